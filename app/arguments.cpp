@@ -1,0 +1,148 @@
+#include "arguments.h"
+
+#include <CLI/CLI.hpp>
+
+#include "stillpoint/error.h"
+
+namespace stillpoint::app {
+namespace {
+
+/// Declares one command's options.
+class Command {
+ public:
+  Command(CLI::App& program, Arguments& arguments, void (*run)(const Arguments&), const char* name, const char* summary,
+          const char* example)
+      : app_(*program.add_subcommand(name, summary)), arguments_(arguments) {
+    app_.footer(std::string("Example:\n  stillpoint ") + name + " " + example);
+    app_.callback([&arguments, run] { arguments.command = run; });
+    group_ = "Any command";
+    option("--threads", "N", &Arguments::threads, "Worker threads (default: one a core)");
+    option("--simd", "SET", &Arguments::simd, "auto, scalar, sse4, avx2, avx512 or neon; the ground is the same");
+    option("--body", "NAME", &Arguments::body, "Which body (default: the first)");
+    flag("--quiet", &Arguments::quiet, "No progress and no notes");
+    group_ = "Options";
+  }
+
+  Command& subject(const char* name = "WORLD",
+                   const char* help = "A world file, or a preset: earthlike, moon, desert or flat") {
+    app_.add_option(name, arguments_.world, help)->required()->type_name("");
+    return *this;
+  }
+
+  Command& output(const char* value, const char* help) {
+    app_.add_option("-o,--output", arguments_.output, help)->required()->type_name(value);
+    return *this;
+  }
+
+  Command& option(const char* name, const char* value, Text Arguments::* member, const char* help) {
+    const auto store = [&target = arguments_.*member](const std::string& text) { target = text; };
+    app_.add_option_function<std::string>(name, store, help)->type_name(value)->group(group_);
+    return *this;
+  }
+
+  Command& flag(const char* name, bool Arguments::* member, const char* help) {
+    app_.add_flag(name, arguments_.*member, help)->group(group_);
+    return *this;
+  }
+
+  Command& view() {
+    group_ = "Camera";
+    option("--viewpoint", "NAME", &Arguments::viewpoint, "One of the world's (default: the body's first, or a scenic one)");
+    option("--at", "LAT,LON,ALT", &Arguments::at, "Degrees, and meters above the surface; on a plane, meters east and north");
+    option("--position", "X,Y,Z", &Arguments::position, "Meters in the body's frame");
+    option("--above", "WHAT", &Arguments::above, "What ALT is above: surface (default), sea or datum");
+    option("--heading", "DEGREES", &Arguments::heading, "Clockwise from north");
+    option("--pitch", "DEGREES", &Arguments::pitch, "0 is level, -90 straight down (default: level; from 20 km up, at the body)");
+    option("--roll", "DEGREES", &Arguments::roll, "Right side down");
+    option("--fov", "DEGREES", &Arguments::fov, "Vertical field of view (default: 60)");
+    option("--size", "WxH", &Arguments::size, "Pixels (default: 1280x720)");
+    option("--time", "SECONDS", &Arguments::time, "World time, which places the sun: 0 is noon at longitude 0");
+    option("--sun", "AZIMUTH,ELEVATION", &Arguments::sun, "Degrees, as seen from the camera (default: daylight)");
+    group_ = "Detail";
+    option("--lod", "RULE", &Arguments::lod, "quadtree, by screen error (default); or distance");
+    option("--pixel-error", "PIXELS", &Arguments::pixel_error, "For quadtree (default: 2)");
+    option("--view-distance", "METERS", &Arguments::view_distance, "For distance: the finest tier's range (default: 4)");
+    option("--memory", "MIB", &Arguments::memory, "The budget for patches (default: 512)");
+    flag("--no-cull", &Arguments::no_cull, "Also what is out of view or beyond the horizon");
+    group_ = "Options";
+    return *this;
+  }
+
+  Command& picture() {
+    option("--renderer", "NAME", &Arguments::renderer, "gl");
+    option("--samples", "N", &Arguments::samples, "Anti-aliasing: N by N samples a pixel, 1 to 4 (default: 2)");
+    return flag("--wireframe", &Arguments::wireframe, "Draw the mesh's edges over the ground");
+  }
+
+ private:
+  CLI::App& app_;
+  Arguments& arguments_;
+  const char* group_;
+};
+
+void declare_commands(CLI::App& program, Arguments& arguments) {
+  Command(program, arguments, run_new, "new", "Write a commented world file", "earthlike -o home.toml --seed 7")
+      .subject("PRESET", "earthlike, moon, desert or flat")
+      .output("FILE", "The world file")
+      .option("--seed", "N", &Arguments::seed, "Another seed gives another planet of the same kind")
+      .flag("--force", &Arguments::force, "Overwrite the file");
+  Command(program, arguments, run_info, "info", "Describe a world", "earthlike --json")
+      .subject()
+      .flag("--json", &Arguments::json, "As JSON");
+  Command(program, arguments, run_height, "height", "Print the ground's height above the datum", "earthlike --at -33.9,151.2")
+      .subject()
+      .option("--at", "LAT,LON", &Arguments::at, "One place; on a plane, meters east and north")
+      .option("--points", "FILE", &Arguments::points, "A CSV file with latitude and longitude columns; - for standard input");
+#ifdef STILLPOINT_RENDER
+  Command(program, arguments, run_render, "render", "Render a picture; no display or GPU is needed",
+          "earthlike --at 46.5,8,10000 --heading 90 --pitch -20 -o view.png")
+      .subject()
+      .output("FILE.png", "The picture")
+      .option("--depth", "FILE.pfm", &Arguments::depth, "Meters along the view axis to the solid surface")
+      .option("--stats", "FILE.json", &Arguments::stats, "Counts and times")
+      .option("--poses", "FILE", &Arguments::poses, "A CSV file of cameras; the outputs' names are numbered")
+      .picture()
+      .view();
+  Command(program, arguments, run_tour, "tour", "Fly from orbit down to the camera, and keep pictures", "moon -o moon-tour")
+      .subject()
+      .output("DIR", "The folder for the pictures and sheet.png")
+      .option("--frames", "N", &Arguments::frames, "How many pictures (default: 9)")
+      .picture()
+      .view();
+#endif
+  Command(program, arguments, run_map, "map", "Draw a shaded relief map", "earthlike --center 46.5,8 --extent 50000 -o map.png")
+      .subject()
+      .output("FILE.png", "The map")
+      .option("--bbox", "W,S,E,N", &Arguments::bbox, "Degrees; on a plane, meters (default: the whole body)")
+      .option("--center", "LAT,LON", &Arguments::center, "With --extent: a square on a local metric grid")
+      .option("--extent", "METERS", &Arguments::extent, "The square's side")
+      .option("--size", "WxH", &Arguments::size, "Pixels (default: the region's shape, in two million)");
+  Command(program, arguments, run_mesh, "mesh", "Write a view's terrain as a mesh", "moon --at 10,20,500 --no-cull -o moon.glb")
+      .subject()
+      .output("FILE", ".obj or .glb")
+      .view();
+}
+
+}  // namespace
+
+Arguments parse_arguments(int count, const char* const* words) {
+  Arguments arguments;
+  CLI::App program("Stillpoint: real-size worlds, from orbit to a pebble", "stillpoint");
+  program.set_version_flag("--version", STILLPOINT_VERSION);
+  program.footer("Example:\n  stillpoint tour earthlike -o tour");
+  program.require_subcommand(0, 1);
+  declare_commands(program, arguments);
+  try {
+    program.parse(count, words);
+  } catch (const CLI::Success& request) {
+    program.exit(request);
+    return {};
+  } catch (const CLI::ParseError& error) {
+    const auto chosen = program.get_subcommands();
+    throw Error(std::string(error.what()) + ". See: stillpoint " + (chosen.empty() ? "" : chosen[0]->get_name() + " ") + "--help");
+  }
+  if (arguments.command == nullptr) throw Error("give a command\n\n" + program.help());
+  return arguments;
+}
+
+}  // namespace stillpoint::app

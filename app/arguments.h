@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace stillpoint::app {
+
+using Text = std::optional<std::string>;
+
+/// The command line as typed. Numbers are read by `option_values.h`, which knows their units and limits.
+struct Arguments {
+  void (*command)(const Arguments&) = nullptr;
+  std::string world;
+  std::string output;
+
+  Text threads;
+  Text simd;
+  Text body;
+  bool quiet = false;
+
+  Text viewpoint;
+  Text at;
+  Text position;
+  Text above;
+  Text heading;
+  Text pitch;
+  Text roll;
+  Text fov;
+  Text size;
+  Text time;
+  Text sun;
+
+  Text lod;
+  Text pixel_error;
+  Text view_distance;
+  Text memory;
+  bool no_cull = false;
+
+  Text renderer;
+  Text samples;
+  bool wireframe = false;
+  Text depth;
+  Text stats;
+  Text poses;
+  Text frames;
+
+  Text bbox;
+  Text center;
+  Text extent;
+
+  Text points;
+  Text seed;
+  bool force = false;
+  bool json = false;
+};
+
+/// Throws `Error` for a mistake. After printing the help or the version, it gives no command.
+Arguments parse_arguments(int count, const char* const* words);
+
+void run_new(const Arguments& arguments);
+void run_info(const Arguments& arguments);
+void run_height(const Arguments& arguments);
+void run_render(const Arguments& arguments);
+void run_tour(const Arguments& arguments);
+void run_map(const Arguments& arguments);
+void run_mesh(const Arguments& arguments);
+
+}  // namespace stillpoint::app

@@ -1,0 +1,36 @@
+#include <sstream>
+
+#include <fmt/core.h>
+
+#include "assets/output_file.h"
+#include "option_values.h"
+#include "stillpoint/error.h"
+#include "view/framing.h"
+#include "world/presets.h"
+#include "world/world_file.h"
+
+namespace stillpoint::app {
+
+void run_new(const Arguments& arguments) {
+  std::string text(preset_text(arguments.world));
+  if (arguments.seed) text = reseeded_preset(arguments.world, integer("--seed", arguments.seed, 0, INT64_MIN, INT64_MAX));
+  std::error_code ignored;
+  if (!arguments.force && std::filesystem::is_regular_file(arguments.output, ignored)) {
+    throw Error(fmt::format("'{}' exists: choose another name, or add --force to overwrite it", arguments.output));
+  }
+  OutputFile file(arguments.output);
+
+  std::istringstream stream(text);
+  thread_count(arguments);
+  const World world = read_world(stream, arguments.world, simd_named(arguments.simd.value_or("auto")));
+  const Body& body = world.bodies[body_index(arguments, world)];
+  if (world.viewpoints.empty()) {
+    const Viewpoint found = scenic_viewpoint(body);
+    text += fmt::format("\n[[viewpoint]]\nname = \"{}\"\nat = [{:.7f}, {:.7f}, {}]\nheading = {}\npitch = {}\n", found.name,
+                        found.place.where.lat, found.place.where.lon, eye_level, found.attitude.heading, found.attitude.pitch);
+  }
+  file.stream() << text;
+  file.commit();
+}
+
+}  // namespace stillpoint::app

@@ -1,0 +1,70 @@
+#include <chrono>
+#include <utility>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "assets/output_file.h"
+#include "option_values.h"
+#include "progress.h"
+#include "studio.h"
+
+namespace stillpoint::app {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// view.png becomes view-0000.png for the first of a list of poses.
+std::filesystem::path numbered(const std::filesystem::path& path, std::optional<std::size_t> pose) {
+  if (!pose) return path;
+  return path.parent_path() / fmt::format("{}-{:04}{}", path.stem().string(), *pose, path.extension().string());
+}
+
+void shoot(const Arguments& arguments, Studio& studio, const Camera& camera, std::optional<std::size_t> pose) {
+  const Clock::time_point start = Clock::now();
+  Clock::time_point last = start;
+  const auto lap = [&] { return std::chrono::duration<double>(Clock::now() - std::exchange(last, Clock::now())).count(); };
+
+  const DrawList list = studio.compose(camera);
+  const double terrain_seconds = lap();
+  const Picture picture = studio.picture(list);
+  const DepthPicture depth = arguments.depth ? studio.renderer().depth(list) : DepthPicture{};
+  const double render_seconds = lap();
+  write_png(picture, numbered(arguments.output, pose));
+  if (arguments.depth) write_pfm(depth, numbered(*arguments.depth, pose));
+  if (!arguments.stats) return;
+
+  const nlohmann::ordered_json stats{{"triangles", list.terrain.triangles},
+                                     {"patches", list.terrain.patches.size()},
+                                     {"culled_horizon", list.terrain.culled_horizon},
+                                     {"culled_view", list.terrain.culled_view},
+                                     {"objects", 0},
+                                     {"relaxed", list.terrain.relaxed},
+                                     {"terrain_seconds", terrain_seconds},
+                                     {"render_seconds", render_seconds},
+                                     {"write_seconds", lap()},
+                                     {"total_seconds", std::chrono::duration<double>(last - start).count()},
+                                     {"device", studio.renderer().device()}};
+  OutputFile file(numbered(*arguments.stats, pose));
+  file.stream() << stats.dump(2) << '\n';
+  file.commit();
+}
+
+}  // namespace
+
+void run_render(const Arguments& arguments) {
+  const World world = open_world(arguments);
+  const std::vector<Camera> cameras = arguments.poses ? read_poses(arguments, world) : std::vector{choose_camera(arguments, world)};
+  check_output("-o", arguments.output, {".png"});
+  if (arguments.depth) check_output("--depth", *arguments.depth, {".pfm"});
+  if (arguments.stats) check_output("--stats", *arguments.stats, {".json"});
+
+  Studio studio(arguments, world.bodies[cameras.front().viewpoint.body]);
+  Progress progress(arguments, cameras.size());
+  for (std::size_t index = 0; index < cameras.size(); ++index) {
+    shoot(arguments, studio, cameras[index], arguments.poses ? std::optional(index) : std::nullopt);
+    progress.advance();
+  }
+}
+
+}  // namespace stillpoint::app

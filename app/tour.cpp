@@ -1,0 +1,58 @@
+#include "view/tour.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "assets/output_file.h"
+#include "option_values.h"
+#include "progress.h"
+#include "stillpoint/error.h"
+#include "studio.h"
+
+namespace stillpoint::app {
+namespace {
+
+constexpr int max_frames = 10000;
+constexpr double max_sheet_side = 1920.0;
+
+std::string altitude_text(double meters) {
+  return meters < 999.5 ? fmt::format("{:.0f} m", meters) : fmt::format("{:.0f} km", meters / 1000.0);
+}
+
+}  // namespace
+
+void run_tour(const Arguments& arguments) {
+  const World world = open_world(arguments);
+  Camera camera = choose_camera(arguments, world);
+  const Body& body = world.bodies[camera.viewpoint.body];
+  const auto frames = static_cast<int>(integer("--frames", arguments.frames, 9, 1, max_frames));
+  const std::vector<TourStop> stops = plan_tour(body, camera.viewpoint, frames);
+  Studio studio(arguments, body);
+
+  const std::filesystem::path folder(arguments.output);
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) throw Error(fmt::format("cannot make the folder '{}': {}; choose another", arguments.output, error.message()));
+  OutputFile::check(folder / "sheet.png");
+
+  const auto columns = static_cast<int>(std::ceil(std::sqrt(frames)));
+  const double shrink = std::min(1.0, max_sheet_side / columns / std::max(camera.size.x, camera.size.y));
+  const glm::ivec2 cell = glm::max(glm::ivec2(glm::dvec2(camera.size) * shrink), 1);
+  Picture sheet(cell.x * columns, cell.y * ((frames + columns - 1) / columns));
+  Progress progress(arguments, frames);
+  for (int index = 0; index < frames; ++index) {
+    camera.viewpoint = stops[index].viewpoint;
+    const Picture picture = studio.picture(studio.compose(camera));
+    const std::filesystem::path path = folder / fmt::format("frame-{:04}.png", index);
+    write_png(picture, path);
+    paste_shrunk(picture, sheet, index % columns * cell.x, index / columns * cell.y, cell.x, cell.y);
+    note(arguments, fmt::format("{}  {}", path.string(), altitude_text(stops[index].altitude)));
+    progress.advance();
+  }
+  write_png(sheet, folder / "sheet.png");
+  note(arguments, (folder / "sheet.png").string());
+}
+
+}  // namespace stillpoint::app

@@ -1,0 +1,33 @@
+# The flags of every target. One ground needs each operation rounded by itself, in the order written, whatever flags
+# a host project sets. Dropping errno and traps changes no value, and lets plain loops become vector code.
+function(stillpoint_flags target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /fp:precise /W4)
+  else()
+    target_compile_options(${target} PRIVATE
+      -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math
+      -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers $<$<BOOL:${STILLPOINT_WERROR}>:-Werror>)
+  endif()
+endfunction()
+
+# stillpoint_module(NAME source...) makes the library stillpoint_NAME.
+function(stillpoint_module name)
+  add_library(stillpoint_${name} STATIC ${ARGN})
+  target_include_directories(stillpoint_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  stillpoint_flags(stillpoint_${name})
+endfunction()
+
+# stillpoint_embed(TARGET file...) lets the target `#include "FILE.inc"` for the file's text as a string literal.
+function(stillpoint_embed target)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+  foreach(path ${ARGN})
+    cmake_path(ABSOLUTE_PATH path)
+    cmake_path(GET path FILENAME name)
+    file(READ ${path} text)
+    file(CONFIGURE OUTPUT ${folder}/${name}.inc CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  endforeach()
+  target_include_directories(${target} PRIVATE ${folder})
+endfunction()

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+
+#include "lod/weld.h"
+
+namespace stillpoint {
+
+/// Positions alone, in meters in the body's frame, with 6 decimals.
+void write_obj(const WeldedMesh& mesh, const std::filesystem::path& path);
+
+/// With normals and colors. glTF is y-up, so the body's (x, y, z) is stored as (x, z, -y). Its floats are relative to
+/// `origin`, which is the node's translation: put that where precision matters. The mesh is not empty.
+void write_glb(const WeldedMesh& mesh, const Position& origin, const std::filesystem::path& path);
+
+}  // namespace stillpoint

@@ -1,0 +1,159 @@
+#include "lod/patch_cache.h"
+
+#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+#include <utility>
+
+namespace stillpoint {
+namespace {
+
+constexpr std::size_t mesh_bytes = (sizeof(Position) + sizeof(float)) * mesh_side * mesh_side;
+constexpr std::size_t max_tile_bytes = (3 * sizeof(Texel) + sizeof(float)) * tile_side * tile_side;
+
+std::size_t bytes_of(const Patch& patch) {
+  return (patch.mesh ? patch.mesh->bytes() : 0) + (patch.tile ? patch.tile->bytes() : 0);
+}
+
+}  // namespace
+
+struct PatchCache::Workshop {
+  explicit Workshop(Ground source) : ground(std::move(source)) {}
+
+  /// One task: makes whichever patch is most needed by now.
+  void work() {
+    std::unique_lock lock(mutex);
+    --posted;
+    if (queue.empty()) return;
+    Job job = std::move(queue.back());
+    queue.pop_back();
+    started.emplace(job.cell, job.with_tile);
+    ++running;
+    std::unique_ptr<PatchBuilder> builder;
+    if (!builders.empty()) {
+      builder = std::move(builders.back());
+      builders.pop_back();
+    }
+    lock.unlock();
+    try {
+      if (!builder) builder = std::make_unique<PatchBuilder>(ground);
+      if (!job.patch.mesh) job.patch.mesh = std::make_shared<PatchMesh>(builder->mesh(job.cell));
+      if (job.with_tile) job.patch.tile = std::make_shared<PatchTile>(builder->tile(*job.patch.mesh));
+      lock.lock();
+      builders.push_back(std::move(builder));
+      finished.push_back(std::move(job));
+    } catch (...) {
+      if (!lock.owns_lock()) lock.lock();
+      failure = std::current_exception();
+    }
+    if (--running == 0 && queue.empty()) idle.notify_all();
+  }
+
+  const Ground ground;
+  std::mutex mutex;
+  std::condition_variable idle;
+  std::vector<Job> queue;                            ///< The most needed last.
+  std::unordered_map<Cell, bool, CellHash> started;  ///< And not yet taken in; whether with a tile.
+  std::vector<Job> finished;
+  std::vector<std::unique_ptr<PatchBuilder>> builders;
+  std::exception_ptr failure;
+  std::size_t posted = 0;
+  int running = 0;
+};
+
+PatchCache::PatchCache(const Ground& ground, Executor& executor, std::size_t budget)
+    : workshop_(std::make_shared<Workshop>(ground)), executor_(executor), budget_(budget) {
+  PatchBuilder builder(ground);
+  for (int face = 0; face < ground.shape().faces(); ++face) {
+    const auto mesh = std::make_shared<const PatchMesh>(builder.mesh(Cell{face}));
+    store(mesh->cell, {mesh, std::make_shared<PatchTile>(builder.tile(*mesh))});
+  }
+}
+
+PatchCache::~PatchCache() {
+  const std::scoped_lock lock(workshop_->mutex);
+  workshop_->queue.clear();
+}
+
+void PatchCache::store(const Cell& cell, const Patch& patch) {
+  Entry& entry = entries_[cell];
+  bytes_ += bytes_of(patch) - bytes_of(entry.patch);
+  entry = {patch, frame_};
+}
+
+void PatchCache::begin_frame() {
+  const std::scoped_lock lock(workshop_->mutex);
+  if (workshop_->failure) std::rethrow_exception(workshop_->failure);
+  for (const Job& job : std::exchange(workshop_->finished, {})) {
+    store(job.cell, job.patch);
+    workshop_->started.erase(job.cell);
+  }
+  ++frame_;
+  frame_bytes_ = 0;
+}
+
+Patch PatchCache::find(const Cell& cell) {
+  const auto found = entries_.find(cell);
+  if (found == entries_.end()) return {};
+  Entry& entry = found->second;
+  if (std::exchange(entry.last_frame, frame_) != frame_) frame_bytes_ += bytes_of(entry.patch);
+  return entry.patch;
+}
+
+void PatchCache::request(const Cell& cell, bool with_tile, double priority) {
+  const Patch patch = find(cell);
+  if (patch.mesh && (patch.tile || !with_tile)) return;
+  Job& job = requests_[cell];
+  job = {cell, patch, job.with_tile || with_tile, std::max(job.priority, priority)};
+}
+
+void PatchCache::evict_down_to(std::size_t bytes) {
+  if (bytes_ <= bytes) return;
+  std::vector<std::pair<std::uint64_t, Cell>> idle;
+  for (const auto& [cell, entry] : entries_) {
+    if (entry.last_frame != frame_ && cell.level > 0) idle.emplace_back(entry.last_frame, cell);
+  }
+  std::sort(idle.begin(), idle.end());
+  for (auto oldest = idle.begin(); oldest != idle.end() && bytes_ > bytes; ++oldest) {
+    bytes_ -= bytes_of(entries_.extract(oldest->second).mapped().patch);
+  }
+}
+
+void PatchCache::end_frame() {
+  std::vector<Job> jobs;
+  jobs.reserve(requests_.size());
+  for (auto& [cell, job] : std::exchange(requests_, {})) jobs.push_back(std::move(job));
+  std::sort(jobs.begin(), jobs.end(),
+            [](const Job& a, const Job& b) { return a.priority != b.priority ? a.priority > b.priority : a.cell < b.cell; });
+  missing_ = static_cast<int>(jobs.size());
+
+  std::size_t coming = 0;
+  std::size_t refused = 0;
+  std::size_t new_tasks = 0;
+  {
+    Workshop& workshop = *workshop_;
+    const std::scoped_lock lock(workshop.mutex);
+    for (const auto& [cell, with_tile] : workshop.started) coming += mesh_bytes + (with_tile ? max_tile_bytes : 0);
+    workshop.queue.clear();
+    for (Job& job : jobs) {
+      if (workshop.started.contains(job.cell)) continue;
+      const std::size_t cost = (job.patch.mesh ? 0 : mesh_bytes) + (job.with_tile ? max_tile_bytes : 0);
+      const bool fits = refused == 0 && frame_bytes_ + coming + cost <= budget_;
+      (fits ? coming : refused) += cost;
+      if (fits) workshop.queue.push_back(std::move(job));
+    }
+    std::reverse(workshop.queue.begin(), workshop.queue.end());
+    new_tasks = workshop.queue.size() - std::min(workshop.posted, workshop.queue.size());
+    workshop.posted += new_tasks;
+  }
+  pressure_ = static_cast<double>(frame_bytes_ + coming + refused) / static_cast<double>(budget_);
+  evict_down_to(budget_ - std::min(coming, budget_));
+  for (; new_tasks > 0; --new_tasks) executor_.post([workshop = workshop_] { workshop->work(); });
+}
+
+void PatchCache::wait() {
+  std::unique_lock lock(workshop_->mutex);
+  workshop_->idle.wait(lock, [this] { return workshop_->running == 0 && workshop_->queue.empty(); });
+}
+
+}  // namespace stillpoint

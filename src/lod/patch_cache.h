@@ -1,0 +1,71 @@
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+
+#include "lod/thread_pool.h"
+#include "terrain/patch.h"
+
+namespace stillpoint {
+
+struct Patch {
+  std::shared_ptr<const PatchMesh> mesh;  ///< Null until it is made.
+  std::shared_ptr<const PatchTile> tile;
+};
+
+/// Makes patches on other threads, most needed first, and keeps them within a memory budget. One thread calls it, in
+/// frames: `begin_frame`, any number of `find` and `request`, then `end_frame`. The roots are always there.
+class PatchCache {
+ public:
+  PatchCache(const Ground& ground, Executor& executor, std::size_t budget);
+  ~PatchCache();
+  PatchCache(const PatchCache&) = delete;
+  PatchCache& operator=(const PatchCache&) = delete;
+
+  /// Takes in what has been made since the last frame.
+  void begin_frame();
+  /// Keeps the patch through this frame.
+  Patch find(const Cell& cell);
+  /// Asks for what the patch lacks. A request lapses unless the next frame repeats it.
+  void request(const Cell& cell, bool with_tile, double priority);
+  /// Drops the least recently used patches that are over the budget, and starts the requests that fit it.
+  void end_frame();
+
+  /// Blocks until all that was started is made.
+  void wait();
+
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+  /// What the last frame used and asked for, over the budget. Above 1, some requests were not started.
+  [[nodiscard]] double pressure() const { return pressure_; }
+  /// How many patches the last frame lacked.
+  [[nodiscard]] int missing() const { return missing_; }
+
+ private:
+  struct Entry {
+    Patch patch;
+    std::uint64_t last_frame = 0;
+  };
+  struct Job {
+    Cell cell;
+    Patch patch;  ///< What there is so far.
+    bool with_tile = false;
+    double priority = 0.0;
+  };
+  struct Workshop;
+
+  void store(const Cell& cell, const Patch& patch);
+  void evict_down_to(std::size_t bytes);
+
+  std::shared_ptr<Workshop> workshop_;  ///< Shared with the tasks, which may outlive the cache.
+  Executor& executor_;
+  std::unordered_map<Cell, Entry, CellHash> entries_;
+  std::unordered_map<Cell, Job, CellHash> requests_;
+  std::size_t budget_;
+  std::size_t bytes_ = 0;
+  std::size_t frame_bytes_ = 0;
+  std::uint64_t frame_ = 0;
+  double pressure_ = 0.0;
+  int missing_ = 0;
+};
+
+}  // namespace stillpoint

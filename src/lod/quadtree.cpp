@@ -1,0 +1,103 @@
+#include "lod/quadtree.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace stillpoint {
+namespace {
+
+void sort_coarse_first(std::vector<Cell>& cells) {
+  std::sort(cells.begin(), cells.end(),
+            [](const Cell& a, const Cell& b) { return a.level != b.level ? a.level < b.level : a < b; });
+}
+
+}  // namespace
+
+bool Quadtree::update(Refiner& refiner, double morph_step) {
+  Cells wanted;
+  for (int face = 0; face < shape_.faces(); ++face) ask(refiner, Cell{face}, wanted);
+  const bool merged = merge_unwanted(wanted, morph_step);
+  return split_wanted(refiner, wanted, morph_step) && merged;
+}
+
+void Quadtree::ask(Refiner& refiner, const Cell& cell, Cells& wanted) const {
+  if (!refiner.wants_split(cell)) return;
+  want(cell, wanted);
+  for (int quadrant = 0; quadrant < 4; ++quadrant) ask(refiner, cell.child(quadrant), wanted);
+}
+
+/// A split needs the cell's neighbors to exist. Two of them are its siblings, so this reaches its parent too.
+void Quadtree::want(const Cell& cell, Cells& wanted) const {
+  if (!wanted.insert(cell).second || cell.level == 0) return;
+  for (const Edge edge : all_edges) {
+    if (const auto neighbor = shape_.neighbor(cell, edge)) want(neighbor->parent(), wanted);
+  }
+}
+
+bool Quadtree::merge_unwanted(const Cells& wanted, double morph_step) {
+  std::vector<Cell> unwanted;
+  for (const auto& [cell, morph] : morphs_) {
+    if (!wanted.contains(cell)) unwanted.push_back(cell);
+  }
+  sort_coarse_first(unwanted);
+  bool done = true;
+  for (auto cell = unwanted.rbegin(); cell != unwanted.rend(); ++cell) {
+    double& morph = morphs_.at(*cell);
+    if (can_merge(*cell)) morph -= morph_step;
+    if (morph <= 0.0) {
+      morphs_.erase(*cell);
+    } else {
+      done = false;
+    }
+  }
+  return done;
+}
+
+bool Quadtree::split_wanted(Refiner& refiner, const Cells& wanted, double morph_step) {
+  std::vector<Cell> cells(wanted.begin(), wanted.end());
+  sort_coarse_first(cells);
+  bool done = true;
+  for (const Cell& cell : cells) {
+    if (!is_split(cell) && !(refiner.children_ready(cell) && can_split(cell))) {
+      done = false;
+      continue;
+    }
+    double& morph = morphs_[cell];
+    morph = std::min(morph + morph_step, 1.0);
+    done &= morph == 1.0;
+  }
+  return done;
+}
+
+double Quadtree::morph_of(const Cell& cell) const {
+  if (cell.level == 0) return 1.0;
+  const auto found = morphs_.find(cell.parent());
+  return found == morphs_.end() ? -1.0 : found->second;
+}
+
+bool Quadtree::can_split(const Cell& cell) const {
+  return std::all_of(all_edges.begin(), all_edges.end(),
+                     [&](Edge edge) { return morph_of(shape_.neighbor(cell, edge).value_or(cell)) == 1.0; });
+}
+
+bool Quadtree::can_merge(const Cell& cell) const {
+  for (int quadrant = 0; quadrant < 4; ++quadrant) {
+    for (const Edge edge : all_edges) {
+      const auto neighbor = shape_.neighbor(cell.child(quadrant), edge);
+      if (neighbor && is_split(*neighbor)) return false;
+    }
+  }
+  return true;
+}
+
+Stitch Quadtree::stitch(const Cell& leaf) const {
+  Stitch stitch{.morph = static_cast<float>(morph_of(leaf))};
+  for (const Edge edge : all_edges) {
+    const auto other = static_cast<float>(morph_of(shape_.neighbor(leaf, edge).value_or(leaf)));
+    if (other < 0.0F) stitch.coarser_edges |= 1 << static_cast<int>(edge);
+    stitch.edge_morph[static_cast<int>(edge)] = std::clamp(other, 0.0F, stitch.morph);
+  }
+  return stitch;
+}
+
+}  // namespace stillpoint

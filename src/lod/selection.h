@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "lod/box.h"
+#include "lod/stitch.h"
+
+namespace stillpoint {
+
+struct DrawnPatch {
+  std::shared_ptr<const PatchMesh> mesh;
+  Stitch stitch;
+  /// Its own, or an ancestor's while it has none.
+  std::shared_ptr<const PatchTile> tile;
+  /// The next ancestor's, which its shading morphs from. The same for a root.
+  std::shared_ptr<const PatchTile> coarser_tile;
+  float tile_morph = 1.0F;
+  Box box;  ///< Around the mesh.
+};
+
+/// The patches that one view needs, nearest first.
+struct Selection {
+  std::vector<DrawnPatch> patches;
+  std::size_t triangles = 0;
+  int culled_horizon = 0;
+  int culled_view = 0;
+  /// Whether more frames from the same eye would change nothing.
+  bool settled = false;
+  /// Above 1 where the memory budget forced a coarser view: the factor on the allowed error.
+  double relaxed = 1.0;
+};
+
+}  // namespace stillpoint

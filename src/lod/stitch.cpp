@@ -1,0 +1,58 @@
+#include "lod/stitch.h"
+
+#include <optional>
+
+namespace stillpoint {
+namespace {
+
+/// The edge that a vertex lies on. A corner never morphs and is never left out, so either of its two will do.
+std::optional<int> edge_of(int i, int j) {
+  if (j == 0) return static_cast<int>(Edge::bottom);
+  if (i == mesh_steps) return static_cast<int>(Edge::right);
+  if (j == mesh_steps) return static_cast<int>(Edge::top);
+  if (i == 0) return static_cast<int>(Edge::left);
+  return std::nullopt;
+}
+
+}  // namespace
+
+float Stitch::morph_of(int i, int j) const {
+  const std::optional<int> edge = edge_of(i, j);
+  return edge ? edge_morph[*edge] : morph;
+}
+
+std::vector<std::uint16_t> stitched_indices(int coarser_edges) {
+  // Each two by two quads are a fan of eight triangles around their middle.
+  constexpr std::array<std::array<int, 2>, 8> ring{{{0, -1}, {1, -1}, {1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}}};
+  std::vector<std::uint16_t> indices;
+  const auto add = [&](int i, int j) { indices.push_back(static_cast<std::uint16_t>(j * mesh_side + i)); };
+  for (int j = 1; j < mesh_steps; j += 2) {
+    for (int i = 1; i < mesh_steps; i += 2) {
+      std::array<int, 2> last = ring.back();
+      for (const std::array<int, 2>& next : ring) {
+        const std::optional<int> edge = edge_of(i + next[0], j + next[1]);
+        if (next[0] * next[1] == 0 && edge && ((coarser_edges >> *edge) & 1) != 0) continue;
+        add(i, j);
+        add(i + last[0], j + last[1]);
+        add(i + next[0], j + next[1]);
+        last = next;
+      }
+    }
+  }
+  return indices;
+}
+
+std::array<int, 2> morph_sources(int i, int j) {
+  const bool falls = i % 2 == 1 && j % 2 == 1 && !cut_rises(i / 2, j / 2);
+  const int step = j % 2 * mesh_side + (falls ? -1 : i % 2);
+  const int index = j * mesh_side + i;
+  return {index - step, index + step};
+}
+
+glm::dvec3 morph_offset(const PatchMesh& mesh, int i, int j) {
+  const auto [first, second] = morph_sources(i, j);
+  const Position& own = mesh.vertices[j * mesh_side + i];
+  return ((mesh.vertices[first] - own) + (mesh.vertices[second] - own)) * 0.5;
+}
+
+}  // namespace stillpoint

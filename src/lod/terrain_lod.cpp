@@ -1,0 +1,206 @@
+#include "lod/terrain_lod.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "lod/distance_rule.h"
+#include "lod/frustum.h"
+#include "lod/horizon.h"
+
+namespace stillpoint {
+namespace {
+
+/// A small picture refines its geometry as one of this focal length does, so that depth from 2 m stays within 2 cm.
+constexpr double min_focal_length = 300.0;
+/// The largest texel, in allowed pixel errors.
+constexpr double texel_errors = 1.1;
+/// A split cell merges only this far below the need that split it, so that a swaying eye does not keep it morphing.
+constexpr double hysteresis = 1.15;
+/// The sea hides the shading of ground this far down.
+constexpr double opaque_depth = 150.0;
+constexpr double max_relaxed = 1e6;
+
+enum class Sight : std::uint8_t { visible, beyond_horizon, outside_view };
+
+DistanceRule distance_rule(const Shape& shape, double view_distance) {
+  DistanceRule rule{view_distance};
+  while (rule.finest_level < finest_level(shape) && shape.cell_width(rule.finest_level) > view_distance / 2) {
+    ++rule.finest_level;
+  }
+  return rule;
+}
+
+}  // namespace
+
+/// What one eye makes of each cell, worked out once.
+class TerrainLod::Frame : public Refiner {
+ public:
+  Frame(TerrainLod& lod, const Eye& eye, bool moving)
+      : lod_(lod),
+        eye_(eye),
+        frustum_(eye),
+        horizon_(lod.shape_, lod.lowest_, eye.position),
+        rule_(distance_rule(lod.shape_, lod.options_.view_distance)),
+        focal_length_(eye.lens.focal_length()),
+        finest_level_(finest_level(lod.shape_)),
+        moving_(moving) {}
+
+  bool wants_split(const Cell& cell) override {
+    const Node& node = look_at(cell);
+    if (node.sight != Sight::visible || !node.patch.tile || cell.level >= finest_level_) return false;
+    const double leeway = (moving_ && lod_.tree_.is_split(cell) ? hysteresis : 1.0) / lod_.relaxed_;
+    if (lod_.options_.rule == LodOptions::Rule::distance) return rule_.splits(cell.level, node.distance / leeway);
+    return node.need * leeway > 1.0;
+  }
+
+  bool children_ready(const Cell& cell) override {
+    bool ready = true;
+    for (int quadrant = 0; quadrant < 4; ++quadrant) {
+      const Node& child = look_at(cell.child(quadrant));
+      ready &= child.patch.mesh && (child.patch.tile || child.sight != Sight::visible);
+    }
+    return ready;
+  }
+
+  Selection select(double morph_step) {
+    Selection selection;
+    std::unordered_map<Cell, double, CellHash> tile_morphs;
+    std::vector<std::pair<double, Cell>> leaves;
+    lod_.tree_.for_each_cell([&](const Cell& cell) {
+      const Node& node = look_at(cell);
+      if (!lod_.tree_.is_split(cell)) leaves.emplace_back(node.distance, cell);
+    });
+    std::sort(leaves.begin(), leaves.end());
+    for (const auto& [distance, cell] : leaves) {
+      const Node& node = look_at(cell);
+      const Sight sight = node.sight != Sight::visible ? node.sight : sight_of(node.box, node.patch.mesh->sampled.high);
+      if (sight != Sight::visible && lod_.options_.cull) {
+        ++(sight == Sight::beyond_horizon ? selection.culled_horizon : selection.culled_view);
+        continue;
+      }
+      DrawnPatch drawn{.mesh = node.patch.mesh, .stitch = lod_.tree_.stitch(cell), .box = node.box};
+      drawn.tile = nearest_tile(cell);
+      drawn.coarser_tile = drawn.tile->cell.level > 0 ? nearest_tile(drawn.tile->cell.parent()) : drawn.tile;
+      if (node.patch.tile) {
+        const auto late = lod_.tile_morphs_.find(cell);
+        const double morph = late == lod_.tile_morphs_.end() ? 1.0 : late->second + morph_step;
+        if (morph < 1.0) tile_morphs[cell] = morph;
+        drawn.tile_morph = std::min(drawn.stitch.morph, static_cast<float>(morph));
+      } else if (node.sight == Sight::visible) {
+        tile_morphs[cell] = 0.0;
+      }
+      const int left_out = std::popcount(static_cast<unsigned>(drawn.stitch.coarser_edges)) * mesh_steps / 2;
+      selection.triangles += 2 * mesh_steps * mesh_steps - left_out;
+      selection.patches.push_back(std::move(drawn));
+    }
+    lod_.tile_morphs_ = std::move(tile_morphs);
+    return selection;
+  }
+
+ private:
+  struct Node {
+    Patch patch;
+    Range bounds;  ///< Of all its ground.
+    Sight sight = Sight::visible;
+    Box box;  ///< Around its mesh.
+    double distance = 0.0;
+    double need = 0.0;  ///< Its error over the allowed error; its parent's while it has no tile.
+  };
+
+  [[nodiscard]] Sight sight_of(const Box& box, double highest) const {
+    if (horizon_.hides(box, highest)) return Sight::beyond_horizon;
+    return frustum_.excludes(box) ? Sight::outside_view : Sight::visible;
+  }
+
+  /// Also asks for whatever the cell lacks.
+  const Node& look_at(const Cell& cell) {
+    if (const auto known = nodes_.find(cell); known != nodes_.end()) return known->second;
+    Node node{.patch = lod_.cache_.find(cell)};
+    if (cell.level == 0) {
+      node.bounds = node.patch.mesh->bounds;
+    } else {
+      const Node& parent = look_at(cell.parent());
+      node.bounds = parent.patch.tile ? parent.patch.tile->bounds[cell.quadrant()] : parent.bounds;
+      node.sight = parent.sight;
+      node.need = parent.need;
+    }
+    if (node.sight == Sight::visible) node.sight = sight_of(Box::around(lod_.shape_, cell, node.bounds), node.bounds.high);
+    lod_.cache_.request(cell, node.sight == Sight::visible, node.need);
+    if (node.patch.mesh) {
+      node.box = Box::around(lod_.shape_, cell, node.patch.mesh->sampled);
+      node.distance = std::max(node.box.distance_to(eye_.position), 1e-3);
+    }
+    if (node.patch.tile) node.need = need_of(cell, node);
+    return nodes_.emplace(cell, std::move(node)).first->second;
+  }
+
+  [[nodiscard]] double need_of(const Cell& cell, const Node& node) const {
+    const LodOptions& options = lod_.options_;
+    if (options.rule == LodOptions::Rule::distance) return rule_.range(cell.level) / node.distance;
+    double pixels = node.patch.tile->error * std::max(focal_length_, min_focal_length) / node.distance;
+    if (options.shaded && node.patch.mesh->sampled.high > lod_.sea_level_ - opaque_depth) {
+      // Ground seen at a slant may have longer texels: it has few rows of pixels to show them on.
+      const double above = std::abs(glm::dot(eye_.position - node.box.center, node.box.axes[2]));
+      const double slant = std::clamp(above / node.distance + 2.0 * node.box.half_size.z / node.box.half_size.x, 0.3, 1.0);
+      const double texel = lod_.shape_.cell_width(cell.level) / tile_steps * std::sqrt(slant);
+      pixels = std::max(pixels, texel * focal_length_ / node.distance / texel_errors);
+    }
+    return pixels / options.pixel_error;
+  }
+
+  std::shared_ptr<const PatchTile> nearest_tile(Cell cell) {
+    while (!look_at(cell).patch.tile) cell = cell.parent();
+    return look_at(cell).patch.tile;
+  }
+
+  TerrainLod& lod_;
+  const Eye& eye_;
+  Frustum frustum_;
+  Horizon horizon_;
+  DistanceRule rule_;
+  double focal_length_;
+  int finest_level_;
+  bool moving_;
+  std::unordered_map<Cell, Node, CellHash> nodes_;
+};
+
+TerrainLod::TerrainLod(const Ground& ground, Executor& executor, const LodOptions& options)
+    : shape_(ground.shape()),
+      lowest_(ground.height_bounds().low),
+      sea_level_(ground.recipe().sea_level.value_or(-HUGE_VAL)),
+      options_(options),
+      cache_(ground, executor, options.memory_budget),
+      tree_(shape_) {}
+
+Selection TerrainLod::step(const Eye& eye, double morph_step) {
+  cache_.begin_frame();
+  Frame frame(*this, eye, morph_step < 1.0);
+  const bool as_wanted = tree_.update(frame, morph_step);
+  Selection selection = frame.select(morph_step);
+  cache_.end_frame();
+  selection.settled = as_wanted && cache_.missing() == 0 && tile_morphs_.empty();
+  selection.relaxed = relaxed_;
+  return selection;
+}
+
+Selection TerrainLod::update(const Eye& eye, double seconds) {
+  const double morph_step = options_.morph_seconds > 0.0 ? std::min(seconds / options_.morph_seconds, 1.0) : 1.0;
+  Selection selection = step(eye, morph_step);
+  // Over the budget, all of the view gets coarser alike, rather than whichever part came last.
+  if (cache_.pressure() > 1.0) relaxed_ = std::min(relaxed_ * (1.0 + 0.2 * morph_step), max_relaxed);
+  if (cache_.pressure() < 0.7) relaxed_ = std::max(relaxed_ / (1.0 + 0.05 * morph_step), 1.0);
+  return selection;
+}
+
+Selection TerrainLod::settle(const Eye& eye) {
+  tree_ = Quadtree(shape_);
+  relaxed_ = 1.0;
+  for (;;) {
+    Selection selection = step(eye, 1.0);
+    if (selection.settled || relaxed_ >= max_relaxed) return selection;
+    if (cache_.pressure() > 1.0) relaxed_ *= 1.2;
+    cache_.wait();
+  }
+}
+
+}  // namespace stillpoint

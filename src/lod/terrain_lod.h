@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+
+#include "lod/eye.h"
+#include "lod/patch_cache.h"
+#include "lod/quadtree.h"
+#include "lod/selection.h"
+
+namespace stillpoint {
+
+struct LodOptions {
+  enum class Rule : std::uint8_t { screen_error, distance };
+
+  Rule rule = Rule::screen_error;
+  double pixel_error = 2.0;
+  /// For `distance`: the range of the finest tier, whose patches are a quarter to a half as wide.
+  double view_distance = 4.0;
+  /// Whether texels must be small on the screen too. A mesh that will not be shaded does without.
+  bool shaded = true;
+  /// Off, hidden patches are drawn as well. They are never refined, so that the rest are the same either way.
+  bool cull = true;
+  double morph_seconds = 0.2;
+  std::size_t memory_budget = std::size_t{512} << 20;
+};
+
+/// Chooses the patches of one body for a moving eye.
+class TerrainLod {
+ public:
+  TerrainLod(const Ground& ground, Executor& executor, const LodOptions& options = {});
+
+  /// One frame, `seconds` after the last. It never waits: a parent is drawn until its children are made.
+  Selection update(const Eye& eye, double seconds);
+
+  /// Waits for all that the view needs. The result does not depend on earlier frames.
+  Selection settle(const Eye& eye);
+
+  [[nodiscard]] std::size_t bytes() const { return cache_.bytes(); }
+
+ private:
+  class Frame;
+
+  Selection step(const Eye& eye, double morph_step);
+
+  Shape shape_;
+  double lowest_;
+  double sea_level_;
+  LodOptions options_;
+  PatchCache cache_;
+  Quadtree tree_;
+  std::unordered_map<Cell, double, CellHash> tile_morphs_;  ///< Of tiles that came later than their meshes.
+  double relaxed_ = 1.0;
+};
+
+}  // namespace stillpoint

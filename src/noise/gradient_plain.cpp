@@ -1,0 +1,58 @@
+#include "noise/gradient.h"
+
+namespace stillpoint::noise {
+namespace {
+
+/// A value and its three slopes, still scaled by 2^31.
+template <class T>
+using Sample = std::array<T, 4>;
+
+template <class T>
+Sample<T> corner(const Cells<T>& cells, int i, int index) {
+  std::array<std::uint32_t, 3> key{};
+  std::array<T, 3> offset{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const bool far = ((index >> axis) & 1) != 0;
+    key[axis] = cells.key[axis][i] + (far ? key_step[axis] : 0);
+    offset[axis] = far ? cells.fraction[axis][i] - T(1) : cells.fraction[axis][i];
+  }
+  const std::uint32_t hash = corner_hash(key[0], key[1], key[2]);
+  const auto x = static_cast<T>(static_cast<std::int32_t>(hash));
+  const auto y = static_cast<T>(static_cast<std::int32_t>(hash << 8));
+  const auto z = static_cast<T>(static_cast<std::int32_t>(hash << 16));
+  return {x * offset[0] + y * offset[1] + z * offset[2], x, y, z};
+}
+
+template <class T>
+Sample<T> blend(const Sample<T>& near, const Sample<T>& far, int axis, T t) {
+  Sample<T> result{};
+  for (int part = 0; part < 4; ++part) result[part] = near[part] + (far[part] - near[part]) * fade(t);
+  const T hump = t * (t - T(1));
+  result[1 + axis] += (far[0] - near[0]) * (hump * hump * T(30));
+  return result;
+}
+
+template <class T>
+void gradient_noise(int count, const Cells<T>& cells, bool with_slope, Noise<T>& noise) {
+  constexpr T scale = gradient_scale * 0x1p-31;
+  for (int i = 0; i < count; ++i) {
+    std::array<Sample<T>, 8> samples{};
+    for (int index = 0; index < 8; ++index) samples[index] = corner(cells, i, index);
+    for (int axis = 0; axis < 3; ++axis) {
+      for (int pair = 0; pair < (4 >> axis); ++pair) {
+        samples[pair] = blend(samples[2 * pair], samples[2 * pair + 1], axis, cells.fraction[axis][i]);
+      }
+    }
+    noise.value[i] = samples[0][0] * scale;
+    for (int axis = 0; axis < 3 && with_slope; ++axis) noise.slope[axis][i] = samples[0][1 + axis] * scale;
+  }
+}
+
+}  // namespace
+
+const GradientKernels& plain_kernels() {
+  static constexpr GradientKernels kernels{gradient_noise<float>, gradient_noise<double>};
+  return kernels;
+}
+
+}  // namespace stillpoint::noise

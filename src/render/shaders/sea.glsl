@@ -1,0 +1,58 @@
+// The sea is no mesh: each ray meets its surface exactly, and the floor beneath gives the depth and the shoreline.
+
+// One over the eye's radius r (0 on a plane), (r^2 - the sea's radius^2) / r, and whether there is a sea.
+uniform vec3 sea_shell;
+uniform vec3 sea_color;
+
+// Red, green and blue light lost in a meter of water.
+const vec3 water_extinction = vec3(0.30, 0.062, 0.045);
+
+// Along a ray from above the sea. Negative for a miss.
+float sea_distance(vec3 ray) {
+  float down = -dot(ray, eye_up);
+  float chord_squared = down * down - sea_shell.x * sea_shell.y;
+  return down > 0.0 && chord_squared > 0.0 ? sea_shell.y / (down + sqrt(chord_squared)) : -1.0;
+}
+
+// Light from a floor of the given albedo through `way` meters of water, down and up again.
+vec3 through_water(vec3 floor_albedo, float way) {
+  // Sediment keeps shelves paler than the open ocean, long after their floor is out of sight.
+  vec3 water = mix(sea_color, sea_color * vec3(1.6, 3.2, 2.2), exp(-way / 260.0));
+  return mix(water, floor_albedo * 0.7, exp(-water_extinction * way));
+}
+
+// `up` is the sea's normal at `offset`, and `footprint` a sample's width there.
+vec3 sea_radiance(vec3 offset, vec3 up, float footprint, float depth, vec3 floor_albedo, vec3 sunlight, vec3 skylight) {
+  vec3 view = -normalize(offset);
+  float facing = max(dot(view, up), 0.0);
+  Projection on = project(up, offset, footprint / sqrt(max(facing, 0.03)));
+  bool far = footprint > 0.35;
+  vec4 ripples = pattern(on, waves, far ? detail_scales[3] : detail_scales[1]);
+  vec4 swell = pattern(on, waves, detail_scales[2]);
+  float ripple_share = far ? 0.04 * smoothstep(0.35, 2.0, footprint) : 0.2 * (1.0 - smoothstep(0.1, 0.35, footprint));
+  vec3 normal = tilted(up, on, (ripples.zw * ripple_share + swell.zw * 0.11) * (0.4 + 0.6 * smoothstep(0.0, 3.0, depth)));
+
+  // Waves too small to see roughen the surface instead, up to the slopes that Cox and Munk measured from the air.
+  float variance = mix(0.003, 0.03, smoothstep(-6.0, 5.0, log2(on.footprint)));
+  float toward = max(dot(view, normal), 0.0);
+  toward = max(toward, 0.5 * sqrt(variance) + 0.02);
+  float fresnel = 0.02 + 0.98 * pow(1.0 - toward, 5.0) / (1.0 + 12.0 * variance);
+  vec3 mirrored = reflect(-view, normal);
+  mirrored = normalize(mirrored + eye_up * (max(0.03 - dot(mirrored, eye_up), 0.0) + sqrt(variance)));
+  // From high up, the eye's own sky is not the one that the sea reflects.
+  vec3 sky = mix(sky_radiance(mirrored), skylight * (1.0 + 3.0 * pow(1.0 - toward, 4.0)), smoothstep(0.01, 0.08, air_levels.z * air_levels.y));
+
+  vec3 halfway = normalize(view + sun);
+  float aligned = max(dot(halfway, normal), 0.01);
+  float facets = exp((1.0 - 1.0 / (aligned * aligned)) / variance) / (variance * pow(aligned, 4.0));
+  float glint = facets * (0.02 + 0.98 * pow(1.0 - max(dot(halfway, view), 0.0), 5.0)) / (4.0 * toward);
+
+  float sun_rise = max(dot(sun, up), 0.0);
+  vec3 light = sunlight * sun_rise + skylight;
+  vec3 radiance = through_water(floor_albedo, depth * (2.6 - 0.6 * facing)) * light * (1.0 - fresnel);
+  // The last hand's depth of water thins to nothing, so that the shore has no hard edge.
+  radiance += (sky * fresnel + sunlight * glint * smoothstep(0.0, 0.03, sun_rise)) * smoothstep(0.0, 0.04, depth);
+
+  float breaker = smoothstep(0.55, 1.0, sin(sqrt(depth) * 13.0 + 1.0 + 4.0 * swell.x) + 1.2 * ripples.x * float(!far) - 0.7 * depth);
+  return mix(radiance, 0.7 * light, 0.7 * breaker * (1.0 - smoothstep(1.0, 8.0, footprint)));
+}

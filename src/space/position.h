@@ -1,0 +1,44 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+
+#include "space/vectors.h"
+
+namespace stillpoint {
+
+/// A place in some frame, in units of 2^-16 m (15 µm). It reaches ±940 AU with the same precision everywhere.
+struct Position {
+  static constexpr double units_per_meter = 65536.0;
+
+  std::int64_t x = 0;
+  std::int64_t y = 0;
+  std::int64_t z = 0;
+
+  friend auto operator<=>(const Position&, const Position&) = default;
+};
+
+/// The offset from `from` to `to` in meters: the only way from a position to floating point. Throws on overflow.
+glm::dvec3 operator-(const Position& to, const Position& from);
+
+/// The position nearest to `from` moved by `meters`. Throws on overflow and NaN.
+Position operator+(const Position& from, const glm::dvec3& meters);
+
+/// `point` relative to `origin`, and back, with no rounding. Both throw on overflow.
+Position relative_to(const Position& origin, const Position& point);
+Position placed_at(const Position& origin, const Position& relative);
+
+/// A position that moves in steps. It carries what each step rounds away, so that slow motion adds up.
+class MovingPoint {
+ public:
+  explicit MovingPoint(const Position& start = {}) : position_(start) {}
+
+  void move(const glm::dvec3& meters);
+  [[nodiscard]] const Position& position() const { return position_; }
+
+ private:
+  Position position_;
+  glm::dvec3 remainder_{0.0};
+};
+
+}  // namespace stillpoint

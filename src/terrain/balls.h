@@ -1,0 +1,79 @@
+#pragma once
+
+#include "terrain/block.h"
+#include "terrain/lane_vector.h"
+#include "terrain/program.h"
+
+// Craters and stones are where the datum cuts balls scattered through space, one to a cell and wholly inside it. So a
+// point looks at one cell, not 27, and there is no seam or pole. More grids of the same width let them overlap.
+namespace stillpoint::terrain {
+
+inline constexpr double max_ball_radius = 0.48;
+
+/// A point's place on the disc that the datum cuts from its cell's ball.
+template <class T>
+struct Disc {
+  Vector<T> outward;  ///< From the disc's center, on the lattice's axes, in radii of the disc.
+  T distance;         ///< 0 at the center, and 1 at the rim and everywhere outside.
+  T size;             ///< The disc's radius over the largest. Zero where the cell has no disc.
+  std::uint32_t hash;
+};
+
+template <class T>
+STILLPOINT_INLINE T unit_interval(std::uint32_t hash) {
+  return noise::signed_unit<T>(hash) * T(0.5) + T(0.5);
+}
+
+template <class T>
+STILLPOINT_INLINE Vector<T> random_vector(std::uint32_t hash) {
+  return {noise::signed_unit<T>(hash), noise::signed_unit<T>(hash << 10), noise::signed_unit<T>(hash << 20)};
+}
+
+/// One grid of balls.
+template <class T>
+struct Balls {
+  Rotation<T> lattice;
+  T half_curvature;  ///< In cells.
+  T share;           ///< Of cells that hold a ball.
+
+  [[nodiscard]] STILLPOINT_INLINE Disc<T> disc(const Block& block, const noise::Cells<T>& cells, int i) const {
+    const std::uint32_t first = noise::rehash(noise::corner_hash(cells.key[0][i], cells.key[1][i], cells.key[2][i]));
+    const std::uint32_t second = noise::rehash(first);
+    // The count larger than a given size goes as its inverse square, within an octave as from one to the next.
+    const T radius = T(max_ball_radius / 2) / std::sqrt(T(1) - T(0.75) * unit_interval<T>(first));
+    const Vector<T> center = Vector<T>{T(0.5), T(0.5), T(0.5)} + random_vector<T>(second) * (T(0.495) - radius);
+    const Vector<T> offset = Vector<T>::at(cells.fraction, i) - center;
+    const Vector<T> up = lattice.apply(Vector<T>::at(block.up, i));
+    const T squared = offset.dot(offset);
+    // The center's height above the datum is the same from every point, however much the body curves across the cell.
+    const T height = squared * half_curvature - offset.dot(up);
+    const T reach_squared = radius * radius - height * height;
+    const T reach = std::sqrt(noise::greater(reach_squared, T(1e-6)));
+    const T inverse = T(1) / reach;
+    const T distance = std::sqrt(noise::greater(squared - height * height, T(0))) * inverse;
+    const T present = unit_interval<T>(first << 16) < share ? T(1 / max_ball_radius) : T(0);
+    return {offset.level(up) * inverse, squared < radius * radius ? noise::lesser(distance, T(1)) : T(1),
+            reach * present, noise::rehash(second)};
+  }
+};
+
+/// Calls `add(balls, cells)` for each grid that the layer's density asks for.
+template <class T, class Add>
+void for_each_grid(const Stage& stage, const Band& band, Block& block, const Add& add) {
+  auto& cells = block.scratch<T>().cells;
+  for (int variant = 0; variant < max_density && variant < stage.layer.density; ++variant) {
+    noise::find_cells(block.simd, block.count, block.points, band.grids[variant], cells);
+    add(Balls<T>{Rotation<T>(stage.lattice.lattice_from_body()), static_cast<T>(0.5 * stage.curvature * band.wavelength),
+                 static_cast<T>(stage.layer.density - variant)},
+        cells);
+  }
+}
+
+/// The lesser of two, with the corner between them rounded over `width`.
+template <class T>
+STILLPOINT_INLINE T smooth_lesser(T a, T b, T width) {
+  const T overlap = noise::greater(width - std::abs(a - b), T(0));
+  return noise::lesser(a, b) - overlap * overlap / (T(4) * width);
+}
+
+}  // namespace stillpoint::terrain

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "noise/gradient.h"
+#include "noise/stripes.h"
+#include "terrain/recipe.h"
+
+namespace stillpoint::terrain {
+
+using Plane = noise::Plane<double>;
+using Planes3 = noise::Planes3<double>;
+
+/// What a layer carries from one octave to the next, and so from a coarse grid to a finer one.
+struct LayerState {
+  Plane value;    ///< The sum of the octaves so far.
+  Plane broad;    ///< The same, up to the last octave that counts as landform.
+  Plane weight;   ///< How strongly the next octave shows.
+  Plane mark;     ///< The kind's second output.
+  Planes3 flow;   ///< The level vector that steers or damps the next octave.
+  Planes3 slope;  ///< The gradient of `value`, up to the last octave that a later layer sees.
+};
+
+struct LayerPlanes {
+  LayerState state;
+  Plane output;
+  Plane output_mark;
+};
+
+template <class T>
+struct Scratch {
+  noise::Cells<T> cells;
+  noise::Noise<T> noise;
+  noise::Stripes<T> stripes;
+};
+
+/// The working memory for one block of sites.
+struct Block {
+  Planes3 site;
+  Planes3 up;
+  Plane latitude;
+  Plane distance;
+
+  // The layers so far.
+  Plane height;
+  Plane broad_height;
+  Planes3 slope;
+  Plane steepness;
+
+  // The layer in hand.
+  Plane gate;  ///< The product of its masks.
+  Plane sum;
+  Plane input;
+  Plane curve_slope;
+  Planes3 warped;
+  Planes3 dragged;
+  noise::Points points;
+  Scratch<float> floats;
+  Scratch<double> doubles;
+
+  std::vector<LayerPlanes> layers;
+  const noise::GradientKernels* gradient = nullptr;
+  int count = 0;  ///< A multiple of `noise::lane_multiple`.
+  Simd simd = Simd::scalar;
+
+  template <class T>
+  Scratch<T>& scratch() {
+    if constexpr (sizeof(T) == 4) {
+      return floats;
+    } else {
+      return doubles;
+    }
+  }
+
+  template <class Body>
+  void each(const Body& body) const {
+    noise::for_lanes(simd, count, body);
+  }
+
+  void fill(Plane& plane, double value) const {
+    each([&plane, value](int i) { plane[i] = value; });
+  }
+
+  void copy(const Plane& from, Plane& to) const {
+    each([&from, &to](int i) { to[i] = from[i]; });
+  }
+
+  [[nodiscard]] const Plane& plane(const Signal& signal) const {
+    switch (signal.source) {
+      case Signal::Source::height:
+        return height;
+      case Signal::Source::latitude:
+        return latitude;
+      case Signal::Source::slope:
+        return steepness;
+      case Signal::Source::distance:
+        return distance;
+      case Signal::Source::layer:
+        return layers[signal.layer].output;
+      default:
+        return layers[signal.layer].output_mark;
+    }
+  }
+};
+
+}  // namespace stillpoint::terrain

@@ -1,0 +1,129 @@
+#include "terrain/evaluate.h"
+
+#include <algorithm>
+
+#include "terrain/lane_vector.h"
+#include "terrain/shaping.h"
+
+namespace stillpoint::terrain {
+namespace {
+
+void describe_sites(const Program& program, Block& block) {
+  const bool flat = program.shape.flat();
+  const double curvature = program.shape.curvature();
+  block.each([curvature, flat_up = flat ? 1.0 : 0.0, &block](int i) {
+    (Vector<double>::at(block.site, i) * curvature + Vector<double>{0.0, 0.0, flat_up}).store(block.up, i);
+  });
+  if (program.reads_latitude) {
+    // The arc sine of Abramowitz and Stegun, "Handbook of Mathematical Functions", 4.4.45: good to 0.004 degrees.
+    block.each([curvature, &block](int i) {
+      const double x = noise::lesser(std::abs(block.site[2][i]) * curvature, 1.0);
+      block.latitude[i] = 90.0 - std::sqrt(1.0 - x) * (90.0 + x * (-12.1796 + x * (4.3044 - x * 1.1028)));
+    });
+  }
+  if (program.reads_distance) {
+    block.each([origin = Vector<double>{flat ? 0.0 : program.shape.radius(), 0.0, 0.0}, &block](int i) {
+      const Vector<double> offset = Vector<double>::at(block.site, i) - origin;
+      block.distance[i] = std::sqrt(offset.dot(offset));
+    });
+  }
+}
+
+void start(const Stage& stage, Block& block, LayerState& state) {
+  block.fill(state.value, 0.0);
+  if (stage.straddles()) block.fill(state.broad, 0.0);
+  if (stage.kind.has_weight) block.fill(state.weight, 1.0);
+  if (stage.kind.mark_range.span() > 0.0) block.fill(state.mark, 0.0);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (stage.kind.has_flow) block.fill(state.flow[axis], 0.0);
+    if (stage.seen_bands > 0) block.fill(state.slope[axis], 0.0);
+  }
+}
+
+void add_bands(const Stage& stage, const Step& step, Block& block, LayerState& state) {
+  if (step.begin == step.end) return;
+  if (step.begin == 0 && stage.kind.start != nullptr) stage.kind.start(stage, block, state);
+  if (stage.bands[step.begin].warped) warp_sites(stage, block);
+  const Planes3* placed = nullptr;
+  for (int index = step.begin; index < step.end; ++index) {
+    const Band& band = stage.bands[index];
+    const Planes3* sites = band.warped ? &block.warped : &block.site;
+    if (band.dragged) {
+      block.each([reach = stage.layer.drag * band.wavelength, sites, &block, &state](int i) {
+        (Vector<double>::at(*sites, i) + Vector<double>::at(state.flow, i) * reach).store(block.dragged, i);
+      });
+      sites = &block.dragged;
+    }
+    if (sites != placed || band.dragged) stage.lattice.place(block.simd, block.count, *sites, block.points);
+    placed = sites;
+    (band.in_doubles ? stage.kind.add_in_doubles : stage.kind.add_in_floats)(stage, band, block, state);
+    if (stage.straddles() && index + 1 == stage.broad_bands) block.copy(state.value, state.broad);
+  }
+}
+
+void finish(const Stage& stage, const Step& step, Wanted wanted, Block& block, LayerPlanes& planes) {
+  const LayerState& state = planes.state;
+  shape(stage, block, state.value, planes.output);
+  // Adding zero turns -0 into the +0 that a block with a shut gate gets.
+  block.each([&block, &planes](int i) { planes.output[i] = planes.output[i] * block.gate[i] + 0.0; });
+  if (stage.kind.mark_range.span() > 0.0) {
+    block.each([&block, &planes](int i) { planes.output_mark[i] = planes.state.mark[i] * block.gate[i] + 0.0; });
+  }
+  if (stage.layer.field) return;
+
+  block.each([&block, &planes](int i) { block.height[i] += planes.output[i]; });
+  if (stage.seen_bands > 0) {
+    if (stage.layer.curve.empty()) block.fill(block.curve_slope, 1.0);
+    block.each([&block, &state](int i) {
+      (Vector<double>::at(state.slope, i) * (block.curve_slope[i] * block.gate[i])).add_to(block.slope, i);
+    });
+  }
+  if (wanted == Wanted::heights || stage.broad_bands == 0) return;
+  if (step.end > stage.broad_bands) {
+    shape(stage, block, state.broad, block.sum);
+    block.each([&block](int i) { block.broad_height[i] += block.sum[i] * block.gate[i]; });
+  } else {
+    block.each([&block, &planes](int i) { block.broad_height[i] += planes.output[i]; });
+  }
+}
+
+}  // namespace
+
+void evaluate(const Program& program, const Pass& pass, int count, Block& block,
+              const std::function<void(int)>& resume) {
+  block.count = (count + noise::lane_multiple - 1) / noise::lane_multiple * noise::lane_multiple;
+  for (Plane& axis : block.site) std::fill(axis.begin() + count, axis.begin() + block.count, axis[count - 1]);
+  describe_sites(program, block);
+  block.fill(block.height, 0.0);
+  block.fill(block.broad_height, 0.0);
+  for (Plane& axis : block.slope) block.fill(axis, 0.0);
+
+  for (int k = 0; k < std::ssize(program.stages); ++k) {
+    const Stage& stage = program.stages[k];
+    const Step& step = pass.steps[k];
+    LayerPlanes& planes = block.layers[k];
+    if (step.end == 0 && !step.finish) continue;
+    if (stage.reads_slope) {
+      block.each([&block](int i) {
+        const Vector<double> slope = Vector<double>::at(block.slope, i);
+        block.steepness[i] = std::sqrt(slope.dot(slope));
+      });
+    }
+    // A finer pass interpolates the state of masked-out sites too, so only the last may skip them.
+    if (step.finish && !open_gate(stage, block) && pass.last) {
+      block.fill(planes.output, 0.0);
+      block.fill(planes.output_mark, 0.0);
+      continue;
+    }
+    if (step.begin == 0) {
+      start(stage, block, planes.state);
+    } else {
+      resume(k);
+    }
+    add_bands(stage, step, block, planes.state);
+    if (step.finish) finish(stage, step, pass.wanted, block, planes);
+  }
+  block.each([&block](int i) { block.height[i] = noise::lesser(noise::greater(block.height[i], -max_height), max_height); });
+}
+
+}  // namespace stillpoint::terrain

@@ -1,0 +1,124 @@
+// Sums of gradient noise: fBm and the three multifractals of Musgrave ("Texturing and Modeling: A Procedural
+// Approach"). His clamps on the weight are smooth steps here, so that a coarse grid can carry the weight.
+// `damping` is from Quilez, "Value noise derivatives", and `drag` from de Carpentier, "Scape: Procedural extensions".
+
+#include "terrain/block.h"
+#include "terrain/lane_vector.h"
+#include "terrain/program.h"
+
+namespace stillpoint::terrain {
+namespace {
+
+using noise::greater;
+using noise::smooth_step;
+
+/// Stretches the noise so that ridges come down to zero about a tenth of the time.
+constexpr double ridge_scale = 2.0;
+
+/// Turns the zero crossings into crests. The crease is rounded: a sharp one would not survive interpolation.
+template <class T, bool WithSlope>
+void fold_ridges(const Layer& layer, Block& block) {
+  auto& noise = block.scratch<T>().noise;
+  const auto rounding = static_cast<T>(layer.rounding);
+  block.each([rounding, &noise](int i) {
+    const T scaled = noise.value[i] * T(ridge_scale);
+    const T distance = std::sqrt(scaled * scaled + rounding * rounding);
+    const T ridge = greater(T(1) + rounding - distance, T(0));
+    noise.value[i] = ridge * ridge;
+    if constexpr (WithSlope) {
+      (Vector<T>::at(noise.slope, i) * (T(-2 * ridge_scale) * ridge * scaled / distance)).store(noise.slope, i);
+    }
+  });
+}
+
+/// Follows the octave's slope: it damps the octave itself, and is kept for later octaves and layers.
+template <class T>
+void follow_slope(const Stage& stage, const Band& band, double bias, Block& block, LayerState& state) {
+  auto& noise = block.scratch<T>().noise;
+  const Rotation<T> lattice(stage.lattice.lattice_from_body());
+  const bool weighted = stage.kind.has_weight;
+  if (!weighted) block.fill(state.weight, 1.0);
+  block.each([lattice, &noise, &block, &state](int i) {
+    const Vector<T> slope = lattice.undo(Vector<T>::at(noise.slope, i)).level(Vector<T>::at(block.up, i));
+    (slope * static_cast<T>(state.weight[i])).store(noise.slope, i);
+  });
+  if (stage.kind.has_flow) {
+    block.each([damping = static_cast<T>(stage.layer.damping), center = static_cast<T>(bias), &noise, &state](int i) {
+      const Vector<T> slope = Vector<T>::at(noise.slope, i);
+      const Vector<T> flow = Vector<T>::at(state.flow, i) + slope;
+      const T damp = T(1) / (T(1) + damping * flow.dot(flow));
+      noise.value[i] = (noise.value[i] + center) * damp - center;
+      flow.store(state.flow, i);
+      (slope * damp).store(noise.slope, i);
+    });
+  }
+  if (band.seen) {
+    block.each([rise = band.amplitude / band.wavelength, &noise, &state](int i) {
+      (Vector<double>::at(noise.slope, i) * rise).add_to(state.slope, i);
+    });
+  }
+}
+
+template <class T>
+void add_octave(const Stage& stage, const Band& band, Block& block, LayerState& state) {
+  const Layer& layer = stage.layer;
+  auto& scratch = block.scratch<T>();
+  const bool with_slope = band.seen || stage.kind.has_flow;
+  noise::find_cells(block.simd, block.count, block.points, band.grids[0], scratch.cells);
+  (*block.gradient)(block.count, scratch.cells, with_slope, scratch.noise);
+
+  if (layer.kind == LayerKind::ridged) (with_slope ? fold_ridges<T, true> : fold_ridges<T, false>)(layer, block);
+  const double bias = layer.kind == LayerKind::hybrid || layer.kind == LayerKind::heterogeneous ? layer.bias : 0.0;
+  if (with_slope) follow_slope<T>(stage, band, bias, block, state);
+
+  const auto& value = scratch.noise.value;
+  const double amplitude = band.amplitude;
+  if (layer.kind == LayerKind::fbm) {
+    block.each([=, &value, &state](int i) { state.value[i] += value[i] * amplitude; });
+  } else if (layer.kind == LayerKind::heterogeneous) {
+    // Roughness follows the height so far.
+    const double feedback = layer.amplitude == 0.0 ? 0.0 : 0.25 * layer.feedback / layer.amplitude;
+    block.each([=, &value, &state](int i) {
+      state.value[i] += (value[i] + bias) * state.weight[i] * amplitude;
+      state.weight[i] = smooth_step(state.value[i] * feedback);
+    });
+  } else {
+    // Roughness follows the octave before: valleys at every scale stay smooth.
+    const double feedback = layer.kind == LayerKind::hybrid ? 0.6 * layer.feedback : layer.feedback;
+    block.each([=, &value, &state](int i) {
+      const double signal = (value[i] + bias) * state.weight[i];
+      state.value[i] += signal * amplitude;
+      // Easing out alone, where a smooth step would starve every later octave of a low spot.
+      const double rest = 1.0 - noise::saturate(signal * feedback * 0.8 + 0.08);
+      state.weight[i] = 1.0 - rest * rest;
+    });
+  }
+}
+
+}  // namespace
+
+Kind fractal_kind(const Layer& layer) {
+  Kind kind{.add_in_floats = add_octave<float>,
+            .add_in_doubles = add_octave<double>,
+            .range = {-noise::gradient_bound, noise::gradient_bound},
+            .steepness = 4.0,
+            .has_weight = layer.kind != LayerKind::fbm,
+            .has_flow = layer.damping != 0.0 || layer.drag != 0.0,
+            .has_slope = true};
+  if (layer.kind == LayerKind::ridged) {
+    kind.range = {0.0, 1.0};
+    kind.steepness = 12.0;
+    kind.sharpness = 1.5 + 0.5 / layer.rounding;
+  } else if (kind.has_weight) {
+    kind.range = {noise::lesser(kind.range.low + layer.bias, 0.0), greater(kind.range.high + layer.bias, 0.0)};
+    kind.steepness = 8.0;
+    kind.sharpness = 2.5;
+  }
+  if (kind.has_flow) {
+    kind.steepness *= 1.5 + 8.0 * std::abs(layer.drag);
+    kind.sharpness *= 2.0 + 8.0 * std::abs(layer.drag);
+  }
+  return kind;
+}
+
+}  // namespace stillpoint::terrain

@@ -1,0 +1,63 @@
+#include "noise/random.h"
+#include "terrain/ground.h"
+#include "terrain/sampler.h"
+
+namespace stillpoint {
+namespace {
+
+void add(Digest& digest, std::initializer_list<double> numbers) {
+  for (const double number : numbers) digest.add_number(number);
+}
+
+void add(Digest& digest, const Sum& sum) {
+  digest.add_bits(sum.size());
+  for (const Term& term : sum) {
+    digest.add_bits(static_cast<std::uint64_t>(term.signal.source)).add_bits(term.signal.layer).add_number(term.weight);
+  }
+}
+
+void add(Digest& digest, const std::vector<Knot>& knots) {
+  digest.add_bits(knots.size());
+  for (const Knot& knot : knots) add(digest, {knot.x, knot.y});
+}
+
+void add(Digest& digest, const Layer& layer) {
+  digest.add_text(layer_kind_names.at(static_cast<int>(layer.kind)));
+  if (layer.seed) {
+    digest.add_bits(*layer.seed);
+  } else {
+    digest.add_text(layer.name);
+  }
+  digest.add_bits(layer.octaves).add_bits(static_cast<std::uint64_t>(layer.field));
+  add(digest, {layer.wavelength, layer.amplitude, layer.gain, layer.offset, layer.bias, layer.feedback, layer.rounding,
+               layer.damping, layer.drag, layer.onset, layer.branching, layer.density, layer.age,
+               layer.complex_diameter, layer.wind});
+  add(digest, layer.bands);
+  add(digest, layer.curve);
+  add(digest, layer.input);
+  add(digest, layer.relief);
+  const Warp warp = layer.warp.value_or(Warp{});
+  const Terrace terrace = layer.terrace.value_or(Terrace{});
+  add(digest, {warp.wavelength, warp.amplitude, 1.0 * warp.octaves, terrace.step, terrace.cliff, terrace.strength});
+  for (const Mask& mask : layer.masks) {
+    add(digest, mask.of);
+    add(digest, {mask.from, mask.to, mask.floor});
+  }
+}
+
+}  // namespace
+
+std::uint64_t Ground::hash() const {
+  Digest digest;
+  digest.add_bits(static_cast<std::uint64_t>(shape().kind())).add_bits(recipe_.seed);
+  add(digest, {shape().radius(), recipe_.sea_level.value_or(2 * max_height)});
+  for (const Layer& layer : recipe_.layers) add(digest, layer);
+
+  const std::vector<Site> probes = spread_sites(shape(), 6);
+  std::vector<double> heights(probes.size());
+  Sampler(*this).heights(probes, heights);
+  for (const double height : heights) digest.add_number(height);
+  return digest.value();
+}
+
+}  // namespace stillpoint

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "terrain/program.h"
+
+namespace stillpoint::terrain {
+
+enum class Wanted : std::uint8_t { heights, heights_and_surface };
+
+/// What one stage does in a pass over a set of sites.
+struct Step {
+  int begin = 0;  ///< Bands before this come from a coarser pass.
+  int end = 0;
+  bool finish = false;  ///< Whether its output is needed, and not its state alone.
+};
+
+struct Pass {
+  std::vector<Step> steps;  ///< One for each stage.
+  bool last = true;         ///< Whether no finer pass follows.
+  Wanted wanted = Wanted::heights;
+};
+
+/// The octaves that a grid of this spacing can show, in one pass. A spacing of zero gives the exact ground.
+Pass single_pass(const Program& program, double spacing, Wanted wanted);
+
+/// How many bands of a stage a grid of this spacing can show.
+int shown_bands(const Stage& stage, double spacing);
+
+inline constexpr int tier_count = 3;
+/// Each tier's samples are this many times as close as the last's.
+inline constexpr int tier_ratio = 4;
+/// The error that interpolating one octave may add to a height, in sample spacings.
+inline constexpr double tier_tolerance = 0.03;
+
+/// The same octaves, shared out over grids from the coarsest to the one of this spacing. Each goes to the coarsest
+/// that interpolates it within the tolerance.
+std::array<Pass, tier_count> tiered_passes(const Program& program, double spacing, Wanted wanted);
+
+}  // namespace stillpoint::terrain

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "noise/lattice.h"
+#include "terrain/kind.h"
+
+namespace stillpoint::terrain {
+
+/// Octaves this long or longer are landform: the surface's `slope` is theirs, so that it is the same at every close
+/// range and a pebble does not turn a meadow into a cliff.
+inline constexpr double broad_wavelength = 6.0;
+
+/// The most grids of one width that craters or stones are scattered on.
+inline constexpr int max_density = 4;
+
+/// One octave of a layer.
+struct Band {
+  double wavelength = 0.0;
+  double amplitude = 0.0;
+  std::array<noise::Octave, max_density> grids;
+  bool in_doubles = false;
+  bool warped = false;
+  bool dragged = false;
+  bool seen = false;  ///< Whether a later layer reads its slope.
+};
+
+/// A rounded corner of a layer's curve.
+struct Bend {
+  double x = 0.0;
+  double radius = 0.0;
+  double slope_change = 0.0;
+};
+
+/// A layer, made ready to run.
+struct Stage {
+  Layer layer;
+  Kind kind;
+  noise::Lattice lattice;
+  std::optional<noise::Lattice> warp_lattice;
+  std::vector<noise::Octave> warp_grids;
+  std::vector<Band> bands;
+  std::vector<Bend> bends;
+  double curvature = 0.0;  ///< The body's.
+  /// The most that the curve and the terraces steepen the sum by.
+  double shaping_gain = 1.0;
+  int broad_bands = 0;
+  int seen_bands = 0;
+  /// The earlier stages whose output it reads, by name or as part of `height`.
+  std::vector<int> sources;
+  bool reads_slope = false;
+
+  /// Whether some of its octaves are landform and some are not.
+  [[nodiscard]] bool straddles() const { return broad_bands > 0 && broad_bands < layer.octaves; }
+};
+
+/// A recipe, made ready to run.
+struct Program {
+  explicit Program(const Recipe& recipe);
+
+  Shape shape;
+  std::vector<Stage> stages;
+  std::vector<Coat> coats;
+  std::vector<Signal> coat_signals;  ///< Those that the coats read, once each, but for `slope`.
+  bool reads_latitude = false;
+  bool reads_distance = false;
+};
+
+/// Calls `visit(term)` for each signal that a layer or a coat reads.
+template <class Visit>
+void for_each_term(const std::vector<Mask>& masks, std::initializer_list<const Sum*> sums, const Visit& visit) {
+  for (const Mask& mask : masks) {
+    for (const Term& term : mask.of) visit(term);
+  }
+  for (const Sum* sum : sums) {
+    for (const Term& term : *sum) visit(term);
+  }
+}
+
+/// For a body whose file has no surface: a ramp over height that varies with latitude and slope.
+std::vector<Coat> default_surface(const Recipe& recipe);
+
+}  // namespace stillpoint::terrain

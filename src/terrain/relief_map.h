@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "space/region.h"
+#include "terrain/sampler.h"
+
+namespace stillpoint {
+
+/// A shaded relief map: the surface's colors, lit from the north-west, with the sea colored by depth.
+struct ReliefMap {
+  Region region;
+  int width = 0;
+  int height = 0;
+
+  /// Draws whole rows, counted from the top, into `rgb` at three bytes a pixel.
+  void draw_rows(Sampler& sampler, int first_row, std::span<std::uint8_t> rgb) const;
+};
+
+}  // namespace stillpoint

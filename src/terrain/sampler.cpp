@@ -1,0 +1,163 @@
+#include "terrain/sampler.h"
+
+#include <algorithm>
+#include <cassert>
+
+#include "terrain/evaluate.h"
+#include "terrain/lane_vector.h"
+#include "terrain/tier.h"
+
+namespace stillpoint {
+
+using terrain::Block;
+using terrain::Extent;
+using terrain::Pass;
+using terrain::Program;
+using terrain::tier_count;
+using terrain::Wanted;
+
+namespace {
+
+/// One row of sites, at the face coordinates `along` (already mapped to the cube, on a globe) and `across`.
+void place_row(const Shape& shape, int face, std::span<const double> along, double across, Block& block, int start) {
+  using Vector = terrain::Vector<double>;
+  const auto count = static_cast<int>(along.size());
+  const double radius = shape.radius();
+  if (shape.flat()) {
+    noise::for_lanes(block.simd, count, [=, &block](int i) {
+      Vector{along[i] * radius, across * radius, 0.0}.store(block.site, start + i);
+    });
+    return;
+  }
+  const auto vector = [](const glm::ivec3& axis) { return Vector{1.0 * axis.x, 1.0 * axis.y, 1.0 * axis.z}; };
+  const FaceAxes& axes = face_axes(face);
+  const Vector origin = vector(axes.normal) + vector(axes.j) * cube_from_face(across);
+  noise::for_lanes(block.simd, count, [=, step = vector(axes.i), &block](int i) {
+    const Vector cube = origin + step * along[i];
+    (cube * (radius / std::sqrt(cube.dot(cube)))).store(block.site, start + i);
+  });
+}
+
+void store(const Program& program, const Block& block, Wanted wanted, int start, int count, Grid& grid) {
+  std::copy_n(block.height.begin(), count, &grid.height[start]);
+  if (wanted == Wanted::heights) return;
+  std::copy_n(block.broad_height.begin(), count, &grid.broad_height[start]);
+  grid.signals.resize(program.coat_signals.size());
+  for (std::size_t k = 0; k < grid.signals.size(); ++k) {
+    grid.signals[k].resize(grid.height.size());
+    noise::for_lanes(block.simd, count,
+                     [from = block.plane(program.coat_signals[k]).data(), to = &grid.signals[k][start]](int i) {
+                       to[i] = static_cast<float>(from[i]);
+                     });
+  }
+}
+
+}  // namespace
+
+void Grid::resize(int new_columns, int new_rows) {
+  columns = new_columns;
+  rows = new_rows;
+  const std::size_t count = static_cast<std::size_t>(columns) * rows;
+  for (std::vector<double>& axis : site) axis.resize(count);
+  height.resize(count);
+  broad_height.resize(count);
+}
+
+void Grid::set_site(int column, int row, const Site& value) {
+  for (int axis = 0; axis < 3; ++axis) site[axis][row * columns + column] = value.at[axis];
+}
+
+struct Sampler::Memory {
+  Block block{};
+  Pass exact;
+  std::array<terrain::Tier, tier_count - 1> tiers;
+  std::vector<double> along;
+};
+
+Sampler::Sampler(const Ground& ground) : ground_(ground), memory_(std::make_unique<Memory>()) {
+  Block& block = memory_->block;
+  block.simd = ground.simd();
+  block.gradient = &noise::gradient_kernels(ground.simd());
+  block.layers.resize(ground.program().stages.size());
+  memory_->exact = terrain::single_pass(ground.program(), 0.0, Wanted::heights);
+}
+
+Sampler::~Sampler() = default;
+
+void Sampler::heights(std::span<const Site> sites, std::span<double> heights) {
+  assert(sites.size() == heights.size());
+  Block& block = memory_->block;
+  for (std::size_t start = 0; start < sites.size(); start += noise::block_size) {
+    const auto count = static_cast<int>(std::min<std::size_t>(noise::block_size, sites.size() - start));
+    for (int i = 0; i < count; ++i) {
+      for (int axis = 0; axis < 3; ++axis) block.site[axis][i] = sites[start + i].at[axis];
+    }
+    evaluate(ground_.program(), memory_->exact, count, block);
+    std::copy_n(block.height.begin(), count, &heights[start]);
+  }
+}
+
+double Sampler::height(const Site& site) {
+  double result = 0.0;
+  heights({&site, 1}, {&result, 1});
+  return result;
+}
+
+void Sampler::sample(Grid& grid, double spacing) {
+  Block& block = memory_->block;
+  const Pass pass = terrain::single_pass(ground_.program(), spacing, Wanted::heights_and_surface);
+  const int total = grid.columns * grid.rows;
+  for (int start = 0; start < total; start += noise::block_size) {
+    const int count = std::min(noise::block_size, total - start);
+    for (int axis = 0; axis < 3; ++axis) std::copy_n(&grid.site[axis][start], count, block.site[axis].begin());
+    evaluate(ground_.program(), pass, count, block);
+    store(ground_.program(), block, pass.wanted, start, count, grid);
+  }
+}
+
+void Sampler::sample(const Cell& cell, int steps, Wanted wanted, Grid& grid) {
+  assert(steps + 3 <= noise::block_size);
+  const Program& program = ground_.program();
+  const Shape& shape = program.shape;
+  Block& block = memory_->block;
+  const auto passes = terrain::tiered_passes(program, shape.cell_width(cell.level) / steps, wanted);
+  std::array<Extent, tier_count> extents;
+  extents.back() = {-1, steps + 3};
+  for (int tier = tier_count - 2; tier >= 0; --tier) extents[tier] = extents[tier + 1].coarser();
+  grid.resize(steps + 3, steps + 3);
+
+  for (int tier = 0; tier < tier_count; ++tier) {
+    const Pass& pass = passes[tier];
+    const Extent extent = extents[tier];
+    const double step = std::pow(terrain::tier_ratio, tier_count - 1 - tier) / steps;
+    std::vector<double>& along = memory_->along;
+    along.resize(extent.size);
+    for (int i = 0; i < extent.size; ++i) {
+      const double coordinate = cell.face_point((extent.first + i) * step, 0.0).x;
+      along[i] = shape.flat() ? coordinate : cube_from_face(coordinate);
+    }
+    if (!pass.last) memory_->tiers[tier].reset(program, pass, extent);
+
+    const int rows_per_block = noise::block_size / extent.size;
+    for (int row = 0; row < extent.size; row += rows_per_block) {
+      const int rows = std::min(rows_per_block, extent.size - row);
+      const int count = rows * extent.size;
+      for (int r = 0; r < rows; ++r) {
+        place_row(shape, cell.face, along, cell.face_point(0.0, (extent.first + row + r) * step).y, block,
+                  r * extent.size);
+      }
+      const auto resume = [&](int stage) { memory_->tiers[tier - 1].resume(stage, extent, row, rows, block); };
+      evaluate(program, pass, count, block, std::ref(resume));
+      if (!pass.last) {
+        memory_->tiers[tier].keep(block, row, rows);
+        continue;
+      }
+      store(program, block, wanted, row * extent.size, count, grid);
+      for (int axis = 0; axis < 3; ++axis) {
+        std::copy_n(block.site[axis].begin(), count, &grid.site[axis][row * extent.size]);
+      }
+    }
+  }
+}
+
+}  // namespace stillpoint

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "terrain/ground.h"
+#include "terrain/plan.h"
+
+namespace stillpoint {
+
+/// The ground at rows of sites. Neighbors in the grid are neighbors on the ground.
+struct Grid {
+  int columns = 0;
+  int rows = 0;
+  std::array<std::vector<double>, 3> site;
+  std::vector<double> height;
+  std::vector<double> broad_height;         ///< Of the landform octaves alone.
+  std::vector<std::vector<float>> signals;  ///< The program's `coat_signals`.
+
+  void resize(int new_columns, int new_rows);
+  void set_site(int column, int row, const Site& value);
+};
+
+/// The working memory to ask a ground for many heights. It serves one thread, and must not outlive the ground.
+class Sampler {
+ public:
+  explicit Sampler(const Ground& ground);
+  ~Sampler();
+  Sampler(const Sampler&) = delete;
+  Sampler& operator=(const Sampler&) = delete;
+
+  [[nodiscard]] const Ground& ground() const { return ground_; }
+
+  /// Exact, whatever the number and order of the sites.
+  void heights(std::span<const Site> sites, std::span<double> heights);
+  double height(const Site& site);
+
+  /// Fills a grid whose sites are set, leaving out the octaves that `spacing` cannot show.
+  void sample(Grid& grid, double spacing);
+
+  /// Fills a grid of `steps` + 3 samples a side: a cell with its edges, and one more sample all around. It leaves out
+  /// the octaves that it cannot show, and interpolates the long ones from coarser grids, which makes it several times
+  /// as fast as `sample` and not exact. `steps` is at most 256.
+  void sample(const Cell& cell, int steps, terrain::Wanted wanted, Grid& grid);
+
+ private:
+  struct Memory;
+
+  const Ground& ground_;
+  std::unique_ptr<Memory> memory_;
+};
+
+}  // namespace stillpoint

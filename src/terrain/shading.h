@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "terrain/sampler.h"
+
+namespace stillpoint {
+
+using Texel = glm::vec<4, std::uint8_t>;
+
+/// How the ground looks at the samples of a grid, less its outermost ring.
+struct Shading {
+  int columns = 0;
+  int rows = 0;
+  /// sRGB, and how open the sample is to the sky.
+  std::vector<Texel> color;
+  /// The normal minus up in the body's frame, as 128 + 127 x; and the share of soil. A smooth globe is exactly 128, so
+  /// eight bits leave no bands on it.
+  std::vector<Texel> tilt;
+  /// The shares of sand, grass, forest and snow. Rock has what they and soil leave.
+  std::vector<Texel> cover;
+
+  [[nodiscard]] glm::dvec3 normal(int index, const glm::dvec3& up) const;
+  /// The one with the largest share.
+  [[nodiscard]] SurfaceType type(int index) const;
+};
+
+/// The grid was sampled with its surface.
+Shading shade(const Ground& ground, const Grid& grid);
+
+}  // namespace stillpoint

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "view/light_tables.h"
+
+namespace stillpoint {
+
+/// The air in front of one eye, in every direction and to every distance: the sky and the aerial perspective alike.
+///
+/// Rows are angles from straight down. The lower half end on the floor and the upper half in space, and both crowd at
+/// the horizon. Columns are azimuths from the sun's, and slices are fractions of the ray's way through the air.
+/// `sky.glsl` has the same mappings.
+struct AirTables {
+  static constexpr int slices = 32;
+  static constexpr int columns = 40;
+  static constexpr int rows = 128;
+
+  AirTables(const Air& air, const LightTables& light, double eye_height, double sun_rise);
+
+  double floor;          ///< The air's bottom, or just under an eye that is lower.
+  double horizon_angle;  ///< In radians from straight down.
+  double limb_angle;     ///< Of the top of the air; pi from inside it.
+  double far_crowding;   ///< From 0 to 1, as slices go from crowding near the eye to crowding at the ray's end.
+
+  /// Slices first, then columns. Both are over the fraction, which keeps short ways exact.
+  std::vector<glm::vec3> radiance;
+  std::vector<glm::vec3> optical_depth;  ///< With one column: the sun has no part in it.
+};
+
+}  // namespace stillpoint

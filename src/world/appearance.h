@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+
+#include "space/vectors.h"
+
+namespace stillpoint {
+
+/// Air and haze that thin out exponentially above the datum. The defaults are Earth's on a clear day.
+struct Atmosphere {
+  glm::dvec3 rayleigh{5.8, 13.5, 33.1};  ///< Red, green and blue scattered by the air, for each 1,000 km at the datum.
+  double scale_height = 8000.0;
+  double haze = 8.0;  ///< Light lost to haze, for each 1,000 km at the datum.
+  double haze_height = 1500.0;
+  glm::vec3 haze_color{0.96F};  ///< The share of that which is scattered rather than absorbed, as sRGB.
+  double ozone = 1.0;           ///< In Earth's amounts.
+
+  friend bool operator==(const Atmosphere&, const Atmosphere&) = default;
+};
+
+/// How a body is drawn. None of it touches the ground.
+struct Appearance {
+  std::optional<Atmosphere> atmosphere;
+  glm::vec3 sea_color{0.03F, 0.13F, 0.24F};  ///< Of deep water, as sRGB.
+  /// From 0 for Lambert's law to 1 for Lommel and Seeliger's, which keeps a dusty globe bright out to its limb.
+  double regolith = 0.0;
+  double exposure = 1.0;
+};
+
+}  // namespace stillpoint

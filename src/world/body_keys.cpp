@@ -1,0 +1,118 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "stillpoint/error.h"
+#include "world/keys.h"
+
+namespace stillpoint::world_file {
+namespace {
+
+constexpr std::size_t max_coats = 64;
+
+Shape read_shape(const Table& table) {
+  auto kind = table.find("size") && !table.find("radius") ? Shape::Kind::plane : Shape::Kind::sphere;
+  if (const auto shape = table.find("shape")) kind = static_cast<Shape::Kind>(shape->choice(shape_names));
+  const auto forbid = [&](std::string_view key, std::string_view mend) {
+    if (const auto value = table.find(key)) {
+      value->fail(fmt::format("the shape {} has no '{}': {}", shape_names.at(static_cast<int>(kind)), key, mend));
+    }
+  };
+  if (kind != Shape::Kind::sphere) forbid("radius", "remove it, or set shape = \"sphere\"");
+  if (kind != Shape::Kind::plane) forbid("size", "remove it, or set shape = \"plane\"");
+  constexpr Limits limits{Shape::min_size, Shape::max_size};
+  if (kind == Shape::Kind::sphere) return Shape::sphere(table.require("radius", "6371000").number(limits));
+  if (kind == Shape::Kind::plane) return Shape::plane(table.require("size", "300000").number(limits));
+  return Shape::wgs84();
+}
+
+Ground read_ground(const Table& table, Simd simd) {
+  Recipe recipe{.shape = read_shape(table)};
+  if (const auto seed = table.find("seed")) recipe.seed = seed->integer();
+  if (const auto sea = table.find("sea_level")) {
+    const double deepest = recipe.shape.flat() ? max_height : std::min(max_height, 0.9 * recipe.shape.radius());
+    recipe.sea_level = sea->number({-deepest, max_height});
+  }
+  for (const Value& layer : table.tables("layer", max_layers)) recipe.layers.push_back(read_layer(layer, recipe));
+  for (const Value& coat : table.tables("surface", max_coats)) recipe.surface.push_back(read_coat(coat, recipe.layers));
+  try {
+    return Ground(std::move(recipe), simd);
+  } catch (const Error& error) {
+    table.fail(error.what());
+  }
+}
+
+std::optional<Atmosphere> read_atmosphere(const Table& body, const Recipe& recipe) {
+  Atmosphere air;
+  // A small globe gets a thin sky, not one that dwarfs it.
+  const double thinning = recipe.shape.flat() ? 1.0 : std::min(1.0, recipe.shape.radius() / (100.0 * air.scale_height));
+  air.scale_height *= thinning;
+  air.haze_height *= thinning;
+  air.rayleigh /= thinning;
+  air.haze /= thinning;
+
+  const std::optional<Value> value = body.find("atmosphere");
+  if (!value || value->node().is_boolean()) {
+    return (value ? value->boolean() : recipe.sea_level.has_value()) ? std::optional(air) : std::nullopt;
+  }
+  const Table table(*value, {"rayleigh", "scale_height", "haze", "haze_height", "haze_color", "ozone"});
+  constexpr Limits density_limits{0.0, 1e6};
+  constexpr Limits thickness_limits{1.0, 1e6};
+  if (const auto rayleigh = table.find("rayleigh")) {
+    const std::vector<Value> parts = rayleigh->list(3, 3, "[5.8, 13.5, 33.1]");
+    for (int channel = 0; channel < 3; ++channel) air.rayleigh[channel] = parts[channel].number(density_limits);
+  }
+  table.read("scale_height", air.scale_height, thickness_limits);
+  table.read("haze", air.haze, density_limits);
+  table.read("haze_height", air.haze_height, thickness_limits);
+  if (const auto color = table.find("haze_color")) air.haze_color = read_color(*color);
+  table.read("ozone", air.ozone, {0.0, 100.0});
+  return air;
+}
+
+Appearance read_appearance(const Table& table, const Recipe& recipe) {
+  Appearance appearance{.atmosphere = read_atmosphere(table, recipe)};
+  appearance.regolith = appearance.atmosphere ? 0.0 : 0.7;
+  if (const auto color = table.find("sea_color")) appearance.sea_color = read_color(*color);
+  table.read("regolith", appearance.regolith, share_limits);
+  table.read("exposure", appearance.exposure, {0.01, 100.0});
+  return appearance;
+}
+
+}  // namespace
+
+Position read_position(const Value& value) {
+  const std::vector<Value> parts = value.list(3, 3, "[0, 0, 7000000]");
+  constexpr Limits reach{-1.4e14, 1.4e14};
+  return Position{} + glm::dvec3{parts[0].number(reach), parts[1].number(reach), parts[2].number(reach)};
+}
+
+std::size_t read_body_name(const Value& value, const World& world) {
+  const std::string name = value.text();
+  try {
+    return world.find_body(name);
+  } catch (const Error& error) {
+    value.fail(fmt::format("{} (a parent comes before its child)", error.what()));
+  }
+}
+
+Body read_body(const Value& value, const World& so_far, Simd simd) {
+  const Table table(value, {"radius", "name", "shape", "size", "seed", "sea_level", "gravity", "position", "parent", "day",
+                            "layer", "surface", "atmosphere", "sea_color", "regolith", "exposure"});
+  const std::optional<Value> name = table.find("name");
+  Body body{.name = name ? name->text() : fmt::format("body{}", so_far.bodies.size() + 1),
+            .ground = read_ground(table, simd)};
+  if (std::any_of(so_far.bodies.begin(), so_far.bodies.end(), [&](const Body& other) { return other.name == body.name; })) {
+    name.value_or(value).fail(fmt::format("two bodies are named '{}': rename one", body.name));
+  }
+  table.read("gravity", body.gravity, {0.0, 1e4});
+  if (const auto position = table.find("position")) body.frame.origin = read_position(*position);
+  if (const auto parent = table.find("parent")) body.parent = read_body_name(*parent, so_far);
+  double day = 86400.0;
+  table.read("day", day, {-1e12, 1e12});
+  body.frame.day = world_time(day);
+  body.appearance = read_appearance(table, body.ground.recipe());
+  return body;
+}
+
+}  // namespace stillpoint::world_file

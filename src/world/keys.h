@@ -1,0 +1,30 @@
+#pragma once
+
+#include "world/table.h"
+#include "world/world.h"
+
+// The readers of a world file's parts. docs/world-file.md lists the keys.
+namespace stillpoint::world_file {
+
+inline constexpr Limits height_limits{-max_height, max_height};
+inline constexpr Limits share_limits{0.0, 1.0};
+
+/// The text as TOML, within the limits on size and nesting.
+toml::table parse_toml(std::istream& stream, const std::string& name);
+
+/// A signal's name, or a table of names and weights. Layers are named from among `earlier`.
+Sum read_sum(const Value& value, const std::vector<Layer>& earlier);
+std::vector<Mask> read_masks(const Table& table, const std::vector<Layer>& earlier);
+bool is_signal_name(std::string_view name);
+
+Layer read_layer(const Value& value, const Recipe& so_far);
+Coat read_coat(const Value& value, const std::vector<Layer>& layers);
+glm::vec3 read_color(const Value& value);
+
+Position read_position(const Value& value);
+Body read_body(const Value& value, const World& so_far, Simd simd);
+
+/// The index of the body that a value names.
+std::size_t read_body_name(const Value& value, const World& world);
+
+}  // namespace stillpoint::world_file

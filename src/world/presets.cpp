@@ -1,0 +1,43 @@
+#include "world/presets.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "stillpoint/error.h"
+
+namespace stillpoint {
+namespace {
+
+constexpr std::array<std::string_view, preset_names.size()> texts{
+#include "earthlike.toml.inc"
+    ,
+#include "moon.toml.inc"
+    ,
+#include "desert.toml.inc"
+    ,
+#include "flat.toml.inc"
+};
+
+}  // namespace
+
+std::string_view preset_text(std::string_view name) {
+  const auto* const found = std::find(preset_names.begin(), preset_names.end(), name);
+  if (found == preset_names.end()) {
+    throw Error(fmt::format("'{}' is no world file and no preset: the presets are {}", name, fmt::join(preset_names, ", ")));
+  }
+  return texts.at(found - preset_names.begin());
+}
+
+std::string reseeded_preset(std::string_view name, std::int64_t seed) {
+  std::string text(preset_text(name));
+  constexpr std::string_view key = "\nseed = ";
+  const std::size_t start = text.find(key) + key.size();
+  const std::size_t length = text.find_first_not_of("0123456789", start) - start;
+  if (text.substr(start, length) == fmt::to_string(seed)) return text;
+  text.replace(start, length, fmt::to_string(seed));
+  return text.substr(0, text.find("\n[[viewpoint]]"));
+}
+
+}  // namespace stillpoint

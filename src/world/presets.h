@@ -1,0 +1,19 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace stillpoint {
+
+inline constexpr std::array<std::string_view, 4> preset_names{"earthlike", "moon", "desert", "flat"};
+
+/// A preset's world file. Throws for an unknown name, and lists the known ones.
+std::string_view preset_text(std::string_view name);
+
+/// The same with another seed, and without the viewpoints, which were chosen for the ground of the preset's own.
+/// With the preset's own seed it is the preset.
+std::string reseeded_preset(std::string_view name, std::int64_t seed);
+
+}  // namespace stillpoint

@@ -1,0 +1,109 @@
+#include "world/world_file.h"
+
+#include <set>
+#include <sstream>
+
+#include <fmt/core.h>
+
+#include "assets/text_input.h"
+#include "stillpoint/error.h"
+#include "world/keys.h"
+#include "world/presets.h"
+
+namespace stillpoint {
+namespace {
+
+using world_file::Table;
+using world_file::Value;
+
+constexpr std::size_t max_bodies = 1024;
+constexpr std::size_t max_viewpoints = 10000;
+
+/// Before any other key: a newer file's may all be unknown.
+void check_format(const toml::table& document, const std::string& name) {
+  const toml::node* node = document.get("format");
+  if (node == nullptr) {
+    throw Error(fmt::format("{}, line 1: the key 'format' is missing: begin the file with format = {}", name, World::format));
+  }
+  const Value value(*node, "format");
+  const std::int64_t format = value.integer();
+  if (format < 1) value.fail(fmt::format("there is no format {}: write format = {}", format, World::format));
+  if (format > World::format) {
+    value.fail(fmt::format("format {} is newer than this program, which reads format {}: update Stillpoint", format,
+                           World::format));
+  }
+}
+
+Place read_place(const Table& table, const Body& body) {
+  if (const auto position = table.find("position")) {
+    if (table.find("at") || table.find("above")) position->fail("'position' replaces 'at' and 'above': keep one or the other");
+    return body.place(world_file::read_position(*position));
+  }
+  const auto at = table.find("at");
+  const auto above = table.find("above");
+  const Above reference = above ? static_cast<Above>(above->choice(above_names)) : Above::surface;
+  glm::dvec3 numbers(0.0, 0.0, 2.0);
+  if (at) {
+    const std::vector<Value> parts = at->list(2, 3, "[46.5, 8.0, 2]");
+    for (int k = 0; k < std::ssize(parts); ++k) numbers[k] = parts[k].number({-1.7e308, 1.7e308});
+  }
+  try {
+    return body.place({numbers.x, numbers.y}, numbers.z, reference);
+  } catch (const Error& error) {
+    if (at) at->fail(error.what());
+    table.fail(error.what());
+  }
+}
+
+Viewpoint read_viewpoint(const Value& value, const World& world) {
+  const Table table(value, {"at", "name", "body", "position", "above", "heading", "pitch", "roll", "fov", "sun"});
+  const std::optional<Value> name = table.find("name");
+  Viewpoint viewpoint{.name = name ? name->text() : fmt::format("viewpoint{}", world.viewpoints.size() + 1)};
+  if (const auto body = table.find("body")) viewpoint.body = world_file::read_body_name(*body, world);
+  viewpoint.place = read_place(table, world.bodies[viewpoint.body]);
+  table.read("heading", viewpoint.attitude.heading);
+  table.read("pitch", viewpoint.attitude.pitch);
+  table.read("roll", viewpoint.attitude.roll);
+  table.read("fov", viewpoint.fov, {min_fov, max_fov});
+  if (const auto sun = table.find("sun")) {
+    const std::vector<Value> angles = sun->list(2, 2, "[135, 30]");
+    viewpoint.sun = {angles[0].number(), angles[1].number({-90.0, 90.0})};
+  }
+  return viewpoint;
+}
+
+}  // namespace
+
+World read_world(std::istream& stream, const std::string& name, Simd simd) {
+  const toml::table document = world_file::parse_toml(stream, name);
+  check_format(document, name);
+  const Table table(Value(document, "the file"), {"format", "body", "viewpoint"});
+  World world;
+  for (const Value& body : table.tables("body", max_bodies)) {
+    world.bodies.push_back(world_file::read_body(body, world, simd));
+  }
+  if (world.bodies.empty()) table.fail("the world has no body: add [[body]], and under it radius = 6371000");
+  std::set<std::string> names;
+  for (const Value& value : table.tables("viewpoint", max_viewpoints)) {
+    const Viewpoint& viewpoint = world.viewpoints.emplace_back(read_viewpoint(value, world));
+    if (!names.insert(viewpoint.name).second) {
+      value.fail(fmt::format("two viewpoints are named '{}': rename one", viewpoint.name));
+    }
+  }
+  return world;
+}
+
+World open_world(const std::string& file_or_preset, Simd simd) {
+  const std::filesystem::path path(file_or_preset);
+  std::error_code ignored;
+  // A folder may well have a preset's name: `tour moon -o moon` makes one.
+  const bool is_file = std::filesystem::exists(path, ignored) && !std::filesystem::is_directory(path, ignored);
+  if (!is_file && !path.has_extension() && !path.has_parent_path()) {
+    std::istringstream text{std::string(preset_text(file_or_preset))};
+    return read_world(text, file_or_preset, simd);
+  }
+  std::ifstream stream = open_input(path);
+  return read_world(stream, file_or_preset, simd);
+}
+
+}  // namespace stillpoint
