@@ -10,7 +10,7 @@ void run_mesh(const Arguments& arguments) {
   const Camera camera = choose_camera(arguments, world);
   const Body& body = world.bodies[camera.viewpoint.body];
   LodOptions options = lod_options(arguments);
-  options.shaded = false;
+  options.for_picture = false;
   const bool as_obj = check_output("-o", arguments.output, {".obj", ".glb"}) == 0;
 
   ThreadPool pool(thread_count(arguments));

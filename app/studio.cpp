@@ -18,8 +18,17 @@ Studio::Studio(const Arguments& arguments, const Body& body)
 }
 
 DrawList Studio::compose(const Camera& camera) {
+  // A tiny picture of the coarsest patches has the driver compile its shaders while the terrain is being made.
+  std::optional<DrawList> rehearsal;
+  if (!renderer_) {
+    display_.transform().center_on(body_.ground.shape(), camera.viewpoint);
+    rehearsal = display_.frame({camera.viewpoint.fov, 5, 3}, camera.sun, 0.0);
+  }
   auto pending = std::async(std::launch::async, [&] { return camera.still(body_, display_); });
-  if (!renderer_) renderer_ = std::make_unique<Renderer>();
+  if (rehearsal) {
+    renderer_ = std::make_unique<Renderer>();
+    picture(*rehearsal);
+  }
   DrawList list = pending.get();
   note_budget(arguments_, list.terrain);
   return list;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "lod/distance_rule.h"
 #include "lod/frustum.h"
@@ -10,14 +11,17 @@
 namespace stillpoint {
 namespace {
 
-/// A small picture refines its geometry as one of this focal length does, so that depth from 2 m stays within 2 cm.
-constexpr double min_focal_length = 300.0;
+/// However small the picture, the ground this near the eye is this true, in meters for each allowed pixel of error.
+constexpr double underfoot = 2.5;
+constexpr double underfoot_error = 0.005;
 /// The largest texel, in allowed pixel errors.
 constexpr double texel_errors = 1.1;
 /// A split cell merges only this far below the need that split it, so that a swaying eye does not keep it morphing.
 constexpr double hysteresis = 1.15;
 /// The sea hides the shading of ground this far down.
 constexpr double opaque_depth = 150.0;
+/// What the skyline hides may be this many times as coarse.
+constexpr double behind_ridge = 4.0;
 constexpr double max_relaxed = 1e6;
 
 enum class Sight : std::uint8_t { visible, beyond_horizon, outside_view };
@@ -37,13 +41,15 @@ class TerrainLod::Frame : public Refiner {
  public:
   Frame(TerrainLod& lod, const Eye& eye, bool moving)
       : lod_(lod),
+        shape_(lod.ground_.shape()),
         eye_(eye),
         frustum_(eye),
-        horizon_(lod.shape_, lod.lowest_, eye.position),
-        rule_(distance_rule(lod.shape_, lod.options_.view_distance)),
+        horizon_(shape_, lod.ground_.height_bounds().low, eye.position),
+        rule_(distance_rule(shape_, lod.options_.view_distance)),
         focal_length_(eye.lens.focal_length()),
-        finest_level_(finest_level(lod.shape_)),
-        moving_(moving) {}
+        finest_level_(finest_level(shape_)),
+        moving_(moving),
+        keeps_hidden_(moving || !lod.options_.cull) {}
 
   bool wants_split(const Cell& cell) override {
     const Node& node = look_at(cell);
@@ -57,7 +63,7 @@ class TerrainLod::Frame : public Refiner {
     bool ready = true;
     for (int quadrant = 0; quadrant < 4; ++quadrant) {
       const Node& child = look_at(cell.child(quadrant));
-      ready &= child.patch.mesh && (child.patch.tile || child.sight != Sight::visible);
+      ready &= child.sight == Sight::visible ? child.patch.tile != nullptr : child.patch.mesh || !keeps_hidden_;
     }
     return ready;
   }
@@ -117,17 +123,17 @@ class TerrainLod::Frame : public Refiner {
     if (const auto known = nodes_.find(cell); known != nodes_.end()) return known->second;
     Node node{.patch = lod_.cache_.find(cell)};
     if (cell.level == 0) {
-      node.bounds = node.patch.mesh->bounds;
+      node.bounds = lod_.ground_.height_bounds();
     } else {
       const Node& parent = look_at(cell.parent());
       node.bounds = parent.patch.tile ? parent.patch.tile->bounds[cell.quadrant()] : parent.bounds;
       node.sight = parent.sight;
       node.need = parent.need;
     }
-    if (node.sight == Sight::visible) node.sight = sight_of(Box::around(lod_.shape_, cell, node.bounds), node.bounds.high);
-    lod_.cache_.request(cell, node.sight == Sight::visible, node.need);
+    if (node.sight == Sight::visible) node.sight = sight_of(Box::around(shape_, cell, node.bounds), node.bounds.high);
+    if (node.sight == Sight::visible || keeps_hidden_) lod_.cache_.request(cell, node.sight == Sight::visible, node.need);
     if (node.patch.mesh) {
-      node.box = Box::around(lod_.shape_, cell, node.patch.mesh->sampled);
+      node.box = Box::around(shape_, cell, node.patch.mesh->sampled);
       node.distance = std::max(node.box.distance_to(eye_.position), 1e-3);
     }
     if (node.patch.tile) node.need = need_of(cell, node);
@@ -137,14 +143,16 @@ class TerrainLod::Frame : public Refiner {
   [[nodiscard]] double need_of(const Cell& cell, const Node& node) const {
     const LodOptions& options = lod_.options_;
     if (options.rule == LodOptions::Rule::distance) return rule_.range(cell.level) / node.distance;
-    double pixels = node.patch.tile->error * std::max(focal_length_, min_focal_length) / node.distance;
-    if (options.shaded && node.patch.mesh->sampled.high > lod_.sea_level_ - opaque_depth) {
+    double pixels = node.patch.tile->error * focal_length_ / node.distance;
+    if (node.distance < underfoot) pixels = std::max(pixels, node.patch.tile->vertical_error / underfoot_error);
+    if (options.for_picture && node.patch.mesh->sampled.high > lod_.ground_.recipe().sea_level.value_or(-HUGE_VAL) - opaque_depth) {
       // Ground seen at a slant may have longer texels: it has few rows of pixels to show them on.
       const double above = std::abs(glm::dot(eye_.position - node.box.center, node.box.axes[2]));
       const double slant = std::clamp(above / node.distance + 2.0 * node.box.half_size.z / node.box.half_size.x, 0.3, 1.0);
-      const double texel = lod_.shape_.cell_width(cell.level) / tile_steps * std::sqrt(slant);
+      const double texel = shape_.cell_width(cell.level) / tile_steps * std::sqrt(slant);
       pixels = std::max(pixels, texel * focal_length_ / node.distance / texel_errors);
     }
+    if (pixels > options.pixel_error && lod_.skyline_ && lod_.skyline_->hides(node.box)) pixels /= behind_ridge;
     return pixels / options.pixel_error;
   }
 
@@ -154,6 +162,7 @@ class TerrainLod::Frame : public Refiner {
   }
 
   TerrainLod& lod_;
+  const Shape& shape_;
   const Eye& eye_;
   Frustum frustum_;
   Horizon horizon_;
@@ -161,20 +170,19 @@ class TerrainLod::Frame : public Refiner {
   double focal_length_;
   int finest_level_;
   bool moving_;
+  bool keeps_hidden_;  ///< A moving eye may turn to any cell, which must then have a mesh to draw.
   std::unordered_map<Cell, Node, CellHash> nodes_;
 };
 
 TerrainLod::TerrainLod(const Ground& ground, Executor& executor, const LodOptions& options)
-    : shape_(ground.shape()),
-      lowest_(ground.height_bounds().low),
-      sea_level_(ground.recipe().sea_level.value_or(-HUGE_VAL)),
+    : ground_(ground),
       options_(options),
       cache_(ground, executor, options.memory_budget),
-      tree_(shape_) {}
+      tree_(ground.shape()) {}
 
-Selection TerrainLod::step(const Eye& eye, double morph_step) {
+Selection TerrainLod::step(const Eye& eye, double morph_step, bool moving) {
   cache_.begin_frame();
-  Frame frame(*this, eye, morph_step < 1.0);
+  Frame frame(*this, eye, moving);
   const bool as_wanted = tree_.update(frame, morph_step);
   Selection selection = frame.select(morph_step);
   cache_.end_frame();
@@ -185,7 +193,11 @@ Selection TerrainLod::step(const Eye& eye, double morph_step) {
 
 Selection TerrainLod::update(const Eye& eye, double seconds) {
   const double morph_step = options_.morph_seconds > 0.0 ? std::min(seconds / options_.morph_seconds, 1.0) : 1.0;
-  Selection selection = step(eye, morph_step);
+  // A still's tree has no meshes out of view. The cache rebuilds it at once, as far as it has them.
+  const bool after_still = std::exchange(still_, false);
+  skyline_.reset();
+  if (after_still) tree_ = Quadtree(ground_.shape());
+  Selection selection = step(eye, after_still ? 1.0 : morph_step, true);
   // Over the budget, all of the view gets coarser alike, rather than whichever part came last.
   if (cache_.pressure() > 1.0) relaxed_ = std::min(relaxed_ * (1.0 + 0.2 * morph_step), max_relaxed);
   if (cache_.pressure() < 0.7) relaxed_ = std::max(relaxed_ / (1.0 + 0.05 * morph_step), 1.0);
@@ -193,10 +205,12 @@ Selection TerrainLod::update(const Eye& eye, double seconds) {
 }
 
 Selection TerrainLod::settle(const Eye& eye) {
-  tree_ = Quadtree(shape_);
+  tree_ = Quadtree(ground_.shape());
   relaxed_ = 1.0;
+  still_ = true;
+  if (options_.for_picture) skyline_.emplace(ground_, eye);
   for (;;) {
-    Selection selection = step(eye, 1.0);
+    Selection selection = step(eye, 1.0, false);
     if (selection.settled || relaxed_ >= max_relaxed) return selection;
     if (cache_.pressure() > 1.0) relaxed_ *= 1.2;
     cache_.wait();

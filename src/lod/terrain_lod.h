@@ -6,6 +6,7 @@
 #include "lod/patch_cache.h"
 #include "lod/quadtree.h"
 #include "lod/selection.h"
+#include "lod/skyline.h"
 
 namespace stillpoint {
 
@@ -16,8 +17,8 @@ struct LodOptions {
   double pixel_error = 2.0;
   /// For `distance`: the range of the finest tier, whose patches are a quarter to a half as wide.
   double view_distance = 4.0;
-  /// Whether texels must be small on the screen too. A mesh that will not be shaded does without.
-  bool shaded = true;
+  /// A picture needs small texels too, and little of what lies behind a ridge. An exported mesh is the other way round.
+  bool for_picture = true;
   /// Off, hidden patches are drawn as well. They are never refined, so that the rest are the same either way.
   bool cull = true;
   double morph_seconds = 0.2;
@@ -40,16 +41,16 @@ class TerrainLod {
  private:
   class Frame;
 
-  Selection step(const Eye& eye, double morph_step);
+  Selection step(const Eye& eye, double morph_step, bool moving);
 
-  Shape shape_;
-  double lowest_;
-  double sea_level_;
+  Ground ground_;
   LodOptions options_;
   PatchCache cache_;
   Quadtree tree_;
   std::unordered_map<Cell, double, CellHash> tile_morphs_;  ///< Of tiles that came later than their meshes.
   double relaxed_ = 1.0;
+  std::optional<Skyline> skyline_;  ///< Only for stills: a moving eye may cross a ridge at any moment.
+  bool still_ = false;  ///< Whether the last frame was one.
 };
 
 }  // namespace stillpoint

@@ -23,7 +23,7 @@
 namespace stillpoint::noise {
 
 /// Points are worked on in blocks: two rows of a patch's samples, with a layer's planes inside the first-level cache.
-inline constexpr int block_size = 272;
+inline constexpr int block_size = 208;
 /// The count of a block is a multiple of this, the most lanes that an instruction set has.
 inline constexpr int lane_multiple = 16;
 

@@ -15,6 +15,7 @@ class Context {
 
   void make_current() const;
   [[nodiscard]] const std::string& device() const { return device_; }
+  [[nodiscard]] bool is_software() const { return device_.starts_with("llvmpipe"); }
 
  private:
   bool open(void* display);

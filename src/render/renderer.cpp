@@ -67,7 +67,7 @@ struct Targets {
 
 struct Renderer::State {
   render::Context context;
-  render::TerrainPass terrain;
+  render::TerrainPass terrain{context.is_software()};
   render::LightPass light;
   Targets targets;
 
@@ -110,7 +110,10 @@ Picture Renderer::picture(const DrawList& list, const RenderOptions& options) {
     glViewport(0, 0, window.size.x, window.size.y);
     glDisable(GL_DEPTH_TEST);
     for (GLuint unit = 0; unit < state.targets.unlit.size(); ++unit) glBindTextureUnit(unit, state.targets.unlit[unit].name());
+    // Mesa's software renderer compiles a shader twice if it writes every channel.
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
     state.light.draw(lens, window);
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     read_window(lens, window, GL_RGB, GL_UNSIGNED_BYTE, 3, picture.rgb);
   }
   return picture;

@@ -16,6 +16,9 @@ constexpr std::string_view fragment_source =
 #include "terrain_fragment.glsl.inc"
     ;
 
+/// Mesa's software renderer queues every triangle of a frame, at about 200 bytes each, unless it is made to catch up.
+constexpr int patches_per_batch = 96;
+
 /// A position's 64-bit integers as 32-bit halves.
 struct Halves {
   glm::uvec3 low;
@@ -60,7 +63,7 @@ glm::vec4 placement(const Shape& shape, const Cell& cell, const PatchTile& tile)
 
 }  // namespace
 
-TerrainPass::TerrainPass() : program_({vertex_source}, {fragment_source}), vertex_array_(make_vertex_array()) {
+TerrainPass::TerrainPass(bool software) : program_({vertex_source}, {fragment_source}), vertex_array_(make_vertex_array()), software_(software) {
   const GLuint array = vertex_array_.name();
   glVertexArrayAttribIFormat(array, 0, 3, GL_UNSIGNED_INT, offsetof(Halves, low));
   glVertexArrayAttribIFormat(array, 1, 3, GL_UNSIGNED_INT, offsetof(Halves, high));
@@ -129,6 +132,7 @@ void TerrainPass::draw(const DrawList& list, const Window& window, bool wirefram
   const bool partial = glm::dvec2(window.size) != whole;
   const Frustum frustum(eye, glm::dvec2(2 * window.corner) / whole - 1.0,
                         glm::dvec2(2 * (window.corner + window.size)) / whole - 1.0);
+  int drawn = 0;
   for (const DrawnPatch& patch : list.terrain.patches) {
     if (partial && frustum.excludes(patch.box)) continue;
     const std::array<float, 4>& edges = patch.stitch.edge_morph;
@@ -139,6 +143,7 @@ void TerrainPass::draw(const DrawList& list, const Window& window, bool wirefram
     glVertexArrayVertexBuffer(vertex_array_.name(), 0, meshes_.at(patch.mesh).name(), 0, sizeof(Vertex));
     glVertexArrayElementBuffer(vertex_array_.name(), indices.buffer.name());
     glDrawElements(GL_TRIANGLES, indices.count, GL_UNSIGNED_SHORT, nullptr);
+    if (++drawn % patches_per_batch == 0 && software_) glFinish();
   }
 }
 

@@ -13,7 +13,7 @@ namespace stillpoint::render {
 /// matters most on a software renderer, which shades sixteen pixels for every small triangle.
 class TerrainPass {
  public:
-  TerrainPass();
+  explicit TerrainPass(bool software);
 
   /// Frees what is not in the list, and uploads what is new.
   void prepare(const DrawList& list);
@@ -35,6 +35,7 @@ class TerrainPass {
 
   Program program_;
   Object vertex_array_;
+  bool software_;
   Object no_shore_;
   std::array<Indices, 16> indices_;  ///< By the edges that are stitched.
   std::map<std::shared_ptr<const PatchMesh>, Object> meshes_;

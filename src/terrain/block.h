@@ -5,7 +5,7 @@
 
 #include "noise/gradient.h"
 #include "noise/stripes.h"
-#include "terrain/recipe.h"
+#include "terrain/survey.h"
 
 namespace stillpoint::terrain {
 
@@ -60,6 +60,7 @@ struct Block {
   Scratch<double> doubles;
 
   std::vector<LayerPlanes> layers;
+  Survey* survey = nullptr;  ///< Told what the layers do, if there is one.
   const noise::GradientKernels* gradient = nullptr;
   int count = 0;  ///< A multiple of `noise::lane_multiple`.
   Simd simd = Simd::scalar;
@@ -84,6 +85,15 @@ struct Block {
 
   void copy(const Plane& from, Plane& to) const {
     each([&from, &to](int i) { to[i] = from[i]; });
+  }
+
+  void widen(Range& range, const Plane& plane) const {
+    // In separate running extremes: one chain of comparisons would wait on itself.
+    std::array<Range, 4> parts{range, range, range, range};
+    for (int i = 0; i < count; i += 4) {
+      for (int k = 0; k < 4; ++k) parts[k].include(plane[i + k]);
+    }
+    for (const Range& part : parts) range = {noise::lesser(range.low, part.low), noise::greater(range.high, part.high)};
   }
 
   [[nodiscard]] const Plane& plane(const Signal& signal) const {

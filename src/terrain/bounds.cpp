@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "space/trigonometry.h"
-#include "terrain/plan.h"
-
 namespace stillpoint::terrain {
 namespace {
 
@@ -37,63 +34,6 @@ Range signal_range(const Program& program, const Signal& signal, const std::vect
   }
 }
 
-/// How much each signal can differ between a sample and the ground near it.
-struct Variations {
-  const Program& program;
-  double distance;
-  double height = 0.0;
-  double slope = 0.0;
-  std::vector<double> outputs{};
-  std::vector<double> marks{};
-
-  [[nodiscard]] double of(const Signal& signal) const {
-    switch (signal.source) {
-      case Signal::Source::height:
-        return height;
-      case Signal::Source::latitude:
-        return distance * program.shape.curvature() / radians_per_degree;
-      case Signal::Source::slope:
-        return slope;
-      case Signal::Source::distance:
-        return distance;
-      case Signal::Source::layer:
-        return outputs[signal.layer];
-      default:
-        return marks[signal.layer];
-    }
-  }
-
-  [[nodiscard]] double of(const Sum& sum) const {
-    double total = 0.0;
-    for (const Term& term : sum) total += of(term.signal) * std::abs(term.weight);
-    return total;
-  }
-
-  void add(const Stage& stage, const Range& range, double spacing) {
-    const Kind& kind = stage.kind;
-    double gate = 0.0;
-    for (const Mask& mask : stage.layer.masks) {
-      gate += (1.0 - mask.floor) * std::min(1.0, 1.5 * of(mask.of) / std::abs(mask.to - mask.from));
-    }
-    gate = std::min(gate, 1.0);
-
-    double sum = of(stage.layer.input);
-    double mark = gate;
-    const int shown = shown_bands(stage, spacing);
-    for (int index = 0; index < std::ssize(stage.bands); ++index) {
-      const Band& band = stage.bands[index];
-      const double cells = distance / band.wavelength * (band.warped ? warp_stretch(stage) : 1.0);
-      const double change = index < shown ? std::min(kind.range.span(), kind.steepness * cells) : kind.range.span();
-      sum += change * std::abs(band.amplitude);
-      mark += change;
-      if (band.seen) slope += std::abs(band.amplitude) / band.wavelength * (change + gate) * kind.steepness;
-    }
-    outputs.push_back(std::min(sum * stage.shaping_gain + gate * std::max(-range.low, range.high), range.span()));
-    marks.push_back(std::min(mark, kind.mark_range.span()));
-    if (!stage.layer.field) height += outputs.back();
-  }
-};
-
 }  // namespace
 
 std::vector<Range> output_ranges(const Program& program) {
@@ -123,13 +63,6 @@ Range height_range(const Program& program) {
     if (!program.stages[k].layer.field) height = height + outputs[k];
   }
   return {std::clamp(height.low, -max_height, max_height), std::clamp(height.high, -max_height, max_height)};
-}
-
-double height_variation(const Program& program, double distance, double spacing) {
-  const std::vector<Range> ranges = output_ranges(program);
-  Variations variations{program, distance};
-  for (std::size_t k = 0; k < ranges.size(); ++k) variations.add(program.stages[k], ranges[k], spacing);
-  return variations.height;
 }
 
 double warp_stretch(const Stage& stage) {

@@ -12,7 +12,7 @@ using noise::greater;
 using noise::saturate;
 
 /// The blanket ends this many crater radii out, at the rim of the disc.
-constexpr double blanket = 2.3;
+constexpr double blanket = 1.9;
 constexpr double rim_height = 0.24;
 
 /// In depths of a fresh crater, `x` crater radii from the center.
@@ -55,7 +55,7 @@ void add_grid(const Stage& stage, const Band& band, Block& block, LayerState& st
     const T inward = T(1) - disc.distance;
     const T x = disc.distance * T(blanket) * (T(1) + T(0.1) * disc.distance * inward * lobes);
 
-    const T depth = T(0.2) + T(0.8) * fresh;
+    const T depth = T(0.27) + T(0.73) * fresh;
     const T height = profile(x, fresh, complexity);
     state.value[i] += height * depth * disc.size * amplitude;
     const T bright = fresh * fresh * fresh * saturate(disc.size * T(8)) *

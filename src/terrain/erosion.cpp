@@ -16,6 +16,9 @@ constexpr double stripes_per_cell = 0.9;
 constexpr double radians_per_cell = 6.283185307179586 * stripes_per_cell;
 /// The slope that steers is taken to be about this steep, so that gullies branch alike on hills and on cliffs.
 constexpr double assumed_slope = 0.7;
+/// How much of a crest's fade each octave hands on. With all of it, every finer octave would add its whole depth to
+/// the crest's narrow sides, and leave smooth walls there.
+constexpr double memory = 0.88;
 
 /// From 0 at 0 to 1 at 1, with a rounded foot: the fade's width sets how sharp crests and beds are.
 template <class T>
@@ -61,7 +64,7 @@ void add_octave(const Stage& stage, const Band& band, Block& block, LayerState& 
     const auto target = static_cast<T>(state.mark[i]);
     const T shape = target + (crest - target) * weight;
     state.value[i] += shape * amplitude;
-    state.mark[i] = shape;
+    state.mark[i] = shape * T(memory);
 
     // Straight flanks steer better than the wave's own, which would curl the branches at both ends.
     const Vector<T> side = Vector<T>::at(sideways, i);
@@ -69,9 +72,9 @@ void add_octave(const Stage& stage, const Band& band, Block& block, LayerState& 
     (side * (-rise * flank * weight)).add_to(state.slope, i);
 
     // Beds are rounded, as if silted up; crests are sharp.
-    const T foot = T(0.14) - T(0.09) * crest;
+    const T foot = T(0.16) - T(0.08) * crest;
     const T rest = T(1) - weight;
-    state.weight[i] = (T(1) - rest * std::sqrt(rest)) * ease(flank * T(1.35), foot);
+    state.weight[i] = (T(1) - rest * std::sqrt(rest) * T(memory)) * ease(flank * T(1.35), foot);
   });
 }
 

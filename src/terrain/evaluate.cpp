@@ -61,11 +61,13 @@ void add_bands(const Stage& stage, const Step& step, Block& block, LayerState& s
   }
 }
 
+/// Takes the shaped output through the gate, and adds it to the ground so far.
 void finish(const Stage& stage, const Step& step, Wanted wanted, Block& block, LayerPlanes& planes) {
   const LayerState& state = planes.state;
-  shape(stage, block, state.value, planes.output);
   // Adding zero turns -0 into the +0 that a block with a shut gate gets.
-  block.each([&block, &planes](int i) { planes.output[i] = planes.output[i] * block.gate[i] + 0.0; });
+  if (!stage.layer.masks.empty()) {
+    block.each([&block, &planes](int i) { planes.output[i] = planes.output[i] * block.gate[i] + 0.0; });
+  }
   if (stage.kind.mark_range.span() > 0.0) {
     block.each([&block, &planes](int i) { planes.output_mark[i] = planes.state.mark[i] * block.gate[i] + 0.0; });
   }
@@ -110,7 +112,9 @@ void evaluate(const Program& program, const Pass& pass, int count, Block& block,
       });
     }
     // A finer pass interpolates the state of masked-out sites too, so only the last may skip them.
-    if (step.finish && !open_gate(stage, block) && pass.last) {
+    Survey::Seen* seen = block.survey != nullptr ? &block.survey->stages[k] : nullptr;
+    if (step.finish && !open_gate(stage, block, seen) && pass.last) {
+      if (seen != nullptr) seen->whole = false;
       block.fill(planes.output, 0.0);
       block.fill(planes.output_mark, 0.0);
       continue;
@@ -121,7 +125,10 @@ void evaluate(const Program& program, const Pass& pass, int count, Block& block,
       resume(k);
     }
     add_bands(stage, step, block, planes.state);
-    if (step.finish) finish(stage, step, pass.wanted, block, planes);
+    if (!step.finish) continue;
+    shape(stage, block, planes.state.value, planes.output);
+    if (seen != nullptr) block.widen(seen->shaped, planes.output);
+    finish(stage, step, pass.wanted, block, planes);
   }
   block.each([&block](int i) { block.height[i] = noise::lesser(noise::greater(block.height[i], -max_height), max_height); });
 }

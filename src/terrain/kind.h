@@ -9,6 +9,10 @@ struct Range {
   double high = 0.0;
 
   [[nodiscard]] double span() const { return high - low; }
+  void include(double value) {
+    low = value < low ? value : low;
+    high = value > high ? value : high;
+  }
 };
 
 namespace terrain {

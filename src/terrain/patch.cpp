@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "terrain/bounds.h"
+#include "terrain/margin.h"
 
 namespace stillpoint {
 namespace {
 
 constexpr int texels_per_quad = tile_steps / mesh_steps;
-/// No point of a cell is farther from a sample, in mean spacings: half the long diagonal at a cube's corner.
-constexpr double sample_reach = 0.9;
 /// Deeper water than this is opaque, and its floor's height needs no more detail than the mesh has.
 constexpr double shallows = 400.0;
 
@@ -60,18 +58,28 @@ double quad_error(const PatchMesh& mesh, const Grid& grid, int i, int j) {
   return worst;
 }
 
-double mesh_error(const Shape& shape, const PatchMesh& mesh, const Grid& grid) {
+void measure_errors(const Shape& shape, const PatchMesh& mesh, const Grid& grid, PatchTile& tile) {
+  constexpr int quads = mesh_steps * mesh_steps;
+  const double spacing = shape.cell_width(mesh.cell.level) / mesh_steps;
+  std::array<double, quads> errors{};
   double worst = 0.0;
   double left_out = 0.0;
   for (int j = 0; j < mesh_steps; ++j) {
     for (int i = 0; i < mesh_steps; ++i) {
-      worst = std::max(worst, quad_error(mesh, grid, i, j));
-      left_out += std::abs(mesh.heights[j * mesh_side + i] - height_at(grid, i * texels_per_quad, j * texels_per_quad));
+      const float* corner = &mesh.heights[j * mesh_side + i];
+      const glm::dvec2 diagonals(corner[mesh_side + 1] - corner[0], corner[mesh_side] - corner[1]);
+      const double vertical = quad_error(mesh, grid, i, j);
+      errors[j * mesh_steps + i] = vertical / std::sqrt(1.0 + glm::dot(diagonals, diagonals) / (2.0 * spacing * spacing));
+      worst = std::max(worst, vertical);
+      left_out += std::abs(corner[0] - height_at(grid, i * texels_per_quad, j * texels_per_quad)) / quads;
     }
   }
-  const double diagonal = 2.0 * sample_reach * shape.cell_width(mesh.cell.level) / mesh_steps;
-  const double sag = diagonal * diagonal * shape.curvature() / 8.0;
-  return worst + left_out / (mesh_steps * mesh_steps) + sag;
+  auto* const most = errors.begin() + quads * 19 / 20;
+  std::nth_element(errors.begin(), most, errors.end());
+  // Of a quad's longest diagonal, which is at a cube's corner.
+  const double sag = 0.4 * spacing * spacing * shape.curvature();
+  tile.error = std::max(*most, *std::max_element(most, errors.end()) / 2) + left_out + sag;
+  tile.vertical_error = worst + left_out + sag;
 }
 
 }  // namespace
@@ -93,29 +101,30 @@ PatchMesh PatchBuilder::mesh(const Cell& cell) {
     }
   }
   std::vector<double> heights(count);
-  sampler_.heights(sites, heights);
+  terrain::Survey survey(ground.program());
+  sampler_.heights(sites, heights, &survey);
 
   PatchMesh mesh{.cell = cell, .vertices = std::vector<Position>(count), .heights = {heights.begin(), heights.end()}};
   for (int k = 0; k < count; ++k) mesh.vertices[k] = shape.position({sites[k], heights[k]});
   const auto [low, high] = std::minmax_element(heights.begin(), heights.end());
   mesh.sampled = {*low, *high};
-  const double reach = sample_reach * shape.cell_width(cell.level) / mesh_steps;
-  mesh.bounds = widened(ground, mesh.sampled, terrain::height_variation(ground.program(), reach, 0.0));
+  // One more spacing covers what the coarser grids' interpolation adds.
+  const double width = shape.cell_width(cell.level);
+  mesh.margin = terrain::sampling_margin(ground.program(), survey, width / mesh_steps, width / tile_steps) + width / tile_steps;
   return mesh;
 }
 
 PatchTile PatchBuilder::tile(const PatchMesh& mesh) {
   const Ground& ground = sampler_.ground();
   sampler_.sample(mesh.cell, tile_steps, terrain::Wanted::heights_and_surface, grid_);
-  PatchTile tile{.cell = mesh.cell, .shading = shade(ground, grid_), .error = mesh_error(ground.shape(), mesh, grid_)};
+  PatchTile tile{.cell = mesh.cell, .shading = shade(ground, grid_)};
+  measure_errors(ground.shape(), mesh, grid_, tile);
 
-  // One more spacing covers what the coarser grids' interpolation adds.
   const double spacing = ground.shape().cell_width(mesh.cell.level) / tile_steps;
-  const double margin = terrain::height_variation(ground.program(), sample_reach * spacing, spacing) + spacing;
   Range sampled = mesh.sampled;
   for (int quadrant = 0; quadrant < 4; ++quadrant) {
     const Range range = quadrant_range(grid_, quadrant);
-    tile.bounds[quadrant] = widened(ground, range, margin);
+    tile.bounds[quadrant] = widened(ground, range, mesh.margin);
     sampled = {std::min(sampled.low, range.low), std::max(sampled.high, range.high)};
   }
 

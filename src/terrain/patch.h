@@ -13,7 +13,7 @@ namespace stillpoint {
 inline constexpr int mesh_steps = 32;
 inline constexpr int mesh_side = mesh_steps + 1;
 /// Texels between the corners of a tile. The outermost lie on the cell's edges.
-inline constexpr int tile_steps = 128;
+inline constexpr int tile_steps = 96;
 inline constexpr int tile_side = tile_steps + 1;
 
 /// Vertices in rows along i. Each lies on the exact ground, so patches of any levels and faces agree on the vertices
@@ -23,7 +23,7 @@ struct PatchMesh {
   std::vector<Position> vertices;
   std::vector<float> heights;
   Range sampled;  ///< Of the vertices.
-  Range bounds;   ///< Of all the cell's ground.
+  double margin = 0.0;  ///< The most that the ground strays from the heights of the cell's tile.
 
   [[nodiscard]] std::size_t bytes() const { return vertices.size() * (sizeof(Position) + sizeof(float)); }
 };
@@ -34,8 +34,11 @@ struct PatchTile {
   /// Above the sea, at each texel. Empty where no shore or shallows are near.
   std::vector<float> shore_heights;
   std::array<Range, 4> bounds;  ///< Of all the ground of each child.
-  /// How far the mesh is from the ground, in meters: the most at any texel, plus the mean of the octaves left out.
+  /// How far the mesh is from the ground, in meters at right angles to it, measured at every texel and with the mean
+  /// of the octaves left out added. Nineteen quads in twenty are wholly within it, and all are within twice as much.
+  /// In mountains, refining for the one worst texel would take three times the triangles.
   double error = 0.0;
+  double vertical_error = 0.0;  ///< The most at any texel, measured straight up.
 
   [[nodiscard]] std::size_t bytes() const {
     return 3 * shading.color.size() * sizeof(Texel) + shore_heights.size() * sizeof(float);

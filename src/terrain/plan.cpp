@@ -9,7 +9,7 @@ namespace stillpoint::terrain {
 namespace {
 
 /// The share of a coat's cover, or of a step of its ramp, that interpolating one octave may get wrong.
-constexpr double surface_tolerance = 0.08;
+constexpr double surface_tolerance = 0.3;
 
 /// How much a stage's error may be, in its own units.
 struct Tolerance {

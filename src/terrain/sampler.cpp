@@ -84,9 +84,10 @@ Sampler::Sampler(const Ground& ground) : ground_(ground), memory_(std::make_uniq
 
 Sampler::~Sampler() = default;
 
-void Sampler::heights(std::span<const Site> sites, std::span<double> heights) {
+void Sampler::heights(std::span<const Site> sites, std::span<double> heights, terrain::Survey* survey) {
   assert(sites.size() == heights.size());
   Block& block = memory_->block;
+  block.survey = survey;
   for (std::size_t start = 0; start < sites.size(); start += noise::block_size) {
     const auto count = static_cast<int>(std::min<std::size_t>(noise::block_size, sites.size() - start));
     for (int i = 0; i < count; ++i) {
@@ -95,6 +96,7 @@ void Sampler::heights(std::span<const Site> sites, std::span<double> heights) {
     evaluate(ground_.program(), memory_->exact, count, block);
     std::copy_n(block.height.begin(), count, &heights[start]);
   }
+  block.survey = nullptr;
 }
 
 double Sampler::height(const Site& site) {

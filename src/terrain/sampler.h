@@ -7,6 +7,7 @@
 
 #include "terrain/ground.h"
 #include "terrain/plan.h"
+#include "terrain/survey.h"
 
 namespace stillpoint {
 
@@ -34,7 +35,7 @@ class Sampler {
   [[nodiscard]] const Ground& ground() const { return ground_; }
 
   /// Exact, whatever the number and order of the sites.
-  void heights(std::span<const Site> sites, std::span<double> heights);
+  void heights(std::span<const Site> sites, std::span<double> heights, terrain::Survey* survey = nullptr);
   double height(const Site& site);
 
   /// Fills a grid whose sites are set, leaving out the octaves that `spacing` cannot show.
@@ -42,7 +43,7 @@ class Sampler {
 
   /// Fills a grid of `steps` + 3 samples a side: a cell with its edges, and one more sample all around. It leaves out
   /// the octaves that it cannot show, and interpolates the long ones from coarser grids, which makes it several times
-  /// as fast as `sample` and not exact. `steps` is at most 256.
+  /// as fast as `sample` and not exact. `steps` is at most 192.
   void sample(const Cell& cell, int steps, terrain::Wanted wanted, Grid& grid);
 
  private:

@@ -38,17 +38,23 @@ void apply_terrace(const Terrace& terrace, const Block& block, Plane& values) {
 }  // namespace
 
 void add_up(const Sum& sum, const Block& block, Plane& total) {
-  block.fill(total, 0.0);
+  if (sum.empty()) block.fill(total, 0.0);
   for (const Term& term : sum) {
     const Plane& signal = block.plane(term.signal);
-    block.each([weight = term.weight, &signal, &total](int i) { total[i] += signal[i] * weight; });
+    if (&term == &sum.front()) {
+      block.each([weight = term.weight, &signal, &total](int i) { total[i] = signal[i] * weight; });
+    } else {
+      block.each([weight = term.weight, &signal, &total](int i) { total[i] += signal[i] * weight; });
+    }
   }
 }
 
-bool open_gate(const Stage& stage, Block& block) {
+bool open_gate(const Stage& stage, Block& block, Survey::Seen* seen) {
   block.fill(block.gate, 1.0);
-  for (const Mask& mask : stage.layer.masks) {
+  for (std::size_t m = 0; m < stage.layer.masks.size(); ++m) {
+    const Mask& mask = stage.layer.masks[m];
     add_up(mask.of, block, block.sum);
+    if (seen != nullptr) block.widen(seen->masks[m], block.sum);
     block.each([from = mask.from, scale = 1.0 / (mask.to - mask.from), floor = mask.floor, &block](int i) {
       block.gate[i] *= floor + (1.0 - floor) * smooth_step((block.sum[i] - from) * scale);
     });

@@ -8,8 +8,8 @@ namespace stillpoint::terrain {
 
 void add_up(const Sum& sum, const Block& block, Plane& total);
 
-/// Sets the block's `gate`, and says whether it is above zero anywhere.
-bool open_gate(const Stage& stage, Block& block);
+/// Sets the block's `gate`, and says whether it is above zero anywhere. `seen` may be null.
+bool open_gate(const Stage& stage, Block& block, Survey::Seen* seen);
 
 /// Sets the block's `warped`.
 void warp_sites(const Stage& stage, Block& block);

@@ -117,7 +117,7 @@ void draw_gravel(Canvas& canvas) {
 
 void draw_blades(Canvas& canvas) {
   canvas.mottle(16, {0.1F, 0.2F, 0.0F});
-  constexpr int count = 26000;
+  constexpr int count = 17000;
   for (int k = 0; k < count; ++k) {
     // Later blades lie on top, in more light.
     const float layer = static_cast<float>(k) / count;

@@ -28,10 +28,11 @@ double rate_view(const Shape& shape, double eye_height, std::span<const double> 
     const double rise = (std::max(heights[k], sea) - eye_height) / distance - distance * shape.curvature() / 2;
     // Each range that shows over the nearer ones adds depth, and counts for more the farther off it is.
     if (k > 0 && rise > skyline) score += std::min(rise - skyline, 0.1) * std::max(k - 4, 0);
-    if (k < ranges / 2) score -= 4.0 * std::max(rise, 0.0);
+    if (k < ranges - 5) score -= 4.0 * std::max(rise, 0.0);
     skyline = std::max(skyline, rise);
   }
-  return score - 10.0 * std::max(skyline - 0.3, 0.0);
+  // Peaks are best about a quarter of the way up the sky in the picture.
+  return score - 12.0 * std::abs(skyline - 0.2);
 }
 
 Candidate rate_site(Sampler& sampler, const Site& site) {

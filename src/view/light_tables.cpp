@@ -10,8 +10,8 @@ namespace {
 
 constexpr double plane_radius = 5e7;
 constexpr float ground_albedo = 0.2F;
-/// Earth's ozone at its densest, for each meter. It lies about three scale heights up.
-constexpr glm::vec3 ozone_absorption{0.65e-6F, 1.88e-6F, 0.085e-6F};
+/// Earth's ozone at its densest, for each meter, over the screen's three primaries. It lies about three scale heights up.
+constexpr glm::vec3 ozone_absorption{2.2e-6F, 1.5e-6F, 0.05e-6F};
 
 template <class Entry>
 LightTable tabulate(const Air& air, int columns, int rows, const Entry& entry) {

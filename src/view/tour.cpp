@@ -14,7 +14,7 @@ using Altitudes = std::array<double, 5>;
 
 Altitudes key_altitudes(const Shape& shape, double landing) {
   const double scale = shape.radius() / 6371000.0;
-  const double orbit = shape.flat() ? 2.2 * shape.radius() : 2e7 * scale;
+  const double orbit = shape.flat() ? 1.8 * shape.radius() : 2e7 * scale;
   Altitudes keys{orbit, std::min(4e5, orbit / 6), std::min(1e4, orbit / 24), std::min(500.0, orbit / 64), landing};
   for (int k = 3; k >= 0; --k) keys[k] = std::max(keys[k], 1.5 * keys[k + 1]);
   return keys;
@@ -32,7 +32,10 @@ Viewpoint approach(const Body& body, const Viewpoint& landing, double altitude) 
   }
   const Location target = shape.locate(landing.place.position);
   const glm::dvec3 ahead = shape.body_from_local(landing.place.where) * local_direction(landing.attitude.heading, 0.0);
-  const Site site = shape.moved(target.site, -ahead * back);
+  // From high above a plane, it is the whole that should be in the middle.
+  const double centering = shape.flat() ? glm::smoothstep(0.0, 1.0, altitude / shape.radius()) : 0.0;
+  const Site aim{target.site.at * (1.0 - centering)};
+  const Site site = shape.moved(aim, -ahead * back);
 
   Viewpoint viewpoint = landing;
   viewpoint.place = body.place(shape.position({site, target.height + altitude}));
@@ -40,8 +43,9 @@ Viewpoint approach(const Body& body, const Viewpoint& landing, double altitude) 
   const double shortfall = std::max(altitude / 2 - body.altitude(viewpoint.place.position), 0.0);
   viewpoint.place = body.place(shape.position({site, target.height + altitude + shortfall}));
   const glm::dvec3 onward =
-      (shape.moved(target.site, ahead * (0.01 * shape.radius())).at - site.at) * shape.body_from_local(viewpoint.place.where);
-  viewpoint.attitude = {atan2_degrees(onward.x, onward.y), pitch};
+      (shape.moved(aim, ahead * (0.01 * shape.radius())).at - site.at) * shape.body_from_local(viewpoint.place.where);
+  // Looking straight down, north is up.
+  viewpoint.attitude = {atan2_degrees(onward.x, onward.y) * (shape.flat() ? 1.0 : glm::smoothstep(-90.0, -75.0, pitch)), pitch};
   // From orbit a longer lens fills the picture with the globe.
   const double globe = shape.flat() ? landing.fov : 2.0 * std::asin(1.0 / (1.0 + altitude * shape.curvature())) / radians_per_degree;
   viewpoint.fov = std::clamp(1.14 * globe, min_fov, landing.fov);

@@ -8,9 +8,9 @@ namespace stillpoint {
 
 /// Air and haze that thin out exponentially above the datum. The defaults are Earth's on a clear day.
 struct Atmosphere {
-  glm::dvec3 rayleigh{5.8, 13.5, 33.1};  ///< Red, green and blue scattered by the air, for each 1,000 km at the datum.
+  glm::dvec3 rayleigh{5.6, 13.0, 29.0};  ///< Red, green and blue scattered by the air, for each 1,000 km at the datum.
   double scale_height = 8000.0;
-  double haze = 8.0;  ///< Light lost to haze, for each 1,000 km at the datum.
+  double haze = 10.0;  ///< Light lost to haze, for each 1,000 km at the datum.
   double haze_height = 1500.0;
   glm::vec3 haze_color{0.96F};  ///< The share of that which is scattered rather than absorbed, as sRGB.
   double ozone = 1.0;           ///< In Earth's amounts.

@@ -59,7 +59,7 @@ std::optional<Atmosphere> read_atmosphere(const Table& body, const Recipe& recip
   constexpr Limits density_limits{0.0, 1e6};
   constexpr Limits thickness_limits{1.0, 1e6};
   if (const auto rayleigh = table.find("rayleigh")) {
-    const std::vector<Value> parts = rayleigh->list(3, 3, "[5.8, 13.5, 33.1]");
+    const std::vector<Value> parts = rayleigh->list(3, 3, "[5.6, 13, 29]");
     for (int channel = 0; channel < 3; ++channel) air.rayleigh[channel] = parts[channel].number(density_limits);
   }
   table.read("scale_height", air.scale_height, thickness_limits);

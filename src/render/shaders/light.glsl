@@ -17,6 +17,8 @@ uniform float exposure;
 out vec4 pixel;
 
 const float sun_radius = 0.0047;
+// The eye sees through haze better than a picture of it does, and photographs from orbit are cleared of it too.
+const float ground_haze = 0.5;
 const float far_away = 1e30;
 
 vec3 ground_radiance(vec3 albedo, vec3 normal, float openness, vec3 up, vec3 view, vec3 sunlight, vec3 skylight) {
@@ -29,7 +31,7 @@ vec3 ground_radiance(vec3 albedo, vec3 normal, float openness, vec3 up, vec3 vie
   float direct = mix(lit, dusty, regolith) * smoothstep(-0.05, 0.03, sun_rise) * (0.5 + 0.5 * openness);
   float skyward = 0.5 + 0.5 * dot(normal, up);
   vec3 bounce = (albedo * 0.5 + 0.08) * sunlight * max(sun_rise, 0.0) * (1.06 - skyward);
-  return albedo * (sunlight * direct + (skylight * skyward * 1.25 + bounce) * openness + 0.0015);
+  return albedo * (sunlight * direct + (skylight * skyward * 1.6 + bounce) * openness + 0.0015);
 }
 
 vec3 sample_radiance(ivec2 at) {
@@ -47,7 +49,9 @@ vec3 sample_radiance(ivec2 at) {
   // Dry land is behind the sea too where the ray has dipped under the surface and come out again.
   bool submerged = sea_shell.z > 0.0 && sea_shell.y < 0.0;
   float to_sea = sea_distance(round_ray) / round_scale;
-  bool behind_sea = to_sea > 0.0 && (!solid || distance * sea_shell.x > -dot(round_ray, eye_up));
+  // A plane's sea, which has no end, is drawn as far as the horizon of its air.
+  float down = -dot(round_ray, eye_up);
+  bool behind_sea = to_sea > 0.0 && (solid ? distance * sea_shell.x > down : down * down >= air_shell.x * 0.999);
   bool water = sea_shell.z > 0.0 && !submerged && (behind_sea || (solid && height < 0.0));
   if (water && to_sea > 0.0) distance = min(distance, to_sea);
 
@@ -81,22 +85,32 @@ vec3 sample_radiance(ivec2 at) {
     vec3 beyond = way < distance ? vec3(0.3, 0.45, 0.6) : radiance;
     return mix(sea_color * 5.0, beyond, exp(-water_extinction * way)) * light;
   }
-  return through_air(radiance, round_ray, distance);
+  return through_air(radiance, round_ray, distance, solid || water ? ground_haze : 1.0);
 }
 
 // A film's curve: a toe, a straight middle and a long shoulder, on which bright colors pale toward white.
 vec3 tone_map(vec3 radiance) {
-  vec3 x = max(radiance * exposure * 2.3, 0.0);
+  vec3 x = max(radiance * exposure * 2.7, 0.0);
   x = mix(x, vec3(dot(x, vec3(0.3, 0.5, 0.2))), 0.25 * smoothstep(1.0, 6.0, max(x.r, max(x.g, x.b))));
   x = x * (x + 0.02) / (x + 0.055);
   return x / sqrt(1.0 + x * (x + 0.45));
 }
 
+// Whether a pixel is clear of the ground, the horizon and the sun, so that one sample will do.
+bool is_open_sky(ivec2 corner) {
+  vec3 ray = body_from_eye * normalize(vec3(rays.xy + vec2(corner) * rays.z, -1.0));
+  float margin = 0.005 + 2.0 * rays.z * float(samples);
+  float depth = 0.0;
+  for (int k = 0; k < samples * samples; ++k) depth += texelFetch(depths, corner + ivec2(k % samples, k / samples), 0).r;
+  return depth == 0.0 && dot(ray, eye_up) > margin - cos(air_angles.x) && length(ray - sun) > sun_radius + margin;
+}
+
 void main() {
   ivec2 corner = ivec2(gl_FragCoord.xy) * samples;
   vec3 sum = vec3(0.0);
-  for (int k = 0; k < samples * samples; ++k) sum += tone_map(sample_radiance(corner + ivec2(k % samples, k / samples)));
-  vec3 linear = sum / float(samples * samples);
+  int count = is_open_sky(corner) ? 1 : samples * samples;
+  for (int k = 0; k < count; ++k) sum += tone_map(sample_radiance(corner + ivec2(k % samples, k / samples)));
+  vec3 linear = sum / float(count);
   vec3 encoded = mix(1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055, linear * 12.92, lessThan(linear, vec3(0.0031308)));
   // Half a step of noise (Jimenez's interleaved gradient) keeps a clear sky from showing bands.
   float dither = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715)))) - 0.5;

@@ -35,8 +35,8 @@ vec2 air_direction(vec3 ray) {
   return vec2(turn * (air_table_size.y - 1.0) + 0.5, row) / air_table_size.yz;
 }
 
-// What the eye sees of `radiance` at `distance` along a ray.
-vec3 through_air(vec3 radiance, vec3 ray, float distance) {
+// What the eye sees of `radiance` at `distance` along a ray, through a `share` of the air that is there.
+vec3 through_air(vec3 radiance, vec3 ray, float distance, float share) {
   vec2 direction = air_direction(ray);
   float closest = -dot(ray, eye_up);
   float top_chord = sqrt(max(closest * closest - air_shell.y, 0.0));
@@ -47,8 +47,10 @@ vec3 through_air(vec3 radiance, vec3 ray, float distance) {
   float crowding = air_shell.w;
   float even = fraction / (crowding + sqrt(crowding * crowding + (1.0 - 2.0 * crowding) * fraction) + 1e-12);
   float slice = (even * (air_table_size.x - 1.0) + 0.5) / air_table_size.x;
-  return radiance * exp(-fraction * textureLod(optical_depth_table, vec2(slice, direction.y), 0.0).rgb) +
-         fraction * textureLod(radiance_table, vec3(slice, direction), 0.0).rgb;
+  vec3 depth = fraction * textureLod(optical_depth_table, vec2(slice, direction.y), 0.0).rgb + 1e-4;
+  vec3 passes = exp(-depth * share);
+  vec3 glow = fraction * textureLod(radiance_table, vec3(slice, direction), 0.0).rgb;
+  return radiance * passes + glow * (1.0 - passes) / (1.0 - exp(-depth));
 }
 
 // The whole sky in a direction above the horizon.

@@ -1,0 +1,163 @@
+#include "terrain/margin.h"
+
+#include <algorithm>
+
+#include "space/trigonometry.h"
+#include "terrain/bounds.h"
+#include "terrain/plan.h"
+
+namespace stillpoint::terrain {
+namespace {
+
+/// No point of a cell is farther from a sample, in mean spacings: half the long diagonal at a cube's corner.
+constexpr double sample_reach = 0.9;
+
+/// How a signal behaves between a grid's samples.
+struct Slack {
+  double change = 0.0;  ///< The most that it differs from the nearest sample.
+  double miss = 0.0;    ///< The most that it differs from the samples' linear interpolation.
+
+  void add(const Slack& other, double factor) {
+    change += other.change * factor;
+    miss += other.miss * factor;
+  }
+};
+
+/// What holds of a stage all over the cell.
+struct Local {
+  std::vector<Range> masks;  ///< Of each one's value.
+  double reach = 0.0;        ///< The largest size of the output before its masks.
+};
+
+class Slacks {
+ public:
+  Slacks(const Program& program, double spacing, bool exact)
+      : program_(program), distance_(sample_reach * spacing), spacing_(exact ? 0.0 : spacing) {}
+
+  [[nodiscard]] double height_miss() const { return height_.miss; }
+
+  [[nodiscard]] Slack of(const Sum& sum) const {
+    Slack total;
+    for (const Term& term : sum) total.add(of(term.signal), std::abs(term.weight));
+    return total;
+  }
+
+  /// Of the output before its masks.
+  [[nodiscard]] Slack shaped(const Stage& stage) const {
+    Slack sum = of(stage.layer.input);
+    for (int index = 0; index < std::ssize(stage.bands); ++index) {
+      sum.add(of(stage, index), std::abs(stage.bands[index].amplitude));
+    }
+    // A bend of the curve, or a terrace's cliff, may lie between two samples.
+    double bends = 0.0;
+    for (const Bend& bend : stage.bends) bends = std::max(bends, std::abs(bend.slope_change) / bend.radius);
+    if (const auto& terrace = stage.layer.terrace) {
+      bends += 2.0 * stage.shaping_gain * stage.shaping_gain / (terrace->step * terrace->cliff);
+    }
+    const double change = sum.change * stage.shaping_gain;
+    return {change, std::min(sum.miss * stage.shaping_gain + 0.5 * bends * sum.change * sum.change, change)};
+  }
+
+  void add(const Stage& stage, const Local& local) {
+    double open = 1.0;
+    Slack gate;
+    for (std::size_t m = 0; m < local.masks.size(); ++m) {
+      const Mask& mask = stage.layer.masks[m];
+      Slack along;
+      along.add(of(mask.of), 1.0 / std::abs(mask.to - mask.from));
+      const double change = std::min(1.5 * along.change, local.masks[m].span());
+      gate.add({change, std::min(1.5 * along.miss + 3.0 * along.change * along.change, change)}, 1.0);
+      open *= local.masks[m].high;
+    }
+    gate = {std::min(gate.change, open), std::min(gate.miss, open)};
+
+    const Slack own = shaped(stage);
+    Slack& output = outputs_.emplace_back();
+    output.add({std::min(own.change, 2.0 * local.reach), std::min(own.miss, 2.0 * local.reach)}, open);
+    output.add(gate, local.reach);
+    output.miss = std::min(output.miss + std::min(own.change, 2.0 * local.reach) * gate.change, output.change);
+    if (!stage.layer.field) height_.add(output, 1.0);
+
+    Slack& mark = marks_.emplace_back(gate);
+    for (int index = 0; index < std::ssize(stage.bands); ++index) {
+      const Band& band = stage.bands[index];
+      mark.add(of(stage, index), open);
+      if (!band.seen) continue;
+      const double slope = std::abs(band.amplitude) / band.wavelength * stage.kind.steepness * stage.shaping_gain;
+      slope_.add(of(stage, index), slope * open);
+      slope_.add(gate, slope);
+    }
+  }
+
+ private:
+  /// Of one octave, in amplitudes.
+  [[nodiscard]] Slack of(const Stage& stage, int index) const {
+    const Kind& kind = stage.kind;
+    const Band& band = stage.bands[index];
+    if (band.wavelength < kind.min_samples * spacing_) return {kind.range.span(), kind.range.span()};
+    const double cells = distance_ / band.wavelength * (band.warped ? warp_stretch(stage) : 1.0);
+    const double change = std::min(kind.range.span(), kind.steepness * cells);
+    return {change, change * std::min(2.0 * kind.sharpness * cells, 1.0)};
+  }
+
+  [[nodiscard]] Slack of(const Signal& signal) const {
+    const double degrees = distance_ * program_.shape.curvature() / radians_per_degree;
+    switch (signal.source) {
+      case Signal::Source::height:
+        return height_;
+      case Signal::Source::latitude:
+        return {degrees, degrees};
+      case Signal::Source::slope:
+        return slope_;
+      case Signal::Source::distance:
+        return {distance_, distance_};
+      case Signal::Source::layer:
+        return outputs_[signal.layer];
+      default:
+        return marks_[signal.layer];
+    }
+  }
+
+  const Program& program_;
+  double distance_;
+  double spacing_;
+  Slack height_;
+  Slack slope_;
+  std::vector<Slack> outputs_;
+  std::vector<Slack> marks_;
+};
+
+Range mask_range(const Mask& mask, const Range& seen, double miss) {
+  const auto value = [&](double sum) {
+    return mask.floor + (1.0 - mask.floor) * noise::smooth_step((sum - mask.from) / (mask.to - mask.from));
+  };
+  const double first = value(seen.low - miss);
+  const double second = value(seen.high + miss);
+  return {std::min(first, second), std::max(first, second)};
+}
+
+}  // namespace
+
+double sampling_margin(const Program& program, const Survey& survey, double survey_spacing, double spacing) {
+  const std::vector<Range> ranges = output_ranges(program);
+  Slacks surveyed(program, survey_spacing, true);
+  Slacks sampled(program, spacing, false);
+  for (std::size_t k = 0; k < program.stages.size(); ++k) {
+    const Stage& stage = program.stages[k];
+    const Survey::Seen& seen = survey.stages[k];
+    Local local{.reach = std::max(-ranges[k].low, ranges[k].high)};
+    // A field that no height depends on was not surveyed, and does not matter.
+    if (seen.whole && seen.shaped.span() >= 0.0) {
+      local.reach = std::min(local.reach, std::max(-seen.shaped.low, seen.shaped.high) + surveyed.shaped(stage).miss);
+    }
+    for (std::size_t m = 0; m < seen.masks.size(); ++m) {
+      const Mask& mask = stage.layer.masks[m];
+      local.masks.push_back(mask_range(mask, seen.masks[m], surveyed.of(mask.of).miss));
+    }
+    surveyed.add(stage, local);
+    sampled.add(stage, local);
+  }
+  return sampled.height_miss();
+}
+
+}  // namespace stillpoint::terrain
