@@ -34,7 +34,7 @@ void start(const Stage& stage, Block& block, LayerState& state) {
     const double squared = slope.dot(slope);
     state.weight[i] = ease(std::sqrt(squared) / onset, 0.15);
     state.mark[i] = 2.0 * noise::smooth_step(state.mark[i] / 3.0 + 0.5) - 1.0;
-    (slope * (assumed_slope / std::sqrt(squared + 0.01 * onset * onset))).store(state.flow, i);
+    (slope * (assumed_slope / std::sqrt(squared + 0.1 * onset * onset))).store(state.flow, i);
   });
 }
 
@@ -46,7 +46,7 @@ void add_octave(const Stage& stage, const Band& band, Block& block, LayerState& 
   const Rotation<T> lattice(stage.lattice.lattice_from_body());
   block.each([lattice, &block, &state, &stripes, &sideways](int i) {
     const Vector<T> flow = Vector<T>::at(state.flow, i);
-    const Vector<T> side = Vector<T>::at(block.up, i).cross(flow) * (T(1) / std::sqrt(flow.dot(flow) + T(0.01)));
+    const Vector<T> side = Vector<T>::at(block.up, i).cross(flow) * (T(1) / std::sqrt(flow.dot(flow) + T(0.06)));
     side.store(sideways, i);
     (lattice.apply(side) * T(stripes_per_cell)).store(stripes.across, i);
   });
@@ -54,10 +54,10 @@ void add_octave(const Stage& stage, const Band& band, Block& block, LayerState& 
   noise::stripe_noise(block.simd, block.count, scratch.cells, stripes);
 
   const double amplitude = band.amplitude;
-  const auto turn = static_cast<T>(stage.layer.branching * 0.75);
+  const auto turn = static_cast<T>(stage.layer.branching);
   const auto rise = static_cast<T>(band.seen ? radians_per_cell * amplitude / band.wavelength : 0.0);
   block.each([=, &state, &stripes, &sideways](int i) {
-    const T scale = T(1) / std::sqrt(stripes.cos[i] * stripes.cos[i] + stripes.sin[i] * stripes.sin[i] + T(0.06));
+    const T scale = T(1) / std::sqrt(stripes.cos[i] * stripes.cos[i] + stripes.sin[i] * stripes.sin[i] + T(0.09));
     const T crest = stripes.cos[i] * scale;
     const T flank = stripes.sin[i] * scale;
     const auto weight = static_cast<T>(state.weight[i]);
@@ -66,9 +66,10 @@ void add_octave(const Stage& stage, const Band& band, Block& block, LayerState& 
     state.value[i] += shape * amplitude;
     state.mark[i] = shape * T(memory);
 
-    // Straight flanks steer better than the wave's own, which would curl the branches at both ends.
+    // Straight flanks steer better than the wave's own, which would curl the branches at both ends. A faded
+    // octave must not steer: its stripes are squeezed, and each finer one's would be more so, down to a sheer step.
     const Vector<T> side = Vector<T>::at(sideways, i);
-    (side * (-turn * flank / std::sqrt(flank * flank + T(0.03)))).add_to(state.flow, i);
+    (side * (-turn * weight * flank / std::sqrt(flank * flank + T(0.2)))).add_to(state.flow, i);
     (side * (-rise * flank * weight)).add_to(state.slope, i);
 
     // Beds are rounded, as if silted up; crests are sharp.

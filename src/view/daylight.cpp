@@ -11,7 +11,7 @@ glm::dvec3 sun_at(const Body& body, WorldTime time) {
 glm::dvec3 sun_for(const Shape& shape, const Viewpoint& viewpoint) {
   // From far out a low sun would leave half of the globe dark.
   const double far_out = glm::clamp(shape.locate(viewpoint.place.position).height * shape.curvature(), 0.0, 1.0);
-  const SunAngles sun = viewpoint.sun.value_or(SunAngles{viewpoint.attitude.heading - 100.0, 30.0 + 20.0 * far_out});
+  const SunAngles sun = viewpoint.sun.value_or(SunAngles{viewpoint.attitude.heading - 100.0, 28.0 + 22.0 * far_out});
   return shape.body_from_local(viewpoint.place.where) * local_direction(sun.azimuth, sun.elevation);
 }
 

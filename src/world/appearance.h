@@ -21,7 +21,7 @@ struct Atmosphere {
 /// How a body is drawn. None of it touches the ground.
 struct Appearance {
   std::optional<Atmosphere> atmosphere;
-  glm::vec3 sea_color{0.03F, 0.13F, 0.24F};  ///< Of deep water, as sRGB.
+  glm::vec3 sea_color{0.04F, 0.1F, 0.2F};  ///< Of deep water, as sRGB.
   /// From 0 for Lambert's law to 1 for Lommel and Seeliger's, which keeps a dusty globe bright out to its limb.
   double regolith = 0.0;
   double exposure = 1.0;

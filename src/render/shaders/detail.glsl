@@ -26,7 +26,7 @@ Projection project(vec3 normal, vec3 offset, float footprint) {
 vec4 pattern(Projection on, float layer, vec4 scale) {
   vec3 point = scale.xyz + on.offset * scale.w;
   vec3 at = vec3(dot(point, on.along), dot(point, on.across), layer);
-  return (textureLod(details, at, log2(on.footprint * scale.w * 512.0)) * 255.0 - 128.0) / 127.0;
+  return (textureLod(details, at, log2(on.footprint * scale.w * 512.0) - 0.5) * 255.0 - 128.0) / 127.0;
 }
 
 vec3 tilted(vec3 normal, Projection on, vec2 slope) {
@@ -48,15 +48,15 @@ void add_detail(vec4 cover, float soil, vec3 offset, float footprint, inout vec3
   // Stones and tufts that are only painted on would look flat from close by, and so would trees.
   float distance = length(offset);
   choice.w *= most == soil ? smoothstep(6.0, 30.0, distance) : 0.4 + 0.6 * smoothstep(3.0, 15.0, distance);
-  float trees = cover.z * smoothstep(60.0, 200.0, distance);
+  float trees = cover.z * smoothstep(150.0, 700.0, distance);
 
   // Far away the near pattern is too fine to see, and its look-up serves the largest instead.
   Projection on = project(normal, offset, footprint);
   bool far = distance > 60.0;
-  vec4 first = pattern(on, far ? (trees > 0.3 ? crowns : choice.y) : choice.x, far ? detail_scales[2] : detail_scales[0]);
-  float strength = far ? (trees > 0.3 ? trees : 0.5 * choice.w * smoothstep(60.0, 200.0, distance))
+  vec4 first = pattern(on, far ? (trees > 0.15 ? crowns : choice.y) : choice.x, far ? detail_scales[2] : detail_scales[0]);
+  float strength = far ? (trees > 0.15 ? trees - 0.15 : (0.5 - 3.3 * trees) * choice.w * smoothstep(60.0, 200.0, distance))
                        : choice.z * (1.0 - smoothstep(30.0, 60.0, distance));
   vec4 sum = (first * strength + pattern(on, choice.y, detail_scales[1]) * choice.w) * smoothstep(0.2, 0.65, most);
-  albedo *= exp2(sum.x * 1.3 + sum.y * vec3(0.42, 0.08, -0.12));
+  albedo *= exp2(sum.x * 1.3 + sum.y * vec3(0.4, 0.08, 0.02));
   normal = tilted(normal, on, sum.zw);
 }

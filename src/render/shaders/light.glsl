@@ -66,8 +66,10 @@ vec3 sample_radiance(ivec2 at) {
     vec4 color = texelFetch(colors, at, 0);
     vec4 tilt = texelFetch(tilts, at, 0);
     vec3 albedo = pow(color.rgb, vec3(2.2));
-    vec3 normal = normalize(up + (tilt.xyz * 255.0 - 128.0) / 127.0);
     float footprint = distance * rays.z;
+    // Slopes averaged over kilometers are too gentle to show the relief that the shadows of real ridges do.
+    float relief = clamp(pow(footprint * float(samples) / 80.0, 0.35), 1.0, mix(2.6, 1.0, regolith));
+    vec3 normal = normalize(up + relief * (tilt.xyz * 255.0 - 128.0) / 127.0);
     if (solid && footprint < 40.0) {
       add_detail(texelFetch(covers, at, 0), tilt.a, offset, footprint / sqrt(max(abs(dot(normal, ray)), 0.08)), albedo, normal);
     }

@@ -17,7 +17,7 @@ float sea_distance(vec3 ray) {
 // Light from a floor of the given albedo through `way` meters of water, down and up again.
 vec3 through_water(vec3 floor_albedo, float way) {
   // Sediment keeps shelves paler than the open ocean, long after their floor is out of sight.
-  vec3 water = mix(sea_color, sea_color * vec3(1.6, 3.2, 2.2), exp(-way / 260.0));
+  vec3 water = sea_color * mix(vec3(1.0), vec3(4.0, 10.0, 4.0), exp(-way / 200.0));
   return mix(water, floor_albedo * 0.7, exp(-water_extinction * way));
 }
 

@@ -1,0 +1,114 @@
+#include "assets/point_list.h"
+
+#include <sstream>
+
+#include "assets/height_table.h"
+#include "noise/random.h"
+#include "support/encodings.h"
+#include "support/errors.h"
+
+namespace stillpoint::test {
+namespace {
+
+/// On a body with no layers.
+std::string table_of(const std::string& bytes, const Shape& shape = Shape::wgs84()) {
+  static ThreadPool pool(2);
+  std::istringstream input(bytes);
+  PointList list(input, "points.csv", shape);
+  std::ostringstream output;
+  write_height_table(Ground({.shape = shape}), list, pool, output);
+  return output.str();
+}
+
+std::string error_in(const std::string& bytes, const Shape& shape = Shape::wgs84()) {
+  return error_of([&] { table_of(bytes, shape); });
+}
+
+constexpr const char* clean = "lat,lon\n46.5,8\n-33.25,-151.125\n";
+constexpr const char* clean_table = "lat,lon,height\n46.5,8,0.000000\n-33.25,-151.125,0.000000\n";
+
+TEST(PointList, EveryEncodingAndLineEndingGivesTheCleanResult) {
+  EXPECT_EQ(table_of(clean), clean_table);
+  for (const std::string& bytes : saved_forms(clean)) EXPECT_EQ(table_of(bytes), clean_table);
+}
+
+TEST(PointList, EveryLayoutGivesTheCleanResult) {
+  for (const char* text : {
+           "lat;lon\n46,5;8\n-33,25;-151,125\n",
+           "sep=;\nLatitude;LNG\n46,5;8\n-33,25;-151,125\n",
+           "lat\tlong\n46,5\t8\n-33.25\t-151.125\n",
+           "Survey of latitude and longitude\n,,\n\n\"LAT\", \"Longitude (°E)\",,\n\n 46.5 , 8 ,,\n,\n# a note\n-33.25,-151.125\n\n",
+           "lat_deg,lon_deg\n\"46,5\",+8\n−33.25,'-151.125\n",
+           "lat lon\n46.5   8\n-33.25 -151.125\n",
+           "46.5,8\n-33.25,-151.125\n",
+           "46,5;8\n-33,25;-151,125\n",
+           "lat,lon\n46°30'N,8° E\nS33.25,151°7'30\"W\n",
+           "lat,lon\n46.5\xB0,8\xB0\n-33.25\xB0,-151.125\xB0\n",
+           "lat,lon\n46.5,8\n\xEF\xBB\xBFlat,lon\n-33.25,-151.125\n",
+       }) {
+    EXPECT_EQ(table_of(text), clean_table) << text;
+  }
+}
+
+TEST(PointList, ColumnsAreFoundByNameAndTheOthersKept) {
+  std::istringstream input("lng,name,Latitude\n8,x,46.5\n");
+  PointList list(input, "", Shape::wgs84());
+  ASSERT_TRUE(list.next());
+  EXPECT_EQ(list.coordinates().lat, 46.5);
+  EXPECT_EQ(list.coordinates().lon, 8);
+  EXPECT_EQ(table_of("id;lat;lon;mass;height\n\"a,\"\"b\"\"\nc\";1;2;3,5\n"),
+            "id,lat,lon,mass,input_height,height\n\"a,\"\"b\"\"\nc\",1,2,3.5,,0.000000\n");
+  EXPECT_EQ(table_of(bytes_of(std::u16string(u"\uFEFFlat,lon,n\n1,2,Zürich \U0001F30D\n"), false)),
+            "lat,lon,n,height\n1,2,Zürich \U0001F30D,0.000000\n");
+}
+
+TEST(PointList, TextStaysTextInASpreadsheet) {
+  EXPECT_EQ(table_of("lat,lon,=a\n-1,2,=1+1\n1,2,@x\n1,2,-3\n"),
+            "lat,lon,'=a,height\n-1,2,'=1+1,0.000000\n1,2,'@x,0.000000\n1,2,-3,0.000000\n");
+}
+
+TEST(PointList, APlaneTakesMeters) {
+  const Shape plane = Shape::plane(1e6);
+  EXPECT_EQ(table_of("Y;X\n1.234,5;-12 000\n", plane), "north,east,height\n1234.5,-12000,0.000000\n");
+  EXPECT_THAT(error_in("east,north\n\"1,234\",5\n", plane), AllOf(HasSubstr("line 2"), HasSubstr("group thousands")));
+  EXPECT_THAT(error_in("east;north\n1,5;1.234\n", plane), HasSubstr("group thousands"));
+}
+
+TEST(PointList, ABadRowNamesItsLine) {
+  for (const char* row : {"x,1", "1,", "1", "91,0", "nan,0", "0,inf", "1e999,0", "46,5,8,25", "\"1,2", "10°E,5°N", "1°61',0"}) {
+    EXPECT_THAT(error_in(std::string("title\nlat,lon\n1,2\n\n") + row + "\n3,4\n"), HasSubstr("points.csv, line 5: ")) << row;
+  }
+}
+
+TEST(PointList, WhatIsAmbiguousOrNoTableIsNamed) {
+  EXPECT_THAT(error_in("x,y\n1,2\n"), HasSubstr("lat,lon"));
+  EXPECT_THAT(error_in("1,2,3\n"), HasSubstr("lat,lon"));
+  EXPECT_THAT(error_in("lat,Latitude,lon\n1,2,3\n"), HasSubstr("same coordinate"));
+  EXPECT_THAT(error_in(""), HasSubstr("empty"));
+  EXPECT_THAT(error_in("PK\x03\x04 workbook"), HasSubstr("CSV"));
+  EXPECT_THAT(error_in(std::string(2 << 20, 'a')), HasSubstr("limit"));
+}
+
+TEST(PointList, LongFilesKeepTheirOrderAcrossBatchesAndChunks) {
+  std::string text = "lat,lon\n";
+  std::string table = "lat,lon,height\n";
+  for (int row = 0; row < 70000; ++row) {
+    text += "1," + std::to_string(row) + "\n";
+    table += "1," + std::to_string(row) + ",0.000000\n";
+  }
+  EXPECT_TRUE(table_of(saved_forms(text)[5]) == table);
+}
+
+TEST(PointList, DamagedFilesGiveAResultOrAnErrorWithALine) {
+  Random random(1);
+  const std::string letters("\"\n\r;,.-+ 0e#\xFF\xC3\0", 15);
+  for (int round = 0; round < 1500; ++round) {
+    std::string bytes = saved_forms("name;lat;lon\n\"a\";46,5;8\nb;-33,25;1 2 3\n")[round % 11];
+    for (int edit = 0; edit < 3; ++edit) bytes[random.bits() % bytes.size()] = letters[random.bits() % letters.size()];
+    bytes.resize(bytes.size() - random.bits() % 4);
+    ASSERT_THAT(error_in(bytes), testing::AnyOf("(no error)", HasSubstr("points.csv, line ")));
+  }
+}
+
+}  // namespace
+}  // namespace stillpoint::test

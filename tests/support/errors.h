@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+#include <gmock/gmock.h>
+
+#include "stillpoint/error.h"
+
+namespace stillpoint::test {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+/// The message of the `Error` that a call throws.
+template <class Call>
+std::string error_of(const Call& call) {
+  try {
+    call();
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "(no error)";
+}
+
+}  // namespace stillpoint::test

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "lod/thread_pool.h"
+#include "noise/random.h"
+
+namespace stillpoint::test {
+
+/// Runs tasks only when told to, in a random order.
+class ManualExecutor : public Executor {
+ public:
+  void post(std::function<void()> task) override { tasks_.push_back(std::move(task)); }
+
+  void run(std::size_t count = SIZE_MAX) {
+    for (; count > 0 && !tasks_.empty(); --count) {
+      std::swap(tasks_[random_.bits() % tasks_.size()], tasks_.back());
+      const std::function<void()> task = std::move(tasks_.back());
+      tasks_.pop_back();
+      task();
+    }
+  }
+
+ private:
+  std::vector<std::function<void()>> tasks_;
+  Random random_{1};
+};
+
+}  // namespace stillpoint::test

@@ -1,0 +1,123 @@
+// The promise: the same bits on every machine, by every route, and in every release of a format.
+
+#include <algorithm>
+#include <numeric>
+
+#include <gtest/gtest.h>
+
+#include "lod/thread_pool.h"
+#include "support/worlds.h"
+#include "terrain/patch.h"
+
+namespace stillpoint::test {
+namespace {
+
+/// From coordinates, so that the trigonometry is under the hash too.
+std::vector<Site> random_sites(const Shape& shape, std::size_t count) {
+  Random random(1);
+  std::vector<Site> sites(count);
+  for (Site& site : sites) site = shape.site(random_coordinates(shape, random));
+  return sites;
+}
+
+std::uint64_t hash_of(const std::vector<double>& heights) {
+  Digest digest;
+  for (const double height : heights) digest.add_number(height);
+  return digest.value();
+}
+
+std::vector<double> heights_of(const Ground& ground, std::span<const Site> sites, int threads, std::size_t batch) {
+  std::vector<double> heights(sites.size());
+  ThreadPool(threads).for_each(threads, [&](int part, int /*thread*/) {
+    Sampler sampler(ground);
+    for (std::size_t start = part * batch; start < sites.size(); start += threads * batch) {
+      const std::size_t count = std::min(batch, sites.size() - start);
+      sampler.heights(sites.subspan(start, count), std::span(heights).subspan(start, count));
+    }
+  });
+  return heights;
+}
+
+constexpr std::uint64_t million_heights = 0x0;
+
+TEST(OneGround, AMillionHeightsHaveOneHashOnEveryInstructionSet) {
+  for (const Simd simd : available_simd()) {
+    const Ground ground = preset_body("earthlike", simd).ground;
+    EXPECT_EQ(hash_of(heights_of(ground, random_sites(ground.shape(), 1000000), 2, 4096)), million_heights) << name_of(simd);
+  }
+}
+
+TEST(OneGround, AMillionHeightsHaveOneHashForEveryThreadCountBatchSizeAndOrder) {
+  const Ground ground = preset_body("earthlike").ground;
+  const std::vector<Site> sites = random_sites(ground.shape(), 1000000);
+  EXPECT_EQ(hash_of(heights_of(ground, sites, 1, sites.size())), million_heights);
+  EXPECT_EQ(hash_of(heights_of(ground, sites, 7, 37)), million_heights);
+
+  // Sorted by place, whole blocks fall under a shut mask and skip its layer.
+  std::vector<std::size_t> order(sites.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return sites[a].at.z < sites[b].at.z; });
+  std::vector<Site> sorted(sites.size());
+  for (std::size_t k = 0; k < sites.size(); ++k) sorted[k] = sites[order[k]];
+  const std::vector<double> shuffled = heights_of(ground, sorted, 3, 1000);
+  std::vector<double> restored(sites.size());
+  for (std::size_t k = 0; k < sites.size(); ++k) restored[order[k]] = shuffled[k];
+  EXPECT_EQ(hash_of(restored), million_heights);
+}
+
+TEST(OneGround, SingleHeightsAndMeshVerticesAreTheBatchsBits) {
+  for (const std::string_view name : sample_names) {
+    const Ground ground = sample_body(name).ground;
+    const Shape& shape = ground.shape();
+    const std::vector<Site> sites = random_sites(shape, 3000);
+    EXPECT_EQ(heights_of(ground, sites, 1, 1), heights_of(ground, sites, 1, 3000)) << name;
+    for (const int level : {0, 9, 20}) {
+      const Cell cell = shape.cell(sites[level], level);
+      const Site site = shape.site(cell.face, cell.face_point(5.0 / mesh_steps, 7.0 / mesh_steps));
+      EXPECT_EQ(PatchBuilder(ground).mesh(cell).vertices[7 * mesh_side + 5], shape.position({site, ground.height(site)}));
+    }
+  }
+}
+
+struct Golden {
+  std::uint64_t ground_hash;
+  std::uint64_t heights;
+  std::uint64_t surfaces;
+};
+
+/// Format 1, in the order of `sample_names`. These never change: another ground needs another format.
+constexpr std::array<Golden, sample_names.size()> format_1{{
+    {0x1, 0x1, 0x1},
+}};
+
+TEST(OneGround, Format1KeepsItsGoldenHashes) {
+  for (std::size_t k = 0; k < sample_names.size(); ++k) {
+    for (const Simd simd : available_simd()) {
+      SCOPED_TRACE(std::string(sample_names[k]) + " on " + std::string(name_of(simd)));
+      const Ground ground = sample_body(sample_names[k], simd).ground;
+      const std::vector<Site> sites = random_sites(ground.shape(), 20000);
+      Digest surfaces;
+      for (const Site& site : std::span(sites).first(400)) {
+        const Surface surface = ground.surface(site);
+        surfaces.add_bits(static_cast<std::uint64_t>(surface.type)).add_number(surface.color.g);
+      }
+      EXPECT_EQ(ground.hash(), format_1[k].ground_hash);
+      EXPECT_EQ(hash_of(heights_of(ground, sites, 2, 1000)), format_1[k].heights);
+      EXPECT_EQ(surfaces.value(), format_1[k].surfaces);
+    }
+  }
+}
+
+TEST(OneGround, TheGroundHashFollowsTheGroundAndNotItsLooks) {
+  const std::string base = "radius = 1e6\nlayer = [{ name = 'a' }]\n";
+  const auto hash = [](const std::string& keys) { return body_from(keys).ground.hash(); };
+  EXPECT_EQ(hash(base), hash(base + "name = 'other'\nexposure = 2\nsurface = [{ color = '#102030' }]"));
+  EXPECT_NE(hash(base), hash(base + "seed = 1"));
+  EXPECT_NE(hash(base), hash(base + "sea_level = 0"));
+  // No probe is under this mask.
+  const std::string hidden = "radius = 1e6\nlayer = [{ mask = { of = 'distance', from = 9, to = 1 }, amplitude = ";
+  EXPECT_NE(hash(hidden + "1 }]"), hash(hidden + "2 }]"));
+}
+
+}  // namespace
+}  // namespace stillpoint::test
