@@ -47,12 +47,15 @@ class Command {
 
   Command& view() {
     group_ = "Camera";
-    option("--viewpoint", "NAME", &Arguments::viewpoint, "One of the world's (default: the body's first, or a scenic one)");
-    option("--at", "LAT,LON,ALT", &Arguments::at, "Degrees, and meters above the surface; on a plane, meters east and north");
+    option("--viewpoint", "NAME", &Arguments::viewpoint,
+           "One of the world's (default: the body's first, or a scenic one)");
+    option("--at", "LAT,LON,ALT", &Arguments::at,
+           "Degrees, and meters above the surface; on a plane, meters east and north");
     option("--position", "X,Y,Z", &Arguments::position, "Meters in the body's frame");
     option("--above", "WHAT", &Arguments::above, "What ALT is above: surface (default), sea or datum");
     option("--heading", "DEGREES", &Arguments::heading, "Clockwise from north");
-    option("--pitch", "DEGREES", &Arguments::pitch, "0 is level, -90 straight down (default: level; from 20 km up, at the body)");
+    option("--pitch", "DEGREES", &Arguments::pitch,
+           "0 is level, -90 straight down (default: level; from 20 km up, at the body)");
     option("--roll", "DEGREES", &Arguments::roll, "Right side down");
     option("--fov", "DEGREES", &Arguments::fov, "Vertical field of view (default: 60)");
     option("--size", "WxH", &Arguments::size, "Pixels (default: 1280x720)");
@@ -61,7 +64,8 @@ class Command {
     group_ = "Detail";
     option("--lod", "RULE", &Arguments::lod, "quadtree, by screen error (default); or distance");
     option("--pixel-error", "PIXELS", &Arguments::pixel_error, "For quadtree (default: 2)");
-    option("--view-distance", "METERS", &Arguments::view_distance, "For distance: the finest tier's range (default: 4)");
+    option("--view-distance", "METERS", &Arguments::view_distance,
+           "For distance: the finest tier's range (default: 4)");
     option("--memory", "MIB", &Arguments::memory, "The budget for patches (default: 512)");
     flag("--no-cull", &Arguments::no_cull, "Also what is out of view or beyond the horizon");
     group_ = "Options";
@@ -89,10 +93,12 @@ void declare_commands(CLI::App& program, Arguments& arguments) {
   Command(program, arguments, run_info, "info", "Describe a world", "earthlike --json")
       .subject()
       .flag("--json", &Arguments::json, "As JSON");
-  Command(program, arguments, run_height, "height", "Print the ground's height above the datum", "earthlike --at -33.9,151.2")
+  Command(program, arguments, run_height, "height", "Print the ground's height above the datum",
+          "earthlike --at -33.9,151.2")
       .subject()
       .option("--at", "LAT,LON", &Arguments::at, "One place; on a plane, meters east and north")
-      .option("--points", "FILE", &Arguments::points, "A CSV file with latitude and longitude columns; - for standard input");
+      .option("--points", "FILE", &Arguments::points,
+              "A CSV file with latitude and longitude columns; - for standard input");
 #ifdef STILLPOINT_RENDER
   Command(program, arguments, run_render, "render", "Render a picture; no display or GPU is needed",
           "earthlike --at 46.5,8,10000 --heading 90 --pitch -20 -o view.png")
@@ -103,21 +109,24 @@ void declare_commands(CLI::App& program, Arguments& arguments) {
       .option("--poses", "FILE", &Arguments::poses, "A CSV file of cameras; the outputs' names are numbered")
       .picture()
       .view();
-  Command(program, arguments, run_tour, "tour", "Fly from orbit down to the camera, and keep pictures", "moon -o moon-tour")
+  Command(program, arguments, run_tour, "tour", "Fly from orbit down to the camera, and keep pictures",
+          "moon -o moon-tour")
       .subject()
       .output("DIR", "The folder for the pictures and sheet.png")
       .option("--frames", "N", &Arguments::frames, "How many pictures (default: 9)")
       .picture()
       .view();
 #endif
-  Command(program, arguments, run_map, "map", "Draw a shaded relief map", "earthlike --center 46.5,8 --extent 50000 -o map.png")
+  Command(program, arguments, run_map, "map", "Draw a shaded relief map",
+          "earthlike --center 46.5,8 --extent 50000 -o map.png")
       .subject()
       .output("FILE.png", "The map")
       .option("--bbox", "W,S,E,N", &Arguments::bbox, "Degrees; on a plane, meters (default: the whole body)")
       .option("--center", "LAT,LON", &Arguments::center, "With --extent: a square on a local metric grid")
       .option("--extent", "METERS", &Arguments::extent, "The square's side")
       .option("--size", "WxH", &Arguments::size, "Pixels (default: the region's shape, in two million)");
-  Command(program, arguments, run_mesh, "mesh", "Write a view's terrain as a mesh", "moon --at 10,20,500 --no-cull -o moon.glb")
+  Command(program, arguments, run_mesh, "mesh", "Write a view's terrain as a mesh",
+          "moon --at 10,20,500 --no-cull -o moon.glb")
       .subject()
       .output("FILE", ".obj or .glb")
       .view();
@@ -139,7 +148,8 @@ Arguments parse_arguments(int count, const char* const* words) {
     return {};
   } catch (const CLI::ParseError& error) {
     const auto chosen = program.get_subcommands();
-    throw Error(std::string(error.what()) + ". See: stillpoint " + (chosen.empty() ? "" : chosen[0]->get_name() + " ") + "--help");
+    throw Error(std::string(error.what()) + ". See: stillpoint " + (chosen.empty() ? "" : chosen[0]->get_name() + " ") +
+                "--help");
   }
   if (arguments.command == nullptr) throw Error("give a command\n\n" + program.help());
   return arguments;

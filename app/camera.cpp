@@ -16,12 +16,15 @@ constexpr std::size_t max_poses = 1000000;
 /// Above this a level camera would see little or nothing of the body.
 constexpr double level_ceiling = 20000.0;
 
-Above reference(const Arguments& arguments) { return static_cast<Above>(choice("--above", arguments.above, above_names)); }
+Above reference(const Arguments& arguments) {
+  return static_cast<Above>(choice("--above", arguments.above, above_names));
+}
 
 Viewpoint viewpoint_at(const World& world, std::size_t body, const Place& place) {
   const Shape& shape = world.bodies[body].ground.shape();
   const double height = shape.locate(place.position).height;
-  return {.body = body, .place = place, .attitude = {.pitch = height > level_ceiling ? framing_pitch(shape, height) : 0.0}};
+  return {
+      .body = body, .place = place, .attitude = {.pitch = height > level_ceiling ? framing_pitch(shape, height) : 0.0}};
 }
 
 Viewpoint chosen_viewpoint(const Arguments& arguments, const World& world) {
@@ -45,11 +48,14 @@ Viewpoint chosen_viewpoint(const Arguments& arguments, const World& world) {
 }
 
 void apply_options(const Arguments& arguments, Viewpoint& viewpoint) {
-  allow_one({{"--viewpoint", &arguments.viewpoint}, {"--at", &arguments.at}, {"--position", &arguments.position}, {"--poses", &arguments.poses}});
+  allow_one({{"--viewpoint", &arguments.viewpoint},
+             {"--at", &arguments.at},
+             {"--position", &arguments.position},
+             {"--poses", &arguments.poses}});
   allow_one({{"--time", &arguments.time}, {"--sun", &arguments.sun}});
   Attitude& attitude = viewpoint.attitude;
-  attitude = {number("--heading", arguments.heading, attitude.heading), number("--pitch", arguments.pitch, attitude.pitch),
-              number("--roll", arguments.roll, attitude.roll)};
+  attitude = {number("--heading", arguments.heading, attitude.heading),
+              number("--pitch", arguments.pitch, attitude.pitch), number("--roll", arguments.roll, attitude.roll)};
   viewpoint.fov = number("--fov", arguments.fov, viewpoint.fov, min_fov, max_fov);
   if (!arguments.sun) return;
   const std::vector<double> sun = numbers("--sun", *arguments.sun, "AZIMUTH,ELEVATION");
@@ -57,10 +63,12 @@ void apply_options(const Arguments& arguments, Viewpoint& viewpoint) {
   viewpoint.sun = {sun[0], sun[1]};
 }
 
-Camera camera_at(const Arguments& arguments, const World& world, const Viewpoint& viewpoint, std::optional<double> time) {
+Camera camera_at(const Arguments& arguments, const World& world, const Viewpoint& viewpoint,
+                 std::optional<double> time) {
   const Body& body = world.bodies[viewpoint.body];
   if (!time && arguments.time) time = number("--time", arguments.time, 0.0);
-  return {viewpoint, picture_size(arguments), time ? sun_at(body, world_time(*time)) : sun_for(body.ground.shape(), viewpoint)};
+  return {viewpoint, picture_size(arguments),
+          time ? sun_at(body, world_time(*time)) : sun_for(body.ground.shape(), viewpoint)};
 }
 
 }  // namespace
@@ -83,8 +91,8 @@ std::vector<Camera> read_poses(const Arguments& arguments, const World& world) {
   PointList& list = file.list;
   const auto altitude = list.find_column({"alt", "altitude"});
   if (!altitude) list.fail("no column is named 'alt': add one, with meters above the surface");
-  const std::array columns{list.find_column({"heading", "yaw"}), list.find_column({"pitch"}), list.find_column({"roll"}),
-                           list.find_column({"fov"})};
+  const std::array columns{list.find_column({"heading", "yaw"}), list.find_column({"pitch"}),
+                           list.find_column({"roll"}), list.find_column({"fov"})};
   const auto time_column = list.find_column({"time"});
 
   std::vector<Camera> cameras;
@@ -95,11 +103,13 @@ std::vector<Camera> read_poses(const Arguments& arguments, const World& world) {
     if (!meters || std::abs(*meters) > 1e14) list.fail("'alt' is empty or out of reach: give meters above the surface");
     Viewpoint viewpoint = viewpoint_at(world, index, body.place(list.coordinates(), *meters, above));
     apply_options(arguments, viewpoint);
-    const std::array targets{&viewpoint.attitude.heading, &viewpoint.attitude.pitch, &viewpoint.attitude.roll, &viewpoint.fov};
+    const std::array targets{&viewpoint.attitude.heading, &viewpoint.attitude.pitch, &viewpoint.attitude.roll,
+                             &viewpoint.fov};
     for (std::size_t k = 0; k < columns.size(); ++k) {
       if (const auto& column = columns[k]) *targets[k] = list.number(*column).value_or(*targets[k]);
     }
-    if (viewpoint.fov < min_fov || viewpoint.fov > max_fov) list.fail(fmt::format("give a 'fov' from {} to {}", min_fov, max_fov));
+    if (viewpoint.fov < min_fov || viewpoint.fov > max_fov)
+      list.fail(fmt::format("give a 'fov' from {} to {}", min_fov, max_fov));
     const std::optional<double> time = time_column && !arguments.sun ? list.number(*time_column) : std::nullopt;
     if (time && std::abs(*time) > max_seconds) list.fail(fmt::format("give a 'time' within {} s", max_seconds));
     cameras.push_back(camera_at(arguments, world, viewpoint, time));
@@ -110,8 +120,9 @@ std::vector<Camera> read_poses(const Arguments& arguments, const World& world) {
 
 void note_budget(const Arguments& arguments, const Selection& selection) {
   if (selection.relaxed == 1.0) return;
-  note(arguments, fmt::format("to fit the memory budget, the terrain is {:.1f} times as coarse as asked: raise --memory for more",
-                              selection.relaxed));
+  note(arguments,
+       fmt::format("to fit the memory budget, the terrain is {:.1f} times as coarse as asked: raise --memory for more",
+                   selection.relaxed));
 }
 
 }  // namespace stillpoint::app

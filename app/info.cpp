@@ -38,7 +38,9 @@ void print_body(const Json& body) {
   const auto range = [&](const char* key) {
     return fmt::format("{:.0f} to {:.0f} m", body[key][0].get<double>(), body[key][1].get<double>());
   };
-  const auto line = [](std::string_view label, const std::string& value) { std::cout << fmt::format("  {:14}{}\n", label, value); };
+  const auto line = [](std::string_view label, const std::string& value) {
+    std::cout << fmt::format("  {:14}{}\n", label, value);
+  };
   const char* const size = body.contains("size") ? "size" : "radius";
   std::cout << "\nbody " << body["name"].get<std::string>() << '\n';
   line("shape", fmt::format("{}, {} {} m", body["shape"].get<std::string>(), size, body[size].get<double>()));
@@ -62,7 +64,8 @@ void run_info(const Arguments& arguments) {
     if (!arguments.body || index == body_index(arguments, world)) bodies.push_back(describe(world, index));
   }
   if (arguments.json) {
-    const Json json{{"format", World::format}, {"ground_hash", hex(world.ground_hash())}, {"simd", simd}, {"bodies", bodies}};
+    const Json json{
+        {"format", World::format}, {"ground_hash", hex(world.ground_hash())}, {"simd", simd}, {"bodies", bodies}};
     std::cout << json.dump(2) << '\n';
     return;
   }

@@ -16,7 +16,8 @@ constexpr int band_rows = 32;
 
 Region choose_region(const Arguments& arguments, const Shape& shape) {
   allow_one({{"--bbox", &arguments.bbox}, {"--center", &arguments.center}});
-  if (arguments.center.has_value() != arguments.extent.has_value()) throw Error("--center and --extent go together: give both");
+  if (arguments.center.has_value() != arguments.extent.has_value())
+    throw Error("--center and --extent go together: give both");
   if (arguments.center) {
     const std::vector<double> center = numbers("--center", *arguments.center, "LAT,LON");
     return Region::square(shape, {center[0], center[1]}, number("--extent", arguments.extent, 10000.0));
@@ -45,7 +46,8 @@ void run_map(const Arguments& arguments) {
   ThreadPool(thread_count(arguments)).for_each(bands, [&](int band, int /*thread*/) {
     const int row = band * band_rows;
     Sampler sampler(ground);
-    map.draw_rows(sampler, row, {&picture.rgb[picture.index(0, row)], picture.index(0, std::min(band_rows, size.y - row))});
+    map.draw_rows(sampler, row,
+                  {&picture.rgb[picture.index(0, row)], picture.index(0, std::min(band_rows, size.y - row))});
     const std::scoped_lock lock(progress_mutex);
     progress.advance();
   });

@@ -13,7 +13,8 @@ namespace stillpoint::app {
 
 void run_new(const Arguments& arguments) {
   std::string text(preset_text(arguments.world));
-  if (arguments.seed) text = reseeded_preset(arguments.world, integer("--seed", arguments.seed, 0, INT64_MIN, INT64_MAX));
+  if (arguments.seed)
+    text = reseeded_preset(arguments.world, integer("--seed", arguments.seed, 0, INT64_MIN, INT64_MAX));
   std::error_code ignored;
   if (!arguments.force && std::filesystem::is_regular_file(arguments.output, ignored)) {
     throw Error(fmt::format("'{}' exists: choose another name, or add --force to overwrite it", arguments.output));
@@ -26,8 +27,9 @@ void run_new(const Arguments& arguments) {
   const Body& body = world.bodies[body_index(arguments, world)];
   if (world.viewpoints.empty()) {
     const Viewpoint found = scenic_viewpoint(body);
-    text += fmt::format("\n[[viewpoint]]\nname = \"{}\"\nat = [{:.7f}, {:.7f}, {}]\nheading = {}\npitch = {}\n", found.name,
-                        found.place.where.lat, found.place.where.lon, eye_level, found.attitude.heading, found.attitude.pitch);
+    text += fmt::format("\n[[viewpoint]]\nname = \"{}\"\nat = [{:.7f}, {:.7f}, {}]\nheading = {}\npitch = {}\n",
+                        found.name, found.place.where.lat, found.place.where.lon, eye_level, found.attitude.heading,
+                        found.attitude.pitch);
   }
   file.stream() << text;
   file.commit();

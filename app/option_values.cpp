@@ -48,7 +48,8 @@ double number(std::string_view option, const Text& text, double fallback, double
   return *value;
 }
 
-std::int64_t integer(std::string_view option, const Text& text, std::int64_t fallback, std::int64_t low, std::int64_t high) {
+std::int64_t integer(std::string_view option, const Text& text, std::int64_t fallback, std::int64_t low,
+                     std::int64_t high) {
   if (!text) return fallback;
   std::int64_t value = 0;
   const char* const end = text->data() + text->size();
@@ -62,7 +63,8 @@ std::int64_t integer(std::string_view option, const Text& text, std::int64_t fal
 std::size_t choice(std::string_view option, const Text& text, std::span<const std::string_view> names) {
   if (!text) return 0;
   const auto found = std::find(names.begin(), names.end(), *text);
-  if (found == names.end()) throw Error(fmt::format("{} is '{}': choose from {}", option, *text, fmt::join(names, ", ")));
+  if (found == names.end())
+    throw Error(fmt::format("{} is '{}': choose from {}", option, *text, fmt::join(names, ", ")));
   return found - names.begin();
 }
 
@@ -83,7 +85,8 @@ std::size_t check_output(std::string_view option, const std::filesystem::path& p
   if (found != extensions.end()) return found - extensions.begin();
   // A name such as /dev/stdout says nothing, which matters only where there is a choice.
   if (extension.empty() && extensions.size() == 1) return 0;
-  throw Error(fmt::format("{} is '{}': give a name that ends in {}", option, path.string(), fmt::join(extensions, " or ")));
+  throw Error(
+      fmt::format("{} is '{}': give a name that ends in {}", option, path.string(), fmt::join(extensions, " or ")));
 }
 
 World open_world(const Arguments& arguments) {
@@ -97,7 +100,9 @@ std::size_t body_index(const Arguments& arguments, const World& world) {
   return arguments.body ? world.find_body(*arguments.body) : 0;
 }
 
-int thread_count(const Arguments& arguments) { return static_cast<int>(integer("--threads", arguments.threads, 0, 1, 256)); }
+int thread_count(const Arguments& arguments) {
+  return static_cast<int>(integer("--threads", arguments.threads, 0, 1, 256));
+}
 
 glm::ivec2 picture_size(const Arguments& arguments, const glm::ivec2& fallback) {
   if (!arguments.size) return fallback;
@@ -110,14 +115,17 @@ glm::ivec2 picture_size(const Arguments& arguments, const glm::ivec2& fallback) 
 
 LodOptions lod_options(const Arguments& arguments) {
   constexpr std::array<std::string_view, 2> rules{"quadtree", "distance"};
-  LodOptions options{.rule = static_cast<LodOptions::Rule>(choice("--lod", arguments.lod, rules)), .cull = !arguments.no_cull};
+  LodOptions options{.rule = static_cast<LodOptions::Rule>(choice("--lod", arguments.lod, rules)),
+                     .cull = !arguments.no_cull};
   const bool by_distance = options.rule == LodOptions::Rule::distance;
   if (arguments.view_distance && !by_distance) throw Error("--view-distance is for --lod distance: add that");
-  if (arguments.pixel_error && by_distance) throw Error("--pixel-error is for --lod quadtree: give --view-distance instead");
+  if (arguments.pixel_error && by_distance)
+    throw Error("--pixel-error is for --lod quadtree: give --view-distance instead");
   options.pixel_error = number("--pixel-error", arguments.pixel_error, options.pixel_error, 0.1, 1000.0);
   options.view_distance = number("--view-distance", arguments.view_distance, options.view_distance, 0.1, 1e9);
   const auto default_memory = static_cast<std::int64_t>(options.memory_budget >> 20);
-  options.memory_budget = static_cast<std::size_t>(integer("--memory", arguments.memory, default_memory, 16, 65536)) << 20;
+  options.memory_budget = static_cast<std::size_t>(integer("--memory", arguments.memory, default_memory, 16, 65536))
+                          << 20;
   return options;
 }
 

@@ -14,7 +14,8 @@ namespace stillpoint::app {
 /// Finite numbers, parted by commas, one for each part of `form`, such as "LAT,LON".
 std::vector<double> numbers(std::string_view option, std::string_view text, std::string_view form);
 double number(std::string_view option, const Text& text, double fallback, double low = -1e300, double high = 1e300);
-std::int64_t integer(std::string_view option, const Text& text, std::int64_t fallback, std::int64_t low, std::int64_t high);
+std::int64_t integer(std::string_view option, const Text& text, std::int64_t fallback, std::int64_t low,
+                     std::int64_t high);
 /// The index of the name; 0 if the option is absent.
 std::size_t choice(std::string_view option, const Text& text, std::span<const std::string_view> names);
 

@@ -23,7 +23,9 @@ std::filesystem::path numbered(const std::filesystem::path& path, std::optional<
 void shoot(const Arguments& arguments, Studio& studio, const Camera& camera, std::optional<std::size_t> pose) {
   const Clock::time_point start = Clock::now();
   Clock::time_point last = start;
-  const auto lap = [&] { return std::chrono::duration<double>(Clock::now() - std::exchange(last, Clock::now())).count(); };
+  const auto lap = [&] {
+    return std::chrono::duration<double>(Clock::now() - std::exchange(last, Clock::now())).count();
+  };
 
   const DrawList list = studio.compose(camera);
   const double terrain_seconds = lap();
@@ -54,7 +56,8 @@ void shoot(const Arguments& arguments, Studio& studio, const Camera& camera, std
 
 void run_render(const Arguments& arguments) {
   const World world = open_world(arguments);
-  const std::vector<Camera> cameras = arguments.poses ? read_poses(arguments, world) : std::vector{choose_camera(arguments, world)};
+  const std::vector<Camera> cameras =
+      arguments.poses ? read_poses(arguments, world) : std::vector{choose_camera(arguments, world)};
   check_output("-o", arguments.output, {".png"});
   if (arguments.depth) check_output("--depth", *arguments.depth, {".pfm"});
   if (arguments.stats) check_output("--stats", *arguments.stats, {".json"});

@@ -14,7 +14,8 @@ Studio::Studio(const Arguments& arguments, const Body& body)
       display_(body, pool_, lod_options(arguments)) {
   constexpr std::array<std::string_view, 1> renderers{"gl"};
   choice("--renderer", arguments.renderer, renderers);
-  options_.samples = static_cast<int>(integer("--samples", arguments.samples, options_.samples, 1, RenderOptions::max_samples));
+  options_.samples =
+      static_cast<int>(integer("--samples", arguments.samples, options_.samples, 1, RenderOptions::max_samples));
 }
 
 DrawList Studio::compose(const Camera& camera) {

@@ -34,7 +34,8 @@ void run_tour(const Arguments& arguments) {
   const std::filesystem::path folder(arguments.output);
   std::error_code error;
   std::filesystem::create_directories(folder, error);
-  if (error) throw Error(fmt::format("cannot make the folder '{}': {}; choose another", arguments.output, error.message()));
+  if (error)
+    throw Error(fmt::format("cannot make the folder '{}': {}; choose another", arguments.output, error.message()));
   OutputFile::check(folder / "sheet.png");
 
   const auto columns = static_cast<int>(std::ceil(std::sqrt(frames)));

@@ -56,7 +56,8 @@ struct Batch {
 std::string height_text(double height) {
   std::array<char, 32> digits{};
   const double shown = std::abs(height) <= 5e-7 ? 0.0 : height;
-  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), shown, std::chars_format::fixed, 6).ptr};
+  return {digits.data(),
+          std::to_chars(digits.data(), digits.data() + digits.size(), shown, std::chars_format::fixed, 6).ptr};
 }
 
 void write_height_table(const Ground& ground, PointList& list, ThreadPool& pool, std::ostream& output) {

@@ -173,7 +173,8 @@ double PointList::coordinate(std::size_t column, std::string_view hemispheres) {
   if (const std::optional<double> plain = plain_number(field)) return *plain;
   seen_decimal_comma_ |= field.find(',') != std::string::npos;
   const std::optional<std::string> angle = respelled_angle(field, hemispheres);
-  if (!angle) fail(fmt::format("'{}' is '{}', which is no angle: give degrees, as in -33.9", header_[column], excerpt(field)));
+  if (!angle)
+    fail(fmt::format("'{}' is '{}', which is no angle: give degrees, as in -33.9", header_[column], excerpt(field)));
   field = *angle;
   return plain_number(field).value_or(0.0);
 }
@@ -184,12 +185,14 @@ std::optional<double> PointList::number(std::size_t column) {
   const bool decimal_commas = delimiter_ == ';' || seen_decimal_comma_;
   if (decimal_commas ? seen_decimal_comma_ && could_be_grouped(field, '.')
                      : field.find(',') != std::string::npos && could_be_grouped(field, ',')) {
-    fail(fmt::format("'{}' is '{}', whose mark could be decimal or could group thousands: write numbers without grouping",
-                     header_[column], field));
+    fail(fmt::format(
+        "'{}' is '{}', whose mark could be decimal or could group thousands: write numbers without grouping",
+        header_[column], field));
   }
   if (const std::optional<double> plain = plain_number(field)) return plain;
   const std::optional<std::string> respelled = respelled_number(field);
-  if (!respelled) fail(fmt::format("'{}' is '{}', which is no number: write it as in -33.9", header_[column], excerpt(field)));
+  if (!respelled)
+    fail(fmt::format("'{}' is '{}', which is no number: write it as in -33.9", header_[column], excerpt(field)));
   const std::size_t mark = field.find_last_of(".,");
   seen_decimal_comma_ |= mark != std::string::npos && field[mark] == ',' && field.find(',') == mark;
   field = *respelled;

@@ -140,7 +140,8 @@ bool TextInput::read_line(std::string& line) {
     ended = end != text_.end();
     after_carriage_return_ = ended && *end == '\r';
     next_ = end - text_.begin() + 1;
-    if (line.size() > max_line_) fail(line_number_ + 1, fmt::format("the line is past the limit of {} bytes", max_line_));
+    if (line.size() > max_line_)
+      fail(line_number_ + 1, fmt::format("the line is past the limit of {} bytes", max_line_));
   }
   // Old DOS programs end a file with Ctrl-Z.
   if (!ended && line.ends_with('\x1A')) line.pop_back();

@@ -123,8 +123,9 @@ void PatchCache::end_frame() {
   std::vector<Job> jobs;
   jobs.reserve(requests_.size());
   for (auto& [cell, job] : std::exchange(requests_, {})) jobs.push_back(std::move(job));
-  std::sort(jobs.begin(), jobs.end(),
-            [](const Job& a, const Job& b) { return a.priority != b.priority ? a.priority > b.priority : a.cell < b.cell; });
+  std::sort(jobs.begin(), jobs.end(), [](const Job& a, const Job& b) {
+    return a.priority != b.priority ? a.priority > b.priority : a.cell < b.cell;
+  });
   missing_ = static_cast<int>(jobs.size());
 
   std::size_t coming = 0;

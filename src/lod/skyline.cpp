@@ -20,7 +20,9 @@ constexpr double clearance = 0.006;
 Skyline::Skyline(const Ground& ground, const Eye& eye) : eye_(eye.position) {
   const Shape& shape = ground.shape();
   const Location below = shape.locate(eye.position);
-  const auto on_body = [&](const Site& site) { return glm::max(std::abs(site.at.x), std::abs(site.at.y)) <= shape.radius(); };
+  const auto on_body = [&](const Site& site) {
+    return glm::max(std::abs(site.at.x), std::abs(site.at.y)) <= shape.radius();
+  };
   if (!on_body(below.site) || below.height > max_height + max_altitude) return;
   Sampler sampler(ground);
   const double altitude = below.height - sampler.height(below.site);
@@ -32,7 +34,8 @@ Skyline::Skyline(const Ground& ground, const Eye& eye) : eye_(eye.position) {
 
   const glm::dvec2 half = glm::dvec2(eye.lens.width, eye.lens.height) * (0.5 / eye.lens.focal_length());
   for (int corner = 0; corner < 4; ++corner) {
-    const glm::dvec3 ray = eye.body_from_eye * glm::dvec3(half * glm::dvec2(corner % 2 * 2 - 1, corner / 2 * 2 - 1), -1.0) * axes_;
+    const glm::dvec3 ray =
+        eye.body_from_eye * glm::dvec3(half * glm::dvec2(corner % 2 * 2 - 1, corner / 2 * 2 - 1), -1.0) * axes_;
     half_angle_ = std::max(half_angle_, std::abs(std::atan2(ray.y, ray.x)));
   }
 
@@ -63,7 +66,8 @@ bool Skyline::hides(const Box& box) const {
   double top = -HUGE_VAL;
   double radius = 0.0;
   for (int corner = 0; corner < 8; ++corner) {
-    const glm::dvec3 offset = turned * (box.half_size * glm::dvec3(corner % 2 * 2 - 1, corner / 2 % 2 * 2 - 1, corner / 4 * 2 - 1));
+    const glm::dvec3 offset =
+        turned * (box.half_size * glm::dvec3(corner % 2 * 2 - 1, corner / 2 % 2 * 2 - 1, corner / 4 * 2 - 1));
     top = std::max(top, center.z + offset.z);
     radius = std::max(radius, glm::length(glm::dvec2(offset)));
   }
@@ -75,7 +79,9 @@ bool Skyline::hides(const Box& box) const {
 
   const double spread = std::asin(radius / distance);
   if (std::abs(bearing) + spread > pi) return false;
-  const auto index = [&](double angle) { return std::clamp((angle / half_angle_ + 1.0) * (bearings - 1) / 2, 0.0, bearings - 1.0); };
+  const auto index = [&](double angle) {
+    return std::clamp((angle / half_angle_ + 1.0) * (bearings - 1) / 2, 0.0, bearings - 1.0);
+  };
   for (auto k = static_cast<int>(index(bearing - spread)); k <= std::ceil(index(bearing + spread)); ++k) {
     if (slopes_[k * ranges + range] < slope) return false;
   }

@@ -23,7 +23,8 @@ float Stitch::morph_of(int i, int j) const {
 
 std::vector<std::uint16_t> stitched_indices(int coarser_edges) {
   // Each two by two quads are a fan of eight triangles around their middle.
-  constexpr std::array<std::array<int, 2>, 8> ring{{{0, -1}, {1, -1}, {1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}}};
+  constexpr std::array<std::array<int, 2>, 8> ring{
+      {{0, -1}, {1, -1}, {1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}}};
   std::vector<std::uint16_t> indices;
   const auto add = [&](int i, int j) { indices.push_back(static_cast<std::uint16_t>(j * mesh_side + i)); };
   for (int j = 1; j < mesh_steps; j += 2) {

@@ -131,7 +131,8 @@ class TerrainLod::Frame : public Refiner {
       node.need = parent.need;
     }
     if (node.sight == Sight::visible) node.sight = sight_of(Box::around(shape_, cell, node.bounds), node.bounds.high);
-    if (node.sight == Sight::visible || keeps_hidden_) lod_.cache_.request(cell, node.sight == Sight::visible, node.need);
+    if (node.sight == Sight::visible || keeps_hidden_)
+      lod_.cache_.request(cell, node.sight == Sight::visible, node.need);
     if (node.patch.mesh) {
       node.box = Box::around(shape_, cell, node.patch.mesh->sampled);
       node.distance = std::max(node.box.distance_to(eye_.position), 1e-3);
@@ -145,10 +146,12 @@ class TerrainLod::Frame : public Refiner {
     if (options.rule == LodOptions::Rule::distance) return rule_.range(cell.level) / node.distance;
     double pixels = node.patch.tile->error * focal_length_ / node.distance;
     if (node.distance < underfoot) pixels = std::max(pixels, node.patch.tile->vertical_error / underfoot_error);
-    if (options.for_picture && node.patch.mesh->sampled.high > lod_.ground_.recipe().sea_level.value_or(-HUGE_VAL) - opaque_depth) {
+    if (options.for_picture &&
+        node.patch.mesh->sampled.high > lod_.ground_.recipe().sea_level.value_or(-HUGE_VAL) - opaque_depth) {
       // Ground seen at a slant may have longer texels: it has few rows of pixels to show them on.
       const double above = std::abs(glm::dot(eye_.position - node.box.center, node.box.axes[2]));
-      const double slant = std::clamp(above / node.distance + 2.0 * node.box.half_size.z / node.box.half_size.x, 0.3, 1.0);
+      const double slant =
+          std::clamp(above / node.distance + 2.0 * node.box.half_size.z / node.box.half_size.x, 0.3, 1.0);
       const double texel = shape_.cell_width(cell.level) / tile_steps * std::sqrt(slant);
       pixels = std::max(pixels, texel * focal_length_ / node.distance / texel_errors);
     }
@@ -175,10 +178,7 @@ class TerrainLod::Frame : public Refiner {
 };
 
 TerrainLod::TerrainLod(const Ground& ground, Executor& executor, const LodOptions& options)
-    : ground_(ground),
-      options_(options),
-      cache_(ground, executor, options.memory_budget),
-      tree_(ground.shape()) {}
+    : ground_(ground), options_(options), cache_(ground, executor, options.memory_budget), tree_(ground.shape()) {}
 
 Selection TerrainLod::step(const Eye& eye, double morph_step, bool moving) {
   cache_.begin_frame();

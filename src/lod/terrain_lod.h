@@ -50,7 +50,7 @@ class TerrainLod {
   std::unordered_map<Cell, double, CellHash> tile_morphs_;  ///< Of tiles that came later than their meshes.
   double relaxed_ = 1.0;
   std::optional<Skyline> skyline_;  ///< Only for stills: a moving eye may cross a ridge at any moment.
-  bool still_ = false;  ///< Whether the last frame was one.
+  bool still_ = false;              ///< Whether the last frame was one.
 };
 
 }  // namespace stillpoint

@@ -23,9 +23,9 @@ struct Octave {
   std::array<std::uint32_t, 3> offset{};  ///< Added to the point, in 2^-23 cells.
 };
 
-/// Floats serve cells up to this many units, about 4 km: their 23-bit fraction then steps by half a millimeter. Larger
-/// cells would be staircases, and take doubles.
-inline constexpr int max_float_shift = 28;
+/// Floats serve cells up to this many units, 1 to 2 km: their 23-bit fraction then steps by a quarter of a millimeter.
+/// Larger cells would be staircases, and take doubles.
+inline constexpr int max_float_shift = 27;
 
 /// A stack of cubic grids, each half as wide as the last, turned by its seed so that two layers never line up.
 class Lattice {

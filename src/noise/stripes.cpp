@@ -43,8 +43,8 @@ void blend_waves(Simd simd, int count, const Cells<T>& cells, Stripes<T>& stripe
       return blend(edge(turns, y, key_z), edge(turns - dy, y + key_step[1], key_z), along_y);
     };
     const T turns = cells.fraction[0][i] * dx + cells.fraction[1][i] * dy + cells.fraction[2][i] * dz;
-    const Wave<T> sum =
-        blend(side(turns, cells.key[2][i]), side(turns - dz, cells.key[2][i] + key_step[2]), fade(cells.fraction[2][i]));
+    const Wave<T> sum = blend(side(turns, cells.key[2][i]), side(turns - dz, cells.key[2][i] + key_step[2]),
+                              fade(cells.fraction[2][i]));
     stripes.cos[i] = sum.cos;
     stripes.sin[i] = sum.sin;
   });

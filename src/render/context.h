@@ -7,7 +7,8 @@ namespace stillpoint::render {
 /// An OpenGL 4.5 context with no window and no display, current on the thread that made it.
 class Context {
  public:
-  /// Takes a GPU if there is one, and Mesa's software renderer if not. With neither, the exception says what to install.
+  /// Takes a GPU if there is one, and Mesa's software renderer if not. With neither, the exception says what to
+  /// install.
   Context();
   ~Context();
   Context(const Context&) = delete;

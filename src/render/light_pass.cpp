@@ -29,7 +29,7 @@ constexpr std::string_view light_source =
     ;
 
 /// Meters after which each of `detail.glsl`'s scales repeats. None is a small multiple of another.
-constexpr std::array<double, 4> detail_periods{1.37, 17.9, 331.0, 4730.0};
+constexpr std::array<double, 4> detail_periods{2.11, 17.9, 331.0, 4730.0};
 
 Object upload(const LightTable& table) {
   return make_table(GL_RGBA32F, {table.columns, table.rows, 1}, GL_RGB, GL_FLOAT, table.values.data());
@@ -48,7 +48,8 @@ LightPass::LightPass()
     const auto levels = make_detail(static_cast<Detail>(layer));
     for (int level = 0; level < std::ssize(levels); ++level) {
       const int side = detail_side >> level;
-      glTextureSubImage3D(details_.name(), level, 0, 0, layer, side, side, 1, GL_RGBA, GL_UNSIGNED_BYTE, levels[level].data());
+      glTextureSubImage3D(details_.name(), level, 0, 0, layer, side, side, 1, GL_RGBA, GL_UNSIGNED_BYTE,
+                          levels[level].data());
     }
   }
 }
@@ -79,15 +80,18 @@ void LightPass::prepare_sky(const DrawList& list, const RoundEye& eye) {
       make_table(GL_RGBA32F, {AirTables::slices, AirTables::rows, 1}, GL_RGB, GL_FLOAT, tables.optical_depth.data());
 
   const double radius = air.radius() + eye.height;
-  const auto below_eye = [&](double level) { return (eye.height - level) * (radius + air.radius() + level) / radius / radius; };
+  const auto below_eye = [&](double level) {
+    return (eye.height - level) * (radius + air.radius() + level) / radius / radius;
+  };
   const double sea = list.setting.sea_level.value_or(0.0);
   program_.set("air_shell", glm::vec4(below_eye(tables.floor), below_eye(air.top()), radius, tables.far_crowding));
   program_.set("air_angles", glm::vec3(tables.horizon_angle, tables.limb_angle, 0.0));
   program_.set("air_levels", glm::vec3(air.bottom() - sea, 1.0 / (air.top() - air.bottom()), eye.height - sea));
   // A plane's sea is flat, unlike its air.
   const double curvature = list.setting.shape.flat() ? 0.0 : 1.0 / radius;
-  program_.set("sea_shell", glm::vec3(curvature, list.setting.shape.flat() ? 2.0 * (eye.height - sea) : below_eye(sea) * radius,
-                                      list.setting.sea_level ? 1.0 : 0.0));
+  program_.set("sea_shell",
+               glm::vec3(curvature, list.setting.shape.flat() ? 2.0 * (eye.height - sea) : below_eye(sea) * radius,
+                         list.setting.sea_level ? 1.0 : 0.0));
 }
 
 void LightPass::prepare(const DrawList& list) {
@@ -110,7 +114,8 @@ void LightPass::prepare(const DrawList& list) {
   program_.set("near_distance", near_distance);
   program_.set("sea_color", glm::pow(setting.appearance.sea_color, glm::vec3(2.2F)));
   program_.set("regolith", setting.appearance.regolith);
-  program_.set("exposure", setting.appearance.exposure);
+  // As an eye would, the picture adapts about half way to the height of the sun.
+  program_.set("exposure", setting.appearance.exposure * std::sqrt(0.48 / std::max(glm::dot(list.sun, eye.up), 0.1)));
   prepare_sky(list, eye);
   prepare_detail(list.eye);
 }
@@ -119,7 +124,8 @@ void LightPass::draw(const Lens& lens, const Window& window) const {
   program_.use();
   // From a sample's coordinates to the eye's x and y at a distance of 1.
   const double step = 1.0 / (lens.focal_length() * window.samples);
-  const glm::dvec2 corner = (glm::dvec2(window.corner) - glm::dvec2(lens.width, lens.height) / 2.0) / lens.focal_length();
+  const glm::dvec2 corner =
+      (glm::dvec2(window.corner) - glm::dvec2(lens.width, lens.height) / 2.0) / lens.focal_length();
   program_.set("rays", glm::vec3(corner, step));
   program_.set("samples", window.samples);
   const std::array<GLuint, 5> textures{details_.name(), sunlight_.name(), skylight_.name(), radiance_.name(),

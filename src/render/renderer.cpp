@@ -14,15 +14,16 @@ using render::Window;
 
 namespace {
 
-/// Samples in one window, at most. It bounds the framebuffers' memory at 80 MB, whatever the picture's size.
-constexpr glm::ivec2 max_window{2560, 1440};
+/// Samples in one window, at most. It bounds the framebuffers' memory at 40 MB, whatever the picture's size.
+constexpr glm::ivec2 max_window{2560, 720};
 
 std::vector<Window> windows_of(const Lens& lens, int samples) {
   const glm::ivec2 whole(lens.width, lens.height);
   const glm::ivec2 most = max_window / samples;
   std::vector<Window> windows;
   for (int y = 0; y < whole.y; y += most.y) {
-    for (int x = 0; x < whole.x; x += most.x) windows.push_back({{x, y}, glm::min(most, whole - glm::ivec2(x, y)), samples});
+    for (int x = 0; x < whole.x; x += most.x)
+      windows.push_back({{x, y}, glm::min(most, whole - glm::ivec2(x, y)), samples});
   }
   return windows;
 }
@@ -109,7 +110,8 @@ Picture Renderer::picture(const DrawList& list, const RenderOptions& options) {
     glBindFramebuffer(GL_FRAMEBUFFER, state.targets.lit_frame.name());
     glViewport(0, 0, window.size.x, window.size.y);
     glDisable(GL_DEPTH_TEST);
-    for (GLuint unit = 0; unit < state.targets.unlit.size(); ++unit) glBindTextureUnit(unit, state.targets.unlit[unit].name());
+    for (GLuint unit = 0; unit < state.targets.unlit.size(); ++unit)
+      glBindTextureUnit(unit, state.targets.unlit[unit].name());
     // Mesa's software renderer compiles a shader twice if it writes every channel.
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
     state.light.draw(lens, window);
@@ -128,7 +130,8 @@ DepthPicture Renderer::depth(const DrawList& list) {
     state_->draw_terrain(list, window, false);
     read_window(lens, window, GL_DEPTH_COMPONENT, GL_FLOAT, 1, depth.meters);
   }
-  for (float& value : depth.meters) value = value > 0.0F ? static_cast<float>(render::near_distance) / value : HUGE_VALF;
+  for (float& value : depth.meters)
+    value = value > 0.0F ? static_cast<float>(render::near_distance) / value : HUGE_VALF;
   return depth;
 }
 

@@ -63,7 +63,8 @@ glm::vec4 placement(const Shape& shape, const Cell& cell, const PatchTile& tile)
 
 }  // namespace
 
-TerrainPass::TerrainPass(bool software) : program_({vertex_source}, {fragment_source}), vertex_array_(make_vertex_array()), software_(software) {
+TerrainPass::TerrainPass(bool software)
+    : program_({vertex_source}, {fragment_source}), vertex_array_(make_vertex_array()), software_(software) {
   const GLuint array = vertex_array_.name();
   glVertexArrayAttribIFormat(array, 0, 3, GL_UNSIGNED_INT, offsetof(Halves, low));
   glVertexArrayAttribIFormat(array, 1, 3, GL_UNSIGNED_INT, offsetof(Halves, high));
@@ -84,7 +85,8 @@ TerrainPass::TerrainPass(bool software) : program_({vertex_source}, {fragment_so
 
 void TerrainPass::prepare(const DrawList& list) {
   std::set<const void*> used;
-  for (const DrawnPatch& patch : list.terrain.patches) used.insert({patch.mesh.get(), patch.tile.get(), patch.coarser_tile.get()});
+  for (const DrawnPatch& patch : list.terrain.patches)
+    used.insert({patch.mesh.get(), patch.tile.get(), patch.coarser_tile.get()});
   const auto unused = [&](const auto& entry) { return !used.contains(entry.first.get()); };
   std::erase_if(meshes_, unused);
   std::erase_if(tiles_, unused);
@@ -93,7 +95,8 @@ void TerrainPass::prepare(const DrawList& list) {
     if (!meshes_.contains(patch.mesh)) meshes_.emplace(patch.mesh, upload(*patch.mesh));
     for (const auto& tile : {patch.tile, patch.coarser_tile}) {
       if (tiles_.contains(tile)) continue;
-      Tile& textures = tiles_[tile] = {upload(tile->shading.color), upload(tile->shading.tilt), upload(tile->shading.cover)};
+      Tile& textures =
+          tiles_[tile] = {upload(tile->shading.color), upload(tile->shading.tilt), upload(tile->shading.cover)};
       if (tile->shore_heights.empty()) continue;
       textures.shore = make_table(GL_R32F, {tile_side, tile_side, 1}, GL_RED, GL_FLOAT, tile->shore_heights.data());
     }

@@ -51,7 +51,8 @@ const FaceAxes& face_axes(int face);
 /// The cell of the same level across an edge, on another face if need be.
 Cell cube_neighbor(const Cell& cell, Edge edge);
 
-/// S2's quadratic mapping from a face coordinate to the cube's surface. Exactly odd, so that two faces agree on an edge.
+/// S2's quadratic mapping from a face coordinate to the cube's surface. Exactly odd, so that two faces agree on an
+/// edge.
 inline double cube_from_face(double coordinate) {
   return coordinate * (2.0 + (coordinate < 0.0 ? -coordinate : coordinate)) / 3.0;
 }

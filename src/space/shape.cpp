@@ -106,7 +106,8 @@ Location Shape::locate(const Position& position) const {
   const glm::dvec3 point = position - Position{};
   if (flat()) return {{{point.x, point.y, 0.0}}, point.z};
   const double axis_distance = length_of(point.x, point.y, 0.0);
-  if (axis_distance == 0.0) return {{{0.0, 0.0, point.z < 0.0 ? -radius_ : radius_}}, std::abs(point.z) - polar_radius_};
+  if (axis_distance == 0.0)
+    return {{{0.0, 0.0, point.z < 0.0 ? -radius_ : radius_}}, std::abs(point.z) - polar_radius_};
 
   // Bowring's iteration on the reduced latitude, kept as a vector so that no angle or tangent is needed.
   const double a = radius_;

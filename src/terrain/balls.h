@@ -63,7 +63,8 @@ void for_each_grid(const Stage& stage, const Band& band, Block& block, const Add
   auto& cells = block.scratch<T>().cells;
   for (int variant = 0; variant < max_density && variant < stage.layer.density; ++variant) {
     noise::find_cells(block.simd, block.count, block.points, band.grids[variant], cells);
-    add(Balls<T>{Rotation<T>(stage.lattice.lattice_from_body()), static_cast<T>(0.5 * stage.curvature * band.wavelength),
+    add(Balls<T>{Rotation<T>(stage.lattice.lattice_from_body()),
+                 static_cast<T>(0.5 * stage.curvature * band.wavelength),
                  static_cast<T>(stage.layer.density - variant)},
         cells);
   }

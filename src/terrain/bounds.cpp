@@ -43,7 +43,8 @@ std::vector<Range> output_ranges(const Program& program) {
     const Layer& layer = stage.layer;
     Range range{layer.offset, layer.offset};
     for (const Band& band : stage.bands) range = range + stage.kind.range * band.amplitude;
-    for (const Term& term : layer.input) range = range + signal_range(program, term.signal, outputs, height) * term.weight;
+    for (const Term& term : layer.input)
+      range = range + signal_range(program, term.signal, outputs, height) * term.weight;
     if (!layer.curve.empty()) {
       const auto [low, high] = std::minmax_element(layer.curve.begin(), layer.curve.end(),
                                                    [](const Knot& a, const Knot& b) { return a.y < b.y; });

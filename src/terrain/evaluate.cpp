@@ -130,7 +130,8 @@ void evaluate(const Program& program, const Pass& pass, int count, Block& block,
     if (seen != nullptr) block.widen(seen->shaped, planes.output);
     finish(stage, step, pass.wanted, block, planes);
   }
-  block.each([&block](int i) { block.height[i] = noise::lesser(noise::greater(block.height[i], -max_height), max_height); });
+  block.each(
+      [&block](int i) { block.height[i] = noise::lesser(noise::greater(block.height[i], -max_height), max_height); });
 }
 
 }  // namespace stillpoint::terrain

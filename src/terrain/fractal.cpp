@@ -84,7 +84,7 @@ void add_octave(const Stage& stage, const Band& band, Block& block, LayerState& 
     });
   } else {
     // Roughness follows the octave before: valleys at every scale stay smooth.
-    const double feedback = layer.kind == LayerKind::hybrid ? 0.6 * layer.feedback : layer.feedback;
+    const double feedback = layer.kind == LayerKind::hybrid ? 0.4 * layer.feedback : layer.feedback;
     block.each([=, &value, &state](int i) {
       const double signal = (value[i] + bias) * state.weight[i];
       state.value[i] += signal * amplitude;

@@ -48,7 +48,9 @@ struct Rotation {
   [[nodiscard]] STILLPOINT_INLINE Vector<T> undo(const Vector<T>& v) const { return {x.dot(v), y.dot(v), z.dot(v)}; }
 
  private:
-  static Vector<T> column(const glm::dvec3& v) { return {static_cast<T>(v.x), static_cast<T>(v.y), static_cast<T>(v.z)}; }
+  static Vector<T> column(const glm::dvec3& v) {
+    return {static_cast<T>(v.x), static_cast<T>(v.y), static_cast<T>(v.z)};
+  }
 };
 
 }  // namespace stillpoint::terrain

@@ -23,9 +23,8 @@ class Painter {
       each([&color, &own, &cover = cover_](int i) { color[i] += (own[i] - color[i]) * cover[i]; });
     }
     for (int type = 0; coat.type && type < std::ssize(paint.share); ++type) {
-      each([own = static_cast<int>(*coat.type) == type ? 1.0F : 0.0F, &share = paint.share[type], &cover = cover_](int i) {
-        share[i] += (own - share[i]) * cover[i];
-      });
+      each([own = static_cast<int>(*coat.type) == type ? 1.0F : 0.0F, &share = paint.share[type],
+            &cover = cover_](int i) { share[i] += (own - share[i]) * cover[i]; });
     }
   }
 
@@ -46,9 +45,9 @@ class Painter {
     for (const Term& term : sum) {
       const auto found = std::find(signals.begin(), signals.end(), term.signal);
       const float* values = found == signals.end() ? slope_.data() : &grid_.signals[found - signals.begin()][start_];
-      noise::for_lanes(ground_.simd(), count_, [values, weight = static_cast<float>(term.weight), &total = sum_](int i) {
-        total[i] += values[i] * weight;
-      });
+      noise::for_lanes(
+          ground_.simd(), count_,
+          [values, weight = static_cast<float>(term.weight), &total = sum_](int i) { total[i] += values[i] * weight; });
     }
   }
 

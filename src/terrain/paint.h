@@ -12,6 +12,7 @@ struct Paint {
 };
 
 /// Lays the coats on `count` samples from `start` on, whose landform has the given slope.
-void paint(const Ground& ground, const Grid& grid, int start, int count, const noise::Plane<float>& slope, Paint& paint);
+void paint(const Ground& ground, const Grid& grid, int start, int count, const noise::Plane<float>& slope,
+           Paint& paint);
 
 }  // namespace stillpoint::terrain

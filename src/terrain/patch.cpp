@@ -69,7 +69,8 @@ void measure_errors(const Shape& shape, const PatchMesh& mesh, const Grid& grid,
       const float* corner = &mesh.heights[j * mesh_side + i];
       const glm::dvec2 diagonals(corner[mesh_side + 1] - corner[0], corner[mesh_side] - corner[1]);
       const double vertical = quad_error(mesh, grid, i, j);
-      errors[j * mesh_steps + i] = vertical / std::sqrt(1.0 + glm::dot(diagonals, diagonals) / (2.0 * spacing * spacing));
+      errors[j * mesh_steps + i] =
+          vertical / std::sqrt(1.0 + glm::dot(diagonals, diagonals) / (2.0 * spacing * spacing));
       worst = std::max(worst, vertical);
       left_out += std::abs(corner[0] - height_at(grid, i * texels_per_quad, j * texels_per_quad)) / quads;
     }
@@ -110,7 +111,8 @@ PatchMesh PatchBuilder::mesh(const Cell& cell) {
   mesh.sampled = {*low, *high};
   // One more spacing covers what the coarser grids' interpolation adds.
   const double width = shape.cell_width(cell.level);
-  mesh.margin = terrain::sampling_margin(ground.program(), survey, width / mesh_steps, width / tile_steps) + width / tile_steps;
+  mesh.margin =
+      terrain::sampling_margin(ground.program(), survey, width / mesh_steps, width / tile_steps) + width / tile_steps;
   return mesh;
 }
 
@@ -132,7 +134,8 @@ PatchTile PatchBuilder::tile(const PatchMesh& mesh) {
   if (sea && sampled.low < *sea + spacing && sampled.high > *sea - shallows) {
     tile.shore_heights.reserve(tile.shading.color.size());
     for (int j = 0; j < tile_side; ++j) {
-      for (int i = 0; i < tile_side; ++i) tile.shore_heights.push_back(static_cast<float>(height_at(grid_, i, j) - *sea));
+      for (int i = 0; i < tile_side; ++i)
+        tile.shore_heights.push_back(static_cast<float>(height_at(grid_, i, j) - *sea));
     }
   }
   return tile;

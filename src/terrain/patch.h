@@ -22,7 +22,7 @@ struct PatchMesh {
   Cell cell;
   std::vector<Position> vertices;
   std::vector<float> heights;
-  Range sampled;  ///< Of the vertices.
+  Range sampled;        ///< Of the vertices.
   double margin = 0.0;  ///< The most that the ground strays from the heights of the cell's tile.
 
   [[nodiscard]] std::size_t bytes() const { return vertices.size() * (sizeof(Position) + sizeof(float)); }

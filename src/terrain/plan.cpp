@@ -59,6 +59,15 @@ double interpolation_error(const Stage& stage, const Band& band, double spacing)
   return std::min(0.06 * stage.kind.steepness * share, 12.0 * sharp * sharp * sharp * sharp / stage.kind.sharpness);
 }
 
+double tier_spacing(int tier, double finest) { return finest * std::pow(tier_ratio, tier_count - 1 - tier); }
+
+/// The coarsest tier that shows every turn of a band's slope. Gullies follow the slope, however gentle it is.
+int resolving_tier(const Stage& stage, const Band& band, double spacing) {
+  int tier = 0;
+  while (tier < tier_count - 1 && tier_spacing(tier, spacing) * stage.kind.sharpness > 0.5 * band.wavelength) ++tier;
+  return tier;
+}
+
 /// The tier of each band of each stage.
 std::vector<std::vector<int>> choose_tiers(const Program& program, const Pass& whole, double spacing) {
   const std::vector<Tolerance> allowed = tolerances(program, spacing, whole.wanted);
@@ -75,11 +84,11 @@ std::vector<std::vector<int>> choose_tiers(const Program& program, const Pass& w
     for (int index = 0; index < whole.steps[k].end; ++index) {
       const Band& band = stage.bands[index];
       for (; tier < tier_count - 1; ++tier) {
-        const double error = interpolation_error(stage, band, spacing * std::pow(tier_ratio, tier_count - 1 - tier));
+        const double error = interpolation_error(stage, band, tier_spacing(tier, spacing));
         if (error < HUGE_VAL && error * std::abs(band.amplitude) <= allowed[k].value && error <= allowed[k].mark) break;
       }
       tiers[k].push_back(tier);
-      if (band.seen) slope_ready = std::max({slope_ready, tier, sources_ready});
+      if (band.seen) slope_ready = std::max({slope_ready, tier, sources_ready, resolving_tier(stage, band, spacing)});
     }
     output_ready[k] = std::max(tier, sources_ready);
     if (stage.seen_bands > 0 && !stage.layer.curve.empty()) slope_ready = std::max(slope_ready, output_ready[k]);

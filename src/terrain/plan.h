@@ -33,7 +33,7 @@ inline constexpr int tier_count = 3;
 /// Each tier's samples are this many times as close as the last's.
 inline constexpr int tier_ratio = 4;
 /// The error that interpolating one octave may add to a height, in sample spacings.
-inline constexpr double tier_tolerance = 0.03;
+inline constexpr double tier_tolerance = 0.02;
 
 /// The same octaves, shared out over grids from the coarsest to the one of this spacing. Each goes to the coarsest
 /// that interpolates it within the tolerance.

@@ -8,7 +8,7 @@
 namespace stillpoint::terrain {
 namespace {
 
-/// A float octave's rounding is 1e-7 of its amplitude, which this keeps near a position's unit.
+/// A float octave's rounding is up to a millionth of its amplitude, which this keeps under 0.3 mm.
 constexpr double max_float_amplitude = 256.0;
 /// A warp would only shear octaves much finer than its own finest, so those skip its cost.
 constexpr double warp_reach = 16.0;

@@ -8,7 +8,8 @@ namespace {
 /// A plane that slopes down from the stone's middle in a random direction.
 template <class T>
 STILLPOINT_INLINE T facet(const Disc<T>& disc, std::uint32_t hash) {
-  return T(1.05) - T(2.1) * std::abs(disc.outward.dot(random_vector<T>(hash)) + noise::signed_unit<T>(hash << 27) * T(0.22));
+  return T(1.05) -
+         T(2.1) * std::abs(disc.outward.dot(random_vector<T>(hash)) + noise::signed_unit<T>(hash << 27) * T(0.22));
 }
 
 template <class T>

@@ -43,7 +43,8 @@ class Canvas {
         if (creased) value = 1.0F - 2.0F * std::abs(value);
         // Sheared by a whole side, which still repeats and hides the lattice's axes.
         Dot& dot = cells % 2 == 0 ? at(x + shift, y + shift) : at(x + y + shift, y);
-        dot = {dot.brightness + value * amount.brightness, dot.warmth + value * amount.warmth, dot.height + value * amount.height};
+        dot = {dot.brightness + value * amount.brightness, dot.warmth + value * amount.warmth,
+               dot.height + value * amount.height};
       }
     }
   }
@@ -117,19 +118,19 @@ void draw_gravel(Canvas& canvas) {
 
 void draw_blades(Canvas& canvas) {
   canvas.mottle(16, {0.1F, 0.2F, 0.0F});
-  constexpr int count = 17000;
+  constexpr int count = 11000;
   for (int k = 0; k < count; ++k) {
     // Later blades lie on top, in more light.
     const float layer = static_cast<float>(k) / count;
-    const float brightness = 1.5F * layer * layer - 0.9F + canvas.between(-0.2F, 0.2F);
+    const float brightness = 1.7F * layer * layer - 1.0F + canvas.between(-0.2F, 0.2F);
     const float draw = canvas.between(0.0F, 1.0F);
     const float warmth = draw * draw * draw * 1.8F - 0.4F;
     const float bend = canvas.between(-0.6F, 0.6F);
-    canvas.stamp(canvas.between(5.0F, 17.0F), 3.0F, [&](Canvas::Dot& dot, float along, float across) {
-      const float off_center = std::abs(across - bend * (along * along - 0.5F)) * 3.0F;
-      const float cover = noise::saturate(1.1F - 0.45F * along - off_center);
-      dot = {glm::mix(dot.brightness, brightness + 0.35F * along + 0.2F * warmth, cover), glm::mix(dot.warmth, warmth, cover),
-             glm::mix(dot.height, 1.5F * layer, cover)};
+    canvas.stamp(canvas.between(7.0F, 21.0F), 4.0F, [&](Canvas::Dot& dot, float along, float across) {
+      const float off_center = std::abs(across - bend * (along * along - 0.5F)) * 4.0F;
+      const float cover = noise::saturate(1.3F - 0.55F * along - off_center);
+      dot = {glm::mix(dot.brightness, brightness + 0.35F * along + 0.2F * warmth, cover),
+             glm::mix(dot.warmth, warmth, cover), glm::mix(dot.height, 1.5F * layer, cover)};
     });
   }
 }
@@ -143,8 +144,10 @@ void draw_cracks(Canvas& canvas) {
     const Canvas::Dot flake{canvas.between(-0.13F, 0.13F), canvas.between(-0.2F, 0.2F), canvas.between(-0.9F, 0.9F)};
     const float size = canvas.between(6.0F, 50.0F);
     canvas.stamp(size, size * 0.6F, [&](Canvas::Dot& dot, float along, float across) {
-      const float cover = noise::saturate((0.9F - std::abs(along) - 0.5F * std::abs(across + 0.4F * along)) * size) * (1.0F - std::abs(across));
-      dot = {dot.brightness + flake.brightness * cover, dot.warmth + flake.warmth * cover, dot.height + flake.height * cover};
+      const float cover = noise::saturate((0.9F - std::abs(along) - 0.5F * std::abs(across + 0.4F * along)) * size) *
+                          (1.0F - std::abs(across));
+      dot = {dot.brightness + flake.brightness * cover, dot.warmth + flake.warmth * cover,
+             dot.height + flake.height * cover};
     });
   }
   for (int k = 0; k < 70; ++k) {

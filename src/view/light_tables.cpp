@@ -10,7 +10,8 @@ namespace {
 
 constexpr double plane_radius = 5e7;
 constexpr float ground_albedo = 0.2F;
-/// Earth's ozone at its densest, for each meter, over the screen's three primaries. It lies about three scale heights up.
+/// Earth's ozone at its densest, for each meter, over the screen's three primaries. It lies about three scale heights
+/// up.
 constexpr glm::vec3 ozone_absorption{2.2e-6F, 1.5e-6F, 0.05e-6F};
 
 template <class Entry>
@@ -91,7 +92,9 @@ Air::Air(const Setting& setting)
 
 Air::Medium Air::medium(double height) const {
   // Far below the datum the air stops thickening, or a deep basin under a thin sky would overflow.
-  const auto density = [&](double scale) { return 1e-6F * std::exp(std::min(static_cast<float>(-height / scale), 1.5F)); };
+  const auto density = [&](double scale) {
+    return 1e-6F * std::exp(std::min(static_cast<float>(-height / scale), 1.5F));
+  };
   const glm::vec3 rayleigh = glm::vec3(atmosphere_.rayleigh) * density(atmosphere_.scale_height);
   const float haze = static_cast<float>(atmosphere_.haze) * density(atmosphere_.haze_height);
   const double ozone = atmosphere_.ozone * std::max(1.0 - std::abs(height / atmosphere_.scale_height - 3.1) / 1.9, 0.0);
@@ -101,7 +104,9 @@ Air::Medium Air::medium(double height) const {
 Air::Span Air::span(double height, double rise, double floor) const {
   const double radius = radius_ + height;
   const double closest = -radius * rise;
-  const auto half_chord_squared = [&](double level) { return closest * closest - (height - level) * (radius + radius_ + level); };
+  const auto half_chord_squared = [&](double level) {
+    return closest * closest - (height - level) * (radius + radius_ + level);
+  };
   const double top_chord = std::sqrt(std::max(half_chord_squared(top_), 0.0));
   const double start = std::max(closest - top_chord, 0.0);
   const bool grounded = rise < 0.0 && half_chord_squared(floor) >= 0.0;
@@ -136,7 +141,8 @@ LightTables::LightTables(const Air& air) {
   });
   skylight = tabulate(air, 32, 16, [&](double height, double sun_rise) {
     glm::vec3 mean(0.0F);
-    for (int k = 0; k < directions; ++k) mean += gather(air, *this, height, std::sqrt((k + 0.5) / directions), sun_rise).radiance;
+    for (int k = 0; k < directions; ++k)
+      mean += gather(air, *this, height, std::sqrt((k + 0.5) / directions), sun_rise).radiance;
     return mean / float{directions};
   });
 }

@@ -45,9 +45,11 @@ Viewpoint approach(const Body& body, const Viewpoint& landing, double altitude) 
   const glm::dvec3 onward =
       (shape.moved(aim, ahead * (0.01 * shape.radius())).at - site.at) * shape.body_from_local(viewpoint.place.where);
   // Looking straight down, north is up.
-  viewpoint.attitude = {atan2_degrees(onward.x, onward.y) * (shape.flat() ? 1.0 : glm::smoothstep(-90.0, -75.0, pitch)), pitch};
+  viewpoint.attitude = {atan2_degrees(onward.x, onward.y) * (shape.flat() ? 1.0 : glm::smoothstep(-90.0, -75.0, pitch)),
+                        pitch};
   // From orbit a longer lens fills the picture with the globe.
-  const double globe = shape.flat() ? landing.fov : 2.0 * std::asin(1.0 / (1.0 + altitude * shape.curvature())) / radians_per_degree;
+  const double globe =
+      shape.flat() ? landing.fov : 2.0 * std::asin(1.0 / (1.0 + altitude * shape.curvature())) / radians_per_degree;
   viewpoint.fov = std::clamp(1.14 * globe, min_fov, landing.fov);
   return viewpoint;
 }

@@ -97,12 +97,13 @@ std::size_t read_body_name(const Value& value, const World& world) {
 }
 
 Body read_body(const Value& value, const World& so_far, Simd simd) {
-  const Table table(value, {"radius", "name", "shape", "size", "seed", "sea_level", "gravity", "position", "parent", "day",
-                            "layer", "surface", "atmosphere", "sea_color", "regolith", "exposure"});
+  const Table table(value, {"radius", "name", "shape", "size", "seed", "sea_level", "gravity", "position", "parent",
+                            "day", "layer", "surface", "atmosphere", "sea_color", "regolith", "exposure"});
   const std::optional<Value> name = table.find("name");
   Body body{.name = name ? name->text() : fmt::format("body{}", so_far.bodies.size() + 1),
             .ground = read_ground(table, simd)};
-  if (std::any_of(so_far.bodies.begin(), so_far.bodies.end(), [&](const Body& other) { return other.name == body.name; })) {
+  if (std::any_of(so_far.bodies.begin(), so_far.bodies.end(),
+                  [&](const Body& other) { return other.name == body.name; })) {
     name.value_or(value).fail(fmt::format("two bodies are named '{}': rename one", body.name));
   }
   table.read("gravity", body.gravity, {0.0, 1e4});

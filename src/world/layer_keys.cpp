@@ -88,7 +88,8 @@ void read_octave_keys(const Table& table, const Shape& shape, Layer& layer) {
   const int fallback = layer.kind == LayerKind::dunes ? 2 : layer.kind == LayerKind::erosion ? 7 : max_octaves;
   layer.octaves = read_octaves(table, layer.wavelength, fallback, max_octaves);
   table.read("gain", layer.gain, share_limits);
-  if (const auto bands = table.find("bands")) layer.bands = read_knots(*bands, 1, {0.0, 100.0}, "[[100, 1], [5000, 0.5]]");
+  if (const auto bands = table.find("bands"))
+    layer.bands = read_knots(*bands, 1, {0.0, 100.0}, "[[100, 1], [5000, 0.5]]");
   if (const auto value = table.find("warp")) {
     const Table keys(*value, {"wavelength", "amplitude", "octaves"});
     Warp warp{.wavelength = layer.wavelength};
@@ -137,8 +138,9 @@ Layer read_layer(const Value& value, const Recipe& so_far) {
   if (const toml::node* kind = value.node().at_path("kind").node()) {
     layer.kind = static_cast<LayerKind>(Value(*kind, "kind").choice(layer_kind_names));
   }
-  std::vector<std::string_view> known{"kind", "name",  "seed",   "wavelength", "amplitude", "octaves", "gain",  "bands",
-                                      "warp", "input", "offset", "curve",      "terrace",   "mask",    "field", "relief"};
+  std::vector<std::string_view> known{"kind",    "name",  "seed",  "wavelength", "amplitude", "octaves",
+                                      "gain",    "bands", "warp",  "input",      "offset",    "curve",
+                                      "terrace", "mask",  "field", "relief"};
   for (const KindKey& key : kind_keys) known.push_back(key.name);
   const Table table(value, known);
 

@@ -25,7 +25,8 @@ constexpr std::array<std::string_view, preset_names.size()> texts{
 std::string_view preset_text(std::string_view name) {
   const auto* const found = std::find(preset_names.begin(), preset_names.end(), name);
   if (found == preset_names.end()) {
-    throw Error(fmt::format("'{}' is no world file and no preset: the presets are {}", name, fmt::join(preset_names, ", ")));
+    throw Error(
+        fmt::format("'{}' is no world file and no preset: the presets are {}", name, fmt::join(preset_names, ", ")));
   }
   return texts.at(found - preset_names.begin());
 }

@@ -30,7 +30,8 @@ Signal find_signal(std::string_view name, const Value& place, const std::vector<
     }
     return {mark ? Signal::Source::mark : Signal::Source::layer, index};
   }
-  place.fail(fmt::format("no earlier layer is named '{}': did you mean '{}'?", name.substr(0, 64), nearest_word(name, known)));
+  place.fail(
+      fmt::format("no earlier layer is named '{}': did you mean '{}'?", name.substr(0, 64), nearest_word(name, known)));
 }
 
 }  // namespace
@@ -42,7 +43,8 @@ bool is_signal_name(std::string_view name) {
 Sum read_sum(const Value& value, const std::vector<Layer>& earlier) {
   if (value.node().is_string()) return {{find_signal(value.text(), value, earlier)}};
   const toml::table* table = value.node().as_table();
-  if (table == nullptr) value.wrong_type("a name in quotes, or names and weights such as { height = 1, latitude = 50 }");
+  if (table == nullptr)
+    value.wrong_type("a name in quotes, or names and weights such as { height = 1, latitude = 50 }");
   if (table->empty() || table->size() > max_terms) {
     value.fail(fmt::format("'{}' has {} names: give 1 to {}", value.key(), table->size(), max_terms));
   }

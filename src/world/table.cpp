@@ -108,7 +108,8 @@ std::vector<Value> Value::list(std::size_t min_size, std::size_t max_size, std::
   const toml::array* array = node_->as_array();
   if (array == nullptr) wrong_type(fmt::format("a list such as {}", example));
   if (array->size() < min_size || array->size() > max_size) {
-    const std::string sizes = min_size == max_size ? fmt::to_string(min_size) : fmt::format("{} to {}", min_size, max_size);
+    const std::string sizes =
+        min_size == max_size ? fmt::to_string(min_size) : fmt::format("{} to {}", min_size, max_size);
     fail(fmt::format("'{}' has {} entries: give {}, as in {}", key_, array->size(), sizes, example));
   }
   std::vector<Value> values;

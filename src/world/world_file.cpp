@@ -23,7 +23,8 @@ constexpr std::size_t max_viewpoints = 10000;
 void check_format(const toml::table& document, const std::string& name) {
   const toml::node* node = document.get("format");
   if (node == nullptr) {
-    throw Error(fmt::format("{}, line 1: the key 'format' is missing: begin the file with format = {}", name, World::format));
+    throw Error(
+        fmt::format("{}, line 1: the key 'format' is missing: begin the file with format = {}", name, World::format));
   }
   const Value value(*node, "format");
   const std::int64_t format = value.integer();
@@ -36,7 +37,8 @@ void check_format(const toml::table& document, const std::string& name) {
 
 Place read_place(const Table& table, const Body& body) {
   if (const auto position = table.find("position")) {
-    if (table.find("at") || table.find("above")) position->fail("'position' replaces 'at' and 'above': keep one or the other");
+    if (table.find("at") || table.find("above"))
+      position->fail("'position' replaces 'at' and 'above': keep one or the other");
     return body.place(world_file::read_position(*position));
   }
   const auto at = table.find("at");

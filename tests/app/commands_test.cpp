@@ -28,7 +28,8 @@ TEST_F(Commands, NewWritesThePresetAndOverwritesOnlyByForce) {
 TEST_F(Commands, InfoGivesOneHashOnEveryInstructionSet) {
   const std::string hash = fmt::format("{:016x}", open_world("flat").ground_hash());
   ASSERT_EQ(run("info flat"), 0) << err;
-  EXPECT_THAT(out, AllOf(HasSubstr(hash), HasSubstr("height range"), HasSubstr(std::string(name_of(available_simd().back())))));
+  EXPECT_THAT(
+      out, AllOf(HasSubstr(hash), HasSubstr("height range"), HasSubstr(std::string(name_of(available_simd().back())))));
   ASSERT_EQ(run("info flat --json --simd scalar"), 0) << err;
   const auto json = nlohmann::json::parse(out);
   EXPECT_EQ(json["ground_hash"], hash);
@@ -107,7 +108,8 @@ TEST_F(Commands, AFullDiskIsAFailure) {
 TEST_F(Commands, EveryHelpHasAnExampleThatRuns) {
   for (const std::string command : {"new", "info", "height", "render", "tour", "map", "mesh"}) {
     ASSERT_EQ(run(command + " --help"), 0);
-    const std::size_t start = out.find("stillpoint " + command, out.find("Example:")) + std::string("stillpoint ").size();
+    const std::size_t start =
+        out.find("stillpoint " + command, out.find("Example:")) + std::string("stillpoint ").size();
     const std::string example = out.substr(start, out.find('\n', start) - start);
     const bool sized = out.find("--size") != std::string::npos;
     EXPECT_EQ(run(example + (sized ? " --size 32x18" : "")), 0) << example << err;
@@ -138,10 +140,12 @@ TEST_F(Commands, TheWholeBodyAsObjIsClosedAndOnTheGround) {
 }
 
 TEST_F(Commands, AGlbIsYUpAndInTheBodysFrame) {
-  ASSERT_EQ(run("mesh moon --at 90,0,50 --pitch -90 --size 64x64 --lod distance --view-distance 20 -o a.glb"), 0) << err;
+  ASSERT_EQ(run("mesh moon --at 90,0,50 --pitch -90 --size 64x64 --lod distance --view-distance 20 -o a.glb"), 0)
+      << err;
   tinygltf::Model model;
   std::string problems;
-  ASSERT_TRUE(tinygltf::TinyGLTF().LoadBinaryFromFile(&model, &problems, &problems, (folder / "a.glb").string())) << problems;
+  ASSERT_TRUE(tinygltf::TinyGLTF().LoadBinaryFromFile(&model, &problems, &problems, (folder / "a.glb").string()))
+      << problems;
   const tinygltf::Primitive& primitive = model.meshes.at(0).primitives.at(0);
   const tinygltf::Accessor& positions = model.accessors.at(primitive.attributes.at("POSITION"));
   const Ground ground = preset_body("moon").ground;

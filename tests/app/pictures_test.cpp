@@ -19,7 +19,8 @@ struct PictureCommands : ProgramTest {
     if (png_image_begin_read_from_file(&image, (folder / name).c_str()) == 0) throw std::runtime_error(image.message);
     image.format = PNG_FORMAT_RGB;
     Picture picture(static_cast<int>(image.width), static_cast<int>(image.height));
-    if (png_image_finish_read(&image, nullptr, picture.rgb.data(), 0, nullptr) == 0) throw std::runtime_error(image.message);
+    if (png_image_finish_read(&image, nullptr, picture.rgb.data(), 0, nullptr) == 0)
+      throw std::runtime_error(image.message);
     return picture;
   }
 
@@ -27,7 +28,8 @@ struct PictureCommands : ProgramTest {
   glm::dvec2 tones(const std::string& name) {
     const Picture picture = load(name);
     glm::dvec2 sums(0.0);
-    for (const double value : picture.rgb) sums += glm::dvec2(value, value * value) / static_cast<double>(picture.rgb.size());
+    for (const double value : picture.rgb)
+      sums += glm::dvec2(value, value * value) / static_cast<double>(picture.rgb.size());
     return {sums.x, std::sqrt(sums.y - sums.x * sums.x)};
   }
 };
@@ -48,7 +50,8 @@ TEST_F(PictureCommands, RenderWritesAPictureItsDepthAndItsStats) {
   EXPECT_EQ(depths[7], HUGE_VALF);
   const auto stats = nlohmann::json::parse(folder.read("a.json"));
   EXPECT_GT(stats["triangles"], stats["patches"]);
-  for (const char* key : {"culled_horizon", "culled_view", "objects", "total_seconds"}) EXPECT_TRUE(stats[key].is_number()) << key;
+  for (const char* key : {"culled_horizon", "culled_view", "objects", "total_seconds"})
+    EXPECT_TRUE(stats[key].is_number()) << key;
 }
 
 TEST_F(PictureCommands, ACameraIsTheSameByEveryRoute) {
@@ -75,7 +78,8 @@ TEST_F(PictureCommands, EveryPresetsTourAndViewpointsShowSomething) {
     ASSERT_EQ(run("tour " + name + " -o " + name + " --frames 5 --size 96x54 --quiet"), 0) << err;
     EXPECT_EQ(err, "");
     EXPECT_EQ(load(name + "/sheet.png").width, 3 * 96);
-    for (int frame = 0; frame < 5; ++frame) EXPECT_GT(tones(name + "/frame-000" + std::to_string(frame) + ".png").y, 15) << name;
+    for (int frame = 0; frame < 5; ++frame)
+      EXPECT_GT(tones(name + "/frame-000" + std::to_string(frame) + ".png").y, 15) << name;
     for (const Viewpoint& viewpoint : open_world(name).viewpoints) {
       ASSERT_EQ(run("render " + name + " --size 48x27 -o a.png --viewpoint " + viewpoint.name), 0) << err;
       EXPECT_GT(tones("a.png").y, 15) << viewpoint.name;
@@ -100,7 +104,8 @@ TEST_F(PictureCommands, AMapHasNorthUpEastRightAndTheSeaWhereTheGroundIsBelowIt)
 }
 
 TEST_F(PictureCommands, WithNoOpenGlTheMessageSaysWhatToInstall) {
-  EXPECT_EQ(shell("__EGL_VENDOR_LIBRARY_FILENAMES=none.json '" STILLPOINT_PROGRAM "' render moon --size 8x8 -o a.png"), 1);
+  EXPECT_EQ(shell("__EGL_VENDOR_LIBRARY_FILENAMES=none.json '" STILLPOINT_PROGRAM "' render moon --size 8x8 -o a.png"),
+            1);
   EXPECT_THAT(err, HasSubstr("apt-get install"));
   EXPECT_EQ(folder.file_count(), 0);
 }

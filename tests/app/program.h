@@ -14,8 +14,8 @@ struct ProgramTest : testing::Test {
   /// Gives the exit status, and keeps what was printed.
   int shell(const std::string& command) {
     const Folder streams;
-    const std::string line = "cd '" + folder.path().string() + "' && (" + command + ") >'" + (streams / "out").string() + "' 2>'" +
-                             (streams / "err").string() + "'";
+    const std::string line = "cd '" + folder.path().string() + "' && (" + command + ") >'" +
+                             (streams / "out").string() + "' 2>'" + (streams / "err").string() + "'";
     const int status = std::system(line.c_str());
     out = streams.read("out");
     err = streams.read("err");

@@ -34,7 +34,8 @@ TEST(OutputFile, WritesThroughALink) {
 
 TEST(OutputFile, SaysWhyItCannotWrite) {
   const Folder folder;
-  EXPECT_THAT(error_of([&] { OutputFile::check(folder / "no/a.png"); }), AllOf(HasSubstr("no/a.png"), HasSubstr("folder that exists")));
+  EXPECT_THAT(error_of([&] { OutputFile::check(folder / "no/a.png"); }),
+              AllOf(HasSubstr("no/a.png"), HasSubstr("folder that exists")));
   EXPECT_THAT(error_of([&] { OutputFile::check(folder.path()); }), HasSubstr("it is a folder"));
 }
 

@@ -23,7 +23,8 @@ TEST(Box, HoldsAllOfItsCell) {
       const double low = random.between(-0.5, 1) * std::min(shape.radius(), 1e4);
       const Range heights{low, low + std::pow(10, random.between(-3, 4))};
       const Box box = Box::around(shape, cell, heights);
-      for (int n = 0; n < 40; ++n) ASSERT_EQ(box.distance_to(random_point(shape, cell, heights, random)), 0.0) << cell.level;
+      for (int n = 0; n < 40; ++n)
+        ASSERT_EQ(box.distance_to(random_point(shape, cell, heights, random)), 0.0) << cell.level;
     }
   }
 }
@@ -43,7 +44,8 @@ TEST(Horizon, HidesOnlyWhatNoSightLineReaches) {
     ++hidden;
     const glm::dvec3 line = random_point(shape, cell, {heights.high, heights.high}, random) - eye;
     double deepest = HUGE_VAL;
-    for (int step = 0; step < 200; ++step) deepest = std::min(deepest, shape.locate(eye + line * (step / 200.0)).height);
+    for (int step = 0; step < 200; ++step)
+      deepest = std::min(deepest, shape.locate(eye + line * (step / 200.0)).height);
     ASSERT_LT(deepest, lowest);
   }
   EXPECT_GT(hidden, 500);
@@ -52,7 +54,9 @@ TEST(Horizon, HidesOnlyWhatNoSightLineReaches) {
 TEST(Horizon, KeepsAPeakBeyondTheEyesOwnHorizon) {
   const Shape shape = Shape::sphere(6371000);
   const Horizon horizon(shape, 0, shape.position({shape.site({0, 0}), 2}));
-  const auto hides = [&](double lon) { return horizon.hides(Box::around(shape, shape.cell(shape.site({0, lon}), 12), {0, 8000}), 8000); };
+  const auto hides = [&](double lon) {
+    return horizon.hides(Box::around(shape, shape.cell(shape.site({0, lon}), 12), {0, 8000}), 8000);
+  };
   EXPECT_FALSE(hides(2.7));
   EXPECT_TRUE(hides(8));
   EXPECT_EQ(horizon_distance(6371000, -400), 0.0);
@@ -60,7 +64,9 @@ TEST(Horizon, KeepsAPeakBeyondTheEyesOwnHorizon) {
 
 TEST(Frustum, ExcludesJustWhatIsOutsideThePicture) {
   const Frustum frustum(Eye{.lens = {90, 200, 100}});
-  const auto excludes = [&](const glm::dvec3& at) { return frustum.excludes({Position{} + at, glm::dmat3(1.0), glm::dvec3(1.0)}); };
+  const auto excludes = [&](const glm::dvec3& at) {
+    return frustum.excludes({Position{} + at, glm::dmat3(1.0), glm::dvec3(1.0)});
+  };
   EXPECT_FALSE(excludes({202, 0, -100}));
   EXPECT_TRUE(excludes({204, 0, -100}));
   EXPECT_FALSE(excludes({0, -101, -100}));
@@ -70,10 +76,13 @@ TEST(Frustum, ExcludesJustWhatIsOutsideThePicture) {
 }
 
 TEST(Skyline, HidesWhatIsBehindARidgeAndNotWhatRisesOverIt) {
-  const Body body = body_from("size = 1e5\nlayer = [{ amplitude = 0, input = 'distance', curve = [[500, 0], [1000, 200], [1500, 0]] }]");
+  const Body body = body_from(
+      "size = 1e5\nlayer = [{ amplitude = 0, input = 'distance', curve = [[500, 0], [1000, 200], [1500, 0]] }]");
   const Shape& shape = body.ground.shape();
   const Skyline skyline(body.ground, eye_at(body, {0, 0}, 2, {}));
-  const auto hides = [&](double north, double top) { return skyline.hides(Box::around(shape, shape.cell({{0, north, 0}}, 10), {0, top})); };
+  const auto hides = [&](double north, double top) {
+    return skyline.hides(Box::around(shape, shape.cell({{0, north, 0}}, 10), {0, top}));
+  };
   EXPECT_TRUE(hides(5000, 500));
   EXPECT_FALSE(hides(5000, 1100));
   EXPECT_FALSE(hides(300, 1));

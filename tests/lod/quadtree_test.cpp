@@ -27,7 +27,8 @@ class Trace : public Refiner {
   bool wants_split(const Cell& cell) override {
     const double distance = distances_.at(number(cell));
     ++visited;
-    if (cell.level == rule_.finest_level && rule_.within_range(cell.level, distance)) leaves_in_range.insert(number(cell));
+    if (cell.level == rule_.finest_level && rule_.within_range(cell.level, distance))
+      leaves_in_range.insert(number(cell));
     return rule_.splits(cell.level, distance);
   }
   bool children_ready(const Cell& /*cell*/) override { return true; }
@@ -43,17 +44,34 @@ class Trace : public Refiner {
 };
 
 TEST(DistanceRule, FirstTraceOfP152) {
-  const Trace trace({{0, 46.818398}, {1, 60.809765}, {2, 18.453243}, {3, 87.349358}, {4, 63.461105},
-                     {9, 28.831198}, {10, 27.726509}, {11, 27.210642}, {12, 26.627022}});
+  const Trace trace({{0, 46.818398},
+                     {1, 60.809765},
+                     {2, 18.453243},
+                     {3, 87.349358},
+                     {4, 63.461105},
+                     {9, 28.831198},
+                     {10, 27.726509},
+                     {11, 27.210642},
+                     {12, 26.627022}});
   EXPECT_EQ(trace.visited, 9);
   EXPECT_EQ(trace.leaves_in_range, (std::set{9, 10, 11, 12}));
   EXPECT_EQ(trace.drawn, (std::set{1, 3, 4, 9, 10, 11, 12}));
 }
 
 TEST(DistanceRule, SecondTraceOfP152) {
-  const Trace trace({{0, 44.358543}, {1, 53.603680}, {2, 20.225315}, {3, 84.271286}, {4, 66.791267},
-                     {5, 67.052711}, {6, 72.205887}, {7, 41.021362}, {8, 44.516945},
-                     {9, 24.109743}, {10, 26.365093}, {11, 30.481152}, {12, 33.372673}});
+  const Trace trace({{0, 44.358543},
+                     {1, 53.603680},
+                     {2, 20.225315},
+                     {3, 84.271286},
+                     {4, 66.791267},
+                     {5, 67.052711},
+                     {6, 72.205887},
+                     {7, 41.021362},
+                     {8, 44.516945},
+                     {9, 24.109743},
+                     {10, 26.365093},
+                     {11, 30.481152},
+                     {12, 33.372673}});
   EXPECT_EQ(trace.visited, 13);
   EXPECT_EQ(trace.leaves_in_range, (std::set{9, 10}));
   EXPECT_EQ(trace.drawn, (std::set{3, 4, 5, 6, 7, 8, 9, 10, 11, 12}));

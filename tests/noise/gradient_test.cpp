@@ -38,8 +38,8 @@ Noise<T> noise_at(Simd simd, const Lattice& lattice, int octave, const Planes3<d
 template <class T>
 void expect_twins() {
   Random random(1);
-  const Lattice lattice(7, 3000);
-  for (int octave = 0; octave < 20; ++octave) {
+  const Lattice lattice(7, 2000);
+  for (int octave = 0; octave < 19; ++octave) {
     const Planes3<double> sites = random_sites(random, 1e8);
     const Noise<T> plain = noise_at<T>(Simd::scalar, lattice, octave, sites);
     for (const Simd simd : available_simd()) {
@@ -58,8 +58,8 @@ TEST(GradientNoise, EveryInstructionSetGivesThePlainTwinsBits) {
 
 TEST(GradientNoise, FloatsAndDoublesAreOneNoise) {
   Random random(2);
-  const Lattice lattice(8, 2500);
-  for (int octave = 0; octave < 20; ++octave) {
+  const Lattice lattice(8, 1500);
+  for (int octave = 0; octave < 19; ++octave) {
     const Planes3<double> sites = random_sites(random, 1e8);
     const auto floats = noise_at<float>(Simd::scalar, lattice, octave, sites);
     const auto doubles = noise_at<double>(Simd::scalar, lattice, octave, sites);
@@ -90,7 +90,8 @@ TEST(GradientNoise, HasItsStatedSpreadAndOctavesAreUnrelated) {
     const Planes3<double> sites = random_sites(random, 1e6);
     const auto first = noise_at<float>(available_simd().back(), lattice, 0, sites);
     const auto second = noise_at<float>(available_simd().back(), lattice, 1, sites);
-    for (int i = 0; i < block_size; ++i) sums += glm::dvec3(1, first.value[i], second.value[i]) * double{first.value[i]};
+    for (int i = 0; i < block_size; ++i)
+      sums += glm::dvec3(1, first.value[i], second.value[i]) * double{first.value[i]};
   }
   sums /= blocks * block_size;
   EXPECT_NEAR(sums.x, 0.0, 0.004);

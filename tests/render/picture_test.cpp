@@ -9,8 +9,9 @@ int brightness(const glm::ivec3& color) { return color.r + color.g + color.b; }
 
 /// A cone whose shore is a circle of 1 km, and which falls a meter in ten.
 Body island() {
-  return body_from("size = 1e5\nsea_level = 0\nlayer = [{ amplitude = 0, offset = 100, input = { distance = -0.1 } }]\n"
-                   "surface = [{ type = 'sand', color = '#c8b080' }]");
+  return body_from(
+      "size = 1e5\nsea_level = 0\nlayer = [{ amplitude = 0, offset = 100, input = { distance = -0.1 } }]\n"
+      "surface = [{ type = 'sand', color = '#c8b080' }]");
 }
 
 TEST_F(Pictures, TheSkyIsBlueAndPalesTowardAHazyHorizon) {
@@ -89,7 +90,7 @@ TEST_F(Pictures, MoreSamplesSoftenAnEdge) {
 
 TEST_F(Pictures, ALargePictureHasNoSeamBetweenItsWindows) {
   const Body body = preset_body("moon");
-  const DrawList list = still(body, eye_at(body, {0, 0}, 3e6, {0, -90}, {35, 700, 400}));
+  const DrawList list = still(body, eye_at(body, {0, 0}, 3e6, {0, -90}, {35, 700, 240}));
   // At four samples a side this takes four windows, and at three just one.
   EXPECT_LT(difference(renderer.picture(list, {.samples = 4}), renderer.picture(list, {.samples = 3})), 0.5);
 }

@@ -14,13 +14,17 @@ DrawnPatch sheet(const Position& corner, const glm::dvec3& along, const glm::dve
   PatchMesh mesh = builder.mesh({});
   const auto tile = std::make_shared<const PatchTile>(builder.tile(mesh));
   for (int j = 0; j < mesh_side; ++j) {
-    for (int i = 0; i < mesh_side; ++i) mesh.vertices[j * mesh_side + i] = corner + (along * (1.0 * i) + across * (1.0 * j)) / 32.0;
+    for (int i = 0; i < mesh_side; ++i)
+      mesh.vertices[j * mesh_side + i] = corner + (along * (1.0 * i) + across * (1.0 * j)) / 32.0;
   }
   return {.mesh = std::make_shared<const PatchMesh>(mesh), .tile = tile, .coarser_tile = tile};
 }
 
 DrawList scene(const Eye& eye, std::vector<DrawnPatch> patches) {
-  return {.setting = {.shape = Shape::plane(100)}, .eye = eye, .sun = {0.6, 0, 0.8}, .terrain = {.patches = std::move(patches)}};
+  return {.setting = {.shape = Shape::plane(100)},
+          .eye = eye,
+          .sun = {0.6, 0, 0.8},
+          .terrain = {.patches = std::move(patches)}};
 }
 
 /// How far the picture of a level floor `below` the eye is from its exact place, in pixels. The floor is seen at a
@@ -45,7 +49,8 @@ TEST_F(Precision, ATexturedSceneIsSteadyAtAnyDistanceFromTheOrigin) {
     const DrawnPatch floor = sheet(base + glm::dvec3(-4, -4, 0), {8, 0, 0}, {0, 8, 0}, "#908070");
     Picture last(1, 1);
     for (int step = 0; step < 5; ++step) {
-      const Eye eye{base + (glm::dvec3(0, 0, 1) + glm::dvec3(0.0006, -0.0007, 0.0004) * (1.0 * step)), local_from_eye({25, -50, 10}), lens};
+      const Eye eye{base + (glm::dvec3(0, 0, 1) + glm::dvec3(0.0006, -0.0007, 0.0004) * (1.0 * step)),
+                    local_from_eye({25, -50, 10}), lens};
       const DrawList list = scene(eye, {floor});
       EXPECT_LT(worst_shift(renderer.depth(list), eye, (eye.position - base).z), 0.01) << distance;
       // A smeared or jumping texture would change by less, or by more, than it does at the origin.

@@ -13,7 +13,8 @@ namespace stillpoint::test {
 struct RenderTest : testing::Test {
   DrawList still(const Body& body, const Eye& eye, const LodOptions& options = {}) {
     const glm::dvec3 up = body.ground.shape().up(body.ground.shape().locate(eye.position).site);
-    return {setting_of(body), eye, glm::normalize(up + 0.8 * eye.body_from_eye[0]), TerrainLod(body.ground, pool, options).settle(eye)};
+    return {setting_of(body), eye, glm::normalize(up + 0.8 * eye.body_from_eye[0]),
+            TerrainLod(body.ground, pool, options).settle(eye)};
   }
 
   ThreadPool pool;
@@ -35,7 +36,8 @@ inline glm::ivec3 color_at(const Picture& picture, int x, int y) {
 /// Through a point of the picture, counted in pixels from its top left, at a depth of 1.
 inline glm::dvec3 ray_through(const Eye& eye, double x, double y) {
   const Lens& lens = eye.lens;
-  return eye.body_from_eye * glm::dvec3(glm::dvec2(x - lens.width / 2.0, lens.height / 2.0 - y) / lens.focal_length(), -1);
+  return eye.body_from_eye *
+         glm::dvec3(glm::dvec2(x - lens.width / 2.0, lens.height / 2.0 - y) / lens.focal_length(), -1);
 }
 
 }  // namespace stillpoint::test

@@ -12,7 +12,8 @@ auto sky_pixels(const DepthPicture& depth) { return std::count(depth.meters.begi
 
 TEST_F(Terrain, NoBackgroundShowsThroughTheGroundEvenMidMorph) {
   ManualExecutor executor;
-  const Body body = body_from("radius = 6371000\nlayer = [{ kind = 'ridged', wavelength = 9000, amplitude = 900, octaves = 16 }]");
+  const Body body =
+      body_from("radius = 6371000\nlayer = [{ kind = 'ridged', wavelength = 9000, amplitude = 900, octaves = 16 }]");
   TerrainLod lod(body.ground, executor, {.pixel_error = 8});
   int morphing = 0;
   for (int frame = 0; frame < 90; ++frame) {
@@ -30,7 +31,8 @@ TEST_F(Terrain, NoBackgroundShowsThroughTheGroundEvenMidMorph) {
 TEST_F(Terrain, CullingNeverChangesTheDepthPicture) {
   const std::string trench = "radius = 6371000\nlayer = [{ wavelength = 30000, amplitude = 1500, offset = -9000 }]";
   const std::string ellipsoid = "shape = 'wgs84'\nlayer = [{ kind = 'ridged', wavelength = 90000, amplitude = 2000 }]";
-  const std::string peak = "radius = 6371000\nlayer = [{ amplitude = 0, input = 'distance', curve = [[0, 9000], [30000, 0]] }]";
+  const std::string peak =
+      "radius = 6371000\nlayer = [{ amplitude = 0, input = 'distance', curve = [[0, 9000], [30000, 0]] }]";
   struct Case {
     Body body;
     Coordinates where;
@@ -38,9 +40,10 @@ TEST_F(Terrain, CullingNeverChangesTheDepthPicture) {
     Attitude attitude;
     double fov = 60;
   };
-  for (const Case& c : {Case{body_from(trench), {10, 20}, 2, {40}}, Case{preset_body("earthlike"), {55.9, -106.4}, 2, {135}},
-                        Case{preset_body("moon"), {5, 5}, 2e6, {0, -75}}, Case{body_from(ellipsoid), {90, 0}, 500, {}},
-                        Case{body_from(ellipsoid), {0, 0}, 500, {}}, Case{body_from(peak), {0, -2.2}, 2, {90}, 5}}) {
+  for (const Case& c :
+       {Case{body_from(trench), {10, 20}, 2, {40}}, Case{preset_body("earthlike"), {55.9, -106.4}, 2, {135}},
+        Case{preset_body("moon"), {5, 5}, 2e6, {0, -75}}, Case{body_from(ellipsoid), {90, 0}, 500, {}},
+        Case{body_from(ellipsoid), {0, 0}, 500, {}}, Case{body_from(peak), {0, -2.2}, 2, {90}, 5}}) {
     const Eye eye = eye_at(c.body, c.where, c.altitude, c.attitude, {c.fov, 160, 90});
     const DrawList culled = still(c.body, eye);
     const DrawList whole = still(c.body, eye, {.cull = false});
@@ -82,7 +85,8 @@ TEST_F(Terrain, ACubesEdgeShowsNoLine) {
   for (const double altitude : {5.0, 3000.0, 3e5}) {
     for (const double lat : {0.0, 30.0}) {
       // The edge at 45 degrees east runs down the middle of the picture.
-      const Picture picture = renderer.picture(still(body, eye_at(body, {lat, 45}, altitude, {0, -90}, {40, 200, 400})));
+      const Picture picture =
+          renderer.picture(still(body, eye_at(body, {lat, 45}, altitude, {0, -90}, {40, 200, 400})));
       const auto step_at = [&](int x) {
         double sum = 0.0;
         for (int y = 0; y < 400; ++y) sum += std::abs(color_at(picture, x, y).r - color_at(picture, x - 1, y).r);

@@ -21,7 +21,9 @@ TEST(Cell, NeighborsShareTwoCornersToTheBitAcrossFacesToo) {
   Random random(1);
   for (int k = 0; k < 5000; ++k) {
     const int level = k % (Cell::max_level + 1);
-    const auto index = [&] { return std::array{0, (1 << level) - 1, static_cast<int>(random.bits() % (1 << level))}[random.bits() % 3]; };
+    const auto index = [&] {
+      return std::array{0, (1 << level) - 1, static_cast<int>(random.bits() % (1 << level))}[random.bits() % 3];
+    };
     const Cell cell{k % 6, level, index(), index()};
     for (const Edge edge : all_edges) {
       const Cell neighbor = cube_neighbor(cell, edge);

@@ -17,7 +17,8 @@ template <class Unit>
 std::string bytes_of(const std::basic_string<Unit>& text, bool big_endian) {
   std::string bytes;
   for (const Unit unit : text) {
-    for (std::size_t k = 0; k < sizeof(Unit); ++k) bytes += static_cast<char>(unit >> (8 * (big_endian ? sizeof(Unit) - 1 - k : k)));
+    for (std::size_t k = 0; k < sizeof(Unit); ++k)
+      bytes += static_cast<char>(unit >> (8 * (big_endian ? sizeof(Unit) - 1 - k : k)));
   }
   return bytes;
 }

@@ -22,7 +22,9 @@ class Folder {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
 
-  void write(const std::string& name, const std::string& bytes) const { std::ofstream(path_ / name, std::ios::binary) << bytes; }
+  void write(const std::string& name, const std::string& bytes) const {
+    std::ofstream(path_ / name, std::ios::binary) << bytes;
+  }
   [[nodiscard]] std::string read(const std::string& name) const {
     std::ostringstream bytes;
     bytes << std::ifstream(path_ / name, std::ios::binary).rdbuf();
@@ -31,7 +33,8 @@ class Folder {
   [[nodiscard]] auto file_count() const { return std::distance(std::filesystem::directory_iterator(path_), {}); }
 
  private:
-  std::filesystem::path path_ = std::filesystem::temp_directory_path() / ("stillpoint-" + std::to_string(std::random_device()()));
+  std::filesystem::path path_ =
+      std::filesystem::temp_directory_path() / ("stillpoint-" + std::to_string(std::random_device()()));
 };
 
 }  // namespace stillpoint::test

@@ -54,14 +54,16 @@ inline Coordinates random_coordinates(const Shape& shape, Random& random) {
 
 inline Eye eye_at(const Body& body, const Coordinates& where, double altitude, const Attitude& attitude,
                   const Lens& lens = {60, 160, 90}) {
-  return {body.place(where, altitude).position, body.ground.shape().body_from_local(where) * local_from_eye(attitude), lens};
+  return {body.place(where, altitude).position, body.ground.shape().body_from_local(where) * local_from_eye(attitude),
+          lens};
 }
 
 /// From 2 m to 10,000 km up, looking more or less at the ground.
 inline Eye random_eye(const Body& body, Random& random) {
   const Coordinates where = random_coordinates(body.ground.shape(), random);
   const double altitude = 2.0 * std::pow(5e6, random.between(0, 1));
-  return eye_at(body, where, altitude, {random.between(0, 360), random.between(-90, altitude > 1e5 ? -70 : 0), random.between(-30, 30)});
+  return eye_at(body, where, altitude,
+                {random.between(0, 360), random.between(-90, altitude > 1e5 ? -70 : 0), random.between(-30, 30)});
 }
 
 }  // namespace stillpoint::test

@@ -78,7 +78,8 @@ TEST(Layers, MultifractalsAreRougherOnHighGround) {
     const std::vector<double> detail = minus(heights(layer + "4 }"), base);
     const double mean = std::accumulate(base.begin(), base.end(), 0.0) / static_cast<double>(base.size());
     EXPECT_GT(power(detail, [&](std::size_t k) { return base[k] > mean; }),
-              1.5 * power(detail, [&](std::size_t k) { return base[k] < mean; })) << kind;
+              1.5 * power(detail, [&](std::size_t k) { return base[k] < mean; }))
+        << kind;
   }
 }
 
@@ -90,7 +91,8 @@ TEST(Layers, DampingCalmsTheLaterOctaves) {
 TEST(Layers, AMaskConfinesItsLayerAndAFieldAddsNothing) {
   const std::string field = "{ name = 'f', field = true, wavelength = 5000, octaves = 1 }";
   const std::vector<double> mask = heights("{ name = 'f', amplitude = 1, wavelength = 5000, octaves = 1 }");
-  const std::vector<double> masked = heights(field + ", { amplitude = 0, offset = 80, mask = { of = 'f', from = 0.1, to = -0.1, floor = 0.25 } }");
+  const std::vector<double> masked =
+      heights(field + ", { amplitude = 0, offset = 80, mask = { of = 'f', from = 0.1, to = -0.1, floor = 0.25 } }");
   EXPECT_EQ(power(heights(field)), 0.0);
   for (std::size_t k = 0; k < mask.size(); ++k) {
     if (std::abs(mask[k]) < 0.1) continue;
@@ -99,7 +101,8 @@ TEST(Layers, AMaskConfinesItsLayerAndAFieldAddsNothing) {
 }
 
 TEST(Layers, ACurveFollowsItsKnotsAndIsLevelBeyondThem) {
-  const Ground ground = plane_with("{ amplitude = 0, input = 'distance', curve = [[1000, 5], [3000, 105], [5000, -95]] }");
+  const Ground ground =
+      plane_with("{ amplitude = 0, input = 'distance', curve = [[1000, 5], [3000, 105], [5000, -95]] }");
   EXPECT_NEAR(ground.height({{100, 0, 0}}), 5, 1e-9);
   EXPECT_NEAR(ground.height({{0, 2000, 0}}), 55, 1e-9);
   EXPECT_NEAR(ground.height({{-4000, 0, 0}}), 5, 1e-9);
@@ -108,7 +111,8 @@ TEST(Layers, ACurveFollowsItsKnotsAndIsLevelBeyondThem) {
 }
 
 TEST(Layers, TerracesMakeTreadsAndCliffsOfAnEvenSlope) {
-  const Ground ground = plane_with("{ amplitude = 0, input = { distance = 0.1 }, terrace = { step = 20, strength = 1 } }");
+  const Ground ground =
+      plane_with("{ amplitude = 0, input = { distance = 0.1 }, terrace = { step = 20, strength = 1 } }");
   int treads = 0;
   double steepest = 0.0;
   for (int x = 100; x < 5100; x += 5) {
@@ -123,14 +127,19 @@ TEST(Layers, TerracesMakeTreadsAndCliffsOfAnEvenSlope) {
 TEST(Layers, GulliesRunDownhillAndLeaveLevelGroundAlone) {
   const Ground ground = body_from(R"(size = 1e7
     layer = [{ name = "hill", wavelength = 1e6, amplitude = 20000, octaves = 1 },
-             { kind = "erosion", wavelength = 1000, amplitude = 10, octaves = 1, onset = 0.002 }])").ground;
-  const Ground hill = body_from("size = 1e7\nlayer = [{ name = 'hill', wavelength = 1e6, amplitude = 20000, octaves = 1 }]").ground;
+             { kind = "erosion", wavelength = 1000, amplitude = 10, octaves = 1, onset = 0.002 }])")
+                            .ground;
+  const Ground hill =
+      body_from("size = 1e7\nlayer = [{ name = 'hill', wavelength = 1e6, amplitude = 20000, octaves = 1 }]").ground;
   glm::dvec2 change(0.0);
   for (const Site& site : spread_sites(ground.shape(), 20)) {
     const glm::dvec3 normal = hill.normal(site, 10);
     const glm::dvec3 downhill = glm::normalize(glm::dvec3(normal.x, normal.y, 0));
-    const auto cut = [&](const glm::dvec3& offset) { return ground.height({site.at + offset}) - hill.height({site.at + offset}); };
-    change += glm::abs(glm::dvec2(cut(downhill * 30.0), cut(glm::dvec3(-downhill.y, downhill.x, 0) * 30.0)) - cut({0, 0, 0}));
+    const auto cut = [&](const glm::dvec3& offset) {
+      return ground.height({site.at + offset}) - hill.height({site.at + offset});
+    };
+    change +=
+        glm::abs(glm::dvec2(cut(downhill * 30.0), cut(glm::dvec3(-downhill.y, downhill.x, 0) * 30.0)) - cut({0, 0, 0}));
   }
   EXPECT_GT(change.y, 2 * change.x);
   EXPECT_EQ(power(heights("{ kind = 'erosion', octaves = 1 }")), 0.0);
@@ -156,7 +165,8 @@ TEST(Layers, CratersHaveRimsAndGrowFourTimesAsManyWithEachHalvingOfSize) {
   const std::vector<double> large = heights(layer + "1600 }");
   EXPECT_NEAR(1.0 * pits(heights(layer + "800 }")) / pits(large), 4.0, 1.2);
   EXPECT_GT(*std::max_element(large.begin(), large.end()), 2.0);
-  EXPECT_GT(power(heights("{ kind = 'craters', wavelength = 1600, age = 0 }")), 2 * power(heights("{ kind = 'craters', wavelength = 1600, age = 1 }")));
+  EXPECT_GT(power(heights("{ kind = 'craters', wavelength = 1600, age = 0 }")),
+            2 * power(heights("{ kind = 'craters', wavelength = 1600, age = 1 }")));
 }
 
 TEST(Layers, StonesStandApartOnTheGround) {
@@ -179,7 +189,8 @@ TEST(Surface, TheDefaultVariesWithHeightLatitudeAndSlope) {
 }
 
 TEST(Surface, ARampBlendsItsColors) {
-  const Ground ground = body_from("size = 1000\nsurface = [{ over = 'distance', ramp = [[0, '#000000'], [200, '#c86400']] }]").ground;
+  const Ground ground =
+      body_from("size = 1000\nsurface = [{ over = 'distance', ramp = [[0, '#000000'], [200, '#c86400']] }]").ground;
   EXPECT_EQ(ground.surface({{100, 0, 0}}).color, glm::vec3(100, 50, 0) / 255.0F);
 }
 

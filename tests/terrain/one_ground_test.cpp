@@ -43,7 +43,8 @@ constexpr std::uint64_t million_heights = 0x0;
 TEST(OneGround, AMillionHeightsHaveOneHashOnEveryInstructionSet) {
   for (const Simd simd : available_simd()) {
     const Ground ground = preset_body("earthlike", simd).ground;
-    EXPECT_EQ(hash_of(heights_of(ground, random_sites(ground.shape(), 1000000), 2, 4096)), million_heights) << name_of(simd);
+    EXPECT_EQ(hash_of(heights_of(ground, random_sites(ground.shape(), 1000000), 2, 4096)), million_heights)
+        << name_of(simd);
   }
 }
 
@@ -74,7 +75,8 @@ TEST(OneGround, SingleHeightsAndMeshVerticesAreTheBatchsBits) {
     for (const int level : {0, 9, 20}) {
       const Cell cell = shape.cell(sites[level], level);
       const Site site = shape.site(cell.face, cell.face_point(5.0 / mesh_steps, 7.0 / mesh_steps));
-      EXPECT_EQ(PatchBuilder(ground).mesh(cell).vertices[7 * mesh_side + 5], shape.position({site, ground.height(site)}));
+      EXPECT_EQ(PatchBuilder(ground).mesh(cell).vertices[7 * mesh_side + 5],
+                shape.position({site, ground.height(site)}));
     }
   }
 }

@@ -76,7 +76,9 @@ TEST(Patch, TheMeshIsWithinItsStatedErrorOfTheExactGround) {
       glm::dvec2 within = probes.across[k] * double{mesh_steps} - glm::dvec2(quad);
       const bool rises = cut_rises(quad.x, quad.y);
       if (!rises) within.x = 1 - within.x;
-      const auto at = [&](int i, int j) -> double { return mesh.heights[(quad.y + j) * mesh_side + quad.x + (rises ? i : 1 - i)]; };
+      const auto at = [&](int i, int j) -> double {
+        return mesh.heights[(quad.y + j) * mesh_side + quad.x + (rises ? i : 1 - i)];
+      };
       const glm::dvec2 rise = within.x > within.y ? glm::dvec2(at(1, 0) - at(0, 0), at(1, 1) - at(1, 0))
                                                   : glm::dvec2(at(1, 1) - at(0, 1), at(0, 1) - at(0, 0));
       const double miss = std::abs(at(0, 0) + glm::dot(rise, within) - probes.heights[k]) - 0.001;
@@ -97,13 +99,15 @@ TEST(Patch, CoarseGridsStayCloseToThePlainSum) {
     const double spacing = ground.shape().cell_width(cell.level) / tile_steps;
     sampler.sample(plain, spacing);
     double worst = 0.0;
-    for (std::size_t k = 0; k < plain.height.size(); ++k) worst = std::max(worst, std::abs(plain.height[k] - tiered.height[k]));
+    for (std::size_t k = 0; k < plain.height.size(); ++k)
+      worst = std::max(worst, std::abs(plain.height[k] - tiered.height[k]));
     EXPECT_LT(worst, spacing);
   });
 }
 
 TEST(Patch, OctavesComeInAsPatchesGetFinerDownToCentimeters) {
-  const Ground ground = body_from("radius = 6371000\nlayer = [{ wavelength = 0.04, amplitude = 0.01, octaves = 1 }]").ground;
+  const Ground ground =
+      body_from("radius = 6371000\nlayer = [{ wavelength = 0.04, amplitude = 0.01, octaves = 1 }]").ground;
   const auto roughest = [&](int level) {
     Grid grid;
     Sampler(ground).sample({2, level, 1, 1}, tile_steps, terrain::Wanted::heights, grid);

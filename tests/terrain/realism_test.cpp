@@ -32,7 +32,8 @@ glm::dvec2 slopes_around(const Ground& ground, const Coordinates& center) {
   const glm::dmat3 axes = shape.body_from_local(center);
   std::vector<Site> sites;
   for (int y = -side / 2; y < side / 2; ++y) {
-    for (int x = -side / 2; x < side / 2; ++x) sites.push_back(shape.moved(shape.site(center), axes * glm::dvec3(x, y, 0) * spacing));
+    for (int x = -side / 2; x < side / 2; ++x)
+      sites.push_back(shape.moved(shape.site(center), axes * glm::dvec3(x, y, 0) * spacing));
   }
   std::vector<double> heights(sites.size());
   Sampler(ground).heights(sites, heights);
@@ -41,7 +42,7 @@ glm::dvec2 slopes_around(const Ground& ground, const Coordinates& center) {
 
 glm::dvec2 mountain_slopes() {
   const World world = open_world("earthlike");
-  return slopes_around(world.bodies.front().ground, world.find_viewpoint("landing").place.where);
+  return slopes_around(world.bodies.front().ground, world.find_viewpoint("valley").place.where);
 }
 
 TEST(Realism, MountainsAreSteepButShortOfCliffs) {

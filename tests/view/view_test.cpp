@@ -40,7 +40,9 @@ TEST(Display, MovingTheEyeTouchesNoVertex) {
 TEST(Daylight, TheSunRisesInTheEastAndIsUpWhereNoTimeIsGiven) {
   for (const Body& body : {body_from("radius = 1e6"), body_from("size = 1e6")}) {
     const Shape& shape = body.ground.shape();
-    const auto local_sun = [&](double hours) { return sun_at(body, world_time(3600 * hours)) * shape.body_from_local({0, 0}); };
+    const auto local_sun = [&](double hours) {
+      return sun_at(body, world_time(3600 * hours)) * shape.body_from_local({0, 0});
+    };
     EXPECT_EQ(local_sun(-6), glm::dvec3(1, 0, 0));
     EXPECT_EQ(local_sun(0), glm::dvec3(0, 0, 1));
     EXPECT_EQ(local_sun(12), glm::dvec3(0, 0, -1));

@@ -71,7 +71,8 @@ TEST(WorldFile, AMistakeGivesTheFileTheLineAndTheMend) {
       {"format = 1\n\n\n[[body]]\nraduis = 1000", "did you mean 'radius'"},
       {"format = 1\n\n\n\n[[body]]", "lacks 'radius'"},
       {"\n\n\n\nformat = 2\nnew_key = 1", "update Stillpoint"},
-      {"format = 1\n\n\n\n[[body]]\nradius = 1e6\nlayer = [{ offset = 31000, wavelength = 1e5, amplitude = 9000 }]", "±32000"},
+      {"format = 1\n\n\n\n[[body]]\nradius = 1e6\nlayer = [{ offset = 31000, wavelength = 1e5, amplitude = 9000 }]",
+       "±32000"},
       {"format = 1\n\n\n\n[[body]]\nradius = 100\nlayer = [{ offset = -200 }]", "center"},
       {layer + "kind = \"riged\"", "did you mean 'ridged'"},
       {layer + "octaves = 33", "1 to 32"},
@@ -99,7 +100,9 @@ TEST(WorldFile, LimitsOnCountsAndSizeAreExact) {
   EXPECT_EQ(error_in(layers), "(no error)");
   EXPECT_THAT(error_in(layers + "[[body.layer]]\n"), AllOf(HasSubstr("line 132"), HasSubstr("limit is 64")));
   EXPECT_THAT(error_in(layers + repeated(std::string(1 << 20, '#') + "\n", 64)), HasSubstr("64 MiB"));
-  EXPECT_EQ(error_in("format = 1 # " + repeated("[.", 40) + "\n[[body]]\nradius = 1e6\nname = '" + repeated("[.", 40) + "'"), "(no error)");
+  EXPECT_EQ(
+      error_in("format = 1 # " + repeated("[.", 40) + "\n[[body]]\nradius = 1e6\nname = '" + repeated("[.", 40) + "'"),
+      "(no error)");
 }
 
 TEST(WorldFile, DamagedFilesGiveFiniteGroundOrAnErrorWithALine) {
@@ -107,7 +110,8 @@ TEST(WorldFile, DamagedFilesGiveFiniteGroundOrAnErrorWithALine) {
   const std::string letters = "0123456789-e.\"[]{}=,\n";
   for (int round = 0; round < 400; ++round) {
     std::string text(preset_text(preset_names[round % preset_names.size()]));
-    text[text.find_first_of("0123456789[", random.bits() % (text.size() - 20))] = letters[random.bits() % letters.size()];
+    text[text.find_first_of("0123456789[", random.bits() % (text.size() - 20))] =
+        letters[random.bits() % letters.size()];
     const std::string error = error_of([&] {
       const Ground ground = world_from(text).bodies.front().ground;
       const double height = ground.height(ground.shape().site(random_coordinates(ground.shape(), random)));
@@ -121,7 +125,8 @@ TEST(Presets, EachHasViewpointsAboveTheSurfaceAndTakesAnotherSeed) {
   for (const std::string_view name : preset_names) {
     const World world = open_world(std::string(name));
     EXPECT_GE(world.viewpoints.size(), 3) << name;
-    for (const Viewpoint& viewpoint : world.viewpoints) EXPECT_GT(world.bodies.front().altitude(viewpoint.place.position), 1);
+    for (const Viewpoint& viewpoint : world.viewpoints)
+      EXPECT_GT(world.bodies.front().altitude(viewpoint.place.position), 1);
     const World other = world_from(reseeded_preset(name, -77));
     EXPECT_EQ(other.bodies.front().ground.recipe().seed, -77);
     EXPECT_NE(other.ground_hash(), world.ground_hash());

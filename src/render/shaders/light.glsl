@@ -18,7 +18,7 @@ out vec4 pixel;
 
 const float sun_radius = 0.0047;
 // The eye sees through haze better than a picture of it does, and photographs from orbit are cleared of it too.
-const float ground_haze = 0.5;
+const float ground_haze = 0.45;
 const float far_away = 1e30;
 
 vec3 ground_radiance(vec3 albedo, vec3 normal, float openness, vec3 up, vec3 view, vec3 sunlight, vec3 skylight) {
@@ -31,7 +31,7 @@ vec3 ground_radiance(vec3 albedo, vec3 normal, float openness, vec3 up, vec3 vie
   float direct = mix(lit, dusty, regolith) * smoothstep(-0.05, 0.03, sun_rise) * (0.5 + 0.5 * openness);
   float skyward = 0.5 + 0.5 * dot(normal, up);
   vec3 bounce = (albedo * 0.5 + 0.08) * sunlight * max(sun_rise, 0.0) * (1.06 - skyward);
-  return albedo * (sunlight * direct + (skylight * skyward * 1.6 + bounce) * openness + 0.0015);
+  return albedo * (sunlight * direct + (skylight * skyward * 1.6 + bounce) * openness + 0.0008);
 }
 
 vec3 sample_radiance(ivec2 at) {
@@ -71,7 +71,8 @@ vec3 sample_radiance(ivec2 at) {
     float relief = clamp(pow(footprint * float(samples) / 80.0, 0.35), 1.0, mix(2.6, 1.0, regolith));
     vec3 normal = normalize(up + relief * (tilt.xyz * 255.0 - 128.0) / 127.0);
     if (solid && footprint < 40.0) {
-      add_detail(texelFetch(covers, at, 0), tilt.a, offset, footprint / sqrt(max(abs(dot(normal, ray)), 0.08)), albedo, normal);
+      add_detail(texelFetch(covers, at, 0), tilt.a, offset, footprint / sqrt(max(abs(dot(normal, ray)), 0.08)), albedo,
+                 normal);
     }
     if (water) {
       radiance = sea_radiance(offset, up, footprint, behind_sea ? 1e4 : -height, albedo, sunlight, skylight);
@@ -103,7 +104,8 @@ bool is_open_sky(ivec2 corner) {
   vec3 ray = body_from_eye * normalize(vec3(rays.xy + vec2(corner) * rays.z, -1.0));
   float margin = 0.005 + 2.0 * rays.z * float(samples);
   float depth = 0.0;
-  for (int k = 0; k < samples * samples; ++k) depth += texelFetch(depths, corner + ivec2(k % samples, k / samples), 0).r;
+  for (int k = 0; k < samples * samples; ++k)
+    depth += texelFetch(depths, corner + ivec2(k % samples, k / samples), 0).r;
   return depth == 0.0 && dot(ray, eye_up) > margin - cos(air_angles.x) && length(ray - sun) > sun_radius + margin;
 }
 

@@ -30,7 +30,8 @@ vec3 sea_radiance(vec3 offset, vec3 up, float footprint, float depth, vec3 floor
   vec4 ripples = pattern(on, waves, far ? detail_scales[3] : detail_scales[1]);
   vec4 swell = pattern(on, waves, detail_scales[2]);
   float ripple_share = far ? 0.04 * smoothstep(0.35, 2.0, footprint) : 0.2 * (1.0 - smoothstep(0.1, 0.35, footprint));
-  vec3 normal = tilted(up, on, (ripples.zw * ripple_share + swell.zw * 0.11) * (0.4 + 0.6 * smoothstep(0.0, 3.0, depth)));
+  vec3 normal =
+      tilted(up, on, (ripples.zw * ripple_share + swell.zw * 0.11) * (0.4 + 0.6 * smoothstep(0.0, 3.0, depth)));
 
   // Waves too small to see roughen the surface instead, up to the slopes that Cox and Munk measured from the air.
   float variance = mix(0.003, 0.03, smoothstep(-6.0, 5.0, log2(on.footprint)));
@@ -40,7 +41,8 @@ vec3 sea_radiance(vec3 offset, vec3 up, float footprint, float depth, vec3 floor
   vec3 mirrored = reflect(-view, normal);
   mirrored = normalize(mirrored + eye_up * (max(0.03 - dot(mirrored, eye_up), 0.0) + sqrt(variance)));
   // From high up, the eye's own sky is not the one that the sea reflects.
-  vec3 sky = mix(sky_radiance(mirrored), skylight * (1.0 + 3.0 * pow(1.0 - toward, 4.0)), smoothstep(0.01, 0.08, air_levels.z * air_levels.y));
+  vec3 sky = mix(sky_radiance(mirrored), skylight * (1.0 + 3.0 * pow(1.0 - toward, 4.0)),
+                 smoothstep(0.01, 0.08, air_levels.z * air_levels.y));
 
   vec3 halfway = normalize(view + sun);
   float aligned = max(dot(halfway, normal), 0.01);
@@ -53,6 +55,7 @@ vec3 sea_radiance(vec3 offset, vec3 up, float footprint, float depth, vec3 floor
   // The last hand's depth of water thins to nothing, so that the shore has no hard edge.
   radiance += (sky * fresnel + sunlight * glint * smoothstep(0.0, 0.03, sun_rise)) * smoothstep(0.0, 0.04, depth);
 
-  float breaker = smoothstep(0.55, 1.0, sin(sqrt(depth) * 13.0 + 1.0 + 4.0 * swell.x) + 1.2 * ripples.x * float(!far) - 0.7 * depth);
+  float breaker = smoothstep(
+      0.55, 1.0, sin(sqrt(depth) * 13.0 + 1.0 + 4.0 * swell.x) + 1.2 * ripples.x * float(!far) - 0.7 * depth);
   return mix(radiance, 0.7 * light, 0.7 * breaker * (1.0 - smoothstep(1.0, 8.0, footprint)));
 }

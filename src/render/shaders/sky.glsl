@@ -16,12 +16,17 @@ const float pi = 3.14159265;
 const vec3 air_table_size = vec3(32.0, 40.0, 128.0);
 
 vec3 light_from(sampler2D table, vec2 size, float height, float sun_rise) {
-  vec2 at = vec2(0.5 + 0.5 * sign(sun_rise) * sqrt(abs(sun_rise)), sqrt(clamp((height - air_levels.x) * air_levels.y, 0.0, 1.0)));
+  vec2 at = vec2(0.5 + 0.5 * sign(sun_rise) * sqrt(abs(sun_rise)),
+                 sqrt(clamp((height - air_levels.x) * air_levels.y, 0.0, 1.0)));
   return textureLod(table, (at * (size - 1.0) + 0.5) / size, 0.0).rgb;
 }
 
-vec3 sunlight_at(float height, float sun_rise) { return light_from(sunlight_table, vec2(96.0, 32.0), height, sun_rise); }
-vec3 skylight_at(float height, float sun_rise) { return light_from(skylight_table, vec2(32.0, 16.0), height, sun_rise); }
+vec3 sunlight_at(float height, float sun_rise) {
+  return light_from(sunlight_table, vec2(96.0, 32.0), height, sun_rise);
+}
+vec3 skylight_at(float height, float sun_rise) {
+  return light_from(skylight_table, vec2(32.0, 16.0), height, sun_rise);
+}
 
 // The texture coordinates of a direction's column and row.
 vec2 air_direction(vec3 ray) {
@@ -41,7 +46,8 @@ vec3 through_air(vec3 radiance, vec3 ray, float distance, float share) {
   float closest = -dot(ray, eye_up);
   float top_chord = sqrt(max(closest * closest - air_shell.y, 0.0));
   float start = max(closest - top_chord, 0.0);
-  float end = direction.y < 0.5 ? air_shell.x / (closest + sqrt(max(closest * closest - air_shell.x, 0.0))) : closest + top_chord;
+  float end = direction.y < 0.5 ? air_shell.x / (closest + sqrt(max(closest * closest - air_shell.x, 0.0)))
+                                : closest + top_chord;
   float fraction = end > start ? clamp((distance / air_shell.z - start) / (end - start), 0.0, 1.0) : 0.0;
 
   float crowding = air_shell.w;

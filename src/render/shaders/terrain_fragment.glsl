@@ -37,7 +37,8 @@ void main() {
   vec2 coarser = coarser_place.xy + place.xy * coarser_place.z;
   vec2 across = dFdx(place.xy);
   vec2 down = dFdy(place.xy);
-  float texels_a_pixel = sqrt(abs(across.x * down.y - across.y * down.x)) * own_place.z * float(textureSize(own_color, 0).x) * samples;
+  float texels_a_pixel =
+      sqrt(abs(across.x * down.y - across.y * down.x)) * own_place.z * float(textureSize(own_color, 0).x) * samples;
   float share = min(tile_morph, 1.0 - smoothstep(0.8, 2.0, texels_a_pixel));
 
   color = mix(textureLod(coarser_color, coarser, 0.0), textureLod(own_color, own, 0.0), share);

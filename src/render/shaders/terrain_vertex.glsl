@@ -1,5 +1,6 @@
-// The floating origin on the GPU. The eye is subtracted from each vertex in 64-bit integers, so the offset has a float's
-// full precision at any distance from the body's center, and a vertex that two patches share gets the same bits in both.
+// The floating origin on the GPU. The eye is subtracted from each vertex in 64-bit integers, so the offset has a
+// float's full precision at any distance from the body's center, and a vertex that two patches share gets the same bits
+// in both.
 
 layout(location = 0) in uvec3 low;
 layout(location = 1) in uvec3 high;
@@ -23,7 +24,11 @@ const int steps = 32;
 void main() {
   int i = gl_VertexID % (steps + 1);
   int j = gl_VertexID / (steps + 1);
-  float own = j == 0 ? edge_morph.x : i == steps ? edge_morph.y : j == steps ? edge_morph.z : i == 0 ? edge_morph.w : morph;
+  float own = j == 0       ? edge_morph.x
+              : i == steps ? edge_morph.y
+              : j == steps ? edge_morph.z
+              : i == 0     ? edge_morph.w
+                           : morph;
 
   // The low half is read as signed, so that a small negative offset is not the difference of two large floats.
   uvec3 fine = low - eye_low;

@@ -1,0 +1,94 @@
+// Whole commands, each as a new process on all cores: wall time and peak memory.
+
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <vector>
+
+#include <benchmark/benchmark.h>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "noise/random.h"
+
+namespace stillpoint {
+namespace {
+
+std::string scratch(const std::string& name) {
+  return std::filesystem::temp_directory_path() / fmt::format("stillpoint-bench-{}-{}", getpid(), name);
+}
+
+/// `variable` is added to the environment, unless it is empty.
+void time_command(benchmark::State& state, std::vector<std::string> words, std::string variable = "") {
+  words.insert(words.begin(), STILLPOINT_PROGRAM);
+  std::vector<char*> arguments;
+  arguments.reserve(words.size() + 1);
+  for (std::string& word : words) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+  std::vector<char*> variables;
+  if (!variable.empty()) variables.push_back(variable.data());
+  for (char** inherited = environ; *inherited != nullptr; ++inherited) variables.push_back(*inherited);
+  variables.push_back(nullptr);
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  while (state.KeepRunning()) {
+    pid_t child = 0;
+    int status = 0;
+    rusage usage{};
+    if (posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(), variables.data()) != 0 ||
+        wait4(child, &status, 0, &usage) != child || status != 0) {
+      state.SkipWithError("the command failed");
+      break;
+    }
+    state.counters["peak_MB"] = static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
+  }
+  posix_spawn_file_actions_destroy(&actions);
+}
+
+void render(benchmark::State& state, const char* viewpoint, const char* variable) {
+  const std::string picture = scratch("view.png");
+  const std::string stats = scratch("stats.json");
+  time_command(state, {"render", "earthlike", "--viewpoint", viewpoint, "-o", picture, "--stats", stats}, variable);
+  std::ifstream text(stats);
+  for (std::string word; text >> word;) {
+    if (word == "\"triangles\":") text >> state.counters["triangles"].value;
+  }
+  std::filesystem::remove(picture);
+  std::filesystem::remove(stats);
+}
+
+void height_points(benchmark::State& state) {
+  const std::string points = scratch("points.csv");
+  {
+    std::ofstream file(points);
+    Random random(1);
+    file << "lat,lon\n";
+    for (std::int64_t row = 0; row < state.range(0); ++row) {
+      file << fmt::format("{:.7f},{:.7f}\n", random.between(-90, 90), random.between(-180, 180));
+    }
+  }
+  time_command(state, {"height", "earthlike", "--points", points});
+  state.SetItemsProcessed(state.iterations() * state.range(0));
+  std::filesystem::remove(points);
+}
+
+[[maybe_unused]] const bool registered = [] {
+  for (auto* command :
+       {benchmark::RegisterBenchmark("render/landing", render, "landing", ""),
+        benchmark::RegisterBenchmark("render/valley", render, "valley", ""),
+        benchmark::RegisterBenchmark("render/valley_first_run", render, "valley", "MESA_SHADER_CACHE_DISABLE=true"),
+        benchmark::RegisterBenchmark("render/summit", render, "summit", ""),
+        benchmark::RegisterBenchmark("height/points", height_points)->Arg(1000000)->Arg(10000000)}) {
+    command->UseRealTime()->Unit(benchmark::kSecond)->Iterations(3);
+  }
+  return true;
+}();
+
+}  // namespace
+}  // namespace stillpoint

@@ -1,0 +1,69 @@
+# shellcheck shell=bash
+# What the other scripts share: installing packages and building. They source it.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+jobs=$(getconf _NPROCESSORS_ONLN)
+
+build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev libglm-dev libhwy-dev libpng-dev libtbb-dev
+  libtinygltf-dev libtomlplusplus-dev nlohmann-json3-dev)
+render_packages=(libegl-dev libegl-mesa0 libepoxy-dev libgl1-mesa-dri libopengl0)
+
+# install_packages NAME...: installs those that are missing. Without Debian's tools, it lists them.
+install_packages() {
+  if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
+    echo "This is not Debian or Ubuntu. If the build fails, install your system's packages for: $*" >&2
+    return
+  fi
+  local missing=() package
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  echo "Installing: ${missing[*]}" >&2
+  local as_root=()
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "There is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+      exit 1
+    fi
+    as_root=(sudo)
+  fi
+  # A broken third-party source fails the update, though the lists that matter are fresh.
+  "${as_root[@]}" apt-get update -qq >&2 </dev/null || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+# build PRESET TARGET [OPTION=VALUE...]: all that it prints goes to standard error.
+build() {
+  local preset=$1 target=$2 folder=$root/build/$1 option stale=false log
+  shift 2
+  local options=("$@")
+  command -v ccache >/dev/null && options+=(CMAKE_CXX_COMPILER_LAUNCHER=ccache)
+  [[ -f $folder/build.ninja ]] || stale=true
+  for option in "${options[@]}"; do
+    grep -qsx "${option%%=*}:[A-Z]*=${option#*=}" "$folder/CMakeCache.txt" || stale=true
+  done
+  if $stale && ! log=$(cmake -S "$root" --preset "$preset" "${options[@]/#/-D}" 2>&1); then
+    echo "$log" >&2
+    exit 1
+  fi
+  if [[ $(ninja -C "$folder" -n "$target") != *"no work to do"* ]]; then
+    cmake --build "$folder" --target "$target" --parallel "$jobs" >&2 </dev/null
+  fi
+}
+
+# prepare PRESET TARGET with|without [OPTION=VALUE...]: installs and builds, with the renderer or without.
+prepare() {
+  local packages=("${build_packages[@]}") render=OFF
+  if [[ $3 == with ]]; then
+    packages+=("${render_packages[@]}")
+    render=ON
+  fi
+  install_packages "${packages[@]}" "${extra_packages[@]}"
+  build "$1" "$2" "STILLPOINT_RENDER=$render" "${@:4}"
+}
+
+# A script adds to this before it calls `prepare`.
+extra_packages=()
