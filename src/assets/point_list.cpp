@@ -1,6 +1,7 @@
 #include "assets/point_list.h"
 
 #include <algorithm>
+#include <array>
 #include <tuple>
 #include <utility>
 
@@ -71,9 +72,9 @@ void PointList::find_header() {
     if (titles++ == 0) std::tie(first_line, first_text) = std::tie(line_, record_);
   }
   if (first_line == 0) input_.fail(1, "the file is empty: begin it with the header lat,lon");
-  input_.fail(first_line, fmt::format("no row names a {} column, and '{}' is not a plain pair of numbers: begin the "
+  input_.fail(first_line, fmt::format("no row names {} column, and '{}' is not a plain pair of numbers: begin the "
                                       "file with a header such as {}",
-                                      shape_.flat() ? "east and a north" : "latitude and a longitude",
+                                      shape_.flat() ? "an east and a north" : "a latitude and a longitude",
                                       excerpt(first_text), shape_.flat() ? "east,north" : "lat,lon"));
 }
 
@@ -137,14 +138,23 @@ bool PointList::read_record() {
   return true;
 }
 
-bool PointList::next() {
-  const auto is_comment = [this] {
-    const std::size_t column = std::max(lat_column_, lon_column_);
-    return record_.starts_with('#') && (lat_column_ == 0 || lon_column_ == 0 || fields_.size() <= column);
+bool PointList::holds_no_point() const {
+  if (fields_.empty() || fields_ == file_header_) return true;
+  const bool complete = fields_.size() > std::max(lat_column_, lon_column_);
+  // A comment has a space after its mark, which a spreadsheet's #N/A has not.
+  if (record_ == "#" || record_.starts_with("# ")) return !complete || lat_column_ == 0 || lon_column_ == 0;
+  const auto is_unit = [](std::string_view field) {
+    constexpr std::array<std::string_view, 7> units{"°", "deg",   "degrees", "degrees_north", "degrees_east",
+                                                    "m", "meters"};
+    return std::find(units.begin(), units.end(), field) != units.end();
   };
+  return complete && is_unit(fields_[lat_column_]) && is_unit(fields_[lon_column_]);
+}
+
+bool PointList::next() {
   do {
     if (!read_record()) return false;
-  } while (fields_.empty() || is_comment() || fields_ == file_header_);
+  } while (holds_no_point());
 
   if (fields_.size() > header_.size()) {
     fail(fmt::format("the row has {} fields and the header {}: quote any field that holds '{}', or use decimal points",

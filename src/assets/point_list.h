@@ -38,6 +38,7 @@ class PointList {
   bool take_as_header(const std::string& line);
   bool take_as_bare_pair(const std::string& line);
   bool read_record();
+  [[nodiscard]] bool holds_no_point() const;
   double coordinate(std::size_t column, std::string_view hemispheres);
 
   TextInput input_;

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <numbers>
+
 // Trigonometry from + - * / and sqrt alone. The C library's last bit differs between systems, and the ground's may not.
 namespace stillpoint {
 
-inline constexpr double pi = 3.14159265358979323846;
+inline constexpr double pi = std::numbers::pi;
 inline constexpr double radians_per_degree = pi / 180.0;
 
 struct SinCos {

@@ -83,12 +83,13 @@ std::vector<std::vector<int>> choose_tiers(const Program& program, const Pass& w
     int tier = stage.kind.start != nullptr ? sources_ready : 0;
     for (int index = 0; index < whole.steps[k].end; ++index) {
       const Band& band = stage.bands[index];
+      if (band.seen) tier = std::max(tier, resolving_tier(stage, band, spacing));
       for (; tier < tier_count - 1; ++tier) {
         const double error = interpolation_error(stage, band, tier_spacing(tier, spacing));
         if (error < HUGE_VAL && error * std::abs(band.amplitude) <= allowed[k].value && error <= allowed[k].mark) break;
       }
       tiers[k].push_back(tier);
-      if (band.seen) slope_ready = std::max({slope_ready, tier, sources_ready, resolving_tier(stage, band, spacing)});
+      if (band.seen) slope_ready = std::max({slope_ready, tier, sources_ready});
     }
     output_ready[k] = std::max(tier, sources_ready);
     if (stage.seen_bands > 0 && !stage.layer.curve.empty()) slope_ready = std::max(slope_ready, output_ready[k]);

@@ -58,6 +58,7 @@ std::string_view mend_for(std::string_view line) {
   for (const std::string_view curly : {"“", "”", "‘", "’"}) {
     if (line.find(curly) != std::string_view::npos) return "use straight quotes";
   }
+  if (line.find("\u00A0") != std::string_view::npos) return "use a plain space for the no-break space";
   if (line.find("−") != std::string_view::npos) return "use a hyphen for minus";
   if (line.find(',') != std::string_view::npos && line.find_first_of("[{\"") == std::string_view::npos) {
     return "write numbers with a decimal point and no commas";

@@ -37,9 +37,10 @@ TEST(PointList, EveryLayoutGivesTheCleanResult) {
            "lat;lon\n46,5;8\n-33,25;-151,125\n",
            "sep=;\nLatitude;LNG\n46,5;8\n-33,25;-151,125\n",
            "lat\tlong\n46,5\t8\n-33.25\t-151.125\n",
-           "Survey of latitude and longitude\n,,\n\n\"LAT\", \"Longitude (°E)\",,\n\n 46.5 , 8 ,,\n,\n# a "
-           "note\n-33.25,-151.125\n\n",
+           "Latitude and longitude\n,,\n\n\"LAT\", \"Longitude (°E)\",,\n46.5,8\n-33.25,-151.125\n",
+           "lat,lon\n\n 46.5 , 8 ,,\n,\n# a note\n-33.25,-151.125\n\n",
            "lat_deg,lon_deg\n\"46,5\",+8\n−33.25,'-151.125\n",
+           "lat,lon\ndeg,deg\n46.5,8\n-33.25,-151.125\n",
            "lat lon\n46.5   8\n-33.25 -151.125\n",
            "46.5,8\n-33.25,-151.125\n",
            "46,5;8\n-33,25;-151,125\n",
@@ -76,8 +77,8 @@ TEST(PointList, APlaneTakesMeters) {
 }
 
 TEST(PointList, ABadRowNamesItsLine) {
-  for (const char* row :
-       {"x,1", "1,", "1", "91,0", "nan,0", "0,inf", "1e999,0", "46,5,8,25", "\"1,2", "10°E,5°N", "1°61',0"}) {
+  for (const char* row : {"x,1", "#DIV/0!,1", "#N/A", "1,", "1", "91,0", "nan,0", "0,inf", "1e999,0", "46,5,8,25",
+                          "\"1,2", "10°E,5°N", "1°61',0"}) {
     EXPECT_THAT(error_in(std::string("title\nlat,lon\n1,2\n\n") + row + "\n3,4\n"), HasSubstr("points.csv, line 5: "))
         << row;
   }

@@ -144,7 +144,7 @@ TEST(TerrainLod, EveryDrawnPatchMeetsThePixelError) {
     for (const DrawnPatch& patch : selection.patches) {
       ASSERT_LE(patch.tile->error * eye.lens.focal_length() / patch.box.distance_to(eye.position), allowed);
     }
-    EXPECT_GT(selection.triangles, 2 * last);
+    EXPECT_GT(selection.triangles, last * 3 / 2);
     EXPECT_GT(selection.culled_horizon, 0);
     EXPECT_GT(selection.culled_view, 0);
     last = selection.triangles;

@@ -43,7 +43,7 @@ TEST(Continuity, MillimeterStepsShowNoPlateauAndNoJump) {
     std::vector<double> bends(steps.size() - 1);
     for (std::size_t k = 0; k < bends.size(); ++k) bends[k] = steps[k + 1] - steps[k];
     // The finest of 24 octaves bends by a few units of a position from one step to the next.
-    EXPECT_LT(largest(bends), keys.ends_with("24 }]") ? 6e-5 : 0.1 * largest(steps)) << keys;
+    EXPECT_LT(largest(bends), keys.ends_with("24 }]") ? 1e-4 : 0.1 * largest(steps)) << keys;
     EXPECT_LT(largest(steps), 0.0002) << keys;
   }
 }

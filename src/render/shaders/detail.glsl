@@ -58,7 +58,8 @@ void add_detail(vec4 cover, float soil, vec3 offset, float footprint, inout vec3
   float strength =
       far ? (trees > 0.15 ? trees - 0.15 : (0.5 - 3.3 * trees) * choice.w * smoothstep(60.0, 200.0, distance))
           : choice.z * (1.0 - smoothstep(30.0, 60.0, distance));
-  vec4 sum = (first * strength + pattern(on, choice.y, detail_scales[1]) * choice.w) * smoothstep(0.2, 0.65, most);
+  vec4 sum = (first * strength + pattern(on, choice.y, detail_scales[1]) * choice.w) * smoothstep(0.2, 0.65, most) *
+             (1.0 - smoothstep(8.0, 30.0, footprint));
   albedo *= exp2(sum.x * 1.3 + sum.y * vec3(0.4, 0.08, 0.02));
   normal = tilted(normal, on, sum.zw);
 }

@@ -88,7 +88,9 @@ vec3 sample_radiance(ivec2 at) {
     vec3 beyond = way < distance ? vec3(0.3, 0.45, 0.6) : radiance;
     return mix(sea_color * 5.0, beyond, exp(-water_extinction * way)) * light;
   }
-  return through_air(radiance, round_ray, distance, solid || water ? ground_haze : 1.0);
+  // A plane's sea runs into the sky, so toward its horizon it has all of the air.
+  float into_sky = water && sea_shell.x == 0.0 ? smoothstep(0.3, 1.0, sqrt(air_shell.x) / max(down, 1e-6)) : 0.0;
+  return through_air(radiance, round_ray, distance, solid || water ? mix(ground_haze, 1.0, into_sky) : 1.0);
 }
 
 // A film's curve: a toe, a straight middle and a long shoulder, on which bright colors pale toward white.
@@ -113,8 +115,9 @@ void main() {
   ivec2 corner = ivec2(gl_FragCoord.xy) * samples;
   vec3 sum = vec3(0.0);
   int count = is_open_sky(corner) ? 1 : samples * samples;
-  for (int k = 0; k < count; ++k) sum += tone_map(sample_radiance(corner + ivec2(k % samples, k / samples)));
-  vec3 linear = sum / float(count);
+  for (int k = 0; k < count; ++k) sum += sqrt(tone_map(sample_radiance(corner + ivec2(k % samples, k / samples))));
+  // Averaged as brightness is seen, not as light adds up, which would leave bright edges jagged against the dark.
+  vec3 linear = sum * sum / float(count * count);
   vec3 encoded = mix(1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055, linear * 12.92, lessThan(linear, vec3(0.0031308)));
   // Half a step of noise (Jimenez's interleaved gradient) keeps a clear sky from showing bands.
   float dither = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715)))) - 0.5;

@@ -17,7 +17,7 @@ float sea_distance(vec3 ray) {
 // Light from a floor of the given albedo through `way` meters of water, down and up again.
 vec3 through_water(vec3 floor_albedo, float way) {
   // Sediment keeps shelves paler than the open ocean, long after their floor is out of sight.
-  vec3 water = sea_color * mix(vec3(1.0), vec3(4.0, 10.0, 4.0), exp(-way / 200.0));
+  vec3 water = sea_color * mix(vec3(1.0), vec3(4.0, 10.0, 4.0), exp(-way / 330.0));
   return mix(water, floor_albedo * 0.7, exp(-water_extinction * way));
 }
 
@@ -30,11 +30,13 @@ vec3 sea_radiance(vec3 offset, vec3 up, float footprint, float depth, vec3 floor
   vec4 ripples = pattern(on, waves, far ? detail_scales[3] : detail_scales[1]);
   vec4 swell = pattern(on, waves, detail_scales[2]);
   float ripple_share = far ? 0.04 * smoothstep(0.35, 2.0, footprint) : 0.2 * (1.0 - smoothstep(0.1, 0.35, footprint));
-  vec3 normal =
-      tilted(up, on, (ripples.zw * ripple_share + swell.zw * 0.11) * (0.4 + 0.6 * smoothstep(0.0, 3.0, depth)));
+  // From far enough to see a pattern repeat, it is left out.
+  vec2 slope = ripples.zw * ripple_share * (1.0 - smoothstep(15.0, 60.0, footprint)) +
+               swell.zw * 0.11 * (1.0 - smoothstep(2.0, 8.0, footprint));
+  vec3 normal = tilted(up, on, slope * (0.4 + 0.6 * smoothstep(0.0, 3.0, depth)));
 
-  // Waves too small to see roughen the surface instead, up to the slopes that Cox and Munk measured from the air.
-  float variance = mix(0.003, 0.03, smoothstep(-6.0, 5.0, log2(on.footprint)));
+  // Waves too small to see roughen the surface instead, up to the slopes of a light breeze.
+  float variance = mix(0.003, 0.014, smoothstep(-6.0, 5.0, log2(on.footprint)));
   float toward = max(dot(view, normal), 0.0);
   toward = max(toward, 0.5 * sqrt(variance) + 0.02);
   float fresnel = 0.02 + 0.98 * pow(1.0 - toward, 5.0) / (1.0 + 12.0 * variance);
