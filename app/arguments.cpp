@@ -65,7 +65,7 @@ class Command {
     option("--lod", "RULE", &Arguments::lod, "quadtree, by screen error (default); or distance");
     option("--pixel-error", "PIXELS", &Arguments::pixel_error, "For quadtree (default: 2)");
     option("--view-distance", "METERS", &Arguments::view_distance,
-           "For distance: the finest tier's range (default: 4)");
+           "For distance: the finest tier's range (default: 50)");
     option("--memory", "MIB", &Arguments::memory, "The budget for patches (default: 512)");
     flag("--no-cull", &Arguments::no_cull, "Also what is out of view or beyond the horizon");
     group_ = "Options";
@@ -148,6 +148,9 @@ Arguments parse_arguments(int count, const char* const* words) {
     return {};
   } catch (const CLI::ParseError& error) {
     const auto chosen = program.get_subcommands();
+    if (chosen.empty() && count > 1 && words[1][0] != '-') {
+      throw Error(std::string("this version has no command '") + words[1] + "'. See: stillpoint --help");
+    }
     throw Error(std::string(error.what()) + ". See: stillpoint " + (chosen.empty() ? "" : chosen[0]->get_name() + " ") +
                 "--help");
   }

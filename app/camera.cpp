@@ -13,6 +13,7 @@ namespace stillpoint::app {
 namespace {
 
 constexpr std::size_t max_poses = 1000000;
+constexpr double min_clearance = 0.02;
 /// Above this a level camera would see little or nothing of the body.
 constexpr double level_ceiling = 20000.0;
 
@@ -63,12 +64,16 @@ void apply_options(const Arguments& arguments, Viewpoint& viewpoint) {
   viewpoint.sun = {sun[0], sun[1]};
 }
 
-Camera camera_at(const Arguments& arguments, const World& world, const Viewpoint& viewpoint,
-                 std::optional<double> time) {
+Camera camera_at(const Arguments& arguments, const World& world, const Viewpoint& viewpoint) {
   const Body& body = world.bodies[viewpoint.body];
-  if (!time && arguments.time) time = number("--time", arguments.time, 0.0);
-  return {viewpoint, picture_size(arguments),
-          time ? sun_at(body, world_time(*time)) : sun_for(body.ground.shape(), viewpoint)};
+  const Location eye = body.ground.shape().locate(viewpoint.place.position);
+  if (body.altitude(viewpoint.place.position) < min_clearance &&
+      eye.height - body.ground.height(eye.site) < min_clearance) {
+    note(arguments, "the camera is on or under the ground, which cannot be seen from there: raise it");
+  }
+  const glm::dvec3 sun = arguments.time ? sun_at(body, world_time(number("--time", arguments.time, 0.0)))
+                                        : sun_for(body.ground.shape(), viewpoint);
+  return {viewpoint, picture_size(arguments), sun};
 }
 
 }  // namespace
@@ -81,7 +86,7 @@ DrawList Camera::still(const Body& body, Display& display) const {
 Camera choose_camera(const Arguments& arguments, const World& world) {
   Viewpoint viewpoint = chosen_viewpoint(arguments, world);
   apply_options(arguments, viewpoint);
-  return camera_at(arguments, world, viewpoint, std::nullopt);
+  return camera_at(arguments, world, viewpoint);
 }
 
 std::vector<Camera> read_poses(const Arguments& arguments, const World& world) {
@@ -110,9 +115,12 @@ std::vector<Camera> read_poses(const Arguments& arguments, const World& world) {
     }
     if (viewpoint.fov < min_fov || viewpoint.fov > max_fov)
       list.fail(fmt::format("give a 'fov' from {} to {}", min_fov, max_fov));
-    const std::optional<double> time = time_column && !arguments.sun ? list.number(*time_column) : std::nullopt;
-    if (time && std::abs(*time) > max_seconds) list.fail(fmt::format("give a 'time' within {} s", max_seconds));
-    cameras.push_back(camera_at(arguments, world, viewpoint, time));
+    Camera& camera = cameras.emplace_back(camera_at(arguments, world, viewpoint));
+    if (!time_column || arguments.sun) continue;
+    if (const std::optional<double> time = list.number(*time_column)) {
+      if (std::abs(*time) > max_seconds) list.fail(fmt::format("give a 'time' within {} s", max_seconds));
+      camera.sun = sun_at(body, world_time(*time));
+    }
   }
   if (cameras.empty()) list.fail("the file has no poses: add a row under the header");
   return cameras;
@@ -120,9 +128,7 @@ std::vector<Camera> read_poses(const Arguments& arguments, const World& world) {
 
 void note_budget(const Arguments& arguments, const Selection& selection) {
   if (selection.relaxed == 1.0) return;
-  note(arguments,
-       fmt::format("to fit the memory budget, the terrain is {:.1f} times as coarse as asked: raise --memory for more",
-                   selection.relaxed));
+  note(arguments, "to fit the memory budget, the terrain is coarser than asked: raise --memory for more");
 }
 
 }  // namespace stillpoint::app

@@ -36,7 +36,7 @@ Json describe(const World& world, std::size_t index) {
 
 void print_body(const Json& body) {
   const auto range = [&](const char* key) {
-    return fmt::format("{:.0f} to {:.0f} m", body[key][0].get<double>(), body[key][1].get<double>());
+    return fmt::format("{:.1f} to {:.1f} m", body[key][0].get<double>(), body[key][1].get<double>());
   };
   const auto line = [](std::string_view label, const std::string& value) {
     std::cout << fmt::format("  {:14}{}\n", label, value);

@@ -22,16 +22,29 @@ constexpr double hysteresis = 1.15;
 constexpr double opaque_depth = 150.0;
 /// What the skyline hides may be this many times as coarse.
 constexpr double behind_ridge = 4.0;
-constexpr double max_relaxed = 1e6;
+/// The distance rule's finest patches are at most this wide, which puts their vertices under a meter apart.
+constexpr double finest_tier_width = 32.0;
+constexpr double max_relaxed = 1e9;
 
 enum class Sight : std::uint8_t { visible, beyond_horizon, outside_view };
 
 DistanceRule distance_rule(const Shape& shape, double view_distance) {
   DistanceRule rule{view_distance};
-  while (rule.finest_level < finest_level(shape) && shape.cell_width(rule.finest_level) > view_distance / 2) {
+  while (rule.finest_level < finest_level(shape) && shape.cell_width(rule.finest_level) > finest_tier_width) {
     ++rule.finest_level;
   }
   return rule;
+}
+
+/// A view distance far beyond the budget starts out shortened, rather than fill the cache again and again on the way.
+double least_relaxed(const Shape& shape, const LodOptions& options) {
+  if (options.rule != LodOptions::Rule::distance) return 1.0;
+  const DistanceRule rule = distance_rule(shape, options.view_distance);
+  const double widths = rule.view_distance / shape.cell_width(rule.finest_level);
+  constexpr double patch_bytes = 150e3;
+  if (std::ldexp(patch_bytes * 8.0, 2 * rule.finest_level) < static_cast<double>(options.memory_budget)) return 1.0;
+  return std::max(
+      widths * std::sqrt(3.0 * rule.finest_level * patch_bytes / static_cast<double>(options.memory_budget)), 1.0);
 }
 
 }  // namespace
@@ -152,7 +165,9 @@ class TerrainLod::Frame : public Refiner {
       const double above = std::abs(glm::dot(eye_.position - node.box.center, node.box.axes[2]));
       const double slant =
           std::clamp(above / node.distance + 2.0 * node.box.half_size.z / node.box.half_size.x, 0.3, 1.0);
-      const double texel = shape_.cell_width(cell.level) / tile_steps * std::sqrt(slant);
+      // From the air there are few levels in view, and time for texels of half the size.
+      const double aerial = glm::smoothstep(0.08, 0.35, above / node.distance) * glm::smoothstep(600.0, 4000.0, above);
+      const double texel = shape_.cell_width(cell.level) / tile_steps * std::sqrt(slant) * (1.0 + aerial);
       pixels = std::max(pixels, texel * focal_length_ / node.distance / texel_errors);
     }
     if (pixels > options.pixel_error && lod_.skyline_ && lod_.skyline_->hides(node.box)) pixels /= behind_ridge;
@@ -206,7 +221,7 @@ Selection TerrainLod::update(const Eye& eye, double seconds) {
 
 Selection TerrainLod::settle(const Eye& eye) {
   tree_ = Quadtree(ground_.shape());
-  relaxed_ = 1.0;
+  relaxed_ = least_relaxed(ground_.shape(), options_);
   still_ = true;
   if (options_.for_picture) skyline_.emplace(ground_, eye);
   for (;;) {

@@ -15,8 +15,8 @@ struct LodOptions {
 
   Rule rule = Rule::screen_error;
   double pixel_error = 2.0;
-  /// For `distance`: the range of the finest tier, whose patches are a quarter to a half as wide.
-  double view_distance = 4.0;
+  /// For `distance`: the range of the finest tier, whose patches are 16 to 32 m wide.
+  double view_distance = 50.0;
   /// A picture needs small texels too, and little of what lies behind a ridge. An exported mesh is the other way round.
   bool for_picture = true;
   /// Off, hidden patches are drawn as well. They are never refined, so that the rest are the same either way.

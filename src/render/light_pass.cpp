@@ -29,7 +29,7 @@ constexpr std::string_view light_source =
     ;
 
 /// Meters after which each of `detail.glsl`'s scales repeats. None is a small multiple of another.
-constexpr std::array<double, 4> detail_periods{2.11, 17.9, 331.0, 4730.0};
+constexpr std::array<double, 4> detail_periods{1.63, 17.9, 331.0, 4730.0};
 
 Object upload(const LightTable& table) {
   return make_table(GL_RGBA32F, {table.columns, table.rows, 1}, GL_RGB, GL_FLOAT, table.values.data());
@@ -85,6 +85,7 @@ void LightPass::prepare_sky(const DrawList& list, const RoundEye& eye) {
   };
   const double sea = list.setting.sea_level.value_or(0.0);
   program_.set("air_shell", glm::vec4(below_eye(tables.floor), below_eye(air.top()), radius, tables.far_crowding));
+  program_.set("radius_ratios", glm::vec3((air.radius() + glm::dvec3(tables.floor, air.top(), sea)) / radius));
   program_.set("air_angles", glm::vec3(tables.horizon_angle, tables.limb_angle, 0.0));
   program_.set("air_levels", glm::vec3(air.bottom() - sea, 1.0 / (air.top() - air.bottom()), eye.height - sea));
   // A plane's sea is flat, unlike its air.

@@ -30,8 +30,8 @@ void add_octave(const Stage& stage, const Band& band, Block& block, LayerState& 
 
   block.each([amplitude = band.amplitude, &state, &stripes](int i) {
     const T squared = stripes.cos[i] * stripes.cos[i] + stripes.sin[i] * stripes.sin[i];
-    const T scale = T(1) / std::sqrt(squared + T(0.004));
-    const T crest = T(1) - std::sqrt(noise::greater(T(0.5) - T(0.5) * stripes.cos[i] * scale, T(0)) + T(0.001));
+    const T scale = T(1) / std::sqrt(squared + T(0.0004));
+    const T crest = T(1) - std::sqrt(noise::greater(T(0.5) - T(0.5) * stripes.cos[i] * scale, T(0)) + T(0.0002));
     const T shape = noise::saturate(crest * (T(1) - T(0.55) * stripes.sin[i] * scale * (T(1) - crest)));
     const T strength = squared / (squared + T(0.07));
     const T dune = shape * strength;
@@ -50,7 +50,7 @@ Kind dunes_kind(const Layer& /*layer*/) {
           .range = {0.0, 1.0},
           .mark_range = {0.0, 1.0},
           .steepness = 20.0,
-          .sharpness = 25.0,
+          .sharpness = 50.0,
           .min_samples = 6.0,
           .has_weight = true};
 }

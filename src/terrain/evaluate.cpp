@@ -50,7 +50,9 @@ void add_bands(const Stage& stage, const Step& step, Block& block, LayerState& s
     const Planes3* sites = band.warped ? &block.warped : &block.site;
     if (band.dragged) {
       block.each([reach = stage.layer.drag * band.wavelength, sites, &block, &state](int i) {
-        (Vector<double>::at(*sites, i) + Vector<double>::at(state.flow, i) * reach).store(block.dragged, i);
+        const Vector<double> flow = Vector<double>::at(state.flow, i);
+        const Vector<double> push = flow * (reach / std::sqrt(1.0 + 0.1 * flow.dot(flow)));
+        (Vector<double>::at(*sites, i) + push).store(block.dragged, i);
       });
       sites = &block.dragged;
     }

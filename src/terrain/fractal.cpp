@@ -31,32 +31,37 @@ void fold_ridges(const Layer& layer, Block& block) {
   });
 }
 
-/// Follows the octave's slope: it damps the octave itself, and is kept for later octaves and layers.
+/// Adds the noise's slope to the flow. It is the slope before any folding: a ridge's own drops to zero on its crest,
+/// where damping would leave a fin.
 template <class T>
-void follow_slope(const Stage& stage, const Band& band, double bias, Block& block, LayerState& state) {
+void steer(const Stage& stage, Block& block, LayerState& state) {
+  auto& noise = block.scratch<T>().noise;
+  block.each([lattice = Rotation<T>(stage.lattice.lattice_from_body()), &noise, &block, &state](int i) {
+    const Vector<T> slope = lattice.undo(Vector<T>::at(noise.slope, i)).level(Vector<T>::at(block.up, i));
+    (slope * static_cast<T>(state.weight[i])).add_to(state.flow, i);
+  });
+}
+
+template <class T>
+void damp(const Layer& layer, double bias, Block& block, LayerState& state) {
+  auto& noise = block.scratch<T>().noise;
+  block.each([damping = static_cast<T>(layer.damping), center = static_cast<T>(bias), &noise, &state](int i) {
+    const Vector<T> flow = Vector<T>::at(state.flow, i);
+    const T factor = T(1) / (T(1) + damping * flow.dot(flow));
+    noise.value[i] = (noise.value[i] + center) * factor - center;
+    (Vector<T>::at(noise.slope, i) * factor).store(noise.slope, i);
+  });
+}
+
+/// For later layers to read.
+template <class T>
+void keep_slope(const Stage& stage, const Band& band, Block& block, LayerState& state) {
   auto& noise = block.scratch<T>().noise;
   const Rotation<T> lattice(stage.lattice.lattice_from_body());
-  const bool weighted = stage.kind.has_weight;
-  if (!weighted) block.fill(state.weight, 1.0);
-  block.each([lattice, &noise, &block, &state](int i) {
+  block.each([lattice, rise = band.amplitude / band.wavelength, &noise, &block, &state](int i) {
     const Vector<T> slope = lattice.undo(Vector<T>::at(noise.slope, i)).level(Vector<T>::at(block.up, i));
-    (slope * static_cast<T>(state.weight[i])).store(noise.slope, i);
+    (slope * static_cast<T>(state.weight[i] * rise)).add_to(state.slope, i);
   });
-  if (stage.kind.has_flow) {
-    block.each([damping = static_cast<T>(stage.layer.damping), center = static_cast<T>(bias), &noise, &state](int i) {
-      const Vector<T> slope = Vector<T>::at(noise.slope, i);
-      const Vector<T> flow = Vector<T>::at(state.flow, i) + slope;
-      const T damp = T(1) / (T(1) + damping * flow.dot(flow));
-      noise.value[i] = (noise.value[i] + center) * damp - center;
-      flow.store(state.flow, i);
-      (slope * damp).store(noise.slope, i);
-    });
-  }
-  if (band.seen) {
-    block.each([rise = band.amplitude / band.wavelength, &noise, &state](int i) {
-      (Vector<double>::at(noise.slope, i) * rise).add_to(state.slope, i);
-    });
-  }
 }
 
 template <class T>
@@ -67,9 +72,12 @@ void add_octave(const Stage& stage, const Band& band, Block& block, LayerState& 
   noise::find_cells(block.simd, block.count, block.points, band.grids[0], scratch.cells);
   (*block.gradient)(block.count, scratch.cells, with_slope, scratch.noise);
 
-  if (layer.kind == LayerKind::ridged) (with_slope ? fold_ridges<T, true> : fold_ridges<T, false>)(layer, block);
+  if (with_slope && !stage.kind.has_weight) block.fill(state.weight, 1.0);
+  if (stage.kind.has_flow) steer<T>(stage, block, state);
+  if (layer.kind == LayerKind::ridged) (band.seen ? fold_ridges<T, true> : fold_ridges<T, false>)(layer, block);
   const double bias = layer.kind == LayerKind::hybrid || layer.kind == LayerKind::heterogeneous ? layer.bias : 0.0;
-  if (with_slope) follow_slope<T>(stage, band, bias, block, state);
+  if (layer.damping != 0.0) damp<T>(layer, bias, block, state);
+  if (band.seen) keep_slope<T>(stage, band, block, state);
 
   const auto& value = scratch.noise.value;
   const double amplitude = band.amplitude;

@@ -48,6 +48,8 @@ std::vector<Tolerance> tolerances(const Program& program, double spacing, Wanted
 /// An estimate, in amplitudes, of what cubic interpolation gets wrong: of the fourth order once the grid resolves the
 /// sharpest bends, and of the first order before.
 double interpolation_error(const Stage& stage, const Band& band, double spacing) {
+  // Each dragged octave squeezes the next, so no grid is sure to resolve them.
+  if (band.dragged) return HUGE_VAL;
   double wavelength = band.wavelength;
   if (band.warped && stage.layer.warp) {
     const Warp& warp = *stage.layer.warp;

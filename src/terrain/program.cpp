@@ -12,7 +12,7 @@ namespace {
 constexpr double max_float_amplitude = 256.0;
 /// A warp would only shear octaves much finer than its own finest, so those skip its cost.
 constexpr double warp_reach = 16.0;
-constexpr int dragged_octaves = 6;
+constexpr int dragged_octaves = 4;
 
 Kind kind_of(const Layer& layer) {
   switch (layer.kind) {

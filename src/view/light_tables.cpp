@@ -86,12 +86,14 @@ Gathered gather(const Air& air, const LightTables& tables, double height, double
 Air::Air(const Setting& setting)
     : atmosphere_(setting.appearance.atmosphere.value_or(Atmosphere{.rayleigh = {0, 0, 0}, .haze = 0.0, .ozone = 0.0})),
       haze_albedo_(glm::pow(atmosphere_.haze_color, glm::vec3(2.2F))),
-      radius_(setting.shape.flat() ? plane_radius : setting.shape.radius()),
+      radius_(setting.shape.flat() ? std::max(plane_radius, 50.0 * setting.shape.radius()) : setting.shape.radius()),
       bottom_(setting.floor),
-      top_(std::max(bottom_, 0.0) + 11.0 * std::max(atmosphere_.scale_height, atmosphere_.haze_height)) {}
+      base_(std::clamp(0.0, bottom_ - atmosphere_.scale_height / 2, bottom_ + atmosphere_.scale_height / 2)),
+      top_(std::max(bottom_, base_) + 11.0 * std::max(atmosphere_.scale_height, atmosphere_.haze_height)) {}
 
 Air::Medium Air::medium(double height) const {
-  // Far below the datum the air stops thickening, or a deep basin under a thin sky would overflow.
+  height -= base_;
+  // Far below its base the air stops thickening, or a deep basin under a thin sky would overflow.
   const auto density = [&](double scale) {
     return 1e-6F * std::exp(std::min(static_cast<float>(-height / scale), 1.5F));
   };

@@ -40,6 +40,8 @@ class Air {
   glm::vec3 haze_albedo_;
   double radius_;
   double bottom_;
+  /// The height of the stated densities: the datum, unless that would make a thin sky opaque or leave none.
+  double base_;
   double top_;
 };
 

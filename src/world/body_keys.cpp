@@ -45,7 +45,7 @@ Ground read_ground(const Table& table, Simd simd) {
 std::optional<Atmosphere> read_atmosphere(const Table& body, const Recipe& recipe) {
   Atmosphere air;
   // A small globe gets a thin sky, not one that dwarfs it.
-  const double thinning = recipe.shape.flat() ? 1.0 : std::min(1.0, recipe.shape.radius() / (100.0 * air.scale_height));
+  const double thinning = recipe.shape.flat() ? 1.0 : std::min(1.0, recipe.shape.radius() / (20.0 * air.scale_height));
   air.scale_height *= thinning;
   air.haze_height *= thinning;
   air.rayleigh /= thinning;

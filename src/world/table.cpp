@@ -98,8 +98,10 @@ std::size_t Value::choice(std::span<const std::string_view> names) const {
   const std::string name = text();
   const auto found = std::find(names.begin(), names.end(), name);
   if (found == names.end()) {
-    fail(fmt::format("unknown {} '{}': did you mean '{}'? The choices are {}", key_, name, nearest_word(name, names),
-                     fmt::join(names, ", ")));
+    const std::string_view nearest = nearest_word(name, names);
+    const bool close = edit_distance(name, nearest) <= 2;
+    fail(fmt::format("this version has no {} '{}'{} The choices are {}", key_, name,
+                     close ? fmt::format(": did you mean '{}'?", nearest) : ".", fmt::join(names, ", ")));
   }
   return found - names.begin();
 }

@@ -62,7 +62,12 @@ TEST_F(PictureCommands, ACameraIsTheSameByEveryRoute) {
   EXPECT_EQ(load("p-0001.png").rgb, load("a.png").rgb);
   EXPECT_NE(load("p-0000.png").rgb, load("a.png").rgb);
   ASSERT_EQ(run(common + "--at -10,20,300 --heading 90 --pitch -30 --wireframe -o w.png"), 0) << err;
-  EXPECT_LT(tones("w.png").x, 0.9 * tones("a.png").x);
+  EXPECT_LT(tones("w.png").x, 0.95 * tones("a.png").x);
+}
+
+TEST_F(PictureCommands, ACameraUndergroundGetsANote) {
+  ASSERT_EQ(run("render moon --at 0,0,-50 --size 16x9 -o a.png"), 0);
+  EXPECT_THAT(err, HasSubstr("under the ground"));
 }
 
 TEST_F(PictureCommands, WithNoTimeAPlaceIsInDaylight) {

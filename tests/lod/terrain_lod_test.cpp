@@ -111,7 +111,7 @@ TEST(TerrainLod, ASplitOrAMergeDoesNotMoveTheSurface) {
   ManualExecutor executor;
   const Body body = body_from("size = 1000\nlayer = [{ wavelength = 60, amplitude = 20, octaves = 5 }]");
   TerrainLod lod(body.ground, executor,
-                 {.rule = LodOptions::Rule::distance, .view_distance = 300, .cull = false, .morph_seconds = 1});
+                 {.rule = LodOptions::Rule::distance, .view_distance = 15, .cull = false, .morph_seconds = 1});
   int changes = 0;
   for (const double altitude : {50.0, 5000.0}) {
     const Eye eye = eye_at(body, {-400, 300}, altitude, {0, -90}, {150, 100, 100});
@@ -149,6 +149,21 @@ TEST(TerrainLod, EveryDrawnPatchMeetsThePixelError) {
     EXPECT_GT(selection.culled_view, 0);
     last = selection.triangles;
   }
+}
+
+TEST(TerrainLod, ALongerViewDistanceGivesMoreDetailUpToTheBudget) {
+  ThreadPool pool;
+  const Body body = body_from("radius = 6371000");
+  const auto view = [&](double distance) {
+    const LodOptions options{.rule = LodOptions::Rule::distance, .view_distance = distance, .memory_budget = 128 << 20};
+    return TerrainLod(body.ground, pool, options).settle(eye_at(body, {1, 2}, 2, {}));
+  };
+  const Selection usual = view(50);
+  const Selection huge = view(1e6);
+  EXPECT_GT(usual.triangles, view(20).triangles);
+  EXPECT_EQ(usual.relaxed, 1.0);
+  EXPECT_GT(huge.relaxed, 1000.0);
+  EXPECT_EQ(huge.patches.front().mesh->cell.level, usual.patches.front().mesh->cell.level);
 }
 
 TEST(TerrainLod, AStillDoesNotDependOnThreadsOrOnEarlierFrames) {

@@ -95,6 +95,24 @@ TEST_F(Pictures, ALargePictureHasNoSeamBetweenItsWindows) {
   EXPECT_LT(difference(renderer.picture(list, {.samples = 4}), renderer.picture(list, {.samples = 3})), 0.5);
 }
 
+TEST_F(Pictures, APlanetLooksTheSameThroughATelescopeFromFarAway) {
+  const Body body = preset_body("earthlike");
+  const auto from = [&](double distance) {
+    return renderer.picture(
+        still(body, eye_at(body, {30, -60}, distance, {0, -90}, {2 * atan2_degrees(8e6, distance), 96, 96})));
+  };
+  const Picture near = from(5e8);
+  EXPECT_LT(difference(near, from(3e9)), 2);
+  EXPECT_LT(difference(near, from(5e10)), 2);
+}
+
+TEST_F(Pictures, TheThinAirOfASmallGlobeStaysClearBelowTheDatum) {
+  const Body body = body_from("radius = 1000\natmosphere = true\nlayer = [{ amplitude = 0, offset = -100 }]");
+  const glm::ivec3 ground = color_at(renderer.picture(still(body, eye_at(body, {0, 0}, 2, {0, -60}))), 80, 45);
+  EXPECT_GT(ground.r, 80);
+  EXPECT_GT(ground.r, ground.b);
+}
+
 TEST_F(Pictures, AnyEyeGivesAPicture) {
   const Body body = preset_body("earthlike");
   for (const glm::dvec3& at : {glm::dvec3(0), glm::dvec3(3e6, 0, 0), glm::dvec3(0, 6370990, 0), glm::dvec3(7.5e12)}) {

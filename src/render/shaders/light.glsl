@@ -30,7 +30,7 @@ vec3 ground_radiance(vec3 albedo, vec3 normal, float openness, vec3 up, vec3 vie
   // Relief hides a low sun from slopes that face it, where the air does not.
   float direct = mix(lit, dusty, regolith) * smoothstep(-0.05, 0.03, sun_rise) * (0.5 + 0.5 * openness);
   float skyward = 0.5 + 0.5 * dot(normal, up);
-  vec3 bounce = (albedo * 0.5 + 0.08) * sunlight * max(sun_rise, 0.0) * (1.06 - skyward);
+  vec3 bounce = (albedo * 0.8 + 0.05) * sunlight * max(sun_rise, 0.0) * (1.12 - skyward);
   return albedo * (sunlight * direct + (skylight * skyward * 1.6 + bounce) * openness + 0.0008);
 }
 
@@ -51,7 +51,8 @@ vec3 sample_radiance(ivec2 at) {
   float to_sea = sea_distance(round_ray) / round_scale;
   // A plane's sea, which has no end, is drawn as far as the horizon of its air.
   float down = -dot(round_ray, eye_up);
-  bool behind_sea = to_sea > 0.0 && (solid ? distance * sea_shell.x > down : down * down >= air_shell.x * 0.999);
+  bool behind_sea =
+      to_sea > 0.0 && (solid ? distance * sea_shell.x > down : sea_shell.x > 0.0 || down * down >= air_shell.x * 0.999);
   bool water = sea_shell.z > 0.0 && !submerged && (behind_sea || (solid && height < 0.0));
   if (water && to_sea > 0.0) distance = min(distance, to_sea);
 

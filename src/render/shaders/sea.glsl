@@ -10,7 +10,7 @@ const vec3 water_extinction = vec3(0.30, 0.062, 0.045);
 // Along a ray from above the sea. Negative for a miss.
 float sea_distance(vec3 ray) {
   float down = -dot(ray, eye_up);
-  float chord_squared = down * down - sea_shell.x * sea_shell.y;
+  float chord_squared = half_chord_squared(ray, sea_shell.x * sea_shell.y, radius_ratios.z);
   return down > 0.0 && chord_squared > 0.0 ? sea_shell.y / (down + sqrt(chord_squared)) : -1.0;
 }
 
@@ -36,7 +36,7 @@ vec3 sea_radiance(vec3 offset, vec3 up, float footprint, float depth, vec3 floor
   vec3 normal = tilted(up, on, slope * (0.4 + 0.6 * smoothstep(0.0, 3.0, depth)));
 
   // Waves too small to see roughen the surface instead, up to the slopes of a light breeze.
-  float variance = mix(0.003, 0.014, smoothstep(-6.0, 5.0, log2(on.footprint)));
+  float variance = mix(0.003, 0.01, smoothstep(-6.0, 5.0, log2(on.footprint)));
   float toward = max(dot(view, normal), 0.0);
   toward = max(toward, 0.5 * sqrt(variance) + 0.02);
   float fresnel = 0.02 + 0.98 * pow(1.0 - toward, 5.0) / (1.0 + 12.0 * variance);

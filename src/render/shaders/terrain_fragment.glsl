@@ -29,7 +29,9 @@ float wire(vec2 quads, vec2 across, vec2 down) {
   vec3 lines = vec3(quads, quads.x + cut * quads.y);
   vec3 width = abs(vec3(across, across.x + cut * across.y)) + abs(vec3(down, down.x + cut * down.y));
   vec3 gaps = abs(fract(lines + 0.5) - 0.5) / width;
-  return 1.0 - smoothstep(0.2, 0.7, min(gaps.x, min(gaps.y, gaps.z)) / samples);
+  // Fainter where quads are only a few samples wide, or they would merge into black.
+  float strength = mix(1.0, 0.35, smoothstep(0.05, 0.3, max(width.x, width.y)));
+  return strength * (1.0 - smoothstep(0.15, 0.6, min(gaps.x, min(gaps.y, gaps.z)) / samples));
 }
 
 void main() {
@@ -37,9 +39,9 @@ void main() {
   vec2 coarser = coarser_place.xy + place.xy * coarser_place.z;
   vec2 across = dFdx(place.xy);
   vec2 down = dFdy(place.xy);
-  float texels_a_pixel =
-      sqrt(abs(across.x * down.y - across.y * down.x)) * own_place.z * float(textureSize(own_color, 0).x) * samples;
-  float share = min(tile_morph, 1.0 - smoothstep(0.8, 2.0, texels_a_pixel));
+  float texels_a_sample =
+      sqrt(abs(across.x * down.y - across.y * down.x)) * own_place.z * float(textureSize(own_color, 0).x);
+  float share = min(tile_morph, 1.0 - smoothstep(0.6, 1.4, texels_a_sample));
 
   color = mix(textureLod(coarser_color, coarser, 0.0), textureLod(own_color, own, 0.0), share);
   tilt = mix(textureLod(coarser_tilt, coarser, 0.0), textureLod(own_tilt, own, 0.0), share);
@@ -53,6 +55,6 @@ void main() {
     float line = wire(place.xy * 32.0, across * 32.0, down * 32.0);
     color.rgb *= 1.0 - 0.85 * line;
     // Lifted out of the sea, so that its floor's mesh shows too.
-    if (line > 0.5) height = abs(height);
+    if (line > 0.3) height = abs(height);
   }
 }
