@@ -10,6 +10,7 @@
 #include "progress.h"
 #include "stillpoint/error.h"
 #include "studio.h"
+#include "view/daylight.h"
 
 namespace stillpoint::app {
 namespace {
@@ -42,9 +43,13 @@ void run_tour(const Arguments& arguments) {
   const double shrink = std::min(1.0, max_sheet_side / columns / std::max(camera.size.x, camera.size.y));
   const glm::ivec2 cell = glm::max(glm::ivec2(glm::dvec2(camera.size) * shrink), 1);
   Picture sheet(cell.x * columns, cell.y * ((frames + columns - 1) / columns));
+  const glm::dvec3 landing_sun = camera.sun;
   Progress progress(arguments, frames);
   for (int index = 0; index < frames; ++index) {
     camera.viewpoint = stops[index].viewpoint;
+    if (!arguments.sun && !arguments.time && index + 1 < frames) {
+      camera.sun = sun_from_orbit(body.ground.shape(), landing_sun, camera.viewpoint.place.position);
+    }
     const Picture picture = studio.picture(studio.compose(camera));
     const std::filesystem::path path = folder / fmt::format("frame-{:04}.png", index);
     write_png(picture, path);

@@ -11,4 +11,7 @@ glm::dvec3 sun_at(const Body& body, WorldTime time);
 /// The viewpoint's own sun or, if it has none, one that lights its view from the side, where relief shows best.
 glm::dvec3 sun_for(const Shape& shape, const Viewpoint& viewpoint);
 
+/// A landing's sun, drawn toward the eye the farther out that is: from orbit, a low sun leaves half of the globe dark.
+glm::dvec3 sun_from_orbit(const Shape& shape, const glm::dvec3& sun, const Position& eye);
+
 }  // namespace stillpoint

@@ -136,7 +136,7 @@ TEST(TerrainLod, EveryDrawnPatchMeetsThePixelError) {
   ThreadPool pool;
   const World world = open_world("earthlike");
   const Body& body = world.bodies.front();
-  const Eye eye = eye_at(body, world.viewpoints.front().place.where, 300, {135, -10}, {60, 320, 180});
+  const Eye eye = eye_at(body, world.find_viewpoint("summit").place.where, 300, {270, -10}, {60, 320, 180});
   std::size_t last = 0;
   for (const double allowed : {4.0, 1.0}) {
     const Selection selection =
