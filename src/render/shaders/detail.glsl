@@ -45,10 +45,11 @@ void add_detail(vec4 cover, float soil, vec3 offset, float footprint, inout vec3
                 : most == fine ? vec4(grain, tufts, 0.75 - 0.45 * cover.w, 0.1)
                 : most == soil ? vec4(gravel, gravel, 0.9, 0.5)
                                : vec4(cracks, cracks, 0.9, 0.9);
-  // Stones and tufts that are only painted on would look flat from close by, and so would trees.
+  // Stones and tufts that are only painted on would look flat from close by, and so would trees, edge-on too.
   float distance = length(offset);
   choice.w *= most == soil ? smoothstep(6.0, 30.0, distance) : 0.4 + 0.6 * smoothstep(3.0, 15.0, distance);
-  float trees = cover.z * smoothstep(150.0, 700.0, distance);
+  float facing = abs(dot(normal, offset)) / distance;
+  float trees = cover.z * smoothstep(150.0, 900.0, distance) * (0.3 + 0.45 * smoothstep(0.15, 0.7, facing));
 
   // Far away the near pattern is too fine to see, and its look-up serves the largest instead.
   Projection on = project(normal, offset, footprint);

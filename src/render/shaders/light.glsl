@@ -69,7 +69,7 @@ vec3 sample_radiance(ivec2 at) {
     vec3 albedo = pow(color.rgb, vec3(2.2));
     float footprint = distance * rays.z;
     // Slopes averaged over kilometers are too gentle to show the relief that the shadows of real ridges do.
-    float relief = clamp(pow(footprint * float(samples) / 80.0, 0.35), 1.0, mix(2.6, 1.0, regolith));
+    float relief = clamp(pow(footprint * float(samples) / 80.0, 0.35), 1.0, mix(4.0, 1.0, sqrt(regolith)));
     vec3 normal = normalize(up + relief * (tilt.xyz * 255.0 - 128.0) / 127.0);
     if (solid && footprint < 40.0) {
       add_detail(texelFetch(covers, at, 0), tilt.a, offset, footprint / sqrt(max(abs(dot(normal, ray)), 0.08)), albedo,
@@ -91,7 +91,8 @@ vec3 sample_radiance(ivec2 at) {
   }
   // A plane's sea runs into the sky, so toward its horizon it has all of the air.
   float into_sky = water && sea_shell.x == 0.0 ? smoothstep(0.3, 1.0, sqrt(air_shell.x) / max(down, 1e-6)) : 0.0;
-  return through_air(radiance, round_ray, distance, solid || water ? mix(ground_haze, 1.0, into_sky) : 1.0);
+  return through_air(radiance, round_ray, distance * (1.0 + into_sky),
+                     solid || water ? mix(ground_haze, 1.0, into_sky) : 1.0);
 }
 
 // A film's curve: a toe, a straight middle and a long shoulder, on which bright colors pale toward white.

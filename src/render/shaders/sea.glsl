@@ -36,7 +36,7 @@ vec3 sea_radiance(vec3 offset, vec3 up, float footprint, float depth, vec3 floor
   vec3 normal = tilted(up, on, slope * (0.4 + 0.6 * smoothstep(0.0, 3.0, depth)));
 
   // Waves too small to see roughen the surface instead, up to the slopes of a light breeze.
-  float variance = mix(0.003, 0.01, smoothstep(-6.0, 5.0, log2(on.footprint)));
+  float variance = mix(0.003, 0.006, smoothstep(-6.0, 5.0, log2(on.footprint)));
   float toward = max(dot(view, normal), 0.0);
   toward = max(toward, 0.5 * sqrt(variance) + 0.02);
   float fresnel = 0.02 + 0.98 * pow(1.0 - toward, 5.0) / (1.0 + 12.0 * variance);
