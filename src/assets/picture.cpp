@@ -28,7 +28,7 @@ bool encode(const Picture& picture, std::ostream& stream) {
   png_set_IHDR(png, info, picture.width, picture.height, 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
                PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
   png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
-  // Terrain is noise to zlib: its default effort takes five times as long for a tenth less.
+  // Terrain is noise to zlib: its default effort is slow, and saves little.
   png_set_filter(png, 0, PNG_FILTER_PAETH);
   png_set_compression_level(png, 2);
   png_write_info(png, info);

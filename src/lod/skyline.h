@@ -8,8 +8,8 @@
 
 namespace stillpoint {
 
-/// How high the ground stands around an eye, by bearing and range. At eye level in mountains, nearer ridges hide about
-/// half of the patches in view.
+/// How high the ground stands around an eye, by bearing and range. At eye level in mountains, nearer ridges hide many
+/// of the patches in view.
 ///
 /// It is sampled, so it can miss a narrow gap. It only ever makes a patch coarser, and never removes one.
 class Skyline {

@@ -16,7 +16,7 @@ constexpr std::string_view fragment_source =
 #include "terrain_fragment.glsl.inc"
     ;
 
-/// Mesa's software renderer queues every triangle of a frame, at about 200 bytes each, unless it is made to catch up.
+/// Mesa's software renderer queues every triangle of a frame in memory, unless it is made to catch up.
 constexpr int patches_per_batch = 96;
 
 /// A position's 64-bit integers as 32-bit halves.

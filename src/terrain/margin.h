@@ -7,7 +7,7 @@ namespace stillpoint::terrain {
 /// The most that a cell's ground strays from what a grid over it suggests: between the samples, and by the octaves
 /// that a grid of this `spacing` leaves out. The survey is of the exact ground, on a grid of `survey_spacing`.
 ///
-/// It is interval arithmetic through the layers, on each kind's `steepness` and `sharpness`. Those are measured, with
+/// It is interval arithmetic through the layers, on each kind's `steepness` and `sharpness`. Those are estimates, with
 /// room to spare, and not proved: the tests hold them against dense samples.
 double sampling_margin(const Program& program, const Survey& survey, double survey_spacing, double spacing);
 
