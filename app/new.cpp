@@ -27,7 +27,7 @@ void run_new(const Arguments& arguments) {
   const Body& body = world.bodies[body_index(arguments, world)];
   if (world.viewpoints.empty()) {
     const Viewpoint found = scenic_viewpoint(body);
-    text += fmt::format("\n[[viewpoint]]\nname = \"{}\"\nat = [{:.7f}, {:.7f}, {}]\nheading = {}\npitch = {}\n",
+    text += fmt::format("\n[[viewpoint]]\nname = \"{}\"\nat = [{:.7f}, {:.7f}, {}]\nheading = {}\npitch = {:.0f}\n",
                         found.name, found.place.where.lat, found.place.where.lon, eye_level, found.attitude.heading,
                         found.attitude.pitch);
   }

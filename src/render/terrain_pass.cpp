@@ -18,6 +18,8 @@ constexpr std::string_view fragment_source =
 
 /// Mesa's software renderer queues every triangle of a frame in memory, unless it is made to catch up.
 constexpr int patches_per_batch = 96;
+/// Its textures and buffers are second copies in main memory, so a frame with more patches than this streams them.
+constexpr std::size_t max_software_patches = 288;
 
 /// A position's 64-bit integers as 32-bit halves.
 struct Halves {
@@ -90,16 +92,16 @@ void TerrainPass::prepare(const DrawList& list) {
   const auto unused = [&](const auto& entry) { return !used.contains(entry.first.get()); };
   std::erase_if(meshes_, unused);
   std::erase_if(tiles_, unused);
+}
 
-  for (const DrawnPatch& patch : list.terrain.patches) {
-    if (!meshes_.contains(patch.mesh)) meshes_.emplace(patch.mesh, upload(*patch.mesh));
-    for (const auto& tile : {patch.tile, patch.coarser_tile}) {
-      if (tiles_.contains(tile)) continue;
-      Tile& textures =
-          tiles_[tile] = {upload(tile->shading.color), upload(tile->shading.tilt), upload(tile->shading.cover)};
-      if (tile->shore_heights.empty()) continue;
-      textures.shore = make_table(GL_R32F, {tile_side, tile_side, 1}, GL_RED, GL_FLOAT, tile->shore_heights.data());
-    }
+void TerrainPass::make_resident(const DrawnPatch& patch) {
+  if (!meshes_.contains(patch.mesh)) meshes_.emplace(patch.mesh, upload(*patch.mesh));
+  for (const auto& tile : {patch.tile, patch.coarser_tile}) {
+    if (tiles_.contains(tile)) continue;
+    Tile& textures =
+        tiles_[tile] = {upload(tile->shading.color), upload(tile->shading.tilt), upload(tile->shading.cover)};
+    if (tile->shore_heights.empty()) continue;
+    textures.shore = make_table(GL_R32F, {tile_side, tile_side, 1}, GL_RED, GL_FLOAT, tile->shore_heights.data());
   }
 }
 
@@ -138,6 +140,7 @@ void TerrainPass::draw(const DrawList& list, const Window& window, bool wirefram
   int drawn = 0;
   for (const DrawnPatch& patch : list.terrain.patches) {
     if (partial && frustum.excludes(patch.box)) continue;
+    make_resident(patch);
     const std::array<float, 4>& edges = patch.stitch.edge_morph;
     program_.set("morph", patch.stitch.morph);
     program_.set("edge_morph", glm::vec4(edges[0], edges[1], edges[2], edges[3]));
@@ -146,7 +149,12 @@ void TerrainPass::draw(const DrawList& list, const Window& window, bool wirefram
     glVertexArrayVertexBuffer(vertex_array_.name(), 0, meshes_.at(patch.mesh).name(), 0, sizeof(Vertex));
     glVertexArrayElementBuffer(vertex_array_.name(), indices.buffer.name());
     glDrawElements(GL_TRIANGLES, indices.count, GL_UNSIGNED_SHORT, nullptr);
-    if (++drawn % patches_per_batch == 0 && software_) glFinish();
+    if (++drawn % patches_per_batch != 0 || !software_) continue;
+    glFinish();
+    if (meshes_.size() >= max_software_patches) {
+      meshes_.clear();
+      tiles_.clear();
+    }
   }
 }
 

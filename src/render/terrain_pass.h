@@ -15,7 +15,7 @@ class TerrainPass {
  public:
   explicit TerrainPass(bool software);
 
-  /// Frees what is not in the list, and uploads what is new.
+  /// Frees what is not in the list. What is new is uploaded as it is drawn.
   void prepare(const DrawList& list);
   void draw(const DrawList& list, const Window& window, bool wireframe);
 
@@ -31,6 +31,7 @@ class TerrainPass {
     GLsizei count = 0;
   };
 
+  void make_resident(const DrawnPatch& patch);
   void bind_tiles(const DrawnPatch& patch, const Shape& shape);
 
   Program program_;
