@@ -4,7 +4,7 @@
 
 #include "stillpoint/error.h"
 
-namespace stillpoint::app {
+namespace stillpoint::engine::app {
 namespace {
 
 /// Declares one command's options.
@@ -158,4 +158,4 @@ Arguments parse_arguments(int count, const char* const* words) {
   return arguments;
 }
 
-}  // namespace stillpoint::app
+}  // namespace stillpoint::engine::app

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-namespace stillpoint::app {
+namespace stillpoint::engine::app {
 
 using Text = std::optional<std::string>;
 
@@ -66,4 +66,4 @@ void run_tour(const Arguments& arguments);
 void run_map(const Arguments& arguments);
 void run_mesh(const Arguments& arguments);
 
-}  // namespace stillpoint::app
+}  // namespace stillpoint::engine::app

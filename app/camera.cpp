@@ -9,7 +9,7 @@
 #include "view/daylight.h"
 #include "view/framing.h"
 
-namespace stillpoint::app {
+namespace stillpoint::engine::app {
 namespace {
 
 constexpr std::size_t max_poses = 1000000;
@@ -131,4 +131,4 @@ void note_budget(const Arguments& arguments, const Selection& selection) {
   note(arguments, "to fit the memory budget, the terrain is coarser than asked: raise --memory for more");
 }
 
-}  // namespace stillpoint::app
+}  // namespace stillpoint::engine::app

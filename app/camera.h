@@ -3,7 +3,7 @@
 #include "arguments.h"
 #include "view/display.h"
 
-namespace stillpoint::app {
+namespace stillpoint::engine::app {
 
 /// What the camera options ask for.
 struct Camera {
@@ -23,4 +23,4 @@ std::vector<Camera> read_poses(const Arguments& arguments, const World& world);
 /// Says so if the memory budget made a view coarser than was asked for.
 void note_budget(const Arguments& arguments, const Selection& selection);
 
-}  // namespace stillpoint::app
+}  // namespace stillpoint::engine::app

@@ -5,7 +5,7 @@
 #include "point_file.h"
 #include "stillpoint/error.h"
 
-namespace stillpoint::app {
+namespace stillpoint::engine::app {
 
 void run_height(const Arguments& arguments) {
   allow_one({{"--at", &arguments.at}, {"--points", &arguments.points}});
@@ -22,4 +22,4 @@ void run_height(const Arguments& arguments) {
   write_height_table(ground, file.list, pool, std::cout);
 }
 
-}  // namespace stillpoint::app
+}  // namespace stillpoint::engine::app

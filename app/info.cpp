@@ -5,7 +5,7 @@
 
 #include "option_values.h"
 
-namespace stillpoint::app {
+namespace stillpoint::engine::app {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -74,4 +74,4 @@ void run_info(const Arguments& arguments) {
   for (const Json& body : bodies) print_body(body);
 }
 
-}  // namespace stillpoint::app
+}  // namespace stillpoint::engine::app

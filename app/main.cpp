@@ -12,7 +12,7 @@ int main(int count, char** words) {
   };
   try {
     std::ios::sync_with_stdio(false);
-    const auto arguments = stillpoint::app::parse_arguments(count, words);
+    const auto arguments = stillpoint::engine::app::parse_arguments(count, words);
     if (arguments.command != nullptr) arguments.command(arguments);
     return std::cout.flush() ? 0 : fail("writing to standard output failed: check the disk or the pipe", 1);
   } catch (const stillpoint::Error& error) {

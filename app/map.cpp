@@ -8,7 +8,7 @@
 #include "stillpoint/error.h"
 #include "terrain/relief_map.h"
 
-namespace stillpoint::app {
+namespace stillpoint::engine::app {
 namespace {
 
 constexpr double default_pixels = 2048.0 * 1024.0;
@@ -54,4 +54,4 @@ void run_map(const Arguments& arguments) {
   write_png(picture, arguments.output);
 }
 
-}  // namespace stillpoint::app
+}  // namespace stillpoint::engine::app

@@ -3,7 +3,7 @@
 #include "option_values.h"
 #include "stillpoint/error.h"
 
-namespace stillpoint::app {
+namespace stillpoint::engine::app {
 
 void run_mesh(const Arguments& arguments) {
   const World world = open_world(arguments);
@@ -26,4 +26,4 @@ void run_mesh(const Arguments& arguments) {
   }
 }
 
-}  // namespace stillpoint::app
+}  // namespace stillpoint::engine::app

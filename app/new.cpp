@@ -9,7 +9,7 @@
 #include "world/presets.h"
 #include "world/world_file.h"
 
-namespace stillpoint::app {
+namespace stillpoint::engine::app {
 
 void run_new(const Arguments& arguments) {
   std::string text(preset_text(arguments.world));
@@ -35,4 +35,4 @@ void run_new(const Arguments& arguments) {
   file.commit();
 }
 
-}  // namespace stillpoint::app
+}  // namespace stillpoint::engine::app

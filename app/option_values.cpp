@@ -11,7 +11,7 @@
 #include "stillpoint/error.h"
 #include "world/world_file.h"
 
-namespace stillpoint::app {
+namespace stillpoint::engine::app {
 namespace {
 
 std::optional<double> typed_number(std::string_view text) {
@@ -91,7 +91,7 @@ std::size_t check_output(std::string_view option, const std::filesystem::path& p
 
 World open_world(const Arguments& arguments) {
   thread_count(arguments);
-  World world = stillpoint::open_world(arguments.world, simd_named(arguments.simd.value_or("auto")));
+  World world = engine::open_world(arguments.world, simd_named(arguments.simd.value_or("auto")));
   body_index(arguments, world);
   return world;
 }
@@ -129,4 +129,4 @@ LodOptions lod_options(const Arguments& arguments) {
   return options;
 }
 
-}  // namespace stillpoint::app
+}  // namespace stillpoint::engine::app

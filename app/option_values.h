@@ -9,7 +9,7 @@
 #include "world/world.h"
 
 // From an option's text to its value. Each throws an `Error` that names the option and shows a good value.
-namespace stillpoint::app {
+namespace stillpoint::engine::app {
 
 /// Finite numbers, parted by commas, one for each part of `form`, such as "LAT,LON".
 std::vector<double> numbers(std::string_view option, std::string_view text, std::string_view form);
@@ -33,4 +33,4 @@ int thread_count(const Arguments& arguments);
 glm::ivec2 picture_size(const Arguments& arguments, const glm::ivec2& fallback = {1280, 720});
 LodOptions lod_options(const Arguments& arguments);
 
-}  // namespace stillpoint::app
+}  // namespace stillpoint::engine::app

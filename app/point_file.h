@@ -4,7 +4,7 @@
 
 #include "assets/point_list.h"
 
-namespace stillpoint::app {
+namespace stillpoint::engine::app {
 
 /// A point list named on the command line, where - is standard input.
 struct PointFile {
@@ -16,4 +16,4 @@ struct PointFile {
   PointList list;
 };
 
-}  // namespace stillpoint::app
+}  // namespace stillpoint::engine::app

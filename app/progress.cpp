@@ -4,7 +4,7 @@
 
 #include <unistd.h>
 
-namespace stillpoint::app {
+namespace stillpoint::engine::app {
 namespace {
 
 constexpr std::string_view clear_line = "\r\x1B[K";
@@ -38,4 +38,4 @@ void Progress::draw() const {
   std::cerr << "\r[" << std::string(filled, '#') << std::string(width - filled, '.') << "] " << done_ << '/' << total_;
 }
 
-}  // namespace stillpoint::app
+}  // namespace stillpoint::engine::app

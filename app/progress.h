@@ -4,7 +4,7 @@
 
 #include "arguments.h"
 
-namespace stillpoint::app {
+namespace stillpoint::engine::app {
 
 /// A line on standard error, unless the command is quiet.
 void note(const Arguments& arguments, std::string_view message);
@@ -27,4 +27,4 @@ class Progress {
   bool shown_;
 };
 
-}  // namespace stillpoint::app
+}  // namespace stillpoint::engine::app

@@ -9,7 +9,7 @@
 #include "progress.h"
 #include "studio.h"
 
-namespace stillpoint::app {
+namespace stillpoint::engine::app {
 namespace {
 
 using Clock = std::chrono::steady_clock;
@@ -70,4 +70,4 @@ void run_render(const Arguments& arguments) {
   }
 }
 
-}  // namespace stillpoint::app
+}  // namespace stillpoint::engine::app

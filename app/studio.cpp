@@ -4,7 +4,7 @@
 
 #include "option_values.h"
 
-namespace stillpoint::app {
+namespace stillpoint::engine::app {
 
 Studio::Studio(const Arguments& arguments, const Body& body)
     : arguments_(arguments),
@@ -35,4 +35,4 @@ DrawList Studio::compose(const Camera& camera) {
   return list;
 }
 
-}  // namespace stillpoint::app
+}  // namespace stillpoint::engine::app

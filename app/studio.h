@@ -3,7 +3,7 @@
 #include "camera.h"
 #include "render/renderer.h"
 
-namespace stillpoint::app {
+namespace stillpoint::engine::app {
 
 /// What `render` and `tour` take their pictures with.
 class Studio {
@@ -25,4 +25,4 @@ class Studio {
   std::unique_ptr<Renderer> renderer_;
 };
 
-}  // namespace stillpoint::app
+}  // namespace stillpoint::engine::app

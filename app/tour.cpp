@@ -12,7 +12,7 @@
 #include "studio.h"
 #include "view/daylight.h"
 
-namespace stillpoint::app {
+namespace stillpoint::engine::app {
 namespace {
 
 constexpr int max_frames = 10000;
@@ -61,4 +61,4 @@ void run_tour(const Arguments& arguments) {
   note(arguments, (folder / "sheet.png").string());
 }
 
-}  // namespace stillpoint::app
+}  // namespace stillpoint::engine::app

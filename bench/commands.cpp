@@ -15,7 +15,7 @@
 
 #include "noise/random.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 std::string scratch(const std::string& name) {
@@ -91,4 +91,4 @@ void height_points(benchmark::State& state) {
 }();
 
 }  // namespace
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

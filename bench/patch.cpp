@@ -8,7 +8,7 @@
 
 #include "world/world_file.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 constexpr int octaves = 24;
@@ -105,4 +105,4 @@ void whole_earthlike_patch(benchmark::State& state) {
 }();
 
 }  // namespace
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -2,7 +2,7 @@
 
 #include "assets/numbers.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 /// Reads from an opening quote at `at` to just past its closing one.
@@ -46,4 +46,4 @@ void append_field(std::string& output, std::string_view field) {
   if (quoted) output += '"';
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// Splits a record into trimmed fields, as RFC 4180 has them. A space as the delimiter stands for any run of spaces.
 /// False if a quote is still open, when the record goes on in the next line.
@@ -14,4 +14,4 @@ bool split_record(std::string_view record, char delimiter, std::vector<std::stri
 /// formula gets an apostrophe first.
 void append_field(std::string& output, std::string_view field);
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

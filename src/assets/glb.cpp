@@ -5,7 +5,7 @@
 #include "assets/mesh_files.h"
 #include "assets/output_file.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 glm::dvec3 y_up(const glm::dvec3& v) { return {v.x, v.z, -v.y}; }
@@ -83,4 +83,4 @@ void write_glb(const WeldedMesh& mesh, const Position& origin, const std::filesy
   file.commit();
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -11,7 +11,7 @@
 #include "assets/csv.h"
 #include "terrain/sampler.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 constexpr std::size_t batch_rows = 4096;
@@ -83,4 +83,4 @@ void write_height_table(const Ground& ground, PointList& list, ThreadPool& pool,
   }
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -6,7 +6,7 @@
 #include "lod/thread_pool.h"
 #include "terrain/ground.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// With 6 decimals, and no sign on a zero.
 std::string height_text(double height);
@@ -14,4 +14,4 @@ std::string height_text(double height);
 /// Writes the list's rows, comma-separated, with a last column `height`. Its memory does not grow with the list.
 void write_height_table(const Ground& ground, PointList& list, ThreadPool& pool, std::ostream& output);
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

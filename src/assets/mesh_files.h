@@ -4,7 +4,7 @@
 
 #include "lod/weld.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// Positions alone, in meters in the body's frame, with 6 decimals.
 void write_obj(const WeldedMesh& mesh, const std::filesystem::path& path);
@@ -13,4 +13,4 @@ void write_obj(const WeldedMesh& mesh, const std::filesystem::path& path);
 /// `origin`, which is the node's translation: put that where precision matters. The mesh is not empty.
 void write_glb(const WeldedMesh& mesh, const Position& origin, const std::filesystem::path& path);
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

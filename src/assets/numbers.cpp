@@ -7,7 +7,7 @@
 
 #include <fmt/core.h>
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 constexpr std::array<std::string_view, 4> spaces{" ", "\t", "\u00A0", "\u202F"};
@@ -129,4 +129,4 @@ bool could_be_grouped(std::string_view text, char mark) {
   return at <= 3 && number.size() == at + 4 && number.front() != '0' && ungroup(number, mark);
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -5,7 +5,7 @@
 #include <string_view>
 
 // Numbers as people type them.
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// Without spaces, tabs and no-break spaces at either end.
 std::string_view trimmed(std::string_view text);
@@ -24,4 +24,4 @@ std::optional<std::string> respelled_angle(std::string_view text, std::string_vi
 /// Whether its one `mark` could as well group thousands, as in 1,234.
 bool could_be_grouped(std::string_view text, char mark);
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

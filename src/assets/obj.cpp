@@ -3,7 +3,7 @@
 #include "assets/mesh_files.h"
 #include "assets/output_file.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 void write_obj(const WeldedMesh& mesh, const std::filesystem::path& path) {
   OutputFile file(path);
@@ -29,4 +29,4 @@ void write_obj(const WeldedMesh& mesh, const std::filesystem::path& path) {
   file.commit();
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

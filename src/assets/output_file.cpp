@@ -7,7 +7,7 @@
 
 #include "stillpoint/error.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 namespace fs = std::filesystem;
 
@@ -49,4 +49,4 @@ void OutputFile::commit() {
   partial_.clear();
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

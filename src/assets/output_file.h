@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <fstream>
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// A file that appears whole or not at all: it is written under another name beside it, then renamed.
 class OutputFile {
@@ -27,4 +27,4 @@ class OutputFile {
   std::ofstream stream_;
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -9,7 +9,7 @@
 
 #include "assets/output_file.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 /// libpng reports errors by a long jump, so nothing here may need a destructor.
@@ -81,4 +81,4 @@ void paste_shrunk(const Picture& source, Picture& target, int left, int top, int
   }
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <vector>
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// sRGB at three bytes a pixel, top row first.
 struct Picture {
@@ -33,4 +33,4 @@ void write_pfm(const DepthPicture& depth, const std::filesystem::path& path);
 /// Averages `source` down into a rectangle of `target`.
 void paste_shrunk(const Picture& source, Picture& target, int left, int top, int width, int height);
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

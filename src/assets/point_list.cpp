@@ -11,7 +11,7 @@
 #include "assets/numbers.h"
 #include "stillpoint/error.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 constexpr std::size_t max_record = 1 << 20;
@@ -209,4 +209,4 @@ std::optional<double> PointList::number(std::size_t column) {
   return plain_number(field);
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

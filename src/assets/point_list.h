@@ -7,7 +7,7 @@
 #include "assets/text_input.h"
 #include "space/shape.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// A table with a latitude and a longitude in each row, as people really save it, read in constant memory.
 /// docs/commands.md lists the forms. Whatever is wrong or ambiguous throws an `Error` that names its line.
@@ -57,4 +57,4 @@ class PointList {
   Site site_;
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

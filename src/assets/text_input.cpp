@@ -8,7 +8,7 @@
 
 #include "stillpoint/error.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 constexpr std::size_t chunk_bytes = 1 << 16;
@@ -154,4 +154,4 @@ bool TextInput::read_line(std::string& line) {
   return true;
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// Throws an `Error` that says why, if the file cannot be read.
 std::ifstream open_input(const std::filesystem::path& path);
@@ -46,4 +46,4 @@ class TextInput {
   bool after_carriage_return_ = false;
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

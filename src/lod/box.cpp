@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 Box Box::around(const Shape& shape, const Cell& cell, const Range& heights) {
   const auto site = [&](double i, double j) { return shape.site(cell.face, cell.face_point(i, j)); };
@@ -37,4 +37,4 @@ double Box::distance_to(const Position& point) const {
   return glm::length(glm::max(glm::abs((point - center) * axes) - half_size, 0.0));
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

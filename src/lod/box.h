@@ -3,7 +3,7 @@
 #include "space/shape.h"
 #include "terrain/kind.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// A box in a body's frame, with its third axis up.
 struct Box {
@@ -18,4 +18,4 @@ struct Box {
   [[nodiscard]] double distance_to(const Position& point) const;
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// A view distance that doubles with each tier above the finest (P-152, "Chunked Levels of Detail Using Quad Trees").
 struct DistanceRule {
@@ -16,4 +16,4 @@ struct DistanceRule {
   }
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -3,7 +3,7 @@
 #include "space/position.h"
 #include "space/trigonometry.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 struct Lens {
   static constexpr int max_side = 16384;
@@ -26,4 +26,4 @@ struct Eye {
   Lens lens;
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

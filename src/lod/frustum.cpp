@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 Frustum::Frustum(const Eye& eye, const glm::dvec2& low, const glm::dvec2& high) : apex_(eye.position) {
   const glm::dvec2 half = glm::dvec2(eye.lens.width, eye.lens.height) * (0.5 / eye.lens.focal_length());
@@ -21,4 +21,4 @@ bool Frustum::excludes(const Box& box) const {
   });
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

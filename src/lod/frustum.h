@@ -5,7 +5,7 @@
 #include "lod/box.h"
 #include "lod/eye.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// The pyramid that an eye sees. It has no near or far plane.
 class Frustum {
@@ -21,4 +21,4 @@ class Frustum {
   std::array<glm::dvec3, 5> inward_;
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

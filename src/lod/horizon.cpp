@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 /// The coarsest mesh's triangles cut this far under the ground, in radii.
@@ -25,4 +25,4 @@ bool Horizon::hides(const Box& box, double highest) const {
   return box.distance_to(eye_) > eye_reach_ + horizon_distance(floor_radius_, radius_ + highest - floor_radius_);
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -2,7 +2,7 @@
 
 #include "lod/box.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// Distance to the horizon of a sphere, for an eye `altitude` above it. Zero at or below its surface.
 double horizon_distance(double radius, double altitude);
@@ -26,4 +26,4 @@ class Horizon {
   double eye_reach_;  ///< Infinite where nothing can be hidden.
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <utility>
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 constexpr std::size_t mesh_bytes = (sizeof(Position) + sizeof(float)) * mesh_side * mesh_side;
@@ -157,4 +157,4 @@ void PatchCache::wait() {
   workshop_->idle.wait(lock, [this] { return workshop_->running == 0 && workshop_->queue.empty(); });
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -6,7 +6,7 @@
 #include "lod/thread_pool.h"
 #include "terrain/patch.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 struct Patch {
   std::shared_ptr<const PatchMesh> mesh;  ///< Null until it is made.
@@ -68,4 +68,4 @@ class PatchCache {
   int missing_ = 0;
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 void sort_coarse_first(std::vector<Cell>& cells) {
@@ -100,4 +100,4 @@ Stitch Quadtree::stitch(const Cell& leaf) const {
   return stitch;
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

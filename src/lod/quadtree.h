@@ -6,7 +6,7 @@
 #include "lod/stitch.h"
 #include "space/shape.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// What a quadtree asks about its cells.
 class Refiner {
@@ -63,4 +63,4 @@ class Quadtree {
   std::unordered_map<Cell, double, CellHash> morphs_;  ///< Of each split cell's children.
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -6,7 +6,7 @@
 #include "lod/box.h"
 #include "lod/stitch.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 struct DrawnPatch {
   std::shared_ptr<const PatchMesh> mesh;
@@ -31,4 +31,4 @@ struct Selection {
   double relaxed = 1.0;
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -5,7 +5,7 @@
 
 #include "terrain/sampler.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 constexpr int bearings = 192;
@@ -88,4 +88,4 @@ bool Skyline::hides(const Box& box) const {
   return true;
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -6,7 +6,7 @@
 #include "lod/eye.h"
 #include "terrain/ground.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// How high the ground stands around an eye, by bearing and range. At eye level in mountains, nearer ridges hide many
 /// of the patches in view.
@@ -27,4 +27,4 @@ class Skyline {
   std::vector<float> slopes_;  ///< By bearing, then range: the steepest sight line to the ground within that range.
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 /// The edge that a vertex lies on. A corner never morphs and is never left out, so either of its two will do.
@@ -56,4 +56,4 @@ glm::dvec3 morph_offset(const PatchMesh& mesh, int i, int j) {
   return ((mesh.vertices[first] - own) + (mesh.vertices[second] - own)) * 0.5;
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -6,7 +6,7 @@
 
 #include "terrain/patch.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// How a patch meets its neighbors in one frame.
 ///
@@ -31,4 +31,4 @@ std::array<int, 2> morph_sources(int i, int j);
 /// From vertex (i, j) to where the parent's mesh has it. Both patches of an edge get the same bits.
 glm::dvec3 morph_offset(const PatchMesh& mesh, int i, int j);
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

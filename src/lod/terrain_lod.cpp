@@ -8,7 +8,7 @@
 #include "lod/frustum.h"
 #include "lod/horizon.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 /// However small the picture, the ground this near the eye is this true, in meters for each allowed pixel of error.
@@ -232,4 +232,4 @@ Selection TerrainLod::settle(const Eye& eye) {
   }
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

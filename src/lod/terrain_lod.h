@@ -8,7 +8,7 @@
 #include "lod/selection.h"
 #include "lod/skyline.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 struct LodOptions {
   enum class Rule : std::uint8_t { screen_error, distance };
@@ -53,4 +53,4 @@ class TerrainLod {
   bool still_ = false;              ///< Whether the last frame was one.
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -9,7 +9,7 @@
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 struct ThreadPool::Arena {
   explicit Arena(int count)
@@ -44,4 +44,4 @@ void ThreadPool::for_each(int count, const std::function<void(int, int)>& work) 
   });
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// Runs tasks at some later time, in any order, on any thread.
 class Executor {
@@ -33,4 +33,4 @@ class ThreadPool : public Executor {
   std::unique_ptr<Arena> arena_;
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <map>
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 glm::dvec3 tile_window(const Cell& cell, const Cell& tile_cell) {
   const int finer = cell.level - tile_cell.level;
@@ -45,4 +45,4 @@ WeldedMesh weld(const Shape& shape, const Selection& selection) {
   return welded;
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -5,7 +5,7 @@
 
 #include "lod/selection.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// A selection as one mesh, in which patches share their common vertices.
 struct WeldedMesh {
@@ -21,4 +21,4 @@ WeldedMesh weld(const Shape& shape, const Selection& selection);
 /// Where a patch's cell lies on an ancestor's tile, in texels: its corner, then its width.
 glm::dvec3 tile_window(const Cell& cell, const Cell& tile_cell);
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -4,7 +4,7 @@
 
 // 3D gradient noise (Perlin, "Improving Noise"). A corner's gradient is three overlapping fields of its hash, so there
 // is no table and no gather.
-namespace stillpoint::noise {
+namespace stillpoint::engine::noise {
 
 /// Gives the noise a standard deviation of 0.28. One value in ten thousand is past ±1.
 inline constexpr double gradient_scale = 1.5;
@@ -44,4 +44,4 @@ inline const GradientKernels& gradient_kernels(Simd simd) {
   return kernels != nullptr ? *kernels : plain_kernels();
 }
 
-}  // namespace stillpoint::noise
+}  // namespace stillpoint::engine::noise

@@ -1,6 +1,6 @@
 #include "noise/gradient.h"
 
-namespace stillpoint::noise {
+namespace stillpoint::engine::noise {
 namespace {
 
 /// A value and its three slopes, still scaled by 2^31.
@@ -55,4 +55,4 @@ const GradientKernels& plain_kernels() {
   return kernels;
 }
 
-}  // namespace stillpoint::noise
+}  // namespace stillpoint::engine::noise

@@ -10,7 +10,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace stillpoint::noise::HWY_NAMESPACE {
+namespace stillpoint::engine::noise::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -111,11 +111,11 @@ void gradient_noise(int count, const Cells<T>& cells, bool with_slope, Noise<T>&
 [[maybe_unused]] constexpr GradientKernels kernels{gradient_noise<float>, gradient_noise<double>};
 
 }  // namespace
-}  // namespace stillpoint::noise::HWY_NAMESPACE
+}  // namespace stillpoint::engine::noise::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace stillpoint::noise {
+namespace stillpoint::engine::noise {
 
 // Highway's own dispatch keeps one choice for the whole process; here each ground has its own.
 const GradientKernels* vector_kernels(Simd simd) {
@@ -127,5 +127,5 @@ const GradientKernels* vector_kernels(Simd simd) {
   return nullptr;
 }
 
-}  // namespace stillpoint::noise
+}  // namespace stillpoint::engine::noise
 #endif

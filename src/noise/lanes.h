@@ -20,7 +20,7 @@
 #define STILLPOINT_INDEPENDENT
 #endif
 
-namespace stillpoint::noise {
+namespace stillpoint::engine::noise {
 
 /// Points are worked on in blocks: two rows of a patch's samples, with a layer's planes inside the first-level cache.
 inline constexpr int block_size = 208;
@@ -97,4 +97,4 @@ STILLPOINT_INLINE T nearest_whole(T x) {
   return (x + shifter) - shifter;
 }
 
-}  // namespace stillpoint::noise
+}  // namespace stillpoint::engine::noise

@@ -5,7 +5,7 @@
 
 #include "noise/random.h"
 
-namespace stillpoint::noise {
+namespace stillpoint::engine::noise {
 namespace {
 
 /// Adding this rounds a double to a whole number, and leaves that number plus 2^51 in the low 52 bits.
@@ -86,4 +86,4 @@ void find_cells(Simd simd, int count, const Points& points, const Octave& octave
   }
 }
 
-}  // namespace stillpoint::noise
+}  // namespace stillpoint::engine::noise

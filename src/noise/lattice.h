@@ -6,7 +6,7 @@
 #include "noise/lanes.h"
 #include "space/vectors.h"
 
-namespace stillpoint::noise {
+namespace stillpoint::engine::noise {
 
 /// Sites rounded once to a lattice's integer units. All noise depends on these integers alone, so a site gives the same
 /// bits from whichever patch, batch or thread it comes.
@@ -81,4 +81,4 @@ STILLPOINT_INLINE T fade(T t) {
 void find_cells(Simd simd, int count, const Points& points, const Octave& octave, Cells<float>& cells);
 void find_cells(Simd simd, int count, const Points& points, const Octave& octave, Cells<double>& cells);
 
-}  // namespace stillpoint::noise
+}  // namespace stillpoint::engine::noise

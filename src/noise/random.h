@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// A hash that is the same on every machine, which `std::hash` is not. It mixes as SplitMix64 does (Steele, Lea and
 /// Flood, "Fast Splittable Pseudorandom Number Generators").
@@ -42,4 +42,4 @@ class Random {
   std::uint64_t count_ = 0;
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

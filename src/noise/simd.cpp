@@ -8,7 +8,7 @@
 #include "noise/gradient.h"
 #include "stillpoint/error.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 std::vector<Simd> available_simd() {
   std::vector<Simd> available{Simd::scalar};
@@ -34,4 +34,4 @@ Simd simd_named(std::string_view name) {
   throw Error(fmt::format("this processor has no instruction set '{}': choose from {}", name, choices));
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

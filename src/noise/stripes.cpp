@@ -1,6 +1,6 @@
 #include "noise/stripes.h"
 
-namespace stillpoint::noise {
+namespace stillpoint::engine::noise {
 namespace {
 
 template <class T>
@@ -60,4 +60,4 @@ void stripe_noise(Simd simd, int count, const Cells<double>& cells, Stripes<doub
   blend_waves(simd, count, cells, stripes);
 }
 
-}  // namespace stillpoint::noise
+}  // namespace stillpoint::engine::noise

@@ -2,7 +2,7 @@
 
 #include "noise/lattice.h"
 
-namespace stillpoint::noise {
+namespace stillpoint::engine::noise {
 
 template <class T>
 struct Stripes {
@@ -16,4 +16,4 @@ struct Stripes {
 void stripe_noise(Simd simd, int count, const Cells<float>& cells, Stripes<float>& stripes);
 void stripe_noise(Simd simd, int count, const Cells<double>& cells, Stripes<double>& stripes);
 
-}  // namespace stillpoint::noise
+}  // namespace stillpoint::engine::noise

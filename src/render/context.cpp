@@ -7,7 +7,7 @@
 #include <epoxy/egl.h>
 #include <epoxy/gl.h>
 
-namespace stillpoint::render {
+namespace stillpoint::engine::render {
 namespace {
 
 /// libepoxy aborts on the first call into a library that is missing.
@@ -68,4 +68,4 @@ Context::~Context() {
   eglDestroyContext(display_, context_);
 }
 
-}  // namespace stillpoint::render
+}  // namespace stillpoint::engine::render

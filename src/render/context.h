@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace stillpoint::render {
+namespace stillpoint::engine::render {
 
 /// An OpenGL 4.5 context with no window and no display, current on the thread that made it.
 class Context {
@@ -26,4 +26,4 @@ class Context {
   std::string device_;
 };
 
-}  // namespace stillpoint::render
+}  // namespace stillpoint::engine::render

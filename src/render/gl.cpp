@@ -7,7 +7,7 @@
 
 #include <fmt/core.h>
 
-namespace stillpoint::render {
+namespace stillpoint::engine::render {
 namespace {
 
 void attach(GLuint program, GLenum stage, std::initializer_list<std::string_view> parts) {
@@ -101,4 +101,4 @@ void check_errors() {
   if (error != GL_NO_ERROR) throw std::runtime_error(fmt::format("OpenGL failed with error {:#x}", error));
 }
 
-}  // namespace stillpoint::render
+}  // namespace stillpoint::engine::render

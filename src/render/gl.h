@@ -10,7 +10,7 @@
 #include "space/vectors.h"
 
 // OpenGL's objects, each with one owner.
-namespace stillpoint::render {
+namespace stillpoint::engine::render {
 
 class Object {
  public:
@@ -70,4 +70,4 @@ class Program {
 /// Throws if any call since the last check failed.
 void check_errors();
 
-}  // namespace stillpoint::render
+}  // namespace stillpoint::engine::render

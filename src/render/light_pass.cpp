@@ -9,7 +9,7 @@
 #include "view/air_tables.h"
 #include "view/detail_textures.h"
 
-namespace stillpoint::render {
+namespace stillpoint::engine::render {
 namespace {
 
 constexpr std::string_view screen_source =
@@ -136,4 +136,4 @@ void LightPass::draw(const Lens& lens, const Window& window) const {
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-}  // namespace stillpoint::render
+}  // namespace stillpoint::engine::render

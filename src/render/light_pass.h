@@ -6,7 +6,7 @@
 #include "render/window.h"
 #include "view/light_tables.h"
 
-namespace stillpoint::render {
+namespace stillpoint::engine::render {
 
 /// Turns the terrain pass's samples into finished pixels: detail, sunlight, sea, air, tone mapping and anti-aliasing.
 class LightPass {
@@ -41,4 +41,4 @@ class LightPass {
   std::optional<LightTables> light_;
 };
 
-}  // namespace stillpoint::render
+}  // namespace stillpoint::engine::render

@@ -7,7 +7,7 @@
 #include "render/light_pass.h"
 #include "render/terrain_pass.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 using render::Object;
 using render::Window;
@@ -135,4 +135,4 @@ DepthPicture Renderer::depth(const DrawList& list) {
   return depth;
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

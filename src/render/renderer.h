@@ -6,7 +6,7 @@
 #include "assets/picture.h"
 #include "view/draw_list.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 struct RenderOptions {
   static constexpr int max_samples = 4;
@@ -35,4 +35,4 @@ class Renderer {
   std::unique_ptr<State> state_;
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -6,7 +6,7 @@
 #include "lod/frustum.h"
 #include "lod/weld.h"
 
-namespace stillpoint::render {
+namespace stillpoint::engine::render {
 namespace {
 
 constexpr std::string_view vertex_source =
@@ -158,4 +158,4 @@ void TerrainPass::draw(const DrawList& list, const Window& window, bool wirefram
   }
 }
 
-}  // namespace stillpoint::render
+}  // namespace stillpoint::engine::render

@@ -7,7 +7,7 @@
 #include "render/window.h"
 #include "view/draw_list.h"
 
-namespace stillpoint::render {
+namespace stillpoint::engine::render {
 
 /// Draws patches into the bound framebuffer, unlit: color, tilt, cover and height. Lighting each pixel once afterward
 /// matters most on a software renderer, which shades sixteen pixels for every small triangle.
@@ -43,4 +43,4 @@ class TerrainPass {
   std::map<std::shared_ptr<const PatchTile>, Tile> tiles_;
 };
 
-}  // namespace stillpoint::render
+}  // namespace stillpoint::engine::render

@@ -2,7 +2,7 @@
 
 #include "lod/eye.h"
 
-namespace stillpoint::render {
+namespace stillpoint::engine::render {
 
 /// Nothing nearer than this is drawn. Depth is this over the distance along the view axis, and there is no far plane.
 inline constexpr double near_distance = 1.0 / 64;
@@ -20,4 +20,4 @@ struct Window {
   }
 };
 
-}  // namespace stillpoint::render
+}  // namespace stillpoint::engine::render

@@ -2,7 +2,7 @@
 
 #include "space/trigonometry.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 glm::dvec3 local_direction(double azimuth, double elevation) {
   const SinCos bearing = sin_cos(azimuth);
@@ -19,4 +19,4 @@ glm::dmat3 local_from_eye(const Attitude& attitude) {
   return {right * roll.cos - up * roll.sin, up * roll.cos + right * roll.sin, -forward};
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -2,7 +2,7 @@
 
 #include "space/vectors.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// Degrees, applied in this order: heading clockwise from north, pitch up from level, roll with the right side down.
 struct Attitude {
@@ -17,4 +17,4 @@ glm::dvec3 local_direction(double azimuth, double elevation);
 /// Turns an eye's axes (x right, y up, looking along -z) into east, north, up.
 glm::dmat3 local_from_eye(const Attitude& attitude);
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <utility>
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 using Wide = glm::vec<3, std::int64_t>;
@@ -78,4 +78,4 @@ double face_from_cube(double coordinate) {
   return coordinate < 0.0 ? -size : size;
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

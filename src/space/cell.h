@@ -7,7 +7,7 @@
 
 #include "space/vectors.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// A cell's sides, counter-clockwise from above: low j, high i, high j, low i.
 enum class Edge : std::uint8_t { bottom, right, top, left };
@@ -58,4 +58,4 @@ inline double cube_from_face(double coordinate) {
 }
 double face_from_cube(double coordinate);
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

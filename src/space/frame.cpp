@@ -7,7 +7,7 @@
 #include "space/trigonometry.h"
 #include "stillpoint/error.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 WorldTime world_time(double seconds) {
   if (!(std::abs(seconds) <= max_seconds)) {
@@ -30,4 +30,4 @@ Position BodyFrame::to_body(const Position& in_parent, WorldTime time) const {
   return Position{} + glm::transpose(parent_from_body(time)) * (in_parent - origin);
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

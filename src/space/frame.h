@@ -4,7 +4,7 @@
 
 #include "space/position.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// Time since the world began.
 using WorldTime = std::chrono::microseconds;
@@ -26,4 +26,4 @@ struct BodyFrame {
   [[nodiscard]] Position to_body(const Position& in_parent, WorldTime time) const;
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

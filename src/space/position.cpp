@@ -5,7 +5,7 @@
 
 #include "stillpoint/error.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 using Limits = std::numeric_limits<std::int64_t>;
@@ -58,4 +58,4 @@ void MovingPoint::move(const glm::dvec3& meters) {
   position_ = next;
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

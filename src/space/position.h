@@ -5,7 +5,7 @@
 
 #include "space/vectors.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// A place in some frame, in units of 2^-16 m (15 µm). It reaches ±940 AU with the same precision everywhere.
 struct Position {
@@ -41,4 +41,4 @@ class MovingPoint {
   glm::dvec3 remainder_{0.0};
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -8,7 +8,7 @@
 #include "space/trigonometry.h"
 #include "stillpoint/error.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 constexpr double min_extent = 0.01;
@@ -63,4 +63,4 @@ glm::dvec2 Region::meters() const {
   return size_ * glm::dvec2(sin_cos(low_.y + size_.y / 2).cos, 1.0) * radians_per_degree * shape_.radius();
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -4,7 +4,7 @@
 
 #include "space/shape.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// A rectangle of a body, with east to the right and north up.
 class Region {
@@ -30,4 +30,4 @@ class Region {
   glm::dmat3 center_axes_{1.0};
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

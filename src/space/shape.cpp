@@ -8,7 +8,7 @@
 #include "space/trigonometry.h"
 #include "stillpoint/error.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 /// Summed in world-axis order, so that both faces of a cube edge get the same bits.
@@ -132,4 +132,4 @@ std::optional<Cell> Shape::neighbor(const Cell& cell, Edge edge) const {
 
 double Shape::cell_width(int level) const { return (flat() ? 2.0 : 1.46) * radius_ / (1 << level); }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

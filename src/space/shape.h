@@ -7,7 +7,7 @@
 #include "space/cell.h"
 #include "space/position.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// Latitude and longitude in degrees. On a plane, `lat` is meters east of its center and `lon` meters north.
 struct Coordinates {
@@ -79,4 +79,4 @@ class Shape {
 /// In the order of `Shape::Kind`.
 inline constexpr std::array<std::string_view, 3> shape_names{"sphere", "wgs84", "plane"};
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

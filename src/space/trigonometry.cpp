@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 /// Taylor series, for |x| up to pi/4.
@@ -58,4 +58,4 @@ double atan2_degrees(double y, double x) {
   return y < 0.0 ? -angle : angle;
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -3,7 +3,7 @@
 #include <numbers>
 
 // Trigonometry from + - * / and sqrt alone. The C library's last bit differs between systems, and the ground's may not.
-namespace stillpoint {
+namespace stillpoint::engine {
 
 inline constexpr double pi = std::numbers::pi;
 inline constexpr double radians_per_degree = pi / 180.0;
@@ -19,4 +19,4 @@ SinCos sin_cos(double degrees);
 /// The angle of (x, y) in degrees, from -180 to 180. Zero for (0, 0).
 double atan2_degrees(double y, double x);
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -6,7 +6,7 @@
 
 // Craters and stones are where the datum cuts balls scattered through space, one to a cell and wholly inside it. So a
 // point looks at one cell, not 27, and there is no seam or pole. More grids of the same width let them overlap.
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 
 inline constexpr double max_ball_radius = 0.48;
 
@@ -77,4 +77,4 @@ STILLPOINT_INLINE T smooth_lesser(T a, T b, T width) {
   return noise::lesser(a, b) - overlap * overlap / (T(4) * width);
 }
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

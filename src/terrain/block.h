@@ -7,7 +7,7 @@
 #include "noise/stripes.h"
 #include "terrain/survey.h"
 
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 
 using Plane = noise::Plane<double>;
 using Planes3 = noise::Planes3<double>;
@@ -114,4 +114,4 @@ struct Block {
   }
 };
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 namespace {
 
 /// No sum of slopes that a mask reads is taken to be steeper.
@@ -71,4 +71,4 @@ double warp_stretch(const Stage& stage) {
   return warp ? 1.0 + 2.0 * warp->octaves * std::abs(warp->amplitude) / warp->wavelength : 1.0;
 }
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

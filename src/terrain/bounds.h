@@ -5,7 +5,7 @@
 #include "terrain/program.h"
 
 // Bounds on the ground from its recipe alone, by interval arithmetic.
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 
 /// What each stage can put out.
 std::vector<Range> output_ranges(const Program& program);
@@ -16,4 +16,4 @@ Range height_range(const Program& program);
 /// The most that a stage's warp shortens a wavelength by.
 double warp_stretch(const Stage& stage);
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

@@ -5,7 +5,7 @@
 
 #include "terrain/balls.h"
 
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 namespace {
 
 using noise::greater;
@@ -89,4 +89,4 @@ Kind craters_kind(const Layer& layer) {
           .has_slope = true};
 }
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

@@ -1,6 +1,6 @@
 #include "terrain/program.h"
 
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 namespace {
 
 constexpr Signal height{Signal::Source::height};
@@ -32,4 +32,4 @@ std::vector<Coat> default_surface(const Recipe& recipe) {
            .masks = {{cold, sea + 4900, sea + 5200}, {{{slope}}, 1.1, 0.8}}}};
 }
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

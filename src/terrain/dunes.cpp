@@ -5,7 +5,7 @@
 #include "terrain/lane_vector.h"
 #include "terrain/program.h"
 
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 namespace {
 
 constexpr double crests_per_cell = 2.0;
@@ -55,4 +55,4 @@ Kind dunes_kind(const Layer& /*layer*/) {
           .has_weight = true};
 }
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

@@ -9,7 +9,7 @@
 #include "terrain/program.h"
 #include "terrain/shaping.h"
 
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 namespace {
 
 constexpr double stripes_per_cell = 0.9;
@@ -94,4 +94,4 @@ Kind erosion_kind(const Layer& /*layer*/) {
           .has_slope = true};
 }
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

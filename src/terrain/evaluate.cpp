@@ -5,7 +5,7 @@
 #include "terrain/lane_vector.h"
 #include "terrain/shaping.h"
 
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 namespace {
 
 void describe_sites(const Program& program, Block& block) {
@@ -136,4 +136,4 @@ void evaluate(const Program& program, const Pass& pass, int count, Block& block,
       [&block](int i) { block.height[i] = noise::lesser(noise::greater(block.height[i], -max_height), max_height); });
 }
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

@@ -5,11 +5,11 @@
 #include "terrain/block.h"
 #include "terrain/plan.h"
 
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 
 /// Runs a pass over the first `count` sites of a block. `resume(k)` must fill the state of stage k, and is called for
 /// those that begin past their first band.
 void evaluate(const Program& program, const Pass& pass, int count, Block& block,
               const std::function<void(int)>& resume = {});
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

@@ -6,7 +6,7 @@
 #include "terrain/lane_vector.h"
 #include "terrain/program.h"
 
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 namespace {
 
 using noise::greater;
@@ -129,4 +129,4 @@ Kind fractal_kind(const Layer& layer) {
   return kind;
 }
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

@@ -9,7 +9,7 @@
 #include "terrain/sampler.h"
 #include "terrain/shading.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 /// Fine enough to show the slope of the finest landform.
@@ -78,4 +78,4 @@ std::vector<Site> spread_sites(const Shape& shape, int side) {
   return sites;
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -6,7 +6,7 @@
 #include "terrain/kind.h"
 #include "terrain/recipe.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 namespace terrain {
 struct Program;
@@ -54,4 +54,4 @@ class Ground {
 /// The centers of `side` by `side` equal parts of each face.
 std::vector<Site> spread_sites(const Shape& shape, int side);
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -2,7 +2,7 @@
 #include "terrain/ground.h"
 #include "terrain/sampler.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 void add(Digest& digest, std::initializer_list<double> numbers) {
@@ -60,4 +60,4 @@ std::uint64_t Ground::hash() const {
   return digest.value();
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -2,7 +2,7 @@
 
 #include "terrain/recipe.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 struct Range {
   double low = 0.0;
@@ -49,4 +49,4 @@ Kind dunes_kind(const Layer& layer);
 Kind stones_kind(const Layer& layer);
 
 }  // namespace terrain
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

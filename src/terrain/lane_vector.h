@@ -3,7 +3,7 @@
 #include "noise/lanes.h"
 #include "space/vectors.h"
 
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 
 /// One lane's 3D vector. glm's are unions, which keep compilers from turning a loop into vector code.
 template <class T>
@@ -53,4 +53,4 @@ struct Rotation {
   }
 };
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

@@ -6,7 +6,7 @@
 #include "terrain/bounds.h"
 #include "terrain/plan.h"
 
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 namespace {
 
 /// No point of a cell is farther from a sample, in mean spacings: half the long diagonal at a cube's corner.
@@ -160,4 +160,4 @@ double sampling_margin(const Program& program, const Survey& survey, double surv
   return sampled.height_miss();
 }
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

@@ -2,7 +2,7 @@
 
 #include "terrain/survey.h"
 
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 
 /// The most that a cell's ground strays from what a grid over it suggests: between the samples, and by the octaves
 /// that a grid of this `spacing` leaves out. The survey is of the exact ground, on a grid of `survey_spacing`.
@@ -11,4 +11,4 @@ namespace stillpoint::terrain {
 /// room to spare, and not proved: the tests hold them against dense samples.
 double sampling_margin(const Program& program, const Survey& survey, double survey_spacing, double spacing);
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

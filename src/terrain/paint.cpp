@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 namespace {
 
 using Floats = noise::Plane<float>;
@@ -102,4 +102,4 @@ void paint(const Ground& ground, const Grid& grid, int start, int count, const F
   for (const Coat& coat : ground.program().coats) painter.lay(coat, paint);
 }
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

@@ -3,7 +3,7 @@
 #include "noise/lanes.h"
 #include "terrain/sampler.h"
 
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 
 /// The surface of a run of a grid's samples.
 struct Paint {
@@ -15,4 +15,4 @@ struct Paint {
 void paint(const Ground& ground, const Grid& grid, int start, int count, const noise::Plane<float>& slope,
            Paint& paint);
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

@@ -5,7 +5,7 @@
 
 #include "terrain/margin.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 constexpr int texels_per_quad = tile_steps / mesh_steps;
@@ -141,4 +141,4 @@ PatchTile PatchBuilder::tile(const PatchMesh& mesh) {
   return tile;
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

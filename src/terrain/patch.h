@@ -7,7 +7,7 @@
 
 // A patch is one cell's piece of the ground, in two parts: a mesh, which every cell of a quadtree needs, and a tile,
 // which only those in view do. Both depend on the cell alone.
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// Quads along a side of a mesh.
 inline constexpr int mesh_steps = 32;
@@ -65,4 +65,4 @@ class PatchBuilder {
   Grid grid_;
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

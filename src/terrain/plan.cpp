@@ -5,7 +5,7 @@
 
 #include "terrain/bounds.h"
 
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 namespace {
 
 /// The share of a coat's cover, or of a step of its ramp, that interpolating one octave may get wrong.
@@ -145,4 +145,4 @@ std::array<Pass, tier_count> tiered_passes(const Program& program, double spacin
   return passes;
 }
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

@@ -6,7 +6,7 @@
 
 #include "terrain/program.h"
 
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 
 enum class Wanted : std::uint8_t { heights, heights_and_surface };
 
@@ -39,4 +39,4 @@ inline constexpr double tier_tolerance = 0.02;
 /// that interpolates it within the tolerance.
 std::array<Pass, tier_count> tiered_passes(const Program& program, double spacing, Wanted wanted);
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

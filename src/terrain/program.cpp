@@ -5,7 +5,7 @@
 
 #include "noise/random.h"
 
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 namespace {
 
 /// A float octave's rounding is up to a millionth of its amplitude, which this keeps under 0.3 mm.
@@ -141,4 +141,4 @@ Program::Program(const Recipe& recipe)
   }
 }
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

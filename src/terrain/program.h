@@ -6,7 +6,7 @@
 #include "noise/lattice.h"
 #include "terrain/kind.h"
 
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 
 /// Octaves this long or longer are landform: the surface's `slope` is theirs, so that it is the same at every close
 /// range and a pebble does not turn a meadow into a cliff.
@@ -81,4 +81,4 @@ void for_each_term(const std::vector<Mask>& masks, std::initializer_list<const S
 /// For a body whose file has no surface: a ramp over height that varies with latitude and slope.
 std::vector<Coat> default_surface(const Recipe& recipe);
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

@@ -10,7 +10,7 @@
 #include "space/shape.h"
 
 // A body's ground as plain data. docs/world-file.md says what each field does; the world file's reader checks them.
-namespace stillpoint {
+namespace stillpoint::engine {
 
 inline constexpr double max_height = 32000.0;
 inline constexpr int max_layers = 64;
@@ -126,4 +126,4 @@ struct Recipe {
   std::vector<Coat> surface;  ///< Empty for the default.
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

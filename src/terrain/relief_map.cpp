@@ -6,7 +6,7 @@
 #include "space/attitude.h"
 #include "terrain/shading.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 glm::dvec3 sea_color(double depth) {
@@ -53,4 +53,4 @@ void ReliefMap::draw_rows(Sampler& sampler, int first_row, std::span<std::uint8_
   }
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -6,7 +6,7 @@
 #include "space/region.h"
 #include "terrain/sampler.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// A shaded relief map: the surface's colors, lit from the north-west, with the sea colored by depth.
 struct ReliefMap {
@@ -18,4 +18,4 @@ struct ReliefMap {
   void draw_rows(Sampler& sampler, int first_row, std::span<std::uint8_t> rgb) const;
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -7,7 +7,7 @@
 #include "terrain/lane_vector.h"
 #include "terrain/tier.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 using terrain::Block;
 using terrain::Extent;
@@ -162,4 +162,4 @@ void Sampler::sample(const Cell& cell, int steps, Wanted wanted, Grid& grid) {
   }
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -9,7 +9,7 @@
 #include "terrain/plan.h"
 #include "terrain/survey.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// The ground at rows of sites. Neighbors in the grid are neighbors on the ground.
 struct Grid {
@@ -53,4 +53,4 @@ class Sampler {
   std::unique_ptr<Memory> memory_;
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -8,7 +8,7 @@
 #include "terrain/lane_vector.h"
 #include "terrain/paint.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 using Floats = noise::Plane<float>;
@@ -107,4 +107,4 @@ Shading shade(const Ground& ground, const Grid& grid) {
   return shading;
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

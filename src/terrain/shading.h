@@ -5,7 +5,7 @@
 
 #include "terrain/sampler.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 using Texel = glm::vec<4, std::uint8_t>;
 
@@ -29,4 +29,4 @@ struct Shading {
 /// The grid was sampled with its surface.
 Shading shade(const Ground& ground, const Grid& grid);
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -4,7 +4,7 @@
 
 #include "terrain/lane_vector.h"
 
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 namespace {
 
 using noise::nearest_whole;
@@ -91,4 +91,4 @@ void shape(const Stage& stage, Block& block, const Plane& value, Plane& shaped) 
   if (layer.terrace) apply_terrace(*layer.terrace, block, shaped);
 }
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

@@ -4,7 +4,7 @@
 #include "terrain/program.h"
 
 // What all kinds of layer share: masks, warping, and the way from a sum of octaves to an output.
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 
 void add_up(const Sum& sum, const Block& block, Plane& total);
 
@@ -17,4 +17,4 @@ void warp_sites(const Stage& stage, Block& block);
 /// Takes `value` through the input, offset, curve and terraces into `shaped`. Sets `curve_slope` if there is a curve.
 void shape(const Stage& stage, Block& block, const Plane& value, Plane& shaped);
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

@@ -2,7 +2,7 @@
 
 #include "terrain/balls.h"
 
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 namespace {
 
 /// A plane that slopes down from the stone's middle in a random direction.
@@ -47,4 +47,4 @@ Kind stones_kind(const Layer& /*layer*/) {
           .min_samples = 4.0};
 }
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

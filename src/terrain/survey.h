@@ -5,7 +5,7 @@
 
 #include "terrain/program.h"
 
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 
 /// What the layers were seen to do at the samples of one cell.
 struct Survey {
@@ -24,4 +24,4 @@ struct Survey {
   std::vector<Seen> stages;
 };
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

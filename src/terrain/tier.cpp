@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 namespace {
 
 static_assert(tier_ratio == 4);
@@ -105,4 +105,4 @@ void Tier::resume(int stage, Extent finer, int row, int rows, Block& block) {
   kept.widened = true;
 }
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

@@ -5,7 +5,7 @@
 #include "terrain/block.h"
 #include "terrain/plan.h"
 
-namespace stillpoint::terrain {
+namespace stillpoint::engine::terrain {
 
 /// The indices that a square grid covers along each side, counted from a cell's corner in the grid's own steps.
 struct Extent {
@@ -46,4 +46,4 @@ class Tier {
   Extent extent_;
 };
 
-}  // namespace stillpoint::terrain
+}  // namespace stillpoint::engine::terrain

@@ -6,7 +6,7 @@
 
 #include <glm/exponential.hpp>
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 /// Both phase functions are times pi, the sun's irradiance.
@@ -90,4 +90,4 @@ AirTables::AirTables(const Air& air, const LightTables& light, double eye_height
   }
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -2,7 +2,7 @@
 
 #include "view/light_tables.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// The air in front of one eye, in every direction and to every distance: the sky and the aerial perspective alike.
 ///
@@ -26,4 +26,4 @@ struct AirTables {
   std::vector<glm::vec3> optical_depth;  ///< With one column: the sun has no part in it.
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -1,6 +1,6 @@
 #include "view/daylight.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 glm::dvec3 sun_at(const Body& body, WorldTime time) {
   const glm::dvec3 sun = glm::transpose(body.frame.parent_from_body(time)) * glm::dvec3(1.0, 0.0, 0.0);
@@ -20,4 +20,4 @@ glm::dvec3 sun_from_orbit(const Shape& shape, const glm::dvec3& sun, const Posit
   return glm::normalize(sun + shape.up(below.site) * 0.6 * glm::smoothstep(0.1, 1.5, below.height * shape.curvature()));
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

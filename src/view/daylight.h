@@ -3,7 +3,7 @@
 #include "world/world.h"
 
 // Directions toward the sun, in a body's frame.
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// At time 0 the sun is over latitude 0, longitude 0, and at a plane's zenith.
 glm::dvec3 sun_at(const Body& body, WorldTime time);
@@ -14,4 +14,4 @@ glm::dvec3 sun_for(const Shape& shape, const Viewpoint& viewpoint);
 /// A landing's sun, drawn toward the eye the farther out that is: from orbit, a low sun leaves half of the globe dark.
 glm::dvec3 sun_from_orbit(const Shape& shape, const glm::dvec3& sun, const Position& eye);
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

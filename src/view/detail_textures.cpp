@@ -7,7 +7,7 @@
 #include "noise/random.h"
 #include "space/trigonometry.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 constexpr int side = detail_side;
@@ -203,4 +203,4 @@ std::vector<std::vector<Texel>> make_detail(Detail detail) {
   return levels;
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

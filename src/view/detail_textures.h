@@ -5,7 +5,7 @@
 
 #include "terrain/shading.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// Patterns finer than any patch, which repeat. They are for the eye alone, and no part of the ground.
 enum class Detail : std::uint8_t { grain, gravel, blades, cracks, tufts, crowns, waves };
@@ -16,4 +16,4 @@ inline constexpr int detail_side = 512;
 /// across them; each is 128 on average, so that a pattern fades to nothing with distance.
 std::vector<std::vector<Texel>> make_detail(Detail detail);
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

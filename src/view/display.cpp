@@ -1,6 +1,6 @@
 #include "view/display.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 Setting setting_of(const Body& body) {
   const Recipe& recipe = body.ground.recipe();
@@ -21,4 +21,4 @@ DrawList Display::still(const Lens& lens, const glm::dvec3& sun) {
   return {setting_, eye, sun, terrain_.settle(eye)};
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

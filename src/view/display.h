@@ -4,7 +4,7 @@
 #include "view/draw_list.h"
 #include "view/world_transform.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 Setting setting_of(const Body& body);
 
@@ -27,4 +27,4 @@ class Display {
   TerrainLod terrain_;
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -4,7 +4,7 @@
 #include "lod/selection.h"
 #include "world/appearance.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// What a renderer needs to know of a body, besides its patches.
 struct Setting {
@@ -22,4 +22,4 @@ struct DrawList {
   Selection terrain;
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

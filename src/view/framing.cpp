@@ -7,7 +7,7 @@
 #include "space/trigonometry.h"
 #include "terrain/sampler.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 constexpr int headings = 12;
@@ -103,4 +103,4 @@ Viewpoint default_viewpoint(const World& world, std::size_t body) {
   return viewpoint;
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

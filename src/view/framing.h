@@ -2,7 +2,7 @@
 
 #include "world/world.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 inline constexpr double eye_level = 2.0;
 
@@ -15,4 +15,4 @@ Viewpoint scenic_viewpoint(const Body& body);
 /// The body's first viewpoint or, if it has none, a scenic one.
 Viewpoint default_viewpoint(const World& world, std::size_t body);
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -5,7 +5,7 @@
 
 #include <glm/exponential.hpp>
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 constexpr double plane_radius = 5e7;
@@ -149,4 +149,4 @@ LightTables::LightTables(const Air& air) {
   });
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

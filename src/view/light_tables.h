@@ -6,7 +6,7 @@
 
 // The sky as look-up tables, after Hillaire, "A Scalable and Production Ready Sky and Atmosphere Rendering Technique".
 // Light is in units in which a white surface that faces the unfiltered sun has a radiance of 1.
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// An atmosphere around a sphere. Heights are above the datum. A plane's air lies on a very large sphere.
 class Air {
@@ -65,4 +65,4 @@ struct LightTables {
   LightTable scattered;  ///< The mean radiance, over all directions, of light scattered once or more.
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

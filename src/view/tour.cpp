@@ -7,7 +7,7 @@
 #include "space/trigonometry.h"
 #include "view/framing.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 using Altitudes = std::array<double, 5>;
@@ -70,4 +70,4 @@ std::vector<TourStop> plan_tour(const Body& body, const Viewpoint& landing, int 
   return tour;
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

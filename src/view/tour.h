@@ -4,7 +4,7 @@
 
 #include "world/world.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 struct TourStop {
   Viewpoint viewpoint;
@@ -17,4 +17,4 @@ struct TourStop {
 /// along the same descent. A smaller body starts lower, to fill the picture as well.
 std::vector<TourStop> plan_tour(const Body& body, const Viewpoint& landing, int stops);
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

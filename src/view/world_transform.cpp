@@ -1,6 +1,6 @@
 #include "view/world_transform.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 void WorldTransform::center_on(const Shape& shape, const Viewpoint& viewpoint) {
   origin_ = MovingPoint(viewpoint.place.position);
@@ -11,4 +11,4 @@ glm::dvec3 WorldTransform::apply(const Position& position) const {
   return glm::transpose(body_from_eye_) * (position - origin_.position());
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -3,7 +3,7 @@
 #include "lod/eye.h"
 #include "world/world.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// The one transform over all that is displayed (Thorne, "Using a Floating Origin to Improve Fidelity and Performance
 /// of Large, Distributed Virtual Worlds"). The eye is always at 0, looking along -z: to move it is to move the world
@@ -29,4 +29,4 @@ class WorldTransform {
   glm::dmat3 body_from_eye_{1.0};
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -4,7 +4,7 @@
 
 #include "space/vectors.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// Air and haze that thin out exponentially above the datum. The defaults are Earth's on a clear day.
 struct Atmosphere {
@@ -27,4 +27,4 @@ struct Appearance {
   double exposure = 1.0;
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

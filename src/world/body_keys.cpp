@@ -5,7 +5,7 @@
 #include "stillpoint/error.h"
 #include "world/keys.h"
 
-namespace stillpoint::world_file {
+namespace stillpoint::engine::world_file {
 namespace {
 
 constexpr std::size_t max_coats = 64;
@@ -116,4 +116,4 @@ Body read_body(const Value& value, const World& so_far, Simd simd) {
   return body;
 }
 
-}  // namespace stillpoint::world_file
+}  // namespace stillpoint::engine::world_file

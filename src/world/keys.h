@@ -4,7 +4,7 @@
 #include "world/world.h"
 
 // The readers of a world file's parts. docs/world-file.md lists the keys.
-namespace stillpoint::world_file {
+namespace stillpoint::engine::world_file {
 
 inline constexpr Limits height_limits{-max_height, max_height};
 inline constexpr Limits share_limits{0.0, 1.0};
@@ -27,4 +27,4 @@ Body read_body(const Value& value, const World& so_far, Simd simd);
 /// The index of the body that a value names.
 std::size_t read_body_name(const Value& value, const World& world);
 
-}  // namespace stillpoint::world_file
+}  // namespace stillpoint::engine::world_file

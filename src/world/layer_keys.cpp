@@ -4,7 +4,7 @@
 
 #include "world/keys.h"
 
-namespace stillpoint::world_file {
+namespace stillpoint::engine::world_file {
 namespace {
 
 constexpr Limits wavelength_limits{min_wavelength, 1e9};
@@ -159,4 +159,4 @@ Layer read_layer(const Value& value, const Recipe& so_far) {
   return layer;
 }
 
-}  // namespace stillpoint::world_file
+}  // namespace stillpoint::engine::world_file

@@ -7,7 +7,7 @@
 
 #include "stillpoint/error.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 constexpr std::array<std::string_view, preset_names.size()> texts{
@@ -41,4 +41,4 @@ std::string reseeded_preset(std::string_view name, std::int64_t seed) {
   return text.substr(0, text.find("\n[[viewpoint]]"));
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

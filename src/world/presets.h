@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 inline constexpr std::array<std::string_view, 4> preset_names{"earthlike", "moon", "desert", "flat"};
 
@@ -16,4 +16,4 @@ std::string_view preset_text(std::string_view name);
 /// With the preset's own seed it is the preset.
 std::string reseeded_preset(std::string_view name, std::int64_t seed);
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

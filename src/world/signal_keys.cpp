@@ -4,7 +4,7 @@
 
 #include "world/keys.h"
 
-namespace stillpoint::world_file {
+namespace stillpoint::engine::world_file {
 namespace {
 
 /// In the order of `Signal::Source`.
@@ -72,4 +72,4 @@ std::vector<Mask> read_masks(const Table& table, const std::vector<Layer>& earli
   return masks;
 }
 
-}  // namespace stillpoint::world_file
+}  // namespace stillpoint::engine::world_file

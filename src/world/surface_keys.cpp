@@ -4,7 +4,7 @@
 
 #include "world/keys.h"
 
-namespace stillpoint::world_file {
+namespace stillpoint::engine::world_file {
 
 glm::vec3 read_color(const Value& value) {
   const std::string text = value.text();
@@ -41,4 +41,4 @@ Coat read_coat(const Value& value, const std::vector<Layer>& layers) {
   return coat;
 }
 
-}  // namespace stillpoint::world_file
+}  // namespace stillpoint::engine::world_file

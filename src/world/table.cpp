@@ -8,7 +8,7 @@
 
 #include "stillpoint/error.h"
 
-namespace stillpoint::world_file {
+namespace stillpoint::engine::world_file {
 namespace {
 
 std::string_view type_name(const toml::node& node) {
@@ -159,4 +159,4 @@ std::vector<Value> Table::tables(std::string_view key, std::size_t limit) const 
   return values;
 }
 
-}  // namespace stillpoint::world_file
+}  // namespace stillpoint::engine::world_file

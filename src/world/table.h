@@ -9,7 +9,7 @@
 
 #include <toml++/toml.h>
 
-namespace stillpoint::world_file {
+namespace stillpoint::engine::world_file {
 
 /// The numbers that a key may have.
 struct Limits {
@@ -68,4 +68,4 @@ class Table {
 /// The candidate that the fewest edits turn `word` into.
 std::string_view nearest_word(std::string_view word, std::span<const std::string_view> candidates);
 
-}  // namespace stillpoint::world_file
+}  // namespace stillpoint::engine::world_file

@@ -3,7 +3,7 @@
 #include "assets/text_input.h"
 #include "world/keys.h"
 
-namespace stillpoint::world_file {
+namespace stillpoint::engine::world_file {
 namespace {
 
 constexpr std::size_t max_bytes = std::size_t{64} << 20;
@@ -87,4 +87,4 @@ toml::table parse_toml(std::istream& stream, const std::string& name) {
   }
 }
 
-}  // namespace stillpoint::world_file
+}  // namespace stillpoint::engine::world_file

@@ -8,7 +8,7 @@
 #include "noise/random.h"
 #include "stillpoint/error.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 template <class Named>
@@ -62,4 +62,4 @@ std::uint64_t World::ground_hash() const {
   return digest.value();
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -10,7 +10,7 @@
 #include "world/appearance.h"
 
 // The object system: what there is, at its true position. It knows of no eye and no picture.
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// What an altitude is measured from. The surface is the ground, or the sea where that is higher.
 enum class Above : std::uint8_t { surface, sea, datum };
@@ -69,4 +69,4 @@ struct World {
   [[nodiscard]] std::uint64_t ground_hash() const;
 };
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -10,7 +10,7 @@
 #include "world/keys.h"
 #include "world/presets.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 namespace {
 
 using world_file::Table;
@@ -108,4 +108,4 @@ World open_world(const std::string& file_or_preset, Simd simd) {
   return read_world(stream, file_or_preset, simd);
 }
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

@@ -5,7 +5,7 @@
 
 #include "world/world.h"
 
-namespace stillpoint {
+namespace stillpoint::engine {
 
 /// Reads a world file's text. Whatever is wrong throws an `Error` with `name`, the line and the mend.
 World read_world(std::istream& stream, const std::string& name, Simd simd = available_simd().back());
@@ -13,4 +13,4 @@ World read_world(std::istream& stream, const std::string& name, Simd simd = avai
 /// Opens a world file or, where there is no such file, the preset of that name.
 World open_world(const std::string& file_or_preset, Simd simd = available_simd().back());
 
-}  // namespace stillpoint
+}  // namespace stillpoint::engine

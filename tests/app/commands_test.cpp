@@ -6,7 +6,7 @@
 #include "support/topology.h"
 #include "support/worlds.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 namespace {
 
 using testing::AllOf;
@@ -161,4 +161,4 @@ TEST_F(Commands, TheInstalledProgramWorksByItself) {
 }
 
 }  // namespace
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

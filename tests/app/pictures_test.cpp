@@ -8,7 +8,7 @@
 #include "assets/picture.h"
 #include "support/worlds.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 namespace {
 
 using testing::HasSubstr;
@@ -116,4 +116,4 @@ TEST_F(PictureCommands, WithNoOpenGlTheMessageSaysWhatToInstall) {
 }
 
 }  // namespace
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

@@ -7,7 +7,7 @@
 
 #include "support/folder.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 
 /// Runs the real program in an empty folder.
 struct ProgramTest : testing::Test {
@@ -29,4 +29,4 @@ struct ProgramTest : testing::Test {
   std::string err;
 };
 
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

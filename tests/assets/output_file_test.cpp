@@ -3,7 +3,7 @@
 #include "support/errors.h"
 #include "support/folder.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 namespace {
 
 TEST(OutputFile, AppearsWholeOrNotAtAll) {
@@ -40,4 +40,4 @@ TEST(OutputFile, SaysWhyItCannotWrite) {
 }
 
 }  // namespace
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

@@ -7,7 +7,7 @@
 #include "support/encodings.h"
 #include "support/errors.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 namespace {
 
 /// On a body with no layers.
@@ -115,4 +115,4 @@ TEST(PointList, DamagedFilesGiveAResultOrAnErrorWithALine) {
 }
 
 }  // namespace
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

@@ -5,7 +5,7 @@
 #include "lod/skyline.h"
 #include "support/worlds.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 namespace {
 
 Position random_point(const Shape& shape, const Cell& cell, const Range& heights, Random& random) {
@@ -89,4 +89,4 @@ TEST(Skyline, HidesWhatIsBehindARidgeAndNotWhatRisesOverIt) {
 }
 
 }  // namespace
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

@@ -5,7 +5,7 @@
 #include "support/executors.h"
 #include "support/worlds.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 namespace {
 
 struct PatchCacheTest : testing::Test {
@@ -62,4 +62,4 @@ TEST_F(PatchCacheTest, RefusesTheLeastNeededOfMoreThanFits) {
 }
 
 }  // namespace
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

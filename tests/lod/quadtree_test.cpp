@@ -8,7 +8,7 @@
 #include "lod/distance_rule.h"
 #include "noise/random.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 namespace {
 
 /// Feeds the selector the distances that P-152 lists, by its numbers: the root is 0, its children 1 to 4, and theirs
@@ -131,4 +131,4 @@ TEST(Quadtree, NeighborsDifferByOneLevelAtMostWhileItChanges) {
 }
 
 }  // namespace
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

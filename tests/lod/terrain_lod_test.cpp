@@ -9,7 +9,7 @@
 #include "support/topology.h"
 #include "support/worlds.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 namespace {
 
 void expect_watertight(const Shape& shape, const Selection& selection) {
@@ -200,4 +200,4 @@ TEST(TerrainLod, ASmallBudgetCoarsensTheWholeViewAndIsKept) {
 }
 
 }  // namespace
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

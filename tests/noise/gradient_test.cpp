@@ -6,7 +6,7 @@
 #include "noise/stripes.h"
 #include "support/errors.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 namespace {
 
 using namespace noise;
@@ -123,4 +123,4 @@ TEST(Simd, ANameThatCannotRunListsTheChoices) {
 }
 
 }  // namespace
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

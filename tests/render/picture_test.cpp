@@ -1,6 +1,6 @@
 #include "render/scenes.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 namespace {
 
 using Pictures = RenderTest;
@@ -123,4 +123,4 @@ TEST_F(Pictures, AnyEyeGivesAPicture) {
 }
 
 }  // namespace
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

@@ -2,7 +2,7 @@
 
 #include "render/scenes.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 namespace {
 
 using Precision = RenderTest;
@@ -110,4 +110,4 @@ TEST_F(Precision, StraightDownFromTwoMetersTheDepthIsTwoMeters) {
 }
 
 }  // namespace
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

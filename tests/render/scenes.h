@@ -8,7 +8,7 @@
 #include "support/worlds.h"
 #include "view/display.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 
 struct RenderTest : testing::Test {
   DrawList still(const Body& body, const Eye& eye, const LodOptions& options = {}) {
@@ -40,4 +40,4 @@ inline glm::dvec3 ray_through(const Eye& eye, double x, double y) {
          glm::dvec3(glm::dvec2(x - lens.width / 2.0, lens.height / 2.0 - y) / lens.focal_length(), -1);
 }
 
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

@@ -3,7 +3,7 @@
 #include "render/scenes.h"
 #include "support/executors.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 namespace {
 
 using Terrain = RenderTest;
@@ -100,4 +100,4 @@ TEST_F(Terrain, ACubesEdgeShowsNoLine) {
 }
 
 }  // namespace
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

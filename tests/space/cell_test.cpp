@@ -5,7 +5,7 @@
 #include "noise/random.h"
 #include "space/shape.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 namespace {
 
 std::set<Position> corners(const Shape& shape, const Cell& cell) {
@@ -54,4 +54,4 @@ TEST(Cell, IdsAreThoseOfS2) {
 }
 
 }  // namespace
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

@@ -6,7 +6,7 @@
 #include "space/frame.h"
 #include "support/errors.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 namespace {
 
 template <class T>
@@ -61,4 +61,4 @@ TEST(Attitude, FollowsTheConventions) {
 }
 
 }  // namespace
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

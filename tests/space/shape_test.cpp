@@ -7,7 +7,7 @@
 #include "space/trigonometry.h"
 #include "support/errors.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 namespace {
 
 TEST(Trigonometry, AgreesWithTheCLibrary) {
@@ -85,4 +85,4 @@ TEST(Region, CrossesTheAntimeridianAndCoversAPole) {
 }
 
 }  // namespace
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 
 inline std::string replaced(std::string text, const std::string& old, const std::string& replacement) {
   for (std::size_t at = text.find(old); at != std::string::npos; at = text.find(old, at + replacement.size())) {
@@ -41,4 +41,4 @@ inline std::vector<std::string> saved_forms(const std::string& text) {
           bytes_of(U"\uFEFF" + wider, true)};
 }
 
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

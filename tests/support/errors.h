@@ -6,7 +6,7 @@
 
 #include "stillpoint/error.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 
 using testing::AllOf;
 using testing::HasSubstr;
@@ -22,4 +22,4 @@ std::string error_of(const Call& call) {
   return "(no error)";
 }
 
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

@@ -5,7 +5,7 @@
 #include "lod/thread_pool.h"
 #include "noise/random.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 
 /// Runs tasks only when told to, in a random order.
 class ManualExecutor : public Executor {
@@ -26,4 +26,4 @@ class ManualExecutor : public Executor {
   Random random_{1};
 };
 
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

@@ -6,7 +6,7 @@
 #include <sstream>
 #include <string>
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 
 /// An empty folder that is removed afterward.
 class Folder {
@@ -37,4 +37,4 @@ class Folder {
       std::filesystem::temp_directory_path() / ("stillpoint-" + std::to_string(std::random_device()()));
 };
 
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 
 struct Topology {
   std::int64_t euler = 0;       ///< V - E + F: 2 for a globe, and 1 for a sheet.
@@ -30,4 +30,4 @@ inline Topology topology_of(std::size_t vertices, const std::vector<std::uint32_
   return topology;
 }
 
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

@@ -9,7 +9,7 @@
 #include "world/presets.h"
 #include "world/world_file.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 
 inline World world_from(const std::string& text, Simd simd = available_simd().back()) {
   std::istringstream stream(text);
@@ -66,4 +66,4 @@ inline Eye random_eye(const Body& body, Random& random) {
                 {random.between(0, 360), random.between(-90, altitude > 1e5 ? -70 : 0), random.between(-30, 30)});
 }
 
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

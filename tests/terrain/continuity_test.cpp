@@ -7,7 +7,7 @@
 #include "support/worlds.h"
 #include "terrain/patch.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 namespace {
 
 /// The changes of height along a straight walk that has `middle` half way.
@@ -133,4 +133,4 @@ TEST(Continuity, BothFacesOfEveryCubeEdgeAndCornerAgreeInHeightAndShading) {
 }
 
 }  // namespace
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

@@ -6,7 +6,7 @@
 #include "support/worlds.h"
 #include "terrain/sampler.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 namespace {
 
 constexpr int side = 200;
@@ -195,4 +195,4 @@ TEST(Surface, ARampBlendsItsColors) {
 }
 
 }  // namespace
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

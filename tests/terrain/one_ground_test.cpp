@@ -9,7 +9,7 @@
 #include "support/worlds.h"
 #include "terrain/patch.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 namespace {
 
 /// From coordinates, so that the trigonometry is under the hash too.
@@ -126,4 +126,4 @@ TEST(OneGround, TheGroundHashFollowsTheGroundAndNotItsLooks) {
 }
 
 }  // namespace
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

@@ -6,7 +6,7 @@
 
 #include "support/worlds.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 namespace {
 
 /// Calls `check(ground, cell)` for cells of every level: at random places, and at the preset's viewpoints.
@@ -118,4 +118,4 @@ TEST(Patch, OctavesComeInAsPatchesGetFinerDownToCentimeters) {
 }
 
 }  // namespace
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

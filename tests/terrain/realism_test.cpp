@@ -8,7 +8,7 @@
 #include "support/worlds.h"
 #include "terrain/sampler.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 namespace {
 
 /// SRTM's three seconds of latitude.
@@ -87,4 +87,4 @@ TEST(Realism, EarthlikeHasOceansShelvesPlainsAndEveryKindOfSurface) {
 }
 
 }  // namespace
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

@@ -8,7 +8,7 @@
 #include "view/framing.h"
 #include "view/tour.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 namespace {
 
 TEST(WorldTransform, AViewpointComesToTheOriginAndTheWorldMovesTheOtherWay) {
@@ -91,4 +91,4 @@ TEST(Sky, ClearAirDimsTheSunAsItsColumnSaysAndScattersItBlue) {
 }
 
 }  // namespace
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test

@@ -2,7 +2,7 @@
 #include "support/errors.h"
 #include "support/worlds.h"
 
-namespace stillpoint::test {
+namespace stillpoint::engine::test {
 namespace {
 
 std::string error_in(const std::string& text) {
@@ -136,4 +136,4 @@ TEST(Presets, EachHasViewpointsAboveTheSurfaceAndTakesAnotherSeed) {
 }
 
 }  // namespace
-}  // namespace stillpoint::test
+}  // namespace stillpoint::engine::test
