@@ -2,12 +2,20 @@
 
 #include <stdexcept>
 
+#include "stillpoint/export.h"
+
 namespace stillpoint {
 
 /// Bad input. The message names the cause, the place and the mend.
-class Error : public std::runtime_error {
+class STILLPOINT_CLASS Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+};
+
+/// An id or a name that the world does not have, or no longer has.
+class STILLPOINT_CLASS NotFound : public Error {
+ public:
+  using Error::Error;
 };
 
 }  // namespace stillpoint

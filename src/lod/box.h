@@ -1,7 +1,7 @@
 #pragma once
 
 #include "space/shape.h"
-#include "terrain/kind.h"
+#include "terrain/range.h"
 
 namespace stillpoint::engine {
 

@@ -18,8 +18,6 @@ std::size_t bytes_of(const Patch& patch) {
 }  // namespace
 
 struct PatchCache::Workshop {
-  explicit Workshop(Ground source) : ground(std::move(source)) {}
-
   /// One task: makes whichever patch is most needed by now.
   void work() {
     std::unique_lock lock(mutex);
@@ -29,18 +27,12 @@ struct PatchCache::Workshop {
     queue.pop_back();
     started.emplace(job.cell, job.with_tile);
     ++running;
-    std::unique_ptr<PatchBuilder> builder;
-    if (!builders.empty()) {
-      builder = std::move(builders.back());
-      builders.pop_back();
-    }
     lock.unlock();
     try {
-      if (!builder) builder = std::make_unique<PatchBuilder>(ground);
-      if (!job.patch.mesh) job.patch.mesh = std::make_shared<PatchMesh>(builder->mesh(job.cell));
-      if (job.with_tile) job.patch.tile = std::make_shared<PatchTile>(builder->tile(*job.patch.mesh));
+      PatchBuilder builder(*job.ground);
+      if (!job.patch.mesh) job.patch.mesh = std::make_shared<PatchMesh>(builder.mesh(job.cell));
+      if (job.with_tile) job.patch.tile = std::make_shared<PatchTile>(builder.tile(*job.patch.mesh));
       lock.lock();
-      builders.push_back(std::move(builder));
       finished.push_back(std::move(job));
     } catch (...) {
       if (!lock.owns_lock()) lock.lock();
@@ -49,20 +41,22 @@ struct PatchCache::Workshop {
     if (--running == 0 && queue.empty()) idle.notify_all();
   }
 
-  const Ground ground;
   std::mutex mutex;
   std::condition_variable idle;
   std::vector<Job> queue;                            ///< The most needed last.
   std::unordered_map<Cell, bool, CellHash> started;  ///< And not yet taken in; whether with a tile.
   std::vector<Job> finished;
-  std::vector<std::unique_ptr<PatchBuilder>> builders;
   std::exception_ptr failure;
   std::size_t posted = 0;
   int running = 0;
 };
 
 PatchCache::PatchCache(const Ground& ground, Executor& executor, std::size_t budget)
-    : workshop_(std::make_shared<Workshop>(ground)), executor_(executor), budget_(budget) {
+    : workshop_(std::make_shared<Workshop>()),
+      executor_(executor),
+      shown_(std::make_shared<Ground>(ground)),
+      coming_(shown_),
+      budget_(budget) {
   PatchBuilder builder(ground);
   for (int face = 0; face < ground.shape().faces(); ++face) {
     const auto mesh = std::make_shared<const PatchMesh>(builder.mesh(Cell{face}));
@@ -77,17 +71,54 @@ PatchCache::~PatchCache() {
 
 void PatchCache::store(const Cell& cell, const Patch& patch) {
   Entry& entry = entries_[cell];
-  bytes_ += bytes_of(patch) - bytes_of(entry.patch);
-  entry = {patch, frame_};
+  Patch& kept = entry.stale ? entry.fresh : entry.patch;
+  bytes_ += bytes_of(patch) - bytes_of(kept);
+  kept = patch;
+  entry.last_frame = frame_;
+}
+
+void PatchCache::follow(const Ground& ground) { waiting_ = ground; }
+
+bool PatchCache::is_touched(const Cell& cell) const {
+  if (changed_.empty()) return false;
+  const auto area = terrain::Area::around(shown_->shape(), cell);
+  return std::ranges::any_of(changed_, [&](const auto& piece) { return area.meets(*piece); });
+}
+
+void PatchCache::begin_change() {
+  if (!waiting_ || coming_ != shown_) return;
+  changed_ = waiting_->edits().differences(shown_->edits());
+  if (!changed_.empty()) {
+    coming_ = std::make_shared<Ground>(std::move(*waiting_));
+    for (auto& [cell, entry] : entries_) entry.stale = is_touched(cell);
+  }
+  waiting_.reset();
+}
+
+void PatchCache::finish_change() {
+  const auto replaced = [](const Entry& entry) { return entry.fresh.mesh && (entry.fresh.tile || !entry.patch.tile); };
+  for (const auto& [cell, entry] : entries_) {
+    if (entry.stale && (entry.last_frame == frame_ || cell.level == 0) && !replaced(entry)) return;
+  }
+  for (auto& [cell, entry] : entries_) {
+    if (!std::exchange(entry.stale, false)) continue;
+    bytes_ -= bytes_of(entry.patch);
+    entry.patch = std::exchange(entry.fresh, {});
+  }
+  std::erase_if(entries_, [](const auto& entry) { return !entry.second.patch.mesh; });
+  shown_ = coming_;
+  changed_.clear();
 }
 
 void PatchCache::begin_frame() {
   const std::scoped_lock lock(workshop_->mutex);
   if (workshop_->failure) std::rethrow_exception(workshop_->failure);
   for (const Job& job : std::exchange(workshop_->finished, {})) {
-    store(job.cell, job.patch);
+    if (job.ground == coming_) store(job.cell, job.patch);
     workshop_->started.erase(job.cell);
   }
+  begin_change();
+  if (coming_ != shown_) finish_change();
   ++frame_;
   frame_bytes_ = 0;
 }
@@ -97,14 +128,16 @@ Patch PatchCache::find(const Cell& cell) {
   if (found == entries_.end()) return {};
   Entry& entry = found->second;
   if (std::exchange(entry.last_frame, frame_) != frame_) frame_bytes_ += bytes_of(entry.patch);
+  if (entry.stale && !entry.fresh.mesh) requests_[cell] = {cell, {}, entry.patch.tile != nullptr, HUGE_VAL, coming_};
   return entry.patch;
 }
 
 void PatchCache::request(const Cell& cell, bool with_tile, double priority) {
   const Patch patch = find(cell);
   if (patch.mesh && (patch.tile || !with_tile)) return;
+  if (is_touched(cell)) return;
   Job& job = requests_[cell];
-  job = {cell, patch, job.with_tile || with_tile, std::max(job.priority, priority)};
+  job = {cell, patch, job.with_tile || with_tile, std::max(job.priority, priority), coming_};
 }
 
 void PatchCache::evict_down_to(std::size_t bytes) {
@@ -115,7 +148,8 @@ void PatchCache::evict_down_to(std::size_t bytes) {
   }
   std::sort(idle.begin(), idle.end());
   for (auto oldest = idle.begin(); oldest != idle.end() && bytes_ > bytes; ++oldest) {
-    bytes_ -= bytes_of(entries_.extract(oldest->second).mapped().patch);
+    const auto node = entries_.extract(oldest->second);
+    bytes_ -= bytes_of(node.mapped().patch) + bytes_of(node.mapped().fresh);
   }
 }
 
@@ -126,7 +160,7 @@ void PatchCache::end_frame() {
   std::sort(jobs.begin(), jobs.end(), [](const Job& a, const Job& b) {
     return a.priority != b.priority ? a.priority > b.priority : a.cell < b.cell;
   });
-  missing_ = static_cast<int>(jobs.size());
+  missing_ = static_cast<int>(jobs.size()) + (changing() ? 1 : 0);
 
   std::size_t coming = 0;
   std::size_t refused = 0;
@@ -139,8 +173,10 @@ void PatchCache::end_frame() {
     for (Job& job : jobs) {
       if (workshop.started.contains(job.cell)) continue;
       const std::size_t cost = (job.patch.mesh ? 0 : mesh_bytes) + (job.with_tile ? max_tile_bytes : 0);
-      const bool fits = refused == 0 && frame_bytes_ + coming + cost <= budget_;
-      (fits ? coming : refused) += cost;
+      // A replacement frees as much as it takes, and a change cannot end without it.
+      const bool replaces = job.priority == HUGE_VAL;
+      const bool fits = replaces || (refused == 0 && frame_bytes_ + coming + cost <= budget_);
+      if (!replaces) (fits ? coming : refused) += cost;
       if (fits) workshop.queue.push_back(std::move(job));
     }
     std::reverse(workshop.queue.begin(), workshop.queue.end());

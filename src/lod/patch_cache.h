@@ -22,6 +22,13 @@ class PatchCache {
   PatchCache(const PatchCache&) = delete;
   PatchCache& operator=(const PatchCache&) = delete;
 
+  /// Goes over to the same ground with other edits, and makes again only the patches that those touch. The old ones
+  /// stay until all of them that are in use can change in one frame: a mix of old and new would have cracks.
+  void follow(const Ground& ground);
+  [[nodiscard]] bool changing() const { return coming_ != shown_ || waiting_; }
+  /// The one that the patches are of.
+  [[nodiscard]] const Ground& ground() const { return *shown_; }
+
   /// Takes in what has been made since the last frame.
   void begin_frame();
   /// Keeps the patch through this frame.
@@ -44,20 +51,30 @@ class PatchCache {
   struct Entry {
     Patch patch;
     std::uint64_t last_frame = 0;
+    bool stale = false;  ///< Of the ground that is on its way out.
+    Patch fresh;         ///< What will replace it.
   };
   struct Job {
     Cell cell;
     Patch patch;  ///< What there is so far.
     bool with_tile = false;
     double priority = 0.0;
+    std::shared_ptr<const Ground> ground;
   };
   struct Workshop;
 
   void store(const Cell& cell, const Patch& patch);
+  [[nodiscard]] bool is_touched(const Cell& cell) const;
+  void begin_change();
+  void finish_change();
   void evict_down_to(std::size_t bytes);
 
   std::shared_ptr<Workshop> workshop_;  ///< Shared with the tasks, which may outlive the cache.
   Executor& executor_;
+  std::shared_ptr<const Ground> shown_;
+  std::shared_ptr<const Ground> coming_;  ///< The same, but during a change.
+  std::optional<Ground> waiting_;         ///< A change is never restarted, or a stream of edits would starve it.
+  terrain::Pieces changed_;
   std::unordered_map<Cell, Entry, CellHash> entries_;
   std::unordered_map<Cell, Job, CellHash> requests_;
   std::size_t budget_;

@@ -54,10 +54,10 @@ class TerrainLod::Frame : public Refiner {
  public:
   Frame(TerrainLod& lod, const Eye& eye, bool moving)
       : lod_(lod),
-        shape_(lod.ground_.shape()),
+        shape_(lod.shape_),
         eye_(eye),
         frustum_(eye),
-        horizon_(shape_, lod.ground_.height_bounds().low, eye.position),
+        horizon_(shape_, lod.cache_.ground().height_bounds().low, eye.position),
         rule_(distance_rule(shape_, lod.options_.view_distance)),
         focal_length_(eye.lens.focal_length()),
         finest_level_(finest_level(shape_)),
@@ -136,7 +136,7 @@ class TerrainLod::Frame : public Refiner {
     if (const auto known = nodes_.find(cell); known != nodes_.end()) return known->second;
     Node node{.patch = lod_.cache_.find(cell)};
     if (cell.level == 0) {
-      node.bounds = lod_.ground_.height_bounds();
+      node.bounds = lod_.cache_.ground().height_bounds();
     } else {
       const Node& parent = look_at(cell.parent());
       node.bounds = parent.patch.tile ? parent.patch.tile->bounds[cell.quadrant()] : parent.bounds;
@@ -160,7 +160,7 @@ class TerrainLod::Frame : public Refiner {
     double pixels = node.patch.tile->error * focal_length_ / node.distance;
     if (node.distance < underfoot) pixels = std::max(pixels, node.patch.tile->vertical_error / underfoot_error);
     if (options.for_picture &&
-        node.patch.mesh->sampled.high > lod_.ground_.recipe().sea_level.value_or(-HUGE_VAL) - opaque_depth) {
+        node.patch.mesh->sampled.high > lod_.cache_.ground().recipe().sea_level.value_or(-HUGE_VAL) - opaque_depth) {
       // Ground seen at a slant may have longer texels: it has few rows of pixels to show them on.
       const double above = std::abs(glm::dot(eye_.position - node.box.center, node.box.axes[2]));
       const double slant =
@@ -193,7 +193,10 @@ class TerrainLod::Frame : public Refiner {
 };
 
 TerrainLod::TerrainLod(const Ground& ground, Executor& executor, const LodOptions& options)
-    : ground_(ground), options_(options), cache_(ground, executor, options.memory_budget), tree_(ground.shape()) {}
+    : shape_(ground.shape()),
+      options_(options),
+      cache_(ground, executor, options.memory_budget),
+      tree_(ground.shape()) {}
 
 Selection TerrainLod::step(const Eye& eye, double morph_step, bool moving) {
   cache_.begin_frame();
@@ -211,7 +214,7 @@ Selection TerrainLod::update(const Eye& eye, double seconds) {
   // A still's tree has no meshes out of view. The cache rebuilds it at once, as far as it has them.
   const bool after_still = std::exchange(still_, false);
   skyline_.reset();
-  if (after_still) tree_ = Quadtree(ground_.shape());
+  if (after_still) tree_ = Quadtree(shape_);
   Selection selection = step(eye, after_still ? 1.0 : morph_step, true);
   // Over the budget, all of the view gets coarser alike, rather than whichever part came last.
   if (cache_.pressure() > 1.0) relaxed_ = std::min(relaxed_ * (1.0 + 0.2 * morph_step), max_relaxed);
@@ -220,10 +223,17 @@ Selection TerrainLod::update(const Eye& eye, double seconds) {
 }
 
 Selection TerrainLod::settle(const Eye& eye) {
-  tree_ = Quadtree(ground_.shape());
-  relaxed_ = least_relaxed(ground_.shape(), options_);
+  // With nothing in use but the roots, a change of the ground is soon over.
+  while (cache_.changing()) {
+    cache_.begin_frame();
+    for (int face = 0; face < shape_.faces(); ++face) cache_.find(Cell{face});
+    cache_.end_frame();
+    cache_.wait();
+  }
+  tree_ = Quadtree(shape_);
+  relaxed_ = least_relaxed(shape_, options_);
   still_ = true;
-  if (options_.for_picture) skyline_.emplace(ground_, eye);
+  if (options_.for_picture) skyline_.emplace(cache_.ground(), eye);
   for (;;) {
     Selection selection = step(eye, 1.0, false);
     if (selection.settled || relaxed_ >= max_relaxed) return selection;

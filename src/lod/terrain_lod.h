@@ -30,6 +30,9 @@ class TerrainLod {
  public:
   TerrainLod(const Ground& ground, Executor& executor, const LodOptions& options = {});
 
+  /// The frames to come show the same ground with other edits, as soon as all the patches that those touch are made.
+  void follow(const Ground& ground) { cache_.follow(ground); }
+
   /// One frame, `seconds` after the last. It never waits: a parent is drawn until its children are made.
   Selection update(const Eye& eye, double seconds);
 
@@ -43,7 +46,7 @@ class TerrainLod {
 
   Selection step(const Eye& eye, double morph_step, bool moving);
 
-  Ground ground_;
+  Shape shape_;
   LodOptions options_;
   PatchCache cache_;
   Quadtree tree_;

@@ -1,2 +1,3 @@
-stillpoint_module(space attitude.cpp cell.cpp frame.cpp position.cpp region.cpp shape.cpp trigonometry.cpp)
+stillpoint_module(space
+  attitude.cpp cell.cpp checks.cpp convex.cpp frame.cpp orbit.cpp position.cpp region.cpp rotation.cpp shape.cpp trigonometry.cpp)
 target_link_libraries(stillpoint_space PUBLIC glm::glm fmt::fmt)

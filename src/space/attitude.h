@@ -17,4 +17,8 @@ glm::dvec3 local_direction(double azimuth, double elevation);
 /// Turns an eye's axes (x right, y up, looking along -z) into east, north, up.
 glm::dmat3 local_from_eye(const Attitude& attitude);
 
+/// The same for an object's axes: x right, y forward, z up.
+glm::dmat3 local_from_object(const Attitude& attitude);
+Attitude attitude_of(const glm::dmat3& local_from_object);
+
 }  // namespace stillpoint::engine

@@ -1,33 +1,52 @@
 #include "space/frame.h"
 
-#include <cmath>
-
-#include <fmt/core.h>
-
 #include "space/trigonometry.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine {
+namespace {
 
-WorldTime world_time(double seconds) {
-  if (!(std::abs(seconds) <= max_seconds)) {
-    throw Error(fmt::format("the time {} s is out of range: keep it within 3.2e12 s (100,000 years)", seconds));
-  }
-  return WorldTime(std::llround(seconds * 1e6));
+Motion turned(const glm::dmat3& turn, const Motion& motion) {
+  return {Position{} + turn * (motion.position - Position{}), glm::normalize(glm::quat_cast(turn) * motion.rotation),
+          turn * motion.velocity, turn * motion.spin};
 }
 
-glm::dmat3 BodyFrame::parent_from_body(WorldTime time) const {
-  if (day == WorldTime::zero()) return glm::dmat3(1.0);
-  const SinCos turn = sin_cos(360.0 * static_cast<double>((time % day).count()) / static_cast<double>(day.count()));
-  return {{turn.cos, turn.sin, 0.0}, {-turn.sin, turn.cos, 0.0}, {0.0, 0.0, 1.0}};
+/// As seen from a frame that turns the other way.
+Motion carried(const glm::dvec3& spin, Motion motion) {
+  motion.velocity += glm::cross(spin, motion.position - Position{});
+  motion.spin += spin;
+  return motion;
 }
 
-Position BodyFrame::to_parent(const Position& in_body, WorldTime time) const {
-  return origin + parent_from_body(time) * (in_body - Position{});
+}  // namespace
+
+glm::dvec3 BodyFrame::spin() const { return {0.0, 0.0, day == WorldTime::zero() ? 0.0 : 2.0 * pi / seconds_of(day)}; }
+
+glm::dmat3 BodyFrame::inertial_from_spinning(WorldTime time) const {
+  return about_x(tilt) * about_z(day == WorldTime::zero() ? 0.0 : phase_of(time, day));
 }
 
-Position BodyFrame::to_body(const Position& in_parent, WorldTime time) const {
-  return Position{} + glm::transpose(parent_from_body(time)) * (in_parent - origin);
+Motion BodyFrame::to_inertial(const Motion& motion, WorldTime time) const {
+  return turned(inertial_from_spinning(time), carried(spin(), motion));
+}
+
+Motion BodyFrame::to_spinning(const Motion& motion, WorldTime time) const {
+  return carried(-spin(), turned(glm::transpose(inertial_from_spinning(time)), motion));
+}
+
+Motion BodyFrame::center(WorldTime time) const {
+  if (!orbit) return {origin};
+  const Orbit::State state = orbit->at(time);
+  return {.position = Position{} + state.offset, .velocity = state.velocity};
+}
+
+Motion BodyFrame::to_parent(const Motion& motion, WorldTime time) const {
+  const Motion own = center(time);
+  return {placed_at(own.position, motion.position), motion.rotation, motion.velocity + own.velocity, motion.spin};
+}
+
+Motion BodyFrame::from_parent(const Motion& motion, WorldTime time) const {
+  const Motion own = center(time);
+  return {relative_to(own.position, motion.position), motion.rotation, motion.velocity - own.velocity, motion.spin};
 }
 
 }  // namespace stillpoint::engine

@@ -91,7 +91,7 @@ Site Shape::moved(const Site& from, const glm::dvec3& offset) const {
   return {from.at * angle.cos + turn * (angle.sin * radius_ / arc)};
 }
 
-Position Shape::position(const Location& location) const {
+glm::dvec3 Shape::point(const Location& location) const {
   const glm::dvec3 normal = up(location.site);
   glm::dvec3 datum = location.site.at;
   if (kind_ == Kind::wgs84) {
@@ -99,11 +99,10 @@ Position Shape::position(const Location& location) const {
     const double stretch = 1.0 / length_of(normal.x, normal.y, normal.z * ratio);
     datum = glm::dvec3(datum.x, datum.y, datum.z * ratio * ratio) * stretch;
   }
-  return Position{} + (datum + normal * location.height);
+  return datum + normal * location.height;
 }
 
-Location Shape::locate(const Position& position) const {
-  const glm::dvec3 point = position - Position{};
+Location Shape::locate(const glm::dvec3& point) const {
   if (flat()) return {{{point.x, point.y, 0.0}}, point.z};
   const double axis_distance = length_of(point.x, point.y, 0.0);
   if (axis_distance == 0.0)

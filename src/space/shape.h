@@ -60,8 +60,15 @@ class Shape {
   /// The site reached along the datum by a level `offset` in the body's frame: an azimuthal equidistant grid.
   [[nodiscard]] Site moved(const Site& from, const glm::dvec3& offset) const;
 
-  [[nodiscard]] Position position(const Location& location) const;
-  [[nodiscard]] Location locate(const Position& position) const;
+  [[nodiscard]] Position position(const Location& location) const { return Position{} + point(location); }
+  [[nodiscard]] Location locate(const Position& position) const { return locate(position - Position{}); }
+  /// The same in meters from the body's center, unrounded. Doubles step by 15 nm on the largest body.
+  [[nodiscard]] glm::dvec3 point(const Location& location) const;
+  [[nodiscard]] Location locate(const glm::dvec3& point) const;
+  /// False past the rim of a plane.
+  [[nodiscard]] bool holds(const Site& site) const {
+    return !flat() || glm::max(glm::abs(site.at.x), glm::abs(site.at.y)) <= radius_;
+  }
 
   /// None past the rim of a plane.
   [[nodiscard]] std::optional<Cell> neighbor(const Cell& cell, Edge edge) const;

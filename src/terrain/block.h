@@ -9,6 +9,8 @@
 
 namespace stillpoint::engine::terrain {
 
+class EditIndex;
+
 using Plane = noise::Plane<double>;
 using Planes3 = noise::Planes3<double>;
 
@@ -62,7 +64,11 @@ struct Block {
   std::vector<LayerPlanes> layers;
   Survey* survey = nullptr;  ///< Told what the layers do, if there is one.
   const noise::GradientKernels* gradient = nullptr;
-  int count = 0;  ///< A multiple of `noise::lane_multiple`.
+  const EditIndex* edits = nullptr;
+  float* readings = nullptr;  ///< If there are any, filled with `reading_count` for each site.
+  int reading_count = 0;
+  int used = 0;   ///< How many sites were asked for.
+  int count = 0;  ///< That, rounded up to a multiple of `noise::lane_multiple`.
   Simd simd = Simd::scalar;
 
   template <class T>
@@ -85,6 +91,13 @@ struct Block {
 
   void copy(const Plane& from, Plane& to) const {
     each([&from, &to](int i) { to[i] = from[i]; });
+  }
+
+  /// Keeps `(plane - zero) * scale` as a reading, if the block has readings and `reading` is one.
+  void note(int reading, const Plane& plane, double zero = 0.0, double scale = 1.0) const {
+    if (readings == nullptr || reading < 0) return;
+    for (int i = 0; i < used; ++i)
+      readings[i * reading_count + reading] = static_cast<float>((plane[i] - zero) * scale);
   }
 
   void widen(Range& range, const Plane& plane) const {

@@ -41,6 +41,7 @@ std::vector<Range> output_ranges(const Program& program) {
   Range height;
   for (const Stage& stage : program.stages) {
     const Layer& layer = stage.layer;
+    height.include(program.edit_heights[outputs.size()]);
     Range range{layer.offset, layer.offset};
     for (const Band& band : stage.bands) range = range + stage.kind.range * band.amplitude;
     for (const Term& term : layer.input)
@@ -61,6 +62,7 @@ Range height_range(const Program& program) {
   const std::vector<Range> outputs = output_ranges(program);
   Range height;
   for (std::size_t k = 0; k < outputs.size(); ++k) {
+    height.include(program.edit_heights[k]);
     if (!program.stages[k].layer.field) height = height + outputs[k];
   }
   return {std::clamp(height.low, -max_height, max_height), std::clamp(height.high, -max_height, max_height)};

@@ -86,6 +86,7 @@ Kind craters_kind(const Layer& layer) {
           .steepness = 20.0 * std::sqrt(grids),
           .sharpness = 30.0,
           .min_samples = 7.0,
+          .roughness = {1.2 * std::sqrt(grids), 14.0 * std::sqrt(grids), 4000.0},
           .has_slope = true};
 }
 

@@ -52,6 +52,7 @@ Kind dunes_kind(const Layer& /*layer*/) {
           .steepness = 20.0,
           .sharpness = 50.0,
           .min_samples = 6.0,
+          .roughness = {1.0, 16.0, 4000.0, Roughness::Sum::linked},
           .has_weight = true};
 }
 

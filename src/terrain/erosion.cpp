@@ -81,7 +81,8 @@ void add_octave(const Stage& stage, const Band& band, Block& block, LayerState& 
 
 }  // namespace
 
-Kind erosion_kind(const Layer& /*layer*/) {
+Kind erosion_kind(const Layer& layer) {
+  const double turning = noise::greater(layer.branching, 1.0);
   return {.add_in_floats = add_octave<float>,
           .add_in_doubles = add_octave<double>,
           .start = start,
@@ -89,6 +90,7 @@ Kind erosion_kind(const Layer& /*layer*/) {
           .mark_range = {-1.0, 1.0},
           .steepness = 30.0,
           .sharpness = 14.0,
+          .roughness = {2.0, 22.0 * turning, 2000.0 * turning * turning, Roughness::Sum::linked},
           .has_weight = true,
           .has_flow = true,
           .has_slope = true};

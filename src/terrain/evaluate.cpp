@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "terrain/lane_vector.h"
+#include "terrain/leveling.h"
 #include "terrain/shaping.h"
 
 namespace stillpoint::engine::terrain {
@@ -91,10 +92,21 @@ void finish(const Stage& stage, const Step& step, Wanted wanted, Block& block, L
   }
 }
 
+void apply_edits(const Program& program, int after, Wanted wanted, Block& block) {
+  if (block.edits->empty()) return;
+  if (after < std::ssize(program.stages) && program.edit_heights[after].span() < 0.0) return;
+  if (block.readings != nullptr) block.note(program.edit_readings[after], block.height);
+  if (block.survey != nullptr) block.widen(block.survey->unedited[after], block.height);
+  level(program, after, wanted, block);
+  // The lanes past the last site repeat it, and a survey sees them too.
+  std::fill(block.height.begin() + block.used, block.height.begin() + block.count, block.height[block.used - 1]);
+}
+
 }  // namespace
 
 void evaluate(const Program& program, const Pass& pass, int count, Block& block,
               const std::function<void(int)>& resume) {
+  block.used = count;
   block.count = (count + noise::lane_multiple - 1) / noise::lane_multiple * noise::lane_multiple;
   for (Plane& axis : block.site) std::fill(axis.begin() + count, axis.begin() + block.count, axis[count - 1]);
   describe_sites(program, block);
@@ -102,7 +114,9 @@ void evaluate(const Program& program, const Pass& pass, int count, Block& block,
   block.fill(block.broad_height, 0.0);
   for (Plane& axis : block.slope) block.fill(axis, 0.0);
 
-  for (int k = 0; k < std::ssize(program.stages); ++k) {
+  const auto stages = static_cast<int>(pass.steps.size());
+  for (int k = 0; k < stages; ++k) {
+    apply_edits(program, k, pass.wanted, block);
     const Stage& stage = program.stages[k];
     const Step& step = pass.steps[k];
     LayerPlanes& planes = block.layers[k];
@@ -134,6 +148,7 @@ void evaluate(const Program& program, const Pass& pass, int count, Block& block,
   }
   block.each(
       [&block](int i) { block.height[i] = noise::lesser(noise::greater(block.height[i], -max_height), max_height); });
+  if (pass.last) apply_edits(program, stages, pass.wanted, block);
 }
 
 }  // namespace stillpoint::engine::terrain

@@ -110,6 +110,7 @@ Kind fractal_kind(const Layer& layer) {
             .add_in_doubles = add_octave<double>,
             .range = {-noise::gradient_bound, noise::gradient_bound},
             .steepness = 4.0,
+            .roughness = {2.2, 4.0, 19.0},
             .has_weight = layer.kind != LayerKind::fbm,
             .has_flow = layer.damping != 0.0 || layer.drag != 0.0,
             .has_slope = true};
@@ -117,14 +118,24 @@ Kind fractal_kind(const Layer& layer) {
     kind.range = {0.0, 1.0};
     kind.steepness = 12.0;
     kind.sharpness = 1.5 + 0.5 / layer.rounding;
+    kind.roughness = {1.0, 9.0, 200.0 + 100.0 / layer.rounding, Roughness::Sum::linked};
   } else if (kind.has_weight) {
     kind.range = {noise::lesser(kind.range.low + layer.bias, 0.0), greater(kind.range.high + layer.bias, 0.0)};
     kind.steepness = 8.0;
     kind.sharpness = 2.5;
+    kind.roughness = {2.2 + std::abs(layer.bias), 4.0 + 2.0 * std::abs(layer.bias), 60.0};
+  }
+  if (kind.has_weight) {
+    const double eagerness = greater(1.0, layer.feedback / 3.0);
+    kind.roughness.slope *= eagerness;
+    kind.roughness.bend *= eagerness * eagerness;
   }
   if (kind.has_flow) {
     kind.steepness *= 1.5 + 8.0 * std::abs(layer.drag);
     kind.sharpness *= 2.0 + 8.0 * std::abs(layer.drag);
+    const double squeeze = (1.0 + 2.0 * std::sqrt(layer.damping)) * (1.0 + 20.0 * std::abs(layer.drag));
+    kind.roughness.slope *= squeeze;
+    kind.roughness.bend *= 2.0 * squeeze * squeeze;
   }
   return kind;
 }

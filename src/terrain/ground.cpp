@@ -1,6 +1,7 @@
 #include "terrain/ground.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -8,6 +9,7 @@
 #include "terrain/bounds.h"
 #include "terrain/sampler.h"
 #include "terrain/shading.h"
+#include "terrain/workspace.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -18,13 +20,24 @@ constexpr double surface_spacing = 0.5;
 }  // namespace
 
 Ground::Ground(Recipe recipe, Simd simd)
-    : recipe_(std::move(recipe)),
-      program_(std::make_shared<terrain::Program>(recipe_)),
-      height_bounds_(terrain::height_range(*program_)),
-      simd_(simd) {
+    : workspaces_(std::make_shared<terrain::Workspaces>()), edits_(recipe.shape), simd_(simd) {
+  const std::vector<Flatten> flattens = std::exchange(recipe.flattens, {});
+  const auto program = std::make_shared<terrain::Program>(recipe);
+  program_ = program;
+  recipe_ = std::make_shared<Recipe>(std::move(recipe));
+  for (const Flatten& flatten : flattens) {
+    const std::shared_ptr<const Edit> edit = resolve(flatten);
+    edits_ = edits_.with(edit);
+    if (flatten.grading.after == std::ssize(program->stages)) continue;
+    for (const Edit::Node& node : edit->nodes) program->edit_heights[flatten.grading.after].include(node.height);
+  }
+  terrain::prepare_stretches(*program);
+  layer_bounds_ = terrain::height_range(*program);
+  set_edits(edits_);
+
   // The bounds alone would refuse worlds that never come near the limit. A rare peak that the probes miss is cut off.
   const double core = shape().flat() ? -max_height : -0.9 * shape().radius();
-  if (height_bounds_.low > std::max(-max_height, core) && height_bounds_.high < max_height) return;
+  if (layer_bounds_.low > std::max(-max_height, core) && layer_bounds_.high < max_height) return;
   const Range sampled = sampled_range(16);
   if (sampled.low <= -max_height || sampled.high >= max_height) {
     throw Error(fmt::format("the layers reach past the height limit of ±{} m: lower their amplitudes", max_height));
@@ -32,30 +45,99 @@ Ground::Ground(Recipe recipe, Simd simd)
   if (sampled.low <= core) throw Error("the layers dig down to the body's center: lower their amplitudes");
 }
 
+std::shared_ptr<const Edit> Ground::resolve(const Flatten& flatten) const {
+  const std::vector<Site> sites = checked_sites(shape(), flatten);
+  std::vector<double> natural(sites.size());
+  if (std::ranges::any_of(flatten.path, [](const Flatten::Point& point) { return !point.height; })) {
+    Sampler(*this).heights_after(flatten.grading.after, sites, natural);
+  }
+  return std::make_shared<Edit>(shape(), flatten, natural);
+}
+
+std::shared_ptr<const Edit> Ground::accept(Flatten flatten) const {
+  flatten.grading.after = static_cast<int>(recipe_->layers.size());
+  return resolve(flatten);
+}
+
+void Ground::set_edits(terrain::EditIndex edits) {
+  edits_ = std::move(edits);
+  height_bounds_ = layer_bounds_;
+  height_bounds_.include(edits_.heights());
+}
+
+Ground Ground::with(const std::shared_ptr<const Edit>& edit) const {
+  Ground next = *this;
+  next.set_edits(edits_.with(edit));
+  return next;
+}
+
+Ground Ground::without(const std::shared_ptr<const Edit>& edit) const {
+  Ground next = *this;
+  next.set_edits(edits_.without(edit));
+  return next;
+}
+
 double Ground::height(const Site& site) const { return Sampler(*this).height(site); }
 
 glm::dvec3 Ground::normal(const Site& site, double scale) const {
-  const glm::dmat3 axes = shape().body_from_local(shape().coordinates(site));
-  std::array<Site, 4> sites;
-  for (int k = 0; k < 4; ++k) sites[k] = shape().moved(site, axes[k / 2] * (k % 2 == 0 ? -0.5 : 0.5) * scale);
-  std::array<double, 4> heights{};
-  Sampler(*this).heights(sites, heights);
-  const double run = scale * (1.0 + heights[0] * shape().curvature());
-  return glm::normalize(axes * glm::dvec3(heights[0] - heights[1], heights[2] - heights[3], run));
+  glm::dvec3 result;
+  normals({&site, 1}, scale, {&result, 1});
+  return result;
 }
 
 Surface Ground::surface(const Site& site) const {
-  const glm::dmat3 axes = shape().body_from_local(shape().coordinates(site));
-  Grid grid;
-  grid.resize(3, 3);
-  for (int row = 0; row < 3; ++row) {
-    for (int column = 0; column < 3; ++column) {
-      grid.set_site(column, row, shape().moved(site, axes * glm::dvec3(column - 1, row - 1, 0) * surface_spacing));
+  Surface result;
+  surfaces({&site, 1}, {&result, 1});
+  return result;
+}
+
+void Ground::heights(std::span<const Site> sites, std::span<double> heights) const {
+  Sampler(*this).heights(sites, heights);
+}
+
+void Ground::normals(std::span<const Site> sites, double scale, std::span<glm::dvec3> normals) const {
+  constexpr std::size_t batch = noise::block_size / 4;
+  std::array<glm::dmat3, batch> axes{};
+  std::array<Site, 4 * batch> around;
+  std::array<double, 4 * batch> found{};
+  for (std::size_t start = 0; start < sites.size(); start += batch) {
+    const std::size_t count = std::min(batch, sites.size() - start);
+    for (std::size_t n = 0; n < count; ++n) {
+      const Site& site = sites[start + n];
+      axes[n] = shape().body_from_local(shape().coordinates(site));
+      for (int k = 0; k < 4; ++k) around[4 * n + k] = shape().moved(site, axes[n][k / 2] * (k % 2 - 0.5) * scale);
+    }
+    heights(std::span(around).first(4 * count), std::span(found).first(4 * count));
+    for (std::size_t n = 0; n < count; ++n) {
+      const double* height = &found[4 * n];
+      const double run = scale * (1.0 + height[0] * shape().curvature());
+      normals[start + n] = glm::normalize(axes[n] * glm::dvec3(height[0] - height[1], height[2] - height[3], run));
     }
   }
-  Sampler(*this).sample(grid, 0.0);
-  const Shading shading = shade(*this, grid);
-  return {shading.type(0), glm::vec3(shading.color[0]) / 255.0F};
+}
+
+void Ground::surfaces(std::span<const Site> sites, std::span<Surface> surfaces) const {
+  constexpr std::size_t batch = noise::block_size / 3;
+  Grid grid;
+  for (std::size_t start = 0; start < sites.size(); start += batch) {
+    // Each site is the middle of three by three samples, and these lie side by side.
+    const auto count = static_cast<int>(std::min(batch, sites.size() - start));
+    grid.resize(3 * count, 3);
+    for (int n = 0; n < count; ++n) {
+      const Site& site = sites[start + n];
+      const glm::dmat3 axes = shape().body_from_local(shape().coordinates(site));
+      for (int row = 0; row < 3; ++row) {
+        for (int column = 0; column < 3; ++column) {
+          const glm::dvec3 offset = axes * glm::dvec3(column - 1, row - 1, 0) * surface_spacing;
+          grid.set_site(3 * n + column, row, shape().moved(site, offset));
+        }
+      }
+    }
+    Sampler(*this).sample(grid, 0.0);
+    const Shading shading = shade(*this, grid);
+    for (int n = 0; n < count; ++n)
+      surfaces[start + n] = {shading.type(3 * n), glm::vec3(shading.color[3 * n]) / 255.0F};
+  }
 }
 
 Range Ground::sampled_range(int side) const {

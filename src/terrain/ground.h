@@ -3,14 +3,14 @@
 #include <memory>
 
 #include "noise/simd.h"
-#include "terrain/kind.h"
-#include "terrain/recipe.h"
+#include "terrain/edit_index.h"
 
 namespace stillpoint::engine {
 
 namespace terrain {
 struct Program;
-}
+class Workspaces;
+}  // namespace terrain
 
 /// What covers the ground at a site.
 struct Surface {
@@ -19,14 +19,22 @@ struct Surface {
 };
 
 /// A body's ground: a pure function of the site, the same bit for bit on every machine. It is immutable, so any thread
-/// may ask it anything. For many sites at once, use a `Sampler`.
+/// may ask it anything. An edit makes another, which shares nearly all with it; a copy is cheap.
 class Ground {
  public:
-  /// Throws if the layers reach past `max_height`.
+  /// Throws if the layers reach past `max_height`, or a flatten is past its limits.
   explicit Ground(Recipe recipe, Simd simd = available_simd().back());
 
-  [[nodiscard]] const Recipe& recipe() const { return recipe_; }
-  [[nodiscard]] const Shape& shape() const { return recipe_.shape; }
+  /// Resolves a flatten against this ground, to go over all that it has. Throws if that is past its limits.
+  [[nodiscard]] std::shared_ptr<const Edit> accept(Flatten flatten) const;
+  [[nodiscard]] Ground with(const std::shared_ptr<const Edit>& edit) const;
+  [[nodiscard]] Ground without(const std::shared_ptr<const Edit>& edit) const;
+  [[nodiscard]] const terrain::EditIndex& edits() const { return edits_; }
+
+  /// Without its flattens, which have become edits.
+  [[nodiscard]] const Recipe& recipe() const { return *recipe_; }
+  [[nodiscard]] const Shape& shape() const { return recipe_->shape; }
+  [[nodiscard]] terrain::Workspaces& workspaces() const { return *workspaces_; }
   [[nodiscard]] const terrain::Program& program() const { return *program_; }
   [[nodiscard]] Simd simd() const { return simd_; }
 
@@ -35,18 +43,28 @@ class Ground {
   /// In the body's frame, of the ground between points `scale` meters apart.
   [[nodiscard]] glm::dvec3 normal(const Site& site, double scale) const;
   [[nodiscard]] Surface surface(const Site& site) const;
+  /// The same to the bit, and many times as fast for each site.
+  void heights(std::span<const Site> sites, std::span<double> heights) const;
+  void normals(std::span<const Site> sites, double scale, std::span<glm::dvec3> normals) const;
+  void surfaces(std::span<const Site> sites, std::span<Surface> surfaces) const;
 
   /// No height is outside this. It is what the layers could reach, often twice what they do.
   [[nodiscard]] const Range& height_bounds() const { return height_bounds_; }
   /// The lowest and highest of `side` by `side` evenly spread heights on each face.
   [[nodiscard]] Range sampled_range(int side) const;
 
-  /// Covers the shape, the sea level, the layers and some probe heights. Two grounds with one hash agree.
+  /// Covers the shape, the sea level, the layers, the edits and some probe heights. Two grounds with one hash agree.
   [[nodiscard]] std::uint64_t hash() const;
 
  private:
-  Recipe recipe_;
+  [[nodiscard]] std::shared_ptr<const Edit> resolve(const Flatten& flatten) const;
+  void set_edits(terrain::EditIndex edits);
+
+  std::shared_ptr<const Recipe> recipe_;
   std::shared_ptr<const terrain::Program> program_;
+  std::shared_ptr<terrain::Workspaces> workspaces_;
+  terrain::EditIndex edits_;
+  Range layer_bounds_;
   Range height_bounds_;
   Simd simd_;
 };

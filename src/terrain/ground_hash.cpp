@@ -49,9 +49,15 @@ void add(Digest& digest, const Layer& layer) {
 
 std::uint64_t Ground::hash() const {
   Digest digest;
-  digest.add_bits(static_cast<std::uint64_t>(shape().kind())).add_bits(recipe_.seed);
-  add(digest, {shape().radius(), recipe_.sea_level.value_or(2 * max_height)});
-  for (const Layer& layer : recipe_.layers) add(digest, layer);
+  digest.add_bits(static_cast<std::uint64_t>(shape().kind())).add_bits(recipe_->seed);
+  add(digest, {shape().radius(), recipe_->sea_level.value_or(2 * max_height)});
+  for (const Layer& layer : recipe_->layers) add(digest, layer);
+  for (const auto& edit : edits_.edits()) {
+    add(digest, {edit->grading.radius, edit->grading.falloff, 1.0 * edit->grading.after});
+    for (const auto& [center, height] : edit->nodes) {
+      digest.add_bits(center.x).add_bits(center.y).add_bits(center.z).add_number(height);
+    }
+  }
 
   const std::vector<Site> probes = spread_sites(shape(), 6);
   std::vector<double> heights(probes.size());

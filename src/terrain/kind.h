@@ -1,26 +1,27 @@
 #pragma once
 
+#include "terrain/range.h"
 #include "terrain/recipe.h"
 
-namespace stillpoint::engine {
-
-struct Range {
-  double low = 0.0;
-  double high = 0.0;
-
-  [[nodiscard]] double span() const { return high - low; }
-  void include(double value) {
-    low = value < low ? value : low;
-    high = value > high ? value : high;
-  }
-};
-
-namespace terrain {
+namespace stillpoint::engine::terrain {
 
 struct Band;
 struct Block;
 struct LayerState;
 struct Stage;
+
+/// The most that one octave was seen to do among others of its kind, with room to spare, in amplitudes and wavelengths.
+struct Roughness {
+  double span = 0.0;  ///< From the line through two samples, however far apart.
+  double slope = 0.0;
+  double bend = 0.0;  ///< The second derivative.
+  /// How the worst cases of octaves add up.
+  enum class Sum : std::uint8_t {
+    independent,  ///< As squares do: they never all fall on one spot.
+    linked,       ///< The same, but those that samples are too far apart to follow may all be at their highest.
+    highest,      ///< The highest octave shows alone.
+  } sum = Sum::independent;
+};
 
 /// All that the rest of the module knows of a kind of layer.
 struct Kind {
@@ -37,6 +38,7 @@ struct Kind {
   double steepness = 0.0;  ///< The most that an octave rises, in amplitudes a wavelength.
   double sharpness = 1.0;  ///< How many times finer than gradient noise its finest bends are.
   double min_samples = 2;  ///< A grid leaves out an octave with fewer samples a wavelength.
+  Roughness roughness;
   bool has_weight = false;
   bool has_flow = false;
   bool has_slope = false;
@@ -48,5 +50,4 @@ Kind craters_kind(const Layer& layer);
 Kind dunes_kind(const Layer& layer);
 Kind stones_kind(const Layer& layer);
 
-}  // namespace terrain
-}  // namespace stillpoint::engine
+}  // namespace stillpoint::engine::terrain

@@ -4,6 +4,7 @@
 
 #include "space/trigonometry.h"
 #include "terrain/bounds.h"
+#include "terrain/leveling.h"
 #include "terrain/plan.h"
 
 namespace stillpoint::engine::terrain {
@@ -35,6 +36,14 @@ class Slacks {
       : program_(program), distance_(sample_reach * spacing), spacing_(exact ? 0.0 : spacing) {}
 
   [[nodiscard]] double height_miss() const { return height_.miss; }
+
+  void add_edits(const EditIndex& edits, int after, const Area& area, const Range& heights) {
+    const Unevenness before{heights, height_.miss};
+    const Unevenness ground = leveled(edits, after, area, distance_, before);
+    const bool untouched =
+        ground.heights.low == heights.low && ground.heights.high == heights.high && ground.miss == before.miss;
+    if (!untouched) height_ = {ground.heights.span(), ground.miss};
+  }
 
   [[nodiscard]] Slack of(const Sum& sum) const {
     Slack total;
@@ -138,11 +147,21 @@ Range mask_range(const Mask& mask, const Range& seen, double miss) {
 
 }  // namespace
 
-double sampling_margin(const Program& program, const Survey& survey, double survey_spacing, double spacing) {
+double sampling_margin(const Ground& ground, const Cell& cell, const Survey& survey, double survey_spacing,
+                       double spacing) {
+  const Program& program = ground.program();
   const std::vector<Range> ranges = output_ranges(program);
   Slacks surveyed(program, survey_spacing, true);
   Slacks sampled(program, spacing, false);
+  const auto add_edits = [&](std::size_t after) {
+    if (survey.unedited[after].span() < 0.0) return;
+    const Range heights = survey.unedited[after].widened(surveyed.height_miss() + sampled.height_miss());
+    for (Slacks* slacks : {&surveyed, &sampled}) {
+      slacks->add_edits(ground.edits(), static_cast<int>(after), Area::around(program.shape, cell), heights);
+    }
+  };
   for (std::size_t k = 0; k < program.stages.size(); ++k) {
+    add_edits(k);
     const Stage& stage = program.stages[k];
     const Survey::Seen& seen = survey.stages[k];
     Local local{.reach = std::max(-ranges[k].low, ranges[k].high)};
@@ -157,6 +176,7 @@ double sampling_margin(const Program& program, const Survey& survey, double surv
     surveyed.add(stage, local);
     sampled.add(stage, local);
   }
+  add_edits(program.stages.size());
   return sampled.height_miss();
 }
 

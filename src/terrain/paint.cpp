@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "terrain/leveling.h"
+
 namespace stillpoint::engine::terrain {
 namespace {
 
@@ -100,6 +102,7 @@ void paint(const Ground& ground, const Grid& grid, int start, int count, const F
   for (Floats& share : paint.share) share.fill(0.0F);
   Painter painter(ground, grid, start, count, slope);
   for (const Coat& coat : ground.program().coats) painter.lay(coat, paint);
+  if (!ground.edits().empty()) pave(ground, grid, start, count, paint);
 }
 
 }  // namespace stillpoint::engine::terrain

@@ -112,20 +112,21 @@ PatchMesh PatchBuilder::mesh(const Cell& cell) {
   // One more spacing covers what the coarser grids' interpolation adds.
   const double width = shape.cell_width(cell.level);
   mesh.margin =
-      terrain::sampling_margin(ground.program(), survey, width / mesh_steps, width / tile_steps) + width / tile_steps;
+      terrain::sampling_margin(ground, cell, survey, width / mesh_steps, width / tile_steps) + width / tile_steps;
   return mesh;
 }
 
 PatchTile PatchBuilder::tile(const PatchMesh& mesh) {
   const Ground& ground = sampler_.ground();
-  sampler_.sample(mesh.cell, tile_steps, terrain::Wanted::heights_and_surface, grid_);
-  PatchTile tile{.cell = mesh.cell, .shading = shade(ground, grid_)};
-  measure_errors(ground.shape(), mesh, grid_, tile);
+  Grid& grid = sampler_.spare_grid();
+  sampler_.sample(mesh.cell, tile_steps, terrain::Wanted::heights_and_surface, grid);
+  PatchTile tile{.cell = mesh.cell, .shading = shade(ground, grid)};
+  measure_errors(ground.shape(), mesh, grid, tile);
 
   const double spacing = ground.shape().cell_width(mesh.cell.level) / tile_steps;
   Range sampled = mesh.sampled;
   for (int quadrant = 0; quadrant < 4; ++quadrant) {
-    const Range range = quadrant_range(grid_, quadrant);
+    const Range range = quadrant_range(grid, quadrant);
     tile.bounds[quadrant] = widened(ground, range, mesh.margin);
     sampled = {std::min(sampled.low, range.low), std::max(sampled.high, range.high)};
   }
@@ -135,7 +136,7 @@ PatchTile PatchBuilder::tile(const PatchMesh& mesh) {
     tile.shore_heights.reserve(tile.shading.color.size());
     for (int j = 0; j < tile_side; ++j) {
       for (int i = 0; i < tile_side; ++i)
-        tile.shore_heights.push_back(static_cast<float>(height_at(grid_, i, j) - *sea));
+        tile.shore_heights.push_back(static_cast<float>(height_at(grid, i, j) - *sea));
     }
   }
   return tile;

@@ -62,7 +62,6 @@ class PatchBuilder {
 
  private:
   Sampler sampler_;
-  Grid grid_;
 };
 
 }  // namespace stillpoint::engine

@@ -8,21 +8,6 @@
 
 namespace stillpoint::engine::terrain {
 
-enum class Wanted : std::uint8_t { heights, heights_and_surface };
-
-/// What one stage does in a pass over a set of sites.
-struct Step {
-  int begin = 0;  ///< Bands before this come from a coarser pass.
-  int end = 0;
-  bool finish = false;  ///< Whether its output is needed, and not its state alone.
-};
-
-struct Pass {
-  std::vector<Step> steps;  ///< One for each stage.
-  bool last = true;         ///< Whether no finer pass follows.
-  Wanted wanted = Wanted::heights;
-};
-
 /// The octaves that a grid of this spacing can show, in one pass. A spacing of zero gives the exact ground.
 Pass single_pass(const Program& program, double spacing, Wanted wanted);
 

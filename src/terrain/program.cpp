@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "noise/random.h"
+#include "terrain/plan.h"
 
 namespace stillpoint::engine::terrain {
 namespace {
@@ -131,6 +132,8 @@ Program::Program(const Recipe& recipe)
     stages.push_back(std::move(stage));
   }
   choose_seen_bands(stages);
+  exact = single_pass(*this, 0.0, Wanted::heights);
+  edit_heights.resize(stages.size(), Range::none());
 
   for (const Coat& coat : coats) {
     for_each_term(coat.masks, {&coat.over}, [&](const Term& term) {

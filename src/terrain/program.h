@@ -33,6 +33,29 @@ struct Bend {
   double slope_change = 0.0;
 };
 
+enum class Wanted : std::uint8_t { heights, heights_and_surface };
+
+/// What one stage does in a pass over a set of sites.
+struct Step {
+  int begin = 0;  ///< Bands before this come from a coarser pass.
+  int end = 0;
+  bool finish = false;  ///< Whether its output is needed, and not its state alone.
+};
+
+struct Pass {
+  std::vector<Step> steps;  ///< One for each stage.
+  bool last = true;         ///< Whether no finer pass follows.
+  Wanted wanted = Wanted::heights;
+};
+
+/// Where a stage's numbers are among a sample's readings, which tell how rough the ground is there. Negative for none.
+struct Readings {
+  int sum = -1;     ///< Before the curve and the terraces.
+  int shaped = -1;  ///< After them.
+  int gate = -1;
+  int masks = -1;  ///< The first of one for each: how far its sum is from `from` to `to`.
+};
+
 /// A layer, made ready to run.
 struct Stage {
   Layer layer;
@@ -51,6 +74,13 @@ struct Stage {
   std::vector<int> sources;
   bool reads_slope = false;
 
+  // For `stretch.h`.
+  Readings readings;
+  std::vector<float> misses;  ///< Of its octaves' sum, by the distance to the nearest sample.
+  std::vector<float> turns;   ///< Of the slope that later layers see, by the same.
+  double steepest = 0.0;      ///< Of that slope.
+  Range output_range;
+
   /// Whether some of its octaves are landform and some are not.
   [[nodiscard]] bool straddles() const { return broad_bands > 0 && broad_bands < layer.octaves; }
 };
@@ -65,6 +95,12 @@ struct Program {
   std::vector<Signal> coat_signals;  ///< Those that the coats read, once each, but for `slope`.
   bool reads_latitude = false;
   bool reads_distance = false;
+  Pass exact;
+  /// Of the edits before each stage. Those after the last stage come and go, and are no part of a program.
+  std::vector<Range> edit_heights;
+  /// For each number of stages that edits may come after, the reading of the height there. Otherwise negative.
+  std::vector<int> edit_readings;
+  int readings = 0;
 };
 
 /// Calls `visit(term)` for each signal that a layer or a coat reads.

@@ -118,12 +118,34 @@ struct Coat {
   bool tint = false;  ///< Multiplies the color beneath by twice the ramp's.
 };
 
+/// How a pad or a road meets the ground.
+struct Grading {
+  double radius = 0.0;   ///< Of a pad; half the width of a road.
+  double falloff = 0.0;  ///< Beyond that, the ground returns to what it was over this distance.
+  std::optional<SurfaceType> surface;
+  std::optional<glm::vec3> color;
+  int after = 0;               ///< How many of the body's layers come before it.
+  std::uint64_t sequence = 0;  ///< Its number in the world. Later ones go over earlier ones.
+};
+
+/// A pad around one point, or a road through several.
+struct Flatten {
+  struct Point {
+    Coordinates where;
+    std::optional<double> height;  ///< None keeps the height that is there.
+  };
+
+  std::vector<Point> path;
+  Grading grading;
+};
+
 struct Recipe {
   Shape shape = Shape::sphere(6371000.0);
   std::int64_t seed = 0;
   std::optional<double> sea_level;
   std::vector<Layer> layers;
   std::vector<Coat> surface;  ///< Empty for the default.
+  std::vector<Flatten> flattens;
 };
 
 }  // namespace stillpoint::engine

@@ -5,7 +5,7 @@
 
 #include "terrain/evaluate.h"
 #include "terrain/lane_vector.h"
-#include "terrain/tier.h"
+#include "terrain/workspace.h"
 
 namespace stillpoint::engine {
 
@@ -67,36 +67,55 @@ void Grid::set_site(int column, int row, const Site& value) {
   for (int axis = 0; axis < 3; ++axis) site[axis][row * columns + column] = value.at[axis];
 }
 
-struct Sampler::Memory {
-  Block block{};
-  Pass exact;
-  std::array<terrain::Tier, tier_count - 1> tiers;
-  std::vector<double> along;
-};
-
-Sampler::Sampler(const Ground& ground) : ground_(ground), memory_(std::make_unique<Memory>()) {
+Sampler::Sampler(const Ground& ground) : ground_(ground), memory_(ground.workspaces().take()) {
   Block& block = memory_->block;
   block.simd = ground.simd();
   block.gradient = &noise::gradient_kernels(ground.simd());
   block.layers.resize(ground.program().stages.size());
-  memory_->exact = terrain::single_pass(ground.program(), 0.0, Wanted::heights);
+  block.edits = &ground.edits();
+  block.survey = nullptr;
+  block.readings = nullptr;
+  memory_->stretches.clear();
 }
 
-Sampler::~Sampler() = default;
+Sampler::~Sampler() { ground_.workspaces().give_back(std::move(memory_)); }
 
-void Sampler::heights(std::span<const Site> sites, std::span<double> heights, terrain::Survey* survey) {
+Grid& Sampler::spare_grid() { return memory_->grid; }
+
+terrain::Stretches& Sampler::stretches() { return memory_->stretches; }
+
+void Sampler::run(const Pass& pass, std::span<const Site> sites, std::span<double> heights) {
   assert(sites.size() == heights.size());
   Block& block = memory_->block;
-  block.survey = survey;
   for (std::size_t start = 0; start < sites.size(); start += noise::block_size) {
     const auto count = static_cast<int>(std::min<std::size_t>(noise::block_size, sites.size() - start));
     for (int i = 0; i < count; ++i) {
       for (int axis = 0; axis < 3; ++axis) block.site[axis][i] = sites[start + i].at[axis];
     }
-    evaluate(ground_.program(), memory_->exact, count, block);
+    evaluate(ground_.program(), pass, count, block);
     std::copy_n(block.height.begin(), count, &heights[start]);
+    if (block.readings != nullptr) block.readings += count * block.reading_count;
   }
   block.survey = nullptr;
+  block.readings = nullptr;
+}
+
+void Sampler::heights(std::span<const Site> sites, std::span<double> heights, terrain::Survey* survey) {
+  memory_->block.survey = survey;
+  run(ground_.program().exact, sites, heights);
+}
+
+void Sampler::read(std::span<const Site> sites, std::span<double> heights, std::vector<float>& readings) {
+  readings.resize(sites.size() * ground_.program().readings);
+  memory_->block.readings = readings.data();
+  memory_->block.reading_count = ground_.program().readings;
+  run(ground_.program().exact, sites, heights);
+}
+
+void Sampler::heights_after(int layers, std::span<const Site> sites, std::span<double> heights) {
+  Pass pass = ground_.program().exact;
+  pass.steps.resize(layers);
+  run(pass, sites, heights);
 }
 
 double Sampler::height(const Site& site) {

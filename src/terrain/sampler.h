@@ -11,6 +11,11 @@
 
 namespace stillpoint::engine {
 
+namespace terrain {
+class Stretches;
+struct Workspace;
+}  // namespace terrain
+
 /// The ground at rows of sites. Neighbors in the grid are neighbors on the ground.
 struct Grid {
   int columns = 0;
@@ -25,6 +30,7 @@ struct Grid {
 };
 
 /// The working memory to ask a ground for many heights. It serves one thread, and must not outlive the ground.
+/// It is borrowed from the ground, so a sampler is cheap to make.
 class Sampler {
  public:
   explicit Sampler(const Ground& ground);
@@ -37,6 +43,13 @@ class Sampler {
   /// Exact, whatever the number and order of the sites.
   void heights(std::span<const Site> sites, std::span<double> heights, terrain::Survey* survey = nullptr);
   double height(const Site& site);
+  /// The same, with the program's `readings` for each site, which `stretches` works from.
+  void read(std::span<const Site> sites, std::span<double> heights, std::vector<float>& readings);
+  terrain::Stretches& stretches();
+  /// One that keeps its memory from sampler to sampler.
+  Grid& spare_grid();
+  /// Of the first few layers alone, and the edits among and right after them.
+  void heights_after(int layers, std::span<const Site> sites, std::span<double> heights);
 
   /// Fills a grid whose sites are set, leaving out the octaves that `spacing` cannot show.
   void sample(Grid& grid, double spacing);
@@ -47,10 +60,10 @@ class Sampler {
   void sample(const Cell& cell, int steps, terrain::Wanted wanted, Grid& grid);
 
  private:
-  struct Memory;
+  void run(const terrain::Pass& pass, std::span<const Site> sites, std::span<double> heights);
 
   const Ground& ground_;
-  std::unique_ptr<Memory> memory_;
+  std::unique_ptr<terrain::Workspace> memory_;
 };
 
 }  // namespace stillpoint::engine

@@ -55,10 +55,12 @@ bool open_gate(const Stage& stage, Block& block, Survey::Seen* seen) {
     const Mask& mask = stage.layer.masks[m];
     add_up(mask.of, block, block.sum);
     if (seen != nullptr) block.widen(seen->masks[m], block.sum);
+    block.note(stage.readings.masks + static_cast<int>(m), block.sum, mask.from, 1.0 / (mask.to - mask.from));
     block.each([from = mask.from, scale = 1.0 / (mask.to - mask.from), floor = mask.floor, &block](int i) {
       block.gate[i] *= floor + (1.0 - floor) * smooth_step((block.sum[i] - from) * scale);
     });
   }
+  block.note(stage.readings.gate, block.gate);
   return std::any_of(block.gate.begin(), block.gate.begin() + block.count, [](double gate) { return gate > 0.0; });
 }
 
@@ -87,8 +89,10 @@ void shape(const Stage& stage, Block& block, const Plane& value, Plane& shaped) 
     add_up(layer.input, block, block.input);
     block.each([&block, &shaped](int i) { shaped[i] += block.input[i]; });
   }
+  block.note(stage.readings.sum, shaped);
   if (!layer.curve.empty()) apply_curve(stage, block, shaped);
   if (layer.terrace) apply_terrace(*layer.terrace, block, shaped);
+  block.note(stage.readings.shaped, shaped);
 }
 
 }  // namespace stillpoint::engine::terrain

@@ -44,7 +44,8 @@ Kind stones_kind(const Layer& /*layer*/) {
           .mark_range = {0.0, 1.0},
           .steepness = 10.0,
           .sharpness = 100.0,
-          .min_samples = 4.0};
+          .min_samples = 4.0,
+          .roughness = {0.95, 8.0, 1e9, Roughness::Sum::highest}};
 }
 
 }  // namespace stillpoint::engine::terrain

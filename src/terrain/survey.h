@@ -9,19 +9,18 @@ namespace stillpoint::engine::terrain {
 
 /// What the layers were seen to do at the samples of one cell.
 struct Survey {
-  static constexpr Range nothing{HUGE_VAL, -HUGE_VAL};
-
   struct Seen {
-    std::vector<Range> masks;  ///< Of the sum that each reads.
-    Range shaped = nothing;    ///< Of the output before its masks.
-    bool whole = true;         ///< False if a shut gate spared some samples the layer.
+    std::vector<Range> masks;      ///< Of the sum that each reads.
+    Range shaped = Range::none();  ///< Of the output before its masks.
+    bool whole = true;             ///< False if a shut gate spared some samples the layer.
   };
 
-  explicit Survey(const Program& program) {
-    for (const Stage& stage : program.stages) stages.push_back({.masks = {stage.layer.masks.size(), nothing}});
+  explicit Survey(const Program& program) : unedited(program.stages.size() + 1, Range::none()) {
+    for (const Stage& stage : program.stages) stages.push_back({.masks = {stage.layer.masks.size(), Range::none()}});
   }
 
   std::vector<Seen> stages;
+  std::vector<Range> unedited;  ///< The heights that edits met, after each number of layers.
 };
 
 }  // namespace stillpoint::engine::terrain

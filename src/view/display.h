@@ -13,6 +13,9 @@ class Display {
  public:
   Display(const Body& body, Executor& executor, const LodOptions& options = {});
 
+  /// Takes on the body's ground after an edit.
+  void follow(const Ground& ground) { terrain_.follow(ground); }
+
   WorldTransform& transform() { return transform_; }
 
   /// The next frame of a moving picture, `seconds` after the last. It never waits for terrain.

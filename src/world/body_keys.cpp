@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "stillpoint/error.h"
+#include "space/trigonometry.h"
 #include "world/keys.h"
 
 namespace stillpoint::engine::world_file {
@@ -26,20 +26,61 @@ Shape read_shape(const Table& table) {
   return Shape::wgs84();
 }
 
-Ground read_ground(const Table& table, Simd simd) {
+Ground read_ground(const Table& table, std::uint64_t last_edit, Simd simd) {
   Recipe recipe{.shape = read_shape(table)};
   if (const auto seed = table.find("seed")) recipe.seed = seed->integer();
   if (const auto sea = table.find("sea_level")) {
     const double deepest = recipe.shape.flat() ? max_height : std::min(max_height, 0.9 * recipe.shape.radius());
     recipe.sea_level = sea->number({-deepest, max_height});
   }
-  for (const Value& layer : table.tables("layer", max_layers)) recipe.layers.push_back(read_layer(layer, recipe));
-  for (const Value& coat : table.tables("surface", max_coats)) recipe.surface.push_back(read_coat(coat, recipe.layers));
-  try {
-    return Ground(std::move(recipe), simd);
-  } catch (const Error& error) {
-    table.fail(error.what());
+  for (const Value& layer : table.tables("layer", SIZE_MAX)) {
+    if (is_flatten(layer)) {
+      recipe.flattens.emplace_back(read_flatten(layer, recipe)).grading.sequence = ++last_edit;
+    } else if (recipe.layers.size() == max_layers) {
+      layer.fail(fmt::format("one 'layer' too many: the limit is {}, flatten layers aside", max_layers));
+    } else {
+      recipe.layers.push_back(read_layer(layer, recipe));
+    }
   }
+  for (const Value& coat : table.tables("surface", max_coats)) recipe.surface.push_back(read_coat(coat, recipe.layers));
+  return table.value().blame([&] { return Ground(std::move(recipe), simd); });
+}
+
+Orbit read_orbit(const Value& value, const Body& parent) {
+  const Table table(value, {"semi_major_axis", "eccentricity", "inclination", "ascending_node", "periapsis",
+                            "mean_anomaly", "period"});
+  Orbit orbit{.semi_major_axis = table.require("semi_major_axis", "384400000").number({Shape::min_size, 7e13})};
+  table.read("eccentricity", orbit.eccentricity, {0.0, Orbit::max_eccentricity});
+  table.read("inclination", orbit.inclination);
+  table.read("ascending_node", orbit.ascending_node);
+  table.read("periapsis", orbit.periapsis);
+  table.read("mean_anomaly", orbit.mean_anomaly);
+  double period = 2.0 * pi * orbit.semi_major_axis * std::sqrt(orbit.semi_major_axis / parent.attraction());
+  table.read("period", period, {1.0, max_seconds});
+  if (!(period >= 1.0 && period <= max_seconds)) {
+    value.fail(fmt::format("the gravity of '{}' gives this orbit a period of {} s: give it a 'period' from 1 to {}",
+                           parent.name, period, max_seconds));
+  }
+  orbit.period = world_time(period);
+  return orbit;
+}
+
+void read_frame(const Table& table, const World& so_far, Body& body) {
+  if (const auto position = table.find("position")) body.frame.origin = read_position(*position);
+  if (const auto parent = table.find("parent")) body.parent = read_body_name(*parent, so_far);
+  if (const auto orbit = table.find("orbit")) {
+    if (table.find("position")) orbit->fail("'orbit' replaces 'position': keep one or the other");
+    if (!body.parent)
+      orbit->fail("an orbit is around a parent: add parent = \"NAME\", with the name of an earlier body");
+    body.frame.orbit = read_orbit(*orbit, so_far.bodies[*body.parent]);
+  }
+  double day = 86400.0;
+  table.read("day", day, {-1e12, 1e12});
+  if (day != 0.0 && std::abs(day) < 1.0)
+    table.require("day", "").fail("'day' is under a second: give a longer one, or 0 for none");
+  body.day = world_time(day);
+  if (!body.ground.shape().flat()) body.frame.day = body.day;
+  table.read("tilt", body.frame.tilt, {-180.0, 180.0});
 }
 
 std::optional<Atmosphere> read_atmosphere(const Table& body, const Recipe& recipe) {
@@ -81,12 +122,6 @@ Appearance read_appearance(const Table& table, const Recipe& recipe) {
 
 }  // namespace
 
-Position read_position(const Value& value) {
-  const std::vector<Value> parts = value.list(3, 3, "[0, 0, 7000000]");
-  constexpr Limits reach{-1.4e14, 1.4e14};
-  return Position{} + glm::dvec3{parts[0].number(reach), parts[1].number(reach), parts[2].number(reach)};
-}
-
 std::size_t read_body_name(const Value& value, const World& world) {
   const std::string name = value.text();
   try {
@@ -97,21 +132,18 @@ std::size_t read_body_name(const Value& value, const World& world) {
 }
 
 Body read_body(const Value& value, const World& so_far, Simd simd) {
-  const Table table(value, {"radius", "name", "shape", "size", "seed", "sea_level", "gravity", "position", "parent",
-                            "day", "layer", "surface", "atmosphere", "sea_color", "regolith", "exposure"});
+  const Table table(
+      value, {"radius", "name", "shape", "size", "seed", "sea_level", "gravity", "position", "parent", "day", "tilt",
+              "orbit", "layer", "surface", "atmosphere", "sea_color", "regolith", "exposure"});
   const std::optional<Value> name = table.find("name");
   Body body{.name = name ? name->text() : fmt::format("body{}", so_far.bodies.size() + 1),
-            .ground = read_ground(table, simd)};
+            .ground = read_ground(table, so_far.last_edit, simd)};
   if (std::any_of(so_far.bodies.begin(), so_far.bodies.end(),
                   [&](const Body& other) { return other.name == body.name; })) {
     name.value_or(value).fail(fmt::format("two bodies are named '{}': rename one", body.name));
   }
   table.read("gravity", body.gravity, {0.0, 1e4});
-  if (const auto position = table.find("position")) body.frame.origin = read_position(*position);
-  if (const auto parent = table.find("parent")) body.parent = read_body_name(*parent, so_far);
-  double day = 86400.0;
-  table.read("day", day, {-1e12, 1e12});
-  body.frame.day = world_time(day);
+  read_frame(table, so_far, body);
   body.appearance = read_appearance(table, body.ground.recipe());
   return body;
 }

@@ -8,6 +8,7 @@ namespace stillpoint::engine::world_file {
 
 inline constexpr Limits height_limits{-max_height, max_height};
 inline constexpr Limits share_limits{0.0, 1.0};
+inline constexpr Limits any_finite{-1.7e308, 1.7e308};
 
 /// The text as TOML, within the limits on size and nesting.
 toml::table parse_toml(std::istream& stream, const std::string& name);
@@ -18,10 +19,17 @@ std::vector<Mask> read_masks(const Table& table, const std::vector<Layer>& earli
 bool is_signal_name(std::string_view name);
 
 Layer read_layer(const Value& value, const Recipe& so_far);
+bool is_flatten(const Value& layer);
+Flatten read_flatten(const Value& value, const Recipe& so_far);
 Coat read_coat(const Value& value, const std::vector<Layer>& layers);
 glm::vec3 read_color(const Value& value);
 
+glm::dvec3 read_vector(const Value& value, Limits limits, std::string_view example);
 Position read_position(const Value& value);
+Place read_place(const Table& table, const Body& body);
+Attitude read_attitude(const Table& table);
+
+Object read_object(const Value& value, const World& world);
 Body read_body(const Value& value, const World& so_far, Simd simd);
 
 /// The index of the body that a value names.

@@ -136,7 +136,9 @@ Layer read_layer(const Value& value, const Recipe& so_far) {
   Layer layer;
   // The kind comes first: of a kind that this version lacks, the keys are unknown too.
   if (const toml::node* kind = value.node().at_path("kind").node()) {
-    layer.kind = static_cast<LayerKind>(Value(*kind, "kind").choice(layer_kind_names));
+    std::vector<std::string_view> names(layer_kind_names.begin(), layer_kind_names.end());
+    names.emplace_back("flatten");  // Never this one's, but what a misspelling may be nearest to.
+    layer.kind = static_cast<LayerKind>(Value(*kind, "kind").choice(names));
   }
   std::vector<std::string_view> known{"kind",    "name",  "seed",  "wavelength", "amplitude", "octaves",
                                       "gain",    "bands", "warp",  "input",      "offset",    "curve",

@@ -9,6 +9,8 @@
 
 #include <toml++/toml.h>
 
+#include "stillpoint/error.h"
+
 namespace stillpoint::engine::world_file {
 
 /// The numbers that a key may have.
@@ -35,6 +37,15 @@ class Value {
   [[nodiscard]] std::vector<Value> list(std::size_t min_size, std::size_t max_size, std::string_view example) const;
 
   [[noreturn]] void fail(std::string_view message) const;
+  /// Gives what `call` gives. If that throws an `Error`, it is laid at this value's line.
+  template <class Call>
+  auto blame(const Call& call) const {
+    try {
+      return call();
+    } catch (const Error& error) {
+      fail(error.what());
+    }
+  }
   [[noreturn]] void wrong_type(std::string_view wanted) const;
 
  private:
@@ -48,6 +59,7 @@ class Table {
   /// Throws unless the value is a table with none but the `known` keys.
   Table(const Value& value, const std::vector<std::string_view>& known);
 
+  [[nodiscard]] const Value& value() const { return value_; }
   [[nodiscard]] std::optional<Value> find(std::string_view key) const;
   /// `example` shows the line to add.
   [[nodiscard]] Value require(std::string_view key, std::string_view example) const;

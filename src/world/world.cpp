@@ -1,8 +1,5 @@
 #include "world/world.h"
 
-#include <algorithm>
-#include <cmath>
-
 #include <fmt/core.h>
 
 #include "noise/random.h"
@@ -19,34 +16,28 @@ std::size_t find_named(const std::vector<Named>& things, std::string_view name, 
     if (things[index].name == name) return index;
     if (index < most_listed) known += (index == 0 ? "choose from " : ", ") + things[index].name;
   }
-  throw Error(fmt::format("the world has no {} '{}': {}", what, name, things.empty() ? "add one to its file" : known));
-}
-
-double surface_height(const Ground& ground, const Site& site) {
-  return std::max(ground.height(site), ground.recipe().sea_level.value_or(-HUGE_VAL));
+  throw NotFound(
+      fmt::format("the world has no {} '{}': {}", what, name, things.empty() ? "add one to its file" : known));
 }
 
 }  // namespace
 
-Place Body::place(const Coordinates& where, double altitude, Above above) const {
-  const Site site = ground.shape().site(where);
-  const std::optional<double>& sea = ground.recipe().sea_level;
-  if (above == Above::sea && !sea) {
-    throw Error(fmt::format("'{}' has no sea to be above: choose surface or datum, or give it a sea_level", name));
-  }
-  const double base = above == Above::surface ? surface_height(ground, site) : 0.0;
-  return {ground.shape().position({site, base + (above == Above::sea ? sea.value_or(0.0) : 0.0) + altitude}), where};
+std::uint64_t World::flatten(std::size_t body, Flatten flatten) {
+  Ground& ground = bodies[body].ground;
+  flatten.grading.sequence = last_edit + 1;
+  const std::shared_ptr<const Edit> edit = ground.accept(std::move(flatten));
+  ground = ground.with(edit);
+  edits.emplace(++last_edit, BodyEdit{body, edit});
+  return last_edit;
 }
 
-Place Body::place(const Position& position) const {
-  return {position, ground.shape().coordinates(ground.shape().locate(position).site)};
-}
-
-double Body::altitude(const Position& position) const {
-  Location location = ground.shape().locate(position);
-  const double reach = ground.shape().radius();
-  location.site.at = glm::clamp(location.site.at, -reach, reach);
-  return location.height - surface_height(ground, location.site);
+void World::undo(std::uint64_t edit) {
+  const auto found = edits.find(edit);
+  if (found == edits.end())
+    throw NotFound(fmt::format("there is no edit {}: it was undone, or is of another world", edit));
+  Ground& ground = bodies[found->second.body].ground;
+  ground = ground.without(found->second.edit);
+  edits.erase(found);
 }
 
 std::size_t World::find_body(std::string_view name) const { return find_named(bodies, name, "body"); }

@@ -5,37 +5,10 @@
 #include <vector>
 
 #include "space/attitude.h"
-#include "space/frame.h"
-#include "terrain/ground.h"
-#include "world/appearance.h"
+#include "world/objects.h"
 
 // The object system: what there is, at its true position. It knows of no eye and no picture.
 namespace stillpoint::engine {
-
-/// What an altitude is measured from. The surface is the ground, or the sea where that is higher.
-enum class Above : std::uint8_t { surface, sea, datum };
-inline constexpr std::array<std::string_view, 3> above_names{"surface", "sea", "datum"};
-
-/// A position, with the coordinates whose east, north and up go with it. At a pole they keep the longitude given.
-struct Place {
-  Position position;
-  Coordinates where;
-};
-
-struct Body {
-  std::string name;
-  Ground ground;
-  BodyFrame frame;
-  std::optional<std::size_t> parent;  ///< An earlier body.
-  double gravity = 9.81;
-  Appearance appearance;
-
-  /// Throws for coordinates off the body, an altitude that is not finite, or the sea of a dry body.
-  [[nodiscard]] Place place(const Coordinates& where, double altitude, Above above = Above::surface) const;
-  [[nodiscard]] Place place(const Position& position) const;
-  /// Above the surface.
-  [[nodiscard]] double altitude(const Position& position) const;
-};
 
 /// In degrees, as seen from some place: clockwise from north, and up from level.
 struct SunAngles {
@@ -60,6 +33,22 @@ struct World {
 
   std::vector<Body> bodies;  ///< At least one.
   std::vector<Viewpoint> viewpoints;
+  Objects objects;
+  WorldTime time{};
+
+  struct BodyEdit {
+    std::size_t body = 0;
+    std::shared_ptr<const Edit> edit;
+  };
+  std::map<std::uint64_t, BodyEdit> edits;  ///< By sequence number.
+  std::uint64_t last_edit = 0;
+
+  [[nodiscard]] Heavens heavens() const { return {bodies, time}; }
+
+  /// Gives a body a new ground, with the flatten over all that it had, and gives the edit's sequence number.
+  std::uint64_t flatten(std::size_t body, Flatten flatten);
+  /// Later edits keep the heights that they were given. Throws for an unknown number.
+  void undo(std::uint64_t edit);
 
   /// Both throw for an unknown name, and list the known ones.
   [[nodiscard]] std::size_t find_body(std::string_view name) const;

@@ -1,5 +1,6 @@
 #include "world/world_file.h"
 
+#include <random>
 #include <set>
 #include <sstream>
 
@@ -35,37 +36,13 @@ void check_format(const toml::table& document, const std::string& name) {
   }
 }
 
-Place read_place(const Table& table, const Body& body) {
-  if (const auto position = table.find("position")) {
-    if (table.find("at") || table.find("above"))
-      position->fail("'position' replaces 'at' and 'above': keep one or the other");
-    return body.place(world_file::read_position(*position));
-  }
-  const auto at = table.find("at");
-  const auto above = table.find("above");
-  const Above reference = above ? static_cast<Above>(above->choice(above_names)) : Above::surface;
-  glm::dvec3 numbers(0.0, 0.0, 2.0);
-  if (at) {
-    const std::vector<Value> parts = at->list(2, 3, "[46.5, 8.0, 2]");
-    for (int k = 0; k < std::ssize(parts); ++k) numbers[k] = parts[k].number({-1.7e308, 1.7e308});
-  }
-  try {
-    return body.place({numbers.x, numbers.y}, numbers.z, reference);
-  } catch (const Error& error) {
-    if (at) at->fail(error.what());
-    table.fail(error.what());
-  }
-}
-
 Viewpoint read_viewpoint(const Value& value, const World& world) {
   const Table table(value, {"at", "name", "body", "position", "above", "heading", "pitch", "roll", "fov", "sun"});
   const std::optional<Value> name = table.find("name");
   Viewpoint viewpoint{.name = name ? name->text() : fmt::format("viewpoint{}", world.viewpoints.size() + 1)};
   if (const auto body = table.find("body")) viewpoint.body = world_file::read_body_name(*body, world);
   viewpoint.place = read_place(table, world.bodies[viewpoint.body]);
-  table.read("heading", viewpoint.attitude.heading);
-  table.read("pitch", viewpoint.attitude.pitch);
-  table.read("roll", viewpoint.attitude.roll);
+  viewpoint.attitude = read_attitude(table);
   table.read("fov", viewpoint.fov, {min_fov, max_fov});
   if (const auto sun = table.find("sun")) {
     const std::vector<Value> angles = sun->list(2, 2, "[135, 30]");
@@ -74,17 +51,30 @@ Viewpoint read_viewpoint(const Value& value, const World& world) {
   return viewpoint;
 }
 
+void read_objects(const Table& table, World& world) {
+  const std::vector<Value> values = table.tables("object", SIZE_MAX);
+  if (!values.empty()) world.objects.set_issuer(world.ground_hash());
+  for (const Value& value : values) world.objects.add(read_object(value, world));
+  std::random_device entropy;
+  world.objects.set_issuer(std::uint64_t{entropy()} << 32 | entropy());
+}
+
 }  // namespace
 
 World read_world(std::istream& stream, const std::string& name, Simd simd) {
   const toml::table document = world_file::parse_toml(stream, name);
   check_format(document, name);
-  const Table table(Value(document, "the file"), {"format", "body", "viewpoint"});
+  const Table table(Value(document, "the file"), {"format", "body", "viewpoint", "object"});
   World world;
   for (const Value& body : table.tables("body", max_bodies)) {
     world.bodies.push_back(world_file::read_body(body, world, simd));
+    for (const auto& edit : world.bodies.back().ground.edits().edits()) {
+      world.last_edit = edit->grading.sequence;
+      world.edits[world.last_edit] = {world.bodies.size() - 1, edit};
+    }
   }
   if (world.bodies.empty()) table.fail("the world has no body: add [[body]], and under it radius = 6371000");
+  find_influences(world.bodies);
   std::set<std::string> names;
   for (const Value& value : table.tables("viewpoint", max_viewpoints)) {
     const Viewpoint& viewpoint = world.viewpoints.emplace_back(read_viewpoint(value, world));
@@ -92,6 +82,7 @@ World read_world(std::istream& stream, const std::string& name, Simd simd) {
       value.fail(fmt::format("two viewpoints are named '{}': rename one", viewpoint.name));
     }
   }
+  read_objects(table, world);
   return world;
 }
 

@@ -47,9 +47,10 @@ TEST(MovingPoint, SlowMotionNeitherRoundsAwayNorDrifts) {
 TEST(BodyFrame, SpinsEastwardAndIsExactFarOut) {
   const BodyFrame frame{Position{} + glm::dvec3(7.5e12, 0, 0), world_time(86400)};
   const Position house = Position{} + glm::dvec3(6371000.001, 0, 5);
-  EXPECT_EQ(relative_to(frame.origin, frame.to_parent(house, world_time(21600))), (Position{0, house.x, house.z}));
+  const auto to_parent = [&](WorldTime time) { return frame.to_parent(frame.to_inertial({house}, time), time); };
+  EXPECT_EQ(relative_to(frame.origin, to_parent(world_time(21600)).position), (Position{0, house.x, house.z}));
   const WorldTime late = world_time(86400.0 * 1e6 + 12345.678);
-  EXPECT_LT(glm::length(frame.to_body(frame.to_parent(house, late), late) - house), 3e-5);
+  EXPECT_LT(glm::length(frame.to_spinning(frame.from_parent(to_parent(late), late), late).position - house), 3e-5);
   EXPECT_THROW(world_time(INFINITY), Error);
 }
 

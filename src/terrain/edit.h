@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "terrain/range.h"
+#include "terrain/recipe.h"
+
+namespace stillpoint::engine {
+
+/// A `Flatten` once accepted: all in numbers that give the same ground wherever they are sent.
+struct Edit {
+  struct Node {
+    Position center;  ///< On the datum.
+    double height = 0.0;
+  };
+
+  std::vector<Node> nodes;
+  Grading grading;
+
+  /// Gives each point that has no height the one that `natural` has for it.
+  Edit(const Shape& shape, const Flatten& flatten, std::span<const double> natural);
+};
+
+/// The sites of a flatten's points. Throws for one that is off the body, or any number that is past its limit.
+std::vector<Site> checked_sites(const Shape& shape, const Flatten& flatten);
+
+namespace terrain {
+
+/// A pad, or a straight piece of a road that is short enough to lie on the datum. Points are on the datum, in meters.
+struct Piece {
+  std::shared_ptr<const Edit> edit;
+  int index = 0;  ///< Among the edit's.
+  glm::dvec3 from{0.0};
+  glm::dvec3 direction{0.0};  ///< Zero for a pad.
+  double length = 0.0;
+  double height = 0.0;  ///< At `from`.
+  double grade = 0.0;
+  Range heights;  ///< Its grade goes on past its ends, as far as these allow.
+
+  [[nodiscard]] double distance_to(const glm::dvec3& point) const {
+    const glm::dvec3 offset = point - from;
+    return glm::length(offset - direction * glm::clamp(glm::dot(offset, direction), 0.0, length));
+  }
+  [[nodiscard]] double height_at(const glm::dvec3& point) const {
+    return glm::clamp(height + grade * glm::dot(point - from, direction), heights.low, heights.high);
+  }
+  /// It has no say in any height farther off.
+  [[nodiscard]] double reach() const;
+};
+
+/// Where the nearest piece of a road is `nearest` away, those up to this far have a say in its height.
+inline double blend_reach(double nearest) { return 1.5 * nearest + 0.05; }
+
+std::vector<Piece> pieces_of(const Shape& shape, const std::shared_ptr<const Edit>& edit);
+
+}  // namespace terrain
+}  // namespace stillpoint::engine

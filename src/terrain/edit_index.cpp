@@ -1,0 +1,190 @@
+#include "terrain/edit_index.h"
+
+#include <algorithm>
+#include <iterator>
+#include <tuple>
+#include <utility>
+
+namespace stillpoint::engine::terrain {
+
+/// A piece is in every node that its box meets, at the depth where nodes are as small as it is or hold few others.
+struct EditIndex::Node {
+  Pieces pieces;
+  std::array<std::shared_ptr<const Node>, 8> children;
+  bool split = false;
+};
+
+namespace {
+
+using Node = EditIndex::Node;
+using NodePointer = std::shared_ptr<const Node>;
+
+constexpr std::size_t leaf_pieces = 4;
+
+struct Extent {
+  glm::dvec3 low;
+  glm::dvec3 high;
+
+  static Extent of(const Piece& piece) {
+    const glm::dvec3 to = piece.from + piece.direction * piece.length;
+    return {glm::min(piece.from, to) - piece.reach(), glm::max(piece.from, to) + piece.reach()};
+  }
+  [[nodiscard]] double width() const { return std::max({high.x - low.x, high.y - low.y, high.z - low.z}); }
+};
+
+struct Cube {
+  glm::dvec3 center;
+  double half;
+
+  /// Off center, so that a plane and an equator do not lie between two layers of nodes.
+  static Cube root(const Shape& shape) { return {glm::dvec3(shape.radius() / 3), 1.5 * shape.radius()}; }
+
+  /// Calls `visit(octant, cube)` for each eighth that the extent meets.
+  template <class Visit>
+  void for_each_met(const Extent& extent, const Visit& visit) const {
+    const glm::ivec3 first(glm::greaterThanEqual(extent.low, center));
+    const glm::ivec3 last(glm::greaterThanEqual(extent.high, center));
+    for (int z = first.z; z <= last.z; ++z) {
+      for (int y = first.y; y <= last.y; ++y) {
+        for (int x = first.x; x <= last.x; ++x) {
+          visit(x + 2 * y + 4 * z, Cube{center + (glm::dvec3(x, y, z) - 0.5) * half, half / 2});
+        }
+      }
+    }
+  }
+};
+
+NodePointer inserted(const NodePointer& old, const Cube& cube, const Pieces& added) {
+  const auto node = old ? std::make_shared<Node>(*old) : std::make_shared<Node>();
+  Pieces waiting = added;
+  if (!node->split && node->pieces.size() + added.size() > leaf_pieces) {
+    node->split = true;
+    std::ranges::move(std::exchange(node->pieces, {}), std::back_inserter(waiting));
+  }
+  std::array<Pieces, 8> passed;
+  std::array<Cube, 8> cubes{};
+  for (auto& piece : waiting) {
+    const Extent extent = Extent::of(*piece);
+    if (!node->split || extent.width() > cube.half) {
+      node->pieces.push_back(std::move(piece));
+      continue;
+    }
+    cube.for_each_met(extent, [&](int octant, const Cube& child) {
+      passed[octant].push_back(piece);
+      cubes[octant] = child;
+    });
+  }
+  for (int octant = 0; octant < 8; ++octant) {
+    if (!passed[octant].empty())
+      node->children[octant] = inserted(node->children[octant], cubes[octant], passed[octant]);
+  }
+  return node;
+}
+
+NodePointer erased(const NodePointer& old, const Cube& cube, const Extent& extent, const Edit* edit) {
+  if (!old) return old;
+  Node node = *old;
+  bool changed = std::erase_if(node.pieces, [edit](const auto& piece) { return piece->edit.get() == edit; }) > 0;
+  cube.for_each_met(extent, [&](int octant, const Cube& child) {
+    node.children[octant] = erased(node.children[octant], child, extent, edit);
+    changed |= node.children[octant] != old->children[octant];
+  });
+  if (!changed) return old;
+  const bool bare = node.pieces.empty() && std::ranges::count(node.children, NodePointer()) == 8;
+  return bare ? nullptr : std::make_shared<Node>(std::move(node));
+}
+
+struct Search {
+  const Area& area;
+  Extent extent;
+  std::vector<const Piece*>& found;
+  std::size_t limit;
+
+  void enter(const Node& node, const Cube& cube) {
+    if (found.size() > limit) return;
+    for (const auto& piece : node.pieces) {
+      if (area.meets(*piece)) found.push_back(piece.get());
+    }
+    if (!node.split) return;
+    cube.for_each_met(extent, [&](int octant, const Cube& child) {
+      if (node.children[octant]) enter(*node.children[octant], child);
+    });
+  }
+};
+
+/// Gathers the pieces of two trees, but for the nodes that they share.
+void gather(const Node* a, const Node* b, Pieces& of_a, Pieces& of_b) {
+  if (a == b) return;
+  if (a != nullptr) of_a.insert(of_a.end(), a->pieces.begin(), a->pieces.end());
+  if (b != nullptr) of_b.insert(of_b.end(), b->pieces.begin(), b->pieces.end());
+  for (int octant = 0; octant < 8; ++octant) {
+    gather(a != nullptr ? a->children[octant].get() : nullptr, b != nullptr ? b->children[octant].get() : nullptr, of_a,
+           of_b);
+  }
+}
+
+/// By nothing that differs between machines, since a road's heights are summed in this order.
+template <class Pointer>
+void sort_once_each(std::vector<Pointer>& pieces) {
+  std::ranges::sort(pieces, [](const Pointer& a, const Pointer& b) {
+    return std::tie(a->edit->grading.sequence, a->index, a) < std::tie(b->edit->grading.sequence, b->index, b);
+  });
+  pieces.erase(std::unique(pieces.begin(), pieces.end()), pieces.end());
+}
+
+}  // namespace
+
+Area Area::around(const Shape& shape, const Cell& cell) {
+  return {shape.point({shape.site(cell.face, cell.face_point(0.5, 0.5)), 0.0}), shape.cell_width(cell.level)};
+}
+
+EditIndex EditIndex::with(const std::shared_ptr<const Edit>& edit) const {
+  Pieces added;
+  for (Piece& piece : pieces_of(shape_, edit)) added.push_back(std::make_shared<Piece>(std::move(piece)));
+  EditIndex next = *this;
+  next.root_ = inserted(root_, Cube::root(shape_), added);
+  for (const Edit::Node& node : edit->nodes) next.heights_.include(node.height);
+  return next;
+}
+
+EditIndex EditIndex::without(const std::shared_ptr<const Edit>& edit) const {
+  EditIndex next = *this;
+  for (const Piece& piece : pieces_of(shape_, edit)) {
+    next.root_ = erased(next.root_, Cube::root(shape_), Extent::of(piece), edit.get());
+  }
+  if (next.empty()) next.heights_ = Range::none();
+  return next;
+}
+
+bool EditIndex::find(const Area& area, std::vector<const Piece*>& found, std::size_t limit) const {
+  found.clear();
+  if (empty()) return true;
+  Search{area, {area.center - area.radius, area.center + area.radius}, found, limit}.enter(*root_, Cube::root(shape_));
+  if (found.size() > limit) return false;
+  if (found.size() > 1) sort_once_each(found);
+  return true;
+}
+
+std::vector<std::shared_ptr<const Edit>> EditIndex::edits() const {
+  std::vector<std::shared_ptr<const Edit>> edits;
+  for (const auto& piece : differences(EditIndex(shape_))) {
+    if (piece->index == 0) edits.push_back(piece->edit);
+  }
+  return edits;
+}
+
+Pieces EditIndex::differences(const EditIndex& other) const {
+  Pieces own;
+  Pieces others;
+  gather(root_.get(), other.root_.get(), own, others);
+  for (Pieces* pieces : {&own, &others}) {
+    std::ranges::sort(*pieces);
+    pieces->erase(std::unique(pieces->begin(), pieces->end()), pieces->end());
+  }
+  Pieces different;
+  std::ranges::set_symmetric_difference(own, others, std::back_inserter(different));
+  sort_once_each(different);
+  return different;
+}
+
+}  // namespace stillpoint::engine::terrain

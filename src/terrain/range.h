@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cmath>
+
+namespace stillpoint::engine {
+
+struct Range {
+  double low = 0.0;
+  double high = 0.0;
+
+  /// What holds nothing until something is included.
+  static constexpr Range none() { return {HUGE_VAL, -HUGE_VAL}; }
+
+  [[nodiscard]] double span() const { return high - low; }
+  [[nodiscard]] Range widened(double margin) const { return {low - margin, high + margin}; }
+  void include(double value) { include(Range{value, value}); }
+  void include(const Range& other) {
+    low = other.low < low ? other.low : low;
+    high = other.high > high ? other.high : high;
+  }
+};
+
+}  // namespace stillpoint::engine

@@ -1,0 +1,269 @@
+// A ray is cut in halves, nearest first, until each stretch is either surely clear of the ground or holds its crossing.
+// Many rays advance together, so that each round's heights fill the vector lanes. With few rays, the spare lanes cut
+// the stretches that come next.
+
+#include "terrain/ray_march.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "space/rotation.h"
+#include "terrain/sampler.h"
+#include "terrain/stretch.h"
+
+namespace stillpoint::engine {
+namespace {
+
+constexpr double hit_tolerance = 1e-4;
+/// A ray that starts less than this under the ground starts on it.
+constexpr double start_tolerance = 1e-3;
+/// Sites nearer than this count as one.
+constexpr double same_site = 2e-5;
+/// The depth of a graze doubles with each this many stretches, which bounds the cost of any ray.
+constexpr int patience = 100000;
+
+/// A sample on a ray, and the stretch that leads up to it.
+struct Point {
+  double distance = 0.0;
+  Site site;
+  double ground = 0.0;
+  double clearance = 0.0;
+  double margin = HUGE_VAL;  ///< The most that the clearance dips, on the way, below the lesser at the two ends.
+  int readings = 0;          ///< An offset into the pool.
+};
+
+struct Track {
+  std::size_t ray = 0;
+  std::vector<Point> points;  ///< The nearest last. All before it is clear.
+  int cleared = 0;
+  int polished = 0;  ///< Rounds spent closing in on the crossing.
+  bool plumb = false;
+  bool fresh = false;
+};
+
+class March {
+ public:
+  March(const Ground& ground, std::span<const Ray> rays, std::span<std::optional<GroundHit>> hits)
+      : ground_(ground),
+        shape_(ground.shape()),
+        rays_(rays),
+        hits_(hits),
+        sampler_(ground),
+        stride_(ground.program().readings) {}
+
+  std::size_t run() {
+    tracks_.resize(std::min<std::size_t>(rays_.size(), noise::block_size));
+    for (;;) {
+      for (std::size_t k = 0; k < active_;) {
+        if (advance(tracks_[k])) {
+          ++k;
+        } else {
+          for (const Point& point : tracks_[k].points) spare_readings_.push_back(point.readings);
+          std::swap(tracks_[k], tracks_[--active_]);
+        }
+      }
+      const std::size_t quota = std::max<std::size_t>(noise::lane_multiple / std::max<std::size_t>(active_, 1), 1);
+      for (std::size_t k = 0; k < active_; ++k) ask(tracks_[k], quota);
+      while (active_ < tracks_.size() && asked_.size() + 2 <= noise::block_size && next_ < rays_.size()) {
+        if (start(tracks_[active_], next_++)) ++active_;
+      }
+      if (asked_.empty()) break;
+      sample();
+    }
+    find_normals();
+    return samples_;
+  }
+
+ private:
+  /// A point that awaits its height.
+  struct Request {
+    Track* track;
+    std::size_t back;  ///< How many points are nearer.
+
+    [[nodiscard]] Point* point() const { return &track->points[track->points.size() - 1 - back]; }
+  };
+
+  /// Until it is sampled, its clearance is above the datum.
+  Point point_at(const Track& track, double distance) {
+    const Location location = shape_.locate(rays_[track.ray].at(distance));
+    if (spare_readings_.empty()) {
+      spare_readings_.push_back(static_cast<int>(pool_.size()));
+      pool_.resize(pool_.size() + stride_);
+    }
+    const Point point{
+        .distance = distance, .site = location.site, .clearance = location.height, .readings = spare_readings_.back()};
+    spare_readings_.pop_back();
+    return point;
+  }
+
+  bool start(Track& track, std::size_t ray) {
+    hits_[ray].reset();
+    const std::optional<Range> span = shell_span(ground_, rays_[ray], 0.0);
+    if (!span) return false;
+    track.ray = ray;
+    track.points = {point_at(track, span->high), point_at(track, span->low)};
+    track.cleared = track.polished = 0;
+    track.fresh = true;
+    track.plumb = glm::distance(track.points[0].site.at, track.points[1].site.at) < same_site;
+    asked_.push_back({&track, 0});
+    if (!track.plumb) asked_.push_back({&track, 1});
+    return true;
+  }
+
+  static bool is_clear(const Track& track, const Point& from, const Point& to) {
+    return to.clearance > 0.0 && std::min(from.clearance, to.clearance) + graze(track) > to.margin;
+  }
+  static double graze(const Track& track) { return std::ldexp(graze_depth, track.cleared / patience); }
+
+  void hit(const Track& track, const Point& point) { hits_[track.ray] = {point.distance, {point.site, point.ground}}; }
+
+  /// Moves past what is clear. False once the ray has its answer.
+  bool advance(Track& track) {
+    std::vector<Point>& points = track.points;
+    if (std::exchange(track.fresh, false) && !leave_start(track)) return false;
+    while (points.size() > 1 && is_clear(track, points.back(), points[points.size() - 2])) {
+      spare_readings_.push_back(points.back().readings);
+      points.pop_back();
+      ++track.cleared;
+    }
+    if (points.size() == 1) return false;
+    const Point& from = points.back();
+    const Point& to = points[points.size() - 2];
+    if (to.margin > graze(track)) return true;
+    const Point& nearer = from.clearance < -to.clearance ? from : to;
+    if (std::abs(nearer.clearance) > hit_tolerance && ++track.polished < 100) return true;
+    hit(track, nearer);
+    return false;
+  }
+
+  /// Settles a ray that starts under the ground, and one that goes straight up or down.
+  bool leave_start(Track& track) {
+    Point& from = track.points[1];
+    const Point& to = track.points[0];
+    if (from.clearance < -start_tolerance) {
+      hit(track, from);
+      return false;
+    }
+    from.clearance = std::max(from.clearance, 1e-9);
+    if (!track.plumb) return true;
+    const bool falls = glm::dot(rays_[track.ray].direction, shape_.up(from.site)) < 0.0;
+    from.distance += from.clearance;
+    if (falls && from.distance <= to.distance) hit(track, from);
+    return false;
+  }
+
+  void ask(Track& track, std::size_t quota) {
+    std::vector<Point>& points = track.points;
+    for (std::size_t back = 0; quota > 0 && back + 1 < points.size(); ++back) {
+      const std::size_t index = points.size() - 1 - back;
+      const Point& from = points[index];
+      const Point& to = points[index - 1];
+      if (is_clear(track, from, to)) continue;
+      const bool crosses = to.clearance <= 0.0;
+      const bool smooth = to.margin <= graze(track);
+      if (smooth && back > 0) return;
+      // The secant, with a bisection now and then lest one end stay put.
+      const double share = smooth && track.polished % 3 != 0 ? from.clearance / (from.clearance - to.clearance) : 0.5;
+      Point middle = point_at(track, from.distance + (to.distance - from.distance) * share);
+      middle.margin = to.margin;
+      points.insert(points.begin() + index, middle);
+      asked_.push_back({&track, ++back});
+      --quota;
+      if (crosses) return;
+    }
+  }
+
+  void sample() {
+    sites_.clear();
+    for (const Request& request : asked_) sites_.push_back(request.point()->site);
+    heights_.resize(sites_.size());
+    sampler_.read(sites_, heights_, readings_);
+    samples_ += sites_.size();
+
+    terrain::Stretches& stretches = sampler_.stretches();
+    cut_.clear();
+    for (std::size_t k = 0; k < asked_.size(); ++k) {
+      Point* const point = asked_[k].point();
+      point->ground = heights_[k];
+      point->clearance -= heights_[k];
+      std::copy_n(&readings_[k * stride_], stride_, &pool_[point->readings]);
+      if (asked_[k].track->fresh || asked_[k].track->polished > 0) continue;
+      const double reach = std::max(glm::distance(point[0].site.at, point[1].site.at),
+                                    glm::distance(point[0].site.at, point[-1].site.at)) /
+                           2;
+      const terrain::Area area{shape_.point({point->site, 0.0}), 2.02 * reach};
+      stretches.add(ground_.program(), {&pool_[point[-1].readings], &pool_[point->readings], &pool_[point[1].readings]},
+                    area, reach);
+      cut_.emplace_back(point, reach);
+    }
+    asked_.clear();
+    const std::span<const float> margins = stretches.finish(ground_.program(), ground_.edits(), ground_.simd());
+    for (std::size_t k = 0; k < cut_.size(); ++k) {
+      const auto [point, reach] = cut_[k];
+      const double margin = reach < same_site ? 0.0 : reach * shape_.curvature() > 0.1 ? HUGE_VAL : margins[k];
+      point[0].margin = margin + sag(point[1], point[0], reach);
+      point[-1].margin = margin + sag(point[0], point[-1], reach);
+    }
+  }
+
+  /// How far a straight line dips toward a globe between two points, on the way from one site to the other.
+  [[nodiscard]] double sag(const Point& from, const Point& to, double reach) const {
+    const double rise = std::abs(to.ground + to.clearance - from.ground - from.clearance);
+    const double lift = std::max(1.0 + (from.ground + from.clearance) * shape_.curvature(), 0.05);
+    const double level = 0.6 * reach * reach * shape_.curvature() * (lift + rise * shape_.curvature());
+    return level + std::min(0.3 * rise * rise * shape_.curvature() / lift, std::abs(to.ground - from.ground));
+  }
+
+  void find_normals() {
+    for (std::size_t start = 0; start < hits_.size(); start += noise::block_size) {
+      const auto some = hits_.subspan(start, std::min<std::size_t>(noise::block_size, hits_.size() - start));
+      sites_.clear();
+      for (const std::optional<GroundHit>& hit : some) {
+        if (!hit) continue;
+        const glm::dmat3 axes = axes_around(shape_.up(hit->location.site));
+        for (const int axis : {0, 1}) sites_.push_back({hit->location.site.at + axes[axis] * hit_normal_scale});
+      }
+      heights_.resize(sites_.size());
+      sampler_.heights(sites_, heights_);
+      samples_ += sites_.size();
+      const double* beside = heights_.data();
+      for (std::optional<GroundHit>& hit : some) {
+        if (!hit) continue;
+        const auto& [site, height] = hit->location;
+        const double run = hit_normal_scale * (1.0 + height * shape_.curvature());
+        hit->normal =
+            glm::normalize(axes_around(shape_.up(site)) * glm::dvec3(height - beside[0], height - beside[1], run));
+        beside += 2;
+      }
+    }
+  }
+
+  const Ground& ground_;
+  const Shape& shape_;
+  std::span<const Ray> rays_;
+  std::span<std::optional<GroundHit>> hits_;
+  Sampler sampler_;
+  std::size_t stride_;
+
+  std::vector<Track> tracks_;
+  std::size_t active_ = 0;
+  std::size_t next_ = 0;
+  std::size_t samples_ = 0;
+  std::vector<float> pool_;
+  std::vector<int> spare_readings_;
+
+  // One round's.
+  std::vector<Request> asked_;
+  std::vector<std::pair<Point*, double>> cut_;
+  std::vector<Site> sites_;
+  std::vector<double> heights_;
+  std::vector<float> readings_;
+};
+
+}  // namespace
+
+std::size_t cast_rays(const Ground& ground, std::span<const Ray> rays, std::span<std::optional<GroundHit>> hits) {
+  return March(ground, rays, hits).run();
+}
+
+}  // namespace stillpoint::engine

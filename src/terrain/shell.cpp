@@ -1,0 +1,67 @@
+#include "terrain/shell.h"
+
+#include <algorithm>
+
+namespace stillpoint::engine {
+namespace {
+
+/// Of a line's points that are within `radius` of the center.
+Range inside_sphere(const glm::dvec3& origin, const glm::dvec3& direction, double radius) {
+  const double squared_speed = glm::dot(direction, direction);
+  const double nearest = -glm::dot(origin, direction) / squared_speed;
+  // From the nearest point, since the usual discriminant cancels to nothing from far away.
+  const glm::dvec3 pass = origin + direction * nearest;
+  const double squared = (radius * radius - glm::dot(pass, pass)) / squared_speed;
+  return squared < 0.0 ? Range::none() : Range{nearest, nearest}.widened(std::sqrt(squared));
+}
+
+void keep_within(Range& span, const Range& other) {
+  span = {std::max(span.low, other.low), std::min(span.high, other.high)};
+}
+
+Range between_planes(const Ray& ray, int axis, const Range& planes) {
+  const double from = ray.origin[axis];
+  if (ray.direction[axis] == 0.0)
+    return from >= planes.low && from <= planes.high ? Range{0.0, HUGE_VAL} : Range::none();
+  Range span = Range::none();
+  for (const double plane : {planes.low, planes.high}) span.include((plane - from) / ray.direction[axis]);
+  return span;
+}
+
+}  // namespace
+
+std::optional<Range> shell_span(const Ground& ground, const Ray& ray, double radius) {
+  const Shape& shape = ground.shape();
+  const Range heights = ground.height_bounds().widened(0.1);
+  Range span{0.0, ray.range};
+  double floor = HUGE_VAL;
+  if (shape.flat()) {
+    for (const int axis : {0, 1})
+      keep_within(span, between_planes(ray, axis, Range{}.widened(shape.radius() + radius)));
+    keep_within(span, between_planes(ray, 2, {-HUGE_VAL, heights.high + radius}));
+    if (ray.direction.z < 0.0) floor = (heights.low - ray.origin.z) / ray.direction.z;
+    if (ray.origin.z < heights.low) floor = 0.0;
+  } else {
+    keep_within(span, inside_sphere(ray.origin, ray.direction, shape.radius() + heights.high + radius));
+    const double core = std::max(shape.polar_radius() + heights.low, 0.05 * shape.radius());
+    const Range under = inside_sphere(ray.origin, ray.direction, core);
+    if (under.high >= 0.0) floor = under.low;
+  }
+  if (!(span.low <= span.high)) return std::nullopt;
+  return Range{span.low, std::clamp(floor, span.low, span.high)};
+}
+
+std::optional<double> sea_distance(const Ground& ground, const Ray& ray, double radius) {
+  const Shape& shape = ground.shape();
+  const std::optional<double>& sea = ground.recipe().sea_level;
+  if (!sea) return std::nullopt;
+  const double level = *sea + radius;
+  double distance = ray.direction.z < 0.0 ? (level - ray.origin.z) / ray.direction.z : -1.0;
+  if (!shape.flat()) {
+    const glm::dvec3 rounding(1.0, 1.0, (shape.radius() + level) / (shape.polar_radius() + level));
+    distance = inside_sphere(ray.origin * rounding, ray.direction * rounding, shape.radius() + level).low;
+  }
+  return distance >= 0.0 && distance <= ray.range && distance < HUGE_VAL ? std::optional(distance) : std::nullopt;
+}
+
+}  // namespace stillpoint::engine

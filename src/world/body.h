@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "space/frame.h"
+#include "terrain/ground.h"
+#include "world/appearance.h"
+
+namespace stillpoint::engine {
+
+/// What an altitude is measured from. The surface is the ground, or the sea where that is higher.
+enum class Above : std::uint8_t { surface, sea, datum };
+inline constexpr std::array<std::string_view, 3> above_names{"surface", "sea", "datum"};
+
+/// A position, with the coordinates whose east, north and up go with it. At a pole they keep the longitude given.
+struct Place {
+  Position position;
+  Coordinates where;
+};
+
+struct Body {
+  std::string name;
+  Ground ground;
+  BodyFrame frame;
+  std::optional<std::size_t> parent;  ///< An earlier body.
+  double gravity = 9.81;
+  WorldTime day{};              ///< The frame's, but for a plane, which stands still while its sun goes round.
+  double influence = HUGE_VAL;  ///< Farther from its center, the parent's gravity rules.
+  Appearance appearance;
+
+  /// Its mass times the constant of gravitation.
+  [[nodiscard]] double attraction() const { return gravity * ground.shape().radius() * ground.shape().radius(); }
+
+  /// Throws for coordinates off the body, an altitude that is not finite, or the sea of a dry body.
+  [[nodiscard]] Place place(const Coordinates& where, double altitude, Above above = Above::surface) const;
+  [[nodiscard]] Place place(const Position& position) const;
+  /// Above the surface.
+  [[nodiscard]] double altitude(const Position& position) const;
+};
+
+}  // namespace stillpoint::engine

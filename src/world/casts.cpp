@@ -1,0 +1,159 @@
+#include "world/casts.h"
+
+#include <algorithm>
+
+#include "space/checks.h"
+#include "terrain/ray_march.h"
+#include "terrain/sweep.h"
+
+namespace stillpoint::engine {
+namespace {
+
+/// A line of sight leaves out this much at each end.
+constexpr double sight_slack = 0.02;
+
+/// A cast as another frame sees it. The rotation is from the cast's own axes.
+struct Seen {
+  Motion motion;
+  glm::dvec3 direction;
+
+  Seen(const Heavens& heavens, const Cast& cast, Frame frame)
+      : motion(heavens.convert({cast.origin}, cast.frame, frame)),
+        direction(frame == cast.frame ? cast.direction : motion.rotation * cast.direction) {}
+};
+
+/// Sets the hit's position and normal from those in `frame`.
+void bring_back(const Heavens& heavens, const Cast& cast, Frame frame, const Position& position,
+                const glm::dvec3& normal, CastHit& hit) {
+  const Motion motion = heavens.convert({position}, frame, cast.frame);
+  hit.position = motion.position;
+  hit.normal = motion.rotation * normal;
+}
+
+bool crosses_box(const glm::dvec3& direction, double range, const glm::dvec3& low, const glm::dvec3& high) {
+  Range span{0.0, range};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (direction[axis] == 0.0) {
+      if (low[axis] > 0.0 || high[axis] < 0.0) return false;
+      continue;
+    }
+    const double first = low[axis] / direction[axis];
+    const double second = high[axis] / direction[axis];
+    span = {std::max(span.low, std::min(first, second)), std::min(span.high, std::max(first, second))};
+  }
+  return span.low <= span.high;
+}
+
+void cast_in_frame(const Heavens& heavens, const Objects& objects, Frame frame, const ObjectIndex& index,
+                   const Cast& cast, CastHit& hit) {
+  const Seen seen(heavens, cast, frame);
+  const auto range = [&] { return std::min(cast.range, hit.distance); };
+  const auto enter = [&](const glm::dvec3& low, const glm::dvec3& high, double reach) {
+    return crosses_box(seen.direction, range(), low - (reach + cast.radius), high + (reach + cast.radius));
+  };
+  index.search(seen.motion.position, enter, [&](const ObjectIndex::Entry& entry, const glm::dvec3& offset) {
+    const double nearest = glm::clamp(glm::dot(offset, seen.direction), 0.0, range());
+    if (entry.id == cast.ignore || glm::distance(seen.direction * nearest, offset) > entry.reach + cast.radius) return;
+    const Object& object = objects.at(entry.id);
+    const auto gap_at = [&](double distance) {
+      const Gap gap = object.gap(seen.direction * distance - offset);
+      return Gap{gap.distance - cast.radius, gap.normal};
+    };
+    if (gap_at(0.0).distance < -cast.radius || (cast.sight && gap_at(cast.range).distance <= 0.0)) return;
+    const std::optional<Touch> touch = first_touch(seen.direction, range(), gap_at);
+    if (!touch || touch->distance >= hit.distance || glm::dot(touch->normal, seen.direction) >= 0.0) return;
+
+    const Position position = seen.motion.position + (seen.direction * touch->distance - touch->normal * cast.radius);
+    hit = {.what = CastHit::What::object,
+           .distance = touch->distance,
+           .body = frame.body,
+           .object = object.id,
+           .tag = object.tag};
+    bring_back(heavens, cast, frame, position, touch->normal, hit);
+    if (frame.body == Frame::no_body) return;
+    const Shape& shape = heavens.bodies[frame.body].ground.shape();
+    const Location location = shape.locate(heavens.convert({position}, frame, {frame.body, true}).position);
+    hit.where = shape.coordinates(location.site);
+    hit.height = location.height;
+  });
+}
+
+void cast_at_body(const Heavens& heavens, int body, std::span<const Cast> casts, std::span<CastHit> hits) {
+  const Ground& ground = heavens.bodies[body].ground;
+  const Shape& shape = ground.shape();
+  const Frame frame{body, true};
+  const auto keep = [&](std::size_t k, CastHit::What what, const GroundHit& found) {
+    if (found.distance >= hits[k].distance) return;
+    hits[k] = {.what = what,
+               .distance = found.distance,
+               .body = body,
+               .where = shape.coordinates(found.location.site),
+               .height = found.location.height};
+    bring_back(heavens, casts[k], frame, shape.position(found.location), found.normal, hits[k]);
+  };
+
+  std::vector<Ray> rays;
+  std::vector<std::size_t> owners;
+  std::optional<Collider> collider;
+  for (std::size_t k = 0; k < casts.size(); ++k) {
+    const Cast& cast = casts[k];
+    if (cast.range < 0.0 || !heavens.share_space(cast.frame, frame)) continue;
+    const Seen seen(heavens, cast, frame);
+    Ray ray{seen.motion.position - Position{}, seen.direction, std::min(cast.range, hits[k].distance)};
+    if (const std::optional<double> distance = cast.sea ? sea_distance(ground, ray, cast.radius) : std::nullopt) {
+      const Location center = shape.locate(ray.at(*distance));
+      keep(k, CastHit::What::sea, {*distance, {center.site, center.height - cast.radius}, shape.up(center.site)});
+      ray.range = *distance;
+    }
+    if (cast.radius == 0.0) {
+      rays.push_back(ray);
+      owners.push_back(k);
+      continue;
+    }
+    if (!collider) collider.emplace(ground);
+    if (const auto found = sweep_sphere(*collider, ray, cast.radius, sweep_tolerance(cast.radius)))
+      keep(k, CastHit::What::ground, *found);
+    collider->drop_idle();
+  }
+  std::vector<std::optional<GroundHit>> found(rays.size());
+  cast_rays(ground, rays, found);
+  for (std::size_t k = 0; k < rays.size(); ++k) {
+    if (const auto& hit = found[k]) keep(owners[k], CastHit::What::ground, *hit);
+  }
+}
+
+}  // namespace
+
+void check_cast(Cast& cast, std::size_t bodies) {
+  check_frame(cast.frame, bodies);
+  cast.direction = check_direction("the direction", cast.direction);
+  check_range("the range", cast.range, 0.0, HUGE_VAL);
+  check_range("the radius", cast.radius, 0.0, Object::max_size);
+}
+
+Cast sight_line(Frame frame, const Position& from, const Position& to) {
+  const double length = glm::length(to - from);
+  if (length <= 2 * sight_slack) return {.frame = frame, .origin = from, .range = -1.0, .objects = false};
+  const glm::dvec3 direction = (to - from) / length;
+  return {.frame = frame,
+          .origin = from + direction * sight_slack,
+          .direction = direction,
+          .range = length - 2 * sight_slack,
+          .sight = true};
+}
+
+void cast_at_objects(const Heavens& heavens, const Objects& objects, std::span<const Cast> casts,
+                     std::span<CastHit> hits) {
+  for (const auto& [frame, index] : objects.indexes()) {
+    for (std::size_t k = 0; k < casts.size(); ++k) {
+      if (casts[k].objects && heavens.share_space(casts[k].frame, frame))
+        cast_in_frame(heavens, objects, frame, index, casts[k], hits[k]);
+    }
+  }
+}
+
+void cast_at_ground(const Heavens& heavens, std::span<const Cast> casts, std::span<CastHit> hits) {
+  for (int body = 0; body < std::ssize(heavens.bodies); ++body) cast_at_body(heavens, body, casts, hits);
+}
+
+}  // namespace stillpoint::engine

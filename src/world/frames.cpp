@@ -1,0 +1,136 @@
+#include "world/frames.h"
+
+#include <algorithm>
+
+namespace stillpoint::engine {
+namespace {
+
+constexpr double hysteresis = 1.02;
+
+int parent_of(const Body& body) { return body.parent ? static_cast<int>(*body.parent) : Frame::no_body; }
+bool is_flat(const Body& body) { return body.ground.shape().flat(); }
+
+/// Up to here gravity is along the normal; from three times as high it is toward the center.
+double level_height(const Body& body) {
+  return std::max(body.ground.height_bounds().high, std::min(0.005 * body.ground.shape().radius(), max_height));
+}
+
+double spinning_radius(const Body& body) {
+  const double radius = body.ground.shape().radius();
+  return radius + std::max(0.25 * radius, 4.0 * level_height(body));
+}
+
+double influence_radius(const Body& body) { return std::max(body.influence, 1.25 * spinning_radius(body)); }
+
+/// Bodies may be far enough apart to overflow a difference of positions.
+double distance_between(const Position& a, const Position& b) { return glm::distance(a - Position{}, b - Position{}); }
+
+bool overlap(const Body& a, const Body& b, double distance) {
+  return distance < a.ground.shape().radius() + b.ground.shape().radius();
+}
+
+glm::dvec3 central_pull(const Body& body, const glm::dvec3& point) {
+  const double distance = std::max(glm::length(point), 0.05 * body.ground.shape().radius());
+  return point * (-body.attraction() / (distance * distance * distance));
+}
+
+/// A real planet bulges until its gravity and its spin together point along its normal. A datum may be any shape
+/// and spin at any rate, so near the ground the pull along it is dropped. Higher up, orbits are Kepler's.
+glm::dvec3 spinning_acceleration(const Body& body, const glm::dvec3& point, const glm::dvec3& velocity) {
+  const Shape& shape = body.ground.shape();
+  const glm::dvec3 spin = body.frame.spin();
+  const glm::dvec3 centrifugal = -glm::cross(spin, glm::cross(spin, point));
+  const Location location = shape.locate(point);
+  const glm::dvec3 up = shape.up(location.site);
+  const double radii = std::max(1.0 + location.height / shape.radius(), 0.05);
+  const glm::dvec3 level = up * (glm::dot(centrifugal, up) - body.gravity / (radii * radii));
+  const double far = glm::smoothstep(1.0, 3.0, location.height / level_height(body));
+  return glm::mix(level, central_pull(body, point) + centrifugal, far) - 2.0 * glm::cross(spin, velocity);
+}
+
+}  // namespace
+
+Motion Heavens::convert(Motion motion, Frame from, Frame to) const {
+  if (from == to) return motion;
+  if (from.spinning) motion = bodies[from.body].frame.to_inertial(motion, time);
+  // A parent comes before its children, so the later of two bodies is never above the other.
+  std::vector<int> descent;
+  for (int up = from.body, down = to.body; up != down;) {
+    if (up > down) {
+      motion = bodies[up].frame.to_parent(motion, time);
+      up = parent_of(bodies[up]);
+    } else {
+      descent.push_back(down);
+      down = parent_of(bodies[down]);
+    }
+  }
+  for (auto body = descent.rbegin(); body != descent.rend(); ++body)
+    motion = bodies[*body].frame.from_parent(motion, time);
+  return to.spinning ? bodies[to.body].frame.to_spinning(motion, time) : motion;
+}
+
+Frame Heavens::next_frame(const Motion& motion, Frame frame, double seconds) const {
+  const auto nearest = [&](const Motion& center) {
+    const glm::dvec3 offset = (motion.position - Position{}) - (center.position - Position{});
+    const glm::dvec3 travel = (motion.velocity - center.velocity) * seconds;
+    const double along = glm::clamp(-glm::dot(offset, travel) / (glm::dot(travel, travel) + 1e-30), 0.0, 1.0);
+    return glm::length(offset + travel * along);
+  };
+  if (frame.body != Frame::no_body) {
+    const Body& body = bodies[frame.body];
+    if (is_flat(body)) return {frame.body, true};
+    const double distance = nearest({});
+    if (distance < spinning_radius(body) * (frame.spinning ? hysteresis : 1.0)) return {frame.body, true};
+    if (frame.spinning) return {frame.body, false};
+    if (distance > influence_radius(body) * hysteresis) return {parent_of(body), false};
+  }
+  for (int index = frame.body + 1; index < std::ssize(bodies); ++index) {
+    const Body& child = bodies[index];
+    if (parent_of(child) != frame.body || is_flat(child)) continue;
+    if (nearest(child.frame.center(time)) < influence_radius(child)) return {index, false};
+  }
+  return frame;
+}
+
+bool Heavens::share_space(Frame a, Frame b) const {
+  if (a.body == b.body) return true;
+  for (const int body : {a.body, b.body}) {
+    if (body != Frame::no_body && is_flat(bodies[body])) return false;
+  }
+  if (a.body == Frame::no_body || b.body == Frame::no_body) return true;
+  const auto center = [&](int body) { return convert({}, {body, false}, Frame::system()).position; };
+  return !overlap(bodies[a.body], bodies[b.body], distance_between(center(a.body), center(b.body)));
+}
+
+glm::dvec3 Heavens::acceleration(Frame frame, const glm::dvec3& point, const glm::dvec3& velocity) const {
+  if (frame.body != Frame::no_body) {
+    const Body& body = bodies[frame.body];
+    if (is_flat(body)) return {0.0, 0.0, -body.gravity};
+    return frame.spinning ? spinning_acceleration(body, point, velocity) : central_pull(body, point);
+  }
+  glm::dvec3 total(0.0);
+  for (const Body& body : bodies) {
+    if (!body.parent && !is_flat(body)) total += central_pull(body, point - (body.frame.origin - Position{}));
+  }
+  return total;
+}
+
+void find_influences(std::span<Body> bodies) {
+  for (Body& body : bodies) {
+    if (body.parent) {
+      // Laplace's sphere of influence.
+      const double distance =
+          body.frame.orbit ? body.frame.orbit->semi_major_axis : distance_between(body.frame.origin, {});
+      body.influence =
+          distance * std::min(std::pow(body.attraction() / (bodies[*body.parent].attraction() + 1e-9), 0.4), 0.5);
+      continue;
+    }
+    for (const Body& other : bodies) {
+      const double distance = distance_between(body.frame.origin, other.frame.origin);
+      if (!other.parent && !is_flat(other) && !overlap(body, other, distance))
+        body.influence = std::min(body.influence, 0.45 * distance);
+    }
+  }
+}
+
+}  // namespace stillpoint::engine

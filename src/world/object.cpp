@@ -1,0 +1,82 @@
+#include "world/object.h"
+
+#include <fmt/core.h>
+
+#include "space/checks.h"
+#include "space/trigonometry.h"
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine {
+
+std::string text_of(const ObjectId& id) { return fmt::format("{:016x}{:016x}", id.issuer, id.serial); }
+
+Solid Object::solid() const {
+  if (form == Form::box) return {size / 2.0, 0.0};
+  return {{0.0, 0.0, form == Form::capsule ? height / 2 - radius : 0.0}, radius};
+}
+
+glm::dvec3 Object::lift() const {
+  return mobility == Mobility::walker ? motion.rotation * glm::dvec3(0.0, 0.0, height / 2) : glm::dvec3(0.0);
+}
+
+double Object::reach() const { return mobility == Mobility::walker ? height : solid().outer_radius(); }
+
+Gap Object::gap(const glm::dvec3& offset) const {
+  const Gap own = solid().gap(glm::conjugate(motion.rotation) * (offset - lift()));
+  return {own.distance, motion.rotation * own.normal};
+}
+
+void check_motion(Motion& motion) {
+  motion.rotation = check_rotation("the rotation", motion.rotation);
+  check_length("the velocity", motion.velocity, Object::max_speed);
+  check_length("the angular velocity", motion.spin / radians_per_degree,
+               std::floor(Object::max_spin / radians_per_degree) + 1);
+}
+
+void check_frame(Frame& frame, std::size_t bodies) {
+  if (frame.body == Frame::no_body) {
+    frame = Frame::system();
+  } else if (frame.body < 0 || static_cast<std::size_t>(frame.body) >= bodies) {
+    throw Error(fmt::format("there is no body {}: the world has {}, counted from 0", frame.body, bodies));
+  }
+}
+
+void check_object(Object& object, std::size_t bodies) {
+  check_frame(object.frame, bodies);
+  check_motion(object.motion);
+  if (object.name.size() > 256) throw Error("the name is past the limit of 256 bytes: shorten it");
+  if (object.data.size() > Object::max_data)
+    throw Error("the data is past the limit of 1 MiB: keep it in the host, by tag");
+
+  if (object.mobility == Mobility::walker) object.form = Form::capsule;
+  if (object.mobility == Mobility::flyer && object.form != Form::sphere)
+    throw Error("a flyer is a sphere: make it one");
+  if (object.form == Form::box) {
+    for (int axis = 0; axis < 3; ++axis)
+      check_range("a side of the box", object.size[axis], Object::min_size, Object::max_size);
+  } else {
+    check_range("the radius", object.radius, Object::min_size, Object::max_size / 2);
+  }
+  if (object.form == Form::capsule) check_range("the height", object.height, 2 * object.radius, Object::max_size);
+
+  if (object.mass == 0.0 && object.mobility > Mobility::dynamic) object.mass = 80.0;
+  if (object.yields()) {
+    check_range("the mass", object.mass, 1e-6, 1e15);
+  } else if (object.mass != 0.0) {
+    throw Error(fmt::format("a {} object has no mass: leave that out, or make it dynamic",
+                            mobility_names.at(static_cast<int>(object.mobility))));
+  }
+  const bool moves = object.motion.velocity != glm::dvec3(0.0) || object.motion.spin != glm::dvec3(0.0);
+  if (object.mobility == Mobility::fixed && moves) {
+    throw Error("a fixed object has no velocity: give it a mass, or make it kinematic");
+  }
+  check_range("the friction", object.friction, 0.0, 10.0);
+  check_range("the restitution", object.restitution, 0.0, 1.0);
+  check_range("the rolling resistance", object.rolling_resistance, 0.0, 10.0);
+  check_range("the slope limit", object.gait.max_slope, 1.0, 89.0);
+  check_range("the step height", object.gait.step_height, 0.0,
+              object.mobility == Mobility::walker ? object.height : 1e5);
+  check_range("the acceleration", object.gait.acceleration, 0.0, 1e9);
+}
+
+}  // namespace stillpoint::engine

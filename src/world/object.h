@@ -1,0 +1,100 @@
+#pragma once
+
+#include <string>
+
+#include "space/convex.h"
+#include "world/frames.h"
+
+namespace stillpoint::engine {
+
+/// Each running world draws its own issuer at random and counts up, so ids need no agreement to be unique. The objects
+/// of a world file have the same ids wherever it is opened. All zero is no object.
+struct ObjectId {
+  std::uint64_t issuer = 0;
+  std::uint64_t serial = 0;
+
+  explicit operator bool() const { return serial != 0; }
+  friend bool operator==(const ObjectId&, const ObjectId&) = default;
+  /// By age, which unlike the issuer is the same in every run.
+  friend auto operator<=>(const ObjectId& a, const ObjectId& b) {
+    return a.serial != b.serial ? a.serial <=> b.serial : a.issuer <=> b.issuer;
+  }
+};
+
+/// 32 hexadecimal digits.
+std::string text_of(const ObjectId& id);
+
+/// What moves an object.
+enum class Mobility : std::uint8_t { fixed, kinematic, dynamic, walker, flyer };
+inline constexpr std::array<std::string_view, 5> mobility_names{"fixed", "kinematic", "dynamic", "walker", "flyer"};
+
+enum class Form : std::uint8_t { sphere, box, capsule };
+inline constexpr std::array<std::string_view, 3> form_names{"sphere", "box", "capsule"};
+
+struct Gait {
+  double max_slope = 45.0;
+  double step_height = 0.4;
+  double acceleration = 30.0;
+};
+
+/// What a walker or a flyer is trying to do.
+struct Control {
+  glm::dvec3 velocity{0.0};  ///< On its own axes.
+  double turn = 0.0;         ///< Clockwise, in radians a second.
+  double jump = 0.0;         ///< The speed of a jump in the next step.
+};
+
+/// Acts on a dynamic object until it is changed.
+struct Thrust {
+  glm::dvec3 force{0.0};
+  glm::dvec3 torque{0.0};
+  bool own_axes = false;
+};
+
+struct Object {
+  static constexpr double min_size = 0.001;
+  static constexpr double max_size = 1e5;
+  static constexpr double max_speed = 1e8;
+  static constexpr double max_spin = 1e4;
+  static constexpr std::size_t max_data = 1 << 20;
+
+  ObjectId id;
+  std::string name;
+  std::string data;  ///< The host's own bytes, and its own number.
+  std::uint64_t tag = 0;
+
+  Frame frame;
+  Motion motion;  ///< Of its center; of a walker's feet.
+
+  Form form = Form::sphere;
+  double radius = 0.5;   ///< Of a sphere or a capsule.
+  double height = 1.8;   ///< Of a capsule, from tip to tip.
+  glm::dvec3 size{1.0};  ///< Of a box.
+
+  Mobility mobility = Mobility::fixed;
+  double mass = 0.0;
+  double friction = 0.7;
+  double restitution = 0.0;
+  double rolling_resistance = 0.05;
+  Gait gait;
+  Control control;
+  Thrust thrust;
+
+  [[nodiscard]] Solid solid() const;
+  /// From its position to its solid's center.
+  [[nodiscard]] glm::dvec3 lift() const;
+  /// All of it is within this of its position.
+  [[nodiscard]] double reach() const;
+  /// For a point given from its position, on its frame's axes.
+  [[nodiscard]] Gap gap(const glm::dvec3& offset) const;
+  /// Whether anything but the host can move it.
+  [[nodiscard]] bool yields() const { return mobility >= Mobility::dynamic; }
+};
+
+/// Each throws an `Error` for a number past its limit, and normalizes the rotation.
+void check_motion(Motion& motion);
+void check_frame(Frame& frame, std::size_t bodies);
+/// Also gives a walker or a flyer that has no mass a person's, and a walker its capsule.
+void check_object(Object& object, std::size_t bodies);
+
+}  // namespace stillpoint::engine

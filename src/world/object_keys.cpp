@@ -1,0 +1,97 @@
+#include <fmt/core.h>
+
+#include "space/trigonometry.h"
+#include "world/keys.h"
+
+namespace stillpoint::engine::world_file {
+namespace {
+
+void forbid(const Table& table, std::string_view key, std::string_view owner) {
+  if (const auto value = table.find(key))
+    value->fail(fmt::format("'{}' is for {}: remove it, or make this one", key, owner));
+}
+
+void read_form(const Table& table, Object& object) {
+  const bool walks = object.mobility == Mobility::walker;
+  object.form = table.find("size") ? Form::box : walks || table.find("height") ? Form::capsule : Form::sphere;
+  if (const auto shape = table.find("shape")) object.form = static_cast<Form>(shape->choice(form_names));
+  if (walks && object.form != Form::capsule) table.fail("a walker is a capsule: give it 'radius' and 'height' alone");
+  constexpr Limits limits{Object::min_size, Object::max_size};
+  if (object.form == Form::box) {
+    forbid(table, "radius", "a sphere or a capsule");
+    if (const auto size = table.find("size")) object.size = read_vector(*size, limits, "[1, 2, 0.5]");
+  } else {
+    forbid(table, "size", "a box");
+    if (object.form == Form::capsule) object.radius = 0.3;
+    table.read("radius", object.radius, {limits.low, limits.high / 2});
+  }
+  if (object.form != Form::capsule) forbid(table, "height", "a capsule");
+  table.read("height", object.height, limits);
+}
+
+void read_motion(const Table& table, const Body& body, Object& object) {
+  const Place place = read_place(table, body);
+  const glm::dmat3 body_from_local = body.ground.shape().body_from_local(place.where);
+  Motion& motion = object.motion;
+  motion = {place.position, glm::quat_cast(body_from_local * local_from_object(read_attitude(table)))};
+  if (const auto velocity = table.find("velocity")) {
+    motion.velocity = body_from_local * read_vector(*velocity, {-Object::max_speed, Object::max_speed}, "[0, 0, -5]");
+    object.control.velocity = glm::conjugate(motion.rotation) * motion.velocity;
+  }
+  if (const auto spin = table.find("angular_velocity")) {
+    motion.spin = body_from_local * read_vector(*spin, {}, "[0, 0, 90]") * radians_per_degree;
+  }
+}
+
+}  // namespace
+
+Object read_object(const Value& value, const World& world) {
+  const Table table(value, {"at",
+                            "name",
+                            "body",
+                            "position",
+                            "above",
+                            "heading",
+                            "pitch",
+                            "roll",
+                            "shape",
+                            "radius",
+                            "size",
+                            "height",
+                            "motion",
+                            "mass",
+                            "velocity",
+                            "angular_velocity",
+                            "friction",
+                            "restitution",
+                            "rolling_resistance",
+                            "max_slope",
+                            "step_height",
+                            "acceleration",
+                            "data"});
+  const std::optional<Value> name = table.find("name");
+  Object object{.name = name ? name->text() : fmt::format("object{}", world.objects.all().size() + 1)};
+  if (const auto data = table.find("data")) {
+    if (!data->node().is_string()) data->wrong_type("text in quotes");
+    object.data = data->node().as_string()->get();
+  }
+  if (const auto body = table.find("body")) object.frame.body = static_cast<int>(read_body_name(*body, world));
+  table.read("mass", object.mass, {0.0, 1e15});
+  object.mobility = object.mass > 0.0 ? Mobility::dynamic : Mobility::fixed;
+  if (const auto motion = table.find("motion")) object.mobility = static_cast<Mobility>(motion->choice(mobility_names));
+  read_form(table, object);
+  read_motion(table, world.bodies[object.frame.body], object);
+  table.read("friction", object.friction, {0.0, 10.0});
+  table.read("restitution", object.restitution, share_limits);
+  table.read("rolling_resistance", object.rolling_resistance, {0.0, 10.0});
+  for (const std::string_view key : {"max_slope", "step_height", "acceleration"}) {
+    if (object.mobility != Mobility::walker) forbid(table, key, "a walker");
+  }
+  table.read("max_slope", object.gait.max_slope, {1.0, 89.0});
+  table.read("step_height", object.gait.step_height, {0.0, Object::max_size});
+  table.read("acceleration", object.gait.acceleration, {0.0, 1e9});
+  value.blame([&] { check_object(object, world.bodies.size()); });
+  return object;
+}
+
+}  // namespace stillpoint::engine::world_file

@@ -1,0 +1,80 @@
+#include "world/objects.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine {
+namespace {
+
+ObjectIndex::Entry entry_of(const Object& object) { return {object.id, object.motion.position, object.reach()}; }
+
+}  // namespace
+
+Object& Objects::add(Object object) {
+  ++last_.serial;
+  object.id = last_;
+  indexes_[object.frame].insert(entry_of(object));
+  return objects_.emplace_hint(objects_.end(), last_, std::move(object))->second;
+}
+
+void Objects::unlist(const Object& object) {
+  const auto index = indexes_.find(object.frame);
+  index->second.erase(entry_of(object));
+  if (index->second.empty()) indexes_.erase(index);
+}
+
+void Objects::remove(const ObjectId& id) {
+  unlist(at(id));
+  objects_.erase(objects_.find(id));
+}
+
+const Object* Objects::find(const ObjectId& id) const {
+  const auto found = objects_.find(id);
+  return found == objects_.end() ? nullptr : &found->second;
+}
+
+const Object& Objects::at(const ObjectId& id) const {
+  if (const Object* const object = find(id)) return *object;
+  throw NotFound(fmt::format("there is no object {}: it was removed, or is of another world", text_of(id)));
+}
+
+void Objects::move(Object& object, Frame frame, const Position& position) {
+  if (frame == object.frame) {
+    indexes_.at(frame).move(entry_of(object), position);
+  } else {
+    unlist(object);
+    indexes_[frame].insert({object.id, position, object.reach()});
+  }
+  object.frame = frame;
+  object.motion.position = position;
+}
+
+std::vector<Objects::Neighbor> Objects::nearest(const Heavens& heavens, Frame frame, const Position& center,
+                                                double radius, std::size_t count) const {
+  std::vector<Neighbor> heap;
+  for (const auto& [other, index] : indexes_) {
+    if (count == 0 || !heavens.share_space(frame, other)) continue;
+    index.search(
+        heavens.convert({center}, frame, other).position,
+        [&](const glm::dvec3& low, const glm::dvec3& high, double /*reach*/) {
+          return distance_to_box(low, high) <= radius;
+        },
+        [&](const ObjectIndex::Entry& entry, const glm::dvec3& offset) {
+          if (glm::length(offset) > radius) return;
+          heap.push_back({glm::length(offset), entry.id});
+          std::push_heap(heap.begin(), heap.end());
+          if (heap.size() > count) {
+            std::pop_heap(heap.begin(), heap.end());
+            heap.pop_back();
+          }
+          if (heap.size() == count) radius = heap.front().distance;
+        });
+  }
+  std::sort_heap(heap.begin(), heap.end());
+  return heap;
+}
+
+}  // namespace stillpoint::engine
