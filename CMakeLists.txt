@@ -17,7 +17,7 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 
-foreach(module space noise terrain lod assets world view)
+foreach(module space noise terrain lod assets world physics view)
   add_subdirectory(src/${module})
 endforeach()
 if(STILLPOINT_RENDER)

@@ -43,7 +43,16 @@ std::vector<Range> output_ranges(const Program& program) {
     const Layer& layer = stage.layer;
     height.include(program.edit_heights[outputs.size()]);
     Range range{layer.offset, layer.offset};
-    for (const Band& band : stage.bands) range = range + stage.kind.range * band.amplitude;
+    Range octaves;
+    for (const Band& band : stage.bands) {
+      const Range own = stage.kind.range * band.amplitude;
+      if (stage.kind.roughness.sum == Roughness::Sum::highest) {
+        octaves.include(own);
+      } else {
+        octaves = octaves + own;
+      }
+    }
+    range = range + octaves;
     for (const Term& term : layer.input)
       range = range + signal_range(program, term.signal, outputs, height) * term.weight;
     if (!layer.curve.empty()) {

@@ -14,10 +14,15 @@ namespace {
 /// Face coordinates change by no more than this for each radian.
 constexpr double face_per_radian = 2.5;
 
-/// Of a tile, in face coordinates.
-double face_width(int depth) { return std::ldexp(2.0, -2 * depth); }
-
 }  // namespace
+
+Collider::Collider(Ground ground, double tolerance) : ground_(std::move(ground)) {
+  double quads = ground_.shape().cell_width(0) / (widths_per_tolerance * tolerance);
+  while (quads > 7.0) quads /= 4.0;
+  roots_ = static_cast<int>(quads) + 1;
+}
+
+double Collider::face_width(int depth) const { return std::ldexp(2.0 / roots_, -2 * depth); }
 
 std::size_t Collider::KeyHash::operator()(const Key& key) const {
   return Digest().add_bits(key.i * 256 + key.depth * 8 + key.face).add_bits(key.j).value();
@@ -46,8 +51,9 @@ std::vector<Collider::Key> Collider::tiles_under(const glm::dvec3& from, const g
   }
   std::vector<Key> keys;
   if (reach > 0.5) {
-    keys.reserve(shape.faces());
-    for (int face = 0; face < shape.faces(); ++face) keys.push_back({face});
+    keys.reserve(shape.faces() * roots_ * roots_);
+    for (int k = 0; k < shape.faces() * roots_ * roots_; ++k)
+      keys.push_back({k / (roots_ * roots_), 0, k % roots_, k / roots_ % roots_});
     return keys;
   }
   int depth = 0;
@@ -60,7 +66,7 @@ std::vector<Collider::Key> Collider::tiles_under(const glm::dvec3& from, const g
       if (along.z < 0.2 * shape.radius()) continue;
       point = {face_from_cube(along.x / along.z), face_from_cube(along.y / along.z)};
     }
-    const double tiles = 2.0 / face_width(depth);
+    const double tiles = std::ldexp(roots_, 2 * depth);
     const glm::i64vec2 low(glm::clamp(glm::floor((point - reach + 1.0) * (tiles / 2)), 0.0, tiles));
     const glm::i64vec2 high(glm::clamp(glm::floor((point + reach + 1.0) * (tiles / 2)), -1.0, tiles - 1));
     for (std::int64_t j = low.y; j <= high.y; ++j) {

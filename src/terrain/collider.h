@@ -14,6 +14,9 @@ namespace stillpoint::engine {
 /// does not depend on what was made before.
 class Collider {
  public:
+  /// A margin is seldom reached, so a quad this many times as wide as a tolerance is as good as one within it.
+  static constexpr double widths_per_tolerance = 4.0;
+
   struct Key {
     int face = 0;
     int depth = 0;
@@ -34,11 +37,13 @@ class Collider {
     [[nodiscard]] std::array<Triangle, 2> triangles() const {
       return {{{corners[0], corners[1], corners[2]}, {corners[0], corners[2], corners[3]}}};
     }
-    /// A margin is seldom reached, so a quad four times as wide as the tolerance is as good as one within it.
-    [[nodiscard]] bool true_to(double tolerance) const { return margin <= tolerance || width <= 4.0 * tolerance; }
+    [[nodiscard]] bool true_to(double tolerance) const {
+      return margin <= tolerance || width <= widths_per_tolerance * tolerance;
+    }
   };
 
-  explicit Collider(Ground ground) : ground_(std::move(ground)) {}
+  /// Its quads are cut so that those which are true to `tolerance` are no smaller than they need be.
+  Collider(Ground ground, double tolerance);
 
   [[nodiscard]] const Ground& ground() const { return ground_; }
   /// Goes over to the same ground with other edits. Drops the tiles that they touch, and gives the pieces that differ.
@@ -68,9 +73,12 @@ class Collider {
     std::size_t operator()(const Key& key) const;
   };
 
+  /// Of a tile, in face coordinates.
+  [[nodiscard]] double face_width(int depth) const;
   Tile make(const Key& key);
 
   Ground ground_;
+  int roots_;  ///< Tiles along a face at depth 0.
   std::unordered_map<Key, Tile, KeyHash> tiles_;
   std::vector<float> readings_;
 };

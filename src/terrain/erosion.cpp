@@ -90,7 +90,7 @@ Kind erosion_kind(const Layer& layer) {
           .mark_range = {-1.0, 1.0},
           .steepness = 30.0,
           .sharpness = 14.0,
-          .roughness = {2.0, 22.0 * turning, 2000.0 * turning * turning, Roughness::Sum::linked},
+          .roughness = {2.0, 22.0 * turning, 2000.0 * turning * turning, Roughness::Sum::linked, 0.15},
           .has_weight = true,
           .has_flow = true,
           .has_slope = true};

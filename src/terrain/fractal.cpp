@@ -133,9 +133,9 @@ Kind fractal_kind(const Layer& layer) {
   if (kind.has_flow) {
     kind.steepness *= 1.5 + 8.0 * std::abs(layer.drag);
     kind.sharpness *= 2.0 + 8.0 * std::abs(layer.drag);
-    const double squeeze = (1.0 + 2.0 * std::sqrt(layer.damping)) * (1.0 + 20.0 * std::abs(layer.drag));
+    const double squeeze = 1.0 + 1.2 * std::sqrt(layer.damping);
     kind.roughness.slope *= squeeze;
-    kind.roughness.bend *= 2.0 * squeeze * squeeze;
+    kind.roughness.bend *= (layer.damping > 0.0 ? 2.0 : 1.0) * squeeze * squeeze;
   }
   return kind;
 }

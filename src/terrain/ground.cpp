@@ -20,7 +20,10 @@ constexpr double surface_spacing = 0.5;
 }  // namespace
 
 Ground::Ground(Recipe recipe, Simd simd)
-    : workspaces_(std::make_shared<terrain::Workspaces>()), edits_(recipe.shape), simd_(simd) {
+    : workspaces_(std::make_shared<terrain::Workspaces>()),
+      edits_(recipe.shape),
+      simd_(simd),
+      kernels_(&noise::gradient_kernels(simd)) {
   const std::vector<Flatten> flattens = std::exchange(recipe.flattens, {});
   const auto program = std::make_shared<terrain::Program>(recipe);
   program_ = program;

@@ -7,6 +7,9 @@
 
 namespace stillpoint::engine {
 
+namespace noise {
+struct GradientKernels;
+}
 namespace terrain {
 struct Program;
 class Workspaces;
@@ -36,6 +39,8 @@ class Ground {
   [[nodiscard]] const Shape& shape() const { return recipe_->shape; }
   [[nodiscard]] terrain::Workspaces& workspaces() const { return *workspaces_; }
   [[nodiscard]] const terrain::Program& program() const { return *program_; }
+  /// Found once: asking the processor what it has takes longer than a height.
+  [[nodiscard]] const noise::GradientKernels& kernels() const { return *kernels_; }
   [[nodiscard]] Simd simd() const { return simd_; }
 
   /// Above the datum, with every octave.
@@ -67,6 +72,7 @@ class Ground {
   Range layer_bounds_;
   Range height_bounds_;
   Simd simd_;
+  const noise::GradientKernels* kernels_;
 };
 
 /// The centers of `side` by `side` equal parts of each face.

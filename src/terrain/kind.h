@@ -21,6 +21,7 @@ struct Roughness {
     linked,       ///< The same, but those that samples are too far apart to follow may all be at their highest.
     highest,      ///< The highest octave shows alone.
   } sum = Sum::independent;
+  double seen = 1.0;  ///< The share of `slope` and `bend` that later layers see in the slope that it hands on.
 };
 
 /// All that the rest of the module knows of a kind of layer.

@@ -70,7 +70,7 @@ void Grid::set_site(int column, int row, const Site& value) {
 Sampler::Sampler(const Ground& ground) : ground_(ground), memory_(ground.workspaces().take()) {
   Block& block = memory_->block;
   block.simd = ground.simd();
-  block.gradient = &noise::gradient_kernels(ground.simd());
+  block.gradient = &ground.kernels();
   block.layers.resize(ground.program().stages.size());
   block.edits = &ground.edits();
   block.survey = nullptr;

@@ -31,7 +31,8 @@ void fill_tables(Stage& stage) {
     double turn = 0.0;
     stage.steepest = 0.0;
     for (const Band& band : stage.bands) {
-      const double cells = reach / band.wavelength * (band.warped ? warp_stretch(stage) : 1.0);
+      const double dragged = band.dragged ? 1.0 + 30.0 * std::abs(stage.layer.drag) : 1.0;
+      const double cells = reach / band.wavelength * dragged * (band.warped ? warp_stretch(stage) : 1.0);
       const double share = std::min({roughness.span, roughness.slope * cells, 0.5 * roughness.bend * cells * cells});
       const double own = std::abs(band.amplitude) * share;
       if (roughness.sum == Roughness::Sum::linked && share == roughness.span) {
@@ -40,8 +41,8 @@ void fill_tables(Stage& stage) {
         miss = roughness.sum == Roughness::Sum::highest ? std::max(miss, own) : std::sqrt(miss * miss + own * own);
       }
       if (!band.seen) continue;
-      const double rise = std::abs(band.amplitude) / band.wavelength;
-      const double own_turn = rise * std::min(roughness.slope, roughness.bend * cells);
+      const double rise = roughness.seen * std::abs(band.amplitude) / band.wavelength;
+      const double own_turn = rise * std::min(2.0 * roughness.slope, roughness.bend * cells);
       turn = std::sqrt(turn * turn + own_turn * own_turn);
       stage.steepest += rise * roughness.slope;
     }
@@ -236,10 +237,11 @@ class Stretches::Pass {
   void pass_gate(const Stage& stage, Floats& miss) {
     find_samples(stage, stage.readings.shaped, stage.output_range);
     const Range& whole = stage.output_range;
-    each([this, &miss, limit = static_cast<float>(std::max(-whole.low, whole.high))](int i) {
+    each([this, &miss, limit = static_cast<float>(std::max(-whole.low, whole.high)),
+          span = static_cast<float>(whole.span())](int i) {
       const float size = lesser(greater(-least_[i], most_[i]) + miss[i], limit);
       miss[i] = lesser(miss[i] * open_[i] + size * gate_miss_[i] + 0.25F * gate_change_[i] * (most_[i] - least_[i]),
-                       2.0F * size * open_[i]);
+                       lesser(2.0F * size, span) * open_[i]);
     });
   }
 

@@ -48,7 +48,7 @@ std::optional<GroundHit> sweep_sphere(Collider& collider, const Ray& ray, double
     if (opened % patience == 0) tolerance *= 2.0;
     for (const Collider::Quad& quad : collider.quads(key)) {
       const bool leaf = quad.true_to(tolerance);
-      const double reach = radius + (leaf ? 0.0 : quad.margin);
+      const double reach = radius + (leaf ? 0.0 : quad.margin - tolerance);
       if (passes_wide(quad, rest, reach)) continue;
       double soonest = HUGE_VAL;
       for (const Triangle& triangle : quad.triangles()) {

@@ -6,7 +6,7 @@
 namespace stillpoint::engine {
 
 /// How true to the ground a query's sweep is, in meters.
-inline double sweep_tolerance(double radius) { return 0.002 + radius / 500; }
+inline double sweep_tolerance(double radius) { return 0.002 + radius / 100; }
 
 /// Where a sphere whose center goes along `ray` first touches the ground, to within `tolerance`. The normal points from
 /// there to its center. It hits at once if its center starts under the ground, but may leave ground that it only

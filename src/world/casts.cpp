@@ -94,7 +94,6 @@ void cast_at_body(const Heavens& heavens, int body, std::span<const Cast> casts,
 
   std::vector<Ray> rays;
   std::vector<std::size_t> owners;
-  std::optional<Collider> collider;
   for (std::size_t k = 0; k < casts.size(); ++k) {
     const Cast& cast = casts[k];
     if (cast.range < 0.0 || !heavens.share_space(cast.frame, frame)) continue;
@@ -110,10 +109,9 @@ void cast_at_body(const Heavens& heavens, int body, std::span<const Cast> casts,
       owners.push_back(k);
       continue;
     }
-    if (!collider) collider.emplace(ground);
-    if (const auto found = sweep_sphere(*collider, ray, cast.radius, sweep_tolerance(cast.radius)))
+    Collider collider(ground, sweep_tolerance(cast.radius));
+    if (const auto found = sweep_sphere(collider, ray, cast.radius, sweep_tolerance(cast.radius)))
       keep(k, CastHit::What::ground, *found);
-    collider->drop_idle();
   }
   std::vector<std::optional<GroundHit>> found(rays.size());
   cast_rays(ground, rays, found);

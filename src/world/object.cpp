@@ -26,7 +26,10 @@ Gap Object::gap(const glm::dvec3& offset) const {
   return {own.distance, motion.rotation * own.normal};
 }
 
-void check_motion(Motion& motion) {
+void check_motion(Motion& motion, Mobility mobility) {
+  if (mobility == Mobility::fixed && (motion.velocity != glm::dvec3(0.0) || motion.spin != glm::dvec3(0.0))) {
+    throw Error("a fixed object has no velocity: give it a mass, or make it kinematic");
+  }
   motion.rotation = check_rotation("the rotation", motion.rotation);
   check_length("the velocity", motion.velocity, Object::max_speed);
   check_length("the angular velocity", motion.spin / radians_per_degree,
@@ -43,7 +46,7 @@ void check_frame(Frame& frame, std::size_t bodies) {
 
 void check_object(Object& object, std::size_t bodies) {
   check_frame(object.frame, bodies);
-  check_motion(object.motion);
+  check_motion(object.motion, object.mobility);
   if (object.name.size() > 256) throw Error("the name is past the limit of 256 bytes: shorten it");
   if (object.data.size() > Object::max_data)
     throw Error("the data is past the limit of 1 MiB: keep it in the host, by tag");
@@ -65,10 +68,6 @@ void check_object(Object& object, std::size_t bodies) {
   } else if (object.mass != 0.0) {
     throw Error(fmt::format("a {} object has no mass: leave that out, or make it dynamic",
                             mobility_names.at(static_cast<int>(object.mobility))));
-  }
-  const bool moves = object.motion.velocity != glm::dvec3(0.0) || object.motion.spin != glm::dvec3(0.0);
-  if (object.mobility == Mobility::fixed && moves) {
-    throw Error("a fixed object has no velocity: give it a mass, or make it kinematic");
   }
   check_range("the friction", object.friction, 0.0, 10.0);
   check_range("the restitution", object.restitution, 0.0, 1.0);

@@ -51,7 +51,7 @@ TEST(Shape, LocatingUndoesPlacingFromTrenchesToTheMoonAndAtThePoles) {
       ASSERT_NEAR(found.height, placed.height, 2e-5);
       ASSERT_LT(glm::distance(found.site.at, placed.site.at), 2e-5);
     }
-    EXPECT_TRUE(std::isfinite(shape.locate(Position{}).height + shape.locate({9, 9, 0}).site.at.z));
+    EXPECT_TRUE(std::isfinite(shape.locate(Position{}).height + shape.locate(Position{9, 9, 0}).site.at.z));
   }
 }
 

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "physics/actor.h"
+
+namespace stillpoint::engine::physics {
+
+/// The contacts of two actors that are within `skin` of each other. For two that are not, the contact that their
+/// velocities would bring about in `seconds`, which lets the solver stop one at the other however fast they close.
+/// Moving them only as far as that would cost both the rest of the step, which in orbit is a hundred meters.
+std::vector<Contact> pair_contacts(const Actor& first, const Actor& second, double seconds);
+
+}  // namespace stillpoint::engine::physics

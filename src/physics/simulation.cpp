@@ -1,0 +1,199 @@
+#include "physics/simulation.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "physics/flight.h"
+#include "space/checks.h"
+#include "space/trigonometry.h"
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine {
+
+using physics::Actor;
+
+namespace {
+
+constexpr double max_force = 1e24;
+/// Colliders that nothing has come near for this many steps are dropped.
+constexpr int collider_steps = 15;
+
+}  // namespace
+
+Simulation::Simulation(World& world, int rate)
+    : stage_(world), rate_(static_cast<int>(check_range("the step rate", rate, 10, 10000))), start_(world.time) {
+  for (const auto& [id, object] : world.objects.all()) {
+    if (object.mobility != Mobility::fixed) admit(stage_.actor(id));
+  }
+}
+
+void Simulation::admit(Actor& actor) {
+  stage_.wake(actor);
+  actor.still_seconds = 0.0;
+  if (actor.is(Mobility::walker)) {
+    glm::dquat& rotation = actor.motion().rotation;
+    rotation = rotation_between(rotation * glm::dvec3(0.0, 0.0, 1.0), physics::up_of(stage_.world.heavens(), actor)) *
+               rotation;
+  }
+  physics::lift_buried(stage_, std::array{&actor});
+}
+
+void Simulation::wake_around(const Object& object) {
+  std::vector<ObjectId> near;
+  stage_.world.objects.for_each_reaching(object.frame, object.motion.position, object.reach() + physics::skin,
+                                         [&](const ObjectId& id) { near.push_back(id); });
+  std::ranges::sort(near, std::less<ObjectId>());
+  for (const ObjectId& id : near) {
+    if (const auto found = stage_.actors.find(id); found != stage_.actors.end()) stage_.wake(found->second);
+  }
+}
+
+ObjectId Simulation::add(Object object) {
+  check_object(object, stage_.world.bodies.size());
+  const Object& added = stage_.world.objects.add(std::move(object));
+  if (added.mobility != Mobility::fixed) admit(stage_.actor(added.id));
+  if (!added.yields()) wake_around(added);
+  return added.id;
+}
+
+void Simulation::remove(const ObjectId& id) {
+  const ObjectId removed = id;
+  wake_around(stage_.world.objects.at(removed));
+  if (const auto found = stage_.actors.find(removed); found != stage_.actors.end()) {
+    std::erase(stage_.awake, &found->second);
+    stage_.actors.erase(found);
+  }
+  stage_.world.objects.remove(removed);
+}
+
+void Simulation::place(const ObjectId& id, Frame frame, Motion motion) {
+  Actor& actor = stage_.actor(id);
+  Object& object = *actor.object;
+  check_frame(frame, stage_.world.bodies.size());
+  check_motion(motion, object.mobility);
+  wake_around(object);
+  const bool same_place = frame == object.frame && motion.position == object.motion.position;
+  const glm::dvec3 up = object.motion.rotation * glm::dvec3(0.0, 0.0, 1.0);
+  if (!same_place || glm::dot(motion.velocity - object.motion.velocity, up) > 0.01) actor.footing = Footing::none;
+  if (!same_place) actor.remainder = glm::dvec3(0.0);
+  actor.goal.reset();
+  stage_.world.objects.move(object, frame, motion.position);
+  object.motion = motion;
+  admit(actor);
+  wake_around(object);
+}
+
+Actor& Simulation::actor_that_is(const ObjectId& id, std::initializer_list<Mobility> allowed, std::string_view needed) {
+  Actor& actor = stage_.actor(id);
+  if (std::ranges::find(allowed, actor.object->mobility) == allowed.end()) {
+    throw Error(fmt::format("the motion of object {} is '{}': this is only for {}", text_of(id),
+                            mobility_names.at(static_cast<int>(actor.object->mobility)), needed));
+  }
+  return actor;
+}
+
+void Simulation::move_to(const ObjectId& id, const Position& position, const glm::dquat& rotation, double seconds) {
+  Actor& actor = actor_that_is(id, {Mobility::kinematic}, "a kinematic object");
+  check_length("the way there", position - actor.motion().position, 1e13);
+  actor.goal = {position, check_rotation("the rotation", rotation), check_range("the time", seconds, 0.0, 1e9)};
+  stage_.wake(actor);
+}
+
+void Simulation::set_control(const ObjectId& id, const Control& control) {
+  Control& own = actor_that_is(id, {Mobility::walker, Mobility::flyer}, "a walker or a flyer").object->control;
+  check_length("the velocity", control.velocity, Object::max_speed);
+  check_range("the rate of turn", control.turn / radians_per_degree, -1e5, 1e5);
+  // A host may draw several frames to a step, and only the first of them has the key's press.
+  own = {control.velocity, control.turn, std::max(own.jump, check_range("the jump's speed", control.jump, 0.0, 1e4))};
+}
+
+void Simulation::set_thrust(const ObjectId& id, const Thrust& thrust) {
+  Actor& actor = actor_that_is(id, {Mobility::dynamic}, "a dynamic object");
+  check_length("the force", thrust.force, max_force);
+  check_length("the torque", thrust.torque, max_force);
+  Thrust& own = actor.object->thrust;
+  if (own.force == thrust.force && own.torque == thrust.torque && own.own_axes == thrust.own_axes) return;
+  own = thrust;
+  actor.still_seconds = 0.0;
+  stage_.wake(actor);
+}
+
+void Simulation::apply_impulse(const ObjectId& id, const glm::dvec3& impulse, const glm::dvec3& arm,
+                               const glm::dvec3& angular_impulse) {
+  Actor& actor = actor_that_is(id, {Mobility::dynamic, Mobility::walker}, "a dynamic object or a walker");
+  check_length("the impulse", impulse, max_force);
+  check_length("the offset", arm, Object::max_size);
+  check_length("the angular impulse", angular_impulse, max_force);
+  Motion& motion = actor.motion();
+  actor.apply(impulse, arm);
+  motion.velocity = physics::no_longer_than(motion.velocity, Object::max_speed);
+  motion.spin = physics::no_longer_than(motion.spin + actor.spin_from(angular_impulse), Object::max_spin);
+  if (glm::dot(impulse * actor.inverse_mass, motion.rotation * glm::dvec3(0.0, 0.0, 1.0)) > 0.01)
+    actor.footing = Footing::none;
+  actor.still_seconds = 0.0;
+  stage_.wake(actor);
+}
+
+void Simulation::follow_edits() {
+  for (std::size_t body = 0; body < stage_.colliders.size(); ++body) {
+    std::optional<Collider>& collider = stage_.colliders[body];
+    if (!collider) continue;
+    if (steps_ % collider_steps == 0) collider->drop_idle();
+    const Ground& ground = stage_.world.bodies[body].ground;
+    const terrain::Pieces changed = collider->follow(ground);
+    if (changed.empty()) continue;
+    std::vector<Actor*> touched;
+    for (auto& [id, actor] : stage_.actors) {
+      if (!actor.object->yields() || actor.object->frame != Frame{static_cast<int>(body), true}) continue;
+      const Site site = ground.shape().locate(actor.point()).site;
+      const terrain::Area area{ground.shape().point({site, 0.0}), 2.0 * actor.object->reach()};
+      if (std::ranges::none_of(changed, [&](const auto& piece) { return area.meets(*piece); })) continue;
+      stage_.wake(actor);
+      touched.push_back(&actor);
+    }
+    physics::lift_buried(stage_, touched);
+  }
+}
+
+WorldTime Simulation::time_after(std::int64_t steps) const {
+  return start_ + WorldTime(steps / rate_ * 1000000 + steps % rate_ * 1000000 / rate_);
+}
+
+void Simulation::take_step() {
+  follow_edits();
+  physics::take_step(stage_, time_after(++steps_));
+}
+
+void Simulation::step() {
+  stage_.log.events.clear();
+  take_step();
+}
+
+int Simulation::advance(double seconds) {
+  owed_steps_ += check_range("the time to advance by", seconds, 0.0, max_advance) * rate_;
+  // A float's sixtieth of a second is a little short of one.
+  const auto steps = static_cast<int>(owed_steps_ + 1e-3);
+  owed_steps_ -= steps;
+  stage_.log.events.clear();
+  for (int step = 0; step < steps; ++step) take_step();
+  return steps;
+}
+
+bool Simulation::is_asleep(const ObjectId& id) const {
+  const auto found = stage_.actors.find(id);
+  return found == stage_.actors.end() || !found->second.awake;
+}
+
+Footing Simulation::footing(const ObjectId& id) const {
+  const auto found = stage_.actors.find(id);
+  return found == stage_.actors.end() ? Footing::none : found->second.footing;
+}
+
+std::size_t Simulation::collider_tiles() const {
+  std::size_t tiles = 0;
+  for (const std::optional<Collider>& collider : stage_.colliders) tiles += collider ? collider->size() : 0;
+  return tiles;
+}
+
+}  // namespace stillpoint::engine
