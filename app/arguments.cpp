@@ -45,14 +45,14 @@ class Command {
     return *this;
   }
 
-  Command& view() {
+  Command& camera() {
     group_ = "Camera";
     option("--viewpoint", "NAME", &Arguments::viewpoint,
            "One of the world's (default: the body's first, or a scenic one)");
     option("--at", "LAT,LON,ALT", &Arguments::at,
            "Degrees, and meters above the surface; on a plane, meters east and north");
     option("--position", "X,Y,Z", &Arguments::position, "Meters in the body's frame");
-    option("--above", "WHAT", &Arguments::above, "What ALT is above: surface (default), sea or datum");
+    option("--above", "WHAT", &Arguments::above, "What ALT is above: surface (default), ground, sea or datum");
     option("--heading", "DEGREES", &Arguments::heading, "Clockwise from north");
     option("--pitch", "DEGREES", &Arguments::pitch,
            "0 is level, -90 straight down (default: level; from 20 km up, at the body)");
@@ -61,6 +61,12 @@ class Command {
     option("--size", "WxH", &Arguments::size, "Pixels (default: 1280x720)");
     option("--time", "SECONDS", &Arguments::time, "World time, which places the sun: 0 is noon at longitude 0");
     option("--sun", "AZIMUTH,ELEVATION", &Arguments::sun, "Degrees, as seen from the camera (default: daylight)");
+    group_ = "Options";
+    return *this;
+  }
+
+  Command& view() {
+    camera();
     group_ = "Detail";
     option("--lod", "RULE", &Arguments::lod, "quadtree, by screen error (default); or distance");
     option("--pixel-error", "PIXELS", &Arguments::pixel_error, "For quadtree (default: 2)");
@@ -130,6 +136,21 @@ void declare_commands(CLI::App& program, Arguments& arguments) {
       .subject()
       .output("FILE", ".obj or .glb")
       .view();
+  Command(program, arguments, run_raycast, "raycast", "Print what the middle of a camera's view meets",
+          "earthlike --at 42.5,-60.7,400000 --heading 90 --pitch -60")
+      .subject()
+      .option("--rays", "FILE", &Arguments::rays,
+              "A CSV file with lat, lon, alt, heading and pitch; - for standard input")
+      .option("--max-range", "METERS", &Arguments::max_range, "How far to look (default: no limit)")
+      .option("--radius", "METERS", &Arguments::radius, "Sweep a sphere instead of a ray")
+      .flag("--sea", &Arguments::sea, "Stop at the sea, and not at its floor")
+      .camera();
+  Command(program, arguments, run_simulate, "simulate", "Run the physics, and print where the objects are",
+          "home.toml --seconds 10 --every 0.5")
+      .subject()
+      .option("--seconds", "S", &Arguments::seconds, "How long to run it for (required)")
+      .option("--every", "S", &Arguments::every, "How often to print (default: at the start and the end)")
+      .option("--rate", "N", &Arguments::rate, "Steps a second (default: 60)");
 }
 
 }  // namespace

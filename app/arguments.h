@@ -49,6 +49,15 @@ struct Arguments {
   Text center;
   Text extent;
 
+  Text rays;
+  Text max_range;
+  Text radius;
+  bool sea = false;
+
+  Text seconds;
+  Text every;
+  Text rate;
+
   Text points;
   Text seed;
   bool force = false;
@@ -65,5 +74,7 @@ void run_render(const Arguments& arguments);
 void run_tour(const Arguments& arguments);
 void run_map(const Arguments& arguments);
 void run_mesh(const Arguments& arguments);
+void run_raycast(const Arguments& arguments);
+void run_simulate(const Arguments& arguments);
 
 }  // namespace stillpoint::engine::app

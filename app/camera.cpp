@@ -17,10 +17,6 @@ constexpr double min_clearance = 0.02;
 /// Above this a level camera would see little or nothing of the body.
 constexpr double level_ceiling = 20000.0;
 
-Above reference(const Arguments& arguments) {
-  return static_cast<Above>(choice("--above", arguments.above, above_names));
-}
-
 Viewpoint viewpoint_at(const World& world, std::size_t body, const Place& place) {
   const Shape& shape = world.bodies[body].ground.shape();
   const double height = shape.locate(place.position).height;
@@ -28,13 +24,13 @@ Viewpoint viewpoint_at(const World& world, std::size_t body, const Place& place)
       .body = body, .place = place, .attitude = {.pitch = height > level_ceiling ? framing_pitch(shape, height) : 0.0}};
 }
 
-Viewpoint chosen_viewpoint(const Arguments& arguments, const World& world) {
+Viewpoint starting_viewpoint(const Arguments& arguments, const World& world) {
   const std::size_t index = body_index(arguments, world);
   const Body& body = world.bodies[index];
   if (arguments.above && !arguments.at) throw Error("--above is for the altitude in --at: add that, or leave it out");
   if (arguments.at) {
     const std::vector<double> at = numbers("--at", *arguments.at, "LAT,LON,ALT");
-    return viewpoint_at(world, index, body.place({at[0], at[1]}, at[2], reference(arguments)));
+    return viewpoint_at(world, index, body.place({at[0], at[1]}, at[2], altitude_reference(arguments)));
   }
   if (arguments.position) {
     const std::vector<double> at = numbers("--position", *arguments.position, "X,Y,Z");
@@ -83,10 +79,18 @@ DrawList Camera::still(const Body& body, Display& display) const {
   return display.still({viewpoint.fov, size.x, size.y}, sun);
 }
 
-Camera choose_camera(const Arguments& arguments, const World& world) {
-  Viewpoint viewpoint = chosen_viewpoint(arguments, world);
+Above altitude_reference(const Arguments& arguments) {
+  return static_cast<Above>(choice("--above", arguments.above, above_names));
+}
+
+Viewpoint choose_viewpoint(const Arguments& arguments, const World& world) {
+  Viewpoint viewpoint = starting_viewpoint(arguments, world);
   apply_options(arguments, viewpoint);
-  return camera_at(arguments, world, viewpoint);
+  return viewpoint;
+}
+
+Camera choose_camera(const Arguments& arguments, const World& world) {
+  return camera_at(arguments, world, choose_viewpoint(arguments, world));
 }
 
 std::vector<Camera> read_poses(const Arguments& arguments, const World& world) {
@@ -101,7 +105,7 @@ std::vector<Camera> read_poses(const Arguments& arguments, const World& world) {
   const auto time_column = list.find_column({"time"});
 
   std::vector<Camera> cameras;
-  const Above above = reference(arguments);
+  const Above above = altitude_reference(arguments);
   while (list.next()) {
     if (cameras.size() == max_poses) list.fail("one pose too many: the limit is 1,000,000");
     const std::optional<double> meters = list.number(*altitude);

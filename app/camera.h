@@ -15,6 +15,8 @@ struct Camera {
   DrawList still(const Body& body, Display& display) const;
 };
 
+Above altitude_reference(const Arguments& arguments);
+Viewpoint choose_viewpoint(const Arguments& arguments, const World& world);
 Camera choose_camera(const Arguments& arguments, const World& world);
 
 /// One for each row of the file of `--poses`. A column that the file lacks comes from the options.

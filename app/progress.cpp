@@ -27,8 +27,7 @@ Progress::~Progress() {
 }
 
 void Progress::advance() {
-  ++done_;
-  draw();
+  if (++done_ % (total_ / 1000 + 1) == 0) draw();
 }
 
 void Progress::draw() const {

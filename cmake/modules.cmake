@@ -9,13 +9,15 @@ function(stillpoint_flags target)
   else()
     target_compile_options(${target} PRIVATE
       -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math
+      # A host that names no build type would otherwise get a ground twenty times as slow.
+      $<$<CONFIG:>:-O3>
       -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers $<$<BOOL:${STILLPOINT_WERROR}>:-Werror>)
   endif()
 endfunction()
 
 # stillpoint_module(NAME source...) makes the library stillpoint_NAME.
 function(stillpoint_module name)
-  add_library(stillpoint_${name} STATIC ${ARGN})
+  add_library(stillpoint_${name} STATIC EXCLUDE_FROM_ALL ${ARGN})
   target_include_directories(stillpoint_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   stillpoint_flags(stillpoint_${name})
 endfunction()

@@ -24,12 +24,17 @@ stillpoint_tests(assets stillpoint_assets output_file point_list)
 stillpoint_tests(world stillpoint_world casts frames objects world_file)
 stillpoint_tests(physics stillpoint_physics bodies flight walker)
 stillpoint_tests(view stillpoint_view view)
-if(STILLPOINT_RENDER)
+stillpoint_tests(api stillpoint::stillpoint c_api examples origin view world)
+target_compile_definitions(test_api PRIVATE
+  STILLPOINT_EXAMPLES="$<TARGET_FILE_DIR:streaming>" STILLPOINT_C_LIBRARY="$<TARGET_FILE:stillpoint_c>"
+  STILLPOINT_C_HEADER="${PROJECT_SOURCE_DIR}/include/stillpoint/stillpoint.h")
+add_dependencies(test_api heights streaming walker)
+if(STILLPOINT_RENDER AND STILLPOINT_PROGRAM)
   stillpoint_tests(render stillpoint_render picture precision terrain)
-  stillpoint_tests(app stillpoint_world commands pictures)
+  stillpoint_tests(app stillpoint_world commands pictures queries)
   target_link_libraries(test_app PRIVATE nlohmann_json::nlohmann_json PNG::PNG TinyGLTF::TinyGLTF)
   target_compile_definitions(test_app PRIVATE
     STILLPOINT_PROGRAM="$<TARGET_FILE:stillpoint_program>"
     STILLPOINT_INSTALL="${CMAKE_COMMAND} --install '${PROJECT_BINARY_DIR}'")
-  add_dependencies(test_app stillpoint_program)
+  add_dependencies(test_app stillpoint_c stillpoint_cpp stillpoint_program)
 endif()

@@ -1,11 +1,7 @@
 #include "lod/stitch.h"
 
-#include <optional>
-
 namespace stillpoint::engine {
-namespace {
 
-/// The edge that a vertex lies on. A corner never morphs and is never left out, so either of its two will do.
 std::optional<int> edge_of(int i, int j) {
   if (j == 0) return static_cast<int>(Edge::bottom);
   if (i == mesh_steps) return static_cast<int>(Edge::right);
@@ -13,8 +9,6 @@ std::optional<int> edge_of(int i, int j) {
   if (i == 0) return static_cast<int>(Edge::left);
   return std::nullopt;
 }
-
-}  // namespace
 
 float Stitch::morph_of(int i, int j) const {
   const std::optional<int> edge = edge_of(i, j);

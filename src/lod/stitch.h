@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "terrain/patch.h"
@@ -21,6 +22,9 @@ struct Stitch {
 
   [[nodiscard]] float morph_of(int i, int j) const;
 };
+
+/// The edge that a vertex lies on. A corner never morphs and is never left out, so either of its two will do.
+std::optional<int> edge_of(int i, int j);
 
 /// A mesh's triangles, counter-clockwise from above.
 std::vector<std::uint16_t> stitched_indices(int coarser_edges);

@@ -10,8 +10,8 @@
 namespace stillpoint::engine {
 
 /// What an altitude is measured from. The surface is the ground, or the sea where that is higher.
-enum class Above : std::uint8_t { surface, sea, datum };
-inline constexpr std::array<std::string_view, 3> above_names{"surface", "sea", "datum"};
+enum class Above : std::uint8_t { surface, sea, datum, ground };
+inline constexpr std::array<std::string_view, 4> above_names{"surface", "sea", "datum", "ground"};
 
 /// A position, with the coordinates whose east, north and up go with it. At a pole they keep the longitude given.
 struct Place {
@@ -32,6 +32,8 @@ struct Body {
   /// Its mass times the constant of gravitation.
   [[nodiscard]] double attraction() const { return gravity * ground.shape().radius() * ground.shape().radius(); }
 
+  /// Where an altitude starts, over ground of this height. Throws for the sea of a dry body.
+  [[nodiscard]] double base_height(double ground_height, Above above) const;
   /// Throws for coordinates off the body, an altitude that is not finite, or the sea of a dry body.
   [[nodiscard]] Place place(const Coordinates& where, double altitude, Above above = Above::surface) const;
   [[nodiscard]] Place place(const Position& position) const;

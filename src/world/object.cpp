@@ -36,6 +36,10 @@ void check_motion(Motion& motion, Mobility mobility) {
                std::floor(Object::max_spin / radians_per_degree) + 1);
 }
 
+void check_data(std::string_view data) {
+  if (data.size() > Object::max_data) throw Error("the data is past the limit of 1 MiB: keep it in the host, by tag");
+}
+
 void check_frame(Frame& frame, std::size_t bodies) {
   if (frame.body == Frame::no_body) {
     frame = Frame::system();
@@ -48,8 +52,7 @@ void check_object(Object& object, std::size_t bodies) {
   check_frame(object.frame, bodies);
   check_motion(object.motion, object.mobility);
   if (object.name.size() > 256) throw Error("the name is past the limit of 256 bytes: shorten it");
-  if (object.data.size() > Object::max_data)
-    throw Error("the data is past the limit of 1 MiB: keep it in the host, by tag");
+  check_data(object.data);
 
   if (object.mobility == Mobility::walker) object.form = Form::capsule;
   if (object.mobility == Mobility::flyer && object.form != Form::sphere)

@@ -93,6 +93,7 @@ struct Object {
 
 /// Each throws an `Error` for a number past its limit, and normalizes the rotation.
 void check_motion(Motion& motion, Mobility mobility);
+void check_data(std::string_view data);
 void check_frame(Frame& frame, std::size_t bodies);
 /// Also gives a walker or a flyer that has no mass a person's, and a walker its capsule.
 void check_object(Object& object, std::size_t bodies);

@@ -31,13 +31,13 @@ std::uint64_t World::flatten(std::size_t body, Flatten flatten) {
   return last_edit;
 }
 
-void World::undo(std::uint64_t edit) {
+std::size_t World::undo(std::uint64_t edit) {
   const auto found = edits.find(edit);
   if (found == edits.end())
     throw NotFound(fmt::format("there is no edit {}: it was undone, or is of another world", edit));
   Ground& ground = bodies[found->second.body].ground;
   ground = ground.without(found->second.edit);
-  edits.erase(found);
+  return edits.extract(found).mapped().body;
 }
 
 std::size_t World::find_body(std::string_view name) const { return find_named(bodies, name, "body"); }

@@ -47,8 +47,8 @@ struct World {
 
   /// Gives a body a new ground, with the flatten over all that it had, and gives the edit's sequence number.
   std::uint64_t flatten(std::size_t body, Flatten flatten);
-  /// Later edits keep the heights that they were given. Throws for an unknown number.
-  void undo(std::uint64_t edit);
+  /// Gives the body that it was on. Later edits keep the heights that they were given. Throws for an unknown number.
+  std::size_t undo(std::uint64_t edit);
 
   /// Both throw for an unknown name, and list the known ones.
   [[nodiscard]] std::size_t find_body(std::string_view name) const;

@@ -1,32 +1,12 @@
 #pragma once
 
-#include <cstdlib>
-
-#include <gmock/gmock.h>
-#include <sys/wait.h>
-
-#include "support/folder.h"
+#include "support/shell.h"
 
 namespace stillpoint::engine::test {
 
 /// Runs the real program in an empty folder.
-struct ProgramTest : testing::Test {
-  /// Gives the exit status, and keeps what was printed.
-  int shell(const std::string& command) {
-    const Folder streams;
-    const std::string line = "cd '" + folder.path().string() + "' && (" + command + ") >'" +
-                             (streams / "out").string() + "' 2>'" + (streams / "err").string() + "'";
-    const int status = std::system(line.c_str());
-    out = streams.read("out");
-    err = streams.read("err");
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-  }
-
+struct ProgramTest : ShellTest {
   int run(const std::string& arguments) { return shell("'" STILLPOINT_PROGRAM "' " + arguments); }
-
-  Folder folder;
-  std::string out;
-  std::string err;
 };
 
 }  // namespace stillpoint::engine::test

@@ -94,8 +94,9 @@ TEST(Stretch, ItsMarginHoldsTheGroundBetweenTwoSamplesAtEveryLength) {
       sampler.stretches().add(ground.program(), {readings.data(), &readings[15 * ground.program().readings]},
                               {shape.point({shape.site(where), 0}), length / 2}, length / 2);
       const double margin = sampler.stretches().finish(ground.program(), ground.edits(), ground.simd())[0];
+      // Besides the rounding of float octaves, which the steepest curve here makes ten times as large.
       for (int k = 1; k < 15; ++k) {
-        ASSERT_NEAR(heights[k], glm::mix(heights[0], heights[15], k / 15.0), margin + 1e-3)
+        ASSERT_NEAR(heights[k], glm::mix(heights[0], heights[15], k / 15.0), margin + 3e-3)
             << sample.name << ", " << length << " m";
       }
     }

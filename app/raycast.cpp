@@ -1,0 +1,65 @@
+#include <iostream>
+
+#include <nlohmann/json.hpp>
+
+#include "camera.h"
+#include "option_values.h"
+#include "point_file.h"
+#include "world/ray_table.h"
+
+namespace stillpoint::engine::app {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// Adding zero takes the sign off a zero.
+Json list_of(const glm::dvec3& vector) { return {vector.x + 0.0, vector.y + 0.0, vector.z + 0.0}; }
+
+Json describe(const World& world, const CastHit& hit) {
+  Json json{{"hit", hit.what != CastHit::What::nothing}};
+  for (const char* key : {"distance", "lat", "lon", "height", "normal", "what", "name", "body", "position"})
+    json[key] = nullptr;
+  json["what"] = hit_names.at(static_cast<int>(hit.what));
+  if (hit.what == CastHit::What::nothing) return json;
+  const std::string& body = world.bodies[hit.body].name;
+  json.update({{"distance", hit.distance},
+               {"lat", hit.where.lat},
+               {"lon", hit.where.lon},
+               {"height", hit.height},
+               {"normal", list_of(hit.normal)},
+               {"name", hit.object ? world.objects.at(hit.object).name : body},
+               {"body", body},
+               {"position", list_of(hit.position - Position{})}});
+  return json;
+}
+
+}  // namespace
+
+void run_raycast(const Arguments& arguments) {
+  allow_one({{"--viewpoint", &arguments.viewpoint},
+             {"--at", &arguments.at},
+             {"--position", &arguments.position},
+             {"--rays", &arguments.rays}});
+  World world = open_world(arguments);
+  world.time = world_time(number("--time", arguments.time, 0.0));
+  Cast cast{.frame = {static_cast<int>(body_index(arguments, world)), true},
+            .range = number("--max-range", arguments.max_range, HUGE_VAL, 0.0),
+            .radius = number("--radius", arguments.radius, 0.0, 0.0, Object::max_size),
+            .sea = arguments.sea};
+  if (arguments.rays) {
+    const Attitude attitude{number("--heading", arguments.heading, 0.0), number("--pitch", arguments.pitch, 0.0)};
+    PointFile file(*arguments.rays, world.bodies[cast.frame.body].ground.shape());
+    ThreadPool pool(thread_count(arguments));
+    write_ray_table(world, {cast, attitude, altitude_reference(arguments)}, file.list, pool, std::cout);
+    return;
+  }
+  const Viewpoint viewpoint = choose_viewpoint(arguments, world);
+  cast.frame.body = static_cast<int>(viewpoint.body);
+  cast = aimed(world.bodies[viewpoint.body].ground.shape(), cast, viewpoint.place, viewpoint.attitude);
+  CastHit hit;
+  cast_at_objects(world.heavens(), world.objects, {&cast, 1}, {&hit, 1});
+  cast_at_ground(world.heavens(), {&cast, 1}, {&hit, 1});
+  std::cout << describe(world, hit).dump(2) << '\n';
+}
+
+}  // namespace stillpoint::engine::app

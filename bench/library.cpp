@@ -1,0 +1,126 @@
+// Queries and physics on `earthlike`, on one thread, through the public API. Places are spread over the land: rays
+// over the sea are far from any ground, and many times as fast.
+
+#include <algorithm>
+#include <chrono>
+#include <numbers>
+#include <random>
+
+#include <benchmark/benchmark.h>
+
+#include "stillpoint/world.h"
+
+namespace stillpoint {
+namespace {
+
+struct Spot {
+  Coordinates where;
+  double heading;
+};
+
+std::vector<Spot> spots_on_land(const Ground& ground, std::size_t count, std::uint64_t seed) {
+  std::mt19937_64 random(seed);
+  std::uniform_real_distribution<double> unit(-1, 1);
+  std::vector<Spot> spots;
+  while (spots.size() < count) {
+    const Spot spot{{std::asin(unit(random)) * 180 / std::numbers::pi, unit(random) * 180}, unit(random) * 180};
+    if (ground.height(spot.where) > 0) spots.push_back(spot);
+  }
+  return spots;
+}
+
+struct Rays {
+  std::size_t count;
+  double altitude;
+  double pitch;
+  double range = unlimited;
+  double radius = 0;
+  bool singly = false;
+};
+
+void rays(benchmark::State& state, const Rays& kind) {
+  const World world = World::open("earthlike");
+  const Ground ground = world.ground();
+  std::vector<Ray> batch;
+  for (const auto& [where, heading] : spots_on_land(ground, kind.count, 1)) {
+    batch.push_back({ground.position(where, kind.altitude),
+                     ground.rotation(where, {heading, kind.pitch}) * Vec3{0, 1, 0}, kind.range, kind.radius});
+  }
+  std::vector<Hit> hits(batch.size());
+  while (state.KeepRunning()) {
+    if (!kind.singly) world.cast(batch, hits);
+    for (std::size_t k = 0; kind.singly && k < batch.size(); ++k) hits[k] = world.cast(batch[k]);
+  }
+  state.SetItemsProcessed(state.iterations() * std::ssize(batch));
+  state.counters["share_hit"] =
+      static_cast<double>(std::ranges::count(hits, Hit::What::ground, &Hit::what)) / std::ssize(hits);
+}
+
+/// An item is a step of all of them, so real time is 60 a second.
+void crowd(benchmark::State& state, const Object& kind, std::size_t count) {
+  World world = World::open("earthlike");
+  const Ground ground = world.ground();
+  std::vector<std::pair<ObjectId, Position>> starts;
+  for (const auto& [where, heading] : spots_on_land(ground, count, 2)) {
+    Object object = kind;
+    object.motion = {.position = ground.position(where, kind.mobility == Mobility::walker ? 0 : 2),
+                     .rotation = ground.rotation(where, {heading})};
+    const ObjectId id = world.add(object);
+    if (kind.mobility == Mobility::walker) world.set_control(id, {.velocity = {0, 1.5, 0}});
+    starts.emplace_back(id, object.motion.position);
+  }
+  while (state.KeepRunning()) world.advance(1.0 / 60);
+  state.SetItemsProcessed(state.iterations());
+  double covered = 0;
+  for (const auto& [id, start] : starts) {
+    const Vec3 way = world.state(id).motion.position - start;
+    covered += std::hypot(way.x, way.y, way.z);
+  }
+  state.counters["mean_speed"] = covered / static_cast<double>(count) / world.time();
+}
+
+/// Heights with no edits and with 10,000 elsewhere, turn about, so that a busy machine slows both alike.
+void heights_among_edits(benchmark::State& state, std::size_t batch) {
+  World world = World::open("earthlike");
+  const Ground plain = world.ground();
+  for (const Spot& spot : spots_on_land(plain, 10000, 3))
+    world.flatten({.path = {{spot.where}}, .radius = 50, .falloff = 30});
+  const std::array grounds{plain, world.ground()};
+  std::vector<Coordinates> places;
+  for (const Spot& spot : spots_on_land(plain, 8192, 4)) places.push_back(spot.where);
+  std::vector<double> heights(batch);
+  std::array<std::chrono::duration<double>, 2> spent{};
+  while (state.KeepRunning()) {
+    for (const int which : {0, 1}) {
+      const auto start = std::chrono::steady_clock::now();
+      for (std::size_t k = 0; k < places.size(); k += batch)
+        grounds[which].heights(std::span(places).subspan(k, batch), heights);
+      spent[which] += std::chrono::steady_clock::now() - start;
+    }
+  }
+  state.counters["plain_per_second"] = static_cast<double>(state.iterations() * std::ssize(places)) / spent[0].count();
+  state.counters["times_as_slow"] = spent[1] / spent[0];
+}
+
+[[maybe_unused]] const bool registered = [] {
+  benchmark::RegisterBenchmark("rays/vertical", rays, Rays{20000, 1000, -90});
+  benchmark::RegisterBenchmark("rays/level_100m", rays, Rays{10000, 2, 0, 100});
+  benchmark::RegisterBenchmark("rays/level_unlimited", rays, Rays{10000, 2, 0});
+  benchmark::RegisterBenchmark("rays/from_orbit", rays, Rays{5000, 400000, -45});
+  benchmark::RegisterBenchmark("rays/vertical_singly", rays,
+                               Rays{.count = 2000, .altitude = 1000, .pitch = -90, .singly = true});
+  benchmark::RegisterBenchmark("rays/level_100m_singly", rays,
+                               Rays{.count = 1000, .altitude = 2, .pitch = 0, .range = 100, .singly = true});
+  benchmark::RegisterBenchmark("rays/sphere_dropped", rays, Rays{200, 3, -90, unlimited, 0.5});
+  benchmark::RegisterBenchmark("physics/1000_walkers", crowd, Object{.mobility = Mobility::walker, .radius = 0.3}, 1000)
+      ->Iterations(600);
+  benchmark::RegisterBenchmark("physics/100_falling_boxes", crowd,
+                               Object{.mobility = Mobility::dynamic, .mass = 50, .form = Form::box}, 100)
+      ->Iterations(120);
+  benchmark::RegisterBenchmark("edits/heights_in_batches", heights_among_edits, 8192);
+  benchmark::RegisterBenchmark("edits/heights_singly", heights_among_edits, 1);
+  return true;
+}();
+
+}  // namespace
+}  // namespace stillpoint

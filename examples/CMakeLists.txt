@@ -1,0 +1,16 @@
+# Copy this folder anywhere: it builds against an installed Stillpoint.
+cmake_minimum_required(VERSION 3.25)
+project(stillpoint_examples LANGUAGES C CXX)
+
+if(NOT TARGET stillpoint::stillpoint)
+  find_package(stillpoint REQUIRED)
+endif()
+
+add_executable(heights heights.c)
+target_link_libraries(heights PRIVATE stillpoint::c)
+
+add_executable(walker walker.cpp)
+target_link_libraries(walker PRIVATE stillpoint::stillpoint)
+
+add_executable(streaming streaming.cpp)
+target_link_libraries(streaming PRIVATE stillpoint::stillpoint)

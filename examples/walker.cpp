@@ -1,0 +1,42 @@
+// A walker crosses a pad, pushes a crate along, jumps, and goes on over open ground. There is no camera and no picture.
+
+#include <cstdio>
+
+#include <stillpoint/world.h>
+
+using namespace stillpoint;
+
+int main() try {
+  World world = World::open("earthlike");
+  const Coordinates start = world.ground().locate(world.viewpoint("landing").position).where;
+  world.flatten({.path = {{start}}, .radius = 6, .falloff = 6});
+
+  // A ground is a snapshot, so this one is taken after the edit.
+  const Ground ground = world.ground();
+  const Position feet = ground.position(start);
+  const Quat facing = ground.rotation(start, {.heading = 70});
+  const ObjectId walker =
+      world.add({.motion = {.position = feet, .rotation = facing}, .mobility = Mobility::walker, .radius = 0.3});
+  const ObjectId crate = world.add({.motion = {.position = feet + facing * Vec3{0.6, 3, 0.4}, .rotation = facing},
+                                    .mobility = Mobility::dynamic,
+                                    .mass = 20,
+                                    .form = Form::box,
+                                    .size = {0.8, 0.8, 0.8}});
+
+  for (int frame = 1; frame <= 600; ++frame) {
+    world.set_control(walker, {.velocity = {0, 1.5, 0}, .jump = frame == 290 ? 4.0 : 0.0});
+    for (const ContactEvent& event : world.advance(1.0 / 60)) {
+      if (!event.began || event.first != walker) continue;
+      std::printf("%5.2f s  meets the %s\n", event.time, event.second == crate ? "crate" : "ground");
+    }
+    if (frame % 60 != 0) continue;
+    const ObjectState state = world.state(walker);
+    const Location location = ground.locate(state.motion.position);
+    std::printf("%5.2f s  at %.6f, %.6f, %.3f m above the ground, %s\n", world.time(), location.where.lat,
+                location.where.lon, location.height - ground.height(location.where),
+                state.footing == Footing::none ? "in the air" : "on foot");
+  }
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <string>
+
+#include "stillpoint/types.h"
+
+namespace stillpoint {
+
+/// Never reused, and unique across processes and machines. All zero is no object.
+struct ObjectId {
+  std::uint64_t issuer = 0;
+  std::uint64_t serial = 0;
+
+  explicit operator bool() const { return serial != 0; }
+  friend auto operator<=>(const ObjectId&, const ObjectId&) = default;
+};
+
+/// What moves an object.
+enum class Mobility : std::uint8_t {
+  fixed,
+  kinematic,  ///< Its velocity alone. It pushes what is in its way, and passes through the ground.
+  dynamic,    ///< Gravity, forces and contacts.
+  walker,     ///< Its control. It is an upright capsule, and its position is at its feet.
+  flyer,      ///< Its control. It is a sphere that feels no gravity.
+};
+
+enum class Form : std::uint8_t { sphere, box, capsule };
+
+struct Object {
+  Motion motion;
+  Mobility mobility = Mobility::fixed;
+  double mass = 0.0;  ///< Of a dynamic object; 80 for a walker or a flyer that has none.
+
+  Form form = Form::sphere;
+  double radius = 0.5;       ///< Of a sphere or a capsule.
+  double height = 1.8;       ///< Of a capsule, from tip to tip along its z.
+  Vec3 size{1.0, 1.0, 1.0};  ///< Of a box.
+
+  double friction = 0.7;
+  double restitution = 0.0;
+  double rolling_resistance = 0.05;  ///< About the steepest slope, as rise over run, on which a ball stays put.
+
+  // A walker's.
+  double max_slope = 45.0;
+  double step_height = 0.4;
+  double acceleration = 30.0;
+
+  // The host's own.
+  std::uint64_t tag = 0;
+  std::string name;
+  std::string data;  ///< Any bytes, up to 1 MiB.
+};
+
+/// What a walker's feet are on.
+enum class Footing : std::uint8_t { none, standing, sliding };
+
+/// All of an object that the physics changes.
+struct ObjectState {
+  Motion motion;
+  Footing footing = Footing::none;
+  bool asleep = false;  ///< At rest, and costing nothing until something disturbs it.
+};
+
+/// What a walker or a flyer does until it is told otherwise.
+struct Control {
+  Vec3 velocity;      ///< Right, forward and, for a flyer, up.
+  double turn = 0.0;  ///< Clockwise, in degrees a second.
+  double jump = 0.0;  ///< The speed of one jump in the next step, if it is standing then.
+};
+
+/// Acts on a dynamic object, about its center, until it is changed.
+struct Thrust {
+  Vec3 force;
+  Vec3 torque;
+  bool own_axes = false;  ///< As an engine's do, they turn with the object. Otherwise they are on its frame's axes.
+};
+
+/// On the axes of the object's frame.
+struct Impulse {
+  Vec3 linear;
+  Vec3 offset;  ///< From its center to where `linear` acts.
+  Vec3 angular;
+};
+
+/// Two things began to touch, or ceased to.
+struct ContactEvent {
+  bool began = true;
+  double time = 0.0;
+  ObjectId first;
+  ObjectId second;  ///< None for the ground.
+  Frame frame;
+  Position position;
+  Vec3 normal;           ///< Toward the first.
+  double impulse = 0.0;  ///< Along the normal, in the step in which they met.
+};
+
+struct Neighbor {
+  ObjectId id;
+  double distance = 0.0;
+};
+
+}  // namespace stillpoint

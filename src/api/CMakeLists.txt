@@ -1,0 +1,27 @@
+add_library(stillpoint_api OBJECT
+  ground.cpp objects.cpp origin.cpp patch_data.cpp rays.cpp types.cpp view.cpp world.cpp
+  c_objects.cpp c_queries.cpp c_view.cpp c_world.cpp)
+stillpoint_flags(stillpoint_api)
+target_compile_definitions(stillpoint_api PRIVATE STILLPOINT_BUILDING STILLPOINT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(stillpoint_api PUBLIC stillpoint_physics)
+
+# Both are shared and hide the engine, so a host needs none of its dependencies' headers and shares none of its flags.
+function(stillpoint_library language export_name file_name)
+  set(target stillpoint_${language})
+  add_library(${target} SHARED)
+  add_library(stillpoint::${export_name} ALIAS ${target})
+  target_link_libraries(${target} PRIVATE stillpoint_api)
+  target_include_directories(${target} INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${export_name} OUTPUT_NAME ${file_name}
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  if(UNIX AND NOT APPLE)
+    set(exports ${CMAKE_CURRENT_SOURCE_DIR}/${language}.map)
+    target_link_options(${target} PRIVATE LINKER:--version-script=${exports} LINKER:--as-needed)
+    set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports})
+  endif()
+endfunction()
+
+stillpoint_library(c c stillpoint)
+stillpoint_library(cpp stillpoint stillpoint++)
+target_compile_features(stillpoint_cpp INTERFACE cxx_std_20)

@@ -1,0 +1,143 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "api/values.h"
+#include "stillpoint/stillpoint.h"
+#include "stillpoint/world.h"
+
+// What every function of the C API does at its edge: check pointers and sizes, convert values, and let nothing escape.
+
+struct stillpoint_world {  // NOLINT(readability-identifier-naming)
+  stillpoint::World world;
+};
+
+namespace stillpoint::c {
+
+class NullArgument : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The status of the exception in flight, whose message it keeps.
+stillpoint_status status_of_failure() noexcept;
+
+template <class Call>
+stillpoint_status guarded(const Call& call) noexcept {
+  try {
+    call();
+    return STILLPOINT_OK;
+  } catch (...) {
+    return status_of_failure();
+  }
+}
+
+template <class T>
+T* needed(T* pointer, std::string_view name) {
+  if (pointer == nullptr) throw NullArgument(fmt::format("'{}' is null: give a valid pointer", name));
+  return pointer;
+}
+
+/// An empty one may be null.
+template <class T>
+std::span<T> array(T* pointer, std::size_t count, std::string_view name) {
+  return {count == 0 ? pointer : needed(pointer, name), count};
+}
+
+/// Checks the place for a result before it does the work, so that a failure has changed nothing.
+template <class T, class Call>
+stillpoint_status giving(T* result, const Call& call) noexcept {
+  return guarded([&] {
+    T& place = *needed(result, "the result");
+    place = call();
+  });
+}
+
+inline World& world_of(stillpoint_world* handle) { return needed(handle, "world")->world; }
+inline const World& world_of(const stillpoint_world* handle) { return needed(handle, "world")->world; }
+
+/// A caller's array of structs that begin with their size, which is larger if it was built against a later header.
+/// When one of ours grows, its first size becomes the least, and the fields that a caller lacks take their defaults.
+template <class T>
+class Sized {
+ public:
+  Sized(T* first, std::string_view name, std::size_t count = 1)
+      : bytes_(reinterpret_cast<Byte*>(array(first, count, name).data())) {
+    if (count > 0) size_ = checked_size(first->size, name);
+  }
+
+  static std::size_t checked_size(std::size_t size, std::string_view name) {
+    if (size >= sizeof(T) && size <= 16 * sizeof(T)) return size;
+    throw Error(
+        fmt::format("the size of '{}' is {}: set it to the struct's sizeof, which is {}", name, size, sizeof(T)));
+  }
+
+  [[nodiscard]] std::remove_const_t<T> get(std::size_t index = 0) const {
+    std::remove_const_t<T> value;
+    std::memcpy(&value, bytes_ + index * size_, sizeof(T));
+    return value;
+  }
+
+  void set(T value, std::size_t index = 0) const {
+    value.size = size_;
+    std::memset(bytes_ + index * size_, 0, size_);
+    std::memcpy(bytes_ + index * size_, &value, sizeof(T));
+  }
+
+ private:
+  using Byte = std::conditional_t<std::is_const_v<T>, const std::byte, std::byte>;
+  Byte* bytes_;
+  std::size_t size_ = sizeof(T);
+};
+
+/// `giving`, for a struct with a size.
+template <class T, class Call>
+stillpoint_status filling(T* result, const Call& call) noexcept {
+  return guarded([&] {
+    const Sized place(result, "the result");
+    place.set(call());
+  });
+}
+
+template <class T>
+stillpoint_status initialize(T* target, std::size_t size, const T& defaults) noexcept {
+  return guarded([&] {
+    needed(target, "the struct")->size = Sized<T>::checked_size(size, "the struct");
+    Sized(target, "the struct").set(defaults);
+  });
+}
+
+// The small values have one layout in both languages.
+inline Vec3 cpp(const stillpoint_vec3& value) { return std::bit_cast<Vec3>(value); }
+inline Quat cpp(const stillpoint_quat& value) { return std::bit_cast<Quat>(value); }
+inline Position cpp(const stillpoint_position& value) { return std::bit_cast<Position>(value); }
+inline Coordinates cpp(const stillpoint_coordinates& value) { return std::bit_cast<Coordinates>(value); }
+inline ObjectId cpp(const stillpoint_id& value) { return std::bit_cast<ObjectId>(value); }
+inline Frame cpp(const stillpoint_frame& frame) { return {frame.body, !frame.non_rotating}; }
+inline Motion cpp(const stillpoint_motion& motion) {
+  return {cpp(motion.frame), cpp(motion.position), cpp(motion.rotation), cpp(motion.velocity),
+          cpp(motion.angular_velocity)};
+}
+
+inline stillpoint_vec3 plain(const Vec3& value) { return std::bit_cast<stillpoint_vec3>(value); }
+inline stillpoint_quat plain(const Quat& value) { return std::bit_cast<stillpoint_quat>(value); }
+inline stillpoint_position plain(const Position& value) { return std::bit_cast<stillpoint_position>(value); }
+inline stillpoint_location plain(const Location& value) { return std::bit_cast<stillpoint_location>(value); }
+inline stillpoint_id plain(const ObjectId& value) { return std::bit_cast<stillpoint_id>(value); }
+inline stillpoint_neighbor plain(const Neighbor& value) { return std::bit_cast<stillpoint_neighbor>(value); }
+inline stillpoint_frame plain(const Frame& frame) { return {frame.body, !frame.spinning}; }
+inline stillpoint_motion plain(const Motion& motion) {
+  return {plain(motion.frame), plain(motion.position), plain(motion.rotation), plain(motion.velocity),
+          plain(motion.angular_velocity)};
+}
+
+/// Copies as many as there is room for, and gives their whole number.
+template <class From, class To>
+std::size_t copy_out(const std::vector<From>& values, std::span<To> room) {
+  for (std::size_t k = 0; k < std::min(values.size(), room.size()); ++k) room[k] = plain(values[k]);
+  return values.size();
+}
+
+}  // namespace stillpoint::c

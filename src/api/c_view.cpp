@@ -1,0 +1,205 @@
+// The C API's floating origin and views.
+
+#include "api/c_boundary.h"
+#include "stillpoint/view.h"
+
+using namespace stillpoint;
+using namespace stillpoint::c;
+
+// NOLINTBEGIN(readability-identifier-naming)
+struct stillpoint_origin {
+  FloatingOrigin origin;
+};
+
+struct stillpoint_view {
+  View view;
+  const ViewFrame* frame = nullptr;
+  MeshData mesh;
+  TileData tile;
+};
+// NOLINTEND(readability-identifier-naming)
+
+namespace {
+
+using Task = std::function<void()>;
+
+HostAxes axes_of(int layout, double units_per_meter) {
+  return {choice("the layout", layout, HostAxes::Layout::z_up_left_handed), units_per_meter};
+}
+
+ViewOptions options_of(const stillpoint_view_options* given) {
+  if (given == nullptr) return {};
+  const stillpoint_view_options own = Sized(given, "options").get();
+  ViewOptions options{own.body,          axes_of(own.layout, own.units_per_meter),
+                      own.clockwise,     own.pixel_error,
+                      own.cull,          own.morph_seconds,
+                      own.memory_budget, own.threads};
+  if (own.post_task == nullptr) return options;
+  options.post_task = [own](Task task) {
+    own.post_task(
+        own.user, [](void* posted) { (*std::unique_ptr<Task>(static_cast<Task*>(posted)))(); },
+        new Task(std::move(task)));
+  };
+  return options;
+}
+
+Camera camera_of(const stillpoint_camera* given) {
+  const stillpoint_camera own = Sized(given, "camera").get();
+  return {cpp(own.position), cpp(own.rotation), own.fov, own.width, own.height, cpp(own.scene)};
+}
+
+stillpoint_view_frame keep(stillpoint_view& view, const ViewFrame& frame) {
+  view.frame = &frame;
+  const auto list = [](const std::vector<PatchId>& ids) { return stillpoint_ids{ids.data(), ids.size()}; };
+  stillpoint_view_frame seen{0,
+                             list(frame.added_meshes),
+                             list(frame.added_tiles),
+                             list(frame.dropped_meshes),
+                             list(frame.dropped_tiles),
+                             frame.draws.size(),
+                             plain(frame.camera_rotation),
+                             {},
+                             {},
+                             {},
+                             frame.settled};
+  std::ranges::copy(frame.eye_high, seen.eye_high);
+  std::ranges::copy(frame.eye_low, seen.eye_low);
+  std::ranges::copy(frame.rotation, seen.rotation);
+  return seen;
+}
+
+template <class Handle>
+auto& origin_of(Handle* handle) {
+  return needed(handle, "origin")->origin;
+}
+
+}  // namespace
+
+stillpoint_status stillpoint_origin_create(int32_t layout, double units_per_meter, stillpoint_origin** origin) {
+  return giving(origin, [&] { return new stillpoint_origin{FloatingOrigin(axes_of(layout, units_per_meter))}; });
+}
+
+void stillpoint_origin_destroy(stillpoint_origin* origin) { delete origin; }
+
+stillpoint_status stillpoint_origin_center_on(stillpoint_origin* origin, stillpoint_position position,
+                                              stillpoint_quat scene) {
+  return guarded([&] { origin_of(origin).center_on(cpp(position), cpp(scene)); });
+}
+
+stillpoint_status stillpoint_origin_move(stillpoint_origin* origin, stillpoint_vec3 step) {
+  return guarded([&] { origin_of(origin).move(cpp(step)); });
+}
+
+stillpoint_status stillpoint_origin_to_host(const stillpoint_origin* origin, stillpoint_position position,
+                                            stillpoint_vec3* point) {
+  return giving(point, [&] { return plain(origin_of(origin).to_host(cpp(position))); });
+}
+
+stillpoint_status stillpoint_origin_from_host(const stillpoint_origin* origin, stillpoint_vec3 point,
+                                              stillpoint_position* position) {
+  return giving(position, [&] { return plain(origin_of(origin).from_host(cpp(point))); });
+}
+
+stillpoint_status stillpoint_origin_vector_to_host(const stillpoint_origin* origin, stillpoint_vec3 vector,
+                                                   stillpoint_vec3* result) {
+  return giving(result, [&] { return plain(origin_of(origin).vector_to_host(cpp(vector))); });
+}
+
+stillpoint_status stillpoint_origin_vector_from_host(const stillpoint_origin* origin, stillpoint_vec3 vector,
+                                                     stillpoint_vec3* result) {
+  return giving(result, [&] { return plain(origin_of(origin).vector_from_host(cpp(vector))); });
+}
+
+stillpoint_status stillpoint_origin_rotation_to_host(const stillpoint_origin* origin, stillpoint_quat rotation,
+                                                     stillpoint_quat* result) {
+  return giving(result, [&] { return plain(origin_of(origin).rotation_to_host(cpp(rotation))); });
+}
+
+stillpoint_status stillpoint_origin_rotation_from_host(const stillpoint_origin* origin, stillpoint_quat rotation,
+                                                       stillpoint_quat* result) {
+  return giving(result, [&] { return plain(origin_of(origin).rotation_from_host(cpp(rotation))); });
+}
+
+stillpoint_status stillpoint_view_options_init(stillpoint_view_options* options, size_t size) {
+  const ViewOptions own;
+  return initialize(options, size,
+                    {.units_per_meter = own.axes.units_per_meter,
+                     .cull = own.cull,
+                     .pixel_error = own.pixel_error,
+                     .morph_seconds = own.morph_seconds,
+                     .memory_budget = own.memory_budget});
+}
+
+stillpoint_status stillpoint_camera_init(stillpoint_camera* camera, size_t size) {
+  const Camera own;
+  return initialize(camera, size, {0, {}, plain(own.rotation), own.fov, own.width, own.height, plain(own.scene)});
+}
+
+stillpoint_status stillpoint_view_create(const stillpoint_world* world, const stillpoint_view_options* options,
+                                         stillpoint_view** view) {
+  return giving(view, [&] { return new stillpoint_view{View(world_of(world), options_of(options))}; });
+}
+
+void stillpoint_view_destroy(stillpoint_view* view) { delete view; }
+
+stillpoint_status stillpoint_view_update(stillpoint_view* view, const stillpoint_camera* camera, double seconds,
+                                         stillpoint_view_frame* frame) {
+  return filling(frame, [&] {
+    stillpoint_view& own = *needed(view, "view");
+    return keep(own, own.view.update(camera_of(camera), seconds));
+  });
+}
+
+stillpoint_status stillpoint_view_settle(stillpoint_view* view, const stillpoint_camera* camera,
+                                         stillpoint_view_frame* frame) {
+  return filling(frame, [&] {
+    stillpoint_view& own = *needed(view, "view");
+    return keep(own, own.view.settle(camera_of(camera)));
+  });
+}
+
+stillpoint_status stillpoint_view_draw(const stillpoint_view* view, size_t index, stillpoint_patch_draw* draw) {
+  return filling(draw, [&] {
+    const ViewFrame* const frame = needed(view, "view")->frame;
+    if (frame == nullptr || index >= frame->draws.size())
+      throw Error(fmt::format("the last frame has no draw {}: keep below its draw_count", index));
+    const PatchDraw& own = frame->draws[index];
+    const auto window = [](const TileWindow& of) { return stillpoint_tile_window{of.tile, of.u, of.v, of.scale}; };
+    stillpoint_patch_draw seen{
+        0, own.mesh, own.stitch, {}, {}, window(own.tile), window(own.coarser_tile), own.tile_morph};
+    std::ranges::copy(own.transform, seen.transform);
+    std::ranges::copy(own.morph, seen.morph);
+    return seen;
+  });
+}
+
+stillpoint_status stillpoint_view_mesh(stillpoint_view* view, uint64_t id, stillpoint_mesh_data* mesh) {
+  return filling(mesh, [&] {
+    MeshData& own = needed(view, "view")->mesh;
+    own = view->view.mesh(id);
+    return stillpoint_mesh_data{0,
+                                own.positions[0].data(),
+                                own.morph_offsets[0].data(),
+                                own.morph_slots.data(),
+                                own.high[0].data(),
+                                own.low[0].data()};
+  });
+}
+
+stillpoint_status stillpoint_view_tile(stillpoint_view* view, uint64_t id, stillpoint_tile_data* tile) {
+  return filling(tile, [&] {
+    TileData& own = needed(view, "view")->tile;
+    own = view->view.tile(id);
+    return stillpoint_tile_data{
+        0, own.color.data(), own.normals.data(), {own.weights[0].data(), own.weights[1].data()}};
+  });
+}
+
+stillpoint_status stillpoint_view_indices(const stillpoint_view* view, int32_t stitch, const uint16_t** indices,
+                                          size_t* count) {
+  return giving(count, [&] {
+    const std::span<const std::uint16_t> list = needed(view, "view")->view.indices(stitch);
+    *needed(indices, "indices") = list.data();
+    return list.size();
+  });
+}

@@ -1,0 +1,111 @@
+#include <algorithm>
+
+#include "api/state.h"
+#include "space/attitude.h"
+#include "space/checks.h"
+#include "terrain/collision_mesh.h"
+
+namespace stillpoint {
+namespace {
+
+std::vector<engine::Site> sites_of(const engine::Ground& ground, std::span<const Coordinates> places,
+                                   std::size_t answers) {
+  check_batch(places.size(), answers);
+  std::vector<engine::Site> sites(places.size());
+  std::ranges::transform(places, sites.begin(),
+                         [&](const Coordinates& where) { return ground.shape().site(in(where)); });
+  return sites;
+}
+
+glm::dmat3 local_axes(const engine::Shape& shape, const Coordinates& where) {
+  std::ignore = shape.site(in(where));
+  return shape.body_from_local(in(where));
+}
+
+}  // namespace
+
+double Ground::height(const Coordinates& where) const {
+  const engine::Ground& ground = state_->body.ground;
+  return ground.height(ground.shape().site(in(where)));
+}
+
+void Ground::heights(std::span<const Coordinates> places, std::span<double> heights) const {
+  const engine::Ground& ground = state_->body.ground;
+  ground.heights(sites_of(ground, places, heights.size()), heights);
+}
+
+Vec3 Ground::normal(const Coordinates& where, double scale) const {
+  Vec3 result;
+  normals({&where, 1}, scale, {&result, 1});
+  return result;
+}
+
+void Ground::normals(std::span<const Coordinates> places, double scale, std::span<Vec3> normals) const {
+  const engine::Ground& ground = state_->body.ground;
+  engine::check_range("the scale", scale, 0.001, ground.shape().radius());
+  std::vector<glm::dvec3> found(places.size());
+  ground.normals(sites_of(ground, places, normals.size()), scale, found);
+  std::ranges::transform(found, normals.begin(), [](const glm::dvec3& normal) { return out(normal); });
+}
+
+Surface Ground::surface(const Coordinates& where) const {
+  Surface result;
+  surfaces({&where, 1}, {&result, 1});
+  return result;
+}
+
+void Ground::surfaces(std::span<const Coordinates> places, std::span<Surface> surfaces) const {
+  const engine::Ground& ground = state_->body.ground;
+  std::vector<engine::Surface> found(places.size());
+  ground.surfaces(sites_of(ground, places, surfaces.size()), found);
+  std::ranges::transform(found, surfaces.begin(), [](const engine::Surface& surface) {
+    return Surface{static_cast<SurfaceType>(surface.type), {surface.color.r, surface.color.g, surface.color.b}};
+  });
+}
+
+CollisionMesh Ground::collision_mesh(const Region& region, double spacing) const {
+  const engine::Ground& ground = state_->body.ground;
+  const auto own_region = [&] {
+    if (const auto* square = std::get_if<Square>(&region))
+      return engine::Region::square(ground.shape(), in(square->center), square->extent);
+    const auto& bounds = std::get<Bounds>(region);
+    return engine::Region::box(ground.shape(), bounds.west, bounds.south, bounds.east, bounds.north);
+  };
+  engine::RegionMesh made = engine::collision_mesh(ground, own_region(), spacing);
+  CollisionMesh mesh{
+      out(made.origin), out(glm::quat_cast(made.body_from_local)), made.columns, made.rows, {}, std::move(made.indices),
+      made.error};
+  mesh.vertices.reserve(3 * made.vertices.size());
+  for (const glm::vec3& vertex : made.vertices)
+    mesh.vertices.insert(mesh.vertices.end(), {vertex.x, vertex.y, vertex.z});
+  return mesh;
+}
+
+Position Ground::position(const Coordinates& where, double altitude, Above above) const {
+  engine::check_range("the altitude", altitude, -1e14, 1e14);
+  return out(state_->body.place(in(where), altitude, choice("what the altitude is above", above, engine::Above::ground))
+                 .position);
+}
+
+Location Ground::locate(const Position& position) const {
+  const engine::Shape& shape = state_->body.ground.shape();
+  const engine::Location location = shape.locate(in(position));
+  return {out(shape.coordinates(location.site)), location.height};
+}
+
+Quat Ground::rotation(const Coordinates& where, const Attitude& attitude) const {
+  engine::check_length("the attitude", {attitude.heading, attitude.pitch, attitude.roll}, 1e15);
+  const glm::dmat3 local_from_object = engine::local_from_object({attitude.heading, attitude.pitch, attitude.roll});
+  return out(glm::quat_cast(local_axes(state_->body.ground.shape(), where) * local_from_object));
+}
+
+Attitude Ground::attitude(const Coordinates& where, const Quat& rotation) const {
+  const glm::dmat3 body_from_object = glm::mat3_cast(engine::check_rotation("the rotation", in(rotation)));
+  const engine::Attitude own =
+      engine::attitude_of(glm::transpose(local_axes(state_->body.ground.shape(), where)) * body_from_object);
+  return {own.heading, own.pitch, own.roll};
+}
+
+std::uint64_t Ground::hash() const { return state_->body.ground.hash(); }
+
+}  // namespace stillpoint

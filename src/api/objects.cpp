@@ -1,0 +1,141 @@
+// A world's objects, and their physics.
+
+#include "api/state.h"
+#include "space/checks.h"
+
+namespace stillpoint {
+
+ObjectId World::add(const Object& object) {
+  engine::Object own{.name = object.name,
+                     .data = object.data,
+                     .tag = object.tag,
+                     .frame = in(object.motion.frame),
+                     .motion = in(object.motion),
+                     .form = choice("the form", object.form, engine::Form::capsule),
+                     .radius = object.radius,
+                     .height = object.height,
+                     .size = in(object.size),
+                     .mobility = choice("the mobility", object.mobility, engine::Mobility::flyer),
+                     .mass = object.mass,
+                     .friction = object.friction,
+                     .restitution = object.restitution,
+                     .rolling_resistance = object.rolling_resistance,
+                     .gait = {object.max_slope, object.step_height, object.acceleration}};
+  const auto lock = state_->write();
+  return out(state_->simulation.add(std::move(own)));
+}
+
+void World::remove(ObjectId id) {
+  const auto lock = state_->write();
+  state_->simulation.remove(in(id));
+}
+
+bool World::contains(ObjectId id) const {
+  const auto lock = state_->read();
+  return state_->world.objects.find(in(id)) != nullptr;
+}
+
+Object World::object(ObjectId id) const {
+  const auto lock = state_->read();
+  const engine::Object& own = state_->world.objects.at(in(id));
+  return {out(own.frame, own.motion),
+          static_cast<Mobility>(own.mobility),
+          own.mass,
+          static_cast<Form>(own.form),
+          own.radius,
+          own.height,
+          out(own.size),
+          own.friction,
+          own.restitution,
+          own.rolling_resistance,
+          own.gait.max_slope,
+          own.gait.step_height,
+          own.gait.acceleration,
+          own.tag,
+          own.name,
+          own.data};
+}
+
+ObjectState World::state(ObjectId id) const {
+  const auto lock = state_->read();
+  const engine::Object& own = state_->world.objects.at(in(id));
+  return {out(own.frame, own.motion), static_cast<Footing>(state_->simulation.footing(own.id)),
+          state_->simulation.is_asleep(own.id)};
+}
+
+void World::set_data(ObjectId id, std::string_view data) {
+  engine::check_data(data);
+  const auto lock = state_->write();
+  state_->world.objects.at(in(id)).data = data;
+}
+
+std::vector<ObjectId> World::objects() const {
+  const auto lock = state_->read();
+  std::vector<ObjectId> ids;
+  for (const auto& [id, object] : state_->world.objects.all()) ids.push_back(out(id));
+  return ids;
+}
+
+ObjectId World::find_object(std::string_view name) const {
+  const auto lock = state_->read();
+  for (const auto& [id, object] : state_->world.objects.all()) {
+    if (object.name == name) return out(id);
+  }
+  throw NotFound(fmt::format("the world has no object named '{}'", name));
+}
+
+std::vector<Neighbor> World::nearest(const Position& center, std::size_t count, double radius, Frame frame) const {
+  engine::check_range("the radius", radius, 0.0, unlimited);
+  const auto lock = state_->read();
+  const engine::World& world = state_->world;
+  std::vector<Neighbor> found;
+  for (const auto& [distance, id] :
+       world.objects.nearest(world.heavens(), state_->checked(frame), in(center), radius, count)) {
+    found.push_back({out(id), distance});
+  }
+  return found;
+}
+
+void World::set_motion(ObjectId id, const Motion& motion) {
+  const auto lock = state_->write();
+  state_->simulation.place(in(id), in(motion.frame), in(motion));
+}
+
+void World::move_to(ObjectId id, const Position& position, const Quat& rotation, double seconds) {
+  const auto lock = state_->write();
+  state_->simulation.move_to(in(id), in(position), in(rotation), seconds);
+}
+
+void World::set_control(ObjectId id, const Control& control) {
+  const auto lock = state_->write();
+  state_->simulation.set_control(in(id),
+                                 {in(control.velocity), control.turn * engine::radians_per_degree, control.jump});
+}
+
+void World::set_thrust(ObjectId id, const Thrust& thrust) {
+  const auto lock = state_->write();
+  state_->simulation.set_thrust(in(id), {in(thrust.force), in(thrust.torque), thrust.own_axes});
+}
+
+void World::apply_impulse(ObjectId id, const Impulse& impulse) {
+  const auto lock = state_->write();
+  state_->simulation.apply_impulse(in(id), in(impulse.linear), in(impulse.offset), in(impulse.angular));
+}
+
+std::vector<ContactEvent> World::advance(double seconds) {
+  const auto lock = state_->write();
+  state_->simulation.advance(seconds);
+  std::vector<ContactEvent> events;
+  for (const engine::ContactEvent& event : state_->simulation.events()) {
+    events.push_back({event.began, engine::seconds_of(event.time), out(event.first), out(event.second),
+                      out(event.frame), out(event.position), out(event.normal), event.impulse});
+  }
+  return events;
+}
+
+double World::time() const {
+  const auto lock = state_->read();
+  return engine::seconds_of(state_->world.time);
+}
+
+}  // namespace stillpoint

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "api/host_space.h"
+#include "lod/selection.h"
+#include "stillpoint/view.h"
+
+// Patches as a host takes them.
+namespace stillpoint {
+
+MeshData mesh_data(const engine::PatchMesh& mesh, const HostSpace& space);
+TileData tile_data(const engine::Shape& shape, const engine::PatchTile& tile, const HostSpace& space);
+
+/// All but its ids.
+PatchDraw patch_draw(const engine::DrawnPatch& patch, const engine::Position& eye, const HostSpace& space);
+
+/// Sets the frame's eye and rotations.
+void place_eye(const Camera& camera, const HostSpace& space, ViewFrame& frame);
+
+}  // namespace stillpoint

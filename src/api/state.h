@@ -1,0 +1,53 @@
+#pragma once
+
+#include <mutex>
+#include <shared_mutex>
+
+#include "api/values.h"
+#include "physics/simulation.h"
+#include "stillpoint/world.h"
+
+namespace stillpoint {
+
+struct Ground::State {
+  engine::Body body;
+};
+
+struct World::State {
+  State(engine::World opened, int step_rate);
+
+  /// A query and a change, in turn. The turnstile keeps a stream of queries from holding a change off for ever.
+  [[nodiscard]] std::shared_lock<std::shared_mutex> read() {
+    const std::scoped_lock turn(turnstile);
+    return std::shared_lock(mutex);
+  }
+  [[nodiscard]] std::unique_lock<std::shared_mutex> write() {
+    const std::scoped_lock turn(turnstile);
+    return std::unique_lock(mutex);
+  }
+
+  /// Copies of the bodies, for queries that take long or must not wait for a step.
+  struct Snapshot {
+    std::vector<engine::Body> bodies;
+    std::vector<Ground> grounds;
+  };
+  [[nodiscard]] std::shared_ptr<const Snapshot> snapshot() {
+    const std::scoped_lock lock(snapshot_mutex);
+    return latest;
+  }
+  /// After an edit, and under the lock for writing.
+  void publish(std::size_t body);
+
+  /// Both throw for a body that the world lacks.
+  [[nodiscard]] std::size_t checked(int body) const;
+  [[nodiscard]] engine::Frame checked(Frame frame) const;
+
+  engine::World world;
+  engine::Simulation simulation;
+  std::mutex turnstile;
+  std::shared_mutex mutex;
+  std::mutex snapshot_mutex;
+  std::shared_ptr<const Snapshot> latest;
+};
+
+}  // namespace stillpoint

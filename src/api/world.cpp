@@ -1,0 +1,106 @@
+// Opening a world, and its bodies and edits.
+
+#include <sstream>
+
+#include "api/state.h"
+#include "space/attitude.h"
+#include "space/checks.h"
+#include "world/presets.h"
+#include "world/world_file.h"
+
+namespace stillpoint {
+
+World::State::State(engine::World opened, int step_rate) : world(std::move(opened)), simulation(world, step_rate) {
+  Snapshot first{.bodies = world.bodies};
+  for (const engine::Body& body : world.bodies)
+    first.grounds.emplace_back(std::make_shared<Ground::State>(Ground::State{body}));
+  latest = std::make_shared<Snapshot>(std::move(first));
+}
+
+void World::State::publish(std::size_t body) {
+  const auto next = std::make_shared<Snapshot>(*snapshot());
+  next->bodies[body] = world.bodies[body];
+  next->grounds[body] = Ground(std::make_shared<Ground::State>(Ground::State{world.bodies[body]}));
+  const std::scoped_lock lock(snapshot_mutex);
+  latest = next;
+}
+
+std::size_t World::State::checked(int body) const {
+  if (body >= 0 && body < std::ssize(world.bodies)) return static_cast<std::size_t>(body);
+  throw Error(fmt::format("there is no body {}: the world has {}, counted from 0", body, world.bodies.size()));
+}
+
+engine::Frame World::State::checked(Frame frame) const {
+  engine::Frame own = in(frame);
+  engine::check_frame(own, world.bodies.size());
+  return own;
+}
+
+World World::open(const std::string& file_or_preset, const WorldOptions& options) {
+  if (!options.read_file) return World(std::make_shared<State>(engine::open_world(file_or_preset), options.step_rate));
+  const std::optional<std::string> bytes = options.read_file(file_or_preset);
+  return from_memory(bytes ? *bytes : engine::preset_text(file_or_preset), file_or_preset, options);
+}
+
+World World::from_memory(std::string_view bytes, const std::string& name, const WorldOptions& options) {
+  std::istringstream stream{std::string(bytes)};
+  return World(std::make_shared<State>(engine::read_world(stream, name), options.step_rate));
+}
+
+int World::body_count() const { return static_cast<int>(state_->world.bodies.size()); }
+
+int World::find_body(std::string_view name) const { return static_cast<int>(state_->world.find_body(name)); }
+
+BodyInfo World::body(int index) const {
+  const auto snapshot = state_->snapshot();
+  const engine::Body& body = snapshot->bodies[state_->checked(index)];
+  const engine::Shape& shape = body.ground.shape();
+  return {body.name,
+          body.parent ? static_cast<int>(*body.parent) : -1,
+          shape.flat(),
+          shape.radius(),
+          shape.polar_radius(),
+          body.gravity,
+          body.ground.recipe().sea_level};
+}
+
+Ground World::ground(int body) const { return state_->snapshot()->grounds[state_->checked(body)]; }
+
+Motion World::viewpoint(std::string_view name) const {
+  const engine::Viewpoint& viewpoint = state_->world.find_viewpoint(name);
+  const auto body = static_cast<int>(viewpoint.body);
+  const engine::Attitude& attitude = viewpoint.attitude;
+  return {{body, true},
+          out(viewpoint.place.position),
+          ground(body).rotation(out(viewpoint.place.where), {attitude.heading, attitude.pitch, attitude.roll})};
+}
+
+Motion World::convert(const Motion& motion, Frame to) const {
+  engine::Motion own = in(motion);
+  engine::check_motion(own, engine::Mobility::dynamic);
+  const auto lock = state_->read();
+  return out(state_->checked(to),
+             state_->world.heavens().convert(own, state_->checked(motion.frame), state_->checked(to)));
+}
+
+EditId World::flatten(const Flatten& flatten) {
+  const std::size_t body = state_->checked(flatten.body);
+  engine::Flatten own{.grading = {.radius = flatten.radius, .falloff = flatten.falloff}};
+  for (const Flatten::Point& point : flatten.path) own.path.push_back({in(point.where), point.height});
+  if (flatten.surface) own.grading.surface = choice("the surface", *flatten.surface, engine::SurfaceType::rock);
+  if (const auto& color = flatten.color) {
+    for (const float channel : *color) engine::check_range("a part of the color", channel, 0.0, 1.0);
+    own.grading.color = glm::vec3((*color)[0], (*color)[1], (*color)[2]);
+  }
+  const auto lock = state_->write();
+  const EditId edit = state_->world.flatten(body, std::move(own));
+  state_->publish(body);
+  return edit;
+}
+
+void World::undo(EditId edit) {
+  const auto lock = state_->write();
+  state_->publish(state_->world.undo(edit));
+}
+
+}  // namespace stillpoint

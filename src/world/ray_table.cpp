@@ -1,0 +1,139 @@
+#include "world/ray_table.h"
+
+#include <algorithm>
+#include <ostream>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "assets/csv.h"
+#include "assets/height_table.h"
+
+namespace stillpoint::engine {
+namespace {
+
+constexpr std::size_t batch_rows = 2048;
+constexpr std::size_t batch_bytes = 1 << 20;
+
+struct Columns {
+  explicit Columns(PointList& list)
+      : heading(list.find_column({"heading", "yaw", "azimuth"})),
+        pitch(list.find_column({"pitch"})),
+        range(list.find_column({"range", "maxrange"})) {
+    const std::optional<std::size_t> found = list.find_column({"alt", "altitude"});
+    if (!found) list.fail("no column is named 'alt': add one, with meters above the surface");
+    altitude = found.value_or(0);
+  }
+
+  std::size_t altitude = 0;
+  std::optional<std::size_t> heading;
+  std::optional<std::size_t> pitch;
+  std::optional<std::size_t> range;
+};
+
+/// Rows that one thread finishes.
+struct Batch {
+  struct Row {
+    std::string fields;  ///< With its last comma.
+    Coordinates where;
+    double altitude;
+    Attitude attitude;
+    double range;
+  };
+  std::vector<Row> rows;
+  std::vector<Site> sites;
+  std::string text;
+
+  /// False at the end of the list.
+  bool read(PointList& list, const Columns& columns, const RayDefaults& defaults) {
+    rows.clear();
+    sites.clear();
+    const auto number = [&](const std::optional<std::size_t>& column, double fallback) {
+      return column ? list.number(*column).value_or(fallback) : fallback;
+    };
+    for (std::size_t bytes = 0; rows.size() < batch_rows && bytes < batch_bytes; bytes += rows.back().fields.size()) {
+      if (!list.next()) return false;
+      Row& row = rows.emplace_back(
+          Row{{},
+              list.coordinates(),
+              number(columns.altitude, HUGE_VAL),
+              {number(columns.heading, defaults.attitude.heading), number(columns.pitch, defaults.attitude.pitch)},
+              std::min(number(columns.range, HUGE_VAL), defaults.cast.range)});
+      if (std::abs(row.altitude) > 1e14) list.fail("'alt' is empty or out of reach: give meters above the surface");
+      if (row.range < 0.0) list.fail("the range is negative: give meters, or leave it empty for no limit");
+      for (const std::string& field : list.fields()) {
+        append_field(row.fields, field);
+        row.fields += ',';
+      }
+      sites.push_back(list.site());
+    }
+    return true;
+  }
+
+  void finish(const World& world, const RayDefaults& defaults) {
+    const Body& body = world.bodies[defaults.cast.frame.body];
+    const Shape& shape = body.ground.shape();
+    std::vector<double> heights(sites.size());
+    body.ground.heights(sites, heights);
+    std::vector<Cast> casts;
+    for (std::size_t k = 0; k < rows.size(); ++k) {
+      const Position position =
+          shape.position({sites[k], body.base_height(heights[k], defaults.above) + rows[k].altitude});
+      casts.emplace_back(aimed(shape, defaults.cast, {position, rows[k].where}, rows[k].attitude)).range =
+          rows[k].range;
+    }
+    std::vector<CastHit> hits(casts.size());
+    cast_at_objects(world.heavens(), world.objects, casts, hits);
+    cast_at_ground(world.heavens(), casts, hits);
+
+    text.clear();
+    for (std::size_t k = 0; k < rows.size(); ++k) {
+      const CastHit& hit = hits[k];
+      text += rows[k].fields;
+      if (hit.what == CastHit::What::nothing) {
+        text += "false,,,,,,,,nothing,\n";
+        continue;
+      }
+      // Twelve decimals of a degree keep the hit within a millimeter of the height there, even on a cliff.
+      text += fmt::format("true,{:.6f},{:.12f},{:.12f},{},{:.6f},{:.6f},{:.6f},{},", hit.distance, hit.where.lat,
+                          hit.where.lon, height_text(hit.height), hit.normal.x, hit.normal.y, hit.normal.z,
+                          hit_names.at(static_cast<int>(hit.what)));
+      append_field(text, hit.object ? world.objects.at(hit.object).name : world.bodies[hit.body].name);
+      text += '\n';
+    }
+  }
+};
+
+}  // namespace
+
+Cast aimed(const Shape& shape, Cast cast, const Place& place, const Attitude& attitude) {
+  cast.origin = place.position;
+  cast.direction = shape.body_from_local(place.where) * local_direction(attitude.heading, attitude.pitch);
+  return cast;
+}
+
+void write_ray_table(const World& world, const RayDefaults& defaults, PointList& list, ThreadPool& pool,
+                     std::ostream& output) {
+  const bool flat = world.bodies[defaults.cast.frame.body].ground.shape().flat();
+  const std::array<std::string_view, 10> added{
+      "hit",  "distance", flat ? "east" : "lat", flat ? "north" : "lon", "height", "normal_x", "normal_y", "normal_z",
+      "what", "name"};
+  std::string header;
+  for (const std::string& name : list.header()) {
+    append_field(header, std::ranges::find(added, name) == added.end() ? name : "input_" + name);
+    header += ',';
+  }
+  for (const std::string_view name : added) header.append(name) += name == added.back() ? '\n' : ',';
+
+  const Columns columns(list);
+  std::vector<Batch> batches(4 * static_cast<std::size_t>(pool.threads()));
+  for (bool more = true; more && output;) {
+    int count = 0;
+    while (more && count < std::ssize(batches)) more = batches[count++].read(list, columns, defaults);
+    pool.for_each(count, [&](int index, int /*thread*/) { batches[index].finish(world, defaults); });
+    output << std::exchange(header, {});
+    for (int index = 0; index < count; ++index) output << batches[index].text;
+  }
+}
+
+}  // namespace stillpoint::engine

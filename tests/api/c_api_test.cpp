@@ -1,0 +1,247 @@
+#include <cmath>
+#include <cstring>
+#include <utility>
+
+#include <gmock/gmock.h>
+
+#include "stillpoint/stillpoint.h"
+
+namespace {
+
+using testing::HasSubstr;
+
+constexpr std::string_view text =
+    "format = 1\n[[body]]\nname = 'yard'\nsize = 1000\nsea_level = -5\n[[viewpoint]]\nname = 'gate'\nat = [1, 2, 3]";
+constexpr stillpoint_quat no_rotation{0, 0, 0, 1};
+constexpr stillpoint_position at(std::int64_t x, std::int64_t y, std::int64_t z) {
+  return {x * 65536, y * 65536, z * 65536};
+}
+
+void ok(stillpoint_status status) { EXPECT_EQ(status, STILLPOINT_OK) << stillpoint_last_error(); }
+
+struct CApi : testing::Test {
+  CApi() {
+    const auto read_file = [](void* /*user*/, const char* path, const void** bytes, size_t* length) {
+      *bytes = text.data();
+      *length = text.size();
+      return std::strcmp(path, "yard.toml") == 0;
+    };
+    const stillpoint_world_options options{sizeof options, read_file};
+    ok(stillpoint_world_open("yard.toml", &options, &world));
+  }
+  ~CApi() override { stillpoint_world_close(world); }
+
+  stillpoint_id add(int mobility, const stillpoint_position& position) {
+    stillpoint_object object;
+    ok(stillpoint_object_init(&object, sizeof object));
+    object.motion.position = position;
+    object.mobility = mobility;
+    object.mass = mobility == STILLPOINT_DYNAMIC ? 2 : 0;
+    object.name = "thing";
+    object.tag = 77;
+    stillpoint_id id{};
+    ok(stillpoint_add_object(world, &object, &id));
+    return id;
+  }
+  stillpoint_object_state state_of(const stillpoint_id& id) {
+    stillpoint_object_state state{sizeof state};
+    ok(stillpoint_get_state(world, id, &state));
+    return state;
+  }
+
+  stillpoint_world* world = nullptr;
+};
+
+TEST_F(CApi, AnswersForTheGroundAndItsEdits) {
+  stillpoint_body_info body{sizeof body};
+  ok(stillpoint_get_body(world, 0, &body));
+  EXPECT_TRUE(body.name == std::string("yard") && body.flat && body.has_sea && body.sea_level == -5 &&
+              body.radius == 500);
+
+  const std::array<stillpoint_coordinates, 2> path{{{0, 0}, {40, 0}}};
+  const std::array<double, 2> ends{10, 40};
+  const stillpoint_surface paving{STILLPOINT_SOIL, {1, 0, 0}};
+  const stillpoint_flatten road{sizeof road, 0, path.data(), ends.data(), 2, 4, 2, &paving};
+  uint64_t edit = 0;
+  ok(stillpoint_add_edit(world, &road, &edit));
+  const stillpoint_coordinates middle{20, 0};
+  double height = 0;
+  stillpoint_vec3 normal{};
+  stillpoint_surface surface{};
+  ok(stillpoint_height(world, 0, middle, &height));
+  ok(stillpoint_normals(world, 0, &middle, 1, 1, &normal));
+  ok(stillpoint_surfaces(world, 0, &middle, 1, &surface));
+  EXPECT_EQ(height, 25);
+  EXPECT_NEAR(normal.x, -0.6, 1e-12);
+  EXPECT_TRUE(surface.type == STILLPOINT_SOIL && surface.color[0] == 1);
+
+  const stillpoint_region region{sizeof region, middle, 4};
+  const stillpoint_collision_mesh* mesh = nullptr;
+  ok(stillpoint_make_collision_mesh(world, 0, &region, 2, &mesh));
+  EXPECT_TRUE(mesh->columns == 3 && mesh->index_count == 24 && mesh->vertices[2] == -1.5F &&
+              mesh->origin.z == 25 * 65536);
+  stillpoint_free_collision_mesh(mesh);
+
+  const std::array from{at(20, -9, 5), at(90, -9, 5)};
+  const std::array to{at(20, 9, 5), at(90, 9, 5)};
+  std::array<bool, 2> clear{};
+  ok(stillpoint_lines_of_sight(world, {}, from.data(), to.data(), 2, clear.data()));
+  EXPECT_TRUE(!clear[0] && clear[1]);
+  ok(stillpoint_undo_edit(world, edit));
+  EXPECT_EQ(stillpoint_undo_edit(world, edit), STILLPOINT_NOT_FOUND);
+}
+
+TEST_F(CApi, MovesObjectsAndReportsTheirContacts) {
+  const stillpoint_id ball = add(STILLPOINT_DYNAMIC, at(0, 0, 3));
+  const stillpoint_id walker = add(STILLPOINT_WALKER, at(10, 0, 0));
+  const stillpoint_id lift = add(STILLPOINT_KINEMATIC, at(20, 0, 0));
+  const stillpoint_id drone = add(STILLPOINT_DYNAMIC, at(30, 0, 9));
+  const stillpoint_control control{sizeof control, {0, 1, 0}};
+  ok(stillpoint_set_control(world, walker, &control));
+  ok(stillpoint_move_to(world, lift, at(20, 0, 7), no_rotation, 1));
+  ok(stillpoint_set_thrust(world, drone, {0, 0, 2 * 9.81}, {}, true));
+  ok(stillpoint_apply_impulse(world, drone, {6, 0, 0}, {}, {}));
+  ok(stillpoint_set_data(world, ball, "a\0b", 3));
+  std::vector<stillpoint_contact> contacts;
+  ok(stillpoint_advance(
+      world, 3,
+      [](void* user, const stillpoint_contact* contact) {
+        static_cast<decltype(contacts)*>(user)->push_back(*contact);
+      },
+      &contacts));
+
+  EXPECT_TRUE(contacts.size() == 2 && contacts[1].first.serial == ball.serial && contacts[1].normal.z == 1);
+  EXPECT_TRUE(state_of(ball).asleep && state_of(walker).footing == STILLPOINT_STANDING);
+  EXPECT_NEAR(state_of(walker).motion.position.y / 65536.0, 3, 0.02);
+  EXPECT_EQ(state_of(lift).motion.position.z, 7 * 65536);
+  EXPECT_NEAR(state_of(drone).motion.position.x / 65536.0, 39, 1e-4);
+  stillpoint_object object{sizeof object};
+  ok(stillpoint_get_object(world, ball, &object));
+  EXPECT_TRUE(object.name == std::string("thing") && object.data_length == 3 &&
+              std::memcmp(object.data, "a\0b", 3) == 0);
+
+  stillpoint_neighbor found{};
+  size_t count = 0;
+  ok(stillpoint_within(world, {}, at(11, 0, 0), 20, &found, 1, &count));
+  EXPECT_TRUE(count == 3 && found.id.serial == walker.serial);
+  ok(stillpoint_nearest(world, {}, at(99, 0, 0), INFINITY, &found, 1, &count));
+  EXPECT_TRUE(count == 1 && found.id.serial == drone.serial);
+}
+
+TEST_F(CApi, TakesArraysOfStructsFromALaterHeader) {
+  add(STILLPOINT_FIXED, at(0, 0, 3));
+  struct Later {
+    stillpoint_ray ray;
+    double more = 1;
+  };
+  struct LaterHit {
+    stillpoint_hit hit{sizeof(LaterHit)};
+    double more = 1;
+  };
+  std::array<Later, 2> rays{};
+  std::array<LaterHit, 2> hits{};
+  for (int k = 0; k < 2; ++k) {
+    ok(stillpoint_ray_init(&rays[k].ray, sizeof(Later)));
+    rays[k].ray.origin = at(k * 5, 0, 9);
+    rays[k].ray.direction = {0, 0, -1};
+  }
+  ok(stillpoint_cast(world, &rays[0].ray, 2, &hits[0].hit));
+  EXPECT_TRUE(hits[0].hit.what == STILLPOINT_HIT_OBJECT && hits[0].hit.tag == 77 && hits[0].more == 0);
+  EXPECT_TRUE(hits[1].hit.what == STILLPOINT_HIT_GROUND && std::abs(hits[1].hit.distance - 9) < 1e-9);
+}
+
+TEST_F(CApi, StreamsPatchesOnTheHostsThreadsAndOutlivesItsWorld) {
+  stillpoint_view_options options;
+  stillpoint_camera camera;
+  stillpoint_motion gate{};
+  ok(stillpoint_view_options_init(&options, sizeof options));
+  ok(stillpoint_camera_init(&camera, sizeof camera));
+  ok(stillpoint_viewpoint(world, "gate", &gate));
+  options.layout = STILLPOINT_Y_UP_LEFT_HANDED;
+  options.pixel_error = 40;
+  options.post_task = [](void* /*user*/, void (*run)(void*), void* task) { run(task); };
+  camera.position = gate.position;
+  stillpoint_view* view = nullptr;
+  ok(stillpoint_view_create(world, &options, &view));
+  stillpoint_world_close(std::exchange(world, nullptr));
+
+  stillpoint_view_frame frame{sizeof frame};
+  stillpoint_patch_draw draw{sizeof draw};
+  stillpoint_mesh_data mesh{sizeof mesh};
+  stillpoint_tile_data tile{sizeof tile};
+  EXPECT_EQ(stillpoint_view_draw(view, 0, &draw), STILLPOINT_BAD_INPUT);
+  ok(stillpoint_view_settle(view, &camera, &frame));
+  EXPECT_TRUE(frame.settled && frame.added_meshes.count == frame.draw_count && frame.eye_low[1] == 3);
+  ok(stillpoint_view_draw(view, 0, &draw));
+  ok(stillpoint_view_mesh(view, draw.mesh, &mesh));
+  ok(stillpoint_view_tile(view, draw.tile.tile, &tile));
+  EXPECT_TRUE(draw.transform[13] == -3 && mesh.positions[1] == 0 && mesh.positions[0] < 0 && tile.normals[1] == 32767);
+  const uint16_t* indices = nullptr;
+  size_t count = 0;
+  ok(stillpoint_view_indices(view, 0, &indices, &count));
+  EXPECT_EQ(count, 32 * 32 * 6);
+  EXPECT_EQ(stillpoint_view_indices(view, 16, &indices, &count), STILLPOINT_BAD_INPUT);
+  EXPECT_EQ(stillpoint_view_mesh(view, draw.tile.tile, &mesh), STILLPOINT_NOT_FOUND);
+  camera.fov = NAN;
+  EXPECT_EQ(stillpoint_view_update(view, &camera, 0.1, &frame), STILLPOINT_BAD_INPUT);
+  stillpoint_view_destroy(view);
+}
+
+TEST_F(CApi, HasAFloatingOriginThatNeedsNoWorld) {
+  stillpoint_origin* origin = nullptr;
+  stillpoint_vec3 point{};
+  ok(stillpoint_origin_create(STILLPOINT_Z_UP_LEFT_HANDED, 100, &origin));
+  ok(stillpoint_origin_center_on(origin, at(7500000000000, 0, 0), no_rotation));
+  ok(stillpoint_origin_move(origin, {50, 0, 0}));
+  ok(stillpoint_origin_to_host(origin, at(7500000000001, 2, 3), &point));
+  EXPECT_TRUE(point.x == 150 && point.y == 100 && point.z == 300);
+  stillpoint_origin_destroy(origin);
+}
+
+TEST_F(CApi, BadInputGivesACodeAndAMessage) {
+  const auto refused = [](stillpoint_status status, stillpoint_status expected, const char* message) {
+    EXPECT_EQ(status, expected) << message;
+    EXPECT_THAT(stillpoint_last_error(), HasSubstr(message));
+  };
+  double number = 5;
+  refused(stillpoint_height(world, 0, {NAN, 0}, &number), STILLPOINT_BAD_INPUT, "finite");
+  refused(stillpoint_height(world, 1, {}, &number), STILLPOINT_BAD_INPUT, "no body 1");
+  refused(stillpoint_height(nullptr, 0, {}, &number), STILLPOINT_NULL_ARGUMENT, "'world' is null");
+  refused(stillpoint_height(world, 0, {}, nullptr), STILLPOINT_NULL_ARGUMENT, "null");
+  refused(stillpoint_heights(world, 0, nullptr, 1, &number), STILLPOINT_NULL_ARGUMENT, "'places' is null");
+  ok(stillpoint_heights(world, 0, nullptr, 0, nullptr));
+  EXPECT_EQ(number, 5);
+
+  stillpoint_ray ray;
+  stillpoint_hit hit{};
+  ok(stillpoint_ray_init(&ray, sizeof ray));
+  refused(stillpoint_cast(world, &ray, 1, &hit), STILLPOINT_BAD_INPUT, "the size of 'hits' is 0");
+  hit.size = sizeof hit;
+  refused(stillpoint_cast(world, &ray, 1, &hit), STILLPOINT_BAD_INPUT, "ray 0: the direction is (0, 0, 0)");
+
+  const stillpoint_id stale = add(STILLPOINT_DYNAMIC, {});
+  ok(stillpoint_remove_object(world, stale));
+  refused(stillpoint_apply_impulse(world, stale, {}, {}, {}), STILLPOINT_NOT_FOUND, "no object");
+  refused(stillpoint_remove_object(world, {}), STILLPOINT_NOT_FOUND, "no object");
+  stillpoint_object object;
+  stillpoint_id id{};
+  ok(stillpoint_object_init(&object, sizeof object));
+  refused(stillpoint_add_object(world, &object, nullptr), STILLPOINT_NULL_ARGUMENT, "null");
+  object.mobility = 258;
+  refused(stillpoint_add_object(world, &object, &id), STILLPOINT_BAD_INPUT, "the mobility is 258");
+  size_t count = 1;
+  ok(stillpoint_list_objects(world, nullptr, 0, &count));
+  EXPECT_EQ(count, 0);
+
+  stillpoint_world* other = nullptr;
+  refused(stillpoint_world_from_memory("format = 9", 10, "new.toml", nullptr, &other), STILLPOINT_BAD_INPUT,
+          "new.toml, line 1");
+  refused(stillpoint_advance(world, INFINITY, nullptr, nullptr), STILLPOINT_BAD_INPUT, "inf");
+  refused(stillpoint_origin_move(nullptr, {}), STILLPOINT_NULL_ARGUMENT, "'origin' is null");
+  stillpoint_view_frame frame{sizeof frame};
+  refused(stillpoint_view_settle(nullptr, nullptr, &frame), STILLPOINT_NULL_ARGUMENT, "'view' is null");
+  stillpoint_view_destroy(nullptr);
+  stillpoint_free_collision_mesh(nullptr);
+}
+
+}  // namespace

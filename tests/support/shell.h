@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdlib>
+
+#include <gmock/gmock.h>
+#include <sys/wait.h>
+
+#include "support/folder.h"
+
+namespace stillpoint::engine::test {
+
+/// Runs commands in an empty folder.
+struct ShellTest : testing::Test {
+  /// Gives the exit status, and keeps what was printed.
+  int shell(const std::string& command) {
+    const Folder streams;
+    const std::string line = "cd '" + folder.path().string() + "' && (" + command + ") >'" +
+                             (streams / "out").string() + "' 2>'" + (streams / "err").string() + "'";
+    const int status = std::system(line.c_str());
+    out = streams.read("out");
+    err = streams.read("err");
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+  }
+
+  Folder folder;
+  std::string out;
+  std::string err;
+};
+
+}  // namespace stillpoint::engine::test
