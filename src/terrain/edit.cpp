@@ -61,16 +61,16 @@ Edit::Edit(const Shape& shape, const Flatten& flatten, std::span<const double> n
 
 namespace terrain {
 
-double Piece::reach() const {
-  const double own = edit->grading.radius + edit->grading.falloff;
-  return edit->nodes.size() > 1 ? blend_reach(own) : own;
-}
-
 std::vector<Piece> pieces_of(const Shape& shape, const std::shared_ptr<const Edit>& edit) {
   const std::vector<Edit::Node>& nodes = edit->nodes;
   const double first = nodes.front().height;
+  const double reach = edit->grading.radius + edit->grading.falloff;
   if (nodes.size() == 1) {
-    return {{.edit = edit, .from = nodes.front().center - Position{}, .height = first, .heights = {first, first}}};
+    return {{.edit = edit,
+             .from = nodes.front().center - Position{},
+             .height = first,
+             .heights = {first, first},
+             .reach = reach}};
   }
   std::vector<Piece> pieces;
   for (std::size_t k = 0; k + 1 < nodes.size(); ++k) {
@@ -90,7 +90,7 @@ std::vector<Piece> pieces_of(const Shape& shape, const std::shared_ptr<const Edi
       const glm::dvec3 span = point(index + 1) - point(index);
       const double length = glm::length(span);
       pieces.push_back({edit, static_cast<int>(pieces.size()), point(index), span / length, length,
-                        nodes[k].height + rise * index, rise / length, heights});
+                        nodes[k].height + rise * index, rise / length, heights, blend_reach(reach)});
     }
   }
   return pieces;

@@ -37,7 +37,8 @@ struct Piece {
   double length = 0.0;
   double height = 0.0;  ///< At `from`.
   double grade = 0.0;
-  Range heights;  ///< Its grade goes on past its ends, as far as these allow.
+  Range heights;       ///< Its grade goes on past its ends, as far as these allow.
+  double reach = 0.0;  ///< It has no say in any height farther off.
 
   [[nodiscard]] double distance_to(const glm::dvec3& point) const {
     const glm::dvec3 offset = point - from;
@@ -46,8 +47,6 @@ struct Piece {
   [[nodiscard]] double height_at(const glm::dvec3& point) const {
     return glm::clamp(height + grade * glm::dot(point - from, direction), heights.low, heights.high);
   }
-  /// It has no say in any height farther off.
-  [[nodiscard]] double reach() const;
 };
 
 /// Where the nearest piece of a road is `nearest` away, those up to this far have a say in its height.

@@ -9,8 +9,9 @@ namespace stillpoint::engine::terrain {
 
 /// A piece is in every node that its box meets, at the depth where nodes are as small as it is or hold few others.
 struct EditIndex::Node {
-  Pieces pieces;
+  std::vector<glm::vec4> balls;  ///< Around each piece, side by side: the pieces themselves are all over the heap.
   std::array<std::shared_ptr<const Node>, 8> children;
+  Pieces pieces;
   bool split = false;
 };
 
@@ -19,7 +20,7 @@ namespace {
 using Node = EditIndex::Node;
 using NodePointer = std::shared_ptr<const Node>;
 
-constexpr std::size_t leaf_pieces = 4;
+constexpr std::size_t leaf_pieces = 16;
 
 struct Extent {
   glm::dvec3 low;
@@ -27,7 +28,7 @@ struct Extent {
 
   static Extent of(const Piece& piece) {
     const glm::dvec3 to = piece.from + piece.direction * piece.length;
-    return {glm::min(piece.from, to) - piece.reach(), glm::max(piece.from, to) + piece.reach()};
+    return {glm::min(piece.from, to) - piece.reach, glm::max(piece.from, to) + piece.reach};
   }
   [[nodiscard]] double width() const { return std::max({high.x - low.x, high.y - low.y, high.z - low.z}); }
 };
@@ -54,6 +55,15 @@ struct Cube {
   }
 };
 
+void find_balls(Node& node) {
+  node.balls.clear();
+  for (const auto& piece : node.pieces) {
+    const glm::dvec3 center = piece->from + piece->direction * (piece->length / 2);
+    const double radius = piece->reach + piece->length / 2;
+    node.balls.emplace_back(center, radius + 1e-6 * (radius + glm::length(center)));
+  }
+}
+
 NodePointer inserted(const NodePointer& old, const Cube& cube, const Pieces& added) {
   const auto node = old ? std::make_shared<Node>(*old) : std::make_shared<Node>();
   Pieces waiting = added;
@@ -78,6 +88,7 @@ NodePointer inserted(const NodePointer& old, const Cube& cube, const Pieces& add
     if (!passed[octant].empty())
       node->children[octant] = inserted(node->children[octant], cubes[octant], passed[octant]);
   }
+  find_balls(*node);
   return node;
 }
 
@@ -90,6 +101,7 @@ NodePointer erased(const NodePointer& old, const Cube& cube, const Extent& exten
     changed |= node.children[octant] != old->children[octant];
   });
   if (!changed) return old;
+  find_balls(node);
   const bool bare = node.pieces.empty() && std::ranges::count(node.children, NodePointer()) == 8;
   return bare ? nullptr : std::make_shared<Node>(std::move(node));
 }
@@ -163,6 +175,47 @@ bool EditIndex::find(const Area& area, std::vector<const Piece*>& found, std::si
   if (found.size() > limit) return false;
   if (found.size() > 1) sort_once_each(found);
   return true;
+}
+
+std::vector<int> EditIndex::reached(std::span<const glm::dvec3> points) const {
+  // All go down a level at a time, so that one's wait for memory overlaps the others'.
+  struct Descent {
+    const Node* node;
+    glm::dvec3 offset;  ///< From the node's center.
+    int index;
+  };
+  const Cube root = Cube::root(shape_);
+  std::vector<Descent> descents(empty() ? 0 : points.size());
+  for (int k = 0; k < std::ssize(descents); ++k) descents[k] = {root_.get(), points[k] - root.center, k};
+  std::vector<std::pair<const Node*, int>> holders;
+  for (double half = root.half / 2; !descents.empty(); half /= 2) {
+    std::size_t held = holders.size();
+    std::size_t going = 0;
+    holders.resize(held + descents.size());
+    for (const auto [node, offset, index] : descents) {
+      holders[held] = {node, index};
+      held += node->balls.empty() ? 0 : 1;
+      const glm::ivec3 side(glm::greaterThanEqual(offset, glm::dvec3(0.0)));
+      descents[going] = {node->children[side.x + 2 * side.y + 4 * side.z].get(),
+                         offset - glm::dvec3(2 * side - 1) * half, index};
+      going += descents[going].node == nullptr ? 0 : 1;
+    }
+    holders.resize(held);
+    descents.resize(going);
+  }
+  std::vector<int> indices;
+  for (const auto& [node, index] : holders) {
+    const glm::vec3 point(points[index]);
+    int holding = 0;
+    for (const glm::vec4& ball : node->balls) {
+      const glm::vec3 offset = point - glm::vec3(ball);
+      holding += glm::dot(offset, offset) <= ball.w * ball.w ? 1 : 0;
+    }
+    if (holding > 0) indices.push_back(index);
+  }
+  std::ranges::sort(indices);
+  indices.erase(std::unique(indices.begin(), indices.end()), indices.end());
+  return indices;
 }
 
 std::vector<std::shared_ptr<const Edit>> EditIndex::edits() const {

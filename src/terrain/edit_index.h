@@ -14,7 +14,7 @@ struct Area {
   /// Holds all of a cell, and a tenth of its width around it.
   static Area around(const Shape& shape, const Cell& cell);
 
-  [[nodiscard]] bool meets(const Piece& piece) const { return piece.distance_to(center) <= piece.reach() + radius; }
+  [[nodiscard]] bool meets(const Piece& piece) const { return piece.distance_to(center) <= piece.reach + radius; }
 };
 
 using Pieces = std::vector<std::shared_ptr<const Piece>>;
@@ -34,6 +34,9 @@ class EditIndex {
 
   /// Finds the pieces that meet an area, in the order in which they apply. False if it gave up, past about `limit`.
   bool find(const Area& area, std::vector<const Piece*>& found, std::size_t limit = SIZE_MAX) const;
+
+  /// The indices of the points that some piece may reach.
+  [[nodiscard]] std::vector<int> reached(std::span<const glm::dvec3> points) const;
 
   /// In the order in which they apply.
   [[nodiscard]] std::vector<std::shared_ptr<const Edit>> edits() const;

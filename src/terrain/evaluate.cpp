@@ -64,6 +64,38 @@ void add_bands(const Stage& stage, const Step& step, Block& block, LayerState& s
   }
 }
 
+/// All of a layer's octaves, for only the sites whose gate is open. Among scattered sites that is often a few in each
+/// block: they move to its front, and their results back. False if they are too many to gain by that.
+bool add_bands_where_open(const Stage& stage, const Step& step, Block& block, LayerState& state) {
+  std::array<std::uint8_t, noise::block_size> lanes;
+  int open = 0;
+  for (int i = 0; i < block.used; ++i) {
+    lanes[open] = static_cast<std::uint8_t>(i);
+    open += block.gate[i] > 0.0 ? 1 : 0;
+  }
+  const int whole = block.count;
+  const int packed = (open + noise::lane_multiple - 1) & -noise::lane_multiple;
+  if ((whole - packed) * step.end < whole) return false;
+
+  const auto swap_lanes = [&](Plane& plane, bool back) {
+    for (int k = 0; k < open; ++k) std::swap(plane[back ? open - 1 - k : k], plane[lanes[back ? open - 1 - k : k]]);
+  };
+  for (Planes3* planes : {&block.site, &block.up}) {
+    for (Plane& axis : *planes) swap_lanes(axis, false);
+  }
+  block.count = packed;
+  add_bands(stage, step, block, state);
+  block.count = whole;
+  for (Planes3* planes : {&block.site, &block.up}) {
+    for (Plane& axis : *planes) swap_lanes(axis, true);
+  }
+  swap_lanes(state.value, true);
+  if (stage.straddles()) swap_lanes(state.broad, true);
+  if (stage.kind.mark_range.span() > 0.0) swap_lanes(state.mark, true);
+  for (int axis = 0; axis < 3 && stage.seen_bands > 0; ++axis) swap_lanes(state.slope[axis], true);
+  return true;
+}
+
 /// Takes the shaped output through the gate, and adds it to the ground so far.
 void finish(const Stage& stage, const Step& step, Wanted wanted, Block& block, LayerPlanes& planes) {
   const LayerState& state = planes.state;
@@ -140,7 +172,11 @@ void evaluate(const Program& program, const Pass& pass, int count, Block& block,
     } else {
       resume(k);
     }
-    add_bands(stage, step, block, planes.state);
+    // A survey is of the layer before its gate, and erosion starts from planes that do not move.
+    const bool may_skip = pass.last && step.finish && step.begin == 0 && seen == nullptr &&
+                          !stage.layer.masks.empty() && stage.kind.start == nullptr;
+    if (!may_skip || !add_bands_where_open(stage, step, block, planes.state))
+      add_bands(stage, step, block, planes.state);
     if (!step.finish) continue;
     shape(stage, block, planes.state.value, planes.output);
     if (seen != nullptr) block.widen(seen->shaped, planes.output);

@@ -84,10 +84,11 @@ void for_each_edited(const Shape& shape, const EditIndex& edits, int count, cons
   // Sites that lie together mostly have no edit near, which one search tells.
   std::vector<const Piece*> pieces;
   if (edits.find({shape.point({site_at(0), 0.0}), 1.02 * glm::distance(low, high)}, pieces, 0)) return;
-  for (int i = 0; i < count; ++i) {
-    const glm::dvec3 point = shape.point({site_at(i), 0.0});
-    edits.find({point}, pieces);
-    if (!pieces.empty()) visit(i, point, pieces);
+  std::vector<glm::dvec3> points(count);
+  for (int i = 0; i < count; ++i) points[i] = shape.point({site_at(i), 0.0});
+  for (const int i : edits.reached(points)) {
+    edits.find({points[i]}, pieces);
+    visit(i, points[i], pieces);
   }
 }
 

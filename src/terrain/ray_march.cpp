@@ -37,8 +37,14 @@ struct Track {
   std::vector<Point> points;  ///< The nearest last. All before it is clear.
   int cleared = 0;
   int polished = 0;  ///< Rounds spent closing in on the crossing.
-  bool plumb = false;
   bool fresh = false;
+};
+
+/// A hit that lacks its normal.
+struct Landing {
+  std::size_t ray = 0;
+  /// A ray that goes straight up or down has one site, and needs no march. Its hit is so far only where it starts.
+  std::optional<double> plumb_end;
 };
 
 class March {
@@ -70,7 +76,9 @@ class March {
       if (asked_.empty()) break;
       sample();
     }
-    find_normals();
+    for (std::size_t start = 0; start < landings_.size(); start += noise::block_size) {
+      land(std::span(landings_).subspan(start, std::min<std::size_t>(noise::block_size, landings_.size() - start)));
+    }
     return samples_;
   }
 
@@ -101,12 +109,16 @@ class March {
     const std::optional<Range> span = shell_span(ground_, rays_[ray], 0.0);
     if (!span) return false;
     track.ray = ray;
+    const Location top = shape_.locate(rays_[ray].at(span->low));
+    if (glm::distance(top.site.at, shape_.locate(rays_[ray].at(span->high)).site.at) < same_site) {
+      hits_[ray] = {span->low, top};
+      landings_.push_back({ray, span->high});
+      return false;
+    }
     track.points = {point_at(track, span->high), point_at(track, span->low)};
     track.cleared = track.polished = 0;
     track.fresh = true;
-    track.plumb = glm::distance(track.points[0].site.at, track.points[1].site.at) < same_site;
-    asked_.push_back({&track, 0});
-    if (!track.plumb) asked_.push_back({&track, 1});
+    asked_.insert(asked_.end(), {{&track, 0}, {&track, 1}});
     return true;
   }
 
@@ -115,12 +127,21 @@ class March {
   }
   static double graze(const Track& track) { return std::ldexp(graze_depth, track.cleared / patience); }
 
-  void hit(const Track& track, const Point& point) { hits_[track.ray] = {point.distance, {point.site, point.ground}}; }
+  void hit(const Track& track, const Point& point) {
+    hits_[track.ray] = {point.distance, {point.site, point.ground}};
+    landings_.push_back({track.ray});
+  }
 
   /// Moves past what is clear. False once the ray has its answer.
   bool advance(Track& track) {
     std::vector<Point>& points = track.points;
-    if (std::exchange(track.fresh, false) && !leave_start(track)) return false;
+    if (std::exchange(track.fresh, false)) {
+      if (points.back().clearance < -start_tolerance) {
+        hit(track, points.back());
+        return false;
+      }
+      points.back().clearance = std::max(points.back().clearance, 1e-9);
+    }
     while (points.size() > 1 && is_clear(track, points.back(), points[points.size() - 2])) {
       spare_readings_.push_back(points.back().readings);
       points.pop_back();
@@ -133,22 +154,6 @@ class March {
     const Point& nearer = from.clearance < -to.clearance ? from : to;
     if (std::abs(nearer.clearance) > hit_tolerance && ++track.polished < 100) return true;
     hit(track, nearer);
-    return false;
-  }
-
-  /// Settles a ray that starts under the ground, and one that goes straight up or down.
-  bool leave_start(Track& track) {
-    Point& from = track.points[1];
-    const Point& to = track.points[0];
-    if (from.clearance < -start_tolerance) {
-      hit(track, from);
-      return false;
-    }
-    from.clearance = std::max(from.clearance, 1e-9);
-    if (!track.plumb) return true;
-    const bool falls = glm::dot(rays_[track.ray].direction, shape_.up(from.site)) < 0.0;
-    from.distance += from.clearance;
-    if (falls && from.distance <= to.distance) hit(track, from);
     return false;
   }
 
@@ -214,27 +219,33 @@ class March {
     return level + std::min(0.3 * rise * rise * shape_.curvature() / lift, std::abs(to.ground - from.ground));
   }
 
-  void find_normals() {
-    for (std::size_t start = 0; start < hits_.size(); start += noise::block_size) {
-      const auto some = hits_.subspan(start, std::min<std::size_t>(noise::block_size, hits_.size() - start));
-      sites_.clear();
-      for (const std::optional<GroundHit>& hit : some) {
-        if (!hit) continue;
-        const glm::dmat3 axes = axes_around(shape_.up(hit->location.site));
-        for (const int axis : {0, 1}) sites_.push_back({hit->location.site.at + axes[axis] * hit_normal_scale});
+  void land(std::span<const Landing> landings) {
+    sites_.clear();
+    for (const Landing& landing : landings) {
+      const Site site = hits_[landing.ray].value_or(GroundHit{}).location.site;
+      const glm::dmat3 axes = axes_around(shape_.up(site));
+      for (const int axis : {0, 1}) sites_.push_back({site.at + axes[axis] * hit_normal_scale});
+      if (landing.plumb_end) sites_.push_back(site);
+    }
+    heights_.resize(sites_.size());
+    sampler_.heights(sites_, heights_);
+    samples_ += sites_.size();
+    const double* next = heights_.data();
+    for (const Landing& landing : landings) {
+      const double* const found = std::exchange(next, next + (landing.plumb_end ? 3 : 2));
+      GroundHit hit = hits_[landing.ray].value_or(GroundHit{});
+      auto& [site, height] = hit.location;
+      const glm::dvec3 up = shape_.up(site);
+      bool misses = false;
+      if (landing.plumb_end) {
+        const double clearance = std::exchange(height, found[2]) - found[2];
+        hit.distance += std::max(clearance, 0.0);
+        const bool falls = glm::dot(rays_[landing.ray].direction, up) < 0.0;
+        misses = clearance >= -start_tolerance && (!falls || hit.distance > *landing.plumb_end);
       }
-      heights_.resize(sites_.size());
-      sampler_.heights(sites_, heights_);
-      samples_ += sites_.size();
-      const double* beside = heights_.data();
-      for (std::optional<GroundHit>& hit : some) {
-        if (!hit) continue;
-        const auto& [site, height] = hit->location;
-        const double run = hit_normal_scale * (1.0 + height * shape_.curvature());
-        hit->normal =
-            glm::normalize(axes_around(shape_.up(site)) * glm::dvec3(height - beside[0], height - beside[1], run));
-        beside += 2;
-      }
+      const double run = hit_normal_scale * (1.0 + height * shape_.curvature());
+      hit.normal = glm::normalize(axes_around(up) * glm::dvec3(height - found[0], height - found[1], run));
+      hits_[landing.ray] = misses ? std::nullopt : std::optional(hit);
     }
   }
 
@@ -249,6 +260,7 @@ class March {
   std::size_t active_ = 0;
   std::size_t next_ = 0;
   std::size_t samples_ = 0;
+  std::vector<Landing> landings_;
   std::vector<float> pool_;
   std::vector<int> spare_readings_;
 
