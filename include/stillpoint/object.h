@@ -61,7 +61,7 @@ struct ObjectState {
   bool asleep = false;  ///< At rest, and costing nothing until something disturbs it.
 };
 
-/// What a walker or a flyer does until it is told otherwise.
+/// What a walker or a flyer does until it is told otherwise. One that is added has none, and comes to a stop.
 struct Control {
   Vec3 velocity;      ///< Right, forward and, for a flyer, up.
   double turn = 0.0;  ///< Clockwise, in degrees a second.
@@ -72,7 +72,8 @@ struct Control {
 struct Thrust {
   Vec3 force;
   Vec3 torque;
-  bool own_axes = false;  ///< As an engine's do, they turn with the object. Otherwise they are on its frame's axes.
+  bool own_axes = false;  ///< As an engine's do, they turn with the object. Otherwise they are on its frame's axes, and
+                          ///< keep their direction when it passes to another frame.
 };
 
 /// On the axes of the object's frame.
@@ -91,7 +92,7 @@ struct ContactEvent {
   Frame frame;
   Position position;
   Vec3 normal;           ///< Toward the first.
-  double impulse = 0.0;  ///< Along the normal, in the step in which they met.
+  double impulse = 0.0;  ///< Along the normal: all that it took to stop them closing, and any bounce.
 };
 
 struct Neighbor {

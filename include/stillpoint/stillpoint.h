@@ -4,7 +4,8 @@
  * nothing; stillpoint_last_error() says why. Any thread may call anything on a world. A view or an origin serves one.
  *
  * Structs that may grow begin with their size. Set it to the struct's sizeof, also in those that a function fills; in
- * an array, the first one's is enough. Zero is the default of every field, but in those that have an _init function. */
+ * an array, the first one's is enough. Zero is the default of every field, but in those that have an _init function.
+ * A rotation is never all zero. */
 #ifndef STILLPOINT_H
 #define STILLPOINT_H
 
@@ -196,6 +197,7 @@ typedef struct stillpoint_ray {
   stillpoint_id ignore;
   bool objects;
   bool sea;
+  double tolerance;
 } stillpoint_ray;
 STILLPOINT_API stillpoint_status stillpoint_ray_init(stillpoint_ray* ray, size_t size);
 

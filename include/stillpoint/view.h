@@ -19,7 +19,7 @@ struct ViewOptions {
   double morph_seconds = 0.2;
   std::size_t memory_budget = std::size_t{512} << 20;
   int threads = 0;  ///< That make patches; zero for one a core.
-  /// Instead of threads of its own: the host runs each task once, soon, on any thread.
+  /// Instead of threads of its own: the host runs each task once, soon, on any thread but one that is in `settle`.
   std::function<void(std::function<void()> task)> post_task;
 };
 

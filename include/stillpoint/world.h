@@ -35,9 +35,11 @@ struct Ray {
   double range = unlimited;
   double radius = 0.0;
   Frame frame;
-  ObjectId ignore;      ///< It also passes through any object that holds its origin.
+  ObjectId ignore;      ///< It may be stale. The ray also passes through any object that holds its origin.
   bool objects = true;  ///< Whether it hits them.
   bool sea = false;     ///< Whether it stops there, or goes on to the sea floor.
+  /// How true to the ground a sphere is; zero for 2 mm plus 1% of its radius. A larger one is much faster.
+  double tolerance = 0.0;
 };
 
 struct Hit {
@@ -143,8 +145,8 @@ class STILLPOINT_CLASS World {
   STILLPOINT_API void set_control(ObjectId id, const Control& control);
   STILLPOINT_API void set_thrust(ObjectId id, const Thrust& thrust);
   STILLPOINT_API void apply_impulse(ObjectId id, const Impulse& impulse);
-  /// Takes the fixed steps that fit in `seconds`, up to 3,600, and keeps the rest for the next call. Gives what began
-  /// or ceased to touch meanwhile.
+  /// Takes the fixed steps that fit in `seconds`, an hour at most, and keeps the rest for the next call. Gives what
+  /// began or ceased to touch meanwhile.
   STILLPOINT_API std::vector<ContactEvent> advance(double seconds);
   [[nodiscard]] STILLPOINT_API double time() const;
 

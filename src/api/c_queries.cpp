@@ -122,8 +122,8 @@ stillpoint_status stillpoint_cast(const stillpoint_world* world, const stillpoin
     std::vector<Ray> own(count);
     for (std::size_t k = 0; k < count; ++k) {
       const stillpoint_ray ray = given.get(k);
-      own[k] = {cpp(ray.origin), cpp(ray.direction), ray.range,   ray.radius,
-                cpp(ray.frame),  cpp(ray.ignore),    ray.objects, ray.sea};
+      own[k] = {cpp(ray.origin), cpp(ray.direction), ray.range, ray.radius,   cpp(ray.frame),
+                cpp(ray.ignore), ray.objects,        ray.sea,   ray.tolerance};
     }
     std::vector<Hit> found(count);
     world_of(world).cast(own, found);

@@ -40,8 +40,8 @@ void World::cast(std::span<const Ray> rays, std::span<Hit> hits) const {
   check_batch(rays.size(), hits.size());
   const auto make = [&](std::size_t k) {
     const Ray& ray = rays[k];
-    engine::Cast cast{in(ray.frame), in(ray.origin), in(ray.direction), ray.range,
-                      ray.radius,    in(ray.ignore), ray.objects,       ray.sea};
+    engine::Cast cast{in(ray.frame),  in(ray.origin), in(ray.direction), ray.range,    ray.radius,
+                      in(ray.ignore), ray.objects,    ray.sea,           ray.tolerance};
     try {
       check_cast(cast, state_->world.bodies.size());
     } catch (const Error& error) {

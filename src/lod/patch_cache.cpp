@@ -56,6 +56,7 @@ PatchCache::PatchCache(const Ground& ground, Executor& executor, std::size_t bud
       executor_(executor),
       shown_(std::make_shared<Ground>(ground)),
       coming_(shown_),
+      changed_(ground.shape()),
       budget_(budget) {
   PatchBuilder builder(ground);
   for (int face = 0; face < ground.shape().faces(); ++face) {
@@ -80,9 +81,7 @@ void PatchCache::store(const Cell& cell, const Patch& patch) {
 void PatchCache::follow(const Ground& ground) { waiting_ = ground; }
 
 bool PatchCache::is_touched(const Cell& cell) const {
-  if (changed_.empty()) return false;
-  const auto area = terrain::Area::around(shown_->shape(), cell);
-  return std::ranges::any_of(changed_, [&](const auto& piece) { return area.meets(*piece); });
+  return !changed_.empty() && changed_.meets(terrain::Area::around(shown_->shape(), cell));
 }
 
 void PatchCache::begin_change() {
@@ -107,14 +106,16 @@ void PatchCache::finish_change() {
   }
   std::erase_if(entries_, [](const auto& entry) { return !entry.second.patch.mesh; });
   shown_ = coming_;
-  changed_.clear();
+  changed_ = terrain::EditIndex(shown_->shape());
 }
 
 void PatchCache::begin_frame() {
   const std::scoped_lock lock(workshop_->mutex);
   if (workshop_->failure) std::rethrow_exception(workshop_->failure);
   for (const Job& job : std::exchange(workshop_->finished, {})) {
-    if (job.ground == coming_) store(job.cell, job.patch);
+    // One whose old self was dropped meanwhile would show among the old.
+    const bool early = !entries_.contains(job.cell) && is_touched(job.cell);
+    if (job.ground == coming_ && !early) store(job.cell, job.patch);
     workshop_->started.erase(job.cell);
   }
   begin_change();

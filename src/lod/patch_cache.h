@@ -74,7 +74,7 @@ class PatchCache {
   std::shared_ptr<const Ground> shown_;
   std::shared_ptr<const Ground> coming_;  ///< The same, but during a change.
   std::optional<Ground> waiting_;         ///< A change is never restarted, or a stream of edits would starve it.
-  terrain::Pieces changed_;
+  terrain::EditIndex changed_;
   std::unordered_map<Cell, Entry, CellHash> entries_;
   std::unordered_map<Cell, Job, CellHash> requests_;
   std::size_t budget_;

@@ -39,6 +39,10 @@ struct Actor {
   };
   std::optional<Goal> goal;
 
+  /// A ball that is known to hold no ground, in which it need not look for any.
+  terrain::Area open_air;
+  std::optional<glm::dvec2> off_plane;  ///< Where it is, while that is past a plane's rim.
+
   // A walker's.
   Footing footing = Footing::none;
   ObjectId support;         ///< What it stands on, if that is not the ground.
@@ -47,13 +51,15 @@ struct Actor {
   // One step's.
   glm::dvec3 start_velocity{0.0};
   glm::dvec3 acceleration{0.0};
-  glm::dvec3 curve{0.0};  ///< What free flight adds to the velocity times the step.
+  glm::dvec3 curve{0.0};    ///< What free flight adds to the velocity times the step.
+  glm::dvec3 planned{0.0};  ///< Its travel before the solver.
   glm::dvec3 travel{0.0};
   glm::dvec3 push{0.0};  ///< Out of whatever it overlaps. It moves, and gains no speed.
   glm::dvec3 turn_push{0.0};
   bool on_ground = false;
-  bool anchored = false;  ///< Whether it, or anything that it touches, touches what cannot yield.
-  bool restful = false;   ///< Whether all that it touches is still.
+  bool in_contact = false;  ///< With anything that is not at rest.
+  bool anchored = false;    ///< Whether it, or anything that it touches, touches what cannot yield.
+  bool restful = false;     ///< Whether all that it touches is still.
   int island = 0;
   int slot = -1;  ///< Among the solver's bodies.
 
@@ -61,6 +67,10 @@ struct Actor {
   [[nodiscard]] bool is(Mobility mobility) const { return object->mobility == mobility; }
   /// Its position in meters from its frame's origin.
   [[nodiscard]] glm::dvec3 point() const { return (motion().position - Position{}) + remainder; }
+  [[nodiscard]] bool stays_in_open_air(const glm::dvec3& way) const {
+    return glm::distance(point(), open_air.center) + glm::length(way) + solid.outer_radius() + 3 * skin <
+           open_air.radius;
+  }
   /// From its center to another's, exactly however far out they are.
   [[nodiscard]] glm::dvec3 offset_to(const Actor& other) const;
 
@@ -79,6 +89,7 @@ struct Contact {
   glm::dvec3 normal{0.0};  ///< Toward the first.
   double gap = 0.0;
   bool ahead = false;    ///< Whether it lies farther on in this step.
+  double when = 0.0;     ///< The share of the step at which it comes about.
   double closing = 0.0;  ///< The speed, before the solver.
   double impulse = 0.0;
 };
@@ -88,6 +99,7 @@ struct Pair {
   Actor* first = nullptr;   ///< It yields.
   Actor* second = nullptr;  ///< Null for the ground.
   std::vector<Contact> contacts;
+  double blow = 0.0;  ///< The whole impulse that stops the two closing, though the next step may give some of it.
 };
 
 }  // namespace physics

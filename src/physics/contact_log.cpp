@@ -1,6 +1,7 @@
 #include "physics/contact_log.h"
 
 #include <algorithm>
+#include <tuple>
 
 namespace stillpoint::engine::physics {
 namespace {
@@ -26,30 +27,61 @@ void ContactLog::recall(Pair& pair) const {
   }
 }
 
+ContactLog::Entry& ContactLog::see(const Key& key, WorldTime time) {
+  Entry& entry = entries_[key];
+  entry.seen = time;
+  return entry;
+}
+
+void ContactLog::rouse(const ObjectId& id) {
+  for (auto link = sleepers_.lower_bound({id, {}}); link != sleepers_.end() && link->first == id;) {
+    entries_.insert(dormant_.extract(key_of(id, link->second)));
+    sleepers_.erase({link->second, id});
+    link = sleepers_.erase(link);
+  }
+}
+
+void ContactLog::close(WorldTime time, const std::function<bool(const ObjectId&)>& is_dormant) {
+  for (auto item = entries_.begin(); item != entries_.end();) {
+    const auto& [key, entry] = *item;
+    if (entry.seen == time) {
+      ++item;
+    } else if (is_dormant(key.first) && (!key.second || is_dormant(key.second))) {
+      sleepers_.insert(key);
+      if (key.second) sleepers_.emplace(key.second, key.first);
+      dormant_.insert(entries_.extract(item++));
+    } else {
+      if (entry.event) {
+        ContactEvent& event = events.emplace_back(*entry.event);
+        std::tie(event.began, event.time, event.impulse) = std::tuple(false, time, 0.0);
+      }
+      item = entries_.erase(item);
+    }
+  }
+}
+
 void ContactLog::note(Entry& entry, const ContactEvent& event) {
   if (!entry.event) events.push_back(event);
   entry.event = event;
 }
 
 void ContactLog::record(const Pair& pair, WorldTime time) {
-  Entry& entry = entries_[key_of(id_of(pair.first), id_of(pair.second))];
+  Entry& entry = see(key_of(id_of(pair.first), id_of(pair.second)), time);
   entry.contacts = pair.contacts;
-  entry.seen = time;
-  double impulse = 0.0;
-  for (const Contact& contact : pair.contacts) impulse += contact.impulse;
   const Contact& main = *std::ranges::max_element(
       pair.contacts, {}, [](const Contact& contact) { return std::pair(contact.impulse, -contact.gap); });
-  if (impulse <= 0.0 && main.gap > 0.0) return;
+  if (pair.blow <= 0.0 && main.gap > 0.0) return;
   const Object& object = *pair.first->object;
-  const glm::dvec3 arm = main.ahead ? pair.first->travel - main.normal * pair.first->solid.inner_radius() : main.arm;
-  note(entry, {true, time, object.id, id_of(pair.second), object.frame, object.motion.position + (object.lift() + arm),
-               main.normal, impulse});
+  // A contact ahead has its true arm only on the larger of the two.
+  const bool on_second = main.ahead && main.arm == glm::dvec3(0.0);
+  const Object& struck = on_second ? *pair.second->object : object;
+  const Position position = struck.motion.position + (struck.lift() + (on_second ? main.other_arm : main.arm));
+  note(entry, {true, time, object.id, id_of(pair.second), object.frame, position, main.normal, pair.blow});
 }
 
 void ContactLog::record_feet(const Actor& walker, double impulse, WorldTime time) {
   const Object& object = *walker.object;
-  Entry& entry = entries_[key_of(object.id, walker.support)];
-  entry.seen = time;
+  Entry& entry = see(key_of(object.id, walker.support), time);
   const glm::dvec3 up = object.motion.rotation * glm::dvec3(0.0, 0.0, 1.0);
   note(entry, {true, time, object.id, walker.support, object.frame, object.motion.position, up, impulse});
 }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "physics/actor.h"
@@ -33,19 +35,10 @@ class ContactLog {
   void record_feet(const Actor& walker, double impulse, WorldTime time);
 
   /// Ends every touch that was not recorded at `time`, but for those whose two sides `is_dormant` says that of.
-  template <class IsDormant>
-  void close(WorldTime time, const IsDormant& is_dormant) {
-    std::erase_if(entries_, [&](const auto& item) {
-      const auto& [key, entry] = item;
-      if (entry.seen == time || (is_dormant(key.first) && (!key.second || is_dormant(key.second)))) return false;
-      if (!entry.event) return true;
-      ContactEvent& event = events.emplace_back(*entry.event);
-      event.began = false;
-      event.time = time;
-      event.impulse = 0.0;
-      return true;
-    });
-  }
+  /// Those are set aside, and cost nothing until one side is roused.
+  void close(WorldTime time, const std::function<bool(const ObjectId&)>& is_dormant);
+  /// For an object that wakes, moves or goes.
+  void rouse(const ObjectId& id);
 
   std::vector<ContactEvent> events;
 
@@ -58,9 +51,12 @@ class ContactLog {
   };
 
   static Key key_of(const ObjectId& first, const ObjectId& second);
+  Entry& see(const Key& key, WorldTime time);
   void note(Entry& entry, const ContactEvent& event);
 
   std::map<Key, Entry> entries_;
+  std::map<Key, Entry> dormant_;
+  std::set<Key> sleepers_;  ///< The keys of those, both ways round.
 };
 
 }  // namespace physics

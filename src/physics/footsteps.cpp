@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "physics/flight.h"
 #include "physics/walker.h"
 #include "space/trigonometry.h"
 #include "terrain/ray_march.h"
@@ -93,7 +94,11 @@ void set_down(const Stride& stride, const Surroundings& near, double run) {
   // A jump that meets rising ground goes on.
   if (!on_ground && !walker.support && glm::dot(velocity, normal) > 0.0) return;
   walker.footing = slides ? Footing::sliding : Footing::standing;
-  velocity -= normal * glm::dot(velocity, normal);
+  const double pressed = -glm::dot(velocity, normal);
+  velocity += normal * pressed;
+  // Never so much as to hold it on a slope that it may not stand on.
+  const double friction = slides ? std::min(walker.object->friction, 0.9 * glm::length(near.gradient)) : 0.0;
+  velocity -= no_longer_than(velocity, friction * std::max(pressed, 0.0));
 }
 
 /// The ring sees no farther than its reach, so a longer stride looks ahead with a ray from the knee.

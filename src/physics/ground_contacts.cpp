@@ -45,7 +45,10 @@ class Search {
   };
 
   void open(const Collider::Key& key) {
-    if (++opened_ % patience == 0) tolerance_ *= 2.0;
+    if (++opened_ % patience == 0) {
+      tolerance_ *= 2.0;
+      widest_ *= 2.0;
+    }
     for (Collider::Quad& quad : collider_.quads(key)) {
       for (glm::dvec3& corner : quad.corners) corner = (corner - center_) * axes_;
       // The solid is convex, so it lies wholly behind the plane that faces the quad's center.
@@ -54,7 +57,8 @@ class Search {
       for (const glm::dvec3& corner : quad.corners)
         nearest = std::min(nearest, glm::dot(corner - quad.center(), gap.normal));
       if (gap.distance + nearest - quad.margin > skin) continue;
-      if (quad.width > widest_ || !quad.true_to(tolerance_ + std::max(-gap.distance, 0.0) / 8)) {
+      const double slack = std::max(-gap.distance, 0.0) / 8;
+      if (quad.width > widest_ + slack || !quad.true_to(tolerance_ + slack)) {
         open(quad.finer);
       } else if (solid_.radius == 0.0) {
         meet_box(quad);
@@ -160,7 +164,22 @@ double ground_tolerance(const Solid& solid) {
   return collider_tolerance / (solid.outer_radius() < 4 * collider_tolerance ? 4 : 1);
 }
 
+bool is_open_air(Collider& collider, const glm::dvec3& center, double radius) {
+  std::vector<Collider::Key> keys = collider.tiles_under(center, center, radius);
+  // Past a few tiles it would cost more than it saves.
+  for (std::size_t next = 0; next < keys.size() && keys.size() <= 12; ++next) {
+    for (const Collider::Quad& quad : collider.quads(keys[next])) {
+      const auto is_near = [&](const Triangle& triangle) {
+        return triangle.gap(center).distance < radius + quad.margin;
+      };
+      if (std::ranges::any_of(quad.triangles(), is_near)) keys.push_back(quad.finer);
+    }
+  }
+  return keys.size() <= 12;
+}
+
 std::vector<Contact> ground_contacts(Collider& collider, const Actor& actor, double standoff) {
+  if (actor.stays_in_open_air({})) return {};
   if (!shell_span(collider.ground(), {.origin = actor.point(), .range = 0.0},
                   actor.solid.outer_radius() + skin + standoff))
     return {};
@@ -173,7 +192,7 @@ std::optional<Touch> ground_stop(Collider& collider, const Actor& actor, const g
   const double length = glm::length(travel);
   const double inner = solid.inner_radius();
   const double give = std::min(1.5 * skin, inner / 4);
-  if (length <= std::min(skin, give)) return std::nullopt;
+  if (length <= std::min(skin, give) || actor.stays_in_open_air(from - actor.point() + travel)) return std::nullopt;
   Ray ray{from, travel / length, length};
   const double radius = actor.on_ground && actor.is(Mobility::dynamic) ? inner - give : inner;
   std::optional<GroundHit> first = sweep_sphere(collider, ray, radius, ground_tolerance(solid));

@@ -10,6 +10,9 @@ namespace stillpoint::engine::physics {
 /// How true the collider is under a solid, in meters.
 double ground_tolerance(const Solid& solid);
 
+/// Whether a quick look shows a ball to hold no ground.
+bool is_open_air(Collider& collider, const glm::dvec3& center, double radius);
+
 /// The few contacts that hold a solid off the ground, of all within `skin`. `standoff` makes it that much larger.
 std::vector<Contact> ground_contacts(Collider& collider, const Actor& actor, double standoff);
 

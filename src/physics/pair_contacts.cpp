@@ -161,9 +161,8 @@ std::vector<Contact> near_contacts(const Scene& scene) {
 
 }  // namespace
 
-std::vector<Contact> pair_contacts(const Actor& first, const Actor& second, double seconds) {
+std::vector<Contact> pair_contacts(const Actor& first, const Actor& second, const glm::dvec3& travel) {
   const Scene scene{first, second, second.offset_to(first)};
-  const glm::dvec3 travel = (first.motion().velocity - second.motion().velocity) * seconds;
   const double length = glm::length(travel);
   const glm::dvec3 direction = length > 0.0 ? travel / length : travel;
   const glm::dvec3 pass = scene.offset + direction * glm::clamp(-glm::dot(scene.offset, direction), 0.0, length);
@@ -193,6 +192,7 @@ std::vector<Contact> pair_contacts(const Actor& first, const Actor& second, doub
   });
   if (!touch) return {};
   contact.gap -= touch->distance * glm::dot(direction, contact.normal);
+  contact.when = touch->distance / length;
   return {through_center(contact)};
 }
 

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "physics/burial.h"
 #include "physics/flight.h"
 #include "space/checks.h"
 #include "space/trigonometry.h"
@@ -16,8 +17,6 @@ using physics::Actor;
 namespace {
 
 constexpr double max_force = 1e24;
-/// Colliders that nothing has come near for this many steps are dropped.
-constexpr int collider_steps = 15;
 
 }  // namespace
 
@@ -40,12 +39,9 @@ void Simulation::admit(Actor& actor) {
 }
 
 void Simulation::wake_around(const Object& object) {
-  std::vector<ObjectId> near;
-  stage_.world.objects.for_each_reaching(object.frame, object.motion.position, object.reach() + physics::skin,
-                                         [&](const ObjectId& id) { near.push_back(id); });
-  std::ranges::sort(near, std::less<ObjectId>());
-  for (const ObjectId& id : near) {
-    if (const auto found = stage_.actors.find(id); found != stage_.actors.end()) stage_.wake(found->second);
+  stage_.log.rouse(object.id);
+  for (Actor* other : stage_.near(object, physics::skin)) {
+    if (other->object->yields()) stage_.wake(*other);
   }
 }
 
@@ -76,7 +72,13 @@ void Simulation::place(const ObjectId& id, Frame frame, Motion motion) {
   const bool same_place = frame == object.frame && motion.position == object.motion.position;
   const glm::dvec3 up = object.motion.rotation * glm::dvec3(0.0, 0.0, 1.0);
   if (!same_place || glm::dot(motion.velocity - object.motion.velocity, up) > 0.01) actor.footing = Footing::none;
-  if (!same_place) actor.remainder = glm::dvec3(0.0);
+  if (!same_place) {
+    actor.remainder = glm::dvec3(0.0);
+    actor.carried = frame.spinning ? glm::dvec3(0.0) : motion.velocity;
+    actor.support = {};
+    actor.open_air = {};
+    actor.off_plane.reset();
+  }
   actor.goal.reset();
   stage_.world.objects.move(object, frame, motion.position);
   object.motion = motion;
@@ -87,7 +89,7 @@ void Simulation::place(const ObjectId& id, Frame frame, Motion motion) {
 Actor& Simulation::actor_that_is(const ObjectId& id, std::initializer_list<Mobility> allowed, std::string_view needed) {
   Actor& actor = stage_.actor(id);
   if (std::ranges::find(allowed, actor.object->mobility) == allowed.end()) {
-    throw Error(fmt::format("the motion of object {} is '{}': this is only for {}", text_of(id),
+    throw Error(fmt::format("object {} is {}: this is only for {}", text_of(id),
                             mobility_names.at(static_cast<int>(actor.object->mobility)), needed));
   }
   return actor;
@@ -101,11 +103,13 @@ void Simulation::move_to(const ObjectId& id, const Position& position, const glm
 }
 
 void Simulation::set_control(const ObjectId& id, const Control& control) {
-  Control& own = actor_that_is(id, {Mobility::walker, Mobility::flyer}, "a walker or a flyer").object->control;
+  Actor& actor = actor_that_is(id, {Mobility::walker, Mobility::flyer}, "a walker or a flyer");
+  Control& own = actor.object->control;
   check_length("the velocity", control.velocity, Object::max_speed);
   check_range("the rate of turn", control.turn / radians_per_degree, -1e5, 1e5);
   // A host may draw several frames to a step, and only the first of them has the key's press.
   own = {control.velocity, control.turn, std::max(own.jump, check_range("the jump's speed", control.jump, 0.0, 1e4))};
+  if (own.velocity != glm::dvec3(0.0) || own.turn != 0.0 || own.jump != 0.0) stage_.wake(actor);
 }
 
 void Simulation::set_thrust(const ObjectId& id, const Thrust& thrust) {
@@ -135,33 +139,16 @@ void Simulation::apply_impulse(const ObjectId& id, const glm::dvec3& impulse, co
   stage_.wake(actor);
 }
 
-void Simulation::follow_edits() {
-  for (std::size_t body = 0; body < stage_.colliders.size(); ++body) {
-    std::optional<Collider>& collider = stage_.colliders[body];
-    if (!collider) continue;
-    if (steps_ % collider_steps == 0) collider->drop_idle();
-    const Ground& ground = stage_.world.bodies[body].ground;
-    const terrain::Pieces changed = collider->follow(ground);
-    if (changed.empty()) continue;
-    std::vector<Actor*> touched;
-    for (auto& [id, actor] : stage_.actors) {
-      if (!actor.object->yields() || actor.object->frame != Frame{static_cast<int>(body), true}) continue;
-      const Site site = ground.shape().locate(actor.point()).site;
-      const terrain::Area area{ground.shape().point({site, 0.0}), 2.0 * actor.object->reach()};
-      if (std::ranges::none_of(changed, [&](const auto& piece) { return area.meets(*piece); })) continue;
-      stage_.wake(actor);
-      touched.push_back(&actor);
-    }
-    physics::lift_buried(stage_, touched);
-  }
-}
-
 WorldTime Simulation::time_after(std::int64_t steps) const {
   return start_ + WorldTime(steps / rate_ * 1000000 + steps % rate_ * 1000000 / rate_);
 }
 
 void Simulation::take_step() {
-  follow_edits();
+  // Tiles last from a quarter to half a second after they were last needed.
+  if (steps_ % (rate_ / 4) == 0) {
+    for (Collider& collider : stage_.colliders) collider.drop_idle();
+  }
+  physics::follow_edits(stage_);
   physics::take_step(stage_, time_after(++steps_));
 }
 
@@ -192,7 +179,7 @@ Footing Simulation::footing(const ObjectId& id) const {
 
 std::size_t Simulation::collider_tiles() const {
   std::size_t tiles = 0;
-  for (const std::optional<Collider>& collider : stage_.colliders) tiles += collider ? collider->size() : 0;
+  for (const Collider& collider : stage_.colliders) tiles += collider.size();
   return tiles;
 }
 

@@ -42,7 +42,6 @@ class Simulation {
   /// Of one that is new, or in a new place.
   void admit(physics::Actor& actor);
   void wake_around(const Object& object);
-  void follow_edits();
   void take_step();
   [[nodiscard]] WorldTime time_after(std::int64_t steps) const;
 

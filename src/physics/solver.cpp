@@ -58,6 +58,22 @@ double rolling_arm(const Actor* actor) {
                                                           : 0.0;
 }
 
+double whole_blow(const Pair& pair) {
+  Contact mean;
+  for (const Contact& contact : pair.contacts) {
+    if (contact.impulse <= 0.0) continue;
+    mean.impulse += contact.impulse;
+    const double share = contact.impulse / mean.impulse;
+    mean.arm = glm::mix(mean.arm, contact.arm, share);
+    mean.other_arm = glm::mix(mean.other_arm, contact.other_arm, share);
+    mean.normal = glm::mix(mean.normal, contact.normal, share);
+  }
+  if (mean.impulse == 0.0) return 0.0;
+  const double mobility =
+      mobility_at(pair.first, mean.arm, mean.normal) + mobility_at(pair.second, mean.other_arm, mean.normal);
+  return mean.impulse + std::max(-parting_speed(pair, mean), 0.0) / mobility;
+}
+
 }  // namespace
 
 struct Solver::Parts {
@@ -184,6 +200,7 @@ void Solver::solve(std::span<Pair* const> island, double seconds) {
       for (Contact& contact : pair->contacts) bounce(*pair, contact);
     }
   }
+  for (Pair* pair : island) pair->blow = whole_blow(*pair);
 }
 
 }  // namespace stillpoint::engine::physics

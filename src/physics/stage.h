@@ -9,27 +9,23 @@ namespace stillpoint::engine::physics {
 
 /// All that the physics keeps of one world.
 struct Stage {
-  explicit Stage(World& own) : world(own), colliders(own.bodies.size()) {}
+  explicit Stage(World& own);
 
   /// Throws for a stale id.
   Actor& actor(const ObjectId& id) { return actors.try_emplace(id, world.objects.at(id)).first->second; }
-  Collider& collider(int body) {
-    std::optional<Collider>& made = colliders[body];
-    return made ? *made : made.emplace(world.bodies[body].ground, collider_tolerance);
-  }
+  Collider& collider(int body) { return colliders[body]; }
 
+  /// The others in an object's frame that may be within `distance` of it, oldest first.
+  std::vector<Actor*> near(const Object& object, double distance);
   /// A fixed object never wakes.
-  void wake(Actor& sleeper) {
-    if (sleeper.awake || sleeper.is(Mobility::fixed)) return;
-    sleeper.awake = true;
-    sleeper.still_seconds = 0.0;
-    awake.push_back(&sleeper);
-  }
+  void wake(Actor& sleeper);
+  /// At the edge of what positions reach, it stops instead.
+  void move_by(Actor& mover, const glm::dvec3& meters);
 
   World& world;
-  std::map<ObjectId, Actor> actors;  ///< Of all that can move, and of what has been touched.
+  std::map<ObjectId, Actor> actors;  ///< Of all that can move, and of what has been near that.
   std::vector<Actor*> awake;         ///< A step costs nothing for the rest.
-  std::vector<std::optional<Collider>> colliders;
+  std::vector<Collider> colliders;
   ContactLog log;
   Solver solver;
 };
@@ -37,7 +33,14 @@ struct Stage {
 /// Takes the world on to a later time, in one step.
 void take_step(Stage& stage, WorldTime until);
 
-/// Brings those that yield, and whose centers are all but under the ground, up to stand on it.
-void lift_buried(Stage& stage, std::span<Actor* const> actors);
+/// Those of the actors that `keep` says so of, by the body on whose ground they are.
+template <class Keep>
+std::map<int, std::vector<Actor*>> by_body(std::span<Actor* const> actors, const Keep& keep) {
+  std::map<int, std::vector<Actor*>> groups;
+  for (Actor* actor : actors) {
+    if (actor->object->frame.spinning && keep(*actor)) groups[actor->object->frame.body].push_back(actor);
+  }
+  return groups;
+}
 
 }  // namespace stillpoint::engine::physics

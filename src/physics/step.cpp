@@ -2,12 +2,13 @@
 #include <set>
 #include <tuple>
 
+#include "physics/burial.h"
 #include "physics/flight.h"
+#include "physics/frame_change.h"
 #include "physics/ground_contacts.h"
 #include "physics/pair_contacts.h"
 #include "physics/stage.h"
 #include "physics/walker.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::physics {
 namespace {
@@ -19,31 +20,6 @@ constexpr double sleep_seconds = 1.0;
 constexpr double dig_speed = 100.0;
 /// A flyer keeps this far off the collider, which is more than the collider is off the ground.
 constexpr double flyer_standoff = 0.03;
-/// Nothing goes farther out than this, in meters: it stops.
-constexpr double edge_of_space = 1.4e14;
-
-void move_by(Objects& objects, Actor& actor, const glm::dvec3& meters) {
-  Object& object = *actor.object;
-  const glm::dvec3 end = glm::abs(actor.point() + meters);
-  if (!(std::max({end.x, end.y, end.z}) < edge_of_space)) {
-    object.motion.velocity = glm::dvec3(0.0);
-    return;
-  }
-  const glm::dvec3 wanted = meters + actor.remainder;
-  const Position next = object.motion.position + wanted;
-  actor.remainder = wanted - (next - object.motion.position);
-  objects.move(object, object.frame, next);
-}
-
-/// Those of the actors that `keep` says so of, by the body on whose ground they are.
-template <class Keep>
-std::map<int, std::vector<Actor*>> by_body(std::span<Actor* const> actors, const Keep& keep) {
-  std::map<int, std::vector<Actor*>> groups;
-  for (Actor* actor : actors) {
-    if (actor->object->frame.spinning && keep(*actor)) groups[actor->object->frame.body].push_back(actor);
-  }
-  return groups;
-}
 
 class Step {
  public:
@@ -56,7 +32,7 @@ class Step {
 
   void run() {
     std::vector<Actor*>& awake = stage_.awake;
-    for (Actor* actor : awake) change_frame(*actor);
+    change_frames(stage_, seconds_);
     // Walkers go by the velocities of what they stand on.
     for (const bool walkers : {false, true}) {
       for (Actor* actor : awake) {
@@ -66,6 +42,10 @@ class Step {
     // The list grows as sleepers are touched.
     for (std::size_t next = 0; next < awake.size();) meet(*awake[next++]);
     solve_islands();
+    // Twice, for what runs into one that has been stopped.
+    for (int round = 0; round < 2; ++round) {
+      for (Actor* actor : awake) stop_short(*actor);
+    }
     for (Actor* actor : awake) {
       if (!actor->is(Mobility::walker)) move(*actor);
     }
@@ -80,40 +60,23 @@ class Step {
   }
 
  private:
-  void change_frame(Actor& actor) {
-    Object& object = *actor.object;
-    // At most out of one body's frames and into another's.
-    for (int hop = 0; hop < 6 && object.yields(); ++hop) {
-      const Frame next = heavens_.next_frame(object.motion, object.frame, 2.0 * seconds_);
-      if (next == object.frame) return;
-      Motion motion;
-      try {
-        motion = heavens_.convert(object.motion, object.frame, next);
-      } catch (const Error&) {
-        return;  // That frame does not reach so far.
-      }
-      const glm::dquat turn = motion.rotation * glm::conjugate(object.motion.rotation);
-      if (!object.thrust.own_axes) object.thrust = {turn * object.thrust.force, turn * object.thrust.torque};
-      objects_.move(object, next, motion.position);
-      object.motion = motion;
-      actor.remainder = turn * actor.remainder;
-      actor.carried = motion.velocity;
-    }
-  }
-
   void predict(Actor& actor) {
     actor.start_velocity = actor.motion().velocity;
     actor.acceleration = actor.curve = actor.push = actor.turn_push = glm::dvec3(0.0);
     if (actor.is(Mobility::dynamic)) fly(heavens_, actor, seconds_);
     if (actor.is(Mobility::kinematic)) head_for_goal(actor, seconds_);
     if (actor.is(Mobility::flyer)) steer_flyer(heavens_, actor, seconds_);
-    if (actor.is(Mobility::walker)) steer_walker(heavens_, actor, objects_.find(actor.support), seconds_);
-    actor.travel = actor.motion().velocity * seconds_;
-    actor.on_ground = actor.anchored = actor.restful = false;
+    if (actor.is(Mobility::walker)) {
+      const Object* const support = objects_.find(actor.support);
+      if (support != nullptr && support->frame != actor.object->frame) actor.footing = Footing::none;
+      steer_walker(heavens_, actor, support, seconds_);
+    }
+    actor.travel = actor.planned = actor.motion().velocity * seconds_;
+    actor.on_ground = actor.in_contact = actor.anchored = actor.restful = false;
+    meet_ground(actor);
   }
 
-  /// Finds an actor's contacts with the ground, and with all that has not looked for its own.
-  void meet(Actor& actor) {
+  void meet_ground(Actor& actor) {
     const Object& object = *actor.object;
     if (object.frame.spinning && (actor.is(Mobility::dynamic) || actor.is(Mobility::flyer))) {
       const double standoff = actor.is(Mobility::flyer) ? flyer_standoff : 0.0;
@@ -121,28 +84,52 @@ class Step {
       actor.on_ground = !pair.contacts.empty();
       if (actor.on_ground) pairs_.push_back(std::move(pair));
     }
+  }
+
+  /// Finds an actor's contacts with all that has not looked for its own.
+  void meet(Actor& actor) {
+    const Object& object = *actor.object;
     // If two can meet in this step, the faster has the other within twice its own travel.
-    std::vector<ObjectId> near;
-    const double radius = object.reach() + 2.0 * glm::length(actor.travel) + skin;
-    objects_.for_each_reaching(object.frame, object.motion.position, radius, [&](const ObjectId& id) {
-      if (id != object.id) near.push_back(id);
-    });
-    std::ranges::sort(near, std::less<ObjectId>());
-    for (const ObjectId& id : near) {
-      Actor& other = stage_.actor(id);
+    for (Actor* neighbor : stage_.near(object, 2.0 * glm::length(actor.travel) + skin)) {
+      Actor& other = *neighbor;
+      const ObjectId& id = other.object->id;
       if (!object.yields() && !other.object->yields()) continue;
       if (other.awake && !met_.insert(std::minmax(id, object.id)).second) continue;
       const bool leads = object.yields() && (!other.object->yields() || object.id < id);
       Pair pair{leads ? &actor : &other, leads ? &other : &actor};
-      pair.contacts = pair_contacts(*pair.first, *pair.second, seconds_);
+      pair.contacts = pair_contacts(*pair.first, *pair.second,
+                                    (pair.first->motion().velocity - pair.second->motion().velocity) * seconds_);
       fit_contacts(*pair.first, *pair.second, true, pair.contacts);
       fit_contacts(*pair.second, *pair.first, false, pair.contacts);
       if (pair.contacts.empty()) continue;
+      const double when = pair.contacts.front().when;
+      if (when > 0.0 && (meets_ground_before(actor, when) || meets_ground_before(other, when))) continue;
       pairs_.push_back(std::move(pair));
       if (other.awake || !other.object->yields()) continue;
       met_.insert(std::minmax(id, object.id));
       stage_.wake(other);
       predict(other);
+    }
+  }
+
+  bool meets_ground_before(const Actor& actor, double share) {
+    if (!actor.awake || !actor.is(Mobility::dynamic) || !actor.object->frame.spinning) return false;
+    return ground_stop(stage_.collider(actor.object->frame.body), actor, actor.point(), actor.travel * share)
+        .has_value();
+  }
+
+  /// Contacts were found for the velocities before the solver. What it has sent off another way goes no farther than
+  /// to the first thing in that way, which it meets in the next step.
+  void stop_short(Actor& actor) {
+    if (glm::distance(actor.travel, actor.planned) < actor.solid.inner_radius() / 2) return;
+    for (const Actor* other : stage_.near(*actor.object, glm::length(actor.travel) + skin)) {
+      const glm::dvec3 relative = actor.travel - (other->awake ? other->travel : glm::dvec3(0.0));
+      const std::vector<Contact> contacts = pair_contacts(actor, *other, relative);
+      if (contacts.empty()) continue;
+      const Contact& contact = contacts.front();
+      const double excess = std::min(-glm::dot(relative, contact.normal) - std::max(contact.gap, 0.0),
+                                     -glm::dot(actor.travel, contact.normal));
+      if (excess > actor.solid.inner_radius() / 2) actor.travel += contact.normal * excess;
     }
   }
 
@@ -160,6 +147,10 @@ class Step {
     for (const Pair& pair : pairs_) {
       if (yields(pair.second)) parents[root(pair.first)] = root(pair.second);
     }
+    // The solver's last word is the strongest, so a door that closes on a walker goes through it, and not it through
+    // the wall.
+    std::ranges::stable_partition(
+        pairs_, [](const Pair& pair) { return pair.second != nullptr && !pair.second->is(Mobility::fixed); });
     std::map<int, std::vector<Pair*>> islands;
     for (Pair& pair : pairs_) {
       stage_.log.recall(pair);
@@ -179,7 +170,10 @@ class Step {
       }
       for (const Pair* pair : island) {
         for (Actor* actor : {pair->first, pair->second}) {
-          if (yields(actor)) std::tie(actor->anchored, actor->restful) = std::pair(anchored, anchored && restful);
+          if (!yields(actor)) continue;
+          actor->anchored = anchored;
+          actor->restful = anchored && restful;
+          actor->in_contact = !actor->restful;
         }
       }
     }
@@ -218,7 +212,7 @@ class Step {
       left = (left - stop->normal * glm::dot(left, stop->normal)) * (1.0 - share);
     }
     if (!actor.anchored) motion.velocity -= actor.acceleration * (seconds_ * (1.0 - share));
-    move_by(objects_, actor, moved);
+    stage_.move_by(actor, moved);
     rotate(heavens_, actor, actor.is(Mobility::dynamic) ? seconds_ * share : seconds_);
     motion.velocity = no_longer_than(motion.velocity, Object::max_speed);
     motion.spin = no_longer_than(motion.spin, Object::max_spin);
@@ -244,10 +238,10 @@ class Step {
       follow_ground(heavens_.bodies[body].ground, walkers);
     }
     for (const auto& [walker, standing, velocity] : befores) {
-      move_by(objects_, *walker, walker->travel);
+      stage_.move_by(*walker, walker->travel);
       const glm::dvec3 up = walker->motion().rotation * glm::dvec3(0.0, 0.0, 1.0);
       if (const double rise = step_onto_objects(objects_, *walker, standing); rise != 0.0)
-        move_by(objects_, *walker, up * rise);
+        stage_.move_by(*walker, up * rise);
       if (walker->footing == Footing::none) continue;
       const double impulse = glm::dot(walker->motion().velocity - velocity, up) * walker->object->mass;
       stage_.log.record_feet(*walker, std::max(impulse, 0.0), until_);
@@ -260,6 +254,14 @@ class Step {
       Motion& motion = object.motion;
       if (actor->is(Mobility::kinematic)) {
         actor->awake = actor->goal || motion.velocity != glm::dvec3(0.0) || motion.spin != glm::dvec3(0.0);
+      }
+      if (actor->is(Mobility::walker)) {
+        const Object* const support = objects_.find(actor->support);
+        const bool idle = actor->footing == Footing::standing &&
+                          (support == nullptr || support->mobility == Mobility::fixed) && object.control.turn == 0.0 &&
+                          glm::length(object.control.velocity) == 0.0 && glm::length(motion.velocity) < 1e-9;
+        actor->still_seconds = idle ? actor->still_seconds + seconds_ : 0.0;
+        actor->awake = actor->still_seconds < sleep_seconds || actor->in_contact;
       }
       if (actor->is(Mobility::dynamic)) {
         const double turned = glm::length(turn_of(motion.rotation * glm::conjugate(actor->still_rotation)));
@@ -289,39 +291,5 @@ class Step {
 }  // namespace
 
 void take_step(Stage& stage, WorldTime until) { Step(stage, until).run(); }
-
-void lift_buried(Stage& stage, std::span<Actor* const> actors) {
-  // A walker that is on the ground has just been put there.
-  const auto may_be_buried = [](const Actor& actor) {
-    return actor.object->yields() && actor.footing == Footing::none;
-  };
-  for (const auto& [body, group] : by_body(actors, may_be_buried)) {
-    const Ground& ground = stage.world.bodies[body].ground;
-    std::vector<Site> sites;
-    std::vector<std::pair<Actor*, double>> low;
-    for (Actor* actor : group) {
-      const Location location = ground.shape().locate(actor->point());
-      if (location.height > ground.height_bounds().high + actor->solid.inner_radius() ||
-          !ground.shape().holds(location.site))
-        continue;
-      sites.push_back(location.site);
-      low.emplace_back(actor, location.height);
-    }
-    std::vector<double> heights(sites.size());
-    ground.heights(sites, heights);
-    for (std::size_t k = 0; k < low.size(); ++k) {
-      Actor& actor = *low[k].first;
-      const double above = low[k].second - heights[k];
-      const bool walks = actor.is(Mobility::walker);
-      if (above >= (walks ? 1e-4 : actor.solid.inner_radius() * (actor.is(Mobility::flyer) ? 0.99 : 0.25))) continue;
-      Motion& motion = actor.motion();
-      const glm::dvec3 up = ground.shape().up(sites[k]);
-      move_by(stage.world.objects, actor,
-              up * ((walks ? 0.0 : actor.solid.reach(glm::conjugate(motion.rotation) * up)) - above));
-      motion.velocity -= up * std::min(glm::dot(motion.velocity, up), 0.0);
-      if (walks && glm::dot(motion.velocity, up) < 0.01) actor.footing = Footing::standing;
-    }
-  }
-}
 
 }  // namespace stillpoint::engine::physics

@@ -111,7 +111,7 @@ void fit_contacts(const Actor& walker, const Actor& other, bool walker_is_first,
 double step_onto_objects(const Objects& objects, Actor& walker, bool was_standing) {
   const Object& own = *walker.object;
   const glm::dvec3 up = own_up(walker);
-  const double step = own.gait.step_height;
+  const double step = std::max(own.gait.step_height, skin);
   const double radius = walker.solid.radius;
   // On the ground, only what is higher counts.
   const double drop = walker.footing != Footing::none ? 0.0 : was_standing ? step : 0.002;

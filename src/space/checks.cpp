@@ -22,7 +22,7 @@ glm::dvec4 unit(const glm::dvec4& vector) {
 
 double check_range(std::string_view what, double value, double low, double high) {
   if (value >= low && value <= high) return value;
-  throw Error(fmt::format("{} is {}: give a number from {} to {}", what, value, low, high));
+  throw Error(fmt::format("{} is {}: give a number from {:.9g} to {:.9g}", what, value, low, high));
 }
 
 glm::dvec3 check_length(std::string_view what, const glm::dvec3& vector, double limit) {

@@ -28,14 +28,11 @@ std::size_t Collider::KeyHash::operator()(const Key& key) const {
   return Digest().add_bits(key.i * 256 + key.depth * 8 + key.face).add_bits(key.j).value();
 }
 
-terrain::Pieces Collider::follow(const Ground& ground) {
-  terrain::Pieces changed = ground.edits().differences(ground_.edits());
-  if (changed.empty()) return changed;
-  std::erase_if(tiles_, [&](const auto& entry) {
-    return std::ranges::any_of(changed, [&](const auto& piece) { return entry.second.area.meets(*piece); });
-  });
+terrain::EditIndex Collider::follow(const Ground& ground) {
+  terrain::EditIndex changes = ground.edits().differences(ground_.edits());
+  std::erase_if(tiles_, [&](const auto& entry) { return changes.meets(entry.second.area); });
   ground_ = ground;
-  return changed;
+  return changes;
 }
 
 std::vector<Collider::Key> Collider::tiles_under(const glm::dvec3& from, const glm::dvec3& to, double radius) const {

@@ -47,7 +47,7 @@ class Collider {
 
   [[nodiscard]] const Ground& ground() const { return ground_; }
   /// Goes over to the same ground with other edits. Drops the tiles that they touch, and gives the pieces that differ.
-  terrain::Pieces follow(const Ground& ground);
+  terrain::EditIndex follow(const Ground& ground);
 
   /// Tiles under all that is within `radius` of the line between two points.
   [[nodiscard]] std::vector<Key> tiles_under(const glm::dvec3& from, const glm::dvec3& to, double radius) const;

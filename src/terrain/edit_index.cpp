@@ -144,6 +144,20 @@ void sort_once_each(std::vector<Pointer>& pieces) {
   pieces.erase(std::unique(pieces.begin(), pieces.end()), pieces.end());
 }
 
+Pieces different_pieces(const Node* a, const Node* b) {
+  Pieces own;
+  Pieces others;
+  gather(a, b, own, others);
+  for (Pieces* pieces : {&own, &others}) {
+    std::ranges::sort(*pieces);
+    pieces->erase(std::unique(pieces->begin(), pieces->end()), pieces->end());
+  }
+  Pieces different;
+  std::ranges::set_symmetric_difference(own, others, std::back_inserter(different));
+  sort_once_each(different);
+  return different;
+}
+
 }  // namespace
 
 Area Area::around(const Shape& shape, const Cell& cell) {
@@ -220,24 +234,22 @@ std::vector<int> EditIndex::reached(std::span<const glm::dvec3> points) const {
 
 std::vector<std::shared_ptr<const Edit>> EditIndex::edits() const {
   std::vector<std::shared_ptr<const Edit>> edits;
-  for (const auto& piece : differences(EditIndex(shape_))) {
+  for (const auto& piece : different_pieces(root_.get(), nullptr)) {
     if (piece->index == 0) edits.push_back(piece->edit);
   }
   return edits;
 }
 
-Pieces EditIndex::differences(const EditIndex& other) const {
-  Pieces own;
-  Pieces others;
-  gather(root_.get(), other.root_.get(), own, others);
-  for (Pieces* pieces : {&own, &others}) {
-    std::ranges::sort(*pieces);
-    pieces->erase(std::unique(pieces->begin(), pieces->end()), pieces->end());
-  }
-  Pieces different;
-  std::ranges::set_symmetric_difference(own, others, std::back_inserter(different));
-  sort_once_each(different);
-  return different;
+EditIndex EditIndex::differences(const EditIndex& other) const {
+  EditIndex result(shape_);
+  const Pieces pieces = different_pieces(root_.get(), other.root_.get());
+  if (!pieces.empty()) result.root_ = inserted(nullptr, Cube::root(shape_), pieces);
+  return result;
+}
+
+bool EditIndex::meets(const Area& area) const {
+  std::vector<const Piece*> found;
+  return !find(area, found, 0);
 }
 
 }  // namespace stillpoint::engine::terrain

@@ -35,14 +35,17 @@ class EditIndex {
   /// Finds the pieces that meet an area, in the order in which they apply. False if it gave up, past about `limit`.
   bool find(const Area& area, std::vector<const Piece*>& found, std::size_t limit = SIZE_MAX) const;
 
+  [[nodiscard]] bool meets(const Area& area) const;
   /// The indices of the points that some piece may reach.
   [[nodiscard]] std::vector<int> reached(std::span<const glm::dvec3> points) const;
 
   /// In the order in which they apply.
   [[nodiscard]] std::vector<std::shared_ptr<const Edit>> edits() const;
 
-  /// The pieces that only one of the two has, which are of one shape. It costs as much as there are.
-  [[nodiscard]] Pieces differences(const EditIndex& other) const;
+  /// Of the pieces that only one of the two has, which are of one shape. It costs as much as there are.
+  [[nodiscard]] EditIndex differences(const EditIndex& other) const;
+  /// True only of copies, and at once.
+  [[nodiscard]] bool is(const EditIndex& other) const { return root_ == other.root_; }
 
   struct Node;
 

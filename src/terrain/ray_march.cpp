@@ -34,6 +34,9 @@ struct Point {
 
 struct Track {
   std::size_t ray = 0;
+  /// Points count from where the ray enters the ground's shell: from 50 AU, its own distances step by a millimeter.
+  Ray inner;
+  double skipped = 0.0;
   std::vector<Point> points;  ///< The nearest last. All before it is clear.
   int cleared = 0;
   int polished = 0;  ///< Rounds spent closing in on the crossing.
@@ -93,7 +96,7 @@ class March {
 
   /// Until it is sampled, its clearance is above the datum.
   Point point_at(const Track& track, double distance) {
-    const Location location = shape_.locate(rays_[track.ray].at(distance));
+    const Location location = shape_.locate(track.inner.at(distance));
     if (spare_readings_.empty()) {
       spare_readings_.push_back(static_cast<int>(pool_.size()));
       pool_.resize(pool_.size() + stride_);
@@ -110,12 +113,15 @@ class March {
     if (!span) return false;
     track.ray = ray;
     const Location top = shape_.locate(rays_[ray].at(span->low));
-    if (glm::distance(top.site.at, shape_.locate(rays_[ray].at(span->high)).site.at) < same_site) {
+    if (shape_.holds({rays_[ray].origin}) &&
+        glm::distance(top.site.at, shape_.locate(rays_[ray].at(span->high)).site.at) < same_site) {
       hits_[ray] = {span->low, top};
       landings_.push_back({ray, span->high});
       return false;
     }
-    track.points = {point_at(track, span->high), point_at(track, span->low)};
+    track.inner = {rays_[ray].at(span->low), rays_[ray].direction};
+    track.skipped = span->low;
+    track.points = {point_at(track, span->span()), point_at(track, 0.0)};
     track.cleared = track.polished = 0;
     track.fresh = true;
     asked_.insert(asked_.end(), {{&track, 0}, {&track, 1}});
@@ -128,8 +134,18 @@ class March {
   static double graze(const Track& track) { return std::ldexp(graze_depth, track.cleared / patience); }
 
   void hit(const Track& track, const Point& point) {
-    hits_[track.ray] = {point.distance, {point.site, point.ground}};
+    hits_[track.ray] = {track.skipped + point.distance, {point.site, point.ground}};
     landings_.push_back({track.ray});
+  }
+
+  /// A plane's side is a wall, to a ray that comes from beyond it.
+  bool hit_rim(const Track& track) {
+    if (shape_.holds({rays_[track.ray].origin})) return false;
+    const glm::dvec3& point = track.inner.origin;
+    const int axis = std::abs(point.x) > std::abs(point.y) ? 0 : 1;
+    GroundHit& side = hits_[track.ray].emplace(GroundHit{track.skipped, shape_.locate(point), glm::dvec3(0.0)});
+    side.normal[axis] = std::copysign(1.0, point[axis]);
+    return true;
   }
 
   /// Moves past what is clear. False once the ray has its answer.
@@ -137,7 +153,7 @@ class March {
     std::vector<Point>& points = track.points;
     if (std::exchange(track.fresh, false)) {
       if (points.back().clearance < -start_tolerance) {
-        hit(track, points.back());
+        if (!hit_rim(track)) hit(track, points.back());
         return false;
       }
       points.back().clearance = std::max(points.back().clearance, 1e-9);

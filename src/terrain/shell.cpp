@@ -61,7 +61,7 @@ std::optional<double> sea_distance(const Ground& ground, const Ray& ray, double 
     const glm::dvec3 rounding(1.0, 1.0, (shape.radius() + level) / (shape.polar_radius() + level));
     distance = inside_sphere(ray.origin * rounding, ray.direction * rounding, shape.radius() + level).low;
   }
-  return distance >= 0.0 && distance <= ray.range && distance < HUGE_VAL ? std::optional(distance) : std::nullopt;
+  return distance >= 0.0 && distance <= ray.range && distance < 1e14 ? std::optional(distance) : std::nullopt;
 }
 
 }  // namespace stillpoint::engine

@@ -56,6 +56,8 @@ std::optional<GroundHit> sweep_sphere(Collider& collider, const Ray& ray, double
         if (!touch) continue;
         soonest = std::min(soonest, touch->distance);
         if (!leaf || glm::dot(touch->normal, ray.direction) >= 0.0) continue;
+        // One that rests on level ground only brushes the next triangle.
+        if (!touch_of(triangle, {rest.origin, rest.direction}, radius - 1e-4)) continue;
         first = touch;
         rest.range = touch->distance;
       }

@@ -109,9 +109,9 @@ void cast_at_body(const Heavens& heavens, int body, std::span<const Cast> casts,
       owners.push_back(k);
       continue;
     }
-    Collider collider(ground, sweep_tolerance(cast.radius));
-    if (const auto found = sweep_sphere(collider, ray, cast.radius, sweep_tolerance(cast.radius)))
-      keep(k, CastHit::What::ground, *found);
+    const double tolerance = cast.tolerance > 0.0 ? cast.tolerance : sweep_tolerance(cast.radius);
+    Collider collider(ground, tolerance);
+    if (const auto found = sweep_sphere(collider, ray, cast.radius, tolerance)) keep(k, CastHit::What::ground, *found);
   }
   std::vector<std::optional<GroundHit>> found(rays.size());
   cast_rays(ground, rays, found);
@@ -127,6 +127,8 @@ void check_cast(Cast& cast, std::size_t bodies) {
   cast.direction = check_direction("the direction", cast.direction);
   check_range("the range", cast.range, 0.0, HUGE_VAL);
   check_range("the radius", cast.radius, 0.0, Object::max_size);
+  if (cast.tolerance != 0.0)
+    check_range("the tolerance", cast.tolerance, sweep_tolerance(cast.radius) / 10, Object::max_size);
 }
 
 Cast sight_line(Frame frame, const Position& from, const Position& to) {

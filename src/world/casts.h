@@ -15,7 +15,8 @@ struct Cast {
   ObjectId ignore;
   bool objects = true;
   bool sea = false;
-  bool sight = false;  ///< It passes through an object that holds its end, as through one that holds its start.
+  double tolerance = 0.0;  ///< Of a sweep against the ground; zero for the default.
+  bool sight = false;      ///< It passes through an object that holds its end, as through one that holds its start.
 };
 
 struct CastHit {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "stillpoint/error.h"
+
 namespace stillpoint::engine {
 namespace {
 
@@ -24,6 +26,13 @@ double influence_radius(const Body& body) { return std::max(body.influence, 1.25
 
 /// Bodies may be far enough apart to overflow a difference of positions.
 double distance_between(const Position& a, const Position& b) { return glm::distance(a - Position{}, b - Position{}); }
+
+double nearest_pass(const Motion& motion, const Motion& center, double seconds) {
+  const glm::dvec3 offset = (motion.position - Position{}) - (center.position - Position{});
+  const glm::dvec3 travel = (motion.velocity - center.velocity) * seconds;
+  return glm::length(offset +
+                     travel * glm::clamp(-glm::dot(offset, travel) / (glm::dot(travel, travel) + 1e-30), 0.0, 1.0));
+}
 
 bool overlap(const Body& a, const Body& b, double distance) {
   return distance < a.ground.shape().radius() + b.ground.shape().radius();
@@ -69,27 +78,34 @@ Motion Heavens::convert(Motion motion, Frame from, Frame to) const {
   return to.spinning ? bodies[to.body].frame.to_spinning(motion, time) : motion;
 }
 
-Frame Heavens::next_frame(const Motion& motion, Frame frame, double seconds) const {
-  const auto nearest = [&](const Motion& center) {
-    const glm::dvec3 offset = (motion.position - Position{}) - (center.position - Position{});
-    const glm::dvec3 travel = (motion.velocity - center.velocity) * seconds;
-    const double along = glm::clamp(-glm::dot(offset, travel) / (glm::dot(travel, travel) + 1e-30), 0.0, 1.0);
-    return glm::length(offset + travel * along);
-  };
-  if (frame.body != Frame::no_body) {
-    const Body& body = bodies[frame.body];
-    if (is_flat(body)) return {frame.body, true};
-    const double distance = nearest({});
-    if (distance < spinning_radius(body) * (frame.spinning ? hysteresis : 1.0)) return {frame.body, true};
-    if (frame.spinning) return {frame.body, false};
-    if (distance > influence_radius(body) * hysteresis) return {parent_of(body), false};
+std::optional<Motion> Heavens::try_convert(const Motion& motion, Frame from, Frame to) const {
+  try {
+    return convert(motion, from, to);
+  } catch (const Error&) {
+    return std::nullopt;
   }
+}
+
+bool Heavens::is_low(const Motion& motion, Frame frame, double seconds) const {
+  if (frame.body == Frame::no_body) return false;
+  const Body& body = bodies[frame.body];
+  return is_flat(body) || nearest_pass(motion, {}, seconds) < body.ground.shape().radius() + 2.0 * level_height(body);
+}
+
+Frame Heavens::next_frame(const Motion& motion, Frame frame, double seconds) const {
+  if (is_low(motion, frame, seconds)) return {frame.body, true};
+  // A close moon may well be inside its planet's spinning frame.
+  const Motion inertial = try_convert(motion, frame, {frame.body, false}).value_or(motion);
   for (int index = frame.body + 1; index < std::ssize(bodies); ++index) {
     const Body& child = bodies[index];
     if (parent_of(child) != frame.body || is_flat(child)) continue;
-    if (nearest(child.frame.center(time)) < influence_radius(child)) return {index, false};
+    if (nearest_pass(inertial, child.frame.center(time), seconds) < influence_radius(child)) return {index, false};
   }
-  return frame;
+  if (frame.body == Frame::no_body) return frame;
+  const Body& body = bodies[frame.body];
+  const double distance = nearest_pass(inertial, {}, seconds);
+  if (distance < spinning_radius(body) * (frame.spinning ? hysteresis : 1.0)) return {frame.body, true};
+  return {distance > influence_radius(body) * hysteresis ? parent_of(body) : frame.body, false};
 }
 
 bool Heavens::share_space(Frame a, Frame b) const {
@@ -98,8 +114,8 @@ bool Heavens::share_space(Frame a, Frame b) const {
     if (body != Frame::no_body && is_flat(bodies[body])) return false;
   }
   if (a.body == Frame::no_body || b.body == Frame::no_body) return true;
-  const auto center = [&](int body) { return convert({}, {body, false}, Frame::system()).position; };
-  return !overlap(bodies[a.body], bodies[b.body], distance_between(center(a.body), center(b.body)));
+  const std::optional<Motion> center = try_convert({}, {b.body, false}, {a.body, false});
+  return center && !overlap(bodies[a.body], bodies[b.body], distance_between(center->position, {}));
 }
 
 glm::dvec3 Heavens::acceleration(Frame frame, const glm::dvec3& point, const glm::dvec3& velocity) const {
@@ -130,6 +146,14 @@ void find_influences(std::span<Body> bodies) {
       if (!other.parent && !is_flat(other) && !overlap(body, other, distance))
         body.influence = std::min(body.influence, 0.45 * distance);
     }
+  }
+  // A moon is reached only from its parent's frame, so that must hold it.
+  for (auto body = bodies.rbegin(); body != bodies.rend(); ++body) {
+    const auto& orbit = body->frame.orbit;
+    const double farthest =
+        orbit ? orbit->semi_major_axis * (1.0 + orbit->eccentricity) : distance_between(body->frame.origin, {});
+    if (const auto& parent = body->parent)
+      bodies[*parent].influence = std::max(bodies[*parent].influence, farthest + 1.1 * influence_radius(*body));
   }
 }
 

@@ -26,11 +26,18 @@ struct Heavens {
   /// The same motion as another frame sees it, by way of the nearest frame that holds both.
   [[nodiscard]] Motion convert(Motion motion, Frame from, Frame to) const;
 
+  /// None where a frame on the way does not reach so far.
+  [[nodiscard]] std::optional<Motion> try_convert(const Motion& motion, Frame from, Frame to) const;
+
+  /// Whether something is, or in `seconds` will be, so near its frame's body that no frame but the spinning one will
+  /// do.
+  [[nodiscard]] bool is_low(const Motion& motion, Frame frame, double seconds) const;
   /// The frame that a free object belongs in: the next one up or down the tree, or its own. It enters a frame
   /// `seconds` early, and leaves one a little late, so that it neither skips one nor flickers between two.
   [[nodiscard]] Frame next_frame(const Motion& motion, Frame frame, double seconds) const;
 
-  /// Whether things in two frames can meet. A plane is a world to itself, and so is a body that overlaps the other.
+  /// Whether things in two frames can meet. A plane is a world to itself, and so is a body that overlaps the other, or
+  /// is farther from it than positions reach.
   [[nodiscard]] bool share_space(Frame a, Frame b) const;
 
   /// Of a free object at `point`, in meters from the frame's origin: gravity, and a spinning frame's own terms.

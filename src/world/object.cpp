@@ -61,9 +61,11 @@ void check_object(Object& object, std::size_t bodies) {
     for (int axis = 0; axis < 3; ++axis)
       check_range("a side of the box", object.size[axis], Object::min_size, Object::max_size);
   } else {
+    if (object.size != Object().size) throw Error("a size is for a box: make the form a box, or give a radius");
     check_range("the radius", object.radius, Object::min_size, Object::max_size / 2);
   }
-  if (object.form == Form::capsule) check_range("the height", object.height, 2 * object.radius, Object::max_size);
+  if (object.form == Form::capsule)
+    check_range("the capsule's height, with its two round ends,", object.height, 2 * object.radius, Object::max_size);
 
   if (object.mass == 0.0 && object.mobility > Mobility::dynamic) object.mass = 80.0;
   if (object.yields()) {

@@ -233,5 +233,60 @@ TEST(Bodies, ExtremesWithinTheLimitsStayFinite) {
   }
 }
 
+TEST(Bodies, AnEventHasTheWholeBlowAndItsTruePlaceWhereverInAStepItFalls) {
+  for (const double start : {0.0, 0.05, 0.11, 0.15}) {
+    for (const double speed : {10.0, 900.0}) {
+      Scene scene("size = 1000\ngravity = 0");
+      scene.add({3, 0}, 50, box({1, 2, 2}, Mobility::dynamic, {}, 1e4));
+      scene.add({start, 0.8}, 50.7, ball(0.02, {speed, 0, 0}, 0.01));
+      scene.simulation.advance(0.3);
+      const ContactEvent& event = scene.simulation.events().at(0);
+      EXPECT_NEAR(event.impulse, 0.01 * speed, 1e-4 * speed);
+      EXPECT_LT(glm::distance(event.position - Position{}, {2.5, 0.8, 50.7}), 0.025);
+    }
+  }
+}
+
+TEST(Bodies, NothingIsHitThroughTheGroundNorKnockedThroughAWall) {
+  Scene scene(
+      "size = 1000\ngravity = 0\nlayer = [{ kind = 'flatten', at = [3, 0], radius = 1, falloff = 0.5, height = 9 }]");
+  const ObjectId hidden = scene.add({10, 0}, 2, ball(1));
+  scene.add({0, 0}, 2, ball(0.02, {1000, 0, 0}));
+  const ObjectId struck = scene.add({1, 50}, 5, ball(0.1));
+  scene.add({1.6, 50}, 5, box({0.02, 9, 9}, Mobility::fixed));
+  scene.add({0.5, 50}, 5, ball(0.1, {200, 0, 0}, 20));
+  scene.run(1, [&] { ASSERT_LT(scene.point(struck).x, 1.6); });
+  EXPECT_EQ(scene.point(hidden), glm::dvec3(10, 0, 2));
+}
+
+TEST(Bodies, AStackRisesWholeWithItsPad) {
+  for (const double height : {0.3, 1.0, 2.0, 5.0}) {
+    Scene scene("size = 1000");
+    std::vector<ObjectId> ids(4);
+    for (int k = 0; k < 4; ++k) ids[k] = scene.add({0, 0}, 0.5 + k, box({1, 1, 1}, Mobility::dynamic));
+    scene.simulation.advance(3);
+    scene.world.flatten(0, {{{{0, 0}, height}}, {.radius = 9}});
+    scene.simulation.advance(3);
+    for (int k = 0; k < 4; ++k) EXPECT_LT(glm::distance(scene.point(ids[k]), {0, 0, height + 0.5 + k}), 0.01) << height;
+  }
+}
+
+TEST(Bodies, APlanesRimIsAWallFromOutside) {
+  Scene scene("size = 100");
+  Object stray = ball(0.5, {0, -5, 0});
+  stray.motion.position = Position{} + glm::dvec3(0, 60, 0);
+  const ObjectId id = scene.simulation.add(stray);
+  scene.simulation.advance(4);
+  EXPECT_NEAR(scene.point(id).z, -9.81 * 8, 0.01);
+  EXPECT_GT(scene.point(id).y, 50);
+}
+
+TEST(Bodies, AHugeBallHalfInTheGroundComesOutAtABoundedCost) {
+  Scene scene("radius = 6371000\nlayer = [{ kind = 'ridged', wavelength = 5000, amplitude = 300 }]");
+  const ObjectId id = scene.add({0, 0}, 6000, ball(20000));
+  scene.run(0.1, [&] { ASSERT_LT(scene.simulation.collider_tiles(), 200000); });
+  EXPECT_GT(scene.above_ground(id), 18000);
+}
+
 }  // namespace
 }  // namespace stillpoint::engine::test

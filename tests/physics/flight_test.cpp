@@ -137,5 +137,52 @@ TEST(Flight, StepsAreFixedHoweverTheHostCutsUpTime) {
   EXPECT_EQ(whole.at(first).motion.position, parts.at(second).motion.position);
 }
 
+TEST(Flight, NeighborsShareAFrameAtABorderAndAPassengerStaysAboard) {
+  Scene scene("radius = 6371000\n");
+  const ObjectId station = scene.add({0, 0}, 0.26 * earth, ball(1, {7000, 0, 0}, 1000));
+  Object craft = ball(1);
+  craft.frame = {0, false};
+  craft.motion = inertial(scene, station);
+  craft.motion.position = craft.motion.position + glm::dvec3(0, 0, 3);
+  craft.motion.velocity.z -= 2;
+  const ObjectId docking = scene.simulation.add(craft);
+  std::map<ObjectId, ObjectId> decks;
+  for (const Mobility mobility : {Mobility::kinematic, Mobility::dynamic}) {
+    const Coordinates where{0, 30.0 * static_cast<int>(mobility)};
+    Object passenger = walker(0);
+    passenger.motion.velocity = {0, 0, 2000};
+    const ObjectId id = scene.add(where, 0.2745 * earth + 0.5, passenger);
+    decks[id] = scene.add(where, 0.2745 * earth, box({20, 20, 1}, mobility, {0, 0, 2000}, 1e5));
+  }
+  scene.simulation.advance(5);
+  EXPECT_NEAR(inertial(scene, docking).position.z / 65536.0, 2, 0.05);
+  for (const auto& [id, deck] : decks) {
+    EXPECT_NEAR(scene.at(deck).gap(scene.point(id) - scene.point(deck)).distance, 0, 0.02);
+    EXPECT_EQ(scene.at(id).frame.spinning, scene.at(deck).mobility == Mobility::kinematic);
+  }
+}
+
+TEST(Flight, AMoonletInsideItsPlanetsSpinningFrameIsSolid) {
+  Scene scene(
+      "name = 'home'\nradius = 6371000\ngravity = 0\n[[body]]\nradius = 500\nparent = 'home'\nposition = [7371000, 0, "
+      "0]");
+  Object probe = ball(1);
+  probe.motion = scene.world.heavens().convert({Position{} + glm::dvec3(7361000, 0, 0), no_rotation, {3000, 0, 0}},
+                                               {0, false}, {0, true});
+  const ObjectId id = scene.simulation.add(probe);
+  scene.simulation.advance(5);
+  EXPECT_EQ(scene.at(id).frame, (Frame{1, true}));
+  EXPECT_NEAR(glm::length(scene.point(id)), 501, 0.05);
+}
+
+TEST(Flight, HighAboveRoughGroundItSeldomLooksAtIt) {
+  Scene scene(open_world("moon"));
+  scene.add({0, 0}, 20000, ball(1, {1650, 0, 0}));
+  scene.simulation.advance(1);
+  int looking = 0;
+  scene.run(10, [&] { looking += scene.simulation.collider_tiles() > 30 ? 1 : 0; });
+  EXPECT_EQ(looking, 0);
+}
+
 }  // namespace
 }  // namespace stillpoint::engine::test

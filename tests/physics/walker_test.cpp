@@ -106,6 +106,7 @@ TEST(Walker, SlidesDownWhatIsTooSteep) {
   scene.simulation.advance(1);
   EXPECT_EQ(scene.simulation.footing(id), Footing::sliding);
   EXPECT_NEAR(scene.above_ground(id), 0, 0.001);
+  EXPECT_NEAR(glm::length(scene.at(id).motion.velocity), 9.81 * (1.7 - 0.7) / std::hypot(1, 1.7), 0.1);
   scene.simulation.advance(4);
   EXPECT_EQ(scene.simulation.footing(id), Footing::standing);
   EXPECT_LT(scene.point(id).z, 0.5);
@@ -230,6 +231,44 @@ TEST(Flyer, LevelFlightFollowsTheGlobe) {
   const glm::dvec3 start = scene.point(id);
   scene.run(20, [&] { ASSERT_NEAR(scene.above_ground(id), 50, 0.05); });
   EXPECT_LT(glm::distance(scene.point(id), start), 0.2);
+}
+
+TEST(Walker, SleepsWhileIdleAndWakesForAnOrderAPushOrAnEdit) {
+  Scene scene("size = 1000");
+  const std::array ids{scene.add({0, 0}, 0, walker(0)), scene.add({20, 0}, 0, walker(0)),
+                       scene.add({40, 0}, 0, walker(0))};
+  scene.simulation.advance(2);
+  for (const ObjectId& id : ids) EXPECT_TRUE(scene.simulation.is_asleep(id));
+  scene.simulation.set_control(ids[0], {{0, 1, 0}});
+  scene.add({20, -1}, 1, box({2, 0.1, 2}, Mobility::kinematic, {0, 1, 0}));
+  scene.world.flatten(0, {{{{40, 0}, -3}}, {.radius = 5}});
+  scene.simulation.advance(2);
+  EXPECT_NEAR(scene.point(ids[0]).y, 2, 0.02);
+  EXPECT_NEAR(scene.point(ids[1]).y, 1.35, 0.02);
+  EXPECT_NEAR(scene.point(ids[2]).z, -3, 0.001);
+}
+
+TEST(Walker, IsNotCrushedThroughAWall) {
+  Scene scene("size = 1000");
+  scene.add({0, 0}, 1, box({0.2, 9, 2}, Mobility::fixed));
+  const ObjectId id = scene.add({0.6, 0}, 0, walker(0));
+  const ObjectId door = scene.add({2, 0}, 1, box({0.1, 9, 2}, Mobility::kinematic));
+  scene.simulation.move_to(door, Position{} + glm::dvec3(0.15, 0, 1), no_rotation, 2);
+  scene.run(4, [&] { ASSERT_GT(scene.point(id).x, 0.3); });
+}
+
+TEST(Walker, StandsOnAnObjectWithNoStepHeightAndLeavesATrainsSpeedBehindWhenMoved) {
+  Scene scene("size = 1e4");
+  scene.add({0, 0}, 1, box({9, 9, 0.2}, Mobility::kinematic, {30, 0, 0}));
+  Object person = walker(0);
+  person.gait.step_height = 0;
+  person.motion.velocity = {30, 0, 0};
+  const ObjectId id = scene.add({0, 0}, 1.1, person);
+  scene.simulation.advance(1);
+  EXPECT_EQ(scene.simulation.footing(id), Footing::standing);
+  scene.simulation.place(id, {}, {Position{} + glm::dvec3(0, 50, 10)});
+  scene.simulation.advance(2);
+  EXPECT_LT(glm::distance(scene.point(id), {0, 50, 0}), 0.001);
 }
 
 }  // namespace

@@ -97,7 +97,7 @@ TEST(Flatten, ManyEditsInAnyOrderOfRemovalMatchAPlainListAndLeaveOldGroundsAlone
     ASSERT_NEAR(world.bodies[0].ground.height({{point, 0}}), height, 1e-8);
     ASSERT_EQ(bare.height({{point, 0}}), 0);
   }
-  EXPECT_EQ(world.bodies[0].ground.edits().differences(bare.edits()).size(), 600);
+  EXPECT_EQ(world.bodies[0].ground.edits().differences(bare.edits()).edits().size(), 600);
   EXPECT_NE(world.bodies[0].ground.hash(), bare.hash());
   for (const auto& [id, pad] : list) world.undo(id);
   EXPECT_EQ(world.bodies[0].ground.hash(), bare.hash());

@@ -158,11 +158,17 @@ TEST(Rays, MeetSmoothBodiesWhereGeometryHasIt) {
 
   const Ground plane = body_from("size = 100").ground;
   EXPECT_FALSE(cast(plane, {{51, 0, 9}}));
+  EXPECT_EQ(cast(plane, {{60, 0, -3}, {-1, 0, 0}}).value().normal, glm::dvec3(1, 0, 0));
   EXPECT_FALSE(cast(plane, {{0, 0, 9}, {0, 0, -1}, 8.99}));
   EXPECT_FALSE(cast(plane, {{0, 0, 0}, {0, 0, 1}}));
   EXPECT_FALSE(cast(plane, {{0, 0, 0}, {0.8, 0, 0.6}}));
   EXPECT_EQ(cast(plane, {{0, 0, -5}, {0, 0, 1}}).value().distance, 0);
   EXPECT_EQ(cast(globe, {{0, 0, 0}}).value().distance, 0);
+}
+
+TEST(Rays, EndFromTheEdgeOfSpaceOnTheRoughestGround) {
+  const Ground ground = body_from("radius = 1000\nlayer = [{ kind = 'stones', density = 4, amplitude = 2 }]").ground;
+  for (int k = 0; k < 50; ++k) EXPECT_NEAR(cast(ground, {{1e14, 600, k}, {-1, 0, 0}}).value().distance, 1e14 - 800, 4);
 }
 
 TEST(Rays, EndEvenWhenTheySkimAWholePlane) {
@@ -227,6 +233,7 @@ TEST(Sweeps, WorkFromOrbitAndAcrossCubeEdgesAndMayLeaveWhatTheyTouch) {
     }
   }
   Collider plane(body_from("size = 100").ground, 0.001);
+  EXPECT_FALSE(sweep_sphere(plane, {{0.3, 0, 0.5}, {0.6, 0.8, 0}, 40}, 0.5, 0.001));
   EXPECT_FALSE(sweep_sphere(plane, {{0, 0, 0.99}, {0.8, 0, 0.6}}, 1, 0.001));
   EXPECT_EQ(sweep_sphere(plane, {{0, 0, 0.99}, {0.8, 0, -0.6}}, 1, 0.001).value().distance, 0);
   EXPECT_NEAR(sweep_sphere(plane, {{50.6, 0, 9}}, 1, 0.001).value().distance, 8.2, 1e-6);

@@ -109,6 +109,17 @@ TEST(Casts, ReachOtherBodiesButNotOnesThatOverlapTheirOwn) {
   EXPECT_LT(glm::distance(hit.normal, {0, -1, 0}), 1e-5);
 }
 
+TEST(Casts, IgnoreWhatIsFartherThanPositionsReach) {
+  const World world = world_from(
+      "format = 1\nbody = [{ radius = 1e6, position = [1e14, 0, 0] }, { name = 'b', radius = 1e6, position = [-1e14, "
+      "0, 0] }]\n"
+      "object = [{ body = 'b' }]");
+  EXPECT_NEAR(run(world, {.origin = at(0, 0, 2e6)}).distance, 1e6, 1e-6);
+  EXPECT_TRUE(world.objects.nearest(world.heavens(), {}, {}, HUGE_VAL, 1).empty());
+  EXPECT_EQ(run(world_from(yard), {.origin = at(0, 0, 50), .direction = {1, 0, -1e-17}, .sea = true}).what,
+            What::nothing);
+}
+
 TEST(Casts, BadOnesAreRefused) {
   for (Cast cast : {Cast{.direction = {}}, Cast{.direction = {NAN, 0, 1}}, Cast{.range = -1}, Cast{.range = NAN},
                     Cast{.radius = -1}, Cast{.frame = {1}}}) {

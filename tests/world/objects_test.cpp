@@ -92,7 +92,7 @@ TEST(Objects, MistakesInTheFileNameTheirLineAndTheMend) {
            {"velocity = [1, 0, 0]", "line 4: a fixed object has no velocity: give it a mass"},
            {"motion = 'kinematic'\nmass = 1", "line 4: a kinematic object has no mass"},
            {"max_slope = 30", "line 5: 'max_slope' is for a walker"},
-           {"shape = 'capsule'\nheight = 0.1", "line 4: the height is 0.1"},
+           {"shape = 'capsule'\nheight = 0.1", "line 4: the capsule's height, with its two round ends, is 0.1"},
            {"body = 'mars'", "line 5: the world has no body 'mars'"}}) {
     EXPECT_THAT(error_of([&text = keys] { world_from(start + "[[object]]\n" + text); }), HasSubstr(message));
   }

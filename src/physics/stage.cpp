@@ -1,0 +1,47 @@
+#include "physics/stage.h"
+
+#include <algorithm>
+
+namespace stillpoint::engine::physics {
+namespace {
+
+constexpr double edge_of_space = 1.4e14;
+
+}  // namespace
+
+Stage::Stage(World& own) : world(own) {
+  for (const Body& body : own.bodies) colliders.emplace_back(body.ground, collider_tolerance);
+}
+
+std::vector<Actor*> Stage::near(const Object& object, double distance) {
+  std::vector<Actor*> found;
+  world.objects.for_each_reaching(object.frame, object.motion.position, object.reach() + distance,
+                                  [&](const ObjectId& id) {
+                                    if (id != object.id) found.push_back(&actor(id));
+                                  });
+  std::ranges::sort(found, [](const Actor* a, const Actor* b) { return a->object->id < b->object->id; });
+  return found;
+}
+
+void Stage::wake(Actor& sleeper) {
+  log.rouse(sleeper.object->id);
+  if (sleeper.awake || sleeper.is(Mobility::fixed)) return;
+  sleeper.awake = true;
+  sleeper.still_seconds = 0.0;
+  awake.push_back(&sleeper);
+}
+
+void Stage::move_by(Actor& mover, const glm::dvec3& meters) {
+  Object& object = *mover.object;
+  const glm::dvec3 end = glm::abs(mover.point() + meters);
+  if (!(std::max({end.x, end.y, end.z}) < edge_of_space)) {
+    object.motion.velocity = glm::dvec3(0.0);
+    return;
+  }
+  const glm::dvec3 wanted = meters + mover.remainder;
+  const Position next = object.motion.position + wanted;
+  mover.remainder = wanted - (next - object.motion.position);
+  world.objects.move(object, object.frame, next);
+}
+
+}  // namespace stillpoint::engine::physics
