@@ -52,7 +52,6 @@ struct Arguments {
   Text rays;
   Text max_range;
   Text radius;
-  bool sea = false;
 
   Text seconds;
   Text every;
@@ -62,6 +61,7 @@ struct Arguments {
   Text seed;
   bool force = false;
   bool json = false;
+  bool sea = false;
 };
 
 /// Throws `Error` for a mistake. After printing the help or the version, it gives no command.

@@ -33,14 +33,14 @@ class Stretches {
   using Floats = noise::Plane<float>;
   class Pass;
 
+  Floats reach_{};
+  Floats margins_{};
   std::vector<Floats> low_;  ///< Of each reading.
   std::vector<Floats> high_;
   std::vector<Floats> output_misses_;  ///< Of each stage.
   std::vector<Floats> mark_misses_;
   std::vector<float> sorted_;
   std::array<Area, noise::block_size> areas_;
-  Floats reach_{};
-  Floats margins_{};
   int count_ = 0;
 };
 
