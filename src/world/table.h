@@ -39,7 +39,7 @@ class Value {
   [[noreturn]] void fail(std::string_view message) const;
   /// Gives what `call` gives. If that throws an `Error`, it is laid at this value's line.
   template <class Call>
-  auto blame(const Call& call) const {
+  auto blame(const Call& call) const {  // NOLINT(modernize-use-nodiscard): some calls are only checks.
     try {
       return call();
     } catch (const Error& error) {

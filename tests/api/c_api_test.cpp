@@ -31,7 +31,7 @@ struct CApi : testing::Test {
   }
   ~CApi() override { stillpoint_world_close(world); }
 
-  stillpoint_id add(int mobility, const stillpoint_position& position) {
+  stillpoint_id add(int mobility, const stillpoint_position& position) const {  // NOLINT(modernize-use-nodiscard)
     stillpoint_object object;
     ok(stillpoint_object_init(&object, sizeof object));
     object.motion.position = position;
@@ -43,7 +43,7 @@ struct CApi : testing::Test {
     ok(stillpoint_add_object(world, &object, &id));
     return id;
   }
-  stillpoint_object_state state_of(const stillpoint_id& id) {
+  [[nodiscard]] stillpoint_object_state state_of(const stillpoint_id& id) const {
     stillpoint_object_state state{sizeof state};
     ok(stillpoint_get_state(world, id, &state));
     return state;

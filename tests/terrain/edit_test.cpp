@@ -53,8 +53,8 @@ TEST(Flatten, ARoadKeepsItsGradeAndHasNoStepAtABend) {
     for (const double north : {-3.9, 0.0, 2.0}) ASSERT_NEAR(ground.height({{east, north, 0}}), 10 + east / 10.0, 0.01);
   }
   for (int line = 0; line < 20; ++line) {
-    std::vector<Site> sites;
-    for (int k = 0; k < 12000; ++k) sites.push_back({{185 + line * 1.3, k * 0.01 - 10, 0}});
+    std::vector<Site> sites(12000);
+    for (int k = 0; k < 12000; ++k) sites[k] = {{185 + line * 1.3, k * 0.01 - 10, 0}};
     std::vector<double> heights(sites.size());
     ground.heights(sites, heights);
     for (std::size_t k = 1; k < heights.size(); ++k) ASSERT_NEAR(heights[k], heights[k - 1], 0.3) << line << " " << k;

@@ -49,6 +49,7 @@ std::vector<Sample> samples() {
 std::vector<double> clearances(const Ground& ground, const std::vector<glm::dvec3>& points) {
   std::vector<Site> sites;
   std::vector<double> heights(points.size());
+  sites.reserve(points.size());
   for (const glm::dvec3& point : points) sites.push_back(ground.shape().locate(point).site);
   ground.heights(sites, heights);
   for (std::size_t k = 0; k < points.size(); ++k) {

@@ -37,7 +37,8 @@ vec3 sea_radiance(vec3 offset, vec3 up, float footprint, float depth, vec3 floor
 
   // Waves too small to see roughen the surface instead, up to the slopes of a light breeze, and from far out
   // those of a whole ocean's weather.
-  float variance = mix(0.003, 0.006, smoothstep(-6.0, 5.0, log2(on.footprint))) + 0.005 * smoothstep(100.0, 4000.0, footprint);
+  float variance =
+      mix(0.003, 0.006, smoothstep(-6.0, 5.0, log2(on.footprint))) + 0.005 * smoothstep(100.0, 4000.0, footprint);
   float toward = max(dot(view, normal), 0.0);
   toward = max(toward, 0.5 * sqrt(variance) + 0.02);
   float fresnel = 0.02 + 0.98 * pow(1.0 - toward, 5.0) / (1.0 + 12.0 * variance);
