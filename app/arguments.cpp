@@ -24,7 +24,7 @@ class Command {
   }
 
   Command& subject(const char* name = "WORLD",
-                   const char* help = "A world file, or a preset: earthlike, moon, desert or flat") {
+                   const char* help = "A world file, or a preset: earthlike, moon, desert, flat or system") {
     app_.add_option(name, arguments_.world, help)->required()->type_name("");
     return *this;
   }
@@ -81,6 +81,8 @@ class Command {
   Command& picture() {
     option("--renderer", "NAME", &Arguments::renderer, "gl");
     option("--samples", "N", &Arguments::samples, "Anti-aliasing: N by N samples a pixel, 1 to 4 (default: 2)");
+    flag("--no-shadows", &Arguments::no_shadows, "Leave out the shadows of the ground and of objects");
+    flag("--levels", &Arguments::levels, "Give each level of patches a color");
     return flag("--wireframe", &Arguments::wireframe, "Draw the mesh's edges over the ground");
   }
 
@@ -92,7 +94,7 @@ class Command {
 
 void declare_commands(CLI::App& program, Arguments& arguments) {
   Command(program, arguments, run_new, "new", "Write a commented world file", "earthlike -o home.toml --seed 7")
-      .subject("PRESET", "earthlike, moon, desert or flat")
+      .subject("PRESET", "earthlike, moon, desert, flat or system")
       .output("FILE", "The world file")
       .option("--seed", "N", &Arguments::seed, "Another seed gives another planet of the same kind")
       .flag("--force", &Arguments::force, "Overwrite the file");
@@ -144,6 +146,7 @@ void declare_commands(CLI::App& program, Arguments& arguments) {
       .option("--max-range", "METERS", &Arguments::max_range, "How far to look (default: no limit)")
       .option("--radius", "METERS", &Arguments::radius, "Sweep a sphere instead of a ray")
       .flag("--sea", &Arguments::sea, "Stop at the sea, and not at its floor")
+      .flag("--no-scatter", &Arguments::no_scatter, "Pass through rocks and plants")
       .camera();
   Command(program, arguments, run_simulate, "simulate", "Run the physics, and print where the objects are",
           "home.toml --seconds 10 --every 0.5")

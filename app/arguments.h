@@ -40,6 +40,8 @@ struct Arguments {
   Text renderer;
   Text samples;
   bool wireframe = false;
+  bool levels = false;
+  bool no_shadows = false;
   Text depth;
   Text stats;
   Text poses;
@@ -62,6 +64,7 @@ struct Arguments {
   bool force = false;
   bool json = false;
   bool sea = false;
+  bool no_scatter = false;
 };
 
 /// Throws `Error` for a mistake. After printing the help or the version, it gives no command.

@@ -54,7 +54,9 @@ void apply_options(const Arguments& arguments, Viewpoint& viewpoint) {
   attitude = {number("--heading", arguments.heading, attitude.heading),
               number("--pitch", arguments.pitch, attitude.pitch), number("--roll", arguments.roll, attitude.roll)};
   viewpoint.fov = number("--fov", arguments.fov, viewpoint.fov, min_fov, max_fov);
+  if (arguments.time) viewpoint.time = world_time(number("--time", arguments.time, 0.0));
   if (!arguments.sun) return;
+  viewpoint.time.reset();
   const std::vector<double> sun = numbers("--sun", *arguments.sun, "AZIMUTH,ELEVATION");
   if (std::abs(sun[1]) > 90.0) throw Error(fmt::format("the elevation in --sun is {}: give -90 to 90", sun[1]));
   viewpoint.sun = {sun[0], sun[1]};
@@ -67,17 +69,11 @@ Camera camera_at(const Arguments& arguments, const World& world, const Viewpoint
       eye.height - body.ground.height(eye.site) < min_clearance) {
     note(arguments, "the camera is on or under the ground, which cannot be seen from there: raise it");
   }
-  const glm::dvec3 sun = arguments.time ? sun_at(body, world_time(number("--time", arguments.time, 0.0)))
-                                        : sun_for(body.ground.shape(), viewpoint);
-  return {viewpoint, picture_size(arguments), sun};
+  return {viewpoint, picture_size(arguments),
+          viewpoint.time ? std::nullopt : std::optional(sun_for(body.ground.shape(), viewpoint))};
 }
 
 }  // namespace
-
-DrawList Camera::still(const Body& body, Display& display) const {
-  display.transform().center_on(body.ground.shape(), viewpoint);
-  return display.still({viewpoint.fov, size.x, size.y}, sun);
-}
 
 Above altitude_reference(const Arguments& arguments) {
   return static_cast<Above>(choice("--above", arguments.above, above_names));
@@ -123,7 +119,8 @@ std::vector<Camera> read_poses(const Arguments& arguments, const World& world) {
     if (!time_column || arguments.sun) continue;
     if (const std::optional<double> time = list.number(*time_column)) {
       if (std::abs(*time) > max_seconds) list.fail(fmt::format("give a 'time' within {} s", max_seconds));
-      camera.sun = sun_at(body, world_time(*time));
+      camera.viewpoint.time = world_time(*time);
+      camera.sun.reset();
     }
   }
   if (cameras.empty()) list.fail("the file has no poses: add a row under the header");

@@ -9,10 +9,9 @@ namespace stillpoint::engine::app {
 struct Camera {
   Viewpoint viewpoint;
   glm::ivec2 size{0};
-  glm::dvec3 sun{0.0};
+  std::optional<glm::dvec3> sun;  ///< In the body's frame. None leaves it where the viewpoint's time has it.
 
-  /// Centers the display on it, and waits for its terrain.
-  DrawList still(const Body& body, Display& display) const;
+  [[nodiscard]] Lens lens() const { return {viewpoint.fov, size.x, size.y}; }
 };
 
 Above altitude_reference(const Arguments& arguments);

@@ -14,8 +14,9 @@ void run_mesh(const Arguments& arguments) {
   const bool as_obj = check_output("-o", arguments.output, {".obj", ".glb"}) == 0;
 
   ThreadPool pool(thread_count(arguments));
-  Display display(body, pool, options);
-  const Selection selection = camera.still(body, display).terrain;
+  WorldTransform transform;
+  transform.center_on(body.ground.shape(), camera.viewpoint);
+  const Selection selection = TerrainLod(body.ground, pool, options).settle(transform.eye(camera.lens()));
   if (selection.patches.empty()) throw Error("the camera sees no ground: turn it with --pitch, or add --no-cull");
   note_budget(arguments, selection);
   const WeldedMesh mesh = weld(body.ground.shape(), selection);

@@ -27,7 +27,7 @@ Json describe(const World& world, const CastHit& hit) {
                {"lon", hit.where.lon},
                {"height", hit.height},
                {"normal", list_of(hit.normal)},
-               {"name", hit.object ? world.objects.at(hit.object).name : body},
+               {"name", name_of(hit, world.heavens(), world.objects)},
                {"body", body},
                {"position", list_of(hit.position - Position{})}});
   return json;
@@ -45,7 +45,7 @@ void run_raycast(const Arguments& arguments) {
   Cast cast{.frame = {static_cast<int>(body_index(arguments, world)), true},
             .range = number("--max-range", arguments.max_range, HUGE_VAL, 0.0),
             .radius = number("--radius", arguments.radius, 0.0, 0.0, Object::max_size),
-            .sea = arguments.sea};
+            .sea = arguments.sea, .scatter = !arguments.no_scatter};
   if (arguments.rays) {
     const Attitude attitude{number("--heading", arguments.heading, 0.0), number("--pitch", arguments.pitch, 0.0)};
     PointFile file(*arguments.rays, world.bodies[cast.frame.body].ground.shape());

@@ -40,7 +40,9 @@ void shoot(const Arguments& arguments, Studio& studio, const Camera& camera, std
                                      {"patches", list.terrain.patches.size()},
                                      {"culled_horizon", list.terrain.culled_horizon},
                                      {"culled_view", list.terrain.culled_view},
-                                     {"objects", 0},
+                                     {"objects", list.objects},
+{"scattered", list.scattered},
+{"bodies", 1 + list.beyond.size()},
                                      {"relaxed", list.terrain.relaxed},
                                      {"terrain_seconds", terrain_seconds},
                                      {"render_seconds", render_seconds},
@@ -55,14 +57,14 @@ void shoot(const Arguments& arguments, Studio& studio, const Camera& camera, std
 }  // namespace
 
 void run_render(const Arguments& arguments) {
-  const World world = open_world(arguments);
+  World world = open_world(arguments);
   const std::vector<Camera> cameras =
       arguments.poses ? read_poses(arguments, world) : std::vector{choose_camera(arguments, world)};
   check_output("-o", arguments.output, {".png"});
   if (arguments.depth) check_output("--depth", *arguments.depth, {".pfm"});
   if (arguments.stats) check_output("--stats", *arguments.stats, {".json"});
 
-  Studio studio(arguments, world.bodies[cameras.front().viewpoint.body]);
+  Studio studio(arguments, world);
   Progress progress(arguments, cameras.size());
   for (std::size_t index = 0; index < cameras.size(); ++index) {
     shoot(arguments, studio, cameras[index], arguments.poses ? std::optional(index) : std::nullopt);

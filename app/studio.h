@@ -5,11 +5,13 @@
 
 namespace stillpoint::engine::app {
 
+RenderOptions render_options(const Arguments& arguments);
+
 /// What `render` and `tour` take their pictures with.
 class Studio {
  public:
   /// Checks the options, and starts nothing slow.
-  Studio(const Arguments& arguments, const Body& body);
+  Studio(const Arguments& arguments, World& world);
 
   /// The first call opens OpenGL meanwhile.
   DrawList compose(const Camera& camera);
@@ -18,7 +20,7 @@ class Studio {
 
  private:
   const Arguments& arguments_;
-  const Body& body_;
+  World& world_;
   RenderOptions options_;
   ThreadPool pool_;
   Display display_;

@@ -25,12 +25,12 @@ std::string altitude_text(double meters) {
 }  // namespace
 
 void run_tour(const Arguments& arguments) {
-  const World world = open_world(arguments);
+  World world = open_world(arguments);
   Camera camera = choose_camera(arguments, world);
   const Body& body = world.bodies[camera.viewpoint.body];
   const auto frames = static_cast<int>(integer("--frames", arguments.frames, 9, 1, max_frames));
   const std::vector<TourStop> stops = plan_tour(body, camera.viewpoint, frames);
-  Studio studio(arguments, body);
+  Studio studio(arguments, world);
 
   const std::filesystem::path folder(arguments.output);
   std::error_code error;
@@ -43,12 +43,13 @@ void run_tour(const Arguments& arguments) {
   const double shrink = std::min(1.0, max_sheet_side / columns / std::max(camera.size.x, camera.size.y));
   const glm::ivec2 cell = glm::max(glm::ivec2(glm::dvec2(camera.size) * shrink), 1);
   Picture sheet(cell.x * columns, cell.y * ((frames + columns - 1) / columns));
-  const glm::dvec3 landing_sun = camera.sun;
+  const std::optional<glm::dvec3> landing_sun = camera.sun;
   Progress progress(arguments, frames);
   for (int index = 0; index < frames; ++index) {
     camera.viewpoint = stops[index].viewpoint;
-    if (!arguments.sun && !arguments.time && index + 1 < frames) {
-      camera.sun = sun_from_orbit(body.ground.shape(), landing_sun, camera.viewpoint.place.position);
+    camera.sun = landing_sun;
+    if (!arguments.sun && landing_sun && index + 1 < frames) {
+      camera.sun = sun_from_orbit(body.ground.shape(), *landing_sun, camera.viewpoint.place.position);
     }
     const Picture picture = studio.picture(studio.compose(camera));
     const std::filesystem::path path = folder / fmt::format("frame-{:04}.png", index);

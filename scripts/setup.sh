@@ -4,8 +4,8 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 jobs=$(getconf _NPROCESSORS_ONLN)
 
-build_packages=(g++ cmake ninja-build pkg-config libbullet-dev libcli11-dev libfmt-dev libglm-dev libhwy-dev libpng-dev
-  libtbb-dev libtinygltf-dev libtomlplusplus-dev nlohmann-json3-dev)
+build_packages=(g++ cmake ninja-build pkg-config libbullet-dev libcli11-dev libfmt-dev libglm-dev libhwy-dev
+  libmeshoptimizer-dev libpng-dev libstb-dev libtbb-dev libtinygltf-dev libtomlplusplus-dev nlohmann-json3-dev)
 render_packages=(libegl-dev libegl-mesa0 libepoxy-dev libgl1-mesa-dri libopengl0)
 
 # install_packages NAME...: installs those that are missing. Without Debian's tools, it lists them.

@@ -25,6 +25,20 @@ struct Surface {
   std::array<float, 3> color{};  ///< sRGB, from 0 to 1.
 };
 
+enum class ScatterKind : std::uint8_t { rock, conifer, broadleaf, bush };
+
+/// A rock or a plant, the same on every visit and every machine.
+struct ScatterInstance {
+  int rule = 0;            ///< Which of the body's `[[body.scatter]]` placed it.
+  std::uint64_t key = 0;   ///< With the rule, it names this one for good.
+  ScatterKind kind = ScatterKind::rock;
+  int variant = 0;         ///< From 0 to 3, to choose among models.
+  Position position;       ///< On the exact ground: a plant's foot, or a rock's center.
+  Quat rotation;
+  Vec3 scale;              ///< For a plant's model that is 1 high, or a rock's that goes from -1 to 1.
+  std::array<float, 3> color{};  ///< sRGB, from 0 to 1.
+};
+
 /// `extent` meters a side, on a local metric grid. It works at the poles.
 struct Square {
   Coordinates center;
@@ -75,6 +89,9 @@ class STILLPOINT_CLASS Ground {
 
   [[nodiscard]] STILLPOINT_API Surface surface(const Coordinates& where) const;
   STILLPOINT_API void surfaces(std::span<const Coordinates> places, std::span<Surface> surfaces) const;
+
+  /// All the rocks and plants within `radius` of a place, along the datum. It throws if there could be over 4,194,304.
+  [[nodiscard]] STILLPOINT_API std::vector<ScatterInstance> scatter(const Coordinates& center, double radius) const;
 
   /// With vertices at most `spacing` apart along the region's middle row and column; 4,194,304 of them at most.
   [[nodiscard]] STILLPOINT_API CollisionMesh collision_mesh(const Region& region, double spacing) const;

@@ -49,6 +49,11 @@ struct Object {
   std::uint64_t tag = 0;
   std::string name;
   std::string data;  ///< Any bytes, up to 1 MiB.
+
+  /// A glTF file to draw it as, relative to the world's. It does not change the form.
+  std::string model;
+  double scale = 1.0;
+  Vec3 model_origin;  ///< From its position, on its own axes.
 };
 
 /// What a walker's feet are on.
@@ -88,11 +93,12 @@ struct ContactEvent {
   bool began = true;
   double time = 0.0;
   ObjectId first;
-  ObjectId second;  ///< None for the ground.
+  ObjectId second;  ///< None for the ground, and for scatter.
   Frame frame;
   Position position;
   Vec3 normal;           ///< Toward the first.
   double impulse = 0.0;  ///< Along the normal: all that it took to stop them closing, and any bounce.
+  bool scatter = false;  ///< Whether the second is a rock or a plant.
 };
 
 struct Neighbor {

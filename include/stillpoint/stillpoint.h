@@ -88,7 +88,7 @@ typedef struct stillpoint_world stillpoint_world;
 typedef struct stillpoint_world_options {
   size_t size;
   /* Stands in for the file system, and says whether there is such a file. The bytes are copied as soon as it returns.
-   */
+   * It is also asked for the model of an object that is added later, so `user` must last as long as the world. */
   bool (*read_file)(void* user, const char* path, const void** bytes, size_t* length);
   void* user;
   int32_t step_rate; /* Zero for 60. */
@@ -117,6 +117,7 @@ STILLPOINT_API stillpoint_status stillpoint_body_count(const stillpoint_world* w
 STILLPOINT_API stillpoint_status stillpoint_find_body(const stillpoint_world* world, const char* name, int32_t* body);
 STILLPOINT_API stillpoint_status stillpoint_get_body(const stillpoint_world* world, int32_t body,
                                                      stillpoint_body_info* info);
+STILLPOINT_API stillpoint_status stillpoint_sun(const stillpoint_world* world, int32_t body, stillpoint_vec3* direction);
 STILLPOINT_API stillpoint_status stillpoint_viewpoint(const stillpoint_world* world, const char* name,
                                                       stillpoint_motion* motion);
 STILLPOINT_API stillpoint_status stillpoint_convert(const stillpoint_world* world, const stillpoint_motion* motion,
@@ -157,6 +158,24 @@ STILLPOINT_API stillpoint_status stillpoint_attitude_at(const stillpoint_world* 
                                                         stillpoint_coordinates where, stillpoint_quat rotation,
                                                         stillpoint_attitude* attitude);
 
+enum { STILLPOINT_BOULDER, STILLPOINT_CONIFER, STILLPOINT_BROADLEAF, STILLPOINT_BUSH }; /* The first is the kind "rock". */
+
+typedef struct stillpoint_scatter_instance {
+  size_t size;
+  int32_t rule;
+  uint64_t key;
+  int32_t kind, variant;
+  stillpoint_position position;
+  stillpoint_quat rotation;
+  stillpoint_vec3 scale;
+  float color[3];
+} stillpoint_scatter_instance;
+
+/* Fills up to `capacity`, and counts all that there are. */
+STILLPOINT_API stillpoint_status stillpoint_scatter(const stillpoint_world* world, int32_t body,
+                                                    stillpoint_coordinates center, double radius,
+                                                    stillpoint_scatter_instance* found, size_t capacity, size_t* count);
+
 /* A square around `center` or, where `extent` is zero, the four bounds. */
 typedef struct stillpoint_region {
   size_t size;
@@ -184,7 +203,7 @@ STILLPOINT_API void stillpoint_free_collision_mesh(const stillpoint_collision_me
 
 /* ---- Rays ---- */
 
-enum { STILLPOINT_HIT_NOTHING, STILLPOINT_HIT_GROUND, STILLPOINT_HIT_SEA, STILLPOINT_HIT_OBJECT };
+enum { STILLPOINT_HIT_NOTHING, STILLPOINT_HIT_GROUND, STILLPOINT_HIT_SEA, STILLPOINT_HIT_OBJECT, STILLPOINT_HIT_SCATTER };
 
 /* With a radius, it is a sphere that moves. */
 typedef struct stillpoint_ray {
@@ -198,6 +217,7 @@ typedef struct stillpoint_ray {
   bool objects;
   bool sea;
   double tolerance;
+  bool scatter;
 } stillpoint_ray;
 STILLPOINT_API stillpoint_status stillpoint_ray_init(stillpoint_ray* ray, size_t size);
 
@@ -211,6 +231,7 @@ typedef struct stillpoint_hit {
   stillpoint_location location;
   stillpoint_id object;
   uint64_t tag;
+  int32_t kind; /* Of scatter. */
 } stillpoint_hit;
 
 STILLPOINT_API stillpoint_status stillpoint_cast(const stillpoint_world* world, const stillpoint_ray* rays,
@@ -257,6 +278,9 @@ typedef struct stillpoint_object {
   const char* name;
   const void* data;
   size_t data_length;
+  const char* model; /* Null or empty for none. */
+  double scale;
+  stillpoint_vec3 model_origin;
 } stillpoint_object;
 STILLPOINT_API stillpoint_status stillpoint_object_init(stillpoint_object* object, size_t size);
 
@@ -306,11 +330,12 @@ typedef struct stillpoint_contact {
   size_t size;
   bool began;
   double time;
-  stillpoint_id first, second; /* The second is all zero for the ground. */
+  stillpoint_id first, second; /* The second is all zero for the ground, and for scatter. */
   stillpoint_frame frame;
   stillpoint_position position;
   stillpoint_vec3 normal;
   double impulse;
+  bool scatter;
 } stillpoint_contact;
 
 STILLPOINT_API stillpoint_status stillpoint_set_motion(stillpoint_world* world, stillpoint_id id,
@@ -330,6 +355,7 @@ STILLPOINT_API stillpoint_status stillpoint_advance(stillpoint_world* world, dou
                                                     void (*on_contact)(void* user, const stillpoint_contact* contact),
                                                     void* user);
 STILLPOINT_API stillpoint_status stillpoint_time(const stillpoint_world* world, double* seconds);
+STILLPOINT_API stillpoint_status stillpoint_set_time(stillpoint_world* world, double seconds);
 
 /* ---- The floating origin alone ---- */
 

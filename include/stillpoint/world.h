@@ -40,10 +40,11 @@ struct Ray {
   bool sea = false;     ///< Whether it stops there, or goes on to the sea floor.
   /// How true to the ground a sphere is; zero for 2 mm plus 1% of its radius. A larger one is much faster.
   double tolerance = 0.0;
+  bool scatter = true;  ///< Whether it hits rocks and plants.
 };
 
 struct Hit {
-  enum class What : std::uint8_t { nothing, ground, sea, object };
+  enum class What : std::uint8_t { nothing, ground, sea, object, scatter };
 
   What what = What::nothing;
   double distance = unlimited;
@@ -53,6 +54,7 @@ struct Hit {
   Location location;  ///< Of the point, on that body.
   ObjectId object;
   std::uint64_t tag = 0;
+  ScatterKind kind = ScatterKind::rock;  ///< Of scatter.
 
   explicit operator bool() const { return what != What::nothing; }
 };
@@ -102,6 +104,8 @@ class STILLPOINT_CLASS World {
   [[nodiscard]] STILLPOINT_API int find_body(std::string_view name) const;
   [[nodiscard]] STILLPOINT_API BodyInfo body(int index = 0) const;
   [[nodiscard]] STILLPOINT_API Ground ground(int body = 0) const;
+  /// The unit vector toward the sun from a body's center now, in its spinning frame.
+  [[nodiscard]] STILLPOINT_API Vec3 sun(int body = 0) const;
   [[nodiscard]] STILLPOINT_API Motion viewpoint(std::string_view name) const;
   /// The same motion as another frame sees it now.
   [[nodiscard]] STILLPOINT_API Motion convert(const Motion& motion, Frame to) const;
@@ -149,6 +153,8 @@ class STILLPOINT_CLASS World {
   /// began or ceased to touch meanwhile.
   STILLPOINT_API std::vector<ContactEvent> advance(double seconds);
   [[nodiscard]] STILLPOINT_API double time() const;
+  /// Moves the clock, and with it the bodies and the sun. Objects stay as they are in their frames.
+  STILLPOINT_API void set_time(double seconds);
 
   struct State;
 

@@ -26,7 +26,7 @@ stillpoint_object seen_from_c(const Object& own) {
           own.tag,
           own.name.c_str(),
           own.data.data(),
-          own.data.size()};
+          own.data.size(), own.model.c_str(), own.scale, plain(own.model_origin)};
 }
 
 std::string_view bytes_of(const void* data, std::size_t length) {
@@ -41,6 +41,7 @@ stillpoint_status stillpoint_object_init(stillpoint_object* object, size_t size)
   stillpoint_object defaults = seen_from_c({});
   defaults.name = nullptr;
   defaults.data = nullptr;
+  defaults.model = nullptr;
   return initialize(object, size, defaults);
 }
 
@@ -51,7 +52,7 @@ stillpoint_status stillpoint_add_object(stillpoint_world* world, const stillpoin
         {cpp(given.motion), choice("the mobility", given.mobility, Mobility::flyer), given.mass,
          choice("the form", given.form, Form::capsule), given.radius, given.height, cpp(given.box_size), given.friction,
          given.restitution, given.rolling_resistance, given.max_slope, given.step_height, given.acceleration, given.tag,
-         given.name == nullptr ? "" : given.name, std::string(bytes_of(given.data, given.data_length))}));
+         given.name == nullptr ? "" : given.name, std::string(bytes_of(given.data, given.data_length)), given.model == nullptr ? "" : given.model, given.scale, cpp(given.model_origin)}));
   });
 }
 
@@ -135,10 +136,14 @@ stillpoint_status stillpoint_advance(stillpoint_world* world, double seconds,
     for (const ContactEvent& event : world_of(world).advance(seconds)) {
       const stillpoint_contact contact{sizeof(stillpoint_contact), event.began,         event.time,
                                        plain(event.first),         plain(event.second), plain(event.frame),
-                                       plain(event.position),      plain(event.normal), event.impulse};
+                                       plain(event.position),      plain(event.normal), event.impulse, event.scatter};
       if (on_contact != nullptr) on_contact(user, &contact);
     }
   });
+}
+
+stillpoint_status stillpoint_set_time(stillpoint_world* world, double seconds) {
+  return guarded([&] { world_of(world).set_time(seconds); });
 }
 
 stillpoint_status stillpoint_time(const stillpoint_world* world, double* seconds) {

@@ -54,6 +54,24 @@ stillpoint_status stillpoint_surfaces(const stillpoint_world* world, int32_t bod
   });
 }
 
+stillpoint_status stillpoint_scatter(const stillpoint_world* world, int32_t body, stillpoint_coordinates center,
+                                     double radius, stillpoint_scatter_instance* found, size_t capacity, size_t* count) {
+  return giving(count, [&] {
+    const Sized room(found, "found", capacity);
+    const std::vector<ScatterInstance> all = world_of(world).ground(body).scatter(cpp(center), radius);
+    for (std::size_t k = 0; k < std::min(all.size(), capacity); ++k) {
+      const ScatterInstance& one = all[k];
+      room.set({0, one.rule, one.key, static_cast<int>(one.kind), one.variant, plain(one.position), plain(one.rotation),
+                plain(one.scale), {one.color[0], one.color[1], one.color[2]}}, k);
+    }
+    return all.size();
+  });
+}
+
+stillpoint_status stillpoint_sun(const stillpoint_world* world, int32_t body, stillpoint_vec3* direction) {
+  return giving(direction, [&] { return plain(world_of(world).sun(body)); });
+}
+
 stillpoint_status stillpoint_ground_hash(const stillpoint_world* world, int32_t body, uint64_t* hash) {
   return giving(hash, [&] { return world_of(world).ground(body).hash(); });
 }
@@ -111,7 +129,7 @@ void stillpoint_free_collision_mesh(const stillpoint_collision_mesh* mesh) {
 }
 
 stillpoint_status stillpoint_ray_init(stillpoint_ray* ray, size_t size) {
-  return initialize(ray, size, {.range = Ray().range, .objects = Ray().objects});
+  return initialize(ray, size, {.range = Ray().range, .objects = Ray().objects, .scatter = Ray().scatter});
 }
 
 stillpoint_status stillpoint_cast(const stillpoint_world* world, const stillpoint_ray* rays, size_t count,
@@ -123,14 +141,14 @@ stillpoint_status stillpoint_cast(const stillpoint_world* world, const stillpoin
     for (std::size_t k = 0; k < count; ++k) {
       const stillpoint_ray ray = given.get(k);
       own[k] = {cpp(ray.origin), cpp(ray.direction), ray.range, ray.radius,   cpp(ray.frame),
-                cpp(ray.ignore), ray.objects,        ray.sea,   ray.tolerance};
+                cpp(ray.ignore), ray.objects,        ray.sea,   ray.tolerance, ray.scatter};
     }
     std::vector<Hit> found(count);
     world_of(world).cast(own, found);
     for (std::size_t k = 0; k < count; ++k) {
       const Hit& hit = found[k];
       room.set({0, static_cast<int>(hit.what), hit.body, hit.distance, plain(hit.position), plain(hit.normal),
-                plain(hit.location), plain(hit.object), hit.tag},
+                plain(hit.location), plain(hit.object), hit.tag, static_cast<int>(hit.kind)},
                k);
     }
   });

@@ -63,6 +63,19 @@ void Ground::surfaces(std::span<const Coordinates> places, std::span<Surface> su
   });
 }
 
+std::vector<ScatterInstance> Ground::scatter(const Coordinates& center, double radius) const {
+  const engine::Ground& ground = state_->body.ground;
+  const engine::Shape& shape = ground.shape();
+  engine::check_range("the radius", radius, 0.0, unlimited);
+  std::vector<ScatterInstance> found;
+  for (const engine::Sprout& sprout : scatter_around(ground, shape.site(in(center)), radius)) {
+    found.push_back({sprout.rule, sprout.slot.id(), static_cast<ScatterKind>(sprout.kind), sprout.variant,
+                     out(shape.position({sprout.site, sprout.height})), out(sprout.rotation(shape)), out(sprout.scale),
+                     {sprout.color.r, sprout.color.g, sprout.color.b}});
+  }
+  return found;
+}
+
 CollisionMesh Ground::collision_mesh(const Region& region, double spacing) const {
   const engine::Ground& ground = state_->body.ground;
   const auto own_region = [&] {

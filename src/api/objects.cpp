@@ -22,6 +22,10 @@ ObjectId World::add(const Object& object) {
                      .rolling_resistance = object.rolling_resistance,
                      .gait = {object.max_slope, object.step_height, object.acceleration}};
   const auto lock = state_->write();
+  if (!object.model.empty()) {
+    own.look = state_->world.models.look_of(object.model, object.scale);
+    own.look.origin = engine::check_length("the model's origin", in(object.model_origin), engine::Object::max_size);
+  }
   return out(state_->simulation.add(std::move(own)));
 }
 
@@ -53,7 +57,7 @@ Object World::object(ObjectId id) const {
           own.gait.acceleration,
           own.tag,
           own.name,
-          own.data};
+          own.data, own.look.path, own.look.scale, out(own.look.origin)};
 }
 
 ObjectState World::state(ObjectId id) const {
@@ -127,10 +131,15 @@ std::vector<ContactEvent> World::advance(double seconds) {
   state_->simulation.advance(seconds);
   std::vector<ContactEvent> events;
   for (const engine::ContactEvent& event : state_->simulation.events()) {
-    events.push_back({event.began, engine::seconds_of(event.time), out(event.first), out(event.second),
-                      out(event.frame), out(event.position), out(event.normal), event.impulse});
+    events.push_back({event.began, engine::seconds_of(event.time), out(event.first), event.second.is_scatter() ? ObjectId{} : out(event.second),
+                      out(event.frame), out(event.position), out(event.normal), event.impulse, event.second.is_scatter()});
   }
   return events;
+}
+
+void World::set_time(double seconds) {
+  const auto lock = state_->write();
+  state_->simulation.set_time(engine::world_time(seconds));
 }
 
 double World::time() const {

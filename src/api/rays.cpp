@@ -41,7 +41,7 @@ void World::cast(std::span<const Ray> rays, std::span<Hit> hits) const {
   const auto make = [&](std::size_t k) {
     const Ray& ray = rays[k];
     engine::Cast cast{in(ray.frame),  in(ray.origin), in(ray.direction), ray.range,    ray.radius,
-                      in(ray.ignore), ray.objects,    ray.sea,           ray.tolerance};
+                      in(ray.ignore), ray.objects,    ray.sea,           ray.tolerance, ray.scatter};
     try {
       check_cast(cast, state_->world.bodies.size());
     } catch (const Error& error) {
@@ -57,7 +57,7 @@ void World::cast(std::span<const Ray> rays, std::span<Hit> hits) const {
                hit.body,
                {out(hit.where), hit.height},
                out(hit.object),
-               hit.tag};
+               hit.tag, static_cast<ScatterKind>(hit.kind)};
   });
 }
 

@@ -44,7 +44,15 @@ World World::open(const std::string& file_or_preset, const WorldOptions& options
 
 World World::from_memory(std::string_view bytes, const std::string& name, const WorldOptions& options) {
   std::istringstream stream{std::string(bytes)};
-  return World(std::make_shared<State>(engine::read_world(stream, name), options.step_rate));
+  engine::ReadFile read_file = engine::read_model_file;
+  if (options.read_file) {
+    read_file = [ask = options.read_file](const std::filesystem::path& path) {
+      if (std::optional<std::string> file = ask(path.generic_string())) return std::move(*file);
+      throw Error(fmt::format("cannot read '{}': the host has no such file", path.generic_string()));
+    };
+  }
+  return World(std::make_shared<State>(engine::read_world(stream, name, engine::available_simd().back(), read_file),
+                                       options.step_rate));
 }
 
 int World::body_count() const { return static_cast<int>(state_->world.bodies.size()); }
@@ -65,6 +73,11 @@ BodyInfo World::body(int index) const {
 }
 
 Ground World::ground(int body) const { return state_->snapshot()->grounds[state_->checked(body)]; }
+
+Vec3 World::sun(int body) const {
+  const auto lock = state_->read();
+  return out(state_->world.heavens().sun({static_cast<int>(state_->checked(body)), true}, {}));
+}
 
 Motion World::viewpoint(std::string_view name) const {
   const engine::Viewpoint& viewpoint = state_->world.find_viewpoint(name);

@@ -11,7 +11,7 @@ Frustum::Frustum(const Eye& eye, const glm::dvec2& low, const glm::dvec2& high) 
               {0.0, 1.0, low.y * half.y},
               {0.0, -1.0, -high.y * half.y},
               {0.0, 0.0, -1.0}}};
-  for (glm::dvec3& normal : inward_) normal = eye.body_from_eye * normal;
+  for (glm::dvec3& normal : inward_) normal = eye.body_from_eye * glm::normalize(normal);
 }
 
 bool Frustum::excludes(const Box& box) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "lod/box.h"
@@ -15,6 +16,10 @@ class Frustum {
 
   /// Whether all of the box is outside. Never true of a box that shows.
   [[nodiscard]] bool excludes(const Box& box) const;
+  /// The same of a ball, whose center is given from the eye.
+  [[nodiscard]] bool excludes(const glm::dvec3& center, double radius) const {
+    return std::ranges::any_of(inward_, [&](const glm::dvec3& normal) { return glm::dot(center, normal) < -radius; });
+  }
 
  private:
   Position apex_;

@@ -31,6 +31,7 @@ struct PatchCache::Workshop {
     try {
       PatchBuilder builder(*job.ground);
       if (!job.patch.mesh) job.patch.mesh = std::make_shared<PatchMesh>(builder.mesh(job.cell));
+      if (!job.patch.sway) job.patch.sway = std::make_shared<Sway>(*job.patch.mesh);
       if (job.with_tile) job.patch.tile = std::make_shared<PatchTile>(builder.tile(*job.patch.mesh));
       lock.lock();
       finished.push_back(std::move(job));
@@ -124,9 +125,10 @@ void PatchCache::begin_frame() {
   frame_bytes_ = 0;
 }
 
-Patch PatchCache::find(const Cell& cell) {
+const Patch& PatchCache::find(const Cell& cell) {
+  static const Patch none;
   const auto found = entries_.find(cell);
-  if (found == entries_.end()) return {};
+  if (found == entries_.end()) return none;
   Entry& entry = found->second;
   if (std::exchange(entry.last_frame, frame_) != frame_) frame_bytes_ += bytes_of(entry.patch);
   if (entry.stale && !entry.fresh.mesh) requests_[cell] = {cell, {}, entry.patch.tile != nullptr, HUGE_VAL, coming_};
@@ -134,7 +136,7 @@ Patch PatchCache::find(const Cell& cell) {
 }
 
 void PatchCache::request(const Cell& cell, bool with_tile, double priority) {
-  const Patch patch = find(cell);
+  const Patch& patch = find(cell);
   if (patch.mesh && (patch.tile || !with_tile)) return;
   if (is_touched(cell)) return;
   Job& job = requests_[cell];
@@ -147,9 +149,11 @@ void PatchCache::evict_down_to(std::size_t bytes) {
   for (const auto& [cell, entry] : entries_) {
     if (entry.last_frame != frame_ && cell.level > 0) idle.emplace_back(entry.last_frame, cell);
   }
-  std::sort(idle.begin(), idle.end());
-  for (auto oldest = idle.begin(); oldest != idle.end() && bytes_ > bytes; ++oldest) {
-    const auto node = entries_.extract(oldest->second);
+  const auto younger = [](const auto& a, const auto& b) { return a > b; };
+  std::ranges::make_heap(idle, younger);
+  for (; !idle.empty() && bytes_ > bytes; idle.pop_back()) {
+    std::ranges::pop_heap(idle, younger);
+    const auto node = entries_.extract(idle.back().second);
     bytes_ -= bytes_of(node.mapped().patch) + bytes_of(node.mapped().fresh);
   }
 }

@@ -3,6 +3,7 @@
 #include <memory>
 #include <unordered_map>
 
+#include "lod/sway.h"
 #include "lod/thread_pool.h"
 #include "terrain/patch.h"
 
@@ -11,6 +12,7 @@ namespace stillpoint::engine {
 struct Patch {
   std::shared_ptr<const PatchMesh> mesh;  ///< Null until it is made.
   std::shared_ptr<const PatchTile> tile;
+  std::shared_ptr<const Sway> sway;  ///< Of the mesh, but for a root's.
 };
 
 /// Makes patches on other threads, most needed first, and keeps them within a memory budget. One thread calls it, in
@@ -31,8 +33,8 @@ class PatchCache {
 
   /// Takes in what has been made since the last frame.
   void begin_frame();
-  /// Keeps the patch through this frame.
-  Patch find(const Cell& cell);
+  /// Keeps the patch through this frame, and the reference lasts as long.
+  const Patch& find(const Cell& cell);
   /// Asks for what the patch lacks. A request lapses unless the next frame repeats it.
   void request(const Cell& cell, bool with_tile, double priority);
   /// Drops the least recently used patches that are over the budget, and starts the requests that fit it.
@@ -41,6 +43,7 @@ class PatchCache {
   /// Blocks until all that was started is made.
   void wait();
 
+  void set_budget(std::size_t budget) { budget_ = budget; }
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
   /// What the last frame used and asked for, over the budget. Above 1, some requests were not started.
   [[nodiscard]] double pressure() const { return pressure_; }

@@ -16,7 +16,7 @@ void sort_coarse_first(std::vector<Cell>& cells) {
 bool Quadtree::update(Refiner& refiner, double morph_step) {
   Cells wanted;
   for (int face = 0; face < shape_.faces(); ++face) ask(refiner, Cell{face}, wanted);
-  const bool merged = merge_unwanted(wanted, morph_step);
+  const bool merged = merge_unwanted(refiner, wanted, morph_step);
   return split_wanted(refiner, wanted, morph_step) && merged;
 }
 
@@ -26,15 +26,16 @@ void Quadtree::ask(Refiner& refiner, const Cell& cell, Cells& wanted) const {
   for (int quadrant = 0; quadrant < 4; ++quadrant) ask(refiner, cell.child(quadrant), wanted);
 }
 
-/// A split needs the cell's neighbors to exist. Two of them are its siblings, so this reaches its parent too.
+/// A split needs the cell's neighbors to exist. Two of them are its siblings.
 void Quadtree::want(const Cell& cell, Cells& wanted) const {
   if (!wanted.insert(cell).second || cell.level == 0) return;
-  for (const Edge edge : all_edges) {
+  want(cell.parent(), wanted);
+  for (const Edge edge : {cell.i % 2 == 0 ? Edge::left : Edge::right, cell.j % 2 == 0 ? Edge::bottom : Edge::top}) {
     if (const auto neighbor = shape_.neighbor(cell, edge)) want(neighbor->parent(), wanted);
   }
 }
 
-bool Quadtree::merge_unwanted(const Cells& wanted, double morph_step) {
+bool Quadtree::merge_unwanted(Refiner& refiner, const Cells& wanted, double morph_step) {
   std::vector<Cell> unwanted;
   for (const auto& [cell, morph] : morphs_) {
     if (!wanted.contains(cell)) unwanted.push_back(cell);
@@ -43,7 +44,7 @@ bool Quadtree::merge_unwanted(const Cells& wanted, double morph_step) {
   bool done = true;
   for (auto cell = unwanted.rbegin(); cell != unwanted.rend(); ++cell) {
     double& morph = morphs_.at(*cell);
-    if (can_merge(*cell)) morph -= morph_step;
+    if (can_merge(*cell)) morph -= std::min(morph_step, refiner.max_morph_step(*cell, morph));
     if (morph <= 0.0) {
       morphs_.erase(*cell);
     } else {
@@ -54,7 +55,10 @@ bool Quadtree::merge_unwanted(const Cells& wanted, double morph_step) {
 }
 
 bool Quadtree::split_wanted(Refiner& refiner, const Cells& wanted, double morph_step) {
-  std::vector<Cell> cells(wanted.begin(), wanted.end());
+  std::vector<Cell> cells;
+  for (const Cell& cell : wanted) {
+    if (const auto found = morphs_.find(cell); found == morphs_.end() || found->second < 1.0) cells.push_back(cell);
+  }
   sort_coarse_first(cells);
   bool done = true;
   for (const Cell& cell : cells) {
@@ -63,7 +67,7 @@ bool Quadtree::split_wanted(Refiner& refiner, const Cells& wanted, double morph_
       continue;
     }
     double& morph = morphs_[cell];
-    morph = std::min(morph + morph_step, 1.0);
+    morph = std::min(morph + std::min(morph_step, refiner.max_morph_step(cell, morph)), 1.0);
     done &= morph == 1.0;
   }
   return done;

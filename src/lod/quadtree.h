@@ -17,6 +17,8 @@ class Refiner {
   virtual bool wants_split(const Cell& cell) = 0;
   /// Whether the cell's children could be drawn. Asked of every cell that is to split, parents first.
   virtual bool children_ready(const Cell& cell) = 0;
+  /// The most that the morph of a cell's children may move by in this frame, from where it is.
+  virtual double max_morph_step(const Cell& /*cell*/, double /*morph*/) { return 1.0; }
 };
 
 /// Which cells of a body are split, and how far their children have morphed in.
@@ -27,7 +29,7 @@ class Quadtree {
  public:
   explicit Quadtree(const Shape& shape) : shape_(shape) {}
 
-  /// Splits and merges toward what the refiner wants, and moves each morph by `morph_step`. A step of 1 or more goes
+  /// Splits and merges toward what the refiner wants, and moves each morph by `morph_step` at most. A step of 1 or more goes
   /// at once as far as the ready cells allow. Says whether the tree is now as wanted.
   bool update(Refiner& refiner, double morph_step);
 
@@ -52,7 +54,7 @@ class Quadtree {
 
   void ask(Refiner& refiner, const Cell& cell, Cells& wanted) const;
   void want(const Cell& cell, Cells& wanted) const;
-  bool merge_unwanted(const Cells& wanted, double morph_step);
+  bool merge_unwanted(Refiner& refiner, const Cells& wanted, double morph_step);
   bool split_wanted(Refiner& refiner, const Cells& wanted, double morph_step);
   /// Negative for a cell that is not in the tree.
   [[nodiscard]] double morph_of(const Cell& cell) const;

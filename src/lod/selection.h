@@ -19,9 +19,16 @@ struct DrawnPatch {
   Box box;  ///< Around the mesh.
 };
 
+/// A patch that is out of view, and may throw a shadow into it.
+struct HiddenPatch {
+  std::shared_ptr<const PatchMesh> mesh;
+  Box box;
+};
+
 /// The patches that one view needs, nearest first.
 struct Selection {
   std::vector<DrawnPatch> patches;
+  std::vector<HiddenPatch> hidden;
   std::size_t triangles = 0;
   int culled_horizon = 0;
   int culled_view = 0;

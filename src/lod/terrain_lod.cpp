@@ -25,8 +25,13 @@ constexpr double behind_ridge = 4.0;
 /// The distance rule's finest patches are at most this wide, which puts their vertices under a meter apart.
 constexpr double finest_tier_width = 32.0;
 constexpr double max_relaxed = 1e9;
-
-enum class Sight : std::uint8_t { visible, beyond_horizon, outside_view };
+/// A vertex morphs by at most this many pixels a frame. Under half a pixel leaves room for its speed to grow meanwhile.
+constexpr double morph_pixels = 0.45;
+/// Frames that are farther apart than this may morph by more in proportion, or a slow renderer's ground would never
+/// catch up with its eye.
+constexpr double slow_frame = 1.0 / 20;
+/// Only ground that sweeps right past the eye would need more frames than this.
+constexpr double max_morph_frames = 600.0;
 
 DistanceRule distance_rule(const Shape& shape, double view_distance) {
   DistanceRule rule{view_distance};
@@ -52,7 +57,7 @@ double least_relaxed(const Shape& shape, const LodOptions& options) {
 /// What one eye makes of each cell, worked out once.
 class TerrainLod::Frame : public Refiner {
  public:
-  Frame(TerrainLod& lod, const Eye& eye, bool moving)
+  Frame(TerrainLod& lod, const Eye& eye, double max_pixels, bool moving)
       : lod_(lod),
         shape_(lod.shape_),
         eye_(eye),
@@ -61,12 +66,13 @@ class TerrainLod::Frame : public Refiner {
         rule_(distance_rule(shape_, lod.options_.view_distance)),
         focal_length_(eye.lens.focal_length()),
         finest_level_(finest_level(shape_)),
+        max_pixels_(max_pixels),
         moving_(moving),
-        keeps_hidden_(moving || !lod.options_.cull) {}
+        keeps_hidden_(moving || !lod.options_.cull || lod.options_.shadows) {}
 
   bool wants_split(const Cell& cell) override {
     const Node& node = look_at(cell);
-    if (node.sight != Sight::visible || !node.patch.tile || cell.level >= finest_level_) return false;
+    if (node.sight != Sight::visible || !node.patch->tile || cell.level >= finest_level_) return false;
     const double leeway = (moving_ && lod_.tree_.is_split(cell) ? hysteresis : 1.0) / lod_.relaxed_;
     if (lod_.options_.rule == LodOptions::Rule::distance) return rule_.splits(cell.level, node.distance / leeway);
     return node.need * leeway > 1.0;
@@ -76,31 +82,50 @@ class TerrainLod::Frame : public Refiner {
     bool ready = true;
     for (int quadrant = 0; quadrant < 4; ++quadrant) {
       const Node& child = look_at(cell.child(quadrant));
-      ready &= child.sight == Sight::visible ? child.patch.tile != nullptr : child.patch.mesh || !keeps_hidden_;
+      ready &= child.sight == Sight::visible ? child.patch->tile != nullptr : child.patch->mesh || !keeps_hidden_;
     }
     return ready;
+  }
+
+  double max_morph_step(const Cell& cell, double morph) override {
+    double pixels = 0.0;
+    for (int quadrant = 0; quadrant < 4 && max_pixels_ < HUGE_VAL; ++quadrant) {
+      const Node& child = look_at(cell.child(quadrant));
+      if (child.sight != Sight::visible || !child.patch->sway) continue;
+      pixels = std::max(pixels, child.patch->sway->pixels(*child.patch->mesh, morph, eye_, frustum_));
+    }
+    return pixels <= max_pixels_ ? 1.0 : std::max(max_pixels_ / pixels, 1.0 / max_morph_frames);
   }
 
   Selection select(double morph_step) {
     Selection selection;
     std::unordered_map<Cell, double, CellHash> tile_morphs;
-    std::vector<std::pair<double, Cell>> leaves;
+    struct Leaf {
+      const Node* node;
+      Cell cell;
+    };
+    std::vector<Leaf> leaves;
     lod_.tree_.for_each_cell([&](const Cell& cell) {
       const Node& node = look_at(cell);
-      if (!lod_.tree_.is_split(cell)) leaves.emplace_back(node.distance, cell);
-    });
-    std::sort(leaves.begin(), leaves.end());
-    for (const auto& [distance, cell] : leaves) {
-      const Node& node = look_at(cell);
-      const Sight sight = node.sight != Sight::visible ? node.sight : sight_of(node.box, node.patch.mesh->sampled.high);
-      if (sight != Sight::visible && lod_.options_.cull) {
-        ++(sight == Sight::beyond_horizon ? selection.culled_horizon : selection.culled_view);
-        continue;
+      if (lod_.tree_.is_split(cell)) return;
+      const Sight sight = node.sight != Sight::visible ? node.sight : sight_of(node.box, node.sampled.high);
+      if (sight == Sight::visible || !lod_.options_.cull) {
+        leaves.push_back({&node, cell});
+        return;
       }
-      DrawnPatch drawn{.mesh = node.patch.mesh, .stitch = lod_.tree_.stitch(cell), .box = node.box};
+      ++(sight == Sight::beyond_horizon ? selection.culled_horizon : selection.culled_view);
+      if (sight == Sight::outside_view && lod_.options_.shadows) selection.hidden.push_back({node.patch->mesh, node.box});
+    });
+    std::ranges::sort(leaves, [](const Leaf& a, const Leaf& b) {
+      return a.node->distance != b.node->distance ? a.node->distance < b.node->distance : a.cell < b.cell;
+    });
+    selection.patches.reserve(leaves.size());
+    for (const auto& [leaf, cell] : leaves) {
+      const Node& node = *leaf;
+      DrawnPatch drawn{.mesh = node.patch->mesh, .stitch = lod_.tree_.stitch(cell), .box = node.box};
       drawn.tile = nearest_tile(cell);
       drawn.coarser_tile = drawn.tile->cell.level > 0 ? nearest_tile(drawn.tile->cell.parent()) : drawn.tile;
-      if (node.patch.tile) {
+      if (node.patch->tile) {
         const auto late = lod_.tile_morphs_.find(cell);
         const double morph = late == lod_.tile_morphs_.end() ? 1.0 : late->second + morph_step;
         if (morph < 1.0) tile_morphs[cell] = morph;
@@ -117,15 +142,6 @@ class TerrainLod::Frame : public Refiner {
   }
 
  private:
-  struct Node {
-    Patch patch;
-    Range bounds;  ///< Of all its ground.
-    Sight sight = Sight::visible;
-    Box box;  ///< Around its mesh.
-    double distance = 0.0;
-    double need = 0.0;  ///< Its error over the allowed error; its parent's while it has no tile.
-  };
-
   [[nodiscard]] Sight sight_of(const Box& box, double highest) const {
     if (horizon_.hides(box, highest)) return Sight::beyond_horizon;
     return frustum_.excludes(box) ? Sight::outside_view : Sight::visible;
@@ -133,34 +149,40 @@ class TerrainLod::Frame : public Refiner {
 
   /// Also asks for whatever the cell lacks.
   const Node& look_at(const Cell& cell) {
-    if (const auto known = nodes_.find(cell); known != nodes_.end()) return known->second;
-    Node node{.patch = lod_.cache_.find(cell)};
-    if (cell.level == 0) {
-      node.bounds = lod_.cache_.ground().height_bounds();
-    } else {
+    Node& node = lod_.nodes_[cell];
+    if (std::exchange(node.frame, lod_.frame_) == lod_.frame_) return node;
+    node.patch = &lod_.cache_.find(cell);
+    const auto fit = [&](Box& box, Range& heights, const Range& wanted) {
+      if (heights.low != wanted.low || heights.high != wanted.high) box = Box::around(shape_, cell, heights = wanted);
+    };
+    Range bounds = lod_.cache_.ground().height_bounds();
+    node.sight = Sight::visible;
+    node.need = 0.0;
+    if (cell.level > 0) {
       const Node& parent = look_at(cell.parent());
-      node.bounds = parent.patch.tile ? parent.patch.tile->bounds[cell.quadrant()] : parent.bounds;
+      bounds = parent.patch->tile ? parent.patch->tile->bounds[cell.quadrant()] : parent.bounds;
       node.sight = parent.sight;
       node.need = parent.need;
     }
-    if (node.sight == Sight::visible) node.sight = sight_of(Box::around(shape_, cell, node.bounds), node.bounds.high);
-    if (node.sight == Sight::visible || keeps_hidden_)
-      lod_.cache_.request(cell, node.sight == Sight::visible, node.need);
-    if (node.patch.mesh) {
-      node.box = Box::around(shape_, cell, node.patch.mesh->sampled);
+    fit(node.bounds_box, node.bounds, bounds);
+    if (node.sight == Sight::visible) node.sight = sight_of(node.bounds_box, bounds.high);
+    const bool visible = node.sight == Sight::visible;
+    if (visible ? !node.patch->tile : keeps_hidden_ && !node.patch->mesh) lod_.cache_.request(cell, visible, node.need);
+    if (node.patch->mesh) {
+      fit(node.box, node.sampled, node.patch->mesh->sampled);
       node.distance = std::max(node.box.distance_to(eye_.position), 1e-3);
     }
-    if (node.patch.tile) node.need = need_of(cell, node);
-    return nodes_.emplace(cell, std::move(node)).first->second;
+    if (node.patch->tile) node.need = need_of(cell, node);
+    return node;
   }
 
   [[nodiscard]] double need_of(const Cell& cell, const Node& node) const {
     const LodOptions& options = lod_.options_;
     if (options.rule == LodOptions::Rule::distance) return rule_.range(cell.level) / node.distance;
-    double pixels = node.patch.tile->error * focal_length_ / node.distance;
-    if (node.distance < underfoot) pixels = std::max(pixels, node.patch.tile->vertical_error / underfoot_error);
+    double pixels = node.patch->tile->error * focal_length_ / node.distance;
+    if (node.distance < underfoot) pixels = std::max(pixels, node.patch->tile->vertical_error / underfoot_error);
     if (options.for_picture &&
-        node.patch.mesh->sampled.high > lod_.cache_.ground().recipe().sea_level.value_or(-HUGE_VAL) - opaque_depth) {
+        node.patch->mesh->sampled.high > lod_.cache_.ground().recipe().sea_level.value_or(-HUGE_VAL) - opaque_depth) {
       // Ground seen at a slant may have longer texels: it has few rows of pixels to show them on.
       const double above = std::abs(glm::dot(eye_.position - node.box.center, node.box.axes[2]));
       const double slant =
@@ -174,9 +196,9 @@ class TerrainLod::Frame : public Refiner {
     return pixels / options.pixel_error;
   }
 
-  std::shared_ptr<const PatchTile> nearest_tile(Cell cell) {
-    while (!look_at(cell).patch.tile) cell = cell.parent();
-    return look_at(cell).patch.tile;
+  const std::shared_ptr<const PatchTile>& nearest_tile(const Cell& cell) {
+    const std::shared_ptr<const PatchTile>& own = look_at(cell).patch->tile;
+    return own ? own : nearest_tile(cell.parent());
   }
 
   TerrainLod& lod_;
@@ -187,9 +209,9 @@ class TerrainLod::Frame : public Refiner {
   DistanceRule rule_;
   double focal_length_;
   int finest_level_;
+  double max_pixels_;
   bool moving_;
   bool keeps_hidden_;  ///< A moving eye may turn to any cell, which must then have a mesh to draw.
-  std::unordered_map<Cell, Node, CellHash> nodes_;
 };
 
 TerrainLod::TerrainLod(const Ground& ground, Executor& executor, const LodOptions& options)
@@ -198,12 +220,14 @@ TerrainLod::TerrainLod(const Ground& ground, Executor& executor, const LodOption
       cache_(ground, executor, options.memory_budget),
       tree_(ground.shape()) {}
 
-Selection TerrainLod::step(const Eye& eye, double morph_step, bool moving) {
+Selection TerrainLod::step(const Eye& eye, double morph_step, double max_pixels, bool moving) {
   cache_.begin_frame();
-  Frame frame(*this, eye, moving);
+  ++frame_;
+  Frame frame(*this, eye, max_pixels, moving);
   const bool as_wanted = tree_.update(frame, morph_step);
   Selection selection = frame.select(morph_step);
   cache_.end_frame();
+  std::erase_if(nodes_, [this](const auto& entry) { return entry.second.frame != frame_; });
   selection.settled = as_wanted && cache_.missing() == 0 && tile_morphs_.empty();
   selection.relaxed = relaxed_;
   return selection;
@@ -215,7 +239,10 @@ Selection TerrainLod::update(const Eye& eye, double seconds) {
   const bool after_still = std::exchange(still_, false);
   skyline_.reset();
   if (after_still) tree_ = Quadtree(shape_);
-  Selection selection = step(eye, after_still ? 1.0 : morph_step, true);
+  const bool at_once = after_still || cutting_ || options_.morph_seconds == 0.0;
+  Selection selection = at_once ? step(eye, 1.0, HUGE_VAL, true)
+                                : step(eye, morph_step, morph_pixels * std::max(seconds / slow_frame, 1.0), true);
+  cutting_ &= !selection.settled;
   // Over the budget, all of the view gets coarser alike, rather than whichever part came last.
   if (cache_.pressure() > 1.0) relaxed_ = std::min(relaxed_ * (1.0 + 0.2 * morph_step), max_relaxed);
   if (cache_.pressure() < 0.7) relaxed_ = std::max(relaxed_ / (1.0 + 0.05 * morph_step), 1.0);
@@ -235,7 +262,7 @@ Selection TerrainLod::settle(const Eye& eye) {
   still_ = true;
   if (options_.for_picture) skyline_.emplace(cache_.ground(), eye);
   for (;;) {
-    Selection selection = step(eye, 1.0, false);
+    Selection selection = step(eye, 1.0, HUGE_VAL, false);
     if (selection.settled || relaxed_ >= max_relaxed) return selection;
     if (cache_.pressure() > 1.0) relaxed_ *= 1.2;
     cache_.wait();

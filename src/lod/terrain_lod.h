@@ -21,6 +21,9 @@ struct LodOptions {
   bool for_picture = true;
   /// Off, hidden patches are drawn as well. They are never refined, so that the rest are the same either way.
   bool cull = true;
+  /// Whether the selection also has the patches that are out of view.
+  bool shadows = false;
+  /// A morph takes this long, or as much longer as keeps each vertex under half a pixel a frame. Zero for no morph.
   double morph_seconds = 0.2;
   std::size_t memory_budget = std::size_t{512} << 20;
 };
@@ -39,19 +42,44 @@ class TerrainLod {
   /// Waits for all that the view needs. The result does not depend on earlier frames.
   Selection settle(const Eye& eye);
 
+  /// For an eye that has jumped: until the view has settled, patches come in as soon as they are made, with no morph.
+  void cut() { cutting_ = true; }
+  /// Ends that early.
+  void resume() { cutting_ = false; }
+
+  void set_budget(std::size_t bytes) { cache_.set_budget(bytes); }
   [[nodiscard]] std::size_t bytes() const { return cache_.bytes(); }
 
  private:
   class Frame;
 
-  Selection step(const Eye& eye, double morph_step, bool moving);
+  enum class Sight : std::uint8_t { visible, beyond_horizon, outside_view };
+
+  /// What the last eye made of a cell. Its boxes are kept from frame to frame.
+  struct Node {
+    std::uint64_t frame = 0;
+    const Patch* patch = nullptr;
+    Range bounds = Range::none();  ///< Of all its ground.
+    Box bounds_box;
+    Range sampled = Range::none();  ///< Of its mesh.
+    Box box;
+    Sight sight = Sight::visible;
+    double distance = 0.0;
+    double need = 0.0;  ///< Its error over the allowed error; its parent's while it has no tile.
+  };
+
+  /// No vertex morphs by more than `max_pixels`.
+  Selection step(const Eye& eye, double morph_step, double max_pixels, bool moving);
 
   Shape shape_;
   LodOptions options_;
   PatchCache cache_;
   Quadtree tree_;
   std::unordered_map<Cell, double, CellHash> tile_morphs_;  ///< Of tiles that came later than their meshes.
+  std::unordered_map<Cell, Node, CellHash> nodes_;
+  std::uint64_t frame_ = 0;
   double relaxed_ = 1.0;
+  bool cutting_ = false;
   std::optional<Skyline> skyline_;  ///< Only for stills: a moving eye may cross a ridge at any moment.
   bool still_ = false;              ///< Whether the last frame was one.
 };

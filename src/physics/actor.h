@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "terrain/scatter_search.h"
 #include "world/object.h"
 
 namespace stillpoint::engine {
@@ -15,6 +16,8 @@ namespace physics {
 inline constexpr double skin = 0.02;
 /// How true to the ground the colliders are, but under very small things.
 inline constexpr double collider_tolerance = 0.01;
+
+struct Prop;
 
 /// An object, with what the physics keeps about it. All vectors are on its frame's axes.
 struct Actor {
@@ -42,6 +45,10 @@ struct Actor {
   /// A ball that is known to hold no ground, in which it need not look for any.
   terrain::Area open_air;
   std::optional<glm::dvec2> off_plane;  ///< Where it is, while that is past a plane's rim.
+
+  /// The scatter near it: all that is within `stocked`.
+  std::vector<std::shared_ptr<Prop>> props;
+  Probe stocked{.radius = -1.0};
 
   // A walker's.
   Footing footing = Footing::none;
@@ -80,6 +87,16 @@ struct Actor {
   /// The change of spin that an angular impulse makes.
   [[nodiscard]] glm::dvec3 spin_from(const glm::dvec3& angular_impulse) const;
   void apply(const glm::dvec3& impulse, const glm::dvec3& arm) const;
+};
+
+/// A limb of a rock or a plant, as a fixed object that is in no world. Its id is the same whenever it is made.
+struct Prop {
+  explicit Prop(Object own) : object(std::move(own)) {}
+  Prop(const Prop&) = delete;
+  Prop& operator=(const Prop&) = delete;
+
+  Object object;
+  Actor actor{object};
 };
 
 /// Where two things touch, or are about to.

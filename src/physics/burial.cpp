@@ -106,6 +106,7 @@ void follow_edits(Stage& stage) {
     for (auto& [id, actor] : stage.actors) {
       if (!actor.object->yields() || actor.object->frame != Frame{body, true}) continue;
       actor.open_air = {};
+      actor.stocked.radius = -1.0;
       const Site site = ground.shape().locate(actor.point()).site;
       if (!changes.meets({ground.shape().point({site, 0.0}), 2.0 * actor.object->reach()})) continue;
       stage.wake(actor);

@@ -157,8 +157,8 @@ std::vector<Contact> near_contacts(const Scene& scene) {
   // A capsule that lies on something rests on both its ends.
   for (const double end : {-1.0, 1.0}) {
     if (own.half_size == glm::dvec3(0.0) || other.half_size == glm::dvec3(0.0)) break;
-    if (own.radius > 0.0) contacts.push_back(scene.sphere_of_first(end * own.half_size.z));
-    if (other.radius > 0.0) contacts.push_back(scene.sphere_of_second(end * other.half_size.z));
+    if (own.radius > 0.0 && own.half_size.x == 0.0) contacts.push_back(scene.sphere_of_first(end * own.half_size.z));
+    if (other.radius > 0.0 && other.half_size.x == 0.0) contacts.push_back(scene.sphere_of_second(end * other.half_size.z));
   }
   std::erase_if(contacts, [](const Contact& contact) { return contact.gap > skin; });
   return contacts;

@@ -77,6 +77,7 @@ void Simulation::place(const ObjectId& id, Frame frame, Motion motion) {
     actor.carried = frame.spinning ? glm::dvec3(0.0) : motion.velocity;
     actor.support = {};
     actor.open_air = {};
+    actor.stocked.radius = -1.0;
     actor.off_plane.reset();
   }
   actor.goal.reset();
@@ -155,6 +156,11 @@ void Simulation::take_step() {
 void Simulation::step() {
   stage_.log.events.clear();
   take_step();
+}
+
+void Simulation::set_time(WorldTime time) {
+  start_ += time - stage_.world.time;
+  stage_.world.time = time;
 }
 
 int Simulation::advance(double seconds) {

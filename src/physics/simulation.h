@@ -30,7 +30,9 @@ class Simulation {
   /// Takes the steps that fit in `seconds` and what earlier calls left over, and gives their number.
   int advance(double seconds);
   void step();
-  /// Of the last call of either.
+  /// Moves the clock, and with it the bodies. Objects stay as they are in their frames.
+  void set_time(WorldTime time);
+  /// Of the last call of `advance` or `step`.
   [[nodiscard]] const std::vector<ContactEvent>& events() const { return stage_.log.events; }
 
   [[nodiscard]] bool is_asleep(const ObjectId& id) const;

@@ -23,6 +23,16 @@ std::vector<Actor*> Stage::near(const Object& object, double distance) {
   return found;
 }
 
+std::vector<Actor*> Stage::near(const Actor& actor, double distance) {
+  const Object& object = *actor.object;
+  std::vector<Actor*> found = near(object, distance);
+  for (const std::shared_ptr<Prop>& prop : actor.props) {
+    const Gap gap = prop->object.gap(object.motion.position - prop->object.motion.position);
+    if (gap.distance <= object.reach() + distance) found.push_back(&prop->actor);
+  }
+  return found;
+}
+
 void Stage::wake(Actor& sleeper) {
   log.rouse(sleeper.object->id);
   if (sleeper.awake || sleeper.is(Mobility::fixed)) return;

@@ -17,6 +17,8 @@ struct Stage {
 
   /// The others in an object's frame that may be within `distance` of it, oldest first.
   std::vector<Actor*> near(const Object& object, double distance);
+  /// The same, and then its props.
+  std::vector<Actor*> near(const Actor& actor, double distance);
   /// A fixed object never wakes.
   void wake(Actor& sleeper);
   /// At the edge of what positions reach, it stops instead.

@@ -7,6 +7,7 @@
 #include "physics/frame_change.h"
 #include "physics/ground_contacts.h"
 #include "physics/pair_contacts.h"
+#include "physics/props.h"
 #include "physics/stage.h"
 #include "physics/walker.h"
 
@@ -39,6 +40,7 @@ class Step {
         if (actor->is(Mobility::walker) == walkers) predict(*actor);
       }
     }
+    stock_props(stage_, awake);
     // The list grows as sleepers are touched.
     for (std::size_t next = 0; next < awake.size();) meet(*awake[next++]);
     solve_islands();
@@ -55,7 +57,7 @@ class Step {
     rest();
     stage_.log.close(until_, [this](const ObjectId& id) {
       const auto found = stage_.actors.find(id);
-      return found != stage_.actors.end() && !found->second.awake;
+      return id.is_scatter() || (found != stage_.actors.end() && !found->second.awake);
     });
   }
 
@@ -67,7 +69,7 @@ class Step {
     if (actor.is(Mobility::kinematic)) head_for_goal(actor, seconds_);
     if (actor.is(Mobility::flyer)) steer_flyer(heavens_, actor, seconds_);
     if (actor.is(Mobility::walker)) {
-      const Object* const support = objects_.find(actor.support);
+      const Object* const support = support_of(objects_, actor);
       if (support != nullptr && support->frame != actor.object->frame) actor.footing = Footing::none;
       steer_walker(heavens_, actor, support, seconds_);
     }
@@ -90,7 +92,7 @@ class Step {
   void meet(Actor& actor) {
     const Object& object = *actor.object;
     // If two can meet in this step, the faster has the other within twice its own travel.
-    for (Actor* neighbor : stage_.near(object, 2.0 * glm::length(actor.travel) + skin)) {
+    for (Actor* neighbor : stage_.near(actor, 2.0 * glm::length(actor.travel) + skin)) {
       Actor& other = *neighbor;
       const ObjectId& id = other.object->id;
       if (!object.yields() && !other.object->yields()) continue;
@@ -109,6 +111,7 @@ class Step {
       met_.insert(std::minmax(id, object.id));
       stage_.wake(other);
       predict(other);
+      stock_props(stage_, std::array{&other});
     }
   }
 
@@ -122,7 +125,7 @@ class Step {
   /// to the first thing in that way, which it meets in the next step.
   void stop_short(Actor& actor) {
     if (glm::distance(actor.travel, actor.planned) < actor.solid.inner_radius() / 2) return;
-    for (const Actor* other : stage_.near(*actor.object, glm::length(actor.travel) + skin)) {
+    for (const Actor* other : stage_.near(actor, glm::length(actor.travel) + skin)) {
       const glm::dvec3 relative = actor.travel - (other->awake ? other->travel : glm::dvec3(0.0));
       const std::vector<Contact> contacts = pair_contacts(actor, *other, relative);
       if (contacts.empty()) continue;
@@ -256,7 +259,7 @@ class Step {
         actor->awake = actor->goal || motion.velocity != glm::dvec3(0.0) || motion.spin != glm::dvec3(0.0);
       }
       if (actor->is(Mobility::walker)) {
-        const Object* const support = objects_.find(actor->support);
+        const Object* const support = support_of(objects_, *actor);
         const bool idle = actor->footing == Footing::standing &&
                           (support == nullptr || support->mobility == Mobility::fixed) && object.control.turn == 0.0 &&
                           glm::length(object.control.velocity) == 0.0 && glm::length(motion.velocity) < 1e-9;

@@ -117,9 +117,7 @@ double step_onto_objects(const Objects& objects, Actor& walker, bool was_standin
   const double drop = walker.footing != Footing::none ? 0.0 : was_standing ? step : 0.002;
   double rise = -drop;
   walker.support = {};
-  objects.for_each_reaching(own.frame, own.motion.position, step + 2.0 * radius, [&](const ObjectId& id) {
-    if (id == own.id) return;
-    const Object& other = objects.at(id);
+  const auto try_on = [&](const Object& other) {
     const glm::dvec3 sole = (own.motion.position - other.motion.position) + walker.remainder + up * (radius + step);
     const std::optional<Touch> touch = first_touch(-up, step - rise, [&](double down) {
       const Gap gap = other.gap(sole - up * down);
@@ -130,8 +128,12 @@ double step_onto_objects(const Objects& objects, Actor& walker, bool was_standin
     if (!is_foothold(walker, other, point, touch->normal)) return;
     if (!was_standing && glm::dot(own.motion.velocity - other.motion.velocity, touch->normal) > 0.2) return;
     rise = step - touch->distance;
-    walker.support = id;
+    walker.support = other.id;
+  };
+  objects.for_each_reaching(own.frame, own.motion.position, step + 2.0 * radius, [&](const ObjectId& id) {
+    if (id != own.id) try_on(objects.at(id));
   });
+  for (const std::shared_ptr<Prop>& prop : walker.props) try_on(prop->object);
   if (!walker.support) return 0.0;
   walker.footing = Footing::standing;
   return rise;

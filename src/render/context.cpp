@@ -53,7 +53,6 @@ bool Context::open(void* display) {
   }
   display_ = display;
   context_ = context;
-  device_ = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
   return true;
 }
 

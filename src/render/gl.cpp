@@ -32,7 +32,7 @@ void attach(GLuint program, GLenum stage, std::initializer_list<std::string_view
 Object make_buffer(std::span<const std::byte> bytes) {
   GLuint buffer = 0;
   glCreateBuffers(1, &buffer);
-  glNamedBufferStorage(buffer, static_cast<GLsizeiptr>(bytes.size()), bytes.data(), 0);
+  glNamedBufferStorage(buffer, static_cast<GLsizeiptr>(bytes.size()), bytes.data(), GL_DYNAMIC_STORAGE_BIT);
   return {buffer, [](GLuint name) { glDeleteBuffers(1, &name); }};
 }
 
@@ -58,7 +58,7 @@ Object make_framebuffer(std::initializer_list<const Object*> colors, const Objec
 Object make_texture(GLenum target, GLenum format, const glm::ivec3& size, GLint filter, int levels) {
   GLuint texture = 0;
   glCreateTextures(target, 1, &texture);
-  if (target == GL_TEXTURE_2D) {
+  if (target == GL_TEXTURE_2D || target == GL_TEXTURE_CUBE_MAP) {
     glTextureStorage2D(texture, levels, format, size.x, size.y);
   } else {
     glTextureStorage3D(texture, levels, format, size.x, size.y, size.z);

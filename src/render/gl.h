@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <epoxy/gl.h>
+#include <glm/mat4x4.hpp>
 
 #include "space/vectors.h"
 
@@ -57,6 +58,7 @@ class Program {
   void set(const char* name, const glm::vec4& value) const { glUniform4fv(find(name), 1, &value.x); }
   void set(const char* name, const glm::uvec3& value) const { glUniform3uiv(find(name), 1, &value.x); }
   void set(const char* name, const glm::mat3& value) const { glUniformMatrix3fv(find(name), 1, GL_FALSE, &value[0].x); }
+  void set(const char* name, const glm::mat4& value) const { glUniformMatrix4fv(find(name), 1, GL_FALSE, &value[0].x); }
   void set(const char* name, std::span<const glm::vec4> values) const {
     glUniform4fv(find(name), static_cast<GLsizei>(values.size()), &values.front().x);
   }

@@ -6,7 +6,7 @@
 
 #include <glm/exponential.hpp>
 
-#include "view/air_tables.h"
+#include "view/cloud_maps.h"
 #include "view/detail_textures.h"
 
 namespace stillpoint::engine::render {
@@ -21,8 +21,20 @@ constexpr std::string_view sky_source =
 constexpr std::string_view detail_source =
 #include "detail.glsl.inc"
     ;
+constexpr std::string_view materials_source =
+#include "materials.glsl.inc"
+    ;
 constexpr std::string_view sea_source =
 #include "sea.glsl.inc"
+    ;
+constexpr std::string_view clouds_source =
+#include "clouds.glsl.inc"
+    ;
+constexpr std::string_view shadow_source =
+#include "shadow.glsl.inc"
+    ;
+constexpr std::string_view stars_source =
+#include "stars.glsl.inc"
     ;
 constexpr std::string_view light_source =
 #include "light.glsl.inc"
@@ -30,20 +42,45 @@ constexpr std::string_view light_source =
 
 /// Meters after which each of `detail.glsl`'s scales repeats. None is a small multiple of another.
 constexpr std::array<double, 4> detail_periods{1.63, 17.9, 331.0, 4730.0};
+/// The same for `clouds.glsl`, in depths of the layer.
+constexpr std::array<double, 4> cloud_periods{830.0, 87.0, 7.3, 1.13};
+/// Meters a second at which ripples and swell travel, and seconds from one breaker to the next.
+constexpr glm::dvec2 wave_speeds{0.45, 3.4};
+constexpr double breaker_seconds = 6.0;
 
-Object upload(const LightTable& table) {
-  return make_table(GL_RGBA32F, {table.columns, table.rows, 1}, GL_RGB, GL_FLOAT, table.values.data());
+constexpr GLuint weather_unit = 11;
+
+/// With r the eye's radius, 1 - (radius of a level / r)^2, in a form that does not cancel.
+double below_eye(const Air& air, double eye_height, double level) {
+  const double radius = air.radius() + eye_height;
+  return (eye_height - level) * (radius + air.radius() + level) / radius / radius;
 }
 
 }  // namespace
 
+LightPass::RoundEye::RoundEye(const DrawList& list) {
+  const Shape& shape = list.setting.shape;
+  // Stretching z makes the sea's ellipsoid a sphere, on which one set of tables serves every latitude.
+  const double sea = list.setting.sea_level.value_or(0.0);
+  stretch = shape.flat() ? 1.0 : (shape.radius() + sea) / (shape.polar_radius() + sea);
+  const glm::dvec3 point = (list.eye.position - Position{}) * glm::dvec3(1.0, 1.0, stretch);
+  const double distance = glm::length(point);
+  up = !shape.flat() && distance > 0.0 ? point / distance : glm::dvec3(0.0, 0.0, 1.0);
+  height = shape.flat() ? point.z : std::max(distance, 0.1 * shape.radius()) - shape.radius();
+}
+
 LightPass::LightPass()
-    : program_({screen_source}, {sky_source, detail_source, sea_source, light_source}),
+    : program_({screen_source}, {sky_source, detail_source, materials_source, sea_source, clouds_source, shadow_source, stars_source, light_source}),
       vertex_array_(make_vertex_array()),
       details_(make_texture(GL_TEXTURE_2D_ARRAY, GL_RGBA8, {detail_side, detail_side, detail_count}, GL_LINEAR,
-                            std::bit_width(unsigned{detail_side}))) {
-  glTextureParameteri(details_.name(), GL_TEXTURE_WRAP_S, GL_REPEAT);
-  glTextureParameteri(details_.name(), GL_TEXTURE_WRAP_T, GL_REPEAT);
+                            std::bit_width(unsigned{detail_side}))),
+      puffs_(make_texture(GL_TEXTURE_3D, GL_RGBA8, glm::ivec3(puff_side), GL_LINEAR)),
+      no_weather_(make_texture(GL_TEXTURE_CUBE_MAP, GL_R8, {3, 3, 1}, GL_LINEAR)) {
+  for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R}) {
+    glTextureParameteri(details_.name(), axis, GL_REPEAT);
+    glTextureParameteri(puffs_.name(), axis, GL_REPEAT);
+  }
+  glClearTexImage(no_weather_.name(), 0, GL_RED, GL_UNSIGNED_BYTE, nullptr);
   for (int layer = 0; layer < detail_count; ++layer) {
     const auto levels = make_detail(static_cast<Detail>(layer));
     for (int level = 0; level < std::ssize(levels); ++level) {
@@ -54,86 +91,144 @@ LightPass::LightPass()
   }
 }
 
-void LightPass::prepare_detail(const Eye& eye) const {
+void LightPass::set_patterns(const DrawList& list) const {
   // The shader adds small offsets from the eye to these, so a pattern is as steady far out as at the origin.
+  const Position& eye = list.eye.position;
   std::array<glm::vec4, detail_periods.size()> scales{};
   for (std::size_t k = 0; k < scales.size(); ++k) {
     const std::int64_t period = std::llround(detail_periods[k] * Position::units_per_meter);
-    const glm::dvec3 phase(eye.position.x % period, eye.position.y % period, eye.position.z % period);
+    const glm::dvec3 phase(eye.x % period, eye.y % period, eye.z % period);
     scales[k] = glm::dvec4(phase, Position::units_per_meter) / static_cast<double>(period);
   }
   program_.set("detail_scales", scales);
+  const auto phase = [&](double seconds) { return phase_of(list.time, world_time(seconds)) / 360.0; };
+  program_.set("wave_phases", glm::vec3(phase(detail_periods[1] / wave_speeds.x),
+                                        phase(detail_periods[2] / wave_speeds.y), phase(breaker_seconds)));
 }
 
-void LightPass::prepare_sky(const DrawList& list, const RoundEye& eye) {
-  const Air air(list.setting);
-  if (!light_ || air_ != air) {
-    air_ = air;
-    light_.emplace(air);
-    sunlight_ = upload(light_->sunlight);
-    skylight_ = upload(light_->skylight);
-  }
-  const AirTables tables(air, *light_, eye.height, glm::dot(list.sun, eye.up));
-  radiance_ = make_table(GL_RGBA32F, {AirTables::slices, AirTables::columns, AirTables::rows}, GL_RGB, GL_FLOAT,
-                         tables.radiance.data());
-  optical_depth_ =
-      make_table(GL_RGBA32F, {AirTables::slices, AirTables::rows, 1}, GL_RGB, GL_FLOAT, tables.optical_depth.data());
-
+void LightPass::set_air(const DrawList& list, const RoundEye& eye, const Air& air) const {
+  const AirLayout layout(air, eye.height);
   const double radius = air.radius() + eye.height;
-  const auto below_eye = [&](double level) {
-    return (eye.height - level) * (radius + air.radius() + level) / radius / radius;
-  };
+  const auto shell = [&](double level) { return below_eye(air, eye.height, level); };
   const double sea = list.setting.sea_level.value_or(0.0);
-  program_.set("air_shell", glm::vec4(below_eye(tables.floor), below_eye(air.top()), radius, tables.far_crowding));
-  program_.set("radius_ratios", glm::vec3((air.radius() + glm::dvec3(tables.floor, air.top(), sea)) / radius));
-  program_.set("air_angles", glm::vec3(tables.horizon_angle, tables.limb_angle, 0.0));
+  program_.set("air_shell", glm::vec4(shell(layout.floor), shell(air.top()), radius, layout.far_crowding));
+  program_.set("radius_ratios", glm::vec3((air.radius() + glm::dvec3(layout.floor, air.top(), sea)) / radius));
+  program_.set("air_angles", glm::vec3(layout.horizon_angle, layout.limb_angle, 0.0));
   program_.set("air_levels", glm::vec3(air.bottom() - sea, 1.0 / (air.top() - air.bottom()), eye.height - sea));
   // A plane's sea is flat, unlike its air.
-  const double curvature = list.setting.shape.flat() ? 0.0 : 1.0 / radius;
-  program_.set("sea_shell",
-               glm::vec3(curvature, list.setting.shape.flat() ? 2.0 * (eye.height - sea) : below_eye(sea) * radius,
-                         list.setting.sea_level ? 1.0 : 0.0));
+  const bool flat = list.setting.shape.flat();
+  program_.set("sea_shell", glm::vec3(flat ? 0.0 : 1.0 / radius, flat ? 2.0 * (eye.height - sea) : shell(sea) * radius,
+                                      list.setting.sea_level ? 1.0 : 0.0));
 }
 
-void LightPass::prepare(const DrawList& list) {
-  const Setting& setting = list.setting;
-  const Shape& shape = setting.shape;
-  // Stretching z makes the sea's ellipsoid a sphere, on which one set of tables serves every latitude.
-  const double sea = setting.sea_level.value_or(0.0);
-  const double stretch = shape.flat() ? 1.0 : (shape.radius() + sea) / (shape.polar_radius() + sea);
-  const glm::dvec3 point = (list.eye.position - Position{}) * glm::dvec3(1.0, 1.0, stretch);
-  const double distance = glm::length(point);
-  const bool round = !shape.flat() && distance > 0.0;
-  const RoundEye eye{round ? point / distance : glm::dvec3(0.0, 0.0, 1.0),
-                     shape.flat() ? point.z : std::max(distance, 0.1 * shape.radius()) - shape.radius()};
+void LightPass::set_clouds(const DrawList& list, const RoundEye& eye, Sky& sky) {
+  const std::optional<Clouds>& clouds = list.setting.appearance.clouds;
+  glBindTextureUnit(weather_unit + 1, puffs_.name());
+  const bool flat = list.setting.shape.flat();
+  glBindTextureUnit(weather_unit, clouds && !flat ? sky.weather() : no_weather_.name());
+  program_.set("cloud_layer", glm::vec4(0.0F));
+  if (!clouds || clouds->cover == 0.0) return;
+  if (!std::exchange(has_puffs_, true)) {
+    glTextureSubImage3D(puffs_.name(), 0, 0, 0, 0, puff_side, puff_side, puff_side, GL_RGBA, GL_UNSIGNED_BYTE,
+                        make_puffs().data());
+  }
 
-  program_.use();
+  const Air& air = sky.air();
+  const double drift = clouds->wind * seconds_of(list.time);
+  const glm::dmat3 turn = flat ? glm::dmat3(1.0) : about_z(-drift / air.radius() / radians_per_degree);
+  const glm::dvec3 place = flat ? (list.eye.position - Position{}) - glm::dvec3(drift, 0.0, 0.0)
+                                : turn * eye.up * (air.radius() + eye.height);
+  std::array<glm::vec4, cloud_periods.size()> scales{};
+  for (std::size_t k = 0; k < scales.size(); ++k) {
+    const double period = cloud_periods[k] * clouds->depth;
+    scales[k] = glm::dvec4(glm::fract(place / period), 1.0 / period);
+  }
+  const double base = list.setting.sea_level.value_or(0.0) + clouds->base;
+  const glm::dvec2 levels(base, base + clouds->depth);
+  // Thickness is about normal, and a logistic curve is near enough to the share of it that is over a threshold.
+  const double cover = glm::clamp(clouds->cover, 0.002, 0.998);
+  const double bias = 0.3 + (flat ? 0.5 : 0.75) * std::log(cover / (1.0 - cover));
+  program_.set("cloud_from_body", glm::mat3(turn));
+  program_.set("cloud_scales", scales);
+  program_.set("cloud_shell", glm::vec4(below_eye(air, eye.height, levels.x), below_eye(air, eye.height, levels.y),
+                                        (air.radius() + levels) / (air.radius() + eye.height)));
+  program_.set("cloud_layer", glm::vec4(eye.height - base, clouds->depth, clouds->base, bias));
+  program_.set("cloud_color", glm::pow(clouds->color, glm::vec3(2.2F)));
+  program_.set("weather_share", flat ? 0.0 : 1.0);
+}
+
+void LightPass::set_stars(const DrawList& list, const RoundEye& eye, const Air& air) const {
+  const bool in_air = list.setting.appearance.atmosphere && eye.height < air.top();
+  const bool by_day = in_air && eye.height < 0.2 * air.top() && glm::dot(list.sun, eye.up) > 0.1;
+  program_.set("sun_radius", list.sun_radius);
+  program_.set("starlight", list.firmament && !by_day ? 1.0 : 0.0);
+  if (!list.firmament) return;
+  std::vector<glm::vec4> sparks;
+  for (const Spark& spark : list.firmament->sparks) sparks.emplace_back(spark.direction, spark.light);
+  program_.set("stars_from_body", glm::mat3(list.firmament->stars_from_body));
+  program_.set("spark_count", static_cast<int>(sparks.size()));
+  if (!sparks.empty()) program_.set("sparks", sparks);
+}
+
+void LightPass::upload(const DrawList& list) {
+  const RoundEye eye(list);
+  // With no air, the tables are all but zero from anywhere.
+  const bool airless = !list.setting.appearance.atmosphere;
+  skies_.of(list.setting).fit(airless ? 0.0 : eye.height, airless ? 0.0 : glm::dot(list.sun, eye.up), list.moving);
+}
+
+void LightPass::run(const DrawList& list, const Window& window, int samples, std::span<const Cascade> cascades) {
+  const Appearance& appearance = list.setting.appearance;
+  const RoundEye eye(list);
+  Sky& sky = skies_.of(list.setting);
   program_.set("body_from_eye", glm::mat3(list.eye.body_from_eye));
   program_.set("eye_up", glm::vec3(eye.up));
-  program_.set("stretch", stretch);
+  program_.set("stretch", eye.stretch);
   program_.set("sun", glm::vec3(list.sun));
   program_.set("near_distance", near_distance);
-  program_.set("sea_color", glm::pow(setting.appearance.sea_color, glm::vec3(2.2F)));
-  program_.set("regolith", setting.appearance.regolith);
-  // As an eye would, the picture adapts about half way to the height of the sun.
-  program_.set("exposure", setting.appearance.exposure * std::sqrt(0.48 / std::max(glm::dot(list.sun, eye.up), 0.1)));
-  prepare_sky(list, eye);
-  prepare_detail(list.eye);
-}
+  program_.set("sea_color", glm::pow(appearance.sea_color, glm::vec3(2.2F)));
+  program_.set("regolith", appearance.regolith);
+  // As an eye would, the picture adapts about half way to the height of the sun; but not to that of a distant body.
+  const double sun_rise = glm::mix(std::max(glm::dot(list.sun, eye.up), 0.1), 0.7,
+                                   glm::smoothstep(4.0, 30.0, eye.height / list.setting.shape.radius()));
+  program_.set("exposure", appearance.exposure * std::sqrt(0.48 / sun_rise));
+  set_air(list, eye, sky.air());
+  set_clouds(list, eye, sky);
+  set_patterns(list);
+  set_stars(list, eye, sky.air());
 
-void LightPass::draw(const Lens& lens, const Window& window) const {
-  program_.use();
+  std::vector<glm::vec4> boxes;
+  for (const Cascade& cascade : cascades) boxes.emplace_back(cascade.center, 1.0 / cascade.half);
+  program_.set("cascade_count", static_cast<int>(boxes.size()));
+  if (!boxes.empty()) {
+    program_.set("cascades", boxes);
+    program_.set("light_from_body", glm::mat3(glm::transpose(cascades.front().body_from_light)));
+    program_.set("shadow_texel", cascades.front().texel / cascades.front().half);
+  }
+
   // From a sample's coordinates to the eye's x and y at a distance of 1.
-  const double step = 1.0 / (lens.focal_length() * window.samples);
-  const glm::dvec2 corner =
-      (glm::dvec2(window.corner) - glm::dvec2(lens.width, lens.height) / 2.0) / lens.focal_length();
-  program_.set("rays", glm::vec3(corner, step));
-  program_.set("samples", window.samples);
-  const std::array<GLuint, 5> textures{details_.name(), sunlight_.name(), skylight_.name(), radiance_.name(),
-                                       optical_depth_.name()};
-  glBindTextures(first_own_unit, textures.size(), textures.data());
+  const Lens& lens = list.eye.lens;
+  const glm::dvec2 corner = glm::dvec2(window.corner) - glm::dvec2(lens.width, lens.height) / 2.0;
+  program_.set("rays", glm::vec3(glm::dvec3(corner, 1.0 / window.samples) / lens.focal_length()));
+  program_.set("samples", samples);
+  program_.set("has_backdrop", static_cast<int>(!list.beyond.empty()));
+  glBindTextureUnit(first_own_unit, details_.name());
+  const std::array<GLuint, 4> tables = sky.tables();
+  glBindTextures(first_own_unit + 1, tables.size(), tables.data());
   glBindVertexArray(vertex_array_.name());
   glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+void LightPass::draw_behind(const DrawList& list, const Window& window) {
+  program_.use();
+  program_.set("nearest_body", 0);
+  run(list, window, 1, {});
+}
+
+void LightPass::draw(const DrawList& list, const Window& window, std::span<const Cascade> cascades) {
+  program_.use();
+  program_.set("nearest_body", 1);
+  run(list, window, window.samples, cascades);
 }
 
 }  // namespace stillpoint::engine::render

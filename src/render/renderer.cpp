@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "render/context.h"
 #include "render/light_pass.h"
+#include "render/model_pass.h"
 #include "render/terrain_pass.h"
 
 namespace stillpoint::engine {
@@ -42,94 +44,249 @@ void read_window(const Lens& lens, const Window& window, GLenum layout, GLenum t
   }
 }
 
+Object target(GLenum format, const glm::ivec2& pixels) {
+  return render::make_texture(GL_TEXTURE_2D, format, {pixels, 1}, GL_NEAREST);
+}
+
+/// A color texture to draw into.
+struct Canvas {
+  Canvas() = default;
+  Canvas(GLenum format, const glm::ivec2& pixels)
+      : size(pixels), texture(target(format, pixels)), frame(render::make_framebuffer({&texture}, nullptr)) {}
+
+  glm::ivec2 size{0};
+  Object texture;
+  Object frame;
+};
+
+struct ShadowMaps {
+  ShadowMaps() = default;
+  explicit ShadowMaps(int texels)
+      : side(texels),
+        texture(render::make_texture(GL_TEXTURE_2D_ARRAY, GL_DEPTH_COMPONENT16, {side, side, render::max_cascades}, GL_LINEAR)),
+        frame(render::make_framebuffer({}, nullptr)) {
+    glTextureParameteri(texture.name(), GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    glTextureParameteri(texture.name(), GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
+    glNamedFramebufferReadBuffer(frame.name(), GL_NONE);
+  }
+
+  int side = 0;
+  Object texture;
+  Object frame;
+};
+
+/// The samples of a window that a body and its air may cover: their corner and their size.
+glm::ivec4 bounds_of(const DrawList& list, const Window& window) {
+  const glm::ivec2 whole = window.size * window.samples;
+  const glm::dvec3 center = -(list.eye.position - Position{}) * list.eye.body_from_eye;
+  const double radius = list.setting.shape.radius() + std::max(Air(list.setting).top(), max_height);
+  if (-center.z < 1.01 * radius) return {0, 0, whole};
+  glm::dvec2 low(HUGE_VAL);
+  glm::dvec2 high(-HUGE_VAL);
+  for (const double depth : {-center.z - radius, -center.z + radius}) {
+    low = glm::min(low, (glm::dvec2(center) - radius) / depth);
+    high = glm::max(high, (glm::dvec2(center) + radius) / depth);
+  }
+  const Lens& lens = list.eye.lens;
+  const auto sample = [&](const glm::dvec2& at, double margin) {
+    const glm::dvec2 pixel = at * lens.focal_length() + glm::dvec2(lens.width, lens.height) / 2.0 + margin;
+    return glm::ivec2(glm::clamp((pixel - glm::dvec2(window.corner)) * (1.0 * window.samples), glm::dvec2(0.0), glm::dvec2(whole)));
+  };
+  return {sample(low, -1.0), sample(high, 2.0) - sample(low, -1.0)};
+}
+
 struct Targets {
-  Targets() = default;
   explicit Targets(const Window& window) : size(window.size), samples(window.samples) {
-    const auto target = [](GLenum format, const glm::ivec2& pixels) {
-      return render::make_texture(GL_TEXTURE_2D, format, {pixels, 1}, GL_NEAREST);
-    };
     constexpr std::array<GLenum, 5> formats{GL_RGBA8, GL_RGBA8, GL_RGBA8, GL_R32F, GL_DEPTH_COMPONENT32F};
     for (std::size_t k = 0; k < formats.size(); ++k) unlit[k] = target(formats[k], size * samples);
-    lit = target(GL_RGBA8, size);
+    lit = {GL_RGBA8, size};
     const auto& [color, tilt, cover, height, depth] = unlit;
     unlit_frame = render::make_framebuffer({&color, &tilt, &cover, &height}, &depth);
-    lit_frame = render::make_framebuffer({&lit}, nullptr);
   }
 
   glm::ivec2 size{0};
   int samples = 0;
   std::array<Object, render::LightPass::first_own_unit> unlit;
-  Object lit;
   Object unlit_frame;
-  Object lit_frame;
+  Canvas lit;
+  Canvas backdrop;  ///< Of the bodies behind the nearest, once there are any.
 };
 
 }  // namespace
 
 struct Renderer::State {
-  render::Context context;
-  render::TerrainPass terrain{context.is_software()};
-  render::LightPass light;
-  Targets targets;
+  explicit State(Context kind) : context(kind == Context::own ? std::make_unique<render::Context>() : nullptr) {}
 
-  void draw_terrain(const DrawList& list, const Window& window, bool wireframe) {
+  std::unique_ptr<render::Context> context;
+  std::string device = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+  bool software = device.starts_with("llvmpipe") || device.starts_with("softpipe");
+  render::TerrainPass terrain{software};
+  render::ModelPass models;
+  render::LightPass light;
+  Targets targets{{{0, 0}, {3, 3}}};
+  ShadowMaps shadows{3};
+  Canvas no_backdrop{GL_RGBA16F, {3, 3}};
+  Canvas kept;
+
+  /// A window's panels may have changed any of this.
+  void begin() const {
+    if (context) context->make_current();
+    // Reversed depth: floats are densest near 0, which is where the far distances are.
+    glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+    glDepthFunc(GL_GREATER);
+    glClearDepth(0.0);
+    glEnable(GL_CULL_FACE);
+    glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+  }
+
+  void end(const DrawList& list) {
+    terrain.end_frame(list.moving);
+    models.end_frame(list.moving);
+  }
+
+  void upload_skies(const DrawList& list) {
+    for (const DrawList& other : list.beyond) light.upload(other);
+    light.upload(list);
+  }
+
+  std::vector<render::Cascade> draw_shadows(const DrawList& list) {
+    std::vector<render::Cascade> cascades = render::fit_cascades(list);
+    if (cascades.empty()) return cascades;
+    if (const int side = render::shadow_side(list.eye.lens); side != shadows.side) shadows = ShadowMaps(side);
+    glBindFramebuffer(GL_FRAMEBUFFER, shadows.frame.name());
+    glViewport(0, 0, shadows.side, shadows.side);
+    glEnable(GL_DEPTH_TEST);
+    // What is nearer the sun than a cascade is flattened onto its face.
+    glEnable(GL_DEPTH_CLAMP);
+    for (int layer = 0; layer < std::ssize(cascades); ++layer) {
+      glNamedFramebufferTextureLayer(shadows.frame.name(), GL_DEPTH_ATTACHMENT, shadows.texture.name(), 0, layer);
+      glClear(GL_DEPTH_BUFFER_BIT);
+      terrain.draw_shadows(list, cascades[layer]);
+      models.draw_shadows(list, cascades[layer]);
+    }
+    glDisable(GL_DEPTH_CLAMP);
+    return cascades;
+  }
+
+  void fit_targets(const Window& window) {
     if (window.size.x > targets.size.x || window.size.y > targets.size.y || window.samples > targets.samples) {
       targets = Targets(window);
     }
+  }
+
+  void draw_unlit(const DrawList& list, const Window& window, const RenderOptions& options) {
     glBindFramebuffer(GL_FRAMEBUFFER, targets.unlit_frame.name());
     glViewport(0, 0, window.size.x * window.samples, window.size.y * window.samples);
     glEnable(GL_DEPTH_TEST);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    terrain.draw(list, window, wireframe);
+    terrain.draw(list, window, options);
+    models.draw(list, window, options.wireframe);
+    glDisable(GL_DEPTH_TEST);
+    for (GLuint unit = 0; unit < targets.unlit.size(); ++unit) glBindTextureUnit(unit, targets.unlit[unit].name());
+    glBindTextureUnit(render::LightPass::shadow_unit, shadows.texture.name());
+  }
+
+  void draw_backdrop(const DrawList& list, const Window& window, const RenderOptions& options) {
+    if (targets.backdrop.size != targets.size * targets.samples) targets.backdrop = {GL_RGBA16F, targets.size * targets.samples};
+    constexpr std::array<float, 4> empty{0.0F, 0.0F, 0.0F, 1.0F};
+    glClearNamedFramebufferfv(targets.backdrop.frame.name(), GL_COLOR, 0, empty.data());
+    glBindTextureUnit(render::LightPass::backdrop_unit, no_backdrop.texture.name());
+    glEnable(GL_SCISSOR_TEST);
+    for (const DrawList& other : list.beyond) {
+      const glm::ivec4 bounds = bounds_of(other, window);
+      if (bounds.z == 0 || bounds.w == 0) continue;
+      glScissor(bounds.x, bounds.y, bounds.z, bounds.w);
+      draw_unlit(other, window, options);
+      glBindFramebuffer(GL_FRAMEBUFFER, targets.backdrop.frame.name());
+      glEnable(GL_BLEND);
+      glBlendFuncSeparate(GL_ONE, GL_SRC_ALPHA, GL_ZERO, GL_SRC_ALPHA);
+      light.draw_behind(other, window);
+      glDisable(GL_BLEND);
+    }
+    glDisable(GL_SCISSOR_TEST);
+  }
+
+  /// Calls `take(window)` while each one's pixels are in the bound framebuffer.
+  void draw(const DrawList& list, const RenderOptions& options, const std::function<void(const Window&)>& take) {
+    begin();
+    upload_skies(list);
+    const std::vector<render::Cascade> cascades = options.shadows ? draw_shadows(list) : std::vector<render::Cascade>();
+    for (const Window& window : windows_of(list.eye.lens, options.samples)) {
+      fit_targets(window);
+      if (!list.beyond.empty()) draw_backdrop(list, window, options);
+      draw_unlit(list, window, options);
+      glBindFramebuffer(GL_FRAMEBUFFER, targets.lit.frame.name());
+      glViewport(0, 0, window.size.x, window.size.y);
+      glBindTextureUnit(render::LightPass::backdrop_unit, (list.beyond.empty() ? no_backdrop : targets.backdrop).texture.name());
+      // Mesa's software renderer compiles a shader twice if it writes every channel.
+      glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
+      light.draw(list, window, cascades);
+      glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+      take(window);
+    }
+    end(list);
   }
 };
 
-Renderer::Renderer() : state_(std::make_unique<State>()) {
-  // Reversed depth: floats are densest near 0, which is where the far distances are.
-  glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
-  glDepthFunc(GL_GREATER);
-  glClearDepth(0.0);
-  glEnable(GL_CULL_FACE);
-  glPixelStorei(GL_PACK_ALIGNMENT, 1);
+Renderer::Renderer(Context context) : state_(std::make_unique<State>(context)) { render::check_errors(); }
+
+Renderer::~Renderer() {
+  if (state_->context) state_->context->make_current();
+}
+
+const std::string& Renderer::device() const { return state_->device; }
+
+bool Renderer::is_software() const { return state_->software; }
+
+void Renderer::upload(const DrawList& list) {
+  state_->begin();
+  state_->upload_skies(list);
+  for (const DrawList& other : list.beyond) state_->terrain.upload(other);
+  state_->terrain.upload(list);
+  state_->models.upload(list);
+  state_->end(list);
+}
+
+Picture Renderer::picture(const DrawList& list, const RenderOptions& options) {
+  const Lens& lens = list.eye.lens;
+  Picture picture(lens.width, lens.height);
+  state_->draw(list, options,
+               [&](const Window& window) { read_window(lens, window, GL_RGB, GL_UNSIGNED_BYTE, 3, picture.rgb); });
+  return picture;
+}
+
+void Renderer::draw(const DrawList& list, const RenderOptions& options) {
+  Canvas& kept = state_->kept;
+  const glm::ivec2 size(list.eye.lens.width, list.eye.lens.height);
+  state_->draw(list, options, [&](const Window& window) {
+    if (kept.size != size) kept = {GL_RGBA8, size};
+    glCopyTextureSubImage2D(kept.texture.name(), 0, window.corner.x, window.corner.y, 0, 0, window.size.x, window.size.y);
+  });
   render::check_errors();
 }
 
-Renderer::~Renderer() { state_->context.make_current(); }
-
-const std::string& Renderer::device() const { return state_->context.device(); }
-
-Picture Renderer::picture(const DrawList& list, const RenderOptions& options) {
-  State& state = *state_;
-  const Lens& lens = list.eye.lens;
-  state.context.make_current();
-  state.terrain.prepare(list);
-  state.light.prepare(list);
-  Picture picture(lens.width, lens.height);
-  for (const Window& window : windows_of(lens, options.samples)) {
-    state.draw_terrain(list, window, options.wireframe);
-    glBindFramebuffer(GL_FRAMEBUFFER, state.targets.lit_frame.name());
-    glViewport(0, 0, window.size.x, window.size.y);
-    glDisable(GL_DEPTH_TEST);
-    for (GLuint unit = 0; unit < state.targets.unlit.size(); ++unit)
-      glBindTextureUnit(unit, state.targets.unlit[unit].name());
-    // Mesa's software renderer compiles a shader twice if it writes every channel.
-    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
-    state.light.draw(lens, window);
-    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-    read_window(lens, window, GL_RGB, GL_UNSIGNED_BYTE, 3, picture.rgb);
+void Renderer::show(const glm::ivec2& size) const {
+  const Canvas& kept = state_->kept;
+  glBindFramebuffer(GL_FRAMEBUFFER, 0);
+  glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
+  if (kept.size.x == 0) {
+    glClear(GL_COLOR_BUFFER_BIT);
+    return;
   }
-  return picture;
+  glBlitNamedFramebuffer(kept.frame.name(), 0, 0, 0, kept.size.x, kept.size.y, 0, 0, size.x, size.y, GL_COLOR_BUFFER_BIT, GL_LINEAR);
 }
 
 DepthPicture Renderer::depth(const DrawList& list) {
   const Lens& lens = list.eye.lens;
-  state_->context.make_current();
-  state_->terrain.prepare(list);
+  state_->begin();
   DepthPicture depth{lens.width, lens.height, std::vector<float>(static_cast<std::size_t>(lens.width) * lens.height)};
   for (const Window& window : windows_of(lens, 1)) {
-    state_->draw_terrain(list, window, false);
+    state_->fit_targets(window);
+    state_->draw_unlit(list, window, {});
     read_window(lens, window, GL_DEPTH_COMPONENT, GL_FLOAT, 1, depth.meters);
   }
+  state_->end(list);
   for (float& value : depth.meters)
     value = value > 0.0F ? static_cast<float>(render::near_distance) / value : HUGE_VALF;
   return depth;

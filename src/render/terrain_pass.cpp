@@ -1,9 +1,7 @@
 #include "render/terrain_pass.h"
 
 #include <cstddef>
-#include <set>
 
-#include "lod/frustum.h"
 #include "lod/weld.h"
 
 namespace stillpoint::engine::render {
@@ -18,8 +16,9 @@ constexpr std::string_view fragment_source =
 
 /// Mesa's software renderer queues every triangle of a frame in memory, unless it is made to catch up.
 constexpr int patches_per_batch = 96;
-/// Its textures and buffers are second copies in main memory, so a frame with more patches than this streams them.
-constexpr std::size_t max_software_patches = 288;
+/// Its textures are second copies in main memory, so a still with more tiles than this streams them.
+constexpr std::size_t max_software_tiles = 288;
+constexpr std::size_t max_spares = 256;
 
 /// A position's 64-bit integers as 32-bit halves.
 struct Halves {
@@ -38,23 +37,57 @@ struct Vertex {
   float height;
 };
 
-Object upload(const PatchMesh& mesh) {
+std::vector<Vertex> vertices_of(const PatchMesh& mesh) {
   std::vector<Vertex> vertices;
   vertices.reserve(mesh.vertices.size());
   for (int j = 0; j < mesh_side; ++j) {
     for (int i = 0; i < mesh_side; ++i) {
-      const auto [first, second] = morph_sources(i, j);
       const float height = mesh.heights[j * mesh_side + i];
-      vertices.push_back({halves_of(mesh.vertices[j * mesh_side + i]),
-                          {morph_offset(mesh, i, j), (mesh.heights[first] + mesh.heights[second]) / 2 - height},
-                          height});
+      Vertex& vertex = vertices.emplace_back(Vertex{halves_of(mesh.vertices[j * mesh_side + i]), glm::vec4(0.0F), height});
+      const auto [first, second] = morph_sources(i, j);
+      if (first != second) vertex.to_parent = {morph_offset(mesh, i, j), (mesh.heights[first] + mesh.heights[second]) / 2 - height};
     }
   }
-  return make_buffer(std::as_bytes(std::span(vertices)));
+  return vertices;
 }
 
-Object upload(const std::vector<Texel>& texels) {
-  return make_table(GL_RGBA8, {tile_side, tile_side, 1}, GL_RGBA, GL_UNSIGNED_BYTE, texels.data());
+/// The triangles of every `stride`th vertex.
+std::vector<std::uint16_t> sparse_indices(int stride) {
+  std::vector<std::uint16_t> indices;
+  for (int j = 0; j < mesh_steps; j += stride) {
+    for (int i = 0; i < mesh_steps; i += stride) {
+      const int first = j * mesh_side + i;
+      const std::array corners{first, first + stride, first + stride * (mesh_side + 1), first + stride * mesh_side};
+      const int turn = cut_rises(i / stride, j / stride) ? 0 : 1;
+      for (const int corner : {0, 1, 2, 0, 2, 3}) indices.push_back(static_cast<std::uint16_t>(corners[(corner + turn) % 4]));
+    }
+  }
+  return indices;
+}
+
+void fill(Object& texture, GLenum format, GLenum layout, GLenum type, const void* texels) {
+  if (texture.name() == 0) texture = make_texture(GL_TEXTURE_2D, format, {tile_side, tile_side, 1}, GL_LINEAR);
+  glTextureSubImage2D(texture.name(), 0, 0, 0, tile_side, tile_side, layout, type, texels);
+}
+
+template <class T>
+T take_spare(std::vector<T>& spares) {
+  if (spares.empty()) return {};
+  T spare = std::move(spares.back());
+  spares.pop_back();
+  return spare;
+}
+
+void set_morph(const Program& program, const Stitch& stitch) {
+  const std::array<float, 4>& edges = stitch.edge_morph;
+  program.set("morph", stitch.morph);
+  program.set("edge_morph", glm::vec4(edges[0], edges[1], edges[2], edges[3]));
+}
+
+/// Neighboring levels are far apart in hue.
+glm::vec4 level_color(int level) {
+  const glm::vec3 hue = glm::abs(glm::fract(0.38F * static_cast<float>(level) + glm::vec3(0.0F, 0.667F, 0.333F)) * 6.0F - 3.0F);
+  return {0.2F + 0.55F * glm::clamp(hue - 1.0F, 0.0F, 1.0F), 0.8F};
 }
 
 /// Texture coordinates of a patch's corner on a tile, their change across the patch, and the meters between texels.
@@ -66,7 +99,7 @@ glm::vec4 placement(const Shape& shape, const Cell& cell, const PatchTile& tile)
 }  // namespace
 
 TerrainPass::TerrainPass(bool software)
-    : program_({vertex_source}, {fragment_source}), vertex_array_(make_vertex_array()), software_(software) {
+    : program_({vertex_source}, {fragment_source}), shadow_program_({vertex_source}, {"void main() {}"}), vertex_array_(make_vertex_array()), software_(software) {
   const GLuint array = vertex_array_.name();
   glVertexArrayAttribIFormat(array, 0, 3, GL_UNSIGNED_INT, offsetof(Halves, low));
   glVertexArrayAttribIFormat(array, 1, 3, GL_UNSIGNED_INT, offsetof(Halves, high));
@@ -76,86 +109,123 @@ TerrainPass::TerrainPass(bool software)
     glVertexArrayAttribBinding(array, attribute, 0);
     glEnableVertexArrayAttrib(array, attribute);
   }
-  for (int edges = 0; edges < std::ssize(indices_); ++edges) {
-    const std::vector<std::uint16_t> indices = stitched_indices(edges);
-    indices_[edges] = {make_buffer(std::as_bytes(std::span(indices))), static_cast<GLsizei>(indices.size())};
-  }
+  const auto uploaded = [](const std::vector<std::uint16_t>& indices) {
+    return Indices{make_buffer(std::as_bytes(std::span(indices))), static_cast<GLsizei>(indices.size())};
+  };
+  for (int edges = 0; edges < std::ssize(indices_); ++edges) indices_[edges] = uploaded(stitched_indices(edges));
+  for (int shift = 0; shift < std::ssize(sparse_); ++shift) sparse_[shift] = uploaded(sparse_indices(1 << shift));
   // Of the real tiles' format, and like them no power of two, so that a software renderer compiles the shader once.
   constexpr std::array<float, 9> zeros{};
   no_shore_ = make_table(GL_R32F, {3, 3, 1}, GL_RED, GL_FLOAT, zeros.data());
 }
 
-void TerrainPass::prepare(const DrawList& list) {
-  std::set<const void*> used;
-  for (const DrawnPatch& patch : list.terrain.patches)
-    used.insert({patch.mesh.get(), patch.tile.get(), patch.coarser_tile.get()});
-  const auto unused = [&](const auto& entry) { return !used.contains(entry.first.get()); };
-  std::erase_if(meshes_, unused);
-  std::erase_if(tiles_, unused);
+const Object& TerrainPass::resident(const std::shared_ptr<const PatchMesh>& mesh) {
+  return meshes_.of(mesh, [&] {
+    const std::vector<Vertex> vertices = vertices_of(*mesh);
+    const std::span bytes = std::as_bytes(std::span(vertices));
+    Object buffer = take_spare(spare_meshes_);
+    if (buffer.name() == 0) return make_buffer(bytes);
+    glNamedBufferSubData(buffer.name(), 0, static_cast<GLsizeiptr>(bytes.size()), bytes.data());
+    return buffer;
+  });
 }
 
-void TerrainPass::make_resident(const DrawnPatch& patch) {
-  if (!meshes_.contains(patch.mesh)) meshes_.emplace(patch.mesh, upload(*patch.mesh));
-  for (const auto& tile : {patch.tile, patch.coarser_tile}) {
-    if (tiles_.contains(tile)) continue;
-    Tile& textures =
-        tiles_[tile] = {upload(tile->shading.color), upload(tile->shading.tilt), upload(tile->shading.cover)};
-    if (tile->shore_heights.empty()) continue;
-    textures.shore = make_table(GL_R32F, {tile_side, tile_side, 1}, GL_RED, GL_FLOAT, tile->shore_heights.data());
+const TerrainPass::Tile& TerrainPass::resident(const std::shared_ptr<const PatchTile>& tile) {
+  return tiles_.of(tile, [&] {
+    Tile own = take_spare(spare_tiles_);
+    fill(own.color, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, tile->shading.color.data());
+    fill(own.tilt, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, tile->shading.tilt.data());
+    fill(own.cover, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, tile->shading.cover.data());
+    own.has_shore = !tile->shore_heights.empty();
+    if (own.has_shore) fill(own.shore, GL_R32F, GL_RED, GL_FLOAT, tile->shore_heights.data());
+    return own;
+  });
+}
+
+void TerrainPass::upload(const DrawList& list) {
+  for (const DrawnPatch& patch : list.terrain.patches) {
+    resident(patch.mesh);
+    resident(patch.tile);
+    resident(patch.coarser_tile);
   }
+  for (const HiddenPatch& patch : list.terrain.hidden) resident(patch.mesh);
+}
+
+void TerrainPass::end_frame(bool moving) {
+  const auto keeping = [](auto& spares) {
+    return [&spares](auto copy) {
+      if (spares.size() < max_spares) spares.push_back(std::move(copy));
+    };
+  };
+  meshes_.sweep(patience(moving), keeping(spare_meshes_));
+  tiles_.sweep(patience(moving), keeping(spare_tiles_));
 }
 
 void TerrainPass::bind_tiles(const DrawnPatch& patch, const Shape& shape) {
-  const Tile& own = tiles_.at(patch.tile);
-  const Tile& coarser = tiles_.at(patch.coarser_tile);
-  const auto has_shore = [](const Tile& tile) { return tile.shore.name() != 0; };
-  const auto shore = [&](const Tile& tile) { return (has_shore(tile) ? tile.shore : no_shore_).name(); };
+  const Tile& own = resident(patch.tile);
+  const Tile& coarser = resident(patch.coarser_tile);
+  const auto shore = [&](const Tile& tile) { return (tile.has_shore ? tile.shore : no_shore_).name(); };
   const std::array<GLuint, 8> textures{own.color.name(),     own.tilt.name(),     own.cover.name(),     shore(own),
                                        coarser.color.name(), coarser.tilt.name(), coarser.cover.name(), shore(coarser)};
   glBindTextures(0, textures.size(), textures.data());
   program_.set("own_place", placement(shape, patch.mesh->cell, *patch.tile));
   program_.set("coarser_place", placement(shape, patch.mesh->cell, *patch.coarser_tile));
-  program_.set("shores", static_cast<int>(has_shore(own)) + 2 * static_cast<int>(has_shore(coarser)));
+  program_.set("shores", static_cast<int>(own.has_shore) + 2 * static_cast<int>(coarser.has_shore));
   program_.set("tile_morph", patch.tile_morph);
 }
 
-void TerrainPass::draw(const DrawList& list, const Window& window, bool wireframe) {
-  const Eye& eye = list.eye;
+void TerrainPass::begin(const Program& program, const Eye& eye, const glm::mat4& projection) {
   const Halves origin = halves_of(eye.position);
-  program_.use();
-  program_.set("eye_low", origin.low);
-  program_.set("eye_high", origin.high);
-  program_.set("eye_from_body", glm::mat3(glm::transpose(eye.body_from_eye)));
-  program_.set("projection", glm::vec4(window.projection(eye.lens)));
-  program_.set("near_distance", near_distance);
+  program.use();
+  program.set("eye_low", origin.low);
+  program.set("eye_high", origin.high);
+  program.set("projection", projection);
+  glBindVertexArray(vertex_array_.name());
+}
+
+void TerrainPass::draw_mesh(const std::shared_ptr<const PatchMesh>& mesh, const Indices& indices) {
+  glVertexArrayVertexBuffer(vertex_array_.name(), 0, resident(mesh).name(), 0, sizeof(Vertex));
+  glVertexArrayElementBuffer(vertex_array_.name(), indices.buffer.name());
+  glDrawElements(GL_TRIANGLES, indices.count, GL_UNSIGNED_SHORT, nullptr);
+}
+
+void TerrainPass::draw(const DrawList& list, const Window& window, const RenderOptions& options) {
+  begin(program_, list.eye, window.projection(list.eye));
   program_.set("sea_level", list.setting.sea_level.value_or(0.0));
   program_.set("samples", 1.0 * window.samples);
-  program_.set("wireframe", static_cast<int>(wireframe));
-  glBindVertexArray(vertex_array_.name());
-
-  const glm::dvec2 whole(eye.lens.width, eye.lens.height);
-  const bool partial = glm::dvec2(window.size) != whole;
-  const Frustum frustum(eye, glm::dvec2(2 * window.corner) / whole - 1.0,
-                        glm::dvec2(2 * (window.corner + window.size)) / whole - 1.0);
+  program_.set("wireframe", static_cast<int>(options.wireframe));
+  program_.set("level_color", glm::vec4(0.0F));
+  const Frustum frustum = window.frustum(list.eye);
   int drawn = 0;
   for (const DrawnPatch& patch : list.terrain.patches) {
-    if (partial && frustum.excludes(patch.box)) continue;
-    make_resident(patch);
-    const std::array<float, 4>& edges = patch.stitch.edge_morph;
-    program_.set("morph", patch.stitch.morph);
-    program_.set("edge_morph", glm::vec4(edges[0], edges[1], edges[2], edges[3]));
+    if (!window.is_whole(list.eye.lens) && frustum.excludes(patch.box)) continue;
+    set_morph(program_, patch.stitch);
+    if (options.levels) program_.set("level_color", level_color(patch.mesh->cell.level));
     bind_tiles(patch, list.setting.shape);
-    const Indices& indices = indices_[patch.stitch.coarser_edges];
-    glVertexArrayVertexBuffer(vertex_array_.name(), 0, meshes_.at(patch.mesh).name(), 0, sizeof(Vertex));
-    glVertexArrayElementBuffer(vertex_array_.name(), indices.buffer.name());
-    glDrawElements(GL_TRIANGLES, indices.count, GL_UNSIGNED_SHORT, nullptr);
-    if (++drawn % patches_per_batch != 0 || !software_) continue;
+    draw_mesh(patch.mesh, indices_[patch.stitch.coarser_edges]);
+    if (++drawn % patches_per_batch != 0 || !software_ || list.moving) continue;
     glFinish();
-    if (meshes_.size() >= max_software_patches) {
-      meshes_.clear();
-      tiles_.clear();
-    }
+    if (tiles_.size() >= max_software_tiles) tiles_.sweep(0, [&](Tile tile) { spare_tiles_.push_back(std::move(tile)); });
   }
+}
+
+void TerrainPass::draw_shadows(const DrawList& list, const Cascade& cascade) {
+  begin(shadow_program_, list.eye, cascade.projection());
+  glCullFace(GL_FRONT);
+  const auto draw_one = [&](const std::shared_ptr<const PatchMesh>& mesh, const Box& box, const Stitch& stitch) {
+    const double radius = glm::length(box.half_size);
+    if (radius < cascade.texel || !cascade.takes(box.center - list.eye.position, radius)) return;
+    const double sun_rise = glm::dot(list.sun, box.axes[2]) - radius * list.setting.shape.curvature();
+    if (sun_rise > 0.0 && mesh->steepest * std::sqrt(1.0 - std::min(sun_rise * sun_rise, 1.0)) < 0.8 * sun_rise) return;
+    // A quad may be a few texels wide.
+    const double quads = 3.0 * cascade.texel * mesh_steps / list.setting.shape.cell_width(mesh->cell.level);
+    const int shift = std::clamp(std::ilogb(quads), 0, static_cast<int>(sparse_.size()) - 1);
+    set_morph(shadow_program_, stitch);
+    draw_mesh(mesh, shift == 0 ? indices_[stitch.coarser_edges] : sparse_[shift]);
+  };
+  for (const DrawnPatch& patch : list.terrain.patches) draw_one(patch.mesh, patch.box, patch.stitch);
+  for (const HiddenPatch& patch : list.terrain.hidden) draw_one(patch.mesh, patch.box, {});
+  glCullFace(GL_BACK);
 }
 
 }  // namespace stillpoint::engine::render

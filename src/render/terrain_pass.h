@@ -1,11 +1,12 @@
 #pragma once
 
 #include <array>
-#include <map>
 
+#include "render/cascades.h"
 #include "render/gl.h"
+#include "render/renderer.h"
+#include "render/residents.h"
 #include "render/window.h"
-#include "view/draw_list.h"
 
 namespace stillpoint::engine::render {
 
@@ -15,9 +16,12 @@ class TerrainPass {
  public:
   explicit TerrainPass(bool software);
 
-  /// Frees what is not in the list. What is new is uploaded as it is drawn.
-  void prepare(const DrawList& list);
-  void draw(const DrawList& list, const Window& window, bool wireframe);
+  /// Uploads what is new. Otherwise that happens as it is drawn.
+  void upload(const DrawList& list);
+  void draw(const DrawList& list, const Window& window, const RenderOptions& options);
+  /// Depth alone, of the slopes that face away from the sun: the ground has no other way to shade itself.
+  void draw_shadows(const DrawList& list, const Cascade& cascade);
+  void end_frame(bool moving);
 
  private:
   struct Tile {
@@ -25,22 +29,31 @@ class TerrainPass {
     Object tilt;
     Object cover;
     Object shore;
+    bool has_shore = false;
   };
   struct Indices {
     Object buffer;
     GLsizei count = 0;
   };
 
-  void make_resident(const DrawnPatch& patch);
+  const Object& resident(const std::shared_ptr<const PatchMesh>& mesh);
+  const Tile& resident(const std::shared_ptr<const PatchTile>& tile);
+  void begin(const Program& program, const Eye& eye, const glm::mat4& projection);
   void bind_tiles(const DrawnPatch& patch, const Shape& shape);
+  void draw_mesh(const std::shared_ptr<const PatchMesh>& mesh, const Indices& indices);
 
   Program program_;
+  Program shadow_program_;
   Object vertex_array_;
   bool software_;
   Object no_shore_;
   std::array<Indices, 16> indices_;  ///< By the edges that are stitched.
-  std::map<std::shared_ptr<const PatchMesh>, Object> meshes_;
-  std::map<std::shared_ptr<const PatchTile>, Tile> tiles_;
+  std::array<Indices, 6> sparse_;    ///< Of every vertex, every second one, every fourth, and so on.
+  Residents<Object> meshes_;
+  Residents<Tile> tiles_;
+  /// Filling an old object is several times as fast as making one.
+  std::vector<Object> spare_meshes_;
+  std::vector<Tile> spare_tiles_;
 };
 
 }  // namespace stillpoint::engine::render

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "lod/eye.h"
+#include <glm/mat4x4.hpp>
+
+#include "lod/frustum.h"
 
 namespace stillpoint::engine::render {
 
@@ -13,10 +15,20 @@ struct Window {
   glm::ivec2 size{0};
   int samples = 1;  ///< Along each side of a pixel.
 
-  /// Takes the eye's x and y, over the distance along the view axis, to -1 to 1 across the window: scale, then shift.
-  [[nodiscard]] glm::dvec4 projection(const Lens& lens) const {
-    const glm::dvec2 whole(lens.width, lens.height);
-    return {2.0 * lens.focal_length() / glm::dvec2(size), (whole - glm::dvec2(2 * corner + size)) / glm::dvec2(size)};
+  /// From an offset from the eye, on the body's axes, to the window's clip space.
+  [[nodiscard]] glm::mat4 projection(const Eye& eye) const {
+    const glm::dvec2 whole(eye.lens.width, eye.lens.height);
+    const glm::dvec2 scale = 2.0 * eye.lens.focal_length() / glm::dvec2(size);
+    const glm::dvec2 shift = (whole - glm::dvec2(2 * corner + size)) / glm::dvec2(size);
+    const glm::dmat3& axes = eye.body_from_eye;
+    return glm::transpose(glm::dmat4({axes[0] * scale.x - axes[2] * shift.x, 0.0}, {axes[1] * scale.y - axes[2] * shift.y, 0.0},
+                                     {0.0, 0.0, 0.0, near_distance}, {-axes[2], 0.0}));
+  }
+
+  [[nodiscard]] bool is_whole(const Lens& lens) const { return size == glm::ivec2(lens.width, lens.height); }
+  [[nodiscard]] Frustum frustum(const Eye& eye) const {
+    const glm::dvec2 whole(eye.lens.width, eye.lens.height);
+    return Frustum(eye, glm::dvec2(2 * corner) / whole - 1.0, glm::dvec2(2 * (corner + size)) / whole - 1.0);
   }
 };
 

@@ -138,8 +138,12 @@ void Ground::surfaces(std::span<const Site> sites, std::span<Surface> surfaces) 
     }
     Sampler(*this).sample(grid, 0.0);
     const Shading shading = shade(*this, grid);
-    for (int n = 0; n < count; ++n)
-      surfaces[start + n] = {shading.type(3 * n), glm::vec3(shading.color[3 * n]) / 255.0F};
+    for (int n = 0; n < count; ++n) {
+      const double* middle = &grid.broad_height[grid.columns + 3 * n + 1];
+      const glm::dvec2 rise(middle[1] - middle[-1], middle[grid.columns] - middle[-grid.columns]);
+      surfaces[start + n] = {shading.type(3 * n), glm::vec3(shading.color[3 * n]) / 255.0F,
+                             glm::length(rise) / (2.0 * surface_spacing)};
+    }
   }
 }
 

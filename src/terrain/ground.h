@@ -19,6 +19,7 @@ class Workspaces;
 struct Surface {
   SurfaceType type = SurfaceType::rock;
   glm::vec3 color{0.0F};  ///< sRGB.
+  double slope = 0.0;     ///< Of the landform, as rise over run.
 };
 
 /// A body's ground: a pure function of the site, the same bit for bit on every machine. It is immutable, so any thread
@@ -58,7 +59,7 @@ class Ground {
   /// The lowest and highest of `side` by `side` evenly spread heights on each face.
   [[nodiscard]] Range sampled_range(int side) const;
 
-  /// Covers the shape, the sea level, the layers, the edits and some probe heights. Two grounds with one hash agree.
+  /// Covers the shape, the sea level, the layers, the scatter, the edits and some probe heights. Two grounds with one hash agree.
   [[nodiscard]] std::uint64_t hash() const;
 
  private:

@@ -1,6 +1,7 @@
 #include "noise/random.h"
 #include "terrain/ground.h"
 #include "terrain/sampler.h"
+#include "terrain/scatter.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -21,6 +22,13 @@ void add(Digest& digest, const std::vector<Knot>& knots) {
   for (const Knot& knot : knots) add(digest, {knot.x, knot.y});
 }
 
+void add(Digest& digest, const std::vector<Mask>& masks) {
+  for (const Mask& mask : masks) {
+    add(digest, mask.of);
+    add(digest, {mask.from, mask.to, mask.floor});
+  }
+}
+
 void add(Digest& digest, const Layer& layer) {
   digest.add_text(layer_kind_names.at(static_cast<int>(layer.kind)));
   if (layer.seed) {
@@ -39,9 +47,21 @@ void add(Digest& digest, const Layer& layer) {
   const Warp warp = layer.warp.value_or(Warp{});
   const Terrace terrace = layer.terrace.value_or(Terrace{});
   add(digest, {warp.wavelength, warp.amplitude, 1.0 * warp.octaves, terrace.step, terrace.cliff, terrace.strength});
-  for (const Mask& mask : layer.masks) {
-    add(digest, mask.of);
-    add(digest, {mask.from, mask.to, mask.floor});
+  add(digest, layer.masks);
+}
+
+/// Scatter goes by the types of the surface, and not by its colors.
+void add_scatter(Digest& digest, const Recipe& recipe) {
+  for (const Scatter& rule : recipe.scatter) {
+    digest.add_bits(scatter_seed(recipe, rule)).add_bits(static_cast<std::uint64_t>(rule.kind));
+    add(digest, {rule.spacing, rule.size.low, rule.size.high, rule.max_slope, rule.clumping});
+    for (const double share : rule.on) digest.add_number(share);
+    add(digest, rule.masks);
+  }
+  for (const Coat& coat : recipe.surface) {
+    if (!coat.type || recipe.scatter.empty()) continue;
+    digest.add_bits(static_cast<std::uint64_t>(*coat.type)).add_number(coat.opacity);
+    add(digest, coat.masks);
   }
 }
 
@@ -52,6 +72,7 @@ std::uint64_t Ground::hash() const {
   digest.add_bits(static_cast<std::uint64_t>(shape().kind())).add_bits(recipe_->seed);
   add(digest, {shape().radius(), recipe_->sea_level.value_or(2 * max_height)});
   for (const Layer& layer : recipe_->layers) add(digest, layer);
+  add_scatter(digest, *recipe_);
   for (const auto& edit : edits_.edits()) {
     add(digest, {edit->grading.radius, edit->grading.falloff, 1.0 * edit->grading.after});
     for (const auto& [center, height] : edit->nodes) {

@@ -111,6 +111,16 @@ PatchMesh PatchBuilder::mesh(const Cell& cell) {
   mesh.sampled = {*low, *high};
   // One more spacing covers what the coarser grids' interpolation adds.
   const double width = shape.cell_width(cell.level);
+  double rise = 0.0;
+  for (int j = 0; j < mesh_steps; ++j) {
+    for (int i = 0; i < mesh_steps; ++i) {
+      const double* corner = &heights[j * mesh_side + i];
+      const glm::dvec2 most(std::max(std::abs(corner[1] - corner[0]), std::abs(corner[mesh_side + 1] - corner[mesh_side])),
+                            std::max(std::abs(corner[mesh_side] - corner[0]), std::abs(corner[mesh_side + 1] - corner[1])));
+      rise = std::max(rise, glm::dot(most, most));
+    }
+  }
+  mesh.steepest = std::sqrt(rise) * mesh_steps / width;
   mesh.margin =
       terrain::sampling_margin(ground, cell, survey, width / mesh_steps, width / tile_steps) + width / tile_steps;
   return mesh;

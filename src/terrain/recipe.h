@@ -8,12 +8,14 @@
 #include <vector>
 
 #include "space/shape.h"
+#include "terrain/range.h"
 
 // A body's ground as plain data. docs/world-file.md says what each field does; the world file's reader checks them.
 namespace stillpoint::engine {
 
 inline constexpr double max_height = 32000.0;
 inline constexpr int max_layers = 64;
+inline constexpr int max_scatter = 16;
 inline constexpr int max_octaves = 32;
 inline constexpr double min_wavelength = 0.004;
 
@@ -139,6 +141,23 @@ struct Flatten {
   Grading grading;
 };
 
+enum class ScatterKind : std::uint8_t { rock, conifer, broadleaf, bush };
+inline constexpr std::array<std::string_view, 4> scatter_kind_names{"rock", "conifer", "broadleaf", "bush"};
+
+/// One kind of thing that is strewn over the ground.
+struct Scatter {
+  ScatterKind kind = ScatterKind::rock;
+  std::string name;
+  std::optional<std::int64_t> seed;
+  double spacing = 10.0;        ///< There is one for each square this wide, where the surface suits it fully.
+  Range size{0.3, 2.0};         ///< A plant's height; a rock's length.
+  std::array<double, 6> on{};   ///< How well each `SurfaceType` suits it, from 0 to 1.
+  std::vector<Mask> masks;      ///< Of the height and the latitude.
+  double max_slope = 40.0;      ///< Of the landform.
+  double clumping = 0.0;        ///< From 0 for an even spread to 1 for groves and clearings.
+  std::optional<glm::vec3> color;  ///< sRGB. None takes the ground's.
+};
+
 struct Recipe {
   Shape shape = Shape::sphere(6371000.0);
   std::int64_t seed = 0;
@@ -146,6 +165,7 @@ struct Recipe {
   std::vector<Layer> layers;
   std::vector<Coat> surface;  ///< Empty for the default.
   std::vector<Flatten> flattens;
+  std::vector<Scatter> scatter;
 };
 
 }  // namespace stillpoint::engine

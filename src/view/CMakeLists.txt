@@ -1,3 +1,4 @@
 stillpoint_module(view
-  air_tables.cpp daylight.cpp detail_textures.cpp display.cpp framing.cpp light_tables.cpp tour.cpp world_transform.cpp)
-target_link_libraries(stillpoint_view PUBLIC stillpoint_world)
+  batcher.cpp display.cpp navigator.cpp placement.cpp scatter_plots.cpp world_transform.cpp
+  air_tables.cpp cloud_maps.cpp daylight.cpp detail_textures.cpp light_tables.cpp framing.cpp tour.cpp)
+target_link_libraries(stillpoint_view PUBLIC stillpoint_physics)

@@ -33,11 +33,14 @@ struct Slice {
 
 }  // namespace
 
-AirTables::AirTables(const Air& air, const LightTables& light, double eye_height, double sun_rise)
+AirLayout::AirLayout(const Air& air, double eye_height)
     : floor(std::max(std::min(air.bottom(), eye_height - 1.0), -0.95 * air.radius())),
       horizon_angle(std::asin(std::min((air.radius() + floor) / (air.radius() + std::max(eye_height, floor)), 1.0))),
       limb_angle(eye_height > air.top() ? std::asin((air.radius() + air.top()) / (air.radius() + eye_height)) : pi),
-      far_crowding(std::clamp((eye_height - floor) / (air.top() - floor), 0.0, 0.9)),
+      far_crowding(std::clamp((eye_height - floor) / (air.top() - floor), 0.0, 0.9)) {}
+
+AirTables::AirTables(const Air& air, const LightTables& light, double eye_height, double sun_rise)
+    : AirLayout(air, eye_height),
       radiance(std::size_t{slices} * columns * rows),
       optical_depth(std::size_t{slices} * rows) {
   const double radius = air.radius() + eye_height;
@@ -84,7 +87,7 @@ AirTables::AirTables(const Air& air, const LightTables& light, double eye_height
         const float sun = static_cast<float>(sun_rise) * slice.eye_radius + cosine * slice.distance;
         sum += light.sunlight.at(slice.level, sun) * (slice.rayleigh * by_air + slice.haze * by_haze) +
                light.scattered.at(slice.level, sun) * (slice.rayleigh + slice.haze);
-        radiance[(row * columns + column) * slices + k] = sum / slice.fraction;
+        radiance[(row * columns + column) * slices + k] = {sum / slice.fraction, 0.0F};
       }
     }
   }

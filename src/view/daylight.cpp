@@ -2,14 +2,6 @@
 
 namespace stillpoint::engine {
 
-glm::dvec3 sun_at(const Body& body, WorldTime time) {
-  const glm::dvec3 sun =
-      glm::transpose(BodyFrame{.day = body.day, .tilt = body.frame.tilt}.inertial_from_spinning(time)) *
-      glm::dvec3(1.0, 0.0, 0.0);
-  // A plane has the day of a place on the equator.
-  return body.ground.shape().flat() ? glm::dvec3(sun.y, sun.z, sun.x) : sun;
-}
-
 glm::dvec3 sun_for(const Shape& shape, const Viewpoint& viewpoint) {
   const SunAngles angles = viewpoint.sun.value_or(SunAngles{viewpoint.attitude.heading - 100.0, 28.0});
   const glm::dvec3 sun =

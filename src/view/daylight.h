@@ -5,9 +5,6 @@
 // Directions toward the sun, in a body's frame.
 namespace stillpoint::engine {
 
-/// At time 0 the sun is over latitude 0, longitude 0, and at a plane's zenith.
-glm::dvec3 sun_at(const Body& body, WorldTime time);
-
 /// The viewpoint's own sun or, if it has none, one that lights its view from the side, where relief shows best.
 glm::dvec3 sun_for(const Shape& shape, const Viewpoint& viewpoint);
 

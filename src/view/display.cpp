@@ -1,24 +1,166 @@
 #include "view/display.h"
 
+#include <algorithm>
+
+#include "lod/frustum.h"
+
 namespace stillpoint::engine {
+namespace {
+
+/// A body with a smaller radius than this, in pixels, is a point of light.
+constexpr double spark_pixels = 0.8;
+constexpr std::size_t max_sparks = 8;
+constexpr std::size_t max_prepared = 32;
+constexpr std::size_t least_budget = std::size_t{16} << 20;
+
+double outer_radius(const Body& body) {
+  const Appearance& appearance = body.appearance;
+  const double air = appearance.atmosphere ? 12.0 * appearance.atmosphere->scale_height : 0.0;
+  return body.ground.shape().radius() + std::max(body.ground.height_bounds().high, air);
+}
+
+/// The square of the distance to a body's limb. Of two balls that do not meet, the one with less is in front.
+double power_of(const Body& body, const Eye& eye) {
+  const double radius = body.ground.shape().radius() + body.ground.height_bounds().high;
+  const double distance = glm::length(eye.position - Position{});
+  return (distance - radius) * (distance + radius);
+}
+
+}  // namespace
 
 Setting setting_of(const Body& body) {
   const Recipe& recipe = body.ground.recipe();
   return {recipe.shape, recipe.sea_level, recipe.sea_level ? *recipe.sea_level : body.ground.sampled_range(32).low,
-          body.appearance};
+          body.appearance, recipe.seed};
 }
 
-Display::Display(const Body& body, Executor& executor, const LodOptions& options)
-    : setting_(setting_of(body)), terrain_(body.ground, executor, options) {}
-
-DrawList Display::frame(const Lens& lens, const glm::dvec3& sun, double seconds) {
-  const Eye eye = transform_.eye(lens);
-  return {setting_, eye, sun, terrain_.update(eye, seconds)};
+int home_of(const Heavens& heavens, const WorldTransform& transform) {
+  int home = std::max(transform.frame().body, 0);
+  double least = HUGE_VAL;
+  for (int body = 0; body < std::ssize(heavens.bodies) && heavens.bodies.size() > 1; ++body) {
+    const std::optional<Eye> eye = transform.eye_in(heavens, {body, true});
+    if (!eye || power_of(heavens.bodies[body], *eye) >= least) continue;
+    least = power_of(heavens.bodies[body], *eye);
+    home = body;
+  }
+  return home;
 }
 
-DrawList Display::still(const Lens& lens, const glm::dvec3& sun) {
-  const Eye eye = transform_.eye(lens);
-  return {setting_, eye, sun, terrain_.settle(eye)};
+Display::Globe::Globe(const Body& body, Executor& executor, const LodOptions& options)
+    : setting(setting_of(body)), edits(body.ground.edits()), terrain(body.ground, executor, options) {}
+
+Display::Display(const World& world, Executor& executor, const LodOptions& options)
+    : world_(world), executor_(executor), options_(options) {
+  options_.shadows = true;
+}
+
+Display::Globe& Display::globe(int body) {
+  return globes_.try_emplace(body, world_.bodies[body], executor_, options_).first->second;
+}
+
+ScatterPlots& Display::scatter(int body) {
+  std::optional<ScatterPlots>& plots = globe(body).scatter;
+  return plots ? *plots : plots.emplace(world_.bodies[body].ground, executor_);
+}
+
+void Display::prepare() {
+  for (std::size_t body = 0; body < std::min(world_.bodies.size(), max_prepared); ++body) scatter(static_cast<int>(body));
+}
+
+std::size_t Display::patch_bytes() const {
+  std::size_t bytes = 0;
+  for (const auto& [body, own] : globes_) bytes += own.terrain.bytes();
+  return bytes;
+}
+
+void Display::set_sun(const std::optional<glm::dvec3>& direction) {
+  sun_.reset();
+  if (direction) sun_ = world_.heavens().stars_from(transform_.frame()) * *direction;
+}
+
+void Display::freeze(bool frozen) { frozen_ = frozen; }
+
+void Display::cut() {
+  cutting_ = true;
+  for (auto& [body, own] : globes_) own.terrain.cut();
+}
+
+void Display::resume() {
+  cutting_ = false;
+  for (auto& [body, own] : globes_) own.terrain.resume();
+}
+
+glm::dvec3 Display::sun_at(int body, const Position& position) const {
+  const Heavens heavens = world_.heavens();
+  return sun_ ? *sun_ * heavens.stars_from({body, true}) : heavens.sun({body, true}, position);
+}
+
+DrawList Display::draw_body(int body, const Eye& eye, std::optional<double> seconds, bool home) {
+  Globe& own = globe(body);
+  const Ground& ground = world_.bodies[body].ground;
+  if (!own.edits.is(ground.edits())) {
+    own.edits = ground.edits();
+    own.terrain.follow(ground);
+  }
+  own.terrain.set_budget(home ? options_.memory_budget : std::max(options_.memory_budget / 4, least_budget));
+  const Eye chooser = frozen_ ? own.last_eye.value_or(eye) : eye;
+  own.last_eye = chooser;
+  DrawList list{own.setting, eye, sun_at(body, {}),
+                seconds ? own.terrain.update(chooser, *seconds) : own.terrain.settle(chooser)};
+  list.time = world_.time;
+  list.moving = seconds.has_value();
+  list.settled = list.terrain.settled;
+  return list;
+}
+
+void Display::add_other_bodies(int home, std::optional<double> seconds, DrawList& list) {
+  const Heavens heavens = world_.heavens();
+  const double focal_length = list.eye.lens.focal_length();
+  Firmament firmament{heavens.stars_from({home, true})};
+  std::vector<std::pair<double, DrawList>> beyond;
+  for (int index = 0; index < std::ssize(world_.bodies); ++index) {
+    const Body& body = world_.bodies[index];
+    const std::optional<Eye> eye = index == home ? list.eye : transform_.eye_in(heavens, {index, true}, list.eye.lens);
+    if (!eye || body.ground.shape().flat()) continue;
+    const glm::dvec3 center = -(eye->position - Position{});
+    const double pixels = body.ground.shape().radius() * focal_length / glm::length(center);
+    const bool in_view = !Frustum(*eye).excludes(center, outer_radius(body));
+    if (in_view && pixels < 2.0 * spark_pixels) {
+      // The picture's range is far less than the sky's, so the faintest are lifted to show, as the stars are.
+      const glm::dvec3 direction = glm::normalize(center);
+      const double lit = 0.5 - 0.5 * glm::dot(direction, sun_at(index, {}));
+      const double light = 0.5 * lit * std::pow(pixels, 0.2) * glm::smoothstep(2.0, 1.0, pixels / spark_pixels);
+      firmament.sparks.push_back({list.eye.body_from_eye * (direction * eye->body_from_eye), static_cast<float>(light)});
+    }
+    // A moving eye keeps a body ready that it may turn to.
+    if (index == home || pixels < spark_pixels || !(in_view || seconds)) continue;
+    DrawList other = draw_body(index, *eye, seconds, false);
+    list.settled &= other.settled;
+    if (in_view) beyond.emplace_back(power_of(body, *eye), std::move(other));
+  }
+  std::ranges::sort(beyond, std::greater(), &decltype(beyond)::value_type::first);
+  for (auto& [power, other] : beyond) list.beyond.push_back(std::move(other));
+  std::ranges::sort(firmament.sparks, std::greater(), &Spark::light);
+  firmament.sparks.resize(std::min(firmament.sparks.size(), max_sparks));
+  list.firmament = std::move(firmament);
+}
+
+DrawList Display::compose(const Lens& lens, std::optional<double> seconds) {
+  const Heavens heavens = world_.heavens();
+  const int home = home_of(heavens, transform_);
+  const Body& body = world_.bodies[home];
+  const Eye eye = transform_.eye_in(heavens, {home, true}, lens).value_or(transform_.eye(lens));
+  DrawList list = draw_body(home, eye, seconds, true);
+  list.sun = sun_at(home, eye.position);
+  if (body.sun && !body.ground.shape().flat())
+    list.sun_radius = std::min(body.sun->radius / glm::length(heavens.to_sun({home, true}, eye.position)), 1.0);
+  add_other_bodies(home, seconds, list);
+  placement_.place(world_, transform_, unseen_, list);
+  if (!body.ground.recipe().scatter.empty())
+    list.settled &= scatter(home).update(body.ground, cutting_ ? 1.0 : seconds.value_or(0.0), list);
+  cutting_ &= !list.settled;
+  std::ranges::stable_sort(list.batches, {}, &Batch::nearest);
+  return list;
 }
 
 }  // namespace stillpoint::engine

@@ -1,33 +1,73 @@
 #pragma once
 
 #include "lod/terrain_lod.h"
-#include "view/draw_list.h"
-#include "view/world_transform.h"
+#include "view/placement.h"
+#include "view/scatter_plots.h"
 
 namespace stillpoint::engine {
 
 Setting setting_of(const Body& body);
 
-/// The display system for one eye on one body. It reads the object system once, and never writes to it.
+/// The body whose ground an eye is over, or nearest to. It hides all others, and none hides it.
+int home_of(const Heavens& heavens, const WorldTransform& transform);
+
+/// The display system for one eye. It reads the object system in each frame, never writes to it, and must not outlive
+/// it.
 class Display {
  public:
-  Display(const Body& body, Executor& executor, const LodOptions& options = {});
-
-  /// Takes on the body's ground after an edit.
-  void follow(const Ground& ground) { terrain_.follow(ground); }
+  Display(const World& world, Executor& executor, const LodOptions& options = {});
 
   WorldTransform& transform() { return transform_; }
+  [[nodiscard]] const WorldTransform& transform() const { return transform_; }
+
+  /// Puts the sun in a direction on the axes of the eye's frame, from where it goes round with the stars. None puts it
+  /// where it truly is.
+  void set_sun(const std::optional<glm::dvec3>& direction);
+  /// The object that the eye looks out of.
+  void set_unseen(const ObjectId& id) { unseen_ = id; }
+  /// Frozen, the patches stay those of the last eye, to be looked at from elsewhere.
+  void freeze(bool frozen);
+  /// After a jump, there is no morph until all has come, or `resume` is called.
+  void cut();
+  void resume();
 
   /// The next frame of a moving picture, `seconds` after the last. It never waits for terrain.
-  DrawList frame(const Lens& lens, const glm::dvec3& sun, double seconds);
+  DrawList frame(const Lens& lens, double seconds) { return compose(lens, seconds); }
+  /// A still, with all that it needs.
+  DrawList still(const Lens& lens) { return compose(lens, std::nullopt); }
 
-  /// A still, with all the terrain that it needs.
-  DrawList still(const Lens& lens, const glm::dvec3& sun);
+  /// Makes now what each body first needs, which takes a few frames' time.
+  void prepare();
+  [[nodiscard]] std::size_t patch_bytes() const;
 
  private:
-  Setting setting_;
+  struct Globe {
+    Globe(const Body& body, Executor& executor, const LodOptions& options);
+
+    Setting setting;
+    terrain::EditIndex edits;
+    TerrainLod terrain;
+    std::optional<ScatterPlots> scatter;
+    std::optional<Eye> last_eye;
+  };
+
+  Globe& globe(int body);
+  ScatterPlots& scatter(int body);
+  DrawList compose(const Lens& lens, std::optional<double> seconds);
+  DrawList draw_body(int body, const Eye& eye, std::optional<double> seconds, bool home);
+  [[nodiscard]] glm::dvec3 sun_at(int body, const Position& position) const;
+  void add_other_bodies(int home, std::optional<double> seconds, DrawList& list);
+
+  const World& world_;
+  Executor& executor_;
+  LodOptions options_;
   WorldTransform transform_;
-  TerrainLod terrain_;
+  Placement placement_;
+  std::map<int, Globe> globes_;
+  std::optional<glm::dvec3> sun_;  ///< On the axes of the stars.
+  ObjectId unseen_;
+  bool frozen_ = false;
+  bool cutting_ = false;
 };
 
 }  // namespace stillpoint::engine

@@ -18,9 +18,19 @@ struct Atmosphere {
   friend bool operator==(const Atmosphere&, const Atmosphere&) = default;
 };
 
+/// One layer of cloud, which drifts eastward.
+struct Clouds {
+  double cover = 0.4;      ///< About the share of the sky, over the whole body.
+  double base = 3000.0;    ///< Above the sea or, with none, the datum.
+  double depth = 1500.0;   ///< From there to the highest tops.
+  double wind = 10.0;
+  glm::vec3 color{1.0F};   ///< sRGB.
+};
+
 /// How a body is drawn. None of it touches the ground.
 struct Appearance {
   std::optional<Atmosphere> atmosphere;
+  std::optional<Clouds> clouds;
   glm::vec3 sea_color{0.04F, 0.1F, 0.2F};  ///< Of deep water, as sRGB.
   /// From 0 for Lambert's law to 1 for Lommel and Seeliger's, which keeps a dusty globe bright out to its limb.
   double regolith = 0.0;

@@ -19,6 +19,14 @@ struct Place {
   Coordinates where;
 };
 
+/// A star at the origin of the system's frame. It has no ground.
+struct Sun {
+  double radius = 6.96e8;
+  double gravity = 274.0;
+
+  [[nodiscard]] double attraction() const { return gravity * radius * radius; }
+};
+
 struct Body {
   std::string name;
   Ground ground;
@@ -28,6 +36,7 @@ struct Body {
   WorldTime day{};              ///< The frame's, but for a plane, which stands still while its sun goes round.
   double influence = HUGE_VAL;  ///< Farther from its center, the parent's gravity rules.
   Appearance appearance;
+  std::optional<Sun> sun;  ///< The same for all of a world's. With none, the light comes from far along the system's x.
 
   /// Its mass times the constant of gravitation.
   [[nodiscard]] double attraction() const { return gravity * ground.shape().radius() * ground.shape().radius(); }

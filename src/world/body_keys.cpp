@@ -43,10 +43,11 @@ Ground read_ground(const Table& table, std::uint64_t last_edit, Simd simd) {
     }
   }
   for (const Value& coat : table.tables("surface", max_coats)) recipe.surface.push_back(read_coat(coat, recipe.layers));
+  for (const Value& rule : table.tables("scatter", max_scatter)) recipe.scatter.push_back(read_scatter(rule, recipe));
   return table.value().blame([&] { return Ground(std::move(recipe), simd); });
 }
 
-Orbit read_orbit(const Value& value, const Body& parent) {
+Orbit read_orbit(const Value& value, double attraction) {
   const Table table(value, {"semi_major_axis", "eccentricity", "inclination", "ascending_node", "periapsis",
                             "mean_anomaly", "period"});
   Orbit orbit{.semi_major_axis = table.require("semi_major_axis", "384400000").number({Shape::min_size, 7e13})};
@@ -55,11 +56,11 @@ Orbit read_orbit(const Value& value, const Body& parent) {
   table.read("ascending_node", orbit.ascending_node);
   table.read("periapsis", orbit.periapsis);
   table.read("mean_anomaly", orbit.mean_anomaly);
-  double period = 2.0 * pi * orbit.semi_major_axis * std::sqrt(orbit.semi_major_axis / parent.attraction());
+  double period = 2.0 * pi * orbit.semi_major_axis * std::sqrt(orbit.semi_major_axis / attraction);
   table.read("period", period, {1.0, max_seconds});
   if (!(period >= 1.0 && period <= max_seconds)) {
-    value.fail(fmt::format("the gravity of '{}' gives this orbit a period of {} s: give it a 'period' from 1 to {}",
-                           parent.name, period, max_seconds));
+    value.fail(fmt::format("gravity gives this orbit a period of {} s: give it a 'period' from 1 to {}",
+                           period, max_seconds));
   }
   orbit.period = world_time(period);
   return orbit;
@@ -70,9 +71,16 @@ void read_frame(const Table& table, const World& so_far, Body& body) {
   if (const auto parent = table.find("parent")) body.parent = read_body_name(*parent, so_far);
   if (const auto orbit = table.find("orbit")) {
     if (table.find("position")) orbit->fail("'orbit' replaces 'position': keep one or the other");
-    if (!body.parent)
-      orbit->fail("an orbit is around a parent: add parent = \"NAME\", with the name of an earlier body");
-    body.frame.orbit = read_orbit(*orbit, so_far.bodies[*body.parent]);
+    if (!body.parent && !body.sun) {
+      orbit->fail("an orbit is around a parent: add parent = \"NAME\", with the name of an earlier body, or a [sun]");
+    }
+    const double attraction =
+        body.parent ? so_far.bodies[*body.parent].attraction() : body.sun.value_or(Sun{}).attraction();
+    body.frame.orbit = read_orbit(*orbit, attraction);
+  }
+  if (body.sun && !body.parent && !body.ground.shape().flat() &&
+      glm::length(body.frame.center({}).position - Position{}) < body.sun->radius) {
+    table.fail("this body is inside the sun: give it an 'orbit' or a 'position'");
   }
   double day = 86400.0;
   table.read("day", day, {-1e12, 1e12});
@@ -111,8 +119,27 @@ std::optional<Atmosphere> read_atmosphere(const Table& body, const Recipe& recip
   return air;
 }
 
+std::optional<Clouds> read_clouds(const Table& body, const Appearance& so_far) {
+  const std::optional<Value> value = body.find("clouds");
+  if (!value || (value->node().is_boolean() && !value->boolean())) return std::nullopt;
+  if (!so_far.atmosphere) value->fail("clouds need air: add atmosphere = true");
+  Clouds clouds;
+  const double thinning = std::min(so_far.atmosphere->scale_height / Atmosphere().scale_height, 1.0);
+  clouds.base *= thinning;
+  clouds.depth *= thinning;
+  if (value->node().is_boolean()) return clouds;
+  const Table table(*value, {"cover", "base", "depth", "wind", "color"});
+  table.read("cover", clouds.cover, share_limits);
+  table.read("base", clouds.base, {0.0, 1e5});
+  table.read("depth", clouds.depth, {1.0, 2e4});
+  table.read("wind", clouds.wind, {-1000.0, 1000.0});
+  if (const auto color = table.find("color")) clouds.color = read_color(*color);
+  return clouds;
+}
+
 Appearance read_appearance(const Table& table, const Recipe& recipe) {
   Appearance appearance{.atmosphere = read_atmosphere(table, recipe)};
+  appearance.clouds = read_clouds(table, appearance);
   appearance.regolith = appearance.atmosphere ? 0.0 : 0.7;
   if (const auto color = table.find("sea_color")) appearance.sea_color = read_color(*color);
   table.read("regolith", appearance.regolith, share_limits);
@@ -131,13 +158,13 @@ std::size_t read_body_name(const Value& value, const World& world) {
   }
 }
 
-Body read_body(const Value& value, const World& so_far, Simd simd) {
+Body read_body(const Value& value, const World& so_far, const std::optional<Sun>& sun, Simd simd) {
   const Table table(
       value, {"radius", "name", "shape", "size", "seed", "sea_level", "gravity", "position", "parent", "day", "tilt",
-              "orbit", "layer", "surface", "atmosphere", "sea_color", "regolith", "exposure"});
+              "orbit", "layer", "surface", "atmosphere", "sea_color", "regolith", "exposure", "scatter", "clouds", "preset"});
   const std::optional<Value> name = table.find("name");
   Body body{.name = name ? name->text() : fmt::format("body{}", so_far.bodies.size() + 1),
-            .ground = read_ground(table, so_far.last_edit, simd)};
+            .ground = read_ground(table, so_far.last_edit, simd), .sun = sun};
   if (std::any_of(so_far.bodies.begin(), so_far.bodies.end(),
                   [&](const Body& other) { return other.name == body.name; })) {
     name.value_or(value).fail(fmt::format("two bodies are named '{}': rename one", body.name));

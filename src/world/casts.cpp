@@ -4,6 +4,7 @@
 
 #include "space/checks.h"
 #include "terrain/ray_march.h"
+#include "terrain/scatter_search.h"
 #include "terrain/sweep.h"
 
 namespace stillpoint::engine {
@@ -83,17 +84,20 @@ void cast_at_body(const Heavens& heavens, int body, std::span<const Cast> casts,
   const Shape& shape = ground.shape();
   const Frame frame{body, true};
   const auto keep = [&](std::size_t k, CastHit::What what, const GroundHit& found) {
-    if (found.distance >= hits[k].distance) return;
+    if (found.distance >= hits[k].distance) return false;
     hits[k] = {.what = what,
                .distance = found.distance,
                .body = body,
                .where = shape.coordinates(found.location.site),
                .height = found.location.height};
     bring_back(heavens, casts[k], frame, shape.position(found.location), found.normal, hits[k]);
+    return true;
   };
 
   std::vector<Ray> rays;
   std::vector<std::size_t> owners;
+  std::vector<Probe> probes;
+  std::vector<std::size_t> probers;
   for (std::size_t k = 0; k < casts.size(); ++k) {
     const Cast& cast = casts[k];
     if (cast.range < 0.0 || !heavens.share_space(cast.frame, frame)) continue;
@@ -103,6 +107,10 @@ void cast_at_body(const Heavens& heavens, int body, std::span<const Cast> casts,
       const Location center = shape.locate(ray.at(*distance));
       keep(k, CastHit::What::sea, {*distance, {center.site, center.height - cast.radius}, shape.up(center.site)});
       ray.range = *distance;
+    }
+    if (cast.scatter && !ground.recipe().scatter.empty()) {
+      probes.push_back({ray, cast.radius});
+      probers.push_back(k);
     }
     if (cast.radius == 0.0) {
       rays.push_back(ray);
@@ -118,9 +126,27 @@ void cast_at_body(const Heavens& heavens, int body, std::span<const Cast> casts,
   for (std::size_t k = 0; k < rays.size(); ++k) {
     if (const auto& hit = found[k]) keep(owners[k], CastHit::What::ground, *hit);
   }
+
+  for (std::size_t k = 0; k < probes.size(); ++k)
+    probes[k].ray.range = std::min(probes[k].ray.range, hits[probers[k]].distance);
+  search_scatter(ground, probes, [&](std::size_t k, const Sprout& sprout) {
+    Probe& probe = probes[k];
+    const std::optional<Touch> touch = touch_of(shape, sprout, probe, casts[probers[k]].sight);
+    if (!touch) return;
+    const Location point = shape.locate(probe.ray.at(touch->distance) - touch->normal * probe.radius);
+    if (keep(probers[k], CastHit::What::scatter, {touch->distance, point, touch->normal}))
+      hits[probers[k]].kind = sprout.kind;
+    // Whether a limb holds a sight line's end depends on where that is.
+    if (!casts[probers[k]].sight) probe.ray.range = touch->distance;
+  });
 }
 
 }  // namespace
+
+std::string name_of(const CastHit& hit, const Heavens& heavens, const Objects& objects) {
+  if (hit.what == CastHit::What::scatter) return std::string(scatter_kind_names.at(static_cast<int>(hit.kind)));
+  return hit.object ? objects.at(hit.object).name : heavens.bodies[hit.body].name;
+}
 
 void check_cast(Cast& cast, std::size_t bodies) {
   check_frame(cast.frame, bodies);

@@ -16,11 +16,12 @@ struct Cast {
   bool objects = true;
   bool sea = false;
   double tolerance = 0.0;  ///< Of a sweep against the ground; zero for the default.
+  bool scatter = true;
   bool sight = false;      ///< It passes through an object that holds its end, as through one that holds its start.
 };
 
 struct CastHit {
-  enum class What : std::uint8_t { nothing, ground, sea, object };
+  enum class What : std::uint8_t { nothing, ground, sea, object, scatter };
 
   What what = What::nothing;
   double distance = HUGE_VAL;
@@ -31,8 +32,12 @@ struct CastHit {
   double height = 0.0;  ///< Of the point, above that body's datum.
   ObjectId object;
   std::uint64_t tag = 0;
+  ScatterKind kind = ScatterKind::rock;  ///< Of scatter.
 };
-inline constexpr std::array<std::string_view, 4> hit_names{"nothing", "ground", "sea", "object"};
+inline constexpr std::array<std::string_view, 5> hit_names{"nothing", "ground", "sea", "object", "scatter"};
+
+/// The object's, the kind of scatter, or the body's.
+std::string name_of(const CastHit& hit, const Heavens& heavens, const Objects& objects);
 
 /// Throws for a number that is past its limit, and normalizes the direction.
 void check_cast(Cast& cast, std::size_t bodies);

@@ -38,9 +38,13 @@ bool overlap(const Body& a, const Body& b, double distance) {
   return distance < a.ground.shape().radius() + b.ground.shape().radius();
 }
 
+glm::dvec3 central_pull(double attraction, double radius, const glm::dvec3& point) {
+  const double distance = std::max(glm::length(point), 0.05 * radius);
+  return point * (-attraction / (distance * distance * distance));
+}
+
 glm::dvec3 central_pull(const Body& body, const glm::dvec3& point) {
-  const double distance = std::max(glm::length(point), 0.05 * body.ground.shape().radius());
-  return point * (-body.attraction() / (distance * distance * distance));
+  return central_pull(body.attraction(), body.ground.shape().radius(), point);
 }
 
 /// A real planet bulges until its gravity and its spin together point along its normal. A datum may be any shape
@@ -118,12 +122,27 @@ bool Heavens::share_space(Frame a, Frame b) const {
   return center && !overlap(bodies[a.body], bodies[b.body], distance_between(center->position, {}));
 }
 
+glm::dmat3 Heavens::stars_from(Frame frame) const {
+  if (!frame.spinning) return glm::dmat3(1.0);
+  const Body& body = bodies[frame.body];
+  const glm::dmat3 turn = BodyFrame{.day = body.day, .tilt = body.frame.tilt}.inertial_from_spinning(time);
+  return is_flat(body) ? glm::dmat3(turn[1], turn[2], turn[0]) : turn;
+}
+
+glm::dvec3 Heavens::to_sun(Frame frame, const Position& position) const {
+  constexpr glm::dvec3 far_along_x{1.496e11, 0.0, 0.0};
+  if (!bodies.front().sun || !share_space(frame, Frame::system())) return far_along_x;
+  const std::optional<Motion> seen = try_convert({position}, frame, Frame::system());
+  return seen && seen->position != Position{} ? -(seen->position - Position{}) : far_along_x;
+}
+
 glm::dvec3 Heavens::acceleration(Frame frame, const glm::dvec3& point, const glm::dvec3& velocity) const {
   if (frame.body != Frame::no_body) {
     const Body& body = bodies[frame.body];
     if (is_flat(body)) return {0.0, 0.0, -body.gravity};
     return frame.spinning ? spinning_acceleration(body, point, velocity) : central_pull(body, point);
   }
+  if (const std::optional<Sun>& sun = bodies.front().sun) return central_pull(sun->attraction(), sun->radius, point);
   glm::dvec3 total(0.0);
   for (const Body& body : bodies) {
     if (!body.parent && !is_flat(body)) total += central_pull(body, point - (body.frame.origin - Position{}));
@@ -133,12 +152,12 @@ glm::dvec3 Heavens::acceleration(Frame frame, const glm::dvec3& point, const glm
 
 void find_influences(std::span<Body> bodies) {
   for (Body& body : bodies) {
-    if (body.parent) {
+    if (body.parent || body.sun) {
       // Laplace's sphere of influence.
       const double distance =
           body.frame.orbit ? body.frame.orbit->semi_major_axis : distance_between(body.frame.origin, {});
-      body.influence =
-          distance * std::min(std::pow(body.attraction() / (bodies[*body.parent].attraction() + 1e-9), 0.4), 0.5);
+      const double greater = body.parent ? bodies[*body.parent].attraction() : body.sun.value_or(Sun{}).attraction();
+      body.influence = distance * std::min(std::pow(body.attraction() / (greater + 1e-9), 0.4), 0.5);
       continue;
     }
     for (const Body& other : bodies) {

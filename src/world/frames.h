@@ -40,6 +40,15 @@ struct Heavens {
   /// is farther from it than positions reach.
   [[nodiscard]] bool share_space(Frame a, Frame b) const;
 
+  /// Turns a frame's axes into those of the stars. A plane stands still, but has the sky of a place on the equator.
+  [[nodiscard]] glm::dmat3 stars_from(Frame frame) const;
+  /// From a place to the sun's center, in meters on the axes of the stars. With no `Sun`, it is 1 AU along x.
+  [[nodiscard]] glm::dvec3 to_sun(Frame frame, const Position& position) const;
+  /// The same as a unit vector, on the frame's own axes.
+  [[nodiscard]] glm::dvec3 sun(Frame frame, const Position& position) const {
+    return glm::normalize(to_sun(frame, position)) * stars_from(frame);
+  }
+
   /// Of a free object at `point`, in meters from the frame's origin: gravity, and a spinning frame's own terms.
   [[nodiscard]] glm::dvec3 acceleration(Frame frame, const glm::dvec3& point, const glm::dvec3& velocity) const;
 };

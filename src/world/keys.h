@@ -22,6 +22,7 @@ Layer read_layer(const Value& value, const Recipe& so_far);
 bool is_flatten(const Value& layer);
 Flatten read_flatten(const Value& value, const Recipe& so_far);
 Coat read_coat(const Value& value, const std::vector<Layer>& layers);
+Scatter read_scatter(const Value& value, const Recipe& so_far);
 glm::vec3 read_color(const Value& value);
 
 glm::dvec3 read_vector(const Value& value, Limits limits, std::string_view example);
@@ -29,8 +30,8 @@ Position read_position(const Value& value);
 Place read_place(const Table& table, const Body& body);
 Attitude read_attitude(const Table& table);
 
-Object read_object(const Value& value, const World& world);
-Body read_body(const Value& value, const World& so_far, Simd simd);
+Object read_object(const Value& value, World& world);
+Body read_body(const Value& value, const World& so_far, const std::optional<Sun>& sun, Simd simd);
 
 /// The index of the body that a value names.
 std::size_t read_body_name(const Value& value, const World& world);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "assets/model.h"
 #include "space/checks.h"
 #include "space/trigonometry.h"
 #include "stillpoint/error.h"
@@ -11,7 +12,7 @@ namespace stillpoint::engine {
 std::string text_of(const ObjectId& id) { return fmt::format("{:016x}{:016x}", id.issuer, id.serial); }
 
 Solid Object::solid() const {
-  if (form == Form::box) return {size / 2.0, 0.0};
+  if (form == Form::box) return {glm::max(size / 2.0 - rounding, 0.0), rounding};
   return {{0.0, 0.0, form == Form::capsule ? height / 2 - radius : 0.0}, radius};
 }
 
@@ -19,7 +20,12 @@ glm::dvec3 Object::lift() const {
   return mobility == Mobility::walker ? motion.rotation * glm::dvec3(0.0, 0.0, height / 2) : glm::dvec3(0.0);
 }
 
-double Object::reach() const { return mobility == Mobility::walker ? height : solid().outer_radius(); }
+double Object::reach() const {
+  const double own = mobility == Mobility::walker ? height : solid().outer_radius();
+  if (!look.model) return own;
+  const glm::dvec3 low = look.origin + glm::dvec3(look.model->low) * look.scale;
+  return std::max(own, glm::length(glm::max(-low, look.origin + glm::dvec3(look.model->high) * look.scale)));
+}
 
 Gap Object::gap(const glm::dvec3& offset) const {
   const Gap own = solid().gap(glm::conjugate(motion.rotation) * (offset - lift()));

@@ -13,7 +13,11 @@ struct ObjectId {
   std::uint64_t issuer = 0;
   std::uint64_t serial = 0;
 
+  /// Issuers below this are no world's, and number the limbs of scatter.
+  static constexpr std::uint64_t first_issuer = 1024;
+
   explicit operator bool() const { return serial != 0; }
+  [[nodiscard]] bool is_scatter() const { return serial != 0 && issuer != 0 && issuer < first_issuer; }
   friend bool operator==(const ObjectId&, const ObjectId&) = default;
   /// By age, which unlike the issuer is the same in every run.
   friend auto operator<=>(const ObjectId& a, const ObjectId& b) {
@@ -51,6 +55,17 @@ struct Thrust {
   bool own_axes = false;
 };
 
+struct Model;
+
+/// How an object is drawn. With no model, that is as its solid.
+struct Look {
+  std::string path;
+  std::shared_ptr<const Model> model;
+  double scale = 1.0;
+  glm::dvec3 origin{0.0};          ///< Of the model, from the object's position and on its axes.
+  std::optional<glm::vec3> color;  ///< sRGB. It multiplies a model's own.
+};
+
 struct Object {
   static constexpr double min_size = 0.001;
   static constexpr double max_size = 1e5;
@@ -70,6 +85,7 @@ struct Object {
   double radius = 0.5;   ///< Of a sphere or a capsule.
   double height = 1.8;   ///< Of a capsule, from tip to tip.
   glm::dvec3 size{1.0};  ///< Of a box.
+  double rounding = 0.0;  ///< Of a box's edges. Only scatter has any.
 
   Mobility mobility = Mobility::fixed;
   double mass = 0.0;
@@ -79,11 +95,12 @@ struct Object {
   Gait gait;
   Control control;
   Thrust thrust;
+  Look look;
 
   [[nodiscard]] Solid solid() const;
   /// From its position to its solid's center.
   [[nodiscard]] glm::dvec3 lift() const;
-  /// All of it is within this of its position.
+  /// All of it, and of its model, is within this of its position.
   [[nodiscard]] double reach() const;
   /// For a point given from its position, on its frame's axes.
   [[nodiscard]] Gap gap(const glm::dvec3& offset) const;

@@ -43,9 +43,23 @@ void read_motion(const Table& table, const Body& body, Object& object) {
   }
 }
 
+void read_look(const Table& table, Models& models, Object& object) {
+  if (const auto model = table.find("model")) {
+    double scale = 1.0;
+    table.read("scale", scale, {1e-6, 1e6});
+    const std::string path = model->text();
+    object.look = model->blame([&] { return models.look_of(path, scale); });
+    const bool shaped = table.find("shape") || table.find("radius") || table.find("size") || table.find("height");
+    if (!shaped && object.mobility <= Mobility::dynamic) fit_to_model(object);
+  } else {
+    forbid(table, "scale", "an object with a 'model'");
+  }
+  if (const auto color = table.find("color")) object.look.color = read_color(*color);
+}
+
 }  // namespace
 
-Object read_object(const Value& value, const World& world) {
+Object read_object(const Value& value, World& world) {
   const Table table(value, {"at",
                             "name",
                             "body",
@@ -68,7 +82,7 @@ Object read_object(const Value& value, const World& world) {
                             "max_slope",
                             "step_height",
                             "acceleration",
-                            "data"});
+                            "data", "model", "scale", "color"});
   const std::optional<Value> name = table.find("name");
   Object object{.name = name ? name->text() : fmt::format("object{}", world.objects.all().size() + 1)};
   if (const auto data = table.find("data")) {
@@ -81,6 +95,7 @@ Object read_object(const Value& value, const World& world) {
   if (const auto motion = table.find("motion")) object.mobility = static_cast<Mobility>(motion->choice(mobility_names));
   read_form(table, object);
   read_motion(table, world.bodies[object.frame.body], object);
+  read_look(table, world.models, object);
   table.read("friction", object.friction, {0.0, 10.0});
   table.read("restitution", object.restitution, share_limits);
   table.read("rolling_resistance", object.rolling_resistance, {0.0, 10.0});

@@ -11,7 +11,7 @@ namespace stillpoint::engine {
 class Objects {
  public:
   /// The ids that follow are this issuer's.
-  void set_issuer(std::uint64_t issuer) { last_.issuer = issuer; }
+  void set_issuer(std::uint64_t issuer) { last_.issuer = std::max(issuer, ObjectId::first_issuer); }
 
   /// Of a checked object. Gives it its id.
   Object& add(Object object);

@@ -18,6 +18,8 @@ constexpr std::array<std::string_view, preset_names.size()> texts{
 #include "desert.toml.inc"
     ,
 #include "flat.toml.inc"
+    ,
+#include "system.toml.inc"
 };
 
 }  // namespace

@@ -7,7 +7,9 @@
 
 namespace stillpoint::engine {
 
-inline constexpr std::array<std::string_view, 4> preset_names{"earthlike", "moon", "desert", "flat"};
+inline constexpr std::array<std::string_view, 5> preset_names{"earthlike", "moon", "desert", "flat", "system"};
+/// The first so many have one body each.
+inline constexpr std::size_t one_body_presets = 4;
 
 /// A preset's world file. Throws for an unknown name, and lists the known ones.
 std::string_view preset_text(std::string_view name);

@@ -98,7 +98,7 @@ struct Batch {
       text += fmt::format("true,{:.6f},{:.12f},{:.12f},{},{:.6f},{:.6f},{:.6f},{},", hit.distance, hit.where.lat,
                           hit.where.lon, height_text(hit.height), hit.normal.x, hit.normal.y, hit.normal.z,
                           hit_names.at(static_cast<int>(hit.what)));
-      append_field(text, hit.object ? world.objects.at(hit.object).name : world.bodies[hit.body].name);
+      append_field(text, name_of(hit, world.heavens(), world.objects));
       text += '\n';
     }
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "space/attitude.h"
+#include "world/models.h"
 #include "world/objects.h"
 
 // The object system: what there is, at its true position. It knows of no eye and no picture.
@@ -26,6 +27,7 @@ struct Viewpoint {
   Attitude attitude;
   double fov = 60.0;
   std::optional<SunAngles> sun;
+  std::optional<WorldTime> time;
 };
 
 struct World {
@@ -34,6 +36,7 @@ struct World {
   std::vector<Body> bodies;  ///< At least one.
   std::vector<Viewpoint> viewpoints;
   Objects objects;
+  Models models;
   WorldTime time{};
 
   struct BodyEdit {

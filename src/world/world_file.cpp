@@ -37,7 +37,7 @@ void check_format(const toml::table& document, const std::string& name) {
 }
 
 Viewpoint read_viewpoint(const Value& value, const World& world) {
-  const Table table(value, {"at", "name", "body", "position", "above", "heading", "pitch", "roll", "fov", "sun"});
+  const Table table(value, {"at", "name", "body", "position", "above", "heading", "pitch", "roll", "fov", "sun", "time"});
   const std::optional<Value> name = table.find("name");
   Viewpoint viewpoint{.name = name ? name->text() : fmt::format("viewpoint{}", world.viewpoints.size() + 1)};
   if (const auto body = table.find("body")) viewpoint.body = world_file::read_body_name(*body, world);
@@ -48,7 +48,33 @@ Viewpoint read_viewpoint(const Value& value, const World& world) {
     const std::vector<Value> angles = sun->list(2, 2, "[135, 30]");
     viewpoint.sun = {angles[0].number(), angles[1].number({-90.0, 90.0})};
   }
+  if (const auto time = table.find("time")) {
+    if (viewpoint.sun) time->fail("'time' places the sun: keep it or 'sun'");
+    viewpoint.time = world_time(time->number({-max_seconds, max_seconds}));
+  }
   return viewpoint;
+}
+
+std::optional<Sun> read_sun(const Table& file) {
+  const std::optional<Value> value = file.find("sun");
+  if (!value) return std::nullopt;
+  const Table table(*value, {"radius", "gravity"});
+  Sun sun;
+  table.read("radius", sun.radius, {Shape::min_size, 1e12});
+  table.read("gravity", sun.gravity, {0.0, 1e9});
+  return sun;
+}
+
+/// Gives a body that names a preset all the keys of that preset's body which it lacks.
+void fill_from_preset(toml::node& node) {
+  toml::table* const body = node.as_table();
+  if (body == nullptr || !body->contains("preset")) return;
+  const std::size_t index = Value(*body->get("preset"), "preset").choice(std::span(preset_names).first(one_body_presets));
+  const std::string name = fmt::format("the preset {}", preset_names.at(index));
+  toml::table preset = toml::parse(preset_text(preset_names.at(index)), std::string_view(name));
+  // Moved, and not copied, a value keeps its line for messages.
+  for (auto&& entry : *preset["body"][0].as_table())
+    entry.second.visit([&](auto& value) { body->insert(entry.first, std::move(value)); });
 }
 
 void read_objects(const Table& table, World& world) {
@@ -61,13 +87,15 @@ void read_objects(const Table& table, World& world) {
 
 }  // namespace
 
-World read_world(std::istream& stream, const std::string& name, Simd simd) {
-  const toml::table document = world_file::parse_toml(stream, name);
+World read_world(std::istream& stream, const std::string& name, Simd simd, const ReadFile& read_file) {
+  toml::table document = world_file::parse_toml(stream, name);
   check_format(document, name);
-  const Table table(Value(document, "the file"), {"format", "body", "viewpoint", "object"});
-  World world;
+  const Table table(Value(document, "the file"), {"format", "body", "viewpoint", "object", "sun"});
+  World world{.models = {std::filesystem::path(name).parent_path(), read_file}};
+  const std::optional<Sun> sun = read_sun(table);
   for (const Value& body : table.tables("body", max_bodies)) {
-    world.bodies.push_back(world_file::read_body(body, world, simd));
+    fill_from_preset(const_cast<toml::node&>(body.node()));
+    world.bodies.push_back(world_file::read_body(body, world, sun, simd));
     for (const auto& edit : world.bodies.back().ground.edits().edits()) {
       world.last_edit = edit->grading.sequence;
       world.edits[world.last_edit] = {world.bodies.size() - 1, edit};
@@ -86,16 +114,20 @@ World read_world(std::istream& stream, const std::string& name, Simd simd) {
   return world;
 }
 
-World open_world(const std::string& file_or_preset, Simd simd) {
+bool names_preset(const std::string& file_or_preset) {
   const std::filesystem::path path(file_or_preset);
   std::error_code ignored;
   // A folder may well have a preset's name: `tour moon -o moon` makes one.
   const bool is_file = std::filesystem::exists(path, ignored) && !std::filesystem::is_directory(path, ignored);
-  if (!is_file && !path.has_extension() && !path.has_parent_path()) {
+  return !is_file && !path.has_extension() && !path.has_parent_path();
+}
+
+World open_world(const std::string& file_or_preset, Simd simd) {
+  if (names_preset(file_or_preset)) {
     std::istringstream text{std::string(preset_text(file_or_preset))};
     return read_world(text, file_or_preset, simd);
   }
-  std::ifstream stream = open_input(path);
+  std::ifstream stream = open_input(file_or_preset);
   return read_world(stream, file_or_preset, simd);
 }
 

@@ -3,6 +3,7 @@
 // One over the eye's radius r (0 on a plane), (r^2 - the sea's radius^2) / r, and whether there is a sea.
 uniform vec3 sea_shell;
 uniform vec3 sea_color;
+uniform vec3 wave_phases;  // From 0 to 1: of the ripples, the swell and the breakers.
 
 // Red, green and blue light lost in a meter of water.
 const vec3 water_extinction = vec3(0.30, 0.062, 0.045);
@@ -21,14 +22,19 @@ vec3 through_water(vec3 floor_albedo, float way) {
   return mix(water, floor_albedo * 0.7, exp(-water_extinction * way));
 }
 
-// `up` is the sea's normal at `offset`, and `footprint` a sample's width there.
-vec3 sea_radiance(vec3 offset, vec3 up, float footprint, float depth, vec3 floor_albedo, vec3 sunlight, vec3 skylight) {
+// `footprint` is a sample's width at `offset`.
+vec3 sea_radiance(vec3 offset, float footprint, float depth, vec3 floor_albedo, Daylight daylight) {
+  vec3 up = daylight.up;
+  vec3 sunlight = daylight.sun * daylight.share;
+  vec3 skylight = daylight.sky;
   vec3 view = -normalize(offset);
   float facing = max(dot(view, up), 0.0);
   Projection on = project(up, offset, footprint / sqrt(max(facing, 0.03)));
   bool far = footprint > 0.35;
-  vec4 ripples = pattern(on, waves, far ? detail_scales[3] : detail_scales[1]);
-  vec4 swell = pattern(on, waves, detail_scales[2]);
+  // The swell runs one way and the ripples another. Each bends the other, so that the waves change as they go.
+  vec4 swell = pattern(on, waves, detail_scales[2] + vec4(on.along * wave_phases.y, 0.0));
+  vec3 drift = on.across * (wave_phases.x + 0.05 * swell.z) + on.along * (0.05 * swell.w);
+  vec4 ripples = pattern(on, waves, far ? detail_scales[3] : detail_scales[1] + vec4(drift, 0.0));
   float ripple_share = far ? 0.04 * smoothstep(0.35, 2.0, footprint) : 0.2 * (1.0 - smoothstep(0.1, 0.35, footprint));
   // From far enough to see a pattern repeat, it is left out.
   vec2 slope = ripples.zw * ripple_share * (1.0 - smoothstep(15.0, 60.0, footprint)) +
@@ -54,12 +60,12 @@ vec3 sea_radiance(vec3 offset, vec3 up, float footprint, float depth, vec3 floor
   float glint = facets * (0.02 + 0.98 * pow(1.0 - max(dot(halfway, view), 0.0), 5.0)) / (4.0 * toward);
 
   float sun_rise = max(dot(sun, up), 0.0);
-  vec3 light = sunlight * sun_rise + skylight;
+  vec3 light = mix(sunlight, daylight.sun, 0.25) * sun_rise + skylight;
   vec3 radiance = through_water(floor_albedo, depth * (2.6 - 0.6 * facing)) * light * (1.0 - fresnel);
   // The last hand's depth of water thins to nothing, so that the shore has no hard edge.
   radiance += (sky * fresnel + sunlight * glint * smoothstep(0.0, 0.03, sun_rise)) * smoothstep(0.0, 0.04, depth);
 
   float breaker = smoothstep(
-      0.55, 1.0, sin(sqrt(depth) * 13.0 + 1.0 + 4.0 * swell.x) + 1.2 * ripples.x * float(!far) - 0.7 * depth);
+      0.55, 1.0, sin(sqrt(depth) * 13.0 + 1.0 + 2.0 * pi * wave_phases.z + 4.0 * swell.x) + 1.2 * ripples.x * float(!far) - 0.7 * depth);
   return mix(radiance, 0.7 * light, 0.7 * breaker * (1.0 - smoothstep(1.0, 8.0, footprint)));
 }

@@ -49,8 +49,13 @@ vec2 air_direction(vec3 ray) {
   return vec2(turn * (air_table_size.y - 1.0) + 0.5, row) / air_table_size.yz;
 }
 
-// What the eye sees of `radiance` at `distance` along a ray, through a `share` of the air that is there.
-vec3 through_air(vec3 radiance, vec3 ray, float distance, float share) {
+struct Haze {
+  vec3 passes;  // The share of the light from behind it.
+  vec3 glow;
+};
+
+// A `share` of the air that is there, up to `distance` along a ray.
+Haze air_between(vec3 ray, float distance, float share) {
   vec2 direction = air_direction(ray);
   float closest = -dot(ray, eye_up);
   float top_chord = sqrt(max(half_chord_squared(ray, air_shell.y, radius_ratios.y), 0.0));
@@ -68,7 +73,7 @@ vec3 through_air(vec3 radiance, vec3 ray, float distance, float share) {
   vec3 depth = fraction * textureLod(optical_depth_table, vec2(slice, direction.y), 0.0).rgb + 1e-4;
   vec3 passes = exp(-depth * share);
   vec3 glow = fraction * textureLod(radiance_table, vec3(slice, direction), 0.0).rgb;
-  return radiance * passes + glow * (1.0 - passes) / (1.0 - exp(-depth));
+  return Haze(passes, glow * (1.0 - passes) / (1.0 - exp(-depth)));
 }
 
 // The whole sky in a direction above the horizon.

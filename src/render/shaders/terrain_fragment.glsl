@@ -15,6 +15,7 @@ uniform int shores;  // Bit 0: the own tile has shore heights. Bit 1: the coarse
 uniform float tile_morph;
 uniform float samples;
 uniform bool wireframe;
+uniform vec4 level_color;  // And its share.
 
 in vec3 place;
 
@@ -51,6 +52,8 @@ void main() {
     height = mix((shores & 2) != 0 ? textureLod(coarser_shore, coarser, 0.0).r : place.z,
                  (shores & 1) != 0 ? textureLod(own_shore, own, 0.0).r : place.z, share);
   }
+  color.rgb = mix(color.rgb, level_color.rgb, level_color.a);
+  if (level_color.a > 0.0) height = abs(height);
   if (wireframe) {
     float line = wire(place.xy * 32.0, across * 32.0, down * 32.0);
     color.rgb *= 1.0 - 0.85 * line;

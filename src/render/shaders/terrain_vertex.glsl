@@ -9,9 +9,7 @@ layout(location = 3) in float own_height;
 
 uniform uvec3 eye_low;
 uniform uvec3 eye_high;
-uniform mat3 eye_from_body;
-uniform vec4 projection;
-uniform float near_distance;
+uniform mat4 projection;
 uniform float sea_level;
 uniform float morph;
 uniform vec4 edge_morph;  // Bottom, right, top, left.
@@ -35,7 +33,6 @@ void main() {
   ivec3 coarse = ivec3(high - eye_high - uvec3(lessThan(low, eye_low)) + (fine >> 31));
   precise vec3 offset = vec3(coarse) * 65536.0 + vec3(ivec3(fine)) / 65536.0 + to_parent.xyz * (1.0 - own);
 
-  vec3 seen = eye_from_body * offset;
-  gl_Position = vec4(seen.xy * projection.xy - seen.z * projection.zw, near_distance, -seen.z);
+  gl_Position = projection * vec4(offset, 1.0);
   place = vec3(vec2(i, j) / steps, own_height + to_parent.w * (1.0 - own) - sea_level);
 }

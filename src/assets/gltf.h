@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+
+#include "assets/model.h"
+
+namespace stillpoint::engine {
+
+inline constexpr std::size_t max_model_bytes = std::size_t{256} << 20;
+
+/// Gives a file's bytes, or throws an `Error` that names it.
+using ReadFile = std::function<std::string(const std::filesystem::path&)>;
+
+/// From the file system. Throws for one that is over `max_model_bytes`.
+std::string read_model_file(const std::filesystem::path& path);
+
+/// Reads the scene of a .gltf or .glb file, with the files that it names, and adds coarser levels. No index or size in
+/// it is trusted: whatever is wrong throws an `Error` with the file and the cause.
+Model read_gltf(const std::filesystem::path& path, const ReadFile& read_file = read_model_file);
+
+}  // namespace stillpoint::engine

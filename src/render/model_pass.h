@@ -1,0 +1,42 @@
+#pragma once
+
+#include "render/cascades.h"
+#include "render/gl.h"
+#include "render/residents.h"
+#include "render/window.h"
+
+namespace stillpoint::engine::render {
+
+/// Draws batches into the same framebuffer as the terrain, unlit.
+class ModelPass {
+ public:
+  ModelPass();
+
+  /// Uploads what is new. Otherwise that happens as it is drawn.
+  void upload(const DrawList& list);
+  void draw(const DrawList& list, const Window& window, bool wireframe);
+  void draw_shadows(const DrawList& list, const Cascade& cascade);
+  void end_frame(bool moving);
+
+ private:
+  struct Part {
+    Object vertices;
+    Object indices;                   ///< Of all levels.
+    std::vector<std::size_t> starts;  ///< Of each level among them.
+    std::array<std::shared_ptr<const Object>, Material::slots> textures;
+  };
+
+  const std::vector<Part>& resident(const std::shared_ptr<const Model>& model);
+  const Object& resident(const Batch& batch);
+  void draw_batch(const Batch& batch, std::size_t level, bool shadow, const glm::mat4& projection, const DrawList& list);
+  const Program& program(int features);
+
+  /// By their features. A software renderer runs both sides of every branch, so each has only those that it needs.
+  std::unordered_map<int, Program> programs_;
+  Object vertex_array_;
+  std::shared_ptr<const Object> white_;
+  Residents<std::vector<Part>> models_;
+  Residents<Object> instances_;
+};
+
+}  // namespace stillpoint::engine::render

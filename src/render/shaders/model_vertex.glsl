@@ -1,0 +1,53 @@
+// Instances are placed from the eye, so their coordinates are small wherever they truly are.
+
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 own_normal;
+layout(location = 2) in vec2 own_uv;
+layout(location = 3) in vec4 own_color;
+layout(location = 4) in vec4 center;  // From the anchor; and its range, in the batch's.
+layout(location = 5) in vec4 rotation;
+layout(location = 6) in vec3 scale;
+layout(location = 7) in vec4 tint;
+layout(location = 8) in vec2 own_dissolve;
+
+uniform mat4 projection;
+uniform vec4 anchor;  // From the eye; and the batch's range.
+uniform float growth;
+uniform vec4 eye_up;  // And one over the eye's radius.
+uniform float eye_height;
+uniform vec4 base_color;
+uniform vec3 traits;  // Whether it is foliage, stone, and tinted.
+
+out vec2 uv;
+out vec4 color;
+#if !SHADOW
+out vec4 normal;  // And the height above the sea.
+#endif
+#if MAPPED
+out vec3 offset;
+#endif
+#if CLIPPED
+flat out vec2 dissolve;
+#endif
+
+vec3 turned(vec3 v) { return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v); }
+
+void main() {
+  vec3 origin = anchor.xyz + center.xyz;
+  float shown = growth * clamp(5.0 - 5.0 * length(origin) / (anchor.w * center.w), 0.0, 1.0);
+  vec3 point = origin + turned(position * scale * shown);
+  gl_Position = projection * vec4(point, 1.0);
+  uv = own_uv;
+  color = own_color * base_color * vec4(mix(vec3(1.0), pow(tint.rgb, vec3(2.2)), traits.z), 1.0);
+#if !SHADOW
+  // The change of radius, in a form that does not cancel.
+  float rise = 2.0 * dot(point, eye_up.xyz) + dot(point, point) * eye_up.w;
+  normal = vec4(turned(normalize(own_normal / scale)), eye_height + rise / (1.0 + sqrt(max(1.0 + rise * eye_up.w, 0.0))));
+#endif
+#if MAPPED
+  offset = point;
+#endif
+#if CLIPPED
+  dissolve = own_dissolve;
+#endif
+}

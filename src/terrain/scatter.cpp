@@ -1,0 +1,210 @@
+#include "terrain/scatter.h"
+
+#include <algorithm>
+
+#include "noise/lattice.h"
+#include "noise/random.h"
+#include "space/trigonometry.h"
+
+namespace stillpoint::engine {
+namespace {
+
+/// By `ScatterKind`: the most that a sprout's girth is of its size.
+constexpr std::array<double, 4> girths{0.75, 0.3, 0.55, 0.9};
+/// Plants keep this far above the sea.
+constexpr double shore = 0.5;
+/// A grove is this many spacings wide.
+constexpr double grove_spacings = 9.0;
+
+/// The numbers from 0 to 1 that a slot draws, each for one purpose.
+enum Draw : std::uint8_t { east, north, turn, width, depth, lean_east, lean_north, shape, clump, suit, mask, shade };
+
+std::uint64_t hash_of(std::uint64_t seed, const Cell& slot) {
+  const std::uint64_t place = static_cast<std::uint64_t>(slot.i) << 33 | static_cast<std::uint64_t>(slot.j) << 3;
+  return Digest().add_bits(seed ^ (place | static_cast<std::uint64_t>(slot.face))).value();
+}
+
+double unit(std::uint64_t bits) { return static_cast<double>(bits >> 11) * 0x1p-53; }
+double drawn(std::uint64_t hash, Draw draw) { return unit(Digest().add_bits(hash + draw).value()); }
+
+double drawn(const Ground& ground, const Sprout& sprout, Draw draw) {
+  const Recipe& recipe = ground.recipe();
+  return drawn(hash_of(scatter_seed(recipe, recipe.scatter[sprout.rule]), sprout.slot), draw);
+}
+
+double masked(const Shape& body, const Scatter& rule, const Sprout& sprout) {
+  double share = 1.0;
+  for (const Mask& gate : rule.masks) {
+    double sum = 0.0;
+    for (const Term& term : gate.of) {
+      const bool by_height = term.signal.source == Signal::Source::height;
+      sum += term.weight * (by_height ? sprout.height : body.flat() ? 0.0 : std::abs(body.coordinates(sprout.site).lat));
+    }
+    share *= gate.floor + (1.0 - gate.floor) * noise::smooth_step((sum - gate.from) / (gate.to - gate.from));
+  }
+  return share;
+}
+
+bool is_on_edit(const Ground& ground, const Sprout& sprout) {
+  if (ground.edits().empty()) return false;
+  const terrain::Area area{ground.shape().point({sprout.site, 0.0}), sprout.girth()};
+  std::vector<const terrain::Piece*> pieces;
+  ground.edits().find(area, pieces);
+  return std::ranges::any_of(pieces, [&](const terrain::Piece* piece) {
+    return piece->distance_to(area.center) < piece->edit->grading.radius + area.radius;
+  });
+}
+
+std::vector<Site> sites_of(std::span<const Sprout> sprouts) {
+  std::vector<Site> sites(sprouts.size());
+  std::ranges::transform(sprouts, sites.begin(), &Sprout::site);
+  return sites;
+}
+
+}  // namespace
+
+glm::dquat Sprout::rotation(const Shape& body) const {
+  const glm::dmat3 level = axes_around(body.up(site));
+  const SinCos angle = sin_cos(heading);
+  const glm::dvec3 up = glm::normalize(level * glm::dvec3(lean, 1.0));
+  const glm::dvec3 right = glm::normalize(glm::cross(level * glm::dvec3(angle.sin, angle.cos, 0.0), up));
+  return glm::quat_cast(glm::dmat3(right, glm::cross(up, right), up));
+}
+
+std::vector<Limb> Sprout::limbs() const {
+  const auto upright = [&](double from, double to, double radius) {
+    const double half = std::max((to - from) / 2 * scale.z - radius * scale.x, 0.0);
+    return Limb{{{0.0, 0.0, half}, radius * scale.x}, (from + to) / 2 * scale.z};
+  };
+  if (kind == ScatterKind::conifer) return {upright(-0.1, 0.9, 0.016), upright(0.2, 0.85, 0.11)};
+  if (kind == ScatterKind::broadleaf) return {upright(-0.1, 0.6, 0.025), upright(0.34, 0.96, 0.29)};
+  if (kind == ScatterKind::bush) return {upright(-0.2, 0.9, 0.5)};
+  const double rounding = 0.7 * std::min({scale.x, scale.y, scale.z});
+  return {{{scale * 0.85 - rounding, rounding}}};
+}
+
+double Sprout::girth() const {
+  return girths.at(static_cast<int>(kind)) * (kind == ScatterKind::rock ? 2.0 * scale.x : scale.z);
+}
+
+std::uint64_t scatter_seed(const Recipe& recipe, const Scatter& rule) {
+  Digest digest;
+  digest.add_bits(~static_cast<std::uint64_t>(recipe.seed));
+  if (rule.seed) return digest.add_bits(*rule.seed).value();
+  if (!rule.name.empty()) return digest.add_text(rule.name).value();
+  return digest.add_bits(static_cast<std::uint64_t>(rule.kind)).add_number(rule.spacing).value();
+}
+
+Sower::Sower(const Ground& ground, int rule)
+    : shape_(ground.shape()),
+      rule_(ground.recipe().scatter[rule]),
+      index_(rule),
+      seed_(scatter_seed(ground.recipe(), rule_)) {
+  while (level_ < Cell::max_level && shape_.cell_width(level_) > rule_.spacing) ++level_;
+  const double ratio = shape_.cell_width(level_) / rule_.spacing;
+  fill_ = ratio * ratio;
+}
+
+double Sower::girth() const { return girths.at(static_cast<int>(rule_.kind)) * rule_.size.high; }
+
+/// Value noise from 0 to 1, in space, so that it has no seam.
+double Sower::grove(const Site& site) const {
+  const glm::dvec3 at = site.at / (grove_spacings * rule_.spacing);
+  const glm::dvec3 corner = glm::floor(at);
+  const glm::dvec3 weight = glm::smoothstep(0.0, 1.0, at - corner);
+  double sum = 0.0;
+  for (int k = 0; k < 8; ++k) {
+    std::uint64_t bits = seed_;
+    double share = 1.0;
+    for (int axis = 0; axis < 3; ++axis) {
+      const int side = (k >> axis) & 1;
+      bits = (bits + static_cast<std::uint64_t>(static_cast<std::int64_t>(corner[axis]) + side)) * 0xd1342543de82ef95;
+      share *= side == 1 ? weight[axis] : 1.0 - weight[axis];
+    }
+    sum += share * unit(Digest().add_bits(bits).value());
+  }
+  return sum;
+}
+
+std::optional<Sprout> Sower::candidate(const Cell& slot, const Range& ranks) const {
+  const std::uint64_t hash = hash_of(seed_, slot);
+  const double rank = unit(hash) / fill_;
+  if (rank < ranks.low || rank >= ranks.high) return std::nullopt;
+  const auto between = [hash](Draw draw, double low, double high) { return low + (high - low) * drawn(hash, draw); };
+  const Site site = shape_.site(slot.face, slot.face_point(between(east, 0.1, 0.9), between(north, 0.1, 0.9)));
+  if (const double luck = drawn(hash, clump);
+      luck < rule_.clumping && luck < rule_.clumping * glm::smoothstep(0.62, 0.42, grove(site))) {
+    return std::nullopt;
+  }
+
+  Sprout sprout{.rule = index_,
+                .slot = slot,
+                .kind = rule_.kind,
+                .variant = static_cast<int>(between(shape, 0.0, scatter_variants)),
+                .site = site,
+                .heading = between(turn, 0.0, 360.0),
+                .lean = {between(lean_east, -1.0, 1.0), between(lean_north, -1.0, 1.0)},
+                .rank = rank};
+  const Range& size = rule_.size;
+  if (rule_.kind == ScatterKind::rock) {
+    // Few are large: the number that are over a size falls with its square.
+    const double length = size.high / std::sqrt(1.0 + rank * (size.high * size.high / (size.low * size.low) - 1.0));
+    sprout.scale = glm::dvec3(1.0, between(width, 0.65, 1.0), between(depth, 0.55, 0.85)) * (length / 2);
+    sprout.lean *= 0.25;
+  } else {
+    const double stoutness = between(width, 0.85, 1.15);
+    sprout.scale = glm::dvec3(stoutness, stoutness, 1.0) * (size.high - size.span() * std::sqrt(rank));
+    sprout.lean *= 0.03;
+  }
+  return sprout;
+}
+
+std::vector<std::size_t> pass_heights(const Ground& ground, std::span<Sprout> candidates) {
+  std::vector<double> heights(candidates.size());
+  ground.heights(sites_of(candidates), heights);
+  const double sea = ground.recipe().sea_level.value_or(-HUGE_VAL);
+  std::vector<std::size_t> passed;
+  for (std::size_t k = 0; k < candidates.size(); ++k) {
+    Sprout& sprout = candidates[k];
+    const Scatter& rule = ground.recipe().scatter[sprout.rule];
+    sprout.height = heights[k];
+    if (sprout.height < sea + (sprout.kind == ScatterKind::rock ? -sprout.scale.z / 2 : shore)) continue;
+    if (!rule.masks.empty() && drawn(ground, sprout, mask) >= masked(ground.shape(), rule, sprout)) continue;
+    if (!is_on_edit(ground, sprout)) passed.push_back(k);
+  }
+  return passed;
+}
+
+std::vector<std::size_t> pass_surfaces(const Ground& ground, std::span<Sprout> candidates) {
+  std::vector<Surface> surfaces(candidates.size());
+  ground.surfaces(sites_of(candidates), surfaces);
+  std::vector<std::size_t> passed;
+  for (std::size_t k = 0; k < candidates.size(); ++k) {
+    Sprout& sprout = candidates[k];
+    const Scatter& rule = ground.recipe().scatter[sprout.rule];
+    if (drawn(ground, sprout, suit) >= rule.on.at(static_cast<int>(surfaces[k].type))) continue;
+    if (const SinCos limit = sin_cos(rule.max_slope); surfaces[k].slope * limit.cos > limit.sin) continue;
+    const auto tone = static_cast<float>(drawn(ground, sprout, shade)) - 0.5F;
+    const glm::vec3 spread = sprout.kind == ScatterKind::rock ? glm::vec3(0.3F) : glm::vec3(0.5F, 0.34F, 0.2F);
+    sprout.color = glm::min(rule.color.value_or(surfaces[k].color) * (1.0F + tone * spread), 1.0F);
+    passed.push_back(k);
+  }
+  return passed;
+}
+
+std::vector<Sprout> scatter_in(const Ground& ground, int rule, const Cell& cell, const Range& ranks) {
+  const Sower sower(ground, rule);
+  const int side = 1 << (sower.slot_level() - cell.level);
+  std::vector<Sprout> sprouts;
+  for (int j = 0; j < side; ++j) {
+    for (int i = 0; i < side; ++i) {
+      const Cell slot{cell.face, sower.slot_level(), cell.i * side + i, cell.j * side + j};
+      if (const std::optional<Sprout> candidate = sower.candidate(slot, ranks)) sprouts.push_back(*candidate);
+    }
+  }
+  keep_only(sprouts, pass_heights(ground, sprouts));
+  keep_only(sprouts, pass_surfaces(ground, sprouts));
+  return sprouts;
+}
+
+}  // namespace stillpoint::engine

@@ -1,0 +1,238 @@
+#include "terrain/scatter_search.h"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "space/trigonometry.h"
+#include "stillpoint/error.h"
+#include "terrain/ray_march.h"
+
+namespace stillpoint::engine {
+namespace {
+
+/// A probe is searched this far at a time, in meters along the ground.
+constexpr double stretch = 100.0;
+/// A probe with this many times their size as its radius ignores them, or it would have to find millions.
+constexpr double crushing = 5.0;
+constexpr double max_found = 1 << 22;
+
+/// Calls `visit(slot)` for those that may hold a site within `radius` of the line between two sites.
+template <class Visit>
+void for_each_slot(const Shape& shape, int level, const Site& from, const Site& to, double radius, const Visit& visit) {
+  const double side = 1 << level;
+  // No slot is under 0.6 of the mean width across, even the skewed ones at a cube's corner.
+  const double margin = radius / (shape.cell_width(level) * (shape.flat() ? 1.0 : 0.6));
+  for (int face = 0; face < shape.faces(); ++face) {
+    std::array<glm::dvec2, 2> ends{glm::dvec2(from.at) / shape.radius(), glm::dvec2(to.at) / shape.radius()};
+    if (!shape.flat()) {
+      const FaceAxes& axes = face_axes(face);
+      const glm::dmat3 turn(axes.i, axes.j, axes.normal);
+      const std::array<glm::dvec3, 2> seen{from.at * turn, to.at * turn};
+      const double outside = std::max(std::abs(seen[0].x), std::abs(seen[0].y)) - seen[0].z;
+      if (outside > 1.5 * (radius + glm::distance(from.at, to.at))) continue;
+      for (int end = 0; end < 2; ++end) {
+        const glm::dvec2 cube = glm::dvec2(seen[end]) / std::max(seen[end].z, 0.01 * shape.radius());
+        ends[end] = {face_from_cube(cube.x), face_from_cube(cube.y)};
+      }
+    }
+    // On a small globe, a line is far from straight on a face.
+    const bool bent = (radius + glm::distance(from.at, to.at)) * shape.curvature() > 0.05;
+    const glm::dvec2 a = (ends[0] + 1.0) * (side / 2);
+    const glm::dvec2 b = (ends[1] + 1.0) * (side / 2);
+    const double wide = margin + (bent ? glm::distance(a, b) + 2.0 * margin : 0.02 * glm::distance(a, b));
+    const auto first = [&](double low) { return static_cast<int>(std::clamp(low - wide, 0.0, side)); };
+    const auto last = [&](double high) { return static_cast<int>(std::clamp(high + wide + 1.0, 0.0, side)); };
+    for (int j = first(std::min(a.y, b.y)); j < last(std::max(a.y, b.y)); ++j) {
+      Range along{0.0, 1.0};
+      if (a.y != b.y) along = {(j - wide - a.y) / (b.y - a.y), (j + 1 + wide - a.y) / (b.y - a.y)};
+      const double x0 = glm::mix(a.x, b.x, std::clamp(along.low, 0.0, 1.0));
+      const double x1 = glm::mix(a.x, b.x, std::clamp(along.high, 0.0, 1.0));
+      for (int i = first(std::min(x0, x1)); i < last(std::max(x0, x1)); ++i) visit(Cell{face, level, i, j});
+    }
+  }
+}
+
+double distance_to_line(const glm::dvec3& point, const glm::dvec3& from, const glm::dvec3& way) {
+  const double along = glm::clamp(glm::dot(point - from, way) / (glm::dot(way, way) + 1e-30), 0.0, 1.0);
+  return glm::distance(from + way * along, point);
+}
+
+/// As `touch_of`, but a limb that holds the start is touched at once if `keeps` says so of it.
+template <class Keeps>
+std::optional<Touch> nearest_touch(const Shape& shape, const Sprout& sprout, const Probe& probe, const Keeps& keeps) {
+  const glm::dquat rotation = sprout.rotation(shape);
+  const glm::dvec3 start = glm::conjugate(rotation) * (probe.ray.origin - shape.point({sprout.site, sprout.height}));
+  const glm::dvec3 direction = glm::conjugate(rotation) * probe.ray.direction;
+  std::optional<Touch> nearest;
+  for (const Limb& limb : sprout.limbs()) {
+    const auto gap_at = [&](double distance) {
+      const Gap gap = limb.solid.gap(start + direction * distance - glm::dvec3(0.0, 0.0, limb.lift));
+      return Gap{gap.distance - probe.radius, gap.normal};
+    };
+    const std::optional<Touch> touch = first_touch(direction, nearest ? nearest->distance : probe.ray.range, gap_at);
+    if (touch && keeps(gap_at, glm::dot(touch->normal, direction))) nearest = {touch->distance, rotation * touch->normal};
+  }
+  return nearest;
+}
+
+class Search {
+ public:
+  Search(const Ground& ground, std::span<Probe> probes) : ground_(ground), shape_(ground.shape()), probes_(probes) {
+    for (int rule = 0; rule < std::ssize(ground.recipe().scatter); ++rule) {
+      const Sower& sower = sowers_.emplace_back(ground, rule);
+      canopy_ = std::max(canopy_, 1.1 * sower.largest() + 2.0 * sower.girth());
+    }
+    for (std::size_t k = 0; k < probes.size(); ++k) {
+      if (const auto span = shell_span(ground, probes[k].ray, canopy_ + probes[k].radius)) open_.push_back({k, *span});
+    }
+  }
+
+  void run(const std::function<void(std::size_t, const Sprout&)>& found) {
+    std::set<std::tuple<std::size_t, int, Cell>> reported;
+    while (!open_.empty()) {
+      skip_open_air();
+      sprouts_.clear();
+      owners_.clear();
+      for (Cursor& cursor : open_) gather(cursor);
+      keep(pass_heights(ground_, sprouts_));
+      std::vector<std::size_t> touched;
+      for (std::size_t k = 0; k < sprouts_.size(); ++k) {
+        if (comes_within(sprouts_[k], probes_[owners_[k]])) touched.push_back(k);
+      }
+      keep(touched);
+      keep(pass_surfaces(ground_, sprouts_));
+      for (std::size_t k = 0; k < sprouts_.size(); ++k) {
+        if (reported.emplace(owners_[k], sprouts_[k].rule, sprouts_[k].slot).second) found(owners_[k], sprouts_[k]);
+      }
+      std::erase_if(open_, [&](Cursor& cursor) {
+        cursor.left.high = std::min(cursor.left.high, probes_[cursor.probe].ray.range);
+        return cursor.left.span() <= 0.0;
+      });
+    }
+  }
+
+ private:
+  struct Cursor {
+    std::size_t probe;
+    Range left;
+  };
+
+  [[nodiscard]] Site site_at(const Cursor& cursor, double distance) const {
+    return shape_.locate(probes_[cursor.probe].ray.at(distance)).site;
+  }
+  [[nodiscard]] double ground_way(const Cursor& cursor) const {
+    return glm::distance(site_at(cursor, cursor.left.low).at, site_at(cursor, cursor.left.high).at);
+  }
+
+  /// Far above the ground there is nothing to find, so a long probe goes on from where its shadow, a canopy's height
+  /// lower, meets the ground.
+  void skip_open_air() {
+    std::vector<Ray> shadows;
+    std::vector<Cursor*> owners;
+    for (Cursor& cursor : open_) {
+      if (cursor.left.span() <= 1.5 * stretch || ground_way(cursor) <= 1.5 * stretch) continue;
+      const Probe& probe = probes_[cursor.probe];
+      const glm::dvec3 drop = shape_.up(site_at(cursor, cursor.left.low)) * (canopy_ + 2.0 * probe.radius);
+      // Farther on, down is another way.
+      const double range = std::min(cursor.left.span(), shape_.flat() ? HUGE_VAL : 0.2 * shape_.radius());
+      shadows.push_back({probe.ray.at(cursor.left.low) - drop, probe.ray.direction, range});
+      owners.push_back(&cursor);
+    }
+    std::vector<std::optional<GroundHit>> hits(shadows.size());
+    cast_rays(ground_, shadows, hits);
+    for (std::size_t k = 0; k < shadows.size(); ++k)
+      owners[k]->left.low += hits[k].value_or(GroundHit{shadows[k].range}).distance;
+  }
+
+  /// Takes the candidates that the next stretch passes over or under.
+  void gather(Cursor& cursor) {
+    const Probe& probe = probes_[cursor.probe];
+    const Location from = shape_.locate(probe.ray.at(cursor.left.low));
+    const double level = glm::length(glm::cross(probe.ray.direction, shape_.up(from.site)));
+    const double longest = std::min(1.5 * stretch, 0.04 * shape_.radius()) / (level + 1e-9);
+    cursor.left.low = cursor.left.span() <= longest ? cursor.left.high : cursor.left.low + longest / 1.5;
+    const Location to = shape_.locate(probe.ray.at(cursor.left.low));
+    // Below the datum, a meter is more than a meter between sites.
+    const double spread = 1.01 / std::max(1.0 + std::min(from.height, to.height) * shape_.curvature(), 0.1);
+    const glm::dvec3 way = to.site.at - from.site.at;
+    const double sag = glm::dot(way, way) * shape_.curvature() / 8;
+    for (const Sower& sower : sowers_) {
+      if (probe.radius > crushing * sower.largest()) continue;
+      const double reach = (probe.radius + sower.girth()) * spread + sag;
+      for_each_slot(shape_, sower.slot_level(), from.site, to.site, reach, [&](const Cell& slot) {
+        const std::optional<Sprout> sprout = sower.candidate(slot);
+        if (!sprout) return;
+        if (distance_to_line(sprout->site.at, from.site.at, way) > (probe.radius + sprout->girth()) * spread + sag) return;
+        sprouts_.push_back(*sprout);
+        owners_.push_back(cursor.probe);
+      });
+    }
+  }
+
+  [[nodiscard]] bool comes_within(const Sprout& sprout, const Probe& probe) const {
+    const double size = sprout.scale.z + sprout.girth();
+    const glm::dvec3 offset = shape_.point({sprout.site, sprout.height}) - probe.ray.origin;
+    const double along = glm::clamp(glm::dot(offset, probe.ray.direction), 0.0, probe.ray.range);
+    return glm::distance(probe.ray.direction * along, offset) <= size + probe.radius &&
+           nearest_touch(shape_, sprout, probe, [](const auto& /*gap_at*/, double /*leaving*/) { return true; });
+  }
+
+  void keep(const std::vector<std::size_t>& indices) {
+    keep_only(sprouts_, indices);
+    keep_only(owners_, indices);
+  }
+
+  const Ground& ground_;
+  const Shape& shape_;
+  std::span<Probe> probes_;
+  std::vector<Sower> sowers_;
+  double canopy_ = 0.0;  ///< No sprout reaches higher over the ground beneath any part of it.
+  std::vector<Cursor> open_;
+  std::vector<Sprout> sprouts_;
+  std::vector<std::size_t> owners_;
+};
+
+}  // namespace
+
+void search_scatter(const Ground& ground, std::span<Probe> probes,
+                    const std::function<void(std::size_t, const Sprout&)>& found) {
+  if (ground.recipe().scatter.empty()) return;
+  // A few hundred at a time keep their candidates in the processor's cache.
+  constexpr std::size_t batch = 256;
+  for (std::size_t start = 0; start < probes.size(); start += batch) {
+    Search(ground, probes.subspan(start, std::min(batch, probes.size() - start)))
+        .run([&](std::size_t k, const Sprout& sprout) { found(start + k, sprout); });
+  }
+}
+
+std::optional<Touch> touch_of(const Shape& shape, const Sprout& sprout, const Probe& probe, bool sight) {
+  return nearest_touch(shape, sprout, probe, [&](const auto& gap_at, double leaving) {
+    return leaving < 0.0 && gap_at(0.0).distance >= -probe.radius && !(sight && gap_at(probe.ray.range).distance <= 0.0);
+  });
+}
+
+std::vector<Sprout> scatter_around(const Ground& ground, const Site& center, double radius) {
+  const std::vector<Scatter>& rules = ground.recipe().scatter;
+  radius = std::min(radius, 3.0 * ground.shape().radius());
+  double expected = 0.0;
+  for (const Scatter& rule : rules) expected += pi * radius * radius / (rule.spacing * rule.spacing);
+  if (expected > max_found) {
+    throw Error(fmt::format("a radius of {} m could hold {:.0f} rocks and plants, past the limit of {}: ask for less",
+                            radius, expected, max_found));
+  }
+  std::vector<Sprout> sprouts;
+  for (int rule = 0; rule < std::ssize(rules); ++rule) {
+    const Sower sower(ground, rule);
+    for_each_slot(ground.shape(), sower.slot_level(), center, center, radius, [&](const Cell& slot) {
+      const std::optional<Sprout> sprout = sower.candidate(slot);
+      if (sprout && glm::distance(sprout->site.at, center.at) <= radius) sprouts.push_back(*sprout);
+    });
+  }
+  keep_only(sprouts, pass_heights(ground, sprouts));
+  keep_only(sprouts, pass_surfaces(ground, sprouts));
+  return sprouts;
+}
+
+}  // namespace stillpoint::engine

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+
+#include "assets/gltf.h"
+#include "world/object.h"
+
+namespace stillpoint::engine {
+
+/// The model files of one world, each read once.
+class Models {
+ public:
+  Models() = default;
+  /// Paths are relative to `folder`.
+  Models(std::filesystem::path folder, ReadFile read_file)
+      : folder_(std::move(folder)), read_file_(std::move(read_file)) {}
+
+  /// Throws for a file that is missing or invalid, and for a scale past its limits.
+  Look look_of(const std::string& path, double scale);
+
+  /// All that have been read, with those that they name.
+  [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
+
+ private:
+  std::filesystem::path folder_;
+  ReadFile read_file_ = read_model_file;
+  std::map<std::filesystem::path, std::shared_ptr<const Model>> models_;
+  std::vector<std::filesystem::path> files_;
+};
+
+/// Makes an object the box around its model. Its position, which was the model's origin, becomes that box's center.
+void fit_to_model(Object& object);
+
+}  // namespace stillpoint::engine
