@@ -118,7 +118,7 @@ class Grower {
                         .cutoff = 0.4F,
                         .double_sided = true,
                         .foliage = true};
-    wood_.material = {.color = {0.13F, 0.1F, 0.075F, 1.0F}, .textures = {furrows}, .tinted = false};
+    wood_.material = {.color = {0.2F, 0.15F, 0.1F, 1.0F}, .textures = {furrows}, .tinted = false};
     for (level_ = 0; level_ < 4; ++level_) {
       leaves_.levels.emplace_back();
       wood_.levels.emplace_back();
@@ -162,7 +162,7 @@ class Grower {
   }
 
   void grow_conifer() {
-    const float foot = dice_.between(0.13F, 0.24F);
+    const float foot = dice_.between(0.2F, 0.3F);
     const float width = dice_.between(0.17F, 0.22F);
     if (level_ < 3) limb({0.0F, 0.0F, -0.08F}, upward * (level_ < 2 ? 0.96F : 0.4F), 0.018F, level_ < 2 ? 0.001F : 0.01F);
 
@@ -174,19 +174,19 @@ class Grower {
     for (int side = 0; side < sides; ++side) {
       const glm::vec3 first = level_direction(360.0 * side / sides);
       const glm::vec3 second = level_direction(360.0 * (side + 1) / sides);
-      add(leaves_, {shaded(first * core + upward * (foot - 0.03F), first + 0.5F * upward, stem, 0.55F * light),
-                    shaded(second * core + upward * (foot - 0.03F), second + 0.5F * upward, stem, 0.55F * light),
+      add(leaves_, {shaded(first * core + upward * (foot - 0.02F), first + 0.5F * upward, stem, 0.55F * light),
+                    shaded(second * core + upward * (foot - 0.02F), second + 0.5F * upward, stem, 0.55F * light),
                     shaded(upward * (level_ == 1 ? 0.9F : 1.0F), first + second + upward, stem, 1.2F * light)});
     }
 
-    const int boughs = std::array{190, 56, 13, 0}[level_];
-    const float breadth = std::array{0.42F, 0.66F, 1.0F, 0.0F}[level_];
+    const int boughs = std::array{240, 60, 13, 0}[level_];
+    const float breadth = std::array{0.3F, 0.6F, 1.0F, 0.0F}[level_];
     for (int k = 0; k < boughs; ++k) {
       const float up = (static_cast<float>(k) + 1.0F) / static_cast<float>(boughs);
       const glm::vec3 outward = level_direction(137.5 * k + dice_.between(-25.0F, 25.0F));
       const float length = (width * (1.0F - up) + 0.02F) * dice_.between(0.75F, 1.2F);
       const glm::vec3 root = upward * (foot + 0.08F + (0.92F - foot) * up);
-      const glm::vec3 tip = root + (outward - upward * dice_.between(0.45F, 0.9F) * (1.0F + 0.6F * up * up)) * length;
+      const glm::vec3 tip = root + (outward - upward * dice_.between(0.3F, 0.75F) * (1.0F + 0.6F * up * up)) * length;
       const float tone = dice_.between(0.85F, 1.15F) * (0.8F + 0.35F * up);
       // Its two halves hang like a roof, so that it shows from the side too.
       for (const float side : {-1.0F, 1.0F}) {

@@ -4,6 +4,6 @@ pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
 stillpoint_module(render cascades.cpp context.cpp gl.cpp light_pass.cpp model_pass.cpp renderer.cpp skies.cpp terrain_pass.cpp)
 target_link_libraries(stillpoint_render PUBLIC stillpoint_view PRIVATE PkgConfig::epoxy ${CMAKE_DL_LIBS})
 stillpoint_embed(stillpoint_render
-  shaders/clouds.glsl shaders/detail.glsl shaders/light.glsl shaders/materials.glsl shaders/screen.glsl shaders/sea.glsl
+  shaders/cloud_march.glsl shaders/clouds.glsl shaders/rays.glsl shaders/detail.glsl shaders/light.glsl shaders/materials.glsl shaders/screen.glsl shaders/sea.glsl
   shaders/shadow.glsl shaders/sky.glsl shaders/stars.glsl
   shaders/model_fragment.glsl shaders/model_vertex.glsl shaders/terrain_fragment.glsl shaders/terrain_vertex.glsl)

@@ -54,6 +54,7 @@ class Program {
 
   void set(const char* name, int value) const { glUniform1i(find(name), value); }
   void set(const char* name, double value) const { glUniform1f(find(name), static_cast<float>(value)); }
+  void set(const char* name, const glm::vec2& value) const { glUniform2fv(find(name), 1, &value.x); }
   void set(const char* name, const glm::vec3& value) const { glUniform3fv(find(name), 1, &value.x); }
   void set(const char* name, const glm::vec4& value) const { glUniform4fv(find(name), 1, &value.x); }
   void set(const char* name, const glm::uvec3& value) const { glUniform3uiv(find(name), 1, &value.x); }

@@ -30,6 +30,12 @@ constexpr std::string_view sea_source =
 constexpr std::string_view clouds_source =
 #include "clouds.glsl.inc"
     ;
+constexpr std::string_view march_source =
+#include "cloud_march.glsl.inc"
+    ;
+constexpr std::string_view rays_source =
+#include "rays.glsl.inc"
+    ;
 constexpr std::string_view shadow_source =
 #include "shadow.glsl.inc"
     ;
@@ -43,7 +49,7 @@ constexpr std::string_view light_source =
 /// Meters after which each of `detail.glsl`'s scales repeats. None is a small multiple of another.
 constexpr std::array<double, 4> detail_periods{1.63, 17.9, 331.0, 4730.0};
 /// The same for `clouds.glsl`, in depths of the layer.
-constexpr std::array<double, 4> cloud_periods{830.0, 87.0, 7.3, 1.13};
+constexpr std::array<double, 5> cloud_periods{830.0, 157.0, 31.0, 6.7, 1.13};
 /// Meters a second at which ripples and swell travel, and seconds from one breaker to the next.
 constexpr glm::dvec2 wave_speeds{0.45, 3.4};
 constexpr double breaker_seconds = 6.0;
@@ -70,7 +76,8 @@ LightPass::RoundEye::RoundEye(const DrawList& list) {
 }
 
 LightPass::LightPass()
-    : program_({screen_source}, {sky_source, detail_source, materials_source, sea_source, clouds_source, shadow_source, stars_source, light_source}),
+    : program_({screen_source}, {rays_source, sky_source, detail_source, materials_source, sea_source, clouds_source, shadow_source, stars_source, light_source}),
+      cloud_program_({screen_source}, {rays_source, sky_source, detail_source, materials_source, sea_source, clouds_source, march_source}),
       vertex_array_(make_vertex_array()),
       details_(make_texture(GL_TEXTURE_2D_ARRAY, GL_RGBA8, {detail_side, detail_side, detail_count}, GL_LINEAR,
                             std::bit_width(unsigned{detail_side}))),
@@ -106,27 +113,27 @@ void LightPass::set_patterns(const DrawList& list) const {
                                         phase(detail_periods[2] / wave_speeds.y), phase(breaker_seconds)));
 }
 
-void LightPass::set_air(const DrawList& list, const RoundEye& eye, const Air& air) const {
+void LightPass::set_air(const Program& program, const DrawList& list, const RoundEye& eye, const Air& air) {
   const AirLayout layout(air, eye.height);
   const double radius = air.radius() + eye.height;
   const auto shell = [&](double level) { return below_eye(air, eye.height, level); };
   const double sea = list.setting.sea_level.value_or(0.0);
-  program_.set("air_shell", glm::vec4(shell(layout.floor), shell(air.top()), radius, layout.far_crowding));
-  program_.set("radius_ratios", glm::vec3((air.radius() + glm::dvec3(layout.floor, air.top(), sea)) / radius));
-  program_.set("air_angles", glm::vec3(layout.horizon_angle, layout.limb_angle, 0.0));
-  program_.set("air_levels", glm::vec3(air.bottom() - sea, 1.0 / (air.top() - air.bottom()), eye.height - sea));
+  program.set("air_shell", glm::vec4(shell(layout.floor), shell(air.top()), radius, layout.far_crowding));
+  program.set("radius_ratios", glm::vec3((air.radius() + glm::dvec3(layout.floor, air.top(), sea)) / radius));
+  program.set("air_angles", glm::vec3(layout.horizon_angle, layout.limb_angle, 0.0));
+  program.set("air_levels", glm::vec3(air.bottom() - sea, 1.0 / (air.top() - air.bottom()), eye.height - sea));
   // A plane's sea is flat, unlike its air.
   const bool flat = list.setting.shape.flat();
-  program_.set("sea_shell", glm::vec3(flat ? 0.0 : 1.0 / radius, flat ? 2.0 * (eye.height - sea) : shell(sea) * radius,
+  program.set("sea_shell", glm::vec3(flat ? 0.0 : 1.0 / radius, flat ? 2.0 * (eye.height - sea) : shell(sea) * radius,
                                       list.setting.sea_level ? 1.0 : 0.0));
 }
 
-void LightPass::set_clouds(const DrawList& list, const RoundEye& eye, Sky& sky) {
+void LightPass::set_clouds(const Program& program, const DrawList& list, const RoundEye& eye, Sky& sky) {
   const std::optional<Clouds>& clouds = list.setting.appearance.clouds;
   glBindTextureUnit(weather_unit + 1, puffs_.name());
   const bool flat = list.setting.shape.flat();
   glBindTextureUnit(weather_unit, clouds && !flat ? sky.weather() : no_weather_.name());
-  program_.set("cloud_layer", glm::vec4(0.0F));
+  program.set("cloud_layer", glm::vec4(0.0F));
   if (!clouds || clouds->cover == 0.0) return;
   if (!std::exchange(has_puffs_, true)) {
     glTextureSubImage3D(puffs_.name(), 0, 0, 0, 0, puff_side, puff_side, puff_side, GL_RGBA, GL_UNSIGNED_BYTE,
@@ -147,14 +154,14 @@ void LightPass::set_clouds(const DrawList& list, const RoundEye& eye, Sky& sky) 
   const glm::dvec2 levels(base, base + clouds->depth);
   // Thickness is about normal, and a logistic curve is near enough to the share of it that is over a threshold.
   const double cover = glm::clamp(clouds->cover, 0.002, 0.998);
-  const double bias = 0.3 + (flat ? 0.5 : 0.75) * std::log(cover / (1.0 - cover));
-  program_.set("cloud_from_body", glm::mat3(turn));
-  program_.set("cloud_scales", scales);
-  program_.set("cloud_shell", glm::vec4(below_eye(air, eye.height, levels.x), below_eye(air, eye.height, levels.y),
+  const double bias = 0.3 + (flat ? 0.5 : 0.72) * std::log(cover / (1.0 - cover));
+  program.set("cloud_from_body", glm::mat3(turn));
+  program.set("cloud_scales", scales);
+  program.set("cloud_shell", glm::vec4(below_eye(air, eye.height, levels.x), below_eye(air, eye.height, levels.y),
                                         (air.radius() + levels) / (air.radius() + eye.height)));
-  program_.set("cloud_layer", glm::vec4(eye.height - base, clouds->depth, clouds->base, bias));
-  program_.set("cloud_color", glm::pow(clouds->color, glm::vec3(2.2F)));
-  program_.set("weather_share", flat ? 0.0 : 1.0);
+  program.set("cloud_layer", glm::vec4(eye.height - base, clouds->depth, clouds->base, bias));
+  program.set("cloud_color", glm::pow(clouds->color, glm::vec3(2.2F)));
+  program.set("weather_share", flat ? 0.0 : 1.0);
 }
 
 void LightPass::set_stars(const DrawList& list, const RoundEye& eye, const Air& air) const {
@@ -177,25 +184,62 @@ void LightPass::upload(const DrawList& list) {
   skies_.of(list.setting).fit(airless ? 0.0 : eye.height, airless ? 0.0 : glm::dot(list.sun, eye.up), list.moving);
 }
 
-void LightPass::run(const DrawList& list, const Window& window, int samples, std::span<const Cascade> cascades) {
-  const Appearance& appearance = list.setting.appearance;
+void LightPass::begin(const Program& program, const DrawList& list, const Window& window, int samples) {
   const RoundEye eye(list);
   Sky& sky = skies_.of(list.setting);
-  program_.set("body_from_eye", glm::mat3(list.eye.body_from_eye));
-  program_.set("eye_up", glm::vec3(eye.up));
-  program_.set("stretch", eye.stretch);
-  program_.set("sun", glm::vec3(list.sun));
-  program_.set("near_distance", near_distance);
+  program.use();
+  program.set("body_from_eye", glm::mat3(list.eye.body_from_eye));
+  program.set("eye_up", glm::vec3(eye.up));
+  program.set("stretch", eye.stretch);
+  program.set("sun", glm::vec3(list.sun));
+  program.set("near_distance", near_distance);
+  set_air(program, list, eye, sky.air());
+  set_clouds(program, list, eye, sky);
+
+  // From a sample's coordinates to the eye's x and y at a distance of 1.
+  const Lens& lens = list.eye.lens;
+  const glm::dvec2 corner = glm::dvec2(window.corner) - glm::dvec2(lens.width, lens.height) / 2.0;
+  program.set("rays", glm::vec3(glm::dvec3(corner, 1.0 / window.samples) / lens.focal_length()));
+  program.set("samples", samples);
+  program.set("window_samples", glm::vec2(window.size * window.samples));
+  glBindTextureUnit(first_own_unit, details_.name());
+  const std::array<GLuint, 4> tables = sky.tables();
+  glBindTextures(first_own_unit + 1, tables.size(), tables.data());
+  glBindVertexArray(vertex_array_.name());
+}
+
+void LightPass::draw_clouds(const DrawList& list, const Window& window) {
+  if (glm::any(glm::greaterThan(window.size, clouds_.size))) {
+    clouds_.size = glm::max(window.size, clouds_.size);
+    clouds_.light = make_texture(GL_TEXTURE_2D, GL_RGBA16F, {clouds_.size, 1}, GL_LINEAR);
+    clouds_.distance = make_texture(GL_TEXTURE_2D, GL_R32F, {clouds_.size, 1}, GL_LINEAR);
+    clouds_.frame = make_framebuffer({&clouds_.light, &clouds_.distance}, nullptr);
+  }
+  const std::optional<Clouds>& clouds = list.setting.appearance.clouds;
+  if (!clouds || clouds->cover == 0.0) return;
+  // Near clouds are soft, and take many steps; far ones are sharp, and take one.
+  const bool far = RoundEye(list).height > clouds->base + 0.25 * clouds->depth * list.eye.lens.focal_length();
+  const int pixels = far ? 1 : 2;
+  clouds_.samples = pixels * window.samples;
+  glBindFramebuffer(GL_FRAMEBUFFER, clouds_.frame.name());
+  glViewport(0, 0, (window.size.x + pixels - 1) / pixels, (window.size.y + pixels - 1) / pixels);
+  begin(cloud_program_, list, window, clouds_.samples);
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+void LightPass::run(const DrawList& list, const Window& window, bool nearest, std::span<const Cascade> cascades) {
+  const Appearance& appearance = list.setting.appearance;
+  const RoundEye eye(list);
+  begin(program_, list, window, nearest ? window.samples : 1);
+  program_.set("nearest_body", static_cast<int>(nearest));
   program_.set("sea_color", glm::pow(appearance.sea_color, glm::vec3(2.2F)));
   program_.set("regolith", appearance.regolith);
   // As an eye would, the picture adapts about half way to the height of the sun; but not to that of a distant body.
   const double sun_rise = glm::mix(std::max(glm::dot(list.sun, eye.up), 0.1), 0.7,
                                    glm::smoothstep(4.0, 30.0, eye.height / list.setting.shape.radius()));
   program_.set("exposure", appearance.exposure * std::sqrt(0.48 / sun_rise));
-  set_air(list, eye, sky.air());
-  set_clouds(list, eye, sky);
   set_patterns(list);
-  set_stars(list, eye, sky.air());
+  set_stars(list, eye, skies_.of(list.setting).air());
 
   std::vector<glm::vec4> boxes;
   for (const Cascade& cascade : cascades) boxes.emplace_back(cascade.center, 1.0 / cascade.half);
@@ -206,29 +250,11 @@ void LightPass::run(const DrawList& list, const Window& window, int samples, std
     program_.set("shadow_texel", cascades.front().texel / cascades.front().half);
   }
 
-  // From a sample's coordinates to the eye's x and y at a distance of 1.
-  const Lens& lens = list.eye.lens;
-  const glm::dvec2 corner = glm::dvec2(window.corner) - glm::dvec2(lens.width, lens.height) / 2.0;
-  program_.set("rays", glm::vec3(glm::dvec3(corner, 1.0 / window.samples) / lens.focal_length()));
-  program_.set("samples", samples);
   program_.set("has_backdrop", static_cast<int>(!list.beyond.empty()));
-  glBindTextureUnit(first_own_unit, details_.name());
-  const std::array<GLuint, 4> tables = sky.tables();
-  glBindTextures(first_own_unit + 1, tables.size(), tables.data());
-  glBindVertexArray(vertex_array_.name());
+  program_.set("cloud_samples", 1.0 * clouds_.samples);
+  glBindTextureUnit(backdrop_unit + 1, clouds_.light.name());
+  glBindTextureUnit(backdrop_unit + 2, clouds_.distance.name());
   glDrawArrays(GL_TRIANGLES, 0, 3);
-}
-
-void LightPass::draw_behind(const DrawList& list, const Window& window) {
-  program_.use();
-  program_.set("nearest_body", 0);
-  run(list, window, 1, {});
-}
-
-void LightPass::draw(const DrawList& list, const Window& window, std::span<const Cascade> cascades) {
-  program_.use();
-  program_.set("nearest_body", 1);
-  run(list, window, window.samples, cascades);
 }
 
 }  // namespace stillpoint::engine::render

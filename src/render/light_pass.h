@@ -18,10 +18,12 @@ class LightPass {
 
   /// Once a frame for each body, before it is drawn.
   void upload(const DrawList& list);
+  /// Between its unlit samples and its light. It leaves another framebuffer bound.
+  void draw_clouds(const DrawList& list, const Window& window);
   /// A body behind the nearest: at each sample, its radiance and the share of what is behind it that shows.
-  void draw_behind(const DrawList& list, const Window& window);
+  void draw_behind(const DrawList& list, const Window& window) { run(list, window, false, {}); }
   /// The nearest, in finished pixels.
-  void draw(const DrawList& list, const Window& window, std::span<const Cascade> cascades);
+  void draw(const DrawList& list, const Window& window, std::span<const Cascade> cascades) { run(list, window, true, cascades); }
 
  private:
   /// An eye as seen in the space where the body is a sphere.
@@ -33,13 +35,25 @@ class LightPass {
     double height;
   };
 
-  void run(const DrawList& list, const Window& window, int samples, std::span<const Cascade> cascades);
-  void set_air(const DrawList& list, const RoundEye& eye, const Air& air) const;
-  void set_clouds(const DrawList& list, const RoundEye& eye, Sky& sky);
+  struct CloudTarget {
+    glm::ivec2 size{0};
+    int samples = 1;  ///< Along each side of a texel.
+    Object light;
+    Object distance;
+    Object frame;
+  };
+
+  /// What both programs take.
+  void begin(const Program& program, const DrawList& list, const Window& window, int samples);
+  void run(const DrawList& list, const Window& window, bool nearest, std::span<const Cascade> cascades);
+  static void set_air(const Program& program, const DrawList& list, const RoundEye& eye, const Air& air);
+  void set_clouds(const Program& program, const DrawList& list, const RoundEye& eye, Sky& sky);
   void set_patterns(const DrawList& list) const;
   void set_stars(const DrawList& list, const RoundEye& eye, const Air& air) const;
 
   Program program_;
+  Program cloud_program_;
+  CloudTarget clouds_;
   Object vertex_array_;
   Object details_;
   Object puffs_;

@@ -192,13 +192,17 @@ struct Renderer::State {
     constexpr std::array<float, 4> empty{0.0F, 0.0F, 0.0F, 1.0F};
     glClearNamedFramebufferfv(targets.backdrop.frame.name(), GL_COLOR, 0, empty.data());
     glBindTextureUnit(render::LightPass::backdrop_unit, no_backdrop.texture.name());
-    glEnable(GL_SCISSOR_TEST);
     for (const DrawList& other : list.beyond) {
       const glm::ivec4 bounds = bounds_of(other, window);
       if (bounds.z == 0 || bounds.w == 0) continue;
       glScissor(bounds.x, bounds.y, bounds.z, bounds.w);
+      glEnable(GL_SCISSOR_TEST);
       draw_unlit(other, window, options);
+      glDisable(GL_SCISSOR_TEST);
+      light.draw_clouds(other, window);
+      glEnable(GL_SCISSOR_TEST);
       glBindFramebuffer(GL_FRAMEBUFFER, targets.backdrop.frame.name());
+      glViewport(0, 0, window.size.x * window.samples, window.size.y * window.samples);
       glEnable(GL_BLEND);
       glBlendFuncSeparate(GL_ONE, GL_SRC_ALPHA, GL_ZERO, GL_SRC_ALPHA);
       light.draw_behind(other, window);
@@ -216,6 +220,7 @@ struct Renderer::State {
       fit_targets(window);
       if (!list.beyond.empty()) draw_backdrop(list, window, options);
       draw_unlit(list, window, options);
+      light.draw_clouds(list, window);
       glBindFramebuffer(GL_FRAMEBUFFER, targets.lit.frame.name());
       glViewport(0, 0, window.size.x, window.size.y);
       glBindTextureUnit(render::LightPass::backdrop_unit, (list.beyond.empty() ? no_backdrop : targets.backdrop).texture.name());

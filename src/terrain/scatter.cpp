@@ -76,7 +76,7 @@ std::vector<Limb> Sprout::limbs() const {
     const double half = std::max((to - from) / 2 * scale.z - radius * scale.x, 0.0);
     return Limb{{{0.0, 0.0, half}, radius * scale.x}, (from + to) / 2 * scale.z};
   };
-  if (kind == ScatterKind::conifer) return {upright(-0.1, 0.9, 0.016), upright(0.2, 0.85, 0.11)};
+  if (kind == ScatterKind::conifer) return {upright(-0.1, 0.9, 0.016), upright(0.24, 0.85, 0.11)};
   if (kind == ScatterKind::broadleaf) return {upright(-0.1, 0.6, 0.025), upright(0.34, 0.96, 0.29)};
   if (kind == ScatterKind::bush) return {upright(-0.2, 0.9, 0.5)};
   const double rounding = 0.7 * std::min({scale.x, scale.y, scale.z});

@@ -5,27 +5,19 @@ layout(binding = 0) uniform sampler2D colors;
 layout(binding = 1) uniform sampler2D tilts;
 layout(binding = 2) uniform sampler2D covers;
 layout(binding = 3) uniform sampler2D heights;
-layout(binding = 4) uniform sampler2D depths;
 layout(binding = 13) uniform sampler2D backdrop;
+layout(binding = 14) uniform sampler2D clouds;
+layout(binding = 15) uniform sampler2D cloud_distances;
 
-uniform mat3 body_from_eye;
-uniform vec3 rays;  // The eye's x and y, at a distance of 1, of the window's corner; and of one sample's step.
-uniform int samples;
+uniform float cloud_samples;  // Along each side of a texel of those.
 uniform bool nearest_body;
 uniform bool has_backdrop;
-uniform float near_distance;
-uniform float stretch;  // Along z, which makes the body a sphere.
 uniform float exposure;
 
 out vec4 pixel;
 
 // The eye sees through haze better than a picture of it does, and photographs from orbit are cleared of it too.
 const float ground_haze = 0.45;
-const float far_away = 1e30;
-
-float noise_at(vec2 at) { return fract(52.9829189 * fract(dot(at, vec2(0.06711056, 0.00583715)))); }
-
-vec3 aim_at(vec2 at) { return vec3(rays.xy + at * rays.z, -1.0); }
 
 // Above the air, the sun's way through it is that from its top, or misses it.
 Daylight daylight_at(vec3 offset, vec3 up, float height) {
@@ -37,7 +29,7 @@ Daylight daylight_at(vec3 offset, vec3 up, float height) {
 }
 
 // Radiance, and the share of what lies beyond the body that shows. `shade` is that of clouds, once it is known.
-vec4 sample_radiance(ivec2 at, Cloud cloud, inout float shade, out vec3 passes) {
+vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade, out vec3 passes) {
   vec3 aim = aim_at(vec2(at) + 0.5);
   vec3 ray = body_from_eye * normalize(aim);
   vec3 round_ray = ray * vec3(1.0, 1.0, stretch);
@@ -78,6 +70,8 @@ vec4 sample_radiance(ivec2 at, Cloud cloud, inout float shade, out vec3 passes) 
     normal = normalize(model ? normal : up + relief * normal);
 
     if (shade < 0.0) shade = cloud_layer.y > 0.0 ? cloud_shade(round_ray * distance, up, level, footprint * float(samples)) : 1.0;
+    // A cloud passes on some of what it takes.
+    light.sky += light.sun * (0.2 * (1.0 - shade) * max(dot(up, sun), 0.0));
     light.share = shade * sun_share(offset, water ? up : normal, model ? 0.0 : footprint * float(samples),
                                     vec2(noise_at(vec2(at)), noise_at(vec2(at.yx + 17))));
     if (solid && footprint < 40.0 && (stone || !model)) {
@@ -104,11 +98,11 @@ vec4 sample_radiance(ivec2 at, Cloud cloud, inout float shade, out vec3 passes) 
   // A plane's sea runs into the sky, so toward its horizon it has all of the air.
   float into_sky = water && sea_shell.x == 0.0 ? smoothstep(0.3, 1.0, sqrt(air_shell.x) / max(down, 1e-6)) : 0.0;
   Haze haze = air_between(round_ray, distance * (1.0 + into_sky), solid || water ? mix(ground_haze, 1.0, into_sky) : 1.0);
-  // The pixel's cloud is of its farthest sample, and a nearer one may stand in front of it.
-  float behind = cloud_shell.w < 0.1 ? 1.0 : clamp((distance - cloud.span.x) / max(cloud.span.y - cloud.span.x, 1e-3), 0.0, 1.0);
-  float clear = mix(1.0, cloud.clear, behind);
+  // The cloud is that of the farthest sample around, and this one may stand in front of it.
+  cloud *= smoothstep(0.85, 0.99, distance / cloud_start);
+  float clear = 1.0 - cloud.a;
   if (!solid && !water) passes = haze.passes * clear;
-  radiance = (radiance * haze.passes + haze.glow) * clear + cloud.radiance * behind;
+  radiance = (radiance * haze.passes + haze.glow) * clear + cloud.rgb;
   // The glow of the air drowns the stars.
   return vec4(radiance * exposure, passes.g * exp(-300.0 * haze.glow.b));
 }
@@ -131,13 +125,13 @@ void main() {
     float depth = texelFetch(depths, corner + ivec2(k % samples, k / samples), 0).r;
     extremes = vec2(min(extremes.x, depth), max(extremes.y, depth));
   }
-  float noise = noise_at(gl_FragCoord.xy);
-  Cloud cloud = Cloud(vec3(0.0), 1.0, vec2(0.0));
+  vec4 cloud = vec4(0.0);
+  float cloud_start = 1.0;
   if (cloud_layer.y > 0.0) {
-    vec3 round_ray = normalize(ray * vec3(1.0, 1.0, stretch));
-    float to_sea = sea_shell.z > 0.0 ? sea_distance(round_ray) : -1.0;
-    float limit = extremes.x > 0.0 ? near_distance / extremes.x * length(aim) : far_away;
-    cloud = march_clouds(round_ray, to_sea > 0.0 ? min(limit, to_sea) : limit, pixel_angle, noise);
+    vec2 at = clamp((vec2(corner) + 0.5 * float(samples)) / cloud_samples, vec2(0.5), ceil(window_samples / cloud_samples) - 0.5);
+    at /= vec2(textureSize(clouds, 0));
+    cloud = textureLod(clouds, at, 0.0);
+    cloud_start = textureLod(cloud_distances, at, 0.0).r / max(cloud.a, 1e-4) + 1e-3;
   }
 
   // Clear of the ground, the horizon, the sun and other bodies, one sample will do.
@@ -151,7 +145,7 @@ void main() {
   for (int k = 0; k < count; ++k) {
     ivec2 at = corner + ivec2(k % samples, k / samples);
     vec3 passes;
-    pixel = sample_radiance(at, cloud, shade, passes);
+    pixel = sample_radiance(at, cloud, cloud_start, shade, passes);
     vec4 behind = has_backdrop ? texelFetch(backdrop, at, 0) : vec4(0.0, 0.0, 0.0, 1.0);
     float sunlight = sun_radiance(body_from_eye * normalize(aim_at(vec2(at) + 0.5)), pixel_angle, rays.z);
     sum += sqrt(tone_map(pixel.rgb + passes * (behind.rgb + behind.a * sunlight) + stars * (pixel.a * behind.a)));
@@ -160,6 +154,6 @@ void main() {
   // Averaged as brightness is seen, not as light adds up, which would leave bright edges jagged against the dark.
   vec3 linear = sum * sum / float(count * count);
   vec3 encoded = mix(1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055, linear * 12.92, lessThan(linear, vec3(0.0031308)));
-  // Half a step of noise (Jimenez's interleaved gradient) keeps a clear sky from showing bands.
-  pixel = vec4(encoded + (noise - 0.5) * 0.98 / 255.0, 1.0);
+  // Half a step of noise keeps a clear sky from showing bands.
+  pixel = vec4(encoded + (noise_at(gl_FragCoord.xy) - 0.5) * 0.98 / 255.0, 1.0);
 }

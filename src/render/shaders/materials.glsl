@@ -22,7 +22,7 @@ vec3 ground_radiance(vec3 albedo, vec3 normal, float openness, vec3 view, Daylig
   float direct = mix(lit, dusty, regolith) * smoothstep(-0.05, 0.03, sun_rise) * (0.5 + 0.5 * openness) * light.share;
   float skyward = 0.5 + 0.5 * dot(normal, light.up);
   // What the sunlit ground and clouds around it throw back keeps a shadow from going black.
-  vec3 bounce = (albedo * 0.8 + 0.05) * light.sun * max(sun_rise, 0.0) * (1.12 - skyward + 0.35 * (1.0 - light.share));
+  vec3 bounce = (albedo * 0.8 + 0.05) * light.sun * max(sun_rise, 0.0) * (1.12 - skyward + 0.45 * (1.0 - light.share));
   return albedo * (light.sun * direct + (light.sky * skyward * 1.6 + bounce) * openness + night_light);
 }
 
@@ -35,8 +35,8 @@ vec3 model_radiance(vec3 albedo, vec3 normal, float openness, vec3 finish, bool 
   if (foliage) {
     // Leaves scatter light on into the crown, and glow against the sun.
     float through = max(-dot(view, sun), 0.0);
-    float direct = clamp(0.28 + 0.68 * facing, 0.0, 1.0) + 0.5 * through * through * through;
-    return albedo * (light.sun * direct * mix(light.share, 1.0, 0.14) + ambient * 1.15);
+    float direct = clamp(0.3 + 0.55 * facing, 0.08, 1.0) + 0.5 * through * through * through;
+    return albedo * (light.sun * direct * mix(light.share, 1.0, 0.22) + ambient * 1.15);
   }
   // Trowbridge and Reitz's facets, with Schlick's Fresnel term and Hammon's form of Smith's shadowing.
   float lit = max(facing, 0.0);
