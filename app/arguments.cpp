@@ -24,8 +24,8 @@ class Command {
   }
 
   Command& subject(const char* name = "WORLD",
-                   const char* help = "A world file, or a preset: earthlike, moon, desert, flat or system") {
-    app_.add_option(name, arguments_.world, help)->required()->type_name("");
+                   const char* help = "A world file, or a preset: earthlike, moon, desert, flat or system", bool required = true) {
+    app_.add_option(name, arguments_.world, help)->required(required)->type_name("");
     return *this;
   }
 
@@ -122,6 +122,14 @@ void declare_commands(CLI::App& program, Arguments& arguments) {
       .subject()
       .output("DIR", "The folder for the pictures and sheet.png")
       .option("--frames", "N", &Arguments::frames, "How many pictures (default: 9)")
+      .picture()
+      .view();
+#endif
+#ifdef STILLPOINT_VIEWER
+  Command(program, arguments, run_view, "view", "Fly, orbit and walk in a window; H shows the keys",
+          "system --viewpoint earthrise")
+      .subject("WORLD", "A world file, which is read again when it is saved, or a preset (default: system)", false)
+      .option("--screenshots", "DIR", &Arguments::screenshots, "Their folder (default: the present one)")
       .picture()
       .view();
 #endif

@@ -46,6 +46,7 @@ struct Arguments {
   Text stats;
   Text poses;
   Text frames;
+  Text screenshots;
 
   Text bbox;
   Text center;
@@ -75,6 +76,7 @@ void run_info(const Arguments& arguments);
 void run_height(const Arguments& arguments);
 void run_render(const Arguments& arguments);
 void run_tour(const Arguments& arguments);
+void run_view(const Arguments& arguments);
 void run_map(const Arguments& arguments);
 void run_mesh(const Arguments& arguments);
 void run_raycast(const Arguments& arguments);

@@ -6,6 +6,7 @@
 #include "option_values.h"
 #include "stillpoint/error.h"
 #include "view/framing.h"
+#include "world/entries.h"
 #include "world/presets.h"
 #include "world/world_file.h"
 
@@ -26,10 +27,7 @@ void run_new(const Arguments& arguments) {
   const World world = read_world(stream, arguments.world, simd_named(arguments.simd.value_or("auto")));
   const Body& body = world.bodies[body_index(arguments, world)];
   if (world.viewpoints.empty()) {
-    const Viewpoint found = scenic_viewpoint(body);
-    text += fmt::format("\n[[viewpoint]]\nname = \"{}\"\nat = [{:.7f}, {:.7f}, {}]\nheading = {}\npitch = {:.0f}\n",
-                        found.name, found.place.where.lat, found.place.where.lon, eye_level, found.attitude.heading,
-                        found.attitude.pitch);
+    text += viewpoint_entry(world, scenic_viewpoint(body));
   }
   file.stream() << text;
   file.commit();

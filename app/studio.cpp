@@ -23,7 +23,8 @@ Studio::Studio(const Arguments& arguments, World& world)
 DrawList Studio::compose(const Camera& camera) {
   world_.time = camera.viewpoint.time.value_or(WorldTime{});
   display_.transform().center_on(world_.bodies[camera.viewpoint.body].ground.shape(), camera.viewpoint);
-  display_.set_sun(camera.sun);
+  display_.set_sun(std::nullopt);
+  if (camera.sun) display_.set_sun(world_.heavens().stars_from(display_.transform().frame()) * *camera.sun);
   // A tiny picture of the coarsest patches has the driver compile its shaders while the terrain is being made.
   std::optional<DrawList> rehearsal;
   if (!renderer_) rehearsal = display_.frame({camera.viewpoint.fov, 5, 3}, 0.0);

@@ -6,7 +6,8 @@ jobs=$(getconf _NPROCESSORS_ONLN)
 
 build_packages=(g++ cmake ninja-build pkg-config libbullet-dev libcli11-dev libfmt-dev libglm-dev libhwy-dev
   libmeshoptimizer-dev libpng-dev libstb-dev libtbb-dev libtinygltf-dev libtomlplusplus-dev nlohmann-json3-dev)
-render_packages=(libegl-dev libegl-mesa0 libepoxy-dev libgl1-mesa-dri libopengl0)
+render_packages=(libegl-dev libegl-mesa0 libepoxy-dev libgl1 libgl1-mesa-dri libglfw3-dev libglx-mesa0 libimgui-dev
+  libopengl0)
 
 # install_packages NAME...: installs those that are missing. Without Debian's tools, it lists them.
 install_packages() {

@@ -73,13 +73,6 @@ std::size_t Display::patch_bytes() const {
   return bytes;
 }
 
-void Display::set_sun(const std::optional<glm::dvec3>& direction) {
-  sun_.reset();
-  if (direction) sun_ = world_.heavens().stars_from(transform_.frame()) * *direction;
-}
-
-void Display::freeze(bool frozen) { frozen_ = frozen; }
-
 void Display::cut() {
   cutting_ = true;
   for (auto& [body, own] : globes_) own.terrain.cut();

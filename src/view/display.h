@@ -20,13 +20,13 @@ class Display {
   WorldTransform& transform() { return transform_; }
   [[nodiscard]] const WorldTransform& transform() const { return transform_; }
 
-  /// Puts the sun in a direction on the axes of the eye's frame, from where it goes round with the stars. None puts it
-  /// where it truly is.
-  void set_sun(const std::optional<glm::dvec3>& direction);
+  /// Puts the sun in a direction on the axes of the stars, with which it then goes round. None puts it where it truly is.
+  void set_sun(const std::optional<glm::dvec3>& direction) { sun_ = direction; }
+  [[nodiscard]] const std::optional<glm::dvec3>& sun() const { return sun_; }
   /// The object that the eye looks out of.
   void set_unseen(const ObjectId& id) { unseen_ = id; }
   /// Frozen, the patches stay those of the last eye, to be looked at from elsewhere.
-  void freeze(bool frozen);
+  void freeze(bool frozen) { frozen_ = frozen; }
   /// After a jump, there is no morph until all has come, or `resume` is called.
   void cut();
   void resume();
@@ -64,7 +64,7 @@ class Display {
   WorldTransform transform_;
   Placement placement_;
   std::map<int, Globe> globes_;
-  std::optional<glm::dvec3> sun_;  ///< On the axes of the stars.
+  std::optional<glm::dvec3> sun_;
   ObjectId unseen_;
   bool frozen_ = false;
   bool cutting_ = false;

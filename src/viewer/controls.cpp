@@ -1,0 +1,120 @@
+#include "viewer/controls.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+
+namespace stillpoint::engine::viewer {
+namespace {
+
+/// Degrees a second, for keys and for a stick at its limit.
+constexpr double turn_rate = 100.0;
+constexpr double roll_rate = 60.0;
+/// Degrees for a drag over the window's height.
+constexpr double orbit_drag = 130.0;
+/// No stick rests quite in its middle.
+constexpr double dead_zone = 0.15;
+
+struct Trigger {
+  Action action;
+  int key;
+  int button = -1;
+};
+
+constexpr std::array<Trigger, 25> triggers{{
+    {Action::orbit, GLFW_KEY_1},
+    {Action::fly, GLFW_KEY_2},
+    {Action::walk, GLFW_KEY_3},
+    {Action::next_mode, GLFW_KEY_M, GLFW_GAMEPAD_BUTTON_Y},
+    {Action::next_viewpoint, GLFW_KEY_N, GLFW_GAMEPAD_BUTTON_RIGHT_BUMPER},
+    {Action::last_viewpoint, GLFW_KEY_B, GLFW_GAMEPAD_BUTTON_LEFT_BUMPER},
+    {Action::go_to, GLFW_KEY_G},
+    {Action::save_viewpoint, GLFW_KEY_V},
+    {Action::face_body, GLFW_KEY_F, GLFW_GAMEPAD_BUTTON_RIGHT_THUMB},
+    {Action::pick_middle, GLFW_KEY_X, GLFW_GAMEPAD_BUTTON_X},
+    {Action::place, GLFW_KEY_O, GLFW_GAMEPAD_BUTTON_B},
+    {Action::remove, GLFW_KEY_DELETE},
+    {Action::flatten, GLFW_KEY_P, GLFW_GAMEPAD_BUTTON_DPAD_DOWN},
+    {Action::undo, GLFW_KEY_U},
+    {Action::slower, GLFW_KEY_COMMA, GLFW_GAMEPAD_BUTTON_DPAD_LEFT},
+    {Action::faster, GLFW_KEY_PERIOD, GLFW_GAMEPAD_BUTTON_DPAD_RIGHT},
+    {Action::pause, GLFW_KEY_K},
+    {Action::daylight, GLFW_KEY_L, GLFW_GAMEPAD_BUTTON_DPAD_UP},
+    {Action::wireframe, GLFW_KEY_F2},
+    {Action::levels, GLFW_KEY_F3},
+    {Action::freeze, GLFW_KEY_F4},
+    {Action::screenshot, GLFW_KEY_F12, GLFW_GAMEPAD_BUTTON_BACK},
+    {Action::panel, GLFW_KEY_TAB},
+    {Action::help, GLFW_KEY_H, GLFW_GAMEPAD_BUTTON_START},
+    {Action::help, GLFW_KEY_F1},
+}};
+
+constexpr std::array<Binding, 21> help{{
+    {"1  2  3  M", "Y", "orbit, fly, walk; the next of them"},
+    {"W  A  S  D", "left stick", "move; speed follows altitude"},
+    {"Space  C", "triggers, A", "up and down; jump"},
+    {"Shift", "left stick in", "hurry"},
+    {"drag, arrows", "right stick", "look, or orbit"},
+    {"Q  E", "", "roll"},
+    {"wheel", "", "speed; in orbit, zoom"},
+    {"F", "right stick in", "face the next body"},
+    {"N  B", "bumpers", "next and last viewpoint"},
+    {"G", "", "go to a name or to coordinates"},
+    {"V", "", "save this viewpoint"},
+    {"click  X", "X", "pick; pick the middle"},
+    {"O  Delete", "B", "place an object there; remove it"},
+    {"P  U", "pad down", "flatten a pad there; undo that"},
+    {",  .  K", "pad sideways", "time slower, faster, paused"},
+    {"L", "pad up", "daylight here"},
+    {"F2  F3  F4", "", "wireframe, levels, frozen culling"},
+    {"F12", "Back", "screenshot"},
+    {"Tab", "", "the panel"},
+    {"H  F1", "Start", "this help"},
+    {"Ctrl+Q", "", "quit"},
+}};
+
+/// Fine near its middle.
+glm::dvec2 stick(const Input& input, int first_axis) {
+  const glm::dvec2 tilt(input.axes.at(first_axis), -input.axes.at(first_axis + 1));
+  const double beyond = glm::clamp((glm::length(tilt) - dead_zone) / (1.0 - dead_zone), 0.0, 1.0);
+  return beyond == 0.0 ? glm::dvec2(0.0) : glm::normalize(tilt) * beyond * beyond;
+}
+
+bool has_control(const Input& input) { return input.held[GLFW_KEY_LEFT_CONTROL] || input.held[GLFW_KEY_RIGHT_CONTROL]; }
+
+}  // namespace
+
+std::span<const Binding> bindings() { return help; }
+
+Steering steering_of(const Input& input, Navigator::Mode mode, double fov, double seconds) {
+  const auto keys = [&](int less, int more) { return (input.held[more] ? 1.0 : 0.0) - (input.held[less] ? 1.0 : 0.0); };
+  const glm::dvec3 by_keys(keys(GLFW_KEY_A, GLFW_KEY_D), keys(GLFW_KEY_S, GLFW_KEY_W), keys(GLFW_KEY_C, GLFW_KEY_SPACE));
+  const double lift = (input.axes[GLFW_GAMEPAD_AXIS_RIGHT_TRIGGER] - input.axes[GLFW_GAMEPAD_AXIS_LEFT_TRIGGER]) / 2.0;
+  const glm::dvec2 turn = glm::dvec2(keys(GLFW_KEY_LEFT, GLFW_KEY_RIGHT), keys(GLFW_KEY_DOWN, GLFW_KEY_UP)) +
+                          stick(input, GLFW_GAMEPAD_AXIS_RIGHT_X);
+  const bool orbits = mode == Navigator::Mode::orbit;
+  // A longer lens turns more slowly.
+  const double zoom = orbits ? 1.0 : std::min(fov / 60.0, 1.0);
+  return {.move = glm::clamp(by_keys + glm::dvec3(stick(input, GLFW_GAMEPAD_AXIS_LEFT_X), lift), -1.0, 1.0),
+          .look = (input.drag * glm::dvec2(1.0, -1.0) * (orbits ? orbit_drag : 90.0) + turn * (turn_rate * seconds)) * zoom,
+          .roll = has_control(input) ? 0.0 : keys(GLFW_KEY_Q, GLFW_KEY_E) * roll_rate * seconds,
+          .zoom = input.wheel,
+          .hurry = input.held[GLFW_KEY_LEFT_SHIFT] || input.held[GLFW_KEY_RIGHT_SHIFT] ||
+                   input.buttons_held[GLFW_GAMEPAD_BUTTON_LEFT_THUMB],
+          .jump = input.held[GLFW_KEY_SPACE] || input.buttons_held[GLFW_GAMEPAD_BUTTON_A]};
+}
+
+std::vector<Action> actions_of(const Input& input) {
+  std::vector<Action> actions;
+  for (const int key : input.pressed) {
+    if (key == GLFW_KEY_Q && has_control(input)) actions.push_back(Action::quit);
+    for (const Trigger& trigger : triggers) {
+      if (trigger.key == key) actions.push_back(trigger.action);
+    }
+  }
+  for (const Trigger& trigger : triggers) {
+    if (trigger.button >= 0 && input.buttons_pressed[trigger.button]) actions.push_back(trigger.action);
+  }
+  return actions;
+}
+
+}  // namespace stillpoint::engine::viewer

@@ -1,0 +1,356 @@
+#include "viewer/session.h"
+
+#include <algorithm>
+#include <ostream>
+#include <sstream>
+
+#include <fmt/core.h>
+
+#include "assets/csv.h"
+#include "assets/numbers.h"
+#include "assets/output_file.h"
+#include "assets/text_input.h"
+#include "space/checks.h"
+#include "space/trigonometry.h"
+#include "stillpoint/error.h"
+#include "view/daylight.h"
+#include "view/framing.h"
+#include "world/entries.h"
+#include "world/world_file.h"
+
+namespace stillpoint::engine::viewer {
+namespace {
+
+constexpr double poll_seconds = 0.15;
+/// Slower frames than this slow the world down, rather than make the next one slower still.
+constexpr double longest_frame = 0.25;
+constexpr double density = 300.0;
+
+template <class Named>
+std::optional<std::size_t> index_named(const std::vector<Named>& things, std::string_view name) {
+  const auto found = std::ranges::find(things, name, &Named::name);
+  return found == things.end() ? std::nullopt : std::optional<std::size_t>(found - things.begin());
+}
+
+/// The same latitude, longitude and altitude in a world that was read anew, if that has such a place.
+std::optional<Viewpoint> carried_over(const World& from, const World& to, Viewpoint viewpoint) {
+  const Body& old = from.bodies[viewpoint.body];
+  const std::optional<std::size_t> index = from.bodies.size() == 1 && to.bodies.size() == 1 ? 0 : index_named(to.bodies, old.name);
+  if (!index || to.bodies[*index].ground.shape().flat() != old.ground.shape().flat()) return std::nullopt;
+  const Body& body = to.bodies[viewpoint.body = *index];
+  if (body.ground.shape().holds(old.ground.shape().locate(viewpoint.place.position).site))
+    viewpoint.place = body.place(viewpoint.place.where, old.altitude(viewpoint.place.position));
+  return viewpoint;
+}
+
+/// Throws unless the file is as good a world with the entry as without it.
+void append_entry(const std::string& file, const std::string& entry, const World& world, std::string_view viewpoint) {
+  std::ostringstream bytes;
+  bytes << open_input(file).rdbuf();
+  const bool windows = bytes.view().find("\r\n") != std::string_view::npos;
+  for (const char letter : bytes.view().ends_with('\n') ? entry : "\n" + entry) bytes << (windows && letter == '\n' ? "\r" : "") << letter;
+  std::istringstream text(bytes.str());
+  std::ignore = read_world(text, file, world.bodies.front().ground.simd()).find_viewpoint(viewpoint);
+  OutputFile output(std::filesystem::canonical(file));
+  output.stream() << bytes.view();
+  output.commit();
+}
+
+}  // namespace
+
+struct Session::Scene {
+  Scene(World own, Executor& executor, const LodOptions& options)
+      : world(std::move(own)), simulation(world), display(world, executor, options), navigator(world, simulation, display.transform()) {
+    display.prepare();
+  }
+
+  World world;
+  Simulation simulation;
+  Display display;
+  Navigator navigator;
+};
+
+Session::Session(Start start, std::ostream& output)
+    : fov(start.viewpoint.fov),
+      file_(std::move(start.file)),
+      lod_(start.lod),
+      output_(output),
+      pool_(start.threads),
+      scene_(std::make_unique<Scene>(std::move(start.world), pool_, lod_)) {
+  watch();
+  go_to(start.viewpoint);
+}
+
+Session::~Session() = default;
+
+const World& Session::world() const { return scene_->world; }
+Display& Session::display() { return scene_->display; }
+Navigator& Session::navigator() { return scene_->navigator; }
+
+void Session::jumped() {
+  cut_ = true;
+  display().cut();
+}
+
+void Session::advance(const Steering& steering, double seconds) {
+  if ((since_poll_ += seconds) > poll_seconds) {
+    since_poll_ = 0.0;
+    if (watch_.poll()) reload();
+  }
+  seconds = std::min(seconds, longest_frame);
+  const WorldTime until = world().time + world_time(seconds * time_rate);
+  navigator().steer(steering, seconds);
+  scene_->simulation.advance(seconds);
+  set_time(until);
+  navigator().follow(seconds);
+  display().set_unseen(navigator().walker());
+}
+
+void Session::set_time(WorldTime time) {
+  scene_->simulation.set_time(std::clamp(time, world_time(-max_seconds), world_time(max_seconds)));
+}
+
+void Session::make_day() {
+  const Viewpoint viewpoint = navigator().status().viewpoint;
+  const Body& body = world().bodies[viewpoint.body];
+  const Frame frame{static_cast<int>(viewpoint.body), true};
+  const glm::dvec3 sun = sun_for(body.ground.shape(), viewpoint);
+  if (!body.sun || body.day == WorldTime::zero()) {
+    display().set_sun(world().heavens().stars_from(frame) * sun);
+    return;
+  }
+  // A system's sun lights the other bodies too, so it is the clock that moves.
+  const glm::dvec3 up = body.ground.shape().up(body.ground.shape().locate(viewpoint.place.position).site);
+  std::pair best(-HUGE_VAL, world().time);
+  for (int step = 0; step < 48; ++step) {
+    const Heavens then{world().bodies, world().time + std::chrono::abs(body.day) / 48 * step};
+    best = std::max(best, {glm::dot(then.sun(frame, {}), sun + up), then.time});
+  }
+  set_time(best.second);
+  display().set_sun(std::nullopt);
+}
+
+void Session::set_mode(Navigator::Mode mode) {
+  if (navigator().set_mode(mode)) jumped();
+}
+
+void Session::go_to(const Viewpoint& viewpoint) {
+  if (viewpoint.time) set_time(*viewpoint.time);
+  navigator().go_to(viewpoint);
+  fov = viewpoint.fov;
+  const Frame frame{static_cast<int>(viewpoint.body), true};
+  display().set_sun(std::nullopt);
+  if (viewpoint.sun) {
+    display().set_sun(world().heavens().stars_from(frame) * sun_for(world().bodies[viewpoint.body].ground.shape(), viewpoint));
+  } else if (!viewpoint.time) {
+    make_day();
+  }
+  viewpoint_ = index_named(world().viewpoints, viewpoint.name).value_or(viewpoint_);
+  jumped();
+}
+
+void Session::go_to(std::string_view text) {
+  text = trimmed(text);
+  if (const auto index = index_named(world().viewpoints, text)) return go_to(world().viewpoints[*index]);
+  if (const auto index = index_named(world().bodies, text)) return go_to(default_viewpoint(world(), *index));
+  std::vector<std::string> fields;
+  const auto has = [&](char mark) { return text.find(mark) != std::string_view::npos; };
+  split_record(text, has(';') ? ';' : has(',') ? ',' : ' ', fields);
+  Viewpoint viewpoint = navigator().status().viewpoint;
+  const Body& body = world().bodies[viewpoint.body];
+  glm::dvec3 at(0.0, 0.0, eye_level);
+  for (int k = 0; k < std::max<std::ptrdiff_t>(std::ssize(fields), 2); ++k) {
+    std::optional<std::string> spelled;
+    if (k < std::min<std::ptrdiff_t>(std::ssize(fields), 3))
+      spelled = k == 2 || body.ground.shape().flat() ? respelled_number(fields[k]) : respelled_angle(fields[k], k == 0 ? "NS" : "EW");
+    const std::optional<double> number = plain_number(spelled.value_or(""));
+    if (!number) throw Error(fmt::format("'{}' is no viewpoint, body or place: type a name, or LAT, LON or LAT, LON, ALT", text));
+    at[k] = *number;
+  }
+  viewpoint.place = body.place({at.x, at.y}, check_range("the altitude", at.z, -max_height, 1e13));
+  viewpoint.attitude = {viewpoint.attitude.heading, framing_pitch(body.ground.shape(), at.z)};
+  go_to(viewpoint);
+}
+
+const Viewpoint& Session::next_viewpoint(int step) {
+  const std::vector<Viewpoint>& all = world().viewpoints;
+  if (all.empty()) throw Error("the world has no viewpoints: save one");
+  go_to(all[(viewpoint_ + all.size() + step) % all.size()]);
+  return all[viewpoint_];
+}
+
+Viewpoint Session::here() {
+  Viewpoint viewpoint = navigator().status().viewpoint;
+  viewpoint.fov = fov;
+  if (const std::optional<glm::dvec3>& sun = display().sun()) {
+    const glm::dvec3 local = *sun * world().heavens().stars_from({static_cast<int>(viewpoint.body), true}) *
+                             world().bodies[viewpoint.body].ground.shape().body_from_local(viewpoint.place.where);
+    viewpoint.sun = {atan2_degrees(local.x, local.y), atan2_degrees(local.z, glm::length(glm::dvec2(local)))};
+  } else {
+    viewpoint.time = world().time;
+  }
+  return viewpoint;
+}
+
+std::string Session::save_viewpoint(std::string name) {
+  std::vector<Viewpoint>& all = scene_->world.viewpoints;
+  name = trimmed(name);
+  if (index_named(all, name)) throw Error(fmt::format("there is a viewpoint '{}' already: choose another name", name));
+  for (std::size_t number = all.size() + 1; name.empty() || index_named(all, name); ++number) name = fmt::format("viewpoint{}", number);
+  Viewpoint viewpoint = here();
+  viewpoint.name = name;
+  viewpoint_ = all.size();
+  const std::string entry = viewpoint_entry(world(), all.emplace_back(viewpoint));
+  std::string reason = "a preset has no file";
+  try {
+    // A change that is still to be read must not be taken for this one.
+    const bool current = !watch_.has_changed();
+    if (!file_.empty()) append_entry(file_, entry, world(), name);
+    if (current) watch();
+    if (!file_.empty()) return fmt::format("Saved '{}' in {}", name, file_);
+  } catch (const std::runtime_error& error) {
+    reason = fmt::format("the file would not take it: {}", error.what());
+  }
+  unsaved_viewpoints_.push_back(name);
+  output_ << entry << std::flush;
+  return fmt::format("Kept '{}' for now, and printed it on standard output, since {}", name, reason);
+}
+
+void Session::pick(const Lens& lens, const glm::dvec2& pixel) {
+  const Eye eye = display().transform().eye(lens);
+  const glm::dvec2 aim = (pixel - glm::dvec2(lens.width, lens.height) / 2.0) / lens.focal_length();
+  const Cast cast{.frame = display().transform().frame(),
+                  .origin = eye.position,
+                  .direction = glm::normalize(eye.body_from_eye * glm::dvec3(aim.x, -aim.y, -1.0)),
+                  .ignore = navigator().walker(),
+                  .sea = true};
+  const Heavens heavens = world().heavens();
+  CastHit hit;
+  cast_at_objects(heavens, world().objects, {&cast, 1}, {&hit, 1});
+  cast_at_ground(heavens, {&cast, 1}, {&hit, 1});
+  picked_.reset();
+  if (hit.what == CastHit::What::nothing) return;
+  hit.position = heavens.convert({hit.position}, cast.frame, {hit.body, hit.body != Frame::no_body}).position;
+  picked_ = {hit, name_of(hit, heavens, world().objects)};
+}
+
+const Pick& Session::picked_on_body() const {
+  if (!picked_ || picked_->hit.body == Frame::no_body) throw Error("click on the ground first, to say where");
+  return *picked_;
+}
+
+void Session::orbit_picked() { navigator().orbit_around({picked_on_body().hit.body, true}, picked_on_body().hit.position); }
+
+void Session::place(const Parcel& parcel) {
+  const CastHit& hit = picked_on_body().hit;
+  const glm::dmat3 axes = world().bodies[hit.body].ground.shape().body_from_local(hit.where);
+  const Attitude facing_eye{navigator().status().viewpoint.attitude.heading + 180.0};
+  constexpr std::array<std::string_view, 3> names{"crate", "ball", "model"};
+  Object object{.name = fmt::format("{}{}", names.at(static_cast<int>(parcel.kind)), placed_.size() + 1),
+                .frame = {hit.body, true},
+                .motion = {hit.position, glm::quat_cast(axes * local_from_object(facing_eye))}};
+  if (parcel.kind == Parcel::Kind::model) {
+    if (parcel.path.empty()) throw Error("type the path of a .glb or .gltf file, from the world's folder");
+    object.look = scene_->world.models.look_of(parcel.path, parcel.size);
+    object.motion.position = hit.position + axes[2] * (-object.look.model->low.z * parcel.size);
+    fit_to_model(object);
+  } else {
+    const bool ball = parcel.kind == Parcel::Kind::ball;
+    object.motion.position = hit.position + axes[2] * check_range("the size", parcel.size, 0.01, 1000.0);
+    object.form = ball ? Form::sphere : Form::box;
+    if (ball) object.radius = parcel.size / 2;
+    if (!ball) object.size = glm::dvec3(parcel.size);
+    object.look.color = ball ? glm::vec3(0.8F, 0.2F, 0.15F) : glm::vec3(0.85F, 0.6F, 0.2F);
+    // Nothing floats, so on the sea it stays where it is put.
+    object.mobility = hit.what == CastHit::What::sea ? Mobility::fixed : Mobility::dynamic;
+    object.mass = object.yields() ? density * parcel.size * parcel.size * parcel.size : 0.0;
+  }
+  placed_.push_back(scene_->simulation.add(object));
+  output_ << object_entry(world(), object) << std::flush;
+}
+
+void Session::remove_picked() {
+  if (!picked_ || !picked_->hit.object) throw Error("click on an object first");
+  scene_->simulation.remove(picked_->hit.object);
+  picked_.reset();
+}
+
+void Session::flatten(double radius) {
+  const CastHit& hit = picked_on_body().hit;
+  const Body& body = world().bodies[hit.body];
+  Flatten pad{.path = {{hit.where}}, .grading = {.radius = radius, .falloff = radius}};
+  if (hit.what == CastHit::What::sea) pad.path.front().height = hit.height + 1.0;
+  const Edit& edit = *world().edits.at(scene_->world.flatten(hit.body, pad)).edit;
+  pad.path.front().height = edit.nodes.front().height;
+  pads_.push_back({body.name, pad});
+  output_ << pad_entry(edit, hit.where) << std::flush;
+}
+
+void Session::undo_flatten() {
+  if (pads_.empty()) throw Error("no pad has been flattened");
+  scene_->world.undo(world().edits.rbegin()->first);
+  pads_.pop_back();
+}
+
+void Session::watch() {
+  std::vector<std::filesystem::path> paths = world().models.files();
+  paths.emplace_back(file_);
+  if (!file_.empty()) watch_ = FileWatch(std::move(paths));
+}
+
+void Session::reload() {
+  std::unique_ptr<Scene> next;
+  try {
+    std::ifstream stream = open_input(file_);
+    World fresh = read_world(stream, file_, world().bodies.front().ground.simd());
+    fresh.time = world().time;
+    next = std::make_unique<Scene>(std::move(fresh), pool_, lod_);
+  } catch (const Error& error) {
+    mistake_ = error.what();
+    return;
+  }
+  mistake_.clear();
+  World& fresh = next->world;
+  const auto same_body = [&](std::string_view name) {
+    return world().bodies.size() == 1 && fresh.bodies.size() == 1 ? 0 : index_named(fresh.bodies, name);
+  };
+  std::erase_if(pads_, [&](Pad& pad) {
+    const std::optional<std::size_t> body = same_body(pad.body);
+    try {
+      if (body) fresh.flatten(*body, pad.flatten);
+      if (body) pad.body = fresh.bodies[*body].name;
+      return !body;
+    } catch (const Error&) {
+      return true;
+    }
+  });
+  std::erase_if(placed_, [&](ObjectId& id) {
+    const Object* const old = world().objects.find(id);
+    if (old == nullptr || !old->frame.spinning) return true;
+    const std::optional<std::size_t> body = same_body(world().bodies[old->frame.body].name);
+    // One that has been pasted into the file is there already.
+    const auto is_twin = [&](const auto& entry) { return entry.second.name == old->name; };
+    if (!body || std::ranges::any_of(fresh.objects.all(), is_twin)) return true;
+    Object object = *old;
+    object.frame.body = static_cast<int>(*body);
+    id = next->simulation.add(std::move(object));
+    return false;
+  });
+  std::erase_if(unsaved_viewpoints_, [&](const std::string& name) {
+    const std::optional<Viewpoint> kept = carried_over(world(), fresh, world().find_viewpoint(name));
+    if (!kept || index_named(fresh.viewpoints, name)) return true;
+    fresh.viewpoints.push_back(*kept);
+    return false;
+  });
+
+  const std::optional<Viewpoint> eye = carried_over(world(), fresh, here());
+  const Navigator::Mode mode = navigator().mode();
+  scene_ = std::move(next);
+  picked_.reset();
+  viewpoint_ = 0;
+  go_to(eye ? *eye : default_viewpoint(world(), 0));
+  set_mode(mode);
+  watch();
+}
+
+}  // namespace stillpoint::engine::viewer

@@ -1,0 +1,188 @@
+#include "viewer/window.h"
+
+#include <stdexcept>
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <backends/imgui_impl_glfw.h>
+#include <backends/imgui_impl_opengl3.h>
+#include <imgui.h>
+#include <imgui_internal.h>
+
+namespace stillpoint::engine::viewer {
+namespace {
+
+/// A button that comes up within this many pixels of where it went down is a click.
+constexpr double click_pixels = 4.0;
+
+Window& owner(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindowUserPointer(window)); }
+
+/// By the last frame's panels, and where the pointer is now.
+bool is_over_panels(const glm::dvec2& pointer) {
+  const ImVec2 at(static_cast<float>(pointer.x), static_cast<float>(pointer.y));
+  for (const ImGuiWindow* panel : ImGui::GetCurrentContext()->Windows) {
+    if (panel->Active && (panel->Flags & ImGuiWindowFlags_NoMouseInputs) == 0 && panel->Rect().Contains(at)) return true;
+  }
+  return false;
+}
+
+void style_panels(float scale) {
+  ImGuiIO& io = ImGui::GetIO();
+  io.IniFilename = nullptr;
+  ImFontConfig font;
+  font.SizePixels = 13.0F * std::max(std::round(scale), 1.0F);
+  io.Fonts->AddFontDefault(&font);
+  ImGuiStyle& style = ImGui::GetStyle();
+  style.WindowRounding = 5.0F;
+  style.FrameRounding = style.GrabRounding = 3.0F;
+  style.WindowBorderSize = 0.0F;
+  style.Colors[ImGuiCol_WindowBg] = {0.06F, 0.07F, 0.09F, 0.86F};
+  style.Colors[ImGuiCol_TextDisabled] = {0.62F, 0.66F, 0.72F, 1.0F};
+  style.ScaleAllSizes(font.SizePixels / 13.0F);
+}
+
+}  // namespace
+
+Window::Window(const glm::ivec2& size) {
+  if (glfwInit() == GLFW_FALSE) {
+    throw std::runtime_error(
+        "there is no display to open a window on. For pictures without one, try: stillpoint tour WORLD -o DIR");
+  }
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_DEPTH_BITS, 0);
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  glfwWindowHint(GLFW_ALPHA_BITS, 0);
+  window_ = glfwCreateWindow(size.x, size.y, "Stillpoint", nullptr, nullptr);
+  if (window_ == nullptr) {
+    glfwTerminate();
+    throw std::runtime_error(
+        "the display has no OpenGL 4.5. Install your GPU's driver, or Mesa (libgl1, libglx-mesa0, libgl1-mesa-dri); "
+        "or for pictures without a window, try: stillpoint tour WORLD -o DIR");
+  }
+  glfwMakeContextCurrent(window_);
+  glfwSwapInterval(1);
+  glfwSetWindowUserPointer(window_, this);
+
+  ImGui::CreateContext();
+  float scale = 1.0F;
+  glfwGetWindowContentScale(window_, &scale, nullptr);
+  style_panels(scale);
+  ImGui_ImplGlfw_InitForOpenGL(window_, false);
+  ImGui_ImplOpenGL3_Init("#version 450 core");
+
+  glfwSetWindowFocusCallback(window_, ImGui_ImplGlfw_WindowFocusCallback);
+  glfwSetCursorEnterCallback(window_, ImGui_ImplGlfw_CursorEnterCallback);
+  glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int code, int action, int modifiers) {
+    if (key >= 0) owner(window).on_key({key, code, action, modifiers});
+  });
+  glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned letter) {
+    if (ImGui::GetIO().WantTextInput) owner(window).typed_.push_back({-1, static_cast<int>(letter), 0, 0});
+  });
+  glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int button, int action, int modifiers) {
+    ImGui_ImplGlfw_MouseButtonCallback(window, button, action, modifiers);
+    owner(window).on_button(button, action);
+  });
+  glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) {
+#if IMGUI_VERSION_NUM >= 18700
+    ImGui_ImplGlfw_CursorPosCallback(window, x, y);
+#endif
+    owner(window).on_move({x, y});
+  });
+  glfwSetScrollCallback(window_, [](GLFWwindow* window, double x, double y) {
+    ImGui_ImplGlfw_ScrollCallback(window, x, y);
+    if (!is_over_panels(owner(window).pointer_)) owner(window).input_.wheel += y;
+  });
+}
+
+Window::~Window() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplGlfw_Shutdown();
+  ImGui::DestroyContext();
+  glfwDestroyWindow(window_);
+  glfwTerminate();
+}
+
+bool Window::is_open() const { return glfwWindowShouldClose(window_) == GLFW_FALSE; }
+
+glm::ivec2 Window::size() const {
+  glm::ivec2 size(0);
+  if (glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == GLFW_FALSE) glfwGetFramebufferSize(window_, &size.x, &size.y);
+  return size;
+}
+
+void Window::set_title(const std::string& title) {
+  if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, title.c_str());
+}
+
+void Window::on_key(const Keystroke& stroke) {
+  const bool typing = ImGui::GetIO().WantTextInput;
+  if (stroke.action == GLFW_RELEASE) down_.reset(stroke.key);
+  if (typing || stroke.action == GLFW_RELEASE) typed_.push_back(stroke);
+  if (typing || stroke.action != GLFW_PRESS) return;
+  down_.set(stroke.key);
+  input_.held.set(stroke.key);
+  input_.pressed.push_back(stroke.key);
+}
+
+void Window::on_button(int button, int action) {
+  glm::ivec2 size(1);
+  glfwGetWindowSize(window_, &size.x, &size.y);
+  if (action == GLFW_RELEASE && button == GLFW_MOUSE_BUTTON_LEFT && dragged_.value_or(HUGE_VAL) < click_pixels)
+    input_.click = pointer_ / glm::dvec2(size);
+  dragged_ = action == GLFW_PRESS && !is_over_panels(pointer_) ? std::optional(0.0) : std::nullopt;
+}
+
+void Window::on_move(const glm::dvec2& pointer) {
+  const glm::dvec2 way = pointer - std::exchange(pointer_, pointer);
+  if (!dragged_ || (*dragged_ += glm::length(way)) < click_pixels) return;
+  int height = 1;
+  glfwGetWindowSize(window_, nullptr, &height);
+  input_.drag += way / static_cast<double>(std::max(height, 1));
+}
+
+void Window::feed_panels() {
+  for (bool pressed = false; !typed_.empty(); typed_.pop_front()) {
+    const Keystroke& stroke = typed_.front();
+    if (pressed && stroke.key >= 0) return;
+    if (stroke.key < 0) {
+      ImGui_ImplGlfw_CharCallback(window_, static_cast<unsigned>(stroke.code));
+    } else {
+      ImGui_ImplGlfw_KeyCallback(window_, stroke.key, stroke.code, stroke.action, stroke.modifiers);
+      pressed = stroke.action == GLFW_PRESS;
+    }
+  }
+}
+
+void Window::read_gamepad() {
+  const std::bitset<16> before = std::exchange(input_.buttons_held, {});
+  for (int joystick = GLFW_JOYSTICK_1; joystick <= GLFW_JOYSTICK_LAST; ++joystick) {
+    GLFWgamepadstate state{};
+    if (glfwGetGamepadState(joystick, &state) == GLFW_FALSE) continue;
+    std::ranges::copy(state.axes, input_.axes.begin());
+    for (int button = 0; button <= GLFW_GAMEPAD_BUTTON_LAST; ++button) input_.buttons_held[button] = state.buttons[button] == GLFW_PRESS;
+    break;
+  }
+  input_.buttons_pressed = input_.buttons_held & ~before;
+}
+
+Input Window::begin_frame() {
+  input_ = {.held = down_, .buttons_held = input_.buttons_held};
+  if (size().x * size().y == 0) glfwWaitEventsTimeout(0.1);
+  glfwPollEvents();
+  read_gamepad();
+  feed_panels();
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplGlfw_NewFrame();
+  ImGui::NewFrame();
+  return input_;
+}
+
+void Window::end_frame() {
+  ImGui::Render();
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+  glfwSwapBuffers(window_);
+}
+
+}  // namespace stillpoint::engine::viewer

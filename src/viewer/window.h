@@ -1,0 +1,54 @@
+#pragma once
+
+#include <deque>
+
+#include "viewer/controls.h"
+
+struct GLFWwindow;
+
+namespace stillpoint::engine::viewer {
+
+/// A window with an OpenGL 4.5 context and Dear ImGui in it. A process has one at a time.
+class Window {
+ public:
+  /// With no display, or none with such OpenGL, the exception says so.
+  explicit Window(const glm::ivec2& size);
+  ~Window();
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+
+  [[nodiscard]] bool is_open() const;
+  /// In pixels; zero while it is minimized.
+  [[nodiscard]] glm::ivec2 size() const;
+  void set_title(const std::string& title);
+
+  /// Takes in what has happened, and begins the panels' frame.
+  Input begin_frame();
+  /// Draws the panels over the framebuffer, and shows it.
+  void end_frame();
+
+ private:
+  struct Keystroke {
+    int key;  ///< Negative for a character.
+    int code;
+    int action;
+    int modifiers;
+  };
+
+  void on_key(const Keystroke& stroke);
+  void on_button(int button, int action);
+  void on_move(const glm::dvec2& pointer);
+  void feed_panels();
+  void read_gamepad();
+
+  GLFWwindow* window_ = nullptr;
+  std::string title_;
+  Input input_;
+  std::bitset<512> down_;
+  /// The panels see only what is down as a frame begins, so in slow frames they get typing a stroke at a time.
+  std::deque<Keystroke> typed_;
+  glm::dvec2 pointer_{0.0};
+  std::optional<double> dragged_;  ///< How far, while a button is down that the panels did not take.
+};
+
+}  // namespace stillpoint::engine::viewer

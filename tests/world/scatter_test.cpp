@@ -1,0 +1,141 @@
+#include <set>
+
+#include <gtest/gtest.h>
+
+#include "support/errors.h"
+#include "support/worlds.h"
+#include "terrain/scatter_search.h"
+#include "world/casts.h"
+
+namespace stillpoint::engine::test {
+namespace {
+
+constexpr const char* wood = R"(
+layer = [{ wavelength = 90, amplitude = 12, octaves = 6 }]
+surface = [{ type = "forest" }]
+scatter = [{ kind = "conifer", spacing = 12 }, { kind = "rock", on = "forest", spacing = 5, size = [0.4, 3] }]
+)";
+
+World wood_on(const std::string& shape) { return world_from("format = 1\n[[body]]\n" + shape + wood); }
+
+std::set<std::pair<int, Cell>> keys_of(const std::vector<Sprout>& sprouts) {
+  std::set<std::pair<int, Cell>> keys;
+  for (const Sprout& sprout : sprouts) keys.emplace(sprout.rule, sprout.slot);
+  return keys;
+}
+
+TEST(Scatter, ItIsAsDenseAsItsSpacingSaysAndStandsOnTheExactGround) {
+  const Ground ground = body_from("size = 5000\nlayer = [{}]\nsurface = [{ type = 'soil' }]\n"
+                                  "scatter = [{ kind = 'rock', spacing = 5, clumping = 0, max_slope = 90 }]").ground;
+  const std::vector<Sprout> sprouts = scatter_around(ground, ground.shape().site({100, 200}), 200);
+  EXPECT_NEAR(sprouts.size(), pi * 200 * 200 / 25, 250);
+  for (const Sprout& sprout : sprouts) ASSERT_EQ(sprout.height, ground.height(sprout.site));
+  EXPECT_THAT(error_of([&] { return scatter_around(ground, {}, 7000); }), HasSubstr("past the limit"));
+}
+
+TEST(Scatter, ASearchFindsWhatTheCellsHoldAcrossACubesCorner) {
+  const Ground ground = wood_on("radius = 400").bodies[0].ground;
+  const Site corner = ground.shape().site({35.26, 45});
+  std::vector<Sprout> near;
+  for (int face = 0; face < 12; ++face) {
+    for (const Sprout& sprout : scatter_in(ground, face / 6, Cell{face % 6})) {
+      if (glm::distance(sprout.site.at, corner.at) <= 90) near.push_back(sprout);
+    }
+  }
+  EXPECT_GT(near.size(), 300);
+  EXPECT_EQ(keys_of(scatter_around(ground, corner, 90)), keys_of(near));
+}
+
+TEST(Scatter, ItKeepsToItsSurfacesItsSlopesItsMaskAndTheLand) {
+  const Ground ground = body_from(R"(size = 3000
+sea_level = -10
+layer = [{ wavelength = 200, amplitude = 90, octaves = 3 }]
+surface = [{ type = "grass" }, { type = "snow", mask = { of = "distance", from = 300, to = 301 } }]
+scatter = [{ kind = "bush", spacing = 4, max_slope = 20, mask = { of = "height", from = 21, to = 20 } }])").ground;
+  const std::vector<Sprout> sprouts = scatter_around(ground, {}, 400);
+  EXPECT_GT(sprouts.size(), 500);
+  for (const Sprout& sprout : sprouts) {
+    ASSERT_LT(glm::length(sprout.site.at), 301);
+    ASSERT_LT(ground.surface(sprout.site).slope, 0.364);
+    ASSERT_THAT(sprout.height, AllOf(testing::Gt(-10), testing::Lt(21)));
+  }
+}
+
+TEST(Scatter, APadClearsItAndAnUndoBringsTheSameBack) {
+  World world = wood_on("radius = 6371000");
+  const Site center = world.bodies[0].ground.shape().site({10, 20});
+  const auto around = [&](double radius) { return scatter_around(world.bodies[0].ground, center, radius); };
+  const std::vector<Sprout> before = around(60);
+  ASSERT_GT(around(30).size(), 20);
+  const std::uint64_t pad = world.flatten(0, {.path = {{{10, 20}}}, .grading = {.radius = 30, .falloff = 10}});
+  EXPECT_TRUE(around(30).empty());
+  EXPECT_GT(around(60).size(), before.size() / 2);
+  for (const Sprout& sprout : around(60)) ASSERT_EQ(sprout.height, world.bodies[0].ground.height(sprout.site));
+  world.undo(pad);
+  EXPECT_EQ(keys_of(around(60)), keys_of(before));
+}
+
+TEST(Scatter, AnotherRuleLeavesThoseThatWereThere) {
+  const auto last_rule = [](const std::string& first) {
+    const Ground ground = body_from("size = 200\nsurface = [{ type = 'grass' }]\nscatter = [" + first + "{ kind = 'bush' }]").ground;
+    std::vector<glm::dvec3> places;
+    for (const Sprout& sprout : scatter_in(ground, static_cast<int>(!first.empty()), {})) places.push_back(sprout.site.at);
+    return places;
+  };
+  EXPECT_FALSE(last_rule("").empty());
+  EXPECT_EQ(last_rule(""), last_rule("{ kind = 'conifer' }, "));
+}
+
+TEST(Scatter, RaysAndSpheresMeetTheNearestAsBruteForceDoes) {
+  Random random(1);
+  for (const char* size : {"size = 5000", "radius = 6371000", "radius = 900"}) {
+    const World world = wood_on(size);
+    const Body& body = world.bodies[0];
+    const Shape& shape = body.ground.shape();
+    const Coordinates where{35.2644, 45};
+    const std::vector<Sprout> all = scatter_around(body.ground, shape.site(where), 420);
+    int hits = 0;
+    for (int round = 0; round < 60; ++round) {
+      const Eye eye = eye_at(body, where, random.between(6, 60), {random.between(0, 360), random.between(-25, 0)});
+      Cast cast{.origin = eye.position, .direction = -eye.body_from_eye[2], .range = 380, .radius = round % 6 == 0 ? 0.4 : 0.0, .tolerance = 0.1, .scatter = false};
+      CastHit bare;
+      cast_at_ground(world.heavens(), {&cast, 1}, {&bare, 1});
+      double nearest = bare.distance;
+      for (const Sprout& sprout : all) {
+        const Probe probe{{cast.origin - Position{}, cast.direction, cast.range}, cast.radius};
+        if (const auto touch = touch_of(shape, sprout, probe, false)) nearest = std::min(nearest, touch->distance);
+      }
+      cast.scatter = true;
+      CastHit hit;
+      cast_at_ground(world.heavens(), {&cast, 1}, {&hit, 1});
+      ASSERT_NEAR(std::min(hit.distance, 1e3), std::min(nearest, 1e3), 1e-3) << size << " " << round;
+      ASSERT_EQ(hit.what == CastHit::What::scatter, nearest < bare.distance);
+      hits += nearest < bare.distance ? 1 : 0;
+    }
+    EXPECT_GT(hits, 15) << size;
+  }
+}
+
+TEST(Scatter, ARayFromOrbitMeetsATreesCrown) {
+  const World world = wood_on("radius = 6371000");
+  const Ground& ground = world.bodies[0].ground;
+  const Sprout tree = scatter_around(ground, ground.shape().site({1, 2}), 60).front();
+  const glm::dvec3 top = ground.shape().point({tree.site, tree.height + 0.8 * tree.scale.z});
+  const glm::dvec3 back = axes_around(ground.shape().up(tree.site)) * glm::dvec3(0.6, 0, 0.8);
+  const Cast cast{.origin = Position{} + (top + back * 5e5), .direction = -back};
+  CastHit hit;
+  cast_at_ground(world.heavens(), {&cast, 1}, {&hit, 1});
+  EXPECT_EQ(name_of(hit, world.heavens(), world.objects), "conifer");
+  EXPECT_NEAR(hit.distance, 5e5 - 10, 10);
+}
+
+TEST(Scatter, AMistakeInARuleSaysHowToMendIt) {
+  const auto error = [](const std::string& rules) { return error_of([&] { body_from("size = 500\nscatter = [" + rules + "]"); }); };
+  EXPECT_THAT(error("{ kind = 'tree' }"), HasSubstr("conifer"));
+  EXPECT_THAT(error("{ kind = 'conifer', spacing = 1 }"), HasSubstr("a 'spacing' of at least 2.75"));
+  EXPECT_THAT(error("{ kind = 'rock', mask = { of = 'slope' } }"), HasSubstr("only 'height' and 'latitude'"));
+  EXPECT_THAT(error("{ kind = 'rock' }, { kind = 'rock' }"), HasSubstr("a 'name' or a 'seed'"));
+}
+
+}  // namespace
+}  // namespace stillpoint::engine::test
