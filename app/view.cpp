@@ -13,10 +13,11 @@ namespace stillpoint::engine::app {
 void run_view(const Arguments& given) {
   Arguments arguments = given;
   if (arguments.world.empty()) arguments.world = "system";
-  viewer::Session::Start start{.world = open_world(arguments),
-                               .file = names_preset(arguments.world) ? "" : arguments.world,
-                               .lod = lod_options(arguments),
-                               .threads = thread_count(arguments)};
+  viewer::Session::Start start;
+  start.world = open_world(arguments);
+  start.file = names_preset(arguments.world) ? "" : arguments.world;
+  start.lod = lod_options(arguments);
+  start.threads = thread_count(arguments);
   const Camera camera = choose_camera(arguments, start.world);
   start.viewpoint = camera.viewpoint;
 

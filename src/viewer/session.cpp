@@ -2,21 +2,18 @@
 
 #include <algorithm>
 #include <ostream>
-#include <sstream>
 
 #include <fmt/core.h>
 
 #include "assets/csv.h"
 #include "assets/numbers.h"
-#include "assets/output_file.h"
 #include "assets/text_input.h"
 #include "space/checks.h"
-#include "space/trigonometry.h"
 #include "stillpoint/error.h"
 #include "view/daylight.h"
 #include "view/framing.h"
+#include "viewer/scene.h"
 #include "world/entries.h"
-#include "world/world_file.h"
 
 namespace stillpoint::engine::viewer {
 namespace {
@@ -26,49 +23,7 @@ constexpr double poll_seconds = 0.15;
 constexpr double longest_frame = 0.25;
 constexpr double density = 300.0;
 
-template <class Named>
-std::optional<std::size_t> index_named(const std::vector<Named>& things, std::string_view name) {
-  const auto found = std::ranges::find(things, name, &Named::name);
-  return found == things.end() ? std::nullopt : std::optional<std::size_t>(found - things.begin());
-}
-
-/// The same latitude, longitude and altitude in a world that was read anew, if that has such a place.
-std::optional<Viewpoint> carried_over(const World& from, const World& to, Viewpoint viewpoint) {
-  const Body& old = from.bodies[viewpoint.body];
-  const std::optional<std::size_t> index = from.bodies.size() == 1 && to.bodies.size() == 1 ? 0 : index_named(to.bodies, old.name);
-  if (!index || to.bodies[*index].ground.shape().flat() != old.ground.shape().flat()) return std::nullopt;
-  const Body& body = to.bodies[viewpoint.body = *index];
-  if (body.ground.shape().holds(old.ground.shape().locate(viewpoint.place.position).site))
-    viewpoint.place = body.place(viewpoint.place.where, old.altitude(viewpoint.place.position));
-  return viewpoint;
-}
-
-/// Throws unless the file is as good a world with the entry as without it.
-void append_entry(const std::string& file, const std::string& entry, const World& world, std::string_view viewpoint) {
-  std::ostringstream bytes;
-  bytes << open_input(file).rdbuf();
-  const bool windows = bytes.view().find("\r\n") != std::string_view::npos;
-  for (const char letter : bytes.view().ends_with('\n') ? entry : "\n" + entry) bytes << (windows && letter == '\n' ? "\r" : "") << letter;
-  std::istringstream text(bytes.str());
-  std::ignore = read_world(text, file, world.bodies.front().ground.simd()).find_viewpoint(viewpoint);
-  OutputFile output(std::filesystem::canonical(file));
-  output.stream() << bytes.view();
-  output.commit();
-}
-
 }  // namespace
-
-struct Session::Scene {
-  Scene(World own, Executor& executor, const LodOptions& options)
-      : world(std::move(own)), simulation(world), display(world, executor, options), navigator(world, simulation, display.transform()) {
-    display.prepare();
-  }
-
-  World world;
-  Simulation simulation;
-  Display display;
-  Navigator navigator;
-};
 
 Session::Session(Start start, std::ostream& output)
     : fov(start.viewpoint.fov),
@@ -179,43 +134,6 @@ const Viewpoint& Session::next_viewpoint(int step) {
   return all[viewpoint_];
 }
 
-Viewpoint Session::here() {
-  Viewpoint viewpoint = navigator().status().viewpoint;
-  viewpoint.fov = fov;
-  if (const std::optional<glm::dvec3>& sun = display().sun()) {
-    const glm::dvec3 local = *sun * world().heavens().stars_from({static_cast<int>(viewpoint.body), true}) *
-                             world().bodies[viewpoint.body].ground.shape().body_from_local(viewpoint.place.where);
-    viewpoint.sun = {atan2_degrees(local.x, local.y), atan2_degrees(local.z, glm::length(glm::dvec2(local)))};
-  } else {
-    viewpoint.time = world().time;
-  }
-  return viewpoint;
-}
-
-std::string Session::save_viewpoint(std::string name) {
-  std::vector<Viewpoint>& all = scene_->world.viewpoints;
-  name = trimmed(name);
-  if (index_named(all, name)) throw Error(fmt::format("there is a viewpoint '{}' already: choose another name", name));
-  for (std::size_t number = all.size() + 1; name.empty() || index_named(all, name); ++number) name = fmt::format("viewpoint{}", number);
-  Viewpoint viewpoint = here();
-  viewpoint.name = name;
-  viewpoint_ = all.size();
-  const std::string entry = viewpoint_entry(world(), all.emplace_back(viewpoint));
-  std::string reason = "a preset has no file";
-  try {
-    // A change that is still to be read must not be taken for this one.
-    const bool current = !watch_.has_changed();
-    if (!file_.empty()) append_entry(file_, entry, world(), name);
-    if (current) watch();
-    if (!file_.empty()) return fmt::format("Saved '{}' in {}", name, file_);
-  } catch (const std::runtime_error& error) {
-    reason = fmt::format("the file would not take it: {}", error.what());
-  }
-  unsaved_viewpoints_.push_back(name);
-  output_ << entry << std::flush;
-  return fmt::format("Kept '{}' for now, and printed it on standard output, since {}", name, reason);
-}
-
 void Session::pick(const Lens& lens, const glm::dvec2& pixel) {
   const Eye eye = display().transform().eye(lens);
   const glm::dvec2 aim = (pixel - glm::dvec2(lens.width, lens.height) / 2.0) / lens.focal_length();
@@ -290,67 +208,6 @@ void Session::undo_flatten() {
   if (pads_.empty()) throw Error("no pad has been flattened");
   scene_->world.undo(world().edits.rbegin()->first);
   pads_.pop_back();
-}
-
-void Session::watch() {
-  std::vector<std::filesystem::path> paths = world().models.files();
-  paths.emplace_back(file_);
-  if (!file_.empty()) watch_ = FileWatch(std::move(paths));
-}
-
-void Session::reload() {
-  std::unique_ptr<Scene> next;
-  try {
-    std::ifstream stream = open_input(file_);
-    World fresh = read_world(stream, file_, world().bodies.front().ground.simd());
-    fresh.time = world().time;
-    next = std::make_unique<Scene>(std::move(fresh), pool_, lod_);
-  } catch (const Error& error) {
-    mistake_ = error.what();
-    return;
-  }
-  mistake_.clear();
-  World& fresh = next->world;
-  const auto same_body = [&](std::string_view name) {
-    return world().bodies.size() == 1 && fresh.bodies.size() == 1 ? 0 : index_named(fresh.bodies, name);
-  };
-  std::erase_if(pads_, [&](Pad& pad) {
-    const std::optional<std::size_t> body = same_body(pad.body);
-    try {
-      if (body) fresh.flatten(*body, pad.flatten);
-      if (body) pad.body = fresh.bodies[*body].name;
-      return !body;
-    } catch (const Error&) {
-      return true;
-    }
-  });
-  std::erase_if(placed_, [&](ObjectId& id) {
-    const Object* const old = world().objects.find(id);
-    if (old == nullptr || !old->frame.spinning) return true;
-    const std::optional<std::size_t> body = same_body(world().bodies[old->frame.body].name);
-    // One that has been pasted into the file is there already.
-    const auto is_twin = [&](const auto& entry) { return entry.second.name == old->name; };
-    if (!body || std::ranges::any_of(fresh.objects.all(), is_twin)) return true;
-    Object object = *old;
-    object.frame.body = static_cast<int>(*body);
-    id = next->simulation.add(std::move(object));
-    return false;
-  });
-  std::erase_if(unsaved_viewpoints_, [&](const std::string& name) {
-    const std::optional<Viewpoint> kept = carried_over(world(), fresh, world().find_viewpoint(name));
-    if (!kept || index_named(fresh.viewpoints, name)) return true;
-    fresh.viewpoints.push_back(*kept);
-    return false;
-  });
-
-  const std::optional<Viewpoint> eye = carried_over(world(), fresh, here());
-  const Navigator::Mode mode = navigator().mode();
-  scene_ = std::move(next);
-  picked_.reset();
-  viewpoint_ = 0;
-  go_to(eye ? *eye : default_viewpoint(world(), 0));
-  set_mode(mode);
-  watch();
 }
 
 }  // namespace stillpoint::engine::viewer

@@ -1,3 +1,4 @@
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <utility>
@@ -242,6 +243,29 @@ TEST_F(CApi, BadInputGivesACodeAndAMessage) {
   refused(stillpoint_view_settle(nullptr, nullptr, &frame), STILLPOINT_NULL_ARGUMENT, "'view' is null");
   stillpoint_view_destroy(nullptr);
   stillpoint_free_collision_mesh(nullptr);
+}
+
+TEST(CScatter, ItCountsAllFillsWhatFitsAndFollowsTheClock) {
+  stillpoint_world* world = nullptr;
+  ok(stillpoint_world_open("moon", nullptr, &world));
+  size_t count = 0;
+  ok(stillpoint_scatter(world, 0, {10, 20}, 60, nullptr, 0, &count));
+  ASSERT_GT(count, 2);
+  std::array<stillpoint_scatter_instance, 3> found{{{sizeof found[0]}, {sizeof found[0]}, {sizeof found[0]}}};
+  size_t again = 0;
+  ok(stillpoint_scatter(world, 0, {10, 20}, 60, found.data(), 2, &again));
+  EXPECT_EQ(again, count);
+  EXPECT_EQ(found[1].kind, STILLPOINT_BOULDER);
+  EXPECT_GT(found[1].scale.z, 0);
+  EXPECT_EQ(found[2].scale.z, 0);
+
+  std::array<stillpoint_vec3, 2> suns{};
+  ok(stillpoint_sun(world, 0, suns.data()));
+  ok(stillpoint_set_time(world, 1e5));
+  ok(stillpoint_sun(world, 0, &suns[1]));
+  EXPECT_GT(std::abs(suns[0].y - suns[1].y), 0.1);
+  EXPECT_NE(stillpoint_set_time(world, NAN), STILLPOINT_OK);
+  stillpoint_world_close(world);
 }
 
 }  // namespace

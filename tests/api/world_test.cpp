@@ -130,5 +130,38 @@ TEST(World, IsSafeFromManyThreadsWhileItIsEditedAndStepped) {
   EXPECT_NEAR(world.ground().locate(world.state(walker).motion.position).height, 100, 0.001);
 }
 
+TEST(World, HostsGetTheScatterThatRaysAndBodiesMeet) {
+  World world = World::from_memory(std::string(hills) + "scatter = [{ kind = 'rock', spacing = 30, size = 4 }]");
+  const Ground ground = world.ground();
+  const std::vector<ScatterInstance> rocks = ground.scatter({12, 34}, 200);
+  ASSERT_GT(rocks.size(), 30);
+  const Location place = ground.locate(rocks.front().position);
+  EXPECT_NEAR(place.height, ground.height(place.where), 1e-3);
+
+  Ray ray{ground.position(place.where, 20), ground.rotation(place.where, {0, -90}) * Vec3{0, 1, 0}};
+  EXPECT_EQ(world.cast(ray).what, Hit::What::scatter);
+  EXPECT_LT(world.cast(ray).distance, 19.5);
+  ray.scatter = false;
+  EXPECT_NEAR(world.cast(ray).distance, 20, 1e-3);
+  world.add({.motion = {.position = ground.position(place.where, 5)}, .mobility = Mobility::dynamic, .mass = 1});
+  EXPECT_TRUE(world.advance(2).at(0).scatter);
+
+  world.flatten({.path = {{{12, 34}}}, .radius = 250});
+  EXPECT_TRUE(world.ground().scatter({12, 34}, 200).empty());
+  EXPECT_THAT(error_of([&] { std::ignore = ground.scatter({12, 34}, 1e6); }), HasSubstr("4194304"));
+}
+
+TEST(World, TheClockMovesTheSunAndAModelComesThroughTheHostsFiles) {
+  const WorldOptions options{.read_file = [](const std::string& path) {
+    return path == "pak/home.toml" ? std::optional<std::string>(hills) : std::nullopt;
+  }};
+  World world = World::open("pak/home.toml", options);
+  EXPECT_NEAR(world.sun().x, 1, 1e-9);
+  world.set_time(43200);
+  EXPECT_EQ(world.time(), 43200);
+  EXPECT_NEAR(world.sun().x, -1, 1e-9);
+  EXPECT_THAT(error_of([&] { world.add({.model = "rover.glb"}); }), HasSubstr("pak/rover.glb"));
+}
+
 }  // namespace
 }  // namespace stillpoint

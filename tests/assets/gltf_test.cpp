@@ -100,7 +100,7 @@ TEST_F(Gltf, AFanOrAStripNeedsNoIndices) {
 }
 
 TEST_F(Gltf, AFileFromAnyEditorGivesTheSameModel) {
-  for (const std::string& bytes : saved_forms(sign.document.dump(1 + "\n"))) EXPECT_EQ(read(bytes).high, glm::vec3(1, 0, 2));
+  for (const std::string& bytes : saved_forms(sign.document.dump(1) + "\n")) EXPECT_EQ(read(bytes).high, glm::vec3(1, 0, 2));
 }
 
 TEST_F(Gltf, AMistakeNamesTheFileAndTheCause) {

@@ -5,7 +5,7 @@ namespace stillpoint::engine::test {
 namespace {
 
 TEST(Bodies, RestWithinFiveCentimetersOfTheTrueGroundAllOverThePresets) {
-  for (const std::string_view name : preset_names) {
+  for (const std::string_view name : std::span(preset_names).first(one_body_presets)) {
     Scene scene(open_world(std::string(name)));
     Random random(4);
     std::vector<ObjectId> ids;

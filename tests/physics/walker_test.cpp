@@ -14,7 +14,7 @@ std::string ramp(double rise, double run) {
 }
 
 TEST(Walker, KeepsItsFeetWithinACentimeterOfTheGroundOnThePresets) {
-  for (const std::string_view name : preset_names) {
+  for (const std::string_view name : std::span(preset_names).first(one_body_presets)) {
     Scene scene(open_world(std::string(name)));
     Random random(2);
     std::map<ObjectId, glm::dvec3> starts;

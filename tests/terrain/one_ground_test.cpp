@@ -8,6 +8,7 @@
 #include "lod/thread_pool.h"
 #include "support/worlds.h"
 #include "terrain/patch.h"
+#include "terrain/scatter.h"
 
 namespace stillpoint::engine::test {
 namespace {
@@ -114,12 +115,38 @@ TEST(OneGround, Format1KeepsItsGoldenHashes) {
   }
 }
 
+TEST(OneGround, Format1KeepsItsRocksAndPlants) {
+  constexpr std::array<std::uint64_t, one_body_presets> golden{1, 2, 3, 4};
+  for (std::size_t k = 0; k < golden.size(); ++k) {
+    for (const Simd simd : available_simd()) {
+      const Ground ground = preset_body(preset_names[k], simd).ground;
+      Digest digest;
+      int count = 0;
+      for (int rule = 0; rule < std::ssize(ground.recipe().scatter); ++rule) {
+        const int level = Sower(ground, rule).slot_level() - 3;
+        for (const Site& site : random_sites(ground.shape(), 100)) {
+          for (const Sprout& sprout : scatter_in(ground, rule, ground.shape().cell(site, level))) {
+            const glm::dquat turn = sprout.rotation(ground.shape());
+            for (const double number : {sprout.site.at.x, sprout.site.at.y, sprout.height, sprout.scale.x, sprout.scale.z, turn.x, turn.w})
+              digest.add_number(number);
+            digest.add_bits(sprout.slot.id()).add_bits(static_cast<std::uint64_t>(sprout.variant));
+            ++count;
+          }
+        }
+      }
+      EXPECT_GT(count, 100);
+      EXPECT_EQ(digest.value(), golden[k]) << preset_names[k] << " on " << name_of(simd);
+    }
+  }
+}
+
 TEST(OneGround, TheGroundHashFollowsTheGroundAndNotItsLooks) {
   const std::string base = "radius = 1e6\nlayer = [{ name = 'a' }]\n";
   const auto hash = [](const std::string& keys) { return body_from(keys).ground.hash(); };
   EXPECT_EQ(hash(base), hash(base + "name = 'other'\nexposure = 2\nsurface = [{ color = '#102030' }]"));
   EXPECT_NE(hash(base), hash(base + "seed = 1"));
   EXPECT_NE(hash(base), hash(base + "sea_level = 0"));
+  EXPECT_NE(hash(base), hash(base + "scatter = [{ kind = 'rock' }]"));
   // No probe is under this mask.
   const std::string hidden = "radius = 1e6\nlayer = [{ mask = { of = 'distance', from = 9, to = 1 }, amplitude = ";
   EXPECT_NE(hash(hidden + "1 }]"), hash(hidden + "2 }]"));

@@ -6,6 +6,7 @@
 #include "view/daylight.h"
 #include "view/display.h"
 #include "view/framing.h"
+#include "view/navigator.h"
 #include "view/tour.h"
 
 namespace stillpoint::engine::test {
@@ -27,21 +28,43 @@ TEST(WorldTransform, AViewpointComesToTheOriginAndTheWorldMovesTheOtherWay) {
 
 TEST(Display, MovingTheEyeTouchesNoVertex) {
   ManualExecutor executor;
-  const Body body = preset_body("moon");
-  Display display(body, executor);
+  const World world = open_world("moon");
+  const Body& body = world.bodies.front();
+  Display display(world, executor);
   display.transform().center_on(body.ground.shape(), {.place = body.place({0, 0}, 1e7), .attitude = {.pitch = -90}});
-  const DrawList before = display.frame({}, {0, 0, 1}, 0.1);
+  const DrawList before = display.frame({}, 0.1);
   display.transform().move({0, 0, -1000});
-  const DrawList after = display.frame({}, {0, 0, 1}, 0.1);
+  const DrawList after = display.frame({}, 0.1);
   EXPECT_NEAR((after.eye.position - before.eye.position).x, -1000, 1e-4);
   EXPECT_EQ(after.terrain.patches.front().mesh, before.terrain.patches.front().mesh);
+}
+
+TEST(Display, EveryBodyInViewIsAGlobeOrASpark) {
+  ThreadPool pool;
+  World world = open_world("system");
+  Simulation simulation(world);
+  Display display(world, pool);
+  Navigator navigator(world, simulation, display.transform());
+  navigator.go_to(world.find_viewpoint("earthrise"));
+  navigator.face(0);
+  const DrawList near = display.still({60, 160, 90});
+  EXPECT_EQ(near.setting.shape.radius(), world.bodies[1].ground.shape().radius());
+  ASSERT_EQ(near.beyond.size(), 1);
+  EXPECT_NEAR(glm::length(near.beyond[0].eye.position - Position{}), 3.84e8, 3e6);
+
+  navigator.face(3);
+  const DrawList far = display.still({1, 160, 90});
+  EXPECT_TRUE(far.beyond.empty());
+  const std::vector<Spark> sparks = far.firmament.value_or(Firmament()).sparks;
+  ASSERT_EQ(sparks.size(), 1);
+  EXPECT_LT(glm::distance(glm::dvec3(sparks[0].direction), -far.eye.body_from_eye[2]), 1e-6);
 }
 
 TEST(Daylight, TheSunRisesInTheEastAndIsUpWhereNoTimeIsGiven) {
   for (const Body& body : {body_from("radius = 1e6"), body_from("size = 1e6")}) {
     const Shape& shape = body.ground.shape();
     const auto local_sun = [&](double hours) {
-      return sun_at(body, world_time(3600 * hours)) * shape.body_from_local({0, 0});
+      return Heavens{{&body, 1}, world_time(3600 * hours)}.sun({}, {}) * shape.body_from_local({0, 0});
     };
     EXPECT_EQ(local_sun(-6), glm::dvec3(1, 0, 0));
     EXPECT_EQ(local_sun(0), glm::dvec3(0, 0, 1));

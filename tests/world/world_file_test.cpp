@@ -126,13 +126,35 @@ TEST(Presets, EachHasViewpointsAboveTheSurfaceAndTakesAnotherSeed) {
     const World world = open_world(std::string(name));
     EXPECT_GE(world.viewpoints.size(), 3) << name;
     for (const Viewpoint& viewpoint : world.viewpoints)
-      EXPECT_GT(world.bodies.front().altitude(viewpoint.place.position), 1);
+      EXPECT_GT(world.bodies[viewpoint.body].altitude(viewpoint.place.position), 1);
     const World other = world_from(reseeded_preset(name, -77));
     EXPECT_EQ(other.bodies.front().ground.recipe().seed, -77);
     EXPECT_NE(other.ground_hash(), world.ground_hash());
   }
   EXPECT_EQ(preset_body("flat").ground.shape().radius(), 150000);
   EXPECT_THAT(error_of([] { open_world("mars"); }), HasSubstr("earthlike, moon"));
+}
+
+TEST(WorldFile, MistakesInScatterCloudsAndModelsNameTheLineAndTheMend) {
+  for (const auto& [keys, words] : std::map<std::string, std::string>{
+           {"scatter = [{ kind = 'conifir' }]", "conifer"},
+           {"scatter = [{ kind = 'rock', spacing = 1, size = 20 }]", "'spacing' of at least 2.5"},
+           {"scatter = [{ kind = 'rock' }, { kind = 'rock' }]", "a 'name' or a 'seed'"},
+           {"scatter = [{ kind = 'rock', mask = { of = 'slope', from = 0, to = 1 } }]", "only 'height' and 'latitude'"},
+           {"clouds = {}", "atmosphere"},
+           {"preset = 'mars'", "earthlike"},
+           {"[[object]]\nat = [0, 0]\nmodel = 'lost.glb'", "lost.glb"},
+           {"[[object]]\nat = [0, 0]\nscale = 2", "'model'"}}) {
+    EXPECT_THAT(error_of([&, &keys = keys] { body_from("radius = 1e6\n" + keys); }), AllOf(HasSubstr("test.toml, line "), HasSubstr(words)));
+  }
+}
+
+TEST(Presets, ABodyTakesAPresetsKeysButForItsOwn) {
+  EXPECT_EQ(body_from("preset = 'moon'").ground.hash(), preset_body("moon").ground.hash());
+  EXPECT_EQ(body_from("preset = 'moon'\nradius = 5000").ground.shape().radius(), 5000);
+  const World system = open_world("system");
+  const Frame farthest{static_cast<int>(system.find_body("frost")), true};
+  EXPECT_NEAR(glm::length(system.heavens().to_sun(farthest, {})) / 149597870700.0, 30, 0.1);
 }
 
 }  // namespace

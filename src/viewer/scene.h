@@ -1,0 +1,28 @@
+#pragma once
+
+#include <algorithm>
+
+#include "viewer/session.h"
+
+namespace stillpoint::engine::viewer {
+
+/// All that is made anew when the world's file changes.
+struct Session::Scene {
+  Scene(World own, Executor& executor, const LodOptions& options)
+      : world(std::move(own)), simulation(world), display(world, executor, options), navigator(world, simulation, display.transform()) {
+    display.prepare();
+  }
+
+  World world;
+  Simulation simulation;
+  Display display;
+  Navigator navigator;
+};
+
+template <class Named>
+std::optional<std::size_t> index_named(const std::vector<Named>& things, std::string_view name) {
+  const auto found = std::ranges::find(things, name, &Named::name);
+  return found == things.end() ? std::nullopt : std::optional<std::size_t>(found - things.begin());
+}
+
+}  // namespace stillpoint::engine::viewer

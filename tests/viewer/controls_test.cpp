@@ -1,0 +1,62 @@
+#include "viewer/controls.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <gmock/gmock.h>
+
+#include "viewer/resolution.h"
+
+namespace stillpoint::engine::viewer {
+namespace {
+
+using testing::ElementsAre;
+
+Steering steering(const Input& input, double fov = 60) { return steering_of(input, Navigator::Mode::fly, fov, 0.1); }
+
+TEST(Controls, KeysAndAGamepadAskForTheSame) {
+  Input keys{.pressed = {GLFW_KEY_N}};
+  for (const int key : {GLFW_KEY_W, GLFW_KEY_SPACE, GLFW_KEY_RIGHT, GLFW_KEY_LEFT_SHIFT}) keys.held.set(key);
+  Input pad{.axes = {0, -1, 1, 0, -1, 1}};
+  pad.buttons_held.set(GLFW_GAMEPAD_BUTTON_LEFT_THUMB).set(GLFW_GAMEPAD_BUTTON_A);
+  pad.buttons_pressed.set(GLFW_GAMEPAD_BUTTON_RIGHT_BUMPER);
+  for (const Input& input : {keys, pad}) {
+    EXPECT_EQ(steering(input).move, glm::dvec3(0, 1, 1));
+    EXPECT_EQ(steering(input).look, glm::dvec2(10, 0));
+    EXPECT_TRUE(steering(input).hurry && steering(input).jump);
+    EXPECT_THAT(actions_of(input), ElementsAre(Action::next_viewpoint));
+  }
+}
+
+TEST(Controls, AStickNearItsMiddleIsAtRest) {
+  const Steering rest = steering({.axes = {0.1F, 0.05F, -0.1F, 0, -1, -1}});
+  EXPECT_EQ(rest.move, glm::dvec3(0));
+  EXPECT_EQ(rest.look, glm::dvec2(0));
+}
+
+TEST(Controls, ALongerLensTurnsMoreSlowly) {
+  const Input drag{.drag = {0.1, 0}};
+  EXPECT_DOUBLE_EQ(steering(drag, 6).look.x, steering(drag, 60).look.x / 10);
+}
+
+TEST(Controls, QQuitsOnlyWithControl) {
+  Input input{.pressed = {GLFW_KEY_Q}};
+  input.held.set(GLFW_KEY_Q);
+  EXPECT_THAT(actions_of(input), ElementsAre());
+  EXPECT_LT(steering(input).roll, 0);
+  input.held.set(GLFW_KEY_LEFT_CONTROL);
+  EXPECT_THAT(actions_of(input), ElementsAre(Action::quit));
+}
+
+TEST(Resolution, ItSettlesWhereFramesAreQuickEnoughWithinItsLimits) {
+  const auto rows = [](double seconds_for_all) {
+    Resolution resolution;
+    for (int frame = 0; frame < 300; ++frame) resolution.note(seconds_for_all * std::pow(resolution.size_in({1280, 720}).y / 720.0, 2));
+    return resolution.size_in({1280, 720}).y;
+  };
+  EXPECT_EQ(rows(0.01), 720);
+  EXPECT_NEAR(rows(4 * Resolution::target_seconds), 360, 50);
+  EXPECT_EQ(rows(100), Resolution::least_rows);
+}
+
+}  // namespace
+}  // namespace stillpoint::engine::viewer

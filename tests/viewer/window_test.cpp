@@ -1,0 +1,133 @@
+// The real window, on an X server of the test's own, driven by xdotool.
+
+#include <chrono>
+#include <thread>
+
+#include <png.h>
+
+#include "app/program.h"
+
+namespace stillpoint::engine::test {
+namespace {
+
+using testing::HasSubstr;
+
+/// Waits for no set time, so a slow machine only takes longer.
+bool eventually(const std::function<bool()>& holds) {
+  const auto limit = std::chrono::steady_clock::now() + std::chrono::minutes(3);
+  while (!holds()) {
+    if (std::chrono::steady_clock::now() > limit) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+  return true;
+}
+
+struct Window : ProgramTest {
+  ~Window() override { shell("kill $(cat viewer.pid server.pid)"); }
+
+  void open(const std::string& arguments) {
+    ASSERT_EQ(shell("command -v Xvfb && command -v xdotool"), 0) << "install xvfb and xdotool";
+    shell("Xvfb -displayfd 3 -noreset -nolisten tcp -screen 0 800x600x24 3>display >/dev/null 2>&1 & echo $! >server.pid");
+    ASSERT_TRUE(eventually([&] { return folder.read("display").ends_with('\n'); }));
+    display = "env -u WAYLAND_DISPLAY DISPLAY=:" + std::to_string(std::stoi(folder.read("display")));
+    shell("(" + display + " '" STILLPOINT_PROGRAM "' view " + arguments + " & echo $! >viewer.pid; wait $!; echo $? >status) >printed 2>errors &");
+    ASSERT_TRUE(eventually([&] { return has_ended() || xdo("search --name '^Stillpoint .'") == 0; }));
+    ASSERT_FALSE(has_ended()) << folder.read("errors");
+    id = std::to_string(std::stol(out));
+    ASSERT_EQ(xdo("windowmove " + id + " 0 0 windowfocus --sync " + id), 0) << err;
+  }
+
+  int xdo(const std::string& words) { return shell(display + " xdotool " + words); }
+  [[nodiscard]] bool has_ended() const { return !folder.read("status").empty(); }
+
+  /// It has the body, the mode, the place and the altitude.
+  std::string title() {
+    xdo("getwindowname " + id);
+    return out;
+  }
+  bool shows(const std::string& words) {
+    return eventually([&] { return title().find(words) != std::string::npos; });
+  }
+  bool prints(const std::string& words) {
+    return eventually([&] { return folder.read("printed").find(words) != std::string::npos; });
+  }
+  double latitude() {
+    const std::string text = title();
+    return std::stod(text.substr(text.rfind('|', text.find(',')) + 1));
+  }
+  void hold_until(const std::string& keys, const std::function<bool()>& done) {
+    xdo("keydown " + keys);
+    EXPECT_TRUE(eventually(done)) << keys << ": " << title();
+    xdo("keyup " + keys);
+  }
+
+  std::string display;
+  std::string id;
+};
+
+TEST_F(Window, APersonFliesChangesViewpointWalksBuildsAndTakesAScreenshot) {
+  const std::string world = R"(format = 1
+[[body]]
+name = "isle"
+radius = 1000000
+atmosphere = {}
+layer = [{ wavelength = 900, amplitude = 40, octaves = 6 }]
+surface = [{ type = "grass", color = "#508030" }]
+[[viewpoint]]
+name = "high"
+at = [10, 20, 3000]
+[[viewpoint]]
+name = "low"
+at = [-30, 40, 50]
+)";
+  folder.write("w.toml", world);
+  ASSERT_NO_FATAL_FAILURE(open("w.toml --size 800x600"));
+  ASSERT_TRUE(shows("isle | fly | 10.00000, 20.00000 | 3000 m")) << out;
+  hold_until("w", [&] { return latitude() > 10.1; });
+
+  xdo("key n");
+  ASSERT_TRUE(shows("| -30.00000, 40.00000 | 50.0 m")) << out;
+  xdo("key 3");
+  ASSERT_TRUE(shows("walk | -30.00000, 40.00000 | 1.7 m")) << out;
+  hold_until("w", [&] { return latitude() > -29.9998; });
+  EXPECT_TRUE(shows("| 1.7 m")) << out;
+
+  // A drag turns the walker round.
+  xdo("mousemove 320 300 mousedown 1 mousemove 790 300 mouseup 1 mousemove 320 300 mousedown 1 mousemove 790 300 mouseup 1");
+  hold_until("w", [&] { return latitude() < -30; });
+
+  xdo("mousemove 500 480 click 1 key p key o");
+  EXPECT_TRUE(prints("kind = \"flatten\""));
+  EXPECT_TRUE(prints("name = \"crate1\""));
+
+  xdo("key F12");
+  ASSERT_TRUE(prints("stillpoint-0001.png"));
+  png_image image{.version = PNG_IMAGE_VERSION};
+  ASSERT_TRUE(png_image_begin_read_from_file(&image, (folder / "stillpoint-0001.png").c_str()));
+  ASSERT_EQ(std::pair(image.width, image.height), std::pair(800U, 600U));
+  image.format = PNG_FORMAT_RGB;
+  std::vector<std::array<std::uint8_t, 3>> pixels(std::size_t{800} * 600);
+  ASSERT_TRUE(png_image_finish_read(&image, nullptr, pixels.data(), 0, nullptr));
+  EXPECT_GT(pixels.front()[2], pixels.front()[0] + 30) << "the sky is blue";
+  EXPECT_GT(pixels[std::size_t{800} * 599][1], pixels[std::size_t{800} * 599][2] + 10) << "the grass is green";
+
+  xdo("key g type '5, 6, 700'");
+  xdo("key Return");
+  ASSERT_TRUE(shows("fly | 5.00000, 6.00000 | 700 m")) << out;
+  folder.write("w.toml", std::string(world).replace(world.find("isle"), 4, "renamed"));
+  EXPECT_TRUE(shows("renamed | fly | 5.00000, 6.00000 | 700 m")) << out;
+
+  xdo("key ctrl+q");
+  ASSERT_TRUE(eventually([&] { return has_ended(); }));
+  EXPECT_EQ(folder.read("status"), "0\n") << folder.read("errors");
+}
+
+using NoWindow = ProgramTest;
+
+TEST_F(NoWindow, WithNoDisplayItSaysSoAndSuggestsATour) {
+  EXPECT_EQ(shell("env -u DISPLAY -u WAYLAND_DISPLAY -u XDG_RUNTIME_DIR '" STILLPOINT_PROGRAM "' view moon"), 1);
+  EXPECT_THAT(err, testing::AllOf(HasSubstr("no display"), HasSubstr("stillpoint tour")));
+}
+
+}  // namespace
+}  // namespace stillpoint::engine::test
