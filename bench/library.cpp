@@ -36,6 +36,7 @@ struct Rays {
   double range = unlimited;
   double radius = 0;
   bool singly = false;
+  bool scatter = true;
 };
 
 void rays(benchmark::State& state, const Rays& kind) {
@@ -45,6 +46,7 @@ void rays(benchmark::State& state, const Rays& kind) {
   for (const auto& [where, heading] : spots_on_land(ground, kind.count, 1)) {
     batch.push_back({ground.position(where, kind.altitude),
                      ground.rotation(where, {heading, kind.pitch}) * Vec3{0, 1, 0}, kind.range, kind.radius});
+    batch.back().scatter = kind.scatter;
   }
   std::vector<Hit> hits(batch.size());
   while (state.KeepRunning()) {
@@ -53,7 +55,7 @@ void rays(benchmark::State& state, const Rays& kind) {
   }
   state.SetItemsProcessed(state.iterations() * std::ssize(batch));
   state.counters["share_hit"] =
-      static_cast<double>(std::ranges::count(hits, Hit::What::ground, &Hit::what)) / std::ssize(hits);
+      1.0 - static_cast<double>(std::ranges::count(hits, Hit::What::nothing, &Hit::what)) / std::ssize(hits);
 }
 
 /// An item is a step of all of them, so real time is 60 a second.
@@ -103,10 +105,14 @@ void heights_among_edits(benchmark::State& state, std::size_t batch) {
 }
 
 [[maybe_unused]] const bool registered = [] {
-  benchmark::RegisterBenchmark("rays/vertical", rays, Rays{20000, 1000, -90});
-  benchmark::RegisterBenchmark("rays/level_100m", rays, Rays{10000, 2, 0, 100});
-  benchmark::RegisterBenchmark("rays/level_unlimited", rays, Rays{10000, 2, 0});
-  benchmark::RegisterBenchmark("rays/from_orbit", rays, Rays{5000, 400000, -45});
+  for (auto [name, kind] : {std::pair<std::string, Rays>("rays/vertical", {20000, 1000, -90}),
+                            {"rays/level_100m", {10000, 2, 0, 100}},
+                            {"rays/level_unlimited", {10000, 2, 0}},
+                            {"rays/from_orbit", {5000, 400000, -45}}}) {
+    benchmark::RegisterBenchmark(name.c_str(), rays, kind);
+    kind.scatter = false;
+    benchmark::RegisterBenchmark((name + "_bare").c_str(), rays, kind);
+  }
   benchmark::RegisterBenchmark("rays/vertical_singly", rays,
                                Rays{.count = 2000, .altitude = 1000, .pitch = -90, .singly = true});
   benchmark::RegisterBenchmark("rays/level_100m_singly", rays,

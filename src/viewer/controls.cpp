@@ -103,6 +103,12 @@ Steering steering_of(const Input& input, Navigator::Mode mode, double fov, doubl
           .jump = input.held[GLFW_KEY_SPACE] || input.buttons_held[GLFW_GAMEPAD_BUTTON_A]};
 }
 
+bool is_idle(const Input& input) {
+  const Steering steering = steering_of(input, Navigator::Mode::fly, 60.0, 1.0);
+  return !input.pointed && input.held.none() && input.buttons_held.none() && steering.zoom == 0.0 &&
+         glm::length(steering.move) + glm::length(steering.look) < 0.01;
+}
+
 std::vector<Action> actions_of(const Input& input) {
   std::vector<Action> actions;
   for (const int key : input.pressed) {

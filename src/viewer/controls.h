@@ -15,6 +15,7 @@ struct Input {
   glm::dvec2 drag{0.0};  ///< In heights of the window, to the right and down.
   double wheel = 0.0;
   std::optional<glm::dvec2> click;  ///< From 0 to 1, from the top left.
+  bool pointed = false;  ///< Whether the mouse did anything, over the panels too.
 
   std::array<float, 6> axes{0.0F, 0.0F, 0.0F, 0.0F, -1.0F, -1.0F};
   std::bitset<16> buttons_held;
@@ -37,5 +38,6 @@ std::span<const Binding> bindings();
 
 Steering steering_of(const Input& input, Navigator::Mode mode, double fov, double seconds);
 std::vector<Action> actions_of(const Input& input);
+bool is_idle(const Input& input);
 
 }  // namespace stillpoint::engine::viewer

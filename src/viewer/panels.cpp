@@ -69,10 +69,10 @@ void draw_help(bool& open) {
       show(binding.keys);
       ImGui::SameLine(lines(8.5F));
       faint(binding.gamepad);
-      ImGui::SameLine(lines(17.0F));
+      ImGui::SameLine(lines(17.5F));
       show(binding.does);
     };
-    line({"Keys and mouse", "Gamepad", ""}, faint);
+    line({"Keys, mouse", "Gamepad", ""}, faint);
     ImGui::Separator();
     for (const Binding& binding : bindings()) line(binding, text);
   }
@@ -150,7 +150,7 @@ void Panels::draw_status(Session& session, const Figures& figures) {
   row("Body", body.name);
   row("Place", place_text(body.ground.shape(), eye.place.where));
   row("Altitude", meters_text(figures.status.altitude));
-  row("Heading", fmt::format("{:.0f}, pitch {:.0f}", eye.attitude.heading, eye.attitude.pitch));
+  row("Heading", fmt::format("{}, pitch {}", std::lround(eye.attitude.heading) % 360, std::lround(eye.attitude.pitch)));
   row("Speed", meters_text(figures.status.speed) + "/s");
   row("Frame", fmt::format("{:.1f} ms at {}x{}", 1000.0 * figures.frame_seconds, figures.lens.width, figures.lens.height));
   row("Patches", fmt::format("{}, {}k triangles", terrain.patches.size(), terrain.triangles / 1000));

@@ -15,6 +15,7 @@ class Resolution {
 
   /// After each frame that was drawn.
   void note(double seconds) {
+    if (is_resting()) return;
     sum_ += seconds;
     if (++frames_ < 3 || (frames_ < 12 && sum_ < 1.0)) return;
     // Each change has other patches made, so there is none for a near miss.
@@ -23,12 +24,18 @@ class Resolution {
     sum_ = frames_ = 0;
   }
 
+  /// In each frame, after `note`. While no one touches anything, the picture may be slower, and is twice as sharp.
+  void rest(bool idle, double seconds) { idle_seconds_ = idle ? idle_seconds_ + seconds : 0.0; }
+
   glm::ivec2 size_in(const glm::ivec2& window) {
     least_ = std::min(1.0 * least_rows / window.y, 1.0);
-    return glm::max(glm::ivec2(glm::dvec2(window) * std::max(scale_, least_) + 0.5), 1);
+    return glm::max(glm::ivec2(glm::dvec2(window) * std::min(std::max(scale_, least_) * (is_resting() ? 2.0 : 1.0), 1.0) + 0.5), 1);
   }
 
  private:
+  [[nodiscard]] bool is_resting() const { return idle_seconds_ > 3.0; }
+
+  double idle_seconds_ = 0.0;
   double scale_ = 0.4;
   double least_ = 0.0;
   double sum_ = 0.0;

@@ -46,15 +46,24 @@ class Viewer {
     return {session_.fov, size.x, size.y};
   }
 
+  /// Says whether one is under way.
+  bool notice_cut() {
+    if (session_.take_cut()) cut_until_ = Clock::now() + longest_cut;
+    return cut_until_.has_value();
+  }
+
   void frame(const Input& input, double seconds) {
     if (std::exchange(drew_, false)) {
       figures_.frame_seconds = glm::mix(figures_.frame_seconds, seconds, std::min(4.0 * seconds + 0.05, 1.0));
       resolution_.note(seconds);
     }
+    resolution_.rest(is_idle(input) && session_.time_rate * session_.time_rate <= 1.0, seconds);
     const Lens whole = whole_lens();
     if (input.click) session_.pick(whole, *input.click * glm::dvec2(whole.width, whole.height));
     for (const Action action : actions_of(input)) panels_.attempt([&] { act(action); });
-    session_.advance(steering_of(input, session_.navigator().mode(), session_.fov, std::min(seconds, 0.25)), seconds);
+    // No one steers by a picture of the place that they have left.
+    const bool blind = notice_cut();
+    session_.advance(blind ? Steering() : steering_of(input, session_.navigator().mode(), session_.fov, std::min(seconds, 0.25)), seconds);
     figures_.status = session_.navigator().status();
     for (const Action action : panels_.draw(session_, settings_, figures_)) panels_.attempt([&] { act(action); });
     if (window_.size().x * window_.size().y > 0) draw(whole_lens(), seconds);
@@ -73,7 +82,7 @@ class Viewer {
     figures_.lens = {whole.fov, size.x, size.y};
     Display& display = session_.display();
     display.freeze(settings_.frozen);
-    if (session_.take_cut()) cut_until_ = Clock::now() + longest_cut;
+    notice_cut();
     // Without a GPU, typing would be as slow as the picture.
     if (renderer_.is_software() && Panels::is_typing() && !cut_until_) {
       std::this_thread::sleep_for(std::chrono::milliseconds(5));

@@ -38,6 +38,8 @@ void style_panels(float scale) {
   style.WindowBorderSize = 0.0F;
   style.Colors[ImGuiCol_WindowBg] = {0.06F, 0.07F, 0.09F, 0.86F};
   style.Colors[ImGuiCol_TextDisabled] = {0.62F, 0.66F, 0.72F, 1.0F};
+  // A slider's number must show through its grip.
+  style.Colors[ImGuiCol_SliderGrab].w = style.Colors[ImGuiCol_SliderGrabActive].w = 0.45F;
   style.ScaleAllSizes(font.SizePixels / 13.0F);
 }
 
@@ -127,6 +129,7 @@ void Window::on_key(const Keystroke& stroke) {
 }
 
 void Window::on_button(int button, int action) {
+  input_.pointed = true;
   glm::ivec2 size(1);
   glfwGetWindowSize(window_, &size.x, &size.y);
   if (action == GLFW_RELEASE && button == GLFW_MOUSE_BUTTON_LEFT && dragged_.value_or(HUGE_VAL) < click_pixels)
@@ -136,6 +139,7 @@ void Window::on_button(int button, int action) {
 
 void Window::on_move(const glm::dvec2& pointer) {
   const glm::dvec2 way = pointer - std::exchange(pointer_, pointer);
+  input_.pointed = true;
   if (!dragged_ || (*dragged_ += glm::length(way)) < click_pixels) return;
   int height = 1;
   glfwGetWindowSize(window_, nullptr, &height);

@@ -74,7 +74,7 @@ TEST_F(PictureCommands, WithNoTimeAPlaceIsInDaylight) {
   ASSERT_EQ(run("render desert --at 0,180,100 --size 64x36 -o day.png"), 0) << err;
   ASSERT_EQ(run("render desert --at 0,180,100 --size 64x36 --time 0 -o night.png"), 0) << err;
   EXPECT_GT(tones("day.png").x, 70);
-  EXPECT_LT(tones("night.png").x, 10);
+  EXPECT_LT(tones("night.png").x, 35);
 }
 
 TEST_F(PictureCommands, EveryPresetsTourAndViewpointsShowSomething) {

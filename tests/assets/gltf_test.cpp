@@ -115,7 +115,7 @@ TEST_F(Gltf, AMistakeNamesTheFileAndTheCause) {
       {"/accessors/0/count", 1U << 27, "past the limit"},
       {"/accessors/0/byteOffset", UINT64_MAX, "no size within the limit"},
       {"/accessors/1/count", 3, "not as many of TEXCOORD_0"},
-      {"/accessors/2/bufferView", 0, "names vertex"},
+      {"/bufferViews/1/byteOffset", 0, "names vertex"},
       {"/accessors/2/type", "VEC3", "wrong type"},
       {"/bufferViews/1/byteLength", 13, "buffer view 1 runs past"},
       {"/buffers/0/uri", "gone.bin", "gone.bin"},

@@ -15,7 +15,10 @@ std::string ramp(double rise, double run) {
 
 TEST(Walker, KeepsItsFeetWithinACentimeterOfTheGroundOnThePresets) {
   for (const std::string_view name : std::span(preset_names).first(one_body_presets)) {
-    Scene scene(open_world(std::string(name)));
+    // Without rocks to step on, or trees in the way.
+    std::string text(preset_text(name));
+    const std::size_t scatter = text.find("[[body.scatter]]");
+    Scene scene(world_from(text.erase(scatter, text.find("[[viewpoint]]") - scatter)));
     Random random(2);
     std::map<ObjectId, glm::dvec3> starts;
     for (int k = 0; k < 20; ++k) {

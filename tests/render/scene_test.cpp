@@ -91,6 +91,7 @@ TEST_F(Scene, ACentimeterObjectNearTheEyeIsAsSteadyAtThirtyAUAsAtTheOrigin) {
       display.transform().center_on(Frame::system(), eye, axes);
       DrawList list = display.still(lens);
       list.firmament.reset();
+      list.sun_radius = DrawList().sun_radius;
       const Picture picture = renderer.picture(list, {.samples = 4, .shadows = false});
       glm::dvec3 sum(0.0);
       for (int k = 0; k < 200 * 200; ++k) {

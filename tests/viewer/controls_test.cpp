@@ -58,5 +58,15 @@ TEST(Resolution, ItSettlesWhereFramesAreQuickEnoughWithinItsLimits) {
   EXPECT_EQ(rows(100), Resolution::least_rows);
 }
 
+TEST(Resolution, ItIsSharperAtRestUntilAnythingIsTouched) {
+  Resolution resolution;
+  const int moving = resolution.size_in({1280, 720}).y;
+  resolution.rest(is_idle({}), 5);
+  for (int frame = 0; frame < 30; ++frame) resolution.note(1);
+  EXPECT_EQ(resolution.size_in({1280, 720}).y, 2 * moving);
+  resolution.rest(is_idle({.axes = {0.5F, 0, 0, 0, -1, -1}}), 0.1);
+  EXPECT_EQ(resolution.size_in({1280, 720}).y, moving);
+}
+
 }  // namespace
 }  // namespace stillpoint::engine::viewer

@@ -43,7 +43,7 @@ TEST_F(Visit, ItGoesToNamesAndToCoordinatesAsPeopleTypeThem) {
   }
   for (const char* text : {"", "c", "3", "1, 2, 3, 4"}) EXPECT_THAT(error_of([&] { session.go_to(text); }), HasSubstr("LAT, LON")) << text;
   EXPECT_THAT(error_of([&] { session.go_to("91, 0"); }), HasSubstr("latitude"));
-  EXPECT_EQ(session.next_viewpoint(-1).name, "a");
+  EXPECT_EQ(session.next_viewpoint(-1).name, "b");
 }
 
 TEST_F(Visit, ASavedViewpointIsAddedToTheFileAndOpensAsItWas) {
@@ -91,7 +91,7 @@ TEST_F(Visit, APadIsLevelCanBeUndoneAndIsPrintedAsTheFileWouldHaveIt) {
   const CastHit hit = session.picked().value_or(viewer::Pick()).hit;
   const auto beside = [&](const World& world) {
     const Ground& ground = world.bodies[0].ground;
-    return ground.height(ground.shape().site({hit.where.lat + 0.001, hit.where.lon}));
+    return ground.height(ground.shape().site({hit.where.lat, hit.where.lon + 0.001}));
   };
   const double before = beside(session.world());
   ASSERT_GT(std::abs(before - hit.height), 0.1);

@@ -12,7 +12,7 @@ namespace {
 
 constexpr const char* wood = R"(
 layer = [{ wavelength = 90, amplitude = 12, octaves = 6 }]
-surface = [{ type = "forest" }]
+surface = [{ color = '#507030', type = 'forest' }]
 scatter = [{ kind = "conifer", spacing = 12 }, { kind = "rock", on = "forest", spacing = 5, size = [0.4, 3] }]
 )";
 
@@ -25,7 +25,7 @@ std::set<std::pair<int, Cell>> keys_of(const std::vector<Sprout>& sprouts) {
 }
 
 TEST(Scatter, ItIsAsDenseAsItsSpacingSaysAndStandsOnTheExactGround) {
-  const Ground ground = body_from("size = 5000\nlayer = [{}]\nsurface = [{ type = 'soil' }]\n"
+  const Ground ground = body_from("size = 5000\nlayer = [{}]\nsurface = [{ color = '#507030', type = 'soil' }]\n"
                                   "scatter = [{ kind = 'rock', spacing = 5, clumping = 0, max_slope = 90 }]").ground;
   const std::vector<Sprout> sprouts = scatter_around(ground, ground.shape().site({100, 200}), 200);
   EXPECT_NEAR(sprouts.size(), pi * 200 * 200 / 25, 250);
@@ -50,7 +50,7 @@ TEST(Scatter, ItKeepsToItsSurfacesItsSlopesItsMaskAndTheLand) {
   const Ground ground = body_from(R"(size = 3000
 sea_level = -10
 layer = [{ wavelength = 200, amplitude = 90, octaves = 3 }]
-surface = [{ type = "grass" }, { type = "snow", mask = { of = "distance", from = 300, to = 301 } }]
+surface = [{ color = '#507030', type = 'grass' }, { color = '#507030', type = 'snow', mask = { of = "distance", from = 300, to = 301 } }]
 scatter = [{ kind = "bush", spacing = 4, max_slope = 20, mask = { of = "height", from = 21, to = 20 } }])").ground;
   const std::vector<Sprout> sprouts = scatter_around(ground, {}, 400);
   EXPECT_GT(sprouts.size(), 500);
@@ -77,7 +77,7 @@ TEST(Scatter, APadClearsItAndAnUndoBringsTheSameBack) {
 
 TEST(Scatter, AnotherRuleLeavesThoseThatWereThere) {
   const auto last_rule = [](const std::string& first) {
-    const Ground ground = body_from("size = 200\nsurface = [{ type = 'grass' }]\nscatter = [" + first + "{ kind = 'bush' }]").ground;
+    const Ground ground = body_from("size = 200\nsurface = [{ color = '#507030', type = 'grass' }]\nscatter = [" + first + "{ kind = 'bush' }]").ground;
     std::vector<glm::dvec3> places;
     for (const Sprout& sprout : scatter_in(ground, static_cast<int>(!first.empty()), {})) places.push_back(sprout.site.at);
     return places;

@@ -60,7 +60,7 @@ vec4 march(vec3 ray, vec2 span, vec3 up, vec4 near, vec3 shown, float fine) {
     float density = smoothstep(0.0, 0.4 + 1.1 * stride, over) * (1.0 - smoothstep(0.75, 1.0, t / (span.x + 30.0 * depth)));
     float taken = (1.0 - sums.x) * (1.0 - exp(-density * 9.0 * stride / (1.0 + 1.5 * stride)));
 
-    float upward = 4.8 * level - 5.0 * smoothstep(0.17, 0.07, level);
+    float upward = 4.8 * level - 5.0 * (1.0 - smoothstep(0.07, 0.17, level));
     float facing = (upward * sun_rise - dot(puff.yzw, toward_sun)) / sqrt(upward * upward + dot(puff.yzw, puff.yzw) + 0.3);
     // How much cloud is overhead.
     float cover = max(sqrt(max(puff.x, 0.0) / 2.4) - level, 0.0);

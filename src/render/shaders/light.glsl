@@ -18,6 +18,8 @@ out vec4 pixel;
 
 // The eye sees through haze better than a picture of it does, and photographs from orbit are cleared of it too.
 const float ground_haze = 0.45;
+// An eye that is in the night gets used to it, and makes out the land around it.
+const vec3 night_sight = vec3(0.011, 0.017, 0.036);
 
 // Above the air, the sun's way through it is that from its top, or misses it.
 Daylight daylight_at(vec3 offset, vec3 up, float height) {
@@ -72,6 +74,7 @@ vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade,
     if (shade < 0.0) shade = cloud_layer.y > 0.0 ? cloud_shade(round_ray * distance, up, level, footprint * float(samples)) : 1.0;
     // A cloud passes on some of what it takes.
     light.sky += light.sun * (0.2 * (1.0 - shade) * max(dot(up, sun), 0.0));
+    light.sky += night_sight * ((1.0 - smoothstep(-0.1, 0.02, dot(eye_up, sun))) / (1.0 + distance / 1e5));
     light.share = shade * sun_share(offset, water ? up : normal, model ? 0.0 : footprint * float(samples),
                                     vec2(noise_at(vec2(at)), noise_at(vec2(at.yx + 17))));
     if (solid && footprint < 40.0 && (stone || !model)) {

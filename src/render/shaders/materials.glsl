@@ -9,7 +9,7 @@ struct Daylight {
   float share;  // Of the sun, after shadows.
 };
 
-// Starlight, and enough to find one's way by.
+// Starlight.
 const float night_light = 0.0008;
 
 vec3 ground_radiance(vec3 albedo, vec3 normal, float openness, vec3 view, Daylight light) {

@@ -1,0 +1,165 @@
+// The display system in flight over `earthlike`, at 1280 by 720. Nothing is rasterized.
+
+#include <algorithm>
+#include <ctime>
+#include <fstream>
+#include <numbers>
+#include <thread>
+
+#include <benchmark/benchmark.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "noise/random.h"
+#include "render/renderer.h"
+#include "view/display.h"
+#include "view/navigator.h"
+#include "view/tour.h"
+#include "world/world_file.h"
+
+namespace stillpoint::engine {
+namespace {
+
+constexpr double frame_seconds = 1.0 / 60;
+
+/// This thread's own time, since on few cores the workers take turns with it.
+template <class Work>
+double milliseconds_of(const Work& work) {
+  const auto now = [] {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return 1e3 * static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_nsec);
+  };
+  const double start = now();
+  work();
+  return now() - start;
+}
+
+double percentile(std::vector<double> values, double share) {
+  std::ranges::sort(values);
+  return values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1))];
+}
+
+double resident_megabytes() {
+  double pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> pages;
+  return pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6;
+}
+
+struct Flight {
+  explicit Flight(World own = open_world("earthlike")) : world(std::move(own)) { display.prepare(); }
+
+  void go_to(const Viewpoint& viewpoint) { display.transform().center_on(body.ground.shape(), viewpoint); }
+  void settle() {
+    for (display.cut(); !display.frame({}, frame_seconds).settled;) await_frame();
+  }
+  void await_frame() {
+    const auto period = std::chrono::microseconds(std::lround(1e6 * frame_seconds));
+    std::this_thread::sleep_until(due = std::max(due + period, std::chrono::steady_clock::now()));
+  }
+
+  World world;
+  const Body& body = world.bodies.front();
+  ThreadPool pool;
+  Display display{world, pool};
+  std::chrono::steady_clock::time_point due;
+};
+
+/// Balls of a meter, from 3 km to 10,000 km off, and as many in each tenfold of the distance.
+World world_with_objects(int count) {
+  World world = open_world("earthlike");
+  const Shape& shape = world.bodies.front().ground.shape();
+  const Place& place = world.viewpoints.front().place;
+  Random random(1);
+  for (int k = 0; k < count; ++k) {
+    const glm::dvec3 way = shape.body_from_local(place.where) * local_direction(random.between(0, 360), 0.0);
+    const Site site = shape.moved(shape.site(place.where), way * (3e3 * std::pow(1e7 / 3e3, random.between(0, 1))));
+    world.objects.add({.motion = {shape.position({site, random.between(0, 1000)})}});
+  }
+  return world;
+}
+
+/// Both worlds take each frame in turn, so that a busy machine slows them alike.
+void among_objects(benchmark::State& state) {
+  struct Side {
+    explicit Side(int count) : flight(world_with_objects(count)) {
+      navigator.go_to(flight.world.viewpoints.front());
+      flight.settle();
+    }
+
+    Flight flight;
+    Simulation simulation{flight.world};
+    Navigator navigator{flight.world, simulation, flight.display.transform()};
+    std::vector<double> frames;
+    std::vector<double> placements;
+  };
+  std::array<Side, 2> sides{Side(1000), Side(1000000)};
+  const Placement placement;
+  while (state.KeepRunning()) {
+    for (Side& side : sides) {
+      Flight& flight = side.flight;
+      side.frames.push_back(milliseconds_of([&] {
+        side.navigator.steer({.move = {0, 1, 0}, .look = {0.3, 0}}, frame_seconds);
+        side.simulation.advance(frame_seconds);
+        if (flight.display.frame({}, frame_seconds).objects > 0) state.SkipWithError("an object is in range");
+      }));
+      DrawList list{.eye = flight.display.transform().eye()};
+      side.placements.push_back(milliseconds_of([&] { placement.place(flight.world, flight.display.transform(), {}, list); }));
+      flight.await_frame();
+    }
+  }
+  state.counters["frame_ms_1k"] = percentile(sides[0].frames, 0.5);
+  state.counters["frame_ms_1M"] = percentile(sides[1].frames, 0.5);
+  state.counters["placement_us_1k"] = 1e3 * percentile(sides[0].placements, 0.5);
+  state.counters["placement_us_1M"] = 1e3 * percentile(sides[1].placements, 0.5);
+}
+
+/// From 20,000 km to 2 m, in real time.
+void descent(benchmark::State& state) {
+  Flight flight;
+  Renderer renderer;
+  const std::vector<TourStop> stops = plan_tour(flight.body, flight.world.viewpoints.front(), static_cast<int>(state.max_iterations));
+  flight.go_to(stops.front().viewpoint);
+  flight.settle();
+  renderer.upload(flight.display.frame({}, frame_seconds));
+  std::vector<double> frames;
+  for (auto stop = stops.begin(); state.KeepRunning(); ++stop) {
+    frames.push_back(milliseconds_of([&] {
+      flight.go_to(stop->viewpoint);
+      renderer.upload(flight.display.frame({}, frame_seconds));
+    }));
+    flight.await_frame();
+  }
+  state.counters["median_ms"] = percentile(frames, 0.5);
+  state.counters["p99_ms"] = percentile(frames, 0.99);
+  state.counters["worst_ms"] = percentile(frames, 1.0);
+}
+
+/// Along the equator in real time, in twelve hops from 100 m up to 100 km, at about three altitudes a second.
+void long_flight(benchmark::State& state) {
+  Flight flight;
+  Renderer renderer;
+  std::vector<double> altitudes(state.max_iterations);
+  double sum = 0.0;
+  for (std::size_t k = 0; k < altitudes.size(); ++k) {
+    const double phase = 24.0 * std::numbers::pi * static_cast<double>(k) / static_cast<double>(altitudes.size());
+    sum += altitudes[k] = 100.0 * std::pow(1e3, 0.5 - 0.5 * std::cos(phase));
+  }
+  double share = 0.0;
+  for (auto altitude = altitudes.begin(); state.KeepRunning(); ++altitude) {
+    const int quarter = static_cast<int>(4.0 * share) + 1;
+    share += *altitude / sum;
+    flight.go_to({.place = flight.body.place({0.0, -100.0 + 90.0 * share}, *altitude), .attitude = {90, -15}});
+    renderer.upload(flight.display.frame({}, frame_seconds));
+    double& peak = state.counters[fmt::format("MB_to_{:05}_km", 2500 * std::min(quarter, 4))].value;
+    peak = std::max(peak, resident_megabytes());
+    flight.await_frame();
+  }
+}
+
+BENCHMARK(descent)->Name("flight/descent")->Iterations(1200)->Unit(benchmark::kMillisecond);
+BENCHMARK(long_flight)->Name("flight/10000_km")->Iterations(8400)->Unit(benchmark::kMillisecond);
+BENCHMARK(among_objects)->Name("flight/among_objects")->Iterations(600)->Unit(benchmark::kMillisecond);
+
+}  // namespace
+}  // namespace stillpoint::engine
