@@ -5,7 +5,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 jobs=$(getconf _NPROCESSORS_ONLN)
 
 build_packages=(g++ cmake ninja-build pkg-config libbullet-dev libcli11-dev libfmt-dev libglm-dev libhwy-dev
-  libmeshoptimizer-dev libpng-dev libstb-dev libtbb-dev libtinygltf-dev libtomlplusplus-dev nlohmann-json3-dev)
+  libmeshoptimizer-dev libpng-dev libstb-dev libtbb-dev libtinygltf-dev libtomlplusplus-dev nlohmann-json3-dev
+  robin-map-dev)
 render_packages=(libegl-dev libegl-mesa0 libepoxy-dev libgl1 libgl1-mesa-dri libglfw3-dev libglx-mesa0 libimgui-dev
   libopengl0)
 

@@ -14,6 +14,9 @@ struct Image {
   std::vector<Texel> texels;
 };
 
+/// The next of its mipmaps.
+Image halved(const Image& image, bool srgb);
+
 struct Texture {
   enum class Wrap : std::uint8_t { repeat, clamp, mirror };
 

@@ -76,7 +76,23 @@ void PatchCache::store(const Cell& cell, const Patch& patch) {
   Patch& kept = entry.stale ? entry.fresh : entry.patch;
   bytes_ += bytes_of(patch) - bytes_of(kept);
   kept = patch;
-  entry.last_frame = frame_;
+  entry.cell = cell;
+  entry.bytes = bytes_of(entry.patch);
+  use(entry);
+}
+
+void PatchCache::use(Entry& entry) {
+  if (std::exchange(entry.last_frame, frame_) == frame_) return;
+  used_.push_back(&entry);
+  if (entry.in_idle) idle_.erase(*entry.in_idle);
+  entry.in_idle.reset();
+}
+
+void PatchCache::drop(Cell cell) {
+  const auto node = entries_.extract(cell);
+  const Entry& entry = node.mapped();
+  bytes_ -= entry.bytes + bytes_of(entry.fresh);
+  if (entry.in_idle) idle_.erase(*entry.in_idle);
 }
 
 void PatchCache::follow(const Ground& ground) { waiting_ = ground; }
@@ -100,12 +116,15 @@ void PatchCache::finish_change() {
   for (const auto& [cell, entry] : entries_) {
     if (entry.stale && (entry.last_frame == frame_ || cell.level == 0) && !replaced(entry)) return;
   }
+  std::vector<Cell> emptied;
   for (auto& [cell, entry] : entries_) {
     if (!std::exchange(entry.stale, false)) continue;
-    bytes_ -= bytes_of(entry.patch);
+    bytes_ -= entry.bytes;
     entry.patch = std::exchange(entry.fresh, {});
+    entry.bytes = bytes_of(entry.patch);
+    if (!entry.patch.mesh) emptied.push_back(cell);
   }
-  std::erase_if(entries_, [](const auto& entry) { return !entry.second.patch.mesh; });
+  for (const Cell& cell : emptied) drop(cell);
   shown_ = coming_;
   changed_ = terrain::EditIndex(shown_->shape());
 }
@@ -123,14 +142,24 @@ void PatchCache::begin_frame() {
   if (coming_ != shown_) finish_change();
   ++frame_;
   frame_bytes_ = 0;
+  used_before_.swap(used_);
 }
 
 const Patch& PatchCache::find(const Cell& cell) {
+  Bookmark none;
+  return find(cell, none);
+}
+
+const Patch& PatchCache::find(const Cell& cell, Bookmark& bookmark) {
   static const Patch none;
-  const auto found = entries_.find(cell);
-  if (found == entries_.end()) return none;
-  Entry& entry = found->second;
-  if (std::exchange(entry.last_frame, frame_) != frame_) frame_bytes_ += bytes_of(entry.patch);
+  if (std::exchange(bookmark.frame_, frame_) + 1 < frame_ || bookmark.entry_ == nullptr) {
+    const auto found = entries_.find(cell);
+    bookmark.entry_ = found == entries_.end() ? nullptr : &found->second;
+  }
+  if (bookmark.entry_ == nullptr) return none;
+  Entry& entry = *bookmark.entry_;
+  if (entry.last_frame != frame_) frame_bytes_ += entry.bytes;
+  use(entry);
   if (entry.stale && !entry.fresh.mesh) requests_[cell] = {cell, {}, entry.patch.tile != nullptr, HUGE_VAL, coming_};
   return entry.patch;
 }
@@ -144,18 +173,11 @@ void PatchCache::request(const Cell& cell, bool with_tile, double priority) {
 }
 
 void PatchCache::evict_down_to(std::size_t bytes) {
-  if (bytes_ <= bytes) return;
-  std::vector<std::pair<std::uint64_t, Cell>> idle;
-  for (const auto& [cell, entry] : entries_) {
-    if (entry.last_frame != frame_ && cell.level > 0) idle.emplace_back(entry.last_frame, cell);
+  for (Entry* entry : used_before_) {
+    if (entry->last_frame != frame_ && entry->cell.level > 0) entry->in_idle = idle_.insert(idle_.end(), entry->cell);
   }
-  const auto younger = [](const auto& a, const auto& b) { return a > b; };
-  std::ranges::make_heap(idle, younger);
-  for (; !idle.empty() && bytes_ > bytes; idle.pop_back()) {
-    std::ranges::pop_heap(idle, younger);
-    const auto node = entries_.extract(idle.back().second);
-    bytes_ -= bytes_of(node.mapped().patch) + bytes_of(node.mapped().fresh);
-  }
+  used_before_.clear();
+  while (!idle_.empty() && bytes_ > bytes) drop(idle_.front());
 }
 
 void PatchCache::end_frame() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <list>
 #include <memory>
 #include <unordered_map>
 
@@ -18,7 +19,16 @@ struct Patch {
 /// Makes patches on other threads, most needed first, and keeps them within a memory budget. One thread calls it, in
 /// frames: `begin_frame`, any number of `find` and `request`, then `end_frame`. The roots are always there.
 class PatchCache {
+  struct Entry;
+
  public:
+  /// Saves the search for a patch that the last frame found too.
+  class Bookmark {
+    friend PatchCache;
+    Entry* entry_ = nullptr;
+    std::uint64_t frame_ = 0;
+  };
+
   PatchCache(const Ground& ground, Executor& executor, std::size_t budget);
   ~PatchCache();
   PatchCache(const PatchCache&) = delete;
@@ -34,6 +44,7 @@ class PatchCache {
   /// Takes in what has been made since the last frame.
   void begin_frame();
   /// Keeps the patch through this frame, and the reference lasts as long.
+  const Patch& find(const Cell& cell, Bookmark& bookmark);
   const Patch& find(const Cell& cell);
   /// Asks for what the patch lacks. A request lapses unless the next frame repeats it.
   void request(const Cell& cell, bool with_tile, double priority);
@@ -54,7 +65,10 @@ class PatchCache {
   struct Entry {
     Patch patch;
     std::uint64_t last_frame = 0;
+    std::size_t bytes = 0;  ///< Of that patch.
     bool stale = false;  ///< Of the ground that is on its way out.
+    std::optional<std::list<Cell>::iterator> in_idle;
+    Cell cell;
     Patch fresh;         ///< What will replace it.
   };
   struct Job {
@@ -67,6 +81,8 @@ class PatchCache {
   struct Workshop;
 
   void store(const Cell& cell, const Patch& patch);
+  void use(Entry& entry);
+  void drop(Cell cell);
   [[nodiscard]] bool is_touched(const Cell& cell) const;
   void begin_change();
   void finish_change();
@@ -79,11 +95,14 @@ class PatchCache {
   std::optional<Ground> waiting_;         ///< A change is never restarted, or a stream of edits would starve it.
   terrain::EditIndex changed_;
   std::unordered_map<Cell, Entry, CellHash> entries_;
+  std::vector<Entry*> used_;  ///< In this frame, and in the last.
+  std::vector<Entry*> used_before_;
+  std::list<Cell> idle_;  ///< All the others but the roots, the longest unused first.
   std::unordered_map<Cell, Job, CellHash> requests_;
   std::size_t budget_;
   std::size_t bytes_ = 0;
   std::size_t frame_bytes_ = 0;
-  std::uint64_t frame_ = 0;
+  std::uint64_t frame_ = 1;
   double pressure_ = 0.0;
   int missing_ = 0;
 };

@@ -14,20 +14,21 @@ void sort_coarse_first(std::vector<Cell>& cells) {
 }  // namespace
 
 bool Quadtree::update(Refiner& refiner, double morph_step) {
-  Cells wanted;
+  CellSet wanted;
+  wanted.reserve(2 * morphs_.size());
   for (int face = 0; face < shape_.faces(); ++face) ask(refiner, Cell{face}, wanted);
   const bool merged = merge_unwanted(refiner, wanted, morph_step);
   return split_wanted(refiner, wanted, morph_step) && merged;
 }
 
-void Quadtree::ask(Refiner& refiner, const Cell& cell, Cells& wanted) const {
+void Quadtree::ask(Refiner& refiner, const Cell& cell, CellSet& wanted) const {
   if (!refiner.wants_split(cell)) return;
   want(cell, wanted);
   for (int quadrant = 0; quadrant < 4; ++quadrant) ask(refiner, cell.child(quadrant), wanted);
 }
 
 /// A split needs the cell's neighbors to exist. Two of them are its siblings.
-void Quadtree::want(const Cell& cell, Cells& wanted) const {
+void Quadtree::want(const Cell& cell, CellSet& wanted) const {
   if (!wanted.insert(cell).second || cell.level == 0) return;
   want(cell.parent(), wanted);
   for (const Edge edge : {cell.i % 2 == 0 ? Edge::left : Edge::right, cell.j % 2 == 0 ? Edge::bottom : Edge::top}) {
@@ -35,7 +36,7 @@ void Quadtree::want(const Cell& cell, Cells& wanted) const {
   }
 }
 
-bool Quadtree::merge_unwanted(Refiner& refiner, const Cells& wanted, double morph_step) {
+bool Quadtree::merge_unwanted(Refiner& refiner, const CellSet& wanted, double morph_step) {
   std::vector<Cell> unwanted;
   for (const auto& [cell, morph] : morphs_) {
     if (!wanted.contains(cell)) unwanted.push_back(cell);
@@ -54,7 +55,7 @@ bool Quadtree::merge_unwanted(Refiner& refiner, const Cells& wanted, double morp
   return done;
 }
 
-bool Quadtree::split_wanted(Refiner& refiner, const Cells& wanted, double morph_step) {
+bool Quadtree::split_wanted(Refiner& refiner, const CellSet& wanted, double morph_step) {
   std::vector<Cell> cells;
   for (const Cell& cell : wanted) {
     if (const auto found = morphs_.find(cell); found == morphs_.end() || found->second < 1.0) cells.push_back(cell);
@@ -62,7 +63,7 @@ bool Quadtree::split_wanted(Refiner& refiner, const Cells& wanted, double morph_
   sort_coarse_first(cells);
   bool done = true;
   for (const Cell& cell : cells) {
-    if (!is_split(cell) && !(refiner.children_ready(cell) && can_split(cell))) {
+    if (!is_split(cell) && !(refiner.children_ready(cell) && can_split(cell) && refiner.may_split())) {
       done = false;
       continue;
     }

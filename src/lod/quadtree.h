@@ -1,8 +1,6 @@
 #pragma once
 
-#include <unordered_map>
-#include <unordered_set>
-
+#include "lod/cell_map.h"
 #include "lod/stitch.h"
 #include "space/shape.h"
 
@@ -17,6 +15,8 @@ class Refiner {
   virtual bool wants_split(const Cell& cell) = 0;
   /// Whether the cell's children could be drawn. Asked of every cell that is to split, parents first.
   virtual bool children_ready(const Cell& cell) = 0;
+  /// Asked last, of a cell that can split now. One that may not will be asked again in the next frame.
+  virtual bool may_split() { return true; }
   /// The most that the morph of a cell's children may move by in this frame, from where it is.
   virtual double max_morph_step(const Cell& /*cell*/, double /*morph*/) { return 1.0; }
 };
@@ -43,8 +43,6 @@ class Quadtree {
   }
 
  private:
-  using Cells = std::unordered_set<Cell, CellHash>;
-
   template <class Visit>
   void descend(const Cell& cell, const Visit& visit) const {
     visit(cell);
@@ -52,17 +50,17 @@ class Quadtree {
     for (int quadrant = 0; quadrant < 4; ++quadrant) descend(cell.child(quadrant), visit);
   }
 
-  void ask(Refiner& refiner, const Cell& cell, Cells& wanted) const;
-  void want(const Cell& cell, Cells& wanted) const;
-  bool merge_unwanted(Refiner& refiner, const Cells& wanted, double morph_step);
-  bool split_wanted(Refiner& refiner, const Cells& wanted, double morph_step);
+  void ask(Refiner& refiner, const Cell& cell, CellSet& wanted) const;
+  void want(const Cell& cell, CellSet& wanted) const;
+  bool merge_unwanted(Refiner& refiner, const CellSet& wanted, double morph_step);
+  bool split_wanted(Refiner& refiner, const CellSet& wanted, double morph_step);
   /// Negative for a cell that is not in the tree.
   [[nodiscard]] double morph_of(const Cell& cell) const;
   [[nodiscard]] bool can_split(const Cell& cell) const;
   [[nodiscard]] bool can_merge(const Cell& cell) const;
 
   Shape shape_;
-  std::unordered_map<Cell, double, CellHash> morphs_;  ///< Of each split cell's children.
+  CellMap<double> morphs_;  ///< Of each split cell's children.
 };
 
 }  // namespace stillpoint::engine

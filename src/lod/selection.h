@@ -17,6 +17,7 @@ struct DrawnPatch {
   std::shared_ptr<const PatchTile> coarser_tile;
   float tile_morph = 1.0F;
   Box box;  ///< Around the mesh.
+  double highest = 0.0;  ///< Of its vertices.
 };
 
 /// A patch that is out of view, and may throw a shadow into it.

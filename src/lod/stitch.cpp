@@ -1,5 +1,7 @@
 #include "lod/stitch.h"
 
+#include <bit>
+
 namespace stillpoint::engine {
 
 std::optional<int> edge_of(int i, int j) {
@@ -13,6 +15,10 @@ std::optional<int> edge_of(int i, int j) {
 float Stitch::morph_of(int i, int j) const {
   const std::optional<int> edge = edge_of(i, j);
   return edge ? edge_morph[*edge] : morph;
+}
+
+int Stitch::triangles() const {
+  return 2 * mesh_steps * mesh_steps - std::popcount(static_cast<unsigned>(coarser_edges)) * mesh_steps / 2;
 }
 
 std::vector<std::uint16_t> stitched_indices(int coarser_edges) {

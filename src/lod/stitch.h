@@ -21,6 +21,7 @@ struct Stitch {
   std::array<float, 4> edge_morph{1.0F, 1.0F, 1.0F, 1.0F};
 
   [[nodiscard]] float morph_of(int i, int j) const;
+  [[nodiscard]] int triangles() const;
 };
 
 /// The edge that a vertex lies on. A corner never morphs and is never left out, so either of its two will do.

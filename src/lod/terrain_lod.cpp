@@ -1,7 +1,6 @@
 #include "lod/terrain_lod.h"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 #include "lod/distance_rule.h"
@@ -32,6 +31,8 @@ constexpr double morph_pixels = 0.45;
 constexpr double slow_frame = 1.0 / 20;
 /// Only ground that sweeps right past the eye would need more frames than this.
 constexpr double max_morph_frames = 600.0;
+/// Each gives the host four patches to upload, which must not all come in one frame.
+constexpr double splits_a_second = 130.0;
 
 DistanceRule distance_rule(const Shape& shape, double view_distance) {
   DistanceRule rule{view_distance};
@@ -57,7 +58,7 @@ double least_relaxed(const Shape& shape, const LodOptions& options) {
 /// What one eye makes of each cell, worked out once.
 class TerrainLod::Frame : public Refiner {
  public:
-  Frame(TerrainLod& lod, const Eye& eye, double max_pixels, bool moving)
+  Frame(TerrainLod& lod, const Eye& eye, const Pace& pace, bool moving)
       : lod_(lod),
         shape_(lod.shape_),
         eye_(eye),
@@ -66,9 +67,9 @@ class TerrainLod::Frame : public Refiner {
         rule_(distance_rule(shape_, lod.options_.view_distance)),
         focal_length_(eye.lens.focal_length()),
         finest_level_(finest_level(shape_)),
-        max_pixels_(max_pixels),
+        pace_(pace),
         moving_(moving),
-        keeps_hidden_(moving || !lod.options_.cull || lod.options_.shadows) {}
+        keeps_hidden_(moving || !lod.options_.cull) {}
 
   bool wants_split(const Cell& cell) override {
     const Node& node = look_at(cell);
@@ -87,54 +88,57 @@ class TerrainLod::Frame : public Refiner {
     return ready;
   }
 
+  bool may_split() override { return --pace_.splits >= 0.0; }
+
   double max_morph_step(const Cell& cell, double morph) override {
     double pixels = 0.0;
-    for (int quadrant = 0; quadrant < 4 && max_pixels_ < HUGE_VAL; ++quadrant) {
+    for (int quadrant = 0; quadrant < 4 && pace_.max_pixels < HUGE_VAL; ++quadrant) {
       const Node& child = look_at(cell.child(quadrant));
       if (child.sight != Sight::visible || !child.patch->sway) continue;
       pixels = std::max(pixels, child.patch->sway->pixels(*child.patch->mesh, morph, eye_, frustum_));
     }
-    return pixels <= max_pixels_ ? 1.0 : std::max(max_pixels_ / pixels, 1.0 / max_morph_frames);
+    return pixels <= pace_.max_pixels ? 1.0 : std::max(pace_.max_pixels / pixels, 1.0 / max_morph_frames);
   }
 
-  Selection select(double morph_step) {
+  Selection select() {
     Selection selection;
-    std::unordered_map<Cell, double, CellHash> tile_morphs;
+    CellMap<double> tile_morphs;
     struct Leaf {
-      const Node* node;
+      double distance;
       Cell cell;
+      const Node* node;
     };
     std::vector<Leaf> leaves;
+    leaves.reserve(lod_.nodes_.size());
     lod_.tree_.for_each_cell([&](const Cell& cell) {
       const Node& node = look_at(cell);
       if (lod_.tree_.is_split(cell)) return;
       const Sight sight = node.sight != Sight::visible ? node.sight : sight_of(node.box, node.sampled.high);
       if (sight == Sight::visible || !lod_.options_.cull) {
-        leaves.push_back({&node, cell});
+        leaves.push_back({node.distance, cell, &node});
         return;
       }
       ++(sight == Sight::beyond_horizon ? selection.culled_horizon : selection.culled_view);
-      if (sight == Sight::outside_view && lod_.options_.shadows) selection.hidden.push_back({node.patch->mesh, node.box});
     });
     std::ranges::sort(leaves, [](const Leaf& a, const Leaf& b) {
-      return a.node->distance != b.node->distance ? a.node->distance < b.node->distance : a.cell < b.cell;
+      return a.distance != b.distance ? a.distance < b.distance : a.cell < b.cell;
     });
     selection.patches.reserve(leaves.size());
-    for (const auto& [leaf, cell] : leaves) {
+    for (const auto& [distance, cell, leaf] : leaves) {
       const Node& node = *leaf;
-      DrawnPatch drawn{.mesh = node.patch->mesh, .stitch = lod_.tree_.stitch(cell), .box = node.box};
-      drawn.tile = nearest_tile(cell);
-      drawn.coarser_tile = drawn.tile->cell.level > 0 ? nearest_tile(drawn.tile->cell.parent()) : drawn.tile;
+      DrawnPatch drawn{.mesh = node.patch->mesh, .stitch = lod_.tree_.stitch(cell), .box = node.box, .highest = node.sampled.high};
+      const Node& tiled = nearest_tiled(node);
+      drawn.tile = tiled.patch->tile;
+      drawn.coarser_tile = nearest_tiled(tiled.parent != nullptr ? *tiled.parent : tiled).patch->tile;
       if (node.patch->tile) {
         const auto late = lod_.tile_morphs_.find(cell);
-        const double morph = late == lod_.tile_morphs_.end() ? 1.0 : late->second + morph_step;
+        const double morph = late == lod_.tile_morphs_.end() ? 1.0 : late->second + pace_.morph_step;
         if (morph < 1.0) tile_morphs[cell] = morph;
         drawn.tile_morph = std::min(drawn.stitch.morph, static_cast<float>(morph));
       } else if (node.sight == Sight::visible) {
         tile_morphs[cell] = 0.0;
       }
-      const int left_out = std::popcount(static_cast<unsigned>(drawn.stitch.coarser_edges)) * mesh_steps / 2;
-      selection.triangles += 2 * mesh_steps * mesh_steps - left_out;
+      selection.triangles += drawn.stitch.triangles();
       selection.patches.push_back(std::move(drawn));
     }
     lod_.tile_morphs_ = std::move(tile_morphs);
@@ -149,40 +153,46 @@ class TerrainLod::Frame : public Refiner {
 
   /// Also asks for whatever the cell lacks.
   const Node& look_at(const Cell& cell) {
-    Node& node = lod_.nodes_[cell];
+    std::unique_ptr<Node>& slot = lod_.nodes_[cell];
+    if (!slot) slot = std::make_unique<Node>();
+    Node& node = *slot;
     if (std::exchange(node.frame, lod_.frame_) == lod_.frame_) return node;
-    node.patch = &lod_.cache_.find(cell);
-    const auto fit = [&](Box& box, Range& heights, const Range& wanted) {
-      if (heights.low != wanted.low || heights.high != wanted.high) box = Box::around(shape_, cell, heights = wanted);
-    };
+    node.patch = &lod_.cache_.find(cell, node.bookmark);
+    take_note(cell, node);
     Range bounds = lod_.cache_.ground().height_bounds();
     node.sight = Sight::visible;
     node.need = 0.0;
     if (cell.level > 0) {
-      const Node& parent = look_at(cell.parent());
-      bounds = parent.patch->tile ? parent.patch->tile->bounds[cell.quadrant()] : parent.bounds;
-      node.sight = parent.sight;
-      node.need = parent.need;
+      node.parent = &look_at(cell.parent());
+      bounds = node.parent->tile != nullptr ? node.parent->child_bounds[cell.quadrant()] : node.parent->bounds;
+      node.sight = node.parent->sight;
+      node.need = node.parent->need;
     }
-    fit(node.bounds_box, node.bounds, bounds);
+    if (bounds.low != node.bounds.low || bounds.high != node.bounds.high) node.bounds_box = Box::around(shape_, cell, node.bounds = bounds);
     if (node.sight == Sight::visible) node.sight = sight_of(node.bounds_box, bounds.high);
     const bool visible = node.sight == Sight::visible;
     if (visible ? !node.patch->tile : keeps_hidden_ && !node.patch->mesh) lod_.cache_.request(cell, visible, node.need);
-    if (node.patch->mesh) {
-      fit(node.box, node.sampled, node.patch->mesh->sampled);
-      node.distance = std::max(node.box.distance_to(eye_.position), 1e-3);
-    }
-    if (node.patch->tile) node.need = need_of(cell, node);
+    if (node.patch->mesh && (visible || !lod_.options_.cull)) node.distance = std::max(node.box.distance_to(eye_.position), 1e-3);
+    if (node.patch->tile && visible) node.need = need_of(cell, node);
     return node;
+  }
+
+  /// A patch's replacement is made while the old one lives, so it never has the same address.
+  void take_note(const Cell& cell, Node& node) const {
+    if (const PatchMesh* const old = std::exchange(node.mesh, node.patch->mesh.get()); old != node.mesh && node.mesh != nullptr)
+      node.box = Box::around(shape_, cell, node.sampled = node.mesh->sampled);
+    if (const PatchTile* const old = std::exchange(node.tile, node.patch->tile.get()); old == node.tile || node.tile == nullptr) return;
+    node.error = node.tile->error;
+    node.child_bounds = node.tile->bounds;
   }
 
   [[nodiscard]] double need_of(const Cell& cell, const Node& node) const {
     const LodOptions& options = lod_.options_;
     if (options.rule == LodOptions::Rule::distance) return rule_.range(cell.level) / node.distance;
-    double pixels = node.patch->tile->error * focal_length_ / node.distance;
+    double pixels = node.error * focal_length_ / node.distance;
     if (node.distance < underfoot) pixels = std::max(pixels, node.patch->tile->vertical_error / underfoot_error);
     if (options.for_picture &&
-        node.patch->mesh->sampled.high > lod_.cache_.ground().recipe().sea_level.value_or(-HUGE_VAL) - opaque_depth) {
+        node.sampled.high > lod_.cache_.ground().recipe().sea_level.value_or(-HUGE_VAL) - opaque_depth) {
       // Ground seen at a slant may have longer texels: it has few rows of pixels to show them on.
       const double above = std::abs(glm::dot(eye_.position - node.box.center, node.box.axes[2]));
       const double slant =
@@ -196,10 +206,7 @@ class TerrainLod::Frame : public Refiner {
     return pixels / options.pixel_error;
   }
 
-  const std::shared_ptr<const PatchTile>& nearest_tile(const Cell& cell) {
-    const std::shared_ptr<const PatchTile>& own = look_at(cell).patch->tile;
-    return own ? own : nearest_tile(cell.parent());
-  }
+  static const Node& nearest_tiled(const Node& node) { return node.tile != nullptr ? node : nearest_tiled(*node.parent); }
 
   TerrainLod& lod_;
   const Shape& shape_;
@@ -209,7 +216,7 @@ class TerrainLod::Frame : public Refiner {
   DistanceRule rule_;
   double focal_length_;
   int finest_level_;
-  double max_pixels_;
+  Pace pace_;
   bool moving_;
   bool keeps_hidden_;  ///< A moving eye may turn to any cell, which must then have a mesh to draw.
 };
@@ -220,14 +227,14 @@ TerrainLod::TerrainLod(const Ground& ground, Executor& executor, const LodOption
       cache_(ground, executor, options.memory_budget),
       tree_(ground.shape()) {}
 
-Selection TerrainLod::step(const Eye& eye, double morph_step, double max_pixels, bool moving) {
+Selection TerrainLod::step(const Eye& eye, const Pace& pace, bool moving) {
   cache_.begin_frame();
   ++frame_;
-  Frame frame(*this, eye, max_pixels, moving);
-  const bool as_wanted = tree_.update(frame, morph_step);
-  Selection selection = frame.select(morph_step);
+  Frame frame(*this, eye, pace, moving);
+  const bool as_wanted = tree_.update(frame, pace.morph_step);
+  Selection selection = frame.select();
   cache_.end_frame();
-  std::erase_if(nodes_, [this](const auto& entry) { return entry.second.frame != frame_; });
+  for (auto node = nodes_.begin(); node != nodes_.end();) node = node->second->frame == frame_ ? std::next(node) : nodes_.erase(node);
   selection.settled = as_wanted && cache_.missing() == 0 && tile_morphs_.empty();
   selection.relaxed = relaxed_;
   return selection;
@@ -240,8 +247,8 @@ Selection TerrainLod::update(const Eye& eye, double seconds) {
   skyline_.reset();
   if (after_still) tree_ = Quadtree(shape_);
   const bool at_once = after_still || cutting_ || options_.morph_seconds == 0.0;
-  Selection selection = at_once ? step(eye, 1.0, HUGE_VAL, true)
-                                : step(eye, morph_step, morph_pixels * std::max(seconds / slow_frame, 1.0), true);
+  const Pace gradual{morph_step, morph_pixels * std::max(seconds / slow_frame, 1.0), std::max(seconds * splits_a_second, 1.0)};
+  Selection selection = step(eye, at_once ? Pace() : gradual, true);
   cutting_ &= !selection.settled;
   // Over the budget, all of the view gets coarser alike, rather than whichever part came last.
   if (cache_.pressure() > 1.0) relaxed_ = std::min(relaxed_ * (1.0 + 0.2 * morph_step), max_relaxed);
@@ -250,6 +257,7 @@ Selection TerrainLod::update(const Eye& eye, double seconds) {
 }
 
 Selection TerrainLod::settle(const Eye& eye) {
+  if (cache_.changing()) nodes_.clear();
   // With nothing in use but the roots, a change of the ground is soon over.
   while (cache_.changing()) {
     cache_.begin_frame();
@@ -262,7 +270,7 @@ Selection TerrainLod::settle(const Eye& eye) {
   still_ = true;
   if (options_.for_picture) skyline_.emplace(cache_.ground(), eye);
   for (;;) {
-    Selection selection = step(eye, 1.0, HUGE_VAL, false);
+    Selection selection = step(eye, {}, false);
     if (selection.settled || relaxed_ >= max_relaxed) return selection;
     if (cache_.pressure() > 1.0) relaxed_ *= 1.2;
     cache_.wait();

@@ -21,8 +21,6 @@ struct LodOptions {
   bool for_picture = true;
   /// Off, hidden patches are drawn as well. They are never refined, so that the rest are the same either way.
   bool cull = true;
-  /// Whether the selection also has the patches that are out of view.
-  bool shadows = false;
   /// A morph takes this long, or as much longer as keeps each vertex under half a pixel a frame. Zero for no morph.
   double morph_seconds = 0.2;
   std::size_t memory_budget = std::size_t{512} << 20;
@@ -55,28 +53,41 @@ class TerrainLod {
 
   enum class Sight : std::uint8_t { visible, beyond_horizon, outside_view };
 
-  /// What the last eye made of a cell. Its boxes are kept from frame to frame.
+  /// What the last eye made of a cell, and all that a frame needs to know of its patch.
   struct Node {
     std::uint64_t frame = 0;
+    PatchCache::Bookmark bookmark;
     const Patch* patch = nullptr;
-    Range bounds = Range::none();  ///< Of all its ground.
-    Box bounds_box;
-    Range sampled = Range::none();  ///< Of its mesh.
-    Box box;
+    const Node* parent = nullptr;
     Sight sight = Sight::visible;
     double distance = 0.0;
-    double need = 0.0;  ///< Its error over the allowed error; its parent's while it has no tile.
+    double need = 0.0;  ///< Its error over the allowed error; its parent's while it has no tile, or is hidden.
+
+    const PatchTile* tile = nullptr;  ///< That these are of.
+    double error = 0.0;
+    std::array<Range, 4> child_bounds;
+    const PatchMesh* mesh = nullptr;  ///< And this.
+    Range sampled = Range::none();
+
+    Range bounds = Range::none();  ///< Of all its ground.
+    Box bounds_box;
+    Box box;  ///< Around its mesh.
   };
 
-  /// No vertex morphs by more than `max_pixels`.
-  Selection step(const Eye& eye, double morph_step, double max_pixels, bool moving);
+  /// How much may change in a frame. By default, all at once.
+  struct Pace {
+    double morph_step = 1.0;
+    double max_pixels = HUGE_VAL;  ///< Of any vertex's morph.
+    double splits = HUGE_VAL;
+  };
+  Selection step(const Eye& eye, const Pace& pace, bool moving);
 
   Shape shape_;
   LodOptions options_;
   PatchCache cache_;
   Quadtree tree_;
-  std::unordered_map<Cell, double, CellHash> tile_morphs_;  ///< Of tiles that came later than their meshes.
-  std::unordered_map<Cell, Node, CellHash> nodes_;
+  CellMap<double> tile_morphs_;  ///< Of tiles that came later than their meshes.
+  CellMap<std::unique_ptr<Node>> nodes_;
   std::uint64_t frame_ = 0;
   double relaxed_ = 1.0;
   bool cutting_ = false;

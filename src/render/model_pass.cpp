@@ -26,7 +26,12 @@ Object upload_texture(const Texture& texture, bool srgb) {
   Object copy = make_texture(GL_TEXTURE_2D, srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, {image.width, image.height, 1},
                              texture.nearest ? GL_NEAREST : GL_LINEAR, levels);
   glTextureSubImage2D(copy.name(), 0, 0, 0, image.width, image.height, GL_RGBA, GL_UNSIGNED_BYTE, image.texels.data());
-  glGenerateTextureMipmap(copy.name());
+  // Asked to make these, Mesa's software renderer would first compile a shader.
+  Image small;
+  for (int level = 1; level < levels; ++level) {
+    small = halved(level == 1 ? image : small, srgb);
+    glTextureSubImage2D(copy.name(), level, 0, 0, small.width, small.height, GL_RGBA, GL_UNSIGNED_BYTE, small.texels.data());
+  }
   constexpr std::array<GLint, 3> wraps{GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
   glTextureParameteri(copy.name(), GL_TEXTURE_WRAP_S, wraps.at(static_cast<int>(texture.wrap[0])));
   glTextureParameteri(copy.name(), GL_TEXTURE_WRAP_T, wraps.at(static_cast<int>(texture.wrap[1])));

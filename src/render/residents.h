@@ -1,8 +1,10 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <memory>
-#include <unordered_map>
+
+#include <tsl/robin_map.h>
 
 namespace stillpoint::engine::render {
 
@@ -14,20 +16,22 @@ class Residents {
   template <class Source, class Make>
   Copy& of(const std::shared_ptr<Source>& source, const Make& make) {
     auto found = entries_.find(source.get());
-    if (found == entries_.end()) found = entries_.emplace(source.get(), Entry{source, make()}).first;
-    found->second.frame = frame_;
-    return found->second.copy;
+    if (found == entries_.end()) found = entries_.emplace(source.get(), Entry{source, std::make_unique<Copy>(make())}).first;
+    found.value().frame = frame_;
+    return *found->second.copy;
   }
 
   /// Ends a frame. Gives `retire` each copy that goes: its source has, or `patience` frames did not use it.
   template <class Retire>
   void sweep(std::uint64_t patience, const Retire& retire) {
     for (auto entry = entries_.begin(); entry != entries_.end();) {
-      if (frame_ - entry->second.frame < patience && entry->second.source.use_count() > 1) {
+      // Sources are scattered over memory, so each is looked at ever more rarely.
+      const std::uint64_t idle = frame_ - entry->second.frame;
+      if (idle < patience && (!std::has_single_bit(idle) || entry->second.source.use_count() > 1)) {
         ++entry;
         continue;
       }
-      retire(std::move(entry->second.copy));
+      retire(std::move(*entry->second.copy));
       entry = entries_.erase(entry);
     }
     ++frame_;
@@ -42,11 +46,15 @@ class Residents {
  private:
   struct Entry {
     std::shared_ptr<const void> source;
-    Copy copy;
+    std::unique_ptr<Copy> copy;
     std::uint64_t frame = 0;
   };
+  /// The low bits of addresses are all alike.
+  struct Hash {
+    std::size_t operator()(const void* source) const { return (std::bit_cast<std::uintptr_t>(source) * 0x9e3779b97f4a7c15) >> 32; }
+  };
 
-  std::unordered_map<const void*, Entry> entries_;
+  tsl::robin_map<const void*, Entry, Hash> entries_;
   std::uint64_t frame_ = 0;
 };
 

@@ -28,7 +28,8 @@ class Sky {
  private:
   /// How far a table for one height and sun is from that for another. Under 1 they look the same.
   [[nodiscard]] double mismatch(const glm::dvec2& made, const glm::dvec2& wanted) const;
-  void upload(const AirTables& tables) const;
+  /// Goes on with the tables that have come, and shows them once they are whole.
+  void upload(int rows);
 
   Air air_;
   std::int64_t seed_;
@@ -36,9 +37,13 @@ class Sky {
   Object sunlight_;
   Object skylight_;
   Object radiance_;
+  Object next_radiance_;
   Object optical_depth_;
   Object weather_;
   std::optional<glm::dvec2> made_for_;
+  std::optional<AirTables> come_;
+  int uploaded_rows_ = 0;
+  std::chrono::steady_clock::time_point last_fit_;
   std::future<AirTables> coming_;  ///< Last, so that it ends before what it reads does.
 };
 

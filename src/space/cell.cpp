@@ -48,12 +48,6 @@ std::uint64_t Cell::id() const {
   return (path * 2 + 1) << (2 * (max_level - level));
 }
 
-std::size_t CellHash::operator()(const Cell& cell) const {
-  const std::uint64_t place = (static_cast<std::uint64_t>(cell.i) << 32) | static_cast<std::uint64_t>(cell.j);
-  const std::uint64_t mixed = place * 0x9e3779b97f4a7c15 + static_cast<std::uint64_t>(cell.level * 6 + cell.face);
-  return mixed ^ (mixed >> 32);
-}
-
 Cell cube_neighbor(const Cell& cell, Edge edge) {
   const int di = static_cast<int>(edge == Edge::right) - static_cast<int>(edge == Edge::left);
   const int dj = static_cast<int>(edge == Edge::top) - static_cast<int>(edge == Edge::bottom);

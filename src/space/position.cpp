@@ -42,11 +42,6 @@ Position placed_at(const Position& origin, const Position& relative) {
   return {add(origin.x, relative.x), add(origin.y, relative.y), add(origin.z, relative.z)};
 }
 
-glm::dvec3 operator-(const Position& to, const Position& from) {
-  const Position units = relative_to(from, to);
-  return glm::dvec3(units.x, units.y, units.z) * (1.0 / Position::units_per_meter);
-}
-
 Position operator+(const Position& from, const glm::dvec3& meters) {
   return placed_at(from, {to_units(meters.x), to_units(meters.y), to_units(meters.z)});
 }

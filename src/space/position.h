@@ -18,15 +18,21 @@ struct Position {
   friend auto operator<=>(const Position&, const Position&) = default;
 };
 
-/// The offset from `from` to `to` in meters: the only way from a position to floating point. Throws on overflow.
-glm::dvec3 operator-(const Position& to, const Position& from);
-
 /// The position nearest to `from` moved by `meters`. Throws on overflow and NaN.
 Position operator+(const Position& from, const glm::dvec3& meters);
 
 /// `point` relative to `origin`, and back, with no rounding. Both throw on overflow.
 Position relative_to(const Position& origin, const Position& point);
 Position placed_at(const Position& origin, const Position& relative);
+
+/// The offset from `from` to `to` in meters: the only way from a position to floating point. Throws on overflow.
+inline glm::dvec3 operator-(const Position& to, const Position& from) {
+  // Within half of the reach, no difference overflows.
+  const auto raised = [](std::int64_t units) { return static_cast<std::uint64_t>(units) + (std::uint64_t{1} << 62); };
+  const bool near = (raised(to.x) | raised(to.y) | raised(to.z) | raised(from.x) | raised(from.y) | raised(from.z)) >> 63 == 0;
+  const Position units = near ? Position{to.x - from.x, to.y - from.y, to.z - from.z} : relative_to(from, to);
+  return glm::dvec3(units.x, units.y, units.z) * (1.0 / Position::units_per_meter);
+}
 
 /// A position that moves in steps. It carries what each step rounds away, so that slow motion adds up.
 class MovingPoint {

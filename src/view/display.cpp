@@ -11,7 +11,6 @@ namespace {
 constexpr double spark_pixels = 0.8;
 constexpr std::size_t max_sparks = 8;
 constexpr std::size_t max_prepared = 32;
-constexpr std::size_t least_budget = std::size_t{16} << 20;
 
 double outer_radius(const Body& body) {
   const Appearance& appearance = body.appearance;
@@ -47,40 +46,22 @@ int home_of(const Heavens& heavens, const WorldTransform& transform) {
 }
 
 Display::Globe::Globe(const Body& body, Executor& executor, const LodOptions& options)
-    : setting(setting_of(body)), edits(body.ground.edits()), terrain(body.ground, executor, options) {}
+    : setting(setting_of(body)), landscape(body.ground, executor, options) {}
 
 Display::Display(const World& world, Executor& executor, const LodOptions& options)
-    : world_(world), executor_(executor), options_(options) {
-  options_.shadows = true;
-}
+    : world_(world), executor_(executor), options_(options) {}
 
 Display::Globe& Display::globe(int body) {
   return globes_.try_emplace(body, world_.bodies[body], executor_, options_).first->second;
 }
 
-ScatterPlots& Display::scatter(int body) {
-  std::optional<ScatterPlots>& plots = globe(body).scatter;
-  return plots ? *plots : plots.emplace(world_.bodies[body].ground, executor_);
-}
-
 void Display::prepare() {
-  for (std::size_t body = 0; body < std::min(world_.bodies.size(), max_prepared); ++body) scatter(static_cast<int>(body));
+  for (std::size_t body = 0; body < std::min(world_.bodies.size(), max_prepared); ++body)
+    globe(static_cast<int>(body)).landscape.prepare(world_.bodies[body].ground);
 }
 
-std::size_t Display::patch_bytes() const {
-  std::size_t bytes = 0;
-  for (const auto& [body, own] : globes_) bytes += own.terrain.bytes();
-  return bytes;
-}
-
-void Display::cut() {
-  cutting_ = true;
-  for (auto& [body, own] : globes_) own.terrain.cut();
-}
-
-void Display::resume() {
-  cutting_ = false;
-  for (auto& [body, own] : globes_) own.terrain.resume();
+void Display::wait() const {
+  for (const auto& [body, own] : globes_) own.landscape.wait();
 }
 
 glm::dvec3 Display::sun_at(int body, const Position& position) const {
@@ -90,19 +71,8 @@ glm::dvec3 Display::sun_at(int body, const Position& position) const {
 
 DrawList Display::draw_body(int body, const Eye& eye, std::optional<double> seconds, bool home) {
   Globe& own = globe(body);
-  const Ground& ground = world_.bodies[body].ground;
-  if (!own.edits.is(ground.edits())) {
-    own.edits = ground.edits();
-    own.terrain.follow(ground);
-  }
-  own.terrain.set_budget(home ? options_.memory_budget : std::max(options_.memory_budget / 4, least_budget));
-  const Eye chooser = frozen_ ? own.last_eye.value_or(eye) : eye;
-  own.last_eye = chooser;
-  DrawList list{own.setting, eye, sun_at(body, {}),
-                seconds ? own.terrain.update(chooser, *seconds) : own.terrain.settle(chooser)};
-  list.time = world_.time;
-  list.moving = seconds.has_value();
-  list.settled = list.terrain.settled;
+  DrawList list{.setting = own.setting, .eye = eye, .sun = sun_at(body, {}), .time = world_.time, .moving = seconds.has_value()};
+  own.landscape.fill({world_.bodies[body].ground, eye, seconds, home, frozen_, cutting_}, list);
   return list;
 }
 
@@ -149,8 +119,6 @@ DrawList Display::compose(const Lens& lens, std::optional<double> seconds) {
     list.sun_radius = std::min(body.sun->radius / glm::length(heavens.to_sun({home, true}, eye.position)), 1.0);
   add_other_bodies(home, seconds, list);
   placement_.place(world_, transform_, unseen_, list);
-  if (!body.ground.recipe().scatter.empty())
-    list.settled &= scatter(home).update(body.ground, cutting_ ? 1.0 : seconds.value_or(0.0), list);
   cutting_ &= !list.settled;
   std::ranges::stable_sort(list.batches, {}, &Batch::nearest);
   return list;

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "lod/terrain_lod.h"
+#include "view/landscape.h"
 #include "view/placement.h"
-#include "view/scatter_plots.h"
 
 namespace stillpoint::engine {
 
@@ -28,8 +27,8 @@ class Display {
   /// Frozen, the patches stay those of the last eye, to be looked at from elsewhere.
   void freeze(bool frozen) { frozen_ = frozen; }
   /// After a jump, there is no morph until all has come, or `resume` is called.
-  void cut();
-  void resume();
+  void cut() { cutting_ = true; }
+  void resume() { cutting_ = false; }
 
   /// The next frame of a moving picture, `seconds` after the last. It never waits for terrain.
   DrawList frame(const Lens& lens, double seconds) { return compose(lens, seconds); }
@@ -38,21 +37,18 @@ class Display {
 
   /// Makes now what each body first needs, which takes a few frames' time.
   void prepare();
-  [[nodiscard]] std::size_t patch_bytes() const;
+  /// Until the next frame is planned.
+  void wait() const;
 
  private:
   struct Globe {
     Globe(const Body& body, Executor& executor, const LodOptions& options);
 
     Setting setting;
-    terrain::EditIndex edits;
-    TerrainLod terrain;
-    std::optional<ScatterPlots> scatter;
-    std::optional<Eye> last_eye;
+    Landscape landscape;
   };
 
   Globe& globe(int body);
-  ScatterPlots& scatter(int body);
   DrawList compose(const Lens& lens, std::optional<double> seconds);
   DrawList draw_body(int body, const Eye& eye, std::optional<double> seconds, bool home);
   [[nodiscard]] glm::dvec3 sun_at(int body, const Position& position) const;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "assets/shapes.h"
-#include "lod/frustum.h"
 #include "terrain/scatter.h"
 #include "view/batcher.h"
 
@@ -115,13 +114,12 @@ void ScatterPlots::survey(Field& field, const Position& eye) const {
   std::erase_if(field.plots, [](const auto& entry) { return !entry.second.wanted; });
 }
 
-bool ScatterPlots::order(const DrawList& list) {
+bool ScatterPlots::order(const Frustum& frustum, const DrawList& list) {
   struct Order {
     double urgency;
     int rule;
     Cell cell;
   };
-  const Frustum frustum(list.eye);
   const glm::dmat3 axes = axes_around(ground_.shape().up(ground_.shape().locate(list.eye.position).site));
   std::vector<Order> orders;
   int coming = 0;
@@ -158,8 +156,7 @@ bool ScatterPlots::order(const DrawList& list) {
   return complete;
 }
 
-void ScatterPlots::draw(Field& field, float growth_step, DrawList& list) const {
-  const Frustum frustum(list.eye);
+void ScatterPlots::draw(Field& field, const Frustum& frustum, float growth_step, DrawList& list) const {
   const auto range = static_cast<float>(field.range * zoom_);
   std::vector<Batcher> batchers;
   batchers.reserve(field.models.size());
@@ -199,7 +196,7 @@ void ScatterPlots::draw(Field& field, float growth_step, DrawList& list) const {
   for (Batcher& batcher : batchers) batcher.finish(list.batches);
 }
 
-bool ScatterPlots::update(const Ground& ground, double seconds, DrawList& list) {
+bool ScatterPlots::update(const Ground& ground, const Frustum& frustum, double seconds, DrawList& list) {
   follow(ground);
   // A change of lens or of resolution comes on slowly.
   const double zoom = std::clamp(list.eye.lens.focal_length() / usual_focal_length, 0.25, 1.6);
@@ -208,16 +205,10 @@ bool ScatterPlots::update(const Ground& ground, double seconds, DrawList& list) 
     if (!list.moving) field.surveyed_from.reset();
     survey(field, list.eye.position);
   }
-  bool complete = order(list);
-  while (!complete && !list.moving) complete = order(list);
-  for (Field& field : fields_) draw(field, list.moving ? static_cast<float>(seconds / growth_seconds) : 1.0F, list);
+  bool complete = order(frustum, list);
+  while (!complete && !list.moving) complete = order(frustum, list);
+  for (Field& field : fields_) draw(field, frustum, list.moving ? static_cast<float>(seconds / growth_seconds) : 1.0F, list);
   return complete;
-}
-
-std::size_t ScatterPlots::plots() const {
-  std::size_t count = 0;
-  for (const Field& field : fields_) count += field.plots.size();
-  return count;
 }
 
 }  // namespace stillpoint::engine

@@ -3,6 +3,7 @@
 #include <future>
 #include <map>
 
+#include "lod/frustum.h"
 #include "lod/thread_pool.h"
 #include "terrain/ground.h"
 #include "view/draw_list.h"
@@ -20,9 +21,7 @@ class ScatterPlots {
 
   /// Adds batches to a list that has its eye, and says whether all that it needs has come. A moving picture never
   /// waits: a late plot grows in, within `seconds` since the last frame.
-  bool update(const Ground& ground, double seconds, DrawList& list);
-
-  [[nodiscard]] std::size_t plots() const;
+  bool update(const Ground& ground, const Frustum& frustum, double seconds, DrawList& list);
 
  private:
   /// Sorted by range, the longest first.
@@ -56,8 +55,8 @@ class ScatterPlots {
   void follow(const Ground& ground);
   /// Finds which plots are in range.
   void survey(Field& field, const Position& eye) const;
-  bool order(const DrawList& list);
-  void draw(Field& field, float growth_step, DrawList& list) const;
+  bool order(const Frustum& frustum, const DrawList& list);
+  void draw(Field& field, const Frustum& frustum, float growth_step, DrawList& list) const;
 
   Ground ground_;
   Executor& executor_;

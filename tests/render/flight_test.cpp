@@ -80,25 +80,25 @@ struct Flight : RenderTest {
     // STILLPOINT_TEST_FULL asks for a window's size, and for every frame to be drawn.
     const bool full = std::getenv("STILLPOINT_TEST_FULL") != nullptr;
     const Lens lens = full ? Lens{} : Lens{60, 384, 216};
-    const Setting setting = setting_of(body);
     ManualExecutor executor;
-    TerrainLod lod(body.ground, executor);
-    const auto eye_of = [&](const Viewpoint& viewpoint) {
-      WorldTransform transform;
-      transform.center_on(body.ground.shape(), viewpoint);
-      return transform.eye(lens);
+    Display display(world, executor);
+    const auto show = [&](const Viewpoint& viewpoint) {
+      display.transform().center_on(body.ground.shape(), viewpoint);
+      DrawList list = display.frame(lens, 1.0 / 60);
+      display.wait();
+      return list;
     };
-    Selection last;
-    for (lod.cut(); !last.settled; executor.run()) last = lod.update(eye_of(path.front()), 1.0 / 60);
+    DrawList last;
+    for (display.cut(); !last.settled; executor.run()) last = show(path.front());
     double worst = 0.0;
     int changes = 0;
     for (std::size_t frame = 0; frame < path.size(); ++frame) {
-      const Eye eye = eye_of(path[frame]);
-      Selection next = lod.update(eye, 1.0 / 60);
+      DrawList next = show(path[frame]);
+      const Eye& eye = next.eye;
       // About what two cores make in a frame.
       executor.run(12);
-      const Patches before = by_cell(last);
-      const Patches after = by_cell(next);
+      const Patches before = by_cell(last.terrain);
+      const Patches after = by_cell(next.terrain);
       const double jump = std::max(worst_jump(before, after, eye), worst_jump(after, before, eye));
       ASSERT_LE(jump, 0.5) << "frame " << frame;
       worst = std::max(worst, jump);
@@ -106,13 +106,13 @@ struct Flight : RenderTest {
         return entry.first.level > 0 && before.contains(entry.first.parent());
       }));
       if (full || frame % 12 == 0) {
-        ASSERT_EQ(holes(renderer.depth({.setting = setting, .eye = eye, .terrain = next, .moving = true}), body.ground, eye), 0) << "frame " << frame;
+        ASSERT_EQ(holes(renderer.depth({.setting = next.setting, .eye = eye, .terrain = next.terrain, .moving = true}), body.ground, eye), 0) << "frame " << frame;
       }
       last = std::move(next);
     }
     EXPECT_GT(changes, 100);
     EXPECT_GT(worst, 0.1);
-    finest = last.patches.front().mesh->cell.level;
+    finest = last.terrain.patches.front().mesh->cell.level;
     RecordProperty("worst_jump", std::to_string(worst));
     RecordProperty("finest", finest);
   }
@@ -140,6 +140,23 @@ TEST_F(Flight, NorHasALowPassOverMountainsAtAKilometerASecond) {
   }
   fly(path);
   EXPECT_GE(finest, 13);
+}
+
+TEST_F(Flight, NorDoesASuddenTurnOrAJumpThatNoOneWarnedOf) {
+  ThreadPool workers;
+  Display display(world, workers);
+  const Lens lens{60, 160, 90};
+  Viewpoint viewpoint = world.find_viewpoint("landing");
+  display.transform().center_on(body.ground.shape(), viewpoint);
+  display.still(lens);
+  Random random(1);
+  for (int frame = 0; frame < 60; ++frame) {
+    if (frame % 5 == 4) viewpoint.attitude = {random.between(0, 360), random.between(-80, 0)};
+    if (frame == 40) viewpoint.place = body.place({-40, 100}, 3e6);
+    display.transform().center_on(body.ground.shape(), viewpoint);
+    const DrawList list = display.frame(lens, 1.0 / 60);
+    ASSERT_EQ(holes(renderer.depth({.setting = list.setting, .eye = list.eye, .terrain = list.terrain}), body.ground, list.eye), 0) << frame;
+  }
 }
 
 }  // namespace

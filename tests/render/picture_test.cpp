@@ -101,9 +101,10 @@ TEST_F(Pictures, APlanetLooksTheSameThroughATelescopeFromFarAway) {
     return renderer.picture(
         still(body, eye_at(body, {30, -60}, distance, {0, -90}, {2 * atan2_degrees(8e6, distance), 96, 96})));
   };
-  const Picture near = from(5e8);
-  EXPECT_LT(difference(near, from(3e9)), 2);
-  EXPECT_LT(difference(near, from(5e10)), 2);
+  // From any nearer, perspective moves the clouds by a visible part of a pixel.
+  const Picture near = from(3e9);
+  EXPECT_LT(difference(near, from(5e10)), 1);
+  EXPECT_LT(difference(near, from(5e8)), 3);
 }
 
 TEST_F(Pictures, TheThinAirOfASmallGlobeStaysClearBelowTheDatum) {

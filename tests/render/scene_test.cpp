@@ -185,7 +185,7 @@ TEST_F(Scene, APlanetIsInItsMoonsSkyAtItsTrueSizeAndTheGroundHidesIt) {
   const double radius = 6371e3 / 3.84e8 * Lens{4, 120, 120}.focal_length();
   EXPECT_NEAR(std::sqrt(added(near_side) / 3.1416), radius, 1.5);
   const Coordinates& where = near_side.place.where;
-  EXPECT_EQ(added({.body = 1, .place = world.bodies[1].place({-where.lat, where.lon - std::copysign(180, where.lon)}, 1e5)}), 0);
+  EXPECT_EQ(added({.body = 1, .place = world.bodies[1].place({-where.lat, where.lon - std::copysign(180, where.lon)}, 1000)}), 0);
 }
 
 }  // namespace

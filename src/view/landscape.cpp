@@ -1,0 +1,118 @@
+#include "view/landscape.h"
+
+#include <algorithm>
+
+#include "lod/horizon.h"
+
+namespace stillpoint::engine {
+namespace {
+
+constexpr std::size_t least_budget = std::size_t{16} << 20;
+/// Over a longer frame, the last step says too little of the next; nor is there a hurry.
+constexpr double quick_frame = 1.0 / 25;
+/// A plan that is made ahead has the scatter of a picture this many times as wide and high.
+constexpr double wider = 1.15;
+
+LodOptions with_all_patches(LodOptions options) {
+  options.cull = false;
+  return options;
+}
+
+}  // namespace
+
+Landscape::Landscape(const Ground& ground, Executor& executor, const LodOptions& options)
+    : executor_(executor), options_(options), edits_(ground.edits()), terrain_(ground, executor, with_all_patches(options)) {}
+
+void Landscape::prepare(const Ground& ground) {
+  wait();
+  if (!scatter_) scatter_.emplace(ground, executor_);
+}
+
+void Landscape::wait() const {
+  if (coming_.valid()) coming_.wait();
+}
+
+Landscape::Plan Landscape::make_plan(const Request& request, const Eye& chooser, bool ahead) {
+  if (!std::exchange(edits_, request.ground.edits()).is(request.ground.edits())) terrain_.follow(request.ground);
+  terrain_.set_budget(request.home ? options_.memory_budget : std::max(options_.memory_budget / 4, least_budget));
+  request.cutting ? terrain_.cut() : terrain_.resume();
+  DrawList list{.eye = request.eye,
+                .terrain = request.seconds ? terrain_.update(chooser, *request.seconds) : terrain_.settle(chooser),
+                .moving = request.seconds.has_value()};
+  list.settled = list.terrain.settled;
+  if (request.home && !request.ground.recipe().scatter.empty()) {
+    if (!scatter_) scatter_.emplace(request.ground, executor_);
+    const Frustum frustum(list.eye, glm::dvec2(ahead ? -wider : -1.0), glm::dvec2(ahead ? wider : 1.0));
+    list.settled &= scatter_->update(request.ground, frustum, request.cutting ? 1.0 : request.seconds.value_or(0.0), list);
+  }
+  return {std::move(list)};
+}
+
+bool Landscape::plan_serves(const Eye& eye) const {
+  if (glm::length(eye.position - plan_.list.eye.position) >= plan_.leeway) return false;
+  const Frustum planned(plan_.list.eye, glm::dvec2(-wider), glm::dvec2(wider));
+  return std::ranges::none_of(std::array<glm::dvec2, 4>{{{-1, -1}, {-1, 1}, {1, -1}, {1, 1}}}, [&](const glm::dvec2& corner) {
+    const glm::dvec3 ray(corner * glm::dvec2(eye.lens.width, eye.lens.height), -2.0 * eye.lens.focal_length());
+    return planned.excludes(eye.body_from_eye * ray, 0.0);
+  });
+}
+
+void Landscape::plan_ahead(Request request, const Eye& last, std::optional<Plan> spent) {
+  Eye& eye = request.eye;
+  const glm::dvec3 step = eye.position - last.position;
+  eye.position = eye.position + step;
+  eye.body_from_eye = eye.body_from_eye * glm::transpose(last.body_from_eye) * eye.body_from_eye;
+  coming_ = std::async(std::launch::async, [this, step, request = std::move(request), spent = std::move(spent)]() mutable {
+    spent.reset();
+    Plan plan = make_plan(request, request.eye, true);
+    plan.leeway = 0.3 + 3.0 * glm::length(step);
+    return plan;
+  });
+}
+
+Selection Landscape::culled(const Ground& ground, const Eye& eye) const {
+  const Selection& all = plan_.list.terrain;
+  if (!options_.cull) return all;
+  const Frustum frustum(eye);
+  const Horizon horizon(ground.shape(), ground.height_bounds().low, eye.position);
+  Selection selection{.settled = all.settled, .relaxed = all.relaxed};
+  selection.patches.reserve(all.patches.size());
+  selection.hidden.reserve(all.patches.size());
+  for (const DrawnPatch& patch : all.patches) {
+    if (horizon.hides(patch.box, patch.highest)) {
+      ++selection.culled_horizon;
+    } else if (frustum.excludes(patch.box)) {
+      ++selection.culled_view;
+      selection.hidden.push_back({patch.mesh, patch.box});
+    } else {
+      selection.patches.push_back(patch);
+      selection.triangles += patch.stitch.triangles();
+    }
+  }
+  return selection;
+}
+
+void Landscape::fill(const Request& request, DrawList& list) {
+  const Eye last = chooser_.value_or(request.eye);
+  const Eye chooser = chooser_.emplace(request.frozen ? last : request.eye);
+  const bool quick = request.seconds.value_or(HUGE_VAL) < quick_frame && request.home && !request.frozen && !request.cutting;
+
+  std::optional<Plan> spent;
+  const bool late = coming_.valid() && coming_.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+  if (coming_.valid() && !(late && quick && plan_serves(request.eye))) spent = std::exchange(plan_, coming_.get());
+  if (!quick || !plan_serves(request.eye)) {
+    // A plan that was made for this frame has used its time.
+    Request now = request;
+    if (spent && now.seconds) now.seconds = 0.0;
+    plan_ = make_plan(now, chooser, false);
+  }
+
+  list.terrain = culled(request.ground, chooser);
+  list.settled = plan_.list.settled;
+  list.scattered = plan_.list.scattered;
+  const glm::vec3 shift = plan_.list.eye.position - request.eye.position;
+  for (const Batch& batch : plan_.list.batches) list.batches.emplace_back(batch).anchor += shift;
+  if (quick && !coming_.valid()) plan_ahead(request, last, std::move(spent));
+}
+
+}  // namespace stillpoint::engine
