@@ -59,7 +59,7 @@ class Command {
     option("--roll", "DEGREES", &Arguments::roll, "Right side down");
     option("--fov", "DEGREES", &Arguments::fov, "Vertical field of view (default: 60)");
     option("--size", "WxH", &Arguments::size, "Pixels (default: 1280x720)");
-    option("--time", "SECONDS", &Arguments::time, "World time, which places the sun: 0 is noon at longitude 0");
+    option("--time", "SECONDS", &Arguments::time, "World time, which places the sun and the bodies");
     option("--sun", "AZIMUTH,ELEVATION", &Arguments::sun, "Degrees, as seen from the camera (default: daylight)");
     group_ = "Options";
     return *this;
@@ -80,7 +80,7 @@ class Command {
 
   Command& picture() {
     option("--renderer", "NAME", &Arguments::renderer, "gl");
-    option("--samples", "N", &Arguments::samples, "Anti-aliasing: N by N samples a pixel, 1 to 4 (default: 2)");
+    option("--samples", "N", &Arguments::samples, "Anti-aliasing: N by N samples a pixel, 1 to 4 (default: 2; 1 in a window with no GPU)");
     flag("--no-shadows", &Arguments::no_shadows, "Leave out the shadows of the ground and of objects");
     flag("--levels", &Arguments::levels, "Give each level of patches a color");
     return flag("--wireframe", &Arguments::wireframe, "Draw the mesh's edges over the ground");

@@ -54,6 +54,7 @@ void run_raycast(const Arguments& arguments) {
     return;
   }
   const Viewpoint viewpoint = choose_viewpoint(arguments, world);
+  if (viewpoint.time && !arguments.time) world.time = *viewpoint.time;
   cast.frame.body = static_cast<int>(viewpoint.body);
   cast = aimed(world.bodies[viewpoint.body].ground.shape(), cast, viewpoint.place, viewpoint.attitude);
   CastHit hit;

@@ -19,7 +19,7 @@ Sway::Sway(const PatchMesh& mesh) {
   }
 }
 
-double Sway::pixels(const PatchMesh& mesh, double morph, const Eye& eye, const Frustum& frustum) const {
+double Sway::pixels(const PatchMesh& mesh, double morph, const Eye& eye, const Frustum& frustum, double doubt) const {
   const double focal_length = eye.lens.focal_length();
   const double widest = std::hypot(eye.lens.width, eye.lens.height) / 2 / focal_length;
   const double least_cosine = 1.0 / std::sqrt(1.0 + widest * widest);
@@ -31,11 +31,11 @@ double Sway::pixels(const PatchMesh& mesh, double morph, const Eye& eye, const F
   double most = 0.0;
   for (int k = 0; k < blocks * blocks; ++k) {
     const glm::ivec2 corner = glm::ivec2(k % blocks, k / blocks) * block;
-    const auto [travel, radius] = blocks_[k];
+    const double radius = blocks_[k].radius + doubt;
     const glm::dvec3 middle = mesh.vertices[(corner.y + block / 2) * mesh_side + corner.x + block / 2] - eye.position;
     const double distance = glm::length(middle);
     if (distance > 4.0 * radius) {
-      const double bound = travel * pixels_a_meter(middle, distance, radius);
+      const double bound = blocks_[k].travel * pixels_a_meter(middle, distance, radius);
       if (bound > most && !frustum.excludes(middle, radius)) most = bound;
       continue;
     }
@@ -45,7 +45,7 @@ double Sway::pixels(const PatchMesh& mesh, double morph, const Eye& eye, const F
         const glm::dvec3 way = morph_offset(mesh, i, j);
         const glm::dvec3 offset = (mesh.vertices[j * mesh_side + i] - eye.position) + way * (1.0 - morph);
         const double away = glm::length(offset) + 1e-6;
-        if (!frustum.excludes(offset, 0.02 * away)) most = std::max(most, glm::length(way) * pixels_a_meter(offset, away, 0.0));
+        if (!frustum.excludes(offset, 0.02 * away + doubt)) most = std::max(most, glm::length(way) * pixels_a_meter(offset, away, std::min(doubt, away / 2)));
       }
     }
   }

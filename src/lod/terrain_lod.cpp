@@ -95,7 +95,7 @@ class TerrainLod::Frame : public Refiner {
     for (int quadrant = 0; quadrant < 4 && pace_.max_pixels < HUGE_VAL; ++quadrant) {
       const Node& child = look_at(cell.child(quadrant));
       if (child.sight != Sight::visible || !child.patch->sway) continue;
-      pixels = std::max(pixels, child.patch->sway->pixels(*child.patch->mesh, morph, eye_, frustum_));
+      pixels = std::max(pixels, child.patch->sway->pixels(*child.patch->mesh, morph, eye_, frustum_, pace_.doubt));
     }
     return pixels <= pace_.max_pixels ? 1.0 : std::max(pace_.max_pixels / pixels, 1.0 / max_morph_frames);
   }
@@ -240,14 +240,14 @@ Selection TerrainLod::step(const Eye& eye, const Pace& pace, bool moving) {
   return selection;
 }
 
-Selection TerrainLod::update(const Eye& eye, double seconds) {
+Selection TerrainLod::update(const Eye& eye, double seconds, double doubt) {
   const double morph_step = options_.morph_seconds > 0.0 ? std::min(seconds / options_.morph_seconds, 1.0) : 1.0;
   // A still's tree has no meshes out of view. The cache rebuilds it at once, as far as it has them.
   const bool after_still = std::exchange(still_, false);
   skyline_.reset();
   if (after_still) tree_ = Quadtree(shape_);
   const bool at_once = after_still || cutting_ || options_.morph_seconds == 0.0;
-  const Pace gradual{morph_step, morph_pixels * std::max(seconds / slow_frame, 1.0), std::max(seconds * splits_a_second, 1.0)};
+  const Pace gradual{morph_step, morph_pixels * std::max(seconds / slow_frame, 1.0), std::max(seconds * splits_a_second, 1.0), doubt};
   Selection selection = step(eye, at_once ? Pace() : gradual, true);
   cutting_ &= !selection.settled;
   // Over the budget, all of the view gets coarser alike, rather than whichever part came last.

@@ -34,8 +34,9 @@ class TerrainLod {
   /// The frames to come show the same ground with other edits, as soon as all the patches that those touch are made.
   void follow(const Ground& ground) { cache_.follow(ground); }
 
-  /// One frame, `seconds` after the last. It never waits: a parent is drawn until its children are made.
-  Selection update(const Eye& eye, double seconds);
+  /// One frame, `seconds` after the last. It never waits: a parent is drawn until its children are made. An eye that is
+  /// foretold may be `doubt` meters off.
+  Selection update(const Eye& eye, double seconds, double doubt = 0.0);
 
   /// Waits for all that the view needs. The result does not depend on earlier frames.
   Selection settle(const Eye& eye);
@@ -79,6 +80,7 @@ class TerrainLod {
     double morph_step = 1.0;
     double max_pixels = HUGE_VAL;  ///< Of any vertex's morph.
     double splits = HUGE_VAL;
+    double doubt = 0.0;
   };
   Selection step(const Eye& eye, const Pace& pace, bool moving);
 

@@ -47,22 +47,22 @@ struct Scene {
     return {.arm = on_second + normal * gap - offset, .other_arm = on_second, .normal = normal, .gap = gap};
   }
 
-  /// Of a sphere of the first's, at `along` on its axis.
-  [[nodiscard]] Contact sphere_of_first(double along) const {
-    const glm::dvec3 center = offset + first.motion().rotation * glm::dvec3(0.0, 0.0, along);
+  /// Of a sphere of the first's, around a point of its core.
+  [[nodiscard]] Contact sphere_of_first(const glm::dvec3& point = {}) const {
+    const glm::dvec3 center = offset + first.motion().rotation * point;
     const Gap gap = second.solid.gap(glm::conjugate(second.motion().rotation) * center);
     const glm::dvec3 normal = second.motion().rotation * gap.normal;
     return contact(center - normal * gap.distance, normal, gap.distance - first.solid.radius);
   }
 
   [[nodiscard]] Scene reversed() const { return {second, first, -offset}; }
-  [[nodiscard]] Contact sphere_of_second(double along) const {
-    return physics::reversed(reversed().sphere_of_first(along));
+  [[nodiscard]] Contact sphere_of_second(const glm::dvec3& point = {}) const {
+    return physics::reversed(reversed().sphere_of_first(point));
   }
 
   [[nodiscard]] Contact nearest() const {
-    if (first.solid.half_size == glm::dvec3(0.0)) return sphere_of_first(0.0);
-    if (second.solid.half_size == glm::dvec3(0.0)) return sphere_of_second(0.0);
+    if (first.solid.half_size == glm::dvec3(0.0)) return sphere_of_first();
+    if (second.solid.half_size == glm::dvec3(0.0)) return sphere_of_second();
     const Rounded own(first.solid.half_size, first.solid.radius);
     const Rounded other(second.solid.half_size, second.solid.radius);
     btVoronoiSimplexSolver simplex;
@@ -72,7 +72,7 @@ struct Scene {
     if (found.m_hasResult)
       return contact(from_bullet(found.m_pointInWorld), from_bullet(found.m_normalOnBInWorld), found.m_distance);
     // It gives up where they touch exactly, or share their centers.
-    Contact guess = sphere_of_first(0.0);
+    Contact guess = sphere_of_first();
     guess.gap = std::min(guess.gap, 0.0);
     return guess;
   }
@@ -154,11 +154,12 @@ std::vector<Contact> near_contacts(const Scene& scene) {
     return whole.empty() ? contacts : whole;
   }
   contacts.push_back(scene.nearest());
-  // A capsule that lies on something rests on both its ends.
-  for (const double end : {-1.0, 1.0}) {
-    if (own.half_size == glm::dvec3(0.0) || other.half_size == glm::dvec3(0.0)) break;
-    if (own.radius > 0.0 && own.half_size.x == 0.0) contacts.push_back(scene.sphere_of_first(end * own.half_size.z));
-    if (other.radius > 0.0 && other.half_size.x == 0.0) contacts.push_back(scene.sphere_of_second(end * other.half_size.z));
+  // A capsule that lies on something rests on both its ends, and a box on a boulder on its corners.
+  const bool boxes = own.half_size.x > 0.0 && other.half_size.x > 0.0;
+  for (int k = 0; k < (boxes ? 8 : 2) && own.half_size != glm::dvec3(0.0) && other.half_size != glm::dvec3(0.0); ++k) {
+    const glm::dvec3 corner = 2.0 * glm::dvec3(k >> 2, (k >> 1) & 1, k & 1) - 1.0;
+    if (boxes || own.half_size.x == 0.0) contacts.push_back(scene.sphere_of_first(corner * own.half_size));
+    if (boxes || other.half_size.x == 0.0) contacts.push_back(scene.sphere_of_second(corner * other.half_size));
   }
   std::erase_if(contacts, [](const Contact& contact) { return contact.gap > skin; });
   return contacts;

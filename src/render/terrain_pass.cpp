@@ -18,7 +18,8 @@ constexpr std::string_view fragment_source =
 constexpr int patches_per_batch = 96;
 /// Its textures are second copies in main memory, so a still with more tiles than this streams them.
 constexpr std::size_t max_software_tiles = 288;
-constexpr std::size_t max_spares = 256;
+/// About what a view at eye level needs.
+constexpr std::size_t max_spares = 900;
 
 /// A position's 64-bit integers as 32-bit halves.
 struct Halves {
@@ -136,13 +137,25 @@ const TerrainPass::Tile& TerrainPass::resident(const std::shared_ptr<const Patch
     fill(own.color, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, tile->shading.color.data());
     fill(own.tilt, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, tile->shading.tilt.data());
     fill(own.cover, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, tile->shading.cover.data());
-    own.has_shore = !tile->shore_heights.empty();
-    if (own.has_shore) fill(own.shore, GL_R32F, GL_RED, GL_FLOAT, tile->shore_heights.data());
+    if (tile->shore_heights.empty()) return own;
+    own.shore = take_spare(spare_shores_);
+    fill(own.shore, GL_R32F, GL_RED, GL_FLOAT, tile->shore_heights.data());
     return own;
   });
 }
 
+void TerrainPass::make_spares() {
+  const std::vector<Vertex> vertices(std::size_t{mesh_side} * mesh_side);
+  const std::vector<Texel> texels(std::size_t{tile_side} * tile_side);
+  while (spare_meshes_.size() < max_spares) spare_meshes_.push_back(make_buffer(std::as_bytes(std::span(vertices))));
+  for (spare_tiles_.resize(max_spares); Tile& tile : spare_tiles_) {
+    for (Object* texture : {&tile.color, &tile.tilt, &tile.cover}) fill(*texture, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, texels.data());
+  }
+  for (spare_shores_.resize(max_spares / 3); Object& shore : spare_shores_) fill(shore, GL_R32F, GL_RED, GL_FLOAT, texels.data());
+}
+
 void TerrainPass::upload(const DrawList& list) {
+  if (list.moving && !std::exchange(has_moved_, true)) make_spares();
   for (const DrawnPatch& patch : list.terrain.patches) {
     resident(patch.mesh);
     resident(patch.tile);
@@ -152,25 +165,26 @@ void TerrainPass::upload(const DrawList& list) {
 }
 
 void TerrainPass::end_frame(bool moving) {
-  const auto keeping = [](auto& spares) {
-    return [&spares](auto copy) {
-      if (spares.size() < max_spares) spares.push_back(std::move(copy));
-    };
+  const auto keep = [](auto& spares, auto copy) {
+    if (spares.size() < max_spares) spares.push_back(std::move(copy));
   };
-  meshes_.sweep(patience(moving), keeping(spare_meshes_));
-  tiles_.sweep(patience(moving), keeping(spare_tiles_));
+  meshes_.sweep(patience(moving), [&](Object buffer) { keep(spare_meshes_, std::move(buffer)); });
+  tiles_.sweep(patience(moving), [&](Tile tile) {
+    if (tile.has_shore()) keep(spare_shores_, std::exchange(tile.shore, {}));
+    keep(spare_tiles_, std::move(tile));
+  });
 }
 
 void TerrainPass::bind_tiles(const DrawnPatch& patch, const Shape& shape) {
   const Tile& own = resident(patch.tile);
   const Tile& coarser = resident(patch.coarser_tile);
-  const auto shore = [&](const Tile& tile) { return (tile.has_shore ? tile.shore : no_shore_).name(); };
+  const auto shore = [&](const Tile& tile) { return (tile.has_shore() ? tile.shore : no_shore_).name(); };
   const std::array<GLuint, 8> textures{own.color.name(),     own.tilt.name(),     own.cover.name(),     shore(own),
                                        coarser.color.name(), coarser.tilt.name(), coarser.cover.name(), shore(coarser)};
   glBindTextures(0, textures.size(), textures.data());
   program_.set("own_place", placement(shape, patch.mesh->cell, *patch.tile));
   program_.set("coarser_place", placement(shape, patch.mesh->cell, *patch.coarser_tile));
-  program_.set("shores", static_cast<int>(own.has_shore) + 2 * static_cast<int>(coarser.has_shore));
+  program_.set("shores", static_cast<int>(own.has_shore()) + 2 * static_cast<int>(coarser.has_shore()));
   program_.set("tile_morph", patch.tile_morph);
 }
 

@@ -29,13 +29,15 @@ class TerrainPass {
     Object tilt;
     Object cover;
     Object shore;
-    bool has_shore = false;
+
+    [[nodiscard]] bool has_shore() const { return shore.name() != 0; }
   };
   struct Indices {
     Object buffer;
     GLsizei count = 0;
   };
 
+  void make_spares();
   const Object& resident(const std::shared_ptr<const PatchMesh>& mesh);
   const Tile& resident(const std::shared_ptr<const PatchTile>& tile);
   void begin(const Program& program, const Eye& eye, const glm::mat4& projection);
@@ -51,9 +53,11 @@ class TerrainPass {
   std::array<Indices, 6> sparse_;    ///< Of every vertex, every second one, every fourth, and so on.
   Residents<Object> meshes_;
   Residents<Tile> tiles_;
-  /// Filling an old object is several times as fast as making one.
+  /// Filling an old object is several times as fast as making one, so a moving picture begins with a stock.
   std::vector<Object> spare_meshes_;
   std::vector<Tile> spare_tiles_;
+  std::vector<Object> spare_shores_;
+  bool has_moved_ = false;
 };
 
 }  // namespace stillpoint::engine::render

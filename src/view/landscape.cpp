@@ -32,12 +32,13 @@ void Landscape::wait() const {
   if (coming_.valid()) coming_.wait();
 }
 
-Landscape::Plan Landscape::make_plan(const Request& request, const Eye& chooser, bool ahead) {
+Landscape::Plan Landscape::make_plan(const Request& request, const Eye& chooser, std::optional<double> doubt) {
+  const bool ahead = doubt.has_value();
   if (!std::exchange(edits_, request.ground.edits()).is(request.ground.edits())) terrain_.follow(request.ground);
   terrain_.set_budget(request.home ? options_.memory_budget : std::max(options_.memory_budget / 4, least_budget));
   request.cutting ? terrain_.cut() : terrain_.resume();
   DrawList list{.eye = request.eye,
-                .terrain = request.seconds ? terrain_.update(chooser, *request.seconds) : terrain_.settle(chooser),
+                .terrain = request.seconds ? terrain_.update(chooser, *request.seconds, doubt.value_or(0.0)) : terrain_.settle(chooser),
                 .moving = request.seconds.has_value()};
   list.settled = list.terrain.settled;
   if (request.home && !request.ground.recipe().scatter.empty()) {
@@ -60,11 +61,13 @@ bool Landscape::plan_serves(const Eye& eye) const {
 void Landscape::plan_ahead(Request request, const Eye& last, std::optional<Plan> spent) {
   Eye& eye = request.eye;
   const glm::dvec3 step = eye.position - last.position;
+  doubt_ = std::max(0.9 * doubt_, 2.0 * glm::distance(step, std::exchange(step_, step)));
+  doubt_ = std::min(doubt_, glm::length(step));
   eye.position = eye.position + step;
   eye.body_from_eye = eye.body_from_eye * glm::transpose(last.body_from_eye) * eye.body_from_eye;
-  coming_ = std::async(std::launch::async, [this, step, request = std::move(request), spent = std::move(spent)]() mutable {
+  coming_ = std::async(std::launch::async, [this, step, doubt = doubt_, request = std::move(request), spent = std::move(spent)]() mutable {
     spent.reset();
-    Plan plan = make_plan(request, request.eye, true);
+    Plan plan = make_plan(request, request.eye, doubt);
     plan.leeway = 0.3 + 3.0 * glm::length(step);
     return plan;
   });
@@ -104,7 +107,7 @@ void Landscape::fill(const Request& request, DrawList& list) {
     // A plan that was made for this frame has used its time.
     Request now = request;
     if (spent && now.seconds) now.seconds = 0.0;
-    plan_ = make_plan(now, chooser, false);
+    plan_ = make_plan(now, chooser, std::nullopt);
   }
 
   list.terrain = culled(request.ground, chooser);

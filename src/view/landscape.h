@@ -38,7 +38,8 @@ class Landscape {
     double leeway = 0.0;  ///< How far from its eye another may be. Zero unless it was made ahead.
   };
 
-  Plan make_plan(const Request& request, const Eye& chooser, bool ahead);
+  /// With a `doubt`, it is made ahead.
+  Plan make_plan(const Request& request, const Eye& chooser, std::optional<double> doubt);
   [[nodiscard]] bool plan_serves(const Eye& eye) const;
   void plan_ahead(Request request, const Eye& last, std::optional<Plan> spent);
   [[nodiscard]] Selection culled(const Ground& ground, const Eye& eye) const;
@@ -51,6 +52,8 @@ class Landscape {
   std::optional<ScatterPlots> scatter_;
 
   std::optional<Eye> chooser_;
+  glm::dvec3 step_{0.0};  ///< The eye's last.
+  double doubt_ = 0.0;    ///< How far from where it is heading the eye may turn out to be.
   Plan plan_;
   std::future<Plan> coming_;  ///< Last, so that it ends before what it uses does.
 };

@@ -19,6 +19,10 @@ struct Session::Scene {
   Navigator navigator;
 };
 
+inline bool has_object(const World& world, std::string_view name) {
+  return std::ranges::any_of(world.objects.all(), [&](const auto& entry) { return entry.second.name == name; });
+}
+
 template <class Named>
 std::optional<std::size_t> index_named(const std::vector<Named>& things, std::string_view name) {
   const auto found = std::ranges::find(things, name, &Named::name);

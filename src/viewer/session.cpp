@@ -123,6 +123,7 @@ void Session::go_to(std::string_view text) {
     at[k] = *number;
   }
   viewpoint.place = body.place({at.x, at.y}, check_range("the altitude", at.z, -max_height, 1e13));
+  viewpoint.fov = fov;
   viewpoint.attitude = {viewpoint.attitude.heading, framing_pitch(body.ground.shape(), at.z)};
   go_to(viewpoint);
 }
@@ -164,7 +165,10 @@ void Session::place(const Parcel& parcel) {
   const glm::dmat3 axes = world().bodies[hit.body].ground.shape().body_from_local(hit.where);
   const Attitude facing_eye{navigator().status().viewpoint.attitude.heading + 180.0};
   constexpr std::array<std::string_view, 3> names{"crate", "ball", "model"};
-  Object object{.name = fmt::format("{}{}", names.at(static_cast<int>(parcel.kind)), placed_.size() + 1),
+  std::string name;
+  for (std::size_t number = placed_.size() + 1; name.empty() || has_object(world(), name); ++number)
+    name = fmt::format("{}{}", names.at(static_cast<int>(parcel.kind)), number);
+  Object object{.name = name,
                 .frame = {hit.body, true},
                 .motion = {hit.position, glm::quat_cast(axes * local_from_object(facing_eye))}};
   if (parcel.kind == Parcel::Kind::model) {

@@ -28,6 +28,16 @@ std::optional<Viewpoint> carried_over(const World& from, const World& to, Viewpo
   return viewpoint;
 }
 
+/// As it has once the pad is pasted into the file.
+bool has_pad(const Ground& ground, const Flatten& pad) {
+  const std::shared_ptr<const Edit> own = ground.accept(pad);
+  return std::ranges::any_of(ground.edits().edits(), [&](const auto& edit) {
+    const Edit::Node& node = edit->nodes.front();
+    return glm::length(node.center - own->nodes.front().center) + std::abs(node.height - own->nodes.front().height) +
+               std::abs(edit->grading.radius - own->grading.radius) < 0.02;
+  });
+}
+
 /// Throws unless the file is as good a world with the entry as without it.
 void append_entry(const std::string& file, const std::string& entry, const World& world, std::string_view viewpoint) {
   std::ostringstream bytes;
@@ -88,13 +98,19 @@ void Session::watch() {
 
 void Session::reload() {
   std::unique_ptr<Scene> next;
+  const auto asked = std::make_shared<std::vector<std::filesystem::path>>(1, file_);
   try {
     std::ifstream stream = open_input(file_);
-    World fresh = read_world(stream, file_, world().bodies.front().ground.simd());
+    World fresh = read_world(stream, file_, world().bodies.front().ground.simd(), [paths = asked](const std::filesystem::path& path) {
+      paths->push_back(path);
+      return read_model_file(path);
+    });
     fresh.time = world().time;
     next = std::make_unique<Scene>(std::move(fresh), pool_, lod_);
   } catch (const Error& error) {
     mistake_ = error.what();
+    // The mend may be to a model that only the new text names.
+    watch_ = FileWatch(*asked);
     return;
   }
   mistake_.clear();
@@ -105,9 +121,10 @@ void Session::reload() {
   std::erase_if(pads_, [&](Pad& pad) {
     const std::optional<std::size_t> body = same_body(pad.body);
     try {
-      if (body) fresh.flatten(*body, pad.flatten);
-      if (body) pad.body = fresh.bodies[*body].name;
-      return !body;
+      if (!body || has_pad(fresh.bodies[*body].ground, pad.flatten)) return true;
+      fresh.flatten(*body, pad.flatten);
+      pad.body = fresh.bodies[*body].name;
+      return false;
     } catch (const Error&) {
       return true;
     }
@@ -117,8 +134,7 @@ void Session::reload() {
     if (old == nullptr || !old->frame.spinning) return true;
     const std::optional<std::size_t> body = same_body(world().bodies[old->frame.body].name);
     // One that has been pasted into the file is there already.
-    const auto is_twin = [&](const auto& entry) { return entry.second.name == old->name; };
-    if (!body || std::ranges::any_of(fresh.objects.all(), is_twin)) return true;
+    if (!body || has_object(fresh, old->name)) return true;
     Object object = *old;
     object.frame.body = static_cast<int>(*body);
     id = next->simulation.add(std::move(object));

@@ -1,5 +1,6 @@
 #include "viewer/window.h"
 
+#include <algorithm>
 #include <stdexcept>
 
 #define GLFW_INCLUDE_NONE
@@ -80,7 +81,7 @@ Window::Window(const glm::ivec2& size) {
     if (key >= 0) owner(window).on_key({key, code, action, modifiers});
   });
   glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned letter) {
-    if (ImGui::GetIO().WantTextInput) owner(window).typed_.push_back({-1, static_cast<int>(letter), 0, 0});
+    owner(window).on_letter(letter);
   });
   glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int button, int action, int modifiers) {
     ImGui_ImplGlfw_MouseButtonCallback(window, button, action, modifiers);
@@ -119,13 +120,18 @@ void Window::set_title(const std::string& title) {
 }
 
 void Window::on_key(const Keystroke& stroke) {
-  const bool typing = ImGui::GetIO().WantTextInput;
+  const bool typing = takes_letters_ = ImGui::GetIO().WantTextInput || frames_to_field_ > 0;
   if (stroke.action == GLFW_RELEASE) down_.reset(stroke.key);
   if (typing || stroke.action == GLFW_RELEASE) typed_.push_back(stroke);
   if (typing || stroke.action != GLFW_PRESS) return;
   down_.set(stroke.key);
   input_.held.set(stroke.key);
   input_.pressed.push_back(stroke.key);
+  if (std::ranges::count(actions_of({.pressed = {stroke.key}}), Action::go_to) > 0) frames_to_field_ = 8;
+}
+
+void Window::on_letter(unsigned letter) {
+  if (takes_letters_ || ImGui::GetIO().WantTextInput) typed_.push_back({-1, static_cast<int>(letter), 0, 0});
 }
 
 void Window::on_button(int button, int action) {
@@ -147,6 +153,8 @@ void Window::on_move(const glm::dvec2& pointer) {
 }
 
 void Window::feed_panels() {
+  frames_to_field_ = ImGui::GetIO().WantTextInput ? 0 : std::max(frames_to_field_ - 1, 0);
+  if (frames_to_field_ > 0) return;
   for (bool pressed = false; !typed_.empty(); typed_.pop_front()) {
     const Keystroke& stroke = typed_.front();
     if (pressed && stroke.key >= 0) return;

@@ -2,6 +2,7 @@
 
 #include "support/errors.h"
 #include "support/folder.h"
+#include "support/models.h"
 #include "support/worlds.h"
 
 namespace stillpoint::engine::test {
@@ -11,7 +12,7 @@ using viewer::Session;
 
 std::string hills(int seed) {
   return "# mine\nformat = 1\n[[body]]\nradius = 1e6\nseed = " + std::to_string(seed) +
-         "\nlayer = [{ wavelength = 900, amplitude = 60, octaves = 3 }]\n"
+         "\n[[body.layer]]\nwavelength = 900\namplitude = 60\noctaves = 3\n"
          "[[viewpoint]]\nname = 'a'\nat = [1, 2, 20]\npitch = -40\n[[viewpoint]]\nname = 'b'\nat = [3, 4, 500]";
 }
 
@@ -103,6 +104,30 @@ TEST_F(Visit, APadIsLevelCanBeUndoneAndIsPrintedAsTheFileWouldHaveIt) {
   EXPECT_THAT(error_of([&] { session.undo_flatten(); }), HasSubstr("no pad"));
 }
 
+TEST_F(Visit, WhatIsPastedIntoTheFileIsThereOnceAndWhatIsPlacedLaterStays) {
+  pick_middle();
+  session.flatten(5);
+  session.place({});
+  const std::string pasted = "\n" + output.str();
+  folder.write("w.toml", hills(1) + pasted);
+  wait();
+  EXPECT_EQ(session.world().edits.size(), 1);
+  pick_middle();
+  session.place({});
+  folder.write("w.toml", hills(1) + pasted + "\n");
+  wait();
+  EXPECT_EQ(session.world().objects.all().size(), 2);
+}
+
+TEST_F(Visit, AModelThatWasMissingIsTakenWhenItComes) {
+  folder.write("w.toml", hills(1) + "\n[[object]]\nmodel = 'sign.gltf'");
+  wait();
+  EXPECT_THAT(session.mistake(), HasSubstr("sign.gltf"));
+  Sign().save(folder);
+  wait();
+  EXPECT_EQ(session.mistake(), "");
+}
+
 TEST_F(Visit, ASavedFileIsFollowedAndAMistakeLeavesTheLastGoodWorld) {
   pick_middle();
   session.flatten(5);
@@ -117,7 +142,7 @@ TEST_F(Visit, ASavedFileIsFollowedAndAMistakeLeavesTheLastGoodWorld) {
 
   folder.write("w.toml", hills(333) + "\nhedding = 3");
   wait();
-  EXPECT_THAT(session.mistake(), AllOf(HasSubstr("w.toml, line 14"), HasSubstr("heading")));
+  EXPECT_THAT(session.mistake(), AllOf(HasSubstr("w.toml, line 17"), HasSubstr("heading")));
   std::filesystem::remove(folder / "w.toml");
   wait();
   EXPECT_THAT(session.mistake(), HasSubstr("w.toml"));
