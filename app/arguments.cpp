@@ -24,7 +24,8 @@ class Command {
   }
 
   Command& subject(const char* name = "WORLD",
-                   const char* help = "A world file, or a preset: earthlike, moon, desert, flat or system", bool required = true) {
+                   const char* help = "A world file, or a preset: earthlike, moon, desert, flat or system",
+                   bool required = true) {
     app_.add_option(name, arguments_.world, help)->required(required)->type_name("");
     return *this;
   }
@@ -80,7 +81,8 @@ class Command {
 
   Command& picture() {
     option("--renderer", "NAME", &Arguments::renderer, "gl");
-    option("--samples", "N", &Arguments::samples, "Anti-aliasing: N by N samples a pixel, 1 to 4 (default: 2; 1 in a window with no GPU)");
+    option("--samples", "N", &Arguments::samples,
+           "Anti-aliasing: N by N samples a pixel, 1 to 4 (default: 2; 1 in a window with no GPU)");
     flag("--no-shadows", &Arguments::no_shadows, "Leave out the shadows of the ground and of objects");
     flag("--levels", &Arguments::levels, "Give each level of patches a color");
     return flag("--wireframe", &Arguments::wireframe, "Draw the mesh's edges over the ground");

@@ -45,7 +45,8 @@ void run_raycast(const Arguments& arguments) {
   Cast cast{.frame = {static_cast<int>(body_index(arguments, world)), true},
             .range = number("--max-range", arguments.max_range, HUGE_VAL, 0.0),
             .radius = number("--radius", arguments.radius, 0.0, 0.0, Object::max_size),
-            .sea = arguments.sea, .scatter = !arguments.no_scatter};
+            .sea = arguments.sea,
+            .scatter = !arguments.no_scatter};
   if (arguments.rays) {
     const Attitude attitude{number("--heading", arguments.heading, 0.0), number("--pitch", arguments.pitch, 0.0)};
     PointFile file(*arguments.rays, world.bodies[cast.frame.body].ground.shape());

@@ -9,7 +9,8 @@ namespace stillpoint::engine::app {
 RenderOptions render_options(const Arguments& arguments) {
   constexpr std::array<std::string_view, 1> renderers{"gl"};
   choice("--renderer", arguments.renderer, renderers);
-  const std::int64_t samples = integer("--samples", arguments.samples, RenderOptions().samples, 1, RenderOptions::max_samples);
+  const std::int64_t samples =
+      integer("--samples", arguments.samples, RenderOptions().samples, 1, RenderOptions::max_samples);
   return {static_cast<int>(samples), arguments.wireframe, arguments.levels, !arguments.no_shadows};
 }
 

@@ -21,7 +21,8 @@ void run_view(const Arguments& given) {
   const Camera camera = choose_camera(arguments, start.world);
   start.viewpoint = camera.viewpoint;
 
-  viewer::Options options{.size = camera.size, .render = render_options(arguments), .screenshots = arguments.screenshots.value_or("")};
+  viewer::Options options{
+      .size = camera.size, .render = render_options(arguments), .screenshots = arguments.screenshots.value_or("")};
   if (arguments.samples) options.samples = options.render.samples;
   std::error_code ignored;
   if (arguments.screenshots && !std::filesystem::is_directory(options.screenshots, ignored))

@@ -104,7 +104,8 @@ void among_objects(benchmark::State& state) {
         if (flight.display.frame({}, frame_seconds).objects > 0) state.SkipWithError("an object is in range");
       }));
       DrawList list{.eye = flight.display.transform().eye()};
-      side.placements.push_back(milliseconds_of([&] { placement.place(flight.world, flight.display.transform(), {}, list); }));
+      side.placements.push_back(
+          milliseconds_of([&] { placement.place(flight.world, flight.display.transform(), {}, list); }));
       flight.await_frame();
     }
   }
@@ -118,7 +119,8 @@ void among_objects(benchmark::State& state) {
 void descent(benchmark::State& state) {
   Flight flight;
   Renderer renderer;
-  const std::vector<TourStop> stops = plan_tour(flight.body, flight.world.viewpoints.front(), static_cast<int>(state.max_iterations));
+  const std::vector<TourStop> stops =
+      plan_tour(flight.body, flight.world.viewpoints.front(), static_cast<int>(state.max_iterations));
   flight.go_to(stops.front().viewpoint);
   flight.settle();
   renderer.upload(flight.display.frame({}, frame_seconds));

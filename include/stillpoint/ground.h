@@ -29,13 +29,13 @@ enum class ScatterKind : std::uint8_t { rock, conifer, broadleaf, bush };
 
 /// A rock or a plant, the same on every visit and every machine.
 struct ScatterInstance {
-  int rule = 0;            ///< Which of the body's `[[body.scatter]]` placed it.
-  std::uint64_t key = 0;   ///< With the rule, it names this one for good.
+  int rule = 0;           ///< Which of the body's `[[body.scatter]]` placed it.
+  std::uint64_t key = 0;  ///< With the rule, it names this one for good.
   ScatterKind kind = ScatterKind::rock;
-  int variant = 0;         ///< From 0 to 3, to choose among models.
-  Position position;       ///< On the exact ground: a plant's foot, or a rock's center.
+  int variant = 0;    ///< From 0 to 3, to choose among models.
+  Position position;  ///< On the exact ground: a plant's foot, or a rock's center.
   Quat rotation;
-  Vec3 scale;              ///< For a plant's model that is 1 high, or a rock's that goes from -1 to 1.
+  Vec3 scale;                    ///< For a plant's model that is 1 high, or a rock's that goes from -1 to 1.
   std::array<float, 3> color{};  ///< sRGB, from 0 to 1.
 };
 

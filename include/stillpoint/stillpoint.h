@@ -117,7 +117,8 @@ STILLPOINT_API stillpoint_status stillpoint_body_count(const stillpoint_world* w
 STILLPOINT_API stillpoint_status stillpoint_find_body(const stillpoint_world* world, const char* name, int32_t* body);
 STILLPOINT_API stillpoint_status stillpoint_get_body(const stillpoint_world* world, int32_t body,
                                                      stillpoint_body_info* info);
-STILLPOINT_API stillpoint_status stillpoint_sun(const stillpoint_world* world, int32_t body, stillpoint_vec3* direction);
+STILLPOINT_API stillpoint_status stillpoint_sun(const stillpoint_world* world, int32_t body,
+                                                stillpoint_vec3* direction);
 STILLPOINT_API stillpoint_status stillpoint_viewpoint(const stillpoint_world* world, const char* name,
                                                       stillpoint_motion* motion);
 STILLPOINT_API stillpoint_status stillpoint_convert(const stillpoint_world* world, const stillpoint_motion* motion,
@@ -158,7 +159,12 @@ STILLPOINT_API stillpoint_status stillpoint_attitude_at(const stillpoint_world* 
                                                         stillpoint_coordinates where, stillpoint_quat rotation,
                                                         stillpoint_attitude* attitude);
 
-enum { STILLPOINT_BOULDER, STILLPOINT_CONIFER, STILLPOINT_BROADLEAF, STILLPOINT_BUSH }; /* The first is the kind "rock". */
+enum {
+  STILLPOINT_BOULDER,
+  STILLPOINT_CONIFER,
+  STILLPOINT_BROADLEAF,
+  STILLPOINT_BUSH
+}; /* The first is the kind "rock". */
 
 typedef struct stillpoint_scatter_instance {
   size_t size;
@@ -203,7 +209,13 @@ STILLPOINT_API void stillpoint_free_collision_mesh(const stillpoint_collision_me
 
 /* ---- Rays ---- */
 
-enum { STILLPOINT_HIT_NOTHING, STILLPOINT_HIT_GROUND, STILLPOINT_HIT_SEA, STILLPOINT_HIT_OBJECT, STILLPOINT_HIT_SCATTER };
+enum {
+  STILLPOINT_HIT_NOTHING,
+  STILLPOINT_HIT_GROUND,
+  STILLPOINT_HIT_SEA,
+  STILLPOINT_HIT_OBJECT,
+  STILLPOINT_HIT_SCATTER
+};
 
 /* With a radius, it is a sphere that moves. */
 typedef struct stillpoint_ray {

@@ -26,7 +26,10 @@ stillpoint_object seen_from_c(const Object& own) {
           own.tag,
           own.name.c_str(),
           own.data.data(),
-          own.data.size(), own.model.c_str(), own.scale, plain(own.model_origin)};
+          own.data.size(),
+          own.model.c_str(),
+          own.scale,
+          plain(own.model_origin)};
 }
 
 std::string_view bytes_of(const void* data, std::size_t length) {
@@ -52,7 +55,8 @@ stillpoint_status stillpoint_add_object(stillpoint_world* world, const stillpoin
         {cpp(given.motion), choice("the mobility", given.mobility, Mobility::flyer), given.mass,
          choice("the form", given.form, Form::capsule), given.radius, given.height, cpp(given.box_size), given.friction,
          given.restitution, given.rolling_resistance, given.max_slope, given.step_height, given.acceleration, given.tag,
-         given.name == nullptr ? "" : given.name, std::string(bytes_of(given.data, given.data_length)), given.model == nullptr ? "" : given.model, given.scale, cpp(given.model_origin)}));
+         given.name == nullptr ? "" : given.name, std::string(bytes_of(given.data, given.data_length)),
+         given.model == nullptr ? "" : given.model, given.scale, cpp(given.model_origin)}));
   });
 }
 
@@ -134,9 +138,16 @@ stillpoint_status stillpoint_advance(stillpoint_world* world, double seconds,
                                      void (*on_contact)(void* user, const stillpoint_contact* contact), void* user) {
   return guarded([&] {
     for (const ContactEvent& event : world_of(world).advance(seconds)) {
-      const stillpoint_contact contact{sizeof(stillpoint_contact), event.began,         event.time,
-                                       plain(event.first),         plain(event.second), plain(event.frame),
-                                       plain(event.position),      plain(event.normal), event.impulse, event.scatter};
+      const stillpoint_contact contact{sizeof(stillpoint_contact),
+                                       event.began,
+                                       event.time,
+                                       plain(event.first),
+                                       plain(event.second),
+                                       plain(event.frame),
+                                       plain(event.position),
+                                       plain(event.normal),
+                                       event.impulse,
+                                       event.scatter};
       if (on_contact != nullptr) on_contact(user, &contact);
     }
   });

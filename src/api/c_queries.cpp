@@ -55,14 +55,23 @@ stillpoint_status stillpoint_surfaces(const stillpoint_world* world, int32_t bod
 }
 
 stillpoint_status stillpoint_scatter(const stillpoint_world* world, int32_t body, stillpoint_coordinates center,
-                                     double radius, stillpoint_scatter_instance* found, size_t capacity, size_t* count) {
+                                     double radius, stillpoint_scatter_instance* found, size_t capacity,
+                                     size_t* count) {
   return giving(count, [&] {
     const Sized room(found, "found", capacity);
     const std::vector<ScatterInstance> all = world_of(world).ground(body).scatter(cpp(center), radius);
     for (std::size_t k = 0; k < std::min(all.size(), capacity); ++k) {
       const ScatterInstance& one = all[k];
-      room.set({0, one.rule, one.key, static_cast<int>(one.kind), one.variant, plain(one.position), plain(one.rotation),
-                plain(one.scale), {one.color[0], one.color[1], one.color[2]}}, k);
+      room.set({0,
+                one.rule,
+                one.key,
+                static_cast<int>(one.kind),
+                one.variant,
+                plain(one.position),
+                plain(one.rotation),
+                plain(one.scale),
+                {one.color[0], one.color[1], one.color[2]}},
+               k);
     }
     return all.size();
   });
@@ -140,7 +149,7 @@ stillpoint_status stillpoint_cast(const stillpoint_world* world, const stillpoin
     std::vector<Ray> own(count);
     for (std::size_t k = 0; k < count; ++k) {
       const stillpoint_ray ray = given.get(k);
-      own[k] = {cpp(ray.origin), cpp(ray.direction), ray.range, ray.radius,   cpp(ray.frame),
+      own[k] = {cpp(ray.origin), cpp(ray.direction), ray.range, ray.radius,    cpp(ray.frame),
                 cpp(ray.ignore), ray.objects,        ray.sea,   ray.tolerance, ray.scatter};
     }
     std::vector<Hit> found(count);

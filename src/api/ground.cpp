@@ -69,8 +69,13 @@ std::vector<ScatterInstance> Ground::scatter(const Coordinates& center, double r
   engine::check_range("the radius", radius, 0.0, unlimited);
   std::vector<ScatterInstance> found;
   for (const engine::Sprout& sprout : scatter_around(ground, shape.site(in(center)), radius)) {
-    found.push_back({sprout.rule, sprout.slot.id(), static_cast<ScatterKind>(sprout.kind), sprout.variant,
-                     out(shape.position({sprout.site, sprout.height})), out(sprout.rotation(shape)), out(sprout.scale),
+    found.push_back({sprout.rule,
+                     sprout.slot.id(),
+                     static_cast<ScatterKind>(sprout.kind),
+                     sprout.variant,
+                     out(shape.position({sprout.site, sprout.height})),
+                     out(sprout.rotation(shape)),
+                     out(sprout.scale),
                      {sprout.color.r, sprout.color.g, sprout.color.b}});
   }
   return found;

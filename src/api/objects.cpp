@@ -57,7 +57,10 @@ Object World::object(ObjectId id) const {
           own.gait.acceleration,
           own.tag,
           own.name,
-          own.data, own.look.path, own.look.scale, out(own.look.origin)};
+          own.data,
+          own.look.path,
+          own.look.scale,
+          out(own.look.origin)};
 }
 
 ObjectState World::state(ObjectId id) const {
@@ -131,8 +134,9 @@ std::vector<ContactEvent> World::advance(double seconds) {
   state_->simulation.advance(seconds);
   std::vector<ContactEvent> events;
   for (const engine::ContactEvent& event : state_->simulation.events()) {
-    events.push_back({event.began, engine::seconds_of(event.time), out(event.first), event.second.is_scatter() ? ObjectId{} : out(event.second),
-                      out(event.frame), out(event.position), out(event.normal), event.impulse, event.second.is_scatter()});
+    events.push_back({event.began, engine::seconds_of(event.time), out(event.first),
+                      event.second.is_scatter() ? ObjectId{} : out(event.second), out(event.frame), out(event.position),
+                      out(event.normal), event.impulse, event.second.is_scatter()});
   }
   return events;
 }

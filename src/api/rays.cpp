@@ -40,7 +40,7 @@ void World::cast(std::span<const Ray> rays, std::span<Hit> hits) const {
   check_batch(rays.size(), hits.size());
   const auto make = [&](std::size_t k) {
     const Ray& ray = rays[k];
-    engine::Cast cast{in(ray.frame),  in(ray.origin), in(ray.direction), ray.range,    ray.radius,
+    engine::Cast cast{in(ray.frame),  in(ray.origin), in(ray.direction), ray.range,     ray.radius,
                       in(ray.ignore), ray.objects,    ray.sea,           ray.tolerance, ray.scatter};
     try {
       check_cast(cast, state_->world.bodies.size());
@@ -57,7 +57,8 @@ void World::cast(std::span<const Ray> rays, std::span<Hit> hits) const {
                hit.body,
                {out(hit.where), hit.height},
                out(hit.object),
-               hit.tag, static_cast<ScatterKind>(hit.kind)};
+               hit.tag,
+               static_cast<ScatterKind>(hit.kind)};
   });
 }
 

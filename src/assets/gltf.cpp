@@ -22,7 +22,8 @@ constexpr double max_reach = 1e9;
 
 glm::dmat4 transform_of(const tinygltf::Node& node) {
   const auto numbers = [](const std::vector<double>& given, std::vector<double> fallback) {
-    if (!given.empty() && given.size() != fallback.size()) throw Error("a node's transform has a list of a wrong length");
+    if (!given.empty() && given.size() != fallback.size())
+      throw Error("a node's transform has a list of a wrong length");
     return given.empty() ? std::move(fallback) : given;
   };
   glm::dmat4 transform(1.0);

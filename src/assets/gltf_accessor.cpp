@@ -73,8 +73,8 @@ std::vector<glm::dvec4> read(const tinygltf::Model& document, const Run& run) {
 
 std::vector<glm::dvec4> read(const tinygltf::Model& document, const tinygltf::Accessor& accessor, int components) {
   if (accessor.count > max_elements) throw Error(fmt::format("is past the limit of {} elements", max_elements));
-  Run run{accessor.bufferView, accessor.byteOffset, accessor.count, accessor.componentType, components,
-          accessor.normalized};
+  Run run{accessor.bufferView,    accessor.byteOffset, accessor.count,
+          accessor.componentType, components,          accessor.normalized};
   std::vector<glm::dvec4> values = read(document, run);
   const auto& sparse = accessor.sparse;
   if (!sparse.isSparse) return values;

@@ -69,11 +69,14 @@ void find_outside(const Json& value, std::string_view path, const std::string& p
   const std::string_view rest = path.substr(std::min(step.size() + 1, path.size()));
   if (!value.is_structured()) throw Error(fmt::format("{} is no list or object", place.substr(1)));
   for (const auto& member : value.items()) {
-    if (step == "*" || step == member.key()) find_outside(member.value(), rest, place + "/" + member.key(), limit, visit);
+    if (step == "*" || step == member.key())
+      find_outside(member.value(), rest, place + "/" + member.key(), limit, visit);
   }
 }
 
-std::string shown(const Json& value) { return value.is_number() ? value.dump() : std::string("a ") + value.type_name(); }
+std::string shown(const Json& value) {
+  return value.is_number() ? value.dump() : std::string("a ") + value.type_name();
+}
 
 void check_json(std::string_view text) {
   Json json;

@@ -27,7 +27,8 @@ class Textures {
     if (!image) image = std::make_shared<Image>(decode(texture.source));
     if (texture.sampler < 0) return {image};
     const tinygltf::Sampler& sampler = document_.samplers[texture.sampler];
-    return {image, {wrap_of(sampler.wrapS), wrap_of(sampler.wrapT)}, sampler.magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST};
+    return {
+        image, {wrap_of(sampler.wrapS), wrap_of(sampler.wrapT)}, sampler.magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST};
   }
 
  private:

@@ -154,7 +154,8 @@ class Grower {
     const glm::mat3 axes(axes_around(glm::normalize(to - from)));
     const auto at = [&](int side, bool top) {
       const glm::vec3 outward = axes * level_direction(360.0 * side / sides);
-      const glm::vec2 uv(3.0F * static_cast<float>(side) / static_cast<float>(sides), top ? 22.0F * glm::distance(from, to) : 0.0F);
+      const glm::vec2 uv(3.0F * static_cast<float>(side) / static_cast<float>(sides),
+                         top ? 22.0F * glm::distance(from, to) : 0.0F);
       return shaded(top ? to + outward * end_radius : from + outward * radius, outward, uv, 1.0F);
     };
     for (int side = 0; side < sides; ++side)
@@ -164,7 +165,8 @@ class Grower {
   void grow_conifer() {
     const float foot = dice_.between(0.2F, 0.3F);
     const float width = dice_.between(0.17F, 0.22F);
-    if (level_ < 3) limb({0.0F, 0.0F, -0.08F}, upward * (level_ < 2 ? 0.96F : 0.4F), 0.018F, level_ < 2 ? 0.001F : 0.01F);
+    if (level_ < 3)
+      limb({0.0F, 0.0F, -0.08F}, upward * (level_ < 2 ? 0.96F : 0.4F), 0.018F, level_ < 2 ? 0.001F : 0.01F);
 
     // From afar, a solid cone stands in for what is within the boughs, and at last for them too.
     const int sides = level_ == 0 ? 0 : level_ == 3 ? 4 : 5;
@@ -208,7 +210,8 @@ class Grower {
     const auto at = [&](float x, float y) {
       const glm::vec3 position = center + axes * (turn * x + glm::cross(upward, turn) * y) * half;
       const glm::vec3 outward = (position - middle_) / crown_;
-      const float light = glm::clamp(0.55F + 0.3F * std::min(glm::length(outward), 1.1F) + 0.3F * outward.z, 0.35F, 1.3F);
+      const float light =
+          glm::clamp(0.55F + 0.3F * std::min(glm::length(outward), 1.1F) + 0.3F * outward.z, 0.35F, 1.3F);
       return shaded(position, outward + (position - lobe) / crown_ + 0.7F * upward, glm::vec2(x, y) * 0.5F + 0.5F,
                     tone * light);
     };
@@ -229,7 +232,8 @@ class Grower {
     std::array<glm::vec3, 12> lobes{};
     for (std::size_t k = 0; k < lobes.size(); ++k) {
       const float z = 1.0F - 1.65F * (static_cast<float>(k) + 0.3F) / lobes.size();
-      const glm::vec3 direction = level_direction(137.5 * static_cast<double>(k)) * std::sqrt(1.0F - z * z) + upward * z;
+      const glm::vec3 direction =
+          level_direction(137.5 * static_cast<double>(k)) * std::sqrt(1.0F - z * z) + upward * z;
       lobes[k] = middle_ + crown_ * (direction * dice_.between(0.5F, 0.75F) + dice_.direction() * 0.12F);
       if (has_trunk && level_ < 2 && k % (level_ + 1) == 0) limb(fork - 0.03F * upward, lobes[k], 0.012F, 0.003F);
     }

@@ -63,7 +63,8 @@ Model tube_model() {
   ModelPart part{.levels = {{}}};
   for (std::uint32_t side = 0; side < sides; ++side) {
     const SinCos angle = sin_cos(360.0 * side / sides);
-    for (const double z : {-1.0, 1.0}) part.vertices.push_back({{angle.cos, angle.sin, z}, {angle.cos, angle.sin, 0.0}});
+    for (const double z : {-1.0, 1.0})
+      part.vertices.push_back({{angle.cos, angle.sin, z}, {angle.cos, angle.sin, 0.0}});
     const std::uint32_t next = (side + 1) % sides;
     add_quad(part, {2 * side, 2 * next, 2 * next + 1, 2 * side + 1});
   }

@@ -66,10 +66,10 @@ class PatchCache {
     Patch patch;
     std::uint64_t last_frame = 0;
     std::size_t bytes = 0;  ///< Of that patch.
-    bool stale = false;  ///< Of the ground that is on its way out.
+    bool stale = false;     ///< Of the ground that is on its way out.
     std::optional<std::list<Cell>::iterator> in_idle;
     Cell cell;
-    Patch fresh;         ///< What will replace it.
+    Patch fresh;  ///< What will replace it.
   };
   struct Job {
     Cell cell;

@@ -29,8 +29,8 @@ class Quadtree {
  public:
   explicit Quadtree(const Shape& shape) : shape_(shape) {}
 
-  /// Splits and merges toward what the refiner wants, and moves each morph by `morph_step` at most. A step of 1 or more goes
-  /// at once as far as the ready cells allow. Says whether the tree is now as wanted.
+  /// Splits and merges toward what the refiner wants, and moves each morph by `morph_step` at most. A step of 1 or more
+  /// goes at once as far as the ready cells allow. Says whether the tree is now as wanted.
   bool update(Refiner& refiner, double morph_step);
 
   [[nodiscard]] bool is_split(const Cell& cell) const { return morphs_.contains(cell); }

@@ -16,7 +16,7 @@ struct DrawnPatch {
   /// The next ancestor's, which its shading morphs from. The same for a root.
   std::shared_ptr<const PatchTile> coarser_tile;
   float tile_morph = 1.0F;
-  Box box;  ///< Around the mesh.
+  Box box;               ///< Around the mesh.
   double highest = 0.0;  ///< Of its vertices.
 };
 

@@ -13,7 +13,8 @@ Sway::Sway(const PatchMesh& mesh) {
       for (int i = corner.x; i <= corner.x + block; ++i) {
         // A morph ends between two vertices of the same block.
         own.radius = std::max(own.radius, static_cast<float>(glm::length(mesh.vertices[j * mesh_side + i] - middle)));
-        if (i % 2 + j % 2 > 0) own.travel = std::max(own.travel, static_cast<float>(glm::length(morph_offset(mesh, i, j))));
+        if (i % 2 + j % 2 > 0)
+          own.travel = std::max(own.travel, static_cast<float>(glm::length(morph_offset(mesh, i, j))));
       }
     }
   }
@@ -45,7 +46,8 @@ double Sway::pixels(const PatchMesh& mesh, double morph, const Eye& eye, const F
         const glm::dvec3 way = morph_offset(mesh, i, j);
         const glm::dvec3 offset = (mesh.vertices[j * mesh_side + i] - eye.position) + way * (1.0 - morph);
         const double away = glm::length(offset) + 1e-6;
-        if (!frustum.excludes(offset, 0.02 * away + doubt)) most = std::max(most, glm::length(way) * pixels_a_meter(offset, away, std::min(doubt, away / 2)));
+        if (!frustum.excludes(offset, 0.02 * away + doubt))
+          most = std::max(most, glm::length(way) * pixels_a_meter(offset, away, std::min(doubt, away / 2)));
       }
     }
   }

@@ -10,9 +10,10 @@ class Sway {
  public:
   explicit Sway(const PatchMesh& mesh);
 
-  /// No vertex that the eye sees would cross more pixels than this in a whole morph, at the pace that it has at `morph`.
-  /// That holds for any eye within `doubt` meters of this one.
-  [[nodiscard]] double pixels(const PatchMesh& mesh, double morph, const Eye& eye, const Frustum& frustum, double doubt) const;
+  /// No vertex that the eye sees would cross more pixels than this in a whole morph, at the pace that it has at
+  /// `morph`. That holds for any eye within `doubt` meters of this one.
+  [[nodiscard]] double pixels(const PatchMesh& mesh, double morph, const Eye& eye, const Frustum& frustum,
+                              double doubt) const;
 
  private:
   static constexpr int block = 4;

@@ -126,7 +126,8 @@ class TerrainLod::Frame : public Refiner {
     selection.patches.reserve(leaves.size());
     for (const auto& [distance, cell, leaf] : leaves) {
       const Node& node = *leaf;
-      DrawnPatch drawn{.mesh = node.patch->mesh, .stitch = lod_.tree_.stitch(cell), .box = node.box, .highest = node.sampled.high};
+      DrawnPatch drawn{
+          .mesh = node.patch->mesh, .stitch = lod_.tree_.stitch(cell), .box = node.box, .highest = node.sampled.high};
       const Node& tiled = nearest_tiled(node);
       drawn.tile = tiled.patch->tile;
       drawn.coarser_tile = nearest_tiled(tiled.parent != nullptr ? *tiled.parent : tiled).patch->tile;
@@ -168,20 +169,25 @@ class TerrainLod::Frame : public Refiner {
       node.sight = node.parent->sight;
       node.need = node.parent->need;
     }
-    if (bounds.low != node.bounds.low || bounds.high != node.bounds.high) node.bounds_box = Box::around(shape_, cell, node.bounds = bounds);
+    if (bounds.low != node.bounds.low || bounds.high != node.bounds.high)
+      node.bounds_box = Box::around(shape_, cell, node.bounds = bounds);
     if (node.sight == Sight::visible) node.sight = sight_of(node.bounds_box, bounds.high);
     const bool visible = node.sight == Sight::visible;
     if (visible ? !node.patch->tile : keeps_hidden_ && !node.patch->mesh) lod_.cache_.request(cell, visible, node.need);
-    if (node.patch->mesh && (visible || !lod_.options_.cull)) node.distance = std::max(node.box.distance_to(eye_.position), 1e-3);
+    if (node.patch->mesh && (visible || !lod_.options_.cull))
+      node.distance = std::max(node.box.distance_to(eye_.position), 1e-3);
     if (node.patch->tile && visible) node.need = need_of(cell, node);
     return node;
   }
 
   /// A patch's replacement is made while the old one lives, so it never has the same address.
   void take_note(const Cell& cell, Node& node) const {
-    if (const PatchMesh* const old = std::exchange(node.mesh, node.patch->mesh.get()); old != node.mesh && node.mesh != nullptr)
+    if (const PatchMesh* const old = std::exchange(node.mesh, node.patch->mesh.get());
+        old != node.mesh && node.mesh != nullptr)
       node.box = Box::around(shape_, cell, node.sampled = node.mesh->sampled);
-    if (const PatchTile* const old = std::exchange(node.tile, node.patch->tile.get()); old == node.tile || node.tile == nullptr) return;
+    if (const PatchTile* const old = std::exchange(node.tile, node.patch->tile.get());
+        old == node.tile || node.tile == nullptr)
+      return;
     node.error = node.tile->error;
     node.child_bounds = node.tile->bounds;
   }
@@ -206,7 +212,9 @@ class TerrainLod::Frame : public Refiner {
     return pixels / options.pixel_error;
   }
 
-  static const Node& nearest_tiled(const Node& node) { return node.tile != nullptr ? node : nearest_tiled(*node.parent); }
+  static const Node& nearest_tiled(const Node& node) {
+    return node.tile != nullptr ? node : nearest_tiled(*node.parent);
+  }
 
   TerrainLod& lod_;
   const Shape& shape_;
@@ -234,7 +242,8 @@ Selection TerrainLod::step(const Eye& eye, const Pace& pace, bool moving) {
   const bool as_wanted = tree_.update(frame, pace.morph_step);
   Selection selection = frame.select();
   cache_.end_frame();
-  for (auto node = nodes_.begin(); node != nodes_.end();) node = node->second->frame == frame_ ? std::next(node) : nodes_.erase(node);
+  for (auto node = nodes_.begin(); node != nodes_.end();)
+    node = node->second->frame == frame_ ? std::next(node) : nodes_.erase(node);
   selection.settled = as_wanted && cache_.missing() == 0 && tile_morphs_.empty();
   selection.relaxed = relaxed_;
   return selection;
@@ -247,7 +256,8 @@ Selection TerrainLod::update(const Eye& eye, double seconds, double doubt) {
   skyline_.reset();
   if (after_still) tree_ = Quadtree(shape_);
   const bool at_once = after_still || cutting_ || options_.morph_seconds == 0.0;
-  const Pace gradual{morph_step, morph_pixels * std::max(seconds / slow_frame, 1.0), std::max(seconds * splits_a_second, 1.0), doubt};
+  const Pace gradual{morph_step, morph_pixels * std::max(seconds / slow_frame, 1.0),
+                     std::max(seconds * splits_a_second, 1.0), doubt};
   Selection selection = step(eye, at_once ? Pace() : gradual, true);
   cutting_ &= !selection.settled;
   // Over the budget, all of the view gets coarser alike, rather than whichever part came last.

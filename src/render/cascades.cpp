@@ -44,7 +44,8 @@ std::vector<Cascade> fit_cascades(const DrawList& list) {
     const double texel = 2.0 * half / shadow_side(eye.lens);
     // Texels are counted from a corner nearby: about the body's center, the sun's turning would sweep them past.
     const auto grid = static_cast<std::int64_t>(std::min(64.0 * half, 1e12) * Position::units_per_meter);
-    const glm::dvec3 from_corner = (Position{eye.position.x % grid, eye.position.y % grid, eye.position.z % grid} - Position{}) * axes;
+    const glm::dvec3 from_corner =
+        (Position{eye.position.x % grid, eye.position.y % grid, eye.position.z % grid} - Position{}) * axes;
     const glm::dvec3 ahead = -eye.body_from_eye[2] * (lead * half) * axes;
     cascades.push_back({axes, glm::round((from_corner + ahead) / texel) * texel - from_corner, half, texel});
     if (half > reach.high) break;

@@ -76,8 +76,10 @@ LightPass::RoundEye::RoundEye(const DrawList& list) {
 }
 
 LightPass::LightPass()
-    : program_({screen_source}, {rays_source, sky_source, detail_source, materials_source, sea_source, clouds_source, shadow_source, stars_source, light_source}),
-      cloud_program_({screen_source}, {rays_source, sky_source, detail_source, materials_source, sea_source, clouds_source, march_source}),
+    : program_({screen_source}, {rays_source, sky_source, detail_source, materials_source, sea_source, clouds_source,
+                                 shadow_source, stars_source, light_source}),
+      cloud_program_({screen_source}, {rays_source, sky_source, detail_source, materials_source, sea_source,
+                                       clouds_source, march_source}),
       vertex_array_(make_vertex_array()),
       details_(make_texture(GL_TEXTURE_2D_ARRAY, GL_RGBA8, {detail_side, detail_side, detail_count}, GL_LINEAR,
                             std::bit_width(unsigned{detail_side}))),
@@ -125,7 +127,7 @@ void LightPass::set_air(const Program& program, const DrawList& list, const Roun
   // A plane's sea is flat, unlike its air.
   const bool flat = list.setting.shape.flat();
   program.set("sea_shell", glm::vec3(flat ? 0.0 : 1.0 / radius, flat ? 2.0 * (eye.height - sea) : shell(sea) * radius,
-                                      list.setting.sea_level ? 1.0 : 0.0));
+                                     list.setting.sea_level ? 1.0 : 0.0));
 }
 
 void LightPass::set_clouds(const Program& program, const DrawList& list, const RoundEye& eye, Sky& sky) {
@@ -158,7 +160,7 @@ void LightPass::set_clouds(const Program& program, const DrawList& list, const R
   program.set("cloud_from_body", glm::mat3(turn));
   program.set("cloud_scales", scales);
   program.set("cloud_shell", glm::vec4(below_eye(air, eye.height, levels.x), below_eye(air, eye.height, levels.y),
-                                        (air.radius() + levels) / (air.radius() + eye.height)));
+                                       (air.radius() + levels) / (air.radius() + eye.height)));
   program.set("cloud_layer", glm::vec4(eye.height - base, clouds->depth, clouds->base, bias));
   program.set("cloud_color", glm::pow(clouds->color, glm::vec3(2.2F)));
   program.set("weather_share", flat ? 0.0 : 1.0);

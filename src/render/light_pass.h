@@ -23,7 +23,9 @@ class LightPass {
   /// A body behind the nearest: at each sample, its radiance and the share of what is behind it that shows.
   void draw_behind(const DrawList& list, const Window& window) { run(list, window, false, {}); }
   /// The nearest, in finished pixels.
-  void draw(const DrawList& list, const Window& window, std::span<const Cascade> cascades) { run(list, window, true, cascades); }
+  void draw(const DrawList& list, const Window& window, std::span<const Cascade> cascades) {
+    run(list, window, true, cascades);
+  }
 
  private:
   /// An eye as seen in the space where the body is a sphere.

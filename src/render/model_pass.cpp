@@ -30,7 +30,8 @@ Object upload_texture(const Texture& texture, bool srgb) {
   Image small;
   for (int level = 1; level < levels; ++level) {
     small = halved(level == 1 ? image : small, srgb);
-    glTextureSubImage2D(copy.name(), level, 0, 0, small.width, small.height, GL_RGBA, GL_UNSIGNED_BYTE, small.texels.data());
+    glTextureSubImage2D(copy.name(), level, 0, 0, small.width, small.height, GL_RGBA, GL_UNSIGNED_BYTE,
+                        small.texels.data());
   }
   constexpr std::array<GLint, 3> wraps{GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
   glTextureParameteri(copy.name(), GL_TEXTURE_WRAP_S, wraps.at(static_cast<int>(texture.wrap[0])));
@@ -94,7 +95,8 @@ const Program& ModelPass::program(int features) {
 
 const std::vector<ModelPass::Part>& ModelPass::resident(const std::shared_ptr<const Model>& model) {
   return models_.of(model, [&] {
-    std::map<std::tuple<const Image*, std::array<Texture::Wrap, 2>, bool, bool>, std::shared_ptr<const Object>> textures;
+    std::map<std::tuple<const Image*, std::array<Texture::Wrap, 2>, bool, bool>, std::shared_ptr<const Object>>
+        textures;
     std::vector<Part> parts;
     for (const ModelPart& source : model->parts) {
       Part& part = parts.emplace_back();
@@ -150,7 +152,8 @@ void ModelPass::draw_batch(const Batch& batch, std::size_t level, bool shadow, c
     own.set("projection", projection);
     own.set("anchor", glm::vec4(batch.anchor, batch.range));
     own.set("growth", batch.growth);
-    own.set("eye_up", glm::vec4(shape.up(eye.site), shape.flat() ? 0.0 : 1.0 / std::max(shape.radius() + eye.height, 1.0)));
+    own.set("eye_up",
+            glm::vec4(shape.up(eye.site), shape.flat() ? 0.0 : 1.0 / std::max(shape.radius() + eye.height, 1.0)));
     own.set("eye_height", eye.height - list.setting.sea_level.value_or(0.0));
     set_material(own, source.material);
     for (GLuint slot = 0; slot < Material::slots; ++slot) glBindTextureUnit(slot, parts[k].textures[slot]->name());
@@ -159,7 +162,8 @@ void ModelPass::draw_batch(const Batch& batch, std::size_t level, bool shadow, c
     glVertexArrayElementBuffer(array, parts[k].indices.name());
     // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer.
     const auto* const start = reinterpret_cast<const void*>(parts[k].starts[level] * sizeof(std::uint32_t));
-    glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(source.levels[level].size()), GL_UNSIGNED_INT, start, batch.count);
+    glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(source.levels[level].size()), GL_UNSIGNED_INT, start,
+                            batch.count);
   }
   glEnable(GL_CULL_FACE);
 }
@@ -169,7 +173,8 @@ void ModelPass::draw(const DrawList& list, const Window& window, bool wireframe)
   const glm::mat4 projection = window.projection(list.eye);
   glPolygonMode(GL_FRONT_AND_BACK, wireframe ? GL_LINE : GL_FILL);
   for (const Batch& batch : list.batches) {
-    if (batch.in_view && !frustum.excludes(batch.anchor, batch.radius)) draw_batch(batch, batch.level, false, projection, list);
+    if (batch.in_view && !frustum.excludes(batch.anchor, batch.radius))
+      draw_batch(batch, batch.level, false, projection, list);
   }
   glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
 }

@@ -28,7 +28,8 @@ class ModelPass {
 
   const std::vector<Part>& resident(const std::shared_ptr<const Model>& model);
   const Object& resident(const Batch& batch);
-  void draw_batch(const Batch& batch, std::size_t level, bool shadow, const glm::mat4& projection, const DrawList& list);
+  void draw_batch(const Batch& batch, std::size_t level, bool shadow, const glm::mat4& projection,
+                  const DrawList& list);
   const Program& program(int features);
 
   /// By their features. A software renderer runs both sides of every branch, so each has only those that it needs.

@@ -63,7 +63,8 @@ struct ShadowMaps {
   ShadowMaps() = default;
   explicit ShadowMaps(int texels)
       : side(texels),
-        texture(render::make_texture(GL_TEXTURE_2D_ARRAY, GL_DEPTH_COMPONENT16, {side, side, render::max_cascades}, GL_LINEAR)),
+        texture(render::make_texture(GL_TEXTURE_2D_ARRAY, GL_DEPTH_COMPONENT16, {side, side, render::max_cascades},
+                                     GL_LINEAR)),
         frame(render::make_framebuffer({}, nullptr)) {
     glTextureParameteri(texture.name(), GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     glTextureParameteri(texture.name(), GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
@@ -90,7 +91,8 @@ glm::ivec4 bounds_of(const DrawList& list, const Window& window) {
   const Lens& lens = list.eye.lens;
   const auto sample = [&](const glm::dvec2& at, double margin) {
     const glm::dvec2 pixel = at * lens.focal_length() + glm::dvec2(lens.width, lens.height) / 2.0 + margin;
-    return glm::ivec2(glm::clamp((pixel - glm::dvec2(window.corner)) * (1.0 * window.samples), glm::dvec2(0.0), glm::dvec2(whole)));
+    return glm::ivec2(
+        glm::clamp((pixel - glm::dvec2(window.corner)) * (1.0 * window.samples), glm::dvec2(0.0), glm::dvec2(whole)));
   };
   return {sample(low, -1.0), sample(high, 2.0) - sample(low, -1.0)};
 }
@@ -188,7 +190,8 @@ struct Renderer::State {
   }
 
   void draw_backdrop(const DrawList& list, const Window& window, const RenderOptions& options) {
-    if (targets.backdrop.size != targets.size * targets.samples) targets.backdrop = {GL_RGBA16F, targets.size * targets.samples};
+    if (targets.backdrop.size != targets.size * targets.samples)
+      targets.backdrop = {GL_RGBA16F, targets.size * targets.samples};
     constexpr std::array<float, 4> empty{0.0F, 0.0F, 0.0F, 1.0F};
     glClearNamedFramebufferfv(targets.backdrop.frame.name(), GL_COLOR, 0, empty.data());
     glBindTextureUnit(render::LightPass::backdrop_unit, no_backdrop.texture.name());
@@ -223,7 +226,8 @@ struct Renderer::State {
       light.draw_clouds(list, window);
       glBindFramebuffer(GL_FRAMEBUFFER, targets.lit.frame.name());
       glViewport(0, 0, window.size.x, window.size.y);
-      glBindTextureUnit(render::LightPass::backdrop_unit, (list.beyond.empty() ? no_backdrop : targets.backdrop).texture.name());
+      glBindTextureUnit(render::LightPass::backdrop_unit,
+                        (list.beyond.empty() ? no_backdrop : targets.backdrop).texture.name());
       // Mesa's software renderer compiles a shader twice if it writes every channel.
       glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
       light.draw(list, window, cascades);
@@ -266,7 +270,8 @@ void Renderer::draw(const DrawList& list, const RenderOptions& options) {
   const glm::ivec2 size(list.eye.lens.width, list.eye.lens.height);
   state_->draw(list, options, [&](const Window& window) {
     if (kept.size != size) kept = {GL_RGBA8, size};
-    glCopyTextureSubImage2D(kept.texture.name(), 0, window.corner.x, window.corner.y, 0, 0, window.size.x, window.size.y);
+    glCopyTextureSubImage2D(kept.texture.name(), 0, window.corner.x, window.corner.y, 0, 0, window.size.x,
+                            window.size.y);
   });
   render::check_errors();
 }
@@ -279,7 +284,8 @@ void Renderer::show(const glm::ivec2& size) const {
     glClear(GL_COLOR_BUFFER_BIT);
     return;
   }
-  glBlitNamedFramebuffer(kept.frame.name(), 0, 0, 0, kept.size.x, kept.size.y, 0, 0, size.x, size.y, GL_COLOR_BUFFER_BIT, GL_LINEAR);
+  glBlitNamedFramebuffer(kept.frame.name(), 0, 0, 0, kept.size.x, kept.size.y, 0, 0, size.x, size.y,
+                         GL_COLOR_BUFFER_BIT, GL_LINEAR);
 }
 
 DepthPicture Renderer::depth(const DrawList& list) {

@@ -16,7 +16,8 @@ class Residents {
   template <class Source, class Make>
   Copy& of(const std::shared_ptr<Source>& source, const Make& make) {
     auto found = entries_.find(source.get());
-    if (found == entries_.end()) found = entries_.emplace(source.get(), Entry{source, std::make_unique<Copy>(make())}).first;
+    if (found == entries_.end())
+      found = entries_.emplace(source.get(), Entry{source, std::make_unique<Copy>(make())}).first;
     found.value().frame = frame_;
     return *found->second.copy;
   }
@@ -51,7 +52,9 @@ class Residents {
   };
   /// The low bits of addresses are all alike.
   struct Hash {
-    std::size_t operator()(const void* source) const { return (std::bit_cast<std::uintptr_t>(source) * 0x9e3779b97f4a7c15) >> 32; }
+    std::size_t operator()(const void* source) const {
+      return (std::bit_cast<std::uintptr_t>(source) * 0x9e3779b97f4a7c15) >> 32;
+    }
   };
 
   tsl::robin_map<const void*, Entry, Hash> entries_;

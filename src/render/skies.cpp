@@ -54,8 +54,9 @@ double Sky::mismatch(const glm::dvec2& made, const glm::dvec2& wanted) const {
 void Sky::upload(int rows) {
   if (!come_) return;
   rows = std::min(rows, AirTables::rows - uploaded_rows_);
-  glTextureSubImage3D(next_radiance_.name(), 0, 0, 0, uploaded_rows_, AirTables::slices, AirTables::columns, rows, GL_RGBA,
-                      GL_FLOAT, &come_->radiance[std::size_t{AirTables::slices} * AirTables::columns * uploaded_rows_]);
+  glTextureSubImage3D(next_radiance_.name(), 0, 0, 0, uploaded_rows_, AirTables::slices, AirTables::columns, rows,
+                      GL_RGBA, GL_FLOAT,
+                      &come_->radiance[std::size_t{AirTables::slices} * AirTables::columns * uploaded_rows_]);
   uploaded_rows_ = (uploaded_rows_ + rows) % AirTables::rows;
   if (uploaded_rows_ > 0) return;
   std::swap(radiance_, next_radiance_);
@@ -75,7 +76,8 @@ void Sky::fit(double eye_height, double sun_rise, bool moving) {
     uploaded_rows_ = 0;
     return upload(AirTables::rows);
   }
-  if (!come_ && coming_.valid() && coming_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) come_ = coming_.get();
+  if (!come_ && coming_.valid() && coming_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
+    come_ = coming_.get();
   upload(std::max(static_cast<int>(share * AirTables::rows), 1));
   if (coming_.valid() || mismatch(*made_for_, wanted) <= 1.0) return;
   made_for_ = wanted;

@@ -44,9 +44,11 @@ std::vector<Vertex> vertices_of(const PatchMesh& mesh) {
   for (int j = 0; j < mesh_side; ++j) {
     for (int i = 0; i < mesh_side; ++i) {
       const float height = mesh.heights[j * mesh_side + i];
-      Vertex& vertex = vertices.emplace_back(Vertex{halves_of(mesh.vertices[j * mesh_side + i]), glm::vec4(0.0F), height});
+      Vertex& vertex =
+          vertices.emplace_back(Vertex{halves_of(mesh.vertices[j * mesh_side + i]), glm::vec4(0.0F), height});
       const auto [first, second] = morph_sources(i, j);
-      if (first != second) vertex.to_parent = {morph_offset(mesh, i, j), (mesh.heights[first] + mesh.heights[second]) / 2 - height};
+      if (first != second)
+        vertex.to_parent = {morph_offset(mesh, i, j), (mesh.heights[first] + mesh.heights[second]) / 2 - height};
     }
   }
   return vertices;
@@ -60,7 +62,8 @@ std::vector<std::uint16_t> sparse_indices(int stride) {
       const int first = j * mesh_side + i;
       const std::array corners{first, first + stride, first + stride * (mesh_side + 1), first + stride * mesh_side};
       const int turn = cut_rises(i / stride, j / stride) ? 0 : 1;
-      for (const int corner : {0, 1, 2, 0, 2, 3}) indices.push_back(static_cast<std::uint16_t>(corners[(corner + turn) % 4]));
+      for (const int corner : {0, 1, 2, 0, 2, 3})
+        indices.push_back(static_cast<std::uint16_t>(corners[(corner + turn) % 4]));
     }
   }
   return indices;
@@ -87,7 +90,8 @@ void set_morph(const Program& program, const Stitch& stitch) {
 
 /// Neighboring levels are far apart in hue.
 glm::vec4 level_color(int level) {
-  const glm::vec3 hue = glm::abs(glm::fract(0.38F * static_cast<float>(level) + glm::vec3(0.0F, 0.667F, 0.333F)) * 6.0F - 3.0F);
+  const glm::vec3 hue =
+      glm::abs(glm::fract(0.38F * static_cast<float>(level) + glm::vec3(0.0F, 0.667F, 0.333F)) * 6.0F - 3.0F);
   return {0.2F + 0.55F * glm::clamp(hue - 1.0F, 0.0F, 1.0F), 0.8F};
 }
 
@@ -100,7 +104,10 @@ glm::vec4 placement(const Shape& shape, const Cell& cell, const PatchTile& tile)
 }  // namespace
 
 TerrainPass::TerrainPass(bool software)
-    : program_({vertex_source}, {fragment_source}), shadow_program_({vertex_source}, {"void main() {}"}), vertex_array_(make_vertex_array()), software_(software) {
+    : program_({vertex_source}, {fragment_source}),
+      shadow_program_({vertex_source}, {"void main() {}"}),
+      vertex_array_(make_vertex_array()),
+      software_(software) {
   const GLuint array = vertex_array_.name();
   glVertexArrayAttribIFormat(array, 0, 3, GL_UNSIGNED_INT, offsetof(Halves, low));
   glVertexArrayAttribIFormat(array, 1, 3, GL_UNSIGNED_INT, offsetof(Halves, high));
@@ -148,10 +155,12 @@ void TerrainPass::make_spares() {
   const std::vector<Vertex> vertices(std::size_t{mesh_side} * mesh_side);
   const std::vector<Texel> texels(std::size_t{tile_side} * tile_side);
   while (spare_meshes_.size() < max_spares) spare_meshes_.push_back(make_buffer(std::as_bytes(std::span(vertices))));
-  for (spare_tiles_.resize(max_spares); Tile& tile : spare_tiles_) {
-    for (Object* texture : {&tile.color, &tile.tilt, &tile.cover}) fill(*texture, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, texels.data());
+  for (spare_tiles_.resize(max_spares); Tile & tile : spare_tiles_) {
+    for (Object* texture : {&tile.color, &tile.tilt, &tile.cover})
+      fill(*texture, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, texels.data());
   }
-  for (spare_shores_.resize(max_spares / 3); Object& shore : spare_shores_) fill(shore, GL_R32F, GL_RED, GL_FLOAT, texels.data());
+  for (spare_shores_.resize(max_spares / 3); Object & shore : spare_shores_)
+    fill(shore, GL_R32F, GL_RED, GL_FLOAT, texels.data());
 }
 
 void TerrainPass::upload(const DrawList& list) {
@@ -219,7 +228,8 @@ void TerrainPass::draw(const DrawList& list, const Window& window, const RenderO
     draw_mesh(patch.mesh, indices_[patch.stitch.coarser_edges]);
     if (++drawn % patches_per_batch != 0 || !software_ || list.moving) continue;
     glFinish();
-    if (tiles_.size() >= max_software_tiles) tiles_.sweep(0, [&](Tile tile) { spare_tiles_.push_back(std::move(tile)); });
+    if (tiles_.size() >= max_software_tiles)
+      tiles_.sweep(0, [&](Tile tile) { spare_tiles_.push_back(std::move(tile)); });
   }
 }
 

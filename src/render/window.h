@@ -21,8 +21,9 @@ struct Window {
     const glm::dvec2 scale = 2.0 * eye.lens.focal_length() / glm::dvec2(size);
     const glm::dvec2 shift = (whole - glm::dvec2(2 * corner + size)) / glm::dvec2(size);
     const glm::dmat3& axes = eye.body_from_eye;
-    return glm::transpose(glm::dmat4({axes[0] * scale.x - axes[2] * shift.x, 0.0}, {axes[1] * scale.y - axes[2] * shift.y, 0.0},
-                                     {0.0, 0.0, 0.0, near_distance}, {-axes[2], 0.0}));
+    return glm::transpose(glm::dmat4({axes[0] * scale.x - axes[2] * shift.x, 0.0},
+                                     {axes[1] * scale.y - axes[2] * shift.y, 0.0}, {0.0, 0.0, 0.0, near_distance},
+                                     {-axes[2], 0.0}));
   }
 
   [[nodiscard]] bool is_whole(const Lens& lens) const { return size == glm::ivec2(lens.width, lens.height); }

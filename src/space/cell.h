@@ -39,7 +39,8 @@ struct Cell {
 struct CellHash {
   std::size_t operator()(const Cell& cell) const {
     const std::uint64_t place = (static_cast<std::uint64_t>(cell.i) << 32) | static_cast<std::uint64_t>(cell.j);
-    const std::uint64_t mixed = (place ^ (static_cast<std::uint64_t>(cell.level * 6 + cell.face) << 24)) * 0x9e3779b97f4a7c15;
+    const std::uint64_t mixed =
+        (place ^ (static_cast<std::uint64_t>(cell.level * 6 + cell.face) << 24)) * 0x9e3779b97f4a7c15;
     return mixed ^ (mixed >> 32);
   }
 };

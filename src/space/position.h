@@ -29,7 +29,8 @@ Position placed_at(const Position& origin, const Position& relative);
 inline glm::dvec3 operator-(const Position& to, const Position& from) {
   // Within half of the reach, no difference overflows.
   const auto raised = [](std::int64_t units) { return static_cast<std::uint64_t>(units) + (std::uint64_t{1} << 62); };
-  const bool near = (raised(to.x) | raised(to.y) | raised(to.z) | raised(from.x) | raised(from.y) | raised(from.z)) >> 63 == 0;
+  const bool near =
+      (raised(to.x) | raised(to.y) | raised(to.z) | raised(from.x) | raised(from.y) | raised(from.z)) >> 63 == 0;
   const Position units = near ? Position{to.x - from.x, to.y - from.y, to.z - from.z} : relative_to(from, to);
   return glm::dvec3(units.x, units.y, units.z) * (1.0 / Position::units_per_meter);
 }

@@ -115,8 +115,9 @@ PatchMesh PatchBuilder::mesh(const Cell& cell) {
   for (int j = 0; j < mesh_steps; ++j) {
     for (int i = 0; i < mesh_steps; ++i) {
       const double* corner = &heights[j * mesh_side + i];
-      const glm::dvec2 most(std::max(std::abs(corner[1] - corner[0]), std::abs(corner[mesh_side + 1] - corner[mesh_side])),
-                            std::max(std::abs(corner[mesh_side] - corner[0]), std::abs(corner[mesh_side + 1] - corner[1])));
+      const glm::dvec2 most(
+          std::max(std::abs(corner[1] - corner[0]), std::abs(corner[mesh_side + 1] - corner[mesh_side])),
+          std::max(std::abs(corner[mesh_side] - corner[0]), std::abs(corner[mesh_side + 1] - corner[1])));
       rise = std::max(rise, glm::dot(most, most));
     }
   }

@@ -149,12 +149,12 @@ struct Scatter {
   ScatterKind kind = ScatterKind::rock;
   std::string name;
   std::optional<std::int64_t> seed;
-  double spacing = 10.0;        ///< There is one for each square this wide, where the surface suits it fully.
-  Range size{0.3, 2.0};         ///< A plant's height; a rock's length.
-  std::array<double, 6> on{};   ///< How well each `SurfaceType` suits it, from 0 to 1.
-  std::vector<Mask> masks;      ///< Of the height and the latitude.
-  double max_slope = 40.0;      ///< Of the landform.
-  double clumping = 0.0;        ///< From 0 for an even spread to 1 for groves and clearings.
+  double spacing = 10.0;           ///< There is one for each square this wide, where the surface suits it fully.
+  Range size{0.3, 2.0};            ///< A plant's height; a rock's length.
+  std::array<double, 6> on{};      ///< How well each `SurfaceType` suits it, from 0 to 1.
+  std::vector<Mask> masks;         ///< Of the height and the latitude.
+  double max_slope = 40.0;         ///< Of the landform.
+  double clumping = 0.0;           ///< From 0 for an even spread to 1 for groves and clearings.
   std::optional<glm::vec3> color;  ///< sRGB. None takes the ground's.
 };
 

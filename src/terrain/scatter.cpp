@@ -38,7 +38,9 @@ double masked(const Shape& body, const Scatter& rule, const Sprout& sprout) {
     double sum = 0.0;
     for (const Term& term : gate.of) {
       const bool by_height = term.signal.source == Signal::Source::height;
-      sum += term.weight * (by_height ? sprout.height : body.flat() ? 0.0 : std::abs(body.coordinates(sprout.site).lat));
+      sum += term.weight * (by_height     ? sprout.height
+                            : body.flat() ? 0.0
+                                          : std::abs(body.coordinates(sprout.site).lat));
     }
     share *= gate.floor + (1.0 - gate.floor) * noise::smooth_step((sum - gate.from) / (gate.to - gate.from));
   }

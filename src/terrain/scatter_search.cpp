@@ -72,7 +72,8 @@ std::optional<Touch> nearest_touch(const Shape& shape, const Sprout& sprout, con
       return Gap{gap.distance - probe.radius, gap.normal};
     };
     const std::optional<Touch> touch = first_touch(direction, nearest ? nearest->distance : probe.ray.range, gap_at);
-    if (touch && keeps(gap_at, glm::dot(touch->normal, direction))) nearest = {touch->distance, rotation * touch->normal};
+    if (touch && keeps(gap_at, glm::dot(touch->normal, direction)))
+      nearest = {touch->distance, rotation * touch->normal};
   }
   return nearest;
 }
@@ -164,7 +165,8 @@ class Search {
       for_each_slot(shape_, sower.slot_level(), from.site, to.site, reach, [&](const Cell& slot) {
         const std::optional<Sprout> sprout = sower.candidate(slot);
         if (!sprout) return;
-        if (distance_to_line(sprout->site.at, from.site.at, way) > (probe.radius + sprout->girth()) * spread + sag) return;
+        if (distance_to_line(sprout->site.at, from.site.at, way) > (probe.radius + sprout->girth()) * spread + sag)
+          return;
         sprouts_.push_back(*sprout);
         owners_.push_back(cursor.probe);
       });
@@ -209,7 +211,8 @@ void search_scatter(const Ground& ground, std::span<Probe> probes,
 
 std::optional<Touch> touch_of(const Shape& shape, const Sprout& sprout, const Probe& probe, bool sight) {
   return nearest_touch(shape, sprout, probe, [&](const auto& gap_at, double leaving) {
-    return leaving < 0.0 && gap_at(0.0).distance >= -probe.radius && !(sight && gap_at(probe.ray.range).distance <= 0.0);
+    return leaving < 0.0 && gap_at(0.0).distance >= -probe.radius &&
+           !(sight && gap_at(probe.ray.range).distance <= 0.0);
   });
 }
 

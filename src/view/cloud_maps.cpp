@@ -9,7 +9,9 @@ namespace {
 
 constexpr int side = puff_side;
 
-std::size_t index_of(int x, int y, int z) { return (((z & (side - 1)) * side) + (y & (side - 1))) * side + (x & (side - 1)); }
+std::size_t index_of(int x, int y, int z) {
+  return (((z & (side - 1)) * side) + (y & (side - 1))) * side + (x & (side - 1));
+}
 
 /// Worley's noise, turned over: 1 at each of some random points, and falling with the distance to the nearest.
 void add_billows(Random& random, int cells, float weight, std::vector<float>& density) {
@@ -42,7 +44,8 @@ void standardize(std::vector<T>& values) {
 }
 
 glm::dvec3 cube_map_direction(int face, double s, double t) {
-  const std::array<glm::dvec3, 6> directions{{{1, -t, -s}, {-1, -t, s}, {s, 1, t}, {s, -1, -t}, {s, -t, 1}, {-s, -t, -1}}};
+  const std::array<glm::dvec3, 6> directions{
+      {{1, -t, -s}, {-1, -t, s}, {s, 1, t}, {s, -1, -t}, {s, -t, 1}, {-s, -t, -1}}};
   return glm::normalize(directions.at(face));
 }
 
@@ -58,7 +61,8 @@ std::vector<Texel> make_puffs() {
   std::vector<Texel> texels(density.size());
   for (int k = 0; k < side * side * side; ++k) {
     const auto at = [&](int x, int y, int z) { return density[index_of(k + x, k / side + y, k / (side * side) + z)]; };
-    const glm::vec4 value(at(0, 0, 0), at(2, 0, 0) - at(-2, 0, 0), at(0, 2, 0) - at(0, -2, 0), at(0, 0, 2) - at(0, 0, -2));
+    const glm::vec4 value(at(0, 0, 0), at(2, 0, 0) - at(-2, 0, 0), at(0, 2, 0) - at(0, -2, 0),
+                          at(0, 0, 2) - at(0, 0, -2));
     texels[k] = glm::clamp(value * 40.0F + 128.0F, 0.0F, 255.0F);
   }
   return texels;
@@ -81,7 +85,8 @@ std::vector<std::uint8_t> make_weather(std::int64_t seed) {
   std::vector<Site> sites(count);
   std::vector<double> climate(count);
   for (int k = 0; k < count; ++k) {
-    const glm::dvec2 at = (glm::dvec2(k % weather_side, k / weather_side % weather_side) + 0.5) * (2.0 / weather_side) - 1.0;
+    const glm::dvec2 at =
+        (glm::dvec2(k % weather_side, k / weather_side % weather_side) + 0.5) * (2.0 / weather_side) - 1.0;
     glm::dvec3 direction = cube_map_direction(k / (weather_side * weather_side), at.x, at.y);
     // Cloudy on the equator and along the storm tracks, and clear over the deserts between.
     const double sine = std::abs(direction.z);
@@ -100,7 +105,8 @@ std::vector<std::uint8_t> make_weather(std::int64_t seed) {
   noise.heights(sites, values);
   standardize(values);
   std::vector<std::uint8_t> bytes(count);
-  for (int k = 0; k < count; ++k) bytes[k] = static_cast<std::uint8_t>(glm::clamp(128.0 + 40.0 * (values[k] + climate[k]), 0.0, 255.0));
+  for (int k = 0; k < count; ++k)
+    bytes[k] = static_cast<std::uint8_t>(glm::clamp(128.0 + 40.0 * (values[k] + climate[k]), 0.0, 255.0));
   return bytes;
 }
 

@@ -71,7 +71,8 @@ glm::dvec3 Display::sun_at(int body, const Position& position) const {
 
 DrawList Display::draw_body(int body, const Eye& eye, std::optional<double> seconds, bool home) {
   Globe& own = globe(body);
-  DrawList list{.setting = own.setting, .eye = eye, .sun = sun_at(body, {}), .time = world_.time, .moving = seconds.has_value()};
+  DrawList list{
+      .setting = own.setting, .eye = eye, .sun = sun_at(body, {}), .time = world_.time, .moving = seconds.has_value()};
   own.landscape.fill({world_.bodies[body].ground, eye, seconds, home, frozen_, cutting_}, list);
   return list;
 }
@@ -93,7 +94,8 @@ void Display::add_other_bodies(int home, std::optional<double> seconds, DrawList
       const glm::dvec3 direction = glm::normalize(center);
       const double lit = 0.5 - 0.5 * glm::dot(direction, sun_at(index, {}));
       const double light = 0.5 * lit * std::pow(pixels, 0.2) * glm::smoothstep(2.0, 1.0, pixels / spark_pixels);
-      firmament.sparks.push_back({list.eye.body_from_eye * (direction * eye->body_from_eye), static_cast<float>(light)});
+      firmament.sparks.push_back(
+          {list.eye.body_from_eye * (direction * eye->body_from_eye), static_cast<float>(light)});
     }
     // A moving eye keeps a body ready that it may turn to.
     if (index == home || pixels < spark_pixels || !(in_view || seconds)) continue;

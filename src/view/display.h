@@ -19,7 +19,8 @@ class Display {
   WorldTransform& transform() { return transform_; }
   [[nodiscard]] const WorldTransform& transform() const { return transform_; }
 
-  /// Puts the sun in a direction on the axes of the stars, with which it then goes round. None puts it where it truly is.
+  /// Puts the sun in a direction on the axes of the stars, with which it then goes round. None puts it where it truly
+  /// is.
   void set_sun(const std::optional<glm::dvec3>& direction) { sun_ = direction; }
   [[nodiscard]] const std::optional<glm::dvec3>& sun() const { return sun_; }
   /// The object that the eye looks out of.

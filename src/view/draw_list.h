@@ -34,14 +34,14 @@ struct Batch {
   int level = 0;
   /// A renderer may keep a copy for as long as others hold these.
   std::shared_ptr<const std::vector<Instance>> instances;
-  int count = 0;            ///< How many of the first are drawn.
-  glm::vec3 anchor{0.0F};   ///< From the eye.
-  float radius = 0.0F;      ///< All are within this of the anchor.
-  float nearest = 0.0F;     ///< None is nearer to the eye.
-  float largest = 0.0F;     ///< Of their scales.
+  int count = 0;           ///< How many of the first are drawn.
+  glm::vec3 anchor{0.0F};  ///< From the eye.
+  float radius = 0.0F;     ///< All are within this of the anchor.
+  float nearest = 0.0F;    ///< None is nearer to the eye.
+  float largest = 0.0F;    ///< Of their scales.
   float range = 1e30F;
-  float growth = 1.0F;      ///< A factor on their scales, while they are new.
-  bool in_view = true;      ///< Otherwise it is there for its shadows.
+  float growth = 1.0F;  ///< A factor on their scales, while they are new.
+  bool in_view = true;  ///< Otherwise it is there for its shadows.
 };
 
 /// A body that is under a pixel wide.
@@ -67,8 +67,8 @@ struct DrawList {
   bool moving = false;         ///< Whether more frames follow, for which a renderer keeps things and must not wait.
 
   std::vector<Batch> batches;
-  int objects = 0;    ///< In view.
-  int scattered = 0;  ///< Rocks and plants in the batches that are in view.
+  int objects = 0;       ///< In view.
+  int scattered = 0;     ///< Rocks and plants in the batches that are in view.
   bool settled = false;  ///< Whether all of the ground and the scatter has come.
 
   std::optional<Firmament> firmament;

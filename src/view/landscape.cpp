@@ -21,7 +21,10 @@ LodOptions with_all_patches(LodOptions options) {
 }  // namespace
 
 Landscape::Landscape(const Ground& ground, Executor& executor, const LodOptions& options)
-    : executor_(executor), options_(options), edits_(ground.edits()), terrain_(ground, executor, with_all_patches(options)) {}
+    : executor_(executor),
+      options_(options),
+      edits_(ground.edits()),
+      terrain_(ground, executor, with_all_patches(options)) {}
 
 void Landscape::prepare(const Ground& ground) {
   wait();
@@ -38,13 +41,15 @@ Landscape::Plan Landscape::make_plan(const Request& request, const Eye& chooser,
   terrain_.set_budget(request.home ? options_.memory_budget : std::max(options_.memory_budget / 4, least_budget));
   request.cutting ? terrain_.cut() : terrain_.resume();
   DrawList list{.eye = request.eye,
-                .terrain = request.seconds ? terrain_.update(chooser, *request.seconds, doubt.value_or(0.0)) : terrain_.settle(chooser),
+                .terrain = request.seconds ? terrain_.update(chooser, *request.seconds, doubt.value_or(0.0))
+                                           : terrain_.settle(chooser),
                 .moving = request.seconds.has_value()};
   list.settled = list.terrain.settled;
   if (request.home && !request.ground.recipe().scatter.empty()) {
     if (!scatter_) scatter_.emplace(request.ground, executor_);
     const Frustum frustum(list.eye, glm::dvec2(ahead ? -wider : -1.0), glm::dvec2(ahead ? wider : 1.0));
-    list.settled &= scatter_->update(request.ground, frustum, request.cutting ? 1.0 : request.seconds.value_or(0.0), list);
+    list.settled &=
+        scatter_->update(request.ground, frustum, request.cutting ? 1.0 : request.seconds.value_or(0.0), list);
   }
   return {std::move(list)};
 }
@@ -52,10 +57,11 @@ Landscape::Plan Landscape::make_plan(const Request& request, const Eye& chooser,
 bool Landscape::plan_serves(const Eye& eye) const {
   if (glm::length(eye.position - plan_.list.eye.position) >= plan_.leeway) return false;
   const Frustum planned(plan_.list.eye, glm::dvec2(-wider), glm::dvec2(wider));
-  return std::ranges::none_of(std::array<glm::dvec2, 4>{{{-1, -1}, {-1, 1}, {1, -1}, {1, 1}}}, [&](const glm::dvec2& corner) {
-    const glm::dvec3 ray(corner * glm::dvec2(eye.lens.width, eye.lens.height), -2.0 * eye.lens.focal_length());
-    return planned.excludes(eye.body_from_eye * ray, 0.0);
-  });
+  return std::ranges::none_of(
+      std::array<glm::dvec2, 4>{{{-1, -1}, {-1, 1}, {1, -1}, {1, 1}}}, [&](const glm::dvec2& corner) {
+        const glm::dvec3 ray(corner * glm::dvec2(eye.lens.width, eye.lens.height), -2.0 * eye.lens.focal_length());
+        return planned.excludes(eye.body_from_eye * ray, 0.0);
+      });
 }
 
 void Landscape::plan_ahead(Request request, const Eye& last, std::optional<Plan> spent) {
@@ -65,12 +71,13 @@ void Landscape::plan_ahead(Request request, const Eye& last, std::optional<Plan>
   doubt_ = std::min(doubt_, glm::length(step));
   eye.position = eye.position + step;
   eye.body_from_eye = eye.body_from_eye * glm::transpose(last.body_from_eye) * eye.body_from_eye;
-  coming_ = std::async(std::launch::async, [this, step, doubt = doubt_, request = std::move(request), spent = std::move(spent)]() mutable {
-    spent.reset();
-    Plan plan = make_plan(request, request.eye, doubt);
-    plan.leeway = 0.3 + 3.0 * glm::length(step);
-    return plan;
-  });
+  coming_ = std::async(std::launch::async,
+                       [this, step, doubt = doubt_, request = std::move(request), spent = std::move(spent)]() mutable {
+                         spent.reset();
+                         Plan plan = make_plan(request, request.eye, doubt);
+                         plan.leeway = 0.3 + 3.0 * glm::length(step);
+                         return plan;
+                       });
 }
 
 Selection Landscape::culled(const Ground& ground, const Eye& eye) const {
@@ -98,7 +105,8 @@ Selection Landscape::culled(const Ground& ground, const Eye& eye) const {
 void Landscape::fill(const Request& request, DrawList& list) {
   const Eye last = chooser_.value_or(request.eye);
   const Eye chooser = chooser_.emplace(request.frozen ? last : request.eye);
-  const bool quick = request.seconds.value_or(HUGE_VAL) < quick_frame && request.home && !request.frozen && !request.cutting;
+  const bool quick =
+      request.seconds.value_or(HUGE_VAL) < quick_frame && request.home && !request.frozen && !request.cutting;
 
   std::optional<Plan> spent;
   const bool late = coming_.valid() && coming_.wait_for(std::chrono::seconds(0)) != std::future_status::ready;

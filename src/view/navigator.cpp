@@ -31,7 +31,9 @@ double degrees_above(const glm::dvec3& direction, const glm::dvec3& up) {
   return std::asin(glm::clamp(glm::dot(direction, up), -1.0, 1.0)) / radians_per_degree;
 }
 
-glm::dquat by_degrees(const glm::dvec3& axis, double degrees) { return rotation_by(axis * (degrees * radians_per_degree)); }
+glm::dquat by_degrees(const glm::dvec3& axis, double degrees) {
+  return rotation_by(axis * (degrees * radians_per_degree));
+}
 
 }  // namespace
 
@@ -44,8 +46,9 @@ Navigator::Stand Navigator::stand() const {
   const Shape& shape = body.ground.shape();
   const Eye eye = transform_.eye_in(world_.heavens(), {index, true}).value_or(transform_.eye());
   const Location location = shape.locate(eye.position);
-  const double ground = shape.holds(location.site) ? body.ground.height(location.site)
-                                                   : body.ground.recipe().sea_level.value_or(body.ground.height_bounds().low);
+  const double ground = shape.holds(location.site)
+                            ? body.ground.height(location.site)
+                            : body.ground.recipe().sea_level.value_or(body.ground.height_bounds().low);
   return {index,
           eye,
           location,
@@ -61,7 +64,9 @@ Navigator::Status Navigator::status() const {
   const Body& body = world_.bodies[now.body];
   const Place place = body.place(now.eye.position);
   const glm::dmat3 local = glm::transpose(body.ground.shape().body_from_local(place.where)) * now.eye.body_from_eye;
-  return {{.body = static_cast<std::size_t>(now.body), .place = place, .attitude = attitude_of({local[0], -local[2], local[1]})},
+  return {{.body = static_cast<std::size_t>(now.body),
+           .place = place,
+           .attitude = attitude_of({local[0], -local[2], local[1]})},
           now.altitude,
           speed_};
 }
@@ -81,7 +86,11 @@ bool Navigator::set_mode(Mode mode) {
   const Shape& shape = world_.bodies[now.body].ground.shape();
   transform_.center_on(frame, now.eye.position, now.eye.body_from_eye);
   if (mode == Mode::orbit) {
-    const Cast cast{.frame = frame, .origin = now.eye.position, .direction = -now.eye.body_from_eye[2], .sea = true, .scatter = false};
+    const Cast cast{.frame = frame,
+                    .origin = now.eye.position,
+                    .direction = -now.eye.body_from_eye[2],
+                    .sea = true,
+                    .scatter = false};
     CastHit hit;
     cast_at_ground(world_.heavens(), {&cast, 1}, {&hit, 1});
     const Position ahead = cast.origin + cast.direction * std::min(std::max(3.0 * now.altitude, 10.0), 1e9);
@@ -94,10 +103,14 @@ bool Navigator::set_mode(Mode mode) {
   const double ground = world_.bodies[now.body].ground.height(site);
   const bool jumps = now.clearance > longest_fall || !shape.holds(now.location.site);
   const Position feet = shape.position({site, jumps ? ground : std::max(now.location.height - eye_height, ground)});
-  walker_ = simulation_.add(
-      {.frame = frame, .motion = {feet}, .radius = 0.3, .mobility = Mobility::walker, .gait = {.max_slope = 50.0, .step_height = 0.5}});
+  walker_ = simulation_.add({.frame = frame,
+                             .motion = {feet},
+                             .radius = 0.3,
+                             .mobility = Mobility::walker,
+                             .gait = {.max_slope = 50.0, .step_height = 0.5}});
   if (!jumps) return false;
-  const glm::dmat3 level = shape.body_from_local(shape.coordinates(site)) * local_from_eye({status().viewpoint.attitude.heading});
+  const glm::dmat3 level =
+      shape.body_from_local(shape.coordinates(site)) * local_from_eye({status().viewpoint.attitude.heading});
   transform_.center_on(frame, feet + shape.up(site) * eye_height, level);
   return true;
 }
@@ -136,8 +149,9 @@ void Navigator::look(const Stand& stand, const Steering& steering, double second
   const glm::dmat3 axes = transform_.eye().body_from_eye;
   const bool upright = stand.nearness > 0.5 && glm::dot(axes[1], stand.up) > -0.01;
   const double pitch = degrees_above(-axes[2], stand.up);
-  const double rise = upright ? glm::clamp(steering.look.y, std::min(-steepest_look - pitch, 0.0), std::max(steepest_look - pitch, 0.0))
-                              : steering.look.y;
+  const double rise =
+      upright ? glm::clamp(steering.look.y, std::min(-steepest_look - pitch, 0.0), std::max(steepest_look - pitch, 0.0))
+              : steering.look.y;
   const double bank = atan2_degrees(-glm::dot(axes[0], stand.up), glm::dot(axes[1], stand.up));
   const double steadiness = stand.nearness * glm::smoothstep(89.5, 70.0, std::abs(pitch));
   const double roll = steering.roll != 0.0 ? steering.roll : -bank * steadiness * eased(seconds, 0.7);
@@ -168,7 +182,8 @@ void Navigator::fly(const Steering& steering, double seconds) {
   for (int step = 0; step < max_steps && left > 0.0; ++step) {
     const glm::dmat3 axes = transform_.eye().body_from_eye;
     const glm::dvec3 lift = now.nearness > 0.5 ? now.up : axes[1];
-    const double full = std::max(std::abs(now.altitude) * altitudes_a_second, least_speed) * pace_ * (steering.hurry ? hurry : 1.0);
+    const double full =
+        std::max(std::abs(now.altitude) * altitudes_a_second, least_speed) * pace_ * (steering.hurry ? hurry : 1.0);
     const double time = std::min(left, std::max(now.clearance * longest_step, 2.0) / full);
     const glm::dvec3 way = (axes[0] * thrust_.x - axes[2] * thrust_.y + lift * thrust_.z) * (full * time);
     if (glm::length((transform_.eye().position - Position{}) + way) > edge_of_space) break;
@@ -177,7 +192,8 @@ void Navigator::fly(const Steering& steering, double seconds) {
     left -= time;
     const Stand before = std::exchange(now, stand());
     // Level flight follows the curve of the globe.
-    if (now.body == before.body) transform_.turn(rotation_by(turn_of(rotation_between(before.up, now.up)) * now.nearness));
+    if (now.body == before.body)
+      transform_.turn(rotation_by(turn_of(rotation_between(before.up, now.up)) * now.nearness));
   }
   keep_clear();
   change_frame();
@@ -215,7 +231,8 @@ void Navigator::walk(const Steering& steering) {
   const glm::dvec3 up = motion.rotation * glm::dvec3(0.0, 0.0, 1.0);
   const glm::dvec3 forward = glm::normalize(glm::cross(up, transform_.eye().body_from_eye[0]) + 1e-9);
   const glm::dvec2 move = glm::dvec2(steering.move) / std::max(glm::length(glm::dvec2(steering.move)), 1.0);
-  const glm::dvec3 velocity = (glm::cross(forward, up) * move.x + forward * move.y) * (walking_speed * (steering.hurry ? hurry : 1.0));
+  const glm::dvec3 velocity =
+      (glm::cross(forward, up) * move.x + forward * move.y) * (walking_speed * (steering.hurry ? hurry : 1.0));
   simulation_.set_control(walker_, {glm::conjugate(motion.rotation) * velocity, 0.0, steering.jump ? jump_speed : 0.0});
 }
 

@@ -75,10 +75,10 @@ class Navigator {
   Simulation& simulation_;
   WorldTransform& transform_;
   Mode mode_ = Mode::fly;
-  double pace_ = 1.0;          ///< A factor on the speed of flight.
-  glm::dvec3 thrust_{0.0};     ///< The steering's move, eased.
+  double pace_ = 1.0;       ///< A factor on the speed of flight.
+  glm::dvec3 thrust_{0.0};  ///< The steering's move, eased.
   double speed_ = 0.0;
-  Position pivot_;             ///< In the eye's frame.
+  Position pivot_;  ///< In the eye's frame.
   ObjectId walker_;
 };
 

@@ -17,6 +17,8 @@ constexpr double full_spacings = 110.0;
 constexpr float shadow_sizes = 8.0F;
 constexpr double growth_seconds = 0.5;
 constexpr int max_coming = 48;
+/// A second. The ground comes first, so while it is still being made, plots take only a part of the workers.
+constexpr double plots_beside_patches = 190.0;
 
 std::shared_ptr<const Model> model_of(ScatterKind kind, int variant) {
   return std::make_shared<Model>(kind == ScatterKind::rock ? rock_model(variant) : plant_model(kind, variant));
@@ -52,12 +54,12 @@ ScatterPlots::Crop ScatterPlots::grow(const Ground& ground, int rule, const Cell
   for (const Sprout& sprout : sprouts) sum += shape.point({sprout.site, sprout.height});
   crop.anchor = Position{} + sum / std::max(static_cast<double>(sprouts.size()), 1.0);
   for (const Sprout& sprout : sprouts) {
-    const Instance& instance =
-        crop.instances.emplace_back(Instance{.offset = shape.position({sprout.site, sprout.height}) - crop.anchor,
-                                             .range = static_cast<float>(1.0 / std::sqrt(std::max(sprout.rank, lowest))),
-                                             .rotation = vector_of(sprout.rotation(shape)),
-                                             .scale = sprout.scale,
-                                             .tint = texel_of(sprout.color)});
+    const Instance& instance = crop.instances.emplace_back(
+        Instance{.offset = shape.position({sprout.site, sprout.height}) - crop.anchor,
+                 .range = static_cast<float>(1.0 / std::sqrt(std::max(sprout.rank, lowest))),
+                 .rotation = vector_of(sprout.rotation(shape)),
+                 .scale = sprout.scale,
+                 .tint = texel_of(sprout.color)});
     crop.variants.push_back(static_cast<std::uint8_t>(sprout.variant));
     crop.largest = std::max({crop.largest, instance.scale.x, instance.scale.z});
     crop.radius = std::max(crop.radius, glm::length(instance.offset) + 1.2F * crop.largest);
@@ -114,7 +116,7 @@ void ScatterPlots::survey(Field& field, const Position& eye) const {
   std::erase_if(field.plots, [](const auto& entry) { return !entry.second.wanted; });
 }
 
-bool ScatterPlots::order(const Frustum& frustum, const DrawList& list) {
+bool ScatterPlots::order(const Frustum& frustum, double seconds, const DrawList& list) {
   struct Order {
     double urgency;
     int rule;
@@ -126,7 +128,8 @@ bool ScatterPlots::order(const Frustum& frustum, const DrawList& list) {
   for (int rule = 0; rule < std::ssize(fields_); ++rule) {
     const double shadow_range = shadow_sizes * ground_.recipe().scatter[rule].size.high;
     for (auto& [cell, plot] : fields_[rule].plots) {
-      if (plot.coming.valid() && (!list.moving || plot.coming.wait_for(std::chrono::seconds(0)) == std::future_status::ready))
+      if (plot.coming.valid() &&
+          (!list.moving || plot.coming.wait_for(std::chrono::seconds(0)) == std::future_status::ready))
         plot.crop = plot.coming.get();
       coming += plot.coming.valid() ? 1 : 0;
       if (plot.coming.valid() || !plot.stale) continue;
@@ -141,7 +144,9 @@ bool ScatterPlots::order(const Frustum& frustum, const DrawList& list) {
   }
   const bool complete = coming == 0 && orders.empty();
   std::ranges::sort(orders, {}, &Order::urgency);
-  if (list.moving) orders.resize(std::min<std::size_t>(orders.size(), std::max(max_coming - coming, 0)));
+  const int most =
+      list.terrain.settled ? max_coming : std::clamp(static_cast<int>(seconds * plots_beside_patches), 1, max_coming);
+  if (list.moving) orders.resize(std::min<std::size_t>(orders.size(), std::max(most - coming, 0)));
   for (const Order& next : orders) {
     const Field& field = fields_[next.rule];
     const auto task = std::make_shared<std::packaged_task<std::shared_ptr<const Crop>()>>(
@@ -167,15 +172,24 @@ void ScatterPlots::draw(Field& field, const Frustum& frustum, float growth_step,
     const Crop& crop = *plot.crop;
     const glm::vec3 anchor = crop.anchor - list.eye.position;
     const float nearest = std::max(glm::length(anchor) - crop.radius, 0.0F);
-    if (crop.instances.empty() || (nearest > shadow_sizes * crop.largest && frustum.excludes(anchor, crop.radius))) continue;
+    if (crop.instances.empty() || (nearest > shadow_sizes * crop.largest && frustum.excludes(anchor, crop.radius)))
+      continue;
     const auto count = static_cast<int>(
         std::ranges::partition_point(crop.instances, [&](const Instance& one) { return one.range * range > nearest; }) -
         crop.instances.begin());
     if (count > 0 && nearest > batchers.front().coarsest_from() * crop.largest) {
       // So far off, one shape serves for all, and nothing is done for each.
       const auto& model = field.models.front();
-      list.batches.push_back({model, static_cast<int>(model->errors.size()) - 1, {plot.crop, &crop.instances}, count,
-                              anchor, crop.radius, nearest, crop.largest, range, plot.growth});
+      list.batches.push_back({model,
+                              static_cast<int>(model->errors.size()) - 1,
+                              {plot.crop, &crop.instances},
+                              count,
+                              anchor,
+                              crop.radius,
+                              nearest,
+                              crop.largest,
+                              range,
+                              plot.growth});
       list.scattered += count;
       continue;
     }
@@ -205,9 +219,10 @@ bool ScatterPlots::update(const Ground& ground, const Frustum& frustum, double s
     if (!list.moving) field.surveyed_from.reset();
     survey(field, list.eye.position);
   }
-  bool complete = order(frustum, list);
-  while (!complete && !list.moving) complete = order(frustum, list);
-  for (Field& field : fields_) draw(field, frustum, list.moving ? static_cast<float>(seconds / growth_seconds) : 1.0F, list);
+  bool complete = order(frustum, seconds, list);
+  while (!complete && !list.moving) complete = order(frustum, seconds, list);
+  for (Field& field : fields_)
+    draw(field, frustum, list.moving ? static_cast<float>(seconds / growth_seconds) : 1.0F, list);
   return complete;
 }
 

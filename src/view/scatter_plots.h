@@ -44,8 +44,8 @@ class ScatterPlots {
   struct Field {
     std::vector<std::shared_ptr<const Model>> models;
     int tiers = 0;
-    int level = 0;        ///< Of the first tier's cells.
-    double range = 0.0;   ///< Of the highest rank, in a picture of the usual size.
+    int level = 0;       ///< Of the first tier's cells.
+    double range = 0.0;  ///< Of the highest rank, in a picture of the usual size.
     std::optional<Position> surveyed_from;
     double surveyed_range = 0.0;
     std::map<Cell, Plot> plots;
@@ -55,7 +55,7 @@ class ScatterPlots {
   void follow(const Ground& ground);
   /// Finds which plots are in range.
   void survey(Field& field, const Position& eye) const;
-  bool order(const Frustum& frustum, const DrawList& list);
+  bool order(const Frustum& frustum, double seconds, const DrawList& list);
   void draw(Field& field, const Frustum& frustum, float growth_step, DrawList& list) const;
 
   Ground ground_;

@@ -20,8 +20,9 @@ Altitudes key_altitudes(const Shape& shape, double landing) {
   return keys;
 }
 
-/// Looks at the landing from behind it, from where the pitch puts it a little below the middle of the picture.
-Viewpoint approach(const Body& body, const Viewpoint& landing, double altitude) {
+/// Looks at the landing from behind it, from where the pitch puts it a little below the middle of the picture. As
+/// `arrival` goes to 1, it becomes the landing itself.
+Viewpoint approach(const Body& body, const Viewpoint& landing, double altitude, double arrival) {
   const Shape& shape = body.ground.shape();
   const double pitch = framing_pitch(shape, altitude);
   const SinCos down = sin_cos(std::min(-pitch + (shape.flat() ? 0.0 : 4.0), 90.0));
@@ -35,18 +36,19 @@ Viewpoint approach(const Body& body, const Viewpoint& landing, double altitude) 
   // From high above a plane, it is the whole that should be in the middle.
   const double centering = shape.flat() ? glm::smoothstep(0.0, 1.0, altitude / shape.radius()) : 0.0;
   const Site aim{target.site.at * (1.0 - centering)};
-  const Site site = shape.moved(aim, -ahead * back);
+  const Site site = shape.moved(aim, -ahead * (back * (1.0 - arrival)));
+  const double height = target.height + altitude * (1.0 - arrival);
 
   Viewpoint viewpoint = landing;
-  viewpoint.place = body.place(shape.position({site, target.height + altitude}));
+  viewpoint.place = body.place(shape.position({site, height}));
   // Above the landing, unless the ground below is higher still.
   const double shortfall = std::max(altitude / 2 - body.altitude(viewpoint.place.position), 0.0);
-  viewpoint.place = body.place(shape.position({site, target.height + altitude + shortfall}));
+  viewpoint.place = body.place(shape.position({site, height + shortfall}));
   const glm::dvec3 onward =
       (shape.moved(aim, ahead * (0.01 * shape.radius())).at - site.at) * shape.body_from_local(viewpoint.place.where);
   // Looking straight down, north is up.
   viewpoint.attitude = {atan2_degrees(onward.x, onward.y) * (shape.flat() ? 1.0 : glm::smoothstep(-90.0, -75.0, pitch)),
-                        pitch};
+                        glm::mix(pitch, landing.attitude.pitch, arrival)};
   // From orbit a longer lens fills the picture with the globe.
   const double globe =
       shape.flat() ? landing.fov : 2.0 * std::asin(1.0 / (1.0 + altitude * shape.curvature())) / radians_per_degree;
@@ -64,7 +66,7 @@ std::vector<TourStop> plan_tour(const Body& body, const Viewpoint& landing, int 
     const double along = 4.0 * stop / (stops - 1);
     const auto key = static_cast<int>(along);
     const double altitude = keys[key] * std::pow(keys[key + 1] / keys[key], along - key);
-    tour.push_back({approach(body, landing, altitude), altitude});
+    tour.push_back({approach(body, landing, altitude, glm::smoothstep(3.75, 4.0, along)), altitude});
   }
   tour.push_back({landing, lowest});
   return tour;

@@ -87,20 +87,22 @@ std::span<const Binding> bindings() { return help; }
 
 Steering steering_of(const Input& input, Navigator::Mode mode, double fov, double seconds) {
   const auto keys = [&](int less, int more) { return (input.held[more] ? 1.0 : 0.0) - (input.held[less] ? 1.0 : 0.0); };
-  const glm::dvec3 by_keys(keys(GLFW_KEY_A, GLFW_KEY_D), keys(GLFW_KEY_S, GLFW_KEY_W), keys(GLFW_KEY_C, GLFW_KEY_SPACE));
+  const glm::dvec3 by_keys(keys(GLFW_KEY_A, GLFW_KEY_D), keys(GLFW_KEY_S, GLFW_KEY_W),
+                           keys(GLFW_KEY_C, GLFW_KEY_SPACE));
   const double lift = (input.axes[GLFW_GAMEPAD_AXIS_RIGHT_TRIGGER] - input.axes[GLFW_GAMEPAD_AXIS_LEFT_TRIGGER]) / 2.0;
   const glm::dvec2 turn = glm::dvec2(keys(GLFW_KEY_LEFT, GLFW_KEY_RIGHT), keys(GLFW_KEY_DOWN, GLFW_KEY_UP)) +
                           stick(input, GLFW_GAMEPAD_AXIS_RIGHT_X);
   const bool orbits = mode == Navigator::Mode::orbit;
   // A longer lens turns more slowly.
   const double zoom = orbits ? 1.0 : std::min(fov / 60.0, 1.0);
-  return {.move = glm::clamp(by_keys + glm::dvec3(stick(input, GLFW_GAMEPAD_AXIS_LEFT_X), lift), -1.0, 1.0),
-          .look = (input.drag * glm::dvec2(1.0, -1.0) * (orbits ? orbit_drag : 90.0) + turn * (turn_rate * seconds)) * zoom,
-          .roll = has_control(input) ? 0.0 : keys(GLFW_KEY_Q, GLFW_KEY_E) * roll_rate * seconds,
-          .zoom = input.wheel,
-          .hurry = input.held[GLFW_KEY_LEFT_SHIFT] || input.held[GLFW_KEY_RIGHT_SHIFT] ||
-                   input.buttons_held[GLFW_GAMEPAD_BUTTON_LEFT_THUMB],
-          .jump = input.held[GLFW_KEY_SPACE] || input.buttons_held[GLFW_GAMEPAD_BUTTON_A]};
+  return {
+      .move = glm::clamp(by_keys + glm::dvec3(stick(input, GLFW_GAMEPAD_AXIS_LEFT_X), lift), -1.0, 1.0),
+      .look = (input.drag * glm::dvec2(1.0, -1.0) * (orbits ? orbit_drag : 90.0) + turn * (turn_rate * seconds)) * zoom,
+      .roll = has_control(input) ? 0.0 : keys(GLFW_KEY_Q, GLFW_KEY_E) * roll_rate * seconds,
+      .zoom = input.wheel,
+      .hurry = input.held[GLFW_KEY_LEFT_SHIFT] || input.held[GLFW_KEY_RIGHT_SHIFT] ||
+               input.buttons_held[GLFW_GAMEPAD_BUTTON_LEFT_THUMB],
+      .jump = input.held[GLFW_KEY_SPACE] || input.buttons_held[GLFW_GAMEPAD_BUTTON_A]};
 }
 
 bool is_idle(const Input& input) {

@@ -45,7 +45,8 @@ bool choice(int id, const std::string& name) {
 bool field(const char* id, const char* hint, std::string& value) {
   std::array<char, 257> buffer{};
   value.copy(buffer.data(), buffer.size() - 1);
-  const bool entered = ImGui::InputTextWithHint(id, hint, buffer.data(), buffer.size(), ImGuiInputTextFlags_EnterReturnsTrue);
+  const bool entered =
+      ImGui::InputTextWithHint(id, hint, buffer.data(), buffer.size(), ImGuiInputTextFlags_EnterReturnsTrue);
   value = buffer.data();
   return entered;
 }
@@ -64,7 +65,8 @@ std::string clock_text(WorldTime time) {
 void draw_help(bool& open) {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   ImGui::SetNextWindowPos({screen.x - lines(0.8F), lines(0.8F)}, ImGuiCond_Always, {1.0F, 0.0F});
-  if (ImGui::Begin("Keys", &open, ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoCollapse | ImGuiWindowFlags_NoMove)) {
+  if (ImGui::Begin("Keys", &open,
+                   ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoCollapse | ImGuiWindowFlags_NoMove)) {
     const auto line = [](const Binding& binding, void (*show)(std::string_view)) {
       show(binding.keys);
       ImGui::SameLine(lines(8.5F));
@@ -89,7 +91,8 @@ void draw_marks(Session& session, const Lens& lens) {
     const glm::dvec3 seen = (position - eye->position) * eye->body_from_eye;
     const double scale = lens.focal_length() * screen.y / lens.height / -seen.z;
     if (seen.z >= 0.0 || radius * scale > lines(0.5F) || glm::length(glm::dvec2(seen)) * scale > screen.x) return;
-    const ImVec2 at(screen.x / 2 + static_cast<float>(seen.x * scale), screen.y / 2 - static_cast<float>(seen.y * scale));
+    const ImVec2 at(screen.x / 2 + static_cast<float>(seen.x * scale),
+                    screen.y / 2 - static_cast<float>(seen.y * scale));
     const ImU32 color = radius > 0.0 ? IM_COL32(200, 215, 240, 110) : IM_COL32(255, 220, 90, 255);
     ImGui::GetBackgroundDrawList()->AddCircle(at, lines(0.7F), color, 24, 1.5F);
     ImGui::GetBackgroundDrawList()->AddText({at.x + lines(1.0F), at.y - lines(0.5F)}, color, label.c_str());
@@ -140,7 +143,8 @@ void Panels::button(const char* label, Action action) {
 void Panels::draw_status(Session& session, const Figures& figures) {
   for (const Action mode : {Action::orbit, Action::fly, Action::walk}) {
     const auto index = static_cast<int>(mode);
-    if (ImGui::RadioButton(mode_names.at(index).data(), static_cast<int>(session.navigator().mode()) == index)) actions_.push_back(mode);
+    if (ImGui::RadioButton(mode_names.at(index).data(), static_cast<int>(session.navigator().mode()) == index))
+      actions_.push_back(mode);
     ImGui::SameLine();
   }
   button("Keys (H)", Action::help);
@@ -152,7 +156,8 @@ void Panels::draw_status(Session& session, const Figures& figures) {
   row("Altitude", meters_text(figures.status.altitude));
   row("Heading", fmt::format("{}, pitch {}", std::lround(eye.attitude.heading) % 360, std::lround(eye.attitude.pitch)));
   row("Speed", meters_text(figures.status.speed) + "/s");
-  row("Frame", fmt::format("{:.1f} ms at {}x{}", 1000.0 * figures.frame_seconds, figures.lens.width, figures.lens.height));
+  row("Frame",
+      fmt::format("{:.1f} ms at {}x{}", 1000.0 * figures.frame_seconds, figures.lens.width, figures.lens.height));
   row("Patches", fmt::format("{}, {}k triangles", terrain.patches.size(), terrain.triangles / 1000));
   row("Culled", fmt::format("{} view, {} horizon", terrain.culled_view, terrain.culled_horizon));
   row("Objects", fmt::format("{}, and {} scattered", figures.list.objects, figures.list.scattered));
@@ -227,7 +232,8 @@ void Panels::draw_pick(Session& session, Settings& settings) {
   parcel.kind = static_cast<Parcel::Kind>(kind);
   ImGui::SameLine();
   slider("##size", parcel.size, 0.01, 100.0, parcel.kind == Parcel::Kind::model ? "x%.2f" : "%.2f m");
-  if (parcel.kind == Parcel::Kind::model && field("##model", "rover.glb", parcel.path)) actions_.push_back(Action::place);
+  if (parcel.kind == Parcel::Kind::model && field("##model", "rover.glb", parcel.path))
+    actions_.push_back(Action::place);
   button("Flatten (P)", Action::flatten);
   ImGui::SameLine(lines(7.5F));
   ImGui::SetNextItemWidth(lines(8.5F));
@@ -252,7 +258,8 @@ void Panels::draw_messages(const Session& session, const Settings& settings) {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   const float left = settings.panel ? lines(22.0F) : 0.0F;
   const auto banner = [&](const char* id, float down, const ImVec4& color, const std::string& words) {
-    ImGui::SetNextWindowPos({(left + screen.x) / 2, glm::mix(lines(0.8F), screen.y - lines(0.8F), down)}, ImGuiCond_Always, {0.5F, down});
+    ImGui::SetNextWindowPos({(left + screen.x) / 2, glm::mix(lines(0.8F), screen.y - lines(0.8F), down)},
+                            ImGuiCond_Always, {0.5F, down});
     ImGui::PushStyleColor(ImGuiCol_WindowBg, color);
     ImGui::Begin(id, nullptr, fixed | ImGuiWindowFlags_NoInputs);
     ImGui::PushTextWrapPos(std::max(std::min(lines(48.0F), screen.x - left - lines(2.0F)), lines(10.0F)));
@@ -262,7 +269,8 @@ void Panels::draw_messages(const Session& session, const Settings& settings) {
     ImGui::PopStyleColor();
   };
   if (!session.mistake().empty())
-    banner("mistake", 0.0F, {0.5F, 0.07F, 0.06F, 0.94F}, session.mistake() + "\n\nThis is the last good world. Mend the file, and save it again.");
+    banner("mistake", 0.0F, {0.5F, 0.07F, 0.06F, 0.94F},
+           session.mistake() + "\n\nThis is the last good world. Mend the file, and save it again.");
   if (ImGui::GetTime() < message_until_) banner("message", 1.0F, ImGui::GetStyleColorVec4(ImGuiCol_WindowBg), message_);
 }
 
@@ -270,11 +278,14 @@ std::vector<Action> Panels::draw(Session& session, Settings& settings, const Fig
   if (settings.panel) {
     draw_marks(session, figures.lens);
     ImGui::SetNextWindowPos({lines(0.8F), lines(0.8F)});
-    ImGui::SetNextWindowSizeConstraints({lines(21.0F), 0.0F}, {lines(21.0F), ImGui::GetIO().DisplaySize.y - lines(1.6F)});
+    ImGui::SetNextWindowSizeConstraints({lines(21.0F), 0.0F},
+                                        {lines(21.0F), ImGui::GetIO().DisplaySize.y - lines(1.6F)});
     ImGui::Begin("panel", nullptr, fixed & ~ImGuiWindowFlags_NoScrollbar);
     ImGui::PushItemWidth(-1.0F);
     draw_status(session, figures);
-    const auto section = [](const char* title) { return ImGui::CollapsingHeader(title, ImGuiTreeNodeFlags_DefaultOpen); };
+    const auto section = [](const char* title) {
+      return ImGui::CollapsingHeader(title, ImGuiTreeNodeFlags_DefaultOpen);
+    };
     if (settings.wants_destination) ImGui::SetNextItemOpen(true);
     if (section("Go")) draw_travel(session, settings);
     if (section("Time")) draw_time(session);

@@ -29,7 +29,8 @@ class Resolution {
 
   glm::ivec2 size_in(const glm::ivec2& window) {
     least_ = std::min(1.0 * least_rows / window.y, 1.0);
-    return glm::max(glm::ivec2(glm::dvec2(window) * std::min(std::max(scale_, least_) * (is_resting() ? 2.0 : 1.0), 1.0) + 0.5), 1);
+    return glm::max(
+        glm::ivec2(glm::dvec2(window) * std::min(std::max(scale_, least_) * (is_resting() ? 2.0 : 1.0), 1.0) + 0.5), 1);
   }
 
  private:

@@ -9,7 +9,10 @@ namespace stillpoint::engine::viewer {
 /// All that is made anew when the world's file changes.
 struct Session::Scene {
   Scene(World own, Executor& executor, const LodOptions& options)
-      : world(std::move(own)), simulation(world), display(world, executor, options), navigator(world, simulation, display.transform()) {
+      : world(std::move(own)),
+        simulation(world),
+        display(world, executor, options),
+        navigator(world, simulation, display.transform()) {
     display.prepare();
   }
 

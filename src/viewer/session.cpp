@@ -96,7 +96,8 @@ void Session::go_to(const Viewpoint& viewpoint) {
   const Frame frame{static_cast<int>(viewpoint.body), true};
   display().set_sun(std::nullopt);
   if (viewpoint.sun) {
-    display().set_sun(world().heavens().stars_from(frame) * sun_for(world().bodies[viewpoint.body].ground.shape(), viewpoint));
+    display().set_sun(world().heavens().stars_from(frame) *
+                      sun_for(world().bodies[viewpoint.body].ground.shape(), viewpoint));
   } else if (!viewpoint.time) {
     make_day();
   }
@@ -117,9 +118,11 @@ void Session::go_to(std::string_view text) {
   for (int k = 0; k < std::max<std::ptrdiff_t>(std::ssize(fields), 2); ++k) {
     std::optional<std::string> spelled;
     if (k < std::min<std::ptrdiff_t>(std::ssize(fields), 3))
-      spelled = k == 2 || body.ground.shape().flat() ? respelled_number(fields[k]) : respelled_angle(fields[k], k == 0 ? "NS" : "EW");
+      spelled = k == 2 || body.ground.shape().flat() ? respelled_number(fields[k])
+                                                     : respelled_angle(fields[k], k == 0 ? "NS" : "EW");
     const std::optional<double> number = plain_number(spelled.value_or(""));
-    if (!number) throw Error(fmt::format("'{}' is no viewpoint, body or place: type a name, or LAT, LON or LAT, LON, ALT", text));
+    if (!number)
+      throw Error(fmt::format("'{}' is no viewpoint, body or place: type a name, or LAT, LON or LAT, LON, ALT", text));
     at[k] = *number;
   }
   viewpoint.place = body.place({at.x, at.y}, check_range("the altitude", at.z, -max_height, 1e13));
@@ -158,7 +161,9 @@ const Pick& Session::picked_on_body() const {
   return *picked_;
 }
 
-void Session::orbit_picked() { navigator().orbit_around({picked_on_body().hit.body, true}, picked_on_body().hit.position); }
+void Session::orbit_picked() {
+  navigator().orbit_around({picked_on_body().hit.body, true}, picked_on_body().hit.position);
+}
 
 void Session::place(const Parcel& parcel) {
   const CastHit& hit = picked_on_body().hit;

@@ -20,7 +20,8 @@ namespace {
 /// The same latitude, longitude and altitude in a world that was read anew, if that has such a place.
 std::optional<Viewpoint> carried_over(const World& from, const World& to, Viewpoint viewpoint) {
   const Body& old = from.bodies[viewpoint.body];
-  const std::optional<std::size_t> index = from.bodies.size() == 1 && to.bodies.size() == 1 ? 0 : index_named(to.bodies, old.name);
+  const std::optional<std::size_t> index =
+      from.bodies.size() == 1 && to.bodies.size() == 1 ? 0 : index_named(to.bodies, old.name);
   if (!index || to.bodies[*index].ground.shape().flat() != old.ground.shape().flat()) return std::nullopt;
   const Body& body = to.bodies[viewpoint.body = *index];
   if (body.ground.shape().holds(old.ground.shape().locate(viewpoint.place.position).site))
@@ -34,7 +35,8 @@ bool has_pad(const Ground& ground, const Flatten& pad) {
   return std::ranges::any_of(ground.edits().edits(), [&](const auto& edit) {
     const Edit::Node& node = edit->nodes.front();
     return glm::length(node.center - own->nodes.front().center) + std::abs(node.height - own->nodes.front().height) +
-               std::abs(edit->grading.radius - own->grading.radius) < 0.02;
+               std::abs(edit->grading.radius - own->grading.radius) <
+           0.02;
   });
 }
 
@@ -43,7 +45,8 @@ void append_entry(const std::string& file, const std::string& entry, const World
   std::ostringstream bytes;
   bytes << open_input(file).rdbuf();
   const bool windows = bytes.view().find("\r\n") != std::string_view::npos;
-  for (const char letter : bytes.view().ends_with('\n') ? entry : "\n" + entry) bytes << (windows && letter == '\n' ? "\r" : "") << letter;
+  for (const char letter : bytes.view().ends_with('\n') ? entry : "\n" + entry)
+    bytes << (windows && letter == '\n' ? "\r" : "") << letter;
   std::istringstream text(bytes.str());
   std::ignore = read_world(text, file, world.bodies.front().ground.simd()).find_viewpoint(viewpoint);
   OutputFile output(std::filesystem::canonical(file));
@@ -70,7 +73,8 @@ std::string Session::save_viewpoint(std::string name) {
   std::vector<Viewpoint>& all = scene_->world.viewpoints;
   name = trimmed(name);
   if (index_named(all, name)) throw Error(fmt::format("there is a viewpoint '{}' already: choose another name", name));
-  for (std::size_t number = all.size() + 1; name.empty() || index_named(all, name); ++number) name = fmt::format("viewpoint{}", number);
+  for (std::size_t number = all.size() + 1; name.empty() || index_named(all, name); ++number)
+    name = fmt::format("viewpoint{}", number);
   Viewpoint viewpoint = here();
   viewpoint.name = name;
   viewpoint_ = all.size();
@@ -101,10 +105,11 @@ void Session::reload() {
   const auto asked = std::make_shared<std::vector<std::filesystem::path>>(1, file_);
   try {
     std::ifstream stream = open_input(file_);
-    World fresh = read_world(stream, file_, world().bodies.front().ground.simd(), [paths = asked](const std::filesystem::path& path) {
-      paths->push_back(path);
-      return read_model_file(path);
-    });
+    World fresh = read_world(stream, file_, world().bodies.front().ground.simd(),
+                             [paths = asked](const std::filesystem::path& path) {
+                               paths->push_back(path);
+                               return read_model_file(path);
+                             });
     fresh.time = world().time;
     next = std::make_unique<Scene>(std::move(fresh), pool_, lod_);
   } catch (const Error& error) {

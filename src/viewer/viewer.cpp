@@ -63,7 +63,9 @@ class Viewer {
     for (const Action action : actions_of(input)) panels_.attempt([&] { act(action); });
     // No one steers by a picture of the place that they have left.
     const bool blind = notice_cut();
-    session_.advance(blind ? Steering() : steering_of(input, session_.navigator().mode(), session_.fov, std::min(seconds, 0.25)), seconds);
+    session_.advance(
+        blind ? Steering() : steering_of(input, session_.navigator().mode(), session_.fov, std::min(seconds, 0.25)),
+        seconds);
     figures_.status = session_.navigator().status();
     for (const Action action : panels_.draw(session_, settings_, figures_)) panels_.attempt([&] { act(action); });
     if (window_.size().x * window_.size().y > 0) draw(whole_lens(), seconds);
@@ -73,12 +75,14 @@ class Viewer {
     const Body& body = session_.world().bodies[eye.body];
     if (cut_until_ || Clock::now() < title_due_) return;
     title_due_ = Clock::now() + std::chrono::milliseconds(200);
-    window_.set_title(fmt::format("Stillpoint | {} | {} | {} | {}", body.name, mode_names.at(static_cast<int>(session_.navigator().mode())),
-                                  place_text(body.ground.shape(), eye.place.where), meters_text(body.altitude(eye.place.position))));
+    window_.set_title(fmt::format(
+        "Stillpoint | {} | {} | {} | {}", body.name, mode_names.at(static_cast<int>(session_.navigator().mode())),
+        place_text(body.ground.shape(), eye.place.where), meters_text(body.altitude(eye.place.position))));
   }
 
   void draw(const Lens& whole, double seconds) {
-    const glm::ivec2 size = settings_.adaptive ? resolution_.size_in({whole.width, whole.height}) : glm::ivec2(whole.width, whole.height);
+    const glm::ivec2 size =
+        settings_.adaptive ? resolution_.size_in({whole.width, whole.height}) : glm::ivec2(whole.width, whole.height);
     figures_.lens = {whole.fov, size.x, size.y};
     Display& display = session_.display();
     display.freeze(settings_.frozen);
@@ -201,6 +205,8 @@ class Viewer {
 
 }  // namespace
 
-void run(Session::Start start, const Options& options, std::ostream& output) { Viewer(std::move(start), options, output).run(); }
+void run(Session::Start start, const Options& options, std::ostream& output) {
+  Viewer(std::move(start), options, output).run();
+}
 
 }  // namespace stillpoint::engine::viewer

@@ -8,7 +8,7 @@ namespace stillpoint::engine::viewer {
 struct Options {
   glm::ivec2 size{1280, 720};
   RenderOptions render;
-  std::optional<int> samples;  ///< In the window. By default, those of `render` on a GPU, and one without.
+  std::optional<int> samples;         ///< In the window. By default, those of `render` on a GPU, and one without.
   std::filesystem::path screenshots;  ///< Their folder.
 };
 

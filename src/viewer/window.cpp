@@ -22,7 +22,8 @@ Window& owner(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindowUs
 bool is_over_panels(const glm::dvec2& pointer) {
   const ImVec2 at(static_cast<float>(pointer.x), static_cast<float>(pointer.y));
   for (const ImGuiWindow* panel : ImGui::GetCurrentContext()->Windows) {
-    if (panel->Active && (panel->Flags & ImGuiWindowFlags_NoMouseInputs) == 0 && panel->Rect().Contains(at)) return true;
+    if (panel->Active && (panel->Flags & ImGuiWindowFlags_NoMouseInputs) == 0 && panel->Rect().Contains(at))
+      return true;
   }
   return false;
 }
@@ -80,9 +81,7 @@ Window::Window(const glm::ivec2& size) {
   glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int code, int action, int modifiers) {
     if (key >= 0) owner(window).on_key({key, code, action, modifiers});
   });
-  glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned letter) {
-    owner(window).on_letter(letter);
-  });
+  glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned letter) { owner(window).on_letter(letter); });
   glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int button, int action, int modifiers) {
     ImGui_ImplGlfw_MouseButtonCallback(window, button, action, modifiers);
     owner(window).on_button(button, action);
@@ -173,7 +172,8 @@ void Window::read_gamepad() {
     GLFWgamepadstate state{};
     if (glfwGetGamepadState(joystick, &state) == GLFW_FALSE) continue;
     std::ranges::copy(state.axes, input_.axes.begin());
-    for (int button = 0; button <= GLFW_GAMEPAD_BUTTON_LAST; ++button) input_.buttons_held[button] = state.buttons[button] == GLFW_PRESS;
+    for (int button = 0; button <= GLFW_GAMEPAD_BUTTON_LAST; ++button)
+      input_.buttons_held[button] = state.buttons[button] == GLFW_PRESS;
     break;
   }
   input_.buttons_pressed = input_.buttons_held & ~before;

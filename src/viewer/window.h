@@ -48,7 +48,7 @@ class Window {
   std::bitset<512> down_;
   /// The panels see only what is down as a frame begins, so in slow frames they get typing a stroke at a time.
   std::deque<Keystroke> typed_;
-  int frames_to_field_ = 0;  ///< What is typed while a field opens waits for it, for this long at most.
+  int frames_to_field_ = 0;     ///< What is typed while a field opens waits for it, for this long at most.
   bool takes_letters_ = false;  ///< Those of the last key.
   glm::dvec2 pointer_{0.0};
   std::optional<double> dragged_;  ///< How far, while a button is down that the panels did not take.

@@ -20,11 +20,11 @@ struct Atmosphere {
 
 /// One layer of cloud, which drifts eastward.
 struct Clouds {
-  double cover = 0.3;      ///< About the share of the sky, over the whole body.
-  double base = 3000.0;    ///< Above the sea or, with none, the datum.
-  double depth = 1500.0;   ///< From there to the highest tops.
+  double cover = 0.3;     ///< About the share of the sky, over the whole body.
+  double base = 3000.0;   ///< Above the sea or, with none, the datum.
+  double depth = 1500.0;  ///< From there to the highest tops.
   double wind = 10.0;
-  glm::vec3 color{1.0F};   ///< sRGB.
+  glm::vec3 color{1.0F};  ///< sRGB.
 };
 
 /// How a body is drawn. None of it touches the ground.

@@ -59,8 +59,8 @@ Orbit read_orbit(const Value& value, double attraction) {
   double period = 2.0 * pi * orbit.semi_major_axis * std::sqrt(orbit.semi_major_axis / attraction);
   table.read("period", period, {1.0, max_seconds});
   if (!(period >= 1.0 && period <= max_seconds)) {
-    value.fail(fmt::format("gravity gives this orbit a period of {} s: give it a 'period' from 1 to {}",
-                           period, max_seconds));
+    value.fail(
+        fmt::format("gravity gives this orbit a period of {} s: give it a 'period' from 1 to {}", period, max_seconds));
   }
   orbit.period = world_time(period);
   return orbit;
@@ -159,12 +159,13 @@ std::size_t read_body_name(const Value& value, const World& world) {
 }
 
 Body read_body(const Value& value, const World& so_far, const std::optional<Sun>& sun, Simd simd) {
-  const Table table(
-      value, {"radius", "name", "shape", "size", "seed", "sea_level", "gravity", "position", "parent", "day", "tilt",
-              "orbit", "layer", "surface", "atmosphere", "sea_color", "regolith", "exposure", "scatter", "clouds", "preset"});
+  const Table table(value, {"radius",     "name",      "shape",    "size",     "seed",    "sea_level", "gravity",
+                            "position",   "parent",    "day",      "tilt",     "orbit",   "layer",     "surface",
+                            "atmosphere", "sea_color", "regolith", "exposure", "scatter", "clouds",    "preset"});
   const std::optional<Value> name = table.find("name");
   Body body{.name = name ? name->text() : fmt::format("body{}", so_far.bodies.size() + 1),
-            .ground = read_ground(table, so_far.last_edit, simd), .sun = sun};
+            .ground = read_ground(table, so_far.last_edit, simd),
+            .sun = sun};
   if (std::any_of(so_far.bodies.begin(), so_far.bodies.end(),
                   [&](const Body& other) { return other.name == body.name; })) {
     name.value_or(value).fail(fmt::format("two bodies are named '{}': rename one", body.name));

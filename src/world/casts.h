@@ -17,7 +17,7 @@ struct Cast {
   bool sea = false;
   double tolerance = 0.0;  ///< Of a sweep against the ground; zero for the default.
   bool scatter = true;
-  bool sight = false;      ///< It passes through an object that holds its end, as through one that holds its start.
+  bool sight = false;  ///< It passes through an object that holds its end, as through one that holds its start.
 };
 
 struct CastHit {

@@ -32,7 +32,8 @@ std::string place_keys(const World& world, std::size_t index, const Place& place
     const glm::dvec3 point = place.position - Position{};
     keys += fmt::format("position = [{}, {}, {}]\n", rounded(point.x), rounded(point.y), rounded(point.z));
   }
-  for (const auto& [key, angle] : {std::pair("heading", attitude.heading), {"pitch", attitude.pitch}, {"roll", attitude.roll}}) {
+  for (const auto& [key, angle] :
+       {std::pair("heading", attitude.heading), {"pitch", attitude.pitch}, {"roll", attitude.roll}}) {
     if (rounded(angle) != 0.0) keys += fmt::format("{} = {}\n", key, rounded(angle));
   }
   return keys;
@@ -44,7 +45,8 @@ std::string viewpoint_entry(const World& world, const Viewpoint& viewpoint) {
   std::string text = fmt::format("\n[[viewpoint]]\nname = {}\n{}", in_quotes(viewpoint.name),
                                  place_keys(world, viewpoint.body, viewpoint.place, viewpoint.attitude));
   if (viewpoint.fov != Viewpoint().fov) text += fmt::format("fov = {}\n", rounded(viewpoint.fov));
-  if (const auto& sun = viewpoint.sun) text += fmt::format("sun = [{}, {}]\n", rounded(sun->azimuth), rounded(sun->elevation));
+  if (const auto& sun = viewpoint.sun)
+    text += fmt::format("sun = [{}, {}]\n", rounded(sun->azimuth), rounded(sun->elevation));
   if (const auto& time = viewpoint.time) text += fmt::format("time = {}\n", rounded(seconds_of(*time)));
   return text;
 }
@@ -52,13 +54,15 @@ std::string viewpoint_entry(const World& world, const Viewpoint& viewpoint) {
 std::string object_entry(const World& world, const Object& object) {
   const Body& body = world.bodies[object.frame.body];
   const Place place = body.place(object.motion.position + object.motion.rotation * object.look.origin);
-  const glm::dmat3 local = glm::transpose(body.ground.shape().body_from_local(place.where)) * glm::mat3_cast(object.motion.rotation);
+  const glm::dmat3 local =
+      glm::transpose(body.ground.shape().body_from_local(place.where)) * glm::mat3_cast(object.motion.rotation);
   std::string text = fmt::format("\n[[object]]\nname = {}\n{}", in_quotes(object.name),
                                  place_keys(world, object.frame.body, place, attitude_of(local)));
   if (object.look.model) {
     text += fmt::format("model = {}\nscale = {}\n", in_quotes(object.look.path), rounded(object.look.scale, 1e-6));
   } else if (object.form == Form::box) {
-    text += fmt::format("size = [{}, {}, {}]\n", rounded(object.size.x), rounded(object.size.y), rounded(object.size.z));
+    text +=
+        fmt::format("size = [{}, {}, {}]\n", rounded(object.size.x), rounded(object.size.y), rounded(object.size.z));
   } else {
     text += fmt::format("radius = {}\n", rounded(object.radius));
   }

@@ -82,9 +82,9 @@ struct Object {
   Motion motion;  ///< Of its center; of a walker's feet.
 
   Form form = Form::sphere;
-  double radius = 0.5;   ///< Of a sphere or a capsule.
-  double height = 1.8;   ///< Of a capsule, from tip to tip.
-  glm::dvec3 size{1.0};  ///< Of a box.
+  double radius = 0.5;    ///< Of a sphere or a capsule.
+  double height = 1.8;    ///< Of a capsule, from tip to tip.
+  glm::dvec3 size{1.0};   ///< Of a box.
   double rounding = 0.0;  ///< Of a box's edges. Only scatter has any.
 
   Mobility mobility = Mobility::fixed;

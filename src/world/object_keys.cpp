@@ -82,7 +82,10 @@ Object read_object(const Value& value, World& world) {
                             "max_slope",
                             "step_height",
                             "acceleration",
-                            "data", "model", "scale", "color"});
+                            "data",
+                            "model",
+                            "scale",
+                            "color"});
   const std::optional<Value> name = table.find("name");
   Object object{.name = name ? name->text() : fmt::format("object{}", world.objects.all().size() + 1)};
   if (const auto data = table.find("data")) {

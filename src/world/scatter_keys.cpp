@@ -37,9 +37,9 @@ void read_surfaces(const Value& value, Scatter& rule) {
 }  // namespace
 
 Scatter read_scatter(const Value& value, const Recipe& so_far) {
-  const Table table(value,
-                    {"kind", "name", "seed", "spacing", "size", "on", "mask", "max_slope", "clumping", "color"});
-  Scatter rule = default_rule(static_cast<ScatterKind>(table.require("kind", "\"conifer\"").choice(scatter_kind_names)));
+  const Table table(value, {"kind", "name", "seed", "spacing", "size", "on", "mask", "max_slope", "clumping", "color"});
+  Scatter rule =
+      default_rule(static_cast<ScatterKind>(table.require("kind", "\"conifer\"").choice(scatter_kind_names)));
   if (const auto name = table.find("name")) rule.name = name->text();
   if (const auto seed = table.find("seed")) rule.seed = seed->integer();
   table.read("spacing", rule.spacing, {0.25, 1e5});
@@ -49,20 +49,24 @@ Scatter read_scatter(const Value& value, const Recipe& so_far) {
     rule.size.high = ends[1].number({rule.size.low, 200.0});
   }
   if (rule.size.high > max_crowding * rule.spacing) {
-    table.fail(fmt::format("things of {} m need a 'spacing' of at least {}", rule.size.high, rule.size.high / max_crowding));
+    table.fail(
+        fmt::format("things of {} m need a 'spacing' of at least {}", rule.size.high, rule.size.high / max_crowding));
   }
   if (const auto on = table.find("on")) read_surfaces(*on, rule);
   rule.masks = read_masks(table, so_far.layers);
   for (const Mask& mask : rule.masks) {
     if (std::ranges::any_of(mask.of, [](const Term& term) { return term.signal.source > Signal::Source::latitude; }))
-      table.fail("a scatter's mask reads only 'height' and 'latitude': put other signals in a surface, and name its type in 'on'");
+      table.fail(
+          "a scatter's mask reads only 'height' and 'latitude': put other signals in a surface, and name its type in "
+          "'on'");
   }
   table.read("max_slope", rule.max_slope, {0.0, 90.0});
   table.read("clumping", rule.clumping, share_limits);
   if (const auto color = table.find("color")) rule.color = read_color(*color);
   for (const Scatter& other : so_far.scatter) {
     if (scatter_seed(so_far, other) == scatter_seed(so_far, rule))
-      table.fail("this scatter would stand on the same spots as an earlier one: give it a 'name' or a 'seed' of its own");
+      table.fail(
+          "this scatter would stand on the same spots as an earlier one: give it a 'name' or a 'seed' of its own");
   }
   return rule;
 }

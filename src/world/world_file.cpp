@@ -37,7 +37,8 @@ void check_format(const toml::table& document, const std::string& name) {
 }
 
 Viewpoint read_viewpoint(const Value& value, const World& world) {
-  const Table table(value, {"at", "name", "body", "position", "above", "heading", "pitch", "roll", "fov", "sun", "time"});
+  const Table table(value,
+                    {"at", "name", "body", "position", "above", "heading", "pitch", "roll", "fov", "sun", "time"});
   const std::optional<Value> name = table.find("name");
   Viewpoint viewpoint{.name = name ? name->text() : fmt::format("viewpoint{}", world.viewpoints.size() + 1)};
   if (const auto body = table.find("body")) viewpoint.body = world_file::read_body_name(*body, world);
@@ -69,7 +70,8 @@ std::optional<Sun> read_sun(const Table& file) {
 void fill_from_preset(toml::node& node) {
   toml::table* const body = node.as_table();
   if (body == nullptr || !body->contains("preset")) return;
-  const std::size_t index = Value(*body->get("preset"), "preset").choice(std::span(preset_names).first(one_body_presets));
+  const std::size_t index =
+      Value(*body->get("preset"), "preset").choice(std::span(preset_names).first(one_body_presets));
   const std::string name = fmt::format("the preset {}", preset_names.at(index));
   toml::table preset = toml::parse(preset_text(preset_names.at(index)), std::string_view(name));
   // Moved, and not copied, a value keeps its line for messages.

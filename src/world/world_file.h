@@ -7,9 +7,10 @@
 
 namespace stillpoint::engine {
 
-/// Reads a world file's text. Whatever is wrong throws an `Error` with `name`, the line and the mend. The files that it names are
-/// relative to `name`.
-World read_world(std::istream& stream, const std::string& name, Simd simd = available_simd().back(), const ReadFile& read_file = read_model_file);
+/// Reads a world file's text. Whatever is wrong throws an `Error` with `name`, the line and the mend. The files that it
+/// names are relative to `name`.
+World read_world(std::istream& stream, const std::string& name, Simd simd = available_simd().back(),
+                 const ReadFile& read_file = read_model_file);
 
 /// Whether `open_world` would look among the presets.
 bool names_preset(const std::string& file_or_preset);

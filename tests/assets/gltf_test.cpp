@@ -100,7 +100,8 @@ TEST_F(Gltf, AFanOrAStripNeedsNoIndices) {
 }
 
 TEST_F(Gltf, AFileFromAnyEditorGivesTheSameModel) {
-  for (const std::string& bytes : saved_forms(sign.document.dump(1) + "\n")) EXPECT_EQ(read(bytes).high, glm::vec3(1, 0, 2));
+  for (const std::string& bytes : saved_forms(sign.document.dump(1) + "\n"))
+    EXPECT_EQ(read(bytes).high, glm::vec3(1, 0, 2));
 }
 
 TEST_F(Gltf, AMistakeNamesTheFileAndTheCause) {
@@ -143,7 +144,9 @@ TEST_F(Gltf, EveryTruncationIsRefused) {
 
 TEST_F(Gltf, AnyDamageGivesASoundModelOrAnError) {
   int sound = 0;
-  const auto attempt = [&](const auto& make) { sound += error_of([&] { expect_sound(make()); }) == "(no error)" ? 1 : 0; };
+  const auto attempt = [&](const auto& make) {
+    sound += error_of([&] { expect_sound(make()); }) == "(no error)" ? 1 : 0;
+  };
   const Json values = Json::parse(R"([-1, 0, 1, 2, 7, 5121, 4294967295, 1e300, 0.5, "", null, [], {}, true])");
   const Json leaves = sign.document.flatten();
   for (const auto& leaf : leaves.items()) {
@@ -157,7 +160,8 @@ TEST_F(Gltf, AnyDamageGivesASoundModelOrAnError) {
   Random random(1);
   for (int round = 0; round < 2000; ++round) {
     std::string bytes = whole;
-    bytes[round % 2 == 0 ? random.bits() % bytes.size() : bytes.size() - 1 - random.bits() % 180] = static_cast<char>(random.bits());
+    bytes[round % 2 == 0 ? random.bits() % bytes.size() : bytes.size() - 1 - random.bits() % 180] =
+        static_cast<char>(random.bits());
     attempt([&] { return read(bytes); });
   }
   EXPECT_GT(sound, 300);

@@ -7,14 +7,18 @@ namespace {
 /// A level plain with things far apart, and the one nearest to its middle.
 struct Lone {
   explicit Lone(const std::string& rule)
-      : scene("size = 9000\nsurface = [{ color = '#507030', type = 'soil' }]\nscatter = [{ on = 'soil', spacing = 200, clumping = 0, " + rule + " }]"),
+      : scene(
+            "size = 9000\nsurface = [{ color = '#507030', type = 'soil' }]\nscatter = [{ on = 'soil', spacing = 200, "
+            "clumping = 0, " +
+            rule + " }]"),
         sprout(scatter_around(scene.body().ground, {}, 400).front()) {}
 
   [[nodiscard]] Coordinates south_of_it(double meters) const { return {sprout.site.at.x, sprout.site.at.y - meters}; }
   [[nodiscard]] double gap(const glm::dvec3& point) const {
     const glm::dvec3 own = (point - sprout.site.at) * sprout.rotation(scene.shape());
     double least = HUGE_VAL;
-    for (const Limb& limb : sprout.limbs()) least = std::min(least, limb.solid.gap(own - glm::dvec3(0, 0, limb.lift)).distance);
+    for (const Limb& limb : sprout.limbs())
+      least = std::min(least, limb.solid.gap(own - glm::dvec3(0, 0, limb.lift)).distance);
     return least;
   }
 

@@ -26,7 +26,8 @@ glm::dvec3 drawn(const DrawnPatch& patch, int i, int j, const Eye& eye) {
 glm::dvec3 drawn_by_parent(const DrawnPatch& parent, const Cell& cell, int i, int j, const Eye& eye) {
   glm::dvec3 sum(0.0);
   for (const int source : morph_sources(i, j))
-    sum += drawn(parent, (cell.i % 2 * mesh_steps + source % mesh_side) / 2, (cell.j % 2 * mesh_steps + source / mesh_side) / 2, eye);
+    sum += drawn(parent, (cell.i % 2 * mesh_steps + source % mesh_side) / 2,
+                 (cell.j % 2 * mesh_steps + source / mesh_side) / 2, eye);
   return sum / 2.0;
 }
 
@@ -44,14 +45,17 @@ double worst_jump(const Patches& own, const Patches& other, const Eye& eye) {
     if (!other.contains(above)) continue;
     if (cell.level > above.level + 1) return HUGE_VAL;
     const DrawnPatch& twin = *other.at(above);
-    const auto parts = [](const Stitch& stitch) { return std::tie(stitch.coarser_edges, stitch.morph, stitch.edge_morph); };
+    const auto parts = [](const Stitch& stitch) {
+      return std::tie(stitch.coarser_edges, stitch.morph, stitch.edge_morph);
+    };
     if (above == cell && parts(patch->stitch) == parts(twin.stitch)) continue;
     for (int k = 0; k < mesh_side * mesh_side; ++k) {
       const int i = k % mesh_side;
       const int j = k / mesh_side;
       const glm::dvec2 at = pixel(drawn(*patch, i, j, eye));
       if (std::abs(at.x) > eye.lens.width / 2.0 || std::abs(at.y) > eye.lens.height / 2.0) continue;
-      worst = std::max(worst, glm::distance(at, pixel(above == cell ? drawn(twin, i, j, eye) : drawn_by_parent(twin, cell, i, j, eye))));
+      worst = std::max(worst, glm::distance(at, pixel(above == cell ? drawn(twin, i, j, eye)
+                                                                    : drawn_by_parent(twin, cell, i, j, eye))));
     }
   }
   return worst;
@@ -68,8 +72,11 @@ int holes(const DepthPicture& depth, const Ground& ground, const Eye& eye) {
       const bool sky = std::isinf(depth.at(x, y));
       const bool must_hit = glm::dot(ray, center) > 0 && glm::length(glm::cross(ray, center)) < core;
       // Nor can sky have ground on all four sides.
-      const auto ground_at = [&](int i, int j) { return i >= 0 && j >= 0 && i < depth.width && j < depth.height && !std::isinf(depth.at(i, j)); };
-      count += static_cast<int>(sky && (must_hit || (ground_at(x - 1, y) && ground_at(x + 1, y) && ground_at(x, y - 1) && ground_at(x, y + 1))));
+      const auto ground_at = [&](int i, int j) {
+        return i >= 0 && j >= 0 && i < depth.width && j < depth.height && !std::isinf(depth.at(i, j));
+      };
+      count += static_cast<int>(sky && (must_hit || (ground_at(x - 1, y) && ground_at(x + 1, y) &&
+                                                     ground_at(x, y - 1) && ground_at(x, y + 1))));
     }
   }
   return count;
@@ -102,11 +109,13 @@ struct Flight : RenderTest {
       const double jump = std::max(worst_jump(before, after, eye), worst_jump(after, before, eye));
       ASSERT_LE(jump, 0.5) << "frame " << frame;
       worst = std::max(worst, jump);
-      changes += static_cast<int>(std::ranges::count_if(after, [&](const auto& entry) {
-        return entry.first.level > 0 && before.contains(entry.first.parent());
-      }));
+      changes += static_cast<int>(std::ranges::count_if(
+          after, [&](const auto& entry) { return entry.first.level > 0 && before.contains(entry.first.parent()); }));
       if (full || frame % 12 == 0) {
-        ASSERT_EQ(holes(renderer.depth({.setting = next.setting, .eye = eye, .terrain = next.terrain, .moving = true}), body.ground, eye), 0) << "frame " << frame;
+        ASSERT_EQ(holes(renderer.depth({.setting = next.setting, .eye = eye, .terrain = next.terrain, .moving = true}),
+                        body.ground, eye),
+                  0)
+            << "frame " << frame;
       }
       last = std::move(next);
     }
@@ -127,6 +136,8 @@ TEST_F(Flight, ADescentFromOrbitToEyeLevelHasNoHoleAndNoJump) {
   for (const TourStop& stop : plan_tour(body, world.find_viewpoint("landing"), 1200)) path.push_back(stop.viewpoint);
   EXPECT_NEAR(body.altitude(path.front().place.position), 2e7, 1e4);
   EXPECT_NEAR(body.altitude(path.back().place.position), 2, 0.01);
+  // The ground may change only so fast, and takes a little longer than the eye to arrive.
+  path.insert(path.end(), 120, path.back());
   fly(path);
   EXPECT_GE(finest, 19);
 }
@@ -155,7 +166,10 @@ TEST_F(Flight, NorDoesASuddenTurnOrAJumpThatNoOneWarnedOf) {
     if (frame == 40) viewpoint.place = body.place({-40, 100}, 3e6);
     display.transform().center_on(body.ground.shape(), viewpoint);
     const DrawList list = display.frame(lens, 1.0 / 60);
-    ASSERT_EQ(holes(renderer.depth({.setting = list.setting, .eye = list.eye, .terrain = list.terrain}), body.ground, list.eye), 0) << frame;
+    ASSERT_EQ(holes(renderer.depth({.setting = list.setting, .eye = list.eye, .terrain = list.terrain}), body.ground,
+                    list.eye),
+              0)
+        << frame;
   }
 }
 

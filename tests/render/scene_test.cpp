@@ -15,7 +15,8 @@ struct Scene : RenderTest {
     world = open_world((folder / "world.toml").string());
   }
   /// The sun is on the axes east, north and up.
-  DrawList view(const Coordinates& where, double altitude, const Attitude& attitude, const glm::dvec3& sun, double fov = 60) {
+  DrawList view(const Coordinates& where, double altitude, const Attitude& attitude, const glm::dvec3& sun,
+                double fov = 60) {
     const Body& body = world.bodies.front();
     Display display(world, pool);
     display.transform().center_on(body.ground.shape(), {.place = body.place(where, altitude), .attitude = attitude});
@@ -81,7 +82,10 @@ TEST_F(Scene, ACentimeterObjectNearTheEyeIsAsSteadyAtThirtyAUAsAtTheOrigin) {
   for (const double distance : {0.0, 30 * 149597870700.0}) {
     open("radius = 1000\norbit = { semi_major_axis = 1e9 }\n[sun]\nradius = 1000");
     const Position place = Position{} + glm::dvec3(0.6, 0.64, 0.48) * distance;
-    world.objects.add({.frame = Frame::system(), .motion = {place, glm::quat_cast(axes)}, .form = Form::box, .size = glm::dvec3(0.01)});
+    world.objects.add({.frame = Frame::system(),
+                       .motion = {place, glm::quat_cast(axes)},
+                       .form = Form::box,
+                       .size = glm::dvec3(0.01)});
     Display display(world, pool);
     display.set_sun(axes[2]);
     double worst = 0.0;
@@ -171,7 +175,8 @@ TEST_F(Scene, APlanetIsInItsMoonsSkyAtItsTrueSizeAndTheGroundHidesIt) {
   const auto added = [&](const Viewpoint& viewpoint) {
     navigator.go_to(viewpoint);
     navigator.face(0);
-    display.set_sun(world.heavens().stars_from(display.transform().frame()) * display.transform().eye().body_from_eye[2]);
+    display.set_sun(world.heavens().stars_from(display.transform().frame()) *
+                    display.transform().eye().body_from_eye[2]);
     DrawList list = display.still({4, 120, 120});
     list.firmament.reset();
     const Picture with = renderer.picture(list);
@@ -185,7 +190,9 @@ TEST_F(Scene, APlanetIsInItsMoonsSkyAtItsTrueSizeAndTheGroundHidesIt) {
   const double radius = 6371e3 / 3.84e8 * Lens{4, 120, 120}.focal_length();
   EXPECT_NEAR(std::sqrt(added(near_side) / 3.1416), radius, 1.5);
   const Coordinates& where = near_side.place.where;
-  EXPECT_EQ(added({.body = 1, .place = world.bodies[1].place({-where.lat, where.lon - std::copysign(180, where.lon)}, 1000)}), 0);
+  EXPECT_EQ(
+      added({.body = 1, .place = world.bodies[1].place({-where.lat, where.lon - std::copysign(180, where.lon)}, 1000)}),
+      0);
 }
 
 }  // namespace

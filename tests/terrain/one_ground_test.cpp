@@ -116,7 +116,8 @@ TEST(OneGround, Format1KeepsItsGoldenHashes) {
 }
 
 TEST(OneGround, Format1KeepsItsRocksAndPlants) {
-  constexpr std::array<std::uint64_t, one_body_presets> golden{0x88b36a6db2deada2, 0x9061a4c8fe1c3725, 0x8c451c90a072bd03, 0xf144c2f12108f42d};
+  constexpr std::array<std::uint64_t, one_body_presets> golden{0x88b36a6db2deada2, 0x9061a4c8fe1c3725,
+                                                               0x8c451c90a072bd03, 0xf144c2f12108f42d};
   for (std::size_t k = 0; k < golden.size(); ++k) {
     for (const Simd simd : available_simd()) {
       const Ground ground = preset_body(preset_names[k], simd).ground;
@@ -127,7 +128,8 @@ TEST(OneGround, Format1KeepsItsRocksAndPlants) {
         for (const Site& site : random_sites(ground.shape(), 100)) {
           for (const Sprout& sprout : scatter_in(ground, rule, ground.shape().cell(site, level))) {
             const glm::dquat turn = sprout.rotation(ground.shape());
-            for (const double number : {sprout.site.at.x, sprout.site.at.y, sprout.height, sprout.scale.x, sprout.scale.z, turn.x, turn.w})
+            for (const double number :
+                 {sprout.site.at.x, sprout.site.at.y, sprout.height, sprout.scale.x, sprout.scale.z, turn.x, turn.w})
               digest.add_number(number);
             digest.add_bits(sprout.slot.id()).add_bits(static_cast<std::uint64_t>(sprout.variant));
             ++count;

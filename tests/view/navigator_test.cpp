@@ -76,7 +76,8 @@ TEST(Navigator, OneFliesFromAMoonsSurfaceToItsPlanetsAndWalksOff) {
 }
 
 TEST(Navigator, WalkingBeginsOnTheGroundAndFollowsIt) {
-  Pilot pilot(world_from("format = 1\n[[body]]\nradius = 1e6\nlayer = [{ wavelength = 60, amplitude = 8, octaves = 2 }]"));
+  Pilot pilot(
+      world_from("format = 1\n[[body]]\nradius = 1e6\nlayer = [{ wavelength = 60, amplitude = 8, octaves = 2 }]"));
   pilot.start({1, 2}, 5000, {40, -80});
   EXPECT_TRUE(pilot.navigator.set_mode(Mode::walk));
   const Position start = pilot.position();
@@ -112,7 +113,8 @@ TEST(Navigator, ItMovesNoObjectAndNoViewpointAndNoObjectMovesIt) {
   Pilot pilot(open_world("flat"));
   const Body& body = pilot.world.bodies.front();
   const ObjectId post = pilot.simulation.add({.motion = {body.place({0, 9}, 1).position}});
-  const ObjectId ball = pilot.simulation.add({.motion = {body.place({0, 5}, 50).position}, .mobility = Mobility::dynamic, .mass = 1});
+  const ObjectId ball =
+      pilot.simulation.add({.motion = {body.place({0, 5}, 50).position}, .mobility = Mobility::dynamic, .mass = 1});
   const Position viewpoint = pilot.world.viewpoints.front().place.position;
   pilot.start({0, 0}, 20, {});
   const Position start = pilot.position();

@@ -10,7 +10,9 @@ namespace stillpoint::engine::test {
 namespace {
 
 struct Placing : testing::Test {
-  ObjectId add(const glm::dvec3& offset, double radius) { return world.objects.add({.motion = {stand + offset}, .radius = radius}).id; }
+  ObjectId add(const glm::dvec3& offset, double radius) {
+    return world.objects.add({.motion = {stand + offset}, .radius = radius}).id;
+  }
 
   /// From `north` meters along, looking north.
   DrawList look(double north = 0, const ObjectId& unseen = {}) {
@@ -61,7 +63,9 @@ TEST_F(Placing, OneBehindTheEyeIsThereForItsShadowAlone) {
 
 TEST(ScatterInView, ItComesWithoutAFrameWaitingAndLeavesAFlattenedPad) {
   ManualExecutor executor;
-  World world = world_from("format = 1\n[[body]]\nsize = 4000\nsurface = [{ type = 'soil', color = '#806040' }]\nscatter = [{ kind = 'rock', spacing = 5, size = [0.4, 0.5] }]");
+  World world = world_from(
+      "format = 1\n[[body]]\nsize = 4000\nsurface = [{ type = 'soil', color = '#806040' }]\nscatter = [{ kind = "
+      "'rock', spacing = 5, size = [0.4, 0.5] }]");
   Display display(world, executor);
   display.transform().center_on({}, Position{} + glm::dvec3(0, 0, 2), local_from_eye({}));
   const auto settle = [&] {

@@ -50,7 +50,8 @@ TEST(Controls, QQuitsOnlyWithControl) {
 TEST(Resolution, ItSettlesWhereFramesAreQuickEnoughWithinItsLimits) {
   const auto rows = [](double seconds_for_all) {
     Resolution resolution;
-    for (int frame = 0; frame < 300; ++frame) resolution.note(seconds_for_all * std::pow(resolution.size_in({1280, 720}).y / 720.0, 2));
+    for (int frame = 0; frame < 300; ++frame)
+      resolution.note(seconds_for_all * std::pow(resolution.size_in({1280, 720}).y / 720.0, 2));
     return resolution.size_in({1280, 720}).y;
   };
   EXPECT_EQ(rows(0.01), 720);

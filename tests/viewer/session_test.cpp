@@ -42,7 +42,8 @@ TEST_F(Visit, ItGoesToNamesAndToCoordinatesAsPeopleTypeThem) {
     EXPECT_NEAR(status().viewpoint.place.where.lon, 4, 1e-9) << text;
     EXPECT_NEAR(status().altitude, 500, 1e-3) << text;
   }
-  for (const char* text : {"", "c", "3", "1, 2, 3, 4"}) EXPECT_THAT(error_of([&] { session.go_to(text); }), HasSubstr("LAT, LON")) << text;
+  for (const char* text : {"", "c", "3", "1, 2, 3, 4"})
+    EXPECT_THAT(error_of([&] { session.go_to(text); }), HasSubstr("LAT, LON")) << text;
   EXPECT_THAT(error_of([&] { session.go_to("91, 0"); }), HasSubstr("latitude"));
   EXPECT_EQ(session.next_viewpoint(-1).name, "b");
 }
@@ -82,7 +83,8 @@ TEST_F(Visit, AClickPicksTheGroundOrWhatWasPlacedOnIt) {
   session.remove_picked();
   EXPECT_TRUE(session.world().objects.all().empty());
   pick_middle();
-  EXPECT_THAT(error_of([&] { session.place({.kind = viewer::Parcel::Kind::model, .path = "no.glb"}); }), HasSubstr("no.glb"));
+  EXPECT_THAT(error_of([&] { session.place({.kind = viewer::Parcel::Kind::model, .path = "no.glb"}); }),
+              HasSubstr("no.glb"));
   session.pick({120, 100, 100}, {50, 0});
   EXPECT_FALSE(session.picked());
 }

@@ -27,10 +27,13 @@ struct Window : ProgramTest {
 
   void open(const std::string& arguments) {
     ASSERT_EQ(shell("command -v Xvfb && command -v xdotool"), 0) << "install xvfb and xdotool";
-    shell("Xvfb -displayfd 3 -noreset -nolisten tcp -screen 0 800x600x24 3>display >/dev/null 2>&1 & echo $! >server.pid");
+    shell(
+        "Xvfb -displayfd 3 -noreset -nolisten tcp -screen 0 800x600x24 3>display >/dev/null 2>&1 & echo $! "
+        ">server.pid");
     ASSERT_TRUE(eventually([&] { return folder.read("display").ends_with('\n'); }));
     display = "env -u WAYLAND_DISPLAY DISPLAY=:" + std::to_string(std::stoi(folder.read("display")));
-    shell("(" + display + " '" STILLPOINT_PROGRAM "' view " + arguments + " & echo $! >viewer.pid; wait $!; echo $? >status) >printed 2>errors &");
+    shell("(" + display + " '" STILLPOINT_PROGRAM "' view " + arguments +
+          " & echo $! >viewer.pid; wait $!; echo $? >status) >printed 2>errors &");
     ASSERT_TRUE(eventually([&] { return has_ended() || xdo("search --name '^Stillpoint .'") == 0; }));
     ASSERT_FALSE(has_ended()) << folder.read("errors");
     id = std::to_string(std::stol(out));
@@ -93,7 +96,8 @@ at = [-30, 40, 50]
   EXPECT_TRUE(shows("| 1.7 m")) << out;
 
   // A drag turns the walker round.
-  xdo("mousemove 320 300 mousedown 1 mousemove 790 300 mouseup 1 mousemove 320 300 mousedown 1 mousemove 790 300 mouseup 1");
+  xdo("mousemove 320 300 mousedown 1 mousemove 790 300 mouseup 1 mousemove 320 300 mousedown 1 mousemove 790 300 "
+      "mouseup 1");
   hold_until("w", [&] { return latitude() < -30; });
 
   xdo("mousemove 500 480 click 1 key p key o");

@@ -25,8 +25,10 @@ std::set<std::pair<int, Cell>> keys_of(const std::vector<Sprout>& sprouts) {
 }
 
 TEST(Scatter, ItIsAsDenseAsItsSpacingSaysAndStandsOnTheExactGround) {
-  const Ground ground = body_from("size = 5000\nlayer = [{}]\nsurface = [{ color = '#507030', type = 'soil' }]\n"
-                                  "scatter = [{ kind = 'rock', spacing = 5, clumping = 0, max_slope = 90 }]").ground;
+  const Ground ground = body_from(
+                            "size = 5000\nlayer = [{}]\nsurface = [{ color = '#507030', type = 'soil' }]\n"
+                            "scatter = [{ kind = 'rock', spacing = 5, clumping = 0, max_slope = 90 }]")
+                            .ground;
   const std::vector<Sprout> sprouts = scatter_around(ground, ground.shape().site({100, 200}), 200);
   EXPECT_NEAR(sprouts.size(), pi * 200 * 200 / 25, 250);
   for (const Sprout& sprout : sprouts) ASSERT_EQ(sprout.height, ground.height(sprout.site));
@@ -51,7 +53,8 @@ TEST(Scatter, ItKeepsToItsSurfacesItsSlopesItsMaskAndTheLand) {
 sea_level = -10
 layer = [{ wavelength = 200, amplitude = 90, octaves = 3 }]
 surface = [{ color = '#507030', type = 'grass' }, { color = '#507030', type = 'snow', mask = { of = "distance", from = 300, to = 301 } }]
-scatter = [{ kind = "bush", spacing = 4, max_slope = 20, mask = { of = "height", from = 21, to = 20 } }])").ground;
+scatter = [{ kind = "bush", spacing = 4, max_slope = 20, mask = { of = "height", from = 21, to = 20 } }])")
+                            .ground;
   const std::vector<Sprout> sprouts = scatter_around(ground, {}, 400);
   EXPECT_GT(sprouts.size(), 500);
   for (const Sprout& sprout : sprouts) {
@@ -77,9 +80,12 @@ TEST(Scatter, APadClearsItAndAnUndoBringsTheSameBack) {
 
 TEST(Scatter, AnotherRuleLeavesThoseThatWereThere) {
   const auto last_rule = [](const std::string& first) {
-    const Ground ground = body_from("size = 200\nsurface = [{ color = '#507030', type = 'grass' }]\nscatter = [" + first + "{ kind = 'bush' }]").ground;
+    const Ground ground = body_from("size = 200\nsurface = [{ color = '#507030', type = 'grass' }]\nscatter = [" +
+                                    first + "{ kind = 'bush' }]")
+                              .ground;
     std::vector<glm::dvec3> places;
-    for (const Sprout& sprout : scatter_in(ground, static_cast<int>(!first.empty()), {})) places.push_back(sprout.site.at);
+    for (const Sprout& sprout : scatter_in(ground, static_cast<int>(!first.empty()), {}))
+      places.push_back(sprout.site.at);
     return places;
   };
   EXPECT_FALSE(last_rule("").empty());
@@ -97,7 +103,12 @@ TEST(Scatter, RaysAndSpheresMeetTheNearestAsBruteForceDoes) {
     int hits = 0;
     for (int round = 0; round < 60; ++round) {
       const Eye eye = eye_at(body, where, random.between(6, 60), {random.between(0, 360), random.between(-25, 0)});
-      Cast cast{.origin = eye.position, .direction = -eye.body_from_eye[2], .range = 380, .radius = round % 6 == 0 ? 0.4 : 0.0, .tolerance = 0.1, .scatter = false};
+      Cast cast{.origin = eye.position,
+                .direction = -eye.body_from_eye[2],
+                .range = 380,
+                .radius = round % 6 == 0 ? 0.4 : 0.0,
+                .tolerance = 0.1,
+                .scatter = false};
       CastHit bare;
       cast_at_ground(world.heavens(), {&cast, 1}, {&bare, 1});
       double nearest = bare.distance;
@@ -130,7 +141,9 @@ TEST(Scatter, ARayFromOrbitMeetsATreesCrown) {
 }
 
 TEST(Scatter, AMistakeInARuleSaysHowToMendIt) {
-  const auto error = [](const std::string& rules) { return error_of([&] { body_from("size = 500\nscatter = [" + rules + "]"); }); };
+  const auto error = [](const std::string& rules) {
+    return error_of([&] { body_from("size = 500\nscatter = [" + rules + "]"); });
+  };
   EXPECT_THAT(error("{ kind = 'tree' }"), HasSubstr("conifer"));
   EXPECT_THAT(error("{ kind = 'conifer', spacing = 1 }"), HasSubstr("a 'spacing' of at least 2.75"));
   EXPECT_THAT(error("{ kind = 'rock', mask = { of = 'slope' } }"), HasSubstr("only 'height' and 'latitude'"));

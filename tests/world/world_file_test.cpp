@@ -145,7 +145,8 @@ TEST(WorldFile, MistakesInScatterCloudsAndModelsNameTheLineAndTheMend) {
            {"preset = 'mars'", "earthlike"},
            {"[[object]]\nat = [0, 0]\nmodel = 'lost.glb'", "lost.glb"},
            {"[[object]]\nat = [0, 0]\nscale = 2", "'model'"}}) {
-    EXPECT_THAT(error_of([&, &keys = keys] { body_from("radius = 1e6\n" + keys); }), AllOf(HasSubstr("test.toml, line "), HasSubstr(words)));
+    EXPECT_THAT(error_of([&, &keys = keys] { body_from("radius = 1e6\n" + keys); }),
+                AllOf(HasSubstr("test.toml, line "), HasSubstr(words)));
   }
 }
 

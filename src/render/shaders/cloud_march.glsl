@@ -57,14 +57,17 @@ vec4 march(vec3 ray, vec2 span, vec3 up, vec4 near, vec3 shown, float fine) {
     puff += billow(way * t, cloud_scales[4], puff.yzw * 0.006) * (vec4(0.17, 1.1, 1.1, 1.1) * fine);
     float over = puff.x - needed;
     // Longer steps take softer edges, which they can follow.
-    float density = smoothstep(0.0, 0.4 + 1.1 * stride, over) * (1.0 - smoothstep(0.75, 1.0, t / (span.x + 30.0 * depth)));
+    float density =
+        smoothstep(0.0, 0.4 + 1.1 * stride, over) * (1.0 - smoothstep(0.75, 1.0, t / (span.x + 30.0 * depth)));
     float taken = (1.0 - sums.x) * (1.0 - exp(-density * 9.0 * stride / (1.0 + 1.5 * stride)));
 
     float upward = 4.8 * level - 5.0 * (1.0 - smoothstep(0.07, 0.17, level));
-    float facing = (upward * sun_rise - dot(puff.yzw, toward_sun)) / sqrt(upward * upward + dot(puff.yzw, puff.yzw) + 0.3);
+    float facing =
+        (upward * sun_rise - dot(puff.yzw, toward_sun)) / sqrt(upward * upward + dot(puff.yzw, puff.yzw) + 0.3);
     // How much cloud is overhead.
     float cover = max(sqrt(max(puff.x, 0.0) / 2.4) - level, 0.0);
-    float lit = (0.36 + 0.27 * facing) * exp(-1.7 * cover * max(sun_rise, 0.25)) * (0.7 + 0.45 * level) + lining * exp(-3.0 * over);
+    float lit = (0.36 + 0.27 * facing) * exp(-1.7 * cover * max(sun_rise, 0.25)) * (0.7 + 0.45 * level) +
+                lining * exp(-3.0 * over);
     sums += taken * vec4(1.0, lit, 0.75 + 0.5 * level, t);
   }
   return sums * (min(sums.x / 0.97, 1.0) / max(sums.x, 1e-6));
@@ -85,7 +88,8 @@ void main() {
     if (outer.y <= 0.0) return;
   } else {
     float to_sea = sea_shell.z > 0.0 ? sea_distance(ray) : -1.0;
-    span.y = min(min(span.y, span.x + 30.0 * depth), min(farthest_drawn(center, aim), to_sea > 0.0 ? to_sea : far_away));
+    span.y =
+        min(min(span.y, span.x + 30.0 * depth), min(farthest_drawn(center, aim), to_sea > 0.0 ? to_sea : far_away));
     if (span.y <= span.x) return;
   }
 

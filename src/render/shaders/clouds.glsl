@@ -6,7 +6,8 @@ layout(binding = 12) uniform sampler3D puffs;
 
 uniform mat3 cloud_from_body;  // Undoes the wind.
 uniform vec4 cloud_scales[5];  // For each, the eye's place within its period, and periods a meter.
-// The eye's height above the base, the layer's depth (zero for no clouds), the base above the sea, and a bias for cover.
+// The eye's height above the base, the layer's depth (zero for no clouds), the base above the sea, and a bias for
+// cover.
 uniform vec4 cloud_layer;
 uniform float weather_share;
 
@@ -25,7 +26,8 @@ vec3 resolved(float footprint) {
 
 // The broad thickness at a point, and a warp that keeps finer scales from repeating.
 vec4 broad_cloud(vec3 point, vec3 shown) {
-  float weather = (textureLod(weather_map, cloud_from_body * eye_up + point / air_shell.z, 0.0).r * 255.0 - 128.0) / 40.0;
+  float weather =
+      (textureLod(weather_map, cloud_from_body * eye_up + point / air_shell.z, 0.0).r * 255.0 - 128.0) / 40.0;
   vec4 first = billow(point, cloud_scales[0], vec3(0.03, 0.05, 0.02) * weather);
   vec4 second = billow(point, cloud_scales[1], first.yzw * 0.035);
   return vec4(cloud_layer.w + weather_share * (0.85 * weather + 0.3 * first.x) + billow_sizes.x * shown.x * second.x,

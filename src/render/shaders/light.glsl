@@ -26,7 +26,8 @@ Daylight daylight_at(vec3 offset, vec3 up, float height) {
   float sun_rise = dot(up, sun);
   float radii = max(length(eye_up + offset / air_shell.z) / radius_ratios.y, 1.0);
   float miss = radii * length(cross(up, sun));
-  if (radii > 1.0 && sea_shell.x > 0.0) sun_rise = sun_rise > 0.0 || miss >= 1.0 ? max(sun_rise, 0.05) : -sqrt(1.0 - miss * miss);
+  if (radii > 1.0 && sea_shell.x > 0.0)
+    sun_rise = sun_rise > 0.0 || miss >= 1.0 ? max(sun_rise, 0.05) : -sqrt(1.0 - miss * miss);
   return Daylight(up, sunlight_at(height, sun_rise), skylight_at(height, sun_rise), 1.0);
 }
 
@@ -71,7 +72,8 @@ vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade,
     vec3 normal = (tilt.xyz * 255.0 - 128.0) / 127.0;
     normal = normalize(model ? normal : up + relief * normal);
 
-    if (shade < 0.0) shade = cloud_layer.y > 0.0 ? cloud_shade(round_ray * distance, up, level, footprint * float(samples)) : 1.0;
+    if (shade < 0.0)
+      shade = cloud_layer.y > 0.0 ? cloud_shade(round_ray * distance, up, level, footprint * float(samples)) : 1.0;
     // A cloud passes on some of what it takes.
     light.sky += light.sun * (0.2 * (1.0 - shade) * max(dot(up, sun), 0.0));
     light.sky += night_sight * ((1.0 - smoothstep(-0.1, 0.02, dot(eye_up, sun))) / (1.0 + distance / 1e5));
@@ -100,7 +102,8 @@ vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade,
   }
   // A plane's sea runs into the sky, so toward its horizon it has all of the air.
   float into_sky = water && sea_shell.x == 0.0 ? smoothstep(0.3, 1.0, sqrt(air_shell.x) / max(down, 1e-6)) : 0.0;
-  Haze haze = air_between(round_ray, distance * (1.0 + into_sky), solid || water ? mix(ground_haze, 1.0, into_sky) : 1.0);
+  Haze haze =
+      air_between(round_ray, distance * (1.0 + into_sky), solid || water ? mix(ground_haze, 1.0, into_sky) : 1.0);
   // The cloud is that of the farthest sample around, and this one may stand in front of it.
   cloud *= smoothstep(0.85, 0.99, distance / cloud_start);
   float clear = 1.0 - cloud.a;
@@ -131,7 +134,8 @@ void main() {
   vec4 cloud = vec4(0.0);
   float cloud_start = 1.0;
   if (cloud_layer.y > 0.0) {
-    vec2 at = clamp((vec2(corner) + 0.5 * float(samples)) / cloud_samples, vec2(0.5), ceil(window_samples / cloud_samples) - 0.5);
+    vec2 at = clamp((vec2(corner) + 0.5 * float(samples)) / cloud_samples, vec2(0.5),
+                    ceil(window_samples / cloud_samples) - 0.5);
     at /= vec2(textureSize(clouds, 0));
     cloud = textureLod(clouds, at, 0.0);
     cloud_start = textureLod(cloud_distances, at, 0.0).r / max(cloud.a, 1e-4) + 1e-3;
@@ -139,8 +143,9 @@ void main() {
 
   // Clear of the ground, the horizon, the sun and other bodies, one sample will do.
   float margin = 0.005 + 2.0 * pixel_angle;
-  bool open_sky = extremes.y == 0.0 && dot(ray, eye_up) > margin - cos(air_angles.x) && length(ray - sun) > sun_radius + margin &&
-                  !(has_backdrop && texelFetch(backdrop, corner, 0).a * texelFetch(backdrop, corner + samples - 1, 0).a < 1.0);
+  bool open_sky =
+      extremes.y == 0.0 && dot(ray, eye_up) > margin - cos(air_angles.x) && length(ray - sun) > sun_radius + margin &&
+      !(has_backdrop && texelFetch(backdrop, corner, 0).a * texelFetch(backdrop, corner + samples - 1, 0).a < 1.0);
   int count = open_sky ? 1 : samples * samples;
   vec3 stars = starlight > 0.0 && extremes.x == 0.0 ? star_radiance(ray, pixel_angle) : vec3(0.0);
   vec3 sum = vec3(0.0);

@@ -31,7 +31,8 @@ vec3 model_radiance(vec3 albedo, vec3 normal, float openness, vec3 finish, bool 
   float facing = dot(normal, sun);
   vec3 sunlight = light.sun * light.share;
   vec3 below = light.sun * (0.02 + 0.14 * max(dot(light.up, sun), 0.0)) + 0.2 * light.sky;
-  vec3 ambient = (mix(below, light.sky * 1.6 + 0.3 * below, 0.5 + 0.5 * dot(normal, light.up)) + night_light) * openness;
+  vec3 ambient =
+      (mix(below, light.sky * 1.6 + 0.3 * below, 0.5 + 0.5 * dot(normal, light.up)) + night_light) * openness;
   if (foliage) {
     // Leaves scatter light on into the crown, and glow against the sun.
     float through = max(-dot(view, sun), 0.0);

@@ -36,7 +36,8 @@ vec3 bumped(vec3 smooth_normal) {
   vec3 along = (first * dFdx(uv.x) + second * dFdy(uv.x)) * side;
   vec3 down = (first * dFdx(uv.y) + second * dFdy(uv.y)) * side;
   vec3 bump = texture(normal_map, uv).xyz * 2.0 - 1.0;
-  vec3 tilt = along * inversesqrt(dot(along, along) + 1e-36) * bump.x - down * inversesqrt(dot(down, down) + 1e-36) * bump.y;
+  vec3 tilt =
+      along * inversesqrt(dot(along, along) + 1e-36) * bump.x - down * inversesqrt(dot(down, down) + 1e-36) * bump.y;
   return normalize(smooth_normal * max(bump.z, 0.05) + tilt * finish.z);
 }
 #endif

@@ -42,7 +42,8 @@ void main() {
 #if !SHADOW
   // The change of radius, in a form that does not cancel.
   float rise = 2.0 * dot(point, eye_up.xyz) + dot(point, point) * eye_up.w;
-  normal = vec4(turned(normalize(own_normal / scale)), eye_height + rise / (1.0 + sqrt(max(1.0 + rise * eye_up.w, 0.0))));
+  normal =
+      vec4(turned(normalize(own_normal / scale)), eye_height + rise / (1.0 + sqrt(max(1.0 + rise * eye_up.w, 0.0))));
 #endif
 #if MAPPED
   offset = point;

@@ -65,7 +65,8 @@ vec3 sea_radiance(vec3 offset, float footprint, float depth, vec3 floor_albedo, 
   // The last hand's depth of water thins to nothing, so that the shore has no hard edge.
   radiance += (sky * fresnel + sunlight * glint * smoothstep(0.0, 0.03, sun_rise)) * smoothstep(0.0, 0.04, depth);
 
-  float breaker = smoothstep(
-      0.55, 1.0, sin(sqrt(depth) * 13.0 + 1.0 + 2.0 * pi * wave_phases.z + 4.0 * swell.x) + 1.2 * ripples.x * float(!far) - 0.7 * depth);
+  float breaker = smoothstep(0.55, 1.0,
+                             sin(sqrt(depth) * 13.0 + 1.0 + 2.0 * pi * wave_phases.z + 4.0 * swell.x) +
+                                 1.2 * ripples.x * float(!far) - 0.7 * depth);
   return mix(radiance, 0.7 * light, 0.7 * breaker * (1.0 - smoothstep(1.0, 8.0, footprint)));
 }

@@ -26,7 +26,8 @@ vec3 star_radiance(vec3 ray, float pixel_angle) {
   vec3 star = cell + 0.3 + 0.4 * luck.xyz;
   float off_plane = dot(direction, vec3(-0.87, 0.07, 0.49));
   float galaxy = exp(-off_plane * off_plane * 30.0);
-  float light = min(0.0022 * (1.0 + 1.5 * galaxy) * pow(luck.w + 1e-4, -0.8), 1.6) * float(abs(length(star) - cells) < 0.22);
+  float light =
+      min(0.0022 * (1.0 + 1.5 * galaxy) * pow(luck.w + 1e-4, -0.8), 1.6) * float(abs(length(star) - cells) < 0.22);
   vec3 color = mix(vec3(1.2, 0.95, 0.7), vec3(0.8, 0.95, 1.3), fract(luck.w * 97.0));
   // In a coarse picture a star keeps to its cell, and gives each pixel less.
   float width = min(pixel_angle, 0.22 / cells);
