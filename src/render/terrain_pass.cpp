@@ -75,6 +75,11 @@ void fill(Object& texture, GLenum format, GLenum layout, GLenum type, const void
 }
 
 template <class T>
+void keep_spare(std::vector<T>& spares, T spare) {
+  if (spares.size() < max_spares) spares.push_back(std::move(spare));
+}
+
+template <class T>
 T take_spare(std::vector<T>& spares) {
   if (spares.empty()) return {};
   T spare = std::move(spares.back());
@@ -173,15 +178,14 @@ void TerrainPass::upload(const DrawList& list) {
   for (const HiddenPatch& patch : list.terrain.hidden) resident(patch.mesh);
 }
 
+void TerrainPass::retire(Tile tile) {
+  if (tile.has_shore()) keep_spare(spare_shores_, std::exchange(tile.shore, {}));
+  keep_spare(spare_tiles_, std::move(tile));
+}
+
 void TerrainPass::end_frame(bool moving) {
-  const auto keep = [](auto& spares, auto copy) {
-    if (spares.size() < max_spares) spares.push_back(std::move(copy));
-  };
-  meshes_.sweep(patience(moving), [&](Object buffer) { keep(spare_meshes_, std::move(buffer)); });
-  tiles_.sweep(patience(moving), [&](Tile tile) {
-    if (tile.has_shore()) keep(spare_shores_, std::exchange(tile.shore, {}));
-    keep(spare_tiles_, std::move(tile));
-  });
+  meshes_.sweep(patience(moving), [&](Object buffer) { keep_spare(spare_meshes_, std::move(buffer)); });
+  tiles_.sweep(patience(moving), [&](Tile tile) { retire(std::move(tile)); });
 }
 
 void TerrainPass::bind_tiles(const DrawnPatch& patch, const Shape& shape) {
@@ -229,7 +233,7 @@ void TerrainPass::draw(const DrawList& list, const Window& window, const RenderO
     if (++drawn % patches_per_batch != 0 || !software_ || list.moving) continue;
     glFinish();
     if (tiles_.size() >= max_software_tiles)
-      tiles_.sweep(0, [&](Tile tile) { spare_tiles_.push_back(std::move(tile)); });
+      tiles_.sweep(0, [&](Tile tile) { retire(std::move(tile)); });
   }
 }
 

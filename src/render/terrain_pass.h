@@ -38,6 +38,7 @@ class TerrainPass {
   };
 
   void make_spares();
+  void retire(Tile tile);
   const Object& resident(const std::shared_ptr<const PatchMesh>& mesh);
   const Tile& resident(const std::shared_ptr<const PatchTile>& tile);
   void begin(const Program& program, const Eye& eye, const glm::mat4& projection);

@@ -80,6 +80,15 @@ TEST_F(Terrain, TheDepthPictureIsOfTheTrueGround) {
   EXPECT_LT(pixels.back(), 4.0);
 }
 
+TEST_F(Terrain, APictureDoesNotDependOnWhatItsTexturesHeldBefore) {
+  const Body body = preset_body("earthlike");
+  const DrawList list = still(body, eye_at(body, {42.56601, -60.49091}, 2, {258, -6}, {60, 320, 180}), {.pixel_error = 0.5});
+  ASSERT_GT(list.terrain.patches.size(), 400) << "so many that a software renderer streams them";
+  const RenderOptions options{.samples = 1};
+  const Picture first = renderer.picture(list, options);
+  EXPECT_EQ(difference(first, renderer.picture(list, options)), 0.0);
+}
+
 TEST_F(Terrain, ACubesEdgeShowsNoLine) {
   const Body body = body_from("radius = 6371000\nlayer = [{ wavelength = 50000, amplitude = 3000 }]");
   for (const double altitude : {5.0, 3000.0, 3e5}) {
