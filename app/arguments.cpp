@@ -13,7 +13,8 @@ class Command {
   Command(CLI::App& program, Arguments& arguments, void (*run)(const Arguments&), const char* name, const char* summary,
           const char* example)
       : app_(*program.add_subcommand(name, summary)), arguments_(arguments) {
-    app_.footer(std::string("Example:\n  stillpoint ") + name + " " + example);
+    app_.footer("Example:\n  stillpoint " + (program.get_parent() == nullptr ? "" : program.get_name() + " ") + name +
+                " " + example);
     app_.callback([&arguments, run] { arguments.command = run; });
     group_ = "Any command";
     option("--threads", "N", &Arguments::threads, "Worker threads (default: one a core)");
@@ -43,6 +44,23 @@ class Command {
 
   Command& flag(const char* name, bool Arguments::* member, const char* help) {
     app_.add_flag(name, arguments_.*member, help)->group(group_);
+    return *this;
+  }
+
+  Command& list(const char* name, const char* value, std::vector<std::string> Arguments::* member, const char* help) {
+    app_.add_option(name, arguments_.*member, help)->type_name(value)->allow_extra_args(false)->group(group_);
+    return *this;
+  }
+
+  Command& database() { return option("--db", "FILE", &Arguments::db, "The saved world (required)"); }
+
+  Command& connection() {
+#ifdef STILLPOINT_NET
+    option("--connect", "URL", &Arguments::connect, "The server's, as `serve` prints it");
+    option("--token-file", "FILE", &Arguments::token_file, "A file with the token in it, if the server has tokens");
+    option("--name", "NAME", &Arguments::name, "What the other players see");
+    option("--ca-file", "FILE", &Arguments::ca_file, "Certificates to trust for https, in place of the system's");
+#endif
     return *this;
   }
 
@@ -94,6 +112,50 @@ class Command {
   const char* group_;
 };
 
+#ifdef STILLPOINT_NET
+void declare_network_commands(CLI::App& program, Arguments& arguments) {
+  Command(program, arguments, run_serve, "serve", "Share a world, and keep it saved",
+          "earthlike --listen 127.0.0.1:7420")
+      .subject()
+      .option("--db", "FILE", &Arguments::db, "The saved world (default: the world's name plus .db)")
+      .option("--listen", "HOST:PORT", &Arguments::listen,
+              "Any but loopback needs tokens; port 0 picks one (default: 127.0.0.1:7420)")
+      .option("--public-url", "URL", &Arguments::public_url, "What others reach it by, if that has a host's name")
+      .list("--allow-origin", "URL", &Arguments::allowed_origins, "Another site whose pages may use it; once for each")
+      .option("--tls-cert", "FILE", &Arguments::tls_cert, "With --tls-key: serve https, from this PEM chain")
+      .option("--tls-key", "FILE", &Arguments::tls_key, "Its private key")
+      .option("--bandwidth", "BYTES", &Arguments::bandwidth, "A second, for each client's updates (default: 64000)")
+      .flag("--accept-new-ground", &Arguments::accept_new_ground,
+            "Go on with a saved world that was made for another ground");
+  CLI::App& token =
+      *program.add_subcommand("token", "Add, list and revoke a saved world's tokens, also while it is served");
+  token.require_subcommand(1);
+  token.footer("Example:\n  stillpoint token add ada --db earthlike.db --role admin");
+  Command(token, arguments, run_token_add, "add", "Print a new token; from then on, everyone needs one",
+          "ada --db earthlike.db")
+      .subject("NAME", "Whose it is")
+      .database()
+      .option("--role", "ROLE", &Arguments::role, "player (default) or admin");
+  Command(token, arguments, run_token_list, "list", "List the tokens' names and roles", "--db earthlike.db").database();
+  Command(token, arguments, run_token_revoke, "revoke", "Revoke a token, and disconnect its players",
+          "ada --db earthlike.db")
+      .subject("NAME", "Whose it is")
+      .database();
+  Command(program, arguments, run_backup, "backup", "Copy a saved world, also while it is served",
+          "--db earthlike.db -o monday.db")
+      .database()
+      .output("FILE", "The copy")
+      .flag("--force", &Arguments::force, "Overwrite the file");
+  Command(program, arguments, run_bots, "bots", "Load a server with clients that walk",
+          "--connect http://127.0.0.1:7420 --count 100 --seconds 10")
+      .connection()
+      .option("--count", "N", &Arguments::count, "How many (default: 10)")
+      .option("--seconds", "S", &Arguments::seconds, "How long to measure for, once all are there (default: 10)")
+      .option("--crowd", "N", &Arguments::crowd, "How many keep together (default: 31)")
+      .flag("--json", &Arguments::json, "As JSON");
+}
+#endif
+
 void declare_commands(CLI::App& program, Arguments& arguments) {
   Command(program, arguments, run_new, "new", "Write a commented world file", "earthlike -o home.toml --seed 7")
       .subject("PRESET", "earthlike, moon, desert, flat or system")
@@ -132,6 +194,7 @@ void declare_commands(CLI::App& program, Arguments& arguments) {
           "system --viewpoint earthrise")
       .subject("WORLD", "A world file, which is read again when it is saved, or a preset (default: system)", false)
       .option("--screenshots", "DIR", &Arguments::screenshots, "Their folder (default: the present one)")
+      .connection()
       .picture()
       .view();
 #endif
@@ -175,6 +238,9 @@ Arguments parse_arguments(int count, const char* const* words) {
   program.footer("Example:\n  stillpoint tour earthlike -o tour");
   program.require_subcommand(0, 1);
   declare_commands(program, arguments);
+#ifdef STILLPOINT_NET
+  declare_network_commands(program, arguments);
+#endif
   try {
     program.parse(count, words);
   } catch (const CLI::Success& request) {

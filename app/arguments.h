@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace stillpoint::engine::app {
 
@@ -60,6 +61,22 @@ struct Arguments {
   Text every;
   Text rate;
 
+  Text db;
+  Text listen;
+  Text public_url;
+  std::vector<std::string> allowed_origins;
+  Text tls_cert;
+  Text tls_key;
+  Text bandwidth;
+  bool accept_new_ground = false;
+  Text role;
+  Text connect;
+  Text token_file;
+  Text ca_file;
+  Text name;
+  Text count;
+  Text crowd;
+
   Text points;
   Text seed;
   bool force = false;
@@ -81,5 +98,11 @@ void run_map(const Arguments& arguments);
 void run_mesh(const Arguments& arguments);
 void run_raycast(const Arguments& arguments);
 void run_simulate(const Arguments& arguments);
+void run_serve(const Arguments& arguments);
+void run_token_add(const Arguments& arguments);
+void run_token_list(const Arguments& arguments);
+void run_token_revoke(const Arguments& arguments);
+void run_backup(const Arguments& arguments);
+void run_bots(const Arguments& arguments);
 
 }  // namespace stillpoint::engine::app

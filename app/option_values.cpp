@@ -89,9 +89,11 @@ std::size_t check_output(std::string_view option, const std::filesystem::path& p
       fmt::format("{} is '{}': give a name that ends in {}", option, path.string(), fmt::join(extensions, " or ")));
 }
 
+Simd simd_of(const Arguments& arguments) { return simd_named(arguments.simd.value_or("auto")); }
+
 World open_world(const Arguments& arguments) {
   thread_count(arguments);
-  World world = engine::open_world(arguments.world, simd_named(arguments.simd.value_or("auto")));
+  World world = engine::open_world(arguments.world, simd_of(arguments));
   body_index(arguments, world);
   return world;
 }

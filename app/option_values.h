@@ -26,6 +26,7 @@ void allow_one(std::initializer_list<std::pair<std::string_view, const Text*>> o
 std::size_t check_output(std::string_view option, const std::filesystem::path& path,
                          std::initializer_list<std::string_view> extensions);
 
+Simd simd_of(const Arguments& arguments);
 /// Also checks the options that every command has.
 World open_world(const Arguments& arguments);
 std::size_t body_index(const Arguments& arguments, const World& world);

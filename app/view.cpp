@@ -8,18 +8,32 @@
 #include "viewer/viewer.h"
 #include "world/world_file.h"
 
+#ifdef STILLPOINT_NET
+#include "network.h"
+#include "viewer/online.h"
+#endif
+
 namespace stillpoint::engine::app {
 
 void run_view(const Arguments& given) {
   Arguments arguments = given;
+  if (arguments.connect && !arguments.world.empty())
+    throw Error("the server has the world: give WORLD or --connect, not both");
+  if (!arguments.connect && (arguments.token_file || arguments.name || arguments.ca_file))
+    throw Error("--token-file, --name and --ca-file go with --connect");
   if (arguments.world.empty()) arguments.world = "system";
   viewer::Session::Start start;
-  start.world = open_world(arguments);
-  start.file = names_preset(arguments.world) ? "" : arguments.world;
+#ifdef STILLPOINT_NET
+  if (arguments.connect) start = viewer::join(client_options(arguments));
+#endif
+  if (!start.party) start.world = open_world(arguments);
+  start.file = start.party || names_preset(arguments.world) ? "" : arguments.world;
   start.lod = lod_options(arguments);
   start.threads = thread_count(arguments);
   const Camera camera = choose_camera(arguments, start.world);
-  start.viewpoint = camera.viewpoint;
+  if (!start.party) start.viewpoint = camera.viewpoint;
+  if (start.party && (arguments.viewpoint || arguments.at || arguments.position)) start.destination = camera.viewpoint;
+  start.viewpoint.fov = camera.viewpoint.fov;
 
   viewer::Options options{
       .size = camera.size, .render = render_options(arguments), .screenshots = arguments.screenshots.value_or("")};

@@ -3,6 +3,9 @@ include(CMakePackageConfigHelpers)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/stillpoint)
 install(TARGETS stillpoint_c stillpoint_cpp EXPORT stillpoint)
+if(STILLPOINT_NET)
+  install(TARGETS stillpoint_networked EXPORT stillpoint)
+endif()
 install(DIRECTORY include/stillpoint TYPE INCLUDE)
 install(EXPORT stillpoint NAMESPACE stillpoint:: FILE stillpoint-config.cmake DESTINATION ${config_folder})
 write_basic_package_version_file(stillpoint-config-version.cmake COMPATIBILITY AnyNewerVersion)
@@ -10,8 +13,12 @@ install(FILES ${PROJECT_BINARY_DIR}/stillpoint-config-version.cmake DESTINATION 
 
 # Relative to itself, so that it holds for whatever prefix the install is given.
 file(RELATIVE_PATH headers_from_libraries ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-configure_file(cmake/stillpoint.pc.in stillpoint.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/stillpoint.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+foreach(library stillpoint stillpoint-net)
+  configure_file(cmake/stillpoint.pc.in ${library}.pc @ONLY)
+  if(library STREQUAL stillpoint OR STILLPOINT_NET)
+    install(FILES ${PROJECT_BINARY_DIR}/${library}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+  endif()
+endforeach()
 
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)

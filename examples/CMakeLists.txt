@@ -14,3 +14,8 @@ target_link_libraries(walker PRIVATE stillpoint::stillpoint)
 
 add_executable(streaming streaming.cpp)
 target_link_libraries(streaming PRIVATE stillpoint::stillpoint)
+
+if(TARGET stillpoint::net)
+  add_executable(treasure treasure.cpp)
+  target_link_libraries(treasure PRIVATE stillpoint::net)
+endif()

@@ -9,6 +9,7 @@ build_packages=(g++ cmake ninja-build pkg-config libbullet-dev libcli11-dev libf
   robin-map-dev)
 render_packages=(libegl-dev libegl-mesa0 libepoxy-dev libgl1 libgl1-mesa-dri libglfw3-dev libglx-mesa0 libimgui-dev
   libopengl0)
+net_packages=(libboost-dev libjs-leaflet libprotobuf-dev libsqlite3-dev libssl-dev protobuf-compiler)
 
 # install_packages NAME...: installs those that are missing. Without Debian's tools, it lists them.
 install_packages() {
@@ -37,6 +38,13 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
 }
 
+# install_node_modules: those of package.json, for the tests in JavaScript and their lint.
+install_node_modules() {
+  command -v npm >/dev/null || install_packages nodejs npm
+  [[ $root/node_modules/.package-lock.json -nt $root/package-lock.json ]] ||
+    npm ci --prefix "$root" --ignore-scripts --no-audit --no-fund >&2 </dev/null
+}
+
 # build PRESET TARGET [OPTION=VALUE...]: all that it prints goes to standard error.
 build() {
   local preset=$1 target=$2 folder=$root/build/$1 option stale=false log
@@ -56,15 +64,16 @@ build() {
   fi
 }
 
-# prepare PRESET TARGET with|without [OPTION=VALUE...]: installs and builds, with the renderer or without.
+# prepare PRESET TARGET with|without [OPTION=VALUE...]: installs and builds, with the renderer and the network or
+# without.
 prepare() {
-  local packages=("${build_packages[@]}") render=OFF
+  local packages=("${build_packages[@]}") whole=OFF
   if [[ $3 == with ]]; then
-    packages+=("${render_packages[@]}")
-    render=ON
+    packages+=("${render_packages[@]}" "${net_packages[@]}")
+    whole=ON
   fi
   install_packages "${packages[@]}" "${extra_packages[@]}"
-  build "$1" "$2" "STILLPOINT_RENDER=$render" "${@:4}"
+  build "$1" "$2" "STILLPOINT_RENDER=$whole" "STILLPOINT_NET=$whole" "${@:4}"
 }
 
 # A script adds to this before it calls `prepare`.

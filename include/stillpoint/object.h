@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <optional>
 #include <string>
 
 #include "stillpoint/types.h"
@@ -53,7 +55,12 @@ struct Object {
   /// A glTF file to draw it as, relative to the world's. It does not change the form.
   std::string model;
   double scale = 1.0;
-  Vec3 model_origin;  ///< From its position, on its own axes.
+  Vec3 model_origin;                          ///< From its position, on its own axes.
+  std::optional<std::array<float, 3>> color;  ///< sRGB, from 0 to 1.
+
+  // A server's, which `add` ignores.
+  std::string owner;
+  bool player = false;  ///< Then it is a capsule with its position at its feet.
 };
 
 /// What a walker's feet are on.

@@ -293,6 +293,9 @@ typedef struct stillpoint_object {
   const char* model; /* Null or empty for none. */
   double scale;
   stillpoint_vec3 model_origin;
+  const float* color; /* Null, or three. */
+  const char* owner;  /* These two are a server's, and are ignored on the way in. */
+  bool player;
 } stillpoint_object;
 STILLPOINT_API stillpoint_status stillpoint_object_init(stillpoint_object* object, size_t size);
 

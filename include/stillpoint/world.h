@@ -159,6 +159,8 @@ class STILLPOINT_CLASS World {
   struct State;
 
  private:
+  friend class Client;
+  friend class Server;
   friend class View;
   explicit World(const std::shared_ptr<State>& state) : state_(state) {}  // NOLINT(modernize-pass-by-value)
 

@@ -6,8 +6,7 @@ target_compile_definitions(stillpoint_api PRIVATE STILLPOINT_BUILDING STILLPOINT
 target_link_libraries(stillpoint_api PUBLIC stillpoint_physics)
 
 # Both are shared and hide the engine, so a host needs none of its dependencies' headers and shares none of its flags.
-function(stillpoint_library language export_name file_name)
-  set(target stillpoint_${language})
+function(stillpoint_library target export_name file_name language)
   add_library(${target} SHARED)
   add_library(stillpoint::${export_name} ALIAS ${target})
   target_link_libraries(${target} PRIVATE stillpoint_api)
@@ -22,6 +21,16 @@ function(stillpoint_library language export_name file_name)
   endif()
 endfunction()
 
-stillpoint_library(c c stillpoint)
-stillpoint_library(cpp stillpoint stillpoint++)
+stillpoint_library(stillpoint_c c stillpoint c)
+stillpoint_library(stillpoint_cpp stillpoint stillpoint++ cpp)
 target_compile_features(stillpoint_cpp INTERFACE cxx_std_20)
+
+# It has all of both, so a host links it in their place: the network works on the engine's own state, which is no part of
+# what they export.
+if(STILLPOINT_NET)
+  stillpoint_library(stillpoint_networked net stillpoint-net cpp)
+  target_sources(stillpoint_networked PRIVATE c_client.cpp client.cpp server.cpp)
+  stillpoint_flags(stillpoint_networked)
+  target_compile_definitions(stillpoint_networked PRIVATE STILLPOINT_BUILDING)
+  target_link_libraries(stillpoint_networked PRIVATE stillpoint_client stillpoint_server)
+endif()

@@ -133,6 +133,11 @@ inline stillpoint_motion plain(const Motion& motion) {
           plain(motion.angular_velocity)};
 }
 
+std::string_view bytes_of(const void* data, std::size_t length);
+Object object_from(const stillpoint_object* object);
+Flatten flatten_from(const stillpoint_flatten* flatten);
+void report(const std::vector<ContactEvent>& events, void (*on_contact)(void*, const stillpoint_contact*), void* user);
+
 /// Copies as many as there is room for, and gives their whole number.
 template <class From, class To>
 std::size_t copy_out(const std::vector<From>& values, std::span<To> room) {

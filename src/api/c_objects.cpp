@@ -29,35 +29,66 @@ stillpoint_object seen_from_c(const Object& own) {
           own.data.size(),
           own.model.c_str(),
           own.scale,
-          plain(own.model_origin)};
+          plain(own.model_origin),
+          own.color ? own.color->data() : nullptr,
+          own.owner.c_str(),
+          own.player};
 }
 
-std::string_view bytes_of(const void* data, std::size_t length) {
+}  // namespace
+
+std::string_view stillpoint::c::bytes_of(const void* data, std::size_t length) {
   const std::string_view bytes(array(static_cast<const char*>(data), length, "data").data(), length);
   engine::check_data(bytes);
   return bytes;
 }
 
-}  // namespace
+Object stillpoint::c::object_from(const stillpoint_object* object) {
+  const stillpoint_object given = Sized(object, "object").get();
+  const float* const color = given.color;
+  return {cpp(given.motion),
+          choice("the mobility", given.mobility, Mobility::flyer),
+          given.mass,
+          choice("the form", given.form, Form::capsule),
+          given.radius,
+          given.height,
+          cpp(given.box_size),
+          given.friction,
+          given.restitution,
+          given.rolling_resistance,
+          given.max_slope,
+          given.step_height,
+          given.acceleration,
+          given.tag,
+          given.name == nullptr ? "" : given.name,
+          std::string(bytes_of(given.data, given.data_length)),
+          given.model == nullptr ? "" : given.model,
+          given.scale,
+          cpp(given.model_origin),
+          color == nullptr ? std::nullopt : std::optional(std::array{color[0], color[1], color[2]})};
+}
+
+void stillpoint::c::report(const std::vector<ContactEvent>& events,
+                           void (*on_contact)(void*, const stillpoint_contact*), void* user) {
+  for (const ContactEvent& event : events) {
+    const stillpoint_contact contact{
+        sizeof(stillpoint_contact), event.began,           event.time,          plain(event.first), plain(event.second),
+        plain(event.frame),         plain(event.position), plain(event.normal), event.impulse,      event.scatter};
+    if (on_contact != nullptr) on_contact(user, &contact);
+  }
+}
 
 stillpoint_status stillpoint_object_init(stillpoint_object* object, size_t size) {
   stillpoint_object defaults = seen_from_c({});
   defaults.name = nullptr;
   defaults.data = nullptr;
   defaults.model = nullptr;
+  defaults.owner = nullptr;
   return initialize(object, size, defaults);
 }
 
 stillpoint_status stillpoint_add_object(stillpoint_world* world, const stillpoint_object* object, stillpoint_id* id) {
-  return giving(id, [&] {
-    const stillpoint_object given = Sized(object, "object").get();
-    return plain(world_of(world).add(
-        {cpp(given.motion), choice("the mobility", given.mobility, Mobility::flyer), given.mass,
-         choice("the form", given.form, Form::capsule), given.radius, given.height, cpp(given.box_size), given.friction,
-         given.restitution, given.rolling_resistance, given.max_slope, given.step_height, given.acceleration, given.tag,
-         given.name == nullptr ? "" : given.name, std::string(bytes_of(given.data, given.data_length)),
-         given.model == nullptr ? "" : given.model, given.scale, cpp(given.model_origin)}));
-  });
+  return giving(id, [&] { return plain(world_of(world).add(object_from(object))); });
 }
 
 stillpoint_status stillpoint_remove_object(stillpoint_world* world, stillpoint_id id) {
@@ -136,21 +167,7 @@ stillpoint_status stillpoint_apply_impulse(stillpoint_world* world, stillpoint_i
 
 stillpoint_status stillpoint_advance(stillpoint_world* world, double seconds,
                                      void (*on_contact)(void* user, const stillpoint_contact* contact), void* user) {
-  return guarded([&] {
-    for (const ContactEvent& event : world_of(world).advance(seconds)) {
-      const stillpoint_contact contact{sizeof(stillpoint_contact),
-                                       event.began,
-                                       event.time,
-                                       plain(event.first),
-                                       plain(event.second),
-                                       plain(event.frame),
-                                       plain(event.position),
-                                       plain(event.normal),
-                                       event.impulse,
-                                       event.scatter};
-      if (on_contact != nullptr) on_contact(user, &contact);
-    }
-  });
+  return guarded([&] { report(world_of(world).advance(seconds), on_contact, user); });
 }
 
 stillpoint_status stillpoint_set_time(stillpoint_world* world, double seconds) {

@@ -122,20 +122,22 @@ stillpoint_status stillpoint_convert(const stillpoint_world* world, const stillp
   return giving(converted, [&] { return plain(world_of(world).convert(cpp(*needed(motion, "motion")), cpp(to))); });
 }
 
+Flatten stillpoint::c::flatten_from(const stillpoint_flatten* flatten) {
+  const stillpoint_flatten given = Sized(flatten, "flatten").get();
+  Flatten own{.radius = given.radius, .falloff = given.falloff, .body = given.body};
+  for (const stillpoint_coordinates& where : array(given.path, given.count, "path")) {
+    own.path.push_back(
+        {cpp(where), given.heights == nullptr ? std::nullopt : std::optional(given.heights[own.path.size()])});
+  }
+  if (given.surface != nullptr) {
+    own.surface = choice("the surface", given.surface->type, SurfaceType::rock);
+    own.color = std::to_array(given.surface->color);
+  }
+  return own;
+}
+
 stillpoint_status stillpoint_add_edit(stillpoint_world* world, const stillpoint_flatten* flatten, uint64_t* edit) {
-  return giving(edit, [&] {
-    const stillpoint_flatten given = Sized(flatten, "flatten").get();
-    Flatten own{.radius = given.radius, .falloff = given.falloff, .body = given.body};
-    for (const stillpoint_coordinates& where : array(given.path, given.count, "path")) {
-      own.path.push_back(
-          {cpp(where), given.heights == nullptr ? std::nullopt : std::optional(given.heights[own.path.size()])});
-    }
-    if (given.surface != nullptr) {
-      own.surface = choice("the surface", given.surface->type, SurfaceType::rock);
-      own.color = std::to_array(given.surface->color);
-    }
-    return world_of(world).flatten(own);
-  });
+  return giving(edit, [&] { return world_of(world).flatten(flatten_from(flatten)); });
 }
 
 stillpoint_status stillpoint_undo_edit(stillpoint_world* world, uint64_t edit) {

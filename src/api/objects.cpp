@@ -5,7 +5,7 @@
 
 namespace stillpoint {
 
-ObjectId World::add(const Object& object) {
+engine::Object in(const Object& object) {
   engine::Object own{.name = object.name,
                      .data = object.data,
                      .tag = object.tag,
@@ -21,10 +21,30 @@ ObjectId World::add(const Object& object) {
                      .restitution = object.restitution,
                      .rolling_resistance = object.rolling_resistance,
                      .gait = {object.max_slope, object.step_height, object.acceleration}};
+  own.look = {.scale = object.scale,
+              .origin = engine::check_length("the model's origin", in(object.model_origin), engine::Object::max_size),
+              .color = in(object.color)};
+  return own;
+}
+
+std::vector<ContactEvent> out(const std::vector<engine::ContactEvent>& own) {
+  std::vector<ContactEvent> events;
+  events.reserve(own.size());
+  for (const engine::ContactEvent& event : own) {
+    const bool scatter = event.second.is_scatter();
+    events.push_back({event.began, engine::seconds_of(event.time), out(event.first),
+                      scatter ? ObjectId{} : out(event.second), out(event.frame), out(event.position),
+                      out(event.normal), event.impulse, scatter});
+  }
+  return events;
+}
+
+ObjectId World::add(const Object& object) {
+  engine::Object own = in(object);
   const auto lock = state_->write();
   if (!object.model.empty()) {
-    own.look = state_->world.models.look_of(object.model, object.scale);
-    own.look.origin = engine::check_length("the model's origin", in(object.model_origin), engine::Object::max_size);
+    own.look.path = object.model;
+    own.look.model = state_->world.models.look_of(object.model, object.scale).model;
   }
   return out(state_->simulation.add(std::move(own)));
 }
@@ -42,6 +62,7 @@ bool World::contains(ObjectId id) const {
 Object World::object(ObjectId id) const {
   const auto lock = state_->read();
   const engine::Object& own = state_->world.objects.at(in(id));
+  const std::optional<glm::vec3>& color = own.look.color;
   return {out(own.frame, own.motion),
           static_cast<Mobility>(own.mobility),
           own.mass,
@@ -60,7 +81,10 @@ Object World::object(ObjectId id) const {
           own.data,
           own.look.path,
           own.look.scale,
-          out(own.look.origin)};
+          out(own.look.origin),
+          color ? std::optional(std::array{color->r, color->g, color->b}) : std::nullopt,
+          own.owner,
+          own.player};
 }
 
 ObjectState World::state(ObjectId id) const {
@@ -71,9 +95,8 @@ ObjectState World::state(ObjectId id) const {
 }
 
 void World::set_data(ObjectId id, std::string_view data) {
-  engine::check_data(data);
   const auto lock = state_->write();
-  state_->world.objects.at(in(id)).data = data;
+  state_->world.objects.set_data(in(id), data);
 }
 
 std::vector<ObjectId> World::objects() const {
@@ -132,13 +155,7 @@ void World::apply_impulse(ObjectId id, const Impulse& impulse) {
 std::vector<ContactEvent> World::advance(double seconds) {
   const auto lock = state_->write();
   state_->simulation.advance(seconds);
-  std::vector<ContactEvent> events;
-  for (const engine::ContactEvent& event : state_->simulation.events()) {
-    events.push_back({event.began, engine::seconds_of(event.time), out(event.first),
-                      event.second.is_scatter() ? ObjectId{} : out(event.second), out(event.frame), out(event.position),
-                      out(event.normal), event.impulse, event.second.is_scatter()});
-  }
-  return events;
+  return out(state_->simulation.events());
 }
 
 void World::set_time(double seconds) {

@@ -35,8 +35,8 @@ struct World::State {
     const std::scoped_lock lock(snapshot_mutex);
     return latest;
   }
-  /// After an edit, and under the lock for writing.
-  void publish(std::size_t body);
+  /// After whatever may have edited a ground, and under the lock for writing.
+  void publish_edits();
 
   /// Both throw for a body that the world lacks.
   [[nodiscard]] std::size_t checked(int body) const;
@@ -48,6 +48,13 @@ struct World::State {
   std::shared_mutex mutex;
   std::mutex snapshot_mutex;
   std::shared_ptr<const Snapshot> latest;
+  std::uint64_t published = 0;
 };
+
+// The larger values, which are checked on the way in. An object's model is left to the caller.
+engine::Object in(const Object& object);
+engine::Flatten in(const Flatten& flatten);
+std::optional<glm::vec3> in(const std::optional<std::array<float, 3>>& color);
+std::vector<ContactEvent> out(const std::vector<engine::ContactEvent>& own);
 
 }  // namespace stillpoint

@@ -17,10 +17,14 @@ World::State::State(engine::World opened, int step_rate) : world(std::move(opene
   latest = std::make_shared<Snapshot>(std::move(first));
 }
 
-void World::State::publish(std::size_t body) {
+void World::State::publish_edits() {
+  if (std::exchange(published, world.edit_changes) == world.edit_changes) return;
   const auto next = std::make_shared<Snapshot>(*snapshot());
-  next->bodies[body] = world.bodies[body];
-  next->grounds[body] = Ground(std::make_shared<Ground::State>(Ground::State{world.bodies[body]}));
+  for (std::size_t body = 0; body < world.bodies.size(); ++body) {
+    if (next->bodies[body].ground.edits().is(world.bodies[body].ground.edits())) continue;
+    next->bodies[body] = world.bodies[body];
+    next->grounds[body] = Ground(std::make_shared<Ground::State>(Ground::State{world.bodies[body]}));
+  }
   const std::scoped_lock lock(snapshot_mutex);
   latest = next;
 }
@@ -96,24 +100,31 @@ Motion World::convert(const Motion& motion, Frame to) const {
              state_->world.heavens().convert(own, state_->checked(motion.frame), state_->checked(to)));
 }
 
-EditId World::flatten(const Flatten& flatten) {
-  const std::size_t body = state_->checked(flatten.body);
-  engine::Flatten own{.grading = {.radius = flatten.radius, .falloff = flatten.falloff}};
+std::optional<glm::vec3> in(const std::optional<std::array<float, 3>>& color) {
+  if (!color) return std::nullopt;
+  for (const float channel : *color) engine::check_range("a part of the color", channel, 0.0, 1.0);
+  return glm::vec3((*color)[0], (*color)[1], (*color)[2]);
+}
+
+engine::Flatten in(const Flatten& flatten) {
+  engine::Flatten own{.grading = {.radius = flatten.radius, .falloff = flatten.falloff, .color = in(flatten.color)}};
   for (const Flatten::Point& point : flatten.path) own.path.push_back({in(point.where), point.height});
   if (flatten.surface) own.grading.surface = choice("the surface", *flatten.surface, engine::SurfaceType::rock);
-  if (const auto& color = flatten.color) {
-    for (const float channel : *color) engine::check_range("a part of the color", channel, 0.0, 1.0);
-    own.grading.color = glm::vec3((*color)[0], (*color)[1], (*color)[2]);
-  }
+  return own;
+}
+
+EditId World::flatten(const Flatten& flatten) {
+  const std::size_t body = state_->checked(flatten.body);
   const auto lock = state_->write();
-  const EditId edit = state_->world.flatten(body, std::move(own));
-  state_->publish(body);
+  const EditId edit = state_->world.flatten(body, in(flatten));
+  state_->publish_edits();
   return edit;
 }
 
 void World::undo(EditId edit) {
   const auto lock = state_->write();
-  state_->publish(state_->world.undo(edit));
+  state_->world.undo(edit);
+  state_->publish_edits();
 }
 
 }  // namespace stillpoint

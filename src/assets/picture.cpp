@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <csetjmp>
+#include <sstream>
 
 #include <png.h>
 
@@ -39,6 +40,12 @@ bool encode(const Picture& picture, std::ostream& stream) {
 }
 
 }  // namespace
+
+std::string png_bytes(const Picture& picture) {
+  std::ostringstream bytes;
+  if (!encode(picture, bytes)) throw std::runtime_error("could not encode a picture");
+  return std::move(bytes).str();
+}
 
 void write_png(const Picture& picture, const std::filesystem::path& path) {
   OutputFile file(path);

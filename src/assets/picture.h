@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
 #include <vector>
 
 namespace stillpoint::engine {
@@ -27,6 +28,7 @@ struct DepthPicture {
   [[nodiscard]] float at(int x, int y) const { return meters[static_cast<std::size_t>(y) * width + x]; }
 };
 
+std::string png_bytes(const Picture& picture);
 void write_png(const Picture& picture, const std::filesystem::path& path);
 void write_pfm(const DepthPicture& depth, const std::filesystem::path& path);
 

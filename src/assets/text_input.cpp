@@ -22,17 +22,8 @@ void append_utf8(std::string& text, char32_t code) {
 }
 
 bool is_utf8(std::string_view text) {
-  int expected = 0;
-  for (const char letter : text) {
-    const auto byte = static_cast<unsigned char>(letter);
-    if ((expected > 0) != ((byte & 0xC0) == 0x80) || byte == 0xC0 || byte == 0xC1 || byte > 0xF4) return false;
-    if (expected > 0) {
-      --expected;
-    } else if (byte >= 0xC0) {
-      expected = 1 + static_cast<int>(byte >= 0xE0) + static_cast<int>(byte >= 0xF0);
-    }
-  }
-  return expected == 0;
+  for (std::size_t length = 1; !text.empty() && length > 0; text.remove_prefix(length)) length = utf8_length(text);
+  return text.empty();
 }
 
 std::string from_windows_1252(std::string_view text) {
@@ -47,6 +38,19 @@ std::string from_windows_1252(std::string_view text) {
 }
 
 }  // namespace
+
+std::size_t utf8_length(std::string_view text) {
+  const auto byte = [&](std::size_t at) { return at < text.size() ? static_cast<unsigned char>(text[at]) : 0; };
+  const int first = byte(0);
+  if (first < 0x80) return 1;
+  const std::size_t length = first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
+  // Not in more bytes than it needs, nor a surrogate, nor past the last.
+  const int least = first == 0xE0 ? 0xA0 : first == 0xF0 ? 0x90 : 0x80;
+  const int most = first == 0xED ? 0x9F : first == 0xF4 ? 0x8F : 0xBF;
+  bool good = first >= 0xC2 && first <= 0xF4 && byte(1) >= least && byte(1) <= most;
+  for (std::size_t at = 2; at < length; ++at) good &= (byte(at) & 0xC0) == 0x80;
+  return good ? length : 0;
+}
 
 std::ifstream open_input(const std::filesystem::path& path) {
   std::error_code ignored;

@@ -8,6 +8,9 @@
 
 namespace stillpoint::engine {
 
+/// The bytes of the letter that a text begins with; zero if that is not UTF-8.
+std::size_t utf8_length(std::string_view text);
+
 /// Throws an `Error` that says why, if the file cannot be read.
 std::ifstream open_input(const std::filesystem::path& path);
 

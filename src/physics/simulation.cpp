@@ -1,6 +1,7 @@
 #include "physics/simulation.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -101,6 +102,28 @@ void Simulation::move_to(const ObjectId& id, const Position& position, const glm
   check_length("the way there", position - actor.motion().position, 1e13);
   actor.goal = {position, check_rotation("the rotation", rotation), check_range("the time", seconds, 0.0, 1e9)};
   stage_.wake(actor);
+}
+
+void Simulation::guide(const ObjectId& id, Frame frame, const Motion& motion, double seconds) {
+  Objects& objects = stage_.world.objects;
+  Actor& actor = stage_.actor(id);
+  Object& object = *actor.object;
+  if (!actor.is(Mobility::kinematic)) return place(id, frame, motion);
+  check_frame(frame, stage_.world.bodies.size());
+  const double way = glm::distance(motion.position - Position{}, object.motion.position - Position{});
+  bool pushes = false;
+  // A longer way is a jump, which would fling whatever lies between.
+  if (frame == object.frame && seconds > 0.0 && way < 2.0 * object.reach() + 100.0 * seconds) {
+    objects.for_each_reaching(
+        frame, object.motion.position, object.reach() + way + physics::skin,
+        [&](const ObjectId& other) { pushes = pushes || (other != id && objects.at(other).yields() && object.meets(objects.at(other))); });
+  }
+  if (pushes) return move_to(id, motion.position, motion.rotation, seconds);
+  actor.goal.reset();
+  actor.remainder = glm::dvec3(0.0);
+  if (std::exchange(actor.awake, false)) std::erase(stage_.awake, &actor);
+  objects.move(object, frame, motion.position);
+  object.motion = motion;
 }
 
 void Simulation::set_control(const ObjectId& id, const Control& control) {

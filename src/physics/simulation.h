@@ -20,6 +20,9 @@ class Simulation {
   void place(const ObjectId& id, Frame frame, Motion motion);
   /// Has a kinematic object arrive in `seconds` and stop, pushing what is in its way.
   void move_to(const ObjectId& id, const Position& position, const glm::dquat& rotation, double seconds);
+  /// For an object that is moved from elsewhere, step after step. Near something that yields, a kinematic one goes as
+  /// by `move_to`. Otherwise it is there at once, and the steps cost nothing for it.
+  void guide(const ObjectId& id, Frame frame, const Motion& motion, double seconds);
 
   void set_control(const ObjectId& id, const Control& control);
   void set_thrust(const ObjectId& id, const Thrust& thrust);

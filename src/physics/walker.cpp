@@ -131,7 +131,7 @@ double step_onto_objects(const Objects& objects, Actor& walker, bool was_standin
     walker.support = other.id;
   };
   objects.for_each_reaching(own.frame, own.motion.position, step + 2.0 * radius, [&](const ObjectId& id) {
-    if (id != own.id) try_on(objects.at(id));
+    if (id != own.id && own.meets(objects.at(id))) try_on(objects.at(id));
   });
   for (const std::shared_ptr<Prop>& prop : walker.props) try_on(prop->object);
   if (!walker.support) return 0.0;

@@ -232,8 +232,7 @@ void TerrainPass::draw(const DrawList& list, const Window& window, const RenderO
     draw_mesh(patch.mesh, indices_[patch.stitch.coarser_edges]);
     if (++drawn % patches_per_batch != 0 || !software_ || list.moving) continue;
     glFinish();
-    if (tiles_.size() >= max_software_tiles)
-      tiles_.sweep(0, [&](Tile tile) { retire(std::move(tile)); });
+    if (tiles_.size() >= max_software_tiles) tiles_.sweep(0, [&](Tile tile) { retire(std::move(tile)); });
   }
 }
 

@@ -103,7 +103,7 @@ bool Navigator::set_mode(Mode mode) {
   const double ground = world_.bodies[now.body].ground.height(site);
   const bool jumps = now.clearance > longest_fall || !shape.holds(now.location.site);
   const Position feet = shape.position({site, jumps ? ground : std::max(now.location.height - eye_height, ground)});
-  walker_ = simulation_.add({.frame = frame,
+  walker_ = simulation_.add({.player = true, .frame = frame,
                              .motion = {feet},
                              .radius = 0.3,
                              .mobility = Mobility::walker,
@@ -182,8 +182,9 @@ void Navigator::fly(const Steering& steering, double seconds) {
   for (int step = 0; step < max_steps && left > 0.0; ++step) {
     const glm::dmat3 axes = transform_.eye().body_from_eye;
     const glm::dvec3 lift = now.nearness > 0.5 ? now.up : axes[1];
-    const double full =
+    double full =
         std::max(std::abs(now.altitude) * altitudes_a_second, least_speed) * pace_ * (steering.hurry ? hurry : 1.0);
+    if (keeps_to_limit) full = std::min(full, 0.7 * world_.rules.speed_limit_at(now.location.height));
     const double time = std::min(left, std::max(now.clearance * longest_step, 2.0) / full);
     const glm::dvec3 way = (axes[0] * thrust_.x - axes[2] * thrust_.y + lift * thrust_.z) * (full * time);
     if (glm::length((transform_.eye().position - Position{}) + way) > edge_of_space) break;

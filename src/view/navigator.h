@@ -48,6 +48,9 @@ class Navigator {
   /// The walker, while there is one.
   [[nodiscard]] const ObjectId& walker() const { return walker_; }
 
+  /// Whether it flies no faster than a server of this world allows.
+  bool keeps_to_limit = false;
+
  private:
   /// The eye and the ground under it, in the nearest body's spinning frame.
   struct Stand {

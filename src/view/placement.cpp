@@ -40,7 +40,7 @@ void Placement::place(const World& world, const WorldTransform& transform, const
       batchers[number->second].add(instance, glm::length(instance.offset), in_view);
     };
     const Solid solid = object.solid();
-    const glm::dvec3 middle(0.0, 0.0, object.mobility == Mobility::walker ? object.height / 2 : 0.0);
+    const glm::dvec3 middle(0.0, 0.0, object.has_feet() ? object.height / 2 : 0.0);
     if (look.model) {
       add(look.model, look.origin, glm::dvec3(look.scale));
     } else if (object.form == Form::box) {

@@ -81,18 +81,41 @@ void draw_help(bool& open) {
   ImGui::End();
 }
 
+/// Where a point is in the window, and the pixels that a meter has there. None for one that is well out of view.
+std::optional<std::pair<ImVec2, double>> on_screen(Session& session, const Lens& lens, Frame frame,
+                                                   const Position& position) {
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  const std::optional<Eye> eye = session.display().transform().eye_in(session.world().heavens(), frame);
+  if (!eye) return std::nullopt;
+  const glm::dvec3 seen = (position - eye->position) * eye->body_from_eye;
+  const double scale = lens.focal_length() * screen.y / lens.height / -seen.z;
+  if (seen.z >= 0.0 || glm::length(glm::dvec2(seen)) * scale > screen.x) return std::nullopt;
+  return std::pair(
+      ImVec2(screen.x / 2 + static_cast<float>(seen.x * scale), screen.y / 2 - static_cast<float>(seen.y * scale)),
+      scale);
+}
+
+void draw_names(Session& session, const Lens& lens) {
+  for (const auto& [id, object] : session.world().objects.all()) {
+    const auto head = object.player && id != session.navigator().walker() ? on_screen(session, lens, object.frame, object.motion.position + 2.1 * object.lift())
+                          : std::nullopt;
+    if (!head) continue;
+    const ImVec2 size = ImGui::CalcTextSize(object.name.c_str());
+    const ImVec2 corner(std::round(head->first.x - size.x / 2), std::round(head->first.y - 1.4F * size.y));
+    ImDrawList& canvas = *ImGui::GetBackgroundDrawList();
+    canvas.AddRectFilled({corner.x - 3, corner.y - 1}, {corner.x + size.x + 3, corner.y + size.y + 2},
+                         IM_COL32(10, 15, 25, 170), 3.0F);
+    canvas.AddText(corner, IM_COL32_WHITE, object.name.c_str());
+  }
+}
+
 /// Rings what was picked, and names the bodies that are too small to know.
 void draw_marks(Session& session, const Lens& lens) {
-  const ImVec2 screen = ImGui::GetIO().DisplaySize;
   const World& world = session.world();
   const auto mark = [&](Frame frame, const Position& position, double radius, const std::string& label) {
-    const std::optional<Eye> eye = session.display().transform().eye_in(world.heavens(), frame);
-    if (!eye) return;
-    const glm::dvec3 seen = (position - eye->position) * eye->body_from_eye;
-    const double scale = lens.focal_length() * screen.y / lens.height / -seen.z;
-    if (seen.z >= 0.0 || radius * scale > lines(0.5F) || glm::length(glm::dvec2(seen)) * scale > screen.x) return;
-    const ImVec2 at(screen.x / 2 + static_cast<float>(seen.x * scale),
-                    screen.y / 2 - static_cast<float>(seen.y * scale));
+    const auto seen = on_screen(session, lens, frame, position);
+    if (!seen || radius * seen->second > lines(0.5F)) return;
+    const ImVec2& at = seen->first;
     const ImU32 color = radius > 0.0 ? IM_COL32(200, 215, 240, 110) : IM_COL32(255, 220, 90, 255);
     ImGui::GetBackgroundDrawList()->AddCircle(at, lines(0.7F), color, 24, 1.5F);
     ImGui::GetBackgroundDrawList()->AddText({at.x + lines(1.0F), at.y - lines(0.5F)}, color, label.c_str());
@@ -151,6 +174,7 @@ void Panels::draw_status(Session& session, const Figures& figures) {
   const Viewpoint& eye = figures.status.viewpoint;
   const Body& body = session.world().bodies[eye.body];
   const Selection& terrain = figures.list.terrain;
+  if (session.party() != nullptr) row("Server", session.party()->status());
   row("Body", body.name);
   row("Place", place_text(body.ground.shape(), eye.place.where));
   row("Altitude", meters_text(figures.status.altitude));
@@ -192,6 +216,8 @@ void Panels::draw_travel(Session& session, Settings& settings) {
 void Panels::draw_time(Session& session) {
   const WorldTime time = session.world().time;
   row("Clock", fmt::format("{}  x{:g}", clock_text(time), session.time_rate));
+  // The clock is the server's, and this light is for one's own picture.
+  if (session.party() != nullptr) return button("Daylight (L)", Action::daylight);
   button("<<", Action::slower);
   ImGui::SameLine();
   button(session.time_rate == 0.0 ? "Run" : "Pause", Action::pause);
@@ -275,6 +301,7 @@ void Panels::draw_messages(const Session& session, const Settings& settings) {
 }
 
 std::vector<Action> Panels::draw(Session& session, Settings& settings, const Figures& figures) {
+  if (session.party() != nullptr) draw_names(session, figures.lens);
   if (settings.panel) {
     draw_marks(session, figures.lens);
     ImGui::SetNextWindowPos({lines(0.8F), lines(0.8F)});

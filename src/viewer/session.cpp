@@ -31,9 +31,14 @@ Session::Session(Start start, std::ostream& output)
       lod_(start.lod),
       output_(output),
       pool_(start.threads),
-      scene_(std::make_unique<Scene>(std::move(start.world), pool_, lod_)) {
+      scene_(std::make_unique<Scene>(std::move(start.world), pool_, lod_)),
+      party_(std::move(start.party)) {
   watch();
-  go_to(start.viewpoint);
+  if (party_) party_->attach(scene_->world, scene_->simulation);
+  navigator().keeps_to_limit = party_ != nullptr;
+  viewpoint_ = index_named(world().viewpoints, start.viewpoint.name).value_or(0);
+  arrive(start.viewpoint);
+  if (start.destination) go_to(*start.destination);
 }
 
 Session::~Session() = default;
@@ -47,12 +52,24 @@ void Session::jumped() {
   display().cut();
 }
 
+void Session::follow_party(double seconds) {
+  Party::News news = party_->exchange(display().transform(), seconds);
+  messages_.insert(messages_.end(), news.messages.begin(), news.messages.end());
+  time_rate = 1.0;
+  if (!news.place) return;
+  news.place->fov = fov;
+  if (!news.corrected) return arrive(*news.place);
+  news.place->attitude = navigator().status().viewpoint.attitude;
+  navigator().go_to(*news.place);
+}
+
 void Session::advance(const Steering& steering, double seconds) {
   if ((since_poll_ += seconds) > poll_seconds) {
     since_poll_ = 0.0;
     if (watch_.poll()) reload();
   }
   seconds = std::min(seconds, longest_frame);
+  if (party_) follow_party(seconds);
   const WorldTime until = world().time + world_time(seconds * time_rate);
   navigator().steer(steering, seconds);
   scene_->simulation.advance(seconds);
@@ -70,7 +87,7 @@ void Session::make_day() {
   const Body& body = world().bodies[viewpoint.body];
   const Frame frame{static_cast<int>(viewpoint.body), true};
   const glm::dvec3 sun = sun_for(body.ground.shape(), viewpoint);
-  if (!body.sun || body.day == WorldTime::zero()) {
+  if (party_ || !body.sun || body.day == WorldTime::zero()) {
     display().set_sun(world().heavens().stars_from(frame) * sun);
     return;
   }
@@ -90,6 +107,13 @@ void Session::set_mode(Navigator::Mode mode) {
 }
 
 void Session::go_to(const Viewpoint& viewpoint) {
+  viewpoint_ = index_named(world().viewpoints, viewpoint.name).value_or(viewpoint_);
+  if (!party_) return arrive(viewpoint);
+  fov = viewpoint.fov;
+  party_->travel(viewpoint);
+}
+
+void Session::arrive(const Viewpoint& viewpoint) {
   if (viewpoint.time) set_time(*viewpoint.time);
   navigator().go_to(viewpoint);
   fov = viewpoint.fov;
@@ -98,10 +122,9 @@ void Session::go_to(const Viewpoint& viewpoint) {
   if (viewpoint.sun) {
     display().set_sun(world().heavens().stars_from(frame) *
                       sun_for(world().bodies[viewpoint.body].ground.shape(), viewpoint));
-  } else if (!viewpoint.time) {
+  } else if (!viewpoint.time && !party_) {
     make_day();
   }
-  viewpoint_ = index_named(world().viewpoints, viewpoint.name).value_or(viewpoint_);
   jumped();
 }
 
@@ -178,6 +201,11 @@ void Session::place(const Parcel& parcel) {
                 .motion = {hit.position, glm::quat_cast(axes * local_from_object(facing_eye))}};
   if (parcel.kind == Parcel::Kind::model) {
     if (parcel.path.empty()) throw Error("type the path of a .glb or .gltf file, from the world's folder");
+    if (party_)
+      return party_->add({.name = name,
+                          .frame = object.frame,
+                          .motion = object.motion,
+                          .look = {.path = parcel.path, .scale = parcel.size}});
     object.look = scene_->world.models.look_of(parcel.path, parcel.size);
     object.motion.position = hit.position + axes[2] * (-object.look.model->low.z * parcel.size);
     fit_to_model(object);
@@ -192,13 +220,14 @@ void Session::place(const Parcel& parcel) {
     object.mobility = hit.what == CastHit::What::sea ? Mobility::fixed : Mobility::dynamic;
     object.mass = object.yields() ? density * parcel.size * parcel.size * parcel.size : 0.0;
   }
+  if (party_) return party_->add(object);
   placed_.push_back(scene_->simulation.add(object));
   output_ << object_entry(world(), object) << std::flush;
 }
 
 void Session::remove_picked() {
   if (!picked_ || !picked_->hit.object) throw Error("click on an object first");
-  scene_->simulation.remove(picked_->hit.object);
+  party_ ? party_->remove(picked_->hit.object) : scene_->simulation.remove(picked_->hit.object);
   picked_.reset();
 }
 
@@ -207,6 +236,7 @@ void Session::flatten(double radius) {
   const Body& body = world().bodies[hit.body];
   Flatten pad{.path = {{hit.where}}, .grading = {.radius = radius, .falloff = radius}};
   if (hit.what == CastHit::What::sea) pad.path.front().height = hit.height + 1.0;
+  if (party_) return party_->flatten(hit.body, pad);
   const Edit& edit = *world().edits.at(scene_->world.flatten(hit.body, pad)).edit;
   pad.path.front().height = edit.nodes.front().height;
   pads_.push_back({body.name, pad});
@@ -214,6 +244,7 @@ void Session::flatten(double radius) {
 }
 
 void Session::undo_flatten() {
+  if (party_) return party_->undo();
   if (pads_.empty()) throw Error("no pad has been flattened");
   scene_->world.undo(world().edits.rbegin()->first);
   pads_.pop_back();

@@ -5,6 +5,7 @@
 #include "view/display.h"
 #include "view/navigator.h"
 #include "viewer/file_watch.h"
+#include "viewer/party.h"
 #include "world/casts.h"
 
 namespace stillpoint::engine::viewer {
@@ -34,6 +35,8 @@ class Session {
     Viewpoint viewpoint;
     LodOptions lod;
     int threads = 0;
+    std::unique_ptr<Party> party;          ///< In a server's world.
+    std::optional<Viewpoint> destination;  ///< To ask it for.
   };
 
   /// What is made in it is written to `output`, as a world file would have it.
@@ -52,6 +55,11 @@ class Session {
   bool take_cut() { return std::exchange(cut_, false); }
   /// Why the file's last change was not taken; empty if it was.
   [[nodiscard]] const std::string& mistake() const { return mistake_; }
+
+  /// Null unless the world is a server's.
+  [[nodiscard]] const Party* party() const { return party_.get(); }
+  /// What the server has said since the last call.
+  std::vector<std::string> take_messages() { return std::exchange(messages_, {}); }
 
   void set_mode(Navigator::Mode mode);
   void go_to(const Viewpoint& viewpoint);
@@ -88,6 +96,8 @@ class Session {
   [[nodiscard]] const Pick& picked_on_body() const;
   [[nodiscard]] Viewpoint here();
   void jumped();
+  void arrive(const Viewpoint& viewpoint);
+  void follow_party(double seconds);
   void watch();
   void reload();
 
@@ -96,6 +106,8 @@ class Session {
   std::ostream& output_;
   ThreadPool pool_;
   std::unique_ptr<Scene> scene_;
+  std::unique_ptr<Party> party_;
+  std::vector<std::string> messages_;
   FileWatch watch_;
   double since_poll_ = 0.0;
   std::string mistake_;

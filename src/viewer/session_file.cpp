@@ -141,6 +141,7 @@ void Session::reload() {
     // One that has been pasted into the file is there already.
     if (!body || has_object(fresh, old->name)) return true;
     Object object = *old;
+    object.id = {};
     object.frame.body = static_cast<int>(*body);
     id = next->simulation.add(std::move(object));
     return false;

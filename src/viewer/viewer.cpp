@@ -66,6 +66,7 @@ class Viewer {
     session_.advance(
         blind ? Steering() : steering_of(input, session_.navigator().mode(), session_.fov, std::min(seconds, 0.25)),
         seconds);
+    for (std::string& message : session_.take_messages()) panels_.tell(std::move(message));
     figures_.status = session_.navigator().status();
     for (const Action action : panels_.draw(session_, settings_, figures_)) panels_.attempt([&] { act(action); });
     if (window_.size().x * window_.size().y > 0) draw(whole_lens(), seconds);

@@ -10,7 +10,8 @@ inline constexpr Limits height_limits{-max_height, max_height};
 inline constexpr Limits share_limits{0.0, 1.0};
 inline constexpr Limits any_finite{-1.7e308, 1.7e308};
 
-/// The text as TOML, within the limits on size and nesting.
+/// As UTF-8, within the limits on size and nesting; and the same as TOML.
+std::string read_text(std::istream& stream, const std::string& name);
 toml::table parse_toml(std::istream& stream, const std::string& name);
 
 /// A signal's name, or a table of names and weights. Layers are named from among `earlier`.
@@ -30,7 +31,9 @@ Position read_position(const Value& value);
 Place read_place(const Table& table, const Body& body);
 Attitude read_attitude(const Table& table);
 
-Object read_object(const Value& value, World& world);
+/// Gives the look of a model by its name and scale.
+using FindLook = std::function<Look(const std::string&, double)>;
+Object read_object(const Value& value, const World& world, const FindLook& find_look);
 Body read_body(const Value& value, const World& so_far, const std::optional<Sun>& sun, Simd simd);
 
 /// The index of the body that a value names.

@@ -6,12 +6,14 @@
 
 namespace stillpoint::engine {
 
-Look Models::look_of(const std::string& path, double scale) {
-  check_range("the scale", scale, 1e-6, 1e6);
+std::filesystem::path Models::file_of(std::string path) const {
   // A world file may come from Windows.
-  std::string portable = path;
-  std::ranges::replace(portable, '\\', '/');
-  const std::filesystem::path file = (folder_ / portable).lexically_normal();
+  std::ranges::replace(path, '\\', '/');
+  return (folder_ / path).lexically_normal();
+}
+
+Look Models::look_of(const std::string& path, double scale) {
+  const std::filesystem::path file = file_of(path);
   std::shared_ptr<const Model>& model = models_[file];
   if (!model) {
     model = std::make_shared<Model>(read_gltf(file, [this](const std::filesystem::path& part) {
@@ -19,6 +21,11 @@ Look Models::look_of(const std::string& path, double scale) {
       return read_file_(part);
     }));
   }
+  return scaled_look(path, model, scale);
+}
+
+Look scaled_look(const std::string& path, const std::shared_ptr<const Model>& model, double scale) {
+  check_range("the scale", scale, 1e-6, 1e6);
   check_range("the size of the model, times its scale,", model->reach() * scale, 0.0, Object::max_size);
   return {.path = path, .model = model, .scale = scale};
 }

@@ -18,6 +18,9 @@ class Models {
   /// Throws for a file that is missing or invalid, and for a scale past its limits.
   Look look_of(const std::string& path, double scale);
 
+  [[nodiscard]] std::filesystem::path file_of(std::string path) const;
+  [[nodiscard]] const ReadFile& reader() const { return read_file_; }
+
   /// All that have been read, with those that they name.
   [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
 
@@ -27,6 +30,9 @@ class Models {
   std::map<std::filesystem::path, std::shared_ptr<const Model>> models_;
   std::vector<std::filesystem::path> files_;
 };
+
+/// Throws for a scale past its limits.
+Look scaled_look(const std::string& path, const std::shared_ptr<const Model>& model, double scale);
 
 /// Makes an object the box around its model. Its position, which was the model's origin, becomes that box's center.
 void fit_to_model(Object& object);

@@ -17,11 +17,11 @@ Solid Object::solid() const {
 }
 
 glm::dvec3 Object::lift() const {
-  return mobility == Mobility::walker ? motion.rotation * glm::dvec3(0.0, 0.0, height / 2) : glm::dvec3(0.0);
+  return has_feet() ? motion.rotation * glm::dvec3(0.0, 0.0, height / 2) : glm::dvec3(0.0);
 }
 
 double Object::reach() const {
-  const double own = mobility == Mobility::walker ? height : solid().outer_radius();
+  const double own = has_feet() ? height : solid().outer_radius();
   if (!look.model) return own;
   const glm::dvec3 low = look.origin + glm::dvec3(look.model->low) * look.scale;
   return std::max(own, glm::length(glm::max(-low, look.origin + glm::dvec3(look.model->high) * look.scale)));
@@ -60,7 +60,7 @@ void check_object(Object& object, std::size_t bodies) {
   if (object.name.size() > 256) throw Error("the name is past the limit of 256 bytes: shorten it");
   check_data(object.data);
 
-  if (object.mobility == Mobility::walker) object.form = Form::capsule;
+  if (object.has_feet()) object.form = Form::capsule;
   if (object.mobility == Mobility::flyer && object.form != Form::sphere)
     throw Error("a flyer is a sphere: make it one");
   if (object.form == Form::box) {

@@ -77,6 +77,9 @@ struct Object {
   std::string name;
   std::string data;  ///< The host's own bytes, and its own number.
   std::uint64_t tag = 0;
+  std::string owner;    ///< On a server, who may change it.
+  bool player = false;  ///< Whether a client moves it.
+  bool stands = false;  ///< Whether its position is at its feet, as a walker's always is.
 
   Frame frame;
   Motion motion;  ///< Of its center; of a walker's feet.
@@ -97,6 +100,9 @@ struct Object {
   Thrust thrust;
   Look look;
 
+  /// Players pass through one another: each sees the other late, and one who flies would fling one who walks.
+  [[nodiscard]] bool meets(const Object& other) const { return id != other.id && !(player && other.player); }
+  [[nodiscard]] bool has_feet() const { return stands || mobility == Mobility::walker; }
   [[nodiscard]] Solid solid() const;
   /// From its position to its solid's center.
   [[nodiscard]] glm::dvec3 lift() const;

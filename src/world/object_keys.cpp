@@ -43,12 +43,12 @@ void read_motion(const Table& table, const Body& body, Object& object) {
   }
 }
 
-void read_look(const Table& table, Models& models, Object& object) {
+void read_look(const Table& table, const FindLook& find_look, Object& object) {
   if (const auto model = table.find("model")) {
     double scale = 1.0;
     table.read("scale", scale, {1e-6, 1e6});
     const std::string path = model->text();
-    object.look = model->blame([&] { return models.look_of(path, scale); });
+    object.look = model->blame([&] { return find_look(path, scale); });
     const bool shaped = table.find("shape") || table.find("radius") || table.find("size") || table.find("height");
     if (!shaped && object.mobility <= Mobility::dynamic) fit_to_model(object);
   } else {
@@ -59,7 +59,7 @@ void read_look(const Table& table, Models& models, Object& object) {
 
 }  // namespace
 
-Object read_object(const Value& value, World& world) {
+Object read_object(const Value& value, const World& world, const FindLook& find_look) {
   const Table table(value, {"at",
                             "name",
                             "body",
@@ -98,7 +98,7 @@ Object read_object(const Value& value, World& world) {
   if (const auto motion = table.find("motion")) object.mobility = static_cast<Mobility>(motion->choice(mobility_names));
   read_form(table, object);
   read_motion(table, world.bodies[object.frame.body], object);
-  read_look(table, world.models, object);
+  read_look(table, find_look, object);
   table.read("friction", object.friction, {0.0, 10.0});
   table.read("restitution", object.restitution, share_limits);
   table.read("rolling_resistance", object.rolling_resistance, {0.0, 10.0});

@@ -14,10 +14,15 @@ ObjectIndex::Entry entry_of(const Object& object) { return {object.id, object.mo
 }  // namespace
 
 Object& Objects::add(Object object) {
-  ++last_.serial;
-  object.id = last_;
+  if (object.id && objects_.contains(object.id))
+    throw Error(fmt::format("there is an object {} already", text_of(object.id)));
+  if (!object.id) object.id = {last_.issuer, last_.serial + 1};
+  last_.serial = std::max(last_.serial, object.id.serial);
   indexes_[object.frame].insert(entry_of(object));
-  return objects_.emplace_hint(objects_.end(), last_, std::move(object))->second;
+  const ObjectId id = object.id;
+  Object& added = objects_.emplace_hint(objects_.end(), id, std::move(object))->second;
+  if (observer) observer(added, Change::added);
+  return added;
 }
 
 void Objects::unlist(const Object& object) {
@@ -27,6 +32,7 @@ void Objects::unlist(const Object& object) {
 }
 
 void Objects::remove(const ObjectId& id) {
+  if (observer) observer(at(id), Change::removed);
   unlist(at(id));
   objects_.erase(objects_.find(id));
 }
@@ -50,6 +56,13 @@ void Objects::move(Object& object, Frame frame, const Position& position) {
   }
   object.frame = frame;
   object.motion.position = position;
+  if (observer) observer(object, Change::moved);
+}
+
+void Objects::set_data(const ObjectId& id, std::string_view data) {
+  check_data(data);
+  at(id).data = data;
+  if (observer) observer(at(id), Change::changed);
 }
 
 std::vector<Objects::Neighbor> Objects::nearest(const Heavens& heavens, Frame frame, const Position& center,

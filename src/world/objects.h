@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <utility>
 
@@ -13,7 +14,11 @@ class Objects {
   /// The ids that follow are this issuer's.
   void set_issuer(std::uint64_t issuer) { last_.issuer = std::max(issuer, ObjectId::first_issuer); }
 
-  /// Of a checked object. Gives it its id.
+  enum class Change : std::uint8_t { added, moved, changed, removed };
+  /// Hears of each change as it is made, and of a removal just before. It must change nothing.
+  std::function<void(const Object&, Change)> observer;
+
+  /// Of a checked object. Gives it an id, unless it has one: then it throws if that is taken.
   Object& add(Object object);
   void remove(const ObjectId& id);
 
@@ -22,6 +27,7 @@ class Objects {
   [[nodiscard]] const Object& at(const ObjectId& id) const;
   Object& at(const ObjectId& id) { return const_cast<Object&>(std::as_const(*this).at(id)); }
   void move(Object& object, Frame frame, const Position& position);
+  void set_data(const ObjectId& id, std::string_view data);
 
   /// Oldest first.
   [[nodiscard]] const std::map<ObjectId, Object>& all() const { return objects_; }

@@ -45,7 +45,9 @@ std::string_view nearest_word(std::string_view word, std::span<const std::string
 
 void Value::fail(std::string_view message) const {
   const toml::source_region& source = node_->source();
-  throw Error(fmt::format("{}, line {}: {}", source.path ? *source.path : "world", source.begin.line, message));
+  // It has come from JSON.
+  if (!source.path) throw Error(std::string(message));
+  throw Error(fmt::format("{}, line {}: {}", *source.path, source.begin.line, message));
 }
 
 void Value::wrong_type(std::string_view wanted) const {

@@ -68,7 +68,7 @@ std::string_view mend_for(std::string_view line) {
 
 }  // namespace
 
-toml::table parse_toml(std::istream& stream, const std::string& name) {
+std::string read_text(std::istream& stream, const std::string& name) {
   TextInput input(stream, name, max_bytes);
   Nesting nesting;
   std::string text;
@@ -79,11 +79,16 @@ toml::table parse_toml(std::istream& stream, const std::string& name) {
     }
     text.append(line).append("\n");
   }
+  return text;
+}
+
+toml::table parse_toml(std::istream& stream, const std::string& name) {
+  const std::string text = read_text(stream, name);
   try {
     return toml::parse(text, name);
   } catch (const toml::parse_error& error) {
     const auto line = error.source().begin.line;
-    input.fail(line, fmt::format("{}: {}", error.description(), mend_for(line_of(text, line))));
+    throw Error(fmt::format("{}, line {}: {}: {}", name, line, error.description(), mend_for(line_of(text, line))));
   }
 }
 

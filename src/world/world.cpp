@@ -22,22 +22,33 @@ std::size_t find_named(const std::vector<Named>& things, std::string_view name, 
 
 }  // namespace
 
-std::uint64_t World::flatten(std::size_t body, Flatten flatten) {
-  Ground& ground = bodies[body].ground;
+std::uint64_t World::flatten(std::size_t body, Flatten flatten, std::string owner) {
   flatten.grading.sequence = last_edit + 1;
-  const std::shared_ptr<const Edit> edit = ground.accept(std::move(flatten));
-  ground = ground.with(edit);
-  edits.emplace(++last_edit, BodyEdit{body, edit});
+  restore({body, bodies[body].ground.accept(std::move(flatten)), std::move(owner)});
   return last_edit;
 }
 
+void World::restore(const BodyEdit& edit) {
+  const std::uint64_t number = edit.edit->grading.sequence;
+  if (!edits.emplace(number, edit).second) throw Error(fmt::format("there is an edit {} already", number));
+  Ground& ground = bodies[edit.body].ground;
+  ground = ground.with(edit.edit);
+  last_edit = std::max(last_edit, number);
+  ++edit_changes;
+  if (edit_observer) edit_observer(edit, true);
+}
+
 std::size_t World::undo(std::uint64_t edit) {
-  const auto found = edits.find(edit);
-  if (found == edits.end())
+  if (!edits.contains(edit))
     throw NotFound(fmt::format("there is no edit {}: it was undone, or is of another world", edit));
-  Ground& ground = bodies[found->second.body].ground;
-  ground = ground.without(found->second.edit);
-  return edits.extract(found).mapped().body;
+  if (edit <= fixed_edits)
+    throw Error(fmt::format("edit {} is of the world file, which clients have: take it out there", edit));
+  const BodyEdit undone = edits.extract(edit).mapped();
+  Ground& ground = bodies[undone.body].ground;
+  ground = ground.without(undone.edit);
+  ++edit_changes;
+  if (edit_observer) edit_observer(undone, false);
+  return undone.body;
 }
 
 std::size_t World::find_body(std::string_view name) const { return find_named(bodies, name, "body"); }

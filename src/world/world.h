@@ -30,6 +30,20 @@ struct Viewpoint {
   std::optional<WorldTime> time;
 };
 
+/// What a server holds its players to.
+struct Rules {
+  std::optional<double> speed_limit;
+  bool free_travel = true;  ///< Whether they may jump anywhere, or only to viewpoints.
+  double sight = 500.0;     ///< They hear of a thing from so many times its reach.
+  std::size_t max_objects = 1000;
+  std::size_t max_edits = 100;
+
+  /// With no limit given, it grows with the height above the datum, as flight in the viewer does.
+  [[nodiscard]] double speed_limit_at(double height) const {
+    return speed_limit.value_or(340.0 + 4.0 * std::max(height, 0.0));
+  }
+};
+
 struct World {
   static constexpr int format = 1;
 
@@ -37,19 +51,27 @@ struct World {
   std::vector<Viewpoint> viewpoints;
   Objects objects;
   Models models;
+  Rules rules;
   WorldTime time{};
 
   struct BodyEdit {
     std::size_t body = 0;
     std::shared_ptr<const Edit> edit;
+    std::string owner;  ///< On a server, who may undo it.
   };
   std::map<std::uint64_t, BodyEdit> edits;  ///< By sequence number.
   std::uint64_t last_edit = 0;
+  std::uint64_t fixed_edits = 0;   ///< Those up to this number cannot be undone.
+  std::uint64_t edit_changes = 0;  ///< Counts edits and undoings.
+  /// Hears of each edit once it is made, or undone.
+  std::function<void(const BodyEdit&, bool made)> edit_observer;
 
   [[nodiscard]] Heavens heavens() const { return {bodies, time}; }
 
   /// Gives a body a new ground, with the flatten over all that it had, and gives the edit's sequence number.
-  std::uint64_t flatten(std::size_t body, Flatten flatten);
+  std::uint64_t flatten(std::size_t body, Flatten flatten, std::string owner = {});
+  /// Of one that has its number. Throws if that is taken.
+  void restore(const BodyEdit& edit);
   /// Gives the body that it was on. Later edits keep the heights that they were given. Throws for an unknown number.
   std::size_t undo(std::uint64_t edit);
 

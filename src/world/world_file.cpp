@@ -82,18 +82,30 @@ void fill_from_preset(toml::node& node) {
 void read_objects(const Table& table, World& world) {
   const std::vector<Value> values = table.tables("object", SIZE_MAX);
   if (!values.empty()) world.objects.set_issuer(world.ground_hash());
-  for (const Value& value : values) world.objects.add(read_object(value, world));
+  const auto find_look = [&](const std::string& path, double scale) { return world.models.look_of(path, scale); };
+  for (const Value& value : values) world.objects.add(read_object(value, world, find_look));
   std::random_device entropy;
   world.objects.set_issuer(std::uint64_t{entropy()} << 32 | entropy());
 }
 
-}  // namespace
+Rules read_rules(const Table& file) {
+  Rules rules;
+  const std::optional<Value> value = file.find("server");
+  if (!value) return rules;
+  const Table table(*value, {"speed_limit", "free_travel", "sight", "max_objects", "max_edits"});
+  if (const auto limit = table.find("speed_limit")) rules.speed_limit = limit->number({0.1, Object::max_speed});
+  rules.free_travel = !rules.speed_limit;
+  table.read("free_travel", rules.free_travel);
+  table.read("sight", rules.sight, {10.0, 1e5});
+  if (const auto most = table.find("max_objects")) rules.max_objects = most->integer(0, 1'000'000'000);
+  if (const auto most = table.find("max_edits")) rules.max_edits = most->integer(0, 1'000'000'000);
+  return rules;
+}
 
-World read_world(std::istream& stream, const std::string& name, Simd simd, const ReadFile& read_file) {
-  toml::table document = world_file::parse_toml(stream, name);
+World world_of(toml::table document, const std::string& name, Simd simd, const ReadFile& read_file) {
   check_format(document, name);
-  const Table table(Value(document, "the file"), {"format", "body", "viewpoint", "object", "sun"});
-  World world{.models = {std::filesystem::path(name).parent_path(), read_file}};
+  const Table table(Value(document, "the file"), {"format", "body", "viewpoint", "object", "sun", "server"});
+  World world{.models = {std::filesystem::path(name).parent_path(), read_file}, .rules = read_rules(table)};
   const std::optional<Sun> sun = read_sun(table);
   for (const Value& body : table.tables("body", max_bodies)) {
     fill_from_preset(const_cast<toml::node&>(body.node()));
@@ -114,6 +126,27 @@ World read_world(std::istream& stream, const std::string& name, Simd simd, const
   }
   read_objects(table, world);
   return world;
+}
+
+}  // namespace
+
+World read_world(std::istream& stream, const std::string& name, Simd simd, const ReadFile& read_file) {
+  return world_of(world_file::parse_toml(stream, name), name, simd, read_file);
+}
+
+World read_ground(std::istream& stream, const std::string& name) {
+  toml::table document = world_file::parse_toml(stream, name);
+  document.erase("object");
+  return world_of(
+      std::move(document), name, available_simd().back(), [](const std::filesystem::path& path) -> std::string {
+        throw Error(fmt::format("cannot read '{}': a server's world has no files on this machine", path.string()));
+      });
+}
+
+std::string world_text(const std::string& file_or_preset) {
+  if (names_preset(file_or_preset)) return std::string(preset_text(file_or_preset));
+  std::ifstream stream = open_input(file_or_preset);
+  return world_file::read_text(stream, file_or_preset);
 }
 
 bool names_preset(const std::string& file_or_preset) {

@@ -12,6 +12,12 @@ namespace stillpoint::engine {
 World read_world(std::istream& stream, const std::string& name, Simd simd = available_simd().back(),
                  const ReadFile& read_file = read_model_file);
 
+/// All but its objects, and it opens no file: for a text that a server has sent.
+World read_ground(std::istream& stream, const std::string& name);
+
+/// Of what `open_world` would open, as UTF-8.
+std::string world_text(const std::string& file_or_preset);
+
 /// Whether `open_world` would look among the presets.
 bool names_preset(const std::string& file_or_preset);
 

@@ -82,7 +82,8 @@ TEST_F(Terrain, TheDepthPictureIsOfTheTrueGround) {
 
 TEST_F(Terrain, APictureDoesNotDependOnWhatItsTexturesHeldBefore) {
   const Body body = preset_body("earthlike");
-  const DrawList list = still(body, eye_at(body, {42.56601, -60.49091}, 2, {258, -6}, {60, 320, 180}), {.pixel_error = 0.5});
+  const DrawList list =
+      still(body, eye_at(body, {42.56601, -60.49091}, 2, {258, -6}, {60, 320, 180}), {.pixel_error = 0.5});
   ASSERT_GT(list.terrain.patches.size(), 400) << "so many that a software renderer streams them";
   const RenderOptions options{.samples = 1};
   const Picture first = renderer.picture(list, options);

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "arguments.h"
+#include "client/connection.h"
+
+namespace stillpoint::engine::app {
+
+/// From --connect and the options that go with it.
+client::Options client_options(const Arguments& arguments);
+
+/// A thousand sockets are past the usual limit on files, and a full disk or a closed pipe is to be an error, not the
+/// end.
+void prepare_process();
+
+}  // namespace stillpoint::engine::app

@@ -1,0 +1,50 @@
+#include <csignal>
+#include <iostream>
+#include <sstream>
+
+#include "network.h"
+#include "option_values.h"
+#include "server/server.h"
+#include "world/world_file.h"
+
+namespace stillpoint::engine::app {
+namespace {
+
+std::atomic<server::Server*> running = nullptr;
+
+void on_signal(int number) {
+  if (server::Server* const server = running) server->stop();
+  // A second one ends it at once.
+  std::signal(number, SIG_DFL);
+}
+
+}  // namespace
+
+void run_serve(const Arguments& arguments) {
+  prepare_process();
+  server::Settings settings = server::settings_for(arguments.world);
+  if (arguments.db) settings.database = *arguments.db;
+  settings.accept_new_ground = arguments.accept_new_ground;
+  settings.listen = arguments.listen.value_or(settings.listen);
+  settings.public_url = arguments.public_url.value_or("");
+  settings.allowed_origins = arguments.allowed_origins;
+  settings.certificate = arguments.tls_cert.value_or("");
+  settings.key = arguments.tls_key.value_or("");
+  settings.bandwidth = number("--bandwidth", arguments.bandwidth, settings.bandwidth, 1000.0, 1e6);
+  settings.log = [quiet = arguments.quiet](std::string_view line) {
+    if (!quiet || line.find(R"("level":"info")") == std::string_view::npos) std::cerr << std::string(line) + '\n';
+  };
+  std::istringstream text(settings.world_text);
+  World world = read_world(text, arguments.world, simd_of(arguments));
+  Simulation simulation(world);
+  server::Server server(world, simulation, std::move(settings));
+
+  running = &server;
+  const std::shared_ptr<void> reset(nullptr, [](void* /*none*/) { running = nullptr; });
+  std::signal(SIGTERM, on_signal);
+  std::signal(SIGINT, on_signal);
+  std::cout << "listening on " << server.url() << '\n' << std::flush;
+  server.run();
+}
+
+}  // namespace stillpoint::engine::app

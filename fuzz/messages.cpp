@@ -1,0 +1,85 @@
+// The server's handler of messages. An input is a run of them from one client, each after a byte with its length; a zero
+// stands for a tick. A second client watches, and must be able to follow all that it is told.
+
+#include "arena.h"
+#include "client/replica.h"
+
+namespace stillpoint::engine::fuzz {
+namespace {
+
+struct Sink : net::Peer {
+  void send(std::string bytes) override {
+    wire::ServerMessage message;
+    require(message.ParseFromString(bytes));
+    try {
+      if (message.has_update()) replica.apply(message.update(), net::Clock::now());
+    } catch (const Error&) {
+      require(false);
+    }
+  }
+  void close() override { hearer = nullptr; }
+  [[nodiscard]] std::size_t queued() const override { return 0; }
+  [[nodiscard]] bool busy() const override { return false; }
+  [[nodiscard]] net::Clock::time_point last_progress() const override { return {}; }
+
+  client::Replica replica;
+};
+
+wire::ClientMessage hello(const std::string& name) {
+  wire::ClientMessage message;
+  message.mutable_hello()->set_version(protocol::version);
+  message.mutable_hello()->set_name(name);
+  return message;
+}
+
+}  // namespace
+
+std::vector<std::string> seeds() {
+  const Arena own;
+  protocol::Pose pose = own.lobby.start();
+  pose.motion.velocity = {1.0, 2.0, 3.0};
+  std::vector<wire::ClientMessage> messages(10);
+  messages[0].mutable_move()->set_sequence(1);
+  messages[0].mutable_move()->set_epoch(1);
+  protocol::encode(pose, *messages[0].mutable_move()->mutable_pose());
+  protocol::encode(pose, *messages[1].mutable_request()->mutable_travel());
+  messages[2].mutable_request()->set_viewpoint("start");
+  Object object{.name = "a", .motion = pose.motion, .form = Form::box, .mobility = Mobility::dynamic, .mass = 2.0, .friction = 0.5};
+  protocol::encode(object, "", *messages[3].mutable_request()->mutable_add());
+  object = {.id = Arena::known, .data = "b", .motion = pose.motion, .radius = 0.3, .mobility = Mobility::walker, .look = {.color = glm::vec3(0.5F)}};
+  protocol::encode(object, "", *messages[4].mutable_request()->mutable_change());
+  messages[5].mutable_request()->set_remove(text_of(Arena::known));
+  protocol::encode(0, {{{{10.0, 20.0}, 5.0}, {{10.1, 20.0}}}, {4.0, 2.0, SurfaceType::sand}}, *messages[6].mutable_request()->mutable_flatten());
+  messages[7].mutable_request()->set_undo(own.world.fixed_edits + 1);
+  messages[8].mutable_fetch()->set_hash(own.realm.world_file);
+  messages[9].set_game("c");
+  const auto framed = [](const wire::ClientMessage& message) { return static_cast<char>(message.ByteSizeLong()) + message.SerializeAsString() + '\0'; };
+  std::vector<std::string> inputs{framed(hello("all"))};
+  for (const wire::ClientMessage& message : messages) {
+    inputs.front() += framed(message);
+    inputs.push_back(framed(hello("one")) + framed(message));
+  }
+  return inputs;
+}
+
+}  // namespace stillpoint::engine::fuzz
+
+int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace stillpoint::engine::fuzz;
+  Arena& own = arena();
+  const auto watcher = std::make_shared<Sink>();
+  const auto sender = std::make_shared<Sink>();
+  own.lobby.greet(watcher);
+  own.lobby.greet(sender);
+  watcher->hearer->hear(hello("\u2603 watcher").SerializeAsString());
+  int ticks = 0;
+  for (std::string_view rest(reinterpret_cast<const char*>(data), size); !rest.empty() && sender->hearer != nullptr;) {
+    const std::string_view message = rest.substr(1, static_cast<unsigned char>(rest.front()));
+    rest.remove_prefix(1 + message.size());
+    if (!message.empty()) sender->hearer->hear(message);
+    if (message.empty() && ++ticks < 16) own.tick();
+  }
+  own.tick();
+  require(own.lobby.find("\u2603 watcher") != nullptr);
+  return 0;
+}

@@ -1,0 +1,226 @@
+#include "client/connection.h"
+
+#include <random>
+#include <sstream>
+
+#include <fmt/core.h>
+
+#include "net/secrets.h"
+#include "stillpoint/error.h"
+#include "world/world_file.h"
+
+namespace stillpoint::engine::client {
+namespace {
+
+using std::chrono::milliseconds;
+
+/// A server sends twenty updates a second.
+constexpr double silent_seconds = 8.0;
+constexpr std::size_t max_message = std::size_t{1} << 20;
+constexpr milliseconds move_period{50};
+
+/// It may be shown in a terminal.
+std::string harmless(std::string_view text) {
+  std::string plain = protocol::valid_text(text.substr(0, 1000));
+  std::ranges::replace_if(plain, [](char letter) { return letter >= 0 && letter < ' '; }, ' ');
+  return plain;
+}
+
+}  // namespace
+
+Connection::Connection(net::Loop& loop, Options options)
+    : loop_(loop),
+      options_(std::move(options)),
+      address_(net::Address::parse("the server's URL", options_.url)),
+      downloads_(options_.cache) {
+  if (protocol::valid_text(options_.name + " " + options_.token) != options_.name + " " + options_.token ||
+      options_.name.size() + options_.token.size() > 1024)
+    throw Error("the name or the token is not a short text in UTF-8");
+  dial();
+}
+
+Connection::~Connection() { hang_up(); }
+
+void Connection::dial() {
+  peer_ = net::dial(loop_, address_, options_.authorities);
+  peer_->hearer = this;
+  heard_ = Clock::now();
+  wire::ClientMessage message;
+  wire::Hello& hello = *message.mutable_hello();
+  hello.set_version(protocol::version);
+  hello.set_token(options_.token);
+  hello.set_name(options_.name);
+  send(message);
+}
+
+void Connection::hang_up() {
+  if (peer_) std::exchange(peer_, nullptr)->close();
+  welcomed_ = placed_ = false;
+  sequence_ = epoch_ = 0;
+  sent_pose_.clear();
+  unanswered_.clear();
+  downloads_.interrupt();
+  for (const std::uint32_t request : std::exchange(requests_, {}))
+    events_.push_back({Event::Kind::answered, "the connection was lost before the answer came", request});
+}
+
+void Connection::end(const std::string& reason) {
+  hang_up();
+  if (!std::exchange(ended_, true)) events_.push_back({Event::Kind::ended, harmless(reason)});
+}
+
+void Connection::closed(const std::string& reason, bool lasting) {
+  if (lasting) return end(reason);
+  hang_up();
+  if (failures_ == 0) events_.push_back({Event::Kind::interrupted, harmless(reason)});
+  // Those who were cut off together do not all come back together.
+  std::random_device entropy;
+  const int longest = 100 << std::min(failures_++, 5);
+  retry_ = Clock::now() + milliseconds(std::uniform_int_distribution(longest / 2, longest)(entropy));
+}
+
+void Connection::send(const wire::ClientMessage& message) { peer_->send(message.SerializeAsString()); }
+
+void Connection::hear(std::string_view bytes) {
+  heard_ = Clock::now();
+  counts.bytes += bytes.size();
+  try {
+    protocol::parse(bytes, inbox_);
+    if (inbox_.has_closing()) return closed(inbox_.closing().reason(), !inbox_.closing().retry());
+    if (inbox_.has_welcome() == welcomed_) throw Error("Welcome must be the first message, and only the first");
+    if (inbox_.has_welcome()) take(inbox_.welcome());
+    if (inbox_.has_update()) take(inbox_.update());
+    if (inbox_.has_answer()) take(inbox_.answer());
+    if (inbox_.has_part()) downloads_.take(inbox_.part(), heard_);
+    if (inbox_.has_game()) events_.push_back({Event::Kind::message, inbox_.game()});
+  } catch (const Error& error) {
+    end(fmt::format("the server broke the protocol: {}", error.what()));
+  }
+}
+
+void Connection::take(const wire::Welcome& welcome) {
+  if (welcome.version() != protocol::version || !net::is_sha256(welcome.world_file()))
+    throw Error("its Welcome is of another version");
+  protocol::decode_id(welcome.id());
+  if (!welcome_.id().empty() && (welcome.ground_hash() != welcome_.ground_hash() || welcome.id() != welcome_.id()))
+    return end("the server now has another world: join it anew");
+  welcome_ = welcome;
+  welcome_.set_name(harmless(welcome.name()));
+  welcome_.set_world_name(harmless(welcome.world_name()));
+  welcomed_ = true;
+  // A guest comes back as the same one.
+  if (options_.token.empty()) options_.name = welcome.name();
+}
+
+void Connection::take(const wire::Update& update) {
+  const bool first = !std::exchange(placed_, true);
+  if (first && !update.has_centered()) throw Error("the first update has no place");
+  if (first) {
+    replica_.clear();
+    failures_ = 0;
+    events_.push_back({Event::Kind::connected});
+  }
+  replica_.apply(update, heard_);
+  ++counts.updates;
+  counts.moves += update.moves_size() / protocol::move_numbers + update.placed_size();
+  for (; !unanswered_.empty() && unanswered_.front().first <= update.moved(); unanswered_.pop_front())
+    on_latency(net::seconds_between(unanswered_.front().second, heard_));
+  if (!update.has_centered()) return;
+  epoch_ = update.centered().epoch();
+  sent_pose_.clear();
+  // One that resumes has gone on meanwhile. It says so, and is corrected if that was too far.
+  if (first && pose_) return;
+  pose_.reset();
+  events_.push_back({.kind = Event::Kind::centered,
+                     .pose = protocol::decode(update.centered().pose()),
+                     .reason = update.centered().reason()});
+}
+
+void Connection::take(const wire::Answer& answer) {
+  if (!requests_.contains(answer.id())) throw Error("an answer has come to no request");
+  events_.push_back({Event::Kind::answered, harmless(answer.error()), answer.id(), static_cast<int>(answer.status()),
+                     answer.object().empty() ? ObjectId() : protocol::decode_id(answer.object()), answer.edit()});
+  requests_.erase(answer.id());
+}
+
+std::uint32_t Connection::ask(wire::Request request) {
+  wire::ClientMessage message;
+  request.set_id(last_request_ + 1);
+  *message.mutable_request() = std::move(request);
+  if (message.ByteSizeLong() > max_message) throw Error("the request is past the limit of 1 MiB");
+  ++last_request_;
+  if (placed_) {
+    requests_.insert(last_request_);
+    send(message);
+  } else {
+    events_.push_back({Event::Kind::answered, "there is no connection to the server", last_request_, 503});
+  }
+  return last_request_;
+}
+
+void Connection::say(std::string_view bytes) {
+  wire::ClientMessage message;
+  message.set_game(std::string(bytes));
+  if (message.ByteSizeLong() > max_message) throw Error("the message is past the limit of 1 MiB");
+  if (placed_) send(message);
+}
+
+void Connection::send_move(Clock::time_point now) {
+  // Only the latest matters, so none waits behind another.
+  if (!placed_ || !pose_ || now < move_due_ || peer_->queued() > 0) return;
+  wire::ClientMessage message;
+  wire::Move& move = *message.mutable_move();
+  protocol::encode(*pose_, *move.mutable_pose());
+  if (std::string bytes = move.pose().SerializeAsString(); std::exchange(sent_pose_, bytes) == bytes) return;
+  move_due_ = std::max(move_due_ + move_period, now + move_period / 2);
+  move.set_sequence(++sequence_);
+  move.set_epoch(epoch_);
+  if (on_latency) unanswered_.emplace_back(sequence_, now);
+  send(message);
+}
+
+std::vector<Event> Connection::tend() {
+  const Clock::time_point now = Clock::now();
+  if (peer_ && net::seconds_between(heard_, now) > silent_seconds) closed("the server has gone silent", false);
+  if (!peer_ && !ended_ && now >= retry_) dial();
+  send_move(now);
+  if (const std::optional<wire::Fetch> fetch = welcomed_ ? downloads_.next(now) : std::nullopt) {
+    wire::ClientMessage message;
+    *message.mutable_fetch() = *fetch;
+    send(message);
+  }
+  return std::exchange(events_, {});
+}
+
+World Connection::join() {
+  std::vector<Event> kept;
+  std::shared_ptr<const std::string> text;
+  std::pair progress(downloads_.bytes_so_far(), Clock::now());
+  while (!text || !placed_) {
+    loop_.run_one(Clock::now() + milliseconds(10));
+    downloads_.want({welcome_.world_file()});
+    for (Event& event : tend()) {
+      const std::string failure = fmt::format("cannot join {}: {}", address_.url(), event.text);
+      if (event.kind == Event::Kind::ended) throw Error(failure);
+      if (event.kind == Event::Kind::interrupted)
+        throw std::runtime_error(failure + ". Is `stillpoint serve` running there?");
+      kept.push_back(std::move(event));
+    }
+    text = downloads_.find(welcome_.world_file());
+    if (progress.first != downloads_.bytes_so_far()) progress = {downloads_.bytes_so_far(), Clock::now()};
+    if (net::seconds_between(progress.second, Clock::now()) > 2.0 * silent_seconds)
+      throw std::runtime_error(fmt::format("cannot join {}: it does not send its world", address_.url()));
+  }
+  events_ = std::move(kept);
+  std::istringstream stream(*text);
+  World world = read_ground(stream, "the server's world file");
+  if (const std::string own = protocol::hash_text(world.ground_hash()); own != welcome_.ground_hash()) {
+    throw Error(
+        fmt::format("cannot join {}: its ground has the hash {}, and the same file gives {} here. Use the server's "
+                    "version of Stillpoint",
+                    address_.url(), harmless(welcome_.ground_hash()), own));
+  }
+  return world;
+}
+
+}  // namespace stillpoint::engine::client

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "server/json_entries.h"
+#include "server/routes.h"
+
+namespace stillpoint::engine::server {
+
+inline net::Response json_response(int status, const Json& json) {
+  return {status, "application/json", json_text(json)};
+}
+
+/// One request that has been let in.
+struct Routes::Call {
+  net::Request request;
+  std::string rest;  ///< Of the path, after its route's.
+  Account account;
+  Reply reply;
+
+  void give(const Json& json) const { reply(json_response(200, json)); }
+  /// Replies with what `make` gives, once a change is durable.
+  [[nodiscard]] Realm::Done once_saved(std::function<net::Response(const Realm::Outcome&)> make) const {
+    return [own = reply, make = std::move(make)](const Realm::Outcome& outcome) {
+      own(outcome.failure.empty() ? make(outcome) : json_response(507, {{"error", outcome.failure}}));
+    };
+  }
+};
+
+}  // namespace stillpoint::engine::server

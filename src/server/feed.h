@@ -1,0 +1,71 @@
+#pragma once
+
+#include "server/realm.h"
+#include "view/world_transform.h"
+
+namespace stillpoint::engine::server {
+
+/// The level of detail for one client: what it has heard of, and what it is to hear next.
+///
+/// A thing is in range within `sight` times its own reach. The farther off within that, the less often its moves are
+/// told. Half of the bandwidth is for moves and half for what is new, so that neither holds the other up.
+class Feed {
+ public:
+  static constexpr std::size_t max_things = 2000;
+
+  /// `phase` spreads the feeds' looking around over the ticks.
+  Feed(Realm& realm, const ObjectId& self, std::uint64_t phase);
+
+  /// After a jump, the new place is sent at once.
+  void jump();
+  /// For each tick. With no update, the client is behind, and the news is kept for a later one.
+  void fill(const WorldTransform& transform, wire::Update* update);
+
+ private:
+  /// A thing as the client has it.
+  struct Sighting {
+    ObjectId id;
+    std::shared_ptr<const Subject> subject;
+    std::uint32_t handle = 0;
+    std::uint32_t revision = 0;
+    std::uint64_t told = 0;    ///< The tick.
+    std::uint64_t period = 1;  ///< In ticks.
+    bool exact = true;
+    Frame frame;
+    Position position;
+    glm::dquat rotation = no_rotation;
+  };
+  /// Something in range, with its distance as a share of that range.
+  struct Find {
+    double share;
+    ObjectId id;
+
+    friend auto operator<=>(const Find&, const Find&) = default;
+  };
+
+  [[nodiscard]] bool is_due_to_look(const WorldTransform& transform) const;
+  void look_for_things(const WorldTransform& transform, wire::Update& update);
+  void look_for_edits(const WorldTransform& transform);
+  void drop(Sighting& sighting, wire::Update& update);
+  void describe(Sighting& sighting, wire::Update& update);
+  void tell_move(Sighting& sighting, wire::Update& update);
+  void tell_changes(wire::Update& update);
+  void tell_news(wire::Update& update);
+
+  Realm& realm_;
+  ObjectId self_;
+  std::uint64_t phase_;
+  bool must_look_ = true;
+  bool must_look_for_edits_ = true;
+  std::vector<Sighting> sightings_;
+  std::size_t next_ = 0;  ///< Where the last tick's bandwidth ran out.
+  std::vector<std::uint32_t> spare_handles_;
+  std::set<std::uint64_t> edits_;
+  std::vector<std::uint64_t> undone_;
+  std::vector<Find> new_things_;  ///< Nearest last.
+  std::vector<Find> new_edits_;
+  double move_bytes_ = 0.0;  ///< What may still be sent. A large thing leaves a debt.
+  double news_bytes_ = 0.0;
+};
+
+}  // namespace stillpoint::engine::server

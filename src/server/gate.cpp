@@ -1,0 +1,65 @@
+#include "server/gate.h"
+
+#include "assets/numbers.h"
+#include "server/refusal.h"
+
+namespace stillpoint::engine::server {
+namespace {
+
+std::optional<net::Address> address_in(std::string_view text) {
+  try {
+    return net::Address::parse("", text);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+std::string_view bearer_of(const net::Request& request) {
+  const std::string_view header = request.header("authorization");
+  return net::lower_case(header.substr(0, 7)) == "bearer " ? trimmed(header.substr(7)) : std::string_view();
+}
+
+}  // namespace
+
+Gate::Gate(const Settings& settings, net::Address own, store::Tokens& tokens) : own_(std::move(own)), tokens_(tokens) {
+  if (!settings.public_url.empty())
+    origins_.push_back(public_.emplace(net::Address::parse("the public URL", settings.public_url)));
+  for (const std::string& origin : settings.allowed_origins)
+    origins_.push_back(net::Address::parse("an allowed origin", origin));
+}
+
+void Gate::check_site(const net::Request& request) const {
+  const std::optional<net::Address> host =
+      address_in((own_.tls ? "https://" : "http://") + std::string(request.header("host")));
+  if (!host || !host->path.empty()) throw Refusal(400, "the request has no valid Host header");
+  if (!host->is_numeric() && host->host != "localhost" && host->host != own_.host &&
+      !(public_ && host->host == public_->host))
+    throw Refusal(403, "the server does not go by that host's name: start it with --public-url");
+  if (!request.headers.contains("origin")) return;
+  const std::optional<net::Address> origin = address_in(request.header("origin"));
+  const auto is_same = [&](const net::Address& other) { return origin && origin->is_origin_of(other); };
+  if (!is_same(*host) && std::ranges::none_of(origins_, is_same))
+    throw Refusal(403, "pages of that origin may not use this server: start it with --allow-origin");
+}
+
+store::Account Gate::account_of(const net::Request& request) const {
+  std::string_view token = bearer_of(request);
+  const std::string cookies = "; " + std::string(request.header("cookie"));
+  if (const std::size_t at = cookies.find("; " + cookie_name());
+      token.empty() && at != std::string::npos && (request.method == "GET" || request.method == "HEAD")) {
+    token = std::string_view(cookies).substr(at + 2 + cookie_name().size());
+    token = token.substr(0, token.find(';'));
+  }
+  if (std::optional<store::Account> account = tokens_.account_of(token)) return std::move(*account);
+  throw Refusal(401, token.empty() ? "this needs a token: send the header Authorization: Bearer TOKEN"
+                                   : "the token is unknown, or was revoked");
+}
+
+std::string Gate::cookie_for(const net::Request& request) const {
+  // With no tokens, any text would have passed.
+  const std::string token(tokens_.are_needed() ? bearer_of(request) : "");
+  return cookie_name() + token + "; Path=/; HttpOnly; SameSite=Strict" +
+         (own_.tls || (public_ && public_->tls) ? "; Secure" : "");
+}
+
+}  // namespace stillpoint::engine::server

@@ -1,0 +1,103 @@
+#include "server/library.h"
+
+#include <fmt/core.h>
+
+#include "net/secrets.h"
+#include "protocol/codec.h"
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine::server {
+namespace {
+
+using store::Table;
+
+std::string part_key(const std::string& hash, std::size_t index) { return fmt::format("{}/{}", hash, index); }
+
+void put_parts(Ledger& ledger, const std::string& hash, std::string_view bytes) {
+  for (std::size_t index = 0; index <= bytes.size() / protocol::part_bytes; ++index)
+    ledger.put(Table::parts, part_key(hash, index),
+               std::string(bytes.substr(index * protocol::part_bytes, protocol::part_bytes)));
+}
+
+}  // namespace
+
+Library::Library(store::Store& store, Ledger& ledger, Models& models)
+    : store_(store), ledger_(ledger), models_(models) {
+  store.read_all(Table::models, [&](std::string_view hash, std::string_view bytes) {
+    wire::SavedModel saved;
+    protocol::parse(bytes, saved);
+    if (saved.low_size() != 3 || saved.high_size() != 3) throw Error("a saved model has no bounds: restore a backup");
+    shelve(std::string(hash), {saved.low(0), saved.low(1), saved.low(2)}, {saved.high(0), saved.high(1), saved.high(2)},
+           saved.bytes(), saved.owner());
+  });
+}
+
+void Library::shelve(const std::string& hash, const glm::vec3& low, const glm::vec3& high, std::uint64_t bytes,
+                     const std::string& owner) {
+  shelf_[hash] = {std::make_shared<Model>(Model{.low = low, .high = high}), bytes, owner};
+}
+
+std::string Library::add_file(std::string_view bytes) {
+  std::string hash = net::sha256(bytes);
+  if (!part(hash, 0)) put_parts(ledger_, hash, bytes);
+  return hash;
+}
+
+std::optional<std::string> Library::part(const std::string& hash, std::uint32_t index) {
+  return store_.read(Table::parts, part_key(hash, index));
+}
+
+void Library::add_model(const std::string& hash, const protocol::PackedModel& packed, const std::string& owner) {
+  wire::SavedModel saved;
+  for (int axis = 0; axis < 3; ++axis) {
+    saved.add_low(packed.model.low[axis]);
+    saved.add_high(packed.model.high[axis]);
+  }
+  saved.set_bytes(packed.bytes.size());
+  saved.set_owner(owner);
+  ledger_.put(Table::models, hash, saved.SerializeAsString());
+  put_parts(ledger_, hash, packed.bytes);
+  shelve(hash, packed.model.low, packed.model.high, packed.bytes.size(), owner);
+}
+
+void Library::remove_model(const std::string& hash) {
+  for (std::size_t index = 0; index <= shelf_.at(hash).bytes / protocol::part_bytes; ++index)
+    ledger_.put(Table::parts, part_key(hash, index), std::nullopt);
+  ledger_.put(Table::models, hash, std::nullopt);
+  shelf_.erase(hash);
+}
+
+std::uint64_t Library::bytes_of(const std::string& owner) const {
+  std::uint64_t sum = 0;
+  // However small, each takes a part's worth of the quota, so that there are few.
+  for (const auto& [hash, entry] : shelf_)
+    sum += entry.owner == owner ? std::max<std::uint64_t>(entry.bytes, protocol::part_bytes) : 0;
+  return sum;
+}
+
+std::string Library::hash_of(const Look& look) {
+  if (!look.model || net::is_sha256(look.path)) return look.path;
+  const auto [found, is_new] = hashes_.try_emplace(look.path);
+  if (!is_new) return found->second;
+  try {
+    const protocol::PackedModel packed = protocol::pack_model(models_.file_of(look.path), models_.reader());
+    found->second = net::sha256(packed.bytes);
+    if (!has_model(found->second)) add_model(found->second, packed, "");
+  } catch (const Error&) {
+    // The file has gone since it was read. Its objects show as their solids.
+    found->second.clear();
+  }
+  return found->second;
+}
+
+Look Library::look_of(const std::string& name, double scale) const {
+  const auto named = hashes_.find(name);
+  const auto found = shelf_.find(named == hashes_.end() ? name : named->second);
+  if (found == shelf_.end())
+    throw Error(
+        fmt::format("the server has no model '{}': upload it to /api/v1/models, and give the hash that comes back",
+                    name.substr(0, 256)));
+  return scaled_look(found->first, found->second.bounds, scale);
+}
+
+}  // namespace stillpoint::engine::server

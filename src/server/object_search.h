@@ -1,0 +1,12 @@
+#pragma once
+
+#include "world/world.h"
+
+namespace stillpoint::engine::server {
+
+/// Objects by their distance along the datum from a place, whatever their heights; the players aside. It gives the
+/// first `count` that come after `after`, and costs no more for a late page than for an early one.
+std::vector<Objects::Neighbor> objects_around(const World& world, std::size_t body, const Coordinates& where,
+                                              double radius, const Objects::Neighbor& after, std::size_t count);
+
+}  // namespace stillpoint::engine::server

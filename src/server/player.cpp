@@ -1,0 +1,328 @@
+#include "server/player.h"
+
+#include <fmt/core.h>
+
+#include "net/secrets.h"
+#include "server/lobby.h"
+
+namespace stillpoint::engine::server {
+namespace {
+
+constexpr double greeting_seconds = 10.0;
+constexpr double stalled_seconds = 10.0;
+constexpr std::size_t max_queued = std::size_t{2} << 20;
+constexpr int max_waiting = 256;
+/// A little wider than a client's own walker, which stops at what it meets, so that this pushes on.
+constexpr double body_radius = 0.35;
+
+/// The same in every session, so that a game can keep it.
+ObjectId id_for(const std::string& name) {
+  return {std::stoull(net::sha256(name).substr(0, 16), nullptr, 16) | std::uint64_t{1} << 63, 1};
+}
+
+}  // namespace
+
+void Player::Link::send(const wire::ServerMessage& message) const {
+  if (!peer) return;
+  std::string bytes = message.SerializeAsString();
+  records.sent_bytes += bytes.size();
+  peer->send(std::move(bytes));
+}
+
+Player::Player(Lobby& lobby, Realm& realm, std::shared_ptr<net::Peer> peer)
+    : lobby_(lobby), realm_(realm), link_(std::make_shared<Link>(Link{realm.records, std::move(peer)})) {
+  link_->peer->hearer = this;
+}
+
+Player::~Player() {
+  if (link_->peer) std::exchange(link_->peer, nullptr)->close();
+}
+
+void Player::send(const wire::ServerMessage& message) const {
+  // It is dropped in the next tick.
+  if (!is_gone() && link_->peer->queued() <= max_queued) link_->send(message);
+}
+
+void Player::leave(std::string_view reason) {
+  realm_.records.log(Records::Level::info, is_here() ? "left" : "turned_away",
+                     {{"name", name_}, {"address", link_->peer->origin}, {"reason", reason}});
+  std::exchange(link_->peer, nullptr)->close();
+  if (!is_here()) return;
+  keep_place();
+  feed_.reset();
+  claimed_.reset();
+  lobby_.strike(*this);
+  if (realm_.world.objects.find(id_) != nullptr) realm_.simulation.remove(id_);
+}
+
+void Player::close(std::string_view reason, bool retry) {
+  if (is_gone()) return;
+  wire::ServerMessage message;
+  message.mutable_closing()->set_reason(protocol::valid_text(reason));
+  message.mutable_closing()->set_retry(retry);
+  link_->send(message);
+  leave(reason);
+}
+
+void Player::drop(std::string_view reason, bool retry) {
+  ++realm_.records.drops;
+  close(reason, retry);
+}
+
+void Player::closed(const std::string& reason, bool /*lasting*/) {
+  realm_.settings.exclusively([&] { leave(reason); });
+}
+
+void Player::hear(std::string_view bytes) {
+  realm_.settings.exclusively([&] {
+    ++realm_.records.messages;
+    const net::Clock::time_point now = net::Clock::now();
+    if (!messages_.take(1.0, now) || !bytes_.take(static_cast<double>(bytes.size()), now))
+      return drop("that is past the limit of 200 messages or 256 kB a second", true);
+    try {
+      wire::ClientMessage message;
+      protocol::parse(bytes, message);
+      take(message);
+    } catch (const Error& error) {
+      drop(error.what(), false);
+    } catch (const store::Failure& failure) {
+      realm_.records.log(Records::Level::error, "read_failed", {{"reason", failure.what()}});
+      close("the server cannot read its saved world", true);
+    }
+  });
+}
+
+void Player::take(const wire::ClientMessage& message) {
+  if (message.has_hello() == is_here()) throw Error("Hello is the first message, and only the first");
+  if (message.has_hello()) return join(message.hello());
+  if (message.has_move()) return take(message.move());
+  if (message.has_request()) return take(message.request());
+  if (message.has_fetch()) return take(message.fetch());
+  if (!message.has_game()) throw Error("the message is of no kind that this version knows");
+  lobby_.pass_on(*this, message.game());
+}
+
+void Player::join(const wire::Hello& hello) {
+  if (hello.version() != protocol::version)
+    throw Error(fmt::format("the client speaks version {} of the protocol, and the server version {}: update the older",
+                            hello.version(), protocol::version));
+  const std::optional<Account> account = realm_.tokens.account_of(hello.token());
+  if (!account)
+    throw Error(hello.token().empty() ? "this server needs a token: ask its admin for one"
+                                      : "the token is unknown, or was revoked");
+  account_ = *account;
+  if (!hello.name().empty()) store::check_name(hello.name());
+  if (account_.name.empty()) {
+    name_ = account_.name = hello.name().empty() ? "guest-" + net::random_digits(4) : hello.name();
+  } else {
+    name_ = hello.name().empty() || hello.name() == account_.name ? account_.name : account_.name + "/" + hello.name();
+  }
+  const auto& places = realm_.places();
+  // '0' is the letter after '/'.
+  if (!account_.admin && !places.contains(name_) && name_ != account_.name &&
+      std::distance(places.lower_bound(account_.name + "/"), places.lower_bound(account_.name + "0")) >=
+          static_cast<std::ptrdiff_t>(Realm::max_names)) {
+    throw Error(
+        fmt::format("that is past the limit of {} names for a player's token: use one of them, or an admin's token",
+                    Realm::max_names));
+  }
+  if (Player* const twin = lobby_.find(name_)) twin->close("someone has joined under the same name", false);
+
+  const auto saved = places.find(name_);
+  const bool returns = saved != places.end();
+  pose_ = unburied(realm_.world, returns ? saved->second : lobby_.start());
+  id_ = realm_.simulation.add({.id = id_for(name_),
+                               .name = name_,
+                               .owner = account_.name,
+                               .player = true,
+                               .stands = true,
+                               .frame = pose_.frame,
+                               .motion = {pose_.motion.position},
+                               .form = Form::capsule,
+                               .radius = body_radius,
+                               .mobility = Mobility::kinematic});
+  feed_.emplace(realm_, id_, id_.issuer);
+  center(pose_, returns ? wire::Centered::RETURNED : wire::Centered::STARTED);
+  keep_place();
+  lobby_.enroll(*this);
+  realm_.records.log(Records::Level::info, "joined", {{"name", name_}, {"address", link_->peer->origin}});
+
+  wire::ServerMessage message;
+  wire::Welcome& welcome = *message.mutable_welcome();
+  welcome.set_version(protocol::version);
+  welcome.set_name(name_);
+  welcome.set_id(text_of(id_));
+  welcome.set_admin(account_.admin);
+  welcome.set_world_name(protocol::valid_text(realm_.settings.world_name));
+  welcome.set_world_file(realm_.world_file);
+  welcome.set_ground_hash(realm_.ground_hash);
+  send(message);
+}
+
+void Player::take(const wire::Move& move) {
+  if (move.sequence() <= sequence_) throw Error("a Move is out of order: its sequence must rise");
+  if (move.epoch() > epoch_) throw Error("a Move has an epoch that no Centered has had");
+  protocol::Pose pose = protocol::decode(move.pose());
+  check_frame(pose.frame, realm_.world.bodies.size());
+  sequence_ = move.sequence();
+  // One that was sent before the client heard of its new place is of the old.
+  if (move.epoch() == epoch_) claimed_ = pose;
+}
+
+void Player::take(const wire::Fetch& fetch) {
+  if (!net::is_sha256(fetch.hash())) throw Error("a hash has 64 hexadecimal digits");
+  if (link_->peer->queued() > max_queued / 2) throw Error("too many parts are asked for at once: wait for each");
+  wire::ServerMessage message;
+  wire::Part& part = *message.mutable_part();
+  part.set_hash(fetch.hash());
+  part.set_part(fetch.part());
+  std::optional<std::string> content = realm_.library.part(fetch.hash(), fetch.part());
+  part.set_missing(!content);
+  if (content) part.set_content(std::move(*content));
+  send(message);
+}
+
+void Player::take(const wire::Request& request) {
+  const auto answer = [link = link_, id = request.id()](int status, const Realm::Outcome& outcome) {
+    --link->waiting;
+    wire::ServerMessage message;
+    wire::Answer& own = *message.mutable_answer();
+    own.set_id(id);
+    own.set_status(status);
+    own.set_error(protocol::valid_text(outcome.failure));
+    if (outcome.object && status == 200) own.set_object(text_of(outcome.object));
+    if (status == 200) own.set_edit(outcome.edit);
+    link->send(message);
+  };
+  try {
+    if (++link_->waiting > max_waiting)
+      throw Refusal(429, fmt::format("{} requests are waiting: let them end", max_waiting));
+    carry_out(request,
+              [answer](const Realm::Outcome& outcome) { answer(outcome.failure.empty() ? 200 : 507, outcome); });
+  } catch (const Error& error) {
+    answer(status_of(error), {error.what()});
+  }
+}
+
+Object Player::amended(Object object, const wire::Thing& thing) const {
+  protocol::amend(object, thing);
+  Look& look = object.look;
+  if (look.path.empty()) return object;
+  const Look known = realm_.library.look_of(look.path, look.scale);
+  std::tie(look.path, look.model) = std::tie(known.path, known.model);
+  if (thing.has_model() && !thing.has_form() && object.mobility <= Mobility::dynamic) fit_to_model(object);
+  return object;
+}
+
+void Player::carry_out(const wire::Request& request, const Realm::Done& done) {
+  const World& world = realm_.world;
+  switch (request.kind_case()) {
+    case wire::Request::kViewpoint:
+      travel(unburied(world, protocol::pose_of(world, world.find_viewpoint(request.viewpoint().substr(0, 300)))));
+      return realm_.ledger.await([] {}, [done](const std::string& /*failure*/) { done({}); });
+    case wire::Request::kTravel: {
+      if (!account_.admin && !world.rules.free_travel)
+        throw Refusal(403, "in this world, players travel only to its viewpoints");
+      Claim claim{.to = protocol::decode(request.travel())};
+      judge(world, {&claim, 1});
+      if (claim.fault == "out of reach") throw Error("that place is out of reach");
+      travel(unburied(world, claim.to));
+      return realm_.ledger.await([] {}, [done](const std::string& /*failure*/) { done({}); });
+    }
+    case wire::Request::kAdd:
+      if (!request.add().has_pose()) throw Error("the object has no pose");
+      return realm_.add(account_, amended({}, request.add()), done);
+    case wire::Request::kChange:
+      return realm_.change(
+          account_, amended(world.objects.at(protocol::decode_id(request.change().id())), request.change()), done);
+    case wire::Request::kRemove:
+      return realm_.remove(account_, protocol::decode_id(request.remove()), done);
+    case wire::Request::kFlatten:
+      return realm_.flatten(account_, request.flatten().body(), protocol::decode(request.flatten(), world), done);
+    case wire::Request::kUndo:
+      return realm_.undo(account_, request.undo(), done);
+    default:
+      throw Error("the request is of no kind that this version knows");
+  }
+}
+
+void Player::travel(const protocol::Pose& pose) {
+  if (!travels_.take(1.0)) throw Refusal(429, "that is past the limit of 2 journeys a second: slow down");
+  center(pose, wire::Centered::TRAVELED);
+  feed_->jump();
+  keep_place();
+}
+
+void Player::center(const protocol::Pose& pose, wire::Centered::Reason reason) {
+  pose_ = pose;
+  moved_ = true;
+  claimed_.reset();
+  transform_.center_on(pose.frame, pose.motion.position, glm::mat3_cast(pose.motion.rotation));
+  if (realm_.world.objects.find(id_) != nullptr)
+    realm_.simulation.guide(id_, pose.frame, {pose.motion.position, protocol::upright(realm_.world, pose)}, 0.0);
+  marked_ = pose.motion.position;
+  wire::Centered& centered = centered_.emplace();
+  centered.set_epoch(++epoch_);
+  centered.set_reason(reason);
+  protocol::encode(pose, *centered.mutable_pose());
+}
+
+std::optional<Claim> Player::take_claim() {
+  judged_ = sequence_;
+  const std::optional<protocol::Pose> claimed = std::exchange(claimed_, std::nullopt);
+  return claimed ? std::optional(Claim{pose_, *claimed, &seconds_}) : std::nullopt;
+}
+
+void Player::follow(const Claim& claim) {
+  if (!claim.fault.empty()) {
+    ++realm_.records.corrections;
+    return center(unburied(realm_.world, {pose_.frame, {pose_.motion.position, pose_.motion.rotation}}),
+                  wire::Centered::CORRECTED);
+  }
+  const Motion& motion = claim.to.motion;
+  if (claim.to.frame == pose_.frame && motion.position == pose_.motion.position &&
+      motion.rotation == pose_.motion.rotation && motion.velocity == pose_.motion.velocity)
+    return;
+  pose_ = claim.to;
+  moved_ = true;
+  transform_.center_on(pose_.frame, motion.position, glm::mat3_cast(motion.rotation));
+  realm_.simulation.guide(id_, pose_.frame, motion, protocol::tick_seconds);
+}
+
+void Player::mark_place() { marked_ = realm_.world.objects.at(id_).motion.position; }
+
+void Player::follow_game() {
+  const Object* const body = realm_.world.objects.find(id_);
+  if (body == nullptr) return close("the game has removed this player", false);
+  if (body->frame == pose_.frame && glm::distance(body->motion.position - Position{}, marked_ - Position{}) < 0.01)
+    return;
+  center(unburied(realm_.world, {body->frame, body->motion}), wire::Centered::MOVED);
+  feed_->jump();
+}
+
+void Player::update(wire::ServerMessage& scratch) {
+  if (is_gone()) return;
+  const net::Peer& peer = *link_->peer;
+  if (!is_here()) {
+    if (net::seconds_between(connected_, net::Clock::now()) > greeting_seconds) drop("no Hello came in 10 s", true);
+    return;
+  }
+  if (peer.queued() > max_queued ||
+      (peer.busy() && net::seconds_between(peer.last_progress(), net::Clock::now()) > stalled_seconds))
+    return drop("the client has stopped reading", true);
+  // Nothing piles up for one that is behind: its next update makes up for those that it missed.
+  if (peer.queued() > 0) return feed_->fill(transform_, nullptr);
+  wire::Update& update = *scratch.mutable_update();
+  update.Clear();
+  update.set_time(realm_.world.time.count());
+  update.set_moved(judged_);
+  if (centered_) *update.mutable_centered() = *std::exchange(centered_, std::nullopt);
+  feed_->fill(transform_, &update);
+  send(scratch);
+}
+
+void Player::keep_place() {
+  if (std::exchange(moved_, false)) realm_.keep_place(name_, pose_);
+}
+
+}  // namespace stillpoint::engine::server

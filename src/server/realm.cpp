@@ -1,0 +1,141 @@
+// Requests to change the world: who may, how much, and how each is taken back if it cannot be saved.
+
+#include "server/realm.h"
+
+#include <fmt/core.h>
+
+namespace stillpoint::engine::server {
+namespace {
+
+// What a player may make. No one else is held to these.
+constexpr double max_reach = 100.0;
+constexpr double max_speed = 1000.0;
+constexpr std::size_t max_data = 16384;
+constexpr std::size_t max_moving = 32;
+constexpr double max_edit_reach = 200.0;
+constexpr double max_edit_depth = 100.0;
+constexpr double max_road = 2000.0;
+constexpr std::size_t max_road_points = 64;
+
+void hold_to(bool within, std::string_view limit) {
+  if (!within) throw Refusal(403, fmt::format("that is past a player's quota of {}: ask an admin", limit));
+}
+
+void check_owner(const Account& account, const std::string& owner) {
+  if (!account.admin && owner != account.name)
+    throw Refusal(403, "that is not yours: only its owner or an admin may change it");
+}
+
+}  // namespace
+
+void Realm::check_pace(const Account& account) {
+  if (!account.admin && !holdings_[account.name].pace.take(1.0))
+    throw Refusal(429, "that is past a player's limit of 20 changes a second: slow down");
+}
+
+void Realm::check_quota(const Account& account, const Object& object, const Object* old) {
+  if (account.admin) return;
+  const Holdings& held = holdings_[account.name];
+  hold_to(old != nullptr || held.objects < world.rules.max_objects, fmt::format("{} objects", world.rules.max_objects));
+  const bool sets_off = object.mobility != Mobility::fixed && (old == nullptr || old->mobility == Mobility::fixed);
+  hold_to(!sets_off || held.moving < max_moving, fmt::format("{} objects that can move", max_moving));
+  hold_to(object.reach() <= max_reach, fmt::format("{} m from an object's center to its corner", max_reach));
+  hold_to(object.data.size() <= max_data, "16 KiB of data in an object");
+  const bool same_speed = old != nullptr && old->motion.velocity == object.motion.velocity;
+  hold_to(same_speed || glm::length(object.motion.velocity) <= max_speed, fmt::format("{} m/s", max_speed));
+}
+
+const Object& Realm::owned_by(const Account& account, const ObjectId& id) const {
+  const Object& object = world.objects.at(id);
+  if (object.player) throw Refusal(403, "that is a player, which only its own client moves");
+  check_owner(account, object.owner);
+  return object;
+}
+
+void Realm::await(const Outcome& outcome, std::function<void()> take_back, const Done& done) {
+  ledger.await(std::move(take_back),
+               [outcome, done](const std::string& failure) { done({failure, outcome.object, outcome.edit}); });
+}
+
+void Realm::reset(const ObjectId& id, const std::optional<Object>& object) {
+  if (world.objects.find(id) != nullptr) simulation.remove(id);
+  if (object) simulation.add(*object);
+}
+
+void Realm::add(const Account& account, Object object, const Done& done) {
+  check_pace(account);
+  check_object(object, world.bodies.size());
+  check_quota(account, object, nullptr);
+  object.id = {};
+  object.owner = account.name;
+  const ObjectId id = simulation.add(std::move(object));
+  await({.object = id}, [this, id] { reset(id, std::nullopt); }, done);
+}
+
+void Realm::change(const Account& account, Object object, const Done& done) {
+  check_pace(account);
+  const Object& old = owned_by(account, object.id);
+  check_object(object, world.bodies.size());
+  check_quota(account, object, &old);
+  std::function<void()> take_back = [this, old] { reset(old.id, old); };
+  reset(object.id, object);
+  await({.object = object.id}, std::move(take_back), done);
+}
+
+void Realm::remove(const Account& account, const ObjectId& id, const Done& done) {
+  check_pace(account);
+  std::function<void()> take_back = [this, old = owned_by(account, id)] { reset(old.id, old); };
+  reset(id, std::nullopt);
+  await({.object = id}, std::move(take_back), done);
+}
+
+void Realm::flatten(const Account& account, std::size_t body, Flatten flatten, const Done& done) {
+  check_pace(account);
+  const Ground& ground = world.bodies[body].ground;
+  const std::vector<Site> sites = checked_sites(ground.shape(), flatten);
+  if (!account.admin) {
+    hold_to(holdings_[account.name].edits < world.rules.max_edits, fmt::format("{} edits", world.rules.max_edits));
+    hold_to(flatten.grading.radius + flatten.grading.falloff <= max_edit_reach,
+            fmt::format("{} m for the radius and the falloff together", max_edit_reach));
+    hold_to(sites.size() <= max_road_points, fmt::format("{} points in a road", max_road_points));
+    double length = 0.0;
+    for (std::size_t k = 0; k < sites.size(); ++k) {
+      const double height = ground.height(sites[k]);
+      hold_to(std::abs(flatten.path[k].height.value_or(height) - height) <= max_edit_depth,
+              fmt::format("{} m above or below the ground", max_edit_depth));
+      if (k > 0) length += glm::distance(sites[k - 1].at, sites[k].at);
+    }
+    hold_to(length <= max_road, fmt::format("{} m of road", max_road));
+  }
+  const std::uint64_t edit = world.flatten(body, std::move(flatten), account.name);
+  records.log(Records::Level::info, "edit_made", {{"by", account.name}, {"edit", std::to_string(edit)}});
+  await(
+      {.edit = edit},
+      [this, edit] {
+        if (world.edits.contains(edit)) world.undo(edit);
+      },
+      done);
+}
+
+void Realm::undo(const Account& account, std::uint64_t edit, const Done& done) {
+  check_pace(account);
+  const auto found = world.edits.find(edit);
+  if (found == world.edits.end() || edit <= world.fixed_edits) throw NotFound(fmt::format("there is no edit {}", edit));
+  check_owner(account, found->second.owner);
+  std::function<void()> take_back = [this, old = found->second] { world.restore(old); };
+  world.undo(edit);
+  records.log(Records::Level::info, "edit_undone", {{"by", account.name}, {"edit", std::to_string(edit)}});
+  await({.edit = edit}, std::move(take_back), done);
+}
+
+void Realm::add_model(const Account& account, const std::string& hash, const protocol::PackedModel& packed,
+                      const Done& done) {
+  check_pace(account);
+  if (library.has_model(hash)) return await({}, [] {}, done);
+  hold_to(account.admin || library.bytes_of(account.name) + packed.bytes.size() <= max_player_model_bytes,
+          "64 MiB of models");
+  library.add_model(hash, packed, account.name);
+  await({}, [this, hash] { library.remove_model(hash); }, done);
+}
+
+}  // namespace stillpoint::engine::server

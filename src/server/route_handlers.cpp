@@ -1,0 +1,225 @@
+// What each route does.
+
+#include <bit>
+
+#include "assets/numbers.h"
+#include "net/secrets.h"
+#include "server/call.h"
+#include "server/map_page.h"
+#include "server/object_search.h"
+#include "server/query.h"
+
+namespace stillpoint::engine::server {
+namespace {
+
+/// A page ends early once its objects have this much data.
+constexpr std::size_t max_page_bytes = std::size_t{4} << 20;
+
+std::size_t body_in(const Query& query, const World& world) {
+  const std::optional<std::string> name = query.text("body");
+  return name ? world.find_body(name->substr(0, 300)) : 0;
+}
+
+net::Response created(const std::string& path, const std::string& id) {
+  net::Response response = json_response(201, {{"id", id}});
+  response.headers.emplace_back("Location", path + id);
+  return response;
+}
+
+net::Response no_content(const Realm::Outcome& /*outcome*/) { return {.status = 204}; }
+
+std::string cursor_of(const Objects::Neighbor& last) {
+  return protocol::hash_text(std::bit_cast<std::uint64_t>(last.distance)) + text_of(last.id);
+}
+
+Objects::Neighbor cursor_in(const Query& query) {
+  const std::optional<std::string> text = query.text("after");
+  if (!text) return {-1.0};
+  if (!net::is_hexadecimal(*text, 48)) throw Error("'after' must be the last page's 'next'");
+  return {std::bit_cast<double>(integer_in<std::uint64_t>(text->substr(0, 16), 16).value_or(0)),
+          protocol::decode_id(text->substr(16))};
+}
+
+}  // namespace
+
+void Routes::health(Call& call) {
+  const bool saves = realm_.ledger.failure().empty();
+  call.reply(saves ? json_response(200, {{"status", "ok"}})
+                   : json_response(503, {{"status", "failing"}, {"error", "the world cannot be saved"}}));
+}
+
+void Routes::metrics(Call& call) {
+  const World& world = realm_.world;
+  const std::size_t players = lobby_.present().size();
+  const auto edits =
+      static_cast<std::size_t>(std::distance(world.edits.upper_bound(world.fixed_edits), world.edits.end()));
+  call.reply({200, "text/plain; version=0.0.4; charset=utf-8",
+              realm_.records.metrics({players, world.objects.all().size() - players, edits})});
+}
+
+void Routes::login(Call& call) {
+  net::Response response =
+      json_response(200, {{"name", call.account.name}, {"role", call.account.admin ? "admin" : "player"}});
+  response.headers.emplace_back("Set-Cookie", gate_.cookie_for(call.request));
+  call.reply(response);
+}
+
+void Routes::get_world(Call& call) {
+  Json bodies = Json::array();
+  for (const Body& body : realm_.world.bodies) {
+    const Shape& shape = body.ground.shape();
+    bodies.push_back({{"name", body.name},
+                      {"flat", shape.flat()},
+                      {"radius", shape.radius()},
+                      {"finest_level", MapTile::finest_level(shape)}});
+  }
+  call.give({{"name", realm_.settings.world_name},
+             {"ground_hash", realm_.ground_hash},
+             {"time", seconds_of(realm_.world.time)},
+             {"bodies", bodies}});
+}
+
+void Routes::get_players(Call& call) {
+  const World& world = realm_.world;
+  Json players = Json::array();
+  for (const auto& [name, player] : lobby_.present()) {
+    const Frame frame{std::max(player->pose().frame.body, 0), true};
+    const Shape& shape = world.bodies[frame.body].ground.shape();
+    const Motion motion =
+        world.heavens().try_convert(player->pose().motion, player->pose().frame, frame).value_or(Motion());
+    const Location location = shape.locate(motion.position);
+    const Coordinates where = shape.coordinates(location.site);
+    players.push_back({{"id", text_of(player->id())},
+                       {"name", name},
+                       {"body", frame.body},
+                       {"at", {where.lat, where.lon}},
+                       {"height", location.height}});
+  }
+  call.give({{"ground", fmt::format("{}-{}", run_, world.edit_changes)}, {"players", players}});
+}
+
+void Routes::get_height(Call& call) {
+  const Query query(call.request.target, {"lat", "lon", "body"});
+  const Ground& ground = realm_.world.bodies[body_in(query, realm_.world)].ground;
+  call.give({{"height", ground.height(ground.shape().site({query.number("lat"), query.number("lon")}))}});
+}
+
+void Routes::get_tile(Call& call) {
+  std::array<std::int64_t, 4> numbers{};
+  std::string_view rest = call.rest;
+  for (std::int64_t& number : numbers) {
+    const std::string_view mark = &number == &numbers.back() ? ".png" : "/";
+    const std::size_t end = rest.find(mark);
+    number = end == std::string_view::npos ? -1 : integer_in<std::int64_t>(rest.substr(0, end)).value_or(-1);
+    if (number < 0) throw NotFound("a tile's path is /map/tiles/BODY/LEVEL/COLUMN/ROW.png");
+    rest.remove_prefix(end + mark.size());
+  }
+  const MapTile tile{numbers[1], numbers[2], numbers[3]};
+  const std::vector<Body>& bodies = realm_.world.bodies;
+  if (!rest.empty() || numbers[0] >= std::ssize(bodies) || !tile.is_on(bodies[numbers[0]].ground.shape()))
+    throw NotFound("there is no such tile");
+  const bool dated = Query(call.request.target, {"ground"}).text("ground").has_value();
+  aside(call, [tile, dated, ground = bodies[numbers[0]].ground, reply = call.reply] {
+    const net::Response response{
+        200, "image/png", tile.draw(ground), {{"Cache-Control", dated ? "private, max-age=86400" : "no-store"}}};
+    return [reply, response] { reply(response); };
+  });
+}
+
+void Routes::list_objects(Call& call) {
+  const World& world = realm_.world;
+  const Query query(call.request.target, {"near", "radius", "body", "limit", "after"});
+  const std::size_t limit = query.limit();
+  std::vector<Objects::Neighbor> found;
+  if (const std::optional<std::string> near = query.text("near")) {
+    const std::size_t comma = near->find(',');
+    if (comma == std::string::npos) throw Error("'near' must be LAT,LON");
+    const Coordinates where{Query::number_in("near", trimmed(std::string_view(*near).substr(0, comma))),
+                            Query::number_in("near", trimmed(std::string_view(*near).substr(comma + 1)))};
+    found = objects_around(world, body_in(query, world), where,
+                           check_range("the radius", query.number("radius"), 0.0, 1e15), cursor_in(query), limit + 1);
+  } else {
+    if (query.text("radius") || query.text("body")) throw Error("'radius' and 'body' go with 'near'");
+    const auto& all = world.objects.all();
+    for (auto next = all.upper_bound(cursor_in(query).id); next != all.end() && found.size() <= limit; ++next) {
+      if (!next->second.player) found.push_back({0.0, next->first});
+    }
+  }
+  Json objects = Json::array();
+  for (std::size_t bytes = 0; objects.size() < std::min(limit, found.size()) && bytes < max_page_bytes;) {
+    const Object& object = world.objects.at(found[objects.size()].id);
+    objects.push_back(json_of(object, world, realm_.library));
+    bytes += object.data.size();
+  }
+  call.give({{"objects", objects},
+             {"next", objects.size() < found.size() ? Json(cursor_of(found[objects.size() - 1])) : Json()}});
+}
+
+void Routes::add_object(Call& call) {
+  realm_.add(call.account, object_from(parse_json(call.request.body), realm_.world, realm_.library),
+             call.once_saved(
+                 [](const Realm::Outcome& outcome) { return created("/api/v1/objects/", text_of(outcome.object)); }));
+}
+
+void Routes::get_object(Call& call) {
+  call.give(json_of(realm_.world.objects.at(protocol::decode_id(call.rest)), realm_.world, realm_.library));
+}
+
+void Routes::change_object(Call& call) {
+  const World& world = realm_.world;
+  const Object object =
+      patched(world.objects.at(protocol::decode_id(call.rest)), parse_json(call.request.body), world, realm_.library);
+  realm_.change(call.account, object,
+                call.once_saved([json = json_of(object, world, realm_.library)](const Realm::Outcome& /*outcome*/) {
+                  return json_response(200, json);
+                }));
+}
+
+void Routes::remove_object(Call& call) {
+  realm_.remove(call.account, protocol::decode_id(call.rest), call.once_saved(no_content));
+}
+
+void Routes::list_edits(Call& call) {
+  const World& world = realm_.world;
+  const Query query(call.request.target, {"limit", "after"});
+  const std::optional<std::uint64_t> after = integer_in<std::uint64_t>(query.text("after").value_or("0"));
+  if (!after) throw Error("'after' must be the last page's 'next'");
+  Json edits = Json::array();
+  auto next = world.edits.upper_bound(std::max(*after, world.fixed_edits));
+  for (std::size_t points = 0; next != world.edits.end() && edits.size() < query.limit() && points < 100000; ++next) {
+    edits.push_back(json_of(next->second, world));
+    points += next->second.edit->nodes.size();
+  }
+  call.give({{"edits", edits}, {"next", next == world.edits.end() ? Json() : edits.back()["id"]}});
+}
+
+void Routes::add_edit(Call& call) {
+  auto [body, flatten] = flatten_from(parse_json(call.request.body), realm_.world);
+  realm_.flatten(call.account, body, std::move(flatten), call.once_saved([](const Realm::Outcome& outcome) {
+    return created("/api/v1/edits/", std::to_string(outcome.edit));
+  }));
+}
+
+void Routes::undo_edit(Call& call) {
+  const std::optional<std::uint64_t> edit = integer_in<std::uint64_t>(call.rest);
+  if (!edit) throw NotFound("there is no such edit: an id is a number");
+  realm_.undo(call.account, *edit, call.once_saved(no_content));
+}
+
+void Routes::add_model(Call& call) {
+  const auto bytes = std::make_shared<std::string>(std::move(call.request.body));
+  aside(call, [this, call, bytes] {
+    const auto packed = std::make_shared<protocol::PackedModel>(
+        protocol::pack_model("upload.glb", [&](const std::filesystem::path& path) {
+          if (path == "upload.glb") return *bytes;
+          throw Error("it names another file: upload a .glb that holds all of it");
+        }));
+    return [this, call, packed, hash = net::sha256(packed->bytes)] {
+      realm_.add_model(call.account, hash, *packed, call.once_saved([hash](const Realm::Outcome& /*outcome*/) {
+        return json_response(201, {{"id", hash}});
+      }));
+    };
+  });
+}
+
+}  // namespace stillpoint::engine::server

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "lod/thread_pool.h"
+#include "server/gate.h"
+#include "server/lobby.h"
+
+namespace stillpoint::engine::server {
+
+/// The HTTP routes. docs/server.md lists them.
+class Routes : public net::Service {
+ public:
+  Routes(Realm& realm, Lobby& lobby, net::Loop& loop, const net::Address& own);
+
+  Admission admit(const net::Request& request) override;
+  void answer(net::Request request, const Reply& reply) override;
+  net::Response complain(int status, std::string_view message) override;
+  void greet(const std::shared_ptr<net::Peer>& peer) override;
+
+ private:
+  struct Call;
+  struct Route {
+    std::string_view method;
+    std::string_view path;  ///< One that ends in a slash has more after it.
+    void (Routes::*run)(Call&);
+  };
+  static std::span<const Route> routes();
+  /// Throws for a path or a method that there is not.
+  static const Route& route_of(const net::Request& request);
+  /// With the headers that all have.
+  static net::Response finished(net::Response response, std::string_view origin);
+  net::Response failed(const net::Request& request, const std::exception& error);
+  /// Does slow work on another thread, and then what that gives on this one.
+  void aside(const Call& call, std::function<std::function<void()>()> work);
+
+  void health(Call& call);
+  void metrics(Call& call);
+  void login(Call& call);
+  void get_world(Call& call);
+  void get_players(Call& call);
+  void get_height(Call& call);
+  void get_tile(Call& call);
+  void list_objects(Call& call);
+  void add_object(Call& call);
+  void get_object(Call& call);
+  void change_object(Call& call);
+  void remove_object(Call& call);
+  void list_edits(Call& call);
+  void add_edit(Call& call);
+  void undo_edit(Call& call);
+  void add_model(Call& call);
+
+  Realm& realm_;
+  Lobby& lobby_;
+  net::Loop& loop_;
+  Gate gate_;
+  std::string run_;  ///< Tells this run's tiles from an earlier one's.
+  // Each is counted by its copies.
+  std::shared_ptr<int> uploads_ = std::make_shared<int>();
+  std::shared_ptr<int> tasks_ = std::make_shared<int>();
+  ThreadPool workers_{1};
+};
+
+}  // namespace stillpoint::engine::server

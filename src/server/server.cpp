@@ -1,0 +1,126 @@
+#include "server/server.h"
+
+#include <fmt/core.h>
+
+#include "space/checks.h"
+#include "world/world_file.h"
+
+namespace stillpoint::engine::server {
+namespace {
+
+constexpr std::chrono::duration<double> tick_period{protocol::tick_seconds};
+/// A server that is farther behind than this lets the world's clock slow, rather than race to catch up.
+constexpr std::chrono::milliseconds most_behind{250};
+constexpr std::chrono::milliseconds farewell{200};
+
+}  // namespace
+
+Settings settings_for(const std::string& file_or_preset) {
+  const std::filesystem::path path(file_or_preset);
+  return {path.stem().string(), world_text(file_or_preset), std::filesystem::path(path).replace_extension(".db")};
+}
+
+Server::Server(World& world, Simulation& simulation, Settings settings)
+    : settings_(std::move(settings)),
+      listener_(loop_, net::Address::parse("the address to listen on", settings_.listen), settings_.certificate,
+                settings_.key),
+      realm_(world, simulation, loop_, checked_settings()),
+      lobby_(realm_),
+      routes_(realm_, lobby_, loop_, listener_.address()) {}
+
+/// Before the saved world is made or changed.
+const Settings& Server::checked_settings() {
+  check_range("the bandwidth", settings_.bandwidth, 1000.0, 1e6);
+  const bool proxied = !settings_.public_url.empty() && [&] {
+    const std::string host = net::Address::parse("the public URL", settings_.public_url).host;
+    return host != "localhost" && host != "127.0.0.1" && host != "::1";
+  }();
+  if (listener_.is_loopback() && !proxied) return settings_;
+  if (std::error_code ignored; std::filesystem::exists(settings_.database, ignored)) {
+    store::Store saved(settings_.database, false);
+    if (store::Tokens(saved).are_needed()) return settings_;
+  }
+  throw Error(fmt::format(
+      "others can reach {}, so it needs tokens. Make one first: stillpoint token add NAME --db {} --role admin",
+      proxied ? "the public URL" : listener_.address().authority(), settings_.database.string()));
+}
+
+void Server::tick(const Game& game) {
+  const net::Clock::time_point start = net::Clock::now();
+  std::vector<PlayerEvent> events;
+  std::vector<ContactEvent> contacts;
+  settings_.exclusively([&] {
+    events = lobby_.advance();
+    if (game) contacts = realm_.simulation.events();
+  });
+  if (game) game(events, contacts);
+  settings_.exclusively([&] { lobby_.update(); });
+  realm_.records.note_tick(net::seconds_between(start, net::Clock::now()));
+}
+
+void Server::run(const Game& game) {
+  listener_.serve(routes_);
+  realm_.records.log(Records::Level::info, "started",
+                     {{"url", url()},
+                      {"world", settings_.world_name},
+                      {"ground_hash", realm_.ground_hash},
+                      {"database", settings_.database.string()}});
+  try {
+    for (net::Clock::time_point due = net::Clock::now(); !stopping_;) {
+      tick(game);
+      due = std::max(due + std::chrono::round<net::Clock::duration>(tick_period), net::Clock::now() - most_behind);
+      // However late it is, what has come is read.
+      loop_.poll(std::chrono::milliseconds(25));
+      while (net::Clock::now() < due) loop_.run_one(due);
+    }
+  } catch (...) {
+    shut_down();
+    throw;
+  }
+  shut_down();
+}
+
+void Server::shut_down() {
+  listener_.stop();
+  const auto save = [&] {
+    realm_.save(true);
+    realm_.ledger.flush();
+  };
+  // Requests are answered before their senders are told to go; those over HTTP may come until the last moment.
+  for (int round = 0; round < 2; ++round) {
+    settings_.exclusively([&] {
+      save();
+      lobby_.close("the server is stopping");
+      save();
+    });
+    const net::Clock::time_point end = net::Clock::now() + (round == 0 ? farewell : std::chrono::milliseconds(0));
+    while (net::Clock::now() < end) loop_.run_one(end);
+  }
+  realm_.records.log(Records::Level::info, "stopped");
+}
+
+void Server::send_to(std::string bytes, std::function<bool(const Player&)> chosen) {
+  if (bytes.size() > Object::max_data) throw Error("the message is past the limit of 1 MiB");
+  loop_.post([this, bytes = std::move(bytes), chosen = std::move(chosen)] {
+    settings_.exclusively([&] { lobby_.send(bytes, chosen); });
+  });
+}
+
+void Server::send(const ObjectId& player, std::string bytes) {
+  send_to(std::move(bytes), [player](const Player& other) { return other.id() == player; });
+}
+
+void Server::send_near(Frame frame, const Position& center, double radius, std::string bytes) {
+  check_frame(frame, realm_.world.bodies.size());
+  check_range("the radius", radius, 0.0, HUGE_VAL);
+  send_to(std::move(bytes), [this, frame, center, radius](const Player& player) {
+    const Heavens heavens = realm_.world.heavens();
+    const protocol::Pose& pose = player.pose();
+    const auto seen = heavens.share_space(pose.frame, frame)
+                          ? heavens.try_convert({pose.motion.position}, pose.frame, frame)
+                          : std::nullopt;
+    return seen && glm::distance(seen->position - Position{}, center - Position{}) <= radius;
+  });
+}
+
+}  // namespace stillpoint::engine::server

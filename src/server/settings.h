@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace stillpoint::engine::server {
+
+struct Settings {
+  std::string world_name;
+  std::string world_text;  ///< Of the file that the world was read from.
+  std::filesystem::path database;
+  bool accept_new_ground = false;
+
+  std::string listen = "127.0.0.1:7420";
+  std::string public_url;
+  std::vector<std::string> allowed_origins;
+  std::string certificate;
+  std::string key;
+
+  double bandwidth = 64000.0;  ///< In bytes a second, for each client.
+  /// Takes lines of JSON, without their ends.
+  std::function<void(std::string_view)> log;
+  /// Runs work that touches the world, where other threads share that.
+  std::function<void(const std::function<void()>&)> exclusively = [](const auto& work) { work(); };
+};
+
+/// With the world's name and text, and its database by default.
+Settings settings_for(const std::string& file_or_preset);
+
+}  // namespace stillpoint::engine::server

@@ -1,0 +1,75 @@
+#include "store/database.h"
+
+#include <vector>
+
+#include <fmt/core.h>
+#include <sqlite3.h>
+
+namespace stillpoint::engine::store {
+
+Database::Database(const std::filesystem::path& path, bool create) : path_(path), handle_(nullptr, sqlite3_close_v2) {
+  sqlite3* handle = nullptr;
+  // Made absolute, no name is taken for a URI or for :memory:.
+  const int code = sqlite3_open_v2(std::filesystem::absolute(path).string().c_str(), &handle,
+                                   SQLITE_OPEN_READWRITE | (create ? SQLITE_OPEN_CREATE : 0), nullptr);
+  handle_.reset(handle);
+  check(code);
+  sqlite3_busy_timeout(handle, 30000);
+}
+
+void Database::check(int code) const {
+  if (code == SQLITE_OK || code == SQLITE_DONE) return;
+  throw Failure(fmt::format("{}: {}", path_.string(), sqlite3_errmsg(handle_.get())), code);
+}
+
+void Database::run_script(const std::string& sql) {
+  check(sqlite3_exec(handle_.get(), sql.c_str(), nullptr, nullptr, nullptr));
+}
+
+int Database::run(const std::string& sql, std::initializer_list<Value> values, const Visit& visit) {
+  auto kept = statements_.find(sql);
+  if (kept == statements_.end()) {
+    sqlite3_stmt* made = nullptr;
+    check(sqlite3_prepare_v2(handle_.get(), sql.c_str(), -1, &made, nullptr));
+    kept = statements_.try_emplace(sql, made, sqlite3_finalize).first;
+  }
+  sqlite3_stmt* const statement = kept->second.get();
+  const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> reset(statement, sqlite3_reset);
+  for (int index = 1; const auto& [bytes, blob] : values) {
+    // A null pointer would bind NULL.
+    const char* const data = bytes.empty() ? "" : bytes.data();
+    check(blob ? sqlite3_bind_blob64(statement, index++, data, bytes.size(), SQLITE_STATIC)
+               : sqlite3_bind_text64(statement, index++, data, bytes.size(), SQLITE_STATIC, SQLITE_UTF8));
+  }
+  std::vector<std::string_view> row(sqlite3_column_count(statement));
+  int code = SQLITE_OK;
+  while ((code = sqlite3_step(statement)) == SQLITE_ROW) {
+    for (int column = 0; column < std::ssize(row); ++column) {
+      const auto* const bytes = static_cast<const char*>(sqlite3_column_blob(statement, column));
+      row[column] = {bytes, static_cast<std::size_t>(sqlite3_column_bytes(statement, column))};
+    }
+    if (visit) visit(row);
+  }
+  check(code);
+  return sqlite3_changes(handle_.get());
+}
+
+std::string Database::value(const std::string& sql, std::initializer_list<Value> values) {
+  std::string first;
+  run(sql, values, [&](std::span<const std::string_view> row) { first = row.front(); });
+  return first;
+}
+
+void Database::transaction(const std::function<void()>& work) {
+  run("BEGIN IMMEDIATE");
+  try {
+    work();
+    run("COMMIT");
+  } catch (...) {
+    // After some failures, SQLite has rolled back already.
+    sqlite3_exec(handle_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+    throw;
+  }
+}
+
+}  // namespace stillpoint::engine::store

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace stillpoint::engine::store {
+
+/// SQLite could not do it. The message names the file.
+class Failure : public std::runtime_error {
+ public:
+  Failure(const std::string& message, int own_code) : std::runtime_error(message), code(own_code) {}
+  int code;
+};
+
+/// A connection, for one thread at a time.
+class Database {
+ public:
+  /// A value is bound as text unless it is one of these.
+  struct Value {
+    std::string_view bytes;
+    bool blob = false;
+  };
+  using Visit = std::function<void(std::span<const std::string_view>)>;
+
+  Database(const std::filesystem::path& path, bool create);
+
+  /// Several statements, with no values.
+  void run_script(const std::string& sql);
+  /// One statement, which is kept for the next time. Gives the number of rows that it changed.
+  int run(const std::string& sql, std::initializer_list<Value> values = {}, const Visit& visit = {});
+  /// The first column of the first row; empty if there is none.
+  std::string value(const std::string& sql, std::initializer_list<Value> values = {});
+  /// All of `work`, or nothing.
+  void transaction(const std::function<void()>& work);
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  void check(int code) const;
+
+  std::filesystem::path path_;
+  std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
+  std::map<std::string, std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>> statements_;
+};
+
+}  // namespace stillpoint::engine::store

@@ -1,0 +1,133 @@
+#include "store/store.h"
+
+#include <array>
+
+#include <fmt/core.h>
+#include <sqlite3.h>
+
+#include "assets/output_file.h"
+#include "net/secrets.h"
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine::store {
+namespace {
+
+/// "STPT".
+constexpr int application_id = 0x53545054;
+
+constexpr std::array<std::string_view, 1> steps_so_far{R"(
+  CREATE TABLE facts (key TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
+  CREATE TABLE objects (key TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
+  CREATE TABLE edits (key TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
+  CREATE TABLE places (key TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
+  CREATE TABLE seeds (key TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
+  CREATE TABLE models (key TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
+  CREATE TABLE parts (key TEXT PRIMARY KEY, value BLOB NOT NULL);
+  CREATE TABLE tokens (hash TEXT PRIMARY KEY, name TEXT NOT NULL, role TEXT NOT NULL, made TEXT NOT NULL, revoked TEXT);
+  CREATE UNIQUE INDEX live_tokens ON tokens (name) WHERE revoked IS NULL;
+)"};
+
+std::string sql_for(Table table, std::string_view before, std::string_view after = "") {
+  constexpr std::array<std::string_view, 7> names{"facts", "objects", "edits", "places", "seeds", "models", "parts"};
+  return fmt::format("{} {} {}", before, names.at(static_cast<int>(table)), after);
+}
+
+Database open(const std::filesystem::path& path, bool create, std::string_view suffix = "") {
+  std::error_code ignored;
+  if (!create && !std::filesystem::exists(path, ignored))
+    throw Error(fmt::format("there is no saved world '{}': give the file that `serve` saves to", path.string()));
+  try {
+    // A link to a saved world has the same lock.
+    return {suffix.empty() ? path : std::filesystem::weakly_canonical(path, ignored) += suffix, create};
+  } catch (const Failure&) {
+    throw Error(fmt::format("cannot open '{}': give a file in a folder that exists and can be written", path.string()));
+  }
+}
+
+/// Throws for what is no saved world.
+std::size_t version_of(Database& database, std::size_t newest) {
+  const std::string name = database.path().string();
+  try {
+    if (database.value("PRAGMA application_id") != std::to_string(application_id) &&
+        database.value("SELECT count(*) FROM sqlite_master") != "0") {
+      throw Error(fmt::format("'{}' is another program's database: give a saved world, or a new name", name));
+    }
+    const std::size_t version = std::stoul(database.value("PRAGMA user_version"));
+    if (version <= newest) return version;
+    throw Error(fmt::format("'{}' is a saved world of version {}, and this program reads up to {}: update Stillpoint",
+                            name, version, newest));
+  } catch (const Failure& failure) {
+    if (failure.code != SQLITE_NOTADB && failure.code != SQLITE_CORRUPT) throw;
+    throw Error(fmt::format("'{}' is no saved world, or is damaged: give another file, or restore a backup", name));
+  }
+}
+
+}  // namespace
+
+std::span<const std::string_view> schema_steps() { return steps_so_far; }
+
+Store::Store(const std::filesystem::path& path, bool create, std::span<const std::string_view> steps)
+    : database_(open(path, create)) {
+  const std::size_t found = version_of(database_, steps.size());
+  database_.run_script("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 67108864");
+  if (found == steps.size()) return;
+  database_.transaction([&] {
+    // Another process may have got there first.
+    for (const std::string_view step : steps.subspan(version_of(database_, steps.size())))
+      database_.run_script(std::string(step));
+    database_.run_script(
+        fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, steps.size()));
+  });
+}
+
+void Store::write(const Rows& rows) {
+  database_.transaction([&] {
+    for (const auto& [name, value] : rows) {
+      const auto& [table, key] = name;
+      if (value) {
+        database_.run(sql_for(table, "INSERT OR REPLACE INTO", "VALUES (?, ?)"), {{key}, {*value, true}});
+      } else {
+        database_.run(sql_for(table, "DELETE FROM", "WHERE key = ?"), {{key}});
+      }
+    }
+  });
+}
+
+std::optional<std::string> Store::read(Table table, std::string_view key) {
+  std::optional<std::string> value;
+  database_.run(sql_for(table, "SELECT value FROM", "WHERE key = ?"), {{key}}, [&](auto row) { value = row[0]; });
+  return value;
+}
+
+void Store::read_all(Table table, const std::function<void(std::string_view, std::string_view)>& visit) {
+  database_.run(sql_for(table, "SELECT key, value FROM"), {}, [&](auto row) { visit(row[0], row[1]); });
+}
+
+void Store::back_up(const std::filesystem::path& copy) {
+  std::error_code ignored;
+  if (std::filesystem::is_other(copy, ignored) || std::filesystem::equivalent(copy, database_.path(), ignored) ||
+      std::filesystem::exists(std::filesystem::path(copy) += "-wal", ignored)) {
+    throw Error(fmt::format("'{}' is in use, or is no file: give the backup a new name", copy.string()));
+  }
+  OutputFile::check(copy);
+  const std::filesystem::path partial = std::filesystem::absolute(copy) += ".partial-" + net::random_digits(4);
+  try {
+    database_.run("VACUUM INTO ?", {{partial.string()}});
+    std::filesystem::rename(partial, copy);
+  } catch (...) {
+    std::filesystem::remove(partial, ignored);
+    throw;
+  }
+}
+
+Claim::Claim(const std::filesystem::path& path) : lock_(open(path, true, "-lock")) {
+  try {
+    lock_.run_script("PRAGMA busy_timeout = 0; PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
+  } catch (const Failure& failure) {
+    if (failure.code != SQLITE_BUSY) throw;
+    throw Error(
+        fmt::format("another server is using '{}': stop that one, or give this one another database", path.string()));
+  }
+}
+
+}  // namespace stillpoint::engine::store

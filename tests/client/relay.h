@@ -1,0 +1,67 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <list>
+
+#include <poll.h>
+
+#include "support/served.h"
+
+namespace stillpoint::engine::test {
+
+/// A bad network before a port on loopback.
+class Relay {
+ public:
+  Relay(const std::string& server, std::chrono::milliseconds delay)
+      : server_(port_of(server)), delay_(delay), thread_([this](const std::stop_token& stop) {
+          while (!stop.stop_requested()) step();
+        }) {}
+
+  [[nodiscard]] std::string url() const { return "http://127.0.0.1:" + std::to_string(port_); }
+
+  std::atomic<bool> stalled = false;
+  std::atomic<bool> cut = false;  ///< While it is, all connections end, with what they had on the way.
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  struct Link {
+    explicit Link(int accepted) : ends{Wire(accepted), Wire()} {}
+
+    std::array<Wire, 2> ends;
+    std::array<std::deque<std::pair<Clock::time_point, std::string>>, 2> going;
+  };
+
+  static bool is_ready(const Wire& wire) {
+    pollfd watch{wire.file, POLLIN, 0};
+    return poll(&watch, 1, 0) > 0;
+  }
+
+  /// Says whether it has ended.
+  bool carry(Link& link) const {
+    for (int from = 0; from < 2; ++from) {
+      auto& going = link.going[from];
+      if ((going.empty() || !going.back().second.empty()) && is_ready(link.ends[from])) going.emplace_back(Clock::now() + delay_, link.ends[from].read_some());
+      for (; !stalled && !going.empty() && going.front().first <= Clock::now(); going.pop_front()) {
+        if (going.front().second.empty()) return true;
+        link.ends[1 - from].write(going.front().second);
+      }
+    }
+    return cut;
+  }
+
+  void step() {
+    if (is_ready(door_) && !links_.emplace_back(accept4(door_.file, nullptr, nullptr, SOCK_CLOEXEC)).ends[1].dial(server_)) links_.pop_back();
+    links_.remove_if([this](Link& link) { return carry(link); });
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+
+  int server_;
+  std::chrono::milliseconds delay_;
+  Wire door_;
+  int port_ = door_.open();
+  std::list<Link> links_;
+  std::jthread thread_;
+};
+
+}  // namespace stillpoint::engine::test
