@@ -1,6 +1,7 @@
 #include "client/bots.h"
 
 #include <algorithm>
+#include <thread>
 
 #include "client/mirror.h"
 #include "noise/random.h"
@@ -149,8 +150,8 @@ class Troop {
       for (const Event& event : bot.connection->tend()) take(bot, event);
     }
     due_ = std::max(due_ + std::chrono::milliseconds(1000 / steps_a_second), Clock::now());
-    loop_.poll();
-    while (Clock::now() < due_) loop_.run_one(due_);
+    // To wait on the sockets would have the server wake this thread for each message.
+    for (loop_.poll(); Clock::now() < due_; loop_.poll()) std::this_thread::sleep_until(std::min(due_, Clock::now() + std::chrono::milliseconds(4)));
   }
 
   const BotOptions& options_;

@@ -12,13 +12,15 @@ constexpr double longest_period = 0.5;
 /// A move that is so much longer than the thing's speed explains, in meters, is shown as the jump that it is.
 constexpr double jump = 200.0;
 
-void set_off(Remote& remote, WorldTime told, Clock::time_point now) {
+/// Gives the speed that it was shown with.
+double set_off(Remote& remote, WorldTime told, Clock::time_point now) {
   const Motion shown = remote.shown(now);
   remote.from = shown.position;
   remote.from_rotation = shown.rotation;
   remote.since = now;
   remote.seconds =
       std::clamp(seconds_of(told - std::exchange(remote.told, told)), 0.0, longest_period) + protocol::tick_seconds;
+  return glm::length(shown.velocity);
 }
 
 }  // namespace
@@ -33,13 +35,15 @@ Motion Remote::shown(Clock::time_point now) const {
 }
 
 Remote& Replica::at(std::uint32_t handle) {
-  const auto found = things_.find(handle);
-  if (found == things_.end()) throw Error("a thing has moved that never entered");
-  return found->second;
+  if (handle >= by_handle_.size() || by_handle_[handle] == nullptr) throw Error("a thing has moved that never entered");
+  return *by_handle_[handle];
 }
 
 void Replica::forget(std::uint32_t handle) {
-  if (const auto gone = things_.extract(handle)) bytes_ -= gone.mapped().bytes;
+  const auto gone = things_.extract(handle);
+  if (!gone) return;
+  bytes_ -= gone.mapped().bytes;
+  by_handle_[handle] = nullptr;
 }
 
 void Replica::forget_edit(std::uint64_t id) {
@@ -49,6 +53,7 @@ void Replica::forget_edit(std::uint64_t id) {
 
 void Replica::clear() {
   things_.clear();
+  by_handle_.clear();
   edits_.clear();
   bytes_ = 0;
   ++edit_changes_;
@@ -84,7 +89,8 @@ void Replica::apply(const wire::Update& update, Clock::time_point now) {
                   .bytes = entry.ByteSizeLong(),
                   .told = told};
     bytes_ += remote.bytes;
-    things_.emplace(entry.handle(), std::move(remote));
+    by_handle_.resize(std::max<std::size_t>(by_handle_.size(), entry.handle() + 1));
+    by_handle_[entry.handle()] = &things_.emplace(entry.handle(), std::move(remote)).first->second;
   }
   if (bytes_ > max_bytes) throw Error("what it has sent is past the limit of 512 MiB");
   for (const wire::Update::Placing& placing : update.placed()) {
@@ -102,8 +108,7 @@ void Replica::apply(const wire::Update& update, Clock::time_point now) {
        numbers = numbers.subspan(protocol::move_numbers)) {
     Remote& remote = at(numbers.front());
     Motion& motion = remote.object.motion;
-    const double speed = glm::length(remote.shown(now).velocity) + glm::length(std::exchange(motion.velocity, {}));
-    set_off(remote, told, now);
+    const double speed = set_off(remote, told, now) + glm::length(std::exchange(motion.velocity, {}));
     protocol::apply_move(numbers.first<protocol::move_numbers>(), motion.position, motion.rotation);
     if (glm::dot(motion.rotation, motion.rotation) < 0.25) throw Error("a rotation has shrunk to nothing");
     if (const double meters = glm::length(motion.position - remote.from);

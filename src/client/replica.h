@@ -49,6 +49,7 @@ class Replica {
   void follow_clock(WorldTime told, Clock::time_point now);
 
   std::unordered_map<std::uint32_t, Remote> things_;
+  std::vector<Remote*> by_handle_;  ///< The same, for the many moves.
   Edits edits_;
   std::uint64_t revisions_ = 0;
   std::uint64_t edit_changes_ = 0;

@@ -41,6 +41,7 @@ struct Actor {
     double seconds;
   };
   std::optional<Goal> goal;
+  double clear_way = 0.0;  ///< How far a guided one may still go before it looks for what it pushes.
 
   /// A ball that is known to hold no ground, in which it need not look for any.
   terrain::Area open_air;

@@ -18,6 +18,8 @@ using physics::Actor;
 namespace {
 
 constexpr double max_force = 1e24;
+/// A guided object that has nothing to push within this does not look again for so far, or for a second.
+constexpr double clear_meters = 4.0;
 
 }  // namespace
 
@@ -111,13 +113,19 @@ void Simulation::guide(const ObjectId& id, Frame frame, const Motion& motion, do
   if (!actor.is(Mobility::kinematic)) return place(id, frame, motion);
   check_frame(frame, stage_.world.bodies.size());
   const double way = glm::distance(motion.position - Position{}, object.motion.position - Position{});
-  bool pushes = false;
   // A longer way is a jump, which would fling whatever lies between.
-  if (frame == object.frame && seconds > 0.0 && way < 2.0 * object.reach() + 100.0 * seconds) {
-    objects.for_each_reaching(
-        frame, object.motion.position, object.reach() + way + physics::skin,
-        [&](const ObjectId& other) { pushes = pushes || (other != id && objects.at(other).yields() && object.meets(objects.at(other))); });
-  }
+  const bool glides = frame == object.frame && seconds > 0.0 && way < 2.0 * object.reach() + 100.0 * seconds;
+  const auto yielder_within = [&](double distance) {
+    bool found = false;
+    objects.for_each_reaching(frame, object.motion.position, object.reach() + distance + physics::skin, [&](const ObjectId& other) {
+      found = found || (other != id && objects.at(other).yields() && object.meets(objects.at(other)));
+    });
+    return found;
+  };
+  // What comes meanwhile is awake, and finds this one by itself.
+  actor.clear_way = glides ? actor.clear_way - way - clear_meters * seconds : 0.0;
+  if (glides && actor.clear_way <= 0.0 && !yielder_within(way + clear_meters)) actor.clear_way = clear_meters;
+  const bool pushes = glides && actor.clear_way <= 0.0 && yielder_within(way);
   if (pushes) return move_to(id, motion.position, motion.rotation, seconds);
   actor.goal.reset();
   actor.remainder = glm::dvec3(0.0);

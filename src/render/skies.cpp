@@ -11,7 +11,7 @@ constexpr std::size_t max_skies = 32;
 /// An eye that is this far from its tables has jumped, and waits for new ones.
 constexpr double jump = 150.0;
 /// New tables are 2.6 MB, and go up over the frames of this time.
-constexpr std::chrono::duration<double> upload_time(0.08);
+constexpr std::chrono::duration<double> upload_time(0.2);
 
 Object upload_light(const LightTable& table) {
   return make_table(GL_RGBA32F, {table.columns, table.rows, 1}, GL_RGB, GL_FLOAT, table.values.data());

@@ -122,16 +122,10 @@ void Feed::describe(Sighting& sighting, wire::Update& update) {
   entry.set_handle(sighting.handle);
   protocol::encode(object, realm_.library.hash_of(object.look), *entry.mutable_thing());
   news_bytes_ -= static_cast<double>(entry.ByteSizeLong());
-  sighting = {sighting.id,
-              sighting.subject,
-              sighting.handle,
-              sighting.subject->revision,
-              realm_.interest.tick,
-              sighting.period,
-              true,
-              object.frame,
-              object.motion.position,
-              object.motion.rotation};
+  sighting.revision = sighting.subject->revision;
+  sighting.seen = sighting.told = realm_.interest.tick;
+  sighting.exact = true;
+  std::tie(sighting.frame, sighting.position, sighting.rotation) = std::tie(object.frame, object.motion.position, object.motion.rotation);
 }
 
 void Feed::tell_move(Sighting& sighting, wire::Update& update) {
@@ -139,8 +133,8 @@ void Feed::tell_move(Sighting& sighting, wire::Update& update) {
   const Motion& motion = object.motion;
   const bool rests = sighting.subject->moved <= sighting.told;
   sighting.told = realm_.interest.tick;
-  sighting.exact = rests || object.frame != sighting.frame ||
-                   glm::distance(motion.position - Position{}, sighting.position - Position{}) > longest_move;
+  const glm::dvec3 way = (motion.position - Position{}) - (sighting.position - Position{});
+  sighting.exact = rests || object.frame != sighting.frame || glm::dot(way, way) > longest_move * longest_move;
   if (sighting.exact) {
     wire::Update::Placing& placing = *update.add_placed();
     placing.set_handle(sighting.handle);
@@ -150,18 +144,16 @@ void Feed::tell_move(Sighting& sighting, wire::Update& update) {
         std::tie(object.frame, motion.position, motion.rotation);
     return;
   }
-  const glm::ivec3 steps(
-      glm::round((motion.position - sighting.position) * (Position::units_per_meter / protocol::units_a_step)));
-  const glm::dquat turn =
-      (glm::dot(motion.rotation, sighting.rotation) < 0.0 ? -motion.rotation : motion.rotation) - sighting.rotation;
-  const glm::ivec4 turns(glm::round(glm::dvec4(turn.x, turn.y, turn.z, turn.w) * protocol::rotation_steps));
-  if (steps == glm::ivec3(0) && turns == glm::ivec4(0)) return;
-  for (const int number :
-       {static_cast<int>(sighting.handle), steps.x, steps.y, steps.z, turns.x, turns.y, turns.z, turns.w}) {
-    update.add_moves(number);
-    move_bytes_ -= std::abs(number) < 64 ? 1.0 : std::abs(number) < 8192 ? 2.0 : 4.0;
-  }
-  protocol::apply_move(std::span(update.moves().data(), update.moves_size()).last<protocol::move_numbers>(), sighting.position, sighting.rotation);
+  const glm::dvec3 steps = (motion.position - sighting.position) * (Position::units_per_meter / protocol::units_a_step);
+  const glm::dquat turn = ((glm::dot(motion.rotation, sighting.rotation) < 0.0 ? -motion.rotation : motion.rotation) - sighting.rotation) * protocol::rotation_steps;
+  const auto nearest = [](double value) { return static_cast<std::int32_t>(value + std::copysign(0.5, value)); };
+  const std::array numbers{static_cast<std::int32_t>(sighting.handle), nearest(steps.x), nearest(steps.y), nearest(steps.z), nearest(turn.x), nearest(turn.y), nearest(turn.z), nearest(turn.w)};
+  if (std::all_of(numbers.begin() + 1, numbers.end(), std::logical_not())) return;
+  update.mutable_moves()->Add(numbers.begin(), numbers.end());
+  int bytes = 0;
+  for (const std::int32_t number : numbers) bytes += 1 + static_cast<int>(std::abs(number) >= 64) + 2 * static_cast<int>(std::abs(number) >= 8192);
+  move_bytes_ -= bytes;
+  protocol::apply_move(numbers, sighting.position, sighting.rotation);
 }
 
 void Feed::tell_changes(wire::Update& update) {
@@ -170,8 +162,10 @@ void Feed::tell_changes(wire::Update& update) {
   for (std::size_t k = 0; k < sightings_.size(); ++k) {
     const std::size_t index = (first + k) % sightings_.size();
     Sighting& sighting = sightings_[index];
-    if (!sighting.subject || tick < sighting.told + sighting.period) continue;
+    if (!sighting.subject || tick < sighting.seen + sighting.period) continue;
     const Subject& subject = *sighting.subject;
+    // One that has to wait for bandwidth stays due.
+    if (move_bytes_ > 0.0) sighting.seen = tick;
     if (subject.object == nullptr) {
       drop(sighting, update);
     } else if (subject.revision != sighting.revision && news_bytes_ > 0.0) {

@@ -28,7 +28,8 @@ class Feed {
     std::shared_ptr<const Subject> subject;
     std::uint32_t handle = 0;
     std::uint32_t revision = 0;
-    std::uint64_t told = 0;    ///< The tick.
+    std::uint64_t seen = 0;  ///< The ticks in which it was last looked at, and last told of.
+    std::uint64_t told = 0;
     std::uint64_t period = 1;  ///< In ticks.
     bool exact = true;
     Frame frame;

@@ -18,6 +18,7 @@ void Ledger::await(std::function<void()> take_back, Done done) {
 }
 
 void Ledger::save() {
+  wanted_ = going_.valid();
   if (!going_.valid() && (!waiters_.empty() || net::Clock::now() >= retry_)) begin();
 }
 
@@ -38,7 +39,7 @@ void Ledger::begin() {
         // `flush` may have got there first.
         if (number != transactions_ || !going_.valid()) return;
         end();
-        if (!waiters_.empty()) save();
+        if (wanted_) save();
       });
     });
     return failure;

@@ -25,7 +25,7 @@ class Ledger {
   }
   /// Of a change that has just been made.
   void await(std::function<void()> take_back, Done done);
-  /// Begins a transaction, unless one is under way or has just failed.
+  /// Begins a transaction, now or after the one that is under way. For a second after a failure, only a request does.
   void save();
   /// Waits until all is durable, and throws if it cannot be.
   void flush();
@@ -52,6 +52,7 @@ class Ledger {
   store::Rows going_rows_;
   std::vector<Waiter> going_waiters_;
   std::uint64_t transactions_ = 0;
+  bool wanted_ = false;  ///< Whether another is to follow the one that is going.
   std::string failure_;
   net::Clock::time_point retry_;
   std::future<std::string> going_;  ///< Last, so that it ends before what it uses does.

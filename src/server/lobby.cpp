@@ -72,7 +72,7 @@ void Lobby::update() {
   }
   for (Player& player : players_) {
     player.update(scratch_);
-    if (player.is_here() && tick % ticks_between_saves == 0) player.keep_place();
+    if (player.is_here() && (tick + player.id().issuer) % ticks_between_saves == 0) player.keep_place();
   }
   players_.remove_if([](const Player& player) { return player.is_gone(); });
   realm_.interest.end_tick();

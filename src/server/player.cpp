@@ -52,7 +52,7 @@ void Player::leave(std::string_view reason) {
   feed_.reset();
   claimed_.reset();
   lobby_.strike(*this);
-  if (realm_.world.objects.find(id_) != nullptr) realm_.simulation.remove(id_);
+  if (body_->object != nullptr) realm_.simulation.remove(id_);
 }
 
 void Player::close(std::string_view reason, bool retry) {
@@ -141,6 +141,7 @@ void Player::join(const wire::Hello& hello) {
                                .form = Form::capsule,
                                .radius = body_radius,
                                .mobility = Mobility::kinematic});
+  body_ = realm_.interest.subject_of(realm_.world.objects.at(id_));
   feed_.emplace(realm_, id_, id_.issuer);
   center(pose_, returns ? wire::Centered::RETURNED : wire::Centered::STARTED);
   keep_place();
@@ -258,7 +259,7 @@ void Player::center(const protocol::Pose& pose, wire::Centered::Reason reason) {
   moved_ = true;
   claimed_.reset();
   transform_.center_on(pose.frame, pose.motion.position, glm::mat3_cast(pose.motion.rotation));
-  if (realm_.world.objects.find(id_) != nullptr)
+  if (body_->object != nullptr)
     realm_.simulation.guide(id_, pose.frame, {pose.motion.position, protocol::upright(realm_.world, pose)}, 0.0);
   marked_ = pose.motion.position;
   wire::Centered& centered = centered_.emplace();
@@ -289,10 +290,10 @@ void Player::follow(const Claim& claim) {
   realm_.simulation.guide(id_, pose_.frame, motion, protocol::tick_seconds);
 }
 
-void Player::mark_place() { marked_ = realm_.world.objects.at(id_).motion.position; }
+void Player::mark_place() { marked_ = body_->object->motion.position; }
 
 void Player::follow_game() {
-  const Object* const body = realm_.world.objects.find(id_);
+  const Object* const body = body_->object;
   if (body == nullptr) return close("the game has removed this player", false);
   if (body->frame == pose_.frame && glm::distance(body->motion.position - Position{}, marked_ - Position{}) < 0.01)
     return;

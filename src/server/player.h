@@ -72,6 +72,7 @@ class Player : public net::Peer::Hearer {
   Account account_;
   std::string name_;
   ObjectId id_;
+  std::shared_ptr<const Subject> body_;
   std::optional<Feed> feed_;
 
   protocol::Pose pose_;       ///< The last that was accepted.

@@ -46,7 +46,7 @@ class Realm {
   /// Where each player last was, by name.
   [[nodiscard]] const std::map<std::string, protocol::Pose>& places() const { return places_; }
   void keep_place(const std::string& name, const protocol::Pose& pose);
-  /// Saves what has changed. With `all`, that is also the clock, and what has only moved.
+  /// Saves what has changed. With `all`, that is also the clock, the places, and what has only moved.
   void save(bool all);
 
   World& world;
@@ -87,6 +87,7 @@ class Realm {
   std::map<std::string, Holdings> holdings_;
   std::map<std::string, protocol::Pose> places_;
   bool loading_ = true;
+  std::uint64_t saved_edits_ = 0;
   std::set<ObjectId> changed_;
   std::set<ObjectId> moved_;
 };

@@ -12,11 +12,6 @@ constexpr int least_bit = 16;
 
 }  // namespace
 
-glm::dvec3 ObjectIndex::offset(const Position& to, const Position& from) {
-  const glm::dvec3 rough = (to - Position{}) - (from - Position{});
-  return glm::dot(rough, rough) > 1e28 ? rough : to - from;
-}
-
 bool ObjectIndex::holds(const Position& position) const {
   const auto fits = [this](std::int64_t units) { return (units < 0 ? ~units : units) >> level_ == 0; };
   return fits(position.x) && fits(position.y) && fits(position.z);

@@ -55,7 +55,13 @@ class ObjectIndex {
   }
 
   /// As `to - from`, but it does not throw from one end of space to the other.
-  static glm::dvec3 offset(const Position& to, const Position& from);
+  [[nodiscard]] glm::dvec3 offset(const Position& to, const Position& from) const {
+    // No entry is past the root, so only from far out can the difference overflow.
+    const auto is_far = [](std::int64_t units) { return (units < 0 ? ~units : units) >> 61 != 0; };
+    if (level_ <= 61 && !is_far(from.x) && !is_far(from.y) && !is_far(from.z)) return to - from;
+    const glm::dvec3 rough = (to - Position{}) - (from - Position{});
+    return glm::dot(rough, rough) > 1e28 ? rough : to - from;
+  }
 
   [[nodiscard]] bool holds(const Position& position) const;
   [[nodiscard]] int octant_of(const Position& position, int bit) const;
