@@ -1,10 +1,11 @@
 // A server and its bots, each in a process of its own, on `earthlike`.
 
+#include "server/server.h"
+
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
 #include "noise/random.h"
-#include "server/server.h"
 #include "space/region.h"
 #include "support/served.h"
 #include "world/world_file.h"
@@ -28,7 +29,9 @@ void store_objects(const std::filesystem::path& database, int count) {
   std::vector<double> heights(count);
   ground.heights(sites, heights);
   for (int k = 0; k < count; ++k) {
-    simulation.add({.name = fmt::format("thing{}", k), .motion = {ground.shape().position({sites[k], heights[k] + 0.5})}, .form = k % 2 == 0 ? Form::box : Form::sphere});
+    simulation.add({.name = fmt::format("thing{}", k),
+                    .motion = {ground.shape().position({sites[k], heights[k] + 0.5})},
+                    .form = k % 2 == 0 ? Form::box : Form::sphere});
   }
   realm.ledger.flush();
 }
@@ -48,14 +51,17 @@ void crowd(benchmark::State& state) {
     state.counters["start_s"] = net::seconds_between(start, net::Clock::now());
     test::Process bots(folder, "'" STILLPOINT_PROGRAM "' bots --count 1000 --seconds 40 --connect " + url);
     // The metrics are of the last 600 ticks, so they are read 35 s after all have joined, while all still walk.
-    test::eventually([&] { return number_after(test::http(url, "GET /metrics").body, "\nstillpoint_players ") == 1000; });
+    test::eventually(
+        [&] { return number_after(test::http(url, "GET /metrics").body, "\nstillpoint_players ") == 1000; });
     std::this_thread::sleep_for(std::chrono::seconds(35));
     const std::string metrics = test::http(url, "GET /metrics").body;
     if (bots.end(0) != 0) state.SkipWithError("the bots failed");
     state.counters["objects"] = number_after(metrics, "\nstillpoint_objects ");
-    for (const auto& [name, quantile] : {std::pair("tick_median_ms", "0.5"), {"tick_p99_ms", "0.99"}, {"tick_worst_ms", "1"}})
+    for (const auto& [name, quantile] :
+         {std::pair("tick_median_ms", "0.5"), {"tick_p99_ms", "0.99"}, {"tick_worst_ms", "1"}})
       state.counters[name] = 1000.0 * number_after(metrics, fmt::format("{{quantile=\"{}\"}}", quantile));
-    for (const char* name : {"connected", "dropped", "corrected", "neighbors", "updates_per_second", "moves_per_second", "latency_p99_ms", "bytes_per_client_per_second"})
+    for (const char* name : {"connected", "dropped", "corrected", "neighbors", "updates_per_second", "moves_per_second",
+                             "latency_p99_ms", "bytes_per_client_per_second"})
       state.counters[name] = number_after(bots.out(), name);
     std::ostringstream status;
     status << std::ifstream(fmt::format("/proc/{}/status", server.id())).rdbuf();

@@ -1,13 +1,13 @@
 // A client in JavaScript, from docs/protocol.md and stillpoint.proto alone. It prints who is near, and where:
 //
-//   npm ci --ignore-scripts
+//   npm install --ignore-scripts protobufjs ws
 //   node examples/client.mjs http://127.0.0.1:7420 [NAME]
 //
 // If the server has tokens, put one in the environment variable STILLPOINT_TOKEN.
 
 import { createHash } from "node:crypto";
 import { EventEmitter } from "node:events";
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import protobuf from "protobufjs";
@@ -40,7 +40,10 @@ const STEPS_PER_ROTATION_UNIT = 32768;
 const PART_BYTES = 131072;
 const MOST_MESSAGE_BYTES = 16 << 20;
 
-const schema = protobuf.loadSync(fileURLToPath(new URL("../src/protocol/stillpoint.proto", import.meta.url)));
+// An install has the file beside this one.
+const beside = new URL("stillpoint.proto", import.meta.url);
+const schemaFile = existsSync(beside) ? beside : new URL("../src/protocol/stillpoint.proto", import.meta.url);
+const schema = protobuf.loadSync(fileURLToPath(schemaFile));
 const ClientMessage = schema.lookupType("stillpoint.wire.ClientMessage");
 const ServerMessage = schema.lookupType("stillpoint.wire.ServerMessage");
 // Of the 64-bit fields, only a thing's `tag` can be too large for a number.

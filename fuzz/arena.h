@@ -48,8 +48,6 @@ mass = 1
     return read_world(stream, "fuzz.toml");
   }
 
-
-
   void tick() {
     lobby.advance();
     lobby.update();
@@ -95,4 +93,5 @@ std::vector<std::string> seeds();
 
 }  // namespace stillpoint::engine::fuzz
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);  // NOLINT(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data,
+                                      std::size_t size);  // NOLINT(readability-identifier-naming)

@@ -1,5 +1,5 @@
-// The server's handler of messages. An input is a run of them from one client, each after a byte with its length; a zero
-// stands for a tick. A second client watches, and must be able to follow all that it is told.
+// The server's handler of messages. An input is a run of them from one client, each after a byte with its length; a
+// zero stands for a tick. A second client watches, and must be able to follow all that it is told.
 
 #include "arena.h"
 #include "client/replica.h"
@@ -44,16 +44,29 @@ std::vector<std::string> seeds() {
   protocol::encode(pose, *messages[0].mutable_move()->mutable_pose());
   protocol::encode(pose, *messages[1].mutable_request()->mutable_travel());
   messages[2].mutable_request()->set_viewpoint("start");
-  Object object{.name = "a", .motion = pose.motion, .form = Form::box, .mobility = Mobility::dynamic, .mass = 2.0, .friction = 0.5};
+  Object object{.name = "a",
+                .motion = pose.motion,
+                .form = Form::box,
+                .mobility = Mobility::dynamic,
+                .mass = 2.0,
+                .friction = 0.5};
   protocol::encode(object, "", *messages[3].mutable_request()->mutable_add());
-  object = {.id = Arena::known, .data = "b", .motion = pose.motion, .radius = 0.3, .mobility = Mobility::walker, .look = {.color = glm::vec3(0.5F)}};
+  object = {.id = Arena::known,
+            .data = "b",
+            .motion = pose.motion,
+            .radius = 0.3,
+            .mobility = Mobility::walker,
+            .look = {.color = glm::vec3(0.5F)}};
   protocol::encode(object, "", *messages[4].mutable_request()->mutable_change());
   messages[5].mutable_request()->set_remove(text_of(Arena::known));
-  protocol::encode(0, {{{{10.0, 20.0}, 5.0}, {{10.1, 20.0}}}, {4.0, 2.0, SurfaceType::sand}}, *messages[6].mutable_request()->mutable_flatten());
+  protocol::encode(0, {{{{10.0, 20.0}, 5.0}, {{10.1, 20.0}}}, {4.0, 2.0, SurfaceType::sand}},
+                   *messages[6].mutable_request()->mutable_flatten());
   messages[7].mutable_request()->set_undo(own.world.fixed_edits + 1);
   messages[8].mutable_fetch()->set_hash(own.realm.world_file);
   messages[9].set_game("c");
-  const auto framed = [](const wire::ClientMessage& message) { return static_cast<char>(message.ByteSizeLong()) + message.SerializeAsString() + '\0'; };
+  const auto framed = [](const wire::ClientMessage& message) {
+    return static_cast<char>(message.ByteSizeLong()) + message.SerializeAsString() + '\0';
+  };
   std::vector<std::string> inputs{framed(hello("all"))};
   for (const wire::ClientMessage& message : messages) {
     inputs.front() += framed(message);

@@ -1,5 +1,5 @@
-// The server's handler of HTTP. An input is a run of requests, parted by zeros. Each has a line with its method and target,
-// lines of headers, an empty line and its body. Each must get one reply, which is no failure of the server's.
+// The server's handler of HTTP. An input is a run of requests, parted by zeros. Each has a line with its method and
+// target, lines of headers, an empty line and its body. Each must get one reply, which is no failure of the server's.
 
 #include "arena.h"
 #include "server/json_entries.h"
@@ -36,26 +36,40 @@ void check(const net::Response& response) {
 std::vector<std::string> seeds() {
   const std::string known = " /api/v1/objects/" + text_of(Arena::known);
   const std::string list = std::string(1, '\0') + "GET /api/v1/objects?near=10%2C20&radius=900&limit=1&body=home";
-  const std::string edits = std::string(1, '\0') + "GET /api/v1/edits?after=0" + '\0' + "GET /api/v1/height?lat=10&lon=20" + '\0' + "DELETE /api/v1/edits/10000001";
-  return {"GET /healthz\norigin:http://127.0.0.1:7420\nhost:127.0.0.1:7420",
-          "HEAD /metrics\ncookie:a=b; stillpoint_7420=c",
-          "POST /login\nauthorization:Bearer sp_0",
-          "OPTIONS /api/v1/objects",
-          "GET /ws\nupgrade:websocket",
-          "GET /map/map.js",
-          "GET /map/tiles/1/3/2/1.png?ground=a",
-          "GET /api/v1/world",
-          "GET /api/v1/players",
-          "GET /api/v1/objects?after=0000000000000000" + text_of(Arena::known),
-          "DELETE" + known + list,
-          "POST /api/v1/objects\n\n" R"({"name":"a","at":[10,20,3],"above":"datum","size":[1,2,3],"mass":2,"velocity":[1,0,0],"angular_velocity":[0,0,9],"color":"#102030","data":"b"})" + list,
-          "POST /api/v1/objects\n\n" R"({"body":"plain","position":[1,2,3],"motion":"walker","height":2,"max_slope":30,"heading":9,"pitch":1,"roll":2})" + list,
-          "PATCH" + known + "\n\n" R"({"shape":"capsule","radius":0.2,"mass":1,"friction":0.1,"name":null})" + list,
-          "POST /api/v1/edits\n\n" R"({"kind":"flatten","at":[10,20],"radius":5,"falloff":2,"height":3,"surface":"sand"})" + edits,
-          "POST /api/v1/edits\n\n" R"({"body":"plain","path":[[10,20],[90,20,5]],"width":4,"color":"#aabbcc"})" + edits,
-          "POST /api/v1/models\n\n" R"({"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],"nodes":[{"mesh":0,"scale":[1,2,3]}],)"
-          R"("meshes":[{"primitives":[{"attributes":{"POSITION":0},"mode":4}]}],"accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"}],)"
-          R"("bufferViews":[{"buffer":0,"byteLength":36}],"buffers":[{"byteLength":36,"uri":"data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]})"};
+  const std::string edits = std::string(1, '\0') + "GET /api/v1/edits?after=0" + '\0' +
+                            "GET /api/v1/height?lat=10&lon=20" + '\0' + "DELETE /api/v1/edits/10000001";
+  return {
+      "GET /healthz\norigin:http://127.0.0.1:7420\nhost:127.0.0.1:7420",
+      "HEAD /metrics\ncookie:a=b; stillpoint_7420=c",
+      "POST /login\nauthorization:Bearer sp_0",
+      "OPTIONS /api/v1/objects",
+      "GET /ws\nupgrade:websocket",
+      "GET /map/map.js",
+      "GET /map/tiles/1/3/2/1.png?ground=a",
+      "GET /api/v1/world",
+      "GET /api/v1/players",
+      "GET /api/v1/objects?after=0000000000000000" + text_of(Arena::known),
+      "DELETE" + known + list,
+      "POST /api/v1/objects\n\n"
+      R"({"name":"a","at":[10,20,3],"above":"datum","size":[1,2,3],"mass":2,"velocity":[1,0,0],"angular_velocity":[0,0,9],"color":"#102030","data":"b"})" +
+          list,
+      "POST /api/v1/objects\n\n"
+      R"({"body":"plain","position":[1,2,3],"motion":"walker","height":2,"max_slope":30,"heading":9,"pitch":1,"roll":2})" +
+          list,
+      "PATCH" + known +
+          "\n\n"
+          R"({"shape":"capsule","radius":0.2,"mass":1,"friction":0.1,"name":null})" +
+          list,
+      "POST /api/v1/edits\n\n"
+      R"({"kind":"flatten","at":[10,20],"radius":5,"falloff":2,"height":3,"surface":"sand"})" +
+          edits,
+      "POST /api/v1/edits\n\n"
+      R"({"body":"plain","path":[[10,20],[90,20,5]],"width":4,"color":"#aabbcc"})" +
+          edits,
+      "POST /api/v1/models\n\n"
+      R"({"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],"nodes":[{"mesh":0,"scale":[1,2,3]}],)"
+      R"("meshes":[{"primitives":[{"attributes":{"POSITION":0},"mode":4}]}],"accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"}],)"
+      R"("bufferViews":[{"buffer":0,"byteLength":36}],"buffers":[{"byteLength":36,"uri":"data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]})"};
 }
 
 }  // namespace stillpoint::engine::fuzz

@@ -12,7 +12,8 @@ int main(int count, char** words) try {
   for (std::size_t round = 0; round < (count > 1 ? seeds.size() : 1500); ++round) {
     std::string input = seeds[round % seeds.size()];
     for (std::uint64_t changes = round < seeds.size() ? 0 : 1 + random.bits() % 3; changes > 0; --changes)
-      input[random.bits() % input.size()] = random.bits() % 2 == 0 ? static_cast<char>(random.bits()) : input[random.bits() % input.size()];
+      input[random.bits() % input.size()] =
+          random.bits() % 2 == 0 ? static_cast<char>(random.bits()) : input[random.bits() % input.size()];
     if (count > 1) {
       std::ofstream(std::filesystem::path(words[1]) / std::to_string(round), std::ios::binary) << input;
     } else {

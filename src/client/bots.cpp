@@ -110,8 +110,8 @@ class Troop {
     bot.ready |= event.reason == wire::Centered::TRAVELED;
     const Motion motion{event.pose.motion.position, event.pose.motion.rotation};
     if (bot.walker) return simulation_.place(bot.walker, event.pose.frame, motion);
-    bot.walker =
-        simulation_.add({.player = true, .frame = event.pose.frame, .motion = motion, .radius = 0.3, .mobility = Mobility::walker});
+    bot.walker = simulation_.add(
+        {.player = true, .frame = event.pose.frame, .motion = motion, .radius = 0.3, .mobility = Mobility::walker});
     send_home(bot, event.pose);
   }
 
@@ -151,7 +151,8 @@ class Troop {
     }
     due_ = std::max(due_ + std::chrono::milliseconds(1000 / steps_a_second), Clock::now());
     // To wait on the sockets would have the server wake this thread for each message.
-    for (loop_.poll(); Clock::now() < due_; loop_.poll()) std::this_thread::sleep_until(std::min(due_, Clock::now() + std::chrono::milliseconds(4)));
+    for (loop_.poll(); Clock::now() < due_; loop_.poll())
+      std::this_thread::sleep_until(std::min(due_, Clock::now() + std::chrono::milliseconds(4)));
   }
 
   const BotOptions& options_;

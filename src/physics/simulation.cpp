@@ -117,9 +117,10 @@ void Simulation::guide(const ObjectId& id, Frame frame, const Motion& motion, do
   const bool glides = frame == object.frame && seconds > 0.0 && way < 2.0 * object.reach() + 100.0 * seconds;
   const auto yielder_within = [&](double distance) {
     bool found = false;
-    objects.for_each_reaching(frame, object.motion.position, object.reach() + distance + physics::skin, [&](const ObjectId& other) {
-      found = found || (other != id && objects.at(other).yields() && object.meets(objects.at(other)));
-    });
+    objects.for_each_reaching(
+        frame, object.motion.position, object.reach() + distance + physics::skin, [&](const ObjectId& other) {
+          found = found || (other != id && objects.at(other).yields() && object.meets(objects.at(other)));
+        });
     return found;
   };
   // What comes meanwhile is awake, and finds this one by itself.

@@ -17,7 +17,8 @@ std::vector<Actor*> Stage::near(const Object& object, double distance) {
   std::vector<Actor*> found;
   world.objects.for_each_reaching(object.frame, object.motion.position, object.reach() + distance,
                                   [&](const ObjectId& id) {
-                                    if (id != object.id && object.meets(world.objects.at(id))) found.push_back(&actor(id));
+                                    if (id != object.id && object.meets(world.objects.at(id)))
+                                      found.push_back(&actor(id));
                                   });
   std::ranges::sort(found, [](const Actor* a, const Actor* b) { return a->object->id < b->object->id; });
   return found;

@@ -125,7 +125,8 @@ void Feed::describe(Sighting& sighting, wire::Update& update) {
   sighting.revision = sighting.subject->revision;
   sighting.seen = sighting.told = realm_.interest.tick;
   sighting.exact = true;
-  std::tie(sighting.frame, sighting.position, sighting.rotation) = std::tie(object.frame, object.motion.position, object.motion.rotation);
+  std::tie(sighting.frame, sighting.position, sighting.rotation) =
+      std::tie(object.frame, object.motion.position, object.motion.rotation);
 }
 
 void Feed::tell_move(Sighting& sighting, wire::Update& update) {
@@ -145,13 +146,23 @@ void Feed::tell_move(Sighting& sighting, wire::Update& update) {
     return;
   }
   const glm::dvec3 steps = (motion.position - sighting.position) * (Position::units_per_meter / protocol::units_a_step);
-  const glm::dquat turn = ((glm::dot(motion.rotation, sighting.rotation) < 0.0 ? -motion.rotation : motion.rotation) - sighting.rotation) * protocol::rotation_steps;
+  const glm::dquat turn =
+      ((glm::dot(motion.rotation, sighting.rotation) < 0.0 ? -motion.rotation : motion.rotation) - sighting.rotation) *
+      protocol::rotation_steps;
   const auto nearest = [](double value) { return static_cast<std::int32_t>(value + std::copysign(0.5, value)); };
-  const std::array numbers{static_cast<std::int32_t>(sighting.handle), nearest(steps.x), nearest(steps.y), nearest(steps.z), nearest(turn.x), nearest(turn.y), nearest(turn.z), nearest(turn.w)};
+  const std::array numbers{static_cast<std::int32_t>(sighting.handle),
+                           nearest(steps.x),
+                           nearest(steps.y),
+                           nearest(steps.z),
+                           nearest(turn.x),
+                           nearest(turn.y),
+                           nearest(turn.z),
+                           nearest(turn.w)};
   if (std::all_of(numbers.begin() + 1, numbers.end(), std::logical_not())) return;
   update.mutable_moves()->Add(numbers.begin(), numbers.end());
   int bytes = 0;
-  for (const std::int32_t number : numbers) bytes += 1 + static_cast<int>(std::abs(number) >= 64) + 2 * static_cast<int>(std::abs(number) >= 8192);
+  for (const std::int32_t number : numbers)
+    bytes += 1 + static_cast<int>(std::abs(number) >= 64) + 2 * static_cast<int>(std::abs(number) >= 8192);
   move_bytes_ -= bytes;
   protocol::apply_move(numbers, sighting.position, sighting.rotation);
 }

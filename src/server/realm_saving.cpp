@@ -172,7 +172,9 @@ void Realm::save(bool all) {
     changed_.merge(std::exchange(moved_, {}));
     ledger.put(Table::facts, "time", std::to_string(world.time.count()));
   }
-  if (all || !changed_.empty() || std::exchange(saved_edits_, world.edit_changes) != world.edit_changes || !ledger.failure().empty()) ledger.save();
+  if (all || !changed_.empty() || std::exchange(saved_edits_, world.edit_changes) != world.edit_changes ||
+      !ledger.failure().empty())
+    ledger.save();
 }
 
 }  // namespace stillpoint::engine::server

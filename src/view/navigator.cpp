@@ -103,7 +103,8 @@ bool Navigator::set_mode(Mode mode) {
   const double ground = world_.bodies[now.body].ground.height(site);
   const bool jumps = now.clearance > longest_fall || !shape.holds(now.location.site);
   const Position feet = shape.position({site, jumps ? ground : std::max(now.location.height - eye_height, ground)});
-  walker_ = simulation_.add({.player = true, .frame = frame,
+  walker_ = simulation_.add({.player = true,
+                             .frame = frame,
                              .motion = {feet},
                              .radius = 0.3,
                              .mobility = Mobility::walker,

@@ -97,7 +97,8 @@ std::optional<std::pair<ImVec2, double>> on_screen(Session& session, const Lens&
 
 void draw_names(Session& session, const Lens& lens) {
   for (const auto& [id, object] : session.world().objects.all()) {
-    const auto head = object.player && id != session.navigator().walker() ? on_screen(session, lens, object.frame, object.motion.position + 2.1 * object.lift())
+    const auto head = object.player && id != session.navigator().walker()
+                          ? on_screen(session, lens, object.frame, object.motion.position + 2.1 * object.lift())
                           : std::nullopt;
     if (!head) continue;
     const ImVec2 size = ImGui::CalcTextSize(object.name.c_str());

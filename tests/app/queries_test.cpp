@@ -33,8 +33,8 @@ velocity = [1, 0, 0])");
 };
 
 TEST_F(QueryCommands, RaycastHitsWithinAMillimeterOfTheHeightThere) {
-  for (const char* camera :
-       {"--at 42.5,-60.7,400000 --heading 90 --pitch -60", "--viewpoint valley", "--at 90,0,2 --pitch -90"}) {
+  for (const char* camera : {"--at 42.5,-60.7,400000 --heading 90 --pitch -60", "--viewpoint valley --no-scatter",
+                             "--at 90,0,2 --pitch -90"}) {
     ASSERT_EQ(run(std::string("raycast earthlike ") + camera), 0) << err;
     const auto hit = nlohmann::json::parse(out);
     ASSERT_EQ(hit["what"], "ground");

@@ -29,7 +29,9 @@ struct Player : Client {
 
   [[nodiscard]] Position place(ObjectId id) const { return world().state(id).motion.position; }
   [[nodiscard]] Position place() const { return place(self()); }
-  [[nodiscard]] bool sees_at(ObjectId id, const Position& position) const { return world().contains(id) && place(id) == position; }
+  [[nodiscard]] bool sees_at(ObjectId id, const Position& position) const {
+    return world().contains(id) && place(id) == position;
+  }
   [[nodiscard]] auto count(Kind kind) const { return std::ranges::count(events, kind, &ClientEvent::kind); }
   [[nodiscard]] double height() const { return world().ground().height(Coordinates{10, 20}); }
 
@@ -40,12 +42,16 @@ struct Clients : testing::Test {
   Player& join(const std::string& url, const ClientOptions& options) { return players.emplace_back(url, options); }
   /// Runs them all in about real time.
   bool until(const std::function<bool()>& holds) {
-    return eventually([&] {
-      for (Player& player : players) std::ranges::copy(player.update(1.0 / 60), std::back_inserter(player.events));
-      return holds();
-    }, std::chrono::milliseconds(16));
+    return eventually(
+        [&] {
+          for (Player& player : players) std::ranges::copy(player.update(1.0 / 60), std::back_inserter(player.events));
+          return holds();
+        },
+        std::chrono::milliseconds(16));
   }
-  void frames(int count) { until([&] { return --count == 0; }); }
+  void frames(int count) {
+    until([&] { return --count == 0; });
+  }
   ClientEvent answer(Player& player, RequestId request) {
     const auto find = [&] { return std::ranges::find(player.events, request, &ClientEvent::request); };
     return until([&] { return find() != player.events.end(); }) ? *find() : ClientEvent();
@@ -58,8 +64,13 @@ struct Clients : testing::Test {
   }
   static Object crate(const Player& player, const Vec3& offset, double mass = 0) {
     const Motion motion = player.world().state(player.self()).motion;
-    return {.motion = {.position = motion.position + motion.rotation * offset, .rotation = motion.rotation}, .mobility = mass > 0 ? Mobility::dynamic : Mobility::fixed,
-            .mass = mass, .form = Form::box, .tag = 7, .name = "crate", .data = std::string("\0\xff", 2)};
+    return {.motion = {.position = motion.position + motion.rotation * offset, .rotation = motion.rotation},
+            .mobility = mass > 0 ? Mobility::dynamic : Mobility::fixed,
+            .mass = mass,
+            .form = Form::box,
+            .tag = 7,
+            .name = "crate",
+            .data = std::string("\0\xff", 2)};
   }
 
   std::list<Player> players;
@@ -70,7 +81,8 @@ struct Sight {
   Sight(Process& visitor, int line) {
     EXPECT_TRUE(eventually([&] { return visitor.has_ended() || std::ranges::count(visitor.out(), '\n') > line; }));
     std::istringstream text(visitor.out());
-    for (; line >= 0; --line) text >> date >> time >> footing >> place.x >> place.y >> place.z >> inertial.x >> inertial.y >> inertial.z;
+    for (; line >= 0; --line)
+      text >> date >> time >> footing >> place.x >> place.y >> place.z >> inertial.x >> inertial.y >> inertial.z;
     EXPECT_TRUE(text) << visitor.err();
   }
 
@@ -92,7 +104,8 @@ TEST_F(Clients, TwoAtAntipodesBothStandAndAgreeWhenTheyMeet) {
   Process bob(folder, "'" STILLPOINT_VISITOR "' " + server.url() + " bob landing");
   walk(ada, {0, 2, 0}, 60);
   const Sight own(bob, 0);
-  for (const auto& [footing, place] : {std::pair(own.footing, own.place), {static_cast<int>(ada.world().state(ada.self()).footing), ada.place()}}) {
+  for (const auto& [footing, place] :
+       {std::pair(own.footing, own.place), {static_cast<int>(ada.world().state(ada.self()).footing), ada.place()}}) {
     const Location location = ground.locate(place);
     EXPECT_EQ(footing, static_cast<int>(Footing::standing));
     EXPECT_NEAR(location.height, ground.height(location.where), 0.001);
@@ -110,7 +123,9 @@ TEST_F(Clients, TwoAtAntipodesBothStandAndAgreeWhenTheyMeet) {
 TEST_F(Clients, AClockThatIsFiveMinutesOffOnASpinningPlanetChangesNothing) {
   const Served served;
   // The library is loaded directly, so that the process is the visitor itself.
-  Process bob(served.folder, "env FAKETIME=+5m LD_PRELOAD='" STILLPOINT_FAKETIME "' ASAN_OPTIONS=verify_asan_link_order=0 '" STILLPOINT_VISITOR "' " + served.url + " bob antipode");
+  Process bob(served.folder, "env FAKETIME=+5m LD_PRELOAD='" STILLPOINT_FAKETIME
+                             "' ASAN_OPTIONS=verify_asan_link_order=0 '" STILLPOINT_VISITOR "' " +
+                                 served.url + " bob antipode");
   const Sight own(bob, 0);
   ASSERT_NEAR(own.date - std::time(nullptr), 300, 60);
   Player& ada = join(served.url, {.name = "ada"});
@@ -134,7 +149,10 @@ TEST_F(Clients, TheyConvergeAfterDelayStallsAndCuts) {
   Player& ada = join(relay.url(), {.name = "ada"});
   walk(ada, {-3, 0, 0}, 40);
   Player& bob = join(relay.url(), {.name = "bob"});
-  const auto agree = [&] { return ada.sees_at(bob.self(), bob.place()) && bob.sees_at(ada.self(), ada.place()) && ada.world().objects() == bob.world().objects(); };
+  const auto agree = [&] {
+    return ada.sees_at(bob.self(), bob.place()) && bob.sees_at(ada.self(), ada.place()) &&
+           ada.world().objects() == bob.world().objects();
+  };
   const ObjectId doomed = answer(ada, ada.add(crate(ada, {0, -9, 1}))).object;
   const EditId pad = answer(ada, ada.flatten({.path = {{{10, 20}}}, .radius = 1, .falloff = 1})).edit;
   ASSERT_TRUE(until(agree));
@@ -196,7 +214,8 @@ TEST_F(Clients, ObjectsAndEditsReachEveryoneAndTheServerMovesThem) {
   const auto above_pad = [&] { return bob.world().ground().locate(bob.place(id)).height - natural - 2; };
   ASSERT_TRUE(until([&] { return bob.world().contains(id) && std::abs(above_pad() - 0.5) < 0.02; }));
   const Object seen = bob.world().object(id);
-  EXPECT_EQ(std::tuple(seen.name, seen.data, seen.tag, seen.owner), std::tuple("crate", std::string("\0\xff", 2), 7, "ada"));
+  EXPECT_EQ(std::tuple(seen.name, seen.data, seen.tag, seen.owner),
+            std::tuple("crate", std::string("\0\xff", 2), 7, "ada"));
   ada.world().set_control(ada.self(), {{0, 1.5, 0}});
   EXPECT_TRUE(until([&] { return distance(bob.place(id), seen.motion.position) > 0.5; })) << "a player pushes it";
   EXPECT_EQ(answer(ada, ada.set_data(id, "new")).status, 200);
@@ -215,7 +234,9 @@ TEST_F(Clients, ModelsComeOnDemandAndAreCached) {
   ASSERT_GT(bytes.size(), 140000) << "of several parts";
   const std::string hash = served.post("models", bytes);
   served.post("objects", R"({"name": "globe", "at": [10, 20, 30], "scale": 1e-5, "model": ")" + hash + "\"}");
-  served.folder.write("w.toml", engine::test::small_world + std::string("[[object]]\nname = 'far'\nat = [-10, -160, 30]\nmodel = 'ball.glb'\nscale = 1e-5"));
+  served.folder.write(
+      "w.toml", engine::test::small_world +
+                    std::string("[[object]]\nname = 'far'\nat = [-10, -160, 30]\nmodel = 'ball.glb'\nscale = 1e-5"));
   served.start();
   const Folder cache;
   Player& ada = join(served.url, {.cache = cache.path()});
@@ -249,16 +270,22 @@ TEST_F(Clients, TokensNameThemAndARevokedOneIsDisconnected) {
 
 TEST_F(Clients, OverTlsOnlyATrustedCertificateOfThatHostWillDo) {
   Served served;
-  ASSERT_EQ(Process(served.folder, "openssl req -x509 -newkey ed25519 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out own.pem").end(0), 0);
+  ASSERT_EQ(Process(served.folder,
+                    "openssl req -x509 -newkey ed25519 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1 "
+                    "-keyout key.pem -out own.pem")
+                .end(0),
+            0);
   served.start("--tls-cert own.pem --tls-key key.pem");
   ASSERT_THAT(served.url, testing::StartsWith("https://"));
   const ClientOptions trusting{.authorities = served.folder / "own.pem"};
   Player& ada = join(served.url, trusting);
   EXPECT_EQ(answer(ada, ada.add(crate(ada, {0, 5, 0}))).status, 200);
   EXPECT_THAT(error_of([&] { Client(served.url); }), HasSubstr("not trusted"));
-  EXPECT_THAT(error_of([&] { Client("https://localhost" + served.url.substr(served.url.rfind(':')), trusting); }), HasSubstr("mismatch"));
+  EXPECT_THAT(error_of([&] { Client("https://localhost" + served.url.substr(served.url.rfind(':')), trusting); }),
+              HasSubstr("mismatch"));
   EXPECT_EQ(served.ask("GET /healthz").status, 0);
-  EXPECT_THAT(served.run("serve w.toml --listen 127.0.0.1:0 --tls-cert own.pem --tls-key own.pem").second, HasSubstr("not the key"));
+  EXPECT_THAT(served.run("serve w.toml --listen 127.0.0.1:0 --tls-cert own.pem --tls-key own.pem").second,
+              HasSubstr("not the key"));
 }
 
 TEST_F(Clients, AGameHearsTellsMovesAndRemovesItsPlayersAndWhatItMakesIsSaved) {
@@ -276,7 +303,8 @@ TEST_F(Clients, AGameHearsTellsMovesAndRemovesItsPlayersAndWhatItMakesIsSaved) {
         if (event.bytes == "shout") server->send_near(world.state(event.player).motion.position, 100, "shout");
         if (event.bytes == "move") world.set_motion(event.player, world.viewpoint("antipode"));
         if (event.bytes == "leave") world.remove(event.player);
-        if (event.bytes == "build") world.set_data(world.add({.motion = world.viewpoint("antipode"), .name = "built"}), "saved");
+        if (event.bytes == "build")
+          world.set_data(world.add({.motion = world.viewpoint("antipode"), .name = "built"}), "saved");
         if (event.bytes == "build") world.flatten({.path = {{{10, 20}, 12}}, .radius = 9});
       }
     });
@@ -317,9 +345,11 @@ TEST_F(Clients, BotsWalkAndAreCheckedLikeAnyone) {
   const Served served;
   const auto [status, text] = served.run("bots --count 12 --crowd 4 --seconds 1 --json --connect " + served.url);
   EXPECT_EQ(status, 0);
-  EXPECT_THAT(text, testing::AllOf(HasSubstr("\"connected\": 12,"), HasSubstr("\"dropped\": 0,"), HasSubstr("\"corrected\": 0,"), HasSubstr("\"neighbors\": 3,")));
+  EXPECT_THAT(text, testing::AllOf(HasSubstr("\"connected\": 12,"), HasSubstr("\"dropped\": 0,"),
+                                   HasSubstr("\"corrected\": 0,"), HasSubstr("\"neighbors\": 3,")));
   const Served strict("[server]\nspeed_limit = 0.1");
-  EXPECT_THAT(strict.run("bots --count 2 --seconds 1 --connect " + strict.url).second, testing::ContainsRegex("corrected +[1-9]"));
+  EXPECT_THAT(strict.run("bots --count 2 --seconds 1 --connect " + strict.url).second,
+              testing::ContainsRegex("corrected +[1-9]"));
   served.process->end(SIGKILL);
   EXPECT_THAT(served.run("bots --connect " + served.url), testing::Pair(1, HasSubstr("cannot join")));
 }
@@ -334,7 +364,9 @@ TEST_F(Clients, TheCApiDoesTheSame) {
   stillpoint_id self{};
   stillpoint_object_state state{.size = sizeof state};
   stillpoint_object object{};
-  ASSERT_EQ(stillpoint_client_world(client, &world) + stillpoint_client_self(client, &self) + stillpoint_object_init(&object, sizeof object), 0);
+  ASSERT_EQ(stillpoint_client_world(client, &world) + stillpoint_client_self(client, &self) +
+                stillpoint_object_init(&object, sizeof object),
+            0);
   ASSERT_EQ(stillpoint_get_state(world, self, &state), STILLPOINT_OK);
   object.motion = state.motion;
   std::uint32_t request = 0;
@@ -343,7 +375,10 @@ TEST_F(Clients, TheCApiDoesTheSame) {
     const auto keep = [](void* user, const stillpoint_client_event* event) {
       if (event->kind == STILLPOINT_ANSWERED) *static_cast<stillpoint_client_event*>(user) = *event;
     };
-    eventually([&] { return sent != STILLPOINT_OK || stillpoint_client_update(client, 0.005, keep, nullptr, &last) != STILLPOINT_OK || last.request == request; });
+    eventually([&] {
+      return sent != STILLPOINT_OK || stillpoint_client_update(client, 0.005, keep, nullptr, &last) != STILLPOINT_OK ||
+             last.request == request;
+    });
     return sent == STILLPOINT_OK ? last.status : -1;
   };
   ASSERT_EQ(answered(stillpoint_client_add_object(client, &object, &request)), 200);

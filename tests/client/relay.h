@@ -41,7 +41,8 @@ class Relay {
   bool carry(Link& link) const {
     for (int from = 0; from < 2; ++from) {
       auto& going = link.going[from];
-      if ((going.empty() || !going.back().second.empty()) && is_ready(link.ends[from])) going.emplace_back(Clock::now() + delay_, link.ends[from].read_some());
+      if ((going.empty() || !going.back().second.empty()) && is_ready(link.ends[from]))
+        going.emplace_back(Clock::now() + delay_, link.ends[from].read_some());
       for (; !stalled && !going.empty() && going.front().first <= Clock::now(); going.pop_front()) {
         if (going.front().second.empty()) return true;
         link.ends[1 - from].write(going.front().second);
@@ -51,7 +52,9 @@ class Relay {
   }
 
   void step() {
-    if (is_ready(door_) && !links_.emplace_back(accept4(door_.file, nullptr, nullptr, SOCK_CLOEXEC)).ends[1].dial(server_)) links_.pop_back();
+    if (is_ready(door_) &&
+        !links_.emplace_back(accept4(door_.file, nullptr, nullptr, SOCK_CLOEXEC)).ends[1].dial(server_))
+      links_.pop_back();
     links_.remove_if([this](Link& link) { return carry(link); });
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
   }

@@ -1,6 +1,6 @@
-// A player in a process of its own: visitor URL NAME VIEWPOINT. It goes there, walks a little, and prints a line on itself.
-// Once another player has come, it prints one on that. A line has the date, the world's time, the footing, and the position
-// in the spinning frame and in the non-rotating one.
+// A player in a process of its own: visitor URL NAME VIEWPOINT. It goes there, walks a little, and prints a line on
+// itself. Once another player has come, it prints one on that. A line has the date, the world's time, the footing, and
+// the position in the spinning frame and in the non-rotating one.
 
 #include <chrono>
 #include <cstdio>
@@ -17,7 +17,8 @@ int main(int count, char** words) try {
   const auto run = [&](int frames) {
     for (int frame = 0; frame < frames; ++frame) {
       for (const ClientEvent& event : client.update(1.0 / 60)) {
-        if (event.kind == ClientEvent::Kind::corrected || event.kind == ClientEvent::Kind::ended) throw Error("corrected or ended");
+        if (event.kind == ClientEvent::Kind::corrected || event.kind == ClientEvent::Kind::ended)
+          throw Error("corrected or ended");
       }
       std::this_thread::sleep_for(std::chrono::milliseconds(16));
     }
@@ -26,9 +27,10 @@ int main(int count, char** words) try {
     const ObjectState state = world.state(id);
     const Position& own = state.motion.position;
     const Position far = world.convert(state.motion, {0, false}).position;
-    std::printf("%lld %.6f %d %lld %lld %lld %lld %lld %lld\n", static_cast<long long>(std::time(nullptr)), world.time(), static_cast<int>(state.footing),
-                static_cast<long long>(own.x), static_cast<long long>(own.y), static_cast<long long>(own.z),
-                static_cast<long long>(far.x), static_cast<long long>(far.y), static_cast<long long>(far.z));
+    std::printf("%lld %.6f %d %lld %lld %lld %lld %lld %lld\n", static_cast<long long>(std::time(nullptr)),
+                world.time(), static_cast<int>(state.footing), static_cast<long long>(own.x),
+                static_cast<long long>(own.y), static_cast<long long>(own.z), static_cast<long long>(far.x),
+                static_cast<long long>(far.y), static_cast<long long>(far.z));
     std::fflush(stdout);
   };
   const auto go_and_walk = [&](const char* viewpoint) {

@@ -27,7 +27,9 @@ std::string move(std::uint32_t sequence, const protocol::Pose& pose, std::uint32
 
 /// Sends whatever it is given, and keeps what it hears.
 struct Bare : net::Peer::Hearer {
-  explicit Bare(const std::string& url) : peer(net::dial(loop, net::Address::parse("", url), "")) { peer->hearer = this; }
+  explicit Bare(const std::string& url) : peer(net::dial(loop, net::Address::parse("", url), "")) {
+    peer->hearer = this;
+  }
   Bare(const std::string& url, const std::string& name) : Bare(url) {
     peer->send(hello(name));
     EXPECT_TRUE(until([&] { return !updates.empty(); }));
@@ -69,7 +71,8 @@ struct Protocol : testing::Test {
     return {{}, {world.bodies[0].place({10 + north / 17453.3, 20}, altitude).position}};
   }
   static std::string thing(const std::string& name, double north, const std::string& more) {
-    return R"({"name": ")" + name + R"(", "at": [)" + std::to_string(10 + north / 17453.3) + ", 20, 100], " + more + "}";
+    return R"({"name": ")" + name + R"(", "at": [)" + std::to_string(10 + north / 17453.3) + ", 20, 100], " + more +
+           "}";
   }
 
   World world = world_from(small_world);
@@ -108,13 +111,16 @@ TEST_F(Protocol, ABadMessageClosesItsOwnConnectionAlone) {
 
 TEST_F(Protocol, OneThatStopsReadingIsDroppedWithLittleQueued) {
   const Served served("", "--bandwidth 1000000");
-  for (int k = 0; k < 40; ++k) served.post("objects", thing("big", 0, R"("data": ")" + std::string(500000, 'a') + "\""));
+  for (int k = 0; k < 40; ++k)
+    served.post("objects", thing("big", 0, R"("data": ")" + std::string(500000, 'a') + "\""));
   const Wire deaf;
   const int little = 4096;
   setsockopt(deaf.file, SOL_SOCKET, SO_RCVBUF, &little, sizeof little);
   ASSERT_TRUE(deaf.dial(port_of(served.url)));
-  deaf.write("GET /ws HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
-             "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n");
+  deaf.write(
+      "GET /ws HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: "
+      "13\r\n"
+      "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n");
   ASSERT_THAT(deaf.read_some(), HasSubstr(" 101 "));
   deaf.write(std::string{'\x82', static_cast<char>(0x80 | hello("deaf").size()), 0, 0, 0, 0} + hello("deaf"));
   EXPECT_TRUE(eventually([&] { return served.metric("drops_total") == 1; }, std::chrono::milliseconds(200)));
@@ -177,7 +183,9 @@ TEST_F(Protocol, LargeThingsAreHeardOfFromFartherAndFarOnesLessOften) {
 
 TEST_F(Protocol, ACrowdStaysWithinTheBandwidthNearestFirstAndNoneStarves) {
   std::string crowd;
-  for (int k = 0; k < 100; ++k) crowd += "[[object]]\nname = '" + std::to_string(k) + "'\nat = [10, 20, " + std::to_string(5 + k) + "]\nradius = 2\nmotion = 'kinematic'\nvelocity = [1, 0, 0]\n";
+  for (int k = 0; k < 100; ++k)
+    crowd += "[[object]]\nname = '" + std::to_string(k) + "'\nat = [10, 20, " + std::to_string(5 + k) +
+             "]\nradius = 2\nmotion = 'kinematic'\nvelocity = [1, 0, 0]\n";
   const Served served(crowd, "--bandwidth 4000");
   Bare client(served.url, "a");
   EXPECT_EQ(client.updates.front().entered(0).thing().name(), "0");
@@ -203,8 +211,10 @@ TEST_F(Protocol, AViewpointIsAnsweredWithItsPlaceItsThingsAndItsEdits) {
   message.mutable_request()->set_viewpoint("antipode");
   client.peer->send(message.SerializeAsString());
   ASSERT_TRUE(client.until([&] { return client.centered.epoch() == 2; }));
-  const wire::Update& answer = *std::ranges::find(client.updates, 2, [](const wire::Update& update) { return update.centered().epoch(); });
-  EXPECT_NEAR(world.bodies[0].ground.shape().locate(protocol::decode(answer.centered().pose()).motion.position).height, 90, 0.001);
+  const wire::Update& answer =
+      *std::ranges::find(client.updates, 2, [](const wire::Update& update) { return update.centered().epoch(); });
+  EXPECT_NEAR(world.bodies[0].ground.shape().locate(protocol::decode(answer.centered().pose()).motion.position).height,
+              90, 0.001);
   EXPECT_EQ(std::tuple(answer.left_size(), answer.entered_size(), answer.edits_size()), std::tuple(1, 1, 1));
 }
 
@@ -247,7 +257,8 @@ struct Liar : net::Service, net::Peer::Hearer {
 
 TEST(AClient, TrustsNoHashPathOrSizeOfAServers) {
   for (const auto& [lie, cause] : std::vector<std::pair<std::function<void(Liar&)>, std::string>>{
-           {[](Liar& liar) { liar.welcome.mutable_welcome()->set_ground_hash("0123456789abcdef"); }, "has the hash 0123456789abcdef"},
+           {[](Liar& liar) { liar.welcome.mutable_welcome()->set_ground_hash("0123456789abcdef"); },
+            "has the hash 0123456789abcdef"},
            {[](Liar& liar) { liar.welcome.mutable_welcome()->set_world_file("../../escaped"); }, "broke the protocol"},
            {[](Liar& liar) { liar.text += "#"; }, "not what its hash says"},
            {[](Liar& liar) { liar.text.resize(200000); }, "past the limit"},
@@ -295,10 +306,13 @@ TEST(AClient, ShowsSteadyMotionSteadilyThoughUpdatesComeUnevenly) {
 }
 
 TEST(Addresses, AreReadAsPeopleWriteThem) {
-  for (const auto& [text, url] : {std::pair("LocalHost:80/", "http://localhost:80"), {"wss://[::1]/game/ws", "https://[::1]:443/game"}})
+  for (const auto& [text, url] :
+       {std::pair("LocalHost:80/", "http://localhost:80"), {"wss://[::1]/game/ws", "https://[::1]:443/game"}})
     EXPECT_EQ(net::Address::parse("", text).url(), url);
   for (const char* text : {"", "ftp://a", "a:99999", "a:", "[::1", "a b", "http://me:secret@a", "a:1x"})
-    EXPECT_THAT(error_of([&] { net::Address::parse("it", text); }), AllOf(HasSubstr("write it like"), testing::Not(HasSubstr("secret")))) << text;
+    EXPECT_THAT(error_of([&] { net::Address::parse("it", text); }),
+                AllOf(HasSubstr("write it like"), testing::Not(HasSubstr("secret"))))
+        << text;
 }
 
 }  // namespace

@@ -13,8 +13,12 @@ using Json = nlohmann::json;
 using testing::Not;
 
 struct Routes : testing::Test, Served {
-  Json get(const std::string& target, const std::string& token = "") { return Json::parse(ask("GET /api/v1/" + target, "", token).body); }
-  int patch(const std::string& id, const std::string& body, const std::string& token = "") { return ask("PATCH /api/v1/objects/" + id, body, token).status; }
+  Json get(const std::string& target, const std::string& token = "") {
+    return Json::parse(ask("GET /api/v1/" + target, "", token).body);
+  }
+  int patch(const std::string& id, const std::string& body, const std::string& token = "") {
+    return ask("PATCH /api/v1/objects/" + id, body, token).status;
+  }
   double height() { return get("height?lat=10&lon=20")["height"]; }
 };
 
@@ -31,7 +35,8 @@ TEST_F(Routes, TheHeightIsTheProgramsOwnAndFollowsEdits) {
 }
 
 TEST_F(Routes, AnObjectIsReadChangedAndRemoved) {
-  const std::string id = post("objects", R"({"name": "<b>é\"", "at": [10, 20, 5], "size": [1, 2, 3], "heading": 30, "data": "a\u0000b"})");
+  const std::string id =
+      post("objects", R"({"name": "<b>é\"", "at": [10, 20, 5], "size": [1, 2, 3], "heading": 30, "data": "a\u0000b"})");
   Json object = get("objects/" + id);
   EXPECT_EQ(object["name"], "<b>é\"");
   EXPECT_EQ(object["at"], Json({10, 20, 5}));
@@ -56,10 +61,12 @@ TEST_F(Routes, AnObjectIsReadChangedAndRemoved) {
 
 TEST_F(Routes, PagesHaveEachObjectInRangeOnceAndNearestFirst) {
   // A thousandth of a degree is 17.45 m. Some are at one place, and all at different heights.
-  for (int k = 0; k < 40; ++k) post("objects", Json{{"name", std::to_string(k / 2)}, {"at", {10 + 0.001 * (k >> 1), 20, 100 * k}}}.dump());
+  for (int k = 0; k < 40; ++k)
+    post("objects", Json{{"name", std::to_string(k / 2)}, {"at", {10 + 0.001 * (k >> 1), 20, 100 * k}}}.dump());
   std::vector<int> names;
   std::set<std::string> ids;
-  for (Json page = get("objects?near=10%2C20&radius=250&limit=7");; page = get("objects?near=10,20&radius=250&limit=7&after=" + page["next"].get<std::string>())) {
+  for (Json page = get("objects?near=10%2C20&radius=250&limit=7");;
+       page = get("objects?near=10,20&radius=250&limit=7&after=" + page["next"].get<std::string>())) {
     for (const Json& object : page["objects"]) {
       names.push_back(std::stoi(object["name"].get<std::string>()));
       ids.insert(object["id"].get<std::string>());
@@ -107,9 +114,10 @@ TEST_F(Routes, BadInputGetsItsStatusAndACause) {
 
 TEST_F(Routes, OneConnectionTakesSeveralRequestsAndChunks) {
   const Reply reply = exchange_bytes(url,
-      "HEAD /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n"
-      "POST /api/v1/objects HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\nTransfer-Encoding: chunked\r\nConnection: close\r\n\r\n"
-      "6\r\n{\"at\":\r\n6\r\n[1,2]}\r\n0\r\n\r\n");
+                                     "HEAD /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n"
+                                     "POST /api/v1/objects HTTP/1.1\r\nHost: localhost\r\nExpect: "
+                                     "100-continue\r\nTransfer-Encoding: chunked\r\nConnection: close\r\n\r\n"
+                                     "6\r\n{\"at\":\r\n6\r\n[1,2]}\r\n0\r\n\r\n");
   EXPECT_EQ(reply.status, 200);
   EXPECT_THAT(reply.body, testing::StartsWith("HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 201"));
 }
@@ -118,11 +126,13 @@ TEST_F(Routes, AnotherSitesPageIsKeptOut) {
   const auto status = [&](const std::string& headers) { return http(url, "GET /api/v1/world", "", headers).status; };
   EXPECT_EQ(status("Host: rebound.example\r\n"), 403);
   EXPECT_EQ(status("Host: localhost:1\r\n"), 200);
-  for (const char* origin : {"https://game.example", "null", "http://127.0.0.1:1", ""}) EXPECT_EQ(status(std::string("Origin: ") + origin + "\r\n"), 403) << origin;
+  for (const char* origin : {"https://game.example", "null", "http://127.0.0.1:1", ""})
+    EXPECT_EQ(status(std::string("Origin: ") + origin + "\r\n"), 403) << origin;
   EXPECT_EQ(status("Origin: " + url + "\r\n"), 200);
   EXPECT_EQ(http(url, "GET /ws", "", "Origin: https://game.example\r\nUpgrade: websocket\r\n").status, 403);
   start("--allow-origin https://game.example");
-  EXPECT_THAT(http(url, "OPTIONS /api/v1/objects", "", "Origin: https://game.example\r\n").head, HasSubstr("Access-Control-Allow-Origin: https://game.example"));
+  EXPECT_THAT(http(url, "OPTIONS /api/v1/objects", "", "Origin: https://game.example\r\n").head,
+              HasSubstr("Access-Control-Allow-Origin: https://game.example"));
 }
 
 TEST_F(Routes, AnyAddressThatOthersCanReachNeedsTokens) {
@@ -136,7 +146,8 @@ TEST_F(Routes, AnyAddressThatOthersCanReachNeedsTokens) {
 
 TEST_F(Routes, OnceThereIsATokenAllThatTellsOfTheWorldNeedsOne) {
   const std::string secret = token("ada");
-  for (const char* path : {"/metrics", "/api/v1/world", "/api/v1/players", "/api/v1/height?lat=0&lon=0", "/api/v1/objects", "/api/v1/edits", "/map/tiles/0/0/0/0.png"}) {
+  for (const char* path : {"/metrics", "/api/v1/world", "/api/v1/players", "/api/v1/height?lat=0&lon=0",
+                           "/api/v1/objects", "/api/v1/edits", "/map/tiles/0/0/0/0.png"}) {
     EXPECT_EQ(ask(std::string("GET ") + path).status, 401) << path;
     EXPECT_EQ(ask(std::string("GET ") + path, "", secret + "x").status, 401) << path;
     EXPECT_EQ(ask(std::string("GET ") + path, "", secret).status, 200) << path;
@@ -193,7 +204,9 @@ TEST_F(Routes, TheMapHasTilesDownToTheGroundWhichShowEdits) {
   const int level = get("world")["bodies"][0]["finest_level"];
   const double side = 180.0 / (1 << level);
   EXPECT_LT(side * 17453 / 256, 0.1);
-  const std::string target = "GET /map/tiles/0/" + std::to_string(level) + "/" + std::to_string(static_cast<int>(200 / side)) + "/" + std::to_string(static_cast<int>(80 / side)) + ".png";
+  const std::string target = "GET /map/tiles/0/" + std::to_string(level) + "/" +
+                             std::to_string(static_cast<int>(200 / side)) + "/" +
+                             std::to_string(static_cast<int>(80 / side)) + ".png";
   const std::string before = ask(target).body;
   EXPECT_THAT(before, testing::StartsWith("\x89PNG"));
   EXPECT_EQ(ask(target).body, before);

@@ -36,7 +36,8 @@ TEST_F(Saving, FiftyKillsDuringWritesLoseNothingThatWasAcknowledged) {
   std::atomic<int> acknowledged = 0;
   const auto write = [&](int seed) {
     Random random(seed);
-    const auto tell = [&](const std::string& id, const std::string& line, const std::string& body, const std::optional<std::string>& name) {
+    const auto tell = [&](const std::string& id, const std::string& line, const std::string& body,
+                          const std::optional<std::string>& name) {
       const Reply reply = ask(line, body);
       const std::scoped_lock lock(mutex);
       if (reply.status / 100 != 2 || (reply.status == 201 && !reply.body.ends_with('\n'))) {
@@ -51,8 +52,11 @@ TEST_F(Saving, FiftyKillsDuringWritesLoseNothingThatWasAcknowledged) {
     for (std::string id = "start"; !id.empty();) {
       const bool edit = random.bits() % 8 == 0;
       const std::string path = edit ? " /api/v1/edits" : " /api/v1/objects";
-      id = tell("", "POST" + path, Json{{"at", {random.between(-80, 80), random.between(0, 360)}}, {"radius", 2}, {"name", "made"}}.dump(), edit ? "" : "made");
-      if (!id.empty() && !edit && random.bits() % 2 == 0) id = tell(id, "PATCH" + path + "/" + id, R"({"name": "changed"})", "changed");
+      id = tell("", "POST" + path,
+                Json{{"at", {random.between(-80, 80), random.between(0, 360)}}, {"radius", 2}, {"name", "made"}}.dump(),
+                edit ? "" : "made");
+      if (!id.empty() && !edit && random.bits() % 2 == 0)
+        id = tell(id, "PATCH" + path + "/" + id, R"({"name": "changed"})", "changed");
       if (!id.empty() && random.bits() % 3 == 0) id = tell(id, "DELETE" + path + "/" + id, "", std::nullopt);
     }
   };
@@ -60,14 +64,16 @@ TEST_F(Saving, FiftyKillsDuringWritesLoseNothingThatWasAcknowledged) {
   for (int round = 0; round < 50; ++round) {
     const int enough = acknowledged + 5 + static_cast<int>(random.bits() % 40);
     {
-      const std::array<std::jthread, 3> writers{std::jthread(write, 3 * round), std::jthread(write, 3 * round + 1), std::jthread(write, 3 * round + 2)};
+      const std::array<std::jthread, 3> writers{std::jthread(write, 3 * round), std::jthread(write, 3 * round + 1),
+                                                std::jthread(write, 3 * round + 2)};
       EXPECT_TRUE(eventually([&] { return acknowledged >= enough; }, std::chrono::milliseconds(1)));
       process->end(SIGKILL);
     }
     start();
     std::map<std::string, std::string> found = all("objects");
     found.merge(all("edits"));
-    for (const auto& [id, name] : promised) ASSERT_EQ(found.contains(id) ? std::optional(found[id]) : std::nullopt, name) << "round " << round << ", " << id;
+    for (const auto& [id, name] : promised)
+      ASSERT_EQ(found.contains(id) ? std::optional(found[id]) : std::nullopt, name) << "round " << round << ", " << id;
   }
   RecordProperty("acknowledged", acknowledged);
   EXPECT_EQ(store::Database(folder / "w.db", false).value("PRAGMA integrity_check"), "ok");
@@ -126,7 +132,9 @@ TEST_F(Saving, AnotherGroundIsRefusedByNameUntilItIsAccepted) {
   const auto [status, text] = run("serve moon --listen 127.0.0.1:0 --db w.db");
   EXPECT_EQ(status, 2);
   EXPECT_THAT(text, AllOf(HasSubstr("'w'"), HasSubstr("'moon'"), HasSubstr("--accept-new-ground")));
-  folder.write("w.toml", "format = 1\n[[body]]\nradius = 1000100\nlayer = [{ wavelength = 99 }, { wavelength = 9, amplitude = 1 }]");
+  folder.write(
+      "w.toml",
+      "format = 1\n[[body]]\nradius = 1000100\nlayer = [{ wavelength = 99 }, { wavelength = 9, amplitude = 1 }]");
   start("--accept-new-ground");
   start();
   EXPECT_EQ(all("objects").size(), 1);
@@ -142,14 +150,17 @@ TEST_F(Saving, TheFilesObjectsAreAddedOnceAndWhatMovedIsKeptAtACleanStop) {
     if (name == "gone") ask("DELETE /api/v1/objects/" + id);
     if (name == "ball") ball = id;
   }
-  const auto falling = [&] { return -Json::parse(ask("GET /api/v1/objects/" + ball).body)["velocity"][2].get<double>(); };
+  const auto falling = [&] {
+    return -Json::parse(ask("GET /api/v1/objects/" + ball).body)["velocity"][2].get<double>();
+  };
   ASSERT_TRUE(eventually([&] { return falling() > 5; }));
   EXPECT_EQ(process->end(SIGTERM), 0);
   folder.write("w.toml", small_world + objects + "[[object]]\nname = 'new'\n");
   start();
   EXPECT_GT(falling(), 5);
   EXPECT_GT(Json::parse(ask("GET /api/v1/world").body)["time"], 0.5);
-  EXPECT_THAT(all("objects"), testing::UnorderedElementsAre(testing::Pair(ball, "ball"), testing::Pair(testing::_, "new")));
+  EXPECT_THAT(all("objects"),
+              testing::UnorderedElementsAre(testing::Pair(ball, "ball"), testing::Pair(testing::_, "new")));
 }
 
 TEST(Schema, AnOlderVersionIsMigratedWholeOrNotAtAllAndANewerOneIsRefused) {

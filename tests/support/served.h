@@ -17,7 +17,8 @@
 namespace stillpoint::engine::test {
 
 /// Waits for no set time, so a slow machine only takes longer.
-inline bool eventually(const std::function<bool()>& holds, std::chrono::milliseconds pause = std::chrono::milliseconds(5)) {
+inline bool eventually(const std::function<bool()>& holds,
+                       std::chrono::milliseconds pause = std::chrono::milliseconds(5)) {
   const auto limit = std::chrono::steady_clock::now() + std::chrono::seconds(90);
   while (!holds()) {
     if (std::chrono::steady_clock::now() > limit) return false;
@@ -30,7 +31,8 @@ inline bool eventually(const std::function<bool()>& holds, std::chrono::millisec
 class Process {
  public:
   Process(const Folder& folder, const std::string& command) : folder_(folder) {
-    std::string line = "cd '" + folder.path().string() + "' && exec >" + name_ + ".out 2>" + name_ + ".err && exec " + command;
+    std::string line =
+        "cd '" + folder.path().string() + "' && exec >" + name_ + ".out 2>" + name_ + ".err && exec " + command;
     std::string shell = "sh";
     std::string flag = "-c";
     const std::array<char*, 4> words{shell.data(), flag.data(), line.data(), nullptr};
@@ -89,7 +91,8 @@ class Wire {
   [[nodiscard]] int open() const {
     sockaddr_in address{AF_INET, 0, {htonl(INADDR_LOOPBACK)}};
     socklen_t size = sizeof address;
-    if (bind(file, reinterpret_cast<sockaddr*>(&address), size) != 0 || listen(file, 16) != 0) throw std::runtime_error("no port");
+    if (bind(file, reinterpret_cast<sockaddr*>(&address), size) != 0 || listen(file, 16) != 0)
+      throw std::runtime_error("no port");
     getsockname(file, reinterpret_cast<sockaddr*>(&address), &size);
     return ntohs(address.sin_port);
   }
@@ -126,9 +129,12 @@ inline Reply exchange_bytes(const std::string& url, const std::string& request) 
 }
 
 /// `line` is a method and a target. Each of `headers` ends in CRLF.
-inline Reply http(const std::string& url, const std::string& line, const std::string& body = "", const std::string& headers = "") {
-  return exchange_bytes(url, line + " HTTP/1.1\r\n" + (headers.starts_with("Host") ? "" : "Host: 127.0.0.1:" + std::to_string(port_of(url)) + "\r\n") + headers +
-                           "Connection: close\r\nContent-Length: " + std::to_string(body.size()) + "\r\n\r\n" + body);
+inline Reply http(const std::string& url, const std::string& line, const std::string& body = "",
+                  const std::string& headers = "") {
+  return exchange_bytes(
+      url, line + " HTTP/1.1\r\n" +
+               (headers.starts_with("Host") ? "" : "Host: 127.0.0.1:" + std::to_string(port_of(url)) + "\r\n") +
+               headers + "Connection: close\r\nContent-Length: " + std::to_string(body.size()) + "\r\n\r\n" + body);
 }
 
 /// A small, hilly planet that turns once in two hours.
@@ -156,7 +162,8 @@ struct Served {
   /// After the first time, on the same port.
   void start(const std::string& flags = "") {
     process.reset();
-    process = std::make_unique<Process>(folder, "'" STILLPOINT_PROGRAM "' serve w.toml --listen 127.0.0.1:" + std::to_string(url.empty() ? 0 : port_of(url)) + " " + flags);
+    process = std::make_unique<Process>(folder, "'" STILLPOINT_PROGRAM "' serve w.toml --listen 127.0.0.1:" +
+                                                    std::to_string(url.empty() ? 0 : port_of(url)) + " " + flags);
     url = process->url();
   }
   /// Runs another command to its end, and gives its status and all that it printed.

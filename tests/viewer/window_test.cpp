@@ -19,7 +19,8 @@ struct Window : ProgramTest {
         "Xvfb -displayfd 3 -noreset -nolisten tcp -screen 0 800x600x24 3>display >/dev/null 2>&1 & echo $! "
         ">server.pid");
     ASSERT_TRUE(eventually([&] { return folder.read("display").ends_with('\n'); }));
-    display = "env -u WAYLAND_DISPLAY XDG_CACHE_HOME=$PWD DISPLAY=:" + std::to_string(std::stoi(folder.read("display")));
+    display =
+        "env -u WAYLAND_DISPLAY XDG_CACHE_HOME=$PWD DISPLAY=:" + std::to_string(std::stoi(folder.read("display")));
     shell("(" + display + " '" STILLPOINT_PROGRAM "' view " + arguments +
           " & echo $! >viewer.pid; wait $!; echo $? >status) >printed 2>errors &");
     ASSERT_TRUE(eventually([&] { return has_ended() || xdo("search --name '^Stillpoint .'") == 0; }));
@@ -119,7 +120,9 @@ TEST_F(Window, APersonJoinsAServerTravelsWalksAndBuildsThere) {
   const Served served;
   ASSERT_NO_FATAL_FAILURE(open("--size 800x600 --name ada --connect " + served.url));
   ASSERT_TRUE(shows("isle | fly | 10.00000, 20.00000")) << out;
-  const auto has = [&](const std::string& route, const std::string& words) { return served.ask("GET /api/v1/" + route).body.find(words) != std::string::npos; };
+  const auto has = [&](const std::string& route, const std::string& words) {
+    return served.ask("GET /api/v1/" + route).body.find(words) != std::string::npos;
+  };
   xdo("key n");
   ASSERT_TRUE(shows("| -10.00000, -160.00000")) << out;
   xdo("key 3");
@@ -127,7 +130,8 @@ TEST_F(Window, APersonJoinsAServerTravelsWalksAndBuildsThere) {
   xdo("mousemove 500 580 click 1 key p key o");
   EXPECT_TRUE(eventually([&] { return has("objects", "\"owner\":\"ada\"") && has("edits", "\"owner\":\"ada\""); }));
   // Until its answer has come, there is nothing to undo.
-  EXPECT_TRUE(eventually([&] { return xdo("key u") == 0 && served.metric("edits") == 0; }, std::chrono::milliseconds(200)));
+  EXPECT_TRUE(
+      eventually([&] { return xdo("key u") == 0 && served.metric("edits") == 0; }, std::chrono::milliseconds(200)));
   xdo("key ctrl+q");
   ASSERT_TRUE(eventually([&] { return has_ended() && served.metric("players") == 0; }));
   EXPECT_EQ(folder.read("status"), "0\n") << folder.read("errors");
