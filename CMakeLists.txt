@@ -3,7 +3,7 @@ project(stillpoint VERSION 0.1.0 DESCRIPTION "An engine for real-size worlds" LA
 
 # A host that adds this project to its own gets the library alone.
 option(STILLPOINT_PROGRAM "Build the command line" ${PROJECT_IS_TOP_LEVEL})
-option(STILLPOINT_RENDER "Build the OpenGL renderer, with the render and tour commands" ${PROJECT_IS_TOP_LEVEL})
+option(STILLPOINT_RENDER "Build the OpenGL renderer" ${PROJECT_IS_TOP_LEVEL})
 option(STILLPOINT_VIEWER "With the renderer, build the window of the view command" ${PROJECT_IS_TOP_LEVEL})
 option(STILLPOINT_NET "Build the server and the client, as a library and as commands" ${PROJECT_IS_TOP_LEVEL})
 option(STILLPOINT_INSTALL "Make the rules to install and to package" ${PROJECT_IS_TOP_LEVEL})
@@ -23,7 +23,7 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 
-set(modules space noise terrain lod assets world physics view)
+set(modules space noise terrain lod assets world physics view raycast)
 if(STILLPOINT_NET)
   list(APPEND modules net protocol client store server)
 endif()

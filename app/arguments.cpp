@@ -31,8 +31,8 @@ class Command {
     return *this;
   }
 
-  Command& output(const char* value, const char* help) {
-    app_.add_option("-o,--output", arguments_.output, help)->required()->type_name(value);
+  Command& output(const char* value, const char* help, bool required = true) {
+    app_.add_option("-o,--output", arguments_.output, help)->required(required)->type_name(value);
     return *this;
   }
 
@@ -87,10 +87,13 @@ class Command {
   Command& view() {
     camera();
     group_ = "Detail";
-    option("--lod", "RULE", &Arguments::lod, "quadtree, by screen error (default); or distance");
+    option("--lod", "RULE", &Arguments::lod, "quadtree, by screen error (default); distance; or bintree");
     option("--pixel-error", "PIXELS", &Arguments::pixel_error, "For quadtree (default: 2)");
     option("--view-distance", "METERS", &Arguments::view_distance,
            "For distance: the finest tier's range (default: 50)");
+    option("--triangles", "N", &Arguments::triangles, "For bintree: the budget, for the whole body (default: 200000)");
+    option("--priority", "RULE", &Arguments::priority, "For bintree: wedgie, by screen error (default); or distance");
+    option("--exaggerate", "FACTOR", &Arguments::exaggerate, "For bintree: times the heights");
     option("--memory", "MIB", &Arguments::memory, "The budget for patches (default: 512)");
     flag("--no-cull", &Arguments::no_cull, "Also what is out of view or beyond the horizon");
     group_ = "Options";
@@ -98,9 +101,9 @@ class Command {
   }
 
   Command& picture() {
-    option("--renderer", "NAME", &Arguments::renderer, "gl");
+    option("--renderer", "NAME", &Arguments::renderer, "gl (default); or raycast, which needs no OpenGL");
     option("--samples", "N", &Arguments::samples,
-           "Anti-aliasing: N by N samples a pixel, 1 to 4 (default: 2; 1 in a window with no GPU)");
+           "Anti-aliasing: N by N samples a pixel, 1 to 4 (default: 2; 1 for raycast, and in a window with no GPU)");
     flag("--no-shadows", &Arguments::no_shadows, "Leave out the shadows of the ground and of objects");
     flag("--levels", &Arguments::levels, "Give each level of patches a color");
     return flag("--wireframe", &Arguments::wireframe, "Draw the mesh's edges over the ground");
@@ -171,7 +174,6 @@ void declare_commands(CLI::App& program, Arguments& arguments) {
       .option("--at", "LAT,LON", &Arguments::at, "One place; on a plane, meters east and north")
       .option("--points", "FILE", &Arguments::points,
               "A CSV file with latitude and longitude columns; - for standard input");
-#ifdef STILLPOINT_RENDER
   Command(program, arguments, run_render, "render", "Render a picture; no display or GPU is needed",
           "earthlike --at 46.5,8,10000 --heading 90 --pitch -20 -o view.png")
       .subject()
@@ -188,7 +190,6 @@ void declare_commands(CLI::App& program, Arguments& arguments) {
       .option("--frames", "N", &Arguments::frames, "How many pictures (default: 9)")
       .picture()
       .view();
-#endif
 #ifdef STILLPOINT_VIEWER
   Command(program, arguments, run_view, "view", "Fly, orbit and walk in a window; H shows the keys",
           "system --viewpoint earthrise")
@@ -210,6 +211,7 @@ void declare_commands(CLI::App& program, Arguments& arguments) {
           "moon --at 10,20,500 --no-cull -o moon.glb")
       .subject()
       .output("FILE", ".obj or .glb")
+      .option("--level", "N", &Arguments::level, "In place of a view: the whole bintree, split N times evenly")
       .view();
   Command(program, arguments, run_raycast, "raycast", "Print what the middle of a camera's view meets",
           "earthlike --at 42.5,-60.7,400000 --heading 90 --pitch -60")
@@ -227,6 +229,9 @@ void declare_commands(CLI::App& program, Arguments& arguments) {
       .option("--seconds", "S", &Arguments::seconds, "How long to run it for (required)")
       .option("--every", "S", &Arguments::every, "How often to print (default: at the start and the end)")
       .option("--rate", "N", &Arguments::rate, "Steps a second (default: 60)");
+  Command(program, arguments, run_jitter, "jitter", "Measure seven ways to draw far from the origin", "-o jitter.svg")
+      .output("FILE.svg", "A plot", false)
+      .flag("--json", &Arguments::json, "As JSON");
 }
 
 }  // namespace

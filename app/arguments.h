@@ -35,6 +35,10 @@ struct Arguments {
   Text lod;
   Text pixel_error;
   Text view_distance;
+  Text triangles;
+  Text priority;
+  Text exaggerate;
+  Text level;
   Text memory;
   bool no_cull = false;
 
@@ -98,6 +102,7 @@ void run_map(const Arguments& arguments);
 void run_mesh(const Arguments& arguments);
 void run_raycast(const Arguments& arguments);
 void run_simulate(const Arguments& arguments);
+void run_jitter(const Arguments& arguments);
 void run_serve(const Arguments& arguments);
 void run_token_add(const Arguments& arguments);
 void run_token_list(const Arguments& arguments);

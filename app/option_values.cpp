@@ -8,6 +8,7 @@
 
 #include "assets/numbers.h"
 #include "assets/output_file.h"
+#include "lod/roam.h"
 #include "stillpoint/error.h"
 #include "world/world_file.h"
 
@@ -116,13 +117,25 @@ glm::ivec2 picture_size(const Arguments& arguments, const glm::ivec2& fallback) 
 }
 
 LodOptions lod_options(const Arguments& arguments) {
-  constexpr std::array<std::string_view, 2> rules{"quadtree", "distance"};
-  LodOptions options{.rule = static_cast<LodOptions::Rule>(choice("--lod", arguments.lod, rules)),
-                     .cull = !arguments.no_cull};
-  const bool by_distance = options.rule == LodOptions::Rule::distance;
-  if (arguments.view_distance && !by_distance) throw Error("--view-distance is for --lod distance: add that");
-  if (arguments.pixel_error && by_distance)
-    throw Error("--pixel-error is for --lod quadtree: give --view-distance instead");
+  using Rule = LodOptions::Rule;
+  constexpr std::array<std::string_view, 3> rules{"quadtree", "distance", "bintree"};
+  constexpr std::array<std::string_view, 2> priorities{"wedgie", "distance"};
+  LodOptions options{.rule = static_cast<Rule>(choice("--lod", arguments.lod, rules)), .cull = !arguments.no_cull};
+  if (!arguments.lod && (arguments.level || arguments.exaggerate)) options.rule = Rule::bintree;
+  for (const auto& [name, text, rule] : {std::tuple("--pixel-error", &arguments.pixel_error, Rule::screen_error),
+                                         {"--view-distance", &arguments.view_distance, Rule::distance},
+                                         {"--triangles", &arguments.triangles, Rule::bintree},
+                                         {"--priority", &arguments.priority, Rule::bintree},
+                                         {"--exaggerate", &arguments.exaggerate, Rule::bintree},
+                                         {"--level", &arguments.level, Rule::bintree}}) {
+    if (*text && options.rule != rule)
+      throw Error(
+          fmt::format("{} is for --lod {}: choose that, or leave it out", name, rules.at(static_cast<int>(rule))));
+  }
+  options.triangles = static_cast<int>(
+      integer("--triangles", arguments.triangles, options.triangles, Roam::min_triangles, max_bintree_triangles));
+  options.by_distance = choice("--priority", arguments.priority, priorities) == 1;
+  options.exaggeration = number("--exaggerate", arguments.exaggerate, 1.0, 0.0, BintreeGround::max_exaggeration);
   options.pixel_error = number("--pixel-error", arguments.pixel_error, options.pixel_error, 0.1, 1000.0);
   options.view_distance = number("--view-distance", arguments.view_distance, options.view_distance, 0.1, 1e9);
   const auto default_memory = static_cast<std::int64_t>(options.memory_budget >> 20);

@@ -29,8 +29,8 @@ void shoot(const Arguments& arguments, Studio& studio, const Camera& camera, std
 
   const DrawList list = studio.compose(camera);
   const double terrain_seconds = lap();
-  const Picture picture = studio.picture(list);
-  const DepthPicture depth = arguments.depth ? studio.renderer().depth(list) : DepthPicture{};
+  DepthPicture depth;
+  const Picture picture = studio.picture(list, arguments.depth ? &depth : nullptr);
   const double render_seconds = lap();
   write_png(picture, numbered(arguments.output, pose));
   if (arguments.depth) write_pfm(depth, numbered(*arguments.depth, pose));
@@ -48,7 +48,7 @@ void shoot(const Arguments& arguments, Studio& studio, const Camera& camera, std
                                      {"render_seconds", render_seconds},
                                      {"write_seconds", lap()},
                                      {"total_seconds", std::chrono::duration<double>(last - start).count()},
-                                     {"device", studio.renderer().device()}};
+                                     {"device", studio.device()}};
   OutputFile file(numbered(*arguments.stats, pose));
   file.stream() << stats.dump(2) << '\n';
   file.commit();

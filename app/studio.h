@@ -1,10 +1,16 @@
 #pragma once
 
 #include "camera.h"
-#include "render/renderer.h"
+#include "raycast/ray_caster.h"
+
+namespace stillpoint::engine {
+class Renderer;
+}
 
 namespace stillpoint::engine::app {
 
+/// Whether the ray caster is asked for, or is all that this build has.
+bool casts_rays(const Arguments& arguments);
 RenderOptions render_options(const Arguments& arguments);
 
 /// What `render` and `tour` take their pictures with.
@@ -13,10 +19,10 @@ class Studio {
   /// Checks the options, and starts nothing slow.
   Studio(const Arguments& arguments, World& world);
 
-  /// The first call opens OpenGL meanwhile.
+  /// The first call opens OpenGL meanwhile, if that is what draws.
   DrawList compose(const Camera& camera);
-  Picture picture(const DrawList& list) { return renderer_->picture(list, options_); }
-  Renderer& renderer() { return *renderer_; }
+  Picture picture(const DrawList& list, DepthPicture* depth = nullptr);
+  [[nodiscard]] const std::string& device() const { return device_; }
 
  private:
   const Arguments& arguments_;
@@ -24,7 +30,9 @@ class Studio {
   RenderOptions options_;
   ThreadPool pool_;
   Display display_;
-  std::unique_ptr<Renderer> renderer_;
+  RayCaster caster_{pool_};
+  std::shared_ptr<Renderer> renderer_;
+  std::string device_;
 };
 
 }  // namespace stillpoint::engine::app

@@ -21,6 +21,7 @@ void run_view(const Arguments& given) {
     throw Error("the server has the world: give WORLD or --connect, not both");
   if (!arguments.connect && (arguments.token_file || arguments.name || arguments.ca_file))
     throw Error("--token-file, --name and --ca-file go with --connect");
+  if (casts_rays(arguments)) throw Error("the ray caster is too slow for a window: use it with render or tour");
   if (arguments.world.empty()) arguments.world = "system";
   viewer::Session::Start start;
 #ifdef STILLPOINT_NET

@@ -63,6 +63,13 @@ void render(benchmark::State& state, const char* viewpoint, const char* variable
   std::filesystem::remove(stats);
 }
 
+void cast_rays(benchmark::State& state, const char* viewpoint) {
+  const std::string picture = scratch("view.png");
+  time_command(state, {"render", "earthlike", "--viewpoint", viewpoint, "--renderer", "raycast", "--size", "640x360",
+                       "-o", picture});
+  std::filesystem::remove(picture);
+}
+
 void height_points(benchmark::State& state) {
   const std::string points = scratch("points.csv");
   {
@@ -84,6 +91,10 @@ void height_points(benchmark::State& state) {
         benchmark::RegisterBenchmark("render/valley", render, "valley", ""),
         benchmark::RegisterBenchmark("render/valley_first_run", render, "valley", "MESA_SHADER_CACHE_DISABLE=true"),
         benchmark::RegisterBenchmark("render/summit", render, "summit", ""),
+        benchmark::RegisterBenchmark("raycast/landing", cast_rays, "landing"),
+        benchmark::RegisterBenchmark("raycast/valley", cast_rays, "valley"),
+        benchmark::RegisterBenchmark("raycast/summit", cast_rays, "summit"),
+        benchmark::RegisterBenchmark("raycast/sunset", cast_rays, "sunset"),
         benchmark::RegisterBenchmark("height/points", height_points)->Arg(1000000)->Arg(10000000)}) {
     command->UseRealTime()->Unit(benchmark::kSecond)->Iterations(3);
   }

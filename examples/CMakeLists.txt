@@ -15,6 +15,9 @@ target_link_libraries(walker PRIVATE stillpoint::stillpoint)
 add_executable(streaming streaming.cpp)
 target_link_libraries(streaming PRIVATE stillpoint::stillpoint)
 
+add_executable(props props.cpp)
+target_link_libraries(props PRIVATE stillpoint::stillpoint)
+
 if(TARGET stillpoint::net)
   add_executable(treasure treasure.cpp)
   target_link_libraries(treasure PRIVATE stillpoint::net)

@@ -403,6 +403,51 @@ STILLPOINT_API stillpoint_status stillpoint_origin_rotation_from_host(const stil
                                                                       stillpoint_quat rotation,
                                                                       stillpoint_quat* result);
 
+/* ---- The stepped origin, and 32-bit centimeters ---- */
+
+typedef struct stillpoint_stepped stillpoint_stepped;
+
+typedef struct stillpoint_stepped_options {
+  size_t size;
+  int32_t layout;
+  double units_per_meter;
+  stillpoint_quat scene;
+  double step, hysteresis, range, margin, largest_object;
+} stillpoint_stepped_options;
+STILLPOINT_API stillpoint_status stillpoint_stepped_options_init(stillpoint_stepped_options* options, size_t size);
+
+/* With no shift, both positions are the origin's. */
+typedef struct stillpoint_origin_shift {
+  size_t size;
+  bool shifted;
+  stillpoint_position from, to;
+  stillpoint_vec3 scene;
+} stillpoint_origin_shift;
+
+/* Options may be null. */
+STILLPOINT_API stillpoint_status stillpoint_stepped_create(const stillpoint_stepped_options* options,
+                                                           stillpoint_stepped** origin);
+STILLPOINT_API void stillpoint_stepped_destroy(stillpoint_stepped* origin);
+STILLPOINT_API stillpoint_status stillpoint_stepped_follow(stillpoint_stepped* origin, stillpoint_position camera,
+                                                           stillpoint_origin_shift* shift);
+/* The point is clamped. To cull instead, look at `in_range`, which may be null. */
+STILLPOINT_API stillpoint_status stillpoint_stepped_to_host(const stillpoint_stepped* origin,
+                                                            stillpoint_position position, stillpoint_vec3* point,
+                                                            bool* in_range);
+STILLPOINT_API stillpoint_status stillpoint_stepped_from_host(const stillpoint_stepped* origin, stillpoint_vec3 point,
+                                                              stillpoint_position* position);
+
+/* `centimeters` are three. */
+STILLPOINT_API stillpoint_status stillpoint_to_centimeters(stillpoint_position position, stillpoint_position zero,
+                                                           int32_t* centimeters);
+STILLPOINT_API stillpoint_status stillpoint_to_unsigned_centimeters(stillpoint_position position,
+                                                                    stillpoint_position zero, uint32_t* centimeters);
+STILLPOINT_API stillpoint_status stillpoint_from_centimeters(const int32_t* centimeters, stillpoint_position zero,
+                                                             stillpoint_position* position);
+STILLPOINT_API stillpoint_status stillpoint_from_unsigned_centimeters(const uint32_t* centimeters,
+                                                                      stillpoint_position zero,
+                                                                      stillpoint_position* position);
+
 /* ---- Views, for a host that draws a body itself ---- */
 
 typedef struct stillpoint_view stillpoint_view;
@@ -498,6 +543,70 @@ STILLPOINT_API stillpoint_status stillpoint_view_mesh(stillpoint_view* view, uin
 STILLPOINT_API stillpoint_status stillpoint_view_tile(stillpoint_view* view, uint64_t id, stillpoint_tile_data* tile);
 STILLPOINT_API stillpoint_status stillpoint_view_indices(const stillpoint_view* view, int32_t stitch,
                                                          const uint16_t** indices, size_t* count);
+
+/* ---- A body as one mesh, within a budget of triangles ---- */
+
+typedef struct stillpoint_bintree stillpoint_bintree;
+
+typedef struct stillpoint_bintree_options {
+  size_t size;
+  int32_t body;
+  int32_t layout;
+  double units_per_meter;
+  bool clockwise, for_picture, by_distance;
+  int32_t triangles, max_splits;
+  double exaggeration;
+} stillpoint_bintree_options;
+STILLPOINT_API stillpoint_status stillpoint_bintree_options_init(stillpoint_bintree_options* options, size_t size);
+
+/* Its arrays last until the bintree's next frame. */
+typedef struct stillpoint_bintree_frame {
+  size_t size;
+  size_t vertex_count;
+  const float* positions; /* Three a vertex. */
+  const float* normals;
+  const uint8_t* colors; /* Four a vertex. */
+  size_t triangle_count, triangles_in_view;
+  const uint32_t* indices;
+  stillpoint_quat camera_rotation;
+  int32_t splits, merges;
+  bool settled;
+} stillpoint_bintree_frame;
+
+/* Options may be null. The bintree keeps the world alive. */
+STILLPOINT_API stillpoint_status stillpoint_bintree_create(const stillpoint_world* world,
+                                                           const stillpoint_bintree_options* options,
+                                                           stillpoint_bintree** bintree);
+STILLPOINT_API void stillpoint_bintree_destroy(stillpoint_bintree* bintree);
+STILLPOINT_API stillpoint_status stillpoint_bintree_update(stillpoint_bintree* bintree, const stillpoint_camera* camera,
+                                                           stillpoint_bintree_frame* frame);
+STILLPOINT_API stillpoint_status stillpoint_bintree_settle(stillpoint_bintree* bintree, const stillpoint_camera* camera,
+                                                           stillpoint_bintree_frame* frame);
+
+/* ---- The ray caster ---- */
+
+typedef struct stillpoint_ray_caster stillpoint_ray_caster;
+
+typedef struct stillpoint_shot_options {
+  size_t size;
+  int32_t body;
+  int32_t samples;
+  bool shadows;
+  stillpoint_vec3 sun; /* Zero leaves it where the world's time has it. */
+  stillpoint_id unseen;
+} stillpoint_shot_options;
+STILLPOINT_API stillpoint_status stillpoint_shot_options_init(stillpoint_shot_options* options, size_t size);
+
+/* The caster keeps the world alive. */
+STILLPOINT_API stillpoint_status stillpoint_ray_caster_create(const stillpoint_world* world, int32_t threads,
+                                                              stillpoint_ray_caster** caster);
+STILLPOINT_API void stillpoint_ray_caster_destroy(stillpoint_ray_caster* caster);
+/* Fills three bytes of `color` and one float of `depth` for each of the camera's pixels. Options may be null, and so
+ * may one of those. */
+STILLPOINT_API stillpoint_status stillpoint_ray_caster_shoot(stillpoint_ray_caster* caster,
+                                                             const stillpoint_camera* camera,
+                                                             const stillpoint_shot_options* options, uint8_t* color,
+                                                             float* depth);
 
 #ifdef __cplusplus
 }

@@ -159,7 +159,9 @@ class STILLPOINT_CLASS World {
   struct State;
 
  private:
+  friend class Bintree;
   friend class Client;
+  friend class RayCaster;
   friend class Server;
   friend class View;
   explicit World(const std::shared_ptr<State>& state) : state_(state) {}  // NOLINT(modernize-pass-by-value)

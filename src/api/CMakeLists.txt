@@ -1,9 +1,9 @@
 add_library(stillpoint_api OBJECT
-  ground.cpp objects.cpp origin.cpp patch_data.cpp rays.cpp types.cpp view.cpp world.cpp
-  c_objects.cpp c_queries.cpp c_view.cpp c_world.cpp)
+  bintree.cpp ground.cpp objects.cpp origin.cpp patch_data.cpp ray_caster.cpp rays.cpp stepped_origin.cpp types.cpp view.cpp world.cpp
+  c_bintree.cpp c_objects.cpp c_origin.cpp c_queries.cpp c_ray_caster.cpp c_view.cpp c_world.cpp)
 stillpoint_flags(stillpoint_api)
 target_compile_definitions(stillpoint_api PRIVATE STILLPOINT_BUILDING STILLPOINT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(stillpoint_api PUBLIC stillpoint_physics)
+target_link_libraries(stillpoint_api PUBLIC stillpoint_raycast)
 
 # Both are shared and hide the engine, so a host needs none of its dependencies' headers and shares none of its flags.
 function(stillpoint_library target export_name file_name language)

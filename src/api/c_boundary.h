@@ -6,7 +6,7 @@
 
 #include "api/values.h"
 #include "stillpoint/stillpoint.h"
-#include "stillpoint/world.h"
+#include "stillpoint/view.h"
 
 // What every function of the C API does at its edge: check pointers and sizes, convert values, and let nothing escape.
 
@@ -131,6 +131,15 @@ inline stillpoint_frame plain(const Frame& frame) { return {frame.body, !frame.s
 inline stillpoint_motion plain(const Motion& motion) {
   return {plain(motion.frame), plain(motion.position), plain(motion.rotation), plain(motion.velocity),
           plain(motion.angular_velocity)};
+}
+
+inline HostAxes axes_of(int layout, double units_per_meter) {
+  return {choice("the layout", layout, HostAxes::Layout::z_up_left_handed), units_per_meter};
+}
+
+inline Camera camera_of(const stillpoint_camera* given) {
+  const stillpoint_camera own = Sized(given, "camera").get();
+  return {cpp(own.position), cpp(own.rotation), own.fov, own.width, own.height, cpp(own.scene)};
 }
 
 std::string_view bytes_of(const void* data, std::size_t length);

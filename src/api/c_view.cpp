@@ -1,4 +1,4 @@
-// The C API's floating origin and views.
+// The C API's views.
 
 #include "api/c_boundary.h"
 #include "stillpoint/view.h"
@@ -7,10 +7,6 @@ using namespace stillpoint;
 using namespace stillpoint::c;
 
 // NOLINTBEGIN(readability-identifier-naming)
-struct stillpoint_origin {
-  FloatingOrigin origin;
-};
-
 struct stillpoint_view {
   View view;
   const ViewFrame* frame = nullptr;
@@ -22,10 +18,6 @@ struct stillpoint_view {
 namespace {
 
 using Task = std::function<void()>;
-
-HostAxes axes_of(int layout, double units_per_meter) {
-  return {choice("the layout", layout, HostAxes::Layout::z_up_left_handed), units_per_meter};
-}
 
 ViewOptions options_of(const stillpoint_view_options* given) {
   if (given == nullptr) return {};
@@ -41,11 +33,6 @@ ViewOptions options_of(const stillpoint_view_options* given) {
         new Task(std::move(task)));
   };
   return options;
-}
-
-Camera camera_of(const stillpoint_camera* given) {
-  const stillpoint_camera own = Sized(given, "camera").get();
-  return {cpp(own.position), cpp(own.rotation), own.fov, own.width, own.height, cpp(own.scene)};
 }
 
 stillpoint_view_frame keep(stillpoint_view& view, const ViewFrame& frame) {
@@ -68,57 +55,7 @@ stillpoint_view_frame keep(stillpoint_view& view, const ViewFrame& frame) {
   return seen;
 }
 
-template <class Handle>
-auto& origin_of(Handle* handle) {
-  return needed(handle, "origin")->origin;
-}
-
 }  // namespace
-
-stillpoint_status stillpoint_origin_create(int32_t layout, double units_per_meter, stillpoint_origin** origin) {
-  return giving(origin, [&] { return new stillpoint_origin{FloatingOrigin(axes_of(layout, units_per_meter))}; });
-}
-
-void stillpoint_origin_destroy(stillpoint_origin* origin) { delete origin; }
-
-stillpoint_status stillpoint_origin_center_on(stillpoint_origin* origin, stillpoint_position position,
-                                              stillpoint_quat scene) {
-  return guarded([&] { origin_of(origin).center_on(cpp(position), cpp(scene)); });
-}
-
-stillpoint_status stillpoint_origin_move(stillpoint_origin* origin, stillpoint_vec3 step) {
-  return guarded([&] { origin_of(origin).move(cpp(step)); });
-}
-
-stillpoint_status stillpoint_origin_to_host(const stillpoint_origin* origin, stillpoint_position position,
-                                            stillpoint_vec3* point) {
-  return giving(point, [&] { return plain(origin_of(origin).to_host(cpp(position))); });
-}
-
-stillpoint_status stillpoint_origin_from_host(const stillpoint_origin* origin, stillpoint_vec3 point,
-                                              stillpoint_position* position) {
-  return giving(position, [&] { return plain(origin_of(origin).from_host(cpp(point))); });
-}
-
-stillpoint_status stillpoint_origin_vector_to_host(const stillpoint_origin* origin, stillpoint_vec3 vector,
-                                                   stillpoint_vec3* result) {
-  return giving(result, [&] { return plain(origin_of(origin).vector_to_host(cpp(vector))); });
-}
-
-stillpoint_status stillpoint_origin_vector_from_host(const stillpoint_origin* origin, stillpoint_vec3 vector,
-                                                     stillpoint_vec3* result) {
-  return giving(result, [&] { return plain(origin_of(origin).vector_from_host(cpp(vector))); });
-}
-
-stillpoint_status stillpoint_origin_rotation_to_host(const stillpoint_origin* origin, stillpoint_quat rotation,
-                                                     stillpoint_quat* result) {
-  return giving(result, [&] { return plain(origin_of(origin).rotation_to_host(cpp(rotation))); });
-}
-
-stillpoint_status stillpoint_origin_rotation_from_host(const stillpoint_origin* origin, stillpoint_quat rotation,
-                                                       stillpoint_quat* result) {
-  return giving(result, [&] { return plain(origin_of(origin).rotation_from_host(cpp(rotation))); });
-}
 
 stillpoint_status stillpoint_view_options_init(stillpoint_view_options* options, size_t size) {
   const ViewOptions own;

@@ -4,6 +4,8 @@
 #include <tuple>
 
 #include "lod/weld.h"
+#include "space/checks.h"
+#include "world/world.h"
 
 namespace stillpoint {
 namespace {
@@ -13,10 +15,6 @@ using engine::mesh_steps;
 using engine::tile_side;
 
 static_assert(patch_vertices == mesh_side && patch_texels == tile_side);
-
-Float3 floats(const glm::dvec3& vector) {
-  return {static_cast<float>(vector.x), static_cast<float>(vector.y), static_cast<float>(vector.z)};
-}
 
 /// Whole multiples of 256 m, and the 24 bits that are left. A float holds either exactly, and the difference of two
 /// of them too, so (high - high) + (low - low) is rounded once and comes out the same for every patch.
@@ -40,6 +38,15 @@ TileWindow window_of(const engine::Cell& cell, const engine::PatchTile& tile) {
 }
 
 }  // namespace
+
+engine::Eye eye_of(const Camera& camera) {
+  const glm::dmat3 own = glm::mat3_cast(engine::check_rotation("the camera's rotation", in(camera.rotation)));
+  engine::check_length("the camera's position", in(camera.position) - engine::Position{}, 1e14);
+  for (const int side : {camera.width, camera.height})
+    engine::check_range("a side of the picture", side, 1, engine::Lens::max_side);
+  const double fov = engine::check_range("the field of view", camera.fov, engine::min_fov, engine::max_fov);
+  return {in(camera.position), {own[0], own[2], -own[1]}, {fov, camera.width, camera.height}};
+}
 
 MeshData mesh_data(const engine::PatchMesh& mesh, const HostSpace& space) {
   MeshData data;

@@ -1,11 +1,17 @@
 #pragma once
 
 #include "api/host_space.h"
+#include "lod/eye.h"
 #include "lod/selection.h"
 #include "stillpoint/view.h"
 
 // Patches as a host takes them.
 namespace stillpoint {
+
+inline Float3 floats(const glm::vec3& vector) { return {vector.x, vector.y, vector.z}; }
+
+/// Throws for a number past its limit.
+engine::Eye eye_of(const Camera& camera);
 
 MeshData mesh_data(const engine::PatchMesh& mesh, const HostSpace& space);
 TileData tile_data(const engine::Shape& shape, const engine::PatchTile& tile, const HostSpace& space);

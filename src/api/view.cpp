@@ -67,15 +67,6 @@ engine::LodOptions lod_options(const ViewOptions& options) {
           .memory_budget = options.memory_budget};
 }
 
-engine::Eye eye_of(const Camera& camera) {
-  const glm::dmat3 own = glm::mat3_cast(engine::check_rotation("the camera's rotation", in(camera.rotation)));
-  engine::check_length("the camera's position", in(camera.position) - engine::Position{}, 1e14);
-  for (const int side : {camera.width, camera.height})
-    check_range("a side of the picture", side, 1, engine::Lens::max_side);
-  const double fov = check_range("the field of view", camera.fov, engine::min_fov, engine::max_fov);
-  return {in(camera.position), {own[0], own[2], -own[1]}, {fov, camera.width, camera.height}};
-}
-
 }  // namespace
 
 struct View::State {

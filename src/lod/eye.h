@@ -12,6 +12,8 @@ struct Lens {
   int width = 1280;
   int height = 720;
 
+  friend bool operator==(const Lens&, const Lens&) = default;
+
   /// In pixels.
   [[nodiscard]] double focal_length() const {
     const SinCos half = sin_cos(fov / 2);

@@ -18,7 +18,13 @@ class Frustum {
   [[nodiscard]] bool excludes(const Box& box) const;
   /// The same of a ball, whose center is given from the eye.
   [[nodiscard]] bool excludes(const glm::dvec3& center, double radius) const {
-    return std::ranges::any_of(inward_, [&](const glm::dvec3& normal) { return glm::dot(center, normal) < -radius; });
+    return depth_of(center) < -radius;
+  }
+  /// How far a point, given from the eye, is inside the nearest side. Negative outside.
+  [[nodiscard]] double depth_of(const glm::dvec3& point) const {
+    double depth = HUGE_VAL;
+    for (const glm::dvec3& normal : inward_) depth = std::min(depth, glm::dot(point, normal));
+    return depth;
   }
 
  private:

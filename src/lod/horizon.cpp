@@ -21,8 +21,14 @@ Horizon::Horizon(const Shape& shape, double lowest, const Position& eye)
   eye_reach_ = occludes ? horizon_distance(floor_radius_, altitude) : HUGE_VAL;
 }
 
-bool Horizon::hides(const Box& box, double highest) const {
-  return box.distance_to(eye_) > eye_reach_ + horizon_distance(floor_radius_, radius_ + highest - floor_radius_);
+double Horizon::farthest_seen(double highest) const {
+  return eye_reach_ + horizon_distance(floor_radius_, radius_ + highest - floor_radius_);
+}
+
+double Horizon::safe_travel(double beyond) const {
+  // Half is for coming nearer, and half for the horizon, which no climb widens by more than one from the floor does.
+  const double half = beyond / 2;
+  return half * half / (2.0 * floor_radius_ + half);
 }
 
 }  // namespace stillpoint::engine

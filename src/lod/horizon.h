@@ -17,7 +17,12 @@ class Horizon {
   Horizon(const Shape& shape, double lowest, const Position& eye);
 
   /// Whether the body hides all ground in `box`, none of which is above `highest`. Never true of ground that shows.
-  [[nodiscard]] bool hides(const Box& box, double highest) const;
+  [[nodiscard]] bool hides(const Box& box, double highest) const { return hides(box.distance_to(eye_), highest); }
+  /// The same of ground that is at least `distance` from the eye.
+  [[nodiscard]] bool hides(double distance, double highest) const { return distance > farthest_seen(highest); }
+  [[nodiscard]] double farthest_seen(double highest) const;
+  /// How far the eye may go before ground that is so far beyond that could show.
+  [[nodiscard]] double safe_travel(double beyond) const;
 
  private:
   Position eye_;

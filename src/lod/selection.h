@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "lod/bintree_mesh.h"
 #include "lod/box.h"
 #include "lod/stitch.h"
 
@@ -26,7 +27,7 @@ struct HiddenPatch {
   Box box;
 };
 
-/// The patches that one view needs, nearest first.
+/// The patches that one view needs, nearest first; or a bintree, whose triangles are then what is counted as culled.
 struct Selection {
   std::vector<DrawnPatch> patches;
   std::vector<HiddenPatch> hidden;
@@ -37,6 +38,7 @@ struct Selection {
   bool settled = false;
   /// Above 1 where the memory budget forced a coarser view: the factor on the allowed error.
   double relaxed = 1.0;
+  std::shared_ptr<const BintreeMesh> bintree;
 };
 
 }  // namespace stillpoint::engine

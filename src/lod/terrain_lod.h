@@ -3,28 +3,13 @@
 #include <cstdint>
 
 #include "lod/eye.h"
+#include "lod/lod_options.h"
 #include "lod/patch_cache.h"
 #include "lod/quadtree.h"
 #include "lod/selection.h"
 #include "lod/skyline.h"
 
 namespace stillpoint::engine {
-
-struct LodOptions {
-  enum class Rule : std::uint8_t { screen_error, distance };
-
-  Rule rule = Rule::screen_error;
-  double pixel_error = 2.0;
-  /// For `distance`: the range of the finest tier, whose patches are 16 to 32 m wide.
-  double view_distance = 50.0;
-  /// A picture needs small texels too, and little of what lies behind a ridge. An exported mesh is the other way round.
-  bool for_picture = true;
-  /// Off, hidden patches are drawn as well. They are never refined, so that the rest are the same either way.
-  bool cull = true;
-  /// A morph takes this long, or as much longer as keeps each vertex under half a pixel a frame. Zero for no morph.
-  double morph_seconds = 0.2;
-  std::size_t memory_budget = std::size_t{512} << 20;
-};
 
 /// Chooses the patches of one body for a moving eye.
 class TerrainLod {

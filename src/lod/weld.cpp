@@ -4,6 +4,11 @@
 #include <map>
 
 namespace stillpoint::engine {
+namespace {
+
+constexpr std::uint32_t unused = UINT32_MAX;
+
+}  // namespace
 
 glm::dvec3 tile_window(const Cell& cell, const Cell& tile_cell) {
   const int finer = cell.level - tile_cell.level;
@@ -11,8 +16,25 @@ glm::dvec3 tile_window(const Cell& cell, const Cell& tile_cell) {
   return {(cell.i - (tile_cell.i << finer)) * width, (cell.j - (tile_cell.j << finer)) * width, width};
 }
 
+WeldedMesh weld(const Shape& shape, const BintreeMesh& mesh) {
+  WeldedMesh welded;
+  welded.indices.reserve(3 * mesh.shown);
+  std::vector<std::uint32_t> numbers(mesh.vertices.size(), unused);
+  for (const std::uint32_t index : std::span(mesh.indices).first(3 * mesh.shown)) {
+    if (numbers[index] == unused) {
+      const BintreeMesh::Vertex& vertex = mesh.vertices[index];
+      numbers[index] = static_cast<std::uint32_t>(welded.positions.size());
+      welded.positions.push_back(vertex.position);
+      welded.normals.emplace_back(tilted(shape.up(shape.locate(vertex.position).site), vertex.tilt));
+      welded.colors.push_back(vertex.color);
+    }
+    welded.indices.push_back(numbers[index]);
+  }
+  return welded;
+}
+
 WeldedMesh weld(const Shape& shape, const Selection& selection) {
-  constexpr std::uint32_t unused = UINT32_MAX;
+  if (selection.bintree) return weld(shape, *selection.bintree);
   WeldedMesh welded;
   welded.indices.reserve(3 * selection.triangles);
   std::map<Position, std::uint32_t> on_edges;

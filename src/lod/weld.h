@@ -17,6 +17,8 @@ struct WeldedMesh {
 
 /// Vertices are where their morphs have them, and are one only if their positions are equal to the bit.
 WeldedMesh weld(const Shape& shape, const Selection& selection);
+/// Of the triangles that are shown.
+WeldedMesh weld(const Shape& shape, const BintreeMesh& mesh);
 
 /// Where a patch's cell lies on an ancestor's tile, in texels: its corner, then its width.
 glm::dvec3 tile_window(const Cell& cell, const Cell& tile_cell);

@@ -31,6 +31,10 @@ std::vector<Cascade> fit_cascades(const DrawList& list) {
   const Eye& eye = list.eye;
   Range reach = Range::none();
   for (const DrawnPatch& patch : list.terrain.patches) reach.include(patch.box.distance_to(eye.position));
+  if (list.terrain.bintree) {
+    for (const BintreeMesh::Vertex& vertex : list.terrain.bintree->vertices)
+      reach.include(0.9 * glm::length(vertex.position - eye.position));
+  }
   // From this far, the ground's shadows are under a texel.
   if (reach.low > 4.0 * list.setting.shape.radius()) reach = Range::none();
   for (const Batch& batch : list.batches) {

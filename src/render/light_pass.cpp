@@ -64,17 +64,6 @@ double below_eye(const Air& air, double eye_height, double level) {
 
 }  // namespace
 
-LightPass::RoundEye::RoundEye(const DrawList& list) {
-  const Shape& shape = list.setting.shape;
-  // Stretching z makes the sea's ellipsoid a sphere, on which one set of tables serves every latitude.
-  const double sea = list.setting.sea_level.value_or(0.0);
-  stretch = shape.flat() ? 1.0 : (shape.radius() + sea) / (shape.polar_radius() + sea);
-  const glm::dvec3 point = (list.eye.position - Position{}) * glm::dvec3(1.0, 1.0, stretch);
-  const double distance = glm::length(point);
-  up = !shape.flat() && distance > 0.0 ? point / distance : glm::dvec3(0.0, 0.0, 1.0);
-  height = shape.flat() ? point.z : std::max(distance, 0.1 * shape.radius()) - shape.radius();
-}
-
 LightPass::LightPass()
     : program_({screen_source}, {rays_source, sky_source, detail_source, materials_source, sea_source, clouds_source,
                                  shadow_source, stars_source, light_source}),
@@ -236,10 +225,7 @@ void LightPass::run(const DrawList& list, const Window& window, bool nearest, st
   program_.set("nearest_body", static_cast<int>(nearest));
   program_.set("sea_color", glm::pow(appearance.sea_color, glm::vec3(2.2F)));
   program_.set("regolith", appearance.regolith);
-  // As an eye would, the picture adapts about half way to the height of the sun; but not to that of a distant body.
-  const double sun_rise = glm::mix(std::max(glm::dot(list.sun, eye.up), 0.1), 0.7,
-                                   glm::smoothstep(4.0, 30.0, eye.height / list.setting.shape.radius()));
-  program_.set("exposure", appearance.exposure * std::sqrt(0.48 / sun_rise));
+  program_.set("exposure", eye.exposure);
   set_patterns(list);
   set_stars(list, eye, skies_.of(list.setting).air());
 

@@ -3,6 +3,7 @@
 #include "render/cascades.h"
 #include "render/skies.h"
 #include "render/window.h"
+#include "view/round_eye.h"
 
 namespace stillpoint::engine::render {
 
@@ -28,15 +29,6 @@ class LightPass {
   }
 
  private:
-  /// An eye as seen in the space where the body is a sphere.
-  struct RoundEye {
-    explicit RoundEye(const DrawList& list);
-
-    double stretch;  ///< Along z.
-    glm::dvec3 up;
-    double height;
-  };
-
   struct CloudTarget {
     glm::ivec2 size{0};
     int samples = 1;  ///< Along each side of a texel.

@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include "render/geometry.h"
+
 namespace stillpoint::engine::render {
 namespace {
 
@@ -90,7 +92,8 @@ const Program& ModelPass::program(int features) {
   const std::string switches =
       fmt::format("#define SHADOW {}\n#define TEXTURED {}\n#define MAPPED {}\n#define CLIPPED {}\n",
                   features & shadow_only, features & textured, features & mapped, features & clipped);
-  return programs_.emplace(features, Program({switches, vertex_source}, {switches, fragment_source})).first->second;
+  return programs_.emplace(features, Program({switches, origin_source, vertex_source}, {switches, fragment_source}))
+      .first->second;
 }
 
 const std::vector<ModelPass::Part>& ModelPass::resident(const std::shared_ptr<const Model>& model) {
@@ -148,8 +151,7 @@ void ModelPass::draw_batch(const Batch& batch, std::size_t level, bool shadow, c
     const ModelPart& source = batch.model->parts[k];
     if (source.levels[level].empty()) continue;
     const Program& own = program(features_of(source.material, batch.model->errors.size() > 1, shadow));
-    own.use();
-    own.set("projection", projection);
+    use_with_origin(own, list, projection);
     own.set("anchor", glm::vec4(batch.anchor, batch.range));
     own.set("growth", batch.growth);
     own.set("eye_up",

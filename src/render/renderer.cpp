@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include "render/bintree_pass.h"
 #include "render/context.h"
 #include "render/light_pass.h"
 #include "render/model_pass.h"
@@ -123,12 +124,16 @@ struct Renderer::State {
   std::string device = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
   bool software = device.starts_with("llvmpipe") || device.starts_with("softpipe");
   render::TerrainPass terrain{software};
+  std::optional<render::BintreePass> bintree_pass;
   render::ModelPass models;
   render::LightPass light;
   Targets targets{{{0, 0}, {3, 3}}};
   ShadowMaps shadows{3};
   Canvas no_backdrop{GL_RGBA16F, {3, 3}};
   Canvas kept;
+
+  /// Its shaders are compiled only if it is used.
+  render::BintreePass& bintree() { return bintree_pass ? *bintree_pass : bintree_pass.emplace(); }
 
   /// A window's panels may have changed any of this.
   void begin() const {
@@ -144,6 +149,7 @@ struct Renderer::State {
 
   void end(const DrawList& list) {
     terrain.end_frame(list.moving);
+    if (bintree_pass) bintree_pass->end_frame();
     models.end_frame(list.moving);
   }
 
@@ -164,7 +170,8 @@ struct Renderer::State {
     for (int layer = 0; layer < std::ssize(cascades); ++layer) {
       glNamedFramebufferTextureLayer(shadows.frame.name(), GL_DEPTH_ATTACHMENT, shadows.texture.name(), 0, layer);
       glClear(GL_DEPTH_BUFFER_BIT);
-      terrain.draw_shadows(list, cascades[layer]);
+      list.terrain.bintree ? bintree().draw_shadows(list, cascades[layer])
+                           : terrain.draw_shadows(list, cascades[layer]);
       models.draw_shadows(list, cascades[layer]);
     }
     glDisable(GL_DEPTH_CLAMP);
@@ -182,7 +189,7 @@ struct Renderer::State {
     glViewport(0, 0, window.size.x * window.samples, window.size.y * window.samples);
     glEnable(GL_DEPTH_TEST);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    terrain.draw(list, window, options);
+    list.terrain.bintree ? bintree().draw(list, window, options) : terrain.draw(list, window, options);
     models.draw(list, window, options.wireframe);
     glDisable(GL_DEPTH_TEST);
     for (GLuint unit = 0; unit < targets.unlit.size(); ++unit) glBindTextureUnit(unit, targets.unlit[unit].name());

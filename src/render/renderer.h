@@ -5,17 +5,9 @@
 
 #include "assets/picture.h"
 #include "view/draw_list.h"
+#include "view/render_options.h"
 
 namespace stillpoint::engine {
-
-struct RenderOptions {
-  static constexpr int max_samples = 4;
-
-  int samples = 2;  ///< Along each side of a pixel, for anti-aliasing.
-  bool wireframe = false;
-  bool levels = false;  ///< Each level of patches has a color.
-  bool shadows = true;
-};
 
 /// Draws with OpenGL 4.5. It stays on the thread that made it.
 class Renderer {

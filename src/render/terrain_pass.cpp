@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "lod/weld.h"
+#include "render/geometry.h"
 
 namespace stillpoint::engine::render {
 namespace {
@@ -20,17 +21,6 @@ constexpr int patches_per_batch = 96;
 constexpr std::size_t max_software_tiles = 288;
 /// About what a view at eye level needs.
 constexpr std::size_t max_spares = 900;
-
-/// A position's 64-bit integers as 32-bit halves.
-struct Halves {
-  glm::uvec3 low;
-  glm::uvec3 high;
-};
-
-Halves halves_of(const Position& position) {
-  const glm::vec<3, std::uint64_t> bits(position.x, position.y, position.z);
-  return {glm::uvec3(bits), glm::uvec3(bits >> std::uint64_t{32})};
-}
 
 struct Vertex {
   Halves position;
@@ -93,13 +83,6 @@ void set_morph(const Program& program, const Stitch& stitch) {
   program.set("edge_morph", glm::vec4(edges[0], edges[1], edges[2], edges[3]));
 }
 
-/// Neighboring levels are far apart in hue.
-glm::vec4 level_color(int level) {
-  const glm::vec3 hue =
-      glm::abs(glm::fract(0.38F * static_cast<float>(level) + glm::vec3(0.0F, 0.667F, 0.333F)) * 6.0F - 3.0F);
-  return {0.2F + 0.55F * glm::clamp(hue - 1.0F, 0.0F, 1.0F), 0.8F};
-}
-
 /// Texture coordinates of a patch's corner on a tile, their change across the patch, and the meters between texels.
 glm::vec4 placement(const Shape& shape, const Cell& cell, const PatchTile& tile) {
   const glm::dvec3 window = tile_window(cell, tile.cell);
@@ -109,8 +92,8 @@ glm::vec4 placement(const Shape& shape, const Cell& cell, const PatchTile& tile)
 }  // namespace
 
 TerrainPass::TerrainPass(bool software)
-    : program_({vertex_source}, {fragment_source}),
-      shadow_program_({vertex_source}, {"void main() {}"}),
+    : program_({origin_source, vertex_source}, {fragment_source}),
+      shadow_program_({origin_source, vertex_source}, {"void main() {}"}),
       vertex_array_(make_vertex_array()),
       software_(software) {
   const GLuint array = vertex_array_.name();
@@ -169,7 +152,7 @@ void TerrainPass::make_spares() {
 }
 
 void TerrainPass::upload(const DrawList& list) {
-  if (list.moving && !std::exchange(has_moved_, true)) make_spares();
+  if (list.moving && !list.terrain.bintree && !std::exchange(has_moved_, true)) make_spares();
   for (const DrawnPatch& patch : list.terrain.patches) {
     resident(patch.mesh);
     resident(patch.tile);
@@ -201,12 +184,8 @@ void TerrainPass::bind_tiles(const DrawnPatch& patch, const Shape& shape) {
   program_.set("tile_morph", patch.tile_morph);
 }
 
-void TerrainPass::begin(const Program& program, const Eye& eye, const glm::mat4& projection) {
-  const Halves origin = halves_of(eye.position);
-  program.use();
-  program.set("eye_low", origin.low);
-  program.set("eye_high", origin.high);
-  program.set("projection", projection);
+void TerrainPass::begin(const Program& program, const DrawList& list, const glm::mat4& projection) {
+  use_with_origin(program, list, projection);
   glBindVertexArray(vertex_array_.name());
 }
 
@@ -217,7 +196,7 @@ void TerrainPass::draw_mesh(const std::shared_ptr<const PatchMesh>& mesh, const 
 }
 
 void TerrainPass::draw(const DrawList& list, const Window& window, const RenderOptions& options) {
-  begin(program_, list.eye, window.projection(list.eye));
+  begin(program_, list, window.projection(list.eye));
   program_.set("sea_level", list.setting.sea_level.value_or(0.0));
   program_.set("samples", 1.0 * window.samples);
   program_.set("wireframe", static_cast<int>(options.wireframe));
@@ -237,7 +216,7 @@ void TerrainPass::draw(const DrawList& list, const Window& window, const RenderO
 }
 
 void TerrainPass::draw_shadows(const DrawList& list, const Cascade& cascade) {
-  begin(shadow_program_, list.eye, cascade.projection());
+  begin(shadow_program_, list, cascade.projection());
   glCullFace(GL_FRONT);
   const auto draw_one = [&](const std::shared_ptr<const PatchMesh>& mesh, const Box& box, const Stitch& stitch) {
     const double radius = glm::length(box.half_size);

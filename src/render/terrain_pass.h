@@ -41,7 +41,7 @@ class TerrainPass {
   void retire(Tile tile);
   const Object& resident(const std::shared_ptr<const PatchMesh>& mesh);
   const Tile& resident(const std::shared_ptr<const PatchTile>& tile);
-  void begin(const Program& program, const Eye& eye, const glm::mat4& projection);
+  void begin(const Program& program, const DrawList& list, const glm::mat4& projection);
   void bind_tiles(const DrawnPatch& patch, const Shape& shape);
   void draw_mesh(const std::shared_ptr<const PatchMesh>& mesh, const Indices& indices);
 

@@ -7,6 +7,9 @@
 
 namespace stillpoint::engine {
 
+/// In meters.
+inline constexpr double astronomical_unit = 149597870700.0;
+
 /// A place in some frame, in units of 2^-16 m (15 µm). It reaches ±940 AU with the same precision everywhere.
 struct Position {
   static constexpr double units_per_meter = 65536.0;

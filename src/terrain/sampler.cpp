@@ -118,6 +118,10 @@ void Sampler::heights_after(int layers, std::span<const Site> sites, std::span<d
   run(pass, sites, heights);
 }
 
+void Sampler::coarse_heights(std::span<const Site> sites, double spacing, std::span<double> heights) {
+  run(terrain::single_pass(ground_.program(), spacing, Wanted::heights), sites, heights);
+}
+
 double Sampler::height(const Site& site) {
   double result = 0.0;
   heights({&site, 1}, {&result, 1});

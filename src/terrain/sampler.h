@@ -51,6 +51,8 @@ class Sampler {
   /// Of the first few layers alone, and the edits among and right after them.
   void heights_after(int layers, std::span<const Site> sites, std::span<double> heights);
 
+  /// Leaves out the octaves that samples `spacing` apart cannot show.
+  void coarse_heights(std::span<const Site> sites, double spacing, std::span<double> heights);
   /// Fills a grid whose sites are set, leaving out the octaves that `spacing` cannot show.
   void sample(Grid& grid, double spacing);
 

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <numeric>
 
+#include "space/rotation.h"
 #include "terrain/lane_vector.h"
 #include "terrain/paint.h"
 
@@ -20,14 +21,24 @@ struct Relief {
   Floats slope;  ///< Of the landform.
 };
 
+/// Where a grid has the samples to shade, and how far from each its neighbors are.
+struct Layout {
+  int first = 0;
+  int along = 1;
+  int across = 0;
+  double exaggeration = 1.0;
+};
+
 /// By central differences, for `count` samples from `start` on.
-void measure(const Ground& ground, const Grid& grid, int start, int count, Relief& relief) {
+void measure(const Ground& ground, const Grid& grid, const Layout& layout, int start, int count, Relief& relief) {
   const double* x = &grid.site[0][start];
   const double* y = &grid.site[1][start];
   const double* z = &grid.site[2][start];
   const double* height = &grid.height[start];
   const double* broad = &grid.broad_height[start];
-  const int row = grid.columns;
+  const int next = layout.along;
+  const int row = layout.across;
+  const auto exaggeration = static_cast<float>(layout.exaggeration);
   const double curvature = ground.shape().curvature();
   const float flat_up = ground.shape().flat() ? 1.0F : 0.0F;
   noise::for_lanes(ground.simd(), count, [=, &relief](int i) {
@@ -36,22 +47,22 @@ void measure(const Ground& ground, const Grid& grid, int start, int count, Relie
     };
     const Vector up{static_cast<float>(x[i] * curvature), static_cast<float>(y[i] * curvature),
                     static_cast<float>(z[i] * curvature) + flat_up};
-    const Vector along{change(x, 1), change(y, 1), change(z, 1)};
+    const Vector along{change(x, next), change(y, next), change(z, next)};
     const Vector across{change(x, row), change(y, row), change(z, row)};
     const float area = up.dot(along.cross(across));
     const float inverse = 1.0F / (area * static_cast<float>(1.0 + height[i] * curvature));
     const Vector first = across.cross(up) * inverse;
     const Vector second = up.cross(along) * inverse;
 
-    const Vector gradient = first * change(height, 1) + second * change(height, row);
+    const Vector gradient = (first * change(height, next) + second * change(height, row)) * exaggeration;
     const Vector normal = (up - gradient) * (1.0F / std::sqrt(1.0F + gradient.dot(gradient)));
     constexpr float zero = 128.0F / 255.0F;
     ((normal - up) * (127.0F / 255.0F) + Vector{zero, zero, zero}).store(relief.tilt, i);
 
-    const Vector landform = first * change(broad, 1) + second * change(broad, row);
+    const Vector landform = first * change(broad, next) + second * change(broad, row);
     relief.slope[i] = std::sqrt(landform.dot(landform));
     const auto hollow =
-        static_cast<float>(height[i - 1] + height[i + 1] + height[i - row] + height[i + row] - 4.0 * height[i]);
+        static_cast<float>(height[i - next] + height[i + next] + height[i - row] + height[i + row] - 4.0 * height[i]);
     relief.openness[i] = 1.0F - noise::saturate(hollow / std::sqrt(std::abs(area)));
   });
 }
@@ -69,21 +80,8 @@ void pack(Simd simd, int count, const std::array<const Floats*, 4>& channels, Te
   std::memcpy(static_cast<void*>(texels), words.data(), count * sizeof(Texel));
 }
 
-}  // namespace
-
-glm::dvec3 Shading::normal(int index, const glm::dvec3& up) const {
-  return glm::normalize(up + (glm::dvec3(tilt[index]) - 128.0) / 127.0);
-}
-
-SurfaceType Shading::type(int index) const {
-  const Texel& shares = cover[index];
-  std::array<int, 6> all{shares[0], shares[1], shares[2], shares[3], tilt[index].a, 0};
-  all.back() = 255 - std::accumulate(all.begin(), all.end(), 0);
-  return static_cast<SurfaceType>(std::max_element(all.begin(), all.end()) - all.begin());
-}
-
-Shading shade(const Ground& ground, const Grid& grid) {
-  Shading shading{.columns = grid.columns - 2, .rows = grid.rows - 2};
+Shading shade(const Ground& ground, const Grid& grid, const Layout& layout, int columns, int rows) {
+  Shading shading{.columns = columns, .rows = rows};
   for (auto* texels : {&shading.color, &shading.tilt, &shading.cover}) {
     texels->resize(static_cast<std::size_t>(shading.columns) * shading.rows);
   }
@@ -95,9 +93,9 @@ Shading shade(const Ground& ground, const Grid& grid) {
   for (int row = 0; row < shading.rows; ++row) {
     for (int column = 0; column < shading.columns; column += noise::block_size) {
       const int count = std::min(noise::block_size, shading.columns - column);
-      const int start = (row + 1) * grid.columns + column + 1;
+      const int start = layout.first + row * grid.columns + column;
       const int target = row * shading.columns + column;
-      measure(ground, grid, start, count, relief);
+      measure(ground, grid, layout, start, count, relief);
       terrain::paint(ground, grid, start, count, relief.slope, paint);
       pack(ground.simd(), count, {&red, &green, &blue, &relief.openness}, &shading.color[target]);
       pack(ground.simd(), count, {&x, &y, &z, &soil}, &shading.tilt[target]);
@@ -105,6 +103,36 @@ Shading shade(const Ground& ground, const Grid& grid) {
     }
   }
   return shading;
+}
+
+}  // namespace
+
+SurfaceType Shading::type(int index) const {
+  const Texel& shares = cover[index];
+  std::array<int, 6> all{shares[0], shares[1], shares[2], shares[3], tilt[index].a, 0};
+  all.back() = 255 - std::accumulate(all.begin(), all.end(), 0);
+  return static_cast<SurfaceType>(std::max_element(all.begin(), all.end()) - all.begin());
+}
+
+Shading shade(const Ground& ground, const Grid& grid) {
+  return shade(ground, grid, {grid.columns + 1, 1, grid.columns}, grid.columns - 2, grid.rows - 2);
+}
+
+Shading shade_sites(Sampler& sampler, std::span<const Site> sites, double spacing, double exaggeration) {
+  const Shape& shape = sampler.ground().shape();
+  const auto count = static_cast<int>(sites.size());
+  // The sites are the middle row, and each other row has their neighbors on one side.
+  Grid& grid = sampler.spare_grid();
+  grid.resize(count, 5);
+  for (int k = 0; k < count; ++k) {
+    const glm::dmat3 steps = axes_around(shape.up(sites[k])) * spacing;
+    for (int row = 0; const glm::dvec3& step : {-steps[1], -steps[0], glm::dvec3(0.0), steps[0], steps[1]}) {
+      const glm::dvec3 at = sites[k].at + step;
+      grid.set_site(k, row++, {shape.flat() ? at : at * (shape.radius() / glm::length(at))});
+    }
+  }
+  sampler.sample(grid, spacing);
+  return shade(sampler.ground(), grid, {2 * count, count, 2 * count, exaggeration}, count, 1);
 }
 
 }  // namespace stillpoint::engine

@@ -9,6 +9,11 @@ namespace stillpoint::engine {
 
 using Texel = glm::vec<4, std::uint8_t>;
 
+/// The normal that a `Shading` has as a tilt.
+inline glm::dvec3 tilted(const glm::dvec3& up, const Texel& tilt) {
+  return glm::normalize(up + (glm::dvec3(tilt) - 128.0) / 127.0);
+}
+
 /// How the ground looks at the samples of a grid, less its outermost ring.
 struct Shading {
   int columns = 0;
@@ -21,12 +26,15 @@ struct Shading {
   /// The shares of sand, grass, forest and snow. Rock has what they and soil leave.
   std::vector<Texel> cover;
 
-  [[nodiscard]] glm::dvec3 normal(int index, const glm::dvec3& up) const;
+  [[nodiscard]] glm::dvec3 normal(int index, const glm::dvec3& up) const { return tilted(up, tilt[index]); }
   /// The one with the largest share.
   [[nodiscard]] SurfaceType type(int index) const;
 };
 
 /// The grid was sampled with its surface.
 Shading shade(const Ground& ground, const Grid& grid);
+/// One row, of sites that may lie anywhere, as a grid of this spacing would show each. The normals are those of
+/// heights that are `exaggeration` times as great.
+Shading shade_sites(Sampler& sampler, std::span<const Site> sites, double spacing, double exaggeration = 1.0);
 
 }  // namespace stillpoint::engine

@@ -33,6 +33,16 @@ Setting setting_of(const Body& body) {
           body.appearance, recipe.seed};
 }
 
+Position over_exaggerated(const Ground& ground, const Position& eye, double exaggeration) {
+  if (exaggeration == 1.0) return eye;
+  const Location location = ground.shape().locate(eye);
+  if (!ground.shape().holds(location.site)) return eye;
+  const double surface = std::max(ground.height(location.site), ground.recipe().sea_level.value_or(-HUGE_VAL));
+  const double highest = ground.height_bounds().high * exaggeration;
+  const double share = 1.0 - glm::smoothstep(0.0, 4.0 * std::abs(highest) + 1.0, location.height - surface);
+  return eye + ground.shape().up(location.site) * (surface * (exaggeration - 1.0) * share);
+}
+
 int home_of(const Heavens& heavens, const WorldTransform& transform) {
   int home = std::max(transform.frame().body, 0);
   double least = HUGE_VAL;
@@ -46,7 +56,12 @@ int home_of(const Heavens& heavens, const WorldTransform& transform) {
 }
 
 Display::Globe::Globe(const Body& body, Executor& executor, const LodOptions& options)
-    : setting(setting_of(body)), landscape(body.ground, executor, options) {}
+    : setting(setting_of(body)), landscape(body.ground, executor, options) {
+  if (options.exaggeration == 1.0) return;
+  setting.appearance.clouds.reset();
+  setting.floor *= options.exaggeration;
+  if (setting.sea_level) *setting.sea_level *= options.exaggeration;
+}
 
 Display::Display(const World& world, Executor& executor, const LodOptions& options)
     : world_(world), executor_(executor), options_(options) {}
@@ -114,13 +129,17 @@ DrawList Display::compose(const Lens& lens, std::optional<double> seconds) {
   const Heavens heavens = world_.heavens();
   const int home = home_of(heavens, transform_);
   const Body& body = world_.bodies[home];
-  const Eye eye = transform_.eye_in(heavens, {home, true}, lens).value_or(transform_.eye(lens));
+  Eye eye = transform_.eye_in(heavens, {home, true}, lens).value_or(transform_.eye(lens));
+  eye.position = over_exaggerated(body.ground, eye.position, options_.exaggeration);
   DrawList list = draw_body(home, eye, seconds, true);
   list.sun = sun_at(home, eye.position);
   if (body.sun && !body.ground.shape().flat())
     list.sun_radius = std::min(body.sun->radius / glm::length(heavens.to_sun({home, true}, eye.position)), 1.0);
   add_other_bodies(home, seconds, list);
   placement_.place(world_, transform_, unseen_, list);
+  if (origin_ == OriginKind::stepped) stepped_.follow(eye.position);
+  if (origin_ != OriginKind::floating)
+    list.eye_from_origin = eye.position - (origin_ == OriginKind::stepped ? stepped_.position() : Position{});
   cutting_ &= !list.settled;
   std::ranges::stable_sort(list.batches, {}, &Batch::nearest);
   return list;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "space/stepped_origin.h"
 #include "view/landscape.h"
 #include "view/placement.h"
 
@@ -7,8 +8,14 @@ namespace stillpoint::engine {
 
 Setting setting_of(const Body& body);
 
+/// Lifts an eye with the surface under it when heights are exaggerated, and less so from farther up.
+Position over_exaggerated(const Ground& ground, const Position& eye, double exaggeration);
+
 /// The body whose ground an eye is over, or nearest to. It hides all others, and none hides it.
 int home_of(const Heavens& heavens, const WorldTransform& transform);
+
+/// Where the floats of a picture count from. The two that do not float are there to be compared with.
+enum class OriginKind : std::uint8_t { floating, stepped, fixed };
 
 /// The display system for one eye. It reads the object system in each frame, never writes to it, and must not outlive
 /// it.
@@ -25,6 +32,7 @@ class Display {
   [[nodiscard]] const std::optional<glm::dvec3>& sun() const { return sun_; }
   /// The object that the eye looks out of.
   void set_unseen(const ObjectId& id) { unseen_ = id; }
+  void set_origin(OriginKind kind) { origin_ = kind; }
   /// Frozen, the patches stay those of the last eye, to be looked at from elsewhere.
   void freeze(bool frozen) { frozen_ = frozen; }
   /// After a jump, there is no morph until all has come, or `resume` is called.
@@ -63,6 +71,8 @@ class Display {
   std::map<int, Globe> globes_;
   std::optional<glm::dvec3> sun_;
   ObjectId unseen_;
+  OriginKind origin_ = OriginKind::floating;
+  SteppedOrigin stepped_{{}};
   bool frozen_ = false;
   bool cutting_ = false;
 };

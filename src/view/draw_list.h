@@ -42,6 +42,12 @@ struct Batch {
   float range = 1e30F;
   float growth = 1.0F;  ///< A factor on their scales, while they are new.
   bool in_view = true;  ///< Otherwise it is there for its shadows.
+
+  /// The factor on an instance's scale. `model_vertex.glsl` has the same.
+  [[nodiscard]] float share_shown(const Instance& instance) const {
+    return growth *
+           glm::clamp(5.0F - 5.0F * glm::length(anchor + instance.offset) / (range * instance.range), 0.0F, 1.0F);
+  }
 };
 
 /// A body that is under a pixel wide.
@@ -62,9 +68,11 @@ struct DrawList {
   Eye eye;
   glm::dvec3 sun{0.0, 0.0, 1.0};  ///< Toward it.
   Selection terrain;
-  double sun_radius = 0.0047;  ///< In radians.
-  WorldTime time{};            ///< Of waves and clouds.
-  bool moving = false;         ///< Whether more frames follow, for which a renderer keeps things and must not wait.
+  std::optional<Ground> ground;     ///< In place of the terrain, for the ray caster.
+  glm::dvec3 eye_from_origin{0.0};  ///< Zero, but to show how an origin that does not float would draw.
+  double sun_radius = 0.0047;       ///< In radians.
+  WorldTime time{};                 ///< Of waves and clouds.
+  bool moving = false;  ///< Whether more frames follow, for which a renderer keeps things and must not wait.
 
   std::vector<Batch> batches;
   int objects = 0;       ///< In view.

@@ -12,6 +12,8 @@ constexpr std::size_t least_budget = std::size_t{16} << 20;
 constexpr double quick_frame = 1.0 / 25;
 /// A plan that is made ahead has the scatter of a picture this many times as wide and high.
 constexpr double wider = 1.15;
+/// Of a bintree: about a third of one core.
+constexpr double splits_a_second = 30000.0;
 
 LodOptions with_all_patches(LodOptions options) {
   options.cull = false;
@@ -21,10 +23,13 @@ LodOptions with_all_patches(LodOptions options) {
 }  // namespace
 
 Landscape::Landscape(const Ground& ground, Executor& executor, const LodOptions& options)
-    : executor_(executor),
-      options_(options),
-      edits_(ground.edits()),
-      terrain_(ground, executor, with_all_patches(options)) {}
+    : executor_(executor), options_(options), edits_(ground.edits()) {
+  if (options.rule == LodOptions::Rule::bintree) {
+    bintree_.emplace(ground, options);
+  } else if (options.rule != LodOptions::Rule::implicit) {
+    patches_.emplace(ground, executor, with_all_patches(options));
+  }
+}
 
 void Landscape::prepare(const Ground& ground) {
   wait();
@@ -35,17 +40,32 @@ void Landscape::wait() const {
   if (coming_.valid()) coming_.wait();
 }
 
+Selection Landscape::choose_terrain(const Request& request, const Eye& chooser, double doubt) {
+  const bool edited = !std::exchange(edits_, request.ground.edits()).is(request.ground.edits());
+  if (patches_) {
+    if (edited) patches_->follow(request.ground);
+    patches_->set_budget(request.home ? options_.memory_budget : std::max(options_.memory_budget / 4, least_budget));
+    request.cutting ? patches_->cut() : patches_->resume();
+    return request.seconds ? patches_->update(chooser, *request.seconds, doubt) : patches_->settle(chooser);
+  }
+  if (!bintree_) return {.settled = true};
+  // A still does not depend on earlier frames.
+  if (!request.seconds) bintree_.emplace(request.ground, options_);
+  if (edited) bintree_->follow(request.ground);
+  bintree_->set_budget(request.home ? options_.triangles : std::max(options_.triangles / 4, Roam::min_triangles));
+  const double seconds = request.cutting ? 0.25 : std::clamp(request.seconds.value_or(0.0), 0.005, 0.25);
+  bintree_->update(chooser, request.seconds ? static_cast<int>(splits_a_second * seconds) : INT_MAX);
+  return bintree_->selection();
+}
+
 Landscape::Plan Landscape::make_plan(const Request& request, const Eye& chooser, std::optional<double> doubt) {
   const bool ahead = doubt.has_value();
-  if (!std::exchange(edits_, request.ground.edits()).is(request.ground.edits())) terrain_.follow(request.ground);
-  terrain_.set_budget(request.home ? options_.memory_budget : std::max(options_.memory_budget / 4, least_budget));
-  request.cutting ? terrain_.cut() : terrain_.resume();
   DrawList list{.eye = request.eye,
-                .terrain = request.seconds ? terrain_.update(chooser, *request.seconds, doubt.value_or(0.0))
-                                           : terrain_.settle(chooser),
+                .terrain = choose_terrain(request, chooser, doubt.value_or(0.0)),
                 .moving = request.seconds.has_value()};
   list.settled = list.terrain.settled;
-  if (request.home && !request.ground.recipe().scatter.empty()) {
+  // It stands on the true ground.
+  if (request.home && !request.ground.recipe().scatter.empty() && options_.exaggeration == 1.0) {
     if (!scatter_) scatter_.emplace(request.ground, executor_);
     const Frustum frustum(list.eye, glm::dvec2(ahead ? -wider : -1.0), glm::dvec2(ahead ? wider : 1.0));
     list.settled &=
@@ -82,7 +102,13 @@ void Landscape::plan_ahead(Request request, const Eye& last, std::optional<Plan>
 
 Selection Landscape::culled(const Ground& ground, const Eye& eye) const {
   const Selection& all = plan_.list.terrain;
-  if (!options_.cull) return all;
+  if (all.bintree && plan_.leeway > 0.0) {
+    // It was culled for another eye, and the few triangles that that left out cost little to draw.
+    Selection whole = all;
+    whole.triangles = all.bintree->indices.size() / 3;
+    return whole;
+  }
+  if (!options_.cull || all.bintree) return all;
   const Frustum frustum(eye);
   const Horizon horizon(ground.shape(), ground.height_bounds().low, eye.position);
   Selection selection{.settled = all.settled, .relaxed = all.relaxed};
@@ -119,6 +145,7 @@ void Landscape::fill(const Request& request, DrawList& list) {
   }
 
   list.terrain = culled(request.ground, chooser);
+  if (options_.rule == LodOptions::Rule::implicit) list.ground = request.ground;
   list.settled = plan_.list.settled;
   list.scattered = plan_.list.scattered;
   const glm::vec3 shift = plan_.list.eye.position - request.eye.position;

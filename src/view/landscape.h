@@ -2,12 +2,13 @@
 
 #include <future>
 
+#include "lod/roam.h"
 #include "lod/terrain_lod.h"
 #include "view/scatter_plots.h"
 
 namespace stillpoint::engine {
 
-/// One body's patches and scatter for one eye.
+/// One body's patches, or its bintree, and its scatter for one eye.
 ///
 /// While frames are quick, another thread plans each during the one before, for where the eye is heading. A plan has
 /// patches for the whole body, so all that is left for the frame is to cull them, and no turn can find a hole.
@@ -38,6 +39,7 @@ class Landscape {
     double leeway = 0.0;  ///< How far from its eye another may be. Zero unless it was made ahead.
   };
 
+  Selection choose_terrain(const Request& request, const Eye& chooser, double doubt);
   /// With a `doubt`, it is made ahead.
   Plan make_plan(const Request& request, const Eye& chooser, std::optional<double> doubt);
   [[nodiscard]] bool plan_serves(const Eye& eye) const;
@@ -46,9 +48,10 @@ class Landscape {
 
   Executor& executor_;
   LodOptions options_;
-  // These three are the planning thread's while it runs.
+  // These four are the planning thread's while it runs.
   terrain::EditIndex edits_;
-  TerrainLod terrain_;
+  std::optional<TerrainLod> patches_;
+  std::optional<Roam> bintree_;
   std::optional<ScatterPlots> scatter_;
 
   std::optional<Eye> chooser_;

@@ -20,7 +20,7 @@ struct Trigger {
   int button = -1;
 };
 
-constexpr std::array<Trigger, 25> triggers{{
+constexpr std::array<Trigger, 26> triggers{{
     {Action::orbit, GLFW_KEY_1},
     {Action::fly, GLFW_KEY_2},
     {Action::walk, GLFW_KEY_3},
@@ -42,13 +42,14 @@ constexpr std::array<Trigger, 25> triggers{{
     {Action::wireframe, GLFW_KEY_F2},
     {Action::levels, GLFW_KEY_F3},
     {Action::freeze, GLFW_KEY_F4},
+    {Action::origin, GLFW_KEY_F5},
     {Action::screenshot, GLFW_KEY_F12, GLFW_GAMEPAD_BUTTON_BACK},
     {Action::panel, GLFW_KEY_TAB},
     {Action::help, GLFW_KEY_H, GLFW_GAMEPAD_BUTTON_START},
     {Action::help, GLFW_KEY_F1},
 }};
 
-constexpr std::array<Binding, 21> help{{
+constexpr std::array<Binding, 22> help{{
     {"1  2  3  M", "Y", "orbit, fly, walk; the next of them"},
     {"W  A  S  D", "left stick", "move; speed follows altitude"},
     {"Space  C", "triggers, A", "up and down; jump"},
@@ -66,6 +67,7 @@ constexpr std::array<Binding, 21> help{{
     {",  .  K", "pad sideways", "time slower, faster, paused"},
     {"L", "pad up", "daylight here"},
     {"F2  F3  F4", "", "wireframe, levels, frozen culling"},
+    {"F5", "", "origin: floating, stepped, plain floats"},
     {"F12", "Back", "screenshot"},
     {"Tab", "", "the panel"},
     {"H  F1", "Start", "this help"},

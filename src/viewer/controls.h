@@ -44,6 +44,7 @@ enum class Action : std::uint8_t {
   wireframe,
   levels,
   freeze,
+  origin,
   screenshot,
   panel,
   help,

@@ -10,7 +10,6 @@ namespace {
 
 constexpr ImGuiWindowFlags fixed = ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
                                    ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing;
-constexpr double astronomical_unit = 149597870700.0;
 
 /// In heights of a line of text.
 float lines(float count) { return count * ImGui::GetFontSize(); }
@@ -183,7 +182,8 @@ void Panels::draw_status(Session& session, const Figures& figures) {
   row("Speed", meters_text(figures.status.speed) + "/s");
   row("Frame",
       fmt::format("{:.1f} ms at {}x{}", 1000.0 * figures.frame_seconds, figures.lens.width, figures.lens.height));
-  row("Patches", fmt::format("{}, {}k triangles", terrain.patches.size(), terrain.triangles / 1000));
+  terrain.bintree ? row("Bintree", fmt::format("{} triangles", terrain.triangles))
+                  : row("Patches", fmt::format("{}, {}k triangles", terrain.patches.size(), terrain.triangles / 1000));
   row("Culled", fmt::format("{} view, {} horizon", terrain.culled_view, terrain.culled_horizon));
   row("Objects", fmt::format("{}, and {} scattered", figures.list.objects, figures.list.scattered));
 }
@@ -277,6 +277,9 @@ void Panels::draw_view(Session& session, Settings& settings) {
   ImGui::SameLine(lines(9.0F));
   ImGui::Checkbox("Frozen culling", &settings.frozen);
   ImGui::Checkbox("Adapt the resolution", &settings.adaptive);
+  auto origin = static_cast<int>(settings.origin);
+  ImGui::Combo("##origin", &origin, origin_names.data(), origin_names.size());
+  settings.origin = static_cast<OriginKind>(origin);
   slider("##fov", session.fov, 0.1, 120.0, "field of view %.1f");
   button("Screenshot (F12)", Action::screenshot);
 }

@@ -8,9 +8,13 @@
 
 namespace stillpoint::engine::viewer {
 
+/// In the order of `OriginKind`.
+inline constexpr std::array origin_names{"floating origin", "stepped origin", "plain floats"};
+
 /// What the panels and the keys both change.
 struct Settings {
   RenderOptions render;
+  OriginKind origin = OriginKind::floating;
   bool frozen = false;
   bool adaptive = false;  ///< Whether the resolution is.
   bool panel = true;

@@ -87,6 +87,7 @@ class Viewer {
     figures_.lens = {whole.fov, size.x, size.y};
     Display& display = session_.display();
     display.freeze(settings_.frozen);
+    display.set_origin(settings_.origin);
     notice_cut();
     // Without a GPU, typing would be as slow as the picture.
     if (renderer_.is_software() && Panels::is_typing() && !cut_until_) {
@@ -113,6 +114,7 @@ class Viewer {
       path = options_.screenshots / fmt::format("stillpoint-{:04}.png", number);
     RenderOptions options = settings_.render;
     options.samples = options_.render.samples;
+    session_.display().set_origin(settings_.origin);
     write_png(renderer_.picture(session_.display().still(whole_lens()), options), path);
     output_ << "# " << path.string() << '\n' << std::flush;
     panels_.tell("Saved " + path.string());
@@ -177,6 +179,10 @@ class Viewer {
         return toggle(settings_.render.levels);
       case Action::freeze:
         return toggle(settings_.frozen);
+      case Action::origin:
+        settings_.origin =
+            static_cast<OriginKind>((static_cast<std::size_t>(settings_.origin) + 1) % origin_names.size());
+        return panels_.tell(std::string("Drawing with ") + origin_names.at(static_cast<std::size_t>(settings_.origin)));
       case Action::screenshot:
         return screenshot();
       case Action::panel:

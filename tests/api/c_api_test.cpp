@@ -268,4 +268,72 @@ TEST(CScatter, ItCountsAllFillsWhatFitsAndFollowsTheClock) {
   stillpoint_world_close(world);
 }
 
+TEST_F(CApi, HasASteppedOriginAndCentimeters) {
+  stillpoint_stepped_options options;
+  ok(stillpoint_stepped_options_init(&options, sizeof options));
+  options.step = 2000;
+  stillpoint_stepped* origin = nullptr;
+  ok(stillpoint_stepped_create(&options, &origin));
+  stillpoint_origin_shift shift{sizeof shift};
+  ok(stillpoint_stepped_follow(origin, at(3900, 0, 0), &shift));
+  EXPECT_TRUE(shift.shifted && shift.scene.x == -4000 && shift.to.x == at(4000, 0, 0).x);
+  ok(stillpoint_stepped_follow(origin, at(3900, 0, 0), &shift));
+  EXPECT_FALSE(shift.shifted);
+  stillpoint_vec3 point{};
+  bool in_range = true;
+  ok(stillpoint_stepped_to_host(origin, at(-900000, 5, 0), &point, &in_range));
+  EXPECT_TRUE(!in_range && point.x == -22250 && point.y == 5);
+  stillpoint_position position{};
+  ok(stillpoint_stepped_from_host(origin, {1, -2, 3}, &position));
+  stillpoint_stepped_destroy(origin);
+
+  std::array<std::int32_t, 3> with_sign{};
+  std::array<std::uint32_t, 3> without{};
+  ok(stillpoint_to_centimeters(position, {}, with_sign.data()));
+  EXPECT_EQ(with_sign, (std::array{400100, -200, 300}));
+  EXPECT_NE(stillpoint_to_unsigned_centimeters(position, {}, without.data()), STILLPOINT_OK);
+  ok(stillpoint_to_unsigned_centimeters(position, at(0, -3, 0), without.data()));
+  ok(stillpoint_from_unsigned_centimeters(without.data(), {}, &position));
+  EXPECT_EQ(position.y, 65536);
+  ok(stillpoint_from_centimeters(with_sign.data(), {}, &position));
+  EXPECT_EQ(position.y, -2 * 65536);
+  EXPECT_NE(stillpoint_from_centimeters(nullptr, {}, &position), STILLPOINT_OK);
+}
+
+TEST_F(CApi, HasABintreeAndARayCaster) {
+  stillpoint_camera camera;
+  ok(stillpoint_camera_init(&camera, sizeof camera));
+  camera.position = at(0, 0, 3);
+  camera.fov = 90;
+  camera.width = camera.height = 2;
+  stillpoint_ray_caster* caster = nullptr;
+  ok(stillpoint_ray_caster_create(world, 1, &caster));
+  stillpoint_shot_options shot;
+  ok(stillpoint_shot_options_init(&shot, sizeof shot));
+  shot.sun = {0, 0, 1};
+  std::array<float, 4> depth{};
+  std::array<std::uint8_t, 12> color{};
+  ok(stillpoint_ray_caster_shoot(caster, &camera, &shot, color.data(), depth.data()));
+  EXPECT_EQ(depth[0], HUGE_VALF);
+  EXPECT_NEAR(depth[3], 6, 1e-3);
+  EXPECT_GT(color.back(), 20);
+  EXPECT_NE(stillpoint_ray_caster_shoot(caster, &camera, nullptr, nullptr, nullptr), STILLPOINT_OK);
+  stillpoint_ray_caster_destroy(caster);
+
+  stillpoint_bintree_options options;
+  ok(stillpoint_bintree_options_init(&options, sizeof options));
+  options.triangles = 100;
+  options.max_splits = 1;
+  stillpoint_bintree* bintree = nullptr;
+  ok(stillpoint_bintree_create(world, &options, &bintree));
+  stillpoint_bintree_frame frame{sizeof frame};
+  camera.width = camera.height = 500;
+  ok(stillpoint_bintree_update(bintree, &camera, &frame));
+  EXPECT_EQ(frame.triangle_count, 5U);
+  ok(stillpoint_bintree_settle(bintree, &camera, &frame));
+  EXPECT_TRUE(frame.settled && frame.triangle_count > 80 && frame.triangle_count <= 100);
+  EXPECT_EQ(frame.positions[3 * frame.indices[0] + 2], -3);
+  stillpoint_bintree_destroy(bintree);
+}
+
 }  // namespace

@@ -50,6 +50,11 @@ TEST_F(Examples, TheStreamingHostsMeshIsWatertightInItsOwnFloats) {
   EXPECT_EQ(topology.euler, 2);
 }
 
+TEST_F(Examples, PropsStaySteadyOverTheWholePlaneWithTheSteppedOrigin) {
+  ASSERT_EQ(run("props"), 0) << err;
+  EXPECT_THAT(out, testing::ContainsRegex("0\\.0[1-9][0-9] mm with the stepped origin, [1-9][0-9.]* mm with plain"));
+}
+
 TEST_F(Examples, TheCLibraryExportsItsHeadersFunctionsAndNothingElse) {
   ASSERT_EQ(shell("nm -D --defined-only -j '" STILLPOINT_C_LIBRARY "' | sort"), 0) << err;
   const std::string exported = out;

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "api/vectors.h"
+#include "stillpoint/stepped_origin.h"
 
 namespace stillpoint {
 namespace {
@@ -43,6 +44,20 @@ TEST(FloatingOrigin, TinyStepsAddUpAt50Au) {
   EXPECT_LT(distance(origin.to_host(far), {-0.1, 0, 0.2}), 2e-5);
   EXPECT_THROW(origin.move({NAN, 0, 0}), Error);
   EXPECT_THROW(FloatingOrigin({.units_per_meter = 0}), Error);
+}
+
+TEST(SteppedOrigin, ItsNoticeIsWhatTheHostsSceneMovesBy) {
+  SteppedOrigin origin({.axes = {HostAxes::Layout::y_up_right_handed, 100}});
+  const Position prop = from_centimeters({123456, -200, 7});
+  EXPECT_FALSE(origin.follow(Position{} + Vec3{700, 0, 0}));
+  const Vec3 before = origin.to_host_clamped(prop);
+  const OriginShift shift = origin.follow(Position{} + Vec3{800, -2100, 0}).value_or(OriginShift{});
+  EXPECT_EQ(shift.to - shift.from, (Vec3{1000, -2000, 0}));
+  EXPECT_EQ(shift.scene, (Vec3{-100000, 0, -200000}));
+  EXPECT_EQ(minus(origin.to_host_clamped(prop), before), shift.scene);
+  EXPECT_EQ(to_centimeters(origin.from_host(origin.to_host_clamped(prop))), (Centimeters{123456, -200, 7}));
+  EXPECT_FALSE(origin.to_host(Position{} + Vec3{0, 0, 3e4}));
+  EXPECT_THROW(to_unsigned_centimeters(prop), Error);
 }
 
 }  // namespace

@@ -86,6 +86,14 @@ TEST_F(Commands, BadInputExitsWith2NamesTheCauseAndLeavesNothing) {
            {"render moon -o a.png --pixel-error 0", "--pixel-error"},
            {"render moon -o a.png --lod x", "quadtree, distance"},
            {"render moon -o a.png --poses bad.csv", "alt"},
+           {"render moon -o a.png --lod bintree --triangles 7", "from 8"},
+           {"render moon -o a.png --triangles 800", "--lod bintree"},
+           {"render moon -o a.png --lod quadtree --exaggerate 2", "--lod bintree"},
+           {"render moon -o a.png --exaggerate 900", "center"},
+           {"render moon -o a.png --renderer raycast --wireframe", "has none"},
+           {"mesh moon -o a.obj --level 40", "would not fit"},
+           {"mesh moon -o a.obj --level 4 --at 0,0,1", "exclude"},
+           {"jitter -o a.png", ".svg"},
            {"tour moon -o t --frames 0", "--frames"},
            {"tour moon -o bad.csv", "bad.csv"},
            {"map moon -o a.png --bbox 0,10,5,5", "north above south"},
@@ -116,9 +124,8 @@ TEST_F(Commands, EveryHelpHasAnExampleThatRuns) {
   }
 }
 
-TEST_F(Commands, TheWholeBodyAsObjIsClosedAndOnTheGround) {
-  ASSERT_EQ(run("mesh moon --at 20,30,5000 --pitch -20 --size 160x90 --no-cull -o a.obj"), 0) << err;
-  std::istringstream text(folder.read("a.obj"));
+std::pair<std::vector<glm::dvec3>, std::vector<std::uint32_t>> read_obj(const std::string& obj) {
+  std::istringstream text(obj);
   std::vector<glm::dvec3> points;
   std::vector<std::uint32_t> indices;
   text.ignore(1000, '\n');
@@ -127,6 +134,12 @@ TEST_F(Commands, TheWholeBodyAsObjIsClosedAndOnTheGround) {
     if (kind == 'v') points.push_back(numbers);
     for (int k = 0; k < 3 && kind == 'f'; ++k) indices.push_back(static_cast<std::uint32_t>(numbers[k]) - 1);
   }
+  return {points, indices};
+}
+
+TEST_F(Commands, TheWholeBodyAsObjIsClosedAndOnTheGround) {
+  ASSERT_EQ(run("mesh moon --at 20,30,5000 --pitch -20 --size 160x90 --no-cull -o a.obj"), 0) << err;
+  const auto [points, indices] = read_obj(folder.read("a.obj"));
   const Topology topology = topology_of(points.size(), indices);
   EXPECT_EQ(topology.euler, 2);
   EXPECT_EQ(topology.open_edges + topology.bad_edges, 0);
@@ -137,6 +150,36 @@ TEST_F(Commands, TheWholeBodyAsObjIsClosedAndOnTheGround) {
   }
   const glm::dvec3 first = points[indices[0]];
   EXPECT_GT(glm::dot(glm::cross(points[indices[1]] - first, points[indices[2]] - first), first), 0);
+}
+
+TEST_F(Commands, ABintreeIsClosedAtALevelOrWithinABudget) {
+  const Ground ground = preset_body("moon").ground;
+  ASSERT_EQ(run("mesh moon --level 6 --exaggerate 20 -o a.obj"), 0) << err;
+  const auto [even_points, even] = read_obj(folder.read("a.obj"));
+  EXPECT_EQ(even.size(), 3U * 512);
+  const Location vertex = ground.shape().locate(even_points.back());
+  EXPECT_NEAR(vertex.height, 20 * ground.height(vertex.site), 0.01);
+
+  ASSERT_EQ(run("mesh moon --at 20,30,2 --lod bintree --triangles 3000 --no-cull -o a.obj"), 0) << err;
+  const auto [points, indices] = read_obj(folder.read("a.obj"));
+  EXPECT_THAT(indices.size() / 3, testing::AllOf(testing::Le(3000), testing::Gt(2900)));
+  const Topology topology = topology_of(points.size(), indices);
+  EXPECT_EQ(topology.euler, 2);
+  EXPECT_EQ(topology.open_edges + topology.bad_edges, 0);
+  ASSERT_EQ(run("mesh moon --at 20,30,2 --lod bintree --triangles 3000 -o a.obj"), 0) << err;
+  EXPECT_LT(read_obj(folder.read("a.obj")).second.size(), indices.size());
+}
+
+TEST_F(Commands, JitterListsEveryStrategyAtEveryDistanceAndPlotsThem) {
+  ASSERT_EQ(run("jitter --json -o a.svg"), 0) << err;
+  const auto all = nlohmann::json::parse(out);
+  EXPECT_EQ(all["errors"].size(), 7U * 14);
+  EXPECT_EQ(all["costs"].size(), 7U * 4);
+  const auto& last = all["errors"].back();
+  EXPECT_TRUE(last["strategy"] == "floating" && last["distance"] == 50 * astronomical_unit && last["error_px"] < 0.01)
+      << last;
+  EXPECT_THAT(folder.read("a.svg"),
+              testing::AllOf(HasSubstr(">stepped<"), testing::Not(HasSubstr("nan")), testing::EndsWith("</svg>\n")));
 }
 
 TEST_F(Commands, AGlbIsYUpAndInTheBodysFrame) {

@@ -115,5 +115,13 @@ TEST_F(PictureCommands, WithNoOpenGlTheMessageSaysWhatToInstall) {
   EXPECT_EQ(folder.file_count(), 0);
 }
 
+TEST_F(PictureCommands, TheRayCasterAndTheBintreeTakeATourToo) {
+  for (const std::string way : {"--renderer raycast", "--lod bintree --triangles 5000 --exaggerate 2"}) {
+    ASSERT_EQ(run("tour earthlike --frames 3 --size 96x54 -o t " + way), 0) << err;
+    for (const char* frame : {"t/frame-0000.png", "t/frame-0001.png", "t/frame-0002.png"})
+      EXPECT_GT(tones(frame).y, 15) << way << frame;
+  }
+}
+
 }  // namespace
 }  // namespace stillpoint::engine::test

@@ -115,6 +115,23 @@ at = [-30, 40, 50]
   EXPECT_EQ(folder.read("status"), "0\n") << folder.read("errors");
 }
 
+TEST_F(Window, ABintreeIsWalkedOnAndTheOriginIsSwitched) {
+  ASSERT_NO_FATAL_FAILURE(open("moon --size 320x240 --lod bintree --triangles 20000"));
+  std::vector<std::string> pictures;
+  for (const std::string keys : {"k F12", "F12", "F5 F12"}) {
+    const std::string name = "stillpoint-000" + std::to_string(pictures.size() + 1) + ".png";
+    xdo("key " + keys);
+    ASSERT_TRUE(prints(name));
+    pictures.push_back(folder.read(name));
+  }
+  EXPECT_TRUE(pictures[0] == pictures[1]);
+  EXPECT_TRUE(pictures[1] != pictures[2]);
+  xdo("key 3");
+  ASSERT_TRUE(shows("walk |")) << out;
+  const double start = latitude();
+  hold_until("w d", [&] { return latitude() != start; });
+}
+
 #ifdef STILLPOINT_NET
 TEST_F(Window, APersonJoinsAServerTravelsWalksAndBuildsThere) {
   const Served served;

@@ -10,7 +10,6 @@ layout(location = 6) in vec3 scale;
 layout(location = 7) in vec4 tint;
 layout(location = 8) in vec2 own_dissolve;
 
-uniform mat4 projection;
 uniform vec4 anchor;  // From the eye; and the batch's range.
 uniform float growth;
 uniform vec4 eye_up;  // And one over the eye's radius.
@@ -36,7 +35,7 @@ void main() {
   vec3 origin = anchor.xyz + center.xyz;
   float shown = growth * clamp(5.0 - 5.0 * length(origin) / (anchor.w * center.w), 0.0, 1.0);
   vec3 point = origin + turned(position * scale * shown);
-  gl_Position = projection * vec4(point, 1.0);
+  gl_Position = projected(point);
   uv = own_uv;
   color = own_color * base_color * vec4(mix(vec3(1.0), pow(tint.rgb, vec3(2.2)), traits.z), 1.0);
 #if !SHADOW

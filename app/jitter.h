@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "view/jitter.h"
+
+namespace stillpoint::engine::app {
+
+/// What `jitter` measured of one strategy.
+struct JitterRow {
+  std::string_view name;
+  std::vector<double> errors;    ///< For each of `jitter_distances`.
+  std::vector<FrameCost> costs;  ///< For each of `jitter_counts`.
+  std::vector<glm::dvec2> trace;
+};
+
+std::string distance_text(double meters);
+/// As SVG.
+std::string jitter_plot(std::span<const JitterRow> rows);
+
+}  // namespace stillpoint::engine::app

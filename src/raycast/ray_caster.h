@@ -1,0 +1,32 @@
+#pragma once
+
+#include <list>
+
+#include "assets/picture.h"
+#include "lod/thread_pool.h"
+#include "raycast/model_cast.h"
+#include "view/light_tables.h"
+#include "view/render_options.h"
+
+namespace stillpoint::engine {
+
+/// Draws the ground's implicit surface with no mesh and no OpenGL, as James's first fractal terrain was. Its lists are
+/// made with `LodOptions::Rule::implicit`. A picture does not depend on the number of threads.
+class RayCaster {
+ public:
+  explicit RayCaster(ThreadPool& pool) : pool_(pool) {}
+
+  /// With one sample a pixel, its depth costs nothing more.
+  Picture picture(const DrawList& list, const RenderOptions& options, DepthPicture* depth = nullptr);
+  /// As `Renderer::depth` gives it.
+  DepthPicture depth(const DrawList& list);
+
+ private:
+  const LightTables& tables_of(const Setting& setting);
+
+  ThreadPool& pool_;
+  raycast::ModelShapes shapes_;
+  std::list<std::pair<Air, LightTables>> tables_;
+};
+
+}  // namespace stillpoint::engine

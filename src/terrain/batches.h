@@ -1,0 +1,33 @@
+#pragma once
+
+#include <algorithm>
+#include <numeric>
+#include <span>
+#include <vector>
+
+namespace stillpoint::engine {
+
+/// From 0 up.
+inline std::vector<int> first_numbers(std::size_t count) {
+  std::vector<int> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}
+
+/// Calls `work(key, batch)` for runs of items that have one key, such as the octaves that they need. A run is long
+/// enough to fill the vector lanes, and short enough to stay in the cache.
+template <class Key, class Work>
+void for_each_batch(std::vector<int> items, const Key& key_of, const Work& work) {
+  constexpr std::size_t longest = 1024;
+  std::vector<std::pair<int, int>> keyed;
+  keyed.reserve(items.size());
+  for (const int item : items) keyed.emplace_back(key_of(item), item);
+  std::sort(keyed.begin(), keyed.end());
+  for (std::size_t start = 0, end = 0; start < items.size(); start = end) {
+    for (; end < items.size() && end < start + longest && keyed[end].first == keyed[start].first; ++end)
+      items[end] = keyed[end].second;
+    work(keyed[start].first, std::span<const int>(items).subspan(start, end - start));
+  }
+}
+
+}  // namespace stillpoint::engine
