@@ -111,7 +111,8 @@ void walk(benchmark::State& state, const char* viewpoint, bool turning) {
   for (double seconds = 0.0; state.KeepRunning(); seconds += 1.0 / 60) {
     const Site site = ground.shape().locate(eye.position + ahead[2] * (-1.5 / 60)).site;
     eye.position = ground.shape().position({site, ground.height(site) + 2.0});
-    eye.body_from_eye = glm::mat3_cast(rotation_by(ground.shape().up(site) * (turning ? 0.35 * std::sin(seconds) : 0.0))) * ahead;
+    eye.body_from_eye =
+        glm::mat3_cast(rotation_by(ground.shape().up(site) * (turning ? 0.35 * std::sin(seconds) : 0.0))) * ahead;
     const Clock::time_point start = Clock::now();
     splits += roam.update(eye).splits;
     const Clock::time_point updated = Clock::now();
@@ -128,13 +129,16 @@ void walk(benchmark::State& state, const char* viewpoint, bool turning) {
 [[maybe_unused]] const bool registered = [] {
   for (const char* viewpoint : {"valley", "summit"}) {
     for (const int pixels : {8, 2}) {
-      benchmark::RegisterBenchmark(fmt::format("bintree/error/{}/{}", viewpoint, pixels).c_str(), error,
-                                   viewpoint, pixels)
+      benchmark::RegisterBenchmark(fmt::format("bintree/error/{}/{}", viewpoint, pixels).c_str(), error, viewpoint,
+                                   pixels)
           ->Iterations(1)
           ->Unit(benchmark::kMillisecond);
     }
     for (const bool turning : {false, true}) {
-      benchmark::RegisterBenchmark(fmt::format("bintree/{}/{}", turning ? "walk_and_look" : "walk", viewpoint).c_str(), walk, viewpoint, turning)->Iterations(1200)->Unit(benchmark::kMillisecond);
+      benchmark::RegisterBenchmark(fmt::format("bintree/{}/{}", turning ? "walk_and_look" : "walk", viewpoint).c_str(),
+                                   walk, viewpoint, turning)
+          ->Iterations(1200)
+          ->Unit(benchmark::kMillisecond);
     }
   }
   return true;

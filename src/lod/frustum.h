@@ -17,9 +17,7 @@ class Frustum {
   /// Whether all of the box is outside. Never true of a box that shows.
   [[nodiscard]] bool excludes(const Box& box) const;
   /// The same of a ball, whose center is given from the eye.
-  [[nodiscard]] bool excludes(const glm::dvec3& center, double radius) const {
-    return depth_of(center) < -radius;
-  }
+  [[nodiscard]] bool excludes(const glm::dvec3& center, double radius) const { return depth_of(center) < -radius; }
   /// How far a point, given from the eye, is inside the nearest side. Negative outside.
   [[nodiscard]] double depth_of(const glm::dvec3& point) const {
     double depth = HUGE_VAL;

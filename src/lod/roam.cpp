@@ -40,7 +40,9 @@ constexpr double sea_floor_share = 1.0 / 4;
 double reach_of(const Wedgie& wedgie) { return 1.1 * wedgie.radius + 2.0 * wedgie.thickness; }
 
 /// About how near to the eye a triangle comes, whose center is at a distance.
-double nearness_of(const Wedgie& wedgie, double distance) { return std::max(distance - 0.7 * wedgie.radius, 0.05 * wedgie.radius) + 1e-6; }
+double nearness_of(const Wedgie& wedgie, double distance) {
+  return std::max(distance - 0.7 * wedgie.radius, 0.05 * wedgie.radius) + 1e-6;
+}
 
 /// A mileage within `longest` of the present one. The triangles of one octave of distance keep one beat, so that
 /// neighbors are due together and share the way down the tree; and each octave has its own, so that no frame has all.
@@ -105,12 +107,15 @@ std::uint8_t Roam::judge(Node& node, std::uint8_t handed) const {
   if ((handed & (before_horizon | beyond_horizon)) == 0) {
     const Horizon& horizon = outlook_->horizon;
     const Ground& ground = ground_.ground();
-    const double highest = std::min(wedgie.high + 2.0 * wedgie.thickness + 0.25 * wedgie.radius, ground.height_bounds().high * ground_.exaggeration());
+    const double highest = std::min(wedgie.high + 2.0 * wedgie.thickness + 0.25 * wedgie.radius,
+                                    ground.height_bounds().high * ground_.exaggeration());
     if (const double beyond = distance - reach - horizon.farthest_seen(highest); beyond > 0.0) {
       node.due.lower_to({mileage_.travel + horizon.safe_travel(beyond), HUGE_VAL});
       return beyond_horizon | out_of_view;
     }
-    if (reach < least_culled * std::min(distance, ground.shape().radius()) || !horizon.hides(distance + reach, wedgie.low)) handed |= before_horizon;
+    if (reach < least_culled * std::min(distance, ground.shape().radius()) ||
+        !horizon.hides(distance + reach, wedgie.low))
+      handed |= before_horizon;
   }
   if ((handed & (in_view | out_of_view)) != 0) return handed;
   const double depth = outlook_->frustum.depth_of(offset);
@@ -130,12 +135,15 @@ double Roam::pixels_of(const Wedgie& wedgie, std::uint8_t sight) const {
   if (!options_.by_distance) {
     // An upright wedgie is foreshortened from above, though never to nothing: it is seen from all over the triangle.
     const bool flat = ground_.ground().shape().flat();
-    const double rise = (flat ? offset.z : glm::dot(offset, wedgie.center) / (glm::length(wedgie.center) + 1e-9)) / distance;
+    const double rise =
+        (flat ? offset.z : glm::dot(offset, wedgie.center) / (glm::length(wedgie.center) + 1e-9)) / distance;
     const double across = std::sqrt(std::max(1.0 - rise * rise, 0.05)) + wedgie.radius / distance;
-    meters = std::max(wedgie.thickness * std::min(across, 1.0), (options_.for_picture ? picture_thinnest : mesh_thinnest) * wedgie.radius);
+    meters = std::max(wedgie.thickness * std::min(across, 1.0),
+                      (options_.for_picture ? picture_thinnest : mesh_thinnest) * wedgie.radius);
   }
   if (wedgie.high + 2.0 * wedgie.thickness < outlook_->unseen_below) meters *= sea_floor_share;
-  if ((sight & out_of_view) != 0) meters *= options_.for_picture && (sight & beyond_horizon) == 0 ? out_of_view_share : 0.0;
+  if ((sight & out_of_view) != 0)
+    meters *= options_.for_picture && (sight & beyond_horizon) == 0 ? out_of_view_share : 0.0;
   return meters * outlook_->focal_length / nearness_of(wedgie, distance);
 }
 
@@ -258,7 +266,8 @@ Roam::Work Roam::update(const Eye& eye, int max_splits) {
   if (outlook_) {
     // No direction moves by more than this.
     const glm::dmat3 turn = eye.body_from_eye - outlook_->eye.body_from_eye;
-    mileage_.turn += std::sqrt((glm::dot(turn[0], turn[0]) + glm::dot(turn[1], turn[1]) + glm::dot(turn[2], turn[2])) / 2);
+    mileage_.turn +=
+        std::sqrt((glm::dot(turn[0], turn[0]) + glm::dot(turn[1], turn[1]) + glm::dot(turn[2], turn[2])) / 2);
     mileage_.travel += glm::length(eye.position - outlook_->eye.position);
   }
   outlook_.emplace(Outlook{eye, eye.position - Position{}, focal_length, unseen_below, Frustum(eye),

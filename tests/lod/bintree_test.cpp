@@ -136,7 +136,8 @@ TEST(Bintree, CullingDropsNothingInViewAndWhatIsBehindIsMergedAway) {
     // Jumps, and between them small steps and turns, for which old verdicts stand.
     if (round % 30 == 0) eye = random_eye(body, random);
     eye.lens = lens;
-    eye.position = eye.position + eye.body_from_eye * glm::dvec3(1, 1, 0) * (0.01 * (round % 7) * std::abs(shape.locate(eye.position).height));
+    eye.position = eye.position + eye.body_from_eye * glm::dvec3(1, 1, 0) *
+                                      (0.01 * (round % 7) * std::abs(shape.locate(eye.position).height));
     eye.body_from_eye = eye.body_from_eye * glm::mat3_cast(rotation_by({0, 0.004 * (round % 5), 0}));
     roam.update(eye);
     const Selection selection = roam.selection();

@@ -21,7 +21,8 @@ int brightness(const Picture& picture, int x, int y) { return picture.rgb[pictur
 TEST(RayCaster, DepthIsThatOfAPlaneASphereAndABox) {
   ThreadPool pool;
   for (const std::string shape : {"size = 1000000", "radius = 5000", "shape = \"wgs84\""}) {
-    const World world = world_from("format = 1\n[[body]]\n" + shape + "\n[[object]]\nsize = [4, 4, 4]\nat = [0, 0, 10]\n");
+    const World world =
+        world_from("format = 1\n[[body]]\n" + shape + "\n[[object]]\nsize = [4, 4, 4]\nat = [0, 0, 10]\n");
     const Ground& ground = world.bodies[0].ground;
     const Eye eye = eye_at(world.bodies[0], {0, 0}, 30, {0, -90, 0}, {140, 101, 51});
     const DepthPicture depth = RayCaster(pool).depth(list_of(world, pool, eye, {1, 0, 1}));
