@@ -61,8 +61,6 @@ TEST_F(Twins, TheirDepthsAgreeWithinThePixelErrorAndTheirColorsAreAlike) {
       EXPECT_LT(strays(drawn, cast, pixels), 0.002);
       EXPECT_LT(strays(cast, drawn, pixels), 0.002);
       EXPECT_LT(difference(renderer.picture(list), plain), 12.0);
-      printf("FIG %s %s %.5f %.5f %.2f\n", preset, viewpoint, strays(drawn, cast, pixels), strays(cast, drawn, pixels),
-             difference(renderer.picture(list), plain));
     }
   }
 }
