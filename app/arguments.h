@@ -97,7 +97,7 @@ void run_info(const Arguments& arguments);
 void run_height(const Arguments& arguments);
 void run_render(const Arguments& arguments);
 void run_tour(const Arguments& arguments);
-void run_view(const Arguments& arguments);
+void run_view(const Arguments& given);
 void run_map(const Arguments& arguments);
 void run_mesh(const Arguments& arguments);
 void run_raycast(const Arguments& arguments);

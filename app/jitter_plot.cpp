@@ -104,6 +104,7 @@ std::string jitter_plot(std::span<const JitterRow> rows) {
     curve(std::array{key, key + glm::dvec2(32, 0)});
     page.text(key + glm::dvec2(38, 4), row.name);
     std::vector<glm::dvec2> points;
+    points.reserve(distances.size());
     for (std::size_t k = 0; k < distances.size(); ++k)
       points.push_back(errors.at({std::log10(distances[k]), std::log10(row.errors[k])}));
     curve(points);

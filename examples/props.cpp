@@ -37,9 +37,9 @@ int main() try {
   const Ground ground = World::open("flat").ground();
   // Unsigned coordinates count from a corner under the whole world.
   const Position zero = Position{} + Vec3{-150000, -150000, -32000};
-  std::vector<Prop> props;
-  for (int k = 0; k < 1400; ++k)
-    props.push_back({to_unsigned_centimeters(ground.position({100.0 * k + 3, 70.0 * k - 4}), zero), {}});
+  std::vector<Prop> props(1400);
+  for (int k = 0; k < std::ssize(props); ++k)
+    props[k].place = to_unsigned_centimeters(ground.position({100.0 * k + 3, 70.0 * k - 4}), zero);
 
   SteppedOptions options;
   options.range = 5000;

@@ -21,10 +21,10 @@ constexpr std::size_t max_triangles = std::size_t{1} << 24;
 constexpr double max_reach = 1e9;
 
 glm::dmat4 transform_of(const tinygltf::Node& node) {
-  const auto numbers = [](const std::vector<double>& given, std::vector<double> fallback) {
+  const auto numbers = [](const std::vector<double>& given, const std::vector<double>& fallback) {
     if (!given.empty() && given.size() != fallback.size())
       throw Error("a node's transform has a list of a wrong length");
-    return given.empty() ? std::move(fallback) : given;
+    return given.empty() ? fallback : given;
   };
   glm::dmat4 transform(1.0);
   if (!node.matrix.empty()) {

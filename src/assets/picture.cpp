@@ -17,6 +17,7 @@ namespace {
 bool encode(const Picture& picture, std::ostream& stream) {
   png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
   png_infop info = png_create_info_struct(png);
+  // NOLINTNEXTLINE(modernize-avoid-setjmp-longjmp): it is how libpng reports an error.
   if (info == nullptr || setjmp(png_jmpbuf(png)) != 0) {
     png_destroy_write_struct(&png, &info);
     return false;

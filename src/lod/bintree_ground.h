@@ -31,7 +31,7 @@ class BintreeGround {
   /// Gives vertices their heights: exact ones, or those of their grades.
   void raise(const Bintree& tree, std::span<const int> vertices, bool exact = false);
   /// Of triangles whose corners are raised.
-  std::vector<Wedgie> measure(const Bintree& tree, std::span<const int> triangles) const;
+  [[nodiscard]] std::vector<Wedgie> measure(const Bintree& tree, std::span<const int> triangles) const;
   /// Gives the vertices that were raised since the last call their colors and normals.
   void shade(const Bintree& tree);
 

@@ -98,14 +98,15 @@ void Roam::follow(const Ground& ground) {
 
 /// A triangle that is culled is due again before it could show. For the others, a late verdict only wastes a little.
 std::uint8_t Roam::judge(Node& node, std::uint8_t handed) const {
+  const Outlook& outlook = outlook_.value();
   const Wedgie& wedgie = node.wedgie;
-  const glm::dvec3 offset = wedgie.center - outlook_->point;
+  const glm::dvec3 offset = wedgie.center - outlook.point;
   const double distance = glm::length(offset);
   const double reach = reach_of(wedgie);
   const double near = nearness_of(wedgie, distance);
   node.due = {next_beat(mileage_.travel, patience * near, near), HUGE_VAL};
   if ((handed & (before_horizon | beyond_horizon)) == 0) {
-    const Horizon& horizon = outlook_->horizon;
+    const Horizon& horizon = outlook.horizon;
     const Ground& ground = ground_.ground();
     const double highest = std::min(wedgie.high + 2.0 * wedgie.thickness + 0.25 * wedgie.radius,
                                     ground.height_bounds().high * ground_.exaggeration());
@@ -118,18 +119,19 @@ std::uint8_t Roam::judge(Node& node, std::uint8_t handed) const {
       handed |= before_horizon;
   }
   if ((handed & (in_view | out_of_view)) != 0) return handed;
-  const double depth = outlook_->frustum.depth_of(offset);
+  const double depth = outlook.frustum.depth_of(offset);
   if (const double outside = -depth - reach; outside > 0.0) {
     node.due.lower_to({mileage_.travel + outside / 4, mileage_.turn + 0.75 * outside / distance});
     return handed | out_of_view;
   }
-  const double least_angle = least_culled * outlook_->eye.lens.height / outlook_->focal_length;
+  const double least_angle = least_culled * outlook.eye.lens.height / outlook.focal_length;
   node.due.turn = next_beat(mileage_.turn, 2.0 * least_angle, near);
   return depth > reach || reach < least_angle * distance ? handed | in_view : handed;
 }
 
 double Roam::pixels_of(const Wedgie& wedgie, std::uint8_t sight) const {
-  const glm::dvec3 offset = wedgie.center - outlook_->point;
+  const Outlook& outlook = outlook_.value();
+  const glm::dvec3 offset = wedgie.center - outlook.point;
   const double distance = glm::length(offset) + 1e-9;
   double meters = picture_thinnest * wedgie.radius;
   if (!options_.by_distance) {
@@ -141,10 +143,10 @@ double Roam::pixels_of(const Wedgie& wedgie, std::uint8_t sight) const {
     meters = std::max(wedgie.thickness * std::min(across, 1.0),
                       (options_.for_picture ? picture_thinnest : mesh_thinnest) * wedgie.radius);
   }
-  if (wedgie.high + 2.0 * wedgie.thickness < outlook_->unseen_below) meters *= sea_floor_share;
+  if (wedgie.high + 2.0 * wedgie.thickness < outlook.unseen_below) meters *= sea_floor_share;
   if ((sight & out_of_view) != 0)
     meters *= options_.for_picture && (sight & beyond_horizon) == 0 ? out_of_view_share : 0.0;
-  return meters * outlook_->focal_length / nearness_of(wedgie, distance);
+  return meters * outlook.focal_length / nearness_of(wedgie, distance);
 }
 
 void Roam::assess(int index, std::uint8_t handed) {

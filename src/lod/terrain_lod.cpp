@@ -128,9 +128,9 @@ class TerrainLod::Frame : public Refiner {
       const Node& node = *leaf;
       DrawnPatch drawn{
           .mesh = node.patch->mesh, .stitch = lod_.tree_.stitch(cell), .box = node.box, .highest = node.sampled.high};
-      const Node& tiled = nearest_tiled(node);
+      const Node& tiled = nearest_tiled(&node);
       drawn.tile = tiled.patch->tile;
-      drawn.coarser_tile = nearest_tiled(tiled.parent != nullptr ? *tiled.parent : tiled).patch->tile;
+      drawn.coarser_tile = nearest_tiled(tiled.parent != nullptr ? tiled.parent : &tiled).patch->tile;
       if (node.patch->tile) {
         const auto late = lod_.tile_morphs_.find(cell);
         const double morph = late == lod_.tile_morphs_.end() ? 1.0 : late->second + pace_.morph_step;
@@ -212,8 +212,8 @@ class TerrainLod::Frame : public Refiner {
     return pixels / options.pixel_error;
   }
 
-  static const Node& nearest_tiled(const Node& node) {
-    return node.tile != nullptr ? node : nearest_tiled(*node.parent);
+  static const Node& nearest_tiled(const Node* node) {
+    return node->tile != nullptr ? *node : nearest_tiled(node->parent);
   }
 
   TerrainLod& lod_;

@@ -36,6 +36,7 @@ class Socket : public Peer, public std::enable_shared_from_this<Socket> {
 
   void accept(const beast::http::request<beast::http::string_body>& request) {
     Failure ignored;
+    // NOLINTNEXTLINE(bugprone-unused-return-value)
     parts().socket.set_option(asio::socket_base::send_buffer_size(send_buffer), ignored);
     origin = parts().socket.remote_endpoint(ignored).address().to_string();
     socket_.read_message_max(max_first_message);
@@ -101,7 +102,7 @@ class Socket : public Peer, public std::enable_shared_from_this<Socket> {
 
   void secure() {
     Failure ignored;
-    parts().socket.set_option(Tcp::no_delay(true), ignored);
+    parts().socket.set_option(Tcp::no_delay(true), ignored);  // NOLINT(bugprone-unused-return-value)
     socket_.next_layer().shake_hands(false, then(&Socket::upgrade));
   }
   void upgrade() {

@@ -135,8 +135,9 @@ std::string valid_text(std::string_view text) {
 ObjectId decode_id(std::string_view text) {
   ObjectId id;
   if (net::is_hexadecimal(text, 32)) {
-    std::from_chars(text.data(), text.data() + 16, id.issuer, 16);
-    std::from_chars(text.data() + 16, text.data() + 32, id.serial, 16);
+    const char* const digits = &text.front();
+    std::from_chars(digits, digits + 16, id.issuer, 16);
+    std::from_chars(digits + 16, digits + 32, id.serial, 16);
   }
   if (!id || id.issuer < ObjectId::first_issuer || id.serial >> 62 != 0)
     throw NotFound("there is no such object: an id has 32 hexadecimal digits");

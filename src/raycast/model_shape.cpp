@@ -51,7 +51,7 @@ void ModelShape::prepare(int level) {
 }
 
 ModelVertex ModelShape::vertex_at(const Hit& hit) const {
-  const Triangle& triangle = levels_[hit.level]->triangles[hit.triangle];
+  const Triangle& triangle = levels_[hit.level].value().triangles[hit.triangle];
   const glm::vec3 weights(1.0F - hit.weights.x - hit.weights.y, hit.weights);
   ModelVertex sum{.normal = glm::vec3(0.0F), .color = glm::vec4(0.0F)};
   for (int corner = 0; corner < 3; ++corner) {
@@ -64,7 +64,7 @@ ModelVertex ModelShape::vertex_at(const Hit& hit) const {
 }
 
 glm::vec4 ModelShape::texel(const Hit& hit, Material::Slot slot, const glm::vec2& uv) const {
-  const Triangle& triangle = levels_[hit.level]->triangles[hit.triangle];
+  const Triangle& triangle = levels_[hit.level].value().triangles[hit.triangle];
   const Texture& texture = triangle.part->material.textures[slot];
   if (!texture.image) return glm::vec4(1.0F);
   const std::vector<Image>& smaller = mipmaps_.at(texture.image.get());
@@ -87,7 +87,7 @@ glm::vec4 ModelShape::texel(const Hit& hit, Material::Slot slot, const glm::vec2
 
 /// By Moeller and Trumbore's test.
 std::optional<ModelShape::Hit> ModelShape::cast(int level, Probe& probe) const {
-  const Level& own = *levels_[level];
+  const Level& own = levels_[level].value();
   std::optional<Hit> nearest;
   float range = probe.range;
   own.tree.search(probe.origin, probe.direction, range, [&](int index) {
@@ -122,7 +122,7 @@ std::optional<ModelShape::Hit> ModelShape::cast(int level, Probe& probe) const {
 }
 
 ModelShape::Face ModelShape::face(const Hit& hit) const {
-  const Material& material = levels_[hit.level]->triangles[hit.triangle].part->material;
+  const Material& material = levels_[hit.level].value().triangles[hit.triangle].part->material;
   const ModelVertex vertex = vertex_at(hit);
   return {&material, hit.behind && !material.foliage ? -vertex.normal : vertex.normal,
           glm::vec3(vertex.color * material.color) * linear(texel(hit, Material::color_map, vertex.uv)),

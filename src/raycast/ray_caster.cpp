@@ -77,6 +77,7 @@ Picture RayCaster::picture(const DrawList& list, const RenderOptions& options, D
     Lighting lighting;
   };
   std::vector<Stratum> layers;
+  layers.reserve(list.beyond.size() + 1);
   for (const DrawList& other : list.beyond)
     layers.push_back({other, {other, shapes_}, {other, tables_of(other.setting)}});
   layers.push_back({list, {list, shapes_}, {list, tables_of(list.setting)}});

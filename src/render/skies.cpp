@@ -79,7 +79,7 @@ void Sky::fit(double eye_height, double sun_rise, bool moving) {
   if (!come_ && coming_.valid() && coming_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
     come_ = coming_.get();
   upload(std::max(static_cast<int>(share * AirTables::rows), 1));
-  if (coming_.valid() || mismatch(*made_for_, wanted) <= 1.0) return;
+  if (coming_.valid() || mismatch(made_for_.value(), wanted) <= 1.0) return;
   made_for_ = wanted;
   coming_ = std::async(std::launch::async, [this, wanted] { return AirTables(air_, light_, wanted.x, wanted.y); });
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "world/keep_least.h"
+
 namespace stillpoint::engine::server {
 namespace {
 
@@ -35,13 +37,7 @@ void find_in(const ObjectIndex& index, const Position& eye, double sight, double
       [&](const ObjectIndex::Entry& entry, const glm::dvec3& offset) {
         const double share = glm::length(offset) / (sight * std::max(entry.reach, least));
         if (share > limit || !wanted(entry.id)) return;
-        heap.push_back({share, entry.id});
-        std::push_heap(heap.begin(), heap.end());
-        if (heap.size() > most) {
-          std::pop_heap(heap.begin(), heap.end());
-          heap.pop_back();
-        }
-        if (heap.size() == most) limit = heap.front().share;
+        if (keep_least(heap, {share, entry.id}, most)) limit = heap.front().share;
       });
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "world/keep_least.h"
+
 namespace stillpoint::engine::server {
 
 std::vector<Objects::Neighbor> objects_around(const World& world, std::size_t body, const Coordinates& where,
@@ -30,13 +32,7 @@ std::vector<Objects::Neighbor> objects_around(const World& world, std::size_t bo
       [&](const ObjectIndex::Entry& entry, const glm::dvec3& offset) {
         const Objects::Neighbor found{distance_to(offset), entry.id};
         if (found.distance > radius || found <= after || world.objects.at(entry.id).player) return;
-        heap.push_back(found);
-        std::push_heap(heap.begin(), heap.end());
-        if (heap.size() > count) {
-          std::pop_heap(heap.begin(), heap.end());
-          heap.pop_back();
-        }
-        if (heap.size() == count) radius = heap.front().distance;
+        if (keep_least(heap, found, count)) radius = heap.front().distance;
       });
   std::sort_heap(heap.begin(), heap.end());
   return heap;

@@ -250,7 +250,7 @@ void Player::carry_out(const wire::Request& request, const Realm::Done& done) {
 void Player::travel(const protocol::Pose& pose) {
   if (!travels_.take(1.0)) throw Refusal(429, "that is past the limit of 2 journeys a second: slow down");
   center(pose, wire::Centered::TRAVELED);
-  feed_->jump();
+  feed_.value().jump();
   keep_place();
 }
 
@@ -298,7 +298,7 @@ void Player::follow_game() {
   if (body->frame == pose_.frame && glm::distance(body->motion.position - Position{}, marked_ - Position{}) < 0.01)
     return;
   center(unburied(realm_.world, {body->frame, body->motion}), wire::Centered::MOVED);
-  feed_->jump();
+  feed_.value().jump();
 }
 
 void Player::update(wire::ServerMessage& scratch) {
@@ -312,13 +312,13 @@ void Player::update(wire::ServerMessage& scratch) {
       (peer.busy() && net::seconds_between(peer.last_progress(), net::Clock::now()) > stalled_seconds))
     return drop("the client has stopped reading", true);
   // Nothing piles up for one that is behind: its next update makes up for those that it missed.
-  if (peer.queued() > 0) return feed_->fill(transform_, nullptr);
+  if (peer.queued() > 0) return feed_.value().fill(transform_, nullptr);
   wire::Update& update = *scratch.mutable_update();
   update.Clear();
   update.set_time(realm_.world.time.count());
   update.set_moved(judged_);
-  if (centered_) *update.mutable_centered() = *std::exchange(centered_, std::nullopt);
-  feed_->fill(transform_, &update);
+  if (auto centered = std::exchange(centered_, std::nullopt)) *update.mutable_centered() = std::move(*centered);
+  feed_.value().fill(transform_, &update);
   send(scratch);
 }
 

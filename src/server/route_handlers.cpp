@@ -42,6 +42,7 @@ Objects::Neighbor cursor_in(const Query& query) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(readability-make-member-function-const): all handlers have one type.
 void Routes::health(Call& call) {
   const bool saves = realm_.ledger.failure().empty();
   call.reply(saves ? json_response(200, {{"status", "ok"}})
@@ -179,6 +180,7 @@ void Routes::remove_object(Call& call) {
   realm_.remove(call.account, protocol::decode_id(call.rest), call.once_saved(no_content));
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): all handlers have one type.
 void Routes::list_edits(Call& call) {
   const World& world = realm_.world;
   const Query query(call.request.target, {"limit", "after"});

@@ -75,7 +75,7 @@ net::Response Routes::complain(int status, std::string_view message) {
   return finished(json_response(status, {{"error", message}}), "");
 }
 
-net::Response Routes::failed(const net::Request& request, const std::exception& error) {
+net::Response Routes::failed(const net::Request& request, const std::exception& error) const {
   const int status = status_of(error);
   // The target is left out: someone may have put a token in it.
   if (status == 500) realm_.records.log(Records::Level::error, "request_failed", {{"reason", error.what()}});

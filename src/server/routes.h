@@ -28,7 +28,7 @@ class Routes : public net::Service {
   static const Route& route_of(const net::Request& request);
   /// With the headers that all have.
   static net::Response finished(net::Response response, std::string_view origin);
-  net::Response failed(const net::Request& request, const std::exception& error);
+  [[nodiscard]] net::Response failed(const net::Request& request, const std::exception& error) const;
   /// Does slow work on another thread, and then what that gives on this one.
   void aside(const Call& call, std::function<std::function<void()>()> work);
 

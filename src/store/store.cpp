@@ -106,7 +106,7 @@ void Store::read_all(Table table, const std::function<void(std::string_view, std
 void Store::back_up(const std::filesystem::path& copy) {
   std::error_code ignored;
   if (std::filesystem::is_other(copy, ignored) || std::filesystem::equivalent(copy, database_.path(), ignored) ||
-      std::filesystem::exists(std::filesystem::path(copy) += "-wal", ignored)) {
+      std::filesystem::exists(copy.string() + "-wal", ignored)) {
     throw Error(fmt::format("'{}' is in use, or is no file: give the backup a new name", copy.string()));
   }
   OutputFile::check(copy);

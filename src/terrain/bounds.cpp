@@ -60,7 +60,7 @@ std::vector<Range> output_ranges(const Program& program) {
                                                    [](const Knot& a, const Knot& b) { return a.y < b.y; });
       range = {low->y, high->y};
     }
-    if (layer.terrace) range = range + Range{-0.5, 0.5} * (layer.terrace->step * layer.terrace->strength);
+    if (const auto& terrace = layer.terrace) range = range + Range{-0.5, 0.5} * (terrace->step * terrace->strength);
     outputs.push_back(layer.masks.empty() ? range : with_zero(range));
     if (!layer.field) height = height + outputs.back();
   }

@@ -120,9 +120,9 @@ Program::Program(const Recipe& recipe)
     const std::uint64_t seed = seed_of(recipe, layer);
     Stage stage{.layer = layer, .kind = kind_of(layer), .lattice = {seed, layer.wavelength}};
     stage.curvature = shape.curvature();
-    if (layer.warp) {
-      const noise::Lattice lattice(~seed, layer.warp->wavelength);
-      for (int index = 0; index < layer.warp->octaves; ++index) stage.warp_grids.push_back(lattice.octave(index));
+    if (const auto warp = layer.warp) {
+      const noise::Lattice lattice(~seed, warp->wavelength);
+      for (int index = 0; index < warp->octaves; ++index) stage.warp_grids.push_back(lattice.octave(index));
       stage.warp_lattice = lattice;
     }
     add_bands(stage);

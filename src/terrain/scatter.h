@@ -37,7 +37,7 @@ struct Sprout {
   double rank = 0.0;      ///< From 0 to 1, and lower for larger ones. From afar, only the lowest are drawn.
   glm::vec3 color{0.5F};  ///< sRGB.
 
-  [[nodiscard]] glm::dquat rotation(const Shape& shape) const;
+  [[nodiscard]] glm::dquat rotation(const Shape& body) const;
   /// What rays and bodies meet: a rock's or a bush's one, or a tree's trunk and crown.
   [[nodiscard]] std::vector<Limb> limbs() const;
   /// It is within this of the upright line through its site.

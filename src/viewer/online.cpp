@@ -65,7 +65,7 @@ class Online : public Party {
     loop_.poll();
     News news;
     for (const Event& event : connection_.tend()) take(event, news);
-    mirror_->follow(pose, seconds);
+    mirror_.value().follow(pose, seconds);
     return news;
   }
 

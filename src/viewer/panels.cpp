@@ -166,7 +166,8 @@ void Panels::button(const char* label, Action action) {
 void Panels::draw_status(Session& session, const Figures& figures) {
   for (const Action mode : {Action::orbit, Action::fly, Action::walk}) {
     const auto index = static_cast<int>(mode);
-    if (ImGui::RadioButton(mode_names.at(index).data(), static_cast<int>(session.navigator().mode()) == index))
+    const std::string name(mode_names.at(index));
+    if (ImGui::RadioButton(name.c_str(), static_cast<int>(session.navigator().mode()) == index))
       actions_.push_back(mode);
     ImGui::SameLine();
   }

@@ -17,7 +17,8 @@ class Resolution {
   void note(double seconds) {
     if (is_resting()) return;
     sum_ += seconds;
-    if (++frames_ < 3 || (frames_ < 12 && sum_ < 1.0)) return;
+    ++frames_;
+    if (frames_ < 3 || (frames_ < 12 && sum_ < 1.0)) return;
     // Each change has other patches made, so there is none for a near miss.
     const double ratio = target_seconds * frames_ / sum_;
     if (ratio < 0.8 || ratio > 1.3) scale_ = std::clamp(scale_ * std::clamp(std::sqrt(ratio), 0.6, 1.15), least_, 1.0);

@@ -64,7 +64,8 @@ void Session::follow_party(double seconds) {
 }
 
 void Session::advance(const Steering& steering, double seconds) {
-  if ((since_poll_ += seconds) > poll_seconds) {
+  since_poll_ += seconds;
+  if (since_poll_ > poll_seconds) {
     since_poll_ = 0.0;
     if (watch_.poll()) reload();
   }

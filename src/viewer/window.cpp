@@ -145,7 +145,9 @@ void Window::on_button(int button, int action) {
 void Window::on_move(const glm::dvec2& pointer) {
   const glm::dvec2 way = pointer - std::exchange(pointer_, pointer);
   input_.pointed = true;
-  if (!dragged_ || (*dragged_ += glm::length(way)) < click_pixels) return;
+  if (!dragged_) return;
+  *dragged_ += glm::length(way);
+  if (*dragged_ < click_pixels) return;
   int height = 1;
   glfwGetWindowSize(window_, nullptr, &height);
   input_.drag += way / static_cast<double>(std::max(height, 1));

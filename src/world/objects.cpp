@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "stillpoint/error.h"
+#include "world/keep_least.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -77,13 +78,7 @@ std::vector<Objects::Neighbor> Objects::nearest(const Heavens& heavens, Frame fr
         },
         [&](const ObjectIndex::Entry& entry, const glm::dvec3& offset) {
           if (glm::length(offset) > radius) return;
-          heap.push_back({glm::length(offset), entry.id});
-          std::push_heap(heap.begin(), heap.end());
-          if (heap.size() > count) {
-            std::pop_heap(heap.begin(), heap.end());
-            heap.pop_back();
-          }
-          if (heap.size() == count) radius = heap.front().distance;
+          if (keep_least(heap, {glm::length(offset), entry.id}, count)) radius = heap.front().distance;
         });
   }
   std::sort_heap(heap.begin(), heap.end());

@@ -102,7 +102,7 @@ Rules read_rules(const Table& file) {
   return rules;
 }
 
-World world_of(toml::table document, const std::string& name, Simd simd, const ReadFile& read_file) {
+World world_of(toml::table&& document, const std::string& name, Simd simd, const ReadFile& read_file) {
   check_format(document, name);
   const Table table(Value(document, "the file"), {"format", "body", "viewpoint", "object", "sun", "server"});
   World world{.models = {std::filesystem::path(name).parent_path(), read_file}, .rules = read_rules(table)};

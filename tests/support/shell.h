@@ -16,7 +16,7 @@ struct ShellTest : testing::Test {
     const Folder streams;
     const std::string line = "cd '" + folder.path().string() + "' && (" + command + ") >'" +
                              (streams / "out").string() + "' 2>'" + (streams / "err").string() + "'";
-    const int status = std::system(line.c_str());
+    const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor): as a user runs it.
     out = streams.read("out");
     err = streams.read("err");
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;

@@ -15,7 +15,7 @@ struct Placing : testing::Test {
   }
 
   /// From `north` meters along, looking north.
-  DrawList look(double north = 0, const ObjectId& unseen = {}) {
+  [[nodiscard]] DrawList look(double north = 0, const ObjectId& unseen = {}) const {
     WorldTransform transform;
     transform.center_on({}, stand + glm::dvec3(0, north, 0), local_from_eye({}));
     DrawList list{.eye = transform.eye()};

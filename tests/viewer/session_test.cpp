@@ -17,7 +17,7 @@ std::string hills(int seed) {
 }
 
 struct Visit : testing::Test {
-  Session::Start start() {
+  [[nodiscard]] Session::Start start() const {
     folder.write("w.toml", hills(1));
     const std::string file = (folder / "w.toml").string();
     World world = open_world(file);
@@ -51,9 +51,9 @@ TEST_F(Visit, ItGoesToNamesAndToCoordinatesAsPeopleTypeThem) {
 TEST_F(Visit, ASavedViewpointIsAddedToTheFileAndOpensAsItWas) {
   session.advance({.move = {1, 1, 0}, .look = {33, 5}}, 0.2);
   const Viewpoint here = status().viewpoint;
-  EXPECT_THAT(session.save_viewpoint("my \"best\" \\ view"), HasSubstr("Saved"));
+  EXPECT_THAT(session.save_viewpoint(R"(my "best" \ view)"), HasSubstr("Saved"));
   EXPECT_THAT(folder.read("w.toml"), testing::StartsWith(hills(1)));
-  const Viewpoint saved = open_world((folder / "w.toml").string()).find_viewpoint("my \"best\" \\ view");
+  const Viewpoint saved = open_world((folder / "w.toml").string()).find_viewpoint(R"(my "best" \ view)");
   EXPECT_LT(glm::length(saved.place.position - here.place.position), 0.01);
   EXPECT_NEAR(saved.attitude.heading, here.attitude.heading, 0.01);
   EXPECT_THAT(error_of([&] { session.save_viewpoint("a"); }), HasSubstr("already"));

@@ -74,12 +74,14 @@ TEST(Casts, FindTheNearestOfManyObjectsAsBruteForceDoes) {
                     .range = 80,
                     .radius = k % 2 * 0.3};
     double distance = 0;
-    for (double gap = 1; gap > 1e-6 && distance < 80; distance += gap) {
+    double gap = 1;
+    while (gap > 1e-6 && distance < 80) {
       gap = HUGE_VAL;
       for (const auto& [id, object] : world.objects.all()) {
         gap = std::min(
             gap, object.gap((cast.origin - object.motion.position) + cast.direction * distance).distance - cast.radius);
       }
+      distance += gap;
     }
     EXPECT_NEAR(std::min(run(world, cast).distance, 80.0), std::min(distance, 80.0), 1e-3);
   }
