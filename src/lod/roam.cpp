@@ -44,12 +44,17 @@ double nearness_of(const Wedgie& wedgie, double distance) {
   return std::max(distance - 0.7 * wedgie.radius, 0.05 * wedgie.radius) + 1e-6;
 }
 
-/// A mileage within `longest` of the present one. The triangles of one octave of distance keep one beat, so that
-/// neighbors are due together and share the way down the tree; and each octave has its own, so that no frame has all.
-double next_beat(double mileage, double longest, double distance) {
-  const auto octave_of = [](double value) { return std::bit_cast<std::uint64_t>(value) >> 52; };
-  const auto period = std::bit_cast<double>(octave_of(longest) << 52);
-  const double phase = static_cast<double>(octave_of(patience * distance) * 5 % 8) / 8;
+/// When in its period a triangle is judged again. A block about half as wide as it is far has one phase, so that
+/// neighbors are due together and share the way down the tree; and each has its own, so that no frame has many.
+double phase_of(const glm::dvec3& center, double distance) {
+  const int octave = std::ilogb(distance) - 1;
+  const glm::i64vec3 block = center * std::ldexp(1.0, -octave);
+  return static_cast<double>((octave * 19 + block.x * 7 + block.y * 11 + block.z * 13) & 31) / 32;
+}
+
+/// A mileage within `longest` of the present one.
+double next_beat(double mileage, double longest, double phase) {
+  const auto period = std::bit_cast<double>(std::bit_cast<std::uint64_t>(longest) >> 52 << 52);
   return (std::floor(mileage / period + phase) + 1.0 - phase) * period;
 }
 
@@ -104,7 +109,8 @@ std::uint8_t Roam::judge(Node& node, std::uint8_t handed) const {
   const double distance = glm::length(offset);
   const double reach = reach_of(wedgie);
   const double near = nearness_of(wedgie, distance);
-  node.due = {next_beat(mileage_.travel, patience * near, near), HUGE_VAL};
+  const double phase = phase_of(wedgie.center, near);
+  node.due = {next_beat(mileage_.travel, patience * near, phase), HUGE_VAL};
   if ((handed & (before_horizon | beyond_horizon)) == 0) {
     const Horizon& horizon = outlook.horizon;
     const Ground& ground = ground_.ground();
@@ -125,7 +131,7 @@ std::uint8_t Roam::judge(Node& node, std::uint8_t handed) const {
     return handed | out_of_view;
   }
   const double least_angle = least_culled * outlook.eye.lens.height / outlook.focal_length;
-  node.due.turn = next_beat(mileage_.turn, 2.0 * least_angle, near);
+  node.due.turn = next_beat(mileage_.turn, 2.0 * least_angle, phase);
   return depth > reach || reach < least_angle * distance ? handed | in_view : handed;
 }
 
