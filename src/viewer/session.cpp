@@ -83,6 +83,13 @@ void Session::set_time(WorldTime time) {
   scene_->simulation.set_time(std::clamp(time, world_time(-max_seconds), world_time(max_seconds)));
 }
 
+void Session::toggle_pause() {
+  if (time_rate == 0.0)
+    time_rate = std::exchange(paused_rate_, 1.0);
+  else
+    paused_rate_ = std::exchange(time_rate, 0.0);
+}
+
 void Session::make_day() {
   const Viewpoint viewpoint = navigator().status().viewpoint;
   const Body& body = world().bodies[viewpoint.body];

@@ -80,6 +80,8 @@ class Session {
   void undo_flatten();
 
   void set_time(WorldTime time);
+  /// Stops the clock, or lets it run on as fast as it did.
+  void toggle_pause();
   /// Brings the sun to where it lights the view well.
   void make_day();
 
@@ -109,6 +111,7 @@ class Session {
   std::unique_ptr<Party> party_;
   std::vector<std::string> messages_;
   FileWatch watch_;
+  double paused_rate_ = 1.0;
   double since_poll_ = 0.0;
   std::string mistake_;
   bool cut_ = false;

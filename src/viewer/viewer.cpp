@@ -169,8 +169,7 @@ class Viewer {
       case Action::faster:
         return change_rate(action == Action::faster ? 1 : -1);
       case Action::pause:
-        session_.time_rate = session_.time_rate == 0.0 ? 1.0 : 0.0;
-        return;
+        return session_.toggle_pause();
       case Action::daylight:
         return session_.make_day();
       case Action::wireframe:

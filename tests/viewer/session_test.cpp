@@ -160,10 +160,11 @@ TEST_F(Visit, ASavedFileIsFollowedAndAMistakeLeavesTheLastGoodWorld) {
 TEST_F(Visit, TheClockRunsAtItsRateAndTakesTheSunWithIt) {
   const auto sun = [&] { return session.display().frame({60, 16, 9}, 0.1).sun; };
   const glm::dvec3 first = sun();
-  session.time_rate = 0;
+  session.time_rate = 43200;
+  session.toggle_pause();
   wait();
   EXPECT_EQ(sun(), first);
-  session.time_rate = 43200;
+  session.toggle_pause();
   wait(1);
   EXPECT_NEAR(seconds_of(session.world().time), 43200, 0.01);
   EXPECT_LT(glm::distance(sun(), first * glm::dvec3(-1, -1, 1)), 1e-3);
