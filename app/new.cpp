@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <sstream>
 
 #include <fmt/core.h>
@@ -23,12 +24,12 @@ void run_new(const Arguments& arguments) {
   OutputFile file(arguments.output);
 
   std::istringstream stream(text);
+  // These options change nothing here, but a mistake in them is told.
   thread_count(arguments);
   const World world = read_world(stream, arguments.world, simd_named(arguments.simd.value_or("auto")));
-  const Body& body = world.bodies[body_index(arguments, world)];
-  if (world.viewpoints.empty()) {
-    text += viewpoint_entry(world, scenic_viewpoint(body));
-  }
+  body_index(arguments, world);
+  if (std::ranges::none_of(world.viewpoints, [](const Viewpoint& viewpoint) { return viewpoint.body == 0; }))
+    text = with_first_viewpoint(text, viewpoint_entry(world, scenic_viewpoint(world.bodies.front())));
   file.stream() << text;
   file.commit();
 }

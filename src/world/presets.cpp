@@ -22,6 +22,9 @@ constexpr std::array<std::string_view, preset_names.size()> texts{
 #include "system.toml.inc"
 };
 
+/// A preset's viewpoints are its last entries, and those of its first body name none.
+constexpr std::string_view viewpoint_header = "\n[[viewpoint]]";
+
 }  // namespace
 
 std::string_view preset_text(std::string_view name) {
@@ -40,7 +43,17 @@ std::string reseeded_preset(std::string_view name, std::int64_t seed) {
   const std::size_t length = text.find_first_not_of("0123456789", start) - start;
   if (text.substr(start, length) == fmt::to_string(seed)) return text;
   text.replace(start, length, fmt::to_string(seed));
-  return text.substr(0, text.find("\n[[viewpoint]]"));
+  std::string kept = text.substr(0, text.find(viewpoint_header));
+  for (std::size_t at = kept.size(); at < text.size();) {
+    const std::string entry = text.substr(at, text.find(viewpoint_header, at + 1) - at);
+    if (entry.find("\nbody = ") != std::string::npos) kept += entry;
+    at += entry.size();
+  }
+  return kept;
+}
+
+std::string with_first_viewpoint(std::string text, std::string_view entry) {
+  return text.insert(std::min(text.find(viewpoint_header), text.size()), entry);
 }
 
 }  // namespace stillpoint::engine

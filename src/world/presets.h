@@ -14,8 +14,11 @@ inline constexpr std::size_t one_body_presets = 4;
 /// A preset's world file. Throws for an unknown name, and lists the known ones.
 std::string_view preset_text(std::string_view name);
 
-/// The same with another seed, and without the viewpoints, which were chosen for the ground of the preset's own.
-/// With the preset's own seed it is the preset.
+/// The same with another seed for its first body, and without that body's viewpoints, which were chosen for the ground
+/// of the preset's own. With the preset's own seed it is the preset.
 std::string reseeded_preset(std::string_view name, std::int64_t seed);
+
+/// A preset's text, reseeded or not, with a viewpoint's entry put before those that it has.
+std::string with_first_viewpoint(std::string text, std::string_view entry);
 
 }  // namespace stillpoint::engine

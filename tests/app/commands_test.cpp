@@ -25,6 +25,16 @@ TEST_F(Commands, NewWritesThePresetAndOverwritesOnlyByForce) {
   EXPECT_EQ(world.viewpoints.size(), 1);
 }
 
+TEST_F(Commands, AnotherSeedLeavesTheViewpointsOfOtherBodiesAsTheyAre) {
+  ASSERT_EQ(run("new system -o a.toml --seed 7"), 0) << err;
+  const World world = world_from(folder.read("a.toml"));
+  const World preset = open_world("system");
+  ASSERT_EQ(world.viewpoints.size(), 4);
+  EXPECT_EQ(world.viewpoints.front().body, 0);
+  for (const std::string name : {"earthrise", "desert", "frost"})
+    EXPECT_EQ(world.find_viewpoint(name).place.position, preset.find_viewpoint(name).place.position) << name;
+}
+
 TEST_F(Commands, InfoGivesOneHashOnEveryInstructionSet) {
   const std::string hash = fmt::format("{:016x}", open_world("flat").ground_hash());
   ASSERT_EQ(run("info flat"), 0) << err;
