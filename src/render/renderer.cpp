@@ -189,7 +189,11 @@ struct Renderer::State {
     glViewport(0, 0, window.size.x * window.samples, window.size.y * window.samples);
     glEnable(GL_DEPTH_TEST);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    // Mesa may cull a triangle before it snaps the corners to its grid. One seen edge on can turn to face the eye in
+    // the snap, and would leave a pinhole.
+    glDisable(GL_CULL_FACE);
     list.terrain.bintree ? bintree().draw(list, window, options) : terrain.draw(list, window, options);
+    glEnable(GL_CULL_FACE);
     models.draw(list, window, options.wireframe);
     glDisable(GL_DEPTH_TEST);
     for (GLuint unit = 0; unit < targets.unlit.size(); ++unit) glBindTextureUnit(unit, targets.unlit[unit].name());

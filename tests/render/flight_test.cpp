@@ -153,6 +153,20 @@ TEST_F(Flight, NorHasALowPassOverMountainsAtAKilometerASecond) {
   EXPECT_GE(finest, 13);
 }
 
+TEST_F(Flight, NorDoesATriangleThatIsSeenEdgeOn) {
+  const Eye eye{.position = body.place({0, 0}, 1000).position};
+  // Around one pixel's middle: two triangles, and a sliver between them that just faces away. The last triangle crosses
+  // the picture's edge, which sends all four through the clipper.
+  const std::vector<glm::dvec2> corners{{3.5062, 0.2817}, {2.3520, -0.1513}, {-3.4419, -0.2772}, {-2.2924, -0.1855},
+                                        {-1.1830, 0.4275}, {20, 20}, {9000, 40}, {9000, 20}};
+  const auto mesh = std::make_shared<BintreeMesh>();
+  for (const glm::dvec2& corner : corners)
+    mesh->vertices.push_back({eye.position + 150.0 * ray_through(eye, 1237.5 + corner.x, 479.5 + corner.y)});
+  mesh->indices = {0, 1, 2, 0, 2, 3, 0, 3, 4, 5, 6, 7};
+  const DrawList list{.setting = setting_of(body), .eye = eye, .terrain = {.triangles = 4, .bintree = mesh}};
+  EXPECT_NEAR(renderer.depth(list).at(1237, 479), 150, 0.01);
+}
+
 TEST_F(Flight, NorDoesASuddenTurnOrAJumpThatNoOneWarnedOf) {
   ThreadPool workers;
   Display display(world, workers);
