@@ -157,8 +157,8 @@ TEST_F(Flight, NorDoesATriangleThatIsSeenEdgeOn) {
   const Eye eye{.position = body.place({0, 0}, 1000).position};
   // Around one pixel's middle: two triangles, and a sliver between them that just faces away. The last triangle crosses
   // the picture's edge, which sends all four through the clipper.
-  const std::vector<glm::dvec2> corners{{3.5062, 0.2817}, {2.3520, -0.1513}, {-3.4419, -0.2772}, {-2.2924, -0.1855},
-                                        {-1.1830, 0.4275}, {20, 20}, {9000, 40}, {9000, 20}};
+  const std::vector<glm::dvec2> corners{{3.5062, 0.2817},  {2.3520, -0.1513}, {-3.4419, -0.2772}, {-2.2924, -0.1855},
+                                        {-1.1830, 0.4275}, {20, 20},          {9000, 40},         {9000, 20}};
   const auto mesh = std::make_shared<BintreeMesh>();
   for (const glm::dvec2& corner : corners)
     mesh->vertices.push_back({eye.position + 150.0 * ray_through(eye, 1237.5 + corner.x, 479.5 + corner.y)});
