@@ -3,8 +3,10 @@
 #include "assets/gltf_document.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <sstream>
+#include <tuple>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -78,19 +80,38 @@ std::string shown(const Json& value) {
   return value.is_number() ? value.dump() : std::string("a ") + value.type_name();
 }
 
-void check_json(std::string_view text) {
-  Json json;
+/// glTF lets an integer be written 5.0 or 5e0, which tinygltf takes for one that is left out.
+void restore_integers(Json& value) {
+  if (value.is_structured()) {
+    for (Json& member : value) restore_integers(member);
+  } else if (value.is_number_float()) {
+    const auto number = value.get<double>();
+    if (number >= 0 && number <= INT32_MAX && number == std::floor(number)) value = static_cast<std::uint32_t>(number);
+  }
+}
+
+Json read_json(std::string_view text) {
   try {
-    json = Json::parse(text, [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+    // This pass keeps nothing: with a callback, the parser searches a list each time that it adds an object to it.
+    std::ignore = Json::parse(text, [](int depth, Json::parse_event_t event, Json& /*value*/) {
       if (depth > max_nesting) throw Error(fmt::format("its nesting is past the limit of {}", max_nesting));
-      return true;
+      using enum Json::parse_event_t;
+      return event == object_start || event == array_start || event == key;
     });
+    Json json = Json::parse(text);
+    restore_integers(json);
+    return json;
   } catch (const Json::parse_error& error) {
     throw Error(error.byte > text.size() ? "it is cut short, in its JSON"
                                          : fmt::format("it is no glTF: its JSON is broken at byte {}", error.byte));
   } catch (const Json::exception&) {
     throw Error("a number in it is too large");
   }
+}
+
+/// The document as tinygltf is to read it.
+std::string checked_json(std::string_view text) {
+  const Json json = read_json(text);
   const Json::json_pointer version("/asset/version");
   if (!json.is_object() || !json.contains(version) || !json[version].is_string()) throw Error("it is no glTF file");
   if (!json[version].get<std::string>().starts_with("2.")) throw Error("it is not of glTF version 2");
@@ -111,21 +132,36 @@ void check_json(std::string_view text) {
       throw Error(fmt::format("{} is {}, which is no size within the limit of 256 MiB", place, shown(value)));
     });
   }
+  return json.dump();
+}
+
+std::size_t word_at(std::string_view bytes, std::size_t at) {
+  std::uint32_t value = 0;
+  if (at + sizeof value > bytes.size()) throw Error("it is cut short");
+  std::memcpy(&value, &bytes[at], sizeof value);
+  return value;
 }
 
 /// The JSON of a binary file.
 std::string_view first_chunk(std::string_view bytes) {
-  const auto word = [&](std::size_t at) {
-    std::uint32_t value = 0;
-    if (at + sizeof value > bytes.size()) throw Error("it is cut short");
-    std::memcpy(&value, &bytes[at], sizeof value);
-    return std::size_t{value};
-  };
+  const auto word = [&](std::size_t at) { return word_at(bytes, at); };
   if (word(4) != 2) throw Error("it is not of glTF version 2");
   if (word(8) > bytes.size()) throw Error(fmt::format("it is cut short: it has {} of {} bytes", bytes.size(), word(8)));
   const std::size_t end = 20 + word(12);
   if (end > word(8) || (end < word(8) && end + 8 + word(end) > word(8))) throw Error("a chunk runs past its end");
   return bytes.substr(20, word(12));
+}
+
+/// Checks a binary file's JSON, and puts the result in its place.
+void check_first_chunk(std::string& bytes) {
+  const std::size_t old_size = first_chunk(bytes).size();
+  std::string text = checked_json(first_chunk(bytes));
+  text.resize((text.size() + 3) / 4 * 4, ' ');
+  bytes.replace(20, old_size, text);
+  for (const std::size_t at : {8, 12}) {  // the file's length and the chunk's
+    const auto length = static_cast<std::uint32_t>(word_at(bytes, at) - old_size + text.size());
+    std::memcpy(&bytes[at], &length, sizeof length);
+  }
 }
 
 /// As UTF-8, however an editor saved it.
@@ -190,10 +226,13 @@ tinygltf::Model parse(std::string bytes, const std::filesystem::path& folder, co
   if (bytes.size() > max_model_bytes) throw Error("it is past the limit of 256 MiB");
   if (bytes.starts_with("version https://git-lfs")) throw Error("it is only a Git LFS pointer");
   const bool binary = bytes.starts_with("glTF");
-  if (!binary) bytes = plain_text(bytes);
-  check_json(binary ? first_chunk(bytes) : bytes);
-
   Sidecars sidecars{folder, read_file, bytes.size(), ""};
+  if (binary) {
+    check_first_chunk(bytes);
+  } else {
+    bytes = checked_json(plain_text(bytes));
+  }
+
   tinygltf::TinyGLTF loader;
   loader.SetFsCallbacks(sidecars.callbacks());
   loader.SetImageLoader(keep_image, nullptr);

@@ -104,6 +104,21 @@ TEST_F(Gltf, AFileFromAnyEditorGivesTheSameModel) {
     EXPECT_EQ(read(bytes).high, glm::vec3(1, 0, 2));
 }
 
+TEST_F(Gltf, AnIntegerMayBeWrittenWithAPoint) {
+  sign.document["meshes"][0]["primitives"][0].erase("indices");
+  sign.document["meshes"][0]["primitives"][0]["mode"] = 6;
+  const Json leaves = sign.document.flatten();
+  for (const auto& leaf : leaves.items()) {
+    if (leaf.value().is_number()) sign.document[Json::json_pointer(leaf.key())] = leaf.value().get<double>();
+  }
+  for (const Model& model : {read(sign.document.dump()), read(binary())}) {
+    EXPECT_EQ(model.triangles(0), 2);
+    EXPECT_EQ(model.high, glm::vec3(1, 0, 2));
+    EXPECT_TRUE(model.parts[0].material.textures[Material::color_map].nearest);
+  }
+  EXPECT_THAT(error_of([&] { return changed("/scene", 0.5); }), HasSubstr("scene is 0.5"));
+}
+
 TEST_F(Gltf, AMistakeNamesTheFileAndTheCause) {
   const std::vector<std::tuple<std::string, Json, std::string>> mistakes{
       {"/asset/version", "1.0", "not of glTF version 2"},
