@@ -144,18 +144,21 @@ std::size_t word_at(std::string_view bytes, std::size_t at) {
 
 /// The JSON of a binary file.
 std::string_view first_chunk(std::string_view bytes) {
-  const auto word = [&](std::size_t at) { return word_at(bytes, at); };
-  if (word(4) != 2) throw Error("it is not of glTF version 2");
-  if (word(8) > bytes.size()) throw Error(fmt::format("it is cut short: it has {} of {} bytes", bytes.size(), word(8)));
-  const std::size_t end = 20 + word(12);
-  if (end > word(8) || (end < word(8) && end + 8 + word(end) > word(8))) throw Error("a chunk runs past its end");
-  return bytes.substr(20, word(12));
+  if (word_at(bytes, 4) != 2) throw Error("it is not of glTF version 2");
+  const std::size_t length = word_at(bytes, 8);
+  if (length > bytes.size()) throw Error(fmt::format("it is cut short: it has {} of {} bytes", bytes.size(), length));
+  const std::size_t size = word_at(bytes, 12);
+  const std::size_t end = 20 + size;
+  if (end > length || (end < length && end + 8 + word_at(bytes, end) > length))
+    throw Error("a chunk runs past its end");
+  return bytes.substr(20, size);
 }
 
 /// Checks a binary file's JSON, and puts the result in its place.
 void check_first_chunk(std::string& bytes) {
-  const std::size_t old_size = first_chunk(bytes).size();
-  std::string text = checked_json(first_chunk(bytes));
+  const std::string_view chunk = first_chunk(bytes);
+  const std::size_t old_size = chunk.size();
+  std::string text = checked_json(chunk);
   text.resize((text.size() + 3) / 4 * 4, ' ');
   bytes.replace(20, old_size, text);
   for (const std::size_t at : {8, 12}) {  // the file's length and the chunk's
