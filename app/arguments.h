@@ -12,7 +12,9 @@ using Text = std::optional<std::string>;
 /// The command line as typed. Numbers are read by `option_values.h`, which knows their units and limits.
 struct Arguments {
   void (*command)(const Arguments&) = nullptr;
+  const char* const* words = nullptr;  ///< As `main` has them.
   std::string world;
+  std::vector<std::string> inputs;
   std::string output;
 
   Text threads;
@@ -56,6 +58,21 @@ struct Arguments {
   Text bbox;
   Text center;
   Text extent;
+
+  Text crs;
+  Text nodata;
+  Text vertical;
+  Text unit;
+  Text band;
+  Text blend;
+  Text sea_depth;
+
+  Text resolution;
+  Text max_level;
+  Text error;
+  Text engine;
+  Text origin;
+  bool scatter = false;
 
   Text rays;
   Text max_range;
@@ -103,6 +120,12 @@ void run_mesh(const Arguments& arguments);
 void run_raycast(const Arguments& arguments);
 void run_simulate(const Arguments& arguments);
 void run_jitter(const Arguments& arguments);
+void run_import(const Arguments& arguments);
+void run_export_geotiff(const Arguments& arguments);
+void run_export_heightmap(const Arguments& arguments);
+void run_export_gltf(const Arguments& arguments);
+void run_export_terrain(const Arguments& arguments);
+void run_export_tileset(const Arguments& arguments);
 void run_serve(const Arguments& arguments);
 void run_token_add(const Arguments& arguments);
 void run_token_list(const Arguments& arguments);

@@ -5,7 +5,6 @@
 #include "assets/picture.h"
 #include "option_values.h"
 #include "progress.h"
-#include "stillpoint/error.h"
 #include "terrain/relief_map.h"
 
 namespace stillpoint::engine::app {
@@ -14,25 +13,12 @@ namespace {
 constexpr double default_pixels = 2048.0 * 1024.0;
 constexpr int band_rows = 32;
 
-Region choose_region(const Arguments& arguments, const Shape& shape) {
-  allow_one({{"--bbox", &arguments.bbox}, {"--center", &arguments.center}});
-  if (arguments.center.has_value() != arguments.extent.has_value())
-    throw Error("--center and --extent go together: give both");
-  if (arguments.center) {
-    const std::vector<double> center = numbers("--center", *arguments.center, "LAT,LON");
-    return Region::square(shape, {center[0], center[1]}, number("--extent", arguments.extent, 10000.0));
-  }
-  if (!arguments.bbox) return Region::whole(shape);
-  const std::vector<double> box = numbers("--bbox", *arguments.bbox, "W,S,E,N");
-  return Region::box(shape, box[0], box[1], box[2], box[3]);
-}
-
 }  // namespace
 
 void run_map(const Arguments& arguments) {
   const World world = open_world(arguments);
   const Ground& ground = world.bodies[body_index(arguments, world)].ground;
-  const Region region = choose_region(arguments, ground.shape());
+  const Region region = region_of(arguments, ground.shape());
   const glm::dvec2 meters = region.meters();
   const glm::dvec2 fitting = glm::round(meters * std::sqrt(default_pixels / (meters.x * meters.y)));
   const glm::ivec2 size = picture_size(arguments, glm::clamp(fitting, 1.0, double{Lens::max_side}));

@@ -17,10 +17,7 @@ void run_new(const Arguments& arguments) {
   std::string text(preset_text(arguments.world));
   if (arguments.seed)
     text = reseeded_preset(arguments.world, integer("--seed", arguments.seed, 0, INT64_MIN, INT64_MAX));
-  std::error_code ignored;
-  if (!arguments.force && std::filesystem::is_regular_file(arguments.output, ignored)) {
-    throw Error(fmt::format("'{}' exists: choose another name, or add --force to overwrite it", arguments.output));
-  }
+  check_new(arguments);
   OutputFile file(arguments.output);
 
   std::istringstream stream(text);

@@ -90,6 +90,24 @@ std::size_t check_output(std::string_view option, const std::filesystem::path& p
       fmt::format("{} is '{}': give a name that ends in {}", option, path.string(), fmt::join(extensions, " or ")));
 }
 
+void check_new(const Arguments& arguments) {
+  if (std::error_code ignored; !arguments.force && std::filesystem::is_regular_file(arguments.output, ignored))
+    throw Error(fmt::format("'{}' exists: choose another name, or add --force to overwrite it", arguments.output));
+}
+
+Region region_of(const Arguments& arguments, const Shape& shape) {
+  allow_one({{"--bbox", &arguments.bbox}, {"--center", &arguments.center}});
+  if (arguments.center.has_value() != arguments.extent.has_value())
+    throw Error("--center and --extent go together: give both");
+  if (arguments.center) {
+    const std::vector<double> center = numbers("--center", *arguments.center, "LAT,LON");
+    return Region::square(shape, {center[0], center[1]}, number("--extent", arguments.extent, 10000.0));
+  }
+  if (!arguments.bbox) return Region::whole(shape);
+  const std::vector<double> box = numbers("--bbox", *arguments.bbox, "W,S,E,N");
+  return Region::box(shape, box[0], box[1], box[2], box[3]);
+}
+
 Simd simd_of(const Arguments& arguments) { return simd_named(arguments.simd.value_or("auto")); }
 
 World open_world(const Arguments& arguments) {

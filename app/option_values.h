@@ -6,6 +6,7 @@
 
 #include "arguments.h"
 #include "lod/terrain_lod.h"
+#include "space/region.h"
 #include "world/world.h"
 
 // From an option's text to its value. Each throws an `Error` that names the option and shows a good value.
@@ -26,6 +27,11 @@ void allow_one(std::initializer_list<std::pair<std::string_view, const Text*>> o
 std::size_t check_output(std::string_view option, const std::filesystem::path& path,
                          std::initializer_list<std::string_view> extensions);
 
+/// Throws if the output exists, unless it may be overwritten.
+void check_new(const Arguments& arguments);
+
+/// With none given, the whole body.
+Region region_of(const Arguments& arguments, const Shape& shape);
 Simd simd_of(const Arguments& arguments);
 /// Also checks the options that every command has.
 World open_world(const Arguments& arguments);

@@ -38,8 +38,7 @@ void run_token_revoke(const Arguments& arguments) {
 }
 
 void run_backup(const Arguments& arguments) {
-  if (std::error_code ignored; !arguments.force && std::filesystem::exists(arguments.output, ignored))
-    throw Error(fmt::format("'{}' exists: choose another name, or overwrite it with --force", arguments.output));
+  check_new(arguments);
   open_store(arguments, false).back_up(arguments.output);
 }
 

@@ -5,11 +5,12 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 jobs=$(getconf _NPROCESSORS_ONLN)
 
 build_packages=(g++ cmake ninja-build pkg-config libbullet-dev libcli11-dev libfmt-dev libglm-dev libhwy-dev
-  libmeshoptimizer-dev libpng-dev libstb-dev libtbb-dev libtinygltf-dev libtomlplusplus-dev nlohmann-json3-dev
-  robin-map-dev)
+  libmeshoptimizer-dev libpng-dev libsqlite3-dev libstb-dev libtbb-dev libtinygltf-dev libtomlplusplus-dev nlohmann-json3-dev
+  libzstd-dev robin-map-dev)
 render_packages=(libegl-dev libegl-mesa0 libepoxy-dev libgl1 libgl1-mesa-dri libglfw3-dev libglx-mesa0 libimgui-dev
   libopengl0)
-net_packages=(libboost-dev libjs-leaflet libprotobuf-dev libsqlite3-dev libssl-dev protobuf-compiler)
+gis_packages=(libgdal-dev proj-data)
+net_packages=(libboost-dev libjs-leaflet libprotobuf-dev libssl-dev protobuf-compiler)
 
 # install_packages NAME...: installs those that are missing. Without Debian's tools, it lists them.
 install_packages() {
@@ -64,16 +65,16 @@ build() {
   fi
 }
 
-# prepare PRESET TARGET with|without [OPTION=VALUE...]: installs and builds, with the renderer and the network or
-# without.
+# prepare PRESET TARGET with|without [OPTION=VALUE...]: installs and builds, with the renderer, the network and
+# GDAL, or without.
 prepare() {
   local packages=("${build_packages[@]}") whole=OFF
   if [[ $3 == with ]]; then
-    packages+=("${render_packages[@]}" "${net_packages[@]}")
+    packages+=("${render_packages[@]}" "${net_packages[@]}" "${gis_packages[@]}")
     whole=ON
   fi
   install_packages "${packages[@]}" "${extra_packages[@]}"
-  build "$1" "$2" "STILLPOINT_RENDER=$whole" "STILLPOINT_NET=$whole" "${@:4}"
+  build "$1" "$2" "STILLPOINT_RENDER=$whole" "STILLPOINT_NET=$whole" "STILLPOINT_GIS=$whole" "${@:4}"
 }
 
 # A script adds to this before it calls `prepare`.

@@ -18,4 +18,11 @@ class STILLPOINT_CLASS NotFound : public Error {
   using Error::Error;
 };
 
+/// On a client, the answer needs elevation data that has yet to come from the server. It has now been asked for: call
+/// `Client::update`, and ask again of the world's newer ground.
+class STILLPOINT_CLASS Pending : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 }  // namespace stillpoint

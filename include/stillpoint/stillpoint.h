@@ -26,7 +26,8 @@ typedef enum stillpoint_status {
   STILLPOINT_NOT_FOUND = 2, /* A stale id, or an unknown name. */
   STILLPOINT_NULL_ARGUMENT = 3,
   STILLPOINT_OUT_OF_MEMORY = 4,
-  STILLPOINT_FAILED = 5
+  STILLPOINT_FAILED = 5,
+  STILLPOINT_PENDING = 6 /* On a client, elevation data has yet to come: update it, and ask again. */
 } stillpoint_status;
 
 /* The message of this thread's last failure. It lasts until the next. */

@@ -20,7 +20,7 @@ void run_casts(World::State& state, std::size_t count, const Make& make, const K
     for (std::size_t k = 0; k < casts.size(); ++k) casts[k] = make(start + k);
     auto lock = state.read();
     const auto snapshot = state.snapshot();
-    const engine::Heavens heavens{snapshot->bodies, state.world.time};
+    const engine::Heavens heavens{snapshot->exact_bodies, state.world.time};
     cast_at_objects(heavens, state.world.objects, casts, hits);
     lock.unlock();
     cast_at_ground(heavens, casts, hits);

@@ -29,6 +29,7 @@ struct World::State {
   /// Copies of the bodies, for queries that take long or must not wait for a step.
   struct Snapshot {
     std::vector<engine::Body> bodies;
+    std::vector<engine::Body> exact_bodies;  ///< Their grounds insist, as `grounds` do.
     std::vector<Ground> grounds;
   };
   [[nodiscard]] std::shared_ptr<const Snapshot> snapshot() {

@@ -10,10 +10,18 @@
 
 namespace stillpoint {
 
+namespace {
+
+Ground insist(engine::Body& body) {
+  body.ground = body.ground.insisting();
+  return Ground(std::make_shared<Ground::State>(Ground::State{body}));
+}
+
+}  // namespace
+
 World::State::State(engine::World opened, int step_rate) : world(std::move(opened)), simulation(world, step_rate) {
-  Snapshot first{.bodies = world.bodies};
-  for (const engine::Body& body : world.bodies)
-    first.grounds.emplace_back(std::make_shared<Ground::State>(Ground::State{body}));
+  Snapshot first{.bodies = world.bodies, .exact_bodies = world.bodies};
+  for (engine::Body& body : first.exact_bodies) first.grounds.push_back(insist(body));
   latest = std::make_shared<Snapshot>(std::move(first));
 }
 
@@ -21,9 +29,9 @@ void World::State::publish_edits() {
   if (std::exchange(published, world.edit_changes) == world.edit_changes) return;
   const auto next = std::make_shared<Snapshot>(*snapshot());
   for (std::size_t body = 0; body < world.bodies.size(); ++body) {
-    if (next->bodies[body].ground.edits().is(world.bodies[body].ground.edits())) continue;
-    next->bodies[body] = world.bodies[body];
-    next->grounds[body] = Ground(std::make_shared<Ground::State>(Ground::State{world.bodies[body]}));
+    if (next->bodies[body].ground.is(world.bodies[body].ground)) continue;
+    next->exact_bodies[body] = next->bodies[body] = world.bodies[body];
+    next->grounds[body] = insist(next->exact_bodies[body]);
   }
   const std::scoped_lock lock(snapshot_mutex);
   latest = next;

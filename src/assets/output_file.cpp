@@ -1,5 +1,6 @@
 #include "assets/output_file.h"
 
+#include <array>
 #include <cerrno>
 #include <random>
 
@@ -39,6 +40,11 @@ void OutputFile::check(const fs::path& path) {
   if (!fs::is_other(path, ignored)) const OutputFile trial(path);
 }
 
+const fs::path& OutputFile::partial_path() const {
+  if (partial_.empty()) throw Error(fmt::format("cannot write '{}': this format needs a plain file", path_.string()));
+  return partial_;
+}
+
 void OutputFile::commit() {
   stream_.close();
   if (!stream_) {
@@ -47,6 +53,23 @@ void OutputFile::commit() {
   }
   if (!partial_.empty()) fs::rename(partial_, path_);
   partial_.clear();
+}
+
+std::string size_text(double bytes) {
+  constexpr std::array units{"kB", "MB", "GB", "TB", "PB"};
+  std::size_t unit = 0;
+  for (bytes /= 1000.0; bytes >= 999.5 && unit + 1 < units.size(); bytes /= 1000.0) ++unit;
+  return fmt::format("{:.3g} {}", bytes, units.at(unit));
+}
+
+void check_room(const fs::path& path, double bytes, std::string_view mend) {
+  std::error_code failure;
+  fs::path there = fs::absolute(path);
+  while (!fs::is_directory(there, failure) && there.has_relative_path()) there = there.parent_path();
+  const auto free = static_cast<double>(fs::space(there, failure).available);
+  if (failure || bytes <= free) return;
+  throw Error(fmt::format("'{}' would take about {}, and its disk has {} free: {}", path.string(), size_text(bytes),
+                          size_text(free), mend));
 }
 
 }  // namespace stillpoint::engine

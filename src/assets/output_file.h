@@ -19,6 +19,8 @@ class OutputFile {
   static void check(const std::filesystem::path& path);
 
   std::ostream& stream() { return stream_; }
+  /// For a library that writes by a file's name, in place of the stream. Throws `Error` for a device or a pipe.
+  [[nodiscard]] const std::filesystem::path& partial_path() const;
   void commit();
 
  private:
@@ -26,5 +28,11 @@ class OutputFile {
   std::filesystem::path partial_;  ///< Empty for a device or a pipe, which is written directly.
   std::ofstream stream_;
 };
+
+/// Throws `Error`, with the size and the `mend`, unless the disk that a path is to be on has room for so many bytes.
+void check_room(const std::filesystem::path& path, double bytes, std::string_view mend);
+
+/// Such as "12.3 MB".
+std::string size_text(double bytes);
 
 }  // namespace stillpoint::engine

@@ -3,54 +3,29 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <csetjmp>
 #include <sstream>
 
-#include <png.h>
-
 #include "assets/output_file.h"
+#include "assets/png.h"
 
 namespace stillpoint::engine {
 namespace {
 
-/// libpng reports errors by a long jump, so nothing here may need a destructor.
-bool encode(const Picture& picture, std::ostream& stream) {
-  png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
-  png_infop info = png_create_info_struct(png);
-  // NOLINTNEXTLINE(modernize-avoid-setjmp-longjmp): it is how libpng reports an error.
-  if (info == nullptr || setjmp(png_jmpbuf(png)) != 0) {
-    png_destroy_write_struct(&png, &info);
-    return false;
-  }
-  const auto write = [](png_structp from, png_bytep bytes, std::size_t count) {
-    static_cast<std::ostream*>(png_get_io_ptr(from))
-        ->write(reinterpret_cast<const char*>(bytes), static_cast<std::streamsize>(count));
-  };
-  png_set_write_fn(png, &stream, write, [](png_structp) {});
-  png_set_IHDR(png, info, picture.width, picture.height, 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
-               PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-  png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
-  // Terrain is noise to zlib: its default effort is slow, and saves little.
-  png_set_filter(png, 0, PNG_FILTER_PAETH);
-  png_set_compression_level(png, 2);
-  png_write_info(png, info);
-  for (int y = 0; y < picture.height; ++y) png_write_row(png, &picture.rgb[picture.index(0, y)]);
-  png_write_end(png, info);
-  png_destroy_write_struct(&png, &info);
-  return true;
+void encode(const Picture& picture, std::ostream& stream) {
+  write_png_rows(picture.width, picture.height, PngPixel::rgb, stream, [&](int y) { return &picture.rgb[picture.index(0, y)]; });
 }
 
 }  // namespace
 
 std::string png_bytes(const Picture& picture) {
   std::ostringstream bytes;
-  if (!encode(picture, bytes)) throw std::runtime_error("could not encode a picture");
+  encode(picture, bytes);
   return std::move(bytes).str();
 }
 
 void write_png(const Picture& picture, const std::filesystem::path& path) {
   OutputFile file(path);
-  if (!encode(picture, file.stream())) throw std::runtime_error("could not encode " + path.string());
+  encode(picture, file.stream());
   file.commit();
 }
 

@@ -16,5 +16,8 @@ Model tube_model();
 // Of the size that `Sprout::scale` says, and to be tinted by the sprout's color.
 Model rock_model(int variant);
 Model plant_model(ScatterKind kind, int variant);
+inline Model scatter_model(ScatterKind kind, int variant) {
+  return kind == ScatterKind::rock ? rock_model(variant) : plant_model(kind, variant);
+}
 
 }  // namespace stillpoint::engine

@@ -134,9 +134,21 @@ class Troop {
     edits_.follow(world_, all);
   }
 
+  /// The first bot fetches them for all.
+  void follow_tiles() {
+    Connection& first = *bots_.front().connection;
+    first.other_foci.clear();
+    for (std::size_t index = 0; index < bots_.size(); index += options_.crowd) {
+      const Object* const walker = world_.objects.find(bots_[index].walker);
+      if (walker != nullptr) first.other_foci.push_back({{walker->frame, walker->motion}, TileFeed::sight / 2});
+    }
+    first.tiles().follow(world_);
+  }
+
   void step() {
     for (std::size_t count = 0; count < joins_a_step && std::ssize(bots_) < options_.count; ++count) enlist();
     follow_edits();
+    follow_tiles();
     for (Bot& bot : bots_) {
       for (const Event& event : bot.connection->tend()) take(bot, event);
       if (bot.walker) steer(bot);

@@ -60,6 +60,8 @@ void Connection::hang_up() {
   sent_pose_.clear();
   unanswered_.clear();
   downloads_.interrupt();
+  tiles_.interrupt();
+  if (std::exchange(arriving_, false)) pose_.reset();
   for (const std::uint32_t request : std::exchange(requests_, {}))
     events_.push_back({Event::Kind::answered, "the connection was lost before the answer came", request});
 }
@@ -92,7 +94,12 @@ void Connection::hear(std::string_view bytes) {
     if (inbox_.has_update()) take(inbox_.update());
     if (inbox_.has_answer()) take(inbox_.answer());
     if (inbox_.has_part()) downloads_.take(inbox_.part(), heard_);
+    if (inbox_.has_tiles()) tiles_.take(inbox_.tiles());
     if (inbox_.has_game()) events_.push_back({Event::Kind::message, inbox_.game()});
+    if (arriving_ && tiles_.has_ground_at(place_.value())) {
+      arriving_ = false;
+      pose_.reset();
+    }
   } catch (const Error& error) {
     end(fmt::format("the server broke the protocol: {}", error.what()));
   }
@@ -101,6 +108,8 @@ void Connection::hear(std::string_view bytes) {
 void Connection::take(const wire::Welcome& welcome) {
   if (welcome.version() != protocol::version || !net::is_sha256(welcome.world_file()))
     throw Error("its Welcome is of another version");
+  if (!std::ranges::all_of(welcome.elevations(), net::is_sha256, &wire::Welcome::Elevation::hash))
+    throw Error("an elevation file has no hash");
   protocol::decode_id(welcome.id());
   if (!welcome_.id().empty() && (welcome.ground_hash() != welcome_.ground_hash() || welcome.id() != welcome_.id()))
     return end("the server now has another world: join it anew");
@@ -130,10 +139,10 @@ void Connection::take(const wire::Update& update) {
   sent_pose_.clear();
   // One that resumes has gone on meanwhile. It says so, and is corrected if that was too far.
   if (first && pose_) return;
-  pose_.reset();
   events_.push_back({.kind = Event::Kind::centered,
-                     .pose = protocol::decode(update.centered().pose()),
+                     .pose = place_.emplace(protocol::decode(update.centered().pose())),
                      .reason = update.centered().reason()});
+  arriving_ = true;
 }
 
 void Connection::take(const wire::Answer& answer) {
@@ -167,7 +176,7 @@ void Connection::say(std::string_view bytes) {
 
 void Connection::send_move(Clock::time_point now) {
   // Only the latest matters, so none waits behind another.
-  if (!placed_ || !pose_ || now < move_due_ || peer_->queued() > 0) return;
+  if (!placed_ || arriving_ || !pose_ || now < move_due_ || peer_->queued() > 0) return;
   wire::ClientMessage message;
   wire::Move& move = *message.mutable_move();
   protocol::encode(*pose_, *move.mutable_pose());
@@ -179,26 +188,35 @@ void Connection::send_move(Clock::time_point now) {
   send(message);
 }
 
+void Connection::send_fetches(Clock::time_point now) {
+  wire::ClientMessage message;
+  if (const std::optional<wire::Fetch> fetch = downloads_.next(now)) {
+    *message.mutable_fetch() = *fetch;
+    send(message);
+  }
+  if (welcome_.elevations().empty()) return;
+  std::vector<TileFeed::Focus> foci = other_foci;
+  if (pose_) foci.push_back({*pose_});
+  if (place_ && (arriving_ || !pose_)) foci.push_back({*place_});
+  if (const std::optional<wire::FetchTiles> fetch = tiles_.next(foci, now)) {
+    *message.mutable_tiles() = *fetch;
+    send(message);
+  }
+}
+
 std::vector<Event> Connection::tend() {
   const Clock::time_point now = Clock::now();
   if (peer_ && net::seconds_between(heard_, now) > silent_seconds) closed("the server has gone silent", false);
   if (!peer_ && !ended_ && now >= retry_) dial();
   send_move(now);
-  if (const std::optional<wire::Fetch> fetch = welcomed_ ? downloads_.next(now) : std::nullopt) {
-    wire::ClientMessage message;
-    *message.mutable_fetch() = *fetch;
-    send(message);
-  }
-  return std::exchange(events_, {});
+  if (welcomed_) send_fetches(now);
+  return arriving_ ? std::vector<Event>() : std::exchange(events_, {});
 }
 
-World Connection::join() {
-  std::vector<Event> kept;
-  std::shared_ptr<const std::string> text;
-  std::pair progress(downloads_.bytes_so_far(), Clock::now());
-  while (!text || !placed_) {
+void Connection::wait_until(const std::function<bool()>& done, std::vector<Event>& kept) {
+  const auto progress = [this] { return std::pair(downloads_.bytes_so_far(), tiles_.received()); };
+  for (std::pair last(progress(), Clock::now()); !done();) {
     loop_.run_one(Clock::now() + milliseconds(10));
-    downloads_.want({welcome_.world_file()});
     for (Event& event : tend()) {
       const std::string failure = fmt::format("cannot join {}: {}", address_.url(), event.text);
       if (event.kind == Event::Kind::ended) throw Error(failure);
@@ -206,14 +224,35 @@ World Connection::join() {
         throw std::runtime_error(failure + ". Is `stillpoint serve` running there?");
       kept.push_back(std::move(event));
     }
-    text = downloads_.find(welcome_.world_file());
-    if (progress.first != downloads_.bytes_so_far()) progress = {downloads_.bytes_so_far(), Clock::now()};
-    if (net::seconds_between(progress.second, Clock::now()) > 2.0 * silent_seconds)
+    if (last.first != progress()) last = {progress(), Clock::now()};
+    if (net::seconds_between(last.second, Clock::now()) > 2.0 * silent_seconds)
       throw std::runtime_error(fmt::format("cannot join {}: it does not send its world", address_.url()));
   }
+}
+
+World Connection::join() {
+  std::vector<Event> kept;
+  const auto fetch = [&](const std::string& hash) {
+    downloads_.want({hash});
+    wait_until([&] { return downloads_.find(hash) != nullptr; }, kept);
+    return downloads_.find(hash);
+  };
+  wait_until([&] { return placed_; }, kept);
+  const std::shared_ptr<const std::string> text = fetch(welcome_.world_file());
+  for (const wire::Welcome::Elevation& source : welcome_.elevations()) tiles_.add(source, *fetch(source.hash()));
+
+  // Pads and viewpoints take their heights from the ground, so the file is read again until none has lacked a tile.
+  const auto read = [&] {
+    wait_until([&] { return tiles_.survey({}); }, kept);
+    std::istringstream stream(*text);
+    return read_ground(stream, "the server's world file", [&](const std::string& file) { return tiles_.open(file); });
+  };
+  World world = read();
+  while (!tiles_.survey({})) world = read();
+  tiles_.bind(world);
+  wait_until([&] { return !arriving_ && tiles_.has_ground_at(place_.value()); }, kept);
+  tiles_.follow(world);
   events_ = std::move(kept);
-  std::istringstream stream(*text);
-  World world = read_ground(stream, "the server's world file");
   if (const std::string own = protocol::hash_text(world.ground_hash()); own != welcome_.ground_hash()) {
     throw Error(
         fmt::format("cannot join {}: its ground has the hash {}, and the same file gives {} here. Use the server's "

@@ -3,7 +3,7 @@
 #include <deque>
 #include <set>
 
-#include "client/downloads.h"
+#include "client/tile_feed.h"
 
 namespace stillpoint::engine::client {
 
@@ -42,7 +42,8 @@ class Connection : public net::Peer::Hearer {
   /// server cannot be reached or refuses it, or if this machine's ground is not the server's.
   World join();
 
-  /// After each run of the loop. It sends what is due, and gives what has happened.
+  /// After each run of the loop. It sends what is due, and gives what has happened. The news of a new place, and
+  /// all after it, waits until the elevation tiles there have come.
   std::vector<Event> tend();
   /// For good.
   void end(const std::string& reason);
@@ -58,6 +59,9 @@ class Connection : public net::Peer::Hearer {
   [[nodiscard]] const wire::Welcome& welcome() const { return welcome_; }
   [[nodiscard]] const Replica& replica() const { return replica_; }
   Downloads& downloads() { return downloads_; }
+  TileFeed& tiles() { return tiles_; }
+  /// Besides the player's own, the places whose elevation tiles to keep.
+  std::vector<TileFeed::Focus> other_foci;
 
   struct Counts {
     std::uint64_t bytes = 0;
@@ -75,6 +79,8 @@ class Connection : public net::Peer::Hearer {
   void dial();
   void hang_up();
   void send(const wire::ClientMessage& message);
+  void send_fetches(Clock::time_point now);
+  void wait_until(const std::function<bool()>& done, std::vector<Event>& kept);
   void send_move(Clock::time_point now);
   void take(const wire::Welcome& welcome);
   void take(const wire::Update& update);
@@ -95,6 +101,9 @@ class Connection : public net::Peer::Hearer {
   wire::Welcome welcome_;
   Replica replica_;
   Downloads downloads_;
+  TileFeed tiles_;
+  std::optional<protocol::Pose> place_;  ///< The last that the server gave.
+  bool arriving_ = false;
   std::vector<Event> events_;
   std::set<std::uint32_t> requests_;
   std::uint32_t last_request_ = 0;

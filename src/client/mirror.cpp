@@ -117,6 +117,7 @@ void Mirror::follow(const protocol::Pose& eye, double seconds) {
   const Replica& replica = connection_.replica();
   const Clock::time_point now = Clock::now();
   simulation_.set_time(replica.time(now) - world_time(seconds));
+  connection_.tiles().follow(world_);
   try {
     if (std::exchange(edit_changes_, replica.edit_changes()) != replica.edit_changes())
       edits_.follow(world_, replica.edits());

@@ -17,7 +17,7 @@ class EditMirror {
   Edits made_;
 };
 
-/// Keeps a world in step with a connection: its edits, its clock, and the things near, with their models. Those that
+/// Keeps a world in step with a connection: its edits, its elevation tiles, its clock, and the things near, with their models. Those that
 /// move are kinematic here, so that only the server's physics moves them. It must not outlive what it is given.
 class Mirror {
  public:

@@ -11,6 +11,7 @@ struct BintreeMesh {
   struct Vertex {
     Position position;
     float height = 0.0F;  ///< As drawn.
+    float over_geoid = 0.0F;
     /// As `Shading` has them.
     Texel color{0};
     Texel tilt{0};

@@ -103,7 +103,7 @@ bool PatchCache::is_touched(const Cell& cell) const {
 
 void PatchCache::begin_change() {
   if (!waiting_ || coming_ != shown_) return;
-  changed_ = waiting_->edits().differences(shown_->edits());
+  changed_ = waiting_->differences(*shown_);
   if (!changed_.empty()) {
     coming_ = std::make_shared<Ground>(std::move(*waiting_));
     for (auto& [cell, entry] : entries_) entry.stale = is_touched(cell);

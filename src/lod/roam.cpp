@@ -79,7 +79,7 @@ void Roam::set_budget(int triangles) {
 }
 
 void Roam::follow(const Ground& ground) {
-  const terrain::EditIndex changed = ground.edits().differences(ground_.ground().edits());
+  const terrain::EditIndex changed = ground.differences(ground_.ground());
   ground_.set_ground(ground);
   if (!outlook_ || changed.empty()) return;
   std::vector<int> vertices;
@@ -267,7 +267,8 @@ void Roam::measure_fresh() {
 Roam::Work Roam::update(const Eye& eye, int max_splits) {
   const Ground& ground = ground_.ground();
   const double focal_length = eye.lens.focal_length();
-  const double sea = ground.recipe().sea_level ? *ground.recipe().sea_level * ground_.exaggeration() : -HUGE_VAL;
+  const std::optional<double>& level = ground.recipe().sea_level;
+  const double sea = level ? (*level - ground.geoid_reach()) * ground_.exaggeration() : -HUGE_VAL;
   const bool over_sea = options_.for_picture && ground.shape().locate(eye.position).height > sea;
   const double unseen_below = over_sea ? sea - opaque_depth : -HUGE_VAL;
   const bool all = outlook_ && (outlook_->eye.lens != eye.lens || outlook_->unseen_below != unseen_below);

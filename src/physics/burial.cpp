@@ -99,7 +99,7 @@ void follow_edits(Stage& stage) {
   for (int body = 0; body < std::ssize(stage.colliders); ++body) {
     const Ground& ground = stage.world.bodies[body].ground;
     Collider& collider = stage.collider(body);
-    if (ground.edits().is(collider.ground().edits())) continue;
+    if (ground.is(collider.ground())) continue;
     const Ground before = collider.ground();
     const terrain::EditIndex changes = collider.follow(ground);
     std::vector<Actor*> touched;

@@ -12,6 +12,7 @@ namespace stillpoint::engine::protocol {
 inline constexpr std::uint32_t version = 1;
 inline constexpr double tick_seconds = 0.05;
 inline constexpr std::size_t part_bytes = std::size_t{128} << 10;
+inline constexpr int max_tiles = 32;  ///< In one `FetchTiles`.
 inline constexpr std::uint32_t max_handles = 1 << 16;
 
 // Of `Update.moves`.

@@ -30,7 +30,7 @@ BintreePass::BintreePass()
   GLuint location = 0;
   for (const GLuint offset : {offsetof(Position, x), offsetof(Position, y), offsetof(Position, z)})
     glVertexArrayAttribIFormat(array, location++, 2, GL_UNSIGNED_INT, offset);
-  glVertexArrayAttribFormat(array, location++, 1, GL_FLOAT, GL_FALSE, offsetof(Vertex, height));
+  glVertexArrayAttribFormat(array, location++, 1, GL_FLOAT, GL_FALSE, offsetof(Vertex, over_geoid));
   for (const GLuint offset : {offsetof(Vertex, color), offsetof(Vertex, tilt), offsetof(Vertex, cover)})
     glVertexArrayAttribFormat(array, location++, 4, GL_UNSIGNED_BYTE, GL_TRUE, offset);
   glVertexArrayAttribIFormat(array, location++, 1, GL_INT, offsetof(Vertex, grade));
@@ -58,7 +58,7 @@ void BintreePass::bind(const Program& program, const DrawList& list, const glm::
 
 void BintreePass::draw(const DrawList& list, const Window& window, const RenderOptions& options) {
   bind(program_, list, window.projection(list.eye));
-  program_.set("sea_level", list.setting.sea_level.value_or(0.0));
+  program_.set("sea_level", list.setting.sea_level ? *list.setting.sea_level - list.setting.geoid : 0.0);
   program_.set("levels", static_cast<int>(options.levels));
   program_.set("lines", 0);
   draw_triangles(list.terrain.triangles);

@@ -197,7 +197,8 @@ void TerrainPass::draw_mesh(const std::shared_ptr<const PatchMesh>& mesh, const 
 
 void TerrainPass::draw(const DrawList& list, const Window& window, const RenderOptions& options) {
   begin(program_, list, window.projection(list.eye));
-  program_.set("sea_level", list.setting.sea_level.value_or(0.0));
+  const std::optional<double>& sea = list.setting.sea_level;
+  program_.set("sea_level", sea.value_or(0.0));
   program_.set("samples", 1.0 * window.samples);
   program_.set("wireframe", static_cast<int>(options.wireframe));
   program_.set("level_color", glm::vec4(0.0F));
@@ -206,6 +207,7 @@ void TerrainPass::draw(const DrawList& list, const Window& window, const RenderO
   for (const DrawnPatch& patch : list.terrain.patches) {
     if (!window.is_whole(list.eye.lens) && frustum.excludes(patch.box)) continue;
     set_morph(program_, patch.stitch);
+    if (sea && list.setting.geoid != 0.0) program_.set("sea_level", *sea - list.setting.geoid + patch.mesh->geoid);
     if (options.levels) program_.set("level_color", level_color(patch.mesh->cell.level));
     bind_tiles(patch, list.setting.shape);
     draw_mesh(patch.mesh, indices_[patch.stitch.coarser_edges]);

@@ -3,11 +3,12 @@ find_package(tomlplusplus REQUIRED)
 find_path(STILLPOINT_LEAFLET_DIR leaflet.min.js PATHS /usr/share/javascript/leaflet REQUIRED)
 
 stillpoint_module(server
-  feed.cpp gate.cpp json_entries.cpp ledger.cpp library.cpp lobby.cpp map_page.cpp object_search.cpp player.cpp
-  realm.cpp realm_saving.cpp records.cpp referee.cpp route_handlers.cpp routes.cpp server.cpp)
+  elevations.cpp feed.cpp gate.cpp json_entries.cpp ledger.cpp library.cpp lobby.cpp map_page.cpp object_search.cpp player.cpp
+  realm.cpp realm_saving.cpp records.cpp referee.cpp route_handlers.cpp routes.cpp server.cpp
+  tile_routes.cpp)
 target_link_libraries(stillpoint_server
   PUBLIC stillpoint_protocol stillpoint_store stillpoint_view nlohmann_json::nlohmann_json
-  PRIVATE tomlplusplus::tomlplusplus)
+  PRIVATE stillpoint_tiles tomlplusplus::tomlplusplus)
 stillpoint_embed(stillpoint_server map/index.html map/map.css map/map.js
   ${STILLPOINT_LEAFLET_DIR}/leaflet.css ${STILLPOINT_LEAFLET_DIR}/leaflet.min.js)
 set_source_files_properties(map_page.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-Wno-overlength-strings>)

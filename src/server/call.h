@@ -1,12 +1,18 @@
 #pragma once
 
 #include "server/json_entries.h"
+#include "server/query.h"
 #include "server/routes.h"
 
 namespace stillpoint::engine::server {
 
 inline net::Response json_response(int status, const Json& json) {
   return {status, "application/json", json_text(json)};
+}
+
+inline std::size_t body_in(const Query& query, const World& world) {
+  const std::optional<std::string> name = query.text("body");
+  return name ? world.find_body(name->substr(0, 300)) : 0;
 }
 
 /// One request that has been let in.

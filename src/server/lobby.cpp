@@ -42,7 +42,7 @@ void Lobby::check_tokens() {
                      false);
     }
     token_revision_ = revision;
-  } catch (const store::Failure& failure) {
+  } catch (const Database::Failure& failure) {
     realm_.records.log(Records::Level::error, "read_failed", {{"reason", failure.what()}});
   }
 }

@@ -85,7 +85,7 @@ void Player::hear(std::string_view bytes) {
       take(message);
     } catch (const Error& error) {
       drop(error.what(), false);
-    } catch (const store::Failure& failure) {
+    } catch (const Database::Failure& failure) {
       realm_.records.log(Records::Level::error, "read_failed", {{"reason", failure.what()}});
       close("the server cannot read its saved world", true);
     }
@@ -98,6 +98,7 @@ void Player::take(const wire::ClientMessage& message) {
   if (message.has_move()) return take(message.move());
   if (message.has_request()) return take(message.request());
   if (message.has_fetch()) return take(message.fetch());
+  if (message.has_tiles()) return take(message.tiles());
   if (!message.has_game()) throw Error("the message is of no kind that this version knows");
   lobby_.pass_on(*this, message.game());
 }
@@ -157,6 +158,7 @@ void Player::join(const wire::Hello& hello) {
   welcome.set_world_name(protocol::valid_text(realm_.settings.world_name));
   welcome.set_world_file(realm_.world_file);
   welcome.set_ground_hash(realm_.ground_hash);
+  realm_.elevations.describe(welcome);
   send(message);
 }
 
@@ -170,9 +172,20 @@ void Player::take(const wire::Move& move) {
   if (move.epoch() == epoch_) claimed_ = pose;
 }
 
+void Player::check_queue() const {
+  if (link_->peer->queued() > max_queued / 2) throw Error("too many parts are asked for at once: wait for each");
+}
+
+void Player::take(const wire::FetchTiles& fetch) {
+  check_queue();
+  wire::ServerMessage message;
+  realm_.elevations.fetch(fetch, *message.mutable_tiles());
+  send(message);
+}
+
 void Player::take(const wire::Fetch& fetch) {
   if (!net::is_sha256(fetch.hash())) throw Error("a hash has 64 hexadecimal digits");
-  if (link_->peer->queued() > max_queued / 2) throw Error("too many parts are asked for at once: wait for each");
+  check_queue();
   wire::ServerMessage message;
   wire::Part& part = *message.mutable_part();
   part.set_hash(fetch.hash());

@@ -53,6 +53,8 @@ class Player : public net::Peer::Hearer {
   void take(const wire::Move& move);
   void take(const wire::Request& request);
   void take(const wire::Fetch& fetch);
+  void take(const wire::FetchTiles& fetch);
+  void check_queue() const;
   void carry_out(const wire::Request& request, const Realm::Done& done);
   [[nodiscard]] Object amended(Object object, const wire::Thing& thing) const;
   void travel(const protocol::Pose& pose);

@@ -4,6 +4,7 @@
 
 #include "physics/simulation.h"
 #include "protocol/codec.h"
+#include "server/elevations.h"
 #include "server/interest.h"
 #include "server/library.h"
 #include "server/refusal.h"
@@ -59,6 +60,7 @@ class Realm {
   Ledger ledger;
   Library library;
   Interest interest;
+  Elevations elevations;
   std::string ground_hash;  ///< Of the world file alone.
   std::string world_file;   ///< Its hash.
 

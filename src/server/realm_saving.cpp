@@ -33,6 +33,7 @@ Realm::Realm(World& own_world, Simulation& own_simulation, net::Loop& loop, cons
       tokens(store),
       ledger(loop, settings, records, [this](store::Rows& rows) { collect(rows); }),
       library(store, ledger, world.models),
+      elevations(world),
       ground_hash(protocol::hash_text(world.ground_hash())) {
   check_ground();
   std::vector<Object> seeds;
@@ -46,6 +47,7 @@ Realm::Realm(World& own_world, Simulation& own_simulation, net::Loop& loop, cons
   seed(std::move(seeds));
 
   world_file = library.add_file(settings.world_text);
+  elevations.shelve(library);
   ledger.put(Table::facts, "world_file", world_file);
   ledger.put(Table::facts, "world_name", settings.world_name);
   ledger.put(Table::facts, "ground_hash", ground_hash);

@@ -15,11 +15,6 @@ namespace {
 /// A page ends early once its objects have this much data.
 constexpr std::size_t max_page_bytes = std::size_t{4} << 20;
 
-std::size_t body_in(const Query& query, const World& world) {
-  const std::optional<std::string> name = query.text("body");
-  return name ? world.find_body(name->substr(0, 300)) : 0;
-}
-
 net::Response created(const std::string& path, const std::string& id) {
   net::Response response = json_response(201, {{"id", id}});
   response.headers.emplace_back("Location", path + id);
@@ -96,35 +91,13 @@ void Routes::get_players(Call& call) {
                        {"at", {where.lat, where.lon}},
                        {"height", location.height}});
   }
-  call.give({{"ground", fmt::format("{}-{}", run_, world.edit_changes)}, {"players", players}});
+  call.give({{"ground", ground_version()}, {"players", players}});
 }
 
 void Routes::get_height(Call& call) {
   const Query query(call.request.target, {"lat", "lon", "body"});
   const Ground& ground = realm_.world.bodies[body_in(query, realm_.world)].ground;
   call.give({{"height", ground.height(ground.shape().site({query.number("lat"), query.number("lon")}))}});
-}
-
-void Routes::get_tile(Call& call) {
-  std::array<std::int64_t, 4> numbers{};
-  std::string_view rest = call.rest;
-  for (std::int64_t& number : numbers) {
-    const std::string_view mark = &number == &numbers.back() ? ".png" : "/";
-    const std::size_t end = rest.find(mark);
-    number = end == std::string_view::npos ? -1 : integer_in<std::int64_t>(rest.substr(0, end)).value_or(-1);
-    if (number < 0) throw NotFound("a tile's path is /map/tiles/BODY/LEVEL/COLUMN/ROW.png");
-    rest.remove_prefix(end + mark.size());
-  }
-  const MapTile tile{numbers[1], numbers[2], numbers[3]};
-  const std::vector<Body>& bodies = realm_.world.bodies;
-  if (!rest.empty() || numbers[0] >= std::ssize(bodies) || !tile.is_on(bodies[numbers[0]].ground.shape()))
-    throw NotFound("there is no such tile");
-  const bool dated = Query(call.request.target, {"ground"}).text("ground").has_value();
-  aside(call, [tile, dated, ground = bodies[numbers[0]].ground, reply = call.reply] {
-    const net::Response response{
-        200, "image/png", tile.draw(ground), {{"Cache-Control", dated ? "private, max-age=86400" : "no-store"}}};
-    return [reply, response] { reply(response); };
-  });
 }
 
 void Routes::list_objects(Call& call) {

@@ -31,10 +31,11 @@ Routes::Routes(Realm& realm, Lobby& lobby, net::Loop& loop, const net::Address& 
       run_(net::random_digits(4)) {}
 
 std::span<const Routes::Route> Routes::routes() {
-  static constexpr std::array<Route, 16> all{{{"GET", "/healthz", &Routes::health},
+  static constexpr std::array<Route, 17> all{{{"GET", "/healthz", &Routes::health},
                                               {"GET", "/metrics", &Routes::metrics},
                                               {"POST", "/login", &Routes::login},
                                               {"GET", "/map/tiles/", &Routes::get_tile},
+{"GET", "/terrain/", &Routes::get_terrain},
                                               {"GET", "/api/v1/world", &Routes::get_world},
                                               {"GET", "/api/v1/players", &Routes::get_players},
                                               {"GET", "/api/v1/height", &Routes::get_height},

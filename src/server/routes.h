@@ -31,6 +31,10 @@ class Routes : public net::Service {
   [[nodiscard]] net::Response failed(const net::Request& request, const std::exception& error) const;
   /// Does slow work on another thread, and then what that gives on this one.
   void aside(const Call& call, std::function<std::function<void()>()> work);
+  /// One whose URL is `dated` by the ground's version may be kept.
+  void give_tile(const Call& call, const char* type, bool dated, std::function<std::string()> make);
+  /// It changes with each edit, and each run.
+  [[nodiscard]] std::string ground_version() const;
 
   void health(Call& call);
   void metrics(Call& call);
@@ -39,6 +43,7 @@ class Routes : public net::Service {
   void get_players(Call& call);
   void get_height(Call& call);
   void get_tile(Call& call);
+  void get_terrain(Call& call);
   void list_objects(Call& call);
   void add_object(Call& call);
   void get_object(Call& call);

@@ -1,6 +1,5 @@
 #include "space/cell.h"
 
-#include <cmath>
 #include <utility>
 
 namespace stillpoint::engine {
@@ -65,11 +64,6 @@ Cell cube_neighbor(const Cell& cell, Edge edge) {
   const FaceAxes& to = face_axes(face);
   return {face, cell.level, static_cast<int>((component(center, to.i) + side) / 2),
           static_cast<int>((component(center, to.j) + side) / 2)};
-}
-
-double face_from_cube(double coordinate) {
-  const double size = std::sqrt(1.0 + 3.0 * std::abs(coordinate)) - 1.0;
-  return coordinate < 0.0 ? -size : size;
 }
 
 }  // namespace stillpoint::engine

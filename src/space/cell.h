@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
@@ -23,9 +24,15 @@ struct Cell {
   int j = 0;
 
   [[nodiscard]] Cell parent() const { return {face, level - 1, i / 2, j / 2}; }
+  /// The one of that level, which is no finer than its own, that holds it.
+  [[nodiscard]] Cell ancestor(int above) const { return {face, above, i >> (level - above), j >> (level - above)}; }
   /// Bit 0 of `quadrant` picks the half along i, and bit 1 the half along j.
   [[nodiscard]] Cell child(int quadrant) const { return {face, level + 1, 2 * i + quadrant % 2, 2 * j + quadrant / 2}; }
   [[nodiscard]] int quadrant() const { return i % 2 + 2 * (j % 2); }
+
+  [[nodiscard]] bool is_valid() const {
+    return face >= 0 && face < 6 && level >= 0 && level <= max_level && i >> level == 0 && j >> level == 0;
+  }
 
   /// The face coordinates, from -1 to 1, of the point that lies the given fractions across this cell.
   [[nodiscard]] glm::dvec2 face_point(double along_i, double along_j) const;
@@ -61,6 +68,9 @@ Cell cube_neighbor(const Cell& cell, Edge edge);
 inline double cube_from_face(double coordinate) {
   return coordinate * (2.0 + (coordinate < 0.0 ? -coordinate : coordinate)) / 3.0;
 }
-double face_from_cube(double coordinate);
+inline double face_from_cube(double coordinate) {
+  const double size = std::sqrt(1.0 + 3.0 * std::abs(coordinate)) - 1.0;
+  return coordinate < 0.0 ? -size : size;
+}
 
 }  // namespace stillpoint::engine

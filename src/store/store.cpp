@@ -38,8 +38,9 @@ Database open(const std::filesystem::path& path, bool create, std::string_view s
     throw Error(fmt::format("there is no saved world '{}': give the file that `serve` saves to", path.string()));
   try {
     // A link to a saved world has the same lock.
-    return {suffix.empty() ? path : std::filesystem::weakly_canonical(path, ignored) += suffix, create};
-  } catch (const Failure&) {
+    return {suffix.empty() ? path : std::filesystem::weakly_canonical(path, ignored) += suffix,
+ create ? Database::Access::create : Database::Access::write};
+  } catch (const Database::Failure&) {
     throw Error(fmt::format("cannot open '{}': give a file in a folder that exists and can be written", path.string()));
   }
 }
@@ -56,7 +57,7 @@ std::size_t version_of(Database& database, std::size_t newest) {
     if (version <= newest) return version;
     throw Error(fmt::format("'{}' is a saved world of version {}, and this program reads up to {}: update Stillpoint",
                             name, version, newest));
-  } catch (const Failure& failure) {
+  } catch (const Database::Failure& failure) {
     if (failure.code != SQLITE_NOTADB && failure.code != SQLITE_CORRUPT) throw;
     throw Error(fmt::format("'{}' is no saved world, or is damaged: give another file, or restore a backup", name));
   }
@@ -123,7 +124,7 @@ void Store::back_up(const std::filesystem::path& copy) {
 Claim::Claim(const std::filesystem::path& path) : lock_(open(path, true, "-lock")) {
   try {
     lock_.run_script("PRAGMA busy_timeout = 0; PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
-  } catch (const Failure& failure) {
+  } catch (const Database::Failure& failure) {
     if (failure.code != SQLITE_BUSY) throw;
     throw Error(
         fmt::format("another server is using '{}': stop that one, or give this one another database", path.string()));

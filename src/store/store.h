@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "store/database.h"
+#include "database/database.h"
 
 // A saved world. docs/server.md has its format.
 namespace stillpoint::engine::store {

@@ -1,8 +1,8 @@
 stillpoint_module(terrain
-  craters.cpp dunes.cpp erosion.cpp fractal.cpp stones.cpp
+  craters.cpp dunes.cpp erosion.cpp fractal.cpp real_ground.cpp stones.cpp
   bounds.cpp default_surface.cpp evaluate.cpp ground.cpp ground_hash.cpp margin.cpp paint.cpp patch.cpp plan.cpp program.cpp
   relief_map.cpp sampler.cpp shading.cpp shaping.cpp tier.cpp workspace.cpp
   scatter.cpp scatter_search.cpp
   edit.cpp edit_index.cpp leveling.cpp
   collider.cpp collision_mesh.cpp ray_march.cpp shell.cpp stretch.cpp sweep.cpp)
-target_link_libraries(stillpoint_terrain PUBLIC stillpoint_noise)
+target_link_libraries(stillpoint_terrain PUBLIC stillpoint_elevation)

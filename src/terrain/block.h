@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "elevation/reader.h"
 #include "noise/gradient.h"
 #include "noise/stripes.h"
 #include "terrain/survey.h"
@@ -28,6 +29,7 @@ struct LayerPlanes {
   LayerState state;
   Plane output;
   Plane output_mark;
+  std::unique_ptr<elevation::Reader> reader;  ///< Of an elevation layer.
 };
 
 template <class T>
@@ -55,6 +57,8 @@ struct Block {
   Plane sum;
   Plane input;
   Plane curve_slope;
+  Plane real_height;  ///< Of elevation data. Both are times its weight, which is the gate.
+  Plane real_roughness;
   Planes3 warped;
   Planes3 dragged;
   noise::Points points;
@@ -70,6 +74,7 @@ struct Block {
   int used = 0;   ///< How many sites were asked for.
   int count = 0;  ///< That, rounded up to a multiple of `noise::lane_multiple`.
   Simd simd = Simd::scalar;
+  bool insists = false;  ///< As the ground does.
 
   template <class T>
   Scratch<T>& scratch() {

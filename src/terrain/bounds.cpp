@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "terrain/real_ground.h"
+
 namespace stillpoint::engine::terrain {
 namespace {
 
@@ -34,10 +36,8 @@ Range signal_range(const Program& program, const Signal& signal, const std::vect
   }
 }
 
-}  // namespace
-
-std::vector<Range> output_ranges(const Program& program) {
-  std::vector<Range> outputs;
+/// Fills in what each stage can put out, and gives the range of the height.
+Range follow_ranges(const Program& program, std::vector<Range>& outputs) {
   Range height;
   for (const Stage& stage : program.stages) {
     const Layer& layer = stage.layer;
@@ -52,6 +52,12 @@ std::vector<Range> output_ranges(const Program& program) {
         octaves = octaves + own;
       }
     }
+    if (layer.data) {
+      const Range own = elevation_range(stage, octaves);
+      outputs.push_back(with_zero(own + height * -1.0));
+      height.include(own);
+      continue;
+    }
     range = range + octaves;
     for (const Term& term : layer.input)
       range = range + signal_range(program, term.signal, outputs, height) * term.weight;
@@ -64,16 +70,20 @@ std::vector<Range> output_ranges(const Program& program) {
     outputs.push_back(layer.masks.empty() ? range : with_zero(range));
     if (!layer.field) height = height + outputs.back();
   }
+  return height;
+}
+
+}  // namespace
+
+std::vector<Range> output_ranges(const Program& program) {
+  std::vector<Range> outputs;
+  follow_ranges(program, outputs);
   return outputs;
 }
 
 Range height_range(const Program& program) {
-  const std::vector<Range> outputs = output_ranges(program);
-  Range height;
-  for (std::size_t k = 0; k < outputs.size(); ++k) {
-    height.include(program.edit_heights[k]);
-    if (!program.stages[k].layer.field) height = height + outputs[k];
-  }
+  std::vector<Range> outputs;
+  const Range height = follow_ranges(program, outputs);
   return {std::clamp(height.low, -max_height, max_height), std::clamp(height.high, -max_height, max_height)};
 }
 

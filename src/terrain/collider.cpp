@@ -29,7 +29,7 @@ std::size_t Collider::KeyHash::operator()(const Key& key) const {
 }
 
 terrain::EditIndex Collider::follow(const Ground& ground) {
-  terrain::EditIndex changes = ground.edits().differences(ground_.edits());
+  terrain::EditIndex changes = ground.differences(ground_);
   std::erase_if(tiles_, [&](const auto& entry) { return changes.meets(entry.second.area); });
   ground_ = ground;
   return changes;
@@ -101,7 +101,7 @@ Collider::Tile Collider::make(const Key& key) {
     const double angle = diagonal * shape.curvature();
     tile.margins[quad] = static_cast<float>(angle * (0.2 * (diagonal + std::abs(high) * angle) + 0.5 * (high - low)));
   }
-  const std::span<const float> margins = sampler.stretches().finish(ground_.program(), ground_.edits(), ground_.simd());
+  const std::span<const float> margins = sampler.margins();
   for (int quad = 0; quad < 16; ++quad) tile.margins[quad] += margins[quad];
   return tile;
 }

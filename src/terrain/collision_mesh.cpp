@@ -37,7 +37,7 @@ double strip_error(Sampler& sampler, const std::array<Row, 3>& rows) {
   std::array<double, noise::block_size> measured{};
   double worst = 0.0;
   const auto finish = [&] {
-    const std::span<const float> margins = stretches.finish(ground.program(), ground.edits(), ground.simd());
+    const std::span<const float> margins = sampler.margins();
     for (std::size_t k = 0; k < margins.size(); ++k) worst = std::max(worst, measured[k] + margins[k]);
   };
   for (std::size_t left = 0; left + 2 < rows[0].sites.size(); left += 2) {

@@ -4,6 +4,7 @@
 
 #include "terrain/lane_vector.h"
 #include "terrain/leveling.h"
+#include "terrain/real_ground.h"
 #include "terrain/shaping.h"
 
 namespace stillpoint::engine::terrain {
@@ -161,7 +162,9 @@ void evaluate(const Program& program, const Pass& pass, int count, Block& block,
     }
     // A finer pass interpolates the state of masked-out sites too, so only the last may skip them.
     Survey::Seen* seen = block.survey != nullptr ? &block.survey->stages[k] : nullptr;
-    if (step.finish && !open_gate(stage, block, seen) && pass.last) {
+    const bool shut = step.finish && !(stage.layer.data ? read_elevation(program, k, pass.spacing, block)
+                                                        : open_gate(stage, block, seen));
+    if (shut && pass.last) {
       if (seen != nullptr) seen->whole = false;
       block.fill(planes.output, 0.0);
       block.fill(planes.output_mark, 0.0);
@@ -178,6 +181,10 @@ void evaluate(const Program& program, const Pass& pass, int count, Block& block,
     if (!may_skip || !add_bands_where_open(stage, step, block, planes.state))
       add_bands(stage, step, block, planes.state);
     if (!step.finish) continue;
+    if (stage.layer.data) {
+      lay_elevation(program, k, pass, block);
+      continue;
+    }
     shape(stage, block, planes.state.value, planes.output);
     if (seen != nullptr) block.widen(seen->shaped, planes.output);
     finish(stage, step, pass.wanted, block, planes);

@@ -81,7 +81,7 @@ void add_octave(const Stage& stage, const Band& band, Block& block, LayerState& 
 
   const auto& value = scratch.noise.value;
   const double amplitude = band.amplitude;
-  if (layer.kind == LayerKind::fbm) {
+  if (!stage.kind.has_weight) {
     block.each([=, &value, &state](int i) { state.value[i] += value[i] * amplitude; });
   } else if (layer.kind == LayerKind::heterogeneous) {
     // Roughness follows the height so far.
@@ -111,9 +111,10 @@ Kind fractal_kind(const Layer& layer) {
             .range = {-noise::gradient_bound, noise::gradient_bound},
             .steepness = 4.0,
             .roughness = {2.2, 4.0, 19.0},
-            .has_weight = layer.kind != LayerKind::fbm,
+            .has_weight = layer.kind != LayerKind::fbm && layer.kind != LayerKind::elevation,
             .has_flow = layer.damping != 0.0 || layer.drag != 0.0,
             .has_slope = true};
+  if (layer.kind == LayerKind::elevation) kind.mark_range = {0.0, 1.0};
   if (layer.kind == LayerKind::ridged) {
     kind.range = {0.0, 1.0};
     kind.steepness = 12.0;

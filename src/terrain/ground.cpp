@@ -28,6 +28,11 @@ Ground::Ground(Recipe recipe, Simd simd)
   const auto program = std::make_shared<terrain::Program>(recipe);
   program_ = program;
   recipe_ = std::make_shared<Recipe>(std::move(recipe));
+  Pyramids pyramids;
+  for (std::size_t index = 0; index < recipe_->layers.size(); ++index) {
+    if (const auto& data = recipe_->layers[index].data) pyramids[index] = data;
+  }
+  pyramids_ = std::make_shared<Pyramids>(std::move(pyramids));
   for (const Flatten& flatten : flattens) {
     const std::shared_ptr<const Edit> edit = resolve(flatten);
     edits_ = edits_.with(edit);
@@ -79,6 +84,36 @@ Ground Ground::without(const std::shared_ptr<const Edit>& edit) const {
   next.set_edits(edits_.without(edit));
   return next;
 }
+
+Ground Ground::with(Pyramids pyramids) const {
+  Ground next = *this;
+  next.pyramids_ = std::make_shared<Pyramids>(std::move(pyramids));
+  return next;
+}
+
+Ground Ground::insisting() const {
+  Ground next = *this;
+  next.insists_ = true;
+  return next;
+}
+
+terrain::EditIndex Ground::differences(const Ground& other) const {
+  terrain::EditIndex changes = edits_.differences(other.edits_);
+  for (const auto& [stage, pyramid] : pyramids()) {
+    const auto& twin = other.pyramids().at(stage);
+    for (const Cell& cell : pyramid == twin ? std::vector<Cell>() : pyramid->differences(*twin)) {
+      const Site middle = shape().site(cell.face, cell.face_point(0.5, 0.5));
+      const double radius = shape().cell_width(cell.level) + 2.0 * program_->stages[stage].slope_step;
+      const Flatten pad{{{shape().coordinates(middle)}}, {.radius = radius}};
+      changes = changes.with(std::make_shared<Edit>(shape(), pad, std::array{0.0}));
+    }
+  }
+  return changes;
+}
+
+double Ground::geoid_at(const Site& site) const { return program_->geoid ? program_->geoid->at(site) : 0.0; }
+
+double Ground::geoid_reach() const { return program_->geoid ? program_->geoid->reach() : 0.0; }
 
 double Ground::height(const Site& site) const { return Sampler(*this).height(site); }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "noise/simd.h"
@@ -35,6 +36,29 @@ class Ground {
   [[nodiscard]] Ground without(const std::shared_ptr<const Edit>& edit) const;
   [[nodiscard]] const terrain::EditIndex& edits() const { return edits_; }
 
+  /// The data of each elevation layer, by the layer's index.
+  using Pyramids = std::map<std::size_t, std::shared_ptr<const elevation::Pyramid>>;
+  [[nodiscard]] const Pyramids& pyramids() const { return *pyramids_; }
+  /// The same ground, with more or fewer of the same data's tiles at hand. Where one lacks, a coarser stands in.
+  [[nodiscard]] Ground with(Pyramids pyramids) const;
+  /// The same ground, whose exact queries throw `Pending` rather than take a coarser tile's word.
+  [[nodiscard]] Ground insisting() const;
+  [[nodiscard]] bool insists() const { return insists_; }
+
+  /// Whether it has the other's edits and tiles, which is of one recipe. True only of copies, and at once.
+  [[nodiscard]] bool is(const Ground& other) const { return edits_.is(other.edits_) && pyramids_ == other.pyramids_; }
+  /// Where the two differ: the pieces of edits that only one has, and a pad over each tile that only one has.
+  [[nodiscard]] terrain::EditIndex differences(const Ground& other) const;
+
+  /// The height of mean sea level over the datum: zero, but on a body whose elevation data has a geoid.
+  [[nodiscard]] double geoid_at(const Site& site) const;
+  /// The geoid is never farther from the datum.
+  [[nodiscard]] double geoid_reach() const;
+  /// Above the datum. Minus infinity on a dry body.
+  [[nodiscard]] double sea_at(const Site& site) const {
+    return recipe_->sea_level ? *recipe_->sea_level + geoid_at(site) : -HUGE_VAL;
+  }
+
   /// Without its flattens, which have become edits.
   [[nodiscard]] const Recipe& recipe() const { return *recipe_; }
   [[nodiscard]] const Shape& shape() const { return recipe_->shape; }
@@ -59,7 +83,7 @@ class Ground {
   /// The lowest and highest of `side` by `side` evenly spread heights on each face.
   [[nodiscard]] Range sampled_range(int side) const;
 
-  /// Covers the shape, the sea level, the layers, the scatter, the edits and some probe heights. Two grounds with one
+  /// Covers the shape, the sea level, the layers and their data, the scatter, the edits and some probe heights. Two grounds with one
   /// hash agree.
   [[nodiscard]] std::uint64_t hash() const;
 
@@ -71,6 +95,8 @@ class Ground {
   std::shared_ptr<const terrain::Program> program_;
   std::shared_ptr<terrain::Workspaces> workspaces_;
   terrain::EditIndex edits_;
+  std::shared_ptr<const Pyramids> pyramids_;
+  bool insists_ = false;
   Range layer_bounds_;
   Range height_bounds_;
   Simd simd_;

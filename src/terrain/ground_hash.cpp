@@ -1,6 +1,6 @@
+#include "elevation/pyramid.h"
 #include "noise/random.h"
 #include "terrain/ground.h"
-#include "terrain/sampler.h"
 #include "terrain/scatter.h"
 
 namespace stillpoint::engine {
@@ -48,6 +48,7 @@ void add(Digest& digest, const Layer& layer) {
   const Terrace terrace = layer.terrace.value_or(Terrace{});
   add(digest, {warp.wavelength, warp.amplitude, 1.0 * warp.octaves, terrace.step, terrace.cliff, terrace.strength});
   add(digest, layer.masks);
+  if (layer.data) digest.add_bits(layer.data->digest()).add_number(layer.scale);
 }
 
 /// Scatter goes by the types of the surface, and not by its colors.
@@ -82,7 +83,12 @@ std::uint64_t Ground::hash() const {
 
   const std::vector<Site> probes = spread_sites(shape(), 6);
   std::vector<double> heights(probes.size());
-  Sampler(*this).heights(probes, heights);
+  // A client has no other tiles to begin with.
+  Pyramids roots;
+  for (const auto& [stage, pyramid] : pyramids()) roots[stage] = pyramid->roots_alone();
+  Ground coarse = with(std::move(roots));
+  coarse.insists_ = false;
+  coarse.heights(probes, heights);
   for (const double height : heights) digest.add_number(height);
   return digest.value();
 }

@@ -1,28 +1,19 @@
 #include "terrain/margin.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "space/trigonometry.h"
 #include "terrain/bounds.h"
 #include "terrain/leveling.h"
 #include "terrain/plan.h"
+#include "terrain/real_ground.h"
 
 namespace stillpoint::engine::terrain {
 namespace {
 
 /// No point of a cell is farther from a sample, in mean spacings: half the long diagonal at a cube's corner.
 constexpr double sample_reach = 0.9;
-
-/// How a signal behaves between a grid's samples.
-struct Slack {
-  double change = 0.0;  ///< The most that it differs from the nearest sample.
-  double miss = 0.0;    ///< The most that it differs from the samples' linear interpolation.
-
-  void add(const Slack& other, double factor) {
-    change += other.change * factor;
-    miss += other.miss * factor;
-  }
-};
 
 /// What holds of a stage all over the cell.
 struct Local {
@@ -98,6 +89,17 @@ class Slacks {
     }
   }
 
+  void add_elevation(int index, elevation::Reader& reader, const Area& area, const Range& heights) {
+    const Stage& stage = program_.stages[index];
+    const Overlay overlay(program_, index, reader, area, distance_, heights);
+    const Slack before = std::exchange(height_, overlay.height(height_, shaped(stage), spacing_));
+    outputs_.emplace_back(before).add(height_, 1.0);
+    const double weight = spacing_ > 0.0 ? std::min(3.0 * overlay.weight_change(), 1.0) : overlay.weight_change();
+    marks_.push_back({weight, weight});
+    const double turn = overlay.turn(slope_.change, stage.steepest);
+    slope_ = {turn, turn};
+  }
+
  private:
   /// Of one octave, in amplitudes.
   [[nodiscard]] Slack of(const Stage& stage, int index) const {
@@ -147,8 +149,9 @@ Range mask_range(const Mask& mask, const Range& seen, double miss) {
 
 }  // namespace
 
-double sampling_margin(const Ground& ground, const Cell& cell, const Survey& survey, double survey_spacing,
+double sampling_margin(Sampler& sampler, const Cell& cell, const Survey& survey, double survey_spacing,
                        double spacing) {
+  const Ground& ground = sampler.ground();
   const Program& program = ground.program();
   const std::vector<Range> ranges = output_ranges(program);
   Slacks surveyed(program, survey_spacing, true);
@@ -164,6 +167,12 @@ double sampling_margin(const Ground& ground, const Cell& cell, const Survey& sur
     add_edits(k);
     const Stage& stage = program.stages[k];
     const Survey::Seen& seen = survey.stages[k];
+    if (stage.layer.data) {
+      const Range heights = seen.shaped.widened(surveyed.height_miss() + sampled.height_miss());
+      for (Slacks* slacks : {&surveyed, &sampled})
+        slacks->add_elevation(static_cast<int>(k), sampler.reader(k), Area::around(program.shape, cell), heights);
+      continue;
+    }
     Local local{.reach = std::max(-ranges[k].low, ranges[k].high)};
     // A field that no height depends on was not surveyed, and does not matter.
     if (seen.whole && seen.shaped.span() >= 0.0) {

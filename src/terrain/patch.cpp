@@ -109,6 +109,7 @@ PatchMesh PatchBuilder::mesh(const Cell& cell) {
   for (int k = 0; k < count; ++k) mesh.vertices[k] = shape.position({sites[k], heights[k]});
   const auto [low, high] = std::minmax_element(heights.begin(), heights.end());
   mesh.sampled = {*low, *high};
+  mesh.geoid = ground.geoid_at(sites[count / 2]);
   // One more spacing covers what the coarser grids' interpolation adds.
   const double width = shape.cell_width(cell.level);
   double rise = 0.0;
@@ -123,7 +124,7 @@ PatchMesh PatchBuilder::mesh(const Cell& cell) {
   }
   mesh.steepest = std::sqrt(rise) * mesh_steps / width;
   mesh.margin =
-      terrain::sampling_margin(ground, cell, survey, width / mesh_steps, width / tile_steps) + width / tile_steps;
+      terrain::sampling_margin(sampler_, cell, survey, width / mesh_steps, width / tile_steps) + width / tile_steps;
   return mesh;
 }
 
@@ -142,12 +143,15 @@ PatchTile PatchBuilder::tile(const PatchMesh& mesh) {
     sampled = {std::min(sampled.low, range.low), std::max(sampled.high, range.high)};
   }
 
+  // The geoid changes by less than the spacing across a patch.
   const std::optional<double>& sea = ground.recipe().sea_level;
-  if (sea && sampled.low < *sea + spacing && sampled.high > *sea - shallows) {
+  if (sea && sampled.low < *sea + mesh.geoid + spacing && sampled.high > *sea + mesh.geoid - shallows) {
     tile.shore_heights.reserve(tile.shading.color.size());
     for (int j = 0; j < tile_side; ++j) {
-      for (int i = 0; i < tile_side; ++i)
-        tile.shore_heights.push_back(static_cast<float>(height_at(grid, i, j) - *sea));
+      for (int i = 0; i < tile_side; ++i) {
+        const int index = (j + 1) * grid.columns + i + 1;
+        tile.shore_heights.push_back(static_cast<float>(grid.height[index] - ground.sea_at(grid.site_at(index))));
+      }
     }
   }
   return tile;

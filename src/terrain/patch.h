@@ -24,6 +24,7 @@ struct PatchMesh {
   std::vector<float> heights;
   Range sampled;               ///< Of the vertices.
   double margin = 0.0;         ///< The most that the ground strays from the heights of the cell's tile.
+  double geoid = 0.0;          ///< At its middle.
   double steepest = HUGE_VAL;  ///< About the most of any triangle, as rise over run.
 
   [[nodiscard]] std::size_t bytes() const { return vertices.size() * (sizeof(Position) + sizeof(float)); }

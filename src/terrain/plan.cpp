@@ -94,6 +94,11 @@ std::vector<std::vector<int>> choose_tiers(const Program& program, const Pass& w
       if (band.seen) slope_ready = std::max({slope_ready, tier, sources_ready});
     }
     output_ready[k] = std::max(tier, sources_ready);
+    if (stage.layer.data) {
+      // Its data is read afresh on each grid, and is no smoother than an octave of half the rasters' spacing.
+      output_ready[k] = std::max(output_ready[k], resolving_tier(stage, {.wavelength = stage.layer.wavelength / 2}, spacing));
+      slope_ready = std::max(slope_ready, output_ready[k]);
+    }
     if (stage.seen_bands > 0 && !stage.layer.curve.empty()) slope_ready = std::max(slope_ready, output_ready[k]);
   }
   return tiers;
@@ -108,7 +113,7 @@ int shown_bands(const Stage& stage, double spacing) {
 }
 
 Pass single_pass(const Program& program, double spacing, Wanted wanted) {
-  Pass pass{.steps = std::vector<Step>(program.stages.size()), .wanted = wanted};
+  Pass pass{.steps = std::vector<Step>(program.stages.size()), .wanted = wanted, .spacing = spacing};
   for (const Signal& signal : program.coat_signals) {
     const bool of_layer = signal.source == Signal::Source::layer || signal.source == Signal::Source::mark;
     if (of_layer && wanted == Wanted::heights_and_surface) pass.steps[signal.layer].finish = true;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "elevation/pyramid.h"
 #include "noise/random.h"
 #include "terrain/plan.h"
 
@@ -85,7 +86,8 @@ void add_bends(Stage& stage) {
 void find_sources(Stage& stage, const std::vector<Stage>& earlier) {
   const Layer& layer = stage.layer;
   stage.reads_slope = layer.kind == LayerKind::erosion;
-  for_each_term(layer.masks, {&layer.input, &layer.relief}, [&](const Term& term) {
+  const Sum beneath(layer.data ? 1 : 0, Term{{Signal::Source::height}});
+  for_each_term(layer.masks, {&layer.input, &layer.relief, &beneath}, [&](const Term& term) {
     const Signal::Source source = term.signal.source;
     if (source == Signal::Source::slope) stage.reads_slope = true;
     if (source == Signal::Source::layer || source == Signal::Source::mark) stage.sources.push_back(term.signal.layer);
@@ -104,6 +106,8 @@ void choose_seen_bands(std::vector<Stage>& stages) {
       band.seen = stage->kind.has_slope && !stage->layer.field && band.wavelength >= reader_wavelength;
       if (band.seen) ++stage->seen_bands;
     }
+    if (stage->layer.data && reader_wavelength < HUGE_VAL)
+      stage->slope_step = std::min(std::max(reader_wavelength / 2, stage->layer.wavelength), 0.1 / stage->curvature);
     if (stage->reads_slope) reader_wavelength = stage->layer.wavelength;
   }
 }
@@ -125,6 +129,7 @@ Program::Program(const Recipe& recipe)
       for (int index = 0; index < warp->octaves; ++index) stage.warp_grids.push_back(lattice.octave(index));
       stage.warp_lattice = lattice;
     }
+    if (layer.data && !geoid) geoid = layer.data->summary().geoid;
     add_bands(stage);
     add_bends(stage);
     find_sources(stage, stages);

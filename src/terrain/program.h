@@ -46,11 +46,12 @@ struct Pass {
   std::vector<Step> steps;  ///< One for each stage.
   bool last = true;         ///< Whether no finer pass follows.
   Wanted wanted = Wanted::heights;
+  double spacing = 0.0;  ///< Of the samples that it is for. Zero for the exact ground.
 };
 
 /// Where a stage's numbers are among a sample's readings, which tell how rough the ground is there. Negative for none.
 struct Readings {
-  int sum = -1;     ///< Before the curve and the terraces.
+  int sum = -1;     ///< Before the curve and the terraces; for elevation, the height before it.
   int shaped = -1;  ///< After them.
   int gate = -1;
   int masks = -1;  ///< The first of one for each: how far its sum is from `from` to `to`.
@@ -73,6 +74,7 @@ struct Stage {
   /// The earlier stages whose output it reads, by name or as part of `height`.
   std::vector<int> sources;
   bool reads_slope = false;
+  double slope_step = 0.0;  ///< Over which later layers see its elevation data's slope. Zero if none does.
 
   // For `stretch.h`.
   Readings readings;
@@ -95,6 +97,8 @@ struct Program {
   std::vector<Signal> coat_signals;  ///< Those that the coats read, once each, but for `slope`.
   bool reads_latitude = false;
   bool reads_distance = false;
+  /// That of the first elevation layer that has one. The sea follows it, and the surface's heights are from it.
+  std::shared_ptr<const elevation::Geoid> geoid;
   Pass exact;
   /// Of the edits before each stage. Those after the last stage come and go, and are no part of a program.
   std::vector<Range> edit_heights;

@@ -218,7 +218,7 @@ class March {
       cut_.emplace_back(point, reach);
     }
     asked_.clear();
-    const std::span<const float> margins = stretches.finish(ground_.program(), ground_.edits(), ground_.simd());
+    const std::span<const float> margins = sampler_.margins();
     for (std::size_t k = 0; k < cut_.size(); ++k) {
       const auto [point, reach] = cut_[k];
       const double margin = reach < same_site ? 0.0 : reach * shape_.curvature() > 0.1 ? HUGE_VAL : margins[k];

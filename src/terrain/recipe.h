@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,6 +13,11 @@
 
 // A body's ground as plain data. docs/world-file.md says what each field does; the world file's reader checks them.
 namespace stillpoint::engine {
+
+namespace elevation {
+class Geoid;
+class Pyramid;
+}  // namespace elevation
 
 inline constexpr double max_height = 32000.0;
 inline constexpr int max_layers = 64;
@@ -61,9 +67,9 @@ struct Terrace {
   double strength = 0.8;
 };
 
-enum class LayerKind : std::uint8_t { fbm, hybrid, heterogeneous, ridged, erosion, craters, dunes, stones };
-inline constexpr std::array<std::string_view, 8> layer_kind_names{"fbm",     "hybrid",  "heterogeneous", "ridged",
-                                                                  "erosion", "craters", "dunes",         "stones"};
+enum class LayerKind : std::uint8_t { fbm, hybrid, heterogeneous, ridged, erosion, craters, dunes, stones, elevation };
+inline constexpr std::array<std::string_view, 9> layer_kind_names{"fbm",     "hybrid",  "heterogeneous", "ridged",
+                                                                  "erosion", "craters", "dunes",         "stones", "elevation"};
 
 struct Layer {
   LayerKind kind = LayerKind::fbm;
@@ -100,6 +106,11 @@ struct Layer {
   double complex_diameter = 15000.0;
   // Dunes.
   double wind = 90.0;
+  // Elevation.
+  std::string file;  ///< As the world file has it.
+  std::shared_ptr<const elevation::Pyramid> data;
+  double detail = 1.0;
+  double scale = 1.0;
 };
 
 enum class SurfaceType : std::uint8_t { sand, grass, forest, snow, soil, rock };

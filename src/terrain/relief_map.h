@@ -8,6 +8,9 @@
 
 namespace stillpoint::engine {
 
+/// sRGB, for water this deep.
+glm::dvec3 map_sea_color(double depth);
+
 /// A shaded relief map: the surface's colors, lit from the north-west, with the sea colored by depth.
 struct ReliefMap {
   Region region;

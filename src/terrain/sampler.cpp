@@ -49,6 +49,11 @@ void store(const Program& program, const Block& block, Wanted wanted, int start,
                      [from = block.plane(program.coat_signals[k]).data(), to = &grid.signals[k][start]](int i) {
                        to[i] = static_cast<float>(from[i]);
                      });
+    if (!program.geoid || program.coat_signals[k].source != Signal::Source::height) continue;
+    for (int i = 0; i < count; ++i) {
+      const Site site{{block.site[0][i], block.site[1][i], block.site[2][i]}};
+      grid.signals[k][start + i] = static_cast<float>(block.height[i] - program.geoid->at(site));
+    }
   }
 }
 
@@ -75,6 +80,12 @@ Sampler::Sampler(const Ground& ground) : ground_(ground), memory_(ground.workspa
   block.edits = &ground.edits();
   block.survey = nullptr;
   block.readings = nullptr;
+  block.insists = ground.insists();
+  for (const auto& [stage, pyramid] : ground.pyramids()) {
+    auto& reader = block.layers[stage].reader;
+    if (!reader) reader = std::make_unique<elevation::Reader>();
+    reader->open(pyramid);
+  }
   memory_->stretches.clear();
 }
 
@@ -83,6 +94,17 @@ Sampler::~Sampler() { ground_.workspaces().give_back(std::move(memory_)); }
 Grid& Sampler::spare_grid() { return memory_->grid; }
 
 terrain::Stretches& Sampler::stretches() { return memory_->stretches; }
+
+std::span<const float> Sampler::margins() { return memory_->stretches.finish(ground_.program(), memory_->block); }
+
+elevation::Reader& Sampler::reader(std::size_t stage) { return *memory_->block.layers[stage].reader; }
+
+void Sampler::check_exact() {
+  if (!ground_.insists()) return;
+  bool lacked = false;
+  for (const auto& [stage, pyramid] : ground_.pyramids()) lacked |= reader(stage).take_lack();
+  if (lacked) throw Pending("the elevation data there has yet to come from the server: update the client, and ask again");
+}
 
 void Sampler::run(const Pass& pass, std::span<const Site> sites, std::span<double> heights) {
   assert(sites.size() == heights.size());
@@ -98,6 +120,7 @@ void Sampler::run(const Pass& pass, std::span<const Site> sites, std::span<doubl
   }
   block.survey = nullptr;
   block.readings = nullptr;
+  check_exact();
 }
 
 void Sampler::heights(std::span<const Site> sites, std::span<double> heights, terrain::Survey* survey) {
@@ -138,6 +161,7 @@ void Sampler::sample(Grid& grid, double spacing) {
     evaluate(ground_.program(), pass, count, block);
     store(ground_.program(), block, pass.wanted, start, count, grid);
   }
+  check_exact();
 }
 
 void Sampler::sample(const Cell& cell, int steps, Wanted wanted, Grid& grid) {

@@ -11,6 +11,9 @@
 
 namespace stillpoint::engine {
 
+namespace elevation {
+class Reader;
+}
 namespace terrain {
 class Stretches;
 struct Workspace;
@@ -27,6 +30,7 @@ struct Grid {
 
   void resize(int new_columns, int new_rows);
   void set_site(int column, int row, const Site& value);
+  [[nodiscard]] Site site_at(int index) const { return {{site[0][index], site[1][index], site[2][index]}}; }
 };
 
 /// The working memory to ask a ground for many heights. It serves one thread, and must not outlive the ground.
@@ -46,6 +50,10 @@ class Sampler {
   /// The same, with the program's `readings` for each site, which `stretches` works from.
   void read(std::span<const Site> sites, std::span<double> heights, std::vector<float>& readings);
   terrain::Stretches& stretches();
+  /// Finishes those.
+  std::span<const float> margins();
+  /// Of an elevation layer.
+  elevation::Reader& reader(std::size_t stage);
   /// One that keeps its memory from sampler to sampler.
   Grid& spare_grid();
   /// Of the first few layers alone, and the edits among and right after them.
@@ -62,6 +70,8 @@ class Sampler {
   void sample(const Cell& cell, int steps, terrain::Wanted wanted, Grid& grid);
 
  private:
+  /// Throws `Pending` if the ground insists, and a tile was lacking.
+  void check_exact();
   void run(const terrain::Pass& pass, std::span<const Site> sites, std::span<double> heights);
 
   const Ground& ground_;

@@ -32,13 +32,14 @@ double drawn(const Ground& ground, const Sprout& sprout, Draw draw) {
   return drawn(hash_of(scatter_seed(recipe, recipe.scatter[sprout.rule]), sprout.slot), draw);
 }
 
-double masked(const Shape& body, const Scatter& rule, const Sprout& sprout) {
+double masked(const Ground& ground, const Scatter& rule, const Sprout& sprout) {
+  const Shape& body = ground.shape();
   double share = 1.0;
   for (const Mask& gate : rule.masks) {
     double sum = 0.0;
     for (const Term& term : gate.of) {
       const bool by_height = term.signal.source == Signal::Source::height;
-      sum += term.weight * (by_height     ? sprout.height
+      sum += term.weight * (by_height ? sprout.height - ground.geoid_at(sprout.site)
                             : body.flat() ? 0.0
                                           : std::abs(body.coordinates(sprout.site).lat));
     }
@@ -164,14 +165,13 @@ std::optional<Sprout> Sower::candidate(const Cell& slot, const Range& ranks) con
 std::vector<std::size_t> pass_heights(const Ground& ground, std::span<Sprout> candidates) {
   std::vector<double> heights(candidates.size());
   ground.heights(sites_of(candidates), heights);
-  const double sea = ground.recipe().sea_level.value_or(-HUGE_VAL);
   std::vector<std::size_t> passed;
   for (std::size_t k = 0; k < candidates.size(); ++k) {
     Sprout& sprout = candidates[k];
     const Scatter& rule = ground.recipe().scatter[sprout.rule];
     sprout.height = heights[k];
-    if (sprout.height < sea + (sprout.kind == ScatterKind::rock ? -sprout.scale.z / 2 : shore)) continue;
-    if (!rule.masks.empty() && drawn(ground, sprout, mask) >= masked(ground.shape(), rule, sprout)) continue;
+    if (sprout.height < ground.sea_at(sprout.site) + (sprout.kind == ScatterKind::rock ? -sprout.scale.z / 2 : shore)) continue;
+    if (!rule.masks.empty() && drawn(ground, sprout, mask) >= masked(ground, rule, sprout)) continue;
     if (!is_on_edit(ground, sprout)) passed.push_back(k);
   }
   return passed;

@@ -28,6 +28,13 @@ Range between_planes(const Ray& ray, int axis, const Range& planes) {
   return span;
 }
 
+/// Negative or infinite if the ray never comes down to that height.
+double distance_to_level(const Shape& shape, const Ray& ray, double level) {
+  if (shape.flat()) return ray.direction.z < 0.0 ? (level - ray.origin.z) / ray.direction.z : -1.0;
+  const glm::dvec3 rounding(1.0, 1.0, (shape.radius() + level) / (shape.polar_radius() + level));
+  return inside_sphere(ray.origin * rounding, ray.direction * rounding, shape.radius() + level).low;
+}
+
 }  // namespace
 
 std::optional<Range> shell_span(const Ground& ground, const Ray& ray, double radius) {
@@ -55,11 +62,12 @@ std::optional<double> sea_distance(const Ground& ground, const Ray& ray, double 
   const Shape& shape = ground.shape();
   const std::optional<double>& sea = ground.recipe().sea_level;
   if (!sea) return std::nullopt;
-  const double level = *sea + radius;
-  double distance = ray.direction.z < 0.0 ? (level - ray.origin.z) / ray.direction.z : -1.0;
-  if (!shape.flat()) {
-    const glm::dvec3 rounding(1.0, 1.0, (shape.radius() + level) / (shape.polar_radius() + level));
-    distance = inside_sphere(ray.origin * rounding, ray.direction * rounding, shape.radius() + level).low;
+  const bool level = ground.geoid_reach() == 0.0;
+  double distance = distance_to_level(shape, ray, (level ? *sea : ground.sea_at(shape.locate(ray.origin).site)) + radius);
+  // A geoid is so gentle that each round comes thousands of times nearer, but for a ray that skims it.
+  for (int round = 0; round < 3 && !level && distance >= 0.0 && distance < HUGE_VAL; ++round) {
+    const double next = distance_to_level(shape, ray, ground.sea_at(shape.locate(ray.at(distance)).site) + radius);
+    if (next >= 0.0 && next < HUGE_VAL) distance = next;
   }
   return distance >= 0.0 && distance <= ray.range && distance < 1e14 ? std::optional(distance) : std::nullopt;
 }

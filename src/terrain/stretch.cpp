@@ -7,6 +7,7 @@
 #include "space/trigonometry.h"
 #include "terrain/bounds.h"
 #include "terrain/leveling.h"
+#include "terrain/real_ground.h"
 
 namespace stillpoint::engine::terrain {
 namespace {
@@ -63,7 +64,7 @@ void prepare_stretches(Program& program) {
     stage.output_range = ranges[k];
     if (!program.exact.steps[k].finish) continue;
     fill_tables(stage);
-    if (!stage.layer.curve.empty() || stage.layer.terrace) stage.readings.sum = program.readings++;
+    if (!stage.layer.curve.empty() || stage.layer.terrace || stage.layer.data) stage.readings.sum = program.readings++;
     if (stage.layer.masks.empty()) continue;
     stage.readings.shaped = program.readings++;
     stage.readings.gate = program.readings++;
@@ -105,6 +106,20 @@ class Stretches::Pass {
       slope_miss_[i] += open_[i] * (table[row_[i]] * gain_[i] + steepest * gain_change_[i]) +
                         steepest * gain_[i] * (0.5F * gate_change_[i] + gate_miss_[i]);
     });
+  }
+
+  void add_elevation(int k, elevation::Reader& reader) {
+    const Stage& stage = program_.stages[k];
+    for (int i = 0; i < all_.count_; ++i) {
+      float& margin = all_.margins_[i];
+      const Range heights = Range{all_.low_[stage.readings.sum][i], all_.high_[stage.readings.sum][i]}.widened(margin);
+      const Overlay overlay(program_, k, reader, all_.areas_[i], all_.reach_[i], heights);
+      const float before = std::exchange(
+          margin, static_cast<float>(overlay.height({.miss = margin}, {.miss = stage.misses[row_[i]]}).miss));
+      all_.output_misses_[k][i] = before + margin;
+      all_.mark_misses_[k][i] = static_cast<float>(overlay.weight_change());
+      slope_miss_[i] = static_cast<float>(overlay.turn(slope_miss_[i], stage.turns[row_[i]]));
+    }
   }
 
   void add_edits(const EditIndex& edits, int after) {
@@ -293,15 +308,20 @@ int Stretches::add(const Program& program, std::initializer_list<const float*> r
   return count_++;
 }
 
-std::span<const float> Stretches::finish(const Program& program, const EditIndex& edits, Simd simd) {
+std::span<const float> Stretches::finish(const Program& program, const Block& block) {
   if (count_ == 0) return {};
   const auto stages = static_cast<int>(program.stages.size());
   output_misses_.resize(stages);
   mark_misses_.resize(stages);
-  Pass pass(*this, program, simd);
+  const EditIndex& edits = *block.edits;
+  Pass pass(*this, program, block.simd);
   for (int k = 0; k < stages; ++k) {
     pass.add_edits(edits, k);
-    if (program.exact.steps[k].finish) pass.add_stage(k);
+    if (program.stages[k].layer.data) {
+      pass.add_elevation(k, *block.layers[k].reader);
+    } else if (program.exact.steps[k].finish) {
+      pass.add_stage(k);
+    }
   }
   pass.add_edits(edits, stages);
   return std::span(margins_).first(std::exchange(count_, 0));

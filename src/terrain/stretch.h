@@ -27,7 +27,7 @@ class Stretches {
   [[nodiscard]] bool full() const { return count_ == noise::block_size; }
 
   /// In meters of height, by index. It starts the next block.
-  std::span<const float> finish(const Program& program, const EditIndex& edits, Simd simd);
+  std::span<const float> finish(const Program& program, const Block& block);
 
  private:
   using Floats = noise::Plane<float>;

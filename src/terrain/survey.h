@@ -11,7 +11,7 @@ namespace stillpoint::engine::terrain {
 struct Survey {
   struct Seen {
     std::vector<Range> masks;      ///< Of the sum that each reads.
-    Range shaped = Range::none();  ///< Of the output before its masks.
+    Range shaped = Range::none();  ///< Of the output before its masks; for elevation, the height before it.
     bool whole = true;             ///< False if a shut gate spared some samples the layer.
   };
 

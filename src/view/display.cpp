@@ -29,7 +29,7 @@ double power_of(const Body& body, const Eye& eye) {
 
 Setting setting_of(const Body& body) {
   const Recipe& recipe = body.ground.recipe();
-  return {recipe.shape, recipe.sea_level, recipe.sea_level ? *recipe.sea_level : body.ground.sampled_range(32).low,
+  return {recipe.shape, recipe.sea_level, recipe.sea_level ? *recipe.sea_level - body.ground.geoid_reach() : body.ground.sampled_range(32).low,
           body.appearance, recipe.seed};
 }
 
@@ -37,7 +37,7 @@ Position over_exaggerated(const Ground& ground, const Position& eye, double exag
   if (exaggeration == 1.0) return eye;
   const Location location = ground.shape().locate(eye);
   if (!ground.shape().holds(location.site)) return eye;
-  const double surface = std::max(ground.height(location.site), ground.recipe().sea_level.value_or(-HUGE_VAL));
+  const double surface = std::max(ground.height(location.site), ground.sea_at(location.site));
   const double highest = ground.height_bounds().high * exaggeration;
   const double share = 1.0 - glm::smoothstep(0.0, 4.0 * std::abs(highest) + 1.0, location.height - surface);
   return eye + ground.shape().up(location.site) * (surface * (exaggeration - 1.0) * share);
@@ -88,7 +88,10 @@ DrawList Display::draw_body(int body, const Eye& eye, std::optional<double> seco
   Globe& own = globe(body);
   DrawList list{
       .setting = own.setting, .eye = eye, .sun = sun_at(body, {}), .time = world_.time, .moving = seconds.has_value()};
-  own.landscape.fill({world_.bodies[body].ground, eye, seconds, home, frozen_, cutting_}, list);
+  const Ground& ground = world_.bodies[body].ground;
+  list.setting.geoid = ground.geoid_at(ground.shape().locate(eye.position).site) * options_.exaggeration;
+  if (list.setting.sea_level) *list.setting.sea_level += list.setting.geoid;
+  own.landscape.fill({ground, eye, seconds, home, frozen_, cutting_}, list);
   return list;
 }
 

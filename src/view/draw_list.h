@@ -11,10 +11,11 @@ namespace stillpoint::engine {
 /// What a renderer needs to know of a body, besides its patches.
 struct Setting {
   Shape shape = Shape::sphere(6371000.0);
-  std::optional<double> sea_level;
+  std::optional<double> sea_level;  ///< Under the eye. The whole sea is drawn at this level, but for its shores.
   double floor = 0.0;  ///< The height down to which there is air: the sea's, or about the lowest ground's.
   Appearance appearance;
   std::int64_t seed = 0;
+  double geoid = 0.0;  ///< Under the eye. The sea's level includes it.
 };
 
 /// One showing of a model.

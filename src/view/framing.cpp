@@ -37,7 +37,7 @@ double rate_view(const Shape& shape, double eye_height, std::span<const double> 
 
 Candidate rate_site(Sampler& sampler, const Site& site) {
   const Shape& shape = sampler.ground().shape();
-  const double sea = sampler.ground().recipe().sea_level.value_or(-HUGE_VAL);
+  const double sea = sampler.ground().sea_at(site);
   const double nearest = std::min(4.0, std::ldexp(shape.radius(), -ranges));
   const Coordinates where = shape.coordinates(site);
   const glm::dmat3 axes = shape.body_from_local(where);

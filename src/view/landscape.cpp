@@ -23,7 +23,7 @@ LodOptions with_all_patches(LodOptions options) {
 }  // namespace
 
 Landscape::Landscape(const Ground& ground, Executor& executor, const LodOptions& options)
-    : executor_(executor), options_(options), edits_(ground.edits()) {
+    : executor_(executor), options_(options), followed_(ground) {
   if (options.rule == LodOptions::Rule::bintree) {
     bintree_.emplace(ground, options);
   } else if (options.rule != LodOptions::Rule::implicit) {
@@ -41,7 +41,7 @@ void Landscape::wait() const {
 }
 
 Selection Landscape::choose_terrain(const Request& request, const Eye& chooser, double doubt) {
-  const bool edited = !std::exchange(edits_, request.ground.edits()).is(request.ground.edits());
+  const bool edited = !std::exchange(followed_, request.ground).is(request.ground);
   if (patches_) {
     if (edited) patches_->follow(request.ground);
     patches_->set_budget(request.home ? options_.memory_budget : std::max(options_.memory_budget / 4, least_budget));

@@ -49,7 +49,7 @@ class Landscape {
   Executor& executor_;
   LodOptions options_;
   // These four are the planning thread's while it runs.
-  terrain::EditIndex edits_;
+  Ground followed_;
   std::optional<TerrainLod> patches_;
   std::optional<Roam> bintree_;
   std::optional<ScatterPlots> scatter_;

@@ -54,7 +54,7 @@ Navigator::Stand Navigator::stand() const {
           location,
           ground,
           location.height - ground,
-          location.height - body.base_height(ground, Above::surface),
+          location.height - body.base_height({location.site, ground}, Above::surface),
           transform_.eye().body_from_eye * (shape.up(location.site) * eye.body_from_eye),
           glm::smoothstep(0.2, 0.02, (location.height - ground) * shape.curvature())};
 }

@@ -20,10 +20,6 @@ constexpr int max_coming = 48;
 /// A second. The ground comes first, so while it is still being made, plots take only a part of the workers.
 constexpr double plots_beside_patches = 190.0;
 
-std::shared_ptr<const Model> model_of(ScatterKind kind, int variant) {
-  return std::make_shared<Model>(kind == ScatterKind::rock ? rock_model(variant) : plant_model(kind, variant));
-}
-
 }  // namespace
 
 ScatterPlots::ScatterPlots(Ground ground, Executor& executor) : ground_(std::move(ground)), executor_(executor) {
@@ -32,7 +28,7 @@ ScatterPlots::ScatterPlots(Ground ground, Executor& executor) : ground_(std::mov
   for (int index = 0; index < std::ssize(fields_); ++index) {
     const Scatter& rule = ground_.recipe().scatter[index];
     Field& field = fields_[index];
-    for (int variant = 0; variant < scatter_variants; ++variant) field.models.push_back(model_of(rule.kind, variant));
+    for (int variant = 0; variant < scatter_variants; ++variant) field.models.push_back(std::make_shared<Model>(scatter_model(rule.kind, variant)));
     // The smallest rocks go at three pixels, and plants begin to thin at nine.
     const bool rock = rule.kind == ScatterKind::rock;
     const double range = usual_focal_length * (rock ? rule.size.low / 3 : (rule.size.low + rule.size.high) / 18);
@@ -68,8 +64,8 @@ ScatterPlots::Crop ScatterPlots::grow(const Ground& ground, int rule, const Cell
 }
 
 void ScatterPlots::follow(const Ground& ground) {
-  if (ground.edits().is(ground_.edits())) return;
-  const terrain::EditIndex changes = ground.edits().differences(ground_.edits());
+  if (ground.is(ground_)) return;
+  const terrain::EditIndex changes = ground.differences(ground_);
   ground_ = ground;
   for (std::size_t rule = 0; rule < fields_.size(); ++rule) {
     for (auto& [cell, plot] : fields_[rule].plots) {

@@ -97,6 +97,11 @@ std::string Session::save_viewpoint(std::string name) {
 void Session::watch() {
   std::vector<std::filesystem::path> paths = world().models.files();
   paths.emplace_back(file_);
+  for (const Body& body : world().bodies) {
+    for (const Layer& layer : body.ground.recipe().layers) {
+      if (layer.data) paths.push_back(world().models.file_of(layer.file));
+    }
+  }
   if (!file_.empty()) watch_ = FileWatch(std::move(paths));
 }
 

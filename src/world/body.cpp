@@ -8,18 +8,18 @@
 
 namespace stillpoint::engine {
 
-double Body::base_height(double ground_height, Above above) const {
+double Body::base_height(const Location& on_ground, Above above) const {
+  if (above == Above::surface) return std::max(on_ground.height, ground.sea_at(on_ground.site));
+  if (above != Above::sea) return above == Above::ground ? on_ground.height : 0.0;
   const std::optional<double>& sea = ground.recipe().sea_level;
-  if (above == Above::surface) return std::max(ground_height, sea.value_or(-HUGE_VAL));
-  if (above != Above::sea) return above == Above::ground ? ground_height : 0.0;
-  if (sea) return *sea;
+  if (sea || ground.geoid_reach() > 0.0) return sea.value_or(0.0) + ground.geoid_at(on_ground.site);
   throw Error(fmt::format("'{}' has no sea to be above: choose surface or datum, or give it a sea_level", name));
 }
 
 Place Body::place(const Coordinates& where, double altitude, Above above) const {
   const Site site = ground.shape().site(where);
   const double height = above == Above::sea || above == Above::datum ? 0.0 : ground.height(site);
-  return {ground.shape().position({site, base_height(height, above) + altitude}), where};
+  return {ground.shape().position({site, base_height({site, height}, above) + altitude}), where};
 }
 
 Place Body::place(const Position& position) const {
@@ -30,7 +30,7 @@ double Body::altitude(const Position& position) const {
   Location location = ground.shape().locate(position);
   const double reach = ground.shape().radius();
   location.site.at = glm::clamp(location.site.at, -reach, reach);
-  return location.height - base_height(ground.height(location.site), Above::surface);
+  return location.height - base_height({location.site, ground.height(location.site)}, Above::surface);
 }
 
 }  // namespace stillpoint::engine

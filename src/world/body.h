@@ -41,8 +41,8 @@ struct Body {
   /// Its mass times the constant of gravitation.
   [[nodiscard]] double attraction() const { return gravity * ground.shape().radius() * ground.shape().radius(); }
 
-  /// Where an altitude starts, over ground of this height. Throws for the sea of a dry body.
-  [[nodiscard]] double base_height(double ground_height, Above above) const;
+  /// Where an altitude starts, over this place of the ground. Throws for the sea of a dry body with no geoid.
+  [[nodiscard]] double base_height(const Location& on_ground, Above above) const;
   /// Throws for coordinates off the body, an altitude that is not finite, or the sea of a dry body.
   [[nodiscard]] Place place(const Coordinates& where, double altitude, Above above = Above::surface) const;
   [[nodiscard]] Place place(const Position& position) const;

@@ -26,7 +26,7 @@ Shape read_shape(const Table& table) {
   return Shape::wgs84();
 }
 
-Ground read_ground(const Table& table, std::uint64_t last_edit, Simd simd) {
+Ground read_ground(const Table& table, std::uint64_t last_edit, Simd simd, const OpenElevation& open) {
   Recipe recipe{.shape = read_shape(table)};
   if (const auto seed = table.find("seed")) recipe.seed = seed->integer();
   if (const auto sea = table.find("sea_level")) {
@@ -39,7 +39,7 @@ Ground read_ground(const Table& table, std::uint64_t last_edit, Simd simd) {
     } else if (recipe.layers.size() == max_layers) {
       layer.fail(fmt::format("one 'layer' too many: the limit is {}, flatten layers aside", max_layers));
     } else {
-      recipe.layers.push_back(read_layer(layer, recipe));
+      recipe.layers.push_back(read_layer(layer, recipe, open));
     }
   }
   for (const Value& coat : table.tables("surface", max_coats)) recipe.surface.push_back(read_coat(coat, recipe.layers));
@@ -158,13 +158,13 @@ std::size_t read_body_name(const Value& value, const World& world) {
   }
 }
 
-Body read_body(const Value& value, const World& so_far, const std::optional<Sun>& sun, Simd simd) {
+Body read_body(const Value& value, const World& so_far, const std::optional<Sun>& sun, Simd simd, const OpenElevation& open) {
   const Table table(value, {"radius",     "name",      "shape",    "size",     "seed",    "sea_level", "gravity",
                             "position",   "parent",    "day",      "tilt",     "orbit",   "layer",     "surface",
                             "atmosphere", "sea_color", "regolith", "exposure", "scatter", "clouds",    "preset"});
   const std::optional<Value> name = table.find("name");
   Body body{.name = name ? name->text() : fmt::format("body{}", so_far.bodies.size() + 1),
-            .ground = read_ground(table, so_far.last_edit, simd),
+            .ground = read_ground(table, so_far.last_edit, simd, open),
             .sun = sun};
   if (std::any_of(so_far.bodies.begin(), so_far.bodies.end(),
                   [&](const Body& other) { return other.name == body.name; })) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "world/table.h"
-#include "world/world.h"
+#include "world/world_file.h"
 
 // The readers of a world file's parts. docs/world-file.md lists the keys.
 namespace stillpoint::engine::world_file {
@@ -19,7 +19,8 @@ Sum read_sum(const Value& value, const std::vector<Layer>& earlier);
 std::vector<Mask> read_masks(const Table& table, const std::vector<Layer>& earlier);
 bool is_signal_name(std::string_view name);
 
-Layer read_layer(const Value& value, const Recipe& so_far);
+Layer read_layer(const Value& value, const Recipe& so_far, const OpenElevation& open);
+void read_elevation_keys(const Table& table, const Shape& shape, const OpenElevation& open, Layer& layer);
 bool is_flatten(const Value& layer);
 Flatten read_flatten(const Value& value, const Recipe& so_far);
 Coat read_coat(const Value& value, const std::vector<Layer>& layers);
@@ -34,7 +35,7 @@ Attitude read_attitude(const Table& table);
 /// Gives the look of a model by its name and scale.
 using FindLook = std::function<Look(const std::string&, double)>;
 Object read_object(const Value& value, const World& world, const FindLook& find_look);
-Body read_body(const Value& value, const World& so_far, const std::optional<Sun>& sun, Simd simd);
+Body read_body(const Value& value, const World& so_far, const std::optional<Sun>& sun, Simd simd, const OpenElevation& open);
 
 /// The index of the body that a value names.
 std::size_t read_body_name(const Value& value, const World& world);

@@ -132,7 +132,7 @@ void read_kind_keys(const Table& table, const std::vector<Layer>& earlier, Layer
 
 }  // namespace
 
-Layer read_layer(const Value& value, const Recipe& so_far) {
+Layer read_layer(const Value& value, const Recipe& so_far, const OpenElevation& open) {
   Layer layer;
   // The kind comes first: of a kind that this version lacks, the keys are unknown too.
   if (const toml::node* kind = value.node().at_path("kind").node()) {
@@ -144,6 +144,8 @@ Layer read_layer(const Value& value, const Recipe& so_far) {
                                       "gain",    "bands", "warp",  "input",      "offset",    "curve",
                                       "terrace", "mask",  "field", "relief"};
   for (const KindKey& key : kind_keys) known.push_back(key.name);
+  const bool real = layer.kind == LayerKind::elevation;
+  if (real) known = {"kind", "name", "seed", "file", "detail", "scale", "offset"};
   const Table table(value, known);
 
   if (const auto name = table.find("name")) {
@@ -154,6 +156,10 @@ Layer read_layer(const Value& value, const Recipe& so_far) {
     }
   }
   if (const auto seed = table.find("seed")) layer.seed = seed->integer();
+  if (real) {
+    read_elevation_keys(table, so_far.shape, open, layer);
+    return layer;
+  }
   table.read("field", layer.field);
   read_octave_keys(table, so_far.shape, layer);
   read_shaping_keys(table, so_far.layers, layer);

@@ -6,10 +6,10 @@
 
 namespace stillpoint::engine {
 
-std::filesystem::path Models::file_of(std::string path) const {
+std::filesystem::path file_in(const std::filesystem::path& folder, std::string path) {
   // A world file may come from Windows.
   std::ranges::replace(path, '\\', '/');
-  return (folder_ / path).lexically_normal();
+  return (folder / path).lexically_normal();
 }
 
 Look Models::look_of(const std::string& path, double scale) {

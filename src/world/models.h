@@ -7,6 +7,9 @@
 
 namespace stillpoint::engine {
 
+/// The file that a world file in this folder names.
+std::filesystem::path file_in(const std::filesystem::path& folder, std::string path);
+
 /// The model files of one world, each read once.
 class Models {
  public:
@@ -18,7 +21,7 @@ class Models {
   /// Throws for a file that is missing or invalid, and for a scale past its limits.
   Look look_of(const std::string& path, double scale);
 
-  [[nodiscard]] std::filesystem::path file_of(std::string path) const;
+  [[nodiscard]] std::filesystem::path file_of(const std::string& path) const { return file_in(folder_, path); }
   [[nodiscard]] const ReadFile& reader() const { return read_file_; }
 
   /// All that have been read, with those that they name.

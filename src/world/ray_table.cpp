@@ -78,7 +78,7 @@ struct Batch {
     std::vector<Cast> casts;
     for (std::size_t k = 0; k < rows.size(); ++k) {
       const Position position =
-          shape.position({sites[k], body.base_height(heights[k], defaults.above) + rows[k].altitude});
+          shape.position({sites[k], body.base_height({sites[k], heights[k]}, defaults.above) + rows[k].altitude});
       casts.emplace_back(aimed(shape, defaults.cast, {position, rows[k].where}, rows[k].attitude)).range =
           rows[k].range;
     }

@@ -62,7 +62,7 @@ struct World {
   std::map<std::uint64_t, BodyEdit> edits;  ///< By sequence number.
   std::uint64_t last_edit = 0;
   std::uint64_t fixed_edits = 0;   ///< Those up to this number cannot be undone.
-  std::uint64_t edit_changes = 0;  ///< Counts edits and undoings.
+  std::uint64_t edit_changes = 0;  ///< Counts edits and undoings, and changes of a client's elevation tiles.
   /// Hears of each edit once it is made, or undone.
   std::function<void(const BodyEdit&, bool made)> edit_observer;
 

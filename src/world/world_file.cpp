@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "assets/text_input.h"
+#include "elevation/file.h"
 #include "stillpoint/error.h"
 #include "world/keys.h"
 #include "world/presets.h"
@@ -102,14 +103,14 @@ Rules read_rules(const Table& file) {
   return rules;
 }
 
-World world_of(toml::table&& document, const std::string& name, Simd simd, const ReadFile& read_file) {
+World world_of(toml::table&& document, const std::string& name, Simd simd, const ReadFile& read_file, const OpenElevation& open) {
   check_format(document, name);
   const Table table(Value(document, "the file"), {"format", "body", "viewpoint", "object", "sun", "server"});
   World world{.models = {std::filesystem::path(name).parent_path(), read_file}, .rules = read_rules(table)};
   const std::optional<Sun> sun = read_sun(table);
   for (const Value& body : table.tables("body", max_bodies)) {
     fill_from_preset(const_cast<toml::node&>(body.node()));
-    world.bodies.push_back(world_file::read_body(body, world, sun, simd));
+    world.bodies.push_back(world_file::read_body(body, world, sun, simd, open));
     for (const auto& edit : world.bodies.back().ground.edits().edits()) {
       world.last_edit = edit->grading.sequence;
       world.edits[world.last_edit] = {world.bodies.size() - 1, edit};
@@ -131,16 +132,22 @@ World world_of(toml::table&& document, const std::string& name, Simd simd, const
 }  // namespace
 
 World read_world(std::istream& stream, const std::string& name, Simd simd, const ReadFile& read_file) {
-  return world_of(world_file::parse_toml(stream, name), name, simd, read_file);
+  std::map<std::filesystem::path, std::shared_ptr<const elevation::Pyramid>> opened;
+  const auto open = [&](const std::string& path) {
+    const std::filesystem::path file = file_in(std::filesystem::path(name).parent_path(), path);
+    if (!opened.contains(file)) opened[file] = std::make_shared<elevation::File>(file);
+    return opened[file];
+  };
+  return world_of(world_file::parse_toml(stream, name), name, simd, read_file, open);
 }
 
-World read_ground(std::istream& stream, const std::string& name) {
+World read_ground(std::istream& stream, const std::string& name, const OpenElevation& open) {
   toml::table document = world_file::parse_toml(stream, name);
   document.erase("object");
   return world_of(
       std::move(document), name, available_simd().back(), [](const std::filesystem::path& path) -> std::string {
         throw Error(fmt::format("cannot read '{}': a server's world has no files on this machine", path.string()));
-      });
+      }, open);
 }
 
 std::string world_text(const std::string& file_or_preset) {

@@ -7,13 +7,16 @@
 
 namespace stillpoint::engine {
 
+/// Gives the data of an elevation layer, by the path that the world file has for it.
+using OpenElevation = std::function<std::shared_ptr<const elevation::Pyramid>(const std::string&)>;
+
 /// Reads a world file's text. Whatever is wrong throws an `Error` with `name`, the line and the mend. The files that it
 /// names are relative to `name`.
 World read_world(std::istream& stream, const std::string& name, Simd simd = available_simd().back(),
                  const ReadFile& read_file = read_model_file);
 
 /// All but its objects, and it opens no file: for a text that a server has sent.
-World read_ground(std::istream& stream, const std::string& name);
+World read_ground(std::istream& stream, const std::string& name, const OpenElevation& open);
 
 /// Of what `open_world` would open, as UTF-8.
 std::string world_text(const std::string& file_or_preset);

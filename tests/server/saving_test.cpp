@@ -76,7 +76,7 @@ TEST_F(Saving, FiftyKillsDuringWritesLoseNothingThatWasAcknowledged) {
       ASSERT_EQ(found.contains(id) ? std::optional(found[id]) : std::nullopt, name) << "round " << round << ", " << id;
   }
   RecordProperty("acknowledged", acknowledged);
-  EXPECT_EQ(store::Database(folder / "w.db", false).value("PRAGMA integrity_check"), "ok");
+  EXPECT_EQ(Database(folder / "w.db", Database::Access::write).value("PRAGMA integrity_check"), "ok");
 }
 
 TEST_F(Saving, AFullDiskFailsEachWriteAndTakesItBackUntilThereIsRoom) {
@@ -169,7 +169,7 @@ TEST(Schema, AnOlderVersionIsMigratedWholeOrNotAtAllAndANewerOneIsRefused) {
   store::Store(path, true).write({{{store::Table::facts, "key"}, "value"}});
   std::vector<std::string_view> steps(store::schema_steps().begin(), store::schema_steps().end());
   steps.insert(steps.end(), {"UPDATE facts SET value = 'migrated'", "nonsense"});
-  EXPECT_THROW(store::Store(path, false, steps), store::Failure);
+  EXPECT_THROW(store::Store(path, false, steps), Database::Failure);
   EXPECT_EQ(store::Store(path, false).read(store::Table::facts, "key"), "value");
   steps.pop_back();
   EXPECT_EQ(store::Store(path, false, steps).read(store::Table::facts, "key"), "migrated");
@@ -179,7 +179,7 @@ TEST(Schema, AnOlderVersionIsMigratedWholeOrNotAtAllAndANewerOneIsRefused) {
 TEST(Schema, AnotherKindOfFileIsRefusedAndLeftAsItWas) {
   const Folder folder;
   folder.write("text.db", std::string(5000, 'a'));
-  store::Database(folder / "other.db", true).run_script("CREATE TABLE mine (x)");
+  Database(folder / "other.db", Database::Access::create).run_script("CREATE TABLE mine (x)");
   for (const char* name : {"text.db", "other.db"}) {
     const std::string before = folder.read(name);
     EXPECT_THAT(error_of([&] { store::Store(folder / name, true); }), HasSubstr(name));

@@ -94,7 +94,7 @@ TEST(Stretch, ItsMarginHoldsTheGroundBetweenTwoSamplesAtEveryLength) {
       sampler.read(sites, heights, readings);
       sampler.stretches().add(ground.program(), {readings.data(), &readings[15 * ground.program().readings]},
                               {shape.point({shape.site(where), 0}), length / 2}, length / 2);
-      const double margin = sampler.stretches().finish(ground.program(), ground.edits(), ground.simd())[0];
+      const double margin = sampler.margins()[0];
       // Besides the rounding of float octaves, which the steepest curve here makes ten times as large.
       for (int k = 1; k < 15; ++k) {
         ASSERT_NEAR(heights[k], glm::mix(heights[0], heights[15], k / 15.0), margin + 3e-3)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -10,18 +11,22 @@
 struct sqlite3;
 struct sqlite3_stmt;
 
-namespace stillpoint::engine::store {
-
-/// SQLite could not do it. The message names the file.
-class Failure : public std::runtime_error {
- public:
-  Failure(const std::string& message, int own_code) : std::runtime_error(message), code(own_code) {}
-  int code;
-};
+namespace stillpoint::engine {
 
 /// A connection, for one thread at a time.
 class Database {
  public:
+  /// SQLite could not do it. The message is the file's name and the cause.
+  class Failure : public std::runtime_error {
+   public:
+    Failure(const std::filesystem::path& path, const std::string& own_cause, int own_code)
+        : std::runtime_error(path.string() + ": " + own_cause), cause(own_cause), code(own_code) {}
+    std::string cause;
+    int code;
+  };
+
+  enum class Access : std::uint8_t { read, write, create };
+
   /// A value is bound as text unless it is one of these.
   struct Value {
     std::string_view bytes;
@@ -29,7 +34,7 @@ class Database {
   };
   using Visit = std::function<void(std::span<const std::string_view>)>;
 
-  Database(const std::filesystem::path& path, bool create);
+  Database(const std::filesystem::path& path, Access access);
 
   /// Several statements, with no values.
   void run_script(const std::string& sql);
@@ -50,4 +55,4 @@ class Database {
   std::map<std::string, std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>> statements_;
 };
 
-}  // namespace stillpoint::engine::store
+}  // namespace stillpoint::engine

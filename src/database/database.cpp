@@ -1,17 +1,18 @@
-#include "store/database.h"
+#include "database/database.h"
 
 #include <vector>
 
-#include <fmt/core.h>
 #include <sqlite3.h>
 
-namespace stillpoint::engine::store {
+namespace stillpoint::engine {
 
-Database::Database(const std::filesystem::path& path, bool create) : path_(path), handle_(nullptr, sqlite3_close_v2) {
+Database::Database(const std::filesystem::path& path, Access access) : path_(path), handle_(nullptr, sqlite3_close_v2) {
   sqlite3* handle = nullptr;
+  const int flags = access == Access::read ? SQLITE_OPEN_READONLY
+                                           : SQLITE_OPEN_READWRITE | (access == Access::create ? SQLITE_OPEN_CREATE : 0);
   // Made absolute, no name is taken for a URI or for :memory:.
   const int code = sqlite3_open_v2(std::filesystem::absolute(path).string().c_str(), &handle,
-                                   SQLITE_OPEN_READWRITE | (create ? SQLITE_OPEN_CREATE : 0), nullptr);
+                                   flags, nullptr);
   handle_.reset(handle);
   check(code);
   sqlite3_busy_timeout(handle, 30000);
@@ -19,7 +20,7 @@ Database::Database(const std::filesystem::path& path, bool create) : path_(path)
 
 void Database::check(int code) const {
   if (code == SQLITE_OK || code == SQLITE_DONE) return;
-  throw Failure(fmt::format("{}: {}", path_.string(), sqlite3_errmsg(handle_.get())), code);
+  throw Failure(path_, sqlite3_errmsg(handle_.get()), code);
 }
 
 void Database::run_script(const std::string& sql) {
@@ -72,4 +73,4 @@ void Database::transaction(const std::function<void()>& work) {
   }
 }
 
-}  // namespace stillpoint::engine::store
+}  // namespace stillpoint::engine

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <mutex>
+
+#include "database/database.h"
+#include "elevation/summary.h"
+#include "elevation/tile.h"
+
+namespace stillpoint::engine::elevation {
+
+/// Fills an empty file, which is of no use until `finish`. Any thread may call it.
+class FileWriter {
+ public:
+  FileWriter(const std::filesystem::path& path, double unit);
+
+  /// Of `Tile::encode`.
+  void add(std::string_view bytes);
+  /// Empty if there is no such tile.
+  std::string bytes_of(const Cell& cell);
+  /// Gives the summary its roots. `notes` are for people.
+  void finish(Summary summary, const std::vector<std::string>& notes);
+
+ private:
+  std::mutex mutex_;
+  Database database_;
+  double unit_;
+};
+
+}  // namespace stillpoint::engine::elevation

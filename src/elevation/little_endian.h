@@ -1,0 +1,46 @@
+#pragma once
+
+#include <bit>
+#include <cstring>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "stillpoint/error.h"
+
+// Binary formats, field by field.
+namespace stillpoint::engine {
+
+static_assert(std::endian::native == std::endian::little);
+
+template <class... Numbers>
+  requires(std::is_arithmetic_v<Numbers> && ...)
+void put(std::string& bytes, Numbers... numbers) {
+  (bytes.append(reinterpret_cast<const char*>(&numbers), sizeof(numbers)), ...);
+}
+
+/// Reading past the end throws an `Error`.
+class Fields {
+ public:
+  explicit Fields(std::string_view bytes) : rest_(bytes) {}
+
+  std::string_view take(std::size_t count) {
+    if (count > rest_.size()) throw Error("it is cut short");
+    const std::string_view taken = rest_.substr(0, count);
+    rest_.remove_prefix(count);
+    return taken;
+  }
+  template <class Number>
+    requires std::is_arithmetic_v<Number>
+  Number next() {
+    Number number{};
+    std::memcpy(&number, take(sizeof(number)).data(), sizeof(number));
+    return number;
+  }
+  [[nodiscard]] bool at_end() const { return rest_.empty(); }
+
+ private:
+  std::string_view rest_;
+};
+
+}  // namespace stillpoint::engine

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "elevation/geoid.h"
+#include "lod/thread_pool.h"
+
+namespace stillpoint::engine::gis {
+
+/// From PROJ's grid. Throws an `Error` if that is not installed.
+elevation::Geoid read_egm96(ThreadPool& pool);
+
+}  // namespace stillpoint::engine::gis

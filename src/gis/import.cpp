@@ -1,0 +1,191 @@
+#include "gis/import.h"
+
+#include <algorithm>
+#include <deque>
+
+#include <fmt/core.h>
+
+#include "assets/output_file.h"
+#include "elevation/file_writer.h"
+#include "elevation/packing.h"
+#include "gis/egm96.h"
+#include "gis/resampler.h"
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine::gis {
+namespace {
+
+using elevation::Tile;
+
+/// Rough land takes a little more, and the sea far less.
+constexpr double bytes_a_tile = 16000.0;
+/// A file has one finest level, so a coarse raster beside a fine one would swell by the square of their ratio.
+constexpr double most_swelling = 256.0;
+
+std::deque<Raster> read_rasters(const std::vector<std::string>& names, const ImportOptions& options,
+                                const tiles::Crew& crew, const Tell& tell) {
+  std::deque<Raster> rasters;
+  for (const std::string& name : names) {
+    const Raster& raster = rasters.emplace_back(name, options, tell);
+    if (std::abs(raster.radius / rasters.front().radius - 1.0) > 0.01) {
+      throw Error(fmt::format("'{}' and '{}' are of different bodies, with radii of {} and {} m: import them apart",
+                              names.front(), name, rasters.front().radius, raster.radius));
+    }
+  }
+  std::vector<std::vector<std::pair<std::string, bool>>> remarks(rasters.size());
+  crew.start("Reading", rasters.size());
+  crew.in_order(0, rasters.size(), [&](std::size_t index, int /*thread*/) {
+    remarks[index] = rasters[index].scan(options);
+    return std::string();
+  });
+  for (const auto& own : remarks) {
+    for (const auto& [text, warning] : own) tell(text, warning);
+  }
+  return rasters;
+}
+
+std::deque<Mosaic> group(const std::deque<Raster>& rasters, const ImportOptions& options, int threads) {
+  std::deque<Mosaic> mosaics;
+  for (const Raster& raster : rasters) {
+    if (raster.heights.span() < 0.0) continue;
+    if (std::ranges::none_of(mosaics, [&](Mosaic& mosaic) { return mosaic.add(raster); })) mosaics.emplace_back(raster, threads);
+  }
+  if (mosaics.empty()) {
+    throw Error(fmt::format("'{}' has no heights: every pixel is nodata{}", rasters.front().path,
+                            rasters.size() > 1 ? ", as in the other rasters" : ""));
+  }
+  for (Mosaic& mosaic : mosaics) mosaic.settle(options.blend);
+  return mosaics;
+}
+
+/// The mosaics go from the coarsest to the finest.
+void check_size(const std::vector<Mosaic*>& mosaics, int level, const std::filesystem::path& output) {
+  const Shape sphere = Shape::sphere(mosaics.front()->first().radius);
+  double needed = 0.0;
+  double apart = 0.0;
+  for (const Mosaic* mosaic : mosaics) {
+    needed += mosaic->area() / std::pow(sphere.cell_width(level), 2);
+    apart += mosaic->area() / std::pow(sphere.cell_width(mosaic->level()), 2);
+  }
+  if (needed > most_swelling * apart && needed > 20000.0) {
+    throw Error(fmt::format("'{}' has pixels of {:.4g} m, and '{}' of {:.4g} m, which is too far apart for one file. Import "
+                            "each into its own, and give the body a layer for each, the coarser first",
+                            mosaics.front()->first().path, mosaics.front()->spacing(), mosaics.back()->first().path,
+                            mosaics.back()->spacing()));
+  }
+  check_room(output, needed * bytes_a_tile * 4 / 3, "import a part of the rasters");
+}
+
+/// Writes the tiles that `make` gives bytes for, and gives their cells. Few are in memory at once.
+std::vector<Cell> write_level(const std::vector<Cell>& cells, elevation::FileWriter& writer, const tiles::Crew& crew,
+                              const std::function<std::string(const Cell&, int)>& make) {
+  std::vector<Cell> written;
+  crew.in_order(
+      0, cells.size(), [&](std::size_t index, int thread) { return make(cells[index], thread); },
+      [&](std::size_t index, const std::string& bytes) {
+        if (bytes.empty()) return;
+        writer.add(bytes);
+        written.push_back(cells[index]);
+      });
+  return written;
+}
+
+/// Of cells in the order of their ids, which keeps siblings together.
+std::vector<Cell> parents_of(std::vector<Cell> cells) {
+  for (Cell& cell : cells) cell = cell.parent();
+  cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
+  return cells;
+}
+
+/// A covered node that is near the middle of the data, or of its largest piece.
+Coordinates middle_of(const std::vector<Cell>& cells, elevation::FileWriter& writer) {
+  const Shape sphere = Shape::sphere(1.0);
+  const auto site_in = [&](const Cell& cell, double i, double j) { return sphere.site(cell.face, cell.face_point(i, j)).at; };
+  glm::dvec3 sum(0.0);
+  for (const Cell& cell : cells) sum += site_in(cell, 0.5, 0.5);
+  std::vector<Cell> nearest(std::min<std::size_t>(cells.size(), 9));
+  std::ranges::partial_sort_copy(cells, nearest, [&](const Cell& a, const Cell& b) {
+    return glm::dot(site_in(a, 0.5, 0.5) - site_in(b, 0.5, 0.5), sum) > 0.0;
+  });
+  std::vector<std::pair<int, glm::dvec3>> nodes;
+  for (const Cell& cell : nearest) {
+    const Tile tile = Tile::decode(writer.bytes_of(cell));
+    for (int j = 0; j <= Tile::steps; j += 2) {
+      for (int i = 0; i <= Tile::steps; i += 2)
+        nodes.emplace_back(tile.cover[Tile::index(i, j)], site_in(cell, 1.0 * i / Tile::steps, 1.0 * j / Tile::steps));
+    }
+  }
+  glm::dvec3 middle(0.0);
+  for (const auto& [cover, site] : nodes) middle += site * (1.0 * cover);
+  middle = glm::normalize(middle + nodes.front().second);
+  const auto rank = [&](const auto& node) { return std::pair(-node.first, glm::distance(node.second, middle)); };
+  return sphere.coordinates({std::ranges::min(nodes, {}, rank).second});
+}
+
+}  // namespace
+
+ImportReport import_rasters(const std::vector<std::string>& names, const std::filesystem::path& output,
+                            const ImportOptions& options, const tiles::Crew& crew, const Tell& tell) {
+  start_gdal();
+  OutputFile file(output);
+  std::vector<std::string> notes;
+  const Tell tell_once = [&](const std::string& text, bool warning) {
+    if (std::ranges::find(notes, text) == notes.end()) tell(notes.emplace_back(text), warning);
+  };
+  const std::deque<Raster> rasters = read_rasters(names, options, crew, tell_once);
+  std::deque<Mosaic> grouped = group(rasters, options, crew.pool.threads());
+  std::vector<Mosaic*> mosaics;
+  mosaics.reserve(grouped.size());
+  for (Mosaic& mosaic : grouped) mosaics.push_back(&mosaic);
+  // Those that are about as fine as one another keep their order.
+  std::ranges::stable_sort(mosaics, {}, [](const Mosaic* mosaic) { return -std::round(4.0 * std::log2(mosaic->spacing())); });
+
+  const Raster& first = rasters.front();
+  elevation::Summary summary{.level = std::ranges::max(mosaics, {}, &Mosaic::level)->level(),
+                             .radius = first.radius,
+                             .spacing = mosaics.back()->spacing()};
+  ImportReport report{.radius = first.radius, .earth = first.earth, .heights = Range::none()};
+  report.spacing = Shape::sphere(first.radius).cell_width(summary.level) / Tile::steps;
+  summary.unit = std::ldexp(1.0, std::clamp(std::ilogb(report.spacing / 1024), -12, -6));
+  check_size(mosaics, summary.level, output);
+  if (first.earth && options.vertical != Vertical::ellipsoid)
+    summary.geoid = std::make_shared<elevation::Geoid>(read_egm96(crew.pool));
+
+  std::vector<Cell> cells;
+  for (Mosaic* mosaic : mosaics) mosaic->find_cells(summary.level, cells);
+  std::ranges::sort(cells, {}, &Cell::id);
+  cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
+  {
+    elevation::FileWriter writer(file.partial_path(), summary.unit);
+    Resampler resampler(mosaics, summary.geoid.get(), summary.unit);
+    const auto make_finest = [&](const Cell& cell, int thread) {
+      const std::optional<Tile> tile = resampler.tile(cell, thread);
+      return tile ? tile->encode() : std::string();
+    };
+    const auto make_coarser = [&](const Cell& cell, int /*thread*/) {
+      Tile tile{.head = {cell}};
+      for (int quadrant = 0; quadrant < 4; ++quadrant) {
+        const std::string bytes = writer.bytes_of(cell.child(quadrant));
+        const std::optional<Tile> child = bytes.empty() ? std::nullopt : std::optional(Tile::decode(bytes));
+        tile.adopt(quadrant, child ? &*child : nullptr, child ? elevation::digest_of(bytes) : 0);
+      }
+      return tile.encode();
+    };
+    crew.start("Resampling", cells.size());
+    cells = write_level(cells, writer, crew, make_finest);
+    if (cells.empty()) throw Error(fmt::format("'{}' has no heights on its body: check its CRS", first.path));
+    report.tiles = report.finest_tiles = cells.size();
+    report.middle = summary.middle = middle_of(cells, writer);
+    for (int level = summary.level - 1; level >= 0; --level) {
+      cells = parents_of(std::move(cells));
+      crew.start(fmt::format("Level {}", level), cells.size());
+      report.tiles += write_level(cells, writer, crew, make_coarser).size();
+    }
+    writer.finish(summary, notes);
+  }
+  file.commit();
+  for (const Raster& raster : rasters) report.heights.include(raster.heights);
+  return report;
+}
+
+}  // namespace stillpoint::engine::gis

@@ -1,0 +1,202 @@
+#include "gis/mosaic.h"
+
+#include <unordered_set>
+
+#include <fmt/core.h>
+
+#include "elevation/summary.h"
+#include "elevation/tile.h"
+#include "gis/void_fill.h"
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine::gis {
+namespace {
+
+using elevation::Tile;
+
+/// Beyond the outermost centers, the data is whole for this many pixels.
+constexpr float hold = 1.5F;
+
+/// Between the nodes of level 0 near a site, on a sphere of radius 1: the farther of the two ways.
+double root_spacing(const Site& site) {
+  const Shape sphere = Shape::sphere(1.0);
+  const Cell cell = sphere.cell(site, Tile::depth);
+  const auto corner = [&](int i, int j) { return sphere.site(cell.face, cell.face_point(i, j)).at; };
+  return std::max(glm::distance(corner(0, 0), corner(1, 0)), glm::distance(corner(0, 0), corner(0, 1)));
+}
+
+/// Even a plain has some, and it is half full on a slope of 0.35.
+float roughness_of(float slope) { return Tile::full_roughness * std::sqrt(0.03F + 0.97F * slope / (slope + 0.35F)); }
+
+}  // namespace
+
+Mosaic::Mosaic(const Raster& first, int threads)
+    : parts_{{&first, {{0, 0}, first.size}}}, bounds_(parts_.front().window), projections_(threads) {}
+
+bool Mosaic::add(const Raster& raster) {
+  const Raster& own = first();
+  const glm::dmat2 pixel_from_crs = glm::inverse(own.steps);
+  const glm::dvec2 low = glm::round(pixel_from_crs * (raster.first - own.first));
+  if (!(glm::length(low) < 5e8)) return false;
+  for (const glm::dvec2& corner : {glm::dvec2(0.0), glm::dvec2(raster.size.x, 0.0), glm::dvec2(0.0, raster.size.y)}) {
+    if (glm::distance(pixel_from_crs * (raster.first + raster.steps * corner - own.first), low + corner) > 0.01)
+      return false;
+  }
+  if (raster.datum != own.datum || raster.crs.IsSame(&own.crs) == 0 ||
+      (raster.datum == Raster::Datum::other && raster.whole_crs.IsSame(&own.whole_crs) == 0))
+    return false;
+  const Window window = Window{{0, 0}, raster.size}.moved(glm::ivec2(low));
+  parts_.push_back({&raster, window});
+  bounds_ = {glm::min(bounds_.low, window.low), glm::max(bounds_.high, window.high)};
+  return true;
+}
+
+const Projection& Mosaic::projection(int thread) {
+  std::optional<Projection>& own = projections_[thread];
+  if (own) return *own;
+  const std::scoped_lock lock(mutex_);
+  return own.emplace(first(), (bounds_.low.x + bounds_.high.x - 1) / 2.0);
+}
+
+void Mosaic::settle(std::optional<double> blend) {
+  const Projection& own = projection(0);
+  if (own.period() == std::round(own.period()) && own.period() < 5e8) period_ = static_cast<int>(own.period());
+  double finest = 0.0;
+  for (const Part& part : parts_) {
+    std::vector<glm::dvec2> pixels;
+    std::vector<glm::dvec3> sites;
+    for (int k = 0; k < 9; ++k) {
+      pixels.push_back(glm::dvec2(part.window.low) + glm::dvec2(part.window.size() - 1) * glm::dvec2(k % 3 + 1, k / 3 + 1) / 4.0);
+      sites.emplace_back(pixels.back(), 0.0);
+    }
+    own.to_sites(sites);
+    for (int k = 0; const glm::dvec2& meters : own.meters_at(pixels)) {
+      const Site site{sites[k++]};
+      const double longer = std::max(meters.x, meters.y);
+      if (std::isnan(meters.x + meters.y) || longer == 0.0) continue;
+      // Near a pole, columns crowd with nothing more to show.
+      finest = std::max(finest, root_spacing(site) * first().radius / std::max(std::min(meters.x, meters.y), longer / 2));
+      spacing_ = std::max(spacing_, longer);
+      area_ += meters.x * meters.y * part.window.size().x * part.window.size().y / 9.0;
+    }
+  }
+  if (spacing_ == 0.0)
+    throw Error(fmt::format("'{}' lies nowhere on its body by {}: give the right one with --crs", first().path, name_of(first().crs)));
+  level_ = std::max(static_cast<int>(std::ceil(std::log2(2.0 * finest))), 0);
+  if (level_ > elevation::Summary::max_level) {
+    throw Error(fmt::format("'{}' has pixels of {:.2g} m, which is finer than the limit of a billionth of the radius: check its CRS",
+                            first().path, spacing_));
+  }
+  blend_ = std::clamp(blend ? *blend / spacing_ : std::min(bounds_.size().x, bounds_.size().y) / 8.0, 1.0, widest_blend);
+  if (blend > widest_blend * spacing_) {
+    throw Error(fmt::format("--blend {} is past the limit of {} pixels: give {:.0f} at most", *blend, widest_blend,
+                            std::floor(widest_blend * spacing_)));
+  }
+}
+
+void Mosaic::find_cells(int level, std::vector<Cell>& cells) {
+  const Shape sphere = Shape::sphere(first().radius);
+  // A few points for each cell, and then their neighbors, for those that only a sliver is in.
+  const double step = std::max(sphere.cell_width(level) / spacing_ / 3.0, 0.1);
+  const double margin = hold + blend_ + 1.0;
+  std::unordered_set<Cell, CellHash> found;
+  std::vector<glm::dvec3> row;
+  for (const Part& part : parts_) {
+    // The notch between two rasters may be filled too.
+    const double around = parts_.size() > 1 ? std::max<double>(margin, widest_void) : margin;
+    const glm::dvec2 size = glm::dvec2(part.window.size()) + 2.0 * around;
+    const glm::ivec2 count(glm::max(glm::ceil(size / step), 16.0));
+    for (int j = 0; j <= count.y; ++j) {
+      row.clear();
+      for (int i = 0; i <= count.x; ++i)
+        row.emplace_back(glm::dvec2(part.window.low) - around + size * glm::dvec2(i, j) / glm::dvec2(count), 0.0);
+      projection(0).to_sites(row);
+      for (const glm::dvec3& site : row) {
+        if (!std::isnan(site.x)) found.insert(sphere.cell({site}, level));
+      }
+    }
+  }
+  for (const Cell& cell : std::vector(found.begin(), found.end())) {
+    for (const Edge edge : all_edges) {
+      const Cell next = cube_neighbor(cell, edge);
+      found.insert({next, cube_neighbor(next, all_edges[(static_cast<int>(edge) + 1) % 4])});
+    }
+  }
+  cells_.assign(found.begin(), found.end());
+  std::ranges::sort(cells_);
+  cells.insert(cells.end(), cells_.begin(), cells_.end());
+}
+
+template <class Visit>
+void Mosaic::for_each_part(const Window& window, const Visit& visit) const {
+  for (const Part& part : parts_) {
+    if (part.window.high.y <= window.low.y || part.window.low.y >= window.high.y) continue;
+    const auto turns = [this](int columns) { return period_ == 0 ? 0 : columns / period_; };
+    for (int turn = turns(window.low.x - part.window.high.x); turn <= turns(window.high.x - part.window.low.x); ++turn) {
+      const Window placed = part.window.moved({turn * period_, 0});
+      if (!placed.within(window).empty()) visit(*part.raster, placed);
+    }
+  }
+}
+
+bool Mosaic::reaches(const glm::ivec2& block) const {
+  constexpr int around = static_cast<int>(widest_void) + 2;
+  bool any = false;
+  for_each_part({block * Block::pixels - around, (block + 1) * Block::pixels + around},
+                [&](const Raster& /*raster*/, const Window& /*placed*/) { any = true; });
+  return any;
+}
+
+std::vector<float> Mosaic::read(const Window& window) {
+  const int stride = window.size().x;
+  std::vector<float> heights(static_cast<std::size_t>(stride) * window.size().y, NAN);
+  const std::scoped_lock lock(mutex_);
+  for_each_part(window, [&](const Raster& raster, const Window& placed) {
+    std::shared_ptr<GDALDataset> dataset = open_.find(&raster);
+    if (!dataset) open_.add(&raster, dataset = raster.open());
+    const Window common = placed.within(window);
+    const glm::ivec2 at = common.low - window.low;
+    raster.read(*dataset, common.moved(-placed.low), &heights[at.y * stride + at.x], stride);
+  });
+  return heights;
+}
+
+Mosaic::Block Mosaic::block(const glm::ivec2& place, int thread) {
+  const glm::ivec2 low = place * Block::pixels;
+  int margin = 3;
+  std::vector<float> heights = read({low - margin, low + Block::pixels + margin});
+  Gaps gaps;
+  if (std::ranges::any_of(heights, [](float height) { return std::isnan(height); })) {
+    margin = fill_reach;
+    heights = read({low - margin, low + Block::pixels + margin});
+    if (std::ranges::all_of(heights, [](float height) { return std::isnan(height); })) return {};
+    gaps = fill_voids(heights, Block::pixels + 2 * margin);
+  }
+
+  std::vector<glm::dvec2> middles(Block::side);
+  for (int row = 0; row < Block::side; ++row) middles[row] = low + glm::ivec2(Block::pixels / 2, row - 1);
+  const std::vector<glm::dvec2> meters = projection(thread).meters_at(middles);
+  const int stride = Block::pixels + 2 * margin;
+  Block block;
+  block.roughness.resize(std::size_t{Block::side} * Block::side);
+  for (int row = 0; row < Block::side; ++row) {
+    const int start = (margin - 1 + row) * stride + margin - 1;
+    const float* const own = &heights[start];
+    block.heights.insert(block.heights.end(), own, own + Block::side);
+    const glm::dvec2 run = std::isnan(meters[row].x + meters[row].y) ? glm::dvec2(spacing_) : glm::max(meters[row], 0.05 * spacing_);
+    const glm::vec2 factor = 0.5 * elevation::steepening_at(spacing_) / run;
+    float* const roughness = &block.roughness[row * Block::side];
+    for (int i = 0; i < Block::side; ++i) {
+      const float along = (own[i + 1] - own[i - 1]) * factor.x;
+      const float across = (own[i + stride] - own[i - stride]) * factor.y;
+      roughness[i] = roughness_of(std::sqrt(along * along + across * across));
+    }
+    for (int k = start; k < start + Block::side && !gaps.to_data.empty(); ++k) {
+      block.to_data.push_back(gaps.to_data[k]);
+      block.cover.push_back(std::clamp(1.0F - (gaps.to_border[k] - hold) / static_cast<float>(blend_), 0.0F, 1.0F));
+    }
+  }
+  return block;
+}
+
+}  // namespace stillpoint::engine::gis

@@ -1,0 +1,136 @@
+// A raster's numbers as heights.
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "gis/raster.h"
+#include "stillpoint/error.h"
+#include "terrain/recipe.h"
+
+namespace stillpoint::engine::gis {
+namespace {
+
+/// What files mark their voids with. One counts as that if it lies this far outside all their other numbers.
+constexpr std::array<double, 10> sentinels{-999, -9999, 9999, -32767, -32768, 32767, 65535, -99999, 99999, -999999};
+constexpr double sentinel_gap = 500.0;
+/// The floats' own limits are used too, rounded in many ways.
+constexpr double huge = 1e20;
+constexpr int scanned_at_once = 1 << 18;
+
+struct Tally {
+  Range plain = Range::none();
+  std::array<std::uint64_t, sentinels.size()> suspects{};
+  std::uint64_t huge_ones = 0;
+  double huge_one = 0.0;
+  std::uint64_t zeros = 0;
+
+  void add(double number) {
+    zeros += number == 0.0 ? 1 : 0;
+    if (number > -999.0 && number < 9999.0) return plain.include(number);
+    if (std::isnan(number)) return;
+    if (std::abs(number) > huge) {
+      huge_one = number;
+      ++huge_ones;
+    } else if (const auto* const found = std::ranges::find(sentinels, number); found != sentinels.end()) {
+      ++suspects[found - sentinels.begin()];
+    } else {
+      plain.include(number);
+    }
+  }
+};
+
+}  // namespace
+
+void Raster::read_numbers(GDALDataset& dataset, const Window& window, std::vector<double>& numbers) const {
+  const glm::ivec2 count = window.size();
+  numbers.resize(static_cast<std::size_t>(count.x) * count.y);
+  const auto read_from = [&](GDALRasterBand& from, void* to, GDALDataType type) {
+    CPLErrorReset();
+    if (from.RasterIO(GF_Read, window.low.x, window.low.y, count.x, count.y, to, count.x, count.y, type, 0, 0,
+                      nullptr) == CE_None &&
+        CPLGetLastErrorType() < CE_Failure)
+      return;
+    throw Error(fmt::format("'{}' is truncated or damaged: {}. Copy or download it again", path, gdal_complaint()));
+  };
+  GDALRasterBand& own = *dataset.GetRasterBand(band);
+  read_from(own, numbers.data(), GDT_Float64);
+  for (const double mark : voids) {
+    for (double& number : numbers) number = number == mark ? NAN : number;
+  }
+  if ((own.GetMaskFlags() & GMF_PER_DATASET) == 0) return;
+  std::vector<std::uint8_t> mask(numbers.size());
+  read_from(*own.GetMaskBand(), mask.data(), GDT_Byte);
+  for (std::size_t k = 0; k < numbers.size(); ++k) numbers[k] = mask[k] == 0 ? NAN : numbers[k];
+}
+
+std::vector<std::pair<std::string, bool>> Raster::scan(const ImportOptions& options) {
+  const GDALDatasetUniquePtr dataset = open();
+  // In whole blocks of the file's own, so that none is decoded twice.
+  glm::ivec2 step(1);
+  dataset->GetRasterBand(band)->GetBlockSize(&step.x, &step.y);
+  step.x = std::min({step.x * std::max(scanned_at_once / step.x / step.y, 1), size.x, scanned_at_once});
+  step.y = std::max(scanned_at_once / step.x, 1);
+  Tally tally;
+  std::vector<double> numbers;
+  for (glm::ivec2 low(0); low.y < size.y; low.y += step.y) {
+    for (low.x = 0; low.x < size.x; low.x += step.x) {
+      read_numbers(*dataset, Window{low, low + step}.within({{0, 0}, size}), numbers);
+      for (const double number : numbers) tally.add(number);
+    }
+  }
+
+  std::vector<std::pair<std::string, bool>> remarks;
+  const auto warn = [&](double number, std::uint64_t count) {
+    remarks.emplace_back(fmt::format("'{0}' has {1} pixels of {2:g}, which it does not declare as nodata. They count as "
+                                     "voids; --nodata {2:g} says so.",
+                                     path, count, number),
+                         true);
+  };
+  const bool declares_huge = std::ranges::any_of(voids, [](double mark) { return std::abs(mark) > huge; });
+  if (tally.huge_ones > 0 && !declares_huge) warn(tally.huge_one, tally.huge_ones);
+  const Range near = tally.plain.widened(sentinel_gap);
+  for (std::size_t k = 0; k < sentinels.size(); ++k) {
+    if (tally.suspects[k] == 0) continue;
+    if (sentinels[k] >= near.low && sentinels[k] <= near.high) {
+      tally.plain.include(sentinels[k]);
+    } else {
+      voids.push_back(sentinels[k]);
+      warn(sentinels[k], tally.suspects[k]);
+    }
+  }
+  if (tally.plain.span() < 0.0) return remarks;
+
+  for (const double number : {tally.plain.low, tally.plain.high}) heights.include(number * scale + offset);
+  if (!earth && heights.low > 0.5 * radius && heights.high < 1.5 * radius) {
+    offset -= radius;
+    heights = {heights.low - radius, heights.high - radius};
+    remarks.emplace_back("The file has distances from the body's center, from which the radius is taken.", false);
+  }
+  if (!(heights.low >= -max_height && heights.high <= max_height)) {
+    const bool low = !(heights.low >= -max_height);
+    throw Error(fmt::format("'{}' has a height of {:g} m, past the limit of ±{} m. If that marks voids, add --nodata {}; "
+                            "if it is in another unit, add --unit; if it is a radius, add --radius",
+                            path, low ? heights.low : heights.high, max_height,
+                            low == (scale > 0.0) ? tally.plain.low : tally.plain.high));
+  }
+  if (earth && offset == 0.0 && options.sea_depth == 0.0 && heights.high > 0.0 &&
+      static_cast<double>(tally.zeros) > 0.05 * size.x * size.y)
+    remarks.emplace_back("Much of it is at exactly 0 m. If that marks the sea, --sea-depth 30 puts water there.", false);
+  return remarks;
+}
+
+void Raster::read(GDALDataset& dataset, const Window& window, float* to, int stride) const {
+  std::vector<double> numbers;
+  read_numbers(dataset, window, numbers);
+  const glm::ivec2 count = window.size();
+  for (int row = 0; row < count.y; ++row, to += stride) {
+    for (int column = 0; column < count.x; ++column) {
+      const double number = numbers[row * count.x + column];
+      const double height = number * scale + offset;
+      to[column] = std::abs(number) <= huge ? static_cast<float>(height == 0.0 ? -sea_depth : height) : to[column];
+    }
+  }
+}
+
+}  // namespace stillpoint::engine::gis
