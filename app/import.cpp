@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "assets/output_file.h"
+#include "elevation/file.h"
 #include "option_values.h"
 #include "progress.h"
 
@@ -24,6 +25,13 @@ gis::ImportOptions import_options(const Arguments& arguments) {
   return options;
 }
 
+std::string high_ground(const std::filesystem::path& path) {
+  const std::vector<Location> nodes = elevation::File(path).spread();
+  if (nodes.empty()) return "";
+  const Coordinates where = Shape::sphere(1.0).coordinates(nodes.front().site);
+  return fmt::format("; there is high ground at {:.5f},{:.5f}", where.lat, where.lon);
+}
+
 }  // namespace
 
 void run_import(const Arguments& arguments) {
@@ -36,10 +44,10 @@ void run_import(const Arguments& arguments) {
   const gis::ImportReport report = gis::import_rasters(arguments.inputs, arguments.output, options, stages.crew, tell);
   stages.end();
   std::cout << fmt::format("{}: {} tiles, {} of them finest, with nodes {:.3g} m apart; {}\n"
-                           "Heights go from {:.1f} to {:.1f} m, around {:.5f},{:.5f}.\n",
+                           "Heights go from {:.1f} to {:.1f} m{}.\n",
                            arguments.output, report.tiles, report.finest_tiles, report.spacing,
                            size_text(static_cast<double>(std::filesystem::file_size(arguments.output))), report.heights.low,
-                           report.heights.high, report.middle.lat, report.middle.lon);
+                           report.heights.high, high_ground(arguments.output));
   note(arguments, fmt::format("Give a body with {} a [[body.layer]] with kind = \"elevation\" and this file.",
                               report.earth ? "shape = \"wgs84\"" : fmt::format("radius = {}", report.radius)));
 }

@@ -16,7 +16,8 @@ Json describe(const World& world, std::size_t index) {
   const Body& body = world.bodies[index];
   const Recipe& recipe = body.ground.recipe();
   const Shape& shape = recipe.shape;
-  const Range sampled = body.ground.sampled_range(recipe.layers.empty() ? 1 : shape.flat() ? 400 : 160);
+  Range sampled = body.ground.sampled_range(recipe.layers.empty() ? 1 : shape.flat() ? 400 : 160);
+  for (const Site& site : body.ground.data_sites()) sampled.include(body.ground.height(site));
   const Range& bounds = body.ground.height_bounds();
   Json json{{"name", body.name}, {"shape", shape_names.at(static_cast<int>(shape.kind()))}};
   json[shape.flat() ? "size" : "radius"] = shape.radius() * (shape.flat() ? 2 : 1);

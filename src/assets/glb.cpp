@@ -142,7 +142,9 @@ void write_glb(const GlbScene& scene, std::ostream& stream) {
   if (!extras.empty()) model.asset.extras = tinygltf::Value(extras);
   for (const std::vector<ModelPart>& parts : scene.meshes) {
     tinygltf::Mesh& mesh = model.meshes.emplace_back();
-    for (const ModelPart& part : parts) mesh.primitives.push_back(builder.add(part));
+    for (const ModelPart& part : parts) {
+ if (!part.levels.front().empty()) mesh.primitives.push_back(builder.add(part));
+}
   }
   model.defaultScene = 0;
   model.scenes.emplace_back();

@@ -19,7 +19,7 @@ struct GlbScene {
     glm::dvec3 scale{1.0};
   };
 
-  /// Of each part, the first level, which is not empty; and of its material, the color, its map and its mask.
+  /// Of each part, the first level; and of its material, the color, its map and its mask.
   std::vector<std::vector<ModelPart>> meshes;
   std::vector<Node> nodes;
   std::map<std::string, double> extras;  ///< Of the asset.

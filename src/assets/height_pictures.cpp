@@ -6,14 +6,6 @@
 #include "elevation/little_endian.h"
 
 namespace stillpoint::engine {
-namespace {
-
-template <class T>
-std::string_view bytes_of(const std::vector<T>& row) {
-  return {reinterpret_cast<const char*>(row.data()), row.size() * sizeof(T)};
-}
-
-}  // namespace
 
 void write_gray_png(const glm::ivec2& size, const FillRow<std::uint16_t>& fill, std::ostream& stream) {
   std::vector<std::uint16_t> row(size.x);

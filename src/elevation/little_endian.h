@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include "stillpoint/error.h"
 
@@ -17,6 +18,12 @@ template <class... Numbers>
   requires(std::is_arithmetic_v<Numbers> && ...)
 void put(std::string& bytes, Numbers... numbers) {
   (bytes.append(reinterpret_cast<const char*>(&numbers), sizeof(numbers)), ...);
+}
+
+template <class Number>
+  requires std::is_arithmetic_v<Number>
+std::string_view bytes_of(const std::vector<Number>& numbers) {
+  return {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number)};
 }
 
 /// Reading past the end throws an `Error`.

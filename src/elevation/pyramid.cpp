@@ -1,6 +1,7 @@
 #include "elevation/pyramid.h"
 
 #include <tuple>
+#include <utility>
 
 #include "elevation/packing.h"
 
@@ -29,6 +30,34 @@ Pyramid::TilePointer Pyramid::find(const Cell& cell) const {
     tile = std::move(child);
   }
   return tile;
+}
+
+std::vector<Location> Pyramid::spread() const {
+  constexpr std::size_t wanted = 400;
+  std::vector<Cell> cells{{0}, {1}, {2}, {3}, {4}, {5}};
+  std::vector<Location> nodes;
+  // Down to the first level that has plenty of nodes within the data.
+  while (!cells.empty() && nodes.size() < 16 * wanted && cells.size() <= wanted) {
+    std::vector<Location> found;
+    for (const Cell& cell : std::exchange(cells, {})) {
+      const TilePointer tile = find(cell);
+      if (!tile || tile->head.cell != cell) continue;
+      for (int k = 0; k < Tile::steps * Tile::steps; ++k) {
+        const glm::ivec2 node(k % Tile::steps, k / Tile::steps);
+        if (tile->cover[Tile::index(node.x, node.y)] < Tile::full_cover) continue;
+        const glm::dvec2 point = cell.face_point(1.0 * node.x / Tile::steps, 1.0 * node.y / Tile::steps);
+        found.push_back({Shape::sphere(1.0).site(cell.face, point), tile->heights[Tile::index(node.x, node.y)] * summary().unit});
+      }
+      for (int quadrant = 0; quadrant < 4; ++quadrant) {
+        if (tile->head.children[quadrant] != 0) cells.push_back(cell.child(quadrant));
+      }
+    }
+    if (!found.empty()) nodes = std::move(found);
+  }
+  std::ranges::stable_sort(nodes, std::greater(), &Location::height);
+  std::vector<Location> chosen(std::min(nodes.size(), wanted));
+  for (std::size_t k = 0; k < chosen.size(); ++k) chosen[k] = nodes[k * (nodes.size() - 1) / std::max<std::size_t>(chosen.size() - 1, 1)];
+  return chosen;
 }
 
 std::shared_ptr<const Pyramid> Pyramid::roots_alone() const { return std::shared_ptr<Pyramid>(new Pyramid(*this)); }

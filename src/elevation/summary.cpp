@@ -6,7 +6,7 @@ namespace stillpoint::engine::elevation {
 
 std::string Summary::encode() const {
   std::string bytes;
-  put(bytes, format, level, unit, radius, spacing, middle.lat, middle.lon);
+  put(bytes, format, level, unit, radius, spacing);
   for (const std::uint64_t root : roots) put(bytes, root);
   put(bytes, static_cast<std::uint8_t>(geoid != nullptr));
   if (geoid) geoid->encode(bytes);
@@ -21,7 +21,7 @@ Summary Summary::decode(std::string_view bytes) {
   Fields fields(content);
   if (fields.next<std::int32_t>() != format) throw Error("it is of another format");
   Summary summary{.level = fields.next<std::int32_t>()};
-  for (double* number : {&summary.unit, &summary.radius, &summary.spacing, &summary.middle.lat, &summary.middle.lon})
+  for (double* number : {&summary.unit, &summary.radius, &summary.spacing})
     *number = fields.next<double>();
   for (std::uint64_t& root : summary.roots) root = fields.next<std::uint64_t>();
   if (fields.next<std::uint8_t>() != 0) summary.geoid = std::make_shared<Geoid>(fields);
@@ -30,7 +30,6 @@ Summary Summary::decode(std::string_view bytes) {
   if (!fields.at_end() || !within(summary.level, 0, max_level) || !within(summary.unit, 0x1p-12, 1.0) ||
       !within(summary.radius, Shape::min_size, Shape::max_size) ||
       !within(summary.spacing, 1e-10 * summary.radius, 10.0 * summary.radius) ||
-      !within(summary.middle.lat, -90.0, 90.0) || !within(summary.middle.lon, -180.0, 180.0) ||
       std::ranges::count(summary.roots, 0) == 6)
     throw Error("its numbers make no sense");
   return summary;

@@ -17,7 +17,6 @@ struct Summary {
   double unit = 1.0;     ///< Of heights, in meters.
   double radius = 0.0;   ///< Of the body that the rasters were of.
   double spacing = 0.0;  ///< Of the finest raster, in meters on that body.
-  Coordinates middle;    ///< A place that has data.
   std::array<std::uint64_t, 6> roots{};
   /// Null if heights are above the datum.
   std::shared_ptr<const Geoid> geoid;

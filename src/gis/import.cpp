@@ -97,31 +97,6 @@ std::vector<Cell> parents_of(std::vector<Cell> cells) {
   return cells;
 }
 
-/// A covered node that is near the middle of the data, or of its largest piece.
-Coordinates middle_of(const std::vector<Cell>& cells, elevation::FileWriter& writer) {
-  const Shape sphere = Shape::sphere(1.0);
-  const auto site_in = [&](const Cell& cell, double i, double j) { return sphere.site(cell.face, cell.face_point(i, j)).at; };
-  glm::dvec3 sum(0.0);
-  for (const Cell& cell : cells) sum += site_in(cell, 0.5, 0.5);
-  std::vector<Cell> nearest(std::min<std::size_t>(cells.size(), 9));
-  std::ranges::partial_sort_copy(cells, nearest, [&](const Cell& a, const Cell& b) {
-    return glm::dot(site_in(a, 0.5, 0.5) - site_in(b, 0.5, 0.5), sum) > 0.0;
-  });
-  std::vector<std::pair<int, glm::dvec3>> nodes;
-  for (const Cell& cell : nearest) {
-    const Tile tile = Tile::decode(writer.bytes_of(cell));
-    for (int j = 0; j <= Tile::steps; j += 2) {
-      for (int i = 0; i <= Tile::steps; i += 2)
-        nodes.emplace_back(tile.cover[Tile::index(i, j)], site_in(cell, 1.0 * i / Tile::steps, 1.0 * j / Tile::steps));
-    }
-  }
-  glm::dvec3 middle(0.0);
-  for (const auto& [cover, site] : nodes) middle += site * (1.0 * cover);
-  middle = glm::normalize(middle + nodes.front().second);
-  const auto rank = [&](const auto& node) { return std::pair(-node.first, glm::distance(node.second, middle)); };
-  return sphere.coordinates({std::ranges::min(nodes, {}, rank).second});
-}
-
 }  // namespace
 
 ImportReport import_rasters(const std::vector<std::string>& names, const std::filesystem::path& output,
@@ -175,7 +150,6 @@ ImportReport import_rasters(const std::vector<std::string>& names, const std::fi
     cells = write_level(cells, writer, crew, make_finest);
     if (cells.empty()) throw Error(fmt::format("'{}' has no heights on its body: check its CRS", first.path));
     report.tiles = report.finest_tiles = cells.size();
-    report.middle = summary.middle = middle_of(cells, writer);
     for (int level = summary.level - 1; level >= 0; --level) {
       cells = parents_of(std::move(cells));
       crew.start(fmt::format("Level {}", level), cells.size());

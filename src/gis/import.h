@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "space/shape.h"
 #include "terrain/range.h"
 #include "tiles/crew.h"
 
@@ -32,7 +31,6 @@ struct ImportOptions {
 using Tell = std::function<void(const std::string& text, bool warning)>;
 
 struct ImportReport {
-  Coordinates middle;
   double radius = 0.0;
   bool earth = true;
   Range heights;

@@ -4,6 +4,7 @@
 
 #include "gis/crs.h"
 #include "gis/import.h"
+#include "space/shape.h"
 
 namespace stillpoint::engine::gis {
 

@@ -182,6 +182,14 @@ void Ground::surfaces(std::span<const Site> sites, std::span<Surface> surfaces) 
   }
 }
 
+std::vector<Site> Ground::data_sites() const {
+  std::vector<Site> sites;
+  for (const auto& [stage, pyramid] : pyramids()) {
+    for (const Location& node : pyramid->spread()) sites.push_back({node.site.at * shape().radius()});
+  }
+  return sites;
+}
+
 Range Ground::sampled_range(int side) const {
   const std::vector<Site> sites = spread_sites(shape(), side);
   std::vector<double> heights(sites.size());

@@ -80,6 +80,8 @@ class Ground {
 
   /// No height is outside this. It is what the layers could reach, often twice what they do.
   [[nodiscard]] const Range& height_bounds() const { return height_bounds_; }
+  /// Some hundreds for each elevation layer, spread over its data.
+  [[nodiscard]] std::vector<Site> data_sites() const;
   /// The lowest and highest of `side` by `side` evenly spread heights on each face.
   [[nodiscard]] Range sampled_range(int side) const;
 

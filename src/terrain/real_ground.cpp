@@ -77,12 +77,8 @@ double detail_reach(const Stage& stage) {
 
 }  // namespace
 
-double data_spacing(const Shape& shape, const Layer& layer) {
-  return layer.data->summary().spacing * (shape.radius() / layer.data->summary().radius);
-}
-
 void choose_detail(const Shape& shape, Layer& layer) {
-  layer.wavelength = data_spacing(shape, layer);
+  layer.wavelength = layer.data->summary().spacing * (shape.radius() / layer.data->summary().radius);
   layer.amplitude = layer.wavelength * detail_steepness * layer.detail;
   layer.octaves = 0;
   for (double wavelength = layer.wavelength;
@@ -140,7 +136,7 @@ Range elevation_range(const Stage& stage, const Range& detail) {
 }
 
 Overlay::Overlay(const Program& program, int stage, Reader& reader, const Area& area, double reach, const Range& before)
-    : stage_(program.stages[stage]), reach_(reach), curvature_(program.shape.curvature()) {
+    : shape_(program.shape), stage_(program.stages[stage]), reach_(reach), curvature_(program.shape.curvature()) {
   const double flattening = program.shape.radius() / program.shape.polar_radius();
   // A coarse pass, and a slope, read nodes that are outside the area.
   const double radius = 1.01 * area.radius + 2.5 * stage_.slope_step;
@@ -154,7 +150,7 @@ Overlay::Overlay(const Program& program, int stage, Reader& reader, const Area& 
 Slack Overlay::height(const Slack& before, const Slack& detail, double spacing) const {
   if (outline_.most_weight == 0.0) return before;
   const Layer& layer = stage_.layer;
-  const bool coarse = spacing > 0.0 && spacing * curvature_ * layer.data->summary().radius > 0.1 * layer.data->summary().spacing;
+  const bool coarse = spacing > 0.0 && level_for(shape_, layer, spacing) < layer.data->summary().level;
   const double angle = (reach_ + (coarse ? spacing : 0.0)) * curvature_;
   Slack own{.change = std::min(outline_.high - outline_.low, outline_.slope * angle) * layer.scale};
   own.miss = coarse || angle == 0.0 ? own.change : std::min(own.change, 0.5 * outline_.bend * angle * angle * layer.scale);

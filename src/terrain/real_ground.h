@@ -8,11 +8,8 @@
 // the data plus those, wholly within the data and less beyond its border.
 namespace stillpoint::engine::terrain {
 
-/// Fills in the octaves of a layer that has its data and its `detail`.
+/// Fills in the octaves of a layer that has its data and its `detail`. Its wavelength is the rasters' spacing.
 void choose_detail(const Shape& shape, Layer& layer);
-
-/// The spacing of a layer's rasters on this body, in meters.
-double data_spacing(const Shape& shape, const Layer& layer);
 
 /// Sets the block's `gate`, `real_height` and `real_roughness`, and says whether there is data anywhere.
 bool read_elevation(const Program& program, int stage, double spacing, Block& block);
@@ -48,6 +45,7 @@ class Overlay {
   [[nodiscard]] double weight_change() const { return weight_change_; }
 
  private:
+  const Shape& shape_;
   const Stage& stage_;
   double reach_;
   double curvature_;

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "assets/output_file.h"
-#include "stillpoint/error.h"
+#include "elevation/little_endian.h"
 
 namespace stillpoint::engine::tiles {
 namespace {
@@ -45,8 +45,7 @@ HeightRows::HeightRows(const Job& job, const glm::ivec2& size, double output_byt
     }
     std::vector<double> heights(sites.size());
     surface_heights(job.ground, job.sea, sites, heights);
-    const std::vector<float> floats(heights.begin(), heights.end());
-    return std::string(reinterpret_cast<const char*>(floats.data()), floats.size() * sizeof(float));
+    return std::string(bytes_of(std::vector<float>(heights.begin(), heights.end())));
   };
   job.crew.start("Sampling", done + runs);
   try {

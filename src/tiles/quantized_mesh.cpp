@@ -16,14 +16,16 @@ constexpr double top = 32767.0;
 /// From wherever the tile shows over the ellipsoid, so does this point, in a space where that is a sphere of radius 1.
 /// Ring, "Computing the horizon occlusion point". A tile that spans a hemisphere has none, and gets one far away.
 glm::dvec3 horizon_point(const Shape& shape, const glm::dvec3& center, std::span<const glm::dvec3> points) {
-  const glm::dvec3 radii(shape.radius(), shape.radius(), shape.polar_radius());
-  const glm::dvec3 direction = glm::normalize(center / radii);
+  const glm::dvec3 inverse = 1.0 / glm::dvec3(shape.radius(), shape.radius(), shape.polar_radius());
+  const glm::dvec3 direction = glm::normalize(center * inverse);
   double least = 1.0;
   for (const glm::dvec3& point : points) {
-    const double length = glm::length(point / radii);
-    const glm::dvec3 toward = point / radii / length;
-    const double cos = 1.0 / std::max(length, 1.0);
-    least = std::min(least, glm::dot(toward, direction) * cos - glm::length(glm::cross(toward, direction)) * std::sqrt(1.0 - cos * cos));
+    const glm::dvec3 scaled = point * inverse;
+    const double squared = glm::dot(scaled, scaled);
+    const glm::dvec3 aside = glm::cross(scaled, direction);
+    // The cosine of its angle from the direction plus that to its own horizon.
+    least = std::min(least, (glm::dot(scaled, direction) - std::sqrt(glm::dot(aside, aside) * std::max(squared - 1.0, 0.0))) /
+                                (squared > 1.0 ? squared : std::sqrt(squared)));
   }
   return direction / std::max(least, 1e-4);
 }
@@ -31,10 +33,11 @@ glm::dvec3 horizon_point(const Shape& shape, const glm::dvec3& center, std::span
 void put_vector(std::string& bytes, const glm::dvec3& vector) { put(bytes, vector.x, vector.y, vector.z); }
 
 /// Cigolle and others, "A Survey of Efficient Representations for Independent Unit Vectors".
-void put_normal(std::string& bytes, const glm::dvec3& normal) {
+std::uint16_t octahedral(const glm::dvec3& normal) {
   glm::dvec2 flat = glm::dvec2(normal) / (std::abs(normal.x) + std::abs(normal.y) + std::abs(normal.z));
   if (normal.z < 0.0) flat = {std::copysign(1.0 - std::abs(flat.y), flat.x), std::copysign(1.0 - std::abs(flat.x), flat.y)};
-  put(bytes, static_cast<std::uint8_t>(flat.x * 127.5 + 128.0), static_cast<std::uint8_t>(flat.y * 127.5 + 128.0));
+  const glm::ivec2 code(flat * 127.5 + 128.0);
+  return static_cast<std::uint16_t>(code.x | code.y << 8);
 }
 
 /// Gives the range that its heights are counted in.
@@ -85,20 +88,25 @@ std::string TerrainTile::encode(const Ground& ground, bool sea, double error) co
   std::string bytes;
   const Range heights = put_header(bytes, shape, sites[sites.size() / 2], mesh);
   put(bytes, count);
+  std::vector<std::uint16_t> codes(count);
   for (int axis = 0; axis < 3; ++axis) {
     for (int last = 0, k = 0; k < std::ssize(vertices); ++k) {
       const double share = axis < 2 ? 1.0 * vertices[k][axis] / steps : (mesh.heights[k] - heights.low) / heights.span();
       const int change = static_cast<int>(share * top + 0.5) - last;
-      put(bytes, static_cast<std::uint16_t>(change < 0 ? -2 * change - 1 : 2 * change));
+      codes[k] = static_cast<std::uint16_t>((2 * change) ^ (change >> 31));
       last += change;
     }
+    bytes += bytes_of(codes);
   }
   static_assert((steps + 1) * (steps + 1) <= 65536, "indices have 16 bits, and need no padding");
-  put(bytes, static_cast<std::uint32_t>(mesh.triangles.indices.size() / 3));
-  for (std::uint32_t highest = 0; const std::uint32_t index : mesh.triangles.indices) {
-    put(bytes, static_cast<std::uint16_t>(highest - index));
-    highest += index == highest ? 1 : 0;
+  const std::vector<std::uint32_t>& indices = mesh.triangles.indices;
+  put(bytes, static_cast<std::uint32_t>(indices.size() / 3));
+  codes.resize(indices.size());
+  for (std::uint32_t highest = 0, k = 0; k < indices.size(); ++k) {
+    codes[k] = static_cast<std::uint16_t>(highest - indices[k]);
+    highest += indices[k] == highest ? 1 : 0;
   }
+  bytes += bytes_of(codes);
   // West, south, east and north.
   for (int edge = 0; edge < 4; ++edge) {
     std::array<std::uint16_t, steps + 1> along{};
@@ -110,8 +118,9 @@ std::string TerrainTile::encode(const Ground& ground, bool sea, double error) co
   }
   constexpr std::uint8_t normals_extension = 1;
   put(bytes, normals_extension, 2 * count);
-  for (const glm::dvec3& normal : mesh.normals) put_normal(bytes, normal);
-  return bytes;
+  codes.resize(count);
+  std::ranges::transform(mesh.normals, codes.begin(), octahedral);
+  return bytes += bytes_of(codes);
 }
 
 std::vector<TileRange> tile_ranges(const Shape& shape, const Region& region, int max_level) {

@@ -8,7 +8,7 @@
 namespace stillpoint::engine::tiles {
 
 TileReport export_terrain(const Job& job, int max_level) {
-  constexpr double bytes_a_tile = 24000.0;
+  constexpr double bytes_a_tile = 40000.0;
   const Shape& shape = job.ground.shape();
   const std::vector<TileRange> ranges = tile_ranges(shape, job.region, max_level);
   double tiles = 0.0;

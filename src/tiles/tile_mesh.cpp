@@ -19,15 +19,18 @@ TileMesh::TileMesh(const Ground& ground, std::span<const Site> sites, bool sea, 
   }
   triangles = simplify({glm::ivec2(steps), inner, spacing, shape.curvature()}, steps, error);
 
-  const auto point = [&](int k) { return shape.point({sites[k], all[k]}); };
+  std::vector<glm::dvec3> grid(sites.size());
+  for (std::size_t k = 0; k < grid.size(); ++k) grid[k] = shape.point({sites[k], all[k]});
+  heights.reserve(triangles.vertices.size());
+  for (auto* vectors : {&points, &normals}) vectors->reserve(triangles.vertices.size());
   for (const glm::ivec2& vertex : triangles.vertices) {
     const int k = index(vertex.x, vertex.y);
     heights.push_back(all[k]);
-    points.push_back(point(k));
+    points.push_back(grid[k]);
     // At a pole, a row of a geographic tile is one point.
     const bool pole = sites[k + 1].at == sites[k - 1].at;
     normals.push_back(pole ? shape.up(sites[k])
-                           : glm::normalize(glm::cross(point(k + 1) - point(k - 1), point(k + side) - point(k - side))));
+                           : glm::normalize(glm::cross(grid[k + 1] - grid[k - 1], grid[k + side] - grid[k - side])));
   }
 }
 

@@ -14,8 +14,8 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr double bytes_a_tile = 90000.0;
-/// So that no file of the tree is over about 500 kB.
-constexpr int levels_a_file = 6;
+/// So that no file of the tree is over about 150 kB.
+constexpr int levels_a_file = 4;
 /// Of the samples' spacing.
 constexpr double error_share = 1.0 / 32;
 

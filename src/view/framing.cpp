@@ -77,13 +77,16 @@ Viewpoint scenic_viewpoint(const Body& body) {
   const Shape& shape = body.ground.shape();
   Sampler sampler(body.ground);
   Candidate best;
-  for (const Site& site : spread_sites(shape, shape.flat() ? 28 : 12)) {
+  // Whoever has real ground has come for that.
+  const std::vector<Site> real = body.ground.data_sites();
+  for (const Site& site : real.empty() ? spread_sites(shape, shape.flat() ? 28 : 12) : real) {
     const Candidate candidate = rate_site(sampler, site);
     if (candidate.score > best.score) best = candidate;
   }
   Random random(1);
+  double reach = std::min(3000.0, shape.radius() / 20);
+  for (const Layer& layer : body.ground.recipe().layers) reach = layer.data ? std::min(reach, layer.wavelength) : reach;
   for (int round = 0; round < 200; ++round) {
-    const double reach = std::min(3000.0, shape.radius() / 20);
     const glm::dvec3 step{random.between(-reach, reach), random.between(-reach, reach), 0.0};
     const Site site = shape.moved(best.site, shape.body_from_local(shape.coordinates(best.site)) * step);
     if (std::max(std::abs(site.at.x), std::abs(site.at.y)) > shape.radius()) continue;

@@ -6,6 +6,7 @@
 
 #include "client/relay.h"
 #include "support/errors.h"
+#include "support/pyramids.h"
 
 namespace stillpoint {
 namespace {
@@ -75,6 +76,46 @@ struct Clients : testing::Test {
 
   std::list<Player> players;
 };
+
+TEST_F(Clients, GetRealGroundFromTheServerAndNeverCallCoarseDataExact) {
+  const Folder folder;
+  folder.write("w.toml", "format = 1\nviewpoint = [{ at = [35.2, 45.1, 2] }, { name = 'far', at = [37.5, 45.1, 2] }]\n[[body]]\n" +
+                             engine::test::real_keys("", "", "{ kind = 'flatten', at = [35.21, 45.1], radius = 5 }"));
+  const World truth = World::open((folder / "w.toml").string());
+  Process server(folder, "'" STILLPOINT_PROGRAM "' serve w.toml --listen 127.0.0.1:0");
+  Player& player = join(server.url(), {});
+  EXPECT_EQ(player.world().ground().hash(), truth.ground().hash());
+  const auto stands = [&] {
+    const Location feet = truth.ground().locate(player.place());
+    return std::abs(feet.height - truth.ground().height(feet.where)) < 0.001;
+  };
+  for (const char* viewpoint : {"viewpoint1", "far"}) {
+    ASSERT_EQ(answer(player, player.go_to(viewpoint)).status, 200);
+    ASSERT_TRUE(until(stands));
+    walk(player, {0, 3, 0}, 30);
+    EXPECT_TRUE(until(stands));
+  }
+  EXPECT_EQ(player.count(Kind::corrected), 0);
+
+  // Seen from orbit, the fine tiles are dropped. One that a query needs comes again.
+  ASSERT_EQ(answer(player, player.go_to(Motion{.position = truth.ground().position({-35, -135}, 1e6)})).status, 200);
+  const Coordinates spot{33.1, 44.3};
+  const auto is_pending = [&] {
+    try {
+      EXPECT_EQ(player.world().ground().height(spot), truth.ground().height(spot));
+      return false;
+    } catch (const Pending&) {
+      return true;
+    }
+  };
+  frames(30);
+  EXPECT_TRUE(is_pending());
+  EXPECT_TRUE(until([&] { return !is_pending(); }));
+
+  Process bots(folder, "'" STILLPOINT_PROGRAM "' bots --count 4 --crowd 2 --seconds 1 --json --connect " + server.url());
+  EXPECT_EQ(bots.end(0), 0) << bots.err();
+  EXPECT_THAT(bots.out(), testing::ContainsRegex("\"connected\": ?4"));
+}
 
 /// A line of the visitor's.
 struct Sight {

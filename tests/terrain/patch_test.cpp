@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "support/worlds.h"
+#include "support/pyramids.h"
 
 namespace stillpoint::engine::test {
 namespace {
@@ -21,6 +21,13 @@ void for_sample_cells(const Check& check) {
       for (int k = 0; k < 3; ++k) check(ground, shape.cell(shape.site(random_coordinates(shape, random)), level));
       if (name == "every kind") continue;
       check(ground, shape.cell(shape.site(open_world(std::string(name)).viewpoints.front().place.where), level));
+    }
+  }
+  for (const std::string& keys : {rich_real_keys(), real_keys("", ", detail = 0", "")}) {
+    const Ground real = body_from(keys).ground;
+    for (int level = 0; level <= finest_level(real.shape()); ++level) {
+      SCOPED_TRACE(keys + ", level " + std::to_string(level));
+      for (int k = 0; k < 2; ++k) check(real, real.shape().cell(real.shape().site(SamplePyramid::place(random)), level));
     }
   }
 }

@@ -1,7 +1,7 @@
 #include <thread>
 
 #include "support/errors.h"
-#include "support/worlds.h"
+#include "support/pyramids.h"
 #include "terrain/collision_mesh.h"
 #include "terrain/ray_march.h"
 #include "terrain/sampler.h"
@@ -27,6 +27,7 @@ struct Sample {
 
   [[nodiscard]] Coordinates place(Random& random) const {
     if (name == "edited") return {10 + random.between(-0.03, 0.04), 20 + random.between(-0.03, 0.04)};
+    if (!body.ground.pyramids().empty()) return SamplePyramid::place(random);
     const Coordinates where = random_coordinates(body.ground.shape(), random);
     return body.ground.shape().flat() ? Coordinates{where.lat * 0.5, where.lon * 0.5} : where;
   }
@@ -41,7 +42,8 @@ struct Sample {
 
 std::vector<Sample> samples() {
   std::vector<Sample> all{{"edited", body_from(edited)},
-                          {"pebble", body_from("radius = 100\nlayer = [{ wavelength = 60, amplitude = 25 }]")}};
+                          {"pebble", body_from("radius = 100\nlayer = [{ wavelength = 60, amplitude = 25 }]")},
+{"real", body_from(rich_real_keys())}};
   for (const std::string_view name : sample_names) all.push_back({name, sample_body(name)});
   return all;
 }
@@ -66,6 +68,7 @@ std::optional<GroundHit> cast(const Ground& ground, const Ray& ray) {
 
 TEST(Stretch, ItsMarginHoldsTheGroundBetweenTwoSamplesAtEveryLength) {
   std::vector<Sample> all = samples();
+  for (const char* keys : {", detail = 0, scale = 3", ", detail = 5"}) all.push_back({keys, body_from(real_keys("", keys, ""))});
   for (const char* keys :
        {"kind = 'ridged', gain = 0.9, feedback = 10, rounding = 0.02", "kind = 'hybrid', bias = 2, drag = 0.5",
         "kind = 'heterogeneous', damping = 10", "kind = 'craters', density = 4, age = 0", "kind = 'dunes'",

@@ -1,11 +1,9 @@
 // The live map, in the Chromium that is on the PATH.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { after, before, test } from "node:test";
-import { chromium } from "playwright-core";
 import { meters, shifted } from "../../examples/client.mjs";
+import { launchBrowser, openPage } from "./browser.mjs";
 import { PATIENCE_MILLISECONDS, Served, until } from "./served.mjs";
 
 const OPTIONS = { timeout: 3 * PATIENCE_MILLISECONDS };
@@ -15,37 +13,12 @@ const MARKER = "path.leaflet-interactive";
 
 let browser;
 
-before(async () => {
-  const executablePath = process.env.PATH.split(delimiter)
-    .map((folder) => join(folder, "chromium"))
-    .find(existsSync);
-  assert(executablePath, "there is no chromium on the PATH");
-  const args = ["--disable-background-networking", "--disable-component-update", "--disable-sync"];
-  browser = await chromium.launch({ executablePath, args });
-});
-
+before(async () => (browser = await launchBrowser()));
 after(() => browser?.close());
 
-/** Opens a server's map. `faults` gathers its errors, its dialogs, and what it asks of any other host. */
 async function openMap(served) {
-  const page = await browser.newPage({ viewport: VIEWPORT });
+  const { page, faults } = await openPage(browser, VIEWPORT, served.url, [served.url]);
   served.atEnd(() => page.close());
-  page.setDefaultTimeout(PATIENCE_MILLISECONDS);
-  const faults = [];
-  await page.route(
-    (url) => url.origin !== served.url,
-    (route) => {
-      faults.push(`asked for ${route.request().url()}`);
-      return route.abort();
-    },
-  );
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("dialog", (dialog) => {
-    faults.push(`showed a dialog: ${dialog.message()}`);
-    return dialog.dismiss();
-  });
-  await page.goto(served.url);
   return { page, faults };
 }
 

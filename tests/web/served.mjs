@@ -10,7 +10,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
 import { Client } from "../../examples/client.mjs";
 
-const program = process.env.STILLPOINT_PROGRAM;
+export const program = process.env.STILLPOINT_PROGRAM;
 assert(program, "set STILLPOINT_PROGRAM to the path of the stillpoint program");
 
 /** Only a failing test waits this long. */
@@ -37,7 +37,7 @@ export class Served {
   token = "";
   #endings = [];
 
-  static async start(test, world, { withToken = false } = {}) {
+  static async start(test, world, { withToken = false, allowOrigin = "" } = {}) {
     const served = new Served();
     test.after(() => served.#end());
     const folder = await mkdtemp(join(tmpdir(), "stillpoint-web-"));
@@ -46,7 +46,8 @@ export class Served {
     if (withToken) {
       served.token = (await run(program, ["token", "add", "ada", "--db", db, "--role", "admin"])).stdout.trim();
     }
-    const server = served.launch("serve", world, "--listen", "127.0.0.1:0", "--db", db);
+    const origins = allowOrigin ? ["--allow-origin", allowOrigin] : [];
+    const server = served.launch("serve", world, "--listen", "127.0.0.1:0", "--db", db, ...origins);
     served.url = await until("the server listens", () => {
       assert(server.running, `the server ended: ${server.output}`);
       return /listening on (\S+)\n/.exec(server.output)?.[1];

@@ -1,0 +1,223 @@
+#include <cfloat>
+
+#include "gis/rasters.h"
+
+namespace stillpoint::engine::test {
+namespace {
+
+using Import = RasterTest;
+const std::string as_given = " --vertical ellipsoid";
+
+/// Smooth over the whole globe, and different at each place that a mistake could lead to.
+double hills(double lat, double lon, double waves) {
+  const glm::dvec3 at = Shape::sphere(waves).site({std::clamp(lat, -90.0, 90.0), lon}).at;
+  return 1000 + 300 * std::sin(at.x + 1) + 200 * std::sin(at.y + 0.7 * at.z) + 250 * std::cos(1.3 * at.z);
+}
+
+TEST_F(Import, VoidsOfEveryKindLeaveNoSpikeOrPit) {
+  struct Case {
+    double mark;
+    GDALDataType type;
+    bool declared;
+    bool warns;
+  };
+  for (const Case& own : {Case{-32768, GDT_Int16, true, false}, {NAN, GDT_Float32, false, false}, {-FLT_MAX, GDT_Float32, true, false},
+                          {-FLT_MAX, GDT_Float32, false, true}, {32767, GDT_Int16, false, true}, {-9999, GDT_Float32, false, true}}) {
+    SCOPED_TRACE(own.mark);
+    RasterFile file{.size = {128, 128}, .type = own.type};
+    if (own.declared) file.adjust = [&](GDALDataset&, GDALRasterBand& band) { band.SetNoDataValue(own.mark); };
+    write("a.tif", file, [&](int column, int row, double, double) {
+      const bool hole = (column % 17 == 5 && row % 13 == 6) || (std::abs(column - 70) < 20 && std::abs(row - 60) < 15);
+      return hole ? own.mark : 500.0 + column + 2 * row;
+    });
+    const Body body = imported("a.tif --quiet" + as_given);
+    EXPECT_EQ(err.find("does not declare") != std::string::npos, own.warns) << err;
+    double worst = 0;
+    for (int k = 0; k < 255 * 255; ++k) {
+      const glm::dvec2 pixel = glm::dvec2(k % 255, k / 255) / 2.0;
+      const double off = height(body, 47 - 0.001 * (pixel.y + 0.5), 8 + 0.001 * (pixel.x + 0.5)) - (500 + pixel.x + 2 * pixel.y);
+      ASSERT_TRUE(std::isfinite(off));
+      worst = std::max(worst, std::abs(off));
+    }
+    EXPECT_LT(worst, 10);
+  }
+}
+
+TEST_F(Import, ALargeVoidAndWhatIsBeyondTheBorderShowTheLayersBeneath) {
+  write("a.tif", {.size = {400, 400}}, [](int column, int row, double, double) { return std::hypot(column - 200, row - 200) < 90 ? NAN : 800; });
+  const Body body = imported("a.tif" + as_given);
+  EXPECT_EQ(height(body, 46.8, 8.2), 0);
+  EXPECT_EQ(height(body, 47, 8), 800);
+  double last = 800;
+  for (int step = 0; step < 600; ++step) {
+    const double next = height(body, 47 + 0.0001 * step, 8.2);
+    ASSERT_TRUE(next <= last && next > last - 3) << step;
+    last = next;
+  }
+  EXPECT_EQ(last, 0);
+}
+
+TEST_F(Import, SeaLevelIsEgm96UnlessItIsToldOtherwise) {
+  const RasterFile origin{.terms = {-0.032, 0.001, 0, 0.032, 0, -0.001}};
+  write("a.tif", origin, 0);
+  const Body body = imported("a.tif", "shape = 'wgs84'\nsea_level = 0");
+  EXPECT_THAT(err, HasSubstr("assumed to be above EGM96"));
+  EXPECT_NEAR(height(body, 0, 0), 17.16, 0.005);
+  // The lowest and the highest of the geoid, far from the raster.
+  for (const auto& [where, geoid] : {std::pair<Coordinates, double>{{0, 0}, 17.16}, {{4.75, 78.75}, -106.99}, {{-8.25, 147.25}, 85.39}})
+    EXPECT_NEAR(body.ground.shape().locate(body.place(where, 1, Above::sea).position).height, geoid + 1, where.lat < 0 ? 1.5 : 0.1);
+  EXPECT_EQ(height(imported("a.tif" + as_given), 0, 0), 0);
+
+  RasterFile file = origin;
+  file.crs = "EPSG:4979";
+  write("ellipsoid.tif", file, 100);
+  const Body over_ellipsoid = imported("ellipsoid.tif");
+  EXPECT_NEAR(height(over_ellipsoid, 0.01, 0.01), 100, 0.02);
+  EXPECT_NEAR(over_ellipsoid.ground.geoid_at(body.ground.shape().site({0, 0})), 17.16, 0.005);
+}
+
+TEST_F(Import, AnotherDatumIsConvertedOrRefused) {
+  RasterFile file{.terms = {-0.032, 0.001, 0, 0.032, 0, -0.001}};
+  file.crs = "EPSG:4326+3855";
+  write("a.tif", file, 100);
+  if (run("import a.tif -o a.elev") == 0) {
+    EXPECT_NEAR(height(imported("a.tif"), 0, 0), 117.2, 0.1) << "this machine has EGM2008's grid";
+  } else {
+    EXPECT_THAT(err, AllOf(HasSubstr("EGM2008"), HasSubstr("cannot be converted"), HasSubstr("--vertical egm96")));
+  }
+  EXPECT_NEAR(height(imported("a.tif --vertical egm96"), 0, 0), 117.16, 0.005);
+
+  write("own.gtx", {.terms = {-2, 1, 0, 2, 0, -1}, .size = {4, 4}, .driver = "GTX"}, 40);
+  EXPECT_NEAR(height(imported("a.tif --crs '+proj=longlat +datum=WGS84 +geoidgrids=./own.gtx'"), 0.01, 0.01), 140, 0.02);
+}
+
+TEST_F(Import, OdditiesGiveThePlainRastersGround) {
+  struct Case {
+    const char* name;
+    RasterFile file;
+    Coordinates middle;
+    double degrees;
+    double waves = 300;
+    std::function<double(double)> stored = [](double meters) { return meters; };
+    std::string flags;
+  };
+  const auto unit = [](const char* name) { return [name](GDALDataset&, GDALRasterBand& band) { band.SetUnitType(name); }; };
+  const auto scaled = [](GDALDataset&, GDALRasterBand& band) {
+    band.SetScale(0.05);
+    band.SetOffset(-100);
+  };
+  const auto by_point = [](GDALDataset& dataset, GDALRasterBand&) { dataset.SetMetadataItem("AREA_OR_POINT", "Point"); };
+  const auto feet = [](double meters) { return meters / 0.3048; };
+  const Coordinates alps{46.968, 8.032};
+  for (const Case& own : std::vector<Case>{
+           {"feet", {.adjust = unit("ft")}, alps, 0.03, 300, feet},
+           {"feet by the flag", {}, alps, 0.03, 300, feet, " --unit feet"},
+           {"scaled", {.type = GDT_UInt16, .adjust = scaled}, alps, 0.03, 300, [](double meters) { return (meters + 100) * 20; }},
+           {"pixel is point", {.adjust = by_point}, alps, 0.03},
+           {"south first", {.terms = {8, 0.001, 0, 46.936, 0, 0.001}}, alps, 0.03},
+           {"columns for rows", {.terms = {8.064, 0, -0.001, 47, -0.001, 0}}, alps, 0.03},
+           {"turned UTM", {.crs = "EPSG:32632", .terms = {419000, 160, 40, 5206000, 40, -160}}, {46.94, 8.02}, 0.015},
+           {"past 180", {.terms = {250, 0.001, 0, -20, 0, -0.001}}, {-20.032, -109.968}, 0.03},
+           {"antimeridian", {.terms = {179.968, 0.001, 0, 10, 0, -0.001}}, {9.968, 180}, 0.03},
+           {"a cube's corner", {.terms = {44.968, 0.001, 0, 35.296, 0, -0.001}}, {35.264, 45}, 0.03},
+           {"south pole", {.crs = "EPSG:3031", .terms = {-16000, 500, 0, 16000, 0, -500}}, {-90, 0}, 0.1},
+           {"northern cap", {.terms = {-180, 1, 0, 90, 0, -0.05}, .size = {360, 40}}, {90, 0}, 1.5, 20},
+           {"the globe from 0", {.terms = {0, 2, 0, 90, 0, -2}, .size = {180, 90}}, {0, 0}, 180, 1}}) {
+    SCOPED_TRACE(own.name);
+    const gis::Conversion to_degrees(gis::crs_from(own.file.crs), gis::crs_from("EPSG:4326"));
+    write("a.tif", own.file, [&](int, int, double x, double y) {
+      std::array point{glm::dvec3(x, y, 0)};
+      to_degrees.apply(point);
+      return own.stored(hills(point[0].y, point[0].x, own.waves));
+    });
+    const Body body = imported("a.tif" + as_given + own.flags);
+    Random random(1);
+    for (int k = 0; k < 3000; ++k) {
+      const double lat = std::clamp(own.middle.lat + random.between(-1, 1) * own.degrees, -90.0, 90.0);
+      const double lon = own.middle.lon + random.between(-1, 1) * (std::abs(own.middle.lat) == 90 ? 180 : own.degrees);
+      // Within a pixel of a pole, the last row is all that there is to go by.
+      const bool last_row = own.file.crs == "EPSG:4326" && 90 - std::abs(lat) < 1.5 * std::abs(own.file.terms[5]);
+      ASSERT_NEAR(height(body, lat, lon), hills(lat, lon, own.waves), last_row ? 10 : 0.25) << lat << ", " << lon;
+    }
+  }
+}
+
+TEST_F(Import, AMosaicHasNoSeamAndTheFinerRasterWins) {
+  const auto ground = [](int, int, double x, double y) { return hills(y, x, 300); };
+  write("west.tif", {.terms = {179.936, 0.001, 0, 10, 0, -0.001}}, ground);
+  write("east.tif", {.terms = {-180, 0.001, 0, 10, 0, -0.001}}, ground);
+  write("shifted.tif", {.terms = {179.9363, 0.0011, 0, 9.937, 0, -0.0011}, .size = {116, 40}}, ground);
+  write("fine.tif", {.terms = {179.95, 0.0005, 0, 9.99, 0, -0.0005}, .size = {20, 20}}, 77);
+  const Body body = imported("fine.tif west.tif east.tif shifted.tif" + as_given);
+  for (int step = 0; step < 500; ++step) {
+    ASSERT_NEAR(height(body, 9.96, 179.99 + step * 4e-5), hills(9.96, 179.99 + step * 4e-5, 300), 0.05);
+    ASSERT_NEAR(height(body, 9.95 - step * 6e-5, 179.98), hills(9.95 - step * 6e-5, 179.98, 300), 1);
+  }
+  EXPECT_EQ(height(body, 9.985, 179.955), 77);
+
+  const std::string bytes = folder.read("a.elev");
+  imported("fine.tif west.tif east.tif shifted.tif --threads 1" + as_given);
+  EXPECT_TRUE(folder.read("a.elev") == bytes);
+}
+
+TEST_F(Import, AnotherBodysRadiiBecomeHeights) {
+  write("a.tif", {.crs = "+proj=longlat +R=3396190", .type = GDT_Float64}, 3396190 - 2500.5);
+  EXPECT_EQ(height(imported("a.tif", "radius = 3396190"), 46.97, 8.03), -2500.5);
+  EXPECT_THAT(err, HasSubstr("radius = 3396190"));
+  write("b.tif", {}, 12);
+  EXPECT_EQ(height(imported("b.tif --radius 1737400", "radius = 1737400"), 46.97, 8.03), 12);
+}
+
+TEST_F(Import, DetailIsRougherWhereTheLandIsSteep) {
+  write("a.tif", {}, [](int column, int, double, double) { return 100 + 50 * std::max(column - 32, 0); });
+  const Body smooth = imported("a.tif" + as_given);
+  const Body rough = imported("a.tif" + as_given, "shape = 'wgs84'", "");
+  std::array<double, 2> sums{};
+  for (int k = 0; k < 2000; ++k) {
+    const Coordinates where{46.94 + k * 2.5e-5, k % 2 == 0 ? 8.015 : 8.05};
+    sums[k % 2] += std::abs(height(rough, where.lat, where.lon) - height(smooth, where.lat, where.lon)) / 1000;
+  }
+  EXPECT_THAT(sums[0], AllOf(testing::Gt(0.01), testing::Lt(0.3)));
+  EXPECT_THAT(sums[1], AllOf(testing::Gt(10 * sums[0]), testing::Lt(5)));
+}
+
+TEST_F(Import, BadInputIsToldAndLeavesNothing) {
+  const auto noise = [](int column, int row, double, double) { return column * row % 251; };
+  write("good.tif", {}, noise);
+  write("degrees.asc", {.crs = "", .driver = "AAIGrid"}, noise);
+  write("meters.tif", {.crs = "", .terms = {419000, 30, 0, 5206000, 0, -30}}, noise);
+  write("photo.tif", {.type = GDT_Byte, .bands = 3}, noise);
+  write("gray.png", {.crs = "", .terms = {}, .type = GDT_Byte, .driver = "PNG"}, noise);
+  write("warm.tif", {.adjust = [](GDALDataset&, GDALRasterBand& band) { band.SetUnitType("degC"); }}, noise);
+  write("empty.tif", {}, NAN);
+  write("high.tif", {}, 123456);
+  write("moon.tif", {.crs = "+proj=longlat +R=1737400"}, noise);
+  write("coarse.tif", {.terms = {-32, 1, 0, 60, 0, -1}}, noise);
+  for (const auto& [name, driver] : {std::pair("cut.tif", "GTiff"), {"cut.bil", "EHdr"}, {"flat.img", "ENVI"}, {"cut.asc", "AAIGrid"}}) {
+    write(name, {.driver = driver}, noise);
+    std::filesystem::resize_file(folder / name, std::filesystem::file_size(folder / name) / 2);
+  }
+  folder.write("N10E010.hgt", std::string(100000, 'x'));
+  folder.write("notes.txt", "hello");
+  const auto files = folder.file_count();
+  for (const auto& [words, message] : std::vector<std::pair<std::string, std::string>>{
+           {"degrees.asc", "try --crs EPSG:4326"}, {"meters.tif", "EPSG:326NN"}, {"meters.tif --crs EPSG:4326", "is not its CRS"},
+           {"good.tif --crs EPSG:99", "no coordinate system"}, {"photo.tif", "is a picture"}, {"gray.png", "plain picture"},
+           {"warm.tif", "no length"}, {"empty.tif", "every pixel is nodata"}, {"high.tif", "--nodata 123456"},
+           {"good.tif moon.tif", "different bodies"}, {"moon.tif --vertical egm96", "Earth's"},
+           {"good.tif coarse.tif", "too far apart"}, {"good.tif cut.tif", "truncated"}, {"cut.bil", "truncated"},
+           {"flat.img", "truncated"}, {"cut.asc", "truncated"}, {"N10E010.hgt", "truncated"}, {"notes.txt", "no raster"},
+           {"none.tif", "no such file"}, {"good.tif --band 2", "no band 2"}, {"good.tif --blend 1e6", "at most"},
+           {"good.tif --vertical egm2008", "egm96"}}) {
+    EXPECT_EQ(run("import " + words + " -o a.elev"), 2) << words;
+    EXPECT_THAT(err, HasSubstr(message)) << words;
+    EXPECT_EQ(folder.file_count(), files) << words;
+  }
+  folder.write("a.elev", "mine");
+  EXPECT_EQ(run("import good.tif -o a.elev"), 2);
+  EXPECT_EQ(run("import cut.tif -o a.elev --force"), 2);
+  EXPECT_EQ(folder.read("a.elev"), "mine");
+}
+
+}  // namespace
+}  // namespace stillpoint::engine::test

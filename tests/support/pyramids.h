@@ -1,0 +1,105 @@
+#pragma once
+
+#include "elevation/file_writer.h"
+#include "elevation/packing.h"
+#include "support/folder.h"
+#include "support/worlds.h"
+
+namespace stillpoint::engine::test {
+
+/// A `.elev` file that is made without GDAL, and with no call of the C library's mathematics: ridges on a disc around a cube's
+/// corner, on a body with a radius of 200 km. Its nodes are about 70 m apart.
+struct SamplePyramid {
+  static constexpr double radius = 200000;
+  static constexpr Coordinates center{35.2, 45.1};
+  /// In meters. The data is whole within the first, and gone beyond the second.
+  static constexpr double inner = 12000;
+  static constexpr double outer = 15000;
+
+  static Site site_at(double east, double north) {
+    const Shape shape = Shape::sphere(radius);
+    return shape.moved(shape.site(center), shape.body_from_local(center) * glm::dvec3(east, north, 0));
+  }
+  static Coordinates place(Random& random, double reach = 1.1 * outer) {
+    const double east = random.between(-reach, reach);
+    return Shape::sphere(radius).coordinates(site_at(east, random.between(-reach, reach)));
+  }
+  /// What its nodes have. Its geoid is 30 m times the sine of the latitude.
+  static const Ground& truth() {
+    static const Ground ground =
+        body_from("radius = 200000\nlayer = [{ wavelength = 5000, amplitude = 900, octaves = 5, offset = 500 }]").ground;
+    return ground;
+  }
+
+  explicit SamplePyramid(const std::filesystem::path& path) : writer_(path, unit) {
+    for (int face = 0; face < 6; ++face) add({face});
+    std::array<std::vector<double>, 6> faces;
+    constexpr int side = elevation::Geoid::side;
+    for (int k = 0; k < 6 * side * side; ++k) {
+      const glm::dvec2 point = glm::dvec2(k % side - 1, k / side % side - 1) / 128.0 - 1.0;
+      faces[k / side / side].push_back(Shape::sphere(30).site(k / side / side, point).at.z);
+    }
+    writer_.finish({.level = level, .unit = unit, .radius = radius, .spacing = 160, .geoid = std::make_shared<elevation::Geoid>(faces)}, {});
+  }
+
+ private:
+  using Tile = elevation::Tile;
+  static constexpr int level = 5;
+  static constexpr double unit = 1.0 / 64;
+
+  std::optional<Tile> add(const Cell& cell) {
+    const Shape shape = Shape::sphere(radius);
+    const auto away = [middle = shape.site(center)](const Site& site) { return glm::distance(site.at, middle.at); };
+    if (away(shape.site(cell.face, cell.face_point(0.5, 0.5))) > outer + shape.cell_width(cell.level)) return std::nullopt;
+    Tile tile{.head = {cell}};
+    if (cell.level == level) {
+      std::vector<Site> sites(Tile::nodes);
+      for (int k = 0; k < Tile::nodes; ++k) {
+        const glm::dvec2 node(k % Tile::side - 1, k / Tile::side - 1);
+        sites[k] = shape.site(cell.face, cell.face_point(node.x / Tile::steps, node.y / Tile::steps));
+      }
+      std::vector<double> heights(sites.size());
+      truth().heights(sites, heights);
+      for (int k = 0; k < Tile::nodes; ++k) {
+        tile.heights[k] = static_cast<int>(heights[k] / unit);
+        tile.cover[k] = static_cast<int>(Tile::full_cover * std::clamp((outer - away(sites[k])) / (outer - inner), 0.0, 1.0));
+        tile.roughness[k] = static_cast<int>(std::clamp(heights[k] / 30, 5.0, 31.0));
+      }
+      tile.measure();
+    }
+    for (int quadrant = 0; quadrant < 4 && cell.level < level; ++quadrant) {
+      const std::optional<Tile> child = add(cell.child(quadrant));
+      tile.adopt(quadrant, child ? &*child : nullptr, child ? elevation::digest_of(child->encode()) : 0);
+    }
+    if (tile.head.extremes.most_cover == 0) return std::nullopt;
+    writer_.add(tile.encode());
+    return tile;
+  }
+
+  elevation::FileWriter writer_;
+};
+
+/// Made once for each run.
+inline const std::string& sample_pyramid() {
+  static const Folder folder;
+  static const std::string path = [] {
+    const SamplePyramid made(folder / "sample.elev");
+    return (folder / "sample.elev").string();
+  }();
+  return path;
+}
+
+/// The keys of a body with that file among its layers.
+inline std::string real_keys(const std::string& before, const std::string& own, const std::string& after) {
+  return "radius = 200000\nsea_level = 0\nlayer = [" + before + "{ kind = 'elevation', name = 'real', file = '" + sample_pyramid() +
+         "'" + own + " }," + after + "]\n";
+}
+
+/// With layers under the data, and others that read it in every way.
+inline std::string rich_real_keys() {
+  return real_keys("{ kind = 'ridged', wavelength = 3000, amplitude = 300 },", "",
+                   "{ kind = 'erosion', wavelength = 300, amplitude = 10, octaves = 4 },"
+                   "{ kind = 'craters', wavelength = 90, octaves = 2, mask = { of = 'real.mark' } },");
+}
+
+}  // namespace stillpoint::engine::test
