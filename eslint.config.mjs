@@ -6,7 +6,13 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["**/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
-  { files: ["src/server/map/*.js", "examples/*.js"], languageOptions: { globals: { ...globals.browser, L: "readonly" } } },
+  {
+    files: ["src/server/map/*.js", "examples/*.js"],
+    languageOptions: { globals: { ...globals.browser, L: "readonly" } },
+  },
   // Playwright runs some of these files' functions in the page.
-  { files: ["tests/web/{globe,map}.test.mjs"], languageOptions: { globals: { document: "readonly", window: "readonly" } } },
+  {
+    files: ["tests/web/{globe,map}.test.mjs"],
+    languageOptions: { globals: { document: "readonly", window: "readonly" } },
+  },
 ];

@@ -180,7 +180,8 @@ void declare_network_commands(CLI::App& program, Arguments& arguments) {
 #endif
 
 void declare_exchange_commands(CLI::App& program, Arguments& arguments) {
-  Command(program, arguments, run_import, "import", "Make an elevation file from rasters", "N46E007.hgt N46E008.hgt -o alps.elev")
+  Command(program, arguments, run_import, "import", "Make an elevation file from rasters",
+          "N46E007.hgt N46E008.hgt -o alps.elev")
       .inputs("RASTER", "Any that GDAL reads, in any CRS; a later one goes over an earlier one")
       .output("FILE.elev", "For a layer of kind elevation")
       .option("--crs", "CRS", &Arguments::crs, "Such as EPSG:4326, in place of the rasters' own")
@@ -188,31 +189,39 @@ void declare_exchange_commands(CLI::App& program, Arguments& arguments) {
       .option("--vertical", "DATUM", &Arguments::vertical,
               "egm96 or ellipsoid: what heights are above (default: as the rasters say, or else egm96)")
       .option("--radius", "METERS", &Arguments::radius, "Of another body than Earth (default: its CRS's)")
-      .option("--unit", "UNIT", &Arguments::unit, "Of heights: m, ft, us-ft, km, dm, cm or mm (default: the rasters' own, or m)")
+      .option("--unit", "UNIT", &Arguments::unit,
+              "Of heights: m, ft, us-ft, km, dm, cm or mm (default: the rasters' own, or m)")
       .option("--band", "N", &Arguments::band, "The one with heights (default: 1)")
-      .option("--blend", "METERS", &Arguments::blend, "How far past their border the rasters fade out (default: up to 52 pixels)")
+      .option("--blend", "METERS", &Arguments::blend,
+              "How far past their border the rasters fade out (default: up to 52 pixels)")
       .option("--sea-depth", "METERS", &Arguments::sea_depth, "Lower what is at exactly 0 m, as SRTM's sea is, by this")
       .flag("--force", &Arguments::force, "Overwrite the file");
-  CLI::App& group = *program.add_subcommand("export", "Write the ground as geotiff, heightmap, gltf, terrain or 3dtiles");
+  CLI::App& group =
+      *program.add_subcommand("export", "Write the ground as geotiff, heightmap, gltf, terrain or 3dtiles");
   group.require_subcommand(1);
-  group.footer("An export that is interrupted goes on when its command is repeated.\n\nExample:\n  stillpoint export heightmap "
-               "earthlike --center 42.5,-60.7 --extent 2048 --resolution 1 -o land.raw");
+  group.footer(
+      "An export that is interrupted goes on when its command is repeated.\n\nExample:\n  stillpoint export heightmap "
+      "earthlike --center 42.5,-60.7 --extent 2048 --resolution 1 -o land.raw");
   Command(group, arguments, run_export_geotiff, "geotiff", "Georeferenced float heights",
           "earthlike --bbox 8,46,8.5,46.5 --resolution 30 -o land.tif")
       .exported("FILE.tif", "The raster", false);
   Command(group, arguments, run_export_heightmap, "heightmap", "For Unity, Unreal or Godot, with the scale to enter",
           "earthlike --center 42.5,-60.7 --extent 2048 --resolution 1 -o land.raw")
       .exported("FILE", ".png, .raw or .r16 of 16 bits, or .exr of floats", false)
-      .option("--engine", "NAME", &Arguments::engine, "unity, unreal, godot or any: whose sizes to keep to (default: by the format)")
+      .option("--engine", "NAME", &Arguments::engine,
+              "unity, unreal, godot or any: whose sizes to keep to (default: by the format)")
       .flag("--json", &Arguments::json, "Print the scale as JSON");
   Command(group, arguments, run_export_gltf, "gltf", "A mesh with normals and colors",
           "earthlike --center 42.5,-60.7 --extent 500 --resolution 1 --scatter -o land.glb")
       .exported("FILE.glb", "The model", false)
       .option("--error", "METERS", &Arguments::error, "To simplify to (default: a 16th of the resolution)")
-      .option("--origin", "LAT,LON", &Arguments::origin, "Of its axes; give neighbors the same (default: the region's middle)")
+      .option("--origin", "LAT,LON", &Arguments::origin,
+              "Of its axes; give neighbors the same (default: the region's middle)")
       .flag("--scatter", &Arguments::scatter, "With its rocks and plants");
-  const char* const tile_error = "To simplify the finest level to; each coarser has twice as much (default: by the spacing)";
-  Command(group, arguments, run_export_terrain, "terrain", "Cesium's quantized-mesh, with normals", "moon --max-level 5 -o moon-terrain")
+  const char* const tile_error =
+      "To simplify the finest level to; each coarser has twice as much (default: by the spacing)";
+  Command(group, arguments, run_export_terrain, "terrain", "Cesium's quantized-mesh, with normals",
+          "moon --max-level 5 -o moon-terrain")
       .exported("DIR", "The folder for layer.json and the tiles", true)
       .option("--error", "METERS", &Arguments::error, tile_error);
   Command(group, arguments, run_export_tileset, "3dtiles", "3D Tiles 1.1, with textures",

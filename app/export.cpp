@@ -21,7 +21,8 @@ namespace {
 std::uint64_t key_of(const Arguments& arguments, const Ground& ground, std::string_view format) {
   Digest digest;
   digest.add_text(STILLPOINT_VERSION).add_text(format).add_bits(ground.hash()).add_bits(arguments.sea ? 1 : 0);
-  if (std::error_code ignored; names_preset(arguments.world) || std::filesystem::is_regular_file(arguments.world, ignored))
+  if (std::error_code ignored;
+      names_preset(arguments.world) || std::filesystem::is_regular_file(arguments.world, ignored))
     digest.add_text(world_text(arguments.world));
   for (const Text& option : {arguments.body, arguments.bbox, arguments.center, arguments.extent, arguments.resolution,
                              arguments.max_level, arguments.error, arguments.engine})
@@ -31,8 +32,9 @@ std::uint64_t key_of(const Arguments& arguments, const Ground& ground, std::stri
 
 tiles::Job job_of(const Arguments& arguments, const World& world, const tiles::Crew& crew, std::string_view format) {
   const Ground& ground = world.bodies[body_index(arguments, world)].ground;
-  tiles::Job job{ground, region_of(arguments, ground.shape()), arguments.output, crew, key_of(arguments, ground, format),
-                 arguments.force, arguments.sea};
+  tiles::Job job{ground,       region_of(arguments, ground.shape()), arguments.output,
+                 crew,         key_of(arguments, ground, format),    arguments.force,
+                 arguments.sea};
   if (arguments.error) job.error = number("--error", arguments.error, 0.0, 0.0, max_height);
   return job;
 }
@@ -44,23 +46,33 @@ void print_heightmap(const Arguments& arguments, const tiles::Heightmap& map, ti
   const double scale = floats ? 1.0 : heights.span() / 65535.0;
   const double offset = floats ? 0.0 : heights.low;
   if (arguments.json) {
-    const nlohmann::ordered_json json{{"size", {size.x, size.y}}, {"meters", {meters.x, meters.y}}, {"spacing", {spacing.x, spacing.y}},
-                                      {"scale", scale}, {"offset", offset}, {"low", heights.low}, {"high", heights.high}};
+    const nlohmann::ordered_json json{{"size", {size.x, size.y}},
+                                      {"meters", {meters.x, meters.y}},
+                                      {"spacing", {spacing.x, spacing.y}},
+                                      {"scale", scale},
+                                      {"offset", offset},
+                                      {"low", heights.low},
+                                      {"high", heights.high}};
     std::cout << json.dump() << '\n';
     return;
   }
-  std::cout << fmt::format("{}: {} by {} samples, {:.6g} by {:.6g} m apart, northern row first\n", arguments.output, size.x, size.y,
-                           spacing.x, spacing.y)
+  std::cout << fmt::format("{}: {} by {} samples, {:.6g} by {:.6g} m apart, northern row first\n", arguments.output,
+                           size.x, size.y, spacing.x, spacing.y)
             << fmt::format("Height = value * scale + offset, with scale {:.9g} and offset {:.9g} m\n", scale, offset);
-  const auto refusal = [&](tiles::Engine engine) { return reads_size(engine, map.size) ? "" : " (it needs another size: add --engine)"; };
+  const auto refusal = [&](tiles::Engine engine) {
+    return reads_size(engine, map.size) ? "" : " (it needs another size: add --engine)";
+  };
   if (format == tiles::HeightFormat::raw) {
-    std::cout << fmt::format("Unity:  Bit 16, Windows byte order, Flip Vertically; Terrain Size {:.7g}, {:.7g}, {:.7g}; Position Y {:.7g}{}\n",
-                             meters.x, heights.span(), meters.y, heights.low, refusal(tiles::Engine::unity));
+    std::cout << fmt::format(
+        "Unity:  Bit 16, Windows byte order, Flip Vertically; Terrain Size {:.7g}, {:.7g}, {:.7g}; Position Y "
+        "{:.7g}{}\n",
+        meters.x, heights.span(), meters.y, heights.low, refusal(tiles::Engine::unity));
   }
   if (!floats) {
     // Its unit is the centimeter, and at a scale of 100 a step is 1/128 m, from the middle value.
-    std::cout << fmt::format("Unreal: Scale {:.7g}, {:.7g}, {:.7g}; Location Z {:.7g}{}\n", 100.0 * spacing.x, 100.0 * spacing.y,
-                             12800.0 * scale, 100.0 * (offset + 32768.0 * scale), refusal(tiles::Engine::unreal));
+    std::cout << fmt::format("Unreal: Scale {:.7g}, {:.7g}, {:.7g}; Location Z {:.7g}{}\n", 100.0 * spacing.x,
+                             100.0 * spacing.y, 12800.0 * scale, 100.0 * (offset + 32768.0 * scale),
+                             refusal(tiles::Engine::unreal));
   }
   if (format == tiles::HeightFormat::png) return;
   std::cout << fmt::format("Godot:  vertex spacing {:.7g}; {}\n", spacing.x,
@@ -72,16 +84,20 @@ void export_tiles(const Arguments& arguments, std::string_view format, int (*fin
                   tiles::TileReport (*run)(const tiles::Job&, int)) {
   Export work(arguments, format);
   const Shape& shape = work.job.ground.shape();
-  if (!arguments.max_level) throw Error("give --max-level N: each level has four times the tiles of the last, so begin with 4");
+  if (!arguments.max_level)
+    throw Error("give --max-level N: each level has four times the tiles of the last, so begin with 4");
   const auto max_level = static_cast<int>(integer("--max-level", arguments.max_level, 0, 0, finest_level(shape)));
   const tiles::TileReport report = run(work.job, max_level);
   work.stages.end();
-  if (report.resumed > 0) note(arguments, fmt::format("Resumed after the {} tiles of an interrupted export.", report.resumed));
-  std::cout << fmt::format("{}: {} tiles. Those of level {} have samples {:.4g} m apart, and are simplified to an error of {:.4g} m; "
-                           "both double with each coarser level.\n",
-                           arguments.output, report.tiles, max_level, report.spacing, report.error);
+  if (report.resumed > 0)
+    note(arguments, fmt::format("Resumed after the {} tiles of an interrupted export.", report.resumed));
+  std::cout << fmt::format(
+      "{}: {} tiles. Those of level {} have samples {:.4g} m apart, and are simplified to an error of {:.4g} m; "
+      "both double with each coarser level.\n",
+      arguments.output, report.tiles, max_level, report.spacing, report.error);
   if (shape.kind() == Shape::Kind::sphere)
-    note(arguments, fmt::format("The body is not WGS84: tell the client that it is a sphere with a radius of {} m.", shape.radius()));
+    note(arguments, fmt::format("The body is not WGS84: tell the client that it is a sphere with a radius of {} m.",
+                                shape.radius()));
 }
 
 }  // namespace
@@ -90,7 +106,8 @@ Export::Export(const Arguments& arguments, std::string_view format)
     : world(open_world(arguments)), stages(arguments), job(job_of(arguments, world, stages.crew, format)) {}
 
 double Export::resolution(const Arguments& arguments) {
-  if (!arguments.bbox && !arguments.center) throw Error("give a region: --bbox W,S,E,N, or --center LAT,LON with --extent METERS");
+  if (!arguments.bbox && !arguments.center)
+    throw Error("give a region: --bbox W,S,E,N, or --center LAT,LON with --extent METERS");
   if (!arguments.resolution) throw Error("give --resolution METERS: how far apart the samples are");
   check_new(arguments);
   return number("--resolution", arguments.resolution, 0.0, 0.001, Shape::max_size);
@@ -120,17 +137,20 @@ void run_export_gltf(const Arguments& arguments) {
   const tiles::ModelReport report = export_model(work.job, Export::resolution(arguments), origin, arguments.scatter);
   work.stages.end();
   const Coordinates where = work.job.ground.shape().coordinates(report.origin.site);
-  std::cout << fmt::format("{}: {} triangles from samples {:.4g} by {:.4g} m apart, simplified to an error of {:.4g} m{}\n"
-                           "Its x is east, y up and z south of {:.7f},{:.7f}, at a height of {:.3f} m.\n",
-                           arguments.output, report.triangles, report.spacing.x, report.spacing.y, report.error,
-                           arguments.scatter ? fmt::format("; {} rocks and plants", report.scattered) : "", where.lat, where.lon,
-                           report.origin.height);
+  std::cout << fmt::format(
+      "{}: {} triangles from samples {:.4g} by {:.4g} m apart, simplified to an error of {:.4g} m{}\n"
+      "Its x is east, y up and z south of {:.7f},{:.7f}, at a height of {:.3f} m.\n",
+      arguments.output, report.triangles, report.spacing.x, report.spacing.y, report.error,
+      arguments.scatter ? fmt::format("; {} rocks and plants", report.scattered) : "", where.lat, where.lon,
+      report.origin.height);
 }
 
 void run_export_terrain(const Arguments& arguments) {
   export_tiles(arguments, "terrain", tiles::TerrainTile::finest_level, tiles::export_terrain);
 }
 
-void run_export_tileset(const Arguments& arguments) { export_tiles(arguments, "3dtiles", finest_level, tiles::export_tileset); }
+void run_export_tileset(const Arguments& arguments) {
+  export_tiles(arguments, "3dtiles", finest_level, tiles::export_tileset);
+}
 
 }  // namespace stillpoint::engine::app

@@ -11,7 +11,8 @@ struct Export {
   /// `format` tells one kind's unfinished work from another's.
   Export(const Arguments& arguments, std::string_view format);
 
-  /// For an export of one file: checks that there is a region, and that the output may be written. Gives the resolution.
+  /// For an export of one file: checks that there is a region, and that the output may be written. Gives the
+  /// resolution.
   [[nodiscard]] static double resolution(const Arguments& arguments);
 
   World world;

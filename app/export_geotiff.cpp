@@ -12,8 +12,8 @@ void run_export_geotiff(const Arguments& arguments) {
   Export work(arguments, "geotiff");
   const gis::GeoTiffReport report = gis::export_geotiff(work.job, Export::resolution(arguments));
   work.stages.end();
-  std::cout << fmt::format("{}: {} by {} pixels, with heights from {:.2f} to {:.2f} m above the datum\n", arguments.output,
-                           report.size.x, report.size.y, report.heights.low, report.heights.high);
+  std::cout << fmt::format("{}: {} by {} pixels, with heights from {:.2f} to {:.2f} m above the datum\n",
+                           arguments.output, report.size.x, report.size.y, report.heights.low, report.heights.high);
 }
 
 }  // namespace stillpoint::engine::app

@@ -1,5 +1,5 @@
-// The commands that need GDAL are run by a second program, which is this one with GDAL linked: loading that and its hundred
-// libraries would slow the start of every other command.
+// The commands that need GDAL are run by a second program, which is this one with GDAL linked: loading that and its
+// hundred libraries would slow the start of every other command.
 
 #include <filesystem>
 
@@ -17,8 +17,9 @@ namespace {
   const std::filesystem::path own = std::filesystem::read_symlink("/proc/self/exe", failure);
   const std::string path = failure ? name : (own.parent_path() / name).string();
   execvp(path.c_str(), const_cast<char* const*>(arguments.words));
-  throw std::runtime_error(fmt::format("this command needs '{}', which cannot be run: {}. Build with GDAL and -DSTILLPOINT_GIS=ON",
-                                       path, std::generic_category().message(errno)));
+  throw std::runtime_error(
+      fmt::format("this command needs '{}', which cannot be run: {}. Build with GDAL and -DSTILLPOINT_GIS=ON", path,
+                  std::generic_category().message(errno)));
 }
 
 }  // namespace

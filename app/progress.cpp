@@ -40,12 +40,14 @@ void Progress::draw() const {
   if (!shown_) return;
   constexpr std::size_t width = 40;
   const std::size_t filled = width * done_ / total_;
-  std::cerr << "\r[" << std::string(filled, '#') << std::string(width - filled, '.') << "] " << done_ << '/' << total_ << ' ' << label_;
+  std::cerr << "\r[" << std::string(filled, '#') << std::string(width - filled, '.') << "] " << done_ << '/' << total_
+            << ' ' << label_;
 }
 
 Stages::Stages(const Arguments& arguments)
     : pool_(thread_count(arguments)),
-      crew{pool_, [this, &arguments](const std::string& label, std::size_t total) { bar_.emplace(arguments, total, label); },
+      crew{pool_,
+           [this, &arguments](const std::string& label, std::size_t total) { bar_.emplace(arguments, total, label); },
            [this](std::size_t steps) { bar_.value().advance(steps); }} {}
 
 }  // namespace stillpoint::engine::app

@@ -6,49 +6,22 @@
 #include <vector>
 
 #include <benchmark/benchmark.h>
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
+#include "child.h"
 #include "noise/random.h"
 
 namespace stillpoint::engine {
 namespace {
 
-std::string scratch(const std::string& name) {
-  return std::filesystem::temp_directory_path() / fmt::format("stillpoint-bench-{}-{}", getpid(), name);
-}
-
 /// `variable` is added to the environment, unless it is empty.
-void time_command(benchmark::State& state, std::vector<std::string> words, std::string variable = "") {
+void time_command(benchmark::State& state, std::vector<std::string> words, const std::string& variable = "") {
   words.insert(words.begin(), STILLPOINT_PROGRAM);
-  std::vector<char*> arguments;
-  arguments.reserve(words.size() + 1);
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-  std::vector<char*> variables;
-  if (!variable.empty()) variables.push_back(variable.data());
-  for (char** inherited = environ; *inherited != nullptr; ++inherited) variables.push_back(*inherited);
-  variables.push_back(nullptr);
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
   while (state.KeepRunning()) {
-    pid_t child = 0;
-    int status = 0;
-    rusage usage{};
-    if (posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(), variables.data()) != 0 ||
-        wait4(child, &status, 0, &usage) != child || status != 0) {
-      state.SkipWithError("the command failed");
-      break;
-    }
-    state.counters["peak_MB"] = static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
+    const std::optional<ChildCost> cost = run_child(words, variable);
+    if (!cost) return state.SkipWithError("the command failed");
+    state.counters["peak_MB"] = cost->peak_megabytes;
   }
-  posix_spawn_file_actions_destroy(&actions);
 }
 
 void render(benchmark::State& state, const char* viewpoint, const char* variable) {

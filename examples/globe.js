@@ -34,7 +34,10 @@ function useEllipsoid(radii) {
 async function terrainIn(folder) {
   folder.appendForwardSlash();
   useEllipsoid((await folder.getDerivedResource({ url: "layer.json" }).fetchJson()).ellipsoid);
-  return Cesium.CesiumTerrainProvider.fromUrl(folder, { requestVertexNormals: true, ellipsoid: Cesium.Ellipsoid.default });
+  return Cesium.CesiumTerrainProvider.fromUrl(folder, {
+    requestVertexNormals: true,
+    ellipsoid: Cesium.Ellipsoid.default,
+  });
 }
 
 /**
@@ -50,7 +53,9 @@ async function fromServer(url) {
   const name = options.get("body") ?? bodies[0].name;
   const index = bodies.findIndex((body) => body.name === name);
   if (index < 0) throw new Error(`the world has no body '${name}'`);
-  const terrain = await terrainIn(server.getDerivedResource({ url: "terrain/", queryParameters: { body: name, sea: true } }));
+  const terrain = await terrainIn(
+    server.getDerivedResource({ url: "terrain/", queryParameters: { body: name, sea: true } }),
+  );
   const imagery = new Cesium.UrlTemplateImageryProvider({
     url: server.getDerivedResource({ url: `map/tiles/${index}/{z}/{x}/{y}.png` }),
     tilingScheme: new Cesium.GeographicTilingScheme(),
@@ -98,7 +103,10 @@ function show({ terrain, imagery, tileset }) {
     });
   }
   // It is day wherever the camera goes.
-  const light = (scene.light = new Cesium.DirectionalLight({ direction: camera.directionWC, intensity: 2.2 }));
+  const light = (scene.light = new Cesium.DirectionalLight({
+    direction: camera.directionWC,
+    intensity: tileset ? 4 : 1,
+  }));
   scene.preRender.addEventListener(() => {
     const axes = Cesium.Transforms.eastNorthUpToFixedFrame(camera.positionWC);
     Cesium.Matrix4.multiplyByPointAsVector(axes, new Cesium.Cartesian3(0.6, -0.48, -0.64), light.direction);

@@ -25,10 +25,14 @@ Vector y_up(const Vector& v) {
 std::string bytes_of(const Image& image, bool alpha) {
   std::ostringstream bytes;
   if (alpha) {
-    write_png_rows(image.width, image.height, PngPixel::rgba, bytes, [&](int y) { return &image.texels[y * image.width]; });
+    write_png_rows(image.width, image.height, PngPixel::rgba, bytes,
+                   [&](int y) { return &image.texels[y * image.width]; });
   } else {
-    const auto write = [](void* to, void* from, int count) { static_cast<std::ostream*>(to)->write(static_cast<char*>(from), count); };
-    stbi_write_jpg_to_func(write, static_cast<std::ostream*>(&bytes), image.width, image.height, 4, image.texels.data(), jpeg_quality);
+    const auto write = [](void* to, void* from, int count) {
+      static_cast<std::ostream*>(to)->write(static_cast<char*>(from), count);
+    };
+    stbi_write_jpg_to_func(write, static_cast<std::ostream*>(&bytes), image.width, image.height, 4, image.texels.data(),
+                           jpeg_quality);
   }
   return std::move(bytes).str();
 }
@@ -58,16 +62,18 @@ class Builder {
     primitive.attributes["NORMAL"] =
         attribute(TINYGLTF_TYPE_VEC3, [](const ModelVertex& vertex) { return y_up(glm::normalize(vertex.normal)); });
     if (part.material.textures[Material::color_map].image)
-      primitive.attributes["TEXCOORD_0"] = attribute(TINYGLTF_TYPE_VEC2, [](const ModelVertex& vertex) { return vertex.uv; });
+      primitive.attributes["TEXCOORD_0"] =
+          attribute(TINYGLTF_TYPE_VEC2, [](const ModelVertex& vertex) { return vertex.uv; });
     if (std::ranges::any_of(part.vertices, [](const ModelVertex& vertex) { return vertex.color != glm::vec4(1.0F); })) {
-      primitive.attributes["COLOR_0"] = attribute(
-          TINYGLTF_TYPE_VEC3, [](const ModelVertex& vertex) { return glm::clamp(glm::vec3(vertex.color), 0.0F, 1.0F); });
+      primitive.attributes["COLOR_0"] = attribute(TINYGLTF_TYPE_VEC3, [](const ModelVertex& vertex) {
+        return glm::clamp(glm::vec3(vertex.color), 0.0F, 1.0F);
+      });
     }
     const std::vector<std::uint32_t>& indices = part.levels.front();
     // 65535 is no index in 16 bits.
     primitive.indices = part.vertices.size() <= 65535
-                            ? add_accessor(std::vector<std::uint16_t>(indices.begin(), indices.end()), TINYGLTF_TYPE_SCALAR,
-                                           TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT)
+                            ? add_accessor(std::vector<std::uint16_t>(indices.begin(), indices.end()),
+                                           TINYGLTF_TYPE_SCALAR, TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT)
                             : add_accessor(indices, TINYGLTF_TYPE_SCALAR, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT);
     primitive.mode = TINYGLTF_MODE_TRIANGLES;
     primitive.material = add(part.material);
@@ -90,8 +96,9 @@ class Builder {
   template <class Element>
   int add_accessor(const std::vector<Element>& elements, int type, int component) {
     tinygltf::Accessor& accessor = model.accessors.emplace_back();
-    accessor.bufferView = add_view(elements.data(), elements.size() * sizeof(Element),
-                                   type == TINYGLTF_TYPE_SCALAR ? TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER : TINYGLTF_TARGET_ARRAY_BUFFER);
+    accessor.bufferView =
+        add_view(elements.data(), elements.size() * sizeof(Element),
+                 type == TINYGLTF_TYPE_SCALAR ? TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER : TINYGLTF_TARGET_ARRAY_BUFFER);
     accessor.count = elements.size();
     accessor.componentType = component;
     accessor.type = type;
@@ -112,7 +119,8 @@ class Builder {
       own.pbrMetallicRoughness.baseColorTexture.index = index;
       tinygltf::Texture& entry = model.textures.emplace_back();
       entry.source = entry.sampler = index;
-      constexpr std::array wraps{TINYGLTF_TEXTURE_WRAP_REPEAT, TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE, TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT};
+      constexpr std::array wraps{TINYGLTF_TEXTURE_WRAP_REPEAT, TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE,
+                                 TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT};
       tinygltf::Sampler& sampler = model.samplers.emplace_back();
       sampler.wrapS = wraps.at(static_cast<int>(texture.wrap[0]));
       sampler.wrapT = wraps.at(static_cast<int>(texture.wrap[1]));
@@ -128,7 +136,9 @@ class Builder {
 }  // namespace
 
 glm::vec4 linear_color(const glm::vec3& color) {
-  const auto linear = [](float value) { return value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F); };
+  const auto linear = [](float value) {
+    return value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
+  };
   return {linear(color.r), linear(color.g), linear(color.b), 1.0F};
 }
 
@@ -143,8 +153,8 @@ void write_glb(const GlbScene& scene, std::ostream& stream) {
   for (const std::vector<ModelPart>& parts : scene.meshes) {
     tinygltf::Mesh& mesh = model.meshes.emplace_back();
     for (const ModelPart& part : parts) {
- if (!part.levels.front().empty()) mesh.primitives.push_back(builder.add(part));
-}
+      if (!part.levels.front().empty()) mesh.primitives.push_back(builder.add(part));
+    }
   }
   model.defaultScene = 0;
   model.scenes.emplace_back();
@@ -159,7 +169,8 @@ void write_glb(const GlbScene& scene, std::ostream& stream) {
   }
   tinygltf::TinyGLTF writer;
   writer.SetImageWriter(nullptr, nullptr);
-  if (!writer.WriteGltfSceneToStream(&model, stream, false, true)) throw std::runtime_error("could not encode a glTF file");
+  if (!writer.WriteGltfSceneToStream(&model, stream, false, true))
+    throw std::runtime_error("could not encode a glTF file");
 }
 
 void write_glb(const WeldedMesh& mesh, const Position& origin, const std::filesystem::path& path) {
@@ -167,7 +178,8 @@ void write_glb(const WeldedMesh& mesh, const Position& origin, const std::filesy
   ModelPart& part = scene.meshes.emplace_back().emplace_back(ModelPart{.levels = {mesh.indices}});
   part.vertices.reserve(mesh.positions.size());
   for (std::size_t k = 0; k < mesh.positions.size(); ++k)
-    part.vertices.push_back({mesh.positions[k] - origin, mesh.normals[k], {}, linear_color(glm::vec3(mesh.colors[k]) / 255.0F)});
+    part.vertices.push_back(
+        {mesh.positions[k] - origin, mesh.normals[k], {}, linear_color(glm::vec3(mesh.colors[k]) / 255.0F)});
   OutputFile file(path);
   write_glb(scene, file.stream());
   file.commit();

@@ -12,7 +12,8 @@ namespace stillpoint::engine {
 namespace {
 
 void encode(const Picture& picture, std::ostream& stream) {
-  write_png_rows(picture.width, picture.height, PngPixel::rgb, stream, [&](int y) { return &picture.rgb[picture.index(0, y)]; });
+  write_png_rows(picture.width, picture.height, PngPixel::rgb, stream,
+                 [&](int y) { return &picture.rgb[picture.index(0, y)]; });
 }
 
 }  // namespace

@@ -20,7 +20,8 @@ struct Writer {
 
 }  // namespace
 
-void write_png_rows(int width, int height, PngPixel pixel, std::ostream& stream, const std::function<const void*(int)>& row) {
+void write_png_rows(int width, int height, PngPixel pixel, std::ostream& stream,
+                    const std::function<const void*(int)>& row) {
   const Writer writer;
   png_struct* const png = writer.png;
   // NOLINTNEXTLINE(modernize-avoid-setjmp-longjmp): it is how libpng reports an error. Nothing below has a destructor.

@@ -17,8 +17,9 @@ class EditMirror {
   Edits made_;
 };
 
-/// Keeps a world in step with a connection: its edits, its elevation tiles, its clock, and the things near, with their models. Those that
-/// move are kinematic here, so that only the server's physics moves them. It must not outlive what it is given.
+/// Keeps a world in step with a connection: its edits, its elevation tiles, its clock, and the things near, with their
+/// models. Those that move are kinematic here, so that only the server's physics moves them. It must not outlive what
+/// it is given.
 class Mirror {
  public:
   /// With `decodes`, an object is given its model once that has come; otherwise only the model's hash.

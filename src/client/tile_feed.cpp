@@ -19,7 +19,9 @@ constexpr std::size_t kept_wishes = 1024;
 void TileFeed::add(const wire::Welcome::Elevation& source, std::string_view summary) {
   hashes_[source.file()] = source.hash();
   try {
-    sources_.try_emplace(source.hash(), Source{elevation::Stream(summary)}).first->second.stream.wishes().hear_all(true);
+    sources_.try_emplace(source.hash(), Source{elevation::Stream(summary)})
+        .first->second.stream.wishes()
+        .hear_all(true);
   } catch (const Error& error) {
     throw Error(fmt::format("the summary of the server's elevation data is damaged: {}", error.what()));
   }

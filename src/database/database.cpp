@@ -8,11 +8,11 @@ namespace stillpoint::engine {
 
 Database::Database(const std::filesystem::path& path, Access access) : path_(path), handle_(nullptr, sqlite3_close_v2) {
   sqlite3* handle = nullptr;
-  const int flags = access == Access::read ? SQLITE_OPEN_READONLY
-                                           : SQLITE_OPEN_READWRITE | (access == Access::create ? SQLITE_OPEN_CREATE : 0);
+  const int flags = access == Access::read
+                        ? SQLITE_OPEN_READONLY
+                        : SQLITE_OPEN_READWRITE | (access == Access::create ? SQLITE_OPEN_CREATE : 0);
   // Made absolute, no name is taken for a URI or for :memory:.
-  const int code = sqlite3_open_v2(std::filesystem::absolute(path).string().c_str(), &handle,
-                                   flags, nullptr);
+  const int code = sqlite3_open_v2(std::filesystem::absolute(path).string().c_str(), &handle, flags, nullptr);
   handle_.reset(handle);
   check(code);
   sqlite3_busy_timeout(handle, 30000);

@@ -15,7 +15,8 @@ constexpr std::uintmax_t checked_at_once = std::uintmax_t{32} << 20;
 template <class Call>
 auto reading(const fs::path& path, std::string_view part, const Call& call) {
   const auto damage = [&](std::string_view cause) {
-    return Error(fmt::format("'{}' is damaged in {}: {}. Copy it again, or import it again", path.string(), part, cause));
+    return Error(
+        fmt::format("'{}' is damaged in {}: {}. Copy it again, or import it again", path.string(), part, cause));
   };
   try {
     return call();
@@ -26,7 +27,9 @@ auto reading(const fs::path& path, std::string_view part, const Call& call) {
   }
 }
 
-std::string name_of(const Cell& cell) { return fmt::format("the tile {}/{}/{}/{}", cell.face, cell.level, cell.i, cell.j); }
+std::string name_of(const Cell& cell) {
+  return fmt::format("the tile {}/{}/{}/{}", cell.face, cell.level, cell.i, cell.j);
+}
 
 /// SQLite's own header says what the file is, and how long.
 void check_header(const fs::path& path) {
@@ -45,9 +48,10 @@ void check_header(const fs::path& path) {
     return value;
   };
   if (std::string_view(header.data(), 15) != "SQLite format 3" || (stream && number(68, 4) != file_mark)) {
-    throw Error(fmt::format("'{0}' is no .elev file, or its start is damaged. If it is a raster, import it first: "
-                            "stillpoint import {0} -o FILE.elev",
-                            path.string()));
+    throw Error(
+        fmt::format("'{0}' is no .elev file, or its start is damaged. If it is a raster, import it first: "
+                    "stillpoint import {0} -o FILE.elev",
+                    path.string()));
   }
   if (number(60, 4) > Summary::format) {
     throw Error(fmt::format("'{}' is of format {}, and this program reads format {}: update Stillpoint", path.string(),

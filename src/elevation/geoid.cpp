@@ -6,7 +6,8 @@ namespace stillpoint::engine::elevation {
 
 Geoid::Geoid(const std::array<std::vector<double>, 6>& faces) {
   for (int face = 0; face < 6; ++face) {
-    for (const double height : faces[face]) faces_[face].push_back(static_cast<std::int32_t>(std::lround(height / unit)));
+    for (const double height : faces[face])
+      faces_[face].push_back(static_cast<std::int32_t>(std::lround(height / unit)));
   }
   measure();
 }

@@ -46,7 +46,8 @@ std::vector<Location> Pyramid::spread() const {
         const glm::ivec2 node(k % Tile::steps, k / Tile::steps);
         if (tile->cover[Tile::index(node.x, node.y)] < Tile::full_cover) continue;
         const glm::dvec2 point = cell.face_point(1.0 * node.x / Tile::steps, 1.0 * node.y / Tile::steps);
-        found.push_back({Shape::sphere(1.0).site(cell.face, point), tile->heights[Tile::index(node.x, node.y)] * summary().unit});
+        found.push_back(
+            {Shape::sphere(1.0).site(cell.face, point), tile->heights[Tile::index(node.x, node.y)] * summary().unit});
       }
       for (int quadrant = 0; quadrant < 4; ++quadrant) {
         if (tile->head.children[quadrant] != 0) cells.push_back(cell.child(quadrant));
@@ -56,7 +57,8 @@ std::vector<Location> Pyramid::spread() const {
   }
   std::ranges::stable_sort(nodes, std::greater(), &Location::height);
   std::vector<Location> chosen(std::min(nodes.size(), wanted));
-  for (std::size_t k = 0; k < chosen.size(); ++k) chosen[k] = nodes[k * (nodes.size() - 1) / std::max<std::size_t>(chosen.size() - 1, 1)];
+  for (std::size_t k = 0; k < chosen.size(); ++k)
+    chosen[k] = nodes[k * (nodes.size() - 1) / std::max<std::size_t>(chosen.size() - 1, 1)];
   return chosen;
 }
 

@@ -61,8 +61,8 @@ Sample Reader::interpolate(const CubePoint& point, int level, bool cubic, Need n
     cubic = false;
   }
 
-  const int index = Tile::index(static_cast<int>(place.square.x % Tile::steps),
-                                static_cast<int>(place.square.y % Tile::steps));
+  const int index =
+      Tile::index(static_cast<int>(place.square.x % Tile::steps), static_cast<int>(place.square.y % Tile::steps));
   const double unit = pyramid_->summary().unit;
   const bool covered = tile->head.extremes.least_cover == Tile::full_cover;
   const double roughness = roughness_of(bilinear(&tile->roughness[index], Tile::side, place.share));
@@ -88,7 +88,9 @@ Sample Reader::at(const CubePoint& point, int level, Need need) {
   return interpolate(point, level, level == pyramid_->summary().level, need);
 }
 
-Sample Reader::linear_at(const CubePoint& point, int level, Need need) { return interpolate(point, level, false, need); }
+Sample Reader::linear_at(const CubePoint& point, int level, Need need) {
+  return interpolate(point, level, false, need);
+}
 
 Outline Reader::around(const Site& site, double angle) {
   const Summary& summary = pyramid_->summary();

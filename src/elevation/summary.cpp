@@ -21,8 +21,7 @@ Summary Summary::decode(std::string_view bytes) {
   Fields fields(content);
   if (fields.next<std::int32_t>() != format) throw Error("it is of another format");
   Summary summary{.level = fields.next<std::int32_t>()};
-  for (double* number : {&summary.unit, &summary.radius, &summary.spacing})
-    *number = fields.next<double>();
+  for (double* number : {&summary.unit, &summary.radius, &summary.spacing}) *number = fields.next<double>();
   for (std::uint64_t& root : summary.roots) root = fields.next<std::uint64_t>();
   if (fields.next<std::uint8_t>() != 0) summary.geoid = std::make_shared<Geoid>(fields);
 

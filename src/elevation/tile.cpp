@@ -44,7 +44,8 @@ void Tile::measure() {
       const std::int32_t own = cover[k];
       all.least_cover = std::min(all.least_cover, own);
       all.most_cover = std::max(all.most_cover, own);
-      all.cover_rise = std::max(all.cover_rise, std::max(std::abs(cover[k + 1] - own), std::abs(cover[k + side] - own)));
+      all.cover_rise =
+          std::max(all.cover_rise, std::max(std::abs(cover[k + 1] - own), std::abs(cover[k + side] - own)));
       all.roughness = std::max<std::int32_t>(all.roughness, roughness[k]);
 
       const std::int32_t middle = heights[k];

@@ -9,8 +9,8 @@
 
 namespace stillpoint::engine::elevation {
 
-/// Relief grows in step with distance up to about 2 km, and with its square root beyond. So land whose slope was measured
-/// over this many meters is so many times as steep from close by.
+/// Relief grows in step with distance up to about 2 km, and with its square root beyond. So land whose slope was
+/// measured over this many meters is so many times as steep from close by.
 inline double steepening_at(double meters) { return std::sqrt(1.0 + meters / 2000.0); }
 
 /// What holds of the finest nodes in and under a tile. Heights are in the file's units, and changes are for one step.

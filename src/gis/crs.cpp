@@ -34,9 +34,10 @@ OGRSpatialReference crs_from(const std::string& text) {
   OGRSpatialReference crs;
   const std::array<const char*, 2> limits{"ALLOW_NETWORK_ACCESS=NO", nullptr};
   if (crs.SetFromUserInput(text.c_str(), limits.data()) != OGRERR_NONE) {
-    throw Error(fmt::format("'{}' is no coordinate system that GDAL knows: give a code such as EPSG:4326, a PROJ "
-                            "string or a .prj file",
-                            text));
+    throw Error(
+        fmt::format("'{}' is no coordinate system that GDAL knows: give a code such as EPSG:4326, a PROJ "
+                    "string or a .prj file",
+                    text));
   }
   crs.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
   return crs;

@@ -30,8 +30,9 @@ std::vector<float> read_grid() {
     for (int row = 0; row < rows; ++row) grid[row * (columns + 1) + columns] = grid[row * (columns + 1)];
     return grid;
   }
-  throw Error("heights above sea level cannot be converted, since PROJ's EGM96 grid is not installed. Install the "
-              "package proj-data, or add --vertical ellipsoid to take them as they are");
+  throw Error(
+      "heights above sea level cannot be converted, since PROJ's EGM96 grid is not installed. Install the "
+      "package proj-data, or add --vertical ellipsoid to take them as they are");
 }
 
 }  // namespace

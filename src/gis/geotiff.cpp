@@ -35,7 +35,8 @@ void write(tiles::HeightRows& rows, const glm::ivec2& size, const OGRSpatialRefe
     if (!fine) throw std::runtime_error(fmt::format("writing '{}' failed: {}", job.output.string(), gdal_complaint()));
   };
   const std::string threads = fmt::format("NUM_THREADS={}", job.crew.pool.threads());
-  const std::array<const char*, 7> options{"TILED=YES", "COMPRESS=DEFLATE", "PREDICTOR=3", "ZLEVEL=1", "BIGTIFF=IF_SAFER", threads.c_str(), nullptr};
+  const std::array<const char*, 7> options{"TILED=YES",        "COMPRESS=DEFLATE", "PREDICTOR=3", "ZLEVEL=1",
+                                           "BIGTIFF=IF_SAFER", threads.c_str(),    nullptr};
   // Nothing may go into a second file beside it.
   const CPLConfigOptionSetter alone("GDAL_PAM_ENABLED", "NO", false);
   GDALDatasetUniquePtr dataset(GetGDALDriverManager()->GetDriverByName("GTiff")->Create(
@@ -51,7 +52,8 @@ void write(tiles::HeightRows& rows, const glm::ivec2& size, const OGRSpatialRefe
     const int count = std::min(block_side, size.y - row);
     heights.resize(static_cast<std::size_t>(count) * size.x);
     rows.read(row, heights);
-    check(band.RasterIO(GF_Write, 0, row, size.x, count, heights.data(), size.x, count, GDT_Float32, 0, 0, nullptr) == CE_None);
+    check(band.RasterIO(GF_Write, 0, row, size.x, count, heights.data(), size.x, count, GDT_Float32, 0, 0, nullptr) ==
+          CE_None);
     job.crew.advance(count);
   }
   dataset.reset();
@@ -64,7 +66,8 @@ void write(tiles::HeightRows& rows, const glm::ivec2& size, const OGRSpatialRefe
 GeoTiffReport export_geotiff(const tiles::Job& job, double resolution) {
   start_gdal();
   const Shape& shape = job.ground.shape();
-  const glm::ivec2 size = tiles::steps_across(job.region, resolution, most_pixels, "export the region in parts, or coarser");
+  const glm::ivec2 size =
+      tiles::steps_across(job.region, resolution, most_pixels, "export the region in parts, or coarser");
   const OGRSpatialReference crs = crs_of(shape, job.region);
   const Region::Box box = job.region.own_box();
   const glm::dvec2 corner = box.low + glm::dvec2(0.0, box.size.y);
@@ -73,7 +76,8 @@ GeoTiffReport export_geotiff(const tiles::Job& job, double resolution) {
   // On an ellipsoid, PROJ's grid is a little other than the region's own, and the file says that it is PROJ's.
   std::vector<Conversion> conversions;
   const bool projected = job.region.center() && shape.kind() == Shape::Kind::wgs84;
-  for (int thread = 0; projected && thread < job.crew.pool.threads(); ++thread) conversions.emplace_back(crs, degrees_of(shape));
+  for (int thread = 0; projected && thread < job.crew.pool.threads(); ++thread)
+    conversions.emplace_back(crs, degrees_of(shape));
   const auto place = [&](int row, int column, int thread, std::span<Site> sites) {
     std::vector<glm::dvec3> points;
     for (Site& site : sites) {

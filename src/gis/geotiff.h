@@ -12,8 +12,8 @@ struct GeoTiffReport {
   Range heights;
 };
 
-/// Floats above the datum, each the exact ground at its pixel's center. A box is in degrees, and a square in an azimuthal
-/// equidistant projection around its center. A plane has meters from its own.
+/// Floats above the datum, each the exact ground at its pixel's center. A box is in degrees, and a square in an
+/// azimuthal equidistant projection around its center. A plane has meters from its own.
 GeoTiffReport export_geotiff(const tiles::Job& job, double resolution);
 
 }  // namespace stillpoint::engine::gis

@@ -48,7 +48,8 @@ std::deque<Mosaic> group(const std::deque<Raster>& rasters, const ImportOptions&
   std::deque<Mosaic> mosaics;
   for (const Raster& raster : rasters) {
     if (raster.heights.span() < 0.0) continue;
-    if (std::ranges::none_of(mosaics, [&](Mosaic& mosaic) { return mosaic.add(raster); })) mosaics.emplace_back(raster, threads);
+    if (std::ranges::none_of(mosaics, [&](Mosaic& mosaic) { return mosaic.add(raster); }))
+      mosaics.emplace_back(raster, threads);
   }
   if (mosaics.empty()) {
     throw Error(fmt::format("'{}' has no heights: every pixel is nodata{}", rasters.front().path,
@@ -68,10 +69,11 @@ void check_size(const std::vector<Mosaic*>& mosaics, int level, const std::files
     apart += mosaic->area() / std::pow(sphere.cell_width(mosaic->level()), 2);
   }
   if (needed > most_swelling * apart && needed > 20000.0) {
-    throw Error(fmt::format("'{}' has pixels of {:.4g} m, and '{}' of {:.4g} m, which is too far apart for one file. Import "
-                            "each into its own, and give the body a layer for each, the coarser first",
-                            mosaics.front()->first().path, mosaics.front()->spacing(), mosaics.back()->first().path,
-                            mosaics.back()->spacing()));
+    throw Error(
+        fmt::format("'{}' has pixels of {:.4g} m, and '{}' of {:.4g} m, which is too far apart for one file. Import "
+                    "each into its own, and give the body a layer for each, the coarser first",
+                    mosaics.front()->first().path, mosaics.front()->spacing(), mosaics.back()->first().path,
+                    mosaics.back()->spacing()));
   }
   check_room(output, needed * bytes_a_tile * 4 / 3, "import a part of the rasters");
 }
@@ -113,7 +115,8 @@ ImportReport import_rasters(const std::vector<std::string>& names, const std::fi
   mosaics.reserve(grouped.size());
   for (Mosaic& mosaic : grouped) mosaics.push_back(&mosaic);
   // Those that are about as fine as one another keep their order.
-  std::ranges::stable_sort(mosaics, {}, [](const Mosaic* mosaic) { return -std::round(4.0 * std::log2(mosaic->spacing())); });
+  std::ranges::stable_sort(mosaics, {},
+                           [](const Mosaic* mosaic) { return -std::round(4.0 * std::log2(mosaic->spacing())); });
 
   const Raster& first = rasters.front();
   elevation::Summary summary{.level = std::ranges::max(mosaics, {}, &Mosaic::level)->level(),

@@ -66,7 +66,8 @@ void Mosaic::settle(std::optional<double> blend) {
     std::vector<glm::dvec2> pixels;
     std::vector<glm::dvec3> sites;
     for (int k = 0; k < 9; ++k) {
-      pixels.push_back(glm::dvec2(part.window.low) + glm::dvec2(part.window.size() - 1) * glm::dvec2(k % 3 + 1, k / 3 + 1) / 4.0);
+      pixels.push_back(glm::dvec2(part.window.low) +
+                       glm::dvec2(part.window.size() - 1) * glm::dvec2(k % 3 + 1, k / 3 + 1) / 4.0);
       sites.emplace_back(pixels.back(), 0.0);
     }
     own.to_sites(sites);
@@ -75,19 +76,23 @@ void Mosaic::settle(std::optional<double> blend) {
       const double longer = std::max(meters.x, meters.y);
       if (std::isnan(meters.x + meters.y) || longer == 0.0) continue;
       // Near a pole, columns crowd with nothing more to show.
-      finest = std::max(finest, root_spacing(site) * first().radius / std::max(std::min(meters.x, meters.y), longer / 2));
+      finest =
+          std::max(finest, root_spacing(site) * first().radius / std::max(std::min(meters.x, meters.y), longer / 2));
       spacing_ = std::max(spacing_, longer);
       area_ += meters.x * meters.y * part.window.size().x * part.window.size().y / 9.0;
     }
   }
   if (spacing_ == 0.0)
-    throw Error(fmt::format("'{}' lies nowhere on its body by {}: give the right one with --crs", first().path, name_of(first().crs)));
+    throw Error(fmt::format("'{}' lies nowhere on its body by {}: give the right one with --crs", first().path,
+                            name_of(first().crs)));
   level_ = std::max(static_cast<int>(std::ceil(std::log2(2.0 * finest))), 0);
   if (level_ > elevation::Summary::max_level) {
-    throw Error(fmt::format("'{}' has pixels of {:.2g} m, which is finer than the limit of a billionth of the radius: check its CRS",
-                            first().path, spacing_));
+    throw Error(fmt::format(
+        "'{}' has pixels of {:.2g} m, which is finer than the limit of a billionth of the radius: check its CRS",
+        first().path, spacing_));
   }
-  blend_ = std::clamp(blend ? *blend / spacing_ : std::min(bounds_.size().x, bounds_.size().y) / 8.0, 1.0, widest_blend);
+  blend_ =
+      std::clamp(blend ? *blend / spacing_ : std::min(bounds_.size().x, bounds_.size().y) / 8.0, 1.0, widest_blend);
   if (blend > widest_blend * spacing_) {
     throw Error(fmt::format("--blend {} is past the limit of {} pixels: give {:.0f} at most", *blend, widest_blend,
                             std::floor(widest_blend * spacing_)));
@@ -132,7 +137,8 @@ void Mosaic::for_each_part(const Window& window, const Visit& visit) const {
   for (const Part& part : parts_) {
     if (part.window.high.y <= window.low.y || part.window.low.y >= window.high.y) continue;
     const auto turns = [this](int columns) { return period_ == 0 ? 0 : columns / period_; };
-    for (int turn = turns(window.low.x - part.window.high.x); turn <= turns(window.high.x - part.window.low.x); ++turn) {
+    for (int turn = turns(window.low.x - part.window.high.x); turn <= turns(window.high.x - part.window.low.x);
+         ++turn) {
       const Window placed = part.window.moved({turn * period_, 0});
       if (!placed.within(window).empty()) visit(*part.raster, placed);
     }
@@ -183,7 +189,8 @@ Mosaic::Block Mosaic::block(const glm::ivec2& place, int thread) {
     const int start = (margin - 1 + row) * stride + margin - 1;
     const float* const own = &heights[start];
     block.heights.insert(block.heights.end(), own, own + Block::side);
-    const glm::dvec2 run = std::isnan(meters[row].x + meters[row].y) ? glm::dvec2(spacing_) : glm::max(meters[row], 0.05 * spacing_);
+    const glm::dvec2 run =
+        std::isnan(meters[row].x + meters[row].y) ? glm::dvec2(spacing_) : glm::max(meters[row], 0.05 * spacing_);
     const glm::vec2 factor = 0.5 * elevation::steepening_at(spacing_) / run;
     float* const roughness = &block.roughness[row * Block::side];
     for (int i = 0; i < Block::side; ++i) {

@@ -47,22 +47,25 @@ int choose_band(GDALDataset& dataset, const std::string& path, const ImportOptio
   const int count = dataset.GetRasterCount();
   if (count == 0) {
     const char* const first = dataset.GetMetadataItem("SUBDATASET_1_NAME", "SUBDATASETS");
-    throw Error(first == nullptr ? fmt::format("'{}' has no raster in it", path)
-                                 : fmt::format("'{}' holds several rasters: name one as gdalinfo lists them, such as {}",
-                                               path, first));
+    throw Error(
+        first == nullptr
+            ? fmt::format("'{}' has no raster in it", path)
+            : fmt::format("'{}' holds several rasters: name one as gdalinfo lists them, such as {}", path, first));
   }
   if (options.band > count) throw Error(fmt::format("'{}' has no band {}: it has {}", path, *options.band, count));
   GDALRasterBand& band = *dataset.GetRasterBand(options.band.value_or(1));
   const bool bytes = band.GetRasterDataType() == GDT_Byte;
   const GDALColorInterp color = band.GetColorInterpretation();
   if (!options.band && (color == GCI_RedBand || (bytes && (count >= 3 || color == GCI_PaletteIndex)))) {
-    throw Error(fmt::format("'{}' is a picture, with colors in place of heights: give an elevation model. If one of "
-                            "its bands does hold heights, name that with --band",
-                            path));
+    throw Error(
+        fmt::format("'{}' is a picture, with colors in place of heights: give an elevation model. If one of "
+                    "its bands does hold heights, name that with --band",
+                    path));
   }
   if (GDALDataTypeIsComplex(band.GetRasterDataType()) != 0)
     throw Error(fmt::format("'{}' holds complex numbers, which are no heights: give an elevation model", path));
-  if (!options.band && count > 1) tell(fmt::format("Heights are taken from band 1 of {}; --band chooses another.", count), false);
+  if (!options.band && count > 1)
+    tell(fmt::format("Heights are taken from band 1 of {}; --band chooses another.", count), false);
   return band.GetBand();
 }
 
@@ -77,8 +80,8 @@ std::string likely_crs(const glm::dvec2& low, const glm::dvec2& high) {
 /// GDAL reads zeros past the end of such a file.
 void check_length(GDALDataset& dataset, const std::string& path) {
   VSIStatBufL status{};
-  if (std::string_view(dataset.GetDriverName()) != "ENVI" || dataset.GetMetadataItem("file_compression", "ENVI") != nullptr ||
-      VSIStatL(path.c_str(), &status) != 0)
+  if (std::string_view(dataset.GetDriverName()) != "ENVI" ||
+      dataset.GetMetadataItem("file_compression", "ENVI") != nullptr || VSIStatL(path.c_str(), &status) != 0)
     return;
   const double needed = 1.0 * dataset.GetRasterXSize() * dataset.GetRasterYSize() * dataset.GetRasterCount() *
                         GDALGetDataTypeSizeBytes(dataset.GetRasterBand(1)->GetRasterDataType());
@@ -117,7 +120,8 @@ Raster::Raster(std::string name, const ImportOptions& options, const Tell& tell)
   const double nodata = own.GetNoDataValue(&declared);
   for (const auto& value : {declared != 0 ? std::optional(nodata) : std::nullopt, options.nodata}) {
     if (!value) continue;
-    voids.push_back(own.GetRasterDataType() == GDT_Float32 && std::abs(*value) < 1e38 ? static_cast<float>(*value) : *value);
+    voids.push_back(own.GetRasterDataType() == GDT_Float32 && std::abs(*value) < 1e38 ? static_cast<float>(*value)
+                                                                                      : *value);
   }
   if (own.GetRasterDataType() == GDT_Byte && scale == 1.0)
     tell(fmt::format("'{}' has 8 bits a pixel, as a gray picture has. They count as 0 to 255 m.", path), true);
@@ -125,15 +129,17 @@ Raster::Raster(std::string name, const ImportOptions& options, const Tell& tell)
 
 void Raster::place(GDALDataset& dataset, const ImportOptions& options, const Tell& tell) {
   std::array<double, 6> terms{};
-  const bool placed = dataset.GetGeoTransform(terms.data()) == CE_None && terms != std::array{0.0, 1.0, 0.0, 0.0, 0.0, 1.0};
+  const bool placed =
+      dataset.GetGeoTransform(terms.data()) == CE_None && terms != std::array{0.0, 1.0, 0.0, 0.0, 0.0, 1.0};
   steps = {terms[1], terms[4], terms[2], terms[5]};
   first = glm::dvec2(terms[0], terms[3]) + steps * glm::dvec2(0.5);
   if (!placed || !std::isnormal(glm::determinant(steps)) || !std::isfinite(first.x + first.y)) {
-    throw Error(dataset.GetGCPCount() > 0
-                    ? fmt::format("'{}' is placed only by control points: put it on a grid with gdalwarp first", path)
-                    : fmt::format("'{}' is a plain picture, with no georeferencing to say where it lies. If it does hold "
-                                  "elevation, place it first: gdal_translate -a_srs EPSG:4326 -a_ullr W N E S",
-                                  path));
+    throw Error(
+        dataset.GetGCPCount() > 0
+            ? fmt::format("'{}' is placed only by control points: put it on a grid with gdalwarp first", path)
+            : fmt::format("'{}' is a plain picture, with no georeferencing to say where it lies. If it does hold "
+                          "elevation, place it first: gdal_translate -a_srs EPSG:4326 -a_ullr W N E S",
+                          path));
   }
   const glm::dvec2 last = first + steps * glm::dvec2(size - 1);
   const glm::dvec2 low = glm::min(first, last);
@@ -149,53 +155,59 @@ void Raster::place(GDALDataset& dataset, const ImportOptions& options, const Tel
   crs = whole_crs;
   crs.DemoteTo2D(nullptr);
   if (crs.IsGeographic() != 0 && std::max(-low.y, high.y) * crs.GetAngularUnits() > 1.62) {
-    throw Error(fmt::format("'{}' reaches latitude {}, so {} is not its CRS. {}", path, -low.y > high.y ? low.y : high.y,
-                            name_of(crs), likely_crs(low, high)));
+    throw Error(fmt::format("'{}' reaches latitude {}, so {} is not its CRS. {}", path,
+                            -low.y > high.y ? low.y : high.y, name_of(crs), likely_crs(low, high)));
   }
   radius = options.radius.value_or(crs.GetSemiMajor());
   earth = std::abs(radius / Shape::wgs84().radius() - 1.0) < 0.005 &&
           std::abs(crs.GetSemiMajor() / Shape::wgs84().radius() - 1.0) < 0.005;
   if (earth) radius = Shape::wgs84().radius();
   if (!(radius >= Shape::min_size && radius <= Shape::max_size))
-    throw Error(fmt::format("'{}' is of a body with a radius of {} m: the limits are 100 m and 100,000 km", path, radius));
+    throw Error(
+        fmt::format("'{}' is of a body with a radius of {} m: the limits are 100 m and 100,000 km", path, radius));
   tell(fmt::format("The CRS is {}, as {} says.", name_of(crs), options.crs ? "--crs" : "the file"), false);
 }
 
 void Raster::choose_datum(GDALDataset& dataset, const ImportOptions& options, const Tell& tell) {
   if (!earth) {
     if (options.vertical == Vertical::egm96)
-      throw Error(fmt::format("'{}' is of a body with a radius of {} m, and EGM96 is Earth's: leave out --vertical", path, radius));
-    return tell(fmt::format("The body is not Earth: heights are above a sphere with a radius of {} m, as {} says.", radius,
-                            options.radius ? "--radius" : "the CRS"),
+      throw Error(fmt::format("'{}' is of a body with a radius of {} m, and EGM96 is Earth's: leave out --vertical",
+                              path, radius));
+    return tell(fmt::format("The body is not Earth: heights are above a sphere with a radius of {} m, as {} says.",
+                            radius, options.radius ? "--radius" : "the CRS"),
                 false);
   }
   if (options.vertical) {
-    return tell(*options.vertical == Vertical::egm96 ? "Heights are above EGM96 sea level, as --vertical says."
-                                                     : "Heights are taken as they are, above the ellipsoid, with no geoid.",
+    return tell(*options.vertical == Vertical::egm96
+                    ? "Heights are above EGM96 sea level, as --vertical says."
+                    : "Heights are taken as they are, above the ellipsoid, with no geoid.",
                 false);
   }
   const char* const own = whole_crs.GetAttrValue("VERT_CS");
   const std::string name = own != nullptr ? own : "";
   const std::string letters = letters_of(name);
   const bool geoid_grid = whole_crs.GetExtension("VERT_DATUM", "PROJ4_GRIDS") != nullptr;
-  if (letters.find("egm96") != std::string::npos) return tell("Heights are above EGM96 sea level, as the file says.", false);
+  if (letters.find("egm96") != std::string::npos)
+    return tell("Heights are above EGM96 sea level, as the file says.", false);
   if (metadata(dataset, datum_key) == "ellipsoid" || letters.find("ellipsoid") != std::string::npos ||
       (own == nullptr && whole_crs.GetAxesCount() == 3)) {
     datum = Datum::ellipsoid;
     return tell("Heights are above the ellipsoid, as the file says. The sea follows EGM96.", false);
   }
   if (!geoid_grid && (own == nullptr || letters.starts_with("msl") || letters.starts_with("un"))) {
-    return tell("Heights are assumed to be above EGM96 sea level. If they are above the ellipsoid, add --vertical ellipsoid.",
-                false);
+    return tell(
+        "Heights are assumed to be above EGM96 sea level. If they are above the ellipsoid, add --vertical ellipsoid.",
+        false);
   }
   datum = Datum::other;
   std::array middle{glm::dvec3(first + steps * glm::dvec2(size / 2), 0.0)};
   Conversion(whole_crs, crs_from("EPSG:4979"), true).apply(middle);
   if (std::isnan(middle[0].z)) {
-    throw Error(fmt::format("'{}' has heights above the vertical datum {}, which cannot be converted: PROJ has no grid "
-                            "for it there. Install that grid, or add --vertical egm96 to count them as EGM96, which is "
-                            "within a few meters of any sea level",
-                            path, name));
+    throw Error(
+        fmt::format("'{}' has heights above the vertical datum {}, which cannot be converted: PROJ has no grid "
+                    "for it there. Install that grid, or add --vertical egm96 to count them as EGM96, which is "
+                    "within a few meters of any sea level",
+                    path, name));
   }
   tell(fmt::format("Heights are converted from {} by PROJ. The sea follows EGM96.", name), false);
 }
@@ -208,7 +220,8 @@ void Raster::choose_unit(GDALRasterBand& own, const ImportOptions& options, cons
   if (name.empty() || (!options.unit && letters_of(name).starts_with("un"))) {
     meters = vertical ? whole_crs.GetTargetLinearUnits("VERT_CS") : 1.0;
     if (!vertical && crs.IsProjected() != 0 && crs.GetLinearUnits() < 0.5)
-      tell("The CRS is in feet, and the file does not name the heights' unit. If that is feet too, add --unit ft.", true);
+      tell("The CRS is in feet, and the file does not name the heights' unit. If that is feet too, add --unit ft.",
+           true);
   }
   if (!meters) {
     throw Error(fmt::format("{} '{}', which is no length: {} --unit m, ft, us-ft, km, dm, cm or mm",

@@ -15,7 +15,9 @@ struct Window {
 
   [[nodiscard]] glm::ivec2 size() const { return high - low; }
   [[nodiscard]] bool empty() const { return high.x <= low.x || high.y <= low.y; }
-  [[nodiscard]] Window within(const Window& other) const { return {glm::max(low, other.low), glm::min(high, other.high)}; }
+  [[nodiscard]] Window within(const Window& other) const {
+    return {glm::max(low, other.low), glm::min(high, other.high)};
+  }
   [[nodiscard]] Window moved(const glm::ivec2& by) const { return {low + by, high + by}; }
 };
 

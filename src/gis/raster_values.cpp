@@ -82,10 +82,11 @@ std::vector<std::pair<std::string, bool>> Raster::scan(const ImportOptions& opti
 
   std::vector<std::pair<std::string, bool>> remarks;
   const auto warn = [&](double number, std::uint64_t count) {
-    remarks.emplace_back(fmt::format("'{0}' has {1} pixels of {2:g}, which it does not declare as nodata. They count as "
-                                     "voids; --nodata {2:g} says so.",
-                                     path, count, number),
-                         true);
+    remarks.emplace_back(
+        fmt::format("'{0}' has {1} pixels of {2:g}, which it does not declare as nodata. They count as "
+                    "voids; --nodata {2:g} says so.",
+                    path, count, number),
+        true);
   };
   const bool declares_huge = std::ranges::any_of(voids, [](double mark) { return std::abs(mark) > huge; });
   if (tally.huge_ones > 0 && !declares_huge) warn(tally.huge_one, tally.huge_ones);
@@ -109,14 +110,15 @@ std::vector<std::pair<std::string, bool>> Raster::scan(const ImportOptions& opti
   }
   if (!(heights.low >= -max_height && heights.high <= max_height)) {
     const bool low = !(heights.low >= -max_height);
-    throw Error(fmt::format("'{}' has a height of {:g} m, past the limit of ±{} m. If that marks voids, add --nodata {}; "
-                            "if it is in another unit, add --unit; if it is a radius, add --radius",
-                            path, low ? heights.low : heights.high, max_height,
-                            low == (scale > 0.0) ? tally.plain.low : tally.plain.high));
+    throw Error(fmt::format(
+        "'{}' has a height of {:g} m, past the limit of ±{} m. If that marks voids, add --nodata {}; "
+        "if it is in another unit, add --unit; if it is a radius, add --radius",
+        path, low ? heights.low : heights.high, max_height, low == (scale > 0.0) ? tally.plain.low : tally.plain.high));
   }
   if (earth && offset == 0.0 && options.sea_depth == 0.0 && heights.high > 0.0 &&
       static_cast<double>(tally.zeros) > 0.05 * size.x * size.y)
-    remarks.emplace_back("Much of it is at exactly 0 m. If that marks the sea, --sea-depth 30 puts water there.", false);
+    remarks.emplace_back("Much of it is at exactly 0 m. If that marks the sea, --sea-depth 30 puts water there.",
+                         false);
   return remarks;
 }
 

@@ -48,7 +48,9 @@ std::vector<glm::dvec3> pixels_of(const Projection& projection, const Cell& cell
   std::vector<int> exact;
   std::vector<glm::dvec3> sites;
   const int last = (1 << cell.level) - 1;
-  const auto is_shared = [last](int node, int own) { return (node == 0 && own == 0) || (node == Tile::steps && own == last); };
+  const auto is_shared = [last](int node, int own) {
+    return (node == 0 && own == 0) || (node == Tile::steps && own == last);
+  };
   for (int k = 0; k < squares * squares; ++k) {
     const glm::dvec3* const corner = &known[2 * (k / squares * lattice_side + k % squares)];
     bool smooth = true;

@@ -10,8 +10,8 @@ namespace {
 constexpr float far = 2.0F * widest_void;
 constexpr int relaxed_rounds = 6;
 
-/// From each pixel to the nearest that has zero, which the others have `far`. Meijster, Roerdink and Hesselink, "A General
-/// Algorithm for Computing Distance Transforms in Linear Time".
+/// From each pixel to the nearest that has zero, which the others have `far`. Meijster, Roerdink and Hesselink, "A
+/// General Algorithm for Computing Distance Transforms in Linear Time".
 void find_distances(std::vector<float>& distances, int side) {
   for (int k = side; k < side * side; ++k) distances[k] = std::min(distances[k], distances[k - side] + 1.0F);
   for (int k = side * (side - 1) - 1; k >= 0; --k) distances[k] = std::min(distances[k], distances[k + side] + 1.0F);
@@ -106,7 +106,8 @@ Gaps fill_voids(std::vector<float>& heights, int side) {
   }
   find_distances(gaps.to_border, side);
   for (std::size_t k = 0; k < heights.size(); ++k) {
-    gaps.to_border[k] = gaps.to_data[k] > widest_void ? gaps.to_data[k] : std::max(widest_void - gaps.to_border[k], 0.0F);
+    gaps.to_border[k] =
+        gaps.to_data[k] > widest_void ? gaps.to_data[k] : std::max(widest_void - gaps.to_border[k], 0.0F);
   }
   return gaps;
 }

@@ -43,7 +43,7 @@ void BintreeGround::raise(const Bintree& tree, std::span<const int> vertices, bo
       const double height = heights[k] * exaggeration_;
       vertices_[batch[k]] = {.position = ground_.shape().position({sites[k], height}),
                              .height = static_cast<float>(height),
-.over_geoid = static_cast<float>(height - ground_.geoid_at(sites[k]) * exaggeration_),
+                             .over_geoid = static_cast<float>(height - ground_.geoid_at(sites[k]) * exaggeration_),
                              .grade = Bintree::none};
     }
   });

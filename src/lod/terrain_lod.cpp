@@ -197,8 +197,8 @@ class TerrainLod::Frame : public Refiner {
     if (options.rule == LodOptions::Rule::distance) return rule_.range(cell.level) / node.distance;
     double pixels = node.error * focal_length_ / node.distance;
     if (node.distance < underfoot) pixels = std::max(pixels, node.patch->tile->vertical_error / underfoot_error);
-    if (options.for_picture &&
-        node.sampled.high - node.patch->mesh->geoid > lod_.cache_.ground().recipe().sea_level.value_or(-HUGE_VAL) - opaque_depth) {
+    if (options.for_picture && node.sampled.high - node.patch->mesh->geoid >
+                                   lod_.cache_.ground().recipe().sea_level.value_or(-HUGE_VAL) - opaque_depth) {
       // Ground seen at a slant may have longer texels: it has few rows of pixels to show them on.
       const double above = std::abs(glm::dot(eye_.position - node.box.center, node.box.axes[2]));
       const double slant =

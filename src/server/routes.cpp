@@ -35,7 +35,7 @@ std::span<const Routes::Route> Routes::routes() {
                                               {"GET", "/metrics", &Routes::metrics},
                                               {"POST", "/login", &Routes::login},
                                               {"GET", "/map/tiles/", &Routes::get_tile},
-{"GET", "/terrain/", &Routes::get_terrain},
+                                              {"GET", "/terrain/", &Routes::get_terrain},
                                               {"GET", "/api/v1/world", &Routes::get_world},
                                               {"GET", "/api/v1/players", &Routes::get_players},
                                               {"GET", "/api/v1/height", &Routes::get_height},

@@ -39,7 +39,8 @@ void Routes::get_tile(Call& call) {
   const auto numbers = numbers_in<4>(call.rest, ".png", "/map/tiles/BODY/LEVEL/COLUMN/ROW.png");
   const MapTile tile{numbers[1], numbers[2], numbers[3]};
   const std::vector<Body>& bodies = realm_.world.bodies;
-  if (numbers[0] >= std::ssize(bodies) || !tile.is_on(bodies[numbers[0]].ground.shape())) throw NotFound("there is no such tile");
+  if (numbers[0] >= std::ssize(bodies) || !tile.is_on(bodies[numbers[0]].ground.shape()))
+    throw NotFound("there is no such tile");
   give_tile(call, "image/png", Query(call.request.target, {"ground"}).text("ground").has_value(),
             [tile, ground = bodies[numbers[0]].ground] { return tile.draw(ground); });
 }
@@ -53,8 +54,9 @@ void Routes::get_terrain(Call& call) {
   const std::string sea = query.text("sea").value_or("false");
   if (sea != "true" && sea != "false") throw Error("'sea' must be true or false");
   if (call.rest == "layer.json") {
-    return call.reply({200, "application/json",
-                       tiles::layer_json(shape, Region::whole(shape), tiles::TerrainTile::finest_level(shape), ground_version())});
+    return call.reply(
+        {200, "application/json",
+         tiles::layer_json(shape, Region::whole(shape), tiles::TerrainTile::finest_level(shape), ground_version())});
   }
   const auto numbers = numbers_in<3>(call.rest, ".terrain", "/terrain/LEVEL/COLUMN/ROW.terrain");
   const tiles::TerrainTile tile{numbers[0], numbers[1], numbers[2]};

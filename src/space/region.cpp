@@ -79,7 +79,13 @@ Site Region::site(double east, double north) const {
 
 glm::dvec2 Region::meters() const {
   if (center_ || shape_.flat()) return size_;
-  return size_ * glm::dvec2(sin_cos(low_.y + size_.y / 2).cos, 1.0) * radians_per_degree * shape_.radius();
+  // An ellipsoid's radii of curvature, across the meridian and along it.
+  const SinCos lat = sin_cos(low_.y + size_.y / 2);
+  const double squared_eccentricity =
+      1.0 - (shape_.polar_radius() / shape_.radius()) * (shape_.polar_radius() / shape_.radius());
+  const double squared = 1.0 - squared_eccentricity * lat.sin * lat.sin;
+  return size_ * glm::dvec2(lat.cos, (1.0 - squared_eccentricity) / squared) * radians_per_degree *
+         (shape_.radius() / std::sqrt(squared));
 }
 
 bool Region::holds(const Site& site) const {
@@ -88,7 +94,8 @@ bool Region::holds(const Site& site) const {
     // By how far the grid misses it, which is little after the first round.
     point = glm::dvec2(0.0);
     for (int round = 0; round < 3; ++round)
-      point += glm::dvec2((site.at - shape_.moved(center_site_, center_axes_ * glm::dvec3(point, 0.0)).at) * center_axes_);
+      point +=
+          glm::dvec2((site.at - shape_.moved(center_site_, center_axes_ * glm::dvec3(point, 0.0)).at) * center_axes_);
   } else if (!shape_.flat()) {
     const Coordinates where = shape_.coordinates(site);
     point = {low_.x + east_of(low_.x, where.lon), where.lat};
@@ -98,7 +105,8 @@ bool Region::holds(const Site& site) const {
 
 Region::Box Region::box_around() const {
   if (!center_) return own_box();
-  const Box cap = box_of_cap(*center_, 1.001 * degrees_between(center_site_, site(0.0, 0.0)) + 0.01 * size_.x * shape_.curvature() / radians_per_degree);
+  const Box cap = box_of_cap(*center_, 1.001 * degrees_between(center_site_, site(0.0, 0.0)) +
+                                           0.01 * size_.x * shape_.curvature() / radians_per_degree);
   if (cap.size.x == 360.0) return cap;
   glm::dvec2 low(HUGE_VAL);
   glm::dvec2 high(-HUGE_VAL);

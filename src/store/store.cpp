@@ -39,7 +39,7 @@ Database open(const std::filesystem::path& path, bool create, std::string_view s
   try {
     // A link to a saved world has the same lock.
     return {suffix.empty() ? path : std::filesystem::weakly_canonical(path, ignored) += suffix,
- create ? Database::Access::create : Database::Access::write};
+            create ? Database::Access::create : Database::Access::write};
   } catch (const Database::Failure&) {
     throw Error(fmt::format("cannot open '{}': give a file in a folder that exists and can be written", path.string()));
   }

@@ -85,8 +85,8 @@ class Ground {
   /// The lowest and highest of `side` by `side` evenly spread heights on each face.
   [[nodiscard]] Range sampled_range(int side) const;
 
-  /// Covers the shape, the sea level, the layers and their data, the scatter, the edits and some probe heights. Two grounds with one
-  /// hash agree.
+  /// Covers the shape, the sea level, the layers and their data, the scatter, the edits and some probe heights. Two
+  /// grounds with one hash agree.
   [[nodiscard]] std::uint64_t hash() const;
 
  private:

@@ -10,7 +10,6 @@ namespace stillpoint::engine::terrain {
 ///
 /// It is interval arithmetic through the layers, on each kind's `steepness` and `sharpness`. Those are estimates, with
 /// room to spare, and not proved: the tests hold them against dense samples.
-double sampling_margin(Sampler& sampler, const Cell& cell, const Survey& survey, double survey_spacing,
-                       double spacing);
+double sampling_margin(Sampler& sampler, const Cell& cell, const Survey& survey, double survey_spacing, double spacing);
 
 }  // namespace stillpoint::engine::terrain

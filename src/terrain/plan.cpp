@@ -96,7 +96,8 @@ std::vector<std::vector<int>> choose_tiers(const Program& program, const Pass& w
     output_ready[k] = std::max(tier, sources_ready);
     if (stage.layer.data) {
       // Its data is read afresh on each grid, and is no smoother than an octave of half the rasters' spacing.
-      output_ready[k] = std::max(output_ready[k], resolving_tier(stage, {.wavelength = stage.layer.wavelength / 2}, spacing));
+      output_ready[k] =
+          std::max(output_ready[k], resolving_tier(stage, {.wavelength = stage.layer.wavelength / 2}, spacing));
       slope_ready = std::max(slope_ready, output_ready[k]);
     }
     if (stage.seen_bands > 0 && !stage.layer.curve.empty()) slope_ready = std::max(slope_ready, output_ready[k]);

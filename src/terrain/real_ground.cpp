@@ -19,7 +19,8 @@ Site site_of(const Block& block, int i) { return {{block.site[0][i], block.site[
 /// The coarsest level whose nodes are closer than samples this far apart.
 int level_for(const Shape& shape, const Layer& layer, double spacing) {
   int level = 0;
-  while (level < layer.data->summary().level && shape.cell_width(level) > 0.7 * spacing * elevation::Tile::steps) ++level;
+  while (level < layer.data->summary().level && shape.cell_width(level) > 0.7 * spacing * elevation::Tile::steps)
+    ++level;
   return level;
 }
 
@@ -101,7 +102,8 @@ bool read_elevation(const Program& program, int stage, double spacing, Block& bl
     const elevation::Sample sample = reader.at(point, level, need);
     block.gate[i] = sample.weight;
     block.real_roughness[i] = sample.roughness;
-    block.real_height[i] = sample.weight > 0.0 ? sample.height * layer.scale + sample.weight * base_at(layer, point) : 0.0;
+    block.real_height[i] =
+        sample.weight > 0.0 ? sample.height * layer.scale + sample.weight * base_at(layer, point) : 0.0;
     any |= sample.weight > 0.0;
   }
   for (Plane* plane : {&block.gate, &block.real_roughness, &block.real_height})
@@ -124,7 +126,8 @@ void lay_elevation(const Program& program, int stage, const Pass& pass, Block& b
     block.height[i] = height;
   });
   if (pass.wanted == Wanted::heights) return;
-  const Plane& broad = own.straddles() && pass.steps[stage].end > own.broad_bands ? planes.state.broad : planes.state.value;
+  const Plane& broad =
+      own.straddles() && pass.steps[stage].end > own.broad_bands ? planes.state.broad : planes.state.value;
   block.each([laid, share = own.broad_bands > 0 ? 1.0 : 0.0, &block, &broad](int i) {
     block.broad_height[i] = laid(block.broad_height[i], broad[i] * share, i);
   });
@@ -153,7 +156,8 @@ Slack Overlay::height(const Slack& before, const Slack& detail, double spacing) 
   const bool coarse = spacing > 0.0 && level_for(shape_, layer, spacing) < layer.data->summary().level;
   const double angle = (reach_ + (coarse ? spacing : 0.0)) * curvature_;
   Slack own{.change = std::min(outline_.high - outline_.low, outline_.slope * angle) * layer.scale};
-  own.miss = coarse || angle == 0.0 ? own.change : std::min(own.change, 0.5 * outline_.bend * angle * angle * layer.scale);
+  own.miss =
+      coarse || angle == 0.0 ? own.change : std::min(own.change, 0.5 * outline_.bend * angle * angle * layer.scale);
   if (const auto& geoid = layer.data->summary().geoid) {
     const double change = std::min(2.0 * geoid->reach(), geoid->steepest() * angle);
     own.add({change, change}, 1.0);
@@ -173,9 +177,8 @@ Slack Overlay::height(const Slack& before, const Slack& detail, double spacing) 
 
 double Overlay::turn(double before, double detail) const {
   if (outline_.most_weight == 0.0 || stage_.slope_step == 0.0) return before;
-  const double steepest = (outline_.slope * stage_.layer.scale / elevation::cubic_steepening +
-                           outline_.weight_slope * gap_) *
-                          curvature_;
+  const double steepest =
+      (outline_.slope * stage_.layer.scale / elevation::cubic_steepening + outline_.weight_slope * gap_) * curvature_;
   return before * (1.0 - outline_.least_weight) + detail * outline_.roughness +
          steepest * std::min(2.0, reach_ / stage_.slope_step) + weight_change_ * (steepest + 1.0);
 }

@@ -68,8 +68,8 @@ struct Terrace {
 };
 
 enum class LayerKind : std::uint8_t { fbm, hybrid, heterogeneous, ridged, erosion, craters, dunes, stones, elevation };
-inline constexpr std::array<std::string_view, 9> layer_kind_names{"fbm",     "hybrid",  "heterogeneous", "ridged",
-                                                                  "erosion", "craters", "dunes",         "stones", "elevation"};
+inline constexpr std::array<std::string_view, 9> layer_kind_names{
+    "fbm", "hybrid", "heterogeneous", "ridged", "erosion", "craters", "dunes", "stones", "elevation"};
 
 struct Layer {
   LayerKind kind = LayerKind::fbm;

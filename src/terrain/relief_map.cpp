@@ -36,7 +36,8 @@ void ReliefMap::draw_rows(Sampler& sampler, int first_row, std::span<std::uint8_
   for (int index = 0; index < width * rows; ++index) {
     const int k = (index / width + 1) * grid.columns + index % width + 1;
     const auto slope = [&](int step) {
-      return (grid.height[k + step] - grid.height[k - step]) / glm::distance(grid.site_at(k + step).at, grid.site_at(k - step).at);
+      return (grid.height[k + step] - grid.height[k - step]) /
+             glm::distance(grid.site_at(k + step).at, grid.site_at(k - step).at);
     };
     const glm::dvec3 normal = glm::normalize(glm::dvec3(-slope(1), -slope(-grid.columns), 1.0 / exaggeration));
     const double lit = std::pow(0.15 + 0.85 * std::max(glm::dot(normal, light), 0.0) / light.z, 0.6);

@@ -103,7 +103,8 @@ void Sampler::check_exact() {
   if (!ground_.insists()) return;
   bool lacked = false;
   for (const auto& [stage, pyramid] : ground_.pyramids()) lacked |= reader(stage).take_lack();
-  if (lacked) throw Pending("the elevation data there has yet to come from the server: update the client, and ask again");
+  if (lacked)
+    throw Pending("the elevation data there has yet to come from the server: update the client, and ask again");
 }
 
 void Sampler::run(const Pass& pass, std::span<const Site> sites, std::span<double> heights) {

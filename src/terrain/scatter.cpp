@@ -39,7 +39,7 @@ double masked(const Ground& ground, const Scatter& rule, const Sprout& sprout) {
     double sum = 0.0;
     for (const Term& term : gate.of) {
       const bool by_height = term.signal.source == Signal::Source::height;
-      sum += term.weight * (by_height ? sprout.height - ground.geoid_at(sprout.site)
+      sum += term.weight * (by_height     ? sprout.height - ground.geoid_at(sprout.site)
                             : body.flat() ? 0.0
                                           : std::abs(body.coordinates(sprout.site).lat));
     }
@@ -170,7 +170,8 @@ std::vector<std::size_t> pass_heights(const Ground& ground, std::span<Sprout> ca
     Sprout& sprout = candidates[k];
     const Scatter& rule = ground.recipe().scatter[sprout.rule];
     sprout.height = heights[k];
-    if (sprout.height < ground.sea_at(sprout.site) + (sprout.kind == ScatterKind::rock ? -sprout.scale.z / 2 : shore)) continue;
+    if (sprout.height < ground.sea_at(sprout.site) + (sprout.kind == ScatterKind::rock ? -sprout.scale.z / 2 : shore))
+      continue;
     if (!rule.masks.empty() && drawn(ground, sprout, mask) >= masked(ground, rule, sprout)) continue;
     if (!is_on_edit(ground, sprout)) passed.push_back(k);
   }

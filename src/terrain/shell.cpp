@@ -63,7 +63,8 @@ std::optional<double> sea_distance(const Ground& ground, const Ray& ray, double 
   const std::optional<double>& sea = ground.recipe().sea_level;
   if (!sea) return std::nullopt;
   const bool level = ground.geoid_reach() == 0.0;
-  double distance = distance_to_level(shape, ray, (level ? *sea : ground.sea_at(shape.locate(ray.origin).site)) + radius);
+  double distance =
+      distance_to_level(shape, ray, (level ? *sea : ground.sea_at(shape.locate(ray.origin).site)) + radius);
   // A geoid is so gentle that each round comes thousands of times nearer, but for a ray that skims it.
   for (int round = 0; round < 3 && !level && distance >= 0.0 && distance < HUGE_VAL; ++round) {
     const double next = distance_to_level(shape, ray, ground.sea_at(shape.locate(ray.at(distance)).site) + radius);

@@ -15,7 +15,8 @@ constexpr std::size_t run_samples = 4096;
 std::filesystem::path checked_path(const Job& job, const glm::ivec2& size, double output_bytes) {
   const auto path = job.output.parent_path() / fmt::format(".{}.heights", job.output.filename().string());
   const double kept = Journal::is_of(path, job.key) ? static_cast<double>(std::filesystem::file_size(path)) : 0.0;
-  check_room(job.output, output_bytes + 4.0 * size.x * size.y - kept, "choose a smaller region, or a coarser resolution");
+  check_room(job.output, output_bytes + 4.0 * size.x * size.y - kept,
+             "choose a smaller region, or a coarser resolution");
   return path;
 }
 
@@ -24,8 +25,8 @@ std::filesystem::path checked_path(const Job& job, const glm::ivec2& size, doubl
 glm::ivec2 steps_across(const Region& region, double resolution, int most, std::string_view mend) {
   const glm::dvec2 steps = glm::max(glm::round(region.meters() / resolution), 1.0);
   if (std::max(steps.x, steps.y) <= most) return steps;
-  throw Error(fmt::format("that is {:.0f} by {:.0f} samples, which would take about {}, and the limit is {} a side: {}", steps.x,
-                          steps.y, size_text(4.0 * steps.x * steps.y), most, mend));
+  throw Error(fmt::format("that is {:.0f} by {:.0f} samples, which would take about {}, and the limit is {} a side: {}",
+                          steps.x, steps.y, size_text(4.0 * steps.x * steps.y), most, mend));
 }
 
 HeightRows::HeightRows(const Job& job, const glm::ivec2& size, double output_bytes, const Place& place)
@@ -41,7 +42,8 @@ HeightRows::HeightRows(const Job& job, const glm::ivec2& size, double output_byt
     for (std::size_t k = 0, count = 0; k < sites.size(); k += count) {
       const std::size_t column = (first + k) % columns;
       count = std::min(columns - column, sites.size() - k);
-      place(static_cast<int>((first + k) / columns), static_cast<int>(column), thread, std::span(sites).subspan(k, count));
+      place(static_cast<int>((first + k) / columns), static_cast<int>(column), thread,
+            std::span(sites).subspan(k, count));
     }
     std::vector<double> heights(sites.size());
     surface_heights(job.ground, job.sea, sites, heights);
@@ -49,7 +51,8 @@ HeightRows::HeightRows(const Job& job, const glm::ivec2& size, double output_byt
   };
   job.crew.start("Sampling", done + runs);
   try {
-    job.crew.in_order(done, done + runs, sample, [&](std::size_t /*run*/, const std::string& bytes) { journal_.add(bytes); });
+    job.crew.in_order(done, done + runs, sample,
+                      [&](std::size_t /*run*/, const std::string& bytes) { journal_.add(bytes); });
   } catch (const Error&) {
     // Bad input would stop it at the same place again.
     journal_.remove();

@@ -25,13 +25,16 @@ std::vector<int> sides_for(Engine engine) {
 glm::ivec2 choose_size(const glm::ivec2& asked, HeightFormat format, std::optional<Engine> named) {
   const bool open = asked.x != asked.y || format == HeightFormat::exr || reads_size(Engine::unity, asked) ||
                     reads_size(Engine::unreal, asked);
-  const Engine engine = named.value_or(open ? Engine::any : format == HeightFormat::png ? Engine::unreal : Engine::unity);
+  const Engine engine = named.value_or(open                          ? Engine::any
+                                       : format == HeightFormat::png ? Engine::unreal
+                                                                     : Engine::unity);
   const std::vector<int> sides = sides_for(engine);
   const auto fitting = std::ranges::lower_bound(sides, std::max(asked.x, asked.y));
   if (fitting != sides.end()) return glm::ivec2(*fitting);
   if (!named || sides.empty()) return asked;
-  throw Error(fmt::format("that is {} by {} samples, and {} reads {} a side at most: export the region in parts, or coarser",
-                          asked.x, asked.y, engine_names.at(static_cast<int>(engine)), sides.back()));
+  throw Error(
+      fmt::format("that is {} by {} samples, and {} reads {} a side at most: export the region in parts, or coarser",
+                  asked.x, asked.y, engine_names.at(static_cast<int>(engine)), sides.back()));
 }
 
 }  // namespace
@@ -42,7 +45,8 @@ bool reads_size(Engine engine, const glm::ivec2& size) {
 }
 
 Heightmap export_heightmap(const Job& job, double resolution, HeightFormat format, std::optional<Engine> engine) {
-  const glm::ivec2 asked = steps_across(job.region, resolution, most_steps, "export the region in parts, or as a GeoTIFF") + 1;
+  const glm::ivec2 asked =
+      steps_across(job.region, resolution, most_steps, "export the region in parts, or as a GeoTIFF") + 1;
   Heightmap map{choose_size(asked, format, engine), job.region.meters()};
   HeightRows rows(job, map.size, (format == HeightFormat::exr ? 4.0 : 2.0) * map.size.x * map.size.y);
   map.heights = rows.range();

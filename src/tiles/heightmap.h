@@ -19,8 +19,8 @@ struct Heightmap {
 };
 
 /// Its outermost samples are on the region's edges, and its northern row comes first. It has more samples than the
-/// resolution gives if the engine needs that. With none named, a square that neither Unity nor Unreal reads is made to fit
-/// Unreal as PNG, and Unity as RAW.
+/// resolution gives if the engine needs that. With none named, a square that neither Unity nor Unreal reads is made to
+/// fit Unreal as PNG, and Unity as RAW.
 Heightmap export_heightmap(const Job& job, double resolution, HeightFormat format, std::optional<Engine> engine);
 
 }  // namespace stillpoint::engine::tiles

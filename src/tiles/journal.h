@@ -8,8 +8,8 @@ namespace stillpoint::engine::tiles {
 /// A file of equal records, which outlasts a program that is stopped, so that the same job can go on from them.
 class Journal {
  public:
-  /// Keeps the whole records that the file has if it is of this job, and otherwise starts it anew. Throws an `Error` if it
-  /// cannot be written.
+  /// Keeps the whole records that the file has if it is of this job, and otherwise starts it anew. Throws an `Error` if
+  /// it cannot be written.
   Journal(std::filesystem::path path, std::uint64_t job, std::size_t record_bytes);
 
   static bool is_of(const std::filesystem::path& path, std::uint64_t job);

@@ -24,8 +24,9 @@ glm::dvec3 horizon_point(const Shape& shape, const glm::dvec3& center, std::span
     const double squared = glm::dot(scaled, scaled);
     const glm::dvec3 aside = glm::cross(scaled, direction);
     // The cosine of its angle from the direction plus that to its own horizon.
-    least = std::min(least, (glm::dot(scaled, direction) - std::sqrt(glm::dot(aside, aside) * std::max(squared - 1.0, 0.0))) /
-                                (squared > 1.0 ? squared : std::sqrt(squared)));
+    least = std::min(least,
+                     (glm::dot(scaled, direction) - std::sqrt(glm::dot(aside, aside) * std::max(squared - 1.0, 0.0))) /
+                         (squared > 1.0 ? squared : std::sqrt(squared)));
   }
   return direction / std::max(least, 1e-4);
 }
@@ -35,7 +36,8 @@ void put_vector(std::string& bytes, const glm::dvec3& vector) { put(bytes, vecto
 /// Cigolle and others, "A Survey of Efficient Representations for Independent Unit Vectors".
 std::uint16_t octahedral(const glm::dvec3& normal) {
   glm::dvec2 flat = glm::dvec2(normal) / (std::abs(normal.x) + std::abs(normal.y) + std::abs(normal.z));
-  if (normal.z < 0.0) flat = {std::copysign(1.0 - std::abs(flat.y), flat.x), std::copysign(1.0 - std::abs(flat.x), flat.y)};
+  if (normal.z < 0.0)
+    flat = {std::copysign(1.0 - std::abs(flat.y), flat.x), std::copysign(1.0 - std::abs(flat.x), flat.y)};
   const glm::ivec2 code(flat * 127.5 + 128.0);
   return static_cast<std::uint16_t>(code.x | code.y << 8);
 }
@@ -58,7 +60,9 @@ Range put_header(std::string& bytes, const Shape& shape, const Site& middle, con
 
 }  // namespace
 
-int TerrainTile::finest_level(const Shape& shape) { return static_cast<int>(std::log2(shape.radius() * pi / TileMesh::steps / 0.03)); }
+int TerrainTile::finest_level(const Shape& shape) {
+  return static_cast<int>(std::log2(shape.radius() * pi / TileMesh::steps / 0.03));
+}
 
 double TerrainTile::assumed_error(const Shape& shape, std::int64_t level) {
   return std::ldexp(shape.radius() * pi / 4 / 65, -static_cast<int>(level));
@@ -74,12 +78,14 @@ std::string TerrainTile::encode(const Ground& ground, bool sea, double error) co
   constexpr int steps = TileMesh::steps;
   const double step = std::ldexp(180.0 / steps, -static_cast<int>(level));
   std::array<SinCos, TileMesh::side> lons{};
-  for (int i = 0; i < TileMesh::side; ++i) lons[i] = sin_cos(static_cast<double>(column * steps + i - 1) * step - 180.0);
+  for (int i = 0; i < TileMesh::side; ++i)
+    lons[i] = sin_cos(static_cast<double>(column * steps + i - 1) * step - 180.0);
   std::vector<Site> sites;
   sites.reserve(lons.size() * lons.size());
   for (int j = 0; j < TileMesh::side; ++j) {
     const SinCos lat = sin_cos(static_cast<double>(row * steps + j - 1) * step - 90.0);
-    for (const SinCos& lon : lons) sites.push_back({glm::dvec3(lat.cos * lon.cos, lat.cos * lon.sin, lat.sin) * shape.radius()});
+    for (const SinCos& lon : lons)
+      sites.push_back({glm::dvec3(lat.cos * lon.cos, lat.cos * lon.sin, lat.sin) * shape.radius()});
   }
   const TileMesh mesh(ground, sites, sea, error);
   const std::vector<glm::ivec2>& vertices = mesh.triangles.vertices;
@@ -91,7 +97,8 @@ std::string TerrainTile::encode(const Ground& ground, bool sea, double error) co
   std::vector<std::uint16_t> codes(count);
   for (int axis = 0; axis < 3; ++axis) {
     for (int last = 0, k = 0; k < std::ssize(vertices); ++k) {
-      const double share = axis < 2 ? 1.0 * vertices[k][axis] / steps : (mesh.heights[k] - heights.low) / heights.span();
+      const double share =
+          axis < 2 ? 1.0 * vertices[k][axis] / steps : (mesh.heights[k] - heights.low) / heights.span();
       const int change = static_cast<int>(share * top + 0.5) - last;
       codes[k] = static_cast<std::uint16_t>((2 * change) ^ (change >> 31));
       last += change;
@@ -129,12 +136,15 @@ std::vector<TileRange> tile_ranges(const Shape& shape, const Region& region, int
   std::vector<TileRange> ranges{{0, {0, 0}, {1, 0}}};
   for (int level = 1; level <= max_level; ++level) {
     const std::int64_t rows = std::int64_t{1} << level;
-    const auto steps = [&](const glm::dvec2& corner) { return (corner + glm::dvec2(180.0, 90.0)) / 180.0 * static_cast<double>(rows); };
+    const auto steps = [&](const glm::dvec2& corner) {
+      return (corner + glm::dvec2(180.0, 90.0)) / 180.0 * static_cast<double>(rows);
+    };
     const glm::vec<2, std::int64_t> low(glm::floor(steps(box.low)));
     const glm::vec<2, std::int64_t> high(glm::ceil(steps(box.low + box.size)) - 1.0);
     const std::int64_t north = std::min(high.y, rows - 1);
     const bool all_round = high.x - low.x + 1 >= 2 * rows;
-    ranges.push_back({level, {all_round ? 0 : low.x, low.y}, {all_round ? 2 * rows - 1 : std::min(high.x, 2 * rows - 1), north}});
+    ranges.push_back(
+        {level, {all_round ? 0 : low.x, low.y}, {all_round ? 2 * rows - 1 : std::min(high.x, 2 * rows - 1), north}});
     if (!all_round && high.x >= 2 * rows) ranges.push_back({level, {0, low.y}, {high.x - 2 * rows, north}});
   }
   return ranges;

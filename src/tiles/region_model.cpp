@@ -41,7 +41,8 @@ std::vector<Sprout> sprouts_in(const Ground& ground, const Region& region) {
   }
   std::erase_if(sprouts, [&](const Sprout& sprout) { return !region.holds(sprout.site); });
   if (sprouts.size() <= most_scattered) return sprouts;
-  throw Error(fmt::format("the region has {} rocks and plants, past the limit of {}: {}", sprouts.size(), most_scattered, mend));
+  throw Error(fmt::format("the region has {} rocks and plants, past the limit of {}: {}", sprouts.size(),
+                          most_scattered, mend));
 }
 
 /// Those of one rule and variant share a mesh, which has their mean color.
@@ -51,7 +52,8 @@ void add_scatter(const Ground& ground, const std::vector<Sprout>& sprouts, const
   const glm::dquat local_from_body = glm::quat_cast(glm::transpose(frame.axes));
   for (const auto& [key, group] : groups) {
     const Scatter& rule = ground.recipe().scatter[key.first];
-    const std::string name = rule.name.empty() ? std::string(scatter_kind_names.at(static_cast<int>(rule.kind))) : rule.name;
+    const std::string name =
+        rule.name.empty() ? std::string(scatter_kind_names.at(static_cast<int>(rule.kind))) : rule.name;
     glm::vec3 color(0.0F);
     for (const Sprout* sprout : group) {
       color += sprout->color / static_cast<float>(group.size());
@@ -78,7 +80,9 @@ void shade_vertices(const Job& job, const LocalFrame& frame, double spacing, std
   if (job.sea) sampler.heights(sites, floors);
   for (std::size_t k = 0; k < sites.size(); ++k) {
     const double depth = job.sea ? ground.sea_at(sites[k]) - floors[k] : 0.0;
-    vertices[k] = {frame.of(ground.shape().point(places[k])), (depth > 0.0 ? ground.shape().up(sites[k]) : normals[k]) * frame.axes, {},
+    vertices[k] = {frame.of(ground.shape().point(places[k])),
+                   (depth > 0.0 ? ground.shape().up(sites[k]) : normals[k]) * frame.axes,
+                   {},
                    linear_color(depth > 0.0 ? glm::vec3(map_sea_color(depth)) : glm::vec3(shading.color[k]) / 255.0F)};
   }
 }
@@ -87,7 +91,8 @@ void shade_vertices(const Job& job, const LocalFrame& frame, double spacing, std
 
 ModelReport export_model(const Job& job, double resolution, std::optional<Coordinates> origin, bool scatter) {
   const Shape& shape = job.ground.shape();
-  const glm::ivec2 asked = steps_across(job.region, resolution, most_steps, "export the region in parts, or as 3dtiles");
+  const glm::ivec2 asked =
+      steps_across(job.region, resolution, most_steps, "export the region in parts, or as 3dtiles");
   const glm::ivec2 steps = (asked + widest - 1) / widest * widest;
   const Coordinates where = origin.value_or(shape.coordinates(job.region.site(0.5, 0.5)));
   ModelReport report{.origin = {shape.site(where), job.ground.height(shape.site(where))},
@@ -105,7 +110,10 @@ ModelReport export_model(const Job& job, double resolution, std::optional<Coordi
   report.scattered = sprouts.size();
 
   GlbScene scene{.nodes = {{"terrain"}},
-                 .extras = {{"latitude", where.lat}, {"longitude", where.lon}, {"height", report.origin.height}, {"error", report.error}}};
+                 .extras = {{"latitude", where.lat},
+                            {"longitude", where.lon},
+                            {"height", report.origin.height},
+                            {"error", report.error}}};
   ModelPart& part = scene.meshes.emplace_back().emplace_back();
   part.levels.push_back(std::move(triangles.indices));
   part.vertices.resize(triangles.vertices.size());
@@ -116,7 +124,8 @@ ModelReport export_model(const Job& job, double resolution, std::optional<Coordi
     std::vector<Location> places;
     for (std::size_t k = index * run; k < std::min((index + 1) * run, part.vertices.size()); ++k) {
       const glm::ivec2 at = triangles.vertices[k];
-      places.push_back({job.region.site(1.0 * at.x / steps.x, 1.0 - 1.0 * (steps.y - at.y) / steps.y), heights[at.y * size.x + at.x]});
+      places.push_back({job.region.site(1.0 * at.x / steps.x, 1.0 - 1.0 * (steps.y - at.y) / steps.y),
+                        heights[at.y * size.x + at.x]});
     }
     shade_vertices(job, frame, resolution, places, std::span(part.vertices).subspan(index * run));
     return std::string();

@@ -12,8 +12,8 @@ struct ModelReport {
   double error = 0.0;
 };
 
-/// As one binary glTF file with normals and colors, whose x is east, y up and z south of the ground at `origin`: by default,
-/// the region's middle. With `scatter`, each rock and plant is a node.
+/// As one binary glTF file with normals and colors, whose x is east, y up and z south of the ground at `origin`: by
+/// default, the region's middle. With `scatter`, each rock and plant is a node.
 ModelReport export_model(const Job& job, double resolution, std::optional<Coordinates> origin, bool scatter);
 
 }  // namespace stillpoint::engine::tiles

@@ -37,7 +37,9 @@ class Network {
  private:
   static constexpr std::uint32_t unused = UINT32_MAX;
 
-  [[nodiscard]] std::size_t index(const glm::ivec2& at) const { return static_cast<std::size_t>(at.y) * (grid_.steps.x + 1) + at.x; }
+  [[nodiscard]] std::size_t index(const glm::ivec2& at) const {
+    return static_cast<std::size_t>(at.y) * (grid_.steps.x + 1) + at.x;
+  }
 
   /// From a square's middle to an end of its cut, which points at the middle of the square that holds it.
   static glm::ivec2 cut_at(const glm::ivec2& middle, int half) {
@@ -85,6 +87,8 @@ class Network {
 
 }  // namespace
 
-Triangles simplify(const HeightGrid& grid, int widest, double error) { return std::move(Network(grid, widest, error).result); }
+Triangles simplify(const HeightGrid& grid, int widest, double error) {
+  return std::move(Network(grid, widest, error).result);
+}
 
 }  // namespace stillpoint::engine::tiles

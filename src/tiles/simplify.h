@@ -23,8 +23,9 @@ struct Triangles {
 };
 
 /// Right triangles from which no sample is more than `error` straight up or down, the body's curve included. All of the
-/// border's samples are kept, so that neighbors meet. No side is over `widest` steps, which is a power of two that divides
-/// both counts. Evans, Kirkpatrick and Townsend, "Right-Triangulated Irregular Networks", with ROAM's nested errors.
+/// border's samples are kept, so that neighbors meet. No side is over `widest` steps, which is a power of two that
+/// divides both counts. Evans, Kirkpatrick and Townsend, "Right-Triangulated Irregular Networks", with ROAM's nested
+/// errors.
 Triangles simplify(const HeightGrid& grid, int widest, double error);
 
 }  // namespace stillpoint::engine::tiles

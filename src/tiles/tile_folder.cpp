@@ -34,7 +34,8 @@ fs::path prepare(const Job& job, double tiles, double bytes_a_tile, std::size_t 
   const bool resumes = Journal::is_of(journal, job.key);
   std::error_code failure;
   if (!resumes && fs::exists(folder, failure) && (!fs::is_directory(folder) || (!job.force && !fs::is_empty(folder)))) {
-    throw Error(fmt::format("'{}' {}", folder.string(), !fs::is_directory(folder) ? "is a file: give a folder's name"
+    throw Error(fmt::format("'{}' {}", folder.string(),
+                            !fs::is_directory(folder) ? "is a file: give a folder's name"
                             : fs::exists(journal)
                                 ? "has an unfinished export of another world or with other options: repeat that "
                                   "command to go on with it, or overwrite it with --force"
@@ -59,7 +60,8 @@ TileFolder::TileFolder(const Job& job, double tiles, double bytes_a_tile, std::s
 void TileFolder::make_tiles(std::size_t count, const std::function<std::string(std::size_t, int)>& make) {
   job_.crew.start("Tiles", count);
   try {
-    job_.crew.in_order(journal_.size(), count, make, [&](std::size_t /*index*/, const std::string& record) { journal_.add(record); });
+    job_.crew.in_order(journal_.size(), count, make,
+                       [&](std::size_t /*index*/, const std::string& record) { journal_.add(record); });
   } catch (const Error&) {
     // Bad input would stop it at the same place again.
     remove_export(job_.output);

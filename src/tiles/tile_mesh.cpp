@@ -15,7 +15,8 @@ TileMesh::TileMesh(const Ground& ground, std::span<const Site> sites, bool sea, 
   for (int j = 0; j <= steps; ++j) {
     inner.insert(inner.end(), &all[index(0, j)], &all[index(steps + 1, j)]);
     const int k = index(steps / 2, j);
-    spacing = glm::max(spacing, {glm::distance(sites[k].at, sites[k + 1].at), glm::distance(sites[k].at, sites[k + side].at)});
+    spacing = glm::max(spacing,
+                       {glm::distance(sites[k].at, sites[k + 1].at), glm::distance(sites[k].at, sites[k + side].at)});
   }
   triangles = simplify({glm::ivec2(steps), inner, spacing, shape.curvature()}, steps, error);
 

@@ -41,7 +41,8 @@ void add_skirt(const TileMesh& mesh, const std::function<glm::vec3(const glm::iv
     lower.position += drop_at(mesh.triangles.vertices[border[k]]);
     part.vertices.push_back(lower);
     const std::uint32_t next = (k + 1) % border.size();
-    part.levels[0].insert(part.levels[0].end(), {border[k], first + k, first + next, border[k], first + next, border[next]});
+    part.levels[0].insert(part.levels[0].end(),
+                          {border[k], first + k, first + next, border[k], first + next, border[next]});
   }
 }
 
@@ -50,14 +51,17 @@ void add_skirt(const TileMesh& mesh, const std::function<glm::vec3(const glm::iv
 TileFrame::TileFrame(const Shape& shape, const Cell& cell) {
   const Site middle = shape.site(cell.face, cell.face_point(0.5, 0.5));
   const glm::dvec3 up = shape.up(middle);
-  const glm::dvec3 across = glm::normalize(glm::cross(up, shape.site(cell.face, cell.face_point(1.0, 0.5)).at - middle.at));
+  const glm::dvec3 across =
+      glm::normalize(glm::cross(up, shape.site(cell.face, cell.face_point(1.0, 0.5)).at - middle.at));
   origin = shape.point({middle, 0.0});
   axes = {glm::cross(across, up), across, up};
 }
 
 TileModel::TileModel(const Ground& ground, const Cell& cell, bool sea, double error) {
   const Shape& shape = ground.shape();
-  const auto site_at = [&](const glm::ivec2& at) { return shape.site(cell.face, cell.face_point(1.0 * at.x / steps, 1.0 * at.y / steps)); };
+  const auto site_at = [&](const glm::ivec2& at) {
+    return shape.site(cell.face, cell.face_point(1.0 * at.x / steps, 1.0 * at.y / steps));
+  };
   std::vector<Site> sites(std::size_t{TileMesh::side} * TileMesh::side);
   for (int k = 0; k < std::ssize(sites); ++k) sites[k] = site_at({k % TileMesh::side - 1, k / TileMesh::side - 1});
   const TileMesh mesh(ground, sites, sea, error);
@@ -75,7 +79,8 @@ TileModel::TileModel(const Ground& ground, const Cell& cell, bool sea, double er
   add_skirt(mesh, [&](const glm::ivec2& at) { return shape.up(site_at(at)) * -depth; }, part);
 
   const TileFrame frame(shape, cell);
-  for (const ModelVertex& vertex : part.vertices) box.include(frame.own_from_body(origin + glm::dvec3(vertex.position)));
+  for (const ModelVertex& vertex : part.vertices)
+    box.include(frame.own_from_body(origin + glm::dvec3(vertex.position)));
   std::ostringstream stream;
   write_glb(scene, stream);
   bytes = std::move(stream).str();

@@ -89,10 +89,12 @@ class Tree {
 
   [[nodiscard]] std::string tileset(Json root) const {
     root["refine"] = "REPLACE";
-    const Json json{{"asset", {{"version", "1.1"}}},
-                    {"extras", {{"ellipsoid", {shape_.radius(), shape_.radius(), shape_.polar_radius()}}, {"finest_error", error_}}},
-                    {"geometricError", 2000.0 * shape_.radius()},
-                    {"root", std::move(root)}};
+    const Json json{
+        {"asset", {{"version", "1.1"}}},
+        {"extras",
+         {{"ellipsoid", {shape_.radius(), shape_.radius(), shape_.polar_radius()}}, {"finest_error", error_}}},
+        {"geometricError", 2000.0 * shape_.radius()},
+        {"root", std::move(root)}};
     return json.dump() + "\n";
   }
 
@@ -132,7 +134,8 @@ TileReport export_tileset(const Job& job, int max_level) {
   const Shape& shape = job.ground.shape();
   const glm::dvec2 meters = job.region.meters();
   int first_level = 0;
-  while (first_level < max_level && shape.cell_width(first_level + 1) >= std::max(meters.x, meters.y) / 2) ++first_level;
+  while (first_level < max_level && shape.cell_width(first_level + 1) >= std::max(meters.x, meters.y) / 2)
+    ++first_level;
   const glm::dvec2 across = meters / shape.cell_width(max_level) + 1.0;
   const double about = std::min(across.x * across.y, shape.faces() * std::pow(4.0, max_level)) * 4 / 3;
   TileFolder folder(job, about, bytes_a_tile, 6 * sizeof(double));

@@ -29,7 +29,8 @@ double power_of(const Body& body, const Eye& eye) {
 
 Setting setting_of(const Body& body) {
   const Recipe& recipe = body.ground.recipe();
-  return {recipe.shape, recipe.sea_level, recipe.sea_level ? *recipe.sea_level - body.ground.geoid_reach() : body.ground.sampled_range(32).low,
+  return {recipe.shape, recipe.sea_level,
+          recipe.sea_level ? *recipe.sea_level - body.ground.geoid_reach() : body.ground.sampled_range(32).low,
           body.appearance, recipe.seed};
 }
 

@@ -12,7 +12,7 @@ namespace stillpoint::engine {
 struct Setting {
   Shape shape = Shape::sphere(6371000.0);
   std::optional<double> sea_level;  ///< Under the eye. The whole sea is drawn at this level, but for its shores.
-  double floor = 0.0;  ///< The height down to which there is air: the sea's, or about the lowest ground's.
+  double floor = 0.0;               ///< The height down to which there is air: the sea's, or about the lowest ground's.
   Appearance appearance;
   std::int64_t seed = 0;
   double geoid = 0.0;  ///< Under the eye. The sea's level includes it.

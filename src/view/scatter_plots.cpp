@@ -28,7 +28,8 @@ ScatterPlots::ScatterPlots(Ground ground, Executor& executor) : ground_(std::mov
   for (int index = 0; index < std::ssize(fields_); ++index) {
     const Scatter& rule = ground_.recipe().scatter[index];
     Field& field = fields_[index];
-    for (int variant = 0; variant < scatter_variants; ++variant) field.models.push_back(std::make_shared<Model>(scatter_model(rule.kind, variant)));
+    for (int variant = 0; variant < scatter_variants; ++variant)
+      field.models.push_back(std::make_shared<Model>(scatter_model(rule.kind, variant)));
     // The smallest rocks go at three pixels, and plants begin to thin at nine.
     const bool rock = rule.kind == ScatterKind::rock;
     const double range = usual_focal_length * (rock ? rule.size.low / 3 : (rule.size.low + rule.size.high) / 18);

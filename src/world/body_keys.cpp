@@ -158,7 +158,8 @@ std::size_t read_body_name(const Value& value, const World& world) {
   }
 }
 
-Body read_body(const Value& value, const World& so_far, const std::optional<Sun>& sun, Simd simd, const OpenElevation& open) {
+Body read_body(const Value& value, const World& so_far, const std::optional<Sun>& sun, Simd simd,
+               const OpenElevation& open) {
   const Table table(value, {"radius",     "name",      "shape",    "size",     "seed",    "sea_level", "gravity",
                             "position",   "parent",    "day",      "tilt",     "orbit",   "layer",     "surface",
                             "atmosphere", "sea_color", "regolith", "exposure", "scatter", "clouds",    "preset"});

@@ -35,7 +35,8 @@ Attitude read_attitude(const Table& table);
 /// Gives the look of a model by its name and scale.
 using FindLook = std::function<Look(const std::string&, double)>;
 Object read_object(const Value& value, const World& world, const FindLook& find_look);
-Body read_body(const Value& value, const World& so_far, const std::optional<Sun>& sun, Simd simd, const OpenElevation& open);
+Body read_body(const Value& value, const World& so_far, const std::optional<Sun>& sun, Simd simd,
+               const OpenElevation& open);
 
 /// The index of the body that a value names.
 std::size_t read_body_name(const Value& value, const World& world);

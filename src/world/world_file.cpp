@@ -103,7 +103,8 @@ Rules read_rules(const Table& file) {
   return rules;
 }
 
-World world_of(toml::table&& document, const std::string& name, Simd simd, const ReadFile& read_file, const OpenElevation& open) {
+World world_of(toml::table&& document, const std::string& name, Simd simd, const ReadFile& read_file,
+               const OpenElevation& open) {
   check_format(document, name);
   const Table table(Value(document, "the file"), {"format", "body", "viewpoint", "object", "sun", "server"});
   World world{.models = {std::filesystem::path(name).parent_path(), read_file}, .rules = read_rules(table)};
@@ -145,9 +146,11 @@ World read_ground(std::istream& stream, const std::string& name, const OpenEleva
   toml::table document = world_file::parse_toml(stream, name);
   document.erase("object");
   return world_of(
-      std::move(document), name, available_simd().back(), [](const std::filesystem::path& path) -> std::string {
+      std::move(document), name, available_simd().back(),
+      [](const std::filesystem::path& path) -> std::string {
         throw Error(fmt::format("cannot read '{}': a server's world has no files on this machine", path.string()));
-      }, open);
+      },
+      open);
 }
 
 std::string world_text(const std::string& file_or_preset) {

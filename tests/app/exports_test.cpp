@@ -13,7 +13,8 @@ namespace fs = std::filesystem;
 using Exports = ProgramTest;
 
 TEST_F(Exports, AKilledOneGoesOnToTheSameBytes) {
-  for (const auto& [words, output, journal, least] : std::vector<std::tuple<std::string, std::string, std::string, int>>{
+  for (const auto& [words, output, journal, least] :
+       std::vector<std::tuple<std::string, std::string, std::string, int>>{
            {"terrain moon --max-level 3", "out", "out/.stillpoint-export/journal", 9},
            {"3dtiles flat --max-level 3", "out", "out/.stillpoint-export/journal", 9},
            {"heightmap moon --center 10,20 --extent 1024 --resolution 1", "out.raw", ".out.raw.heights", 100000}}) {
@@ -53,11 +54,16 @@ TEST_F(Exports, ForceReplacesAnExportAndLeavesOtherFiles) {
 TEST_F(Exports, MistakesAreToldAndLeaveNothing) {
   const std::string square = " moon --center 1,2 --extent 5000 ";
   for (const auto& [words, message] : std::vector<std::pair<std::string, std::string>>{
-           {"terrain moon -o out", "--max-level"}, {"terrain flat --max-level 1 -o out", "only globes"},
-           {"terrain moon --max-level 20 -o out", "PB"}, {"3dtiles moon --max-level 20 -o out", "its disk has"},
-           {"terrain moon --max-level 40 -o out", "--max-level"}, {"gltf moon --resolution 1 -o a.glb", "give a region"},
-           {"gltf" + square + "-o a.glb", "--resolution"}, {"gltf" + square + "--resolution 1 -o a.glb", "4096 a side"},
-           {"gltf" + square + "--resolution 0 -o a.glb", "--resolution"}, {"heightmap" + square + "--resolution 9 -o a.jpg", ".exr"},
+           {"terrain moon -o out", "--max-level"},
+           {"terrain flat --max-level 1 -o out", "only globes"},
+           {"terrain moon --max-level 20 -o out", "PB"},
+           {"3dtiles moon --max-level 20 -o out", "its disk has"},
+           {"terrain moon --max-level 40 -o out", "--max-level"},
+           {"gltf moon --resolution 1 -o a.glb", "give a region"},
+           {"gltf" + square + "-o a.glb", "--resolution"},
+           {"gltf" + square + "--resolution 1 -o a.glb", "4096 a side"},
+           {"gltf" + square + "--resolution 0 -o a.glb", "--resolution"},
+           {"heightmap" + square + "--resolution 9 -o a.jpg", ".exr"},
            {"heightmap" + square + "--resolution 1 --engine unity -o a.raw", "4097"},
            {"heightmap" + square + "--resolution 9 --engine godot -o a.png", "8 bits"},
            {"gltf earthlike --center 1,2 --extent 50000 --resolution 500 --scatter -o a.glb", "leave out --scatter"}}) {
@@ -75,7 +81,8 @@ TEST_F(Exports, ModelsAreOnTheGroundAndMeetTheirNeighbors) {
   std::array<std::set<std::array<float, 3>>, 2> borders;
   for (int side = 0; side < 2; ++side) {
     const std::string box = side == 0 ? "20,10,20.01,10.01" : "20.01,10,20.02,10.01";
-    ASSERT_EQ(run("export gltf moon --bbox " + box + " --resolution 4 --error 1 --origin 10,20.01 -o a.glb --force"), 0) << err;
+    ASSERT_EQ(run("export gltf moon --bbox " + box + " --resolution 4 --error 1 --origin 10,20.01 -o a.glb --force"), 0)
+        << err;
     const Model model = read_gltf(folder / "a.glb");
     EXPECT_LT(model.triangles(0), 80 * 80);
     for (const ModelVertex& vertex : model.parts.front().vertices) {
@@ -83,7 +90,8 @@ TEST_F(Exports, ModelsAreOnTheGroundAndMeetTheirNeighbors) {
       const glm::dvec3 local = glm::dvec3(vertex.position) * glm::dvec3(-1, -1, 1);
       const Location location = shape.locate(middle + shape.body_from_local(origin) * local);
       ASSERT_NEAR(location.height, ground.height(location.site), 0.002);
-      if (std::abs(local.x) < 0.001) borders[side].insert({std::round(vertex.position.x * 100), vertex.position.y, vertex.position.z});
+      if (std::abs(local.x) < 0.001)
+        borders[side].insert({std::round(vertex.position.x * 100), vertex.position.y, vertex.position.z});
     }
   }
   EXPECT_EQ(borders[0].size(), 81);

@@ -79,8 +79,10 @@ struct Clients : testing::Test {
 
 TEST_F(Clients, GetRealGroundFromTheServerAndNeverCallCoarseDataExact) {
   const Folder folder;
-  folder.write("w.toml", "format = 1\nviewpoint = [{ at = [35.2, 45.1, 2] }, { name = 'far', at = [37.5, 45.1, 2] }]\n[[body]]\n" +
-                             engine::test::real_keys("", "", "{ kind = 'flatten', at = [35.21, 45.1], radius = 5 }"));
+  folder.write(
+      "w.toml",
+      "format = 1\nviewpoint = [{ at = [35.2, 45.1, 2] }, { name = 'far', at = [37.5, 45.1, 2] }]\n[[body]]\n" +
+          engine::test::real_keys("", "", "{ kind = 'flatten', at = [35.21, 45.1], radius = 5 }"));
   const World truth = World::open((folder / "w.toml").string());
   Process server(folder, "'" STILLPOINT_PROGRAM "' serve w.toml --listen 127.0.0.1:0");
   Player& player = join(server.url(), {});
@@ -112,7 +114,8 @@ TEST_F(Clients, GetRealGroundFromTheServerAndNeverCallCoarseDataExact) {
   EXPECT_TRUE(is_pending());
   EXPECT_TRUE(until([&] { return !is_pending(); }));
 
-  Process bots(folder, "'" STILLPOINT_PROGRAM "' bots --count 4 --crowd 2 --seconds 1 --json --connect " + server.url());
+  Process bots(folder,
+               "'" STILLPOINT_PROGRAM "' bots --count 4 --crowd 2 --seconds 1 --json --connect " + server.url());
   EXPECT_EQ(bots.end(0), 0) << bots.err();
   EXPECT_THAT(bots.out(), testing::ContainsRegex("\"connected\": ?4"));
 }

@@ -29,7 +29,8 @@ TEST(Packing, GivesBackAnyIntegers) {
 TEST(ElevationTile, ChangedBytesAreRefusedOrWithinTheLimits) {
   const std::string whole = File(sample_pyramid()).bytes_of({0});
   EXPECT_EQ(Tile::decode(whole).encode(), whole);
-  for (std::size_t size = 0; size < whole.size(); size += 1 + size / 16) EXPECT_THROW(Tile::decode(whole.substr(0, size)), Error);
+  for (std::size_t size = 0; size < whole.size(); size += 1 + size / 16)
+    EXPECT_THROW(Tile::decode(whole.substr(0, size)), Error);
   Random random(2);
   int refused = 0;
   for (int round = 0; round < 400; ++round) {
@@ -72,7 +73,8 @@ TEST_F(ElevationFile, SaysWhatIsWrongWithIt) {
   EXPECT_THAT(refusal_after("PRAGMA user_version = 2"), HasSubstr("update Stillpoint"));
   EXPECT_THAT(refusal_after("DROP TABLE tiles"), HasSubstr("damaged in its tables"));
   EXPECT_THAT(refusal_after("DELETE FROM summary"), HasSubstr("damaged in its summary"));
-  EXPECT_THAT(refusal_after("DELETE FROM tiles WHERE cell = (SELECT max(cell) FROM tiles)"), HasSubstr("it is missing"));
+  EXPECT_THAT(refusal_after("DELETE FROM tiles WHERE cell = (SELECT max(cell) FROM tiles)"),
+              HasSubstr("it is missing"));
   EXPECT_THAT(refusal_after("UPDATE tiles SET data = zeroblob(900) WHERE cell = (SELECT min(cell) FROM tiles)"),
               AllOf(HasSubstr("damaged in the tile"), HasSubstr("checksum")));
 }

@@ -17,7 +17,9 @@ struct PublicData : RasterTest {
     const GDALDatasetUniquePtr dataset(GDALDataset::Open((folder / "in" / name).c_str(), GDAL_OF_RASTER));
     const glm::ivec2 size(dataset->GetRasterXSize(), dataset->GetRasterYSize());
     std::vector<double> values(size.x * size.y);
-    EXPECT_EQ(dataset->GetRasterBand(1)->RasterIO(GF_Read, 0, 0, size.x, size.y, values.data(), size.x, size.y, GDT_Float64, 0, 0), CE_None);
+    EXPECT_EQ(dataset->GetRasterBand(1)->RasterIO(GF_Read, 0, 0, size.x, size.y, values.data(), size.x, size.y,
+                                                  GDT_Float64, 0, 0),
+              CE_None);
     std::array<double, 6> terms{};
     dataset->GetGeoTransform(terms.data());
     std::vector<glm::dvec3> points;
@@ -43,13 +45,18 @@ TEST_F(PublicData, EachFileHasItsKnownValueAndSrtmItsSamples) {
     double known;
     bool srtm = true;
   };
-  for (const Case& own : {Case{"N00E010.hgt", {0.5, 10.5}, 651}, {"N00E011.hgt.zip", {0.5, 11.5}, 413},
-                          {"srtm_N00E010_utm.tif", {0.5, 10.5}, 651}, {"n00_e006_3arc_v2.dt1", {0.2691667, 6.5416667}, 1979},
-                          {"srtmgl3_colorado.asc", {40.15, -105.5}, 2754}, {"earth_etopo1_1deg.tif", {28, 87}, 5380, false},
-                          {"earth_etopo1_1deg.tif", {-90, 0}, 2745, false}, {"LDEM_4.LBL", {5.375, -158.625}, 10380, false}}) {
+  for (const Case& own : {Case{"N00E010.hgt", {0.5, 10.5}, 651},
+                          {"N00E011.hgt.zip", {0.5, 11.5}, 413},
+                          {"srtm_N00E010_utm.tif", {0.5, 10.5}, 651},
+                          {"n00_e006_3arc_v2.dt1", {0.2691667, 6.5416667}, 1979},
+                          {"srtmgl3_colorado.asc", {40.15, -105.5}, 2754},
+                          {"earth_etopo1_1deg.tif", {28, 87}, 5380, false},
+                          {"earth_etopo1_1deg.tif", {-90, 0}, 2745, false},
+                          {"LDEM_4.LBL", {5.375, -158.625}, 10380, false}}) {
     SCOPED_TRACE(own.name);
-    const Body body = imported("in/" + own.name + " --vertical ellipsoid" + (own.name.ends_with(".asc") ? " --crs EPSG:4326" : ""),
-                               own.name.starts_with("LDEM") ? "radius = 1737400" : "shape = 'wgs84'");
+    const Body body =
+        imported("in/" + own.name + " --vertical ellipsoid" + (own.name.ends_with(".asc") ? " --crs EPSG:4326" : ""),
+                 own.name.starts_with("LDEM") ? "radius = 1737400" : "shape = 'wgs84'");
     EXPECT_NEAR(height(body, own.where.lat, own.where.lon), own.known, 0.01 * own.known);
     if (!own.srtm) continue;
     EXPECT_LT(error_at_samples(body, own.name), 0.5);

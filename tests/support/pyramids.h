@@ -7,8 +7,8 @@
 
 namespace stillpoint::engine::test {
 
-/// A `.elev` file that is made without GDAL, and with no call of the C library's mathematics: ridges on a disc around a cube's
-/// corner, on a body with a radius of 200 km. Its nodes are about 70 m apart.
+/// A `.elev` file that is made without GDAL, and with no call of the C library's mathematics: ridges on a disc around a
+/// cube's corner, on a body with a radius of 200 km. Its nodes are about 70 m apart.
 struct SamplePyramid {
   static constexpr double radius = 200000;
   static constexpr Coordinates center{35.2, 45.1};
@@ -27,7 +27,8 @@ struct SamplePyramid {
   /// What its nodes have. Its geoid is 30 m times the sine of the latitude.
   static const Ground& truth() {
     static const Ground ground =
-        body_from("radius = 200000\nlayer = [{ wavelength = 5000, amplitude = 900, octaves = 5, offset = 500 }]").ground;
+        body_from("radius = 200000\nlayer = [{ wavelength = 5000, amplitude = 900, octaves = 5, offset = 500 }]")
+            .ground;
     return ground;
   }
 
@@ -39,7 +40,12 @@ struct SamplePyramid {
       const glm::dvec2 point = glm::dvec2(k % side - 1, k / side % side - 1) / 128.0 - 1.0;
       faces[k / side / side].push_back(Shape::sphere(30).site(k / side / side, point).at.z);
     }
-    writer_.finish({.level = level, .unit = unit, .radius = radius, .spacing = 160, .geoid = std::make_shared<elevation::Geoid>(faces)}, {});
+    writer_.finish({.level = level,
+                    .unit = unit,
+                    .radius = radius,
+                    .spacing = 160,
+                    .geoid = std::make_shared<elevation::Geoid>(faces)},
+                   {});
   }
 
  private:
@@ -50,7 +56,8 @@ struct SamplePyramid {
   std::optional<Tile> add(const Cell& cell) {
     const Shape shape = Shape::sphere(radius);
     const auto away = [middle = shape.site(center)](const Site& site) { return glm::distance(site.at, middle.at); };
-    if (away(shape.site(cell.face, cell.face_point(0.5, 0.5))) > outer + shape.cell_width(cell.level)) return std::nullopt;
+    if (away(shape.site(cell.face, cell.face_point(0.5, 0.5))) > outer + shape.cell_width(cell.level))
+      return std::nullopt;
     Tile tile{.head = {cell}};
     if (cell.level == level) {
       std::vector<Site> sites(Tile::nodes);
@@ -62,7 +69,8 @@ struct SamplePyramid {
       truth().heights(sites, heights);
       for (int k = 0; k < Tile::nodes; ++k) {
         tile.heights[k] = static_cast<int>(heights[k] / unit);
-        tile.cover[k] = static_cast<int>(Tile::full_cover * std::clamp((outer - away(sites[k])) / (outer - inner), 0.0, 1.0));
+        tile.cover[k] =
+            static_cast<int>(Tile::full_cover * std::clamp((outer - away(sites[k])) / (outer - inner), 0.0, 1.0));
         tile.roughness[k] = static_cast<int>(std::clamp(heights[k] / 30, 5.0, 31.0));
       }
       tile.measure();
@@ -91,8 +99,8 @@ inline const std::string& sample_pyramid() {
 
 /// The keys of a body with that file among its layers.
 inline std::string real_keys(const std::string& before, const std::string& own, const std::string& after) {
-  return "radius = 200000\nsea_level = 0\nlayer = [" + before + "{ kind = 'elevation', name = 'real', file = '" + sample_pyramid() +
-         "'" + own + " }," + after + "]\n";
+  return "radius = 200000\nsea_level = 0\nlayer = [" + before + "{ kind = 'elevation', name = 'real', file = '" +
+         sample_pyramid() + "'" + own + " }," + after + "]\n";
 }
 
 /// With layers under the data, and others that read it in every way.

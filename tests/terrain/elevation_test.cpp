@@ -25,7 +25,7 @@ TEST(OneGround, RealGroundHasItsGoldenHashByEveryRoute) {
     const std::vector<double> heights = heights_of(ground, sites);
     Digest digest;
     for (const double height : heights) digest.add_number(height);
-    EXPECT_EQ(digest.value(), 0x0U) << name_of(simd);
+    EXPECT_EQ(digest.value(), 0x3be46d6839a4e45U) << name_of(simd);
     for (std::size_t k = 0; k < sites.size(); k += 41) ASSERT_EQ(ground.height(sites[k]), heights[k]);
   }
 }
@@ -63,7 +63,8 @@ TEST(Elevation, HasNoStepAtATileOrACubeEdgeAndNoCreaseOfItsOwn) {
       const int number = static_cast<int>(edge);
       const auto height = [&](const Ground& ground, double past) {
         const double across = (number == 1 || number == 2 ? 1.0 : 0.0) + past / shape.cell_width(5);
-        return ground.height(shape.site(cell.face, number % 2 == 0 ? cell.face_point(along, across) : cell.face_point(across, along)));
+        return ground.height(
+            shape.site(cell.face, number % 2 == 0 ? cell.face_point(along, across) : cell.face_point(across, along)));
       };
       const bool of_cube = cube_neighbor(cell, edge).face != cell.face;
       cube_edges += of_cube ? 1 : 0;
@@ -89,7 +90,8 @@ TEST(Elevation, DetailGoesDownToCentimetersAndErosionAndCratersGoOnTop) {
   };
   EXPECT_LT(bumpiness(smooth, 0.05), 0.002);
   EXPECT_GT(bumpiness(body_from(real_keys("", "", "")).ground, 0.05), 0.02);
-  for (const char* after : {"{ kind = 'erosion', wavelength = 200, amplitude = 8 }", "{ kind = 'craters', wavelength = 200 }"})
+  for (const char* after :
+       {"{ kind = 'erosion', wavelength = 200, amplitude = 8 }", "{ kind = 'craters', wavelength = 200 }"})
     EXPECT_GT(bumpiness(body_from(real_keys("", ", detail = 0", after)).ground, 3), 2 * bumpiness(smooth, 3)) << after;
 
   // A layer whose output is the smooth step of the slope that it sees.
@@ -114,7 +116,8 @@ TEST(Elevation, TheSeaFollowsTheGeoid) {
       EXPECT_NEAR(shape.locate(body.place({lat, -100}, 2, above).position).height, geoid + 2, 0.01);
     const glm::dvec3 target = shape.point({shape.site({lat, -100}), geoid});
     const glm::dvec3 eye = shape.point({shape.site({lat + 3, -100}), 5000});
-    EXPECT_NEAR(sea_distance(body.ground, {eye, glm::normalize(target - eye)}, 0).value_or(0), glm::distance(eye, target), 0.05);
+    EXPECT_NEAR(sea_distance(body.ground, {eye, glm::normalize(target - eye)}, 0).value_or(0),
+                glm::distance(eye, target), 0.05);
   }
 }
 

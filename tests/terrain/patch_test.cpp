@@ -27,7 +27,8 @@ void for_sample_cells(const Check& check) {
     const Ground real = body_from(keys).ground;
     for (int level = 0; level <= finest_level(real.shape()); ++level) {
       SCOPED_TRACE(keys + ", level " + std::to_string(level));
-      for (int k = 0; k < 2; ++k) check(real, real.shape().cell(real.shape().site(SamplePyramid::place(random)), level));
+      for (int k = 0; k < 2; ++k)
+        check(real, real.shape().cell(real.shape().site(SamplePyramid::place(random)), level));
     }
   }
 }

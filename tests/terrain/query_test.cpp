@@ -43,7 +43,7 @@ struct Sample {
 std::vector<Sample> samples() {
   std::vector<Sample> all{{"edited", body_from(edited)},
                           {"pebble", body_from("radius = 100\nlayer = [{ wavelength = 60, amplitude = 25 }]")},
-{"real", body_from(rich_real_keys())}};
+                          {"real", body_from(rich_real_keys())}};
   for (const std::string_view name : sample_names) all.push_back({name, sample_body(name)});
   return all;
 }
@@ -68,7 +68,8 @@ std::optional<GroundHit> cast(const Ground& ground, const Ray& ray) {
 
 TEST(Stretch, ItsMarginHoldsTheGroundBetweenTwoSamplesAtEveryLength) {
   std::vector<Sample> all = samples();
-  for (const char* keys : {", detail = 0, scale = 3", ", detail = 5"}) all.push_back({keys, body_from(real_keys("", keys, ""))});
+  for (const char* keys : {", detail = 0, scale = 3", ", detail = 5"})
+    all.push_back({keys, body_from(real_keys("", keys, ""))});
   for (const char* keys :
        {"kind = 'ridged', gain = 0.9, feedback = 10, rounding = 0.02", "kind = 'hybrid', bias = 2, drag = 0.5",
         "kind = 'heterogeneous', damping = 10", "kind = 'craters', density = 4, age = 0", "kind = 'dunes'",

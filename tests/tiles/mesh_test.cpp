@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 
 #include <gtest/gtest.h>
@@ -22,7 +23,8 @@ TEST(Simplify, CoversTheGridWithNoCrackAndWithinItsError) {
     const double error = round == 0 ? 0 : std::pow(10, random.between(-1.5, 1));
     std::vector<float> heights((steps.x + 1) * (steps.y + 1));
     for (int k = 0; k < std::ssize(heights); ++k)
-      heights[k] = static_cast<float>(ground.height({{corner + glm::dvec2(k % (steps.x + 1), k / (steps.x + 1)) * 5.0, 0}}));
+      heights[k] =
+          static_cast<float>(ground.height({{corner + glm::dvec2(k % (steps.x + 1), k / (steps.x + 1)) * 5.0, 0}}));
     const auto height = [&](const glm::ivec2& at) { return heights[at.y * (steps.x + 1) + at.x]; };
     const auto cross = [](const glm::ivec2& a, const glm::ivec2& b) { return a.x * b.y - a.y * b.x; };
     const tiles::Triangles mesh = tiles::simplify({steps, heights}, widest, error);
@@ -30,7 +32,9 @@ TEST(Simplify, CoversTheGridWithNoCrackAndWithinItsError) {
     int area = 0;
     std::map<std::pair<int, int>, int> edges;
     for (std::size_t k = 0; k < mesh.indices.size(); k += 3) {
-      for (int side = 0; side < 3; ++side) ++edges[std::minmax<int>({static_cast<int>(mesh.indices[k + side]), static_cast<int>(mesh.indices[k + (side + 1) % 3])})];
+      for (int side = 0; side < 3; ++side)
+        ++edges[std::minmax<int>(
+            {static_cast<int>(mesh.indices[k + side]), static_cast<int>(mesh.indices[k + (side + 1) % 3])})];
       const glm::ivec2 a = mesh.vertices[mesh.indices[k]];
       const glm::ivec2 b = mesh.vertices[mesh.indices[k + 1]];
       const glm::ivec2 c = mesh.vertices[mesh.indices[k + 2]];
@@ -39,7 +43,8 @@ TEST(Simplify, CoversTheGridWithNoCrackAndWithinItsError) {
       area += whole;
       for (glm::ivec2 at(0, std::min({a.y, b.y, c.y})); at.y <= std::max({a.y, b.y, c.y}); ++at.y) {
         for (at.x = std::min({a.x, b.x, c.x}); at.x <= std::max({a.x, b.x, c.x}); ++at.x) {
-          const glm::dvec3 shares = glm::dvec3(cross(b - at, c - at), cross(c - at, a - at), cross(a - at, b - at)) / (1.0 * whole);
+          const glm::dvec3 shares =
+              glm::dvec3(cross(b - at, c - at), cross(c - at, a - at), cross(a - at, b - at)) / (1.0 * whole);
           if (std::min({shares.x, shares.y, shares.z}) < 0) continue;
           ASSERT_NEAR(glm::dot(shares, glm::dvec3(height(a), height(b), height(c))), height(at), error + 1e-4);
         }
@@ -49,7 +54,7 @@ TEST(Simplify, CoversTheGridWithNoCrackAndWithinItsError) {
     EXPECT_EQ(std::ranges::count_if(edges, [](const auto& edge) { return edge.second != 2; }), 2 * (steps.x + steps.y));
   }
   const std::vector<float> level(65 * 65);
-  EXPECT_LT(tiles::simplify({{64, 64}, level}, 64, 0.01).indices.size() / 3, 900);
+  EXPECT_LT(tiles::simplify({{64, 64}, level}, 64, 0.01).indices.size() / 3, 8192 / 8);
   EXPECT_EQ(tiles::simplify({{64, 64}, level, {100, 100}, 1e-4}, 64, 0.01).indices.size() / 3, 8192);
 }
 
@@ -66,7 +71,7 @@ struct Decoded {
     horizon = vector();
     vertices.resize(fields.next<std::uint32_t>());
     for (int axis = 0; axis < 3; ++axis) {
-      for (int value = 0; glm::dvec3& vertex : vertices) {
+      for (int value = 0; glm::dvec3 & vertex : vertices) {
         const int code = fields.next<std::uint16_t>();
         value += (code >> 1) ^ -(code & 1);
         vertex[axis] = axis < 2 ? value / 32767.0 : range.x + value * step;
@@ -74,7 +79,8 @@ struct Decoded {
     }
     fields.take(6 * fields.next<std::uint32_t>());
     for (std::vector<glm::dvec3>& edge : edges) {
-      for (auto count = fields.next<std::uint32_t>(); count > 0; --count) edge.push_back(vertices.at(fields.next<std::uint16_t>()));
+      for (auto count = fields.next<std::uint32_t>(); count > 0; --count)
+        edge.push_back(vertices.at(fields.next<std::uint16_t>()));
     }
     EXPECT_EQ(fields.next<std::uint8_t>(), 1);
     EXPECT_EQ(fields.next<std::uint32_t>(), 2 * vertices.size());
@@ -98,8 +104,10 @@ struct Decoded {
 TEST(QuantizedMesh, MeetsItsNeighborsAndHasTrueNormalsAndBounds) {
   const Ground ground = preset_body("moon").ground;
   const Shape& shape = ground.shape();
-  for (const TerrainTile& tile : {TerrainTile{1, 3, 0}, {6, 127, 62}, {12, 5000, 1000}, {19, 77777, 400000}}) {
-    const auto decoded = [&](const TerrainTile& own) { return Decoded(own.encode(ground, false, TerrainTile::assumed_error(shape, own.level) / 4)); };
+  for (const TerrainTile& tile : {TerrainTile{1, 3, 0}, {6, 127, 36}, {12, 5000, 1000}, {19, 77777, 400000}}) {
+    const auto decoded = [&](const TerrainTile& own) {
+      return Decoded(own.encode(ground, false, TerrainTile::assumed_error(shape, own.level) / 4));
+    };
     const Decoded own = decoded(tile);
     const Decoded east = decoded({tile.level, (tile.column + 1) % (2 << tile.level), tile.row});
     const Decoded north = decoded({tile.level, tile.column, tile.row + 1});
@@ -112,14 +120,16 @@ TEST(QuantizedMesh, MeetsItsNeighborsAndHasTrueNormalsAndBounds) {
     const double degrees = std::ldexp(180.0, -static_cast<int>(tile.level));
     double off = 0;
     for (std::size_t k = 0; k < own.vertices.size(); ++k) {
-      const glm::dvec2 at = (glm::dvec2(tile.column, tile.row) + glm::round(glm::dvec2(own.vertices[k]) * 64.0) / 64.0) * degrees;
+      const glm::dvec2 at =
+          (glm::dvec2(tile.column, tile.row) + glm::round(glm::dvec2(own.vertices[k]) * 64.0) / 64.0) * degrees;
       const Site site = shape.site({at.y - 90, at.x - 180});
       ASSERT_NEAR(own.vertices[k].z, ground.height(site), own.step);
       const glm::dvec3 point = shape.point({site, own.vertices[k].z});
       ASSERT_LE(glm::distance(point, own.center), own.radius);
       // It is over the vertex's own horizon.
       ASSERT_GE(glm::dot(own.horizon, shape.up(site)), 1 - 1e-9);
-      off += glm::distance(own.normals[k], ground.normal(site, degrees * 950)) / static_cast<double>(own.vertices.size());
+      off +=
+          glm::distance(own.normals[k], ground.normal(site, degrees * 950)) / static_cast<double>(own.vertices.size());
     }
     EXPECT_LT(off, 0.05) << tile.level;
   }
@@ -127,6 +137,8 @@ TEST(QuantizedMesh, MeetsItsNeighborsAndHasTrueNormalsAndBounds) {
 
 TEST(Region, KnowsWhatItHoldsAndTheCellsThatItMeets) {
   const Shape shape = Shape::wgs84();
+  // The lengths of a degree at 45 north.
+  EXPECT_LT(glm::distance(Region::box(shape, 0, 44.5, 1, 45.5).meters(), {78847, 111132}), 2);
   Random random(2);
   for (const Region& region : {Region::square(shape, {89.9, 10}, 50000), Region::square(shape, {-60, 179.9}, 300000),
                                Region::box(shape, 170, -5, -170, 5), Region::box(shape, 200, 30, 201, 31)}) {

@@ -60,15 +60,26 @@ function measure() {
 async function checkDrawn(site, name, world, options, tolerance, origins = []) {
   const url = `${site.url}/examples/globe.html#${options}`;
   const { page, faults } = await openPage(browser, VIEWPORT, url, [site.url, ...origins]);
-  await page.waitForFunction(hasLoaded, null, { timeout: 3 * PATIENCE_MILLISECONDS }).catch((error) => assert.fail(`${error} ${faults}`));
-  if (process.env.STILLPOINT_SCREENSHOTS) await page.screenshot({ path: join(process.env.STILLPOINT_SCREENSHOTS, `${name}.png`) });
+  await page
+    .waitForFunction(hasLoaded, null, { timeout: 3 * PATIENCE_MILLISECONDS })
+    .catch((error) => assert.fail(`${error} ${faults}`));
+  if (process.env.STILLPOINT_SCREENSHOTS)
+    await page.screenshot({ path: join(process.env.STILLPOINT_SCREENSHOTS, `${name}.png`) });
   const { cover, shades, places } = await page.evaluate(measure);
   await page.close();
   assert.deepEqual(faults, []);
   assert(cover > 0.3 && shades > 40, `${name}: ground in ${cover} of the picture, in ${shades} shades`);
-  const heights = await site.heights(world, places.map((place) => place.slice(0, 2)));
-  places.forEach(([, , drawn], k) => assert(Math.abs(drawn - heights[k]) < tolerance, `${name}: ${drawn} for ${heights[k]}`));
-  assert(heights.some((height) => Math.abs(height) > 2 * tolerance), "a smooth globe would pass");
+  const heights = await site.heights(
+    world,
+    places.map((place) => place.slice(0, 2)),
+  );
+  places.forEach(([, , drawn], k) =>
+    assert(Math.abs(drawn - heights[k]) < tolerance, `${name}: ${drawn} for ${heights[k]}`),
+  );
+  assert(
+    heights.some((height) => Math.abs(height) > 2 * tolerance),
+    "a smooth globe would pass",
+  );
 }
 
 test("a small southern region shows, in both formats", OPTIONS, async (context) => {
