@@ -72,11 +72,30 @@ class Command {
     return flag("--force", &Arguments::force, "Overwrite the output");
   }
 
-  Command& database() { return option("--db", "FILE", &Arguments::db, "The saved world (required)"); }
+  Command& database() { return option("--db", "FILE", &Arguments::db, "The saved world").cluster(false); }
+
+  Command& cluster([[maybe_unused]] bool node) {
+#ifdef STILLPOINT_CLUSTER
+    group_ = "Cluster";
+    option("--nats", "URL", &Arguments::nats, "The world is in this NATS's JetStream; commas go between its servers");
+    option("--cluster", "NAME", &Arguments::cluster, "Which of the worlds there (default: world)");
+    option("--nats-creds", "FILE", &Arguments::nats_creds, "A .creds file, or one line with USER:PASSWORD or a token");
+    option("--nats-ca", "FILE", &Arguments::nats_ca, "Certificates to trust for NATS, in place of the system's");
+    option("--nats-cert", "FILE", &Arguments::nats_cert, "With --nats-key: a client's certificate for NATS");
+    option("--nats-key", "FILE", &Arguments::nats_key, "Its private key");
+    option("--replicas", "N", &Arguments::replicas, "Of a new cluster's data (default: 3; 1 on a single NATS server)");
+    if (node) {
+      option("--region-size", "N", &Arguments::region_size, "With more players and movable objects, it splits (default: 200)");
+      option("--log-bytes", "BYTES", &Arguments::log_bytes, "The least between two snapshots (default: 16 MiB)");
+    }
+    group_ = "Options";
+#endif
+    return *this;
+  }
 
   Command& connection() {
 #ifdef STILLPOINT_NET
-    option("--connect", "URL", &Arguments::connect, "The server's, as `serve` prints it");
+    option("--connect", "URL", &Arguments::connect, "The server's, as `serve` prints it; or a cluster's, with commas");
     option("--token-file", "FILE", &Arguments::token_file, "A file with the token in it, if the server has tokens");
     option("--name", "NAME", &Arguments::name, "What the other players see");
     option("--ca-file", "FILE", &Arguments::ca_file, "Certificates to trust for https, in place of the system's");
@@ -149,7 +168,8 @@ void declare_network_commands(CLI::App& program, Arguments& arguments) {
       .option("--tls-key", "FILE", &Arguments::tls_key, "Its private key")
       .option("--bandwidth", "BYTES", &Arguments::bandwidth, "A second, for each client's updates (default: 64000)")
       .flag("--accept-new-ground", &Arguments::accept_new_ground,
-            "Go on with a saved world that was made for another ground");
+            "Go on with a saved world that was made for another ground")
+      .cluster(true);
   CLI::App& token =
       *program.add_subcommand("token", "Add, list and revoke a saved world's tokens, also while it is served");
   token.require_subcommand(1);
@@ -169,6 +189,13 @@ void declare_network_commands(CLI::App& program, Arguments& arguments) {
       .database()
       .output("FILE", "The copy")
       .flag("--force", &Arguments::force, "Overwrite the file");
+#ifdef STILLPOINT_CLUSTER
+  Command(program, arguments, run_migrate, "migrate", "Move a saved world from its file into a cluster, or back",
+          "--to nats --db earthlike.db --nats nats://127.0.0.1:4222")
+      .option("--to", "WHERE", &Arguments::to, "nats or sqlite (required)")
+      .database()
+      .flag("--force", &Arguments::force, "Overwrite the world that is there");
+#endif
   Command(program, arguments, run_bots, "bots", "Load a server with clients that walk",
           "--connect http://127.0.0.1:7420 --count 100 --seconds 10")
       .connection()

@@ -90,6 +90,16 @@ struct Arguments {
   Text tls_key;
   Text bandwidth;
   bool accept_new_ground = false;
+  Text nats;
+  Text cluster;
+  Text nats_creds;
+  Text nats_ca;
+  Text nats_cert;
+  Text nats_key;
+  Text replicas;
+  Text region_size;
+  Text log_bytes;
+  Text to;
   Text role;
   Text connect;
   Text token_file;
@@ -131,6 +141,7 @@ void run_token_add(const Arguments& arguments);
 void run_token_list(const Arguments& arguments);
 void run_token_revoke(const Arguments& arguments);
 void run_backup(const Arguments& arguments);
+void run_migrate(const Arguments& arguments);
 void run_bots(const Arguments& arguments);
 
 }  // namespace stillpoint::engine::app

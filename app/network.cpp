@@ -7,6 +7,7 @@
 
 #include "assets/numbers.h"
 #include "assets/text_input.h"
+#include "option_values.h"
 #include "stillpoint/error.h"
 
 namespace stillpoint::engine::app {
@@ -39,6 +40,26 @@ client::Options client_options(const Arguments& arguments) {
   if (!arguments.connect) throw Error("give the server's URL, as in --connect http://127.0.0.1:7420");
   return {*arguments.connect, arguments.token_file ? token_in(*arguments.token_file) : "", arguments.name.value_or(""),
           arguments.ca_file.value_or(""), cache_folder()};
+}
+
+std::optional<cluster::Options> cluster_options(const Arguments& arguments) {
+  if (!arguments.nats) {
+    if (arguments.cluster || arguments.nats_creds || arguments.nats_ca || arguments.nats_cert || arguments.nats_key ||
+        arguments.replicas || arguments.region_size || arguments.log_bytes)
+      throw Error("a cluster's flags go with --nats: give its URL too");
+    return std::nullopt;
+  }
+  std::signal(SIGPIPE, SIG_IGN);
+  cluster::Options options{*arguments.nats};
+  options.name = arguments.cluster.value_or(options.name);
+  options.credentials = arguments.nats_creds.value_or("");
+  options.authorities = arguments.nats_ca.value_or("");
+  options.certificate = arguments.nats_cert.value_or("");
+  options.key = arguments.nats_key.value_or("");
+  if (arguments.replicas) options.replicas = static_cast<int>(integer("--replicas", arguments.replicas, 3, 1, 5));
+  if (arguments.region_size) options.region_size = integer("--region-size", arguments.region_size, 0, 1, 1'000'000'000);
+  if (arguments.log_bytes) options.log_bytes = integer("--log-bytes", arguments.log_bytes, 0, 1000, 1'000'000'000'000);
+  return options;
 }
 
 void prepare_process() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arguments.h"
+#include "cluster/options.h"
 #include "client/connection.h"
 
 namespace stillpoint::engine::app {
@@ -11,5 +12,8 @@ client::Options client_options(const Arguments& arguments);
 /// A thousand sockets are past the usual limit on files, and a full disk or a closed pipe is to be an error, not the
 /// end.
 void prepare_process();
+
+/// None without --nats.
+std::optional<cluster::Options> cluster_options(const Arguments& arguments);
 
 }  // namespace stillpoint::engine::app

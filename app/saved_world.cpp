@@ -4,9 +4,10 @@
 
 #include <fmt/core.h>
 
+#include "cluster/transfer.h"
+#include "network.h"
 #include "option_values.h"
 #include "stillpoint/error.h"
-#include "store/tokens.h"
 
 namespace stillpoint::engine::app {
 namespace {
@@ -16,29 +17,43 @@ store::Store open_store(const Arguments& arguments, bool create) {
   return {*arguments.db, create};
 }
 
+void with_tokens(const Arguments& arguments, bool create, const std::function<void(store::Tokens&)>& work) {
+#ifdef STILLPOINT_CLUSTER
+  allow_one({{"--db", &arguments.db}, {"--nats", &arguments.nats}});
+  if (const auto options = cluster_options(arguments)) return cluster::with_tokens(*options, create, work);
+#endif
+  store::Store saved = open_store(arguments, create);
+  store::Tokens tokens(saved);
+  work(tokens);
+}
+
 }  // namespace
 
 void run_token_add(const Arguments& arguments) {
   const bool admin = choice("--role", arguments.role, std::array<std::string_view, 2>{"player", "admin"}) == 1;
   store::check_name(arguments.world);
-  store::Store saved = open_store(arguments, true);
-  std::cout << store::Tokens(saved).add(arguments.world, admin) << '\n';
+  std::string token;
+  with_tokens(arguments, true, [&](store::Tokens& tokens) { token = tokens.add(arguments.world, admin); });
+  std::cout << token << '\n';
 }
 
 void run_token_list(const Arguments& arguments) {
-  store::Store saved = open_store(arguments, false);
-  for (const auto& [name, role, made, revoked] : store::Tokens(saved).list())
-    std::cout << fmt::format("{:<24} {:<6} made {}{}\n", name, role, made,
-                             revoked.empty() ? "" : ", revoked " + revoked);
+  with_tokens(arguments, false, [](store::Tokens& tokens) {
+    for (const auto& [name, role, made, revoked] : tokens.list())
+      std::cout << fmt::format("{:<24} {:<6} made {}{}\n", name, role, made, revoked.empty() ? "" : ", revoked " + revoked);
+  });
 }
 
 void run_token_revoke(const Arguments& arguments) {
-  store::Store saved = open_store(arguments, false);
-  store::Tokens(saved).revoke(arguments.world);
+  with_tokens(arguments, false, [&](store::Tokens& tokens) { tokens.revoke(arguments.world); });
 }
 
 void run_backup(const Arguments& arguments) {
   check_new(arguments);
+#ifdef STILLPOINT_CLUSTER
+  allow_one({{"--db", &arguments.db}, {"--nats", &arguments.nats}});
+  if (const auto options = cluster_options(arguments)) return cluster::copy_out(*options, arguments.output, true);
+#endif
   open_store(arguments, false).back_up(arguments.output);
 }
 

@@ -4,8 +4,13 @@
 
 #include "network.h"
 #include "option_values.h"
+#include "progress.h"
 #include "server/server.h"
 #include "world/world_file.h"
+
+#ifdef STILLPOINT_CLUSTER
+#include "cluster/node.h"
+#endif
 
 namespace stillpoint::engine::app {
 namespace {
@@ -34,6 +39,14 @@ void run_serve(const Arguments& arguments) {
   settings.log = [quiet = arguments.quiet](std::string_view line) {
     if (!quiet || line.find(R"("level":"info")") == std::string_view::npos) std::cerr << std::string(line) + '\n';
   };
+#ifdef STILLPOINT_CLUSTER
+  if (const std::optional<cluster::Options> options = cluster_options(arguments)) {
+    if (arguments.db) note(arguments, "with --nats, the world is kept there and not in --db: `stillpoint migrate` moves it");
+    settings.keeper = [options = *options](net::Loop& loop, server::Records& records) {
+      return std::make_unique<cluster::Node>(options, loop, records);
+    };
+  }
+#endif
   std::istringstream text(settings.world_text);
   World world = read_world(text, arguments.world, simd_of(arguments));
   Simulation simulation(world);

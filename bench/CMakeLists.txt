@@ -2,7 +2,7 @@ find_package(benchmark REQUIRED)
 find_path(STB_INCLUDE_DIR stb/stb_perlin.h REQUIRED)
 
 # Commands come first: a child's peak memory counts from what this process has when it starts one.
-add_executable(stillpoint_bench commands.cpp exchange.cpp bintree.cpp flight.cpp library.cpp patch.cpp server.cpp)
+add_executable(stillpoint_bench commands.cpp exchange.cpp bintree.cpp cluster.cpp flight.cpp library.cpp patch.cpp server.cpp)
 target_include_directories(stillpoint_bench PRIVATE ../tests)
 set_target_properties(stillpoint_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 stillpoint_flags(stillpoint_bench)

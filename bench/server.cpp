@@ -33,7 +33,7 @@ void store_objects(const std::filesystem::path& database, int count) {
                     .motion = {ground.shape().position({sites[k], heights[k] + 0.5})},
                     .form = k % 2 == 0 ? Form::box : Form::sphere});
   }
-  realm.ledger.flush();
+  realm.keeper->flush();
 }
 
 double number_after(const std::string& text, const std::string& label) {

@@ -57,7 +57,7 @@ mass = 1
   /// Ends an input, and takes out what it made, so that the next depends on it as little as may be.
   void clear() {
     lobby.close("");
-    realm.ledger.flush();
+    realm.keeper->flush();
     while (!world.objects.all().empty()) simulation.remove(world.objects.all().begin()->first);
     while (!world.edits.empty()) world.undo(world.edits.begin()->first);
     world.last_edit = world.fixed_edits;

@@ -10,7 +10,7 @@ build_packages=(g++ cmake ninja-build pkg-config libbullet-dev libcli11-dev libf
 render_packages=(libegl-dev libegl-mesa0 libepoxy-dev libgl1 libgl1-mesa-dri libglfw3-dev libglx-mesa0 libimgui-dev
   libopengl0)
 gis_packages=(libgdal-dev proj-data)
-net_packages=(libboost-dev libjs-leaflet libprotobuf-dev libssl-dev protobuf-compiler)
+net_packages=(libboost-dev libjs-leaflet libnats-dev libprotobuf-dev libssl-dev protobuf-compiler)
 
 # install_packages NAME...: installs those that are missing. Without Debian's tools, it lists them.
 install_packages() {

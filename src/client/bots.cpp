@@ -67,6 +67,7 @@ class Troop {
  private:
   Connection& enlist() {
     Options own = options_.client;
+    own.first = bots_.size();
     own.name += std::to_string(bots_.size() + 1);
     return *bots_.emplace_back(Bot{std::make_unique<Connection>(loop_, own)}).connection;
   }

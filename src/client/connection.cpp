@@ -16,6 +16,9 @@ using std::chrono::milliseconds;
 
 /// A server sends twenty updates a second.
 constexpr double silent_seconds = 8.0;
+/// Where there is another to go to.
+constexpr double silent_seconds_of_several = 4.0;
+constexpr std::size_t max_addresses = 64;
 constexpr std::size_t max_message = std::size_t{1} << 20;
 constexpr milliseconds move_period{50};
 
@@ -31,8 +34,14 @@ std::string harmless(std::string_view text) {
 Connection::Connection(net::Loop& loop, Options options)
     : loop_(loop),
       options_(std::move(options)),
-      address_(net::Address::parse("the server's URL", options_.url)),
       downloads_(options_.cache) {
+  for (std::size_t at = 0; at <= options_.url.size();) {
+    const std::size_t end = std::min(options_.url.find(',', at), options_.url.size());
+    addresses_.push_back(net::Address::parse("the server's URL", options_.url.substr(at, end - at)));
+    at = end + 1;
+  }
+  given_ = addresses_.size();
+  present_ = options_.first % given_;
   if (protocol::valid_text(options_.name + " " + options_.token) != options_.name + " " + options_.token ||
       options_.name.size() + options_.token.size() > 1024)
     throw Error("the name or the token is not a short text in UTF-8");
@@ -42,7 +51,7 @@ Connection::Connection(net::Loop& loop, Options options)
 Connection::~Connection() { hang_up(); }
 
 void Connection::dial() {
-  peer_ = net::dial(loop_, address_, options_.authorities);
+  peer_ = net::dial(loop_, address(), options_.authorities);
   peer_->hearer = this;
   heard_ = Clock::now();
   wire::ClientMessage message;
@@ -72,12 +81,19 @@ void Connection::end(const std::string& reason) {
 }
 
 void Connection::closed(const std::string& reason, bool lasting) {
+  // One that only a server has named may be out of this client's reach.
+  lose(reason, lasting && present_ < given_);
+}
+
+void Connection::lose(const std::string& reason, bool lasting) {
   if (lasting) return end(reason);
   hang_up();
-  if (failures_ == 0) events_.push_back({Event::Kind::interrupted, harmless(reason)});
+  present_ = (present_ + 1) % addresses_.size();
+  last_failure_ = harmless(reason);
+  if (failures_ == 0) events_.push_back({Event::Kind::interrupted, last_failure_});
   // Those who were cut off together do not all come back together.
   std::random_device entropy;
-  const int longest = 100 << std::min(failures_++, 5);
+  const int longest = 100 << std::min(failures_++ / static_cast<int>(addresses_.size()), 5);
   retry_ = Clock::now() + milliseconds(std::uniform_int_distribution(longest / 2, longest)(entropy));
 }
 
@@ -88,7 +104,7 @@ void Connection::hear(std::string_view bytes) {
   counts.bytes += bytes.size();
   try {
     protocol::parse(bytes, inbox_);
-    if (inbox_.has_closing()) return closed(inbox_.closing().reason(), !inbox_.closing().retry());
+    if (inbox_.has_closing()) return lose(inbox_.closing().reason(), !inbox_.closing().retry());
     if (inbox_.has_welcome() == welcomed_) throw Error("Welcome must be the first message, and only the first");
     if (inbox_.has_welcome()) take(inbox_.welcome());
     if (inbox_.has_update()) take(inbox_.update());
@@ -105,6 +121,24 @@ void Connection::hear(std::string_view bytes) {
   }
 }
 
+void Connection::learn_of_others() {
+  const net::Address own = address();
+  addresses_.resize(given_);
+  const auto add = [&](const net::Address& other) {
+    const auto found = std::ranges::find(addresses_, other.url(), &net::Address::url);
+    const auto index = static_cast<std::size_t>(found - addresses_.begin());
+    if (found == addresses_.end()) addresses_.push_back(other);
+    return index;
+  };
+  present_ = add(own);
+  for (const std::string& url : welcome_.others()) {
+    const net::Address other = net::Address::parse("another server's URL", url);
+    // The token stays under TLS, and a far server cannot send it to this machine.
+    if (addresses_.size() < max_addresses && (other.tls || !own.tls) && (own.is_loopback() || !other.is_loopback()))
+      add(other);
+  }
+}
+
 void Connection::take(const wire::Welcome& welcome) {
   if (welcome.version() != protocol::version || !net::is_sha256(welcome.world_file()))
     throw Error("its Welcome is of another version");
@@ -117,6 +151,7 @@ void Connection::take(const wire::Welcome& welcome) {
   welcome_.set_name(harmless(welcome.name()));
   welcome_.set_world_name(harmless(welcome.world_name()));
   welcomed_ = true;
+  learn_of_others();
   // A guest comes back as the same one.
   if (options_.token.empty()) options_.name = welcome.name();
 }
@@ -206,7 +241,8 @@ void Connection::send_fetches(Clock::time_point now) {
 
 std::vector<Event> Connection::tend() {
   const Clock::time_point now = Clock::now();
-  if (peer_ && net::seconds_between(heard_, now) > silent_seconds) closed("the server has gone silent", false);
+  const double patience = addresses_.size() > 1 ? silent_seconds_of_several : silent_seconds;
+  if (peer_ && net::seconds_between(heard_, now) > patience) lose("the server has gone silent", false);
   if (!peer_ && !ended_ && now >= retry_) dial();
   send_move(now);
   if (welcomed_) send_fetches(now);
@@ -218,15 +254,16 @@ void Connection::wait_until(const std::function<bool()>& done, std::vector<Event
   for (std::pair last(progress(), Clock::now()); !done();) {
     loop_.run_one(Clock::now() + milliseconds(10));
     for (Event& event : tend()) {
-      const std::string failure = fmt::format("cannot join {}: {}", address_.url(), event.text);
-      if (event.kind == Event::Kind::ended) throw Error(failure);
-      if (event.kind == Event::Kind::interrupted)
-        throw std::runtime_error(failure + ". Is `stillpoint serve` running there?");
-      kept.push_back(std::move(event));
+      if (event.kind == Event::Kind::ended) throw Error(fmt::format("cannot join {}: {}", address().url(), event.text));
+      if (event.kind != Event::Kind::interrupted) kept.push_back(std::move(event));
+    }
+    if (std::cmp_greater_equal(failures_, addresses_.size())) {
+      throw std::runtime_error(
+          fmt::format("cannot join {}: {}. Is `stillpoint serve` running there?", address().url(), last_failure_));
     }
     if (last.first != progress()) last = {progress(), Clock::now()};
     if (net::seconds_between(last.second, Clock::now()) > 2.0 * silent_seconds)
-      throw std::runtime_error(fmt::format("cannot join {}: it does not send its world", address_.url()));
+      throw std::runtime_error(fmt::format("cannot join {}: it does not send its world", address().url()));
   }
 }
 
@@ -257,7 +294,7 @@ World Connection::join() {
     throw Error(
         fmt::format("cannot join {}: its ground has the hash {}, and the same file gives {} here. Use the server's "
                     "version of Stillpoint",
-                    address_.url(), harmless(welcome_.ground_hash()), own));
+                    address().url(), harmless(welcome_.ground_hash()), own));
   }
   return world;
 }

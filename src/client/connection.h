@@ -8,11 +8,12 @@
 namespace stillpoint::engine::client {
 
 struct Options {
-  std::string url;
+  std::string url;  ///< Or several of one world, with commas between.
   std::string token;
   std::string name;
   std::string authorities;  ///< A PEM file, to trust in place of the system's.
   std::filesystem::path cache;
+  std::size_t first = 0;  ///< Which of the URLs to try first, counted around.
 };
 
 struct Event {
@@ -76,7 +77,10 @@ class Connection : public net::Peer::Hearer {
   void closed(const std::string& reason, bool lasting) override;
 
  private:
+  [[nodiscard]] const net::Address& address() const { return addresses_[present_]; }
   void dial();
+  void lose(const std::string& reason, bool lasting);
+  void learn_of_others();
   void hang_up();
   void send(const wire::ClientMessage& message);
   void send_fetches(Clock::time_point now);
@@ -88,12 +92,15 @@ class Connection : public net::Peer::Hearer {
 
   net::Loop& loop_;
   Options options_;
-  net::Address address_;
+  std::vector<net::Address> addresses_;  ///< Those that were given, and then those that a server has named.
+  std::size_t given_ = 0;
+  std::size_t present_ = 0;
   std::shared_ptr<net::Peer> peer_;
   bool welcomed_ = false;  ///< These two are of the present connection.
   bool placed_ = false;
   bool ended_ = false;
   int failures_ = 0;
+  std::string last_failure_;
   Clock::time_point heard_;
   Clock::time_point retry_;
 

@@ -12,7 +12,8 @@ Database::Database(const std::filesystem::path& path, Access access) : path_(pat
                         ? SQLITE_OPEN_READONLY
                         : SQLITE_OPEN_READWRITE | (access == Access::create ? SQLITE_OPEN_CREATE : 0);
   // Made absolute, no name is taken for a URI or for :memory:.
-  const int code = sqlite3_open_v2(std::filesystem::absolute(path).string().c_str(), &handle, flags, nullptr);
+  const std::string name = path.empty() && access == Access::create ? "" : std::filesystem::absolute(path).string();
+  const int code = sqlite3_open_v2(name.c_str(), &handle, flags, nullptr);
   handle_.reset(handle);
   check(code);
   sqlite3_busy_timeout(handle, 30000);

@@ -34,6 +34,7 @@ class Database {
   };
   using Visit = std::function<void(std::span<const std::string_view>)>;
 
+  /// With no path, it is a private one that lasts as long as this does.
   Database(const std::filesystem::path& path, Access access);
 
   /// Several statements, with no values.

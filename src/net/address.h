@@ -21,6 +21,9 @@ struct Address {
   [[nodiscard]] bool is_origin_of(const Address& other) const {
     return tls == other.tls && host == other.host && port == other.port;
   }
+  [[nodiscard]] bool is_loopback() const {
+    return host == "localhost" || host == "::1" || (is_numeric() && host.starts_with("127."));
+  }
   /// Whether the host is a number, which no one can point elsewhere as they can a name.
   [[nodiscard]] bool is_numeric() const;
 };

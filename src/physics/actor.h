@@ -72,7 +72,9 @@ struct Actor {
   int slot = -1;  ///< Among the solver's bodies.
 
   [[nodiscard]] Motion& motion() const { return object->motion; }
-  [[nodiscard]] bool is(Mobility mobility) const { return object->mobility == mobility; }
+  [[nodiscard]] bool is(Mobility mobility) const {
+    return (object->ghost ? Mobility::kinematic : object->mobility) == mobility;
+  }
   /// Its position in meters from its frame's origin.
   [[nodiscard]] glm::dvec3 point() const { return (motion().position - Position{}) + remainder; }
   [[nodiscard]] bool stays_in_open_air(const glm::dvec3& way) const {

@@ -51,19 +51,29 @@ void Simulation::wake_around(const Object& object) {
 ObjectId Simulation::add(Object object) {
   check_object(object, stage_.world.bodies.size());
   const Object& added = stage_.world.objects.add(std::move(object));
-  if (added.mobility != Mobility::fixed) admit(stage_.actor(added.id));
+  if (added.mobility != Mobility::fixed && !added.ghost) admit(stage_.actor(added.id));
   if (!added.yields()) wake_around(added);
   return added.id;
+}
+
+void Simulation::forget(const ObjectId& id) {
+  const auto found = stage_.actors.find(id);
+  if (found == stage_.actors.end()) return;
+  if (found->second.awake) std::erase(stage_.awake, &found->second);
+  stage_.actors.erase(found);
 }
 
 void Simulation::remove(const ObjectId& id) {
   const ObjectId removed = id;
   wake_around(stage_.world.objects.at(removed));
-  if (const auto found = stage_.actors.find(removed); found != stage_.actors.end()) {
-    std::erase(stage_.awake, &found->second);
-    stage_.actors.erase(found);
-  }
+  forget(removed);
   stage_.world.objects.remove(removed);
+}
+
+void Simulation::set_ghost(const ObjectId& id, bool ghost) {
+  if (std::exchange(stage_.world.objects.at(id).ghost, ghost) == ghost) return;
+  forget(id);
+  if (!ghost) admit(stage_.actor(id));
 }
 
 void Simulation::place(const ObjectId& id, Frame frame, Motion motion) {

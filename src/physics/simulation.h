@@ -23,6 +23,8 @@ class Simulation {
   /// For an object that is moved from elsewhere, step after step. Near something that yields, a kinematic one goes as
   /// by `move_to`. Otherwise it is there at once, and the steps cost nothing for it.
   void guide(const ObjectId& id, Frame frame, const Motion& motion, double seconds);
+  /// Of an object that is not fixed: leaves it to another server, or takes it up.
+  void set_ghost(const ObjectId& id, bool ghost);
 
   void set_control(const ObjectId& id, const Control& control);
   void set_thrust(const ObjectId& id, const Thrust& thrust);
@@ -46,6 +48,7 @@ class Simulation {
   physics::Actor& actor_that_is(const ObjectId& id, std::initializer_list<Mobility> allowed, std::string_view needed);
   /// Of one that is new, or in a new place.
   void admit(physics::Actor& actor);
+  void forget(const ObjectId& id);
   void wake_around(const Object& object);
   void take_step();
   [[nodiscard]] WorldTime time_after(std::int64_t steps) const;

@@ -24,9 +24,9 @@ struct Routes::Call {
 
   void give(const Json& json) const { reply(json_response(200, json)); }
   /// Replies with what `make` gives, once a change is durable.
-  [[nodiscard]] Realm::Done once_saved(std::function<net::Response(const Realm::Outcome&)> make) const {
-    return [own = reply, make = std::move(make)](const Realm::Outcome& outcome) {
-      own(outcome.failure.empty() ? make(outcome) : json_response(507, {{"error", outcome.failure}}));
+  [[nodiscard]] Done once_saved(std::function<net::Response(const Outcome&)> make) const {
+    return [own = reply, make = std::move(make)](const Outcome& outcome) {
+      own(outcome.failure.empty() ? make(outcome) : json_response(outcome.status, {{"error", outcome.failure}}));
     };
   }
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "server/realm.h"
 #include "view/world_transform.h"
 

@@ -57,10 +57,7 @@ class Interest {
  private:
   static constexpr std::size_t max_arrivals = 16;
 
-  struct Hash {
-    std::size_t operator()(const ObjectId& id) const { return id.issuer + id.serial; }
-  };
-  std::unordered_map<ObjectId, std::shared_ptr<Subject>, Hash> subjects_;
+  std::unordered_map<ObjectId, std::shared_ptr<Subject>, ObjectIdHash> subjects_;
 };
 
 }  // namespace stillpoint::engine::server

@@ -135,7 +135,7 @@ Json json_of(const Object& object, const World& world, Library& library) {
     if (object.form == Form::capsule) json["height"] = object.height;
   }
   json["motion"] = mobility_names.at(static_cast<int>(object.mobility));
-  if (object.yields()) json["mass"] = object.mass;
+  if (object.has_mass()) json["mass"] = object.mass;
   json.update({{"friction", object.friction},
                {"restitution", object.restitution},
                {"rolling_resistance", object.rolling_resistance}});

@@ -3,18 +3,58 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/core.h>
+
+#include "server/realm.h"
+
 namespace stillpoint::engine::server {
 
-Ledger::Ledger(net::Loop& loop, const Settings& settings, Records& records, std::function<void(store::Rows&)> collect)
+using store::Table;
+
+Ledger::Ledger(net::Loop& loop, const Settings& settings, Records& records)
     : loop_(loop),
       settings_(settings),
       records_(records),
-      collect_(std::move(collect)),
-      store_(settings.database, true) {}
+      claim_(settings.database),
+      reader_(settings.database, true),
+      writer_(settings.database, true) {}
 
-void Ledger::await(std::function<void()> take_back, Done done) {
-  waiters_.push_back({std::move(take_back), std::move(done)});
+std::string Ledger::name() const { return fmt::format("'{}'", settings_.database.string()); }
+
+void Ledger::open(Realm& realm) {
+  realm_ = &realm;
+  realm.check_ground();
+  for (const Table table : {Table::facts, Table::models, Table::edits, Table::objects, Table::places})
+    reader_.read_all(table, [&](std::string_view key, std::string_view value) { realm.restore(table, key, value); });
+  for (auto& [key, object] : realm.describe()) put(Table::seeds, key, text_of(realm.simulation.add(std::move(object))));
+  flush();
+}
+
+void Ledger::note(const Object& object, Objects::Change change) {
+  if (!object.player) (change == Objects::Change::moved ? moved_ : changed_).insert(object.id);
+}
+
+void Ledger::submit(const Order& order, const Done& done) {
+  Realm::Change change = realm_->carry_out(order);
+  waiters_.push_back({std::move(change.take_back), std::move(change.outcome), done});
   save();
+}
+
+void Ledger::await(Table /*table*/, std::function<void()> take_back, const Done& done) {
+  waiters_.push_back({std::move(take_back), {}, done});
+  save();
+}
+
+void Ledger::take_stock() {
+  changed_.merge(std::exchange(moved_, {}));
+  put(Table::facts, "time", std::to_string(realm_->world.time.count()));
+}
+
+void Ledger::end_tick() {
+  const bool all = realm_->interest.tick % Realm::ticks_between_saves == 0;
+  if (all) take_stock();
+  const bool edited = std::exchange(saved_edits_, realm_->world.edit_changes) != realm_->world.edit_changes;
+  if (all || !changed_.empty() || edited || !failure_.empty()) save();
 }
 
 void Ledger::save() {
@@ -23,14 +63,18 @@ void Ledger::save() {
 }
 
 void Ledger::begin() {
-  collect_(rows_);
+  for (const ObjectId& id : std::exchange(changed_, {})) {
+    const Object* const object = realm_->world.objects.find(id);
+    put(Table::objects, text_of(id),
+        object != nullptr ? std::optional(realm_->saved_form(*object).SerializeAsString()) : std::nullopt);
+  }
   if (rows_.empty() && waiters_.empty()) return;
   going_rows_ = std::exchange(rows_, {});
   going_waiters_ = std::exchange(waiters_, {});
   going_ = std::async(std::launch::async, [this, number = ++transactions_] {
     std::string failure;
     try {
-      store_.write(going_rows_);
+      writer_.write(going_rows_);
     } catch (const std::exception& error) {
       failure = error.what();
     }
@@ -60,12 +104,13 @@ void Ledger::end() {
     std::for_each(waiters.rbegin(), waiters.rend(), [](const Waiter& waiter) { waiter.take_back(); });
   }
   going_rows_.clear();
-  for (const Waiter& waiter : waiters)
-    waiter.done(failure_.empty() ? "" : "the server could not save it, so it was not done: its disk may be full");
+  const Outcome unsaved{507, "the server could not save it, so it was not done: its disk may be full"};
+  for (const Waiter& waiter : waiters) waiter.done(failure_.empty() ? waiter.outcome : unsaved);
 }
 
 void Ledger::flush() {
   if (going_.valid()) end();
+  take_stock();
   begin();
   if (going_.valid()) end();
   if (!failure_.empty()) throw std::runtime_error("the world could not be saved: " + failure_);

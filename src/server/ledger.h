@@ -1,52 +1,61 @@
 #pragma once
 
 #include <future>
+#include <set>
 
-#include "net/socket.h"
-#include "server/records.h"
-#include "store/store.h"
+#include "server/keeper.h"
 
 namespace stillpoint::engine::server {
 
-/// Brings the saved world after the one in memory, on another thread, so that no tick waits for a disk.
+/// A lone server's keeper. It brings the saved world after the one in memory, on another thread, so that no tick waits
+/// for a disk.
 ///
 /// A change is made in memory first. All that come while one transaction is written make up the next. If one fails,
 /// every change that is still to be acknowledged is taken back, the last first, and its sender told.
-class Ledger {
+class Ledger : public Keeper {
  public:
-  /// With an empty text once it is durable, and otherwise with why it is not.
-  using Done = std::function<void(const std::string& failure)>;
+  Ledger(net::Loop& loop, const Settings& settings, Records& records);
 
-  /// `collect` adds what has changed to the rows, as a transaction begins.
-  Ledger(net::Loop& loop, const Settings& settings, Records& records, std::function<void(store::Rows&)> collect);
+  [[nodiscard]] std::string name() const override;
+  store::Store& store() override { return reader_; }
+  void open(Realm& realm) override;
 
-  void put(store::Table table, std::string key, std::optional<std::string> value) {
+  void note(const Object& object, Objects::Change change) override;
+  void put(store::Table table, std::string key, std::optional<std::string> value) override {
     rows_[{table, std::move(key)}] = std::move(value);
   }
-  /// Of a change that has just been made.
-  void await(std::function<void()> take_back, Done done);
-  /// Begins a transaction, now or after the one that is under way. For a second after a failure, only a request does.
-  void save();
-  /// Waits until all is durable, and throws if it cannot be.
-  void flush();
+  void submit(const Order& order, const Done& done) override;
+  void await(store::Table table, std::function<void()> take_back, const Done& done) override;
 
-  /// Why the last transaction failed; empty if it did not.
-  [[nodiscard]] const std::string& failure() const { return failure_; }
+  void end_tick() override;
+  /// Throws if it cannot be saved.
+  void flush() override;
+  [[nodiscard]] std::string failure() const override { return failure_.empty() ? "" : "the world cannot be saved"; }
 
  private:
   struct Waiter {
     std::function<void()> take_back;
+    Outcome outcome;
     Done done;
   };
 
+  /// Has the clock, and what has only moved, go with the next transaction.
+  void take_stock();
+  /// Begins a transaction, now or after the one that is under way. For a second after a failure, only a request does.
+  void save();
   void begin();
   void end();
 
   net::Loop& loop_;
   const Settings& settings_;
   Records& records_;
-  std::function<void(store::Rows&)> collect_;
-  store::Store store_;
+  store::Claim claim_;
+  store::Store reader_;
+  store::Store writer_;
+  Realm* realm_ = nullptr;
+  std::set<ObjectId> changed_;
+  std::set<ObjectId> moved_;
+  std::uint64_t saved_edits_ = 0;
   store::Rows rows_;
   std::vector<Waiter> waiters_;
   store::Rows going_rows_;

@@ -13,23 +13,22 @@ using store::Table;
 
 std::string part_key(const std::string& hash, std::size_t index) { return fmt::format("{}/{}", hash, index); }
 
-void put_parts(Ledger& ledger, const std::string& hash, std::string_view bytes) {
+void put_parts(Keeper& keeper, const std::string& hash, std::string_view bytes) {
   for (std::size_t index = 0; index <= bytes.size() / protocol::part_bytes; ++index)
-    ledger.put(Table::parts, part_key(hash, index),
+    keeper.put(Table::parts, part_key(hash, index),
                std::string(bytes.substr(index * protocol::part_bytes, protocol::part_bytes)));
 }
 
 }  // namespace
 
-Library::Library(store::Store& store, Ledger& ledger, Models& models)
-    : store_(store), ledger_(ledger), models_(models) {
-  store.read_all(Table::models, [&](std::string_view hash, std::string_view bytes) {
-    wire::SavedModel saved;
-    protocol::parse(bytes, saved);
-    if (saved.low_size() != 3 || saved.high_size() != 3) throw Error("a saved model has no bounds: restore a backup");
-    shelve(std::string(hash), {saved.low(0), saved.low(1), saved.low(2)}, {saved.high(0), saved.high(1), saved.high(2)},
-           saved.bytes(), saved.owner());
-  });
+Library::Library(Keeper& keeper, Models& models) : keeper_(keeper), models_(models) {}
+
+void Library::restore_model(const std::string& hash, std::string_view bytes) {
+  wire::SavedModel saved;
+  protocol::parse(bytes, saved);
+  if (saved.low_size() != 3 || saved.high_size() != 3) throw Error("a saved model has no bounds: restore a backup");
+  shelve(hash, {saved.low(0), saved.low(1), saved.low(2)}, {saved.high(0), saved.high(1), saved.high(2)}, saved.bytes(),
+         saved.owner());
 }
 
 void Library::shelve(const std::string& hash, const glm::vec3& low, const glm::vec3& high, std::uint64_t bytes,
@@ -39,12 +38,12 @@ void Library::shelve(const std::string& hash, const glm::vec3& low, const glm::v
 
 std::string Library::add_file(std::string_view bytes) {
   std::string hash = net::sha256(bytes);
-  if (!part(hash, 0)) put_parts(ledger_, hash, bytes);
+  if (!part(hash, 0)) put_parts(keeper_, hash, bytes);
   return hash;
 }
 
 std::optional<std::string> Library::part(const std::string& hash, std::uint32_t index) {
-  return store_.read(Table::parts, part_key(hash, index));
+  return keeper_.store().read(Table::parts, part_key(hash, index));
 }
 
 void Library::add_model(const std::string& hash, const protocol::PackedModel& packed, const std::string& owner) {
@@ -55,15 +54,16 @@ void Library::add_model(const std::string& hash, const protocol::PackedModel& pa
   }
   saved.set_bytes(packed.bytes.size());
   saved.set_owner(owner);
-  ledger_.put(Table::models, hash, saved.SerializeAsString());
-  put_parts(ledger_, hash, packed.bytes);
+  keeper_.put(Table::models, hash, saved.SerializeAsString());
+  put_parts(keeper_, hash, packed.bytes);
   shelve(hash, packed.model.low, packed.model.high, packed.bytes.size(), owner);
 }
 
 void Library::remove_model(const std::string& hash) {
+  if (!has_model(hash)) return;
   for (std::size_t index = 0; index <= shelf_.at(hash).bytes / protocol::part_bytes; ++index)
-    ledger_.put(Table::parts, part_key(hash, index), std::nullopt);
-  ledger_.put(Table::models, hash, std::nullopt);
+    keeper_.put(Table::parts, part_key(hash, index), std::nullopt);
+  keeper_.put(Table::models, hash, std::nullopt);
   shelf_.erase(hash);
 }
 

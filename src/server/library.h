@@ -1,7 +1,7 @@
 #pragma once
 
 #include "protocol/model_files.h"
-#include "server/ledger.h"
+#include "server/keeper.h"
 #include "world/models.h"
 
 namespace stillpoint::engine::server {
@@ -10,7 +10,7 @@ namespace stillpoint::engine::server {
 /// memory.
 class Library {
  public:
-  Library(store::Store& store, Ledger& ledger, Models& models);
+  Library(Keeper& keeper, Models& models);
 
   /// Gives its hash.
   std::string add_file(std::string_view bytes);
@@ -19,6 +19,8 @@ class Library {
 
   [[nodiscard]] bool has_model(const std::string& hash) const { return shelf_.contains(hash); }
   void add_model(const std::string& hash, const protocol::PackedModel& packed, const std::string& owner);
+  /// Of a row of the saved world.
+  void restore_model(const std::string& hash, std::string_view bytes);
   void remove_model(const std::string& hash);
   [[nodiscard]] std::uint64_t bytes_of(const std::string& owner) const;
 
@@ -36,8 +38,7 @@ class Library {
   void shelve(const std::string& hash, const glm::vec3& low, const glm::vec3& high, std::uint64_t bytes,
               const std::string& owner);
 
-  store::Store& store_;
-  Ledger& ledger_;
+  Keeper& keeper_;
   Models& models_;
   std::map<std::string, Entry> shelf_;
   std::map<std::string, std::string> hashes_;  ///< By path.

@@ -3,18 +3,14 @@
 #include "view/framing.h"
 
 namespace stillpoint::engine::server {
-namespace {
 
-/// What has only moved is saved this often.
-constexpr std::uint64_t ticks_between_saves = 100;
+Lobby::Lobby(Realm& realm) : realm_(realm), start_(protocol::pose_of(realm.world, default_viewpoint(realm.world, 0))) {
+  realm.on_displaced = [this](const std::string& name) { displace(name); };
+}
 
-}  // namespace
-
-Lobby::Lobby(Realm& realm) : realm_(realm), start_(protocol::pose_of(realm.world, default_viewpoint(realm.world, 0))) {}
-
-Player* Lobby::find(const std::string& name) const {
-  const auto found = present_.find(name);
-  return found == present_.end() ? nullptr : found->second;
+void Lobby::displace(const std::string& name) {
+  if (const auto twin = present_.find(name); twin != present_.end())
+    twin->second->close("someone has joined under the same name", false);
 }
 
 void Lobby::enroll(Player& player) {
@@ -48,10 +44,12 @@ void Lobby::check_tokens() {
 }
 
 std::vector<PlayerEvent> Lobby::advance() {
+  realm_.keeper->begin_tick();
   check_tokens();
   std::vector<Player*> movers;
   std::vector<Claim> claims;
   for (Player& player : players_) {
+    player.take_early();
     if (player.is_here()) player.follow_game();
     if (const std::optional<Claim> claim = player.take_claim()) {
       movers.push_back(&player);
@@ -72,11 +70,11 @@ void Lobby::update() {
   }
   for (Player& player : players_) {
     player.update(scratch_);
-    if (player.is_here() && (tick + player.id().issuer) % ticks_between_saves == 0) player.keep_place();
+    if (player.is_here() && (tick + player.id().issuer) % Realm::ticks_between_saves == 0) player.keep_place();
   }
   players_.remove_if([](const Player& player) { return player.is_gone(); });
+  realm_.keeper->end_tick();
   realm_.interest.end_tick();
-  realm_.save(tick % ticks_between_saves == 0);
 }
 
 void Lobby::close(std::string_view reason) {

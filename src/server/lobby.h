@@ -37,7 +37,8 @@ class Lobby {
 
   // For its players.
   [[nodiscard]] const protocol::Pose& start() const { return start_; }
-  [[nodiscard]] Player* find(const std::string& name) const;
+  /// Closes the one of that name, if it is here.
+  void displace(const std::string& name);
   void enroll(Player& player);
   void strike(const Player& player);
   void pass_on(const Player& player, const std::string& bytes);

@@ -4,6 +4,7 @@
 
 #include "net/secrets.h"
 #include "server/lobby.h"
+#include "server/player_body.h"
 
 namespace stillpoint::engine::server {
 namespace {
@@ -12,14 +13,6 @@ constexpr double greeting_seconds = 10.0;
 constexpr double stalled_seconds = 10.0;
 constexpr std::size_t max_queued = std::size_t{2} << 20;
 constexpr int max_waiting = 256;
-/// A little wider than a client's own walker, which stops at what it meets, so that this pushes on.
-constexpr double body_radius = 0.35;
-
-/// The same in every session, so that a game can keep it.
-ObjectId id_for(const std::string& name) {
-  return {std::stoull(net::sha256(name).substr(0, 16), nullptr, 16) | std::uint64_t{1} << 63, 1};
-}
-
 }  // namespace
 
 void Player::Link::send(const wire::ServerMessage& message) const {
@@ -32,6 +25,7 @@ void Player::Link::send(const wire::ServerMessage& message) const {
 Player::Player(Lobby& lobby, Realm& realm, std::shared_ptr<net::Peer> peer)
     : lobby_(lobby), realm_(realm), link_(std::make_shared<Link>(Link{realm.records, std::move(peer)})) {
   link_->peer->hearer = this;
+  realm.keeper->catch_up([link = link_] { link->may_join = true; });
 }
 
 Player::~Player() {
@@ -79,17 +73,29 @@ void Player::hear(std::string_view bytes) {
     const net::Clock::time_point now = net::Clock::now();
     if (!messages_.take(1.0, now) || !bytes_.take(static_cast<double>(bytes.size()), now))
       return drop("that is past the limit of 200 messages or 256 kB a second", true);
-    try {
-      wire::ClientMessage message;
-      protocol::parse(bytes, message);
-      take(message);
-    } catch (const Error& error) {
-      drop(error.what(), false);
-    } catch (const Database::Failure& failure) {
-      realm_.records.log(Records::Level::error, "read_failed", {{"reason", failure.what()}});
-      close("the server cannot read its saved world", true);
-    }
+    if (link_->may_join && early_.empty()) return take(bytes);
+    early_.emplace_back(bytes);
   });
+}
+
+void Player::take(std::string_view bytes) {
+  try {
+    wire::ClientMessage message;
+    protocol::parse(bytes, message);
+    take(message);
+  } catch (const Error& error) {
+    drop(error.what(), false);
+  } catch (const Database::Failure& failure) {
+    realm_.records.log(Records::Level::error, "read_failed", {{"reason", failure.what()}});
+    close("the server cannot read its saved world", true);
+  }
+}
+
+void Player::take_early() {
+  if (!link_->may_join) return;
+  for (const std::string& bytes : std::exchange(early_, {})) {
+    if (!is_gone()) take(bytes);
+  }
 }
 
 void Player::take(const wire::ClientMessage& message) {
@@ -127,21 +133,15 @@ void Player::join(const wire::Hello& hello) {
         fmt::format("that is past the limit of {} names for a player's token: use one of them, or an admin's token",
                     Realm::max_names));
   }
-  if (Player* const twin = lobby_.find(name_)) twin->close("someone has joined under the same name", false);
+  lobby_.displace(name_);
 
   const auto saved = places.find(name_);
   const bool returns = saved != places.end();
   pose_ = unburied(realm_.world, returns ? saved->second : lobby_.start());
-  id_ = realm_.simulation.add({.id = id_for(name_),
-                               .name = name_,
-                               .owner = account_.name,
-                               .player = true,
-                               .stands = true,
-                               .frame = pose_.frame,
-                               .motion = {pose_.motion.position},
-                               .form = Form::capsule,
-                               .radius = body_radius,
-                               .mobility = Mobility::kinematic});
+  Object body = player_body(name_, account_.name, pose_);
+  // It was on another server.
+  if (realm_.world.objects.find(body.id) != nullptr) realm_.simulation.remove(body.id);
+  id_ = realm_.simulation.add(std::move(body));
   body_ = realm_.interest.subject_of(realm_.world.objects.at(id_));
   feed_.emplace(realm_, id_, id_.issuer);
   center(pose_, returns ? wire::Centered::RETURNED : wire::Centered::STARTED);
@@ -159,6 +159,7 @@ void Player::join(const wire::Hello& hello) {
   welcome.set_world_file(realm_.world_file);
   welcome.set_ground_hash(realm_.ground_hash);
   realm_.elevations.describe(welcome);
+  for (const std::string& url : realm_.keeper->other_servers()) welcome.add_others(url);
   send(message);
 }
 
@@ -197,7 +198,8 @@ void Player::take(const wire::Fetch& fetch) {
 }
 
 void Player::take(const wire::Request& request) {
-  const auto answer = [link = link_, id = request.id()](int status, const Realm::Outcome& outcome) {
+  const auto answer = [link = link_, id = request.id()](const Outcome& outcome) {
+    const int status = outcome.status;
     --link->waiting;
     wire::ServerMessage message;
     wire::Answer& own = *message.mutable_answer();
@@ -211,53 +213,28 @@ void Player::take(const wire::Request& request) {
   try {
     if (++link_->waiting > max_waiting)
       throw Refusal(429, fmt::format("{} requests are waiting: let them end", max_waiting));
-    carry_out(request,
-              [answer](const Realm::Outcome& outcome) { answer(outcome.failure.empty() ? 200 : 507, outcome); });
+    carry_out(request, answer);
   } catch (const Error& error) {
-    answer(status_of(error), {error.what()});
+    answer({status_of(error), error.what()});
   }
 }
 
-Object Player::amended(Object object, const wire::Thing& thing) const {
-  protocol::amend(object, thing);
-  Look& look = object.look;
-  if (look.path.empty()) return object;
-  const Look known = realm_.library.look_of(look.path, look.scale);
-  std::tie(look.path, look.model) = std::tie(known.path, known.model);
-  if (thing.has_model() && !thing.has_form() && object.mobility <= Mobility::dynamic) fit_to_model(object);
-  return object;
-}
-
-void Player::carry_out(const wire::Request& request, const Realm::Done& done) {
+void Player::carry_out(const wire::Request& request, const Done& done) {
   const World& world = realm_.world;
-  switch (request.kind_case()) {
-    case wire::Request::kViewpoint:
-      travel(unburied(world, protocol::pose_of(world, world.find_viewpoint(request.viewpoint().substr(0, 300)))));
-      return realm_.ledger.await([] {}, [done](const std::string& /*failure*/) { done({}); });
-    case wire::Request::kTravel: {
-      if (!account_.admin && !world.rules.free_travel)
-        throw Refusal(403, "in this world, players travel only to its viewpoints");
-      Claim claim{.to = protocol::decode(request.travel())};
-      judge(world, {&claim, 1});
-      if (claim.fault == "out of reach") throw Error("that place is out of reach");
-      travel(unburied(world, claim.to));
-      return realm_.ledger.await([] {}, [done](const std::string& /*failure*/) { done({}); });
-    }
-    case wire::Request::kAdd:
-      if (!request.add().has_pose()) throw Error("the object has no pose");
-      return realm_.add(account_, amended({}, request.add()), done);
-    case wire::Request::kChange:
-      return realm_.change(
-          account_, amended(world.objects.at(protocol::decode_id(request.change().id())), request.change()), done);
-    case wire::Request::kRemove:
-      return realm_.remove(account_, protocol::decode_id(request.remove()), done);
-    case wire::Request::kFlatten:
-      return realm_.flatten(account_, request.flatten().body(), protocol::decode(request.flatten(), world), done);
-    case wire::Request::kUndo:
-      return realm_.undo(account_, request.undo(), done);
-    default:
-      throw Error("the request is of no kind that this version knows");
+  if (request.has_viewpoint()) {
+    travel(unburied(world, protocol::pose_of(world, world.find_viewpoint(request.viewpoint().substr(0, 300)))));
+  } else if (request.has_travel()) {
+    if (!account_.admin && !world.rules.free_travel)
+      throw Refusal(403, "in this world, players travel only to its viewpoints");
+    Claim claim{.to = protocol::decode(request.travel())};
+    judge(world, {&claim, 1});
+    if (claim.fault == "out of reach") throw Error("that place is out of reach");
+    travel(unburied(world, claim.to));
+  } else {
+    return realm_.submit({account_, request}, done);
   }
+  // The journey is made even if the place cannot be saved.
+  realm_.keeper->await(store::Table::places, [] {}, [done](const Outcome& /*outcome*/) { done({}); });
 }
 
 void Player::travel(const protocol::Pose& pose) {

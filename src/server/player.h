@@ -25,6 +25,8 @@ class Player : public net::Peer::Hearer {
   [[nodiscard]] const Account& account() const { return account_; }
   [[nodiscard]] const protocol::Pose& pose() const { return pose_; }
 
+  /// The messages that came before it could join.
+  void take_early();
   /// Its last move, if that is yet to be judged; and the verdict.
   std::optional<Claim> take_claim();
   void follow(const Claim& claim);
@@ -44,10 +46,12 @@ class Player : public net::Peer::Hearer {
     Records& records;
     std::shared_ptr<net::Peer> peer;
     int waiting = 0;
+    bool may_join = false;  ///< Whether the realm has the token and the place that any other server has saved.
 
     void send(const wire::ServerMessage& message) const;
   };
 
+  void take(std::string_view bytes);
   void take(const wire::ClientMessage& message);
   void join(const wire::Hello& hello);
   void take(const wire::Move& move);
@@ -55,8 +59,7 @@ class Player : public net::Peer::Hearer {
   void take(const wire::Fetch& fetch);
   void take(const wire::FetchTiles& fetch);
   void check_queue() const;
-  void carry_out(const wire::Request& request, const Realm::Done& done);
-  [[nodiscard]] Object amended(Object object, const wire::Thing& thing) const;
+  void carry_out(const wire::Request& request, const Done& done);
   void travel(const protocol::Pose& pose);
   void center(const protocol::Pose& pose, wire::Centered::Reason reason);
   void drop(std::string_view reason, bool retry);
@@ -65,6 +68,7 @@ class Player : public net::Peer::Hearer {
   Lobby& lobby_;
   Realm& realm_;
   std::shared_ptr<Link> link_;
+  std::vector<std::string> early_;
   net::Clock::time_point connected_ = net::Clock::now();
   Allowance messages_{200.0, 1000.0};
   Allowance bytes_{256e3, 4e6};

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "server/json_entries.h"
+
 namespace stillpoint::engine::server {
 namespace {
 
@@ -52,45 +54,68 @@ const Object& Realm::owned_by(const Account& account, const ObjectId& id) const 
   return object;
 }
 
-void Realm::await(const Outcome& outcome, std::function<void()> take_back, const Done& done) {
-  ledger.await(std::move(take_back),
-               [outcome, done](const std::string& failure) { done({failure, outcome.object, outcome.edit}); });
-}
-
 void Realm::reset(const ObjectId& id, const std::optional<Object>& object) {
   if (world.objects.find(id) != nullptr) simulation.remove(id);
   if (object) simulation.add(*object);
 }
 
-void Realm::add(const Account& account, Object object, const Done& done) {
-  check_pace(account);
+Object Realm::amended(Object object, const wire::Thing& thing) const {
+  protocol::amend(object, thing);
+  Look& look = object.look;
+  if (look.path.empty()) return object;
+  const Look known = library.look_of(look.path, look.scale);
+  std::tie(look.path, look.model) = std::tie(known.path, known.model);
+  if (thing.has_model() && !thing.has_form() && object.mobility <= Mobility::dynamic) fit_to_model(object);
+  return object;
+}
+
+void Realm::submit(const Order& order, const Done& done) {
+  check_pace(order.account);
+  keeper->submit(order, done);
+}
+
+Realm::Change Realm::carry_out(const Order& order) {
+  const auto& [account, request, patch] = order;
+  switch (request.kind_case()) {
+    case wire::Request::kAdd:
+      if (!request.add().has_pose()) throw Error("the object has no pose");
+      return add(account, amended({}, request.add()));
+    case wire::Request::kChange: {
+      const Object& old = owned_by(account, protocol::decode_id(request.change().id()));
+      return change(account, old,
+                    patch.empty() ? amended(old, request.change()) : patched(old, parse_json(patch), world, library));
+    }
+    case wire::Request::kRemove: {
+      const Object old = owned_by(account, protocol::decode_id(request.remove()));
+      reset(old.id, std::nullopt);
+      return {{.object = old.id}, [this, old] { reset(old.id, old); }};
+    }
+    case wire::Request::kFlatten:
+      return flatten(account, request.flatten().body(), protocol::decode(request.flatten(), world));
+    case wire::Request::kUndo:
+      return undo(account, request.undo());
+    default:
+      throw Error("the request is of no kind that this version knows");
+  }
+}
+
+Realm::Change Realm::add(const Account& account, Object object) {
   check_object(object, world.bodies.size());
   check_quota(account, object, nullptr);
-  object.id = {};
   object.owner = account.name;
   const ObjectId id = simulation.add(std::move(object));
-  await({.object = id}, [this, id] { reset(id, std::nullopt); }, done);
+  return {{.object = id}, [this, id] { reset(id, std::nullopt); }};
 }
 
-void Realm::change(const Account& account, Object object, const Done& done) {
-  check_pace(account);
-  const Object& old = owned_by(account, object.id);
+Realm::Change Realm::change(const Account& account, const Object& old, Object object) {
   check_object(object, world.bodies.size());
   check_quota(account, object, &old);
-  std::function<void()> take_back = [this, old] { reset(old.id, old); };
+  Change made{{.object = old.id, .changed = object}, [this, old] { reset(old.id, old); }};
   reset(object.id, object);
-  await({.object = object.id}, std::move(take_back), done);
+  return made;
 }
 
-void Realm::remove(const Account& account, const ObjectId& id, const Done& done) {
-  check_pace(account);
-  std::function<void()> take_back = [this, old = owned_by(account, id)] { reset(old.id, old); };
-  reset(id, std::nullopt);
-  await({.object = id}, std::move(take_back), done);
-}
-
-void Realm::flatten(const Account& account, std::size_t body, Flatten flatten, const Done& done) {
-  check_pace(account);
+Realm::Change Realm::flatten(const Account& account, std::size_t body, Flatten flatten) {
   const Ground& ground = world.bodies[body].ground;
   const std::vector<Site> sites = checked_sites(ground.shape(), flatten);
   if (!account.admin) {
@@ -109,33 +134,29 @@ void Realm::flatten(const Account& account, std::size_t body, Flatten flatten, c
   }
   const std::uint64_t edit = world.flatten(body, std::move(flatten), account.name);
   records.log(Records::Level::info, "edit_made", {{"by", account.name}, {"edit", std::to_string(edit)}});
-  await(
-      {.edit = edit},
-      [this, edit] {
-        if (world.edits.contains(edit)) world.undo(edit);
-      },
-      done);
+  return {{.edit = edit}, [this, edit] {
+            if (world.edits.contains(edit)) world.undo(edit);
+          }};
 }
 
-void Realm::undo(const Account& account, std::uint64_t edit, const Done& done) {
-  check_pace(account);
+Realm::Change Realm::undo(const Account& account, std::uint64_t edit) {
   const auto found = world.edits.find(edit);
   if (found == world.edits.end() || edit <= world.fixed_edits) throw NotFound(fmt::format("there is no edit {}", edit));
   check_owner(account, found->second.owner);
   std::function<void()> take_back = [this, old = found->second] { world.restore(old); };
   world.undo(edit);
   records.log(Records::Level::info, "edit_undone", {{"by", account.name}, {"edit", std::to_string(edit)}});
-  await({.edit = edit}, std::move(take_back), done);
+  return {{.edit = edit}, std::move(take_back)};
 }
 
 void Realm::add_model(const Account& account, const std::string& hash, const protocol::PackedModel& packed,
                       const Done& done) {
   check_pace(account);
-  if (library.has_model(hash)) return await({}, [] {}, done);
+  if (library.has_model(hash)) return keeper->await(store::Table::models, [] {}, done);
   hold_to(account.admin || library.bytes_of(account.name) + packed.bytes.size() <= max_player_model_bytes,
           "64 MiB of models");
   library.add_model(hash, packed, account.name);
-  await({}, [this, hash] { library.remove_model(hash); }, done);
+  keeper->await(store::Table::models, [this, hash] { library.remove_model(hash); }, done);
 }
 
 }  // namespace stillpoint::engine::server

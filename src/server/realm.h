@@ -1,7 +1,5 @@
 #pragma once
 
-#include <set>
-
 #include "physics/simulation.h"
 #include "protocol/codec.h"
 #include "server/elevations.h"
@@ -12,14 +10,14 @@
 
 namespace stillpoint::engine::server {
 
-using store::Account;
-
-/// The world that the server decides: who may change what of it, and keeping it saved. It notices every change of the
+/// The world that the server decides: who may change what of it, and how it is saved. It notices every change of the
 /// world, whoever makes it. It must not outlive what it is given.
 class Realm {
  public:
   static constexpr std::size_t max_names = 16;
   static constexpr std::uint64_t max_player_model_bytes = std::uint64_t{64} << 20;
+  /// What has only moved is saved this often.
+  static constexpr std::uint64_t ticks_between_saves = 100;
 
   /// Of a world as its file has it, which becomes the saved one. Throws if that was made for another ground.
   Realm(World& own_world, Simulation& own_simulation, net::Loop& loop, const Settings& own_settings);
@@ -27,37 +25,43 @@ class Realm {
   Realm(const Realm&) = delete;
   Realm& operator=(const Realm&) = delete;
 
-  /// A request that is refused throws an `Error`, and changes nothing. Any other ends in this.
-  struct Outcome {
-    std::string failure;  ///< Empty once it is durable.
-    ObjectId object;
-    std::uint64_t edit = 0;
-  };
-  using Done = std::function<void(const Outcome&)>;
-
-  void add(const Account& account, Object object, const Done& done);
-  /// Of an object as it is to be, with its id.
-  void change(const Account& account, Object object, const Done& done);
-  void remove(const Account& account, const ObjectId& id, const Done& done);
-  void flatten(const Account& account, std::size_t body, Flatten flatten, const Done& done);
-  void undo(const Account& account, std::uint64_t edit, const Done& done);
+  /// A request that throws an `Error` has changed nothing. Any other ends in `done`.
+  void submit(const Order& order, const Done& done);
   void add_model(const Account& account, const std::string& hash, const protocol::PackedModel& packed,
                  const Done& done);
 
   /// Where each player last was, by name.
   [[nodiscard]] const std::map<std::string, protocol::Pose>& places() const { return places_; }
   void keep_place(const std::string& name, const protocol::Pose& pose);
-  /// Saves what has changed. With `all`, that is also the clock, the places, and what has only moved.
-  void save(bool all);
+  /// The players aside.
+  [[nodiscard]] std::size_t object_count() const { return world.objects.all().size() - players_; }
+
+  // For its keeper.
+  struct Change {
+    Outcome outcome;
+    std::function<void()> take_back;
+  };
+  /// In memory. Throws an `Error` if it is refused.
+  Change carry_out(const Order& order);
+  /// Throws unless there is such an object, and the account may change it.
+  const Object& owned_by(const Account& account, const ObjectId& id) const;  // NOLINT(modernize-use-nodiscard)
+  /// Throws unless the saved facts are of this ground.
+  void check_ground() const;
+  /// Takes in a row that is saved already. The keeper does not hear of what that changes.
+  void restore(store::Table table, std::string_view key, std::optional<std::string_view> value);
+  void restore(const wire::Thing& thing, bool ghost);
+  /// Puts the world file and its facts, and gives those of its objects that were never added.
+  std::vector<Keeper::Seed> describe();
+  wire::Thing saved_form(const Object& object);
+  /// Hears that the player of that name has joined another server.
+  std::function<void(const std::string&)> on_displaced;
 
   World& world;
   Simulation& simulation;
   const Settings& settings;
   Records records;
-  store::Claim claim;
-  store::Store store;  ///< For reading. The ledger has a connection of its own.
+  std::unique_ptr<Keeper> keeper;
   store::Tokens tokens;
-  Ledger ledger;
   Library library;
   Interest interest;
   Elevations elevations;
@@ -74,24 +78,23 @@ class Realm {
 
   void check_pace(const Account& account);
   void check_quota(const Account& account, const Object& object, const Object* old);
-  const Object& owned_by(const Account& account, const ObjectId& id) const;
-  void await(const Outcome& outcome, std::function<void()> take_back, const Done& done);
+  [[nodiscard]] Object amended(Object object, const wire::Thing& thing) const;
+  Change add(const Account& account, Object object);
+  Change change(const Account& account, const Object& old, Object object);
+  Change flatten(const Account& account, std::size_t body, Flatten flatten);
+  Change undo(const Account& account, std::uint64_t edit);
   /// Whatever has that id becomes `object`, or goes.
   void reset(const ObjectId& id, const std::optional<Object>& object);
 
-  void check_ground();
-  void load();
-  void seed(std::vector<Object> objects);
+  void restore_row(store::Table table, const std::string& key, std::optional<std::string_view> value);
   void note(const Object& object, Objects::Change change);
   void note(const World::BodyEdit& edit, bool added);
-  void collect(store::Rows& rows);
 
   std::map<std::string, Holdings> holdings_;
   std::map<std::string, protocol::Pose> places_;
-  bool loading_ = true;
-  std::uint64_t saved_edits_ = 0;
-  std::set<ObjectId> changed_;
-  std::set<ObjectId> moved_;
+  std::vector<Object> seeds_;
+  std::size_t players_ = 0;
+  bool restoring_ = false;
 };
 
 }  // namespace stillpoint::engine::server

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "server/ledger.h"
 #include "server/realm.h"
 
 namespace stillpoint::engine::server {
@@ -21,6 +22,26 @@ ObjectIndex::Entry ball_around(const Edit& edit) {
 
 std::string body_key(std::size_t index) { return fmt::format("body/{}", index); }
 
+/// Sets a flag for as long as it lives.
+class Raised {
+ public:
+  explicit Raised(bool& flag) : flag_(flag), before_(std::exchange(flag, true)) {}
+  ~Raised() { flag_ = before_; }
+  Raised(const Raised&) = delete;
+  Raised& operator=(const Raised&) = delete;
+
+ private:
+  bool& flag_;
+  bool before_;
+};
+
+template <class Message>
+Message parsed(std::string_view bytes) {
+  Message message;
+  protocol::parse(bytes, message);
+  return message;
+}
+
 }  // namespace
 
 Realm::Realm(World& own_world, Simulation& own_simulation, net::Loop& loop, const Settings& own_settings)
@@ -28,32 +49,18 @@ Realm::Realm(World& own_world, Simulation& own_simulation, net::Loop& loop, cons
       simulation(own_simulation),
       settings(own_settings),
       records(settings),
-      claim(settings.database),
-      store(settings.database, true),
-      tokens(store),
-      ledger(loop, settings, records, [this](store::Rows& rows) { collect(rows); }),
-      library(store, ledger, world.models),
+      keeper(settings.keeper ? settings.keeper(loop, records) : std::make_unique<Ledger>(loop, settings, records)),
+      tokens(keeper->store()),
+      library(*keeper, world.models),
       elevations(world),
       ground_hash(protocol::hash_text(world.ground_hash())) {
-  check_ground();
-  std::vector<Object> seeds;
-  for (const auto& [id, object] : world.objects.all()) seeds.push_back(object);
-  for (const Object& object : seeds) simulation.remove(object.id);
+  for (const auto& [id, object] : world.objects.all()) seeds_.push_back(object);
+  for (const Object& object : seeds_) simulation.remove(object.id);
   world.last_edit = world.fixed_edits = file_edits;
+  if (!world.viewpoints.empty()) simulation.set_time(world.viewpoints.front().time.value_or(world.time));
   world.objects.observer = [this](const Object& object, Objects::Change change) { note(object, change); };
   world.edit_observer = [this](const World::BodyEdit& edit, bool added) { note(edit, added); };
-  load();
-  loading_ = false;
-  seed(std::move(seeds));
-
-  world_file = library.add_file(settings.world_text);
-  elevations.shelve(library);
-  ledger.put(Table::facts, "world_file", world_file);
-  ledger.put(Table::facts, "world_name", settings.world_name);
-  ledger.put(Table::facts, "ground_hash", ground_hash);
-  for (std::size_t body = 0; body < world.bodies.size(); ++body)
-    ledger.put(Table::facts, body_key(body), world.bodies[body].name);
-  ledger.flush();
+  keeper->open(*this);
 }
 
 Realm::~Realm() {
@@ -61,74 +68,93 @@ Realm::~Realm() {
   world.edit_observer = nullptr;
 }
 
-void Realm::check_ground() {
+void Realm::check_ground() const {
+  store::Store& store = keeper->store();
   const std::optional<std::string> saved = store.read(Table::facts, "ground_hash");
   if (!saved) return;
-  const std::string file = settings.database.string();
   if (*saved != ground_hash && !settings.accept_new_ground) {
     throw Error(fmt::format(
-        "'{}' was made for the ground of '{}' ({}), and that of '{}' is {}: serve the world as it was, give another "
-        "--db, "
+        "{} was made for the ground of '{}' ({}), and that of '{}' is {}: serve the world as it was, give another {}, "
         "or go on with --accept-new-ground, which leaves the saved objects where they are",
-        file, store.read(Table::facts, "world_name").value_or(""), *saved, settings.world_name, ground_hash));
+        keeper->name(), store.read(Table::facts, "world_name").value_or(""), *saved, settings.world_name, ground_hash,
+        settings.keeper ? "--cluster" : "--db"));
   }
   for (std::size_t body = 0; const auto name = store.read(Table::facts, body_key(body)); ++body) {
     const auto found = std::ranges::find(world.bodies, *name, &Body::name);
     if (body >= world.bodies.size() || (found != world.bodies.end() && &*found != &world.bodies[body]))
-      throw Error(fmt::format("'{}' has '{}' as body {}: keep the bodies in their order, and add new ones after them",
-                              file, *name, body + 1));
+      throw Error(fmt::format("{} has '{}' as body {}: keep the bodies in their order, and add new ones after them",
+                              keeper->name(), *name, body + 1));
   }
 }
 
-void Realm::load() {
-  const auto each = [&](Table table, auto message, const auto& take) {
-    store.read_all(table, [&](std::string_view key, std::string_view bytes) {
-      try {
-        protocol::parse(bytes, message);
-        take(key, message);
-      } catch (const Error& error) {
-        throw Error(fmt::format("'{}' cannot be loaded, at '{}': {}", settings.database.string(), key, error.what()));
-      }
-    });
-  };
-  const auto number = [&](std::string_view key, std::int64_t absent) {
-    const std::optional<std::string> text = store.read(Table::facts, key);
-    return text ? std::strtoll(text->c_str(), nullptr, 10) : absent;
-  };
-  const WorldTime start = world.viewpoints.empty() ? world.time : world.viewpoints.front().time.value_or(world.time);
-  simulation.set_time(world_time(seconds_of(WorldTime(number("time", start.count())))));
-  world.last_edit = number("last_edit", file_edits);
-  each(Table::edits, wire::Edit(),
-       [&](auto /*key*/, const wire::Edit& edit) { world.restore(protocol::decode(edit, world)); });
-  each(Table::objects, wire::Thing(), [&](auto /*key*/, const wire::Thing& thing) {
-    Object object = protocol::decode(thing);
-    if (library.has_model(object.look.path))
-      object.look.model = library.look_of(object.look.path, object.look.scale).model;
-    simulation.add(std::move(object));
-  });
-  each(Table::places, wire::Pose(), [&](std::string_view name, const wire::Pose& message) {
-    protocol::Pose& pose = places_[std::string(name)] = protocol::decode(message);
-    check_frame(pose.frame, world.bodies.size());
-  });
+void Realm::restore(const wire::Thing& thing, bool ghost) {
+  const Raised restoring(restoring_);
+  Object object = protocol::decode(thing);
+  object.ghost = ghost && object.mobility != Mobility::fixed;
+  if (library.has_model(object.look.path))
+    object.look.model = library.look_of(object.look.path, object.look.scale).model;
+  if (world.objects.find(object.id) != nullptr) simulation.remove(object.id);
+  simulation.add(std::move(object));
 }
 
-/// Each of the file's objects is added once in a saved world's life, so that one which was moved or removed stays so.
-void Realm::seed(std::vector<Object> objects) {
+void Realm::restore_row(Table table, const std::string& key, std::optional<std::string_view> value) {
+  const auto number = [](std::string_view text) { return std::strtoll(std::string(text).c_str(), nullptr, 10); };
+  if (table == Table::objects)
+    return value ? restore(parsed<wire::Thing>(*value), false) : reset(protocol::decode_id(key), std::nullopt);
+  if (table == Table::edits && value.has_value() != world.edits.contains(number(key))) {
+    if (value) return world.restore(protocol::decode(parsed<wire::Edit>(*value), world));
+    world.undo(number(key));
+  }
+  if (!value) return;
+  if (table == Table::models) library.restore_model(key, *value);
+  if (table == Table::places) {
+    protocol::Pose pose = protocol::decode(parsed<wire::Pose>(*value));
+    check_frame(pose.frame, world.bodies.size());
+    places_[key] = pose;
+  }
+  if (table != Table::facts) return;
+  if (key == "time") simulation.set_time(world_time(seconds_of(WorldTime(number(*value)))));
+  if (key == "last_edit") world.last_edit = std::max<std::uint64_t>(world.last_edit, number(*value));
+}
+
+void Realm::restore(Table table, std::string_view key, std::optional<std::string_view> value) {
+  const Raised restoring(restoring_);
+  try {
+    restore_row(table, std::string(key), value);
+  } catch (const Error& error) {
+    throw Error(fmt::format("{} cannot be loaded, at '{}': {}", keeper->name(), key, error.what()));
+  }
+}
+
+std::vector<Keeper::Seed> Realm::describe() {
+  world_file = library.add_file(settings.world_text);
+  elevations.shelve(library);
+  keeper->put(Table::facts, "world_file", world_file);
+  keeper->put(Table::facts, "world_name", settings.world_name);
+  keeper->put(Table::facts, "ground_hash", ground_hash);
+  for (std::size_t body = 0; body < world.bodies.size(); ++body)
+    keeper->put(Table::facts, body_key(body), world.bodies[body].name);
+
+  // Each of the file's objects is added once in a saved world's life, so that one which was moved or removed stays so.
+  std::vector<Keeper::Seed> seeds;
   std::map<std::string, int> counts;
-  for (Object& object : objects) {
+  for (Object& object : std::exchange(seeds_, {})) {
     // So that requests may name the file's models.
     library.hash_of(object.look);
-    const std::string key = fmt::format("{}/{}", object.name, ++counts[object.name]);
-    if (store.read(Table::seeds, key)) continue;
+    std::string key = fmt::format("{}/{}", object.name, ++counts[object.name]);
     object.id = {};
-    ledger.put(Table::seeds, key, text_of(simulation.add(std::move(object))));
+    if (!keeper->store().read(Table::seeds, key)) seeds.emplace_back(std::move(key), std::move(object));
   }
+  return seeds;
 }
 
 void Realm::note(const Object& object, Objects::Change change) {
   interest.note(object, change);
-  if (object.player) return;
-  if (!loading_) (change == Objects::Change::moved ? moved_ : changed_).insert(object.id);
+  if (!restoring_) keeper->note(object, change);
+  if (object.player) {
+    players_ += change == Objects::Change::added ? 1 : change == Objects::Change::removed ? -1 : 0;
+    return;
+  }
   if (object.owner.empty() || (change != Objects::Change::added && change != Objects::Change::removed)) return;
   Holdings& held = holdings_[object.owner];
   const int step = change == Objects::Change::added ? 1 : -1;
@@ -143,40 +169,23 @@ void Realm::note(const World::BodyEdit& edit, bool added) {
   if (!added) interest.undone.push_back(id);
   interest.edited |= added;
   holdings_[edit.owner].edits += added ? 1 : -1;
-  if (loading_) return;
+  if (restoring_) return;
   wire::Edit message;
   protocol::encode(edit, message);
-  ledger.put(Table::edits, std::to_string(id), added ? std::optional(message.SerializeAsString()) : std::nullopt);
-  ledger.put(Table::facts, "last_edit", std::to_string(world.last_edit));
+  keeper->put(Table::edits, std::to_string(id), added ? std::optional(message.SerializeAsString()) : std::nullopt);
+  keeper->put(Table::facts, "last_edit", std::to_string(world.last_edit));
 }
 
-void Realm::collect(store::Rows& rows) {
+wire::Thing Realm::saved_form(const Object& object) {
   wire::Thing message;
-  for (const ObjectId& id : std::exchange(changed_, {})) {
-    std::optional<std::string> value;
-    if (const Object* const object = world.objects.find(id)) {
-      message.Clear();
-      protocol::encode(*object, library.hash_of(object->look), message);
-      value = message.SerializeAsString();
-    }
-    rows[{Table::objects, text_of(id)}] = std::move(value);
-  }
+  protocol::encode(object, library.hash_of(object.look), message);
+  return message;
 }
 
 void Realm::keep_place(const std::string& name, const protocol::Pose& pose) {
   wire::Pose message;
   protocol::encode(places_[name] = pose, message);
-  ledger.put(Table::places, name, message.SerializeAsString());
-}
-
-void Realm::save(bool all) {
-  if (all) {
-    changed_.merge(std::exchange(moved_, {}));
-    ledger.put(Table::facts, "time", std::to_string(world.time.count()));
-  }
-  if (all || !changed_.empty() || std::exchange(saved_edits_, world.edit_changes) != world.edit_changes ||
-      !ledger.failure().empty())
-    ledger.save();
+  keeper->put(Table::places, name, message.SerializeAsString());
 }
 
 }  // namespace stillpoint::engine::server

@@ -34,12 +34,12 @@ void Records::note_tick(double seconds) {
   if (last_ticks_.size() > kept_ticks) last_ticks_.pop_front();
 }
 
-std::string Records::metrics(const Gauges& gauges) const {
+std::string Records::metrics(const Gauges& gauges, const std::vector<Metric>& more) const {
   std::string text;
   const auto describe = [&](std::string_view name, std::string_view type, std::string_view help) {
     text += fmt::format("# HELP stillpoint_{0} {1}\n# TYPE stillpoint_{0} {2}\n", name, help, type);
   };
-  const auto add = [&](std::string_view name, std::uint64_t value, std::string_view help) {
+  const auto add = [&](std::string_view name, auto value, std::string_view help) {
     describe(name, name.ends_with("_total") ? "counter" : "gauge", help);
     text += fmt::format("stillpoint_{} {}\n", name, value);
   };
@@ -53,6 +53,7 @@ std::string Records::metrics(const Gauges& gauges) const {
   add("drops_total", drops, "Clients that were closed for a fault of theirs.");
   add("saves_total", saves, "Transactions that were made durable.");
   add("failed_saves_total", failed_saves, "Transactions that failed.");
+  for (const auto& [name, value, help] : more) add(name, value, help);
   describe("tick_seconds", "summary", "A tick, with its sending. Quantiles are of the last 600.");
   std::vector<double> sorted(last_ticks_.begin(), last_ticks_.end());
   std::ranges::sort(sorted);

@@ -23,8 +23,13 @@ class Records {
     std::size_t objects = 0;
     std::size_t edits = 0;
   };
+  struct Metric {
+    std::string_view name;  ///< A counter's ends in _total.
+    double value = 0.0;
+    std::string_view help;
+  };
   /// In Prometheus's text format.
-  [[nodiscard]] std::string metrics(const Gauges& gauges) const;
+  [[nodiscard]] std::string metrics(const Gauges& gauges, const std::vector<Metric>& more) const;
 
   std::uint64_t sent_bytes = 0;
   std::uint64_t messages = 0;

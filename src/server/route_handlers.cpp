@@ -7,6 +7,7 @@
 #include "server/call.h"
 #include "server/map_page.h"
 #include "server/object_search.h"
+#include "server/player_body.h"
 #include "server/query.h"
 
 namespace stillpoint::engine::server {
@@ -21,7 +22,7 @@ net::Response created(const std::string& path, const std::string& id) {
   return response;
 }
 
-net::Response no_content(const Realm::Outcome& /*outcome*/) { return {.status = 204}; }
+net::Response no_content(const Outcome& /*outcome*/) { return {.status = 204}; }
 
 std::string cursor_of(const Objects::Neighbor& last) {
   return protocol::hash_text(std::bit_cast<std::uint64_t>(last.distance)) + text_of(last.id);
@@ -39,18 +40,17 @@ Objects::Neighbor cursor_in(const Query& query) {
 
 // NOLINTNEXTLINE(readability-make-member-function-const): all handlers have one type.
 void Routes::health(Call& call) {
-  const bool saves = realm_.ledger.failure().empty();
-  call.reply(saves ? json_response(200, {{"status", "ok"}})
-                   : json_response(503, {{"status", "failing"}, {"error", "the world cannot be saved"}}));
+  const std::string failure = realm_.keeper->failure();
+  call.reply(failure.empty() ? json_response(200, {{"status", "ok"}})
+                             : json_response(503, {{"status", "failing"}, {"error", failure}}));
 }
 
 void Routes::metrics(Call& call) {
   const World& world = realm_.world;
-  const std::size_t players = lobby_.present().size();
   const auto edits =
       static_cast<std::size_t>(std::distance(world.edits.upper_bound(world.fixed_edits), world.edits.end()));
   call.reply({200, "text/plain; version=0.0.4; charset=utf-8",
-              realm_.records.metrics({players, world.objects.all().size() - players, edits})});
+              realm_.records.metrics({lobby_.present().size(), realm_.object_count(), edits}, realm_.keeper->metrics())});
 }
 
 void Routes::login(Call& call) {
@@ -78,18 +78,23 @@ void Routes::get_world(Call& call) {
 void Routes::get_players(Call& call) {
   const World& world = realm_.world;
   Json players = Json::array();
-  for (const auto& [name, player] : lobby_.present()) {
-    const Frame frame{std::max(player->pose().frame.body, 0), true};
+  const auto add = [&](const std::string& name, const protocol::Pose& pose) {
+    const Frame frame{std::max(pose.frame.body, 0), true};
     const Shape& shape = world.bodies[frame.body].ground.shape();
     const Motion motion =
-        world.heavens().try_convert(player->pose().motion, player->pose().frame, frame).value_or(Motion());
+        world.heavens().try_convert(pose.motion, pose.frame, frame).value_or(Motion());
     const Location location = shape.locate(motion.position);
     const Coordinates where = shape.coordinates(location.site);
-    players.push_back({{"id", text_of(player->id())},
+    players.push_back({{"id", text_of(player_id(name))},
                        {"name", name},
                        {"body", frame.body},
                        {"at", {where.lat, where.lon}},
                        {"height", location.height}});
+  };
+  for (const auto& [name, player] : lobby_.present()) add(name, player->pose());
+  for (const std::string& name : realm_.keeper->other_players()) {
+    const auto place = realm_.places().find(name);
+    if (place != realm_.places().end() && !lobby_.present().contains(name)) add(name, place->second);
   }
   call.give({{"ground", ground_version()}, {"players", players}});
 }
@@ -130,9 +135,12 @@ void Routes::list_objects(Call& call) {
 }
 
 void Routes::add_object(Call& call) {
-  realm_.add(call.account, object_from(parse_json(call.request.body), realm_.world, realm_.library),
+  Order order{call.account};
+  *order.request.mutable_add() =
+      realm_.saved_form(object_from(parse_json(call.request.body), realm_.world, realm_.library));
+  realm_.submit(order,
              call.once_saved(
-                 [](const Realm::Outcome& outcome) { return created("/api/v1/objects/", text_of(outcome.object)); }));
+                 [](const Outcome& outcome) { return created("/api/v1/objects/", text_of(outcome.object)); }));
 }
 
 void Routes::get_object(Call& call) {
@@ -140,17 +148,19 @@ void Routes::get_object(Call& call) {
 }
 
 void Routes::change_object(Call& call) {
-  const World& world = realm_.world;
-  const Object object =
-      patched(world.objects.at(protocol::decode_id(call.rest)), parse_json(call.request.body), world, realm_.library);
-  realm_.change(call.account, object,
-                call.once_saved([json = json_of(object, world, realm_.library)](const Realm::Outcome& /*outcome*/) {
-                  return json_response(200, json);
-                }));
+  Order order{.account = call.account};
+  order.request.mutable_change()->set_id(text_of(realm_.world.objects.at(protocol::decode_id(call.rest)).id));
+  order.patch = json_text(parse_json(call.request.body));
+  realm_.submit(order, call.once_saved([this](const Outcome& outcome) {
+    return json_response(200, outcome.changed ? json_of(*outcome.changed, realm_.world, realm_.library)
+                                              : Json{{"id", text_of(outcome.object)}});
+  }));
 }
 
 void Routes::remove_object(Call& call) {
-  realm_.remove(call.account, protocol::decode_id(call.rest), call.once_saved(no_content));
+  Order order{call.account};
+  order.request.set_remove(text_of(protocol::decode_id(call.rest)));
+  realm_.submit(order, call.once_saved(no_content));
 }
 
 // NOLINTNEXTLINE(readability-make-member-function-const): all handlers have one type.
@@ -169,8 +179,10 @@ void Routes::list_edits(Call& call) {
 }
 
 void Routes::add_edit(Call& call) {
-  auto [body, flatten] = flatten_from(parse_json(call.request.body), realm_.world);
-  realm_.flatten(call.account, body, std::move(flatten), call.once_saved([](const Realm::Outcome& outcome) {
+  const auto [body, flatten] = flatten_from(parse_json(call.request.body), realm_.world);
+  Order order{call.account};
+  protocol::encode(body, flatten, *order.request.mutable_flatten());
+  realm_.submit(order, call.once_saved([](const Outcome& outcome) {
     return created("/api/v1/edits/", std::to_string(outcome.edit));
   }));
 }
@@ -178,7 +190,9 @@ void Routes::add_edit(Call& call) {
 void Routes::undo_edit(Call& call) {
   const std::optional<std::uint64_t> edit = integer_in<std::uint64_t>(call.rest);
   if (!edit) throw NotFound("there is no such edit: an id is a number");
-  realm_.undo(call.account, *edit, call.once_saved(no_content));
+  Order order{call.account};
+  order.request.set_undo(*edit);
+  realm_.submit(order, call.once_saved(no_content));
 }
 
 void Routes::add_model(Call& call) {
@@ -190,7 +204,7 @@ void Routes::add_model(Call& call) {
           throw Error("it names another file: upload a .glb that holds all of it");
         }));
     return [this, call, packed, hash = net::sha256(packed->bytes)] {
-      realm_.add_model(call.account, hash, *packed, call.once_saved([hash](const Realm::Outcome& /*outcome*/) {
+      realm_.add_model(call.account, hash, *packed, call.once_saved([hash](const Outcome& /*outcome*/) {
         return json_response(201, {{"id", hash}});
       }));
     };

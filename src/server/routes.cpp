@@ -104,6 +104,8 @@ net::Service::Admission Routes::admit(const net::Request& request) {
     }
     if (is_open(request)) return {};
     const Route& route = route_of(request);
+    // A token that is a moment old may not have come to a cluster's node yet, so that waits for `answer`.
+    if (realm_.settings.keeper && route.run != &Routes::add_model) return {};
     const Account account = gate_.account_of(request);
     if (route.run != &Routes::add_model) return {};
     if (uploads_.use_count() > max_uploads) throw Refusal(503, "two models are being uploaded: try again");
@@ -125,6 +127,11 @@ void Routes::answer(net::Request request, const Reply& reply) {
                                    {"Access-Control-Max-Age", "600"}}});
   }
   if (std::optional<net::Response> file = page_file(call.request.path())) return call.reply(std::move(*file));
+  if (is_open(call.request)) return run(call);
+  realm_.keeper->catch_up([this, own = std::make_shared<Call>(std::move(call))] { run(*own); });
+}
+
+void Routes::run(Call& call) {
   realm_.settings.exclusively([&] {
     try {
       const Route& route = route_of(call.request);

@@ -29,6 +29,7 @@ class Routes : public net::Service {
   /// With the headers that all have.
   static net::Response finished(net::Response response, std::string_view origin);
   [[nodiscard]] net::Response failed(const net::Request& request, const std::exception& error) const;
+  void run(Call& call);
   /// Does slow work on another thread, and then what that gives on this one.
   void aside(const Call& call, std::function<std::function<void()>()> work);
   /// One whose URL is `dated` by the ground's version may be kept.

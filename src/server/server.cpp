@@ -26,23 +26,32 @@ Server::Server(World& world, Simulation& simulation, Settings settings)
                 settings_.key),
       realm_(world, simulation, loop_, checked_settings()),
       lobby_(realm_),
-      routes_(realm_, lobby_, loop_, listener_.address()) {}
+      routes_(realm_, lobby_, loop_, listener_.address()) {
+  if (is_public() && !realm_.tokens.are_needed()) refuse_without_tokens("--nats URL");
+  const bool anywhere = listener_.address().host == "0.0.0.0" || listener_.address().host == "::";
+  realm_.keeper->start(!settings_.public_url.empty() ? settings_.public_url : anywhere ? "" : url());
+}
+
+bool Server::is_public() const {
+  return !listener_.is_loopback() ||
+         (!settings_.public_url.empty() && !net::Address::parse("the public URL", settings_.public_url).is_loopback());
+}
+
+void Server::refuse_without_tokens(const std::string& flag) const {
+  throw Error(fmt::format(
+      "others can reach {}, so it needs tokens. Make one first: stillpoint token add NAME {} --role admin",
+      listener_.is_loopback() ? "the public URL" : listener_.address().authority(), flag));
+}
 
 /// Before the saved world is made or changed.
 const Settings& Server::checked_settings() {
   check_range("the bandwidth", settings_.bandwidth, 1000.0, 1e6);
-  const bool proxied = !settings_.public_url.empty() && [&] {
-    const std::string host = net::Address::parse("the public URL", settings_.public_url).host;
-    return host != "localhost" && host != "127.0.0.1" && host != "::1";
-  }();
-  if (listener_.is_loopback() && !proxied) return settings_;
+  if (!is_public() || settings_.keeper) return settings_;
   if (std::error_code ignored; std::filesystem::exists(settings_.database, ignored)) {
     store::Store saved(settings_.database, false);
     if (store::Tokens(saved).are_needed()) return settings_;
   }
-  throw Error(fmt::format(
-      "others can reach {}, so it needs tokens. Make one first: stillpoint token add NAME --db {} --role admin",
-      proxied ? "the public URL" : listener_.address().authority(), settings_.database.string()));
+  refuse_without_tokens("--db " + settings_.database.string());
 }
 
 void Server::tick(const Game& game) {
@@ -64,7 +73,7 @@ void Server::run(const Game& game) {
                      {{"url", url()},
                       {"world", settings_.world_name},
                       {"ground_hash", realm_.ground_hash},
-                      {"database", settings_.database.string()}});
+                      {"database", settings_.keeper ? realm_.keeper->name() : settings_.database.string()}});
   try {
     for (net::Clock::time_point due = net::Clock::now(); !stopping_;) {
       tick(game);
@@ -82,16 +91,13 @@ void Server::run(const Game& game) {
 
 void Server::shut_down() {
   listener_.stop();
-  const auto save = [&] {
-    realm_.save(true);
-    realm_.ledger.flush();
-  };
   // Requests are answered before their senders are told to go; those over HTTP may come until the last moment.
   for (int round = 0; round < 2; ++round) {
     settings_.exclusively([&] {
-      save();
+      realm_.keeper->flush();
       lobby_.close("the server is stopping");
-      save();
+      realm_.keeper->flush();
+      realm_.keeper->leave();
     });
     const net::Clock::time_point end = net::Clock::now() + (round == 0 ? farewell : std::chrono::milliseconds(0));
     while (net::Clock::now() < end) loop_.run_one(end);

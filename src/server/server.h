@@ -26,6 +26,8 @@ class Server {
   void send_near(Frame frame, const Position& center, double radius, std::string bytes);
 
  private:
+  [[nodiscard]] bool is_public() const;
+  [[noreturn]] void refuse_without_tokens(const std::string& flag) const;
   const Settings& checked_settings();
   void tick(const Game& game);
   void shut_down();

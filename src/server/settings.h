@@ -2,10 +2,16 @@
 
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "net/socket.h"
+
 namespace stillpoint::engine::server {
+
+class Keeper;
+class Records;
 
 struct Settings {
   std::string world_name;
@@ -22,6 +28,8 @@ struct Settings {
   double bandwidth = 64000.0;  ///< In bytes a second, for each client.
   /// Takes lines of JSON, without their ends.
   std::function<void(std::string_view)> log;
+  /// Keeps the world in place of `database`.
+  std::function<std::unique_ptr<Keeper>(net::Loop&, Records&)> keeper;
   /// Runs work that touches the world, where other threads share that.
   std::function<void(const std::function<void()>&)> exclusively = [](const auto& work) { work(); };
 };

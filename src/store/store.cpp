@@ -28,12 +28,15 @@ constexpr std::array<std::string_view, 1> steps_so_far{R"(
 )"};
 
 std::string sql_for(Table table, std::string_view before, std::string_view after = "") {
-  constexpr std::array<std::string_view, 7> names{"facts", "objects", "edits", "places", "seeds", "models", "parts"};
-  return fmt::format("{} {} {}", before, names.at(static_cast<int>(table)), after);
+  return fmt::format("{} {} {}", before, table_names.at(static_cast<int>(table)), after);
 }
+
+constexpr std::string_view token_rows =
+    "SELECT hash, name || char(10) || role || char(10) || made || char(10) || ifnull(revoked, '') FROM tokens";
 
 Database open(const std::filesystem::path& path, bool create, std::string_view suffix = "") {
   std::error_code ignored;
+  if (path.empty()) throw Error("the saved world has no name: give a file");
   if (!create && !std::filesystem::exists(path, ignored))
     throw Error(fmt::format("there is no saved world '{}': give the file that `serve` saves to", path.string()));
   try {
@@ -69,6 +72,12 @@ std::span<const std::string_view> schema_steps() { return steps_so_far; }
 
 Store::Store(const std::filesystem::path& path, bool create, std::span<const std::string_view> steps)
     : database_(open(path, create)) {
+  update(steps);
+}
+
+Store::Store() : database_({}, Database::Access::create) { update(schema_steps()); }
+
+void Store::update(std::span<const std::string_view> steps) {
   const std::size_t found = version_of(database_, steps.size());
   database_.run_script("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 67108864");
   if (found == steps.size()) return;
@@ -81,11 +90,29 @@ Store::Store(const std::filesystem::path& path, bool create, std::span<const std
   });
 }
 
+/// A token is never deleted, and only its revocation changes.
+void Store::write_token(const std::string& hash, std::string_view lines) {
+  std::array<std::string_view, 4> fields;
+  for (std::string_view& field : fields) {
+    field = lines.substr(0, lines.find('\n'));
+    lines.remove_prefix(std::min(field.size() + 1, lines.size()));
+  }
+  const auto& [name, role, made, revoked] = fields;
+  database_.run("INSERT OR IGNORE INTO tokens VALUES (?, ?, ?, ?, nullif(?, ''))",
+                {{hash}, {name}, {role}, {made}, {revoked}});
+  if (revoked.empty()) return;
+  database_.run("UPDATE tokens SET revoked = ? WHERE hash = ?", {{revoked}, {hash}});
+  // So that a server need not read them all to notice.
+  database_.run("INSERT OR REPLACE INTO facts VALUES ('revocation', hex(randomblob(16)))");
+}
+
 void Store::write(const Rows& rows) {
   database_.transaction([&] {
     for (const auto& [name, value] : rows) {
       const auto& [table, key] = name;
-      if (value) {
+      if (table == Table::tokens) {
+        if (value) write_token(key, *value);
+      } else if (value) {
         database_.run(sql_for(table, "INSERT OR REPLACE INTO", "VALUES (?, ?)"), {{key}, {*value, true}});
       } else {
         database_.run(sql_for(table, "DELETE FROM", "WHERE key = ?"), {{key}});
@@ -101,7 +128,8 @@ std::optional<std::string> Store::read(Table table, std::string_view key) {
 }
 
 void Store::read_all(Table table, const std::function<void(std::string_view, std::string_view)>& visit) {
-  database_.run(sql_for(table, "SELECT key, value FROM"), {}, [&](auto row) { visit(row[0], row[1]); });
+  database_.run(table == Table::tokens ? std::string(token_rows) : sql_for(table, "SELECT key, value FROM"), {},
+                [&](auto row) { visit(row[0], row[1]); });
 }
 
 void Store::back_up(const std::filesystem::path& copy) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "database/database.h"
@@ -7,9 +8,13 @@
 // A saved world. docs/server.md has its format.
 namespace stillpoint::engine::store {
 
-enum class Table : std::uint8_t { facts, objects, edits, places, seeds, models, parts };
+/// A row needs only those of earlier tables. A cluster's log has these numbers, so they never change.
+enum class Table : std::uint8_t { facts, tokens, parts, models, edits, objects, places, seeds };
+inline constexpr std::array<std::string_view, 8> table_names{"facts", "tokens",  "parts",  "models",
+                                                             "edits", "objects", "places", "seeds"};
 
-/// Rows by their tables and keys. One with no value is to be deleted.
+/// Rows by their tables and keys. One with no value is to be deleted. A token's key is its hash, and its value has a
+/// line each for its name, its role, and when it was made and revoked.
 using Rows = std::map<std::pair<Table, std::string>, std::optional<std::string>>;
 
 /// Step N takes a saved world from version N to the next. Steps are only ever added.
@@ -20,6 +25,9 @@ class Store {
   /// Brings an older one up to date. Throws an `Error` for a file that is no saved world or is of a newer version, and
   /// leaves that as it was.
   Store(const std::filesystem::path& path, bool create, std::span<const std::string_view> steps = schema_steps());
+
+  /// A private one, which lasts as long as this does.
+  Store();
 
   /// All or none. When it returns, they outlast a loss of power.
   void write(const Rows& rows);
@@ -32,6 +40,9 @@ class Store {
   Database& database() { return database_; }
 
  private:
+  void update(std::span<const std::string_view> steps);
+  void write_token(const std::string& hash, std::string_view lines);
+
   Database database_;
 };
 

@@ -36,13 +36,13 @@ void Tokens::revoke(const std::string& name) {
                       {{name}}) == 0)
       throw NotFound(fmt::format("'{}' has no token to revoke: see `token list`", name));
     // So that a server need not read them all to notice.
-    database_.run("INSERT OR REPLACE INTO facts VALUES ('revocation', randomblob(16))");
+    database_.run("INSERT OR REPLACE INTO facts VALUES ('revocation', hex(randomblob(16)))");
   });
 }
 
 std::vector<Tokens::Entry> Tokens::list() {
   std::vector<Entry> entries;
-  database_.run("SELECT name, role, made, revoked FROM tokens ORDER BY rowid", {}, [&](auto row) {
+  database_.run("SELECT name, role, made, revoked FROM tokens ORDER BY made, rowid", {}, [&](auto row) {
     entries.push_back({std::string(row[0]), std::string(row[1]), std::string(row[2]), std::string(row[3])});
   });
   return entries;

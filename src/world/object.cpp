@@ -76,7 +76,7 @@ void check_object(Object& object, std::size_t bodies) {
     check_range("the capsule's height, with its two round ends,", object.height, 2 * object.radius, Object::max_size);
 
   if (object.mass == 0.0 && object.mobility > Mobility::dynamic) object.mass = 80.0;
-  if (object.yields()) {
+  if (object.has_mass()) {
     check_range("the mass", object.mass, 1e-6, 1e15);
   } else if (object.mass != 0.0) {
     throw Error(fmt::format("a {} object has no mass: leave that out, or make it dynamic",

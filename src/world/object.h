@@ -25,6 +25,10 @@ struct ObjectId {
   }
 };
 
+struct ObjectIdHash {
+  std::size_t operator()(const ObjectId& id) const { return id.issuer + id.serial; }
+};
+
 /// 32 hexadecimal digits.
 std::string text_of(const ObjectId& id);
 
@@ -80,6 +84,7 @@ struct Object {
   std::string owner;    ///< On a server, who may change it.
   bool player = false;  ///< Whether a client moves it.
   bool stands = false;  ///< Whether its position is at its feet, as a walker's always is.
+  bool ghost = false;   ///< Whether another server moves it. Here it is only guided, as if it were kinematic.
 
   Frame frame;
   Motion motion;  ///< Of its center; of a walker's feet.
@@ -110,8 +115,9 @@ struct Object {
   [[nodiscard]] double reach() const;
   /// For a point given from its position, on its frame's axes.
   [[nodiscard]] Gap gap(const glm::dvec3& offset) const;
+  [[nodiscard]] bool has_mass() const { return mobility >= Mobility::dynamic; }
   /// Whether anything but the host can move it.
-  [[nodiscard]] bool yields() const { return mobility >= Mobility::dynamic; }
+  [[nodiscard]] bool yields() const { return has_mass() && !ghost; }
 };
 
 /// Each throws an `Error` for a number past its limit, and normalizes the rotation.

@@ -137,6 +137,11 @@ inline Reply http(const std::string& url, const std::string& line, const std::st
                headers + "Connection: close\r\nContent-Length: " + std::to_string(body.size()) + "\r\n\r\n" + body);
 }
 
+inline double metric_of(const std::string& url, const std::string& name) {
+  const std::string text = http(url, "GET /metrics").body;
+  return std::stod(text.substr(text.find("\nstillpoint_" + name + " ") + name.size() + 13));
+}
+
 /// A small, hilly planet that turns once in two hours.
 inline constexpr const char* small_world = R"(format = 1
 [[body]]
@@ -187,10 +192,7 @@ struct Served {
     if (reply.status != 201) throw std::runtime_error(reply.head + reply.body);
     return reply.body.substr(7, reply.body.rfind('"') - 7);
   }
-  [[nodiscard]] double metric(const std::string& name) const {
-    const std::string text = ask("GET /metrics").body;
-    return std::stod(text.substr(text.find("\nstillpoint_" + name + " ") + name.size() + 13));
-  }
+  [[nodiscard]] double metric(const std::string& name) const { return metric_of(url, name); }
 
   Folder folder;
   std::unique_ptr<Process> process;

@@ -42,8 +42,8 @@ function placesIn([west, south, east, north], count) {
   ]);
 }
 
-/** Holds `sampleTerrain` to the error that Cesium takes the level to have, at all but a share of `cliffs`. */
-async function checkTerrain(context, site, world, url, radius, level, places, cliffs = 0) {
+/** Holds `sampleTerrain` to a `share` of the error that Cesium takes the level to have, but for a share of `cliffs`. */
+async function checkTerrain(context, site, world, url, radius, level, places, cliffs = 0, share = 1) {
   const ellipsoid = radius ? new Ellipsoid(radius, radius, radius) : Ellipsoid.WGS84;
   const provider = await CesiumTerrainProvider.fromUrl(url, { requestVertexNormals: true, ellipsoid });
   assert(provider.hasVertexNormals);
@@ -57,8 +57,9 @@ async function checkTerrain(context, site, world, url, radius, level, places, cl
   assert(found.every(({ height }) => Number.isFinite(height)));
   const errors = found.map(({ height }, k) => Math.abs(height - heights[k])).sort((a, b) => b - a);
   const worst = errors[Math.floor(cliffs * errors.length)];
-  const allowed = provider.getLevelMaximumGeometricError(level);
-  context.diagnostic(`${world}, level ${level}: ${worst.toFixed(3)} m of ${allowed.toFixed(3)}`);
+  const allowed = share * provider.getLevelMaximumGeometricError(level);
+  const over = errors.filter((error) => error > allowed).length;
+  context.diagnostic(`${world}, level ${level}: ${over} of ${errors.length} over ${allowed} m; at worst ${errors[0]}`);
   assert(worst <= allowed, `${world} is off by ${worst} m at level ${level}, whose error is ${allowed} m`);
   assert(Math.max(...heights) - Math.min(...heights) > 4 * allowed, "the ground is too level to tell");
 }
@@ -125,12 +126,18 @@ test("sampleTerrain agrees with height, within the tile's error", async (context
   await writeFile(join(site.folder, "hills.toml"), hills);
   for (const [world, radius, level, box, cliffs] of [
     ["hills.toml", undefined, 13, [170.1, -43.63, 170.16, -43.57]],
-    ["hills.toml", undefined, 11, [179.9, -17.1, 180.1, -16.9]],
+    ["hills.toml", undefined, 11, [179.9, -17.1, 180.1, -16.9], 0.01],
     ["earthlike", 6371000, 12, [-60.75, 42.45, -60.65, 42.55], 0.03],
     ["moon", 1737400, 7, [20, -88.5, 25, -85]],
   ]) {
     await site.stillpoint(`export terrain ${world} --bbox ${box} --max-level ${level} -o tiles/terrain --force`);
-    await checkTerrain(context, site, world, `${site.url}/tiles/terrain`, radius, level, placesIn(box, 500), cliffs);
+    const url = `${site.url}/tiles/terrain`;
+    await checkTerrain(context, site, world, url, radius, level, placesIn(box, 500), cliffs);
+    // At its samples, a tile has the stated error without exception: a quarter, and what 15 bits round away.
+    const step = 180 / 64 / 2 ** level;
+    const samples = placesIn(box, 500).map((place) => place.map((degrees) => Math.round(degrees / step) * step));
+    const inside = samples.filter(([lat, lon]) => lon > box[0] && lat > box[1] && lon < box[2] && lat < box[3]);
+    await checkTerrain(context, site, world, url, radius, level, inside, 0, 0.26);
   }
 });
 

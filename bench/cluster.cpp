@@ -1,0 +1,109 @@
+// The same load on a lone server and on three nodes, by the processor time of each process. All share this machine.
+
+#include <benchmark/benchmark.h>
+
+#include "net/socket.h"
+#include "support/clustered.h"
+
+namespace stillpoint::engine {
+namespace {
+
+using Processes = std::vector<std::unique_ptr<test::Process>>;
+
+constexpr int players = 900;
+constexpr int carts = 900;
+constexpr int writes_a_second = 100;
+constexpr std::chrono::seconds measured{10};
+
+double seconds_used(const test::Process& process) {
+  clockid_t clock{};
+  timespec time{};
+  if (clock_getcpuclockid(process.id(), &clock) != 0 || clock_gettime(clock, &time) != 0) return NAN;
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
+/// The share of a core that each takes, in percent, while objects are made at that rate through all the URLs.
+std::vector<double> percents(const std::vector<const Processes*>& groups, const std::vector<std::string>& urls, int rate) {
+  const auto read = [&] {
+    std::vector<double> all;
+    for (const Processes* group : groups) {
+      for (const auto& process : *group) all.push_back(seconds_used(*process));
+    }
+    return all;
+  };
+  const std::vector<double> before = read();
+  const net::Clock::time_point start = net::Clock::now();
+  std::vector<std::jthread> writers;
+  for (int writer = 0; writer < 30 && rate > 0; ++writer) {
+    writers.emplace_back([&, writer] {
+      for (int k = writer; k < rate * measured.count(); k += 30) {
+        std::this_thread::sleep_until(start + std::chrono::microseconds(1'000'000LL * k / rate));
+        test::http(urls[k % urls.size()], "POST /api/v1/objects", fmt::format(R"({{"at": [{}, {}, 1]}})", k % 120 - 60, k * 7));
+      }
+    });
+  }
+  writers.clear();
+  std::this_thread::sleep_until(start + measured);
+  std::vector<double> used = read();
+  const double seconds = net::seconds_between(start, net::Clock::now());
+  for (std::size_t k = 0; k < used.size(); ++k) used[k] = 100.0 * (used[k] - before[k]) / seconds;
+  return used;
+}
+
+/// Idle; with writes alone; with objects that move all over the planet; and with those, the bots and the writes.
+std::map<std::string, std::vector<double>> measure(const test::Folder& folder, const std::vector<const Processes*>& groups,
+                                                   const std::vector<std::string>& urls, benchmark::State& state) {
+  std::map<std::string, std::vector<double>> used;
+  used["idle"] = percents(groups, urls, 0);
+  used["writes"] = percents(groups, urls, writes_a_second);
+  for (int k = 0; k < carts; ++k) {
+    test::http(urls[k % urls.size()], "POST /api/v1/objects",
+               fmt::format(R"({{"at": [{}, {}, 9000], "mass": 1, "motion": "flyer", "velocity": [20, 0, 0]}})",
+                           std::asin(2.0 * (k + 0.5) / carts - 1.0) * 57.29, 137.5 * k));
+  }
+  std::this_thread::sleep_for(std::chrono::seconds(4));
+  used["objects"] = percents(groups, urls, 0);
+  std::string list;
+  for (const std::string& url : urls) list += (list.empty() ? "" : ",") + url;
+  test::Process bots(folder, fmt::format("'{}' bots --count {} --seconds 35 --connect {}", STILLPOINT_PROGRAM, players, list));
+  test::eventually([&] { return test::metric_of(urls.back(), "players") * static_cast<double>(urls.size()) == players; },
+                   std::chrono::milliseconds(200));
+  std::this_thread::sleep_for(std::chrono::seconds(10));
+  used["players"] = percents(groups, urls, 0);
+  used["all"] = percents(groups, urls, writes_a_second);
+  bots.end(0);
+  for (const std::string name : {"dropped", "neighbors", "updates_per_second", "moves_per_second", "latency_p99_ms"}) {
+    const std::size_t at = bots.out().find(name);
+    state.counters[(urls.size() == 1 ? "lone_" : "cluster_") + name] =
+        at == std::string::npos ? NAN : std::stod(bots.out().substr(at + name.size()));
+  }
+  return used;
+}
+
+void three_nodes(benchmark::State& state) {
+  while (state.KeepRunning()) {
+    test::Clustered cluster(3);
+    Processes lone;
+    lone.push_back(std::make_unique<test::Process>(cluster.folder, "'" STILLPOINT_PROGRAM "' serve earthlike --listen 127.0.0.1:0"));
+    for (const auto& [load, used] : measure(cluster.folder, {&lone}, {lone[0]->url()}, state))
+      state.counters[load + "_lone"] = used[0];
+    lone.clear();
+
+    cluster.start_servers();
+    for (int k = 0; k < 3; ++k) cluster.add_node("", "earthlike");
+    if (!cluster.settle()) return state.SkipWithError("the cluster did not settle");
+    for (const auto& [load, used] : measure(cluster.folder, {&cluster.nodes, &cluster.servers}, cluster.urls, state)) {
+      state.counters[load + "_node_most"] = std::max({used[0], used[1], used[2]});
+      state.counters[load + "_node_mean"] = (used[0] + used[1] + used[2]) / 3;
+      state.counters[load + "_nats_most"] = std::max({used[3], used[4], used[5]});
+    }
+    state.counters["regions"] = test::metric_of(cluster.urls[0], "world_regions");
+    state.counters["busiest_over_lone"] =
+        std::max(state.counters["all_node_most"].value, state.counters["all_nats_most"].value) / state.counters["all_lone"].value;
+  }
+}
+
+BENCHMARK(three_nodes)->Name("cluster/three_nodes")->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);
+
+}  // namespace
+}  // namespace stillpoint::engine

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace stillpoint::engine::cluster {
+
+struct Options {
+  std::string urls;  ///< With commas between.
+  std::string name = "world";
+  /// A file with NATS's JWT and seed, or with a line that is USER:PASSWORD or a token.
+  std::string credentials;
+  std::string authorities;  ///< These three are PEM files.
+  std::string certificate;
+  std::string key;
+
+  int replicas = 0;                                   ///< With none, three where NATS is a cluster, and otherwise one.
+  std::size_t region_size = 200;                      ///< A region with more players and movable objects splits.
+  std::uint64_t log_bytes = std::uint64_t{16} << 20;  ///< The least that the log grows by between two snapshots.
+};
+
+}  // namespace stillpoint::engine::cluster

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "cluster/dispatcher.h"
+#include "cluster/roster.h"
+#include "server/realm.h"
+
+namespace stillpoint::engine::cluster {
+
+/// Which node each player is on. A player stays with the node that it has connected to, wherever it goes. That node
+/// has the holder of "world" write its joining, its places and its leaving, so the log says which of two came last.
+class Presences {
+ public:
+  Presences(server::Realm& realm, Dispatcher& dispatcher, const Roster& roster, std::string node)
+      : realm_(realm), dispatcher_(dispatcher), roster_(roster), node_(std::move(node)) {}
+
+  // Of this node's players.
+  void note(const Object& player, Objects::Change change);
+  void note_place(const std::string& name, std::string pose);
+  /// Until all so far is written, or has failed to be.
+  void await(const server::Done& done) { waiters_.push_back(done); }
+  void send();
+  [[nodiscard]] bool is_idle() const { return pending_.empty() && !going_; }
+
+  /// As the holder of "world".
+  void add_rows(const wire::Errand& errand, wire::Record& record) const;
+
+  /// Of the log: a fact, which may be of another kind; a place.
+  void take(std::string_view key, const std::string* node);
+  void take_place(const std::string& name);
+  void clear() { players_.clear(); }
+
+  [[nodiscard]] std::vector<std::string> elsewhere() const;
+  /// Adds to the regions that are there.
+  void add_places(const Regions& regions, std::map<Area, std::vector<Area>>& by_region) const;
+
+ private:
+  struct Player {
+    std::string node;
+    Area place;
+  };
+
+  server::Realm& realm_;
+  Dispatcher& dispatcher_;
+  const Roster& roster_;
+  std::string node_;
+  std::map<std::string, Player> players_;
+  std::map<std::string, wire::Presence> pending_;
+  std::set<std::string> joining_;  ///< Whose joining here the log has yet to show.
+  std::vector<server::Done> waiters_;
+  bool going_ = false;
+};
+
+}  // namespace stillpoint::engine::cluster

@@ -1,0 +1,221 @@
+#include "cluster/zones.h"
+
+#include "server/player_body.h"
+
+namespace stillpoint::engine::cluster {
+namespace {
+
+constexpr std::array tier_reaches{2.0, 32.0};
+/// A feed keeps a thing a little past its range, and what moves needs room.
+constexpr double range_share = 1.25;
+constexpr double least_range = 200.0;
+/// The narrowest cell of a level, as a share of the mean.
+constexpr double narrowest = 0.6;
+/// A player is introduced again this often, and forgotten if it is not for that long.
+constexpr std::uint64_t introduction_ticks = 10;
+constexpr std::uint64_t forgetting_ticks = 50;
+constexpr std::uint64_t live_ticks = 4;
+constexpr int integers = 6;
+constexpr int numbers = 10;
+constexpr int most_in_a_message = 1000;
+
+}  // namespace
+
+Zones::Zones(server::Realm& realm, const Bus& bus, std::string node,
+             std::function<const std::string&(const Object&)> holder_of)
+    : realm_(realm), bus_(bus), node_(std::move(node)), holder_of_(std::move(holder_of)) {
+  for (const Body& body : realm.world.bodies) {
+    auto& levels = levels_.emplace_back();
+    for (std::size_t tier = 0; tier < levels.size(); ++tier) {
+      const double range = std::max(range_share * realm.world.rules.sight * tier_reaches.at(tier), least_range);
+      for (int level = 1; level <= Area::finest && narrowest * body.ground.shape().cell_width(level) >= range; ++level)
+        levels.at(tier) = level;
+    }
+  }
+}
+
+std::optional<int> Zones::level_of(int body, std::size_t tier) const {
+  return body < 0 || tier >= tier_reaches.size() ? std::nullopt : levels_[body].at(tier);
+}
+
+void Zones::note(const Object& object, Objects::Change change) {
+  if (object.ghost || object.mobility == Mobility::fixed) return;
+  if (change != Objects::Change::removed) {
+    stirred_.push_back(object.id);
+    if (object.player && change == Objects::Change::added) players_.insert(object.id);
+    return;
+  }
+  if (const auto mover = movers_.find(object.id); players_.erase(object.id) > 0 && mover != movers_.end())
+    outgoing_[mover->second.zone].add_gone(object.id.issuer);
+  forget(object.id);
+}
+
+void Zones::count_in(const Area& quarter, int step) {
+  const auto [found, is_new] = quarters_.try_emplace(quarter, 0);
+  const bool is_empty = (found->second += step) == 0;
+  if (is_empty) quarters_.erase(found);
+  quarters_changed_ |= is_new || is_empty;
+}
+
+void Zones::forget(const ObjectId& id) {
+  if (const auto mover = movers_.extract(id)) count_in(mover.mapped().quarter, -1);
+}
+
+void Zones::add(const Area& zone, const Object& object, bool introduce) {
+  wire::Moves& moves = outgoing_[zone];
+  const auto& [position, rotation, velocity, spin] = object.motion;
+  if (introduce) {
+    wire::Moves::Visitor& visitor = *moves.add_visitors();
+    visitor.set_name(object.name);
+    visitor.set_owner(object.owner);
+    visitor.set_index(moves.integers_size() / integers);
+  }
+  const std::array<std::int64_t, integers> whole{static_cast<std::int64_t>(object.id.issuer),
+                                                 static_cast<std::int64_t>(object.id.serial),
+                                                 2 * object.frame.body + (object.frame.spinning ? 1 : 0),
+                                                 position.x,
+                                                 position.y,
+                                                 position.z};
+  const std::array<double, numbers> real{rotation.w, rotation.x, rotation.y, rotation.z, velocity.x,
+                                         velocity.y, velocity.z, spin.x,     spin.y,     spin.z};
+  moves.mutable_integers()->Add(whole.begin(), whole.end());
+  moves.mutable_numbers()->Add(real.begin(), real.end());
+  if (moves.integers_size() < integers * most_in_a_message) return;
+  moves.set_node(node_);
+  bus_.publish(subject_of(zone), moves.SerializeAsString());
+  moves.Clear();
+}
+
+void Zones::tell(const Object& object, bool introduce) {
+  const auto [found, is_new] = movers_.try_emplace(object.id);
+  Mover& mover = found->second;
+  if (std::exchange(mover.told, realm_.interest.tick) == realm_.interest.tick) return;
+  const Area place = object.frame.spinning ? Area::at(realm_.world, object) : Area();
+  const auto tier = static_cast<std::size_t>(std::ranges::lower_bound(tier_reaches, object.reach()) - tier_reaches.begin());
+  const std::optional<int> level = level_of(place.body, tier);
+  const Area zone = level ? place.ancestor(*level - 1) : Area();
+  const Area quarter = place.ancestor(level_of(place.body, 0).value_or(0));
+  if (is_new || quarter != mover.quarter) {
+    count_in(quarter, 1);
+    if (!is_new) count_in(mover.quarter, -1);
+  }
+  // Those who heard of it there see it go.
+  if (!is_new && zone != mover.zone) add(mover.zone, object, false);
+  add(zone, object, object.player && (introduce || is_new || zone != mover.zone));
+  mover.quarter = quarter;
+  mover.zone = zone;
+}
+
+void Zones::publish() {
+  const Objects& objects = realm_.world.objects;
+  const std::uint64_t tick = realm_.interest.tick;
+  for (const ObjectId& id : players_) {
+    if ((tick + id.issuer) % introduction_ticks == 0) tell(objects.at(id), true);
+  }
+  for (const ObjectId& id : stirred_) {
+    if (const Object* const object = objects.find(id); object != nullptr && !object->ghost) tell(*object, false);
+  }
+  stirred_.clear();
+  for (auto& [zone, moves] : outgoing_) {
+    if (moves.integers().empty() && moves.gone().empty()) continue;
+    moves.set_node(node_);
+    bus_.publish(subject_of(zone), moves.SerializeAsString());
+    moves.Clear();
+  }
+  if (tick % (10 * forgetting_ticks) != 0) return;
+  outgoing_.clear();
+  std::vector<ObjectId> others;
+  for (const auto& [id, mover] : movers_) {
+    if (const Object* const object = objects.find(id); object == nullptr || object->ghost) others.push_back(id);
+  }
+  for (const ObjectId& id : others) forget(id);
+}
+
+void Zones::subscribe() {
+  std::set<Area> zones{Area()};
+  for (const auto& [finest, count] : quarters_) {
+    for (std::size_t tier = 0; const std::optional<int> level = level_of(finest.body, tier); ++tier) {
+      const Shape& shape = realm_.world.bodies[finest.body].ground.shape();
+      // The zone of a quarter, and those at its outer corner, however the cube's faces turn.
+      for (const Edge edge : all_edges) {
+        const Cell side = shape.neighbor(finest.cell.ancestor(*level), edge).value_or(finest.cell.ancestor(*level));
+        zones.insert({finest.body, side.parent()});
+        for (const Edge other : all_edges) {
+          const std::optional<Cell> next = shape.neighbor(side, other);
+          const bool turns = side.face != finest.cell.face || (static_cast<int>(edge) + static_cast<int>(other)) % 2 == 1;
+          if (next && turns) zones.insert({finest.body, next->parent()});
+        }
+      }
+    }
+  }
+  std::erase_if(mailboxes_, [&](const auto& entry) { return !zones.contains(entry.first); });
+  for (const Area& zone : zones) {
+    if (!mailboxes_.contains(zone)) mailboxes_.try_emplace(zone, bus_, subject_of(zone));
+  }
+}
+
+void Zones::take(const wire::Moves& moves) {
+  const int count = std::min(moves.integers_size() / integers, moves.numbers_size() / numbers);
+  const Objects& objects = realm_.world.objects;
+  for (const std::uint64_t issuer : moves.gone()) {
+    const Object* const player = objects.find({issuer, 1});
+    if (player != nullptr && player->player && player->ghost) realm_.simulation.remove(player->id);
+  }
+  auto visitor = moves.visitors().begin();
+  for (int k = 0; k < count; ++k) {
+    const std::int64_t* const whole = &moves.integers().Get(k * integers);
+    const double* const real = &moves.numbers().Get(k * numbers);
+    const ObjectId id{static_cast<std::uint64_t>(whole[0]), static_cast<std::uint64_t>(whole[1])};
+    const protocol::Pose pose{{static_cast<int>(whole[2] >> 1), (whole[2] & 1) != 0},
+                              {{whole[3], whole[4], whole[5]},
+                               {real[0], real[1], real[2], real[3]},
+                               {real[4], real[5], real[6]},
+                               {real[7], real[8], real[9]}}};
+    const Object* object = objects.find(id);
+    if (visitor != moves.visitors().end() && std::cmp_equal(visitor->index(), k)) {
+      if (object == nullptr) {
+        Object body = server::player_body(visitor->name(), visitor->owner(), pose);
+        body.ghost = true;
+        object = &objects.at(realm_.simulation.add(std::move(body)));
+      }
+      heard_[id] = realm_.interest.tick;
+      ++visitor;
+    }
+    if (object == nullptr || !object->ghost) continue;
+    if (!object->player) {
+      if (holder_of_(*object) != moves.node()) continue;
+      heard_[id] = realm_.interest.tick;
+    }
+    const Motion& own = object->motion;
+    if (own.position != pose.motion.position || own.rotation != pose.motion.rotation || own.velocity != pose.motion.velocity)
+      realm_.simulation.guide(id, pose.frame, pose.motion, protocol::tick_seconds);
+  }
+}
+
+void Zones::listen() {
+  if (std::exchange(quarters_changed_, false)) subscribe();
+  for (auto& [zone, mailbox] : mailboxes_) {
+    while (const std::optional<Message> message = mailbox.take()) {
+      try {
+        protocol::parse(message->bytes, incoming_);
+        if (incoming_.node() != node_) take(incoming_);
+      } catch (const Error& error) {
+        realm_.records.log(server::Records::Level::warning, "bad_moves", {{"reason", error.what()}});
+      }
+    }
+  }
+  if (realm_.interest.tick % introduction_ticks != 0) return;
+  std::erase_if(heard_, [&](const auto& entry) {
+    if (realm_.interest.tick < entry.second + forgetting_ticks) return false;
+    const Object* const object = realm_.world.objects.find(entry.first);
+    if (object != nullptr && object->player && object->ghost) realm_.simulation.remove(entry.first);
+    return true;
+  });
+}
+
+bool Zones::is_live(const ObjectId& id) const {
+  const auto found = heard_.find(id);
+  return found != heard_.end() && realm_.interest.tick < found->second + live_ticks;
+}
+
+}  // namespace stillpoint::engine::cluster

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "cluster/borders.h"
+
+namespace stillpoint::engine::cluster {
+
+/// Moves, tick by tick, for the nodes that can see or touch them. They are not stored: the log mends what is lost.
+///
+/// A node publishes what it moves by zone, a cube cell over twice as wide as such a thing is seen from, and listens to
+/// the zones around its own players and objects. Larger things have larger zones, and the largest have one for all.
+class Zones {
+ public:
+  /// `holder_of` gives the node that may move an object.
+  Zones(server::Realm& realm, const Bus& bus, std::string node,
+        std::function<const std::string&(const Object&)> holder_of);
+
+  void note(const Object& object, Objects::Change change);
+  /// Before a tick's physics, and after it.
+  void listen();
+  void publish();
+
+  /// Whether a ghost's moves are coming, and so are ahead of the log.
+  [[nodiscard]] bool is_live(const ObjectId& id) const;
+  [[nodiscard]] std::size_t count() const { return mailboxes_.size(); }
+
+ private:
+  struct Mover {
+    Area quarter;  ///< Of the finest zone that it is in.
+    Area zone;
+    std::uint64_t told = 0;
+  };
+
+  /// Of the quarters of the zones for things of up to that tier's reach. None where one zone is all.
+  [[nodiscard]] std::optional<int> level_of(int body, std::size_t tier) const;
+  [[nodiscard]] std::string subject_of(const Area& zone) const { return bus_.subject("moves." + zone.name()); }
+  void tell(const Object& object, bool introduce);
+  void add(const Area& zone, const Object& object, bool introduce);
+  void forget(const ObjectId& id);
+  void count_in(const Area& quarter, int step);
+  void subscribe();
+  void take(const wire::Moves& moves);
+
+  server::Realm& realm_;
+  const Bus& bus_;
+  std::string node_;
+  std::function<const std::string&(const Object&)> holder_of_;
+  std::vector<std::array<std::optional<int>, 2>> levels_;
+
+  std::unordered_map<ObjectId, Mover, ObjectIdHash> movers_;
+  std::vector<ObjectId> stirred_;
+  std::set<ObjectId> players_;
+  std::map<Area, wire::Moves> outgoing_;
+
+  std::map<Area, int> quarters_;
+  bool quarters_changed_ = true;
+  std::map<Area, Bus::Mailbox> mailboxes_;
+  std::unordered_map<ObjectId, std::uint64_t, ObjectIdHash> heard_;  ///< The tick; of a player, that of its name.
+  wire::Moves incoming_;
+};
+
+}  // namespace stillpoint::engine::cluster

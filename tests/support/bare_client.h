@@ -1,0 +1,68 @@
+#pragma once
+
+#include <set>
+
+#include <gtest/gtest.h>
+
+#include "client/replica.h"
+#include "support/served.h"
+
+namespace stillpoint::engine::test {
+
+inline std::string hello(const std::string& name, std::uint32_t version = protocol::version) {
+  wire::ClientMessage message;
+  message.mutable_hello()->set_version(version);
+  message.mutable_hello()->set_name(name);
+  return message.SerializeAsString();
+}
+
+inline std::string move(std::uint32_t sequence, const protocol::Pose& pose, std::uint32_t epoch = 1) {
+  wire::ClientMessage message;
+  message.mutable_move()->set_sequence(sequence);
+  message.mutable_move()->set_epoch(epoch);
+  protocol::encode(pose, *message.mutable_move()->mutable_pose());
+  return message.SerializeAsString();
+}
+
+/// Sends whatever it is given, and keeps what it hears.
+struct Bare : net::Peer::Hearer {
+  explicit Bare(const std::string& url) : peer(net::dial(loop, net::Address::parse("", url), "")) {
+    peer->hearer = this;
+  }
+  Bare(const std::string& url, const std::string& name) : Bare(url) {
+    peer->send(hello(name));
+    EXPECT_TRUE(until([&] { return !updates.empty(); }));
+  }
+
+  void hear(std::string_view bytes) override {
+    wire::ServerMessage message;
+    protocol::parse(bytes, message);
+    if (message.has_closing()) reason = message.closing().reason();
+    if (!message.has_update()) return;
+    updates.push_back(message.update());
+    replica.apply(message.update(), net::Clock::now());
+    if (message.update().has_centered()) centered = message.update().centered();
+  }
+  void closed(const std::string& /*cause*/, bool /*lasting*/) override { ended = true; }
+  bool until(const std::function<bool()>& holds) {
+    return eventually([&] { return loop.poll(), holds(); });
+  }
+  bool ticks(std::size_t count) {
+    return until([&, enough = updates.size() + count] { return updates.size() >= enough; });
+  }
+  [[nodiscard]] std::set<std::string> names() const {
+    std::set<std::string> all;
+    for (const auto& [handle, remote] : replica.things()) all.insert(remote.object.name);
+    return all;
+  }
+
+  net::Loop loop;
+  std::shared_ptr<net::Peer> peer;
+  std::vector<wire::Update> updates;
+  client::Replica replica;
+  wire::Centered centered;
+  std::string reason;
+  bool ended = false;
+};
+
+}  // namespace stillpoint::engine::test
