@@ -7,7 +7,7 @@ namespace {
 
 /// So that what rolls along a border is not handed to and fro in every tick.
 constexpr std::uint64_t least_stay = 10;
-/// Things that are this near, or will be within this time, are brought to one node.
+/// Things that are this near, or will be within this time, are brought into one region.
 constexpr double company_meters = 1.0;
 constexpr double company_seconds = 0.4;
 constexpr double farthest_company = 100.0;
@@ -110,14 +110,14 @@ std::vector<const Object*> Borders::company_of(const Object& object) const {
   return company;
 }
 
-/// Always toward the region that sorts first, so that the two never change places.
-bool Borders::join(const Object& resident, const Object& ghost) {
-  const auto own = residents_.find(resident.id);
-  if (own == residents_.end() || !ghost.ghost || is_departing(ghost.id)) return false;
-  const Area home = home_of(ghost);
-  if (!(regions_.holding(home) < own->second.region)) return false;
-  write_move(resident, home);
-  return true;
+/// Always toward the region that sorts first, so that the two never change places. Within one node too, since either
+/// region may be given away at any moment.
+void Borders::join(const Object& object, const Object& other) {
+  const auto own = residents_.find(object.id);
+  if (own == residents_.end()) return;
+  own->second.since = realm_.interest.tick;
+  const Area home = home_of(other);
+  if (!is_departing(other.id) && regions_.holding(home) < own->second.region) write_move(object, home);
 }
 
 void Borders::patrol() {
@@ -126,17 +126,15 @@ void Borders::patrol() {
   for (const ObjectId& id : std::exchange(stirred_, {})) {
     const Object* const object = realm_.world.objects.find(id);
     if (object == nullptr) continue;
-    const std::vector<const Object*> company = company_of(*object);
-    const auto resident = residents_.find(id);
-    if (resident == residents_.end()) {
-      for (const Object* other : company) join(*other, *object);
-      continue;
+    for (const Object* other : company_of(*object)) {
+      join(*object, *other);
+      join(*other, *object);
     }
+    const auto resident = residents_.find(id);
+    if (resident == residents_.end()) continue;
     moved_.insert(id);
-    if (std::ranges::any_of(company, [&](const Object* other) { return join(*object, *other); })) continue;
     const Area place = Area::at(realm_.world, *object);
-    if (company.empty() && !resident->second.region.holds(place) &&
-        realm_.interest.tick >= resident->second.since + least_stay)
+    if (!resident->second.region.holds(place) && realm_.interest.tick >= resident->second.since + least_stay)
       write_move(*object, place);
   }
 }

@@ -45,7 +45,7 @@ class Borders {
   struct Resident {
     Area home;
     Area region;
-    std::uint64_t since = 0;  ///< The tick in which it came.
+    std::uint64_t since = 0;  ///< The tick in which it came, or last had company.
   };
 
   [[nodiscard]] Area home_of(const Object& object) const;
@@ -53,8 +53,7 @@ class Borders {
   void depart(const ObjectId& id, Estate::Entry& entry);
   void write_move(const Object& object, const Area& home);
   [[nodiscard]] std::vector<const Object*> company_of(const Object& object) const;
-  /// Gives whether it has gone.
-  bool join(const Object& resident, const Object& ghost);
+  void join(const Object& object, const Object& other);
 
   server::Realm& realm_;
   const Regions& regions_;

@@ -68,7 +68,7 @@ struct Faults : testing::Test, Clustered {
       EXPECT_TRUE(eventually([&] { return writes("edits", {{"at", {0, 0}}, {"radius", 5}}); }));
       for (const auto& [lat, lon] : {std::pair(0.0, 0.0), {0, 90}, {0, 180}, {0, -90}, {90, 0}, {-90, 0}, {35.26, 44.999},
                                      {35.26, 45.001}, {35.27, 45}})
-        EXPECT_TRUE(eventually([&] { return writes("objects", {{"at", {lat, lon, 99}}}); }));
+        EXPECT_TRUE(eventually([&] { return writes("objects", {{"name", "probe"}, {"at", {lat, lon, 99}}}); }));
     }
     EXPECT_TRUE(eventually([&] {
       double players = 0.0;
@@ -106,7 +106,7 @@ struct Faults : testing::Test, Clustered {
       EXPECT_TRUE(names == agreed.value_or(names));
       agreed = names;
     }
-    const auto movable = static_cast<double>(agreed.value().size() - agreed.value().count("") - 1);
+    const auto movable = static_cast<double>(agreed.value().size() - agreed.value().count("probe") - 1);
     EXPECT_TRUE(eventually([&] { return sum("resident_objects") == movable; })) << sum("resident_objects");
     const Audit audit(*this);
     EXPECT_GT(audit.handovers.size(), 100);

@@ -86,7 +86,8 @@ TEST_F(Nodes, AnObjectThatCrossesIsHandedOverOnce) {
   const Audit audit(*this);
   for (int edge = 0; edge < 12; ++edge) EXPECT_EQ(audit.handovers.at(std::to_string(edge)), 1);
   EXPECT_GT(audit.between_nodes, 0);
-  EXPECT_EQ(sum("handovers_total"), 12);
+  // The world file's object was handed from "world" to its place.
+  EXPECT_EQ(sum("handovers_total"), 13);
   EXPECT_EQ(sum("resident_objects"), 12);
 }
 
