@@ -10,9 +10,10 @@ namespace {
 
 using Processes = std::vector<std::unique_ptr<test::Process>>;
 
-constexpr int players = 900;
-constexpr int carts = 900;
-constexpr int writes_a_second = 100;
+// Few enough that the bots and six processes leave two cores some rest: a starved cluster would do less.
+constexpr int players = 540;
+constexpr int flyers = 450;
+constexpr int writes_a_second = 20;
 constexpr std::chrono::seconds measured{10};
 
 double seconds_used(const test::Process& process) {
@@ -50,28 +51,39 @@ std::vector<double> percents(const std::vector<const Processes*>& groups, const 
   return used;
 }
 
-/// Idle; with writes alone; with objects that move all over the planet; and with those, the bots and the writes.
+/// Evenly over the planet. They never sleep.
+void add_flyers(const std::vector<std::string>& urls) {
+  std::vector<std::jthread> writers;
+  for (int writer = 0; writer < 30; ++writer) {
+    writers.emplace_back([&, writer] {
+      for (int k = writer; k < flyers; k += 30) {
+        test::http(urls[k % urls.size()], "POST /api/v1/objects",
+                   fmt::format(R"({{"at": [{}, {}, 9000], "mass": 1, "motion": "flyer", "velocity": [20, 0, 0]}})",
+                               std::asin(2.0 * (k + 0.5) / flyers - 1.0) * 57.29, 137.5 * k));
+      }
+    });
+  }
+}
+
+/// Idle; with the bots; with those, moving objects and some writes; with the objects alone; and with many writes besides.
 std::map<std::string, std::vector<double>> measure(const test::Folder& folder, const std::vector<const Processes*>& groups,
                                                    const std::vector<std::string>& urls, benchmark::State& state) {
   std::map<std::string, std::vector<double>> used;
   used["idle"] = percents(groups, urls, 0);
-  used["writes"] = percents(groups, urls, writes_a_second);
-  for (int k = 0; k < carts; ++k) {
-    test::http(urls[k % urls.size()], "POST /api/v1/objects",
-               fmt::format(R"({{"at": [{}, {}, 9000], "mass": 1, "motion": "flyer", "velocity": [20, 0, 0]}})",
-                           std::asin(2.0 * (k + 0.5) / carts - 1.0) * 57.29, 137.5 * k));
-  }
-  std::this_thread::sleep_for(std::chrono::seconds(4));
-  used["objects"] = percents(groups, urls, 0);
   std::string list;
   for (const std::string& url : urls) list += (list.empty() ? "" : ",") + url;
-  test::Process bots(folder, fmt::format("'{}' bots --count {} --seconds 35 --connect {}", STILLPOINT_PROGRAM, players, list));
+  // They take the nodes in turn, so every crowd is on all three, and each node hears of every player.
+  test::Process bots(folder, fmt::format("'{}' bots --count {} --seconds 40 --connect {}", STILLPOINT_PROGRAM, players, list));
   test::eventually([&] { return test::metric_of(urls.back(), "players") * static_cast<double>(urls.size()) == players; },
                    std::chrono::milliseconds(200));
-  std::this_thread::sleep_for(std::chrono::seconds(10));
+  std::this_thread::sleep_for(std::chrono::seconds(8));
   used["players"] = percents(groups, urls, 0);
+  add_flyers(urls);
+  std::this_thread::sleep_for(std::chrono::seconds(3));
   used["all"] = percents(groups, urls, writes_a_second);
   bots.end(0);
+  used["objects"] = percents(groups, urls, 0);
+  used["writes"] = percents(groups, urls, 500);
   for (const std::string name : {"dropped", "neighbors", "updates_per_second", "moves_per_second", "latency_p99_ms"}) {
     const std::size_t at = bots.out().find(name);
     state.counters[(urls.size() == 1 ? "lone_" : "cluster_") + name] =
@@ -96,10 +108,9 @@ void three_nodes(benchmark::State& state) {
       state.counters[load + "_node_most"] = std::max({used[0], used[1], used[2]});
       state.counters[load + "_node_mean"] = (used[0] + used[1] + used[2]) / 3;
       state.counters[load + "_nats_most"] = std::max({used[3], used[4], used[5]});
+      state.counters[load + "_busiest_over_lone"] = std::ranges::max(used) / state.counters[load + "_lone"].value;
     }
     state.counters["regions"] = test::metric_of(cluster.urls[0], "world_regions");
-    state.counters["busiest_over_lone"] =
-        std::max(state.counters["all_node_most"].value, state.counters["all_nats_most"].value) / state.counters["all_lone"].value;
   }
 }
 

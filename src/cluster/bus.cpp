@@ -89,6 +89,7 @@ Bus::Bus(const Options& options) : options_(options) {
   std::ranges::transform(servers.urls, urls.begin(), [](const std::string& url) { return url.c_str(); });
   natsOptions_SetServers(settings, urls.data(), static_cast<int>(urls.size()));
   natsOptions_SetName(settings, "stillpoint");
+  natsOptions_SetNoEcho(settings, true);
   natsOptions_SetMaxReconnect(settings, -1);
   natsOptions_SetReconnectWait(settings, 250);
   // A server that hangs is left after three seconds.

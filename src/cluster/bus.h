@@ -24,7 +24,8 @@ struct Message {
   std::uint64_t sequence = 0;  ///< In its stream, if it is of one.
 };
 
-/// A connection to NATS, for any thread. It connects again for ever, and meanwhile drops what is published.
+/// A connection to NATS, for any thread. It connects again for ever, and meanwhile drops what is published. It
+/// does not hear its own messages.
 class Bus {
  public:
   /// Throws an `Error` for what trying again will not mend.

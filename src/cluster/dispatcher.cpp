@@ -77,7 +77,7 @@ void Dispatcher::tend(std::uint64_t number, Clock::time_point now) {
   }
   wire::Letter letter;
   *letter.mutable_errand() = errand;
-  bus_.publish(bus_.subject("letters." + regions_.holder(region).node), letter.SerializeAsString());
+  mail_(regions_.holder(region).node, letter.SerializeAsString());
   due = now + repeat_period;
 }
 

@@ -12,10 +12,12 @@ namespace stillpoint::engine::cluster {
 /// and no receipt, it was not done and never will be, and is sent anew.
 class Dispatcher {
  public:
+  using Mail = std::function<void(const std::string& node, std::string letter)>;
+
   /// `route` gives an errand's region, or throws an `Error` that refuses it.
-  Dispatcher(const Bus& bus, const Follower& follower, const Regions& regions, std::string node,
+  Dispatcher(Mail mail, const Follower& follower, const Regions& regions, std::string node,
              std::function<Area(const wire::Errand&)> route)
-      : bus_(bus), follower_(follower), regions_(regions), node_(std::move(node)), route_(std::move(route)) {}
+      : mail_(std::move(mail)), follower_(follower), regions_(regions), node_(std::move(node)), route_(std::move(route)) {}
 
   void send(wire::Errand errand, server::Done done);
   void take(const wire::Receipt& receipt);
@@ -39,7 +41,7 @@ class Dispatcher {
   void finish(std::uint64_t number, const server::Outcome& outcome);
   std::uint64_t renumber(std::uint64_t number);
 
-  const Bus& bus_;
+  Mail mail_;
   const Follower& follower_;
   const Regions& regions_;
   std::string node_;

@@ -32,7 +32,7 @@ Node::Parts::Parts(Node& node, server::Realm& own_realm)
       borders(realm, regions, node.estate_),
       zones(realm, node.bus_, node.node_,
             [this](const Object& object) -> const std::string& { return regions.holder(borders.region_of(object)).node; }),
-      dispatcher(node.bus_, node.follower_, regions, node.node_,
+      dispatcher([&node](const std::string& to, std::string letter) { node.mail(to, std::move(letter)); }, node.follower_, regions, node.node_,
                  [&node](const wire::Errand& errand) { return node.route(errand); }),
       presences(realm, dispatcher, node.roster_, node.node_) {}
 
@@ -131,7 +131,7 @@ void Node::hear_beats() {
   const Clock::time_point now = Clock::now();
   wire::Beat other;
   while (const std::optional<Message> message = beats_.take()) {
-    if (!other.ParseFromString(message->bytes) || other.node().empty() || other.node() == node_) continue;
+    if (!other.ParseFromString(message->bytes) || other.node().empty()) continue;
     roster_.hear(other, now);
     if (WorldTime(other.time()) > parts_->realm.world.time + clock_slack)
       parts_->realm.simulation.set_time(WorldTime(other.time()) - clock_slack / 2);

@@ -73,6 +73,7 @@ class Node : public server::Keeper {
   // node_orders.cpp: errands, to others and from them.
   [[nodiscard]] Area route(const wire::Errand& errand) const;
   void sow(const wire::Errand& seed);
+  void mail(const std::string& node, std::string letter);
   void read_letter(const std::string& bytes);
   void accept(const wire::Errand& errand);
   /// None if it is for another region by now.

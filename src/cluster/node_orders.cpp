@@ -103,6 +103,11 @@ Area Node::route(const wire::Errand& errand) const {
   return parts_->regions.holding(Area::at(realm.world, pose.frame, pose.motion.position));
 }
 
+void Node::mail(const std::string& node, std::string letter) {
+  if (node != node_) return bus_.publish(bus_.subject("letters." + node), letter);
+  loop_.post([this, letter = std::move(letter)] { read_letter(letter); });
+}
+
 void Node::read_letter(const std::string& bytes) {
   wire::Letter letter;
   if (!letter.ParseFromString(bytes)) return;
@@ -152,10 +157,9 @@ std::optional<Estate::Entry> Node::carry_out(const wire::Errand& errand, const A
 
 void Node::accept(const wire::Errand& errand) {
   const std::pair key(errand.node(), errand.number());
-  const std::string sender = bus_.subject("letters." + errand.node());
   for (const auto& generation : errands_) {
     const auto known = generation.find(key);
-    if (known != generation.end() && !known->second.empty()) bus_.publish(sender, known->second);
+    if (known != generation.end() && !known->second.empty()) mail(errand.node(), known->second);
     if (known != generation.end()) return;
   }
   std::string& answer = errands_[0][key];
@@ -174,7 +178,7 @@ void Node::accept(const wire::Errand& errand) {
     verdict.set_failure(error.what());
   }
   answer = letter.SerializeAsString();
-  bus_.publish(sender, answer);
+  mail(errand.node(), answer);
 }
 
 }  // namespace stillpoint::engine::cluster

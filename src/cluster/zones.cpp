@@ -8,6 +8,7 @@ namespace {
 constexpr std::array tier_reaches{2.0, 32.0};
 /// A feed keeps a thing a little past its range, and what moves needs room.
 constexpr double range_share = 1.25;
+/// An object that is no player's only needs to hear of what it may touch.
 constexpr double least_range = 200.0;
 /// The narrowest cell of a level, as a share of the mean.
 constexpr double narrowest = 0.6;
@@ -25,17 +26,20 @@ Zones::Zones(server::Realm& realm, const Bus& bus, std::string node,
              std::function<const std::string&(const Object&)> holder_of)
     : realm_(realm), bus_(bus), node_(std::move(node)), holder_of_(std::move(holder_of)) {
   for (const Body& body : realm.world.bodies) {
-    auto& levels = levels_.emplace_back();
-    for (std::size_t tier = 0; tier < levels.size(); ++tier) {
-      const double range = std::max(range_share * realm.world.rules.sight * tier_reaches.at(tier), least_range);
-      for (int level = 1; level <= Area::finest && narrowest * body.ground.shape().cell_width(level) >= range; ++level)
-        levels.at(tier) = level;
-    }
+    const auto level_for = [&](double range) {
+      int level = 0;
+      while (level < Area::finest && narrowest * body.ground.shape().cell_width(level + 1) >= std::max(range, least_range))
+        ++level;
+      return level;
+    };
+    const double sight = range_share * realm.world.rules.sight;
+    levels_.push_back({level_for(sight * tier_reaches[0]), level_for(sight * tier_reaches[1]), level_for(0.0)});
   }
 }
 
 std::optional<int> Zones::level_of(int body, std::size_t tier) const {
-  return body < 0 || tier >= tier_reaches.size() ? std::nullopt : levels_[body].at(tier);
+  if (body < 0 || tier >= tier_reaches.size() || levels_[body].at(tier) == 0) return std::nullopt;
+  return levels_[body].at(tier);
 }
 
 void Zones::note(const Object& object, Objects::Change change) {
@@ -50,15 +54,15 @@ void Zones::note(const Object& object, Objects::Change change) {
   forget(object.id);
 }
 
-void Zones::count_in(const Area& quarter, int step) {
-  const auto [found, is_new] = quarters_.try_emplace(quarter, 0);
+void Zones::count_in(const Area& lookout, int step) {
+  const auto [found, is_new] = lookouts_.try_emplace(lookout, 0);
   const bool is_empty = (found->second += step) == 0;
-  if (is_empty) quarters_.erase(found);
-  quarters_changed_ |= is_new || is_empty;
+  if (is_empty) lookouts_.erase(found);
+  lookouts_changed_ |= is_new || is_empty;
 }
 
 void Zones::forget(const ObjectId& id) {
-  if (const auto mover = movers_.extract(id)) count_in(mover.mapped().quarter, -1);
+  if (const auto mover = movers_.extract(id)) count_in(mover.mapped().lookout, -1);
 }
 
 void Zones::add(const Area& zone, const Object& object, bool introduce) {
@@ -94,15 +98,15 @@ void Zones::tell(const Object& object, bool introduce) {
   const auto tier = static_cast<std::size_t>(std::ranges::lower_bound(tier_reaches, object.reach()) - tier_reaches.begin());
   const std::optional<int> level = level_of(place.body, tier);
   const Area zone = level ? place.ancestor(*level - 1) : Area();
-  const Area quarter = place.ancestor(level_of(place.body, 0).value_or(0));
-  if (is_new || quarter != mover.quarter) {
-    count_in(quarter, 1);
-    if (!is_new) count_in(mover.quarter, -1);
+  const Area lookout = place.body < 0 ? place : place.ancestor(levels_[place.body].at(object.player ? 0 : 2));
+  if (is_new || lookout != mover.lookout) {
+    count_in(lookout, 1);
+    if (!is_new) count_in(mover.lookout, -1);
   }
   // Those who heard of it there see it go.
   if (!is_new && zone != mover.zone) add(mover.zone, object, false);
   add(zone, object, object.player && (introduce || is_new || zone != mover.zone));
-  mover.quarter = quarter;
+  mover.lookout = lookout;
   mover.zone = zone;
 }
 
@@ -112,6 +116,8 @@ void Zones::publish() {
   for (const ObjectId& id : players_) {
     if ((tick + id.issuer) % introduction_ticks == 0) tell(objects.at(id), true);
   }
+  std::ranges::sort(stirred_);
+  stirred_.erase(std::unique(stirred_.begin(), stirred_.end()), stirred_.end());
   for (const ObjectId& id : stirred_) {
     if (const Object* const object = objects.find(id); object != nullptr && !object->ghost) tell(*object, false);
   }
@@ -133,17 +139,18 @@ void Zones::publish() {
 
 void Zones::subscribe() {
   std::set<Area> zones{Area()};
-  for (const auto& [finest, count] : quarters_) {
+  for (const auto& [finest, count] : lookouts_) {
     for (std::size_t tier = 0; const std::optional<int> level = level_of(finest.body, tier); ++tier) {
       const Shape& shape = realm_.world.bodies[finest.body].ground.shape();
-      // The zone of a quarter, and those at its outer corner, however the cube's faces turn.
+      // A player's own and the eight around it, however the cube's faces turn; for an object, the same of finer cells.
+      const Cell own = finest.cell.level > levels_[finest.body][0] ? finest.cell : finest.cell.ancestor(*level);
       for (const Edge edge : all_edges) {
-        const Cell side = shape.neighbor(finest.cell.ancestor(*level), edge).value_or(finest.cell.ancestor(*level));
-        zones.insert({finest.body, side.parent()});
+        const Cell side = shape.neighbor(own, edge).value_or(own);
+        zones.insert({finest.body, side.ancestor(*level - 1)});
         for (const Edge other : all_edges) {
           const std::optional<Cell> next = shape.neighbor(side, other);
-          const bool turns = side.face != finest.cell.face || (static_cast<int>(edge) + static_cast<int>(other)) % 2 == 1;
-          if (next && turns) zones.insert({finest.body, next->parent()});
+          const bool turns = side.face != own.face || (static_cast<int>(edge) + static_cast<int>(other)) % 2 == 1;
+          if (next && turns) zones.insert({finest.body, next->ancestor(*level - 1)});
         }
       }
     }
@@ -171,21 +178,19 @@ void Zones::take(const wire::Moves& moves) {
                                {real[0], real[1], real[2], real[3]},
                                {real[4], real[5], real[6]},
                                {real[7], real[8], real[9]}}};
-    const Object* object = objects.find(id);
+    auto heard = heard_.find(id);
+    const Object* object = heard != heard_.end() ? heard->second.subject->object : objects.find(id);
     if (visitor != moves.visitors().end() && std::cmp_equal(visitor->index(), k)) {
       if (object == nullptr) {
         Object body = server::player_body(visitor->name(), visitor->owner(), pose);
         body.ghost = true;
         object = &objects.at(realm_.simulation.add(std::move(body)));
       }
-      heard_[id] = realm_.interest.tick;
       ++visitor;
     }
-    if (object == nullptr || !object->ghost) continue;
-    if (!object->player) {
-      if (holder_of_(*object) != moves.node()) continue;
-      heard_[id] = realm_.interest.tick;
-    }
+    if (object == nullptr || !object->ghost || (!object->player && holder_of_(*object) != moves.node())) continue;
+    if (heard == heard_.end()) heard = heard_.emplace(id, Heard{realm_.interest.subject_of(*object)}).first;
+    heard->second.tick = realm_.interest.tick;
     const Motion& own = object->motion;
     if (own.position != pose.motion.position || own.rotation != pose.motion.rotation || own.velocity != pose.motion.velocity)
       realm_.simulation.guide(id, pose.frame, pose.motion, protocol::tick_seconds);
@@ -193,12 +198,12 @@ void Zones::take(const wire::Moves& moves) {
 }
 
 void Zones::listen() {
-  if (std::exchange(quarters_changed_, false)) subscribe();
+  if (std::exchange(lookouts_changed_, false)) subscribe();
   for (auto& [zone, mailbox] : mailboxes_) {
     while (const std::optional<Message> message = mailbox.take()) {
       try {
         protocol::parse(message->bytes, incoming_);
-        if (incoming_.node() != node_) take(incoming_);
+        take(incoming_);
       } catch (const Error& error) {
         realm_.records.log(server::Records::Level::warning, "bad_moves", {{"reason", error.what()}});
       }
@@ -206,7 +211,7 @@ void Zones::listen() {
   }
   if (realm_.interest.tick % introduction_ticks != 0) return;
   std::erase_if(heard_, [&](const auto& entry) {
-    if (realm_.interest.tick < entry.second + forgetting_ticks) return false;
+    if (realm_.interest.tick < entry.second.tick + forgetting_ticks) return false;
     const Object* const object = realm_.world.objects.find(entry.first);
     if (object != nullptr && object->player && object->ghost) realm_.simulation.remove(entry.first);
     return true;
@@ -215,7 +220,7 @@ void Zones::listen() {
 
 bool Zones::is_live(const ObjectId& id) const {
   const auto found = heard_.find(id);
-  return found != heard_.end() && realm_.interest.tick < found->second + live_ticks;
+  return found != heard_.end() && realm_.interest.tick < found->second.tick + live_ticks;
 }
 
 }  // namespace stillpoint::engine::cluster

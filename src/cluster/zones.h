@@ -25,7 +25,7 @@ class Zones {
 
  private:
   struct Mover {
-    Area quarter;  ///< Of the finest zone that it is in.
+    Area lookout;  ///< The cell around which it needs to hear.
     Area zone;
     std::uint64_t told = 0;
   };
@@ -36,7 +36,7 @@ class Zones {
   void tell(const Object& object, bool introduce);
   void add(const Area& zone, const Object& object, bool introduce);
   void forget(const ObjectId& id);
-  void count_in(const Area& quarter, int step);
+  void count_in(const Area& lookout, int step);
   void subscribe();
   void take(const wire::Moves& moves);
 
@@ -44,17 +44,21 @@ class Zones {
   const Bus& bus_;
   std::string node_;
   std::function<const std::string&(const Object&)> holder_of_;
-  std::vector<std::array<std::optional<int>, 2>> levels_;
+  std::vector<std::array<int, 3>> levels_;  ///< For each body: of the two tiers' quarters, and of an object's lookout.
 
   std::unordered_map<ObjectId, Mover, ObjectIdHash> movers_;
   std::vector<ObjectId> stirred_;
   std::set<ObjectId> players_;
   std::map<Area, wire::Moves> outgoing_;
 
-  std::map<Area, int> quarters_;
-  bool quarters_changed_ = true;
+  std::map<Area, int> lookouts_;
+  bool lookouts_changed_ = true;
   std::map<Area, Bus::Mailbox> mailboxes_;
-  std::unordered_map<ObjectId, std::uint64_t, ObjectIdHash> heard_;  ///< The tick; of a player, that of its name.
+  struct Heard {
+    std::shared_ptr<const server::Subject> subject;
+    std::uint64_t tick = 0;
+  };
+  std::unordered_map<ObjectId, Heard, ObjectIdHash> heard_;
   wire::Moves incoming_;
 };
 

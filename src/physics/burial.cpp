@@ -109,9 +109,10 @@ void follow_edits(Stage& stage) {
       actor.stocked.radius = -1.0;
       const Site site = ground.shape().locate(actor.point()).site;
       if (!changes.meets({ground.shape().point({site, 0.0}), 2.0 * actor.object->reach()})) continue;
-      stage.wake(actor);
       touched.push_back(&actor);
     }
+    std::ranges::sort(touched, [](const Actor* a, const Actor* b) { return a->object->id < b->object->id; });
+    for (Actor* actor : touched) stage.wake(*actor);
     raise_with_ground(stage, before, ground, touched);
     lift_buried(stage, touched);
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "physics/contact_log.h"
 #include "physics/solver.h"
 #include "terrain/collider.h"
@@ -12,7 +14,10 @@ struct Stage {
   explicit Stage(World& own);
 
   /// Throws for a stale id.
-  Actor& actor(const ObjectId& id) { return actors.try_emplace(id, world.objects.at(id)).first->second; }
+  Actor& actor(const ObjectId& id) {
+    const auto found = actors.find(id);
+    return (found != actors.end() ? found : actors.try_emplace(id, world.objects.at(id)).first)->second;
+  }
   Collider& collider(int body) { return colliders[body]; }
 
   /// The others in an object's frame that may be within `distance` of it, oldest first.
@@ -25,7 +30,8 @@ struct Stage {
   void move_by(Actor& mover, const glm::dvec3& meters);
 
   World& world;
-  std::map<ObjectId, Actor> actors;  ///< Of all that can move, and of what has been near that.
+  /// Of all that can move, and of what has been near that. Nothing may depend on their order.
+  std::unordered_map<ObjectId, Actor, ObjectIdHash> actors;
   std::vector<Actor*> awake;         ///< A step costs nothing for the rest.
   std::vector<Collider> colliders;
   ContactLog log;

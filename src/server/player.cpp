@@ -169,6 +169,7 @@ void Player::take(const wire::Move& move) {
   protocol::Pose pose = protocol::decode(move.pose());
   check_frame(pose.frame, realm_.world.bodies.size());
   sequence_ = move.sequence();
+  ++realm_.records.moves;
   // One that was sent before the client heard of its new place is of the old.
   if (move.epoch() == epoch_) claimed_ = pose;
 }

@@ -33,6 +33,7 @@ class Records {
 
   std::uint64_t sent_bytes = 0;
   std::uint64_t messages = 0;
+  std::uint64_t moves = 0;  ///< Of those.
   std::uint64_t requests = 0;
   std::uint64_t corrections = 0;
   std::uint64_t drops = 0;

@@ -1,5 +1,7 @@
 #include "server/server.h"
 
+#include <thread>
+
 #include <fmt/core.h>
 
 #include "space/checks.h"
@@ -11,6 +13,7 @@ namespace {
 constexpr std::chrono::duration<double> tick_period{protocol::tick_seconds};
 /// A server that is farther behind than this lets the world's clock slow, rather than race to catch up.
 constexpr std::chrono::milliseconds most_behind{250};
+constexpr std::chrono::milliseconds nap{5};
 constexpr std::chrono::milliseconds farewell{200};
 
 }  // namespace
@@ -67,6 +70,17 @@ void Server::tick(const Game& game) {
   realm_.records.note_tick(net::seconds_between(start, net::Clock::now()));
 }
 
+void Server::listen_until(net::Clock::time_point due) {
+  while (net::Clock::now() < due) {
+    const std::uint64_t before = realm_.records.moves;
+    loop_.run_one(due);
+    if (realm_.records.moves == before) continue;
+    // Moves wait for the tick anyway, and to wake for each costs more than to read it.
+    std::this_thread::sleep_until(std::min(due, net::Clock::now() + nap));
+    loop_.poll(nap);
+  }
+}
+
 void Server::run(const Game& game) {
   listener_.serve(routes_);
   realm_.records.log(Records::Level::info, "started",
@@ -80,7 +94,7 @@ void Server::run(const Game& game) {
       due = std::max(due + std::chrono::round<net::Clock::duration>(tick_period), net::Clock::now() - most_behind);
       // However late it is, what has come is read.
       loop_.poll(std::chrono::milliseconds(25));
-      while (net::Clock::now() < due) loop_.run_one(due);
+      listen_until(due);
     }
   } catch (...) {
     shut_down();

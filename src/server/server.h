@@ -30,6 +30,7 @@ class Server {
   [[noreturn]] void refuse_without_tokens(const std::string& flag) const;
   const Settings& checked_settings();
   void tick(const Game& game);
+  void listen_until(net::Clock::time_point due);
   void shut_down();
   void send_to(std::string bytes, std::function<bool(const Player&)> chosen);
 
