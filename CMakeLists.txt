@@ -25,6 +25,10 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 
+if(PROJECT_IS_TOP_LEVEL AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  stillpoint_headers(stillpoint_common)
+endif()
+
 set(modules space noise database elevation terrain lod assets world physics view raycast tiles)
 if(STILLPOINT_GIS)
   list(APPEND modules gis)

@@ -85,7 +85,8 @@ class Command {
     option("--nats-key", "FILE", &Arguments::nats_key, "Its private key");
     option("--replicas", "N", &Arguments::replicas, "Of a new cluster's data (default: 3; 1 on a single NATS server)");
     if (node) {
-      option("--region-size", "N", &Arguments::region_size, "With more players and movable objects, it splits (default: 200)");
+      option("--region-size", "N", &Arguments::region_size,
+             "With more players and movable objects, it splits (default: 200)");
       option("--log-bytes", "BYTES", &Arguments::log_bytes, "The least between two snapshots (default: 16 MiB)");
     }
     group_ = "Options";

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "arguments.h"
-#include "cluster/options.h"
 #include "client/connection.h"
+#include "cluster/options.h"
 
 namespace stillpoint::engine::app {
 

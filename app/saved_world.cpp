@@ -40,7 +40,8 @@ void run_token_add(const Arguments& arguments) {
 void run_token_list(const Arguments& arguments) {
   with_tokens(arguments, false, [](store::Tokens& tokens) {
     for (const auto& [name, role, made, revoked] : tokens.list())
-      std::cout << fmt::format("{:<24} {:<6} made {}{}\n", name, role, made, revoked.empty() ? "" : ", revoked " + revoked);
+      std::cout << fmt::format("{:<24} {:<6} made {}{}\n", name, role, made,
+                               revoked.empty() ? "" : ", revoked " + revoked);
   });
 }
 

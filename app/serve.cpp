@@ -41,7 +41,8 @@ void run_serve(const Arguments& arguments) {
   };
 #ifdef STILLPOINT_CLUSTER
   if (const std::optional<cluster::Options> options = cluster_options(arguments)) {
-    if (arguments.db) note(arguments, "with --nats, the world is kept there and not in --db: `stillpoint migrate` moves it");
+    if (arguments.db)
+      note(arguments, "with --nats, the world is kept there and not in --db: `stillpoint migrate` moves it");
     settings.keeper = [options = *options](net::Loop& loop, server::Records& records) {
       return std::make_unique<cluster::Node>(options, loop, records);
     };

@@ -1,12 +1,20 @@
 find_package(benchmark REQUIRED)
 find_path(STB_INCLUDE_DIR stb/stb_perlin.h REQUIRED)
+find_library(STILLPOINT_LIBNOISE noise REQUIRED)
+find_package(FastNoise2 QUIET CONFIG)
 
 # Commands come first: a child's peak memory counts from what this process has when it starts one.
-add_executable(stillpoint_bench commands.cpp exchange.cpp bintree.cpp cluster.cpp flight.cpp library.cpp patch.cpp server.cpp)
+add_executable(stillpoint_bench commands.cpp exchange.cpp bintree.cpp cluster.cpp flight.cpp library.cpp patch.cpp
+  peers.cpp server.cpp)
 target_include_directories(stillpoint_bench PRIVATE ../tests)
 set_target_properties(stillpoint_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 stillpoint_flags(stillpoint_bench)
 target_include_directories(stillpoint_bench SYSTEM PRIVATE ${STB_INCLUDE_DIR})
-target_link_libraries(stillpoint_bench PRIVATE stillpoint::stillpoint stillpoint_raycast stillpoint_render stillpoint_server benchmark::benchmark_main)
+target_link_libraries(stillpoint_bench PRIVATE stillpoint::stillpoint stillpoint_raycast stillpoint_render stillpoint_server
+  benchmark::benchmark_main ${STILLPOINT_LIBNOISE})
+if(FastNoise2_FOUND)
+  target_link_libraries(stillpoint_bench PRIVATE FastNoise2::FastNoise)
+  set_source_files_properties(peers.cpp PROPERTIES COMPILE_DEFINITIONS STILLPOINT_FASTNOISE2)
+endif()
 target_compile_definitions(stillpoint_bench PRIVATE STILLPOINT_PROGRAM="$<TARGET_FILE:stillpoint_program>")
 add_dependencies(stillpoint_bench stillpoint_program)

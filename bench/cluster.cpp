@@ -24,7 +24,8 @@ double seconds_used(const test::Process& process) {
 }
 
 /// The share of a core that each takes, in percent, while objects are made at that rate through all the URLs.
-std::vector<double> percents(const std::vector<const Processes*>& groups, const std::vector<std::string>& urls, int rate) {
+std::vector<double> percents(const std::vector<const Processes*>& groups, const std::vector<std::string>& urls,
+                             int rate) {
   const auto read = [&] {
     std::vector<double> all;
     for (const Processes* group : groups) {
@@ -39,7 +40,8 @@ std::vector<double> percents(const std::vector<const Processes*>& groups, const 
     writers.emplace_back([&, writer] {
       for (int k = writer; k < rate * measured.count(); k += 30) {
         std::this_thread::sleep_until(start + std::chrono::microseconds(1'000'000LL * k / rate));
-        test::http(urls[k % urls.size()], "POST /api/v1/objects", fmt::format(R"({{"at": [{}, {}, 1]}})", k % 120 - 60, k * 7));
+        test::http(urls[k % urls.size()], "POST /api/v1/objects",
+                   fmt::format(R"({{"at": [{}, {}, 1]}})", k % 120 - 60, k * 7));
       }
     });
   }
@@ -65,17 +67,21 @@ void add_flyers(const std::vector<std::string>& urls) {
   }
 }
 
-/// Idle; with the bots; with those, moving objects and some writes; with the objects alone; and with many writes besides.
-std::map<std::string, std::vector<double>> measure(const test::Folder& folder, const std::vector<const Processes*>& groups,
+/// Idle; with the bots; with those, moving objects and some writes; with the objects alone; and with many writes
+/// besides.
+std::map<std::string, std::vector<double>> measure(const test::Folder& folder,
+                                                   const std::vector<const Processes*>& groups,
                                                    const std::vector<std::string>& urls, benchmark::State& state) {
   std::map<std::string, std::vector<double>> used;
   used["idle"] = percents(groups, urls, 0);
   std::string list;
   for (const std::string& url : urls) list += (list.empty() ? "" : ",") + url;
   // They take the nodes in turn, so every crowd is on all three, and each node hears of every player.
-  test::Process bots(folder, fmt::format("'{}' bots --count {} --seconds 40 --connect {}", STILLPOINT_PROGRAM, players, list));
-  test::eventually([&] { return test::metric_of(urls.back(), "players") * static_cast<double>(urls.size()) == players; },
-                   std::chrono::milliseconds(200));
+  test::Process bots(folder,
+                     fmt::format("'{}' bots --count {} --seconds 40 --connect {}", STILLPOINT_PROGRAM, players, list));
+  test::eventually(
+      [&] { return test::metric_of(urls.back(), "players") * static_cast<double>(urls.size()) == players; },
+      std::chrono::milliseconds(200));
   std::this_thread::sleep_for(std::chrono::seconds(8));
   used["players"] = percents(groups, urls, 0);
   add_flyers(urls);
@@ -96,7 +102,8 @@ void three_nodes(benchmark::State& state) {
   while (state.KeepRunning()) {
     test::Clustered cluster(3);
     Processes lone;
-    lone.push_back(std::make_unique<test::Process>(cluster.folder, "'" STILLPOINT_PROGRAM "' serve earthlike --listen 127.0.0.1:0"));
+    lone.push_back(std::make_unique<test::Process>(cluster.folder,
+                                                   "'" STILLPOINT_PROGRAM "' serve earthlike --listen 127.0.0.1:0"));
     for (const auto& [load, used] : measure(cluster.folder, {&lone}, {lone[0]->url()}, state))
       state.counters[load + "_lone"] = used[0];
     lone.clear();

@@ -15,8 +15,10 @@ namespace stillpoint::engine {
 namespace {
 
 /// `variable` is added to the environment, unless it is empty.
-void time_command(benchmark::State& state, std::vector<std::string> words, const std::string& variable = "") {
-  words.insert(words.begin(), STILLPOINT_PROGRAM);
+void time_command(benchmark::State& state, const std::vector<std::string>& arguments,
+                  const std::string& variable = "") {
+  std::vector<std::string> words{STILLPOINT_PROGRAM};
+  words.insert(words.end(), arguments.begin(), arguments.end());
   while (state.KeepRunning()) {
     const std::optional<ChildCost> cost = run_child(words, variable);
     if (!cost) return state.SkipWithError("the command failed");

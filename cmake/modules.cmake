@@ -1,6 +1,6 @@
 # The flags of every target. One ground needs each operation rounded by itself, in the order written, whatever flags
 # a host project sets. Dropping errno and traps changes no value, and lets plain loops become vector code.
-function(stillpoint_flags target)
+function(stillpoint_plain_flags target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
     CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
@@ -12,6 +12,32 @@ function(stillpoint_flags target)
       # A host that names no build type would otherwise get a ground twenty times as slow.
       $<$<CONFIG:>:-O3>
       -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers $<$<BOOL:${STILLPOINT_WERROR}>:-Werror>)
+  endif()
+endfunction()
+
+# stillpoint_headers(NAME header...) precompiles headers that most files have, which saves a third of a clean build.
+function(stillpoint_headers name)
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+  file(CONFIGURE OUTPUT ${source} CONTENT "")
+  add_library(${name} OBJECT EXCLUDE_FROM_ALL ${source})
+  stillpoint_plain_flags(${name})
+  target_link_libraries(${name} PRIVATE glm::glm)
+  target_precompile_headers(${name} PRIVATE ${stillpoint_common_headers} ${ARGN})
+endfunction()
+set(stillpoint_common_headers <algorithm> <array> <chrono> <cmath> <filesystem> <fstream> <functional> <future> <map>
+  <memory> <numeric> <optional> <set> <span> <sstream> <string> <thread> <unordered_map> <vector>
+  ${PROJECT_SOURCE_DIR}/src/space/vectors.h)
+
+# stillpoint_flags(TARGET [HEADERS])
+function(stillpoint_flags target)
+  stillpoint_plain_flags(${target})
+  list(APPEND ARGN stillpoint_common)
+  list(GET ARGN 0 headers)
+  if(TARGET ${headers})
+    target_precompile_headers(${target} REUSE_FROM ${headers})
+    # CMake would compile a program's files with -fPIE, which the headers' code is not.
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+    target_compile_options(${target} PRIVATE -fPIC -fpch-preprocess -Wno-error=invalid-pch)
   endif()
 endfunction()
 

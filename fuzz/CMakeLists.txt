@@ -1,8 +1,8 @@
 add_library(fuzz_seeded OBJECT seeded.cpp)
 stillpoint_flags(fuzz_seeded)
-target_link_libraries(fuzz_seeded PRIVATE stillpoint_server)
+target_link_libraries(fuzz_seeded PRIVATE stillpoint_noise)
 
-foreach(name messages requests)
+foreach(name messages models point_lists requests tiles world_files)
   add_library(fuzz_${name}_target OBJECT ${name}.cpp)
   stillpoint_flags(fuzz_${name}_target)
   target_link_libraries(fuzz_${name}_target PUBLIC stillpoint_client stillpoint_server)

@@ -4,14 +4,10 @@
 
 #include "net/secrets.h"
 #include "server/routes.h"
+#include "target.h"
 #include "world/world_file.h"
 
 namespace stillpoint::engine::fuzz {
-
-/// Unlike `assert`, it holds in every build.
-inline void require(bool holds) {
-  if (!holds) std::abort();
-}
 
 /// A server's insides with no port, on a saved world of its own.
 struct Arena {
@@ -88,10 +84,4 @@ inline Arena& arena() {
   return *own;
 }
 
-/// Good inputs to start from.
-std::vector<std::string> seeds();
-
 }  // namespace stillpoint::engine::fuzz
-
-// NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);

@@ -1,10 +1,11 @@
 // Stands in for libFuzzer, with any compiler: it runs a target on its seeds, and on seeded changes of them. Given a
 // folder, it writes the seeds there instead.
 
+#include <filesystem>
 #include <fstream>
 
-#include "arena.h"
 #include "noise/random.h"
+#include "target.h"
 
 int main(int count, char** words) try {
   const std::vector<std::string> seeds = stillpoint::engine::fuzz::seeds();

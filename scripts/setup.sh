@@ -3,6 +3,8 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 jobs=$(getconf _NPROCESSORS_ONLN)
+# Or ccache would keep nothing that was built with precompiled headers.
+export CCACHE_SLOPPINESS=pch_defines,time_macros
 
 build_packages=(g++ cmake ninja-build pkg-config libbullet-dev libcli11-dev libfmt-dev libglm-dev libhwy-dev
   libmeshoptimizer-dev libpng-dev libsqlite3-dev libstb-dev libtbb-dev libtinygltf-dev libtomlplusplus-dev nlohmann-json3-dev

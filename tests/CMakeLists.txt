@@ -4,11 +4,17 @@ find_package(PNG REQUIRED)
 find_package(TinyGLTF REQUIRED)
 include(GoogleTest)
 
+if(TARGET stillpoint_common)
+  stillpoint_headers(test_headers <gmock/gmock.h>)
+  target_link_libraries(test_headers PRIVATE GTest::gmock)
+  target_compile_options(test_headers PRIVATE -O1)
+endif()
+
 # stillpoint_tests(FOLDER LIBRARY name...) makes the program test_FOLDER from FOLDER/name_test.cpp.
 function(stillpoint_tests folder library)
   list(TRANSFORM ARGN REPLACE "(.+)" "${folder}/\\1_test.cpp" OUTPUT_VARIABLE sources)
   add_executable(test_${folder} ${sources})
-  stillpoint_flags(test_${folder})
+  stillpoint_flags(test_${folder} test_headers)
   target_include_directories(test_${folder} PRIVATE .)
   target_link_libraries(test_${folder} PRIVATE ${library} GTest::gmock GTest::gtest_main)
   # Tests spend their time in the libraries; optimizing their own code would double the build.

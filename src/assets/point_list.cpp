@@ -28,7 +28,7 @@ std::string column_key(std::string_view name) {
     if ((lower >= 'a' && lower <= 'z') || (letter >= '0' && letter <= '9')) key += lower;
   }
   for (const std::string_view unit : {"degrees", "deg", "dd"}) {
-    if (key.ends_with(unit)) key.resize(key.size() - unit.size());
+    if (key.ends_with(unit)) key.erase(key.size() - unit.size());
   }
   return key;
 }

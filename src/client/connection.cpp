@@ -32,9 +32,7 @@ std::string harmless(std::string_view text) {
 }  // namespace
 
 Connection::Connection(net::Loop& loop, Options options)
-    : loop_(loop),
-      options_(std::move(options)),
-      downloads_(options_.cache) {
+    : loop_(loop), options_(std::move(options)), downloads_(options_.cache) {
   for (std::size_t at = 0; at <= options_.url.size();) {
     const std::size_t end = std::min(options_.url.find(',', at), options_.url.size());
     addresses_.push_back(net::Address::parse("the server's URL", options_.url.substr(at, end - at)));

@@ -144,7 +144,8 @@ bool Archive::write_snapshot(store::Store& store, std::uint64_t through, std::ui
   const std::string bytes = head.SerializeAsString();
   // An earlier try may have got through.
   return patiently([&] {
-    return streams_.append("snapshot", bytes, last_head) || streams_.last("snapshot", true).value_or(Message()).bytes == bytes;
+    return streams_.append("snapshot", bytes, last_head) ||
+           streams_.last("snapshot", true).value_or(Message()).bytes == bytes;
   });
 }
 

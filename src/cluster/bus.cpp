@@ -56,7 +56,8 @@ void set_credentials(natsOptions* settings, const std::string& path) {
     return;
   }
   if (lines.size() != 1)
-    throw Error(fmt::format("'{}' has no credentials: give a .creds file, or one line with USER:PASSWORD or a token", path));
+    throw Error(
+        fmt::format("'{}' has no credentials: give a .creds file, or one line with USER:PASSWORD or a token", path));
   const std::size_t colon = lines[0].find(':');
   colon == std::string::npos
       ? natsOptions_SetToken(settings, lines[0].c_str())
@@ -68,7 +69,8 @@ void set_tls(natsOptions* settings, const Options& options) {
   if (!options.authorities.empty() &&
       natsOptions_LoadCATrustedCertificates(settings, options.authorities.c_str()) != NATS_OK)
     throw Error(fmt::format("cannot read certificates from '{}': give a PEM file", options.authorities));
-  if (options.certificate.empty() != options.key.empty()) throw Error("--nats-cert and --nats-key go together: give both");
+  if (options.certificate.empty() != options.key.empty())
+    throw Error("--nats-cert and --nats-key go together: give both");
   if (!options.key.empty() &&
       natsOptions_LoadCertificatesChain(settings, options.certificate.c_str(), options.key.c_str()) != NATS_OK)
     throw Error(fmt::format("'{}' and '{}' are no certificate and its key: give PEM files, with no password",
@@ -130,7 +132,8 @@ void Bus::publish(const std::string& subject, std::string_view bytes, const std:
 void Bus::publish_after(const std::string& subject, std::string_view bytes, std::uint64_t last) const {
   natsMsg* message = nullptr;
   // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage)
-  if (natsMsg_Create(&message, subject.c_str(), nullptr, bytes.data(), static_cast<int>(bytes.size())) != NATS_OK) return;
+  if (natsMsg_Create(&message, subject.c_str(), nullptr, bytes.data(), static_cast<int>(bytes.size())) != NATS_OK)
+    return;
   const OwnedMessage own(message);
   if (natsMsgHeader_Set(message, "Nats-Expected-Last-Subject-Sequence", std::to_string(last).c_str()) == NATS_OK)
     natsConnection_PublishMsg(handle(), message);

@@ -57,9 +57,10 @@ void Dispatcher::tend(std::uint64_t number, Clock::time_point now) {
     return;
   }
   if (now > limit) {
-    return finish(number, errand.tenure().empty()
-                              ? server::Outcome{503, "no node has taken up that region yet, so it was not done: try again"}
-                              : unknown());
+    return finish(number,
+                  errand.tenure().empty()
+                      ? server::Outcome{503, "no node has taken up that region yet, so it was not done: try again"}
+                      : unknown());
   }
   // A node that is behind would send what it has since heard to be out of date.
   if (now < due || !follower_.failure().empty()) return;

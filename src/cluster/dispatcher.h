@@ -17,7 +17,11 @@ class Dispatcher {
   /// `route` gives an errand's region, or throws an `Error` that refuses it.
   Dispatcher(Mail mail, const Follower& follower, const Regions& regions, std::string node,
              std::function<Area(const wire::Errand&)> route)
-      : mail_(std::move(mail)), follower_(follower), regions_(regions), node_(std::move(node)), route_(std::move(route)) {}
+      : mail_(std::move(mail)),
+        follower_(follower),
+        regions_(regions),
+        node_(std::move(node)),
+        route_(std::move(route)) {}
 
   void send(wire::Errand errand, server::Done done);
   void take(const wire::Receipt& receipt);

@@ -131,7 +131,8 @@ void Follower::tend() { release(Clock::now() - longest_silence); }
 
 std::string Follower::failure() const {
   if (Clock::now() - current_ <= longest_silence) return {};
-  return reason_.empty() ? "this node is behind the cluster's log" : "this node cannot write to the cluster (" + reason_ + ")";
+  return reason_.empty() ? "this node is behind the cluster's log"
+                         : "this node cannot write to the cluster (" + reason_ + ")";
 }
 
 double Follower::lag_seconds() const {

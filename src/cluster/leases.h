@@ -12,8 +12,8 @@ namespace stillpoint::engine::cluster {
 
 /// Takes, renews and passes on a node's leases, on a thread of its own.
 ///
-/// A lease is a key with its node's name. It has no time to live, since no two clocks need then agree: its holder counts
-/// from before each renewal, and another node from when it first saw that revision.
+/// A lease is a key with its node's name. It has no time to live, since no two clocks need then agree: its holder
+/// counts from before each renewal, and another node from when it first saw that revision.
 class Leases {
  public:
   static constexpr std::chrono::milliseconds term{3000};

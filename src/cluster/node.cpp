@@ -31,8 +31,11 @@ Node::Parts::Parts(Node& node, server::Realm& own_realm)
       regions(realm.world),
       borders(realm, regions, node.estate_),
       zones(realm, node.bus_, node.node_,
-            [this](const Object& object) -> const std::string& { return regions.holder(borders.region_of(object)).node; }),
-      dispatcher([&node](const std::string& to, std::string letter) { node.mail(to, std::move(letter)); }, node.follower_, regions, node.node_,
+            [this](const Object& object) -> const std::string& {
+              return regions.holder(borders.region_of(object)).node;
+            }),
+      dispatcher([&node](const std::string& to, std::string letter) { node.mail(to, std::move(letter)); },
+                 node.follower_, regions, node.node_,
                  [&node](const wire::Errand& errand) { return node.route(errand); }),
       presences(realm, dispatcher, node.roster_, node.node_) {}
 
@@ -59,7 +62,8 @@ void Node::start(const std::string& url) {
     }
   });
   for (const wire::Errand& seed : std::exchange(seeds_, {})) sow(seed);
-  run_until([&] { return failure().empty() && unsown_ == 0 && roster_.orphans(parts_->regions).empty(); }, longest_start);
+  run_until([&] { return failure().empty() && unsown_ == 0 && roster_.orphans(parts_->regions).empty(); },
+            longest_start);
   records_.log(Level::info, "joined_cluster", {{"node", node_}});
 }
 
@@ -124,7 +128,8 @@ void Node::tend() {
 
   if (trouble.empty() == logged_failure_.empty() || parts_->realm.interest.tick == 1) return;
   logged_failure_ = trouble;
-  trouble.empty() ? records_.log(Level::info, "saving_again") : records_.log(Level::error, "save_failed", {{"reason", trouble}});
+  trouble.empty() ? records_.log(Level::info, "saving_again")
+                  : records_.log(Level::error, "save_failed", {{"reason", trouble}});
 }
 
 void Node::hear_beats() {
@@ -208,7 +213,9 @@ void Node::check_tenures() {
 
 void Node::flush() {
   save_moves(true);
-  const auto is_saved = [&] { return estate_.is_idle() && parts_->dispatcher.is_idle() && parts_->presences.is_idle(); };
+  const auto is_saved = [&] {
+    return estate_.is_idle() && parts_->dispatcher.is_idle() && parts_->presences.is_idle();
+  };
   run_until([&] { return is_saved() || !failure().empty(); }, longest_stop);
 }
 

@@ -20,7 +20,8 @@ constexpr std::chrono::seconds compaction_retry{10};
 void Node::found() {
   const server::Realm& realm = parts_->realm;
   store::Store first;
-  first.write({{{Table::facts, "ground_hash"}, realm.ground_hash}, {{Table::facts, "world_name"}, realm.settings.world_name}});
+  first.write(
+      {{{Table::facts, "ground_hash"}, realm.ground_hash}, {{Table::facts, "world_name"}, realm.settings.world_name}});
   archive_.found(first);
   archive_.fold(store_, {Table::facts});
   realm.check_ground();
@@ -93,7 +94,8 @@ void Node::take(const wire::Record& record, std::uint64_t sequence, std::size_t 
     log_bytes_ = 0;
     snapshot_bytes_ = record.snapshot().bytes();
     ++counts_.snapshots;
-    // The next snapshot deletes what came before this one, and a subject with no last record takes none from its holder.
+    // The next snapshot deletes what came before this one, and a subject with no last record takes none from its
+    // holder.
     for (const auto& [region, tenure] : estate_.tenures()) {
       if (tenure.open) estate_.write(region, {});
     }
@@ -125,7 +127,8 @@ void Node::take_fact(const wire::Row& row, std::uint64_t sequence) {
   const std::optional<Area> region = parts_->regions.take(key, row.value());
   if (!region) return;
   const Regions::Holder& holder = parts_->regions.holder(*region);
-  if (estate_.tenures().contains(*region)) end_tenure(*region, holder.node.empty() ? "split" : "another tenure has begun");
+  if (estate_.tenures().contains(*region))
+    end_tenure(*region, holder.node.empty() ? "split" : "another tenure has begun");
   if (holder.node == node_ && !loading_) begin_tenure(*region, sequence);
 }
 

@@ -50,10 +50,11 @@ void Node::await(Table table, std::function<void()> take_back, const server::Don
   // A model's own row goes last, so whoever finds that has all of its parts.
   std::ranges::reverse(shared_rows_);
   // Its callers hold a connection, which must end on the loop's thread.
-  auto end = std::make_shared<server::Done>([this, take_back = std::move(take_back), done](const server::Outcome& outcome) {
-    if (!outcome.failure.empty()) take_back();
-    outcome.failure.empty() ? follower_.catch_up([done] { done({}); }) : done(outcome);
-  });
+  auto end =
+      std::make_shared<server::Done>([this, take_back = std::move(take_back), done](const server::Outcome& outcome) {
+        if (!outcome.failure.empty()) take_back();
+        outcome.failure.empty() ? follower_.catch_up([done] { done({}); }) : done(outcome);
+      });
   upload_ = std::async(std::launch::async, [this, before = upload_, rows = std::exchange(shared_rows_, {}),
                                             end = std::move(end)]() mutable {
     if (before.valid()) std::exchange(before, {}).wait();
@@ -88,7 +89,8 @@ void Node::sow(const wire::Errand& seed) {
     --unsown_;
     if (outcome.status > 500) return loop_.post([this, seed] { sow(seed); });
     if (!outcome.failure.empty())
-      records_.log(server::Records::Level::error, "object_refused", {{"seed", seed.seed()}, {"reason", outcome.failure}});
+      records_.log(server::Records::Level::error, "object_refused",
+                   {{"seed", seed.seed()}, {"reason", outcome.failure}});
   });
 }
 
@@ -123,7 +125,8 @@ std::optional<Estate::Entry> Node::carry_out(const wire::Errand& errand, const A
   receipt.set_errand(errand.number());
   parts_->presences.add_rows(errand, entry.record);
   const std::string& seed = errand.seed();
-  if (!errand.has_request() || (!seed.empty() && (sowing_.contains(seed) || store_.read(Table::seeds, seed)))) return entry;
+  if (!errand.has_request() || (!seed.empty() && (sowing_.contains(seed) || store_.read(Table::seeds, seed))))
+    return entry;
   if (const std::optional<ObjectId> id = object_in(errand.request())) {
     if (parts_->borders.is_departing(*id) || parts_->borders.region_of(realm.world.objects.at(*id)) != region)
       return std::nullopt;

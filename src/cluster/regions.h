@@ -26,7 +26,9 @@ struct Area {
   static std::optional<Area> named(std::string_view name);
 
   [[nodiscard]] Area ancestor(int level) const { return body < 0 ? *this : Area{body, cell.ancestor(level)}; }
-  [[nodiscard]] bool holds(const Area& finer) const { return finer.body == body && finer.ancestor(cell.level) == *this; }
+  [[nodiscard]] bool holds(const Area& finer) const {
+    return finer.body == body && finer.ancestor(cell.level) == *this;
+  }
   friend auto operator<=>(const Area&, const Area&) = default;
 };
 

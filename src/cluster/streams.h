@@ -23,7 +23,9 @@ class Streams {
   Streams& operator=(const Streams&) = delete;
 
   [[nodiscard]] const Bus& bus() const { return bus_; }
-  [[nodiscard]] std::string log_subject(std::string_view topic) const { return bus_.subject("log." + std::string(topic)); }
+  [[nodiscard]] std::string log_subject(std::string_view topic) const {
+    return bus_.subject("log." + std::string(topic));
+  }
   /// Where the log's records come as they are stored.
   [[nodiscard]] std::string feed_subject() const { return bus_.subject("feed.>"); }
 

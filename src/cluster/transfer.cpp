@@ -39,8 +39,10 @@ void move_in(const Options& options, const std::filesystem::path& database, bool
   }
   const Streams streams(bus, true);
   if (streams.last("tokens", true) || !Archive(streams).found(saved)) {
-    throw Error(fmt::format("the cluster '{}' has a world or tokens already: give another --cluster, or add --force "
-                            "to delete them", options.name));
+    throw Error(
+        fmt::format("the cluster '{}' has a world or tokens already: give another --cluster, or add --force "
+                    "to delete them",
+                    options.name));
   }
 }
 

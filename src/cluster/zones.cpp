@@ -28,7 +28,8 @@ Zones::Zones(server::Realm& realm, const Bus& bus, std::string node,
   for (const Body& body : realm.world.bodies) {
     const auto level_for = [&](double range) {
       int level = 0;
-      while (level < Area::finest && narrowest * body.ground.shape().cell_width(level + 1) >= std::max(range, least_range))
+      while (level < Area::finest &&
+             narrowest * body.ground.shape().cell_width(level + 1) >= std::max(range, least_range))
         ++level;
       return level;
     };
@@ -95,7 +96,8 @@ void Zones::tell(const Object& object, bool introduce) {
   Mover& mover = found->second;
   if (std::exchange(mover.told, realm_.interest.tick) == realm_.interest.tick) return;
   const Area place = object.frame.spinning ? Area::at(realm_.world, object) : Area();
-  const auto tier = static_cast<std::size_t>(std::ranges::lower_bound(tier_reaches, object.reach()) - tier_reaches.begin());
+  const auto tier =
+      static_cast<std::size_t>(std::ranges::lower_bound(tier_reaches, object.reach()) - tier_reaches.begin());
   const std::optional<int> level = level_of(place.body, tier);
   const Area zone = level ? place.ancestor(*level - 1) : Area();
   const Area lookout = place.body < 0 ? place : place.ancestor(levels_[place.body].at(object.player ? 0 : 2));
@@ -192,7 +194,8 @@ void Zones::take(const wire::Moves& moves) {
     if (heard == heard_.end()) heard = heard_.emplace(id, Heard{realm_.interest.subject_of(*object)}).first;
     heard->second.tick = realm_.interest.tick;
     const Motion& own = object->motion;
-    if (own.position != pose.motion.position || own.rotation != pose.motion.rotation || own.velocity != pose.motion.velocity)
+    if (own.position != pose.motion.position || own.rotation != pose.motion.rotation ||
+        own.velocity != pose.motion.velocity)
       realm_.simulation.guide(id, pose.frame, pose.motion, protocol::tick_seconds);
   }
 }

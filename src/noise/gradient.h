@@ -17,7 +17,7 @@ struct Noise {
   Planes3<T> slope;  ///< For each cell traveled along the lattice's axes.
 };
 
-/// One instruction set's kernels. The count is a multiple of `lane_multiple`.
+/// One instruction set's kernels. They may go on to the next multiple of `lane_multiple` past the count.
 struct GradientKernels {
   template <class T>
   using Kernel = void (*)(int count, const Cells<T>& cells, bool with_slope, Noise<T>& noise);

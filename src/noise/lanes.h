@@ -24,7 +24,7 @@ namespace stillpoint::engine::noise {
 
 /// Points are worked on in blocks: two rows of a patch's samples, with a layer's planes inside the first-level cache.
 inline constexpr int block_size = 208;
-/// The count of a block is a multiple of this, the most lanes that an instruction set has.
+/// The count of a block is one, or a multiple of this, the most lanes that an instruction set has.
 inline constexpr int lane_multiple = 16;
 
 /// One number for each point of a block.
@@ -63,6 +63,7 @@ template <class Body>
 /// value: one captured by reference is loaded again after every store.
 template <class Body>
 void for_lanes([[maybe_unused]] Simd simd, int count, const Body& body) {
+  if (count == 1) return body(0);
 #ifdef STILLPOINT_X86_LOOPS
   if (simd == Simd::avx512) return detail::loop_avx512(count, body);
   if (simd == Simd::avx2) return detail::loop_avx2(count, body);

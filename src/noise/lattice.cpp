@@ -1,5 +1,6 @@
 #include "noise/lattice.h"
 
+#include <algorithm>
 #include <bit>
 #include <cassert>
 
@@ -22,6 +23,41 @@ glm::dmat3 random_rotation(std::uint64_t seed) {
           {s * (x * y - w * z), 1.0 - s * (x * x + z * z), s * (y * z + w * x)},
           {s * (x * z + w * y), s * (y * z - w * x), 1.0 - s * (x * x + y * y)}};
 }
+
+STILLPOINT_INLINE void find_cell(std::uint32_t low, std::uint32_t high, int shift, std::uint32_t offset,
+                                 std::uint32_t seed, int axis, int i, Cells<float>& cells) {
+  const std::uint32_t fraction = ((low << (32 - shift)) >> 9) + offset;
+  const std::uint32_t cell = (low >> shift) | (high << (32 - shift));
+  cells.fraction[axis][i] = static_cast<float>(static_cast<std::int32_t>(fraction & 0x7fffff)) * 0x1p-23F;
+  cells.key[axis][i] = (cell + (fraction >> 23) + seed) * key_step[axis];
+}
+
+/// An octave as doubles take it.
+struct WideOctave {
+  explicit WideOctave(const Octave& octave) : scale(1.0 / static_cast<double>(std::uint64_t{1} << octave.shift)) {
+    for (int axis = 0; axis < 3; ++axis) {
+      // Measured from the cell's center, so that rounding to nearest finds the cell. The seed also takes the 2^51
+      // that the float path has in its points, which makes the two paths one noise.
+      offset[axis] = octave.offset[axis] * 0x1p-23 - 0.5;
+      seed[axis] = static_cast<std::uint32_t>(octave.cell[axis] + (std::uint64_t{1} << (51 - octave.shift)));
+    }
+  }
+
+  double scale;
+  std::array<double, 3> offset{};
+  std::array<std::uint32_t, 3> seed{};
+};
+
+STILLPOINT_INLINE void find_cell(double whole, double scale, double offset, std::uint32_t seed, int axis, int i,
+                                 Cells<double>& cells) {
+  const double at = whole * scale + offset;
+  const double shifted = at + shifter;
+  cells.fraction[axis][i] = (at - (shifted - shifter)) + 0.5;
+  cells.key[axis][i] = (static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(shifted)) + seed) * key_step[axis];
+}
+
+/// A loop's last few turns would otherwise be taken one at a time.
+int whole_vectors(int count) { return (count + 7) & -8; }
 
 }  // namespace
 
@@ -60,30 +96,49 @@ void find_cells(Simd simd, int count, const Points& points, const Octave& octave
   assert(octave.shift > 0 && octave.shift <= max_float_shift);
   for_lanes(simd, count, [octave, &points, &cells](int i) {
     for (int axis = 0; axis < 3; ++axis) {
-      const std::uint32_t low = points.low[axis][i];
-      const std::uint32_t fraction = ((low << (32 - octave.shift)) >> 9) + octave.offset[axis];
-      const std::uint32_t cell = (low >> octave.shift) | (points.high[axis][i] << (32 - octave.shift));
-      cells.fraction[axis][i] = static_cast<float>(static_cast<std::int32_t>(fraction & 0x7fffff)) * 0x1p-23F;
-      cells.key[axis][i] = (cell + (fraction >> 23) + octave.cell[axis]) * key_step[axis];
+      find_cell(points.low[axis][i], points.high[axis][i], octave.shift, octave.offset[axis], octave.cell[axis], axis,
+                i, cells);
     }
   });
 }
 
 void find_cells(Simd simd, int count, const Points& points, const Octave& octave, Cells<double>& cells) {
-  const double cells_per_unit = 1.0 / static_cast<double>(std::uint64_t{1} << octave.shift);
+  for_lanes(simd, count, [wide = WideOctave(octave), &points, &cells](int i) {
+    for (int axis = 0; axis < 3; ++axis)
+      find_cell(points.whole[axis][i], wide.scale, wide.offset[axis], wide.seed[axis], axis, i, cells);
+  });
+}
+
+void Ladder::set(int index, const Octave& octave) {
+  const WideOctave wide(octave);
+  shift_.at(index) = std::min(octave.shift, max_float_shift);
+  wide_scale_.at(index) = wide.scale;
   for (int axis = 0; axis < 3; ++axis) {
-    // Measured from the cell's center, so that rounding to nearest finds the cell. The seed also takes the 2^51
-    // that the float path has in its points, which makes the two paths one noise.
-    const double offset = octave.offset[axis] * 0x1p-23 - 0.5;
-    const auto seed = static_cast<std::uint32_t>(octave.cell[axis] + (std::uint64_t{1} << (51 - octave.shift)));
-    const std::uint32_t step = key_step[axis];
-    for_lanes(simd, count, [=, &points, &cells](int i) {
-      const double at = points.whole[axis][i] * cells_per_unit + offset;
-      const double shifted = at + shifter;
-      cells.fraction[axis][i] = (at - (shifted - shifter)) + 0.5;
-      cells.key[axis][i] = (static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(shifted)) + seed) * step;
-    });
+    cell_[axis][index] = octave.cell[axis];
+    offset_[axis][index] = octave.offset[axis];
+    wide_offset_[axis][index] = wide.offset[axis];
+    wide_seed_[axis][index] = wide.seed[axis];
   }
+}
+
+void Ladder::find_cells(Simd simd, int first, int count, const Points& points, Cells<float>& cells) const {
+  const std::array low{points.low[0][0], points.low[1][0], points.low[2][0]};
+  const std::array high{points.high[0][0], points.high[1][0], points.high[2][0]};
+  for_lanes(simd, whole_vectors(count), [this, first, low, high, &cells](int i) {
+    for (int axis = 0; axis < 3; ++axis)
+      find_cell(low[axis], high[axis], shift_[first + i], offset_[axis][first + i], cell_[axis][first + i], axis, i,
+                cells);
+  });
+}
+
+void Ladder::find_cells(Simd simd, int first, int count, const Points& points, Cells<double>& cells) const {
+  const std::array whole{points.whole[0][0], points.whole[1][0], points.whole[2][0]};
+  for_lanes(simd, whole_vectors(count), [this, first, whole, &cells](int i) {
+    for (int axis = 0; axis < 3; ++axis) {
+      find_cell(whole[axis], wide_scale_[first + i], wide_offset_[axis][first + i], wide_seed_[axis][first + i], axis,
+                i, cells);
+    }
+  });
 }
 
 }  // namespace stillpoint::engine::noise

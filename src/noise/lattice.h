@@ -52,6 +52,33 @@ struct Cells {
   Planes3<std::uint32_t> key;  ///< The cell's coordinate times its axis's `key_step`.
 };
 
+/// A lattice's octaves side by side, for one point to take many of them at a time.
+class Ladder {
+ public:
+  static constexpr int max_octaves = 32;
+
+  void set(int index, const Octave& octave);
+  /// Of the first point, in `count` octaves from `first` on. The bits are those that each octave alone gives.
+  void find_cells(Simd simd, int first, int count, const Points& points, Cells<float>& cells) const;
+  void find_cells(Simd simd, int first, int count, const Points& points, Cells<double>& cells) const;
+
+ private:
+  /// With room for whole vectors past the last.
+  template <class T>
+  using Rungs = std::array<T, max_octaves + lane_multiple>;
+
+  Rungs<int> shift_ = [] {
+    Rungs<int> ones{};
+    ones.fill(1);
+    return ones;
+  }();
+  std::array<Rungs<std::uint32_t>, 3> cell_{};
+  std::array<Rungs<std::uint32_t>, 3> offset_{};
+  Rungs<double> wide_scale_{};
+  std::array<Rungs<double>, 3> wide_offset_{};
+  std::array<Rungs<std::uint32_t>, 3> wide_seed_{};
+};
+
 inline constexpr std::array<std::uint32_t, 3> key_step{0x9e3779b1, 0x85ebca77, 0xc2b2ae3d};
 inline constexpr std::uint32_t hash_multiplier = 0x27d4eb2f;
 

@@ -32,7 +32,7 @@ struct Stage {
   World& world;
   /// Of all that can move, and of what has been near that. Nothing may depend on their order.
   std::unordered_map<ObjectId, Actor, ObjectIdHash> actors;
-  std::vector<Actor*> awake;         ///< A step costs nothing for the rest.
+  std::vector<Actor*> awake;  ///< A step costs nothing for the rest.
   std::vector<Collider> colliders;
   ContactLog log;
   Solver solver;

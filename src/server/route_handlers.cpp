@@ -49,8 +49,9 @@ void Routes::metrics(Call& call) {
   const World& world = realm_.world;
   const auto edits =
       static_cast<std::size_t>(std::distance(world.edits.upper_bound(world.fixed_edits), world.edits.end()));
-  call.reply({200, "text/plain; version=0.0.4; charset=utf-8",
-              realm_.records.metrics({lobby_.present().size(), realm_.object_count(), edits}, realm_.keeper->metrics())});
+  call.reply(
+      {200, "text/plain; version=0.0.4; charset=utf-8",
+       realm_.records.metrics({lobby_.present().size(), realm_.object_count(), edits}, realm_.keeper->metrics())});
 }
 
 void Routes::login(Call& call) {
@@ -81,8 +82,7 @@ void Routes::get_players(Call& call) {
   const auto add = [&](const std::string& name, const protocol::Pose& pose) {
     const Frame frame{std::max(pose.frame.body, 0), true};
     const Shape& shape = world.bodies[frame.body].ground.shape();
-    const Motion motion =
-        world.heavens().try_convert(pose.motion, pose.frame, frame).value_or(Motion());
+    const Motion motion = world.heavens().try_convert(pose.motion, pose.frame, frame).value_or(Motion());
     const Location location = shape.locate(motion.position);
     const Coordinates where = shape.coordinates(location.site);
     players.push_back({{"id", text_of(player_id(name))},
@@ -138,9 +138,9 @@ void Routes::add_object(Call& call) {
   Order order{call.account};
   *order.request.mutable_add() =
       realm_.saved_form(object_from(parse_json(call.request.body), realm_.world, realm_.library));
-  realm_.submit(order,
-             call.once_saved(
-                 [](const Outcome& outcome) { return created("/api/v1/objects/", text_of(outcome.object)); }));
+  realm_.submit(order, call.once_saved([](const Outcome& outcome) {
+    return created("/api/v1/objects/", text_of(outcome.object));
+  }));
 }
 
 void Routes::get_object(Call& call) {

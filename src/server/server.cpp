@@ -41,9 +41,9 @@ bool Server::is_public() const {
 }
 
 void Server::refuse_without_tokens(const std::string& flag) const {
-  throw Error(fmt::format(
-      "others can reach {}, so it needs tokens. Make one first: stillpoint token add NAME {} --role admin",
-      listener_.is_loopback() ? "the public URL" : listener_.address().authority(), flag));
+  throw Error(
+      fmt::format("others can reach {}, so it needs tokens. Make one first: stillpoint token add NAME {} --role admin",
+                  listener_.is_loopback() ? "the public URL" : listener_.address().authority(), flag));
 }
 
 /// Before the saved world is made or changed.

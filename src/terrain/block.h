@@ -72,7 +72,7 @@ struct Block {
   float* readings = nullptr;  ///< If there are any, filled with `reading_count` for each site.
   int reading_count = 0;
   int used = 0;   ///< How many sites were asked for.
-  int count = 0;  ///< That, rounded up to a multiple of `noise::lane_multiple`.
+  int count = 0;  ///< That, rounded up to a multiple of `noise::lane_multiple`, unless it is one.
   Simd simd = Simd::scalar;
   bool insists = false;  ///< As the ground does.
 

@@ -60,6 +60,12 @@ void add_bands(const Stage& stage, const Step& step, Block& block, LayerState& s
     }
     if (sites != placed || band.dragged) stage.lattice.place(block.simd, block.count, *sites, block.points);
     placed = sites;
+    if (block.count == 1 && stage.kind.add_run != nullptr) {
+      const int end = std::min(band.run_end, step.end);
+      stage.kind.add_run(stage, index, end, block, state);
+      index = end - 1;
+      continue;
+    }
     (band.in_doubles ? stage.kind.add_in_doubles : stage.kind.add_in_floats)(stage, band, block, state);
     if (stage.straddles() && index + 1 == stage.broad_bands) block.copy(state.value, state.broad);
   }
@@ -140,7 +146,7 @@ void apply_edits(const Program& program, int after, Wanted wanted, Block& block)
 void evaluate(const Program& program, const Pass& pass, int count, Block& block,
               const std::function<void(int)>& resume) {
   block.used = count;
-  block.count = (count + noise::lane_multiple - 1) / noise::lane_multiple * noise::lane_multiple;
+  block.count = count == 1 && block.survey == nullptr ? 1 : (count + noise::lane_multiple - 1) & -noise::lane_multiple;
   for (Plane& axis : block.site) std::fill(axis.begin() + count, axis.begin() + block.count, axis[count - 1]);
   describe_sites(program, block);
   block.fill(block.height, 0.0);
@@ -176,7 +182,7 @@ void evaluate(const Program& program, const Pass& pass, int count, Block& block,
       resume(k);
     }
     // A survey is of the layer before its gate, and erosion starts from planes that do not move.
-    const bool may_skip = pass.last && step.finish && step.begin == 0 && seen == nullptr &&
+    const bool may_skip = block.count > 1 && pass.last && step.finish && step.begin == 0 && seen == nullptr &&
                           !stage.layer.masks.empty() && stage.kind.start == nullptr;
     if (!may_skip || !add_bands_where_open(stage, step, block, planes.state))
       add_bands(stage, step, block, planes.state);

@@ -31,6 +31,8 @@ struct Kind {
   /// The same code in two precisions. The block's points are placed on the stage's lattice.
   AddOctave add_in_floats = nullptr;
   AddOctave add_in_doubles = nullptr;
+  /// For a block of one site: a run of bands, side by side in the lanes. It keeps the state's `broad` too.
+  void (*add_run)(const Stage& stage, int first, int end, Block& block, LayerState& state) = nullptr;
   /// Sets the state before the first octave, where zeros and a weight of 1 will not do.
   void (*start)(const Stage& stage, Block& block, LayerState& state) = nullptr;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "elevation/pyramid.h"
 #include "noise/random.h"
@@ -61,6 +62,7 @@ void add_bands(Stage& stage) {
     band.warped = layer.warp && (index == 0 || wavelength * warp_reach >= finest_warp);
     band.dragged = layer.drag != 0.0 && index > 0 && index < dragged_octaves;
     if (wavelength >= broad_wavelength) ++stage.broad_bands;
+    stage.ladder.set(index, band.grids[0]);
     stage.bands.push_back(band);
     wavelength *= 0.5;
     amplitude *= layer.gain;
@@ -112,6 +114,16 @@ void choose_seen_bands(std::vector<Stage>& stages) {
   }
 }
 
+void find_runs(Stage& stage) {
+  const auto manner = [](const Band& band) { return std::tie(band.in_doubles, band.warped, band.dragged, band.seen); };
+  for (int index = stage.layer.octaves - 1; index >= 0; --index) {
+    Band& band = stage.bands[index];
+    const bool last =
+        index + 1 == stage.layer.octaves || band.dragged || manner(band) != manner(stage.bands[index + 1]);
+    band.run_end = last ? index + 1 : stage.bands[index + 1].run_end;
+  }
+}
+
 }  // namespace
 
 Program::Program(const Recipe& recipe)
@@ -137,6 +149,7 @@ Program::Program(const Recipe& recipe)
     stages.push_back(std::move(stage));
   }
   choose_seen_bands(stages);
+  std::ranges::for_each(stages, find_runs);
   exact = single_pass(*this, 0.0, Wanted::heights);
   edit_heights.resize(stages.size(), Range::none());
 

@@ -24,6 +24,7 @@ struct Band {
   bool warped = false;
   bool dragged = false;
   bool seen = false;  ///< Whether a later layer reads its slope.
+  int run_end = 0;    ///< The bands from this one up to there are alike in those four, and none is dragged.
 };
 
 /// A rounded corner of a layer's curve.
@@ -65,6 +66,7 @@ struct Stage {
   std::optional<noise::Lattice> warp_lattice;
   std::vector<noise::Octave> warp_grids;
   std::vector<Band> bands;
+  noise::Ladder ladder;  ///< Of the bands' first grids.
   std::vector<Bend> bends;
   double curvature = 0.0;  ///< The body's.
   /// The most that the curve and the terraces steepen the sum by.

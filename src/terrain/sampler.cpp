@@ -18,6 +18,9 @@ using terrain::Wanted;
 
 namespace {
 
+/// So few sites are sooner done one by one, each with its octaves in the lanes.
+constexpr std::size_t most_alone = 2;
+
 /// One row of sites, at the face coordinates `along` (already mapped to the cube, on a globe) and `across`.
 void place_row(const Shape& shape, int face, std::span<const double> along, double across, Block& block, int start) {
   using Vector = terrain::Vector<double>;
@@ -110,8 +113,9 @@ void Sampler::check_exact() {
 void Sampler::run(const Pass& pass, std::span<const Site> sites, std::span<double> heights) {
   assert(sites.size() == heights.size());
   Block& block = memory_->block;
-  for (std::size_t start = 0; start < sites.size(); start += noise::block_size) {
-    const auto count = static_cast<int>(std::min<std::size_t>(noise::block_size, sites.size() - start));
+  const std::size_t stride = sites.size() <= most_alone ? 1 : noise::block_size;
+  for (std::size_t start = 0; start < sites.size(); start += stride) {
+    const auto count = static_cast<int>(std::min(stride, sites.size() - start));
     for (int i = 0; i < count; ++i) {
       for (int axis = 0; axis < 3; ++axis) block.site[axis][i] = sites[start + i].at[axis];
     }

@@ -9,7 +9,8 @@ Workspaces::~Workspaces() {
 }
 
 Workspaces::Slot& Workspaces::slot(std::size_t step) {
-  return slots_[(std::hash<std::thread::id>()(std::this_thread::get_id()) + step) % slots_.size()];
+  thread_local const std::size_t own = std::hash<std::thread::id>()(std::this_thread::get_id());
+  return slots_[(own + step) % slots_.size()];
 }
 
 std::unique_ptr<Workspace> Workspaces::take() {

@@ -31,7 +31,9 @@ inline std::string post(const std::string& url, const std::string& what, const J
   return Json::parse(reply.body).value("id", "");
 }
 
-inline Json get(const std::string& url, const std::string& what) { return Json::parse(http(url, "GET /api/v1/" + what).body); }
+inline Json get(const std::string& url, const std::string& what) {
+  return Json::parse(http(url, "GET /api/v1/" + what).body);
+}
 
 inline std::multiset<std::string> names_on(const std::string& url) {
   std::multiset<std::string> names;

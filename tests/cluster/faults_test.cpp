@@ -15,7 +15,8 @@ using testing::HasSubstr;
 class Writers {
  public:
   explicit Writers(const std::vector<std::string>& urls) {
-    for (const std::string& url : urls) threads_.emplace_back([this, url](const std::stop_token& stop) { write(url, stop); });
+    for (const std::string& url : urls)
+      threads_.emplace_back([this, url](const std::stop_token& stop) { write(url, stop); });
   }
   /// The status that each name got; zero for none.
   std::map<std::string, int> stop() {
@@ -66,18 +67,27 @@ struct Faults : testing::Test, Clustered {
         return http(urls[k], "POST /api/v1/" + what, json.dump()).status == 201;
       };
       EXPECT_TRUE(eventually([&] { return writes("edits", {{"at", {0, 0}}, {"radius", 5}}); }));
-      for (const auto& [lat, lon] : {std::pair(0.0, 0.0), {0, 90}, {0, 180}, {0, -90}, {90, 0}, {-90, 0}, {35.26, 44.999},
-                                     {35.26, 45.001}, {35.27, 45}})
+      for (const auto& [lat, lon] : {std::pair(0.0, 0.0),
+                                     {0, 90},
+                                     {0, 180},
+                                     {0, -90},
+                                     {90, 0},
+                                     {-90, 0},
+                                     {35.26, 44.999},
+                                     {35.26, 45.001},
+                                     {35.27, 45}})
         EXPECT_TRUE(eventually([&] { return writes("objects", {{"name", "probe"}, {"at", {lat, lon, 99}}}); }));
     }
-    EXPECT_TRUE(eventually([&] {
-      double players = 0.0;
-      for (std::size_t k = first; k < urls.size(); ++k) {
-        if (http(urls[k], "GET /healthz").status != 200 || metric_of(urls[k], "orphan_regions") > 0) return false;
-        players += metric_of(urls[k], "players");
-      }
-      return players == bot_count;
-    }, std::chrono::milliseconds(50)));
+    EXPECT_TRUE(eventually(
+        [&] {
+          double players = 0.0;
+          for (std::size_t k = first; k < urls.size(); ++k) {
+            if (http(urls[k], "GET /healthz").status != 200 || metric_of(urls[k], "orphan_regions") > 0) return false;
+            players += metric_of(urls[k], "players");
+          }
+          return players == bot_count;
+        },
+        std::chrono::milliseconds(50)));
     return net::seconds_between(start, Clock::now());
   }
 
@@ -126,7 +136,8 @@ TEST_F(Faults, ANodeIsPausedPastItsLease) {
     kill(nodes[0]->id(), SIGSTOP);
     const double seconds = seconds_until_served(1);
     kill(nodes[0]->id(), SIGCONT);
-    EXPECT_TRUE(eventually([&] { return metric_of(urls[0], "regions_lost_total") > 0 && metric_of(urls[0], "regions") > 0; }));
+    EXPECT_TRUE(
+        eventually([&] { return metric_of(urls[0], "regions_lost_total") > 0 && metric_of(urls[0], "regions") > 0; }));
     return seconds;
   });
 }

@@ -37,7 +37,9 @@ struct Nodes : testing::Test, Clustered {
     return (edge < 4 ? std::remainder(at[1].get<double>() - 45 - 90 * edge, 360) : std::abs(at[0].get<double>()) - 45) /
            degrees_a_meter;
   }
-  [[nodiscard]] protocol::Pose pose_at(double lat, double lon) const { return {{}, {world.bodies[0].place({lat, lon}, 0).position}}; }
+  [[nodiscard]] protocol::Pose pose_at(double lat, double lon) const {
+    return {{}, {world.bodies[0].place({lat, lon}, 0).position}};
+  }
 
   World world = world_from(corner_world);
 };
@@ -65,7 +67,8 @@ TEST_F(Nodes, WhatIsDoneThroughOneIsReadThroughAnotherAtOnce) {
   const std::string model = Json::parse(http(urls[0], "POST /api/v1/models", triangle).body)["id"];
   const std::string id = post(urls[1], "objects", {{"name", "model"}, {"at", {1, 1, 0}}, {"model", model}});
   EXPECT_EQ(get(urls[2], "objects/" + id)["model"], model);
-  const Reply large = http(urls[0], "POST /api/v1/objects", Json{{"at", {1, 1, 0}}, {"data", std::string(1046000, 'a')}}.dump());
+  const Reply large =
+      http(urls[0], "POST /api/v1/objects", Json{{"at", {1, 1, 0}}, {"data", std::string(1046000, 'a')}}.dump());
   EXPECT_EQ(large.status, 413);
   EXPECT_THAT(large.body, HasSubstr("max_payload"));
   // The world file's object was added once, though three nodes read it.
@@ -137,7 +140,8 @@ TEST_F(Nodes, PlayersOfTwoNodesSeeEachOtherAndPushWhatAThirdMoves) {
     }
     EXPECT_TRUE(bob.until([&] { return glm::length(place_of(name) - before) > 1; }));
   }
-  EXPECT_TRUE(bob.until([&] { return place_of("ada") == pose_at(35.26, 45 + 0.1 * 29 * degrees_a_meter).motion.position; }));
+  EXPECT_TRUE(
+      bob.until([&] { return place_of("ada") == pose_at(35.26, 45 + 0.1 * 29 * degrees_a_meter).motion.position; }));
   EXPECT_TRUE(ada.until([&] { return ada.names().contains("bob"); }));
   EXPECT_EQ(get(urls[2], "players")["players"].size(), 2);
   EXPECT_EQ(metric_of(urls[0], "objects"), 3);
@@ -160,10 +164,12 @@ TEST_F(Nodes, RegionsSplitWhenCrowdedAndMoveToAJoinerAndOffALeaver) {
   start(1, "--region-size 10");
   EXPECT_EQ(sum("regions"), 7);
   for (int k = 0; k < 60; ++k)
-    post(urls[0], "objects", {{"at", {10 + k / 8 * 0.02, 10 + k % 8 * 0.02, 2}}, {"mass", 1}, {"name", std::to_string(k)}});
+    post(urls[0], "objects",
+         {{"at", {10 + k / 8 * 0.02, 10 + k % 8 * 0.02, 2}}, {"mass", 1}, {"name", std::to_string(k)}});
   ASSERT_TRUE(eventually([&] { return sum("world_regions") > 30 && sum("resident_objects") == 60; }));
   start(1, "--region-size 10");
-  EXPECT_TRUE(eventually([&] { return metric_of(urls[1], "resident_objects") >= 10 && sum("resident_objects") == 60; }));
+  EXPECT_TRUE(
+      eventually([&] { return metric_of(urls[1], "resident_objects") >= 10 && sum("resident_objects") == 60; }));
 
   EXPECT_EQ(nodes[0]->end(SIGTERM), 0);
   ASSERT_TRUE(settle());
@@ -178,8 +184,10 @@ TEST_F(Nodes, RegionsSplitWhenCrowdedAndMoveToAJoinerAndOffALeaver) {
 TEST_F(Nodes, AnotherGroundIsRefused) {
   start(1);
   folder.write("other.toml", "format = 1\n[[body]]\nradius = 1000000\nlayer = [{ wavelength = 900, amplitude = 4 }]\n");
-  EXPECT_THAT(run("serve other.toml --listen 127.0.0.1:0"), testing::Pair(2, HasSubstr("was made for the ground of 'w'")));
-  EXPECT_THAT(run("serve other.toml --listen 127.0.0.1:0 --accept-new-ground"), testing::Pair(2, HasSubstr("stop all")));
+  EXPECT_THAT(run("serve other.toml --listen 127.0.0.1:0"),
+              testing::Pair(2, HasSubstr("was made for the ground of 'w'")));
+  EXPECT_THAT(run("serve other.toml --listen 127.0.0.1:0 --accept-new-ground"),
+              testing::Pair(2, HasSubstr("stop all")));
   EXPECT_THAT(names_on(add_node("--cluster second", "other.toml")), ElementsAre());
   EXPECT_EQ(nodes[0]->end(SIGTERM), 0);
   EXPECT_THAT(names_on(add_node("--accept-new-ground", "other.toml")), ElementsAre("seed"));
@@ -210,7 +218,9 @@ TEST_F(Nodes, ASavedWorldMovesInAndBackWhole) {
   const std::string model = lone.post("models", triangle);
   lone.post("objects", Json{{"name", "model"}, {"at", {1, 1, 0}}, {"model", model}}.dump());
   lone.post("edits", R"({"at": [10, 20], "radius": 20, "height": 7})");
-  { const Bare visitor(lone.url, "ada"); }
+  {
+    const Bare visitor(lone.url, "ada");
+  }
   const std::string token = lone.token("ada --role admin");
   const std::string file = " --db " + (lone.folder / "w.db").string();
   EXPECT_THAT(run("migrate --to nats" + file), testing::Pair(2, HasSubstr("another server is using")));
@@ -234,8 +244,11 @@ TEST_F(Nodes, ASavedWorldMovesInAndBackWhole) {
 
   const std::string url = add_node("", (lone.folder / "w.toml").string());
   const std::string header = "Authorization: Bearer " + token + "\r\n";
-  EXPECT_EQ(http(url, "GET /api/v1/objects", "", header).body.find("seed"), http(url, "GET /api/v1/objects", "", header).body.rfind("seed"));
-  EXPECT_EQ(http(url, "POST /api/v1/objects", Json{{"name", "new"}, {"at", {2, 2, 0}}, {"model", model}}.dump(), header).status, 201);
+  EXPECT_EQ(http(url, "GET /api/v1/objects", "", header).body.find("seed"),
+            http(url, "GET /api/v1/objects", "", header).body.rfind("seed"));
+  EXPECT_EQ(http(url, "POST /api/v1/objects", Json{{"name", "new"}, {"at", {2, 2, 0}}, {"model", model}}.dump(), header)
+                .status,
+            201);
   const std::string objects = http(url, "GET /api/v1/objects", "", header).body;
   EXPECT_THAT(run("migrate --to sqlite --force" + file), testing::Pair(2, HasSubstr("is being served")));
   EXPECT_EQ(run("backup -o copy.db").first, 0);
@@ -244,15 +257,19 @@ TEST_F(Nodes, ASavedWorldMovesInAndBackWhole) {
   ASSERT_EQ(run("migrate --to sqlite --force" + file).first, 0);
   lone.start();
   EXPECT_EQ(lone.ask("GET /api/v1/objects", "", token).body, objects);
-  EXPECT_NEAR(Json::parse(lone.ask("GET /api/v1/height?lat=10&lon=20", "", token).body)["height"].get<double>(), 7, 1e-3);
+  EXPECT_NEAR(Json::parse(lone.ask("GET /api/v1/height?lat=10&lon=20", "", token).body)["height"].get<double>(), 7,
+              1e-3);
   EXPECT_EQ(lone.ask("GET /api/v1/objects").status, 401);
 }
 
 TEST(Nats, CredentialsAndTlsAreUsedAndNoPasswordIsShown) {
   Clustered cluster(1, R"(authorization { user: node, password: sesame }
 tls { cert_file: own.pem, key_file: key.pem, ca_file: own.pem, verify: true })");
-  ASSERT_EQ(Process(cluster.folder, "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext "
-                                    "subjectAltName=DNS:localhost -keyout key.pem -out own.pem").end(0), 0);
+  ASSERT_EQ(Process(cluster.folder,
+                    "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext "
+                    "subjectAltName=DNS:localhost -keyout key.pem -out own.pem")
+                .end(0),
+            0);
   cluster.folder.write("w.toml", corner_world);
   cluster.folder.write("good", "\xEF\xBB\xBFnode:sesame\r\n");
   cluster.folder.write("bad", "node:barley\n");

@@ -22,12 +22,15 @@ struct Clustered {
   void start_server(int k) {
     const int count = static_cast<int>(servers.size());
     std::string command = fmt::format(
-        "env PATH=\"$PATH:/usr/sbin\" nats-server -c nats.conf -js -sd nats{0} -n nats{0} -a 127.0.0.1 -p {1}", k, ports[k]);
-    if (count > 1) command += fmt::format(" --cluster_name test --cluster nats://127.0.0.1:{} --routes ", ports[count + k]);
+        "env PATH=\"$PATH:/usr/sbin\" nats-server -c nats.conf -js -sd nats{0} -n nats{0} -a 127.0.0.1 -p {1}", k,
+        ports[k]);
+    if (count > 1)
+      command += fmt::format(" --cluster_name test --cluster nats://127.0.0.1:{} --routes ", ports[count + k]);
     for (int other = 0; count > 1 && other < count; ++other)
       command += fmt::format("{}nats://127.0.0.1:{}", other == 0 ? "" : ",", ports[count + other]);
     servers[k] = std::make_unique<Process>(folder, command);
-    eventually([&] { return servers[k]->has_ended() || servers[k]->err().find("Server is ready") != std::string::npos; });
+    eventually(
+        [&] { return servers[k]->has_ended() || servers[k]->err().find("Server is ready") != std::string::npos; });
     if (servers[k]->has_ended()) throw std::runtime_error("NATS did not start: " + servers[k]->err());
   }
   void start_servers() {
@@ -36,8 +39,8 @@ struct Clustered {
 
   /// Gives its URL.
   std::string add_node(const std::string& flags = "", const std::string& world = "w.toml") {
-    nodes.push_back(std::make_unique<Process>(
-        folder, fmt::format("'{}' serve {} --listen 127.0.0.1:0 --nats {} {}", STILLPOINT_PROGRAM, world, nats, flags)));
+    nodes.push_back(std::make_unique<Process>(folder, fmt::format("'{}' serve {} --listen 127.0.0.1:0 --nats {} {}",
+                                                                  STILLPOINT_PROGRAM, world, nats, flags)));
     return urls.emplace_back(nodes.back()->url());
   }
   /// Runs another command to its end, and gives its status and all that it printed.

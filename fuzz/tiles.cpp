@@ -1,0 +1,64 @@
+// A tile of an elevation file, as the root of a pyramid that vouches for it; or a summary, which is given its checksum.
+
+#include "elevation/packing.h"
+#include "elevation/reader.h"
+#include "elevation/stream.h"
+#include "stillpoint/error.h"
+#include "target.h"
+
+namespace stillpoint::engine::fuzz {
+namespace {
+
+using namespace elevation;
+
+Summary summary_with(std::uint64_t root) { return {.unit = 0.25, .radius = 1e5, .spacing = 900, .roots = {root}}; }
+
+void read_tile(const std::string& bytes) {
+  const Tile tile = Tile::decode(bytes);
+  require(Tile::decode(tile.encode()).heights == tile.heights);
+  const auto stream = std::make_shared<Stream>(summary_with(digest_of(bytes)).encode());
+  stream->add({}, bytes);
+  Reader reader;
+  reader.open(stream);
+  for (const double along : {-1.0, -0.3, 0.99}) {
+    const Site site = Shape::sphere(1e5).site(0, {along, 0.7 * along});
+    const Sample sample = reader.at(CubePoint(site), 0, Reader::Need::exact);
+    require(std::isfinite(sample.height) && sample.weight >= 0.0 && sample.weight <= 1.0);
+    require(!std::isnan(reader.around(site, 0.01).slope));
+  }
+}
+
+void read_summary(std::string bytes) {
+  put(bytes, digest_of(bytes));
+  const Summary summary = Summary::decode(bytes);
+  require(Summary::decode(summary.encode()).roots == summary.roots);
+}
+
+}  // namespace
+
+std::vector<std::string> seeds() {
+  Tile tile;
+  for (int k = 0; k < Tile::nodes; ++k) {
+    tile.heights[k] = k % Tile::side * (k / Tile::side) / 64;
+    tile.cover[k] = k < Tile::nodes / 2 ? Tile::full_cover : 9;
+  }
+  tile.measure();
+  const std::string summary = summary_with(1).encode();
+  return {tile.encode(), summary.substr(0, summary.size() - sizeof(std::uint64_t))};
+}
+
+}  // namespace stillpoint::engine::fuzz
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace stillpoint::engine::fuzz;
+  try {
+    read_summary(text_in(data, size));
+  } catch (const stillpoint::Error&) {
+    try {
+      read_tile(text_in(data, size));
+    } catch (const stillpoint::Error&) {
+      return 0;
+    }
+  }
+  return 0;
+}
