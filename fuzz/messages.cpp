@@ -93,6 +93,6 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     if (message.empty() && ++ticks < 16) own.tick();
   }
   own.tick();
-  require(own.lobby.find("\u2603 watcher") != nullptr);
+  require(own.lobby.present().contains("\u2603 watcher"));
   return 0;
 }

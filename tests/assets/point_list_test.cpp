@@ -109,7 +109,7 @@ TEST(PointList, DamagedFilesGiveAResultOrAnErrorWithALine) {
   for (int round = 0; round < 1500; ++round) {
     std::string bytes = saved_forms("name;lat;lon\n\"a\";46,5;8\nb;-33,25;1 2 3\n")[round % 11];
     for (int edit = 0; edit < 3; ++edit) bytes[random.bits() % bytes.size()] = letters[random.bits() % letters.size()];
-    bytes.resize(bytes.size() - random.bits() % 4);
+    bytes.erase(bytes.size() - random.bits() % 4);
     ASSERT_THAT(error_in(bytes), testing::AnyOf("(no error)", HasSubstr("points.csv, line ")));
   }
 }
