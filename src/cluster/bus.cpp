@@ -117,6 +117,14 @@ Bus::Bus(const Options& options) : options_(options) {
 
 std::string Bus::subject(std::string_view rest) const { return fmt::format("stillpoint.{}.{}", options_.name, rest); }
 
+void Bus::check_open() const {
+  if (!natsConnection_IsClosed(handle())) return;
+  const char* reason = "";
+  natsConnection_GetLastError(handle(), &reason);
+  throw Outage(
+      fmt::format("NATS has closed the connection for good ({}): check --nats-creds, and start again", reason));
+}
+
 std::size_t Bus::max_bytes() const {
   return std::max<std::size_t>(natsConnection_GetMaxPayload(handle()), 2 * header_bytes) - header_bytes;
 }

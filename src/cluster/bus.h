@@ -24,14 +24,16 @@ struct Message {
   std::uint64_t sequence = 0;  ///< In its stream, if it is of one.
 };
 
-/// A connection to NATS, for any thread. It connects again for ever, and meanwhile drops what is published. It
-/// does not hear its own messages.
+/// A connection to NATS, for any thread. When that is lost it makes another, and meanwhile keeps one message at most.
+/// It does not hear its own messages.
 class Bus {
  public:
   /// Throws an `Error` for what trying again will not mend.
   explicit Bus(const Options& options);
 
   [[nodiscard]] const Options& options() const { return options_; }
+  /// Throws once the library has given up, as it does when its credentials are no longer taken.
+  void check_open() const;
   /// Within this cluster's own.
   [[nodiscard]] std::string subject(std::string_view rest) const;
   /// The most that a message may have.

@@ -39,7 +39,10 @@ void Follower::follow_from(std::uint64_t sequence) {
   lost_ = false;
   reading_ = true;
   reader_ = std::thread([this, sequence] { read(sequence + 1); });
-  if (!prober_.joinable()) prober_ = std::thread([this] { probe(); });
+  if (!prober_.joinable()) {
+    head_ = sequence;
+    prober_ = std::thread([this] { probe(); });
+  }
   advance(sequence);
 }
 
@@ -83,12 +86,13 @@ void Follower::probe() {
     const Clock::time_point sent = Clock::now();
     Clock::duration pause = probe_period;
     try {
-      const std::uint64_t sequence = head_ = streams_.append("probe", "").value_or(0);
-      loop_.post([this, sequence, sent] {
+      const std::uint64_t sequence = streams_.append("probe", "").value_or(0);
+      loop_.post([this, sequence, sent, went_back = head_.exchange(sequence) >= sequence] {
+        if (went_back) throw std::runtime_error("NATS has lost records that this node has read: start the node again");
+        reason_.clear();
         after(sequence, [this, sent] {
           current_ = sent;
           lag_ = net::seconds_between(sent, Clock::now());
-          reason_.clear();
           release(sent);
         });
       });

@@ -28,6 +28,7 @@ class Follower {
   void follow_from(std::uint64_t sequence);
   /// Whether what it needs next has been deleted, so that it must read the snapshot.
   [[nodiscard]] bool is_lost() const { return lost_; }
+  [[nodiscard]] bool reaches_nats() const { return reason_.empty(); }
   /// Ends the waits that cannot be met.
   void tend();
 

@@ -89,10 +89,10 @@ void Node::begin_tick() {
 void Node::end_tick() {
   const std::uint64_t tick = parts_->realm.interest.tick;
   parts_->borders.patrol();
-  parts_->zones.publish();
+  parts_->zones.publish(follower_.applied());
   if (tick % ticks_between_checkpoints == 0) save_moves(tick % server::Realm::ticks_between_saves == 0);
   // Each is remembered for longer than its sender repeats it.
-  if (tick % 400 == 0) errands_[1] = std::exchange(errands_[0], {});
+  if (tick % 400 == 0) generations_[1] = std::exchange(generations_[0], {follower_.applied()});
   compact_if_due();
   tend();
 }
@@ -106,7 +106,8 @@ void Node::save_moves(bool with_clock) {
 }
 
 void Node::tend() {
-  if (follower_.is_lost()) load();
+  bus_.check_open();
+  if (follower_.is_lost() && follower_.reaches_nats() && !leaving_) load();
   follower_.tend();
   hear_beats();
   check_tenures();

@@ -67,6 +67,7 @@ class Node : public server::Keeper {
   void load();
   void take(const wire::Record& record, std::uint64_t sequence, std::size_t bytes);
   void take(const wire::Row& row, std::uint64_t sequence, bool own);
+  void check_ground() const;
   void take_fact(const wire::Row& row, std::uint64_t sequence);
   void compact_if_due();
 
@@ -103,14 +104,20 @@ class Node : public server::Keeper {
   net::Clock::time_point beat_due_;
   net::Clock::time_point balance_due_;
   std::string logged_failure_;
+  std::string ground_hash_;  ///< The log's last.
 
   wire::Record* gathering_ = nullptr;  ///< Takes the rows of the order that is being carried out.
   std::vector<wire::Row> shared_rows_;
   std::vector<wire::Errand> seeds_;
   std::size_t unsown_ = 0;
   std::set<std::string> sowing_;
-  /// The errands that have come, with any verdict, in two generations.
-  std::array<std::map<std::pair<std::string, std::uint64_t>, std::string>, 2> errands_;
+  /// The errands that have come since a record of the log, with any verdict.
+  struct Generation {
+    std::uint64_t since = 0;
+    std::map<std::pair<std::string, std::uint64_t>, std::string> errands;
+  };
+  std::array<Generation, 2> generations_;
+  int uploads_ = 0;
 
   std::uint64_t log_bytes_ = 0;  ///< Since the last snapshot.
   std::uint64_t snapshot_bytes_ = 0;
@@ -124,7 +131,7 @@ class Node : public server::Keeper {
 
   // Last, so that they end before what they use does.
   std::future<std::string> compaction_;
-  std::shared_future<void> upload_;
+  std::shared_future<std::string> upload_;
   std::jthread postman_;
 };
 

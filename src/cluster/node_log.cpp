@@ -75,6 +75,7 @@ void Node::load() {
     wire::Record gone;
     for (const auto& [table, key] : unseen) take(add_row(gone, table, key, std::nullopt), last, false);
     loading_ = false;
+    if (follower_.is_lost()) check_ground();
     follower_.follow_from(last);
   } catch (const Outage&) {
     if (!follower_.is_lost()) throw;
@@ -107,19 +108,27 @@ void Node::take(const wire::Row& row, std::uint64_t sequence, bool own) {
   const Table table = table_of(row);
   const auto value = row.has_value() ? std::optional<std::string_view>(row.value()) : std::nullopt;
   if (table == Table::facts) return take_fact(row, sequence);
+  if (table == Table::objects && !row.moved() && !loading_)
+    parts_->zones.note_change(protocol::decode_id(row.key()), sequence);
   if (table == Table::objects)
     return parts_->borders.take(row, own, [this](const ObjectId& id) { return parts_->zones.is_live(id); });
   if (table == Table::tokens || table == Table::parts || table == Table::seeds)
     return store_.write({{{table, row.key()}, std::optional<std::string>(value)}});
+  if (table == Table::models && value) store_.write({{{table, row.key()}, row.value()}});
   if (table != Table::edits || !own) parts_->realm.restore(table, row.key(), value);
   if (table == Table::places) parts_->presences.take_place(row.key());
+}
+
+void Node::check_ground() const {
+  if (ground_hash_ != parts_->realm.ground_hash)
+    throw Error(fmt::format("{} has been given another ground: start this node with its new world file", name()));
 }
 
 void Node::take_fact(const wire::Row& row, std::uint64_t sequence) {
   const std::string& key = row.key();
   server::Realm& realm = parts_->realm;
-  if (key == "ground_hash" && !loading_ && row.value() != realm.ground_hash)
-    throw Error(fmt::format("{} has been given another ground: start this node with its new world file", name()));
+  if (key == "ground_hash") ground_hash_ = row.value();
+  if (key == "ground_hash" && !loading_) check_ground();
   // Once it runs, the clock goes by the beats.
   if (key == "last_edit" || (key == "time" && follower_.applied() == 0)) realm.restore(Table::facts, key, row.value());
   if (!key.starts_with(own_facts)) return;

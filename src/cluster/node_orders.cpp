@@ -49,22 +49,28 @@ void Node::await(Table table, std::function<void()> take_back, const server::Don
   if (table == Table::places) return parts_->presences.await(done);
   // A model's own row goes last, so whoever finds that has all of its parts.
   std::ranges::reverse(shared_rows_);
-  // Its callers hold a connection, which must end on the loop's thread.
-  auto end =
-      std::make_shared<server::Done>([this, take_back = std::move(take_back), done](const server::Outcome& outcome) {
-        if (!outcome.failure.empty()) take_back();
-        outcome.failure.empty() ? follower_.catch_up([done] { done({}); }) : done(outcome);
-      });
+  // It holds a connection, which must end on the loop's thread.
+  auto end = std::make_shared<server::Done>([this, take_back = std::move(take_back),
+                                             done](const server::Outcome& outcome) {
+    --uploads_;
+    if (outcome.failure.empty()) return follower_.catch_up([done] { done({}); });
+    take_back();
+    // The log may have it all the same.
+    store_.read_all(Table::models, [&](auto hash, auto value) { parts_->realm.restore(Table::models, hash, value); });
+    done(outcome);
+  });
+  if (uploads_++ == 0) upload_ = {};
   upload_ = std::async(std::launch::async, [this, before = upload_, rows = std::exchange(shared_rows_, {}),
                                             end = std::move(end)]() mutable {
-    if (before.valid()) std::exchange(before, {}).wait();
-    server::Outcome outcome;
+    // With no rows, it is a model that is known already, and that may be from an upload which is still going.
+    std::string failure = before.valid() ? std::exchange(before, {}).get() : "";
     try {
-      archive_.append_shared(std::exchange(rows, {}));
+      if (!rows.empty()) archive_.append_shared(std::exchange(rows, {}));
     } catch (const std::exception& error) {
-      outcome = {504, fmt::format("the cluster did not take all of it ({}): try again", error.what())};
+      failure = fmt::format("the cluster did not take all of it ({}): try again", error.what());
     }
-    loop_.post([end = std::move(end), outcome] { (*end)(outcome); });
+    loop_.post([end = std::move(end), failure] { (*end)({failure.empty() ? 200 : 504, failure}); });
+    return failure;
   });
 }
 
@@ -160,12 +166,14 @@ std::optional<Estate::Entry> Node::carry_out(const wire::Errand& errand, const A
 
 void Node::accept(const wire::Errand& errand) {
   const std::pair key(errand.node(), errand.number());
-  for (const auto& generation : errands_) {
-    const auto known = generation.find(key);
-    if (known != generation.end() && !known->second.empty()) mail(errand.node(), known->second);
-    if (known != generation.end()) return;
+  for (const auto& [since, errands] : generations_) {
+    const auto known = errands.find(key);
+    if (known != errands.end() && !known->second.empty()) mail(errand.node(), known->second);
+    if (known != errands.end()) return;
   }
-  std::string& answer = errands_[0][key];
+  // A copy that a hung NATS server has held back may be of one that was done, and is forgotten.
+  if (errand.after() <= generations_[1].since) return;
+  std::string& answer = generations_[0].errands[key];
   wire::Letter letter;
   wire::Verdict& verdict = *letter.mutable_verdict();
   verdict.set_errand(errand.number());

@@ -47,12 +47,14 @@ void Presences::send() {
   });
 }
 
-void Presences::add_rows(const wire::Errand& errand, wire::Record& record) const {
+void Presences::add_rows(const wire::Errand& errand, wire::Record& record) {
   for (const wire::Presence& presence : errand.presences()) {
     const auto known = players_.find(presence.name());
     const bool elsewhere =
         known != players_.end() && known->second.node != errand.node() && roster_.is_alive(known->second.node);
-    if (elsewhere && !presence.joined()) continue;
+    const auto arrival = arriving_.find(presence.name());
+    if (!presence.joined() && (arrival != arriving_.end() ? arrival->second != errand.node() : elsewhere)) continue;
+    if (presence.joined()) arriving_[presence.name()] = errand.node();
     if (presence.joined() || presence.left()) {
       add_row(record, store::Table::facts, std::string(prefix) + presence.name(),
               presence.joined() ? std::optional(errand.node()) : std::nullopt);
@@ -64,6 +66,7 @@ void Presences::add_rows(const wire::Errand& errand, wire::Record& record) const
 void Presences::take(std::string_view key, const std::string* node) {
   if (!key.starts_with(prefix)) return;
   const std::string name(key.substr(prefix.size()));
+  arriving_.erase(name);
   if (node == nullptr) {
     players_.erase(name);
     return;

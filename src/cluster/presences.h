@@ -22,7 +22,7 @@ class Presences {
   [[nodiscard]] bool is_idle() const { return pending_.empty() && !going_; }
 
   /// As the holder of "world".
-  void add_rows(const wire::Errand& errand, wire::Record& record) const;
+  void add_rows(const wire::Errand& errand, wire::Record& record);
 
   /// Of the log: a fact, which may be of another kind; a place.
   void take(std::string_view key, const std::string* node);
@@ -44,6 +44,7 @@ class Presences {
   const Roster& roster_;
   std::string node_;
   std::map<std::string, Player> players_;
+  std::map<std::string, std::string> arriving_;  ///< The nodes of those whose joining this one is writing.
   std::map<std::string, wire::Presence> pending_;
   std::set<std::string> joining_;  ///< Whose joining here the log has yet to show.
   std::vector<server::Done> waiters_;

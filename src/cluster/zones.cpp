@@ -85,8 +85,12 @@ void Zones::add(const Area& zone, const Object& object, bool introduce) {
                                          velocity.y, velocity.z, spin.x,     spin.y,     spin.z};
   moves.mutable_integers()->Add(whole.begin(), whole.end());
   moves.mutable_numbers()->Add(real.begin(), real.end());
-  if (moves.integers_size() < integers * most_in_a_message) return;
+  if (moves.integers_size() >= integers * most_in_a_message) send(zone, moves);
+}
+
+void Zones::send(const Area& zone, wire::Moves& moves) const {
   moves.set_node(node_);
+  moves.set_after(applied_);
   bus_.publish(subject_of(zone), moves.SerializeAsString());
   moves.Clear();
 }
@@ -112,7 +116,10 @@ void Zones::tell(const Object& object, bool introduce) {
   mover.zone = zone;
 }
 
-void Zones::publish() {
+void Zones::note_change(const ObjectId& id, std::uint64_t sequence) { changes_[0][id] = sequence; }
+
+void Zones::publish(std::uint64_t applied) {
+  applied_ = applied;
   const Objects& objects = realm_.world.objects;
   const std::uint64_t tick = realm_.interest.tick;
   for (const ObjectId& id : players_) {
@@ -125,13 +132,11 @@ void Zones::publish() {
   }
   stirred_.clear();
   for (auto& [zone, moves] : outgoing_) {
-    if (moves.integers().empty() && moves.gone().empty()) continue;
-    moves.set_node(node_);
-    bus_.publish(subject_of(zone), moves.SerializeAsString());
-    moves.Clear();
+    if (!moves.integers().empty() || !moves.gone().empty()) send(zone, moves);
   }
   if (tick % (10 * forgetting_ticks) != 0) return;
   outgoing_.clear();
+  changes_[1] = std::exchange(changes_[0], {});
   std::vector<ObjectId> others;
   for (const auto& [id, mover] : movers_) {
     if (const Object* const object = objects.find(id); object == nullptr || object->ghost) others.push_back(id);
@@ -191,6 +196,11 @@ void Zones::take(const wire::Moves& moves) {
       ++visitor;
     }
     if (object == nullptr || !object->ghost || (!object->player && holder_of_(*object) != moves.node())) continue;
+    const auto is_later = [&](const auto& changes) {
+      const auto change = changes.find(id);
+      return change != changes.end() && change->second > moves.after();
+    };
+    if (!object->player && std::ranges::any_of(changes_, is_later)) continue;
     if (heard == heard_.end()) heard = heard_.emplace(id, Heard{realm_.interest.subject_of(*object)}).first;
     heard->second.tick = realm_.interest.tick;
     const Motion& own = object->motion;

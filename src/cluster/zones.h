@@ -17,7 +17,9 @@ class Zones {
   void note(const Object& object, Objects::Change change);
   /// Before a tick's physics, and after it.
   void listen();
-  void publish();
+  void publish(std::uint64_t applied);
+  /// That record of the log has changed an object, so earlier moves of it are void.
+  void note_change(const ObjectId& id, std::uint64_t sequence);
 
   /// Whether a ghost's moves are coming, and so are ahead of the log.
   [[nodiscard]] bool is_live(const ObjectId& id) const;
@@ -35,6 +37,7 @@ class Zones {
   [[nodiscard]] std::string subject_of(const Area& zone) const { return bus_.subject("moves." + zone.name()); }
   void tell(const Object& object, bool introduce);
   void add(const Area& zone, const Object& object, bool introduce);
+  void send(const Area& zone, wire::Moves& moves) const;
   void forget(const ObjectId& id);
   void count_in(const Area& lookout, int step);
   void subscribe();
@@ -50,6 +53,7 @@ class Zones {
   std::vector<ObjectId> stirred_;
   std::set<ObjectId> players_;
   std::map<Area, wire::Moves> outgoing_;
+  std::uint64_t applied_ = 0;
 
   std::map<Area, int> lookouts_;
   bool lookouts_changed_ = true;
@@ -59,6 +63,7 @@ class Zones {
     std::uint64_t tick = 0;
   };
   std::unordered_map<ObjectId, Heard, ObjectIdHash> heard_;
+  std::array<std::unordered_map<ObjectId, std::uint64_t, ObjectIdHash>, 2> changes_;  ///< The recent, and the less so.
   wire::Moves incoming_;
 };
 

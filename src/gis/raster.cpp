@@ -124,7 +124,11 @@ Raster::Raster(std::string name, const ImportOptions& options, const Tell& tell)
                                                                                       : *value);
   }
   if (own.GetRasterDataType() == GDT_Byte && scale == 1.0)
-    tell(fmt::format("'{}' has 8 bits a pixel, as a gray picture has. They count as 0 to 255 m.", path), true);
+    tell(fmt::format("'{}' has 8 bits a pixel, as a gray picture has. They count as 0 to 255 m.{}", path,
+                     std::string_view(dataset->GetDriverName()) == "XYZ"
+                         ? " If its heights have separators between thousands, take those out."
+                         : ""),
+         true);
 }
 
 void Raster::place(GDALDataset& dataset, const ImportOptions& options, const Tell& tell) {

@@ -54,12 +54,50 @@ struct Kernel {
             key + hn::Set(Words(), key_step[axis])};
   }
 
-  static HWY_INLINE Sample corner(Word keys, Real dx, Real dy, Real dz) {
-    const Word hash = keys * hn::Set(Words(), hash_multiplier);
-    const Real x = to_real(hash);
-    const Real y = to_real(hn::ShiftLeft<8>(hash));
-    const Real z = to_real(hn::ShiftLeft<16>(hash));
-    return {x * dx + y * dy + z * dz, x, y, z};
+  struct Gradient {
+    Real x, y, z;
+  };
+
+  /// Each lane's own corners.
+  struct Hashed {
+    const Axis &x, &y, &z;
+
+    template <int Corner>
+    [[nodiscard]] HWY_INLINE Gradient at() const {
+      const Word keys = hn::Xor((Corner & 2) != 0 ? y.far_key : y.near_key, (Corner & 4) != 0 ? z.far_key : z.near_key);
+      const Word hash = hn::Xor((Corner & 1) != 0 ? x.far_key : x.near_key, keys) * hn::Set(Words(), hash_multiplier);
+      return {to_real(hash), to_real(hn::ShiftLeft<8>(hash)), to_real(hn::ShiftLeft<16>(hash))};
+    }
+  };
+
+  /// Those of a cell that all the points are in, as neighbors are for their long octaves. It saves a third of the work.
+  struct Shared {
+    explicit HWY_INLINE Shared(const Hashed& first)
+        : corners{first.template at<0>(), first.template at<1>(), first.template at<2>(), first.template at<3>(),
+                  first.template at<4>(), first.template at<5>(), first.template at<6>(), first.template at<7>()} {}
+
+    template <int Corner>
+    [[nodiscard]] HWY_INLINE Gradient at() const {
+      return corners[Corner];
+    }
+
+    Gradient corners[8];  // NOLINT(modernize-avoid-c-arrays): std::array's members are not compiled for this target.
+  };
+
+  static HWY_INLINE bool share_a_cell(int count, const Cells<T>& cells) {
+    for (const auto& keys : cells.key) {
+      if (count < lane_multiple || keys[0] != keys[count - 1]) return false;
+    }
+    Word differences = hn::Zero(Words());
+    for (const auto& keys : cells.key) {
+      for (int i = 0; i < count; i += static_cast<int>(hn::Lanes(Words())))
+        differences = hn::Or(differences, hn::Xor(hn::Load(Words(), &keys[i]), hn::Set(Words(), keys[0])));
+    }
+    return hn::AllTrue(Words(), hn::Eq(differences, hn::Zero(Words())));
+  }
+
+  static HWY_INLINE Sample corner(const Gradient& gradient, Real dx, Real dy, Real dz) {
+    return {gradient.x * dx + gradient.y * dy + gradient.z * dz, gradient.x, gradient.y, gradient.z};
   }
 
   template <int Index>
@@ -73,28 +111,43 @@ struct Kernel {
     return result;
   }
 
-  static HWY_INLINE Sample edge(const Axis& x, Word keys, Real dy, Real dz) {
-    return blend<0>(corner(hn::Xor(x.near_key, keys), x.near, dy, dz), corner(hn::Xor(x.far_key, keys), x.far, dy, dz),
-                    x);
+  template <int First, class Corners>
+  static HWY_INLINE Sample edge(const Corners& corners, const Axis& x, Real dy, Real dz) {
+    return blend<0>(corner(corners.template at<First>(), x.near, dy, dz),
+                    corner(corners.template at<First + 1>(), x.far, dy, dz), x);
   }
 
-  static HWY_INLINE Sample side(const Axis& x, const Axis& y, Word key, Real dz) {
-    return blend<1>(edge(x, hn::Xor(y.near_key, key), y.near, dz), edge(x, hn::Xor(y.far_key, key), y.far, dz), y);
+  template <int First, class Corners>
+  static HWY_INLINE Sample side(const Corners& corners, const Axis& x, const Axis& y, Real dz) {
+    return blend<1>(edge<First>(corners, x, y.near, dz), edge<First + 2>(corners, x, y.far, dz), y);
+  }
+
+  template <class Corners>
+  static HWY_INLINE void store(const Corners& corners, const Axis& x, const Axis& y, const Axis& z, int i,
+                               Noise<T>& noise) {
+    const Real scale = all(gradient_scale * 0x1p-31);
+    const Sample sample = blend<2>(side<0>(corners, x, y, z.near), side<4>(corners, x, y, z.far), z);
+    hn::Store(sample.value * scale, Reals(), &noise.value[i]);
+    if constexpr (WithSlope) {
+      hn::Store(sample.x * scale, Reals(), &noise.slope[0][i]);
+      hn::Store(sample.y * scale, Reals(), &noise.slope[1][i]);
+      hn::Store(sample.z * scale, Reals(), &noise.slope[2][i]);
+    }
   }
 
   static void run(int count, const Cells<T>& cells, Noise<T>& noise) {
-    const Real scale = all(gradient_scale * 0x1p-31);
-    for (int i = 0; i < count; i += static_cast<int>(hn::Lanes(Reals()))) {
+    const auto lanes = static_cast<int>(hn::Lanes(Reals()));
+    if (share_a_cell(count, cells)) {
+      const Shared corners({load(cells, 0, 0), load(cells, 1, 0), load(cells, 2, 0)});
+      for (int i = 0; i < count; i += lanes)
+        store(corners, load(cells, 0, i), load(cells, 1, i), load(cells, 2, i), i, noise);
+      return;
+    }
+    for (int i = 0; i < count; i += lanes) {
       const Axis x = load(cells, 0, i);
       const Axis y = load(cells, 1, i);
       const Axis z = load(cells, 2, i);
-      const Sample sample = blend<2>(side(x, y, z.near_key, z.near), side(x, y, z.far_key, z.far), z);
-      hn::Store(sample.value * scale, Reals(), &noise.value[i]);
-      if constexpr (WithSlope) {
-        hn::Store(sample.x * scale, Reals(), &noise.slope[0][i]);
-        hn::Store(sample.y * scale, Reals(), &noise.slope[1][i]);
-        hn::Store(sample.z * scale, Reals(), &noise.slope[2][i]);
-      }
+      store(Hashed{x, y, z}, x, y, z, i, noise);
     }
   }
 };

@@ -20,7 +20,8 @@ glm::dvec3 up_of(const Heavens& heavens, const Actor& actor);
 /// Zero for one that is not finite.
 inline glm::dvec3 no_longer_than(const glm::dvec3& vector, double limit) {
   const double length = glm::length(vector);
-  return length <= limit ? vector : length < HUGE_VAL ? vector * (limit / length) : glm::dvec3(0.0);
+  // A little under, or rounding could leave it past the limit, and it could be saved but not read again.
+  return length <= limit ? vector : length < HUGE_VAL ? vector * (limit / length * (1.0 - 1e-12)) : glm::dvec3(0.0);
 }
 
 }  // namespace stillpoint::engine::physics

@@ -183,6 +183,19 @@ TEST_F(Outages, WithoutNatsANodeRefusesWritesAndThenRecovers) {
   EXPECT_TRUE(eventually([&] { return sum("resident_objects") == 1; }));
 }
 
+TEST_F(Outages, ANodeDoesNotGoOnWithALogThatHasGoneBack) {
+  const std::string url = add_node();
+  for (int k = 0; k < 50; ++k) post(url, "objects", {{"at", {1, 2, 3}}});
+  kill(nodes[0]->id(), SIGSTOP);
+  servers[0]->end(SIGKILL);
+  std::filesystem::remove_all(folder / "nats0");
+  start_servers();
+  add_node();
+  kill(nodes[0]->id(), SIGCONT);
+  EXPECT_EQ(nodes[0]->end(0), 1);
+  EXPECT_THAT(nodes[0]->err(), HasSubstr("has lost records"));
+}
+
 TEST_F(Outages, TheLogRefusesATenureThatHasEnded) {
   add_node();
   const cluster::Bus bus({nats});

@@ -94,6 +94,23 @@ TEST_F(Nodes, AnObjectThatCrossesIsHandedOverOnce) {
   EXPECT_EQ(sum("resident_objects"), 12);
 }
 
+TEST_F(Nodes, NoMoveThatWasUnderWayUndoesAChange) {
+  start(3);
+  // These have every node listen to the zone.
+  const std::array<Bare, 3> watchers{Bare(urls[0], "a"), Bare(urls[1], "b"), Bare(urls[2], "c")};
+  const Json flight{{"at", {35.2645, 45, 9}}, {"velocity", {1, 0, 0}}, {"motion", "kinematic"}};
+  const std::string id = post(urls[0], "objects", flight);
+  for (int k = 0; k < 15; ++k) {
+    ASSERT_EQ(http(urls[0], "PATCH /api/v1/objects/" + id, flight.dump()).status, 200);
+    std::this_thread::sleep_for(std::chrono::milliseconds(110 + 7 * k));
+    ASSERT_EQ(
+        http(urls[1], "PATCH /api/v1/objects/" + id, R"({"at": [35.26, 45.002, 9], "velocity": [0, 0, 0]})").status,
+        200);
+    for (int look = 0; look < 30; ++look)
+      ASSERT_NEAR(get(urls[look % 3], "objects/" + id)["at"][1].get<double>(), 45.002, 1e-6);
+  }
+}
+
 TEST_F(Nodes, ACollisionAcrossABorderIsAsOnOneServer) {
   start(3);
   const Json puck{{"mass", 1}, {"friction", 0}, {"rolling_resistance", 0}, {"restitution", 1}};

@@ -39,8 +39,11 @@ template <class T>
 void expect_twins() {
   Random random(1);
   const Lattice lattice(7, 2000);
-  for (int octave = 0; octave < 19; ++octave) {
-    const Planes3<double> sites = random_sites(random, 1e8);
+  for (int round = 0; round < 3 * 19; ++round) {
+    // Scattered; near enough to share the cells of long octaves; and the same but for one in the middle.
+    const int octave = round / 3;
+    Planes3<double> sites = random_sites(random, round % 3 == 0 ? 1e8 : 1.0);
+    if (round % 3 == 2) sites[octave % 3][100] = 1e5;
     const Noise<T> plain = noise_at<T>(Simd::scalar, lattice, octave, sites);
     for (const Simd simd : available_simd()) {
       ASSERT_EQ(noise_at<T>(simd, lattice, octave, sites).slope, plain.slope) << name_of(simd);

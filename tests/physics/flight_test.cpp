@@ -1,3 +1,5 @@
+#include "physics/flight.h"
+
 #include "physics/scene.h"
 
 namespace stillpoint::engine::test {
@@ -182,6 +184,15 @@ TEST(Flight, HighAboveRoughGroundItSeldomLooksAtIt) {
   int looking = 0;
   scene.run(10, [&] { looking += scene.simulation.collider_tiles() > 30 ? 1 : 0; });
   EXPECT_EQ(looking, 0);
+}
+
+TEST(Flight, ASpeedThatIsHeldToTheLimitIsWithinIt) {
+  Random random(1);
+  for (int k = 0; k < 1000; ++k) {
+    const glm::dvec3 velocity(random.between(1e8, 1e9), random.between(-1e9, 1e9), random.between(-1e9, 1e9));
+    Motion motion{.velocity = physics::no_longer_than(velocity, Object::max_speed)};
+    EXPECT_NO_THROW(check_motion(motion, Mobility::dynamic));
+  }
 }
 
 }  // namespace
