@@ -20,7 +20,6 @@ struct Arguments {
   Text threads;
   Text simd;
   Text body;
-  bool quiet = false;
 
   Text viewpoint;
   Text at;
@@ -42,13 +41,9 @@ struct Arguments {
   Text exaggerate;
   Text level;
   Text memory;
-  bool no_cull = false;
 
   Text renderer;
   Text samples;
-  bool wireframe = false;
-  bool levels = false;
-  bool no_shadows = false;
   Text depth;
   Text stats;
   Text poses;
@@ -72,7 +67,6 @@ struct Arguments {
   Text error;
   Text engine;
   Text origin;
-  bool scatter = false;
 
   Text rays;
   Text max_range;
@@ -89,7 +83,6 @@ struct Arguments {
   Text tls_cert;
   Text tls_key;
   Text bandwidth;
-  bool accept_new_ground = false;
   Text nats;
   Text cluster;
   Text nats_creds;
@@ -110,6 +103,14 @@ struct Arguments {
 
   Text points;
   Text seed;
+
+  bool quiet = false;
+  bool no_cull = false;
+  bool wireframe = false;
+  bool levels = false;
+  bool no_shadows = false;
+  bool scatter = false;
+  bool accept_new_ground = false;
   bool force = false;
   bool json = false;
   bool sea = false;

@@ -56,6 +56,7 @@ std::vector<double> percents(const std::vector<const Processes*>& groups, const 
 /// Evenly over the planet. They never sleep.
 void add_flyers(const std::vector<std::string>& urls) {
   std::vector<std::jthread> writers;
+  writers.reserve(30);
   for (int writer = 0; writer < 30; ++writer) {
     writers.emplace_back([&, writer] {
       for (int k = writer; k < flyers; k += 30) {

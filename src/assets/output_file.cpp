@@ -58,7 +58,8 @@ void OutputFile::commit() {
 std::string size_text(double bytes) {
   constexpr std::array units{"kB", "MB", "GB", "TB", "PB"};
   std::size_t unit = 0;
-  for (bytes /= 1000.0; bytes >= 999.5 && unit + 1 < units.size(); bytes /= 1000.0) ++unit;
+  bytes /= 1000.0;
+  for (; bytes >= 999.5 && unit + 1 < units.size(); ++unit) bytes /= 1000.0;
   return fmt::format("{:.3g} {}", bytes, units.at(unit));
 }
 

@@ -33,7 +33,7 @@ std::optional<std::uint64_t> publish(jsCtx* context, const std::string& subject,
   options.ExpectLastSubjectSeq = last.value_or(0);
   options.ExpectNoMessage = last == 0;
   jsPubAck* ack = nullptr;
-  jsErrCode code{};
+  jsErrCode code = JSBadRequestErr;
   const natsStatus status =
       // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size goes with it.
       js_Publish(&ack, context, subject.c_str(), bytes.data(), static_cast<int>(bytes.size()), &options, &code);
@@ -46,7 +46,7 @@ std::optional<std::uint64_t> publish(jsCtx* context, const std::string& subject,
 /// Gives how many replicas it has.
 int find_or_add(jsCtx* context, jsStreamConfig config, const Options& options, bool create) {
   jsStreamInfo* info = nullptr;
-  jsErrCode code{};
+  jsErrCode code = JSBadRequestErr;
   natsStatus status = js_GetStreamInfo(&info, context, config.Name, nullptr, &code);
   if (status == NATS_NOT_FOUND) {
     if (!create)

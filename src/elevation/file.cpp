@@ -103,6 +103,7 @@ std::string File::bytes_of(const Cell& cell) const {
 
 void File::verify() const {
   std::vector<std::pair<Cell, std::uint64_t>> open;
+  open.reserve(6);
   for (int face = 0; face < 6; ++face) open.emplace_back(Cell{face}, summary().roots[face]);
   while (!open.empty()) {
     const auto next = open.back();

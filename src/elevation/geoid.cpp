@@ -29,7 +29,7 @@ void Geoid::measure() {
     for (int j = 0; j + 1 < side; ++j) {
       for (int k = j * side; k + 1 < (j + 1) * side; ++k) {
         farthest = std::max(farthest, std::abs(face[k]));
-        rise = std::max(rise, std::max(std::abs(face[k + 1] - face[k]), std::abs(face[k + side] - face[k])));
+        rise = std::max({rise, std::abs(face[k + 1] - face[k]), std::abs(face[k + side] - face[k])});
       }
     }
   }

@@ -41,7 +41,8 @@ class Fields {
     requires std::is_arithmetic_v<Number>
   Number next() {
     Number number{};
-    std::memcpy(&number, take(sizeof(number)).data(), sizeof(number));
+    const std::string_view bytes = take(sizeof(number));
+    std::memcpy(&number, bytes.data(), bytes.size());
     return number;
   }
   [[nodiscard]] bool at_end() const { return rest_.empty(); }

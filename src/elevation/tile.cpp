@@ -37,6 +37,7 @@ void Extremes::include(const Extremes& other) {
   }
 }
 
+// NOLINTBEGIN(modernize-min-max-use-initializer-list): a list would keep the loop from being vector code.
 void Tile::measure() {
   Extremes all;
   for (int j = 0; j <= steps; ++j) {
@@ -66,6 +67,7 @@ void Tile::measure() {
   }
   head.extremes = all;
 }
+// NOLINTEND(modernize-min-max-use-initializer-list)
 
 void Tile::adopt(int quadrant, const Tile* child, std::uint64_t digest) {
   head.children.at(quadrant) = digest;

@@ -40,7 +40,7 @@ struct ImportReport {
 };
 
 /// Makes a `.elev` file, which appears whole or not at all. Bad input throws an `Error`.
-ImportReport import_rasters(const std::vector<std::string>& rasters, const std::filesystem::path& output,
+ImportReport import_rasters(const std::vector<std::string>& names, const std::filesystem::path& output,
                             const ImportOptions& options, const tiles::Crew& crew, const Tell& tell);
 
 }  // namespace stillpoint::engine::gis

@@ -93,7 +93,7 @@ void Mosaic::settle(std::optional<double> blend) {
   }
   blend_ =
       std::clamp(blend ? *blend / spacing_ : std::min(bounds_.size().x, bounds_.size().y) / 8.0, 1.0, widest_blend);
-  if (blend > widest_blend * spacing_) {
+  if (blend && *blend > widest_blend * spacing_) {
     throw Error(fmt::format("--blend {} is past the limit of {} pixels: give {:.0f} at most", *blend, widest_blend,
                             std::floor(widest_blend * spacing_)));
   }

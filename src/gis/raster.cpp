@@ -52,7 +52,8 @@ int choose_band(GDALDataset& dataset, const std::string& path, const ImportOptio
             ? fmt::format("'{}' has no raster in it", path)
             : fmt::format("'{}' holds several rasters: name one as gdalinfo lists them, such as {}", path, first));
   }
-  if (options.band > count) throw Error(fmt::format("'{}' has no band {}: it has {}", path, *options.band, count));
+  if (options.band && *options.band > count)
+    throw Error(fmt::format("'{}' has no band {}: it has {}", path, *options.band, count));
   GDALRasterBand& band = *dataset.GetRasterBand(options.band.value_or(1));
   const bool bytes = band.GetRasterDataType() == GDT_Byte;
   const GDALColorInterp color = band.GetColorInterpretation();

@@ -36,6 +36,7 @@ std::array<glm::dvec3, 3> row_of(const glm::dvec3* corner, int step) {
 std::vector<glm::dvec3> pixels_of(const Projection& projection, const Cell& cell) {
   constexpr std::array<glm::ivec2, 2> trials{{{7, 7}, {25, 25}}};
   std::vector<glm::dvec3> known;
+  known.reserve(std::size_t{lattice_side} * lattice_side);
   for (int k = 0; k < lattice_side * lattice_side; ++k)
     known.push_back(site_of(cell, (glm::ivec2(k % lattice_side, k / lattice_side) - 2) * (square_steps / 2)).at);
   for (int k = 0; k < squares * squares; ++k) {

@@ -82,10 +82,11 @@ void choose_detail(const Shape& shape, Layer& layer) {
   layer.wavelength = layer.data->summary().spacing * (shape.radius() / layer.data->summary().radius);
   layer.amplitude = layer.wavelength * detail_steepness * layer.detail;
   layer.octaves = 0;
-  for (double wavelength = layer.wavelength;
-       layer.detail > 0.0 && wavelength >= finest_detail && layer.octaves < max_octaves; wavelength *= 0.5) {
+  double wavelength = layer.wavelength;
+  while (layer.detail > 0.0 && wavelength >= finest_detail && layer.octaves < max_octaves) {
     layer.bands.insert(layer.bands.begin(), {wavelength, 1.0 / elevation::steepening_at(wavelength)});
     ++layer.octaves;
+    wavelength *= 0.5;
   }
 }
 

@@ -182,7 +182,7 @@ TEST_F(Nodes, RegionsSplitWhenCrowdedAndMoveToAJoinerAndOffALeaver) {
   EXPECT_EQ(sum("regions"), 7);
   for (int k = 0; k < 60; ++k)
     post(urls[0], "objects",
-         {{"at", {10 + k / 8 * 0.02, 10 + k % 8 * 0.02, 2}}, {"mass", 1}, {"name", std::to_string(k)}});
+         {{"at", {10 + (k - k % 8) * 0.0025, 10 + k % 8 * 0.02, 2}}, {"mass", 1}, {"name", std::to_string(k)}});
   ASSERT_TRUE(eventually([&] { return sum("world_regions") > 30 && sum("resident_objects") == 60; }));
   start(1, "--region-size 10");
   EXPECT_TRUE(

@@ -48,7 +48,7 @@ TEST(ElevationTile, ChangedBytesAreRefusedOrWithinTheLimits) {
 }
 
 struct ElevationFile : testing::Test {
-  std::string refusal(const std::string& bytes) {
+  [[nodiscard]] std::string refusal(const std::string& bytes) const {
     folder.write("a.elev", bytes);
     return error_of([&] { File(folder / "a.elev"); });
   }
