@@ -39,7 +39,7 @@ function fit(a, b) {
     flags(a) === flags(b) &&
     a.entry.file.endsWith(".cpp") &&
     !special.test(a.text + b.text) &&
-    !a.own.some((name) => b.own.includes(name) || b.words.has(name) && /^[A-Z]/.test(name)) &&
+    !a.own.some((name) => b.own.includes(name) || (b.words.has(name) && /^[A-Z]/.test(name))) &&
     !b.own.some((name) => a.words.has(name) && /^[A-Z]/.test(name))
   );
 }
