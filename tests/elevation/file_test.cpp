@@ -52,7 +52,7 @@ struct ElevationFile : testing::Test {
     folder.write("a.elev", bytes);
     return error_of([&] { File(folder / "a.elev"); });
   }
-  std::string refusal_after(const std::string& sql) {
+  [[nodiscard]] std::string refusal_after(const std::string& sql) const {
     folder.write("a.elev", whole);
     Database(folder / "a.elev", Database::Access::write).run_script(sql);
     return refusal(folder.read("a.elev"));
