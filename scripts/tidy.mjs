@@ -34,7 +34,7 @@ function read(entry) {
  */
 function fit(a, b) {
   const flags = (/** @type {Source} */ { entry }) => dirname(entry.file) + entry.command.replace(/ -o .*/, "");
-  const special = /^#define|^#undef|^using namespace|^int main/m;
+  const special = /^#define|^#undef|^using namespace|^int main|^extern "C" int LLVM/m;
   return (
     flags(a) === flags(b) &&
     a.entry.file.endsWith(".cpp") &&
