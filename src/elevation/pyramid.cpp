@@ -55,10 +55,13 @@ std::vector<Location> Pyramid::spread() const {
     }
     if (!found.empty()) nodes = std::move(found);
   }
-  std::ranges::stable_sort(nodes, std::greater(), &Location::height);
+  // Highest first, and in their order among equals. Clang 19 warns of g++ 12's stable sort.
+  std::vector<std::pair<double, std::size_t>> order(nodes.size());
+  for (std::size_t k = 0; k < nodes.size(); ++k) order[k] = {-nodes[k].height, k};
+  std::ranges::sort(order);
   std::vector<Location> chosen(std::min(nodes.size(), wanted));
   for (std::size_t k = 0; k < chosen.size(); ++k)
-    chosen[k] = nodes[k * (nodes.size() - 1) / std::max<std::size_t>(chosen.size() - 1, 1)];
+    chosen[k] = nodes[order[k * (nodes.size() - 1) / std::max<std::size_t>(chosen.size() - 1, 1)].second];
   return chosen;
 }
 
