@@ -9,6 +9,10 @@
 #include <FastNoise/FastNoise.h>
 #endif
 
+#include <array>
+#include <functional>
+#include <vector>
+
 #include "ridges.h"
 
 namespace stillpoint::engine::ridges {
