@@ -12,7 +12,7 @@ using Json = nlohmann::ordered_json;
 
 std::string hex(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
 
-Json describe(const World& world, std::size_t index) {
+Json describe_body(const World& world, std::size_t index) {
   const Body& body = world.bodies[index];
   const Recipe& recipe = body.ground.recipe();
   const Shape& shape = recipe.shape;
@@ -62,7 +62,7 @@ void run_info(const Arguments& arguments) {
   const std::string_view simd = name_of(world.bodies.front().ground.simd());
   Json bodies = Json::array();
   for (std::size_t index = 0; index < world.bodies.size(); ++index) {
-    if (!arguments.body || index == body_index(arguments, world)) bodies.push_back(describe(world, index));
+    if (!arguments.body || index == body_index(arguments, world)) bodies.push_back(describe_body(world, index));
   }
   if (arguments.json) {
     const Json json{

@@ -15,7 +15,7 @@ using Json = nlohmann::ordered_json;
 /// Adding zero takes the sign off a zero.
 Json list_of(const glm::dvec3& vector) { return {vector.x + 0.0, vector.y + 0.0, vector.z + 0.0}; }
 
-Json describe(const World& world, const CastHit& hit) {
+Json describe_hit(const World& world, const CastHit& hit) {
   Json json{{"hit", hit.what != CastHit::What::nothing}};
   for (const char* key : {"distance", "lat", "lon", "height", "normal", "what", "name", "body", "position"})
     json[key] = nullptr;
@@ -61,7 +61,7 @@ void run_raycast(const Arguments& arguments) {
   CastHit hit;
   cast_at_objects(world.heavens(), world.objects, {&cast, 1}, {&hit, 1});
   cast_at_ground(world.heavens(), {&cast, 1}, {&hit, 1});
-  std::cout << describe(world, hit).dump(2) << '\n';
+  std::cout << describe_hit(world, hit).dump(2) << '\n';
 }
 
 }  // namespace stillpoint::engine::app

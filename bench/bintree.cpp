@@ -126,7 +126,7 @@ void walk(benchmark::State& state, const char* viewpoint, bool turning) {
   state.counters["copy_median_ms"] = quantile(copies, 0.5);
 }
 
-[[maybe_unused]] const bool registered = [] {
+[[maybe_unused]] const bool bintree_registered = [] {
   for (const char* viewpoint : {"valley", "summit"}) {
     for (const int pixels : {8, 2}) {
       benchmark::RegisterBenchmark(fmt::format("bintree/error/{}/{}", viewpoint, pixels).c_str(), error, viewpoint,

@@ -60,7 +60,7 @@ void height_points(benchmark::State& state) {
   std::filesystem::remove(points);
 }
 
-[[maybe_unused]] const bool registered = [] {
+[[maybe_unused]] const bool commands_registered = [] {
   for (auto* command :
        {benchmark::RegisterBenchmark("render/landing", render, "landing", ""),
         benchmark::RegisterBenchmark("render/valley", render, "valley", ""),

@@ -90,7 +90,7 @@ void export_tiles(benchmark::State& state, std::vector<std::string> words) {
   }
 }
 
-[[maybe_unused]] const bool registered = [] {
+[[maybe_unused]] const bool exchange_registered = [] {
   const auto tiles = [](const char* name, const std::vector<std::string>& words) {
     return benchmark::RegisterBenchmark(name, export_tiles, words);
   };

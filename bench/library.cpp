@@ -59,7 +59,7 @@ void rays(benchmark::State& state, const Rays& kind) {
 }
 
 /// An item is a step of all of them, so real time is 60 a second.
-void crowd(benchmark::State& state, const Object& kind, std::size_t count) {
+void crowd_steps(benchmark::State& state, const Object& kind, std::size_t count) {
   World world = World::open("earthlike");
   const Ground ground = world.ground();
   std::vector<std::pair<ObjectId, Position>> starts;
@@ -104,7 +104,7 @@ void heights_among_edits(benchmark::State& state, std::size_t batch) {
   state.counters["times_as_slow"] = spent[1] / spent[0];
 }
 
-[[maybe_unused]] const bool registered = [] {
+[[maybe_unused]] const bool library_registered = [] {
   for (auto [name, kind] : {std::pair<std::string, Rays>("rays/vertical", {20000, 1000, -90}),
                             {"rays/level_100m", {10000, 2, 0, 100}},
                             {"rays/level_unlimited", {10000, 2, 0}},
@@ -118,9 +118,10 @@ void heights_among_edits(benchmark::State& state, std::size_t batch) {
   benchmark::RegisterBenchmark("rays/level_100m_singly", rays,
                                Rays{.count = 1000, .altitude = 2, .pitch = 0, .range = 100, .singly = true});
   benchmark::RegisterBenchmark("rays/sphere_dropped", rays, Rays{200, 3, -90, unlimited, 0.5});
-  benchmark::RegisterBenchmark("physics/1000_walkers", crowd, Object{.mobility = Mobility::walker, .radius = 0.3}, 1000)
+  benchmark::RegisterBenchmark("physics/1000_walkers", crowd_steps, Object{.mobility = Mobility::walker, .radius = 0.3},
+                               1000)
       ->Iterations(600);
-  benchmark::RegisterBenchmark("physics/100_falling_boxes", crowd,
+  benchmark::RegisterBenchmark("physics/100_falling_boxes", crowd_steps,
                                Object{.mobility = Mobility::dynamic, .mass = 50, .form = Form::box}, 100)
       ->Iterations(120);
   benchmark::RegisterBenchmark("edits/heights_in_batches", heights_among_edits, 8192);

@@ -78,7 +78,7 @@ void whole_earthlike_patch(benchmark::State& state) {
   state.SetItemsProcessed(state.iterations());
 }
 
-[[maybe_unused]] const bool registered = [] {
+[[maybe_unused]] const bool patch_registered = [] {
   const Simd best = available_simd().back();
   benchmark::RegisterBenchmark("patch/stillpoint", patch_stillpoint, best);
   for (const Simd simd : available_simd()) {

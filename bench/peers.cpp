@@ -99,7 +99,7 @@ void single_libnoise(benchmark::State& state) {
   state.SetItemsProcessed(state.iterations());
 }
 
-[[maybe_unused]] const bool registered = [] {
+[[maybe_unused]] const bool peers_registered = [] {
   benchmark::RegisterBenchmark("patch/stb", patch, stb);
   benchmark::RegisterBenchmark("points/stb", points, stb);
 #ifdef STILLPOINT_FASTNOISE2

@@ -15,7 +15,7 @@ function(stillpoint_plain_flags target)
   endif()
 endfunction()
 
-# stillpoint_headers(NAME header...) precompiles headers that most files have, which saves a third of a clean build.
+# stillpoint_headers(NAME header...) precompiles headers that most files have.
 function(stillpoint_headers name)
   set(source ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
   file(CONFIGURE OUTPUT ${source} CONTENT "")
@@ -31,6 +31,9 @@ set(stillpoint_common_headers <algorithm> <array> <chrono> <cmath> <filesystem> 
 # stillpoint_flags(TARGET [HEADERS])
 function(stillpoint_flags target)
   stillpoint_plain_flags(${target})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${STILLPOINT_UNITY} UNITY_BUILD_BATCH_SIZE 14)
+  # It takes a source that is included for a header.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   list(APPEND ARGN stillpoint_common)
   list(GET ARGN 0 headers)
   if(TARGET ${headers})

@@ -14,7 +14,7 @@ namespace {
 /// With this much in memory, the rest wait.
 constexpr std::size_t max_held = std::size_t{1} << 30;
 /// Well within the server's limit on messages.
-constexpr std::chrono::milliseconds pause{10};
+constexpr std::chrono::milliseconds download_pause{10};
 
 }  // namespace
 
@@ -68,7 +68,7 @@ std::optional<wire::Fetch> Downloads::next(Clock::time_point now) {
   }
   if (hash_.empty()) return std::nullopt;
   asked_ = true;
-  due_ = now + pause;
+  due_ = now + download_pause;
   wire::Fetch fetch;
   fetch.set_hash(hash_);
   fetch.set_part(static_cast<std::uint32_t>(coming_.size() / protocol::part_bytes));

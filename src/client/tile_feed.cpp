@@ -8,7 +8,7 @@ namespace stillpoint::engine::client {
 namespace {
 
 /// With the fetches of files and the moves, within the server's limit on messages.
-constexpr std::chrono::milliseconds pause{20};
+constexpr std::chrono::milliseconds tile_pause{20};
 constexpr std::chrono::milliseconds idle_pause{60};
 /// A tile is kept until it is this many times as far as it was wanted from.
 constexpr double lingering = 1.4;
@@ -130,7 +130,7 @@ bool TileFeed::has_ground_at(const protocol::Pose& pose) const {
 std::optional<wire::FetchTiles> TileFeed::next(std::span<const Focus> foci, Clock::time_point now) {
   if (sources_.empty() || !asked_.empty() || now < due_) return std::nullopt;
   const bool whole = survey(foci);
-  due_ = now + (whole ? idle_pause : pause);
+  due_ = now + (whole ? idle_pause : tile_pause);
   if (whole) return std::nullopt;
   const auto& [hash, source] = *std::ranges::min_element(sources_, {}, [](const auto& entry) {
     return entry.second.lacking.empty() ? HUGE_VAL : entry.second.lacking.front().first;

@@ -17,7 +17,7 @@ using Stream = Streams::Stream;
 
 constexpr std::uint32_t version = 1;
 constexpr std::size_t chunk_bytes = std::size_t{256} << 10;
-constexpr std::size_t window = 32;
+constexpr std::size_t fetched_at_once = 32;
 constexpr std::chrono::seconds longest_outage{15};
 
 }  // namespace
@@ -67,7 +67,7 @@ void Archive::read_sequences(Stream stream, std::span<const std::uint64_t> seque
   wire::Record record;
   while (!sequences.empty()) {
     const std::vector<Message> messages = patiently([&] {
-      std::vector<Message> found = streams_.fetch(stream, sequences.first(std::min(window, sequences.size())));
+      std::vector<Message> found = streams_.fetch(stream, sequences.first(std::min(fetched_at_once, sequences.size())));
       if (found.empty()) throw Outage(fmt::format("NATS does not give record {} of the world", sequences.front()));
       return found;
     });

@@ -7,7 +7,7 @@
 namespace stillpoint::engine::cluster {
 namespace {
 
-constexpr std::chrono::milliseconds longest_silence{1600};
+constexpr std::chrono::milliseconds longest_between_beats{1600};
 /// A smaller difference than this share of the heavier load is not worth a move.
 constexpr double tolerance = 0.25;
 
@@ -19,7 +19,7 @@ void Roster::hear(const wire::Beat& beat, net::Clock::time_point now) {
 }
 
 void Roster::forget_silent(net::Clock::time_point now) {
-  std::erase_if(members_, [&](const auto& member) { return now - member.second.heard > longest_silence; });
+  std::erase_if(members_, [&](const auto& member) { return now - member.second.heard > longest_between_beats; });
 }
 
 std::map<Area, bool> Roster::orphans(const Regions& regions) const {

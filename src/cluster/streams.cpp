@@ -19,7 +19,7 @@ using std::chrono::milliseconds;
 constexpr milliseconds short_wait{500};
 constexpr milliseconds long_wait{5000};
 /// NATS servers that have just started take up to 9 s to elect one.
-constexpr milliseconds longest_start{25000};
+constexpr milliseconds longest_setup{25000};
 
 void check(natsStatus status) {
   if (status != NATS_OK) throw Outage("NATS: " + reason_for(status));
@@ -82,7 +82,7 @@ Streams::Streams(const Bus& bus, bool create) : bus_(bus), state_(std::make_uniq
     check(natsConnection_JetStream(&context, bus.handle(), &options));
     own->reset(context);
   }
-  for (const net::Clock::time_point limit = net::Clock::now() + longest_start;;) {
+  for (const net::Clock::time_point limit = net::Clock::now() + longest_setup;;) {
     try {
       open(create);
       return;

@@ -13,8 +13,8 @@ using Block = Mosaic::Block;
 constexpr int square_steps = 32;
 constexpr double tolerance = 0.005;
 /// With one beyond each edge of a tile, for its ring.
-constexpr int squares = Tile::steps / square_steps + 2;
-constexpr int lattice_side = 2 * squares + 1;
+constexpr int lattice_squares = Tile::steps / square_steps + 2;
+constexpr int lattice_side = 2 * lattice_squares + 1;
 
 Site site_of(const Cell& cell, const glm::ivec2& node) {
   return Shape::sphere(1.0).site(cell.face, cell.face_point(1.0 * node.x / Tile::steps, 1.0 * node.y / Tile::steps));
@@ -39,9 +39,10 @@ std::vector<glm::dvec3> pixels_of(const Projection& projection, const Cell& cell
   known.reserve(std::size_t{lattice_side} * lattice_side);
   for (int k = 0; k < lattice_side * lattice_side; ++k)
     known.push_back(site_of(cell, (glm::ivec2(k % lattice_side, k / lattice_side) - 2) * (square_steps / 2)).at);
-  for (int k = 0; k < squares * squares; ++k) {
+  for (int k = 0; k < lattice_squares * lattice_squares; ++k) {
     for (const glm::ivec2& trial : trials)
-      known.push_back(site_of(cell, (glm::ivec2(k % squares, k / squares) - 1) * square_steps + trial).at);
+      known.push_back(
+          site_of(cell, (glm::ivec2(k % lattice_squares, k / lattice_squares) - 1) * square_steps + trial).at);
   }
   projection.to_pixels(known);
 
@@ -52,14 +53,14 @@ std::vector<glm::dvec3> pixels_of(const Projection& projection, const Cell& cell
   const auto is_shared = [last](int node, int own) {
     return (node == 0 && own == 0) || (node == Tile::steps && own == last);
   };
-  for (int k = 0; k < squares * squares; ++k) {
-    const glm::dvec3* const corner = &known[2 * (k / squares * lattice_side + k % squares)];
+  for (int k = 0; k < lattice_squares * lattice_squares; ++k) {
+    const glm::dvec3* const corner = &known[2 * (k / lattice_squares * lattice_side + k % lattice_squares)];
     bool smooth = true;
     for (int trial = 0; trial < 2; ++trial) {
       const glm::dvec3 guess = parabola(row_of(corner, trials[trial].y).data(), 1, trials[trial].x);
       smooth &= glm::distance(guess, known[lattice_side * lattice_side + 2 * k + trial]) < tolerance;
     }
-    const glm::ivec2 low = (glm::ivec2(k % squares, k / squares) - 1) * square_steps;
+    const glm::ivec2 low = (glm::ivec2(k % lattice_squares, k / lattice_squares) - 1) * square_steps;
     for (int j = std::max(low.y, -1); j < std::min(low.y + square_steps, Tile::steps + 2); ++j) {
       const std::array<glm::dvec3, 3> row = row_of(corner, j - low.y);
       for (int i = std::max(low.x, -1); i < std::min(low.x + square_steps, Tile::steps + 2); ++i) {

@@ -14,7 +14,7 @@ constexpr int none = Bintree::none;
 /// Rank 0 is all under this many pixels, and each doubling has 16 ranks.
 constexpr float least_pixels = 1.0F / 64;
 /// A split takes the triangles of a merge only if it is more than this many ranks higher.
-constexpr int hysteresis = 2;
+constexpr int hysteresis_steps = 2;
 /// One round splits the leaves of so many of the highest ranks, and then evaluates all of their children together.
 constexpr int round_ranks = 8;
 /// A cold start takes a hundred or two.
@@ -33,7 +33,7 @@ constexpr double picture_thinnest = 0.12;
 /// What is out of view still throws shadows into a picture, and may be turned to.
 constexpr double out_of_view_share = 1.0 / 12;
 /// From above, a picture shows little of what is under so many meters of sea.
-constexpr double opaque_depth = 60.0;
+constexpr double dim_depth = 60.0;
 constexpr double sea_floor_share = 1.0 / 4;
 
 /// The ground of a triangle is within this of its center.
@@ -231,13 +231,13 @@ void Roam::merge_lowest(Work& work) {
 }
 
 void Roam::split_highest(int max_splits, Work& work) {
-  const int least = std::max(splits_.highest() - round_ranks, hysteresis);
+  const int least = std::max(splits_.highest() - round_ranks, hysteresis_steps);
   while (splits_.highest() > least && work.splits < max_splits) {
     const int rank = splits_.highest();
     const int leaf = splits_.first_of(rank);
     if (tree_.leaves() + tree_.first_forced(leaf).second <= budget_) {
       split(leaf, work);
-    } else if (merges_.lowest() + hysteresis < rank) {
+    } else if (merges_.lowest() + hysteresis_steps < rank) {
       merge_lowest(work);
     } else {
       return;
@@ -270,7 +270,7 @@ Roam::Work Roam::update(const Eye& eye, int max_splits) {
   const std::optional<double>& level = ground.recipe().sea_level;
   const double sea = level ? (*level - ground.geoid_reach()) * ground_.exaggeration() : -HUGE_VAL;
   const bool over_sea = options_.for_picture && ground.shape().locate(eye.position).height > sea;
-  const double unseen_below = over_sea ? sea - opaque_depth : -HUGE_VAL;
+  const double unseen_below = over_sea ? sea - dim_depth : -HUGE_VAL;
   const bool all = outlook_ && (outlook_->eye.lens != eye.lens || outlook_->unseen_below != unseen_below);
   if (outlook_) {
     // No direction moves by more than this.

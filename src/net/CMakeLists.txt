@@ -4,5 +4,5 @@ find_package(OpenSSL REQUIRED)
 stillpoint_module(net address.cpp listener.cpp secrets.cpp socket.cpp)
 target_include_directories(stillpoint_net SYSTEM PRIVATE ${STILLPOINT_BOOST_INCLUDE_DIR})
 target_link_libraries(stillpoint_net PUBLIC fmt::fmt Threads::Threads PRIVATE OpenSSL::SSL)
-# Their time is spent in the system, and at -O3 Beast takes twice as long to compile.
-set_source_files_properties(listener.cpp socket.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+# Its time is spent in the system, and at -O3 Beast takes twice as long to compile.
+target_compile_options(stillpoint_net PRIVATE $<$<CONFIG:Release>:-O1>)

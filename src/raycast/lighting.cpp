@@ -84,7 +84,7 @@ glm::vec3 Lighting::sea(const Sight& sight, const Light& light) const {
   const glm::vec3 sky = glm::mix(haze_.between(lifted, HUGE_VAL, 1.0F).glow,
                                  light.sky * (1.0F + 3.0F * std::pow(1.0F - toward, 4.0F)), static_cast<float>(aloft));
 
-  const glm::vec3 halfway = glm::normalize(light.view + light.toward_sun);
+  const glm::vec3 halfway = glm::normalize(light.view + light.toward_sun + 1e-6F * light.up);
   const float aligned = std::pow(std::max(glm::dot(halfway, light.up), 0.01F), 2.0F);
   const float glint = std::exp((1.0F - 1.0F / aligned) / variance) / (variance * aligned * aligned) *
                       (0.02F + schlick(positive(glm::dot(halfway, light.view)))) / (4.0F * toward);

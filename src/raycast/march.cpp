@@ -13,7 +13,7 @@ constexpr double touch = 0.1;
 /// A step is at most this share of the way so far, so that a ray which climbs does not leap a mountain.
 constexpr double longest_step = 0.5;
 /// A call of the sampler costs as much as some thirty heights, so a few beams each take several steps in one.
-constexpr int batch = 96;
+constexpr int march_batch = 96;
 constexpr int most_ahead = 12;
 
 struct Sample {
@@ -114,7 +114,7 @@ void march(Sampler& sampler, std::span<Beam> beams, double margin) {
   for (; !grades.empty(); grades.erase(grades.begin())) {
     auto& [grade, walks] = *grades.begin();
     while (!walks.empty()) {
-      const int most = std::clamp(batch / static_cast<int>(walks.size()), 1, most_ahead);
+      const int most = std::clamp(march_batch / static_cast<int>(walks.size()), 1, most_ahead);
       sites.clear();
       samples.clear();
       for (const Walk& walk : walks) {

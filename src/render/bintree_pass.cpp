@@ -7,14 +7,14 @@
 namespace stillpoint::engine::render {
 namespace {
 
-constexpr std::string_view vertex_source =
+constexpr std::string_view bintree_vertex_source =
 #include "bintree_vertex.glsl.inc"
     ;
-constexpr std::string_view fragment_source =
+constexpr std::string_view bintree_fragment_source =
 #include "bintree_fragment.glsl.inc"
     ;
 
-using Vertex = BintreeMesh::Vertex;
+using BintreeVertex = BintreeMesh::Vertex;
 
 void draw_triangles(std::size_t count) {
   glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(3 * count), GL_UNSIGNED_INT, nullptr);
@@ -23,17 +23,18 @@ void draw_triangles(std::size_t count) {
 }  // namespace
 
 BintreePass::BintreePass()
-    : program_({origin_source, vertex_source}, {fragment_source}),
-      shadow_program_({origin_source, vertex_source}, {"void main() {}"}),
+    : program_({origin_source, bintree_vertex_source}, {bintree_fragment_source}),
+      shadow_program_({origin_source, bintree_vertex_source}, {"void main() {}"}),
       vertex_array_(make_vertex_array()) {
   const GLuint array = vertex_array_.name();
   GLuint location = 0;
   for (const GLuint offset : {offsetof(Position, x), offsetof(Position, y), offsetof(Position, z)})
     glVertexArrayAttribIFormat(array, location++, 2, GL_UNSIGNED_INT, offset);
-  glVertexArrayAttribFormat(array, location++, 1, GL_FLOAT, GL_FALSE, offsetof(Vertex, over_geoid));
-  for (const GLuint offset : {offsetof(Vertex, color), offsetof(Vertex, tilt), offsetof(Vertex, cover)})
+  glVertexArrayAttribFormat(array, location++, 1, GL_FLOAT, GL_FALSE, offsetof(BintreeVertex, over_geoid));
+  for (const GLuint offset :
+       {offsetof(BintreeVertex, color), offsetof(BintreeVertex, tilt), offsetof(BintreeVertex, cover)})
     glVertexArrayAttribFormat(array, location++, 4, GL_UNSIGNED_BYTE, GL_TRUE, offset);
-  glVertexArrayAttribIFormat(array, location++, 1, GL_INT, offsetof(Vertex, grade));
+  glVertexArrayAttribIFormat(array, location++, 1, GL_INT, offsetof(BintreeVertex, grade));
   while (location-- > 0) {
     glVertexArrayAttribBinding(array, location, 0);
     glEnableVertexArrayAttrib(array, location);
@@ -52,7 +53,7 @@ void BintreePass::bind(const Program& program, const DrawList& list, const glm::
   });
   use_with_origin(program, list, projection);
   glBindVertexArray(vertex_array_.name());
-  glVertexArrayVertexBuffer(vertex_array_.name(), 0, buffers.vertices.name(), 0, sizeof(Vertex));
+  glVertexArrayVertexBuffer(vertex_array_.name(), 0, buffers.vertices.name(), 0, sizeof(BintreeVertex));
   glVertexArrayElementBuffer(vertex_array_.name(), buffers.indices.name());
 }
 

@@ -12,10 +12,10 @@
 namespace stillpoint::engine::render {
 namespace {
 
-constexpr std::string_view vertex_source =
+constexpr std::string_view model_vertex_source =
 #include "model_vertex.glsl.inc"
     ;
-constexpr std::string_view fragment_source =
+constexpr std::string_view model_fragment_source =
 #include "model_fragment.glsl.inc"
     ;
 
@@ -92,7 +92,8 @@ const Program& ModelPass::program(int features) {
   const std::string switches =
       fmt::format("#define SHADOW {}\n#define TEXTURED {}\n#define MAPPED {}\n#define CLIPPED {}\n",
                   features & shadow_only, features & textured, features & mapped, features & clipped);
-  return programs_.emplace(features, Program({switches, origin_source, vertex_source}, {switches, fragment_source}))
+  return programs_
+      .emplace(features, Program({switches, origin_source, model_vertex_source}, {switches, model_fragment_source}))
       .first->second;
 }
 

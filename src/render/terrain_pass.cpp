@@ -8,10 +8,10 @@
 namespace stillpoint::engine::render {
 namespace {
 
-constexpr std::string_view vertex_source =
+constexpr std::string_view terrain_vertex_source =
 #include "terrain_vertex.glsl.inc"
     ;
-constexpr std::string_view fragment_source =
+constexpr std::string_view terrain_fragment_source =
 #include "terrain_fragment.glsl.inc"
     ;
 
@@ -22,20 +22,20 @@ constexpr std::size_t max_software_tiles = 288;
 /// About what a view at eye level needs.
 constexpr std::size_t max_spares = 900;
 
-struct Vertex {
+struct PatchVertex {
   Halves position;
   glm::vec4 to_parent;  ///< The offset, then the change of height.
   float height;
 };
 
-std::vector<Vertex> vertices_of(const PatchMesh& mesh) {
-  std::vector<Vertex> vertices;
+std::vector<PatchVertex> vertices_of(const PatchMesh& mesh) {
+  std::vector<PatchVertex> vertices;
   vertices.reserve(mesh.vertices.size());
   for (int j = 0; j < mesh_side; ++j) {
     for (int i = 0; i < mesh_side; ++i) {
       const float height = mesh.heights[j * mesh_side + i];
-      Vertex& vertex =
-          vertices.emplace_back(Vertex{halves_of(mesh.vertices[j * mesh_side + i]), glm::vec4(0.0F), height});
+      PatchVertex& vertex =
+          vertices.emplace_back(PatchVertex{halves_of(mesh.vertices[j * mesh_side + i]), glm::vec4(0.0F), height});
       const auto [first, second] = morph_sources(i, j);
       if (first != second)
         vertex.to_parent = {morph_offset(mesh, i, j), (mesh.heights[first] + mesh.heights[second]) / 2 - height};
@@ -92,15 +92,15 @@ glm::vec4 placement(const Shape& shape, const Cell& cell, const PatchTile& tile)
 }  // namespace
 
 TerrainPass::TerrainPass(bool software)
-    : program_({origin_source, vertex_source}, {fragment_source}),
-      shadow_program_({origin_source, vertex_source}, {"void main() {}"}),
+    : program_({origin_source, terrain_vertex_source}, {terrain_fragment_source}),
+      shadow_program_({origin_source, terrain_vertex_source}, {"void main() {}"}),
       vertex_array_(make_vertex_array()),
       software_(software) {
   const GLuint array = vertex_array_.name();
   glVertexArrayAttribIFormat(array, 0, 3, GL_UNSIGNED_INT, offsetof(Halves, low));
   glVertexArrayAttribIFormat(array, 1, 3, GL_UNSIGNED_INT, offsetof(Halves, high));
-  glVertexArrayAttribFormat(array, 2, 4, GL_FLOAT, GL_FALSE, offsetof(Vertex, to_parent));
-  glVertexArrayAttribFormat(array, 3, 1, GL_FLOAT, GL_FALSE, offsetof(Vertex, height));
+  glVertexArrayAttribFormat(array, 2, 4, GL_FLOAT, GL_FALSE, offsetof(PatchVertex, to_parent));
+  glVertexArrayAttribFormat(array, 3, 1, GL_FLOAT, GL_FALSE, offsetof(PatchVertex, height));
   for (GLuint attribute = 0; attribute < 4; ++attribute) {
     glVertexArrayAttribBinding(array, attribute, 0);
     glEnableVertexArrayAttrib(array, attribute);
@@ -117,7 +117,7 @@ TerrainPass::TerrainPass(bool software)
 
 const Object& TerrainPass::resident(const std::shared_ptr<const PatchMesh>& mesh) {
   return meshes_.of(mesh, [&] {
-    const std::vector<Vertex> vertices = vertices_of(*mesh);
+    const std::vector<PatchVertex> vertices = vertices_of(*mesh);
     const std::span bytes = std::as_bytes(std::span(vertices));
     Object buffer = take_spare(spare_meshes_);
     if (buffer.name() == 0) return make_buffer(bytes);
@@ -140,7 +140,7 @@ const TerrainPass::Tile& TerrainPass::resident(const std::shared_ptr<const Patch
 }
 
 void TerrainPass::make_spares() {
-  const std::vector<Vertex> vertices(std::size_t{mesh_side} * mesh_side);
+  const std::vector<PatchVertex> vertices(std::size_t{mesh_side} * mesh_side);
   const std::vector<Texel> texels(std::size_t{tile_side} * tile_side);
   while (spare_meshes_.size() < max_spares) spare_meshes_.push_back(make_buffer(std::as_bytes(std::span(vertices))));
   for (spare_tiles_.resize(max_spares); Tile & tile : spare_tiles_) {
@@ -190,7 +190,7 @@ void TerrainPass::begin(const Program& program, const DrawList& list, const glm:
 }
 
 void TerrainPass::draw_mesh(const std::shared_ptr<const PatchMesh>& mesh, const Indices& indices) {
-  glVertexArrayVertexBuffer(vertex_array_.name(), 0, resident(mesh).name(), 0, sizeof(Vertex));
+  glVertexArrayVertexBuffer(vertex_array_.name(), 0, resident(mesh).name(), 0, sizeof(PatchVertex));
   glVertexArrayElementBuffer(vertex_array_.name(), indices.buffer.name());
   glDrawElements(GL_TRIANGLES, indices.count, GL_UNSIGNED_SHORT, nullptr);
 }

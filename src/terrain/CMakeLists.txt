@@ -1,5 +1,9 @@
+# The kinds of layer have the same private names for the same roles.
+set(layers craters.cpp dunes.cpp erosion.cpp fractal.cpp stones.cpp)
+set_source_files_properties(${layers} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 stillpoint_module(terrain
-  craters.cpp dunes.cpp erosion.cpp fractal.cpp real_ground.cpp stones.cpp
+  ${layers} real_ground.cpp
   bounds.cpp default_surface.cpp evaluate.cpp ground.cpp ground_hash.cpp margin.cpp paint.cpp patch.cpp plan.cpp program.cpp
   relief_map.cpp sampler.cpp shading.cpp shaping.cpp tier.cpp workspace.cpp
   scatter.cpp scatter_search.cpp

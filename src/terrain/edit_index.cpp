@@ -22,11 +22,11 @@ using NodePointer = std::shared_ptr<const Node>;
 
 constexpr std::size_t leaf_pieces = 16;
 
-struct Extent {
+struct Bounding {
   glm::dvec3 low;
   glm::dvec3 high;
 
-  static Extent of(const Piece& piece) {
+  static Bounding of(const Piece& piece) {
     const glm::dvec3 to = piece.from + piece.direction * piece.length;
     return {glm::min(piece.from, to) - piece.reach, glm::max(piece.from, to) + piece.reach};
   }
@@ -42,7 +42,7 @@ struct Cube {
 
   /// Calls `visit(octant, cube)` for each eighth that the extent meets.
   template <class Visit>
-  void for_each_met(const Extent& extent, const Visit& visit) const {
+  void for_each_met(const Bounding& extent, const Visit& visit) const {
     const glm::ivec3 first(glm::greaterThanEqual(extent.low, center));
     const glm::ivec3 last(glm::greaterThanEqual(extent.high, center));
     for (int z = first.z; z <= last.z; ++z) {
@@ -74,7 +74,7 @@ NodePointer inserted(const NodePointer& old, const Cube& cube, const Pieces& add
   std::array<Pieces, 8> passed;
   std::array<Cube, 8> cubes{};
   for (auto& piece : waiting) {
-    const Extent extent = Extent::of(*piece);
+    const Bounding extent = Bounding::of(*piece);
     if (!node->split || extent.width() > cube.half) {
       node->pieces.push_back(std::move(piece));
       continue;
@@ -92,7 +92,7 @@ NodePointer inserted(const NodePointer& old, const Cube& cube, const Pieces& add
   return node;
 }
 
-NodePointer erased(const NodePointer& old, const Cube& cube, const Extent& extent, const Edit* edit) {
+NodePointer erased(const NodePointer& old, const Cube& cube, const Bounding& extent, const Edit* edit) {
   if (!old) return old;
   Node node = *old;
   bool changed = std::erase_if(node.pieces, [edit](const auto& piece) { return piece->edit.get() == edit; }) > 0;
@@ -106,9 +106,9 @@ NodePointer erased(const NodePointer& old, const Cube& cube, const Extent& exten
   return bare ? nullptr : std::make_shared<Node>(std::move(node));
 }
 
-struct Search {
+struct EditSearch {
   const Area& area;
-  Extent extent;
+  Bounding extent;
   std::vector<const Piece*>& found;
   std::size_t limit;
 
@@ -176,7 +176,7 @@ EditIndex EditIndex::with(const std::shared_ptr<const Edit>& edit) const {
 EditIndex EditIndex::without(const std::shared_ptr<const Edit>& edit) const {
   EditIndex next = *this;
   for (const Piece& piece : pieces_of(shape_, edit)) {
-    next.root_ = erased(next.root_, Cube::root(shape_), Extent::of(piece), edit.get());
+    next.root_ = erased(next.root_, Cube::root(shape_), Bounding::of(piece), edit.get());
   }
   if (next.empty()) next.heights_ = Range::none();
   return next;
@@ -185,7 +185,8 @@ EditIndex EditIndex::without(const std::shared_ptr<const Edit>& edit) const {
 bool EditIndex::find(const Area& area, std::vector<const Piece*>& found, std::size_t limit) const {
   found.clear();
   if (empty()) return true;
-  Search{area, {area.center - area.radius, area.center + area.radius}, found, limit}.enter(*root_, Cube::root(shape_));
+  EditSearch{area, {area.center - area.radius, area.center + area.radius}, found, limit}.enter(*root_,
+                                                                                               Cube::root(shape_));
   if (found.size() > limit) return false;
   if (found.size() > 1) sort_once_each(found);
   return true;

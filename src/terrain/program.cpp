@@ -50,7 +50,7 @@ double band_factor(const std::vector<Knot>& knots, double wavelength) {
   return below.y + (above->y - below.y) * (wavelength - below.x) / (above->x - below.x);
 }
 
-void add_bands(Stage& stage) {
+void plan_bands(Stage& stage) {
   const Layer& layer = stage.layer;
   const double finest_warp = layer.warp ? layer.warp->wavelength / (1 << (layer.warp->octaves - 1)) : 0.0;
   double wavelength = layer.wavelength;
@@ -142,7 +142,7 @@ Program::Program(const Recipe& recipe)
       stage.warp_lattice = lattice;
     }
     if (layer.data && !geoid) geoid = layer.data->summary().geoid;
-    add_bands(stage);
+    plan_bands(stage);
     add_bends(stage);
     find_sources(stage, stages);
     for_each_term(layer.masks, {&layer.input, &layer.relief}, note);

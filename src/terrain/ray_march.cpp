@@ -20,7 +20,7 @@ constexpr double start_tolerance = 1e-3;
 /// Sites nearer than this count as one.
 constexpr double same_site = 2e-5;
 /// The depth of a graze doubles with each this many stretches, which bounds the cost of any ray.
-constexpr int patience = 100000;
+constexpr int march_patience = 100000;
 
 /// A sample on a ray, and the stretch that leads up to it.
 struct Point {
@@ -131,7 +131,7 @@ class March {
   static bool is_clear(const Track& track, const Point& from, const Point& to) {
     return to.clearance > 0.0 && std::min(from.clearance, to.clearance) + graze(track) > to.margin;
   }
-  static double graze(const Track& track) { return std::ldexp(graze_depth, track.cleared / patience); }
+  static double graze(const Track& track) { return std::ldexp(graze_depth, track.cleared / march_patience); }
 
   void hit(const Track& track, const Point& point) {
     hits_[track.ray] = {track.skipped + point.distance, {point.site, point.ground}};

@@ -17,7 +17,20 @@ constexpr double shore = 0.5;
 constexpr double grove_spacings = 9.0;
 
 /// The numbers from 0 to 1 that a slot draws, each for one purpose.
-enum Draw : std::uint8_t { east, north, turn, width, depth, lean_east, lean_north, shape, clump, suit, mask, shade };
+enum class Draw : std::uint8_t {
+  east,
+  north,
+  turn,
+  width,
+  depth,
+  lean_east,
+  lean_north,
+  shape,
+  clump,
+  suit,
+  mask,
+  shade
+};
 
 std::uint64_t hash_of(std::uint64_t seed, const Cell& slot) {
   const std::uint64_t place = static_cast<std::uint64_t>(slot.i) << 33 | static_cast<std::uint64_t>(slot.j) << 3;
@@ -25,7 +38,9 @@ std::uint64_t hash_of(std::uint64_t seed, const Cell& slot) {
 }
 
 double unit(std::uint64_t bits) { return static_cast<double>(bits >> 11) * 0x1p-53; }
-double drawn(std::uint64_t hash, Draw draw) { return unit(Digest().add_bits(hash + draw).value()); }
+double drawn(std::uint64_t hash, Draw draw) {
+  return unit(Digest().add_bits(hash + static_cast<unsigned>(draw)).value());
+}
 
 double drawn(const Ground& ground, const Sprout& sprout, Draw draw) {
   const Recipe& recipe = ground.recipe();
@@ -134,8 +149,9 @@ std::optional<Sprout> Sower::candidate(const Cell& slot, const Range& ranks) con
   const double rank = unit(hash) / fill_;
   if (rank < ranks.low || rank >= ranks.high) return std::nullopt;
   const auto between = [hash](Draw draw, double low, double high) { return low + (high - low) * drawn(hash, draw); };
-  const Site site = shape_.site(slot.face, slot.face_point(between(east, 0.1, 0.9), between(north, 0.1, 0.9)));
-  if (const double luck = drawn(hash, clump);
+  const Site site =
+      shape_.site(slot.face, slot.face_point(between(Draw::east, 0.1, 0.9), between(Draw::north, 0.1, 0.9)));
+  if (const double luck = drawn(hash, Draw::clump);
       luck < rule_.clumping && luck < rule_.clumping * glm::smoothstep(0.62, 0.42, grove(site))) {
     return std::nullopt;
   }
@@ -143,19 +159,19 @@ std::optional<Sprout> Sower::candidate(const Cell& slot, const Range& ranks) con
   Sprout sprout{.rule = index_,
                 .slot = slot,
                 .kind = rule_.kind,
-                .variant = static_cast<int>(between(shape, 0.0, scatter_variants)),
+                .variant = static_cast<int>(between(Draw::shape, 0.0, scatter_variants)),
                 .site = site,
-                .heading = between(turn, 0.0, 360.0),
-                .lean = {between(lean_east, -1.0, 1.0), between(lean_north, -1.0, 1.0)},
+                .heading = between(Draw::turn, 0.0, 360.0),
+                .lean = {between(Draw::lean_east, -1.0, 1.0), between(Draw::lean_north, -1.0, 1.0)},
                 .rank = rank};
   const Range& size = rule_.size;
   if (rule_.kind == ScatterKind::rock) {
     // Few are large: the number that are over a size falls with its square.
     const double length = size.high / std::sqrt(1.0 + rank * (size.high * size.high / (size.low * size.low) - 1.0));
-    sprout.scale = glm::dvec3(1.0, between(width, 0.65, 1.0), between(depth, 0.55, 0.85)) * (length / 2);
+    sprout.scale = glm::dvec3(1.0, between(Draw::width, 0.65, 1.0), between(Draw::depth, 0.55, 0.85)) * (length / 2);
     sprout.lean *= 0.25;
   } else {
-    const double stoutness = between(width, 0.85, 1.15);
+    const double stoutness = between(Draw::width, 0.85, 1.15);
     sprout.scale = glm::dvec3(stoutness, stoutness, 1.0) * (size.high - size.span() * std::sqrt(rank));
     sprout.lean *= 0.03;
   }
@@ -172,7 +188,7 @@ std::vector<std::size_t> pass_heights(const Ground& ground, std::span<Sprout> ca
     sprout.height = heights[k];
     if (sprout.height < ground.sea_at(sprout.site) + (sprout.kind == ScatterKind::rock ? -sprout.scale.z / 2 : shore))
       continue;
-    if (!rule.masks.empty() && drawn(ground, sprout, mask) >= masked(ground, rule, sprout)) continue;
+    if (!rule.masks.empty() && drawn(ground, sprout, Draw::mask) >= masked(ground, rule, sprout)) continue;
     if (!is_on_edit(ground, sprout)) passed.push_back(k);
   }
   return passed;
@@ -185,9 +201,9 @@ std::vector<std::size_t> pass_surfaces(const Ground& ground, std::span<Sprout> c
   for (std::size_t k = 0; k < candidates.size(); ++k) {
     Sprout& sprout = candidates[k];
     const Scatter& rule = ground.recipe().scatter[sprout.rule];
-    if (drawn(ground, sprout, suit) >= rule.on.at(static_cast<int>(surfaces[k].type))) continue;
+    if (drawn(ground, sprout, Draw::suit) >= rule.on.at(static_cast<int>(surfaces[k].type))) continue;
     if (const SinCos limit = sin_cos(rule.max_slope); surfaces[k].slope * limit.cos > limit.sin) continue;
-    const auto tone = static_cast<float>(drawn(ground, sprout, shade)) - 0.5F;
+    const auto tone = static_cast<float>(drawn(ground, sprout, Draw::shade)) - 0.5F;
     const glm::vec3 spread = sprout.kind == ScatterKind::rock ? glm::vec3(0.3F) : glm::vec3(0.5F, 0.34F, 0.2F);
     sprout.color = glm::min(rule.color.value_or(surfaces[k].color) * (1.0F + tone * spread), 1.0F);
     passed.push_back(k);

@@ -6,7 +6,7 @@ namespace stillpoint::engine {
 namespace {
 
 /// The tolerance doubles with each this many tiles, which bounds the cost of any sweep.
-constexpr int patience = 20000;
+constexpr int sweep_patience = 20000;
 
 std::optional<Touch> touch_of(const Triangle& triangle, const Ray& ray, double radius) {
   return first_touch(ray.direction, ray.range, [&](double distance) {
@@ -45,7 +45,7 @@ std::optional<GroundHit> sweep_sphere(Collider& collider, const Ray& ray, double
   for (int opened = 1; !open.empty() && (!first || open.top().first < first->distance); ++opened) {
     const Collider::Key key = open.top().second;
     open.pop();
-    if (opened % patience == 0) tolerance *= 2.0;
+    if (opened % sweep_patience == 0) tolerance *= 2.0;
     for (const Collider::Quad& quad : collider.quads(key)) {
       const bool leaf = quad.true_to(tolerance);
       const double reach = radius + (leaf ? 0.0 : quad.margin - tolerance);

@@ -15,21 +15,23 @@ constexpr std::array<std::array<double, 4>, tier_ratio> cubic{{
     {-5.0 / 128, 35.0 / 128, 105.0 / 128, -7.0 / 128},
 }};
 
-enum StatePlane : std::uint8_t { value, broad, weight, mark, flow, slope = flow + 3, plane_count = slope + 3 };
+struct Part {
+  enum : std::uint8_t { value, broad, weight, mark, flow, slope = flow + 3, count = slope + 3 };
+};
 
 Plane& plane_of(LayerState& state, int plane) {
-  if (plane >= slope) return state.slope[plane - slope];
-  if (plane >= flow) return state.flow[plane - flow];
+  if (plane >= Part::slope) return state.slope[plane - Part::slope];
+  if (plane >= Part::flow) return state.flow[plane - Part::flow];
   return *std::array{&state.value, &state.broad, &state.weight, &state.mark}[plane];
 }
 
 bool is_needed(const Stage& stage, int done, int plane) {
   const bool more = done < stage.layer.octaves;
-  if (plane >= slope) return stage.seen_bands > 0;
-  if (plane >= flow) return more && stage.kind.has_flow;
-  if (plane == mark) return stage.kind.mark_range.span() > 0.0;
-  if (plane == weight) return more && stage.kind.has_weight;
-  return plane == value || (stage.straddles() && done >= stage.broad_bands);
+  if (plane >= Part::slope) return stage.seen_bands > 0;
+  if (plane >= Part::flow) return more && stage.kind.has_flow;
+  if (plane == Part::mark) return stage.kind.mark_range.span() > 0.0;
+  if (plane == Part::weight) return more && stage.kind.has_weight;
+  return plane == Part::value || (stage.straddles() && done >= stage.broad_bands);
 }
 
 /// Rounds down, for negative indices too.
@@ -49,7 +51,7 @@ void Tier::reset(const Program& program, const Pass& pass, Extent extent) {
     Kept& kept = stages_[k];
     kept.used = 0;
     kept.widened = false;
-    for (int plane = 0; plane < plane_count && pass.steps[k].end > 0; ++plane) {
+    for (int plane = 0; plane < Part::count && pass.steps[k].end > 0; ++plane) {
       if (!is_needed(program.stages[k], pass.steps[k].end, plane)) continue;
       if (kept.used == std::ssize(kept.channels)) kept.channels.emplace_back();
       Channel& channel = kept.channels[kept.used++];
@@ -100,7 +102,7 @@ void Tier::resume(int stage, Extent finer, int row, int rows, Block& block) {
     const int count = rows * finer.size;
     std::fill(plane.begin() + count, plane.begin() + block.count, plane[count - 1]);
     // Interpolation overshoots.
-    if (channel.plane == weight) block.each([&plane](int i) { plane[i] = noise::saturate(plane[i]); });
+    if (channel.plane == Part::weight) block.each([&plane](int i) { plane[i] = noise::saturate(plane[i]); });
   }
   kept.widened = true;
 }

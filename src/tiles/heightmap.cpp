@@ -12,7 +12,7 @@
 namespace stillpoint::engine::tiles {
 namespace {
 
-constexpr int most_steps = 16383;
+constexpr int most_heightmap_steps = 16383;
 /// A level map still needs a scale.
 constexpr double least_span = 1.0;
 
@@ -46,7 +46,7 @@ bool reads_size(Engine engine, const glm::ivec2& size) {
 
 Heightmap export_heightmap(const Job& job, double resolution, HeightFormat format, std::optional<Engine> engine) {
   const glm::ivec2 asked =
-      steps_across(job.region, resolution, most_steps, "export the region in parts, or as a GeoTIFF") + 1;
+      steps_across(job.region, resolution, most_heightmap_steps, "export the region in parts, or as a GeoTIFF") + 1;
   Heightmap map{choose_size(asked, format, engine), job.region.meters()};
   HeightRows rows(job, map.size, (format == HeightFormat::exr ? 4.0 : 2.0) * map.size.x * map.size.y);
   map.heights = rows.range();

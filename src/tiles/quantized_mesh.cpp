@@ -11,7 +11,7 @@
 namespace stillpoint::engine::tiles {
 namespace {
 
-constexpr double top = 32767.0;
+constexpr double top_code = 32767.0;
 
 /// From wherever the tile shows over the ellipsoid, so does this point, in a space where that is a sphere of radius 1.
 /// Ring, "Computing the horizon occlusion point". A tile that spans a hemisphere has none, and gets one far away.
@@ -53,7 +53,7 @@ Range put_header(std::string& bytes, const Shape& shape, const Site& middle, con
   put_vector(bytes, center);
   put(bytes, least, most);
   put_vector(bytes, center);
-  put(bytes, radius + (high - low) / top);
+  put(bytes, radius + (high - low) / top_code);
   put_vector(bytes, horizon_point(shape, center, mesh.points));
   return {least, most};
 }
@@ -99,7 +99,7 @@ std::string TerrainTile::encode(const Ground& ground, bool sea, double error) co
     for (int last = 0, k = 0; k < std::ssize(vertices); ++k) {
       const double share =
           axis < 2 ? 1.0 * vertices[k][axis] / steps : (mesh.heights[k] - heights.low) / heights.span();
-      const int change = static_cast<int>(share * top + 0.5) - last;
+      const int change = static_cast<int>(share * top_code + 0.5) - last;
       codes[k] = static_cast<std::uint16_t>((2 * change) ^ (change >> 31));
       last += change;
     }

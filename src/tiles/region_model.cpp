@@ -14,11 +14,11 @@
 namespace stillpoint::engine::tiles {
 namespace {
 
-constexpr int most_steps = 4096;
+constexpr int most_model_steps = 4096;
 /// Colors are by vertex, so a plain keeps some too.
-constexpr int widest = 8;
+constexpr int widest_gap = 8;
 constexpr std::size_t most_scattered = 250000;
-constexpr double error_share = 1.0 / 16;
+constexpr double model_error_share = 1.0 / 16;
 
 /// East, north and up of a place.
 struct LocalFrame {
@@ -92,12 +92,12 @@ void shade_vertices(const Job& job, const LocalFrame& frame, double spacing, std
 ModelReport export_model(const Job& job, double resolution, std::optional<Coordinates> origin, bool scatter) {
   const Shape& shape = job.ground.shape();
   const glm::ivec2 asked =
-      steps_across(job.region, resolution, most_steps, "export the region in parts, or as 3dtiles");
-  const glm::ivec2 steps = (asked + widest - 1) / widest * widest;
+      steps_across(job.region, resolution, most_model_steps, "export the region in parts, or as 3dtiles");
+  const glm::ivec2 steps = (asked + widest_gap - 1) / widest_gap * widest_gap;
   const Coordinates where = origin.value_or(shape.coordinates(job.region.site(0.5, 0.5)));
   ModelReport report{.origin = {shape.site(where), job.ground.height(shape.site(where))},
                      .spacing = job.region.meters() / glm::dvec2(steps),
-                     .error = job.error.value_or(error_share * resolution)};
+                     .error = job.error.value_or(model_error_share * resolution)};
   const LocalFrame frame{shape.point(report.origin), shape.body_from_local(where)};
   const std::vector<Sprout> sprouts = scatter ? sprouts_in(job.ground, job.region) : std::vector<Sprout>();
 
@@ -105,7 +105,7 @@ ModelReport export_model(const Job& job, double resolution, std::optional<Coordi
   HeightRows rows(job, size, 30.0 * size.x * size.y);
   std::vector<float> heights(static_cast<std::size_t>(size.x) * size.y);
   for (int row = 0; row < size.y; ++row) rows.read(steps.y - row, std::span(heights).subspan(row * size.x, size.x));
-  Triangles triangles = simplify({steps, heights, report.spacing, shape.curvature()}, widest, report.error);
+  Triangles triangles = simplify({steps, heights, report.spacing, shape.curvature()}, widest_gap, report.error);
   report.triangles = triangles.indices.size() / 3;
   report.scattered = sprouts.size();
 

@@ -17,7 +17,7 @@ constexpr double bytes_a_tile = 90000.0;
 /// So that no file of the tree is over about 150 kB.
 constexpr int levels_a_file = 4;
 /// Of the samples' spacing.
-constexpr double error_share = 1.0 / 32;
+constexpr double tile_error_share = 1.0 / 32;
 
 /// Clients split a tile when this is 16 pixels, by default. Its texels are then under three.
 double geometric_error(const Shape& shape, int level) { return 6.0 * shape.cell_width(level) / TileModel::texels; }
@@ -142,7 +142,8 @@ TileReport export_tileset(const Job& job, int max_level) {
 
   const std::vector<Cell> cells = cells_in(shape, job.region, first_level, max_level);
   const double spacing = shape.cell_width(max_level) / TileMesh::steps;
-  const TileReport report{cells.size(), folder.journal().size(), spacing, job.error.value_or(error_share * spacing)};
+  const TileReport report{cells.size(), folder.journal().size(), spacing,
+                          job.error.value_or(tile_error_share * spacing)};
   folder.make_tiles(cells.size(), [&](std::size_t index, int thread) {
     const Cell& cell = cells[index];
     const TileModel model(job.ground, cell, job.sea, std::ldexp(report.error, max_level - cell.level));

@@ -7,19 +7,17 @@
 namespace stillpoint::engine {
 namespace {
 
-constexpr int side = puff_side;
-
 std::size_t index_of(int x, int y, int z) {
-  return (((z & (side - 1)) * side) + (y & (side - 1))) * side + (x & (side - 1));
+  return (((z & (puff_side - 1)) * puff_side) + (y & (puff_side - 1))) * puff_side + (x & (puff_side - 1));
 }
 
 /// Worley's noise, turned over: 1 at each of some random points, and falling with the distance to the nearest.
 void add_billows(Random& random, int cells, float weight, std::vector<float>& density) {
-  const float spacing = static_cast<float>(side) / static_cast<float>(cells);
+  const float spacing = static_cast<float>(puff_side) / static_cast<float>(cells);
   const auto reach = static_cast<int>(spacing);
   std::vector<float> nearest(density.size(), spacing * spacing);
   for (int k = 0; k < cells * cells * cells; ++k) {
-    const glm::vec3 center{random.between(0, side), random.between(0, side), random.between(0, side)};
+    const glm::vec3 center{random.between(0, puff_side), random.between(0, puff_side), random.between(0, puff_side)};
     const glm::ivec3 middle(center);
     for (int z = middle.z - reach; z <= middle.z + reach + 1; ++z) {
       for (int y = middle.y - reach; y <= middle.y + reach + 1; ++y) {
@@ -53,14 +51,16 @@ glm::dvec3 cube_map_direction(int face, double s, double t) {
 
 std::vector<Texel> make_puffs() {
   Random random(7);
-  std::vector<float> density(std::size_t{side} * side * side);
+  std::vector<float> density(std::size_t{puff_side} * puff_side * puff_side);
   add_billows(random, 4, 1.0F, density);
   add_billows(random, 9, 0.6F, density);
   add_billows(random, 19, 0.32F, density);
   standardize(density);
   std::vector<Texel> texels(density.size());
-  for (int k = 0; k < side * side * side; ++k) {
-    const auto at = [&](int x, int y, int z) { return density[index_of(k + x, k / side + y, k / (side * side) + z)]; };
+  for (int k = 0; k < puff_side * puff_side * puff_side; ++k) {
+    const auto at = [&](int x, int y, int z) {
+      return density[index_of(k + x, k / puff_side + y, k / (puff_side * puff_side) + z)];
+    };
     const glm::vec4 value(at(0, 0, 0), at(2, 0, 0) - at(-2, 0, 0), at(0, 2, 0) - at(0, -2, 0),
                           at(0, 0, 2) - at(0, 0, -2));
     texels[k] = glm::clamp(value * 40.0F + 128.0F, 0.0F, 255.0F);

@@ -10,8 +10,6 @@
 namespace stillpoint::engine {
 namespace {
 
-constexpr int side = detail_side;
-
 /// A pattern in the making. Heights are in texels, and brightness and warmth from about -1 to 1.
 class Canvas {
  public:
@@ -24,22 +22,24 @@ class Canvas {
   explicit Canvas(Detail detail) : random_(static_cast<std::uint64_t>(detail)) {}
 
   float between(float low, float high) { return static_cast<float>(random_.between(low, high)); }
-  Dot& at(int x, int y) { return dots_[(y & (side - 1)) * side + (x & (side - 1))]; }
+  Dot& at(int x, int y) { return dots_[(y & (detail_side - 1)) * detail_side + (x & (detail_side - 1))]; }
 
   /// Adds value noise with `cells` cells a side, in the given amounts.
   void mottle(int cells, const Dot& amount, bool creased = false) {
     std::vector<float> corners(static_cast<std::size_t>(cells) * cells);
     for (float& corner : corners) corner = between(-1.0F, 1.0F);
     std::vector<float> row(cells + 1);
-    const auto shift = static_cast<int>(between(0.0F, side));
-    const auto weight = [cells](int k) { return noise::smooth_step(static_cast<float>(k * cells % side) / side); };
-    for (int y = 0; y < side; ++y) {
-      const int low = y * cells / side;
+    const auto shift = static_cast<int>(between(0.0F, detail_side));
+    const auto weight = [cells](int k) {
+      return noise::smooth_step(static_cast<float>(k * cells % detail_side) / detail_side);
+    };
+    for (int y = 0; y < detail_side; ++y) {
+      const int low = y * cells / detail_side;
       for (int k = 0; k <= cells; ++k) {
         row[k] = glm::mix(corners[low * cells + k % cells], corners[(low + 1) % cells * cells + k % cells], weight(y));
       }
-      for (int x = 0; x < side; ++x) {
-        float value = glm::mix(row[x * cells / side], row[x * cells / side + 1], weight(x));
+      for (int x = 0; x < detail_side; ++x) {
+        float value = glm::mix(row[x * cells / detail_side], row[x * cells / detail_side + 1], weight(x));
         if (creased) value = 1.0F - 2.0F * std::abs(value);
         // Sheared by a whole side, which still repeats and hides the lattice's axes.
         Dot& dot = cells % 2 == 0 ? at(x + shift, y + shift) : at(x + y + shift, y);
@@ -52,7 +52,7 @@ class Canvas {
   /// Calls `paint(dot, along, across)` over a rectangle turned at random; both go from -1 to 1.
   template <class Paint>
   void stamp(float half_length, float half_width, const Paint& paint) {
-    const glm::vec2 center{between(0.0F, side), between(0.0F, side)};
+    const glm::vec2 center{between(0.0F, detail_side), between(0.0F, detail_side)};
     const SinCos turn = sin_cos(between(0.0F, 360.0F));
     const glm::vec2 axis(turn.cos, turn.sin);
     const glm::vec2 reach = glm::abs(axis) * half_length + glm::abs(glm::vec2(axis.y, axis.x)) * half_width;
@@ -86,20 +86,20 @@ class Canvas {
     std::vector<glm::vec4> texels;
     texels.reserve(dots_.size());
     glm::dvec4 sum(0.0);
-    for (int y = 0; y < side; ++y) {
-      for (int x = 0; x < side; ++x) {
+    for (int y = 0; y < detail_side; ++y) {
+      for (int x = 0; x < detail_side; ++x) {
         const glm::vec4 texel(at(x, y).brightness, at(x, y).warmth, (at(x + 1, y).height - at(x - 1, y).height) / 2,
                               (at(x, y + 1).height - at(x, y - 1).height) / 2);
         sum += texels.emplace_back(glm::clamp(texel, -1.3F, 1.3F));
       }
     }
-    for (glm::vec4& texel : texels) texel -= glm::vec4(sum / double{side * side});
+    for (glm::vec4& texel : texels) texel -= glm::vec4(sum / double{detail_side * detail_side});
     return texels;
   }
 
  private:
   Random random_;
-  std::vector<Dot> dots_ = std::vector<Dot>(std::size_t{side} * side);
+  std::vector<Dot> dots_ = std::vector<Dot>(std::size_t{detail_side} * detail_side);
 };
 
 void draw_grain(Canvas& canvas) {
@@ -190,7 +190,7 @@ std::vector<std::vector<Texel>> make_detail(Detail detail) {
   std::vector<glm::vec4> values = canvas.finish();
 
   std::vector<std::vector<Texel>> levels;
-  for (int width = side; width >= 1; width /= 2) {
+  for (int width = detail_side; width >= 1; width /= 2) {
     std::vector<Texel>& level = levels.emplace_back(width * width);
     for (std::size_t k = 0; k < level.size(); ++k) level[k] = glm::clamp(values[k] * 127.0F + 128.5F, 0.0F, 255.0F);
     for (int y = 0; y < width / 2; ++y) {

@@ -28,7 +28,7 @@ struct Scene : RenderTest {
   World world;
 };
 
-double brightness(const Picture& picture) {
+double mean_brightness(const Picture& picture) {
   return std::accumulate(picture.rgb.begin(), picture.rgb.end(), 0.0) / static_cast<double>(picture.rgb.size());
 }
 
@@ -136,7 +136,7 @@ TEST_F(Scene, CloudsShowFromOrbitAndFromBelowAndDrift) {
     above.push_back(renderer.picture(view({10, 10}, 1e7, {0, -90}, {0.3, 0, 1}, 40)));
     below.push_back(renderer.picture(view({10, 10}, 2, {0, 40}, {0, -1, 1})));
   }
-  EXPECT_GT(brightness(above[1]), brightness(above[0]) + 30);
+  EXPECT_GT(mean_brightness(above[1]), mean_brightness(above[0]) + 30);
   EXPECT_GT(difference(below[1], below[0]), 10);
   world.time = world_time(300);
   EXPECT_GT(difference(renderer.picture(view({10, 10}, 2, {0, 40}, {0, -1, 1})), below[1]), 3);

@@ -9,15 +9,15 @@
 namespace stillpoint::engine::test {
 namespace {
 
-constexpr int side = 200;
+constexpr int samples_across = 200;
 
 Ground plane_with(const std::string& layers) { return body_from("size = 20000\nlayer = [" + layers + "]").ground; }
 
 /// 100 m apart, in rows.
 std::vector<double> heights(const std::string& layers) {
   const Ground ground = plane_with(layers);
-  std::vector<double> values(std::size_t{side} * side);
-  Sampler(ground).heights(spread_sites(ground.shape(), side), values);
+  std::vector<double> values(std::size_t{samples_across} * samples_across);
+  Sampler(ground).heights(spread_sites(ground.shape(), samples_across), values);
   return values;
 }
 
@@ -46,8 +46,9 @@ double power(const std::vector<double>& values) {
 /// The mean square of the change to the next value along x, then along y.
 glm::dvec2 roughness(const std::vector<double>& values) {
   glm::dvec2 sum(0.0);
-  for (std::size_t k = 0; k + side < values.size(); ++k) {
-    const glm::dvec2 change((k + 1) % side == 0 ? 0.0 : values[k + 1] - values[k], values[k + side] - values[k]);
+  for (std::size_t k = 0; k + samples_across < values.size(); ++k) {
+    const glm::dvec2 change((k + 1) % samples_across == 0 ? 0.0 : values[k + 1] - values[k],
+                            values[k + samples_across] - values[k]);
     sum += change * change;
   }
   return sum / static_cast<double>(values.size());
@@ -155,8 +156,9 @@ TEST(Layers, DunesLieAcrossTheWind) {
 TEST(Layers, CratersHaveRimsAndGrowFourTimesAsManyWithEachHalvingOfSize) {
   const auto pits = [](const std::vector<double>& values) {
     int count = 0;
-    for (std::size_t k = side; k + side < values.size(); ++k) {
-      const double around = std::min({values[k - 1], values[k + 1], values[k - side], values[k + side]});
+    for (std::size_t k = samples_across; k + samples_across < values.size(); ++k) {
+      const double around =
+          std::min({values[k - 1], values[k + 1], values[k - samples_across], values[k + samples_across]});
       count += static_cast<int>(values[k] < -3.0 && around > values[k]);
     }
     return count;
@@ -173,7 +175,8 @@ TEST(Layers, StonesStandApartOnTheGround) {
   const std::vector<double> stones = heights("{ kind = 'stones', octaves = 1, amplitude = 1 }");
   EXPECT_EQ(*std::min_element(stones.begin(), stones.end()), 0.0);
   EXPECT_NEAR(*std::max_element(stones.begin(), stones.end()), 0.7, 0.3);
-  EXPECT_NEAR(static_cast<double>(std::count(stones.begin(), stones.end(), 0.0)) / (side * side), 0.87, 0.07);
+  EXPECT_NEAR(static_cast<double>(std::count(stones.begin(), stones.end(), 0.0)) / (samples_across * samples_across),
+              0.87, 0.07);
 }
 
 TEST(Surface, TheDefaultVariesWithHeightLatitudeAndSlope) {

@@ -27,7 +27,8 @@ std::uint64_t hash_of(const std::vector<double>& heights) {
   return digest.value();
 }
 
-std::vector<double> heights_of(const Ground& ground, std::span<const Site> sites, int threads, std::size_t batch) {
+std::vector<double> heights_in_batches(const Ground& ground, std::span<const Site> sites, int threads,
+                                       std::size_t batch) {
   std::vector<double> heights(sites.size());
   ThreadPool(threads).for_each(threads, [&](int part, int /*thread*/) {
     Sampler sampler(ground);
@@ -44,7 +45,7 @@ constexpr std::uint64_t million_heights = 0xc1eb4c5bd6b628e0;
 TEST(OneGround, AMillionHeightsHaveOneHashOnEveryInstructionSet) {
   for (const Simd simd : available_simd()) {
     const Ground ground = preset_body("earthlike", simd).ground;
-    EXPECT_EQ(hash_of(heights_of(ground, random_sites(ground.shape(), 1000000), 2, 4096)), million_heights)
+    EXPECT_EQ(hash_of(heights_in_batches(ground, random_sites(ground.shape(), 1000000), 2, 4096)), million_heights)
         << name_of(simd);
   }
 }
@@ -52,8 +53,8 @@ TEST(OneGround, AMillionHeightsHaveOneHashOnEveryInstructionSet) {
 TEST(OneGround, AMillionHeightsHaveOneHashForEveryThreadCountBatchSizeAndOrder) {
   const Ground ground = preset_body("earthlike").ground;
   const std::vector<Site> sites = random_sites(ground.shape(), 1000000);
-  EXPECT_EQ(hash_of(heights_of(ground, sites, 1, sites.size())), million_heights);
-  EXPECT_EQ(hash_of(heights_of(ground, sites, 7, 37)), million_heights);
+  EXPECT_EQ(hash_of(heights_in_batches(ground, sites, 1, sites.size())), million_heights);
+  EXPECT_EQ(hash_of(heights_in_batches(ground, sites, 7, 37)), million_heights);
 
   // Sorted by place, whole blocks fall under a shut mask and skip its layer.
   std::vector<std::size_t> order(sites.size());
@@ -61,7 +62,7 @@ TEST(OneGround, AMillionHeightsHaveOneHashForEveryThreadCountBatchSizeAndOrder) 
   std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return sites[a].at.z < sites[b].at.z; });
   std::vector<Site> sorted(sites.size());
   for (std::size_t k = 0; k < sites.size(); ++k) sorted[k] = sites[order[k]];
-  const std::vector<double> shuffled = heights_of(ground, sorted, 3, 1000);
+  const std::vector<double> shuffled = heights_in_batches(ground, sorted, 3, 1000);
   std::vector<double> restored(sites.size());
   for (std::size_t k = 0; k < sites.size(); ++k) restored[order[k]] = shuffled[k];
   EXPECT_EQ(hash_of(restored), million_heights);
@@ -72,9 +73,10 @@ TEST(OneGround, SingleHeightsAndMeshVerticesAreTheBatchsBits) {
     const Ground ground = sample_body(name).ground;
     const Shape& shape = ground.shape();
     const std::vector<Site> sites = random_sites(shape, 3000);
-    const std::uint64_t batched = hash_of(heights_of(ground, sites, 1, 3000));
+    const std::uint64_t batched = hash_of(heights_in_batches(ground, sites, 1, 3000));
     for (const Simd simd : available_simd())
-      EXPECT_EQ(hash_of(heights_of(sample_body(name, simd).ground, sites, 1, 1)), batched) << name << name_of(simd);
+      EXPECT_EQ(hash_of(heights_in_batches(sample_body(name, simd).ground, sites, 1, 1)), batched)
+          << name << name_of(simd);
     for (const int level : {0, 9, 20}) {
       const Cell cell = shape.cell(sites[level], level);
       const Site site = shape.site(cell.face, cell.face_point(5.0 / mesh_steps, 7.0 / mesh_steps));
@@ -111,7 +113,7 @@ TEST(OneGround, Format1KeepsItsGoldenHashes) {
         surfaces.add_bits(static_cast<std::uint64_t>(surface.type)).add_number(surface.color.g);
       }
       EXPECT_EQ(ground.hash(), format_1[k].ground_hash);
-      EXPECT_EQ(hash_of(heights_of(ground, sites, 2, 1000)), format_1[k].heights);
+      EXPECT_EQ(hash_of(heights_in_batches(ground, sites, 2, 1000)), format_1[k].heights);
       EXPECT_EQ(surfaces.value(), format_1[k].surfaces);
     }
   }

@@ -12,14 +12,14 @@ namespace stillpoint::engine::test {
 namespace {
 
 /// SRTM's three seconds of latitude.
-constexpr double spacing = 92.6;
+constexpr double sample_spacing = 92.6;
 
 /// The median and the 90th percentile, in degrees.
 glm::dvec2 slopes_of(const std::vector<double>& heights, int columns) {
   std::vector<double> slopes;
   for (std::size_t k = columns; k + columns < heights.size(); ++k) {
     const double rise = std::hypot(heights[k + 1] - heights[k - 1], heights[k + columns] - heights[k - columns]);
-    if ((k + 1) % columns > 1 && std::isfinite(rise)) slopes.push_back(atan2_degrees(rise, 2 * spacing));
+    if ((k + 1) % columns > 1 && std::isfinite(rise)) slopes.push_back(atan2_degrees(rise, 2 * sample_spacing));
   }
   std::sort(slopes.begin(), slopes.end());
   return {slopes[slopes.size() / 2], slopes[slopes.size() * 9 / 10]};
@@ -33,7 +33,7 @@ glm::dvec2 slopes_around(const Ground& ground, const Coordinates& center) {
   std::vector<Site> sites;
   for (int y = -side / 2; y < side / 2; ++y) {
     for (int x = -side / 2; x < side / 2; ++x)
-      sites.push_back(shape.moved(shape.site(center), axes * glm::dvec3(x, y, 0) * spacing));
+      sites.push_back(shape.moved(shape.site(center), axes * glm::dvec3(x, y, 0) * sample_spacing));
   }
   std::vector<double> heights(sites.size());
   Sampler(ground).heights(sites, heights);
