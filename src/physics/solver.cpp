@@ -86,7 +86,8 @@ struct Solver::Parts {
     if (bodies.size() < actors.size()) bodies.emplace_back(0.0, nullptr, nullptr);
     btRigidBody& body = bodies[actor->slot];
     const Object& object = *actor->object;
-    body.setMassProps(object.mass / mass_unit, to_bullet(actor->inertia / mass_unit));
+    // Bullet's solver moves whatever has a mass, though it be flagged as kinematic, and a ghost has one.
+    body.setMassProps(object.yields() ? object.mass / mass_unit : 0.0, to_bullet(actor->inertia / mass_unit));
     body.setCollisionFlags(object.yields() ? 0 : btCollisionObject::CF_KINEMATIC_OBJECT);
     body.setFlags(0);
     body.setWorldArrayIndex(actor->slot);

@@ -271,6 +271,16 @@ TEST(Bodies, AStackRisesWholeWithItsPad) {
   }
 }
 
+TEST(Bodies, AGhostHoldsUpAnyLoadHoweverLightItIs) {
+  Scene scene("size = 1000");
+  Object shelf = box({4, 4, 1}, Mobility::dynamic, {}, 1);
+  shelf.ghost = true;
+  scene.add({0, 0}, 5, shelf);
+  const ObjectId load = scene.add({0, 0}, 6, ball(0.5, {}, 1000));
+  scene.simulation.advance(2);
+  EXPECT_NEAR(scene.point(load).z, 6, 0.01);
+}
+
 TEST(Bodies, APlanesRimIsAWallFromOutside) {
   Scene scene("size = 100");
   Object stray = ball(0.5, {0, -5, 0});
