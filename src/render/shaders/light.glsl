@@ -14,7 +14,7 @@ uniform bool nearest_body;
 uniform bool has_backdrop;
 uniform float exposure;
 
-out vec4 pixel;
+layout(location = 0) out vec4 pixel;
 
 // The eye sees through haze better than a picture of it does, and photographs from orbit are cleared of it too.
 const float ground_haze = 0.45;
@@ -134,8 +134,9 @@ void main() {
   vec4 cloud = vec4(0.0);
   float cloud_start = 1.0;
   if (cloud_layer.y > 0.0) {
-    vec2 at = clamp((vec2(corner) + 0.5 * float(samples)) / cloud_samples, vec2(0.5),
-                    ceil(window_samples / cloud_samples) - 0.5);
+    // Division is not exact, and a whole quotient that came out high would count a texel that was never drawn.
+    vec2 drawn = ceil((window_samples - 0.5) / cloud_samples);
+    vec2 at = clamp((vec2(corner) + 0.5 * float(samples)) / cloud_samples, vec2(0.5), drawn - 0.5);
     at /= vec2(textureSize(clouds, 0));
     cloud = textureLod(clouds, at, 0.0);
     cloud_start = textureLod(cloud_distances, at, 0.0).r / max(cloud.a, 1e-4) + 1e-3;

@@ -12,6 +12,16 @@ struct Daylight {
 // Starlight.
 const float night_light = 0.0008;
 
+// Between two unit vectors, from 0 face on to 1 edge on. Rounding can put a cosine over 1, and `pow` is undefined for
+// a negative base.
+float grazing(vec3 normal, vec3 view) { return clamp(1.0 - dot(normal, view), 0.0, 1.0); }
+
+// Zero where the sun is straight ahead, for which `normalize` is undefined.
+vec3 halfway_to_sun(vec3 view) {
+  vec3 sum = view + sun;
+  return sum * inversesqrt(dot(sum, sum) + 1e-20);
+}
+
 vec3 ground_radiance(vec3 albedo, vec3 normal, float openness, vec3 view, Daylight light) {
   float lit = max(dot(normal, sun), 0.0);
   float seen = max(dot(normal, view), 0.0);
@@ -41,13 +51,13 @@ vec3 model_radiance(vec3 albedo, vec3 normal, float openness, vec3 finish, bool 
   }
   // Trowbridge and Reitz's facets, with Schlick's Fresnel term and Hammon's form of Smith's shadowing.
   float lit = max(facing, 0.0);
-  float seen = max(dot(normal, view), 0.02);
+  float seen = clamp(dot(normal, view), 0.02, 1.0);
   float rough = max(finish.x * finish.x, 0.02);
-  vec3 halfway = normalize(view + sun);
+  vec3 halfway = halfway_to_sun(view);
   float aligned = max(dot(normal, halfway), 0.0);
   float lobe = rough / (aligned * aligned * (rough * rough - 1.0) + 1.0);
   vec3 mirror = mix(vec3(0.04 - 0.03 * finish.x * finish.x), albedo, finish.y);
-  vec3 fresnel = mix(mirror, vec3(1.0), pow(1.0 - max(dot(halfway, view), 0.0), 5.0));
+  vec3 fresnel = mix(mirror, vec3(1.0), pow(grazing(halfway, view), 5.0));
   vec3 gloss = fresnel * (lobe * lobe * 0.5 / mix(2.0 * lit * seen, lit + seen, rough));
   float skyward = smoothstep(-0.05 - finish.x, 0.05 + finish.x, dot(reflect(-view, normal), light.up));
   vec3 around = (mix(below, light.sky * 1.8 + 0.3 * below, skyward) + night_light) * openness *

@@ -45,8 +45,7 @@ vec3 sea_radiance(vec3 offset, float footprint, float depth, vec3 floor_albedo, 
   // those of a whole ocean's weather.
   float variance =
       mix(0.003, 0.006, smoothstep(-6.0, 5.0, log2(on.footprint))) + 0.005 * smoothstep(100.0, 4000.0, footprint);
-  float toward = max(dot(view, normal), 0.0);
-  toward = max(toward, 0.5 * sqrt(variance) + 0.02);
+  float toward = clamp(dot(view, normal), 0.5 * sqrt(variance) + 0.02, 1.0);
   float fresnel = 0.02 + 0.98 * pow(1.0 - toward, 5.0) / (1.0 + 12.0 * variance);
   vec3 mirrored = reflect(-view, normal);
   mirrored = normalize(mirrored + eye_up * (max(0.03 - dot(mirrored, eye_up), 0.0) + sqrt(variance)));
@@ -54,10 +53,10 @@ vec3 sea_radiance(vec3 offset, float footprint, float depth, vec3 floor_albedo, 
   vec3 sky = mix(sky_radiance(mirrored), skylight * (1.0 + 3.0 * pow(1.0 - toward, 4.0)),
                  smoothstep(0.01, 0.08, air_levels.z * air_levels.y));
 
-  vec3 halfway = normalize(view + sun);
+  vec3 halfway = halfway_to_sun(view);
   float aligned = max(dot(halfway, normal), 0.01);
   float facets = exp((1.0 - 1.0 / (aligned * aligned)) / variance) / (variance * pow(aligned, 4.0));
-  float glint = facets * (0.02 + 0.98 * pow(1.0 - max(dot(halfway, view), 0.0), 5.0)) / (4.0 * toward);
+  float glint = facets * (0.02 + 0.98 * pow(grazing(halfway, view), 5.0)) / (4.0 * toward);
 
   float sun_rise = max(dot(sun, up), 0.0);
   vec3 light = mix(sunlight, daylight.sun, 0.25) * sun_rise + skylight;

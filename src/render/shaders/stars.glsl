@@ -42,5 +42,5 @@ float sun_radiance(vec3 ray, float pixel_angle, float sample_angle) {
   float radius = max(sun_radius, 1.2 * pixel_angle);
   float angle = length(ray - sun);
   float glare = radius / max(angle, radius);
-  return 40.0 * (1.0 - smoothstep(radius - sample_angle, radius + sample_angle, angle)) + 0.9 * glare * glare * glare;
+  return 40.0 * (1.0 - smoothstep(-sample_angle, sample_angle, angle - radius)) + 0.9 * glare * glare * glare;
 }
