@@ -71,6 +71,12 @@ Object make_texture(GLenum target, GLenum format, const glm::ivec3& size, GLint 
   return {texture, [](GLuint name) { glDeleteTextures(1, &name); }};
 }
 
+Object make_target(GLenum format, const glm::ivec2& size, GLint filter) {
+  Object texture = make_texture(GL_TEXTURE_2D, format, {size, 1}, filter);
+  glClearTexImage(texture.name(), 0, format == GL_DEPTH_COMPONENT32F ? GL_DEPTH_COMPONENT : GL_RGBA, GL_FLOAT, nullptr);
+  return texture;
+}
+
 Object make_table(GLenum format, const glm::ivec3& size, GLenum layout, GLenum type, const void* values) {
   Object texture = make_texture(size.z > 1 ? GL_TEXTURE_3D : GL_TEXTURE_2D, format, size, GL_LINEAR);
   if (size.z > 1) {

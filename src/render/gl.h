@@ -40,8 +40,10 @@ Object make_buffer(std::span<const std::byte> bytes);
 Object make_vertex_array();
 Object make_framebuffer(std::initializer_list<const Object*> colors, const Object* depth);
 
-/// Empty, and clamped at its edges. `size.z` is 1 for a 2D texture.
+/// Of undefined texels, and clamped at its edges. `size.z` is 1 for a 2D texture.
 Object make_texture(GLenum target, GLenum format, const glm::ivec3& size, GLint filter, int levels = 1);
+/// A 2D texture to draw into, of zeros: a filter or a neighbor's look-up may reach past what was drawn.
+Object make_target(GLenum format, const glm::ivec2& size, GLint filter);
 /// A 2D texture with linear filtering, or a 3D one if `size.z` is over 1.
 Object make_table(GLenum format, const glm::ivec3& size, GLenum layout, GLenum type, const void* values);
 

@@ -202,8 +202,8 @@ void LightPass::begin(const Program& program, const DrawList& list, const Window
 void LightPass::draw_clouds(const DrawList& list, const Window& window) {
   if (glm::any(glm::greaterThan(window.size, clouds_.size))) {
     clouds_.size = glm::max(window.size, clouds_.size);
-    clouds_.light = make_texture(GL_TEXTURE_2D, GL_RGBA16F, {clouds_.size, 1}, GL_LINEAR);
-    clouds_.distance = make_texture(GL_TEXTURE_2D, GL_R32F, {clouds_.size, 1}, GL_LINEAR);
+    clouds_.light = make_target(GL_RGBA16F, clouds_.size, GL_LINEAR);
+    clouds_.distance = make_target(GL_R32F, clouds_.size, GL_LINEAR);
     clouds_.frame = make_framebuffer({&clouds_.light, &clouds_.distance}, nullptr);
   }
   const std::optional<Clouds>& clouds = list.setting.appearance.clouds;

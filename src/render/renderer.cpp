@@ -45,9 +45,7 @@ void read_window(const Lens& lens, const Window& window, GLenum layout, GLenum t
   }
 }
 
-Object target(GLenum format, const glm::ivec2& pixels) {
-  return render::make_texture(GL_TEXTURE_2D, format, {pixels, 1}, GL_NEAREST);
-}
+Object target(GLenum format, const glm::ivec2& pixels) { return render::make_target(format, pixels, GL_NEAREST); }
 
 /// A color texture to draw into.
 struct Canvas {
@@ -144,6 +142,8 @@ struct Renderer::State {
     glClearDepth(0.0);
     glEnable(GL_CULL_FACE);
     glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+    // It is on at the start, and would let a driver add noise to the bytes of normals and surface types.
+    glDisable(GL_DITHER);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
   }
 
