@@ -28,6 +28,17 @@ bool is_over_panels(const glm::dvec2& pointer) {
   return false;
 }
 
+/// The panels are laid out in the window's coordinates. On X11 those are pixels, but Wayland has scaled them already.
+float scale_of_panels(GLFWwindow* window) {
+  float scale = 1.0F;
+  int width = 0;
+  int pixels = 0;
+  glfwGetWindowContentScale(window, &scale, nullptr);
+  glfwGetWindowSize(window, &width, nullptr);
+  glfwGetFramebufferSize(window, &pixels, nullptr);
+  return pixels > 0 ? scale * static_cast<float>(width) / static_cast<float>(pixels) : scale;
+}
+
 void style_panels(float scale) {
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
@@ -70,9 +81,7 @@ Window::Window(const glm::ivec2& size) {
   glfwSetWindowUserPointer(window_, this);
 
   ImGui::CreateContext();
-  float scale = 1.0F;
-  glfwGetWindowContentScale(window_, &scale, nullptr);
-  style_panels(scale);
+  style_panels(scale_of_panels(window_));
   ImGui_ImplGlfw_InitForOpenGL(window_, false);
   ImGui_ImplOpenGL3_Init("#version 450 core");
 
