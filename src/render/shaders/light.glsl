@@ -68,7 +68,7 @@ vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade,
     vec3 albedo = pow(color.rgb, vec3(2.2));
     float footprint = distance * rays.z;
     // Slopes averaged over kilometers are too gentle to show the relief that the shadows of real ridges do.
-    float relief = clamp(pow(footprint * float(samples) / 80.0, 0.35), 1.0, mix(4.0, 1.0, sqrt(regolith)));
+    float relief = max(min(pow(footprint * float(samples) / 80.0, 0.35), mix(4.0, 1.0, sqrt(regolith))), 1.0);
     vec3 normal = (tilt.xyz * 255.0 - 128.0) / 127.0;
     normal = normalize(model ? normal : up + relief * normal);
 
