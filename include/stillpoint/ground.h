@@ -10,6 +10,10 @@
 
 namespace stillpoint {
 
+namespace detail {
+struct WorldState;
+}
+
 /// What an altitude is measured from. The surface is the ground, or the sea where that is higher.
 enum class Above : std::uint8_t { surface, sea, datum, ground };
 
@@ -73,8 +77,7 @@ struct CollisionMesh {
 /// A batch gives the same bits as single calls, many times as fast. Its two spans must be of one size.
 class STILLPOINT_CLASS Ground {
  public:
-  struct State;
-  explicit Ground(const std::shared_ptr<const State>& state) : state_(state) {}  // NOLINT(modernize-pass-by-value)
+  // A move copies, so that none is ever empty.
   Ground(const Ground&) = default;
   Ground& operator=(const Ground&) = default;
   ~Ground() = default;
@@ -107,6 +110,10 @@ class STILLPOINT_CLASS Ground {
   [[nodiscard]] STILLPOINT_API std::uint64_t hash() const;
 
  private:
+  friend struct detail::WorldState;
+  struct State;
+  explicit Ground(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+
   std::shared_ptr<const State> state_;
 };
 

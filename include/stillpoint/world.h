@@ -95,6 +95,7 @@ class STILLPOINT_CLASS World {
   STILLPOINT_API static World from_memory(std::string_view bytes, const std::string& name = "world",
                                           const WorldOptions& options = {});
 
+  // A move copies, so that none is ever empty.
   World(const World&) = default;
   World& operator=(const World&) = default;
   ~World() = default;
@@ -156,17 +157,11 @@ class STILLPOINT_CLASS World {
   /// Moves the clock, and with it the bodies and the sun. Objects stay as they are in their frames.
   STILLPOINT_API void set_time(double seconds);
 
-  struct State;
-
  private:
-  friend class Bintree;
-  friend class Client;
-  friend class RayCaster;
-  friend class Server;
-  friend class View;
-  explicit World(const std::shared_ptr<State>& state) : state_(state) {}  // NOLINT(modernize-pass-by-value)
+  friend struct detail::WorldState;
+  explicit World(std::shared_ptr<detail::WorldState> state) : state_(std::move(state)) {}
 
-  std::shared_ptr<State> state_;
+  std::shared_ptr<detail::WorldState> state_;
 };
 
 }  // namespace stillpoint

@@ -10,7 +10,7 @@
 namespace stillpoint {
 
 struct Bintree::State {
-  State(const std::shared_ptr<World::State>& of, const BintreeOptions& given)
+  State(const std::shared_ptr<WorldState>& of, const BintreeOptions& given)
       : world(of),
         options(given),
         body(of->checked(options.body)),
@@ -59,17 +59,17 @@ struct Bintree::State {
     }
   }
 
-  std::shared_ptr<World::State> world;
+  std::shared_ptr<WorldState> world;
   BintreeOptions options;
   std::size_t body;
   HostSpace space;
-  std::shared_ptr<const World::State::Snapshot> seen;
+  std::shared_ptr<const WorldState::Snapshot> seen;
   engine::Roam roam;
   BintreeFrame frame;
 };
 
 Bintree::Bintree(const World& world, const BintreeOptions& options)
-    : state_(std::make_unique<State>(world.state_, options)) {}
+    : state_(std::make_unique<State>(WorldState::of(world), options)) {}
 
 Bintree::~Bintree() = default;
 

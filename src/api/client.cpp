@@ -13,7 +13,7 @@ using engine::client::Event;
 struct Client::State {
   State(const std::string& url, const ClientOptions& options)
       : connection(loop, {url, options.token, options.name, options.authorities, options.cache}),
-        shared(std::make_shared<World::State>(connection.join(), engine::Simulation::default_rate)),
+        shared(std::make_shared<WorldState>(connection.join(), engine::Simulation::default_rate)),
         mirror(connection, shared->world, shared->simulation, false),
         self{.id = protocol::decode_id(connection.welcome().id()),
              .name = connection.welcome().name(),
@@ -70,7 +70,7 @@ struct Client::State {
 
   engine::net::Loop loop;
   engine::client::Connection connection;
-  std::shared_ptr<World::State> shared;
+  std::shared_ptr<WorldState> shared;
   engine::client::Mirror mirror;
   engine::Object self;
   std::vector<ClientEvent> first_events;
@@ -85,7 +85,7 @@ Client::~Client() = default;
 Client::Client(Client&& other) noexcept = default;
 Client& Client::operator=(Client&& other) noexcept = default;
 
-World Client::world() const { return World(state_->shared); }
+World Client::world() const { return WorldState::handle(state_->shared); }
 ObjectId Client::self() const { return out(state_->self.id); }
 bool Client::is_connected() const { return state_->connection.is_connected(); }
 std::vector<ContactEvent> Client::contacts() const { return state_->contacts; }

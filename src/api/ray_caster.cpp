@@ -9,7 +9,7 @@
 namespace stillpoint {
 
 struct RayCaster::State {
-  State(std::shared_ptr<World::State> of, int threads)
+  State(std::shared_ptr<WorldState> of, int threads)
       : world(std::move(of)),
         pool(static_cast<int>(engine::check_range("the number of threads", threads, 0, 256))),
         display(world->world, pool, {.rule = engine::LodOptions::Rule::implicit}),
@@ -28,13 +28,14 @@ struct RayCaster::State {
     return display.still(eye.lens);
   }
 
-  std::shared_ptr<World::State> world;
+  std::shared_ptr<WorldState> world;
   engine::ThreadPool pool;
   engine::Display display;
   engine::RayCaster caster;
 };
 
-RayCaster::RayCaster(const World& world, int threads) : state_(std::make_unique<State>(world.state_, threads)) {}
+RayCaster::RayCaster(const World& world, int threads)
+    : state_(std::make_unique<State>(WorldState::of(world), threads)) {}
 
 RayCaster::~RayCaster() = default;
 

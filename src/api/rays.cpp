@@ -11,7 +11,7 @@ constexpr std::size_t batch = 4096;
 
 /// Calls `keep(k, hit)` for the cast that `make(k)` gives, for each k below `count`.
 template <class Make, class Keep>
-void run_casts(World::State& state, std::size_t count, const Make& make, const Keep& keep) {
+void run_casts(WorldState& state, std::size_t count, const Make& make, const Keep& keep) {
   std::vector<engine::Cast> casts;
   std::vector<engine::CastHit> hits;
   for (std::size_t start = 0; start < count; start += batch) {

@@ -11,7 +11,7 @@ namespace stillpoint {
 struct Server::State {
   State(engine::server::Settings settings, const std::string& file_or_preset) {
     std::istringstream text(settings.world_text);
-    shared = std::make_shared<World::State>(engine::read_world(text, file_or_preset), engine::Simulation::default_rate);
+    shared = std::make_shared<WorldState>(engine::read_world(text, file_or_preset), engine::Simulation::default_rate);
     settings.exclusively = [this](const std::function<void()>& work) {
       const auto lock = shared->write();
       work();
@@ -28,7 +28,7 @@ struct Server::State {
   State(const State&) = delete;
   State& operator=(const State&) = delete;
 
-  std::shared_ptr<World::State> shared;
+  std::shared_ptr<WorldState> shared;
   std::unique_ptr<engine::server::Server> server;
 };
 
@@ -48,7 +48,7 @@ Server::Server(const std::string& file_or_preset, const ServerOptions& options) 
 
 Server::~Server() = default;
 
-World Server::world() const { return World(state_->shared); }
+World Server::world() const { return WorldState::handle(state_->shared); }
 std::string Server::url() const { return state_->server->url(); }
 void Server::stop() { state_->server->stop(); }
 

@@ -13,8 +13,14 @@ struct Ground::State {
   engine::Body body;
 };
 
-struct World::State {
-  State(engine::World opened, int step_rate);
+/// Not nested in `World`, or the libraries would export it with that.
+struct detail::WorldState {
+  WorldState(engine::World opened, int step_rate);
+
+  static const std::shared_ptr<WorldState>& of(const World& handle) { return handle.state_; }
+  static World handle(std::shared_ptr<WorldState> state) { return World(std::move(state)); }
+  /// Makes the body's ground insist, and gives a handle on a copy.
+  static Ground insist(engine::Body& body);
 
   /// A query and a change, in turn. The turnstile keeps a stream of queries from holding a change off for ever.
   [[nodiscard]] std::shared_lock<std::shared_mutex> read() {
@@ -51,6 +57,7 @@ struct World::State {
   std::shared_ptr<const Snapshot> latest;
   std::uint64_t published = 0;
 };
+using detail::WorldState;
 
 // The larger values, which are checked on the way in. An object's model is left to the caller.
 engine::Object in(const Object& object);

@@ -70,7 +70,7 @@ engine::LodOptions lod_options(const ViewOptions& options) {
 }  // namespace
 
 struct View::State {
-  State(const std::shared_ptr<World::State>& of, const ViewOptions& options)
+  State(const std::shared_ptr<WorldState>& of, const ViewOptions& options)
       : world(of),
         body(of->checked(options.body)),
         axes(options.axes),
@@ -106,11 +106,11 @@ struct View::State {
     return frame;
   }
 
-  std::shared_ptr<World::State> world;
+  std::shared_ptr<WorldState> world;
   std::size_t body;
   HostAxes axes;
   HostSpace space;
-  std::shared_ptr<const World::State::Snapshot> seen;
+  std::shared_ptr<const WorldState::Snapshot> seen;
   std::unique_ptr<engine::Executor> executor;
   engine::TerrainLod lod;
   std::array<std::vector<std::uint16_t>, 16> indices;
@@ -122,7 +122,8 @@ struct View::State {
   PatchId last_id = 0;
 };
 
-View::View(const World& world, const ViewOptions& options) : state_(std::make_unique<State>(world.state_, options)) {}
+View::View(const World& world, const ViewOptions& options)
+    : state_(std::make_unique<State>(WorldState::of(world), options)) {}
 
 View::~View() = default;
 

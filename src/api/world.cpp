@@ -10,22 +10,18 @@
 
 namespace stillpoint {
 
-namespace {
-
-Ground insist(engine::Body& body) {
+Ground WorldState::insist(engine::Body& body) {
   body.ground = body.ground.insisting();
   return Ground(std::make_shared<Ground::State>(Ground::State{body}));
 }
 
-}  // namespace
-
-World::State::State(engine::World opened, int step_rate) : world(std::move(opened)), simulation(world, step_rate) {
+WorldState::WorldState(engine::World opened, int step_rate) : world(std::move(opened)), simulation(world, step_rate) {
   Snapshot first{.bodies = world.bodies, .exact_bodies = world.bodies};
   for (engine::Body& body : first.exact_bodies) first.grounds.push_back(insist(body));
   latest = std::make_shared<Snapshot>(std::move(first));
 }
 
-void World::State::publish_edits() {
+void WorldState::publish_edits() {
   if (std::exchange(published, world.edit_changes) == world.edit_changes) return;
   const auto next = std::make_shared<Snapshot>(*snapshot());
   for (std::size_t body = 0; body < world.bodies.size(); ++body) {
@@ -37,19 +33,20 @@ void World::State::publish_edits() {
   latest = next;
 }
 
-std::size_t World::State::checked(int body) const {
+std::size_t WorldState::checked(int body) const {
   if (body >= 0 && body < std::ssize(world.bodies)) return static_cast<std::size_t>(body);
   throw Error(fmt::format("there is no body {}: the world has {}, counted from 0", body, world.bodies.size()));
 }
 
-engine::Frame World::State::checked(Frame frame) const {
+engine::Frame WorldState::checked(Frame frame) const {
   engine::Frame own = in(frame);
   engine::check_frame(own, world.bodies.size());
   return own;
 }
 
 World World::open(const std::string& file_or_preset, const WorldOptions& options) {
-  if (!options.read_file) return World(std::make_shared<State>(engine::open_world(file_or_preset), options.step_rate));
+  if (!options.read_file)
+    return World(std::make_shared<WorldState>(engine::open_world(file_or_preset), options.step_rate));
   const std::optional<std::string> bytes = options.read_file(file_or_preset);
   return from_memory(bytes ? *bytes : engine::preset_text(file_or_preset), file_or_preset, options);
 }
@@ -63,8 +60,8 @@ World World::from_memory(std::string_view bytes, const std::string& name, const 
       throw Error(fmt::format("cannot read '{}': the host has no such file", path.generic_string()));
     };
   }
-  return World(std::make_shared<State>(engine::read_world(stream, name, engine::available_simd().back(), read_file),
-                                       options.step_rate));
+  return World(std::make_shared<WorldState>(
+      engine::read_world(stream, name, engine::available_simd().back(), read_file), options.step_rate));
 }
 
 int World::body_count() const { return static_cast<int>(state_->world.bodies.size()); }
