@@ -5,6 +5,10 @@
 // A camera and a depth camera that need no OpenGL. See docs/ray-caster.md.
 namespace stillpoint {
 
+struct RayCasterOptions {
+  int threads = 0;  ///< Zero for one a core.
+};
+
 struct ShotOptions {
   int body = 0;       ///< In whose spinning frame the camera is.
   bool color = true;  ///< Off, there is only depth, in about a third of the time.
@@ -25,8 +29,7 @@ struct Shot {
 /// It serves one thread, and keeps the world alive.
 class STILLPOINT_CLASS RayCaster {
  public:
-  /// Zero threads is one a core.
-  STILLPOINT_API explicit RayCaster(const World& world, int threads = 0);
+  STILLPOINT_API explicit RayCaster(const World& world, const RayCasterOptions& options = {});
   STILLPOINT_API ~RayCaster();
   RayCaster(const RayCaster&) = delete;
   RayCaster& operator=(const RayCaster&) = delete;

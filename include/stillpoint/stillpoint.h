@@ -588,6 +588,12 @@ STILLPOINT_API stillpoint_status stillpoint_bintree_settle(stillpoint_bintree* b
 
 typedef struct stillpoint_ray_caster stillpoint_ray_caster;
 
+typedef struct stillpoint_ray_caster_options {
+  size_t size;
+  int32_t threads; /* Zero for one a core. */
+  int32_t unused;
+} stillpoint_ray_caster_options;
+
 typedef struct stillpoint_shot_options {
   size_t size;
   int32_t body;
@@ -598,8 +604,9 @@ typedef struct stillpoint_shot_options {
 } stillpoint_shot_options;
 STILLPOINT_API stillpoint_status stillpoint_shot_options_init(stillpoint_shot_options* options, size_t size);
 
-/* The caster keeps the world alive. */
-STILLPOINT_API stillpoint_status stillpoint_ray_caster_create(const stillpoint_world* world, int32_t threads,
+/* Options may be null. The caster keeps the world alive. */
+STILLPOINT_API stillpoint_status stillpoint_ray_caster_create(const stillpoint_world* world,
+                                                              const stillpoint_ray_caster_options* options,
                                                               stillpoint_ray_caster** caster);
 STILLPOINT_API void stillpoint_ray_caster_destroy(stillpoint_ray_caster* caster);
 /* Fills three bytes of `color` and one float of `depth` for each of the camera's pixels. Options may be null, and so

@@ -15,9 +15,14 @@ stillpoint_status stillpoint_shot_options_init(stillpoint_shot_options* options,
   return initialize(options, size, {.samples = own.samples, .shadows = own.shadows});
 }
 
-stillpoint_status stillpoint_ray_caster_create(const stillpoint_world* world, int32_t threads,
+stillpoint_status stillpoint_ray_caster_create(const stillpoint_world* world,
+                                               const stillpoint_ray_caster_options* options,
                                                stillpoint_ray_caster** caster) {
-  return giving(caster, [&] { return new stillpoint_ray_caster{RayCaster(world_of(world), threads)}; });
+  return giving(caster, [&] {
+    RayCasterOptions own;
+    if (options != nullptr) own.threads = Sized(options, "options").get().threads;
+    return new stillpoint_ray_caster{RayCaster(world_of(world), own)};
+  });
 }
 
 void stillpoint_ray_caster_destroy(stillpoint_ray_caster* caster) { delete caster; }

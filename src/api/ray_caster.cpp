@@ -34,8 +34,8 @@ struct RayCaster::State {
   engine::RayCaster caster;
 };
 
-RayCaster::RayCaster(const World& world, int threads)
-    : state_(std::make_unique<State>(WorldState::of(world), threads)) {}
+RayCaster::RayCaster(const World& world, const RayCasterOptions& options)
+    : state_(std::make_unique<State>(WorldState::of(world), options.threads)) {}
 
 RayCaster::~RayCaster() = default;
 

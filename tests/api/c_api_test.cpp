@@ -307,7 +307,8 @@ TEST_F(CApi, HasABintreeAndARayCaster) {
   camera.fov = 90;
   camera.width = camera.height = 2;
   stillpoint_ray_caster* caster = nullptr;
-  ok(stillpoint_ray_caster_create(world, 1, &caster));
+  const stillpoint_ray_caster_options alone{.size = sizeof alone, .threads = 1};
+  ok(stillpoint_ray_caster_create(world, &alone, &caster));
   stillpoint_shot_options shot;
   ok(stillpoint_shot_options_init(&shot, sizeof shot));
   shot.sun = {0, 0, 1};
