@@ -22,12 +22,14 @@ int main(int count, char** words) {
   enum { PLACES = 3 };
   const stillpoint_coordinates places[PLACES] = {{42.5, -60.7}, {-33.9, 151.2}, {90, 0}};
   double heights[PLACES];
-  stillpoint_surface surfaces[PLACES];
+  stillpoint_surface surfaces[PLACES] = {{.size = sizeof surfaces[0]}};
   check(stillpoint_heights(world, body, places, PLACES, heights));
   check(stillpoint_surfaces(world, body, places, PLACES, surfaces));
   const char* const names[] = {"sand", "grass", "forest", "snow", "soil", "rock"};
   for (int k = 0; k < PLACES; ++k) {
-    printf("%g, %g: %.6f m, %s\n", places[k].lat, places[k].lon, heights[k], names[surfaces[k].type]);
+    /* A later library may have more types. */
+    const char* const name = surfaces[k].type <= STILLPOINT_ROCK ? names[surfaces[k].type] : "other";
+    printf("%g, %g: %.6f m, %s\n", places[k].lat, places[k].lon, heights[k], name);
   }
 
   /* From 400 km over the first place, to the east and 60 degrees down. */

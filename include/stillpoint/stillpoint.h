@@ -131,6 +131,7 @@ enum { STILLPOINT_ABOVE_SURFACE, STILLPOINT_ABOVE_SEA, STILLPOINT_ABOVE_DATUM, S
 enum { STILLPOINT_SAND, STILLPOINT_GRASS, STILLPOINT_FOREST, STILLPOINT_SNOW, STILLPOINT_SOIL, STILLPOINT_ROCK };
 
 typedef struct stillpoint_surface {
+  size_t size;
   int32_t type;
   float color[3];
 } stillpoint_surface;
@@ -264,7 +265,8 @@ typedef struct stillpoint_flatten {
   size_t count;
   double radius; /* Half the width of a road. */
   double falloff;
-  const stillpoint_surface* surface; /* Null keeps the ground's. */
+  const int32_t* surface; /* Its type. Null keeps the ground's. */
+  const float* color;     /* Null, or three. */
 } stillpoint_flatten;
 
 STILLPOINT_API stillpoint_status stillpoint_add_edit(stillpoint_world* world, const stillpoint_flatten* flatten,

@@ -137,6 +137,10 @@ inline HostAxes axes_of(int layout, double units_per_meter) {
   return {choice("the layout", layout, HostAxes::Layout::z_up_left_handed), units_per_meter};
 }
 
+inline std::optional<std::array<float, 3>> color_of(const float* color) {
+  return color == nullptr ? std::nullopt : std::optional(std::array{color[0], color[1], color[2]});
+}
+
 inline Camera camera_of(const stillpoint_camera* given) {
   const stillpoint_camera own = Sized(given, "camera").get();
   return {cpp(own.position), cpp(own.rotation), own.fov, own.width, own.height, cpp(own.scene)};

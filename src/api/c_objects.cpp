@@ -45,7 +45,6 @@ std::string_view stillpoint::c::bytes_of(const void* data, std::size_t length) {
 
 Object stillpoint::c::object_from(const stillpoint_object* object) {
   const stillpoint_object given = Sized(object, "object").get();
-  const float* const color = given.color;
   return {cpp(given.motion),
           choice("the mobility", given.mobility, Mobility::flyer),
           given.mass,
@@ -65,7 +64,7 @@ Object stillpoint::c::object_from(const stillpoint_object* object) {
           given.model == nullptr ? "" : given.model,
           given.scale,
           cpp(given.model_origin),
-          color == nullptr ? std::nullopt : std::optional(std::array{color[0], color[1], color[2]})};
+          color_of(given.color)};
 }
 
 void stillpoint::c::report(const std::vector<ContactEvent>& events,

@@ -45,12 +45,13 @@ stillpoint_status stillpoint_normals(const stillpoint_world* world, int32_t body
 stillpoint_status stillpoint_surfaces(const stillpoint_world* world, int32_t body, const stillpoint_coordinates* places,
                                       size_t count, stillpoint_surface* surfaces) {
   return guarded([&] {
-    const auto room = array(surfaces, count, "surfaces");
+    const Sized room(surfaces, "surfaces", count);
     std::vector<Surface> found(count);
     world_of(world).ground(body).surfaces(places_of(places, count), found);
-    std::ranges::transform(found, room.begin(), [](const Surface& surface) {
-      return stillpoint_surface{static_cast<int>(surface.type), {surface.color[0], surface.color[1], surface.color[2]}};
-    });
+    for (std::size_t k = 0; k < count; ++k) {
+      const Surface& one = found[k];
+      room.set({.type = static_cast<int>(one.type), .color = {one.color[0], one.color[1], one.color[2]}}, k);
+    }
   });
 }
 

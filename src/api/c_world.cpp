@@ -126,15 +126,12 @@ stillpoint_status stillpoint_convert(const stillpoint_world* world, const stillp
 
 Flatten stillpoint::c::flatten_from(const stillpoint_flatten* flatten) {
   const stillpoint_flatten given = Sized(flatten, "flatten").get();
-  Flatten own{.radius = given.radius, .falloff = given.falloff, .body = given.body};
+  Flatten own{.radius = given.radius, .falloff = given.falloff, .color = color_of(given.color), .body = given.body};
   for (const stillpoint_coordinates& where : array(given.path, given.count, "path")) {
     own.path.push_back(
         {cpp(where), given.heights == nullptr ? std::nullopt : std::optional(given.heights[own.path.size()])});
   }
-  if (given.surface != nullptr) {
-    own.surface = choice("the surface", given.surface->type, SurfaceType::rock);
-    own.color = std::to_array(given.surface->color);
-  }
+  if (given.surface != nullptr) own.surface = choice("the surface", *given.surface, SurfaceType::rock);
   return own;
 }
 

@@ -61,14 +61,15 @@ TEST_F(CApi, AnswersForTheGroundAndItsEdits) {
 
   const std::array<stillpoint_coordinates, 2> path{{{0, 0}, {40, 0}}};
   const std::array<double, 2> ends{10, 40};
-  const stillpoint_surface paving{STILLPOINT_SOIL, {1, 0, 0}};
-  const stillpoint_flatten road{sizeof road, 0, path.data(), ends.data(), 2, 4, 2, &paving};
+  const int32_t paving = STILLPOINT_SOIL;
+  const std::array<float, 3> red{1, 0, 0};
+  const stillpoint_flatten road{sizeof road, 0, path.data(), ends.data(), 2, 4, 2, &paving, red.data()};
   uint64_t edit = 0;
   ok(stillpoint_add_edit(world, &road, &edit));
   const stillpoint_coordinates middle{20, 0};
   double height = 0;
   stillpoint_vec3 normal{};
-  stillpoint_surface surface{};
+  stillpoint_surface surface{sizeof surface};
   ok(stillpoint_height(world, 0, middle, &height));
   ok(stillpoint_normals(world, 0, &middle, 1, 1, &normal));
   ok(stillpoint_surfaces(world, 0, &middle, 1, &surface));
