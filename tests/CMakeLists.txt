@@ -34,7 +34,9 @@ stillpoint_tests(physics stillpoint_physics bodies flight scatter walker)
 stillpoint_tests(view stillpoint_view jitter navigator placement view)
 stillpoint_tests(raycast stillpoint_raycast ray_caster)
 stillpoint_tests(tiles "stillpoint_tiles;stillpoint_world" mesh)
-stillpoint_tests(api stillpoint::stillpoint bintree c_api examples origin ray_caster view world)
+stillpoint_tests(api stillpoint::stillpoint bintree c_api c_layout examples origin ray_caster view world)
+target_include_directories(test_api PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(test_api PRIVATE fmt::fmt)
 target_compile_definitions(test_api PRIVATE
   STILLPOINT_EXAMPLES="$<TARGET_FILE_DIR:streaming>" STILLPOINT_C_LIBRARY="$<TARGET_FILE:stillpoint_c>"
   STILLPOINT_C_HEADER="${PROJECT_SOURCE_DIR}/include/stillpoint/stillpoint.h")

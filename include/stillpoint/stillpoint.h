@@ -3,8 +3,14 @@
  * Units are meters, seconds, kilograms and degrees. A function that can fail returns a status, and then has changed
  * nothing; stillpoint_last_error() says why. Any thread may call anything on a world. A view or an origin serves one.
  *
- * Structs that may grow begin with their size. Set it to the struct's sizeof, also in those that a function fills; in
- * an array, the first one's is enough. Zero is the default of every field, but in those that have an _init function.
+ * A program that is built with this header works with every later library.
+ * - A struct that begins with `size` may gain fields at its end. Set that to the struct's sizeof, also in those that a
+ *   function fills; in an array, the first one's is enough. Zero is the default of every field, but in those that have
+ *   an _init function. Leave a field named `unused` alone.
+ * - A struct with no `size` is closed: it never changes.
+ * - A constant keeps its number. Each list of them may gain more, so expect a status, a type or a kind that is not
+ * here.
+ *
  * A rotation is never all zero. */
 #ifndef STILLPOINT_H
 #define STILLPOINT_H
@@ -20,7 +26,9 @@
 extern "C" {
 #endif
 
-typedef enum stillpoint_status {
+/* Any but STILLPOINT_OK is a failure. */
+typedef int32_t stillpoint_status;
+enum {
   STILLPOINT_OK = 0,
   STILLPOINT_BAD_INPUT = 1,
   STILLPOINT_NOT_FOUND = 2, /* A stale id, or an unknown name. */
@@ -28,13 +36,13 @@ typedef enum stillpoint_status {
   STILLPOINT_OUT_OF_MEMORY = 4,
   STILLPOINT_FAILED = 5,
   STILLPOINT_PENDING = 6 /* On a client, elevation data has yet to come: update it, and ask again. */
-} stillpoint_status;
+};
 
 /* The message of this thread's last failure. It lasts until the next. */
 STILLPOINT_API const char* stillpoint_last_error(void);
 STILLPOINT_API const char* stillpoint_version(void);
 
-/* ---- Values ---- */
+/* ---- Values, all closed ---- */
 
 typedef struct stillpoint_vec3 {
   double x, y, z;
@@ -88,11 +96,11 @@ typedef struct stillpoint_world stillpoint_world;
 
 typedef struct stillpoint_world_options {
   size_t size;
+  int32_t step_rate; /* Zero for 60. */
   /* Stands in for the file system, and says whether there is such a file. The bytes are copied as soon as it returns.
    * It is also asked for the model of an object that is added later, so `user` must last as long as the world. */
   bool (*read_file)(void* user, const char* path, const void** bytes, size_t* length);
   void* user;
-  int32_t step_rate; /* Zero for 60. */
 } stillpoint_world_options;
 
 typedef struct stillpoint_body_info {
@@ -127,8 +135,20 @@ STILLPOINT_API stillpoint_status stillpoint_convert(const stillpoint_world* worl
 
 /* ---- The ground. Positions and vectors are in the body's spinning frame. Batches are many times as fast. ---- */
 
-enum { STILLPOINT_ABOVE_SURFACE, STILLPOINT_ABOVE_SEA, STILLPOINT_ABOVE_DATUM, STILLPOINT_ABOVE_GROUND };
-enum { STILLPOINT_SAND, STILLPOINT_GRASS, STILLPOINT_FOREST, STILLPOINT_SNOW, STILLPOINT_SOIL, STILLPOINT_ROCK };
+enum {
+  STILLPOINT_ABOVE_SURFACE = 0,
+  STILLPOINT_ABOVE_SEA = 1,
+  STILLPOINT_ABOVE_DATUM = 2,
+  STILLPOINT_ABOVE_GROUND = 3
+};
+enum {
+  STILLPOINT_SAND = 0,
+  STILLPOINT_GRASS = 1,
+  STILLPOINT_FOREST = 2,
+  STILLPOINT_SNOW = 3,
+  STILLPOINT_SOIL = 4,
+  STILLPOINT_ROCK = 5
+};
 
 typedef struct stillpoint_surface {
   size_t size;
@@ -161,22 +181,18 @@ STILLPOINT_API stillpoint_status stillpoint_attitude_at(const stillpoint_world* 
                                                         stillpoint_coordinates where, stillpoint_quat rotation,
                                                         stillpoint_attitude* attitude);
 
-enum {
-  STILLPOINT_BOULDER,
-  STILLPOINT_CONIFER,
-  STILLPOINT_BROADLEAF,
-  STILLPOINT_BUSH
-}; /* The first is the kind "rock". */
+/* The first is the kind "rock". */
+enum { STILLPOINT_BOULDER = 0, STILLPOINT_CONIFER = 1, STILLPOINT_BROADLEAF = 2, STILLPOINT_BUSH = 3 };
 
 typedef struct stillpoint_scatter_instance {
   size_t size;
   int32_t rule;
   uint64_t key;
   int32_t kind, variant;
+  float color[3];
   stillpoint_position position;
   stillpoint_quat rotation;
   stillpoint_vec3 scale;
-  float color[3];
 } stillpoint_scatter_instance;
 
 /* Fills up to `capacity`, and counts all that there are. */
@@ -212,11 +228,11 @@ STILLPOINT_API void stillpoint_free_collision_mesh(const stillpoint_collision_me
 /* ---- Rays ---- */
 
 enum {
-  STILLPOINT_HIT_NOTHING,
-  STILLPOINT_HIT_GROUND,
-  STILLPOINT_HIT_SEA,
-  STILLPOINT_HIT_OBJECT,
-  STILLPOINT_HIT_SCATTER
+  STILLPOINT_HIT_NOTHING = 0,
+  STILLPOINT_HIT_GROUND = 1,
+  STILLPOINT_HIT_SEA = 2,
+  STILLPOINT_HIT_OBJECT = 3,
+  STILLPOINT_HIT_SCATTER = 4
 };
 
 /* With a radius, it is a sphere that moves. */
@@ -230,14 +246,15 @@ typedef struct stillpoint_ray {
   stillpoint_id ignore;
   bool objects;
   bool sea;
-  double tolerance;
   bool scatter;
+  double tolerance;
 } stillpoint_ray;
 STILLPOINT_API stillpoint_status stillpoint_ray_init(stillpoint_ray* ray, size_t size);
 
 typedef struct stillpoint_hit {
   size_t size;
   int32_t what;
+  int32_t kind; /* Of scatter. */
   int32_t body;
   double distance;
   stillpoint_position position;
@@ -245,7 +262,6 @@ typedef struct stillpoint_hit {
   stillpoint_location location;
   stillpoint_id object;
   uint64_t tag;
-  int32_t kind; /* Of scatter. */
 } stillpoint_hit;
 
 STILLPOINT_API stillpoint_status stillpoint_cast(const stillpoint_world* world, const stillpoint_ray* rays,
@@ -275,9 +291,15 @@ STILLPOINT_API stillpoint_status stillpoint_undo_edit(stillpoint_world* world, u
 
 /* ---- Objects ---- */
 
-enum { STILLPOINT_FIXED, STILLPOINT_KINEMATIC, STILLPOINT_DYNAMIC, STILLPOINT_WALKER, STILLPOINT_FLYER };
-enum { STILLPOINT_SPHERE, STILLPOINT_BOX, STILLPOINT_CAPSULE };
-enum { STILLPOINT_FOOTING_NONE, STILLPOINT_STANDING, STILLPOINT_SLIDING };
+enum {
+  STILLPOINT_FIXED = 0,
+  STILLPOINT_KINEMATIC = 1,
+  STILLPOINT_DYNAMIC = 2,
+  STILLPOINT_WALKER = 3,
+  STILLPOINT_FLYER = 4
+};
+enum { STILLPOINT_SPHERE = 0, STILLPOINT_BOX = 1, STILLPOINT_CAPSULE = 2 };
+enum { STILLPOINT_FOOTING_NONE = 0, STILLPOINT_STANDING = 1, STILLPOINT_SLIDING = 2 };
 
 typedef struct stillpoint_object {
   size_t size;
@@ -297,18 +319,19 @@ typedef struct stillpoint_object {
   double scale;
   stillpoint_vec3 model_origin;
   const float* color; /* Null, or three. */
-  const char* owner;  /* These two are a server's, and are ignored on the way in. */
-  bool player;
+  bool player;        /* These two are a server's, and are ignored on the way in. */
+  const char* owner;
 } stillpoint_object;
 STILLPOINT_API stillpoint_status stillpoint_object_init(stillpoint_object* object, size_t size);
 
 typedef struct stillpoint_object_state {
   size_t size;
-  stillpoint_motion motion;
   int32_t footing;
   bool asleep;
+  stillpoint_motion motion;
 } stillpoint_object_state;
 
+/* Closed. */
 typedef struct stillpoint_neighbor {
   stillpoint_id id;
   double distance;
@@ -347,13 +370,13 @@ typedef struct stillpoint_control {
 typedef struct stillpoint_contact {
   size_t size;
   bool began;
+  bool scatter;
   double time;
   stillpoint_id first, second; /* The second is all zero for the ground, and for scatter. */
   stillpoint_frame frame;
   stillpoint_position position;
   stillpoint_vec3 normal;
   double impulse;
-  bool scatter;
 } stillpoint_contact;
 
 STILLPOINT_API stillpoint_status stillpoint_set_motion(stillpoint_world* world, stillpoint_id id,
@@ -380,10 +403,10 @@ STILLPOINT_API stillpoint_status stillpoint_set_time(stillpoint_world* world, do
 typedef struct stillpoint_origin stillpoint_origin;
 
 enum {
-  STILLPOINT_Z_UP_RIGHT_HANDED,
-  STILLPOINT_Y_UP_RIGHT_HANDED,
-  STILLPOINT_Y_UP_LEFT_HANDED,
-  STILLPOINT_Z_UP_LEFT_HANDED
+  STILLPOINT_Z_UP_RIGHT_HANDED = 0,
+  STILLPOINT_Y_UP_RIGHT_HANDED = 1,
+  STILLPOINT_Y_UP_LEFT_HANDED = 2,
+  STILLPOINT_Z_UP_LEFT_HANDED = 3
 };
 
 STILLPOINT_API stillpoint_status stillpoint_origin_create(int32_t layout, double units_per_meter,
@@ -483,6 +506,7 @@ typedef struct stillpoint_camera {
 } stillpoint_camera;
 STILLPOINT_API stillpoint_status stillpoint_camera_init(stillpoint_camera* camera, size_t size);
 
+/* Closed. */
 typedef struct stillpoint_ids {
   const uint64_t* ids;
   size_t count;
@@ -493,11 +517,12 @@ typedef struct stillpoint_view_frame {
   size_t size;
   stillpoint_ids added_meshes, added_tiles, dropped_meshes, dropped_tiles;
   size_t draw_count;
-  stillpoint_quat camera_rotation;
-  float eye_high[3], eye_low[3], rotation[9];
   bool settled;
+  float eye_high[3], eye_low[3], rotation[9];
+  stillpoint_quat camera_rotation;
 } stillpoint_view_frame;
 
+/* Closed. */
 typedef struct stillpoint_tile_window {
   uint64_t tile;
   float u, v, scale;
@@ -505,12 +530,12 @@ typedef struct stillpoint_tile_window {
 
 typedef struct stillpoint_patch_draw {
   size_t size;
-  uint64_t mesh;
   int32_t stitch;
   float transform[16];
   float morph[5];
-  stillpoint_tile_window tile, coarser_tile;
   float tile_morph;
+  stillpoint_tile_window tile, coarser_tile;
+  uint64_t mesh;
 } stillpoint_patch_draw;
 
 /* Three floats a vertex. They last until the view is asked for another mesh. */
@@ -571,9 +596,9 @@ typedef struct stillpoint_bintree_frame {
   const uint8_t* colors; /* Four a vertex. */
   size_t triangle_count, triangles_in_view;
   const uint32_t* indices;
-  stillpoint_quat camera_rotation;
   int32_t splits, merges;
   bool settled;
+  stillpoint_quat camera_rotation;
 } stillpoint_bintree_frame;
 
 /* Options may be null. The bintree keeps the world alive. */

@@ -15,21 +15,21 @@ typedef struct stillpoint_client stillpoint_client;
 /* Any of its texts may be null. */
 typedef struct stillpoint_client_options {
   size_t size;
+  bool flies;
   const char* token;
   const char* name;
   const char* authorities;
   const char* cache;
-  bool flies;
 } stillpoint_client_options;
 
 enum {
-  STILLPOINT_CONNECTED,
-  STILLPOINT_INTERRUPTED,
-  STILLPOINT_ENDED,
-  STILLPOINT_PLACED,
-  STILLPOINT_CORRECTED,
-  STILLPOINT_ANSWERED,
-  STILLPOINT_MESSAGE
+  STILLPOINT_CONNECTED = 0,
+  STILLPOINT_INTERRUPTED = 1,
+  STILLPOINT_ENDED = 2,
+  STILLPOINT_PLACED = 3,
+  STILLPOINT_CORRECTED = 4,
+  STILLPOINT_ANSWERED = 5,
+  STILLPOINT_MESSAGE = 6
 };
 
 typedef struct stillpoint_client_event {

@@ -1,5 +1,5 @@
 add_library(stillpoint_api OBJECT
-  bintree.cpp ground.cpp objects.cpp origin.cpp patch_data.cpp ray_caster.cpp rays.cpp stepped_origin.cpp types.cpp view.cpp world.cpp
+  bintree.cpp choices.cpp ground.cpp objects.cpp origin.cpp patch_data.cpp ray_caster.cpp rays.cpp stepped_origin.cpp types.cpp view.cpp world.cpp
   c_bintree.cpp c_objects.cpp c_origin.cpp c_queries.cpp c_ray_caster.cpp c_view.cpp c_world.cpp)
 stillpoint_flags(stillpoint_api)
 # The C++ files together, and the C files together.

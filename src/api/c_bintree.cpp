@@ -30,22 +30,26 @@ stillpoint_bintree_frame plain_frame(const BintreeFrame& frame) {
           frame.indices.size() / 3,
           frame.triangles_in_view,
           frame.indices.data(),
-          plain(frame.camera_rotation),
           frame.splits,
           frame.merges,
-          frame.settled};
+          frame.settled,
+          plain(frame.camera_rotation)};
 }
 
 }  // namespace
 
-stillpoint_status stillpoint_bintree_options_init(stillpoint_bintree_options* options, size_t size) {
+template <>
+stillpoint_bintree_options stillpoint::c::defaults() {
   const BintreeOptions own;
-  return initialize(options, size,
-                    {.units_per_meter = own.axes.units_per_meter,
-                     .for_picture = own.for_picture,
-                     .triangles = own.triangles,
-                     .max_splits = own.max_splits,
-                     .exaggeration = own.exaggeration});
+  return {.units_per_meter = own.axes.units_per_meter,
+          .for_picture = own.for_picture,
+          .triangles = own.triangles,
+          .max_splits = own.max_splits,
+          .exaggeration = own.exaggeration};
+}
+
+stillpoint_status stillpoint_bintree_options_init(stillpoint_bintree_options* options, size_t size) {
+  return initialize(options, size);
 }
 
 stillpoint_status stillpoint_bintree_create(const stillpoint_world* world, const stillpoint_bintree_options* options,

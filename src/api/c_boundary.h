@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
+#include "api/c_sized.h"
 #include "api/values.h"
-#include "stillpoint/stillpoint.h"
 #include "stillpoint/view.h"
 
 // What every function of the C API does at its edge: check pointers and sizes, convert values, and let nothing escape.
@@ -15,11 +14,6 @@ struct stillpoint_world {  // NOLINT(readability-identifier-naming)
 };
 
 namespace stillpoint::c {
-
-class NullArgument : public Error {
- public:
-  using Error::Error;
-};
 
 /// The status of the exception in flight, whose message it keeps.
 stillpoint_status status_of_failure() noexcept;
@@ -34,18 +28,6 @@ stillpoint_status guarded(const Call& call) noexcept {
   }
 }
 
-template <class T>
-T* needed(T* pointer, std::string_view name) {
-  if (pointer == nullptr) throw NullArgument(fmt::format("'{}' is null: give a valid pointer", name));
-  return pointer;
-}
-
-/// An empty one may be null.
-template <class T>
-std::span<T> array(T* pointer, std::size_t count, std::string_view name) {
-  return {count == 0 ? pointer : needed(pointer, name), count};
-}
-
 /// Checks the place for a result before it does the work, so that a failure has changed nothing.
 template <class T, class Call>
 stillpoint_status giving(T* result, const Call& call) noexcept {
@@ -58,40 +40,6 @@ stillpoint_status giving(T* result, const Call& call) noexcept {
 inline World& world_of(stillpoint_world* handle) { return needed(handle, "world")->world; }
 inline const World& world_of(const stillpoint_world* handle) { return needed(handle, "world")->world; }
 
-/// A caller's array of structs that begin with their size, which is larger if it was built against a later header.
-/// When one of ours grows, its first size becomes the least, and the fields that a caller lacks take their defaults.
-template <class T>
-class Sized {
- public:
-  Sized(T* first, std::string_view name, std::size_t count = 1)
-      : bytes_(reinterpret_cast<Byte*>(array(first, count, name).data())) {
-    if (count > 0) size_ = checked_size(first->size, name);
-  }
-
-  static std::size_t checked_size(std::size_t size, std::string_view name) {
-    if (size >= sizeof(T) && size <= 16 * sizeof(T)) return size;
-    throw Error(
-        fmt::format("the size of '{}' is {}: set it to the struct's sizeof, which is {}", name, size, sizeof(T)));
-  }
-
-  [[nodiscard]] std::remove_const_t<T> get(std::size_t index = 0) const {
-    std::remove_const_t<T> value;
-    std::memcpy(&value, bytes_ + index * size_, sizeof(T));
-    return value;
-  }
-
-  void set(T value, std::size_t index = 0) const {
-    value.size = size_;
-    std::memset(bytes_ + index * size_, 0, size_);
-    std::memcpy(bytes_ + index * size_, &value, sizeof(T));
-  }
-
- private:
-  using Byte = std::conditional_t<std::is_const_v<T>, const std::byte, std::byte>;
-  Byte* bytes_;
-  std::size_t size_ = sizeof(T);
-};
-
 /// `giving`, for a struct with a size.
 template <class T, class Call>
 stillpoint_status filling(T* result, const Call& call) noexcept {
@@ -102,10 +50,10 @@ stillpoint_status filling(T* result, const Call& call) noexcept {
 }
 
 template <class T>
-stillpoint_status initialize(T* target, std::size_t size, const T& defaults) noexcept {
+stillpoint_status initialize(T* target, std::size_t size) noexcept {
   return guarded([&] {
     needed(target, "the struct")->size = Sized<T>::checked_size(size, "the struct");
-    Sized(target, "the struct").set(defaults);
+    Sized(target, "the struct").set(defaults<T>());
   });
 }
 

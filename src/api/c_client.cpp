@@ -13,6 +13,14 @@ struct stillpoint_client {  // NOLINT(readability-identifier-naming)
 
 namespace {
 
+static_assert(numbered(STILLPOINT_CONNECTED, ClientEvent::Kind::connected));
+static_assert(numbered(STILLPOINT_INTERRUPTED, ClientEvent::Kind::interrupted));
+static_assert(numbered(STILLPOINT_ENDED, ClientEvent::Kind::ended));
+static_assert(numbered(STILLPOINT_PLACED, ClientEvent::Kind::placed));
+static_assert(numbered(STILLPOINT_CORRECTED, ClientEvent::Kind::corrected));
+static_assert(numbered(STILLPOINT_ANSWERED, ClientEvent::Kind::answered));
+static_assert(numbered(STILLPOINT_MESSAGE, ClientEvent::Kind::message));
+
 Client& client_of(stillpoint_client* handle) { return needed(handle, "client")->client; }
 const Client& client_of(const stillpoint_client* handle) { return needed(handle, "client")->client; }
 std::string text_or_none(const char* text) { return text == nullptr ? "" : text; }

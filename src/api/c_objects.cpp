@@ -31,8 +31,8 @@ stillpoint_object seen_from_c(const Object& own) {
           own.scale,
           plain(own.model_origin),
           own.color ? own.color->data() : nullptr,
-          own.owner.c_str(),
-          own.player};
+          own.player,
+          own.owner.c_str()};
 }
 
 }  // namespace
@@ -70,21 +70,31 @@ Object stillpoint::c::object_from(const stillpoint_object* object) {
 void stillpoint::c::report(const std::vector<ContactEvent>& events,
                            void (*on_contact)(void*, const stillpoint_contact*), void* user) {
   for (const ContactEvent& event : events) {
-    const stillpoint_contact contact{
-        sizeof(stillpoint_contact), event.began,           event.time,          plain(event.first), plain(event.second),
-        plain(event.frame),         plain(event.position), plain(event.normal), event.impulse,      event.scatter};
+    const stillpoint_contact contact{.size = sizeof contact,
+                                     .began = event.began,
+                                     .scatter = event.scatter,
+                                     .time = event.time,
+                                     .first = plain(event.first),
+                                     .second = plain(event.second),
+                                     .frame = plain(event.frame),
+                                     .position = plain(event.position),
+                                     .normal = plain(event.normal),
+                                     .impulse = event.impulse};
     if (on_contact != nullptr) on_contact(user, &contact);
   }
 }
 
-stillpoint_status stillpoint_object_init(stillpoint_object* object, size_t size) {
-  stillpoint_object defaults = seen_from_c({});
-  defaults.name = nullptr;
-  defaults.data = nullptr;
-  defaults.model = nullptr;
-  defaults.owner = nullptr;
-  return initialize(object, size, defaults);
+template <>
+stillpoint_object stillpoint::c::defaults() {
+  stillpoint_object object = seen_from_c({});
+  object.name = nullptr;
+  object.data = nullptr;
+  object.model = nullptr;
+  object.owner = nullptr;
+  return object;
 }
+
+stillpoint_status stillpoint_object_init(stillpoint_object* object, size_t size) { return initialize(object, size); }
 
 stillpoint_status stillpoint_add_object(stillpoint_world* world, const stillpoint_object* object, stillpoint_id* id) {
   return giving(id, [&] { return plain(world_of(world).add(object_from(object))); });
@@ -106,7 +116,7 @@ stillpoint_status stillpoint_get_state(const stillpoint_world* world, stillpoint
                                        stillpoint_object_state* state) {
   return filling(state, [&] {
     const ObjectState own = world_of(world).state(cpp(id));
-    return stillpoint_object_state{0, plain(own.motion), static_cast<int>(own.footing), own.asleep};
+    return stillpoint_object_state{0, static_cast<int>(own.footing), own.asleep, plain(own.motion)};
   });
 }
 

@@ -87,11 +87,22 @@ stillpoint_status stillpoint_origin_rotation_from_host(const stillpoint_origin* 
   return giving(result, [&] { return plain(origin_of(origin).rotation_from_host(cpp(rotation))); });
 }
 
-stillpoint_status stillpoint_stepped_options_init(stillpoint_stepped_options* options, size_t size) {
+template <>
+stillpoint_stepped_options stillpoint::c::defaults() {
   const SteppedOptions own;
-  return initialize(options, size,
-                    {0, STILLPOINT_Z_UP_RIGHT_HANDED, own.axes.units_per_meter, plain(own.scene), own.step,
-                     own.hysteresis, own.range, own.margin, own.largest_object});
+  return {0,
+          STILLPOINT_Z_UP_RIGHT_HANDED,
+          own.axes.units_per_meter,
+          plain(own.scene),
+          own.step,
+          own.hysteresis,
+          own.range,
+          own.margin,
+          own.largest_object};
+}
+
+stillpoint_status stillpoint_stepped_options_init(stillpoint_stepped_options* options, size_t size) {
+  return initialize(options, size);
 }
 
 stillpoint_status stillpoint_stepped_create(const stillpoint_stepped_options* options, stillpoint_stepped** origin) {

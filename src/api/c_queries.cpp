@@ -68,10 +68,10 @@ stillpoint_status stillpoint_scatter(const stillpoint_world* world, int32_t body
                 one.key,
                 static_cast<int>(one.kind),
                 one.variant,
+                {one.color[0], one.color[1], one.color[2]},
                 plain(one.position),
                 plain(one.rotation),
-                plain(one.scale),
-                {one.color[0], one.color[1], one.color[2]}},
+                plain(one.scale)},
                k);
     }
     return all.size();
@@ -138,9 +138,12 @@ void stillpoint_free_collision_mesh(const stillpoint_collision_mesh* mesh) {
   delete static_cast<const OwnedMesh*>(mesh);
 }
 
-stillpoint_status stillpoint_ray_init(stillpoint_ray* ray, size_t size) {
-  return initialize(ray, size, {.range = Ray().range, .objects = Ray().objects, .scatter = Ray().scatter});
+template <>
+stillpoint_ray stillpoint::c::defaults() {
+  return {.range = Ray().range, .objects = Ray().objects, .scatter = Ray().scatter};
 }
+
+stillpoint_status stillpoint_ray_init(stillpoint_ray* ray, size_t size) { return initialize(ray, size); }
 
 stillpoint_status stillpoint_cast(const stillpoint_world* world, const stillpoint_ray* rays, size_t count,
                                   stillpoint_hit* hits) {
@@ -157,8 +160,8 @@ stillpoint_status stillpoint_cast(const stillpoint_world* world, const stillpoin
     world_of(world).cast(own, found);
     for (std::size_t k = 0; k < count; ++k) {
       const Hit& hit = found[k];
-      room.set({0, static_cast<int>(hit.what), hit.body, hit.distance, plain(hit.position), plain(hit.normal),
-                plain(hit.location), plain(hit.object), hit.tag, static_cast<int>(hit.kind)},
+      room.set({0, static_cast<int>(hit.what), static_cast<int>(hit.kind), hit.body, hit.distance, plain(hit.position),
+                plain(hit.normal), plain(hit.location), plain(hit.object), hit.tag},
                k);
     }
   });

@@ -10,9 +10,14 @@ struct stillpoint_ray_caster {  // NOLINT(readability-identifier-naming)
   RayCaster caster;
 };
 
-stillpoint_status stillpoint_shot_options_init(stillpoint_shot_options* options, size_t size) {
+template <>
+stillpoint_shot_options stillpoint::c::defaults() {
   const ShotOptions own;
-  return initialize(options, size, {.samples = own.samples, .shadows = own.shadows});
+  return {.samples = own.samples, .shadows = own.shadows};
+}
+
+stillpoint_status stillpoint_shot_options_init(stillpoint_shot_options* options, size_t size) {
+  return initialize(options, size);
 }
 
 stillpoint_status stillpoint_ray_caster_create(const stillpoint_world* world,

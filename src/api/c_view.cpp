@@ -44,11 +44,11 @@ stillpoint_view_frame keep(stillpoint_view& view, const ViewFrame& frame) {
                              list(frame.dropped_meshes),
                              list(frame.dropped_tiles),
                              frame.draws.size(),
-                             plain(frame.camera_rotation),
+                             frame.settled,
                              {},
                              {},
                              {},
-                             frame.settled};
+                             plain(frame.camera_rotation)};
   std::ranges::copy(frame.eye_high, seen.eye_high);
   std::ranges::copy(frame.eye_low, seen.eye_low);
   std::ranges::copy(frame.rotation, seen.rotation);
@@ -57,20 +57,27 @@ stillpoint_view_frame keep(stillpoint_view& view, const ViewFrame& frame) {
 
 }  // namespace
 
-stillpoint_status stillpoint_view_options_init(stillpoint_view_options* options, size_t size) {
+template <>
+stillpoint_view_options stillpoint::c::defaults() {
   const ViewOptions own;
-  return initialize(options, size,
-                    {.units_per_meter = own.axes.units_per_meter,
-                     .cull = own.cull,
-                     .pixel_error = own.pixel_error,
-                     .morph_seconds = own.morph_seconds,
-                     .memory_budget = own.memory_budget});
+  return {.units_per_meter = own.axes.units_per_meter,
+          .cull = own.cull,
+          .pixel_error = own.pixel_error,
+          .morph_seconds = own.morph_seconds,
+          .memory_budget = own.memory_budget};
 }
 
-stillpoint_status stillpoint_camera_init(stillpoint_camera* camera, size_t size) {
-  const Camera own;
-  return initialize(camera, size, {0, {}, plain(own.rotation), own.fov, own.width, own.height, plain(own.scene)});
+stillpoint_status stillpoint_view_options_init(stillpoint_view_options* options, size_t size) {
+  return initialize(options, size);
 }
+
+template <>
+stillpoint_camera stillpoint::c::defaults() {
+  const Camera own;
+  return {0, {}, plain(own.rotation), own.fov, own.width, own.height, plain(own.scene)};
+}
+
+stillpoint_status stillpoint_camera_init(stillpoint_camera* camera, size_t size) { return initialize(camera, size); }
 
 stillpoint_status stillpoint_view_create(const stillpoint_world* world, const stillpoint_view_options* options,
                                          stillpoint_view** view) {
@@ -102,8 +109,11 @@ stillpoint_status stillpoint_view_draw(const stillpoint_view* view, size_t index
       throw Error(fmt::format("the last frame has no draw {}: keep below its draw_count", index));
     const PatchDraw& own = frame->draws[index];
     const auto window = [](const TileWindow& of) { return stillpoint_tile_window{of.tile, of.u, of.v, of.scale}; };
-    stillpoint_patch_draw seen{
-        0, own.mesh, own.stitch, {}, {}, window(own.tile), window(own.coarser_tile), own.tile_morph};
+    stillpoint_patch_draw seen{.stitch = own.stitch,
+                               .tile_morph = own.tile_morph,
+                               .tile = window(own.tile),
+                               .coarser_tile = window(own.coarser_tile),
+                               .mesh = own.mesh};
     std::ranges::copy(own.transform, seen.transform);
     std::ranges::copy(own.morph, seen.morph);
     return seen;

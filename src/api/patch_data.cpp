@@ -5,6 +5,7 @@
 
 #include "lod/weld.h"
 #include "space/checks.h"
+#include "stillpoint/stillpoint.h"
 #include "world/world.h"
 
 namespace stillpoint {
@@ -15,6 +16,7 @@ using engine::mesh_steps;
 using engine::tile_side;
 
 static_assert(patch_vertices == mesh_side && patch_texels == tile_side);
+static_assert(patch_vertices == STILLPOINT_PATCH_VERTICES && patch_texels == STILLPOINT_PATCH_TEXELS);
 
 /// Whole multiples of 256 m, and the 24 bits that are left. A float holds either exactly, and the difference of two
 /// of them too, so (high - high) + (low - low) is rounded once and comes out the same for every patch.

@@ -8,6 +8,10 @@
 
 namespace stillpoint {
 
+static_assert(numbered(0, PlayerEvent::Kind::joined, engine::server::PlayerEvent::Kind::joined));
+static_assert(numbered(1, PlayerEvent::Kind::left, engine::server::PlayerEvent::Kind::left));
+static_assert(numbered(2, PlayerEvent::Kind::message, engine::server::PlayerEvent::Kind::message));
+
 struct Server::State {
   State(engine::server::Settings settings, const std::string& file_or_preset) {
     std::istringstream text(settings.world_text);

@@ -40,6 +40,11 @@ To choice(std::string_view what, From value, To last) {
       fmt::format("{} is {}: give one of its named values, from 0 to {}", what, number, static_cast<int>(last)));
 }
 
+template <class... Choices>
+constexpr bool numbered(int number, Choices... choices) {
+  return ((static_cast<int>(choices) == number) && ...);
+}
+
 inline void check_batch(std::size_t questions, std::size_t answers) {
   if (questions != answers)
     throw Error(fmt::format("a batch of {} has room for {} results: give as many", questions, answers));

@@ -27,7 +27,7 @@ struct CApi : testing::Test {
       *length = text.size();
       return std::strcmp(path, "yard.toml") == 0;
     };
-    const stillpoint_world_options options{sizeof options, read_file};
+    const stillpoint_world_options options{.size = sizeof options, .read_file = read_file};
     ok(stillpoint_world_open("yard.toml", &options, &world));
   }
   ~CApi() override { stillpoint_world_close(world); }

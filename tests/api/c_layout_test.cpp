@@ -1,0 +1,120 @@
+#include <array>
+#include <typeinfo>
+
+#include <gtest/gtest.h>
+
+#include "api/c_sized.h"
+
+namespace stillpoint::c {
+
+/// A struct as it was first released, and as a later library has it.
+struct Early {
+  std::size_t size;
+  double old_field;
+};
+struct Grown {
+  std::size_t size;
+  double old_field;
+  double new_field;
+};
+template <>
+inline constexpr std::size_t first_size<Grown> = sizeof(Early);
+template <>
+Grown defaults() {
+  return {.new_field = 7};
+}
+
+namespace {
+
+TEST(CLayout, AnEarlierHeadersStructsGetDefaultsAndAreNotOverrun) {
+  std::array<Early, 3> early{{{sizeof(Early), 1}, {0, 2}, {99, 3}}};
+  const Sized room(reinterpret_cast<Grown*>(early.data()), "early", 2);
+  EXPECT_EQ(room.get(1).old_field, 2);
+  EXPECT_EQ(room.get(1).new_field, 7);
+  room.set({0, 5, 6}, 1);
+  EXPECT_TRUE(early[1].size == sizeof(Early) && early[1].old_field == 5);
+  EXPECT_EQ(early[2].size, 99U);
+  EXPECT_THROW(Sized<Grown>::checked_size(sizeof(std::size_t), "short"), Error);
+  EXPECT_THROW(Sized<Grown>::checked_size(sizeof(Early) + 1, "within a field"), Error);
+}
+
+#if __has_builtin(__builtin_clear_padding) && defined(__LP64__)
+
+/// Zero where the struct has padding.
+template <class T>
+std::array<unsigned char, sizeof(T)> bytes_in_use() {
+  T value;
+  std::memset(&value, 1, sizeof value);
+  __builtin_clear_padding(&value);
+  std::array<unsigned char, sizeof(T)> bytes;
+  std::memcpy(bytes.data(), &value, sizeof value);
+  return bytes;
+}
+
+template <class T>
+void expect_closed(std::size_t size, int padding) {
+  SCOPED_TRACE(typeid(T).name());
+  EXPECT_EQ(sizeof(T), size);
+  EXPECT_EQ(std::ranges::count(bytes_in_use<T>(), 0), padding);
+}
+
+template <class T>
+void expect_growing(std::size_t first, int padding) {
+  SCOPED_TRACE(typeid(T).name());
+  const auto bytes = bytes_in_use<T>();
+  ASSERT_GE(bytes.size(), first);
+  EXPECT_TRUE(first_size<T> == first || first_size<T> == 0) << "new fields go at the end";
+  EXPECT_EQ(std::ranges::count(std::span(bytes).first(first), 0), padding) << "new fields go at the end";
+  EXPECT_NE(bytes.back(), 0) << "it must not end in padding";
+}
+
+// Compiled programs depend on these numbers, so they never change: a size, and how much of it is padding.
+TEST(CLayout, ClosedStructsAreAsFirstReleased) {
+  expect_closed<stillpoint_vec3>(24, 0);
+  expect_closed<stillpoint_quat>(32, 0);
+  expect_closed<stillpoint_position>(24, 0);
+  expect_closed<stillpoint_coordinates>(16, 0);
+  expect_closed<stillpoint_attitude>(24, 0);
+  expect_closed<stillpoint_location>(24, 0);
+  expect_closed<stillpoint_frame>(8, 3);
+  expect_closed<stillpoint_motion>(112, 3);
+  expect_closed<stillpoint_id>(16, 0);
+  expect_closed<stillpoint_neighbor>(24, 0);
+  expect_closed<stillpoint_ids>(16, 0);
+  expect_closed<stillpoint_tile_window>(24, 4);
+}
+
+TEST(CLayout, OtherStructsHaveGrownOnlyAtTheirEnds) {
+  expect_growing<stillpoint_world_options>(32, 4);
+  expect_growing<stillpoint_body_info>(312, 2);
+  expect_growing<stillpoint_surface>(24, 0);
+  expect_growing<stillpoint_scatter_instance>(128, 8);
+  expect_growing<stillpoint_region>(64, 0);
+  expect_growing<stillpoint_collision_mesh>(104, 0);
+  expect_growing<stillpoint_ray>(112, 8);
+  expect_growing<stillpoint_hit>(128, 4);
+  expect_growing<stillpoint_flatten>(72, 4);
+  expect_growing<stillpoint_object>(320, 10);
+  expect_growing<stillpoint_object_state>(128, 6);
+  expect_growing<stillpoint_control>(48, 0);
+  expect_growing<stillpoint_contact>(120, 9);
+  expect_growing<stillpoint_stepped_options>(96, 4);
+  expect_growing<stillpoint_origin_shift>(88, 7);
+  expect_growing<stillpoint_view_options>(80, 10);
+  expect_growing<stillpoint_camera>(112, 0);
+  expect_growing<stillpoint_view_frame>(176, 3);
+  expect_growing<stillpoint_patch_draw>(160, 12);
+  expect_growing<stillpoint_mesh_data>(48, 0);
+  expect_growing<stillpoint_tile_data>(40, 0);
+  expect_growing<stillpoint_bintree_options>(48, 5);
+  expect_growing<stillpoint_bintree_frame>(112, 7);
+  expect_growing<stillpoint_ray_caster_options>(16, 0);
+  expect_growing<stillpoint_shot_options>(64, 7);
+  expect_growing<stillpoint_client_options>(48, 7);
+  expect_growing<stillpoint_client_event>(64, 4);
+}
+
+#endif
+
+}  // namespace
+}  // namespace stillpoint::c
