@@ -14,10 +14,12 @@ function(stillpoint_library target export_name file_name language)
   target_link_libraries(${target} PRIVATE stillpoint_api)
   target_include_directories(${target} INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  # The soname never changes, so that a compiled C program finds every later release.
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${export_name} OUTPUT_NAME ${file_name}
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    VERSION ${PROJECT_VERSION} SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   if(UNIX AND NOT APPLE)
-    set(exports ${CMAKE_CURRENT_SOURCE_DIR}/${language}.map)
+    set(exports ${CMAKE_CURRENT_BINARY_DIR}/${language}.map)
+    configure_file(${language}.map ${exports} @ONLY)
     target_link_options(${target} PRIVATE LINKER:--version-script=${exports} LINKER:--as-needed)
     set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports})
   endif()
