@@ -1,6 +1,6 @@
 #pragma once
 
-/* What the shared libraries export. All else in them is hidden. */
+/* What the shared libraries export. All else in them is hidden. These macros are not for hosts. */
 #if defined(_WIN32)
 #define STILLPOINT_CLASS
 #if defined(STILLPOINT_BUILDING)

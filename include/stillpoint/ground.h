@@ -17,6 +17,7 @@ struct WorldState;
 /// What an altitude is measured from. The surface is the ground, or the sea where that is higher.
 enum class Above : std::uint8_t { surface, sea, datum, ground };
 
+/// Closed.
 struct Location {
   Coordinates where;
   double height = 0.0;  ///< Above the datum.
@@ -58,6 +59,7 @@ struct Bounds {
   double north = 0.0;
 };
 
+/// It may gain alternatives.
 using Region = std::variant<Square, Bounds>;
 
 /// A grid of triangles for another physics engine. Every vertex is on the exact ground.

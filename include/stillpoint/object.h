@@ -8,7 +8,7 @@
 
 namespace stillpoint {
 
-/// Never reused, and unique across processes and machines. All zero is no object.
+/// Never reused, and unique across processes and machines. All zero is no object. Closed.
 struct ObjectId {
   std::uint64_t issuer = 0;
   std::uint64_t serial = 0;
@@ -108,6 +108,7 @@ struct ContactEvent {
   bool scatter = false;  ///< Whether the second is a rock or a plant.
 };
 
+/// Closed.
 struct Neighbor {
   ObjectId id;
   double distance = 0.0;

@@ -6,6 +6,9 @@
 #include "stillpoint/error.h"
 
 // Units are meters, seconds, kilograms and degrees. Bad input throws `Error`, and changes nothing.
+//
+// The structs of this header are closed: they never change. Those of the others may gain fields at their ends, unless
+// marked closed, and enums may gain values. docs/library.md has the rules.
 namespace stillpoint {
 
 struct Vec3 {

@@ -55,7 +55,7 @@ struct TileData {
   std::array<std::vector<std::uint8_t>, 2> weights;
 };
 
-/// The vertex in column i and row j has the texture coordinates (u, v) + scale * (i, j).
+/// The vertex in column i and row j has the texture coordinates (u, v) + scale * (i, j). Closed.
 struct TileWindow {
   PatchId tile = 0;
   float u = 0.0F;
