@@ -8,8 +8,7 @@
  *   function fills; in an array, the first one's is enough. Zero is the default of every field, but in those that have
  *   an _init function. Leave a field named `unused` alone.
  * - A struct with no `size` is closed: it never changes.
- * - A constant keeps its number. Each list of them may gain more, so expect a status, a type or a kind that is not
- * here.
+ * - A constant keeps its number. Each list may gain more, so expect a status or a kind that is not here.
  *
  * A rotation is never all zero. */
 #ifndef STILLPOINT_H
