@@ -17,10 +17,10 @@ layer = [{ wavelength = 400, amplitude = 60, octaves = 3 }]
 surface = [
   { type = "grass", color = "#008000" },
   { type = "snow", color = "#ffffff", mask = { of = "height", from = -0.5, to = 0.5 } }])";
-constexpr Coordinates place{35.26, 45};
+constexpr Coordinates spot{35.26, 45};
 
 Camera camera_over(const Ground& ground, double altitude) {
-  return {ground.position(place, altitude), ground.rotation(place, {30, -50}), 60, 160, 90, ground.rotation(place)};
+  return {ground.position(spot, altitude), ground.rotation(spot, {30, -50}), 60, 160, 90, ground.rotation(spot)};
 }
 
 Vec3 transformed(const PatchDraw& draw, const Float3& point, double w = 1) {
@@ -96,7 +96,7 @@ TEST(View, AddsEachPatchBeforeItIsDrawnAndDropsWhatTheBudgetCannotKeep) {
     return frame;
   };
   for (int frame = 0; frame < 150; ++frame) {
-    camera.position = world.ground().position({place.lat + frame * 0.002, place.lon}, 50);
+    camera.position = world.ground().position({spot.lat + frame * 0.002, spot.lon}, 50);
     next_frame();
   }
   EXPECT_LT(held.size(), ever.size() / 2);
@@ -105,7 +105,7 @@ TEST(View, AddsEachPatchBeforeItIsDrawnAndDropsWhatTheBudgetCannotKeep) {
   camera = camera_over(world.ground(), 50);
   for (int frame = 0; frame < 100; ++frame) next_frame();
   const std::set<PatchId> before = held;
-  world.flatten({.path = {{place, 30}}, .radius = 40});
+  world.flatten({.path = {{spot, 30}}, .radius = 40});
   for (int frame = 0; frame < 3; ++frame) next_frame();
   EXPECT_FALSE(before.contains(next_frame().draws.front().mesh));
 }
