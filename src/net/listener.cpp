@@ -60,9 +60,26 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     parser_ = std::make_unique<Parser>();
     parser_->header_limit(max_header);
     parser_->body_limit(UINT64_MAX);
+    header_bytes_ = 0;
     // Beast reads no more at a time than its buffer has room for.
     buffer_.reserve(max_header);
-    http::async_read_header(stream_, buffer_, *parser_, then(&Exchange::admit));
+    parse_header();
+  }
+
+  /// Beast's own limit holds only for what it has yet to parse, so fields that come one by one could go on for ever.
+  void parse_header() {
+    Failure failure;
+    const std::size_t used = parser_->put(buffer_.data(), failure);
+    buffer_.consume(used);
+    header_bytes_ += used;
+    const bool partial = failure == http::error::need_more;
+    if (header_bytes_ + (partial ? buffer_.size() + 1 : 0) > max_header) return fail(http::error::header_limit);
+    if (!partial) return failure ? fail(failure) : admit();
+    stream_.async_read_some(buffer_.prepare(max_header - buffer_.size()),
+                            [self = shared_from_this()](Failure ended, std::size_t count) {
+                              self->buffer_.commit(count);
+                              if (!ended) self->parse_header();
+                            });
   }
 
   void admit() {
@@ -138,6 +155,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   std::shared_ptr<void> ticket_;
   beast::flat_buffer buffer_{std::size_t{4} * max_header};
   std::unique_ptr<Parser> parser_;
+  std::size_t header_bytes_ = 0;
   Request request_;
   Service::Admission admission_;
   bool upgraded_ = false;

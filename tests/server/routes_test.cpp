@@ -122,6 +122,19 @@ TEST_F(Routes, OneConnectionTakesSeveralRequestsAndChunks) {
   EXPECT_THAT(reply.body, testing::StartsWith("HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 201"));
 }
 
+TEST_F(Routes, HeadersThatComeOneByOneHaveTheSameLimit) {
+  const Wire wire;
+  ASSERT_TRUE(wire.dial(port_of(url)));
+  // With the next field's first letter, each is known to be whole.
+  wire.write("GET /healthz HTTP/1.1\r\nHost: localhost\r\nX");
+  for (int k = 0; k < 8; ++k) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    wire.write(": " + std::string(4000, 'a') + "\r\nX");
+  }
+  wire.write(": a\r\n\r\n");
+  EXPECT_THAT(wire.read_some(), testing::StartsWith("HTTP/1.1 431"));
+}
+
 TEST_F(Routes, AnotherSitesPageIsKeptOut) {
   const auto status = [&](const std::string& headers) { return http(url, "GET /api/v1/world", "", headers).status; };
   EXPECT_EQ(status("Host: rebound.example\r\n"), 403);
