@@ -42,8 +42,10 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
 
   void allow(seconds time) {
     timer_.expires_after(time);
-    timer_.async_wait([weak = weak_from_this()](Failure canceled) {
-      if (const auto self = weak.lock(); self && !canceled && !self->upgraded_) self->stream_.close();
+    // A wait that has ended and is yet to be heard of cannot be canceled, so only the timer knows what is due.
+    timer_.async_wait([weak = weak_from_this()](Failure /*canceled*/) {
+      const auto self = weak.lock();
+      if (self && !self->upgraded_ && self->timer_.expiry() <= Clock::now()) self->stream_.close();
     });
   }
 
@@ -106,7 +108,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   void read_body() { http::async_read(stream_, buffer_, *parser_, then(&Exchange::answer)); }
 
   void answer() {
-    timer_.cancel();
+    timer_.expires_at(Clock::time_point::max());
     request_.body = std::move(parser_->get().body());
     Request whole{request_.method, request_.target, request_.headers, std::move(request_.body)};
     service_.answer(std::move(whole),

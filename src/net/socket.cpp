@@ -201,7 +201,11 @@ void Stream::write(Done done) const {
   parts_->progress = Clock::now();
   const asio::const_buffer buffer = asio::buffer(parts_->going);
   auto& tls = parts_->tls;
-  tls ? tls->async_write_some(buffer, std::move(done)) : parts_->socket.async_write_some(buffer, std::move(done));
+  if (!tls) return parts_->socket.async_write_some(buffer, std::move(done));
+  // TLS uses its state even to end a canceled write, and nothing else keeps that for a ping of Beast's.
+  tls->async_write_some(buffer, Done([kept = parts_, done = std::move(done)](Failure failure, std::size_t count) {
+                          done(failure, count);
+                        }));
 }
 
 void Stream::drain(const std::function<void(Failure)>& done) const {

@@ -40,7 +40,7 @@ class Stream {
 
   /// With no context, it is plain.
   Stream(Tcp::socket socket, std::shared_ptr<asio::ssl::context> context)
-      : parts_(std::make_unique<Parts>(std::move(socket), std::move(context))) {}
+      : parts_(std::make_shared<Parts>(std::move(socket), std::move(context))) {}
 
   [[nodiscard]] Parts& parts() const { return *parts_; }
   [[nodiscard]] executor_type get_executor() const { return parts_->socket.get_executor(); }
@@ -77,7 +77,7 @@ class Stream {
   void read(asio::mutable_buffer buffer, Done done) const;
   void write(Done done) const;
 
-  std::unique_ptr<Parts> parts_;
+  std::shared_ptr<Parts> parts_;
 };
 
 // Beast finds these two by their names.
