@@ -65,7 +65,8 @@ void set_credentials(natsOptions* settings, const std::string& path) {
 }
 
 void set_tls(natsOptions* settings, const Options& options) {
-  natsOptions_SetSecure(settings, true);
+  if (const natsStatus status = natsOptions_SetSecure(settings, true); status != NATS_OK)
+    throw Error(fmt::format("libnats cannot speak TLS ({}): install a build of it that can", reason_for(status)));
   if (!options.authorities.empty() &&
       natsOptions_LoadCATrustedCertificates(settings, options.authorities.c_str()) != NATS_OK)
     throw Error(fmt::format("cannot read certificates from '{}': give a PEM file", options.authorities));

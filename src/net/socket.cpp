@@ -51,12 +51,13 @@ class Socket : public Peer, public std::enable_shared_from_this<Socket> {
     socket_.read_message_max(limit_);
     if (auto& tls = parts().tls) {
       SSL* const own = tls->native_handle();
-      if (address.is_numeric()) {
-        X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(own), address.host.c_str());
-      } else {
-        SSL_set1_host(own, address.host.c_str());
+      // The resolver takes numbers that OpenSSL does not, such as 127.1. With nothing set, any host would do.
+      const bool by_number =
+          address.is_numeric() && X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(own), address.host.c_str()) == 1;
+      if (!by_number && X509_VERIFY_PARAM_set1_host(SSL_get0_param(own), address.host.c_str(), 0) != 1)
+        throw std::bad_alloc();
+      if (!address.is_numeric())
         SSL_ctrl(own, SSL_CTRL_SET_TLSEXT_HOSTNAME, TLSEXT_NAMETYPE_host_name, address_.host.data());
-      }
     }
     const auto resolver = std::make_shared<Tcp::resolver>(socket_.get_executor());
     resolver->async_resolve(address.host, std::to_string(address.port),

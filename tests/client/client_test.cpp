@@ -325,8 +325,10 @@ TEST_F(Clients, OverTlsOnlyATrustedCertificateOfThatHostWillDo) {
   Player& ada = join(served.url, trusting);
   EXPECT_EQ(answer(ada, ada.add(crate(ada, {0, 5, 0}))).status, 200);
   EXPECT_THAT(error_of([&] { Client(served.url); }), HasSubstr("not trusted"));
-  EXPECT_THAT(error_of([&] { Client("https://localhost" + served.url.substr(served.url.rfind(':')), trusting); }),
-              HasSubstr("mismatch"));
+  for (const char* host : {"https://localhost", "https://127.1"}) {
+    EXPECT_THAT(error_of([&] { Client(host + served.url.substr(served.url.rfind(':')), trusting); }),
+                HasSubstr("mismatch"));
+  }
   EXPECT_EQ(served.ask("GET /healthz").status, 0);
   EXPECT_THAT(served.run("serve w.toml --listen 127.0.0.1:0 --tls-cert own.pem --tls-key own.pem").second,
               HasSubstr("not the key"));
