@@ -5,6 +5,15 @@
 #include <sqlite3.h>
 
 namespace stillpoint::engine {
+namespace {
+
+/// A kept statement must not point to its caller's values.
+void release(sqlite3_stmt* statement) {
+  sqlite3_reset(statement);
+  sqlite3_clear_bindings(statement);
+}
+
+}  // namespace
 
 Database::Database(const std::filesystem::path& path, Access access) : path_(path), handle_(nullptr, sqlite3_close_v2) {
   sqlite3* handle = nullptr;
@@ -36,7 +45,7 @@ int Database::run(const std::string& sql, std::initializer_list<Value> values, c
     kept = statements_.try_emplace(sql, made, sqlite3_finalize).first;
   }
   sqlite3_stmt* const statement = kept->second.get();
-  const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> reset(statement, sqlite3_reset);
+  const std::unique_ptr<sqlite3_stmt, void (*)(sqlite3_stmt*)> in_use(statement, release);
   for (int index = 1; const auto& [bytes, blob] : values) {
     // A null pointer would bind NULL.
     const char* const data = bytes.empty() ? "" : bytes.data();
@@ -48,6 +57,8 @@ int Database::run(const std::string& sql, std::initializer_list<Value> values, c
   while ((code = sqlite3_step(statement)) == SQLITE_ROW) {
     for (int column = 0; column < std::ssize(row); ++column) {
       const auto* const bytes = static_cast<const char*>(sqlite3_column_blob(statement, column));
+      // Want of memory looks like NULL.
+      if (bytes == nullptr && sqlite3_errcode(handle_.get()) == SQLITE_NOMEM) check(SQLITE_NOMEM);
       row[column] = {bytes, static_cast<std::size_t>(sqlite3_column_bytes(statement, column))};
     }
     if (visit) visit(row);
