@@ -25,7 +25,7 @@ Database::Database(const std::filesystem::path& path, Access access) : path_(pat
   const int code = sqlite3_open_v2(name.c_str(), &handle, flags, nullptr);
   handle_.reset(handle);
   check(code);
-  sqlite3_busy_timeout(handle, 30000);
+  sqlite3_busy_timeout(handle, static_cast<int>(patience.count()));
 }
 
 void Database::check(int code) const {

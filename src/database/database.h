@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -33,6 +34,9 @@ class Database {
     bool blob = false;
   };
   using Visit = std::function<void(std::span<const std::string_view>)>;
+
+  /// How long it waits for another's lock.
+  static constexpr std::chrono::milliseconds patience{30000};
 
   /// With no path, it is a private one that lasts as long as this does.
   Database(const std::filesystem::path& path, Access access);

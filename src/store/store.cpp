@@ -1,6 +1,7 @@
 #include "store/store.h"
 
 #include <array>
+#include <thread>
 
 #include <fmt/core.h>
 #include <sqlite3.h>
@@ -34,6 +35,14 @@ std::string sql_for(Table table, std::string_view before, std::string_view after
 constexpr std::string_view token_rows =
     "SELECT hash, name || char(10) || role || char(10) || made || char(10) || ifnull(revoked, '') FROM tokens";
 
+/// Also where a link leads to a file that is yet to be made, which `weakly_canonical` leaves as it is.
+std::filesystem::path behind_links(std::filesystem::path path) {
+  std::error_code ignored;
+  for (int links = 0; links < 40 && std::filesystem::is_symlink(path, ignored); ++links)
+    path = path.parent_path() / std::filesystem::read_symlink(path, ignored);
+  return path;
+}
+
 Database open(const std::filesystem::path& path, bool create, std::string_view suffix = "") {
   std::error_code ignored;
   if (path.empty()) throw Error("the saved world has no name: give a file");
@@ -41,7 +50,7 @@ Database open(const std::filesystem::path& path, bool create, std::string_view s
     throw Error(fmt::format("there is no saved world '{}': give the file that `serve` saves to", path.string()));
   try {
     // A link to a saved world has the same lock.
-    return {suffix.empty() ? path : std::filesystem::weakly_canonical(path, ignored) += suffix,
+    return {suffix.empty() ? path : behind_links(path) += suffix,
             create ? Database::Access::create : Database::Access::write};
   } catch (const Database::Failure&) {
     throw Error(fmt::format("cannot open '{}': give a file in a folder that exists and can be written", path.string()));
@@ -52,8 +61,9 @@ Database open(const std::filesystem::path& path, bool create, std::string_view s
 std::size_t version_of(Database& database, std::size_t newest) {
   const std::string name = database.path().string();
   try {
-    if (database.value("PRAGMA application_id") != std::to_string(application_id) &&
-        database.value("SELECT count(*) FROM sqlite_master") != "0") {
+    // The tables first: whoever is making a saved world commits them together with its id.
+    if (database.value("SELECT count(*) FROM sqlite_master") != "0" &&
+        database.value("PRAGMA application_id") != std::to_string(application_id)) {
       throw Error(fmt::format("'{}' is another program's database: give a saved world, or a new name", name));
     }
     const std::size_t version = std::stoul(database.value("PRAGMA user_version"));
@@ -63,6 +73,18 @@ std::size_t version_of(Database& database, std::size_t newest) {
   } catch (const Database::Failure& failure) {
     if (failure.code != SQLITE_NOTADB && failure.code != SQLITE_CORRUPT) throw;
     throw Error(fmt::format("'{}' is no saved world, or is damaged: give another file, or restore a backup", name));
+  }
+}
+
+/// This turns a read lock into a write lock, for which SQLite does not wait by itself.
+void use_write_ahead_log(Database& database) {
+  for (const auto limit = std::chrono::steady_clock::now() + Database::patience;;) {
+    try {
+      return database.run_script("PRAGMA journal_mode = WAL");
+    } catch (const Database::Failure& failure) {
+      if (failure.code != SQLITE_BUSY || std::chrono::steady_clock::now() > limit) throw;
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
   }
 }
 
@@ -79,7 +101,8 @@ Store::Store() : database_({}, Database::Access::create) { update(schema_steps()
 
 void Store::update(std::span<const std::string_view> steps) {
   const std::size_t found = version_of(database_, steps.size());
-  database_.run_script("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 67108864");
+  use_write_ahead_log(database_);
+  database_.run_script("PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 67108864");
   if (found == steps.size()) return;
   database_.transaction([&] {
     // Another process may have got there first.

@@ -176,6 +176,24 @@ TEST(Schema, AnOlderVersionIsMigratedWholeOrNotAtAllAndANewerOneIsRefused) {
   EXPECT_THAT(error_of([&] { store::Store(path, false); }), HasSubstr("update Stillpoint"));
 }
 
+TEST(Schema, ANewWorldWaitsForAnotherThatIsMakingIt) {
+  const Folder folder;
+  Database other(folder / "w.db", Database::Access::create);
+  other.run("BEGIN IMMEDIATE");
+  const std::jthread ender([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    other.run("ROLLBACK");
+  });
+  EXPECT_NO_THROW(store::Store(folder / "w.db", true));
+}
+
+TEST(Claims, ALinkToAWorldThatIsYetToBeMadeHasItsLock) {
+  const Folder folder;
+  std::filesystem::create_symlink("w.db", folder / "link.db");
+  const store::Claim first(folder / "link.db");
+  EXPECT_THAT(error_of([&] { store::Claim(folder / "w.db"); }), HasSubstr("another server"));
+}
+
 TEST(Schema, AnotherKindOfFileIsRefusedAndLeftAsItWas) {
   const Folder folder;
   folder.write("text.db", std::string(5000, 'a'));
