@@ -17,6 +17,7 @@ Projection::Projection(const Raster& raster, double middle)
       forth_(degrees_for(raster), raster.crs),
       back_(raster.crs, degrees_for(raster)),
       middle_(middle) {
+  if (raster.crs.IsGeographic() != 0) pole_ = pi / 2 / raster.crs.GetAngularUnits();
   if (!raster.earth && std::abs(raster.crs.GetSemiMajor() / Shape::wgs84().radius() - 1.0) > 0.005)
     squeeze_ = std::pow(raster.crs.GetSemiMinor() / raster.crs.GetSemiMajor(), 2);
   if (raster.datum == Raster::Datum::other) {
@@ -56,10 +57,9 @@ void Projection::to_pixels(std::span<glm::dvec3> points) const {
 }
 
 void Projection::to_sites(std::span<glm::dvec3> points) const {
-  const double pole = raster_.crs.IsGeographic() != 0 ? pi / 2 / raster_.crs.GetAngularUnits() : HUGE_VAL;
   for (glm::dvec3& point : points) {
     point = {raster_.first + raster_.steps * glm::dvec2(point), 0.0};
-    point.y = std::clamp(point.y, -pole, pole);
+    point.y = std::clamp(point.y, -pole_, pole_);
   }
   back_.apply(points);
   for (glm::dvec3& point : points) {

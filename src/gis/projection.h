@@ -8,7 +8,8 @@ namespace stillpoint::engine::gis {
 /// numbers are the centers of pixels. It serves one thread at a time.
 class Projection {
  public:
-  /// Where the grid goes round the body, it takes the columns that are nearest to `middle`.
+  /// Where the grid goes round the body, it takes the columns that are nearest to `middle`. Make those of one raster in
+  /// turn: GDAL changes a CRS even to read it, so no other call here uses the raster's.
   Projection(const Raster& raster, double middle);
 
   /// The third number becomes the height of the ellipsoid in the raster's datum, where PROJ converts that. All become
@@ -34,6 +35,7 @@ class Projection {
   double lift_unit_ = 1.0;
   double middle_;
   double period_ = 0.0;
+  double pole_ = HUGE_VAL;  ///< Its latitude, in a CRS that has them.
 };
 
 }  // namespace stillpoint::engine::gis
