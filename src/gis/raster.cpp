@@ -38,8 +38,8 @@ std::optional<double> meters_in(std::string_view unit) {
   return std::nullopt;
 }
 
-std::string_view metadata(GDALMajorObject& object, const char* key) {
-  const char* const value = object.GetMetadataItem(key);
+std::string_view metadata(GDALMajorObject& object, const char* key, const char* domain = "") {
+  const char* const value = object.GetMetadataItem(key, domain);
   return value != nullptr ? value : "";
 }
 
@@ -117,6 +117,7 @@ Raster::Raster(std::string name, const ImportOptions& options, const Tell& tell)
   GDALRasterBand& own = *dataset->GetRasterBand(band);
   choose_unit(own, options, tell);
 
+  signed_bytes = metadata(own, "PIXELTYPE", "IMAGE_STRUCTURE") == "SIGNEDBYTE";
   int declared = 0;
   const double nodata = own.GetNoDataValue(&declared);
   for (const auto& value : {declared != 0 ? std::optional(nodata) : std::nullopt, options.nodata}) {
@@ -124,7 +125,7 @@ Raster::Raster(std::string name, const ImportOptions& options, const Tell& tell)
     voids.push_back(own.GetRasterDataType() == GDT_Float32 && std::abs(*value) < 1e38 ? static_cast<float>(*value)
                                                                                       : *value);
   }
-  if (own.GetRasterDataType() == GDT_Byte && scale == 1.0)
+  if (own.GetRasterDataType() == GDT_Byte && !signed_bytes && scale == 1.0)
     tell(fmt::format("'{}' has 8 bits a pixel, as a gray picture has. They count as 0 to 255 m.{}", path,
                      std::string_view(dataset->GetDriverName()) == "XYZ"
                          ? " If its heights have separators between thousands, take those out."
@@ -154,6 +155,7 @@ void Raster::place(GDALDataset& dataset, const ImportOptions& options, const Tel
   } else if (const OGRSpatialReference* const own = dataset.GetSpatialRef()) {
     whole_crs = *own;
   }
+  // The dataset's own order is not to be trusted: GDAL 3.6 says of a Zarr that its latitude comes first.
   whole_crs.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
   if (whole_crs.IsEmpty() || (whole_crs.IsGeographic() == 0 && whole_crs.IsProjected() == 0))
     throw Error(fmt::format("'{}' has no CRS that ties it to a body. {}", path, likely_crs(low, high)));

@@ -55,10 +55,14 @@ void Raster::read_numbers(GDALDataset& dataset, const Window& window, std::vecto
   };
   GDALRasterBand& own = *dataset.GetRasterBand(band);
   read_from(own, numbers.data(), GDT_Float64);
+  if (signed_bytes) {
+    for (double& number : numbers) number -= number > 127.0 ? 256.0 : 0.0;
+  }
   for (const double mark : voids) {
     for (double& number : numbers) number = number == mark ? NAN : number;
   }
-  if ((own.GetMaskFlags() & GMF_PER_DATASET) == 0) return;
+  // A mask that is the band's own has no flag at all.
+  if (const int flags = own.GetMaskFlags(); flags == GMF_ALL_VALID || flags == GMF_NODATA) return;
   std::vector<std::uint8_t> mask(numbers.size());
   read_from(*own.GetMaskBand(), mask.data(), GDT_Byte);
   for (std::size_t k = 0; k < numbers.size(); ++k) numbers[k] = mask[k] == 0 ? NAN : numbers[k];

@@ -159,6 +159,26 @@ TEST_F(Import, OdditiesGiveThePlainRastersGround) {
   }
 }
 
+TEST_F(Import, ABandsOwnMaskAndSignedBytesAreHeeded) {
+  std::string heights(4096, static_cast<char>(-5));
+  std::string mask(4096, static_cast<char>(255));
+  heights[32 * 64 + 32] = 100;
+  mask[32 * 64 + 32] = 0;
+  folder.write("heights.raw", heights);
+  folder.write("mask.raw", mask);
+  folder.write("a.vrt", R"(<VRTDataset rasterXSize="64" rasterYSize="64">
+    <SRS>EPSG:4326</SRS>
+    <GeoTransform>8, 0.001, 0, 47, 0, -0.001</GeoTransform>
+    <VRTRasterBand dataType="Byte" subClass="VRTRawRasterBand">
+      <Metadata domain="IMAGE_STRUCTURE"><MDI key="PIXELTYPE">SIGNEDBYTE</MDI></Metadata>
+      <SourceFilename relativeToVRT="1">heights.raw</SourceFilename>
+      <MaskBand><VRTRasterBand dataType="Byte" subClass="VRTRawRasterBand">
+        <SourceFilename relativeToVRT="1">mask.raw</SourceFilename>
+      </VRTRasterBand></MaskBand>
+    </VRTRasterBand></VRTDataset>)");
+  EXPECT_NEAR(height(imported("a.vrt" + as_given), 46.9675, 8.0325), -5, 0.05);
+}
+
 TEST_F(Import, AMosaicHasNoSeamAndTheFinerRasterWins) {
   const auto ground = [](int, int, double x, double y) { return hills(y, x, 300); };
   write("west.tif", {.terms = {179.936, 0.001, 0, 10, 0, -0.001}}, ground);
