@@ -125,8 +125,6 @@ void Zones::publish(std::uint64_t applied) {
   for (const ObjectId& id : players_) {
     if ((tick + id.issuer) % introduction_ticks == 0) tell(objects.at(id), true);
   }
-  std::ranges::sort(stirred_);
-  stirred_.erase(std::unique(stirred_.begin(), stirred_.end()), stirred_.end());
   for (const ObjectId& id : stirred_) {
     if (const Object* const object = objects.find(id); object != nullptr && !object->ghost) tell(*object, false);
   }
@@ -151,6 +149,7 @@ void Zones::subscribe() {
       const Shape& shape = realm_.world.bodies[finest.body].ground.shape();
       // A player's own and the eight around it, however the cube's faces turn; for an object, the same of finer cells.
       const Cell own = finest.cell.level > levels_[finest.body][0] ? finest.cell : finest.cell.ancestor(*level);
+      zones.insert({finest.body, own.ancestor(*level - 1)});
       for (const Edge edge : all_edges) {
         const Cell side = shape.neighbor(own, edge).value_or(own);
         zones.insert({finest.body, side.ancestor(*level - 1)});
