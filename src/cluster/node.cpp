@@ -158,17 +158,22 @@ void Node::beat() {
   own.set_leaving(leaving_);
   for (const auto& [region, homes] : crowds) {
     (*own.mutable_weights())[region.name()] = static_cast<std::uint32_t>(homes.size() + 1);
-    if (homes.size() <= bus_.options().region_size || !estate_.is_open(region) || leaving_) continue;
-    Estate::Entry entry;
-    for (const Area& area : parts_->regions.splits_for(parts_->realm.world, region, homes, bus_.options().region_size))
-      add_row(entry.record, store::Table::facts, Regions::split_key(area), "");
-    if (entry.record.rows().empty()) continue;
-    parts_->borders.lay_down(region);
-    estate_.write(region, std::move(entry));
-    estate_.close(region, std::nullopt);
+    split(region, homes);
   }
   roster_.hear(own, Clock::now());
   bus_.publish(bus_.subject("beats"), own.SerializeAsString());
+}
+
+void Node::split(const Area& region, const std::vector<Area>& homes) {
+  const std::size_t most = bus_.options().region_size;
+  if (homes.size() <= most || !estate_.is_open(region) || leaving_) return;
+  Estate::Entry entry;
+  for (const Area& area : parts_->regions.splits_for(parts_->realm.world, region, homes, most))
+    add_row(entry.record, store::Table::facts, Regions::split_key(area), "");
+  if (entry.record.rows().empty()) return;
+  parts_->borders.lay_down(region);
+  estate_.write(region, std::move(entry));
+  estate_.close(region, std::nullopt);
 }
 
 void Node::balance() {
@@ -188,8 +193,8 @@ void Node::begin_tenure(const Area& region, std::uint64_t sequence) {
   records_.log(Level::info, "region_taken", {{"region", region.name()}});
 }
 
-void Node::end_tenure(const Area& region, std::string_view reason) {
-  const bool lost = reason != "given" && reason != "split";
+void Node::end_tenure(const Area& region, const Ending& ending) {
+  const auto [reason, lost] = ending;
   parts_->borders.give_up(region, estate_.end(region));
   holdings_changed_ = true;
   counts_.lost += lost ? 1.0 : 0.0;
@@ -198,18 +203,18 @@ void Node::end_tenure(const Area& region, std::string_view reason) {
 
 void Node::check_tenures() {
   const Clock::time_point now = Clock::now();
-  std::vector<std::pair<Area, std::string_view>> ended;
+  std::vector<std::pair<Area, Ending>> ended;
   for (const auto& [region, tenure] : estate_.tenures()) {
     if (leases_.until(region, tenure.name) < now) {
-      ended.emplace_back(region, "its lease ran out");
+      ended.emplace_back(region, Ending{"its lease ran out"});
     } else if (tenure.going > 0 && now - tenure.sent > longest_write) {
-      ended.emplace_back(region, "its record was not stored");
+      ended.emplace_back(region, Ending{"its record was not stored"});
     } else if (tenure.successor && tenure.entries.empty()) {
-      ended.emplace_back(region, "given");
+      ended.emplace_back(region, Ending::planned("given"));
       gifts_[region] = *tenure.successor;
     }
   }
-  for (const auto& [region, reason] : ended) end_tenure(region, reason);
+  for (const auto& [region, ending] : ended) end_tenure(region, ending);
 }
 
 void Node::flush() {

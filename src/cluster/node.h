@@ -51,14 +51,24 @@ class Node : public server::Keeper {
     Presences presences;
   };
 
+  /// Why a tenure ends.
+  struct Ending {
+    std::string_view reason;
+    bool lost = true;
+
+    static constexpr Ending planned(std::string_view reason) { return {reason, false}; }
+  };
+
   // node.cpp: its life, and its regions.
   void tend();
   void run_until(const std::function<bool()>& done, net::Clock::duration patience);
   void hear_beats();
   void beat();
+  /// Begins to, if it has too many of these homes.
+  void split(const Area& region, const std::vector<Area>& homes);
   void balance();
   void begin_tenure(const Area& region, std::uint64_t sequence);
-  void end_tenure(const Area& region, std::string_view reason);
+  void end_tenure(const Area& region, const Ending& ending);
   void check_tenures();
   void save_moves(bool with_clock);
 

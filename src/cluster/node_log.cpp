@@ -51,7 +51,7 @@ void Node::open(server::Realm& realm) {
 /// Also for a node that has fallen behind by more than the log keeps.
 void Node::load() {
   server::Realm& realm = parts_->realm;
-  while (!estate_.tenures().empty()) end_tenure(Area(estate_.tenures().begin()->first), "the node fell behind");
+  while (!estate_.tenures().empty()) end_tenure(Area(estate_.tenures().begin()->first), {"the node fell behind"});
   parts_->dispatcher.give_up();
   std::set<std::pair<Table, std::string>> unseen;
   for (const auto& [id, object] : realm.world.objects.all()) {
@@ -137,7 +137,7 @@ void Node::take_fact(const wire::Row& row, std::uint64_t sequence) {
   if (!region) return;
   const Regions::Holder& holder = parts_->regions.holder(*region);
   if (estate_.tenures().contains(*region))
-    end_tenure(*region, holder.node.empty() ? "split" : "another tenure has begun");
+    end_tenure(*region, holder.node.empty() ? Ending::planned("split") : Ending{"another tenure has begun"});
   if (holder.node == node_ && !loading_) begin_tenure(*region, sequence);
 }
 
