@@ -135,6 +135,7 @@ void Node::take_fact(const wire::Row& row, std::uint64_t sequence) {
   parts_->presences.take(key, row.has_value() ? &row.value() : nullptr);
   const std::optional<Area> region = parts_->regions.take(key, row.value());
   if (!region) return;
+  roster_.note_regions();
   const Regions::Holder& holder = parts_->regions.holder(*region);
   if (estate_.tenures().contains(*region))
     end_tenure(*region, holder.node.empty() ? Ending::planned("split") : Ending{"another tenure has begun"});

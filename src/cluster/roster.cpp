@@ -14,16 +14,19 @@ constexpr double tolerance = 0.25;
 }  // namespace
 
 void Roster::hear(const wire::Beat& beat, net::Clock::time_point now) {
+  orphans_.reset();
   members_[beat.node()] = {beat, now};
   if (beat.node() != self_ && beat.leaving() && beat.weights().empty()) members_.erase(beat.node());
 }
 
 void Roster::forget_silent(net::Clock::time_point now) {
-  std::erase_if(members_, [&](const auto& member) { return now - member.second.heard > longest_between_beats; });
+  const auto is_silent = [&](const auto& member) { return now - member.second.heard > longest_between_beats; };
+  if (std::erase_if(members_, is_silent) > 0) orphans_.reset();
 }
 
-std::map<Area, bool> Roster::orphans(const Regions& regions) const {
-  std::map<Area, bool> found;
+const std::map<Area, bool>& Roster::orphans(const Regions& regions) const {
+  if (orphans_) return *orphans_;
+  std::map<Area, bool>& found = orphans_.emplace();
   for (const auto& [region, holder] : regions.all()) {
     const std::string name = region.name();
     const auto member = members_.find(holder.node);

@@ -15,6 +15,8 @@ class Roster {
   /// This node's own too.
   void hear(const wire::Beat& beat, net::Clock::time_point now);
   void forget_silent(net::Clock::time_point now);
+  /// A region has split, or has another holder.
+  void note_regions() { orphans_.reset(); }
 
   struct Member {
     wire::Beat beat;
@@ -24,7 +26,7 @@ class Roster {
   [[nodiscard]] bool is_alive(const std::string& node) const { return members_.contains(node); }
 
   /// The regions that no living node says it holds, each with whether this one should take it first.
-  [[nodiscard]] std::map<Area, bool> orphans(const Regions& regions) const;
+  [[nodiscard]] const std::map<Area, bool>& orphans(const Regions& regions) const;
   /// Which of its regions this node should give to whom: all if it is leaving, and then to "" if no one else is there.
   /// Otherwise only the most loaded gives, to the least, and only what makes the two more even.
   [[nodiscard]] std::map<Area, std::string> gifts() const;
@@ -32,6 +34,7 @@ class Roster {
  private:
   std::string self_;
   std::map<std::string, Member> members_;
+  mutable std::optional<std::map<Area, bool>> orphans_;  ///< Until the members or the regions change.
 };
 
 }  // namespace stillpoint::engine::cluster
