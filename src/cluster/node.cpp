@@ -37,7 +37,7 @@ Node::Parts::Parts(Node& node, server::Realm& own_realm)
       dispatcher([&node](const std::string& to, std::string letter) { node.mail(to, std::move(letter)); },
                  node.follower_, regions, node.node_,
                  [&node](const wire::Errand& errand) { return node.route(errand); }),
-      presences(realm, dispatcher, node.roster_, node.node_) {}
+      presences(realm, dispatcher, node.follower_, node.roster_, node.node_) {}
 
 Node::Node(const Options& options, net::Loop& loop, server::Records& records)
     : loop_(loop),

@@ -16,8 +16,14 @@ void Presences::note(const Object& player, Objects::Change change) {
   wire::Presence& presence = pending_[player.name];
   presence.set_joined(joins);
   presence.set_left(!joins);
-  if (joins) joining_.insert(player.name);
-  if (!joins) joining_.erase(player.name);
+  if (joins) {
+    joining_.insert(player.name);
+    // A node catches up before it lets a player in, so a later joining anywhere has a later record.
+    since_[player.name] = follower_.failure().empty() ? follower_.applied() : 0;
+  } else {
+    joining_.erase(player.name);
+    since_.erase(player.name);
+  }
 }
 
 void Presences::note_place(const std::string& name, std::string pose) { pending_[name].set_place(std::move(pose)); }
@@ -28,6 +34,7 @@ void Presences::send() {
   while (!pending_.empty() && errand.presences_size() < most_in_an_errand) {
     auto entry = pending_.extract(pending_.begin());
     entry.mapped().set_name(entry.key());
+    if (const auto since = since_.find(entry.key()); since != since_.end()) entry.mapped().set_since(since->second);
     *errand.add_presences() = std::move(entry.mapped());
   }
   going_ = true;
@@ -57,23 +64,30 @@ void Presences::add_rows(const wire::Errand& errand, wire::Record& record) {
     if (presence.joined()) arriving_[presence.name()] = errand.node();
     if (presence.joined() || presence.left()) {
       add_row(record, store::Table::facts, std::string(prefix) + presence.name(),
-              presence.joined() ? std::optional(errand.node()) : std::nullopt);
+              presence.joined() ? std::optional(errand.node() + " " + std::to_string(presence.since())) : std::nullopt);
     }
     if (presence.has_place()) add_row(record, store::Table::places, presence.name(), presence.place());
   }
 }
 
-void Presences::take(std::string_view key, const std::string* node) {
+void Presences::take(std::string_view key, const std::string* value) {
   if (!key.starts_with(prefix)) return;
   const std::string name(key.substr(prefix.size()));
   arriving_.erase(name);
-  if (node == nullptr) {
+  if (value == nullptr) {
     players_.erase(name);
     return;
   }
-  players_[name].node = *node;
-  if (*node == node_) joining_.erase(name);
-  if (*node == node_ || joining_.contains(name)) return;
+  const std::string node = value->substr(0, value->find(' '));
+  const std::uint64_t since = std::strtoull(value->c_str() + node.size(), nullptr, 10);
+  players_[name].node = node;
+  if (node == node_) joining_.erase(name);
+  if (node == node_ || joining_.contains(name)) return;
+  if (const auto own = since_.find(name); own != since_.end() && since != 0 && since < own->second) {
+    joining_.insert(name);
+    pending_[name].set_joined(true);
+    return;
+  }
   if (realm_.on_displaced) realm_.on_displaced(name);
   pending_.erase(name);
 }

@@ -177,6 +177,31 @@ TEST_F(Nodes, PlayersOfTwoNodesSeeEachOtherAndPushWhatAThirdMoves) {
             pose_at(35.261, 45 + 0.1 * 29 * degrees_a_meter).motion.position);
 }
 
+TEST_F(Nodes, AJoiningThatReachesTheLogLateDoesNotCloseALaterOne) {
+  start(1);
+  const cluster::Bus bus({nats});
+  const cluster::Streams streams(bus, false);
+  const cluster::Archive archive(streams);
+  const auto is_here = [&] {
+    store::Store facts;
+    archive.fold(facts, {store::Table::facts});
+    return !facts.read(store::Table::facts, "cluster/player/ada").value_or("other").starts_with("other");
+  };
+  const auto join_other = [&](std::uint64_t since) {
+    wire::Record record;
+    archive.append_shared(
+        {cluster::add_row(record, store::Table::facts, "cluster/player/ada", "other " + std::to_string(since))});
+  };
+  const std::uint64_t before = streams.span(cluster::Streams::Stream::log).last;
+  Bare ada(urls[0], "ada");
+  ASSERT_TRUE(ada.until(is_here));
+  join_other(before);
+  ASSERT_TRUE(ada.until([&] { return ada.ended || is_here(); }));
+  EXPECT_FALSE(ada.ended);
+  join_other(streams.span(cluster::Streams::Stream::log).last);
+  EXPECT_TRUE(ada.until([&] { return ada.ended; }));
+}
+
 TEST_F(Nodes, RegionsSplitWhenCrowdedAndMoveToAJoinerAndOffALeaver) {
   start(1, "--region-size 10");
   EXPECT_EQ(sum("regions"), 7);
