@@ -30,7 +30,7 @@ if(PROJECT_IS_TOP_LEVEL AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   stillpoint_headers(stillpoint_common)
 endif()
 
-set(modules space noise database elevation terrain lod assets world physics view raycast tiles)
+set(modules files threads space noise database elevation terrain lod jitter assets world physics view raycast tiles)
 if(STILLPOINT_GIS)
   list(APPEND modules gis)
 endif()

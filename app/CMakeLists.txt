@@ -6,7 +6,7 @@ add_library(stillpoint_commands OBJECT
   jitter.cpp jitter_plot.cpp raycast.cpp render.cpp simulate.cpp studio.cpp tour.cpp)
 stillpoint_flags(stillpoint_commands)
 target_compile_definitions(stillpoint_commands PRIVATE STILLPOINT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(stillpoint_commands PUBLIC stillpoint_raycast stillpoint_tiles PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(stillpoint_commands PUBLIC stillpoint_jitter stillpoint_raycast stillpoint_tiles PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 if(STILLPOINT_RENDER)
   target_compile_definitions(stillpoint_commands PRIVATE STILLPOINT_RENDER)
   target_link_libraries(stillpoint_commands PRIVATE stillpoint_render)

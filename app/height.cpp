@@ -1,9 +1,9 @@
 #include <iostream>
 
-#include "assets/height_table.h"
 #include "option_values.h"
 #include "point_file.h"
 #include "stillpoint/error.h"
+#include "world/height_table.h"
 
 namespace stillpoint::engine::app {
 

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "assets/output_file.h"
 #include "elevation/file.h"
+#include "files/output_file.h"
 #include "option_values.h"
 #include "progress.h"
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "view/jitter.h"
+#include "jitter/jitter.h"
 
 namespace stillpoint::engine::app {
 

@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
-#include "assets/numbers.h"
-#include "assets/text_input.h"
+#include "files/numbers.h"
+#include "files/text_input.h"
 #include "option_values.h"
 #include "stillpoint/error.h"
 

@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "assets/output_file.h"
+#include "files/output_file.h"
 #include "option_values.h"
 #include "stillpoint/error.h"
 #include "view/framing.h"

@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "assets/numbers.h"
-#include "assets/output_file.h"
+#include "files/numbers.h"
+#include "files/output_file.h"
 #include "lod/roam.h"
 #include "stillpoint/error.h"
 #include "world/world_file.h"

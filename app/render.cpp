@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "assets/output_file.h"
+#include "files/output_file.h"
 #include "option_values.h"
 #include "progress.h"
 #include "studio.h"

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "assets/output_file.h"
+#include "files/output_file.h"
 #include "option_values.h"
 #include "progress.h"
 #include "stillpoint/error.h"

@@ -18,7 +18,7 @@ struct Client::State {
         self{.id = protocol::decode_id(connection.welcome().id()),
              .name = connection.welcome().name(),
              .player = true,
-             .radius = 0.3,
+             .radius = engine::Object::player_radius,
              .mobility = options.flies ? engine::Mobility::flyer : engine::Mobility::walker} {}
 
   /// Under the lock for writing.

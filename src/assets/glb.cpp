@@ -8,8 +8,8 @@
 #include <tiny_gltf.h>
 
 #include "assets/mesh_files.h"
-#include "assets/output_file.h"
 #include "assets/png.h"
+#include "files/output_file.h"
 
 namespace stillpoint::engine {
 namespace {

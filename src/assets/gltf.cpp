@@ -8,7 +8,7 @@
 #include <glm/mat4x4.hpp>
 
 #include "assets/gltf_document.h"
-#include "assets/text_input.h"
+#include "files/text_input.h"
 #include "space/rotation.h"
 #include "stillpoint/error.h"
 

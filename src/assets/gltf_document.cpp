@@ -11,7 +11,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "assets/text_input.h"
+#include "files/text_input.h"
 #include "stillpoint/error.h"
 
 namespace stillpoint::engine::gltf {

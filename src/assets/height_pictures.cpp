@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "assets/png.h"
-#include "elevation/little_endian.h"
+#include "files/little_endian.h"
 
 namespace stillpoint::engine {
 

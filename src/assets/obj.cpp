@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "assets/mesh_files.h"
-#include "assets/output_file.h"
+#include "files/output_file.h"
 
 namespace stillpoint::engine {
 

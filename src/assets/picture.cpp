@@ -5,8 +5,8 @@
 #include <bit>
 #include <sstream>
 
-#include "assets/output_file.h"
 #include "assets/png.h"
+#include "files/output_file.h"
 
 namespace stillpoint::engine {
 namespace {

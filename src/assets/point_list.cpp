@@ -7,8 +7,8 @@
 
 #include <fmt/core.h>
 
-#include "assets/csv.h"
-#include "assets/numbers.h"
+#include "files/csv.h"
+#include "files/numbers.h"
 #include "stillpoint/error.h"
 
 namespace stillpoint::engine {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "assets/text_input.h"
+#include "files/text_input.h"
 #include "space/shape.h"
 
 namespace stillpoint::engine {

@@ -111,8 +111,11 @@ class Troop {
     bot.ready |= event.reason == wire::Centered::TRAVELED;
     const Motion motion{event.pose.motion.position, event.pose.motion.rotation};
     if (bot.walker) return simulation_.place(bot.walker, event.pose.frame, motion);
-    bot.walker = simulation_.add(
-        {.player = true, .frame = event.pose.frame, .motion = motion, .radius = 0.3, .mobility = Mobility::walker});
+    bot.walker = simulation_.add({.player = true,
+                                  .frame = event.pose.frame,
+                                  .motion = motion,
+                                  .radius = Object::player_radius,
+                                  .mobility = Mobility::walker});
     send_home(bot, event.pose);
   }
 

@@ -3,7 +3,7 @@
 #include <set>
 #include <sstream>
 
-#include "assets/output_file.h"
+#include "files/output_file.h"
 #include "net/secrets.h"
 #include "protocol/model_files.h"
 #include "stillpoint/error.h"

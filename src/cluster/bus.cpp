@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "assets/numbers.h"
-#include "assets/text_input.h"
 #include "cluster/libnats.h"
+#include "files/numbers.h"
+#include "files/text_input.h"
 #include "net/address.h"
 #include "stillpoint/error.h"
 

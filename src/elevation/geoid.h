@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "elevation/cube_point.h"
-#include "elevation/little_endian.h"
+#include "files/little_endian.h"
 
 namespace stillpoint::engine::elevation {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "elevation/little_endian.h"
+#include "files/little_endian.h"
 
 // Square grids of integers, compressed without loss. docs/elevation.md has the format.
 namespace stillpoint::engine::elevation {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "elevation/geoid.h"
-#include "lod/thread_pool.h"
+#include "threads/thread_pool.h"
 
 namespace stillpoint::engine::gis {
 

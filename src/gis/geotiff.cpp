@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <gdal_priv.h>
 
-#include "assets/output_file.h"
+#include "files/output_file.h"
 #include "gis/crs.h"
 #include "tiles/height_rows.h"
 

@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "assets/output_file.h"
 #include "elevation/file_writer.h"
 #include "elevation/packing.h"
+#include "files/output_file.h"
 #include "gis/egm96.h"
 #include "gis/resampler.h"
 #include "stillpoint/error.h"

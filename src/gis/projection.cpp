@@ -22,7 +22,7 @@ Projection::Projection(const Raster& raster, double middle)
     squeeze_ = std::pow(raster.crs.GetSemiMinor() / raster.crs.GetSemiMajor(), 2);
   if (raster.datum == Raster::Datum::other) {
     lift_.emplace(crs_from("EPSG:4979"), raster.whole_crs, true);
-    lift_unit_ = std::copysign(raster.whole_crs.GetTargetLinearUnits("VERT_CS"), raster.scale);
+    lift_unit_ = std::copysign(raster.whole_crs.GetTargetLinearUnits("VERT_CS"), raster.has_depths ? -1.0 : 1.0);
   }
   find_period();
 }

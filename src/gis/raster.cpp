@@ -241,7 +241,8 @@ void Raster::choose_unit(GDALRasterBand& own, const ImportOptions& options, cons
        false);
   OGRAxisOrientation direction = OAO_Up;
   if (vertical) whole_crs.GetAxis("VERT_CS", 0, &direction);
-  if (direction == OAO_Down || letters_of(metadata(own, "positive")) == "down") {
+  has_depths = direction == OAO_Down || letters_of(metadata(own, "positive")) == "down";
+  if (has_depths) {
     *meters = -*meters;
     tell("The file has depths, which are turned into heights.", false);
   }

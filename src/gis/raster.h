@@ -55,6 +55,7 @@ struct Raster {
   /// A height is `number * scale + offset`.
   double scale = 1.0;
   double offset = 0.0;
+  bool has_depths = false;    ///< Those two turn them over already.
   bool signed_bytes = false;  ///< Before 3.7, GDAL gives them as unsigned ones.
   std::vector<double> voids;
   double sea_depth = 0.0;

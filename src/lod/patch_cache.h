@@ -5,8 +5,8 @@
 #include <unordered_map>
 
 #include "lod/sway.h"
-#include "lod/thread_pool.h"
 #include "terrain/patch.h"
+#include "threads/thread_pool.h"
 
 namespace stillpoint::engine {
 

@@ -24,6 +24,7 @@ struct GradientKernels {
 
   Kernel<float> floats;
   Kernel<double> doubles;
+  void (*fine)(int count, const FineCells& cells, Plane<float>& values);
 
   void operator()(int count, const Cells<float>& cells, bool with_slope, Noise<float>& noise) const {
     floats(count, cells, with_slope, noise);

@@ -1,3 +1,4 @@
+#include "noise/fine.h"
 #include "noise/gradient.h"
 
 namespace stillpoint::engine::noise {
@@ -48,10 +49,42 @@ void gradient_noise(int count, const Cells<T>& cells, bool with_slope, Noise<T>&
   }
 }
 
+/// The product of two numbers of which 1 is 2^15, rounded.
+int times(int a, int b) { return (a * b + 0x4000) >> 15; }
+
+void fine_noise(int count, const FineCells& cells, Plane<float>& values) {
+  for (int i = 0; i < count; ++i) {
+    std::array<int, 3> from_middle{};
+    std::array<int, 3> fades{};
+    for (int axis = 0; axis < 3; ++axis) {
+      const int s = static_cast<int>((cells[axis][i] & 0xffff) | 1) - 0x8000;
+      const int square = times(s, s);
+      from_middle[axis] = times(s, fine::half_cell);
+      const auto [first, third, fifth] = fine::fade_terms;
+      fades[axis] = times(s, times(square, times(square, fifth) + third) + first) + 0x4000;
+    }
+    std::array<int, 8> samples{};
+    for (int index = 0; index < 8; ++index) {
+      std::uint32_t key = 0;
+      for (int axis = 0; axis < 3; ++axis)
+        key ^= ((cells[axis][i] >> 16) + ((index >> axis) & 1)) * fine::key_step[axis];
+      for (int axis = 0; axis < 3; ++axis) {
+        const int offset = from_middle[axis] + (((index >> axis) & 1) != 0 ? -fine::half_cell : fine::half_cell);
+        samples[index] += times(static_cast<std::int16_t>(key * fine::multiplier[axis]), offset);
+      }
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+      for (int pair = 0; pair < (4 >> axis); ++pair)
+        samples[pair] = samples[2 * pair] + times(samples[2 * pair + 1] - samples[2 * pair], fades[axis]);
+    }
+    values[i] = static_cast<float>(samples[0]) * static_cast<float>(gradient_scale / (2 * fine::half_cell));
+  }
+}
+
 }  // namespace
 
 const GradientKernels& plain_kernels() {
-  static constexpr GradientKernels kernels{gradient_noise<float>, gradient_noise<double>};
+  static constexpr GradientKernels kernels{gradient_noise<float>, gradient_noise<double>, fine_noise};
   return kernels;
 }
 

@@ -1,3 +1,4 @@
+#include "noise/fine.h"
 #include "noise/gradient.h"
 
 // Highway includes this file once for each instruction set. SVE's vectors cannot be members of a struct.
@@ -9,11 +10,32 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#if HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
 HWY_BEFORE_NAMESPACE();
 namespace stillpoint::engine::noise::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
+
+using Hashes = std::array<Plane<std::uint32_t>, 8>;
+
+/// In a pass of its own, so that doubles get the full width too, and neither pass runs out of registers.
+HWY_INLINE void hash_corners(int count, const Planes3<std::uint32_t>& keys, Hashes& hashes) {
+  const hn::CappedTag<std::uint32_t, lane_multiple> words;
+  for (int i = 0; i < count; i += static_cast<int>(hn::Lanes(words))) {
+    const auto key = [&](int axis, int far)
+                         HWY_ATTR { return hn::Load(words, &keys[axis][i]) + hn::Set(words, far * key_step[axis]); };
+    const auto x0 = key(0, 0), x1 = key(0, 1), y0 = key(1, 0), y1 = key(1, 1), z0 = key(2, 0), z1 = key(2, 1);
+    const auto edge = [&](int first, auto across) HWY_ATTR {
+      hn::Store(hn::Xor(x0, across) * hn::Set(words, hash_multiplier), words, &hashes[first][i]);
+      hn::Store(hn::Xor(x1, across) * hn::Set(words, hash_multiplier), words, &hashes[first + 1][i]);
+    };
+    edge(0, hn::Xor(y0, z0));
+    edge(2, hn::Xor(y1, z0));
+    edge(4, hn::Xor(y0, z1));
+    edge(6, hn::Xor(y1, z1));
+  }
+}
 
 /// The noise at one vector of points. `gradient_plain.cpp` has the same operations in the same order.
 template <class T, bool WithSlope>
@@ -26,7 +48,6 @@ struct Kernel {
 
   struct Axis {
     Real near, far, fade, fade_slope;
-    Word near_key, far_key;
   };
   struct Sample {
     Real value, x, y, z;
@@ -44,14 +65,8 @@ struct Kernel {
 
   static HWY_INLINE Axis load(const Cells<T>& cells, int axis, int i) {
     const Real t = hn::Load(Reals(), &cells.fraction[axis][i]);
-    const Word key = hn::Load(Words(), &cells.key[axis][i]);
     const Real hump = t * (t - all(1));
-    return {t,
-            t - all(1),
-            t * t * t * (t * (t * all(6) - all(15)) + all(10)),
-            hump * hump * all(30),
-            key,
-            key + hn::Set(Words(), key_step[axis])};
+    return {t, t - all(1), t * t * t * (t * (t * all(6) - all(15)) + all(10)), hump * hump * all(30)};
   }
 
   struct Gradient {
@@ -60,12 +75,12 @@ struct Kernel {
 
   /// Each lane's own corners.
   struct Hashed {
-    const Axis &x, &y, &z;
+    const Hashes& hashes;
+    int i;
 
     template <int Corner>
     [[nodiscard]] HWY_INLINE Gradient at() const {
-      const Word keys = hn::Xor((Corner & 2) != 0 ? y.far_key : y.near_key, (Corner & 4) != 0 ? z.far_key : z.near_key);
-      const Word hash = hn::Xor((Corner & 1) != 0 ? x.far_key : x.near_key, keys) * hn::Set(Words(), hash_multiplier);
+      const Word hash = hn::Load(Words(), &hashes[Corner][i]);
       return {to_real(hash), to_real(hn::ShiftLeft<8>(hash)), to_real(hn::ShiftLeft<16>(hash))};
     }
   };
@@ -137,18 +152,17 @@ struct Kernel {
 
   static void run(int count, const Cells<T>& cells, Noise<T>& noise) {
     const auto lanes = static_cast<int>(hn::Lanes(Reals()));
+    Hashes hashes;
     if (share_a_cell(count, cells)) {
-      const Shared corners({load(cells, 0, 0), load(cells, 1, 0), load(cells, 2, 0)});
+      hash_corners(lane_multiple, cells.key, hashes);
+      const Shared corners({hashes, 0});
       for (int i = 0; i < count; i += lanes)
         store(corners, load(cells, 0, i), load(cells, 1, i), load(cells, 2, i), i, noise);
       return;
     }
-    for (int i = 0; i < count; i += lanes) {
-      const Axis x = load(cells, 0, i);
-      const Axis y = load(cells, 1, i);
-      const Axis z = load(cells, 2, i);
-      store(Hashed{x, y, z}, x, y, z, i, noise);
-    }
+    hash_corners(count, cells.key, hashes);
+    for (int i = 0; i < count; i += lanes)
+      store(Hashed{hashes, i}, load(cells, 0, i), load(cells, 1, i), load(cells, 2, i), i, noise);
   }
 };
 
@@ -161,11 +175,84 @@ void gradient_noise(int count, const Cells<T>& cells, bool with_slope, Noise<T>&
   }
 }
 
-[[maybe_unused]] constexpr GradientKernels kernels{gradient_noise<float>, gradient_noise<double>};
+/// Of two vectors of points at once: the first in the even lanes, and the second in the odd.
+struct FineKernel {
+  using Words = hn::CappedTag<std::uint32_t, lane_multiple / 2>;
+  using Ints = hn::Rebind<std::int32_t, Words>;
+  using Reals = hn::Rebind<float, Words>;
+  using Shorts = hn::Repartition<std::int16_t, Words>;
+  using Word = hn::Vec<Words>;
+  using Short = hn::Vec<Shorts>;
+
+  struct Side {
+    Short offset, key;
+  };
+  struct Axis {
+    Side near, far;
+    Short fade;
+  };
+
+  static HWY_INLINE Short all(std::int16_t number) { return hn::Set(Shorts(), number); }
+  static HWY_INLINE Short times(Short a, Short b) { return hn::MulFixedPoint15(a, b); }
+  static HWY_INLINE Short blend(Short near, Short far, const Axis& axis) { return near + times(far - near, axis.fade); }
+  static HWY_INLINE Short join(Word even, Word odd) {
+    return hn::OddEven(hn::BitCast(Shorts(), odd), hn::BitCast(Shorts(), even));
+  }
+
+  static HWY_INLINE Axis load(const FineCells& cells, int axis, int i) {
+    const Word first = hn::Load(Words(), &cells[axis][i]);
+    const Word second = hn::Load(Words(), &cells[axis][i] + hn::Lanes(Words()));
+    // Odd, since the square of -32768 wraps on one processor and saturates on another.
+    const Short s = hn::Or(hn::Xor(join(first, hn::ShiftLeft<16>(second)), all(-0x8000)), all(1));
+    const Short key = join(hn::ShiftRight<16>(first), second) * all(fine::key_step[axis]);
+    const Short from_middle = times(s, all(fine::half_cell));
+    const Short square = times(s, s);
+    const Short inner = times(square, all(fine::fade_terms[2])) + all(fine::fade_terms[1]);
+    return {{from_middle + all(fine::half_cell), key},
+            {from_middle - all(fine::half_cell), key + all(fine::key_step[axis])},
+            times(s, times(square, inner) + all(fine::fade_terms[0])) + all(0x4000)};
+  }
+
+  struct Multipliers {
+    Short x, y, z;
+  };
+
+  static HWY_INLINE Short corner(const Multipliers& by, const Side& x, const Side& y, const Side& z) {
+    const Short key = hn::Xor(x.key, hn::Xor(y.key, z.key));
+    return times(key * by.x, x.offset) + times(key * by.y, y.offset) + times(key * by.z, z.offset);
+  }
+
+  static HWY_INLINE Short side(const Multipliers& by, const Axis& x, const Axis& y, const Side& z) {
+    return blend(blend(corner(by, x.near, y.near, z), corner(by, x.far, y.near, z), x),
+                 blend(corner(by, x.near, y.far, z), corner(by, x.far, y.far, z), x), y);
+  }
+
+  /// Of the odd lanes.
+  static HWY_INLINE void store(Word pairs, float* values) {
+    const auto scale = hn::Set(Reals(), static_cast<float>(gradient_scale / (2 * fine::half_cell)));
+    hn::Store(hn::ConvertTo(Reals(), hn::ShiftRight<16>(hn::BitCast(Ints(), pairs))) * scale, Reals(), values);
+  }
+
+  static void run(int count, const FineCells& cells, Plane<float>& values) {
+    const auto lanes = static_cast<int>(hn::Lanes(Words()));
+    const Multipliers by{all(fine::multiplier[0]), all(fine::multiplier[1]), all(fine::multiplier[2])};
+    for (int i = 0; i < count; i += 2 * lanes) {
+      const Axis x = load(cells, 0, i);
+      const Axis y = load(cells, 1, i);
+      const Axis z = load(cells, 2, i);
+      const Word pairs = hn::BitCast(Words(), blend(side(by, x, y, z.near), side(by, x, y, z.far), z));
+      store(hn::ShiftLeft<16>(pairs), &values[i]);
+      store(pairs, &values[i + lanes]);
+    }
+  }
+};
+
+[[maybe_unused]] constexpr GradientKernels kernels{gradient_noise<float>, gradient_noise<double>, FineKernel::run};
 
 }  // namespace
 }  // namespace stillpoint::engine::noise::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
+#endif
 
 #if HWY_ONCE
 namespace stillpoint::engine::noise {

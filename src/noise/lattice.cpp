@@ -56,14 +56,23 @@ STILLPOINT_INLINE void find_cell(double whole, double scale, double offset, std:
   cells.key[axis][i] = (static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(shifted)) + seed) * key_step[axis];
 }
 
+/// The 32 bits of a point that have 16 of the fraction.
+STILLPOINT_INLINE std::uint32_t window(std::uint32_t low, std::uint32_t high, int shift) {
+  const int left = greater(16 - shift, 0);
+  const int right = greater(shift - 16, 0);
+  return ((low << left) >> right) | ((high << 1) << (31 - right));
+}
+
 /// A loop's last few turns would otherwise be taken one at a time.
 int whole_vectors(int count) { return (count + 7) & -8; }
 
 }  // namespace
 
-Lattice::Lattice(std::uint64_t seed, double wavelength)
-    : seed_(seed), rotation_(random_rotation(seed)), units_per_meter_(1.0 / wavelength) {
-  for (; units_per_meter_ < 0x1p16; ++first_shift_) units_per_meter_ *= 2.0;
+Lattice::Lattice(std::uint64_t seed, double wavelength) : seed_(seed), rotation_(random_rotation(seed)) {
+  // From 2^16 to 2^17: whatever makes the wavelength a power of two.
+  double units_per_meter = 1.0 / wavelength;
+  for (; units_per_meter < 0x1p16; ++first_shift_) units_per_meter *= 2.0;
+  for (int k = 0; k < 9; ++k) units_from_body_[k / 3][k % 3] = rotation_[k / 3][k % 3] * units_per_meter;
 }
 
 Octave Lattice::octave(int index, int variant) const {
@@ -78,18 +87,16 @@ Octave Lattice::octave(int index, int variant) const {
 }
 
 void Lattice::place(Simd simd, int count, const Planes3<double>& sites, Points& points) const {
-  for (int axis = 0; axis < 3; ++axis) {
-    const double x = rotation_[0][axis] * units_per_meter_;
-    const double y = rotation_[1][axis] * units_per_meter_;
-    const double z = rotation_[2][axis] * units_per_meter_;
-    for_lanes(simd, count, [=, &sites, &points](int i) {
-      const double shifted = (sites[0][i] * x + sites[1][i] * y + sites[2][i] * z) + shifter;
+  for_lanes(simd, count, [units = units_from_body_, &sites, &points](int i) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const double shifted =
+          (sites[0][i] * units[0][axis] + sites[1][i] * units[1][axis] + sites[2][i] * units[2][axis]) + shifter;
       const auto bits = std::bit_cast<std::uint64_t>(shifted);
       points.whole[axis][i] = shifted - shifter;
       points.low[axis][i] = static_cast<std::uint32_t>(bits);
       points.high[axis][i] = static_cast<std::uint32_t>(bits >> 32) & 0xfffff;
-    });
-  }
+    }
+  });
 }
 
 void find_cells(Simd simd, int count, const Points& points, const Octave& octave, Cells<float>& cells) {
@@ -107,6 +114,21 @@ void find_cells(Simd simd, int count, const Points& points, const Octave& octave
     for (int axis = 0; axis < 3; ++axis)
       find_cell(points.whole[axis][i], wide.scale, wide.offset[axis], wide.seed[axis], axis, i, cells);
   });
+}
+
+void find_cells(Simd simd, int count, const Points& points, const Octave& octave, FineCells& cells) {
+  const auto with = [&](const auto& bits) {
+    for_lanes(simd, count, [bits, seed = octave.cell, &points, &cells](int i) {
+      for (int axis = 0; axis < 3; ++axis)
+        cells[axis][i] = bits(points.low[axis][i], points.high[axis][i]) + seed[axis];
+    });
+  };
+  const int past = octave.shift - 16;
+  if (past > 0) {
+    with([past](std::uint32_t low, std::uint32_t high) { return (low >> past) | (high << (32 - past)); });
+  } else {
+    with([past](std::uint32_t low, std::uint32_t /*high*/) { return low << -past; });
+  }
 }
 
 void Ladder::set(int index, const Octave& octave) {
@@ -138,6 +160,15 @@ void Ladder::find_cells(Simd simd, int first, int count, const Points& points, C
       find_cell(whole[axis], wide_scale_[first + i], wide_offset_[axis][first + i], wide_seed_[axis][first + i], axis,
                 i, cells);
     }
+  });
+}
+
+void Ladder::find_cells(Simd simd, int first, int count, const Points& points, FineCells& cells) const {
+  const std::array low{points.low[0][0], points.low[1][0], points.low[2][0]};
+  const std::array high{points.high[0][0], points.high[1][0], points.high[2][0]};
+  for_lanes(simd, whole_vectors(count), [this, first, low, high, &cells](int i) {
+    for (int axis = 0; axis < 3; ++axis)
+      cells[axis][i] = window(low[axis], high[axis], shift_[first + i]) + cell_[axis][first + i];
   });
 }
 

@@ -42,7 +42,7 @@ class Lattice {
   std::uint64_t seed_;
   glm::dmat3 rotation_;
   int first_shift_ = 0;
-  double units_per_meter_;  ///< From 2^16 to 2^17: whatever makes the wavelength a power of two.
+  std::array<std::array<double, 3>, 3> units_from_body_{};
 };
 
 /// Where points lie in an octave's grid.
@@ -51,6 +51,9 @@ struct Cells {
   Planes3<T> fraction;         ///< From 0 to 1.
   Planes3<std::uint32_t> key;  ///< The cell's coordinate times its axis's `key_step`.
 };
+
+/// The same for `fine.h`: a cell in the high 16 bits, and the fraction in the low. Cells are under 2^32 units.
+struct FineCells : Planes3<std::uint32_t> {};
 
 /// A lattice's octaves side by side, for one point to take many of them at a time.
 class Ladder {
@@ -61,6 +64,7 @@ class Ladder {
   /// Of the first point, in `count` octaves from `first` on. The bits are those that each octave alone gives.
   void find_cells(Simd simd, int first, int count, const Points& points, Cells<float>& cells) const;
   void find_cells(Simd simd, int first, int count, const Points& points, Cells<double>& cells) const;
+  void find_cells(Simd simd, int first, int count, const Points& points, FineCells& cells) const;
 
  private:
   /// With room for whole vectors past the last.
@@ -107,5 +111,6 @@ STILLPOINT_INLINE T fade(T t) {
 
 void find_cells(Simd simd, int count, const Points& points, const Octave& octave, Cells<float>& cells);
 void find_cells(Simd simd, int count, const Points& points, const Octave& octave, Cells<double>& cells);
+void find_cells(Simd simd, int count, const Points& points, const Octave& octave, FineCells& cells);
 
 }  // namespace stillpoint::engine::noise

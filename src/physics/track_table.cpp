@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "assets/csv.h"
+#include "files/csv.h"
 
 namespace stillpoint::engine {
 namespace {

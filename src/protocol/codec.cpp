@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "assets/text_input.h"
+#include "files/text_input.h"
 #include "net/secrets.h"
 #include "space/checks.h"
 #include "stillpoint/error.h"

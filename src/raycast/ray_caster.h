@@ -3,8 +3,8 @@
 #include <list>
 
 #include "assets/picture.h"
-#include "lod/thread_pool.h"
 #include "raycast/model_cast.h"
+#include "threads/thread_pool.h"
 #include "view/light_tables.h"
 #include "view/render_options.h"
 

@@ -1,6 +1,6 @@
 #include "server/gate.h"
 
-#include "assets/numbers.h"
+#include "files/numbers.h"
 #include "server/refusal.h"
 
 namespace stillpoint::engine::server {

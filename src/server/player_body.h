@@ -20,7 +20,7 @@ inline Object player_body(const std::string& name, const std::string& owner, con
           .motion = {pose.motion.position},
           .form = Form::capsule,
           // A little wider than a client's own walker, which stops at what it meets, so that this pushes on.
-          .radius = 0.35,
+          .radius = Object::player_radius + 0.05,
           .mobility = Mobility::kinematic};
 }
 

@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "assets/numbers.h"
+#include "files/numbers.h"
 #include "space/checks.h"
 #include "stillpoint/error.h"
 

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "assets/numbers.h"
+#include "files/numbers.h"
 #include "net/secrets.h"
 #include "server/call.h"
 #include "server/map_page.h"

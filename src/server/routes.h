@@ -1,8 +1,8 @@
 #pragma once
 
-#include "lod/thread_pool.h"
 #include "server/gate.h"
 #include "server/lobby.h"
+#include "threads/thread_pool.h"
 
 namespace stillpoint::engine::server {
 

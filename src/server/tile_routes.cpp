@@ -1,6 +1,6 @@
 // The routes that give tiles: pictures for maps and globes, and quantized-mesh.
 
-#include "assets/numbers.h"
+#include "files/numbers.h"
 #include "server/call.h"
 #include "server/map_page.h"
 #include "server/query.h"

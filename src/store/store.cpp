@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
 
-#include "assets/output_file.h"
+#include "files/output_file.h"
 #include "net/secrets.h"
 #include "stillpoint/error.h"
 

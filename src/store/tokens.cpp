@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "assets/text_input.h"
+#include "files/text_input.h"
 #include "net/secrets.h"
 #include "stillpoint/error.h"
 

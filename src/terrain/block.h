@@ -64,6 +64,11 @@ struct Block {
   noise::Points points;
   Scratch<float> floats;
   Scratch<double> doubles;
+  struct {
+    noise::FineCells cells;
+    noise::Plane<float> sum;
+    noise::Plane<float> weight;
+  } fine;
 
   std::vector<LayerPlanes> layers;
   Survey* survey = nullptr;  ///< Told what the layers do, if there is one.

@@ -13,9 +13,11 @@ namespace {
 void describe_sites(const Program& program, Block& block) {
   const bool flat = program.shape.flat();
   const double curvature = program.shape.curvature();
-  block.each([curvature, flat_up = flat ? 1.0 : 0.0, &block](int i) {
-    (Vector<double>::at(block.site, i) * curvature + Vector<double>{0.0, 0.0, flat_up}).store(block.up, i);
-  });
+  if (program.reads_up) {
+    block.each([curvature, flat_up = flat ? 1.0 : 0.0, &block](int i) {
+      (Vector<double>::at(block.site, i) * curvature + Vector<double>{0.0, 0.0, flat_up}).store(block.up, i);
+    });
+  }
   if (program.reads_latitude) {
     // The arc sine of Abramowitz and Stegun, "Handbook of Mathematical Functions", 4.4.45: good to 0.004 degrees.
     block.each([curvature, &block](int i) {
@@ -60,13 +62,17 @@ void add_bands(const Stage& stage, const Step& step, Block& block, LayerState& s
     }
     if (sites != placed || band.dragged) stage.lattice.place(block.simd, block.count, *sites, block.points);
     placed = sites;
-    if (block.count == 1 && stage.kind.add_run != nullptr) {
+    const Kind::AddRun add_run = band.precision == Precision::fine ? stage.kind.add_fine
+                                 : block.count == 1                ? stage.kind.add_run
+                                                                   : nullptr;
+    if (add_run != nullptr) {
       const int end = std::min(band.run_end, step.end);
-      stage.kind.add_run(stage, index, end, block, state);
+      add_run(stage, index, end, block, state);
       index = end - 1;
       continue;
     }
-    (band.in_doubles ? stage.kind.add_in_doubles : stage.kind.add_in_floats)(stage, band, block, state);
+    const bool in_doubles = band.precision == Precision::doubles;
+    (in_doubles ? stage.kind.add_in_doubles : stage.kind.add_in_floats)(stage, band, block, state);
     if (stage.straddles() && index + 1 == stage.broad_bands) block.copy(state.value, state.broad);
   }
 }
@@ -150,8 +156,8 @@ void evaluate(const Program& program, const Pass& pass, int count, Block& block,
   for (Plane& axis : block.site) std::fill(axis.begin() + count, axis.begin() + block.count, axis[count - 1]);
   describe_sites(program, block);
   block.fill(block.height, 0.0);
-  block.fill(block.broad_height, 0.0);
-  for (Plane& axis : block.slope) block.fill(axis, 0.0);
+  if (pass.wanted != Wanted::heights) block.fill(block.broad_height, 0.0);
+  for (int axis = 0; axis < 3 && program.reads_slope; ++axis) block.fill(block.slope[axis], 0.0);
 
   const auto stages = static_cast<int>(pass.steps.size());
   for (int k = 0; k < stages; ++k) {

@@ -2,6 +2,9 @@
 // Approach"). His clamps on the weight are smooth steps here, so that a coarse grid can carry the weight.
 // `damping` is from Quilez, "Value noise derivatives", and `drag` from de Carpentier, "Scape: Procedural extensions".
 
+#include <span>
+#include <type_traits>
+
 #include "terrain/block.h"
 #include "terrain/lane_vector.h"
 #include "terrain/program.h"
@@ -45,31 +48,59 @@ double bias_of(const Layer& layer) {
   return layer.kind == LayerKind::hybrid || layer.kind == LayerKind::heterogeneous ? layer.bias : 0.0;
 }
 
-/// Calls `use(add)`, where `add(noise, amplitude, value, weight)` adds an octave to a sum as the layer's kind does.
-template <class Use>
+/// Calls `use(add, ridged)`, where `add(noise, amplitude, value, weight)` adds an octave to a sum as the layer's kind
+/// does.
+template <class T, class Use>
 STILLPOINT_INLINE void with_sum(const Stage& stage, const Use& use) {
   const Layer& layer = stage.layer;
-  const double bias = bias_of(layer);
-  if (!stage.kind.has_weight) {
-    use([](double noise, double amplitude, double& value, double& /*weight*/) { value += noise * amplitude; });
+  const auto bias = static_cast<T>(layer.bias);
+  // Roughness follows the octave before: valleys at every scale stay smooth. It eases out alone, where a smooth step
+  // would starve every later octave of a low spot. The octaves of one site wait for the weight in turn, so it comes
+  // last in the product, and `half + |half|` stands for a comparison that would be a branch.
+  const auto rest = [](T signal, T feedback, T weight) {
+    const T half = T(0.46) - signal * feedback * weight;
+    return half + std::abs(half);
+  };
+  if (layer.kind == LayerKind::ridged) {
+    use(
+        [rest, feedback = static_cast<T>(0.4 * layer.feedback)](T noise, T amplitude, T& value, T& weight) {
+          value += noise * weight * amplitude;
+          const T left = rest(noise, feedback, weight);
+          weight = T(1) - left * left;
+        },
+        std::true_type());
+  } else if (layer.kind == LayerKind::hybrid) {
+    use(
+        [rest, bias, feedback = static_cast<T>(0.16 * layer.feedback)](T noise, T amplitude, T& value, T& weight) {
+          value += (noise + bias) * weight * amplitude;
+          const T left = noise::lesser(rest(noise + bias, feedback, weight), T(1));
+          weight = T(1) - left * left;
+        },
+        std::false_type());
   } else if (layer.kind == LayerKind::heterogeneous) {
     // Roughness follows the height so far.
-    const double feedback = layer.amplitude == 0.0 ? 0.0 : 0.25 * layer.feedback / layer.amplitude;
-    use([bias, feedback](double noise, double amplitude, double& value, double& weight) {
-      value += (noise + bias) * weight * amplitude;
-      weight = smooth_step(value * feedback);
-    });
+    const auto feedback = static_cast<T>(layer.amplitude == 0.0 ? 0.0 : 0.25 * layer.feedback / layer.amplitude);
+    use(
+        [bias, feedback](T noise, T amplitude, T& value, T& weight) {
+          value += (noise + bias) * weight * amplitude;
+          weight = smooth_step(value * feedback);
+        },
+        std::false_type());
   } else {
-    // Roughness follows the octave before: valleys at every scale stay smooth.
-    const double feedback = 0.8 * (layer.kind == LayerKind::hybrid ? 0.4 * layer.feedback : layer.feedback);
-    use([bias, feedback](double noise, double amplitude, double& value, double& weight) {
-      value += (noise + bias) * weight * amplitude;
-      // Easing out alone, where a smooth step would starve every later octave of a low spot. The weight comes last in
-      // the product, since the octaves of one site wait for it in turn.
-      const double rest = noise::saturate(0.92 - (noise + bias) * feedback * weight);
-      weight = 1.0 - rest * rest;
-    });
+    use([](T noise, T amplitude, T& value, T& /*weight*/) { value += noise * amplitude; }, std::false_type());
   }
+}
+
+/// All that an octave does where no slope is wanted, in one loop.
+template <class T, class Sum>
+void fold_and_add(const Stage& stage, const Band& band, const Block& block, const noise::Plane<T>& noise,
+                  noise::Plane<Sum>& values, noise::Plane<Sum>& weights) {
+  with_sum<Sum>(stage, [&](const auto& add, auto ridged) {
+    block.each([add, rounding = static_cast<T>(stage.layer.rounding), amplitude = static_cast<Sum>(band.amplitude),
+                &noise, &values, &weights](int i) {
+      add(decltype(ridged)::value ? Ridge<T>(noise[i], rounding).value() : noise[i], amplitude, values[i], weights[i]);
+    });
+  });
 }
 
 /// Adds the noise's slope to the flow. It is the slope before any folding: a ridge's own drops to zero on its crest,
@@ -107,16 +138,16 @@ void keep_slope(const Stage& stage, const Band& band, Block& block, LayerState& 
 
 /// Of noise that is in the block's scratch.
 template <class T>
-void add_noise(const Stage& stage, const Band& band, Block& block, LayerState& state) {
+void add_with_slope(const Stage& stage, const Band& band, Block& block, LayerState& state) {
   const Layer& layer = stage.layer;
   noise::Noise<T>& noise = block.scratch<T>().noise;
-  if ((band.seen || stage.kind.has_flow) && !stage.kind.has_weight) block.fill(state.weight, 1.0);
+  if (!stage.kind.has_weight) block.fill(state.weight, 1.0);
   if (stage.kind.has_flow) steer<T>(stage, block, state);
   if (layer.kind == LayerKind::ridged)
     (band.seen ? fold_ridges<T, true> : fold_ridges<T, false>)(layer, block.simd, block.count, noise);
   if (layer.damping != 0.0) damp<T>(layer, bias_of(layer), block, state);
   if (band.seen) keep_slope<T>(stage, band, block, state);
-  with_sum(stage, [&](const auto& add) {
+  with_sum<double>(stage, [&](const auto& add, bool /*ridged*/) {
     block.each([add, amplitude = band.amplitude, &noise, &state](int i) {
       add(noise.value[i], amplitude, state.value[i], state.weight[i]);
     });
@@ -127,8 +158,13 @@ template <class T>
 void add_octave(const Stage& stage, const Band& band, Block& block, LayerState& state) {
   auto& scratch = block.scratch<T>();
   noise::find_cells(block.simd, block.count, block.points, band.grids[0], scratch.cells);
-  (*block.gradient)(block.count, scratch.cells, band.seen || stage.kind.has_flow, scratch.noise);
-  add_noise<T>(stage, band, block, state);
+  const bool with_slope = band.seen || stage.kind.has_flow;
+  (*block.gradient)(block.count, scratch.cells, with_slope, scratch.noise);
+  if (with_slope) {
+    add_with_slope<T>(stage, band, block, state);
+  } else {
+    fold_and_add(stage, band, block, scratch.noise.value, state.value, state.weight);
+  }
 }
 
 template <class T>
@@ -143,13 +179,13 @@ void add_run_in(const Stage& stage, int first, int end, Block& block, LayerState
     for (int k = 0; k < count; ++k) {
       noise.value[0] = noise.value[k];
       Vector<T>::at(noise.slope, k).store(noise.slope, 0);
-      add_noise<T>(stage, stage.bands[first + k], block, state);
+      add_with_slope<T>(stage, stage.bands[first + k], block, state);
       if (first + k + 1 == stage.broad_bands) state.broad[0] = state.value[0];
     }
     return;
   }
-  if (stage.layer.kind == LayerKind::ridged) fold_ridges<T, false>(stage.layer, block.simd, (count + 3) & -4, noise);
-  with_sum(stage, [&](const auto& add) {
+  if (stage.layer.kind == LayerKind::ridged) fold_ridges<T, false>(stage.layer, block.simd, (count + 7) & -8, noise);
+  with_sum<double>(stage, [&](const auto& add, bool /*ridged*/) {
     double value = state.value[0];
     double weight = state.weight[0];
     for (int k = 0; k < count; ++k) {
@@ -162,7 +198,42 @@ void add_run_in(const Stage& stage, int first, int end, Block& block, LayerState
 }
 
 void add_run(const Stage& stage, int first, int end, Block& block, LayerState& state) {
-  (stage.bands[first].in_doubles ? add_run_in<double> : add_run_in<float>)(stage, first, end, block, state);
+  const bool in_doubles = stage.bands[first].precision == Precision::doubles;
+  (in_doubles ? add_run_in<double> : add_run_in<float>)(stage, first, end, block, state);
+}
+
+/// They are so low that their sum and their weight are floats too.
+void add_fine(const Stage& stage, int first, int end, Block& block, LayerState& state) {
+  auto& fine = block.fine;
+  noise::Noise<float>& noise = block.floats.noise;
+  if (block.count == 1) {
+    stage.ladder.find_cells(block.simd, first, end - first, block.points, fine.cells);
+    block.gradient->fine(end - first, fine.cells, noise.value);
+    if (stage.layer.kind == LayerKind::ridged)
+      fold_ridges<float, false>(stage.layer, block.simd, (end - first + 7) & -8, noise);
+    with_sum<float>(stage, [&](const auto& add, bool /*ridged*/) {
+      float sum = 0.0F;
+      auto weight = static_cast<float>(state.weight[0]);
+      for (int k = first; k < end; ++k)
+        add(noise.value[k - first], static_cast<float>(stage.bands[k].amplitude), sum, weight);
+      state.value[0] += sum;
+      state.weight[0] = weight;
+    });
+    return;
+  }
+  block.each([&fine, &state](int i) {
+    fine.sum[i] = 0.0F;
+    fine.weight[i] = static_cast<float>(state.weight[i]);
+  });
+  for (const Band& band : std::span(stage.bands).subspan(first, end - first)) {
+    noise::find_cells(block.simd, block.count, block.points, band.grids[0], fine.cells);
+    block.gradient->fine(block.count, fine.cells, noise.value);
+    fold_and_add(stage, band, block, noise.value, fine.sum, fine.weight);
+  }
+  block.each([&fine, &state](int i) {
+    state.value[i] += fine.sum[i];
+    state.weight[i] = fine.weight[i];
+  });
 }
 
 }  // namespace
@@ -177,6 +248,9 @@ Kind fractal_kind(const Layer& layer) {
             .has_weight = layer.kind != LayerKind::fbm && layer.kind != LayerKind::elevation,
             .has_flow = layer.damping != 0.0 || layer.drag != 0.0,
             .has_slope = true};
+  // The others need the slope or the whole sum, or are scaled afterwards.
+  if (!kind.has_flow && layer.kind != LayerKind::heterogeneous && layer.kind != LayerKind::elevation)
+    kind.add_fine = add_fine;
   if (layer.kind == LayerKind::elevation) kind.mark_range = {0.0, 1.0};
   if (layer.kind == LayerKind::ridged) {
     kind.range = {0.0, 1.0};

@@ -27,12 +27,15 @@ struct Roughness {
 /// All that the rest of the module knows of a kind of layer.
 struct Kind {
   using AddOctave = void (*)(const Stage& stage, const Band& band, Block& block, LayerState& state);
+  using AddRun = void (*)(const Stage& stage, int first, int end, Block& block, LayerState& state);
 
   /// The same code in two precisions. The block's points are placed on the stage's lattice.
   AddOctave add_in_floats = nullptr;
   AddOctave add_in_doubles = nullptr;
   /// For a block of one site: a run of bands, side by side in the lanes. It keeps the state's `broad` too.
-  void (*add_run)(const Stage& stage, int first, int end, Block& block, LayerState& state) = nullptr;
+  AddRun add_run = nullptr;
+  /// A run of fine bands, for any block. A kind without it has none.
+  AddRun add_fine = nullptr;
   /// Sets the state before the first octave, where zeros and a weight of 1 will not do.
   void (*start)(const Stage& stage, Block& block, LayerState& state) = nullptr;
 

@@ -13,6 +13,8 @@ namespace {
 
 /// A float octave's rounding is up to a millionth of its amplitude, which this keeps under 0.3 mm.
 constexpr double max_float_amplitude = 256.0;
+/// An octave's amplitude times its steepness, up to which 16 bits round it by under 0.07 mm.
+constexpr double max_fine_rise = 0.2;
 /// A warp would only shear octaves much finer than its own finest, so those skip its cost.
 constexpr double warp_reach = 16.0;
 constexpr int dragged_octaves = 4;
@@ -58,7 +60,6 @@ void plan_bands(Stage& stage) {
   for (int index = 0; index < layer.octaves; ++index) {
     Band band{.wavelength = wavelength, .amplitude = amplitude * band_factor(layer.bands, wavelength)};
     for (int variant = 0; variant < max_density; ++variant) band.grids[variant] = stage.lattice.octave(index, variant);
-    band.in_doubles = band.grids[0].shift > noise::max_float_shift || std::abs(band.amplitude) > max_float_amplitude;
     band.warped = layer.warp && (index == 0 || wavelength * warp_reach >= finest_warp);
     band.dragged = layer.drag != 0.0 && index > 0 && index < dragged_octaves;
     if (wavelength >= broad_wavelength) ++stage.broad_bands;
@@ -85,6 +86,19 @@ void add_bends(Stage& stage) {
   if (const auto& terrace = stage.layer.terrace) stage.shaping_gain *= 1.0 + 2.4 * terrace->strength / terrace->cliff;
 }
 
+void choose_precisions(Stage& stage) {
+  const Layer& layer = stage.layer;
+  // Fine octaves are the last of their layer, so that they are one run. A field may be multiplied by anything.
+  bool fine = stage.kind.add_fine != nullptr && !layer.field;
+  for (auto band = stage.bands.rbegin(); band != stage.bands.rend(); ++band) {
+    const double height = std::abs(band->amplitude) * std::max(stage.shaping_gain, 1.0);
+    const bool in_floats =
+        band->grids[0].shift <= noise::max_float_shift && std::abs(band->amplitude) <= max_float_amplitude;
+    fine &= band->wavelength < broad_wavelength && height * stage.kind.steepness <= max_fine_rise;
+    band->precision = fine ? Precision::fine : in_floats ? Precision::floats : Precision::doubles;
+  }
+}
+
 void find_sources(Stage& stage, const std::vector<Stage>& earlier) {
   const Layer& layer = stage.layer;
   stage.reads_slope = layer.kind == LayerKind::erosion;
@@ -105,7 +119,8 @@ void choose_seen_bands(std::vector<Stage>& stages) {
   double reader_wavelength = HUGE_VAL;
   for (auto stage = stages.rbegin(); stage != stages.rend(); ++stage) {
     for (Band& band : stage->bands) {
-      band.seen = stage->kind.has_slope && !stage->layer.field && band.wavelength >= reader_wavelength;
+      band.seen = stage->kind.has_slope && !stage->layer.field && band.wavelength >= reader_wavelength &&
+                  band.precision != Precision::fine;
       if (band.seen) ++stage->seen_bands;
     }
     if (stage->layer.data && reader_wavelength < HUGE_VAL)
@@ -115,7 +130,7 @@ void choose_seen_bands(std::vector<Stage>& stages) {
 }
 
 void find_runs(Stage& stage) {
-  const auto manner = [](const Band& band) { return std::tie(band.in_doubles, band.warped, band.dragged, band.seen); };
+  const auto manner = [](const Band& band) { return std::tie(band.precision, band.warped, band.dragged, band.seen); };
   for (int index = stage.layer.octaves - 1; index >= 0; --index) {
     Band& band = stage.bands[index];
     const bool last =
@@ -144,8 +159,12 @@ Program::Program(const Recipe& recipe)
     if (layer.data && !geoid) geoid = layer.data->summary().geoid;
     plan_bands(stage);
     add_bends(stage);
+    choose_precisions(stage);
     find_sources(stage, stages);
     for_each_term(layer.masks, {&layer.input, &layer.relief}, note);
+    reads_slope |= stage.reads_slope;
+    // Only a plain sum of noise has no use for it.
+    reads_up |= stage.reads_slope || layer.warp || layer.data || stage.kind.has_flow || stage.kind.add_run == nullptr;
     stages.push_back(std::move(stage));
   }
   choose_seen_bands(stages);

@@ -15,12 +15,15 @@ inline constexpr double broad_wavelength = 6.0;
 /// The most grids of one width that craters or stones are scattered on.
 inline constexpr int max_density = 4;
 
+/// Floats and doubles give one noise. `fine` is that of `noise/fine.h`, and has no slope.
+enum class Precision : std::uint8_t { doubles, floats, fine };
+
 /// One octave of a layer.
 struct Band {
   double wavelength = 0.0;
   double amplitude = 0.0;
   std::array<noise::Octave, max_density> grids;
-  bool in_doubles = false;
+  Precision precision = Precision::floats;
   bool warped = false;
   bool dragged = false;
   bool seen = false;  ///< Whether a later layer reads its slope.
@@ -99,6 +102,8 @@ struct Program {
   std::vector<Signal> coat_signals;  ///< Those that the coats read, once each, but for `slope`.
   bool reads_latitude = false;
   bool reads_distance = false;
+  bool reads_up = false;
+  bool reads_slope = false;
   /// That of the first elevation layer that has one. The sea follows it, and the surface's heights are from it.
   std::shared_ptr<const elevation::Geoid> geoid;
   Pass exact;

@@ -1,6 +1,7 @@
 #include "terrain/tier.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace stillpoint::engine::terrain {
 namespace {
@@ -95,14 +96,22 @@ void Tier::resume(int stage, Extent finer, int row, int rows, Block& block) {
     for (int r = 0; r < rows; ++r) {
       const int fine = finer.first + row + r;
       const double* from = &channel.widened[(coarse_index(fine) - 1 - extent_.first) * stride + column];
-      noise::for_lanes(block.simd, finer.size, [from, stride, w = cubic[fine & 3], to = &plane[r * finer.size]](int i) {
-        to[i] = from[i] * w[0] + from[i + stride] * w[1] + from[i + 2 * stride] * w[2] + from[i + 3 * stride] * w[3];
-      });
+      const auto interpolate = [&](const auto& limit) {
+        noise::for_lanes(block.simd, finer.size,
+                         [limit, from, stride, w = cubic[fine & 3], to = &plane[r * finer.size]](int i) {
+                           to[i] = limit(from[i] * w[0] + from[i + stride] * w[1] + from[i + 2 * stride] * w[2] +
+                                         from[i + 3 * stride] * w[3]);
+                         });
+      };
+      // Interpolation overshoots.
+      if (channel.plane == Part::weight) {
+        interpolate([](double weight) { return noise::saturate(weight); });
+      } else {
+        interpolate(std::identity());
+      }
     }
     const int count = rows * finer.size;
     std::fill(plane.begin() + count, plane.begin() + block.count, plane[count - 1]);
-    // Interpolation overshoots.
-    if (channel.plane == Part::weight) block.each([&plane](int i) { plane[i] = noise::saturate(plane[i]); });
   }
   kept.widened = true;
 }

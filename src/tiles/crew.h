@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "lod/thread_pool.h"
+#include "threads/thread_pool.h"
 
 namespace stillpoint::engine::tiles {
 

@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "assets/output_file.h"
-#include "elevation/little_endian.h"
+#include "files/little_endian.h"
+#include "files/output_file.h"
 
 namespace stillpoint::engine::tiles {
 namespace {

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "assets/height_pictures.h"
-#include "assets/output_file.h"
+#include "files/output_file.h"
 #include "stillpoint/error.h"
 #include "tiles/height_rows.h"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "elevation/little_endian.h"
+#include "files/little_endian.h"
 
 namespace stillpoint::engine::tiles {
 namespace {

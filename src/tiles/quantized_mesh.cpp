@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "elevation/little_endian.h"
+#include "files/little_endian.h"
 #include "space/trigonometry.h"
 #include "tiles/tile_mesh.h"
 

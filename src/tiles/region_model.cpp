@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "assets/glb.h"
-#include "assets/output_file.h"
 #include "assets/shapes.h"
+#include "files/output_file.h"
 #include "stillpoint/error.h"
 #include "terrain/relief_map.h"
 #include "terrain/scatter_search.h"

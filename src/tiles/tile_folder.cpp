@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "assets/output_file.h"
+#include "files/output_file.h"
 #include "stillpoint/error.h"
 
 namespace stillpoint::engine::tiles {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "elevation/little_endian.h"
+#include "files/little_endian.h"
 #include "tiles/tile_folder.h"
 #include "tiles/tile_mesh.h"
 #include "tiles/tile_model.h"

@@ -106,7 +106,7 @@ bool Navigator::set_mode(Mode mode) {
   walker_ = simulation_.add({.player = true,
                              .frame = frame,
                              .motion = {feet},
-                             .radius = 0.3,
+                             .radius = Object::player_radius,
                              .mobility = Mobility::walker,
                              .gait = {.max_slope = 50.0, .step_height = 0.5}});
   if (!jumps) return false;

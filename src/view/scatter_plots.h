@@ -4,8 +4,8 @@
 #include <map>
 
 #include "lod/frustum.h"
-#include "lod/thread_pool.h"
 #include "terrain/ground.h"
+#include "threads/thread_pool.h"
 #include "view/draw_list.h"
 
 namespace stillpoint::engine {

@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "assets/csv.h"
-#include "assets/numbers.h"
-#include "assets/text_input.h"
+#include "files/csv.h"
+#include "files/numbers.h"
+#include "files/text_input.h"
 #include "space/checks.h"
 #include "stillpoint/error.h"
 #include "view/daylight.h"

@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "assets/numbers.h"
-#include "assets/output_file.h"
-#include "assets/text_input.h"
+#include "files/numbers.h"
+#include "files/output_file.h"
+#include "files/text_input.h"
 #include "stillpoint/error.h"
 #include "view/framing.h"
 #include "viewer/scene.h"

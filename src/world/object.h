@@ -76,6 +76,7 @@ struct Object {
   static constexpr double max_speed = 1e8;
   static constexpr double max_spin = 1e4;
   static constexpr std::size_t max_data = 1 << 20;
+  static constexpr double player_radius = 0.3;
 
   ObjectId id;
   std::string name;

@@ -1,19 +1,17 @@
 #include "world/ray_table.h"
 
 #include <algorithm>
-#include <ostream>
-#include <utility>
 
 #include <fmt/core.h>
 
-#include "assets/csv.h"
-#include "assets/height_table.h"
+#include "files/csv.h"
+#include "world/height_table.h"
+#include "world/row_batches.h"
 
 namespace stillpoint::engine {
 namespace {
 
-constexpr std::size_t batch_rows = 2048;
-constexpr std::size_t batch_bytes = 1 << 20;
+constexpr std::size_t ray_rows = 2048;
 
 struct Columns {
   explicit Columns(PointList& list)
@@ -32,7 +30,7 @@ struct Columns {
 };
 
 /// Rows that one thread finishes.
-struct Batch {
+struct RayBatch {
   struct Row {
     std::string fields;  ///< With its last comma.
     Coordinates where;
@@ -51,7 +49,8 @@ struct Batch {
     const auto number = [&](const std::optional<std::size_t>& column, double fallback) {
       return column ? list.number(*column).value_or(fallback) : fallback;
     };
-    for (std::size_t bytes = 0; rows.size() < batch_rows && bytes < batch_bytes; bytes += rows.back().fields.size()) {
+    for (std::size_t bytes = 0; rows.size() < ray_rows && bytes < row_batches::most_bytes;
+         bytes += rows.back().fields.size()) {
       if (!list.next()) return false;
       Row& row = rows.emplace_back(
           Row{{},
@@ -61,10 +60,7 @@ struct Batch {
               std::min(number(columns.range, HUGE_VAL), defaults.cast.range)});
       if (std::abs(row.altitude) > 1e14) list.fail("'alt' is empty or out of reach: give meters above the surface");
       if (row.range < 0.0) list.fail("the range is negative: give meters, or leave it empty for no limit");
-      for (const std::string& field : list.fields()) {
-        append_field(row.fields, field);
-        row.fields += ',';
-      }
+      row_batches::append_fields(row.fields, list);
       sites.push_back(list.site());
     }
     return true;
@@ -118,22 +114,10 @@ void write_ray_table(const World& world, const RayDefaults& defaults, PointList&
   const std::array<std::string_view, 10> added{
       "hit",  "distance", flat ? "east" : "lat", flat ? "north" : "lon", "height", "normal_x", "normal_y", "normal_z",
       "what", "name"};
-  std::string header;
-  for (const std::string& name : list.header()) {
-    append_field(header, std::ranges::find(added, name) == added.end() ? name : "input_" + name);
-    header += ',';
-  }
-  for (const std::string_view name : added) header.append(name) += name == added.back() ? '\n' : ',';
-
   const Columns columns(list);
-  std::vector<Batch> batches(4 * static_cast<std::size_t>(pool.threads()));
-  for (bool more = true; more && output;) {
-    int count = 0;
-    while (more && count < std::ssize(batches)) more = batches[count++].read(list, columns, defaults);
-    pool.for_each(count, [&](int index, int /*thread*/) { batches[index].finish(world, defaults); });
-    output << std::exchange(header, {});
-    for (int index = 0; index < count; ++index) output << batches[index].text;
-  }
+  row_batches::write<RayBatch>(
+      list, added, pool, output, [&](RayBatch& batch) { return batch.read(list, columns, defaults); },
+      [&](RayBatch& batch) { batch.finish(world, defaults); });
 }
 
 }  // namespace stillpoint::engine

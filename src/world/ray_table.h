@@ -3,7 +3,7 @@
 #include <iosfwd>
 
 #include "assets/point_list.h"
-#include "lod/thread_pool.h"
+#include "threads/thread_pool.h"
 #include "world/casts.h"
 #include "world/world.h"
 

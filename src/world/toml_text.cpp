@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "assets/text_input.h"
+#include "files/text_input.h"
 #include "world/keys.h"
 
 namespace stillpoint::engine::world_file {

@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "assets/text_input.h"
 #include "elevation/file.h"
+#include "files/text_input.h"
 #include "stillpoint/error.h"
 #include "world/keys.h"
 #include "world/presets.h"

@@ -1,4 +1,4 @@
-#include "assets/output_file.h"
+#include "files/output_file.h"
 
 #include "support/errors.h"
 #include "support/folder.h"

@@ -2,10 +2,10 @@
 
 #include <sstream>
 
-#include "assets/height_table.h"
 #include "noise/random.h"
 #include "support/encodings.h"
 #include "support/errors.h"
+#include "world/height_table.h"
 
 namespace stillpoint::engine::test {
 namespace {

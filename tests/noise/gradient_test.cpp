@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "noise/fine.h"
 #include "noise/random.h"
 #include "noise/stripes.h"
 #include "support/errors.h"
@@ -100,6 +101,76 @@ TEST(GradientNoise, HasItsStatedSpreadAndOctavesAreUnrelated) {
   EXPECT_NEAR(sums.x, 0.0, 0.004);
   EXPECT_NEAR(std::sqrt(sums.y), 0.28, 0.015);
   EXPECT_NEAR(sums.z, 0.0, 0.002);
+}
+
+Plane<float> fine_at(Simd simd, const FineCells& cells) {
+  Plane<float> values{};
+  gradient_kernels(simd).fine(block_size, cells, values);
+  return values;
+}
+
+FineCells random_fine_cells(Random& random) {
+  FineCells cells{};
+  for (auto& axis : cells) {
+    for (std::uint32_t& place : axis) place = static_cast<std::uint32_t>(random.bits());
+  }
+  return cells;
+}
+
+double exact_fine(const FineCells& cells, int i) {
+  double sum = 0.0;
+  for (int corner = 0; corner < 8; ++corner) {
+    std::uint32_t key = 0;
+    for (int axis = 0; axis < 3; ++axis)
+      key ^= ((cells[axis][i] >> 16) + ((corner >> axis) & 1)) * fine::key_step[axis];
+    double weight = 1.0;
+    double value = 0.0;
+    for (int axis = 0; axis < 3; ++axis) {
+      const double offset = (cells[axis][i] & 0xffff) / 65536.0 - ((corner >> axis) & 1);
+      weight *= 1.0 - fade(std::abs(offset));
+      value += offset * static_cast<std::int16_t>(key * fine::multiplier[axis]) / 32768.0;
+    }
+    sum += weight * value;
+  }
+  return sum * gradient_scale;
+}
+
+TEST(FineNoise, IsWithinItsRoundingAndTheSameOnEveryInstructionSet) {
+  Random random(5);
+  for (std::uint32_t round = 0; round < 1000; ++round) {
+    FineCells cells = random_fine_cells(random);
+    // Every fraction comes up on every axis.
+    for (int i = 0; i < block_size; ++i) cells[round % 3][i] = (cells[round % 3][i] << 16) + round / 3 * block_size + i;
+    const Plane<float> plain = fine_at(Simd::scalar, cells);
+    for (const Simd simd : available_simd()) ASSERT_EQ(fine_at(simd, cells), plain) << name_of(simd);
+    for (int i = 0; i < block_size; ++i) ASSERT_NEAR(plain[i], exact_fine(cells, i), fine::rounding);
+  }
+}
+
+TEST(FineNoise, HasTheSpreadOfTheOtherAndNoLikenessFromCellToCell) {
+  Random random(6);
+  const auto product = [&](const glm::ivec3& cells_apart) {
+    constexpr int blocks = 100;
+    double sum = 0.0;
+    for (int block = 0; block < blocks; ++block) {
+      FineCells cells = random_fine_cells(random);
+      const Plane<float> here = fine_at(available_simd().back(), cells);
+      for (int axis = 0; axis < 3; ++axis) {
+        for (std::uint32_t& place : cells[axis]) place += static_cast<std::uint32_t>(cells_apart[axis]) << 16;
+      }
+      const Plane<float> there = fine_at(available_simd().back(), cells);
+      for (int i = 0; i < block_size; ++i) sum += here[i] * there[i];
+    }
+    return sum / (blocks * block_size);
+  };
+  const double variance = product({0, 0, 0});
+  EXPECT_NEAR(std::sqrt(variance), 0.28, 0.015);
+  for (int k = 0; k < 9 * 9 * 9; ++k) {
+    const glm::ivec3 apart = glm::ivec3(k % 9, k / 9 % 9, k / 81) - 4;
+    if (glm::length(glm::vec3(apart)) > 1.9F) {
+      EXPECT_LT(std::abs(product(apart)), 0.05 * variance) << apart.x << " " << apart.y << " " << apart.z;
+    }
+  }
 }
 
 TEST(StripeNoise, ChangesAcrossItsDirectionAndHardlyAlongIt) {

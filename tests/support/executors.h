@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "lod/thread_pool.h"
 #include "noise/random.h"
+#include "threads/thread_pool.h"
 
 namespace stillpoint::engine::test {
 

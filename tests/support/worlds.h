@@ -30,7 +30,7 @@ inline constexpr const char* every_kind = R"(
 shape = "wgs84"
 seed = -5
 layer = [
-  { kind = "hybrid", name = "a", wavelength = 900000, amplitude = 900, octaves = 20, bias = 0.6 },
+  { kind = "hybrid", name = "a", wavelength = 900000, amplitude = 900, octaves = 23, bias = 0.6 },
   { kind = "heterogeneous", wavelength = 70000, amplitude = 500, octaves = 18, seed = 9, terrace = { step = 90 } },
   { kind = "ridged", wavelength = 9000, amplitude = 500, octaves = 12, drag = 0.05, damping = 0.2 },
   { kind = "craters", wavelength = 30000, octaves = 4, density = 1.5 },

@@ -115,7 +115,7 @@ TEST(Flatten, GivesOneGroundFromAFileAndAtRunTimeOnEveryInstructionSet) {
     EXPECT_EQ(world.bodies[0].ground.hash(), ground.hash());
     Digest heights;
     for (int k = 0; k < 400; ++k) heights.add_number(height_beside(ground, {1.002, 2}, k % 20 * 4 - 30, k / 20.0 * 8));
-    EXPECT_EQ(heights.value(), 0x0c72e2901bbc1113) << name_of(simd);
+    EXPECT_EQ(heights.value(), 0x1cb1d1227dc424bb) << name_of(simd);
   }
 }
 

@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "elevation/little_endian.h"
+#include "files/little_endian.h"
 #include "support/worlds.h"
 #include "tiles/quantized_mesh.h"
 #include "tiles/simplify.h"

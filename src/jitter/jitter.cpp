@@ -1,4 +1,4 @@
-#include "view/jitter.h"
+#include "jitter/jitter.h"
 
 #include <algorithm>
 #include <chrono>

@@ -3,8 +3,8 @@
 #include <iosfwd>
 
 #include "assets/point_list.h"
-#include "lod/thread_pool.h"
 #include "terrain/ground.h"
+#include "threads/thread_pool.h"
 
 namespace stillpoint::engine {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "view/origin_strategies.h"
+#include "jitter/origin_strategies.h"
 
 // Measures of an origin strategy, in a picture of 1280 by 720 pixels and 60 degrees. docs/origins.md has the method.
 namespace stillpoint::engine {

@@ -1,4 +1,4 @@
-#include "assets/text_input.h"
+#include "files/text_input.h"
 
 #include <algorithm>
 #include <cerrno>

@@ -1,4 +1,4 @@
-#include "assets/numbers.h"
+#include "files/numbers.h"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "view/origin_strategies.h"
+#include "jitter/origin_strategies.h"
 
 #include <map>
 #include <utility>

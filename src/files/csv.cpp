@@ -1,6 +1,6 @@
-#include "assets/csv.h"
+#include "files/csv.h"
 
-#include "assets/numbers.h"
+#include "files/numbers.h"
 
 namespace stillpoint::engine {
 namespace {
