@@ -13,6 +13,7 @@ option(STILLPOINT_TESTS "Build the tests" OFF)
 option(STILLPOINT_BENCH "Build the benchmarks" OFF)
 option(STILLPOINT_FUZZ "Build the fuzz targets for libFuzzer, which needs clang" OFF)
 option(STILLPOINT_UNITY "Compile a folder's files several at once, which halves a clean build" ON)
+option(STILLPOINT_BARE_LOOPS "Keep sanitizers out of the ground's inner loops, which they slow tenfold" OFF)
 option(STILLPOINT_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -51,6 +51,14 @@ function(stillpoint_module name)
   stillpoint_flags(stillpoint_${name})
 endfunction()
 
+# stillpoint_loops(source...) names files that are the ground's inner loops. They work on one thread's own memory.
+function(stillpoint_loops)
+  if(STILLPOINT_BARE_LOOPS)
+    set_source_files_properties(${ARGN} PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+      COMPILE_OPTIONS "-O3;-fno-sanitize=all;-U_GLIBCXX_ASSERTIONS")
+  endif()
+endfunction()
+
 # stillpoint_embed(TARGET file...) lets the target `#include "FILE.inc"` for the file's text as a string literal.
 function(stillpoint_embed target)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/embedded)

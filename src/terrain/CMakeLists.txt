@@ -10,3 +10,4 @@ stillpoint_module(terrain
   edit.cpp edit_index.cpp leveling.cpp
   collider.cpp collision_mesh.cpp ray_march.cpp shell.cpp stretch.cpp sweep.cpp)
 target_link_libraries(stillpoint_terrain PUBLIC stillpoint_elevation)
+stillpoint_loops(${layers} evaluate.cpp paint.cpp shading.cpp shaping.cpp stretch.cpp tier.cpp)

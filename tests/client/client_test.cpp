@@ -167,7 +167,7 @@ TEST_F(Clients, TwoAtAntipodesBothStandAndAgreeWhenTheyMeet) {
 TEST_F(Clients, AClockThatIsFiveMinutesOffOnASpinningPlanetChangesNothing) {
   const Served served;
   // The library is loaded directly, so that the process is the visitor itself.
-  Process bob(served.folder, "env FAKETIME=+5m LD_PRELOAD='" STILLPOINT_FAKETIME
+  Process bob(served.folder, "env ASAN_OPTIONS=verify_asan_link_order=0 FAKETIME=+5m LD_PRELOAD='" STILLPOINT_FAKETIME
                              "' ASAN_OPTIONS=verify_asan_link_order=0 '" STILLPOINT_VISITOR "' " +
                                  served.url + " bob antipode");
   const Sight own(bob, 0);
