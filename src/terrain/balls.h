@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "terrain/block.h"
 #include "terrain/lane_vector.h"
 #include "terrain/program.h"
@@ -36,13 +38,24 @@ struct Balls {
   T half_curvature;  ///< In cells.
   T share;           ///< Of cells that hold a ball.
 
-  [[nodiscard]] STILLPOINT_INLINE Disc<T> disc(const Block& block, const noise::Cells<T>& cells, int i) const {
+  struct Ball {
+    Vector<T> offset;  ///< Of the point, from its center.
+    T radius;
+    bool present;
+    std::uint32_t hash;
+  };
+
+  [[nodiscard]] STILLPOINT_INLINE Ball ball(const noise::Cells<T>& cells, int i) const {
     const std::uint32_t first = noise::rehash(noise::corner_hash(cells.key[0][i], cells.key[1][i], cells.key[2][i]));
     const std::uint32_t second = noise::rehash(first);
     // The count larger than a given size goes as its inverse square, within an octave as from one to the next.
     const T radius = T(max_ball_radius / 2) / std::sqrt(T(1) - T(0.75) * unit_interval<T>(first));
     const Vector<T> center = Vector<T>{T(0.5), T(0.5), T(0.5)} + random_vector<T>(second) * (T(0.495) - radius);
-    const Vector<T> offset = Vector<T>::at(cells.fraction, i) - center;
+    return {Vector<T>::at(cells.fraction, i) - center, radius, unit_interval<T>(first << 16) < share, second};
+  }
+
+  [[nodiscard]] STILLPOINT_INLINE Disc<T> disc(const Block& block, const noise::Cells<T>& cells, int i) const {
+    const auto [offset, radius, present, hash] = ball(cells, i);
     const Vector<T> up = lattice.apply(Vector<T>::at(block.up, i));
     const T squared = offset.dot(offset);
     // The center's height above the datum is the same from every point, however much the body curves across the cell.
@@ -51,9 +64,31 @@ struct Balls {
     const T reach = std::sqrt(noise::greater(reach_squared, T(1e-6)));
     const T inverse = T(1) / reach;
     const T distance = std::sqrt(noise::greater(squared - height * height, T(0))) * inverse;
-    const T present = unit_interval<T>(first << 16) < share ? T(1 / max_ball_radius) : T(0);
     return {offset.level(up) * inverse, squared < radius * radius ? noise::lesser(distance, T(1)) : T(1),
-            reach * present, noise::rehash(second)};
+            reach * (present ? T(1 / max_ball_radius) : T(0)), noise::rehash(hash)};
+  }
+
+  /// Calls `body(i, disc)` for the sites in a ball, and maybe for others, which it must leave as they are. Balls fill a
+  /// seventh of space, so sites that lie close together mostly miss them all.
+  template <class Body>
+  void each(const Block& block, const noise::Cells<T>& cells, const Body& body) const {
+    int begin = 0;
+    int end = block.count;
+    const int probe = std::min(block.count, noise::lane_multiple) / 2;
+    if (std::ranges::all_of(cells.key, [probe](const auto& keys) { return keys[0] == keys[probe]; })) {
+      noise::Plane<T> room;
+      block.each([*this, &cells, &room](int i) {
+        const auto [offset, radius, present, hash] = ball(cells, i);
+        room[i] = (present ? radius * radius : T(0)) - offset.dot(offset);
+      });
+      while (begin < end && room[begin] <= T(0)) ++begin;
+      if (begin == end) return;
+      while (room[end - 1] <= T(0)) --end;
+      begin &= -noise::lane_multiple;
+      end = std::min((end + noise::lane_multiple - 1) & -noise::lane_multiple, block.count);
+    }
+    noise::for_lanes(block.simd, end - begin,
+                     [*this, body, begin, &block, &cells](int i) { body(begin + i, disc(block, cells, begin + i)); });
   }
 };
 

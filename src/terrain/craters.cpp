@@ -40,8 +40,7 @@ void add_grid(const Stage& stage, const Band& band, Block& block, LayerState& st
   const auto age = static_cast<T>(stage.layer.age);
   const auto diameter = static_cast<T>(2 * max_ball_radius / blanket * band.wavelength / stage.layer.complex_diameter);
   const auto rise = static_cast<T>(amplitude * blanket / (max_ball_radius * band.wavelength));
-  block.each([=, &block, &state, &cells](int i) {
-    const Disc<T> disc = balls.disc(block, cells, i);
+  balls.each(block, cells, [=, &state](int i, const Disc<T>& disc) {
     const T draw = unit_interval<T>(disc.hash << 16);
     const T fresh = T(1) - age * (T(1) - draw * draw * draw * draw);
     const T complexity = saturate((disc.size * diameter - T(1)) * T(0.4));

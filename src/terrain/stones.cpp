@@ -15,8 +15,7 @@ STILLPOINT_INLINE T facet(const Disc<T>& disc, std::uint32_t hash) {
 template <class T>
 void add_octave(const Stage& stage, const Band& band, Block& block, LayerState& state) {
   for_each_grid<T>(stage, band, block, [&](const Balls<T>& balls, const noise::Cells<T>& cells) {
-    block.each([balls, amplitude = band.amplitude, &block, &state, &cells](int i) {
-      const Disc<T> disc = balls.disc(block, cells, i);
+    balls.each(block, cells, [amplitude = band.amplitude, &state](int i, const Disc<T>& disc) {
       const std::uint32_t second = noise::rehash(disc.hash);
       const std::uint32_t third = noise::rehash(second);
       const std::uint32_t fourth = noise::rehash(third);
