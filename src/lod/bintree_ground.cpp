@@ -9,6 +9,7 @@
 #include "space/checks.h"
 #include "stillpoint/error.h"
 #include "terrain/batches.h"
+#include "terrain/edit_sight.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -79,6 +80,12 @@ std::vector<Wedgie> BintreeGround::measure(const Bintree& tree, std::span<const 
         radius = std::max(radius, glm::distance(points[edge], center));
         seen.include(height);
         seen.include(vertices_[corners[edge]].height);
+      }
+      if (!ground_.edits().empty()) {
+        const terrain::Area area{ground_.shape().point({ground_.shape().locate(center).site, 0.0}), radius};
+        const terrain::Overlooked edits = terrain::overlooked_edits(ground_.edits(), area, radius);
+        thickness = std::max(thickness, edits.size);
+        if (edits.size > 0.0) seen.include({edits.heights.low * exaggeration_, edits.heights.high * exaggeration_});
       }
       wedgies[k] = {center, static_cast<float>(radius), static_cast<float>(thickness), static_cast<float>(seen.low),
                     static_cast<float>(seen.high)};

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "terrain/edit_sight.h"
+
 namespace stillpoint::engine::raycast {
 namespace {
 
@@ -10,6 +12,7 @@ constexpr double assumed_slope = 0.8;
 /// In footprints: the shortest step, and how near to the ground is on it.
 constexpr double least_step = 2.5;
 constexpr double touch = 0.1;
+constexpr double narrowest_edit = 0.05;
 /// A step is at most this share of the way so far, so that a ray which climbs does not leap a mountain.
 constexpr double longest_step = 0.5;
 /// A call of the sampler costs as much as some thirty heights, so a few beams each take several steps in one.
@@ -34,7 +37,6 @@ class Walk {
   [[nodiscard]] int foreseen(int most) const { return above_.exists() && !below_.exists() ? most : 1; }
   [[nodiscard]] double along(int ahead) const { return next_ + ahead * step_; }
   [[nodiscard]] glm::dvec3 point(int ahead) const { return beam_->ray.at(along(ahead)); }
-  [[nodiscard]] const glm::dvec3& direction() const { return beam_->ray.direction; }
   [[nodiscard]] bool is_over() const { return over_; }
 
   /// Whether a sample that was foreseen is still no farther than the next step would go.
@@ -42,8 +44,8 @@ class Walk {
     return !over_ && !below_.exists() && along - above_.along <= 1.25 * step_ && along <= span_.high;
   }
 
-  /// `rise` is the upward part of its direction there.
-  void take(const Sample& sample, double rise) {
+  /// `place` is the sample's.
+  void take(const Ground& ground, const Sample& sample, const Location& place) {
     const double footprint = beam_->footprint(sample.along);
     if (margin_ > 0.0 && sample.gap < margin_ * footprint)
       return end(sample.gap < 0.0 && above_.exists() ? above_.along : sample.along);
@@ -51,9 +53,19 @@ class Walk {
     if (below_.exists()) return close_in(sample, footprint);
     beam_->clearance = std::min(beam_->clearance, sample.gap / footprint);
     if (sample.along >= span_.high) return end(HUGE_VAL);
-    const double closing = std::max(assumed_slope * std::sqrt(std::max(1.0 - rise * rise, 0.0)) - rise, 0.25);
-    const double clear =
+    const double rise = glm::dot(beam_->ray.direction, ground.shape().up(place.site));
+    const double level_share = std::sqrt(std::max(1.0 - rise * rise, 0.0));
+    const double closing = std::max(assumed_slope * level_share - rise, 0.25);
+    double clear =
         std::min((sample.gap - 0.5 * margin_ * footprint) / closing, longest_step * sample.along + sample.gap);
+    if (!ground.edits().empty()) {
+      const double berth = margin_ > 0.0 ? (margin_ + least_step) * footprint : 0.0;
+      const terrain::Passage passage{ground.shape().point({place.site, 0.0}), place.height, level_share};
+      const terrain::Leeway leeway =
+          terrain::leeway_among_edits(ground.edits(), passage, clear + berth, narrowest_edit * footprint);
+      if (leeway.room < berth) return end(sample.along);
+      clear = std::min(clear, margin_ > 0.0 ? std::min(leeway.step, leeway.room - margin_ * footprint) : leeway.step);
+    }
     step_ = std::max(clear, least_step * footprint);
     next_ = std::min(sample.along + step_, span_.high);
   }
@@ -131,7 +143,7 @@ void march(Sampler& sampler, std::span<Beam> beams, double margin) {
       for (std::size_t first = 0; Walk & walk : walks) {
         const std::size_t end = first + walk.foreseen(most);
         for (std::size_t k = first; k < end && (k == first || walk.accepts(samples[k].along)); ++k)
-          walk.take({samples[k].along, samples[k].gap - heights[k]}, glm::dot(walk.direction(), shape.up(sites[k])));
+          walk.take(ground, {samples[k].along, samples[k].gap - heights[k]}, {sites[k], samples[k].gap});
         first = end;
         if (walk.is_over()) continue;
         if (const int next = walk.grade(); next > grade) {

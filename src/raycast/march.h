@@ -26,8 +26,9 @@ double spacing_of(int grade);
 /// Walks beams along, in steps as long as their height over the ground allows, until they meet it. With a `margin`,
 /// they stop as soon as they come within so many footprints of it.
 ///
-/// Steps assume slopes of about 40 degrees and are a few footprints at least, so a thinner crest may be passed through.
-/// That is what makes it many times as fast as `terrain/ray_march.h`, which misses nothing.
+/// Steps assume slopes of about 40 degrees, but on the banks of edits, and are a few footprints at least, so a thinner
+/// crest may be passed through. That is what makes it many times as fast as `terrain/ray_march.h`, which misses
+/// nothing.
 void march(Sampler& sampler, std::span<Beam> beams, double margin = 0.0);
 
 }  // namespace stillpoint::engine::raycast

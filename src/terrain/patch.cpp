@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "terrain/edit_sight.h"
 #include "terrain/margin.h"
 
 namespace stillpoint::engine {
@@ -136,6 +137,8 @@ PatchTile PatchBuilder::tile(const PatchMesh& mesh) {
   measure_errors(ground.shape(), mesh, grid, tile);
 
   const double spacing = ground.shape().cell_width(mesh.cell.level) / tile_steps;
+  const terrain::Area area = terrain::Area::around(ground.shape(), mesh.cell);
+  tile.error = std::max(tile.error, terrain::overlooked_edits(ground.edits(), area, spacing).size);
   Range sampled = mesh.sampled;
   for (int quadrant = 0; quadrant < 4; ++quadrant) {
     const Range range = quadrant_range(grid, quadrant);

@@ -38,7 +38,8 @@ struct PatchTile {
   std::array<Range, 4> bounds;  ///< Of all the ground of each child.
   /// How far the mesh is from the ground, in meters at right angles to it, measured at every texel and with the mean
   /// of the octaves left out added. Nineteen quads in twenty are wholly within it, and all are within twice as much.
-  /// Refining for the one worst texel would spend most of the triangles on a few cliffs.
+  /// Refining for the one worst texel would spend most of the triangles on a few cliffs. An edit that could hide
+  /// between the texels counts by its width.
   double error = 0.0;
   double vertical_error = 0.0;  ///< The most at any texel, measured straight up.
 

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "lod/roam.h"
 #include "lod/terrain_lod.h"
 #include "lod/weld.h"
 #include "support/executors.h"
@@ -14,6 +15,8 @@ namespace {
 const char* const planet =
     "format = 1\n[[body]]\nradius = 30000\nlayer = [{ kind = 'ridged', wavelength = 900, amplitude = 90, octaves = 6 "
     "}]";
+constexpr std::string_view tower_in_the_sea =
+    "radius = 6371000\nsea_level = 300\nlayer = [{ kind = 'flatten', at = [46.5, 8], radius = 50, height = 310 }]";
 const LodOptions coarse{.pixel_error = 6, .for_picture = false, .cull = false};
 
 TEST(Edits, OnlyThePatchesTouchedAreMadeAgainAndNoFrameHasACrack) {
@@ -68,6 +71,25 @@ TEST(Edits, AStillShowsThemAtOnceAndTheirUndoingToo) {
   world.undo(edit);
   lod.follow(body.ground);
   EXPECT_TRUE(shown(lod) == natural);
+}
+
+TEST(Edits, ATowerOnSmoothGroundIsNotLostBetweenSamples) {
+  const Body body = body_from(std::string(tower_in_the_sea));
+  const auto top = [&](const Selection& selection) {
+    double highest = 0.0;
+    for (const Position& vertex : weld(body.ground.shape(), selection).positions)
+      highest = std::max(highest, body.ground.shape().locate(vertex).height);
+    return highest;
+  };
+  ThreadPool pool(2);
+  for (const Eye& eye : {eye_at(body, {46.5, 8}, 2, {0, -60}), eye_at(body, {46.49, 8}, 20, {0, 0})}) {
+    for (const bool for_picture : {false, true}) {
+      EXPECT_NEAR(top(TerrainLod(body.ground, pool, {.for_picture = for_picture}).settle(eye)), 310, 0.1);
+      Roam roam(body.ground, {.for_picture = for_picture, .triangles = 5000});
+      roam.update(eye);
+      EXPECT_NEAR(top(roam.selection()), 310, 0.1);
+    }
+  }
 }
 
 }  // namespace

@@ -37,6 +37,23 @@ TEST(RayCaster, DepthIsThatOfAPlaneASphereAndABox) {
   }
 }
 
+TEST(RayCaster, TheWallsOfATowerAndOfAPitAreNotLeapt) {
+  ThreadPool pool;
+  const Body body = body_from(
+      "size = 100000\nlayer = [{ kind = 'flatten', at = [0, 0], radius = 40, falloff = 1, height = 300 },"
+      "{ kind = 'flatten', at = [5000, 0], radius = 40, falloff = 1, height = -300 }]");
+  const Eye aloft = eye_at(body, {0, -1000}, 200, {0, 0, 0});
+  const DepthPicture tower = RayCaster(pool).depth({.eye = aloft, .ground = body.ground});
+  const double pixels = aloft.lens.focal_length() / 1000;
+  for (int y = 46 - static_cast<int>(100 * pixels); y < 55; ++y) {
+    for (int x = 81 - static_cast<int>(36 * pixels); x < 79 + static_cast<int>(36 * pixels); ++x)
+      EXPECT_NEAR(tower.at(x, y), 975, 30) << x << ", " << y;
+  }
+  const DepthPicture pit =
+      RayCaster(pool).depth({.eye = eye_at(body, {5000, 0}, 150, {0, 30, 0}), .ground = body.ground});
+  EXPECT_LT(std::ranges::max(pit.meters), 75);
+}
+
 TEST(RayCaster, EveryHitIsWithinAPixelOfTheExactGround) {
   ThreadPool pool;
   Random random(1);
