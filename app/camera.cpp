@@ -92,32 +92,28 @@ Camera choose_camera(const Arguments& arguments, const World& world) {
 std::vector<Camera> read_poses(const Arguments& arguments, const World& world) {
   const std::size_t index = body_index(arguments, world);
   const Body& body = world.bodies[index];
-  PointFile file(arguments.poses.value_or("-"), body.ground.shape());
+  PointFile file(arguments.poses.value_or("-"), body.ground.shape(), ",alt");
   PointList& list = file.list;
-  const auto altitude = list.find_column({"alt", "altitude"});
-  if (!altitude) list.fail("no column is named 'alt': add one, with meters above the surface");
-  const std::array columns{list.find_column({"heading", "yaw"}), list.find_column({"pitch"}),
-                           list.find_column({"roll"}), list.find_column({"fov"})};
-  const auto time_column = list.find_column({"time"});
+  const PointList::Column altitude = list.altitude_column();
+  const std::array columns{list.find_column({"heading", "yaw", "azimuth"}, Quantity::angle),
+                           list.find_column({"pitch"}, Quantity::angle), list.find_column({"roll"}, Quantity::angle),
+                           list.find_column({"fov"}, Quantity::angle)};
+  const auto time_column = list.find_column({"time"}, Quantity::time);
 
   std::vector<Camera> cameras;
   const Above above = altitude_reference(arguments);
   while (list.next()) {
     if (cameras.size() == max_poses) list.fail("one pose too many: the limit is 1,000,000");
-    const std::optional<double> meters = list.number(*altitude);
-    if (!meters || std::abs(*meters) > 1e14) list.fail("'alt' is empty or out of reach: give meters above the surface");
-    Viewpoint viewpoint = viewpoint_at(world, index, body.place(list.coordinates(), *meters, above));
+    Viewpoint viewpoint = viewpoint_at(world, index, body.place(list.coordinates(), list.altitude(altitude), above));
     apply_options(arguments, viewpoint);
     const std::array targets{&viewpoint.attitude.heading, &viewpoint.attitude.pitch, &viewpoint.attitude.roll,
                              &viewpoint.fov};
-    for (std::size_t k = 0; k < columns.size(); ++k) {
-      if (const auto& column = columns[k]) *targets[k] = list.number(*column).value_or(*targets[k]);
-    }
+    for (std::size_t k = 0; k < columns.size(); ++k) *targets[k] = list.number(columns[k]).value_or(*targets[k]);
     if (viewpoint.fov < min_fov || viewpoint.fov > max_fov)
       list.fail(fmt::format("give a 'fov' from {} to {}", min_fov, max_fov));
     Camera& camera = cameras.emplace_back(camera_at(arguments, world, viewpoint));
-    if (!time_column || arguments.sun) continue;
-    if (const std::optional<double> time = list.number(*time_column)) {
+    if (arguments.sun) continue;
+    if (const std::optional<double> time = list.number(time_column)) {
       if (std::abs(*time) > max_seconds) list.fail(fmt::format("give a 'time' within {} s", max_seconds));
       camera.viewpoint.time = world_time(*time);
       camera.sun.reset();

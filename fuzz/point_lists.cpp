@@ -14,6 +14,7 @@ std::vector<std::string> seeds() {
           "\xEF\xBB\xBFsep=;\r\nName;Latitude (deg);Longitude\r\n\"a;\"\"b\";46,5;8,25\r\n;;\r\n",
           "# survey\ny\tx\talt\r1e1\t-2.5E-1\t3\r",
           "46.5 8\n47 9\n",
+          "lat_rad,lon,Alt [ft AGL]\nrad,gon,km\n0.5,100,2\n",
           "lat|lon|note\n46°30'15\"N|8.5 W|caf\xE9\n",
           "east,north,name\n100,-250,\"two\nlines\"\n",
           "\xFF\xFEl\0a\0t\0,\0l\0o\0n\0\n\0001\0,\0002\0\n\0"s};
@@ -30,8 +31,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         fuzz::require(list.fields().size() == list.header().size());
         fuzz::require(std::isfinite(glm::length(list.site().at)) && shape.holds(list.site()));
         fuzz::require(list.site().at == shape.site(list.coordinates()).at);
-        if (const auto column = list.find_column({"alt"}))
-          fuzz::require(std::isfinite(list.number(*column).value_or(0)));
+        fuzz::require(std::isfinite(list.number(list.find_column({"alt"}, Quantity::length)).value_or(0)));
       }
     } catch (const stillpoint::Error& error) {
       fuzz::require(std::string_view(error.what()).find("fuzz.csv") != std::string_view::npos);

@@ -6,7 +6,7 @@ find_package(TinyGLTF REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 stillpoint_module(assets
-  glb.cpp height_pictures.cpp obj.cpp picture.cpp png.cpp point_list.cpp
+  column_name.cpp glb.cpp height_pictures.cpp obj.cpp picture.cpp png.cpp point_list.cpp
   gltf.cpp gltf_accessor.cpp gltf_document.cpp gltf_material.cpp model.cpp plant_model.cpp rock_model.cpp solid_models.cpp)
 target_link_libraries(stillpoint_assets PUBLIC stillpoint_lod PRIVATE
   meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::stb PNG::PNG TinyGLTF::TinyGLTF)

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "assets/column_name.h"
 #include "files/csv.h"
 #include "files/numbers.h"
 #include "stillpoint/error.h"
@@ -19,25 +20,13 @@ constexpr int max_record_lines = 200;
 constexpr int max_title_lines = 100;
 /// The comma is late, since it may be a decimal mark in a file with any of those before it.
 constexpr std::string_view delimiters = "\t;|, ";
-
-/// In lower case, with letters and digits alone, and without a unit: "Latitude (°N)" and "lat_deg" match their names.
-std::string column_key(std::string_view name) {
-  std::string key;
-  for (const char letter : name.substr(0, name.find_first_of("(["))) {
-    const auto lower = static_cast<char>(letter | 0x20);
-    if ((lower >= 'a' && lower <= 'z') || (letter >= '0' && letter <= '9')) key += lower;
-  }
-  for (const std::string_view unit : {"degrees", "deg", "dd"}) {
-    if (key.ends_with(unit)) key.erase(key.size() - unit.size());
-  }
-  return key;
-}
+constexpr std::array quantities{Quantity::length, Quantity::angle, Quantity::time};
 
 std::vector<std::size_t> columns_named(const std::vector<std::string>& header,
                                        std::initializer_list<std::string_view> names) {
   std::vector<std::size_t> columns;
   for (std::size_t column = 0; column < header.size(); ++column) {
-    if (std::find(names.begin(), names.end(), column_key(header[column])) != names.end()) columns.push_back(column);
+    if (std::find(names.begin(), names.end(), ColumnName(header[column]).key) != names.end()) columns.push_back(column);
   }
   return columns;
 }
@@ -52,15 +41,50 @@ std::string excerpt(std::string_view text) {
 
 }  // namespace
 
-PointList::PointList(std::istream& stream, std::string name, const Shape& shape)
+PointList::PointList(std::istream& stream, std::string name, const Shape& shape, std::string_view more)
     : input_(stream, std::move(name), max_record), shape_(shape) {
-  find_header();
+  find_header(more);
   file_header_ = header_;
-  header_[lat_column_] = shape.flat() ? "east" : "lat";
-  header_[lon_column_] = shape.flat() ? "north" : "lon";
+  take_units();
+  for (Column* const place : {&lat_, &lon_}) {
+    if (ColumnName(header_[place->index]).counts_south_or_west()) {
+      fail(fmt::format("'{}' counts to the south or the west, and its signs could go either way: count north and east",
+                       excerpt(header_[place->index])));
+    }
+    *place = column_of(place->index, shape.flat() ? Quantity::length : Quantity::angle);
+  }
+  header_[lat_.index] = shape.flat() ? "east" : "lat";
+  header_[lon_.index] = shape.flat() ? "north" : "lon";
 }
 
-void PointList::find_header() {
+void PointList::take_units() {
+  const std::int64_t header_line = line_;
+  bool more = read_record();
+  while (more && holds_no_point()) more = read_record();
+  const auto is_unit = [&](const Column& place) {
+    if (place.index >= fields_.size()) return false;
+    const std::string& field = fields_[place.index];
+    const std::string_view word = std::string_view(field).substr(0, field.find_first_of(" _"));
+    return field.find_first_of("0123456789") == std::string::npos &&
+           (field.find("°") != std::string::npos || unit_size(Quantity::angle, word) ||
+            unit_size(Quantity::length, word));
+  };
+  if (more && is_unit(lat_) && is_unit(lon_)) {
+    file_units_ = fields_;
+    // Its units go into the header, which is all that is written out again.
+    for (std::size_t k = 0; k < std::min(fields_.size(), header_.size()); ++k) {
+      const ColumnName unit("(" + fields_[k]);
+      const auto unusual = [&](Quantity quantity) { return unit.unit(quantity).value_or(1.0) != 1.0; };
+      if (k == lat_.index || k == lon_.index || std::ranges::any_of(quantities, unusual))
+        header_[k] += fmt::format(" ({})", fields_[k]);
+    }
+  } else if (more) {
+    held_line_ = line_;
+  }
+  line_ = header_line;
+}
+
+void PointList::find_header(std::string_view more) {
   std::int64_t first_line = 0;
   std::string first_text;
   for (int titles = 0; titles < max_title_lines && input_.read_line(record_);) {
@@ -71,11 +95,12 @@ void PointList::find_header() {
     if (titles == 0 && take_as_bare_pair(record_)) return;
     if (titles++ == 0) std::tie(first_line, first_text) = std::tie(line_, record_);
   }
-  if (first_line == 0) input_.fail(1, "the file is empty: begin it with the header lat,lon");
+  const std::string usual = fmt::format("{}{}", shape_.flat() ? "east,north" : "lat,lon", more);
+  if (first_line == 0) input_.fail(1, "the file is empty: begin it with the header " + usual);
   input_.fail(first_line, fmt::format("no row names {} column, and '{}' is not a plain pair of numbers: begin the "
                                       "file with a header such as {}",
                                       shape_.flat() ? "an east and a north" : "a latitude and a longitude",
-                                      excerpt(first_text), shape_.flat() ? "east,north" : "lat,lon"));
+                                      excerpt(first_text), usual));
 }
 
 bool PointList::take_as_header(const std::string& line) {
@@ -98,8 +123,8 @@ bool PointList::take_as_header(const std::string& line) {
                        excerpt(header_[same->at(1)])));
     }
     delimiter_ = delimiter;
-    lat_column_ = lats.front();
-    lon_column_ = lons.front();
+    lat_.index = lats.front();
+    lon_.index = lons.front();
     return true;
   }
   return false;
@@ -112,21 +137,41 @@ bool PointList::take_as_bare_pair(const std::string& line) {
     if (fields_.size() != 2 || !respelled_angle(fields_[0], "NS") || !respelled_angle(fields_[1], "EW")) continue;
     delimiter_ = delimiter;
     header_ = {"lat", "lon"};
-    record_pending_ = true;
+    held_line_ = line_;
     return true;
   }
   return false;
 }
 
-std::optional<std::size_t> PointList::find_column(std::initializer_list<std::string_view> names) const {
+PointList::Column PointList::column_of(std::size_t index, Quantity quantity) const {
+  const std::optional<double> unit = ColumnName(header_[index]).unit(quantity);
+  if (!unit) {
+    constexpr std::array usual{"meters", "degrees", "seconds"};
+    fail(fmt::format("'{}' has a unit of another kind: give it in {}", excerpt(header_[index]),
+                     usual.at(static_cast<std::size_t>(quantity))));
+  }
+  return {index, unit.value_or(1.0)};
+}
+
+std::optional<PointList::Column> PointList::find_column(std::initializer_list<std::string_view> names,
+                                                        Quantity quantity) const {
   const std::vector<std::size_t> columns = columns_named(header_, names);
   if (columns.size() > 1) fail(fmt::format("two columns give '{}': rename one", *names.begin()));
-  return columns.empty() ? std::nullopt : std::optional(columns.front());
+  return columns.empty() ? std::nullopt : std::optional(column_of(columns.front(), quantity));
+}
+
+PointList::Column PointList::altitude_column() const {
+  const std::optional<Column> column = find_column({"alt", "altitude"}, Quantity::length);
+  if (!column) fail("no column is named 'alt': add one, with meters above the surface");
+  if (!columns_named(header_, {"azimuth"}).empty() && !columns_named(header_, {"elevation"}).empty() &&
+      columns_named(header_, {"pitch"}).empty())
+    fail("'elevation' could be an angle or a height: name it 'pitch' if it is the angle, or add a column 'pitch'");
+  return column.value_or(Column{});
 }
 
 bool PointList::read_record() {
-  if (!std::exchange(record_pending_, false) && !input_.read_line(record_)) return false;
-  line_ = input_.line_number();
+  if (held_line_ == 0 && !input_.read_line(record_)) return false;
+  line_ = held_line_ == 0 ? input_.line_number() : std::exchange(held_line_, 0);
   std::string more;
   while (!split_record(record_, delimiter_, fields_)) {
     if (record_.size() > max_record || input_.line_number() - line_ > max_record_lines || !input_.read_line(more)) {
@@ -139,16 +184,10 @@ bool PointList::read_record() {
 }
 
 bool PointList::holds_no_point() const {
-  if (fields_.empty() || fields_ == file_header_) return true;
-  const bool complete = fields_.size() > std::max(lat_column_, lon_column_);
+  if (fields_.empty() || fields_ == file_header_ || fields_ == file_units_) return true;
+  const bool complete = fields_.size() > std::max(lat_.index, lon_.index);
   // A comment has a space after its mark, which a spreadsheet's #N/A has not.
-  if (record_ == "#" || record_.starts_with("# ")) return !complete || lat_column_ == 0 || lon_column_ == 0;
-  const auto is_unit = [](std::string_view field) {
-    constexpr std::array<std::string_view, 7> units{"°", "deg",   "degrees", "degrees_north", "degrees_east",
-                                                    "m", "meters"};
-    return std::find(units.begin(), units.end(), field) != units.end();
-  };
-  return complete && is_unit(fields_[lat_column_]) && is_unit(fields_[lon_column_]);
+  return (record_ == "#" || record_.starts_with("# ")) && (!complete || lat_.index == 0 || lon_.index == 0);
 }
 
 bool PointList::next() {
@@ -161,7 +200,7 @@ bool PointList::next() {
                      fields_.size(), header_.size(), delimiter_));
   }
   fields_.resize(header_.size());
-  coordinates_ = {coordinate(lat_column_, "NS"), coordinate(lon_column_, "EW")};
+  coordinates_ = {coordinate(lat_, "NS"), coordinate(lon_, "EW")};
   try {
     site_ = shape_.site(coordinates_);
   } catch (const Error& error) {
@@ -176,20 +215,41 @@ bool PointList::next() {
   return true;
 }
 
-double PointList::coordinate(std::size_t column, std::string_view hemispheres) {
+double PointList::coordinate(const Column& place, std::string_view hemispheres) {
+  const std::size_t column = place.index;
   std::string& field = fields_[column];
-  if (field.empty()) fail(fmt::format("'{}' is empty: fill it in, or remove the row", header_[column]));
-  if (shape_.flat()) return number(column).value_or(0.0);
+  if (field.empty()) fail(fmt::format("'{}' is empty: fill it in, or remove the row", file_header_[column]));
+  if (shape_.flat() || place.unit != 1.0) {
+    const double value = number(place).value_or(0.0);
+    // The column is written out again under its plain name.
+    if (place.unit != 1.0) field = fmt::format("{}", value);
+    return value;
+  }
   if (const std::optional<double> plain = plain_number(field)) return *plain;
   seen_decimal_comma_ |= field.find(',') != std::string::npos;
   const std::optional<std::string> angle = respelled_angle(field, hemispheres);
   if (!angle)
-    fail(fmt::format("'{}' is '{}', which is no angle: give degrees, as in -33.9", header_[column], excerpt(field)));
+    fail(fmt::format("'{}' is '{}', which is no angle: give degrees, as in -33.9", file_header_[column],
+                     excerpt(field)));
   field = *angle;
   return plain_number(field).value_or(0.0);
 }
 
-std::optional<double> PointList::number(std::size_t column) {
+std::optional<double> PointList::number(const std::optional<Column>& column) {
+  if (!column) return std::nullopt;
+  const std::optional<double> written = written_number(column->index);
+  if (!written) return std::nullopt;
+  if (!std::isfinite(*written * column->unit)) fail(fmt::format("'{}' is too large", file_header_[column->index]));
+  return *written * column->unit;
+}
+
+double PointList::altitude(const Column& column) {
+  const double meters = number(column).value_or(HUGE_VAL);
+  if (std::abs(meters) > 1e14) fail("'alt' is empty or out of reach: give meters above the surface");
+  return meters;
+}
+
+std::optional<double> PointList::written_number(std::size_t column) {
   std::string& field = fields_[column];
   if (field.empty()) return std::nullopt;
   const bool decimal_commas = delimiter_ == ';' || seen_decimal_comma_;
@@ -197,12 +257,12 @@ std::optional<double> PointList::number(std::size_t column) {
                      : field.find(',') != std::string::npos && could_be_grouped(field, ',')) {
     fail(fmt::format(
         "'{}' is '{}', whose mark could be decimal or could group thousands: write numbers without grouping",
-        header_[column], field));
+        file_header_[column], field));
   }
   if (const std::optional<double> plain = plain_number(field)) return plain;
   const std::optional<std::string> respelled = respelled_number(field);
   if (!respelled)
-    fail(fmt::format("'{}' is '{}', which is no number: write it as in -33.9", header_[column], excerpt(field)));
+    fail(fmt::format("'{}' is '{}', which is no number: write it as in -33.9", file_header_[column], excerpt(field)));
   const std::size_t mark = field.find_last_of(".,");
   seen_decimal_comma_ |= mark != std::string::npos && field[mark] == ',' && field.find(',') == mark;
   field = *respelled;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "files/text_input.h"
+#include "files/units.h"
 #include "space/shape.h"
 
 namespace stillpoint::engine {
@@ -13,13 +14,21 @@ namespace stillpoint::engine {
 /// docs/commands.md lists the forms. Whatever is wrong or ambiguous throws an `Error` that names its line.
 class PointList {
  public:
-  /// Reads up to the header.
-  PointList(std::istream& stream, std::string name, const Shape& shape);
+  struct Column {
+    std::size_t index = 0;
+    double unit = 1.0;  ///< In meters, degrees or seconds.
+  };
+
+  /// Reads up to the first row. `more` is what a message adds to the header that it suggests, such as ",alt".
+  PointList(std::istream& stream, std::string name, const Shape& shape, std::string_view more = "");
 
   /// The columns' names. The two coordinates' are lat and lon, or east and north on a plane, however the file has them.
   [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
   /// The one column with any of these names, which are in lower case and without spaces or units.
-  [[nodiscard]] std::optional<std::size_t> find_column(std::initializer_list<std::string_view> names) const;
+  [[nodiscard]] std::optional<Column> find_column(std::initializer_list<std::string_view> names,
+                                                  Quantity quantity) const;
+  /// The column `alt`, which it must have.
+  [[nodiscard]] Column altitude_column() const;
 
   /// Moves to the next row. False at the end.
   bool next();
@@ -28,31 +37,36 @@ class PointList {
   [[nodiscard]] const std::vector<std::string>& fields() const { return fields_; }
   [[nodiscard]] const Coordinates& coordinates() const { return coordinates_; }
   [[nodiscard]] const Site& site() const { return site_; }
-  /// None for an empty field.
-  std::optional<double> number(std::size_t column);
+  /// In meters, degrees or seconds. None for an empty field, or for no column.
+  std::optional<double> number(const std::optional<Column>& column);
+  double altitude(const Column& column);
 
   [[noreturn]] void fail(std::string_view message) const { input_.fail(line_, message); }
 
  private:
-  void find_header();
+  void find_header(std::string_view more);
+  void take_units();
+  [[nodiscard]] Column column_of(std::size_t index, Quantity quantity) const;
+  std::optional<double> written_number(std::size_t column);
   bool take_as_header(const std::string& line);
   bool take_as_bare_pair(const std::string& line);
   bool read_record();
   [[nodiscard]] bool holds_no_point() const;
-  double coordinate(std::size_t column, std::string_view hemispheres);
+  double coordinate(const Column& place, std::string_view hemispheres);
 
   TextInput input_;
   Shape shape_;
   std::vector<std::string> header_;
   std::vector<std::string> file_header_;
+  std::vector<std::string> file_units_;
   std::vector<std::string> fields_;
   std::string record_;
-  bool record_pending_ = false;
+  std::int64_t held_line_ = 0;  ///< Where the record begins, if it has been read and not yet given.
   std::int64_t line_ = 0;
   char delimiter_ = ',';
   bool seen_decimal_comma_ = false;
-  std::size_t lat_column_ = 0;
-  std::size_t lon_column_ = 1;
+  Column lat_{0};
+  Column lon_{1};
   Coordinates coordinates_;
   Site site_;
 };

@@ -6,36 +6,17 @@
 
 #include <fmt/core.h>
 
+#include "files/units.h"
 #include "gis/geotiff.h"
 #include "stillpoint/error.h"
 
 namespace stillpoint::engine::gis {
 namespace {
 
-std::string letters_of(std::string_view text) {
-  std::string letters;
-  for (const char letter : text) {
-    if (std::isalnum(static_cast<unsigned char>(letter)) != 0) letters += static_cast<char>(std::tolower(letter));
-  }
-  return letters;
-}
-
 std::optional<double> meters_in(std::string_view unit) {
-  static const std::vector<std::pair<double, std::vector<std::string_view>>> units{
-      {1.0, {"m", "meter", "meters", "metre", "metres", "masl"}},
-      {0.3048, {"ft", "foot", "feet", "internationalfoot", "internationalfeet"}},
-      {1200.0 / 3937.0, {"usft", "ftus", "footus", "ussurveyfoot", "ussurveyfeet"}},
-      {1000.0, {"km", "kilometer", "kilometers", "kilometre", "kilometres"}},
-      {0.1, {"dm", "decimeter", "decimeters", "decimetre", "decimetres"}},
-      {0.01, {"cm", "centimeter", "centimeters", "centimetre", "centimetres"}},
-      {0.001, {"mm", "millimeter", "millimeters", "millimetre", "millimetres"}}};
+  const std::optional<double> meters = unit_size(Quantity::length, unit);
   // Such as "meters above sea level".
-  for (const std::string& word : {letters_of(unit), letters_of(unit.substr(0, unit.find(' ')))}) {
-    for (const auto& [meters, names] : units) {
-      if (std::ranges::find(names, word) != names.end()) return meters;
-    }
-  }
-  return std::nullopt;
+  return meters ? meters : unit_size(Quantity::length, unit.substr(0, unit.find(' ')));
 }
 
 std::string_view metadata(GDALMajorObject& object, const char* key, const char* domain = "") {
@@ -78,6 +59,15 @@ std::string likely_crs(const glm::dvec2& low, const glm::dvec2& high) {
   return "Its coordinates look like those of a national grid or of Web Mercator (EPSG:3857): give its code with --crs";
 }
 
+bool has_north_first(const OGRSpatialReference* crs) {
+  if (crs == nullptr) return false;
+  OGRSpatialReference usual = *crs;
+  usual.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
+  const std::vector<int>& own = crs->GetDataAxisToSRSAxisMapping();
+  const std::vector<int>& east_first = usual.GetDataAxisToSRSAxisMapping();
+  return own.size() > 1 && east_first.size() > 1 && own[0] == east_first[1] && own[1] == east_first[0];
+}
+
 /// GDAL reads zeros past the end of such a file.
 void check_length(GDALDataset& dataset, const std::string& path) {
   VSIStatBufL status{};
@@ -99,6 +89,11 @@ GDALDatasetUniquePtr Raster::open() const {
   std::error_code ignored;
   if (!std::filesystem::exists(path, ignored) && path.find(':') == std::string::npos && !path.starts_with("/vsi"))
     throw Error(fmt::format("cannot read '{}': there is no such file", path));
+  for (const char* const extension : {".LBL", ".lbl"}) {
+    const auto label = std::filesystem::path(path).replace_extension(extension);
+    if (label != path && std::filesystem::exists(label, ignored))
+      throw Error(fmt::format("cannot read '{}' by itself: give its label, '{}'", path, label.string()));
+  }
   const bool srtm = letters_of(std::filesystem::path(path).extension().string()) == "hgt";
   throw Error(fmt::format("cannot read '{}': {}. {}", path, gdal_complaint(),
                           srtm ? "An SRTM tile is known by its name, such as N46E008.hgt, and its exact size: it may "
@@ -137,6 +132,9 @@ void Raster::place(GDALDataset& dataset, const ImportOptions& options, const Tel
   std::array<double, 6> terms{};
   const bool placed =
       dataset.GetGeoTransform(terms.data()) == CE_None && terms != std::array{0.0, 1.0, 0.0, 0.0, 0.0, 1.0};
+  // Only a VRT's order of axes is to be trusted: GDAL 3.6 says of a Zarr that its latitude comes first.
+  if (!options.crs && std::string_view(dataset.GetDriverName()) == "VRT" && has_north_first(dataset.GetSpatialRef()))
+    std::swap_ranges(terms.begin(), terms.begin() + 3, terms.begin() + 3);
   steps = {terms[1], terms[4], terms[2], terms[5]};
   first = glm::dvec2(terms[0], terms[3]) + steps * glm::dvec2(0.5);
   if (!placed || !std::isnormal(glm::determinant(steps)) || !std::isfinite(first.x + first.y)) {
@@ -155,7 +153,6 @@ void Raster::place(GDALDataset& dataset, const ImportOptions& options, const Tel
   } else if (const OGRSpatialReference* const own = dataset.GetSpatialRef()) {
     whole_crs = *own;
   }
-  // The dataset's own order is not to be trusted: GDAL 3.6 says of a Zarr that its latitude comes first.
   whole_crs.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
   if (whole_crs.IsEmpty() || (whole_crs.IsGeographic() == 0 && whole_crs.IsProjected() == 0))
     throw Error(fmt::format("'{}' has no CRS that ties it to a body. {}", path, likely_crs(low, high)));

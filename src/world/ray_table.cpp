@@ -14,19 +14,16 @@ namespace {
 constexpr std::size_t ray_rows = 2048;
 
 struct Columns {
-  explicit Columns(PointList& list)
-      : heading(list.find_column({"heading", "yaw", "azimuth"})),
-        pitch(list.find_column({"pitch"})),
-        range(list.find_column({"range", "maxrange"})) {
-    const std::optional<std::size_t> found = list.find_column({"alt", "altitude"});
-    if (!found) list.fail("no column is named 'alt': add one, with meters above the surface");
-    altitude = found.value_or(0);
-  }
+  explicit Columns(const PointList& list)
+      : altitude(list.altitude_column()),
+        heading(list.find_column({"heading", "yaw", "azimuth"}, Quantity::angle)),
+        pitch(list.find_column({"pitch"}, Quantity::angle)),
+        range(list.find_column({"range", "maxrange"}, Quantity::length)) {}
 
-  std::size_t altitude = 0;
-  std::optional<std::size_t> heading;
-  std::optional<std::size_t> pitch;
-  std::optional<std::size_t> range;
+  PointList::Column altitude;
+  std::optional<PointList::Column> heading;
+  std::optional<PointList::Column> pitch;
+  std::optional<PointList::Column> range;
 };
 
 /// Rows that one thread finishes.
@@ -46,19 +43,16 @@ struct RayBatch {
   bool read(PointList& list, const Columns& columns, const RayDefaults& defaults) {
     rows.clear();
     sites.clear();
-    const auto number = [&](const std::optional<std::size_t>& column, double fallback) {
-      return column ? list.number(*column).value_or(fallback) : fallback;
-    };
+    const auto number = [&](const auto& column, double fallback) { return list.number(column).value_or(fallback); };
     for (std::size_t bytes = 0; rows.size() < ray_rows && bytes < row_batches::most_bytes;
          bytes += rows.back().fields.size()) {
       if (!list.next()) return false;
       Row& row = rows.emplace_back(
           Row{{},
               list.coordinates(),
-              number(columns.altitude, HUGE_VAL),
+              list.altitude(columns.altitude),
               {number(columns.heading, defaults.attitude.heading), number(columns.pitch, defaults.attitude.pitch)},
               std::min(number(columns.range, HUGE_VAL), defaults.cast.range)});
-      if (std::abs(row.altitude) > 1e14) list.fail("'alt' is empty or out of reach: give meters above the surface");
       if (row.range < 0.0) list.fail("the range is negative: give meters, or leave it empty for no limit");
       row_batches::append_fields(row.fields, list);
       sites.push_back(list.site());

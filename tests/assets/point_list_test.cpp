@@ -64,6 +64,34 @@ TEST(PointList, ColumnsAreFoundByNameAndTheOthersKept) {
             "lat,lon,n,height\n1,2,Zürich \U0001F30D,0.000000\n");
 }
 
+TEST(PointList, UnitsAreHeededWhereverTheyAreNamed) {
+  for (const char* text : {
+           "lat (rad),lon [gon],Alt (feet AGL),range (km),time (µs)\n0.5,100,1000,2,3e6\n",
+           "lat_rad,lon_gon,altFt,max_range_km,time us\n0.5,100,1000,2,3e6\n",
+           "lat,lon,alt,range,time,note\n\n[rad],gon,ft,km,us,-\n0.5,100,1000,2,3e6\n[rad],gon,ft,km,us,-\n",
+       }) {
+    std::istringstream input(text);
+    PointList list(input, "", Shape::wgs84());
+    const PointList::Column altitude = list.altitude_column();
+    ASSERT_TRUE(list.next()) << text;
+    EXPECT_NEAR(list.coordinates().lat, 28.6478897565, 1e-9) << text;
+    EXPECT_DOUBLE_EQ(list.coordinates().lon, 90) << text;
+    EXPECT_DOUBLE_EQ(list.altitude(altitude), 304.8) << text;
+    EXPECT_EQ(list.number(list.find_column({"range", "maxrange"}, Quantity::length)), 2000) << text;
+    EXPECT_EQ(list.number(list.find_column({"time"}, Quantity::time)), 3) << text;
+    EXPECT_FALSE(list.next()) << text;
+  }
+  EXPECT_EQ(table_of("x,y,z\nkm,km,ft\n1,0.5,7\n", Shape::plane(5000)),
+            "east,north,z (ft),height\n1000,500,7,0.000000\n");
+  EXPECT_EQ(table_of("lat (N/S),lon (WGS84)\n46.5,8\n-33.25,-151.125\n"), clean_table);
+  EXPECT_THAT(error_in("lat (m),lon (m)\n1,2\n"), testing::HasSubstr("line 1: 'lat (m)' has a unit of another kind"));
+  EXPECT_THAT(error_in("lat,lon (°W)\n1,2\n"), testing::HasSubstr("count north and east"));
+  EXPECT_THAT(error_in("lat,lon\ndeg,deg\n1,2\nrad,rad\n1,2\n"), testing::HasSubstr("line 4"));
+  std::istringstream aimed("lat,lon,alt,azimuth,elevation\n");
+  EXPECT_THAT(error_of([&] { return PointList(aimed, "", Shape::wgs84()).altitude_column(); }),
+              testing::HasSubstr("name it 'pitch'"));
+}
+
 TEST(PointList, TextStaysTextInASpreadsheet) {
   EXPECT_EQ(table_of("lat,lon,=a\n-1,2,=1+1\n1,2,@x\n1,2,-3\n"),
             "lat,lon,'=a,height\n-1,2,'=1+1,0.000000\n1,2,'@x,0.000000\n1,2,-3,0.000000\n");

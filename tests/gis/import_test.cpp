@@ -179,6 +179,17 @@ TEST_F(Import, ABandsOwnMaskAndSignedBytesAreHeeded) {
   EXPECT_NEAR(height(imported("a.vrt" + as_given), 46.9675, 8.0325), -5, 0.05);
 }
 
+TEST_F(Import, AVrtMayHaveLatitudeFirst) {
+  folder.write("heights.raw", std::string(4096, 70));
+  folder.write("a.vrt", R"(<VRTDataset rasterXSize="64" rasterYSize="64">
+    <SRS dataAxisToSRSAxisMapping="1,2">EPSG:4326</SRS>
+    <GeoTransform>47, 0, -0.001, 8, 0.001, 0</GeoTransform>
+    <VRTRasterBand dataType="Byte" subClass="VRTRawRasterBand">
+      <SourceFilename relativeToVRT="1">heights.raw</SourceFilename>
+    </VRTRasterBand></VRTDataset>)");
+  EXPECT_NEAR(height(imported("a.vrt" + as_given), 46.9675, 8.0325), 70, 0.05);
+}
+
 TEST_F(Import, AMosaicHasNoSeamAndTheFinerRasterWins) {
   const auto ground = [](int, int, double x, double y) { return hills(y, x, 300); };
   write("west.tif", {.terms = {179.936, 0.001, 0, 10, 0, -0.001}}, ground);
