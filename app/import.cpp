@@ -46,7 +46,7 @@ void run_import(const Arguments& arguments) {
   const gis::ImportReport report = gis::import_rasters(arguments.inputs, arguments.output, options, stages.crew, tell);
   stages.end();
   std::cout << fmt::format(
-      "{}: {} tiles, {} of them finest, with nodes {:.3g} m apart; {}\n"
+      "{}: {} tiles, {} of them finest, with nodes {:.4g} m apart; {}\n"
       "Heights go from {:.1f} to {:.1f} m{}.\n",
       arguments.output, report.tiles, report.finest_tiles, report.spacing,
       size_text(static_cast<double>(std::filesystem::file_size(arguments.output))), report.heights.low,

@@ -18,7 +18,7 @@ int main(int count, char** words) {
   } catch (const stillpoint::Error& error) {
     return fail(error.what(), 2);
   } catch (const std::bad_alloc&) {
-    return fail("out of memory: lower --size or --memory", 1);
+    return fail("out of memory: give it more, or ask for less, as with a smaller picture, region or world file", 1);
   } catch (const std::exception& error) {
     return fail(error.what(), 1);
   }

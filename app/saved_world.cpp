@@ -33,8 +33,10 @@ void run_token_add(const Arguments& arguments) {
   const bool admin = choice("--role", arguments.role, std::array<std::string_view, 2>{"player", "admin"}) == 1;
   store::check_name(arguments.world);
   std::string token;
+  const bool fresh = arguments.db && !std::filesystem::exists(*arguments.db);
   with_tokens(arguments, true, [&](store::Tokens& tokens) { token = tokens.add(arguments.world, admin); });
   std::cout << token << '\n';
+  if (fresh) note(arguments, fmt::format("'{}' is a new saved world: serve with the same --db.", *arguments.db));
 }
 
 void run_token_list(const Arguments& arguments) {

@@ -13,15 +13,17 @@ install(FILES ${PROJECT_BINARY_DIR}/stillpoint-config-version.cmake DESTINATION 
 
 # Relative to itself, so that it holds for whatever prefix the install is given.
 file(RELATIVE_PATH headers_from_libraries ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-foreach(library stillpoint stillpoint-net)
+foreach(library stillpoint stillpoint++ stillpoint-net)
   configure_file(cmake/stillpoint.pc.in ${library}.pc @ONLY)
-  if(library STREQUAL stillpoint OR STILLPOINT_NET)
+  if(NOT library STREQUAL stillpoint-net OR STILLPOINT_NET)
     install(FILES ${PROJECT_BINARY_DIR}/${library}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
   endif()
 endforeach()
 
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
+# Where the docs link to them.
+install(DIRECTORY src/cluster src/protocol DESTINATION ${CMAKE_INSTALL_DOCDIR}/src FILES_MATCHING PATTERN *.proto)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Stillpoint project")

@@ -7,7 +7,7 @@ namespace stillpoint {
 
 struct BintreeOptions {
   int body = 0;
-  HostAxes axes;
+  HostAxes axes{};
   bool clockwise = false;  ///< Whether the host's front faces run so on the screen.
   int triangles = 100000;  ///< Of the whole closed body: 8 to 8,388,608.
   /// Whether flat ground gets vertices for its colors, and what is out of view some for its shadows. Off, all go to the
@@ -20,13 +20,13 @@ struct BintreeOptions {
 
 /// In the host's scene, with the eye at 0.
 struct BintreeFrame {
-  std::vector<Float3> positions;
-  std::vector<Float3> normals;
-  std::vector<std::uint8_t> colors;  ///< Four a vertex: sRGB, and how open the ground is to the sky.
+  std::vector<Float3> positions{};
+  std::vector<Float3> normals{};
+  std::vector<std::uint8_t> colors{};  ///< Four a vertex: sRGB, and how open the ground is to the sky.
   /// Triangles: those in view, then the rest of the body.
-  std::vector<std::uint32_t> indices;
+  std::vector<std::uint32_t> indices{};
   std::size_t triangles_in_view = 0;
-  Quat camera_rotation;
+  Quat camera_rotation{};
   int splits = 0;
   int merges = 0;
   bool settled = false;  ///< Whether more frames from the same camera would change nothing.

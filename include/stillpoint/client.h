@@ -6,11 +6,11 @@
 namespace stillpoint {
 
 struct ClientOptions {
-  std::string token;
-  std::string name;         ///< With none, it is the token's, or a guest's.
-  std::string authorities;  ///< A PEM file of certificates to trust, in place of the system's.
-  std::string cache;        ///< A folder to keep the server's files in. With none, they are fetched each time.
-  bool flies = false;       ///< Whether the player is a flyer, and not a walker.
+  std::string token{};
+  std::string name{};         ///< With none, it is the token's, or a guest's.
+  std::string authorities{};  ///< A PEM file of certificates to trust, in place of the system's.
+  std::string cache{};        ///< A folder to keep the server's files in. With none, they are fetched each time.
+  bool flies = false;         ///< Whether the player is a flyer, and not a walker.
 };
 
 /// Counts up from 1.
@@ -28,12 +28,12 @@ struct ClientEvent {
   };
 
   Kind kind = Kind::connected;
-  std::string text;  ///< A reason, an error, or the game's bytes.
+  std::string text{};  ///< A reason, an error, or the game's bytes.
 
   // An answer's.
   RequestId request = 0;
   int status = 0;  ///< As in HTTP: 200 once it is done and durable. Zero if the connection was lost, and no one knows.
-  ObjectId object;
+  ObjectId object{};
   EditId edit = 0;
 };
 

@@ -19,7 +19,7 @@ enum class Above : std::uint8_t { surface, sea, datum, ground };
 
 /// Closed.
 struct Location {
-  Coordinates where;
+  Coordinates where{};
   double height = 0.0;  ///< Above the datum.
 };
 
@@ -37,16 +37,16 @@ struct ScatterInstance {
   int rule = 0;           ///< Which of the body's `[[body.scatter]]` placed it.
   std::uint64_t key = 0;  ///< With the rule, it names this one for good.
   ScatterKind kind = ScatterKind::rock;
-  int variant = 0;    ///< From 0 to 3, to choose among models.
-  Position position;  ///< On the exact ground: a plant's foot, or a rock's center.
-  Quat rotation;
-  Vec3 scale;                    ///< For a plant's model that is 1 high, or a rock's that goes from -1 to 1.
+  int variant = 0;      ///< From 0 to 3, to choose among models.
+  Position position{};  ///< On the exact ground: a plant's foot, or a rock's center.
+  Quat rotation{};
+  Vec3 scale{};                  ///< For a plant's model that is 1 high, or a rock's that goes from -1 to 1.
   std::array<float, 3> color{};  ///< sRGB, from 0 to 1.
 };
 
 /// `extent` meters a side, on a local metric grid. It works at the poles.
 struct Square {
-  Coordinates center;
+  Coordinates center{};
   double extent = 0.0;
 };
 
@@ -64,13 +64,13 @@ using Region = std::variant<Square, Bounds>;
 
 /// A grid of triangles for another physics engine. Every vertex is on the exact ground.
 struct CollisionMesh {
-  Position origin;  ///< On the ground, at the region's middle.
-  Quat rotation;    ///< From east, north and up there to the body's frame.
+  Position origin{};  ///< On the ground, at the region's middle.
+  Quat rotation{};    ///< From east, north and up there to the body's frame.
   int columns = 0;
   int rows = 0;
-  std::vector<float> vertices;         ///< East, north and up of the origin for each, in rows from the south-west.
-  std::vector<std::uint32_t> indices;  ///< Counter-clockwise from above.
-  double error = 0.0;                  ///< All the ground is within this of the triangles.
+  std::vector<float> vertices{};         ///< East, north and up of the origin for each, in rows from the south-west.
+  std::vector<std::uint32_t> indices{};  ///< Counter-clockwise from above.
+  double error = 0.0;                    ///< All the ground is within this of the triangles.
 };
 
 /// One body's ground, as it was when `World::ground` gave it: later edits leave it alone. Any thread may ask it

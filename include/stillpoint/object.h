@@ -28,8 +28,9 @@ enum class Mobility : std::uint8_t {
 
 enum class Form : std::uint8_t { sphere, box, capsule };
 
+/// Unlike in a world file, no field's default depends on another: set `mobility` with a mass, and `form` with a size.
 struct Object {
-  Motion motion;
+  Motion motion{};
   Mobility mobility = Mobility::fixed;
   double mass = 0.0;  ///< Of a dynamic object; 80 for a walker or a flyer that has none.
 
@@ -49,17 +50,17 @@ struct Object {
 
   // The host's own.
   std::uint64_t tag = 0;
-  std::string name;
-  std::string data;  ///< Any bytes, up to 1 MiB.
+  std::string name{};
+  std::string data{};  ///< Any bytes, up to 1 MiB.
 
   /// A glTF file to draw it as, relative to the world's. It does not change the form.
-  std::string model;
+  std::string model{};
   double scale = 1.0;
-  Vec3 model_origin;                          ///< From its position, on its own axes.
-  std::optional<std::array<float, 3>> color;  ///< sRGB, from 0 to 1.
+  Vec3 model_origin{};                          ///< From its position, on its own axes.
+  std::optional<std::array<float, 3>> color{};  ///< sRGB, from 0 to 1.
 
   // A server's, which `add` ignores.
-  std::string owner;
+  std::string owner{};
   bool player = false;  ///< Then it is a capsule with its position at its feet.
 };
 
@@ -68,49 +69,49 @@ enum class Footing : std::uint8_t { none, standing, sliding };
 
 /// All of an object that the physics changes.
 struct ObjectState {
-  Motion motion;
+  Motion motion{};
   Footing footing = Footing::none;
   bool asleep = false;  ///< At rest, and costing nothing until something disturbs it.
 };
 
 /// What a walker or a flyer does until it is told otherwise. One that is added has none, and comes to a stop.
 struct Control {
-  Vec3 velocity;      ///< Right, forward and, for a flyer, up.
+  Vec3 velocity{};    ///< Right, forward and, for a flyer, up.
   double turn = 0.0;  ///< Clockwise, in degrees a second.
   double jump = 0.0;  ///< The speed of one jump in the next step, if it is standing then.
 };
 
 /// Acts on a dynamic object, about its center, until it is changed.
 struct Thrust {
-  Vec3 force;
-  Vec3 torque;
+  Vec3 force{};
+  Vec3 torque{};
   bool own_axes = false;  ///< As an engine's do, they turn with the object. Otherwise they are on its frame's axes, and
                           ///< keep their direction when it passes to another frame.
 };
 
 /// On the axes of the object's frame.
 struct Impulse {
-  Vec3 linear;
-  Vec3 offset;  ///< From its center to where `linear` acts.
-  Vec3 angular;
+  Vec3 linear{};
+  Vec3 offset{};  ///< From its center to where `linear` acts.
+  Vec3 angular{};
 };
 
 /// Two things began to touch, or ceased to.
 struct ContactEvent {
   bool began = true;
   double time = 0.0;
-  ObjectId first;
-  ObjectId second;  ///< None for the ground, and for scatter.
-  Frame frame;
-  Position position;
-  Vec3 normal;           ///< Toward the first.
+  ObjectId first{};
+  ObjectId second{};  ///< None for the ground, and for scatter.
+  Frame frame{};
+  Position position{};
+  Vec3 normal{};         ///< Toward the first.
   double impulse = 0.0;  ///< Along the normal: all that it took to stop them closing, and any bounce.
   bool scatter = false;  ///< Whether the second is a rock or a plant.
 };
 
 /// Closed.
 struct Neighbor {
-  ObjectId id;
+  ObjectId id{};
   double distance = 0.0;
 };
 

@@ -13,17 +13,17 @@ struct ShotOptions {
   int body = 0;       ///< In whose spinning frame the camera is.
   bool color = true;  ///< Off, there is only depth, in about a third of the time.
   bool shadows = true;
-  int samples = 1;          ///< For colors, along each side of a pixel: 1 to 4.
-  std::optional<Vec3> sun;  ///< Toward it, in that frame. None leaves it where the world's time has it.
-  ObjectId unseen;          ///< The object that carries the camera.
+  int samples = 1;            ///< For colors, along each side of a pixel: 1 to 4.
+  std::optional<Vec3> sun{};  ///< Toward it, in that frame. None leaves it where the world's time has it.
+  ObjectId unseen{};          ///< The object that carries the camera.
 };
 
 /// In rows, the top one first.
 struct Shot {
-  std::vector<std::uint8_t> color;  ///< sRGB, three bytes a pixel.
+  std::vector<std::uint8_t> color{};  ///< sRGB, three bytes a pixel.
   /// Meters along the view axis to the nearest body's ground, through any sea, or to an object, a rock or a plant.
   /// Infinite for sky.
-  std::vector<float> depth;
+  std::vector<float> depth{};
 };
 
 /// It serves one thread, and keeps the world alive.

@@ -7,12 +7,12 @@ namespace stillpoint {
 
 /// As the flags of `stillpoint serve`.
 struct ServerOptions {
-  std::string database;  ///< With none, the world's name plus .db.
+  std::string database{};  ///< With none, the world's name plus .db.
   std::string listen = "127.0.0.1:7420";
-  std::string public_url;
-  std::vector<std::string> allowed_origins;
-  std::string certificate;
-  std::string key;
+  std::string public_url{};
+  std::vector<std::string> allowed_origins{};
+  std::string certificate{};
+  std::string key{};
   bool accept_new_ground = false;
   double bandwidth = 64000.0;
   std::function<void(std::string_view)> log;  ///< Takes lines of JSON. It must not touch the world.
@@ -22,16 +22,16 @@ struct PlayerEvent {
   enum class Kind : std::uint8_t { joined, left, message };
 
   Kind kind = Kind::joined;
-  ObjectId player;  ///< Its object, which is the same whenever that name joins.
-  std::string name;
-  std::string bytes;
+  ObjectId player{};  ///< Its object, which is the same whenever that name joins.
+  std::string name{};
+  std::string bytes{};
 };
 
 /// What has happened since the last.
 struct Tick {
   double seconds = 0.0;
-  std::vector<PlayerEvent> events;
-  std::vector<ContactEvent> contacts;
+  std::vector<PlayerEvent> events{};
+  std::vector<ContactEvent> contacts{};
 };
 
 /// The server of `stillpoint serve`, with a game on top.

@@ -10,8 +10,8 @@ namespace stillpoint {
 
 /// Lengths are in meters.
 struct SteppedOptions {
-  HostAxes axes;
-  Quat scene;  ///< As for `FloatingOrigin::center_on`.
+  HostAxes axes{};
+  Quat scene{};  ///< As for `FloatingOrigin::center_on`.
   double step = 1000.0;
   double hysteresis = 250.0;      ///< How much more than half a step the camera may stray along an axis of the frame.
   double range = 20000.0;         ///< How far the camera sees.
@@ -21,9 +21,9 @@ struct SteppedOptions {
 
 /// A move of the origin, by whole steps.
 struct OriginShift {
-  Position from;
-  Position to;
-  Vec3 scene;  ///< What that adds to all coordinates of the host's scene.
+  Position from{};
+  Position to{};
+  Vec3 scene{};  ///< What that adds to all coordinates of the host's scene.
 };
 
 /// An origin that follows a camera in whole steps. It needs no world, starts at 0, and serves one thread.

@@ -66,11 +66,11 @@ struct Frame {
 };
 
 struct Motion {
-  Frame frame;
-  Position position;
-  Quat rotation;
-  Vec3 velocity;
-  Vec3 angular_velocity;  ///< On the frame's axes, in degrees a second.
+  Frame frame{};
+  Position position{};
+  Quat rotation{};
+  Vec3 velocity{};
+  Vec3 angular_velocity{};  ///< On the frame's axes, in degrees a second.
 };
 
 }  // namespace stillpoint

@@ -12,7 +12,7 @@ inline constexpr int patch_texels = 97;
 
 struct ViewOptions {
   int body = 0;
-  HostAxes axes;
+  HostAxes axes{};
   bool clockwise = false;  ///< Whether the host's front faces run so on the screen.
   double pixel_error = 2.0;
   bool cull = true;  ///< Off, it gives the whole closed body, coarse where the camera does not look.
@@ -25,12 +25,12 @@ struct ViewOptions {
 
 /// In the body's spinning frame. It looks along its own y.
 struct Camera {
-  Position position;
-  Quat rotation;
+  Position position{};
+  Quat rotation{};
   double fov = 60.0;  ///< Vertical.
   int width = 1280;
   int height = 720;
-  Quat scene;  ///< As for `FloatingOrigin::center_on`.
+  Quat scene{};  ///< As for `FloatingOrigin::center_on`.
 };
 
 /// Meshes and tiles are numbered from 1, and no number is used twice.
@@ -39,20 +39,20 @@ using Float3 = std::array<float, 3>;
 
 /// In meters, on the body's axes in the host's order.
 struct MeshData {
-  std::vector<Float3> positions;          ///< From the patch's anchor.
-  std::vector<Float3> morph_offsets;      ///< From each position to its morph target, on the parent's surface.
-  std::vector<std::uint8_t> morph_slots;  ///< Which of `PatchDraw::morph` each vertex follows.
+  std::vector<Float3> positions{};          ///< From the patch's anchor.
+  std::vector<Float3> morph_offsets{};      ///< From each position to its morph target, on the parent's surface.
+  std::vector<std::uint8_t> morph_slots{};  ///< Which of `PatchDraw::morph` each vertex follows.
   /// From the body's center, as two floats that sum to it exactly. With these, neighbors' edges meet to the bit.
-  std::vector<Float3> high;
-  std::vector<Float3> low;
+  std::vector<Float3> high{};
+  std::vector<Float3> low{};
 };
 
 /// Four channels a texel.
 struct TileData {
-  std::vector<std::uint8_t> color;    ///< sRGB, and how open the ground is to the sky.
-  std::vector<std::int16_t> normals;  ///< On the mesh's axes, over 32,767; and zero.
+  std::vector<std::uint8_t> color{};    ///< sRGB, and how open the ground is to the sky.
+  std::vector<std::int16_t> normals{};  ///< On the mesh's axes, over 32,767; and zero.
   /// The shares of each `SurfaceType`, over 255: sand, grass, forest and snow; then soil, rock, and two zeros.
-  std::array<std::vector<std::uint8_t>, 2> weights;
+  std::array<std::vector<std::uint8_t>, 2> weights{};
 };
 
 /// The vertex in column i and row j has the texture coordinates (u, v) + scale * (i, j). Closed.
@@ -70,20 +70,20 @@ struct PatchDraw {
   std::array<float, 16> transform{};
   /// From 0, at the morph target, to 1, at the position.
   std::array<float, 5> morph{};
-  TileWindow tile;
-  TileWindow coarser_tile;
+  TileWindow tile{};
+  TileWindow coarser_tile{};
   float tile_morph = 1.0F;  ///< From 0, for the coarser tile, to 1.
 };
 
 struct ViewFrame {
   // Fetch and upload those added, before the next frame, and free those dropped.
-  std::vector<PatchId> added_meshes;
-  std::vector<PatchId> added_tiles;
-  std::vector<PatchId> dropped_meshes;
-  std::vector<PatchId> dropped_tiles;
+  std::vector<PatchId> added_meshes{};
+  std::vector<PatchId> added_tiles{};
+  std::vector<PatchId> dropped_meshes{};
+  std::vector<PatchId> dropped_tiles{};
 
-  std::vector<PatchDraw> draws;  ///< Nearest first.
-  Quat camera_rotation;          ///< In the host's scene.
+  std::vector<PatchDraw> draws{};  ///< Nearest first.
+  Quat camera_rotation{};          ///< In the host's scene.
   /// The eye, as a mesh's `high` and `low` are; and the transform, in columns, from there to the host's scene.
   Float3 eye_high{};
   Float3 eye_low{};

@@ -19,23 +19,23 @@ struct WorldOptions {
 };
 
 struct BodyInfo {
-  std::string name;
+  std::string name{};
   int parent = -1;
   bool flat = false;
   double radius = 0.0;  ///< At the equator; half the size of a plane.
   double polar_radius = 0.0;
   double gravity = 0.0;
-  std::optional<double> sea_level;
+  std::optional<double> sea_level{};
 };
 
 /// With a radius, it is a sphere that moves.
 struct Ray {
-  Position origin;
-  Vec3 direction;  ///< Of any length but zero.
+  Position origin{};
+  Vec3 direction{};  ///< Of any length but zero.
   double range = unlimited;
   double radius = 0.0;
-  Frame frame;
-  ObjectId ignore;      ///< It may be stale. The ray also passes through any object that holds its origin.
+  Frame frame{};
+  ObjectId ignore{};    ///< It may be stale. The ray also passes through any object that holds its origin.
   bool objects = true;  ///< Whether it hits them.
   bool sea = false;     ///< Whether it stops there, or goes on to the sea floor.
   /// How true to the ground a sphere is; zero for 2 mm plus 1% of its radius. A larger one is much faster.
@@ -48,11 +48,11 @@ struct Hit {
 
   What what = What::nothing;
   double distance = unlimited;
-  Position position;  ///< Of the point touched. This and the normal are in the ray's frame.
-  Vec3 normal;
-  int body = -1;      ///< That was hit, or in whose frame the object is.
-  Location location;  ///< Of the point, on that body.
-  ObjectId object;
+  Position position{};  ///< Of the point touched. This and the normal are in the ray's frame.
+  Vec3 normal{};
+  int body = -1;        ///< That was hit, or in whose frame the object is.
+  Location location{};  ///< Of the point, on that body.
+  ObjectId object{};
   std::uint64_t tag = 0;
   ScatterKind kind = ScatterKind::rock;  ///< Of scatter.
 
@@ -60,22 +60,22 @@ struct Hit {
 };
 
 struct SightLine {
-  Position from;
-  Position to;
+  Position from{};
+  Position to{};
 };
 
 /// Levels a pad around one point, or a road through several, with a straight grade between each two.
 struct Flatten {
   struct Point {
-    Coordinates where;
-    std::optional<double> height;  ///< None keeps the height that is there.
+    Coordinates where{};
+    std::optional<double> height{};  ///< None keeps the height that is there.
   };
 
-  std::vector<Point> path;
+  std::vector<Point> path{};
   double radius = 0.0;   ///< Of a pad; half the width of a road.
   double falloff = 0.0;  ///< Beyond that, the ground returns to what it was over this distance.
-  std::optional<SurfaceType> surface;
-  std::optional<std::array<float, 3>> color;
+  std::optional<SurfaceType> surface{};
+  std::optional<std::array<float, 3>> color{};
   int body = 0;
 };
 

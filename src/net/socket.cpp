@@ -153,8 +153,10 @@ class Socket : public Peer, public std::enable_shared_from_this<Socket> {
           fmt::format("the answer was HTTP {}: check the URL, and the server's --public-url", response_.result_int());
       lasting = response_.result_int() < 500;
     }
+    if (!open_ && !parts().tls && failure.category() == make_error_code(beast::http::error::end_of_stream).category())
+      reason += "; if the server has TLS, begin its URL with https://";
     if (auto& tls = parts().tls; tls && !open_ && SSL_get_verify_result(tls->native_handle()) != X509_V_OK) {
-      reason = fmt::format("its certificate is not trusted ({}): name its authority's file",
+      reason = fmt::format("its certificate is not trusted ({}): name its authority's file, as with --ca-file",
                            X509_verify_cert_error_string(SSL_get_verify_result(tls->native_handle())));
       lasting = true;
     }

@@ -25,7 +25,7 @@ std::filesystem::path checked_path(const Job& job, const glm::ivec2& size, doubl
 glm::ivec2 steps_across(const Region& region, double resolution, int most, std::string_view mend) {
   const glm::dvec2 steps = glm::max(glm::round(region.meters() / resolution), 1.0);
   if (std::max(steps.x, steps.y) <= most) return steps;
-  throw Error(fmt::format("that is {:.0f} by {:.0f} samples, which would take about {}, and the limit is {} a side: {}",
+  throw Error(fmt::format("that is {:.0f} by {:.0f} steps, whose heights would take {}, and the limit is {} a side: {}",
                           steps.x, steps.y, size_text(4.0 * steps.x * steps.y), most, mend));
 }
 

@@ -77,6 +77,7 @@ void check_object(Object& object, std::size_t bodies) {
 
   if (object.mass == 0.0 && object.mobility > Mobility::dynamic) object.mass = 80.0;
   if (object.has_mass()) {
+    if (object.mass == 0.0) throw Error("a dynamic object needs a mass: give one, in kilograms");
     check_range("the mass", object.mass, 1e-6, 1e15);
   } else if (object.mass != 0.0) {
     throw Error(fmt::format("a {} object has no mass: leave that out, or make it dynamic",

@@ -8,7 +8,7 @@ namespace {
 
 void forbid(const Table& table, std::string_view key, std::string_view owner) {
   if (const auto value = table.find(key))
-    value->fail(fmt::format("'{}' is for {}: remove it, or make this one", key, owner));
+    value->fail(fmt::format("'{}' is for {}, and this is not one: remove it, or change the object", key, owner));
 }
 
 void read_form(const Table& table, Object& object) {

@@ -34,6 +34,14 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+std::string mend_key(std::string_view word, std::span<const std::string_view> known) {
+  if (word == "viewpoint" || word == "object") return fmt::format("write [[{}]], with no dot before it", word);
+  const std::string_view nearest = nearest_word(word, known);
+  if (2 * edit_distance(word, nearest) <= std::max(word.size(), nearest.size()))
+    return fmt::format("did you mean '{}'?", nearest);
+  return fmt::format("its keys are {}", fmt::join(known, ", "));
+}
+
 }  // namespace
 
 std::string_view nearest_word(std::string_view word, std::span<const std::string_view> candidates) {
@@ -125,9 +133,8 @@ Table::Table(const Value& value, const std::vector<std::string_view>& known) : v
   if (!value.node().is_table()) value.wrong_type(fmt::format("a table with keys such as '{}'", known.front()));
   for (const auto& [key, node] : *value.node().as_table()) {
     if (std::find(known.begin(), known.end(), key.str()) != known.end()) continue;
-    Value(node, key.str())
-        .fail(fmt::format("unknown key '{}' in {}: did you mean '{}'?", key.str().substr(0, 64), value.key(),
-                          nearest_word(key.str(), known)));
+    const std::string_view word = key.str().substr(0, 64);
+    Value(node, key.str()).fail(fmt::format("unknown key '{}' in {}: {}", word, value.key(), mend_key(word, known)));
   }
 }
 

@@ -73,7 +73,7 @@ std::string read_text(std::istream& stream, const std::string& name) {
   Nesting nesting;
   std::string text;
   for (std::string line; input.read_line(line);) {
-    if (text.size() + line.size() > max_bytes) input.fail(input.line_number(), "the file is past the limit of 64 MiB");
+    if (text.size() + line.size() >= max_bytes) input.fail(input.line_number(), "the file is past the limit of 64 MiB");
     if (!nesting.scan(line)) {
       input.fail(input.line_number(), fmt::format("nesting is past the limit of {}: flatten it", max_nesting));
     }

@@ -1,5 +1,6 @@
 #include "world/world_file.h"
 
+#include <algorithm>
 #include <random>
 #include <set>
 #include <sstream>
@@ -67,7 +68,8 @@ std::optional<Sun> read_sun(const Table& file) {
   return sun;
 }
 
-/// Gives a body that names a preset all the keys of that preset's body which it lacks.
+/// Gives a body that names a preset all the keys of that preset's body which it lacks. Pads and roads alone go
+/// on top of the preset's layers.
 void fill_from_preset(toml::node& node) {
   toml::table* const body = node.as_table();
   if (body == nullptr || !body->contains("preset")) return;
@@ -75,9 +77,15 @@ void fill_from_preset(toml::node& node) {
       Value(*body->get("preset"), "preset").choice(std::span(preset_names).first(one_body_presets));
   const std::string name = fmt::format("the preset {}", preset_names.at(index));
   toml::table preset = toml::parse(preset_text(preset_names.at(index)), std::string_view(name));
+  toml::table& given = *preset["body"][0].as_table();
   // Moved, and not copied, a value keeps its line for messages.
-  for (auto&& entry : *preset["body"][0].as_table())
-    entry.second.visit([&](auto& value) { body->insert(entry.first, std::move(value)); });
+  toml::array* const layers = (*body)["layer"].as_array();
+  const auto flattens = [](const toml::node& layer) { return world_file::is_flatten(Value(layer, "layer")); };
+  if (layers != nullptr && !layers->empty() && std::all_of(layers->begin(), layers->end(), flattens)) {
+    for (std::ptrdiff_t place = 0; toml::node & layer : *given["layer"].as_array())
+      layers->insert(layers->cbegin() + place++, std::move(*layer.as_table()));
+  }
+  for (auto&& entry : given) entry.second.visit([&](auto& value) { body->insert(entry.first, std::move(value)); });
 }
 
 void read_objects(const Table& table, World& world) {

@@ -201,7 +201,7 @@ TEST(Bodies, BadInputIsRefusedAndChangesNothing) {
   EXPECT_THAT(error_of([&] { simulation.remove(gone); }), HasSubstr("no object"));
   EXPECT_THAT(error_of([&] { simulation.add(ball(NAN)); }), HasSubstr("the radius is nan"));
   EXPECT_THAT(error_of([&] { simulation.add(ball(1, {1e9, 0, 0})); }), HasSubstr("the velocity"));
-  EXPECT_THAT(error_of([&] { simulation.add(ball(1, {}, 0)); }), HasSubstr("the mass"));
+  EXPECT_THAT(error_of([&] { simulation.add(ball(1, {}, 0)); }), HasSubstr("needs a mass"));
   EXPECT_THAT(error_of([&] { simulation.add({.frame = {3}}); }), HasSubstr("no body 3"));
   EXPECT_THAT(error_of([&] { simulation.place(id, {}, {.rotation = {0, 0, 0, 0}}); }), HasSubstr("quaternion"));
   EXPECT_THAT(error_of([&] { simulation.set_thrust(id, {{NAN, 0, 0}}); }), HasSubstr("the force"));

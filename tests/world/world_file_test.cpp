@@ -55,6 +55,8 @@ TEST(WorldFile, AMistakeGivesTheFileTheLineAndTheMend) {
       {body + "radius = 5", "once for each key"},
       {body + "sea_levle = 0", "did you mean 'sea_level'"},
       {body + "gravity = \"9.81\"", "must be a number, not text"},
+      {body + "x = 0", "its keys are radius, name"},
+      {body + "[[body.viewpoint]]", "write [[viewpoint]]"},
       {body + "gravity = nan", "not finite"},
       {body + "sea_level = 32001", "-32000 to 32000"},
       {body + "seed = 1.5", "whole number"},
@@ -153,6 +155,11 @@ TEST(WorldFile, MistakesInScatterCloudsAndModelsNameTheLineAndTheMend) {
 TEST(Presets, ABodyTakesAPresetsKeysButForItsOwn) {
   EXPECT_EQ(body_from("preset = 'moon'").ground.hash(), preset_body("moon").ground.hash());
   EXPECT_EQ(body_from("preset = 'moon'\nradius = 5000").ground.shape().radius(), 5000);
+  const Ground padded =
+      body_from("preset = 'earthlike'\n[[body.layer]]\nkind = 'flatten'\nat = [1, 2]\nradius = 9\nheight = 70").ground;
+  const Site elsewhere = padded.shape().site({46.5, 8});
+  EXPECT_EQ(padded.height(padded.shape().site({1, 2})), 70);
+  EXPECT_EQ(padded.height(elsewhere), preset_body("earthlike").ground.height(elsewhere));
   const World system = open_world("system");
   const Frame farthest{static_cast<int>(system.find_body("frost")), true};
   EXPECT_NEAR(glm::length(system.heavens().to_sun(farthest, {})) / 149597870700.0, 30, 0.1);
