@@ -1,4 +1,4 @@
-// A walker crosses a pad, pushes a crate along, jumps, and goes on over open ground. There is no camera and no picture.
+// A walker crosses a pad, pushes a crate along, and jumps. There is no camera and no picture.
 
 #include <cstdio>
 
@@ -9,7 +9,7 @@ using namespace stillpoint;
 int main() try {
   World world = World::open("earthlike");
   const Coordinates start = world.ground().locate(world.viewpoint("landing").position).where;
-  world.flatten({.path = {{start}}, .radius = 6, .falloff = 6});
+  world.flatten({.path = {{start}}, .radius = 16, .falloff = 8});
 
   // A ground is a snapshot, so this one is taken after the edit.
   const Ground ground = world.ground();

@@ -38,9 +38,11 @@ std::span<T> array(T* pointer, std::size_t count, std::string_view name) {
 template <class T>
 inline constexpr std::size_t first_size = 0;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it is a declaration.
 #define STILLPOINT_FIRST_ENDED_WITH(Struct, field) \
   template <>                                      \
   inline constexpr std::size_t first_size<Struct> = offsetof(Struct, field) + sizeof(decltype(Struct::field))
+// NOLINTEND(bugprone-macro-parentheses)
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_world_options, user);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_body_info, sea_level);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_surface, color);

@@ -33,10 +33,7 @@ void WorldState::publish_edits() {
   latest = next;
 }
 
-std::size_t WorldState::checked(int body) const {
-  if (body >= 0 && body < std::ssize(world.bodies)) return static_cast<std::size_t>(body);
-  throw Error(fmt::format("there is no body {}: the world has {}, counted from 0", body, world.bodies.size()));
-}
+std::size_t WorldState::checked(int body) const { return engine::check_body(body, world.bodies.size()); }
 
 engine::Frame WorldState::checked(Frame frame) const {
   engine::Frame own = in(frame);
@@ -107,8 +104,7 @@ Motion World::convert(const Motion& motion, Frame to) const {
 
 std::optional<glm::vec3> in(const std::optional<std::array<float, 3>>& color) {
   if (!color) return std::nullopt;
-  for (const float channel : *color) engine::check_range("a part of the color", channel, 0.0, 1.0);
-  return glm::vec3((*color)[0], (*color)[1], (*color)[2]);
+  return engine::check_color({(*color)[0], (*color)[1], (*color)[2]});
 }
 
 engine::Flatten in(const Flatten& flatten) {

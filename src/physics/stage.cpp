@@ -49,10 +49,7 @@ void Stage::move_by(Actor& mover, const glm::dvec3& meters) {
     object.motion.velocity = glm::dvec3(0.0);
     return;
   }
-  const glm::dvec3 wanted = meters + mover.remainder;
-  const Position next = object.motion.position + wanted;
-  mover.remainder = wanted - (next - object.motion.position);
-  world.objects.move(object, object.frame, next);
+  world.objects.move(object, object.frame, moved_by(object.motion.position, meters, mover.remainder));
 }
 
 }  // namespace stillpoint::engine::physics

@@ -32,8 +32,7 @@ void put(const glm::vec<Size, T>& vector, Numbers<T>* numbers) {
 
 std::optional<glm::vec3> color_in(const Numbers<float>& numbers) {
   if (numbers.empty()) return std::nullopt;
-  for (const float part : numbers) check_range("a part of the color", part, 0.0, 1.0);
-  return vector_in<3>(numbers, "the color");
+  return check_color(vector_in<3>(numbers, "the color"));
 }
 
 void encode(const Position& position, wire::Point& message) {

@@ -4,9 +4,10 @@
 
 #include "render/cascades.h"
 #include "render/gl.h"
-#include "render/renderer.h"
 #include "render/residents.h"
 #include "render/window.h"
+#include "view/draw_list.h"
+#include "view/render_options.h"
 
 namespace stillpoint::engine::render {
 

@@ -31,6 +31,16 @@ glm::dvec3 check_length(std::string_view what, const glm::dvec3& vector, double 
                           vector.y, vector.z, limit));
 }
 
+glm::vec3 check_color(const glm::vec3& color) {
+  for (int channel = 0; channel < 3; ++channel) check_range("a part of the color", color[channel], 0.0, 1.0);
+  return color;
+}
+
+std::size_t check_body(int body, std::size_t bodies) {
+  if (body >= 0 && static_cast<std::size_t>(body) < bodies) return static_cast<std::size_t>(body);
+  throw Error(fmt::format("there is no body {}: the world has {}, counted from 0", body, bodies));
+}
+
 glm::dvec3 check_direction(std::string_view what, const glm::dvec3& vector) {
   const glm::dvec3 direction(unit({vector, 0.0}));
   if (direction != glm::dvec3(0.0)) return direction;

@@ -46,11 +46,11 @@ Position operator+(const Position& from, const glm::dvec3& meters) {
   return placed_at(from, {to_units(meters.x), to_units(meters.y), to_units(meters.z)});
 }
 
-void MovingPoint::move(const glm::dvec3& meters) {
-  const glm::dvec3 wanted = meters + remainder_;
-  const Position next = position_ + wanted;
-  remainder_ = wanted - (next - position_);
-  position_ = next;
+Position moved_by(const Position& from, const glm::dvec3& meters, glm::dvec3& remainder) {
+  const glm::dvec3 wanted = meters + remainder;
+  const Position next = from + wanted;
+  remainder = wanted - (next - from);
+  return next;
 }
 
 }  // namespace stillpoint::engine

@@ -38,12 +38,15 @@ inline glm::dvec3 operator-(const Position& to, const Position& from) {
   return glm::dvec3(units.x, units.y, units.z) * (1.0 / Position::units_per_meter);
 }
 
-/// A position that moves in steps. It carries what each step rounds away, so that slow motion adds up.
+/// `remainder` carries what each step rounds away to the next, so that slow motion adds up.
+Position moved_by(const Position& from, const glm::dvec3& meters, glm::dvec3& remainder);
+
+/// A position with its remainder.
 class MovingPoint {
  public:
   explicit MovingPoint(const Position& start = {}) : position_(start) {}
 
-  void move(const glm::dvec3& meters);
+  void move(const glm::dvec3& meters) { position_ = moved_by(position_, meters, remainder_); }
   [[nodiscard]] const Position& position() const { return position_; }
 
  private:

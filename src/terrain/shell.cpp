@@ -19,15 +19,6 @@ void keep_within(Range& span, const Range& other) {
   span = {std::max(span.low, other.low), std::min(span.high, other.high)};
 }
 
-Range between_planes(const Ray& ray, int axis, const Range& planes) {
-  const double from = ray.origin[axis];
-  if (ray.direction[axis] == 0.0)
-    return from >= planes.low && from <= planes.high ? Range{0.0, HUGE_VAL} : Range::none();
-  Range span = Range::none();
-  for (const double plane : {planes.low, planes.high}) span.include((plane - from) / ray.direction[axis]);
-  return span;
-}
-
 /// Negative or infinite if the ray never comes down to that height.
 double distance_to_level(const Shape& shape, const Ray& ray, double level) {
   if (shape.flat()) return ray.direction.z < 0.0 ? (level - ray.origin.z) / ray.direction.z : -1.0;
@@ -37,15 +28,29 @@ double distance_to_level(const Shape& shape, const Ray& ray, double level) {
 
 }  // namespace
 
+Range box_span(const Ray& ray, const glm::dvec3& low, const glm::dvec3& high) {
+  Range span{0.0, ray.range};
+  for (int axis = 0; axis < 3; ++axis) {
+    const double from = ray.origin[axis];
+    if (ray.direction[axis] == 0.0) {
+      if (from < low[axis] || from > high[axis]) return Range::none();
+      continue;
+    }
+    const double first = (low[axis] - from) / ray.direction[axis];
+    const double second = (high[axis] - from) / ray.direction[axis];
+    keep_within(span, {std::min(first, second), std::max(first, second)});
+  }
+  return span;
+}
+
 std::optional<Range> shell_span(const Ground& ground, const Ray& ray, double radius) {
   const Shape& shape = ground.shape();
   const Range heights = ground.height_bounds().widened(0.1);
   Range span{0.0, ray.range};
   double floor = HUGE_VAL;
   if (shape.flat()) {
-    for (const int axis : {0, 1})
-      keep_within(span, between_planes(ray, axis, Range{}.widened(shape.radius() + radius)));
-    keep_within(span, between_planes(ray, 2, {-HUGE_VAL, heights.high + radius}));
+    const double half = shape.radius() + radius;
+    span = box_span(ray, {-half, -half, -HUGE_VAL}, {half, half, heights.high + radius});
     if (ray.direction.z < 0.0) floor = (heights.low - ray.origin.z) / ray.direction.z;
     if (ray.origin.z < heights.low) floor = 0.0;
   } else {

@@ -22,6 +22,9 @@ struct GroundHit {
   glm::dvec3 normal{0.0, 0.0, 1.0};
 };
 
+/// The distances along a ray, within its range, that are in a box. For a miss, `low` is over `high`.
+Range box_span(const Ray& ray, const glm::dvec3& low, const glm::dvec3& high);
+
 /// The distances along a ray, within its range, at which a sphere of `radius` might touch the ground. They end where
 /// it is surely under the ground, or has left for good.
 std::optional<Range> shell_span(const Ground& ground, const Ray& ray, double radius);

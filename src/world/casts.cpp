@@ -31,26 +31,14 @@ void bring_back(const Heavens& heavens, const Cast& cast, Frame frame, const Pos
   hit.normal = motion.rotation * normal;
 }
 
-bool crosses_box(const glm::dvec3& direction, double range, const glm::dvec3& low, const glm::dvec3& high) {
-  Range span{0.0, range};
-  for (int axis = 0; axis < 3; ++axis) {
-    if (direction[axis] == 0.0) {
-      if (low[axis] > 0.0 || high[axis] < 0.0) return false;
-      continue;
-    }
-    const double first = low[axis] / direction[axis];
-    const double second = high[axis] / direction[axis];
-    span = {std::max(span.low, std::min(first, second)), std::min(span.high, std::max(first, second))};
-  }
-  return span.low <= span.high;
-}
-
 void cast_in_frame(const Heavens& heavens, const Objects& objects, Frame frame, const ObjectIndex& index,
                    const Cast& cast, CastHit& hit) {
   const Seen seen(heavens, cast, frame);
   const auto range = [&] { return std::min(cast.range, hit.distance); };
   const auto enter = [&](const glm::dvec3& low, const glm::dvec3& high, double reach) {
-    return crosses_box(seen.direction, range(), low - (reach + cast.radius), high + (reach + cast.radius));
+    const double margin = reach + cast.radius;
+    const Range span = box_span({.direction = seen.direction, .range = range()}, low - margin, high + margin);
+    return span.low <= span.high;
   };
   index.search(seen.motion.position, enter, [&](const ObjectIndex::Entry& entry, const glm::dvec3& offset) {
     const double nearest = glm::clamp(glm::dot(offset, seen.direction), 0.0, range());

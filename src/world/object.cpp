@@ -51,8 +51,8 @@ void check_data(std::string_view data) {
 void check_frame(Frame& frame, std::size_t bodies) {
   if (frame.body == Frame::no_body) {
     frame = Frame::system();
-  } else if (frame.body < 0 || std::cmp_greater_equal(frame.body, bodies)) {
-    throw Error(fmt::format("there is no body {}: the world has {}, counted from 0", frame.body, bodies));
+  } else {
+    check_body(frame.body, bodies);
   }
 }
 

@@ -167,7 +167,8 @@ TEST(FineNoise, HasTheSpreadOfTheOtherAndNoLikenessFromCellToCell) {
   EXPECT_NEAR(std::sqrt(variance), 0.28, 0.015);
   for (int k = 0; k < 9 * 9 * 9; ++k) {
     const glm::ivec3 apart = glm::ivec3(k % 9, k / 9 % 9, k / 81) - 4;
-    if (glm::length(glm::vec3(apart)) > 1.9F) {
+    // The opposite way gives the same pairs.
+    if (k < 9 * 9 * 9 / 2 && glm::length(glm::vec3(apart)) > 1.9F) {
       EXPECT_LT(std::abs(product(apart)), 0.05 * variance) << apart.x << " " << apart.y << " " << apart.z;
     }
   }
