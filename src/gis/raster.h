@@ -3,8 +3,9 @@
 #include <gdal_priv.h>
 
 #include "gis/crs.h"
-#include "gis/import.h"
+#include "gis/import_options.h"
 #include "space/shape.h"
+#include "terrain/range.h"
 
 namespace stillpoint::engine::gis {
 

@@ -123,6 +123,7 @@ std::vector<std::pair<std::string, bool>> Raster::scan(const ImportOptions& opti
       static_cast<double>(tally.zeros) > 0.05 * size.x * size.y)
     remarks.emplace_back("Much of it is at exactly 0 m. If that marks the sea, --sea-depth 30 puts water there.",
                          false);
+  if (offset == 0.0 && tally.zeros > 0 && sea_depth > 0.0) heights.include(-sea_depth);
   return remarks;
 }
 

@@ -83,6 +83,16 @@ TEST_F(Import, SeaLevelIsEgm96UnlessItIsToldOtherwise) {
   EXPECT_NEAR(over_ellipsoid.ground.geoid_at(body.ground.shape().site({0, 0})), 17.16, 0.005);
 }
 
+TEST_F(Import, SeaDepthLowersWhatIsAtZeroAndTheSummaryCountsIt) {
+  write("a.tif", {}, [](int column, int, double, double) { return column < 32 ? 0 : 50; });
+  EXPECT_EQ(height(imported("a.tif" + as_given), 46.97, 8.01), 0);
+  EXPECT_THAT(err, HasSubstr("--sea-depth 30"));
+  const Body body = imported("a.tif --sea-depth 30" + as_given);
+  EXPECT_NEAR(height(body, 46.97, 8.01), -30, 0.02);
+  EXPECT_NEAR(height(body, 46.97, 8.05), 50, 0.02);
+  EXPECT_THAT(out, HasSubstr("Heights go from -30.0 to 50.0 m"));
+}
+
 TEST_F(Import, AnotherDatumIsConvertedOrRefused) {
   RasterFile file{.terms = {-0.032, 0.001, 0, 0.032, 0, -0.001}};
   file.crs = "EPSG:4326+3855";
