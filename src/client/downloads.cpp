@@ -49,7 +49,7 @@ void Downloads::write_cached(const std::string& hash, const std::string& bytes) 
     std::filesystem::create_directories(cache_);
     OutputFile file(cache_ / hash);
     file.stream() << bytes;
-    file.commit();
+    file.commit(OutputFile::Wait::no);
   } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): it is fetched again the next time.
   }
 }

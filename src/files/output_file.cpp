@@ -5,12 +5,34 @@
 #include <random>
 
 #include <fmt/core.h>
+#if __has_include(<unistd.h>)
+#include <fcntl.h>
+#include <unistd.h>
+#endif
 
 #include "stillpoint/error.h"
 
 namespace stillpoint::engine {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+/// Waits until the disk has a file, or a folder's names. Gives the error's number, or zero.
+int put_on_disk([[maybe_unused]] const fs::path& path) {
+#if __has_include(<unistd.h>)
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return errno;
+  // Some file systems have no such thing.
+  const int error = ::fsync(descriptor) == 0 || errno == EINVAL || errno == ENOTSUP ? 0 : errno;
+  ::close(descriptor);
+  return error;
+#else
+  return 0;
+#endif
+}
+
+}  // namespace
 
 OutputFile::OutputFile(const fs::path& path) : path_(path) {
   std::error_code ignored;
@@ -45,14 +67,22 @@ const fs::path& OutputFile::partial_path() const {
   return partial_;
 }
 
-void OutputFile::commit() {
+void OutputFile::commit(Wait wait) {
+  const auto failure = [&](int error) {
+    return std::runtime_error(
+        fmt::format("writing '{}' failed: {}", path_.string(), std::generic_category().message(error)));
+  };
   stream_.close();
-  if (!stream_) {
-    throw std::runtime_error(
-        fmt::format("writing '{}' failed: {}", path_.string(), std::generic_category().message(errno)));
-  }
-  if (!partial_.empty()) fs::rename(partial_, path_);
+  if (!stream_) throw failure(errno);
+  if (partial_.empty()) return;
+  if (const int error = wait == Wait::for_disk ? put_on_disk(partial_) : 0) throw failure(error);
+  std::error_code ignored;
+  if (const fs::file_status old = fs::status(path_, ignored); fs::is_regular_file(old))
+    fs::permissions(partial_, old.permissions(), ignored);
+  fs::rename(partial_, path_);
   partial_.clear();
+  // This may fail for a folder that can be written to and not read.
+  if (wait == Wait::for_disk) put_on_disk(fs::absolute(path_).parent_path());
 }
 
 std::string size_text(double bytes) {

@@ -8,6 +8,9 @@ namespace stillpoint::engine {
 /// A file that appears whole or not at all: it is written under another name beside it, then renamed.
 class OutputFile {
  public:
+  /// Without waiting, a loss of power may leave a damaged file in the place of a good one.
+  enum class Wait : bool { no, for_disk };
+
   /// Throws `Error` if it cannot be made, so open it before the work that fills it.
   explicit OutputFile(const std::filesystem::path& path);
   /// Without `commit`, leaves things as they were.
@@ -21,7 +24,8 @@ class OutputFile {
   std::ostream& stream() { return stream_; }
   /// For a library that writes by a file's name, in place of the stream. Throws `Error` for a device or a pipe.
   [[nodiscard]] const std::filesystem::path& partial_path() const;
-  void commit();
+  /// A file that it replaces hands on its permissions.
+  void commit(Wait wait = Wait::for_disk);
 
  private:
   std::filesystem::path path_;

@@ -7,7 +7,6 @@
 #include <sqlite3.h>
 
 #include "files/output_file.h"
-#include "net/secrets.h"
 #include "stillpoint/error.h"
 
 namespace stillpoint::engine::store {
@@ -161,15 +160,9 @@ void Store::back_up(const std::filesystem::path& copy) {
       std::filesystem::exists(copy.string() + "-wal", ignored)) {
     throw Error(fmt::format("'{}' is in use, or is no file: give the backup a new name", copy.string()));
   }
-  OutputFile::check(copy);
-  const std::filesystem::path partial = std::filesystem::absolute(copy) += ".partial-" + net::random_digits(4);
-  try {
-    database_.run("VACUUM INTO ?", {{partial.string()}});
-    std::filesystem::rename(partial, copy);
-  } catch (...) {
-    std::filesystem::remove(partial, ignored);
-    throw;
-  }
+  OutputFile file(copy);
+  database_.run("VACUUM INTO ?", {{std::filesystem::absolute(file.partial_path()).string()}});
+  file.commit();
 }
 
 Claim::Claim(const std::filesystem::path& path) : lock_(open(path, true, "-lock")) {

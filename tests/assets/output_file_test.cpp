@@ -22,6 +22,18 @@ TEST(OutputFile, AppearsWholeOrNotAtAll) {
   EXPECT_EQ(folder.file_count(), 1);
 }
 
+TEST(OutputFile, KeepsThePermissionsOfTheFileThatItReplaces) {
+  const Folder folder;
+  folder.write("a", "old");
+  const auto owner_only = std::filesystem::perms::owner_read | std::filesystem::perms::owner_write;
+  std::filesystem::permissions(folder / "a", owner_only);
+  OutputFile file(folder / "a");
+  file.stream() << "newer";
+  file.commit();
+  EXPECT_EQ(folder.read("a"), "newer");
+  EXPECT_EQ(std::filesystem::status(folder / "a").permissions(), owner_only);
+}
+
 TEST(OutputFile, WritesThroughALink) {
   const Folder folder;
   folder.write("real", "old");
