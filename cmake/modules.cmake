@@ -9,6 +9,8 @@ function(stillpoint_plain_flags target)
   else()
     target_compile_options(${target} PRIVATE
       -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math
+      # At -O1, g++ 12 gives some loops' addresses a null base, then takes such a loop for unreachable and drops its calls.
+      $<$<CXX_COMPILER_ID:GNU>:-fno-delete-null-pointer-checks>
       # A host that names no build type would otherwise get a ground twenty times as slow.
       $<$<CONFIG:>:-O3>
       -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers $<$<BOOL:${STILLPOINT_WERROR}>:-Werror>)
