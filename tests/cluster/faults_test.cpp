@@ -11,6 +11,12 @@ namespace {
 using net::Clock;
 using testing::HasSubstr;
 
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+constexpr double most_seconds = 30.0;  // The nodes are several times as slow.
+#else
+constexpr double most_seconds = 10.0;
+#endif
+
 /// Makes objects through each node for as long as it lives. Most fly across the borders at the corner.
 class Writers {
  public:
@@ -101,7 +107,7 @@ struct Faults : testing::Test, Clustered {
     ASSERT_TRUE(eventually([&] { return writers.count() > 100 && sum("players") == bot_count; }));
     const double seconds = fault();
     std::cout << "Service was back in " << seconds << " s.\n";
-    EXPECT_LT(seconds, 10.0);
+    EXPECT_LT(seconds, most_seconds);
     ASSERT_TRUE(eventually([&, enough = writers.count() + 60] { return writers.count() > enough; }));
     const std::map<std::string, int> statuses = writers.stop();
 
@@ -252,7 +258,7 @@ TEST(Script, StartsAClusterAndStopsIt) {
   EXPECT_EQ(Process(folder, script + "start w.toml").end(0), 2);
   const std::string url = fmt::format("http://127.0.0.1:{}", port + 3);
   EXPECT_THAT(start.out(), HasSubstr(url));
-  EXPECT_THAT(http(url, "GET /metrics").body, HasSubstr("\nstillpoint_nodes 3\n"));
+  EXPECT_TRUE(eventually([&] { return metric_of(url, "nodes") == 3; }));
   EXPECT_EQ(Process(folder, script + "stop").end(0), 0);
   for (const int offset : {1, 2, 3, 11, 12, 13}) EXPECT_FALSE(Wire().dial(port + offset));
 }
