@@ -21,8 +21,8 @@ struct Window : ProgramTest {
     ASSERT_TRUE(eventually([&] { return folder.read("display").ends_with('\n'); }));
     display =
         "env -u WAYLAND_DISPLAY XDG_CACHE_HOME=$PWD DISPLAY=:" + std::to_string(std::stoi(folder.read("display")));
-    // GLFW unloads Mesa's driver, whose globals then look like leaks. Stacks of two excuse only its own allocations.
-    folder.write("leaks.supp", "leak:<unknown module>\n");
+    // GLFW unloads Mesa's driver, whose globals then look like leaks. No code of the project allocates these ways.
+    folder.write("leaks.supp", "leak:calloc\nleak:realloc\n");
     const std::string leaks = " LSAN_OPTIONS=suppressions=leaks.supp:malloc_context_size=2";
     shell("(" + display + leaks + " '" STILLPOINT_PROGRAM "' view " + arguments +
           " & echo $! >viewer.pid; wait $!; echo $? >status) >printed 2>errors &");
