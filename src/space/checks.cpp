@@ -1,6 +1,7 @@
 #include "space/checks.h"
 
 #include <cmath>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -37,7 +38,7 @@ glm::vec3 check_color(const glm::vec3& color) {
 }
 
 std::size_t check_body(int body, std::size_t bodies) {
-  if (body >= 0 && static_cast<std::size_t>(body) < bodies) return static_cast<std::size_t>(body);
+  if (body >= 0 && std::cmp_less(body, bodies)) return static_cast<std::size_t>(body);
   throw Error(fmt::format("there is no body {}: the world has {}, counted from 0", body, bodies));
 }
 
