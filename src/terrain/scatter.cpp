@@ -11,6 +11,8 @@ namespace {
 
 /// By `ScatterKind`: the most that a sprout's girth is of its size.
 constexpr std::array<double, 4> girths{0.75, 0.3, 0.55, 0.9};
+/// The same of its limbs alone, at their stoutest and leaning most.
+constexpr std::array<double, 4> reaches{0.53, 0.16, 0.365, 0.6};
 /// Plants keep this far above the sea.
 constexpr double shore = 0.5;
 /// A grove is this many spacings wide.
@@ -125,6 +127,15 @@ Sower::Sower(const Ground& ground, int rule)
 
 double Sower::girth() const { return girths.at(static_cast<int>(rule_.kind)) * rule_.size.high; }
 
+double Sower::size(double rank) const {
+  const Range& size = rule_.size;
+  if (rule_.kind != ScatterKind::rock) return size.high - size.span() * std::sqrt(rank);
+  // Few are large: the number that are over a size falls with its square.
+  return size.high / std::sqrt(1.0 + rank * (size.high * size.high / (size.low * size.low) - 1.0));
+}
+
+double Sower::reach(double rank) const { return reaches.at(static_cast<int>(rule_.kind)) * size(rank); }
+
 /// Value noise from 0 to 1, in space, so that it has no seam.
 double Sower::grove(const Site& site) const {
   const glm::dvec3 at = site.at / (grove_spacings * rule_.spacing);
@@ -144,35 +155,40 @@ double Sower::grove(const Site& site) const {
   return sum;
 }
 
-std::optional<Sprout> Sower::candidate(const Cell& slot, const Range& ranks) const {
+std::optional<Lot> Sower::lot(const Cell& slot, const Range& ranks) const {
   const std::uint64_t hash = hash_of(seed_, slot);
   const double rank = unit(hash) / fill_;
   if (rank < ranks.low || rank >= ranks.high) return std::nullopt;
-  const auto between = [hash](Draw draw, double low, double high) { return low + (high - low) * drawn(hash, draw); };
-  const Site site =
-      shape_.site(slot.face, slot.face_point(between(Draw::east, 0.1, 0.9), between(Draw::north, 0.1, 0.9)));
-  if (const double luck = drawn(hash, Draw::clump);
-      luck < rule_.clumping && luck < rule_.clumping * glm::smoothstep(0.62, 0.42, grove(site))) {
+  return Lot{slot, hash, rank, 0.1 + 0.8 * glm::dvec2(drawn(hash, Draw::east), drawn(hash, Draw::north))};
+}
+
+Site Sower::site(const Lot& lot) const {
+  return shape_.site(lot.slot.face, lot.slot.face_point(lot.within.x, lot.within.y));
+}
+
+std::optional<Sprout> Sower::candidate(const Lot& lot) const {
+  const auto between = [&](Draw draw, double low, double high) { return low + (high - low) * drawn(lot.hash, draw); };
+  const Site place = site(lot);
+  if (const double luck = drawn(lot.hash, Draw::clump);
+      luck < rule_.clumping && luck < rule_.clumping * glm::smoothstep(0.62, 0.42, grove(place))) {
     return std::nullopt;
   }
 
   Sprout sprout{.rule = index_,
-                .slot = slot,
+                .slot = lot.slot,
                 .kind = rule_.kind,
                 .variant = static_cast<int>(between(Draw::shape, 0.0, scatter_variants)),
-                .site = site,
+                .site = place,
                 .heading = between(Draw::turn, 0.0, 360.0),
                 .lean = {between(Draw::lean_east, -1.0, 1.0), between(Draw::lean_north, -1.0, 1.0)},
-                .rank = rank};
-  const Range& size = rule_.size;
+                .rank = lot.rank};
   if (rule_.kind == ScatterKind::rock) {
-    // Few are large: the number that are over a size falls with its square.
-    const double length = size.high / std::sqrt(1.0 + rank * (size.high * size.high / (size.low * size.low) - 1.0));
-    sprout.scale = glm::dvec3(1.0, between(Draw::width, 0.65, 1.0), between(Draw::depth, 0.55, 0.85)) * (length / 2);
+    sprout.scale =
+        glm::dvec3(1.0, between(Draw::width, 0.65, 1.0), between(Draw::depth, 0.55, 0.85)) * (size(lot.rank) / 2);
     sprout.lean *= 0.25;
   } else {
     const double stoutness = between(Draw::width, 0.85, 1.15);
-    sprout.scale = glm::dvec3(stoutness, stoutness, 1.0) * (size.high - size.span() * std::sqrt(rank));
+    sprout.scale = glm::dvec3(stoutness, stoutness, 1.0) * size(lot.rank);
     sprout.lean *= 0.03;
   }
   return sprout;
@@ -217,8 +233,10 @@ std::vector<Sprout> scatter_in(const Ground& ground, int rule, const Cell& cell,
   std::vector<Sprout> sprouts;
   for (int j = 0; j < side; ++j) {
     for (int i = 0; i < side; ++i) {
-      const Cell slot{cell.face, sower.slot_level(), cell.i * side + i, cell.j * side + j};
-      if (const std::optional<Sprout> candidate = sower.candidate(slot, ranks)) sprouts.push_back(*candidate);
+      const std::optional<Lot> lot =
+          sower.lot({cell.face, sower.slot_level(), cell.i * side + i, cell.j * side + j}, ranks);
+      if (const std::optional<Sprout> candidate = lot ? sower.candidate(*lot) : std::nullopt)
+        sprouts.push_back(*candidate);
     }
   }
   keep_only(sprouts, pass_heights(ground, sprouts));

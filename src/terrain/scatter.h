@@ -44,6 +44,14 @@ struct Sprout {
   [[nodiscard]] double girth() const;
 };
 
+/// What a slot has drawn: enough for a search to pass over most candidates before they are made.
+struct Lot {
+  Cell slot;
+  std::uint64_t hash = 0;
+  double rank = 0.0;
+  glm::dvec2 within{0.0};  ///< Its place, from 0 to 1 across the slot.
+};
+
 /// Never from the rule's place in the list.
 std::uint64_t scatter_seed(const Recipe& recipe, const Scatter& rule);
 
@@ -56,11 +64,17 @@ class Sower {
   [[nodiscard]] double largest() const { return rule_.size.high; }
   /// No sprout's `girth` is more.
   [[nodiscard]] double girth() const;
+  /// The limbs of a sprout of this rank, or of a higher one, are within this of the upright line through its site.
+  [[nodiscard]] double reach(double rank) const;
 
-  /// A slot's candidate, if it has one with a rank in the range. It lacks its height and color.
-  [[nodiscard]] std::optional<Sprout> candidate(const Cell& slot, const Range& ranks = {0.0, 1.0}) const;
+  /// None if the slot is empty, or its rank is out of the range.
+  [[nodiscard]] std::optional<Lot> lot(const Cell& slot, const Range& ranks = {0.0, 1.0}) const;
+  [[nodiscard]] Site site(const Lot& lot) const;
+  /// None in a clearing. It lacks its height and color.
+  [[nodiscard]] std::optional<Sprout> candidate(const Lot& lot) const;
 
  private:
+  [[nodiscard]] double size(double rank) const;
   [[nodiscard]] double grove(const Site& site) const;
 
   const Shape& shape_;

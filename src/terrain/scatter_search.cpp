@@ -8,6 +8,7 @@
 #include "space/trigonometry.h"
 #include "stillpoint/error.h"
 #include "terrain/ray_march.h"
+#include "terrain/slot_track.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -17,47 +18,6 @@ constexpr double stretch = 100.0;
 /// A probe with this many times their size as its radius ignores them, or it would have to find millions.
 constexpr double crushing = 5.0;
 constexpr double max_found = 1 << 22;
-
-/// Calls `visit(slot)` for those that may hold a site within `radius` of the line between two sites.
-template <class Visit>
-void for_each_slot(const Shape& shape, int level, const Site& from, const Site& to, double radius, const Visit& visit) {
-  const double side = 1 << level;
-  // No slot is under 0.6 of the mean width across, even the skewed ones at a cube's corner.
-  const double margin = radius / (shape.cell_width(level) * (shape.flat() ? 1.0 : 0.6));
-  for (int face = 0; face < shape.faces(); ++face) {
-    std::array<glm::dvec2, 2> ends{glm::dvec2(from.at) / shape.radius(), glm::dvec2(to.at) / shape.radius()};
-    if (!shape.flat()) {
-      const FaceAxes& axes = face_axes(face);
-      const glm::dmat3 turn(axes.i, axes.j, axes.normal);
-      const std::array<glm::dvec3, 2> seen{from.at * turn, to.at * turn};
-      const double outside = std::max(std::abs(seen[0].x), std::abs(seen[0].y)) - seen[0].z;
-      if (outside > 1.5 * (radius + glm::distance(from.at, to.at))) continue;
-      for (int end = 0; end < 2; ++end) {
-        const glm::dvec2 cube = glm::dvec2(seen[end]) / std::max(seen[end].z, 0.01 * shape.radius());
-        ends[end] = {face_from_cube(cube.x), face_from_cube(cube.y)};
-      }
-    }
-    // On a small globe, a line is far from straight on a face.
-    const bool bent = (radius + glm::distance(from.at, to.at)) * shape.curvature() > 0.05;
-    const glm::dvec2 a = (ends[0] + 1.0) * (side / 2);
-    const glm::dvec2 b = (ends[1] + 1.0) * (side / 2);
-    const double wide = margin + (bent ? glm::distance(a, b) + 2.0 * margin : 0.02 * glm::distance(a, b));
-    const auto first = [&](double low) { return static_cast<int>(std::clamp(low - wide, 0.0, side)); };
-    const auto last = [&](double high) { return static_cast<int>(std::clamp(high + wide + 1.0, 0.0, side)); };
-    for (int j = first(std::min(a.y, b.y)); j < last(std::max(a.y, b.y)); ++j) {
-      Range along{0.0, 1.0};
-      if (a.y != b.y) along = {(j - wide - a.y) / (b.y - a.y), (j + 1 + wide - a.y) / (b.y - a.y)};
-      const double x0 = glm::mix(a.x, b.x, std::clamp(along.low, 0.0, 1.0));
-      const double x1 = glm::mix(a.x, b.x, std::clamp(along.high, 0.0, 1.0));
-      for (int i = first(std::min(x0, x1)); i < last(std::max(x0, x1)); ++i) visit(Cell{face, level, i, j});
-    }
-  }
-}
-
-double distance_to_line(const glm::dvec3& point, const glm::dvec3& from, const glm::dvec3& way) {
-  const double along = glm::clamp(glm::dot(point - from, way) / (glm::dot(way, way) + 1e-30), 0.0, 1.0);
-  return glm::distance(from + way * along, point);
-}
 
 /// As `touch_of`, but a limb that holds the start is touched at once if `keeps` says so of it.
 template <class Keeps>
@@ -84,6 +44,7 @@ class Search {
     for (int rule = 0; rule < std::ssize(ground.recipe().scatter); ++rule) {
       const Sower& sower = sowers_.emplace_back(ground, rule);
       canopy_ = std::max(canopy_, 1.1 * sower.largest() + 2.0 * sower.girth());
+      widest_ = std::max(widest_, sower.reach(0.0));
     }
     for (std::size_t k = 0; k < probes.size(); ++k) {
       if (const auto span = shell_span(ground, probes[k].ray, canopy_ + probes[k].radius)) open_.push_back({k, *span});
@@ -159,17 +120,24 @@ class Search {
     const double spread = 1.01 / std::max(1.0 + std::min(from.height, to.height) * shape_.curvature(), 0.1);
     const glm::dvec3 way = to.site.at - from.site.at;
     const double sag = glm::dot(way, way) * shape_.curvature() / 8;
+    const auto near = [&](double reach) { return (probe.radius + reach) * spread + sag; };
+    const SlotTrack track(shape_, from.site, to.site, near(widest_));
     for (const Sower& sower : sowers_) {
-      if (probe.radius > crushing * sower.largest()) continue;
-      const double reach = (probe.radius + sower.girth()) * spread + sag;
-      for_each_slot(shape_, sower.slot_level(), from.site, to.site, reach, [&](const Cell& slot) {
-        const std::optional<Sprout> sprout = sower.candidate(slot);
-        if (!sprout) return;
-        if (distance_to_line(sprout->site.at, from.site.at, way) > (probe.radius + sprout->girth()) * spread + sag)
-          return;
-        sprouts_.push_back(*sprout);
-        owners_.push_back(cursor.probe);
-      });
+      for (int face = 0; face < track.faces() && probe.radius <= crushing * sower.largest(); ++face) {
+        const SlotLine line = track.line(face, sower.slot_level());
+        line.for_each_slot_near(near(sower.reach(0.0)), [&](const Cell& slot) {
+          const std::optional<Lot> lot = sower.lot(slot);
+          if (!lot) return;
+          const double meters = near(sower.reach(lot->rank));
+          if (!line.passes_near(slot, lot->within, meters) ||
+              squared_distance_to_line(sower.site(*lot).at, from.site.at, way) > meters * meters)
+            return;
+          if (const std::optional<Sprout> sprout = sower.candidate(*lot)) {
+            sprouts_.push_back(*sprout);
+            owners_.push_back(cursor.probe);
+          }
+        });
+      }
     }
   }
 
@@ -191,6 +159,7 @@ class Search {
   std::span<Probe> probes_;
   std::vector<Sower> sowers_;
   double canopy_ = 0.0;  ///< No sprout reaches higher over the ground beneath any part of it.
+  double widest_ = 0.0;
   std::vector<Cursor> open_;
   std::vector<Sprout> sprouts_;
   std::vector<std::size_t> owners_;
@@ -226,12 +195,16 @@ std::vector<Sprout> scatter_around(const Ground& ground, const Site& center, dou
                             radius, expected, max_found));
   }
   std::vector<Sprout> sprouts;
+  const SlotTrack track(ground.shape(), center, center, radius);
   for (int rule = 0; rule < std::ssize(rules); ++rule) {
     const Sower sower(ground, rule);
-    for_each_slot(ground.shape(), sower.slot_level(), center, center, radius, [&](const Cell& slot) {
-      const std::optional<Sprout> sprout = sower.candidate(slot);
-      if (sprout && glm::distance(sprout->site.at, center.at) <= radius) sprouts.push_back(*sprout);
-    });
+    for (int face = 0; face < track.faces(); ++face) {
+      track.line(face, sower.slot_level()).for_each_slot_near(radius, [&](const Cell& slot) {
+        const std::optional<Lot> lot = sower.lot(slot);
+        if (!lot || glm::distance(sower.site(*lot).at, center.at) > radius) return;
+        if (const std::optional<Sprout> sprout = sower.candidate(*lot)) sprouts.push_back(*sprout);
+      });
+    }
   }
   keep_only(sprouts, pass_heights(ground, sprouts));
   keep_only(sprouts, pass_surfaces(ground, sprouts));

@@ -5,6 +5,7 @@
 #include "support/errors.h"
 #include "support/worlds.h"
 #include "terrain/scatter_search.h"
+#include "terrain/slot_track.h"
 #include "world/casts.h"
 
 namespace stillpoint::engine::test {
@@ -124,6 +125,63 @@ TEST(Scatter, RaysAndSpheresMeetTheNearestAsBruteForceDoes) {
       hits += nearest < bare.distance ? 1 : 0;
     }
     EXPECT_GT(hits, 15) << size;
+  }
+}
+
+TEST(Scatter, NoLimbIsPastItsRulesReach) {
+  const Ground ground =
+      body_from(
+          "size = 600\nscatter = [{ kind = 'rock' }, { kind = 'conifer' }, { kind = 'broadleaf' }, { kind = 'bush' }]")
+          .ground;
+  for (int rule = 0; rule < 4; ++rule) {
+    const Sower sower(ground, rule);
+    double most = 0.0;
+    for (int k = 0, side = 1 << sower.slot_level(); k < side * side; ++k) {
+      const auto lot = sower.lot({0, sower.slot_level(), k % side, k / side});
+      const auto sprout = lot ? sower.candidate(*lot) : std::nullopt;
+      if (!sprout) continue;
+      for (const Limb& limb : sprout->limbs()) {
+        for (int corner = 0; corner < 8; ++corner) {
+          const glm::dvec3 signs = glm::dvec3(corner & 1, corner >> 1 & 1, corner >> 2) * 2.0 - 1.0;
+          const glm::dvec3 at =
+              sprout->rotation(ground.shape()) * (limb.solid.half_size * signs + glm::dvec3(0, 0, limb.lift));
+          most = std::max(most, (std::hypot(at.x, at.y) + limb.solid.radius) / sower.reach(sprout->rank));
+        }
+      }
+    }
+    EXPECT_THAT(most, AllOf(testing::Gt(0.9), testing::Le(1.0))) << rule;
+  }
+}
+
+TEST(Scatter, ATrackLeavesOutNoPlaceThatIsNearIt) {
+  Random random(2);
+  for (int round = 0; round < 20000; ++round) {
+    const Shape shape = Shape::sphere(std::array{100.0, 900.0, 3000.0, 6371000.0}.at(round % 4));
+    const auto aside = [&](const Site& site, double meters) {
+      const double angle = random.between(0, 2 * pi);
+      return shape.moved(site, axes_around(shape.up(site)) * glm::dvec3(std::cos(angle), std::sin(angle), 0) * meters);
+    };
+    // Half of the coordinates are on a face's edge, where cells are most skewed.
+    const auto coordinate = [&] { return std::clamp(random.between(-2, 2), -1.0, 1.0); };
+    const Site from = aside(shape.site(round % 6, {coordinate(), coordinate()}), random.between(0, 30));
+    const Site to = aside(from, random.between(0, std::min(150.0, 0.04 * shape.radius())));
+    const double meters = random.between(0.01, 30);
+    const Site near = aside({glm::normalize(glm::mix(from.at, to.at, random.between(0, 1))) * shape.radius()}, meters);
+    const Cell fine = shape.cell(near, Cell::max_level);
+    const int level = std::ilogb(shape.radius() / 3);
+    const Cell slot = shape.cell(near, level);
+    const glm::dvec2 within =
+        (glm::dvec2(fine.i, fine.j) + 0.5) * std::ldexp(1.0, level - fine.level) - glm::dvec2(slot.i, slot.j);
+
+    const SlotTrack track(shape, from, to, meters);
+    int found = 0;
+    for (int face = 0; face < track.faces(); ++face) {
+      const SlotLine line = track.line(face, level);
+      line.for_each_slot_near(meters, [&](const Cell& cell) {
+        found += cell == slot && line.passes_near(cell, within, meters + 0.01) ? 1 : 0;
+      });
+    }
+    ASSERT_EQ(found, 1) << round;
   }
 }
 
