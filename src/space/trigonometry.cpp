@@ -1,18 +1,28 @@
 #include "space/trigonometry.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace stillpoint::engine {
 namespace {
 
-/// Taylor series, for |x| up to pi/4.
+/// 1 / n!, with the signs that the series of the sine and the cosine give it.
+constexpr std::array<double, 18> taylor_terms = [] {
+  std::array<double, 18> terms{};
+  double factorial = 1.0;
+  for (int n = 0; n < std::ssize(terms); factorial *= ++n) terms[n] = (n % 4 < 2 ? 1.0 : -1.0) / factorial;
+  return terms;
+}();
+
+/// For |x| up to pi/4.
 SinCos near_zero(double x) {
-  double sine = 1.0;
-  double cosine = 1.0;
-  for (int n = 18; n >= 2; n -= 2) {
-    sine = 1.0 - sine * x * x / (n * (n + 1));
-    cosine = 1.0 - cosine * x * x / (n * (n - 1));
+  const double square = x * x;
+  double sine = taylor_terms[17];
+  double cosine = taylor_terms[16];
+  for (int n = 14; n >= 0; n -= 2) {
+    sine = taylor_terms[n + 1] + sine * square;
+    cosine = taylor_terms[n] + cosine * square;
   }
   return {sine * x, cosine};
 }
@@ -31,7 +41,7 @@ double atan_degrees(double ratio) {
 
 SinCos sin_cos(double degrees) {
   // IEEE 754 makes the remainder exact, so it is the same in every C library.
-  double angle = std::fmod(degrees, 360.0);
+  double angle = std::abs(degrees) < 360.0 ? degrees : std::fmod(degrees, 360.0);
   int quarter = 0;
   for (; angle > 45.0; ++quarter) angle -= 90.0;
   for (; angle <= -45.0; --quarter) angle += 90.0;

@@ -12,12 +12,6 @@
 #include "terrain/workspace.h"
 
 namespace stillpoint::engine {
-namespace {
-
-/// Fine enough to show the slope of the finest landform.
-constexpr double surface_spacing = 0.5;
-
-}  // namespace
 
 Ground::Ground(Recipe recipe, Simd simd)
     : workspaces_(std::make_shared<terrain::Workspaces>()),
@@ -155,31 +149,8 @@ void Ground::normals(std::span<const Site> sites, double scale, std::span<glm::d
 }
 
 void Ground::surfaces(std::span<const Site> sites, std::span<Surface> surfaces) const {
-  constexpr std::size_t batch = noise::block_size / 3;
-  Grid grid;
-  for (std::size_t start = 0; start < sites.size(); start += batch) {
-    // Each site is the middle of three by three samples, and these lie side by side.
-    const auto count = static_cast<int>(std::min(batch, sites.size() - start));
-    grid.resize(3 * count, 3);
-    for (int n = 0; n < count; ++n) {
-      const Site& site = sites[start + n];
-      const glm::dmat3 axes = shape().body_from_local(shape().coordinates(site));
-      for (int row = 0; row < 3; ++row) {
-        for (int column = 0; column < 3; ++column) {
-          const glm::dvec3 offset = axes * glm::dvec3(column - 1, row - 1, 0) * surface_spacing;
-          grid.set_site(3 * n + column, row, shape().moved(site, offset));
-        }
-      }
-    }
-    Sampler(*this).sample(grid, 0.0);
-    const Shading shading = shade(*this, grid);
-    for (int n = 0; n < count; ++n) {
-      const double* middle = &grid.broad_height[grid.columns + 3 * n + 1];
-      const glm::dvec2 rise(middle[1] - middle[-1], middle[grid.columns] - middle[-grid.columns]);
-      surfaces[start + n] = {shading.type(3 * n), glm::vec3(shading.color[3 * n]) / 255.0F,
-                             glm::length(rise) / (2.0 * surface_spacing)};
-    }
-  }
+  Sampler sampler(*this);
+  find_surfaces(sampler, sites, surfaces);
 }
 
 std::vector<Site> Ground::data_sites() const {

@@ -15,6 +15,9 @@ namespace {
 using Floats = noise::Plane<float>;
 using Vector = terrain::Vector<float>;
 
+/// Fine enough to show the slope of the finest landform.
+constexpr double surface_spacing = 0.5;
+
 struct Relief {
   noise::Planes3<float> tilt;  ///< From 0 to 1.
   Floats openness;
@@ -80,12 +83,12 @@ void pack(Simd simd, int count, const std::array<const Floats*, 4>& channels, Te
   std::memcpy(static_cast<void*>(texels), words.data(), count * sizeof(Texel));
 }
 
-Shading shade(const Ground& ground, const Grid& grid, const Layout& layout, int columns, int rows) {
+/// `relief` is left with the last block of samples.
+Shading shade(const Ground& ground, const Grid& grid, const Layout& layout, int columns, int rows, Relief& relief) {
   Shading shading{.columns = columns, .rows = rows};
   for (auto* texels : {&shading.color, &shading.tilt, &shading.cover}) {
     texels->resize(static_cast<std::size_t>(shading.columns) * shading.rows);
   }
-  Relief relief;
   terrain::Paint paint;
   const auto& [red, green, blue] = paint.color;
   const auto& [sand, grass, forest, snow, soil] = paint.share;
@@ -105,6 +108,21 @@ Shading shade(const Ground& ground, const Grid& grid, const Layout& layout, int 
   return shading;
 }
 
+/// The sites become the middle row of five, and each other row has their neighbors on one side.
+Layout lay_crosses(const Shape& shape, std::span<const Site> sites, double spacing, Grid& grid) {
+  const auto count = static_cast<int>(sites.size());
+  grid.resize(count, 5);
+  for (int k = 0; k < count; ++k) {
+    const glm::dmat3 steps = axes_around(shape.up(sites[k])) * spacing;
+    grid.set_site(k, 2, sites[k]);
+    for (const auto& [row, step] : {std::pair(0, -steps[1]), {1, -steps[0]}, {3, steps[0]}, {4, steps[1]}}) {
+      const glm::dvec3 at = sites[k].at + step;
+      grid.set_site(k, row, {shape.flat() ? at : at * (shape.radius() / glm::length(at))});
+    }
+  }
+  return {2 * count, count, 2 * count};
+}
+
 }  // namespace
 
 SurfaceType Shading::type(int index) const {
@@ -115,24 +133,30 @@ SurfaceType Shading::type(int index) const {
 }
 
 Shading shade(const Ground& ground, const Grid& grid) {
-  return shade(ground, grid, {grid.columns + 1, 1, grid.columns}, grid.columns - 2, grid.rows - 2);
+  Relief relief;
+  return shade(ground, grid, {grid.columns + 1, 1, grid.columns}, grid.columns - 2, grid.rows - 2, relief);
 }
 
 Shading shade_sites(Sampler& sampler, std::span<const Site> sites, double spacing, double exaggeration) {
-  const Shape& shape = sampler.ground().shape();
-  const auto count = static_cast<int>(sites.size());
-  // The sites are the middle row, and each other row has their neighbors on one side.
   Grid& grid = sampler.spare_grid();
-  grid.resize(count, 5);
-  for (int k = 0; k < count; ++k) {
-    const glm::dmat3 steps = axes_around(shape.up(sites[k])) * spacing;
-    for (int row = 0; const glm::dvec3& step : {-steps[1], -steps[0], glm::dvec3(0.0), steps[0], steps[1]}) {
-      const glm::dvec3 at = sites[k].at + step;
-      grid.set_site(k, row++, {shape.flat() ? at : at * (shape.radius() / glm::length(at))});
-    }
-  }
+  Layout layout = lay_crosses(sampler.ground().shape(), sites, spacing, grid);
+  layout.exaggeration = exaggeration;
   sampler.sample(grid, spacing);
-  return shade(sampler.ground(), grid, {2 * count, count, 2 * count, exaggeration}, count, 1);
+  Relief relief;
+  return shade(sampler.ground(), grid, layout, grid.columns, 1, relief);
+}
+
+void find_surfaces(Sampler& sampler, std::span<const Site> sites, std::span<Surface> surfaces) {
+  Grid& grid = sampler.spare_grid();
+  Relief relief;
+  for (std::size_t start = 0; start < sites.size(); start += noise::block_size) {
+    const std::span block = sites.subspan(start, std::min<std::size_t>(noise::block_size, sites.size() - start));
+    const Layout layout = lay_crosses(sampler.ground().shape(), block, surface_spacing, grid);
+    sampler.sample(grid, 0.0);
+    const Shading shading = shade(sampler.ground(), grid, layout, grid.columns, 1, relief);
+    for (int k = 0; k < grid.columns; ++k)
+      surfaces[start + k] = {shading.type(k), glm::vec3(shading.color[k]) / 255.0F, relief.slope[k]};
+  }
 }
 
 }  // namespace stillpoint::engine

@@ -36,5 +36,7 @@ Shading shade(const Ground& ground, const Grid& grid);
 /// One row, of sites that may lie anywhere, as a grid of this spacing would show each. The normals are those of
 /// heights that are `exaggeration` times as great.
 Shading shade_sites(Sampler& sampler, std::span<const Site> sites, double spacing, double exaggeration = 1.0);
+/// Of the exact ground.
+void find_surfaces(Sampler& sampler, std::span<const Site> sites, std::span<Surface> surfaces);
 
 }  // namespace stillpoint::engine

@@ -25,7 +25,7 @@ TEST(OneGround, RealGroundHasItsGoldenHashByEveryRoute) {
     const std::vector<double> heights = heights_of(ground, sites);
     Digest digest;
     for (const double height : heights) digest.add_number(height);
-    EXPECT_EQ(digest.value(), 0x80a1d47d0b5dcebaU) << name_of(simd);
+    EXPECT_EQ(digest.value(), 0x03bae1b53b52b684U) << name_of(simd);
     for (std::size_t k = 0; k < sites.size(); k += 41) ASSERT_EQ(ground.height(sites[k]), heights[k]);
   }
 }
