@@ -64,7 +64,7 @@ void set_material(const Program& program, const Material& material) {
 
 }  // namespace
 
-ModelPass::ModelPass() : vertex_array_(make_vertex_array()) {
+ModelPass::ModelPass(Backlog& backlog) : vertex_array_(make_vertex_array()), backlog_(backlog) {
   struct Attribute {
     GLuint binding;
     GLint size;
@@ -167,6 +167,7 @@ void ModelPass::draw_batch(const Batch& batch, std::size_t level, bool shadow, c
     const auto* const start = reinterpret_cast<const void*>(parts[k].starts[level] * sizeof(std::uint32_t));
     glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(source.levels[level].size()), GL_UNSIGNED_INT, start,
                             batch.count);
+    backlog_.add(list, std::ssize(source.levels[level]) / 3 * batch.count);
   }
   glEnable(GL_CULL_FACE);
 }

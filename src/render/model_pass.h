@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/backlog.h"
 #include "render/cascades.h"
 #include "render/gl.h"
 #include "render/residents.h"
@@ -10,7 +11,7 @@ namespace stillpoint::engine::render {
 /// Draws batches into the same framebuffer as the terrain, unlit.
 class ModelPass {
  public:
-  ModelPass();
+  explicit ModelPass(Backlog& backlog);
 
   /// Uploads what is new. Otherwise that happens as it is drawn.
   void upload(const DrawList& list);
@@ -35,6 +36,7 @@ class ModelPass {
   /// By their features. A software renderer runs both sides of every branch, so each has only those that it needs.
   std::unordered_map<int, Program> programs_;
   Object vertex_array_;
+  Backlog& backlog_;
   std::shared_ptr<const Object> white_;
   Residents<std::vector<Part>> models_;
   Residents<Object> instances_;

@@ -121,9 +121,10 @@ struct Renderer::State {
   std::unique_ptr<render::Context> context;
   std::string device = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
   bool software = device.starts_with("llvmpipe") || device.starts_with("softpipe");
-  render::TerrainPass terrain{software};
+  render::Backlog backlog{software};
+  render::TerrainPass terrain{backlog};
   std::optional<render::BintreePass> bintree_pass;
-  render::ModelPass models;
+  render::ModelPass models{backlog};
   render::LightPass light;
   Targets targets{{{0, 0}, {3, 3}}};
   ShadowMaps shadows{3};

@@ -15,10 +15,9 @@ constexpr std::string_view terrain_fragment_source =
 #include "terrain_fragment.glsl.inc"
     ;
 
-/// Mesa's software renderer queues every triangle of a frame in memory, unless it is made to catch up.
-constexpr int patches_per_batch = 96;
-/// Its textures are second copies in main memory, so a still with more tiles than this streams them.
-constexpr std::size_t max_software_tiles = 288;
+/// A software renderer's buffers and textures are second copies in main memory, so a still with more than this many of
+/// either streams them.
+constexpr std::size_t max_software_copies = 192;
 /// About what a view at eye level needs.
 constexpr std::size_t max_spares = 900;
 
@@ -91,11 +90,11 @@ glm::vec4 placement(const Shape& shape, const Cell& cell, const PatchTile& tile)
 
 }  // namespace
 
-TerrainPass::TerrainPass(bool software)
+TerrainPass::TerrainPass(Backlog& backlog)
     : program_({origin_source, terrain_vertex_source}, {terrain_fragment_source}),
       shadow_program_({origin_source, terrain_vertex_source}, {"void main() {}"}),
       vertex_array_(make_vertex_array()),
-      software_(software) {
+      backlog_(backlog) {
   const GLuint array = vertex_array_.name();
   glVertexArrayAttribIFormat(array, 0, 3, GL_UNSIGNED_INT, offsetof(Halves, low));
   glVertexArrayAttribIFormat(array, 1, 3, GL_UNSIGNED_INT, offsetof(Halves, high));
@@ -189,10 +188,15 @@ void TerrainPass::begin(const Program& program, const DrawList& list, const glm:
   glBindVertexArray(vertex_array_.name());
 }
 
-void TerrainPass::draw_mesh(const std::shared_ptr<const PatchMesh>& mesh, const Indices& indices) {
+void TerrainPass::draw_mesh(const DrawList& list, const std::shared_ptr<const PatchMesh>& mesh,
+                            const Indices& indices) {
   glVertexArrayVertexBuffer(vertex_array_.name(), 0, resident(mesh).name(), 0, sizeof(PatchVertex));
   glVertexArrayElementBuffer(vertex_array_.name(), indices.buffer.name());
   glDrawElements(GL_TRIANGLES, indices.count, GL_UNSIGNED_SHORT, nullptr);
+  if (!backlog_.add(list, indices.count / 3)) return;
+  if (meshes_.size() >= max_software_copies)
+    meshes_.sweep(0, [&](Object buffer) { keep_spare(spare_meshes_, std::move(buffer)); });
+  if (tiles_.size() >= max_software_copies) tiles_.sweep(0, [&](Tile tile) { retire(std::move(tile)); });
 }
 
 void TerrainPass::draw(const DrawList& list, const Window& window, const RenderOptions& options) {
@@ -203,17 +207,13 @@ void TerrainPass::draw(const DrawList& list, const Window& window, const RenderO
   program_.set("wireframe", static_cast<int>(options.wireframe));
   program_.set("level_color", glm::vec4(0.0F));
   const Frustum frustum = window.frustum(list.eye);
-  int drawn = 0;
   for (const DrawnPatch& patch : list.terrain.patches) {
     if (!window.is_whole(list.eye.lens) && frustum.excludes(patch.box)) continue;
     set_morph(program_, patch.stitch);
     if (sea && list.setting.geoid != 0.0) program_.set("sea_level", *sea - list.setting.geoid + patch.mesh->geoid);
     if (options.levels) program_.set("level_color", level_color(patch.mesh->cell.level));
     bind_tiles(patch, list.setting.shape);
-    draw_mesh(patch.mesh, indices_[patch.stitch.coarser_edges]);
-    if (++drawn % patches_per_batch != 0 || !software_ || list.moving) continue;
-    glFinish();
-    if (tiles_.size() >= max_software_tiles) tiles_.sweep(0, [&](Tile tile) { retire(std::move(tile)); });
+    draw_mesh(list, patch.mesh, indices_[patch.stitch.coarser_edges]);
   }
 }
 
@@ -229,7 +229,7 @@ void TerrainPass::draw_shadows(const DrawList& list, const Cascade& cascade) {
     const double quads = 3.0 * cascade.texel * mesh_steps / list.setting.shape.cell_width(mesh->cell.level);
     const int shift = std::clamp(std::ilogb(quads), 0, static_cast<int>(sparse_.size()) - 1);
     set_morph(shadow_program_, stitch);
-    draw_mesh(mesh, shift == 0 ? indices_[stitch.coarser_edges] : sparse_[shift]);
+    draw_mesh(list, mesh, shift == 0 ? indices_[stitch.coarser_edges] : sparse_[shift]);
   };
   for (const DrawnPatch& patch : list.terrain.patches) draw_one(patch.mesh, patch.box, patch.stitch);
   for (const HiddenPatch& patch : list.terrain.hidden) draw_one(patch.mesh, patch.box, {});

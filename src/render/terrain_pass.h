@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "render/backlog.h"
 #include "render/cascades.h"
 #include "render/gl.h"
 #include "render/residents.h"
@@ -15,7 +16,7 @@ namespace stillpoint::engine::render {
 /// matters most on a software renderer, which shades sixteen pixels for every small triangle.
 class TerrainPass {
  public:
-  explicit TerrainPass(bool software);
+  explicit TerrainPass(Backlog& backlog);
 
   /// Uploads what is new. Otherwise that happens as it is drawn.
   void upload(const DrawList& list);
@@ -44,12 +45,12 @@ class TerrainPass {
   const Tile& resident(const std::shared_ptr<const PatchTile>& tile);
   void begin(const Program& program, const DrawList& list, const glm::mat4& projection);
   void bind_tiles(const DrawnPatch& patch, const Shape& shape);
-  void draw_mesh(const std::shared_ptr<const PatchMesh>& mesh, const Indices& indices);
+  void draw_mesh(const DrawList& list, const std::shared_ptr<const PatchMesh>& mesh, const Indices& indices);
 
   Program program_;
   Program shadow_program_;
   Object vertex_array_;
-  bool software_;
+  Backlog& backlog_;
   Object no_shore_;
   std::array<Indices, 16> indices_;  ///< By the edges that are stitched.
   std::array<Indices, 6> sparse_;    ///< Of every vertex, every second one, every fourth, and so on.
