@@ -15,7 +15,9 @@ class Backlog {
 
   /// After a draw call. True if all that was queued has now been drawn.
   bool add(const DrawList& list, std::int64_t triangles) {
-    if (!software_ || list.moving || (triangles_ += triangles) < max_triangles) return false;
+    if (!software_ || list.moving) return false;
+    triangles_ += triangles;
+    if (triangles_ < max_triangles) return false;
     glFinish();
     triangles_ = 0;
     return true;
