@@ -123,21 +123,19 @@ class Search {
     const auto near = [&](double reach) { return (probe.radius + reach) * spread + sag; };
     const SlotTrack track(shape_, from.site, to.site, near(widest_));
     for (const Sower& sower : sowers_) {
-      for (int face = 0; face < track.faces() && probe.radius <= crushing * sower.largest(); ++face) {
-        const SlotLine line = track.line(face, sower.slot_level());
-        line.for_each_slot_near(near(sower.reach(0.0)), [&](const Cell& slot) {
-          const std::optional<Lot> lot = sower.lot(slot);
-          if (!lot) return;
-          const double meters = near(sower.reach(lot->rank));
-          if (!line.passes_near(slot, lot->within, meters) ||
-              squared_distance_to_line(sower.site(*lot).at, from.site.at, way) > meters * meters)
-            return;
-          if (const std::optional<Sprout> sprout = sower.candidate(*lot)) {
-            sprouts_.push_back(*sprout);
-            owners_.push_back(cursor.probe);
-          }
-        });
-      }
+      if (probe.radius > crushing * sower.largest()) continue;
+      track.for_each_slot_near(sower.slot_level(), near(sower.reach(0.0)), [&](const Cell& slot, const SlotLine& line) {
+        const std::optional<Lot> lot = sower.lot(slot);
+        if (!lot) return;
+        const double meters = near(sower.reach(lot->rank));
+        if (!line.passes_near(slot, lot->within, meters) ||
+            squared_distance_to_line(sower.site(*lot).at, from.site.at, way) > meters * meters)
+          return;
+        if (const std::optional<Sprout> sprout = sower.candidate(*lot)) {
+          sprouts_.push_back(*sprout);
+          owners_.push_back(cursor.probe);
+        }
+      });
     }
   }
 
@@ -159,7 +157,7 @@ class Search {
   std::span<Probe> probes_;
   std::vector<Sower> sowers_;
   double canopy_ = 0.0;  ///< No sprout reaches higher over the ground beneath any part of it.
-  double widest_ = 0.0;
+  double widest_ = 0.0;  ///< The most of any rule's `reach`.
   std::vector<Cursor> open_;
   std::vector<Sprout> sprouts_;
   std::vector<std::size_t> owners_;
@@ -198,13 +196,11 @@ std::vector<Sprout> scatter_around(const Ground& ground, const Site& center, dou
   const SlotTrack track(ground.shape(), center, center, radius);
   for (int rule = 0; rule < std::ssize(rules); ++rule) {
     const Sower sower(ground, rule);
-    for (int face = 0; face < track.faces(); ++face) {
-      track.line(face, sower.slot_level()).for_each_slot_near(radius, [&](const Cell& slot) {
-        const std::optional<Lot> lot = sower.lot(slot);
-        if (!lot || glm::distance(sower.site(*lot).at, center.at) > radius) return;
-        if (const std::optional<Sprout> sprout = sower.candidate(*lot)) sprouts.push_back(*sprout);
-      });
-    }
+    track.for_each_slot_near(sower.slot_level(), radius, [&](const Cell& slot, const SlotLine& /*line*/) {
+      const std::optional<Lot> lot = sower.lot(slot);
+      if (!lot || glm::distance(sower.site(*lot).at, center.at) > radius) return;
+      if (const std::optional<Sprout> sprout = sower.candidate(*lot)) sprouts.push_back(*sprout);
+    });
   }
   keep_only(sprouts, pass_heights(ground, sprouts));
   keep_only(sprouts, pass_surfaces(ground, sprouts));

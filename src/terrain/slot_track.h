@@ -49,10 +49,18 @@ class SlotTrack {
  public:
   SlotTrack(const Shape& shape, const Site& from, const Site& to, double widest);
 
-  [[nodiscard]] int faces() const { return count_; }
-  [[nodiscard]] SlotLine line(int index, int level) const;
+  /// Calls `visit(slot, line)`, with the line on that slot's face.
+  template <class Visit>
+  void for_each_slot_near(int level, double meters, const Visit& visit) const {
+    for (int index = 0; index < count_; ++index) {
+      const SlotLine on_face = line(index, level);
+      on_face.for_each_slot_near(meters, [&](const Cell& slot) { visit(slot, on_face); });
+    }
+  }
 
  private:
+  [[nodiscard]] SlotLine line(int index, int level) const;
+
   int count_ = 0;
   std::array<SlotLine, 6> lines_;  ///< At level 0.
 };

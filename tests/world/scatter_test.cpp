@@ -175,12 +175,9 @@ TEST(Scatter, ATrackLeavesOutNoPlaceThatIsNearIt) {
 
     const SlotTrack track(shape, from, to, meters);
     int found = 0;
-    for (int face = 0; face < track.faces(); ++face) {
-      const SlotLine line = track.line(face, level);
-      line.for_each_slot_near(meters, [&](const Cell& cell) {
-        found += cell == slot && line.passes_near(cell, within, meters + 0.01) ? 1 : 0;
-      });
-    }
+    track.for_each_slot_near(level, meters, [&](const Cell& cell, const SlotLine& line) {
+      found += cell == slot && line.passes_near(cell, within, meters + 0.01) ? 1 : 0;
+    });
     ASSERT_EQ(found, 1) << round;
   }
 }
