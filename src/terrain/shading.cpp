@@ -83,12 +83,14 @@ void pack(Simd simd, int count, const std::array<const Floats*, 4>& channels, Te
   std::memcpy(static_cast<void*>(texels), words.data(), count * sizeof(Texel));
 }
 
-/// `relief` is left with the last block of samples.
-Shading shade(const Ground& ground, const Grid& grid, const Layout& layout, int columns, int rows, Relief& relief) {
+/// `slopes` gets the landform's at each sample, unless it is empty.
+Shading shade(const Ground& ground, const Grid& grid, const Layout& layout, int columns, int rows,
+              std::span<float> slopes = {}) {
   Shading shading{.columns = columns, .rows = rows};
   for (auto* texels : {&shading.color, &shading.tilt, &shading.cover}) {
     texels->resize(static_cast<std::size_t>(shading.columns) * shading.rows);
   }
+  Relief relief;
   terrain::Paint paint;
   const auto& [red, green, blue] = paint.color;
   const auto& [sand, grass, forest, snow, soil] = paint.share;
@@ -99,6 +101,7 @@ Shading shade(const Ground& ground, const Grid& grid, const Layout& layout, int 
       const int start = layout.first + row * grid.columns + column;
       const int target = row * shading.columns + column;
       measure(ground, grid, layout, start, count, relief);
+      if (!slopes.empty()) std::copy_n(relief.slope.data(), count, &slopes[target]);
       terrain::paint(ground, grid, start, count, relief.slope, paint);
       pack(ground.simd(), count, {&red, &green, &blue, &relief.openness}, &shading.color[target]);
       pack(ground.simd(), count, {&x, &y, &z, &soil}, &shading.tilt[target]);
@@ -133,8 +136,7 @@ SurfaceType Shading::type(int index) const {
 }
 
 Shading shade(const Ground& ground, const Grid& grid) {
-  Relief relief;
-  return shade(ground, grid, {grid.columns + 1, 1, grid.columns}, grid.columns - 2, grid.rows - 2, relief);
+  return shade(ground, grid, {grid.columns + 1, 1, grid.columns}, grid.columns - 2, grid.rows - 2);
 }
 
 Shading shade_sites(Sampler& sampler, std::span<const Site> sites, double spacing, double exaggeration) {
@@ -142,20 +144,19 @@ Shading shade_sites(Sampler& sampler, std::span<const Site> sites, double spacin
   Layout layout = lay_crosses(sampler.ground().shape(), sites, spacing, grid);
   layout.exaggeration = exaggeration;
   sampler.sample(grid, spacing);
-  Relief relief;
-  return shade(sampler.ground(), grid, layout, grid.columns, 1, relief);
+  return shade(sampler.ground(), grid, layout, grid.columns, 1);
 }
 
 void find_surfaces(Sampler& sampler, std::span<const Site> sites, std::span<Surface> surfaces) {
   Grid& grid = sampler.spare_grid();
-  Relief relief;
+  Floats slopes;
   for (std::size_t start = 0; start < sites.size(); start += noise::block_size) {
     const std::span block = sites.subspan(start, std::min<std::size_t>(noise::block_size, sites.size() - start));
     const Layout layout = lay_crosses(sampler.ground().shape(), block, surface_spacing, grid);
     sampler.sample(grid, 0.0);
-    const Shading shading = shade(sampler.ground(), grid, layout, grid.columns, 1, relief);
+    const Shading shading = shade(sampler.ground(), grid, layout, grid.columns, 1, slopes);
     for (int k = 0; k < grid.columns; ++k)
-      surfaces[start + k] = {shading.type(k), glm::vec3(shading.color[k]) / 255.0F, relief.slope[k]};
+      surfaces[start + k] = {shading.type(k), glm::vec3(shading.color[k]) / 255.0F, slopes[k]};
   }
 }
 
