@@ -165,10 +165,13 @@ void TerrainPass::retire(Tile tile) {
   keep_spare(spare_tiles_, std::move(tile));
 }
 
-void TerrainPass::end_frame(bool moving) {
-  meshes_.sweep(patience(moving), [&](Object buffer) { keep_spare(spare_meshes_, std::move(buffer)); });
-  tiles_.sweep(patience(moving), [&](Tile tile) { retire(std::move(tile)); });
+void TerrainPass::sweep(std::uint64_t frames, std::size_t least) {
+  if (meshes_.size() >= least)
+    meshes_.sweep(frames, [&](Object buffer) { keep_spare(spare_meshes_, std::move(buffer)); });
+  if (tiles_.size() >= least) tiles_.sweep(frames, [&](Tile tile) { retire(std::move(tile)); });
 }
+
+void TerrainPass::end_frame(bool moving) { sweep(patience(moving), 0); }
 
 void TerrainPass::bind_tiles(const DrawnPatch& patch, const Shape& shape) {
   const Tile& own = resident(patch.tile);
@@ -193,10 +196,7 @@ void TerrainPass::draw_mesh(const DrawList& list, const std::shared_ptr<const Pa
   glVertexArrayVertexBuffer(vertex_array_.name(), 0, resident(mesh).name(), 0, sizeof(PatchVertex));
   glVertexArrayElementBuffer(vertex_array_.name(), indices.buffer.name());
   glDrawElements(GL_TRIANGLES, indices.count, GL_UNSIGNED_SHORT, nullptr);
-  if (!backlog_.add(list, indices.count / 3)) return;
-  if (meshes_.size() >= max_software_copies)
-    meshes_.sweep(0, [&](Object buffer) { keep_spare(spare_meshes_, std::move(buffer)); });
-  if (tiles_.size() >= max_software_copies) tiles_.sweep(0, [&](Tile tile) { retire(std::move(tile)); });
+  if (backlog_.add(list, indices.count / 3)) sweep(0, max_software_copies);
 }
 
 void TerrainPass::draw(const DrawList& list, const Window& window, const RenderOptions& options) {

@@ -43,6 +43,8 @@ class TerrainPass {
   void retire(Tile tile);
   const Object& resident(const std::shared_ptr<const PatchMesh>& mesh);
   const Tile& resident(const std::shared_ptr<const PatchTile>& tile);
+  /// Sweeps the meshes and the tiles with a patience of `frames`, each only if there are `least` or more.
+  void sweep(std::uint64_t frames, std::size_t least);
   void begin(const Program& program, const DrawList& list, const glm::mat4& projection);
   void bind_tiles(const DrawnPatch& patch, const Shape& shape);
   void draw_mesh(const DrawList& list, const std::shared_ptr<const PatchMesh>& mesh, const Indices& indices);
