@@ -60,19 +60,82 @@ Edit::Edit(const Shape& shape, const Flatten& flatten, std::span<const double> n
 }
 
 namespace terrain {
+namespace {
+
+/// Moves consecutive pieces into one tree.
+Piece joined(std::span<Piece> pieces) {
+  if (pieces.size() == 1) return std::move(pieces.front());
+  const auto end_of = [](const Piece& piece) { return piece.from + piece.direction * piece.length; };
+  const std::size_t middle = pieces.size() / 2;
+  auto halves =
+      std::make_unique<std::array<Piece, 2>>(std::array{joined(pieces.first(middle)), joined(pieces.subspan(middle))});
+  const Piece& first = halves->front();
+  const glm::dvec3 chord = end_of(halves->back()) - first.from;
+  const double length = glm::length(chord);
+  Piece whole{.edit = first.edit,
+              .index = first.index,
+              .from = first.from,
+              .direction = length > 0.0 ? chord / length : chord,
+              .length = length,
+              .heights = Range::none(),
+              .reach = first.reach};
+  double slack = 0.0;
+  for (const Piece& half : *halves) {
+    slack = std::max(slack,
+                     half.slack + std::max(whole.least_distance_to(half.from), whole.least_distance_to(end_of(half))));
+    whole.heights.include(half.heights);
+    whole.grade = std::max(whole.grade, std::abs(half.grade));
+  }
+  // The micrometer covers rounding, even on the largest body.
+  whole.slack = slack + 1e-6;
+  whole.halves = std::move(halves);
+  return whole;
+}
+
+/// Joins pieces into trees that are no longer than their reach. A narrow road's stay as they are.
+std::vector<Piece> joined_within_reach(std::span<Piece> pieces) {
+  std::vector<Piece> trees;
+  while (!pieces.empty()) {
+    std::size_t count = 1;
+    for (double length = pieces.front().length; count < pieces.size(); ++count) {
+      length += pieces[count].length;
+      if (length > pieces[count].reach) break;
+    }
+    trees.push_back(joined(pieces.first(count)));
+    pieces = pieces.subspan(count);
+  }
+  return trees;
+}
+
+/// A branch-and-bound search, which takes the nearer half first. `least` is the piece's `least_distance_to`.
+double nearest_under(const Piece& piece, const glm::dvec3& point, double least, double nearest) {
+  if (least >= nearest) return nearest;
+  if (!piece.halves) return least;
+  const std::array<Piece, 2>& halves = *piece.halves;
+  const std::array bounds{halves[0].least_distance_to(point), halves[1].least_distance_to(point)};
+  const std::size_t first = bounds[1] < bounds[0] ? 1 : 0;
+  nearest = nearest_under(halves[first], point, bounds[first], nearest);
+  return nearest_under(halves[1 - first], point, bounds[1 - first], nearest);
+}
+
+}  // namespace
+
+double Piece::distance_to(const glm::dvec3& point, double limit) const {
+  return nearest_under(*this, point, least_distance_to(point), limit);
+}
 
 std::vector<Piece> pieces_of(const Shape& shape, const std::shared_ptr<const Edit>& edit) {
   const std::vector<Edit::Node>& nodes = edit->nodes;
   const double first = nodes.front().height;
   const double reach = edit->grading.radius + edit->grading.falloff;
-  if (nodes.size() == 1) {
-    return {{.edit = edit,
-             .from = nodes.front().center - Position{},
-             .height = first,
-             .heights = {first, first},
-             .reach = reach}};
-  }
   std::vector<Piece> pieces;
+  if (nodes.size() == 1) {
+    pieces.push_back({.edit = edit,
+                      .from = nodes.front().center - Position{},
+                      .height = first,
+                      .heights = {first, first},
+                      .reach = reach});
+  }
   for (std::size_t k = 0; k + 1 < nodes.size(); ++k) {
     Range heights = Range::none();
     for (std::size_t near = k == 0 ? 0 : k - 1; near < std::min(k + 3, nodes.size()); ++near) {
@@ -93,7 +156,7 @@ std::vector<Piece> pieces_of(const Shape& shape, const std::shared_ptr<const Edi
                         nodes[k].height + rise * index, rise / length, heights, blend_reach(reach)});
     }
   }
-  return pieces;
+  return joined_within_reach(pieces);
 }
 
 }  // namespace terrain

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <span>
 #include <vector>
@@ -29,6 +30,10 @@ std::vector<Site> checked_sites(const Shape& shape, const Flatten& flatten);
 namespace terrain {
 
 /// A pad, or a straight piece of a road that is short enough to lie on the datum. Points are on the datum, in meters.
+///
+/// A wide road's pieces are joined in binary trees, each about as long as the road reaches. So only a few trees reach
+/// any place, however wide the road is. A piece with `halves` stands for all the pieces under it: its segment is their
+/// chord, `heights` holds all of theirs, and `grade` is their steepest.
 struct Piece {
   std::shared_ptr<const Edit> edit;
   int index = 0;  ///< Among the edit's.
@@ -39,11 +44,17 @@ struct Piece {
   double grade = 0.0;
   Range heights;       ///< Its grade goes on past its ends, as far as these allow.
   double reach = 0.0;  ///< It has no say in any height farther off.
+  double slack = 0.0;  ///< No piece under it is farther than this from its segment.
+  std::unique_ptr<const std::array<Piece, 2>> halves;
 
-  [[nodiscard]] double distance_to(const glm::dvec3& point) const {
+  /// The distance from its own segment, less its slack: exact for a piece with no halves, and else a lower bound.
+  [[nodiscard]] double least_distance_to(const glm::dvec3& point) const {
     const glm::dvec3 offset = point - from;
-    return glm::length(offset - direction * glm::clamp(glm::dot(offset, direction), 0.0, length));
+    return glm::length(offset - direction * glm::clamp(glm::dot(offset, direction), 0.0, length)) - slack;
   }
+  /// The exact distance from the nearest piece under it, or `limit` if that is less.
+  [[nodiscard]] double distance_to(const glm::dvec3& point, double limit = HUGE_VAL) const;
+  /// Only for a piece with no halves.
   [[nodiscard]] double height_at(const glm::dvec3& point) const {
     return glm::clamp(height + grade * glm::dot(point - from, direction), heights.low, heights.high);
   }
@@ -52,6 +63,7 @@ struct Piece {
 /// Where the nearest piece of a road is `nearest` away, those up to this far have a say in its height.
 inline double blend_reach(double nearest) { return 1.5 * nearest + 0.05; }
 
+/// In the order of the path.
 std::vector<Piece> pieces_of(const Shape& shape, const std::shared_ptr<const Edit>& edit);
 
 }  // namespace terrain

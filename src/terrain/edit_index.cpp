@@ -28,7 +28,8 @@ struct Bounding {
 
   static Bounding of(const Piece& piece) {
     const glm::dvec3 to = piece.from + piece.direction * piece.length;
-    return {glm::min(piece.from, to) - piece.reach, glm::max(piece.from, to) + piece.reach};
+    const double margin = piece.reach + piece.slack;
+    return {glm::min(piece.from, to) - margin, glm::max(piece.from, to) + margin};
   }
   [[nodiscard]] double width() const { return std::max({high.x - low.x, high.y - low.y, high.z - low.z}); }
 };
@@ -59,7 +60,7 @@ void find_balls(Node& node) {
   node.balls.clear();
   for (const auto& piece : node.pieces) {
     const glm::dvec3 center = piece->from + piece->direction * (piece->length / 2);
-    const double radius = piece->reach + piece->length / 2;
+    const double radius = piece->reach + piece->slack + piece->length / 2;
     node.balls.emplace_back(center, radius + 1e-6 * (radius + glm::length(center)));
   }
 }

@@ -14,7 +14,8 @@ struct Area {
   /// Holds all of a cell, and a tenth of its width around it.
   static Area around(const Shape& shape, const Cell& cell);
 
-  [[nodiscard]] bool meets(const Piece& piece) const { return piece.distance_to(center) <= piece.reach + radius; }
+  /// Whether the piece may reach it.
+  [[nodiscard]] bool meets(const Piece& piece) const { return piece.least_distance_to(center) <= piece.reach + radius; }
 };
 
 using Pieces = std::vector<std::shared_ptr<const Piece>>;

@@ -25,9 +25,26 @@ void for_each_edit(const std::vector<const Piece*>& pieces, const Visit& visit) 
 }
 
 double nearest_of(Run run, const glm::dvec3& point) {
-  double nearest = HUGE_VAL;
-  for (const Piece* piece : run) nearest = std::min(nearest, piece->distance_to(point));
+  if (run.size() == 1) return run.front()->distance_to(point);
+  // Once the likeliest has been searched, the others are mostly ruled out at once.
+  const Piece* const likeliest =
+      std::ranges::min(run, {}, [&](const Piece* piece) { return piece->least_distance_to(point); });
+  double nearest = likeliest->distance_to(point);
+  for (const Piece* piece : run) {
+    if (piece != likeliest) nearest = piece->distance_to(point, nearest);
+  }
   return nearest;
+}
+
+/// Calls `visit(piece, distance)` for the pieces within `reach` of a point, in the order of the path. It goes down to
+/// the straight pieces, except under those that `is_enough` accepts, whose distance is then a lower bound.
+template <class IsEnough, class Visit>
+void for_each_within(const Piece& piece, const glm::dvec3& point, double reach, const IsEnough& is_enough,
+                     const Visit& visit) {
+  const double distance = piece.least_distance_to(point);
+  if (distance > reach) return;
+  if (!piece.halves || is_enough(piece)) return visit(piece, distance);
+  for (const Piece& half : *piece.halves) for_each_within(half, point, reach, is_enough, visit);
 }
 
 double weight_at(const Grading& grading, double distance) {
@@ -37,14 +54,25 @@ double weight_at(const Grading& grading, double distance) {
 /// The nearest piece's alone would step where two are equally near, inside every bend of a road that climbs.
 double height_of(Run run, const glm::dvec3& point, double nearest) {
   const double reach = blend_reach(nearest);
+  // The mean of equal heights is that height to the bit, so a level road's pieces need no visit.
+  Range heights = Range::none();
+  const auto settles_it = [&](const Piece& piece) { return piece.heights.span() == 0.0 || heights.span() > 0.0; };
+  const auto include = [&](const Piece& piece, double /*distance*/) { heights.include(piece.heights); };
+  for (const Piece* piece : run) {
+    if (heights.span() <= 0.0) for_each_within(*piece, point, reach, settles_it, include);
+  }
+  if (heights.span() == 0.0) return heights.low + 0.0;
+
   double mean = 0.0;
   double total = 0.0;
-  for (const Piece* piece : run) {
-    const double say = smooth_step((reach - piece->distance_to(point)) / (reach - nearest));
-    if (say == 0.0) continue;
+  const auto never = [](const Piece& /*piece*/) { return false; };
+  const auto add = [&](const Piece& piece, double distance) {
+    const double say = smooth_step((reach - distance) / (reach - nearest));
+    if (say == 0.0) return;
     total += say;
-    mean += (piece->height_at(point) - mean) * (say / total);
-  }
+    mean += (piece.height_at(point) - mean) * (say / total);
+  };
+  for (const Piece* piece : run) for_each_within(*piece, point, reach, never, add);
   return mean;
 }
 
@@ -54,15 +82,24 @@ Unevenness target_of(Run run, const Area& area, double nearest, double reach) {
   Range grades = Range::none();
   Unevenness target;
   int count = 0;
-  for (const Piece* piece : run) {
-    if (piece->distance_to(area.center) - area.radius > blend_reach(nearest + area.radius)) continue;
-    const double height = piece->height_at(area.center);
-    const Range own = Range{height, height}.widened(std::abs(piece->grade) * area.radius);
-    heights.include({std::max(own.low, piece->heights.low), std::min(own.high, piece->heights.high)});
-    grades.include(std::abs(piece->grade));
-    if (own.low < piece->heights.low || own.high > piece->heights.high) target.miss = grades.high * reach;
-    ++count;
-  }
+  // A tree's own range of heights will do where it is level, or is small beside the area, or is both small beside its
+  // distance and about as tight as its pieces' ranges would be.
+  const auto is_enough = [&](const Piece& piece) {
+    const double size = piece.length + 2.0 * piece.slack;
+    return piece.heights.span() == 0.0 || 64.0 * size < area.radius ||
+           (16.0 * size < nearest && piece.heights.span() <= 4.0 * piece.grade * size);
+  };
+  const auto include = [&](const Piece& piece, double /*distance*/) {
+    grades.include(std::abs(piece.grade));
+    count += piece.halves ? 2 : 1;
+    if (piece.halves) return heights.include(piece.heights);
+    const double height = piece.height_at(area.center);
+    const Range own = Range{height, height}.widened(std::abs(piece.grade) * area.radius);
+    heights.include({std::max(own.low, piece.heights.low), std::min(own.high, piece.heights.high)});
+    if (own.low < piece.heights.low || own.high > piece.heights.high) target.miss = grades.high * reach;
+  };
+  for (const Piece* piece : run)
+    for_each_within(*piece, area.center, blend_reach(nearest + area.radius) + area.radius, is_enough, include);
   target.heights = heights;
   if (count > 1) {
     const double least = std::max(nearest - area.radius, 0.0);
@@ -119,7 +156,10 @@ void pave(const Ground& ground, const Grid& grid, int start, int count, Paint& p
   };
   const auto apply = [&](int i, const glm::dvec3& point, const std::vector<const Piece*>& pieces) {
     for_each_edit(pieces, [&](const Grading& grading, Run run) {
-      const auto cover = static_cast<float>(smooth_step((grading.radius + verge - nearest_of(run, point)) / verge));
+      if (!grading.color && !grading.surface) return;
+      const double nearest = nearest_of(run, point);
+      if (nearest > run.front()->reach) return;
+      const auto cover = static_cast<float>(smooth_step((grading.radius + verge - nearest) / verge));
       for (int channel = 0; grading.color && channel < 3; ++channel) {
         paint.color[channel][i] += ((*grading.color)[channel] - paint.color[channel][i]) * cover;
       }
@@ -148,7 +188,7 @@ Unevenness leveled(const EditIndex& edits, int after, const Area& area, double r
 
     const double change = std::min(weights.span(), 3.0 * reach / grading.falloff);
     double weight_miss = std::min(weights.span(), 1.5 * reach / grading.falloff);
-    if (run.front()->length == 0.0 && nearest > area.radius) {
+    if (run.front()->edit->nodes.size() == 1 && nearest > area.radius) {
       const double bend = (6.0 / grading.falloff + 1.5 / (nearest - area.radius)) / grading.falloff;
       weight_miss = std::min(weight_miss, 0.5 * bend * reach * reach);
     }

@@ -119,6 +119,49 @@ TEST(Flatten, GivesOneGroundFromAFileAndAtRunTimeOnEveryInstructionSet) {
   }
 }
 
+TEST(Flatten, AWideRoadKeepsTheGroundOfFormat1) {
+  const auto hash = [](const std::string& path) {
+    return body_from("radius = 20000\nlayer = [" + hills +
+                     ", { kind = 'flatten', width = 9000, falloff = 12000, path = " + path + " }]")
+        .ground.hash();
+  };
+  EXPECT_EQ(hash("[[0, -40, -500], [0, 10, -500], [30, 40, -500]]"), 0x73ddb209dcf7473c);
+  EXPECT_EQ(hash("[[0, -40, -500], [0, 10, 300], [30, 40], [30, 60, 100], [10, 90, 100], [0, 60, 100], [0, 30, 100]]"),
+            0xe957e5e5f447c6c3);
+}
+
+TEST(Flatten, FewPiecesReachAPlaceHoweverWideTheRoad) {
+  const Ground natural = body_from("radius = 3389500\nlayer = [" + hills + "]").ground;
+  const Site site = natural.shape().site({0, 0});
+  for (const Grading& grading : {Grading{4, 4}, Grading{15000, 15000}, Grading{4, 30000}, Grading{1e6, 1e6}}) {
+    const Ground ground = natural.with(natural.accept({{{{0, -20}, -500}, {{0, 20}, -500}}, grading}));
+    std::vector<const terrain::Piece*> pieces;
+    ground.edits().find({ground.shape().point({site, 0})}, pieces);
+    EXPECT_THAT(pieces.size(), AllOf(testing::Ge(1), testing::Le(4)));
+    // A patch on the road's floor is known to be level, so it is not refined any further.
+    PatchBuilder builder(ground);
+    const auto tile = builder.tile(builder.mesh(ground.shape().cell(ground.shape().site({1e-5, 1e-5}), 23)));
+    EXPECT_LT(tile.error, 0.001);
+  }
+}
+
+TEST(Flatten, PatchBoundsHoldAWideRoadThatClimbsAndWinds) {
+  const Ground natural = body_from("radius = 1e5\nlayer = [" + hills + "]").ground;
+  Random random(3);
+  Flatten road{.grading = {1500, 2500}};
+  for (int k = 0; k < 600; ++k) road.path.push_back({{std::sin(k * 0.03), k * 0.01}, k * 0.5 + random.between(0, 2)});
+  road.path.push_back({{9, 9}, -300});
+  const Ground ground = natural.with(natural.accept(road));
+  const Shape& shape = ground.shape();
+  PatchBuilder builder(ground);
+  for (int round = 0; round < 40; ++round) {
+    const Site site = shape.site({random.between(-3, 5), random.between(-2, 9)});
+    const Cell cell = shape.cell(site, 2 + round % 14);
+    const Range bounds = builder.tile(builder.mesh(cell)).bounds[shape.cell(site, cell.level + 1).quadrant()];
+    EXPECT_THAT(ground.height(site), AllOf(testing::Ge(bounds.low), testing::Le(bounds.high))) << round;
+  }
+}
+
 TEST(Flatten, PatchBoundsHoldEditsTooSmallForAnySample) {
   const Ground ground = body_from("radius = 1e6\nlayer = [" + hills +
                                   ", { kind = 'flatten', at = [5, 5], radius = 900, height = -400 }, "
