@@ -20,6 +20,8 @@ class Command {
     option("--threads", "N", &Arguments::threads, "Worker threads (default: one a core)");
     option("--simd", "SET", &Arguments::simd, "auto, scalar, sse4, avx2, avx512 or neon; the ground is the same");
     option("--body", "NAME", &Arguments::body, "Which body (default: the first)");
+    option("--encoding", "NAME", &Arguments::encoding,
+           "Of the CSV file or, with none, of the world file: a name that iconv knows (default: UTF-8)");
     flag("--quiet", &Arguments::quiet, "No progress and no notes");
     group_ = "Options";
   }

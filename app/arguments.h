@@ -20,6 +20,7 @@ struct Arguments {
   Text threads;
   Text simd;
   Text body;
+  Text encoding;
 
   Text viewpoint;
   Text at;

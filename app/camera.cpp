@@ -92,7 +92,7 @@ Camera choose_camera(const Arguments& arguments, const World& world) {
 std::vector<Camera> read_poses(const Arguments& arguments, const World& world) {
   const std::size_t index = body_index(arguments, world);
   const Body& body = world.bodies[index];
-  PointFile file(arguments.poses.value_or("-"), body.ground.shape(), ",alt");
+  PointFile file(arguments, arguments.poses.value_or("-"), body.ground.shape(), ",alt");
   PointList& list = file.list;
   const PointList::Column altitude = list.altitude_column();
   const std::array columns{list.find_column({"heading", "yaw", "azimuth"}, Quantity::angle),

@@ -17,7 +17,7 @@ void run_height(const Arguments& arguments) {
     return;
   }
   if (!arguments.points) throw Error("give a place with --at LAT,LON, or a list of them with --points FILE");
-  PointFile file(*arguments.points, ground.shape());
+  PointFile file(arguments, *arguments.points, ground.shape());
   ThreadPool pool(thread_count(arguments));
   write_height_table(ground, file.list, pool, std::cout);
 }

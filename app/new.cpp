@@ -27,7 +27,7 @@ void run_new(const Arguments& arguments) {
   body_index(arguments, world);
   if (std::ranges::none_of(world.viewpoints, [](const Viewpoint& viewpoint) { return viewpoint.body == 0; }))
     text = with_first_viewpoint(text, viewpoint_entry(world, scenic_viewpoint(world.bodies.front())));
-  file.stream() << text;
+  file.stream() << with_explicit_seeds(text, world);
   file.commit();
 }
 

@@ -110,9 +110,16 @@ Region region_of(const Arguments& arguments, const Shape& shape) {
 
 Simd simd_of(const Arguments& arguments) { return simd_named(arguments.simd.value_or("auto")); }
 
+Encoding list_encoding(const Arguments& arguments) { return {arguments.encoding.value_or("UTF-8"), "--encoding"}; }
+
+Encoding world_encoding(const Arguments& arguments) {
+  // A list's encoding must not reach the world file, where it would change the layers' names, and so their noise.
+  return arguments.points || arguments.rays || arguments.poses ? Encoding{} : list_encoding(arguments);
+}
+
 World open_world(const Arguments& arguments) {
   thread_count(arguments);
-  World world = engine::open_world(arguments.world, simd_of(arguments));
+  World world = engine::open_world(arguments.world, simd_of(arguments), world_encoding(arguments));
   body_index(arguments, world);
   return world;
 }

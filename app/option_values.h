@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "arguments.h"
+#include "files/text_input.h"
 #include "lod/terrain_lod.h"
 #include "space/region.h"
 #include "world/world.h"
@@ -32,6 +33,11 @@ void check_new(const Arguments& arguments);
 
 /// With none given, the whole body.
 Region region_of(const Arguments& arguments, const Shape& shape);
+
+/// `--encoding` is that of the command's point list. If it has none, it is that of the world file.
+Encoding list_encoding(const Arguments& arguments);
+Encoding world_encoding(const Arguments& arguments);
+
 Simd simd_of(const Arguments& arguments);
 /// Also checks the options that every command has.
 World open_world(const Arguments& arguments);

@@ -49,7 +49,7 @@ void run_raycast(const Arguments& arguments) {
             .scatter = !arguments.no_scatter};
   if (arguments.rays) {
     const Attitude attitude{number("--heading", arguments.heading, 0.0), number("--pitch", arguments.pitch, 0.0)};
-    PointFile file(*arguments.rays, world.bodies[cast.frame.body].ground.shape(), ",alt");
+    PointFile file(arguments, *arguments.rays, world.bodies[cast.frame.body].ground.shape(), ",alt");
     ThreadPool pool(thread_count(arguments));
     write_ray_table(world, {cast, attitude, altitude_reference(arguments)}, file.list, pool, std::cout);
     return;

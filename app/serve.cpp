@@ -27,7 +27,7 @@ void on_signal(int number) {
 
 void run_serve(const Arguments& arguments) {
   prepare_process();
-  server::Settings settings = server::settings_for(arguments.world);
+  server::Settings settings = server::settings_for(arguments.world, world_encoding(arguments));
   if (arguments.db) settings.database = *arguments.db;
   settings.accept_new_ground = arguments.accept_new_ground;
   settings.listen = arguments.listen.value_or(settings.listen);

@@ -29,6 +29,7 @@ void run_view(const Arguments& given) {
 #endif
   if (!start.party) start.world = open_world(arguments);
   start.file = start.party || names_preset(arguments.world) ? "" : arguments.world;
+  start.encoding = world_encoding(arguments);
   start.lod = lod_options(arguments);
   start.threads = thread_count(arguments);
   const Camera camera = choose_camera(arguments, start.world);

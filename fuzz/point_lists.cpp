@@ -15,7 +15,7 @@ std::vector<std::string> seeds() {
           "# survey\ny\tx\talt\r1e1\t-2.5E-1\t3\r",
           "46.5 8\n47 9\n",
           "lat_rad,lon,Alt [ft AGL]\nrad,gon,km\n0.5,100,2\n",
-          "lat|lon|note\n46°30'15\"N|8.5 W|caf\xE9\n",
+          "lat|lon|note\n46°30'15\"N|8.5 W|café\n",
           "east,north,name\n100,-250,\"two\nlines\"\n",
           "\xFF\xFEl\0a\0t\0,\0l\0o\0n\0\n\0001\0,\0002\0\n\0"s};
 }

@@ -29,7 +29,7 @@ stillpoint_tests(terrain stillpoint_world continuity elevation layers one_ground
 stillpoint_tests(lod stillpoint_world bintree culling edits patch_cache quadtree terrain_lod)
 stillpoint_tests(assets stillpoint_world gltf output_file point_list)
 target_link_libraries(test_assets PRIVATE nlohmann_json::nlohmann_json)
-stillpoint_tests(world stillpoint_world casts frames objects scatter world_file)
+stillpoint_tests(world stillpoint_world casts frames objects presets scatter world_file)
 stillpoint_tests(physics stillpoint_physics bodies flight scatter walker)
 stillpoint_tests(view "stillpoint_jitter;stillpoint_view" jitter navigator placement view)
 stillpoint_tests(raycast stillpoint_raycast ray_caster)

@@ -41,8 +41,9 @@ std::string excerpt(std::string_view text) {
 
 }  // namespace
 
-PointList::PointList(std::istream& stream, std::string name, const Shape& shape, std::string_view more)
-    : input_(stream, std::move(name), max_record), shape_(shape) {
+PointList::PointList(std::istream& stream, std::string name, const Shape& shape, std::string_view more,
+                     const Encoding& encoding)
+    : input_(stream, std::move(name), max_record, encoding), shape_(shape) {
   find_header(more);
   file_header_ = header_;
   take_units();
@@ -74,8 +75,8 @@ void PointList::take_units() {
     // Its units go into the header, which is all that is written out again.
     for (std::size_t k = 0; k < std::min(fields_.size(), header_.size()); ++k) {
       const ColumnName unit("(" + fields_[k]);
-      const auto unusual = [&](Quantity quantity) { return unit.unit(quantity).value_or(1.0) != 1.0; };
-      if (k == lat_.index || k == lon_.index || std::ranges::any_of(quantities, unusual))
+      const auto is_default = [&](Quantity quantity) { return unit.unit(quantity) == 1.0; };
+      if (k == lat_.index || k == lon_.index || unit.counts_from_sea() || std::ranges::none_of(quantities, is_default))
         header_[k] += fmt::format(" ({})", fields_[k]);
     }
   } else if (more) {
@@ -145,9 +146,11 @@ bool PointList::take_as_bare_pair(const std::string& line) {
 
 PointList::Column PointList::column_of(std::size_t index, Quantity quantity) const {
   const std::optional<double> unit = ColumnName(header_[index]).unit(quantity);
-  if (!unit) {
-    constexpr std::array usual{"meters", "degrees", "seconds"};
-    fail(fmt::format("'{}' has a unit of another kind: give it in {}", excerpt(header_[index]),
+  if (!unit || (index < file_units_.size() && !ColumnName("(" + file_units_[index]).unit(quantity))) {
+    constexpr std::array usual{"a length: name one of m, km, cm, mm, ft, us-ft, inch, yd, mi and nmi",
+                               "an angle: name one of deg, rad, mrad, gon, arcmin and arcsec",
+                               "a time: name one of s, ms, us, ns, min, h and days"};
+    fail(fmt::format("'{}' has a unit that is unknown or ambiguous for {}", excerpt(header_[index]),
                      usual.at(static_cast<std::size_t>(quantity))));
   }
   return {index, unit.value_or(1.0)};
@@ -190,10 +193,35 @@ bool PointList::holds_no_point() const {
   return (record_ == "#" || record_.starts_with("# ")) && (!complete || lat_.index == 0 || lon_.index == 0);
 }
 
+bool PointList::is_summary() {
+  const auto labeled = [&](std::initializer_list<std::string_view> labels) {
+    return std::ranges::any_of(fields_, [&](const std::string& field) {
+      return field.size() <= 16 && !field.empty() && field.front() > '9' &&
+             std::ranges::count(labels, letters_of(field)) > 0;
+    });
+  };
+  const bool total = labeled({"total", "totals", "subtotal", "grandtotal", "sum", "summe", "gesamt", "totale", "suma"});
+  if (!total && !labeled({"average", "avg", "mean"})) return false;
+  // The label alone settles nothing: Total is also a chain of filling stations.
+  const auto summarizes = [&](const Sums& rows) {
+    const auto matches = [&](const Column& place, double sum) {
+      const std::string field = place.index < fields_.size() ? fields_[place.index] : "";
+      const std::optional<double> value = plain_number(respelled_number(field).value_or(""));
+      const double expected = sum / place.unit / (total ? 1.0 : rows.count);
+      if (!value) return field.find_first_of("0123456789") == std::string::npos;
+      return std::abs(*value - expected) <= 0.01 + 1e-4 * std::abs(expected);
+    };
+    return rows.count > 0 && matches(lat_, rows.lat) && matches(lon_, rows.lon);
+  };
+  if (!summarizes(all_rows_) && !summarizes(rows_since_summary_)) return false;
+  rows_since_summary_ = {};
+  return true;
+}
+
 bool PointList::next() {
   do {
     if (!read_record()) return false;
-  } while (holds_no_point());
+  } while (holds_no_point() || is_summary());
 
   if (fields_.size() > header_.size()) {
     fail(fmt::format("the row has {} fields and the header {}: quote any field that holds '{}', or use decimal points",
@@ -206,12 +234,8 @@ bool PointList::next() {
   } catch (const Error& error) {
     fail(error.what());
   }
-  for (std::string& field : fields_) {
-    const bool decimal_comma = (delimiter_ == ';' || seen_decimal_comma_) &&
-                               std::count(field.begin(), field.end(), ',') == 1 &&
-                               field.find_first_not_of("0123456789,-") == std::string::npos;
-    if (decimal_comma) field = respelled_number(field).value_or(field);
-  }
+  for (Sums* rows : {&all_rows_, &rows_since_summary_})
+    *rows = {rows->lat + coordinates_.lat, rows->lon + coordinates_.lon, rows->count + 1};
   return true;
 }
 
@@ -225,6 +249,7 @@ double PointList::coordinate(const Column& place, std::string_view hemispheres) 
     if (place.unit != 1.0) field = fmt::format("{}", value);
     return value;
   }
+  seen_decimal_point_ |= field.find('.') != std::string::npos;
   if (const std::optional<double> plain = plain_number(field)) return *plain;
   seen_decimal_comma_ |= field.find(',') != std::string::npos;
   const std::optional<std::string> angle = respelled_angle(field, hemispheres);
@@ -252,14 +277,17 @@ double PointList::altitude(const Column& column) {
 std::optional<double> PointList::written_number(std::size_t column) {
   std::string& field = fields_[column];
   if (field.empty()) return std::nullopt;
-  const bool decimal_commas = delimiter_ == ';' || seen_decimal_comma_;
+  const bool decimal_commas = seen_decimal_comma_ || (delimiter_ == ';' && !seen_decimal_point_);
   if (decimal_commas ? seen_decimal_comma_ && could_be_grouped(field, '.')
                      : field.find(',') != std::string::npos && could_be_grouped(field, ',')) {
     fail(fmt::format(
         "'{}' is '{}', whose mark could be decimal or could group thousands: write numbers without grouping",
         file_header_[column], field));
   }
-  if (const std::optional<double> plain = plain_number(field)) return plain;
+  if (const std::optional<double> plain = plain_number(field)) {
+    seen_decimal_point_ |= field.find('.') != std::string::npos;
+    return plain;
+  }
   const std::optional<std::string> respelled = respelled_number(field);
   if (!respelled)
     fail(fmt::format("'{}' is '{}', which is no number: write it as in -33.9", file_header_[column], excerpt(field)));

@@ -20,7 +20,8 @@ class PointList {
   };
 
   /// Reads up to the first row. `more` is what a message adds to the header that it suggests, such as ",alt".
-  PointList(std::istream& stream, std::string name, const Shape& shape, std::string_view more = "");
+  PointList(std::istream& stream, std::string name, const Shape& shape, std::string_view more = "",
+            const Encoding& encoding = {});
 
   /// The columns' names. The two coordinates' are lat and lon, or east and north on a plane, however the file has them.
   [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
@@ -33,7 +34,7 @@ class PointList {
   /// Moves to the next row. False at the end.
   bool next();
 
-  /// One for each column. Numbers have decimal points.
+  /// One for each column, as the file has it. The coordinates, and what `number` has read, are in plain spelling.
   [[nodiscard]] const std::vector<std::string>& fields() const { return fields_; }
   [[nodiscard]] const Coordinates& coordinates() const { return coordinates_; }
   [[nodiscard]] const Site& site() const { return site_; }
@@ -44,6 +45,13 @@ class PointList {
   [[noreturn]] void fail(std::string_view message) const { input_.fail(line_, message); }
 
  private:
+  /// The sums of some rows' coordinates, by which a spreadsheet's row of totals is recognized.
+  struct Sums {
+    double lat = 0.0;
+    double lon = 0.0;
+    double count = 0.0;
+  };
+
   void find_header(std::string_view more);
   void take_units();
   [[nodiscard]] Column column_of(std::size_t index, Quantity quantity) const;
@@ -52,6 +60,8 @@ class PointList {
   bool take_as_bare_pair(const std::string& line);
   bool read_record();
   [[nodiscard]] bool holds_no_point() const;
+  /// Whether the record is labeled as a total or an average, and its coordinates are those of the rows above it.
+  bool is_summary();
   double coordinate(const Column& place, std::string_view hemispheres);
 
   TextInput input_;
@@ -65,6 +75,9 @@ class PointList {
   std::int64_t line_ = 0;
   char delimiter_ = ',';
   bool seen_decimal_comma_ = false;
+  bool seen_decimal_point_ = false;
+  Sums all_rows_;
+  Sums rows_since_summary_;
   Column lat_{0};
   Column lon_{1};
   Coordinates coordinates_;

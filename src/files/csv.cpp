@@ -29,8 +29,7 @@ bool split_record(std::string_view record, char delimiter, std::vector<std::stri
     while (at < record.size() && record[at] == ' ') ++at;
     if (at < record.size() && record[at] == '"' && !read_quoted(record, at, field)) return false;
     const std::size_t end = std::min(record.find(delimiter, at), record.size());
-    field.append(record.substr(at, end - at));
-    if (const std::string_view core = trimmed(field); core.size() != field.size()) field = std::string(core);
+    field.append(trimmed(record.substr(at, end - at)));
     at = end;
   }
   fields.resize(count);
@@ -38,12 +37,15 @@ bool split_record(std::string_view record, char delimiter, std::vector<std::stri
 }
 
 void append_field(std::string& output, std::string_view field) {
-  const bool formula = field.find_first_of("=+-@") == 0 && !plain_number(field.substr(field.front() == '+' ? 1 : 0));
-  const bool quoted = field.find_first_of(",\"\n;\t") != std::string_view::npos;
+  const bool quoted = field.find_first_of(",\"\n;\t") != std::string_view::npos || trimmed(field) != field;
   if (quoted) output += '"';
-  if (formula) output += '\'';
   for (const char letter : field) output.append(letter == '"' ? 2 : 1, letter);
   if (quoted) output += '"';
+}
+
+void append_name(std::string& output, std::string_view name) {
+  const bool formula = name.find_first_of("=+-@") == 0 && !plain_number(name.substr(name.front() == '+' ? 1 : 0));
+  append_field(output, std::string(formula ? "'" : "").append(name));
 }
 
 }  // namespace stillpoint::engine

@@ -6,12 +6,16 @@
 
 namespace stillpoint::engine {
 
-/// Splits a record into trimmed fields, as RFC 4180 has them. A space as the delimiter stands for any run of spaces.
+/// Splits a record into fields, as RFC 4180 has them, but without the spaces that pad a field outside its quotes. A
+/// space as the delimiter stands for any run of spaces.
 /// False if a quote is still open, when the record goes on in the next line.
 bool split_record(std::string_view record, char delimiter, std::vector<std::string>& fields);
 
-/// Appends a field of comma-separated output, quoted where it must be. Text that a spreadsheet would take for a
-/// formula gets an apostrophe first.
+/// Appends a field of comma-separated output, quoted where it must be.
 void append_field(std::string& output, std::string_view field);
+
+/// The same for a name from a world, which someone else may have written. If a spreadsheet would run it as a formula,
+/// it gets an apostrophe first.
+void append_name(std::string& output, std::string_view name);
 
 }  // namespace stillpoint::engine

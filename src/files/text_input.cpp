@@ -4,7 +4,8 @@
 #include <cerrno>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <iconv.h>
 
 #include "stillpoint/error.h"
 
@@ -14,27 +15,11 @@ namespace {
 constexpr std::size_t chunk_bytes = 1 << 16;
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
-void append_utf8(std::string& text, char32_t code) {
-  if (code > 0x10FFFF || (code >= 0xD800 && code < 0xE000)) code = 0xFFFD;
-  const int more = static_cast<int>(code >= 0x80) + static_cast<int>(code >= 0x800) + static_cast<int>(code >= 0x10000);
-  text += static_cast<char>(more == 0 ? code : ((0xFF80 >> more) & 0xFF) | (code >> (6 * more)));
-  for (int k = more - 1; k >= 0; --k) text += static_cast<char>(0x80 | ((code >> (6 * k)) & 0x3F));
-}
-
-bool is_utf8(std::string_view text) {
-  for (std::size_t length = 1; !text.empty() && length > 0; text.remove_prefix(length)) length = utf8_length(text);
-  return text.empty();
-}
-
-std::string from_windows_1252(std::string_view text) {
-  // The code page is Latin-1 but for these, from 0x80 on.
-  constexpr std::u32string_view differing = U"€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ";
-  std::string result;
-  for (const char letter : text) {
-    const auto byte = static_cast<unsigned char>(letter);
-    append_utf8(result, byte >= 0x80 && byte < 0xA0 ? differing[byte - 0x80] : byte);
-  }
-  return result;
+std::shared_ptr<void> open_decoder(const std::string& encoding) {
+  auto* const decoder = iconv_open("UTF-8", encoding.c_str());
+  if (reinterpret_cast<std::intptr_t>(decoder) == -1)
+    throw Error(fmt::format("there is no encoding named '{}': give one that `iconv -l` lists", encoding));
+  return {decoder, iconv_close};
 }
 
 }  // namespace
@@ -65,75 +50,55 @@ std::ifstream open_input(const std::filesystem::path& path) {
   return stream;
 }
 
-TextInput::TextInput(std::istream& stream, std::string name, std::size_t max_line)
-    : stream_(stream), name_(std::move(name)), max_line_(max_line) {}
+TextInput::TextInput(std::istream& stream, std::string name, std::size_t max_line, const Encoding& encoding)
+    : stream_(stream),
+      name_(std::move(name)),
+      max_line_(max_line),
+      encoding_(encoding),
+      decoder_(open_decoder(encoding.name)) {}
 
 void TextInput::fail(std::int64_t line, std::string_view message) const {
   throw Error(fmt::format("{}, line {}: {}", name_, line, message));
 }
 
-void TextInput::detect_encoding() {
-  // With no mark, the zeros of the first letter tell: these files begin with ASCII.
-  const auto zero = [&](std::size_t k) { return k < raw_.size() && raw_[k] == '\0'; };
-  if (raw_.starts_with("PK\x03\x04") || raw_.starts_with("\xD0\xCF\x11\xE0") || raw_.starts_with("\x1F\x8B")) {
-    fail(1, "this is a spreadsheet or an archive, not text: save it as plain text (CSV for a table)");
-  }
-  big_endian_ = zero(0) || raw_.starts_with("\xFE\xFF");
-  unit_bytes_ = big_endian_ || zero(1) || raw_.starts_with("\xFF\xFE") ? 2 : 1;
-  if (big_endian_ ? zero(0) && zero(1) : unit_bytes_ == 2 && zero(2) && zero(3)) unit_bytes_ = 4;
-}
-
-void TextInput::decode_wide() {
-  const auto size = static_cast<std::size_t>(unit_bytes_);
-  const auto unit = [&](std::size_t at) {
-    char32_t code = 0;
-    for (std::size_t k = 0; k < size; ++k) {
-      code = (code << 8) | static_cast<unsigned char>(raw_[at + (big_endian_ ? k : size - 1 - k)]);
-    }
-    return code;
-  };
-  std::size_t at = 0;
-  for (; at + size <= raw_.size(); at += size) {
-    char32_t code = unit(at);
-    if (size == 2 && code >> 10 == 0x36) {
-      if (at + 4 > raw_.size()) break;
-      if (unit(at + 2) >> 10 == 0x37) {
-        at += 2;
-        code = 0x10000 + ((code & 0x3FF) << 10) + (unit(at) & 0x3FF);
-      }
-    }
-    append_utf8(text_, code);
-  }
-  raw_.erase(0, at);
+void TextInput::fail_to_decode(std::int64_t line, char byte) const {
+  const std::string or_name_it =
+      fmt::format(", or name its encoding, as in {0} WINDOWS-1252 or {0} UTF-16", encoding_.option);
+  fail(line, fmt::format("the byte 0x{:02X} is not {} text: save the file as plain text in UTF-8{}",
+                         static_cast<unsigned char>(byte), encoding_.name, encoding_.option.empty() ? "" : or_name_it));
 }
 
 bool TextInput::refill() {
-  text_.clear();
+  const std::size_t kept = raw_.size();
+  raw_.resize(chunk_bytes);
+  stream_.read(raw_.data() + kept, static_cast<std::streamsize>(chunk_bytes - kept));
+  raw_.resize(kept + stream_.gcount());
+  if (stream_.bad()) fail(line_number_ + 1, "reading failed: check the disk or the pipe");
+  if (line_number_ == 0 &&
+      (raw_.starts_with("PK\x03\x04") || raw_.starts_with("\xD0\xCF\x11\xE0") || raw_.starts_with("\x1F\x8B")))
+    fail(1, "this is a spreadsheet or an archive, not text: save it as plain text (CSV for a table)");
+
+  const bool at_end = raw_.empty();
+  text_.resize(chunk_bytes);
+  char* input = raw_.data();
+  char* output = text_.data();
+  std::size_t unread = raw_.size();
+  std::size_t room = text_.size();
+  // With no input, iconv gives up any letter that it was holding back for an accent.
+  iconv(decoder_.get(), at_end ? nullptr : &input, &unread, &output, &room);
+  // It stops before a bad byte, so the lines up to there are read first, and the next call finds the byte in front.
+  if (unread > 0 && unread == raw_.size()) fail_to_decode(line_number_ + 1, raw_.front());
+  text_.resize(text_.size() - room);
+  raw_.erase(0, raw_.size() - unread);
   next_ = 0;
-  while (text_.empty()) {
-    const std::size_t kept = raw_.size();
-    raw_.resize(kept + chunk_bytes);
-    stream_.read(&raw_[kept], chunk_bytes);
-    raw_.resize(kept + stream_.gcount());
-    if (stream_.bad()) fail(line_number_ + 1, "reading failed: check the disk or the pipe");
-    if (raw_.size() == kept) {
-      if (kept > 0) fail(line_number_ + 1, "the text ends in the middle of a letter: save it again, as UTF-8");
-      return false;
-    }
-    if (unit_bytes_ == 0) detect_encoding();
-    if (unit_bytes_ == 1) {
-      text_.swap(raw_);
-    } else {
-      decode_wide();
-    }
-  }
-  return true;
+  return !at_end || !text_.empty();
 }
 
 bool TextInput::read_line(std::string& line) {
   line.clear();
   bool ended = false;
   while (!ended && (next_ < text_.size() || refill())) {
+    if (text_.empty()) continue;
     if (std::exchange(after_carriage_return_, false) && text_[next_] == '\n') {
       ++next_;
       continue;
@@ -151,10 +116,9 @@ bool TextInput::read_line(std::string& line) {
   if (!ended && line.ends_with('\x1A')) line.pop_back();
   if (!ended && line.empty()) return false;
   ++line_number_;
-  if (line.find('\0') != std::string::npos) fail(line_number_, "this is not text: save it as plain text, in UTF-8");
+  if (line.find('\0') != std::string::npos) fail_to_decode(line_number_, '\0');
   // Not the first line alone: files get joined.
   while (line.starts_with(byte_order_mark)) line.erase(0, byte_order_mark.size());
-  if (!is_utf8(line)) line = from_windows_1252(line);
   return true;
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -14,14 +15,18 @@ std::size_t utf8_length(std::string_view text);
 /// Throws an `Error` that says why, if the file cannot be read.
 std::ifstream open_input(const std::filesystem::path& path);
 
-/// Text as editors and spreadsheets save it, a line at a time and as UTF-8, in memory that does not grow with it.
-///
-/// It reads UTF-8, UTF-16 and UTF-32 of either byte order, with a byte order mark or without, and takes a line that is
-/// not UTF-8 for Windows-1252. Lines end in LF, CRLF or CR.
+/// How a file's bytes are turned into text.
+struct Encoding {
+  std::string name = "UTF-8";  ///< Any name that iconv knows.
+  std::string_view option;     ///< The option with which the user can name another, if there is one. Messages cite it.
+};
+
+/// Reads text a line at a time and gives it as UTF-8, in memory that does not grow with the text. Lines end in LF, CRLF
+/// or CR, and a byte order mark is dropped. Bytes that do not decode are an error: the encoding is never guessed.
 class TextInput {
  public:
   /// `name` is for messages. A longer line than `max_line` bytes is an error.
-  TextInput(std::istream& stream, std::string name, std::size_t max_line);
+  TextInput(std::istream& stream, std::string name, std::size_t max_line, const Encoding& encoding = {});
 
   /// Without its ending. False at the end of the text.
   bool read_line(std::string& line);
@@ -33,19 +38,18 @@ class TextInput {
   [[noreturn]] void fail(std::int64_t line, std::string_view message) const;
 
  private:
-  void detect_encoding();
   bool refill();
-  void decode_wide();
+  [[noreturn]] void fail_to_decode(std::int64_t line, char byte) const;
 
   std::istream& stream_;
   std::string name_;
   std::size_t max_line_;
+  Encoding encoding_;
+  std::shared_ptr<void> decoder_;
   std::string raw_;   ///< Read, but not yet decoded.
   std::string text_;  ///< Decoded.
   std::size_t next_ = 0;
   std::int64_t line_number_ = 0;
-  int unit_bytes_ = 0;  ///< Zero until the first read.
-  bool big_endian_ = false;
   bool after_carriage_return_ = false;
 };
 

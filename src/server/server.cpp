@@ -18,9 +18,10 @@ constexpr std::chrono::milliseconds farewell{200};
 
 }  // namespace
 
-Settings settings_for(const std::string& file_or_preset) {
+Settings settings_for(const std::string& file_or_preset, const Encoding& encoding) {
   const std::filesystem::path path(file_or_preset);
-  return {path.stem().string(), world_text(file_or_preset), std::filesystem::path(path).replace_extension(".db")};
+  return {path.stem().string(), world_text(file_or_preset, encoding),
+          std::filesystem::path(path).replace_extension(".db")};
 }
 
 Server::Server(World& world, Simulation& simulation, Settings settings)

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "files/text_input.h"
 #include "net/socket.h"
 
 namespace stillpoint::engine::server {
@@ -35,6 +36,6 @@ struct Settings {
 };
 
 /// With the world's name and text, and its database by default.
-Settings settings_for(const std::string& file_or_preset);
+Settings settings_for(const std::string& file_or_preset, const Encoding& encoding = {});
 
 }  // namespace stillpoint::engine::server

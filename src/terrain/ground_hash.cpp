@@ -34,7 +34,7 @@ void add(Digest& digest, const Layer& layer) {
   if (layer.seed) {
     digest.add_bits(*layer.seed);
   } else {
-    digest.add_text(layer.name);
+    digest.add_text(layer.seed_text.empty() ? layer.name : layer.seed_text);
   }
   digest.add_bits(layer.octaves).add_bits(static_cast<std::uint64_t>(layer.field));
   add(digest, {layer.wavelength, layer.amplitude, layer.gain, layer.offset, layer.bias, layer.feedback, layer.rounding,

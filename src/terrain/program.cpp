@@ -39,6 +39,7 @@ std::uint64_t seed_of(const Recipe& recipe, const Layer& layer) {
   Digest digest;
   digest.add_bits(recipe.seed);
   if (layer.seed) return digest.add_bits(*layer.seed).value();
+  if (!layer.seed_text.empty()) return digest.add_text(layer.seed_text).value();
   if (!layer.name.empty()) return digest.add_text(layer.name).value();
   return digest.add_text(layer_kind_names.at(static_cast<int>(layer.kind))).add_number(layer.wavelength).value();
 }

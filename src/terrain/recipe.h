@@ -75,6 +75,7 @@ struct Layer {
   LayerKind kind = LayerKind::fbm;
   std::string name;
   std::optional<std::int64_t> seed;
+  std::string seed_text;  ///< If it is not empty, it is hashed in place of the name.
   double wavelength = 1000.0;
   double amplitude = 100.0;
   int octaves = 1;
@@ -160,6 +161,7 @@ struct Scatter {
   ScatterKind kind = ScatterKind::rock;
   std::string name;
   std::optional<std::int64_t> seed;
+  std::string seed_text;           ///< If it is not empty, it is hashed in place of the name.
   double spacing = 10.0;           ///< There is one for each square this wide, where the surface suits it fully.
   Range size{0.3, 2.0};            ///< A plant's height; a rock's length.
   std::array<double, 6> on{};      ///< How well each `SurfaceType` suits it, from 0 to 1.

@@ -111,8 +111,16 @@ std::uint64_t scatter_seed(const Recipe& recipe, const Scatter& rule) {
   Digest digest;
   digest.add_bits(~static_cast<std::uint64_t>(recipe.seed));
   if (rule.seed) return digest.add_bits(*rule.seed).value();
+  if (!rule.seed_text.empty()) return digest.add_text(rule.seed_text).value();
   if (!rule.name.empty()) return digest.add_text(rule.name).value();
   return digest.add_bits(static_cast<std::uint64_t>(rule.kind)).add_number(rule.spacing).value();
+}
+
+std::int64_t implied_scatter_seed(const Recipe& recipe, const Scatter& rule) {
+  // A digest mixes its state XOR the bits added, so one addition can stand for the two that `scatter_seed` makes.
+  const Digest start = Digest().add_bits(~static_cast<std::uint64_t>(recipe.seed));
+  const std::uint64_t after_kind = Digest(start).add_bits(static_cast<std::uint64_t>(rule.kind)).value();
+  return static_cast<std::int64_t>(start.value() ^ after_kind ^ std::bit_cast<std::uint64_t>(rule.spacing));
 }
 
 Sower::Sower(const Ground& ground, int rule)

@@ -54,6 +54,8 @@ struct Lot {
 
 /// Never from the rule's place in the list.
 std::uint64_t scatter_seed(const Recipe& recipe, const Scatter& rule);
+/// The `seed` that gives a rule the places that it has with no seed and no name.
+std::int64_t implied_scatter_seed(const Recipe& recipe, const Scatter& rule);
 
 /// One rule of a ground, which it must not outlive.
 class Sower {

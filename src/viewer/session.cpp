@@ -28,6 +28,7 @@ constexpr double density = 300.0;
 Session::Session(Start start, std::ostream& output)
     : fov(start.viewpoint.fov),
       file_(std::move(start.file)),
+      encoding_(std::move(start.encoding)),
       lod_(start.lod),
       output_(output),
       pool_(start.threads),

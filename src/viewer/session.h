@@ -2,6 +2,7 @@
 
 #include <iosfwd>
 
+#include "files/text_input.h"
 #include "view/display.h"
 #include "view/navigator.h"
 #include "viewer/file_watch.h"
@@ -37,6 +38,7 @@ class Session {
     int threads = 0;
     std::unique_ptr<Party> party;          ///< In a server's world.
     std::optional<Viewpoint> destination;  ///< To ask it for.
+    Encoding encoding;                     ///< Of the file.
   };
 
   /// What is made in it is written to `output`, as a world file would have it.
@@ -104,6 +106,7 @@ class Session {
   void reload();
 
   std::string file_;
+  Encoding encoding_;
   LodOptions lod_;
   std::ostream& output_;
   ThreadPool pool_;

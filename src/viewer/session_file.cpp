@@ -110,11 +110,13 @@ void Session::reload() {
   const auto asked = std::make_shared<std::vector<std::filesystem::path>>(1, file_);
   try {
     std::ifstream stream = open_input(file_);
-    World fresh = read_world(stream, file_, world().bodies.front().ground.simd(),
-                             [paths = asked](const std::filesystem::path& path) {
-                               paths->push_back(path);
-                               return read_model_file(path);
-                             });
+    World fresh = read_world(
+        stream, file_, world().bodies.front().ground.simd(),
+        [paths = asked](const std::filesystem::path& path) {
+          paths->push_back(path);
+          return read_model_file(path);
+        },
+        encoding_);
     fresh.time = world().time;
     next = std::make_unique<Scene>(std::move(fresh), pool_, lod_);
   } catch (const Error& error) {

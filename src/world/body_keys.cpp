@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "space/trigonometry.h"
+#include "world/gravity.h"
 #include "world/keys.h"
 
 namespace stillpoint::engine::world_file {
@@ -26,14 +27,15 @@ Shape read_shape(const Table& table) {
   return Shape::wgs84();
 }
 
-Ground read_ground(const Table& table, std::uint64_t last_edit, Simd simd, const OpenElevation& open) {
+Ground read_ground(const Document& document, const Table& table, std::uint64_t last_edit, Simd simd,
+                   const OpenElevation& open) {
   Recipe recipe{.shape = read_shape(table)};
   if (const auto seed = table.find("seed")) recipe.seed = seed->integer();
   if (const auto sea = table.find("sea_level")) {
     const double deepest = recipe.shape.flat() ? max_height : std::min(max_height, 0.9 * recipe.shape.radius());
     recipe.sea_level = sea->number({-deepest, max_height});
   }
-  for (const Value& layer : table.tables("layer", SIZE_MAX)) {
+  document.for_each(table, "layer", [&](const Value& layer) {
     if (is_flatten(layer)) {
       recipe.flattens.emplace_back(read_flatten(layer, recipe)).grading.sequence = ++last_edit;
     } else if (recipe.layers.size() == max_layers) {
@@ -41,7 +43,7 @@ Ground read_ground(const Table& table, std::uint64_t last_edit, Simd simd, const
     } else {
       recipe.layers.push_back(read_layer(layer, recipe, open));
     }
-  }
+  });
   for (const Value& coat : table.tables("surface", max_coats)) recipe.surface.push_back(read_coat(coat, recipe.layers));
   for (const Value& rule : table.tables("scatter", max_scatter)) recipe.scatter.push_back(read_scatter(rule, recipe));
   return table.value().blame([&] { return Ground(std::move(recipe), simd); });
@@ -82,7 +84,7 @@ void read_frame(const Table& table, const World& so_far, Body& body) {
       glm::length(body.frame.center({}).position - Position{}) < body.sun->radius) {
     table.fail("this body is inside the sun: give it an 'orbit' or a 'position'");
   }
-  double day = 86400.0;
+  double day = body.normal_gravity ? 2.0 * pi / wgs84::angular_velocity : 86400.0;
   table.read("day", day, {-1e12, 1e12});
   if (day != 0.0 && std::abs(day) < 1.0)
     table.require("day", "").fail("'day' is under a second: give a longer one, or 0 for none");
@@ -158,19 +160,23 @@ std::size_t read_body_name(const Value& value, const World& world) {
   }
 }
 
-Body read_body(const Value& value, const World& so_far, const std::optional<Sun>& sun, Simd simd,
-               const OpenElevation& open) {
-  const Table table(value, {"radius",     "name",      "shape",    "size",     "seed",    "sea_level", "gravity",
-                            "position",   "parent",    "day",      "tilt",     "orbit",   "layer",     "surface",
-                            "atmosphere", "sea_color", "regolith", "exposure", "scatter", "clouds",    "preset"});
+Body read_body(const Document& document, const Value& value, const World& so_far, const std::optional<Sun>& sun,
+               Simd simd, const OpenElevation& open) {
+  const Table table(value,
+                    {"radius",   "name",     "shape",   "size",   "seed",   "sea_level", "gravity",    "position",
+                     "parent",   "day",      "tilt",    "orbit",  "layer",  "surface",   "atmosphere", "sea_color",
+                     "regolith", "exposure", "scatter", "clouds", "preset", "extend"});
   const std::optional<Value> name = table.find("name");
   Body body{.name = name ? name->text() : fmt::format("body{}", so_far.bodies.size() + 1),
-            .ground = read_ground(table, so_far.last_edit, simd, open),
+            .ground = read_ground(document, table, so_far.last_edit, simd, open),
             .sun = sun};
   if (std::any_of(so_far.bodies.begin(), so_far.bodies.end(),
                   [&](const Body& other) { return other.name == body.name; })) {
     name.value_or(value).fail(fmt::format("two bodies are named '{}': rename one", body.name));
   }
+  const Shape& shape = body.ground.shape();
+  body.normal_gravity = shape.kind() == Shape::Kind::wgs84 && !table.find("gravity");
+  if (body.normal_gravity) body.gravity = wgs84::attraction / (shape.radius() * shape.radius());
   table.read("gravity", body.gravity, {0.0, 1e4});
   read_frame(table, so_far, body);
   body.appearance = read_appearance(table, body.ground.recipe());

@@ -14,7 +14,9 @@ Flatten::Point read_point(const Value& value, std::size_t max_size, std::string_
 
 }  // namespace
 
-bool is_flatten(const Value& layer) { return layer.node().at_path("kind").value<std::string_view>() == "flatten"; }
+bool is_flatten(const Value& layer) {
+  return layer.node().at_path("kind").value<std::string_view>() == "flatten" || layer.node().at_path(placeholder_key);
+}
 
 Flatten read_flatten(const Value& value, const Recipe& so_far) {
   const Table table(value, {"at", "kind", "name", "radius", "path", "width", "falloff", "height", "surface", "color"});

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "stillpoint/error.h"
+#include "world/gravity.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -56,7 +57,8 @@ glm::dvec3 spinning_acceleration(const Body& body, const glm::dvec3& point, cons
   const Location location = shape.locate(point);
   const glm::dvec3 up = shape.up(location.site);
   const double radii = std::max(1.0 + location.height / shape.radius(), 0.05);
-  const glm::dvec3 level = up * (glm::dot(centrifugal, up) - body.gravity / (radii * radii));
+  const double pull = body.normal_gravity ? -glm::dot(wgs84::gravitation(point), up) : body.gravity / (radii * radii);
+  const glm::dvec3 level = up * (glm::dot(centrifugal, up) - pull);
   const double far = glm::smoothstep(1.0, 3.0, location.height / level_height(body));
   return glm::mix(level, central_pull(body, point) + centrifugal, far) - 2.0 * glm::cross(spin, velocity);
 }

@@ -11,6 +11,8 @@ constexpr Limits wavelength_limits{min_wavelength, 1e9};
 /// With no `octaves`, a layer goes down to about this wavelength.
 constexpr double default_finest = 0.04;
 constexpr std::size_t max_knots = 32;
+constexpr std::array<std::string_view, 7> elevation_layer_keys{"kind",   "name",  "seed",  "file",
+                                                               "detail", "scale", "offset"};
 
 constexpr unsigned bit(LayerKind kind) { return 1U << static_cast<unsigned>(kind); }
 constexpr unsigned biased = bit(LayerKind::hybrid) | bit(LayerKind::heterogeneous);
@@ -132,20 +134,40 @@ void read_kind_keys(const Table& table, const std::vector<Layer>& earlier, Layer
 
 }  // namespace
 
-Layer read_layer(const Value& value, const Recipe& so_far, const OpenElevation& open) {
-  Layer layer;
-  // The kind comes first: of a kind that this version lacks, the keys are unknown too.
-  if (const toml::node* kind = value.node().at_path("kind").node()) {
-    std::vector<std::string_view> names(layer_kind_names.begin(), layer_kind_names.end());
-    names.emplace_back("flatten");  // Never this one's, but what a misspelling may be nearest to.
-    layer.kind = static_cast<LayerKind>(Value(*kind, "kind").choice(names));
+void read_seed(const Table& table, std::optional<std::int64_t>& number, std::string& text) {
+  const std::optional<Value> seed = table.find("seed");
+  if (!seed) return;
+  if (seed->node().is_string()) {
+    text = seed->text();
+  } else {
+    number = seed->integer();
   }
+}
+
+LayerKind read_layer_kind(const Value& layer) {
+  const toml::node* const kind = layer.node().at_path("kind").node();
+  if (kind == nullptr) return LayerKind::fbm;
+  std::vector<std::string_view> names(layer_kind_names.begin(), layer_kind_names.end());
+  names.emplace_back("flatten");  // Never this one's, but what a misspelling may be nearest to.
+  return static_cast<LayerKind>(Value(*kind, "kind").choice(names));
+}
+
+bool layer_has_key(LayerKind kind, std::string_view key) {
+  if (kind == LayerKind::elevation) return std::ranges::count(elevation_layer_keys, key) > 0;
+  if (key == "relief") return kind == LayerKind::erosion;
+  return std::ranges::none_of(kind_keys,
+                              [&](const KindKey& own) { return own.name == key && (own.kinds & bit(kind)) == 0; });
+}
+
+Layer read_layer(const Value& value, const Recipe& so_far, const OpenElevation& open) {
+  // The kind comes first: of a kind that this version lacks, the keys are unknown too.
+  Layer layer{.kind = read_layer_kind(value)};
   std::vector<std::string_view> known{"kind",    "name",  "seed",  "wavelength", "amplitude", "octaves",
                                       "gain",    "bands", "warp",  "input",      "offset",    "curve",
                                       "terrace", "mask",  "field", "relief"};
   for (const KindKey& key : kind_keys) known.push_back(key.name);
   const bool real = layer.kind == LayerKind::elevation;
-  if (real) known = {"kind", "name", "seed", "file", "detail", "scale", "offset"};
+  if (real) known.assign(elevation_layer_keys.begin(), elevation_layer_keys.end());
   const Table table(value, known);
 
   if (const auto name = table.find("name")) {
@@ -155,7 +177,7 @@ Layer read_layer(const Value& value, const Recipe& so_far, const OpenElevation& 
       name->fail(fmt::format("the name '{}' is taken: choose another", layer.name));
     }
   }
-  if (const auto seed = table.find("seed")) layer.seed = seed->integer();
+  read_seed(table, layer.seed, layer.seed_text);
   if (real) {
     read_elevation_keys(table, so_far.shape, open, layer);
     return layer;

@@ -1,11 +1,14 @@
 #include "world/presets.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "stillpoint/error.h"
+#include "terrain/scatter.h"
+#include "world/world.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -50,6 +53,33 @@ std::string reseeded_preset(std::string_view name, std::int64_t seed) {
     at += entry.size();
   }
   return kept;
+}
+
+std::string with_explicit_seeds(std::string_view text, const World& world) {
+  std::string result;
+  std::size_t bodies = 0;
+  std::size_t rules = 0;
+  bool explained = false;
+  // In a preset, a layer's first key is its name, and a scatter rule has no name.
+  for (std::string_view previous; !text.empty(); text.remove_prefix(previous.size())) {
+    const std::string_view line = text.substr(0, text.find('\n') + 1);
+    result += line;
+    if (line.starts_with("[[body]]")) {
+      ++bodies;
+      rules = 0;
+    } else if (previous.starts_with("[[body.layer]]")) {
+      const std::string seed =
+          fmt::format("seed = {}", line.substr(line.find('"'), line.rfind('"') + 1 - line.find('"')));
+      result += std::exchange(explained, true)
+                    ? seed + '\n'
+                    : fmt::format("{:28}# any text or whole number; with it, renaming a layer keeps its noise\n", seed);
+    } else if (previous.starts_with("[[body.scatter]]")) {
+      const Recipe& recipe = world.bodies.at(bodies - 1).ground.recipe();
+      result += fmt::format("seed = {}\n", implied_scatter_seed(recipe, recipe.scatter.at(rules++)));
+    }
+    previous = line;
+  }
+  return result;
 }
 
 std::string with_first_viewpoint(std::string text, std::string_view entry) {

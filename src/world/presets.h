@@ -7,6 +7,8 @@
 
 namespace stillpoint::engine {
 
+struct World;
+
 inline constexpr std::array<std::string_view, 5> preset_names{"earthlike", "moon", "desert", "flat", "system"};
 /// The first so many have one body each.
 inline constexpr std::size_t one_body_presets = 4;
@@ -17,6 +19,10 @@ std::string_view preset_text(std::string_view name);
 /// The same with another seed for its first body, and without that body's viewpoints, which were chosen for the ground
 /// of the preset's own. With the preset's own seed it is the preset.
 std::string reseeded_preset(std::string_view name, std::int64_t seed);
+
+/// A preset's text, reseeded or not, with the seed of each layer and scatter rule written out, so that editing one
+/// leaves its noise alone. `world` is what the text gives, and the result gives the same ground.
+std::string with_explicit_seeds(std::string_view text, const World& world);
 
 /// A preset's text, reseeded or not, with a viewpoint's entry put before those that it has.
 std::string with_first_viewpoint(std::string text, std::string_view entry);

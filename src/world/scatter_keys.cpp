@@ -41,7 +41,7 @@ Scatter read_scatter(const Value& value, const Recipe& so_far) {
   Scatter rule =
       default_rule(static_cast<ScatterKind>(table.require("kind", "\"conifer\"").choice(scatter_kind_names)));
   if (const auto name = table.find("name")) rule.name = name->text();
-  if (const auto seed = table.find("seed")) rule.seed = seed->integer();
+  read_seed(table, rule.seed, rule.seed_text);
   table.read("spacing", rule.spacing, {0.25, 1e5});
   if (const auto size = table.find("size")) {
     const std::vector<Value> ends = size->node().is_array() ? size->list(2, 2, "[0.3, 2]") : std::vector{*size, *size};

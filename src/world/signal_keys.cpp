@@ -48,13 +48,22 @@ Sum read_sum(const Value& value, const std::vector<Layer>& earlier) {
   if (table->empty() || table->size() > max_terms) {
     value.fail(fmt::format("'{}' has {} names: give 1 to {}", value.key(), table->size(), max_terms));
   }
-  // The table is sorted by name, so the order of the sum does not depend on how the file has it.
   Sum sum;
   for (const auto& [name, node] : *table) {
     const Value weight(node, name.str());
     if (node.is_table()) weight.fail(fmt::format("put a name with a dot in quotes, as in \"{}.mark\" = 1", name.str()));
     sum.push_back({find_signal(name.str(), weight, earlier), weight.number({-1e6, 1e6})});
   }
+  // The order of a sum decides its last bits. It follows neither the file's order, nor the name of a layer that has a
+  // text for its seed and so may be renamed.
+  const auto sort_key = [&](const Term& term) {
+    const auto source = static_cast<std::size_t>(term.signal.source);
+    if (source < built_in.size()) return std::string(built_in.at(source));
+    const Layer& layer = earlier[term.signal.layer];
+    return (layer.seed_text.empty() ? layer.name : layer.seed_text) +
+           std::string(term.signal.source == Signal::Source::mark ? mark_suffix : "");
+  };
+  std::ranges::stable_sort(sum, {}, sort_key);
   return sum;
 }
 

@@ -51,11 +51,25 @@ std::string_view nearest_word(std::string_view word, std::span<const std::string
   });
 }
 
-void Value::fail(std::string_view message) const {
+void for_each_source(toml::node& node, const std::function<void(toml::source_region&)>& change) {
+  // toml++ has no setter for it.
+  change(const_cast<toml::source_region&>(node.source()));
+  if (toml::table* const table = node.as_table()) {
+    for (auto&& entry : *table) for_each_source(entry.second, change);
+  } else if (toml::array* const array = node.as_array()) {
+    for (toml::node& element : *array) for_each_source(element, change);
+  }
+}
+
+std::string Value::place() const {
   const toml::source_region& source = node_->source();
-  // It has come from JSON.
-  if (!source.path) throw Error(std::string(message));
-  throw Error(fmt::format("{}, line {}: {}", *source.path, source.begin.line, message));
+  if (!source.path) return "";
+  return source.begin.line == 0 ? *source.path : fmt::format("{}, line {}", *source.path, source.begin.line);
+}
+
+void Value::fail(std::string_view message) const {
+  const std::string where = place();
+  throw Error(where.empty() ? std::string(message) : fmt::format("{}: {}", where, message));
 }
 
 void Value::wrong_type(std::string_view wanted) const {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -36,6 +37,8 @@ class Value {
   /// An array of `min_size` to `max_size` values. `example` shows a good one.
   [[nodiscard]] std::vector<Value> list(std::size_t min_size, std::size_t max_size, std::string_view example) const;
 
+  /// The file and the line, as a message begins. Empty for a value that came from JSON.
+  [[nodiscard]] std::string place() const;
   [[noreturn]] void fail(std::string_view message) const;
   /// Gives what `call` gives. If that throws an `Error`, it is laid at this value's line.
   template <class Call>
@@ -76,6 +79,10 @@ class Table {
  private:
   Value value_;
 };
+
+/// Lets `change` edit where a node, and each node under it, is said to come from. With a line of 0, messages give the
+/// path alone.
+void for_each_source(toml::node& node, const std::function<void(toml::source_region&)>& change);
 
 /// The candidate that the fewest edits turn `word` into.
 std::string_view nearest_word(std::string_view word, std::span<const std::string_view> candidates);

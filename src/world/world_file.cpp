@@ -16,6 +16,7 @@
 namespace stillpoint::engine {
 namespace {
 
+using world_file::Document;
 using world_file::Table;
 using world_file::Value;
 
@@ -68,31 +69,11 @@ std::optional<Sun> read_sun(const Table& file) {
   return sun;
 }
 
-/// Gives a body that names a preset all the keys of that preset's body which it lacks. Pads and roads alone go
-/// on top of the preset's layers.
-void fill_from_preset(toml::node& node) {
-  toml::table* const body = node.as_table();
-  if (body == nullptr || !body->contains("preset")) return;
-  const std::size_t index =
-      Value(*body->get("preset"), "preset").choice(std::span(preset_names).first(one_body_presets));
-  const std::string name = fmt::format("the preset {}", preset_names.at(index));
-  toml::table preset = toml::parse(preset_text(preset_names.at(index)), std::string_view(name));
-  toml::table& given = *preset["body"][0].as_table();
-  // Moved, and not copied, a value keeps its line for messages.
-  toml::array* const layers = (*body)["layer"].as_array();
-  const auto flattens = [](const toml::node& layer) { return world_file::is_flatten(Value(layer, "layer")); };
-  if (layers != nullptr && !layers->empty() && std::all_of(layers->begin(), layers->end(), flattens)) {
-    for (std::ptrdiff_t place = 0; toml::node & layer : *given["layer"].as_array())
-      layers->insert(layers->cbegin() + place++, std::move(*layer.as_table()));
-  }
-  for (auto&& entry : given) entry.second.visit([&](auto& value) { body->insert(entry.first, std::move(value)); });
-}
-
-void read_objects(const Table& table, World& world) {
-  const std::vector<Value> values = table.tables("object", SIZE_MAX);
-  if (!values.empty()) world.objects.set_issuer(world.ground_hash());
+void read_objects(const Document& document, const Table& table, World& world) {
+  if (table.find("object")) world.objects.set_issuer(world.ground_hash());
   const auto find_look = [&](const std::string& path, double scale) { return world.models.look_of(path, scale); };
-  for (const Value& value : values) world.objects.add(read_object(value, world, find_look));
+  document.for_each(table, "object",
+                    [&](const Value& value) { world.objects.add(read_object(value, world, find_look)); });
   std::random_device entropy;
   world.objects.set_issuer(std::uint64_t{entropy()} << 32 | entropy());
 }
@@ -111,15 +92,15 @@ Rules read_rules(const Table& file) {
   return rules;
 }
 
-World world_of(toml::table&& document, const std::string& name, Simd simd, const ReadFile& read_file,
-               const OpenElevation& open) {
-  check_format(document, name);
-  const Table table(Value(document, "the file"), {"format", "body", "viewpoint", "object", "sun", "server"});
+World world_of(Document& document, Simd simd, const ReadFile& read_file, const OpenElevation& open) {
+  const std::string& name = document.name();
+  check_format(document.root(), name);
+  const Table table(Value(document.root(), "the file"), {"format", "body", "viewpoint", "object", "sun", "server"});
   World world{.models = {std::filesystem::path(name).parent_path(), read_file}, .rules = read_rules(table)};
   const std::optional<Sun> sun = read_sun(table);
   for (const Value& body : table.tables("body", max_bodies)) {
-    fill_from_preset(const_cast<toml::node&>(body.node()));
-    world.bodies.push_back(world_file::read_body(body, world, sun, simd, open));
+    world_file::fill_from_preset(const_cast<toml::node&>(body.node()));
+    world.bodies.push_back(world_file::read_body(document, body, world, sun, simd, open));
     for (const auto& edit : world.bodies.back().ground.edits().edits()) {
       world.last_edit = edit->grading.sequence;
       world.edits[world.last_edit] = {world.bodies.size() - 1, edit};
@@ -134,37 +115,39 @@ World world_of(toml::table&& document, const std::string& name, Simd simd, const
       value.fail(fmt::format("two viewpoints are named '{}': rename one", viewpoint.name));
     }
   }
-  read_objects(table, world);
+  read_objects(document, table, world);
   return world;
 }
 
 }  // namespace
 
-World read_world(std::istream& stream, const std::string& name, Simd simd, const ReadFile& read_file) {
+World read_world(std::istream& stream, const std::string& name, Simd simd, const ReadFile& read_file,
+                 const Encoding& encoding) {
   std::map<std::filesystem::path, std::shared_ptr<const elevation::Pyramid>> opened;
   const auto open = [&](const std::string& path) {
     const std::filesystem::path file = file_in(std::filesystem::path(name).parent_path(), path);
     if (!opened.contains(file)) opened[file] = std::make_shared<elevation::File>(file);
     return opened[file];
   };
-  return world_of(world_file::parse_toml(stream, name), name, simd, read_file, open);
+  Document document(stream, name, encoding);
+  return world_of(document, simd, read_file, open);
 }
 
 World read_ground(std::istream& stream, const std::string& name, const OpenElevation& open) {
-  toml::table document = world_file::parse_toml(stream, name);
-  document.erase("object");
+  Document document(stream, name);
+  document.root().erase("object");
   return world_of(
-      std::move(document), name, available_simd().back(),
+      document, available_simd().back(),
       [](const std::filesystem::path& path) -> std::string {
         throw Error(fmt::format("cannot read '{}': a server's world has no files on this machine", path.string()));
       },
       open);
 }
 
-std::string world_text(const std::string& file_or_preset) {
+std::string world_text(const std::string& file_or_preset, const Encoding& encoding) {
   if (names_preset(file_or_preset)) return std::string(preset_text(file_or_preset));
   std::ifstream stream = open_input(file_or_preset);
-  return world_file::read_text(stream, file_or_preset);
+  return world_file::read_text(stream, file_or_preset, encoding);
 }
 
 bool names_preset(const std::string& file_or_preset) {
@@ -175,13 +158,13 @@ bool names_preset(const std::string& file_or_preset) {
   return !is_file && !path.has_extension() && !path.has_parent_path();
 }
 
-World open_world(const std::string& file_or_preset, Simd simd) {
+World open_world(const std::string& file_or_preset, Simd simd, const Encoding& encoding) {
   if (names_preset(file_or_preset)) {
     std::istringstream text{std::string(preset_text(file_or_preset))};
     return read_world(text, file_or_preset, simd);
   }
   std::ifstream stream = open_input(file_or_preset);
-  return read_world(stream, file_or_preset, simd);
+  return read_world(stream, file_or_preset, simd, read_model_file, encoding);
 }
 
 }  // namespace stillpoint::engine

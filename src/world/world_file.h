@@ -3,6 +3,7 @@
 #include <iosfwd>
 #include <string>
 
+#include "files/text_input.h"
 #include "world/world.h"
 
 namespace stillpoint::engine {
@@ -13,18 +14,18 @@ using OpenElevation = std::function<std::shared_ptr<const elevation::Pyramid>(co
 /// Reads a world file's text. Whatever is wrong throws an `Error` with `name`, the line and the mend. The files that it
 /// names are relative to `name`.
 World read_world(std::istream& stream, const std::string& name, Simd simd = available_simd().back(),
-                 const ReadFile& read_file = read_model_file);
+                 const ReadFile& read_file = read_model_file, const Encoding& encoding = {});
 
 /// All but its objects, and it opens no file: for a text that a server has sent.
 World read_ground(std::istream& stream, const std::string& name, const OpenElevation& open);
 
 /// Of what `open_world` would open, as UTF-8.
-std::string world_text(const std::string& file_or_preset);
+std::string world_text(const std::string& file_or_preset, const Encoding& encoding = {});
 
 /// Whether `open_world` would look among the presets.
 bool names_preset(const std::string& file_or_preset);
 
 /// Opens a world file or, where there is no such file, the preset of that name.
-World open_world(const std::string& file_or_preset, Simd simd = available_simd().back());
+World open_world(const std::string& file_or_preset, Simd simd = available_simd().back(), const Encoding& encoding = {});
 
 }  // namespace stillpoint::engine

@@ -14,11 +14,12 @@ using testing::HasSubstr;
 using Commands = ProgramTest;
 
 TEST_F(Commands, NewWritesThePresetAndOverwritesOnlyByForce) {
+  const std::string moon = with_explicit_seeds(preset_text("moon"), open_world("moon"));
   ASSERT_EQ(run("new moon -o a.toml"), 0) << err;
-  EXPECT_EQ(folder.read("a.toml"), preset_text("moon"));
+  EXPECT_EQ(folder.read("a.toml"), moon);
   EXPECT_EQ(run("new desert -o a.toml"), 2);
   EXPECT_THAT(err, HasSubstr("--force"));
-  EXPECT_EQ(folder.read("a.toml"), preset_text("moon"));
+  EXPECT_EQ(folder.read("a.toml"), moon);
   ASSERT_EQ(run("new earthlike -o a.toml --seed -9 --force"), 0) << err;
   const World world = world_from(folder.read("a.toml"));
   EXPECT_EQ(world.bodies.front().ground.recipe().seed, -9);
@@ -46,6 +47,28 @@ TEST_F(Commands, InfoGivesOneHashOnEveryInstructionSet) {
   EXPECT_EQ(json["simd"], "scalar");
   EXPECT_EQ(json["bodies"][0]["size"], 300000);
   EXPECT_LT(json["bodies"][0]["sampled_height_range"][1], json["bodies"][0]["height_range"][1]);
+}
+
+TEST_F(Commands, TheEncodingIsTheListsOrElseTheWorldFiles) {
+  const std::string start = "format = 1\n[[body]]\nradius = 1e6\n[[body.layer]]\nname = ";
+  folder.write("new.toml", start + "'Höhe'");
+  folder.write("old.toml", start + "'H\xF6he'");
+  folder.write("p.csv", "lat,lon,name\n1,2,\xCE\xEC\xF1\xEA\n");
+  ASSERT_EQ(run("height new.toml --at 1,2"), 0) << err;
+  const std::string height = out;
+  EXPECT_EQ(run("height old.toml --at 1,2"), 2);
+  EXPECT_THAT(err, AllOf(HasSubstr("old.toml, line 5"), HasSubstr("--encoding")));
+  ASSERT_EQ(run("height old.toml --at 1,2 --encoding windows-1252"), 0) << err;
+  EXPECT_EQ(out, height);
+  ASSERT_EQ(run("height new.toml --points p.csv --encoding windows-1251"), 0) << err;
+  EXPECT_EQ(out, "lat,lon,name,height\n1,2,Омск," + height);
+}
+
+TEST_F(Commands, AnAltitudeAboveTheSeaIsNotTakenForOneAboveTheSurface) {
+  folder.write("r.csv", "lat,lon,alt (m AMSL),pitch\n0,0,9000,-90\n");
+  EXPECT_EQ(run("raycast flat --rays r.csv"), 2);
+  EXPECT_THAT(err, HasSubstr("--above sea"));
+  EXPECT_EQ(run("raycast flat --rays r.csv --above sea"), 0) << err;
 }
 
 TEST_F(Commands, HeightIsTheGroundsByEveryRoute) {

@@ -23,22 +23,23 @@ std::string bytes_of(const std::basic_string<Unit>& text, bool big_endian) {
   return bytes;
 }
 
-/// ASCII text in every encoding and with every line ending that people's programs save.
+/// UTF-8 text with every line ending and mark that people's programs save.
 inline std::vector<std::string> saved_forms(const std::string& text) {
   const std::string windows = replaced(text, "\n", "\r\n");
-  const std::u16string wide(windows.begin(), windows.end());
+  return {windows, replaced(text, "\n", "\r"), "\xEF\xBB\xBF" + windows, text.substr(0, text.size() - 1),
+          windows + "\x1A"};
+}
+
+/// ASCII text in the wide encodings, each with its name.
+inline std::vector<std::pair<std::string, std::string>> wide_forms(const std::string& text) {
+  const std::u16string wide(text.begin(), text.end());
   const std::u32string wider(text.begin(), text.end());
-  return {windows,
-          replaced(text, "\n", "\r"),
-          "\xEF\xBB\xBF" + windows,
-          text.substr(0, text.size() - 1),
-          windows + "\x1A",
-          bytes_of(u"\uFEFF" + wide, false),
-          bytes_of(u"\uFEFF" + wide, true),
-          bytes_of(wide, false),
-          bytes_of(wide, true),
-          bytes_of(U"\uFEFF" + wider, false),
-          bytes_of(U"\uFEFF" + wider, true)};
+  return {{"UTF-16", bytes_of(u"\uFEFF" + wide, false)},
+          {"UTF-16", bytes_of(u"\uFEFF" + wide, true)},
+          {"UTF-16LE", bytes_of(wide, false)},
+          {"UTF-16BE", bytes_of(wide, true)},
+          {"UTF-32", bytes_of(U"\uFEFF" + wider, false)},
+          {"UTF-32", bytes_of(U"\uFEFF" + wider, true)}};
 }
 
 }  // namespace stillpoint::engine::test

@@ -71,6 +71,30 @@ TEST(Frames, GravityIsAlongTheNormalNearTheGroundAndInverseSquareAbove) {
   }
 }
 
+TEST(Frames, Wgs84HasItsNormalGravityByDefault) {
+  const World world = world_from("format = 1\n[[body]]\nshape = 'wgs84'");
+  const Heavens heavens = world.heavens();
+  const Shape& shape = world.bodies[0].ground.shape();
+  for (const double lat : {0.0, 20.0, 45.0, -70.0, 90.0}) {
+    const Site site = shape.site({lat, 33});
+    const double sine2 = sin_cos(lat).sin * sin_cos(lat).sin;
+    const double somigliana = 9.7803253359 * (1 + 0.00193185265241 * sine2) / std::sqrt(1 - 0.00669437999013 * sine2);
+    EXPECT_LT(glm::distance(heavens.acceleration({}, shape.point({site, 0}), {}), -somigliana * shape.up(site)), 1e-9);
+    // The standard's series for the change with height, which is itself good to about 0.1 mGal here.
+    const double height = 8000 / shape.radius();
+    const double flattening = 1 / 298.257223563;
+    const double aloft =
+        1 - 2 * (1 + flattening + 0.00344978650684 - 2 * flattening * sine2) * height + 3 * height * height;
+    EXPECT_NEAR(glm::length(heavens.acceleration({}, shape.point({site, 8000}), {})), somigliana * aloft, 1e-6);
+  }
+  // In orbit, both frames have the Earth's mass, and differ by the spin alone.
+  const glm::dvec3 high(7e6, 0, 0);
+  EXPECT_NEAR(heavens.acceleration({0, false}, high, {}).x, -3.986004418e14 / 49e12, 1e-12);
+  EXPECT_NEAR(heavens.acceleration({}, high, {}).x, -3.986004418e14 / 49e12 + 7e6 * 7.292115e-5 * 7.292115e-5, 1e-10);
+  const World still = world_from("format = 1\n[[body]]\nshape = 'wgs84'\nday = 0");
+  EXPECT_NEAR(still.heavens().acceleration({}, {shape.radius(), 0, 0}, {}).x, -9.7803253359 - 0.033915706, 1e-8);
+}
+
 TEST(Frames, MistakesInOrbitsNameTheMend) {
   const auto error = [](const std::string& keys) {
     return error_of([&] {

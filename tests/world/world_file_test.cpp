@@ -1,6 +1,7 @@
 #include "support/encodings.h"
 #include "support/errors.h"
 #include "support/worlds.h"
+#include "world/outline.h"
 
 namespace stillpoint::engine::test {
 namespace {
@@ -42,7 +43,13 @@ TEST(WorldFile, EveryEncodingAndLineEndingGivesTheSameGround) {
   const std::string text(preset_text("flat"));
   const std::uint64_t hash = world_from(text).ground_hash();
   for (const std::string& bytes : saved_forms(text)) EXPECT_EQ(world_from(bytes).ground_hash(), hash);
-  EXPECT_EQ(world_from("# Z\xFCrich\n" + text).ground_hash(), hash);
+  std::vector<std::pair<std::string, std::string>> others = wide_forms(text);
+  others.emplace_back("WINDOWS-1252", "# Z\xFCrich\n" + text);
+  for (const auto& [name, bytes] : others) {
+    std::istringstream stream(bytes);
+    EXPECT_EQ(read_world(stream, "", available_simd().back(), read_model_file, {name}).ground_hash(), hash) << name;
+    EXPECT_THAT(error_in(bytes), AllOf(HasSubstr("line 1: "), HasSubstr("is not UTF-8")));
+  }
 }
 
 TEST(WorldFile, AMistakeGivesTheFileTheLineAndTheMend) {
@@ -105,6 +112,60 @@ TEST(WorldFile, LimitsOnCountsAndSizeAreExact) {
   EXPECT_EQ(
       error_in("format = 1 # " + repeated("[.", 40) + "\n[[body]]\nradius = 1e6\nname = '" + repeated("[.", 40) + "'"),
       "(no error)");
+}
+
+/// Entries after this are parsed a few at a time.
+const std::string mebibyte_comment = std::string(1 << 20, '#') + "\n";
+
+std::string many_entries(bool in_braces, int count) {
+  std::string layers;
+  std::string objects;
+  for (int k = 0; k < count; ++k) {
+    const std::string at = "at = [" + std::to_string(k * 0.01) + ", 2]";
+    const std::string pad = "kind = 'flatten'|" + at + "|radius = 9|height = " + std::to_string(k);
+    for (const auto& [list, header, keys] :
+         {std::tuple(&layers, "[[body.layer]]", k % 1000 == 500 ? "name = 'flatten" + std::to_string(k) + "'" : pad),
+          std::tuple(&objects, "[[ object ]] # ]", at + "|data = \"\"\"\n[[object]] } \\\"\"\"\"\"")}) {
+      *list +=
+          in_braces ? "{ " + replaced(keys, "|", ", ") + " },\n" : header + ("\n" + replaced(keys, "|", "\n")) + "\n";
+    }
+  }
+  const std::string body = "[[body]]\npreset = 'moon'\nextend = true\n";
+  return std::string("format = 1\n") +
+         (in_braces ? "object = [" + objects + "]\n" + body + "layer = [" + layers + "]\n" : body + layers + objects);
+}
+
+TEST(WorldFile, ALargeFileIsParsedInPartsAndGivesTheSameWorld) {
+  for (const bool in_braces : {false, true}) {
+    const std::string text = many_entries(in_braces, 2000);
+    const World whole = world_from(text);
+    const World parts = world_from(mebibyte_comment + text);
+    EXPECT_EQ(parts.ground_hash(), whole.ground_hash());
+    EXPECT_EQ(parts.edits.size(), 1998);
+    ASSERT_EQ(parts.objects.all().size(), 2000);
+    for (const auto& [id, object] : parts.objects.all()) {
+      EXPECT_EQ(object.motion.position, whole.objects.at(id).motion.position);
+      EXPECT_EQ(object.data, "[[object]] } \"\"");
+    }
+    EXPECT_LT(world_file::outline_of(mebibyte_comment + text, "").text.size() - mebibyte_comment.size(),
+              text.size() / 10);
+
+    // Mistakes keep their lines, both in the parts and after them.
+    for (const std::string& wrong :
+         {replaced(text, "height = 1700", "height = = 1"), replaced(text, "height = 1700", "hieght = 1"),
+          replaced(text, "'flatten1500'", "7"), text + "[[viewpoint]]\nfov = 0"}) {
+      EXPECT_THAT(error_in(mebibyte_comment + wrong), AllOf(HasSubstr("test.toml, line "), error_in("\n" + wrong)));
+    }
+  }
+  EXPECT_THAT(error_in(mebibyte_comment + many_entries(false, 3) + "[object.part]\n"), HasSubstr("unknown key 'part'"));
+}
+
+TEST(WorldFile, MoreValuesThanCanBeMeantAreRefusedBeforeParsing) {
+  const std::string body = "format = 1\n[[body]]\nradius = 1e6\n";
+  const std::string numbers = "[" + repeated("1,", 400000) + "]\n";
+  EXPECT_THAT(error_in(body + repeated("[[body.layer]]\ncurve = " + numbers, 6)), HasSubstr("2,000,000 values"));
+  EXPECT_THAT(error_in(body + "[[object]]\nat = [" + repeated("[],", 1000000) + "]"),
+              HasSubstr("line 4: this entry is past"));
 }
 
 TEST(WorldFile, DamagedFilesGiveFiniteGroundOrAnErrorWithALine) {
