@@ -85,7 +85,9 @@ class Command {
     option("--nats-ca", "FILE", &Arguments::nats_ca, "Certificates to trust for NATS, in place of the system's");
     option("--nats-cert", "FILE", &Arguments::nats_cert, "With --nats-key: a client's certificate for NATS");
     option("--nats-key", "FILE", &Arguments::nats_key, "Its private key");
-    option("--replicas", "N", &Arguments::replicas, "Of a new cluster's data (default: 3; 1 on a single NATS server)");
+    option("--replicas", "N", &Arguments::replicas, "Of the cluster's data (default: 3; a single NATS server needs 1)");
+    option("--stream-bytes", "BYTES", &Arguments::stream_bytes,
+           "The most that the log may take in NATS, and the snapshots too (default: no limit, if NATS allows)");
     if (node) {
       option("--region-size", "N", &Arguments::region_size,
              "With more players and movable objects, it splits (default: 200)");
@@ -164,11 +166,12 @@ void declare_network_commands(CLI::App& program, Arguments& arguments) {
       .subject()
       .option("--db", "FILE", &Arguments::db, "The saved world (default: the world's name plus .db)")
       .option("--listen", "HOST:PORT", &Arguments::listen,
-              "Any but loopback needs tokens; port 0 picks one (default: 127.0.0.1:7420)")
+              "Any but loopback needs tokens and TLS; port 0 picks one (default: 127.0.0.1:7420)")
       .option("--public-url", "URL", &Arguments::public_url, "What others reach it by, if that has a host's name")
       .list("--allow-origin", "URL", &Arguments::allowed_origins, "Another site whose pages may use it; once for each")
       .option("--tls-cert", "FILE", &Arguments::tls_cert, "With --tls-key: serve https, from this PEM chain")
       .option("--tls-key", "FILE", &Arguments::tls_key, "Its private key")
+      .flag("--no-tls", &Arguments::no_tls, "Allow tokens to cross the network in the clear")
       .option("--bandwidth", "BYTES", &Arguments::bandwidth, "A second, for each client's updates (default: 64000)")
       .flag("--accept-new-ground", &Arguments::accept_new_ground,
             "Go on with a saved world that was made for another ground")

@@ -91,6 +91,7 @@ struct Arguments {
   Text nats_cert;
   Text nats_key;
   Text replicas;
+  Text stream_bytes;
   Text region_size;
   Text log_bytes;
   Text to;
@@ -112,6 +113,7 @@ struct Arguments {
   bool no_shadows = false;
   bool scatter = false;
   bool accept_new_ground = false;
+  bool no_tls = false;
   bool force = false;
   bool json = false;
   bool sea = false;

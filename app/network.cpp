@@ -45,7 +45,7 @@ client::Options client_options(const Arguments& arguments) {
 std::optional<cluster::Options> cluster_options(const Arguments& arguments) {
   if (!arguments.nats) {
     if (arguments.cluster || arguments.nats_creds || arguments.nats_ca || arguments.nats_cert || arguments.nats_key ||
-        arguments.replicas || arguments.region_size || arguments.log_bytes)
+        arguments.replicas || arguments.stream_bytes || arguments.region_size || arguments.log_bytes)
       throw Error("a cluster's flags go with --nats: give its URL too");
     return std::nullopt;
   }
@@ -57,6 +57,8 @@ std::optional<cluster::Options> cluster_options(const Arguments& arguments) {
   options.certificate = arguments.nats_cert.value_or("");
   options.key = arguments.nats_key.value_or("");
   if (arguments.replicas) options.replicas = static_cast<int>(integer("--replicas", arguments.replicas, 3, 1, 5));
+  if (arguments.stream_bytes)
+    options.stream_bytes = integer("--stream-bytes", arguments.stream_bytes, 0, 1 << 20, 1'000'000'000'000'000);
   if (arguments.region_size) options.region_size = integer("--region-size", arguments.region_size, 0, 1, 1'000'000'000);
   if (arguments.log_bytes) options.log_bytes = integer("--log-bytes", arguments.log_bytes, 0, 1000, 1'000'000'000'000);
   return options;

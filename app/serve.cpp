@@ -35,6 +35,7 @@ void run_serve(const Arguments& arguments) {
   settings.allowed_origins = arguments.allowed_origins;
   settings.certificate = arguments.tls_cert.value_or("");
   settings.key = arguments.tls_key.value_or("");
+  settings.no_tls = arguments.no_tls;
   settings.bandwidth = number("--bandwidth", arguments.bandwidth, settings.bandwidth, 1000.0, 1e6);
   settings.log = [quiet = arguments.quiet](std::string_view line) {
     if (!quiet || line.find(R"("level":"info")") == std::string_view::npos) std::cerr << std::string(line) + '\n';

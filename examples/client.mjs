@@ -16,7 +16,7 @@ import WebSocket from "ws";
 // The parts of the messages that this file reads. protobufjs spells their fields in camel case.
 /** @typedef {{cell: number[], offset: number[]}} Point */
 /** @typedef {{body?: number, nonRotating?: boolean, position: Point, rotation?: number[]}} Pose */
-/** @typedef {{id: string, name?: string, player: boolean, pose: Required<Pose>}} Thing */
+/** @typedef {{id: string, name?: string, data?: Uint8Array, player: boolean, pose: Required<Pose>}} Thing */
 /** @typedef {{name: string, id: string, worldName: string, worldFile: string, groundHash: string}} Welcome */
 /** @typedef {{id: number, status: number, error: string, object: string, edit: number}} Answer */
 /** @typedef {{hash: string, part: number, content: Uint8Array, missing: boolean}} Part */
@@ -31,6 +31,7 @@ import WebSocket from "ws";
  * @property {{handle: number, thing: Thing}[]} entered
  * @property {{handle: number, pose: Required<Pose>}[]} placed
  * @property {number[]} moves
+ * @property {Thing | null} self
  */
 
 const CELL_METERS = 1024;
@@ -85,6 +86,8 @@ export class Client extends EventEmitter {
   edits = new Map();
   /** @type {Welcome} */
   welcome = { name: "", id: "", worldName: "", worldFile: "", groundHash: "" };
+  /** This player as others see it, with the data that the game has given it. @type {Thing | undefined} */
+  self;
   /** Where this player is. @type {Pose} */
   pose = { position: { cell: [0, 0, 0], offset: [0, 0, 0] } };
 
@@ -192,6 +195,7 @@ export class Client extends EventEmitter {
   #apply(update) {
     const known = (/** @type {number} */ handle) => /** @type {Thing} */ (this.things.get(handle));
     if (update.centered) ({ epoch: this.#epoch, pose: this.pose } = update.centered);
+    if (update.self) this.self = update.self;
     for (const id of update.undone) this.edits.delete(id);
     for (const edit of update.edits) this.edits.set(edit.id, edit);
     for (const handle of update.left) this.things.delete(handle);

@@ -1,7 +1,9 @@
 // A game on top of the server. A chest lies near the start; whoever walks up to it scores, all who are near hear of it,
 // and it moves on. It keeps its count in its own data, so the game goes on after a restart.
 //
-//   treasure [DATABASE [HOST:PORT]]      and then: stillpoint view --connect http://127.0.0.1:7420
+//   treasure [DATABASE [HOST:PORT [CERTIFICATE KEY]]]      and then: stillpoint view --connect http://127.0.0.1:7420
+//
+// On any address but loopback, the server needs the two PEM files, and a token: stillpoint token add ada --db DATABASE
 
 #include <cmath>
 #include <csignal>
@@ -32,8 +34,10 @@ ObjectId find_or_make_chest(World& world) try { return world.find_object("chest"
 }  // namespace
 
 int main(int count, char** words) try {
-  Server server("earthlike",
-                {.database = count > 1 ? words[1] : "treasure.db", .listen = count > 2 ? words[2] : "127.0.0.1:7420"});
+  Server server("earthlike", {.database = count > 1 ? words[1] : "treasure.db",
+                              .listen = count > 2 ? words[2] : "127.0.0.1:7420",
+                              .certificate = count > 3 ? words[3] : "",
+                              .key = count > 4 ? words[4] : ""});
   World world = server.world();
   const ObjectId chest = find_or_make_chest(world);
 

@@ -48,6 +48,8 @@ std::vector<std::string> seeds() {
       "GET /map/tiles/1/3/2/1.png?ground=a",
       "GET /api/v1/world",
       "GET /api/v1/players",
+      "GET /api/v1/models?limit=1",
+      "DELETE /api/v1/models/" + std::string(64, 'a'),
       "GET /api/v1/objects?after=0000000000000000" + text_of(Arena::known),
       "DELETE" + known + list,
       "POST /api/v1/objects\n\n"
@@ -80,10 +82,12 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   Arena& own = arena();
   std::string_view rest(reinterpret_cast<const char*>(data), size);
   for (int count = 0; !rest.empty() && count < 8; ++count) {
-    const net::Request request = request_in(take_until(rest, '\0'));
+    net::Request request = request_in(take_until(rest, '\0'));
     const net::Service::Admission admission = own.routes.admit(request);
     if (admission.refusal) check(*admission.refusal);
     if (admission.refusal || admission.upgrade) continue;
+    request.spool = admission.spool;
+    if (request.spool) require(request.spool->append(std::exchange(request.body, {})));
     int replies = 0;
     own.routes.answer(request, [&](const net::Response& response) {
       check(response);

@@ -9,7 +9,7 @@ struct ClientOptions {
   std::string token{};
   std::string name{};         ///< With none, it is the token's, or a guest's.
   std::string authorities{};  ///< A PEM file of certificates to trust, in place of the system's.
-  std::string cache{};        ///< A folder to keep the server's files in. With none, they are fetched each time.
+  std::string cache{};        ///< A folder for up to 1 GiB of the server's files. With none, each is fetched anew.
   bool flies = false;         ///< Whether the player is a flyer, and not a walker.
 };
 
@@ -48,7 +48,8 @@ class STILLPOINT_CLASS Client {
   STILLPOINT_API Client& operator=(Client&& other) noexcept;
 
   /// The server's ground and clock, and the objects near the player. Those that move are kinematic in it. What a host
-  /// changes of it stays on this machine, but for the player's own motion.
+  /// changes of it stays on this machine, but for the player's own motion. A query of the ground is exact, or throws
+  /// `Pending` until the edits and the elevation data that it needs have come.
   [[nodiscard]] STILLPOINT_API World world() const;
   /// The player in that world, with the id that all others know it by. Move it with `set_control` or `set_motion`.
   [[nodiscard]] STILLPOINT_API ObjectId self() const;

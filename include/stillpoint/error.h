@@ -18,11 +18,11 @@ class STILLPOINT_CLASS NotFound : public Error {
   using Error::Error;
 };
 
-/// On a client, the answer needs elevation data that has yet to come from the server. It has now been asked for: call
-/// `Client::update`, and ask again of the world's newer ground.
-class STILLPOINT_CLASS Pending : public std::runtime_error {
+/// On a client, the answer needs edits or elevation data that have yet to come from the server. They have now been
+/// asked for: call `Client::update`, and ask again of the world's newer ground.
+class STILLPOINT_CLASS Pending : public Error {
  public:
-  using std::runtime_error::runtime_error;
+  using Error::Error;
 };
 
 }  // namespace stillpoint

@@ -16,6 +16,8 @@ struct ServerOptions {
   bool accept_new_ground = false;
   double bandwidth = 64000.0;
   std::function<void(std::string_view)> log;  ///< Takes lines of JSON. It must not touch the world.
+  /// On an address that others can reach, the server needs a certificate or an https `public_url`, unless this is set.
+  bool no_tls = false;
 };
 
 struct PlayerEvent {
@@ -37,7 +39,8 @@ struct Tick {
 /// The server of `stillpoint serve`, with a game on top.
 class STILLPOINT_CLASS Server {
  public:
-  /// Opens the world and its saved state, and takes the port.
+  /// Opens the world and its saved state, and takes the port. Throws an `Error` if others could reach it without
+  /// tokens, or without TLS.
   STILLPOINT_API explicit Server(const std::string& file_or_preset, const ServerOptions& options = {});
   STILLPOINT_API ~Server();
   Server(const Server&) = delete;

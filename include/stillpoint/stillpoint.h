@@ -34,7 +34,7 @@ enum {
   STILLPOINT_NULL_ARGUMENT = 3,
   STILLPOINT_OUT_OF_MEMORY = 4,
   STILLPOINT_FAILED = 5,
-  STILLPOINT_PENDING = 6 /* On a client, elevation data has yet to come: update it, and ask again. */
+  STILLPOINT_PENDING = 6 /* On a client, edits or elevation data have yet to come: update it, and ask again. */
 };
 
 /* The message of this thread's last failure. It lasts until the next. */

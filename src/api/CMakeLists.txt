@@ -1,9 +1,9 @@
 add_library(stillpoint_api OBJECT
-  bintree.cpp ground.cpp objects.cpp origin.cpp patch_data.cpp ray_caster.cpp rays.cpp stepped_origin.cpp types.cpp view.cpp world.cpp
+  bintree.cpp edit_check.cpp ground.cpp objects.cpp origin.cpp patch_data.cpp ray_caster.cpp rays.cpp stepped_origin.cpp types.cpp view.cpp world.cpp
   c_bintree.cpp c_choices.cpp c_objects.cpp c_origin.cpp c_queries.cpp c_ray_caster.cpp c_view.cpp c_world.cpp)
 stillpoint_flags(stillpoint_api)
 # The C++ files together, and the C files together.
-set_target_properties(stillpoint_api PROPERTIES UNITY_BUILD_BATCH_SIZE 11)
+set_target_properties(stillpoint_api PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
 target_compile_definitions(stillpoint_api PRIVATE STILLPOINT_BUILDING STILLPOINT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(stillpoint_api PUBLIC stillpoint_raycast)
 

@@ -44,10 +44,10 @@ stillpoint_status stillpoint::c::status_of_failure() noexcept {
     return fail(error.what(), STILLPOINT_NULL_ARGUMENT);
   } catch (const NotFound& error) {
     return fail(error.what(), STILLPOINT_NOT_FOUND);
-  } catch (const Error& error) {
-    return fail(error.what(), STILLPOINT_BAD_INPUT);
   } catch (const Pending& error) {
     return fail(error.what(), STILLPOINT_PENDING);
+  } catch (const Error& error) {
+    return fail(error.what(), STILLPOINT_BAD_INPUT);
   } catch (const std::bad_alloc&) {
     return fail("out of memory", STILLPOINT_OUT_OF_MEMORY);
   } catch (const std::exception& error) {

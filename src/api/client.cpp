@@ -10,9 +10,31 @@ namespace stillpoint {
 namespace protocol = engine::protocol;
 using engine::client::Event;
 
+namespace {
+
+class CoverageCheck : public EditCheck {
+ public:
+  explicit CoverageCheck(const engine::client::Connection& connection)
+      : coverage_(connection.replica().coverage()), watch_list_(connection.watch_list()) {}
+
+ private:
+  [[nodiscard]] bool has_or_requests(std::size_t body, const engine::Shape& shape,
+                                     const engine::terrain::Area& area) const override {
+    const protocol::DatumBall ball{body, area.center, area.radius};
+    if (coverage_->covers(shape, ball)) return true;
+    watch_list_->add(ball);
+    return false;
+  }
+
+  std::shared_ptr<const engine::client::EditCoverage> coverage_;
+  std::shared_ptr<engine::client::WatchList> watch_list_;
+};
+
+}  // namespace
+
 struct Client::State {
   State(const std::string& url, const ClientOptions& options)
-      : connection(loop, {url, options.token, options.name, options.authorities, options.cache}),
+      : connection(loop, {url, options.token, options.name, options.authorities, options.cache, 0, true}),
         shared(std::make_shared<WorldState>(connection.join(), engine::Simulation::default_rate)),
         mirror(connection, shared->world, shared->simulation, false),
         self{.id = protocol::decode_id(connection.welcome().id()),
@@ -41,7 +63,10 @@ struct Client::State {
       take(event);
       if (event.kind == Event::Kind::centered) center(event.pose);
     }
+    follow_self();
     shared->simulation.advance(seconds);
+    if (const auto& latest = connection.replica().coverage(); std::exchange(coverage, latest) != latest)
+      shared->edit_check = latest->is_complete() ? nullptr : std::make_shared<CoverageCheck>(connection);
     shared->publish_edits();
     if (const engine::Object* const own = world.objects.find(self.id)) {
       std::tie(self.frame, self.motion) = std::tie(own->frame, own->motion);
@@ -49,6 +74,16 @@ struct Client::State {
     }
     for (const Event& event : connection.tend()) take(event);
     return events;
+  }
+
+  /// Takes what the server's game has changed of the player. Its motion is this client's to decide.
+  void follow_self() {
+    const std::shared_ptr<const engine::Object>& told = connection.replica().self();
+    engine::Objects& objects = shared->world.objects;
+    if (told == told_self || objects.find(self.id) == nullptr) return;
+    told_self = told;
+    objects.at(self.id).owner = self.owner = told->owner;
+    objects.set_data(self.id, self.data = told->data);
   }
 
   void center(const protocol::Pose& pose) {
@@ -73,6 +108,9 @@ struct Client::State {
   std::shared_ptr<WorldState> shared;
   engine::client::Mirror mirror;
   engine::Object self;
+  // What the world has of the replica's.
+  std::shared_ptr<const engine::Object> told_self;
+  std::shared_ptr<const engine::client::EditCoverage> coverage;
   std::vector<ClientEvent> first_events;
   std::vector<ContactEvent> contacts;
 };

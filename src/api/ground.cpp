@@ -26,12 +26,16 @@ glm::dmat3 local_axes(const engine::Shape& shape, const Coordinates& where) {
 
 double Ground::height(const Coordinates& where) const {
   const engine::Ground& ground = state_->body.ground;
-  return ground.height(ground.shape().site(in(where)));
+  const engine::Site site = ground.shape().site(in(where));
+  state_->require_edits({&site, 1});
+  return ground.height(site);
 }
 
 void Ground::heights(std::span<const Coordinates> places, std::span<double> heights) const {
   const engine::Ground& ground = state_->body.ground;
-  ground.heights(sites_of(ground, places, heights.size()), heights);
+  const std::vector<engine::Site> sites = sites_of(ground, places, heights.size());
+  state_->require_edits(sites);
+  ground.heights(sites, heights);
 }
 
 Vec3 Ground::normal(const Coordinates& where, double scale) const {
@@ -44,7 +48,9 @@ void Ground::normals(std::span<const Coordinates> places, double scale, std::spa
   const engine::Ground& ground = state_->body.ground;
   engine::check_range("the scale", scale, 0.001, ground.shape().radius());
   std::vector<glm::dvec3> found(places.size());
-  ground.normals(sites_of(ground, places, normals.size()), scale, found);
+  const std::vector<engine::Site> sites = sites_of(ground, places, normals.size());
+  state_->require_edits(sites, scale);
+  ground.normals(sites, scale, found);
   std::ranges::transform(found, normals.begin(), [](const glm::dvec3& normal) { return out(normal); });
 }
 
@@ -57,7 +63,9 @@ Surface Ground::surface(const Coordinates& where) const {
 void Ground::surfaces(std::span<const Coordinates> places, std::span<Surface> surfaces) const {
   const engine::Ground& ground = state_->body.ground;
   std::vector<engine::Surface> found(places.size());
-  ground.surfaces(sites_of(ground, places, surfaces.size()), found);
+  const std::vector<engine::Site> sites = sites_of(ground, places, surfaces.size());
+  state_->require_edits(sites);
+  ground.surfaces(sites, found);
   std::ranges::transform(found, surfaces.begin(), [](const engine::Surface& surface) {
     return Surface{static_cast<SurfaceType>(surface.type), {surface.color.r, surface.color.g, surface.color.b}};
   });
@@ -68,7 +76,10 @@ std::vector<ScatterInstance> Ground::scatter(const Coordinates& center, double r
   const engine::Shape& shape = ground.shape();
   engine::check_range("the radius", radius, 0.0, unlimited);
   std::vector<ScatterInstance> found;
-  for (const engine::Sprout& sprout : scatter_around(ground, shape.site(in(center)), radius)) {
+  const engine::Site site = shape.site(in(center));
+  const std::vector<engine::Sprout> sprouts = scatter_around(ground, site, radius);
+  state_->require_edits({&site, 1}, radius);
+  for (const engine::Sprout& sprout : sprouts) {
     found.push_back({sprout.rule,
                      sprout.slot.id(),
                      static_cast<ScatterKind>(sprout.kind),
@@ -89,7 +100,11 @@ CollisionMesh Ground::collision_mesh(const Region& region, double spacing) const
     const auto& bounds = std::get<Bounds>(region);
     return engine::Region::box(ground.shape(), bounds.west, bounds.south, bounds.east, bounds.north);
   };
-  engine::RegionMesh made = engine::collision_mesh(ground, own_region(), spacing);
+  const engine::Region area = own_region();
+  const engine::Site middle = area.site(0.5, 0.5);
+  // Any point is reached by going along the middle row, and then along a column.
+  state_->require_edits({&middle, 1}, 0.51 * (area.meters().x + area.meters().y));
+  engine::RegionMesh made = engine::collision_mesh(ground, area, spacing);
   CollisionMesh mesh{
       out(made.origin), out(glm::quat_cast(made.body_from_local)), made.columns, made.rows, {}, std::move(made.indices),
       made.error};
@@ -101,6 +116,8 @@ CollisionMesh Ground::collision_mesh(const Region& region, double spacing) const
 
 Position Ground::position(const Coordinates& where, double altitude, Above above) const {
   engine::check_range("the altitude", altitude, -1e14, 1e14);
+  if (above == Above::surface || above == Above::ground)
+    state_->require_edits(std::array{state_->body.ground.shape().site(in(where))});
   return out(state_->body.place(in(where), altitude, choice("what the altitude is above", above, engine::Above::ground))
                  .position);
 }

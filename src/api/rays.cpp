@@ -24,6 +24,7 @@ void run_casts(WorldState& state, std::size_t count, const Make& make, const Kee
     cast_at_objects(heavens, state.world.objects, casts, hits);
     lock.unlock();
     cast_at_ground(heavens, casts, hits);
+    if (snapshot->edit_check) snapshot->edit_check->require(heavens, casts, hits);
     for (std::size_t k = 0; k < casts.size(); ++k) keep(start + k, hits[k]);
   }
 }

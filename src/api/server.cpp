@@ -45,6 +45,7 @@ Server::Server(const std::string& file_or_preset, const ServerOptions& options) 
   settings.allowed_origins = options.allowed_origins;
   settings.certificate = options.certificate;
   settings.key = options.key;
+  settings.no_tls = options.no_tls;
   settings.bandwidth = options.bandwidth;
   settings.log = options.log;
   state_ = std::make_unique<State>(std::move(settings), file_or_preset);

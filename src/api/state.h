@@ -3,6 +3,7 @@
 #include <mutex>
 #include <shared_mutex>
 
+#include "api/edit_check.h"
 #include "api/values.h"
 #include "physics/simulation.h"
 #include "stillpoint/world.h"
@@ -11,6 +12,13 @@ namespace stillpoint {
 
 struct Ground::State {
   engine::Body body;
+  std::size_t index = 0;
+  std::shared_ptr<const EditCheck> edit_check;
+
+  /// Throws `Pending` if a client lacks edits within `radius` meters of a site.
+  void require_edits(std::span<const engine::Site> sites, double radius = 0.0) const {
+    if (edit_check) edit_check->require(index, body.ground.shape(), sites, radius);
+  }
 };
 
 /// Not nested in `World`, or the libraries would export it with that.
@@ -20,7 +28,7 @@ struct detail::WorldState {
   static const std::shared_ptr<WorldState>& of(const World& handle) { return handle.state_; }
   static World handle(std::shared_ptr<WorldState> state) { return World(std::move(state)); }
   /// Makes the body's ground insist, and gives a handle on a copy.
-  static Ground insist(engine::Body& body);
+  Ground insist(engine::Body& body, std::size_t index) const;
 
   /// A query and a change, in turn. The turnstile keeps a stream of queries from holding a change off for ever.
   [[nodiscard]] std::shared_lock<std::shared_mutex> read() {
@@ -37,6 +45,7 @@ struct detail::WorldState {
     std::vector<engine::Body> bodies;
     std::vector<engine::Body> exact_bodies;  ///< Their grounds insist, as `grounds` do.
     std::vector<Ground> grounds;
+    std::shared_ptr<const EditCheck> edit_check;
   };
   [[nodiscard]] std::shared_ptr<const Snapshot> snapshot() {
     const std::scoped_lock lock(snapshot_mutex);
@@ -51,6 +60,7 @@ struct detail::WorldState {
 
   engine::World world;
   engine::Simulation simulation;
+  std::shared_ptr<const EditCheck> edit_check;  ///< Null unless this is a client's world that lacks edits.
   std::mutex turnstile;
   std::shared_mutex mutex;
   std::mutex snapshot_mutex;

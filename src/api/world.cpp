@@ -10,24 +10,26 @@
 
 namespace stillpoint {
 
-Ground WorldState::insist(engine::Body& body) {
+Ground WorldState::insist(engine::Body& body, std::size_t index) const {
   body.ground = body.ground.insisting();
-  return Ground(std::make_shared<Ground::State>(Ground::State{body}));
+  return Ground(std::make_shared<Ground::State>(Ground::State{body, index, edit_check}));
 }
 
 WorldState::WorldState(engine::World opened, int step_rate) : world(std::move(opened)), simulation(world, step_rate) {
   Snapshot first{.bodies = world.bodies, .exact_bodies = world.bodies};
-  for (engine::Body& body : first.exact_bodies) first.grounds.push_back(insist(body));
+  for (engine::Body& body : first.exact_bodies) first.grounds.push_back(insist(body, first.grounds.size()));
   latest = std::make_shared<Snapshot>(std::move(first));
 }
 
 void WorldState::publish_edits() {
-  if (std::exchange(published, world.edit_changes) == world.edit_changes) return;
+  const bool same_check = edit_check == latest->edit_check;
+  if (std::exchange(published, world.edit_changes) == world.edit_changes && same_check) return;
   const auto next = std::make_shared<Snapshot>(*snapshot());
+  next->edit_check = edit_check;
   for (std::size_t body = 0; body < world.bodies.size(); ++body) {
-    if (next->bodies[body].ground.is(world.bodies[body].ground)) continue;
+    if (same_check && next->bodies[body].ground.is(world.bodies[body].ground)) continue;
     next->exact_bodies[body] = next->bodies[body] = world.bodies[body];
-    next->grounds[body] = insist(next->exact_bodies[body]);
+    next->grounds[body] = insist(next->exact_bodies[body], body);
   }
   const std::scoped_lock lock(snapshot_mutex);
   latest = next;
@@ -117,6 +119,10 @@ engine::Flatten in(const Flatten& flatten) {
 EditId World::flatten(const Flatten& flatten) {
   const std::size_t body = state_->checked(flatten.body);
   const auto lock = state_->write();
+  for (const Flatten::Point& point : flatten.path) {
+    // A point with no height takes the ground's, which may be pending on a client.
+    if (!point.height && state_->edit_check) std::ignore = ground(flatten.body).height(point.where);
+  }
   const EditId edit = state_->world.flatten(body, in(flatten));
   state_->publish_edits();
   return edit;

@@ -21,6 +21,7 @@ constexpr double silent_seconds_of_several = 4.0;
 constexpr std::size_t max_addresses = 64;
 constexpr std::size_t max_message = std::size_t{1} << 20;
 constexpr milliseconds move_period{50};
+constexpr milliseconds watch_period{100};
 
 /// It may be shown in a terminal.
 std::string harmless(std::string_view text) {
@@ -57,12 +58,13 @@ void Connection::dial() {
   hello.set_version(protocol::version);
   hello.set_token(options_.token);
   hello.set_name(options_.name);
+  hello.set_coverage(options_.coverage);
   send(message);
 }
 
 void Connection::hang_up() {
   if (peer_) std::exchange(peer_, nullptr)->close();
-  welcomed_ = placed_ = false;
+  welcomed_ = placed_ = watching_ = false;
   sequence_ = epoch_ = 0;
   sent_pose_.clear();
   unanswered_.clear();
@@ -221,6 +223,17 @@ void Connection::send_move(Clock::time_point now) {
   send(message);
 }
 
+void Connection::send_watch(Clock::time_point now) {
+  // A server that has reported no gap needs no Watch, and may not know that message.
+  if (!placed_ || now < watch_due_ || replica_.coverage()->is_complete()) return;
+  std::optional<wire::Watch> watch = watch_list_->take(!std::exchange(watching_, true));
+  if (!watch) return;
+  watch_due_ = now + watch_period;
+  wire::ClientMessage message;
+  *message.mutable_watch() = std::move(*watch);
+  send(message);
+}
+
 void Connection::send_fetches(Clock::time_point now) {
   wire::ClientMessage message;
   if (const std::optional<wire::Fetch> fetch = downloads_.next(now)) {
@@ -243,6 +256,7 @@ std::vector<Event> Connection::tend() {
   if (peer_ && net::seconds_between(heard_, now) > patience) lose("the server has gone silent", false);
   if (!peer_ && !ended_ && now >= retry_) dial();
   send_move(now);
+  send_watch(now);
   if (welcomed_) send_fetches(now);
   return arriving_ ? std::vector<Event>() : std::exchange(events_, {});
 }

@@ -14,6 +14,7 @@ struct Options {
   std::string authorities;  ///< A PEM file, to trust in place of the system's.
   std::filesystem::path cache;
   std::size_t first = 0;  ///< Which of the URLs to try first, counted around.
+  bool coverage = false;  ///< Whether the replica is to know where it lacks edits.
 };
 
 struct Event {
@@ -61,6 +62,8 @@ class Connection : public net::Peer::Hearer {
   [[nodiscard]] const Replica& replica() const { return replica_; }
   Downloads& downloads() { return downloads_; }
   TileFeed& tiles() { return tiles_; }
+  /// The edits of the places that are added here are sent wherever the player is. It needs the option `coverage`.
+  [[nodiscard]] const std::shared_ptr<WatchList>& watch_list() const { return watch_list_; }
   /// Besides the player's own, the places whose elevation tiles to keep.
   std::vector<TileFeed::Focus> other_foci;
 
@@ -83,6 +86,7 @@ class Connection : public net::Peer::Hearer {
   void learn_of_others();
   void hang_up();
   void send(const wire::ClientMessage& message);
+  void send_watch(Clock::time_point now);
   void send_fetches(Clock::time_point now);
   void wait_until(const std::function<bool()>& done, std::vector<Event>& kept);
   void send_move(Clock::time_point now);
@@ -109,6 +113,9 @@ class Connection : public net::Peer::Hearer {
   Replica replica_;
   Downloads downloads_;
   TileFeed tiles_;
+  std::shared_ptr<WatchList> watch_list_ = std::make_shared<WatchList>();
+  bool watching_ = false;  ///< Whether the present connection has been given the list.
+  Clock::time_point watch_due_;
   std::optional<protocol::Pose> place_;  ///< The last that the server gave.
   bool arriving_ = false;
   std::vector<Event> events_;

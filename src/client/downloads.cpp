@@ -13,6 +13,9 @@ namespace {
 
 /// With this much in memory, the rest wait.
 constexpr std::size_t max_held = std::size_t{1} << 30;
+constexpr std::uintmax_t max_cached = std::uintmax_t{1} << 30;
+/// A small file counts as this much, so that their number is bounded too.
+constexpr std::uintmax_t least_cached_size = 64 << 10;
 /// Well within the server's limit on messages.
 constexpr std::chrono::milliseconds download_pause{10};
 
@@ -39,6 +42,7 @@ bool Downloads::read_cached(const std::string& hash) {
   std::ostringstream bytes;
   bytes << std::ifstream(cache_ / hash, std::ios::binary).rdbuf();
   if (net::sha256(bytes.view()) != hash) return false;
+  std::filesystem::last_write_time(cache_ / hash, std::filesystem::file_time_type::clock::now(), ignored);
   files_[hash] = std::make_shared<std::string>(std::move(bytes).str());
   return true;
 }
@@ -51,6 +55,24 @@ void Downloads::write_cached(const std::string& hash, const std::string& bytes) 
     file.stream() << bytes;
     file.commit(OutputFile::Wait::no);
   } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): it is fetched again the next time.
+  }
+  trim_cache();
+}
+
+void Downloads::trim_cache() const {
+  // Other clients may be using the folder, so a file can vanish at any step. The host's own files are left alone.
+  std::vector<std::tuple<std::filesystem::file_time_type, std::uintmax_t, std::filesystem::path>> files;
+  std::error_code ended;
+  for (std::filesystem::directory_iterator entry(cache_, ended), end; !ended && entry != end; entry.increment(ended)) {
+    std::error_code gone;
+    const std::uintmax_t size = entry->file_size(gone);
+    if (!gone && net::is_sha256(entry->path().filename().string()))
+      files.emplace_back(entry->last_write_time(gone), std::max(size, least_cached_size), entry->path());
+  }
+  std::ranges::sort(files, std::greater());
+  std::uintmax_t total = 0;
+  for (const auto& [used, size, path] : files) {
+    if ((total += size) > max_cached) std::filesystem::remove(path, ended);
   }
 }
 

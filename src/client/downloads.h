@@ -10,8 +10,8 @@ namespace stillpoint::engine::client {
 /// name: no path or size that a server gives is used.
 class Downloads {
  public:
-  /// With an empty folder, nothing is written.
-  explicit Downloads(std::filesystem::path cache) : cache_(std::move(cache)) {}
+  /// With an empty folder, nothing is written. Past 1 GiB, the least recently used files there are deleted.
+  explicit Downloads(std::filesystem::path cache) : cache_(std::move(cache)) { trim_cache(); }
 
   /// The most urgent first. Files that are no longer wanted leave memory.
   void want(std::vector<std::string> hashes);
@@ -31,6 +31,7 @@ class Downloads {
  private:
   bool read_cached(const std::string& hash);
   void write_cached(const std::string& hash, const std::string& bytes) const;
+  void trim_cache() const;
 
   std::filesystem::path cache_;
   std::vector<std::string> wanted_;

@@ -55,6 +55,7 @@ void Replica::clear() {
   things_.clear();
   by_handle_.clear();
   edits_.clear();
+  coverage_ = std::make_shared<EditCoverage>();
   bytes_ = 0;
   ++edit_changes_;
 }
@@ -79,6 +80,11 @@ void Replica::apply(const wire::Update& update, Clock::time_point now) {
     forget_edit(edit.id());
     edits_[edit.id()] = std::make_shared<wire::Edit>(edit);
     bytes_ += sizeof(Remote) + 8 * edit.ByteSizeLong();
+  }
+  if (update.has_coverage()) coverage_ = std::make_shared<EditCoverage>(coverage_->with(update.coverage()));
+  if (update.has_self()) {
+    check_data(update.self().data());
+    self_ = std::make_shared<Object>(protocol::decode(update.self()));
   }
   for (const std::uint32_t handle : update.left()) forget(handle);
   for (const wire::Update::Entry& entry : update.entered()) {

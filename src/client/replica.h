@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "client/edit_coverage.h"
 #include "net/socket.h"
 #include "protocol/codec.h"
 
@@ -39,6 +40,10 @@ class Replica {
   [[nodiscard]] const std::unordered_map<std::uint32_t, Remote>& things() const { return things_; }
   [[nodiscard]] const Edits& edits() const { return edits_; }
   [[nodiscard]] std::uint64_t edit_changes() const { return edit_changes_; }
+  /// Where `edits` are all that the server has. Each change makes a new one.
+  [[nodiscard]] const std::shared_ptr<const EditCoverage>& coverage() const { return coverage_; }
+  /// The client's own player as others see it. Each change makes a new one, and it is null before the first.
+  [[nodiscard]] const std::shared_ptr<const Object>& self() const { return self_; }
   /// The server's, carried on by a clock that no one sets. This machine's date plays no part.
   [[nodiscard]] WorldTime time(Clock::time_point now) const;
 
@@ -51,6 +56,8 @@ class Replica {
   std::unordered_map<std::uint32_t, Remote> things_;
   std::vector<Remote*> by_handle_;  ///< The same, for the many moves.
   Edits edits_;
+  std::shared_ptr<const EditCoverage> coverage_ = std::make_shared<EditCoverage>();
+  std::shared_ptr<const Object> self_;
   std::uint64_t revisions_ = 0;
   std::uint64_t edit_changes_ = 0;
   std::size_t bytes_ = 0;

@@ -164,7 +164,8 @@ std::uint64_t Archive::append_shared(const std::vector<wire::Row>& rows) const {
   wire::Record record;
   for (const wire::Row& row : rows) {
     *record.add_rows() = row;
-    if (&row != &rows.back() && table_of(row) == Table::facts && record.rows_size() < 100) continue;
+    const bool small = table_of(row) != Table::parts || !row.has_value();
+    if (&row != &rows.back() && small && record.rows_size() < 100) continue;
     last = patiently([&] { return streams_.append("shared", record.SerializeAsString()); }).value_or(0);
     record.Clear();
   }

@@ -47,7 +47,9 @@ Node::Node(const Options& options, net::Loop& loop, server::Records& records)
       streams_(bus_, true),
       follower_(streams_, loop, [this](const auto&... what) { take(what...); }),
       beats_(bus_, bus_.subject("beats")),
-      letters_(bus_, bus_.subject("letters." + node_)) {}
+      letters_(bus_, bus_.subject("letters." + node_)) {
+  streams_.check_replicas();
+}
 
 Node::~Node() { stopping_ = true; }
 

@@ -39,12 +39,14 @@ void Node::open(server::Realm& realm) {
   std::ranges::reverse(shared_rows_);
   const std::uint64_t last = archive_.append_shared(std::exchange(shared_rows_, {}));
   loading_ = false;
-  for (const auto& [key, object] : seeds) {
+  for (const Seed& seed : seeds) {
     wire::Errand& errand = seeds_.emplace_back();
     errand.set_admin(true);
-    errand.set_seed(key);
+    errand.set_seed(seed.key);
+    errand.set_seed_record(seed.record);
+    errand.set_file_parts(seed.parts);
     errand.set_after(last);
-    *errand.mutable_request()->mutable_add() = realm.saved_form(object);
+    *errand.mutable_request() = realm.order_for(seed).request;
   }
 }
 
@@ -60,6 +62,7 @@ void Node::load() {
   for (const auto& [number, edit] : realm.world.edits) {
     if (number > realm.world.fixed_edits) unseen.emplace(Table::edits, std::to_string(number));
   }
+  for (const auto& [hash, model] : realm.library.models()) unseen.emplace(Table::models, hash);
   parts_->presences.clear();
   loading_ = true;
   log_bytes_ = 0;
@@ -112,9 +115,10 @@ void Node::take(const wire::Row& row, std::uint64_t sequence, bool own) {
     parts_->zones.note_change(protocol::decode_id(row.key()), sequence);
   if (table == Table::objects)
     return parts_->borders.take(row, own, [this](const ObjectId& id) { return parts_->zones.is_live(id); });
+  if (table == Table::seeds) sowing_.erase(row.key());
   if (table == Table::tokens || table == Table::parts || table == Table::seeds)
     return store_.write({{{table, row.key()}, std::optional<std::string>(value)}});
-  if (table == Table::models && value) store_.write({{{table, row.key()}, row.value()}});
+  if (table == Table::models) store_.write({{{table, row.key()}, std::optional<std::string>(value)}});
   if (table != Table::edits || !own) parts_->realm.restore(table, row.key(), value);
   if (table == Table::places) parts_->presences.take_place(row.key());
 }
@@ -149,9 +153,9 @@ void Node::compact_if_due() {
     if (!reason.empty()) records_.log(Level::error, "snapshot_failed", {{"reason", reason}});
     compaction_due_ = net::Clock::now() + (reason.empty() ? compaction_retry / 10 : compaction_retry);
   }
-  if (!estate_.is_open({}) || log_bytes_ < std::max(bus_.options().log_bytes, snapshot_bytes_) ||
-      net::Clock::now() < compaction_due_)
-    return;
+  // The log keeps what has come since the snapshot before the last, and must have room left for an upload.
+  const std::uint64_t due = std::min(std::max(bus_.options().log_bytes, snapshot_bytes_), streams_.log_capacity() / 8);
+  if (!estate_.is_open({}) || log_bytes_ < due || net::Clock::now() < compaction_due_) return;
   compaction_ = std::async(std::launch::async, [this]() -> std::string {
     try {
       archive_.compact();

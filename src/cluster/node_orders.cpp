@@ -32,22 +32,29 @@ void Node::put(Table table, std::string key, std::optional<std::string> value) {
     add_row(*gathering_, table, std::move(key), std::move(value));
     return;
   }
+  if (table == Table::places && value) return parts_->presences.note_place(key, std::move(*value));
   // The rest is what is being taken back, which the log never had.
-  if (!value) return;
-  if (table == Table::places) return parts_->presences.note_place(key, std::move(*value));
-  if (table != Table::parts && table != Table::models && !(table == Table::facts && loading_)) return;
+  const bool describes = loading_ && (table == Table::facts || table == Table::seeds);
+  if (table != Table::parts && table != Table::models && !describes) return;
   wire::Record record;
   shared_rows_.push_back(std::move(add_row(record, table, std::move(key), std::move(value))));
 }
 
 void Node::await(Table table, std::function<void()> take_back, const server::Done& done) {
-  if (const std::string trouble = failure(); !trouble.empty()) {
-    shared_rows_.clear();
+  std::uint64_t bytes = 0;
+  for (const wire::Row& row : shared_rows_) bytes += row.value().size();
+  const std::string trouble = failure();
+  // A full log would refuse every change, and also the snapshot that makes room in it.
+  const std::uint64_t room = streams_.log_capacity() / 4;
+  if (!trouble.empty() || bytes > room || (bytes > 0 && log_bytes_ > room)) {
     take_back();
-    return done(out_of_touch(trouble));
+    shared_rows_.clear();
+    if (bytes > room)
+      return done({413, fmt::format("that is past the limit of {} bytes, a quarter of --stream-bytes", room)});
+    return done(out_of_touch(trouble.empty() ? "the cluster's log is waiting for a snapshot to make room" : trouble));
   }
   if (table == Table::places) return parts_->presences.await(done);
-  // A model's own row goes last, so whoever finds that has all of its parts.
+  // A model's own row is added last and deleted first, so whoever finds that has all of its parts.
   std::ranges::reverse(shared_rows_);
   // It holds a connection, which must end on the loop's thread.
   auto end = std::make_shared<server::Done>([this, take_back = std::move(take_back),
@@ -55,6 +62,7 @@ void Node::await(Table table, std::function<void()> take_back, const server::Don
     --uploads_;
     if (outcome.failure.empty()) return follower_.catch_up([done] { done({}); });
     take_back();
+    shared_rows_.clear();
     // The log may have it all the same.
     store_.read_all(Table::models, [&](auto hash, auto value) { parts_->realm.restore(Table::models, hash, value); });
     done(outcome);
@@ -94,7 +102,8 @@ void Node::sow(const wire::Errand& seed) {
   parts_->dispatcher.send(seed, [this, seed](const server::Outcome& outcome) {
     --unsown_;
     if (outcome.status > 500) return loop_.post([this, seed] { sow(seed); });
-    if (!outcome.failure.empty())
+    // Another node that started from the same file may have removed the object first.
+    if (!outcome.failure.empty() && !(seed.request().has_remove() && outcome.status == 404))
       records_.log(server::Records::Level::error, "object_refused",
                    {{"seed", seed.seed()}, {"reason", outcome.failure}});
   });
@@ -131,8 +140,15 @@ std::optional<Estate::Entry> Node::carry_out(const wire::Errand& errand, const A
   receipt.set_errand(errand.number());
   parts_->presences.add_rows(errand, entry.record);
   const std::string& seed = errand.seed();
-  if (!errand.has_request() || (!seed.empty() && (sowing_.contains(seed) || store_.read(Table::seeds, seed))))
-    return entry;
+  if (!errand.has_request()) return entry;
+  if (!seed.empty()) {
+    // Each node that starts from a changed file sends the same errands, and only the first is carried out.
+    const std::optional<std::string> row = store_.read(Table::seeds, seed);
+    const wire::Request& request = errand.request();
+    const bool is_done = request.has_change() ? row == request.change().id() + errand.seed_record()
+                                              : row.has_value() == request.has_add();
+    if (is_done || sowing_.contains(seed)) return entry;
+  }
   if (const std::optional<ObjectId> id = object_in(errand.request())) {
     if (parts_->borders.is_departing(*id) || parts_->borders.region_of(realm.world.objects.at(*id)) != region)
       return std::nullopt;
@@ -142,7 +158,8 @@ std::optional<Estate::Entry> Node::carry_out(const wire::Errand& errand, const A
   {
     gathering_ = &entry.record;
     const std::shared_ptr<void> reset(nullptr, [this](void* /*none*/) { gathering_ = nullptr; });
-    change = realm.carry_out({{errand.account(), errand.admin()}, errand.request(), errand.patch()});
+    change =
+        realm.carry_out({{errand.account(), errand.admin()}, errand.request(), errand.patch(), errand.file_parts()});
   }
   const ObjectId id = change.outcome.object;
   try {
@@ -158,7 +175,8 @@ std::optional<Estate::Entry> Node::carry_out(const wire::Errand& errand, const A
   receipt.set_object(text_of(id));
   parts_->borders.note_order(region, id, entry);
   if (seed.empty()) return entry;
-  add_row(entry.record, Table::seeds, seed, text_of(id));
+  add_row(entry.record, Table::seeds, seed,
+          errand.request().has_remove() ? std::nullopt : std::optional(text_of(id) + errand.seed_record()));
   sowing_.insert(seed);
   entry.take_backs.emplace_back([this, seed] { sowing_.erase(seed); });
   return entry;

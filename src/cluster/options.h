@@ -14,8 +14,9 @@ struct Options {
   std::string certificate;
   std::string key;
 
-  int replicas = 0;                                   ///< With none, three where NATS is a cluster, and otherwise one.
-  std::size_t region_size = 200;                      ///< A region with more players and movable objects splits.
+  int replicas = 3;  ///< A new cluster's streams get this many, and a node refuses streams that have fewer.
+  std::int64_t stream_bytes = 0;  ///< The size limit of the log and of the snapshots. Zero leaves it to NATS.
+  std::size_t region_size = 200;  ///< A region with more players and movable objects splits.
   std::uint64_t log_bytes = std::uint64_t{16} << 20;  ///< The least that the log grows by between two snapshots.
 };
 

@@ -21,6 +21,20 @@ constexpr milliseconds long_wait{5000};
 /// NATS servers that have just started take up to 9 s to elect one.
 constexpr milliseconds longest_setup{25000};
 
+/// From 2.11 on, NATS refuses a compare-and-set with this code while an earlier write to the subject is being
+/// replicated. Older versions of libnats have no name for it.
+constexpr int concurrent_write_code = 10164;
+/// For an account that wants a size limit on every stream. A lease takes about 150 bytes, and a world has 1,024 at
+/// most.
+constexpr std::int64_t default_stream_bytes = std::int64_t{1} << 30;
+constexpr std::int64_t lease_bytes = std::int64_t{512} << 10;
+
+constexpr std::string_view single_replica_advice =
+    "A lone NATS server acknowledges a write up to two minutes before it is on the disk, unless its sync_interval is "
+    "'always'. Run three NATS servers, or accept that with --replicas 1";
+
+using StreamInfo = Owned<jsStreamInfo, jsStreamInfo_Destroy>;
+
 void check(natsStatus status) {
   if (status != NATS_OK) throw Outage("NATS: " + reason_for(status));
 }
@@ -38,31 +52,76 @@ std::optional<std::uint64_t> publish(jsCtx* context, const std::string& subject,
       // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size goes with it.
       js_Publish(&ack, context, subject.c_str(), bytes.data(), static_cast<int>(bytes.size()), &options, &code);
   const Owned<jsPubAck, jsPubAck_Destroy> own(ack);
-  if (code == JSStreamWrongLastSequenceErr) return std::nullopt;
+  if (code == JSStreamWrongLastSequenceErr || static_cast<int>(code) == concurrent_write_code) return std::nullopt;
   check(status);
   return ack->Sequence;
 }
 
-/// Gives how many replicas it has.
-int find_or_add(jsCtx* context, jsStreamConfig config, const Options& options, bool create) {
+/// The default size limit, lowered until the log and the snapshots together take four fifths of the account at most.
+std::int64_t stream_bytes_within_account(jsCtx* context, int replicas) {
+  jsAccountInfo* account = nullptr;
+  check(js_GetAccountInfo(&account, context, nullptr, nullptr));
+  const Owned<jsAccountInfo, jsAccountInfo_Destroy> own(account);
+  jsAccountLimits limits = account->Limits;
+  for (const jsTier* const tier : std::span(account->Tiers, account->TiersLen)) {
+    if (tier->Name == fmt::format("R{}", replicas)) limits = tier->Limits;
+  }
+  std::int64_t bytes = default_stream_bytes;
+  if (limits.MaxStore > 0) bytes = std::min(bytes, limits.MaxStore / replicas / 5 * 2);
+  if (limits.StoreMaxStreamBytes > 0) bytes = std::min(bytes, limits.StoreMaxStreamBytes);
+  return bytes;
+}
+
+/// Throws an `Error` for a refusal that would only be repeated, and an `Outage` for any other failure.
+void check_setup(natsStatus status, jsErrCode code) {
+  if (status == NATS_NO_RESPONDERS || code == JSNotEnabledErr || code == JSNotEnabledForAccountErr)
+    throw Error("NATS has no JetStream for this account: start nats-server with -js");
+  if (code == JSStreamReplicasNotSupportedErr)
+    throw Error(fmt::format("NATS is a single server, so it can keep only one replica. {}", single_replica_advice));
+  if (code == JSAccountResourcesExceededErr || code == JSStorageResourcesExceededErr ||
+      code == JSStreamMaxStreamBytesExceededErr) {
+    throw Error(
+        fmt::format("NATS has no room for the cluster's streams ({}): give a smaller --stream-bytes, or raise "
+                    "the limits in NATS",
+                    reason_for(status)));
+  }
+  if (code == JSMaximumStreamsLimitErr)
+    throw Error("the NATS account may have no more streams, and a cluster needs three: raise its limit");
+  // NATS servers that are still starting give the same answer as those that are missing.
+  if (code == JSClusterNoPeersErr)
+    throw Outage(fmt::format("NATS: {}. Each replica needs a NATS server with room for it", reason_for(status)));
+  check(status);
+}
+
+StreamInfo find_or_add(jsCtx* context, jsStreamConfig config, const Options& options, bool create) {
   jsStreamInfo* info = nullptr;
   jsErrCode code = JSBadRequestErr;
   natsStatus status = js_GetStreamInfo(&info, context, config.Name, nullptr, &code);
   if (status == NATS_NOT_FOUND) {
     if (!create)
       throw Error(fmt::format("NATS has no cluster '{}': check --cluster, or serve a world there first", options.name));
-    config.Replicas = options.replicas == 0 ? 3 : options.replicas;
+    config.Replicas = options.replicas;
+    if (options.stream_bytes > 0) config.MaxBytes = options.stream_bytes;
     status = js_AddStream(&info, context, &config, nullptr, &code);
-    if (code == JSStreamReplicasNotSupportedErr && options.replicas != 0)
-      throw Error("NATS is a single server, so it keeps one replica: leave out --replicas");
-    config.Replicas = 1;
-    if (code == JSStreamReplicasNotSupportedErr) status = js_AddStream(&info, context, &config, nullptr, &code);
+    if (code == JSStreamMaxBytesRequiredErr) {
+      config.MaxBytes = stream_bytes_within_account(context, options.replicas);
+      status = js_AddStream(&info, context, &config, nullptr, &code);
+    }
   }
-  const Owned<jsStreamInfo, jsStreamInfo_Destroy> own(info);
-  if (status == NATS_NO_RESPONDERS || code == JSNotEnabledErr || code == JSNotEnabledForAccountErr)
-    throw Error("NATS has no JetStream for this account: start nats-server with -js");
-  check(status);
-  return static_cast<int>(info->Config->Replicas);
+  StreamInfo own(info);
+  check_setup(status, code);
+  if (options.stream_bytes == 0 || info->Config->MaxBytes == options.stream_bytes) return own;
+  // NATS would meet a lower limit by deleting the oldest messages.
+  if (std::cmp_less(options.stream_bytes, 2 * info->State.Bytes)) {
+    throw Error(fmt::format("the stream {} holds {} bytes: give a --stream-bytes of at least twice that", config.Name,
+                            info->State.Bytes));
+  }
+  info->Config->MaxBytes = options.stream_bytes;
+  jsStreamInfo* updated = nullptr;
+  status = js_UpdateStream(&updated, context, info->Config, nullptr, &code);
+  own.reset(updated);
+  check_setup(status, code);
+  return own;
 }
 
 }  // namespace
@@ -95,6 +154,15 @@ Streams::Streams(const Bus& bus, bool create) : bus_(bus), state_(std::make_uniq
 
 Streams::~Streams() = default;
 
+void Streams::check_replicas() const {
+  const Options& options = bus_.options();
+  if (replicas_ >= options.replicas) return;
+  const std::string advice =
+      replicas_ == 1 ? std::string(single_replica_advice) : fmt::format("Accept that with --replicas {}", replicas_);
+  throw Error(fmt::format("the cluster '{}' has {} of the {} replicas that it needs. {}", options.name, replicas_,
+                          options.replicas, advice));
+}
+
 std::string Streams::name_of(Stream stream) const {
   return fmt::format("stillpoint_{}_{}", bus_.options().name, stream == Stream::log ? "log" : "snapshots");
 }
@@ -102,7 +170,6 @@ std::string Streams::name_of(Stream stream) const {
 std::string Streams::bucket() const { return fmt::format("stillpoint_{}_leases", bus_.options().name); }
 
 void Streams::open(bool create) {
-  int replicas = 1;
   for (const Stream stream : {Stream::log, Stream::snapshots}) {
     const std::string name = name_of(stream);
     const std::string subject = stream == Stream::log ? log_subject(">") : bus_.subject("snapshots");
@@ -117,7 +184,10 @@ void Streams::open(bool create) {
     config.Discard = js_DiscardNew;
     config.AllowDirect = true;
     config.RePublish = stream == Stream::log ? &again : nullptr;
-    replicas = find_or_add(state_->patient.get(), config, bus_.options(), create);
+    const StreamInfo info = find_or_add(state_->patient.get(), config, bus_.options(), create);
+    if (stream != Stream::log) continue;
+    replicas_ = static_cast<int>(info->Config->Replicas);
+    log_capacity_ = info->Config->MaxBytes > 0 ? static_cast<std::uint64_t>(info->Config->MaxBytes) : UINT64_MAX;
   }
   const std::string name = bucket();
   kvStore* leases = nullptr;
@@ -126,7 +196,8 @@ void Streams::open(bool create) {
     kvConfig config;
     kvConfig_Init(&config);
     config.Bucket = name.c_str();
-    config.Replicas = replicas;
+    config.Replicas = replicas_;
+    if (log_capacity_ != UINT64_MAX) config.MaxBytes = lease_bytes;
     status = js_CreateKeyValue(&leases, state_->quick.get(), &config);
   }
   check(status);

@@ -22,6 +22,11 @@ class Streams {
   Streams(const Streams&) = delete;
   Streams& operator=(const Streams&) = delete;
 
+  /// Throws an `Error` if the streams have fewer replicas than the options ask for.
+  void check_replicas() const;
+  /// The most bytes that NATS lets the log hold, as of when this was made.
+  [[nodiscard]] std::uint64_t log_capacity() const { return log_capacity_; }
+
   [[nodiscard]] const Bus& bus() const { return bus_; }
   [[nodiscard]] std::string log_subject(std::string_view topic) const {
     return bus_.subject("log." + std::string(topic));
@@ -61,6 +66,8 @@ class Streams {
 
   const Bus& bus_;
   std::unique_ptr<State> state_;
+  int replicas_ = 0;
+  std::uint64_t log_capacity_ = UINT64_MAX;
 };
 
 }  // namespace stillpoint::engine::cluster

@@ -35,9 +35,12 @@ void move_in(const Options& options, const std::filesystem::path& database, bool
   const Bus bus(options);
   if (force) {
     check_stopped(bus, "");
-    Streams(bus, true).erase();
+    const Streams old(bus, true);
+    old.check_replicas();
+    old.erase();
   }
   const Streams streams(bus, true);
+  streams.check_replicas();
   if (streams.last("tokens", true) || !Archive(streams).found(saved)) {
     throw Error(
         fmt::format("the cluster '{}' has a world or tokens already: give another --cluster, or add --force "

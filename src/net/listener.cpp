@@ -18,7 +18,7 @@ namespace http = beast::http;
 using std::chrono::seconds;
 
 constexpr std::uint32_t max_header = 16384;
-/// A body has that long, and more for its size at this many bytes a second.
+/// A body may pause for that long, and may fall that far behind a rate of this many bytes a second.
 constexpr seconds patience{20};
 constexpr std::size_t slowest = 200'000;
 
@@ -40,7 +40,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
  private:
   using Parser = http::request_parser<http::string_body>;
 
-  void allow(seconds time) {
+  void allow(Clock::duration time) {
     timer_.expires_after(time);
     // A wait that has ended and is yet to be heard of cannot be canceled, so only the timer knows what is due.
     timer_.async_wait([weak = weak_from_this()](Failure /*canceled*/) {
@@ -100,17 +100,33 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     const std::uint64_t length = parser_->content_length().value_or(parser_->chunked() ? admission_.max_body : 0);
     if (length > admission_.max_body) return fail(http::error::body_limit);
     parser_->body_limit(admission_.max_body);
-    allow(patience + seconds(length / slowest));
+    allow(patience);
+    body_began_ = Clock::now();
+    if (admission_.spool) buffer_.reserve(buffer_.max_size());
     if (lower_case(request_.header("expect")) != "100-continue") return read_body();
     write("HTTP/1.1 100 Continue\r\n\r\n", &Exchange::read_body);
   }
 
-  void read_body() { http::async_read(stream_, buffer_, *parser_, then(&Exchange::answer)); }
+  void read_body() {
+    if (parser_->is_done()) return answer();
+    http::async_read_some(stream_, buffer_, *parser_, then(&Exchange::take_body));
+  }
+
+  void take_body() {
+    std::string& body = parser_->get().body();
+    if (admission_.spool && !admission_.spool->append(std::exchange(body, {})))
+      return respond(service_.complain(507, "the server could not store the upload: its disk may be full"));
+    const std::size_t received = admission_.spool ? admission_.spool->size() : body.size();
+    const Clock::duration lead = body_began_ + seconds(received / slowest) - Clock::now();
+    allow(patience + std::min(lead, Clock::duration::zero()));
+    read_body();
+  }
 
   void answer() {
     timer_.expires_at(Clock::time_point::max());
     request_.body = std::move(parser_->get().body());
-    Request whole{request_.method, request_.target, request_.headers, std::move(request_.body)};
+    Request whole{request_.method, request_.target, request_.headers, std::move(request_.body),
+                  std::move(admission_.spool)};
     service_.answer(std::move(whole),
                     [self = shared_from_this()](const Response& response) { self->respond(response); });
   }
@@ -158,6 +174,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   beast::flat_buffer buffer_{std::size_t{4} * max_header};
   std::unique_ptr<Parser> parser_;
   std::size_t header_bytes_ = 0;
+  Clock::time_point body_began_;
   Request request_;
   Service::Admission admission_;
   bool upgraded_ = false;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "net/socket.h"
+#include "net/spool_file.h"
 
 namespace stillpoint::engine::net {
 
@@ -13,6 +14,7 @@ struct Request {
   std::string target;
   std::map<std::string, std::string, std::less<>> headers;  ///< Their names are in lower case.
   std::string body;
+  std::shared_ptr<SpoolFile> spool;  ///< Holds the body instead, if the admission asked for that.
 
   /// Empty if there is none.
   [[nodiscard]] std::string_view header(std::string_view name) const {
@@ -36,7 +38,8 @@ class Service {
     std::optional<Response> refusal;
     bool upgrade = false;  ///< To a WebSocket.
     std::size_t max_body = std::size_t{1} << 20;
-    std::shared_ptr<void> ticket;  ///< Held until the request is answered.
+    std::shared_ptr<void> ticket;      ///< Held until the request is answered.
+    std::shared_ptr<SpoolFile> spool;  ///< If set, the body is written here and not kept in memory.
   };
   using Reply = std::function<void(Response)>;
 

@@ -223,13 +223,16 @@ void amend(Object& object, const wire::Thing& message) {
   if (message.color_size() > 0) look.color = color_in(message.color());
 }
 
+Control decode_control(const wire::Thing& message) {
+  const glm::dvec4 control = vector_in<4>(message.control(), "the control");
+  return {check_length("the control", control, Object::max_speed), check_range("the turn", control.w, -1e4, 1e4)};
+}
+
 Object decode(const wire::Thing& message) {
   Object object{
       .id = decode_id(message.id()), .owner = message.owner(), .player = message.player(), .stands = message.player()};
   amend(object, message);
-  const glm::dvec4 control = vector_in<4>(message.control(), "the control");
-  object.control = {check_length("the control", control, Object::max_speed),
-                    check_range("the turn", control.w, -1e4, 1e4)};
+  object.control = decode_control(message);
   if (const Numbers<double>& thrust = message.thrust(); thrust.size() == 7) {
     for (const double part : thrust) check_range("a part of the thrust", part, -1e24, 1e24);
     object.thrust = {{thrust[0], thrust[1], thrust[2]}, {thrust[3], thrust[4], thrust[5]}, thrust[6] != 0.0};

@@ -51,6 +51,7 @@ void encode(const Object& object, const std::string& model, wire::Thing& message
 void amend(Object& object, const wire::Thing& message);
 /// The same, with what only the server sets.
 Object decode(const wire::Thing& message);
+Control decode_control(const wire::Thing& message);
 
 void encode(std::size_t body, const Flatten& flatten, wire::Flatten& message);
 Flatten decode(const wire::Flatten& message, const World& world);

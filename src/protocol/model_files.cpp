@@ -8,14 +8,29 @@
 namespace stillpoint::engine::protocol {
 
 PackedModel pack_model(const std::filesystem::path& path, const ReadFile& read_file) {
+  const auto read = [&](const std::filesystem::path& part) {
+    return read_file((path.parent_path() / part).lexically_normal());
+  };
+  PackedModel packed;
+  std::vector<std::filesystem::path> parts;
+  {
+    const Model model = read_gltf(path.filename(), [&](const std::filesystem::path& part) {
+      // The reader may try several spellings of a name, so a file is listed only once it has been found.
+      std::string content = read(part);
+      parts.push_back(part);
+      return content;
+    });
+    packed.low = model.low;
+    packed.high = model.high;
+  }
   wire::ModelFiles message;
-  Model model = read_gltf(path.filename(), [&](const std::filesystem::path& part) {
+  for (const std::filesystem::path& part : parts) {
     wire::ModelFiles::File& file = *message.add_files();
     file.set_name(valid_text(part.generic_string()));
-    file.set_content(read_file((path.parent_path() / part).lexically_normal()));
-    return file.content();
-  });
-  return {message.SerializeAsString(), std::move(model)};
+    file.set_content(read(part));
+  }
+  packed.bytes = message.SerializeAsString();
+  return packed;
 }
 
 std::vector<std::pair<std::string, std::string>> files_in(std::string_view packed) {

@@ -10,10 +10,12 @@ inline constexpr std::size_t max_packed_bytes = max_model_bytes + (std::size_t{1
 
 struct PackedModel {
   std::string bytes;
-  Model model;
+  glm::vec3 low{0.0F};  ///< The corners of the model's bounding box.
+  glm::vec3 high{0.0F};
 };
 
-/// Throws for an invalid model. The result has no folder's name in it.
+/// Throws for an invalid model. The result has no folder's name in it. Each file is read twice, once to check it and
+/// once to pack it, so that the decoded model and the packed bytes are never in memory together.
 PackedModel pack_model(const std::filesystem::path& path, const ReadFile& read_file);
 
 /// The first is the model's own.

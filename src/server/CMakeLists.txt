@@ -3,9 +3,9 @@ find_package(tomlplusplus REQUIRED)
 find_path(STILLPOINT_LEAFLET_DIR leaflet.min.js PATHS /usr/share/javascript/leaflet REQUIRED)
 
 stillpoint_module(server
-  elevations.cpp feed.cpp gate.cpp json_entries.cpp ledger.cpp library.cpp lobby.cpp map_page.cpp object_search.cpp player.cpp
-  realm.cpp realm_saving.cpp records.cpp referee.cpp route_handlers.cpp routes.cpp server.cpp
-  tile_routes.cpp)
+  client_world_file.cpp edit_feed.cpp elevations.cpp feed.cpp file_objects.cpp gate.cpp json_entries.cpp ledger.cpp library.cpp lobby.cpp
+  map_page.cpp model_routes.cpp object_search.cpp player.cpp realm.cpp realm_saving.cpp records.cpp referee.cpp route_handlers.cpp
+  routes.cpp server.cpp sight.cpp tile_routes.cpp visibility.cpp)
 target_link_libraries(stillpoint_server
   PUBLIC stillpoint_protocol stillpoint_store stillpoint_view nlohmann_json::nlohmann_json
   PRIVATE stillpoint_tiles tomlplusplus::tomlplusplus)

@@ -10,6 +10,14 @@ inline net::Response json_response(int status, const Json& json) {
   return {status, "application/json", json_text(json)};
 }
 
+inline net::Response created(const std::string& path, const std::string& id) {
+  net::Response response = json_response(201, {{"id", id}});
+  response.headers.emplace_back("Location", path + id);
+  return response;
+}
+
+inline net::Response no_content(const Outcome& /*outcome*/) { return {.status = 204}; }
+
 inline std::size_t body_in(const Query& query, const World& world) {
   const std::optional<std::string> name = query.text("body");
   return name ? world.find_body(name->substr(0, 300)) : 0;

@@ -11,7 +11,7 @@ Elevations::Elevations(const World& world) {
     for (const Layer& layer : body.ground.recipe().layers) {
       const auto file = std::dynamic_pointer_cast<const elevation::File>(layer.data);
       if (!file) continue;
-      const std::string& hash = hashes_[protocol::valid_text(layer.file)] = net::sha256(file->summary_bytes());
+      const std::string& hash = hashes_[layer.file] = net::sha256(file->summary_bytes());
       if (files_.emplace(hash, file).second) file->verify();
     }
   }
@@ -22,9 +22,9 @@ void Elevations::shelve(Library& library) const {
 }
 
 void Elevations::describe(wire::Welcome& welcome) const {
-  for (const auto& [path, hash] : hashes_) {
+  for (const auto& [hash, file] : files_) {
     wire::Welcome::Elevation& entry = *welcome.add_elevations();
-    entry.set_file(path);
+    entry.set_file(hash);
     entry.set_hash(hash);
   }
 }

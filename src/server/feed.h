@@ -1,9 +1,7 @@
 #pragma once
 
-#include <set>
-
+#include "server/edit_feed.h"
 #include "server/realm.h"
-#include "view/world_transform.h"
 
 namespace stillpoint::engine::server {
 
@@ -13,10 +11,10 @@ namespace stillpoint::engine::server {
 /// told. Half of the bandwidth is for moves and half for what is new, so that neither holds the other up.
 class Feed {
  public:
-  static constexpr std::size_t max_things = 2000;
-
   /// `phase` spreads the feeds' looking around over the ticks.
-  Feed(Realm& realm, const ObjectId& self, std::uint64_t phase);
+  Feed(Realm& realm, const ObjectId& self, std::uint64_t phase, bool reports_coverage);
+
+  EditFeed& edits() { return edits_; }
 
   /// After a jump, the new place is sent at once.
   void jump();
@@ -38,36 +36,29 @@ class Feed {
     Position position;
     glm::dquat rotation = no_rotation;
   };
-  /// Something in range, with its distance as a share of that range.
-  struct Find {
-    double share;
-    ObjectId id;
-
-    friend auto operator<=>(const Find&, const Find&) = default;
-  };
 
   [[nodiscard]] bool is_due_to_look(const WorldTransform& transform) const;
   void look_for_things(const WorldTransform& transform, wire::Update& update);
-  void look_for_edits(const WorldTransform& transform);
   void drop(Sighting& sighting, wire::Update& update);
   void describe(Sighting& sighting, wire::Update& update);
   void tell_move(Sighting& sighting, wire::Update& update);
   void tell_changes(wire::Update& update);
+  void tell_self(wire::Update& update);
   void tell_news(wire::Update& update);
 
   Realm& realm_;
   ObjectId self_;
+  std::shared_ptr<const Subject> own_subject_;
+  std::optional<std::uint32_t> own_revision_;  ///< The revision of the player's own object that the client has.
   std::uint64_t phase_;
   bool must_look_ = true;
-  bool must_look_for_edits_ = true;
+  bool jumped_ = true;
   std::vector<Sighting> sightings_;
   std::size_t next_ = 0;  ///< Where the last tick's bandwidth ran out.
   std::vector<std::uint32_t> spare_handles_;
-  std::set<std::uint64_t> edits_;
-  std::vector<std::uint64_t> undone_;
-  std::vector<Find> new_things_;  ///< Nearest last.
-  std::vector<Find> new_edits_;
-  double move_bytes_ = 0.0;  ///< What may still be sent. A large thing leaves a debt.
+  EditFeed edits_;
+  std::vector<Sighted> new_things_;  ///< Nearest last.
+  double move_bytes_ = 0.0;          ///< What may still be sent. A large thing leaves a debt.
   double news_bytes_ = 0.0;
 };
 

@@ -19,6 +19,16 @@ std::string_view bearer_of(const net::Request& request) {
   return net::lower_case(header.substr(0, 7)) == "bearer " ? trimmed(header.substr(7)) : std::string_view();
 }
 
+/// Whether reverse proxies, tunnels or content delivery networks add a header of this name, in lower case.
+bool is_proxy_header(std::string_view name) {
+  constexpr std::array<std::string_view, 15> prefixes{
+      "forwarded",  "x-forwarded",    "x-original-", "x-real-ip", "x-client-ip", "x-cluster-client-ip",
+      "client-ip",  "true-client-ip", "cdn-loop",    "cf-",       "fastly-",     "fly-",
+      "tailscale-", "x-envoy-",       "x-azure-"};
+  return name == "via" ||
+         std::ranges::any_of(prefixes, [&](std::string_view start) { return name.starts_with(start); });
+}
+
 }  // namespace
 
 Gate::Gate(const Settings& settings, net::Address own, store::Tokens& tokens) : own_(std::move(own)), tokens_(tokens) {
@@ -40,6 +50,18 @@ void Gate::check_site(const net::Request& request) const {
   const auto is_same = [&](const net::Address& other) { return origin && origin->is_origin_of(other); };
   if (!is_same(*host) && std::ranges::none_of(origins_, is_same))
     throw Refusal(403, "pages of that origin may not use this server: start it with --allow-origin");
+}
+
+void Gate::check_direct(const net::Request& request) const {
+  std::string sign;
+  const std::optional<net::Address> host = address_in(request.header("host"));
+  if (host && host->is_numeric() && !host->is_loopback()) sign = "its Host is not a loopback address";
+  for (const auto& [name, value] : request.headers) {
+    if (is_proxy_header(name)) sign = "it has the header " + name.substr(0, 64);
+  }
+  if (sign.empty() || tokens_.are_needed()) return;
+  throw Refusal(403, "this request came through a proxy (" + sign +
+                         "), and the server has no tokens: make one with `stillpoint token add`");
 }
 
 store::Account Gate::account_of(const net::Request& request) const {

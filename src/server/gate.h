@@ -13,6 +13,9 @@ class Gate {
 
   /// Another site's page must reach the server neither by its own name, pointed here, nor by this one's.
   void check_site(const net::Request& request) const;
+  /// With no tokens, everyone is an admin, which is safe only for requests from this machine. So one that shows signs
+  /// of having come through a proxy or a tunnel is refused.
+  void check_direct(const net::Request& request) const;
   /// By the Authorization header or, for reading alone, by the map's cookie.
   [[nodiscard]] store::Account account_of(const net::Request& request) const;
   /// A Set-Cookie header's value, for a request with a good Authorization header.

@@ -13,7 +13,8 @@ class Realm;
 struct Order {
   Account account;
   wire::Request request;
-  std::string patch;  ///< JSON, for the object that `request.change` names.
+  std::string patch;             ///< JSON, for the object that `request.change` names.
+  std::uint32_t file_parts = 0;  ///< If not zero, the change is that of a `Keeper::Seed` with these `parts`.
 };
 
 struct Outcome {
@@ -28,8 +29,16 @@ using Done = std::function<void(const Outcome&)>;
 /// Where a realm is kept, and who carries out its orders: a file and this server, or a cluster.
 class Keeper {
  public:
-  /// An object of the world file that is yet to be added, with its key among the seeds.
-  using Seed = std::pair<std::string, Object>;
+  /// A difference between the world file's objects and the saved ones. It is saved together with its row of the seeds.
+  struct Seed {
+    enum class Kind : std::uint8_t { add, change, remove };
+
+    Kind kind = Kind::add;
+    std::string key;
+    std::string record;       ///< The row's value is the object's id and then this. A removal deletes the row.
+    Object object;            ///< As the file has it, with the id of the saved object if there is one.
+    std::uint32_t parts = 0;  ///< For a change, a bit for each group of keys that differs.
+  };
 
   virtual ~Keeper() = default;
 

@@ -26,7 +26,12 @@ void Ledger::open(Realm& realm) {
   realm.check_ground();
   for (const Table table : {Table::facts, Table::models, Table::edits, Table::objects, Table::places})
     reader_.read_all(table, [&](std::string_view key, std::string_view value) { realm.restore(table, key, value); });
-  for (auto& [key, object] : realm.describe()) put(Table::seeds, key, text_of(realm.simulation.add(std::move(object))));
+  for (Seed& seed : realm.describe()) {
+    const ObjectId id = seed.kind == Seed::Kind::add ? realm.simulation.add(std::move(seed.object))
+                                                     : realm.carry_out(realm.order_for(seed)).outcome.object;
+    put(Table::seeds, seed.key,
+        seed.kind == Seed::Kind::remove ? std::nullopt : std::optional(text_of(id) + seed.record));
+  }
   flush();
 }
 

@@ -38,25 +38,29 @@ void Library::shelve(const std::string& hash, const glm::vec3& low, const glm::v
 
 std::string Library::add_file(std::string_view bytes) {
   std::string hash = net::sha256(bytes);
-  if (!part(hash, 0)) put_parts(keeper_, hash, bytes);
+  files_.try_emplace(hash, bytes);
   return hash;
 }
 
 std::optional<std::string> Library::part(const std::string& hash, std::uint32_t index) {
-  return keeper_.store().read(Table::parts, part_key(hash, index));
+  // An older saved world also has the parts of whole world files, which no client may fetch.
+  if (has_model(hash)) return keeper_.store().read(Table::parts, part_key(hash, index));
+  const auto file = files_.find(hash);
+  if (file == files_.end() || index > file->second.size() / protocol::part_bytes) return std::nullopt;
+  return file->second.substr(index * protocol::part_bytes, protocol::part_bytes);
 }
 
 void Library::add_model(const std::string& hash, const protocol::PackedModel& packed, const std::string& owner) {
   wire::SavedModel saved;
   for (int axis = 0; axis < 3; ++axis) {
-    saved.add_low(packed.model.low[axis]);
-    saved.add_high(packed.model.high[axis]);
+    saved.add_low(packed.low[axis]);
+    saved.add_high(packed.high[axis]);
   }
   saved.set_bytes(packed.bytes.size());
   saved.set_owner(owner);
   keeper_.put(Table::models, hash, saved.SerializeAsString());
   put_parts(keeper_, hash, packed.bytes);
-  shelve(hash, packed.model.low, packed.model.high, packed.bytes.size(), owner);
+  shelve(hash, packed.low, packed.high, packed.bytes.size(), owner);
 }
 
 void Library::remove_model(const std::string& hash) {
@@ -65,6 +69,23 @@ void Library::remove_model(const std::string& hash) {
     keeper_.put(Table::parts, part_key(hash, index), std::nullopt);
   keeper_.put(Table::models, hash, std::nullopt);
   shelf_.erase(hash);
+}
+
+void Library::reinstate_model(const std::string& hash) {
+  const std::optional<std::string> row = keeper_.store().read(Table::models, hash);
+  if (!row) return;
+  restore_model(hash, *row);
+  keeper_.put(Table::models, hash, row);
+  for (std::uint32_t index = 0; std::optional<std::string> bytes = part(hash, index); ++index)
+    keeper_.put(Table::parts, part_key(hash, index), std::move(bytes));
+}
+
+void Library::count_use(const Look& look, int step) {
+  if (!look.path.empty() && (uses_[look.path] += step) == 0) uses_.erase(look.path);
+}
+
+bool Library::is_in_use(const std::string& hash) const {
+  return uses_.contains(hash) || std::ranges::any_of(hashes_, [&](const auto& named) { return named.second == hash; });
 }
 
 std::uint64_t Library::bytes_of(const std::string& owner) const {
@@ -90,9 +111,13 @@ std::string Library::hash_of(const Look& look) {
   return found->second;
 }
 
+std::string Library::hash_of_path(const std::string& path) const {
+  const auto named = hashes_.find(path);
+  return named == hashes_.end() ? path : named->second;
+}
+
 Look Library::look_of(const std::string& name, double scale) const {
-  const auto named = hashes_.find(name);
-  const auto found = shelf_.find(named == hashes_.end() ? name : named->second);
+  const auto found = shelf_.find(hash_of_path(name));
   if (found == shelf_.end())
     throw Error(
         fmt::format("the server has no model '{}': upload it to /api/v1/models, and give the hash that comes back",

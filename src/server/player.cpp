@@ -5,6 +5,7 @@
 #include "net/secrets.h"
 #include "server/lobby.h"
 #include "server/player_body.h"
+#include "server/visibility.h"
 
 namespace stillpoint::engine::server {
 namespace {
@@ -105,6 +106,7 @@ void Player::take(const wire::ClientMessage& message) {
   if (message.has_request()) return take(message.request());
   if (message.has_fetch()) return take(message.fetch());
   if (message.has_tiles()) return take(message.tiles());
+  if (message.has_watch()) return feed_.value().edits().watch(message.watch());
   if (!message.has_game()) throw Error("the message is of no kind that this version knows");
   lobby_.pass_on(*this, message.game());
 }
@@ -143,7 +145,7 @@ void Player::join(const wire::Hello& hello) {
   if (realm_.world.objects.find(body.id) != nullptr) realm_.simulation.remove(body.id);
   id_ = realm_.simulation.add(std::move(body));
   body_ = realm_.interest.subject_of(realm_.world.objects.at(id_));
-  feed_.emplace(realm_, id_, id_.issuer);
+  feed_.emplace(realm_, id_, id_.issuer, hello.coverage());
   center(pose_, returns ? wire::Centered::RETURNED : wire::Centered::STARTED);
   keep_place();
   lobby_.enroll(*this);
@@ -232,6 +234,11 @@ void Player::carry_out(const wire::Request& request, const Done& done) {
     if (claim.fault == "out of reach") throw Error("that place is out of reach");
     travel(unburied(world, claim.to));
   } else {
+    // A refusal must not tell a player what exists out of its sight, or who is online.
+    if (!account_.admin && (request.has_change() || request.has_remove())) {
+      Visibility(realm_, lobby_, account_)
+          .object(protocol::decode_id(request.has_change() ? request.change().id() : request.remove()));
+    }
     return realm_.submit({account_, request}, done);
   }
   // The journey is made even if the place cannot be saved.

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "server/file_objects.h"
 #include "server/json_entries.h"
 
 namespace stillpoint::engine::server {
@@ -38,13 +39,16 @@ void Realm::check_pace(const Account& account) {
 void Realm::check_quota(const Account& account, const Object& object, const Object* old) {
   if (account.admin) return;
   const Holdings& held = holdings_[account.name];
-  hold_to(old != nullptr || held.objects < world.rules.max_objects, fmt::format("{} objects", world.rules.max_objects));
+  hold_to(old != nullptr || held.objects.size() < world.rules.max_objects,
+          fmt::format("{} objects", world.rules.max_objects));
   const bool sets_off = object.mobility != Mobility::fixed && (old == nullptr || old->mobility == Mobility::fixed);
   hold_to(!sets_off || held.moving < max_moving, fmt::format("{} objects that can move", max_moving));
   hold_to(object.reach() <= max_reach, fmt::format("{} m from an object's center to its corner", max_reach));
   hold_to(object.data.size() <= max_data, "16 KiB of data in an object");
   const bool same_speed = old != nullptr && old->motion.velocity == object.motion.velocity;
   hold_to(same_speed || glm::length(object.motion.velocity) <= max_speed, fmt::format("{} m/s", max_speed));
+  const bool same_control = old != nullptr && old->control.velocity == object.control.velocity;
+  hold_to(same_control || glm::length(object.control.velocity) <= max_speed, fmt::format("{} m/s", max_speed));
 }
 
 const Object& Realm::owned_by(const Account& account, const ObjectId& id) const {
@@ -69,19 +73,27 @@ Object Realm::amended(Object object, const wire::Thing& thing) const {
   return object;
 }
 
+Object Realm::new_object(const wire::Thing& thing) const {
+  Object object = amended({}, thing);
+  object.control = protocol::decode_control(thing);
+  return object;
+}
+
 void Realm::submit(const Order& order, const Done& done) {
   check_pace(order.account);
   keeper->submit(order, done);
 }
 
 Realm::Change Realm::carry_out(const Order& order) {
-  const auto& [account, request, patch] = order;
+  const auto& [account, request, patch, file_parts] = order;
   switch (request.kind_case()) {
     case wire::Request::kAdd:
       if (!request.add().has_pose()) throw Error("the object has no pose");
-      return add(account, amended({}, request.add()));
+      return add(account, new_object(request.add()));
     case wire::Request::kChange: {
       const Object& old = owned_by(account, protocol::decode_id(request.change().id()));
+      if (file_parts != 0)
+        return change(account, old, with_file_changes(old, new_object(request.change()), file_parts));
       return change(account, old,
                     patch.empty() ? amended(old, request.change()) : patched(old, parse_json(patch), world, library));
     }
@@ -119,7 +131,8 @@ Realm::Change Realm::flatten(const Account& account, std::size_t body, Flatten f
   const Ground& ground = world.bodies[body].ground;
   const std::vector<Site> sites = checked_sites(ground.shape(), flatten);
   if (!account.admin) {
-    hold_to(holdings_[account.name].edits < world.rules.max_edits, fmt::format("{} edits", world.rules.max_edits));
+    hold_to(holdings_[account.name].edits.size() < world.rules.max_edits,
+            fmt::format("{} edits", world.rules.max_edits));
     hold_to(flatten.grading.radius + flatten.grading.falloff <= max_edit_reach,
             fmt::format("{} m for the radius and the falloff together", max_edit_reach));
     hold_to(sites.size() <= max_road_points, fmt::format("{} points in a road", max_road_points));
@@ -157,6 +170,26 @@ void Realm::add_model(const Account& account, const std::string& hash, const pro
           "64 MiB of models");
   library.add_model(hash, packed, account.name);
   keeper->await(store::Table::models, [this, hash] { library.remove_model(hash); }, done);
+}
+
+void Realm::remove_model(const Account& account, const std::string& hash, const Done& done) {
+  check_pace(account);
+  if (!library.has_model(hash)) throw NotFound("there is no such model");
+  check_owner(account, library.models().at(hash).owner);
+  if (library.is_in_use(hash))
+    throw Refusal(409, "an object, the world file or the game uses that model: remove what uses it first");
+  library.remove_model(hash);
+  keeper->await(store::Table::models, [this, hash] { library.reinstate_model(hash); }, done);
+}
+
+std::set<ObjectId> Realm::objects_of(const std::string& owner) const {
+  const auto held = holdings_.find(owner);
+  return held == holdings_.end() ? std::set<ObjectId>() : held->second.objects;
+}
+
+std::set<std::uint64_t> Realm::edits_of(const std::string& owner) const {
+  const auto held = holdings_.find(owner);
+  return held == holdings_.end() ? std::set<std::uint64_t>() : held->second.edits;
 }
 
 }  // namespace stillpoint::engine::server

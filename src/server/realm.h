@@ -29,12 +29,16 @@ class Realm {
   void submit(const Order& order, const Done& done);
   void add_model(const Account& account, const std::string& hash, const protocol::PackedModel& packed,
                  const Done& done);
+  void remove_model(const Account& account, const std::string& hash, const Done& done);
 
   /// Where each player last was, by name.
   [[nodiscard]] const std::map<std::string, protocol::Pose>& places() const { return places_; }
   void keep_place(const std::string& name, const protocol::Pose& pose);
   /// The players aside.
   [[nodiscard]] std::size_t object_count() const { return world.objects.all().size() - players_; }
+  /// What an account owns.
+  [[nodiscard]] std::set<ObjectId> objects_of(const std::string& owner) const;
+  [[nodiscard]] std::set<std::uint64_t> edits_of(const std::string& owner) const;
 
   // For its keeper.
   struct Change {
@@ -50,8 +54,9 @@ class Realm {
   /// Takes in a row that is saved already. The keeper does not hear of what that changes.
   void restore(store::Table table, std::string_view key, std::optional<std::string_view> value);
   void restore(const wire::Thing& thing, bool ghost);
-  /// Puts the world file and its facts, and gives those of its objects that were never added.
+  /// Puts the world file's facts, and returns how its objects differ from the saved ones.
   std::vector<Keeper::Seed> describe();
+  Order order_for(const Keeper::Seed& seed);
   wire::Thing saved_form(const Object& object);
   /// Hears that the player of that name has joined another server.
   std::function<void(const std::string&)> on_displaced;
@@ -66,19 +71,21 @@ class Realm {
   Interest interest;
   Elevations elevations;
   std::string ground_hash;  ///< Of the world file alone.
-  std::string world_file;   ///< Its hash.
+  std::string world_file;   ///< The hash of the version that clients get.
 
  private:
   struct Holdings {
-    std::size_t objects = 0;
+    std::set<ObjectId> objects;
     std::size_t moving = 0;
-    std::size_t edits = 0;
+    std::set<std::uint64_t> edits;
     Allowance pace{20.0, 200.0};
   };
 
   void check_pace(const Account& account);
   void check_quota(const Account& account, const Object& object, const Object* old);
   [[nodiscard]] Object amended(Object object, const wire::Thing& thing) const;
+  /// The object that a request to add one describes.
+  [[nodiscard]] Object new_object(const wire::Thing& thing) const;
   Change add(const Account& account, Object object);
   Change change(const Account& account, const Object& old, Object object);
   Change flatten(const Account& account, std::size_t body, Flatten flatten);

@@ -1,7 +1,11 @@
 // A realm and its saved world: loading it, and noticing what is to be written.
 
+#include <sstream>
+
 #include <fmt/core.h>
 
+#include "server/client_world_file.h"
+#include "server/file_objects.h"
 #include "server/ledger.h"
 #include "server/realm.h"
 
@@ -12,13 +16,6 @@ using store::Table;
 
 /// No world file has so many flattens, so a saved edit keeps its number however the file changes.
 constexpr std::uint64_t file_edits = 10'000'000;
-
-ObjectIndex::Entry ball_around(const Edit& edit) {
-  const Position& center = edit.nodes[edit.nodes.size() / 2].center;
-  double reach = 0.0;
-  for (const Edit::Node& node : edit.nodes) reach = std::max(reach, glm::length(node.center - center));
-  return {{0, edit.grading.sequence}, center, reach + edit.grading.radius + edit.grading.falloff};
-}
 
 std::string body_key(std::size_t index) { return fmt::format("body/{}", index); }
 
@@ -105,6 +102,7 @@ void Realm::restore_row(Table table, const std::string& key, std::optional<std::
     if (value) return world.restore(protocol::decode(parsed<wire::Edit>(*value), world));
     world.undo(number(key));
   }
+  if (table == Table::models && !value) library.forget_model(key);
   if (!value) return;
   if (table == Table::models) library.restore_model(key, *value);
   if (table == Table::places) {
@@ -127,25 +125,23 @@ void Realm::restore(Table table, std::string_view key, std::optional<std::string
 }
 
 std::vector<Keeper::Seed> Realm::describe() {
-  world_file = library.add_file(settings.world_text);
+  std::istringstream text(settings.world_text);
+  world_file::Document document(text, settings.world_name);
+  world_file = library.add_file(client_world_file(document, elevations.hashes()));
   elevations.shelve(library);
-  keeper->put(Table::facts, "world_file", world_file);
   keeper->put(Table::facts, "world_name", settings.world_name);
   keeper->put(Table::facts, "ground_hash", ground_hash);
   for (std::size_t body = 0; body < world.bodies.size(); ++body)
     keeper->put(Table::facts, body_key(body), world.bodies[body].name);
+  return compare_file_objects(*this, document, std::exchange(seeds_, {}));
+}
 
-  // Each of the file's objects is added once in a saved world's life, so that one which was moved or removed stays so.
-  std::vector<Keeper::Seed> seeds;
-  std::map<std::string, int> counts;
-  for (Object& object : std::exchange(seeds_, {})) {
-    // So that requests may name the file's models.
-    library.hash_of(object.look);
-    std::string key = fmt::format("{}/{}", object.name, ++counts[object.name]);
-    object.id = {};
-    if (!keeper->store().read(Table::seeds, key)) seeds.emplace_back(std::move(key), std::move(object));
-  }
-  return seeds;
+Order Realm::order_for(const Keeper::Seed& seed) {
+  Order order{.account = {.admin = true}, .file_parts = seed.parts};
+  if (seed.kind == Keeper::Seed::Kind::add) *order.request.mutable_add() = saved_form(seed.object);
+  if (seed.kind == Keeper::Seed::Kind::change) *order.request.mutable_change() = saved_form(seed.object);
+  if (seed.kind == Keeper::Seed::Kind::remove) order.request.set_remove(text_of(seed.object.id));
+  return order;
 }
 
 void Realm::note(const Object& object, Objects::Change change) {
@@ -155,20 +151,27 @@ void Realm::note(const Object& object, Objects::Change change) {
     players_ += change == Objects::Change::added ? 1 : change == Objects::Change::removed ? -1 : 0;
     return;
   }
-  if (object.owner.empty() || (change != Objects::Change::added && change != Objects::Change::removed)) return;
-  Holdings& held = holdings_[object.owner];
+  if (change != Objects::Change::added && change != Objects::Change::removed) return;
   const int step = change == Objects::Change::added ? 1 : -1;
-  held.objects += step;
+  library.count_use(object.look, step);
+  if (object.owner.empty()) return;
+  Holdings& held = holdings_[object.owner];
+  if (step > 0) {
+    held.objects.insert(object.id);
+  } else {
+    held.objects.erase(object.id);
+  }
   if (object.mobility != Mobility::fixed) held.moving += step;
 }
 
 void Realm::note(const World::BodyEdit& edit, bool added) {
   const std::uint64_t id = edit.edit->grading.sequence;
-  ObjectIndex& index = interest.edits[edit.body];
-  added ? index.insert(ball_around(*edit.edit)) : index.erase(ball_around(*edit.edit));
-  if (!added) interest.undone.push_back(id);
-  interest.edited |= added;
-  holdings_[edit.owner].edits += added ? 1 : -1;
+  interest.note(world, edit, added);
+  if (added) {
+    holdings_[edit.owner].edits.insert(id);
+  } else {
+    holdings_[edit.owner].edits.erase(id);
+  }
   if (restoring_) return;
   wire::Edit message;
   protocol::encode(edit, message);

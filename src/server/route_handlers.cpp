@@ -9,20 +9,13 @@
 #include "server/object_search.h"
 #include "server/player_body.h"
 #include "server/query.h"
+#include "server/visibility.h"
 
 namespace stillpoint::engine::server {
 namespace {
 
 /// A page ends early once its objects have this much data.
 constexpr std::size_t max_page_bytes = std::size_t{4} << 20;
-
-net::Response created(const std::string& path, const std::string& id) {
-  net::Response response = json_response(201, {{"id", id}});
-  response.headers.emplace_back("Location", path + id);
-  return response;
-}
-
-net::Response no_content(const Outcome& /*outcome*/) { return {.status = 204}; }
 
 std::string cursor_of(const Objects::Neighbor& last) {
   return protocol::hash_text(std::bit_cast<std::uint64_t>(last.distance)) + text_of(last.id);
@@ -46,6 +39,7 @@ void Routes::health(Call& call) {
 }
 
 void Routes::metrics(Call& call) {
+  if (!call.account.admin) throw Refusal(403, "the metrics need an admin's token");
   const World& world = realm_.world;
   const auto edits =
       static_cast<std::size_t>(std::distance(world.edits.upper_bound(world.fixed_edits), world.edits.end()));
@@ -79,7 +73,9 @@ void Routes::get_world(Call& call) {
 void Routes::get_players(Call& call) {
   const World& world = realm_.world;
   Json players = Json::array();
+  const Visibility visibility(realm_, lobby_, call.account);
   const auto add = [&](const std::string& name, const protocol::Pose& pose) {
+    if (!visibility.shows_player(name, pose)) return;
     const Frame frame{std::max(pose.frame.body, 0), true};
     const Shape& shape = world.bodies[frame.body].ground.shape();
     const Motion motion = world.heavens().try_convert(pose.motion, pose.frame, frame).value_or(Motion());
@@ -109,6 +105,8 @@ void Routes::list_objects(Call& call) {
   const World& world = realm_.world;
   const Query query(call.request.target, {"near", "radius", "body", "limit", "after"});
   const std::size_t limit = query.limit();
+  const bool admin = call.account.admin;
+  const std::set<ObjectId> visible = admin ? std::set<ObjectId>() : Visibility(realm_, lobby_, call.account).objects();
   std::vector<Objects::Neighbor> found;
   if (const std::optional<std::string> near = query.text("near")) {
     const std::size_t comma = near->find(',');
@@ -116,9 +114,14 @@ void Routes::list_objects(Call& call) {
     const Coordinates where{Query::number_in("near", trimmed(std::string_view(*near).substr(0, comma))),
                             Query::number_in("near", trimmed(std::string_view(*near).substr(comma + 1)))};
     found = objects_around(world, body_in(query, world), where,
-                           check_range("the radius", query.number("radius"), 0.0, 1e15), cursor_in(query), limit + 1);
+                           check_range("the radius", query.number("radius"), 0.0, 1e15), cursor_in(query), limit + 1,
+                           admin ? nullptr : &visible);
+  } else if (query.text("radius") || query.text("body")) {
+    throw Error("'radius' and 'body' go with 'near'");
+  } else if (!admin) {
+    for (auto next = visible.upper_bound(cursor_in(query).id); next != visible.end() && found.size() <= limit; ++next)
+      found.push_back({0.0, *next});
   } else {
-    if (query.text("radius") || query.text("body")) throw Error("'radius' and 'body' go with 'near'");
     const auto& all = world.objects.all();
     for (auto next = all.upper_bound(cursor_in(query).id); next != all.end() && found.size() <= limit; ++next) {
       if (!next->second.player) found.push_back({0.0, next->first});
@@ -143,13 +146,15 @@ void Routes::add_object(Call& call) {
   }));
 }
 
-void Routes::get_object(Call& call) {
-  call.give(json_of(realm_.world.objects.at(protocol::decode_id(call.rest)), realm_.world, realm_.library));
+const Object& Routes::object_in(const Call& call) const {
+  return Visibility(realm_, lobby_, call.account).object(protocol::decode_id(call.rest));
 }
+
+void Routes::get_object(Call& call) { call.give(json_of(object_in(call), realm_.world, realm_.library)); }
 
 void Routes::change_object(Call& call) {
   Order order{.account = call.account};
-  order.request.mutable_change()->set_id(text_of(realm_.world.objects.at(protocol::decode_id(call.rest)).id));
+  order.request.mutable_change()->set_id(text_of(object_in(call).id));
   order.patch = json_text(parse_json(call.request.body));
   realm_.submit(order, call.once_saved([this](const Outcome& outcome) {
     return json_response(200, outcome.changed ? json_of(*outcome.changed, realm_.world, realm_.library)
@@ -159,7 +164,7 @@ void Routes::change_object(Call& call) {
 
 void Routes::remove_object(Call& call) {
   Order order{call.account};
-  order.request.set_remove(text_of(protocol::decode_id(call.rest)));
+  order.request.set_remove(text_of(object_in(call).id));
   realm_.submit(order, call.once_saved(no_content));
 }
 
@@ -169,13 +174,23 @@ void Routes::list_edits(Call& call) {
   const Query query(call.request.target, {"limit", "after"});
   const std::optional<std::uint64_t> after = integer_in<std::uint64_t>(query.text("after").value_or("0"));
   if (!after) throw Error("'after' must be the last page's 'next'");
-  Json edits = Json::array();
-  auto next = world.edits.upper_bound(std::max(*after, world.fixed_edits));
-  for (std::size_t points = 0; next != world.edits.end() && edits.size() < query.limit() && points < 100000; ++next) {
-    edits.push_back(json_of(next->second, world));
-    points += next->second.edit->nodes.size();
+  const std::size_t limit = query.limit();
+  std::vector<std::uint64_t> numbers;
+  if (call.account.admin) {
+    for (auto next = world.edits.upper_bound(std::max(*after, world.fixed_edits));
+         next != world.edits.end() && numbers.size() <= limit; ++next)
+      numbers.push_back(next->first);
+  } else {
+    const std::set<std::uint64_t> visible = Visibility(realm_, lobby_, call.account).edits();
+    numbers.assign(visible.upper_bound(*after), visible.end());
   }
-  call.give({{"edits", edits}, {"next", next == world.edits.end() ? Json() : edits.back()["id"]}});
+  Json edits = Json::array();
+  for (std::size_t points = 0; edits.size() < std::min(limit, numbers.size()) && points < 100000;) {
+    const World::BodyEdit& edit = world.edits.at(numbers[edits.size()]);
+    edits.push_back(json_of(edit, world));
+    points += edit.edit->nodes.size();
+  }
+  call.give({{"edits", edits}, {"next", edits.size() < numbers.size() ? edits.back()["id"] : Json()}});
 }
 
 void Routes::add_edit(Call& call) {
@@ -193,22 +208,6 @@ void Routes::undo_edit(Call& call) {
   Order order{call.account};
   order.request.set_undo(*edit);
   realm_.submit(order, call.once_saved(no_content));
-}
-
-void Routes::add_model(Call& call) {
-  const auto bytes = std::make_shared<std::string>(std::move(call.request.body));
-  aside(call, [this, call, bytes] {
-    const auto packed = std::make_shared<protocol::PackedModel>(
-        protocol::pack_model("upload.glb", [&](const std::filesystem::path& path) {
-          if (path == "upload.glb") return *bytes;
-          throw Error("it names another file: upload a .glb that holds all of it");
-        }));
-    return [this, call, packed, hash = net::sha256(packed->bytes)] {
-      realm_.add_model(call.account, hash, *packed, call.once_saved([hash](const Outcome& /*outcome*/) {
-        return json_response(201, {{"id", hash}});
-      }));
-    };
-  });
 }
 
 }  // namespace stillpoint::engine::server

@@ -11,7 +11,6 @@
 namespace stillpoint::engine::server {
 namespace {
 
-constexpr long max_uploads = 2;
 constexpr long max_tasks = 256;
 
 bool reads(const net::Request& request) { return request.method == "GET" || request.method == "HEAD"; }
@@ -31,7 +30,7 @@ Routes::Routes(Realm& realm, Lobby& lobby, net::Loop& loop, const net::Address& 
       run_(net::random_digits(4)) {}
 
 std::span<const Routes::Route> Routes::routes() {
-  static constexpr std::array<Route, 17> all{{{"GET", "/healthz", &Routes::health},
+  static constexpr std::array<Route, 19> all{{{"GET", "/healthz", &Routes::health},
                                               {"GET", "/metrics", &Routes::metrics},
                                               {"POST", "/login", &Routes::login},
                                               {"GET", "/map/tiles/", &Routes::get_tile},
@@ -47,7 +46,9 @@ std::span<const Routes::Route> Routes::routes() {
                                               {"GET", "/api/v1/edits", &Routes::list_edits},
                                               {"POST", "/api/v1/edits", &Routes::add_edit},
                                               {"DELETE", "/api/v1/edits/", &Routes::undo_edit},
-                                              {"POST", "/api/v1/models", &Routes::add_model}}};
+                                              {"GET", "/api/v1/models", &Routes::list_models},
+                                              {"POST", "/api/v1/models", &Routes::add_model},
+                                              {"DELETE", "/api/v1/models/", &Routes::remove_model}}};
   return all;
 }
 
@@ -97,6 +98,7 @@ net::Service::Admission Routes::admit(const net::Request& request) {
   try {
     gate_.check_site(request);
     origin = request.header("origin");
+    if (request.path() != "/healthz") gate_.check_direct(request);
     if (request.path() == "/ws") {
       if (request.method == "GET" && net::lower_case(request.header("upgrade")) == "websocket")
         return {.upgrade = true};
@@ -108,8 +110,7 @@ net::Service::Admission Routes::admit(const net::Request& request) {
     if (realm_.settings.keeper && route.run != &Routes::add_model) return {};
     const Account account = gate_.account_of(request);
     if (route.run != &Routes::add_model) return {};
-    if (uploads_.use_count() > max_uploads) throw Refusal(503, "two models are being uploaded: try again");
-    return {.max_body = account.admin ? max_model_bytes : Realm::max_player_model_bytes, .ticket = uploads_};
+    return admit_upload(account);
   } catch (const std::exception& error) {
     return {finished(failed(request, error), origin)};
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "server/gate.h"
 #include "server/lobby.h"
 #include "threads/thread_pool.h"
@@ -36,6 +38,10 @@ class Routes : public net::Service {
   void give_tile(const Call& call, const char* type, bool dated, std::function<std::string()> make);
   /// It changes with each edit, and each run.
   [[nodiscard]] std::string ground_version() const;
+  /// The object whose id ends the path. Throws `NotFound` unless the caller may see it.
+  [[nodiscard]] const Object& object_in(const Call& call) const;
+  Admission admit_upload(const Account& account);
+  void check_next_upload();
 
   void health(Call& call);
   void metrics(Call& call);
@@ -53,15 +59,19 @@ class Routes : public net::Service {
   void list_edits(Call& call);
   void add_edit(Call& call);
   void undo_edit(Call& call);
+  void list_models(Call& call);
   void add_model(Call& call);
+  void remove_model(Call& call);
 
   Realm& realm_;
   Lobby& lobby_;
   net::Loop& loop_;
   Gate gate_;
   std::string run_;  ///< Tells this run's tiles from an earlier one's.
+  /// Uploads that have arrived whole. They wait on disk, and only the first is in memory until it has been saved.
+  std::deque<std::shared_ptr<Call>> uploads_;
   // Each is counted by its copies.
-  std::shared_ptr<int> uploads_ = std::make_shared<int>();
+  std::map<std::string, std::shared_ptr<int>> upload_tickets_;  ///< By the account's name.
   std::shared_ptr<int> tasks_ = std::make_shared<int>();
   ThreadPool workers_{1};
 };

@@ -32,6 +32,7 @@ Server::Server(World& world, Simulation& simulation, Settings settings)
       lobby_(realm_),
       routes_(realm_, lobby_, loop_, listener_.address()) {
   if (is_public() && !realm_.tokens.are_needed()) refuse_without_tokens("--nats URL");
+  check_tls();
   const bool anywhere = listener_.address().host == "0.0.0.0" || listener_.address().host == "::";
   realm_.keeper->start(!settings_.public_url.empty() ? settings_.public_url : anywhere ? "" : url());
 }
@@ -47,13 +48,31 @@ void Server::refuse_without_tokens(const std::string& flag) const {
                   listener_.is_loopback() ? "the public URL" : listener_.address().authority(), flag));
 }
 
+void Server::check_tls() const {
+  if (!is_public() || settings_.no_tls) return;
+  bool encrypted = listener_.address().tls;
+  if (!settings_.public_url.empty()) {
+    const net::Address url = net::Address::parse("the public URL", settings_.public_url);
+    encrypted = url.tls || (encrypted && url.is_loopback());
+  }
+  if (encrypted) return;
+  throw Error(
+      "others can reach this server without TLS, so tokens would cross the network in the clear. Give --tls-cert and "
+      "--tls-key, or the https --public-url of a proxy that has TLS. On a network that you trust, pass --no-tls");
+}
+
 /// Before the saved world is made or changed.
 const Settings& Server::checked_settings() {
   check_range("the bandwidth", settings_.bandwidth, 1000.0, 1e6);
+  if (settings_.no_tls && listener_.address().tls)
+    throw Error("--no-tls contradicts --tls-cert: give only one of them");
   if (!is_public() || settings_.keeper) return settings_;
   if (std::error_code ignored; std::filesystem::exists(settings_.database, ignored)) {
     store::Store saved(settings_.database, false);
-    if (store::Tokens(saved).are_needed()) return settings_;
+    if (store::Tokens(saved).are_needed()) {
+      check_tls();
+      return settings_;
+    }
   }
   refuse_without_tokens("--db " + settings_.database.string());
 }

@@ -28,6 +28,7 @@ class Server {
  private:
   [[nodiscard]] bool is_public() const;
   [[noreturn]] void refuse_without_tokens(const std::string& flag) const;
+  void check_tls() const;
   const Settings& checked_settings();
   void tick(const Game& game);
   void listen_until(net::Clock::time_point due);

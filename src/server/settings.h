@@ -25,6 +25,7 @@ struct Settings {
   std::vector<std::string> allowed_origins;
   std::string certificate;
   std::string key;
+  bool no_tls = false;  ///< Allows plain HTTP on an address that others can reach.
 
   double bandwidth = 64000.0;  ///< In bytes a second, for each client.
   /// Takes lines of JSON, without their ends.

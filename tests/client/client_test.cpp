@@ -376,6 +376,40 @@ TEST_F(Clients, AGameHearsTellsMovesAndRemovesItsPlayersAndWhatItMakesIsSaved) {
   EXPECT_NEAR(again.ground().height(Coordinates{10, 20}), 12, 1e-6);
 }
 
+TEST_F(Clients, TheDataThatAGameGivesAPlayerReachesThatPlayerToo) {
+  const Folder folder;
+  folder.write("w.toml", engine::test::small_world);
+  Server server(folder / "w.toml", {.listen = "127.0.0.1:0"});
+  const std::jthread thread([&](const std::stop_token& stop) {
+    const std::stop_callback stopper(stop, [&] { server.stop(); });
+    server.run([&](const Tick& tick) {
+      for (const PlayerEvent& event : tick.events) {
+        if (event.kind == PlayerEvent::Kind::joined) server.world().set_data(event.player, "health=100");
+        if (event.kind == PlayerEvent::Kind::message) server.world().set_data(event.player, event.bytes);
+      }
+    });
+  });
+  Player& ada = join(server.url(), {.name = "ada"});
+  ASSERT_TRUE(until([&] { return ada.world().object(ada.self()).data == "health=100"; }));
+  EXPECT_EQ(ada.world().object(ada.self()).owner, "ada");
+  for (const std::string& data : {std::string("\0\xff", 2), std::string()}) {
+    ada.send(data);
+    EXPECT_TRUE(until([&] { return ada.world().object(ada.self()).data == data; }));
+  }
+}
+
+TEST(AGamesServer, NeedsTokensAndTlsWhereOthersCanReachIt) {
+  const Served served;
+  served.process->end(SIGTERM);
+  const std::string file = served.folder / "w.toml";
+  ServerOptions options{.listen = "127.0.0.1:0", .public_url = "http://world.example"};
+  EXPECT_THAT(error_of([&] { Server(file, options); }), HasSubstr("token add"));
+  std::ignore = served.token("ada");
+  EXPECT_THAT(error_of([&] { Server(file, options); }), HasSubstr("in the clear"));
+  options.no_tls = true;
+  EXPECT_NO_THROW(Server(file, options));
+}
+
 TEST_F(Clients, TheExampleGameIsWon) {
   const Folder folder;
   Process game(folder, "'" STILLPOINT_TREASURE "' game.db 127.0.0.1:0");

@@ -157,8 +157,51 @@ TEST_F(Routes, AnyAddressThatOthersCanReachNeedsTokens) {
   EXPECT_FALSE(std::filesystem::exists(folder / "new.db"));
 }
 
-TEST_F(Routes, OnceThereIsATokenAllThatTellsOfTheWorldNeedsOne) {
+TEST_F(Routes, AnyAddressThatOthersCanReachNeedsTlsUnlessTheOperatorWaivesIt) {
   const std::string secret = token("ada");
+  EXPECT_EQ(process->end(SIGTERM), 0);
+  for (const char* flags : {"--listen 0.0.0.0:0", "--listen 127.0.0.1:0 --public-url http://world.example"}) {
+    EXPECT_THAT(run(std::string("serve w.toml ") + flags),
+                testing::Pair(2, AllOf(HasSubstr("--tls-cert"), HasSubstr("--no-tls"))));
+  }
+  for (const char* flags : {"--public-url https://world.example", "--public-url http://world.example --no-tls"}) {
+    start(flags);
+    EXPECT_EQ(ask("GET /api/v1/world", "", secret).status, 200) << flags;
+  }
+}
+
+TEST_F(Routes, WithNoTokensARequestThatCameThroughAProxyIsRefused) {
+  const std::array<std::string, 8> signs{
+      "Host: 192.0.2.1\r\n",          "Forwarded: for=192.0.2.1\r\n",   "X-Forwarded-For: 127.0.0.1\r\n",
+      "x-forwarded-proto: https\r\n", "X-Forwarded-Host:\r\n",          "X-Real-IP: 192.0.2.1\r\n",
+      "Via: 1.1 proxy\r\n",           "CF-Connecting-IP: 192.0.2.1\r\n"};
+  for (const std::string& sign : signs) {
+    const Reply reply = http(url, "POST /api/v1/objects", R"({"at": [1, 2]})", sign);
+    EXPECT_EQ(reply.status, 403) << sign;
+    EXPECT_THAT(reply.body, HasSubstr("stillpoint token add"));
+    EXPECT_EQ(http(url, "GET /ws", "", sign + "Upgrade: websocket\r\n").status, 403) << sign;
+    EXPECT_EQ(http(url, "GET /healthz", "", sign).status, 200) << sign;
+  }
+  EXPECT_EQ(metric("objects"), 0);
+  const std::string header = "Authorization: Bearer " + token("ada") + "\r\n";
+  for (const std::string& sign : signs)
+    EXPECT_EQ(http(url, "GET /api/v1/world", "", sign + header).status, 200) << sign;
+}
+
+TEST_F(Routes, AWalkerAndAFlyerKeepTheVelocityThatTheyWereMadeWith) {
+  post("edits", R"({"at": [10, 20], "radius": 100, "height": 0})");
+  for (const auto& [motion, altitude] : {std::pair("walker", 0), {"flyer", 20}}) {
+    const std::string id =
+        post("objects",
+             Json{{"at", {10, 20, altitude}}, {"motion", motion}, {"heading", 30}, {"velocity", {0, 3, 0}}}.dump());
+    // That is 2 m to the north. One that had lost its velocity would stop within 20 cm.
+    ASSERT_TRUE(eventually([&] { return get("objects/" + id)["at"][0] > 10 + 2 / 17453.3; })) << motion;
+    EXPECT_NEAR(get("objects/" + id)["velocity"][1], 3, 0.01) << motion;
+  }
+}
+
+TEST_F(Routes, OnceThereIsATokenAllThatTellsOfTheWorldNeedsOne) {
+  const std::string secret = token("ada --role admin");
   for (const char* path : {"/metrics", "/api/v1/world", "/api/v1/players", "/api/v1/height?lat=0&lon=0",
                            "/api/v1/objects", "/api/v1/edits", "/map/tiles/0/0/0/0.png"}) {
     EXPECT_EQ(ask(std::string("GET ") + path).status, 401) << path;
@@ -178,7 +221,7 @@ TEST_F(Routes, OnceThereIsATokenAllThatTellsOfTheWorldNeedsOne) {
   EXPECT_EQ(run("token revoke ada --db w.db").first, 0);
   EXPECT_EQ(ask("GET /api/v1/world", "", secret).status, 401);
   EXPECT_EQ(ask("GET /api/v1/world").status, 401);
-  EXPECT_THAT(run("token list --db w.db").second, testing::ContainsRegex("ada +player.*revoked"));
+  EXPECT_THAT(run("token list --db w.db").second, testing::ContainsRegex("ada +admin.*revoked"));
   EXPECT_EQ(process->end(SIGTERM), 0);
   EXPECT_THAT(process->err() + folder.read("w.db"), Not(HasSubstr(secret.substr(3, 20))));
   std::istringstream log(process->err());

@@ -9,10 +9,12 @@
 
 namespace stillpoint::engine::test {
 
-inline std::string hello(const std::string& name, std::uint32_t version = protocol::version) {
+inline std::string hello(const std::string& name, std::uint32_t version = protocol::version,
+                         const std::string& token = "") {
   wire::ClientMessage message;
   message.mutable_hello()->set_version(version);
   message.mutable_hello()->set_name(name);
+  message.mutable_hello()->set_token(token);
   return message.SerializeAsString();
 }
 
@@ -29,8 +31,8 @@ struct Bare : net::Peer::Hearer {
   explicit Bare(const std::string& url) : peer(net::dial(loop, net::Address::parse("", url), "")) {
     peer->hearer = this;
   }
-  Bare(const std::string& url, const std::string& name) : Bare(url) {
-    peer->send(hello(name));
+  Bare(const std::string& url, const std::string& name, const std::string& token = "") : Bare(url) {
+    peer->send(hello(name, protocol::version, token));
     EXPECT_TRUE(until([&] { return !updates.empty(); }));
   }
 
@@ -38,6 +40,8 @@ struct Bare : net::Peer::Hearer {
     wire::ServerMessage message;
     protocol::parse(bytes, message);
     if (message.has_closing()) reason = message.closing().reason();
+    if (message.has_welcome()) welcome = message.welcome();
+    if (message.has_answer() || message.has_part()) response = message;
     if (!message.has_update()) return;
     updates.push_back(message.update());
     replica.apply(message.update(), net::Clock::now());
@@ -50,6 +54,18 @@ struct Bare : net::Peer::Hearer {
   bool ticks(std::size_t count) {
     return until([&, enough = updates.size() + count] { return updates.size() >= enough; });
   }
+  /// Sends a request or a fetch, and waits for what answers it.
+  wire::ServerMessage exchange(const wire::ClientMessage& message) {
+    response.Clear();
+    peer->send(message.SerializeAsString());
+    EXPECT_TRUE(until([&] { return ended || response.has_answer() || response.has_part(); }));
+    return response;
+  }
+  wire::Part first_part(const std::string& hash) {
+    wire::ClientMessage message;
+    message.mutable_fetch()->set_hash(hash);
+    return exchange(message).part();
+  }
   [[nodiscard]] std::set<std::string> names() const {
     std::set<std::string> all;
     for (const auto& [handle, remote] : replica.things()) all.insert(remote.object.name);
@@ -60,6 +76,8 @@ struct Bare : net::Peer::Hearer {
   std::shared_ptr<net::Peer> peer;
   std::vector<wire::Update> updates;
   client::Replica replica;
+  wire::Welcome welcome;
+  wire::ServerMessage response;
   wire::Centered centered;
   std::string reason;
   bool ended = false;

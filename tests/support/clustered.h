@@ -11,7 +11,7 @@ namespace stillpoint::engine::test {
 /// Real NATS servers on loopback, and the real program's nodes on them.
 struct Clustered {
   /// `config` goes into each server's file.
-  explicit Clustered(int count, const std::string& config = "") : servers(count) {
+  explicit Clustered(int count, const std::string& config = "") : one_replica(count == 1), servers(count) {
     folder.write("nats.conf", config);
     // All are held at once, so that they differ.
     const std::list<Wire> wires(std::size_t{2} * count);
@@ -37,15 +37,17 @@ struct Clustered {
     for (int k = 0; k < std::ssize(servers); ++k) start_server(k);
   }
 
+  [[nodiscard]] std::string nats_flags() const { return "--nats " + nats + (one_replica ? " --replicas 1" : ""); }
+
   /// Gives its URL.
   std::string add_node(const std::string& flags = "", const std::string& world = "w.toml") {
-    nodes.push_back(std::make_unique<Process>(folder, fmt::format("'{}' serve {} --listen 127.0.0.1:0 --nats {} {}",
-                                                                  STILLPOINT_PROGRAM, world, nats, flags)));
+    nodes.push_back(std::make_unique<Process>(folder, fmt::format("'{}' serve {} --listen 127.0.0.1:0 {} {}",
+                                                                  STILLPOINT_PROGRAM, world, nats_flags(), flags)));
     return urls.emplace_back(nodes.back()->url());
   }
   /// Runs another command to its end, and gives its status and all that it printed.
   [[nodiscard]] std::pair<int, std::string> run(const std::string& arguments) const {
-    Process other(folder, fmt::format("'{}' {} --nats {}", STILLPOINT_PROGRAM, arguments, nats));
+    Process other(folder, fmt::format("'{}' {} {}", STILLPOINT_PROGRAM, arguments, nats_flags()));
     const int status = other.end(0);
     return {status, other.out() + other.err()};
   }
@@ -74,6 +76,7 @@ struct Clustered {
   Folder folder;
   std::vector<int> ports;  ///< For clients, and then for routes.
   std::string nats;
+  bool one_replica;
   std::vector<std::unique_ptr<Process>> servers;
   std::vector<std::unique_ptr<Process>> nodes;
   std::vector<std::string> urls;
