@@ -45,7 +45,17 @@ std::size_t start_of_unit(std::string_view text) {
 
 }  // namespace
 
-ColumnName::ColumnName(std::string_view text) {
+ColumnName::ColumnName(std::string_view header) {
+  std::string spelled(header);
+  for (const auto& [sign, plain] : {std::pair<std::string_view, std::string_view>("（", "("),
+                                    {"）", ")"},
+                                    {"［", "["},
+                                    {"］", "]"},
+                                    {"\u00A0", " "}}) {
+    for (std::size_t at = spelled.find(sign); at != std::string::npos; at = spelled.find(sign, at))
+      spelled.replace(at, sign.size(), plain);
+  }
+  const std::string_view text = spelled;
   std::string_view name = text.substr(0, start_of_unit(text));
   std::string rest(text.substr(name.size()));
   if (name.ends_with(" in ") || name.ends_with("_in_")) name.remove_suffix(4);

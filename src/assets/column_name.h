@@ -9,7 +9,7 @@ namespace stillpoint::engine {
 
 /// What a table's header says of a column, as in "Latitude (°N)", "range_km" or "Alt [feet AGL]".
 struct ColumnName {
-  explicit ColumnName(std::string_view text);
+  explicit ColumnName(std::string_view header);
 
   /// The size of its unit in meters, degrees or seconds, which is 1 if it names no unit. None if any of its words is
   /// neither a unit of this quantity nor a remark that leaves the numbers' scale alone, such as "WGS84".

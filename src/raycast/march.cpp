@@ -63,7 +63,8 @@ class Walk {
       const terrain::Passage passage{ground.shape().point({place.site, 0.0}), place.height, level_share};
       const terrain::Leeway leeway =
           terrain::leeway_among_edits(ground.edits(), passage, clear + berth, narrowest_edit * footprint);
-      if (leeway.room < berth) return end(sample.along);
+      // At the eye the berth is zero. A beam that starts within a bank must end too, or its steps would have no length.
+      if (margin_ > 0.0 && leeway.room <= berth) return end(sample.along);
       clear = std::min(clear, margin_ > 0.0 ? std::min(leeway.step, leeway.room - margin_ * footprint) : leeway.step);
     }
     step_ = std::max(clear, least_step * footprint);

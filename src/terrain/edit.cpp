@@ -1,6 +1,7 @@
 #include "terrain/edit.h"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 
@@ -62,15 +63,14 @@ Edit::Edit(const Shape& shape, const Flatten& flatten, std::span<const double> n
 namespace terrain {
 namespace {
 
+constexpr std::size_t max_parts = 8;
+
 /// Moves consecutive pieces into one tree.
 Piece joined(std::span<Piece> pieces) {
   if (pieces.size() == 1) return std::move(pieces.front());
   const auto end_of = [](const Piece& piece) { return piece.from + piece.direction * piece.length; };
-  const std::size_t middle = pieces.size() / 2;
-  auto halves =
-      std::make_unique<std::array<Piece, 2>>(std::array{joined(pieces.first(middle)), joined(pieces.subspan(middle))});
-  const Piece& first = halves->front();
-  const glm::dvec3 chord = end_of(halves->back()) - first.from;
+  const Piece& first = pieces.front();
+  const glm::dvec3 chord = end_of(pieces.back()) - first.from;
   const double length = glm::length(chord);
   Piece whole{.edit = first.edit,
               .index = first.index,
@@ -79,16 +79,19 @@ Piece joined(std::span<Piece> pieces) {
               .length = length,
               .heights = Range::none(),
               .reach = first.reach};
+  std::size_t part_size = 1;
+  while (part_size * max_parts < pieces.size()) part_size *= max_parts;
+  whole.parts.reserve((pieces.size() + part_size - 1) / part_size);
   double slack = 0.0;
-  for (const Piece& half : *halves) {
+  for (std::size_t at = 0; at < pieces.size(); at += part_size) {
+    const Piece& part = whole.parts.emplace_back(joined(pieces.subspan(at, std::min(part_size, pieces.size() - at))));
     slack = std::max(slack,
-                     half.slack + std::max(whole.least_distance_to(half.from), whole.least_distance_to(end_of(half))));
-    whole.heights.include(half.heights);
-    whole.grade = std::max(whole.grade, std::abs(half.grade));
+                     part.slack + std::max(whole.least_distance_to(part.from), whole.least_distance_to(end_of(part))));
+    whole.heights.include(part.heights);
+    whole.grade = std::max(whole.grade, std::abs(part.grade));
   }
   // The micrometer covers rounding, even on the largest body.
   whole.slack = slack + 1e-6;
-  whole.halves = std::move(halves);
   return whole;
 }
 
@@ -107,21 +110,31 @@ std::vector<Piece> joined_within_reach(std::span<Piece> pieces) {
   return trees;
 }
 
-/// A branch-and-bound search, which takes the nearer half first. `least` is the piece's `least_distance_to`.
-double nearest_under(const Piece& piece, const glm::dvec3& point, double least, double nearest) {
-  if (least >= nearest) return nearest;
-  if (!piece.halves) return least;
-  const std::array<Piece, 2>& halves = *piece.halves;
-  const std::array bounds{halves[0].least_distance_to(point), halves[1].least_distance_to(point)};
-  const std::size_t first = bounds[1] < bounds[0] ? 1 : 0;
-  nearest = nearest_under(halves[first], point, bounds[first], nearest);
-  return nearest_under(halves[1 - first], point, bounds[1 - first], nearest);
+/// A branch-and-bound search, which takes the likeliest part first. `least` is the piece's `least_distance_to`.
+void find_nearest(const Piece& piece, const glm::dvec3& point, double least, Piece::Nearest& nearest) {
+  if (least >= nearest.distance) return;
+  if (piece.parts.empty()) {
+    nearest = {&piece, least};
+    return;
+  }
+  std::array<double, max_parts> bounds{};
+  std::size_t likeliest = 0;
+  for (std::size_t k = 0; k < piece.parts.size(); ++k) {
+    bounds[k] = piece.parts[k].least_distance_to(point);
+    if (bounds[k] < bounds[likeliest]) likeliest = k;
+  }
+  find_nearest(piece.parts[likeliest], point, bounds[likeliest], nearest);
+  for (std::size_t k = 0; k < piece.parts.size(); ++k) {
+    if (k != likeliest && bounds[k] < nearest.distance) find_nearest(piece.parts[k], point, bounds[k], nearest);
+  }
 }
 
 }  // namespace
 
-double Piece::distance_to(const glm::dvec3& point, double limit) const {
-  return nearest_under(*this, point, least_distance_to(point), limit);
+Piece::Nearest Piece::nearest_to(const glm::dvec3& point, double limit) const {
+  Nearest nearest{this, limit};
+  find_nearest(*this, point, least_distance_to(point), nearest);
+  return nearest;
 }
 
 std::vector<Piece> pieces_of(const Shape& shape, const std::shared_ptr<const Edit>& edit) {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <array>
 #include <memory>
 #include <span>
 #include <vector>
 
+#include "noise/lanes.h"
 #include "terrain/range.h"
 #include "terrain/recipe.h"
 
@@ -31,8 +31,8 @@ namespace terrain {
 
 /// A pad, or a straight piece of a road that is short enough to lie on the datum. Points are on the datum, in meters.
 ///
-/// A wide road's pieces are joined in binary trees, each about as long as the road reaches. So only a few trees reach
-/// any place, however wide the road is. A piece with `halves` stands for all the pieces under it: its segment is their
+/// A wide road's pieces are joined in trees, each about as long as the road reaches. So only a few trees reach
+/// any place, however wide the road is. A piece with `parts` stands for all the pieces under it: its segment is their
 /// chord, `heights` holds all of theirs, and `grade` is their steepest.
 struct Piece {
   std::shared_ptr<const Edit> edit;
@@ -42,20 +42,25 @@ struct Piece {
   double length = 0.0;
   double height = 0.0;  ///< At `from`.
   double grade = 0.0;
-  Range heights;       ///< Its grade goes on past its ends, as far as these allow.
-  double reach = 0.0;  ///< It has no say in any height farther off.
-  double slack = 0.0;  ///< No piece under it is farther than this from its segment.
-  std::unique_ptr<const std::array<Piece, 2>> halves;
+  Range heights;             ///< Its grade goes on past its ends, as far as these allow.
+  double reach = 0.0;        ///< It has no say in any height farther off.
+  double slack = 0.0;        ///< No piece under it is farther than this from its segment.
+  std::vector<Piece> parts;  ///< In the order of the path.
 
-  /// The distance from its own segment, less its slack: exact for a piece with no halves, and else a lower bound.
-  [[nodiscard]] double least_distance_to(const glm::dvec3& point) const {
+  /// The distance from its own segment, less its slack: exact for a piece with no parts, and else a lower bound.
+  [[nodiscard]] STILLPOINT_INLINE double least_distance_to(const glm::dvec3& point) const {
     const glm::dvec3 offset = point - from;
     return glm::length(offset - direction * glm::clamp(glm::dot(offset, direction), 0.0, length)) - slack;
   }
-  /// The exact distance from the nearest piece under it, or `limit` if that is less.
-  [[nodiscard]] double distance_to(const glm::dvec3& point, double limit = HUGE_VAL) const;
-  /// Only for a piece with no halves.
-  [[nodiscard]] double height_at(const glm::dvec3& point) const {
+  struct Nearest {
+    const Piece* piece = nullptr;
+    double distance = 0.0;
+  };
+  /// The nearest straight piece under it. If none is nearer than `limit`, it gives itself and that limit.
+  [[nodiscard]] Nearest nearest_to(const glm::dvec3& point, double limit = HUGE_VAL) const;
+  [[nodiscard]] double distance_to(const glm::dvec3& point) const { return nearest_to(point).distance; }
+  /// Only for a piece with no parts.
+  [[nodiscard]] STILLPOINT_INLINE double height_at(const glm::dvec3& point) const {
     return glm::clamp(height + grade * glm::dot(point - from, direction), heights.low, heights.high);
   }
 };

@@ -1,6 +1,7 @@
 #include "terrain/edit_sight.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace stillpoint::engine::terrain {
 namespace {
@@ -10,6 +11,14 @@ constexpr std::size_t most_in_sight = 64;
 constexpr double steps_a_bank = 8.0;
 
 double half_width(const Piece& piece) { return piece.edit->grading.radius + piece.edit->grading.falloff; }
+
+double distance_to_edit(const std::vector<const Piece*>& pieces, const Edit& edit, const glm::dvec3& point) {
+  double distance = HUGE_VAL;
+  for (const Piece* piece : pieces) {
+    if (piece->edit.get() == &edit) distance = piece->nearest_to(point, distance).distance;
+  }
+  return distance;
+}
 
 }  // namespace
 
@@ -30,12 +39,22 @@ Leeway leeway_among_edits(const EditIndex& edits, const Passage& at, double step
   std::vector<const Piece*> pieces;
   while (!edits.find({at.foot, step}, pieces, most_in_sight) && step > narrowest) step /= 2;
   Leeway leeway{step};
+  const Edit* edit = nullptr;
+  double to_road = 0.0;
   for (const Piece* piece : pieces) {
     if (half_width(*piece) < narrowest) continue;
     const Grading& grading = piece->edit->grading;
-    const double distance = piece->distance_to(at.foot);
-    const double to_bank = std::max({distance - half_width(*piece), grading.radius - distance, 0.0});
-    const double over = at.height - piece->heights.high;
+    const auto [nearest, distance] = piece->nearest_to(at.foot);
+    double to_bank = std::max({distance - half_width(*piece), grading.radius - distance, 0.0});
+    double over = at.height - nearest->heights.high;
+    if (!piece->parts.empty()) {
+      // On a wide road, most of a tree's outline lies on the floor of the others, and is no bank.
+      if (std::exchange(edit, piece->edit.get()) != piece->edit.get())
+        to_road = distance_to_edit(pieces, *edit, at.foot);
+      to_bank = std::max(to_bank, grading.radius - to_road);
+      // Its banks may be kilometers wide, so the height beside the ray matters, and not that of the road's higher end.
+      over = std::max(over, (at.height - nearest->height_at(at.foot)) / (1.0 + piece->grade));
+    }
     leeway.room = std::min(leeway.room, std::max(to_bank, over));
     const double across = (to_bank + grading.falloff / steps_a_bank) / std::max(at.level_share, 1e-3);
     // From within a pit, the bank is higher than the level part.

@@ -31,7 +31,7 @@ double nearest_of(Run run, const glm::dvec3& point) {
       std::ranges::min(run, {}, [&](const Piece* piece) { return piece->least_distance_to(point); });
   double nearest = likeliest->distance_to(point);
   for (const Piece* piece : run) {
-    if (piece != likeliest) nearest = piece->distance_to(point, nearest);
+    if (piece != likeliest) nearest = piece->nearest_to(point, nearest).distance;
   }
   return nearest;
 }
@@ -39,12 +39,17 @@ double nearest_of(Run run, const glm::dvec3& point) {
 /// Calls `visit(piece, distance)` for the pieces within `reach` of a point, in the order of the path. It goes down to
 /// the straight pieces, except under those that `is_enough` accepts, whose distance is then a lower bound.
 template <class IsEnough, class Visit>
-void for_each_within(const Piece& piece, const glm::dvec3& point, double reach, const IsEnough& is_enough,
+void for_each_within(std::span<const Piece> pieces, const glm::dvec3& point, double reach, const IsEnough& is_enough,
                      const Visit& visit) {
-  const double distance = piece.least_distance_to(point);
-  if (distance > reach) return;
-  if (!piece.halves || is_enough(piece)) return visit(piece, distance);
-  for (const Piece& half : *piece.halves) for_each_within(half, point, reach, is_enough, visit);
+  for (const Piece& piece : pieces) {
+    const double distance = piece.least_distance_to(point);
+    if (distance > reach) continue;
+    if (piece.parts.empty() || is_enough(piece)) {
+      visit(piece, distance);
+    } else {
+      for_each_within(piece.parts, point, reach, is_enough, visit);
+    }
+  }
 }
 
 double weight_at(const Grading& grading, double distance) {
@@ -59,7 +64,7 @@ double height_of(Run run, const glm::dvec3& point, double nearest) {
   const auto settles_it = [&](const Piece& piece) { return piece.heights.span() == 0.0 || heights.span() > 0.0; };
   const auto include = [&](const Piece& piece, double /*distance*/) { heights.include(piece.heights); };
   for (const Piece* piece : run) {
-    if (heights.span() <= 0.0) for_each_within(*piece, point, reach, settles_it, include);
+    if (heights.span() <= 0.0) for_each_within({piece, 1}, point, reach, settles_it, include);
   }
   if (heights.span() == 0.0) return heights.low + 0.0;
 
@@ -72,7 +77,7 @@ double height_of(Run run, const glm::dvec3& point, double nearest) {
     total += say;
     mean += (piece.height_at(point) - mean) * (say / total);
   };
-  for (const Piece* piece : run) for_each_within(*piece, point, reach, never, add);
+  for (const Piece* piece : run) for_each_within({piece, 1}, point, reach, never, add);
   return mean;
 }
 
@@ -91,15 +96,15 @@ Unevenness target_of(Run run, const Area& area, double nearest, double reach) {
   };
   const auto include = [&](const Piece& piece, double /*distance*/) {
     grades.include(std::abs(piece.grade));
-    count += piece.halves ? 2 : 1;
-    if (piece.halves) return heights.include(piece.heights);
+    count += piece.parts.empty() ? 1 : 2;
+    if (!piece.parts.empty()) return heights.include(piece.heights);
     const double height = piece.height_at(area.center);
     const Range own = Range{height, height}.widened(std::abs(piece.grade) * area.radius);
     heights.include({std::max(own.low, piece.heights.low), std::min(own.high, piece.heights.high)});
     if (own.low < piece.heights.low || own.high > piece.heights.high) target.miss = grades.high * reach;
   };
   for (const Piece* piece : run)
-    for_each_within(*piece, area.center, blend_reach(nearest + area.radius) + area.radius, is_enough, include);
+    for_each_within({piece, 1}, area.center, blend_reach(nearest + area.radius) + area.radius, is_enough, include);
   target.heights = heights;
   if (count > 1) {
     const double least = std::max(nearest - area.radius, 0.0);

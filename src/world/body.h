@@ -33,9 +33,9 @@ struct Body {
   BodyFrame frame;
   std::optional<std::size_t> parent;  ///< An earlier body.
   double gravity = 9.81;
-  bool normal_gravity =
-      false;        ///< Near the ground it pulls as WGS84's ellipsoid does, and `gravity` sets only its mass.
-  WorldTime day{};  ///< The frame's, but for a plane, which stands still while its sun goes round.
+  /// Near the ground it pulls as WGS84's ellipsoid does, and `gravity` sets only its mass.
+  bool normal_gravity = false;
+  WorldTime day{};              ///< The frame's, but for a plane, which stands still while its sun goes round.
   double influence = HUGE_VAL;  ///< Farther from its center, the parent's gravity rules.
   Appearance appearance;
   std::optional<Sun> sun;  ///< The same for all of a world's. With none, the light comes from far along the system's x.

@@ -137,6 +137,7 @@ TEST(PointList, AnUnknownUnitIsRefusedAndRemarksAreNot) {
                                                              {"alt (in feet)", 0.3048},
                                                              {"alt_ft (AGL)", 0.3048},
                                                              {"range in km", 1000},
+                                                             {"range（km）", 1000},
                                                              {"alt (nautical miles AGL)", 1852},
                                                              {"alt [Mm]", 1e6},
                                                              {"alt [kft]", 304.8}}) {

@@ -37,6 +37,20 @@ TEST(RayCaster, DepthIsThatOfAPlaneASphereAndABox) {
   }
 }
 
+TEST(RayCaster, AnEyeOnTheBankOfAWideRoadSeesTheTrueGround) {
+  ThreadPool pool;
+  const Body body = body_from(
+      "radius = 1e6\nlayer = [{ kind = 'flatten', path = [[0, -1, 500], [0, 1, 900]], width = 4000, falloff = 3000 }]");
+  const Eye eye = eye_at(body, {0.25, 0}, 20, {170, -10, 0}, {40, 32, 18});
+  const DepthPicture depth = RayCaster(pool).depth({.eye = eye, .ground = body.ground});
+  const Shape& shape = body.ground.shape();
+  for (int x = 0; x < 32; ++x) {
+    const glm::dvec3 aim(glm::dvec2(x - 15.5, 4.5) / eye.lens.focal_length(), -1);
+    const Location hit = shape.locate(eye.position + eye.body_from_eye * aim * double{depth.at(x, 4)});
+    EXPECT_NEAR(hit.height, body.ground.height(hit.site), 1.0) << x;
+  }
+}
+
 TEST(RayCaster, TheWallsOfATowerAndOfAPitAreNotLeapt) {
   ThreadPool pool;
   const Body body = body_from(
