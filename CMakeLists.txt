@@ -22,6 +22,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/modules.cmake)
+include(cmake/dependencies.cmake)
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)

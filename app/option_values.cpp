@@ -9,6 +9,7 @@
 #include "files/numbers.h"
 #include "files/output_file.h"
 #include "lod/roam.h"
+#include "progress.h"
 #include "stillpoint/error.h"
 #include "world/world_file.h"
 
@@ -121,6 +122,7 @@ World open_world(const Arguments& arguments) {
   thread_count(arguments);
   World world = engine::open_world(arguments.world, simd_of(arguments), world_encoding(arguments));
   body_index(arguments, world);
+  for (const std::string& warning : world.models.warnings()) warn(warning);
   return world;
 }
 

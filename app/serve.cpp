@@ -51,6 +51,7 @@ void run_serve(const Arguments& arguments) {
 #endif
   std::istringstream text(settings.world_text);
   World world = read_world(text, arguments.world, simd_of(arguments));
+  for (const std::string& warning : world.models.warnings()) warn(warning);
   Simulation simulation(world);
   server::Server server(world, simulation, std::move(settings));
 

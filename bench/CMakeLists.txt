@@ -1,5 +1,4 @@
 find_package(benchmark REQUIRED)
-find_path(STB_INCLUDE_DIR stb/stb_perlin.h REQUIRED)
 find_library(STILLPOINT_LIBNOISE noise REQUIRED)
 find_package(FastNoise2 QUIET CONFIG)
 
@@ -9,7 +8,7 @@ add_executable(stillpoint_bench commands.cpp exchange.cpp bintree.cpp cluster.cp
 target_include_directories(stillpoint_bench PRIVATE ../tests)
 set_target_properties(stillpoint_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 stillpoint_flags(stillpoint_bench)
-target_include_directories(stillpoint_bench SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+target_include_directories(stillpoint_bench SYSTEM PRIVATE ${STILLPOINT_STB_INCLUDE_DIR})
 target_link_libraries(stillpoint_bench PRIVATE stillpoint::stillpoint stillpoint_raycast stillpoint_render stillpoint_server
   benchmark::benchmark_main ${STILLPOINT_LIBNOISE})
 if(FastNoise2_FOUND)

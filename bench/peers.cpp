@@ -4,7 +4,7 @@
 #include <benchmark/benchmark.h>
 #include <libnoise/noise.h>
 #define STB_PERLIN_IMPLEMENTATION
-#include <stb/stb_perlin.h>
+#include <stb_perlin.h>
 #ifdef STILLPOINT_FASTNOISE2
 #include <FastNoise/FastNoise.h>
 #endif

@@ -8,14 +8,47 @@ export CCACHE_SLOPPINESS=pch_defines,time_macros
 
 build_packages=(g++ cmake ninja-build pkg-config libbullet-dev libcli11-dev libfmt-dev libglm-dev libhwy-dev
   libmeshoptimizer-dev libpng-dev libsqlite3-dev libstb-dev libtbb-dev libtinygltf-dev libtomlplusplus-dev nlohmann-json3-dev
-  libzstd-dev robin-map-dev)
+  libdraco-dev libwebp-dev libzstd-dev robin-map-dev)
 render_packages=(libegl-dev libegl-mesa0 libepoxy-dev libgl1 libgl1-mesa-dri libglfw3-dev libglx-mesa0 libimgui-dev
   libopengl0)
 gis_packages=(libgdal-dev proj-data)
 net_packages=(libboost-dev libjs-leaflet libnats-dev libprotobuf-dev libssl-dev protobuf-compiler)
 
+os_release=/etc/os-release
+
+# os_field NAME: prints that field of the system's description, or nothing.
+os_field() {
+  [[ ! -r $os_release ]] || sed -n "s/^$1=//p" "$os_release" | tr -d "\"'"
+}
+
+# is_older VERSION LEAST: false if there is no version.
+is_older() {
+  [[ $1 =~ ^[0-9] ]] && ! printf '%s\n' "$2" "$1" | sort -C -V
+}
+
+# Stops on a system that is too old, before anything is installed. apt or CMake would fail later, and not say why.
+check_versions() {
+  local problem='' id version tool
+  id=$(os_field ID)
+  version=$(os_field VERSION_ID)
+  # Systems that are built on Ubuntu have version numbers of their own, but name the release that they come from.
+  if { [[ $id == debian ]] && is_older "$version" 12; } || { [[ $id == ubuntu ]] && is_older "$version" 24.04; } ||
+    [[ $(os_field UBUNTU_CODENAME) =~ ^(xenial|bionic|focal|jammy)$ ]]; then
+    problem="this is $(os_field PRETTY_NAME)"
+  elif tool=$(cmake --version 2>/dev/null | sed -n 's/^cmake version //p') && is_older "$tool" 3.25; then
+    problem="the cmake on the PATH is $tool"
+  elif [[ -z ${CXX:-} ]] && tool=$(g++ -dumpversion 2>/dev/null) && is_older "$tool" 12; then
+    problem="the g++ on the PATH is $tool"
+  fi
+  [[ -n $problem ]] || return 0
+  echo "Stillpoint needs CMake 3.25, g++ 12 and libraries of their age, and $problem." >&2
+  echo "The oldest supported releases are Debian 12 and Ubuntu 24.04: upgrade, or build in a container of one of them." >&2
+  exit 1
+}
+
 # install_packages NAME...: installs those that are missing. Without Debian's tools, it lists them.
 install_packages() {
+  check_versions
   if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
     echo "This is not Debian or Ubuntu. If the build fails, install your system's packages for: $*" >&2
     return
@@ -37,6 +70,14 @@ install_packages() {
   fi
   # A broken third-party source fails the update, though the lists that matter are fresh.
   "${as_root[@]}" apt-get update -qq >&2 </dev/null || true
+  local unknown=()
+  for package in "${missing[@]}"; do
+    [[ $(LC_ALL=C apt-cache policy "$package") =~ Candidate:\ [0-9] ]] || unknown+=("$package")
+  done
+  if ((${#unknown[@]} > 0)); then
+    echo "apt knows no package called: ${unknown[*]}. Check the network and, on Ubuntu, that 'universe' is enabled." >&2
+    exit 1
+  fi
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
 }

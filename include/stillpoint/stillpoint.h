@@ -120,6 +120,10 @@ STILLPOINT_API stillpoint_status stillpoint_world_from_memory(const void* bytes,
                                                               stillpoint_world** world);
 /* Like each function that frees, it does nothing with null. */
 STILLPOINT_API void stillpoint_world_close(stillpoint_world* world);
+/* A line for each model so far that was read without some part of its file, such as a glTF extension. It copies as much
+ * as there is room for, with no terminating zero, and gives the whole length. */
+STILLPOINT_API stillpoint_status stillpoint_world_warnings(const stillpoint_world* world, char* text, size_t capacity,
+                                                           size_t* length);
 
 STILLPOINT_API stillpoint_status stillpoint_body_count(const stillpoint_world* world, int32_t* count);
 STILLPOINT_API stillpoint_status stillpoint_find_body(const stillpoint_world* world, const char* name, int32_t* body);

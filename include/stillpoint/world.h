@@ -100,6 +100,9 @@ class STILLPOINT_CLASS World {
   World& operator=(const World&) = default;
   ~World() = default;
 
+  /// A message for each model so far that was read without some part of its file, such as a glTF extension.
+  [[nodiscard]] STILLPOINT_API std::vector<std::string> warnings() const;
+
   // Bodies and frames.
   [[nodiscard]] STILLPOINT_API int body_count() const;
   [[nodiscard]] STILLPOINT_API int find_body(std::string_view name) const;

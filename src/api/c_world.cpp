@@ -90,6 +90,16 @@ stillpoint_status stillpoint_world_from_memory(const void* bytes, size_t length,
 
 void stillpoint_world_close(stillpoint_world* world) { delete world; }
 
+stillpoint_status stillpoint_world_warnings(const stillpoint_world* world, char* text, size_t capacity,
+                                            size_t* length) {
+  return giving(length, [&] {
+    std::string lines;
+    for (const std::string& warning : world_of(world).warnings()) lines += warning + '\n';
+    lines.copy(array(text, capacity, "text").data(), capacity);
+    return lines.size();
+  });
+}
+
 stillpoint_status stillpoint_body_count(const stillpoint_world* world, int32_t* count) {
   return giving(count, [&] { return world_of(world).body_count(); });
 }

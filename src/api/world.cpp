@@ -63,6 +63,11 @@ World World::from_memory(std::string_view bytes, const std::string& name, const 
       engine::read_world(stream, name, engine::available_simd().back(), read_file), options.step_rate));
 }
 
+std::vector<std::string> World::warnings() const {
+  const auto lock = state_->read();
+  return state_->world.models.warnings();
+}
+
 int World::body_count() const { return static_cast<int>(state_->world.bodies.size()); }
 
 int World::find_body(std::string_view name) const { return static_cast<int>(state_->world.find_body(name)); }

@@ -1,12 +1,15 @@
-find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(PkgConfig REQUIRED)
 find_package(PNG REQUIRED)
-find_package(TinyGLTF REQUIRED)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+stillpoint_find(meshoptimizer HINT meshoptimizer PACKAGES meshoptimizer TARGETS meshoptimizer::meshoptimizer)
+stillpoint_find(webp HINT libwebp PKG_CONFIG libwebp PACKAGES WebP TARGETS WebP::webp)
+stillpoint_find_draco()
+stillpoint_find_tinygltf()
 
 stillpoint_module(assets
-  column_name.cpp glb.cpp height_pictures.cpp obj.cpp picture.cpp png.cpp point_list.cpp
-  gltf.cpp gltf_accessor.cpp gltf_document.cpp gltf_material.cpp model.cpp plant_model.cpp rock_model.cpp solid_models.cpp)
+  gltf.cpp gltf_accessor.cpp gltf_document.cpp gltf_draco.cpp gltf_images.cpp gltf_material.cpp gltf_mesh.cpp
+  gltf_meshopt.cpp gltf_nodes.cpp gltf_storage.cpp glb.cpp mipmaps.cpp model.cpp specular_glossiness.cpp
+  column_name.cpp height_pictures.cpp obj.cpp picture.cpp png.cpp point_list.cpp
+  plant_model.cpp rock_model.cpp solid_models.cpp)
 target_link_libraries(stillpoint_assets PUBLIC stillpoint_lod PRIVATE
-  meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::stb PNG::PNG TinyGLTF::TinyGLTF)
+  dependency::draco dependency::meshoptimizer dependency::tinygltf dependency::webp
+  nlohmann_json::nlohmann_json PNG::PNG)

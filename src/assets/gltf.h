@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "assets/model.h"
@@ -19,5 +20,8 @@ std::string read_model_file(const std::filesystem::path& path);
 /// Reads the scene of a .gltf or .glb file, with the files that it names, and adds coarser levels. No index or size in
 /// it is trusted: whatever is wrong throws an `Error` with the file and the cause.
 Model read_gltf(const std::filesystem::path& path, const ReadFile& read_file = read_model_file);
+
+/// A message for the user that names what the model's file has and `read_gltf` ignored, if there is any such thing.
+std::optional<std::string> model_warning(const Model& model, const std::string& name);
 
 }  // namespace stillpoint::engine

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <set>
 #include <sstream>
 #include <tuple>
 
@@ -20,11 +21,13 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr int max_nesting = 32;
-constexpr std::array<std::string_view, 4> known_extensions{"KHR_mesh_quantization", "KHR_texture_transform",
-                                                           "KHR_materials_emissive_strength", "KHR_materials_unlit"};
+constexpr auto known_extensions = std::to_array<std::string_view>(
+    {"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp", "KHR_draco_mesh_compression",
+     "KHR_materials_emissive_strength", "KHR_materials_pbrSpecularGlossiness", "KHR_materials_unlit",
+     "KHR_mesh_quantization", "KHR_node_visibility", "KHR_texture_transform"});
 
 /// Where a document has an index, and into which list. A star is every member.
-constexpr std::array<std::array<std::string_view, 2>, 21> references{{
+constexpr std::array<std::array<std::string_view, 2>, 29> references{{
     {"scene", "scenes"},
     {"scenes/*/nodes/*", "nodes"},
     {"nodes/*/children/*", "nodes"},
@@ -45,35 +48,56 @@ constexpr std::array<std::array<std::string_view, 2>, 21> references{{
     {"materials/*/normalTexture/index", "textures"},
     {"materials/*/occlusionTexture/index", "textures"},
     {"materials/*/emissiveTexture/index", "textures"},
+    {"nodes/*/skin", "skins"},
     {"skins/*/joints/*", "nodes"},
+    {"skins/*/inverseBindMatrices", "accessors"},
+    {"nodes/*/extensions/EXT_mesh_gpu_instancing/attributes/*", "accessors"},
+    {"bufferViews/*/extensions/EXT_meshopt_compression/buffer", "buffers"},
+    {"textures/*/extensions/EXT_texture_webp/source", "images"},
+    {"meshes/*/primitives/*/extensions/KHR_draco_mesh_compression/bufferView", "bufferViews"},
+    {"materials/*/extensions/KHR_materials_pbrSpecularGlossiness/diffuseTexture/index", "textures"},
+    {"materials/*/extensions/KHR_materials_pbrSpecularGlossiness/specularGlossinessTexture/index", "textures"},
 }};
 
 /// Where it has a size. tinygltf takes one of the wrong type for one that is left out.
-constexpr std::array<std::string_view, 9> sizes{"buffers/*/byteLength",
-                                                "bufferViews/*/byteOffset",
-                                                "bufferViews/*/byteLength",
-                                                "bufferViews/*/byteStride",
-                                                "accessors/*/byteOffset",
-                                                "accessors/*/count",
-                                                "accessors/*/sparse/count",
-                                                "accessors/*/sparse/indices/byteOffset",
-                                                "accessors/*/sparse/values/byteOffset"};
+constexpr std::array<std::string_view, 13> sizes{"buffers/*/byteLength",
+                                                 "bufferViews/*/byteOffset",
+                                                 "bufferViews/*/byteLength",
+                                                 "bufferViews/*/byteStride",
+                                                 "bufferViews/*/extensions/EXT_meshopt_compression/byteOffset",
+                                                 "bufferViews/*/extensions/EXT_meshopt_compression/byteLength",
+                                                 "bufferViews/*/extensions/EXT_meshopt_compression/byteStride",
+                                                 "bufferViews/*/extensions/EXT_meshopt_compression/count",
+                                                 "accessors/*/byteOffset",
+                                                 "accessors/*/count",
+                                                 "accessors/*/sparse/count",
+                                                 "accessors/*/sparse/indices/byteOffset",
+                                                 "accessors/*/sparse/values/byteOffset"};
 
-/// Calls `visit(place)` for each value along `path` that is no whole number below `limit`.
+/// Where it has a list of numbers. tinygltf takes a list that holds anything else for one that is left out.
+constexpr std::array<std::string_view, 8> number_lists{"nodes/*/matrix/*",
+                                                       "nodes/*/translation/*",
+                                                       "nodes/*/rotation/*",
+                                                       "nodes/*/scale/*",
+                                                       "nodes/*/weights/*",
+                                                       "meshes/*/weights/*",
+                                                       "materials/*/pbrMetallicRoughness/baseColorFactor/*",
+                                                       "materials/*/emissiveFactor/*"};
+
+/// Calls `visit(place, value)` for each value along `path`.
 template <class Visit>
-void find_outside(const Json& value, std::string_view path, const std::string& place, std::size_t limit,
-                  const Visit& visit) {
-  if (path.empty()) {
-    if (!value.is_number_unsigned() || value.get<std::size_t>() >= limit) visit(place.substr(1), value);
-    return;
-  }
+void visit_path(const Json& value, std::string_view path, const std::string& place, const Visit& visit) {
+  if (path.empty()) return visit(place.substr(1), value);
   const std::string_view step = path.substr(0, path.find('/'));
   const std::string_view rest = path.substr(std::min(step.size() + 1, path.size()));
   if (!value.is_structured()) throw Error(fmt::format("{} is no list or object", place.substr(1)));
   for (const auto& member : value.items()) {
-    if (step == "*" || step == member.key())
-      find_outside(member.value(), rest, place + "/" + member.key(), limit, visit);
+    if (step == "*" || step == member.key()) visit_path(member.value(), rest, place + "/" + member.key(), visit);
   }
+}
+
+bool is_whole_below(const Json& value, std::size_t limit) {
+  return value.is_number_unsigned() && value.get<std::size_t>() < limit;
 }
 
 std::string shown(const Json& value) {
@@ -109,30 +133,61 @@ Json read_json(std::string_view text) {
   }
 }
 
-/// The document as tinygltf is to read it.
-std::string checked_json(std::string_view text) {
-  const Json json = read_json(text);
+bool is_known_extension(std::string_view name) {
+  return std::ranges::find(known_extensions, name) != known_extensions.end();
+}
+
+Json checked_json(std::string_view text) {
+  Json json = read_json(text);
   const Json::json_pointer version("/asset/version");
   if (!json.is_object() || !json.contains(version) || !json[version].is_string()) throw Error("it is no glTF file");
   if (!json[version].get<std::string>().starts_with("2.")) throw Error("it is not of glTF version 2");
   for (const Json& needed : json.value("extensionsRequired", Json::array())) {
     const std::string name = needed.is_string() ? needed.get<std::string>() : "";
-    if (std::ranges::find(known_extensions, name) == known_extensions.end())
+    if (!is_known_extension(name))
       throw Error(fmt::format("it needs the extension '{}', which this program lacks", name.substr(0, 64)));
   }
   for (const auto& reference : references) {
     const auto list = json.find(reference[1]);
     const std::size_t count = list != json.end() && list->is_array() ? list->size() : 0;
-    find_outside(json, reference[0], "", count, [&](const std::string& place, const Json& value) {
-      throw Error(fmt::format("{} is {}, and it has {} {}", place, shown(value), count, reference[1]));
+    visit_path(json, reference[0], "", [&](const std::string& place, const Json& value) {
+      if (!is_whole_below(value, count))
+        throw Error(fmt::format("{} is {}, and it has {} {}", place, shown(value), count, reference[1]));
     });
   }
   for (const std::string_view path : sizes) {
-    find_outside(json, path, "", max_model_bytes + 1, [](const std::string& place, const Json& value) {
-      throw Error(fmt::format("{} is {}, which is no size within the limit of 256 MiB", place, shown(value)));
+    visit_path(json, path, "", [](const std::string& place, const Json& value) {
+      if (!is_whole_below(value, max_model_bytes + 1))
+        throw Error(fmt::format("{} is {}, which is no size within the limit of 256 MiB", place, shown(value)));
     });
   }
-  return json.dump();
+  for (const std::string_view path : number_lists) {
+    visit_path(json, path, "", [](const std::string& place, const Json& value) {
+      if (!value.is_number()) throw Error(fmt::format("{} is {}, and must be a number", place, shown(value)));
+    });
+  }
+  return json;
+}
+
+/// Collects the extensions that are used at or under a value, since not every exporter declares them.
+void collect_extensions(const Json& value, std::set<std::string>& names) {
+  if (!value.is_structured()) return;
+  for (const auto& member : value.items()) {
+    if (member.key() == "extensions" && member.value().is_object()) {
+      for (const auto& extension : member.value().items()) names.insert(extension.key());
+    }
+    if (member.key() != "extras") collect_extensions(member.value(), names);
+  }
+}
+
+std::vector<std::string> unknown_extensions(const Json& json) {
+  std::set<std::string> names;
+  for (const Json& name : json.value("extensionsUsed", Json::array())) {
+    if (name.is_string()) names.insert(name.get<std::string>());
+  }
+  collect_extensions(json, names);
+  std::erase_if(names, is_known_extension);
+  return {names.begin(), names.end()};
 }
 
 std::size_t word_at(std::string_view bytes, std::size_t at) {
@@ -142,8 +197,12 @@ std::size_t word_at(std::string_view bytes, std::size_t at) {
   return value;
 }
 
-/// The JSON of a binary file.
-std::string_view first_chunk(std::string_view bytes) {
+struct GlbChunks {
+  std::string_view json;
+  std::string_view binary;
+};
+
+GlbChunks chunks_of(std::string_view bytes) {
   if (word_at(bytes, 4) != 2) throw Error("it is not of glTF version 2");
   const std::size_t length = word_at(bytes, 8);
   if (length > bytes.size()) throw Error(fmt::format("it is cut short: it has {} of {} bytes", bytes.size(), length));
@@ -151,20 +210,8 @@ std::string_view first_chunk(std::string_view bytes) {
   const std::size_t end = 20 + size;
   if (end > length || (end < length && end + 8 + word_at(bytes, end) > length))
     throw Error("a chunk runs past its end");
-  return bytes.substr(20, size);
-}
-
-/// Checks a binary file's JSON, and puts the result in its place.
-void check_first_chunk(std::string& bytes) {
-  const std::string_view chunk = first_chunk(bytes);
-  const std::size_t old_size = chunk.size();
-  std::string text = checked_json(chunk);
-  text.resize((text.size() + 3) / 4 * 4, ' ');
-  bytes.replace(20, old_size, text);
-  for (const std::size_t at : {8, 12}) {  // the file's length and the chunk's
-    const auto length = static_cast<std::uint32_t>(word_at(bytes, at) - old_size + text.size());
-    std::memcpy(&bytes[at], &length, sizeof length);
-  }
+  const bool has_binary = end < length && bytes.substr(end + 4).starts_with("BIN");
+  return {bytes.substr(20, size), has_binary ? bytes.substr(end + 8, word_at(bytes, end)) : std::string_view()};
 }
 
 /// As UTF-8, however an editor saved it.
@@ -176,89 +223,61 @@ std::string plain_text(const std::string& bytes) {
   return text;
 }
 
-/// The files that a document names. Nothing is thrown through tinygltf.
-struct Sidecars {
-  const std::filesystem::path& folder;
-  const ReadFile& read_file;
-  std::size_t total;
-  std::string failure;
-
-  static bool read(std::vector<unsigned char>* out, std::string* /*error*/, const std::string& name, void* own) {
-    Sidecars& self = *static_cast<Sidecars*>(own);
-    if (!self.failure.empty()) return false;
-    try {
-      const std::string bytes = self.read_file((self.folder / name).lexically_normal());
-      self.total += bytes.size();
-      if (self.total > max_model_bytes) throw Error("with its other files, it is past the limit of 256 MiB");
-      if (bytes.empty()) throw Error(fmt::format("'{}' is empty", name));
-      out->assign(bytes.begin(), bytes.end());
-    } catch (const Error& error) {
-      self.failure = error.what();
-    }
-    return self.failure.empty();
+/// Fills in all that tinygltf does not, and gives the JSON that is left for it to read.
+std::string load_data(Json json, const Sources& sources, Document& document) {
+  try {
+    document.ignored_extensions = unknown_extensions(json);
+    load_storage(json, sources, document.storage);
+    decode_draco(json, document.storage);
+  } catch (const Json::exception& error) {
+    const std::string_view cause = error.what();
+    throw Error(fmt::format("a buffer, an image or a compressed mesh is described wrongly:{:.200}",
+                            cause.substr(cause.find(']') + 1)));
   }
-
-  template <class Callbacks = tinygltf::FsCallbacks>
-  Callbacks callbacks() {
-    Callbacks files{};
-    files.FileExists = [](const std::string& /*name*/, void* /*own*/) { return true; };
-    files.ExpandFilePath = [](const std::string& name, void* /*own*/) { return name; };
-    files.ReadWholeFile = read;
-    files.WriteWholeFile = tinygltf::WriteWholeFile;
-    files.user_data = this;
-    // Later versions of tinygltf ask for it.
-    if constexpr (requires { files.GetFileSizeInBytes; }) {
-      files.GetFileSizeInBytes = [](std::size_t* size, std::string* /*error*/, const std::string& /*name*/,
-                                    void* /*own*/) { return (*size = 1) > 0; };
-    }
-    return files;
-  }
-};
-
-/// The bytes of one that is in a buffer view are not yet known to exist.
-bool keep_image(tinygltf::Image* image, int /*index*/, std::string* /*error*/, std::string* /*warning*/, int /*width*/,
-                int /*height*/, const unsigned char* bytes, int size, void* /*own*/) {
-  if (image->bufferView < 0) image->image.assign(bytes, bytes + size);
-  return true;
+  for (const char* const list : {"buffers", "images", "animations"}) json.erase(list);
+  return json.dump();
 }
 
 }  // namespace
 
-tinygltf::Model parse(std::string bytes, const std::filesystem::path& folder, const ReadFile& read_file) {
-  if (bytes.empty()) throw Error("it is empty");
-  if (bytes.size() > max_model_bytes) throw Error("it is past the limit of 256 MiB");
+Document parse(std::string bytes, const std::filesystem::path& folder, const ReadFile& read_file) {
+  const std::size_t size = bytes.size();
+  if (size == 0) throw Error("it is empty");
+  if (size > max_model_bytes) throw Error("it is past the limit of 256 MiB");
   if (bytes.starts_with("version https://git-lfs")) throw Error("it is only a Git LFS pointer");
-  const bool binary = bytes.starts_with("glTF");
-  Sidecars sidecars{folder, read_file, bytes.size(), ""};
-  if (binary) {
-    check_first_chunk(bytes);
+  Document document;
+  std::string text;
+  if (bytes.starts_with("glTF")) {
+    const GlbChunks chunks = chunks_of(document.storage.keep(std::move(bytes)));
+    text = load_data(checked_json(chunks.json), {chunks.binary, size, folder, read_file}, document);
   } else {
-    bytes = checked_json(plain_text(bytes));
+    text = load_data(checked_json(plain_text(bytes)), {{}, size, folder, read_file}, document);
   }
 
-  tinygltf::TinyGLTF loader;
-  loader.SetFsCallbacks(sidecars.callbacks());
-  loader.SetImageLoader(keep_image, nullptr);
-  tinygltf::Model document;
   std::string error;
   std::string warning;
-  const auto size = static_cast<unsigned>(bytes.size());
-  bool loaded = false;
-  try {
-    loaded = binary ? loader.LoadBinaryFromMemory(&document, &error, &warning,
-                                                  reinterpret_cast<const unsigned char*>(bytes.data()), size)
-                    : loader.LoadASCIIFromString(&document, &error, &warning, bytes.data(), size, "");
-  } catch (const std::logic_error&) {
-    error = "a buffer is empty";
-  }
-  if (!sidecars.failure.empty()) throw Error(sidecars.failure);
-  if (!loaded) throw Error(error.substr(0, std::min(error.find('\n'), std::size_t{200})));
-  for (std::size_t index = 0; index < document.bufferViews.size(); ++index) {
-    const tinygltf::BufferView& view = document.bufferViews[index];
-    if (view.byteOffset + view.byteLength > document.buffers[view.buffer].data.size())
-      throw Error(fmt::format("buffer view {} runs past the end of its buffer", index));
-  }
+  if (!tinygltf::TinyGLTF().LoadASCIIFromString(&document, &error, &warning, text.data(),
+                                                static_cast<unsigned>(text.size()), ""))
+    throw Error(error.substr(0, std::min(error.find('\n'), std::size_t{200})));
   return document;
 }
+
+const tinygltf::Value& member_of(const tinygltf::Value& object, const char* key) {
+  static const tinygltf::Value absent;
+  return object.Has(key) ? object.Get(key) : absent;
+}
+
+const tinygltf::Value& extension_of(const tinygltf::ExtensionMap& extensions, const char* name) {
+  static const tinygltf::Value absent;
+  const auto found = extensions.find(name);
+  return found == extensions.end() ? absent : found->second;
+}
+
+double number_in(const tinygltf::Value& value, double fallback, int index) {
+  const tinygltf::Value& number = value.IsArray() ? value.Get(index) : value;
+  return number.IsNumber() ? std::clamp(number.GetNumberAsDouble(), -1e6, 1e6) : fallback;
+}
+
+int index_in(const tinygltf::Value& value) { return value.IsInt() ? value.GetNumberAsInt() : -1; }
 
 }  // namespace stillpoint::engine::gltf

@@ -39,24 +39,6 @@ float simplify(const ModelPart& part, std::vector<std::uint32_t>& indices) {
 
 }  // namespace
 
-Image halved(const Image& image, bool srgb) {
-  Image half{std::max(image.width / 2, 1), std::max(image.height / 2, 1)};
-  half.texels.reserve(static_cast<std::size_t>(half.width) * half.height);
-  for (int y = 0; y < half.height; ++y) {
-    for (int x = 0; x < half.width; ++x) {
-      glm::vec4 sum(0.0F);
-      for (int k = 0; k < 4; ++k) {
-        const std::size_t row = std::min(2 * y + k / 2, image.height - 1);
-        const glm::vec4 texel = image.texels[row * image.width + std::min(2 * x + k % 2, image.width - 1)];
-        // Light goes nearly with the square.
-        sum += texel * glm::vec4(srgb ? glm::vec3(texel) : glm::vec3(1.0F), 1.0F) / 4.0F;
-      }
-      half.texels.emplace_back(glm::vec4(srgb ? glm::sqrt(glm::vec3(sum)) : glm::vec3(sum), sum.a) + 0.5F);
-    }
-  }
-  return half;
-}
-
 void Model::find_bounds() {
   low = glm::vec3(HUGE_VALF);
   high = -low;

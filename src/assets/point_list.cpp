@@ -36,7 +36,7 @@ void drop_empty_tail(std::vector<std::string>& fields) {
 }
 
 std::string excerpt(std::string_view text) {
-  return text.size() <= 40 ? std::string(text) : std::string(text.substr(0, 40)) + "...";
+  return text.size() <= 40 ? std::string(text) : fmt::format("{}...", text.substr(0, 40));
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 find_package(PkgConfig REQUIRED)
-find_package(Protobuf REQUIRED)
+stillpoint_find_protobuf()
 # Its own CMake package names files that Debian leaves out.
 pkg_check_modules(NATS REQUIRED IMPORTED_TARGET libnats>=3.4)
 

@@ -1,4 +1,4 @@
-find_package(Protobuf REQUIRED)
+stillpoint_find_protobuf()
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})

@@ -22,6 +22,7 @@ PackedModel pack_model(const std::filesystem::path& path, const ReadFile& read_f
     });
     packed.low = model.low;
     packed.high = model.high;
+    packed.warning = model_warning(model, path.filename().string());
   }
   wire::ModelFiles message;
   for (const std::filesystem::path& part : parts) {

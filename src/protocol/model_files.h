@@ -12,6 +12,7 @@ struct PackedModel {
   std::string bytes;
   glm::vec3 low{0.0F};  ///< The corners of the model's bounding box.
   glm::vec3 high{0.0F};
+  std::optional<std::string> warning;  ///< What in its file was ignored.
 };
 
 /// Throws for an invalid model. The result has no folder's name in it. Each file is read twice, once to check it and

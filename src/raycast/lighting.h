@@ -11,6 +11,7 @@ struct Sight {
   glm::dvec3 direction{0.0};
   Kind kind = Kind::sky;
   double solid = HUGE_VAL;  ///< The distance to the ground or a model, through any sea.
+  double depth = HUGE_VAL;  ///< The same for a depth picture, in which no see-through surface is dithered.
   double sea = HUGE_VAL;    ///< To the sea's surface, if that is nearer.
   float water_depth = 1e4F;
 

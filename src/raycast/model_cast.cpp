@@ -1,5 +1,7 @@
 #include "raycast/model_cast.h"
 
+#include <utility>
+
 #include <glm/exponential.hpp>
 
 #include "space/rotation.h"
@@ -40,14 +42,14 @@ std::pair<const ModelCast::Placed*, ModelShape::Hit> ModelCast::cast(ModelShape:
   tree_.search(probe.origin, probe.direction, probe.range, [&](int index) {
     const Placed& one = placed_[index];
     if (probe.noise < one.dissolve.x || probe.noise >= one.dissolve.y) return;
-    ModelShape::Probe own{one.model_from_body * (probe.origin - one.origin),
-                          one.model_from_body * probe.direction,
-                          probe.range,
-                          probe.width * one.shrink,
-                          probe.spread * one.shrink,
-                          probe.noise,
-                          probe.shadow};
-    if (const std::optional<ModelShape::Hit> hit = one.shape->cast(one.level, own)) {
+    ModelShape::Probe own{one.model_from_body * (probe.origin - one.origin), one.model_from_body * probe.direction,
+                          probe.range, probe.width * one.shrink, probe.spread * one.shrink,
+                          // Another instance's holes are at other samples.
+                          glm::fract(probe.noise + 0.754878F * static_cast<float>(index & 1023)), probe.shadow,
+                          probe.for_depth};
+    const std::optional<ModelShape::Hit> hit = one.shape->cast(one.level, own);
+    probe.met_dithered = probe.met_dithered || own.met_dithered;
+    if (hit) {
       nearest = {&one, *hit};
       probe.range = probe.shadow ? -1.0F : own.range;
     }
@@ -62,6 +64,7 @@ std::optional<ModelShape::Face> ModelCast::nearest(ModelShape::Probe& probe) con
   face.normal = face.normal * one->model_from_body;
   face.normal /= glm::length(face.normal) + 1e-20F;
   if (face.material->tinted) face.color *= glm::pow(glm::vec3(one->tint) / 255.0F, glm::vec3(2.2F));
+  if (face.material->unlit) face.glow = std::exchange(face.color, glm::vec3(0.0F));
   return face;
 }
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "assets/model.h"
+#include "assets/mipmaps.h"
 #include "raycast/box_tree.h"
 
 namespace stillpoint::engine::raycast {
@@ -25,6 +25,9 @@ class ModelShape {
     float spread;
     float noise;  ///< From 0 to 1. A see-through surface stops as many rays as it is opaque.
     bool shadow;  ///< Any hit will do, and from behind too.
+    /// No noise is used: a cut-out stops it where it is solid, and a blended surface where it is at least half opaque.
+    bool for_depth = false;
+    bool met_dithered = false;  ///< Set once it has met a surface at which `for_depth` makes a difference.
   };
   struct Hit {
     int level = 0;
@@ -51,7 +54,7 @@ class ModelShape {
     std::array<glm::vec3, 2> sides;
     const ModelPart* part;
     const std::uint32_t* indices;
-    float uv_scale;  ///< For each meter.
+    glm::vec2 uv_scales;  ///< How much a vertex's first and second coordinates change in a meter.
   };
   struct Level {
     std::vector<Triangle> triangles;
@@ -59,12 +62,18 @@ class ModelShape {
   };
 
   [[nodiscard]] ModelVertex vertex_at(const Hit& hit) const;
+  /// The mipmap whose texels are about as wide as the hit's footprint, which may be past the last. 0 is the image
+  /// itself.
+  [[nodiscard]] int mipmap_level(const Hit& hit, Material::Slot slot) const;
   /// White, for a material that has no such texture.
-  [[nodiscard]] glm::vec4 texel(const Hit& hit, Material::Slot slot, const glm::vec2& uv) const;
+  [[nodiscard]] glm::vec4 texel(const Material& material, Material::Slot slot, const ModelVertex& vertex,
+                                int mipmap) const;
+  /// Whether a probe ends at a see-through surface.
+  [[nodiscard]] bool stops(const Hit& hit, const Probe& probe) const;
 
   std::shared_ptr<const Model> model_;
   std::vector<std::optional<Level>> levels_;
-  std::map<const Image*, std::vector<Image>> mipmaps_;
+  std::map<std::pair<const Image*, MipmapRule>, std::vector<Image>> mipmaps_;
 };
 
 }  // namespace stillpoint::engine::raycast

@@ -36,7 +36,7 @@ void keep_depths(const Tile& tile, std::span<const Sight> sights, DepthPicture& 
   for (int k = 0; k < tile.count(); ++k) {
     const std::size_t row = tile.corner.y + k / tile.size.x;
     depth.meters[row * depth.width + tile.corner.x + k % tile.size.x] =
-        static_cast<float>(sights[k].solid * tile.depth_share(sights[k].direction));
+        static_cast<float>(sights[k].depth * tile.depth_share(sights[k].direction));
   }
 }
 

@@ -59,7 +59,11 @@ std::vector<Sight> find_sights(const DrawList& list, const ModelCast& models, co
                             static_cast<float>(beams[k].spread),
                             tile.noise(k),
                             false};
+    ModelShape::Probe depth_probe = probe;
+    depth_probe.for_depth = true;
     const std::optional<ModelShape::Face> face = models.nearest(probe);
+    sight.depth = face ? probe.range : sight.solid;
+    if (probe.met_dithered) sight.depth = models.nearest(depth_probe) ? depth_probe.range : sight.solid;
     if (!face) continue;
     sight.kind = face->material->foliage ? Sight::Kind::foliage : Sight::Kind::matte;
     sight.solid = probe.range;

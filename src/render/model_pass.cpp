@@ -1,12 +1,12 @@
 #include "render/model_pass.h"
 
 #include <algorithm>
-#include <bit>
 #include <cstddef>
 #include <map>
 
 #include <fmt/core.h>
 
+#include "assets/mipmaps.h"
 #include "render/geometry.h"
 
 namespace stillpoint::engine::render {
@@ -20,18 +20,18 @@ constexpr std::string_view model_fragment_source =
     ;
 
 /// Bits, in the order of the shaders' names for them.
-enum Feature : std::uint8_t { shadow_only = 1, textured = 2, mapped = 4, clipped = 8 };
+enum Feature : std::uint8_t { shadow_only = 1, textured = 2, mapped = 4, clipped = 8, cut_out = 16, for_depth = 32 };
 
-Object upload_texture(const Texture& texture, bool srgb) {
+Object upload_texture(const Texture& texture, const MipmapRule& rule) {
   const Image& image = *texture.image;
-  const int levels = std::bit_width(static_cast<unsigned>(std::max(image.width, image.height)));
-  Object copy = make_texture(GL_TEXTURE_2D, srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, {image.width, image.height, 1},
+  // Asked to make these, Mesa's software renderer would first compile a shader.
+  const std::vector<Image> mipmaps = mipmaps_of(image, rule);
+  const int levels = static_cast<int>(mipmaps.size()) + 1;
+  Object copy = make_texture(GL_TEXTURE_2D, rule.srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, {image.width, image.height, 1},
                              texture.nearest ? GL_NEAREST : GL_LINEAR, levels);
   glTextureSubImage2D(copy.name(), 0, 0, 0, image.width, image.height, GL_RGBA, GL_UNSIGNED_BYTE, image.texels.data());
-  // Asked to make these, Mesa's software renderer would first compile a shader.
-  Image small;
   for (int level = 1; level < levels; ++level) {
-    small = halved(level == 1 ? image : small, srgb);
+    const Image& small = mipmaps[level - 1];
     glTextureSubImage2D(copy.name(), level, 0, 0, small.width, small.height, GL_RGBA, GL_UNSIGNED_BYTE,
                         small.texels.data());
   }
@@ -41,20 +41,30 @@ Object upload_texture(const Texture& texture, bool srgb) {
   return copy;
 }
 
-int features_of(const Material& material, bool dissolves, bool shadow) {
+int features_of(const Material& material, bool dissolves, ModelPass::Target target) {
   const auto has = [](const Texture& texture) { return texture.image != nullptr; };
   const bool see_through = material.alpha != Material::Alpha::opaque;
-  if (shadow) return shadow_only | (see_through ? textured | clipped : 0);
+  if (target == ModelPass::Target::depth && material.is_dithered()) return textured | clipped | for_depth;
+  const int holes = material.is_cut_out() ? cut_out : 0;
+  if (target == ModelPass::Target::shadow) return shadow_only | (see_through ? textured | clipped : 0) | holes;
   const bool has_maps = std::any_of(material.textures.begin() + 1, material.textures.end(), has);
   return (has(material.textures[Material::color_map]) ? textured : 0) | (has_maps ? mapped : 0) |
-         (see_through || dissolves ? clipped : 0);
+         (see_through || dissolves ? clipped : 0) | holes;
 }
 
 void set_material(const Program& program, const Material& material) {
   program.set("base_color", material.color);
-  program.set("emission", material.emissive);
+  program.set("emission", glm::vec4(material.emissive, material.unlit));
   const bool bumpy = material.textures[Material::normal_map].image != nullptr;
-  program.set("finish", glm::vec3(material.roughness, material.metallic, bumpy ? material.normal_scale : 0.0F));
+  program.set("finish", glm::vec4(material.roughness, material.metallic, bumpy ? material.normal_scale : 0.0F,
+                                  material.occlusion_strength));
+  std::array<glm::vec4, std::size_t{2} * Material::slots> placements{};
+  for (std::size_t slot = 0; slot < Material::slots; ++slot) {
+    const Texture& texture = material.textures[slot];
+    placements[2 * slot] = {glm::vec2(texture.transform[0]), glm::vec2(texture.transform[1])};
+    placements[2 * slot + 1] = {glm::vec2(texture.transform[2]), texture.second_uv, 0.0F};
+  }
+  program.set("map_placements", placements);
   // A negative cutoff is blending, which is done by leaving out samples.
   program.set("cutoff", material.alpha == Material::Alpha::mask    ? material.cutoff
                         : material.alpha == Material::Alpha::blend ? -1.0
@@ -78,20 +88,22 @@ ModelPass::ModelPass(Backlog& backlog) : vertex_array_(make_vertex_array()), bac
         Attribute{0, 2, offsetof(ModelVertex, uv)}, Attribute{0, 4, offsetof(ModelVertex, color)},
         Attribute{1, 4, offsetof(Instance, offset)}, Attribute{1, 4, offsetof(Instance, rotation)},
         Attribute{1, 3, offsetof(Instance, scale)}, Attribute{1, 4, offsetof(Instance, tint), GL_UNSIGNED_BYTE},
-        Attribute{1, 2, offsetof(Instance, dissolve)}}) {
+        Attribute{1, 2, offsetof(Instance, dissolve)}, Attribute{0, 2, offsetof(ModelVertex, second_uv)}}) {
     glVertexArrayAttribFormat(array, location, size, type, type == GL_FLOAT ? GL_FALSE : GL_TRUE, offset);
     glVertexArrayAttribBinding(array, location, binding);
     glEnableVertexArrayAttrib(array, location++);
   }
   glVertexArrayBindingDivisor(array, 1, 1);
-  white_ = std::make_shared<Object>(upload_texture({std::make_shared<Image>(Image{1, 1, {Texel(255)}})}, false));
+  white_ = std::make_shared<Object>(upload_texture({std::make_shared<Image>(Image{1, 1, {Texel(255)}})}, {}));
 }
 
 const Program& ModelPass::program(int features) {
   if (const auto found = programs_.find(features); found != programs_.end()) return found->second;
-  const std::string switches =
-      fmt::format("#define SHADOW {}\n#define TEXTURED {}\n#define MAPPED {}\n#define CLIPPED {}\n",
-                  features & shadow_only, features & textured, features & mapped, features & clipped);
+  const std::string switches = fmt::format(
+      "#define SHADOW {}\n#define TEXTURED {}\n#define MAPPED {}\n#define CLIPPED {}\n"
+      "#define CUT_OUT {}\n#define FOR_DEPTH {}\n",
+      features & shadow_only, features & textured, features & mapped, features & clipped, features & cut_out,
+      features & for_depth);
   return programs_
       .emplace(features, Program({switches, origin_source, model_vertex_source}, {switches, model_fragment_source}))
       .first->second;
@@ -99,7 +111,7 @@ const Program& ModelPass::program(int features) {
 
 const std::vector<ModelPass::Part>& ModelPass::resident(const std::shared_ptr<const Model>& model) {
   return models_.of(model, [&] {
-    std::map<std::tuple<const Image*, std::array<Texture::Wrap, 2>, bool, bool>, std::shared_ptr<const Object>>
+    std::map<std::tuple<const Image*, std::array<Texture::Wrap, 2>, bool, MipmapRule>, std::shared_ptr<const Object>>
         textures;
     std::vector<Part> parts;
     for (const ModelPart& source : model->parts) {
@@ -114,9 +126,9 @@ const std::vector<ModelPass::Part>& ModelPass::resident(const std::shared_ptr<co
       part.indices = make_buffer(std::as_bytes(std::span(indices)));
       for (int slot = 0; slot < Material::slots; ++slot) {
         const Texture& texture = source.material.textures[slot];
-        const bool srgb = slot == Material::color_map || slot == Material::emissive_map;
-        std::shared_ptr<const Object>& copy = textures[{texture.image.get(), texture.wrap, texture.nearest, srgb}];
-        if (!copy) copy = texture.image ? std::make_shared<Object>(upload_texture(texture, srgb)) : white_;
+        const MipmapRule rule = mipmap_rule(source.material, static_cast<Material::Slot>(slot));
+        std::shared_ptr<const Object>& copy = textures[{texture.image.get(), texture.wrap, texture.nearest, rule}];
+        if (!copy) copy = texture.image ? std::make_shared<Object>(upload_texture(texture, rule)) : white_;
         part.textures[slot] = copy;
       }
     }
@@ -140,8 +152,8 @@ void ModelPass::end_frame(bool moving) {
   instances_.sweep(patience(moving));
 }
 
-void ModelPass::draw_batch(const Batch& batch, std::size_t level, bool shadow, const glm::mat4& projection,
-                           const DrawList& list) {
+void ModelPass::draw_batch(const Batch& batch, std::size_t level, Target target, int samples,
+                           const glm::mat4& projection, const DrawList& list) {
   const std::vector<Part>& parts = resident(batch.model);
   const GLuint array = vertex_array_.name();
   glBindVertexArray(array);
@@ -151,16 +163,17 @@ void ModelPass::draw_batch(const Batch& batch, std::size_t level, bool shadow, c
   for (std::size_t k = 0; k < parts.size(); ++k) {
     const ModelPart& source = batch.model->parts[k];
     if (source.levels[level].empty()) continue;
-    const Program& own = program(features_of(source.material, batch.model->errors.size() > 1, shadow));
+    const Program& own = program(features_of(source.material, batch.model->errors.size() > 1, target));
     use_with_origin(own, list, projection);
     own.set("anchor", glm::vec4(batch.anchor, batch.range));
     own.set("growth", batch.growth);
+    own.set("pixel_samples", static_cast<double>(samples));
     own.set("eye_up",
             glm::vec4(shape.up(eye.site), shape.flat() ? 0.0 : 1.0 / std::max(shape.radius() + eye.height, 1.0)));
     own.set("eye_height", eye.height - list.setting.sea_level.value_or(0.0));
     set_material(own, source.material);
     for (GLuint slot = 0; slot < Material::slots; ++slot) glBindTextureUnit(slot, parts[k].textures[slot]->name());
-    (source.material.double_sided || shadow ? glDisable : glEnable)(GL_CULL_FACE);
+    (source.material.double_sided || target == Target::shadow ? glDisable : glEnable)(GL_CULL_FACE);
     glVertexArrayVertexBuffer(array, 0, parts[k].vertices.name(), 0, sizeof(ModelVertex));
     glVertexArrayElementBuffer(array, parts[k].indices.name());
     // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer.
@@ -172,13 +185,13 @@ void ModelPass::draw_batch(const Batch& batch, std::size_t level, bool shadow, c
   glEnable(GL_CULL_FACE);
 }
 
-void ModelPass::draw(const DrawList& list, const Window& window, bool wireframe) {
+void ModelPass::draw(const DrawList& list, const Window& window, Target target, bool wireframe) {
   const Frustum frustum = window.frustum(list.eye);
   const glm::mat4 projection = window.projection(list.eye);
   glPolygonMode(GL_FRONT_AND_BACK, wireframe ? GL_LINE : GL_FILL);
   for (const Batch& batch : list.batches) {
     if (batch.in_view && !frustum.excludes(batch.anchor, batch.radius))
-      draw_batch(batch, batch.level, false, projection, list);
+      draw_batch(batch, batch.level, target, window.samples, projection, list);
   }
   glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
 }
@@ -192,7 +205,7 @@ void ModelPass::draw_shadows(const DrawList& list, const Cascade& cascade) {
     const std::vector<float>& errors = batch.model->errors;
     std::size_t level = batch.level;
     while (level + 1 < errors.size() && errors[level + 1] * batch.largest < 2.0 * cascade.texel) ++level;
-    draw_batch(batch, level, true, cascade.projection(), list);
+    draw_batch(batch, level, Target::shadow, 1, cascade.projection(), list);
   }
 }
 

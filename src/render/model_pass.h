@@ -11,11 +11,14 @@ namespace stillpoint::engine::render {
 /// Draws batches into the same framebuffer as the terrain, unlit.
 class ModelPass {
  public:
+  /// What is being drawn. For depth, no see-through surface is dithered.
+  enum class Target : std::uint8_t { picture, depth, shadow };
+
   explicit ModelPass(Backlog& backlog);
 
   /// Uploads what is new. Otherwise that happens as it is drawn.
   void upload(const DrawList& list);
-  void draw(const DrawList& list, const Window& window, bool wireframe);
+  void draw(const DrawList& list, const Window& window, Target target, bool wireframe);
   void draw_shadows(const DrawList& list, const Cascade& cascade);
   void end_frame(bool moving);
 
@@ -29,7 +32,7 @@ class ModelPass {
 
   const std::vector<Part>& resident(const std::shared_ptr<const Model>& model);
   const Object& resident(const Batch& batch);
-  void draw_batch(const Batch& batch, std::size_t level, bool shadow, const glm::mat4& projection,
+  void draw_batch(const Batch& batch, std::size_t level, Target target, int samples, const glm::mat4& projection,
                   const DrawList& list);
   const Program& program(int features);
 

@@ -185,7 +185,8 @@ struct Renderer::State {
     }
   }
 
-  void draw_unlit(const DrawList& list, const Window& window, const RenderOptions& options) {
+  void draw_unlit(const DrawList& list, const Window& window, const RenderOptions& options,
+                  render::ModelPass::Target purpose = render::ModelPass::Target::picture) {
     glBindFramebuffer(GL_FRAMEBUFFER, targets.unlit_frame.name());
     glViewport(0, 0, window.size.x * window.samples, window.size.y * window.samples);
     glEnable(GL_DEPTH_TEST);
@@ -195,7 +196,7 @@ struct Renderer::State {
     glDisable(GL_CULL_FACE);
     list.terrain.bintree ? bintree().draw(list, window, options) : terrain.draw(list, window, options);
     glEnable(GL_CULL_FACE);
-    models.draw(list, window, options.wireframe);
+    models.draw(list, window, purpose, options.wireframe);
     glDisable(GL_DEPTH_TEST);
     for (GLuint unit = 0; unit < targets.unlit.size(); ++unit) glBindTextureUnit(unit, targets.unlit[unit].name());
     glBindTextureUnit(render::LightPass::shadow_unit, shadows.texture.name());
@@ -306,7 +307,7 @@ DepthPicture Renderer::depth(const DrawList& list) {
   DepthPicture depth{lens.width, lens.height, std::vector<float>(static_cast<std::size_t>(lens.width) * lens.height)};
   for (const Window& window : windows_of(lens, 1)) {
     state_->fit_targets(window);
-    state_->draw_unlit(list, window, {});
+    state_->draw_unlit(list, window, {}, render::ModelPass::Target::depth);
     read_window(lens, window, GL_DEPTH_COMPONENT, GL_FLOAT, 1, depth.meters);
   }
   state_->end(list);

@@ -1,6 +1,6 @@
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
-find_path(STILLPOINT_LEAFLET_DIR leaflet.min.js PATHS /usr/share/javascript/leaflet REQUIRED)
+stillpoint_find_leaflet(leaflet_files)
 
 stillpoint_module(server
   client_world_file.cpp edit_feed.cpp elevations.cpp feed.cpp file_objects.cpp gate.cpp json_entries.cpp ledger.cpp library.cpp lobby.cpp
@@ -10,5 +10,5 @@ target_link_libraries(stillpoint_server
   PUBLIC stillpoint_protocol stillpoint_store stillpoint_view nlohmann_json::nlohmann_json
   PRIVATE stillpoint_tiles tomlplusplus::tomlplusplus)
 stillpoint_embed(stillpoint_server map/index.html map/map.css map/map.js
-  ${STILLPOINT_LEAFLET_DIR}/leaflet.css ${STILLPOINT_LEAFLET_DIR}/leaflet.min.js)
+  ${leaflet_files})
 set_source_files_properties(map_page.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-Wno-overlength-strings>)

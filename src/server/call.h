@@ -10,8 +10,9 @@ inline net::Response json_response(int status, const Json& json) {
   return {status, "application/json", json_text(json)};
 }
 
-inline net::Response created(const std::string& path, const std::string& id) {
-  net::Response response = json_response(201, {{"id", id}});
+inline net::Response created(const std::string& path, const std::string& id,
+                             const std::optional<std::string>& warning = {}) {
+  net::Response response = json_response(201, warning ? Json{{"id", id}, {"warning", *warning}} : Json{{"id", id}});
   response.headers.emplace_back("Location", path + id);
   return response;
 }

@@ -45,9 +45,10 @@ void Routes::check_next_upload() {
           throw Error("it names another file: upload a .glb that holds all of it");
         }));
     return [this, call, packed, hash = net::sha256(packed->bytes)] {
-      realm_.add_model(call.account, hash, *packed, call.once_saved([hash](const Outcome& /*outcome*/) {
-        return created("/api/v1/models/", hash);
-      }));
+      realm_.add_model(call.account, hash, *packed,
+                       call.once_saved([hash, warning = packed->warning](const Outcome& /*outcome*/) {
+                         return created("/api/v1/models/", hash, warning);
+                       }));
     };
   };
   try {

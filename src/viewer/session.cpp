@@ -216,6 +216,8 @@ void Session::place(const Parcel& parcel) {
                           .motion = object.motion,
                           .look = {.path = parcel.path, .scale = parcel.size}});
     object.look = scene_->world.models.look_of(parcel.path, parcel.size);
+    if (const auto warning = model_warning(*object.look.model, parcel.path))
+      messages_.push_back("Warning: " + *warning);
     object.motion.position = hit.position + axes[2] * (-object.look.model->low.z * parcel.size);
     fit_to_model(object);
   } else {

@@ -60,7 +60,7 @@ class Session {
 
   /// Null unless the world is a server's.
   [[nodiscard]] const Party* party() const { return party_.get(); }
-  /// What the server has said since the last call.
+  /// What the server has said, and any warnings about models, since the last call.
   std::vector<std::string> take_messages() { return std::exchange(messages_, {}); }
 
   void set_mode(Navigator::Mode mode);

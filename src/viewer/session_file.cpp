@@ -95,13 +95,8 @@ std::string Session::save_viewpoint(std::string name) {
 }
 
 void Session::watch() {
-  std::vector<std::filesystem::path> paths = world().models.files();
+  std::vector<std::filesystem::path> paths = world().files();
   paths.emplace_back(file_);
-  for (const Body& body : world().bodies) {
-    for (const Layer& layer : body.ground.recipe().layers) {
-      if (layer.data) paths.push_back(world().models.file_of(layer.file));
-    }
-  }
   if (!file_.empty()) watch_ = FileWatch(std::move(paths));
 }
 
@@ -127,6 +122,10 @@ void Session::reload() {
   }
   mistake_.clear();
   World& fresh = next->world;
+  const std::vector<std::string>& known = world().models.warnings();
+  for (const std::string& warning : fresh.models.warnings()) {
+    if (std::ranges::find(known, warning) == known.end()) messages_.push_back("Warning: " + warning);
+  }
   const auto same_body = [&](std::string_view name) {
     return world().bodies.size() == 1 && fresh.bodies.size() == 1 ? 0 : index_named(fresh.bodies, name);
   };

@@ -51,6 +51,8 @@ Look Models::look_of(const std::string& path, double scale) {
       if (std::ranges::find(files_, part) == files_.end()) files_.push_back(part);
       return read_file_(part);
     }));
+    const std::optional<std::string> warning = model_warning(*model, file.string());
+    if (warning && std::ranges::find(warnings_, *warning) == warnings_.end()) warnings_.push_back(*warning);
   }
   return scaled_look(path, model, scale);
 }

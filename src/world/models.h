@@ -26,12 +26,15 @@ class Models {
 
   /// All that have been read, with those that they name.
   [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
+  /// One message for each model that has been read without some part of its file.
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
   std::filesystem::path folder_;
   ReadFile read_file_ = read_model_file;
   std::map<std::filesystem::path, std::shared_ptr<const Model>> models_;
   std::vector<std::filesystem::path> files_;
+  std::vector<std::string> warnings_;
 };
 
 /// Throws for a scale past its limits.

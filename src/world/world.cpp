@@ -57,6 +57,16 @@ const Viewpoint& World::find_viewpoint(std::string_view name) const {
   return viewpoints[find_named(viewpoints, name, "viewpoint")];
 }
 
+std::vector<std::filesystem::path> World::files() const {
+  std::vector<std::filesystem::path> paths = models.files();
+  for (const Body& body : bodies) {
+    for (const Layer& layer : body.ground.recipe().layers) {
+      if (layer.data) paths.push_back(models.file_of(layer.file));
+    }
+  }
+  return paths;
+}
+
 std::uint64_t World::ground_hash() const {
   Digest digest;
   digest.add_bits(format);

@@ -79,6 +79,9 @@ struct World {
   [[nodiscard]] std::size_t find_body(std::string_view name) const;
   [[nodiscard]] const Viewpoint& find_viewpoint(std::string_view name) const;
 
+  /// The files that were read for its models and elevation layers.
+  [[nodiscard]] std::vector<std::filesystem::path> files() const;
+
   /// Of every body's ground.
   [[nodiscard]] std::uint64_t ground_hash() const;
 };

@@ -53,6 +53,27 @@ struct CApi : testing::Test {
   stillpoint_world* world = nullptr;
 };
 
+TEST(CWarnings, NameAModelsIgnoredExtension) {
+  const auto read_file = [](void* /*user*/, const char* /*path*/, const void** bytes, size_t* length) {
+    constexpr std::string_view model = R"({"asset": {"version": "2.0"}, "extensionsUsed": ["KHR_materials_sheen"],
+      "nodes": [{"mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+      "accessors": [{"componentType": 5126, "count": 3, "type": "VEC3"}]})";
+    *bytes = model.data();
+    *length = model.size();
+    return true;
+  };
+  const stillpoint_world_options options{.size = sizeof options, .read_file = read_file};
+  constexpr std::string_view file = "format = 1\n[[body]]\nsize = 1000\n[[object]]\nmodel = 'a.gltf'\nat = [0, 0, 0]";
+  stillpoint_world* world = nullptr;
+  ok(stillpoint_world_from_memory(file.data(), file.size(), nullptr, &options, &world));
+  size_t length = 0;
+  ok(stillpoint_world_warnings(world, nullptr, 0, &length));
+  std::string lines(length, ' ');
+  ok(stillpoint_world_warnings(world, lines.data(), lines.size(), &length));
+  EXPECT_THAT(lines, testing::AllOf(HasSubstr("'a.gltf'"), testing::EndsWith("KHR_materials_sheen\n")));
+  stillpoint_world_close(world);
+}
+
 TEST_F(CApi, AnswersForTheGroundAndItsEdits) {
   stillpoint_body_info body{sizeof body};
   ok(stillpoint_get_body(world, 0, &body));

@@ -122,11 +122,12 @@ TEST_F(Gltf, AnIntegerMayBeWrittenWithAPoint) {
 TEST_F(Gltf, AMistakeNamesTheFileAndTheCause) {
   const std::vector<std::tuple<std::string, Json, std::string>> mistakes{
       {"/asset/version", "1.0", "not of glTF version 2"},
-      {"/extensionsRequired", {"KHR_draco_mesh_compression"}, "'KHR_draco_mesh_compression'"},
+      {"/extensionsRequired", {"KHR_texture_basisu"}, "'KHR_texture_basisu'"},
       {"/scene", 1, "scene is 1, and it has 1 scenes"},
       {"/nodes/1/mesh", -2, "nodes/1/mesh is -2"},
       {"/nodes/1/children", {0}, "its own ancestor"},
       {"/nodes/0/scale", {1e30, 1, 1}, "1,000,000 km"},
+      {"/nodes/0/scale", {1, nullptr, 1}, "nodes/0/scale/1 is a null"},
       {"/accessors/0/count", 5, "accessor 0 runs past the end"},
       {"/accessors/0/count", 1U << 27, "past the limit"},
       {"/accessors/0/byteOffset", UINT64_MAX, "no size within the limit"},
@@ -146,6 +147,38 @@ TEST_F(Gltf, AMistakeNamesTheFileAndTheCause) {
   EXPECT_THAT(error_of([&] { return read(std::string(99999, '[')); }), HasSubstr("nesting"));
   EXPECT_THAT(error_of([&] { return read_gltf(folder / "gone.glb"); }), HasSubstr("gone.glb"));
   EXPECT_THAT(error_of([&] { return read_gltf("/dev/zero"); }), HasSubstr("no ordinary file"));
+}
+
+TEST_F(Gltf, AFileIsFoundHoweverItsNameIsSpelled) {
+  std::filesystem::create_directory(folder / "sub");
+  for (const auto& [uri, name] : {std::pair("a+b.bin", "a+b.bin"),
+                                  {"c%2B%2b.bin", "c++.bin"},
+                                  {"100%.bin", "100%.bin"},
+                                  {"50% off & more #1?.bin", "50% off & more #1?.bin"},
+                                  {"kept%20literal.bin", "kept%20literal.bin"},
+                                  {"gr%C3%BCn.bin", "grün.bin"},
+                                  {"模型.bin", "模型.bin"},
+                                  {"as+in+a+form.bin", "as in a form.bin"},
+                                  {"sub\\windows.bin", "sub/windows.bin"}}) {
+    folder.write(name, sign.buffer);
+    EXPECT_EQ(error_of([&, uri = uri] { return changed("/buffers/0/uri", uri); }), "(no error)") << uri;
+  }
+  // Where both exist, a plus sign is a plus sign.
+  folder.write("a b.bin", std::string(sign.buffer.size(), '\0'));
+  EXPECT_EQ(changed("/buffers/0/uri", "a+b.bin").high, glm::vec3(1, 0, 2));
+  EXPECT_THAT(error_of([&] { return changed("/buffers/0/uri", "no+such.bin"); }), HasSubstr("no+such.bin"));
+}
+
+TEST_F(Gltf, WhatIsIgnoredIsNamed) {
+  sign.document["extensionsUsed"] = {"KHR_texture_transform", "KHR_materials_unlit"};
+  sign.document["extras"] = {{"extensions", {{"ours", 1}}}};
+  EXPECT_EQ(model_warning(read(sign.document.dump()), "sign"), std::nullopt);
+  sign.document["extensionsUsed"].push_back("KHR_materials_sheen");
+  sign.material()["extensions"]["ACME_undeclared"] = Json::object();
+  sign.document["meshes"][0]["primitives"].push_back({{"attributes", {{"POSITION", 0}}}, {"mode", 1}});
+  EXPECT_THAT(
+      read(sign.document.dump()).ignored,
+      testing::ElementsAre("the extension ACME_undeclared", "the extension KHR_materials_sheen", "points and lines"));
 }
 
 TEST_F(Gltf, EveryTruncationIsRefused) {

@@ -50,6 +50,16 @@ TEST_F(Uploads, ThoseThatStallHoldUpNoOneElses) {
   EXPECT_TRUE(eventually([&] { return ask("POST /api/v1/models", padded_glb(48), ada).status == 201; }));
 }
 
+TEST_F(Uploads, TheAnswerNamesAnIgnoredExtension) {
+  start();
+  EXPECT_FALSE(nlohmann::json::parse(ask("POST /api/v1/models", padded_glb(40)).body).contains("warning"));
+  const std::string model = R"({"asset": {"version": "2.0"}, "extensionsUsed": ["KHR_materials_sheen"],
+    "nodes": [{"mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+    "accessors": [{"componentType": 5126, "count": 3, "type": "VEC3"}]})";
+  EXPECT_THAT(nlohmann::json::parse(ask("POST /api/v1/models", model).body).value("warning", ""),
+              HasSubstr("KHR_materials_sheen"));
+}
+
 TEST_F(Uploads, SeveralAtOnceTakeTwiceTheMemoryOfOne) {
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
   GTEST_SKIP() << "a sanitizer keeps freed memory";

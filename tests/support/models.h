@@ -1,10 +1,13 @@
 #pragma once
 
 #include <cstring>
+#include <sstream>
 
 #include <nlohmann/json.hpp>
 
+#include "assets/model.h"
 #include "assets/picture.h"
+#include "assets/png.h"
 #include "support/folder.h"
 
 namespace stillpoint::engine::test {
@@ -31,6 +34,36 @@ struct Sign {
     "buffers": [{"uri": "sign.bin", "byteLength": 92}]})");
   std::string buffer = bytes_of<float>({-1, 0, 0, 0, 1, 1, 0, 0, 1, 1, 1, 2, 0, 1, 0, -1, 2, 0, 0, 0}) +
                        bytes_of<std::uint16_t>({0, 1, 2, 0, 2, 3});
+
+  /// Appends bytes to the buffer, and gives the index of a new view of them.
+  std::size_t add_view(const std::string& bytes) {
+    document["bufferViews"].push_back({{"buffer", 0}, {"byteOffset", buffer.size()}, {"byteLength", bytes.size()}});
+    buffer += bytes + std::string((4 - bytes.size() % 4) % 4, '\0');
+    document["buffers"][0]["byteLength"] = buffer.size();
+    return document["bufferViews"].size() - 1;
+  }
+
+  /// Gives the index of a new accessor of floats, whose type is VEC2, VEC3, VEC4 or, for 16 components, MAT4.
+  std::size_t add_floats(int components, const std::vector<float>& values) {
+    document["accessors"].push_back({{"bufferView", add_view(bytes_of(values))},
+                                     {"componentType", 5126},
+                                     {"count", values.size() / components},
+                                     {"type", components == 16 ? "MAT4" : "VEC" + std::to_string(components)}});
+    return document["accessors"].size() - 1;
+  }
+
+  /// Gives the index of a new texture, which is magnified into squares.
+  std::size_t add_texture(const Image& image) {
+    std::ostringstream png;
+    write_png_rows(image.width, image.height, PngPixel::rgba, png,
+                   [&](int y) { return &image.texels[static_cast<std::size_t>(y) * image.width]; });
+    document["images"].push_back({{"bufferView", add_view(png.str())}, {"mimeType", "image/png"}});
+    document["textures"].push_back({{"source", document["images"].size() - 1}, {"sampler", 0}});
+    return document["textures"].size() - 1;
+  }
+
+  nlohmann::json& primitive() { return document["meshes"][0]["primitives"][0]; }
+  nlohmann::json& material() { return document["materials"][0]; }
 
   /// As sign.gltf, with the two files that it names.
   void save(const Folder& folder) const {

@@ -9,6 +9,7 @@ layout(location = 5) in vec4 rotation;
 layout(location = 6) in vec3 scale;
 layout(location = 7) in vec4 tint;
 layout(location = 8) in vec2 own_dissolve;
+layout(location = 9) in vec2 second_uv;
 
 uniform vec4 anchor;  // From the eye; and the batch's range.
 uniform float growth;
@@ -16,6 +17,8 @@ uniform vec4 eye_up;  // And one over the eye's radius.
 uniform float eye_height;
 uniform vec4 base_color;
 uniform vec3 traits;  // Whether it is foliage, stone, and tinted.
+// Two for each map: the columns of its 2 by 2 matrix; then its offset, and whether it takes the second coordinates.
+uniform vec4 map_placements[10];
 
 out vec2 uv;
 out vec4 color;
@@ -24,10 +27,23 @@ out vec4 normal;  // And the height above the sea.
 #endif
 #if MAPPED
 out vec3 offset;
+out vec2 normal_uv;
+out vec2 metal_rough_uv;
+out vec2 occlusion_uv;
+out vec2 emissive_uv;
 #endif
 #if CLIPPED
 flat out vec2 dissolve;
 #endif
+#if CUT_OUT
+flat out int instance;
+#endif
+
+vec2 map_uv(int slot) {
+  vec4 columns = map_placements[2 * slot];
+  vec4 rest = map_placements[2 * slot + 1];
+  return mat2(columns.xy, columns.zw) * (rest.z > 0.0 ? second_uv : own_uv) + rest.xy;
+}
 
 vec3 turned(vec3 v) { return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v); }
 
@@ -36,7 +52,7 @@ void main() {
   float shown = growth * clamp(5.0 - 5.0 * length(origin) / (anchor.w * center.w), 0.0, 1.0);
   vec3 point = origin + turned(position * scale * shown);
   gl_Position = projected(point);
-  uv = own_uv;
+  uv = map_uv(0);
   color = own_color * base_color * vec4(mix(vec3(1.0), pow(tint.rgb, vec3(2.2)), traits.z), 1.0);
 #if !SHADOW
   // The change of radius, in a form that does not cancel.
@@ -46,8 +62,15 @@ void main() {
 #endif
 #if MAPPED
   offset = point;
+  normal_uv = map_uv(1);
+  metal_rough_uv = map_uv(2);
+  occlusion_uv = map_uv(3);
+  emissive_uv = map_uv(4);
 #endif
 #if CLIPPED
   dissolve = own_dissolve;
+#endif
+#if CUT_OUT
+  instance = gl_InstanceID;
 #endif
 }
