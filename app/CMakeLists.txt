@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 
 add_library(stillpoint_commands OBJECT
   arguments.cpp camera.cpp export.cpp height.cpp info.cpp main.cpp map.cpp mesh.cpp new.cpp option_values.cpp progress.cpp
-  jitter.cpp jitter_plot.cpp raycast.cpp render.cpp simulate.cpp studio.cpp tour.cpp)
+  jitter.cpp jitter_plot.cpp outputs.cpp raycast.cpp render.cpp simulate.cpp studio.cpp tour.cpp)
 stillpoint_flags(stillpoint_commands)
 target_compile_definitions(stillpoint_commands PRIVATE STILLPOINT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(stillpoint_commands PUBLIC stillpoint_jitter stillpoint_raycast stillpoint_tiles PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -38,6 +38,11 @@ class Command {
     return *this;
   }
 
+  /// For a command that replaces its own earlier outputs without being told to.
+  Command& replacing() {
+    return flag("--force", &Arguments::force, "Also overwrite a file that is no earlier output of this command");
+  }
+
   Command& option(const char* name, const char* value, Text Arguments::* member, const char* help) {
     const auto store = [&target = arguments_.*member](const std::string& text) { target = text; };
     app_.add_option_function<std::string>(name, store, help)->type_name(value)->group(group_);
@@ -282,6 +287,7 @@ void declare_commands(CLI::App& program, Arguments& arguments) {
           "earthlike --at 46.5,8,10000 --heading 90 --pitch -20 -o view.png")
       .subject()
       .output("FILE.png", "The picture")
+      .replacing()
       .option("--depth", "FILE.pfm", &Arguments::depth, "Meters along the view axis to the solid surface")
       .option("--stats", "FILE.json", &Arguments::stats, "Counts and times")
       .option("--poses", "FILE", &Arguments::poses, "A CSV file of cameras; the outputs' names are numbered")
@@ -291,6 +297,7 @@ void declare_commands(CLI::App& program, Arguments& arguments) {
           "moon -o moon-tour")
       .subject()
       .output("DIR", "The folder for the pictures and sheet.png")
+      .replacing()
       .option("--frames", "N", &Arguments::frames, "How many pictures (default: 9)")
       .picture()
       .view();
@@ -307,12 +314,14 @@ void declare_commands(CLI::App& program, Arguments& arguments) {
           "earthlike --center 46.5,8 --extent 50000 -o map.png")
       .subject()
       .output("FILE.png", "The map")
+      .replacing()
       .region(true)
       .option("--size", "WxH", &Arguments::size, "Pixels (default: the region's shape, in two million)");
   Command(program, arguments, run_mesh, "mesh", "Write a view's terrain as a mesh",
           "moon --at 10,20,500 --no-cull -o moon.glb")
       .subject()
       .output("FILE", ".obj or .glb")
+      .replacing()
       .option("--level", "N", &Arguments::level, "In place of a view: the whole bintree, split N times evenly")
       .view();
   Command(program, arguments, run_raycast, "raycast", "Print what the middle of a camera's view meets",
@@ -333,6 +342,7 @@ void declare_commands(CLI::App& program, Arguments& arguments) {
       .option("--rate", "N", &Arguments::rate, "Steps a second (default: 60)");
   Command(program, arguments, run_jitter, "jitter", "Measure seven ways to draw far from the origin", "-o jitter.svg")
       .output("FILE.svg", "A plot", false)
+      .replacing()
       .flag("--json", &Arguments::json, "As JSON");
 }
 

@@ -7,6 +7,7 @@
 
 #include "files/output_file.h"
 #include "option_values.h"
+#include "outputs.h"
 #include "progress.h"
 
 namespace stillpoint::engine::app {
@@ -64,7 +65,10 @@ std::string distance_text(double meters) {
 void run_jitter(const Arguments& arguments) {
   thread_count(arguments);
   simd_of(arguments);
-  if (!arguments.output.empty()) check_output("-o", arguments.output, {".svg"});
+  if (!arguments.output.empty()) {
+    check_output("-o", arguments.output, {".svg"});
+    OutputGuard(arguments).check(arguments.output, {"plot", is_jitter_plot});
+  }
   std::vector<JitterRow> rows;
   for (Progress progress(arguments, origin_strategy_names.size());
        const std::string_view name : origin_strategy_names) {

@@ -17,5 +17,7 @@ struct JitterRow {
 std::string distance_text(double meters);
 /// As SVG.
 std::string jitter_plot(std::span<const JitterRow> rows);
+/// Whether a file that begins with these bytes is such a plot.
+bool is_jitter_plot(std::string_view start);
 
 }  // namespace stillpoint::engine::app

@@ -8,6 +8,11 @@
 namespace stillpoint::engine::app {
 namespace {
 
+constexpr std::string_view plot_header =
+    "<svg xmlns='http://www.w3.org/2000/svg' width='1000' height='680' viewBox='0 0 1000 680' "
+    "font-family='sans-serif' "
+    "font-size='13'>\n<title>Seven origin strategies</title>\n<rect width='1000' height='680' fill='white'/>\n";
+
 /// Okabe and Ito's, which color-blind readers can tell apart. Lines that lie on each other differ in their dashes too.
 constexpr std::array colors{"#D55E00", "#E69F00", "#CC79A7", "#56B4E9", "#0072B2", "#009E73", "#000000"};
 constexpr std::array dashes{"none", "7 5", "none", "none", "none", "7 5", "none"};
@@ -62,10 +67,7 @@ class Page {
   [[nodiscard]] std::string finish() const { return svg_ + "</svg>\n"; }
 
  private:
-  std::string svg_ =
-      "<svg xmlns='http://www.w3.org/2000/svg' width='1000' height='680' viewBox='0 0 1000 680' "
-      "font-family='sans-serif' "
-      "font-size='13'>\n<title>Seven origin strategies</title>\n<rect width='1000' height='680' fill='white'/>\n";
+  std::string svg_ = std::string(plot_header);
 };
 
 void draw_traces(Page& page, std::span<const JitterRow> rows) {
@@ -85,6 +87,8 @@ void draw_traces(Page& page, std::span<const JitterRow> rows) {
 }
 
 }  // namespace
+
+bool is_jitter_plot(std::string_view start) { return start.starts_with(plot_header); }
 
 std::string jitter_plot(std::span<const JitterRow> rows) {
   const std::vector<double> distances = jitter_distances();

@@ -3,12 +3,17 @@
 #include <mutex>
 
 #include "assets/picture.h"
+#include "assets/png.h"
 #include "option_values.h"
+#include "outputs.h"
 #include "progress.h"
 #include "terrain/relief_map.h"
 
 namespace stillpoint::engine::app {
 namespace {
+
+constexpr std::string_view map_maker = "stillpoint map";
+constexpr OutputKind map_output{"map", [](std::string_view start) { return is_png_from(start, map_maker); }};
 
 constexpr double default_pixels = 2048.0 * 1024.0;
 constexpr int band_rows = 32;
@@ -23,6 +28,7 @@ void run_map(const Arguments& arguments) {
   const glm::dvec2 fitting = glm::round(meters * std::sqrt(default_pixels / (meters.x * meters.y)));
   const glm::ivec2 size = picture_size(arguments, glm::clamp(fitting, 1.0, double{Lens::max_side}));
   check_output("-o", arguments.output, {".png"});
+  OutputGuard(arguments, world).check(arguments.output, map_output);
 
   const ReliefMap map{region, size.x, size.y};
   Picture picture(size.x, size.y);
@@ -37,7 +43,7 @@ void run_map(const Arguments& arguments) {
     const std::scoped_lock lock(progress_mutex);
     progress.advance();
   });
-  write_png(picture, arguments.output);
+  write_png(picture, arguments.output, map_maker);
 }
 
 }  // namespace stillpoint::engine::app

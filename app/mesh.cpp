@@ -1,6 +1,7 @@
 #include "assets/mesh_files.h"
 #include "camera.h"
 #include "option_values.h"
+#include "outputs.h"
 #include "stillpoint/error.h"
 
 namespace stillpoint::engine::app {
@@ -54,6 +55,7 @@ void run_mesh(const Arguments& arguments) {
   LodOptions options = lod_options(arguments);
   options.for_picture = false;
   const bool as_obj = check_output("-o", arguments.output, {".obj", ".glb"}) == 0;
+  OutputGuard(arguments, world).check(arguments.output, {"mesh", as_obj ? is_terrain_obj : is_terrain_glb});
   const auto [mesh, origin] = (arguments.level ? even_export : view_export)(arguments, world, options);
   as_obj ? write_obj(mesh, arguments.output) : write_glb(mesh, origin, arguments.output);
 }

@@ -4,8 +4,10 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "assets/png.h"
 #include "files/output_file.h"
 #include "option_values.h"
+#include "outputs.h"
 #include "progress.h"
 #include "studio.h"
 
@@ -13,6 +15,15 @@ namespace stillpoint::engine::app {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+
+constexpr std::string_view render_maker = "stillpoint render";
+constexpr OutputKind picture_output{"picture", [](std::string_view start) { return is_png_from(start, render_maker); }};
+constexpr OutputKind depth_output{"depth picture", is_depth_pfm};
+
+bool is_render_stats(std::string_view start) {
+  const auto stats = nlohmann::ordered_json::parse(start, nullptr, false);
+  return stats.contains("culled_horizon") && stats.contains("terrain_seconds") && stats.contains("device");
+}
 
 /// view.png becomes view-0000.png for the first of a list of poses.
 std::filesystem::path numbered(const std::filesystem::path& path, std::optional<std::size_t> pose) {
@@ -32,7 +43,7 @@ void shoot(const Arguments& arguments, Studio& studio, const Camera& camera, std
   DepthPicture depth;
   const Picture picture = studio.picture(list, arguments.depth ? &depth : nullptr);
   const double render_seconds = lap();
-  write_png(picture, numbered(arguments.output, pose));
+  write_png(picture, numbered(arguments.output, pose), render_maker);
   if (arguments.depth) write_pfm(depth, numbered(*arguments.depth, pose));
   if (!arguments.stats) return;
 
@@ -63,6 +74,13 @@ void run_render(const Arguments& arguments) {
   check_output("-o", arguments.output, {".png"});
   if (arguments.depth) check_output("--depth", *arguments.depth, {".pfm"});
   if (arguments.stats) check_output("--stats", *arguments.stats, {".json"});
+  OutputGuard guard(arguments, world);
+  for (std::size_t index = 0; index < cameras.size(); ++index) {
+    const std::optional<std::size_t> pose = arguments.poses ? std::optional(index) : std::nullopt;
+    guard.check(numbered(arguments.output, pose), picture_output);
+    if (arguments.depth) guard.check(numbered(*arguments.depth, pose), depth_output);
+    if (arguments.stats) guard.check(numbered(*arguments.stats, pose), {"set of statistics", is_render_stats});
+  }
 
   Studio studio(arguments, world);
   Progress progress(arguments, cameras.size());

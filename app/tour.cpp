@@ -5,8 +5,10 @@
 
 #include <fmt/core.h>
 
+#include "assets/png.h"
 #include "files/output_file.h"
 #include "option_values.h"
+#include "outputs.h"
 #include "progress.h"
 #include "stillpoint/error.h"
 #include "studio.h"
@@ -17,6 +19,13 @@ namespace {
 
 constexpr int max_frames = 10000;
 constexpr double max_sheet_side = 1920.0;
+
+constexpr std::string_view tour_maker = "stillpoint tour";
+constexpr OutputKind tour_output{"picture", [](std::string_view start) { return is_png_from(start, tour_maker); }};
+
+std::filesystem::path frame_path(const std::filesystem::path& folder, int index) {
+  return folder / fmt::format("frame-{:04}.png", index);
+}
 
 std::string altitude_text(double meters) {
   return meters < 999.5 ? fmt::format("{:.0f} m", meters) : fmt::format("{:.0f} km", meters / 1000.0);
@@ -38,6 +47,9 @@ void run_tour(const Arguments& arguments) {
   if (error)
     throw Error(fmt::format("cannot make the folder '{}': {}; choose another", arguments.output, error.message()));
   OutputFile::check(folder / "sheet.png");
+  OutputGuard guard(arguments, world);
+  guard.check(folder / "sheet.png", tour_output);
+  for (int index = 0; index < frames; ++index) guard.check(frame_path(folder, index), tour_output);
 
   const auto columns = static_cast<int>(std::ceil(std::sqrt(frames)));
   const double shrink = std::min(1.0, max_sheet_side / columns / std::max(camera.size.x, camera.size.y));
@@ -52,13 +64,13 @@ void run_tour(const Arguments& arguments) {
       camera.sun = sun_from_orbit(body.ground.shape(), *landing_sun, camera.viewpoint.place.position);
     }
     const Picture picture = studio.picture(studio.compose(camera));
-    const std::filesystem::path path = folder / fmt::format("frame-{:04}.png", index);
-    write_png(picture, path);
+    const std::filesystem::path path = frame_path(folder, index);
+    write_png(picture, path, tour_maker);
     paste_shrunk(picture, sheet, index % columns * cell.x, index / columns * cell.y, cell.x, cell.y);
     note(arguments, fmt::format("{}  {}", path.string(), altitude_text(stops[index].altitude)));
     progress.advance();
   }
-  write_png(sheet, folder / "sheet.png");
+  write_png(sheet, folder / "sheet.png", tour_maker);
   note(arguments, (folder / "sheet.png").string());
 }
 

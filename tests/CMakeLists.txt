@@ -43,7 +43,7 @@ add_dependencies(test_api heights props streaming walker)
 if(STILLPOINT_RENDER AND STILLPOINT_PROGRAM)
   stillpoint_tests(render "stillpoint_render;stillpoint_raycast" flight material picture precision scene terrain twins)
   target_link_libraries(test_render PRIVATE nlohmann_json::nlohmann_json)
-  stillpoint_tests(app stillpoint_world commands exports pictures queries setup)
+  stillpoint_tests(app stillpoint_world commands exports outputs pictures queries setup)
   target_link_libraries(test_app PRIVATE nlohmann_json::nlohmann_json PNG::PNG dependency::tinygltf)
   target_compile_definitions(test_app PRIVATE
     STILLPOINT_PROGRAM="$<TARGET_FILE:stillpoint_program>"

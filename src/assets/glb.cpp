@@ -173,6 +173,13 @@ void write_glb(const GlbScene& scene, std::ostream& stream) {
     throw std::runtime_error("could not encode a glTF file");
 }
 
+bool is_terrain_glb(std::string_view start) {
+  // An export's asset has extras, and a program that edits the file names itself or writes its JSON another way.
+  const auto has = [&](std::string_view text) { return start.find(text) != std::string_view::npos; };
+  return start.starts_with("glTF") && has(R"("asset":{"generator":"Stillpoint","version":"2.0"})") &&
+         has(R"("nodes":[{"mesh":0,"name":"terrain",)");
+}
+
 void write_glb(const WeldedMesh& mesh, const Position& origin, const std::filesystem::path& path) {
   GlbScene scene{.nodes = {{"terrain", 0, origin - Position{}}}};
   ModelPart& part = scene.meshes.emplace_back().emplace_back(ModelPart{.levels = {mesh.indices}});

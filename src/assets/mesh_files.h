@@ -13,4 +13,8 @@ void write_obj(const WeldedMesh& mesh, const std::filesystem::path& path);
 /// `origin`, which is the node's translation: put that where precision matters. The mesh is not empty.
 void write_glb(const WeldedMesh& mesh, const Position& origin, const std::filesystem::path& path);
 
+/// Whether a file that begins with these bytes was written by the function above for its format.
+bool is_terrain_obj(std::string_view start);
+bool is_terrain_glb(std::string_view start);
+
 }  // namespace stillpoint::engine

@@ -4,10 +4,17 @@
 #include "files/output_file.h"
 
 namespace stillpoint::engine {
+namespace {
+
+constexpr std::string_view obj_header = "# Stillpoint terrain: meters, in the body's frame\n";
+
+}  // namespace
+
+bool is_terrain_obj(std::string_view start) { return start.starts_with(obj_header); }
 
 void write_obj(const WeldedMesh& mesh, const std::filesystem::path& path) {
   OutputFile file(path);
-  file.stream() << "# Stillpoint terrain: meters, in the body's frame\n";
+  file.stream() << obj_header;
   fmt::memory_buffer text;
   const auto flush = [&](std::size_t threshold) {
     if (text.size() < threshold) return;

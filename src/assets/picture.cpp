@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 #include <sstream>
+
+#include <fmt/format.h>
 
 #include "assets/png.h"
 #include "files/output_file.h"
@@ -11,9 +14,14 @@
 namespace stillpoint::engine {
 namespace {
 
-void encode(const Picture& picture, std::ostream& stream) {
-  write_png_rows(picture.width, picture.height, PngPixel::rgb, stream,
-                 [&](int y) { return &picture.rgb[picture.index(0, y)]; });
+void encode(const Picture& picture, std::ostream& stream, std::string_view maker = {}) {
+  write_png_rows(
+      picture.width, picture.height, PngPixel::rgb, stream, [&](int y) { return &picture.rgb[picture.index(0, y)]; },
+      maker);
+}
+
+std::string pfm_header(int width, int height) {
+  return fmt::format("Pf\n{} {}\n{}\n", width, height, std::endian::native == std::endian::little ? "-1.0" : "1.0");
 }
 
 }  // namespace
@@ -24,22 +32,36 @@ std::string png_bytes(const Picture& picture) {
   return std::move(bytes).str();
 }
 
-void write_png(const Picture& picture, const std::filesystem::path& path) {
+void write_png(const Picture& picture, const std::filesystem::path& path, std::string_view maker) {
   OutputFile file(path);
-  encode(picture, file.stream());
+  encode(picture, file.stream(), maker);
   file.commit();
 }
 
 void write_pfm(const DepthPicture& depth, const std::filesystem::path& path) {
   OutputFile file(path);
-  file.stream() << "Pf\n" << depth.width << ' ' << depth.height << '\n';
-  file.stream() << (std::endian::native == std::endian::little ? "-1.0\n" : "1.0\n");
+  file.stream() << pfm_header(depth.width, depth.height);
   // The format has its bottom row first.
   for (int y = depth.height - 1; y >= 0; --y) {
     file.stream().write(reinterpret_cast<const char*>(&depth.meters[static_cast<std::size_t>(y) * depth.width]),
                         static_cast<std::streamsize>(depth.width * sizeof(float)));
   }
   file.commit();
+}
+
+bool is_depth_pfm(std::string_view start) {
+  std::string type;
+  int width = 0;
+  int height = 0;
+  std::istringstream(std::string(start)) >> type >> width >> height;
+  const std::string header = pfm_header(width, height);
+  if (!start.starts_with(header)) return false;
+  for (std::size_t at = header.size(); at + sizeof(float) <= start.size(); at += sizeof(float)) {
+    float meters = 0.0F;
+    std::memcpy(&meters, &start[at], sizeof meters);
+    if (!(meters > 0.0F)) return false;
+  }
+  return true;
 }
 
 void paste_shrunk(const Picture& source, Picture& target, int left, int top, int width, int height) {

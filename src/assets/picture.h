@@ -29,8 +29,12 @@ struct DepthPicture {
 };
 
 std::string png_bytes(const Picture& picture);
-void write_png(const Picture& picture, const std::filesystem::path& path);
+/// A `maker` is recorded in the file, for `is_png_from`.
+void write_png(const Picture& picture, const std::filesystem::path& path, std::string_view maker = {});
 void write_pfm(const DepthPicture& depth, const std::filesystem::path& path);
+/// Whether a file that begins with these bytes has the very header that `write_pfm` writes, and then only distances.
+/// The format has no room for a mark.
+bool is_depth_pfm(std::string_view start);
 
 /// Averages `source` down into a rectangle of `target`.
 void paste_shrunk(const Picture& source, Picture& target, int left, int top, int width, int height);

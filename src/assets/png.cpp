@@ -2,11 +2,16 @@
 
 #include <csetjmp>
 #include <stdexcept>
+#include <string>
 
 #include <png.h>
 
 namespace stillpoint::engine {
 namespace {
+
+/// The case of its letters makes this chunk optional, private and unsafe to copy. So an editor drops it when it changes
+/// the pixels, whereas it would keep a text chunk.
+constexpr std::string_view maker_chunk = "stMK";
 
 struct Writer {
   Writer() = default;
@@ -21,7 +26,7 @@ struct Writer {
 }  // namespace
 
 void write_png_rows(int width, int height, PngPixel pixel, std::ostream& stream,
-                    const std::function<const void*(int)>& row) {
+                    const std::function<const void*(int)>& row, std::string_view maker) {
   const Writer writer;
   png_struct* const png = writer.png;
   // NOLINTNEXTLINE(modernize-avoid-setjmp-longjmp): it is how libpng reports an error. Nothing below has a destructor.
@@ -40,9 +45,19 @@ void write_png_rows(int width, int height, PngPixel pixel, std::ostream& stream,
   png_set_filter(png, 0, PNG_FILTER_PAETH);
   png_set_compression_level(png, 2);
   png_write_info(png, writer.info);
+  if (!maker.empty()) {
+    png_write_chunk(png, reinterpret_cast<png_const_bytep>(maker_chunk.data()),
+                    reinterpret_cast<png_const_bytep>(maker.data()), maker.size());
+  }
   if (gray) png_set_swap(png);
   for (int y = 0; y < height; ++y) png_write_row(png, static_cast<png_const_bytep>(row(y)));
   png_write_end(png, writer.info);
+}
+
+bool is_png_from(std::string_view start, std::string_view maker) {
+  const std::string chunk =
+      std::string(3, '\0').append(1, static_cast<char>(maker.size())).append(maker_chunk).append(maker);
+  return start.starts_with("\x89PNG") && start.substr(0, start.find("IDAT")).find(chunk) != std::string_view::npos;
 }
 
 }  // namespace stillpoint::engine
