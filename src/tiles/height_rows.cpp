@@ -13,7 +13,8 @@ namespace {
 constexpr std::size_t run_samples = 4096;
 
 std::filesystem::path checked_path(const Job& job, const glm::ivec2& size, double output_bytes) {
-  const auto path = job.output.parent_path() / fmt::format(".{}.heights", job.output.filename().string());
+  // The name is not a hidden one, so that whoever abandons the export sees what takes up the disk.
+  const std::filesystem::path path = job.output.string() + ".unfinished-export";
   const double kept = Journal::is_of(path, job.key) ? static_cast<double>(std::filesystem::file_size(path)) : 0.0;
   check_room(job.output, output_bytes + 4.0 * size.x * size.y - kept,
              "choose a smaller region, or a coarser resolution");

@@ -6,7 +6,7 @@
 
 #include "files/little_endian.h"
 #include "space/trigonometry.h"
-#include "tiles/tile_mesh.h"
+#include "tiles/probes.h"
 
 namespace stillpoint::engine::tiles {
 namespace {
@@ -87,7 +87,13 @@ std::string TerrainTile::encode(const Ground& ground, bool sea, double error) co
     for (const SinCos& lon : lons)
       sites.push_back({glm::dvec3(lat.cos * lon.cos, lat.cos * lon.sin, lat.sin) * shape.radius()});
   }
-  const TileMesh mesh(ground, sites, sea, error);
+  TileMesh mesh(ground, sites, sea, error);
+  constexpr int fine_steps = steps * probe_steps;
+  // Whoever asks for a coarser mesh than the default gives up the error that clients assume.
+  mesh.refine_to(std::max(assumed_error(shape, level), error / error_share), [&](const glm::ivec2& at) {
+    return shape.site({static_cast<double>(row * fine_steps + at.y) * (step / probe_steps) - 90.0,
+                       static_cast<double>(column * fine_steps + at.x) * (step / probe_steps) - 180.0});
+  });
   const std::vector<glm::ivec2>& vertices = mesh.triangles.vertices;
   const auto count = static_cast<std::uint32_t>(vertices.size());
 
@@ -98,14 +104,14 @@ std::string TerrainTile::encode(const Ground& ground, bool sea, double error) co
   for (int axis = 0; axis < 3; ++axis) {
     for (int last = 0, k = 0; k < std::ssize(vertices); ++k) {
       const double share =
-          axis < 2 ? 1.0 * vertices[k][axis] / steps : (mesh.heights[k] - heights.low) / heights.span();
+          axis < 2 ? 1.0 * vertices[k][axis] / fine_steps : (mesh.heights[k] - heights.low) / heights.span();
       const int change = static_cast<int>(share * top_code + 0.5) - last;
       codes[k] = static_cast<std::uint16_t>((2 * change) ^ (change >> 31));
       last += change;
     }
     bytes += bytes_of(codes);
   }
-  static_assert((steps + 1) * (steps + 1) <= 65536, "indices have 16 bits, and need no padding");
+  // A mesh has few enough vertices for indices of 16 bits, which need no padding.
   const std::vector<std::uint32_t>& indices = mesh.triangles.indices;
   put(bytes, static_cast<std::uint32_t>(indices.size() / 3));
   codes.resize(indices.size());
@@ -116,10 +122,11 @@ std::string TerrainTile::encode(const Ground& ground, bool sea, double error) co
   bytes += bytes_of(codes);
   // West, south, east and north.
   for (int edge = 0; edge < 4; ++edge) {
-    std::array<std::uint16_t, steps + 1> along{};
+    std::vector<std::uint16_t> along;
     for (std::uint32_t k = 0; k < count; ++k) {
-      if (vertices[k][edge % 2] == edge / 2 * steps) along[vertices[k][1 - edge % 2]] = static_cast<std::uint16_t>(k);
+      if (vertices[k][edge % 2] == edge / 2 * fine_steps) along.push_back(static_cast<std::uint16_t>(k));
     }
+    std::ranges::sort(along, {}, [&](std::uint16_t k) { return vertices[k][1 - edge % 2]; });
     put(bytes, static_cast<std::uint32_t>(along.size()));
     for (const std::uint16_t index : along) put(bytes, index);
   }

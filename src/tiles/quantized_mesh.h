@@ -22,7 +22,8 @@ struct TerrainTile {
   static constexpr double error_share = 0.25;
 
   [[nodiscard]] bool is_on(const Shape& shape) const;
-  /// With normals. With `sea`, its surface takes the place of its floor.
+  /// The mesh is within `error` of its regular samples, and gets more vertices wherever the ground between those would
+  /// otherwise pass the assumed error. It has normals. With `sea`, its surface takes the place of its floor.
   [[nodiscard]] std::string encode(const Ground& ground, bool sea, double error) const;
 };
 

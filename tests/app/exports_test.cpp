@@ -17,7 +17,8 @@ TEST_F(Exports, AKilledOneGoesOnToTheSameBytes) {
        std::vector<std::tuple<std::string, std::string, std::string, int>>{
            {"terrain moon --max-level 3", "out", "out/.stillpoint-export/journal", 9},
            {"3dtiles flat --max-level 3", "out", "out/.stillpoint-export/journal", 9},
-           {"heightmap moon --center 10,20 --extent 1024 --resolution 1", "out.raw", ".out.raw.heights", 100000}}) {
+           {"heightmap moon --center 10,20 --extent 1024 --resolution 1", "out.raw", "out.raw.unfinished-export",
+            100000}}) {
     SCOPED_TRACE(words);
     ASSERT_EQ(run("export " + words + " -o whole-" + output), 0) << err;
     Process slow(folder, "'" STILLPOINT_PROGRAM "' export " + words + " --threads 1 -o " + output);

@@ -77,7 +77,11 @@ struct Decoded {
         vertex[axis] = axis < 2 ? value / 32767.0 : range.x + value * step;
       }
     }
-    fields.take(6 * fields.next<std::uint32_t>());
+    indices.resize(std::size_t{3} * fields.next<std::uint32_t>());
+    for (int highest = 0; int& index : indices) {
+      index = highest - fields.next<std::uint16_t>();
+      highest += index == highest ? 1 : 0;
+    }
     for (std::vector<glm::dvec3>& edge : edges) {
       for (auto count = fields.next<std::uint32_t>(); count > 0; --count)
         edge.push_back(vertices.at(fields.next<std::uint16_t>()));
@@ -99,6 +103,7 @@ struct Decoded {
   std::vector<glm::dvec3> vertices;  ///< Shares east and north, and the height.
   std::array<std::vector<glm::dvec3>, 4> edges;
   std::vector<glm::dvec3> normals;
+  std::vector<int> indices;
 };
 
 TEST(QuantizedMesh, MeetsItsNeighborsAndHasTrueNormalsAndBounds) {
@@ -121,7 +126,7 @@ TEST(QuantizedMesh, MeetsItsNeighborsAndHasTrueNormalsAndBounds) {
     double off = 0;
     for (std::size_t k = 0; k < own.vertices.size(); ++k) {
       const glm::dvec2 at =
-          (glm::dvec2(tile.column, tile.row) + glm::round(glm::dvec2(own.vertices[k]) * 64.0) / 64.0) * degrees;
+          (glm::dvec2(tile.column, tile.row) + glm::round(glm::dvec2(own.vertices[k]) * 1024.0) / 1024.0) * degrees;
       const Site site = shape.site({at.y - 90, at.x - 180});
       ASSERT_NEAR(own.vertices[k].z, ground.height(site), own.step);
       const glm::dvec3 point = shape.point({site, own.vertices[k].z});
@@ -132,6 +137,42 @@ TEST(QuantizedMesh, MeetsItsNeighborsAndHasTrueNormalsAndBounds) {
           glm::distance(own.normals[k], ground.normal(site, degrees * 950)) / static_cast<double>(own.vertices.size());
     }
     EXPECT_LT(off, 0.05) << tile.level;
+  }
+}
+
+TEST(QuantizedMesh, StaysWithinTheAssumedErrorBetweenItsSamplesInMountains) {
+  const Ground ground = preset_body("earthlike").ground;
+  const Shape& shape = ground.shape();
+  Random random(3);
+  for (const int level : {10, 14}) {
+    const double degrees = std::ldexp(180.0, -level);
+    const TerrainTile tile{level, static_cast<int>((180 - 60.7) / degrees), static_cast<int>((90 + 42.5) / degrees)};
+    const double limit = TerrainTile::assumed_error(shape, level);
+    const Decoded own(tile.encode(ground, false, limit / 4));
+    double area = 0;
+    double worst = 0;
+    for (std::size_t k = 0; k < own.indices.size(); k += 3) {
+      const glm::dmat3 corners(own.vertices.at(own.indices[k]), own.vertices.at(own.indices[k + 1]),
+                               own.vertices.at(own.indices[k + 2]));
+      const double part = glm::cross(corners[1] - corners[0], corners[2] - corners[0]).z / 2;
+      ASSERT_GT(part, 0);
+      area += part;
+      for (int trial = 0; trial < 1 + 60000 * part; ++trial) {
+        const glm::dvec3 weights{random.between(0, 1), random.between(0, 1), random.between(0, 1)};
+        const glm::dvec3 point = corners * weights / (weights.x + weights.y + weights.z);
+        const glm::dvec2 at = (glm::dvec2(tile.column, tile.row) + glm::dvec2(point)) * degrees;
+        worst = std::max(worst, std::abs(point.z - ground.height(shape.site({at.y - 90, at.x - 180}))));
+      }
+    }
+    EXPECT_NEAR(area, 1, 1e-9);
+    EXPECT_LT(worst, limit) << level;
+
+    const Decoded east(TerrainTile{level, tile.column + 1, tile.row}.encode(ground, false, limit / 4));
+    ASSERT_EQ(own.edges[2].size(), east.edges[0].size());
+    for (std::size_t k = 0; k < own.edges[2].size(); ++k) {
+      ASSERT_EQ(own.edges[2][k].y, east.edges[0][k].y);
+      ASSERT_NEAR(own.edges[2][k].z, east.edges[0][k].z, (own.step + east.step) / 2);
+    }
   }
 }
 

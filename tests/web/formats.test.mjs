@@ -42,8 +42,8 @@ function placesIn([west, south, east, north], count) {
   ]);
 }
 
-/** Holds `sampleTerrain` to a `share` of the error that Cesium takes the level to have, but for a share of `cliffs`. */
-async function checkTerrain(context, site, world, url, radius, level, places, cliffs = 0, share = 1) {
+/** Holds `sampleTerrain` to a `share` of the error that Cesium takes the level to have. */
+async function checkTerrain(context, site, world, url, radius, level, places, share = 1) {
   const ellipsoid = radius ? new Ellipsoid(radius, radius, radius) : Ellipsoid.WGS84;
   const provider = await CesiumTerrainProvider.fromUrl(url, { requestVertexNormals: true, ellipsoid });
   assert(provider.hasVertexNormals);
@@ -56,7 +56,7 @@ async function checkTerrain(context, site, world, url, radius, level, places, cl
   const heights = await site.heights(world, places);
   assert(found.every(({ height }) => Number.isFinite(height)));
   const errors = found.map(({ height }, k) => Math.abs(height - heights[k])).sort((a, b) => b - a);
-  const worst = errors[Math.floor(cliffs * errors.length)];
+  const worst = errors[0];
   const allowed = share * provider.getLevelMaximumGeometricError(level);
   const over = errors.filter((error) => error > allowed).length;
   context.diagnostic(`${world}, level ${level}: ${over} of ${errors.length} over ${allowed} m; at worst ${errors[0]}`);
@@ -124,20 +124,20 @@ test("sampleTerrain agrees with height, within the tile's error", async (context
   const hills =
     'format = 1\n[[body]]\nshape = "wgs84"\nlayer = [{ kind = "ridged", wavelength = 9000, amplitude = 900 }]\n';
   await writeFile(join(site.folder, "hills.toml"), hills);
-  for (const [world, radius, level, box, cliffs] of [
+  for (const [world, radius, level, box] of [
     ["hills.toml", undefined, 13, [170.1, -43.63, 170.16, -43.57]],
-    ["hills.toml", undefined, 11, [179.9, -17.1, 180.1, -16.9], 0.01],
-    ["earthlike", 6371000, 12, [-60.75, 42.45, -60.65, 42.55], 0.03],
+    ["hills.toml", undefined, 11, [179.9, -17.1, 180.1, -16.9]],
+    ["earthlike", 6371000, 12, [-60.75, 42.45, -60.65, 42.55]],
     ["moon", 1737400, 7, [20, -88.5, 25, -85]],
   ]) {
     await site.stillpoint(`export terrain ${world} --bbox ${box} --max-level ${level} -o tiles/terrain --force`);
     const url = `${site.url}/tiles/terrain`;
-    await checkTerrain(context, site, world, url, radius, level, placesIn(box, 500), cliffs);
+    await checkTerrain(context, site, world, url, radius, level, placesIn(box, 500));
     // At its samples, a tile has the stated error without exception: a quarter, and what 15 bits round away.
     const step = 180 / 64 / 2 ** level;
     const samples = placesIn(box, 500).map((place) => place.map((degrees) => Math.round(degrees / step) * step));
     const inside = samples.filter(([lat, lon]) => lon > box[0] && lat > box[1] && lon < box[2] && lat < box[3]);
-    await checkTerrain(context, site, world, url, radius, level, inside, 0, 0.26);
+    await checkTerrain(context, site, world, url, radius, level, inside, 0.26);
   }
 });
 
