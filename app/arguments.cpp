@@ -220,7 +220,7 @@ void declare_network_commands(CLI::App& program, Arguments& arguments) {
 void declare_exchange_commands(CLI::App& program, Arguments& arguments) {
   Command(program, arguments, run_import, "import", "Make an elevation file from rasters",
           "N46E007.hgt N46E008.hgt -o alps.elev")
-      .inputs("RASTER", "Any that GDAL reads, in any CRS; a later one goes over an earlier one")
+      .inputs("RASTER", "Any that GDAL reads, a text grid or a heightmap; a later one goes over an earlier one")
       .output("FILE.elev", "For a layer of kind elevation")
       .option("--crs", "CRS", &Arguments::crs, "Such as EPSG:4326, in place of the rasters' own")
       .option("--nodata", "VALUE", &Arguments::nodata, "A value that marks voids, besides the rasters' own")
@@ -233,6 +233,17 @@ void declare_exchange_commands(CLI::App& program, Arguments& arguments) {
       .option("--blend", "METERS", &Arguments::blend,
               "How far past their border the rasters fade out (default: up to 52 pixels)")
       .option("--sea-depth", "METERS", &Arguments::sea_depth, "Lower what is at exactly 0 m, as SRTM's sea is, by this")
+      .option("--decimal", "MARK", &Arguments::decimal, "point or comma, for a text grid whose numbers do not tell")
+      .flag("--plane", &Arguments::plane, "For a plane (default: for a globe)")
+      .option("--center", "LAT,LON", &Arguments::center,
+              "Of a heightmap; on a plane, of any raster, in meters east and north")
+      .option("--extent", "METERS", &Arguments::extent, "A heightmap's longer side, between its outermost samples")
+      .option("--bbox", "W,S,E,N", &Arguments::bbox, "In place of those two: degrees; on a plane, meters")
+      .option("--height-range", "LOW,HIGH", &Arguments::height_range,
+              "The meters that a heightmap's 0 and 65535 stand for")
+      .flag("--flip", &Arguments::flip, "The heightmap's southern row comes first, as in Unity's RAW files")
+      .option("--size", "WxH", &Arguments::size, "Of a RAW heightmap, in samples (default: a square)")
+      .option("--byte-order", "ORDER", &Arguments::byte_order, "Of a RAW heightmap: little (default) or big")
       .flag("--force", &Arguments::force, "Overwrite the file");
   CLI::App& group =
       *program.add_subcommand("export", "Write the ground as geotiff, heightmap, gltf, terrain or 3dtiles");

@@ -62,6 +62,9 @@ struct Arguments {
   Text band;
   Text blend;
   Text sea_depth;
+  Text decimal;
+  Text height_range;
+  Text byte_order;
 
   Text resolution;
   Text max_level;
@@ -118,6 +121,8 @@ struct Arguments {
   bool json = false;
   bool sea = false;
   bool no_scatter = false;
+  bool plane = false;
+  bool flip = false;
 };
 
 /// Throws `Error` for a mistake. After printing the help or the version, it gives no command.

@@ -80,6 +80,20 @@ void print_heightmap(const Arguments& arguments, const tiles::Heightmap& map, ti
                                   : fmt::format("R16 range {:.7g} to {:.7g}", heights.low, heights.high));
 }
 
+/// The command that gives the same ground back from a 16-bit heightmap.
+std::string import_command(const Arguments& arguments, const Shape& shape, const tiles::Heightmap& map,
+                           tiles::HeightFormat format) {
+  std::string words = "stillpoint import " + arguments.output;
+  if (shape.flat()) words += " --plane";
+  if (shape.kind() == Shape::Kind::sphere) words += fmt::format(" --radius {}", shape.radius());
+  words += arguments.bbox
+               ? " --bbox " + *arguments.bbox
+               : fmt::format(" --center {} --extent {}", arguments.center.value_or(""), arguments.extent.value_or(""));
+  if (format == tiles::HeightFormat::raw && map.size.x != map.size.y)
+    words += fmt::format(" --size {}x{}", map.size.x, map.size.y);
+  return words + fmt::format(" --height-range {:.9g},{:.9g} -o FILE.elev", map.heights.low, map.heights.high);
+}
+
 void export_tiles(const Arguments& arguments, std::string_view format, int (*finest_level)(const Shape&),
                   tiles::TileReport (*run)(const tiles::Job&, int)) {
   Export work(arguments, format);
@@ -124,6 +138,8 @@ void run_export_heightmap(const Arguments& arguments) {
   const tiles::Heightmap map = export_heightmap(work.job, Export::resolution(arguments), format, engine);
   work.stages.end();
   print_heightmap(arguments, map, format);
+  if (format != tiles::HeightFormat::exr && !arguments.json)
+    note(arguments, "To bring it back: " + import_command(arguments, work.job.ground.shape(), map, format));
 }
 
 void run_export_gltf(const Arguments& arguments) {

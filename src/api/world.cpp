@@ -52,15 +52,13 @@ World World::open(const std::string& file_or_preset, const WorldOptions& options
 
 World World::from_memory(std::string_view bytes, const std::string& name, const WorldOptions& options) {
   std::istringstream stream{std::string(bytes)};
-  engine::ReadFile read_file = engine::read_model_file;
-  if (options.read_file) {
-    read_file = [ask = options.read_file](const std::filesystem::path& path) {
-      if (std::optional<std::string> file = ask(path.generic_string())) return std::move(*file);
-      throw Error(fmt::format("cannot read '{}': the host has no such file", path.generic_string()));
-    };
-  }
+  const auto ask_host = [ask = options.read_file](const std::filesystem::path& path) {
+    if (std::optional<std::string> file = ask(path.generic_string())) return std::move(*file);
+    throw Error(fmt::format("cannot read '{}': the host has no such file", path.generic_string()));
+  };
   return World(std::make_shared<WorldState>(
-      engine::read_world(stream, name, engine::available_simd().back(), read_file), options.step_rate));
+      options.read_file ? engine::read_hosted_world(stream, name, ask_host) : engine::read_world(stream, name),
+      options.step_rate));
 }
 
 std::vector<std::string> World::warnings() const {

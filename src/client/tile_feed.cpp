@@ -62,6 +62,7 @@ void TileFeed::walk(const Use& use, const protocol::Pose& pose, double range,
   if (pose.frame != Frame{use.body, true}) return;
   const elevation::Stream& stream = use.source->stream;
   const Location eye = use.shape.locate(pose.motion.position);
+  const elevation::Layout layout = stream.summary().layout(use.shape);
   std::vector<Cell> open{{0}, {1}, {2}, {3}, {4}, {5}};
   while (!open.empty()) {
     const auto tile = stream.find(open.back());
@@ -72,8 +73,8 @@ void TileFeed::walk(const Use& use, const protocol::Pose& pose, double range,
     for (int quadrant = 0; quadrant < 4; ++quadrant) {
       if (head.children[quadrant] == 0) continue;
       const Cell child = head.cell.child(quadrant);
-      const double level = glm::distance(use.shape.site(child.face, child.face_point(0.5, 0.5)).at, eye.site.at);
-      const double widths = std::hypot(level, std::max(eye.height - highest, 0.0)) / use.shape.cell_width(child.level);
+      const double level = glm::distance(layout.middle(child).at, eye.site.at);
+      const double widths = std::hypot(level, std::max(eye.height - highest, 0.0)) / layout.cell_width(child.level);
       if (widths > range) continue;
       const bool held = !stream.next_toward(child);
       visit(child, widths, held);

@@ -4,6 +4,8 @@
 
 #include <sqlite3.h>
 
+#include "database/descriptor_vfs.h"
+
 namespace stillpoint::engine {
 namespace {
 
@@ -15,17 +17,34 @@ void release(sqlite3_stmt* statement) {
 
 }  // namespace
 
-Database::Database(const std::filesystem::path& path, Access access) : path_(path), handle_(nullptr, sqlite3_close_v2) {
+// Made absolute, no name is taken for a URI or for :memory:.
+Database::Database(const std::filesystem::path& path, Access access)
+    : Database(path, path.empty() && access == Access::create ? "" : std::filesystem::absolute(path).string(),
+               access == Access::read ? SQLITE_OPEN_READONLY
+                                      : SQLITE_OPEN_READWRITE | (access == Access::create ? SQLITE_OPEN_CREATE : 0),
+               nullptr) {}
+
+Database::Database(std::filesystem::path name, const std::string& location, int flags, const char* vfs)
+    : path_(std::move(name)), handle_(nullptr, sqlite3_close_v2) {
   sqlite3* handle = nullptr;
-  const int flags = access == Access::read
-                        ? SQLITE_OPEN_READONLY
-                        : SQLITE_OPEN_READWRITE | (access == Access::create ? SQLITE_OPEN_CREATE : 0);
-  // Made absolute, no name is taken for a URI or for :memory:.
-  const std::string name = path.empty() && access == Access::create ? "" : std::filesystem::absolute(path).string();
-  const int code = sqlite3_open_v2(name.c_str(), &handle, flags, nullptr);
+  const int code = sqlite3_open_v2(location.c_str(), &handle, flags, vfs);
   handle_.reset(handle);
   check(code);
   sqlite3_busy_timeout(handle, static_cast<int>(patience.count()));
+}
+
+Database Database::from_bytes(const std::filesystem::path& name, std::string_view bytes) {
+  Database database(name, ":memory:", SQLITE_OPEN_READWRITE, nullptr);
+  // SQLite allocates less than 2 GiB at once, so the copy is not its own.
+  database.bytes_.assign(bytes.begin(), bytes.end());
+  const auto size = static_cast<sqlite3_int64>(bytes.size());
+  database.check(sqlite3_deserialize(database.handle_.get(), "main", database.bytes_.data(), size, size,
+                                     SQLITE_DESERIALIZE_READONLY));
+  return database;
+}
+
+Database Database::from_descriptor(const std::filesystem::path& name, int descriptor) {
+  return {name, std::to_string(descriptor), SQLITE_OPEN_READWRITE, descriptor_vfs()};
 }
 
 void Database::check(int code) const {

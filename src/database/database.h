@@ -8,6 +8,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -40,6 +41,11 @@ class Database {
 
   /// With no path, it is a private one that lasts as long as this does.
   Database(const std::filesystem::path& path, Access access);
+  /// A read-only copy in memory of a database file's bytes. `name` is for messages.
+  static Database from_bytes(const std::filesystem::path& name, std::string_view bytes);
+  /// Uses an open file, which need not have a name and must outlive the connection. Turn the journal off before
+  /// writing.
+  static Database from_descriptor(const std::filesystem::path& name, int descriptor);
 
   /// Several statements, with no values.
   void run_script(const std::string& sql);
@@ -53,9 +59,13 @@ class Database {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
  private:
+  /// `location`, `flags` and `vfs` are as SQLite takes them.
+  Database(std::filesystem::path name, const std::string& location, int flags, const char* vfs);
+
   void check(int code) const;
 
   std::filesystem::path path_;
+  std::vector<unsigned char> bytes_;  ///< The content of a database that was made from bytes.
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
   std::map<std::string, std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>> statements_;
 };

@@ -26,13 +26,16 @@ struct CubePoint {
     const int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
     face = axis + (at[axis] < 0.0 ? 3 : 0);
     const FaceAxes& axes = face_axes(face);
-    const auto steps = [&](const glm::ivec3& along) {
-      const double coordinate = face_from_cube(glm::dot(at, glm::dvec3(along)) / size[axis]);
-      // Written so that a site that is no number stays on the face.
-      return coordinate > -1.0 ? static_cast<std::int64_t>((coordinate + 1.0) * 0x1p44 + 0.5) : 0;
-    };
-    i = steps(axes.i);
-    j = steps(axes.j);
+    i = steps_of(face_from_cube(glm::dot(at, glm::dvec3(axes.i)) / size[axis]));
+    j = steps_of(face_from_cube(glm::dot(at, glm::dvec3(axes.j)) / size[axis]));
+  }
+  /// From coordinates on face 0, which are clamped to the range from -1 to 1.
+  explicit CubePoint(const glm::dvec2& face_point)
+      : i(steps_of(std::min(face_point.x, 1.0))), j(steps_of(std::min(face_point.y, 1.0))) {}
+
+  static std::int64_t steps_of(double coordinate) {
+    // Written so that a site that is no number stays on the face.
+    return coordinate > -1.0 ? static_cast<std::int64_t>((coordinate + 1.0) * 0x1p44 + 0.5) : 0;
   }
 
   /// The coarsest grid that has a node here has 2 to this power of steps along a face.

@@ -10,6 +10,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::uintmax_t checked_at_once = std::uintmax_t{32} << 20;
+constexpr std::size_t header_size = 100;
 
 /// Gives what `call` gives. If that fails, it is damage to a part of the file.
 template <class Call>
@@ -31,42 +32,34 @@ std::string name_of(const Cell& cell) {
   return fmt::format("the tile {}/{}/{}/{}", cell.face, cell.level, cell.i, cell.j);
 }
 
-/// SQLite's own header says what the file is, and how long.
-void check_header(const fs::path& path) {
-  std::error_code ignored;
-  std::ifstream stream;
-  if (fs::is_regular_file(path, ignored)) stream.open(path, std::ios::binary);
-  if (!stream.is_open()) {
-    throw Error(fmt::format("cannot read '{}': {}. `stillpoint import` makes a .elev file", path.string(),
-                            fs::exists(path, ignored) ? "it is no file that you may read" : "there is no such file"));
-  }
-  std::array<char, 100> header{};
-  stream.read(header.data(), header.size());
-  const auto number = [&](int start, int size) {
+/// SQLite's own header says what the file is, and how long. `start` has the file's first bytes.
+void check_header(const fs::path& path, std::string_view start, std::uintmax_t size) {
+  std::array<char, header_size> header{};
+  const bool whole = start.copy(header.data(), header.size()) == header.size();
+  const auto number = [&](int first, int count) {
     std::uint64_t value = 0;
-    for (int k = 0; k < size; ++k) value = value << 8 | static_cast<unsigned char>(header.at(start + k));
+    for (int k = 0; k < count; ++k) value = value << 8 | static_cast<unsigned char>(header.at(first + k));
     return value;
   };
-  if (std::string_view(header.data(), 15) != "SQLite format 3" || (stream && number(68, 4) != file_mark)) {
+  if (std::string_view(header.data(), 15) != "SQLite format 3" || (whole && number(68, 4) != file_mark)) {
     throw Error(
         fmt::format("'{0}' is no .elev file, or its start is damaged. If it is a raster, import it first: "
                     "stillpoint import {0} -o FILE.elev",
                     path.string()));
   }
-  if (number(60, 4) > Summary::format) {
-    throw Error(fmt::format("'{}' is of format {}, and this program reads format {}: update Stillpoint", path.string(),
-                            number(60, 4), Summary::format));
+  if (number(60, 4) > Summary::newest_format) {
+    throw Error(fmt::format("'{}' is of format {}, and this program reads up to format {}: update Stillpoint",
+                            path.string(), number(60, 4), Summary::newest_format));
   }
-  if (const std::uintmax_t size = fs::file_size(path); !stream || size < number(16, 2) * number(28, 4)) {
+  if (!whole || size < number(16, 2) * number(28, 4)) {
     throw Error(fmt::format("'{}' is damaged: it is cut short at {} bytes. Copy it again, or import it again",
                             path.string(), size));
   }
 }
 
-Database open(const fs::path& path) {
-  check_header(path);
+Database open_tables(const fs::path& path, const std::function<Database()>& connect) {
   return reading(path, "its tables", [&] {
-    Database database(path, Database::Access::read);
+    Database database = connect();
     // A view in a table's place could run for ever.
     if (database.value("SELECT count(*) FROM sqlite_schema WHERE name IN ('summary', 'tiles') AND sql LIKE "
                        "'CREATE TABLE%'") != "2")
@@ -75,20 +68,50 @@ Database open(const fs::path& path) {
   });
 }
 
+Database open(const fs::path& path) {
+  std::error_code ignored;
+  std::ifstream stream;
+  if (fs::is_regular_file(path, ignored)) stream.open(path, std::ios::binary);
+  if (!stream.is_open()) {
+    throw Error(fmt::format("cannot read '{}': {}. `stillpoint import` makes a .elev file", path.string(),
+                            fs::exists(path, ignored) ? "it is no file that you may read" : "there is no such file"));
+  }
+  std::string start(header_size, '\0');
+  start.resize(stream.read(start.data(), header_size).gcount());
+  check_header(path, start, fs::file_size(path));
+  return open_tables(path, [&] { return Database(path, Database::Access::read); });
+}
+
+Database open(const fs::path& name, std::string_view bytes) {
+  check_header(name, bytes, bytes.size());
+  return open_tables(name, [&] { return Database::from_bytes(name, bytes); });
+}
+
 std::string read_summary(Database& database) { return database.value("SELECT data FROM summary LIMIT 1"); }
 
 }  // namespace
 
 File::File(const fs::path& path) : File(open(path)) {
-  for (int face = 0; face < 6; ++face) {
-    if (const std::uint64_t digest = summary().roots[face]) roots_[face] = File::load(Cell{face}, digest);
-  }
   if (fs::file_size(path) <= checked_at_once) verify();
+}
+
+File::File(const fs::path& name, std::string_view bytes) : File(open(name, bytes)) {
+  if (bytes.size() <= checked_at_once) verify();
 }
 
 File::File(Database database)
     : Pyramid(reading(database.path(), "its summary", [&] { return Pyramid::Start(read_summary(database)); })),
-      database_(std::move(database)) {}
+      database_(std::move(database)) {
+  if (const std::string format = database_.value("PRAGMA user_version"); format != std::to_string(summary().format())) {
+    throw Error(
+        fmt::format("'{}' is marked as format {}, and has a summary of format {}. If it is not damaged, a later "
+                    "version wrote it: update Stillpoint",
+                    path().string(), format, summary().format()));
+  }
+  for (int face = 0; face < 6; ++face) {
+    if (const std::uint64_t digest = summary().roots[face]) roots_[face] = File::load(Cell{face}, digest);
+  }
+}
 
 std::string File::summary_bytes() const {
   const std::scoped_lock lock(mutex_);
@@ -97,7 +120,7 @@ std::string File::summary_bytes() const {
 
 std::string File::bytes_of(const Cell& cell) const {
   const std::scoped_lock lock(mutex_);
-  return database_.value("SELECT data FROM tiles WHERE cell = ? AND length(data) <= " + std::to_string(Tile::max_bytes),
+  return database_.value(fmt::format("SELECT data FROM tiles WHERE cell = ? AND length(data) <= {}", Tile::max_bytes),
                          {{key_of(cell)}});
 }
 

@@ -19,6 +19,8 @@ inline std::string key_of(const Cell& cell) { return std::to_string(static_cast<
 class File : public Pyramid {
  public:
   explicit File(const std::filesystem::path& path);
+  /// Reads a file that is in memory, and keeps a copy of it. `name` is for messages.
+  File(const std::filesystem::path& name, std::string_view bytes);
 
   [[nodiscard]] const std::filesystem::path& path() const { return database_.path(); }
   /// Checks every tile.

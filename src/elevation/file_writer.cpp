@@ -7,17 +7,15 @@
 
 namespace stillpoint::engine::elevation {
 
-FileWriter::FileWriter(const std::filesystem::path& path, double unit)
-    : database_(path, Database::Access::create), unit_(unit) {
+FileWriter::FileWriter(Database database, double unit) : database_(std::move(database)), unit_(unit) {
   database_.run_script(fmt::format(R"(
     PRAGMA journal_mode = OFF;
     PRAGMA application_id = {};
-    PRAGMA user_version = {};
     BEGIN;
     CREATE TABLE summary (data BLOB NOT NULL);
     CREATE TABLE notes (text TEXT NOT NULL);
     CREATE TABLE tiles (cell INTEGER PRIMARY KEY, low REAL NOT NULL, high REAL NOT NULL, data BLOB NOT NULL);)",
-                                   file_mark, Summary::format));
+                                   file_mark));
 }
 
 void FileWriter::add(std::string_view bytes) {
@@ -40,7 +38,7 @@ void FileWriter::finish(Summary summary, const std::vector<std::string>& notes) 
   }
   database_.run("INSERT INTO summary VALUES (?)", {{summary.encode(), true}});
   for (const std::string& note : notes) database_.run("INSERT INTO notes VALUES (?)", {{note}});
-  database_.run("COMMIT");
+  database_.run_script(fmt::format("PRAGMA user_version = {}; COMMIT", summary.format()));
 }
 
 }  // namespace stillpoint::engine::elevation

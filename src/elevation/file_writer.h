@@ -11,7 +11,9 @@ namespace stillpoint::engine::elevation {
 /// Fills an empty file, which is of no use until `finish`. Any thread may call it.
 class FileWriter {
  public:
-  FileWriter(const std::filesystem::path& path, double unit);
+  FileWriter(const std::filesystem::path& path, double unit)
+      : FileWriter(Database(path, Database::Access::create), unit) {}
+  FileWriter(Database database, double unit);
 
   /// Of `Tile::encode`.
   void add(std::string_view bytes);

@@ -36,6 +36,7 @@ std::vector<Location> Pyramid::spread() const {
   constexpr std::size_t wanted = 400;
   std::vector<Cell> cells{{0}, {1}, {2}, {3}, {4}, {5}};
   std::vector<Location> nodes;
+  const Layout layout = summary().layout(Shape::sphere(1.0));
   // Down to the first level that has plenty of nodes within the data.
   while (!cells.empty() && nodes.size() < 16 * wanted && cells.size() <= wanted) {
     std::vector<Location> found;
@@ -46,8 +47,7 @@ std::vector<Location> Pyramid::spread() const {
         const glm::ivec2 node(k % Tile::steps, k / Tile::steps);
         if (tile->cover[Tile::index(node.x, node.y)] < Tile::full_cover) continue;
         const glm::dvec2 point = cell.face_point(1.0 * node.x / Tile::steps, 1.0 * node.y / Tile::steps);
-        found.push_back(
-            {Shape::sphere(1.0).site(cell.face, point), tile->heights[Tile::index(node.x, node.y)] * summary().unit});
+        found.push_back({layout.site(cell.face, point), tile->heights[Tile::index(node.x, node.y)] * summary().unit});
       }
       for (int quadrant = 0; quadrant < 4; ++quadrant) {
         if (tile->head.children[quadrant] != 0) cells.push_back(cell.child(quadrant));

@@ -24,8 +24,8 @@ class Pyramid {
   /// The cells whose tiles only one of the two has, which are of the same data.
   [[nodiscard]] virtual std::vector<Cell> differences(const Pyramid& /*other*/) const { return {}; }
 
-  /// Some hundreds of sites that are spread over the data, on a sphere of radius 1, with their heights. The highest is
-  /// first.
+  /// Some hundreds of sites that are spread over the data, with their heights. The highest is first. Those of a globe
+  /// are on a sphere of radius 1.
   [[nodiscard]] std::vector<Location> spread() const;
 
   /// The same with no tile but the roots, which every machine has.

@@ -1,5 +1,6 @@
 #include "elevation/reader.h"
 
+#include "elevation/limited_cubic.h"
 #include "noise/lanes.h"
 
 namespace stillpoint::engine::elevation {
@@ -8,14 +9,27 @@ namespace {
 double weight_of(double cover) { return noise::smooth_step(cover / Tile::full_cover); }
 double roughness_of(double root) { return root * root * (1.0 / (Tile::full_roughness * Tile::full_roughness)); }
 
+/// On a plane's square, this allows for a slope along the diagonal.
+double face_rate(const Summary& summary) { return summary.plane_center ? 1.5 : face_per_radian; }
+
+/// `corner` is the node at the low corner of the place's square, in a grid with 2^`depth` steps along a face.
+double limited_height(const std::int32_t* corner, const GridPlace& place, int depth) {
+  const std::int64_t within_face = (std::int64_t{1} << depth) - 1;
+  const auto knot = [&](int i, int j) {
+    const bool on_cube_edge = ((place.square.x + i) & within_face) == 0 || ((place.square.y + j) & within_face) == 0;
+    return node_knot(corner + std::ptrdiff_t{j} * Tile::side + i, Tile::side, on_cube_edge);
+  };
+  return hermite({knot(0, 0), knot(1, 0), knot(0, 1), knot(1, 1)}, place.share);
+}
+
 }  // namespace
 
 Outline outline_of(const Summary& summary, const Extremes& extremes) {
   if (extremes.most_cover == 0) return {};
-  const double steps = std::ldexp(face_per_radian * Tile::steps / 2, summary.level);
+  const double steps = std::ldexp(face_rate(summary) * Tile::steps / 2, summary.level);
   const double rise = extremes.rise * summary.unit;
   const double bend = extremes.bend * summary.unit;
-  // The cubic overshoots its nodes.
+  // The plain cubic overshoots its nodes, and the limited one reads diagonal neighbors that the extremes leave out.
   const double overshoot = 0.3 * std::min(bend, 2.0 * rise);
   const double roughness = roughness_of(extremes.roughness);
   return {.least_weight = weight_of(extremes.least_cover),
@@ -23,9 +37,10 @@ Outline outline_of(const Summary& summary, const Extremes& extremes) {
           .weight_slope = 2.2 * steps * extremes.cover_rise / Tile::full_cover,
           .low = extremes.low * summary.unit - overshoot,
           .high = extremes.high * summary.unit + overshoot,
-          .slope = cubic_steepening * rise * steps,
+          // Flattening the surface at a node makes it steeper and more curved between the nodes.
+          .slope = (summary.limited ? 1.25 : 1.0) * cubic_steepening * rise * steps,
           // The second part is the mapping's own.
-          .bend = 4.0 * bend * steps * steps + 4.0 * rise * steps,
+          .bend = (summary.limited ? 8.0 : 4.0) * bend * steps * steps + 4.0 * rise * steps,
           .roughness = roughness,
           .roughness_slope = 2.0 * roughness * steps};
 }
@@ -68,8 +83,10 @@ Sample Reader::interpolate(const CubePoint& point, int level, bool cubic, Need n
   const double roughness = roughness_of(bilinear(&tile->roughness[index], Tile::side, place.share));
   if (cubic || covered) {
     const double weight = covered ? 1.0 : weight_of(bilinear(&tile->cover[index], Tile::side, place.share));
-    const double height = cubic ? bicubic(&tile->heights[index], Tile::side, place.share)
-                                : bilinear(&tile->heights[index], Tile::side, place.share);
+    const std::int32_t* const corner = &tile->heights[index];
+    const double height = !cubic                        ? bilinear(corner, Tile::side, place.share)
+                          : pyramid_->summary().limited ? limited_height(corner, place, level + Tile::depth)
+                                                        : bicubic(corner, Tile::side, place.share);
     return {weight, weight * height * unit + 0.0, weight * roughness};
   }
   // A coarse node with no cover has no height to speak of, so each is weighted first.
@@ -98,12 +115,15 @@ Outline Reader::around(const Site& site, double angle) {
   int faces = 0;
   bool smooth = true;
   // Past a face's edge, its coordinates change faster.
-  const double reach = angle > 0.15 ? HUGE_VAL : (face_per_radian + 4.0 * angle) * angle;
+  const double reach = summary.plane_center ? angle : angle > 0.15 ? HUGE_VAL : (face_per_radian + 4.0 * angle) * angle;
   const int level = std::clamp(reach >= 1.0 ? 0 : -1 - std::ilogb(reach + 1e-30), 0, summary.level);
   const double half = std::ldexp(0.5, level);
-  for (int face = 0; face < 6; ++face) {
+  for (int face = 0; face < (summary.plane_center ? 1 : 6); ++face) {
     glm::dvec2 point(0.0);
-    if (reach < HUGE_VAL) {
+    if (summary.plane_center) {
+      point = (glm::dvec2(site.at) - *summary.plane_center) / summary.radius;
+      if (std::max(std::abs(point.x), std::abs(point.y)) - reach >= 1.0) return {};
+    } else if (reach < HUGE_VAL) {
       const FaceAxes& axes = face_axes(face);
       const glm::dvec3 along = site.at * glm::dmat3(axes.i, axes.j, axes.normal);
       if (std::max(std::abs(along.x), std::abs(along.y)) >= along.z * (1.0 + 1e-9 + 2.0 * reach)) continue;

@@ -13,7 +13,8 @@ struct Sample {
   double roughness = 0.0;
 };
 
-/// What holds of the data all over an area, at the finest level. Slopes are for a radian.
+/// What holds of the data all over an area, at the finest level. Slopes are for a distance of the layout's radius,
+/// which on a globe is a radian.
 struct Outline {
   double least_weight = 0.0;
   double most_weight = 0.0;  ///< If this is zero, the rest says nothing.
@@ -40,7 +41,8 @@ class Reader {
   Sample at(const CubePoint& point, int level, Need need);
   /// Linear at any level.
   Sample linear_at(const CubePoint& point, int level, Need need);
-  /// Of all that is within `angle` radians of a globe's site, or of any multiple of one.
+  /// Of all that is within `angle` radians of a globe's site, or of any multiple of one. On a plane, the
+  /// angle is the distance divided by the layout's radius.
   Outline around(const Site& site, double angle);
 
   /// Whether an answer since the last call should have been exact, and was of a coarser tile.

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <vector>
 
+#include <dlfcn.h>
 #include <fmt/core.h>
 #include <gdal.h>
 
@@ -23,11 +24,28 @@ void start_gdal() {
   });
 }
 
+void silence_hdf5() {
+  // It is looked up, since GDAL may have been built without HDF5.
+  using SetPrinter = int (*)(std::int64_t stack, void* print, void* user);
+  static const auto set_printer = reinterpret_cast<SetPrinter>(dlsym(RTLD_DEFAULT, "H5Eset_auto2"));
+  if (set_printer != nullptr) set_printer(0, nullptr, nullptr);
+}
+
 std::string gdal_complaint() {
   std::string text = CPLGetLastErrorMsg();
   std::ranges::replace(text, '\n', ' ');
   while (text.ends_with('.') || text.ends_with(' ')) text.pop_back();
   return text;
+}
+
+void read_band(GDALRasterBand& band, const std::string& path, const glm::ivec2& low, const glm::ivec2& size,
+               GDALDataType type, void* to) {
+  silence_hdf5();
+  CPLErrorReset();
+  if (band.RasterIO(GF_Read, low.x, low.y, size.x, size.y, to, size.x, size.y, type, 0, 0, nullptr) == CE_None &&
+      CPLGetLastErrorType() < CE_Failure)
+    return;
+  throw Error(fmt::format("'{}' is truncated or damaged: {}. Copy or download it again", path, gdal_complaint()));
 }
 
 OGRSpatialReference crs_from(const std::string& text) {

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include <gdal_priv.h>
 #include <ogr_spatialref.h>
 
 #include "space/vectors.h"
@@ -13,8 +14,15 @@ namespace stillpoint::engine::gis {
 
 /// Before any other call of GDAL's, which then prints nothing.
 void start_gdal();
+/// Stops the HDF5 library from printing its errors on this thread. It keeps that setting for each thread, and netCDF,
+/// which causes harmless errors all the time, changes it only on the first.
+void silence_hdf5();
 /// What GDAL last complained of on this thread, on one line.
 std::string gdal_complaint();
+
+/// Reads a window of a band into rows of `type`. Throws an `Error` that names `path` if the file is damaged.
+void read_band(GDALRasterBand& band, const std::string& path, const glm::ivec2& low, const glm::ivec2& size,
+               GDALDataType type, void* to);
 
 /// From a code, a PROJ string, WKT or a .prj file's name. Throws an `Error` for anything else.
 OGRSpatialReference crs_from(const std::string& text);

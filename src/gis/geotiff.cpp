@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 #include <gdal_priv.h>
 
-#include "files/output_file.h"
 #include "gis/crs.h"
 #include "tiles/height_rows.h"
+#include "tiles/unnamed_file.h"
 
 namespace stillpoint::engine::gis {
 namespace {
@@ -30,7 +30,7 @@ OGRSpatialReference crs_of(const Shape& shape, const Region& region) {
 
 void write(tiles::HeightRows& rows, const glm::ivec2& size, const OGRSpatialReference& crs, std::array<double, 6> terms,
            const tiles::Job& job) {
-  OutputFile file(job.output);
+  const tiles::UnnamedFile file(job.output);
   const auto check = [&](bool fine) {
     if (!fine) throw std::runtime_error(fmt::format("writing '{}' failed: {}", job.output.string(), gdal_complaint()));
   };
@@ -40,7 +40,7 @@ void write(tiles::HeightRows& rows, const glm::ivec2& size, const OGRSpatialRefe
   // Nothing may go into a second file beside it.
   const CPLConfigOptionSetter alone("GDAL_PAM_ENABLED", "NO", false);
   GDALDatasetUniquePtr dataset(GetGDALDriverManager()->GetDriverByName("GTiff")->Create(
-      file.partial_path().string().c_str(), size.x, size.y, 1, GDT_Float32, const_cast<char**>(options.data())));
+      file.path().c_str(), size.x, size.y, 1, GDT_Float32, const_cast<char**>(options.data())));
   check(dataset && dataset->SetSpatialRef(&crs) == CE_None && dataset->SetGeoTransform(terms.data()) == CE_None);
   dataset->SetMetadataItem(datum_key, "ellipsoid");
   GDALRasterBand& band = *dataset->GetRasterBand(1);
@@ -58,7 +58,7 @@ void write(tiles::HeightRows& rows, const glm::ivec2& size, const OGRSpatialRefe
   }
   dataset.reset();
   check(CPLGetLastErrorType() < CE_Failure);
-  file.commit();
+  file.publish();
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "elevation/packing.h"
 #include "files/output_file.h"
 #include "gis/egm96.h"
+#include "gis/plane.h"
 #include "gis/resampler.h"
 #include "stillpoint/error.h"
 
@@ -22,16 +23,32 @@ constexpr double bytes_a_tile = 16000.0;
 /// A file has one finest level, so a coarse raster beside a fine one would swell by the square of their ratio.
 constexpr double most_swelling = 256.0;
 
-std::deque<Raster> read_rasters(const std::vector<std::string>& names, const ImportOptions& options,
-                                const tiles::Crew& crew, const Tell& tell) {
+/// Refuses what cannot fit before anything is read: each pixel needs at least four nodes.
+void check_pixels(const std::deque<Raster>& rasters, const std::filesystem::path& output) {
+  double pixels = 0.0;
+  for (const Raster& raster : rasters) pixels += 1.0 * raster.size.x * raster.size.y;
+  const Raster& first = rasters.front();
+  check_pixel_count(pixels, rasters.size() > 1
+                                ? "the rasters have"
+                                : fmt::format("'{}' has {} by {}, or", first.path, first.size.x, first.size.y));
+  check_room(output, 4.0 * pixels / (Tile::steps * Tile::steps) * bytes_a_tile, "import a part of the rasters");
+}
+
+std::deque<Raster> read_rasters(const std::vector<std::string>& names, const std::filesystem::path& output,
+                                const ImportOptions& options, SampleStore& store, const tiles::Crew& crew,
+                                const Tell& tell) {
   std::deque<Raster> rasters;
   for (const std::string& name : names) {
-    const Raster& raster = rasters.emplace_back(name, options, tell);
+    const Raster& raster = rasters.emplace_back(name, options, store, tell);
+    if (raster.placement != rasters.front().placement)
+      throw Error(fmt::format("only one of '{}' and '{}' has a CRS: name it for both with --crs", names.front(), name));
     if (std::abs(raster.radius / rasters.front().radius - 1.0) > 0.01) {
       throw Error(fmt::format("'{}' and '{}' are of different bodies, with radii of {} and {} m: import them apart",
                               names.front(), name, rasters.front().radius, raster.radius));
     }
   }
+  check_pixels(rasters, output);
+  if (options.plane && !options.is_heightmap()) move_to_plane(rasters, options.center);
   std::vector<std::vector<std::pair<std::string, bool>>> remarks(rasters.size());
   crew.start("Reading", rasters.size());
   crew.in_order(0, rasters.size(), [&](std::size_t index, int /*thread*/) {
@@ -44,7 +61,8 @@ std::deque<Raster> read_rasters(const std::vector<std::string>& names, const Imp
   return rasters;
 }
 
-std::deque<Mosaic> group(const std::deque<Raster>& rasters, const ImportOptions& options, int threads) {
+std::deque<Mosaic> group(const std::deque<Raster>& rasters, const ImportOptions& options, int threads,
+                         const Tell& tell) {
   std::deque<Mosaic> mosaics;
   for (const Raster& raster : rasters) {
     if (raster.heights.span() < 0.0) continue;
@@ -55,18 +73,17 @@ std::deque<Mosaic> group(const std::deque<Raster>& rasters, const ImportOptions&
     throw Error(fmt::format("'{}' has no heights: every pixel is nodata{}", rasters.front().path,
                             rasters.size() > 1 ? ", as in the other rasters" : ""));
   }
-  for (Mosaic& mosaic : mosaics) mosaic.settle(options.blend);
+  for (Mosaic& mosaic : mosaics) mosaic.settle(options.blend, tell);
   return mosaics;
 }
 
 /// The mosaics go from the coarsest to the finest.
-void check_size(const std::vector<Mosaic*>& mosaics, int level, const std::filesystem::path& output) {
-  const Shape sphere = Shape::sphere(mosaics.front()->first().radius);
+void check_size(const std::vector<Mosaic*>& mosaics, double node_spacing, const std::filesystem::path& output) {
   double needed = 0.0;
   double apart = 0.0;
   for (const Mosaic* mosaic : mosaics) {
-    needed += mosaic->area() / std::pow(sphere.cell_width(level), 2);
-    apart += mosaic->area() / std::pow(sphere.cell_width(mosaic->level()), 2);
+    needed += mosaic->area() / std::pow(node_spacing * Tile::steps, 2);
+    apart += mosaic->area() / std::pow(mosaic->node_spacing() * Tile::steps, 2);
   }
   if (needed > most_swelling * apart && needed > 20000.0) {
     throw Error(
@@ -104,13 +121,16 @@ std::vector<Cell> parents_of(std::vector<Cell> cells) {
 ImportReport import_rasters(const std::vector<std::string>& names, const std::filesystem::path& output,
                             const ImportOptions& options, const tiles::Crew& crew, const Tell& tell) {
   start_gdal();
-  OutputFile file(output);
+  if (std::filesystem::is_other(output))
+    throw Error(fmt::format("cannot write '{}': an elevation file must be a plain file", output.string()));
+  const tiles::UnnamedFile file(output);
+  SampleStore store(output);
   std::vector<std::string> notes;
   const Tell tell_once = [&](const std::string& text, bool warning) {
     if (std::ranges::find(notes, text) == notes.end()) tell(notes.emplace_back(text), warning);
   };
-  const std::deque<Raster> rasters = read_rasters(names, options, crew, tell_once);
-  std::deque<Mosaic> grouped = group(rasters, options, crew.pool.threads());
+  const std::deque<Raster> rasters = read_rasters(names, output, options, store, crew, tell_once);
+  std::deque<Mosaic> grouped = group(rasters, options, crew.pool.threads(), tell_once);
   std::vector<Mosaic*> mosaics;
   mosaics.reserve(grouped.size());
   for (Mosaic& mosaic : grouped) mosaics.push_back(&mosaic);
@@ -121,21 +141,26 @@ ImportReport import_rasters(const std::vector<std::string>& names, const std::fi
   const Raster& first = rasters.front();
   elevation::Summary summary{.level = std::ranges::max(mosaics, {}, &Mosaic::level)->level(),
                              .radius = first.radius,
-                             .spacing = mosaics.back()->spacing()};
+                             .spacing = mosaics.back()->spacing(),
+                             .limited = true};
+  if (options.plane) fit_square(mosaics, summary);
+  const elevation::Layout layout = summary.layout(Shape::sphere(first.radius));
   ImportReport report{.radius = first.radius, .earth = first.earth, .heights = Range::none()};
-  report.spacing = Shape::sphere(first.radius).cell_width(summary.level) / Tile::steps;
+  report.spacing = layout.cell_width(summary.level) / Tile::steps;
   summary.unit = std::ldexp(1.0, std::clamp(std::ilogb(report.spacing / 1024), -12, -6));
-  check_size(mosaics, summary.level, output);
-  if (first.earth && options.vertical != Vertical::ellipsoid)
+  check_size(mosaics, report.spacing, output);
+  // A heightmap is usually a made-up ground, whose heights are above the datum itself.
+  const Vertical vertical = options.vertical.value_or(options.is_heightmap() ? Vertical::ellipsoid : Vertical::egm96);
+  if (first.earth && !options.plane && vertical == Vertical::egm96)
     summary.geoid = std::make_shared<elevation::Geoid>(read_egm96(crew.pool));
 
   std::vector<Cell> cells;
-  for (Mosaic* mosaic : mosaics) mosaic->find_cells(summary.level, cells);
+  for (Mosaic* mosaic : mosaics) mosaic->find_cells(layout, summary.level, cells);
   std::ranges::sort(cells, {}, &Cell::id);
   cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
   {
-    elevation::FileWriter writer(file.partial_path(), summary.unit);
-    Resampler resampler(mosaics, summary.geoid.get(), summary.unit);
+    elevation::FileWriter writer(Database::from_descriptor(output, file.descriptor()), summary.unit);
+    Resampler resampler(mosaics, layout, summary.geoid.get(), summary.unit);
     const auto make_finest = [&](const Cell& cell, int thread) {
       const std::optional<Tile> tile = resampler.tile(cell, thread);
       return tile ? tile->encode() : std::string();
@@ -160,8 +185,9 @@ ImportReport import_rasters(const std::vector<std::string>& names, const std::fi
     }
     writer.finish(summary, notes);
   }
-  file.commit();
+  file.publish();
   for (const Raster& raster : rasters) report.heights.include(raster.heights);
+  if (options.plane) report.plane_size = plane_size_for(rasters);
   return report;
 }
 

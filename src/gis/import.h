@@ -14,6 +14,8 @@ struct ImportReport {
   double radius = 0.0;
   bool earth = true;
   Range heights;
+  /// For a plane, the least side in meters of one that holds all of the rasters. Zero for a globe.
+  double plane_size = 0.0;
   double spacing = 0.0;  ///< Of the nodes, in meters.
   std::size_t tiles = 0;
   std::size_t finest_tiles = 0;

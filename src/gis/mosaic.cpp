@@ -25,6 +25,24 @@ double root_spacing(const Site& site) {
   return std::max(glm::distance(corner(0, 0), corner(1, 0)), glm::distance(corner(0, 0), corner(0, 1)));
 }
 
+/// The coarsest level whose nodes are at most so many meters apart near a site of a globe.
+int level_for_nodes(const Site& site, double radius, double meters) {
+  return static_cast<int>(std::clamp(std::ceil(std::log2(root_spacing(site) * radius / meters)), 0.0, 100.0));
+}
+
+// Toward a pole, the columns of a grid in degrees crowd together, while a file has one spacing of nodes for all of its
+// area. These are the ratios of a pixel's sides up to which nodes follow them: always, if the relief needs it, and if
+// it is cheap. They are reached at latitudes 60, 85.2 and 88.2.
+constexpr double usual_crowding = 2.0;
+constexpr double needed_crowding = 12.0;
+constexpr double cheap_crowding = 32.0;
+/// This many tiles take a few seconds, and about 60 MB.
+constexpr double cheap_tiles = 4096.0;
+
+double narrow_side(const glm::dvec2& meters, double most_crowding) {
+  return std::max(std::min(meters.x, meters.y), std::max(meters.x, meters.y) / most_crowding);
+}
+
 /// Even a plain has some, and it is half full on a slope of 0.35.
 float roughness_of(float slope) { return Tile::full_roughness * std::sqrt(0.03F + 0.97F * slope / (slope + 0.35F)); }
 
@@ -42,7 +60,8 @@ bool Mosaic::add(const Raster& raster) {
     if (glm::distance(pixel_from_crs * (raster.first + raster.steps * corner - own.first), low + corner) > 0.01)
       return false;
   }
-  if (raster.datum != own.datum || raster.crs.IsSame(&own.crs) == 0 ||
+  if (raster.datum != own.datum || raster.latitude_factor != own.latitude_factor ||
+      (raster.placement == Raster::Placement::crs && raster.crs.IsSame(&own.crs) == 0) ||
       (raster.datum == Raster::Datum::other && raster.whole_crs.IsSame(&own.whole_crs) == 0))
     return false;
   const Window window = Window{{0, 0}, raster.size}.moved(glm::ivec2(low));
@@ -58,10 +77,12 @@ const Projection& Mosaic::projection(int thread) {
   return own.emplace(first(), (bounds_.low.x + bounds_.high.x - 1) / 2.0);
 }
 
-void Mosaic::settle(std::optional<double> blend) {
+void Mosaic::settle(std::optional<double> blend, const Tell& tell) {
   const Projection& own = projection(0);
   if (own.period() == std::round(own.period()) && own.period() < 5e8) period_ = static_cast<int>(own.period());
-  double finest = 0.0;
+  const bool plane = first().placement == Raster::Placement::plane || first().plane_grid;
+  int by_rows = 0;
+  int by_columns = 0;
   for (const Part& part : parts_) {
     std::vector<glm::dvec2> pixels;
     std::vector<glm::dvec3> sites;
@@ -75,9 +96,13 @@ void Mosaic::settle(std::optional<double> blend) {
       const Site site{sites[k++]};
       const double longer = std::max(meters.x, meters.y);
       if (std::isnan(meters.x + meters.y) || longer == 0.0) continue;
-      // Near a pole, columns crowd with nothing more to show.
-      finest =
-          std::max(finest, root_spacing(site) * first().radius / std::max(std::min(meters.x, meters.y), longer / 2));
+      if (plane) {
+        node_spacing_ = std::min(node_spacing_, narrow_side(meters, needed_crowding) / 2);
+      } else {
+        by_rows = std::max(by_rows, level_for_nodes(site, first().radius, narrow_side(meters, usual_crowding) / 2));
+        by_columns =
+            std::max(by_columns, level_for_nodes(site, first().radius, narrow_side(meters, cheap_crowding) / 2));
+      }
       spacing_ = std::max(spacing_, longer);
       area_ += meters.x * meters.y * part.window.size().x * part.window.size().y / 9.0;
     }
@@ -85,12 +110,7 @@ void Mosaic::settle(std::optional<double> blend) {
   if (spacing_ == 0.0)
     throw Error(fmt::format("'{}' lies nowhere on its body by {}: give the right one with --crs", first().path,
                             name_of(first().crs)));
-  level_ = std::max(static_cast<int>(std::ceil(std::log2(2.0 * finest))), 0);
-  if (level_ > elevation::Summary::max_level) {
-    throw Error(fmt::format(
-        "'{}' has pixels of {:.2g} m, which is finer than the limit of a billionth of the radius: check its CRS",
-        first().path, spacing_));
-  }
+  if (!plane) choose_level(by_rows, by_columns, tell);
   blend_ =
       std::clamp(blend ? *blend / spacing_ : std::min(bounds_.size().x, bounds_.size().y) / 8.0, 1.0, widest_blend);
   if (blend && *blend > widest_blend * spacing_) {
@@ -99,16 +119,80 @@ void Mosaic::settle(std::optional<double> blend) {
   }
 }
 
-void Mosaic::find_cells(int level, std::vector<Cell>& cells) {
+int Mosaic::level_for_relief() {
+  int level = 0;
+  for (const Part& part : parts_) {
+    std::vector<glm::dvec2> pixels;
+    std::vector<glm::dvec3> sites;
+    for (int row = part.window.low.y; row < part.window.high.y; ++row)
+      sites.emplace_back(pixels.emplace_back((part.window.low.x + part.window.high.x - 1) / 2.0, row), 0.0);
+    projection(0).to_sites(sites);
+    const std::vector<glm::dvec2> meters = projection(0).meters_at(pixels);
+    for (std::size_t row = 0; row < meters.size(); ++row) {
+      const glm::dvec2 sides = meters[row];
+      if (!(sides.x > 0.0 && std::max(sides.x, sides.y) > usual_crowding * std::min(sides.x, sides.y))) continue;
+      // Only the relief along rows has been measured.
+      const double columns = sides.x < sides.y ? std::max(0.5F, part.raster->row_detail[row]) : 0.5;
+      level =
+          std::max(level, level_for_nodes({sites[row]}, first().radius, columns * narrow_side(sides, needed_crowding)));
+    }
+  }
+  return level;
+}
+
+void Mosaic::choose_level(int by_rows, int by_columns, const Tell& tell) {
+  if (by_rows > elevation::Summary::max_level) {
+    throw Error(fmt::format(
+        "'{}' has pixels of {:.2g} m, which is finer than the limit of a billionth of the radius: check its CRS",
+        first().path, spacing_));
+  }
   const Shape sphere = Shape::sphere(first().radius);
+  const int by_relief = std::min(level_for_relief(), elevation::Summary::max_level);
+  const int finest = std::min(std::max(by_columns, by_relief), elevation::Summary::max_level);
+  // What the middle of the rasters needs is always given. Their polar fringe must not swell all the rest without limit.
+  level_ = std::max(by_rows, std::min(by_columns, by_relief));
+  while (level_ < finest && area_ / std::pow(sphere.cell_width(level_ + 1), 2) <= cheap_tiles) ++level_;
+  node_spacing_ = sphere.cell_width(level_) / Tile::steps;
+  if (level_ < by_relief) {
+    tell(fmt::format(
+             "Nearest to the pole, '{}' has ridges that are narrower than its nodes can follow. To keep them, also "
+             "import that part alone, for a layer of its own.",
+             first().path),
+         false);
+  }
+}
+
+double Mosaic::cover_reach() const {
+  // The notch between two rasters may be filled too.
+  return std::max<double>(hold + blend_ + 1.0, parts_.size() > 1 ? widest_void : 0.0);
+}
+
+glm::dvec3 Mosaic::middle() {
+  std::array site{glm::dvec3(glm::dvec2(bounds_.low + bounds_.high - 1) / 2.0, 0.0)};
+  projection(0).to_sites(site);
+  return site[0];
+}
+
+std::vector<glm::dvec3> Mosaic::outline() {
+  constexpr int side = 17;
+  const double around = cover_reach() + 2.0;
+  std::vector<glm::dvec3> sites;
+  sites.reserve(std::size_t{side} * side);
+  for (int k = 0; k < side * side; ++k) {
+    const glm::dvec2 share = glm::dvec2(k % side, k / side) / (side - 1.0);
+    sites.emplace_back(glm::mix(glm::dvec2(bounds_.low) - around, glm::dvec2(bounds_.high - 1) + around, share), 0.0);
+  }
+  projection(0).to_sites(sites);
+  return sites;
+}
+
+void Mosaic::find_cells(const elevation::Layout& layout, int level, std::vector<Cell>& cells) {
   // A few points for each cell, and then their neighbors, for those that only a sliver is in.
-  const double step = std::max(sphere.cell_width(level) / spacing_ / 3.0, 0.1);
-  const double margin = hold + blend_ + 1.0;
+  const double step = std::max(layout.cell_width(level) / spacing_ / 3.0, 0.1);
+  const double around = cover_reach();
   std::unordered_set<Cell, CellHash> found;
   std::vector<glm::dvec3> row;
   for (const Part& part : parts_) {
-    // The notch between two rasters may be filled too.
-    const double around = parts_.size() > 1 ? std::max<double>(margin, widest_void) : margin;
     const glm::dvec2 size = glm::dvec2(part.window.size()) + 2.0 * around;
     const glm::ivec2 count(glm::max(glm::ceil(size / step), 16.0));
     for (int j = 0; j <= count.y; ++j) {
@@ -117,14 +201,14 @@ void Mosaic::find_cells(int level, std::vector<Cell>& cells) {
         row.emplace_back(glm::dvec2(part.window.low) - around + size * glm::dvec2(i, j) / glm::dvec2(count), 0.0);
       projection(0).to_sites(row);
       for (const glm::dvec3& site : row) {
-        if (!std::isnan(site.x)) found.insert(sphere.cell({site}, level));
+        if (!std::isnan(site.x)) found.insert(layout.cell({site}, level));
       }
     }
   }
   for (const Cell& cell : std::vector(found.begin(), found.end())) {
     for (const Edge edge : all_edges) {
-      const Cell next = cube_neighbor(cell, edge);
-      found.insert({next, cube_neighbor(next, all_edges[(static_cast<int>(edge) + 1) % 4])});
+      const Cell next = layout.neighbor(cell, edge).value_or(cell);
+      found.insert({next, layout.neighbor(next, all_edges[(static_cast<int>(edge) + 1) % 4]).value_or(cell)});
     }
   }
   cells_.assign(found.begin(), found.end());
@@ -169,7 +253,7 @@ std::vector<float> Mosaic::read(const Window& window) {
 
 Mosaic::Block Mosaic::block(const glm::ivec2& place, int thread) {
   const glm::ivec2 low = place * Block::pixels;
-  int margin = 3;
+  int margin = Block::ring + 2;
   std::vector<float> heights = read({low - margin, low + Block::pixels + margin});
   Gaps gaps;
   if (std::ranges::any_of(heights, [](float height) { return std::isnan(height); })) {
@@ -180,13 +264,13 @@ Mosaic::Block Mosaic::block(const glm::ivec2& place, int thread) {
   }
 
   std::vector<glm::dvec2> middles(Block::side);
-  for (int row = 0; row < Block::side; ++row) middles[row] = low + glm::ivec2(Block::pixels / 2, row - 1);
+  for (int row = 0; row < Block::side; ++row) middles[row] = low + glm::ivec2(Block::pixels / 2, row - Block::ring);
   const std::vector<glm::dvec2> meters = projection(thread).meters_at(middles);
   const int stride = Block::pixels + 2 * margin;
   Block block;
   block.roughness.resize(std::size_t{Block::side} * Block::side);
   for (int row = 0; row < Block::side; ++row) {
-    const int start = (margin - 1 + row) * stride + margin - 1;
+    const int start = (margin - Block::ring + row) * stride + margin - Block::ring;
     const float* const own = &heights[start];
     block.heights.insert(block.heights.end(), own, own + Block::side);
     const glm::dvec2 run =

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "elevation/layout.h"
 #include "elevation/recent.h"
 #include "gis/projection.h"
 
@@ -17,7 +18,8 @@ class Mosaic {
   /// A square of pixels, with those around it that a cubic needs, and no void.
   struct Block {
     static constexpr int pixels = 256;
-    static constexpr int side = pixels + 3;
+    static constexpr int ring = 2;  ///< The pixels before its first. One more follows its last.
+    static constexpr int side = pixels + 2 * ring + 1;
 
     std::vector<float> heights;    ///< Empty if it has no cover.
     std::vector<float> roughness;  ///< As a tile has it, unrounded.
@@ -30,17 +32,23 @@ class Mosaic {
   /// False if the raster is not on its grid.
   bool add(const Raster& raster);
   /// After the last is added. Throws an `Error` if it lies nowhere on its body, or the blend is too wide.
-  void settle(std::optional<double> blend);
+  void settle(std::optional<double> blend, const Tell& tell);
 
   [[nodiscard]] const Raster& first() const { return *parts_.front().raster; }
   /// The longer side of a pixel, in meters.
   [[nodiscard]] double spacing() const { return spacing_; }
-  /// The coarsest level whose nodes are at most half a pixel apart.
+  /// The level that it needs on a globe: the coarsest whose nodes are at most half a pixel apart.
   [[nodiscard]] int level() const { return level_; }
+  /// How far apart the nodes that it needs are, in meters.
+  [[nodiscard]] double node_spacing() const { return node_spacing_; }
+  /// The site of its middle pixel.
+  [[nodiscard]] glm::dvec3 middle();
+  /// Sites that are spread over all that it may have cover in, the outermost ones included.
+  [[nodiscard]] std::vector<glm::dvec3> outline();
   /// About how much of the body it covers, in square meters.
   [[nodiscard]] double area() const { return area_; }
   /// Adds the cells that it may have some cover in, and remembers them for `may_cover`.
-  void find_cells(int level, std::vector<Cell>& cells);
+  void find_cells(const elevation::Layout& layout, int level, std::vector<Cell>& cells);
   [[nodiscard]] bool may_cover(const Cell& cell) const { return std::ranges::binary_search(cells_, cell); }
 
   // Any thread may call these, each with a number of its own.
@@ -55,6 +63,12 @@ class Mosaic {
     Window window;
   };
 
+  /// Chooses the level on a globe. `by_rows` and `by_columns` are those that the pixels' two sides ask for.
+  void choose_level(int by_rows, int by_columns, const Tell& tell);
+  /// The level at which the relief along each row keeps its height, where columns crowd toward a pole.
+  int level_for_relief();
+  /// How many pixels past a raster's edge there may be cover.
+  [[nodiscard]] double cover_reach() const;
   /// Calls `visit(raster, its window)` for each that meets the window, at each turn of longitude at which it does.
   template <class Visit>
   void for_each_part(const Window& window, const Visit& visit) const;
@@ -68,6 +82,7 @@ class Mosaic {
   double blend_ = 0.0;
   double spacing_ = 0.0;
   double area_ = 0.0;
+  double node_spacing_ = HUGE_VAL;
   int level_ = 0;
 
   std::mutex mutex_;

@@ -4,8 +4,8 @@
 
 namespace stillpoint::engine::gis {
 
-/// Between a body's sites, as unit vectors, and the pixels of a raster's grid, which goes on past its edges. Whole
-/// numbers are the centers of pixels. It serves one thread at a time.
+/// Between sites, which are unit vectors on a globe and meters on a plane, and the pixels of a raster's grid, which
+/// goes on past its edges. Whole numbers are the centers of pixels. It serves one thread at a time.
 class Projection {
  public:
   /// Where the grid goes round the body, it takes the columns that are nearest to `middle`. Make those of one raster in
@@ -25,12 +25,14 @@ class Projection {
 
  private:
   void find_period();
+  /// This takes sites of the raster's own globe, even if the import is for a plane.
+  void globe_to_pixels(std::span<glm::dvec3> points) const;
 
   const Raster& raster_;
   glm::dmat2 pixel_from_crs_;
-  double squeeze_ = 1.0;  ///< Another body is a sphere here, so its latitudes are from its center.
-  Conversion forth_;
-  Conversion back_;
+  // These two are absent for a raster that has no CRS.
+  std::optional<Conversion> forth_;
+  std::optional<Conversion> back_;
   std::optional<Conversion> lift_;
   double lift_unit_ = 1.0;
   double middle_;

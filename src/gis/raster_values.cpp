@@ -40,48 +40,77 @@ struct Tally {
   }
 };
 
+/// How sharply a row's numbers bend, against how far they range.
+struct RowRelief {
+  Range range = Range::none();
+  double bend = 0.0;  ///< The largest second difference.
+
+  void add(std::span<const double> numbers) {
+    for (std::size_t k = 1; k + 1 < numbers.size(); ++k) {
+      range.include(numbers[k]);
+      const double own = std::abs(numbers[k - 1] + numbers[k + 1] - 2.0 * numbers[k]);
+      if (own > bend) bend = own;
+    }
+  }
+
+  /// Nodes that are h columns apart cut up to bend * h² / 8 off a crest. This is the h for a fiftieth of the range.
+  [[nodiscard]] float node_spacing() const {
+    return bend > 0.0 ? static_cast<float>(std::sqrt(0.16 * range.span() / bend)) : HUGE_VALF;
+  }
+};
+
 }  // namespace
 
 void Raster::read_numbers(GDALDataset& dataset, const Window& window, std::vector<double>& numbers) const {
   const glm::ivec2 count = window.size();
   numbers.resize(static_cast<std::size_t>(count.x) * count.y);
-  const auto read_from = [&](GDALRasterBand& from, void* to, GDALDataType type) {
-    CPLErrorReset();
-    if (from.RasterIO(GF_Read, window.low.x, window.low.y, count.x, count.y, to, count.x, count.y, type, 0, 0,
-                      nullptr) == CE_None &&
-        CPLGetLastErrorType() < CE_Failure)
-      return;
-    throw Error(fmt::format("'{}' is truncated or damaged: {}. Copy or download it again", path, gdal_complaint()));
-  };
   GDALRasterBand& own = *dataset.GetRasterBand(band);
-  read_from(own, numbers.data(), GDT_Float64);
+  if (decoded_) {
+    for (int row = 0; row < count.y; ++row)
+      decoded_->read(store_, window.low + glm::ivec2(0, row),
+                     std::span(numbers).subspan(static_cast<std::size_t>(row) * count.x, count.x));
+  } else {
+    read_band(own, path, window.low, count, GDT_Float64, numbers.data());
+  }
   if (signed_bytes) {
     for (double& number : numbers) number -= number > 127.0 ? 256.0 : 0.0;
   }
   for (const double mark : voids) {
     for (double& number : numbers) number = number == mark ? NAN : number;
   }
+  const auto hide_by = [&](GDALRasterBand& mask) {
+    std::vector<float> shown(numbers.size());
+    read_band(mask, path, window.low, count, GDT_Float32, shown.data());
+    for (std::size_t k = 0; k < numbers.size(); ++k) numbers[k] = shown[k] > 0.0F ? numbers[k] : NAN;
+  };
   // A mask that is the band's own has no flag at all.
-  if (const int flags = own.GetMaskFlags(); flags == GMF_ALL_VALID || flags == GMF_NODATA) return;
-  std::vector<std::uint8_t> mask(numbers.size());
-  read_from(*own.GetMaskBand(), mask.data(), GDT_Byte);
-  for (std::size_t k = 0; k < numbers.size(); ++k) numbers[k] = mask[k] == 0 ? NAN : numbers[k];
+  if (const int flags = own.GetMaskFlags(); flags != GMF_ALL_VALID && flags != GMF_NODATA && (flags & GMF_ALPHA) == 0)
+    hide_by(*own.GetMaskBand());
+  // GDAL takes an alpha band for the mask only if it has unsigned integers and there is no nodata value.
+  for (GDALRasterBand* other : dataset.GetBands()) {
+    if (other != &own && other->GetColorInterpretation() == GCI_AlphaBand) hide_by(*other);
+  }
 }
 
 std::vector<std::pair<std::string, bool>> Raster::scan(const ImportOptions& options) {
   const GDALDatasetUniquePtr dataset = open();
-  // In whole blocks of the file's own, so that none is decoded twice.
+  // In whole blocks of the file's own, so that none is decoded_ twice.
   glm::ivec2 step(1);
-  dataset->GetRasterBand(band)->GetBlockSize(&step.x, &step.y);
+  if (!decoded_) dataset->GetRasterBand(band)->GetBlockSize(&step.x, &step.y);
   step.x = std::min({step.x * std::max(scanned_at_once / step.x / step.y, 1), size.x, scanned_at_once});
   step.y = std::max(scanned_at_once / step.x, 1);
   Tally tally;
   std::vector<double> numbers;
   for (glm::ivec2 low(0); low.y < size.y; low.y += step.y) {
+    std::vector<RowRelief> rows(std::min(step.y, size.y - low.y));
     for (low.x = 0; low.x < size.x; low.x += step.x) {
       read_numbers(*dataset, Window{low, low + step}.within({{0, 0}, size}), numbers);
       for (const double number : numbers) tally.add(number);
+      const std::size_t columns = numbers.size() / rows.size();
+      for (std::size_t row = 0; row < rows.size(); ++row)
+        rows[row].add(std::span(numbers).subspan(row * columns, columns));
     }
+    for (const RowRelief& row : rows) row_detail.push_back(row.node_spacing());
   }
 
   std::vector<std::pair<std::string, bool>> remarks;
@@ -97,7 +126,8 @@ std::vector<std::pair<std::string, bool>> Raster::scan(const ImportOptions& opti
   const Range near = tally.plain.widened(sentinel_gap);
   for (std::size_t k = 0; k < sentinels.size(); ++k) {
     if (tally.suspects[k] == 0) continue;
-    if (sentinels[k] >= near.low && sentinels[k] <= near.high) {
+    // In a heightmap, every number is a height.
+    if (options.height_range || (sentinels[k] >= near.low && sentinels[k] <= near.high)) {
       tally.plain.include(sentinels[k]);
     } else {
       voids.push_back(sentinels[k]);
@@ -107,7 +137,7 @@ std::vector<std::pair<std::string, bool>> Raster::scan(const ImportOptions& opti
   if (tally.plain.span() < 0.0) return remarks;
 
   for (const double number : {tally.plain.low, tally.plain.high}) heights.include(number * scale + offset);
-  if (!earth && heights.low > 0.5 * radius && heights.high < 1.5 * radius) {
+  if (!earth && !options.is_heightmap() && heights.low > 0.5 * radius && heights.high < 1.5 * radius) {
     offset -= radius;
     heights = {heights.low - radius, heights.high - radius};
     remarks.emplace_back("The file has distances from the body's center, from which the radius is taken.", false);
@@ -119,10 +149,12 @@ std::vector<std::pair<std::string, bool>> Raster::scan(const ImportOptions& opti
         "if it is in another unit, add --unit; if it is a radius, add --radius",
         path, low ? heights.low : heights.high, max_height, low == (scale > 0.0) ? tally.plain.low : tally.plain.high));
   }
-  if (earth && offset == 0.0 && options.sea_depth == 0.0 && heights.high > 0.0 &&
+  if (earth && !options.is_heightmap() && offset == 0.0 && options.sea_depth == 0.0 && heights.high > 0.0 &&
       static_cast<double>(tally.zeros) > 0.05 * size.x * size.y)
-    remarks.emplace_back("Much of it is at exactly 0 m. If that marks the sea, --sea-depth 30 puts water there.",
-                         false);
+    remarks.emplace_back(
+        "Much of it is at exactly 0 m. If that marks the sea, --sea-depth 30 puts water there; if it marks voids, add "
+        "--nodata 0.",
+        false);
   if (offset == 0.0 && tally.zeros > 0 && sea_depth > 0.0) heights.include(-sea_depth);
   return remarks;
 }

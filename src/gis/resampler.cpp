@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "elevation/limited_cubic.h"
+
 namespace stillpoint::engine::gis {
 namespace {
 
@@ -16,8 +18,8 @@ constexpr double tolerance = 0.005;
 constexpr int lattice_squares = Tile::steps / square_steps + 2;
 constexpr int lattice_side = 2 * lattice_squares + 1;
 
-Site site_of(const Cell& cell, const glm::ivec2& node) {
-  return Shape::sphere(1.0).site(cell.face, cell.face_point(1.0 * node.x / Tile::steps, 1.0 * node.y / Tile::steps));
+Site site_of(const elevation::Layout& layout, const Cell& cell, const glm::ivec2& node) {
+  return layout.site(cell.face, cell.face_point(1.0 * node.x / Tile::steps, 1.0 * node.y / Tile::steps));
 }
 
 /// Through three points that are `stride` apart, at a step of their square.
@@ -33,16 +35,17 @@ std::array<glm::dvec3, 3> row_of(const glm::dvec3* corner, int step) {
 
 /// The pixel of each of a tile's nodes. A square is the same one in each tile of a face that has nodes in it, and the
 /// nodes that two faces share are exact.
-std::vector<glm::dvec3> pixels_of(const Projection& projection, const Cell& cell) {
+std::vector<glm::dvec3> pixels_of(const Projection& projection, const elevation::Layout& layout, const Cell& cell) {
   constexpr std::array<glm::ivec2, 2> trials{{{7, 7}, {25, 25}}};
   std::vector<glm::dvec3> known;
   known.reserve(std::size_t{lattice_side} * lattice_side);
   for (int k = 0; k < lattice_side * lattice_side; ++k)
-    known.push_back(site_of(cell, (glm::ivec2(k % lattice_side, k / lattice_side) - 2) * (square_steps / 2)).at);
+    known.push_back(
+        site_of(layout, cell, (glm::ivec2(k % lattice_side, k / lattice_side) - 2) * (square_steps / 2)).at);
   for (int k = 0; k < lattice_squares * lattice_squares; ++k) {
     for (const glm::ivec2& trial : trials)
       known.push_back(
-          site_of(cell, (glm::ivec2(k % lattice_squares, k / lattice_squares) - 1) * square_steps + trial).at);
+          site_of(layout, cell, (glm::ivec2(k % lattice_squares, k / lattice_squares) - 1) * square_steps + trial).at);
   }
   projection.to_pixels(known);
 
@@ -67,7 +70,7 @@ std::vector<glm::dvec3> pixels_of(const Projection& projection, const Cell& cell
         pixels[Tile::index(i, j)] = parabola(row.data(), 1, i - low.x);
         if (smooth && !is_shared(i, cell.i) && !is_shared(j, cell.j)) continue;
         exact.push_back(Tile::index(i, j));
-        sites.push_back(site_of(cell, {i, j}).at);
+        sites.push_back(site_of(layout, cell, {i, j}).at);
       }
     }
   }
@@ -85,12 +88,15 @@ std::shared_ptr<const Resampler::Kept> Resampler::block(Mosaic& mosaic, const gl
   std::shared_ptr<Kept> kept = blocks_.find(key);
   if (!kept) blocks_.add(key, kept = std::make_shared<Kept>());
   lock.unlock();
-  std::call_once(kept->made, [&] { kept->block = mosaic.block(place, thread); });
+  std::call_once(kept->made, [&] {
+    kept->block = mosaic.block(place, thread);
+    kept->slopes = limited_slopes(kept->block.heights, Block::side);
+  });
   return kept->block.heights.empty() ? nullptr : kept;
 }
 
 void Resampler::lay(Mosaic& mosaic, const Cell& cell, int thread, std::vector<Node>& nodes) {
-  const std::vector<glm::dvec3> pixels = pixels_of(mosaic.projection(thread), cell);
+  const std::vector<glm::dvec3> pixels = pixels_of(mosaic.projection(thread), layout_, cell);
   const auto spacing = static_cast<float>(mosaic.spacing());
   const bool lowered = mosaic.first().datum != Raster::Datum::as_given;
   std::vector<int> left;
@@ -111,13 +117,19 @@ void Resampler::lay(Mosaic& mosaic, const Cell& cell, int thread, std::vector<No
       const Block& own = kept->block;
       const glm::ivec2 corner = glm::min(glm::ivec2(pixel - low), Block::pixels - 1);
       const glm::dvec2 share = pixel - low - glm::dvec2(corner);
-      const int index = (corner.y + 1) * Block::side + corner.x + 1;
+      const int index = (corner.y + Block::ring) * Block::side + corner.x + Block::ring;
       const auto linear = [&](const std::vector<float>& of, float otherwise) {
         return of.empty() ? otherwise : static_cast<float>(elevation::bilinear(&of[index], Block::side, share));
       };
-      Node next{elevation::bicubic(&own.heights[index], Block::side, share), linear(own.cover, 1.0F),
-                linear(own.roughness, 0.0F), linear(own.to_data, 0.0F) * spacing};
-      if (lowered) next.height -= pixels[k].z + geoid_->at(site_of(cell, {k % Tile::side - 1, k / Tile::side - 1}));
+      const auto knot = [&](int at) {
+        const PixelSlopes& slopes = kept->slopes[at];
+        return elevation::Knot{own.heights[at], slopes.along_x, slopes.along_y, slopes.twist};
+      };
+      Node next{elevation::hermite(
+                    {knot(index), knot(index + 1), knot(index + Block::side), knot(index + Block::side + 1)}, share),
+                linear(own.cover, 1.0F), linear(own.roughness, 0.0F), linear(own.to_data, 0.0F) * spacing};
+      if (lowered)
+        next.height -= pixels[k].z + geoid_->at(site_of(layout_, cell, {k % Tile::side - 1, k / Tile::side - 1}));
       Node& node = nodes[k];
       if (node.cover > 0.0F) {
         // Real heights go over filled ones within a pixel, and of two that are real, the finer.

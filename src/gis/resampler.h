@@ -3,6 +3,7 @@
 #include "elevation/geoid.h"
 #include "elevation/tile.h"
 #include "gis/mosaic.h"
+#include "gis/pixel_slopes.h"
 
 namespace stillpoint::engine::gis {
 
@@ -10,8 +11,8 @@ namespace stillpoint::engine::gis {
 class Resampler {
  public:
   /// The mosaics go from the coarsest to the finest. The geoid is what heights are to be above, if not the datum.
-  Resampler(std::vector<Mosaic*> mosaics, const elevation::Geoid* geoid, double unit)
-      : mosaics_(std::move(mosaics)), geoid_(geoid), unit_(unit) {}
+  Resampler(std::vector<Mosaic*> mosaics, const elevation::Layout& layout, const elevation::Geoid* geoid, double unit)
+      : mosaics_(std::move(mosaics)), layout_(layout), geoid_(geoid), unit_(unit) {}
 
   /// None if it has no cover. Any thread may ask, each with a number of its own.
   std::optional<elevation::Tile> tile(const Cell& cell, int thread);
@@ -26,16 +27,18 @@ class Resampler {
   struct Kept {
     std::once_flag made;
     Mosaic::Block block;
+    std::vector<PixelSlopes> slopes;
   };
 
   std::shared_ptr<const Kept> block(Mosaic& mosaic, const glm::ivec2& place, int thread);
   void lay(Mosaic& mosaic, const Cell& cell, int thread, std::vector<Node>& nodes);
 
   std::vector<Mosaic*> mosaics_;
+  elevation::Layout layout_;
   const elevation::Geoid* geoid_;
   double unit_;
   std::mutex mutex_;
-  Recent<std::tuple<const Mosaic*, int, int>, std::shared_ptr<Kept>> blocks_{96};
+  Recent<std::tuple<const Mosaic*, int, int>, std::shared_ptr<Kept>> blocks_{64};
 };
 
 }  // namespace stillpoint::engine::gis

@@ -96,8 +96,11 @@ terrain::EditIndex Ground::differences(const Ground& other) const {
   for (const auto& [stage, pyramid] : pyramids()) {
     const auto& twin = other.pyramids().at(stage);
     for (const Cell& cell : pyramid == twin ? std::vector<Cell>() : pyramid->differences(*twin)) {
-      const Site middle = shape().site(cell.face, cell.face_point(0.5, 0.5));
-      const double radius = shape().cell_width(cell.level) + 2.0 * program_->stages[stage].slope_step;
+      const elevation::Layout layout = pyramid->summary().layout(shape());
+      Site middle = layout.middle(cell);
+      // A tile may reach past the rim of a plane.
+      if (shape().flat()) middle.at = glm::clamp(middle.at, -shape().radius(), shape().radius());
+      const double radius = layout.cell_width(cell.level) + 2.0 * program_->stages[stage].slope_step;
       const Flatten pad{{{shape().coordinates(middle)}}, {.radius = radius}};
       changes = changes.with(std::make_shared<Edit>(shape(), pad, std::array{0.0}));
     }
@@ -156,7 +159,9 @@ void Ground::surfaces(std::span<const Site> sites, std::span<Surface> surfaces) 
 std::vector<Site> Ground::data_sites() const {
   std::vector<Site> sites;
   for (const auto& [stage, pyramid] : pyramids()) {
-    for (const Location& node : pyramid->spread()) sites.push_back({node.site.at * shape().radius()});
+    for (const Location& node : pyramid->spread()) {
+      if (shape().holds(node.site)) sites.push_back({node.site.at * (shape().flat() ? 1.0 : shape().radius())});
+    }
   }
   return sites;
 }

@@ -18,8 +18,9 @@ Site site_of(const Block& block, int i) { return {{block.site[0][i], block.site[
 
 /// The coarsest level whose nodes are closer than samples this far apart.
 int level_for(const Shape& shape, const Layer& layer, double spacing) {
+  const elevation::Layout layout = layer.data->summary().layout(shape);
   int level = 0;
-  while (level < layer.data->summary().level && shape.cell_width(level) > 0.7 * spacing * elevation::Tile::steps)
+  while (level < layer.data->summary().level && layout.cell_width(level) > 0.7 * spacing * elevation::Tile::steps)
     ++level;
   return level;
 }
@@ -47,17 +48,18 @@ void lay_slope(const Program& program, int index, double spacing, Block& block) 
   LayerPlanes& planes = block.layers[index];
   const double step = std::max(stage.slope_step, spacing);
   const int level = level_for(program.shape, stage.layer, step / 0.7);
+  const elevation::Layout layout = stage.layer.data->summary().layout(program.shape);
   for (int i = 0; i < block.count; ++i) {
     const double weight = block.gate[i];
     if (weight == 0.0) continue;
     const Site site = site_of(block, i);
-    const double base = base_at(stage.layer, CubePoint(site)) - block.height[i];
+    const double base = base_at(stage.layer, layout.point(site)) - block.height[i];
     const auto rise = [&](int axis) {
       std::array<elevation::Sample, 2> ends;
       for (int end = 0; end < 2; ++end) {
         Site beside = site;
         beside.at[axis] += end == 0 ? -step : step;
-        ends[end] = planes.reader->linear_at(CubePoint(beside), level, need_of(block, spacing));
+        ends[end] = planes.reader->linear_at(layout.point(beside), level, need_of(block, spacing));
       }
       return ((ends[1].height - ends[0].height) * stage.layer.scale + (ends[1].weight - ends[0].weight) * base) /
              (2.0 * step);
@@ -79,7 +81,8 @@ double detail_reach(const Stage& stage) {
 }  // namespace
 
 void choose_detail(const Shape& shape, Layer& layer) {
-  layer.wavelength = layer.data->summary().spacing * (shape.radius() / layer.data->summary().radius);
+  const elevation::Summary& summary = layer.data->summary();
+  layer.wavelength = summary.spacing * (summary.layout(shape).radius() / summary.radius);
   layer.amplitude = layer.wavelength * detail_steepness * layer.detail;
   layer.octaves = 0;
   double wavelength = layer.wavelength;
@@ -97,9 +100,10 @@ bool read_elevation(const Program& program, int stage, double spacing, Block& bl
   const Reader::Need need = need_of(block, spacing);
   block.note(program.stages[stage].readings.sum, block.height);
   if (block.survey != nullptr) block.widen(block.survey->stages[stage].shaped, block.height);
+  const elevation::Layout layout = layer.data->summary().layout(program.shape);
   bool any = false;
   for (int i = 0; i < block.used; ++i) {
-    const CubePoint point(site_of(block, i));
+    const CubePoint point = layout.point(site_of(block, i));
     const elevation::Sample sample = reader.at(point, level, need);
     block.gate[i] = sample.weight;
     block.real_roughness[i] = sample.roughness;
@@ -140,7 +144,10 @@ Range elevation_range(const Stage& stage, const Range& detail) {
 }
 
 Overlay::Overlay(const Program& program, int stage, Reader& reader, const Area& area, double reach, const Range& before)
-    : shape_(program.shape), stage_(program.stages[stage]), reach_(reach), curvature_(program.shape.curvature()) {
+    : shape_(program.shape),
+      stage_(program.stages[stage]),
+      reach_(reach),
+      curvature_(1.0 / stage_.layer.data->summary().layout(shape_).radius()) {
   const double flattening = program.shape.radius() / program.shape.polar_radius();
   // A coarse pass, and a slope, read nodes that are outside the area.
   const double radius = 1.01 * area.radius + 2.5 * stage_.slope_step;

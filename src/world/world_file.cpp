@@ -119,18 +119,31 @@ World world_of(Document& document, Simd simd, const ReadFile& read_file, const O
   return world;
 }
 
+/// Opens each elevation file once, however many layers name it. With no `read_file`, it reads them from the disk.
+OpenElevation elevation_opener(const std::string& name, const ReadFile& read_file = {}) {
+  using Opened = std::map<std::filesystem::path, std::shared_ptr<const elevation::Pyramid>>;
+  return [folder = std::filesystem::path(name).parent_path(), read_file,
+          opened = Opened()](const std::string& path) mutable {
+    const std::filesystem::path file = file_in(folder, path);
+    auto& pyramid = opened[file];
+    if (!pyramid)
+      pyramid = read_file ? std::make_shared<elevation::File>(file, read_file(file))
+                          : std::make_shared<elevation::File>(file);
+    return pyramid;
+  };
+}
+
 }  // namespace
 
 World read_world(std::istream& stream, const std::string& name, Simd simd, const ReadFile& read_file,
                  const Encoding& encoding) {
-  std::map<std::filesystem::path, std::shared_ptr<const elevation::Pyramid>> opened;
-  const auto open = [&](const std::string& path) {
-    const std::filesystem::path file = file_in(std::filesystem::path(name).parent_path(), path);
-    if (!opened.contains(file)) opened[file] = std::make_shared<elevation::File>(file);
-    return opened[file];
-  };
   Document document(stream, name, encoding);
-  return world_of(document, simd, read_file, open);
+  return world_of(document, simd, read_file, elevation_opener(name));
+}
+
+World read_hosted_world(std::istream& stream, const std::string& name, const ReadFile& read_file) {
+  Document document(stream, name);
+  return world_of(document, available_simd().back(), read_file, elevation_opener(name, read_file));
 }
 
 World read_ground(std::istream& stream, const std::string& name, const OpenElevation& open) {

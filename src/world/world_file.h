@@ -16,6 +16,9 @@ using OpenElevation = std::function<std::shared_ptr<const elevation::Pyramid>(co
 World read_world(std::istream& stream, const std::string& name, Simd simd = available_simd().back(),
                  const ReadFile& read_file = read_model_file, const Encoding& encoding = {});
 
+/// The same for a host that supplies every file through `read_file`. Elevation files are then held in memory whole.
+World read_hosted_world(std::istream& stream, const std::string& name, const ReadFile& read_file);
+
 /// All but its objects, and it opens no file: for a text that a server has sent.
 World read_ground(std::istream& stream, const std::string& name, const OpenElevation& open);
 

@@ -77,6 +77,27 @@ struct Clients : testing::Test {
   std::list<Player> players;
 };
 
+TEST_F(Clients, GetAPlanesRealGroundWithItsCliffs) {
+  const Folder folder;
+  folder.write("w.toml",
+               "format = 1\nviewpoint = [{ at = [9000, -4000, 2] }]\n[[body]]\n" + engine::test::cliff_keys(true));
+  const World truth = World::open((folder / "w.toml").string());
+  Process server(folder, "'" STILLPOINT_PROGRAM "' serve w.toml --listen 127.0.0.1:0");
+  Player& player = join(server.url(), {});
+  EXPECT_EQ(player.world().ground().hash(), truth.ground().hash());
+  EXPECT_TRUE(until([&] {
+    try {
+      for (int k = -100; k <= 100; ++k) {
+        const Coordinates spot{149.3 * k, -91.7 * k};
+        EXPECT_EQ(player.world().ground().height(spot), truth.ground().height(spot));
+      }
+      return true;
+    } catch (const Pending&) {
+      return false;
+    }
+  }));
+}
+
 TEST_F(Clients, GetRealGroundFromTheServerAndNeverCallCoarseDataExact) {
   const Folder folder;
   folder.write(

@@ -2,6 +2,7 @@
 
 #include "elevation/stream.h"
 #include "stillpoint/error.h"
+#include "stillpoint/world.h"
 #include "support/errors.h"
 #include "support/pyramids.h"
 
@@ -70,7 +71,8 @@ TEST_F(ElevationFile, SaysWhatIsWrongWithIt) {
   EXPECT_THAT(refusal(whole.substr(0, 50)), HasSubstr("cut short"));
   EXPECT_THAT(refusal(whole.substr(0, whole.size() - 1)), AllOf(HasSubstr("a.elev"), HasSubstr("cut short")));
   EXPECT_THAT(refusal_after("PRAGMA application_id = 1"), HasSubstr("is no .elev file"));
-  EXPECT_THAT(refusal_after("PRAGMA user_version = 2"), HasSubstr("update Stillpoint"));
+  EXPECT_THAT(refusal_after("PRAGMA user_version = 2"), HasSubstr("has a summary of format 1"));
+  EXPECT_THAT(refusal_after("PRAGMA user_version = 3"), HasSubstr("update Stillpoint"));
   EXPECT_THAT(refusal_after("DROP TABLE tiles"), HasSubstr("damaged in its tables"));
   EXPECT_THAT(refusal_after("DELETE FROM summary"), HasSubstr("damaged in its summary"));
   EXPECT_THAT(refusal_after("DELETE FROM tiles WHERE cell = (SELECT max(cell) FROM tiles)"),
@@ -93,6 +95,26 @@ TEST_F(ElevationFile, AChangedByteIsRefusedOrChangesNothing) {
     }
   }
   EXPECT_GT(refused, 25);
+}
+
+TEST_F(ElevationFile, ComesThroughTheHostsFiles) {
+  const std::string text = "format = 1\n[[body]]\nradius = 200000\nlayer = [{ kind = 'elevation', file = 'a.elev' }]\n";
+  folder.write("w.toml", text);
+  folder.write("a.elev", whole);
+  const stillpoint::World on_disk = stillpoint::World::open((folder / "w.toml").string());
+  std::map<std::string, std::string> archive{{"pak/w.toml", text}, {"pak/a.elev", whole}};
+  const WorldOptions options{.read_file = [&](const std::string& path) {
+    return archive.contains(path) ? std::optional(archive.at(path)) : std::nullopt;
+  }};
+  const stillpoint::World hosted = stillpoint::World::open("pak/w.toml", options);
+  EXPECT_EQ(hosted.ground().hash(), on_disk.ground().hash());
+  EXPECT_EQ(hosted.ground().height({35.3, 45.2}), on_disk.ground().height({35.3, 45.2}));
+
+  archive["pak/a.elev"].resize(whole.size() / 2);
+  EXPECT_THAT(error_of([&] { stillpoint::World::open("pak/w.toml", options); }), HasSubstr("cut short"));
+  // A file that the host withholds is not taken from the disk.
+  EXPECT_THAT(error_of([&] { stillpoint::World::from_memory(text, (folder / "w.toml").string(), options); }),
+              HasSubstr("the host has no such file"));
 }
 
 TEST(ElevationStream, IsPendingUntilItsTilesHaveComeAndThenExact) {

@@ -1,6 +1,9 @@
 #include <cfloat>
 
+#include <gdal_utils.h>
+
 #include "gis/rasters.h"
+#include "support/served.h"
 
 namespace stillpoint::engine::test {
 namespace {
@@ -45,6 +48,127 @@ TEST_F(Import, VoidsOfEveryKindLeaveNoSpikeOrPit) {
       worst = std::max(worst, std::abs(off));
     }
     EXPECT_LT(worst, 10);
+  }
+}
+
+TEST_F(Import, PixelsThatGdalsToolsMarkAsAbsentAreVoids) {
+  const auto hole = [](int column, int row) { return std::abs(column - 32) < 4 && std::abs(row - 32) < 4; };
+  const auto with_alpha = [&](GDALDataset& dataset, GDALRasterBand&) {
+    std::vector<float> alpha(4096);
+    for (int k = 0; k < 4096; ++k) alpha[k] = hole(k % 64, k / 64) ? 0.0F : 255.0F;
+    dataset.GetRasterBand(2)->SetColorInterpretation(GCI_AlphaBand);
+    ASSERT_EQ(dataset.GetRasterBand(2)->RasterIO(GF_Write, 0, 0, 64, 64, alpha.data(), 64, 64, GDT_Float32, 0, 0),
+              CE_None);
+  };
+  const auto heights = [&](int column, int row, double, double) { return hole(column, row) ? 0 : 700; };
+  write("float-alpha.tif", {.bands = 2, .adjust = with_alpha}, heights);
+  write("short-alpha.tif", {.type = GDT_Int16, .bands = 2, .adjust = with_alpha}, heights);
+  write("nodata.tif", {.type = GDT_Int16, .adjust = [](GDALDataset&, GDALRasterBand& band) { band.SetNoDataValue(0); }},
+        heights);
+  write("west.tif", {.size = {30, 64}, .type = GDT_Int16}, 700);
+  write("east.tif", {.terms = {8.035, 0.001, 0, 47, 0, -0.001}, .type = GDT_Int16}, 700);
+  const auto build_vrt = [&](const std::string& name, const std::vector<std::string>& sources, const char* flags) {
+    CPLStringList paths;
+    for (const std::string& source : sources) paths.AddString((folder / source).c_str());
+    GDALBuildVRTOptions* const options =
+        GDALBuildVRTOptionsNew(CPLStringList(CSLTokenizeString(flags)).List(), nullptr);
+    GDALClose(GDALBuildVRT((folder / name).c_str(), paths.size(), nullptr, paths.List(), options, nullptr));
+    GDALBuildVRTOptionsFree(options);
+  };
+  build_vrt("gap.vrt", {"west.tif", "east.tif"}, "");
+  build_vrt("nested.vrt", {"gap.vrt"}, "");
+  build_vrt("alpha.vrt", {"west.tif", "east.tif"}, "-addalpha");
+  build_vrt("hidden.vrt", {"nodata.tif"}, "-hidenodata");
+  build_vrt("undeclared.vrt", {"nodata.tif"}, "-vrtnodata None");
+  for (const std::string name :
+       {"float-alpha.tif", "short-alpha.tif", "gap.vrt", "nested.vrt", "alpha.vrt", "hidden.vrt", "undeclared.vrt"})
+    EXPECT_NEAR(height(imported(name + as_given), 46.9675, 8.0325), 700, 0.02) << name;
+}
+
+TEST_F(Import, ACliffHasNoMoatAndNoLip) {
+  for (const glm::dvec2 across : {glm::dvec2(1, 0), {0, 1}, {1, 1}, {1, -0.3}}) {
+    write("a.tif", {.terms = {8, 0.0003, 0, 46, 0, -0.0003}, .size = {16, 16}},
+          [&](int column, int row, double, double) {
+            return glm::dot(glm::dvec2(column, row) - 7.6, across) < 0 ? 2 : 102;
+          });
+    const Body body = imported("a.tif" + as_given);
+    Range range = Range::none();
+    Random random(1);
+    for (int k = 0; k < 20000; ++k)
+      range.include(height(body, 46 - random.between(0, 0.0048), 8 + random.between(0, 0.0048)));
+    EXPECT_NEAR(range.low, 2, 1e-9);
+    EXPECT_NEAR(range.high, 102, 1e-9);
+  }
+}
+
+TEST_F(Import, ACrestKeepsItsHeightNearThePoles) {
+  const auto ridges = [](int column, int, double, double) {
+    return std::array{600, 550, 450, 400, 450, 550}[column % 6];
+  };
+  // The last raster reaches 85 degrees only with its fringe.
+  for (const auto& [lat, step, rows] : {std::tuple(0.0, 0.001, 16),
+                                        {80, 0.001, 16},
+                                        {85, 0.001, 16},
+                                        {-85, 0.001, 16},
+                                        {88, 0.001, 16},
+                                        {85, 0.25, 160}}) {
+    write("a.tif", {.terms = {15 - step / 2, step, 0, lat + 4 * step, 0, -step}, .size = {120, rows}}, ridges);
+    const Body body = imported("a.tif" + as_given);
+    for (int column = 12; column < 100; column += 6)
+      ASSERT_NEAR(height(body, lat, 15 + column * step), 600, 5) << lat << ", " << step;
+  }
+}
+
+TEST_F(Import, ADeclaredDatumGoesOverOurOwnTag) {
+  RasterFile file{.terms = {-0.032, 0.001, 0, 0.032, 0, -0.001}};
+  file.adjust = [](GDALDataset& dataset, GDALRasterBand&) { dataset.SetMetadataItem("HEIGHTS_ABOVE", "ellipsoid"); };
+  for (const auto& [crs, expected] :
+       {std::pair("EPSG:4326", 100.0), {"EPSG:4326+5714", 117.16}, {"EPSG:4326+5773", 117.16}}) {
+    file.crs = crs;
+    write("a.tif", file, 100);
+    EXPECT_NEAR(height(imported("a.tif"), 0, 0), expected, 0.02) << crs;
+  }
+  write("own.gtx", {.terms = {-2, 1, 0, 2, 0, -1}, .size = {4, 4}, .driver = "GTX"}, 40);
+  EXPECT_NEAR(height(imported("a.tif --crs '+proj=longlat +datum=WGS84 +geoidgrids=./own.gtx'"), 0, 0), 140, 0.02);
+}
+
+TEST_F(Import, NetCdf4IsReadInSilenceOnSeveralThreads) {
+  GDALDriver* const driver = GetGDALDriverManager()->GetDriverByName("netCDF");
+  if (driver == nullptr) GTEST_SKIP() << "this GDAL has no netCDF";
+  write("a.tif", {.size = {300, 300}, .type = GDT_Int16}, 100);
+  const GDALDatasetUniquePtr source(GDALDataset::Open((folder / "a.tif").c_str()));
+  const CPLStringList options(CSLTokenizeString("FORMAT=NC4 COMPRESS=DEFLATE"));
+  GDALClose(driver->CreateCopy((folder / "a.nc").c_str(), source.get(), FALSE, const_cast<char**>(options.List()),
+                               nullptr, nullptr));
+  EXPECT_DOUBLE_EQ(height(imported("a.nc a.nc a.nc a.nc a.nc a.nc --quiet --threads 4" + as_given), 46.9, 8.1), 100);
+  EXPECT_EQ(err, "");
+}
+
+TEST_F(Import, AnInterruptedOneLeavesNothing) {
+  write("a.tif", {.terms = {8, 0.0003, 0, 47, 0, -0.0003}, .size = {1500, 1500}},
+        [](int column, int row, double, double) { return column * row % 251; });
+  for (const int signal : {SIGINT, SIGTERM, SIGKILL}) {
+    const Folder output;
+    output.write("a.elev", "mine");
+    Process process(folder,
+                    "'" STILLPOINT_PROGRAM "' import a.tif --threads 1 --force -o " + (output / "a.elev").string());
+    const auto has_written = [&] {
+      std::error_code ignored;
+      for (const auto& file :
+           std::filesystem::directory_iterator("/proc/" + std::to_string(process.id()) + "/fd", ignored)) {
+        if (std::filesystem::read_symlink(file, ignored).parent_path() == output.path() &&
+            file.file_size(ignored) + 1 > 100000)
+          return true;
+      }
+      return false;
+    };
+    ASSERT_TRUE(eventually(has_written, std::chrono::milliseconds(1))) << process.err();
+    process.end(signal);
+    EXPECT_EQ(output.file_count(), 1);
+    // A test that runs in the background inherits that SIGINT is ignored.
+    if (signal != SIGINT) {
+      EXPECT_EQ(output.read("a.elev"), "mine");
+    }
   }
 }
 
@@ -259,6 +383,10 @@ TEST_F(Import, BadInputIsToldAndLeavesNothing) {
   }
   folder.write("N10E010.hgt", std::string(100000, 'x'));
   folder.write("notes.txt", "hello");
+  folder.write("huge.vrt", R"(<VRTDataset rasterXSize="2000000" rasterYSize="1000000"><SRS>EPSG:4326</SRS>
+    <GeoTransform>-180,0.00018,0,90,0,-0.00018</GeoTransform><VRTRasterBand dataType="Int16" band="1"/></VRTDataset>)");
+  write("stale.tif",
+        {.crs = "EPSG:4326+8050", .adjust = [](GDALDataset&, GDALRasterBand& band) { band.SetUnitType("m"); }}, noise);
   const auto files = folder.file_count();
   for (const auto& [words, message] :
        std::vector<std::pair<std::string, std::string>>{{"degrees.asc", "try --crs EPSG:4326"},
@@ -279,6 +407,8 @@ TEST_F(Import, BadInputIsToldAndLeavesNothing) {
                                                         {"cut.asc", "truncated"},
                                                         {"N10E010.hgt", "truncated"},
                                                         {"notes.txt", "no raster"},
+                                                        {"huge.vrt", "2000000 by 1000000"},
+                                                        {"stale.tif", "which is right with --unit"},
                                                         {"none.tif", "no such file"},
                                                         {"good.tif --band 2", "no band 2"},
                                                         {"good.tif --blend 1e6", "at most"},

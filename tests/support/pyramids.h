@@ -32,7 +32,19 @@ struct SamplePyramid {
     return ground;
   }
 
-  explicit SamplePyramid(const std::filesystem::path& path) : writer_(path, unit) {
+  /// The first is in format 1. The others have cliffs 150 m high, and the limited cubic.
+  enum class Kind : std::uint8_t { smooth, cliffs, plane };
+  static constexpr glm::dvec2 plane_center{700, -300};
+
+  explicit SamplePyramid(const std::filesystem::path& path, Kind kind = Kind::smooth)
+      : writer_(path, unit), kind_(kind) {
+    if (kind == Kind::plane) {
+      summary_ = {
+          .level = 2, .unit = unit, .radius = 18000, .spacing = 160, .limited = true, .plane_center = plane_center};
+      add({0});
+      writer_.finish(summary_, {});
+      return;
+    }
     for (int face = 0; face < 6; ++face) add({face});
     std::array<std::vector<double>, 6> faces;
     constexpr int side = elevation::Geoid::side;
@@ -40,34 +52,35 @@ struct SamplePyramid {
       const glm::dvec2 point = glm::dvec2(k % side - 1, k / side % side - 1) / 128.0 - 1.0;
       faces[k / side / side].push_back(Shape::sphere(30).site(k / side / side, point).at.z);
     }
-    writer_.finish({.level = level,
-                    .unit = unit,
-                    .radius = radius,
-                    .spacing = 160,
-                    .geoid = std::make_shared<elevation::Geoid>(faces)},
-                   {});
+    summary_.limited = kind == Kind::cliffs;
+    summary_.geoid = std::make_shared<elevation::Geoid>(faces);
+    writer_.finish(summary_, {});
   }
 
  private:
   using Tile = elevation::Tile;
-  static constexpr int level = 5;
   static constexpr double unit = 1.0 / 64;
 
   std::optional<Tile> add(const Cell& cell) {
     const Shape shape = Shape::sphere(radius);
+    const elevation::Layout layout = summary_.layout(shape);
+    const int level = summary_.level;
+    const auto on_globe = [&](const Site& site) {
+      return kind_ == Kind::plane ? site_at(site.at.x - plane_center.x, site.at.y - plane_center.y) : site;
+    };
     const auto away = [middle = shape.site(center)](const Site& site) { return glm::distance(site.at, middle.at); };
-    if (away(shape.site(cell.face, cell.face_point(0.5, 0.5))) > outer + shape.cell_width(cell.level))
-      return std::nullopt;
+    if (away(on_globe(layout.middle(cell))) > outer + layout.cell_width(cell.level)) return std::nullopt;
     Tile tile{.head = {cell}};
     if (cell.level == level) {
       std::vector<Site> sites(Tile::nodes);
       for (int k = 0; k < Tile::nodes; ++k) {
         const glm::dvec2 node(k % Tile::side - 1, k / Tile::side - 1);
-        sites[k] = shape.site(cell.face, cell.face_point(node.x / Tile::steps, node.y / Tile::steps));
+        sites[k] = on_globe(layout.site(cell.face, cell.face_point(node.x / Tile::steps, node.y / Tile::steps)));
       }
       std::vector<double> heights(sites.size());
       truth().heights(sites, heights);
       for (int k = 0; k < Tile::nodes; ++k) {
+        if (kind_ != Kind::smooth && heights[k] > 500) heights[k] += 150;
         tile.heights[k] = static_cast<int>(heights[k] / unit);
         tile.cover[k] =
             static_cast<int>(Tile::full_cover * std::clamp((outer - away(sites[k])) / (outer - inner), 0.0, 1.0));
@@ -85,16 +98,24 @@ struct SamplePyramid {
   }
 
   elevation::FileWriter writer_;
+  Kind kind_;
+  elevation::Summary summary_{.level = 5, .unit = unit, .radius = radius, .spacing = 160};
 };
 
 /// Made once for each run.
-inline const std::string& sample_pyramid() {
+inline std::string sample_pyramid(SamplePyramid::Kind kind = SamplePyramid::Kind::smooth) {
   static const Folder folder;
-  static const std::string path = [] {
-    const SamplePyramid made(folder / "sample.elev");
-    return (folder / "sample.elev").string();
-  }();
-  return path;
+  const std::filesystem::path path = folder / ("sample" + std::to_string(static_cast<int>(kind)) + ".elev");
+  if (!std::filesystem::exists(path)) const SamplePyramid made(path, kind);
+  return path.string();
+}
+
+/// The keys of a body whose first layer is one of the files with cliffs. The plane's rim cuts through the data's
+/// border.
+inline std::string cliff_keys(bool plane, const std::string& own = ", detail = 0", const std::string& after = "") {
+  return std::string(plane ? "size = 30000" : "radius = 200000") + "\nlayer = [{ kind = 'elevation', file = '" +
+         sample_pyramid(plane ? SamplePyramid::Kind::plane : SamplePyramid::Kind::cliffs) + "'" + own + " }," + after +
+         "]\n";
 }
 
 /// The keys of a body with that file among its layers.

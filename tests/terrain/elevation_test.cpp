@@ -30,6 +30,37 @@ TEST(OneGround, RealGroundHasItsGoldenHashByEveryRoute) {
   }
 }
 
+TEST(OneGround, TheLimitedCubicHasItsGoldenHashOnAGlobeAndAPlane) {
+  for (const auto& [plane, golden] : {std::pair(false, 0x9fe3da5c74e4f54aULL), {true, 0x2619dcb443244358ULL}}) {
+    std::vector<Site> sites = sample_sites(5000);
+    Random random(1);
+    for (Site& site : sites)
+      site = plane ? Site{{random.between(-15000, 15000), random.between(-15000, 15000), 0}} : site;
+    for (const Simd simd : available_simd()) {
+      Digest digest;
+      for (const double height : heights_of(body_from(cliff_keys(plane, ""), simd).ground, sites))
+        digest.add_number(height);
+      EXPECT_EQ(digest.value(), golden) << name_of(simd);
+    }
+  }
+}
+
+TEST(Elevation, CliffsHaveNoStepAtATileOrACubeEdge) {
+  const Ground ground = body_from(cliff_keys(false)).ground;
+  const Shape& shape = ground.shape();
+  for (const Site& site : sample_sites(6000)) {
+    const Cell cell = shape.cell(site, 5);
+    const double along = site.at.x - std::floor(site.at.x);
+    for (const double edge : {0.0, 1.0}) {
+      const auto height = [&](double i, double j) {
+        return ground.height(shape.site(cell.face, cell.face_point(i, j)));
+      };
+      ASSERT_NEAR(height(edge - 1e-9, along), height(edge + 1e-9, along), 1e-3);
+      ASSERT_NEAR(height(along, edge - 1e-9), height(along, edge + 1e-9), 1e-3);
+    }
+  }
+}
+
 TEST(Elevation, IsTheDataWithinAndTheLayersBeforeItBeyond) {
   const std::string before = "{ wavelength = 700, amplitude = 90 },";
   const Ground ground = body_from(real_keys(before, ", detail = 0", "")).ground;
@@ -126,7 +157,11 @@ TEST(Elevation, MistakesInItsKeysAreTold) {
   EXPECT_THAT(refusal("radius = 1e6\nlayer = [{ kind = 'elevation' }]"), HasSubstr("'file'"));
   EXPECT_THAT(refusal("radius = 1e6\nlayer = [{ kind = 'elevation', file = 'x.elev' }]"),
               AllOf(HasSubstr("line 4"), HasSubstr("no such file")));
-  EXPECT_THAT(refusal("size = 1e6\nlayer = [{ kind = 'elevation', file = 'x.elev' }]"), HasSubstr("needs a globe"));
+  EXPECT_THAT(refusal("size = 1e6\nlayer = [{ kind = 'elevation', file = '" + sample_pyramid() + "' }]"),
+              HasSubstr("again with --plane"));
+  EXPECT_THAT(refusal("radius = 1e6\nlayer = [{ kind = 'elevation', file = '" +
+                      sample_pyramid(SamplePyramid::Kind::plane) + "' }]"),
+              HasSubstr("again without --plane"));
   EXPECT_THAT(refusal(real_keys("", ", details = 1", "")), HasSubstr("'detail'"));
   EXPECT_NE(body_from(real_keys("", ", scale = 2", "")).ground.hash(), body_from(real_keys("", "", "")).ground.hash());
 }

@@ -23,12 +23,17 @@ void for_sample_cells(const Check& check) {
       check(ground, shape.cell(shape.site(open_world(std::string(name)).viewpoints.front().place.where), level));
     }
   }
-  for (const std::string& keys : {rich_real_keys(), real_keys("", ", detail = 0", "")}) {
+  for (const std::string& keys :
+       {rich_real_keys(), real_keys("", ", detail = 0", ""), cliff_keys(false), cliff_keys(true)}) {
     const Ground real = body_from(keys).ground;
     for (int level = 0; level <= finest_level(real.shape()); ++level) {
       SCOPED_TRACE(keys + ", level " + std::to_string(level));
-      for (int k = 0; k < 2; ++k)
-        check(real, real.shape().cell(real.shape().site(SamplePyramid::place(random)), level));
+      for (int k = 0; k < 2; ++k) {
+        const Shape& shape = real.shape();
+        check(real,
+              shape.cell(shape.site(shape.flat() ? random_coordinates(shape, random) : SamplePyramid::place(random)),
+                         level));
+      }
     }
   }
 }

@@ -27,7 +27,7 @@ struct Sample {
 
   [[nodiscard]] Coordinates place(Random& random) const {
     if (name == "edited") return {10 + random.between(-0.03, 0.04), 20 + random.between(-0.03, 0.04)};
-    if (!body.ground.pyramids().empty()) return SamplePyramid::place(random);
+    if (!body.ground.pyramids().empty() && !body.ground.shape().flat()) return SamplePyramid::place(random);
     const Coordinates where = random_coordinates(body.ground.shape(), random);
     return body.ground.shape().flat() ? Coordinates{where.lat * 0.5, where.lon * 0.5} : where;
   }
@@ -41,9 +41,12 @@ struct Sample {
 };
 
 std::vector<Sample> samples() {
-  std::vector<Sample> all{{"edited", body_from(edited)},
-                          {"pebble", body_from("radius = 100\nlayer = [{ wavelength = 60, amplitude = 25 }]")},
-                          {"real", body_from(rich_real_keys())}};
+  std::vector<Sample> all{
+      {"edited", body_from(edited)},
+      {"pebble", body_from("radius = 100\nlayer = [{ wavelength = 60, amplitude = 25 }]")},
+      {"real", body_from(rich_real_keys())},
+      {"real plane",
+       body_from(cliff_keys(true, "", "{ kind = 'erosion', wavelength = 300, amplitude = 10, octaves = 4 }"))}};
   for (const std::string_view name : sample_names) all.push_back({name, sample_body(name)});
   return all;
 }
@@ -70,6 +73,8 @@ TEST(Stretch, ItsMarginHoldsTheGroundBetweenTwoSamplesAtEveryLength) {
   std::vector<Sample> all = samples();
   for (const char* keys : {", detail = 0, scale = 3", ", detail = 5"})
     all.push_back({keys, body_from(real_keys("", keys, ""))});
+  for (const bool plane : {false, true})
+    all.push_back({"real cliffs", body_from(cliff_keys(plane, ", detail = 0, scale = 3"))});
   for (const char* keys :
        {"kind = 'ridged', gain = 0.9, feedback = 10, rounding = 0.02", "kind = 'hybrid', bias = 2, drag = 0.5",
         "kind = 'heterogeneous', damping = 10", "kind = 'craters', density = 4, age = 0", "kind = 'dunes'",
