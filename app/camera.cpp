@@ -1,6 +1,6 @@
 #include "camera.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "option_values.h"
 #include "point_file.h"

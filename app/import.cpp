@@ -3,7 +3,7 @@
 #include <cfloat>
 #include <iostream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "elevation/file.h"
 #include "files/output_file.h"

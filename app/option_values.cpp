@@ -87,8 +87,8 @@ std::size_t check_output(std::string_view option, const std::filesystem::path& p
   if (found != extensions.end()) return found - extensions.begin();
   // A name such as /dev/stdout says nothing, which matters only where there is a choice.
   if (extension.empty() && extensions.size() == 1) return 0;
-  throw Error(
-      fmt::format("{} is '{}': give a name that ends in {}", option, path.string(), fmt::join(extensions, " or ")));
+  throw Error(fmt::format("{} is '{}': give a name that ends in {}", option, path.string(),
+                          fmt::join(std::span(extensions), " or ")));
 }
 
 void check_new(const Arguments& arguments) {

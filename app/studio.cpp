@@ -2,7 +2,7 @@
 
 #include <future>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "option_values.h"
 #include "stillpoint/error.h"

@@ -4,7 +4,7 @@
 #include <chrono>
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lod/roam.h"
 #include "lod/terrain_lod.h"

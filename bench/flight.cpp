@@ -7,7 +7,7 @@
 #include <thread>
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "noise/random.h"

@@ -3,7 +3,7 @@
 #include "server/server.h"
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "noise/random.h"
 #include "space/region.h"

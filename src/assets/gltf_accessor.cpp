@@ -1,7 +1,7 @@
 #include <cstring>
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "assets/gltf_document.h"
 #include "stillpoint/error.h"

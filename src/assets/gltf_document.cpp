@@ -9,7 +9,7 @@
 #include <sstream>
 #include <tuple>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "files/text_input.h"

@@ -1,6 +1,6 @@
 #include "client/mirror.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "protocol/model_files.h"
 #include "stillpoint/error.h"

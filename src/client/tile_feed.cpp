@@ -1,6 +1,6 @@
 #include "client/tile_feed.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stillpoint/error.h"
 

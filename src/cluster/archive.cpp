@@ -3,7 +3,7 @@
 #include <numeric>
 #include <thread>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "net/socket.h"
 #include "protocol/codec.h"

@@ -2,7 +2,7 @@
 
 #include "cluster/node.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "net/secrets.h"
 

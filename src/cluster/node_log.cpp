@@ -1,6 +1,6 @@
 // A node's copy of the world: loading it, and keeping it in step with the log.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cluster/node.h"
 #include "cluster/transfer.h"

@@ -1,6 +1,6 @@
 // A node's changes on their way into the log: as errands for a region's holder, and as that holder.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cluster/node.h"
 

@@ -1,6 +1,6 @@
 #include "cluster/transfer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cluster/archive.h"
 #include "stillpoint/error.h"

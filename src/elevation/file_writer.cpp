@@ -1,6 +1,6 @@
 #include "elevation/file_writer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "elevation/file.h"
 #include "elevation/packing.h"

@@ -4,7 +4,7 @@
 #include <cerrno>
 #include <random>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #if __has_include(<unistd.h>)
 #include <fcntl.h>
 #include <unistd.h>

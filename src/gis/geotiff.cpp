@@ -1,6 +1,6 @@
 #include "gis/geotiff.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gdal_priv.h>
 
 #include "gis/crs.h"

@@ -2,7 +2,7 @@
 
 #include <unordered_set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "elevation/summary.h"
 #include "elevation/tile.h"

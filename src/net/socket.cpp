@@ -8,7 +8,7 @@
 #include <boost/asio/steady_timer.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/websocket.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stillpoint/error.h"
 

@@ -1,6 +1,6 @@
 #include "protocol/model_files.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "protocol/codec.h"
 #include "stillpoint/error.h"

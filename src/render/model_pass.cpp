@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "assets/mipmaps.h"
 #include "render/geometry.h"

@@ -1,5 +1,6 @@
 #include "server/client_world_file.h"
 
+#include <algorithm>
 #include <sstream>
 
 #include <fmt/format.h>

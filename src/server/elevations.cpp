@@ -1,6 +1,6 @@
 #include "server/elevations.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "net/secrets.h"
 

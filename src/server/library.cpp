@@ -1,6 +1,6 @@
 #include "server/library.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "net/secrets.h"
 #include "protocol/codec.h"

@@ -1,6 +1,6 @@
 #include "server/player.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "net/secrets.h"
 #include "server/lobby.h"

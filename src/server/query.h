@@ -4,7 +4,7 @@
 #include <charconv>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "files/numbers.h"
 #include "space/checks.h"

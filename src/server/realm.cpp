@@ -2,7 +2,7 @@
 
 #include "server/realm.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "server/file_objects.h"
 #include "server/json_entries.h"

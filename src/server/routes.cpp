@@ -2,7 +2,7 @@
 
 #include "server/routes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "net/secrets.h"
 #include "server/call.h"

@@ -1,6 +1,6 @@
 #include "store/tokens.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "files/text_input.h"
 #include "net/secrets.h"

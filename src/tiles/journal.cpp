@@ -1,6 +1,6 @@
 #include "tiles/journal.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "files/little_endian.h"
 

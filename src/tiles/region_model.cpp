@@ -1,6 +1,6 @@
 #include "tiles/region_model.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "assets/glb.h"
 #include "assets/shapes.h"

@@ -1,6 +1,6 @@
 #include "viewer/online.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "client/mirror.h"
 #include "stillpoint/error.h"

@@ -3,7 +3,7 @@
 #include <ostream>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "files/numbers.h"
 #include "files/output_file.h"

@@ -4,7 +4,7 @@
 #include <ostream>
 #include <thread>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "viewer/panels.h"
 #include "viewer/resolution.h"

@@ -1,6 +1,6 @@
 #include "world/entries.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stillpoint::engine {
 namespace {

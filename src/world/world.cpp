@@ -1,6 +1,6 @@
 #include "world/world.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "noise/random.h"
 #include "stillpoint/error.h"

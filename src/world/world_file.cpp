@@ -5,7 +5,7 @@
 #include <set>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "elevation/file.h"
 #include "files/text_input.h"
