@@ -149,6 +149,11 @@ class Command {
     return *this;
   }
 
+  Command& device() {
+    return option("--device", "NAME", &Arguments::device,
+                  "A number or a part of a name that `stillpoint devices` lists (default: the first that works)");
+  }
+
   Command& picture() {
     option("--renderer", "NAME", &Arguments::renderer, "gl (default); or raycast, which needs no OpenGL");
     option("--samples", "N", &Arguments::samples,
@@ -302,6 +307,7 @@ void declare_commands(CLI::App& program, Arguments& arguments) {
       .option("--depth", "FILE.pfm", &Arguments::depth, "Meters along the view axis to the solid surface")
       .option("--stats", "FILE.json", &Arguments::stats, "Counts and times")
       .option("--poses", "FILE", &Arguments::poses, "A CSV file of cameras; the outputs' names are numbered")
+      .device()
       .picture()
       .view();
   Command(program, arguments, run_tour, "tour", "Fly from orbit down to the camera, and keep pictures",
@@ -310,8 +316,13 @@ void declare_commands(CLI::App& program, Arguments& arguments) {
       .output("DIR", "The folder for the pictures and sheet.png")
       .replacing()
       .option("--frames", "N", &Arguments::frames, "How many pictures (default: 9)")
+      .device()
       .picture()
       .view();
+#ifdef STILLPOINT_RENDER
+  Command(program, arguments, run_devices, "devices", "List the GPUs and software renderers that --device can choose",
+          "");
+#endif
 #ifdef STILLPOINT_VIEWER
   Command(program, arguments, run_view, "view", "Fly, orbit and walk in a window; H shows the keys",
           "system --viewpoint earthrise")

@@ -44,6 +44,7 @@ struct Arguments {
   Text memory;
 
   Text renderer;
+  Text device;
   Text samples;
   Text depth;
   Text stats;
@@ -133,6 +134,7 @@ void run_info(const Arguments& arguments);
 void run_height(const Arguments& arguments);
 void run_render(const Arguments& arguments);
 void run_tour(const Arguments& arguments);
+void run_devices(const Arguments& arguments);
 void run_view(const Arguments& given);
 void run_map(const Arguments& arguments);
 void run_mesh(const Arguments& arguments);

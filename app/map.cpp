@@ -16,7 +16,7 @@ constexpr std::string_view map_maker = "stillpoint map";
 constexpr OutputKind map_output{"map", [](std::string_view start) { return is_png_from(start, map_maker); }};
 
 constexpr double default_pixels = 2048.0 * 1024.0;
-constexpr int band_rows = 32;
+constexpr int task_rows = 32;
 
 }  // namespace
 
@@ -31,19 +31,22 @@ void run_map(const Arguments& arguments) {
   OutputGuard(arguments, world).check(arguments.output, map_output);
 
   const ReliefMap map{region, size.x, size.y};
-  Picture picture(size.x, size.y);
-  const int bands = (size.y + band_rows - 1) / band_rows;
-  Progress progress(arguments, bands);
+  Progress progress(arguments, size.y);
   std::mutex progress_mutex;
-  ThreadPool(thread_count(arguments)).for_each(bands, [&](int band, int /*thread*/) {
-    const int row = band * band_rows;
-    Sampler sampler(ground);
-    map.draw_rows(sampler, row,
-                  {&picture.rgb[picture.index(0, row)], picture.index(0, std::min(band_rows, size.y - row))});
-    const std::scoped_lock lock(progress_mutex);
-    progress.advance();
-  });
-  write_png(picture, arguments.output, map_maker);
+  ThreadPool pool(thread_count(arguments));
+  const auto draw = [&](const Rows& rows) {
+    Picture band(size.x, rows.count_in(size.y));
+    pool.for_each((band.height + task_rows - 1) / task_rows, [&](int task, int /*thread*/) {
+      const int row = task * task_rows;
+      const int count = std::min(task_rows, band.height - row);
+      Sampler sampler(ground);
+      map.draw_rows(sampler, rows.top + row, {&band.rgb[band.index(0, row)], band.index(0, count)});
+      const std::scoped_lock lock(progress_mutex);
+      progress.advance(count);
+    });
+    return band;
+  };
+  write_png(size.x, size.y, draw, arguments.output, map_maker);
 }
 
 }  // namespace stillpoint::engine::app

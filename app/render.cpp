@@ -40,11 +40,26 @@ void shoot(const Arguments& arguments, Studio& studio, const Camera& camera, std
 
   const DrawList list = studio.compose(camera);
   const double terrain_seconds = lap();
-  DepthPicture depth;
-  const Picture picture = studio.picture(list, arguments.depth ? &depth : nullptr);
-  const double render_seconds = lap();
-  write_png(picture, numbered(arguments.output, pose), render_maker);
-  if (arguments.depth) write_pfm(depth, numbered(*arguments.depth, pose));
+  double render_seconds = 0.0;
+  double write_seconds = 0.0;
+  const auto timed = [&](const auto& draw) {
+    write_seconds += lap();
+    auto band = draw();
+    render_seconds += lap();
+    return band;
+  };
+  // The depth of the last band comes with its colors, which costs the ray caster nothing, and is the first to be
+  // written.
+  DepthPicture last_depth;
+  const auto is_last = [&](const Rows& rows) { return rows.top + rows.count >= camera.size.y; };
+  const auto draw_colors = [&](const Rows& rows) {
+    return timed([&] { return studio.picture(list, rows, arguments.depth && is_last(rows) ? &last_depth : nullptr); });
+  };
+  const auto draw_depths = [&](const Rows& rows) {
+    return timed([&] { return is_last(rows) ? std::move(last_depth) : studio.depth(list, rows); });
+  };
+  write_png(camera.size.x, camera.size.y, draw_colors, numbered(arguments.output, pose), render_maker);
+  if (arguments.depth) write_pfm(camera.size.x, camera.size.y, draw_depths, numbered(*arguments.depth, pose));
   if (!arguments.stats) return;
 
   const nlohmann::ordered_json stats{{"triangles", list.terrain.triangles},
@@ -57,7 +72,7 @@ void shoot(const Arguments& arguments, Studio& studio, const Camera& camera, std
                                      {"relaxed", list.terrain.relaxed},
                                      {"terrain_seconds", terrain_seconds},
                                      {"render_seconds", render_seconds},
-                                     {"write_seconds", lap()},
+                                     {"write_seconds", write_seconds + lap()},
                                      {"total_seconds", std::chrono::duration<double>(last - start).count()},
                                      {"device", studio.device()}};
   OutputFile file(numbered(*arguments.stats, pose));

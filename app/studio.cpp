@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "option_values.h"
+#include "progress.h"
 #include "stillpoint/error.h"
 
 #ifdef STILLPOINT_RENDER
@@ -28,6 +29,7 @@ LodOptions detail_of(const Arguments& arguments) {
       throw Error(
           fmt::format("{} is for a mesh, and the ray caster has none: leave it out, or use --renderer gl", name));
   }
+  if (arguments.device) throw Error("--device is for OpenGL: leave it out, or use --renderer gl");
   return {.rule = LodOptions::Rule::implicit};
 }
 
@@ -70,7 +72,8 @@ DrawList Studio::compose(const Camera& camera) {
     // A tiny picture of the coarsest patches has the driver compile its shaders while the terrain is being made.
     const DrawList rehearsal = display_.frame({camera.viewpoint.fov, 5, 3}, 0.0);
     auto pending = std::async(std::launch::async, [&] { return display_.still(camera.lens()); });
-    renderer_ = std::make_shared<Renderer>();
+    renderer_ = std::make_shared<Renderer>(arguments_.device);
+    if (const std::string notice = renderer_->notice(); !notice.empty()) note(arguments_, notice);
     device_ = renderer_->device();
     picture(rehearsal);
     DrawList list = pending.get();
@@ -83,15 +86,22 @@ DrawList Studio::compose(const Camera& camera) {
   return list;
 }
 
-Picture Studio::picture(const DrawList& list, DepthPicture* depth) {
+Picture Studio::picture(const DrawList& list, const Rows& rows, DepthPicture* depth) {
 #ifdef STILLPOINT_RENDER
   if (renderer_) {
-    Picture picture = renderer_->picture(list, options_);
-    if (depth != nullptr) *depth = renderer_->depth(list);
+    Picture picture = renderer_->picture(list, options_, rows);
+    if (depth != nullptr) *depth = renderer_->depth(list, rows);
     return picture;
   }
 #endif
-  return caster_.picture(list, options_, depth);
+  return caster_.picture(list, options_, depth, rows);
+}
+
+DepthPicture Studio::depth(const DrawList& list, const Rows& rows) {
+#ifdef STILLPOINT_RENDER
+  if (renderer_) return renderer_->depth(list, rows);
+#endif
+  return caster_.depth(list, rows);
 }
 
 }  // namespace stillpoint::engine::app

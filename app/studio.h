@@ -21,7 +21,8 @@ class Studio {
 
   /// The first call opens OpenGL meanwhile, if that is what draws.
   DrawList compose(const Camera& camera);
-  Picture picture(const DrawList& list, DepthPicture* depth = nullptr);
+  Picture picture(const DrawList& list, const Rows& rows = {}, DepthPicture* depth = nullptr);
+  DepthPicture depth(const DrawList& list, const Rows& rows);
   [[nodiscard]] const std::string& device() const { return device_; }
 
  private:

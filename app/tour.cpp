@@ -63,10 +63,15 @@ void run_tour(const Arguments& arguments) {
     if (!arguments.sun && landing_sun && index + 1 < frames) {
       camera.sun = sun_from_orbit(body.ground.shape(), *landing_sun, camera.viewpoint.place.position);
     }
-    const Picture picture = studio.picture(studio.compose(camera));
+    const DrawList list = studio.compose(camera);
+    const auto draw = [&](const Rows& rows) {
+      Picture band = studio.picture(list, rows);
+      paste_shrunk(band, rows, camera.size.y, sheet, index % columns * cell.x, index / columns * cell.y, cell.x,
+                   cell.y);
+      return band;
+    };
     const std::filesystem::path path = frame_path(folder, index);
-    write_png(picture, path, tour_maker);
-    paste_shrunk(picture, sheet, index % columns * cell.x, index / columns * cell.y, cell.x, cell.y);
+    write_png(camera.size.x, camera.size.y, draw, path, tour_maker);
     note(arguments, fmt::format("{}  {}", path.string(), altitude_text(stops[index].altitude)));
     progress.advance();
   }

@@ -37,8 +37,8 @@ void run_view(const Arguments& given) {
   if (start.party && (arguments.viewpoint || arguments.at || arguments.position)) start.destination = camera.viewpoint;
   start.viewpoint.fov = camera.viewpoint.fov;
 
-  viewer::Options options{
-      .size = camera.size, .render = render_options(arguments), .screenshots = arguments.screenshots.value_or("")};
+  viewer::Options options{.render = render_options(arguments), .screenshots = arguments.screenshots.value_or("")};
+  if (arguments.size) options.size = camera.size;
   if (arguments.samples) options.samples = options.render.samples;
   std::error_code ignored;
   if (arguments.screenshots && !std::filesystem::is_directory(options.screenshots, ignored))

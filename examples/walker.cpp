@@ -13,15 +13,11 @@ int main() try {
 
   // A ground is a snapshot, so this one is taken after the edit.
   const Ground ground = world.ground();
-  const Position feet = ground.position(start);
-  const Quat facing = ground.rotation(start, {.heading = 70});
-  const ObjectId walker =
-      world.add({.motion = {.position = feet, .rotation = facing}, .mobility = Mobility::walker, .radius = 0.3});
-  const ObjectId crate = world.add({.motion = {.position = feet + facing * Vec3{0.6, 3, 0.4}, .rotation = facing},
-                                    .mobility = Mobility::dynamic,
-                                    .mass = 20,
-                                    .form = Form::box,
-                                    .size = {0.8, 0.8, 0.8}});
+  const Motion feet = ground.motion(start, 0, {.heading = 70});
+  Motion ahead = feet;
+  ahead.position = feet.position + feet.rotation * Vec3{0.6, 3, 0.4};
+  const ObjectId walker = world.add({.motion = feet, .mobility = Mobility::walker});
+  const ObjectId crate = world.add({.motion = ahead, .mass = 20, .size = {0.8, 0.8, 0.8}});
 
   for (int frame = 1; frame <= 600; ++frame) {
     world.set_control(walker, {.velocity = {0, 1.5, 0}, .jump = frame == 290 ? 4.0 : 0.0});

@@ -101,6 +101,9 @@ class STILLPOINT_CLASS Ground {
   /// With vertices at most `spacing` apart along the region's middle row and column; 4,194,304 of them at most.
   [[nodiscard]] STILLPOINT_API CollisionMesh collision_mesh(const Region& region, double spacing) const;
 
+  /// At rest at a place, in this body's spinning frame. With no attitude, it is upright and faces north.
+  [[nodiscard]] STILLPOINT_API Motion motion(const Coordinates& where, double altitude = 0.0,
+                                             const Attitude& attitude = {}, Above above = Above::surface) const;
   [[nodiscard]] STILLPOINT_API Position position(const Coordinates& where, double altitude = 0.0,
                                                  Above above = Above::surface) const;
   [[nodiscard]] STILLPOINT_API Location locate(const Position& position) const;

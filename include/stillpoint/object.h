@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <limits>
 #include <optional>
 #include <string>
 
@@ -24,20 +25,34 @@ enum class Mobility : std::uint8_t {
   dynamic,    ///< Gravity, forces and contacts.
   walker,     ///< Its control. It is an upright capsule, and its position is at its feet.
   flyer,      ///< Its control. It is a sphere that feels no gravity.
+  automatic,  ///< Dynamic for an object with a mass, and otherwise fixed. An object in a world never has this.
 };
 
-enum class Form : std::uint8_t { sphere, box, capsule };
+enum class Form : std::uint8_t {
+  sphere,
+  box,
+  capsule,
+  /// A box with a `size`; a capsule for a walker, or with a `height`; a box around the `model` of an object that has no
+  /// dimension and no `model_origin`; and otherwise a sphere. An object in a world never has this.
+  automatic,
+};
 
-/// Unlike in a world file, no field's default depends on another: set `mobility` with a mass, and `form` with a size.
+namespace detail {
+/// A dimension's default: a hair above a round number. It reads as that number, and yet `add` can tell that it
+/// was left alone, so a `size` of exactly {1, 1, 1} makes a box.
+constexpr double unset(double number) { return number * (1.0 + std::numeric_limits<double>::epsilon()); }
+}  // namespace detail
+
+/// The defaults are those of a world file: a `mass` makes an object dynamic, and a `size` makes it a box.
 struct Object {
   Motion motion{};
-  Mobility mobility = Mobility::fixed;
+  Mobility mobility = Mobility::automatic;
   double mass = 0.0;  ///< Of a dynamic object; 80 for a walker or a flyer that has none.
 
-  Form form = Form::sphere;
-  double radius = 0.5;       ///< Of a sphere or a capsule.
-  double height = 1.8;       ///< Of a capsule, from tip to tip along its z.
-  Vec3 size{1.0, 1.0, 1.0};  ///< Of a box.
+  Form form = Form::automatic;
+  double radius = detail::unset(0.5);  ///< Of a sphere or a capsule. Left alone, a capsule's is 0.3.
+  double height = detail::unset(1.8);  ///< Of a capsule, from tip to tip along its z.
+  Vec3 size{detail::unset(1.0), detail::unset(1.0), detail::unset(1.0)};  ///< Of a box.
 
   double friction = 0.7;
   double restitution = 0.0;
@@ -53,7 +68,7 @@ struct Object {
   std::string name{};
   std::string data{};  ///< Any bytes, up to 1 MiB.
 
-  /// A glTF file to draw it as, relative to the world's. It does not change the form.
+  /// A glTF file to draw it as, relative to the world's. See `Form::automatic`.
   std::string model{};
   double scale = 1.0;
   Vec3 model_origin{};                          ///< From its position, on its own axes.

@@ -5,8 +5,9 @@
  *
  * A program that is built with this header works with every later library.
  * - A struct that begins with `size` may gain fields at its end. Set that to the struct's sizeof, also in those that a
- *   function fills; in an array, the first one's is enough. Zero is the default of every field, but in those that have
- *   an _init function. Leave a field named `unused` alone.
+ *   function fills; in an array, the first one's is enough. A field that is zero takes its default. Where a default is
+ *   not zero, the struct has an _init function: that fills in the defaults and sets `initialized`, after which zero and
+ *   false mean what they say. Leave `initialized`, and any field named `unused`, alone.
  * - A struct with no `size` is closed: it never changes.
  * - A constant keeps its number. Each list may gain more, so expect a status or a kind that is not here.
  *
@@ -172,6 +173,10 @@ STILLPOINT_API stillpoint_status stillpoint_surfaces(const stillpoint_world* wor
                                                      stillpoint_surface* surfaces);
 STILLPOINT_API stillpoint_status stillpoint_ground_hash(const stillpoint_world* world, int32_t body, uint64_t* hash);
 
+/* At rest at a place, with its frame. With an attitude of zeros, it is upright and faces north. */
+STILLPOINT_API stillpoint_status stillpoint_motion_at(const stillpoint_world* world, int32_t body,
+                                                      stillpoint_coordinates where, double altitude, int32_t above,
+                                                      stillpoint_attitude attitude, stillpoint_motion* motion);
 STILLPOINT_API stillpoint_status stillpoint_position_at(const stillpoint_world* world, int32_t body,
                                                         stillpoint_coordinates where, double altitude, int32_t above,
                                                         stillpoint_position* position);
@@ -251,6 +256,7 @@ typedef struct stillpoint_ray {
   bool sea;
   bool scatter;
   double tolerance;
+  uint64_t initialized;
 } stillpoint_ray;
 STILLPOINT_API stillpoint_status stillpoint_ray_init(stillpoint_ray* ray, size_t size);
 
@@ -299,9 +305,10 @@ enum {
   STILLPOINT_KINEMATIC = 1,
   STILLPOINT_DYNAMIC = 2,
   STILLPOINT_WALKER = 3,
-  STILLPOINT_FLYER = 4
+  STILLPOINT_FLYER = 4,
+  STILLPOINT_AUTOMATIC_MOBILITY = 5
 };
-enum { STILLPOINT_SPHERE = 0, STILLPOINT_BOX = 1, STILLPOINT_CAPSULE = 2 };
+enum { STILLPOINT_SPHERE = 0, STILLPOINT_BOX = 1, STILLPOINT_CAPSULE = 2, STILLPOINT_AUTOMATIC_FORM = 3 };
 enum { STILLPOINT_FOOTING_NONE = 0, STILLPOINT_STANDING = 1, STILLPOINT_SLIDING = 2 };
 
 typedef struct stillpoint_object {
@@ -324,6 +331,7 @@ typedef struct stillpoint_object {
   const float* color; /* Null, or three. */
   bool player;        /* These two are a server's, and are ignored on the way in. */
   const char* owner;
+  uint64_t initialized;
 } stillpoint_object;
 STILLPOINT_API stillpoint_status stillpoint_object_init(stillpoint_object* object, size_t size);
 
@@ -442,6 +450,7 @@ typedef struct stillpoint_stepped_options {
   double units_per_meter;
   stillpoint_quat scene;
   double step, hysteresis, range, margin, largest_object;
+  uint64_t initialized;
 } stillpoint_stepped_options;
 STILLPOINT_API stillpoint_status stillpoint_stepped_options_init(stillpoint_stepped_options* options, size_t size);
 
@@ -496,6 +505,7 @@ typedef struct stillpoint_view_options {
   /* Instead of threads of its own: the host calls run(task) once, soon, on any thread. */
   void (*post_task)(void* user, void (*run)(void* task), void* task);
   void* user;
+  uint64_t initialized;
 } stillpoint_view_options;
 STILLPOINT_API stillpoint_status stillpoint_view_options_init(stillpoint_view_options* options, size_t size);
 
@@ -506,6 +516,7 @@ typedef struct stillpoint_camera {
   double fov;
   int32_t width, height;
   stillpoint_quat scene;
+  uint64_t initialized;
 } stillpoint_camera;
 STILLPOINT_API stillpoint_status stillpoint_camera_init(stillpoint_camera* camera, size_t size);
 
@@ -523,6 +534,7 @@ typedef struct stillpoint_view_frame {
   bool settled;
   float eye_high[3], eye_low[3], rotation[9];
   stillpoint_quat camera_rotation;
+  double coarseness;
 } stillpoint_view_frame;
 
 /* Closed. */
@@ -587,6 +599,7 @@ typedef struct stillpoint_bintree_options {
   bool clockwise, for_picture, by_distance;
   int32_t triangles, max_splits;
   double exaggeration;
+  uint64_t initialized;
 } stillpoint_bintree_options;
 STILLPOINT_API stillpoint_status stillpoint_bintree_options_init(stillpoint_bintree_options* options, size_t size);
 
@@ -631,6 +644,7 @@ typedef struct stillpoint_shot_options {
   bool shadows;
   stillpoint_vec3 sun; /* Zero leaves it where the world's time has it. */
   stillpoint_id unseen;
+  uint64_t initialized;
 } stillpoint_shot_options;
 STILLPOINT_API stillpoint_status stillpoint_shot_options_init(stillpoint_shot_options* options, size_t size);
 

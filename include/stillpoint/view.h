@@ -89,6 +89,9 @@ struct ViewFrame {
   Float3 eye_low{};
   std::array<float, 9> rotation{};
   bool settled = false;  ///< Whether more frames from the same camera would change nothing.
+  /// The worst error in view over `pixel_error`, while finer patches are on their way; 1 once they are all in. After a
+  /// spawn or a teleport, keep a loading screen up until it is 2 or less.
+  double coarseness = 1.0;
 };
 
 /// One camera's view of one body. It serves one thread, follows the world's edits, and keeps the world alive.
@@ -99,9 +102,10 @@ class STILLPOINT_CLASS View {
   View(const View&) = delete;
   View& operator=(const View&) = delete;
 
-  /// The next frame, `seconds` after the last. It never waits for terrain. The result lasts until the next call.
+  /// The next frame, `seconds` after the last. It never waits for terrain. The result lasts until the next call. At the
+  /// start and after a jump, each patch is given as soon as it is made, with no morph.
   STILLPOINT_API const ViewFrame& update(const Camera& camera, double seconds);
-  /// The same, once all that the camera needs is made.
+  /// The same, once all that the camera needs is made. `update` goes on from there.
   STILLPOINT_API const ViewFrame& settle(const Camera& camera);
 
   /// Of one that the last frame draws.

@@ -53,7 +53,7 @@ template <class T>
 stillpoint_status initialize(T* target, std::size_t size) noexcept {
   return guarded([&] {
     needed(target, "the struct")->size = Sized<T>::checked_size(size, "the struct");
-    Sized(target, "the struct").set(defaults<T>());
+    Sized(target, "the struct").set(initialized_defaults<T>());
   });
 }
 

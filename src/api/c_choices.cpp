@@ -35,10 +35,12 @@ static_assert(numbered(STILLPOINT_KINEMATIC, Mobility::kinematic, engine::Mobili
 static_assert(numbered(STILLPOINT_DYNAMIC, Mobility::dynamic, engine::Mobility::dynamic));
 static_assert(numbered(STILLPOINT_WALKER, Mobility::walker, engine::Mobility::walker));
 static_assert(numbered(STILLPOINT_FLYER, Mobility::flyer, engine::Mobility::flyer));
+static_assert(numbered(STILLPOINT_AUTOMATIC_MOBILITY, Mobility::automatic));
 
 static_assert(numbered(STILLPOINT_SPHERE, Form::sphere, engine::Form::sphere));
 static_assert(numbered(STILLPOINT_BOX, Form::box, engine::Form::box));
 static_assert(numbered(STILLPOINT_CAPSULE, Form::capsule, engine::Form::capsule));
+static_assert(numbered(STILLPOINT_AUTOMATIC_FORM, Form::automatic));
 
 static_assert(numbered(STILLPOINT_FOOTING_NONE, Footing::none, engine::Footing::none));
 static_assert(numbered(STILLPOINT_STANDING, Footing::standing, engine::Footing::standing));

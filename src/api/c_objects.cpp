@@ -32,7 +32,8 @@ stillpoint_object seen_from_c(const Object& own) {
           plain(own.model_origin),
           own.color ? own.color->data() : nullptr,
           own.player,
-          own.owner.c_str()};
+          own.owner.c_str(),
+          1};
 }
 
 }  // namespace
@@ -46,9 +47,9 @@ std::string_view stillpoint::c::bytes_of(const void* data, std::size_t length) {
 Object stillpoint::c::object_from(const stillpoint_object* object) {
   const stillpoint_object given = Sized(object, "object").get();
   return {cpp(given.motion),
-          choice("the mobility", given.mobility, Mobility::flyer),
+          choice("the mobility", given.mobility, Mobility::automatic),
           given.mass,
-          choice("the form", given.form, Form::capsule),
+          choice("the form", given.form, Form::automatic),
           given.radius,
           given.height,
           cpp(given.box_size),

@@ -86,6 +86,15 @@ stillpoint_status stillpoint_ground_hash(const stillpoint_world* world, int32_t 
   return giving(hash, [&] { return world_of(world).ground(body).hash(); });
 }
 
+stillpoint_status stillpoint_motion_at(const stillpoint_world* world, int32_t body, stillpoint_coordinates where,
+                                       double altitude, int32_t above, stillpoint_attitude attitude,
+                                       stillpoint_motion* motion) {
+  return giving(motion, [&] {
+    return plain(world_of(world).ground(body).motion(cpp(where), altitude, std::bit_cast<Attitude>(attitude),
+                                                     choice("'above'", above, Above::ground)));
+  });
+}
+
 stillpoint_status stillpoint_position_at(const stillpoint_world* world, int32_t body, stillpoint_coordinates where,
                                          double altitude, int32_t above, stillpoint_position* position) {
   return giving(position, [&] {

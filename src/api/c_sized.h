@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstring>
 #include <span>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -12,9 +13,10 @@
 
 // A C caller's pointers, and its structs as whichever release of the header it was built with has them.
 //
-// To grow a struct, add fields at its end and change nothing here. Their defaults must give the old behavior, and be
-// zero if it has no _init function. It must not end in padding, which a later field could fill with no change of size:
-// close it with `unused`, and never give that a use. tests/api/c_layout_test.cpp holds the structs to this.
+// To grow a struct, add fields at its end and leave `first_size` as it is. Their defaults must give the old behavior,
+// and be zero if it has no _init function; list any other in `nonzero_fields`. It must not end in padding, which a
+// later field could fill with no change of size: close it with `unused`, and never give that a use.
+// tests/api/c_layout_test.cpp holds the structs to this.
 namespace stillpoint::c {
 
 class NullArgument : public Error {
@@ -69,7 +71,7 @@ STILLPOINT_FIRST_ENDED_WITH(stillpoint_shot_options, unseen);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_client_options, cache);
 #undef STILLPOINT_FIRST_ENDED_WITH
 
-/// What its _init function gives, and what stands in for the fields that an earlier header lacks.
+/// Its default values, which also stand in for the fields that an earlier header lacks.
 template <class T>
 T defaults() {
   return {};
@@ -88,6 +90,48 @@ template <>
 stillpoint_bintree_options defaults();
 template <>
 stillpoint_shot_options defaults();
+
+/// The fields whose defaults are not zero. A struct that has any also has an _init function and the field
+/// `initialized`.
+template <class T>
+inline constexpr std::tuple<> nonzero_fields;
+
+// NOLINTBEGIN(bugprone-macro-parentheses): it is a declaration.
+#define STILLPOINT_NONZERO_FIELDS(Struct, ...) \
+  template <>                                  \
+  inline constexpr auto nonzero_fields<Struct> = []<class T = Struct>() { return std::tuple(__VA_ARGS__); }()
+// NOLINTEND(bugprone-macro-parentheses)
+STILLPOINT_NONZERO_FIELDS(stillpoint_ray, &T::range, &T::objects, &T::scatter);
+STILLPOINT_NONZERO_FIELDS(stillpoint_object, &T::mobility, &T::form, &T::radius, &T::height, &T::box_size, &T::friction,
+                          &T::rolling_resistance, &T::max_slope, &T::step_height, &T::acceleration, &T::scale);
+STILLPOINT_NONZERO_FIELDS(stillpoint_stepped_options, &T::units_per_meter, &T::scene, &T::step, &T::hysteresis,
+                          &T::range, &T::margin, &T::largest_object);
+STILLPOINT_NONZERO_FIELDS(stillpoint_view_options, &T::units_per_meter, &T::cull, &T::pixel_error, &T::morph_seconds,
+                          &T::memory_budget);
+STILLPOINT_NONZERO_FIELDS(stillpoint_camera, &T::rotation, &T::fov, &T::width, &T::height, &T::scene);
+STILLPOINT_NONZERO_FIELDS(stillpoint_bintree_options, &T::units_per_meter, &T::for_picture, &T::triangles,
+                          &T::max_splits, &T::exaggeration);
+STILLPOINT_NONZERO_FIELDS(stillpoint_shot_options, &T::samples, &T::shadows);
+#undef STILLPOINT_NONZERO_FIELDS
+
+/// What an _init function gives.
+template <class T>
+T initialized_defaults() {
+  T value = defaults<T>();
+  if constexpr (requires { value.initialized; }) value.initialized = 1;
+  return value;
+}
+
+/// Gives their defaults to the fields that are zero, in a struct that no _init function has filled.
+template <class T>
+void fill_zeros(T& value, const T& standard) {
+  const auto fill = [](auto& field, const auto& fallback) {
+    if (std::ranges::all_of(std::as_bytes(std::span(&field, 1)), [](std::byte part) { return part == std::byte{}; }))
+      field = fallback;
+  };
+  std::apply([&](auto... fields) { (fill(value.*fields, standard.*fields), ...); }, nonzero_fields<T>);
+  if constexpr (requires { value.motion; }) fill(value.motion.rotation, standard.motion.rotation);
+}
 
 /// A caller's array of structs that begin with their size. Nothing past that size is read or written, and the fields
 /// of a later header are ignored on the way in and zero on the way out.
@@ -109,8 +153,11 @@ class Sized {
   }
 
   [[nodiscard]] Value get(std::size_t index = 0) const {
-    Value value = size_ < sizeof(T) ? defaults<Value>() : Value{};
+    Value value = size_ < sizeof(T) ? initialized_defaults<Value>() : Value{};
     std::memcpy(&value, bytes_ + index * size_, std::min(size_, sizeof(T)));
+    if constexpr (requires { value.initialized; }) {
+      if (value.initialized == 0) fill_zeros(value, defaults<Value>());
+    }
     return value;
   }
 

@@ -48,7 +48,8 @@ stillpoint_view_frame keep(stillpoint_view& view, const ViewFrame& frame) {
                              {},
                              {},
                              {},
-                             plain(frame.camera_rotation)};
+                             plain(frame.camera_rotation),
+                             frame.coarseness};
   std::ranges::copy(frame.eye_high, seen.eye_high);
   std::ranges::copy(frame.eye_low, seen.eye_low);
   std::ranges::copy(frame.rotation, seen.rotation);

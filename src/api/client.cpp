@@ -149,7 +149,11 @@ RequestId Client::go_to(const Motion& motion) {
 RequestId Client::add(const Object& object) {
   engine::Object own = in(object);
   engine::check_object(own, state_->shared->world.bodies.size());
-  return state_->ask([&](wire::Request& request) { protocol::encode(own, object.model, *request.mutable_add()); });
+  return state_->ask([&](wire::Request& request) {
+    protocol::encode(own, object.model, *request.mutable_add());
+    // The server has the model, and fits a box to it.
+    if (takes_shape_of_model(object)) request.mutable_add()->clear_form();
+  });
 }
 
 RequestId Client::remove(ObjectId id) {

@@ -114,6 +114,10 @@ CollisionMesh Ground::collision_mesh(const Region& region, double spacing) const
   return mesh;
 }
 
+Motion Ground::motion(const Coordinates& where, double altitude, const Attitude& attitude, Above above) const {
+  return {{static_cast<int>(state_->index)}, position(where, altitude, above), rotation(where, attitude)};
+}
+
 Position Ground::position(const Coordinates& where, double altitude, Above above) const {
   engine::check_range("the altitude", altitude, -1e14, 1e14);
   if (above == Above::surface || above == Above::ground)

@@ -5,17 +5,44 @@
 
 namespace stillpoint {
 
+namespace {
+
+const Object default_object;
+
+engine::Mobility mobility_of(const Object& object) {
+  if (object.mobility != Mobility::automatic) return choice("the mobility", object.mobility, engine::Mobility::flyer);
+  return object.mass != 0.0 ? engine::Mobility::dynamic : engine::Mobility::fixed;
+}
+
+engine::Form form_of(const Object& object) {
+  if (object.form != Form::automatic) return choice("the form", object.form, engine::Form::capsule);
+  if (object.mobility == Mobility::walker) return engine::Form::capsule;
+  if (object.size != default_object.size) return engine::Form::box;
+  return object.height != default_object.height ? engine::Form::capsule : engine::Form::sphere;
+}
+
+}  // namespace
+
+bool takes_shape_of_model(const Object& object) {
+  return !object.model.empty() && object.form == Form::automatic && object.radius == default_object.radius &&
+         object.height == default_object.height && object.size == default_object.size &&
+         object.model_origin == Vec3{} && mobility_of(object) <= engine::Mobility::dynamic;
+}
+
 engine::Object in(const Object& object) {
+  const auto given_or = [](double value, double unset, double otherwise) { return value == unset ? otherwise : value; };
+  const auto side = [&](double value) { return given_or(value, default_object.size.x, 1.0); };
+  const bool capsule = form_of(object) == engine::Form::capsule || object.mobility == Mobility::walker;
   engine::Object own{.name = object.name,
                      .data = object.data,
                      .tag = object.tag,
                      .frame = in(object.motion.frame),
                      .motion = in(object.motion),
-                     .form = choice("the form", object.form, engine::Form::capsule),
-                     .radius = object.radius,
-                     .height = object.height,
-                     .size = in(object.size),
-                     .mobility = choice("the mobility", object.mobility, engine::Mobility::flyer),
+                     .form = form_of(object),
+                     .radius = given_or(object.radius, default_object.radius, capsule ? 0.3 : 0.5),
+                     .height = given_or(object.height, default_object.height, 1.8),
+                     .size = {side(object.size.x), side(object.size.y), side(object.size.z)},
+                     .mobility = mobility_of(object),
                      .mass = object.mass,
                      .friction = object.friction,
                      .restitution = object.restitution,
@@ -45,6 +72,10 @@ ObjectId World::add(const Object& object) {
   if (!object.model.empty()) {
     own.look.path = object.model;
     own.look.model = state_->world.models.look_of(object.model, object.scale).model;
+    if (takes_shape_of_model(object)) {
+      engine::check_rotation("the rotation", own.motion.rotation);
+      engine::fit_to_model(own);
+    }
   }
   return out(state_->simulation.add(std::move(own)));
 }

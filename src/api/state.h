@@ -71,6 +71,8 @@ using detail::WorldState;
 
 // The larger values, which are checked on the way in. An object's model is left to the caller.
 engine::Object in(const Object& object);
+/// Whether the object leaves its shape to its model, as one in a world file does that gives none.
+bool takes_shape_of_model(const Object& object);
 engine::Flatten in(const Flatten& flatten);
 std::optional<glm::vec3> in(const std::optional<std::array<float, 3>>& color);
 std::vector<ContactEvent> out(const std::vector<engine::ContactEvent>& own);

@@ -84,7 +84,7 @@ struct View::State {
     }
   }
 
-  /// With no time, it is a still.
+  /// With no time, it waits for all of the patches.
   const ViewFrame& next(const Camera& camera, std::optional<double> seconds) {
     const engine::Eye eye = eye_of(camera);
     space = HostSpace(axes, camera.scene);
@@ -92,8 +92,8 @@ struct View::State {
       seen = std::move(latest);
       lod.follow(seen->bodies[body].ground);
     }
-    selection = seconds ? lod.update(eye, *seconds) : lod.settle(eye);
-    frame = {.settled = selection.settled};
+    selection = seconds ? lod.update(eye, *seconds) : lod.start_at(eye);
+    frame = {.settled = selection.settled, .coarseness = selection.coarseness};
     place_eye(camera, space, frame);
     for (const engine::DrawnPatch& patch : selection.patches) {
       PatchDraw& draw = frame.draws.emplace_back(patch_draw(patch, eye.position, space));

@@ -24,6 +24,9 @@ std::string pfm_header(int width, int height) {
   return fmt::format("Pf\n{} {}\n{}\n", width, height, std::endian::native == std::endian::little ? "-1.0" : "1.0");
 }
 
+/// A whole number of the ray caster's tiles and of the renderer's windows.
+int band_rows(int width) { return std::max((1 << 24) / width / 720, 1) * 720; }
+
 }  // namespace
 
 std::string png_bytes(const Picture& picture) {
@@ -38,13 +41,33 @@ void write_png(const Picture& picture, const std::filesystem::path& path, std::s
   file.commit();
 }
 
-void write_pfm(const DepthPicture& depth, const std::filesystem::path& path) {
+void write_png(int width, int height, const std::function<Picture(const Rows&)>& draw,
+               const std::filesystem::path& path, std::string_view maker) {
   OutputFile file(path);
-  file.stream() << pfm_header(depth.width, depth.height);
+  const int rows = band_rows(width);
+  Picture band(0, 0);
+  write_png_rows(
+      width, height, PngPixel::rgb, file.stream(),
+      [&](int y) {
+        if (y % rows == 0) band = draw({y, rows});
+        return &band.rgb[band.index(0, y % rows)];
+      },
+      maker);
+  file.commit();
+}
+
+void write_pfm(int width, int height, const std::function<DepthPicture(const Rows&)>& draw,
+               const std::filesystem::path& path) {
+  OutputFile file(path);
+  file.stream() << pfm_header(width, height);
   // The format has its bottom row first.
-  for (int y = depth.height - 1; y >= 0; --y) {
-    file.stream().write(reinterpret_cast<const char*>(&depth.meters[static_cast<std::size_t>(y) * depth.width]),
-                        static_cast<std::streamsize>(depth.width * sizeof(float)));
+  const int rows = band_rows(width);
+  for (int top = (height - 1) / rows * rows; top >= 0; top -= rows) {
+    const DepthPicture band = draw({top, rows});
+    for (int y = band.height - 1; y >= 0; --y) {
+      file.stream().write(reinterpret_cast<const char*>(&band.meters[static_cast<std::size_t>(y) * width]),
+                          static_cast<std::streamsize>(width * sizeof(float)));
+    }
   }
   file.commit();
 }
@@ -64,13 +87,18 @@ bool is_depth_pfm(std::string_view start) {
   return true;
 }
 
-void paste_shrunk(const Picture& source, Picture& target, int left, int top, int width, int height) {
+void paste_shrunk(const Picture& source, const Rows& rows, int source_height, Picture& target, int left, int top,
+                  int width, int height) {
   const auto span = [](int index, int count, int source_count) {
     const int first = index * source_count / count;
     return std::array{first, std::max((index + 1) * source_count / count, first + 1)};
   };
   for (int y = 0; y < height; ++y) {
-    const auto [first_row, end_row] = span(y, height, source.height);
+    // A row that two bands share is taken from the first.
+    const auto [first, end] = span(y, height, source_height);
+    const int first_row = first - rows.top;
+    const int end_row = std::min(end - rows.top, source.height);
+    if (first_row < 0 || first_row >= source.height) continue;
     for (int x = 0; x < width; ++x) {
       const auto [first_column, end_column] = span(x, width, source.width);
       const std::int64_t count = std::int64_t{end_row - first_row} * (end_column - first_column);

@@ -15,7 +15,7 @@ struct LodOptions {
   double view_distance = 50.0;
   /// A picture needs small texels too, and little of what lies behind a ridge. An exported mesh is the other way round.
   bool for_picture = true;
-  /// Off, hidden patches are drawn as well. They are never refined, so that the rest are the same either way.
+  /// Off, hidden patches are drawn as well. The rest are the same either way.
   bool cull = true;
   /// A morph takes this long, or as much longer as keeps each vertex under half a pixel a frame. Zero for no morph.
   double morph_seconds = 0.2;

@@ -63,7 +63,7 @@ bool Quadtree::split_wanted(Refiner& refiner, const CellSet& wanted, double morp
   sort_coarse_first(cells);
   bool done = true;
   for (const Cell& cell : cells) {
-    if (!is_split(cell) && !(refiner.children_ready(cell) && can_split(cell) && refiner.may_split())) {
+    if (!is_split(cell) && !(refiner.children_ready(cell) && can_split(cell) && refiner.may_split(cell))) {
       done = false;
       continue;
     }
@@ -93,6 +93,12 @@ bool Quadtree::can_merge(const Cell& cell) const {
     }
   }
   return true;
+}
+
+Cell Quadtree::leaf_over(const Cell& spot) const {
+  int level = 0;
+  while (is_split(spot.ancestor(level))) ++level;
+  return spot.ancestor(level);
 }
 
 Stitch Quadtree::stitch(const Cell& leaf) const {

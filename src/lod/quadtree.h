@@ -16,7 +16,7 @@ class Refiner {
   /// Whether the cell's children could be drawn. Asked of every cell that is to split, parents first.
   virtual bool children_ready(const Cell& cell) = 0;
   /// Asked last, of a cell that can split now. One that may not will be asked again in the next frame.
-  virtual bool may_split() { return true; }
+  virtual bool may_split(const Cell& /*cell*/) { return true; }
   /// The most that the morph of a cell's children may move by in this frame, from where it is.
   virtual double max_morph_step(const Cell& /*cell*/, double /*morph*/) { return 1.0; }
 };
@@ -34,6 +34,8 @@ class Quadtree {
   bool update(Refiner& refiner, double morph_step);
 
   [[nodiscard]] bool is_split(const Cell& cell) const { return morphs_.contains(cell); }
+  /// The leaf that holds a cell of the finest level.
+  [[nodiscard]] Cell leaf_over(const Cell& spot) const;
   [[nodiscard]] Stitch stitch(const Cell& leaf) const;
 
   /// Calls `visit(cell)` for every cell, parents first.

@@ -19,6 +19,8 @@ struct DrawnPatch {
   float tile_morph = 1.0F;
   Box box;               ///< Around the mesh.
   double highest = 0.0;  ///< Of its vertices.
+  /// While the patch is plainly too coarse for the view, how many meters it may be off the ground. Otherwise zero.
+  double lag = 0.0;
 };
 
 /// A patch that is out of view, and may throw a shadow into it.
@@ -36,6 +38,9 @@ struct Selection {
   int culled_view = 0;
   /// Whether more frames from the same eye would change nothing.
   bool settled = false;
+  /// The worst error in view over the allowed error, while finer patches are on their way. It is 1 once they are all
+  /// in.
+  double coarseness = 1.0;
   /// Above 1 where the memory budget forced a coarser view: the factor on the allowed error.
   double relaxed = 1.0;
   std::shared_ptr<const BintreeMesh> bintree;

@@ -56,4 +56,30 @@ glm::dvec3 morph_offset(const PatchMesh& mesh, int i, int j) {
   return ((mesh.vertices[first] - own) + (mesh.vertices[second] - own)) * 0.5;
 }
 
+bool buries(const Shape& shape, const PatchMesh& mesh, const Stitch& stitch, const Location& point) {
+  constexpr double margin = 0.05;
+  if (point.height > mesh.sampled.high + margin || !shape.holds(point.site)) return false;
+  const Cell spot = shape.cell(point.site, Cell::max_level);
+  if (spot.ancestor(mesh.cell.level) != mesh.cell) return false;
+  const auto drawn_height = [&](int i, int j) {
+    const std::optional<int> edge = edge_of(i, j);
+    const double morph = edge && ((stitch.coarser_edges >> *edge) & 1) != 0 ? 0.0 : stitch.morph_of(i, j);
+    const auto [first, second] = morph_sources(i, j);
+    return glm::mix<double>((mesh.heights[first] + mesh.heights[second]) / 2, mesh.heights[j * mesh_side + i], morph);
+  };
+  const glm::dvec2 across = (glm::dvec2(spot.i, spot.j) + 0.5) * std::ldexp(1.0, mesh.cell.level - Cell::max_level);
+  const glm::dvec2 at = (across - glm::dvec2(mesh.cell.i, mesh.cell.j)) * double{mesh_steps};
+  const glm::ivec2 quad(at);
+  // The quad is mirrored where its diagonal falls, so that the diagonal always runs from (start, j) to (end, j + 1).
+  const int start = cut_rises(quad.x, quad.y) ? quad.x : quad.x + 1;
+  const int end = 2 * quad.x + 1 - start;
+  const double u = std::abs(at.x - start);
+  const double v = at.y - quad.y;
+  const double corner = u >= v ? drawn_height(end, quad.y) : drawn_height(start, quad.y + 1);
+  // A triangle is a chord of the curved body, so it is never higher than this.
+  const double height = (1.0 - std::max(u, v)) * drawn_height(start, quad.y) + std::abs(u - v) * corner +
+                        std::min(u, v) * drawn_height(end, quad.y + 1);
+  return point.height < height + margin;
+}
+
 }  // namespace stillpoint::engine

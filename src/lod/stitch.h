@@ -36,4 +36,7 @@ std::array<int, 2> morph_sources(int i, int j);
 /// From vertex (i, j) to where the parent's mesh has it. Both patches of an edge get the same bits.
 glm::dvec3 morph_offset(const PatchMesh& mesh, int i, int j);
 
+/// Whether a point is over the patch's cell, and is under the patch as it is drawn or within a few centimeters of that.
+bool buries(const Shape& shape, const PatchMesh& mesh, const Stitch& stitch, const Location& point);
+
 }  // namespace stillpoint::engine

@@ -33,6 +33,22 @@ constexpr double slow_frame = 1.0 / 20;
 constexpr double max_morph_frames = 600.0;
 /// Each gives the host four patches to upload, which must not all come in one frame.
 constexpr double splits_a_second = 130.0;
+/// A moving eye may turn at any moment, so the ground out of view is refined too, to this many times the allowed error.
+/// That is about half as many patches for each degree of the horizon.
+constexpr double least_surroundings = 1.5;
+/// At this factor, the ground out of view is no longer refined. The memory budget raises it that far before it lets the
+/// ground in view get coarser.
+constexpr double max_surroundings = 32.0;
+/// A patch that is off by more than this many allowed errors is plainly too coarse, and one that is off by the second
+/// number starts the view catching up.
+constexpr double visible_lag = 3.0;
+constexpr double hopeless_lag = 24.0;
+/// For that, a patch is judged from no nearer than the eye travels in this many frames.
+constexpr double passing_frames = 120.0;
+/// A view that moves is never complete, so it stops catching up at this coarseness.
+constexpr double caught_up = 2.0;
+/// A split waits for the meshes of all four children, in view or not, and a mesh is quick to make.
+constexpr double mesh_priority = 1e30;
 
 DistanceRule distance_rule(const Shape& shape, double view_distance) {
   DistanceRule rule{view_distance};
@@ -68,27 +84,24 @@ class TerrainLod::Frame : public Refiner {
         focal_length_(eye.lens.focal_length()),
         finest_level_(finest_level(shape_)),
         pace_(pace),
+        hidden_splits_(pace.splits),
         moving_(moving),
-        keeps_hidden_(moving || !lod.options_.cull) {}
+        refines_surroundings_(moving && lod.surroundings_ < max_surroundings) {}
 
-  bool wants_split(const Cell& cell) override {
-    const Node& node = look_at(cell);
-    if (node.sight != Sight::visible || !node.patch->tile || cell.level >= finest_level_) return false;
-    const double leeway = (moving_ && lod_.tree_.is_split(cell) ? hysteresis : 1.0) / lod_.relaxed_;
-    if (lod_.options_.rule == LodOptions::Rule::distance) return rule_.splits(cell.level, node.distance / leeway);
-    return node.need * leeway > 1.0;
-  }
+  bool wants_split(const Cell& cell) override { return look_at(cell).wants_split; }
 
   bool children_ready(const Cell& cell) override {
     bool ready = true;
     for (int quadrant = 0; quadrant < 4; ++quadrant) {
       const Node& child = look_at(cell.child(quadrant));
-      ready &= child.sight == Sight::visible ? child.patch->tile != nullptr : child.patch->mesh || !keeps_hidden_;
+      ready &= child.sight == Sight::visible ? child.patch->tile != nullptr : child.patch->mesh != nullptr;
     }
     return ready;
   }
 
-  bool may_split() override { return --pace_.splits >= 0.0; }
+  bool may_split(const Cell& cell) override {
+    return --(look_at(cell).sight == Sight::visible ? pace_.splits : hidden_splits_) >= 0.0;
+  }
 
   double max_morph_step(const Cell& cell, double morph) override {
     double pixels = 0.0;
@@ -110,9 +123,13 @@ class TerrainLod::Frame : public Refiner {
     };
     std::vector<Leaf> leaves;
     leaves.reserve(lod_.nodes_.size());
+    lod_.clearance_ = HUGE_VAL;
     lod_.tree_.for_each_cell([&](const Cell& cell) {
       const Node& node = look_at(cell);
       if (lod_.tree_.is_split(cell)) return;
+      lod_.clearance_ = std::min(lod_.clearance_, node.distance);
+      if (node.sight == Sight::visible && (node.wants_split || (!node.tile && node.parent->wants_split)))
+        selection.coarseness = std::max(selection.coarseness, coarseness_of(node));
       const Sight sight = node.sight != Sight::visible ? node.sight : sight_of(node.box, node.sampled.high);
       if (sight == Sight::visible || !lod_.options_.cull) {
         leaves.push_back({node.distance, cell, &node});
@@ -128,6 +145,7 @@ class TerrainLod::Frame : public Refiner {
       const Node& node = *leaf;
       DrawnPatch drawn{
           .mesh = node.patch->mesh, .stitch = lod_.tree_.stitch(cell), .box = node.box, .highest = node.sampled.high};
+      drawn.lag = lag_of(node, drawn.stitch.morph);
       const Node& tiled = nearest_tiled(&node);
       drawn.tile = tiled.patch->tile;
       drawn.coarser_tile = nearest_tiled(tiled.parent != nullptr ? tiled.parent : &tiled).patch->tile;
@@ -146,7 +164,45 @@ class TerrainLod::Frame : public Refiner {
     return selection;
   }
 
+  /// After `select`: whether morphing would take too long to bring the drawn ground to the true one.
+  bool is_far_behind() {
+    if (worst_lag_ > hopeless_lag) return true;
+    const Location below = shape_.locate(eye_.position);
+    if (!shape_.holds(below.site)) return false;
+    const Cell leaf = lod_.tree_.leaf_over(shape_.cell(below.site, Cell::max_level));
+    const Node& node = look_at(leaf);
+    const Stitch stitch = lod_.tree_.stitch(leaf);
+    return (node.wants_split || stitch.morph < 1.0F) && buries(shape_, *node.mesh, stitch, below);
+  }
+
  private:
+  /// An eye inside a patch's box gives it a need that says nothing of how many levels are left, so a large need is
+  /// taken as from a meter away.
+  [[nodiscard]] double coarseness_of(const Node& node) const {
+    const double need = node.need / lod_.relaxed_;
+    return std::max(need * std::min(node.distance, 1.0), std::min(need, 4.0));
+  }
+
+  /// See `DrawnPatch::lag`.
+  double lag_of(const Node& node, double morph) {
+    if (node.sight != Sight::visible || (!node.wants_split && morph == 1.0)) return 0.0;
+    const double error =
+        glm::mix(nearest_tiled(node.parent != nullptr ? node.parent : &node).error, nearest_tiled(&node).error, morph);
+    const double lag_at_a_meter = error * focal_length_ / lod_.options_.pixel_error / lod_.relaxed_;
+    const double distance = std::max(node.distance, underfoot);
+    // Ground that a fast eye is about to leave behind is not worth a pop.
+    worst_lag_ = std::max(worst_lag_, lag_at_a_meter / std::max(distance, passing_frames * lod_.jumps_.recent_step()));
+    return lag_at_a_meter / distance > visible_lag ? error : 0.0;
+  }
+
+  [[nodiscard]] bool is_too_coarse(const Cell& cell, const Node& node) const {
+    if (cell.level >= finest_level_) return false;
+    const double leeway = (moving_ && lod_.tree_.is_split(cell) ? hysteresis : 1.0) / lod_.relaxed_;
+    const LodOptions& options = lod_.options_;
+    if (options.rule == LodOptions::Rule::distance) return rule_.splits(cell.level, node.distance / leeway);
+    return node.need * leeway > 1.0;
+  }
+
   [[nodiscard]] Sight sight_of(const Box& box, double highest) const {
     if (horizon_.hides(box, highest)) return Sight::beyond_horizon;
     return frustum_.excludes(box) ? Sight::outside_view : Sight::visible;
@@ -171,12 +227,24 @@ class TerrainLod::Frame : public Refiner {
     }
     if (bounds.low != node.bounds.low || bounds.high != node.bounds.high)
       node.bounds_box = Box::around(shape_, cell, node.bounds = bounds);
-    if (node.sight == Sight::visible) node.sight = sight_of(node.bounds_box, bounds.high);
+    const bool parent_splits = cell.level == 0 || node.parent->wants_split;
+    const bool surrounds = refines_surroundings_ && parent_splits;
+    if (node.sight == Sight::visible) {
+      node.sight = sight_of(node.bounds_box, bounds.high);
+    } else if (surrounds && horizon_.hides(node.bounds_box, bounds.high)) {
+      node.sight = Sight::beyond_horizon;
+    }
     const bool visible = node.sight == Sight::visible;
-    if (visible ? !node.patch->tile : keeps_hidden_ && !node.patch->mesh) lod_.cache_.request(cell, visible, node.need);
-    if (node.patch->mesh && (visible || !lod_.options_.cull))
-      node.distance = std::max(node.box.distance_to(eye_.position), 1e-3);
-    if (node.patch->tile && visible) node.need = need_of(cell, node);
+    const bool refined = visible || (surrounds && node.sight == Sight::outside_view);
+    if (!visible && !node.patch->mesh) {
+      lod_.cache_.request(cell, false, mesh_priority);
+    } else if (refined && !node.patch->tile) {
+      // The surroundings come after all that is in view.
+      lod_.cache_.request(cell, true, visible ? node.need : -1.0 / node.need);
+    }
+    if (node.patch->mesh) node.distance = std::max(node.box.distance_to(eye_.position), 1e-3);
+    if (node.patch->tile && refined) node.need = need_of(cell, node);
+    node.wants_split = parent_splits && refined && node.patch->tile && is_too_coarse(cell, node);
     return node;
   }
 
@@ -195,7 +263,11 @@ class TerrainLod::Frame : public Refiner {
   [[nodiscard]] double need_of(const Cell& cell, const Node& node) const {
     const LodOptions& options = lod_.options_;
     if (options.rule == LodOptions::Rule::distance) return rule_.range(cell.level) / node.distance;
-    double pixels = node.error * focal_length_ / node.distance;
+    // Behind a telescope, the surroundings are as fine as an ordinary lens would need.
+    const double focal_length = node.sight == Sight::visible
+                                    ? focal_length_
+                                    : std::min<double>(focal_length_, eye_.lens.height) / lod_.surroundings_;
+    double pixels = node.error * focal_length / node.distance;
     if (node.distance < underfoot) pixels = std::max(pixels, node.patch->tile->vertical_error / underfoot_error);
     if (options.for_picture && node.sampled.high - node.patch->mesh->geoid >
                                    lod_.cache_.ground().recipe().sea_level.value_or(-HUGE_VAL) - opaque_depth) {
@@ -206,7 +278,7 @@ class TerrainLod::Frame : public Refiner {
       // From the air there are few levels in view, and time for texels of half the size.
       const double aerial = glm::smoothstep(0.08, 0.35, above / node.distance) * glm::smoothstep(600.0, 4000.0, above);
       const double texel = shape_.cell_width(cell.level) / tile_steps * std::sqrt(slant) * (1.0 + aerial);
-      pixels = std::max(pixels, texel * focal_length_ / node.distance / texel_errors);
+      pixels = std::max(pixels, texel * focal_length / node.distance / texel_errors);
     }
     if (pixels > options.pixel_error && lod_.skyline_ && lod_.skyline_->hides(node.box)) pixels /= behind_ridge;
     return pixels / options.pixel_error;
@@ -225,15 +297,18 @@ class TerrainLod::Frame : public Refiner {
   double focal_length_;
   int finest_level_;
   Pace pace_;
+  double hidden_splits_;  ///< Cells out of view have an allowance of their own, so that they hold up none in view.
   bool moving_;
-  bool keeps_hidden_;  ///< A moving eye may turn to any cell, which must then have a mesh to draw.
+  bool refines_surroundings_;
+  double worst_lag_ = 0.0;  ///< In allowed errors.
 };
 
 TerrainLod::TerrainLod(const Ground& ground, Executor& executor, const LodOptions& options)
     : shape_(ground.shape()),
       options_(options),
       cache_(ground, executor, options.memory_budget),
-      tree_(ground.shape()) {}
+      tree_(ground.shape()),
+      surroundings_(least_surroundings) {}
 
 Selection TerrainLod::step(const Eye& eye, const Pace& pace, bool moving) {
   cache_.begin_frame();
@@ -241,32 +316,47 @@ Selection TerrainLod::step(const Eye& eye, const Pace& pace, bool moving) {
   Frame frame(*this, eye, pace, moving);
   const bool as_wanted = tree_.update(frame, pace.morph_step);
   Selection selection = frame.select();
+  const bool moved = std::exchange(last_position_, eye.position) != eye.position;
+  catching_up_ = (catching_up_ && !(moved && selection.coarseness < caught_up)) || frame.is_far_behind();
   cache_.end_frame();
   for (auto node = nodes_.begin(); node != nodes_.end();)
     node = node->second->frame == frame_ ? std::next(node) : nodes_.erase(node);
   selection.settled = as_wanted && cache_.missing() == 0 && tile_morphs_.empty();
   selection.relaxed = relaxed_;
+  catching_up_ &= !selection.settled;
   return selection;
+}
+
+void TerrainLod::fit_budget(double rate) {
+  if (cache_.pressure() > 1.0) {
+    if (surroundings_ < max_surroundings) {
+      surroundings_ = std::min(surroundings_ * (1.0 + rate), max_surroundings);
+    } else {
+      // All of the view gets coarser alike, rather than whichever part came last.
+      relaxed_ = std::min(relaxed_ * (1.0 + 0.2 * rate), max_relaxed);
+    }
+  } else if (cache_.pressure() < 0.7) {
+    if (relaxed_ > 1.0) {
+      relaxed_ = std::max(relaxed_ / (1.0 + 0.05 * rate), 1.0);
+    } else {
+      surroundings_ = std::max(surroundings_ / (1.0 + 0.05 * rate), least_surroundings);
+    }
+  }
 }
 
 Selection TerrainLod::update(const Eye& eye, double seconds, double doubt) {
   const double morph_step = options_.morph_seconds > 0.0 ? std::min(seconds / options_.morph_seconds, 1.0) : 1.0;
-  // A still's tree has no meshes out of view. The cache rebuilds it at once, as far as it has them.
-  const bool after_still = std::exchange(still_, false);
   skyline_.reset();
-  if (after_still) tree_ = Quadtree(shape_);
-  const bool at_once = after_still || cutting_ || options_.morph_seconds == 0.0;
+  catching_up_ |= jumps_.jumped_to(eye.position, clearance_);
+  const bool at_once = catching_up_ || options_.morph_seconds == 0.0;
   const Pace gradual{morph_step, morph_pixels * std::max(seconds / slow_frame, 1.0),
                      std::max(seconds * splits_a_second, 1.0), doubt};
   Selection selection = step(eye, at_once ? Pace() : gradual, true);
-  cutting_ &= !selection.settled;
-  // Over the budget, all of the view gets coarser alike, rather than whichever part came last.
-  if (cache_.pressure() > 1.0) relaxed_ = std::min(relaxed_ * (1.0 + 0.2 * morph_step), max_relaxed);
-  if (cache_.pressure() < 0.7) relaxed_ = std::max(relaxed_ / (1.0 + 0.05 * morph_step), 1.0);
+  fit_budget(at_once ? std::max(morph_step, 0.25) : morph_step);
   return selection;
 }
 
-Selection TerrainLod::settle(const Eye& eye) {
+Selection TerrainLod::build(const Eye& eye, bool moving) {
   if (cache_.changing()) nodes_.clear();
   // With nothing in use but the roots, a change of the ground is soon over.
   while (cache_.changing()) {
@@ -277,12 +367,18 @@ Selection TerrainLod::settle(const Eye& eye) {
   }
   tree_ = Quadtree(shape_);
   relaxed_ = least_relaxed(shape_, options_);
-  still_ = true;
-  if (options_.for_picture) skyline_.emplace(cache_.ground(), eye);
+  surroundings_ = least_surroundings;
+  jumps_.jumped_to(eye.position, clearance_);
+  skyline_.reset();
+  if (options_.for_picture && !moving) skyline_.emplace(cache_.ground(), eye);
   for (;;) {
-    Selection selection = step(eye, {}, false);
+    Selection selection = step(eye, {}, moving);
     if (selection.settled || relaxed_ >= max_relaxed) return selection;
-    if (cache_.pressure() > 1.0) relaxed_ *= 1.2;
+    if (cache_.pressure() > 1.0) {
+      // A still has no surroundings to give up.
+      if (!moving) surroundings_ = max_surroundings;
+      fit_budget(1.0);
+    }
     cache_.wait();
   }
 }

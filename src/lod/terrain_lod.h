@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "lod/eye.h"
+#include "lod/jump_detector.h"
 #include "lod/lod_options.h"
 #include "lod/patch_cache.h"
 #include "lod/quadtree.h"
@@ -12,6 +13,10 @@
 namespace stillpoint::engine {
 
 /// Chooses the patches of one body for a moving eye.
+///
+/// Patches normally morph in, too slowly to be seen. That pace could never make up a large deficit, so at the start,
+/// after a jump, and whenever the drawn ground falls far behind the eye, the view catches up: each patch is shown as
+/// soon as it is made.
 class TerrainLod {
  public:
   TerrainLod(const Ground& ground, Executor& executor, const LodOptions& options = {});
@@ -23,13 +28,13 @@ class TerrainLod {
   /// foretold may be `doubt` meters off.
   Selection update(const Eye& eye, double seconds, double doubt = 0.0);
 
-  /// Waits for all that the view needs. The result does not depend on earlier frames.
-  Selection settle(const Eye& eye);
+  /// Waits for all that a still picture needs. The result does not depend on earlier frames.
+  Selection settle(const Eye& eye) { return build(eye, false); }
+  /// Waits for all that a moving eye needs here, so that `update` has nothing to add until the eye moves or turns.
+  Selection start_at(const Eye& eye) { return build(eye, true); }
 
-  /// For an eye that has jumped: until the view has settled, patches come in as soon as they are made, with no morph.
-  void cut() { cutting_ = true; }
-  /// Ends that early.
-  void resume() { cutting_ = false; }
+  /// Has the view catch up, as after a jump.
+  void cut() { catching_up_ = true; }
 
   void set_budget(std::size_t bytes) { cache_.set_budget(bytes); }
   [[nodiscard]] std::size_t bytes() const { return cache_.bytes(); }
@@ -47,7 +52,8 @@ class TerrainLod {
     const Node* parent = nullptr;
     Sight sight = Sight::visible;
     double distance = 0.0;
-    double need = 0.0;  ///< Its error over the allowed error; its parent's while it has no tile, or is hidden.
+    double need = 0.0;         ///< Its error over the allowed error; its parent's while it has no tile, or is hidden.
+    bool wants_split = false;  ///< Whether it is too coarse, and so are all of its ancestors.
 
     const PatchTile* tile = nullptr;  ///< That these are of.
     double error = 0.0;
@@ -68,6 +74,9 @@ class TerrainLod {
     double doubt = 0.0;
   };
   Selection step(const Eye& eye, const Pace& pace, bool moving);
+  Selection build(const Eye& eye, bool moving);
+  /// Coarsens the view while it is over the memory budget, and refines it again when there is room. `rate` is up to 1.
+  void fit_budget(double rate);
 
   Shape shape_;
   LodOptions options_;
@@ -77,9 +86,12 @@ class TerrainLod {
   CellMap<std::unique_ptr<Node>> nodes_;
   std::uint64_t frame_ = 0;
   double relaxed_ = 1.0;
-  bool cutting_ = false;
+  double surroundings_ = 1.0;  ///< The further factor on the allowed error of the ground that is out of view.
+  bool catching_up_ = true;
+  JumpDetector jumps_;
+  Position last_position_;
+  double clearance_ = 0.0;          ///< From the last eye to the nearest patch.
   std::optional<Skyline> skyline_;  ///< Only for stills: a moving eye may cross a ridge at any moment.
-  bool still_ = false;              ///< Whether the last frame was one.
 };
 
 }  // namespace stillpoint::engine

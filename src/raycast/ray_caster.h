@@ -16,10 +16,11 @@ class RayCaster {
  public:
   explicit RayCaster(ThreadPool& pool) : pool_(pool) {}
 
-  /// With one sample a pixel, its depth costs nothing more.
-  Picture picture(const DrawList& list, const RenderOptions& options, DepthPicture* depth = nullptr);
+  /// With one sample a pixel, its depth costs nothing more. `rows` is as for `Renderer::picture`.
+  Picture picture(const DrawList& list, const RenderOptions& options, DepthPicture* depth = nullptr,
+                  const Rows& rows = {});
   /// As `Renderer::depth` gives it.
-  DepthPicture depth(const DrawList& list);
+  DepthPicture depth(const DrawList& list, const Rows& rows = {});
 
  private:
   const LightTables& tables_of(const Setting& setting);

@@ -20,27 +20,28 @@ namespace {
 /// Samples in one window, at most. It bounds the framebuffers' memory at 40 MB, whatever the picture's size.
 constexpr glm::ivec2 max_window{2560, 720};
 
-std::vector<Window> windows_of(const Lens& lens, int samples) {
-  const glm::ivec2 whole(lens.width, lens.height);
+std::vector<Window> windows_of(const Lens& lens, const Rows& rows, int samples) {
+  // Windows count from the bottom, and rows from the top.
+  const glm::ivec2 whole(lens.width, lens.height - rows.top);
   const glm::ivec2 most = max_window / samples;
   std::vector<Window> windows;
-  for (int y = 0; y < whole.y; y += most.y) {
+  for (int y = whole.y - rows.count_in(lens.height); y < whole.y; y += most.y) {
     for (int x = 0; x < whole.x; x += most.x)
       windows.push_back({{x, y}, glm::min(most, whole - glm::ivec2(x, y)), samples});
   }
   return windows;
 }
 
-/// Reads the bound framebuffer into a window of a picture whose top row is first.
+/// Reads the bound framebuffer into a window of some rows of a picture, of which the top one is first.
 template <class Element>
-void read_window(const Lens& lens, const Window& window, GLenum layout, GLenum type, int channels,
+void read_window(const Lens& lens, const Rows& rows, const Window& window, GLenum layout, GLenum type, int channels,
                  std::vector<Element>& picture) {
   const std::size_t row = static_cast<std::size_t>(window.size.x) * channels;
   std::vector<Element> pixels(row * window.size.y);
   glReadPixels(0, 0, window.size.x, window.size.y, layout, type, pixels.data());
   render::check_errors();
   for (int y = 0; y < window.size.y; ++y) {
-    const std::size_t line = lens.height - 1 - window.corner.y - y;
+    const std::size_t line = lens.height - 1 - window.corner.y - y - rows.top;
     std::copy_n(&pixels[y * row], row, &picture[(line * lens.width + window.corner.x) * channels]);
   }
 }
@@ -116,7 +117,7 @@ struct Targets {
 }  // namespace
 
 struct Renderer::State {
-  explicit State(Context kind) : context(kind == Context::own ? std::make_unique<render::Context>() : nullptr) {}
+  explicit State(std::unique_ptr<render::Context> own) : context(std::move(own)) { render::check_errors(); }
 
   std::unique_ptr<render::Context> context;
   std::string device = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
@@ -228,11 +229,12 @@ struct Renderer::State {
   }
 
   /// Calls `take(window)` while each one's pixels are in the bound framebuffer.
-  void draw(const DrawList& list, const RenderOptions& options, const std::function<void(const Window&)>& take) {
+  void draw(const DrawList& list, const RenderOptions& options, const Rows& rows,
+            const std::function<void(const Window&)>& take) {
     begin();
     upload_skies(list);
     const std::vector<render::Cascade> cascades = options.shadows ? draw_shadows(list) : std::vector<render::Cascade>();
-    for (const Window& window : windows_of(list.eye.lens, options.samples)) {
+    for (const Window& window : windows_of(list.eye.lens, rows, options.samples)) {
       fit_targets(window);
       if (!list.beyond.empty()) draw_backdrop(list, window, options);
       draw_unlit(list, window, options);
@@ -251,7 +253,10 @@ struct Renderer::State {
   }
 };
 
-Renderer::Renderer(Context context) : state_(std::make_unique<State>(context)) { render::check_errors(); }
+Renderer::Renderer(const std::optional<std::string>& device)
+    : state_(std::make_unique<State>(std::make_unique<render::Context>(device))) {}
+
+Renderer::Renderer(CurrentContext /*context*/) : state_(std::make_unique<State>(nullptr)) {}
 
 Renderer::~Renderer() {
   if (state_->context) state_->context->make_current();
@@ -260,6 +265,11 @@ Renderer::~Renderer() {
 const std::string& Renderer::device() const { return state_->device; }
 
 bool Renderer::is_software() const { return state_->software; }
+
+std::string Renderer::notice() const {
+  const bool fell_back = state_->context && state_->software && !state_->context->old_driver().empty();
+  return fell_back ? render::software_notice(state_->context->old_driver()) : std::string();
+}
 
 void Renderer::upload(const DrawList& list) {
   state_->begin();
@@ -270,18 +280,19 @@ void Renderer::upload(const DrawList& list) {
   state_->end(list);
 }
 
-Picture Renderer::picture(const DrawList& list, const RenderOptions& options) {
+Picture Renderer::picture(const DrawList& list, const RenderOptions& options, const Rows& rows) {
   const Lens& lens = list.eye.lens;
-  Picture picture(lens.width, lens.height);
-  state_->draw(list, options,
-               [&](const Window& window) { read_window(lens, window, GL_RGB, GL_UNSIGNED_BYTE, 3, picture.rgb); });
+  Picture picture(lens.width, rows.count_in(lens.height));
+  state_->draw(list, options, rows, [&](const Window& window) {
+    read_window(lens, rows, window, GL_RGB, GL_UNSIGNED_BYTE, 3, picture.rgb);
+  });
   return picture;
 }
 
 void Renderer::draw(const DrawList& list, const RenderOptions& options) {
   Canvas& kept = state_->kept;
   const glm::ivec2 size(list.eye.lens.width, list.eye.lens.height);
-  state_->draw(list, options, [&](const Window& window) {
+  state_->draw(list, options, {}, [&](const Window& window) {
     if (kept.size != size) kept = {GL_RGBA8, size};
     glCopyTextureSubImage2D(kept.texture.name(), 0, window.corner.x, window.corner.y, 0, 0, window.size.x,
                             window.size.y);
@@ -301,14 +312,14 @@ void Renderer::show(const glm::ivec2& size) const {
                          GL_COLOR_BUFFER_BIT, GL_LINEAR);
 }
 
-DepthPicture Renderer::depth(const DrawList& list) {
+DepthPicture Renderer::depth(const DrawList& list, const Rows& rows) {
   const Lens& lens = list.eye.lens;
   state_->begin();
-  DepthPicture depth{lens.width, lens.height, std::vector<float>(static_cast<std::size_t>(lens.width) * lens.height)};
-  for (const Window& window : windows_of(lens, 1)) {
+  DepthPicture depth = blank_depth(lens.width, rows.count_in(lens.height));
+  for (const Window& window : windows_of(lens, rows, 1)) {
     state_->fit_targets(window);
     state_->draw_unlit(list, window, {}, render::ModelPass::Target::depth);
-    read_window(lens, window, GL_DEPTH_COMPONENT, GL_FLOAT, 1, depth.meters);
+    read_window(lens, rows, window, GL_DEPTH_COMPONENT, GL_FLOAT, 1, depth.meters);
   }
   state_->end(list);
   for (float& value : depth.meters)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "assets/picture.h"
@@ -12,10 +13,12 @@ namespace stillpoint::engine {
 /// Draws with OpenGL 4.5. It stays on the thread that made it.
 class Renderer {
  public:
-  enum class Context : std::uint8_t { own, current };
+  struct CurrentContext {};
 
-  /// Its own context needs no window. With no usable OpenGL, the exception says what to install.
-  explicit Renderer(Context context = Context::own);
+  /// With a context of its own, which needs no window. `render::Context` says how the device is chosen.
+  explicit Renderer(const std::optional<std::string>& device = std::nullopt);
+  /// With a window's context.
+  explicit Renderer(CurrentContext context);
   ~Renderer();
   Renderer(const Renderer&) = delete;
   Renderer& operator=(const Renderer&) = delete;
@@ -23,9 +26,13 @@ class Renderer {
   [[nodiscard]] const std::string& device() const;
   [[nodiscard]] bool is_software() const;
 
-  Picture picture(const DrawList& list, const RenderOptions& options = {});
+  /// What the user should know of the driver. Usually empty.
+  [[nodiscard]] std::string notice() const;
+
+  /// These two give the picture's `rows` alone, so that a large one need never be in memory.
+  Picture picture(const DrawList& list, const RenderOptions& options = {}, const Rows& rows = {});
   /// To the nearest body's solid surface at each pixel's center, or to a model, through any sea. Infinite for sky.
-  DepthPicture depth(const DrawList& list);
+  DepthPicture depth(const DrawList& list, const Rows& rows = {});
 
   /// Draws a picture that stays with OpenGL, for `show` to stretch over a window's framebuffer as often as need be.
   void draw(const DrawList& list, const RenderOptions& options);

@@ -79,6 +79,8 @@ struct DrawList {
   int objects = 0;       ///< In view.
   int scattered = 0;     ///< Rocks and plants in the batches that are in view.
   bool settled = false;  ///< Whether all of the ground and the scatter has come.
+  bool eye_buried =
+      false;  ///< Whether the patches are so far behind that the eye is under them. Do not show the frame.
 
   std::optional<Firmament> firmament;
   std::vector<DrawList> beyond;  ///< The other bodies in view, each in its own frame and behind all that follow it.

@@ -20,6 +20,16 @@ LodOptions with_all_patches(LodOptions options) {
   return options;
 }
 
+/// Whether a point that is above the true ground is under the patches, which are then behind the eye or behind an edit.
+bool is_buried(const Ground& ground, const Selection& terrain, const Position& point) {
+  const Location location = ground.shape().locate(point);
+  const auto covers = [&](const DrawnPatch& patch) {
+    return buries(ground.shape(), *patch.mesh, patch.stitch, location);
+  };
+  return !terrain.settled && std::ranges::any_of(terrain.patches, covers) &&
+         location.height > ground.height(location.site) + 0.1;
+}
+
 }  // namespace
 
 Landscape::Landscape(const Ground& ground, Executor& executor, const LodOptions& options)
@@ -45,7 +55,7 @@ Selection Landscape::choose_terrain(const Request& request, const Eye& chooser, 
   if (patches_) {
     if (edited) patches_->follow(request.ground);
     patches_->set_budget(request.home ? options_.memory_budget : std::max(options_.memory_budget / 4, least_budget));
-    request.cutting ? patches_->cut() : patches_->resume();
+    if (request.cutting) patches_->cut();
     return request.seconds ? patches_->update(chooser, *request.seconds, doubt) : patches_->settle(chooser);
   }
   if (!bintree_) return {.settled = true};
@@ -111,7 +121,7 @@ Selection Landscape::culled(const Ground& ground, const Eye& eye) const {
   if (!options_.cull || all.bintree) return all;
   const Frustum frustum(eye);
   const Horizon horizon(ground.shape(), ground.height_bounds().low, eye.position);
-  Selection selection{.settled = all.settled, .relaxed = all.relaxed};
+  Selection selection{.settled = all.settled, .coarseness = all.coarseness, .relaxed = all.relaxed};
   selection.patches.reserve(all.patches.size());
   selection.hidden.reserve(all.patches.size());
   for (const DrawnPatch& patch : all.patches) {
@@ -147,6 +157,8 @@ void Landscape::fill(const Request& request, DrawList& list) {
   list.terrain = culled(request.ground, chooser);
   if (options_.rule == LodOptions::Rule::implicit) list.ground = request.ground;
   list.settled = plan_.list.settled;
+  list.eye_buried =
+      request.home && !request.frozen && is_buried(request.ground, plan_.list.terrain, request.eye.position);
   list.scattered = plan_.list.scattered;
   const glm::vec3 shift = plan_.list.eye.position - request.eye.position;
   for (const Batch& batch : plan_.list.batches) list.batches.emplace_back(batch).anchor += shift;

@@ -19,6 +19,19 @@ constexpr double growth_seconds = 0.5;
 constexpr int max_coming = 48;
 /// A second. The ground comes first, so while it is still being made, plots take only a part of the workers.
 constexpr double plots_beside_patches = 190.0;
+/// An instance is not shown on a patch that may be off the ground by more than this share of the instance's size.
+constexpr double lag_share = 0.1;
+
+bool overlap(const Cell& a, const Cell& b) {
+  const int level = std::min(a.level, b.level);
+  return a.ancestor(level) == b.ancestor(level);
+}
+
+/// Whether a point is straight above or below some of a box.
+bool is_over(const Box& box, const Position& point) {
+  const glm::dvec3 local = glm::abs((point - box.center) * box.axes);
+  return local.x <= box.half_size.x && local.y <= box.half_size.y;
+}
 
 }  // namespace
 
@@ -158,7 +171,8 @@ bool ScatterPlots::order(const Frustum& frustum, double seconds, const DrawList&
   return complete;
 }
 
-void ScatterPlots::draw(Field& field, const Frustum& frustum, float growth_step, DrawList& list) const {
+void ScatterPlots::draw(Field& field, const Frustum& frustum, float growth_step,
+                        std::span<const DrawnPatch* const> lagging, DrawList& list) const {
   const auto range = static_cast<float>(field.range * zoom_);
   std::vector<Batcher> batchers;
   batchers.reserve(field.models.size());
@@ -174,7 +188,11 @@ void ScatterPlots::draw(Field& field, const Frustum& frustum, float growth_step,
     const auto count = static_cast<int>(
         std::ranges::partition_point(crop.instances, [&](const Instance& one) { return one.range * range > nearest; }) -
         crop.instances.begin());
-    if (count > 0 && nearest > batchers.front().coarsest_from() * crop.largest) {
+    std::vector<const DrawnPatch*> unsafe;
+    for (const DrawnPatch* patch : lagging) {
+      if (overlap(patch->mesh->cell, cell)) unsafe.push_back(patch);
+    }
+    if (count > 0 && unsafe.empty() && nearest > batchers.front().coarsest_from() * crop.largest) {
       // So far off, one shape serves for all, and nothing is done for each.
       const auto& model = field.models.front();
       list.batches.push_back({model,
@@ -198,6 +216,10 @@ void ScatterPlots::draw(Field& field, const Frustum& frustum, float growth_step,
       const float size = std::max(instance.scale.x, instance.scale.z);
       const bool in_view = !frustum.excludes(instance.offset, 1.2F * size);
       if (!in_view && distance > shadow_sizes * size) continue;
+      const auto misses_ground = [&](const DrawnPatch* patch) {
+        return patch->lag > lag_share * size && is_over(patch->box, list.eye.position + glm::dvec3(instance.offset));
+      };
+      if (std::ranges::any_of(unsafe, misses_ground)) continue;
       instance.scale *= plot.growth;
       const bool far = distance > batchers.front().coarsest_from() * size;
       batchers[far ? 0 : crop.variants[k]].add(instance, distance, in_view);
@@ -218,8 +240,12 @@ bool ScatterPlots::update(const Ground& ground, const Frustum& frustum, double s
   }
   bool complete = order(frustum, seconds, list);
   while (!complete && !list.moving) complete = order(frustum, seconds, list);
+  std::vector<const DrawnPatch*> lagging;
+  for (const DrawnPatch& patch : list.terrain.patches) {
+    if (patch.lag > 0.0) lagging.push_back(&patch);
+  }
   for (Field& field : fields_)
-    draw(field, frustum, list.moving ? static_cast<float>(seconds / growth_seconds) : 1.0F, list);
+    draw(field, frustum, list.moving ? static_cast<float>(seconds / growth_seconds) : 1.0F, lagging, list);
   return complete;
 }
 

@@ -56,7 +56,9 @@ class ScatterPlots {
   /// Finds which plots are in range.
   void survey(Field& field, const Position& eye) const;
   bool order(const Frustum& frustum, double seconds, const DrawList& list);
-  void draw(Field& field, const Frustum& frustum, float growth_step, DrawList& list) const;
+  /// Leaves out what would float above the `lagging` patches, or sink into them.
+  void draw(Field& field, const Frustum& frustum, float growth_step, std::span<const DrawnPatch* const> lagging,
+            DrawList& list) const;
 
   Ground ground_;
   Executor& executor_;

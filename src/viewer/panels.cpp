@@ -146,6 +146,15 @@ std::string place_text(const Shape& shape, const Coordinates& where) {
 
 bool Panels::is_typing() { return ImGui::GetIO().WantTextInput; }
 
+void Panels::draw_progress(double share) {
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
+  ImGui::Begin("progress", nullptr, fixed | ImGuiWindowFlags_NoInputs);
+  text("Making the ground");
+  ImGui::ProgressBar(static_cast<float>(share), {lines(16.0F), 0.0F});
+  ImGui::End();
+}
+
 void Panels::tell(std::string message) {
   message_ = std::move(message);
   message_until_ = ImGui::GetTime() + 4.0 + 0.04 * static_cast<double>(message_.size());
@@ -306,9 +315,9 @@ void Panels::draw_messages(const Session& session, const Settings& settings) {
 }
 
 std::vector<Action> Panels::draw(Session& session, Settings& settings, const Figures& figures) {
-  if (session.party() != nullptr) draw_names(session, figures.lens);
+  if (session.party() != nullptr && !figures.elsewhere) draw_names(session, figures.lens);
   if (settings.panel) {
-    draw_marks(session, figures.lens);
+    if (!figures.elsewhere) draw_marks(session, figures.lens);
     ImGui::SetNextWindowPos({lines(0.8F), lines(0.8F)});
     ImGui::SetNextWindowSizeConstraints({lines(21.0F), 0.0F},
                                         {lines(21.0F), ImGui::GetIO().DisplaySize.y - lines(1.6F)});

@@ -31,6 +31,7 @@ struct Figures {
   double frame_seconds = 0.0;
   Lens lens;
   DrawList list;
+  bool elsewhere = false;  ///< Whether the picture is still that of the place before a jump.
 };
 
 /// With as many digits as the size calls for.
@@ -47,6 +48,8 @@ class Panels {
   /// Runs `request`, and tells of an `Error` that it throws.
   void attempt(const std::function<void()>& request);
   [[nodiscard]] static bool is_typing();
+  /// A bar in the middle of the window, from 0 to 1, while the picture waits for its ground.
+  static void draw_progress(double share);
 
  private:
   void button(const char* label, Action action);

@@ -1,11 +1,12 @@
 #include "viewer/viewer.h"
 
 #include <chrono>
-#include <ostream>
+#include <iostream>
 #include <thread>
 
 #include <fmt/format.h>
 
+#include "viewer/loading.h"
 #include "viewer/panels.h"
 #include "viewer/resolution.h"
 #include "viewer/window.h"
@@ -15,9 +16,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// After a jump, the last picture stays for this long at most, while the new place is made.
-constexpr std::chrono::milliseconds longest_cut{1500};
 constexpr std::array<double, 13> time_rates{-1e5, -1e4, -1e3, -100, -10, -1, 0, 1, 10, 100, 1e3, 1e4, 1e5};
+
+double seconds_now() { return std::chrono::duration<double>(Clock::now().time_since_epoch()).count(); }
 
 class Viewer {
  public:
@@ -28,6 +29,9 @@ class Viewer {
         session_(std::move(start), output),
         settings_{.render = options.render, .adaptive = renderer_.is_software()} {
     settings_.render.samples = options.samples.value_or(renderer_.is_software() ? 1 : options.render.samples);
+    if (window_.notice().empty()) return;
+    std::cerr << window_.notice() << '\n';
+    panels_.tell(window_.notice());
   }
 
   void run() {
@@ -46,10 +50,8 @@ class Viewer {
     return {session_.fov, size.x, size.y};
   }
 
-  /// Says whether one is under way.
-  bool notice_cut() {
-    if (session_.take_cut()) cut_until_ = Clock::now() + longest_cut;
-    return cut_until_.has_value();
+  void notice_cut() {
+    if (session_.take_cut()) loading_.jump(seconds_now());
   }
 
   void frame(const Input& input, double seconds) {
@@ -57,24 +59,28 @@ class Viewer {
       figures_.frame_seconds = glm::mix(figures_.frame_seconds, seconds, std::min(4.0 * seconds + 0.05, 1.0));
       resolution_.note(seconds);
     }
-    resolution_.rest(is_idle(input) && session_.time_rate * session_.time_rate <= 1.0, seconds);
+    resolution_.rest(is_idle(input) && !loading_.is_waiting() && session_.time_rate * session_.time_rate <= 1.0,
+                     seconds);
     const Lens whole = whole_lens();
     if (input.click) session_.pick(whole, *input.click * glm::dvec2(whole.width, whole.height));
     for (const Action action : actions_of(input)) panels_.attempt([&] { act(action); });
+    notice_cut();
     // No one steers by a picture of the place that they have left.
-    const bool blind = notice_cut();
+    const bool blind = loading_.is_elsewhere();
     session_.advance(
         blind ? Steering() : steering_of(input, session_.navigator().mode(), session_.fov, std::min(seconds, 0.25)),
         seconds);
     for (std::string& message : session_.take_messages()) panels_.tell(std::move(message));
     figures_.status = session_.navigator().status();
+    figures_.elsewhere = loading_.is_elsewhere();
     for (const Action action : panels_.draw(session_, settings_, figures_)) panels_.attempt([&] { act(action); });
     if (window_.size().x * window_.size().y > 0) draw(whole_lens(), seconds);
+    if (const std::optional<double> progress = loading_.progress(seconds_now())) Panels::draw_progress(*progress);
     renderer_.show(window_.size());
 
     const Viewpoint eye = session_.navigator().status().viewpoint;
     const Body& body = session_.world().bodies[eye.body];
-    if (cut_until_ || Clock::now() < title_due_) return;
+    if (loading_.is_elsewhere() || Clock::now() < title_due_) return;
     title_due_ = Clock::now() + std::chrono::milliseconds(200);
     window_.set_title(fmt::format(
         "Stillpoint | {} | {} | {} | {}", body.name, mode_names.at(static_cast<int>(session_.navigator().mode())),
@@ -90,18 +96,19 @@ class Viewer {
     display.set_origin(settings_.origin);
     notice_cut();
     // Without a GPU, typing would be as slow as the picture.
-    if (renderer_.is_software() && Panels::is_typing() && !cut_until_) {
+    if (renderer_.is_software() && Panels::is_typing() && !loading_.is_waiting()) {
       std::this_thread::sleep_for(std::chrono::milliseconds(5));
       return;
     }
     figures_.list = display.frame(figures_.lens, seconds);
     // Each level of patches takes a round of its own, so there are several to a frame.
-    for (int round = 0; cut_until_ && !figures_.list.terrain.settled && round < 8; ++round) {
+    for (int round = 0; !loading_.accepts(figures_.list, seconds_now()); ++round) {
+      if (round == 8) return;
       std::this_thread::sleep_for(std::chrono::milliseconds(6));
+      display.cut();
       figures_.list = display.frame(figures_.lens, 0.0);
     }
-    if (cut_until_ && !figures_.list.settled && Clock::now() < *cut_until_) return;
-    if (std::exchange(cut_until_, std::nullopt)) display.resume();
+    display.resume();
     renderer_.draw(figures_.list, settings_.render);
     drew_ = true;
   }
@@ -196,13 +203,13 @@ class Viewer {
   const Options& options_;
   std::ostream& output_;
   Window window_;
-  Renderer renderer_{Renderer::Context::current};
+  Renderer renderer_{Renderer::CurrentContext()};
   Session session_;
   Settings settings_;
   Panels panels_;
   Figures figures_;
   Resolution resolution_;
-  std::optional<Clock::time_point> cut_until_;
+  Loading loading_;
   Clock::time_point title_due_;
   std::size_t faced_ = SIZE_MAX;
   bool drew_ = false;

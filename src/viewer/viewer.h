@@ -6,7 +6,7 @@
 namespace stillpoint::engine::viewer {
 
 struct Options {
-  glm::ivec2 size{1280, 720};
+  std::optional<glm::ivec2> size;  ///< By default, one that suits the display.
   RenderOptions render;
   std::optional<int> samples;         ///< In the window. By default, those of `render` on a GPU, and one without.
   std::filesystem::path screenshots;  ///< Their folder.

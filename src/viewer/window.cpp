@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <thread>
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
@@ -10,11 +11,70 @@
 #include <imgui_impl_opengl3.h>
 #include <imgui_internal.h>
 
+#include "render/context.h"
+
 namespace stillpoint::engine::viewer {
 namespace {
 
 /// A button that comes up within this many pixels of where it went down is a click.
 constexpr double click_pixels = 4.0;
+/// The panels are laid out for a window of this size, at a scale of 1.
+constexpr glm::ivec2 usual_size{1280, 720};
+
+bool is_wayland() {
+#if GLFW_VERSION_MAJOR * 100 + GLFW_VERSION_MINOR >= 304
+  return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND;
+#else
+  return std::string_view(glfwGetVersionString()).find("Wayland") != std::string_view::npos;
+#endif
+}
+
+/// In the window's coordinates, which are pixels on X11. Wayland scales them itself.
+glm::ivec2 default_size() {
+  GLFWmonitor* const monitor = glfwGetPrimaryMonitor();
+  if (monitor == nullptr || is_wayland()) return usual_size;
+  float scale = 1.0F;
+  glm::ivec2 room(0);
+  glfwGetMonitorContentScale(monitor, &scale, nullptr);
+  glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
+  const glm::vec2 most = glm::vec2(room) / glm::vec2(usual_size);
+  if (room.x > 0 && room.y > 0) scale = std::min({scale, most.x, most.y});
+  return glm::round(glm::vec2(usual_size) * scale);
+}
+
+void start_glfw() {
+  if (glfwInit() == GLFW_TRUE) return;
+  throw std::runtime_error(
+      "there is no display to open a window on. For pictures without one, try: stillpoint tour WORLD -o DIR");
+}
+
+/// Null if the driver lacks OpenGL 4.5.
+GLFWwindow* create_window(const std::optional<glm::ivec2>& wanted) {
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_DEPTH_BITS, 0);
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  glfwWindowHint(GLFW_ALPHA_BITS, 0);
+  const glm::ivec2 size = wanted ? *wanted : default_size();
+  return glfwCreateWindow(size.x, size.y, "Stillpoint", nullptr, nullptr);
+}
+
+/// The name and version of the display's driver, from a hidden window. Empty if it has no OpenGL at all.
+std::string present_driver() {
+  glfwDefaultWindowHints();
+  glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+  GLFWwindow* const probe = glfwCreateWindow(16, 16, "", nullptr, nullptr);
+  if (probe == nullptr) return {};
+  glfwMakeContextCurrent(probe);
+  // Not through libepoxy, which would keep pointers into a library that is about to be unloaded.
+  const auto get_string = reinterpret_cast<const char* (*)(unsigned)>(glfwGetProcAddress("glGetString"));
+  constexpr unsigned renderer = 0x1F01;
+  constexpr unsigned version = 0x1F02;
+  std::string name = std::string(get_string(renderer)) + ", OpenGL " + get_string(version);
+  glfwDestroyWindow(probe);
+  return name;
+}
 
 Window& owner(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindowUserPointer(window)); }
 
@@ -29,21 +89,23 @@ bool is_over_panels(const glm::dvec2& pointer) {
 }
 
 /// The panels are laid out in the window's coordinates. On X11 those are pixels, but Wayland has scaled them already.
+/// They grow with the display's scale only as far as the window has.
 float scale_of_panels(GLFWwindow* window) {
   float scale = 1.0F;
-  int width = 0;
+  glm::ivec2 size(0);
   int pixels = 0;
   glfwGetWindowContentScale(window, &scale, nullptr);
-  glfwGetWindowSize(window, &width, nullptr);
+  glfwGetWindowSize(window, &size.x, &size.y);
   glfwGetFramebufferSize(window, &pixels, nullptr);
-  return pixels > 0 ? scale * static_cast<float>(width) / static_cast<float>(pixels) : scale;
+  if (pixels > 0) scale *= static_cast<float>(size.x) / static_cast<float>(pixels);
+  return std::max(std::min(scale, static_cast<float>(size.y) / usual_size.y), 1.0F);
 }
 
 void style_panels(float scale) {
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
   ImFontConfig font;
-  font.SizePixels = 13.0F * std::max(std::round(scale), 1.0F);
+  font.SizePixels = std::round(13.0F * scale);
   io.Fonts->AddFontDefault(&font);
   ImGuiStyle& style = ImGui::GetStyle();
   style.WindowRounding = 5.0F;
@@ -58,26 +120,36 @@ void style_panels(float scale) {
 
 }  // namespace
 
-Window::Window(const glm::ivec2& size) {
-  if (glfwInit() == GLFW_FALSE) {
-    throw std::runtime_error(
-        "there is no display to open a window on. For pictures without one, try: stillpoint tour WORLD -o DIR");
-  }
-  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
-  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
-  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-  glfwWindowHint(GLFW_DEPTH_BITS, 0);
-  glfwWindowHint(GLFW_STENCIL_BITS, 0);
-  glfwWindowHint(GLFW_ALPHA_BITS, 0);
-  window_ = glfwCreateWindow(size.x, size.y, "Stillpoint", nullptr, nullptr);
+Window::Window(const std::optional<glm::ivec2>& size) {
+  start_glfw();
+  window_ = create_window(size);
   if (window_ == nullptr) {
+    const std::string driver = present_driver();
     glfwTerminate();
-    throw std::runtime_error(
-        "the display has no OpenGL 4.5. Install your GPU's driver, or Mesa (libgl1, libglx-mesa0, libgl1-mesa-dri); "
-        "or for pictures without a window, try: stillpoint tour WORLD -o DIR");
+    render::prefer_software_driver();
+    start_glfw();
+    window_ = create_window(size);
+    if (window_ == nullptr) {
+      glfwTerminate();
+      throw std::runtime_error(
+          (driver.empty() ? "the display has no OpenGL. Install your GPU's driver, or Mesa (libgl1, libglx-mesa0, "
+                            "libgl1-mesa-dri)"
+                          : "the graphics driver (" + driver +
+                                ") is below OpenGL 4.5, and no software renderer has that either. Install the llvmpipe "
+                                "driver of Mesa 20.2 or later") +
+          "; or for pictures without a window, try: stillpoint tour WORLD --renderer raycast -o DIR");
+    }
+    notice_ = render::software_notice(driver.empty() ? "none was found" : driver);
   }
   glfwMakeContextCurrent(window_);
-  glfwSwapInterval(1);
+  // A Wayland compositor asks a hidden window for no frames, so a swap that waited for one would stop the world, and a
+  // server would drop the player. The compositor never tears, so a timer does as well.
+  glfwSwapInterval(is_wayland() ? 0 : 1);
+  if (is_wayland()) {
+    GLFWmonitor* const monitor = glfwGetPrimaryMonitor();
+    const GLFWvidmode* const mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr;
+    frame_period_ = std::chrono::microseconds(1000000 / std::max(mode != nullptr ? mode->refreshRate : 0, 60));
+  }
   glfwSetWindowUserPointer(window_, this);
 
   ImGui::CreateContext();
@@ -206,6 +278,8 @@ void Window::end_frame() {
   ImGui::Render();
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
   glfwSwapBuffers(window_);
+  next_frame_ = std::max(next_frame_ + frame_period_, std::chrono::steady_clock::now());
+  std::this_thread::sleep_until(next_frame_);
 }
 
 }  // namespace stillpoint::engine::viewer

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <deque>
 
 #include "viewer/controls.h"
@@ -11,12 +12,15 @@ namespace stillpoint::engine::viewer {
 /// A window with an OpenGL 4.5 context and Dear ImGui in it. A process has one at a time.
 class Window {
  public:
-  /// With no display, or none with such OpenGL, the exception says so.
-  explicit Window(const glm::ivec2& size);
+  /// Without a size, it is 1280 by 720 times the display's scale, as far as the screen has room. A driver that is too
+  /// old gives way to Mesa's software renderer. With no display, or no such OpenGL at all, the exception says so.
+  explicit Window(const std::optional<glm::ivec2>& size);
   ~Window();
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
 
+  /// What the user should know of the driver. Usually empty.
+  [[nodiscard]] const std::string& notice() const { return notice_; }
   [[nodiscard]] bool is_open() const;
   /// In pixels; zero while it is minimized.
   [[nodiscard]] glm::ivec2 size() const;
@@ -43,6 +47,10 @@ class Window {
   void read_gamepad();
 
   GLFWwindow* window_ = nullptr;
+  std::string notice_;
+  /// The least time between frames, where the swap does not wait for the display.
+  std::chrono::steady_clock::duration frame_period_{};
+  std::chrono::steady_clock::time_point next_frame_;
   std::string title_;
   Input input_;
   std::bitset<512> down_;

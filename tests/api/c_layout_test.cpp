@@ -38,6 +38,32 @@ TEST(CLayout, AnEarlierHeadersStructsGetDefaultsAndAreNotOverrun) {
   EXPECT_THROW(Sized<Grown>::checked_size(sizeof(Early) + 1, "within a field"), Error);
 }
 
+/// A struct that is zeroed but for its size must mean all that its _init function would have put there.
+template <class T>
+void expect_zero_is_the_default(stillpoint_status (*init)(T*, std::size_t)) {
+  SCOPED_TRACE(typeid(T).name());
+  T standard{};
+  ASSERT_EQ(init(&standard, sizeof standard), STILLPOINT_OK);
+  T filled{.size = sizeof filled};
+  fill_zeros(filled, standard);
+  filled.initialized = 1;
+#if __has_builtin(__builtin_clear_padding)
+  __builtin_clear_padding(&standard);
+  __builtin_clear_padding(&filled);
+  EXPECT_TRUE(std::ranges::equal(std::as_bytes(std::span(&standard, 1)), std::as_bytes(std::span(&filled, 1))));
+#endif
+}
+
+TEST(CLayout, EveryFieldWithADefaultIsListed) {
+  expect_zero_is_the_default(stillpoint_ray_init);
+  expect_zero_is_the_default(stillpoint_object_init);
+  expect_zero_is_the_default(stillpoint_stepped_options_init);
+  expect_zero_is_the_default(stillpoint_view_options_init);
+  expect_zero_is_the_default(stillpoint_camera_init);
+  expect_zero_is_the_default(stillpoint_bintree_options_init);
+  expect_zero_is_the_default(stillpoint_shot_options_init);
+}
+
 #if __has_builtin(__builtin_clear_padding) && defined(__LP64__)
 
 /// Zero where the struct has padding.

@@ -115,6 +115,25 @@ TEST_F(PictureCommands, WithNoOpenGlTheMessageSaysWhatToInstall) {
   EXPECT_EQ(folder.file_count(), 0);
 }
 
+TEST_F(PictureCommands, ADriverBelowOpenGl45GivesWayToSoftware) {
+  ASSERT_EQ(run("render moon --size 16x9 -o usual.png --device llvmpipe"), 0) << err;
+  // Mesa's softpipe has OpenGL 3.3.
+  ASSERT_EQ(shell("LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_DRIVER=softpipe '" STILLPOINT_PROGRAM
+                  "' render moon --size 16x9 -o a.png"),
+            0)
+      << err;
+  EXPECT_THAT(err, testing::AllOf(HasSubstr("softpipe, OpenGL 3.3"), HasSubstr("software renderer draws instead")));
+  EXPECT_EQ(load("a.png").rgb, load("usual.png").rgb);
+}
+
+TEST_F(PictureCommands, ADeviceIsChosenByItsNumberOrItsName) {
+  ASSERT_EQ(run("devices | grep llvmpipe"), 0) << err;
+  ASSERT_EQ(run("render moon --size 8x8 -o a.png --stats a.json --device " + out.substr(0, out.find(':'))), 0) << err;
+  EXPECT_THAT(folder.read("a.json"), HasSubstr("llvmpipe"));
+  EXPECT_EQ(run("render moon --size 8x8 -o b.png --device abacus"), 2);
+  EXPECT_THAT(err, testing::AllOf(HasSubstr("'abacus'"), HasSubstr(": llvmpipe")));
+}
+
 TEST_F(PictureCommands, TheRayCasterAndTheBintreeTakeATourToo) {
   for (const std::string way : {"--renderer raycast", "--lod bintree --triangles 5000 --exaggerate 2"}) {
     ASSERT_EQ(run("tour earthlike --frames 3 --size 96x54 -o t " + way), 0) << err;

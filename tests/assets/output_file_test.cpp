@@ -1,5 +1,6 @@
 #include "files/output_file.h"
 
+#include "assets/picture.h"
 #include "support/errors.h"
 #include "support/folder.h"
 
@@ -49,6 +50,26 @@ TEST(OutputFile, SaysWhyItCannotWrite) {
   EXPECT_THAT(error_of([&] { OutputFile::check(folder / "no/a.png"); }),
               AllOf(HasSubstr("no/a.png"), HasSubstr("folder that exists")));
   EXPECT_THAT(error_of([&] { OutputFile::check(folder.path()); }), HasSubstr("it is a folder"));
+}
+
+TEST(OutputFile, ALargePictureIsDrawnAndWrittenInBands) {
+  const Folder folder;
+  std::vector<int> tops;
+  const auto draw = [&](const Rows& rows) {
+    tops.push_back(rows.top);
+    DepthPicture band = blank_depth(16384, rows.count_in(730));
+    band.meters.front() = static_cast<float>(rows.top + 1);
+    return band;
+  };
+  write_pfm(16384, 730, draw, folder / "a.pfm");
+  EXPECT_EQ(tops, (std::vector{720, 0}));
+  const std::string bytes = folder.read("a.pfm");
+  const auto first_of_row = [&](std::size_t row) {
+    float value = 0;
+    std::memcpy(&value, &bytes[bytes.size() - (row + 1) * 16384 * sizeof value], sizeof value);
+    return value;
+  };
+  EXPECT_EQ(std::pair(first_of_row(0), first_of_row(720)), std::pair(1.0F, 721.0F));
 }
 
 }  // namespace

@@ -113,8 +113,15 @@ TEST(TerrainLod, ASplitOrAMergeDoesNotMoveTheSurface) {
   TerrainLod lod(body.ground, executor,
                  {.rule = LodOptions::Rule::distance, .view_distance = 15, .cull = false, .morph_seconds = 1});
   int changes = 0;
+  const auto eye_above = [&](double altitude) {
+    return eye_at(body, {-400, 300}, altitude, {0, -90}, {150, 100, 100});
+  };
+  double now = 5000.0;
+  while (!lod.update(eye_above(now), 1).settled) executor.run();
   for (const double altitude : {50.0, 5000.0}) {
-    const Eye eye = eye_at(body, {-400, 300}, altitude, {0, -90}, {150, 100, 100});
+    // It flies there while no time passes, since after a jump there would be no morph.
+    while (std::abs(std::log(altitude / now)) > 0.1) lod.update(eye_above(now *= altitude > now ? 1.1 : 0.9), 0);
+    const Eye eye = eye_above(altitude);
     Selection last = lod.update(eye, 1e-7);
     for (int frame = 0; frame < 30; ++frame) {
       executor.run();

@@ -167,6 +167,58 @@ TEST_F(Flight, NorDoesATriangleThatIsSeenEdgeOn) {
   EXPECT_NEAR(renderer.depth(list).at(1237, 479), 150, 0.01);
 }
 
+TEST_F(Flight, WhileTheGroundIsOnItsWayNoScatterFloatsAndABuriedEyeIsKnown) {
+  // Ridges 200 m high that the coarse patches miss, under a forest.
+  const World hills = world_from(R"(format = 1
+[[body]]
+radius = 1e6
+layer = [{ wavelength = 1500, amplitude = 200, octaves = 4 }]
+surface = [{ type = "forest", color = "#204020" }]
+scatter = [{ kind = "conifer", spacing = 30 }])");
+  const Body& planet = hills.bodies.front();
+  const Lens lens{60, 160, 90};
+  int buried = 0;
+  std::size_t trees = 0;
+  Random random(3);
+  for (int place = 0; place < 3; ++place) {
+    ManualExecutor executor;
+    Display display(hills, executor);
+    const Viewpoint viewpoint{.place = planet.place(random_coordinates(planet.ground.shape(), random), 2)};
+    display.transform().center_on(planet.ground.shape(), viewpoint);
+    for (DrawList list; !list.settled; executor.run(8)) {
+      list = display.frame(lens, 0.5);
+      // The height of the drawn ground under a point, less the point's, by the nearest vertex of its patch.
+      const auto gap_under = [&](const Position& point) {
+        const Location location = planet.ground.shape().locate(point);
+        for (const DrawnPatch& patch : list.terrain.patches) {
+          if (planet.ground.shape().cell(location.site, patch.mesh->cell.level) != patch.mesh->cell) continue;
+          double low = -1000.0;
+          for (double step = 1000.0; step > 0.01; step /= 2) {
+            if (buries(planet.ground.shape(), *patch.mesh, patch.stitch, {location.site, low + step})) low += step;
+          }
+          return low - location.height;
+        }
+        return 0.0;
+      };
+      buried += static_cast<int>(list.eye_buried);
+      if (gap_under(list.eye.position) > 0.1) {
+        ASSERT_TRUE(list.eye_buried);
+      }
+      for (const Batch& batch : list.batches) {
+        for (const Instance& tree : std::span(*batch.instances).first(std::min(batch.count, 5))) {
+          const glm::dvec3 offset = batch.anchor + tree.offset;
+          // Under 12 pixels, or a fifth of its height.
+          const double allowed = std::max(12 * glm::length(offset) / lens.focal_length(), 0.2 * batch.largest);
+          ASSERT_LT(std::abs(gap_under(list.eye.position + offset)), allowed);
+          ++trees;
+        }
+      }
+    }
+  }
+  EXPECT_GT(buried, 0);
+  EXPECT_GT(trees, 100);
+}
+
 TEST_F(Flight, NorDoesASuddenTurnOrAJumpThatNoOneWarnedOf) {
   ThreadPool workers;
   Display display(world, workers);

@@ -74,5 +74,32 @@ TEST_F(Twins, PlainFloatsWreckTheNearGroundAndTheSteppedOriginDoesNot) {
   EXPECT_GT(strays(renderer.depth(still_at(world, "landing", {}, OriginKind::fixed)), floating, 1), 0.03);
 }
 
+using Bands = RenderTest;
+
+TEST_F(Bands, SomeRowsOfAPictureAreThoseOfTheWholeInBothRenderers) {
+  const World world = open_world("moon");
+  const auto list_for = [&](const LodOptions& options) {
+    Display display(world, pool, options);
+    display.transform().center_on(world.bodies[0].ground.shape(), world.find_viewpoint("crater"));
+    return display.still({60, 64, 120});
+  };
+  const DrawList patches = list_for({});
+  const DrawList implicit = list_for({.rule = LodOptions::Rule::implicit});
+  RayCaster caster(pool);
+  const auto expect_part = [](const Picture& whole, const Picture& band, const DepthPicture& depth,
+                              const DepthPicture& band_depth) {
+    ASSERT_EQ(std::pair(band.height, band_depth.height), std::pair(48, 48));
+    Picture part(64, 48);
+    std::copy_n(&whole.rgb[whole.index(0, 48)], part.rgb.size(), part.rgb.begin());
+    EXPECT_LT(difference(part, band), 1.0);
+    EXPECT_NEAR(band_depth.at(30, 47) / depth.at(30, 95), 1, 1e-3);
+  };
+  const Rows rows{48, 48};
+  expect_part(renderer.picture(patches), renderer.picture(patches, {}, rows), renderer.depth(patches),
+              renderer.depth(patches, rows));
+  expect_part(caster.picture(implicit, {.samples = 2}), caster.picture(implicit, {.samples = 2}, nullptr, rows),
+              caster.depth(implicit), caster.depth(implicit, rows));
+}
+
 }  // namespace
 }  // namespace stillpoint::engine::test

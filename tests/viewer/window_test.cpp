@@ -13,14 +13,19 @@ using testing::HasSubstr;
 struct Window : ProgramTest {
   ~Window() override { shell("kill $(cat viewer.pid server.pid)"); }
 
-  void open(const std::string& arguments) {
+  void start_display(const std::string& size) {
     ASSERT_EQ(shell("command -v Xvfb && command -v xdotool"), 0) << "install xvfb and xdotool";
-    shell(
-        "Xvfb -displayfd 3 -noreset -nolisten tcp -screen 0 800x600x24 3>display >/dev/null 2>&1 & echo $! "
-        ">server.pid");
+    shell("Xvfb -displayfd 3 -noreset -nolisten tcp -screen 0 " + size +
+          "x24 3>display >/dev/null 2>&1 & echo $! >server.pid");
     ASSERT_TRUE(eventually([&] { return folder.read("display").ends_with('\n'); }));
     display =
         "env -u WAYLAND_DISPLAY XDG_CACHE_HOME=$PWD DISPLAY=:" + std::to_string(std::stoi(folder.read("display")));
+  }
+
+  void open(const std::string& arguments) {
+    if (display.empty()) {
+      ASSERT_NO_FATAL_FAILURE(start_display("800x600"));
+    }
     // GLFW unloads Mesa's driver, whose globals then look like leaks. No code of the project allocates these ways.
     folder.write("leaks.supp", "leak:calloc\nleak:realloc\n");
     const std::string leaks = " LSAN_OPTIONS=suppressions=leaks.supp:malloc_context_size=2";
@@ -135,6 +140,23 @@ TEST_F(Window, ABintreeIsWalkedOnAndTheOriginIsSwitched) {
   hold_until("w d", [&] { return latitude() != start; });
 }
 
+TEST_F(Window, At144DpiTheWindowIsHalfAsLargeAgain) {
+  ASSERT_NO_FATAL_FAILURE(start_display("2560x1440"));
+  ASSERT_EQ(shell(display + " xprop -root -f RESOURCE_MANAGER 8s -set RESOURCE_MANAGER 'Xft.dpi: 144'"), 0) << err;
+  folder.write("w.toml", "format = 1\n[[body]]\nsize = 1000\n");
+  ASSERT_NO_FATAL_FAILURE(open("w.toml"));
+  xdo("getwindowgeometry " + id);
+  EXPECT_THAT(out, HasSubstr("1920x1080"));
+}
+
+TEST_F(Window, ADriverBelowOpenGl45GivesWayToSoftware) {
+  ASSERT_NO_FATAL_FAILURE(start_display("800x600"));
+  // Mesa's softpipe has OpenGL 3.3.
+  display += " GALLIUM_DRIVER=softpipe";
+  ASSERT_NO_FATAL_FAILURE(open("moon --size 320x240"));
+  EXPECT_THAT(folder.read("errors"), testing::AllOf(HasSubstr("softpipe, OpenGL 3.3"), HasSubstr("draws instead")));
+}
+
 #ifdef STILLPOINT_NET
 TEST_F(Window, APersonJoinsAServerTravelsWalksAndBuildsThere) {
   const Served served;
@@ -157,6 +179,31 @@ TEST_F(Window, APersonJoinsAServerTravelsWalksAndBuildsThere) {
   EXPECT_EQ(folder.read("status"), "0\n") << folder.read("errors");
 }
 #endif
+
+// Weston stops asking for frames once it has been idle for a second, as any compositor does for a hidden window. It
+// runs on the X server, since GLFW 3.3 crashes under a compositor with no pointer.
+TEST_F(Window, OnWaylandOneThatIsAskedForNoFramesGoesOnRunning) {
+  ASSERT_NO_FATAL_FAILURE(start_display("800x600"));
+  Process compositor(folder, display +
+                                 " XDG_RUNTIME_DIR=$PWD weston --backend=x11-backend.so --use-pixman --no-config "
+                                 "--socket=screen --idle-time=1");
+  ASSERT_TRUE(eventually([&] { return compositor.has_ended() || std::filesystem::exists(folder / "screen"); }));
+  ASSERT_FALSE(compositor.has_ended()) << compositor.err();
+  folder.write("w.toml", "format = 1\n[[body]]\nsize = 1000\n");
+  Process viewer(folder,
+                 "env -u DISPLAY XDG_RUNTIME_DIR=$PWD XDG_CACHE_HOME=$PWD WAYLAND_DISPLAY=screen WAYLAND_DEBUG=client "
+                 "LD_LIBRARY_PATH='" STILLPOINT_WAYLAND_GLFW "' '" STILLPOINT_PROGRAM "' view w.toml --size 160x90");
+  // The log of the protocol has a line for each frame that the viewer hands over. Weston asks for 60 at most.
+  const auto frames = [&] {
+    const std::string log = viewer.err();
+    int count = 0;
+    for (std::size_t at = 0; (at = log.find(".commit(", at)) != std::string::npos; ++at) ++count;
+    return count;
+  };
+  EXPECT_TRUE(eventually([&] { return viewer.has_ended() || frames() > 200; }));
+  if (viewer.err().find("there is no display") != std::string::npos) GTEST_SKIP() << "this GLFW has no Wayland";
+  EXPECT_FALSE(viewer.has_ended()) << viewer.err();
+}
 
 using NoWindow = ProgramTest;
 
