@@ -1,0 +1,14 @@
+#pragma once
+
+/* What the shared libraries export. All else in them is hidden. These macros are not for hosts. */
+#if defined(_WIN32)
+#define STILLPOINT_CLASS
+#if defined(STILLPOINT_BUILDING)
+#define STILLPOINT_API __declspec(dllexport)
+#else
+#define STILLPOINT_API __declspec(dllimport)
+#endif
+#else
+#define STILLPOINT_CLASS __attribute__((visibility("default")))
+#define STILLPOINT_API __attribute__((visibility("default")))
+#endif
