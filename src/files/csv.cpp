@@ -37,15 +37,15 @@ bool split_record(std::string_view record, char delimiter, std::vector<std::stri
 }
 
 void append_field(std::string& output, std::string_view field) {
+  // A sign before digits and punctuation alone is a number in some spelling, or a telephone number.
+  const bool signed_text =
+      field.find_first_of("+-") == 0 && field.find_first_not_of("0123456789 .,'+-eE%") != std::string_view::npos;
+  const bool formula = field.find_first_of("=@") == 0 || signed_text;
   const bool quoted = field.find_first_of(",\"\n;\t") != std::string_view::npos || trimmed(field) != field;
   if (quoted) output += '"';
+  if (formula) output += '\'';
   for (const char letter : field) output.append(letter == '"' ? 2 : 1, letter);
   if (quoted) output += '"';
-}
-
-void append_name(std::string& output, std::string_view name) {
-  const bool formula = name.find_first_of("=+-@") == 0 && !plain_number(name.substr(name.front() == '+' ? 1 : 0));
-  append_field(output, std::string(formula ? "'" : "").append(name));
 }
 
 }  // namespace stillpoint::engine

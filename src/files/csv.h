@@ -11,11 +11,8 @@ namespace stillpoint::engine {
 /// False if a quote is still open, when the record goes on in the next line.
 bool split_record(std::string_view record, char delimiter, std::vector<std::string>& fields);
 
-/// Appends a field of comma-separated output, quoted where it must be.
+/// Appends a field of comma-separated output, quoted where it must be. Text that a spreadsheet would run as a formula
+/// gets an apostrophe first.
 void append_field(std::string& output, std::string_view field);
-
-/// The same for a name from a world, which someone else may have written. If a spreadsheet would run it as a formula,
-/// it gets an apostrophe first.
-void append_name(std::string& output, std::string_view name);
 
 }  // namespace stillpoint::engine

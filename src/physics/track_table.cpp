@@ -21,7 +21,7 @@ void write_tracks(const World& world, std::ostream& output) {
   std::string row;
   for (const auto& [id, object] : world.objects.all()) {
     row = fmt::format("{:.6f},", seconds_of(world.time));
-    append_name(row, object.name);
+    append_field(row, object.name);
     row += ',';
     Motion motion = object.motion;
     if (object.frame.body == Frame::no_body) {
@@ -31,7 +31,7 @@ void write_tracks(const World& world, std::ostream& output) {
       const Shape& shape = body.ground.shape();
       motion = world.heavens().convert(motion, object.frame, {object.frame.body, true});
       const Location location = shape.locate(motion.position);
-      append_name(row, body.name);
+      append_field(row, body.name);
       append_number(row, shape.coordinates(location.site).lat, 10);
       append_number(row, shape.coordinates(location.site).lon, 10);
       if (shape.holds(location.site)) {

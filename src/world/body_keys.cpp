@@ -84,7 +84,7 @@ void read_frame(const Table& table, const World& so_far, Body& body) {
       glm::length(body.frame.center({}).position - Position{}) < body.sun->radius) {
     table.fail("this body is inside the sun: give it an 'orbit' or a 'position'");
   }
-  double day = body.normal_gravity ? 2.0 * pi / wgs84::angular_velocity : 86400.0;
+  double day = 86400.0;
   table.read("day", day, {-1e12, 1e12});
   if (day != 0.0 && std::abs(day) < 1.0)
     table.require("day", "").fail("'day' is under a second: give a longer one, or 0 for none");

@@ -58,7 +58,10 @@ glm::dvec3 spinning_acceleration(const Body& body, const glm::dvec3& point, cons
   const glm::dvec3 up = shape.up(location.site);
   const double radii = std::max(1.0 + location.height / shape.radius(), 0.05);
   const double pull = body.normal_gravity ? -glm::dot(wgs84::gravitation(point), up) : body.gravity / (radii * radii);
-  const glm::dvec3 level = up * (glm::dot(centrifugal, up) - pull);
+  // A day of 24 hours stands for the Earth's own rotation, which is 0.3% faster.
+  const double to_earth = body.normal_gravity ? wgs84::angular_velocity / glm::length(spin) : 0.0;
+  const double spin_factor = std::abs(to_earth - 1.0) < 0.01 ? to_earth * to_earth : 1.0;
+  const glm::dvec3 level = up * (glm::dot(centrifugal, up) * spin_factor - pull);
   const double far = glm::smoothstep(1.0, 3.0, location.height / level_height(body));
   return glm::mix(level, central_pull(body, point) + centrifugal, far) - 2.0 * glm::cross(spin, velocity);
 }

@@ -88,7 +88,7 @@ struct RayBatch {
       text += fmt::format("true,{:.6f},{:.12f},{:.12f},{},{:.6f},{:.6f},{:.6f},{},", hit.distance, hit.where.lat,
                           hit.where.lon, height_text(hit.height), hit.normal.x, hit.normal.y, hit.normal.z,
                           hit_names.at(static_cast<int>(hit.what)));
-      append_name(text, name_of(hit, world.heavens(), world.objects));
+      append_field(text, name_of(hit, world.heavens(), world.objects));
       text += '\n';
     }
   }

@@ -147,9 +147,14 @@ TEST(PointList, AnUnknownUnitIsRefusedAndRemarksAreNot) {
 }
 
 TEST(PointList, OtherColumnsPassThroughUntouched) {
-  EXPECT_EQ(table_of("lat;lon;=a\n1,5;2;1,234\n1;2;=1+1\n1;2;@x\n1;2;+41 79\n1;2;\" a \"\n"),
-            "lat,lon,=a,height\n1.5,2,\"1,234\",0.000000\n1,2,=1+1,0.000000\n1,2,@x,0.000000\n1,2,+41 79,0.000000\n"
+  EXPECT_EQ(table_of("lat;lon;a\n1,5;2;1,234\n1;2;-1,5\n1;2;+41 79\n1;2;\" a \"\n"),
+            "lat,lon,a,height\n1.5,2,\"1,234\",0.000000\n1,2,\"-1,5\",0.000000\n1,2,+41 79,0.000000\n"
             "1,2,\" a \",0.000000\n");
+}
+
+TEST(PointList, TextStaysTextInASpreadsheet) {
+  EXPECT_EQ(table_of("lat,lon,=a\n-1,2,=1+1\n1,2,@x\n1,2,-f(1)\n"),
+            "lat,lon,'=a,height\n-1,2,'=1+1,0.000000\n1,2,'@x,0.000000\n1,2,'-f(1),0.000000\n");
 }
 
 TEST(PointList, ARowOfTotalsIsNoPointButAPlaceNamedTotalIs) {

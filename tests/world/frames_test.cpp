@@ -90,7 +90,7 @@ TEST(Frames, Wgs84HasItsNormalGravityByDefault) {
   // In orbit, both frames have the Earth's mass, and differ by the spin alone.
   const glm::dvec3 high(7e6, 0, 0);
   EXPECT_NEAR(heavens.acceleration({0, false}, high, {}).x, -3.986004418e14 / 49e12, 1e-12);
-  EXPECT_NEAR(heavens.acceleration({}, high, {}).x, -3.986004418e14 / 49e12 + 7e6 * 7.292115e-5 * 7.292115e-5, 1e-10);
+  EXPECT_NEAR(heavens.acceleration({}, high, {}).x, -3.986004418e14 / 49e12 + 7e6 * std::pow(2 * pi / 86400, 2), 1e-10);
   const World still = world_from("format = 1\n[[body]]\nshape = 'wgs84'\nday = 0");
   EXPECT_NEAR(still.heavens().acceleration({}, {shape.radius(), 0, 0}, {}).x, -9.7803253359 - 0.033915706, 1e-8);
 }
