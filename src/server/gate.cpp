@@ -65,12 +65,13 @@ void Gate::check_direct(const net::Request& request) const {
 }
 
 store::Account Gate::account_of(const net::Request& request) const {
-  std::string_view token = bearer_of(request);
+  const std::string_view token = bearer_of(request);
   const std::string cookies = "; " + std::string(request.header("cookie"));
   if (const std::size_t at = cookies.find("; " + cookie_name());
       token.empty() && at != std::string::npos && (request.method == "GET" || request.method == "HEAD")) {
-    token = std::string_view(cookies).substr(at + 2 + cookie_name().size());
-    token = token.substr(0, token.find(';'));
+    const std::string value = cookies.substr(at + 2 + cookie_name().size());
+    if (std::optional<store::Account> account = tokens_.account_of_hash(value.substr(0, value.find(';'))))
+      return std::move(*account);
   }
   if (std::optional<store::Account> account = tokens_.account_of(token)) return std::move(*account);
   throw Refusal(401, token.empty() ? "this needs a token: send the header Authorization: Bearer TOKEN"
@@ -78,9 +79,8 @@ store::Account Gate::account_of(const net::Request& request) const {
 }
 
 std::string Gate::cookie_for(const net::Request& request) const {
-  // With no tokens, any text would have passed.
-  const std::string token(tokens_.are_needed() ? bearer_of(request) : "");
-  return cookie_name() + token + "; Path=/; HttpOnly; SameSite=Strict" +
+  // Browsers send a cookie to every port of its host, so it holds the token's hash, which can change nothing.
+  return cookie_name() + account_of(request).token_hash + "; Path=/; HttpOnly; SameSite=Strict" +
          (own_.tls || (public_ && public_->tls) ? "; Secure" : "");
 }
 

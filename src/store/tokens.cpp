@@ -55,9 +55,10 @@ std::string Tokens::revision() {
       "SELECT (SELECT max(rowid) FROM tokens) || hex((SELECT value FROM facts WHERE key = 'revocation'))");
 }
 
-std::optional<Account> Tokens::account_of(std::string_view token) {
+std::optional<Account> Tokens::account_of(std::string_view token) { return account_of_hash(net::sha256(token)); }
+
+std::optional<Account> Tokens::account_of_hash(const std::string& hash) {
   if (!are_needed()) return Account{.admin = true};
-  const std::string hash = net::sha256(token);
   std::optional<Account> account;
   database_.run("SELECT name, role FROM tokens WHERE hash = ? AND revoked IS NULL", {{hash}},
                 [&](auto row) { account = {std::string(row[0]), row[1] == "admin", hash}; });

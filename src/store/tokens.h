@@ -39,6 +39,8 @@ class Tokens {
   std::string revision();
   /// Everyone is an admin with no name until tokens are needed.
   std::optional<Account> account_of(std::string_view token);
+  /// The same, by a token's `Account::token_hash`.
+  std::optional<Account> account_of_hash(const std::string& hash);
   bool still_holds(const Account& account);
 
  private:

@@ -214,6 +214,7 @@ TEST_F(Routes, OnceThereIsATokenAllThatTellsOfTheWorldNeedsOne) {
   ASSERT_THAT(head, HasSubstr("HttpOnly; SameSite=Strict"));
   const std::size_t at = head.find("Set-Cookie");
   const std::string cookie = head.substr(at + 4, head.find(';', at) - at - 4) + "\r\n";
+  EXPECT_THAT(cookie, testing::Not(HasSubstr(secret))) << "other ports of the host get it too";
   EXPECT_EQ(http(url, "GET /api/v1/objects", "", cookie).status, 200);
   EXPECT_EQ(http(url, "POST /api/v1/objects", R"({"at": [0, 0]})", cookie).status, 401);
 
