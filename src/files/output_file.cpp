@@ -3,6 +3,7 @@
 #include <array>
 #include <cerrno>
 #include <random>
+#include <utility>
 
 #include <fmt/format.h>
 #if __has_include(<unistd.h>)
@@ -32,7 +33,32 @@ int put_on_disk([[maybe_unused]] const fs::path& path) {
 #endif
 }
 
+[[maybe_unused]] std::string path_of_descriptor(int descriptor) { return fmt::format("/proc/self/fd/{}", descriptor); }
+
 }  // namespace
+
+bool OutputFile::open_unnamed() {
+#ifdef O_TMPFILE
+  const int descriptor = ::open(fs::absolute(path_).parent_path().c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+  if (descriptor < 0) return false;
+  stream_.open(path_of_descriptor(descriptor), std::ios::binary);
+  if (stream_.is_open()) {
+    unnamed_ = descriptor;
+  } else {
+    ::close(descriptor);
+  }
+#endif
+  return unnamed_ >= 0;
+}
+
+void OutputFile::give_name() {
+#ifdef O_TMPFILE
+  if (unnamed_ < 0) return;
+  if (::linkat(AT_FDCWD, path_of_descriptor(unnamed_).c_str(), AT_FDCWD, partial_.c_str(), AT_SYMLINK_FOLLOW) != 0)
+    throw std::system_error(errno, std::generic_category(), fmt::format("writing '{}' failed", path_.string()));
+  ::close(std::exchange(unnamed_, -1));
+#endif
+}
 
 OutputFile::OutputFile(const fs::path& path) : path_(path) {
   std::error_code ignored;
@@ -42,6 +68,7 @@ OutputFile::OutputFile(const fs::path& path) : path_(path) {
   if (!fs::is_other(path, ignored)) {
     if (fs::is_symlink(path, ignored) && fs::exists(path, ignored)) path_ = fs::canonical(path);
     partial_ = path_.parent_path() / fmt::format(".stillpoint-{:08x}.partial", std::random_device()());
+    if (open_unnamed()) return;
   }
   stream_.open(partial_.empty() ? path_ : partial_, std::ios::binary);
   if (!stream_) {
@@ -52,6 +79,9 @@ OutputFile::OutputFile(const fs::path& path) : path_(path) {
 
 OutputFile::~OutputFile() {
   stream_.close();
+#ifdef O_TMPFILE
+  if (unnamed_ >= 0) ::close(unnamed_);
+#endif
   std::error_code ignored;
   if (!partial_.empty()) fs::remove(partial_, ignored);
 }
@@ -62,8 +92,9 @@ void OutputFile::check(const fs::path& path) {
   if (!fs::is_other(path, ignored)) const OutputFile trial(path);
 }
 
-const fs::path& OutputFile::partial_path() const {
+const fs::path& OutputFile::partial_path() {
   if (partial_.empty()) throw Error(fmt::format("cannot write '{}': this format needs a plain file", path_.string()));
+  give_name();
   return partial_;
 }
 
@@ -75,6 +106,7 @@ void OutputFile::commit(Wait wait) {
   stream_.close();
   if (!stream_) throw failure(errno);
   if (partial_.empty()) return;
+  give_name();
   if (const int error = wait == Wait::for_disk ? put_on_disk(partial_) : 0) throw failure(error);
   std::error_code ignored;
   if (const fs::file_status old = fs::status(path_, ignored); fs::is_regular_file(old))

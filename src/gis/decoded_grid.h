@@ -7,8 +7,8 @@
 
 #include <gdal.h>
 
+#include "gis/unnamed_file.h"
 #include "space/vectors.h"
-#include "tiles/unnamed_file.h"
 
 namespace stillpoint::engine::gis {
 
@@ -24,7 +24,7 @@ class SampleStore {
   void read(std::uint64_t offset, std::span<std::byte> bytes) const;
 
  private:
-  tiles::UnnamedFile file_;
+  UnnamedFile file_;
   std::uint64_t size_ = 0;
 };
 

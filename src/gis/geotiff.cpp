@@ -4,8 +4,8 @@
 #include <gdal_priv.h>
 
 #include "gis/crs.h"
+#include "gis/unnamed_file.h"
 #include "tiles/height_rows.h"
-#include "tiles/unnamed_file.h"
 
 namespace stillpoint::engine::gis {
 namespace {
@@ -30,7 +30,7 @@ OGRSpatialReference crs_of(const Shape& shape, const Region& region) {
 
 void write(tiles::HeightRows& rows, const glm::ivec2& size, const OGRSpatialReference& crs, std::array<double, 6> terms,
            const tiles::Job& job) {
-  const tiles::UnnamedFile file(job.output);
+  const UnnamedFile file(job.output);
   const auto check = [&](bool fine) {
     if (!fine) throw std::runtime_error(fmt::format("writing '{}' failed: {}", job.output.string(), gdal_complaint()));
   };

@@ -123,7 +123,7 @@ ImportReport import_rasters(const std::vector<std::string>& names, const std::fi
   start_gdal();
   if (std::filesystem::is_other(output))
     throw Error(fmt::format("cannot write '{}': an elevation file must be a plain file", output.string()));
-  const tiles::UnnamedFile file(output);
+  const UnnamedFile file(output);
   SampleStore store(output);
   std::vector<std::string> notes;
   const Tell tell_once = [&](const std::string& text, bool warning) {

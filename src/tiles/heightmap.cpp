@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 
 #include "assets/height_pictures.h"
+#include "files/output_file.h"
 #include "stillpoint/error.h"
 #include "tiles/height_rows.h"
-#include "tiles/unnamed_file.h"
 
 namespace stillpoint::engine::tiles {
 namespace {
@@ -52,8 +52,7 @@ Heightmap export_heightmap(const Job& job, double resolution, HeightFormat forma
   map.heights = rows.range();
   map.heights.high = std::max(map.heights.high, map.heights.low + least_span);
 
-  const UnnamedFile file(job.output);
-  std::ofstream stream(file.path(), std::ios::binary);
+  OutputFile file(job.output);
   std::vector<float> heights(map.size.x);
   const auto fill = [&](int row, std::span<std::uint16_t> values) {
     rows.read(row, heights);
@@ -61,12 +60,11 @@ Heightmap export_heightmap(const Job& job, double resolution, HeightFormat forma
       values[k] = static_cast<std::uint16_t>((heights[k] - map.heights.low) / map.heights.span() * 65535.0 + 0.5);
   };
   if (format == HeightFormat::exr) {
-    write_exr(map.size, [&](int row, std::span<float> values) { rows.read(row, values); }, stream);
+    write_exr(map.size, [&](int row, std::span<float> values) { rows.read(row, values); }, file.stream());
   } else {
-    (format == HeightFormat::png ? write_gray_png : write_raw)(map.size, fill, stream);
+    (format == HeightFormat::png ? write_gray_png : write_raw)(map.size, fill, file.stream());
   }
-  file.check_written(stream.flush().good());
-  file.publish();
+  file.commit();
   rows.remove();
   return map;
 }

@@ -4,12 +4,12 @@
 
 #include "assets/glb.h"
 #include "assets/shapes.h"
+#include "files/output_file.h"
 #include "stillpoint/error.h"
 #include "terrain/relief_map.h"
 #include "terrain/scatter_search.h"
 #include "tiles/height_rows.h"
 #include "tiles/simplify.h"
-#include "tiles/unnamed_file.h"
 
 namespace stillpoint::engine::tiles {
 namespace {
@@ -132,11 +132,9 @@ ModelReport export_model(const Job& job, double resolution, std::optional<Coordi
   });
   add_scatter(job.ground, sprouts, frame, scene);
 
-  const UnnamedFile file(job.output);
-  std::ofstream stream(file.path(), std::ios::binary);
-  write_glb(scene, stream);
-  file.check_written(stream.flush().good());
-  file.publish();
+  OutputFile file(job.output);
+  write_glb(scene, file.stream());
+  file.commit();
   rows.remove();
   return report;
 }

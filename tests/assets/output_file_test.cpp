@@ -1,5 +1,8 @@
 #include "files/output_file.h"
 
+#include <csignal>
+#include <cstring>
+
 #include "assets/picture.h"
 #include "support/errors.h"
 #include "support/folder.h"
@@ -50,6 +53,17 @@ TEST(OutputFile, SaysWhyItCannotWrite) {
   EXPECT_THAT(error_of([&] { OutputFile::check(folder / "no/a.png"); }),
               AllOf(HasSubstr("no/a.png"), HasSubstr("folder that exists")));
   EXPECT_THAT(error_of([&] { OutputFile::check(folder.path()); }), HasSubstr("it is a folder"));
+}
+
+TEST(OutputFile, AProgramThatIsKilledLeavesNothing) {
+  const Folder folder;
+  const auto write_and_die = [&] {
+    OutputFile file(folder / "a");
+    file.stream() << "half" << std::flush;
+    std::raise(SIGKILL);
+  };
+  EXPECT_EXIT(write_and_die(), testing::KilledBySignal(SIGKILL), "");
+  EXPECT_EQ(folder.file_count(), 0);
 }
 
 TEST(OutputFile, ALargePictureIsDrawnAndWrittenInBands) {

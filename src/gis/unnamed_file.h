@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-namespace stillpoint::engine::tiles {
+namespace stillpoint::engine::gis {
 
 /// A file that has no name until it is published. However the program ends, even by SIGKILL or a loss of power, the
 /// system frees it and nothing is left in the folder.
@@ -27,4 +27,4 @@ class UnnamedFile {
   int descriptor_ = -1;
 };
 
-}  // namespace stillpoint::engine::tiles
+}  // namespace stillpoint::engine::gis

@@ -1,4 +1,4 @@
-#include "tiles/unnamed_file.h"
+#include "gis/unnamed_file.h"
 
 #include <cerrno>
 #include <cstdlib>
@@ -9,7 +9,7 @@
 
 #include "files/output_file.h"
 
-namespace stillpoint::engine::tiles {
+namespace stillpoint::engine::gis {
 
 UnnamedFile::UnnamedFile(std::filesystem::path destination) : destination_(std::move(destination)) {
   namespace fs = std::filesystem;
@@ -53,4 +53,4 @@ void UnnamedFile::publish() const {
   file.commit();
 }
 
-}  // namespace stillpoint::engine::tiles
+}  // namespace stillpoint::engine::gis
