@@ -21,6 +21,11 @@ std::string start_of_file(const std::filesystem::path& path) {
 
 }  // namespace
 
+bool is_earlier_output(const std::filesystem::path& path, const OutputKind& kind) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(path, ignored) && kind.matches(start_of_file(path));
+}
+
 OutputGuard::OutputGuard(const Arguments& arguments) : force_(arguments.force) {}
 
 OutputGuard::OutputGuard(const Arguments& arguments, const World& world)
@@ -45,7 +50,7 @@ void OutputGuard::check(const std::filesystem::path& path, const OutputKind& kin
   if (std::ranges::any_of(inputs_, [&](const fs::path& input) { return fs::equivalent(input, path, ignored); }))
     throw refusal("is an input of this command");
   if ((status.permissions() & fs::perms::owner_write) == fs::perms::none) throw refusal("is write-protected");
-  if (fs::file_size(path, ignored) != 0 && !kind.matches(start_of_file(path)))
+  if (fs::file_size(path, ignored) != 0 && !is_earlier_output(path, kind))
     throw refusal(fmt::format("exists, and is not an earlier {} from this command", kind.description));
 }
 

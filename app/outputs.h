@@ -18,6 +18,9 @@ struct OutputKind {
   bool (*matches)(std::string_view start);
 };
 
+/// Whether the path is a file that holds an earlier output of this kind.
+bool is_earlier_output(const std::filesystem::path& path, const OutputKind& kind);
+
 /// Keeps a command from destroying the user's files. Without `--force`, an output may replace only an empty file or an
 /// earlier output of its own kind, and never a file that the command reads or that is write-protected.
 class OutputGuard {

@@ -75,6 +75,9 @@ void run_tour(const Arguments& arguments) {
     note(arguments, fmt::format("{}  {}", path.string(), altitude_text(stops[index].altitude)));
     progress.advance();
   }
+  // A video encoder would take an earlier tour's surplus frames as the end of this one.
+  for (int index = frames; is_earlier_output(frame_path(folder, index), tour_output); ++index)
+    std::filesystem::remove(frame_path(folder, index), error);
   write_png(sheet, folder / "sheet.png", tour_maker);
   note(arguments, (folder / "sheet.png").string());
 }

@@ -300,6 +300,8 @@ STILLPOINT_API stillpoint_status stillpoint_undo_edit(stillpoint_world* world, u
 
 /* ---- Objects ---- */
 
+/* In a zeroed object, STILLPOINT_FIXED and STILLPOINT_SPHERE cannot be told from unset, and so mean automatic. To fix
+ * an object that has a mass, or to make a sphere of one that has a box_size or a model, call stillpoint_object_init. */
 enum {
   STILLPOINT_FIXED = 0,
   STILLPOINT_KINEMATIC = 1,
@@ -534,7 +536,7 @@ typedef struct stillpoint_view_frame {
   bool settled;
   float eye_high[3], eye_low[3], rotation[9];
   stillpoint_quat camera_rotation;
-  double coarseness;
+  double coarseness, allowed_error;
 } stillpoint_view_frame;
 
 /* Closed. */

@@ -20,7 +20,7 @@ struct ViewOptions {
   std::size_t memory_budget = std::size_t{512} << 20;
   int threads = 0;  ///< That make patches; zero for one a core.
   /// Instead of threads of its own: the host runs each task once, soon, on any thread but one that is in `settle`.
-  std::function<void(std::function<void()> task)> post_task;
+  std::function<void(std::function<void()> task)> post_task{};
 };
 
 /// In the body's spinning frame. It looks along its own y.
@@ -92,6 +92,9 @@ struct ViewFrame {
   /// The worst error in view over `pixel_error`, while finer patches are on their way; 1 once they are all in. After a
   /// spawn or a teleport, keep a loading screen up until it is 2 or less.
   double coarseness = 1.0;
+  /// The error that the view is working to, in pixels. It is `pixel_error`, or more while `memory_budget` is too small
+  /// for that; `settled` and `coarseness` then refer to this larger error.
+  double allowed_error = 0.0;
 };
 
 /// One camera's view of one body. It serves one thread, follows the world's edits, and keeps the world alive.

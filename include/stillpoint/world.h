@@ -14,7 +14,7 @@ inline constexpr double unlimited = std::numeric_limits<double>::infinity();
 
 struct WorldOptions {
   /// Stands in for the file system: it gives a file's bytes, or none if there is no such file.
-  std::function<std::optional<std::string>(const std::string& path)> read_file;
+  std::function<std::optional<std::string>(const std::string& path)> read_file{};
   int step_rate = 60;  ///< Steps of physics a second, from 10 to 10,000.
 };
 

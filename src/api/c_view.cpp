@@ -49,7 +49,8 @@ stillpoint_view_frame keep(stillpoint_view& view, const ViewFrame& frame) {
                              {},
                              {},
                              plain(frame.camera_rotation),
-                             frame.coarseness};
+                             frame.coarseness,
+                             frame.allowed_error};
   std::ranges::copy(frame.eye_high, seen.eye_high);
   std::ranges::copy(frame.eye_low, seen.eye_low);
   std::ranges::copy(frame.rotation, seen.rotation);

@@ -73,6 +73,7 @@ struct View::State {
   State(const std::shared_ptr<WorldState>& of, const ViewOptions& options)
       : world(of),
         body(of->checked(options.body)),
+        pixel_error(options.pixel_error),
         axes(options.axes),
         space(axes),
         seen(of->snapshot()),
@@ -93,7 +94,9 @@ struct View::State {
       lod.follow(seen->bodies[body].ground);
     }
     selection = seconds ? lod.update(eye, *seconds) : lod.start_at(eye);
-    frame = {.settled = selection.settled, .coarseness = selection.coarseness};
+    frame = {.settled = selection.settled,
+             .coarseness = selection.coarseness,
+             .allowed_error = pixel_error * selection.relaxed};
     place_eye(camera, space, frame);
     for (const engine::DrawnPatch& patch : selection.patches) {
       PatchDraw& draw = frame.draws.emplace_back(patch_draw(patch, eye.position, space));
@@ -108,6 +111,7 @@ struct View::State {
 
   std::shared_ptr<WorldState> world;
   std::size_t body;
+  double pixel_error;
   HostAxes axes;
   HostSpace space;
   std::shared_ptr<const WorldState::Snapshot> seen;

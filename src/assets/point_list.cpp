@@ -220,7 +220,11 @@ bool PointList::is_summary() {
 
 bool PointList::next() {
   do {
-    if (!read_record()) return false;
+    if (!read_record()) {
+      // Spreadsheets write semicolons where the decimal mark is a comma and a point groups thousands.
+      if (assumed_ && assumed_->mark == '.' && delimiter_ == ';') refuse(*assumed_);
+      return false;
+    }
   } while (holds_no_point() || is_summary());
 
   if (fields_.size() > header_.size()) {
@@ -249,9 +253,9 @@ double PointList::coordinate(const Column& place, std::string_view hemispheres) 
     if (place.unit != 1.0) field = fmt::format("{}", value);
     return value;
   }
-  seen_decimal_point_ |= field.find('.') != std::string::npos;
+  // Degrees never reach the thousands, so their mark is decimal.
+  if (const std::size_t mark = field.find_last_of(".,"); mark != std::string::npos) note_decimal_mark(field[mark]);
   if (const std::optional<double> plain = plain_number(field)) return *plain;
-  seen_decimal_comma_ |= field.find(',') != std::string::npos;
   const std::optional<std::string> angle = respelled_angle(field, hemispheres);
   if (!angle)
     fail(fmt::format("'{}' is '{}', which is no angle: give degrees, as in -33.9", file_header_[column],
@@ -277,24 +281,41 @@ double PointList::altitude(const Column& column) {
 std::optional<double> PointList::written_number(std::size_t column) {
   std::string& field = fields_[column];
   if (field.empty()) return std::nullopt;
-  const bool decimal_commas = seen_decimal_comma_ || (delimiter_ == ';' && !seen_decimal_point_);
-  if (decimal_commas ? seen_decimal_comma_ && could_be_grouped(field, '.')
-                     : field.find(',') != std::string::npos && could_be_grouped(field, ',')) {
-    fail(fmt::format(
-        "'{}' is '{}', whose mark could be decimal or could group thousands: write numbers without grouping",
-        file_header_[column], field));
+  if (const std::size_t last = field.find_last_of(".,"); last != std::string::npos) {
+    const char mark = field[last];
+    if (could_be_grouped(field, mark)) {
+      assume_decimal_mark({mark, line_, column, field});
+    } else {
+      // A mark that is repeated groups thousands, so the other is the decimal one.
+      note_decimal_mark(field.find(mark) == last ? mark : mark == '.' ? ',' : '.');
+    }
   }
-  if (const std::optional<double> plain = plain_number(field)) {
-    seen_decimal_point_ |= field.find('.') != std::string::npos;
-    return plain;
-  }
+  if (const std::optional<double> plain = plain_number(field)) return plain;
   const std::optional<std::string> respelled = respelled_number(field);
   if (!respelled)
     fail(fmt::format("'{}' is '{}', which is no number: write it as in -33.9", file_header_[column], excerpt(field)));
-  const std::size_t mark = field.find_last_of(".,");
-  seen_decimal_comma_ |= mark != std::string::npos && field[mark] == ',' && field.find(',') == mark;
   field = *respelled;
   return plain_number(field);
+}
+
+void PointList::assume_decimal_mark(AmbiguousNumber number) {
+  const bool contradicted =
+      number.mark == '.' ? seen_decimal_comma_ : !seen_decimal_comma_ && (delimiter_ != ';' || seen_decimal_point_);
+  if (contradicted || (assumed_ && assumed_->mark != number.mark)) refuse(number);
+  if (!assumed_ && !(number.mark == '.' ? seen_decimal_point_ : seen_decimal_comma_)) assumed_ = std::move(number);
+}
+
+void PointList::note_decimal_mark(char mark) {
+  (mark == '.' ? seen_decimal_point_ : seen_decimal_comma_) = true;
+  if (assumed_ && assumed_->mark != mark) refuse(*assumed_);
+  assumed_.reset();
+}
+
+void PointList::refuse(const AmbiguousNumber& number) const {
+  input_.fail(number.line,
+              fmt::format("'{}' is '{}', whose mark could be decimal or could group thousands: write numbers without "
+                          "grouping, or with other than three decimals",
+                          file_header_[number.column], number.text));
 }
 
 }  // namespace stillpoint::engine

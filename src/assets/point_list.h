@@ -52,6 +52,20 @@ class PointList {
     double count = 0.0;
   };
 
+  /// A number such as 1.234, whose one mark could be decimal or could group thousands.
+  struct AmbiguousNumber {
+    char mark = '.';
+    std::int64_t line = 0;
+    std::size_t column = 0;
+    std::string text;
+  };
+
+  /// Takes the number's mark as decimal for now, unless the file has already shown otherwise.
+  void assume_decimal_mark(AmbiguousNumber number);
+  /// Records a mark that can only be decimal, which confirms or refutes the assumption.
+  void note_decimal_mark(char mark);
+  [[noreturn]] void refuse(const AmbiguousNumber& number) const;
+
   void find_header(std::string_view more);
   void take_units();
   [[nodiscard]] Column column_of(std::size_t index, Quantity quantity) const;
@@ -76,6 +90,7 @@ class PointList {
   char delimiter_ = ',';
   bool seen_decimal_comma_ = false;
   bool seen_decimal_point_ = false;
+  std::optional<AmbiguousNumber> assumed_;  ///< The first that the rest of the file has yet to confirm.
   Sums all_rows_;
   Sums rows_since_summary_;
   Column lat_{0};

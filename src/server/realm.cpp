@@ -136,10 +136,15 @@ Realm::Change Realm::flatten(const Account& account, std::size_t body, Flatten f
     hold_to(flatten.grading.radius + flatten.grading.falloff <= max_edit_reach,
             fmt::format("{} m for the radius and the falloff together", max_edit_reach));
     hold_to(sites.size() <= max_road_points, fmt::format("{} points in a road", max_road_points));
+    const Ground natural = ground.without_edits();
     double length = 0.0;
     for (std::size_t k = 0; k < sites.size(); ++k) {
       const double height = ground.height(sites[k]);
-      hold_to(std::abs(flatten.path[k].height.value_or(height) - height) <= max_edit_depth,
+      const double wanted = flatten.path[k].height.value_or(height);
+      // Edits must not stack past the limit. Where an admin's edit has passed it, a player may build at that height.
+      const double natural_height = natural.height(sites[k]);
+      const double allowed = std::max(max_edit_depth, std::abs(height - natural_height));
+      hold_to(std::abs(wanted - height) <= max_edit_depth && std::abs(wanted - natural_height) <= allowed,
               fmt::format("{} m above or below the ground", max_edit_depth));
       if (k > 0) length += glm::distance(sites[k - 1].at, sites[k].at);
     }

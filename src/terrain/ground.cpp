@@ -85,6 +85,12 @@ Ground Ground::with(Pyramids pyramids) const {
   return next;
 }
 
+Ground Ground::without_edits() const {
+  Ground natural = *this;
+  natural.set_edits(terrain::EditIndex(shape()));
+  return natural;
+}
+
 Ground Ground::insisting() const {
   Ground next = *this;
   next.insists_ = true;

@@ -34,6 +34,7 @@ class Ground {
   [[nodiscard]] std::shared_ptr<const Edit> accept(Flatten flatten) const;
   [[nodiscard]] Ground with(const std::shared_ptr<const Edit>& edit) const;
   [[nodiscard]] Ground without(const std::shared_ptr<const Edit>& edit) const;
+  [[nodiscard]] Ground without_edits() const;
   [[nodiscard]] const terrain::EditIndex& edits() const { return edits_; }
 
   /// The data of each elevation layer, by the layer's index.

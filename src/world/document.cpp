@@ -19,6 +19,7 @@ std::string_view mend_for(std::string_view line) {
   }
   if (line.find("\u00A0") != std::string_view::npos) return "use a plain space for the no-break space";
   if (line.find("−") != std::string_view::npos) return "use a hyphen for minus";
+  if (line.find('\\') != std::string_view::npos) return "write a path with / for each \\, or in 'single quotes'";
   if (line.find(',') != std::string_view::npos && line.find_first_of("[{\"") == std::string_view::npos) {
     return "write numbers with a decimal point and no commas";
   }

@@ -146,7 +146,10 @@ void read_seed(const Table& table, std::optional<std::int64_t>& number, std::str
 
 LayerKind read_layer_kind(const Value& layer) {
   const toml::node* const kind = layer.node().at_path("kind").node();
-  if (kind == nullptr) return LayerKind::fbm;
+  if (kind == nullptr) {
+    if (layer.node().at_path("file")) layer.fail("a layer with a 'file' needs its kind: add kind = \"elevation\"");
+    return LayerKind::fbm;
+  }
   std::vector<std::string_view> names(layer_kind_names.begin(), layer_kind_names.end());
   names.emplace_back("flatten");  // Never this one's, but what a misspelling may be nearest to.
   return static_cast<LayerKind>(Value(*kind, "kind").choice(names));

@@ -47,6 +47,11 @@ TEST_F(ViewStart, UpdateGoesOnFromWhatSettleBuilt) {
   EXPECT_LT(spacing(view, settled.draws.front()), 0.2);
 }
 
+TEST_F(ViewStart, AViewThatIsShortOfMemorySaysWhatErrorItAllows) {
+  EXPECT_EQ(View(world, {.pixel_error = 16}).settle(camera_at("valley")).allowed_error, 16);
+  EXPECT_GT(View(world, {.memory_budget = 32 << 20}).settle(camera_at("valley")).allowed_error, 3);
+}
+
 TEST_F(ViewStart, AHalfTurnMeetsGroundThatIsWithinALevelOfRight) {
   View view(world);
   view.settle(camera_at("valley"));

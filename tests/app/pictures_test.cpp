@@ -92,6 +92,15 @@ TEST_F(PictureCommands, EveryPresetsTourAndViewpointsShowSomething) {
   }
 }
 
+TEST_F(PictureCommands, AShorterTourLeavesNoFrameOfALongerOne) {
+  ASSERT_EQ(run("tour flat -o t --frames 3 --size 32x18"), 0) << err;
+  ASSERT_EQ(run("render flat -o t/frame-0003.png --size 32x18"), 0) << err;
+  ASSERT_EQ(run("tour flat -o t --frames 2 --size 32x18"), 0) << err;
+  EXPECT_TRUE(std::filesystem::exists(folder.path() / "t/frame-0001.png"));
+  EXPECT_FALSE(std::filesystem::exists(folder.path() / "t/frame-0002.png"));
+  EXPECT_TRUE(std::filesystem::exists(folder.path() / "t/frame-0003.png")) << "another command made it";
+}
+
 TEST_F(PictureCommands, AMapHasNorthUpEastRightAndTheSeaWhereTheGroundIsBelowIt) {
   ASSERT_EQ(run("map earthlike --bbox 150,-20,-60,60 --size 150x80 -o a.png"), 0) << err;
   const Picture map = load("a.png");

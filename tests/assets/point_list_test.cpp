@@ -174,6 +174,16 @@ TEST(PointList, APlaneTakesMeters) {
   EXPECT_THAT(error_in("east;north\n1,5;1.234\n", plane), HasSubstr("group thousands"));
 }
 
+TEST(PointList, AThousandsMarkIsNeverTakenAsDecimal) {
+  const Shape plane = Shape::plane(1e6);
+  for (const char* text : {"x;y\n1.000;200,5\n", "x;y\n1.250;200\n", "x\ty\n1.000\t200\n1.200,5\t3\n",
+                           "x\ty\n1.000\t200\n3\t1.000.000\n", "x;y\n1,250;200\n3.5;4\n"}) {
+    EXPECT_THAT(error_in(text, plane), AllOf(HasSubstr("line 2"), HasSubstr("group thousands"))) << text;
+  }
+  for (const char* text : {"x;y\n1.250;2.5\n", "x;y\n1,250;2,5\n", "x,y\n1.250,2.500\n", "x;y\n1,250;2,500\n"})
+    EXPECT_THAT(table_of(text, plane), HasSubstr("\n1.250,2.5")) << text;
+}
+
 TEST(PointList, ABadRowNamesItsLine) {
   for (const char* row : {"x,1", "#DIV/0!,1", "#N/A", "1,", "1", "91,0", "nan,0", "0,inf", "1e999,0", "46,5,8,25",
                           "\"1,2", "10°E,5°N", "1°61',0"}) {

@@ -257,6 +257,21 @@ TEST_F(Routes, APlayerChangesOnlyItsOwnWithinItsQuotasAndAnAdminAnything) {
   EXPECT_EQ(ask("POST /api/v1/edits", pad, ada).status, 201);
 }
 
+TEST_F(Routes, APlayersEditsDoNotStackPastTheHeightQuota) {
+  const double natural = height();
+  const std::string root = token("root --role admin");
+  const std::string ada = token("ada");
+  const auto raise_to = [&](double above, const std::string& by) {
+    const Json pad{{"at", {10, 20}}, {"radius", 5}, {"height", natural + above}};
+    return ask("POST /api/v1/edits", pad.dump(), by).status;
+  };
+  EXPECT_EQ(raise_to(90, ada), 201);
+  EXPECT_EQ(raise_to(180, ada), 403);
+  EXPECT_EQ(raise_to(500, root), 201);
+  EXPECT_EQ(raise_to(510, ada), 403);
+  EXPECT_EQ(raise_to(490, ada), 201);
+}
+
 TEST_F(Routes, TheMapHasTilesDownToTheGroundWhichShowEdits) {
   const int level = get("world")["bodies"][0]["finest_level"];
   const double side = 180.0 / (1 << level);

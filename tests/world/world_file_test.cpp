@@ -58,6 +58,8 @@ TEST(WorldFile, AMistakeGivesTheFileTheLineAndTheMend) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {body + "seed = = 3", "key = value"},
       {body + "name = “home”", "straight quotes"},
+      {body + R"(name = "C:\data\alps.elev")", "single quotes"},
+      {body + "layer = [{file = 'alps.elev'}]", "add kind = \"elevation\""},
       {body + "gravity = 9,81", "decimal point"},
       {body + "radius = 5", "once for each key"},
       {body + "sea_levle = 0", "did you mean 'sea_level'"},
