@@ -2,8 +2,6 @@
 #include <iostream>
 #include <sstream>
 
-#include <fmt/format.h>
-
 #include "network.h"
 #include "option_values.h"
 #include "progress.h"
@@ -51,16 +49,11 @@ void run_serve(const Arguments& arguments) {
     };
   }
 #endif
-  std::error_code ignored;
-  const bool is_new = !settings.keeper && !std::filesystem::exists(settings.database, ignored);
-  const std::string database = settings.database.string();
   std::istringstream text(settings.world_text);
   World world = read_world(text, arguments.world, simd_of(arguments));
   for (const std::string& warning : world.models.warnings()) warn(warning);
   Simulation simulation(world);
   server::Server server(world, simulation, std::move(settings));
-
-  if (is_new) note(arguments, fmt::format("began a new saved world in '{}', with no tokens", database));
 
   running = &server;
   const std::shared_ptr<void> reset(nullptr, [](void* /*none*/) { running = nullptr; });

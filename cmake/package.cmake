@@ -20,7 +20,7 @@ foreach(library stillpoint stillpoint++ stillpoint-net)
   endif()
 endforeach()
 
-install(FILES LICENSE README.md TYPE DOC)
+install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 # Where the docs link to them.
 install(DIRECTORY src/cluster src/protocol DESTINATION ${CMAKE_INSTALL_DOCDIR}/src FILES_MATCHING PATTERN *.proto)

@@ -16,6 +16,11 @@ constexpr std::chrono::milliseconds most_behind{250};
 constexpr std::chrono::milliseconds nap{5};
 constexpr std::chrono::milliseconds farewell{200};
 
+bool is_there(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::exists(path, ignored);
+}
+
 }  // namespace
 
 Settings settings_for(const std::string& file_or_preset, const Encoding& encoding) {
@@ -26,6 +31,7 @@ Settings settings_for(const std::string& file_or_preset, const Encoding& encodin
 
 Server::Server(World& world, Simulation& simulation, Settings settings)
     : settings_(std::move(settings)),
+      database_is_new_(!settings_.keeper && !is_there(settings_.database)),
       listener_(loop_, net::Address::parse("the address to listen on", settings_.listen), settings_.certificate,
                 settings_.key),
       realm_(world, simulation, loop_, checked_settings()),
@@ -67,7 +73,7 @@ const Settings& Server::checked_settings() {
   if (settings_.no_tls && listener_.address().tls)
     throw Error("--no-tls contradicts --tls-cert: give only one of them");
   if (!is_public() || settings_.keeper) return settings_;
-  if (std::error_code ignored; std::filesystem::exists(settings_.database, ignored)) {
+  if (!database_is_new_) {
     store::Store saved(settings_.database, false);
     if (store::Tokens(saved).are_needed()) {
       check_tls();
@@ -103,6 +109,8 @@ void Server::listen_until(net::Clock::time_point due) {
 
 void Server::run(const Game& game) {
   listener_.serve(routes_);
+  if (database_is_new_)
+    realm_.records.log(Records::Level::info, "new_saved_world", {{"database", settings_.database.string()}});
   realm_.records.log(Records::Level::info, "started",
                      {{"url", url()},
                       {"world", settings_.world_name},

@@ -36,6 +36,7 @@ class Server {
   void send_to(std::string bytes, std::function<bool(const Player&)> chosen);
 
   Settings settings_;
+  bool database_is_new_;
   net::Loop loop_;
   net::Listener listener_;
   Realm realm_;
