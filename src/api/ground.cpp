@@ -79,6 +79,7 @@ std::vector<ScatterInstance> Ground::scatter(const Coordinates& center, double r
   const engine::Site site = shape.site(in(center));
   const std::vector<engine::Sprout> sprouts = scatter_around(ground, site, radius);
   state_->require_edits({&site, 1}, radius);
+  found.reserve(sprouts.size());
   for (const engine::Sprout& sprout : sprouts) {
     found.push_back({sprout.rule,
                      sprout.slot.id(),

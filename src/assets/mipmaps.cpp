@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace stillpoint::engine {
 namespace {
@@ -17,7 +18,7 @@ Image halved(const Image& image, const MipmapRule& rule) {
       for (int k = 0; k < 4; ++k) {
         const std::size_t row = std::min(2 * y + k / 2, image.height - 1);
         Texel texel = image.texels[row * image.width + std::min(2 * x + k % 2, image.width - 1)];
-        if (rule.least_solid_alpha > 0) texel.a = texel.a >= rule.least_solid_alpha ? 255 : 0;
+        if (rule.least_solid_alpha > 0) texel.a = std::cmp_less(texel.a, rule.least_solid_alpha) ? 0 : 255;
         // A clear texel keeps a little weight, so that four of them have a color.
         const float weight = rule.see_through ? static_cast<float>(texel.a) + 0.1F : 1.0F;
         // Light goes nearly with the square.

@@ -72,7 +72,8 @@ void Downloads::trim_cache() const {
   std::ranges::sort(files, std::greater());
   std::uintmax_t total = 0;
   for (const auto& [used, size, path] : files) {
-    if ((total += size) > max_cached) std::filesystem::remove(path, ended);
+    total += size;
+    if (total > max_cached) std::filesystem::remove(path, ended);
   }
 }
 

@@ -135,7 +135,7 @@ const std::string& GridText::decimal_marks() {
 double GridText::number(const std::string& field, std::int64_t line) {
   const std::size_t last = field.find_last_of(".,");
   // The test of the length is only there to spare most numbers the slower one.
-  if (last != std::string::npos && last <= 8 && field.size() - last >= 4 && field.size() - last <= 5 &&
+  if (last <= 8 && field.size() - last >= 4 && field.size() - last <= 5 &&
       decimal_marks_ != std::string(1, field[last]) && could_be_grouped(field, field[last])) {
     const std::string& marks = decimal_marks();
     if (marks.size() > 1 || (marks.empty() && field[last] == ',')) fail_as_ambiguous(field, line);

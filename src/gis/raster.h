@@ -59,7 +59,6 @@ struct Raster {
   /// A pixel's center is at `first + steps * pixel`, in the system's coordinates.
   glm::dvec2 first{0.0};
   glm::dmat2 steps{1.0};
-  Placement placement = Placement::crs;
   OGRSpatialReference crs;  ///< Horizontal alone.
   OGRSpatialReference whole_crs;
   /// The tangent of a site's latitude over that of the latitude in `crs`.
@@ -67,8 +66,9 @@ struct Raster {
   std::optional<LocalGrid> local_grid;
   /// Takes a raster of a globe to a plane, if that is what the import is for.
   std::optional<LocalGrid> plane_grid;
-  bool earth = true;
   double radius = 0.0;
+  bool earth = true;
+  Placement placement = Placement::crs;
   Datum datum = Datum::as_given;
 
   /// A height is `number * scale + offset`.

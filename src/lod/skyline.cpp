@@ -13,7 +13,7 @@ constexpr int ranges = 80;
 constexpr double range_ratio = 1.15;
 constexpr double max_altitude = 3000.0;
 /// A box counts as hidden this far under the skyline, as a slope: more than a drawn ridge is off by.
-constexpr double clearance = 0.006;
+constexpr double slope_margin = 0.006;
 
 }  // namespace
 
@@ -75,7 +75,7 @@ bool Skyline::hides(const Box& box) const {
   const double in_front = 0.9 * (distance - radius);
   if (in_front <= nearest_) return false;
   const int range = std::min(static_cast<int>(std::log(in_front / nearest_) / std::log(range_ratio)), ranges - 1);
-  const double slope = top / (top > 0.0 ? distance - radius : distance + radius) + clearance;
+  const double slope = top / (top > 0.0 ? distance - radius : distance + radius) + slope_margin;
 
   const double spread = std::asin(radius / distance);
   if (std::abs(bearing) + spread > pi) return false;

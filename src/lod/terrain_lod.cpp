@@ -284,8 +284,9 @@ class TerrainLod::Frame : public Refiner {
     return pixels / options.pixel_error;
   }
 
+  /// A root always has a tile.
   static const Node& nearest_tiled(const Node* node) {
-    return node->tile != nullptr ? *node : nearest_tiled(node->parent);
+    return node->tile != nullptr || node->parent == nullptr ? *node : nearest_tiled(node->parent);
   }
 
   TerrainLod& lod_;

@@ -43,7 +43,8 @@ void EditFeed::watch(const wire::Watch& message) {
 void EditFeed::count(const std::vector<std::uint32_t>& blocks, int step) {
   for (const std::uint32_t block : blocks) {
     changed_blocks_.insert(block);
-    if ((sent_in_block_[block] += step) == 0) sent_in_block_.erase(block);
+    const int sent = sent_in_block_[block] += step;
+    if (sent == 0) sent_in_block_.erase(block);
   }
 }
 

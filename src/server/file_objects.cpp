@@ -215,7 +215,7 @@ class FileComparison {
     return saved.SerializeAsString();
   }
 
-  void save(const SeedRow& row, const std::string& record) {
+  void save(const SeedRow& row, const std::string& record) const {
     if (record != row.record) realm_.keeper->put(store::Table::seeds, row.key, text_of(row.id) + record);
   }
 

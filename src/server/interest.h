@@ -62,7 +62,8 @@ class Interest {
     const ObjectIndex::Entry entry = ball_around(*edit.edit);
     added ? edits[edit.body].insert(entry) : edits[edit.body].erase(entry);
     for (const std::uint32_t block : edit_changes.emplace_back(world, edit, added).blocks) {
-      if ((edits_in_block[block] += added ? 1 : -1) == 0) edits_in_block.erase(block);
+      const int count = edits_in_block[block] += added ? 1 : -1;
+      if (count == 0) edits_in_block.erase(block);
     }
   }
 

@@ -76,12 +76,17 @@ void Library::reinstate_model(const std::string& hash) {
   if (!row) return;
   restore_model(hash, *row);
   keeper_.put(Table::models, hash, row);
-  for (std::uint32_t index = 0; std::optional<std::string> bytes = part(hash, index); ++index)
+  for (std::uint32_t index = 0;; ++index) {
+    std::optional<std::string> bytes = part(hash, index);
+    if (!bytes) return;
     keeper_.put(Table::parts, part_key(hash, index), std::move(bytes));
+  }
 }
 
 void Library::count_use(const Look& look, int step) {
-  if (!look.path.empty() && (uses_[look.path] += step) == 0) uses_.erase(look.path);
+  if (look.path.empty()) return;
+  const int uses = uses_[look.path] += step;
+  if (uses == 0) uses_.erase(look.path);
 }
 
 bool Library::is_in_use(const std::string& hash) const {

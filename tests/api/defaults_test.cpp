@@ -66,7 +66,7 @@ struct ZeroedStructs : testing::Test {
   ZeroedStructs() { stillpoint_world_from_memory(plane.data(), plane.size(), nullptr, nullptr, &world); }
   ~ZeroedStructs() override { stillpoint_world_close(world); }
 
-  stillpoint_hit cast(const stillpoint_ray& ray) const {
+  [[nodiscard]] stillpoint_hit cast(const stillpoint_ray& ray) const {
     stillpoint_hit hit{sizeof hit};
     EXPECT_EQ(stillpoint_cast(world, &ray, 1, &hit), STILLPOINT_OK) << stillpoint_last_error();
     return hit;

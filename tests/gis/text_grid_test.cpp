@@ -77,7 +77,7 @@ TEST_F(TextGrid, AnAsciiGridIsReadHoweverItWasSaved) {
            esri + rows("\n"),
            "\xEF\xBB\xBF" + replaced(replaced(esri, " ", ","), "\n", ",,,,\r\n") + rows(",", "\r\n"),
            european(replaced(esri, " ", ";") + rows(".0;", ";\n")),
-           esri + replaced(rows("\t"), "1(\\d\\d\\d)", "1,$1"),
+           esri + replaced(rows("\t"), R"(1(\d\d\d))", "1,$1"),
            "NROWS 5\nNCOLS 6\nDX 0.01\nDY 0.01\nXLLCORNER 7.995\nYLLCORNER 45.995\n\n" + rows("  "),
            "north: 46.045\nsouth: 45.995\neast: 8.055\nwest: 7.995\nrows: 5\ncols: 6\n" + rows(" "),
        })

@@ -193,7 +193,8 @@ scatter = [{ kind = "conifer", spacing = 30 }])");
         for (const DrawnPatch& patch : list.terrain.patches) {
           if (planet.ground.shape().cell(location.site, patch.mesh->cell.level) != patch.mesh->cell) continue;
           double low = -1000.0;
-          for (double step = 1000.0; step > 0.01; step /= 2) {
+          for (int halvings = 0; halvings < 17; ++halvings) {
+            const double step = std::ldexp(1000.0, -halvings);
             if (buries(planet.ground.shape(), *patch.mesh, patch.stitch, {location.site, low + step})) low += step;
           }
           return low - location.height;

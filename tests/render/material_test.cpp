@@ -130,7 +130,8 @@ TEST_P(Materials, AnUnlitOneShowsItsVertexColorsInAnyLight) {
   shoot({0, -1, 1});
   const glm::ivec3 sunlit = color_at(picture, side / 2, side / 2);
   shoot({0, 1, 1});
-  EXPECT_NEAR(color_at(picture, side / 2, side / 2).g, sunlit.g, 2);
+  const glm::ivec3 lit = color_at(picture, side / 2, side / 2);
+  EXPECT_NEAR(lit.g, sunlit.g, 2);
   EXPECT_GT(sunlit.g, 3 * sunlit.r);
 }
 

@@ -73,7 +73,7 @@ TEST_F(FileObjects, AChangedEntryChangesOnlyThoseKeysOfItsObject) {
                               entry("A", 1, "name = 'gate'\nsize = [1, 2, 3]") + entry("e", 55, "name = 'x'");
   serve(changed);
   EXPECT_EQ(all(), "Abcd");
-  EXPECT_EQ(id("A"), before.at("a")["id"]);
+  EXPECT_EQ(id("A"), before.at("a")["id"].get<std::string>());
   for (const char* data : {"b", "c", "d"}) EXPECT_EQ(id(data), before.at(data)["id"]);
   EXPECT_EQ(objects["A"]["size"], nlohmann::json({1, 2, 3}));
   EXPECT_EQ(objects["A"]["at"], nlohmann::json({7, 7, 7}));
@@ -120,7 +120,7 @@ TEST_F(FileObjects, ANewModelUnderTheOldNameIsAChange) {
   const nlohmann::json before = objects["a"];
   folder.write("m.glb", padded_glb(40, 'b'));
   serve(entry("a", 1, "model = 'm.glb'"));
-  EXPECT_EQ(id("a"), before["id"]);
+  EXPECT_EQ(id("a"), before["id"].get<std::string>());
   EXPECT_EQ(objects["a"]["at"], before["at"]);
   EXPECT_NE(objects["a"]["model"], before["model"]);
   EXPECT_EQ(ask("DELETE /api/v1/models/" + before["model"].get<std::string>()).status, 204);
