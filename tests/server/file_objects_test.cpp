@@ -74,7 +74,7 @@ TEST_F(FileObjects, AChangedEntryChangesOnlyThoseKeysOfItsObject) {
   serve(changed);
   EXPECT_EQ(all(), "Abcd");
   EXPECT_EQ(id("A"), before.at("a")["id"].get<std::string>());
-  for (const char* data : {"b", "c", "d"}) EXPECT_EQ(id(data), before.at(data)["id"]);
+  for (const char* data : {"b", "c", "d"}) EXPECT_EQ(id(data), before.at(data)["id"].get<std::string>());
   EXPECT_EQ(objects["A"]["size"], nlohmann::json({1, 2, 3}));
   EXPECT_EQ(objects["A"]["at"], nlohmann::json({7, 7, 7}));
   EXPECT_EQ(objects["A"]["friction"], 0.25);
