@@ -65,6 +65,14 @@ struct Faults : testing::Test, Clustered {
     for (int k = 0; k < 3; ++k) add_node("--region-size 40");
   }
 
+  /// The health, the metrics and the log of the nodes from `first` on.
+  std::string report(std::size_t first) {
+    std::string text;
+    for (std::size_t k = first; k < urls.size(); ++k)
+      text += http(urls[k], "GET /healthz").body + http(urls[k], "GET /metrics").body + nodes[k]->err();
+    return text;
+  }
+
   /// Until the nodes from `first` on have all the bots, and each has had a write acknowledged in every region.
   double seconds_until_served(std::size_t first) {
     const Clock::time_point start = Clock::now();
@@ -93,7 +101,8 @@ struct Faults : testing::Test, Clustered {
           }
           return players == bot_count;
         },
-        std::chrono::milliseconds(50)));
+        std::chrono::milliseconds(50)))
+        << report(first);
     return net::seconds_between(start, Clock::now());
   }
 
