@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "server/counts.h"
 #include "space/checks.h"
 #include "stillpoint/error.h"
 
@@ -43,8 +44,7 @@ void EditFeed::watch(const wire::Watch& message) {
 void EditFeed::count(const std::vector<std::uint32_t>& blocks, int step) {
   for (const std::uint32_t block : blocks) {
     changed_blocks_.insert(block);
-    const int sent = sent_in_block_[block] += step;
-    if (sent == 0) sent_in_block_.erase(block);
+    add_to_count(sent_in_block_, block, step);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "protocol/edit_blocks.h"
+#include "server/counts.h"
 
 namespace stillpoint::engine::server {
 
@@ -61,10 +62,8 @@ class Interest {
   void note(const World& world, const World::BodyEdit& edit, bool added) {
     const ObjectIndex::Entry entry = ball_around(*edit.edit);
     added ? edits[edit.body].insert(entry) : edits[edit.body].erase(entry);
-    for (const std::uint32_t block : edit_changes.emplace_back(world, edit, added).blocks) {
-      const int count = edits_in_block[block] += added ? 1 : -1;
-      if (count == 0) edits_in_block.erase(block);
-    }
+    for (const std::uint32_t block : edit_changes.emplace_back(world, edit, added).blocks)
+      add_to_count(edits_in_block, block, added ? 1 : -1);
   }
 
   void end_tick() {

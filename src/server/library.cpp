@@ -4,6 +4,7 @@
 
 #include "net/secrets.h"
 #include "protocol/codec.h"
+#include "server/counts.h"
 #include "stillpoint/error.h"
 
 namespace stillpoint::engine::server {
@@ -84,9 +85,7 @@ void Library::reinstate_model(const std::string& hash) {
 }
 
 void Library::count_use(const Look& look, int step) {
-  if (look.path.empty()) return;
-  const int uses = uses_[look.path] += step;
-  if (uses == 0) uses_.erase(look.path);
+  if (!look.path.empty()) add_to_count(uses_, look.path, step);
 }
 
 bool Library::is_in_use(const std::string& hash) const {
