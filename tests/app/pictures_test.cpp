@@ -126,9 +126,9 @@ TEST_F(PictureCommands, WithNoOpenGlTheMessageSaysWhatToInstall) {
 
 TEST_F(PictureCommands, ADriverBelowOpenGl45GivesWayToSoftware) {
   ASSERT_EQ(run("render moon --size 16x9 -o usual.png --device llvmpipe"), 0) << err;
-  // Mesa's softpipe has OpenGL 3.3. Mesa leaks a little when it is unloaded, and no suppression can name it after that.
-  ASSERT_EQ(shell("ASAN_OPTIONS=detect_leaks=0 LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_DRIVER=softpipe '" STILLPOINT_PROGRAM
-                  "' render moon --size 16x9 -o a.png"),
+  // Mesa's softpipe has OpenGL 3.3.
+  ASSERT_EQ(shell(suppress_driver_leaks() + " LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_DRIVER=softpipe '" STILLPOINT_PROGRAM
+                                            "' render moon --size 16x9 -o a.png"),
             0)
       << err;
   EXPECT_THAT(err, testing::AllOf(HasSubstr("softpipe, OpenGL 3.3"), HasSubstr("software renderer draws instead")));

@@ -22,6 +22,13 @@ struct ShellTest : testing::Test {
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
   }
 
+  /// An environment variable for a command that unloads Mesa's driver, whose globals then look like leaks. No code of
+  /// the project allocates in the two ways that it suppresses.
+  [[nodiscard]] std::string suppress_driver_leaks() const {
+    folder.write("leaks.supp", "leak:calloc\nleak:realloc\n");
+    return " LSAN_OPTIONS=suppressions=leaks.supp:malloc_context_size=2";
+  }
+
   Folder folder;
   std::string out;
   std::string err;

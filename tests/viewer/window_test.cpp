@@ -26,10 +26,7 @@ struct Window : ProgramTest {
     if (display.empty()) {
       ASSERT_NO_FATAL_FAILURE(start_display("800x600"));
     }
-    // GLFW unloads Mesa's driver, whose globals then look like leaks. No code of the project allocates these ways.
-    folder.write("leaks.supp", "leak:calloc\nleak:realloc\n");
-    const std::string leaks = " LSAN_OPTIONS=suppressions=leaks.supp:malloc_context_size=2";
-    shell("(" + display + leaks + " '" STILLPOINT_PROGRAM "' view " + arguments +
+    shell("(" + display + suppress_driver_leaks() + " '" STILLPOINT_PROGRAM "' view " + arguments +
           " & echo $! >viewer.pid; wait $!; echo $? >status) >printed 2>errors &");
     ASSERT_TRUE(eventually([&] { return has_ended() || xdo("search --name '^Stillpoint .'") == 0; }));
     ASSERT_FALSE(has_ended()) << folder.read("errors");
