@@ -74,7 +74,7 @@ if(STILLPOINT_NET AND STILLPOINT_PROGRAM)
   stillpoint_tests(server "stillpoint_client;stillpoint_server" file_objects privacy protocol routes saving uploads)
   find_package(tomlplusplus REQUIRED)
   target_link_libraries(test_server PRIVATE tomlplusplus::tomlplusplus)
-  stillpoint_tests(client "stillpoint::net;stillpoint_world" client far_edits)
+  stillpoint_tests(client "stillpoint::net;stillpoint_world" client far_edits game_server)
   target_compile_definitions(test_client PRIVATE STILLPOINT_FAKETIME="${STILLPOINT_FAKETIME}"
     STILLPOINT_TREASURE="$<TARGET_FILE:treasure>" STILLPOINT_VISITOR="$<TARGET_FILE:visitor>")
   foreach(tests test_server test_client)

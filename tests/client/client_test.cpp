@@ -1,9 +1,9 @@
 // The library's client, with the real server in another process.
 
 #include <stillpoint/client.h>
-#include <stillpoint/server.h>
 #include <stillpoint/stillpoint_net.h>
 
+#include "client/players.h"
 #include "client/relay.h"
 #include "support/errors.h"
 #include "support/pyramids.h"
@@ -18,64 +18,6 @@ using engine::test::Process;
 using engine::test::Relay;
 using engine::test::Served;
 using testing::HasSubstr;
-using Kind = ClientEvent::Kind;
-
-double distance(const Position& a, const Position& b) {
-  const Vec3 way = a - b;
-  return std::hypot(way.x, way.y, way.z);
-}
-
-struct Player : Client {
-  using Client::Client;
-
-  [[nodiscard]] Position place(ObjectId id) const { return world().state(id).motion.position; }
-  [[nodiscard]] Position place() const { return place(self()); }
-  [[nodiscard]] bool sees_at(ObjectId id, const Position& position) const {
-    return world().contains(id) && place(id) == position;
-  }
-  [[nodiscard]] auto count(Kind kind) const { return std::ranges::count(events, kind, &ClientEvent::kind); }
-  [[nodiscard]] double height() const { return world().ground().height(Coordinates{10, 20}); }
-
-  std::vector<ClientEvent> events;
-};
-
-struct Clients : testing::Test {
-  Player& join(const std::string& url, const ClientOptions& options) { return players.emplace_back(url, options); }
-  /// Runs them all in about real time.
-  bool until(const std::function<bool()>& holds) {
-    return eventually(
-        [&] {
-          for (Player& player : players) std::ranges::copy(player.update(1.0 / 60), std::back_inserter(player.events));
-          return holds();
-        },
-        std::chrono::milliseconds(16));
-  }
-  void frames(int count) {
-    until([&] { return --count == 0; });
-  }
-  ClientEvent answer(Player& player, RequestId request) {
-    const auto find = [&] { return std::ranges::find(player.events, request, &ClientEvent::request); };
-    return until([&] { return find() != player.events.end(); }) ? *find() : ClientEvent();
-  }
-  void walk(Player& player, const Vec3& velocity, int count) {
-    player.world().set_control(player.self(), {velocity});
-    frames(count);
-    player.world().set_control(player.self(), {});
-    frames(20);
-  }
-  static Object crate(const Player& player, const Vec3& offset, double mass = 0) {
-    const Motion motion = player.world().state(player.self()).motion;
-    return {.motion = {.position = motion.position + motion.rotation * offset, .rotation = motion.rotation},
-            .mobility = mass > 0 ? Mobility::dynamic : Mobility::fixed,
-            .mass = mass,
-            .form = Form::box,
-            .tag = 7,
-            .name = "crate",
-            .data = std::string("\0\xff", 2)};
-  }
-
-  std::list<Player> players;
-};
 
 TEST_F(Clients, GetAPlanesRealGroundWithItsCliffs) {
   const Folder folder;
@@ -353,93 +295,6 @@ TEST_F(Clients, OverTlsOnlyATrustedCertificateOfThatHostWillDo) {
   EXPECT_EQ(served.ask("GET /healthz").status, 0);
   EXPECT_THAT(served.run("serve w.toml --listen 127.0.0.1:0 --tls-cert own.pem --tls-key own.pem").second,
               HasSubstr("not the key"));
-}
-
-TEST_F(Clients, AGameHearsTellsMovesAndRemovesItsPlayersAndWhatItMakesIsSaved) {
-  const Folder folder;
-  folder.write("w.toml", engine::test::small_world);
-  const ServerOptions options{.listen = "127.0.0.1:0"};
-  auto server = std::make_unique<Server>(folder / "w.toml", options);
-  World world = server->world();
-  std::vector<std::string> heard;
-  std::thread thread([&] {
-    server->run([&](const Tick& tick) {
-      for (const PlayerEvent& event : tick.events) {
-        heard.push_back(event.name + " " + std::array{"joined", "left", "said"}.at(static_cast<int>(event.kind)));
-        if (event.bytes == "echo") server->send(event.player, "echo");
-        if (event.bytes == "shout") server->send_near(world.state(event.player).motion.position, 100, "shout");
-        if (event.bytes == "move") world.set_motion(event.player, world.viewpoint("antipode"));
-        if (event.bytes == "leave") world.remove(event.player);
-        if (event.bytes == "build")
-          world.set_data(world.add({.motion = world.viewpoint("antipode"), .name = "built"}), "saved");
-        if (event.bytes == "build") world.flatten({.path = {{{10, 20}, 12}}, .radius = 9});
-      }
-    });
-  });
-  Player& ada = join(server->url(), {.name = "ada"});
-  Player& bob = join(server->url(), {.name = "bob"});
-  for (const char* word : {"shout", "echo"}) ada.send(word);
-  EXPECT_TRUE(until([&] { return ada.count(Kind::message) == 2; }));
-  ada.send("move");
-  EXPECT_TRUE(until([&] { return distance(ada.place(), bob.place()) > 1e6; }));
-  for (const char* word : {"shout", "build"}) ada.send(word);
-  EXPECT_TRUE(until([&] { return std::abs(bob.height() - 12) < 1e-6 && ada.count(Kind::message) == 3; }));
-  bob.send("leave");
-  EXPECT_TRUE(until([&] { return bob.count(Kind::ended) == 1; }));
-  EXPECT_EQ(bob.count(Kind::message), 1);
-  frames(20);
-  server->stop();
-  thread.join();
-  EXPECT_THAT(heard, testing::IsSupersetOf({"ada joined", "bob joined", "ada said", "bob left"}));
-  server.reset();
-  const World again = Server(folder / "w.toml", options).world();
-  EXPECT_EQ(again.object(again.find_object("built")).data, "saved");
-  EXPECT_NEAR(again.ground().height(Coordinates{10, 20}), 12, 1e-6);
-}
-
-TEST_F(Clients, TheDataThatAGameGivesAPlayerReachesThatPlayerToo) {
-  const Folder folder;
-  folder.write("w.toml", engine::test::small_world);
-  Server server(folder / "w.toml", {.listen = "127.0.0.1:0"});
-  const std::jthread thread([&](const std::stop_token& stop) {
-    const std::stop_callback stopper(stop, [&] { server.stop(); });
-    server.run([&](const Tick& tick) {
-      for (const PlayerEvent& event : tick.events) {
-        if (event.kind == PlayerEvent::Kind::joined) server.world().set_data(event.player, "health=100");
-        if (event.kind == PlayerEvent::Kind::message) server.world().set_data(event.player, event.bytes);
-      }
-    });
-  });
-  Player& ada = join(server.url(), {.name = "ada"});
-  ASSERT_TRUE(until([&] { return ada.world().object(ada.self()).data == "health=100"; }));
-  EXPECT_EQ(ada.world().object(ada.self()).owner, "ada");
-  for (const std::string& data : {std::string("\0\xff", 2), std::string()}) {
-    ada.send(data);
-    EXPECT_TRUE(until([&] { return ada.world().object(ada.self()).data == data; }));
-  }
-}
-
-TEST(AGamesServer, NeedsTokensAndTlsWhereOthersCanReachIt) {
-  const Served served;
-  served.process->end(SIGTERM);
-  const std::string file = served.folder / "w.toml";
-  ServerOptions options{.listen = "127.0.0.1:0", .public_url = "http://world.example"};
-  EXPECT_THAT(error_of([&] { Server(file, options); }), HasSubstr("token add"));
-  std::ignore = served.token("ada");
-  EXPECT_THAT(error_of([&] { Server(file, options); }), HasSubstr("in the clear"));
-  options.no_tls = true;
-  EXPECT_NO_THROW(Server(file, options));
-}
-
-TEST_F(Clients, TheExampleGameIsWon) {
-  const Folder folder;
-  Process game(folder, "'" STILLPOINT_TREASURE "' game.db 127.0.0.1:0");
-  Player& ada = join(game.url(), {.name = "ada"});
-  const Ground ground = ada.world().ground();
-  ada.go_to({.position = ground.position(ground.locate(ada.place(ada.world().find_object("chest"))).where, 1)});
-  ASSERT_TRUE(until([&] { return ada.count(Kind::message) == 1; }));
-  EXPECT_EQ(std::ranges::find(ada.events, Kind::message, &ClientEvent::kind)->text, "ada found the chest");
-  EXPECT_EQ(game.end(SIGTERM), 0);
 }
 
 TEST_F(Clients, BotsWalkAndAreCheckedLikeAnyone) {
