@@ -7,7 +7,7 @@ export default [
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["**/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
   {
-    files: ["src/server/map/*.js", "examples/*.js"],
+    files: ["src/net/server/map/*.js", "examples/*.js"],
     languageOptions: { globals: { ...globals.browser, L: "readonly" } },
   },
   // Playwright runs some of these files' functions in the page.

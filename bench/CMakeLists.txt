@@ -8,8 +8,8 @@ add_executable(stillpoint_bench commands.cpp exchange.cpp bintree.cpp cluster.cp
 target_include_directories(stillpoint_bench PRIVATE ../tests)
 set_target_properties(stillpoint_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 stillpoint_flags(stillpoint_bench)
-target_include_directories(stillpoint_bench SYSTEM PRIVATE ${STILLPOINT_STB_INCLUDE_DIR})
-target_link_libraries(stillpoint_bench PRIVATE stillpoint::stillpoint stillpoint_raycast stillpoint_render stillpoint_server
+set_target_properties(stillpoint_bench PROPERTIES UNITY_BUILD_MODE BATCH UNITY_BUILD_BATCH_SIZE 0)
+target_link_libraries(stillpoint_bench PRIVATE stillpoint::stillpoint stillpoint_cpu_renderer stillpoint_gl_renderer stillpoint_server
   benchmark::benchmark_main ${STILLPOINT_LIBNOISE})
 if(FastNoise2_FOUND)
   target_link_libraries(stillpoint_bench PRIVATE FastNoise2::FastNoise)

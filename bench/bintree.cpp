@@ -6,13 +6,13 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
-#include "lod/roam.h"
-#include "lod/terrain_lod.h"
-#include "lod/weld.h"
-#include "raycast/model_shape.h"
-#include "terrain/ray_march.h"
-#include "view/world_transform.h"
-#include "world/world_file.h"
+#include "graphics/cpu/model_shape.h"
+#include "graphics/scene/world_transform.h"
+#include "ground/lod/roam.h"
+#include "ground/lod/terrain_lod.h"
+#include "ground/lod/weld.h"
+#include "ground/query/ray_march.h"
+#include "world/file/world_file.h"
 
 namespace stillpoint::engine {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <benchmark/benchmark.h>
 
-#include "net/socket.h"
+#include "net/transport/socket.h"
 #include "support/clustered.h"
 
 namespace stillpoint::engine {

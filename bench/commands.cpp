@@ -8,8 +8,8 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
+#include "base/random.h"
 #include "child.h"
-#include "noise/random.h"
 
 namespace stillpoint::engine {
 namespace {

@@ -10,12 +10,12 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "noise/random.h"
-#include "render/renderer.h"
-#include "view/display.h"
-#include "view/navigator.h"
-#include "view/tour.h"
-#include "world/world_file.h"
+#include "base/random.h"
+#include "graphics/gl/renderer.h"
+#include "graphics/scene/display.h"
+#include "graphics/scene/navigator.h"
+#include "graphics/scene/tour.h"
+#include "world/file/world_file.h"
 
 namespace stillpoint::engine {
 namespace {

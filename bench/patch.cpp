@@ -3,7 +3,7 @@
 #include <benchmark/benchmark.h>
 
 #include "ridges.h"
-#include "world/world_file.h"
+#include "world/file/world_file.h"
 
 namespace stillpoint::engine::ridges {
 namespace {

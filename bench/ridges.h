@@ -1,6 +1,6 @@
 #pragma once
 
-#include "terrain/patch.h"
+#include "ground/mesh/patch.h"
 
 // The work that every side of the comparison does.
 namespace stillpoint::engine::ridges {

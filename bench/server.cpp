@@ -1,14 +1,14 @@
 // A server and its bots, each in a process of its own, on `earthlike`.
 
-#include "server/server.h"
+#include "net/server/server.h"
 
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
-#include "noise/random.h"
-#include "space/region.h"
+#include "base/random.h"
+#include "base/space/region.h"
 #include "support/served.h"
-#include "world/world_file.h"
+#include "world/file/world_file.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -20,7 +20,7 @@ void store_objects(const std::filesystem::path& database, int count) {
   World world = open_world("earthlike");
   Simulation simulation(world);
   net::Loop loop;
-  server::Realm realm(world, simulation, loop, settings);
+  server::AuthoritativeWorld authority(world, simulation, loop, settings);
   const Ground& ground = world.bodies.front().ground;
   const Region region = Region::square(ground.shape(), world.viewpoints.front().place.where, 1e5);
   Random random(1);
@@ -31,9 +31,9 @@ void store_objects(const std::filesystem::path& database, int count) {
   for (int k = 0; k < count; ++k) {
     simulation.add({.name = fmt::format("thing{}", k),
                     .motion = {ground.shape().position({sites[k], heights[k] + 0.5})},
-                    .form = k % 2 == 0 ? Form::box : Form::sphere});
+                    .shape = {.form = k % 2 == 0 ? Form::box : Form::sphere}});
   }
-  realm.keeper->flush();
+  authority.storage->flush();
 }
 
 double number_after(const std::string& text, const std::string& label) {

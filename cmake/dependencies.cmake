@@ -1,20 +1,17 @@
-# Finds the libraries whose names differ from one distributor to the next, and gives each one name for all of this project.
-
-find_package(PkgConfig REQUIRED)
+# Finds the third-party libraries, whose names differ from one distributor to the next, and gives each one name for all
+# of this project. A static installation includes this file, to find the same libraries for the application.
 
 # stillpoint_find(NAME HINT text [PKG_CONFIG module...] [PACKAGES package...] [TARGETS target...]) defines the target
 # dependency::NAME as the first of the pkg-config modules that exists. Failing that, it is the first of the targets that
 # one of the CMake packages defines. pkg-config goes first because several of Debian's CMake packages are broken.
 function(stillpoint_find name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" HINT "PKG_CONFIG;PACKAGES;TARGETS")
-  if(TARGET dependency::${name})
-    return()
-  endif()
   if(arg_PKG_CONFIG)
+    find_package(PkgConfig REQUIRED QUIET)
     pkg_search_module(${name} QUIET IMPORTED_TARGET GLOBAL ${arg_PKG_CONFIG})
   endif()
   if(NOT TARGET PkgConfig::${name} AND arg_PACKAGES)
-    find_package(${name} CONFIG GLOBAL NAMES ${arg_PACKAGES})
+    find_package(${name} CONFIG QUIET GLOBAL NAMES ${arg_PACKAGES})
   endif()
   foreach(target PkgConfig::${name} ${arg_TARGETS})
     if(TARGET ${target})
@@ -24,44 +21,6 @@ function(stillpoint_find name)
     endif()
   endforeach()
   message(FATAL_ERROR "Stillpoint needs ${arg_HINT}. Install it, or add its prefix to CMAKE_PREFIX_PATH.")
-endfunction()
-
-# Defines dependency::tinygltf, which brings stb's image functions with it. Only their headers are needed, and many
-# distributors ship no more. They are compiled here even where there are libraries: Debian's libdraco exports other
-# versions of both under the same names, and calls would go to whichever a process loaded first.
-function(stillpoint_find_tinygltf)
-  find_package(nlohmann_json REQUIRED)
-  find_path(STILLPOINT_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
-  find_path(STILLPOINT_TINYGLTF_INCLUDE_DIR tiny_gltf.h PATH_SUFFIXES tinygltf REQUIRED)
-  set(source ${PROJECT_BINARY_DIR}/tinygltf.cpp)
-  file(CONFIGURE OUTPUT ${source} CONTENT [[
-#define STB_IMAGE_IMPLEMENTATION
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#define TINYGLTF_IMPLEMENTATION
-#define TINYGLTF_NO_INCLUDE_JSON
-#define TINYGLTF_NO_INCLUDE_STB_IMAGE
-#define TINYGLTF_NO_INCLUDE_STB_IMAGE_WRITE
-#include <nlohmann/json.hpp>
-#include <stb_image.h>
-#include <stb_image_write.h>
-#include <tiny_gltf.h>
-]])
-  add_library(stillpoint_tinygltf STATIC EXCLUDE_FROM_ALL ${source})
-  add_library(dependency::tinygltf ALIAS stillpoint_tinygltf)
-  stillpoint_plain_flags(stillpoint_tinygltf)
-  target_compile_options(stillpoint_tinygltf PRIVATE -w)
-  target_include_directories(stillpoint_tinygltf SYSTEM PUBLIC ${STILLPOINT_STB_INCLUDE_DIR} ${STILLPOINT_TINYGLTF_INCLUDE_DIR})
-  target_link_libraries(stillpoint_tinygltf PRIVATE nlohmann_json::nlohmann_json)
-endfunction()
-
-# Defines dependency::draco. Its pkg-config file has relative paths on conda-forge, and its CMake package has absolute
-# ones on Debian 12, which are wrong for a cross build.
-function(stillpoint_find_draco)
-  find_path(STILLPOINT_DRACO_INCLUDE_DIR draco/compression/decode.h REQUIRED)
-  find_library(STILLPOINT_DRACO_LIBRARY draco REQUIRED)
-  add_library(dependency::draco UNKNOWN IMPORTED GLOBAL)
-  set_target_properties(dependency::draco PROPERTIES
-    IMPORTED_LOCATION ${STILLPOINT_DRACO_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${STILLPOINT_DRACO_INCLUDE_DIR})
 endfunction()
 
 # Defines dependency::bullet, in double precision. Bullet's own CMake package gives whichever build was installed last.
@@ -76,6 +35,99 @@ function(stillpoint_find_bullet)
   endif()
 endfunction()
 
+# stillpoint_find_files(NAME HEADER [SUFFIXES folder...] [LIBRARY name]) defines dependency::NAME for a library that has
+# no usable package.
+function(stillpoint_find_files name header)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" LIBRARY SUFFIXES)
+  string(TOUPPER STILLPOINT_${name} prefix)
+  find_path(${prefix}_INCLUDE_DIR ${header} PATH_SUFFIXES ${arg_SUFFIXES} REQUIRED)
+  add_library(dependency::${name} INTERFACE IMPORTED GLOBAL)
+  target_include_directories(dependency::${name} INTERFACE ${${prefix}_INCLUDE_DIR})
+  if(arg_LIBRARY)
+    find_library(${prefix}_LIBRARY ${arg_LIBRARY} REQUIRED)
+    target_link_libraries(dependency::${name} INTERFACE ${${prefix}_LIBRARY})
+  endif()
+endfunction()
+
+# stillpoint_find_package(NAME PACKAGE TARGET) defines dependency::NAME by a package that has one name everywhere.
+function(stillpoint_find_package name package target)
+  find_package(${package} REQUIRED GLOBAL)
+  stillpoint_find(${name} HINT ${package} TARGETS ${target})
+endfunction()
+
+# stillpoint_dependency(NAME) defines dependency::NAME, or stops with a message that says what to install.
+function(stillpoint_dependency name)
+  if(TARGET dependency::${name})
+    return()
+  elseif(name STREQUAL boost)
+    stillpoint_find_files(boost boost/beast/websocket.hpp)
+  elseif(name STREQUAL bullet)
+    stillpoint_find_bullet()
+  elseif(name STREQUAL cli11)
+    stillpoint_find_package(cli11 CLI11 CLI11::CLI11)
+  elseif(name STREQUAL draco)
+    # Its pkg-config file has relative paths on conda-forge, and its CMake package has absolute ones on Debian 12, which
+    # are wrong for a cross build.
+    stillpoint_find_files(draco draco/compression/decode.h LIBRARY draco)
+  elseif(name STREQUAL epoxy)
+    stillpoint_find(epoxy HINT libepoxy PKG_CONFIG epoxy)
+  elseif(name STREQUAL fast_float)
+    stillpoint_find_files(fast_float fast_float/fast_float.h)
+  elseif(name STREQUAL fmt)
+    stillpoint_find_package(fmt fmt fmt::fmt)
+  elseif(name STREQUAL gdal)
+    stillpoint_find(gdal HINT "GDAL 3.6 or later" PKG_CONFIG gdal>=3.6)
+  elseif(name STREQUAL glfw)
+    stillpoint_find(glfw HINT GLFW PKG_CONFIG glfw3 PACKAGES glfw3 TARGETS glfw)
+  elseif(name STREQUAL glm)
+    stillpoint_find_package(glm glm glm::glm)
+  elseif(name STREQUAL highway)
+    stillpoint_find_package(highway hwy hwy::hwy)
+  elseif(name STREQUAL iconv)
+    stillpoint_find_package(iconv Iconv Iconv::Iconv)
+  elseif(name STREQUAL imgui)
+    stillpoint_find(imgui HINT "Dear ImGui, with its GLFW and OpenGL 3 backends" PKG_CONFIG imgui PACKAGES imgui TARGETS imgui::imgui)
+    find_path(STILLPOINT_IMGUI_BACKENDS_DIR imgui_impl_glfw.h PATH_SUFFIXES imgui/backends imgui backends REQUIRED)
+    target_include_directories(dependency::imgui INTERFACE ${STILLPOINT_IMGUI_BACKENDS_DIR})
+  elseif(name STREQUAL json)
+    stillpoint_find_package(json nlohmann_json nlohmann_json::nlohmann_json)
+  elseif(name STREQUAL meshoptimizer)
+    stillpoint_find_package(meshoptimizer meshoptimizer meshoptimizer::meshoptimizer)
+  elseif(name STREQUAL nats)
+    # Its own CMake package names files that Debian leaves out.
+    stillpoint_find(nats HINT "libnats 3.4 or later" PKG_CONFIG libnats>=3.4)
+  elseif(name STREQUAL openssl)
+    stillpoint_find_package(openssl OpenSSL OpenSSL::SSL)
+  elseif(name STREQUAL png)
+    stillpoint_find_package(png PNG PNG::PNG)
+  elseif(name STREQUAL protobuf)
+    # From version 22 on it needs Abseil, which only its own CMake package knows.
+    find_package(Protobuf QUIET CONFIG GLOBAL)
+    if(NOT Protobuf_FOUND)
+      find_package(Protobuf MODULE REQUIRED GLOBAL)
+    endif()
+    stillpoint_find(protobuf HINT Protobuf TARGETS protobuf::libprotobuf-lite)
+  elseif(name STREQUAL robin_map)
+    stillpoint_find_package(robin_map tsl-robin-map tsl::robin_map)
+  elseif(name STREQUAL sqlite)
+    stillpoint_find_package(sqlite SQLite3 SQLite::SQLite3)
+  elseif(name STREQUAL stb)
+    stillpoint_find_files(stb stb_image.h SUFFIXES stb)
+  elseif(name STREQUAL threads)
+    stillpoint_find_package(threads Threads Threads::Threads)
+  elseif(name STREQUAL tinygltf)
+    stillpoint_find_files(tinygltf tiny_gltf.h SUFFIXES tinygltf)
+  elseif(name STREQUAL toml)
+    stillpoint_find_package(toml tomlplusplus tomlplusplus::tomlplusplus)
+  elseif(name STREQUAL webp)
+    stillpoint_find(webp HINT libwebp PKG_CONFIG libwebp PACKAGES WebP TARGETS WebP::webp)
+  elseif(name STREQUAL zstd)
+    stillpoint_find(zstd HINT Zstandard PKG_CONFIG libzstd)
+  else()
+    message(FATAL_ERROR "cmake/dependencies.cmake has no dependency named ${name}")
+  endif()
+endfunction()
+
 # Sets a variable to the paths of leaflet.css and leaflet.min.js. Leaflet's own releases call the latter leaflet.js.
 function(stillpoint_find_leaflet variable)
   find_path(STILLPOINT_LEAFLET_DIR leaflet.css PATHS ${CMAKE_PREFIX_PATH} ${CMAKE_SYSTEM_PREFIX_PATH}
@@ -87,11 +139,3 @@ function(stillpoint_find_leaflet variable)
   endif()
   set(${variable} ${STILLPOINT_LEAFLET_DIR}/leaflet.css ${script} PARENT_SCOPE)
 endfunction()
-
-# Defines protobuf's own targets. From version 22 on it needs Abseil, which only its own CMake package knows.
-macro(stillpoint_find_protobuf)
-  find_package(Protobuf QUIET CONFIG)
-  if(NOT Protobuf_FOUND)
-    find_package(Protobuf MODULE REQUIRED)
-  endif()
-endmacro()

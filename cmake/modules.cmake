@@ -4,8 +4,11 @@ function(stillpoint_plain_flags target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
     CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  # In a static link, the linker keeps one copy of each inline function, and that could be the application's own copy of
+  # a glm function, compiled with other flags. Under another name, ours are never replaced.
+  target_compile_definitions(${target} PRIVATE glm=stillpoint_glm)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /fp:precise /W4)
+    target_compile_options(${target} PRIVATE /fp:precise /utf-8 /W4)
   else()
     target_compile_options(${target} PRIVATE
       -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math
@@ -23,17 +26,17 @@ function(stillpoint_headers name)
   file(CONFIGURE OUTPUT ${source} CONTENT "")
   add_library(${name} OBJECT EXCLUDE_FROM_ALL ${source})
   stillpoint_plain_flags(${name})
-  target_link_libraries(${name} PRIVATE glm::glm)
+  target_link_libraries(${name} PRIVATE dependency::glm)
   target_precompile_headers(${name} PRIVATE ${stillpoint_common_headers} ${ARGN})
 endfunction()
 set(stillpoint_common_headers <algorithm> <array> <chrono> <cmath> <filesystem> <fstream> <functional> <future> <map>
   <memory> <numeric> <optional> <set> <span> <sstream> <string> <thread> <unordered_map> <vector>
-  ${PROJECT_SOURCE_DIR}/src/space/vectors.h)
+  ${PROJECT_SOURCE_DIR}/src/base/space/vectors.h)
 
 # stillpoint_flags(TARGET [HEADERS])
 function(stillpoint_flags target)
   stillpoint_plain_flags(${target})
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${STILLPOINT_UNITY} UNITY_BUILD_BATCH_SIZE 14)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${STILLPOINT_UNITY} UNITY_BUILD_MODE GROUP)
   # It takes a source that is included for a header.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   list(APPEND ARGN stillpoint_common)
@@ -46,17 +49,78 @@ function(stillpoint_flags target)
   endif()
 endfunction()
 
-# stillpoint_module(NAME source...) makes the library stillpoint_NAME.
-function(stillpoint_module name)
-  add_library(stillpoint_${name} STATIC EXCLUDE_FROM_ALL ${ARGN})
-  target_include_directories(stillpoint_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
-  stillpoint_flags(stillpoint_${name})
+# stillpoint_sources(TARGET pattern...) adds the files that match each pattern. In a unity build, those of one pattern
+# are compiled together, in batches of even size.
+function(stillpoint_sources target)
+  foreach(pattern ${ARGN})
+    file(GLOB sources CONFIGURE_DEPENDS ${pattern})
+    list(LENGTH sources count)
+    if(count EQUAL 0)
+      message(FATAL_ERROR "No source of ${target} matches ${pattern}")
+    endif()
+    string(MAKE_C_IDENTIFIER ${pattern} group)
+    set(index 0)
+    foreach(source ${sources})
+      math(EXPR batch "${index} * ((${count} + 13) / 14) / ${count}")
+      math(EXPR index "${index} + 1")
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group}_${batch})
+    endforeach()
+    target_sources(${target} PRIVATE ${sources})
+  endforeach()
 endfunction()
 
-# stillpoint_loops(source...) names files that are the ground's inner loops. They work on one thread's own memory.
+# stillpoint_module(NAME [OBJECT] FOLDERS folder... [USES module...] [NEEDS dependency...]) makes the internal library
+# stillpoint_NAME from all the sources in the folders. cmake/dependencies.cmake lists the dependencies' names.
+function(stillpoint_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg OBJECT "" "FOLDERS;USES;NEEDS")
+  set(target stillpoint_${name})
+  if(arg_OBJECT)
+    add_library(${target} OBJECT EXCLUDE_FROM_ALL)
+  else()
+    add_library(${target} STATIC EXCLUDE_FROM_ALL)
+  endif()
+  list(TRANSFORM arg_FOLDERS APPEND /*.cpp)
+  stillpoint_sources(${target} ${arg_FOLDERS})
+  stillpoint_flags(${target})
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  foreach(dependency ${arg_NEEDS})
+    stillpoint_dependency(${dependency})
+    target_link_libraries(${target} PUBLIC dependency::${dependency})
+  endforeach()
+  # These two properties list all that the module takes, directly or not. A static public library is made from them.
+  set(modules ${target})
+  foreach(used ${arg_USES})
+    target_link_libraries(${target} PUBLIC stillpoint_${used})
+    get_property(its_modules TARGET stillpoint_${used} PROPERTY STILLPOINT_MODULES)
+    get_property(its_needs TARGET stillpoint_${used} PROPERTY STILLPOINT_NEEDS)
+    list(APPEND modules ${its_modules})
+    list(APPEND arg_NEEDS ${its_needs})
+  endforeach()
+  list(REMOVE_DUPLICATES modules)
+  list(REMOVE_DUPLICATES arg_NEEDS)
+  set_target_properties(${target} PROPERTIES STILLPOINT_MODULES "${modules}" STILLPOINT_NEEDS "${arg_NEEDS}")
+endfunction()
+
+# stillpoint_protobuf(TARGET FILE.proto [imported.proto...]) compiles a schema into the target.
+function(stillpoint_protobuf target schema)
+  cmake_path(GET schema STEM stem)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/generated/${stem}.pb)
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/generated)
+  list(TRANSFORM ARGN REPLACE "(.+)/[^/]+" "-I${CMAKE_CURRENT_SOURCE_DIR}/\\1" OUTPUT_VARIABLE imports)
+  cmake_path(GET schema PARENT_PATH folder)
+  add_custom_command(OUTPUT ${output}.cc ${output}.h
+    COMMAND protobuf::protoc --cpp_out=lite:generated -I${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${imports} ${stem}.proto
+    DEPENDS ${schema} ${ARGN} VERBATIM)
+  target_sources(${target} PRIVATE ${output}.cc)
+  set_source_files_properties(${output}.cc PROPERTIES COMPILE_OPTIONS -w)
+  target_include_directories(${target} SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/generated)
+endfunction()
+
+# stillpoint_loops(pattern...) names files that are the ground's inner loops. They work on one thread's own memory.
 function(stillpoint_loops)
   if(STILLPOINT_BARE_LOOPS)
-    set_source_files_properties(${ARGN} PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+    file(GLOB sources ${ARGN})
+    set_source_files_properties(${sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON
       COMPILE_OPTIONS "-O3;-fno-sanitize=all;-U_GLIBCXX_ASSERTIONS")
   endif()
 endfunction()

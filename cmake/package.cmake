@@ -2,28 +2,51 @@
 include(CMakePackageConfigHelpers)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/stillpoint)
-install(TARGETS stillpoint_c stillpoint_cpp EXPORT stillpoint)
-if(STILLPOINT_NET)
-  install(TARGETS stillpoint_networked EXPORT stillpoint)
-endif()
+get_property(libraries GLOBAL PROPERTY STILLPOINT_LIBRARIES)
+install(TARGETS ${libraries} EXPORT stillpoint)
 install(DIRECTORY include/stillpoint TYPE INCLUDE)
-install(EXPORT stillpoint NAMESPACE stillpoint:: FILE stillpoint-config.cmake DESTINATION ${config_folder})
-write_basic_package_version_file(stillpoint-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES ${PROJECT_BINARY_DIR}/stillpoint-config-version.cmake DESTINATION ${config_folder})
+
+# What pkg-config gives for each dependency of a static library: a module's name, or a flag. The others are
+# headers alone, or part of the C library.
+set(stillpoint_pkg_config bullet=${bullet_MODULE_NAME} draco=-ldraco fmt=fmt highway=libhwy meshoptimizer=-lmeshoptimizer
+  openssl=openssl png=libpng protobuf=protobuf-lite sqlite=sqlite3 threads=-pthread toml=tomlplusplus webp=libwebp zstd=libzstd)
 
 # Relative to itself, so that it holds for whatever prefix the install is given.
 file(RELATIVE_PATH headers_from_libraries ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-foreach(library stillpoint stillpoint++ stillpoint-net)
-  configure_file(cmake/stillpoint.pc.in ${library}.pc @ONLY)
-  if(NOT library STREQUAL stillpoint-net OR STILLPOINT_NET)
-    install(FILES ${PROJECT_BINARY_DIR}/${library}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+foreach(target ${libraries})
+  get_property(library TARGET ${target} PROPERTY OUTPUT_NAME)
+  # Only a static library has any.
+  get_property(needs TARGET ${target} PROPERTY STILLPOINT_NEEDS)
+  list(APPEND all_needs ${needs})
+  set(required "")
+  set(flags "")
+  set(definitions "")
+  if(needs)
+    set(flags "-lstdc++ -lm")
+    set(definitions -DSTILLPOINT_STATIC)
   endif()
+  foreach(entry ${stillpoint_pkg_config})
+    if(entry MATCHES "(.+)=(-.+)" AND CMAKE_MATCH_1 IN_LIST needs)
+      string(PREPEND flags "${CMAKE_MATCH_2} ")
+    elseif(entry MATCHES "(.+)=(.+)" AND CMAKE_MATCH_1 IN_LIST needs)
+      string(APPEND required " ${CMAKE_MATCH_2}")
+    endif()
+  endforeach()
+  configure_file(cmake/stillpoint.pc.in ${library}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${library}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endforeach()
+
+list(REMOVE_DUPLICATES all_needs)
+configure_file(cmake/stillpoint-config.cmake.in stillpoint-config.cmake @ONLY)
+write_basic_package_version_file(stillpoint-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(EXPORT stillpoint NAMESPACE stillpoint:: FILE stillpoint-targets.cmake DESTINATION ${config_folder})
+install(FILES ${PROJECT_BINARY_DIR}/stillpoint-config.cmake ${PROJECT_BINARY_DIR}/stillpoint-config-version.cmake
+  cmake/dependencies.cmake DESTINATION ${config_folder})
 
 install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 # Where the docs link to them.
-install(DIRECTORY src/cluster src/protocol DESTINATION ${CMAKE_INSTALL_DOCDIR}/src FILES_MATCHING PATTERN *.proto)
+install(DIRECTORY src/net/cluster src/net/protocol DESTINATION ${CMAKE_INSTALL_DOCDIR}/src/net FILES_MATCHING PATTERN *.proto)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Stillpoint project")

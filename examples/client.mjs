@@ -43,7 +43,7 @@ const MOST_MESSAGE_BYTES = 16 << 20;
 
 // An install has the file beside this one.
 const beside = new URL("stillpoint.proto", import.meta.url);
-const schemaFile = existsSync(beside) ? beside : new URL("../src/protocol/stillpoint.proto", import.meta.url);
+const schemaFile = existsSync(beside) ? beside : new URL("../src/net/protocol/stillpoint.proto", import.meta.url);
 const schema = protobuf.loadSync(fileURLToPath(schemaFile));
 const ClientMessage = schema.lookupType("stillpoint.wire.ClientMessage");
 const ServerMessage = schema.lookupType("stillpoint.wire.ServerMessage");

@@ -1,6 +1,6 @@
 add_library(fuzz_seeded OBJECT seeded.cpp)
 stillpoint_flags(fuzz_seeded)
-target_link_libraries(fuzz_seeded PRIVATE stillpoint_noise)
+target_link_libraries(fuzz_seeded PRIVATE stillpoint_base)
 
 foreach(name messages models point_lists requests tiles world_files)
   add_library(fuzz_${name}_target OBJECT ${name}.cpp)

@@ -2,10 +2,10 @@
 
 #include <sstream>
 
-#include "net/secrets.h"
-#include "server/routes.h"
+#include "net/server/routes.h"
+#include "net/transport/secrets.h"
 #include "target.h"
-#include "world/world_file.h"
+#include "world/file/world_file.h"
 
 namespace stillpoint::engine::fuzz {
 
@@ -53,7 +53,7 @@ mass = 1
   /// Ends an input, and takes out what it made, so that the next depends on it as little as may be.
   void clear() {
     lobby.close("");
-    realm.keeper->flush();
+    authority.storage->flush();
     while (!world.objects.all().empty()) simulation.remove(world.objects.all().begin()->first);
     while (!world.edits.empty()) world.undo(world.edits.begin()->first);
     world.last_edit = world.fixed_edits;
@@ -69,9 +69,9 @@ mass = 1
   World world = read();
   Simulation simulation{world};
   net::Loop loop;
-  server::Realm realm{world, simulation, loop, settings};
-  server::Lobby lobby{realm};
-  server::Routes routes{realm, lobby, loop, {.host = "127.0.0.1", .port = 7420}};
+  server::AuthoritativeWorld authority{world, simulation, loop, settings};
+  server::Lobby lobby{authority};
+  server::Routes routes{authority, lobby, loop, {.host = "127.0.0.1", .port = 7420}};
 };
 
 /// One serves many inputs, and is then made anew.

@@ -2,7 +2,7 @@
 // zero stands for a tick. A second client watches, and must be able to follow all that it is told.
 
 #include "arena.h"
-#include "client/replica.h"
+#include "net/client/replica.h"
 
 namespace stillpoint::engine::fuzz {
 namespace {
@@ -46,15 +46,15 @@ std::vector<std::string> seeds() {
   messages[2].mutable_request()->set_viewpoint("start");
   Object object{.name = "a",
                 .motion = pose.motion,
-                .form = Form::box,
+                .shape = {.form = Form::box},
+                .material = {.friction = 0.5},
                 .mobility = Mobility::dynamic,
-                .mass = 2.0,
-                .friction = 0.5};
+                .mass = 2.0};
   protocol::encode(object, "", *messages[3].mutable_request()->mutable_add());
   object = {.id = Arena::known,
             .data = "b",
             .motion = pose.motion,
-            .radius = 0.3,
+            .shape = {.radius = 0.3},
             .mobility = Mobility::walker,
             .look = {.color = glm::vec3(0.5F)}};
   protocol::encode(object, "", *messages[4].mutable_request()->mutable_change());
@@ -62,7 +62,7 @@ std::vector<std::string> seeds() {
   protocol::encode(0, {{{{10.0, 20.0}, 5.0}, {{10.1, 20.0}}}, {4.0, 2.0, SurfaceType::sand}},
                    *messages[6].mutable_request()->mutable_flatten());
   messages[7].mutable_request()->set_undo(own.world.fixed_edits + 1);
-  messages[8].mutable_fetch()->set_hash(own.realm.world_file);
+  messages[8].mutable_fetch()->set_hash(own.authority.world_file);
   messages[9].set_game("c");
   const auto framed = [](const wire::ClientMessage& message) {
     return static_cast<char>(message.ByteSizeLong()) + message.SerializeAsString() + '\0';

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "assets/gltf.h"
+#include "formats/gltf/gltf.h"
 #include "stillpoint/error.h"
 #include "target.h"
 

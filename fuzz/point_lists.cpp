@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "assets/point_list.h"
+#include "formats/text/point_list.h"
 #include "stillpoint/error.h"
 #include "target.h"
 

@@ -2,7 +2,7 @@
 // target, lines of headers, an empty line and its body. Each must get one reply, which is no failure of the server's.
 
 #include "arena.h"
-#include "server/json_entries.h"
+#include "net/server/json_entries.h"
 
 namespace stillpoint::engine::fuzz {
 namespace {

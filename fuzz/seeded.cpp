@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "noise/random.h"
+#include "base/random.h"
 #include "target.h"
 
 int main(int count, char** words) try {

@@ -1,8 +1,9 @@
 // A tile of an elevation file, as the root of a pyramid that vouches for it; or a summary, which is given its checksum.
 
-#include "elevation/packing.h"
-#include "elevation/reader.h"
-#include "elevation/stream.h"
+#include "formats/elev/compression.h"
+#include "ground/elevation/packing.h"
+#include "ground/elevation/reader.h"
+#include "ground/elevation/stream.h"
 #include "stillpoint/error.h"
 #include "target.h"
 
@@ -14,9 +15,10 @@ using namespace elevation;
 Summary summary_with(std::uint64_t root) { return {.unit = 0.25, .radius = 1e5, .spacing = 900, .roots = {root}}; }
 
 void read_tile(const std::string& bytes) {
-  const Tile tile = Tile::decode(bytes);
-  require(Tile::decode(tile.encode()).heights == tile.heights);
-  const auto stream = std::make_shared<Stream>(summary_with(digest_of(bytes)).encode());
+  const Tile tile = Tile::decode(bytes, elevation::zstd_decompress);
+  require(Tile::decode(tile.encode(elevation::zstd_compress), elevation::zstd_decompress).heights == tile.heights);
+  const auto stream = std::make_shared<Stream>(summary_with(digest_of(bytes)).encode(elevation::zstd_compress),
+                                               elevation::zstd_decompress);
   stream->add({}, bytes);
   Reader reader;
   reader.open(stream);
@@ -30,8 +32,8 @@ void read_tile(const std::string& bytes) {
 
 void read_summary(std::string bytes) {
   put(bytes, digest_of(bytes));
-  const Summary summary = Summary::decode(bytes);
-  require(Summary::decode(summary.encode()).roots == summary.roots);
+  const Summary summary = Summary::decode(bytes, elevation::zstd_decompress);
+  require(Summary::decode(summary.encode(elevation::zstd_compress), elevation::zstd_decompress).roots == summary.roots);
 }
 
 }  // namespace
@@ -43,8 +45,8 @@ std::vector<std::string> seeds() {
     tile.cover[k] = k < Tile::nodes / 2 ? Tile::full_cover : 9;
   }
   tile.measure();
-  const std::string summary = summary_with(1).encode();
-  return {tile.encode(), summary.substr(0, summary.size() - sizeof(std::uint64_t))};
+  const std::string summary = summary_with(1).encode(elevation::zstd_compress);
+  return {tile.encode(elevation::zstd_compress), summary.substr(0, summary.size() - sizeof(std::uint64_t))};
 }
 
 }  // namespace stillpoint::engine::fuzz

@@ -4,7 +4,7 @@
 
 #include "stillpoint/error.h"
 #include "target.h"
-#include "world/world_file.h"
+#include "world/file/world_file.h"
 
 namespace stillpoint::engine::fuzz {
 

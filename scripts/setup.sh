@@ -6,13 +6,17 @@ jobs=$(getconf _NPROCESSORS_ONLN)
 # Or ccache would keep nothing that was built with precompiled headers.
 export CCACHE_SLOPPINESS=pch_defines,time_macros
 
-build_packages=(g++ cmake ninja-build pkg-config libbullet-dev libcli11-dev libfmt-dev libglm-dev libhwy-dev
-  libmeshoptimizer-dev libpng-dev libsqlite3-dev libstb-dev libtbb-dev libtinygltf-dev libtomlplusplus-dev nlohmann-json3-dev
-  libdraco-dev libwebp-dev libzstd-dev robin-map-dev)
-render_packages=(libegl-dev libegl-mesa0 libepoxy-dev libgl1 libgl1-mesa-dri libglfw3-dev libglx-mesa0 libimgui-dev
-  libopengl0)
-gis_packages=(libgdal-dev proj-data)
-net_packages=(libboost-dev libjs-leaflet libnats-dev libprotobuf-dev libssl-dev protobuf-compiler)
+build_packages=(g++ cmake ninja-build pkg-config libbullet-dev libcli11-dev libfast-float-dev libfmt-dev libglm-dev libhwy-dev
+  libmeshoptimizer-dev libpng-dev libsqlite3-dev libstb-dev libtinygltf-dev libtomlplusplus-dev nlohmann-json3-dev
+  libdraco-dev libwebp-dev libzstd-dev)
+# The optional parts, each a CMake option STILLPOINT_<PART>, with the packages that it adds.
+declare -A part_packages=(
+  [RENDER]='libegl-dev libegl-mesa0 libepoxy-dev libgl1-mesa-dri libopengl0 robin-map-dev'
+  [VIEWER]='libgl1 libglfw3-dev libglx-mesa0 libimgui-dev'
+  [NET]='libboost-dev libjs-leaflet libprotobuf-dev libssl-dev protobuf-compiler'
+  [CLUSTER]='libnats-dev'
+  [GIS]='libgdal-dev proj-data'
+)
 
 os_release=/etc/os-release
 
@@ -108,16 +112,21 @@ build() {
   fi
 }
 
-# prepare PRESET TARGET with|without [OPTION=VALUE...]: installs and builds, with the renderer, the network and
-# GDAL, or without.
+# prepare PRESET TARGET PARTS [OPTION=VALUE...]: installs and builds with the optional parts that PARTS names, or with
+# all of them for `all`. A part that the build folder already has is kept, so that nothing is built twice.
 prepare() {
-  local packages=("${build_packages[@]}") whole=OFF
-  if [[ $3 == with ]]; then
-    packages+=("${render_packages[@]}" "${net_packages[@]}" "${gis_packages[@]}")
-    whole=ON
-  fi
+  local packages=("${build_packages[@]}") options=() part added
+  for part in "${!part_packages[@]}"; do
+    if [[ $3 == all* || $3 == *$part* ]] || grep -qsx "STILLPOINT_$part:BOOL=ON" "$root/build/$1/CMakeCache.txt"; then
+      read -ra added <<<"${part_packages[$part]}"
+      packages+=("${added[@]}")
+      options+=("STILLPOINT_$part=ON")
+    else
+      options+=("STILLPOINT_$part=OFF")
+    fi
+  done
   install_packages "${packages[@]}" "${extra_packages[@]}"
-  build "$1" "$2" "STILLPOINT_RENDER=$whole" "STILLPOINT_NET=$whole" "STILLPOINT_GIS=$whole" "${@:4}"
+  build "$1" "$2" "${options[@]}" "${@:4}"
 }
 
 # A script adds to this before it calls `prepare`.

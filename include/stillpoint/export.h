@@ -3,7 +3,9 @@
 /* What the shared libraries export. All else in them is hidden. These macros are not for hosts. */
 #if defined(_WIN32)
 #define STILLPOINT_CLASS
-#if defined(STILLPOINT_BUILDING)
+#if defined(STILLPOINT_STATIC)
+#define STILLPOINT_API
+#elif defined(STILLPOINT_BUILDING)
 #define STILLPOINT_API __declspec(dllexport)
 #else
 #define STILLPOINT_API __declspec(dllimport)

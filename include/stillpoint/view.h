@@ -11,7 +11,7 @@ inline constexpr int patch_vertices = 33;
 inline constexpr int patch_texels = 97;
 
 struct ViewOptions {
-  int body = 0;
+  int body = 0;  ///< Which of a world's bodies to view. A view of a `Ground` ignores it.
   HostAxes axes{};
   bool clockwise = false;  ///< Whether the host's front faces run so on the screen.
   double pixel_error = 2.0;
@@ -97,10 +97,13 @@ struct ViewFrame {
   double allowed_error = 0.0;
 };
 
-/// One camera's view of one body. It serves one thread, follows the world's edits, and keeps the world alive.
+/// One camera's view of one body. Only one thread may use it at a time.
 class STILLPOINT_CLASS View {
  public:
+  /// Views a body of a world. The view follows the world's edits, and keeps the world alive.
   STILLPOINT_API explicit View(const World& world, const ViewOptions& options = {});
+  /// Views a ground that never changes. This is the constructor that the ground library has.
+  STILLPOINT_API explicit View(const Ground& ground, const ViewOptions& options = {});
   STILLPOINT_API ~View();
   View(const View&) = delete;
   View& operator=(const View&) = delete;
@@ -119,6 +122,8 @@ class STILLPOINT_CLASS View {
 
  private:
   struct State;
+  View(const ViewOptions& options, std::function<Ground()> latest);
+
   std::unique_ptr<State> state_;
 };
 

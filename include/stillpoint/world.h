@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <limits>
 #include <optional>
 #include <string_view>
 
@@ -10,22 +9,14 @@
 
 namespace stillpoint {
 
-inline constexpr double unlimited = std::numeric_limits<double>::infinity();
+namespace detail {
+struct WorldState;
+}
 
 struct WorldOptions {
   /// Stands in for the file system: it gives a file's bytes, or none if there is no such file.
   std::function<std::optional<std::string>(const std::string& path)> read_file{};
   int step_rate = 60;  ///< Steps of physics a second, from 10 to 10,000.
-};
-
-struct BodyInfo {
-  std::string name{};
-  int parent = -1;
-  bool flat = false;
-  double radius = 0.0;  ///< At the equator; half the size of a plane.
-  double polar_radius = 0.0;
-  double gravity = 0.0;
-  std::optional<double> sea_level{};
 };
 
 /// With a radius, it is a sphere that moves.

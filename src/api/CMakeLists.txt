@@ -1,40 +1,68 @@
-add_library(stillpoint_api OBJECT
-  bintree.cpp edit_check.cpp ground.cpp objects.cpp origin.cpp patch_data.cpp ray_caster.cpp rays.cpp stepped_origin.cpp types.cpp view.cpp world.cpp
-  c_bintree.cpp c_choices.cpp c_objects.cpp c_origin.cpp c_queries.cpp c_ray_caster.cpp c_view.cpp c_world.cpp)
-stillpoint_flags(stillpoint_api)
-# The C++ files together, and the C files together.
-set_target_properties(stillpoint_api PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
-target_compile_definitions(stillpoint_api PRIVATE STILLPOINT_BUILDING STILLPOINT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(stillpoint_api PUBLIC stillpoint_raycast)
-
-# Both are shared and hide the engine, so a host needs none of its dependencies' headers and shares none of its flags.
-function(stillpoint_library target export_name file_name language)
-  add_library(${target} SHARED)
-  add_library(stillpoint::${export_name} ALIAS ${target})
-  target_link_libraries(${target} PRIVATE stillpoint_api)
-  target_include_directories(${target} INTERFACE
-    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  # The soname never changes, so that a compiled C program finds every later release.
-  set_target_properties(${target} PROPERTIES EXPORT_NAME ${export_name} OUTPUT_NAME ${file_name}
-    VERSION ${PROJECT_VERSION} SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-  if(UNIX AND NOT APPLE)
-    set(exports ${CMAKE_CURRENT_BINARY_DIR}/${language}.map)
-    configure_file(${language}.map ${exports} @ONLY)
-    target_link_options(${target} PRIVATE LINKER:--version-script=${exports} LINKER:--as-needed)
-    set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports})
-  endif()
+# stillpoint_api(NAME FOLDERS ... USES ...) is a module that defines public functions. Its objects are linked whole.
+function(stillpoint_api name)
+  stillpoint_module(${name} OBJECT ${ARGN})
+  target_compile_definitions(stillpoint_${name} PRIVATE STILLPOINT_BUILDING STILLPOINT_VERSION="${PROJECT_VERSION}"
+    $<$<AND:$<PLATFORM_ID:Windows>,$<NOT:$<BOOL:${shared}>>>:STILLPOINT_STATIC>)
 endfunction()
 
-stillpoint_library(stillpoint_c c stillpoint c)
-stillpoint_library(stillpoint_cpp stillpoint stillpoint++ cpp)
-target_compile_features(stillpoint_cpp INTERFACE cxx_std_20)
+# stillpoint_library(NAME FILE c|cpp module...) makes the public library stillpoint::NAME. Each has all the code that it
+# needs, so an application links exactly one. A shared one exports the public names alone, and hides its dependencies.
+function(stillpoint_library name file_name language)
+  set(target stillpoint_library_${name})
+  list(TRANSFORM ARGN PREPEND stillpoint_ OUTPUT_VARIABLE apis)
+  if(shared)
+    add_library(${target} SHARED)
+    target_link_libraries(${target} PRIVATE ${apis})
+    # The soname never changes, so that a compiled C program finds every later release.
+    set_target_properties(${target} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+    if(UNIX AND NOT APPLE)
+      set(exports ${CMAKE_CURRENT_BINARY_DIR}/${language}.map)
+      configure_file(${language}.map ${exports} @ONLY)
+      target_link_options(${target} PRIVATE LINKER:--version-script=${exports} LINKER:--as-needed LINKER:--gc-sections)
+      set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports})
+    endif()
+  else()
+    foreach(api ${apis})
+      get_property(its_modules TARGET ${api} PROPERTY STILLPOINT_MODULES)
+      get_property(its_needs TARGET ${api} PROPERTY STILLPOINT_NEEDS)
+      list(APPEND modules ${its_modules})
+      list(APPEND needs ${its_needs})
+    endforeach()
+    list(REMOVE_DUPLICATES modules)
+    list(REMOVE_DUPLICATES needs)
+    list(TRANSFORM modules REPLACE ".+" "$<TARGET_OBJECTS:\\0>")
+    add_library(${target} STATIC ${modules})
+    set_target_properties(${target} PROPERTIES STILLPOINT_NEEDS "${needs}")
+    list(TRANSFORM needs PREPEND dependency::)
+    target_link_libraries(${target} PRIVATE ${needs})
+    target_compile_definitions(${target} INTERFACE STILLPOINT_STATIC)
+  endif()
+  add_library(stillpoint::${name} ALIAS ${target})
+  target_include_directories(${target} INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  if(language STREQUAL cpp)
+    target_compile_features(${target} INTERFACE cxx_std_20)
+  endif()
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} OUTPUT_NAME ${file_name}
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  set_property(GLOBAL APPEND PROPERTY STILLPOINT_LIBRARIES ${target})
+endfunction()
 
-# It has all of both, so a host links it in their place: the network works on the engine's own state, which is no part of
-# what they export.
+# The libraries are shared unless BUILD_SHARED_LIBS is set and false.
+set(shared ON)
+if(DEFINED BUILD_SHARED_LIBS)
+  set(shared ${BUILD_SHARED_LIBS})
+endif()
+
+stillpoint_api(api_ground FOLDERS ground USES ground)
+stillpoint_api(api_ground_only FOLDERS ground_only USES ground)
+stillpoint_library(ground stillpoint-ground cpp api_ground api_ground_only)
+if(NOT STILLPOINT_GROUND_ONLY)
+  stillpoint_api(api_world FOLDERS c world USES cpu_renderer)
+  stillpoint_library(c stillpoint c api_ground api_world)
+  stillpoint_library(stillpoint stillpoint++ cpp api_ground api_world)
+endif()
 if(STILLPOINT_NET)
-  stillpoint_library(stillpoint_networked net stillpoint-net cpp)
-  target_sources(stillpoint_networked PRIVATE c_client.cpp client.cpp server.cpp)
-  stillpoint_flags(stillpoint_networked)
-  target_compile_definitions(stillpoint_networked PRIVATE STILLPOINT_BUILDING)
-  target_link_libraries(stillpoint_networked PRIVATE stillpoint_client stillpoint_server)
+  stillpoint_api(api_net FOLDERS net USES client server)
+  stillpoint_library(net stillpoint-net cpp api_ground api_world api_net)
 endif()

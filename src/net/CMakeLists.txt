@@ -1,8 +1,23 @@
-find_path(STILLPOINT_BOOST_INCLUDE_DIR boost/beast/websocket.hpp REQUIRED)
-find_package(OpenSSL REQUIRED)
-
-stillpoint_module(net address.cpp listener.cpp loop.cpp secrets.cpp socket.cpp spool_file.cpp stream.cpp)
-target_include_directories(stillpoint_net SYSTEM PRIVATE ${STILLPOINT_BOOST_INCLUDE_DIR})
-target_link_libraries(stillpoint_net PUBLIC fmt::fmt Threads::Threads PRIVATE OpenSSL::SSL)
+stillpoint_module(transport FOLDERS transport USES base NEEDS boost openssl)
 # Its time is spent in the system, and at -O3 Beast takes twice as long to compile.
-target_compile_options(stillpoint_net PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(stillpoint_transport PRIVATE $<$<CONFIG:Release>:-O1>)
+
+stillpoint_module(protocol FOLDERS protocol USES physics transport NEEDS protobuf)
+stillpoint_protobuf(stillpoint_protocol protocol/stillpoint.proto)
+if(STILLPOINT_INSTALL)
+  install(FILES protocol/stillpoint.proto DESTINATION ${CMAKE_INSTALL_DATADIR}/stillpoint)
+  install(FILES protocol/stillpoint.proto DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
+endif()
+
+stillpoint_module(client FOLDERS client USES protocol)
+stillpoint_module(storage FOLDERS storage USES formats transport)
+
+stillpoint_module(server FOLDERS server USES exports graphics protocol storage)
+stillpoint_find_leaflet(leaflet_files)
+stillpoint_embed(stillpoint_server server/map/index.html server/map/map.css server/map/map.js ${leaflet_files})
+set_source_files_properties(server/map_page.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-Wno-overlength-strings>)
+
+if(STILLPOINT_CLUSTER)
+  stillpoint_module(cluster FOLDERS cluster USES server NEEDS nats)
+  stillpoint_protobuf(stillpoint_cluster cluster/cluster.proto protocol/stillpoint.proto)
+endif()

@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "api/c_sized.h"
+#include "api/c/sized.h"
 
 namespace stillpoint::c {
 

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/program.h"
+#include "app/cli/program.h"
 #include "stillpoint/client.h"
 #include "support/served.h"
 

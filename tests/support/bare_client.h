@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "client/replica.h"
+#include "net/client/replica.h"
 #include "support/served.h"
 
 namespace stillpoint::engine::test {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "noise/random.h"
-#include "threads/thread_pool.h"
+#include "base/random.h"
+#include "base/thread_pool.h"
 
 namespace stillpoint::engine::test {
 

@@ -5,9 +5,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "assets/model.h"
-#include "assets/picture.h"
-#include "assets/png.h"
+#include "formats/images/picture.h"
+#include "formats/images/png.h"
+#include "formats/models/model.h"
 #include "support/folder.h"
 
 namespace stillpoint::engine::test {

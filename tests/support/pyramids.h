@@ -1,7 +1,8 @@
 #pragma once
 
-#include "elevation/file_writer.h"
-#include "elevation/packing.h"
+#include "formats/elev/compression.h"
+#include "formats/elev/file_writer.h"
+#include "ground/elevation/packing.h"
 #include "support/folder.h"
 #include "support/worlds.h"
 
@@ -90,10 +91,11 @@ struct SamplePyramid {
     }
     for (int quadrant = 0; quadrant < 4 && cell.level < level; ++quadrant) {
       const std::optional<Tile> child = add(cell.child(quadrant));
-      tile.adopt(quadrant, child ? &*child : nullptr, child ? elevation::digest_of(child->encode()) : 0);
+      tile.adopt(quadrant, child ? &*child : nullptr,
+                 child ? elevation::digest_of(child->encode(elevation::zstd_compress)) : 0);
     }
     if (tile.head.extremes.most_cover == 0) return std::nullopt;
-    writer_.add(tile.encode());
+    writer_.add(tile.encode(elevation::zstd_compress));
     return tile;
   }
 

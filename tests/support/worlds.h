@@ -4,10 +4,10 @@
 #include <sstream>
 #include <string>
 
-#include "lod/eye.h"
-#include "noise/random.h"
-#include "world/presets.h"
-#include "world/world_file.h"
+#include "base/random.h"
+#include "ground/file/presets.h"
+#include "ground/lod/eye.h"
+#include "world/file/world_file.h"
 
 namespace stillpoint::engine::test {
 

@@ -1,0 +1,151 @@
+#include "viewer/online.h"
+
+#include <fmt/format.h>
+
+#include "net/client/mirror.h"
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine::viewer {
+namespace {
+
+using client::Event;
+
+/// A player's pose is of its feet, and upright. Those of one who flies low are no lower than the ground.
+protocol::Pose pose_under(const World& world, const WorldTransform& transform) {
+  const Eye eye = transform.eye();
+  const glm::dmat3& axes = eye.body_from_eye;
+  protocol::Pose pose{transform.frame(), {eye.position, glm::quat_cast(glm::dmat3(axes[0], -axes[2], axes[1]))}};
+  if (!pose.frame.spinning) return pose;
+  const Ground& ground = world.bodies[pose.frame.body].ground;
+  const Location location = ground.shape().locate(eye.position);
+  const double floor = ground.shape().holds(location.site) ? ground.height(location.site) : -HUGE_VAL;
+  pose.motion.position =
+      ground.shape().position({location.site, std::max(location.height - Navigator::eye_height, floor)});
+  pose.motion.rotation = protocol::upright(world, pose);
+  return pose;
+}
+
+Viewpoint viewpoint_at(const World& world, const Event& centered) {
+  protocol::Pose pose = centered.pose;
+  check_frame(pose.frame, world.bodies.size());
+  const Frame frame{std::max(pose.frame.body, 0), true};
+  Motion motion = world.ephemeris().convert(pose.motion, pose.frame, frame);
+  if (centered.reason != wire::Centered::STARTED && centered.reason != wire::Centered::TRAVELED)
+    motion.position = motion.position + motion.rotation * glm::dvec3(0.0, 0.0, Navigator::eye_height);
+  const Body& body = world.bodies[frame.body];
+  const Place place = body.place(motion.position);
+  return {.body = static_cast<std::size_t>(frame.body),
+          .place = place,
+          .attitude = attitude_of(glm::transpose(body.ground.shape().body_from_local(place.where)) *
+                                  glm::mat3_cast(motion.rotation))};
+}
+
+class Online : public Party {
+ public:
+  explicit Online(const client::Options& options) : connection_(loop_, options) {}
+
+  Session::Start join() {
+    Session::Start start{.world = connection_.join()};
+    start.world.time = connection_.replica().time(net::Clock::now());
+    viewpoints_ = start.world.viewpoints;
+    for (const Event& event : connection_.tend()) {
+      if (event.kind == Event::Kind::centered) start.viewpoint = viewpoint_at(start.world, event);
+    }
+    return start;
+  }
+
+  void attach(World& world, Simulation& simulation) override {
+    world_ = &world;
+    mirror_.emplace(connection_, world, simulation, true);
+  }
+
+  News exchange(const WorldTransform& transform, double seconds) override {
+    const protocol::Pose pose = pose_under(*world_, transform);
+    connection_.move(pose);
+    loop_.poll();
+    News news;
+    for (const Event& event : connection_.tend()) take(event, news);
+    mirror_.value().follow(pose, seconds);
+    return news;
+  }
+
+  [[nodiscard]] std::string status() const override {
+    if (!connection_.is_connected()) return ended_ ? "disconnected" : "connecting again";
+    const auto others = std::ranges::count_if(connection_.replica().things(),
+                                              [](const auto& entry) { return entry.second.object.network.player; });
+    return fmt::format("{}, {} near", connection_.welcome().name(), others);
+  }
+
+  void travel(const Viewpoint& viewpoint) override {
+    // One that was saved in this session is not the server's.
+    const auto known = std::ranges::find(viewpoints_, viewpoint.name, &Viewpoint::name);
+    const bool named = known != viewpoints_.end() && known->place.position == viewpoint.place.position;
+    ask([&](wire::Request& request) {
+      named ? request.set_viewpoint(viewpoint.name)
+            : protocol::encode(protocol::pose_of(*world_, viewpoint), *request.mutable_travel());
+    });
+  }
+  void add(const Object& object) override {
+    ask([&](wire::Request& request) {
+      protocol::encode(object, object.look.path, *request.mutable_add());
+      // The server fits a box to the model.
+      if (!object.look.path.empty()) request.mutable_add()->clear_form();
+    });
+  }
+  void remove(const ObjectId& id) override {
+    ask([&](wire::Request& request) { request.set_remove(text_of(id)); });
+  }
+  void flatten(std::size_t body, const Flatten& flatten) override {
+    flattens_.insert(ask([&](wire::Request& request) { protocol::encode(body, flatten, *request.mutable_flatten()); }));
+  }
+  void undo() override {
+    if (edits_.empty()) throw Error("no pad has been flattened");
+    ask([&](wire::Request& request) { request.set_undo(edits_.back()); });
+    edits_.pop_back();
+  }
+
+ private:
+  template <class Fill>
+  std::uint32_t ask(const Fill& fill) {
+    wire::Request request;
+    fill(request);
+    return connection_.ask(std::move(request));
+  }
+
+  void take(const Event& event, News& news) {
+    ended_ |= event.kind == Event::Kind::ended;
+    if (event.kind == Event::Kind::connected) news.messages.emplace_back("Connected again");
+    if (event.kind == Event::Kind::interrupted) news.messages.push_back("The connection was lost: " + event.text);
+    if (event.kind == Event::Kind::ended) news.messages.push_back("Disconnected: " + event.text);
+    if (event.kind == Event::Kind::answered && event.status != 200) news.messages.push_back(event.text);
+    if (event.kind == Event::Kind::answered && flattens_.erase(event.request) > 0 && event.status == 200)
+      edits_.push_back(event.edit);
+    if (event.kind != Event::Kind::centered) return;
+    try {
+      news.place = viewpoint_at(*world_, event);
+      news.corrected = event.reason == wire::Centered::CORRECTED;
+    } catch (const Error& error) {
+      connection_.end(error.what());
+    }
+  }
+
+  net::Loop loop_;
+  client::Connection connection_;
+  std::vector<Viewpoint> viewpoints_;
+  World* world_ = nullptr;
+  std::optional<client::Mirror> mirror_;
+  std::set<std::uint32_t> flattens_;
+  std::vector<std::uint64_t> edits_;
+  bool ended_ = false;
+};
+
+}  // namespace
+
+Session::Start join(const client::Options& options) {
+  auto online = std::make_unique<Online>(options);
+  Session::Start start = online->join();
+  start.party = std::move(online);
+  return start;
+}
+
+}  // namespace stillpoint::engine::viewer

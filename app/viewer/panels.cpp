@@ -1,0 +1,343 @@
+#include "viewer/panels.h"
+
+#include <fmt/format.h>
+#include <imgui.h>
+
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine::viewer {
+namespace {
+
+constexpr ImGuiWindowFlags fixed = ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
+                                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing;
+
+/// In heights of a line of text.
+float lines(float count) { return count * ImGui::GetFontSize(); }
+
+/// A world's names are never taken for a format.
+void text(std::string_view words) { ImGui::TextUnformatted(words.data(), words.data() + words.size()); }
+
+void faint(std::string_view words) {
+  ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
+  text(words);
+  ImGui::PopStyleColor();
+}
+
+void row(std::string_view label, const std::string& value) {
+  faint(label);
+  ImGui::SameLine(lines(6.0F));
+  text(value);
+}
+
+/// Nor for an id, as one with ## in it would be.
+bool choice(int id, const std::string& name) {
+  ImGui::PushID(id);
+  const float left = ImGui::GetCursorPosX();
+  const bool chosen = ImGui::Selectable("");
+  ImGui::SameLine(left);
+  text(name);
+  ImGui::PopID();
+  return chosen;
+}
+
+/// Says whether Enter was pressed in it.
+bool field(const char* id, const char* hint, std::string& value) {
+  std::array<char, 257> buffer{};
+  value.copy(buffer.data(), buffer.size() - 1);
+  const bool entered =
+      ImGui::InputTextWithHint(id, hint, buffer.data(), buffer.size(), ImGuiInputTextFlags_EnterReturnsTrue);
+  value = buffer.data();
+  return entered;
+}
+
+void slider(const char* id, double& value, double low, double high, const char* format) {
+  ImGui::SliderScalar(id, ImGuiDataType_Double, &value, &low, &high, format,
+                      ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
+}
+
+std::string clock_text(WorldTime time) {
+  const std::int64_t seconds = std::abs(time.count()) / 1000000;
+  return fmt::format("{}{} d {:02}:{:02}:{:02}", time.count() < 0 ? "-" : "", seconds / 86400, seconds / 3600 % 24,
+                     seconds / 60 % 60, seconds % 60);
+}
+
+void draw_help(bool& open) {
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({screen.x - lines(0.8F), lines(0.8F)}, ImGuiCond_Always, {1.0F, 0.0F});
+  if (ImGui::Begin("Keys", &open,
+                   ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoCollapse | ImGuiWindowFlags_NoMove)) {
+    const auto line = [](const Binding& binding, void (*show)(std::string_view)) {
+      show(binding.keys);
+      ImGui::SameLine(lines(8.5F));
+      faint(binding.gamepad);
+      ImGui::SameLine(lines(17.5F));
+      show(binding.does);
+    };
+    line({"Keys, mouse", "Gamepad", ""}, faint);
+    ImGui::Separator();
+    for (const Binding& binding : bindings()) line(binding, text);
+  }
+  ImGui::End();
+}
+
+/// Where a point is in the window, and the pixels that a meter has there. None for one that is well out of view.
+std::optional<std::pair<ImVec2, double>> on_screen(Session& session, const Lens& lens, Frame frame,
+                                                   const Position& position) {
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  const std::optional<Eye> eye = session.display().transform().eye_in(session.world().ephemeris(), frame);
+  if (!eye) return std::nullopt;
+  const glm::dvec3 seen = (position - eye->position) * eye->body_from_eye;
+  const double scale = lens.focal_length() * screen.y / lens.height / -seen.z;
+  if (seen.z >= 0.0 || glm::length(glm::dvec2(seen)) * scale > screen.x) return std::nullopt;
+  return std::pair(
+      ImVec2(screen.x / 2 + static_cast<float>(seen.x * scale), screen.y / 2 - static_cast<float>(seen.y * scale)),
+      scale);
+}
+
+void draw_names(Session& session, const Lens& lens) {
+  for (const auto& [id, object] : session.world().objects.all()) {
+    const auto head = object.network.player && id != session.navigator().walker()
+                          ? on_screen(session, lens, object.frame, object.motion.position + 2.1 * object.lift())
+                          : std::nullopt;
+    if (!head) continue;
+    const ImVec2 size = ImGui::CalcTextSize(object.name.c_str());
+    const ImVec2 corner(std::round(head->first.x - size.x / 2), std::round(head->first.y - 1.4F * size.y));
+    ImDrawList& canvas = *ImGui::GetBackgroundDrawList();
+    canvas.AddRectFilled({corner.x - 3, corner.y - 1}, {corner.x + size.x + 3, corner.y + size.y + 2},
+                         IM_COL32(10, 15, 25, 170), 3.0F);
+    canvas.AddText(corner, IM_COL32_WHITE, object.name.c_str());
+  }
+}
+
+/// Rings what was picked, and names the bodies that are too small to know.
+void draw_marks(Session& session, const Lens& lens) {
+  const World& world = session.world();
+  const auto mark = [&](Frame frame, const Position& position, double radius, const std::string& label) {
+    const auto seen = on_screen(session, lens, frame, position);
+    if (!seen || radius * seen->second > lines(0.5F)) return;
+    const ImVec2& at = seen->first;
+    const ImU32 color = radius > 0.0 ? IM_COL32(200, 215, 240, 110) : IM_COL32(255, 220, 90, 255);
+    ImGui::GetBackgroundDrawList()->AddCircle(at, lines(0.7F), color, 24, 1.5F);
+    ImGui::GetBackgroundDrawList()->AddText({at.x + lines(1.0F), at.y - lines(0.5F)}, color, label.c_str());
+  };
+  if (const std::optional<Pick>& pick = session.picked()) {
+    const Object* const object = world.objects.find(pick->hit.object);
+    mark(object != nullptr ? object->frame : Frame{pick->hit.body, pick->hit.body != Frame::no_body},
+         object != nullptr ? object->motion.position : pick->hit.position, 0.0, "");
+  }
+  const Navigator::Status status = session.navigator().status();
+  const bool in_space = status.altitude > 0.02 * world.bodies[status.viewpoint.body].ground.shape().radius();
+  for (int body = 0; in_space && body < std::min<int>(std::ssize(world.bodies), 32); ++body)
+    mark({body, false}, {}, world.bodies[body].ground.shape().radius(), world.bodies[body].name);
+}
+
+}  // namespace
+
+std::string meters_text(double meters) {
+  const double size = std::abs(meters);
+  if (size >= 0.1 * astronomical_unit) return fmt::format("{:.2f} AU", meters / astronomical_unit);
+  if (size >= 1e4) return fmt::format("{:.{}f} km", meters / 1000.0, size < 1e6 ? 1 : 0);
+  return fmt::format("{:.{}f} m", meters, size < 100.0 ? 1 : 0);
+}
+
+std::string place_text(const Shape& shape, const Coordinates& where) {
+  return fmt::format("{0:.{2}f}, {1:.{2}f}", where.lat, where.lon, shape.flat() ? 1 : 5);
+}
+
+bool Panels::is_typing() { return ImGui::GetIO().WantTextInput; }
+
+void Panels::draw_progress(double share) {
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
+  ImGui::Begin("progress", nullptr, fixed | ImGuiWindowFlags_NoInputs);
+  text("Making the ground");
+  ImGui::ProgressBar(static_cast<float>(share), {lines(16.0F), 0.0F});
+  ImGui::End();
+}
+
+void Panels::tell(std::string message) {
+  message_ = std::move(message);
+  message_until_ = ImGui::GetTime() + 4.0 + 0.04 * static_cast<double>(message_.size());
+}
+
+void Panels::attempt(const std::function<void()>& request) {
+  try {
+    request();
+  } catch (const Error& error) {
+    tell(error.what());
+  }
+}
+
+void Panels::button(const char* label, Action action) {
+  if (ImGui::Button(label)) actions_.push_back(action);
+}
+
+void Panels::draw_status(Session& session, const Figures& figures) {
+  for (const Action mode : {Action::orbit, Action::fly, Action::walk}) {
+    const auto index = static_cast<int>(mode);
+    const std::string name(mode_names.at(index));
+    if (ImGui::RadioButton(name.c_str(), static_cast<int>(session.navigator().mode()) == index))
+      actions_.push_back(mode);
+    ImGui::SameLine();
+  }
+  button("Keys (H)", Action::help);
+  const Viewpoint& eye = figures.status.viewpoint;
+  const Body& body = session.world().bodies[eye.body];
+  const Selection& terrain = figures.list.terrain;
+  if (session.party() != nullptr) row("Server", session.party()->status());
+  row("Body", body.name);
+  row("Place", place_text(body.ground.shape(), eye.place.where));
+  row("Altitude", meters_text(figures.status.altitude));
+  row("Heading", fmt::format("{}, pitch {}", std::lround(eye.attitude.heading) % 360, std::lround(eye.attitude.pitch)));
+  row("Speed", meters_text(figures.status.speed) + "/s");
+  row("Frame",
+      fmt::format("{:.1f} ms at {}x{}", 1000.0 * figures.frame_seconds, figures.lens.width, figures.lens.height));
+  terrain.bintree ? row("Bintree", fmt::format("{} triangles", terrain.triangles))
+                  : row("Patches", fmt::format("{}, {}k triangles", terrain.patches.size(), terrain.triangles / 1000));
+  row("Culled", fmt::format("{} view, {} horizon", terrain.culled_view, terrain.culled_horizon));
+  row("Objects", fmt::format("{}, and {} scattered", figures.list.objects, figures.list.scattered));
+}
+
+void Panels::draw_travel(Session& session, Settings& settings) {
+  const World& world = session.world();
+  if (std::exchange(settings.wants_destination, false)) ImGui::SetKeyboardFocusHere();
+  if (field("##destination", "lat, lon, alt; or a name (G)", destination_)) {
+    attempt([&] {
+      session.go_to(destination_);
+      destination_.clear();
+    });
+  }
+  if (ImGui::BeginCombo("##viewpoints", "Viewpoints (N, B)")) {
+    for (int k = 0; k < std::ssize(world.viewpoints); ++k) {
+      if (choice(k, world.viewpoints[k].name)) session.go_to(world.viewpoints[k]);
+    }
+    ImGui::EndCombo();
+  }
+  if (world.bodies.size() > 1 && ImGui::BeginCombo("##bodies", "Face a body (F)")) {
+    for (int k = 0; k < std::ssize(world.bodies); ++k) {
+      if (choice(k, world.bodies[k].name)) session.navigator().face(k);
+    }
+    ImGui::EndCombo();
+  }
+  button("Save (V)", Action::save_viewpoint);
+  ImGui::SameLine();
+  if (field("##name", "this viewpoint's name", settings.viewpoint_name)) actions_.push_back(Action::save_viewpoint);
+}
+
+void Panels::draw_time(Session& session) {
+  const WorldTime time = session.world().time;
+  row("Clock", fmt::format("{}  x{:g}", clock_text(time), session.time_rate));
+  // The clock is the server's, and this light is for one's own picture.
+  if (session.party() != nullptr) return button("Daylight (L)", Action::daylight);
+  button("<<", Action::slower);
+  ImGui::SameLine();
+  button(session.time_rate == 0.0 ? "Run" : "Pause", Action::pause);
+  ImGui::SameLine();
+  button(">>", Action::faster);
+  ImGui::SameLine();
+  button("Daylight (L)", Action::daylight);
+  const WorldTime day = std::chrono::abs(session.world().bodies[session.navigator().status().viewpoint.body].day);
+  if (day == WorldTime::zero()) return;
+  const WorldTime into_day = (time % day + day) % day;
+  auto share = static_cast<float>(100.0 * seconds_of(into_day) / seconds_of(day));
+  if (ImGui::SliderFloat("##day", &share, 0.0F, 99.9F, "%.1f%% of a day", ImGuiSliderFlags_AlwaysClamp))
+    session.set_time(time - into_day + world_time(seconds_of(day) * share / 100.0));
+}
+
+void Panels::draw_pick(Session& session, Settings& settings) {
+  if (const std::optional<Pick>& pick = session.picked()) {
+    const CastHit& hit = pick->hit;
+    row(hit_names.at(static_cast<int>(hit.what)), fmt::format("{}, {} off", pick->name, meters_text(hit.distance)));
+    if (hit.body != Frame::no_body) {
+      row("Place", place_text(session.world().bodies[hit.body].ground.shape(), hit.where));
+      row("Height", meters_text(hit.height));
+    }
+    if (ImGui::Button("Orbit it")) attempt([&] { session.orbit_picked(); });
+    if (hit.object) {
+      ImGui::SameLine();
+      button("Remove", Action::remove);
+    }
+  } else {
+    faint("Click on the ground or an object.");
+  }
+  Parcel& parcel = settings.parcel;
+  button("Place (O)", Action::place);
+  ImGui::SameLine(lines(7.5F));
+  auto kind = static_cast<int>(parcel.kind);
+  ImGui::SetNextItemWidth(lines(5.5F));
+  ImGui::Combo("##kind", &kind, "crate\0ball\0model\0");
+  parcel.kind = static_cast<Parcel::Kind>(kind);
+  ImGui::SameLine();
+  slider("##size", parcel.size, 0.01, 100.0, parcel.kind == Parcel::Kind::model ? "x%.2f" : "%.2f m");
+  if (parcel.kind == Parcel::Kind::model && field("##model", "rover.glb", parcel.path))
+    actions_.push_back(Action::place);
+  button("Flatten (P)", Action::flatten);
+  ImGui::SameLine(lines(7.5F));
+  ImGui::SetNextItemWidth(lines(8.5F));
+  slider("##radius", settings.pad_radius, 1.0, 2000.0, "radius %.0f m");
+  ImGui::SameLine();
+  button("Undo", Action::undo);
+}
+
+void Panels::draw_view(Session& session, Settings& settings) {
+  ImGui::Checkbox("Wireframe", &settings.render.wireframe);
+  ImGui::SameLine(lines(9.0F));
+  ImGui::Checkbox("Levels", &settings.render.levels);
+  ImGui::Checkbox("Shadows", &settings.render.shadows);
+  ImGui::SameLine(lines(9.0F));
+  ImGui::Checkbox("Frozen culling", &settings.frozen);
+  ImGui::Checkbox("Adapt the resolution", &settings.adaptive);
+  auto origin = static_cast<int>(settings.origin);
+  ImGui::Combo("##origin", &origin, origin_names.data(), origin_names.size());
+  settings.origin = static_cast<OriginKind>(origin);
+  slider("##fov", session.fov, 0.1, 120.0, "field of view %.1f");
+  button("Screenshot (F12)", Action::screenshot);
+}
+
+void Panels::draw_messages(const Session& session, const Settings& settings) {
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  const float left = settings.panel ? lines(22.0F) : 0.0F;
+  const auto banner = [&](const char* id, float down, const ImVec4& color, const std::string& words) {
+    ImGui::SetNextWindowPos({(left + screen.x) / 2, glm::mix(lines(0.8F), screen.y - lines(0.8F), down)},
+                            ImGuiCond_Always, {0.5F, down});
+    ImGui::PushStyleColor(ImGuiCol_WindowBg, color);
+    ImGui::Begin(id, nullptr, fixed | ImGuiWindowFlags_NoInputs);
+    ImGui::PushTextWrapPos(std::max(std::min(lines(48.0F), screen.x - left - lines(2.0F)), lines(10.0F)));
+    text(words);
+    ImGui::PopTextWrapPos();
+    ImGui::End();
+    ImGui::PopStyleColor();
+  };
+  if (!session.mistake().empty())
+    banner("mistake", 0.0F, {0.5F, 0.07F, 0.06F, 0.94F},
+           session.mistake() + "\n\nThis is the last good world. Mend the file, and save it again.");
+  if (ImGui::GetTime() < message_until_) banner("message", 1.0F, ImGui::GetStyleColorVec4(ImGuiCol_WindowBg), message_);
+}
+
+std::vector<Action> Panels::draw(Session& session, Settings& settings, const Figures& figures) {
+  if (session.party() != nullptr && !figures.elsewhere) draw_names(session, figures.lens);
+  if (settings.panel) {
+    if (!figures.elsewhere) draw_marks(session, figures.lens);
+    ImGui::SetNextWindowPos({lines(0.8F), lines(0.8F)});
+    ImGui::SetNextWindowSizeConstraints({lines(21.0F), 0.0F},
+                                        {lines(21.0F), ImGui::GetIO().DisplaySize.y - lines(1.6F)});
+    ImGui::Begin("panel", nullptr, fixed & ~ImGuiWindowFlags_NoScrollbar);
+    ImGui::PushItemWidth(-1.0F);
+    draw_status(session, figures);
+    const auto section = [](const char* title) {
+      return ImGui::CollapsingHeader(title, ImGuiTreeNodeFlags_DefaultOpen);
+    };
+    if (settings.wants_destination) ImGui::SetNextItemOpen(true);
+    if (section("Go")) draw_travel(session, settings);
+    if (section("Time")) draw_time(session);
+    if (section("Pick and build")) draw_pick(session, settings);
+    if (section("View")) draw_view(session, settings);
+    ImGui::PopItemWidth();
+    ImGui::End();
+  }
+  if (settings.help) draw_help(settings.help);
+  draw_messages(session, settings);
+  return std::exchange(actions_, {});
+}
+
+}  // namespace stillpoint::engine::viewer

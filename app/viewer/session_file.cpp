@@ -1,0 +1,172 @@
+// A session and its world's file: writing viewpoints to it, and following its changes.
+
+#include <ostream>
+#include <sstream>
+
+#include <fmt/format.h>
+
+#include "base/text_input.h"
+#include "formats/files/output_file.h"
+#include "formats/text/numbers.h"
+#include "graphics/scene/framing.h"
+#include "stillpoint/error.h"
+#include "viewer/scene.h"
+#include "world/file/entries.h"
+#include "world/file/world_file.h"
+
+namespace stillpoint::engine::viewer {
+namespace {
+
+/// The same latitude, longitude and altitude in a world that was read anew, if that has such a place.
+std::optional<Viewpoint> carried_over(const World& from, const World& to, Viewpoint viewpoint) {
+  const Body& old = from.bodies[viewpoint.body];
+  const std::optional<std::size_t> index =
+      from.bodies.size() == 1 && to.bodies.size() == 1 ? 0 : index_named(to.bodies, old.name);
+  if (!index || to.bodies[*index].ground.shape().flat() != old.ground.shape().flat()) return std::nullopt;
+  const Body& body = to.bodies[viewpoint.body = *index];
+  if (body.ground.shape().holds(old.ground.shape().locate(viewpoint.place.position).site))
+    viewpoint.place = body.place(viewpoint.place.where, old.altitude(viewpoint.place.position));
+  return viewpoint;
+}
+
+/// As it has once the pad is pasted into the file.
+bool has_pad(const Ground& ground, const Flatten& pad) {
+  const std::shared_ptr<const Edit> own = ground.accept(pad);
+  return std::ranges::any_of(ground.edits().edits(), [&](const auto& edit) {
+    const Edit::Node& node = edit->nodes.front();
+    return glm::length(node.center - own->nodes.front().center) + std::abs(node.height - own->nodes.front().height) +
+               std::abs(edit->grading.radius - own->grading.radius) <
+           0.02;
+  });
+}
+
+/// Throws unless the file is as good a world with the entry as without it.
+void append_entry(const std::string& file, const std::string& entry, const World& world, std::string_view viewpoint) {
+  std::ostringstream bytes;
+  bytes << open_input(file).rdbuf();
+  const bool windows = bytes.view().find("\r\n") != std::string_view::npos;
+  for (const char letter : bytes.view().ends_with('\n') ? entry : "\n" + entry)
+    bytes << (windows && letter == '\n' ? "\r" : "") << letter;
+  std::istringstream text(bytes.str());
+  std::ignore = read_world(text, file, world.bodies.front().ground.simd()).find_viewpoint(viewpoint);
+  OutputFile output(std::filesystem::canonical(file));
+  output.stream() << bytes.view();
+  output.commit();
+}
+
+}  // namespace
+
+Viewpoint Session::here() {
+  Viewpoint viewpoint = navigator().status().viewpoint;
+  viewpoint.fov = fov;
+  if (const std::optional<glm::dvec3>& sun = display().sun()) {
+    const glm::dvec3 local = *sun * world().ephemeris().stars_from({static_cast<int>(viewpoint.body), true}) *
+                             world().bodies[viewpoint.body].ground.shape().body_from_local(viewpoint.place.where);
+    viewpoint.sun = {atan2_degrees(local.x, local.y), atan2_degrees(local.z, glm::length(glm::dvec2(local)))};
+  } else {
+    viewpoint.time = world().time;
+  }
+  return viewpoint;
+}
+
+std::string Session::save_viewpoint(std::string name) {
+  std::vector<Viewpoint>& all = scene_->world.viewpoints;
+  name = trimmed(name);
+  if (index_named(all, name)) throw Error(fmt::format("there is a viewpoint '{}' already: choose another name", name));
+  for (std::size_t number = all.size() + 1; name.empty() || index_named(all, name); ++number)
+    name = fmt::format("viewpoint{}", number);
+  Viewpoint viewpoint = here();
+  viewpoint.name = name;
+  viewpoint_ = all.size();
+  const std::string entry = viewpoint_entry(world(), all.emplace_back(viewpoint));
+  std::string reason = "a preset has no file";
+  try {
+    // A change that is still to be read must not be taken for this one.
+    const bool current = !watch_.has_changed();
+    if (!file_.empty()) append_entry(file_, entry, world(), name);
+    if (current) watch();
+    if (!file_.empty()) return fmt::format("Saved '{}' in {}", name, file_);
+  } catch (const std::runtime_error& error) {
+    reason = fmt::format("the file would not take it: {}", error.what());
+  }
+  unsaved_viewpoints_.push_back(name);
+  output_ << entry << std::flush;
+  return fmt::format("Kept '{}' for now, and printed it on standard output, since {}", name, reason);
+}
+
+void Session::watch() {
+  std::vector<std::filesystem::path> paths = world().files();
+  paths.emplace_back(file_);
+  if (!file_.empty()) watch_ = FileWatch(std::move(paths));
+}
+
+void Session::reload() {
+  std::unique_ptr<Scene> next;
+  const auto asked = std::make_shared<std::vector<std::filesystem::path>>(1, file_);
+  try {
+    std::ifstream stream = open_input(file_);
+    World fresh = read_world(
+        stream, file_, world().bodies.front().ground.simd(),
+        [paths = asked](const std::filesystem::path& path) {
+          paths->push_back(path);
+          return read_model_file(path);
+        },
+        encoding_);
+    fresh.time = world().time;
+    next = std::make_unique<Scene>(std::move(fresh), pool_, lod_);
+  } catch (const Error& error) {
+    mistake_ = error.what();
+    // The mend may be to a model that only the new text names.
+    watch_ = FileWatch(*asked);
+    return;
+  }
+  mistake_.clear();
+  World& fresh = next->world;
+  const std::vector<std::string>& known = world().models.warnings();
+  for (const std::string& warning : fresh.models.warnings()) {
+    if (std::ranges::find(known, warning) == known.end()) messages_.push_back("Warning: " + warning);
+  }
+  const auto same_body = [&](std::string_view name) {
+    return world().bodies.size() == 1 && fresh.bodies.size() == 1 ? 0 : index_named(fresh.bodies, name);
+  };
+  std::erase_if(pads_, [&](Pad& pad) {
+    const std::optional<std::size_t> body = same_body(pad.body);
+    try {
+      if (!body || has_pad(fresh.bodies[*body].ground, pad.flatten)) return true;
+      fresh.flatten(*body, pad.flatten);
+      pad.body = fresh.bodies[*body].name;
+      return false;
+    } catch (const Error&) {
+      return true;
+    }
+  });
+  std::erase_if(placed_, [&](ObjectId& id) {
+    const Object* const old = world().objects.find(id);
+    if (old == nullptr || !old->frame.spinning) return true;
+    const std::optional<std::size_t> body = same_body(world().bodies[old->frame.body].name);
+    // One that has been pasted into the file is there already.
+    if (!body || has_object(fresh, old->name)) return true;
+    Object object = *old;
+    object.id = {};
+    object.frame.body = static_cast<int>(*body);
+    id = next->simulation.add(std::move(object));
+    return false;
+  });
+  std::erase_if(unsaved_viewpoints_, [&](const std::string& name) {
+    const std::optional<Viewpoint> kept = carried_over(world(), fresh, world().find_viewpoint(name));
+    if (!kept || index_named(fresh.viewpoints, name)) return true;
+    fresh.viewpoints.push_back(*kept);
+    return false;
+  });
+
+  const std::optional<Viewpoint> eye = carried_over(world(), fresh, here());
+  const Navigator::Mode mode = navigator().mode();
+  scene_ = std::move(next);
+  picked_.reset();
+  viewpoint_ = 0;
+  go_to(eye ? *eye : default_viewpoint(world(), 0));
+  set_mode(mode);
+  watch();
+}
+
+}  // namespace stillpoint::engine::viewer

@@ -1,0 +1,12 @@
+# The groups in the order of their dependencies: each may include only those before it. scripts/check-layout.mjs enforces it.
+stillpoint_module(base FOLDERS base base/space NEEDS fmt glm threads toml)
+add_subdirectory(ground)
+if(NOT STILLPOINT_GROUND_ONLY)
+  add_subdirectory(formats)
+  add_subdirectory(world)
+  add_subdirectory(graphics)
+endif()
+if(STILLPOINT_NET)
+  add_subdirectory(net)
+endif()
+add_subdirectory(api)

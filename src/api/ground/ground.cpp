@@ -1,0 +1,152 @@
+#include <algorithm>
+
+#include "api/ground/state.h"
+#include "base/checks.h"
+#include "base/space/attitude.h"
+#include "ground/mesh/collision_mesh.h"
+#include "ground/scatter/scatter_search.h"
+
+namespace stillpoint {
+namespace {
+
+std::vector<engine::Site> sites_of(const engine::Ground& ground, std::span<const Coordinates> places,
+                                   std::size_t answers) {
+  check_batch(places.size(), answers);
+  std::vector<engine::Site> sites(places.size());
+  std::ranges::transform(places, sites.begin(),
+                         [&](const Coordinates& where) { return ground.shape().site(in(where)); });
+  return sites;
+}
+
+glm::dmat3 local_axes(const engine::Shape& shape, const Coordinates& where) {
+  std::ignore = shape.site(in(where));
+  return shape.body_from_local(in(where));
+}
+
+}  // namespace
+
+double Ground::height(const Coordinates& where) const {
+  const engine::Ground& ground = state_->body.ground;
+  const engine::Site site = ground.shape().site(in(where));
+  state_->require_edits({&site, 1});
+  return ground.height(site);
+}
+
+void Ground::heights(std::span<const Coordinates> places, std::span<double> heights) const {
+  const engine::Ground& ground = state_->body.ground;
+  const std::vector<engine::Site> sites = sites_of(ground, places, heights.size());
+  state_->require_edits(sites);
+  ground.heights(sites, heights);
+}
+
+Vec3 Ground::normal(const Coordinates& where, double scale) const {
+  Vec3 result;
+  normals({&where, 1}, scale, {&result, 1});
+  return result;
+}
+
+void Ground::normals(std::span<const Coordinates> places, double scale, std::span<Vec3> normals) const {
+  const engine::Ground& ground = state_->body.ground;
+  engine::check_range("the scale", scale, 0.001, ground.shape().radius());
+  std::vector<glm::dvec3> found(places.size());
+  const std::vector<engine::Site> sites = sites_of(ground, places, normals.size());
+  state_->require_edits(sites, scale);
+  ground.normals(sites, scale, found);
+  std::ranges::transform(found, normals.begin(), [](const glm::dvec3& normal) { return out(normal); });
+}
+
+Surface Ground::surface(const Coordinates& where) const {
+  Surface result;
+  surfaces({&where, 1}, {&result, 1});
+  return result;
+}
+
+void Ground::surfaces(std::span<const Coordinates> places, std::span<Surface> surfaces) const {
+  const engine::Ground& ground = state_->body.ground;
+  std::vector<engine::Surface> found(places.size());
+  const std::vector<engine::Site> sites = sites_of(ground, places, surfaces.size());
+  state_->require_edits(sites);
+  ground.surfaces(sites, found);
+  std::ranges::transform(found, surfaces.begin(), [](const engine::Surface& surface) {
+    return Surface{static_cast<SurfaceType>(surface.type), {surface.color.r, surface.color.g, surface.color.b}};
+  });
+}
+
+std::vector<ScatterInstance> Ground::scatter(const Coordinates& center, double radius) const {
+  const engine::Ground& ground = state_->body.ground;
+  const engine::Shape& shape = ground.shape();
+  engine::check_range("the radius", radius, 0.0, unlimited);
+  std::vector<ScatterInstance> found;
+  const engine::Site site = shape.site(in(center));
+  const std::vector<engine::ScatterInstance> instances = scatter_around(ground, site, radius);
+  state_->require_edits({&site, 1}, radius);
+  found.reserve(instances.size());
+  for (const engine::ScatterInstance& instance : instances) {
+    found.push_back({instance.rule,
+                     instance.slot.id(),
+                     static_cast<ScatterKind>(instance.kind),
+                     instance.variant,
+                     out(shape.position({instance.site, instance.height})),
+                     out(instance.rotation(shape)),
+                     out(instance.scale),
+                     {instance.color.r, instance.color.g, instance.color.b}});
+  }
+  return found;
+}
+
+CollisionMesh Ground::collision_mesh(const Region& region, double spacing) const {
+  const engine::Ground& ground = state_->body.ground;
+  const auto own_region = [&] {
+    if (const auto* square = std::get_if<Square>(&region))
+      return engine::Region::square(ground.shape(), in(square->center), square->extent);
+    const auto& bounds = std::get<Bounds>(region);
+    return engine::Region::box(ground.shape(), bounds.west, bounds.south, bounds.east, bounds.north);
+  };
+  const engine::Region area = own_region();
+  const engine::Site middle = area.site(0.5, 0.5);
+  // Any point is reached by going along the middle row, and then along a column.
+  state_->require_edits({&middle, 1}, 0.51 * (area.meters().x + area.meters().y));
+  engine::RegionMesh made = engine::collision_mesh(ground, area, spacing);
+  CollisionMesh mesh{
+      out(made.origin), out(glm::quat_cast(made.body_from_local)), made.columns, made.rows, {}, std::move(made.indices),
+      made.error};
+  mesh.vertices.reserve(3 * made.vertices.size());
+  for (const glm::vec3& vertex : made.vertices)
+    mesh.vertices.insert(mesh.vertices.end(), {vertex.x, vertex.y, vertex.z});
+  return mesh;
+}
+
+Motion Ground::motion(const Coordinates& where, double altitude, const Attitude& attitude, Above above) const {
+  return {{static_cast<int>(state_->index)}, position(where, altitude, above), rotation(where, attitude)};
+}
+
+Position Ground::position(const Coordinates& where, double altitude, Above above) const {
+  engine::check_range("the altitude", altitude, -1e14, 1e14);
+  if (above == Above::surface || above == Above::ground)
+    state_->require_edits(std::array{state_->body.ground.shape().site(in(where))});
+  return out(state_->body.place(in(where), altitude, choice("what the altitude is above", above, engine::Above::ground))
+                 .position);
+}
+
+Location Ground::locate(const Position& position) const {
+  const engine::Shape& shape = state_->body.ground.shape();
+  const engine::Location location = shape.locate(in(position));
+  return {out(shape.coordinates(location.site)), location.height};
+}
+
+Quat Ground::rotation(const Coordinates& where, const Attitude& attitude) const {
+  engine::check_length("the attitude", {attitude.heading, attitude.pitch, attitude.roll}, 1e15);
+  const glm::dmat3 local_from_object = engine::local_from_object({attitude.heading, attitude.pitch, attitude.roll});
+  return out(glm::quat_cast(local_axes(state_->body.ground.shape(), where) * local_from_object));
+}
+
+Attitude Ground::attitude(const Coordinates& where, const Quat& rotation) const {
+  const glm::dmat3 body_from_object = glm::mat3_cast(engine::check_rotation("the rotation", in(rotation)));
+  const engine::Attitude own =
+      engine::attitude_of(glm::transpose(local_axes(state_->body.ground.shape(), where)) * body_from_object);
+  return {own.heading, own.pitch, own.roll};
+}
+
+std::uint64_t Ground::hash() const { return state_->body.ground.hash(); }
+
+}  // namespace stillpoint

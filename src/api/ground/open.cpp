@@ -1,0 +1,57 @@
+// Opens a `Ground` with no `World` around it.
+
+#include <sstream>
+
+#include "api/ground/state.h"
+#include "base/find_named.h"
+#include "ground/elevation/stored_pyramid.h"
+#include "ground/file/ground_file.h"
+
+namespace stillpoint {
+namespace {
+
+std::shared_ptr<const engine::elevation::Pyramid> open_elevation(const std::filesystem::path& path,
+                                                                 const GroundOptions& options) {
+  if (!options.open_elevation) return open_elevation_file(path);
+  const ElevationSource source = options.open_elevation(engine::utf8(path));
+  if (!source.tile || !source.decompress)
+    throw Error(fmt::format("the source for '{}' is incomplete: set its tile and its decompress", engine::utf8(path)));
+  return std::make_shared<engine::elevation::StoredPyramid>(
+      engine::utf8(path), source.summary,
+      [tile = source.tile](const engine::Cell& cell) { return tile(static_cast<std::int64_t>(cell.id())); },
+      source.decompress);
+}
+
+}  // namespace
+
+Ground GroundState::handle(const engine::Body& body, std::size_t index, std::shared_ptr<const EditCheck> edit_check) {
+  const auto state = std::make_shared<GroundState>(GroundState{body, body.ground, index, std::move(edit_check)});
+  state->body.ground = body.ground.requiring_tiles();
+  return Ground(state);
+}
+
+Ground Ground::open(const std::string& file_or_preset, const GroundOptions& options) {
+  return from_memory(engine::world_text(file_or_preset), file_or_preset, options);
+}
+
+Ground Ground::from_memory(std::string_view bytes, const std::string& name, const GroundOptions& options) {
+  std::istringstream stream{std::string(bytes)};
+  const auto open = [&](const std::filesystem::path& path) { return open_elevation(path, options); };
+  const std::vector<engine::Body> bodies = engine::read_bodies(stream, name, engine::opening_each_once(name, open));
+  const std::size_t index = options.body.empty() ? 0 : engine::find_named(bodies, options.body, "body");
+  return GroundState::handle(bodies[index], index);
+}
+
+BodyInfo Ground::body() const {
+  const engine::Body& body = state_->body;
+  const engine::Shape& shape = body.ground.shape();
+  return {body.name,
+          body.parent ? static_cast<int>(*body.parent) : -1,
+          shape.flat(),
+          shape.radius(),
+          shape.polar_radius(),
+          body.gravity,
+          body.ground.definition().sea_level};
+}
+
+}  // namespace stillpoint

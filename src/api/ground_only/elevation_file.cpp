@@ -1,0 +1,14 @@
+// Compiled into the ground library alone, in place of `api/world/elevation_file.cpp`.
+
+#include "api/ground/state.h"
+
+namespace stillpoint {
+
+std::shared_ptr<const engine::elevation::Pyramid> open_elevation_file(const std::filesystem::path& path) {
+  throw Error(
+      fmt::format("cannot read '{}': the ground library opens no .elev files; set GroundOptions::open_elevation, or "
+                  "link the full library",
+                  engine::utf8(path)));
+}
+
+}  // namespace stillpoint

@@ -1,0 +1,198 @@
+#include "stillpoint/client.h"
+
+#include "api/world/state.h"
+#include "base/checks.h"
+#include "net/client/mirror.h"
+#include "net/protocol/model_files.h"
+
+namespace stillpoint {
+
+namespace protocol = engine::protocol;
+using engine::client::Event;
+
+namespace {
+
+class CoverageCheck : public EditCheck {
+ public:
+  explicit CoverageCheck(const engine::client::Connection& connection)
+      : coverage_(connection.replica().coverage()), watch_list_(connection.watch_list()) {}
+
+ private:
+  [[nodiscard]] bool has_or_requests(std::size_t body, const engine::Shape& shape,
+                                     const engine::terrain::Area& area) const override {
+    const protocol::DatumBall ball{body, area.center, area.radius};
+    if (coverage_->covers(shape, ball)) return true;
+    watch_list_->add(ball);
+    return false;
+  }
+
+  std::shared_ptr<const engine::client::EditCoverage> coverage_;
+  std::shared_ptr<engine::client::WatchList> watch_list_;
+};
+
+}  // namespace
+
+struct Client::State {
+  State(const std::string& url, const ClientOptions& options)
+      : connection(loop, {url, options.token, options.name, options.authorities, options.cache, 0, true}),
+        shared(std::make_shared<WorldState>(connection.join(), engine::Simulation::default_rate)),
+        mirror(connection, shared->world, shared->simulation, false),
+        self{.id = protocol::decode_id(connection.welcome().id()),
+             .name = connection.welcome().name(),
+             .network = {.player = true},
+             .shape = {.radius = engine::Object::player_radius},
+             .mobility = options.flies ? engine::Mobility::flyer : engine::Mobility::walker} {}
+
+  /// Under the lock for writing.
+  std::vector<ClientEvent> update(double seconds) {
+    engine::World& world = shared->world;
+    std::vector<ClientEvent> events;
+    const auto take = [&](const Event& event) {
+      constexpr std::array kinds{ClientEvent::Kind::connected, ClientEvent::Kind::interrupted,
+                                 ClientEvent::Kind::ended,     ClientEvent::Kind::placed,
+                                 ClientEvent::Kind::answered,  ClientEvent::Kind::message};
+      events.push_back({event.reason == wire::Centered::CORRECTED ? ClientEvent::Kind::corrected
+                                                                  : kinds.at(static_cast<int>(event.kind)),
+                        event.text, event.request, event.status, out(event.object), event.edit});
+    };
+    loop.poll();
+    const std::vector<Event> news = connection.tend();
+    // The ground first, since a place may be on an edit that came with it.
+    mirror.follow({self.frame, self.motion}, seconds);
+    for (const Event& event : news) {
+      take(event);
+      if (event.kind == Event::Kind::centered) center(event.pose);
+    }
+    follow_self();
+    shared->simulation.advance(seconds);
+    if (const auto& latest = connection.replica().coverage(); std::exchange(coverage, latest) != latest)
+      shared->edit_check = latest->is_complete() ? nullptr : std::make_shared<CoverageCheck>(connection);
+    shared->publish_edits();
+    if (const engine::Object* const own = world.objects.find(self.id)) {
+      std::tie(self.frame, self.motion) = std::tie(own->frame, own->motion);
+      connection.move({self.frame, self.motion});
+    }
+    for (const Event& event : connection.tend()) take(event);
+    return events;
+  }
+
+  /// Takes what the server's game has changed of the player. Its motion is this client's to decide.
+  void follow_self() {
+    const std::shared_ptr<const engine::Object>& told = connection.replica().self();
+    engine::Objects& objects = shared->world.objects;
+    if (told == told_self || objects.find(self.id) == nullptr) return;
+    told_self = told;
+    objects.at(self.id).network.owner = self.network.owner = told->network.owner;
+    objects.set_data(self.id, self.data = told->data);
+  }
+
+  void center(const protocol::Pose& pose) {
+    try {
+      std::tie(self.frame, self.motion) = std::tie(pose.frame, pose.motion);
+      if (shared->world.objects.find(self.id) == nullptr) shared->simulation.add(self);
+      shared->simulation.place(self.id, pose.frame, pose.motion);
+    } catch (const Error& error) {
+      connection.end(error.what());
+    }
+  }
+
+  template <class Fill>
+  RequestId ask(const Fill& fill) {
+    wire::Request request;
+    fill(request);
+    return connection.ask(std::move(request));
+  }
+
+  engine::net::Loop loop;
+  engine::client::Connection connection;
+  std::shared_ptr<WorldState> shared;
+  engine::client::Mirror mirror;
+  engine::Object self;
+  // What the world has of the replica's.
+  std::shared_ptr<const engine::Object> told_self;
+  std::shared_ptr<const engine::client::EditCoverage> coverage;
+  std::vector<ClientEvent> first_events;
+  std::vector<ContactEvent> contacts;
+};
+
+Client::Client(const std::string& url, const ClientOptions& options) : state_(std::make_unique<State>(url, options)) {
+  state_->first_events = state_->update(0.0);
+}
+
+Client::~Client() = default;
+Client::Client(Client&& other) noexcept = default;
+Client& Client::operator=(Client&& other) noexcept = default;
+
+World Client::world() const { return WorldState::handle(state_->shared); }
+ObjectId Client::self() const { return out(state_->self.id); }
+bool Client::is_connected() const { return state_->connection.is_connected(); }
+std::vector<ContactEvent> Client::contacts() const { return state_->contacts; }
+
+std::vector<ClientEvent> Client::update(double seconds) {
+  engine::check_range("the time to advance by", seconds, 0.0, engine::Simulation::max_advance);
+  const auto lock = state_->shared->write();
+  std::vector<ClientEvent> events = std::exchange(state_->first_events, {});
+  for (ClientEvent& event : state_->update(seconds)) events.push_back(std::move(event));
+  state_->contacts = out(state_->shared->simulation.events());
+  return events;
+}
+
+RequestId Client::go_to(std::string_view viewpoint) {
+  return state_->ask([&](wire::Request& request) { request.set_viewpoint(protocol::valid_text(viewpoint)); });
+}
+
+RequestId Client::go_to(const Motion& motion) {
+  return state_->ask(
+      [&](wire::Request& request) { protocol::encode({in(motion.frame), in(motion)}, *request.mutable_travel()); });
+}
+
+RequestId Client::add(const Object& object) {
+  engine::Object own = in(object);
+  engine::check_object(own, state_->shared->world.bodies.size());
+  return state_->ask([&](wire::Request& request) {
+    protocol::encode(own, object.model, *request.mutable_add());
+    // The server has the model, and fits a box to it.
+    if (takes_shape_of_model(object)) request.mutable_add()->clear_form();
+  });
+}
+
+RequestId Client::remove(ObjectId id) {
+  return state_->ask([&](wire::Request& request) { request.set_remove(text_of(in(id))); });
+}
+
+RequestId Client::set_motion(ObjectId id, const Motion& motion) {
+  return state_->ask([&](wire::Request& request) {
+    request.mutable_change()->set_id(text_of(in(id)));
+    protocol::encode({in(motion.frame), in(motion)}, *request.mutable_change()->mutable_pose());
+  });
+}
+
+RequestId Client::set_data(ObjectId id, std::string_view data) {
+  return state_->ask([&](wire::Request& request) {
+    request.mutable_change()->set_id(text_of(in(id)));
+    request.mutable_change()->set_data(std::string(data));
+  });
+}
+
+RequestId Client::flatten(const Flatten& flatten) {
+  return state_->ask([&](wire::Request& request) {
+    protocol::encode(state_->shared->checked(flatten.body), in(flatten), *request.mutable_flatten());
+  });
+}
+
+RequestId Client::undo(EditId edit) {
+  return state_->ask([&](wire::Request& request) { request.set_undo(edit); });
+}
+
+void Client::send(std::string_view bytes) { state_->connection.say(bytes); }
+
+std::optional<std::string> Client::model_file(const std::string& model, std::string_view name) const {
+  const std::shared_ptr<const std::string> packed = state_->connection.downloads().find(model);
+  if (!packed) return std::nullopt;
+  for (auto& [own_name, content] : protocol::files_in(*packed)) {
+    if (name.empty() || name == own_name) return std::move(content);
+  }
+  throw NotFound(fmt::format("the model has no file '{}'", name));
+}
+
+}  // namespace stillpoint

@@ -1,0 +1,98 @@
+#include <algorithm>
+
+#include "api/world/state.h"
+#include "world/query/casts.h"
+
+namespace stillpoint {
+namespace {
+
+/// The objects hold still for this many rays at a time. The ground, which takes far longer, needs no lock.
+constexpr std::size_t batch = 4096;
+
+/// Throws `Pending` if a client lacks edits along any of the casts, as far as the hit that was found for it.
+void require_edits(const EditCheck& check, const engine::Ephemeris& ephemeris, std::span<const engine::Cast> casts,
+                   std::span<const engine::CastHit> hits) {
+  bool complete = true;
+  for (std::size_t body = 0; body < ephemeris.bodies.size(); ++body) {
+    const engine::Shape& shape = ephemeris.bodies[body].ground.shape();
+    const engine::Frame frame{static_cast<int>(body), true};
+    for (std::size_t k = 0; k < casts.size(); ++k) {
+      const engine::Cast& cast = casts[k];
+      if (cast.range < 0.0 || !ephemeris.share_space(cast.frame, frame)) continue;
+      const engine::Motion start = ephemeris.convert({cast.origin}, cast.frame, frame);
+      const engine::Ray ray{start.position - engine::Position{}, start.rotation * cast.direction,
+                            std::min(cast.range, hits[k].distance)};
+      complete &= check.has_or_requests_along(body, shape, ray, cast.radius);
+    }
+  }
+  if (!complete) EditCheck::throw_pending();
+}
+
+/// Calls `keep(k, hit)` for the cast that `make(k)` gives, for each k below `count`.
+template <class Make, class Keep>
+void run_casts(WorldState& state, std::size_t count, const Make& make, const Keep& keep) {
+  std::vector<engine::Cast> casts;
+  std::vector<engine::CastHit> hits;
+  for (std::size_t start = 0; start < count; start += batch) {
+    casts.resize(std::min(batch, count - start));
+    hits.assign(casts.size(), {});
+    for (std::size_t k = 0; k < casts.size(); ++k) casts[k] = make(start + k);
+    auto lock = state.read();
+    const auto snapshot = state.snapshot();
+    const engine::Ephemeris ephemeris{snapshot->exact_bodies, state.world.time};
+    cast_at_objects(ephemeris, state.world.objects, casts, hits);
+    lock.unlock();
+    cast_at_ground(ephemeris, casts, hits);
+    if (snapshot->edit_check) require_edits(*snapshot->edit_check, ephemeris, casts, hits);
+    for (std::size_t k = 0; k < casts.size(); ++k) keep(start + k, hits[k]);
+  }
+}
+
+}  // namespace
+
+Hit World::cast(const Ray& ray) const {
+  Hit hit;
+  cast({&ray, 1}, {&hit, 1});
+  return hit;
+}
+
+void World::cast(std::span<const Ray> rays, std::span<Hit> hits) const {
+  check_batch(rays.size(), hits.size());
+  const auto make = [&](std::size_t k) {
+    const Ray& ray = rays[k];
+    engine::Cast cast{in(ray.frame),  in(ray.origin), in(ray.direction), ray.range,     ray.radius,
+                      in(ray.ignore), ray.objects,    ray.sea,           ray.tolerance, ray.scatter};
+    try {
+      check_cast(cast, state_->world.bodies.size());
+    } catch (const Error& error) {
+      throw Error(fmt::format("ray {}: {}", k, error.what()));
+    }
+    return cast;
+  };
+  run_casts(*state_, rays.size(), make, [&](std::size_t k, const engine::CastHit& hit) {
+    hits[k] = {static_cast<Hit::What>(hit.what),
+               hit.distance,
+               out(hit.position),
+               out(hit.normal),
+               hit.body,
+               {out(hit.where), hit.height},
+               out(hit.object),
+               hit.tag,
+               static_cast<ScatterKind>(hit.kind)};
+  });
+}
+
+bool World::line_of_sight(const SightLine& line, Frame frame) const {
+  return lines_of_sight({&line, 1}, frame).front();
+}
+
+std::vector<bool> World::lines_of_sight(std::span<const SightLine> lines, Frame frame) const {
+  std::vector<bool> clear(lines.size());
+  run_casts(
+      *state_, lines.size(),
+      [&](std::size_t k) { return sight_line(state_->checked(frame), in(lines[k].from), in(lines[k].to)); },
+      [&](std::size_t k, const engine::CastHit& hit) { clear[k] = hit.what == engine::CastHit::What::nothing; });
+  return clear;
+}
+
+}  // namespace stillpoint

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine {
+
+/// Returns the index of the element with this name. Otherwise it throws `NotFound`, and lists the names that there are.
+template <class Named>
+std::size_t find_named(const std::vector<Named>& elements, std::string_view name, std::string_view what) {
+  constexpr std::size_t most_listed = 20;
+  std::string known;
+  for (std::size_t index = 0; index < elements.size(); ++index) {
+    if (elements[index].name == name) return index;
+    if (index < most_listed) known += (index == 0 ? "choose from " : ", ") + elements[index].name;
+  }
+  throw NotFound(
+      fmt::format("the world has no {} '{}': {}", what, name, elements.empty() ? "add one to its file" : known));
+}
+
+}  // namespace stillpoint::engine

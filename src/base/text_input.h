@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace stillpoint::engine {
+
+/// The bytes of the letter that a text begins with; zero if that is not UTF-8.
+std::size_t utf8_length(std::string_view text);
+
+/// Throws an `Error` that says why, if the file cannot be read.
+std::ifstream open_input(const std::filesystem::path& path);
+
+/// Replaces `text` with the UTF-8 for the leading bytes of `raw`, and removes those from `raw`. It stops before a byte
+/// that it cannot decode. An empty `raw` marks the end of the input.
+using Decoder = std::function<void(std::string& raw, std::string& text)>;
+
+/// How a file's bytes are turned into text. The default is UTF-8, and `formats/text/encoding.h` has the others.
+struct Encoding {
+  std::string name = "UTF-8";
+  std::string_view option;  ///< The option with which the user can name another, if there is one. Messages cite it.
+  Decoder (*open_decoder)(const std::string& name) = nullptr;
+};
+
+/// Reads text a line at a time and gives it as UTF-8, in memory that does not grow with the text. Lines end in LF, CRLF
+/// or CR, and a byte order mark is dropped. Bytes that do not decode are an error: the encoding is never guessed.
+class TextInput {
+ public:
+  /// `name` is for messages. A longer line than `max_line` bytes is an error.
+  TextInput(std::istream& stream, std::string name, std::size_t max_line, const Encoding& encoding = {});
+
+  /// Without its ending. False at the end of the text.
+  bool read_line(std::string& line);
+
+  /// Of the last line read, from 1.
+  [[nodiscard]] std::int64_t line_number() const { return line_number_; }
+
+  /// Throws an `Error` that begins with the name and the line.
+  [[noreturn]] void fail(std::int64_t line, std::string_view message) const;
+
+ private:
+  bool refill();
+  [[noreturn]] void fail_to_decode(std::int64_t line, char byte) const;
+
+  std::istream& stream_;
+  std::string name_;
+  std::size_t max_line_;
+  Encoding encoding_;
+  Decoder decoder_;
+  std::string raw_;   ///< Read, but not yet decoded.
+  std::string text_;  ///< Decoded.
+  std::size_t next_ = 0;
+  std::int64_t line_number_ = 0;
+  bool after_carriage_return_ = false;
+};
+
+}  // namespace stillpoint::engine

@@ -1,0 +1,72 @@
+#include "formats/exports/heightmap.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "formats/exports/height_rows.h"
+#include "formats/files/output_file.h"
+#include "formats/images/height_pictures.h"
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine::tiles {
+namespace {
+
+constexpr int most_heightmap_steps = 16383;
+/// A level map still needs a scale.
+constexpr double least_span = 1.0;
+
+std::vector<int> sides_for(Engine engine) {
+  if (engine == Engine::unity) return {33, 65, 129, 257, 513, 1025, 2049, 4097};
+  if (engine == Engine::unreal) return {127, 253, 505, 1009, 2017, 4033, 8129};
+  return {};
+}
+
+glm::ivec2 choose_size(const glm::ivec2& asked, HeightFormat format, std::optional<Engine> named) {
+  const bool open = asked.x != asked.y || format == HeightFormat::exr || reads_size(Engine::unity, asked) ||
+                    reads_size(Engine::unreal, asked);
+  const Engine engine = named.value_or(open                          ? Engine::any
+                                       : format == HeightFormat::png ? Engine::unreal
+                                                                     : Engine::unity);
+  const std::vector<int> sides = sides_for(engine);
+  const auto fitting = std::ranges::lower_bound(sides, std::max(asked.x, asked.y));
+  if (fitting != sides.end()) return glm::ivec2(*fitting);
+  if (!named || sides.empty()) return asked;
+  throw Error(
+      fmt::format("that is {} by {} samples, and {} reads {} a side at most: export the region in parts, or coarser",
+                  asked.x, asked.y, engine_names.at(static_cast<int>(engine)), sides.back()));
+}
+
+}  // namespace
+
+bool reads_size(Engine engine, const glm::ivec2& size) {
+  const std::vector<int> sides = sides_for(engine);
+  return sides.empty() || (size.x == size.y && std::ranges::binary_search(sides, size.x));
+}
+
+Heightmap export_heightmap(const Job& job, double resolution, HeightFormat format, std::optional<Engine> engine) {
+  const glm::ivec2 asked =
+      steps_across(job.region, resolution, most_heightmap_steps, "export the region in parts, or as a GeoTIFF") + 1;
+  Heightmap map{choose_size(asked, format, engine), job.region.meters()};
+  HeightRows rows(job, map.size, (format == HeightFormat::exr ? 4.0 : 2.0) * map.size.x * map.size.y);
+  map.heights = rows.range();
+  map.heights.high = std::max(map.heights.high, map.heights.low + least_span);
+
+  OutputFile file(job.output);
+  std::vector<float> heights(map.size.x);
+  const auto fill = [&](int row, std::span<std::uint16_t> values) {
+    rows.read(row, heights);
+    for (int k = 0; k < map.size.x; ++k)
+      values[k] = static_cast<std::uint16_t>((heights[k] - map.heights.low) / map.heights.span() * 65535.0 + 0.5);
+  };
+  if (format == HeightFormat::exr) {
+    write_exr(map.size, [&](int row, std::span<float> values) { rows.read(row, values); }, file.stream());
+  } else {
+    (format == HeightFormat::png ? write_gray_png : write_raw)(map.size, fill, file.stream());
+  }
+  file.commit();
+  rows.remove();
+  return map;
+}
+
+}  // namespace stillpoint::engine::tiles

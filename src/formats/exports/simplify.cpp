@@ -1,0 +1,94 @@
+#include "formats/exports/simplify.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace stillpoint::engine::tiles {
+namespace {
+
+class Network {
+ public:
+  Network(const HeightGrid& grid, int widest, double error)
+      : grid_(grid), error_(error), errors_(grid.heights.size()), numbers_(grid.heights.size(), unused) {
+    for (int half = 1; half < widest; half *= 2) {
+      const int quarter = half / 2;
+      for (int j = 0; j <= grid.steps.y; j += half) {
+        const bool across = j / half % 2 == 1;
+        for (int i = across ? 0 : half; i <= grid.steps.x; i += 2 * half)
+          measure({i, j}, across ? glm::ivec2(0, half) : glm::ivec2(half, 0), {quarter, quarter});
+      }
+      for (int j = half; j < grid.steps.y; j += 2 * half) {
+        for (int i = half; i < grid.steps.x; i += 2 * half) measure({i, j}, cut_at({i, j}, half), {half, 0});
+      }
+    }
+    for (int j = 0; j < grid.steps.y; j += widest) {
+      for (int i = 0; i < grid.steps.x; i += widest) {
+        const glm::ivec2 middle = glm::ivec2(i, j) + widest / 2;
+        const glm::ivec2 cut = cut_at(middle, widest / 2);
+        const glm::ivec2 left(-cut.y, cut.x);
+        add(middle - cut, middle + cut, middle + left);
+        add(middle + cut, middle - cut, middle - left);
+      }
+    }
+  }
+
+  Triangles result;
+
+ private:
+  static constexpr std::uint32_t unused = UINT32_MAX;
+
+  [[nodiscard]] std::size_t index(const glm::ivec2& at) const {
+    return static_cast<std::size_t>(at.y) * (grid_.steps.x + 1) + at.x;
+  }
+
+  /// From a square's middle to an end of its cut, which points at the middle of the square that holds it.
+  static glm::ivec2 cut_at(const glm::ivec2& middle, int half) {
+    return {half, (middle.x / (2 * half) + middle.y / (2 * half)) % 2 == 0 ? half : -half};
+  }
+
+  /// The most that leaving out a sample, and all that depend on it, moves the mesh by. It halves an edge that reaches
+  /// `along` either way, and the next finer ones are `finer` from it, at each quarter turn.
+  void measure(const glm::ivec2& at, const glm::ivec2& along, glm::ivec2 finer) {
+    float& own = errors_[index(at)];
+    own = HUGE_VALF;
+    if (at.x == 0 || at.y == 0 || at.x == grid_.steps.x || at.y == grid_.steps.y) return;
+    float below = 0.0F;
+    for (int turn = 0; turn < 4 && finer != glm::ivec2(0); ++turn, finer = {-finer.y, finer.x})
+      below = std::max(below, errors_[index(at + finer)]);
+    const auto height = [&](const glm::ivec2& of) { return static_cast<double>(grid_.heights[index(of)]); };
+    const glm::dvec2 reach = glm::dvec2(along) * grid_.spacing;
+    own = below + static_cast<float>(std::abs(height(at) - (height(at - along) + height(at + along)) / 2) +
+                                     glm::dot(reach, reach) * grid_.curvature / 2);
+  }
+
+  /// Its long side is from the first to the second.
+  void add(const glm::ivec2& first, const glm::ivec2& second, const glm::ivec2& apex) {
+    const glm::ivec2 sum = first + second;
+    if (sum.x % 2 == 0 && sum.y % 2 == 0 && errors_[index(sum / 2)] > error_) {
+      add(apex, first, sum / 2);
+      add(second, apex, sum / 2);
+      return;
+    }
+    for (const glm::ivec2& corner : {first, second, apex}) {
+      std::uint32_t& number = numbers_[index(corner)];
+      if (number == unused) {
+        number = static_cast<std::uint32_t>(result.vertices.size());
+        result.vertices.push_back(corner);
+      }
+      result.indices.push_back(number);
+    }
+  }
+
+  const HeightGrid& grid_;
+  double error_;
+  std::vector<float> errors_;
+  std::vector<std::uint32_t> numbers_;
+};
+
+}  // namespace
+
+Triangles simplify(const HeightGrid& grid, int widest, double error) {
+  return std::move(Network(grid, widest, error).result);
+}
+
+}  // namespace stillpoint::engine::tiles

@@ -1,0 +1,159 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "base/little_endian.h"
+#include "formats/exports/tile_folder.h"
+#include "formats/exports/tile_mesh.h"
+#include "formats/exports/tile_model.h"
+
+namespace stillpoint::engine::tiles {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr double bytes_a_tile = 90000.0;
+/// So that no file of the tree is over about 150 kB.
+constexpr int levels_a_file = 4;
+/// Of the samples' spacing.
+constexpr double tile_error_share = 1.0 / 32;
+
+/// Clients split a tile when this is 16 pixels, by default. Its texels are then under three.
+double geometric_error(const Shape& shape, int level) { return 6.0 * shape.cell_width(level) / TileModel::texels; }
+
+/// By face, then by level. A small region begins at cells of about its size, and not at the cube's faces.
+std::vector<Cell> cells_in(const Shape& shape, const Region& region, int first_level, int max_level) {
+  const Region::Box box = region.box_around();
+  std::vector<Cell> cells;
+  std::vector<Cell> open;
+  open.reserve(shape.faces());
+  for (int face = 0; face < shape.faces(); ++face) open.push_back({face});
+  while (!open.empty()) {
+    const Cell cell = open.back();
+    open.pop_back();
+    if (!box.may_meet(shape, cell)) continue;
+    if (cell.level >= first_level) cells.push_back(cell);
+    for (int quadrant = 0; quadrant < 4 && cell.level < max_level; ++quadrant) open.push_back(cell.child(quadrant));
+  }
+  std::ranges::sort(cells);
+  return cells;
+}
+
+std::string name_of(const Cell& cell, std::string_view extension) {
+  return fmt::format("{}/{}/{}/{}{}", cell.level, cell.face, cell.i, cell.j, extension);
+}
+
+class Tree {
+ public:
+  Tree(const Shape& shape, const std::vector<Cell>& cells, int first_level, TileFolder& folder, double error)
+      : shape_(shape), cells_(cells), first_level_(first_level), folder_(folder), error_(error) {}
+
+  std::string whole() {
+    std::vector<Branch> tops;
+    for (const Cell& cell : cells_) {
+      if (cell.level == first_level_) tops.push_back(branch(cell, ""));
+    }
+    // The faces' own axes do not line up, so the root is along the body's.
+    const TileFrame frame = first_level_ > 0 ? tops.front().frame : TileFrame();
+    Branch root{frame};
+    for (Branch& top : tops) root.adopt(std::move(top));
+    // It has no content, so a client must go on to its children from however far away.
+    return tileset(root.finished(1000.0 * shape_.radius()));
+  }
+
+ private:
+  struct Branch {
+    TileFrame frame;
+    TileBox box;
+    Json json = Json::object();
+
+    void adopt(Branch child) {
+      for (int corner = 0; corner < 8; ++corner) {
+        const glm::bvec3 high((corner & 1) != 0, (corner & 2) != 0, (corner & 4) != 0);
+        box.include(frame.own_from_body(child.frame.body_from_own(glm::mix(child.box.low, child.box.high, high))));
+      }
+      json["children"].push_back(std::move(child.json));
+    }
+
+    Json& finished(double error) {
+      const glm::dvec3 half = (box.high - box.low) * 0.500001 + 0.001;
+      Json& numbers = json["boundingVolume"]["box"];
+      for (const glm::dvec3& vector : {frame.body_from_own((box.low + box.high) / 2.0), frame.axes[0] * half.x,
+                                       frame.axes[1] * half.y, frame.axes[2] * half.z})
+        for (int axis = 0; axis < 3; ++axis) numbers.push_back(vector[axis]);
+      json["geometricError"] = error;
+      return json;
+    }
+  };
+
+  [[nodiscard]] std::string tileset(Json root) const {
+    root["refine"] = "REPLACE";
+    const Json json{
+        {"asset", {{"version", "1.1"}}},
+        {"extras",
+         {{"ellipsoid", {shape_.radius(), shape_.radius(), shape_.polar_radius()}}, {"finest_error", error_}}},
+        {"geometricError", 2000.0 * shape_.radius()},
+        {"root", std::move(root)}};
+    return json.dump() + "\n";
+  }
+
+  /// `base` leads from the file that it is in to the folder.
+  Branch branch(const Cell& cell, const std::string& base) {
+    const bool parted = cell.level > first_level_ && (cell.level - first_level_) % levels_a_file == 0;
+    std::vector<Cell> children;
+    for (int quadrant = 0; quadrant < 4; ++quadrant) {
+      if (std::ranges::binary_search(cells_, cell.child(quadrant))) children.push_back(cell.child(quadrant));
+    }
+    const bool own_file = parted && !children.empty();
+    const std::string inner = own_file ? "../../../" : base;
+    Branch own{TileFrame(shape_, cell)};
+    std::array<double, 6> record{};
+    folder_.journal().read(std::ranges::lower_bound(cells_, cell) - cells_.begin(), record.data(), sizeof(record));
+    own.box = {{record[0], record[1], record[2]}, {record[3], record[4], record[5]}};
+    own.json["content"]["uri"] = inner + name_of(cell, ".glb");
+    for (const Cell& child : children) own.adopt(branch(child, inner));
+    own.finished(children.empty() ? 0.0 : geometric_error(shape_, cell.level));
+    if (!own_file) return own;
+    folder_.write(name_of(cell, ".json"), tileset(own.json));
+    own.json.erase("children");
+    own.json["content"]["uri"] = base + name_of(cell, ".json");
+    return own;
+  }
+
+  const Shape& shape_;
+  const std::vector<Cell>& cells_;
+  int first_level_;
+  TileFolder& folder_;
+  double error_;
+};
+
+}  // namespace
+
+TileReport export_tileset(const Job& job, int max_level) {
+  const Shape& shape = job.ground.shape();
+  const glm::dvec2 meters = job.region.meters();
+  int first_level = 0;
+  while (first_level < max_level && shape.cell_width(first_level + 1) >= std::max(meters.x, meters.y) / 2)
+    ++first_level;
+  const glm::dvec2 across = meters / shape.cell_width(max_level) + 1.0;
+  const double about = std::min(across.x * across.y, shape.faces() * std::pow(4.0, max_level)) * 4 / 3;
+  TileFolder folder(job, about, bytes_a_tile, 6 * sizeof(double));
+
+  const std::vector<Cell> cells = cells_in(shape, job.region, first_level, max_level);
+  const double spacing = shape.cell_width(max_level) / TileMesh::steps;
+  const TileReport report{cells.size(), folder.journal().size(), spacing,
+                          job.error.value_or(tile_error_share * spacing)};
+  folder.make_tiles(cells.size(), [&](std::size_t index, int thread) {
+    const Cell& cell = cells[index];
+    const TileModel model(job.ground, cell, job.sea, std::ldexp(report.error, max_level - cell.level));
+    folder.write(name_of(cell, ".glb"), model.bytes, thread);
+    std::string record;
+    for (const glm::dvec3& corner : {model.box.low, model.box.high}) put(record, corner.x, corner.y, corner.z);
+    return record;
+  });
+  folder.finish("tileset.json", Tree(shape, cells, first_level, folder, report.error).whole());
+  return report;
+}
+
+}  // namespace stillpoint::engine::tiles

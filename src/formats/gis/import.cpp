@@ -1,0 +1,198 @@
+#include "formats/gis/import.h"
+
+#include <algorithm>
+#include <deque>
+
+#include <fmt/format.h>
+
+#include "base/paths.h"
+#include "formats/elev/compression.h"
+#include "formats/elev/file_writer.h"
+#include "formats/files/output_file.h"
+#include "formats/gis/egm96.h"
+#include "formats/gis/plane.h"
+#include "formats/gis/resampler.h"
+#include "ground/elevation/packing.h"
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine::gis {
+namespace {
+
+using elevation::Tile;
+
+/// Rough land takes a little more, and the sea far less.
+constexpr double bytes_a_tile = 16000.0;
+/// A file has one finest level, so a coarse raster beside a fine one would swell by the square of their ratio.
+constexpr double most_swelling = 256.0;
+
+/// Refuses what cannot fit before anything is read: each pixel needs at least four nodes.
+void check_pixels(const std::deque<Raster>& rasters, const std::filesystem::path& output) {
+  double pixels = 0.0;
+  for (const Raster& raster : rasters) pixels += 1.0 * raster.size.x * raster.size.y;
+  const Raster& first = rasters.front();
+  check_pixel_count(pixels, rasters.size() > 1
+                                ? "the rasters have"
+                                : fmt::format("'{}' has {} by {}, or", first.path, first.size.x, first.size.y));
+  check_room(output, 4.0 * pixels / (Tile::steps * Tile::steps) * bytes_a_tile, "import a part of the rasters");
+}
+
+std::deque<Raster> read_rasters(const std::vector<std::string>& names, const std::filesystem::path& output,
+                                const ImportOptions& options, SampleStore& store, const tiles::WorkerPool& workers,
+                                const Tell& tell) {
+  std::deque<Raster> rasters;
+  for (const std::string& name : names) {
+    const Raster& raster = rasters.emplace_back(name, options, store, tell);
+    if (raster.placement != rasters.front().placement)
+      throw Error(fmt::format("only one of '{}' and '{}' has a CRS: name it for both with --crs", names.front(), name));
+    if (std::abs(raster.radius / rasters.front().radius - 1.0) > 0.01) {
+      throw Error(fmt::format("'{}' and '{}' are of different bodies, with radii of {} and {} m: import them apart",
+                              names.front(), name, rasters.front().radius, raster.radius));
+    }
+  }
+  check_pixels(rasters, output);
+  if (options.plane && !options.is_heightmap()) move_to_plane(rasters, options.center);
+  std::vector<std::vector<std::pair<std::string, bool>>> remarks(rasters.size());
+  workers.start("Reading", rasters.size());
+  workers.in_order(0, rasters.size(), [&](std::size_t index, int /*thread*/) {
+    remarks[index] = rasters[index].scan(options);
+    return std::string();
+  });
+  for (const auto& own : remarks) {
+    for (const auto& [text, warning] : own) tell(text, warning);
+  }
+  return rasters;
+}
+
+std::deque<Mosaic> group(const std::deque<Raster>& rasters, const ImportOptions& options, int threads,
+                         const Tell& tell) {
+  std::deque<Mosaic> mosaics;
+  for (const Raster& raster : rasters) {
+    if (raster.heights.span() < 0.0) continue;
+    if (std::ranges::none_of(mosaics, [&](Mosaic& mosaic) { return mosaic.add(raster); }))
+      mosaics.emplace_back(raster, threads);
+  }
+  if (mosaics.empty()) {
+    throw Error(fmt::format("'{}' has no heights: every pixel is nodata{}", rasters.front().path,
+                            rasters.size() > 1 ? ", as in the other rasters" : ""));
+  }
+  for (Mosaic& mosaic : mosaics) mosaic.settle(options.blend, tell);
+  return mosaics;
+}
+
+/// The mosaics go from the coarsest to the finest.
+void check_size(const std::vector<Mosaic*>& mosaics, double node_spacing, const std::filesystem::path& output) {
+  double needed = 0.0;
+  double apart = 0.0;
+  for (const Mosaic* mosaic : mosaics) {
+    needed += mosaic->area() / std::pow(node_spacing * Tile::steps, 2);
+    apart += mosaic->area() / std::pow(mosaic->node_spacing() * Tile::steps, 2);
+  }
+  if (needed > most_swelling * apart && needed > 20000.0) {
+    throw Error(
+        fmt::format("'{}' has pixels of {:.4g} m, and '{}' of {:.4g} m, which is too far apart for one file. Import "
+                    "each into its own, and give the body a layer for each, the coarser first",
+                    mosaics.front()->first().path, mosaics.front()->spacing(), mosaics.back()->first().path,
+                    mosaics.back()->spacing()));
+  }
+  check_room(output, needed * bytes_a_tile * 4 / 3, "import a part of the rasters");
+}
+
+/// Writes the tiles that `make` gives bytes for, and gives their cells. Few are in memory at once.
+std::vector<Cell> write_level(const std::vector<Cell>& cells, elevation::FileWriter& writer,
+                              const tiles::WorkerPool& workers,
+                              const std::function<std::string(const Cell&, int)>& make) {
+  std::vector<Cell> written;
+  workers.in_order(
+      0, cells.size(), [&](std::size_t index, int thread) { return make(cells[index], thread); },
+      [&](std::size_t index, const std::string& bytes) {
+        if (bytes.empty()) return;
+        writer.add(bytes);
+        written.push_back(cells[index]);
+      });
+  return written;
+}
+
+/// Of cells in the order of their ids, which keeps siblings together.
+std::vector<Cell> parents_of(std::vector<Cell> cells) {
+  for (Cell& cell : cells) cell = cell.parent();
+  cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
+  return cells;
+}
+
+}  // namespace
+
+ImportReport import_rasters(const std::vector<std::string>& names, const std::filesystem::path& output,
+                            const ImportOptions& options, const tiles::WorkerPool& workers, const Tell& tell) {
+  start_gdal();
+  if (std::filesystem::is_other(output))
+    throw Error(fmt::format("cannot write '{}': an elevation file must be a plain file", utf8(output)));
+  const UnnamedFile file(output);
+  SampleStore store(output);
+  std::vector<std::string> notes;
+  const Tell tell_once = [&](const std::string& text, bool warning) {
+    if (std::ranges::find(notes, text) == notes.end()) tell(notes.emplace_back(text), warning);
+  };
+  const std::deque<Raster> rasters = read_rasters(names, output, options, store, workers, tell_once);
+  std::deque<Mosaic> grouped = group(rasters, options, workers.pool.threads(), tell_once);
+  std::vector<Mosaic*> mosaics;
+  mosaics.reserve(grouped.size());
+  for (Mosaic& mosaic : grouped) mosaics.push_back(&mosaic);
+  // Those that are about as fine as one another keep their order.
+  std::ranges::stable_sort(mosaics, {},
+                           [](const Mosaic* mosaic) { return -std::round(4.0 * std::log2(mosaic->spacing())); });
+
+  const Raster& first = rasters.front();
+  elevation::Summary summary{.level = std::ranges::max(mosaics, {}, &Mosaic::level)->level(),
+                             .radius = first.radius,
+                             .spacing = mosaics.back()->spacing(),
+                             .limited = true};
+  if (options.plane) fit_square(mosaics, summary);
+  const elevation::Layout layout = summary.layout(Shape::sphere(first.radius));
+  ImportReport report{.radius = first.radius, .earth = first.earth, .heights = Range::none()};
+  report.spacing = layout.cell_width(summary.level) / Tile::steps;
+  summary.unit = std::ldexp(1.0, std::clamp(std::ilogb(report.spacing / 1024), -12, -6));
+  check_size(mosaics, report.spacing, output);
+  // A heightmap is usually a made-up ground, whose heights are above the datum itself.
+  const Vertical vertical = options.vertical.value_or(options.is_heightmap() ? Vertical::ellipsoid : Vertical::egm96);
+  if (first.earth && !options.plane && vertical == Vertical::egm96)
+    summary.geoid = std::make_shared<elevation::Geoid>(read_egm96(workers.pool));
+
+  std::vector<Cell> cells;
+  for (Mosaic* mosaic : mosaics) mosaic->find_cells(layout, summary.level, cells);
+  std::ranges::sort(cells, {}, &Cell::id);
+  cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
+  {
+    elevation::FileWriter writer(Database::from_descriptor(output, file.descriptor()), summary.unit);
+    Resampler resampler(mosaics, layout, summary.geoid.get(), summary.unit);
+    const auto make_finest = [&](const Cell& cell, int thread) {
+      const std::optional<Tile> tile = resampler.tile(cell, thread);
+      return tile ? tile->encode(elevation::zstd_compress) : std::string();
+    };
+    const auto make_coarser = [&](const Cell& cell, int /*thread*/) {
+      Tile tile{.head = {cell}};
+      for (int quadrant = 0; quadrant < 4; ++quadrant) {
+        const std::string bytes = writer.bytes_of(cell.child(quadrant));
+        const std::optional<Tile> child =
+            bytes.empty() ? std::nullopt : std::optional(Tile::decode(bytes, elevation::zstd_decompress));
+        tile.adopt(quadrant, child ? &*child : nullptr, child ? elevation::digest_of(bytes) : 0);
+      }
+      return tile.encode(elevation::zstd_compress);
+    };
+    workers.start("Resampling", cells.size());
+    cells = write_level(cells, writer, workers, make_finest);
+    if (cells.empty()) throw Error(fmt::format("'{}' has no heights on its body: check its CRS", first.path));
+    report.tiles = report.finest_tiles = cells.size();
+    for (int level = summary.level - 1; level >= 0; --level) {
+      cells = parents_of(std::move(cells));
+      workers.start(fmt::format("Level {}", level), cells.size());
+      report.tiles += write_level(cells, writer, workers, make_coarser).size();
+    }
+    writer.finish(summary, notes);
+  }
+  file.publish();
+  for (const Raster& raster : rasters) report.heights.include(raster.heights);
+  if (options.plane) report.plane_size = plane_size_for(rasters);
+  return report;
+}
+
+}  // namespace stillpoint::engine::gis

@@ -1,0 +1,46 @@
+#include "formats/gis/pixel_slopes.h"
+
+#include "ground/elevation/limited_cubic.h"
+
+namespace stillpoint::engine::gis {
+namespace {
+
+using elevation::minmod;
+
+/// The second difference that a pixel and both of its neighbors on one axis agree on. It is that of the parabola on a
+/// smooth summit, and about zero at a cliff, whose foot and top bend opposite ways.
+double smooth_bend(const float* at, int step) {
+  const auto bend = [step](const float* own) { return static_cast<double>(own[-step]) + own[step] - 2.0 * own[0]; };
+  return minmod(bend(at), minmod(bend(at - step), bend(at + step)));
+}
+
+/// Hyman's filter, which keeps a cubic monotone where its samples are, with room added for a smooth bend.
+double limited_slope(double slope, const float* at, int step, double bend) {
+  const double most = 3.0 * std::abs(minmod(at[0] - at[-step], at[step] - at[0])) + 1.5 * std::abs(bend);
+  return std::clamp(slope, -most, most);
+}
+
+}  // namespace
+
+std::vector<PixelSlopes> limited_slopes(std::span<const float> heights, int side) {
+  std::vector<PixelSlopes> slopes(heights.size());
+  for (int row = 2; row + 2 < side && !heights.empty(); ++row) {
+    for (int k = row * side + 2; k < (row + 1) * side - 2; ++k) {
+      const float* const at = &heights[k];
+      const elevation::Knot central = elevation::central_knot(at, side);
+      const glm::dvec2 bend(smooth_bend(at, 1), smooth_bend(at, side));
+      elevation::Knot knot{central.height, limited_slope(central.along_x, at, 1, bend.x),
+                           limited_slope(central.along_y, at, side, bend.y), central.twist};
+      // The twist shrinks with the slopes, or it would bring back along a cliff what was taken from them.
+      for (const auto& [kept, whole] : {std::pair(knot.along_x, central.along_x), {knot.along_y, central.along_y}})
+        knot.twist *= kept == whole ? 1.0 : kept / whole;
+      const glm::dvec2 hollow = glm::max(bend, 0.0);
+      const glm::dvec2 summit = glm::max(-bend, 0.0);
+      elevation::limit_to_neighbors(knot, at, side, 0.5 * (hollow.x + hollow.y), 0.5 * (summit.x + summit.y));
+      slopes[k] = {static_cast<float>(knot.along_x), static_cast<float>(knot.along_y), static_cast<float>(knot.twist)};
+    }
+  }
+  return slopes;
+}
+
+}  // namespace stillpoint::engine::gis

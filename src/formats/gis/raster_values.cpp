@@ -1,0 +1,175 @@
+// A raster's numbers as heights.
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "formats/gis/raster.h"
+#include "ground/definition.h"
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine::gis {
+namespace {
+
+/// What files mark their voids with. One counts as that if it lies this far outside all their other numbers.
+constexpr std::array<double, 10> sentinels{-999, -9999, 9999, -32767, -32768, 32767, 65535, -99999, 99999, -999999};
+constexpr double sentinel_gap = 500.0;
+/// The floats' own limits are used too, rounded in many ways.
+constexpr double huge = 1e20;
+constexpr int scanned_at_once = 1 << 18;
+
+struct Tally {
+  Range plain = Range::none();
+  std::array<std::uint64_t, sentinels.size()> suspects{};
+  std::uint64_t huge_ones = 0;
+  double huge_one = 0.0;
+  std::uint64_t zeros = 0;
+
+  void add(double number) {
+    zeros += number == 0.0 ? 1 : 0;
+    if (number > -999.0 && number < 9999.0) return plain.include(number);
+    if (std::isnan(number)) return;
+    if (std::abs(number) > huge) {
+      huge_one = number;
+      ++huge_ones;
+    } else if (const auto* const found = std::ranges::find(sentinels, number); found != sentinels.end()) {
+      ++suspects[found - sentinels.begin()];
+    } else {
+      plain.include(number);
+    }
+  }
+};
+
+/// How sharply a row's numbers bend, against how far they range.
+struct RowRelief {
+  Range range = Range::none();
+  double bend = 0.0;  ///< The largest second difference.
+
+  void add(std::span<const double> numbers) {
+    for (std::size_t k = 1; k + 1 < numbers.size(); ++k) {
+      range.include(numbers[k]);
+      const double own = std::abs(numbers[k - 1] + numbers[k + 1] - 2.0 * numbers[k]);
+      if (own > bend) bend = own;
+    }
+  }
+
+  /// Nodes that are h columns apart cut up to bend * h² / 8 off a crest. This is the h for a fiftieth of the range.
+  [[nodiscard]] float node_spacing() const {
+    return bend > 0.0 ? static_cast<float>(std::sqrt(0.16 * range.span() / bend)) : HUGE_VALF;
+  }
+};
+
+}  // namespace
+
+void Raster::read_numbers(GDALDataset& dataset, const Window& window, std::vector<double>& numbers) const {
+  const glm::ivec2 count = window.size();
+  numbers.resize(static_cast<std::size_t>(count.x) * count.y);
+  GDALRasterBand& own = *dataset.GetRasterBand(band);
+  if (decoded_) {
+    for (int row = 0; row < count.y; ++row)
+      decoded_->read(store_, window.low + glm::ivec2(0, row),
+                     std::span(numbers).subspan(static_cast<std::size_t>(row) * count.x, count.x));
+  } else {
+    read_band(own, path, window.low, count, GDT_Float64, numbers.data());
+  }
+  if (signed_bytes) {
+    for (double& number : numbers) number -= number > 127.0 ? 256.0 : 0.0;
+  }
+  for (const double mark : voids) {
+    for (double& number : numbers) number = number == mark ? NAN : number;
+  }
+  const auto hide_by = [&](GDALRasterBand& mask) {
+    std::vector<float> shown(numbers.size());
+    read_band(mask, path, window.low, count, GDT_Float32, shown.data());
+    for (std::size_t k = 0; k < numbers.size(); ++k) numbers[k] = shown[k] > 0.0F ? numbers[k] : NAN;
+  };
+  // A mask that is the band's own has no flag at all.
+  if (const int flags = own.GetMaskFlags(); flags != GMF_ALL_VALID && flags != GMF_NODATA && (flags & GMF_ALPHA) == 0)
+    hide_by(*own.GetMaskBand());
+  // GDAL takes an alpha band for the mask only if it has unsigned integers and there is no nodata value.
+  for (GDALRasterBand* other : dataset.GetBands()) {
+    if (other != &own && other->GetColorInterpretation() == GCI_AlphaBand) hide_by(*other);
+  }
+}
+
+std::vector<std::pair<std::string, bool>> Raster::scan(const ImportOptions& options) {
+  const GDALDatasetUniquePtr dataset = open();
+  // In whole blocks of the file's own, so that none is decoded_ twice.
+  glm::ivec2 step(1);
+  if (!decoded_) dataset->GetRasterBand(band)->GetBlockSize(&step.x, &step.y);
+  step.x = std::min({step.x * std::max(scanned_at_once / step.x / step.y, 1), size.x, scanned_at_once});
+  step.y = std::max(scanned_at_once / step.x, 1);
+  Tally tally;
+  std::vector<double> numbers;
+  for (glm::ivec2 low(0); low.y < size.y; low.y += step.y) {
+    std::vector<RowRelief> rows(std::min(step.y, size.y - low.y));
+    for (low.x = 0; low.x < size.x; low.x += step.x) {
+      read_numbers(*dataset, Window{low, low + step}.within({{0, 0}, size}), numbers);
+      for (const double number : numbers) tally.add(number);
+      const std::size_t columns = numbers.size() / rows.size();
+      for (std::size_t row = 0; row < rows.size(); ++row)
+        rows[row].add(std::span(numbers).subspan(row * columns, columns));
+    }
+    for (const RowRelief& row : rows) row_detail.push_back(row.node_spacing());
+  }
+
+  std::vector<std::pair<std::string, bool>> remarks;
+  const auto warn = [&](double number, std::uint64_t count) {
+    remarks.emplace_back(
+        fmt::format("'{0}' has {1} pixels of {2:g}, which it does not declare as nodata. They count as "
+                    "voids; --nodata {2:g} says so.",
+                    path, count, number),
+        true);
+  };
+  const bool declares_huge = std::ranges::any_of(voids, [](double mark) { return std::abs(mark) > huge; });
+  if (tally.huge_ones > 0 && !declares_huge) warn(tally.huge_one, tally.huge_ones);
+  const Range near = tally.plain.widened(sentinel_gap);
+  for (std::size_t k = 0; k < sentinels.size(); ++k) {
+    if (tally.suspects[k] == 0) continue;
+    // In a heightmap, every number is a height.
+    if (options.height_range || (sentinels[k] >= near.low && sentinels[k] <= near.high)) {
+      tally.plain.include(sentinels[k]);
+    } else {
+      voids.push_back(sentinels[k]);
+      warn(sentinels[k], tally.suspects[k]);
+    }
+  }
+  if (tally.plain.span() < 0.0) return remarks;
+
+  for (const double number : {tally.plain.low, tally.plain.high}) heights.include(number * scale + offset);
+  if (!earth && !options.is_heightmap() && heights.low > 0.5 * radius && heights.high < 1.5 * radius) {
+    offset -= radius;
+    heights = {heights.low - radius, heights.high - radius};
+    remarks.emplace_back("The file has distances from the body's center, from which the radius is taken.", false);
+  }
+  if (!(heights.low >= -max_height && heights.high <= max_height)) {
+    const bool low = !(heights.low >= -max_height);
+    throw Error(fmt::format(
+        "'{}' has a height of {:g} m, past the limit of ±{} m. If that marks voids, add --nodata {}; "
+        "if it is in another unit, add --unit; if it is a radius, add --radius",
+        path, low ? heights.low : heights.high, max_height, low == (scale > 0.0) ? tally.plain.low : tally.plain.high));
+  }
+  if (earth && !options.is_heightmap() && offset == 0.0 && options.sea_depth == 0.0 && heights.high > 0.0 &&
+      static_cast<double>(tally.zeros) > 0.05 * size.x * size.y)
+    remarks.emplace_back(
+        "Much of it is at exactly 0 m. If that marks the sea, --sea-depth 30 puts water there; if it marks voids, add "
+        "--nodata 0.",
+        false);
+  if (offset == 0.0 && tally.zeros > 0 && sea_depth > 0.0) heights.include(-sea_depth);
+  return remarks;
+}
+
+void Raster::read(GDALDataset& dataset, const Window& window, float* to, int stride) const {
+  std::vector<double> numbers;
+  read_numbers(dataset, window, numbers);
+  const glm::ivec2 count = window.size();
+  for (int row = 0; row < count.y; ++row, to += stride) {
+    for (int column = 0; column < count.x; ++column) {
+      const double number = numbers[row * count.x + column];
+      const double height = number * scale + offset;
+      to[column] = std::abs(number) <= huge ? static_cast<float>(height == 0.0 ? -sea_depth : height) : to[column];
+    }
+  }
+}
+
+}  // namespace stillpoint::engine::gis

@@ -1,0 +1,57 @@
+#include "formats/gis/unnamed_file.h"
+
+#include <cerrno>
+#include <cstdlib>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "base/paths.h"
+#include "formats/files/output_file.h"
+
+namespace stillpoint::engine::gis {
+
+UnnamedFile::UnnamedFile(std::filesystem::path destination) : destination_(std::move(destination)) {
+  namespace fs = std::filesystem;
+  OutputFile::check(destination_);
+  const fs::path folder = fs::is_other(destination_) ? fs::temp_directory_path()
+                                                     : fs::weakly_canonical(fs::absolute(destination_)).parent_path();
+#ifdef O_TMPFILE
+  descriptor_ = ::open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+  if (descriptor_ >= 0) return;
+#endif
+  // Some file systems, such as NFS and FAT, can only make a file that has a name. It loses that at once.
+  std::string name = utf8(folder / "stillpoint-XXXXXX");
+  descriptor_ = ::mkstemp(name.data());
+  check_written(descriptor_ >= 0);
+  ::unlink(name.c_str());
+}
+
+UnnamedFile::~UnnamedFile() { ::close(descriptor_); }
+
+std::string UnnamedFile::path() const { return fmt::format("/proc/self/fd/{}", descriptor_); }
+
+void UnnamedFile::check_written(bool good) const {
+  if (good) return;
+  throw std::runtime_error(
+      fmt::format("writing '{}' failed: {}", utf8(destination_), std::generic_category().message(errno)));
+}
+
+void UnnamedFile::publish() const {
+  // The long wait for the disk comes while the file still has no name.
+  check_written(::fsync(descriptor_) == 0 || errno == EINVAL || errno == ENOTSUP);
+  OutputFile file(destination_);
+  bool linked = false;
+  if (!std::filesystem::is_other(destination_)) {
+    // A link cannot replace a file, so it takes the place of the temporary one, which is then renamed.
+    const std::filesystem::path& partial = file.partial_path();
+    const std::string link = utf8(partial) + ".link";
+    linked = ::linkat(AT_FDCWD, path().c_str(), AT_FDCWD, link.c_str(), AT_SYMLINK_FOLLOW) == 0;
+    if (linked) std::filesystem::rename(link, partial);
+  }
+  if (!linked) file.stream() << std::ifstream(path(), std::ios::binary).rdbuf();
+  file.commit();
+}
+
+}  // namespace stillpoint::engine::gis

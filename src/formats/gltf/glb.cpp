@@ -1,0 +1,195 @@
+#include "formats/gltf/glb.h"
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+#include <stb_image_write.h>
+#include <tiny_gltf.h>
+
+#include "formats/files/output_file.h"
+#include "formats/images/png.h"
+#include "formats/models/mesh_files.h"
+
+namespace stillpoint::engine {
+namespace {
+
+constexpr int jpeg_quality = 90;
+
+template <class Vector>
+Vector y_up(const Vector& v) {
+  return {v.x, v.z, -v.y};
+}
+
+/// As PNG if its alpha matters, and otherwise as JPEG.
+std::string bytes_of(const Image& image, bool alpha) {
+  std::ostringstream bytes;
+  if (alpha) {
+    write_png_rows(image.width, image.height, PngPixel::rgba, bytes,
+                   [&](int y) { return &image.texels[y * image.width]; });
+  } else {
+    const auto write = [](void* to, void* from, int count) {
+      static_cast<std::ostream*>(to)->write(static_cast<char*>(from), count);
+    };
+    stbi_write_jpg_to_func(write, static_cast<std::ostream*>(&bytes), image.width, image.height, 4, image.texels.data(),
+                           jpeg_quality);
+  }
+  return std::move(bytes).str();
+}
+
+class Builder {
+ public:
+  tinygltf::Model model;
+
+  Builder() { model.buffers.emplace_back(); }
+
+  tinygltf::Primitive add(const ModelPart& part) {
+    const auto attribute = [&](int type, const auto& value_of) {
+      std::vector<decltype(value_of(ModelVertex()))> values(part.vertices.size());
+      std::ranges::transform(part.vertices, values.begin(), value_of);
+      return add_accessor(values, type, TINYGLTF_COMPONENT_TYPE_FLOAT);
+    };
+    tinygltf::Primitive primitive;
+    glm::vec3 low(HUGE_VALF);
+    glm::vec3 high(-HUGE_VALF);
+    primitive.attributes["POSITION"] = attribute(TINYGLTF_TYPE_VEC3, [&](const ModelVertex& vertex) {
+      low = glm::min(low, y_up(vertex.position));
+      high = glm::max(high, y_up(vertex.position));
+      return y_up(vertex.position);
+    });
+    model.accessors.back().minValues = {low.x, low.y, low.z};
+    model.accessors.back().maxValues = {high.x, high.y, high.z};
+    primitive.attributes["NORMAL"] =
+        attribute(TINYGLTF_TYPE_VEC3, [](const ModelVertex& vertex) { return y_up(glm::normalize(vertex.normal)); });
+    if (part.material.textures[Material::color_map].image)
+      primitive.attributes["TEXCOORD_0"] =
+          attribute(TINYGLTF_TYPE_VEC2, [](const ModelVertex& vertex) { return vertex.uv; });
+    if (std::ranges::any_of(part.vertices, [](const ModelVertex& vertex) { return vertex.color != glm::vec4(1.0F); })) {
+      primitive.attributes["COLOR_0"] = attribute(TINYGLTF_TYPE_VEC3, [](const ModelVertex& vertex) {
+        return glm::clamp(glm::vec3(vertex.color), 0.0F, 1.0F);
+      });
+    }
+    const std::vector<std::uint32_t>& indices = part.levels.front();
+    // 65535 is no index in 16 bits.
+    primitive.indices = part.vertices.size() <= 65535
+                            ? add_accessor(std::vector<std::uint16_t>(indices.begin(), indices.end()),
+                                           TINYGLTF_TYPE_SCALAR, TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT)
+                            : add_accessor(indices, TINYGLTF_TYPE_SCALAR, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT);
+    primitive.mode = TINYGLTF_MODE_TRIANGLES;
+    primitive.material = add(part.material);
+    return primitive;
+  }
+
+ private:
+  int add_view(const void* bytes, std::size_t count, int target) {
+    std::vector<unsigned char>& data = model.buffers.front().data;
+    tinygltf::BufferView& view = model.bufferViews.emplace_back();
+    view.buffer = 0;
+    view.byteOffset = data.size();
+    view.byteLength = count;
+    view.target = target;
+    data.insert(data.end(), static_cast<const unsigned char*>(bytes), static_cast<const unsigned char*>(bytes) + count);
+    data.resize((data.size() + 3) / 4 * 4);
+    return static_cast<int>(model.bufferViews.size()) - 1;
+  }
+
+  template <class Element>
+  int add_accessor(const std::vector<Element>& elements, int type, int component) {
+    tinygltf::Accessor& accessor = model.accessors.emplace_back();
+    accessor.bufferView =
+        add_view(elements.data(), elements.size() * sizeof(Element),
+                 type == TINYGLTF_TYPE_SCALAR ? TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER : TINYGLTF_TARGET_ARRAY_BUFFER);
+    accessor.count = elements.size();
+    accessor.componentType = component;
+    accessor.type = type;
+    return static_cast<int>(model.accessors.size()) - 1;
+  }
+
+  int add(const Material& material) {
+    const bool masked = material.alpha != Material::Alpha::opaque;
+    tinygltf::Material& own = model.materials.emplace_back();
+    const glm::vec4 color = glm::min(material.color, 1.0F);
+    own.pbrMetallicRoughness.baseColorFactor = {color.r, color.g, color.b, color.a};
+    own.pbrMetallicRoughness.metallicFactor = 0.0;
+    own.alphaMode = masked ? "MASK" : "OPAQUE";
+    own.alphaCutoff = material.cutoff;
+    own.doubleSided = material.double_sided || material.foliage;
+    if (const Texture& texture = material.textures[Material::color_map]; texture.image) {
+      const auto index = static_cast<int>(model.textures.size());
+      own.pbrMetallicRoughness.baseColorTexture.index = index;
+      tinygltf::Texture& entry = model.textures.emplace_back();
+      entry.source = entry.sampler = index;
+      constexpr std::array wraps{TINYGLTF_TEXTURE_WRAP_REPEAT, TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE,
+                                 TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT};
+      tinygltf::Sampler& sampler = model.samplers.emplace_back();
+      sampler.wrapS = wraps.at(static_cast<int>(texture.wrap[0]));
+      sampler.wrapT = wraps.at(static_cast<int>(texture.wrap[1]));
+      const std::string bytes = bytes_of(*texture.image, masked);
+      tinygltf::Image& image = model.images.emplace_back();
+      image.mimeType = masked ? "image/png" : "image/jpeg";
+      image.bufferView = add_view(bytes.data(), bytes.size(), 0);
+    }
+    return static_cast<int>(model.materials.size()) - 1;
+  }
+};
+
+}  // namespace
+
+glm::vec4 linear_color(const glm::vec3& color) {
+  const auto linear = [](float value) {
+    return value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
+  };
+  return {linear(color.r), linear(color.g), linear(color.b), 1.0F};
+}
+
+void write_glb(const GlbScene& scene, std::ostream& stream) {
+  Builder builder;
+  tinygltf::Model& model = builder.model;
+  model.asset.version = "2.0";
+  model.asset.generator = "Stillpoint";
+  tinygltf::Value::Object extras;
+  for (const auto& [key, value] : scene.extras) extras[key] = tinygltf::Value(value);
+  if (!extras.empty()) model.asset.extras = tinygltf::Value(extras);
+  for (const std::vector<ModelPart>& parts : scene.meshes) {
+    tinygltf::Mesh& mesh = model.meshes.emplace_back();
+    for (const ModelPart& part : parts) {
+      if (!part.levels.front().empty()) mesh.primitives.push_back(builder.add(part));
+    }
+  }
+  model.defaultScene = 0;
+  model.scenes.emplace_back();
+  for (const auto& [name, mesh, translation, rotation, scale] : scene.nodes) {
+    model.scenes.front().nodes.push_back(static_cast<int>(model.nodes.size()));
+    tinygltf::Node& node = model.nodes.emplace_back();
+    node.name = name;
+    node.mesh = mesh;
+    node.translation = {translation.x, translation.z, -translation.y};
+    if (rotation != no_rotation) node.rotation = {rotation.x, rotation.z, -rotation.y, rotation.w};
+    if (scale != glm::dvec3(1.0)) node.scale = {scale.x, scale.z, scale.y};
+  }
+  tinygltf::TinyGLTF writer;
+  writer.SetImageWriter(nullptr, nullptr);
+  if (!writer.WriteGltfSceneToStream(&model, stream, false, true))
+    throw std::runtime_error("could not encode a glTF file");
+}
+
+bool is_terrain_glb(std::string_view start) {
+  // An export's asset has extras, and a program that edits the file names itself or writes its JSON another way.
+  const auto has = [&](std::string_view text) { return start.find(text) != std::string_view::npos; };
+  return start.starts_with("glTF") && has(R"("asset":{"generator":"Stillpoint","version":"2.0"})") &&
+         has(R"("nodes":[{"mesh":0,"name":"terrain",)");
+}
+
+void write_glb(const WeldedMesh& mesh, const Position& origin, const std::filesystem::path& path) {
+  GlbScene scene{.nodes = {{"terrain", 0, origin - Position{}}}};
+  ModelPart& part = scene.meshes.emplace_back().emplace_back(ModelPart{.levels = {mesh.indices}});
+  part.vertices.reserve(mesh.positions.size());
+  for (std::size_t k = 0; k < mesh.positions.size(); ++k)
+    part.vertices.push_back(
+        {mesh.positions[k] - origin, mesh.normals[k], {}, linear_color(glm::vec3(mesh.colors[k]) / 255.0F)});
+  OutputFile file(path);
+  write_glb(scene, file.stream());
+  file.commit();
+}
+
+}  // namespace stillpoint::engine

@@ -1,0 +1,141 @@
+#include <cstring>
+#include <limits>
+
+#include <fmt/format.h>
+
+#include "formats/gltf/gltf_document.h"
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine::gltf {
+namespace {
+
+/// An accessor with no buffer view takes no room in the file, however long it says that it is.
+constexpr std::size_t max_elements = std::size_t{1} << 25;
+/// Enough for the largest mesh with a skin and a few morph targets.
+constexpr std::size_t max_total_elements = std::size_t{1} << 28;
+/// A vertex names its joints in 16 bits.
+constexpr std::size_t max_matrices = std::size_t{1} << 16;
+
+template <class T>
+double component(const char* bytes, bool normalized) {
+  T value{};
+  std::memcpy(&value, bytes, sizeof value);
+  if constexpr (std::is_integral_v<T>) {
+    if (normalized) return std::max(static_cast<double>(value) / std::numeric_limits<T>::max(), -1.0);
+  }
+  return value;
+}
+
+auto reader_of(int component_type) {
+  switch (component_type) {
+    case TINYGLTF_COMPONENT_TYPE_BYTE:
+      return component<std::int8_t>;
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
+      return component<std::uint8_t>;
+    case TINYGLTF_COMPONENT_TYPE_SHORT:
+      return component<std::int16_t>;
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
+      return component<std::uint16_t>;
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT:
+      return component<std::uint32_t>;
+    case TINYGLTF_COMPONENT_TYPE_FLOAT:
+      return component<float>;
+    default:
+      throw Error(fmt::format("has the unknown component type {}", component_type));
+  }
+}
+
+struct Run {
+  int view;
+  std::size_t offset;
+  std::size_t count;
+  int component_type;
+  int components;
+  bool normalized;
+  int first_component = 0;              ///< The first that is read,
+  int element_components = components;  ///< and how many an element has in all.
+};
+
+std::vector<glm::dvec4> read_run(const Document& document, const Run& run) {
+  const auto read_component = reader_of(run.component_type);
+  const std::size_t width = tinygltf::GetComponentSizeInBytes(run.component_type);
+  if (run.view < 0) return {run.count, {0.0, 0.0, 0.0, run.components == 4 ? 0.0 : 1.0}};
+  const tinygltf::BufferView& view = document.bufferViews[run.view];
+  const std::string_view data = document.storage.views[run.view];
+  const std::size_t size = width * run.element_components;
+  const std::size_t stride = view.byteStride == 0 ? size : view.byteStride;
+  if (stride < size) throw Error("has elements that overlap");
+  if (run.count > 0 && run.offset + (run.count - 1) * stride + size > data.size())
+    throw Error("runs past the end of its buffer view");
+  std::vector<glm::dvec4> values(run.count, {0.0, 0.0, 0.0, 1.0});
+  for (std::size_t k = 0; k < run.count; ++k) {
+    const char* bytes = &data[run.offset + k * stride + run.first_component * width];
+    for (int part = 0; part < run.components; ++part) {
+      values[k][part] = read_component(bytes + part * width, run.normalized);
+      if (!std::isfinite(values[k][part])) throw Error("holds a number that is not finite");
+    }
+  }
+  return values;
+}
+
+std::vector<glm::dvec4> read_elements(const Document& document, const tinygltf::Accessor& accessor, int first_component,
+                                      int components) {
+  if (accessor.count > max_elements) throw Error(fmt::format("is past the limit of {} elements", max_elements));
+  Run run{accessor.bufferView, accessor.byteOffset, accessor.count,  accessor.componentType,
+          components,          accessor.normalized, first_component, tinygltf::GetNumComponentsInType(accessor.type)};
+  std::vector<glm::dvec4> values = read_run(document, run);
+  const auto& sparse = accessor.sparse;
+  if (!sparse.isSparse) return values;
+
+  run.count = static_cast<std::size_t>(sparse.count);
+  if (run.count > values.size() || sparse.indices.bufferView < 0 || sparse.values.bufferView < 0)
+    throw Error("has a sparse part that does not fit it");
+  run.view = sparse.values.bufferView;
+  run.offset = sparse.values.byteOffset;
+  const std::vector<glm::dvec4> replacements = read_run(document, run);
+  const std::vector<glm::dvec4> places =
+      read_run(document, {sparse.indices.bufferView, static_cast<std::size_t>(sparse.indices.byteOffset), run.count,
+                          sparse.indices.componentType, 1, false});
+  for (std::size_t k = 0; k < places.size(); ++k) {
+    if (places[k].x < 0.0 || places[k].x >= static_cast<double>(values.size()))
+      throw Error("has a sparse index past its end");
+    values[static_cast<std::size_t>(places[k].x)] = replacements[k];
+  }
+  return values;
+}
+
+}  // namespace
+
+std::vector<glm::dvec4> AccessorReader::read_part(int index, int first_component, int components) {
+  const tinygltf::Accessor& accessor = document_.accessors[index];
+  total_ += accessor.count + 1;
+  if (total_ > max_total_elements) throw Error("its meshes are past the limit of 268,435,456 accessor elements in all");
+  try {
+    return read_elements(document_, accessor, first_component, components);
+  } catch (const Error& error) {
+    throw Error(fmt::format("accessor {} {}", index, error.what()));
+  }
+}
+
+std::vector<glm::dvec4> AccessorReader::read(int index, int least, int most) {
+  const int components = tinygltf::GetNumComponentsInType(document_.accessors[index].type);
+  if (components < least || components > most)
+    throw Error(fmt::format("accessor {} is of the wrong type for its use", index));
+  return read_part(index, 0, components);
+}
+
+std::vector<glm::dmat4> AccessorReader::read_matrices(int index) {
+  const tinygltf::Accessor& accessor = document_.accessors[index];
+  if (accessor.type != TINYGLTF_TYPE_MAT4)
+    throw Error(fmt::format("accessor {} is of the wrong type for its use", index));
+  if (accessor.count > max_matrices)
+    throw Error(fmt::format("accessor {} is past the limit of 65,536 matrices", index));
+  std::vector<glm::dmat4> matrices(accessor.count);
+  for (int column = 0; column < 4; ++column) {
+    const std::vector<glm::dvec4> values = read_part(index, 4 * column, 4);
+    for (std::size_t k = 0; k < values.size(); ++k) matrices[k][column] = values[k];
+  }
+  return matrices;
+}
+
+}  // namespace stillpoint::engine::gltf

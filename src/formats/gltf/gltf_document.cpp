@@ -1,0 +1,283 @@
+// tinygltf follows some of a file's indices unchecked, and its JSON nesting without limit, so both are checked first.
+
+#include "formats/gltf/gltf_document.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <set>
+#include <sstream>
+#include <tuple>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "base/text_input.h"
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine::gltf {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int max_nesting = 32;
+constexpr auto known_extensions = std::to_array<std::string_view>(
+    {"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp", "KHR_draco_mesh_compression",
+     "KHR_materials_emissive_strength", "KHR_materials_pbrSpecularGlossiness", "KHR_materials_unlit",
+     "KHR_mesh_quantization", "KHR_node_visibility", "KHR_texture_transform"});
+
+/// Where a document has an index, and into which list. A star is every member.
+constexpr std::array<std::array<std::string_view, 2>, 29> references{{
+    {"scene", "scenes"},
+    {"scenes/*/nodes/*", "nodes"},
+    {"nodes/*/children/*", "nodes"},
+    {"nodes/*/mesh", "meshes"},
+    {"meshes/*/primitives/*/attributes/*", "accessors"},
+    {"meshes/*/primitives/*/targets/*/*", "accessors"},
+    {"meshes/*/primitives/*/indices", "accessors"},
+    {"meshes/*/primitives/*/material", "materials"},
+    {"accessors/*/bufferView", "bufferViews"},
+    {"accessors/*/sparse/indices/bufferView", "bufferViews"},
+    {"accessors/*/sparse/values/bufferView", "bufferViews"},
+    {"bufferViews/*/buffer", "buffers"},
+    {"images/*/bufferView", "bufferViews"},
+    {"textures/*/source", "images"},
+    {"textures/*/sampler", "samplers"},
+    {"materials/*/pbrMetallicRoughness/baseColorTexture/index", "textures"},
+    {"materials/*/pbrMetallicRoughness/metallicRoughnessTexture/index", "textures"},
+    {"materials/*/normalTexture/index", "textures"},
+    {"materials/*/occlusionTexture/index", "textures"},
+    {"materials/*/emissiveTexture/index", "textures"},
+    {"nodes/*/skin", "skins"},
+    {"skins/*/joints/*", "nodes"},
+    {"skins/*/inverseBindMatrices", "accessors"},
+    {"nodes/*/extensions/EXT_mesh_gpu_instancing/attributes/*", "accessors"},
+    {"bufferViews/*/extensions/EXT_meshopt_compression/buffer", "buffers"},
+    {"textures/*/extensions/EXT_texture_webp/source", "images"},
+    {"meshes/*/primitives/*/extensions/KHR_draco_mesh_compression/bufferView", "bufferViews"},
+    {"materials/*/extensions/KHR_materials_pbrSpecularGlossiness/diffuseTexture/index", "textures"},
+    {"materials/*/extensions/KHR_materials_pbrSpecularGlossiness/specularGlossinessTexture/index", "textures"},
+}};
+
+/// Where it has a size. tinygltf takes one of the wrong type for one that is left out.
+constexpr std::array<std::string_view, 13> sizes{"buffers/*/byteLength",
+                                                 "bufferViews/*/byteOffset",
+                                                 "bufferViews/*/byteLength",
+                                                 "bufferViews/*/byteStride",
+                                                 "bufferViews/*/extensions/EXT_meshopt_compression/byteOffset",
+                                                 "bufferViews/*/extensions/EXT_meshopt_compression/byteLength",
+                                                 "bufferViews/*/extensions/EXT_meshopt_compression/byteStride",
+                                                 "bufferViews/*/extensions/EXT_meshopt_compression/count",
+                                                 "accessors/*/byteOffset",
+                                                 "accessors/*/count",
+                                                 "accessors/*/sparse/count",
+                                                 "accessors/*/sparse/indices/byteOffset",
+                                                 "accessors/*/sparse/values/byteOffset"};
+
+/// Where it has a list of numbers. tinygltf takes a list that holds anything else for one that is left out.
+constexpr std::array<std::string_view, 8> number_lists{"nodes/*/matrix/*",
+                                                       "nodes/*/translation/*",
+                                                       "nodes/*/rotation/*",
+                                                       "nodes/*/scale/*",
+                                                       "nodes/*/weights/*",
+                                                       "meshes/*/weights/*",
+                                                       "materials/*/pbrMetallicRoughness/baseColorFactor/*",
+                                                       "materials/*/emissiveFactor/*"};
+
+/// Calls `visit(place, value)` for each value along `path`.
+template <class Visit>
+void visit_path(const Json& value, std::string_view path, const std::string& place, const Visit& visit) {
+  if (path.empty()) return visit(place.substr(1), value);
+  const std::string_view step = path.substr(0, path.find('/'));
+  const std::string_view rest = path.substr(std::min(step.size() + 1, path.size()));
+  if (!value.is_structured()) throw Error(fmt::format("{} is no list or object", place.substr(1)));
+  for (const auto& member : value.items()) {
+    if (step == "*" || step == member.key()) visit_path(member.value(), rest, place + "/" + member.key(), visit);
+  }
+}
+
+bool is_whole_below(const Json& value, std::size_t limit) {
+  return value.is_number_unsigned() && value.get<std::size_t>() < limit;
+}
+
+std::string shown(const Json& value) {
+  return value.is_number() ? value.dump() : std::string("a ") + value.type_name();
+}
+
+/// glTF lets an integer be written 5.0 or 5e0, which tinygltf takes for one that is left out.
+void restore_integers(Json& value) {
+  if (value.is_structured()) {
+    for (Json& member : value) restore_integers(member);
+  } else if (value.is_number_float()) {
+    const auto number = value.get<double>();
+    if (number >= 0 && number <= INT32_MAX && number == std::floor(number)) value = static_cast<std::uint32_t>(number);
+  }
+}
+
+Json read_json(std::string_view text) {
+  try {
+    // This pass keeps nothing: with a callback, the parser searches a list each time that it adds an object to it.
+    std::ignore = Json::parse(text, [](int depth, Json::parse_event_t event, Json& /*value*/) {
+      if (depth > max_nesting) throw Error(fmt::format("its nesting is past the limit of {}", max_nesting));
+      using enum Json::parse_event_t;
+      return event == object_start || event == array_start || event == key;
+    });
+    Json json = Json::parse(text);
+    restore_integers(json);
+    return json;
+  } catch (const Json::parse_error& error) {
+    throw Error(error.byte > text.size() ? "it is cut short, in its JSON"
+                                         : fmt::format("it is no glTF: its JSON is broken at byte {}", error.byte));
+  } catch (const Json::exception&) {
+    throw Error("a number in it is too large");
+  }
+}
+
+bool is_known_extension(std::string_view name) {
+  return std::ranges::find(known_extensions, name) != known_extensions.end();
+}
+
+Json checked_json(std::string_view text) {
+  Json json = read_json(text);
+  const Json::json_pointer version("/asset/version");
+  if (!json.is_object() || !json.contains(version) || !json[version].is_string()) throw Error("it is no glTF file");
+  if (!json[version].get<std::string>().starts_with("2.")) throw Error("it is not of glTF version 2");
+  for (const Json& needed : json.value("extensionsRequired", Json::array())) {
+    const std::string name = needed.is_string() ? needed.get<std::string>() : "";
+    if (!is_known_extension(name))
+      throw Error(fmt::format("it needs the extension '{}', which this program lacks", name.substr(0, 64)));
+  }
+  for (const auto& reference : references) {
+    const auto list = json.find(reference[1]);
+    const std::size_t count = list != json.end() && list->is_array() ? list->size() : 0;
+    visit_path(json, reference[0], "", [&](const std::string& place, const Json& value) {
+      if (!is_whole_below(value, count))
+        throw Error(fmt::format("{} is {}, and it has {} {}", place, shown(value), count, reference[1]));
+    });
+  }
+  for (const std::string_view path : sizes) {
+    visit_path(json, path, "", [](const std::string& place, const Json& value) {
+      if (!is_whole_below(value, max_model_bytes + 1))
+        throw Error(fmt::format("{} is {}, which is no size within the limit of 256 MiB", place, shown(value)));
+    });
+  }
+  for (const std::string_view path : number_lists) {
+    visit_path(json, path, "", [](const std::string& place, const Json& value) {
+      if (!value.is_number()) throw Error(fmt::format("{} is {}, and must be a number", place, shown(value)));
+    });
+  }
+  return json;
+}
+
+/// Collects the extensions that are used at or under a value, since not every exporter declares them.
+void collect_extensions(const Json& value, std::set<std::string>& names) {
+  if (!value.is_structured()) return;
+  for (const auto& member : value.items()) {
+    if (member.key() == "extensions" && member.value().is_object()) {
+      for (const auto& extension : member.value().items()) names.insert(extension.key());
+    }
+    if (member.key() != "extras") collect_extensions(member.value(), names);
+  }
+}
+
+std::vector<std::string> unknown_extensions(const Json& json) {
+  std::set<std::string> names;
+  for (const Json& name : json.value("extensionsUsed", Json::array())) {
+    if (name.is_string()) names.insert(name.get<std::string>());
+  }
+  collect_extensions(json, names);
+  std::erase_if(names, is_known_extension);
+  return {names.begin(), names.end()};
+}
+
+std::size_t word_at(std::string_view bytes, std::size_t at) {
+  std::uint32_t value = 0;
+  if (at + sizeof value > bytes.size()) throw Error("it is cut short");
+  std::memcpy(&value, &bytes[at], sizeof value);
+  return value;
+}
+
+struct GlbChunks {
+  std::string_view json;
+  std::string_view binary;
+};
+
+GlbChunks chunks_of(std::string_view bytes) {
+  if (word_at(bytes, 4) != 2) throw Error("it is not of glTF version 2");
+  const std::size_t length = word_at(bytes, 8);
+  if (length > bytes.size()) throw Error(fmt::format("it is cut short: it has {} of {} bytes", bytes.size(), length));
+  const std::size_t size = word_at(bytes, 12);
+  const std::size_t end = 20 + size;
+  if (end > length || (end < length && end + 8 + word_at(bytes, end) > length))
+    throw Error("a chunk runs past its end");
+  const bool has_binary = end < length && bytes.substr(end + 4).starts_with("BIN");
+  return {bytes.substr(20, size), has_binary ? bytes.substr(end + 8, word_at(bytes, end)) : std::string_view()};
+}
+
+/// As UTF-8, however an editor saved it.
+std::string plain_text(const std::string& bytes) {
+  std::istringstream stream(bytes);
+  TextInput input(stream, "its text", max_model_bytes);
+  std::string text;
+  for (std::string line; input.read_line(line);) text.append(line).append("\n");
+  return text;
+}
+
+/// Fills in all that tinygltf does not, and gives the JSON that is left for it to read.
+std::string load_data(Json json, const Sources& sources, Document& document) {
+  try {
+    document.ignored_extensions = unknown_extensions(json);
+    load_storage(json, sources, document.storage);
+    decode_draco(json, document.storage);
+  } catch (const Json::exception& error) {
+    const std::string_view cause = error.what();
+    throw Error(fmt::format("a buffer, an image or a compressed mesh is described wrongly:{:.200}",
+                            cause.substr(cause.find(']') + 1)));
+  }
+  for (const char* const list : {"buffers", "images", "animations"}) json.erase(list);
+  return json.dump();
+}
+
+}  // namespace
+
+Document parse(std::string bytes, const std::filesystem::path& folder, const ReadFile& read_file) {
+  const std::size_t size = bytes.size();
+  if (size == 0) throw Error("it is empty");
+  if (size > max_model_bytes) throw Error("it is past the limit of 256 MiB");
+  if (bytes.starts_with("version https://git-lfs")) throw Error("it is only a Git LFS pointer");
+  Document document;
+  std::string text;
+  if (bytes.starts_with("glTF")) {
+    const GlbChunks chunks = chunks_of(document.storage.keep(std::move(bytes)));
+    text = load_data(checked_json(chunks.json), {chunks.binary, size, folder, read_file}, document);
+  } else {
+    text = load_data(checked_json(plain_text(bytes)), {{}, size, folder, read_file}, document);
+  }
+
+  std::string error;
+  std::string warning;
+  if (!tinygltf::TinyGLTF().LoadASCIIFromString(&document, &error, &warning, text.data(),
+                                                static_cast<unsigned>(text.size()), ""))
+    throw Error(error.substr(0, std::min(error.find('\n'), std::size_t{200})));
+  return document;
+}
+
+const tinygltf::Value& member_of(const tinygltf::Value& object, const char* key) {
+  static const tinygltf::Value absent;
+  return object.Has(key) ? object.Get(key) : absent;
+}
+
+const tinygltf::Value& extension_of(const tinygltf::ExtensionMap& extensions, const char* name) {
+  static const tinygltf::Value absent;
+  const auto found = extensions.find(name);
+  return found == extensions.end() ? absent : found->second;
+}
+
+double number_in(const tinygltf::Value& value, double fallback, int index) {
+  const tinygltf::Value& number = value.IsArray() ? value.Get(index) : value;
+  return number.IsNumber() ? std::clamp(number.GetNumberAsDouble(), -1e6, 1e6) : fallback;
+}
+
+int index_in(const tinygltf::Value& value) { return value.IsInt() ? value.GetNumberAsInt() : -1; }
+
+}  // namespace stillpoint::engine::gltf

@@ -1,0 +1,205 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "formats/gltf/gltf_document.h"
+#include "formats/gltf/gltf_images.h"
+#include "formats/gltf/specular_glossiness.h"
+#include "formats/models/mipmaps.h"
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine::gltf {
+namespace {
+
+float share(double value) { return static_cast<float>(glm::clamp(value, 0.0, 1.0)); }
+
+Texture::Wrap wrap_of(int code) {
+  if (code == TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE) return Texture::Wrap::clamp;
+  return code == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT ? Texture::Wrap::mirror : Texture::Wrap::repeat;
+}
+
+/// A texture, with the number of the mesh's set of coordinates that it takes.
+struct TextureUse {
+  Texture texture;
+  int uv_set = 0;
+};
+using TextureUses = std::array<TextureUse, Material::slots>;
+
+/// A vertex has two pairs of coordinates. They go to the maps that matter most.
+void assign_uv_sets(const TextureUses& uses, Finish& finish) {
+  for (const Material::Slot slot : {Material::color_map, Material::emissive_map, Material::normal_map,
+                                    Material::metal_rough_map, Material::occlusion_map}) {
+    if (!uses[slot].texture.image) continue;
+    const auto place = std::ranges::find(finish.uv_sets, uses[slot].uv_set) - finish.uv_sets.begin();
+    if (place == 2) {
+      finish.lost_maps = true;
+      continue;
+    }
+    if (place == std::ssize(finish.uv_sets)) finish.uv_sets.push_back(uses[slot].uv_set);
+    finish.material.textures[slot] = uses[slot].texture;
+    finish.material.textures[slot].second_uv = place == 1;
+  }
+}
+
+class MaterialReader {
+ public:
+  explicit MaterialReader(const Document& document) : document_(document), images_(document.storage) {}
+
+  Finish read(const tinygltf::Material& source) {
+    Finish finish;
+    Material& material = finish.material;
+    material.alpha = source.alphaMode == "MASK"    ? Material::Alpha::mask
+                     : source.alphaMode == "BLEND" ? Material::Alpha::blend
+                                                   : Material::Alpha::opaque;
+    material.cutoff = share(source.alphaCutoff);
+    material.double_sided = source.doubleSided;
+    material.unlit = source.extensions.contains("KHR_materials_unlit");
+
+    TextureUses uses;
+    const auto glossy = source.extensions.find("KHR_materials_pbrSpecularGlossiness");
+    if (glossy == source.extensions.end() || material.unlit) {
+      read_metallic_roughness(source.pbrMetallicRoughness, material, uses);
+    } else {
+      read_specular_glossiness(glossy->second, material, uses);
+    }
+    if (!material.unlit) {
+      const tinygltf::Value& brighter = extension_of(source.extensions, "KHR_materials_emissive_strength");
+      const auto strength = static_cast<float>(std::max(number_in(member_of(brighter, "emissiveStrength"), 1.0), 0.0));
+      for (int k = 0; k < 3 && k < std::ssize(source.emissiveFactor); ++k)
+        material.emissive[k] = share(source.emissiveFactor[k]) * strength;
+      material.normal_scale = static_cast<float>(glm::clamp(source.normalTexture.scale, -100.0, 100.0));
+      material.occlusion_strength = share(source.occlusionTexture.strength);
+      uses[Material::normal_map] = core_use(source.normalTexture);
+      uses[Material::occlusion_map] = core_use(source.occlusionTexture);
+      uses[Material::emissive_map] = core_use(source.emissiveTexture);
+    }
+    assign_uv_sets(uses, finish);
+
+    // A renderer needs other mipmaps for each cutoff that an image is used with.
+    if (const Image* const image = material.textures[Material::color_map].image.get(); material.is_cut_out()) {
+      std::set<MipmapRule>& rules = cut_outs_[image];
+      if (rules.insert(mipmap_rule(material, Material::color_map)).second && rules.size() > 1)
+        count_derived(std::ssize(image->texels));
+    }
+    return finish;
+  }
+
+ private:
+  TextureUse use_of(int index, int uv_set, const tinygltf::Value& transform) {
+    if (index < 0) return {};
+    const tinygltf::Texture& source = document_.textures[index];
+    const int webp = index_in(member_of(extension_of(source.extensions, "EXT_texture_webp"), "source"));
+    if (webp < 0 && source.source < 0) return {};
+    Texture texture{images_.at(webp < 0 ? source.source : webp)};
+    if (source.sampler >= 0) {
+      const tinygltf::Sampler& sampler = document_.samplers[source.sampler];
+      texture.wrap = {wrap_of(sampler.wrapS), wrap_of(sampler.wrapT)};
+      texture.nearest = sampler.magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST;
+    }
+    const auto number = [&](const char* key, double fallback, int element = 0) {
+      return number_in(member_of(transform, key), fallback, element);
+    };
+    const double angle = number("rotation", 0.0);
+    texture.transform = glm::dmat3(glm::dvec3(std::cos(angle), -std::sin(angle), 0.0) * number("scale", 1.0, 0),
+                                   glm::dvec3(std::sin(angle), std::cos(angle), 0.0) * number("scale", 1.0, 1),
+                                   glm::dvec3(number("offset", 0.0, 0), number("offset", 0.0, 1), 1.0));
+    return {texture, static_cast<int>(number("texCoord", uv_set))};
+  }
+
+  template <class Info>
+  TextureUse core_use(const Info& info) {
+    return use_of(info.index, info.texCoord, extension_of(info.extensions, "KHR_texture_transform"));
+  }
+
+  TextureUse extension_use(const tinygltf::Value& info) {
+    return use_of(index_in(member_of(info, "index")), static_cast<int>(number_in(member_of(info, "texCoord"), 0.0)),
+                  member_of(member_of(info, "extensions"), "KHR_texture_transform"));
+  }
+
+  void read_metallic_roughness(const tinygltf::PbrMetallicRoughness& pbr, Material& material, TextureUses& uses) {
+    for (int k = 0; k < 4 && k < std::ssize(pbr.baseColorFactor); ++k)
+      material.color[k] = share(pbr.baseColorFactor[k]);
+    material.metallic = share(pbr.metallicFactor);
+    material.roughness = share(pbr.roughnessFactor);
+    uses[Material::color_map] = core_use(pbr.baseColorTexture);
+    if (!material.unlit) uses[Material::metal_rough_map] = core_use(pbr.metallicRoughnessTexture);
+  }
+
+  void read_specular_glossiness(const tinygltf::Value& extension, Material& material, TextureUses& uses) {
+    const TextureUse diffuse = extension_use(member_of(extension, "diffuseTexture"));
+    const TextureUse shine = extension_use(member_of(extension, "specularGlossinessTexture"));
+    const Image* const diffuse_image = diffuse.texture.image.get();
+    const Image* const shine_image = shine.texture.image.get();
+    SpecularGlossiness factors{.glossiness = share(number_in(member_of(extension, "glossinessFactor"), 1.0))};
+    for (int k = 0; k < 4; ++k) factors.diffuse[k] = share(number_in(member_of(extension, "diffuseFactor"), 1.0, k));
+    // The standard's default is a white mirror, but a file that gives a diffuse color alone means that color.
+    const double specular = shine_image != nullptr ? 1.0 : 0.0;
+    for (int k = 0; k < 3; ++k)
+      factors.specular[k] = share(number_in(member_of(extension, "specularFactor"), specular, k));
+
+    // Two maps that lie differently on the mesh cannot be combined texel by texel. The diffuse one then gives the
+    // color.
+    const bool apart = diffuse_image != nullptr && shine_image != nullptr &&
+                       (diffuse.uv_set != shine.uv_set || diffuse.texture.transform != shine.texture.transform);
+    const bool has_metal = to_metallic_roughness({{0, 0, 0, 1}, factors.specular}).metallic > 0.0F;
+    if (shine_image == nullptr && (diffuse_image == nullptr || !has_metal)) {
+      const MetallicRoughness surface = to_metallic_roughness(factors);
+      std::tie(material.color, material.metallic, material.roughness) =
+          std::tie(surface.color, surface.metallic, surface.roughness);
+      uses[Material::color_map] = diffuse;
+    } else if (apart) {
+      material.color = factors.diffuse;
+      uses[Material::color_map] = diffuse;
+      uses[Material::metal_rough_map] = shine;
+      uses[Material::metal_rough_map].texture.image = converted(factors, nullptr, shine_image).metal_rough;
+    } else {
+      const MetallicRoughnessMaps& maps = converted(factors, diffuse_image, shine_image);
+      material.metallic = 1.0F;
+      uses[Material::color_map] = uses[Material::metal_rough_map] = diffuse_image != nullptr ? diffuse : shine;
+      uses[Material::color_map].texture.image = maps.color;
+      uses[Material::metal_rough_map].texture.image = maps.metal_rough;
+    }
+  }
+
+  const MetallicRoughnessMaps& converted(const SpecularGlossiness& factors, const Image* diffuse, const Image* shine) {
+    const glm::vec4& color = factors.diffuse;
+    const glm::vec3& specular = factors.specular;
+    MetallicRoughnessMaps& maps = converted_[{
+        diffuse, shine, {color.r, color.g, color.b, color.a, specular.r, specular.g, specular.b, factors.glossiness}}];
+    if (maps.color) return maps;
+    glm::ivec2 size(1);
+    for (const Image* const image : {diffuse, shine}) {
+      if (image != nullptr) size = glm::max(size, {image->width, image->height});
+    }
+    count_derived(std::int64_t{2} * size.x * size.y);
+    return maps = to_metallic_roughness(factors, diffuse, shine, size);
+  }
+
+  void count_derived(std::int64_t texels) {
+    derived_texels_ += texels;
+    if (derived_texels_ > max_texels)
+      throw Error(
+          "the maps that its materials need made from its pictures are past the limit of 16,384² pixels in all");
+  }
+
+  const Document& document_;
+  Images images_;
+  std::map<std::tuple<const Image*, const Image*, std::array<float, 8>>, MetallicRoughnessMaps> converted_;
+  std::map<const Image*, std::set<MipmapRule>> cut_outs_;
+  std::int64_t derived_texels_ = 0;
+};
+
+}  // namespace
+
+std::vector<Finish> read_finishes(const Document& document) {
+  MaterialReader reader(document);
+  std::vector<Finish> finishes;
+  finishes.reserve(document.materials.size() + 1);
+  for (const tinygltf::Material& material : document.materials) finishes.push_back(reader.read(material));
+  // glTF's own default is a rough white metal, which is darker and duller than what people expect of a bare mesh.
+  finishes.push_back({.material = {.color = {0.6F, 0.6F, 0.6F, 1.0F}, .double_sided = true}});
+  return finishes;
+}
+
+}  // namespace stillpoint::engine::gltf

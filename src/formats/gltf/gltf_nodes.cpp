@@ -1,0 +1,142 @@
+#include "formats/gltf/gltf_nodes.h"
+
+#include <fmt/format.h>
+
+#include "base/space/rotation.h"
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine::gltf {
+namespace {
+
+constexpr glm::dvec4 no_translation{0.0};
+constexpr glm::dvec4 identity_rotation{0.0, 0.0, 0.0, 1.0};
+constexpr glm::dvec4 unit_scale{1.0};
+
+glm::dmat4 composed(const glm::dvec4& move, const glm::dvec4& turn, const glm::dvec4& scale) {
+  glm::dmat4 transform = glm::mat4_cast(glm::normalize(glm::dquat(turn.w, turn.x, turn.y, turn.z)));
+  for (int axis = 0; axis < 3; ++axis) transform[axis] *= scale[axis];
+  transform[3] = {move.x, move.y, move.z, 1.0};
+  return transform;
+}
+
+glm::dmat4 parent_from_node(const tinygltf::Node& node) {
+  const auto check_length = [](const std::vector<double>& given, std::size_t length) {
+    if (!given.empty() && given.size() != length) throw Error("a node's transform has a list of a wrong length");
+  };
+  if (!node.matrix.empty()) {
+    check_length(node.matrix, 16);
+    glm::dmat4 transform(1.0);
+    for (int k = 0; k < 16; ++k) transform[k / 4][k % 4] = node.matrix[k];
+    return transform;
+  }
+  const auto numbers = [&](const std::vector<double>& given, std::size_t length, glm::dvec4 vector) {
+    check_length(given, length);
+    for (int k = 0; k < std::ssize(given); ++k) vector[k] = given[k];
+    return vector;
+  };
+  return composed(numbers(node.translation, 3, no_translation), numbers(node.rotation, 4, identity_rotation),
+                  numbers(node.scale, 3, unit_scale));
+}
+
+/// The accessor of an instance attribute, or -1.
+int instance_accessor(const tinygltf::Node& node, const char* name) {
+  return index_in(member_of(member_of(extension_of(node.extensions, "EXT_mesh_gpu_instancing"), "attributes"), name));
+}
+
+}  // namespace
+
+glm::dmat4 Instances::transform(std::size_t instance) const {
+  return composed(translations.empty() ? no_translation : translations[instance],
+                  rotations.empty() ? identity_rotation : rotations[instance],
+                  scales.empty() ? unit_scale : scales[instance]);
+}
+
+glm::vec4 Instances::color(std::size_t instance) const {
+  return colors.empty() ? glm::dvec4(1.0) : glm::clamp(colors[instance], 0.0, 1.0);
+}
+
+Nodes::Nodes(const Document& document, AccessorReader& accessors)
+    : document_(document), accessors_(accessors), transforms_(document.nodes.size(), glm::dmat4(1.0)) {
+  const std::size_t count = document.nodes.size();
+  std::vector<bool> is_child(count);
+  for (const tinygltf::Node& node : document.nodes) {
+    for (const int child : node.children) is_child[child] = true;
+  }
+  std::vector<int> parentless;
+  for (std::size_t index = 0; index < count; ++index) {
+    if (!is_child[index]) parentless.push_back(static_cast<int>(index));
+  }
+  roots_ = document.scenes.empty() ? parentless : document.scenes[std::max(document.defaultScene, 0)].nodes;
+
+  // glTF has y up, and faces z with x to its left.
+  const glm::dmat4 object_from_gltf(glm::dmat3({-1, 0, 0}, {0, 0, 1}, {0, 1, 0}));
+  std::vector<bool> placed(count);
+  const auto place_trees = [&](const std::vector<int>& roots, bool in_scene) {
+    std::vector<std::pair<int, const glm::dmat4*>> open;
+    open.reserve(roots.size());
+    for (const int root : roots) open.emplace_back(root, &object_from_gltf);
+    while (!open.empty()) {
+      const auto [index, above] = open.back();
+      open.pop_back();
+      if (placed[index] && in_scene) throw Error(fmt::format("node {} has two parents, or is its own ancestor", index));
+      if (placed[index]) continue;
+      placed[index] = true;
+      transforms_[index] = *above * parent_from_node(document.nodes[index]);
+      for (const int child : document.nodes[index].children) open.emplace_back(child, &transforms_[index]);
+    }
+  };
+  place_trees(roots_, true);
+  // Some exporters leave a skeleton out of the scene.
+  if (!document.skins.empty()) place_trees(parentless, false);
+}
+
+std::vector<int> Nodes::shown() const {
+  std::vector<int> nodes;
+  for (std::vector<int> open = roots_; !open.empty();) {
+    const int index = open.back();
+    open.pop_back();
+    const tinygltf::Node& node = document_.nodes[index];
+    const tinygltf::Value& visible = member_of(extension_of(node.extensions, "KHR_node_visibility"), "visible");
+    if (visible.IsBool() && !visible.Get<bool>()) continue;
+    nodes.push_back(index);
+    open.insert(open.end(), node.children.begin(), node.children.end());
+  }
+  return nodes;
+}
+
+const std::vector<glm::dmat4>& Nodes::joint_matrices(int node) {
+  const int index = document_.nodes[node].skin;
+  const auto [found, is_new] = skins_.try_emplace(index);
+  std::vector<glm::dmat4>& matrices = found->second;
+  if (!is_new || index < 0) return matrices;
+  const tinygltf::Skin& skin = document_.skins[index];
+  matrices = skin.inverseBindMatrices < 0 ? std::vector(skin.joints.size(), glm::dmat4(1.0))
+                                          : accessors_.read_matrices(skin.inverseBindMatrices);
+  if (matrices.size() < skin.joints.size())
+    throw Error(fmt::format("skin {} has fewer inverse bind matrices than joints", index));
+  matrices.resize(skin.joints.size());
+  matrices.shrink_to_fit();
+  for (std::size_t k = 0; k < matrices.size(); ++k) matrices[k] = transforms_[skin.joints[k]] * matrices[k];
+  return matrices;
+}
+
+std::size_t Nodes::instance_count(int node) const {
+  for (const char* const name : {"TRANSLATION", "ROTATION", "SCALE", "_COLOR_0"}) {
+    if (const int accessor = instance_accessor(document_.nodes[node], name); accessor >= 0)
+      return document_.accessors[accessor].count;
+  }
+  return 1;
+}
+
+Instances Nodes::instances(int node) {
+  const auto read = [&](const char* name, int least, int most) -> std::vector<glm::dvec4> {
+    const int accessor = instance_accessor(document_.nodes[node], name);
+    if (accessor < 0) return {};
+    if (document_.accessors[accessor].count != instance_count(node))
+      throw Error(fmt::format("the instance attributes of node {} differ in length", node));
+    return accessors_.read(accessor, least, most);
+  };
+  return {read("TRANSLATION", 3, 3), read("ROTATION", 4, 4), read("SCALE", 3, 3), read("_COLOR_0", 3, 4)};
+}
+
+}  // namespace stillpoint::engine::gltf

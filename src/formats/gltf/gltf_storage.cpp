@@ -1,0 +1,159 @@
+// Buffers and images are loaded here and not by tinygltf, which reads a plus sign in a file name as a space, copies
+// each buffer, and refuses the empty buffers and the image types that extensions use.
+
+#include "formats/gltf/gltf_storage.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+#include <tiny_gltf.h>
+
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine::gltf {
+namespace {
+
+/// A percent sign without two hexadecimal digits after it stands for itself.
+std::string percent_decoded(std::string_view uri) {
+  std::string name;
+  for (std::size_t k = 0; k < uri.size(); ++k) {
+    std::uint8_t code = 0;
+    const char* const digits = uri.data() + k + 1;
+    const bool escape =
+        uri[k] == '%' && k + 2 < uri.size() && std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
+    name += escape ? static_cast<char>(code) : uri[k];
+    if (escape) k += 2;
+  }
+  return name;
+}
+
+std::string with_replaced(std::string text, char from, char to) {
+  std::ranges::replace(text, from, to);
+  return text;
+}
+
+/// The file names that a URI may stand for, the standard's first. Some exporters write the name unescaped, some write
+/// a Windows path, and some write a plus sign for a space.
+std::vector<std::string> names_for(const std::string& uri) {
+  std::vector<std::string> names;
+  for (const std::string& name : {percent_decoded(uri), uri, percent_decoded(with_replaced(uri, '+', ' '))}) {
+    for (const std::string& form : {name, with_replaced(name, '\\', '/')}) {
+      if (form.find('\0') == std::string::npos && std::ranges::find(names, form) == names.end()) names.push_back(form);
+    }
+  }
+  return names;
+}
+
+std::string data_uri_bytes(std::string_view uri) {
+  constexpr std::string_view marker = ";base64,";
+  const std::size_t start = uri.find(marker);
+  std::vector<unsigned char> bytes;
+  std::string type;
+  // tinygltf decodes only the media types that it knows. The bytes themselves tell what an image is.
+  if (start == std::string_view::npos ||
+      !tinygltf::DecodeDataURI(&bytes, type, std::string("data:application/octet-stream").append(uri.substr(start)), 0,
+                               false))
+    throw Error("a data URI is empty, or is not in base64");
+  return {bytes.begin(), bytes.end()};
+}
+
+class UriReader {
+ public:
+  explicit UriReader(const Sources& sources) : sources_(sources), total_(sources.own_bytes) {}
+
+  std::string read(const std::string& uri) {
+    if (uri.starts_with("data:")) return data_uri_bytes(uri);
+    std::string bytes = first_found(uri);
+    total_ += bytes.size();
+    if (total_ > max_model_bytes) throw Error("with its other files, it is past the limit of 256 MiB");
+    if (bytes.empty()) throw Error(fmt::format("'{:.200}' is empty", uri));
+    return bytes;
+  }
+
+ private:
+  [[nodiscard]] std::string first_found(const std::string& uri) const {
+    std::string failure;
+    for (const std::string& name : names_for(uri)) {
+      try {
+        return sources_.read_file((sources_.folder / name).lexically_normal());
+      } catch (const Error& error) {
+        if (failure.empty()) failure = error.what();
+      }
+    }
+    throw Error(failure.empty() ? "a URI in it is no file name" : failure);
+  }
+
+  const Sources& sources_;
+  std::size_t total_;
+};
+
+const nlohmann::json& list_in(const nlohmann::json& document, const char* name) {
+  static const nlohmann::json none = nlohmann::json::array();
+  const auto found = document.find(name);
+  return found != document.end() && found->is_array() ? *found : none;
+}
+
+std::vector<std::string_view> load_buffers(const nlohmann::json& document, std::string_view binary_chunk,
+                                           UriReader& reader, Storage& storage) {
+  const nlohmann::json::json_pointer fallback("/extensions/EXT_meshopt_compression/fallback");
+  std::vector<std::string_view> buffers;
+  for (const nlohmann::json& buffer : list_in(document, "buffers")) {
+    // Such a buffer only stands in for what compressed buffer views decode to.
+    if (buffer.contains(fallback) ? buffer[fallback] == true : !buffer.contains("uri") && !buffers.empty()) {
+      buffers.emplace_back();
+      continue;
+    }
+    const std::string_view bytes =
+        buffer.contains("uri") ? storage.keep(reader.read(buffer["uri"].get_ref<const std::string&>())) : binary_chunk;
+    const auto length = buffer.at("byteLength").get<std::size_t>();
+    if (bytes.size() < length)
+      throw Error(
+          fmt::format("buffer {} has a size of {} bytes, and {} are there", buffers.size(), length, bytes.size()));
+    buffers.push_back(bytes.substr(0, length));
+  }
+  return buffers;
+}
+
+std::string_view buffer_range(const nlohmann::json& range, const std::vector<std::string_view>& buffers) {
+  const std::string_view buffer = buffers[range.at("buffer").get<std::size_t>()];
+  const auto offset = range.value("byteOffset", std::size_t{0});
+  const auto length = range.at("byteLength").get<std::size_t>();
+  if (offset + length > buffer.size()) throw Error("runs past the end of its buffer");
+  return buffer.substr(offset, length);
+}
+
+}  // namespace
+
+void Storage::count_decompressed(double bytes) {
+  decompressed_ += bytes;
+  if (decompressed_ > max_model_bytes) throw Error("takes the model past the limit of 256 MiB once decompressed");
+}
+
+void load_storage(const nlohmann::json& document, const Sources& sources, Storage& storage) {
+  UriReader reader(sources);
+  const std::vector<std::string_view> buffers = load_buffers(document, sources.binary_chunk, reader, storage);
+  const nlohmann::json::json_pointer meshopt("/extensions/EXT_meshopt_compression");
+  for (const nlohmann::json& view : list_in(document, "bufferViews")) {
+    try {
+      storage.views.push_back(view.contains(meshopt)
+                                  ? decode_meshopt(view[meshopt], buffer_range(view[meshopt], buffers), storage)
+                                  : buffer_range(view, buffers));
+    } catch (const Error& error) {
+      throw Error(fmt::format("buffer view {} {}", storage.views.size(), error.what()));
+    }
+  }
+  for (const nlohmann::json& image : list_in(document, "images")) {
+    const std::string number = fmt::format("image {}", storage.images.size());
+    if (image.contains("bufferView")) {
+      storage.images.push_back({number, storage.views[image["bufferView"].get<std::size_t>()]});
+    } else {
+      const auto& uri = image.at("uri").get_ref<const std::string&>();
+      storage.images.push_back(
+          {uri.starts_with("data:") ? number : fmt::format("'{:.200}'", uri), storage.keep(reader.read(uri))});
+    }
+  }
+}
+
+}  // namespace stillpoint::engine::gltf

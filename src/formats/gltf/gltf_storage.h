@@ -1,0 +1,59 @@
+#pragma once
+
+#include <deque>
+#include <string_view>
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "formats/gltf/gltf.h"
+
+namespace stillpoint::engine::gltf {
+
+/// The bytes that a glTF document refers to, already decompressed.
+class Storage {
+ public:
+  struct StoredImage {
+    std::string name;  ///< For messages.
+    std::string_view bytes;
+  };
+
+  std::vector<std::string_view> views;  ///< One for each of the document's buffer views.
+  std::vector<StoredImage> images;
+
+  Storage() = default;
+  ~Storage() = default;
+  Storage(Storage&&) = default;
+  Storage& operator=(Storage&&) = default;
+  /// A copy's views would point into the original.
+  Storage(const Storage&) = delete;
+  Storage& operator=(const Storage&) = delete;
+
+  /// Takes ownership of the bytes. The result is valid as long as the storage is, even if that is moved.
+  std::string_view keep(std::string bytes) { return owned_.emplace_back(std::move(bytes)); }
+
+  /// A decoder calls this before it allocates. It throws once the total is past `max_model_bytes`.
+  void count_decompressed(double bytes);
+
+ private:
+  std::deque<std::string> owned_;
+  double decompressed_ = 0.0;
+};
+
+/// Where a document's buffers and images come from.
+struct Sources {
+  std::string_view binary_chunk;  ///< Of a .glb file.
+  std::size_t own_bytes;          ///< The size of the document's file, which counts toward the limit.
+  const std::filesystem::path& folder;
+  const ReadFile& read_file;
+};
+
+/// Fills `storage` with the buffer views and images of a document whose indices and sizes have been checked.
+void load_storage(const nlohmann::json& document, const Sources& sources, Storage& storage);
+
+/// Decodes a buffer view's EXT_meshopt_compression, given the compressed bytes.
+std::string_view decode_meshopt(const nlohmann::json& extension, std::string_view compressed, Storage& storage);
+
+/// Decodes the primitives that have KHR_draco_mesh_compression, and gives them new, ordinary accessors.
+void decode_draco(nlohmann::json& document, Storage& storage);
+
+}  // namespace stillpoint::engine::gltf

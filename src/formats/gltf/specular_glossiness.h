@@ -1,0 +1,33 @@
+#pragma once
+
+#include "formats/models/model.h"
+
+namespace stillpoint::engine {
+
+/// A surface in the specular-glossiness model, which older exporters write. Colors are linear.
+struct SpecularGlossiness {
+  glm::vec4 diffuse{1.0F};
+  glm::vec3 specular{0.0F};
+  float glossiness = 1.0F;
+};
+
+/// The same surface in the metallic-roughness model.
+struct MetallicRoughness {
+  glm::vec4 color;
+  float metallic;
+  float roughness;
+};
+
+MetallicRoughness to_metallic_roughness(const SpecularGlossiness& surface);
+
+struct MetallicRoughnessMaps {
+  std::shared_ptr<const Image> color;
+  std::shared_ptr<const Image> metal_rough;
+};
+
+/// Converts a pair of maps, which share their coordinates, with their factors. Either may be null, for white. The
+/// results have the given size, and need no factors.
+MetallicRoughnessMaps to_metallic_roughness(const SpecularGlossiness& factors, const Image* diffuse,
+                                            const Image* specular_glossiness, const glm::ivec2& size);
+
+}  // namespace stillpoint::engine

@@ -1,0 +1,54 @@
+#include "formats/images/height_pictures.h"
+
+#include <vector>
+
+#include "base/little_endian.h"
+#include "formats/images/png.h"
+
+namespace stillpoint::engine {
+
+void write_gray_png(const glm::ivec2& size, const FillRow<std::uint16_t>& fill, std::ostream& stream) {
+  std::vector<std::uint16_t> row(size.x);
+  write_png_rows(size.x, size.y, PngPixel::gray16, stream, [&](int y) {
+    fill(y, row);
+    return row.data();
+  });
+}
+
+void write_raw(const glm::ivec2& size, const FillRow<std::uint16_t>& fill, std::ostream& stream) {
+  std::vector<std::uint16_t> row(size.x);
+  for (int y = 0; y < size.y; ++y) {
+    fill(y, row);
+    stream << bytes_of(row);
+  }
+}
+
+void write_exr(const glm::ivec2& size, const FillRow<float>& fill, std::ostream& stream) {
+  std::string head;
+  put(head, 20000630, 2);
+  const auto attribute = [&](std::string_view name, std::string_view type, auto... values) {
+    ((head += name) += '\0') += type;
+    put(head, '\0', static_cast<std::int32_t>((sizeof(values) + ...)), values...);
+  };
+  constexpr int floats = 2;
+  attribute("channels", "chlist", 'R', '\0', floats, 0, 1, 1, '\0');
+  attribute("compression", "compression", '\0');
+  attribute("dataWindow", "box2i", 0, 0, size.x - 1, size.y - 1);
+  attribute("displayWindow", "box2i", 0, 0, size.x - 1, size.y - 1);
+  attribute("lineOrder", "lineOrder", '\0');
+  attribute("pixelAspectRatio", "float", 1.0F);
+  attribute("screenWindowCenter", "v2f", 0.0F, 0.0F);
+  attribute("screenWindowWidth", "float", 1.0F);
+  head += '\0';
+  const int row_bytes = 4 * size.x;
+  const std::uint64_t first = head.size() + sizeof(std::uint64_t) * size.y;
+  for (int y = 0; y < size.y; ++y) put(head, first + std::uint64_t{8U + row_bytes} * y);
+  std::vector<float> row(size.x);
+  for (int y = 0; y < size.y; ++y, head.clear()) {
+    put(head, y, row_bytes);
+    fill(y, row);
+    stream << head << bytes_of(row);
+  }
+}
+
+}  // namespace stillpoint::engine

@@ -1,0 +1,63 @@
+#include "formats/images/png.h"
+
+#include <csetjmp>
+#include <stdexcept>
+#include <string>
+
+#include <png.h>
+
+namespace stillpoint::engine {
+namespace {
+
+/// The case of its letters makes this chunk optional, private and unsafe to copy. So an editor drops it when it changes
+/// the pixels, whereas it would keep a text chunk.
+constexpr std::string_view maker_chunk = "stMK";
+
+struct Writer {
+  Writer() = default;
+  ~Writer() { png_destroy_write_struct(&png, &info); }
+  Writer(const Writer&) = delete;
+  Writer& operator=(const Writer&) = delete;
+
+  png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
+  png_infop info = png_create_info_struct(png);
+};
+
+}  // namespace
+
+void write_png_rows(int width, int height, PngPixel pixel, std::ostream& stream,
+                    const std::function<const void*(int)>& row, std::string_view maker) {
+  const Writer writer;
+  png_struct* const png = writer.png;
+  // NOLINTNEXTLINE(modernize-avoid-setjmp-longjmp): it is how libpng reports an error. Nothing below has a destructor.
+  if (writer.info == nullptr || setjmp(png_jmpbuf(png)) != 0) throw std::runtime_error("could not encode a picture");
+  const auto write = [](png_structp from, png_bytep bytes, std::size_t count) {
+    static_cast<std::ostream*>(png_get_io_ptr(from))
+        ->write(reinterpret_cast<const char*>(bytes), static_cast<std::streamsize>(count));
+  };
+  png_set_write_fn(png, &stream, write, [](png_structp) {});
+  const bool gray = pixel == PngPixel::gray16;
+  const int type = gray ? PNG_COLOR_TYPE_GRAY : pixel == PngPixel::rgb ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA;
+  png_set_IHDR(png, writer.info, width, height, gray ? 16 : 8, type, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
+               PNG_FILTER_TYPE_DEFAULT);
+  if (pixel == PngPixel::rgb) png_set_sRGB(png, writer.info, PNG_sRGB_INTENT_PERCEPTUAL);
+  // Terrain is noise to zlib: its default effort is slow, and saves little.
+  png_set_filter(png, 0, PNG_FILTER_PAETH);
+  png_set_compression_level(png, 2);
+  png_write_info(png, writer.info);
+  if (!maker.empty()) {
+    png_write_chunk(png, reinterpret_cast<png_const_bytep>(maker_chunk.data()),
+                    reinterpret_cast<png_const_bytep>(maker.data()), maker.size());
+  }
+  if (gray) png_set_swap(png);
+  for (int y = 0; y < height; ++y) png_write_row(png, static_cast<png_const_bytep>(row(y)));
+  png_write_end(png, writer.info);
+}
+
+bool is_png_from(std::string_view start, std::string_view maker) {
+  const std::string chunk =
+      std::string(3, '\0').append(1, static_cast<char>(maker.size())).append(maker_chunk).append(maker);
+  return start.starts_with("\x89PNG") && start.substr(0, start.find("IDAT")).find(chunk) != std::string_view::npos;
+}
+
+}  // namespace stillpoint::engine

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <compare>
+
+#include "formats/models/model.h"
+
+namespace stillpoint::engine {
+
+/// How an image's texels are averaged. Uses of one image that have equal rules can share their mipmaps.
+struct MipmapRule {
+  bool srgb = false;
+  /// Whether colors are weighted by their alpha, so that the color of what is not seen does not bleed in.
+  bool see_through = false;
+  /// For a cut-out, the least alpha of a solid texel; otherwise zero. The mipmaps' alpha is then the share of the
+  /// texels that are solid. A mean alpha would fall to one side of the cutoff, and a distant fence would vanish or
+  /// become a wall.
+  int least_solid_alpha = 0;
+
+  auto operator<=>(const MipmapRule&) const = default;
+};
+
+MipmapRule mipmap_rule(const Material& material, Material::Slot slot);
+
+/// Each is half as wide and high as the one before it, from half of the image down to one texel.
+std::vector<Image> mipmaps_of(const Image& image, const MipmapRule& rule);
+
+}  // namespace stillpoint::engine

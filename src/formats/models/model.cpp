@@ -1,0 +1,75 @@
+#include "formats/models/model.h"
+
+#include <algorithm>
+
+#include <meshoptimizer.h>
+
+namespace stillpoint::engine {
+namespace {
+
+constexpr std::size_t fewest_triangles = 16;
+constexpr std::size_t max_levels = 12;
+/// Of a part's size. A level that is farther off than this would only be drawn under a few pixels wide.
+constexpr float max_error = 0.2F;
+
+/// Gives the error in meters.
+float simplify(const ModelPart& part, std::vector<std::uint32_t>& indices) {
+  const std::vector<std::uint32_t>& last = part.levels.back();
+  indices = last;
+  if (last.size() <= 3 * fewest_triangles) return 0.0F;
+  const float* positions = &part.vertices.front().position.x;
+  const std::size_t count = part.vertices.size();
+  const std::size_t wanted = last.size() / 9 * 3;
+  float error = 0.0F;
+  std::size_t size = meshopt_simplify(indices.data(), last.data(), last.size(), positions, count, sizeof(ModelVertex),
+                                      wanted, max_error, 0, &error);
+  // Seams of normals and texture coordinates lock a mesh, and only the simplifier that ignores them gets further.
+  if (size > 2 * wanted) {
+    size = meshopt_simplifySloppy(indices.data(), last.data(), last.size(), positions, count, sizeof(ModelVertex),
+                                  wanted, max_error, &error);
+  }
+  if (size == 0) {
+    indices = last;
+    return 0.0F;
+  }
+  indices.resize(size);
+  meshopt_optimizeVertexCache(indices.data(), indices.data(), size, count);
+  return error * meshopt_simplifyScale(positions, count, sizeof(ModelVertex));
+}
+
+}  // namespace
+
+void Model::find_bounds() {
+  low = glm::vec3(HUGE_VALF);
+  high = -low;
+  for (const ModelPart& part : parts) {
+    for (const std::uint32_t index : part.levels.front()) {
+      low = glm::min(low, part.vertices[index].position);
+      high = glm::max(high, part.vertices[index].position);
+    }
+  }
+}
+
+void Model::add_levels() {
+  while (errors.size() < max_levels) {
+    float error = 0.0F;
+    for (ModelPart& part : parts) {
+      std::vector<std::uint32_t> indices;
+      error = std::max(error, simplify(part, indices));
+      part.levels.push_back(std::move(indices));
+    }
+    if (5 * triangles(errors.size()) > 4 * triangles(errors.size() - 1)) {
+      for (ModelPart& part : parts) part.levels.pop_back();
+      return;
+    }
+    errors.push_back(errors.back() + error);
+  }
+}
+
+std::size_t Model::triangles(std::size_t level) const {
+  std::size_t count = 0;
+  for (const ModelPart& part : parts) count += part.levels[level].size() / 3;
+  return count;
+}
+
+}  // namespace stillpoint::engine

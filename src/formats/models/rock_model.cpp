@@ -1,0 +1,38 @@
+// A boulder: a ball that is cut by large planes, and chipped by small ones.
+
+#include "base/random.h"
+#include "formats/models/builtin_models.h"
+
+namespace stillpoint::engine {
+
+Model rock_model(int variant) {
+  Random random(static_cast<std::uint64_t>(variant) + 100);
+  std::vector<glm::vec3> planes;  // Each normal over its distance from the center.
+  for (int k = 0; k < 60; ++k) {
+    const glm::dvec3 normal{random.between(-1, 1), random.between(-1, 1), random.between(-1, 1)};
+    planes.emplace_back(glm::normalize(normal) / (k < 14 ? random.between(0.72, 0.9) : random.between(0.88, 1.05)));
+  }
+  ModelPart part = unit_sphere(12);
+  part.material = {.roughness = 1.0F, .stone = true};
+  for (ModelVertex& vertex : part.vertices) {
+    // A high power is the nearest plane, with a little rounding where two meet.
+    float sum = std::pow(1.0F / 1.08F, 48.0F);
+    for (const glm::vec3& plane : planes) sum += std::pow(std::max(glm::dot(plane, vertex.position), 0.0F), 48.0F);
+    vertex.position *= std::pow(sum, -1.0F / 48.0F);
+    vertex.normal = glm::vec3(0.0F);
+    vertex.color = {glm::vec3(0.7F + 0.3F * glm::smoothstep(-0.1F, 0.45F, vertex.position.z)), 1.0F};
+  }
+  const std::vector<std::uint32_t>& indices = part.levels.front();
+  for (std::size_t k = 0; k < indices.size(); k += 3) {
+    const auto at = [&](int corner) { return part.vertices[indices[k + corner]].position; };
+    for (int corner = 0; corner < 3; ++corner)
+      part.vertices[indices[k + corner]].normal += glm::cross(at(1) - at(0), at(2) - at(0));
+  }
+  for (ModelVertex& vertex : part.vertices) vertex.normal = glm::normalize(vertex.normal);
+  Model model{{std::move(part)}};
+  model.find_bounds();
+  model.add_levels();
+  return model;
+}
+
+}  // namespace stillpoint::engine

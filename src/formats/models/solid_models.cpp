@@ -1,0 +1,74 @@
+#include <map>
+
+#include "base/space/trigonometry.h"
+#include "formats/models/builtin_models.h"
+
+namespace stillpoint::engine {
+namespace {
+
+Model painted(ModelPart part) {
+  part.material.roughness = 0.55F;
+  Model model{{std::move(part)}};
+  model.find_bounds();
+  return model;
+}
+
+/// Its corners are counter-clockwise.
+void add_quad(ModelPart& part, const std::array<std::uint32_t, 4>& corners) {
+  for (const int corner : {0, 1, 2, 0, 2, 3}) part.levels.front().push_back(corners[corner]);
+}
+
+constexpr std::array<glm::ivec2, 4> square{{{0, 0}, {1, 0}, {1, 1}, {0, 1}}};
+
+}  // namespace
+
+ModelPart unit_sphere(int steps) {
+  ModelPart part{.levels = {{}}};
+  std::map<std::array<int, 3>, std::uint32_t> numbers;
+  for (int quad = 0; quad < 6 * steps * steps; ++quad) {
+    const FaceAxes& axes = face_axes(quad / (steps * steps));
+    std::array<std::uint32_t, 4> corners{};
+    for (int k = 0; k < 4; ++k) {
+      const glm::ivec2 at = 2 * (glm::ivec2(quad % steps, quad / steps % steps) + square[k]) - steps;
+      const glm::ivec3 point = axes.normal * steps + axes.i * at.x + axes.j * at.y;
+      const auto [number, added] = numbers.try_emplace({point.x, point.y, point.z}, part.vertices.size());
+      const glm::vec3 direction = glm::normalize(glm::vec3(point));
+      if (added) part.vertices.push_back({direction, direction});
+      corners[k] = number->second;
+    }
+    add_quad(part, corners);
+  }
+  return part;
+}
+
+Model sphere_model() {
+  Model model = painted(unit_sphere(20));
+  model.add_levels();
+  return model;
+}
+
+Model box_model() {
+  ModelPart part{.levels = {{}}};
+  for (std::uint32_t face = 0; face < 6; ++face) {
+    const FaceAxes& axes = face_axes(static_cast<int>(face));
+    for (const glm::ivec2& at : square)
+      part.vertices.push_back({axes.normal + axes.i * (2 * at.x - 1) + axes.j * (2 * at.y - 1), axes.normal});
+    add_quad(part, {4 * face, 4 * face + 1, 4 * face + 2, 4 * face + 3});
+  }
+  return painted(std::move(part));
+}
+
+Model tube_model() {
+  constexpr std::uint32_t sides = 48;
+  ModelPart part{.levels = {{}}};
+  for (std::uint32_t side = 0; side < sides; ++side) {
+    const SinCos angle = sin_cos(360.0 * side / sides);
+    for (const double z : {-1.0, 1.0})
+      part.vertices.push_back({{angle.cos, angle.sin, z}, {angle.cos, angle.sin, 0.0}});
+    const std::uint32_t next = (side + 1) % sides;
+    add_quad(part, {2 * side, 2 * next, 2 * next + 1, 2 * side + 1});
+  }
+  return painted(std::move(part));
+}
+
+}  // namespace stillpoint::engine

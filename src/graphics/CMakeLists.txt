@@ -1,0 +1,8 @@
+stillpoint_module(graphics FOLDERS scene sky USES physics)
+stillpoint_module(cpu_renderer FOLDERS cpu USES graphics)
+if(STILLPOINT_RENDER)
+  stillpoint_module(gl_renderer FOLDERS gl USES graphics NEEDS epoxy robin_map)
+  target_link_libraries(stillpoint_gl_renderer PRIVATE ${CMAKE_DL_LIBS})
+  file(GLOB shaders CONFIGURE_DEPENDS gl/shaders/*.glsl)
+  stillpoint_embed(stillpoint_gl_renderer ${shaders})
+endif()

@@ -1,0 +1,110 @@
+#include "graphics/gl/gl.h"
+
+#include <array>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+
+namespace stillpoint::engine::render {
+namespace {
+
+void attach(GLuint program, GLenum stage, std::initializer_list<std::string_view> parts) {
+  std::string source = "#version 450 core\n";
+  for (const std::string_view part : parts) source += part;
+  const Object shader(glCreateShader(stage), [](GLuint name) { glDeleteShader(name); });
+  const char* text = source.c_str();
+  glShaderSource(shader.name(), 1, &text, nullptr);
+  glCompileShader(shader.name());
+  GLint compiled = GL_FALSE;
+  glGetShaderiv(shader.name(), GL_COMPILE_STATUS, &compiled);
+  if (compiled == GL_FALSE) {
+    std::array<char, 4096> log{};
+    glGetShaderInfoLog(shader.name(), log.size(), nullptr, log.data());
+    throw std::runtime_error(fmt::format("the OpenGL driver refused a shader: {}", log.data()));
+  }
+  glAttachShader(program, shader.name());
+}
+
+}  // namespace
+
+Object make_buffer(std::span<const std::byte> bytes) {
+  GLuint buffer = 0;
+  glCreateBuffers(1, &buffer);
+  glNamedBufferStorage(buffer, static_cast<GLsizeiptr>(bytes.size()), bytes.data(), GL_DYNAMIC_STORAGE_BIT);
+  return {buffer, [](GLuint name) { glDeleteBuffers(1, &name); }};
+}
+
+Object make_vertex_array() {
+  GLuint array = 0;
+  glCreateVertexArrays(1, &array);
+  return {array, [](GLuint name) { glDeleteVertexArrays(1, &name); }};
+}
+
+Object make_framebuffer(std::initializer_list<const Object*> colors, const Object* depth) {
+  GLuint framebuffer = 0;
+  glCreateFramebuffers(1, &framebuffer);
+  std::vector<GLenum> attachments;
+  for (const Object* color : colors) {
+    attachments.push_back(GL_COLOR_ATTACHMENT0 + attachments.size());
+    glNamedFramebufferTexture(framebuffer, attachments.back(), color->name(), 0);
+  }
+  glNamedFramebufferDrawBuffers(framebuffer, static_cast<GLsizei>(attachments.size()), attachments.data());
+  if (depth != nullptr) glNamedFramebufferTexture(framebuffer, GL_DEPTH_ATTACHMENT, depth->name(), 0);
+  return {framebuffer, [](GLuint name) { glDeleteFramebuffers(1, &name); }};
+}
+
+Object make_texture(GLenum target, GLenum format, const glm::ivec3& size, GLint filter, int levels) {
+  GLuint texture = 0;
+  glCreateTextures(target, 1, &texture);
+  if (target == GL_TEXTURE_2D || target == GL_TEXTURE_CUBE_MAP) {
+    glTextureStorage2D(texture, levels, format, size.x, size.y);
+  } else {
+    glTextureStorage3D(texture, levels, format, size.x, size.y, size.z);
+  }
+  glTextureParameteri(texture, GL_TEXTURE_MAG_FILTER, filter);
+  glTextureParameteri(texture, GL_TEXTURE_MIN_FILTER, levels > 1 ? GL_LINEAR_MIPMAP_LINEAR : filter);
+  for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R}) {
+    glTextureParameteri(texture, axis, GL_CLAMP_TO_EDGE);
+  }
+  return {texture, [](GLuint name) { glDeleteTextures(1, &name); }};
+}
+
+Object make_target(GLenum format, const glm::ivec2& size, GLint filter) {
+  Object texture = make_texture(GL_TEXTURE_2D, format, {size, 1}, filter);
+  glClearTexImage(texture.name(), 0, format == GL_DEPTH_COMPONENT32F ? GL_DEPTH_COMPONENT : GL_RGBA, GL_FLOAT, nullptr);
+  return texture;
+}
+
+Object make_table(GLenum format, const glm::ivec3& size, GLenum layout, GLenum type, const void* values) {
+  Object texture = make_texture(size.z > 1 ? GL_TEXTURE_3D : GL_TEXTURE_2D, format, size, GL_LINEAR);
+  if (size.z > 1) {
+    glTextureSubImage3D(texture.name(), 0, 0, 0, 0, size.x, size.y, size.z, layout, type, values);
+  } else {
+    glTextureSubImage2D(texture.name(), 0, 0, 0, size.x, size.y, layout, type, values);
+  }
+  return texture;
+}
+
+Program::Program(std::initializer_list<std::string_view> vertex, std::initializer_list<std::string_view> fragment)
+    : program_(glCreateProgram(), [](GLuint name) { glDeleteProgram(name); }) {
+  attach(program_.name(), GL_VERTEX_SHADER, vertex);
+  attach(program_.name(), GL_FRAGMENT_SHADER, fragment);
+  glLinkProgram(program_.name());
+  GLint linked = GL_FALSE;
+  glGetProgramiv(program_.name(), GL_LINK_STATUS, &linked);
+  if (linked == GL_FALSE) {
+    std::array<char, 4096> log{};
+    glGetProgramInfoLog(program_.name(), log.size(), nullptr, log.data());
+    throw std::runtime_error(fmt::format("the OpenGL driver refused a program: {}", log.data()));
+  }
+}
+
+void check_errors() {
+  const GLenum error = glGetError();
+  if (error == GL_OUT_OF_MEMORY) throw std::runtime_error("OpenGL ran out of memory: lower the size or the detail");
+  if (error != GL_NO_ERROR) throw std::runtime_error(fmt::format("OpenGL failed with error {:#x}", error));
+}
+
+}  // namespace stillpoint::engine::render

@@ -1,0 +1,110 @@
+#include "graphics/scene/framing.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/random.h"
+#include "base/space/trigonometry.h"
+#include "ground/query/sampler.h"
+
+namespace stillpoint::engine {
+namespace {
+
+constexpr int headings = 12;
+constexpr int ranges = 14;
+
+struct Candidate {
+  Site site;
+  double heading = 0.0;
+  double score = -HUGE_VAL;
+};
+
+/// Rates one direction from the heights along it, at distances that double.
+double rate_view(const Shape& shape, double eye_height, std::span<const double> heights, double nearest, double sea) {
+  double skyline = -1.0;
+  double score = 0.0;
+  for (int k = 0; k < ranges; ++k) {
+    const double distance = std::ldexp(nearest, k);
+    const double rise = (std::max(heights[k], sea) - eye_height) / distance - distance * shape.curvature() / 2;
+    // Each range that shows over the nearer ones adds depth, and counts for more the farther off it is.
+    if (k > 0 && rise > skyline) score += std::min(rise - skyline, 0.1) * std::max(k - 4, 0);
+    if (k < ranges - 5) score -= 4.0 * std::max(rise, 0.0);
+    skyline = std::max(skyline, rise);
+  }
+  // Peaks are best about a quarter of the way up the sky in the picture.
+  return score - 12.0 * std::abs(skyline - 0.2);
+}
+
+Candidate rate_site(Sampler& sampler, const Site& site) {
+  const Shape& shape = sampler.ground().shape();
+  const double sea = sampler.ground().sea_at(site);
+  const double nearest = std::min(4.0, std::ldexp(shape.radius(), -ranges));
+  const Coordinates where = shape.coordinates(site);
+  const glm::dmat3 axes = shape.body_from_local(where);
+  std::vector<Site> sites;
+  for (int turn = 0; turn < headings; ++turn) {
+    const glm::dvec3 direction = axes * local_direction(360.0 * turn / headings, 0.0);
+    for (int k = 0; k < ranges; ++k) sites.push_back(shape.moved(site, direction * std::ldexp(nearest, k)));
+  }
+  sites.push_back(site);
+  std::vector<double> heights(sites.size());
+  sampler.heights(sites, heights);
+
+  const double height = heights.back();
+  double penalty = height < sea + 1.0 ? 100.0 : 0.0;
+  if (!shape.flat()) penalty += std::max(std::abs(where.lat) - 50.0, 0.0) / 10.0;
+  for (int turn = 0; turn < headings; ++turn) penalty += std::abs(heights[turn * ranges] - height) / nearest / 3.0;
+  Candidate best{site};
+  for (int turn = 0; turn < headings; ++turn) {
+    const auto along = std::span(heights).subspan(turn * ranges, ranges);
+    const double score = rate_view(shape, std::max(height, sea) + eye_level, along, nearest, sea) - penalty;
+    if (score > best.score) best = {site, 360.0 * turn / headings, score};
+  }
+  return best;
+}
+
+}  // namespace
+
+double framing_pitch(const Shape& shape, double altitude) {
+  const double height = std::max(altitude, 0.0) / shape.radius();
+  // A plane's horizon does not dip, but its far rim does.
+  const double dip = shape.flat() ? atan2_degrees(height, 1.5) : atan2_degrees(std::sqrt(height * (2.0 + height)), 1.0);
+  const double lift = std::clamp(std::log10(std::max(altitude, 1.0)) * 3.5, 4.0, 18.0);
+  return -std::min(dip + lift + (shape.flat() ? 0.0 : 10.0 * height), 90.0);
+}
+
+Viewpoint scenic_viewpoint(const Body& body) {
+  const Shape& shape = body.ground.shape();
+  Sampler sampler(body.ground);
+  Candidate best;
+  // Whoever has real ground has come for that.
+  const std::vector<Site> real = body.ground.data_sites();
+  for (const Site& site : real.empty() ? spread_sites(shape, shape.flat() ? 28 : 12) : real) {
+    const Candidate candidate = rate_site(sampler, site);
+    if (candidate.score > best.score) best = candidate;
+  }
+  Random random(1);
+  double reach = std::min(3000.0, shape.radius() / 20);
+  for (const Layer& layer : body.ground.definition().layers)
+    reach = layer.data ? std::min(reach, layer.wavelength) : reach;
+  for (int round = 0; round < 200; ++round) {
+    const glm::dvec3 step{random.between(-reach, reach), random.between(-reach, reach), 0.0};
+    const Site site = shape.moved(best.site, shape.body_from_local(shape.coordinates(best.site)) * step);
+    if (std::max(std::abs(site.at.x), std::abs(site.at.y)) > shape.radius()) continue;
+    const Candidate candidate = rate_site(sampler, site);
+    if (candidate.score > best.score) best = candidate;
+  }
+  return {.name = "landing",
+          .place = body.place(shape.coordinates(best.site), eye_level),
+          .attitude = {best.heading, framing_pitch(shape, eye_level)}};
+}
+
+Viewpoint default_viewpoint(const World& world, std::size_t body) {
+  const auto found = std::find_if(world.viewpoints.begin(), world.viewpoints.end(),
+                                  [&](const Viewpoint& viewpoint) { return viewpoint.body == body; });
+  Viewpoint viewpoint = found != world.viewpoints.end() ? *found : scenic_viewpoint(world.bodies[body]);
+  viewpoint.body = body;
+  return viewpoint;
+}
+
+}  // namespace stillpoint::engine

@@ -1,0 +1,36 @@
+#include "ground/body.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine {
+
+double Body::base_height(const Location& on_ground, Above above) const {
+  if (above == Above::surface) return std::max(on_ground.height, ground.sea_at(on_ground.site));
+  if (above != Above::sea) return above == Above::ground ? on_ground.height : 0.0;
+  const std::optional<double>& sea = ground.definition().sea_level;
+  if (sea || ground.geoid_reach() > 0.0) return sea.value_or(0.0) + ground.geoid_at(on_ground.site);
+  throw Error(fmt::format("'{}' has no sea to be above: choose surface or datum, or give it a sea_level", name));
+}
+
+Place Body::place(const Coordinates& where, double altitude, Above above) const {
+  const Site site = ground.shape().site(where);
+  const double height = above == Above::sea || above == Above::datum ? 0.0 : ground.height(site);
+  return {ground.shape().position({site, base_height({site, height}, above) + altitude}), where};
+}
+
+Place Body::place(const Position& position) const {
+  return {position, ground.shape().coordinates(ground.shape().locate(position).site)};
+}
+
+double Body::altitude(const Position& position) const {
+  Location location = ground.shape().locate(position);
+  const double reach = ground.shape().radius();
+  location.site.at = glm::clamp(location.site.at, -reach, reach);
+  return location.height - base_height({location.site, ground.height(location.site)}, Above::surface);
+}
+
+}  // namespace stillpoint::engine

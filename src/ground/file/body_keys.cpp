@@ -1,0 +1,197 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "base/find_named.h"
+#include "base/space/trigonometry.h"
+#include "ground/file/keys.h"
+#include "ground/gravity.h"
+
+namespace stillpoint::engine::world_file {
+namespace {
+
+constexpr std::size_t max_material_layers = 64;
+
+Shape read_shape(const Table& table) {
+  auto kind = table.find("size") && !table.find("radius") ? Shape::Kind::plane : Shape::Kind::sphere;
+  if (const auto shape = table.find("shape")) kind = static_cast<Shape::Kind>(shape->choice(shape_names));
+  const auto forbid = [&](std::string_view key, std::string_view mend) {
+    if (const auto value = table.find(key)) {
+      value->fail(fmt::format("the shape {} has no '{}': {}", shape_names.at(static_cast<int>(kind)), key, mend));
+    }
+  };
+  if (kind != Shape::Kind::sphere) forbid("radius", "remove it, or set shape = \"sphere\"");
+  if (kind != Shape::Kind::plane) forbid("size", "remove it, or set shape = \"plane\"");
+  constexpr Limits limits{Shape::min_size, Shape::max_size};
+  if (kind == Shape::Kind::sphere) return Shape::sphere(table.require("radius", "6371000").number(limits));
+  if (kind == Shape::Kind::plane) return Shape::plane(table.require("size", "300000").number(limits));
+  return Shape::wgs84();
+}
+
+Ground read_ground(const Document& document, const Table& table, std::uint64_t& last_edit, Simd simd,
+                   const OpenElevation& open) {
+  GroundDefinition definition{.shape = read_shape(table)};
+  if (const auto seed = table.find("seed")) definition.seed = seed->integer();
+  if (const auto sea = table.find("sea_level")) {
+    const double deepest = definition.shape.flat() ? max_height : std::min(max_height, 0.9 * definition.shape.radius());
+    definition.sea_level = sea->number({-deepest, max_height});
+  }
+  document.for_each(table, "layer", [&](const Value& layer) {
+    if (is_flatten(layer)) {
+      definition.flattens.emplace_back(read_flatten(layer, definition)).grading.sequence = ++last_edit;
+    } else if (definition.layers.size() == max_layers) {
+      layer.fail(fmt::format("one 'layer' too many: the limit is {}, flatten layers aside", max_layers));
+    } else {
+      definition.layers.push_back(read_layer(layer, definition, open));
+    }
+  });
+  for (const Value& coat : table.tables("surface", max_material_layers))
+    definition.surface.push_back(read_material_layer(coat, definition.layers));
+  for (const Value& rule : table.tables("scatter", max_scatter))
+    definition.scatter.push_back(read_scatter(rule, definition));
+  return table.value().blame([&] { return Ground(std::move(definition), simd); });
+}
+
+Orbit read_orbit(const Value& value, double attraction) {
+  const Table table(value, {"semi_major_axis", "eccentricity", "inclination", "ascending_node", "periapsis",
+                            "mean_anomaly", "period"});
+  Orbit orbit{.semi_major_axis = table.require("semi_major_axis", "384400000").number({Shape::min_size, 7e13})};
+  table.read("eccentricity", orbit.eccentricity, {0.0, Orbit::max_eccentricity});
+  table.read("inclination", orbit.inclination);
+  table.read("ascending_node", orbit.ascending_node);
+  table.read("periapsis", orbit.periapsis);
+  table.read("mean_anomaly", orbit.mean_anomaly);
+  double period = 2.0 * pi * orbit.semi_major_axis * std::sqrt(orbit.semi_major_axis / attraction);
+  table.read("period", period, {1.0, max_seconds});
+  if (!(period >= 1.0 && period <= max_seconds)) {
+    value.fail(
+        fmt::format("gravity gives this orbit a period of {} s: give it a 'period' from 1 to {}", period, max_seconds));
+  }
+  orbit.period = world_time(period);
+  return orbit;
+}
+
+void read_frame(const Table& table, const std::vector<Body>& earlier, Body& body) {
+  if (const auto position = table.find("position")) body.frame.origin = read_position(*position);
+  if (const auto parent = table.find("parent")) body.parent = read_body_name(*parent, earlier);
+  if (const auto orbit = table.find("orbit")) {
+    if (table.find("position")) orbit->fail("'orbit' replaces 'position': keep one or the other");
+    if (!body.parent && !body.sun) {
+      orbit->fail("an orbit is around a parent: add parent = \"NAME\", with the name of an earlier body, or a [sun]");
+    }
+    const double attraction = body.parent ? earlier[*body.parent].attraction() : body.sun.value_or(Sun{}).attraction();
+    body.frame.orbit = read_orbit(*orbit, attraction);
+  }
+  if (body.sun && !body.parent && !body.ground.shape().flat() &&
+      glm::length(body.frame.center({}).position - Position{}) < body.sun->radius) {
+    table.fail("this body is inside the sun: give it an 'orbit' or a 'position'");
+  }
+  double day = 86400.0;
+  table.read("day", day, {-1e12, 1e12});
+  if (day != 0.0 && std::abs(day) < 1.0)
+    table.require("day", "").fail("'day' is under a second: give a longer one, or 0 for none");
+  body.day = world_time(day);
+  if (!body.ground.shape().flat()) body.frame.day = body.day;
+  table.read("tilt", body.frame.tilt, {-180.0, 180.0});
+}
+
+std::optional<Atmosphere> read_atmosphere(const Table& body, const GroundDefinition& definition) {
+  Atmosphere air;
+  // A small globe gets a thin sky, not one that dwarfs it.
+  const double thinning =
+      definition.shape.flat() ? 1.0 : std::min(1.0, definition.shape.radius() / (20.0 * air.scale_height));
+  air.scale_height *= thinning;
+  air.haze_height *= thinning;
+  air.rayleigh /= thinning;
+  air.haze /= thinning;
+
+  const std::optional<Value> value = body.find("atmosphere");
+  if (!value || value->node().is_boolean()) {
+    return (value ? value->boolean() : definition.sea_level.has_value()) ? std::optional(air) : std::nullopt;
+  }
+  const Table table(*value, {"rayleigh", "scale_height", "haze", "haze_height", "haze_color", "ozone"});
+  constexpr Limits density_limits{0.0, 1e6};
+  constexpr Limits thickness_limits{1.0, 1e6};
+  if (const auto rayleigh = table.find("rayleigh")) {
+    const std::vector<Value> parts = rayleigh->list(3, 3, "[5.6, 13, 29]");
+    for (int channel = 0; channel < 3; ++channel) air.rayleigh[channel] = parts[channel].number(density_limits);
+  }
+  table.read("scale_height", air.scale_height, thickness_limits);
+  table.read("haze", air.haze, density_limits);
+  table.read("haze_height", air.haze_height, thickness_limits);
+  if (const auto color = table.find("haze_color")) air.haze_color = read_color(*color);
+  table.read("ozone", air.ozone, {0.0, 100.0});
+  return air;
+}
+
+std::optional<Clouds> read_clouds(const Table& body, const Appearance& so_far) {
+  const std::optional<Value> value = body.find("clouds");
+  if (!value || (value->node().is_boolean() && !value->boolean())) return std::nullopt;
+  if (!so_far.atmosphere) value->fail("clouds need air: add atmosphere = true");
+  Clouds clouds;
+  const double thinning = std::min(so_far.atmosphere->scale_height / Atmosphere().scale_height, 1.0);
+  clouds.base *= thinning;
+  clouds.depth *= thinning;
+  if (value->node().is_boolean()) return clouds;
+  const Table table(*value, {"cover", "base", "depth", "wind", "color"});
+  table.read("cover", clouds.cover, share_limits);
+  table.read("base", clouds.base, {0.0, 1e5});
+  table.read("depth", clouds.depth, {1.0, 2e4});
+  table.read("wind", clouds.wind, {-1000.0, 1000.0});
+  if (const auto color = table.find("color")) clouds.color = read_color(*color);
+  return clouds;
+}
+
+Appearance read_appearance(const Table& table, const GroundDefinition& definition) {
+  Appearance appearance{.atmosphere = read_atmosphere(table, definition)};
+  appearance.clouds = read_clouds(table, appearance);
+  appearance.regolith = appearance.atmosphere ? 0.0 : 0.7;
+  if (const auto color = table.find("sea_color")) appearance.sea_color = read_color(*color);
+  table.read("regolith", appearance.regolith, share_limits);
+  table.read("exposure", appearance.exposure, {0.01, 100.0});
+  return appearance;
+}
+
+}  // namespace
+
+glm::dvec3 read_vector(const Value& value, Limits limits, std::string_view example) {
+  const std::vector<Value> parts = value.list(3, 3, example);
+  return {parts[0].number(limits), parts[1].number(limits), parts[2].number(limits)};
+}
+
+Position read_position(const Value& value) {
+  return Position{} + read_vector(value, {-1.4e14, 1.4e14}, "[0, 0, 7000000]");
+}
+
+std::size_t read_body_name(const Value& value, const std::vector<Body>& bodies) {
+  const std::string name = value.text();
+  try {
+    return find_named(bodies, name, "body");
+  } catch (const Error& error) {
+    value.fail(fmt::format("{} (a parent comes before its child)", error.what()));
+  }
+}
+
+Body read_body(const Document& document, const Value& value, const std::vector<Body>& earlier, std::uint64_t& last_edit,
+               const std::optional<Sun>& sun, Simd simd, const OpenElevation& open) {
+  const Table table(value,
+                    {"radius",   "name",     "shape",   "size",   "seed",   "sea_level", "gravity",    "position",
+                     "parent",   "day",      "tilt",    "orbit",  "layer",  "surface",   "atmosphere", "sea_color",
+                     "regolith", "exposure", "scatter", "clouds", "preset", "extend"});
+  const std::optional<Value> name = table.find("name");
+  Body body{.name = name ? name->text() : fmt::format("body{}", earlier.size() + 1),
+            .ground = read_ground(document, table, last_edit, simd, open),
+            .sun = sun};
+  if (std::any_of(earlier.begin(), earlier.end(), [&](const Body& other) { return other.name == body.name; })) {
+    name.value_or(value).fail(fmt::format("two bodies are named '{}': rename one", body.name));
+  }
+  const Shape& shape = body.ground.shape();
+  body.normal_gravity = shape.kind() == Shape::Kind::wgs84 && !table.find("gravity");
+  if (body.normal_gravity) body.gravity = wgs84::attraction / (shape.radius() * shape.radius());
+  table.read("gravity", body.gravity, {0.0, 1e4});
+  read_frame(table, earlier, body);
+  body.appearance = read_appearance(table, body.ground.definition());
+  return body;
+}
+
+}  // namespace stillpoint::engine::world_file

@@ -1,0 +1,52 @@
+#include "ground/file/keys.h"
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine::world_file {
+namespace {
+
+Flatten::Point read_point(const Value& value, std::size_t max_size, std::string_view example, const Shape& shape) {
+  const std::vector<Value> parts = value.list(2, max_size, example);
+  Flatten::Point point{{parts[0].number(any_finite), parts[1].number(any_finite)}};
+  if (parts.size() == 3) point.height = parts[2].number(height_limits);
+  value.blame([&] { return shape.site(point.where); });
+  return point;
+}
+
+}  // namespace
+
+bool is_flatten(const Value& layer) {
+  return layer.node().at_path("kind").value<std::string_view>() == "flatten" || layer.node().at_path(placeholder_key);
+}
+
+Flatten read_flatten(const Value& value, const GroundDefinition& so_far) {
+  const Table table(value, {"at", "kind", "name", "radius", "path", "width", "falloff", "height", "surface", "color"});
+  const std::optional<Value> path = table.find("path");
+  for (const std::string_view key : {path ? "at" : "width", path ? "radius" : "width"}) {
+    if (const auto stray = table.find(key))
+      stray->fail("a pad has 'at' and 'radius', and a road 'path' and 'width': keep one pair");
+  }
+  constexpr Limits size_limits{0.0, 1e9};
+  Flatten flatten{.grading = {.after = static_cast<int>(so_far.layers.size())}};
+  Grading& grading = flatten.grading;
+  if (path) {
+    constexpr std::string_view example = "[[46.5, 8.0], [46.51, 8.02, 2100]]";
+    for (const Value& point : path->list(2, 100000, example))
+      flatten.path.push_back(read_point(point, 3, example, so_far.shape));
+    grading.radius = table.require("width", "8").number(size_limits) / 2;
+  } else {
+    flatten.path = {read_point(table.require("at", "[46.5, 8.0]"), 2, "[46.5, 8.0]", so_far.shape)};
+    grading.radius = table.require("radius", "50").number(size_limits);
+  }
+  grading.falloff = grading.radius;
+  table.read("falloff", grading.falloff, size_limits);
+  if (const auto height = table.find("height")) {
+    for (Flatten::Point& point : flatten.path) point.height = point.height.value_or(height->number(height_limits));
+  }
+  if (const auto surface = table.find("surface"))
+    grading.surface = static_cast<SurfaceType>(surface->choice(surface_type_names));
+  if (const auto color = table.find("color")) grading.color = read_color(*color);
+  value.blame([&] { return checked_sites(so_far.shape, flatten); });
+  return flatten;
+}
+
+}  // namespace stillpoint::engine::world_file

@@ -1,0 +1,95 @@
+#include "ground/file/ground_file.h"
+
+#include <map>
+
+#include <fmt/format.h>
+
+#include "ground/file/keys.h"
+#include "ground/file/presets.h"
+
+namespace stillpoint::engine {
+namespace world_file {
+namespace {
+
+constexpr std::size_t max_bodies = 1024;
+
+/// Before any other key: a newer file's may all be unknown.
+void check_format(const toml::table& document, const std::string& name) {
+  const toml::node* node = document.get("format");
+  if (node == nullptr) {
+    throw Error(
+        fmt::format("{}, line 1: the key 'format' is missing: begin the file with format = {}", name, world_format));
+  }
+  const Value value(*node, "format");
+  const std::int64_t format = value.integer();
+  if (format < 1) value.fail(fmt::format("there is no format {}: write format = {}", format, world_format));
+  if (format > world_format) {
+    value.fail(fmt::format("format {} is newer than this program, which reads format {}: update Stillpoint", format,
+                           world_format));
+  }
+}
+
+std::optional<Sun> read_sun(const Table& file) {
+  const std::optional<Value> value = file.find("sun");
+  if (!value) return std::nullopt;
+  const Table table(*value, {"radius", "gravity"});
+  Sun sun;
+  table.read("radius", sun.radius, {Shape::min_size, 1e12});
+  table.read("gravity", sun.gravity, {0.0, 1e9});
+  return sun;
+}
+
+}  // namespace
+
+Table top_table(Document& document) {
+  check_format(document.root(), document.name());
+  return {Value(document.root(), "the file"), {"format", "body", "viewpoint", "object", "sun", "server"}};
+}
+
+std::vector<Body> read_bodies(const Document& document, const Table& file, Simd simd, const OpenElevation& open) {
+  const std::optional<Sun> sun = read_sun(file);
+  std::vector<Body> bodies;
+  std::uint64_t last_edit = 0;
+  for (const Value& body : file.tables("body", max_bodies)) {
+    fill_from_preset(const_cast<toml::node&>(body.node()));
+    bodies.push_back(read_body(document, body, bodies, last_edit, sun, simd, open));
+  }
+  if (bodies.empty()) file.fail("the world has no body: add [[body]], and under it radius = 6371000");
+  return bodies;
+}
+
+}  // namespace world_file
+
+OpenElevation opening_each_once(
+    const std::string& name,
+    std::function<std::shared_ptr<const elevation::Pyramid>(const std::filesystem::path&)> open) {
+  using Opened = std::map<std::filesystem::path, std::shared_ptr<const elevation::Pyramid>>;
+  return [folder = path_from_utf8(name).parent_path(), open = std::move(open),
+          opened = Opened()](const std::string& path) mutable {
+    const std::filesystem::path file = file_in(folder, path);
+    auto& pyramid = opened[file];
+    if (!pyramid) pyramid = open(file);
+    return pyramid;
+  };
+}
+
+std::vector<Body> read_bodies(std::istream& stream, const std::string& name, const OpenElevation& open) {
+  world_file::Document document(stream, name);
+  return read_bodies(document, top_table(document), available_simd().back(), open);
+}
+
+std::string world_text(const std::string& file_or_preset, const Encoding& encoding) {
+  if (names_preset(file_or_preset)) return std::string(preset_text(file_or_preset));
+  std::ifstream stream = open_input(path_from_utf8(file_or_preset));
+  return world_file::read_text(stream, file_or_preset, encoding);
+}
+
+bool names_preset(const std::string& file_or_preset) {
+  const std::filesystem::path path = path_from_utf8(file_or_preset);
+  std::error_code ignored;
+  // A folder may well have a preset's name: `tour moon -o moon` makes one.
+  const bool is_file = std::filesystem::exists(path, ignored) && !std::filesystem::is_directory(path, ignored);
+  return !is_file && !path.has_extension() && !path.has_parent_path();
+}
+
+}  // namespace stillpoint::engine

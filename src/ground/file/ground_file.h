@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/paths.h"
+#include "base/text_input.h"
+#include "ground/body.h"
+
+// Reads the part of a world file that the ground depends on: the format, the sun and the bodies. Viewpoints, objects
+// and the server's rules are read by `world/file/`.
+namespace stillpoint::engine {
+
+/// The value of a world file's `format`. It names the generator too, so one format always gives one ground.
+inline constexpr int world_format = 1;
+
+/// Returns the data of an elevation layer, given the path as the world file has it.
+using OpenElevation = std::function<std::shared_ptr<const elevation::Pyramid>(const std::string&)>;
+
+/// Resolves paths against the folder of the world file `name`, and calls `open` once for each file, however many layers
+/// name it.
+OpenElevation opening_each_once(
+    const std::string& name,
+    std::function<std::shared_ptr<const elevation::Pyramid>(const std::filesystem::path&)> open);
+
+/// Reads the bodies of a world file's text. A mistake throws an `Error` with `name`, the line and how to fix it.
+std::vector<Body> read_bodies(std::istream& stream, const std::string& name, const OpenElevation& open);
+
+/// Whether the argument is to be looked up among the presets: it has no folder and no extension, and is no file.
+bool names_preset(const std::string& file_or_preset);
+
+/// Returns the text of a world file or a preset, as UTF-8.
+std::string world_text(const std::string& file_or_preset, const Encoding& encoding = {});
+
+}  // namespace stillpoint::engine

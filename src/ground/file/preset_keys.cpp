@@ -1,0 +1,162 @@
+// Merges a preset's body into a body that names it. What the preset gives is marked with a line of the user's own
+// file, since that is where any mistake has to be fixed.
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "ground/file/keys.h"
+#include "ground/file/presets.h"
+
+namespace stillpoint::engine::world_file {
+namespace {
+
+std::string_view text_at(const toml::node& table, std::string_view key) {
+  return table.at_path(key).value<std::string_view>().value_or("");
+}
+
+/// Makes messages about `given` begin with the place of `cause`, and say which part of the preset they are about.
+void attribute_to(toml::node& given, const Value& cause, std::string_view part, std::string_view preset) {
+  const auto place =
+      std::make_shared<const std::string>(fmt::format("{}: in {} the preset {}", cause.place(), part, preset));
+  for_each_source(given, [&](toml::source_region& source) { source = {.path = place}; });
+}
+
+/// Nodes are moved, because a copy loses its line.
+void add_missing_keys(toml::table& own, toml::table& given) {
+  for (auto&& entry : given) entry.second.visit([&](auto& value) { own.insert(entry.first, std::move(value)); });
+}
+
+/// Drops those keys of the preset that the body's own rule out.
+void drop_conflicts(const toml::table& own, toml::table& given) {
+  std::string_view shape = text_at(own, "shape");
+  if (shape.empty() && own.contains("radius") != own.contains("size")) {
+    shape = own.contains("size") ? "plane" : "sphere";
+    given.erase("shape");
+  }
+  if (!shape.empty() && shape != "sphere") given.erase("radius");
+  if (!shape.empty() && shape != "plane") given.erase("size");
+  if (shape == "wgs84") given.erase("gravity");
+  if (own["atmosphere"].value_exact<bool>() == false) given.erase("clouds");
+}
+
+/// Gives an entry of the body the keys that it lacks from the preset's entry of the same name.
+void change_layer(toml::table& own, toml::table& given, std::string_view preset) {
+  attribute_to(given, Value(own, "layer"), fmt::format("the layer '{}' of", text_at(own, "name")), preset);
+  if (own.contains("kind")) {
+    const LayerKind kind = read_layer_kind(Value(own, "layer"));
+    for (auto key = given.begin(); key != given.end();)
+      key = layer_has_key(kind, key->first.str()) ? std::next(key) : given.erase(key);
+  }
+  add_missing_keys(own, given);
+  given = std::move(own);
+}
+
+/// Replaces the body's list with the preset's, followed by the body's own entries. With `by_name`, an entry that has
+/// the name of one of the preset's changes that one in its place.
+void extend_list(toml::table& own, toml::table& given, std::string_view key, bool by_name, std::string_view preset) {
+  toml::array* const list = given[key].as_array();
+  if (list == nullptr || !own.contains(key)) return;
+  const auto preset_size = std::ssize(*list);
+  std::set<std::string, std::less<>> changed;
+  const auto add = [&](toml::node& entry) {
+    const Value value(entry, key);
+    if (!entry.is_table()) value.wrong_type("a table");
+    const std::string_view name = by_name && !is_flatten(value) ? text_at(entry, "name") : "";
+    const auto same = std::find_if(list->begin(), list->begin() + preset_size,
+                                   [&](const toml::node& other) { return text_at(other, "name") == name; });
+    if (name.empty() || same == list->begin() + preset_size) return list->push_back(std::move(*entry.as_table()));
+    if (!changed.emplace(name).second) value.fail(fmt::format("two entries change the preset's '{}': join them", name));
+    change_layer(*entry.as_table(), *same->as_table(), preset);
+  };
+  toml::node& entries = *own.get(key);
+  if (toml::array* const several = entries.as_array()) {
+    std::for_each(several->begin(), several->end(), add);
+  } else {
+    add(entries);
+  }
+  own.erase(key);
+}
+
+std::vector<Value> entries_of(const toml::table& body, std::string_view key) {
+  const toml::node* const node = body.get(key);
+  if (node == nullptr) return {};
+  return node->is_array() ? Value(*node, key).list(0, SIZE_MAX, "") : std::vector{Value(*node, key)};
+}
+
+/// The preset's surface reads the preset's layers, which the body's `layers` have replaced. Over real elevation, the
+/// missing ones count as zero. Other layers were most likely meant as additions, so that is an error.
+void fit_surface(toml::table& given, const std::vector<Value>& layers, const Value& cause) {
+  std::set<std::string_view> names;
+  for (const Value& layer : layers) names.insert(text_at(layer.node(), "name"));
+  const bool real =
+      std::ranges::any_of(layers, [](const Value& layer) { return text_at(layer.node(), "kind") == "elevation"; });
+  const auto is_missing = [&](std::string_view signal) {
+    signal = signal.substr(0, signal.find('.'));
+    const bool missing = !is_signal_name(signal) && !names.contains(signal);
+    if (missing && !real) {
+      cause.fail(
+          fmt::format("these layers replace the preset's, whose surface needs its layer '{}': put extend = true "
+                      "beside 'preset' to add them instead, or give the body a surface of its own",
+                      signal));
+    }
+    return missing;
+  };
+  const auto fit_sum = [&](toml::table& table, std::string_view key) {
+    toml::table* const sum = table[key].as_table();
+    if (sum != nullptr) {
+      for (auto term = sum->begin(); term != sum->end();)
+        term = is_missing(term->first.str()) ? sum->erase(term) : std::next(term);
+    }
+    if (sum != nullptr ? sum->empty() : table.contains(key) && is_missing(text_at(table, key)))
+      table.insert_or_assign(key, toml::table{{"height", 0}});
+  };
+  for (toml::node& node : *given["surface"].as_array()) {
+    toml::table& coat = *node.as_table();
+    fit_sum(coat, "over");
+    if (toml::table* const mask = coat["mask"].as_table()) fit_sum(*mask, "of");
+    if (toml::array* const masks = coat["mask"].as_array()) {
+      for (toml::node& mask : *masks) fit_sum(*mask.as_table(), "of");
+    }
+  }
+}
+
+}  // namespace
+
+void fill_from_preset(toml::node& body) {
+  if (!body.is_table()) return;
+  toml::table& own = *body.as_table();
+  const bool extend = own.contains("extend") && Value(*own.get("extend"), "extend").boolean();
+  if (!own.contains("preset")) {
+    if (extend)
+      Value(*own.get("extend"), "extend").fail(R"('extend' adds to a preset: name one, as in preset = "moon")");
+    return;
+  }
+  const Value named(*own.get("preset"), "preset");
+  const std::string_view preset = preset_names.at(named.choice(std::span(preset_names).first(one_body_presets)));
+  toml::table document = toml::parse(preset_text(preset));
+  toml::table& given = *document["body"][0].as_table();
+  attribute_to(given, named, "a key from", preset);
+  for (toml::node& layer : *given["layer"].as_array())
+    attribute_to(layer, named, fmt::format("the layer '{}' of", text_at(layer, "name")), preset);
+  drop_conflicts(own, given);
+
+  if (extend) {
+    for (const std::string_view key : {"layer", "surface", "scatter"})
+      extend_list(own, given, key, key == "layer", preset);
+    for (auto&& [key, value] : own) {
+      if (value.is_table() && given[key].is_table()) add_missing_keys(*value.as_table(), *given[key].as_table());
+    }
+  } else if (const toml::node* const list = own.get("layer")) {
+    const std::vector<Value> layers = entries_of(own, "layer");
+    if (list->is_array() && !layers.empty() && std::ranges::all_of(layers, is_flatten)) {
+      extend_list(own, given, "layer", false, preset);
+    } else if (!own.contains("surface")) {
+      fit_surface(given, layers, layers.empty() ? Value(*list, "layer") : layers.front());
+    }
+  }
+  add_missing_keys(own, given);
+}
+
+}  // namespace stillpoint::engine::world_file

@@ -1,0 +1,84 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "ground/file/keys.h"
+
+namespace stillpoint::engine::world_file {
+namespace {
+
+/// In the order of `Signal::Source`.
+constexpr std::array<std::string_view, 4> built_in{"height", "latitude", "slope", "distance"};
+constexpr std::string_view mark_suffix = ".mark";
+constexpr std::size_t max_masks = 8;
+constexpr std::size_t max_terms = 16;
+
+Signal find_signal(std::string_view name, const Value& place, const std::vector<Layer>& earlier) {
+  const auto* const found = std::find(built_in.begin(), built_in.end(), name);
+  if (found != built_in.end()) return {static_cast<Signal::Source>(found - built_in.begin())};
+
+  const bool mark = name.ends_with(mark_suffix);
+  if (mark) name.remove_suffix(mark_suffix.size());
+  std::vector<std::string_view> known(built_in.begin(), built_in.end());
+  for (int index = 0; index < std::ssize(earlier); ++index) {
+    const Layer& layer = earlier[index];
+    if (layer.name.empty()) continue;
+    known.push_back(layer.name);
+    if (layer.name != name) continue;
+    if (mark && layer.kind < LayerKind::erosion) {
+      place.fail(fmt::format("'{}' has no mark: only erosion, craters, dunes and stones do", name));
+    }
+    return {mark ? Signal::Source::mark : Signal::Source::layer, index};
+  }
+  place.fail(
+      fmt::format("no earlier layer is named '{}': did you mean '{}'?", name.substr(0, 64), nearest_word(name, known)));
+}
+
+}  // namespace
+
+bool is_signal_name(std::string_view name) {
+  return std::find(built_in.begin(), built_in.end(), name) != built_in.end() || name.ends_with(mark_suffix);
+}
+
+Sum read_sum(const Value& value, const std::vector<Layer>& earlier) {
+  if (value.node().is_string()) return {{find_signal(value.text(), value, earlier)}};
+  const toml::table* table = value.node().as_table();
+  if (table == nullptr)
+    value.wrong_type("a name in quotes, or names and weights such as { height = 1, latitude = 50 }");
+  if (table->empty() || table->size() > max_terms) {
+    value.fail(fmt::format("'{}' has {} names: give 1 to {}", value.key(), table->size(), max_terms));
+  }
+  Sum sum;
+  for (const auto& [name, node] : *table) {
+    const Value weight(node, name.str());
+    if (node.is_table()) weight.fail(fmt::format("put a name with a dot in quotes, as in \"{}.mark\" = 1", name.str()));
+    sum.push_back({find_signal(name.str(), weight, earlier), weight.number({-1e6, 1e6})});
+  }
+  // The order of a sum decides its last bits. It follows neither the file's order, nor the name of a layer that has a
+  // text for its seed and so may be renamed.
+  const auto sort_key = [&](const Term& term) {
+    const auto source = static_cast<std::size_t>(term.signal.source);
+    if (source < built_in.size()) return std::string(built_in.at(source));
+    const Layer& layer = earlier[term.signal.layer];
+    return (layer.seed_text.empty() ? layer.name : layer.seed_text) +
+           std::string(term.signal.source == Signal::Source::mark ? mark_suffix : "");
+  };
+  std::ranges::stable_sort(sum, {}, sort_key);
+  return sum;
+}
+
+std::vector<Mask> read_masks(const Table& table, const std::vector<Layer>& earlier) {
+  std::vector<Mask> masks;
+  for (const Value& value : table.tables("mask", max_masks)) {
+    const Table keys(value, {"of", "from", "to", "floor"});
+    Mask mask{.of = read_sum(keys.require("of", "\"height\""), earlier)};
+    keys.read("from", mask.from);
+    keys.read("to", mask.to);
+    keys.read("floor", mask.floor, share_limits);
+    if (std::abs(mask.to - mask.from) < 1e-6) keys.fail("a mask's 'from' and 'to' are equal: set them apart");
+    masks.push_back(std::move(mask));
+  }
+  return masks;
+}
+
+}  // namespace stillpoint::engine::world_file

@@ -1,0 +1,195 @@
+#include "ground/ground.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "ground/layers/bounds.h"
+#include "ground/materials/shading.h"
+#include "ground/query/sampler.h"
+#include "ground/query/workspace.h"
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine {
+
+Ground::Ground(GroundDefinition definition, Simd simd)
+    : workspaces_(std::make_shared<terrain::Workspaces>()),
+      edits_(definition.shape),
+      simd_(simd),
+      kernels_(&noise::gradient_kernels(simd)) {
+  const std::vector<Flatten> flattens = std::exchange(definition.flattens, {});
+  const auto program = std::make_shared<terrain::Program>(definition);
+  program_ = program;
+  definition_ = std::make_shared<GroundDefinition>(std::move(definition));
+  Pyramids pyramids;
+  for (std::size_t index = 0; index < definition_->layers.size(); ++index) {
+    if (const auto& data = definition_->layers[index].data) pyramids[index] = data;
+  }
+  pyramids_ = std::make_shared<Pyramids>(std::move(pyramids));
+  for (const Flatten& flatten : flattens) {
+    const std::shared_ptr<const Edit> edit = resolve(flatten);
+    edits_ = edits_.with(edit);
+    if (flatten.grading.after == std::ssize(program->stages)) continue;
+    for (const Edit::Node& node : edit->nodes) program->edit_heights[flatten.grading.after].include(node.height);
+  }
+  terrain::prepare_stretches(*program);
+  layer_bounds_ = terrain::height_range(*program);
+  set_edits(edits_);
+
+  // The bounds alone would refuse worlds that never come near the limit. A rare peak that the probes miss is cut off.
+  const double core = shape().flat() ? -max_height : -0.9 * shape().radius();
+  if (layer_bounds_.low > std::max(-max_height, core) && layer_bounds_.high < max_height) return;
+  const Range sampled = sampled_range(16);
+  if (sampled.low <= -max_height || sampled.high >= max_height) {
+    throw Error(fmt::format("the layers reach past the height limit of ±{} m: lower their amplitudes", max_height));
+  }
+  if (sampled.low <= core) throw Error("the layers dig down to the body's center: lower their amplitudes");
+}
+
+std::shared_ptr<const Edit> Ground::resolve(const Flatten& flatten) const {
+  const std::vector<Site> sites = checked_sites(shape(), flatten);
+  std::vector<double> natural(sites.size());
+  if (std::ranges::any_of(flatten.path, [](const Flatten::Point& point) { return !point.height; })) {
+    Sampler(*this).heights_after(flatten.grading.after, sites, natural);
+  }
+  return std::make_shared<Edit>(shape(), flatten, natural);
+}
+
+std::shared_ptr<const Edit> Ground::accept(Flatten flatten) const {
+  flatten.grading.after = static_cast<int>(definition_->layers.size());
+  return resolve(flatten);
+}
+
+void Ground::set_edits(terrain::EditIndex edits) {
+  edits_ = std::move(edits);
+  height_bounds_ = layer_bounds_;
+  height_bounds_.include(edits_.heights());
+}
+
+Ground Ground::with(const std::shared_ptr<const Edit>& edit) const {
+  Ground next = *this;
+  next.set_edits(edits_.with(edit));
+  return next;
+}
+
+Ground Ground::without(const std::shared_ptr<const Edit>& edit) const {
+  Ground next = *this;
+  next.set_edits(edits_.without(edit));
+  return next;
+}
+
+Ground Ground::with(Pyramids pyramids) const {
+  Ground next = *this;
+  next.pyramids_ = std::make_shared<Pyramids>(std::move(pyramids));
+  return next;
+}
+
+Ground Ground::without_edits() const {
+  Ground natural = *this;
+  natural.set_edits(terrain::EditIndex(shape()));
+  return natural;
+}
+
+Ground Ground::requiring_tiles() const {
+  Ground next = *this;
+  next.insists_ = true;
+  return next;
+}
+
+terrain::EditIndex Ground::differences(const Ground& other) const {
+  terrain::EditIndex changes = edits_.differences(other.edits_);
+  for (const auto& [stage, pyramid] : pyramids()) {
+    const auto& twin = other.pyramids().at(stage);
+    for (const Cell& cell : pyramid == twin ? std::vector<Cell>() : pyramid->differences(*twin)) {
+      const elevation::Layout layout = pyramid->summary().layout(shape());
+      Site middle = layout.middle(cell);
+      // A tile may reach past the rim of a plane.
+      if (shape().flat()) middle.at = glm::clamp(middle.at, -shape().radius(), shape().radius());
+      const double radius = layout.cell_width(cell.level) + 2.0 * program_->stages[stage].slope_step;
+      const Flatten pad{{{shape().coordinates(middle)}}, {.radius = radius}};
+      changes = changes.with(std::make_shared<Edit>(shape(), pad, std::array{0.0}));
+    }
+  }
+  return changes;
+}
+
+double Ground::geoid_at(const Site& site) const { return program_->geoid ? program_->geoid->at(site) : 0.0; }
+
+double Ground::geoid_reach() const { return program_->geoid ? program_->geoid->reach() : 0.0; }
+
+double Ground::height(const Site& site) const { return Sampler(*this).height(site); }
+
+glm::dvec3 Ground::normal(const Site& site, double scale) const {
+  glm::dvec3 result;
+  normals({&site, 1}, scale, {&result, 1});
+  return result;
+}
+
+Surface Ground::surface(const Site& site) const {
+  Surface result;
+  surfaces({&site, 1}, {&result, 1});
+  return result;
+}
+
+void Ground::heights(std::span<const Site> sites, std::span<double> heights) const {
+  Sampler(*this).heights(sites, heights);
+}
+
+void Ground::normals(std::span<const Site> sites, double scale, std::span<glm::dvec3> normals) const {
+  constexpr std::size_t batch = noise::block_size / 4;
+  std::array<glm::dmat3, batch> axes{};
+  std::array<Site, 4 * batch> around;
+  std::array<double, 4 * batch> found{};
+  for (std::size_t start = 0; start < sites.size(); start += batch) {
+    const std::size_t count = std::min(batch, sites.size() - start);
+    for (std::size_t n = 0; n < count; ++n) {
+      const Site& site = sites[start + n];
+      axes[n] = shape().body_from_local(shape().coordinates(site));
+      for (int k = 0; k < 4; ++k) around[4 * n + k] = shape().moved(site, axes[n][k / 2] * (k % 2 - 0.5) * scale);
+    }
+    heights(std::span(around).first(4 * count), std::span(found).first(4 * count));
+    for (std::size_t n = 0; n < count; ++n) {
+      const double* height = &found[4 * n];
+      const double run = scale * (1.0 + height[0] * shape().curvature());
+      normals[start + n] = glm::normalize(axes[n] * glm::dvec3(height[0] - height[1], height[2] - height[3], run));
+    }
+  }
+}
+
+void Ground::surfaces(std::span<const Site> sites, std::span<Surface> surfaces) const {
+  Sampler sampler(*this);
+  find_surfaces(sampler, sites, surfaces);
+}
+
+std::vector<Site> Ground::data_sites() const {
+  std::vector<Site> sites;
+  for (const auto& [stage, pyramid] : pyramids()) {
+    for (const Location& node : pyramid->spread()) {
+      if (shape().holds(node.site)) sites.push_back({node.site.at * (shape().flat() ? 1.0 : shape().radius())});
+    }
+  }
+  return sites;
+}
+
+Range Ground::sampled_range(int side) const {
+  const std::vector<Site> sites = spread_sites(shape(), side);
+  std::vector<double> heights(sites.size());
+  Sampler(*this).heights(sites, heights);
+  const auto [low, high] = std::minmax_element(heights.begin(), heights.end());
+  return {*low, *high};
+}
+
+std::vector<Site> spread_sites(const Shape& shape, int side) {
+  std::vector<Site> sites;
+  for (int face = 0; face < shape.faces(); ++face) {
+    for (int j = 0; j < side; ++j) {
+      for (int i = 0; i < side; ++i) {
+        sites.push_back(shape.site(face, Cell{face}.face_point((i + 0.5) / side, (j + 0.5) / side)));
+      }
+    }
+  }
+  return sites;
+}
+
+}  // namespace stillpoint::engine

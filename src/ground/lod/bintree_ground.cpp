@@ -1,0 +1,154 @@
+#include "ground/lod/bintree_ground.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "base/checks.h"
+#include "ground/batches.h"
+#include "ground/edits/edit_visibility.h"
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine {
+namespace {
+
+/// A grade's heights have the octaves of a grid with this many samples along a base, and its colors those of this many.
+constexpr double height_samples = 16.0;
+constexpr double color_samples = 3.0;
+
+}  // namespace
+
+BintreeGround::BintreeGround(Ground ground, double exaggeration)
+    : ground_(std::move(ground)), exaggeration_(check_range("the exaggeration", exaggeration, 0.0, max_exaggeration)) {
+  const double most = 0.9 * ground_.shape().polar_radius() / std::max(-ground_.height_bounds().low, 1e-9);
+  if (!ground_.shape().flat() && exaggeration > std::max(most, 1.0)) {
+    throw Error(fmt::format("an exaggeration of {} could sink the lowest ground to the body's center: give {} at most",
+                            exaggeration, std::max(std::floor(most), 1.0)));
+  }
+}
+
+void BintreeGround::raise(const Bintree& tree, std::span<const int> vertices, bool exact) {
+  vertices_.resize(tree.vertices().size());
+  Sampler sampler(ground_);
+  std::vector<Site> sites;
+  std::vector<double> heights;
+  const auto grade_of = [&](int vertex) { return tree.vertices()[vertex].grade; };
+  for_each_batch({vertices.begin(), vertices.end()}, grade_of, [&](int grade, std::span<const int> batch) {
+    sites.clear();
+    for (const int vertex : batch) sites.push_back(tree.vertices()[vertex].site);
+    heights.resize(sites.size());
+    sampler.coarse_heights(sites, exact ? 0.0 : tree.base_length(grade) / height_samples, heights);
+    for (std::size_t k = 0; k < batch.size(); ++k) {
+      const double height = heights[k] * exaggeration_;
+      vertices_[batch[k]] = {.position = ground_.shape().position({sites[k], height}),
+                             .height = static_cast<float>(height),
+                             .over_geoid = static_cast<float>(height - ground_.geoid_at(sites[k]) * exaggeration_),
+                             .grade = Bintree::none};
+    }
+  });
+  unshaded_.insert(unshaded_.end(), vertices.begin(), vertices.end());
+}
+
+std::vector<Wedgie> BintreeGround::measure(const Bintree& tree, std::span<const int> triangles) const {
+  std::vector<Wedgie> wedgies(triangles.size());
+  Sampler sampler(ground_);
+  std::vector<Site> sites;
+  std::vector<double> heights;
+  const auto grade_of = [&](int k) { return tree[triangles[k]].level / 2; };
+  for_each_batch(first_numbers(triangles.size()), grade_of, [&](int grade, std::span<const int> batch) {
+    sites.clear();
+    for (const int k : batch) {
+      const std::array<int, 3>& corners = tree[triangles[k]].corners;
+      for (int edge = 0; edge < 3; ++edge) sites.push_back(tree.between(corners[edge], corners[(edge + 1) % 3]));
+    }
+    heights.resize(sites.size());
+    sampler.coarse_heights(sites, tree.base_length(grade) / height_samples, heights);
+    for (std::size_t probe = 0; const int k : batch) {
+      const std::array<int, 3>& corners = tree[triangles[k]].corners;
+      std::array<glm::dvec3, 3> points{};
+      for (int corner = 0; corner < 3; ++corner) points[corner] = vertices_[corners[corner]].position - Position{};
+      const glm::dvec3 center = (points[0] + points[1] + points[2]) / 3.0;
+      double radius = 0.0;
+      double thickness = 0.0;
+      Range seen = Range::none();
+      for (int edge = 0; edge < 3; ++edge, ++probe) {
+        const double height = heights[probe] * exaggeration_;
+        const glm::dvec3 middle = (points[edge] + points[(edge + 1) % 3]) / 2.0;
+        thickness = std::max(thickness, glm::distance(ground_.shape().point({sites[probe], height}), middle));
+        radius = std::max(radius, glm::distance(points[edge], center));
+        seen.include(height);
+        seen.include(vertices_[corners[edge]].height);
+      }
+      if (!ground_.edits().empty()) {
+        const terrain::Area area{ground_.shape().point({ground_.shape().locate(center).site, 0.0}), radius};
+        const terrain::Overlooked edits = terrain::overlooked_edits(ground_.edits(), area, radius);
+        thickness = std::max(thickness, edits.size);
+        if (edits.size > 0.0) seen.include({edits.heights.low * exaggeration_, edits.heights.high * exaggeration_});
+      }
+      wedgies[k] = {center, static_cast<float>(radius), static_cast<float>(thickness), static_cast<float>(seen.low),
+                    static_cast<float>(seen.high)};
+    }
+  });
+  return wedgies;
+}
+
+void BintreeGround::shade(const Bintree& tree) {
+  // One that was raised several times is shaded once, and one that has gone not at all.
+  std::vector<int> due;
+  for (const int vertex : std::exchange(unshaded_, {})) {
+    const std::int8_t grade = tree.vertices()[vertex].grade;
+    if (grade != Bintree::none && std::exchange(vertices_[vertex].grade, grade) == Bintree::none) due.push_back(vertex);
+  }
+  Sampler sampler(ground_);
+  std::vector<Site> sites;
+  const auto grade_of = [&](int vertex) { return vertices_[vertex].grade; };
+  for_each_batch(std::move(due), grade_of, [&](int grade, std::span<const int> batch) {
+    sites.clear();
+    for (const int vertex : batch) sites.push_back(tree.vertices()[vertex].site);
+    const Shading shading = shade_sites(sampler, sites, tree.base_length(grade) / color_samples, exaggeration_);
+    for (std::size_t k = 0; k < batch.size(); ++k) {
+      BintreeMesh::Vertex& vertex = vertices_[batch[k]];
+      std::tie(vertex.color, vertex.tilt, vertex.cover) = std::tie(shading.color[k], shading.tilt[k], shading.cover[k]);
+    }
+  });
+}
+
+std::vector<std::uint32_t> BintreeGround::copy_vertices(const Bintree& tree, BintreeMesh& mesh) const {
+  std::vector<std::uint32_t> numbers(vertices_.size());
+  mesh.vertices.clear();
+  mesh.vertices.reserve(vertices_.size());
+  for (std::size_t k = 0; k < vertices_.size(); ++k) {
+    if (tree.vertices()[k].grade == Bintree::none) continue;
+    numbers[k] = static_cast<std::uint32_t>(mesh.vertices.size());
+    mesh.vertices.push_back(vertices_[k]);
+  }
+  return numbers;
+}
+
+BintreeMesh even_mesh(const Ground& ground, int level, double exaggeration) {
+  Bintree tree(ground.shape());
+  const int most = std::ilogb(max_bintree_triangles / tree.roots());
+  if (level < 0 || level > most) {
+    throw Error(
+        fmt::format("a mesh of level {} would not fit: give a level from 0 to the limit of {}, which has {} triangles",
+                    level, most, max_bintree_triangles));
+  }
+  BintreeGround surface(ground, exaggeration);
+  // Children come after all of their parents' level, so no split is forced.
+  for (int index = 0; index < std::ssize(tree.triangles()) && tree[index].level < level; ++index) {
+    if (tree[index].is_leaf()) tree.split(index);
+  }
+  surface.raise(tree, tree.take_regraded(), true);
+  surface.shade(tree);
+  BintreeMesh mesh{.shown = static_cast<std::size_t>(tree.leaves())};
+  const std::vector<std::uint32_t> numbers = surface.copy_vertices(tree, mesh);
+  mesh.indices.reserve(3 * mesh.shown);
+  for (const Bintree::Triangle& triangle : std::span(tree.triangles()).last(mesh.shown)) {
+    for (const int corner : triangle.corners) mesh.indices.push_back(numbers[corner]);
+  }
+  return mesh;
+}
+
+}  // namespace stillpoint::engine

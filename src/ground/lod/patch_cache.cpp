@@ -1,0 +1,223 @@
+#include "ground/lod/patch_cache.h"
+
+#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+#include <utility>
+
+namespace stillpoint::engine {
+namespace {
+
+constexpr std::size_t mesh_bytes = (sizeof(Position) + sizeof(float)) * mesh_side * mesh_side;
+constexpr std::size_t max_tile_bytes = (3 * sizeof(Texel) + sizeof(float)) * tile_side * tile_side;
+
+std::size_t bytes_of(const Patch& patch) {
+  return (patch.mesh ? patch.mesh->bytes() : 0) + (patch.tile ? patch.tile->bytes() : 0);
+}
+
+}  // namespace
+
+struct PatchCache::Workshop {
+  /// One task: makes whichever patch is most needed by now.
+  void work() {
+    std::unique_lock lock(mutex);
+    --posted;
+    if (queue.empty()) return;
+    Job job = std::move(queue.back());
+    queue.pop_back();
+    started.emplace(job.cell, job.with_tile);
+    ++running;
+    lock.unlock();
+    try {
+      PatchBuilder builder(*job.ground);
+      if (!job.patch.mesh) job.patch.mesh = std::make_shared<PatchMesh>(builder.mesh(job.cell));
+      if (!job.patch.morph_extent) job.patch.morph_extent = std::make_shared<MorphExtent>(*job.patch.mesh);
+      if (job.with_tile) job.patch.tile = std::make_shared<PatchTile>(builder.tile(*job.patch.mesh));
+      lock.lock();
+      finished.push_back(std::move(job));
+    } catch (...) {
+      if (!lock.owns_lock()) lock.lock();
+      failure = std::current_exception();
+    }
+    if (--running == 0 && queue.empty()) idle.notify_all();
+  }
+
+  std::mutex mutex;
+  std::condition_variable idle;
+  std::vector<Job> queue;                            ///< The most needed last.
+  std::unordered_map<Cell, bool, CellHash> started;  ///< And not yet taken in; whether with a tile.
+  std::vector<Job> finished;
+  std::exception_ptr failure;
+  std::size_t posted = 0;
+  int running = 0;
+};
+
+PatchCache::PatchCache(const Ground& ground, Executor& executor, std::size_t budget)
+    : workshop_(std::make_shared<Workshop>()),
+      executor_(executor),
+      shown_(std::make_shared<Ground>(ground)),
+      coming_(shown_),
+      changed_(ground.shape()),
+      budget_(budget) {
+  PatchBuilder builder(ground);
+  for (int face = 0; face < ground.shape().faces(); ++face) {
+    const auto mesh = std::make_shared<const PatchMesh>(builder.mesh(Cell{face}));
+    store(mesh->cell, {mesh, std::make_shared<PatchTile>(builder.tile(*mesh))});
+  }
+}
+
+PatchCache::~PatchCache() {
+  const std::scoped_lock lock(workshop_->mutex);
+  workshop_->queue.clear();
+}
+
+void PatchCache::store(const Cell& cell, const Patch& patch) {
+  Entry& entry = entries_[cell];
+  Patch& kept = entry.stale ? entry.fresh : entry.patch;
+  bytes_ += bytes_of(patch) - bytes_of(kept);
+  kept = patch;
+  entry.cell = cell;
+  entry.bytes = bytes_of(entry.patch);
+  use(entry);
+}
+
+void PatchCache::use(Entry& entry) {
+  if (std::exchange(entry.last_frame, frame_) == frame_) return;
+  used_.push_back(&entry);
+  if (entry.in_idle) idle_.erase(*entry.in_idle);
+  entry.in_idle.reset();
+}
+
+void PatchCache::drop(Cell cell) {
+  const auto node = entries_.extract(cell);
+  const Entry& entry = node.mapped();
+  bytes_ -= entry.bytes + bytes_of(entry.fresh);
+  if (entry.in_idle) idle_.erase(*entry.in_idle);
+}
+
+void PatchCache::follow(const Ground& ground) { waiting_ = ground; }
+
+bool PatchCache::is_touched(const Cell& cell) const {
+  return !changed_.empty() && changed_.meets(terrain::Area::around(shown_->shape(), cell));
+}
+
+void PatchCache::begin_change() {
+  if (!waiting_ || coming_ != shown_) return;
+  changed_ = waiting_->differences(*shown_);
+  if (!changed_.empty()) {
+    coming_ = std::make_shared<Ground>(std::move(*waiting_));
+    for (auto& [cell, entry] : entries_) entry.stale = is_touched(cell);
+  }
+  waiting_.reset();
+}
+
+void PatchCache::finish_change() {
+  const auto replaced = [](const Entry& entry) { return entry.fresh.mesh && (entry.fresh.tile || !entry.patch.tile); };
+  for (const auto& [cell, entry] : entries_) {
+    if (entry.stale && (entry.last_frame == frame_ || cell.level == 0) && !replaced(entry)) return;
+  }
+  std::vector<Cell> emptied;
+  for (auto& [cell, entry] : entries_) {
+    if (!std::exchange(entry.stale, false)) continue;
+    bytes_ -= entry.bytes;
+    entry.patch = std::exchange(entry.fresh, {});
+    entry.bytes = bytes_of(entry.patch);
+    if (!entry.patch.mesh) emptied.push_back(cell);
+  }
+  for (const Cell& cell : emptied) drop(cell);
+  shown_ = coming_;
+  changed_ = terrain::EditIndex(shown_->shape());
+}
+
+void PatchCache::begin_frame() {
+  const std::scoped_lock lock(workshop_->mutex);
+  if (workshop_->failure) std::rethrow_exception(workshop_->failure);
+  for (const Job& job : std::exchange(workshop_->finished, {})) {
+    // One whose old self was dropped meanwhile would show among the old.
+    const bool early = !entries_.contains(job.cell) && is_touched(job.cell);
+    if (job.ground == coming_ && !early) store(job.cell, job.patch);
+    workshop_->started.erase(job.cell);
+  }
+  begin_change();
+  if (coming_ != shown_) finish_change();
+  ++frame_;
+  frame_bytes_ = 0;
+  used_before_.swap(used_);
+}
+
+const Patch& PatchCache::find(const Cell& cell) {
+  Bookmark none;
+  return find(cell, none);
+}
+
+const Patch& PatchCache::find(const Cell& cell, Bookmark& bookmark) {
+  static const Patch none;
+  if (std::exchange(bookmark.frame_, frame_) + 1 < frame_ || bookmark.entry_ == nullptr) {
+    const auto found = entries_.find(cell);
+    bookmark.entry_ = found == entries_.end() ? nullptr : &found->second;
+  }
+  if (bookmark.entry_ == nullptr) return none;
+  Entry& entry = *bookmark.entry_;
+  if (entry.last_frame != frame_) frame_bytes_ += entry.bytes;
+  use(entry);
+  if (entry.stale && !entry.fresh.mesh) requests_[cell] = {cell, {}, entry.patch.tile != nullptr, HUGE_VAL, coming_};
+  return entry.patch;
+}
+
+void PatchCache::request(const Cell& cell, bool with_tile, double priority) {
+  const Patch& patch = find(cell);
+  if (patch.mesh && (patch.tile || !with_tile)) return;
+  if (is_touched(cell)) return;
+  Job& job = requests_[cell];
+  job = {cell, patch, job.with_tile || with_tile, std::max(job.priority, priority), coming_};
+}
+
+void PatchCache::evict_down_to(std::size_t bytes) {
+  for (Entry* entry : used_before_) {
+    if (entry->last_frame != frame_ && entry->cell.level > 0) entry->in_idle = idle_.insert(idle_.end(), entry->cell);
+  }
+  used_before_.clear();
+  while (!idle_.empty() && bytes_ > bytes) drop(idle_.front());
+}
+
+void PatchCache::end_frame() {
+  std::vector<Job> jobs;
+  jobs.reserve(requests_.size());
+  for (auto& [cell, job] : std::exchange(requests_, {})) jobs.push_back(std::move(job));
+  std::sort(jobs.begin(), jobs.end(), [](const Job& a, const Job& b) {
+    return a.priority != b.priority ? a.priority > b.priority : a.cell < b.cell;
+  });
+  missing_ = static_cast<int>(jobs.size()) + (changing() ? 1 : 0);
+
+  std::size_t coming = 0;
+  std::size_t refused = 0;
+  std::size_t new_tasks = 0;
+  {
+    Workshop& workshop = *workshop_;
+    const std::scoped_lock lock(workshop.mutex);
+    for (const auto& [cell, with_tile] : workshop.started) coming += mesh_bytes + (with_tile ? max_tile_bytes : 0);
+    workshop.queue.clear();
+    for (Job& job : jobs) {
+      if (workshop.started.contains(job.cell)) continue;
+      const std::size_t cost = (job.patch.mesh ? 0 : mesh_bytes) + (job.with_tile ? max_tile_bytes : 0);
+      // A replacement frees as much as it takes, and a change cannot end without it.
+      const bool replaces = job.priority == HUGE_VAL;
+      const bool fits = replaces || (refused == 0 && frame_bytes_ + coming + cost <= budget_);
+      if (!replaces) (fits ? coming : refused) += cost;
+      if (fits) workshop.queue.push_back(std::move(job));
+    }
+    std::reverse(workshop.queue.begin(), workshop.queue.end());
+    new_tasks = workshop.queue.size() - std::min(workshop.posted, workshop.queue.size());
+    workshop.posted += new_tasks;
+  }
+  pressure_ = static_cast<double>(frame_bytes_ + coming + refused) / static_cast<double>(budget_);
+  evict_down_to(budget_ - std::min(coming, budget_));
+  for (; new_tasks > 0; --new_tasks) executor_.post([workshop = workshop_] { workshop->work(); });
+}
+
+void PatchCache::wait() {
+  std::unique_lock lock(workshop_->mutex);
+  workshop_->idle.wait(lock, [this] { return workshop_->running == 0 && workshop_->queue.empty(); });
+}
+
+}  // namespace stillpoint::engine

@@ -1,0 +1,36 @@
+#include "ground/layers/program.h"
+
+namespace stillpoint::engine::terrain {
+namespace {
+
+constexpr Signal by_height{Signal::Source::height};
+constexpr Signal by_latitude{Signal::Source::latitude};
+constexpr Signal by_slope{Signal::Source::slope};
+
+glm::vec3 rgb(int red, int green, int blue) { return glm::vec3(red, green, blue) / 255.0F; }
+
+}  // namespace
+
+std::vector<MaterialLayer> default_surface(const GroundDefinition& definition) {
+  const MaterialLayer cliffs{
+      .type = SurfaceType::rock, .ramp = {{0, rgb(112, 104, 96)}}, .masks = {{{{by_slope}}, 0.55, 0.8}}};
+  if (!definition.sea_level) {
+    return {{.type = SurfaceType::soil,
+             .ramp = {{-3000, rgb(96, 82, 72)}, {0, rgb(138, 116, 94)}, {4000, rgb(176, 162, 144)}}},
+            cliffs};
+  }
+  // A degree of latitude is as cold as 60 m of height.
+  const Sum cold{{by_height}, {by_latitude, 60.0}};
+  const double sea = *definition.sea_level;
+  return {{.type = SurfaceType::sand, .ramp = {{0, rgb(194, 178, 140)}}},
+          {.type = SurfaceType::grass,
+           .over = cold,
+           .ramp = {{sea + 500, rgb(66, 98, 44)}, {sea + 3000, rgb(96, 112, 58)}, {sea + 4500, rgb(126, 116, 88)}},
+           .masks = {{{{by_height}}, sea + 2, sea + 6}}},
+          cliffs,
+          {.type = SurfaceType::snow,
+           .ramp = {{0, rgb(236, 240, 245)}},
+           .masks = {{cold, sea + 4900, sea + 5200}, {{{by_slope}}, 1.1, 0.8}}}};
+}
+
+}  // namespace stillpoint::engine::terrain

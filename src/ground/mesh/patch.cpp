@@ -1,0 +1,163 @@
+#include "ground/mesh/patch.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "ground/edits/edit_visibility.h"
+#include "ground/layers/margin.h"
+
+namespace stillpoint::engine {
+namespace {
+
+constexpr int texels_per_quad = tile_steps / mesh_steps;
+/// Deeper water than this is opaque, and its floor's height needs no more detail than the mesh has.
+constexpr double shallows = 400.0;
+
+Range widened(const Ground& ground, const Range& range, double margin) {
+  const Range& whole = ground.height_bounds();
+  return {std::max(range.low - margin, whole.low), std::min(range.high + margin, whole.high)};
+}
+
+/// Of the tile's texel (i, j), past the grid's outer ring.
+const double& height_at(const Grid& grid, int i, int j) { return grid.height[(j + 1) * grid.columns + i + 1]; }
+
+Range quadrant_range(const Grid& grid, int quadrant) {
+  constexpr int half = tile_steps / 2;
+  std::array<double, half + 1> low{};
+  std::array<double, half + 1> high{};
+  low.fill(HUGE_VAL);
+  high.fill(-HUGE_VAL);
+  for (int j = 0; j <= half; ++j) {
+    const double* row = &height_at(grid, quadrant % 2 * half, quadrant / 2 * half + j);
+    for (int i = 0; i <= half; ++i) {
+      low[i] = noise::lesser(low[i], row[i]);
+      high[i] = noise::greater(high[i], row[i]);
+    }
+  }
+  return {*std::min_element(low.begin(), low.end()), *std::max_element(high.begin(), high.end())};
+}
+
+/// The most that a quad's two triangles miss the texels over it by.
+double quad_error(const PatchMesh& mesh, const Grid& grid, int i, int j) {
+  // Mirrored along i where the cut falls, so that it always runs from a to d.
+  const bool rises = cut_rises(i, j);
+  const float* low_row = &mesh.heights[j * mesh_side + i];
+  const double a = low_row[rises ? 0 : 1];
+  const double b = low_row[rises ? 1 : 0];
+  const double c = low_row[mesh_side + (rises ? 0 : 1)];
+  const double d = low_row[mesh_side + (rises ? 1 : 0)];
+  double worst = 0.0;
+  for (int y = 0; y <= texels_per_quad; ++y) {
+    const double* row = &height_at(grid, i * texels_per_quad, j * texels_per_quad + y);
+    for (int x = 0; x <= texels_per_quad; ++x) {
+      const double u = static_cast<double>(x) / texels_per_quad;
+      const double v = static_cast<double>(y) / texels_per_quad;
+      const double drawn = x >= y ? a + (b - a) * u + (d - b) * v : a + (c - a) * v + (d - c) * u;
+      worst = noise::greater(worst, std::abs(drawn - row[rises ? x : texels_per_quad - x]));
+    }
+  }
+  return worst;
+}
+
+void measure_errors(const Shape& shape, const PatchMesh& mesh, const Grid& grid, PatchTile& tile) {
+  constexpr int quads = mesh_steps * mesh_steps;
+  const double spacing = shape.cell_width(mesh.cell.level) / mesh_steps;
+  std::array<double, quads> errors{};
+  double worst = 0.0;
+  double left_out = 0.0;
+  for (int j = 0; j < mesh_steps; ++j) {
+    for (int i = 0; i < mesh_steps; ++i) {
+      const float* corner = &mesh.heights[j * mesh_side + i];
+      const glm::dvec2 diagonals(corner[mesh_side + 1] - corner[0], corner[mesh_side] - corner[1]);
+      const double vertical = quad_error(mesh, grid, i, j);
+      errors[j * mesh_steps + i] =
+          vertical / std::sqrt(1.0 + glm::dot(diagonals, diagonals) / (2.0 * spacing * spacing));
+      worst = std::max(worst, vertical);
+      left_out += std::abs(corner[0] - height_at(grid, i * texels_per_quad, j * texels_per_quad)) / quads;
+    }
+  }
+  auto* const most = errors.begin() + quads * 19 / 20;
+  std::nth_element(errors.begin(), most, errors.end());
+  // Of a quad's longest diagonal, which is at a cube's corner.
+  const double sag = 0.4 * spacing * spacing * shape.curvature();
+  tile.error = std::max(*most, *std::max_element(most, errors.end()) / 2) + left_out + sag;
+  tile.vertical_error = worst + left_out + sag;
+}
+
+}  // namespace
+
+int finest_level(const Shape& shape) {
+  int level = 0;
+  while (level < Cell::max_level && shape.cell_width(level + 1) / tile_steps >= 0.001) ++level;
+  return level;
+}
+
+PatchMesh PatchBuilder::mesh(const Cell& cell) {
+  const Ground& ground = sampler_.ground();
+  const Shape& shape = ground.shape();
+  constexpr int count = mesh_side * mesh_side;
+  std::vector<Site> sites(count);
+  for (int j = 0; j < mesh_side; ++j) {
+    for (int i = 0; i < mesh_side; ++i) {
+      sites[j * mesh_side + i] = shape.site(cell.face, cell.face_point(1.0 * i / mesh_steps, 1.0 * j / mesh_steps));
+    }
+  }
+  std::vector<double> heights(count);
+  terrain::Survey survey(ground.program());
+  sampler_.heights(sites, heights, &survey);
+
+  PatchMesh mesh{.cell = cell, .vertices = std::vector<Position>(count), .heights = {heights.begin(), heights.end()}};
+  for (int k = 0; k < count; ++k) mesh.vertices[k] = shape.position({sites[k], heights[k]});
+  const auto [low, high] = std::minmax_element(heights.begin(), heights.end());
+  mesh.sampled = {*low, *high};
+  mesh.geoid = ground.geoid_at(sites[count / 2]);
+  // One more spacing covers what the coarser grids' interpolation adds.
+  const double width = shape.cell_width(cell.level);
+  double rise = 0.0;
+  for (int j = 0; j < mesh_steps; ++j) {
+    for (int i = 0; i < mesh_steps; ++i) {
+      const double* corner = &heights[j * mesh_side + i];
+      const glm::dvec2 most(
+          std::max(std::abs(corner[1] - corner[0]), std::abs(corner[mesh_side + 1] - corner[mesh_side])),
+          std::max(std::abs(corner[mesh_side] - corner[0]), std::abs(corner[mesh_side + 1] - corner[1])));
+      rise = std::max(rise, glm::dot(most, most));
+    }
+  }
+  mesh.steepest = std::sqrt(rise) * mesh_steps / width;
+  mesh.margin =
+      terrain::sampling_margin(sampler_, cell, survey, width / mesh_steps, width / tile_steps) + width / tile_steps;
+  return mesh;
+}
+
+PatchTile PatchBuilder::tile(const PatchMesh& mesh) {
+  const Ground& ground = sampler_.ground();
+  Grid& grid = sampler_.spare_grid();
+  sampler_.sample(mesh.cell, tile_steps, terrain::Wanted::heights_and_surface, grid);
+  PatchTile tile{.cell = mesh.cell, .shading = shade(ground, grid)};
+  measure_errors(ground.shape(), mesh, grid, tile);
+
+  const double spacing = ground.shape().cell_width(mesh.cell.level) / tile_steps;
+  const terrain::Area area = terrain::Area::around(ground.shape(), mesh.cell);
+  tile.error = std::max(tile.error, terrain::overlooked_edits(ground.edits(), area, spacing).size);
+  Range sampled = mesh.sampled;
+  for (int quadrant = 0; quadrant < 4; ++quadrant) {
+    const Range range = quadrant_range(grid, quadrant);
+    tile.bounds[quadrant] = widened(ground, range, mesh.margin);
+    sampled = {std::min(sampled.low, range.low), std::max(sampled.high, range.high)};
+  }
+
+  // The geoid changes by less than the spacing across a patch.
+  const std::optional<double>& sea = ground.definition().sea_level;
+  if (sea && sampled.low < *sea + mesh.geoid + spacing && sampled.high > *sea + mesh.geoid - shallows) {
+    tile.shore_heights.reserve(tile.shading.color.size());
+    for (int j = 0; j < tile_side; ++j) {
+      for (int i = 0; i < tile_side; ++i) {
+        const int index = (j + 1) * grid.columns + i + 1;
+        tile.shore_heights.push_back(static_cast<float>(grid.height[index] - ground.sea_at(grid.site_at(index))));
+      }
+    }
+  }
+  return tile;
+}
+
+}  // namespace stillpoint::engine

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+
+#include "ground/noise/simd.h"
+
+// Plain loops, compiled once for each instruction set. Every lane does the operations that the source has, in their
+// order, so the compiler's vector code gives the bits of its scalar code.
+
+#if defined(__clang__)
+#define STILLPOINT_INLINE [[gnu::always_inline]] inline
+#define STILLPOINT_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#pragma clang diagnostic ignored "-Wpass-failed"
+#elif defined(__GNUC__)
+#define STILLPOINT_INLINE [[gnu::always_inline]] inline
+#define STILLPOINT_INDEPENDENT _Pragma("GCC ivdep")
+#else
+#define STILLPOINT_INLINE inline
+#define STILLPOINT_INDEPENDENT
+#endif
+
+namespace stillpoint::engine::noise {
+
+/// Points are worked on in blocks: two rows of a patch's samples, with a layer's planes inside the first-level cache.
+inline constexpr int block_size = 208;
+/// The count of a block is one, or a multiple of this, the most lanes that an instruction set has.
+inline constexpr int lane_multiple = 16;
+
+/// One number for each point of a block.
+template <class T>
+struct alignas(64) Plane : std::array<T, block_size> {};
+template <class T>
+using Planes3 = std::array<Plane<T>, 3>;
+
+namespace detail {
+
+template <class Body>
+STILLPOINT_INLINE void loop(int count, const Body& body) {
+  STILLPOINT_INDEPENDENT
+  for (int i = 0; i < count; ++i) body(i);
+}
+
+#if defined(__GNUC__) && defined(__x86_64__)
+#define STILLPOINT_X86_LOOPS
+template <class Body>
+[[gnu::target("sse4.2"), gnu::flatten]] void loop_sse4(int count, const Body& body) {
+  loop(count, Body(body));
+}
+template <class Body>
+[[gnu::target("avx2"), gnu::flatten]] void loop_avx2(int count, const Body& body) {
+  loop(count, Body(body));
+}
+template <class Body>
+[[gnu::target("avx512f,avx512vl,avx512dq,avx512bw"), gnu::flatten]] void loop_avx512(int count, const Body& body) {
+  loop(count, Body(body));
+}
+#endif
+
+}  // namespace detail
+
+/// Calls `body(i)` for i below `count`, many at a time. No call may read what another writes. Capture numbers by
+/// value: one captured by reference is loaded again after every store.
+template <class Body>
+void for_lanes([[maybe_unused]] Simd simd, int count, const Body& body) {
+  if (count == 1) return body(0);
+#ifdef STILLPOINT_X86_LOOPS
+  if (simd == Simd::avx512) return detail::loop_avx512(count, body);
+  if (simd == Simd::avx2) return detail::loop_avx2(count, body);
+  if (simd == Simd::sse4) return detail::loop_sse4(count, body);
+#endif
+  detail::loop(count, body);
+}
+
+// By value and without branches, unlike the standard library's, so that they become single instructions.
+template <class T>
+STILLPOINT_INLINE T lesser(T a, T b) {
+  return a < b ? a : b;
+}
+template <class T>
+STILLPOINT_INLINE T greater(T a, T b) {
+  return a > b ? a : b;
+}
+template <class T>
+STILLPOINT_INLINE T saturate(T x) {
+  return lesser(greater(x, T(0)), T(1));
+}
+/// From 0 to 1 as `x` goes from 0 to 1, level at both ends.
+template <class T>
+STILLPOINT_INLINE T smooth_step(T x) {
+  const T t = saturate(x);
+  return t * t * (T(3) - T(2) * t);
+}
+/// The nearest whole number, for |x| below 2^22.
+template <class T>
+STILLPOINT_INLINE T nearest_whole(T x) {
+  constexpr T shifter = sizeof(T) == 4 ? T(0x1.8p23) : T(0x1.8p52);
+  return (x + shifter) - shifter;
+}
+
+}  // namespace stillpoint::engine::noise

@@ -1,0 +1,217 @@
+#include "ground/query/sampler.h"
+
+#include <algorithm>
+#include <cassert>
+
+#include "ground/layers/evaluate.h"
+#include "ground/layers/lane_vector.h"
+#include "ground/query/workspace.h"
+
+namespace stillpoint::engine {
+
+using terrain::Block;
+using terrain::Extent;
+using terrain::Pass;
+using terrain::Program;
+using terrain::tier_count;
+using terrain::Wanted;
+
+namespace {
+
+/// So few sites are sooner done one by one, each with its octaves in the lanes.
+constexpr std::size_t most_alone = 2;
+
+/// One row of sites, at the face coordinates `along` (already mapped to the cube, on a globe) and `across`.
+void place_row(const Shape& shape, int face, std::span<const double> along, double across, Block& block, int start) {
+  using Vector = terrain::Vector<double>;
+  const auto count = static_cast<int>(along.size());
+  const double radius = shape.radius();
+  if (shape.flat()) {
+    noise::for_lanes(block.simd, count, [=, &block](int i) {
+      Vector{along[i] * radius, across * radius, 0.0}.store(block.site, start + i);
+    });
+    return;
+  }
+  const auto vector = [](const glm::ivec3& axis) { return Vector{1.0 * axis.x, 1.0 * axis.y, 1.0 * axis.z}; };
+  const FaceAxes& axes = face_axes(face);
+  const Vector origin = vector(axes.normal) + vector(axes.j) * cube_from_face(across);
+  noise::for_lanes(block.simd, count, [=, step = vector(axes.i), &block](int i) {
+    const Vector cube = origin + step * along[i];
+    (cube * (radius / std::sqrt(cube.dot(cube)))).store(block.site, start + i);
+  });
+}
+
+void store(const Program& program, const Block& block, Wanted wanted, int start, int count, Grid& grid) {
+  std::copy_n(block.height.begin(), count, &grid.height[start]);
+  if (wanted == Wanted::heights) return;
+  std::copy_n(block.broad_height.begin(), count, &grid.broad_height[start]);
+  grid.signals.resize(program.coat_signals.size());
+  for (std::size_t k = 0; k < grid.signals.size(); ++k) {
+    grid.signals[k].resize(grid.height.size());
+    noise::for_lanes(block.simd, count,
+                     [from = block.plane(program.coat_signals[k]).data(), to = &grid.signals[k][start]](int i) {
+                       to[i] = static_cast<float>(from[i]);
+                     });
+    if (!program.geoid || program.coat_signals[k].source != Signal::Source::height) continue;
+    for (int i = 0; i < count; ++i) {
+      const Site site{{block.site[0][i], block.site[1][i], block.site[2][i]}};
+      grid.signals[k][start + i] = static_cast<float>(block.height[i] - program.geoid->at(site));
+    }
+  }
+}
+
+}  // namespace
+
+void Grid::resize(int new_columns, int new_rows) {
+  columns = new_columns;
+  rows = new_rows;
+  const std::size_t count = static_cast<std::size_t>(columns) * rows;
+  for (std::vector<double>& axis : site) axis.resize(count);
+  height.resize(count);
+  broad_height.resize(count);
+}
+
+void Grid::set_site(int column, int row, const Site& value) {
+  for (int axis = 0; axis < 3; ++axis) site[axis][row * columns + column] = value.at[axis];
+}
+
+Sampler::Sampler(const Ground& ground) : ground_(ground), memory_(ground.workspaces().take()) {
+  Block& block = memory_->block;
+  block.simd = ground.simd();
+  block.gradient = &ground.kernels();
+  block.layers.resize(ground.program().stages.size());
+  block.edits = &ground.edits();
+  block.survey = nullptr;
+  block.readings = nullptr;
+  block.insists = ground.insists();
+  for (const auto& [stage, pyramid] : ground.pyramids()) {
+    auto& reader = block.layers[stage].reader;
+    if (!reader) reader = std::make_unique<elevation::Reader>();
+    reader->open(pyramid);
+  }
+  memory_->stretches.clear();
+}
+
+Sampler::~Sampler() { ground_.workspaces().give_back(std::move(memory_)); }
+
+Grid& Sampler::spare_grid() { return memory_->grid; }
+
+terrain::SegmentBounds& Sampler::stretches() { return memory_->stretches; }
+
+std::span<const float> Sampler::margins() { return memory_->stretches.finish(ground_.program(), memory_->block); }
+
+elevation::Reader& Sampler::reader(std::size_t stage) { return *memory_->block.layers[stage].reader; }
+
+void Sampler::check_exact() {
+  if (!ground_.insists()) return;
+  bool lacked = false;
+  for (const auto& [stage, pyramid] : ground_.pyramids()) lacked |= reader(stage).take_lack();
+  if (lacked)
+    throw Pending("the elevation data there has yet to come from the server: update the client, and ask again");
+}
+
+void Sampler::run(const Pass& pass, std::span<const Site> sites, std::span<double> heights) {
+  assert(sites.size() == heights.size());
+  Block& block = memory_->block;
+  const std::size_t stride = sites.size() <= most_alone ? 1 : noise::block_size;
+  for (std::size_t start = 0; start < sites.size(); start += stride) {
+    const auto count = static_cast<int>(std::min(stride, sites.size() - start));
+    for (int i = 0; i < count; ++i) {
+      for (int axis = 0; axis < 3; ++axis) block.site[axis][i] = sites[start + i].at[axis];
+    }
+    evaluate(ground_.program(), pass, count, block);
+    std::copy_n(block.height.begin(), count, &heights[start]);
+    if (block.readings != nullptr) block.readings += count * block.reading_count;
+  }
+  block.survey = nullptr;
+  block.readings = nullptr;
+  check_exact();
+}
+
+void Sampler::heights(std::span<const Site> sites, std::span<double> heights, terrain::Survey* survey) {
+  memory_->block.survey = survey;
+  run(ground_.program().exact, sites, heights);
+}
+
+void Sampler::read(std::span<const Site> sites, std::span<double> heights, std::vector<float>& readings) {
+  readings.resize(sites.size() * ground_.program().readings);
+  memory_->block.readings = readings.data();
+  memory_->block.reading_count = ground_.program().readings;
+  run(ground_.program().exact, sites, heights);
+}
+
+void Sampler::heights_after(int layers, std::span<const Site> sites, std::span<double> heights) {
+  Pass pass = ground_.program().exact;
+  pass.steps.resize(layers);
+  run(pass, sites, heights);
+}
+
+void Sampler::coarse_heights(std::span<const Site> sites, double spacing, std::span<double> heights) {
+  run(terrain::single_pass(ground_.program(), spacing, Wanted::heights), sites, heights);
+}
+
+double Sampler::height(const Site& site) {
+  double result = 0.0;
+  heights({&site, 1}, {&result, 1});
+  return result;
+}
+
+void Sampler::sample(Grid& grid, double spacing) {
+  Block& block = memory_->block;
+  const Pass pass = terrain::single_pass(ground_.program(), spacing, Wanted::heights_and_surface);
+  const int total = grid.columns * grid.rows;
+  for (int start = 0; start < total; start += noise::block_size) {
+    const int count = std::min(noise::block_size, total - start);
+    for (int axis = 0; axis < 3; ++axis) std::copy_n(&grid.site[axis][start], count, block.site[axis].begin());
+    evaluate(ground_.program(), pass, count, block);
+    store(ground_.program(), block, pass.wanted, start, count, grid);
+  }
+  check_exact();
+}
+
+void Sampler::sample(const Cell& cell, int steps, Wanted wanted, Grid& grid) {
+  assert(steps + 3 <= noise::block_size);
+  const Program& program = ground_.program();
+  const Shape& shape = program.shape;
+  Block& block = memory_->block;
+  const auto passes = terrain::tiered_passes(program, shape.cell_width(cell.level) / steps, wanted);
+  std::array<Extent, tier_count> extents;
+  extents.back() = {-1, steps + 3};
+  for (int tier = tier_count - 2; tier >= 0; --tier) extents[tier] = extents[tier + 1].coarser();
+  grid.resize(steps + 3, steps + 3);
+
+  for (int tier = 0; tier < tier_count; ++tier) {
+    const Pass& pass = passes[tier];
+    const Extent extent = extents[tier];
+    const double step = std::pow(terrain::tier_ratio, tier_count - 1 - tier) / steps;
+    std::vector<double>& along = memory_->along;
+    along.resize(extent.size);
+    for (int i = 0; i < extent.size; ++i) {
+      const double coordinate = cell.face_point((extent.first + i) * step, 0.0).x;
+      along[i] = shape.flat() ? coordinate : cube_from_face(coordinate);
+    }
+    if (!pass.last) memory_->tiers[tier].reset(program, pass, extent);
+
+    const int rows_per_block = noise::block_size / extent.size;
+    for (int row = 0; row < extent.size; row += rows_per_block) {
+      const int rows = std::min(rows_per_block, extent.size - row);
+      const int count = rows * extent.size;
+      for (int r = 0; r < rows; ++r) {
+        place_row(shape, cell.face, along, cell.face_point(0.0, (extent.first + row + r) * step).y, block,
+                  r * extent.size);
+      }
+      const auto resume = [&](int stage) { memory_->tiers[tier - 1].resume(stage, extent, row, rows, block); };
+      evaluate(program, pass, count, block, std::ref(resume));
+      if (!pass.last) {
+        memory_->tiers[tier].keep(block, row, rows);
+        continue;
+      }
+      store(program, block, wanted, row * extent.size, count, grid);
+      for (int axis = 0; axis < 3; ++axis) {
+        std::copy_n(block.site[axis].begin(), count, &grid.site[axis][row * extent.size]);
+      }
+    }
+  }
+}
+
+}  // namespace stillpoint::engine

@@ -1,0 +1,256 @@
+#include "ground/scatter/scatter.h"
+
+#include <algorithm>
+
+#include "base/random.h"
+#include "base/space/trigonometry.h"
+#include "ground/noise/lattice.h"
+
+namespace stillpoint::engine {
+namespace {
+
+/// By `ScatterKind`: the most that a sprout's girth is of its size.
+constexpr std::array<double, 4> girths{0.75, 0.3, 0.55, 0.9};
+/// The same of its limbs alone, at their stoutest and leaning most.
+constexpr std::array<double, 4> reaches{0.53, 0.16, 0.365, 0.6};
+/// Plants keep this far above the sea.
+constexpr double shore = 0.5;
+/// A grove is this many spacings wide.
+constexpr double grove_spacings = 9.0;
+
+/// The numbers from 0 to 1 that a slot draws, each for one purpose.
+enum class Draw : std::uint8_t {
+  east,
+  north,
+  turn,
+  width,
+  depth,
+  lean_east,
+  lean_north,
+  shape,
+  clump,
+  suit,
+  mask,
+  shade
+};
+
+std::uint64_t hash_of(std::uint64_t seed, const Cell& slot) {
+  const std::uint64_t place = static_cast<std::uint64_t>(slot.i) << 33 | static_cast<std::uint64_t>(slot.j) << 3;
+  return Hasher().add_bits(seed ^ (place | static_cast<std::uint64_t>(slot.face))).value();
+}
+
+double unit(std::uint64_t bits) { return static_cast<double>(bits >> 11) * 0x1p-53; }
+double drawn(std::uint64_t hash, Draw draw) {
+  return unit(Hasher().add_bits(hash + static_cast<unsigned>(draw)).value());
+}
+
+double drawn(const Ground& ground, const ScatterInstance& instance, Draw draw) {
+  const GroundDefinition& definition = ground.definition();
+  return drawn(hash_of(scatter_seed(definition, definition.scatter[instance.rule]), instance.slot), draw);
+}
+
+double masked(const Ground& ground, const ScatterRule& rule, const ScatterInstance& instance) {
+  const Shape& body = ground.shape();
+  double share = 1.0;
+  for (const Mask& gate : rule.masks) {
+    double sum = 0.0;
+    for (const Term& term : gate.of) {
+      const bool by_height = term.signal.source == Signal::Source::height;
+      sum += term.weight * (by_height     ? instance.height - ground.geoid_at(instance.site)
+                            : body.flat() ? 0.0
+                                          : std::abs(body.coordinates(instance.site).lat));
+    }
+    share *= gate.floor + (1.0 - gate.floor) * noise::smooth_step((sum - gate.from) / (gate.to - gate.from));
+  }
+  return share;
+}
+
+bool is_on_edit(const Ground& ground, const ScatterInstance& instance) {
+  if (ground.edits().empty()) return false;
+  const terrain::Area area{ground.shape().point({instance.site, 0.0}), instance.girth()};
+  std::vector<const terrain::Piece*> pieces;
+  ground.edits().find(area, pieces);
+  return std::ranges::any_of(pieces, [&](const terrain::Piece* piece) {
+    return piece->distance_to(area.center) < piece->edit->grading.radius + area.radius;
+  });
+}
+
+std::vector<Site> sites_of(std::span<const ScatterInstance> instances) {
+  std::vector<Site> sites(instances.size());
+  std::ranges::transform(instances, sites.begin(), &ScatterInstance::site);
+  return sites;
+}
+
+}  // namespace
+
+glm::dquat ScatterInstance::rotation(const Shape& body) const {
+  const glm::dmat3 level = axes_around(body.up(site));
+  const SinCos angle = sin_cos(heading);
+  const glm::dvec3 up = glm::normalize(level * glm::dvec3(lean, 1.0));
+  const glm::dvec3 right = glm::normalize(glm::cross(level * glm::dvec3(angle.sin, angle.cos, 0.0), up));
+  return glm::quat_cast(glm::dmat3(right, glm::cross(up, right), up));
+}
+
+std::vector<ScatterSolid> ScatterInstance::limbs() const {
+  const auto upright = [&](double from, double to, double radius) {
+    const double half = std::max((to - from) / 2 * scale.z - radius * scale.x, 0.0);
+    return ScatterSolid{{{0.0, 0.0, half}, radius * scale.x}, (from + to) / 2 * scale.z};
+  };
+  if (kind == ScatterKind::conifer) return {upright(-0.1, 0.9, 0.016), upright(0.24, 0.85, 0.11)};
+  if (kind == ScatterKind::broadleaf) return {upright(-0.1, 0.6, 0.025), upright(0.34, 0.96, 0.29)};
+  if (kind == ScatterKind::bush) return {upright(-0.2, 0.9, 0.5)};
+  const double rounding = 0.7 * std::min({scale.x, scale.y, scale.z});
+  return {{{scale * 0.85 - rounding, rounding}}};
+}
+
+double ScatterInstance::girth() const {
+  return girths.at(static_cast<int>(kind)) * (kind == ScatterKind::rock ? 2.0 * scale.x : scale.z);
+}
+
+std::uint64_t scatter_seed(const GroundDefinition& definition, const ScatterRule& rule) {
+  Hasher digest;
+  digest.add_bits(~static_cast<std::uint64_t>(definition.seed));
+  if (rule.seed) return digest.add_bits(*rule.seed).value();
+  if (!rule.seed_text.empty()) return digest.add_text(rule.seed_text).value();
+  if (!rule.name.empty()) return digest.add_text(rule.name).value();
+  return digest.add_bits(static_cast<std::uint64_t>(rule.kind)).add_number(rule.spacing).value();
+}
+
+std::int64_t implied_scatter_seed(const GroundDefinition& definition, const ScatterRule& rule) {
+  // A digest mixes its state XOR the bits added, so one addition can stand for the two that `scatter_seed` makes.
+  const Hasher start = Hasher().add_bits(~static_cast<std::uint64_t>(definition.seed));
+  const std::uint64_t after_kind = Hasher(start).add_bits(static_cast<std::uint64_t>(rule.kind)).value();
+  return static_cast<std::int64_t>(start.value() ^ after_kind ^ std::bit_cast<std::uint64_t>(rule.spacing));
+}
+
+ScatterGenerator::ScatterGenerator(const Ground& ground, int rule)
+    : shape_(ground.shape()),
+      rule_(ground.definition().scatter[rule]),
+      index_(rule),
+      seed_(scatter_seed(ground.definition(), rule_)) {
+  while (level_ < Cell::max_level && shape_.cell_width(level_) > rule_.spacing) ++level_;
+  const double ratio = shape_.cell_width(level_) / rule_.spacing;
+  fill_ = ratio * ratio;
+}
+
+double ScatterGenerator::girth() const { return girths.at(static_cast<int>(rule_.kind)) * rule_.size.high; }
+
+double ScatterGenerator::size(double rank) const {
+  const Range& size = rule_.size;
+  if (rule_.kind != ScatterKind::rock) return size.high - size.span() * std::sqrt(rank);
+  // Few are large: the number that are over a size falls with its square.
+  return size.high / std::sqrt(1.0 + rank * (size.high * size.high / (size.low * size.low) - 1.0));
+}
+
+double ScatterGenerator::reach(double rank) const { return reaches.at(static_cast<int>(rule_.kind)) * size(rank); }
+
+/// Value noise from 0 to 1, in space, so that it has no seam.
+double ScatterGenerator::grove(const Site& site) const {
+  const glm::dvec3 at = site.at / (grove_spacings * rule_.spacing);
+  const glm::dvec3 corner = glm::floor(at);
+  const glm::dvec3 weight = glm::smoothstep(0.0, 1.0, at - corner);
+  double sum = 0.0;
+  for (int k = 0; k < 8; ++k) {
+    std::uint64_t bits = seed_;
+    double share = 1.0;
+    for (int axis = 0; axis < 3; ++axis) {
+      const int side = (k >> axis) & 1;
+      bits = (bits + static_cast<std::uint64_t>(static_cast<std::int64_t>(corner[axis]) + side)) * 0xd1342543de82ef95;
+      share *= side == 1 ? weight[axis] : 1.0 - weight[axis];
+    }
+    sum += share * unit(Hasher().add_bits(bits).value());
+  }
+  return sum;
+}
+
+std::optional<ScatterCandidate> ScatterGenerator::lot(const Cell& slot, const Range& ranks) const {
+  const std::uint64_t hash = hash_of(seed_, slot);
+  const double rank = unit(hash) / fill_;
+  if (rank < ranks.low || rank >= ranks.high) return std::nullopt;
+  return ScatterCandidate{slot, hash, rank, 0.1 + 0.8 * glm::dvec2(drawn(hash, Draw::east), drawn(hash, Draw::north))};
+}
+
+Site ScatterGenerator::site(const ScatterCandidate& lot) const {
+  return shape_.site(lot.slot.face, lot.slot.face_point(lot.within.x, lot.within.y));
+}
+
+std::optional<ScatterInstance> ScatterGenerator::candidate(const ScatterCandidate& lot) const {
+  const auto between = [&](Draw draw, double low, double high) { return low + (high - low) * drawn(lot.hash, draw); };
+  const Site place = site(lot);
+  if (const double luck = drawn(lot.hash, Draw::clump);
+      luck < rule_.clumping && luck < rule_.clumping * glm::smoothstep(0.62, 0.42, grove(place))) {
+    return std::nullopt;
+  }
+
+  ScatterInstance instance{.rule = index_,
+                           .slot = lot.slot,
+                           .kind = rule_.kind,
+                           .variant = static_cast<int>(between(Draw::shape, 0.0, scatter_variants)),
+                           .site = place,
+                           .heading = between(Draw::turn, 0.0, 360.0),
+                           .lean = {between(Draw::lean_east, -1.0, 1.0), between(Draw::lean_north, -1.0, 1.0)},
+                           .rank = lot.rank};
+  if (rule_.kind == ScatterKind::rock) {
+    instance.scale =
+        glm::dvec3(1.0, between(Draw::width, 0.65, 1.0), between(Draw::depth, 0.55, 0.85)) * (size(lot.rank) / 2);
+    instance.lean *= 0.25;
+  } else {
+    const double stoutness = between(Draw::width, 0.85, 1.15);
+    instance.scale = glm::dvec3(stoutness, stoutness, 1.0) * size(lot.rank);
+    instance.lean *= 0.03;
+  }
+  return instance;
+}
+
+std::vector<std::size_t> pass_heights(const Ground& ground, std::span<ScatterInstance> candidates) {
+  std::vector<double> heights(candidates.size());
+  ground.heights(sites_of(candidates), heights);
+  std::vector<std::size_t> passed;
+  for (std::size_t k = 0; k < candidates.size(); ++k) {
+    ScatterInstance& instance = candidates[k];
+    const ScatterRule& rule = ground.definition().scatter[instance.rule];
+    instance.height = heights[k];
+    if (instance.height <
+        ground.sea_at(instance.site) + (instance.kind == ScatterKind::rock ? -instance.scale.z / 2 : shore))
+      continue;
+    if (!rule.masks.empty() && drawn(ground, instance, Draw::mask) >= masked(ground, rule, instance)) continue;
+    if (!is_on_edit(ground, instance)) passed.push_back(k);
+  }
+  return passed;
+}
+
+std::vector<std::size_t> pass_surfaces(const Ground& ground, std::span<ScatterInstance> candidates) {
+  std::vector<Surface> surfaces(candidates.size());
+  ground.surfaces(sites_of(candidates), surfaces);
+  std::vector<std::size_t> passed;
+  for (std::size_t k = 0; k < candidates.size(); ++k) {
+    ScatterInstance& instance = candidates[k];
+    const ScatterRule& rule = ground.definition().scatter[instance.rule];
+    if (drawn(ground, instance, Draw::suit) >= rule.on.at(static_cast<int>(surfaces[k].type))) continue;
+    if (const SinCos limit = sin_cos(rule.max_slope); surfaces[k].slope * limit.cos > limit.sin) continue;
+    const auto tone = static_cast<float>(drawn(ground, instance, Draw::shade)) - 0.5F;
+    const glm::vec3 spread = instance.kind == ScatterKind::rock ? glm::vec3(0.3F) : glm::vec3(0.5F, 0.34F, 0.2F);
+    instance.color = glm::min(rule.color.value_or(surfaces[k].color) * (1.0F + tone * spread), 1.0F);
+    passed.push_back(k);
+  }
+  return passed;
+}
+
+std::vector<ScatterInstance> scatter_in(const Ground& ground, int rule, const Cell& cell, const Range& ranks) {
+  const ScatterGenerator generator(ground, rule);
+  const int side = 1 << (generator.slot_level() - cell.level);
+  std::vector<ScatterInstance> instances;
+  for (int j = 0; j < side; ++j) {
+    for (int i = 0; i < side; ++i) {
+      const std::optional<ScatterCandidate> lot =
+          generator.lot({cell.face, generator.slot_level(), cell.i * side + i, cell.j * side + j}, ranks);
+      if (const std::optional<ScatterInstance> candidate = lot ? generator.candidate(*lot) : std::nullopt)
+        instances.push_back(*candidate);
+    }
+  }
+  keep_only(instances, pass_heights(ground, instances));
+  keep_only(instances, pass_surfaces(ground, instances));
+  return instances;
+}
+
+}  // namespace stillpoint::engine

@@ -1,0 +1,40 @@
+#include "ground/scatter/slot_track.h"
+
+namespace stillpoint::engine {
+
+SlotTrack::SlotTrack(const Shape& shape, const Site& from, const Site& to, double widest) {
+  const double length = glm::distance(from.at, to.at);
+  // On a small globe, a line is far from straight on a face.
+  const bool bent = (widest + length) * shape.curvature() > 0.05;
+  for (int face = 0; face < shape.faces(); ++face) {
+    std::array<glm::dvec2, 2> ends{glm::dvec2(from.at) / shape.radius(), glm::dvec2(to.at) / shape.radius()};
+    if (!shape.flat()) {
+      const FaceAxes& axes = face_axes(face);
+      const glm::dmat3 turn(axes.i, axes.j, axes.normal);
+      const glm::dvec3 start = from.at * turn;
+      if (std::max(std::abs(start.x), std::abs(start.y)) - start.z > 1.5 * (widest + length)) continue;
+      for (int end = 0; const glm::dvec3& seen : {start, to.at * turn}) {
+        const glm::dvec2 cube = glm::dvec2(seen) / std::max(seen.z, 0.01 * shape.radius());
+        ends[end++] = {face_from_cube(cube.x), face_from_cube(cube.y)};
+      }
+    }
+    // No cell is under this much of the mean width in any direction. They are narrowest at a face's edge.
+    const glm::dvec2 most = glm::max(glm::abs(ends[0]), glm::abs(ends[1]));
+    const double outward = std::min(std::max(most.x, most.y) + 3.0 * widest * shape.curvature(), 1.2);
+    const double narrowest = shape.flat() ? 1.0 : bent ? 0.2 : 0.88 - 0.29 * outward * outward;
+    const glm::dvec2 way = (ends[1] - ends[0]) / 2.0;
+    lines_[count_++] = {.face = face,
+                        .from = (ends[0] + 1.0) / 2.0,
+                        .way = way,
+                        .slots_a_meter = 1.0 / (narrowest * shape.cell_width(0)),
+                        .bow = glm::length(way) * (bent ? 1.0 : 0.4 * length * shape.curvature())};
+  }
+}
+
+SlotLine SlotTrack::line(int index, int level) const {
+  const SlotLine& root = lines_[index];
+  const double side = 1 << level;
+  return {root.face, level, root.from * side, root.way * side, root.slots_a_meter * side, root.bow * side};
+}
+
+}  // namespace stillpoint::engine

@@ -1,2 +1,0 @@
-stillpoint_module(jitter jitter.cpp origin_strategies.cpp)
-target_link_libraries(stillpoint_jitter PUBLIC stillpoint_lod)

@@ -1,0 +1,295 @@
+#include "net/protocol/codec.h"
+
+#include <charconv>
+
+#include <fmt/format.h>
+
+#include "base/checks.h"
+#include "base/text_input.h"
+#include "net/transport/secrets.h"
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine::protocol {
+namespace {
+
+template <class T>
+using Numbers = google::protobuf::RepeatedField<T>;
+
+constexpr int cell_bits = 26;
+
+template <int Size, class T>
+glm::vec<Size, T> vector_in(const Numbers<T>& numbers, std::string_view what, glm::vec<Size, T> absent = {}) {
+  if (numbers.empty()) return absent;
+  if (numbers.size() != Size) throw Error(fmt::format("{} has {} numbers: give {}", what, numbers.size(), Size));
+  for (int k = 0; k < Size; ++k) absent[k] = numbers[k];
+  return absent;
+}
+
+template <int Size, class T>
+void put(const glm::vec<Size, T>& vector, Numbers<T>* numbers) {
+  for (int k = 0; k < Size; ++k) numbers->Add(vector[k]);
+}
+
+std::optional<glm::vec3> color_in(const Numbers<float>& numbers) {
+  if (numbers.empty()) return std::nullopt;
+  return check_color(vector_in<3>(numbers, "the color"));
+}
+
+void encode(const Position& position, wire::Point& message) {
+  for (const std::int64_t units : {position.x, position.y, position.z}) {
+    message.add_cell(units >> cell_bits);
+    message.add_offset(static_cast<std::uint32_t>(units & ((1 << cell_bits) - 1)));
+  }
+}
+
+Position decode(const wire::Point& message) {
+  if (message.cell_size() != 3 || message.offset_size() != 3)
+    throw Error("a position needs three cells and three offsets");
+  const auto units = [&](int axis) {
+    constexpr std::int64_t cells = std::int64_t{1} << (63 - cell_bits);
+    if (message.cell(axis) <= -cells || message.cell(axis) >= cells || message.offset(axis) >> cell_bits != 0)
+      throw Error("a position is out of reach, or outside its cell");
+    return message.cell(axis) * (1 << cell_bits) + message.offset(axis);
+  };
+  return {units(0), units(1), units(2)};
+}
+
+void encode(const Grading& grading, wire::Grading& message) {
+  message.set_radius(grading.radius);
+  message.set_falloff(grading.falloff);
+  if (grading.surface) message.set_surface(static_cast<std::uint32_t>(*grading.surface));
+  if (grading.color) put(*grading.color, message.mutable_color());
+}
+
+Grading decode(const wire::Grading& message) {
+  Grading grading{.radius = message.radius(), .falloff = message.falloff(), .color = color_in(message.color())};
+  check_range("the surface", message.surface(), 0, surface_type_names.size() - 1);
+  if (message.has_surface()) grading.surface = static_cast<SurfaceType>(message.surface());
+  return grading;
+}
+
+const Ground& ground_of(const World& world, std::uint32_t body) {
+  check_range("the body's number", body, 0.0, static_cast<double>(world.bodies.size() - 1));
+  return world.bodies[body].ground;
+}
+
+/// An object's plain numbers.
+struct Field {
+  double& (*of)(Object&);
+  bool (wire::Thing::*has)() const;
+  double (wire::Thing::*get)() const;
+  void (wire::Thing::*set)(double);
+};
+#define STILLPOINT_FIELD(path, name)                                                               \
+  Field {                                                                                          \
+    [](Object& own) -> double& { return own.path; }, &wire::Thing::has_##name, &wire::Thing::name, \
+        &wire::Thing::set_##name                                                                   \
+  }
+constexpr std::array fields{STILLPOINT_FIELD(shape.radius, radius),
+                            STILLPOINT_FIELD(shape.height, height),
+                            STILLPOINT_FIELD(mass, mass),
+                            STILLPOINT_FIELD(material.friction, friction),
+                            STILLPOINT_FIELD(material.restitution, restitution),
+                            STILLPOINT_FIELD(material.rolling_resistance, rolling_resistance),
+                            STILLPOINT_FIELD(walker_settings.max_slope, max_slope),
+                            STILLPOINT_FIELD(walker_settings.step_height, step_height),
+                            STILLPOINT_FIELD(walker_settings.acceleration, acceleration),
+                            STILLPOINT_FIELD(look.scale, scale)};
+#undef STILLPOINT_FIELD
+
+}  // namespace
+
+Pose pose_of(const World& world, const Viewpoint& viewpoint) {
+  const glm::dmat3 axes = world.bodies[viewpoint.body].ground.shape().body_from_local(viewpoint.place.where);
+  return {{static_cast<int>(viewpoint.body), true},
+          {viewpoint.place.position, glm::quat_cast(axes * local_from_object(viewpoint.attitude))}};
+}
+
+glm::dquat upright(const World& world, const Pose& pose) {
+  if (!pose.frame.spinning) return pose.motion.rotation;
+  const Shape& shape = world.bodies[pose.frame.body].ground.shape();
+  const glm::dquat& rotation = pose.motion.rotation;
+  return rotation_between(rotation * glm::dvec3(0.0, 0.0, 1.0), shape.up(shape.locate(pose.motion.position).site)) *
+         rotation;
+}
+
+void parse(std::string_view bytes, google::protobuf::MessageLite& message) {
+#if GOOGLE_PROTOBUF_VERSION < 4000000
+  const google::protobuf::LogSilencer quiet;
+#endif
+  if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())))
+    throw Error(fmt::format("the bytes are no {}", message.GetTypeName()));
+}
+
+std::string valid_text(std::string_view text) {
+  std::string valid(text);
+  for (std::size_t at = 0; at < valid.size();) {
+    const std::size_t length = utf8_length(text.substr(at));
+    if (length == 0) valid[at] = '?';
+    at += std::max<std::size_t>(length, 1);
+  }
+  return valid;
+}
+
+ObjectId decode_id(std::string_view text) {
+  ObjectId id;
+  if (net::is_hexadecimal(text, 32)) {
+    const char* const digits = &text.front();
+    std::from_chars(digits, digits + 16, id.issuer, 16);
+    std::from_chars(digits + 16, digits + 32, id.serial, 16);
+  }
+  if (!id || id.issuer < ObjectId::first_issuer || id.serial >> 62 != 0)
+    throw NotFound("there is no such object: an id has 32 hexadecimal digits");
+  return id;
+}
+
+std::string hash_text(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
+
+void encode(const Pose& pose, wire::Pose& message) {
+  const Motion& motion = pose.motion;
+  message.set_body(pose.frame.body);
+  message.set_non_rotating(!pose.frame.spinning);
+  encode(motion.position, *message.mutable_position());
+  put(glm::dvec4(motion.rotation.x, motion.rotation.y, motion.rotation.z, motion.rotation.w),
+      message.mutable_rotation());
+  if (motion.velocity != glm::dvec3(0.0)) put(motion.velocity, message.mutable_velocity());
+  if (motion.spin != glm::dvec3(0.0)) put(motion.spin, message.mutable_spin());
+}
+
+Pose decode(const wire::Pose& message) {
+  const glm::dvec4 parts = vector_in<4>(message.rotation(), "the rotation", {0.0, 0.0, 0.0, 1.0});
+  Pose pose{{message.body(), !message.non_rotating() && message.body() != Frame::no_body},
+            {decode(message.position()),
+             {parts.w, parts.x, parts.y, parts.z},
+             vector_in<3>(message.velocity(), "the velocity"),
+             vector_in<3>(message.spin(), "the spin")}};
+  check_motion(pose.motion, Mobility::dynamic);
+  return pose;
+}
+
+void apply_move(std::span<const std::int32_t, move_numbers> numbers, Position& position, glm::dquat& rotation) {
+  position = placed_at(position, {numbers[1] * units_a_step, numbers[2] * units_a_step, numbers[3] * units_a_step});
+  rotation += glm::dquat(numbers[7], numbers[4], numbers[5], numbers[6]) / rotation_steps;
+}
+
+void encode(const Object& object, const std::string& model, wire::Thing& message) {
+  static Object plain;
+  if (object.id) message.set_id(text_of(object.id));
+  encode({object.frame, object.motion}, *message.mutable_pose());
+  if (!object.name.empty()) message.set_name(valid_text(object.name));
+  if (!object.data.empty()) message.set_data(object.data);
+  if (object.tag != 0) message.set_tag(object.tag);
+  message.set_form(static_cast<wire::Thing::Form>(object.shape.form));
+  if (object.shape.form == Form::box) put(object.shape.size, message.mutable_size());
+  message.set_mobility(static_cast<wire::Thing::Mobility>(object.mobility));
+  for (const Field& field : fields) {
+    const double value = field.of(const_cast<Object&>(object));
+    if (value != field.of(plain)) (message.*field.set)(value);
+  }
+  if (!model.empty()) message.set_model(valid_text(model));
+  if (object.look.origin != glm::dvec3(0.0)) put(object.look.origin, message.mutable_model_origin());
+  if (object.look.color) put(*object.look.color, message.mutable_color());
+  message.set_owner(valid_text(object.network.owner));
+  message.set_player(object.network.player);
+  if (const glm::dvec4 control(object.control.velocity, object.control.turn); control != glm::dvec4(0.0))
+    put(control, message.mutable_control());
+  if (object.thrust.force == glm::dvec3(0.0) && object.thrust.torque == glm::dvec3(0.0)) return;
+  put(object.thrust.force, message.mutable_thrust());
+  put(glm::dvec4(object.thrust.torque, object.thrust.own_axes), message.mutable_thrust());
+}
+
+void amend(Object& object, const wire::Thing& message) {
+  if (message.has_pose()) {
+    const Pose pose = decode(message.pose());
+    object.frame = pose.frame;
+    object.motion = pose.motion;
+  }
+  if (message.has_name()) object.name = message.name();
+  if (message.has_data()) object.data = message.data();
+  if (message.has_tag()) object.tag = message.tag();
+  if (!wire::Thing::Form_IsValid(message.form()) || !wire::Thing::Mobility_IsValid(message.mobility()))
+    throw Error("the form or the mobility is none of its named values");
+  if (message.has_form()) object.shape.form = static_cast<Form>(message.form());
+  if (message.has_mobility()) object.mobility = static_cast<Mobility>(message.mobility());
+  object.shape.size = vector_in<3>(message.size(), "the size",
+                                   object.shape.form == Form::box ? object.shape.size : Object().shape.size);
+  for (const Field& field : fields) {
+    if ((message.*field.has)()) field.of(object) = (message.*field.get)();
+  }
+  ObjectAppearance& look = object.look;
+  if (message.has_model()) look = {.path = message.model(), .scale = look.scale, .color = look.color};
+  check_range("the scale", look.scale, 1e-6, 1e6);
+  look.origin = vector_in<3>(message.model_origin(), "the model's origin", look.origin);
+  check_length("the model's origin", look.origin, ColliderShape::max_size);
+  if (message.color_size() > 0) look.color = color_in(message.color());
+}
+
+Control decode_control(const wire::Thing& message) {
+  const glm::dvec4 control = vector_in<4>(message.control(), "the control");
+  return {check_length("the control", control, Object::max_speed), check_range("the turn", control.w, -1e4, 1e4)};
+}
+
+Object decode(const wire::Thing& message) {
+  Object object{.id = decode_id(message.id()),
+                .network = {.owner = message.owner(), .player = message.player()},
+                .stands = message.player()};
+  amend(object, message);
+  object.control = decode_control(message);
+  if (const Numbers<double>& thrust = message.thrust(); thrust.size() == 7) {
+    for (const double part : thrust) check_range("a part of the thrust", part, -1e24, 1e24);
+    object.thrust = {{thrust[0], thrust[1], thrust[2]}, {thrust[3], thrust[4], thrust[5]}, thrust[6] != 0.0};
+  }
+  return object;
+}
+
+void encode(std::size_t body, const Flatten& flatten, wire::Flatten& message) {
+  message.set_body(static_cast<std::uint32_t>(body));
+  encode(flatten.grading, *message.mutable_grading());
+  for (const Flatten::Point& point : flatten.path) {
+    wire::Flatten::Stop& stop = *message.add_path();
+    stop.set_lat(point.where.lat);
+    stop.set_lon(point.where.lon);
+    if (point.height) stop.set_height(*point.height);
+  }
+}
+
+Flatten decode(const wire::Flatten& message, const World& world) {
+  Flatten flatten{.grading = decode(message.grading())};
+  for (const wire::Flatten::Stop& stop : message.path())
+    flatten.path.push_back({{stop.lat(), stop.lon()}, stop.has_height() ? std::optional(stop.height()) : std::nullopt});
+  checked_sites(ground_of(world, message.body()).shape(), flatten);
+  return flatten;
+}
+
+void encode(const World::BodyEdit& edit, wire::Edit& message) {
+  message.set_id(edit.edit->grading.sequence);
+  message.set_body(static_cast<std::uint32_t>(edit.body));
+  message.set_owner(valid_text(edit.owner));
+  encode(edit.edit->grading, *message.mutable_grading());
+  for (const Edit::Node& node : edit.edit->nodes) {
+    wire::Edit::Node& own = *message.add_nodes();
+    encode(node.center, *own.mutable_center());
+    own.set_height(node.height);
+  }
+}
+
+World::BodyEdit decode(const wire::Edit& message, const World& world) {
+  const Ground& ground = ground_of(world, message.body());
+  const Shape& shape = ground.shape();
+  Flatten flatten{.grading = decode(message.grading())};
+  flatten.grading.sequence = message.id();
+  for (const wire::Edit::Node& node : message.nodes()) {
+    Site site = shape.locate(decode(node.center())).site;
+    if (shape.flat()) site.at = glm::clamp(site.at, -shape.radius(), shape.radius());
+    flatten.path.push_back({shape.coordinates(site), node.height()});
+  }
+  Edit edit = *ground.accept(flatten);
+  // To the bit, unless the body has since been given another size.
+  for (int k = 0; k < message.nodes_size(); ++k) {
+    const Position center = decode(message.nodes(k).center());
+    if (glm::length(center - edit.nodes[k].center) < 0.001) edit.nodes[k].center = center;
+  }
+  return {message.body(), std::make_shared<Edit>(std::move(edit)), message.owner()};
+}
+
+}  // namespace stillpoint::engine::protocol

@@ -1,0 +1,179 @@
+#include "net/storage/store.h"
+
+#include <array>
+#include <thread>
+
+#include <fmt/format.h>
+#include <sqlite3.h>
+
+#include "base/paths.h"
+#include "formats/files/output_file.h"
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine::store {
+namespace {
+
+/// "STPT".
+constexpr int application_id = 0x53545054;
+
+constexpr std::array<std::string_view, 1> steps_so_far{R"(
+  CREATE TABLE facts (key TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
+  CREATE TABLE objects (key TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
+  CREATE TABLE edits (key TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
+  CREATE TABLE places (key TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
+  CREATE TABLE seeds (key TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
+  CREATE TABLE models (key TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
+  CREATE TABLE parts (key TEXT PRIMARY KEY, value BLOB NOT NULL);
+  CREATE TABLE tokens (hash TEXT PRIMARY KEY, name TEXT NOT NULL, role TEXT NOT NULL, made TEXT NOT NULL, revoked TEXT);
+  CREATE UNIQUE INDEX live_tokens ON tokens (name) WHERE revoked IS NULL;
+)"};
+
+std::string sql_for(Table table, std::string_view before, std::string_view after = "") {
+  return fmt::format("{} {} {}", before, table_names.at(static_cast<int>(table)), after);
+}
+
+constexpr std::string_view token_rows =
+    "SELECT hash, name || char(10) || role || char(10) || made || char(10) || ifnull(revoked, '') FROM tokens";
+
+/// Also where a link leads to a file that is yet to be made, which `weakly_canonical` leaves as it is.
+std::filesystem::path behind_links(std::filesystem::path path) {
+  std::error_code ignored;
+  for (int links = 0; links < 40 && std::filesystem::is_symlink(path, ignored); ++links)
+    path = path.parent_path() / std::filesystem::read_symlink(path, ignored);
+  return path;
+}
+
+Database open(const std::filesystem::path& path, bool create, std::string_view suffix = "") {
+  std::error_code ignored;
+  if (path.empty()) throw Error("the saved world has no name: give a file");
+  if (!create && !std::filesystem::exists(path, ignored))
+    throw Error(fmt::format("there is no saved world '{}': give the file that `serve` saves to", utf8(path)));
+  try {
+    // A link to a saved world has the same lock.
+    return {suffix.empty() ? path : behind_links(path) += suffix,
+            create ? Database::Access::create : Database::Access::write};
+  } catch (const Database::Failure&) {
+    throw Error(fmt::format("cannot open '{}': give a file in a folder that exists and can be written", utf8(path)));
+  }
+}
+
+/// Throws for what is no saved world.
+std::size_t version_of(Database& database, std::size_t newest) {
+  const std::string name = utf8(database.path());
+  try {
+    // The tables first: whoever is making a saved world commits them together with its id.
+    if (database.value("SELECT count(*) FROM sqlite_master") != "0" &&
+        database.value("PRAGMA application_id") != std::to_string(application_id)) {
+      throw Error(fmt::format("'{}' is another program's database: give a saved world, or a new name", name));
+    }
+    const std::size_t version = std::stoul(database.value("PRAGMA user_version"));
+    if (version <= newest) return version;
+    throw Error(fmt::format("'{}' is a saved world of version {}, and this program reads up to {}: update Stillpoint",
+                            name, version, newest));
+  } catch (const Database::Failure& failure) {
+    if (failure.code != SQLITE_NOTADB && failure.code != SQLITE_CORRUPT) throw;
+    throw Error(fmt::format("'{}' is no saved world, or is damaged: give another file, or restore a backup", name));
+  }
+}
+
+/// This turns a read lock into a write lock, for which SQLite does not wait by itself.
+void use_write_ahead_log(Database& database) {
+  for (const auto limit = std::chrono::steady_clock::now() + Database::patience;;) {
+    try {
+      return database.run_script("PRAGMA journal_mode = WAL");
+    } catch (const Database::Failure& failure) {
+      if (failure.code != SQLITE_BUSY || std::chrono::steady_clock::now() > limit) throw;
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+  }
+}
+
+}  // namespace
+
+std::span<const std::string_view> schema_steps() { return steps_so_far; }
+
+Store::Store(const std::filesystem::path& path, bool create, std::span<const std::string_view> steps)
+    : database_(open(path, create)) {
+  update(steps);
+}
+
+Store::Store() : database_({}, Database::Access::create) { update(schema_steps()); }
+
+void Store::update(std::span<const std::string_view> steps) {
+  const std::size_t found = version_of(database_, steps.size());
+  use_write_ahead_log(database_);
+  database_.run_script("PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 67108864");
+  if (found == steps.size()) return;
+  database_.transaction([&] {
+    // Another process may have got there first.
+    for (const std::string_view step : steps.subspan(version_of(database_, steps.size())))
+      database_.run_script(std::string(step));
+    database_.run_script(
+        fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, steps.size()));
+  });
+}
+
+/// A token is never deleted, and only its revocation changes.
+void Store::write_token(const std::string& hash, std::string_view lines) {
+  std::array<std::string_view, 4> fields;
+  for (std::string_view& field : fields) {
+    field = lines.substr(0, lines.find('\n'));
+    lines.remove_prefix(std::min(field.size() + 1, lines.size()));
+  }
+  const auto& [name, role, made, revoked] = fields;
+  database_.run("INSERT OR IGNORE INTO tokens VALUES (?, ?, ?, ?, nullif(?, ''))",
+                {{hash}, {name}, {role}, {made}, {revoked}});
+  if (revoked.empty()) return;
+  database_.run("UPDATE tokens SET revoked = ? WHERE hash = ?", {{revoked}, {hash}});
+  // So that a server need not read them all to notice.
+  database_.run("INSERT OR REPLACE INTO facts VALUES ('revocation', hex(randomblob(16)))");
+}
+
+void Store::write(const Rows& rows) {
+  database_.transaction([&] {
+    for (const auto& [name, value] : rows) {
+      const auto& [table, key] = name;
+      if (table == Table::tokens) {
+        if (value) write_token(key, *value);
+      } else if (value) {
+        database_.run(sql_for(table, "INSERT OR REPLACE INTO", "VALUES (?, ?)"), {{key}, {*value, true}});
+      } else {
+        database_.run(sql_for(table, "DELETE FROM", "WHERE key = ?"), {{key}});
+      }
+    }
+  });
+}
+
+std::optional<std::string> Store::read(Table table, std::string_view key) {
+  std::optional<std::string> value;
+  database_.run(sql_for(table, "SELECT value FROM", "WHERE key = ?"), {{key}}, [&](auto row) { value = row[0]; });
+  return value;
+}
+
+void Store::read_all(Table table, const std::function<void(std::string_view, std::string_view)>& visit) {
+  database_.run(table == Table::tokens ? std::string(token_rows) : sql_for(table, "SELECT key, value FROM"), {},
+                [&](auto row) { visit(row[0], row[1]); });
+}
+
+void Store::back_up(const std::filesystem::path& copy) {
+  std::error_code ignored;
+  if (std::filesystem::is_other(copy, ignored) || std::filesystem::equivalent(copy, database_.path(), ignored) ||
+      std::filesystem::exists(utf8(copy) + "-wal", ignored)) {
+    throw Error(fmt::format("'{}' is in use, or is no file: give the backup a new name", utf8(copy)));
+  }
+  OutputFile file(copy);
+  database_.run("VACUUM INTO ?", {{utf8(std::filesystem::absolute(file.partial_path()))}});
+  file.commit();
+}
+
+Claim::Claim(const std::filesystem::path& path) : lock_(open(path, true, "-lock")) {
+  try {
+    lock_.run_script("PRAGMA busy_timeout = 0; PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
+  } catch (const Database::Failure& failure) {
+    if (failure.code != SQLITE_BUSY) throw;
+    throw Error(
+        fmt::format("another server is using '{}': stop that one, or give this one another database", utf8(path)));
+  }
+}
+
+}  // namespace stillpoint::engine::store

@@ -1,0 +1,132 @@
+#include "world/file/world_file.h"
+
+#include <algorithm>
+#include <random>
+#include <set>
+#include <sstream>
+
+#include <fmt/format.h>
+
+#include "base/paths.h"
+#include "base/text_input.h"
+#include "formats/elev/file.h"
+#include "ground/file/presets.h"
+#include "stillpoint/error.h"
+#include "world/file/keys.h"
+
+namespace stillpoint::engine {
+namespace {
+
+using world_file::Document;
+using world_file::Table;
+using world_file::Value;
+
+constexpr std::size_t max_viewpoints = 10000;
+
+Viewpoint read_viewpoint(const Value& value, const World& world) {
+  const Table table(value,
+                    {"at", "name", "body", "position", "above", "heading", "pitch", "roll", "fov", "sun", "time"});
+  const std::optional<Value> name = table.find("name");
+  Viewpoint viewpoint{.name = name ? name->text() : fmt::format("viewpoint{}", world.viewpoints.size() + 1)};
+  if (const auto body = table.find("body")) viewpoint.body = world_file::read_body_name(*body, world.bodies);
+  viewpoint.place = read_place(table, world.bodies[viewpoint.body]);
+  viewpoint.attitude = read_attitude(table);
+  table.read("fov", viewpoint.fov, {min_fov, max_fov});
+  if (const auto sun = table.find("sun")) {
+    const std::vector<Value> angles = sun->list(2, 2, "[135, 30]");
+    viewpoint.sun = {angles[0].number(), angles[1].number({-90.0, 90.0})};
+  }
+  if (const auto time = table.find("time")) {
+    if (viewpoint.sun) time->fail("'time' places the sun: keep it or 'sun'");
+    viewpoint.time = world_time(time->number({-max_seconds, max_seconds}));
+  }
+  return viewpoint;
+}
+
+void read_objects(const Document& document, const Table& table, World& world) {
+  if (table.find("object")) world.objects.set_issuer(world.ground_hash());
+  const auto find_look = [&](const std::string& path, double scale) { return world.models.appearance_of(path, scale); };
+  document.for_each(table, "object",
+                    [&](const Value& value) { world.objects.add(read_object(value, world, find_look)); });
+  std::random_device entropy;
+  world.objects.set_issuer(std::uint64_t{entropy()} << 32 | entropy());
+}
+
+Rules read_rules(const Table& file) {
+  Rules rules;
+  const std::optional<Value> value = file.find("server");
+  if (!value) return rules;
+  const Table table(*value, {"speed_limit", "free_travel", "sight", "max_objects", "max_edits"});
+  if (const auto limit = table.find("speed_limit")) rules.speed_limit = limit->number({0.1, Object::max_speed});
+  rules.free_travel = !rules.speed_limit;
+  table.read("free_travel", rules.free_travel);
+  table.read("sight", rules.sight, {10.0, 1e5});
+  if (const auto most = table.find("max_objects")) rules.max_objects = most->integer(0, 1'000'000'000);
+  if (const auto most = table.find("max_edits")) rules.max_edits = most->integer(0, 1'000'000'000);
+  return rules;
+}
+
+World world_of(Document& document, Simd simd, const ReadFile& read_file, const OpenElevation& open) {
+  const Table table = world_file::top_table(document);
+  World world{.models = {path_from_utf8(document.name()).parent_path(), read_file}, .rules = read_rules(table)};
+  world.bodies = read_bodies(document, table, simd, open);
+  for (std::size_t body = 0; body < world.bodies.size(); ++body) {
+    for (const auto& edit : world.bodies[body].ground.edits().edits()) {
+      world.last_edit = edit->grading.sequence;
+      world.edits[world.last_edit] = {body, edit};
+    }
+  }
+  find_influences(world.bodies);
+  std::set<std::string> names;
+  for (const Value& value : table.tables("viewpoint", max_viewpoints)) {
+    const Viewpoint& viewpoint = world.viewpoints.emplace_back(read_viewpoint(value, world));
+    if (!names.insert(viewpoint.name).second) {
+      value.fail(fmt::format("two viewpoints are named '{}': rename one", viewpoint.name));
+    }
+  }
+  read_objects(document, table, world);
+  return world;
+}
+
+/// With no `read_file`, it reads elevation files from the disk.
+OpenElevation elevation_opener(const std::string& name, const ReadFile& read_file = {}) {
+  return opening_each_once(name, [read_file](const std::filesystem::path& file) {
+    return read_file ? std::make_shared<elevation::File>(file, read_file(file))
+                     : std::make_shared<elevation::File>(file);
+  });
+}
+
+}  // namespace
+
+World read_world(std::istream& stream, const std::string& name, Simd simd, const ReadFile& read_file,
+                 const Encoding& encoding) {
+  Document document(stream, name, encoding);
+  return world_of(document, simd, read_file, elevation_opener(name));
+}
+
+World read_hosted_world(std::istream& stream, const std::string& name, const ReadFile& read_file) {
+  Document document(stream, name);
+  return world_of(document, available_simd().back(), read_file, elevation_opener(name, read_file));
+}
+
+World read_ground(std::istream& stream, const std::string& name, const OpenElevation& open) {
+  Document document(stream, name);
+  document.root().erase("object");
+  return world_of(
+      document, available_simd().back(),
+      [](const std::filesystem::path& path) -> std::string {
+        throw Error(fmt::format("cannot read '{}': a server's world has no files on this machine", utf8(path)));
+      },
+      open);
+}
+
+World open_world(const std::string& file_or_preset, Simd simd, const Encoding& encoding) {
+  if (names_preset(file_or_preset)) {
+    std::istringstream text{std::string(preset_text(file_or_preset))};
+    return read_world(text, file_or_preset, simd);
+  }
+  std::ifstream stream = open_input(path_from_utf8(file_or_preset));
+  return read_world(stream, file_or_preset, simd, read_model_file, encoding);
+}
+
+}  // namespace stillpoint::engine

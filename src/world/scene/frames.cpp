@@ -1,0 +1,184 @@
+#include "world/scene/frames.h"
+
+#include <algorithm>
+
+#include "ground/gravity.h"
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine {
+namespace {
+
+constexpr double hysteresis = 1.02;
+
+int parent_of(const Body& body) { return body.parent ? static_cast<int>(*body.parent) : Frame::no_body; }
+bool is_flat(const Body& body) { return body.ground.shape().flat(); }
+
+/// Up to here gravity is along the normal; from three times as high it is toward the center.
+double level_height(const Body& body) {
+  return std::max(body.ground.height_bounds().high, std::min(0.005 * body.ground.shape().radius(), max_height));
+}
+
+double spinning_radius(const Body& body) {
+  const double radius = body.ground.shape().radius();
+  return radius + std::max(0.25 * radius, 4.0 * level_height(body));
+}
+
+double influence_radius(const Body& body) { return std::max(body.influence, 1.25 * spinning_radius(body)); }
+
+/// Bodies may be far enough apart to overflow a difference of positions.
+double distance_between(const Position& a, const Position& b) { return glm::distance(a - Position{}, b - Position{}); }
+
+double nearest_pass(const Motion& motion, const Motion& center, double seconds) {
+  const glm::dvec3 offset = (motion.position - Position{}) - (center.position - Position{});
+  const glm::dvec3 travel = (motion.velocity - center.velocity) * seconds;
+  return glm::length(offset +
+                     travel * glm::clamp(-glm::dot(offset, travel) / (glm::dot(travel, travel) + 1e-30), 0.0, 1.0));
+}
+
+bool overlap(const Body& a, const Body& b, double distance) {
+  return distance < a.ground.shape().radius() + b.ground.shape().radius();
+}
+
+glm::dvec3 central_pull(double attraction, double radius, const glm::dvec3& point) {
+  const double distance = std::max(glm::length(point), 0.05 * radius);
+  return point * (-attraction / (distance * distance * distance));
+}
+
+glm::dvec3 central_pull(const Body& body, const glm::dvec3& point) {
+  return central_pull(body.attraction(), body.ground.shape().radius(), point);
+}
+
+/// A real planet bulges until its gravity and its spin together point along its normal. A datum may be any shape
+/// and spin at any rate, so near the ground the pull along it is dropped. Higher up, orbits are Kepler's.
+glm::dvec3 spinning_acceleration(const Body& body, const glm::dvec3& point, const glm::dvec3& velocity) {
+  const Shape& shape = body.ground.shape();
+  const glm::dvec3 spin = body.frame.spin();
+  const glm::dvec3 centrifugal = -glm::cross(spin, glm::cross(spin, point));
+  const Location location = shape.locate(point);
+  const glm::dvec3 up = shape.up(location.site);
+  const double radii = std::max(1.0 + location.height / shape.radius(), 0.05);
+  const double pull = body.normal_gravity ? -glm::dot(wgs84::gravitation(point), up) : body.gravity / (radii * radii);
+  // A day of 24 hours stands for the Earth's own rotation, which is 0.3% faster.
+  const double to_earth = body.normal_gravity ? wgs84::angular_velocity / glm::length(spin) : 0.0;
+  const double spin_factor = std::abs(to_earth - 1.0) < 0.01 ? to_earth * to_earth : 1.0;
+  const glm::dvec3 level = up * (glm::dot(centrifugal, up) * spin_factor - pull);
+  const double far = glm::smoothstep(1.0, 3.0, location.height / level_height(body));
+  return glm::mix(level, central_pull(body, point) + centrifugal, far) - 2.0 * glm::cross(spin, velocity);
+}
+
+}  // namespace
+
+Motion Ephemeris::convert(Motion motion, Frame from, Frame to) const {
+  if (from == to) return motion;
+  if (from.spinning) motion = bodies[from.body].frame.to_inertial(motion, time);
+  // A parent comes before its children, so the later of two bodies is never above the other.
+  std::vector<int> descent;
+  for (int up = from.body, down = to.body; up != down;) {
+    if (up > down) {
+      motion = bodies[up].frame.to_parent(motion, time);
+      up = parent_of(bodies[up]);
+    } else {
+      descent.push_back(down);
+      down = parent_of(bodies[down]);
+    }
+  }
+  for (auto body = descent.rbegin(); body != descent.rend(); ++body)
+    motion = bodies[*body].frame.from_parent(motion, time);
+  return to.spinning ? bodies[to.body].frame.to_spinning(motion, time) : motion;
+}
+
+std::optional<Motion> Ephemeris::try_convert(const Motion& motion, Frame from, Frame to) const {
+  try {
+    return convert(motion, from, to);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+bool Ephemeris::is_low(const Motion& motion, Frame frame, double seconds) const {
+  if (frame.body == Frame::no_body) return false;
+  const Body& body = bodies[frame.body];
+  return is_flat(body) || nearest_pass(motion, {}, seconds) < body.ground.shape().radius() + 2.0 * level_height(body);
+}
+
+Frame Ephemeris::next_frame(const Motion& motion, Frame frame, double seconds) const {
+  if (is_low(motion, frame, seconds)) return {frame.body, true};
+  // A close moon may well be inside its planet's spinning frame.
+  const Motion inertial = try_convert(motion, frame, {frame.body, false}).value_or(motion);
+  for (int index = frame.body + 1; index < std::ssize(bodies); ++index) {
+    const Body& child = bodies[index];
+    if (parent_of(child) != frame.body || is_flat(child)) continue;
+    if (nearest_pass(inertial, child.frame.center(time), seconds) < influence_radius(child)) return {index, false};
+  }
+  if (frame.body == Frame::no_body) return frame;
+  const Body& body = bodies[frame.body];
+  const double distance = nearest_pass(inertial, {}, seconds);
+  if (distance < spinning_radius(body) * (frame.spinning ? hysteresis : 1.0)) return {frame.body, true};
+  return {distance > influence_radius(body) * hysteresis ? parent_of(body) : frame.body, false};
+}
+
+bool Ephemeris::share_space(Frame a, Frame b) const {
+  if (a.body == b.body) return true;
+  for (const int body : {a.body, b.body}) {
+    if (body != Frame::no_body && is_flat(bodies[body])) return false;
+  }
+  if (a.body == Frame::no_body || b.body == Frame::no_body) return true;
+  const std::optional<Motion> center = try_convert({}, {b.body, false}, {a.body, false});
+  return center && !overlap(bodies[a.body], bodies[b.body], distance_between(center->position, {}));
+}
+
+glm::dmat3 Ephemeris::stars_from(Frame frame) const {
+  if (!frame.spinning) return glm::dmat3(1.0);
+  const Body& body = bodies[frame.body];
+  const glm::dmat3 turn = BodyFrame{.day = body.day, .tilt = body.frame.tilt}.inertial_from_spinning(time);
+  return is_flat(body) ? glm::dmat3(turn[1], turn[2], turn[0]) : turn;
+}
+
+glm::dvec3 Ephemeris::to_sun(Frame frame, const Position& position) const {
+  constexpr glm::dvec3 far_along_x{1.496e11, 0.0, 0.0};
+  if (!bodies.front().sun || !share_space(frame, Frame::system())) return far_along_x;
+  const std::optional<Motion> seen = try_convert({position}, frame, Frame::system());
+  return seen && seen->position != Position{} ? -(seen->position - Position{}) : far_along_x;
+}
+
+glm::dvec3 Ephemeris::acceleration(Frame frame, const glm::dvec3& point, const glm::dvec3& velocity) const {
+  if (frame.body != Frame::no_body) {
+    const Body& body = bodies[frame.body];
+    if (is_flat(body)) return {0.0, 0.0, -body.gravity};
+    return frame.spinning ? spinning_acceleration(body, point, velocity) : central_pull(body, point);
+  }
+  if (const std::optional<Sun>& sun = bodies.front().sun) return central_pull(sun->attraction(), sun->radius, point);
+  glm::dvec3 total(0.0);
+  for (const Body& body : bodies) {
+    if (!body.parent && !is_flat(body)) total += central_pull(body, point - (body.frame.origin - Position{}));
+  }
+  return total;
+}
+
+void find_influences(std::span<Body> bodies) {
+  for (Body& body : bodies) {
+    if (body.parent || body.sun) {
+      // Laplace's sphere of influence.
+      const double distance =
+          body.frame.orbit ? body.frame.orbit->semi_major_axis : distance_between(body.frame.origin, {});
+      const double greater = body.parent ? bodies[*body.parent].attraction() : body.sun.value_or(Sun{}).attraction();
+      body.influence = distance * std::min(std::pow(body.attraction() / (greater + 1e-9), 0.4), 0.5);
+      continue;
+    }
+    for (const Body& other : bodies) {
+      const double distance = distance_between(body.frame.origin, other.frame.origin);
+      if (!other.parent && !is_flat(other) && !overlap(body, other, distance))
+        body.influence = std::min(body.influence, 0.45 * distance);
+    }
+  }
+  // A moon is reached only from its parent's frame, so that must hold it.
+  for (auto body = bodies.rbegin(); body != bodies.rend(); ++body) {
+    const auto& orbit = body->frame.orbit;
+    const double farthest =
+        orbit ? orbit->semi_major_axis * (1.0 + orbit->eccentricity) : distance_between(body->frame.origin, {});
+    if (const auto& parent = body->parent)
+      bodies[*parent].influence = std::max(bodies[*parent].influence, farthest + 1.1 * influence_radius(*body));
+  }
+}
+
+}  // namespace stillpoint::engine

@@ -1,0 +1,71 @@
+#include "world/scene/models.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/checks.h"
+#include "base/paths.h"
+
+namespace stillpoint::engine {
+namespace {
+
+/// Models that nothing uses are kept up to this size, so that one whose objects come and go is not read each time.
+constexpr std::size_t max_unused_model_bytes = std::size_t{64} << 20;
+
+/// An estimate, which counts a small model as 64 KiB so that the number of them is bounded too.
+std::size_t memory_of(const Model& model) {
+  std::size_t bytes = 0;
+  std::set<const Image*> images;
+  for (const ModelPart& part : model.parts) {
+    bytes += part.vertices.size() * sizeof(ModelVertex);
+    for (const auto& level : part.levels) bytes += level.size() * sizeof(std::uint32_t);
+    for (const Texture& texture : part.material.textures) {
+      if (texture.image && images.insert(texture.image.get()).second)
+        bytes += texture.image->texels.size() * sizeof(Texel);
+    }
+  }
+  return std::max(bytes, std::size_t{64} << 10);
+}
+
+void drop_unused(std::map<std::filesystem::path, std::shared_ptr<const Model>>& models) {
+  std::size_t unused = 0;
+  for (const auto& [file, model] : models) unused += model.use_count() == 1 ? memory_of(*model) : 0;
+  std::erase_if(models, [&](const auto& entry) {
+    return !entry.second || (unused > max_unused_model_bytes && entry.second.use_count() == 1);
+  });
+}
+
+}  // namespace
+
+ObjectAppearance Models::appearance_of(const std::string& path, double scale) {
+  const std::filesystem::path file = file_of(path);
+  if (!models_.contains(file)) drop_unused(models_);
+  std::shared_ptr<const Model>& model = models_[file];
+  if (!model) {
+    model = std::make_shared<Model>(read_gltf(file, [this](const std::filesystem::path& part) {
+      if (std::ranges::find(files_, part) == files_.end()) files_.push_back(part);
+      return read_file_(part);
+    }));
+    const std::optional<std::string> warning = model_warning(*model, utf8(file));
+    if (warning && std::ranges::find(warnings_, *warning) == warnings_.end()) warnings_.push_back(*warning);
+  }
+  return scaled_look(path, model, scale);
+}
+
+ObjectAppearance scaled_look(const std::string& path, const std::shared_ptr<const Model>& model, double scale) {
+  check_range("the scale", scale, 1e-6, 1e6);
+  check_range("the size of the model, times its scale,", model->reach() * scale, 0.0, ColliderShape::max_size);
+  return {.path = path, .model = model, .scale = scale};
+}
+
+void fit_to_model(Object& object) {
+  ObjectAppearance& look = object.look;
+  const glm::dvec3 low(look.model->low);
+  const glm::dvec3 high(look.model->high);
+  look.origin = (low + high) * (-0.5 * look.scale);
+  object.shape.form = Form::box;
+  object.shape.size = glm::max((high - low) * look.scale, ColliderShape::min_size);
+  object.motion.position = object.motion.position + glm::normalize(object.motion.rotation) * -look.origin;
+}
+
+}  // namespace stillpoint::engine

@@ -1,0 +1,88 @@
+#include "world/scene/objects.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "base/keep_least.h"
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine {
+namespace {
+
+ObjectIndex::Entry entry_of(const Object& object) { return {object.id, object.motion.position, object.reach()}; }
+
+}  // namespace
+
+Object& Objects::add(Object object) {
+  if (object.id && objects_.contains(object.id))
+    throw Error(fmt::format("there is an object {} already", text_of(object.id)));
+  if (!object.id) object.id = {last_.issuer, last_.serial + 1};
+  last_.serial = std::max(last_.serial, object.id.serial);
+  indexes_[object.frame].insert(entry_of(object));
+  const ObjectId id = object.id;
+  Object& added = objects_.emplace_hint(objects_.end(), id, std::move(object))->second;
+  if (observer) observer(added, Change::added);
+  return added;
+}
+
+void Objects::unlist(const Object& object) {
+  const auto index = indexes_.find(object.frame);
+  index->second.erase(entry_of(object));
+  if (index->second.empty()) indexes_.erase(index);
+}
+
+void Objects::remove(const ObjectId& id) {
+  if (observer) observer(at(id), Change::removed);
+  unlist(at(id));
+  objects_.erase(objects_.find(id));
+}
+
+const Object* Objects::find(const ObjectId& id) const {
+  const auto found = objects_.find(id);
+  return found == objects_.end() ? nullptr : &found->second;
+}
+
+const Object& Objects::at(const ObjectId& id) const {
+  if (const Object* const object = find(id)) return *object;
+  throw NotFound(fmt::format("there is no object {}: it was removed, or is of another world", text_of(id)));
+}
+
+void Objects::move(Object& object, Frame frame, const Position& position) {
+  if (frame == object.frame) {
+    indexes_.at(frame).move(entry_of(object), position);
+  } else {
+    unlist(object);
+    indexes_[frame].insert({object.id, position, object.reach()});
+  }
+  object.frame = frame;
+  object.motion.position = position;
+  if (observer) observer(object, Change::moved);
+}
+
+void Objects::set_data(const ObjectId& id, std::string_view data) {
+  check_data(data);
+  at(id).data = data;
+  if (observer) observer(at(id), Change::changed);
+}
+
+std::vector<Objects::Neighbor> Objects::nearest(const Ephemeris& ephemeris, Frame frame, const Position& center,
+                                                double radius, std::size_t count) const {
+  std::vector<Neighbor> heap;
+  for (const auto& [other, index] : indexes_) {
+    if (count == 0 || !ephemeris.share_space(frame, other)) continue;
+    index.search(
+        ephemeris.convert({center}, frame, other).position,
+        [&](const glm::dvec3& low, const glm::dvec3& high, double /*reach*/) {
+          return distance_to_box(low, high) <= radius;
+        },
+        [&](const ObjectIndex::Entry& entry, const glm::dvec3& offset) {
+          if (glm::length(offset) > radius) return;
+          if (keep_least(heap, {glm::length(offset), entry.id}, count)) radius = heap.front().distance;
+        });
+  }
+  std::sort_heap(heap.begin(), heap.end());
+  return heap;
+}
+
+}  // namespace stillpoint::engine
