@@ -43,7 +43,7 @@ install(EXPORT stillpoint NAMESPACE stillpoint:: FILE stillpoint-targets.cmake D
 install(FILES ${PROJECT_BINARY_DIR}/stillpoint-config.cmake ${PROJECT_BINARY_DIR}/stillpoint-config-version.cmake
   cmake/dependencies.cmake DESTINATION ${config_folder})
 
-install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
+install(FILES CHANGELOG.md CONTRIBUTING.md LICENSE README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 # Where the docs link to them.
 install(DIRECTORY src/net/cluster src/net/protocol DESTINATION ${CMAKE_INSTALL_DOCDIR}/src/net FILES_MATCHING PATTERN *.proto)
