@@ -5,4 +5,7 @@ if(STILLPOINT_RENDER)
   target_link_libraries(stillpoint_gl_renderer PRIVATE ${CMAKE_DL_LIBS})
   file(GLOB shaders CONFIGURE_DEPENDS gl/shaders/*.glsl)
   stillpoint_embed(stillpoint_gl_renderer ${shaders})
+  # shaders.inc gives each shader NAME.glsl a constant NAME_source.
+  list(TRANSFORM shaders REPLACE ".*/(.*)\\.glsl" "inline constexpr std::string_view \\1_source{\n#include \"\\1.glsl.inc\"\n}")
+  file(CONFIGURE OUTPUT embedded/shaders.inc CONTENT "#pragma once\nnamespace stillpoint::engine::render {\n@shaders@;\n}\n" @ONLY)
 endif()

@@ -7,7 +7,7 @@
 
 namespace stillpoint::engine::test {
 
-/// Runs tasks only when told to, in a random order.
+/// An executor that runs its tasks only when `run` is called, in a repeatable random order.
 class ManualExecutor : public Executor {
  public:
   void post(std::function<void()> task) override { tasks_.push_back(std::move(task)); }

@@ -6,10 +6,12 @@
 
 namespace stillpoint::engine::test {
 
+/// The connectivity of a triangle mesh, for checking that it is watertight.
 struct Topology {
-  std::int64_t euler = 0;       ///< V - E + F: 2 for a globe, and 1 for a sheet.
-  std::int64_t open_edges = 0;  ///< With a triangle on one side only.
-  std::int64_t bad_edges = 0;   ///< With two triangles that run it the same way.
+  std::int64_t euler = 0;       ///< The Euler characteristic V - E + F, which is 2 for a globe and 1 for a sheet.
+  std::int64_t open_edges = 0;  ///< Edges that have a triangle on only one side.
+  /// Edges that have more than two triangles, or two that traverse them in the same direction.
+  std::int64_t bad_edges = 0;
 };
 
 inline Topology topology_of(std::size_t vertices, const std::vector<std::uint32_t>& indices) {

@@ -1,22 +1,24 @@
 #pragma once
 
-#include "graphics/cpu/march.h"
-#include "graphics/cpu/tile.h"
+#include "graphics/cpu/cone_march.h"
+#include "graphics/cpu/image_tile.h"
 
+// Finds where a tile's rays meet the ground, and which points the ground shades from the sun.
 namespace stillpoint::engine::raycast {
 
-/// A beam for each sample of a tile, in rows, marched to the ground. Wide beams go first, and each leaves the four
-/// within it only the last of the way.
-std::vector<Beam> cast_ground(Sampler& sampler, const Tile& tile);
+/// Returns one cone for each sample of a tile, in row order, marched to the ground. Wide cones go first, and each
+/// divides into four narrower cones that start where it stopped.
+std::vector<RayCone> cast_ground(Sampler& sampler, const ImageTile& tile);
 
-/// Somewhere that the sun may or may not reach.
-struct Spot {
-  glm::dvec3 point{0.0};  ///< From the body's center.
+/// A surface point that is tested for shadow.
+struct ShadowReceiver {
+  glm::dvec3 point{0.0};  ///< Relative to the body's center.
   glm::dvec3 normal{0.0};
   double footprint = 0.0;
 };
 
-/// The share of the sun that the ground leaves to each. A shadow's edge is soft, as the sun's beam passes closer.
-std::vector<float> sun_shares(Sampler& sampler, std::span<const Spot> spots, const glm::dvec3& sun);
+/// Returns the fraction of the sun that the ground lets through to each receiver. The fraction falls as the shadow cone
+/// passes closer to the ground, which gives soft edges.
+std::vector<float> sun_visibilities(Sampler& sampler, std::span<const ShadowReceiver> receivers, const glm::dvec3& sun);
 
 }  // namespace stillpoint::engine::raycast

@@ -1,68 +1,70 @@
 #pragma once
 
-#include "graphics/cpu/haze.h"
+#include "graphics/cpu/atmosphere_sampler.h"
 
 namespace stillpoint::engine::raycast {
 
-/// What one sample shows of a body.
-struct Sight {
+/// The unlit surface that one sample shows of a body. Distances are in meters along the ray, and infinite for a miss.
+struct GBufferSample {
   enum class Kind : std::uint8_t { sky, ground, matte, foliage };
 
   glm::dvec3 direction{0.0};
   Kind kind = Kind::sky;
   double solid = HUGE_VAL;  ///< The distance to the ground or a model, through any sea.
-  double depth = HUGE_VAL;  ///< The same for a depth picture, in which no see-through surface is dithered.
-  double sea = HUGE_VAL;    ///< To the sea's surface, if that is nearer.
+  /// The same distance for the depth image, in which transparent surfaces are not dithered.
+  double depth = HUGE_VAL;
+  double sea = HUGE_VAL;  ///< The distance to the sea's surface, if that is nearer than `solid`.
   float water_depth = 1e4F;
 
-  // Of the nearer of the two.
+  // These describe the sea's surface or the solid surface, whichever is nearer.
   Location location;
   double footprint = 0.0;
-  float sun_share = 1.0F;
+  float sun_visibility = 1.0F;
 
-  // Of the solid. Colors are linear.
+  // These describe the solid surface. Colors are linear.
   glm::vec3 normal{0.0F};
   glm::vec3 albedo{0.0F};
-  glm::vec3 glow{0.0F};
-  float openness = 1.0F;
+  glm::vec3 emission{0.0F};
+  float occlusion = 1.0F;  ///< The ambient occlusion, where 1 is fully open to the sky.
 
   [[nodiscard]] double distance() const { return std::min(solid, sea); }
 };
 
-/// The light of one body for one eye: the plain twin of `light.glsl`, with no clouds, waves, patterns or gloss.
+/// Lights G-buffer samples of one body for one eye. It is a simpler CPU counterpart of `light.glsl`, without clouds,
+/// waves, detail textures or specular highlights on models.
 class Lighting {
  public:
-  /// Both must outlive it.
-  Lighting(const DrawList& list, const LightTables& tables);
+  /// Both arguments must outlive this object.
+  Lighting(const DrawList& list, const AtmosphereLuts& luts);
 
-  /// A plane's sea has no end, and is drawn as far as the horizon of its air.
+  /// Returns how far the sea is drawn. A plane's sea is endless, and is drawn up to the horizon of its atmosphere.
   [[nodiscard]] double sea_range() const { return sea_range_; }
 
-  /// What reaches the eye, exposed, given what lies `behind` the body.
-  [[nodiscard]] glm::vec3 radiance(const Sight& sight, const glm::vec3& behind) const;
+  /// Returns the exposed radiance that reaches the eye, given the radiance `behind` the body.
+  [[nodiscard]] glm::vec3 radiance(const GBufferSample& sample, const glm::vec3& behind) const;
 
  private:
-  struct Light : Haze::Daylight {
+  struct Light : AtmosphereSampler::Daylight {
     glm::vec3 up;
     glm::vec3 toward_sun;
     glm::vec3 view;
-    float sun_rise;
+    float sun_cosine;
   };
 
-  [[nodiscard]] Light light_on(const Sight& sight) const;
-  [[nodiscard]] glm::vec3 ground(const Sight& sight, const Light& light) const;
-  [[nodiscard]] static glm::vec3 model(const Sight& sight, const Light& light);
-  [[nodiscard]] glm::vec3 sea(const Sight& sight, const Light& light) const;
+  [[nodiscard]] Light light_on(const GBufferSample& sample) const;
+  [[nodiscard]] glm::vec3 ground(const GBufferSample& sample, const Light& light) const;
+  [[nodiscard]] static glm::vec3 model(const GBufferSample& sample, const Light& light);
+  [[nodiscard]] glm::vec3 sea(const GBufferSample& sample, const Light& light) const;
 
   const DrawList& list_;
-  Haze haze_;
+  AtmosphereSampler atmosphere_;
   double sea_range_ = HUGE_VAL;
 };
 
-/// The sun's disc and its glare, for a sample that is `spread` wide.
+/// Returns the radiance of the sun's disc and its glare, for a sample that is `spread` radians wide.
 float sun_radiance(const DrawList& list, const glm::dvec3& direction, double spread);
 
-/// Into the screen's range, still linear.
+/// Compresses radiance into the display's range. The result is still linear.
 glm::vec3 tone_mapped(const glm::vec3& radiance);
 
 }  // namespace stillpoint::engine::raycast

@@ -4,30 +4,32 @@
 
 #include "base/thread_pool.h"
 #include "formats/images/picture.h"
-#include "graphics/cpu/model_cast.h"
+#include "graphics/cpu/instance_bvh.h"
 #include "graphics/scene/render_options.h"
-#include "graphics/sky/light_tables.h"
+#include "graphics/sky/atmosphere_luts.h"
 
 namespace stillpoint::engine {
 
-/// Draws the ground's implicit surface with no mesh and no OpenGL, as James's first fractal terrain was. Its lists are
-/// made with `LodOptions::Rule::implicit`. A picture does not depend on the number of threads.
+/// Draws the ground's implicit surface on the CPU, with no mesh and no OpenGL, as James's first fractal terrain was
+/// drawn. Its draw lists must be made with `LodOptions::Rule::implicit`. The result does not depend on the number of
+/// threads.
 class RayCaster {
  public:
   explicit RayCaster(ThreadPool& pool) : pool_(pool) {}
 
-  /// With one sample a pixel, its depth costs nothing more. `rows` is as for `Renderer::picture`.
+  /// Renders the given rows of the picture, and also their depth if `depth` is not null. With one sample per pixel, the
+  /// depth costs nothing extra.
   Picture picture(const DrawList& list, const RenderOptions& options, DepthPicture* depth = nullptr,
                   const Rows& rows = {});
-  /// As `Renderer::depth` gives it.
+  /// Renders the same depth image as `Renderer::depth`.
   DepthPicture depth(const DrawList& list, const Rows& rows = {});
 
  private:
-  const LightTables& tables_of(const BodyParameters& setting);
+  const AtmosphereLuts& luts_of(const BodyParameters& body);
 
   ThreadPool& pool_;
-  raycast::ModelShapes shapes_;
-  std::list<std::pair<Air, LightTables>> tables_;
+  raycast::ModelBvhCache model_bvhs_;
+  std::list<std::pair<AtmosphereModel, AtmosphereLuts>> luts_;
 };
 
 }  // namespace stillpoint::engine

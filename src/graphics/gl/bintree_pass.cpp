@@ -7,13 +7,6 @@
 namespace stillpoint::engine::render {
 namespace {
 
-constexpr std::string_view bintree_vertex_source =
-#include "bintree_vertex.glsl.inc"
-    ;
-constexpr std::string_view bintree_fragment_source =
-#include "bintree_fragment.glsl.inc"
-    ;
-
 using BintreeVertex = BintreeMesh::Vertex;
 
 void draw_triangles(std::size_t count) {
@@ -25,20 +18,14 @@ void draw_triangles(std::size_t count) {
 BintreePass::BintreePass()
     : program_({origin_source, bintree_vertex_source}, {bintree_fragment_source}),
       shadow_program_({origin_source, bintree_vertex_source}, {"void main() {}"}),
-      vertex_array_(make_vertex_array()) {
-  const GLuint array = vertex_array_.name();
-  GLuint location = 0;
-  for (const GLuint offset : {offsetof(Position, x), offsetof(Position, y), offsetof(Position, z)})
-    glVertexArrayAttribIFormat(array, location++, 2, GL_UNSIGNED_INT, offset);
-  glVertexArrayAttribFormat(array, location++, 1, GL_FLOAT, GL_FALSE, offsetof(BintreeVertex, over_geoid));
-  for (const GLuint offset :
-       {offsetof(BintreeVertex, color), offsetof(BintreeVertex, tilt), offsetof(BintreeVertex, cover)})
-    glVertexArrayAttribFormat(array, location++, 4, GL_UNSIGNED_BYTE, GL_TRUE, offset);
-  glVertexArrayAttribIFormat(array, location++, 1, GL_INT, offsetof(BintreeVertex, grade));
-  while (location-- > 0) {
-    glVertexArrayAttribBinding(array, location, 0);
-    glEnableVertexArrayAttrib(array, location);
-  }
+      vertex_array_(make_vertex_array({{2, GL_UNSIGNED_INT, offsetof(Position, x)},
+                                       {2, GL_UNSIGNED_INT, offsetof(Position, y)},
+                                       {2, GL_UNSIGNED_INT, offsetof(Position, z)},
+                                       {1, GL_FLOAT, offsetof(BintreeVertex, over_geoid)},
+                                       {4, GL_UNSIGNED_BYTE, offsetof(BintreeVertex, color)},
+                                       {4, GL_UNSIGNED_BYTE, offsetof(BintreeVertex, tilt)},
+                                       {4, GL_UNSIGNED_BYTE, offsetof(BintreeVertex, cover)},
+                                       {1, GL_INT, offsetof(BintreeVertex, grade)}})) {
   std::array<glm::vec4, 50> colors{};
   for (int grade = 0; grade < std::ssize(colors); ++grade) colors[grade] = level_color(grade);
   program_.use();
@@ -47,7 +34,7 @@ BintreePass::BintreePass()
 
 void BintreePass::bind(const Program& program, const DrawList& list, const glm::mat4& projection) {
   const BintreeMesh& mesh = *list.terrain.bintree;
-  const Buffers& buffers = meshes_.of(list.terrain.bintree, [&] {
+  const Buffers& buffers = meshes_.get(list.terrain.bintree, [&] {
     return Buffers{make_buffer(std::as_bytes(std::span(mesh.vertices))),
                    make_buffer(std::as_bytes(std::span(mesh.indices)))};
   });
@@ -57,9 +44,9 @@ void BintreePass::bind(const Program& program, const DrawList& list, const glm::
   glVertexArrayElementBuffer(vertex_array_.name(), buffers.indices.name());
 }
 
-void BintreePass::draw(const DrawList& list, const Window& window, const RenderOptions& options) {
-  bind(program_, list, window.projection(list.eye));
-  program_.set("sea_level", list.setting.sea_level ? *list.setting.sea_level - list.setting.geoid : 0.0);
+void BintreePass::draw(const DrawList& list, const Viewport& viewport, const RenderOptions& options) {
+  bind(program_, list, viewport.projection(list.eye));
+  program_.set("sea_level", list.body.sea_level ? *list.body.sea_level - list.body.geoid : 0.0);
   program_.set("levels", static_cast<int>(options.levels));
   program_.set("lines", 0);
   draw_triangles(list.terrain.triangles);
@@ -73,7 +60,7 @@ void BintreePass::draw(const DrawList& list, const Window& window, const RenderO
   glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
 }
 
-void BintreePass::draw_shadows(const DrawList& list, const Cascade& cascade) {
+void BintreePass::draw_shadows(const DrawList& list, const ShadowCascade& cascade) {
   bind(shadow_program_, list, cascade.projection());
   glCullFace(GL_FRONT);
   draw_triangles(list.terrain.bintree->indices.size() / 3);

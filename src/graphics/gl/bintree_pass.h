@@ -1,34 +1,34 @@
 #pragma once
 
-#include "graphics/gl/cascades.h"
 #include "graphics/gl/gl.h"
-#include "graphics/gl/residents.h"
-#include "graphics/gl/window.h"
+#include "graphics/gl/resource_cache.h"
+#include "graphics/gl/shadow_cascades.h"
+#include "graphics/gl/viewport.h"
 #include "graphics/scene/render_options.h"
 
 namespace stillpoint::engine::render {
 
-/// Draws a list's bintree, as `TerrainPass` does patches.
+/// Draws a list's bintree into the G-buffer and the shadow maps, as `TerrainPass` does for patches.
 class BintreePass {
  public:
   BintreePass();
 
-  void draw(const DrawList& list, const Window& window, const RenderOptions& options);
-  void draw_shadows(const DrawList& list, const Cascade& cascade);
-  void end_frame() { meshes_.sweep(1); }
+  void draw(const DrawList& list, const Viewport& viewport, const RenderOptions& options);
+  void draw_shadows(const DrawList& list, const ShadowCascade& cascade);
+  void end_frame() { meshes_.evict(1); }
 
  private:
   struct Buffers {
-    Object vertices;
-    Object indices;
+    Handle vertices;
+    Handle indices;
   };
 
   void bind(const Program& program, const DrawList& list, const glm::mat4& projection);
 
   Program program_;
   Program shadow_program_;
-  Object vertex_array_;
-  Residents<Buffers> meshes_;
+  Handle vertex_array_;
+  ResourceCache<Buffers> meshes_;
 };
 
 }  // namespace stillpoint::engine::render

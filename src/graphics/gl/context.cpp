@@ -24,7 +24,7 @@ bool has_library(const char* name) { return dlopen(name, RTLD_LAZY | RTLD_LOCAL)
 
 bool has_client_extension(const char* name) { return epoxy_has_egl_extension(EGL_NO_DISPLAY, name); }
 
-/// One for each device, or Mesa's surfaceless platform where EGL cannot list devices.
+/// Returns a display for each device, or Mesa's surfaceless display if EGL cannot list devices.
 std::vector<EGLDisplay> find_displays() {
   if (!has_library("libEGL.so.1") || !(has_library("libOpenGL.so.0") || has_library("libGL.so.1")) ||
       !has_client_extension("EGL_EXT_platform_base"))
@@ -40,7 +40,7 @@ std::vector<EGLDisplay> find_displays() {
   return displays;
 }
 
-/// Makes a context current, or gives none. With no attributes, it is of any version.
+/// Creates a context and makes it current, or returns `EGL_NO_CONTEXT`. Null attributes accept any OpenGL version.
 EGLContext enter_context(EGLDisplay display, const EGLint* attributes) {
   if (display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) == EGL_FALSE ||
       eglBindAPI(EGL_OPENGL_API) == EGL_FALSE)
@@ -57,7 +57,7 @@ void leave_context(EGLDisplay display, EGLContext context) {
   eglDestroyContext(display, context);
 }
 
-/// Its name is empty if it has no OpenGL at all.
+/// Probes a display. The name is empty if the display has no OpenGL at all.
 Device describe(EGLDisplay display) {
   for (const EGLint* attributes : {version_4_5.data(), static_cast<const EGLint*>(nullptr)}) {
     EGLContext context = enter_context(display, attributes);
@@ -91,7 +91,7 @@ void prefer_software_driver() {
   setenv("GALLIUM_DRIVER", "llvmpipe", 1);
   // GLX would otherwise go to the vendor of the X server's driver, which may not be Mesa.
   setenv("__GLX_VENDOR_LIBRARY_NAME", "mesa", 1);
-  // These were set for the driver that is being left.
+  // These overrides were meant for the previous driver.
   unsetenv("MESA_GL_VERSION_OVERRIDE");
   unsetenv("MESA_GLSL_VERSION_OVERRIDE");
   unsetenv("MESA_LOADER_DRIVER_OVERRIDE");

@@ -8,35 +8,35 @@ namespace stillpoint::engine::render {
 
 /// A GPU or a software renderer that EGL can draw with.
 struct Device {
-  std::string name;  ///< Its renderer and its version of OpenGL.
-  bool usable = false;
+  std::string name;     ///< The renderer's name and its OpenGL version.
+  bool usable = false;  ///< Whether it supports OpenGL 4.5.
 };
 
-/// In EGL's order, which has Mesa's software renderer last. No context is current afterward.
+/// Lists the devices in EGL's order, which puts Mesa's software renderer last. No context is current afterward.
 std::vector<Device> list_devices();
 
-/// Sets the environment so that the next display to be opened, by EGL or by GLX, gets Mesa's llvmpipe.
+/// Sets environment variables so that the next display that EGL or GLX opens uses Mesa's llvmpipe.
 void prefer_software_driver();
 
-/// Says that `driver`, which is a renderer's name and version, is too old, and that software draws in its place.
+/// Returns a message for the user that `driver` is too old, and that the software renderer is used instead.
 std::string software_notice(const std::string& driver);
 
-/// Of the current context: its renderer and its version of OpenGL.
+/// Returns the renderer's name and the OpenGL version of the current context.
 std::string driver_name();
 
-/// An OpenGL 4.5 context with no window and no display, current on the thread that made it.
+/// A headless OpenGL 4.5 context, which is current on the thread that created it.
 class Context {
  public:
-  /// `device` is a place in `list_devices`, from 0, or a part of a name there; an `Error` lists the choices. Without
-  /// one, it takes the first GPU that has OpenGL 4.5, and Mesa's software renderer if none has. With neither, the
-  /// exception says what was found and what to install.
+  /// `device` is an index into `list_devices` or a part of a device's name. If none matches, this throws an `Error`
+  /// that lists the choices. Without `device`, it takes the first GPU that has OpenGL 4.5, or else Mesa's software
+  /// renderer. If neither exists, it throws an exception that says what was found and what to install.
   explicit Context(const std::optional<std::string>& device = std::nullopt);
   ~Context();
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
 
   void make_current() const;
-  /// The name of a driver that was passed over for being too old. Empty if there was none.
+  /// Returns the name of a driver that was skipped for being too old, or an empty string.
   [[nodiscard]] const std::string& old_driver() const { return old_driver_; }
 
  private:

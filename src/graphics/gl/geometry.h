@@ -2,39 +2,35 @@
 
 #include "graphics/gl/gl.h"
 #include "graphics/scene/draw_list.h"
+#include "shaders.inc"
 
-// What the passes that draw geometry share.
+// Helpers shared by the passes that draw geometry.
 namespace stillpoint::engine::render {
 
-/// To go before a vertex shader.
-inline constexpr std::string_view origin_source =
-#include "origin.glsl.inc"
-    ;
-
-/// A position's 64-bit integers as 32-bit halves.
-struct Halves {
+/// A position's 64-bit coordinates split into 32-bit halves, as `origin.glsl` takes them.
+struct SplitPosition {
   glm::uvec3 low;
   glm::uvec3 high;
 };
 
-inline Halves halves_of(const Position& position) {
+inline SplitPosition split_position(const Position& position) {
   const glm::vec<3, std::uint64_t> bits(position.x, position.y, position.z);
   return {glm::uvec3(bits), glm::uvec3(bits >> std::uint64_t{32})};
 }
 
-/// Makes a program that has that source the current one.
+/// Makes a program current, and sets the uniforms of `origin.glsl`, which its vertex shader must include.
 inline void use_with_origin(const Program& program, const DrawList& list, const glm::mat4& projection) {
-  const Halves eye = halves_of(list.eye.position);
+  const SplitPosition eye = split_position(list.eye.position);
   const glm::vec3 rounded = list.eye_from_origin;
   program.use();
   program.set("eye_low", eye.low);
   program.set("eye_high", eye.high);
   program.set("projection", projection);
   program.set("eye_float", rounded);
-  program.set("eye_rest", glm::vec3(list.eye_from_origin - glm::dvec3(rounded)));
+  program.set("eye_remainder", glm::vec3(list.eye_from_origin - glm::dvec3(rounded)));
 }
 
-/// With its share. Neighboring levels are far apart in hue.
+/// Returns the debug tint for a level of detail, with its blend weight in alpha. Adjacent levels differ widely in hue.
 inline glm::vec4 level_color(int level) {
   const glm::vec3 hue =
       glm::abs(glm::fract(0.38F * static_cast<float>(level) + glm::vec3(0.0F, 0.667F, 0.333F)) * 6.0F - 3.0F);

@@ -13,7 +13,7 @@ namespace {
 void attach(GLuint program, GLenum stage, std::initializer_list<std::string_view> parts) {
   std::string source = "#version 450 core\n";
   for (const std::string_view part : parts) source += part;
-  const Object shader(glCreateShader(stage), [](GLuint name) { glDeleteShader(name); });
+  const Handle shader(glCreateShader(stage), [](GLuint name) { glDeleteShader(name); });
   const char* text = source.c_str();
   glShaderSource(shader.name(), 1, &text, nullptr);
   glCompileShader(shader.name());
@@ -29,24 +29,33 @@ void attach(GLuint program, GLenum stage, std::initializer_list<std::string_view
 
 }  // namespace
 
-Object make_buffer(std::span<const std::byte> bytes) {
+Handle make_buffer(std::span<const std::byte> bytes) {
   GLuint buffer = 0;
   glCreateBuffers(1, &buffer);
   glNamedBufferStorage(buffer, static_cast<GLsizeiptr>(bytes.size()), bytes.data(), GL_DYNAMIC_STORAGE_BIT);
   return {buffer, [](GLuint name) { glDeleteBuffers(1, &name); }};
 }
 
-Object make_vertex_array() {
+Handle make_vertex_array(std::initializer_list<VertexAttribute> attributes) {
   GLuint array = 0;
   glCreateVertexArrays(1, &array);
+  for (GLuint location = 0; const auto& [size, type, offset, binding] : attributes) {
+    if (type == GL_INT || type == GL_UNSIGNED_INT) {
+      glVertexArrayAttribIFormat(array, location, size, type, offset);
+    } else {
+      glVertexArrayAttribFormat(array, location, size, type, type == GL_FLOAT ? GL_FALSE : GL_TRUE, offset);
+    }
+    glVertexArrayAttribBinding(array, location, binding);
+    glEnableVertexArrayAttrib(array, location++);
+  }
   return {array, [](GLuint name) { glDeleteVertexArrays(1, &name); }};
 }
 
-Object make_framebuffer(std::initializer_list<const Object*> colors, const Object* depth) {
+Handle make_framebuffer(std::initializer_list<const Handle*> colors, const Handle* depth) {
   GLuint framebuffer = 0;
   glCreateFramebuffers(1, &framebuffer);
   std::vector<GLenum> attachments;
-  for (const Object* color : colors) {
+  for (const Handle* color : colors) {
     attachments.push_back(GL_COLOR_ATTACHMENT0 + attachments.size());
     glNamedFramebufferTexture(framebuffer, attachments.back(), color->name(), 0);
   }
@@ -55,7 +64,7 @@ Object make_framebuffer(std::initializer_list<const Object*> colors, const Objec
   return {framebuffer, [](GLuint name) { glDeleteFramebuffers(1, &name); }};
 }
 
-Object make_texture(GLenum target, GLenum format, const glm::ivec3& size, GLint filter, int levels) {
+Handle make_texture(GLenum target, GLenum format, const glm::ivec3& size, GLint filter, int levels) {
   GLuint texture = 0;
   glCreateTextures(target, 1, &texture);
   if (target == GL_TEXTURE_2D || target == GL_TEXTURE_CUBE_MAP) {
@@ -65,20 +74,19 @@ Object make_texture(GLenum target, GLenum format, const glm::ivec3& size, GLint 
   }
   glTextureParameteri(texture, GL_TEXTURE_MAG_FILTER, filter);
   glTextureParameteri(texture, GL_TEXTURE_MIN_FILTER, levels > 1 ? GL_LINEAR_MIPMAP_LINEAR : filter);
-  for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R}) {
+  for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R})
     glTextureParameteri(texture, axis, GL_CLAMP_TO_EDGE);
-  }
   return {texture, [](GLuint name) { glDeleteTextures(1, &name); }};
 }
 
-Object make_target(GLenum format, const glm::ivec2& size, GLint filter) {
-  Object texture = make_texture(GL_TEXTURE_2D, format, {size, 1}, filter);
+Handle make_target(GLenum format, const glm::ivec2& size, GLint filter) {
+  Handle texture = make_texture(GL_TEXTURE_2D, format, {size, 1}, filter);
   glClearTexImage(texture.name(), 0, format == GL_DEPTH_COMPONENT32F ? GL_DEPTH_COMPONENT : GL_RGBA, GL_FLOAT, nullptr);
   return texture;
 }
 
-Object make_table(GLenum format, const glm::ivec3& size, GLenum layout, GLenum type, const void* values) {
-  Object texture = make_texture(size.z > 1 ? GL_TEXTURE_3D : GL_TEXTURE_2D, format, size, GL_LINEAR);
+Handle make_lut(GLenum format, const glm::ivec3& size, GLenum layout, GLenum type, const void* values) {
+  Handle texture = make_texture(size.z > 1 ? GL_TEXTURE_3D : GL_TEXTURE_2D, format, size, GL_LINEAR);
   if (size.z > 1) {
     glTextureSubImage3D(texture.name(), 0, 0, 0, 0, size.x, size.y, size.z, layout, type, values);
   } else {

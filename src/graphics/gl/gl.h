@@ -10,22 +10,23 @@
 
 #include "base/space/vectors.h"
 
-// OpenGL's objects, each with one owner.
+// Thin wrappers that own OpenGL objects. They all need a current context.
 namespace stillpoint::engine::render {
 
-class Object {
+/// Owns one OpenGL object of any type, and deletes it on destruction. The name 0 means that it is empty.
+class Handle {
  public:
   using Delete = void (*)(GLuint);
 
-  Object() = default;
-  Object(GLuint name, Delete destroy) : name_(name), destroy_(destroy) {}
-  Object(Object&& other) noexcept { *this = std::move(other); }
-  Object& operator=(Object&& other) noexcept {
+  Handle() = default;
+  Handle(GLuint name, Delete destroy) : name_(name), destroy_(destroy) {}
+  Handle(Handle&& other) noexcept { *this = std::move(other); }
+  Handle& operator=(Handle&& other) noexcept {
     std::swap(name_, other.name_);
     std::swap(destroy_, other.destroy_);
     return *this;
   }
-  ~Object() {
+  ~Handle() {
     if (name_ != 0) destroy_(name_);
   }
 
@@ -36,20 +37,31 @@ class Object {
   Delete destroy_ = nullptr;
 };
 
-Object make_buffer(std::span<const std::byte> bytes);
-Object make_vertex_array();
-Object make_framebuffer(std::initializer_list<const Object*> colors, const Object* depth);
+Handle make_buffer(std::span<const std::byte> bytes);
 
-/// Of undefined texels, and clamped at its edges. `size.z` is 1 for a 2D texture.
-Object make_texture(GLenum target, GLenum format, const glm::ivec3& size, GLint filter, int levels = 1);
-/// A 2D texture to draw into, of zeros: a filter or a neighbor's look-up may reach past what was drawn.
-Object make_target(GLenum format, const glm::ivec2& size, GLint filter);
-/// A 2D texture with linear filtering, or a 3D one if `size.z` is over 1.
-Object make_table(GLenum format, const glm::ivec3& size, GLenum layout, GLenum type, const void* values);
+/// Where a vertex attribute is in the buffer at `binding`. Bytes reach the shader as floats from 0 to 1, and other
+/// integers as integers.
+struct VertexAttribute {
+  GLint size;
+  GLenum type;
+  GLuint offset;
+  GLuint binding = 0;
+};
+/// Creates a vertex array whose attributes take the locations 0, 1, 2 and so on.
+Handle make_vertex_array(std::initializer_list<VertexAttribute> attributes);
+Handle make_framebuffer(std::initializer_list<const Handle*> colors, const Handle* depth);
 
+/// Creates a texture with undefined contents, clamped at its edges. `size.z` is 1 for a 2D texture.
+Handle make_texture(GLenum target, GLenum format, const glm::ivec3& size, GLint filter, int levels = 1);
+/// Creates a 2D render target. It is cleared to zero, because filtering may read beyond the part that was drawn.
+Handle make_target(GLenum format, const glm::ivec2& size, GLint filter);
+/// Creates a lookup table with linear filtering. It is a 3D texture if `size.z` is over 1, and otherwise 2D.
+Handle make_lut(GLenum format, const glm::ivec3& size, GLenum layout, GLenum type, const void* values);
+
+/// A linked shader program. `set` assigns a uniform by name, and requires the program to be in use.
 class Program {
  public:
-  /// Each stage is its parts joined, after the version line.
+  /// Compiles each stage from its parts, joined after a version line. Throws if the driver rejects the program.
   Program(std::initializer_list<std::string_view> vertex, std::initializer_list<std::string_view> fragment);
 
   void use() const { glUseProgram(program_.name()); }
@@ -69,10 +81,10 @@ class Program {
  private:
   [[nodiscard]] GLint find(const char* name) const { return glGetUniformLocation(program_.name(), name); }
 
-  Object program_;
+  Handle program_;
 };
 
-/// Throws if any call since the last check failed.
+/// Throws if any OpenGL call has failed since the last check.
 void check_errors();
 
 }  // namespace stillpoint::engine::render

@@ -1,59 +1,58 @@
 #pragma once
 
-#include "graphics/gl/cascades.h"
-#include "graphics/gl/skies.h"
-#include "graphics/gl/window.h"
-#include "graphics/sky/round_eye.h"
+#include "graphics/gl/shadow_cascades.h"
+#include "graphics/gl/sky_textures.h"
+#include "graphics/gl/viewport.h"
+#include "graphics/sky/spherical_eye.h"
 
 namespace stillpoint::engine::render {
 
-/// Turns unlit samples into light: detail, sun and shadow, sea, air, clouds and stars.
+/// The deferred lighting pass. It turns the G-buffer into pixels, adding detail textures, sunlight, shadows, the sea,
+/// the atmosphere, clouds and stars.
 class LightPass {
  public:
-  /// The caller binds the unlit color, tilt, cover, height and depth to the units below this one, and these two.
-  static constexpr GLuint first_own_unit = 5;
+  /// The caller binds the G-buffer's color, normal, weights, height and depth to the first texture units, and the
+  /// shadow maps and the backdrop to the units named here.
+  static constexpr GLuint gbuffer_units = 5;
   static constexpr GLuint shadow_unit = 10;
   static constexpr GLuint backdrop_unit = 13;
 
   LightPass();
 
-  /// Once a frame for each body, before it is drawn.
+  /// Updates a body's atmosphere LUTs. Call it once per frame for each body, before drawing that body.
   void upload(const DrawList& list);
-  /// Between its unlit samples and its light. It leaves another framebuffer bound.
-  void draw_clouds(const DrawList& list, const Window& window);
-  /// A body behind the nearest: at each sample, its radiance and the share of what is behind it that shows.
-  void draw_behind(const DrawList& list, const Window& window) { run(list, window, false, {}); }
-  /// The nearest, in finished pixels.
-  void draw(const DrawList& list, const Window& window, std::span<const Cascade> cascades) {
-    run(list, window, true, cascades);
-  }
+  /// Ray-marches the clouds. Call it after filling the G-buffer and before `draw`. It changes the bound framebuffer.
+  void draw_clouds(const DrawList& list, const Viewport& viewport);
+  /// Lights the G-buffer into the bound framebuffer. The `nearest` body gives finished pixels. A distant body gives the
+  /// radiance of each sample and, in alpha, the fraction of the background that shows through.
+  void draw(const DrawList& list, const Viewport& viewport, bool nearest, std::span<const ShadowCascade> cascades = {});
 
  private:
   struct CloudTarget {
     glm::ivec2 size{0};
-    int samples = 1;  ///< Along each side of a texel.
-    Object light;
-    Object distance;
-    Object frame;
+    int samples = 1;  ///< The number of G-buffer samples along each side of a texel.
+    Handle radiance;
+    Handle distance;
+    Handle framebuffer;
   };
 
-  /// What both programs take.
-  void begin(const Program& program, const DrawList& list, const Window& window, int samples);
-  void run(const DrawList& list, const Window& window, bool nearest, std::span<const Cascade> cascades);
-  static void set_air(const Program& program, const DrawList& list, const RoundEye& eye, const Air& air);
-  void set_clouds(const Program& program, const DrawList& list, const RoundEye& eye, Sky& sky);
+  /// Makes `program` current, and sets the uniforms and textures that the lighting and cloud programs share.
+  void begin(const Program& program, const DrawList& list, const Viewport& viewport, int samples);
+  static void set_atmosphere(const Program& program, const DrawList& list, const SphericalEye& eye,
+                             const AtmosphereModel& atmosphere);
+  void set_clouds(const Program& program, const DrawList& list, const SphericalEye& eye, SkyTextures& sky);
   void set_patterns(const DrawList& list) const;
-  void set_stars(const DrawList& list, const RoundEye& eye, const Air& air) const;
+  void set_stars(const DrawList& list, const SphericalEye& eye, const AtmosphereModel& atmosphere) const;
 
   Program program_;
   Program cloud_program_;
   CloudTarget clouds_;
-  Object vertex_array_;
-  Object details_;
-  Object puffs_;
-  Object no_weather_;
-  bool has_puffs_ = false;
-  Skies skies_;
+  Handle vertex_array_;
+  Handle details_;
+  Handle cloud_noise_;
+  Handle no_weather_;
+  bool has_cloud_noise_ = false;
+  SkyCache skies_;
 };
 
 }  // namespace stillpoint::engine::render

@@ -12,22 +12,15 @@
 namespace stillpoint::engine::render {
 namespace {
 
-constexpr std::string_view model_vertex_source =
-#include "model_vertex.glsl.inc"
-    ;
-constexpr std::string_view model_fragment_source =
-#include "model_fragment.glsl.inc"
-    ;
-
-/// Bits, in the order of the shaders' names for them.
+/// The bits that select a shader variant. Each becomes a preprocessor switch in the model shaders.
 enum Feature : std::uint8_t { shadow_only = 1, textured = 2, mapped = 4, clipped = 8, cut_out = 16, for_depth = 32 };
 
-Object upload_texture(const Texture& texture, const MipmapRule& rule) {
+Handle upload_texture(const Texture& texture, const MipmapRule& rule) {
   const Image& image = *texture.image;
-  // Asked to make these, Mesa's software renderer would first compile a shader.
+  // The mipmaps are built here, because Mesa's software renderer would have to compile a shader to generate them.
   const std::vector<Image> mipmaps = mipmaps_of(image, rule);
   const int levels = static_cast<int>(mipmaps.size()) + 1;
-  Object copy = make_texture(GL_TEXTURE_2D, rule.srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, {image.width, image.height, 1},
+  Handle copy = make_texture(GL_TEXTURE_2D, rule.srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, {image.width, image.height, 1},
                              texture.nearest ? GL_NEAREST : GL_LINEAR, levels);
   glTextureSubImage2D(copy.name(), 0, 0, 0, image.width, image.height, GL_RGBA, GL_UNSIGNED_BYTE, image.texels.data());
   for (int level = 1; level < levels; ++level) {
@@ -56,45 +49,38 @@ void set_material(const Program& program, const Material& material) {
   program.set("base_color", material.color);
   program.set("emission", glm::vec4(material.emissive, material.unlit));
   const bool bumpy = material.textures[Material::normal_map].image != nullptr;
-  program.set("finish", glm::vec4(material.roughness, material.metallic, bumpy ? material.normal_scale : 0.0F,
-                                  material.occlusion_strength));
-  std::array<glm::vec4, std::size_t{2} * Material::slots> placements{};
+  program.set("material_factors", glm::vec4(material.roughness, material.metallic, bumpy ? material.normal_scale : 0.0F,
+                                            material.occlusion_strength));
+  std::array<glm::vec4, std::size_t{2} * Material::slots> transforms{};
   for (std::size_t slot = 0; slot < Material::slots; ++slot) {
     const Texture& texture = material.textures[slot];
-    placements[2 * slot] = {glm::vec2(texture.transform[0]), glm::vec2(texture.transform[1])};
-    placements[2 * slot + 1] = {glm::vec2(texture.transform[2]), texture.second_uv, 0.0F};
+    transforms[2 * slot] = {glm::vec2(texture.transform[0]), glm::vec2(texture.transform[1])};
+    transforms[2 * slot + 1] = {glm::vec2(texture.transform[2]), texture.second_uv, 0.0F};
   }
-  program.set("map_placements", placements);
-  // A negative cutoff is blending, which is done by leaving out samples.
+  program.set("uv_transforms", transforms);
+  // A negative cutoff selects alpha blending, which is approximated by discarding samples.
   program.set("cutoff", material.alpha == Material::Alpha::mask    ? material.cutoff
                         : material.alpha == Material::Alpha::blend ? -1.0
                                                                    : 0.0);
-  program.set("traits", glm::vec3(material.foliage, material.stone, material.tinted));
+  program.set("material_flags", glm::vec3(material.foliage, material.stone, material.tinted));
 }
 
 }  // namespace
 
-ModelPass::ModelPass(Backlog& backlog) : vertex_array_(make_vertex_array()), backlog_(backlog) {
-  struct Attribute {
-    GLuint binding;
-    GLint size;
-    GLuint offset;
-    GLenum type = GL_FLOAT;
-  };
-  const GLuint array = vertex_array_.name();
-  GLuint location = 0;
-  for (const auto& [binding, size, offset, type] :
-       {Attribute{0, 3, offsetof(ModelVertex, position)}, Attribute{0, 3, offsetof(ModelVertex, normal)},
-        Attribute{0, 2, offsetof(ModelVertex, uv)}, Attribute{0, 4, offsetof(ModelVertex, color)},
-        Attribute{1, 4, offsetof(Instance, offset)}, Attribute{1, 4, offsetof(Instance, rotation)},
-        Attribute{1, 3, offsetof(Instance, scale)}, Attribute{1, 4, offsetof(Instance, tint), GL_UNSIGNED_BYTE},
-        Attribute{1, 2, offsetof(Instance, dissolve)}, Attribute{0, 2, offsetof(ModelVertex, second_uv)}}) {
-    glVertexArrayAttribFormat(array, location, size, type, type == GL_FLOAT ? GL_FALSE : GL_TRUE, offset);
-    glVertexArrayAttribBinding(array, location, binding);
-    glEnableVertexArrayAttrib(array, location++);
-  }
-  glVertexArrayBindingDivisor(array, 1, 1);
-  white_ = std::make_shared<Object>(upload_texture({std::make_shared<Image>(Image{1, 1, {Texel(255)}})}, {}));
+ModelPass::ModelPass(DrawThrottle& throttle)
+    : vertex_array_(make_vertex_array({{3, GL_FLOAT, offsetof(ModelVertex, position)},
+                                       {3, GL_FLOAT, offsetof(ModelVertex, normal)},
+                                       {2, GL_FLOAT, offsetof(ModelVertex, uv)},
+                                       {4, GL_FLOAT, offsetof(ModelVertex, color)},
+                                       {4, GL_FLOAT, offsetof(Instance, offset), 1},
+                                       {4, GL_FLOAT, offsetof(Instance, rotation), 1},
+                                       {3, GL_FLOAT, offsetof(Instance, scale), 1},
+                                       {4, GL_UNSIGNED_BYTE, offsetof(Instance, tint), 1},
+                                       {2, GL_FLOAT, offsetof(Instance, dissolve), 1},
+                                       {2, GL_FLOAT, offsetof(ModelVertex, second_uv)}})),
+      throttle_(throttle) {
+  glVertexArrayBindingDivisor(vertex_array_.name(), 1, 1);
+  white_ = std::make_shared<Handle>(upload_texture({std::make_shared<Image>(Image{1, 1, {Texel(255)}})}, {}));
 }
 
 const Program& ModelPass::program(int features) {
@@ -109,9 +95,9 @@ const Program& ModelPass::program(int features) {
       .first->second;
 }
 
-const std::vector<ModelPass::Part>& ModelPass::resident(const std::shared_ptr<const Model>& model) {
-  return models_.of(model, [&] {
-    std::map<std::tuple<const Image*, std::array<Texture::Wrap, 2>, bool, MipmapRule>, std::shared_ptr<const Object>>
+const std::vector<ModelPass::Part>& ModelPass::uploaded(const std::shared_ptr<const Model>& model) {
+  return models_.get(model, [&] {
+    std::map<std::tuple<const Image*, std::array<Texture::Wrap, 2>, bool, MipmapRule>, std::shared_ptr<const Handle>>
         textures;
     std::vector<Part> parts;
     for (const ModelPart& source : model->parts) {
@@ -127,8 +113,8 @@ const std::vector<ModelPass::Part>& ModelPass::resident(const std::shared_ptr<co
       for (int slot = 0; slot < Material::slots; ++slot) {
         const Texture& texture = source.material.textures[slot];
         const MipmapRule rule = mipmap_rule(source.material, static_cast<Material::Slot>(slot));
-        std::shared_ptr<const Object>& copy = textures[{texture.image.get(), texture.wrap, texture.nearest, rule}];
-        if (!copy) copy = texture.image ? std::make_shared<Object>(upload_texture(texture, rule)) : white_;
+        std::shared_ptr<const Handle>& copy = textures[{texture.image.get(), texture.wrap, texture.nearest, rule}];
+        if (!copy) copy = texture.image ? std::make_shared<Handle>(upload_texture(texture, rule)) : white_;
         part.textures[slot] = copy;
       }
     }
@@ -136,42 +122,42 @@ const std::vector<ModelPass::Part>& ModelPass::resident(const std::shared_ptr<co
   });
 }
 
-const Object& ModelPass::resident(const Batch& batch) {
-  return instances_.of(batch.instances, [&] { return make_buffer(std::as_bytes(std::span(*batch.instances))); });
+const Handle& ModelPass::uploaded(const InstanceBatch& batch) {
+  return instances_.get(batch.instances, [&] { return make_buffer(std::as_bytes(std::span(*batch.instances))); });
 }
 
 void ModelPass::upload(const DrawList& list) {
-  for (const Batch& batch : list.batches) {
-    resident(batch.model);
-    resident(batch);
+  for (const InstanceBatch& batch : list.batches) {
+    uploaded(batch.model);
+    uploaded(batch);
   }
 }
 
-void ModelPass::end_frame(bool moving) {
-  models_.sweep(UINT64_MAX);
-  instances_.sweep(patience(moving));
+void ModelPass::end_frame(bool realtime) {
+  models_.evict(UINT64_MAX);
+  instances_.evict(idle_limit(realtime));
 }
 
-void ModelPass::draw_batch(const Batch& batch, std::size_t level, Target target, int samples,
+void ModelPass::draw_batch(const InstanceBatch& batch, std::size_t level, Target target, int samples,
                            const glm::mat4& projection, const DrawList& list) {
-  const std::vector<Part>& parts = resident(batch.model);
+  const std::vector<Part>& parts = uploaded(batch.model);
   const GLuint array = vertex_array_.name();
   glBindVertexArray(array);
-  glVertexArrayVertexBuffer(array, 1, resident(batch).name(), 0, sizeof(Instance));
-  const Shape& shape = list.setting.shape;
+  glVertexArrayVertexBuffer(array, 1, uploaded(batch).name(), 0, sizeof(Instance));
+  const Shape& shape = list.body.shape;
   const Location eye = shape.locate(list.eye.position);
   for (std::size_t k = 0; k < parts.size(); ++k) {
     const ModelPart& source = batch.model->parts[k];
     if (source.levels[level].empty()) continue;
-    const Program& own = program(features_of(source.material, batch.model->errors.size() > 1, target));
-    use_with_origin(own, list, projection);
-    own.set("anchor", glm::vec4(batch.anchor, batch.range));
-    own.set("growth", batch.growth);
-    own.set("pixel_samples", static_cast<double>(samples));
-    own.set("eye_up",
-            glm::vec4(shape.up(eye.site), shape.flat() ? 0.0 : 1.0 / std::max(shape.radius() + eye.height, 1.0)));
-    own.set("eye_height", eye.height - list.setting.sea_level.value_or(0.0));
-    set_material(own, source.material);
+    const Program& shader = program(features_of(source.material, batch.model->errors.size() > 1, target));
+    use_with_origin(shader, list, projection);
+    shader.set("anchor", glm::vec4(batch.anchor, batch.range));
+    shader.set("growth", batch.growth);
+    shader.set("pixel_samples", static_cast<double>(samples));
+    shader.set("eye_up",
+               glm::vec4(shape.up(eye.site), shape.flat() ? 0.0 : 1.0 / std::max(shape.radius() + eye.height, 1.0)));
+    shader.set("eye_height", eye.height - list.body.sea_level.value_or(0.0));
+    set_material(shader, source.material);
     for (GLuint slot = 0; slot < Material::slots; ++slot) glBindTextureUnit(slot, parts[k].textures[slot]->name());
     (source.material.double_sided || target == Target::shadow ? glDisable : glEnable)(GL_CULL_FACE);
     glVertexArrayVertexBuffer(array, 0, parts[k].vertices.name(), 0, sizeof(ModelVertex));
@@ -180,28 +166,28 @@ void ModelPass::draw_batch(const Batch& batch, std::size_t level, Target target,
     const auto* const start = reinterpret_cast<const void*>(parts[k].starts[level] * sizeof(std::uint32_t));
     glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(source.levels[level].size()), GL_UNSIGNED_INT, start,
                             batch.count);
-    backlog_.add(list, std::ssize(source.levels[level]) / 3 * batch.count);
+    throttle_.add(list, std::ssize(source.levels[level]) / 3 * batch.count);
   }
   glEnable(GL_CULL_FACE);
 }
 
-void ModelPass::draw(const DrawList& list, const Window& window, Target target, bool wireframe) {
-  const Frustum frustum = window.frustum(list.eye);
-  const glm::mat4 projection = window.projection(list.eye);
+void ModelPass::draw(const DrawList& list, const Viewport& viewport, Target target, bool wireframe) {
+  const Frustum frustum = viewport.frustum(list.eye);
+  const glm::mat4 projection = viewport.projection(list.eye);
   glPolygonMode(GL_FRONT_AND_BACK, wireframe ? GL_LINE : GL_FILL);
-  for (const Batch& batch : list.batches) {
+  for (const InstanceBatch& batch : list.batches) {
     if (batch.in_view && !frustum.excludes(batch.anchor, batch.radius))
-      draw_batch(batch, batch.level, target, window.samples, projection, list);
+      draw_batch(batch, batch.level, target, viewport.samples, projection, list);
   }
   glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
 }
 
-void ModelPass::draw_shadows(const DrawList& list, const Cascade& cascade) {
-  for (const Batch& batch : list.batches) {
+void ModelPass::draw_shadows(const DrawList& list, const ShadowCascade& cascade) {
+  for (const InstanceBatch& batch : list.batches) {
     const float size = batch.largest * batch.model->reach();
-    // What is far beyond the cascade would need a very low sun to reach into it.
-    if (size < 2.0 * cascade.texel || batch.nearest > 2.0 * cascade.half + 3.0 * size) continue;
-    if (!cascade.takes(batch.anchor, batch.radius)) continue;
+    // A batch far outside the cascade could shade it only under a very low sun.
+    if (size < 2.0 * cascade.texel || batch.nearest > 2.0 * cascade.half_width + 3.0 * size) continue;
+    if (!cascade.may_be_shadowed_by(batch.anchor, batch.radius)) continue;
     const std::vector<float>& errors = batch.model->errors;
     std::size_t level = batch.level;
     while (level + 1 < errors.size() && errors[level + 1] * batch.largest < 2.0 * cascade.texel) ++level;

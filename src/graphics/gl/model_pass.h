@@ -1,48 +1,48 @@
 #pragma once
 
-#include "graphics/gl/backlog.h"
-#include "graphics/gl/cascades.h"
-#include "graphics/gl/gl.h"
-#include "graphics/gl/residents.h"
-#include "graphics/gl/window.h"
+#include "graphics/gl/draw_throttle.h"
+#include "graphics/gl/resource_cache.h"
+#include "graphics/gl/shadow_cascades.h"
+#include "graphics/gl/viewport.h"
 
 namespace stillpoint::engine::render {
 
-/// Draws batches into the same framebuffer as the terrain, unlit.
+/// Draws instance batches into the G-buffer and the shadow maps.
 class ModelPass {
  public:
-  /// What is being drawn. For depth, no see-through surface is dithered.
+  /// The kind of image being drawn. Transparent surfaces are not dithered in a depth image.
   enum class Target : std::uint8_t { picture, depth, shadow };
 
-  explicit ModelPass(Backlog& backlog);
+  explicit ModelPass(DrawThrottle& throttle);
 
-  /// Uploads what is new. Otherwise that happens as it is drawn.
+  /// Uploads new models and instances ahead of time. Otherwise they are uploaded when first drawn.
   void upload(const DrawList& list);
-  void draw(const DrawList& list, const Window& window, Target target, bool wireframe);
-  void draw_shadows(const DrawList& list, const Cascade& cascade);
-  void end_frame(bool moving);
+  void draw(const DrawList& list, const Viewport& viewport, Target target, bool wireframe);
+  void draw_shadows(const DrawList& list, const ShadowCascade& cascade);
+  void end_frame(bool realtime);
 
  private:
   struct Part {
-    Object vertices;
-    Object indices;                   ///< Of all levels.
-    std::vector<std::size_t> starts;  ///< Of each level among them.
-    std::array<std::shared_ptr<const Object>, Material::slots> textures;
+    Handle vertices;
+    Handle indices;                   ///< The indices of all levels of detail, one level after another.
+    std::vector<std::size_t> starts;  ///< The position of each level's first index.
+    std::array<std::shared_ptr<const Handle>, Material::slots> textures;
   };
 
-  const std::vector<Part>& resident(const std::shared_ptr<const Model>& model);
-  const Object& resident(const Batch& batch);
-  void draw_batch(const Batch& batch, std::size_t level, Target target, int samples, const glm::mat4& projection,
-                  const DrawList& list);
+  const std::vector<Part>& uploaded(const std::shared_ptr<const Model>& model);
+  const Handle& uploaded(const InstanceBatch& batch);
+  void draw_batch(const InstanceBatch& batch, std::size_t level, Target target, int samples,
+                  const glm::mat4& projection, const DrawList& list);
   const Program& program(int features);
 
-  /// By their features. A software renderer runs both sides of every branch, so each has only those that it needs.
+  /// The shader variants, keyed by feature bits. A software renderer runs both sides of every branch, so each variant
+  /// is compiled with only the features that it needs.
   std::unordered_map<int, Program> programs_;
-  Object vertex_array_;
-  Backlog& backlog_;
-  std::shared_ptr<const Object> white_;
-  Residents<std::vector<Part>> models_;
-  Residents<Object> instances_;
+  Handle vertex_array_;
+  DrawThrottle& throttle_;
+  std::shared_ptr<const Handle> white_;
+  ResourceCache<std::vector<Part>> models_;
+  ResourceCache<Handle> instances_;
 };
 
 }  // namespace stillpoint::engine::render

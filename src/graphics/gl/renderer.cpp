@@ -1,7 +1,6 @@
 #include "graphics/gl/renderer.h"
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
 
 #include "graphics/gl/bintree_pass.h"
@@ -12,75 +11,74 @@
 
 namespace stillpoint::engine {
 
-using render::Object;
-using render::Window;
+using render::Handle;
+using render::Viewport;
 
 namespace {
 
-/// Samples in one window, at most. It bounds the framebuffers' memory at 40 MB, whatever the picture's size.
-constexpr glm::ivec2 max_window{2560, 720};
+/// The largest viewport, in samples. It limits the framebuffers to 40 MB for a picture of any size.
+constexpr glm::ivec2 max_viewport{2560, 720};
 
-std::vector<Window> windows_of(const Lens& lens, const Rows& rows, int samples) {
-  // Windows count from the bottom, and rows from the top.
+std::vector<Viewport> viewports_of(const Lens& lens, const Rows& rows, int samples) {
+  // Viewports count from the bottom, and rows from the top.
   const glm::ivec2 whole(lens.width, lens.height - rows.top);
-  const glm::ivec2 most = max_window / samples;
-  std::vector<Window> windows;
+  const glm::ivec2 most = max_viewport / samples;
+  std::vector<Viewport> viewports;
   for (int y = whole.y - rows.count_in(lens.height); y < whole.y; y += most.y) {
     for (int x = 0; x < whole.x; x += most.x)
-      windows.push_back({{x, y}, glm::min(most, whole - glm::ivec2(x, y)), samples});
+      viewports.push_back({{x, y}, glm::min(most, whole - glm::ivec2(x, y)), samples});
   }
-  return windows;
+  return viewports;
 }
 
-/// Reads the bound framebuffer into a window of some rows of a picture, of which the top one is first.
+/// Copies the bound framebuffer into a viewport's part of `picture`, which holds `rows` from the top down.
 template <class Element>
-void read_window(const Lens& lens, const Rows& rows, const Window& window, GLenum layout, GLenum type, int channels,
-                 std::vector<Element>& picture) {
-  const std::size_t row = static_cast<std::size_t>(window.size.x) * channels;
-  std::vector<Element> pixels(row * window.size.y);
-  glReadPixels(0, 0, window.size.x, window.size.y, layout, type, pixels.data());
+void read_viewport(const Lens& lens, const Rows& rows, const Viewport& viewport, GLenum layout, GLenum type,
+                   int channels, std::vector<Element>& picture) {
+  const std::size_t row = static_cast<std::size_t>(viewport.size.x) * channels;
+  std::vector<Element> pixels(row * viewport.size.y);
+  glReadPixels(0, 0, viewport.size.x, viewport.size.y, layout, type, pixels.data());
   render::check_errors();
-  for (int y = 0; y < window.size.y; ++y) {
-    const std::size_t line = lens.height - 1 - window.corner.y - y - rows.top;
-    std::copy_n(&pixels[y * row], row, &picture[(line * lens.width + window.corner.x) * channels]);
+  for (int y = 0; y < viewport.size.y; ++y) {
+    const std::size_t line = lens.height - 1 - viewport.corner.y - y - rows.top;
+    std::copy_n(&pixels[y * row], row, &picture[(line * lens.width + viewport.corner.x) * channels]);
   }
 }
 
-Object target(GLenum format, const glm::ivec2& pixels) { return render::make_target(format, pixels, GL_NEAREST); }
+Handle target(GLenum format, const glm::ivec2& pixels) { return render::make_target(format, pixels, GL_NEAREST); }
 
-/// A color texture to draw into.
-struct Canvas {
-  Canvas() = default;
-  Canvas(GLenum format, const glm::ivec2& pixels)
-      : size(pixels), texture(target(format, pixels)), frame(render::make_framebuffer({&texture}, nullptr)) {}
+/// A color texture and a framebuffer that draws into it.
+struct ColorTarget {
+  ColorTarget() = default;
+  ColorTarget(GLenum format, const glm::ivec2& pixels)
+      : size(pixels), texture(target(format, pixels)), framebuffer(render::make_framebuffer({&texture}, nullptr)) {}
 
   glm::ivec2 size{0};
-  Object texture;
-  Object frame;
+  Handle texture;
+  Handle framebuffer;
 };
 
 struct ShadowMaps {
-  ShadowMaps() = default;
   explicit ShadowMaps(int texels)
       : side(texels),
         texture(render::make_texture(GL_TEXTURE_2D_ARRAY, GL_DEPTH_COMPONENT16, {side, side, render::max_cascades},
                                      GL_LINEAR)),
-        frame(render::make_framebuffer({}, nullptr)) {
+        framebuffer(render::make_framebuffer({}, nullptr)) {
     glTextureParameteri(texture.name(), GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     glTextureParameteri(texture.name(), GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
-    glNamedFramebufferReadBuffer(frame.name(), GL_NONE);
+    glNamedFramebufferReadBuffer(framebuffer.name(), GL_NONE);
   }
 
   int side = 0;
-  Object texture;
-  Object frame;
+  Handle texture;
+  Handle framebuffer;
 };
 
-/// The samples of a window that a body and its air may cover: their corner and their size.
-glm::ivec4 bounds_of(const DrawList& list, const Window& window) {
-  const glm::ivec2 whole = window.size * window.samples;
+/// Returns the corner and the size, in samples, of the part of a viewport that a body and its atmosphere may cover.
+glm::ivec4 scissor_of(const DrawList& list, const Viewport& viewport) {
+  const glm::ivec2 whole = viewport.size * viewport.samples;
   const glm::dvec3 center = -(list.eye.position - Position{}) * list.eye.body_from_eye;
-  const double radius = list.setting.shape.radius() + std::max(Air(list.setting).top(), max_height);
+  const double radius = list.body.shape.radius() + std::max(AtmosphereModel(list.body).top(), max_height);
   if (-center.z < 1.01 * radius) return {0, 0, whole};
   glm::dvec2 low(HUGE_VAL);
   glm::dvec2 high(-HUGE_VAL);
@@ -91,27 +89,29 @@ glm::ivec4 bounds_of(const DrawList& list, const Window& window) {
   const Lens& lens = list.eye.lens;
   const auto sample = [&](const glm::dvec2& at, double margin) {
     const glm::dvec2 pixel = at * lens.focal_length() + glm::dvec2(lens.width, lens.height) / 2.0 + margin;
-    return glm::ivec2(
-        glm::clamp((pixel - glm::dvec2(window.corner)) * (1.0 * window.samples), glm::dvec2(0.0), glm::dvec2(whole)));
+    return glm::ivec2(glm::clamp((pixel - glm::dvec2(viewport.corner)) * (1.0 * viewport.samples), glm::dvec2(0.0),
+                                 glm::dvec2(whole)));
   };
   return {sample(low, -1.0), sample(high, 2.0) - sample(low, -1.0)};
 }
 
-struct Targets {
-  explicit Targets(const Window& window) : size(window.size), samples(window.samples) {
+/// The textures that one viewport is drawn through. The G-buffer holds color, normal, surface weights, height above the
+/// sea, and depth.
+struct RenderTargets {
+  explicit RenderTargets(const Viewport& viewport) : size(viewport.size), samples(viewport.samples) {
     constexpr std::array<GLenum, 5> formats{GL_RGBA8, GL_RGBA8, GL_RGBA8, GL_R32F, GL_DEPTH_COMPONENT32F};
-    for (std::size_t k = 0; k < formats.size(); ++k) unlit[k] = target(formats[k], size * samples);
+    for (std::size_t k = 0; k < formats.size(); ++k) gbuffer[k] = target(formats[k], size * samples);
     lit = {GL_RGBA8, size};
-    const auto& [color, tilt, cover, height, depth] = unlit;
-    unlit_frame = render::make_framebuffer({&color, &tilt, &cover, &height}, &depth);
+    const auto& [color, normal, weights, height, depth] = gbuffer;
+    gbuffer_framebuffer = render::make_framebuffer({&color, &normal, &weights, &height}, &depth);
   }
 
   glm::ivec2 size{0};
   int samples = 0;
-  std::array<Object, render::LightPass::first_own_unit> unlit;
-  Object unlit_frame;
-  Canvas lit;
-  Canvas backdrop;  ///< Of the bodies behind the nearest, once there are any.
+  std::array<Handle, render::LightPass::gbuffer_units> gbuffer;
+  Handle gbuffer_framebuffer;
+  ColorTarget lit;
+  ColorTarget backdrop;  ///< The lit distant bodies. It is allocated when first needed.
 };
 
 }  // namespace
@@ -122,20 +122,20 @@ struct Renderer::State {
   std::unique_ptr<render::Context> context;
   std::string device = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
   bool software = device.starts_with("llvmpipe") || device.starts_with("softpipe");
-  render::Backlog backlog{software};
-  render::TerrainPass terrain{backlog};
+  render::DrawThrottle throttle{software};
+  render::TerrainPass terrain{throttle};
   std::optional<render::BintreePass> bintree_pass;
-  render::ModelPass models{backlog};
+  render::ModelPass models{throttle};
   render::LightPass light;
-  Targets targets{{{0, 0}, {3, 3}}};
+  RenderTargets targets{{{0, 0}, {3, 3}}};
   ShadowMaps shadows{3};
-  Canvas no_backdrop{GL_RGBA16F, {3, 3}};
-  Canvas kept;
+  ColorTarget no_backdrop{GL_RGBA16F, {3, 3}};
+  ColorTarget last_picture;
 
-  /// Its shaders are compiled only if it is used.
+  /// Creates the bintree pass on first use, so that its shaders are compiled only if they are needed.
   render::BintreePass& bintree() { return bintree_pass ? *bintree_pass : bintree_pass.emplace(); }
 
-  /// A window's panels may have changed any of this.
+  /// Sets the global OpenGL state, which a window's user interface may have changed.
   void begin() const {
     if (context) context->make_current();
     // Reversed depth: floats are densest near 0, which is where the far distances are.
@@ -144,33 +144,33 @@ struct Renderer::State {
     glClearDepth(0.0);
     glEnable(GL_CULL_FACE);
     glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
-    // It is on at the start, and would let a driver add noise to the bytes of normals and surface types.
+    // Dithering is on by default, and would let a driver add noise to the normals and the surface weights.
     glDisable(GL_DITHER);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
   }
 
   void end(const DrawList& list) {
-    terrain.end_frame(list.moving);
+    terrain.end_frame(list.realtime);
     if (bintree_pass) bintree_pass->end_frame();
-    models.end_frame(list.moving);
+    models.end_frame(list.realtime);
   }
 
   void upload_skies(const DrawList& list) {
-    for (const DrawList& other : list.beyond) light.upload(other);
+    for (const DrawList& other : list.distant_bodies) light.upload(other);
     light.upload(list);
   }
 
-  std::vector<render::Cascade> draw_shadows(const DrawList& list) {
-    std::vector<render::Cascade> cascades = render::fit_cascades(list);
+  std::vector<render::ShadowCascade> draw_shadows(const DrawList& list) {
+    std::vector<render::ShadowCascade> cascades = render::fit_cascades(list);
     if (cascades.empty()) return cascades;
     if (const int side = render::shadow_side(list.eye.lens); side != shadows.side) shadows = ShadowMaps(side);
-    glBindFramebuffer(GL_FRAMEBUFFER, shadows.frame.name());
+    glBindFramebuffer(GL_FRAMEBUFFER, shadows.framebuffer.name());
     glViewport(0, 0, shadows.side, shadows.side);
     glEnable(GL_DEPTH_TEST);
-    // What is nearer the sun than a cascade is flattened onto its face.
+    // Depth clamping flattens casters between the sun and a cascade onto the cascade's face.
     glEnable(GL_DEPTH_CLAMP);
     for (int layer = 0; layer < std::ssize(cascades); ++layer) {
-      glNamedFramebufferTextureLayer(shadows.frame.name(), GL_DEPTH_ATTACHMENT, shadows.texture.name(), 0, layer);
+      glNamedFramebufferTextureLayer(shadows.framebuffer.name(), GL_DEPTH_ATTACHMENT, shadows.texture.name(), 0, layer);
       glClear(GL_DEPTH_BUFFER_BIT);
       list.terrain.bintree ? bintree().draw_shadows(list, cascades[layer])
                            : terrain.draw_shadows(list, cascades[layer]);
@@ -180,74 +180,75 @@ struct Renderer::State {
     return cascades;
   }
 
-  void fit_targets(const Window& window) {
-    if (window.size.x > targets.size.x || window.size.y > targets.size.y || window.samples > targets.samples) {
-      targets = Targets(window);
-    }
+  void fit_targets(const Viewport& viewport) {
+    if (viewport.size.x > targets.size.x || viewport.size.y > targets.size.y || viewport.samples > targets.samples)
+      targets = RenderTargets(viewport);
   }
 
-  void draw_unlit(const DrawList& list, const Window& window, const RenderOptions& options,
-                  render::ModelPass::Target purpose = render::ModelPass::Target::picture) {
-    glBindFramebuffer(GL_FRAMEBUFFER, targets.unlit_frame.name());
-    glViewport(0, 0, window.size.x * window.samples, window.size.y * window.samples);
+  void draw_gbuffer(const DrawList& list, const Viewport& viewport, const RenderOptions& options,
+                    render::ModelPass::Target purpose = render::ModelPass::Target::picture) {
+    glBindFramebuffer(GL_FRAMEBUFFER, targets.gbuffer_framebuffer.name());
+    glViewport(0, 0, viewport.size.x * viewport.samples, viewport.size.y * viewport.samples);
     glEnable(GL_DEPTH_TEST);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    // Mesa may cull a triangle before it snaps the corners to its grid. One seen edge on can turn to face the eye in
-    // the snap, and would leave a pinhole.
+    // Mesa may cull a triangle before it snaps the corners to its grid. A triangle seen edge on can turn toward the eye
+    // in the snap, and culling it would leave a pinhole.
     glDisable(GL_CULL_FACE);
-    list.terrain.bintree ? bintree().draw(list, window, options) : terrain.draw(list, window, options);
+    list.terrain.bintree ? bintree().draw(list, viewport, options) : terrain.draw(list, viewport, options);
     glEnable(GL_CULL_FACE);
-    models.draw(list, window, purpose, options.wireframe);
+    models.draw(list, viewport, purpose, options.wireframe);
     glDisable(GL_DEPTH_TEST);
-    for (GLuint unit = 0; unit < targets.unlit.size(); ++unit) glBindTextureUnit(unit, targets.unlit[unit].name());
+    for (GLuint unit = 0; unit < targets.gbuffer.size(); ++unit) glBindTextureUnit(unit, targets.gbuffer[unit].name());
     glBindTextureUnit(render::LightPass::shadow_unit, shadows.texture.name());
   }
 
-  void draw_backdrop(const DrawList& list, const Window& window, const RenderOptions& options) {
+  /// Lights the distant bodies from back to front, and blends them into the backdrop.
+  void draw_backdrop(const DrawList& list, const Viewport& viewport, const RenderOptions& options) {
     if (targets.backdrop.size != targets.size * targets.samples)
       targets.backdrop = {GL_RGBA16F, targets.size * targets.samples};
     constexpr std::array<float, 4> empty{0.0F, 0.0F, 0.0F, 1.0F};
-    glClearNamedFramebufferfv(targets.backdrop.frame.name(), GL_COLOR, 0, empty.data());
+    glClearNamedFramebufferfv(targets.backdrop.framebuffer.name(), GL_COLOR, 0, empty.data());
     glBindTextureUnit(render::LightPass::backdrop_unit, no_backdrop.texture.name());
-    for (const DrawList& other : list.beyond) {
-      const glm::ivec4 bounds = bounds_of(other, window);
+    for (const DrawList& other : list.distant_bodies) {
+      const glm::ivec4 bounds = scissor_of(other, viewport);
       if (bounds.z == 0 || bounds.w == 0) continue;
       glScissor(bounds.x, bounds.y, bounds.z, bounds.w);
       glEnable(GL_SCISSOR_TEST);
-      draw_unlit(other, window, options);
+      draw_gbuffer(other, viewport, options);
       glDisable(GL_SCISSOR_TEST);
-      light.draw_clouds(other, window);
+      light.draw_clouds(other, viewport);
       glEnable(GL_SCISSOR_TEST);
-      glBindFramebuffer(GL_FRAMEBUFFER, targets.backdrop.frame.name());
-      glViewport(0, 0, window.size.x * window.samples, window.size.y * window.samples);
+      glBindFramebuffer(GL_FRAMEBUFFER, targets.backdrop.framebuffer.name());
+      glViewport(0, 0, viewport.size.x * viewport.samples, viewport.size.y * viewport.samples);
       glEnable(GL_BLEND);
       glBlendFuncSeparate(GL_ONE, GL_SRC_ALPHA, GL_ZERO, GL_SRC_ALPHA);
-      light.draw_behind(other, window);
+      light.draw(other, viewport, /*nearest=*/false);
       glDisable(GL_BLEND);
     }
     glDisable(GL_SCISSOR_TEST);
   }
 
-  /// Calls `take(window)` while each one's pixels are in the bound framebuffer.
+  /// Renders each viewport, and calls `consume(viewport)` while its pixels are in the bound framebuffer.
   void draw(const DrawList& list, const RenderOptions& options, const Rows& rows,
-            const std::function<void(const Window&)>& take) {
+            const std::function<void(const Viewport&)>& consume) {
     begin();
     upload_skies(list);
-    const std::vector<render::Cascade> cascades = options.shadows ? draw_shadows(list) : std::vector<render::Cascade>();
-    for (const Window& window : windows_of(list.eye.lens, rows, options.samples)) {
-      fit_targets(window);
-      if (!list.beyond.empty()) draw_backdrop(list, window, options);
-      draw_unlit(list, window, options);
-      light.draw_clouds(list, window);
-      glBindFramebuffer(GL_FRAMEBUFFER, targets.lit.frame.name());
-      glViewport(0, 0, window.size.x, window.size.y);
+    const std::vector<render::ShadowCascade> cascades =
+        options.shadows ? draw_shadows(list) : std::vector<render::ShadowCascade>();
+    for (const Viewport& viewport : viewports_of(list.eye.lens, rows, options.samples)) {
+      fit_targets(viewport);
+      if (!list.distant_bodies.empty()) draw_backdrop(list, viewport, options);
+      draw_gbuffer(list, viewport, options);
+      light.draw_clouds(list, viewport);
+      glBindFramebuffer(GL_FRAMEBUFFER, targets.lit.framebuffer.name());
+      glViewport(0, 0, viewport.size.x, viewport.size.y);
       glBindTextureUnit(render::LightPass::backdrop_unit,
-                        (list.beyond.empty() ? no_backdrop : targets.backdrop).texture.name());
+                        (list.distant_bodies.empty() ? no_backdrop : targets.backdrop).texture.name());
       // Mesa's software renderer compiles a shader twice if it writes every channel.
       glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
-      light.draw(list, window, cascades);
+      light.draw(list, viewport, /*nearest=*/true, cascades);
       glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-      take(window);
+      consume(viewport);
     }
     end(list);
   }
@@ -274,7 +275,7 @@ std::string Renderer::notice() const {
 void Renderer::upload(const DrawList& list) {
   state_->begin();
   state_->upload_skies(list);
-  for (const DrawList& other : list.beyond) state_->terrain.upload(other);
+  for (const DrawList& other : list.distant_bodies) state_->terrain.upload(other);
   state_->terrain.upload(list);
   state_->models.upload(list);
   state_->end(list);
@@ -283,43 +284,43 @@ void Renderer::upload(const DrawList& list) {
 Picture Renderer::picture(const DrawList& list, const RenderOptions& options, const Rows& rows) {
   const Lens& lens = list.eye.lens;
   Picture picture(lens.width, rows.count_in(lens.height));
-  state_->draw(list, options, rows, [&](const Window& window) {
-    read_window(lens, rows, window, GL_RGB, GL_UNSIGNED_BYTE, 3, picture.rgb);
+  state_->draw(list, options, rows, [&](const Viewport& viewport) {
+    read_viewport(lens, rows, viewport, GL_RGB, GL_UNSIGNED_BYTE, 3, picture.rgb);
   });
   return picture;
 }
 
 void Renderer::draw(const DrawList& list, const RenderOptions& options) {
-  Canvas& kept = state_->kept;
+  ColorTarget& last_picture = state_->last_picture;
   const glm::ivec2 size(list.eye.lens.width, list.eye.lens.height);
-  state_->draw(list, options, {}, [&](const Window& window) {
-    if (kept.size != size) kept = {GL_RGBA8, size};
-    glCopyTextureSubImage2D(kept.texture.name(), 0, window.corner.x, window.corner.y, 0, 0, window.size.x,
-                            window.size.y);
+  state_->draw(list, options, {}, [&](const Viewport& viewport) {
+    if (last_picture.size != size) last_picture = {GL_RGBA8, size};
+    glCopyTextureSubImage2D(last_picture.texture.name(), 0, viewport.corner.x, viewport.corner.y, 0, 0, viewport.size.x,
+                            viewport.size.y);
   });
   render::check_errors();
 }
 
 void Renderer::show(const glm::ivec2& size) const {
-  const Canvas& kept = state_->kept;
+  const ColorTarget& last_picture = state_->last_picture;
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
   glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
-  if (kept.size.x == 0) {
+  if (last_picture.size.x == 0) {
     glClear(GL_COLOR_BUFFER_BIT);
     return;
   }
-  glBlitNamedFramebuffer(kept.frame.name(), 0, 0, 0, kept.size.x, kept.size.y, 0, 0, size.x, size.y,
-                         GL_COLOR_BUFFER_BIT, GL_LINEAR);
+  glBlitNamedFramebuffer(last_picture.framebuffer.name(), 0, 0, 0, last_picture.size.x, last_picture.size.y, 0, 0,
+                         size.x, size.y, GL_COLOR_BUFFER_BIT, GL_LINEAR);
 }
 
 DepthPicture Renderer::depth(const DrawList& list, const Rows& rows) {
   const Lens& lens = list.eye.lens;
   state_->begin();
   DepthPicture depth = blank_depth(lens.width, rows.count_in(lens.height));
-  for (const Window& window : windows_of(lens, rows, 1)) {
-    state_->fit_targets(window);
-    state_->draw_unlit(list, window, {}, render::ModelPass::Target::depth);
-    read_window(lens, rows, window, GL_DEPTH_COMPONENT, GL_FLOAT, 1, depth.meters);
+  for (const Viewport& viewport : viewports_of(lens, rows, 1)) {
+    state_->fit_targets(viewport);
+    state_->draw_gbuffer(list, viewport, {}, render::ModelPass::Target::depth);
+    read_viewport(lens, rows, viewport, GL_DEPTH_COMPONENT, GL_FLOAT, 1, depth.meters);
   }
   state_->end(list);
   for (float& value : depth.meters)

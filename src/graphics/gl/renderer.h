@@ -10,14 +10,14 @@
 
 namespace stillpoint::engine {
 
-/// Draws with OpenGL 4.5. It stays on the thread that made it.
+/// A deferred OpenGL 4.5 renderer for draw lists. Use it only on the thread that created it.
 class Renderer {
  public:
   struct CurrentContext {};
 
-  /// With a context of its own, which needs no window. `render::Context` says how the device is chosen.
+  /// Creates a headless context of its own. `render::Context` describes how the device is chosen.
   explicit Renderer(const std::optional<std::string>& device = std::nullopt);
-  /// With a window's context.
+  /// Uses the context that is already current, such as a window's.
   explicit Renderer(CurrentContext context);
   ~Renderer();
   Renderer(const Renderer&) = delete;
@@ -26,19 +26,21 @@ class Renderer {
   [[nodiscard]] const std::string& device() const;
   [[nodiscard]] bool is_software() const;
 
-  /// What the user should know of the driver. Usually empty.
+  /// Returns a warning for the user if an old driver forced software rendering, and otherwise an empty string.
   [[nodiscard]] std::string notice() const;
 
-  /// These two give the picture's `rows` alone, so that a large one need never be in memory.
+  /// Renders only the given `rows` of the picture, so that a large picture never has to be in memory at once.
   Picture picture(const DrawList& list, const RenderOptions& options = {}, const Rows& rows = {});
-  /// To the nearest body's solid surface at each pixel's center, or to a model, through any sea. Infinite for sky.
+  /// Renders the depth along the view axis at each pixel's center, to the nearest body's ground or to a model. The sea
+  /// is ignored, and the sky is infinitely far.
   DepthPicture depth(const DrawList& list, const Rows& rows = {});
 
-  /// Draws a picture that stays with OpenGL, for `show` to stretch over a window's framebuffer as often as need be.
+  /// Renders a picture into a texture, which `show` can then present any number of times.
   void draw(const DrawList& list, const RenderOptions& options);
+  /// Stretches the last picture from `draw` over the window's framebuffer, which is `size` pixels large.
   void show(const glm::ivec2& size) const;
 
-  /// All of a frame's work but the drawing: it uploads what is new, and frees what has gone.
+  /// Does all of a frame's work except drawing: it uploads new resources and frees unused ones.
   void upload(const DrawList& list);
 
  private:

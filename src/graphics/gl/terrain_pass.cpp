@@ -8,22 +8,15 @@
 namespace stillpoint::engine::render {
 namespace {
 
-constexpr std::string_view terrain_vertex_source =
-#include "terrain_vertex.glsl.inc"
-    ;
-constexpr std::string_view terrain_fragment_source =
-#include "terrain_fragment.glsl.inc"
-    ;
-
-/// A software renderer's buffers and textures are second copies in main memory, so a still with more than this many of
-/// either streams them.
+/// A software renderer's buffers and textures are duplicates in main memory. A still that has this many meshes or tiles
+/// frees them as it draws.
 constexpr std::size_t max_software_copies = 192;
-/// About what a view at eye level needs.
+/// This is about as many patches as a view at eye level needs.
 constexpr std::size_t max_spares = 900;
 
 struct PatchVertex {
-  Halves position;
-  glm::vec4 to_parent;  ///< The offset, then the change of height.
+  SplitPosition position;
+  glm::vec4 to_parent;  ///< The offset to the morph target, and the change of height.
   float height;
 };
 
@@ -34,7 +27,7 @@ std::vector<PatchVertex> vertices_of(const PatchMesh& mesh) {
     for (int i = 0; i < mesh_side; ++i) {
       const float height = mesh.heights[j * mesh_side + i];
       PatchVertex& vertex =
-          vertices.emplace_back(PatchVertex{halves_of(mesh.vertices[j * mesh_side + i]), glm::vec4(0.0F), height});
+          vertices.emplace_back(PatchVertex{split_position(mesh.vertices[j * mesh_side + i]), glm::vec4(0.0F), height});
       const auto [first, second] = morph_sources(i, j);
       if (first != second)
         vertex.to_parent = {morph_offset(mesh, i, j), (mesh.heights[first] + mesh.heights[second]) / 2 - height};
@@ -43,7 +36,7 @@ std::vector<PatchVertex> vertices_of(const PatchMesh& mesh) {
   return vertices;
 }
 
-/// The triangles of every `stride`th vertex.
+/// Returns the triangles of a coarser grid that uses every `stride`th vertex.
 std::vector<std::uint16_t> sparse_indices(int stride) {
   std::vector<std::uint16_t> indices;
   for (int j = 0; j < mesh_steps; j += stride) {
@@ -58,7 +51,7 @@ std::vector<std::uint16_t> sparse_indices(int stride) {
   return indices;
 }
 
-void fill(Object& texture, GLenum format, GLenum layout, GLenum type, const void* texels) {
+void fill(Handle& texture, GLenum format, GLenum layout, GLenum type, const void* texels) {
   if (texture.name() == 0) texture = make_texture(GL_TEXTURE_2D, format, {tile_side, tile_side, 1}, GL_LINEAR);
   glTextureSubImage2D(texture.name(), 0, 0, 0, tile_side, tile_side, layout, type, texels);
 }
@@ -82,55 +75,51 @@ void set_morph(const Program& program, const Stitch& stitch) {
   program.set("edge_morph", glm::vec4(edges[0], edges[1], edges[2], edges[3]));
 }
 
-/// Texture coordinates of a patch's corner on a tile, their change across the patch, and the meters between texels.
-glm::vec4 placement(const Shape& shape, const Cell& cell, const PatchTile& tile) {
-  const glm::dvec3 window = tile_window(cell, tile.cell);
-  return {(window + glm::dvec3(0.5, 0.5, 0.0)) / double{tile_side}, shape.cell_width(tile.cell.level) / tile_steps};
+/// Returns the texture coordinates of a patch's corner in a tile, their change across the patch, and the texel spacing
+/// in meters.
+glm::vec4 tile_transform(const Shape& shape, const Cell& cell, const PatchTile& tile) {
+  const glm::dvec3 region = tile_window(cell, tile.cell);
+  return {(region + glm::dvec3(0.5, 0.5, 0.0)) / double{tile_side}, shape.cell_width(tile.cell.level) / tile_steps};
 }
 
 }  // namespace
 
-TerrainPass::TerrainPass(Backlog& backlog)
+TerrainPass::TerrainPass(DrawThrottle& throttle)
     : program_({origin_source, terrain_vertex_source}, {terrain_fragment_source}),
       shadow_program_({origin_source, terrain_vertex_source}, {"void main() {}"}),
-      vertex_array_(make_vertex_array()),
-      backlog_(backlog) {
-  const GLuint array = vertex_array_.name();
-  glVertexArrayAttribIFormat(array, 0, 3, GL_UNSIGNED_INT, offsetof(Halves, low));
-  glVertexArrayAttribIFormat(array, 1, 3, GL_UNSIGNED_INT, offsetof(Halves, high));
-  glVertexArrayAttribFormat(array, 2, 4, GL_FLOAT, GL_FALSE, offsetof(PatchVertex, to_parent));
-  glVertexArrayAttribFormat(array, 3, 1, GL_FLOAT, GL_FALSE, offsetof(PatchVertex, height));
-  for (GLuint attribute = 0; attribute < 4; ++attribute) {
-    glVertexArrayAttribBinding(array, attribute, 0);
-    glEnableVertexArrayAttrib(array, attribute);
-  }
-  const auto uploaded = [](const std::vector<std::uint16_t>& indices) {
+      vertex_array_(make_vertex_array({{3, GL_UNSIGNED_INT, offsetof(SplitPosition, low)},
+                                       {3, GL_UNSIGNED_INT, offsetof(SplitPosition, high)},
+                                       {4, GL_FLOAT, offsetof(PatchVertex, to_parent)},
+                                       {1, GL_FLOAT, offsetof(PatchVertex, height)}})),
+      throttle_(throttle) {
+  const auto make_indices = [](const std::vector<std::uint16_t>& indices) {
     return Indices{make_buffer(std::as_bytes(std::span(indices))), static_cast<GLsizei>(indices.size())};
   };
-  for (int edges = 0; edges < std::ssize(indices_); ++edges) indices_[edges] = uploaded(stitched_indices(edges));
-  for (int shift = 0; shift < std::ssize(sparse_); ++shift) sparse_[shift] = uploaded(sparse_indices(1 << shift));
-  // Of the real tiles' format, and like them no power of two, so that a software renderer compiles the shader once.
+  for (int edges = 0; edges < std::ssize(indices_); ++edges) indices_[edges] = make_indices(stitched_indices(edges));
+  for (int shift = 0; shift < std::ssize(sparse_); ++shift) sparse_[shift] = make_indices(sparse_indices(1 << shift));
+  // Like the real tiles, this placeholder is R32F and not a power of two in size, so a software renderer compiles the
+  // shader only once.
   constexpr std::array<float, 9> zeros{};
-  no_shore_ = make_table(GL_R32F, {3, 3, 1}, GL_RED, GL_FLOAT, zeros.data());
+  no_shore_ = make_lut(GL_R32F, {3, 3, 1}, GL_RED, GL_FLOAT, zeros.data());
 }
 
-const Object& TerrainPass::resident(const std::shared_ptr<const PatchMesh>& mesh) {
-  return meshes_.of(mesh, [&] {
+const Handle& TerrainPass::uploaded(const std::shared_ptr<const PatchMesh>& mesh) {
+  return meshes_.get(mesh, [&] {
     const std::vector<PatchVertex> vertices = vertices_of(*mesh);
     const std::span bytes = std::as_bytes(std::span(vertices));
-    Object buffer = take_spare(spare_meshes_);
+    Handle buffer = take_spare(spare_meshes_);
     if (buffer.name() == 0) return make_buffer(bytes);
     glNamedBufferSubData(buffer.name(), 0, static_cast<GLsizeiptr>(bytes.size()), bytes.data());
     return buffer;
   });
 }
 
-const TerrainPass::Tile& TerrainPass::resident(const std::shared_ptr<const PatchTile>& tile) {
-  return tiles_.of(tile, [&] {
-    Tile own = take_spare(spare_tiles_);
+const TerrainPass::TileTextures& TerrainPass::uploaded(const std::shared_ptr<const PatchTile>& tile) {
+  return tiles_.get(tile, [&] {
+    TileTextures own = take_spare(spare_tiles_);
     fill(own.color, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, tile->shading.color.data());
-    fill(own.tilt, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, tile->shading.tilt.data());
-    fill(own.cover, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, tile->shading.cover.data());
+    fill(own.normals, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, tile->shading.tilt.data());
+    fill(own.weights, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, tile->shading.cover.data());
     if (tile->shore_heights.empty()) return own;
     own.shore = take_spare(spare_shores_);
     fill(own.shore, GL_R32F, GL_RED, GL_FLOAT, tile->shore_heights.data());
@@ -142,46 +131,47 @@ void TerrainPass::make_spares() {
   const std::vector<PatchVertex> vertices(std::size_t{mesh_side} * mesh_side);
   const std::vector<Texel> texels(std::size_t{tile_side} * tile_side);
   while (spare_meshes_.size() < max_spares) spare_meshes_.push_back(make_buffer(std::as_bytes(std::span(vertices))));
-  for (spare_tiles_.resize(max_spares); Tile & tile : spare_tiles_) {
-    for (Object* texture : {&tile.color, &tile.tilt, &tile.cover})
+  for (spare_tiles_.resize(max_spares); TileTextures & tile : spare_tiles_) {
+    for (Handle* texture : {&tile.color, &tile.normals, &tile.weights})
       fill(*texture, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, texels.data());
   }
-  for (spare_shores_.resize(max_spares / 3); Object & shore : spare_shores_)
+  for (spare_shores_.resize(max_spares / 3); Handle & shore : spare_shores_)
     fill(shore, GL_R32F, GL_RED, GL_FLOAT, texels.data());
 }
 
 void TerrainPass::upload(const DrawList& list) {
-  if (list.moving && !list.terrain.bintree && !std::exchange(has_moved_, true)) make_spares();
+  if (list.realtime && !list.terrain.bintree && !std::exchange(has_spares_, true)) make_spares();
   for (const DrawnPatch& patch : list.terrain.patches) {
-    resident(patch.mesh);
-    resident(patch.tile);
-    resident(patch.coarser_tile);
+    uploaded(patch.mesh);
+    uploaded(patch.tile);
+    uploaded(patch.coarser_tile);
   }
-  for (const HiddenPatch& patch : list.terrain.hidden) resident(patch.mesh);
+  for (const HiddenPatch& patch : list.terrain.hidden) uploaded(patch.mesh);
 }
 
-void TerrainPass::retire(Tile tile) {
+void TerrainPass::recycle(TileTextures tile) {
   if (tile.has_shore()) keep_spare(spare_shores_, std::exchange(tile.shore, {}));
   keep_spare(spare_tiles_, std::move(tile));
 }
 
-void TerrainPass::sweep(std::uint64_t frames, std::size_t least) {
-  if (meshes_.size() >= least)
-    meshes_.sweep(frames, [&](Object buffer) { keep_spare(spare_meshes_, std::move(buffer)); });
-  if (tiles_.size() >= least) tiles_.sweep(frames, [&](Tile tile) { retire(std::move(tile)); });
+void TerrainPass::evict(std::uint64_t frames, std::size_t min_count) {
+  if (meshes_.size() >= min_count)
+    meshes_.evict(frames, [&](Handle buffer) { keep_spare(spare_meshes_, std::move(buffer)); });
+  if (tiles_.size() >= min_count) tiles_.evict(frames, [&](TileTextures tile) { recycle(std::move(tile)); });
 }
 
-void TerrainPass::end_frame(bool moving) { sweep(patience(moving), 0); }
+void TerrainPass::end_frame(bool realtime) { evict(idle_limit(realtime), 0); }
 
 void TerrainPass::bind_tiles(const DrawnPatch& patch, const Shape& shape) {
-  const Tile& own = resident(patch.tile);
-  const Tile& coarser = resident(patch.coarser_tile);
-  const auto shore = [&](const Tile& tile) { return (tile.has_shore() ? tile.shore : no_shore_).name(); };
-  const std::array<GLuint, 8> textures{own.color.name(),     own.tilt.name(),     own.cover.name(),     shore(own),
-                                       coarser.color.name(), coarser.tilt.name(), coarser.cover.name(), shore(coarser)};
+  const TileTextures& own = uploaded(patch.tile);
+  const TileTextures& coarser = uploaded(patch.coarser_tile);
+  const auto shore = [&](const TileTextures& tile) { return (tile.has_shore() ? tile.shore : no_shore_).name(); };
+  const std::array<GLuint, 8> textures{
+      own.color.name(),     own.normals.name(),     own.weights.name(),     shore(own),
+      coarser.color.name(), coarser.normals.name(), coarser.weights.name(), shore(coarser)};
   glBindTextures(0, textures.size(), textures.data());
-  program_.set("own_place", placement(shape, patch.mesh->cell, *patch.tile));
-  program_.set("coarser_place", placement(shape, patch.mesh->cell, *patch.coarser_tile));
+  program_.set("own_transform", tile_transform(shape, patch.mesh->cell, *patch.tile));
+  program_.set("coarser_transform", tile_transform(shape, patch.mesh->cell, *patch.coarser_tile));
   program_.set("shores", static_cast<int>(own.has_shore()) + 2 * static_cast<int>(coarser.has_shore()));
   program_.set("tile_morph", patch.tile_morph);
 }
@@ -193,40 +183,42 @@ void TerrainPass::begin(const Program& program, const DrawList& list, const glm:
 
 void TerrainPass::draw_mesh(const DrawList& list, const std::shared_ptr<const PatchMesh>& mesh,
                             const Indices& indices) {
-  glVertexArrayVertexBuffer(vertex_array_.name(), 0, resident(mesh).name(), 0, sizeof(PatchVertex));
+  glVertexArrayVertexBuffer(vertex_array_.name(), 0, uploaded(mesh).name(), 0, sizeof(PatchVertex));
   glVertexArrayElementBuffer(vertex_array_.name(), indices.buffer.name());
   glDrawElements(GL_TRIANGLES, indices.count, GL_UNSIGNED_SHORT, nullptr);
-  if (backlog_.add(list, indices.count / 3)) sweep(0, max_software_copies);
+  if (throttle_.add(list, indices.count / 3)) evict(0, max_software_copies);
 }
 
-void TerrainPass::draw(const DrawList& list, const Window& window, const RenderOptions& options) {
-  begin(program_, list, window.projection(list.eye));
-  const std::optional<double>& sea = list.setting.sea_level;
+void TerrainPass::draw(const DrawList& list, const Viewport& viewport, const RenderOptions& options) {
+  begin(program_, list, viewport.projection(list.eye));
+  const std::optional<double>& sea = list.body.sea_level;
   program_.set("sea_level", sea.value_or(0.0));
-  program_.set("samples", 1.0 * window.samples);
+  program_.set("samples", 1.0 * viewport.samples);
   program_.set("wireframe", static_cast<int>(options.wireframe));
   program_.set("level_color", glm::vec4(0.0F));
-  const Frustum frustum = window.frustum(list.eye);
+  const Frustum frustum = viewport.frustum(list.eye);
   for (const DrawnPatch& patch : list.terrain.patches) {
-    if (!window.is_whole(list.eye.lens) && frustum.excludes(patch.box)) continue;
+    if (!viewport.is_whole_picture(list.eye.lens) && frustum.excludes(patch.box)) continue;
     set_morph(program_, patch.stitch);
-    if (sea && list.setting.geoid != 0.0) program_.set("sea_level", *sea - list.setting.geoid + patch.mesh->geoid);
+    if (sea && list.body.geoid != 0.0) program_.set("sea_level", *sea - list.body.geoid + patch.mesh->geoid);
     if (options.levels) program_.set("level_color", level_color(patch.mesh->cell.level));
-    bind_tiles(patch, list.setting.shape);
+    bind_tiles(patch, list.body.shape);
     draw_mesh(list, patch.mesh, indices_[patch.stitch.coarser_edges]);
   }
 }
 
-void TerrainPass::draw_shadows(const DrawList& list, const Cascade& cascade) {
+void TerrainPass::draw_shadows(const DrawList& list, const ShadowCascade& cascade) {
   begin(shadow_program_, list, cascade.projection());
   glCullFace(GL_FRONT);
   const auto draw_one = [&](const std::shared_ptr<const PatchMesh>& mesh, const Box& box, const Stitch& stitch) {
     const double radius = glm::length(box.half_size);
-    if (radius < cascade.texel || !cascade.takes(box.center - list.eye.position, radius)) return;
-    const double sun_rise = glm::dot(list.sun, box.axes[2]) - radius * list.setting.shape.curvature();
-    if (sun_rise > 0.0 && mesh->steepest * std::sqrt(1.0 - std::min(sun_rise * sun_rise, 1.0)) < 0.8 * sun_rise) return;
-    // A quad may be a few texels wide.
-    const double quads = 3.0 * cascade.texel * mesh_steps / list.setting.shape.cell_width(mesh->cell.level);
+    if (radius < cascade.texel || !cascade.may_be_shadowed_by(box.center - list.eye.position, radius)) return;
+    const double sun_cosine = glm::dot(list.sun, box.axes[2]) - radius * list.body.shape.curvature();
+    // Skip a patch that has no slope steep enough to face away from the sun.
+    if (sun_cosine > 0.0 && mesh->steepest * std::sqrt(1.0 - std::min(sun_cosine * sun_cosine, 1.0)) < 0.8 * sun_cosine)
+      return;
+    // Use a coarser grid as long as its quads are at most a few shadow texels wide.
+    const double quads = 3.0 * cascade.texel * mesh_steps / list.body.shape.cell_width(mesh->cell.level);
     const int shift = std::clamp(std::ilogb(quads), 0, static_cast<int>(sparse_.size()) - 1);
     set_morph(shadow_program_, stitch);
     draw_mesh(list, mesh, shift == 0 ? indices_[stitch.coarser_edges] : sparse_[shift]);

@@ -2,67 +2,65 @@
 
 #include <array>
 
-#include "graphics/gl/backlog.h"
-#include "graphics/gl/cascades.h"
-#include "graphics/gl/gl.h"
-#include "graphics/gl/residents.h"
-#include "graphics/gl/window.h"
-#include "graphics/scene/draw_list.h"
+#include "graphics/gl/draw_throttle.h"
+#include "graphics/gl/resource_cache.h"
+#include "graphics/gl/shadow_cascades.h"
+#include "graphics/gl/viewport.h"
 #include "graphics/scene/render_options.h"
 
 namespace stillpoint::engine::render {
 
-/// Draws patches into the bound framebuffer, unlit: color, tilt, cover and height. Lighting each pixel once afterward
-/// matters most on a software renderer, which shades sixteen pixels for every small triangle.
+/// Draws patches into the G-buffer and the shadow maps. Deferred lighting matters most on a software renderer, which
+/// shades sixteen pixels for every small triangle.
 class TerrainPass {
  public:
-  explicit TerrainPass(Backlog& backlog);
+  explicit TerrainPass(DrawThrottle& throttle);
 
-  /// Uploads what is new. Otherwise that happens as it is drawn.
+  /// Uploads new meshes and tiles ahead of time. Otherwise they are uploaded when first drawn.
   void upload(const DrawList& list);
-  void draw(const DrawList& list, const Window& window, const RenderOptions& options);
-  /// Depth alone, of the slopes that face away from the sun: the ground has no other way to shade itself.
-  void draw_shadows(const DrawList& list, const Cascade& cascade);
-  void end_frame(bool moving);
+  void draw(const DrawList& list, const Viewport& viewport, const RenderOptions& options);
+  /// Draws only the slopes that face away from the sun, because only those can cast a shadow on the ground.
+  void draw_shadows(const DrawList& list, const ShadowCascade& cascade);
+  void end_frame(bool realtime);
 
  private:
-  struct Tile {
-    Object color;
-    Object tilt;
-    Object cover;
-    Object shore;
+  struct TileTextures {
+    Handle color;
+    Handle normals;
+    Handle weights;
+    Handle shore;
 
     [[nodiscard]] bool has_shore() const { return shore.name() != 0; }
   };
   struct Indices {
-    Object buffer;
+    Handle buffer;
     GLsizei count = 0;
   };
 
   void make_spares();
-  void retire(Tile tile);
-  const Object& resident(const std::shared_ptr<const PatchMesh>& mesh);
-  const Tile& resident(const std::shared_ptr<const PatchTile>& tile);
-  /// Sweeps the meshes and the tiles with a patience of `frames`, each only if there are `least` or more.
-  void sweep(std::uint64_t frames, std::size_t least);
+  void recycle(TileTextures tile);
+  const Handle& uploaded(const std::shared_ptr<const PatchMesh>& mesh);
+  const TileTextures& uploaded(const std::shared_ptr<const PatchTile>& tile);
+  /// Evicts the meshes and tiles that have been idle for `frames`, from each cache that has at least `min_count`.
+  void evict(std::uint64_t frames, std::size_t min_count);
   void begin(const Program& program, const DrawList& list, const glm::mat4& projection);
   void bind_tiles(const DrawnPatch& patch, const Shape& shape);
   void draw_mesh(const DrawList& list, const std::shared_ptr<const PatchMesh>& mesh, const Indices& indices);
 
   Program program_;
   Program shadow_program_;
-  Object vertex_array_;
-  Backlog& backlog_;
-  Object no_shore_;
-  std::array<Indices, 16> indices_;  ///< By the edges that are stitched.
-  std::array<Indices, 6> sparse_;    ///< Of every vertex, every second one, every fourth, and so on.
-  Residents<Object> meshes_;
-  Residents<Tile> tiles_;
-  /// Filling an old object is several times as fast as making one, so a moving picture begins with a stock.
-  std::vector<Object> spare_meshes_;
-  std::vector<Tile> spare_tiles_;
-  std::vector<Object> spare_shores_;
-  bool has_moved_ = false;
+  Handle vertex_array_;
+  DrawThrottle& throttle_;
+  Handle no_shore_;
+  std::array<Indices, 16> indices_;  ///< Indexed by the mask of stitched edges.
+  std::array<Indices, 6> sparse_;    ///< Coarser index lists for shadows. Entry k uses every 2^k-th vertex.
+  ResourceCache<Handle> meshes_;
+  ResourceCache<TileTextures> tiles_;
+  /// Refilling an OpenGL object is several times faster than creating it, so real-time rendering keeps pools of spares.
+  std::vector<Handle> spare_meshes_;
+  std::vector<TileTextures> spare_tiles_;
+  std::vector<Handle> spare_shores_;
+  bool has_spares_ = false;
 };
 
 }  // namespace stillpoint::engine::render

@@ -7,19 +7,22 @@
 namespace stillpoint::engine {
 namespace {
 
-/// A body with a smaller radius than this, in pixels, is a point of light.
-constexpr double spark_pixels = 0.8;
-constexpr std::size_t max_sparks = 8;
+/// A body whose radius is under this many pixels is drawn only as a point light.
+constexpr double point_light_pixels = 0.8;
+/// The size of the `point_lights` array in `stars.glsl`.
+constexpr std::size_t max_point_lights = 8;
 constexpr std::size_t max_prepared = 32;
 
+/// Returns the radius of a sphere around a body's terrain and atmosphere.
 double outer_radius(const Body& body) {
   const Appearance& appearance = body.appearance;
-  const double air = appearance.atmosphere ? 12.0 * appearance.atmosphere->scale_height : 0.0;
-  return body.ground.shape().radius() + std::max(body.ground.height_bounds().high, air);
+  const double atmosphere_height = appearance.atmosphere ? 12.0 * appearance.atmosphere->scale_height : 0.0;
+  return body.ground.shape().radius() + std::max(body.ground.height_bounds().high, atmosphere_height);
 }
 
-/// The square of the distance to a body's limb. Of two balls that do not meet, the one with less is in front.
-double power_of(const Body& body, const Eye& eye) {
+/// Returns the squared distance from the eye to a body's horizon. Of two spheres that do not intersect, the sphere with
+/// the smaller value is in front.
+double tangent_distance_squared(const Body& body, const Eye& eye) {
   const double radius = body.ground.shape().radius() + body.ground.height_bounds().high;
   const double distance = glm::length(eye.position - Position{});
   return (distance - radius) * (distance + radius);
@@ -27,57 +30,57 @@ double power_of(const Body& body, const Eye& eye) {
 
 }  // namespace
 
-BodyParameters setting_of(const Body& body) {
+BodyParameters body_parameters(const Body& body) {
   const GroundDefinition& definition = body.ground.definition();
   return {definition.shape, definition.sea_level,
           definition.sea_level ? *definition.sea_level - body.ground.geoid_reach() : body.ground.sampled_range(32).low,
           body.appearance, definition.seed};
 }
 
-Position over_exaggerated(const Ground& ground, const Position& eye, double exaggeration) {
+Position lift_for_exaggeration(const Ground& ground, const Position& eye, double exaggeration) {
   if (exaggeration == 1.0) return eye;
   const Location location = ground.shape().locate(eye);
   if (!ground.shape().holds(location.site)) return eye;
   const double surface = std::max(ground.height(location.site), ground.sea_at(location.site));
   const double highest = ground.height_bounds().high * exaggeration;
-  const double share = 1.0 - glm::smoothstep(0.0, 4.0 * std::abs(highest) + 1.0, location.height - surface);
-  return eye + ground.shape().up(location.site) * (surface * (exaggeration - 1.0) * share);
+  const double weight = 1.0 - glm::smoothstep(0.0, 4.0 * std::abs(highest) + 1.0, location.height - surface);
+  return eye + ground.shape().up(location.site) * (surface * (exaggeration - 1.0) * weight);
 }
 
-int home_of(const Ephemeris& ephemeris, const WorldTransform& transform) {
-  int home = std::max(transform.frame().body, 0);
+int nearest_body(const Ephemeris& ephemeris, const WorldTransform& transform) {
+  int nearest = std::max(transform.frame().body, 0);
   double least = HUGE_VAL;
   for (int body = 0; body < std::ssize(ephemeris.bodies) && ephemeris.bodies.size() > 1; ++body) {
     const std::optional<Eye> eye = transform.eye_in(ephemeris, {body, true});
-    if (!eye || power_of(ephemeris.bodies[body], *eye) >= least) continue;
-    least = power_of(ephemeris.bodies[body], *eye);
-    home = body;
+    if (!eye || tangent_distance_squared(ephemeris.bodies[body], *eye) >= least) continue;
+    least = tangent_distance_squared(ephemeris.bodies[body], *eye);
+    nearest = body;
   }
-  return home;
+  return nearest;
 }
 
-Display::Globe::Globe(const Body& body, Executor& executor, const LodOptions& options)
-    : setting(setting_of(body)), landscape(body.ground, executor, options) {
+Display::BodyState::BodyState(const Body& body, Executor& executor, const LodOptions& options)
+    : parameters(body_parameters(body)), streamer(body.ground, executor, options) {
   if (options.exaggeration == 1.0) return;
-  setting.appearance.clouds.reset();
-  setting.floor *= options.exaggeration;
-  if (setting.sea_level) *setting.sea_level *= options.exaggeration;
+  parameters.appearance.clouds.reset();
+  parameters.floor *= options.exaggeration;
+  if (parameters.sea_level) *parameters.sea_level *= options.exaggeration;
 }
 
 Display::Display(const World& world, Executor& executor, const LodOptions& options)
     : world_(world), executor_(executor), options_(options) {}
 
-Display::Globe& Display::globe(int body) {
-  return globes_.try_emplace(body, world_.bodies[body], executor_, options_).first->second;
+Display::BodyState& Display::state_of(int body) {
+  return body_states_.try_emplace(body, world_.bodies[body], executor_, options_).first->second;
 }
 
 void Display::prepare() {
   for (std::size_t body = 0; body < std::min(world_.bodies.size(), max_prepared); ++body)
-    globe(static_cast<int>(body)).landscape.prepare(world_.bodies[body].ground);
+    state_of(static_cast<int>(body)).streamer.prepare(world_.bodies[body].ground);
 }
 
 void Display::wait() const {
-  for (const auto& [body, own] : globes_) own.landscape.wait();
+  for (const auto& [body, state] : body_states_) state.streamer.wait();
 }
 
 glm::dvec3 Display::sun_at(int body, const Position& position) const {
@@ -85,68 +88,72 @@ glm::dvec3 Display::sun_at(int body, const Position& position) const {
   return sun_ ? *sun_ * ephemeris.stars_from({body, true}) : ephemeris.sun({body, true}, position);
 }
 
-DrawList Display::draw_body(int body, const Eye& eye, std::optional<double> seconds, bool home) {
-  Globe& own = globe(body);
-  DrawList list{
-      .setting = own.setting, .eye = eye, .sun = sun_at(body, {}), .time = world_.time, .moving = seconds.has_value()};
+DrawList Display::draw_body(int body, const Eye& eye, std::optional<double> seconds, bool nearest) {
+  BodyState& state = state_of(body);
+  DrawList list{.body = state.parameters,
+                .eye = eye,
+                .sun = sun_at(body, {}),
+                .time = world_.time,
+                .realtime = seconds.has_value()};
   const Ground& ground = world_.bodies[body].ground;
-  list.setting.geoid = ground.geoid_at(ground.shape().locate(eye.position).site) * options_.exaggeration;
-  if (list.setting.sea_level) *list.setting.sea_level += list.setting.geoid;
-  own.landscape.fill({ground, eye, seconds, home, frozen_, cutting_}, list);
+  list.body.geoid = ground.geoid_at(ground.shape().locate(eye.position).site) * options_.exaggeration;
+  if (list.body.sea_level) *list.body.sea_level += list.body.geoid;
+  state.streamer.update({ground, eye, seconds, nearest, frozen_, cutting_}, list);
   return list;
 }
 
-void Display::add_other_bodies(int home, std::optional<double> seconds, DrawList& list) {
+void Display::add_other_bodies(int nearest, std::optional<double> seconds, DrawList& list) {
   const Ephemeris ephemeris = world_.ephemeris();
   const double focal_length = list.eye.lens.focal_length();
-  Background firmament{ephemeris.stars_from({home, true})};
-  std::vector<std::pair<double, DrawList>> beyond;
+  Background background{ephemeris.stars_from({nearest, true})};
+  std::vector<std::pair<double, DrawList>> distant_bodies;
   for (int index = 0; index < std::ssize(world_.bodies); ++index) {
     const Body& body = world_.bodies[index];
     const std::optional<Eye> eye =
-        index == home ? list.eye : transform_.eye_in(ephemeris, {index, true}, list.eye.lens);
+        index == nearest ? list.eye : transform_.eye_in(ephemeris, {index, true}, list.eye.lens);
     if (!eye || body.ground.shape().flat()) continue;
     const glm::dvec3 center = -(eye->position - Position{});
     const double pixels = body.ground.shape().radius() * focal_length / glm::length(center);
     const bool in_view = !Frustum(*eye).excludes(center, outer_radius(body));
-    if (in_view && pixels < 2.0 * spark_pixels) {
-      // The picture's range is far less than the sky's, so the faintest are lifted to show, as the stars are.
+    if (in_view && pixels < 2.0 * point_light_pixels) {
+      // The picture has far less dynamic range than the sky, so faint bodies are brightened, as the stars are.
       const glm::dvec3 direction = glm::normalize(center);
       const double lit = 0.5 - 0.5 * glm::dot(direction, sun_at(index, {}));
-      const double light = 0.5 * lit * std::pow(pixels, 0.2) * glm::smoothstep(2.0, 1.0, pixels / spark_pixels);
-      firmament.sparks.push_back(
-          {list.eye.body_from_eye * (direction * eye->body_from_eye), static_cast<float>(light)});
+      const double radiance =
+          0.5 * lit * std::pow(pixels, 0.2) * glm::smoothstep(2.0, 1.0, pixels / point_light_pixels);
+      background.point_lights.push_back(
+          {list.eye.body_from_eye * (direction * eye->body_from_eye), static_cast<float>(radiance)});
     }
-    // A moving eye keeps a body ready that it may turn to.
-    if (index == home || pixels < spark_pixels || !(in_view || seconds)) continue;
+    // In real time, a body out of view is still streamed, because the eye may turn toward it.
+    if (index == nearest || pixels < point_light_pixels || !(in_view || seconds)) continue;
     DrawList other = draw_body(index, *eye, seconds, false);
     list.settled &= other.settled;
-    if (in_view) beyond.emplace_back(power_of(body, *eye), std::move(other));
+    if (in_view) distant_bodies.emplace_back(tangent_distance_squared(body, *eye), std::move(other));
   }
-  std::ranges::sort(beyond, std::greater(), &decltype(beyond)::value_type::first);
-  for (auto& [power, other] : beyond) list.beyond.push_back(std::move(other));
-  std::ranges::sort(firmament.sparks, std::greater(), &PointLight::light);
-  firmament.sparks.resize(std::min(firmament.sparks.size(), max_sparks));
-  list.firmament = std::move(firmament);
+  std::ranges::sort(distant_bodies, std::greater(), &decltype(distant_bodies)::value_type::first);
+  for (auto& [power, other] : distant_bodies) list.distant_bodies.push_back(std::move(other));
+  std::ranges::sort(background.point_lights, std::greater(), &PointLight::radiance);
+  background.point_lights.resize(std::min(background.point_lights.size(), max_point_lights));
+  list.background = std::move(background);
 }
 
 DrawList Display::compose(const Lens& lens, std::optional<double> seconds) {
   const Ephemeris ephemeris = world_.ephemeris();
-  const int home = home_of(ephemeris, transform_);
-  const Body& body = world_.bodies[home];
-  Eye eye = transform_.eye_in(ephemeris, {home, true}, lens).value_or(transform_.eye(lens));
-  eye.position = over_exaggerated(body.ground, eye.position, options_.exaggeration);
-  DrawList list = draw_body(home, eye, seconds, true);
-  list.sun = sun_at(home, eye.position);
+  const int nearest = nearest_body(ephemeris, transform_);
+  const Body& body = world_.bodies[nearest];
+  Eye eye = transform_.eye_in(ephemeris, {nearest, true}, lens).value_or(transform_.eye(lens));
+  eye.position = lift_for_exaggeration(body.ground, eye.position, options_.exaggeration);
+  DrawList list = draw_body(nearest, eye, seconds, true);
+  list.sun = sun_at(nearest, eye.position);
   if (body.sun && !body.ground.shape().flat())
-    list.sun_radius = std::min(body.sun->radius / glm::length(ephemeris.to_sun({home, true}, eye.position)), 1.0);
-  add_other_bodies(home, seconds, list);
-  placement_.place(world_, transform_, unseen_, list);
+    list.sun_radius = std::min(body.sun->radius / glm::length(ephemeris.to_sun({nearest, true}, eye.position)), 1.0);
+  add_other_bodies(nearest, seconds, list);
+  placement_.place(world_, transform_, hidden_, list);
   if (origin_ == OriginKind::stepped) stepped_.follow(eye.position);
   if (origin_ != OriginKind::floating)
     list.eye_from_origin = eye.position - (origin_ == OriginKind::stepped ? stepped_.position() : Position{});
   cutting_ &= !list.settled;
-  std::ranges::stable_sort(list.batches, {}, &Batch::nearest);
+  std::ranges::stable_sort(list.batches, {}, &InstanceBatch::nearest);
   return list;
 }
 

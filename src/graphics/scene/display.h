@@ -1,24 +1,27 @@
 #pragma once
 
 #include "base/space/stepped_origin.h"
-#include "graphics/scene/landscape.h"
 #include "graphics/scene/placement.h"
+#include "graphics/scene/terrain_streamer.h"
 
 namespace stillpoint::engine {
 
-BodyParameters setting_of(const Body& body);
+/// Extracts what a renderer needs to know about a body.
+BodyParameters body_parameters(const Body& body);
 
-/// Lifts an eye with the surface under it when heights are exaggerated, and less so from farther up.
-Position over_exaggerated(const Ground& ground, const Position& eye, double exaggeration);
+/// Raises an eye along with the surface under it when heights are exaggerated. The effect fades out with altitude.
+Position lift_for_exaggeration(const Ground& ground, const Position& eye, double exaggeration);
 
-/// The body whose ground an eye is over, or nearest to. It hides all others, and none hides it.
-int home_of(const Ephemeris& ephemeris, const WorldTransform& transform);
+/// Returns the index of the body nearest to the eye, measured to its horizon. That body can hide any other, and no
+/// other can hide it.
+int nearest_body(const Ephemeris& ephemeris, const WorldTransform& transform);
 
-/// Where the floats of a picture count from. The two that do not float are there to be compared with.
+/// The origin that the GPU's float coordinates are relative to. `stepped` and `fixed` exist only for comparison with
+/// the floating origin.
 enum class OriginKind : std::uint8_t { floating, stepped, fixed };
 
-/// The display system for one eye. It reads the object system in each frame, never writes to it, and must not outlive
-/// it.
+/// Thorne's display system for one eye: it turns the world into a `DrawList` for each frame. It only reads the world,
+/// which is Thorne's object system. The world and the executor must outlive it.
 class Display {
  public:
   Display(const World& world, Executor& executor, const LodOptions& options = {});
@@ -26,51 +29,52 @@ class Display {
   WorldTransform& transform() { return transform_; }
   [[nodiscard]] const WorldTransform& transform() const { return transform_; }
 
-  /// Puts the sun in a direction on the axes of the stars, with which it then goes round. None puts it where it truly
-  /// is.
+  /// Overrides the direction toward the sun. The direction is on the axes of the stars, so it turns with them.
+  /// `std::nullopt` restores the true sun.
   void set_sun(const std::optional<glm::dvec3>& direction) { sun_ = direction; }
   [[nodiscard]] const std::optional<glm::dvec3>& sun() const { return sun_; }
-  /// The object that the eye looks out of.
-  void set_unseen(const ObjectId& id) { unseen_ = id; }
+  /// Hides one object, usually the object that carries the eye.
+  void set_hidden_object(const ObjectId& id) { hidden_ = id; }
   void set_origin(OriginKind kind) { origin_ = kind; }
-  /// Frozen, the patches stay those of the last eye, to be looked at from elsewhere.
+  /// While frozen, the patches stay as they were selected for the last eye, so that they can be inspected from
+  /// elsewhere.
   void freeze(bool frozen) { frozen_ = frozen; }
-  /// After a jump, there is no morph until all has come, or `resume` is called.
+  /// Call `cut` after a teleport. Patches then appear without morphing, until all have loaded or `resume` is called.
   void cut() { cutting_ = true; }
   void resume() { cutting_ = false; }
 
-  /// The next frame of a moving picture, `seconds` after the last. It never waits for terrain.
+  /// Returns the next real-time frame, `seconds` after the previous frame. It never waits for terrain.
   DrawList frame(const Lens& lens, double seconds) { return compose(lens, seconds); }
-  /// A still, with all that it needs.
+  /// Returns a still image's draw list, after waiting for all of its terrain and scatter.
   DrawList still(const Lens& lens) { return compose(lens, std::nullopt); }
 
-  /// Makes now what each body first needs, which takes a few frames' time.
+  /// Does each body's one-time setup now, which would otherwise stall several frames.
   void prepare();
-  /// Until the next frame is planned.
+  /// Blocks until the next frame has been planned.
   void wait() const;
 
  private:
-  struct Globe {
-    Globe(const Body& body, Executor& executor, const LodOptions& options);
+  struct BodyState {
+    BodyState(const Body& body, Executor& executor, const LodOptions& options);
 
-    BodyParameters setting;
-    Landscape landscape;
+    BodyParameters parameters;
+    TerrainStreamer streamer;
   };
 
-  Globe& globe(int body);
+  BodyState& state_of(int body);
   DrawList compose(const Lens& lens, std::optional<double> seconds);
-  DrawList draw_body(int body, const Eye& eye, std::optional<double> seconds, bool home);
+  DrawList draw_body(int body, const Eye& eye, std::optional<double> seconds, bool nearest);
   [[nodiscard]] glm::dvec3 sun_at(int body, const Position& position) const;
-  void add_other_bodies(int home, std::optional<double> seconds, DrawList& list);
+  void add_other_bodies(int nearest, std::optional<double> seconds, DrawList& list);
 
   const World& world_;
   Executor& executor_;
   LodOptions options_;
   WorldTransform transform_;
   Placement placement_;
-  std::map<int, Globe> globes_;
+  std::map<int, BodyState> body_states_;
   std::optional<glm::dvec3> sun_;
-  ObjectId unseen_;
+  ObjectId hidden_;
   OriginKind origin_ = OriginKind::floating;
   SteppedOrigin stepped_{{}};
   bool frozen_ = false;

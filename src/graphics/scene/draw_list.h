@@ -8,82 +8,88 @@
 
 namespace stillpoint::engine {
 
-/// What a renderer needs to know of a body, besides its patches.
+/// What a renderer needs to know about a body, besides its patches.
 struct BodyParameters {
   Shape shape = Shape::sphere(6371000.0);
-  std::optional<double> sea_level;  ///< Under the eye. The whole sea is drawn at this level, but for its shores.
-  double floor = 0.0;               ///< The height down to which there is air: the sea's, or about the lowest ground's.
+  /// The sea level under the eye. The whole sea is drawn at this level, except for its shores.
+  std::optional<double> sea_level;
+  /// The height of the bottom of the atmosphere: the sea's, or roughly that of the lowest ground.
+  double floor = 0.0;
   Appearance appearance;
   std::int64_t seed = 0;
-  double geoid = 0.0;  ///< Under the eye. The sea's level includes it.
+  double geoid = 0.0;  ///< The geoid height under the eye. `sea_level` includes it.
 };
 
-/// One showing of a model.
+/// One placed copy of a model. The vertex shader reads this struct directly.
 struct Instance {
-  glm::vec3 offset{0.0F};  ///< From its batch's anchor.
-  float range = 1.0F;      ///< Times its batch's, the distance at which it has shrunk to nothing.
+  glm::vec3 offset{0.0F};  ///< Relative to the batch's anchor.
+  /// The distance at which the instance has shrunk to nothing, in multiples of the batch's range.
+  float range = 1.0F;
   glm::vec4 rotation{0.0F, 0.0F, 0.0F, 1.0F};
   glm::vec3 scale{1.0F};
-  Texel tint{255};  ///< sRGB.
-  /// It has the samples whose noise is in this range. Two levels of one thing share them, so that neither pops.
+  Texel tint{255};  ///< An sRGB color.
+  /// The instance covers only the samples whose dither noise is in this range. Two levels of detail of one instance
+  /// have complementary ranges, so the transition does not pop.
   glm::vec2 dissolve{0.0F, 1.0F};
 };
 
-/// Instances of one level of one model, on the body's axes.
-struct Batch {
+/// Instances that share a model and a level of detail. Offsets and rotations are on the body's axes.
+struct InstanceBatch {
   std::shared_ptr<const Model> model;
   int level = 0;
-  /// A renderer may keep a copy for as long as others hold these.
+  /// A renderer may cache its copy of the instances for as long as another owner holds them.
   std::shared_ptr<const std::vector<Instance>> instances;
-  int count = 0;           ///< How many of the first are drawn.
-  glm::vec3 anchor{0.0F};  ///< From the eye.
-  float radius = 0.0F;     ///< All are within this of the anchor.
-  float nearest = 0.0F;    ///< None is nearer to the eye.
-  float largest = 0.0F;    ///< Of their scales.
+  int count = 0;           ///< Only the first `count` instances are drawn.
+  glm::vec3 anchor{0.0F};  ///< Relative to the eye.
+  float radius = 0.0F;     ///< The radius of a bounding sphere around the anchor.
+  float nearest = 0.0F;    ///< A lower bound on the distance from the eye to any instance.
+  float largest = 0.0F;    ///< The largest scale of any instance.
   float range = 1e30F;
-  float growth = 1.0F;  ///< A factor on their scales, while they are new.
-  bool in_view = true;  ///< Otherwise it is there for its shadows.
+  float growth = 1.0F;  ///< Multiplies the scales, so that newly loaded instances grow in.
+  bool in_view = true;  ///< False for a batch that is listed only for its shadows.
 
-  /// The factor on an instance's scale. `model_vertex.glsl` has the same.
-  [[nodiscard]] float share_shown(const Instance& instance) const {
+  /// Returns the factor on an instance's scale, which falls to zero over the last fifth of its range. It must match
+  /// `model_vertex.glsl`.
+  [[nodiscard]] float visible_scale(const Instance& instance) const {
     return growth *
            glm::clamp(5.0F - 5.0F * glm::length(anchor + instance.offset) / (range * instance.range), 0.0F, 1.0F);
   }
 };
 
-/// A body that is under a pixel wide.
+/// A body that is drawn as a point, because it is about a pixel wide or less.
 struct PointLight {
   glm::vec3 direction{0.0F};
-  float light = 0.0F;  ///< Its radiance, were that spread over one pixel.
+  float radiance = 0.0F;  ///< The radiance that one pixel would have if it received all of the body's light.
 };
 
-/// What lies beyond all bodies.
+/// The star field, and the bodies that are drawn as points.
 struct Background {
   glm::dmat3 stars_from_body{1.0};
-  std::vector<PointLight> sparks;  ///< Brightest first.
+  std::vector<PointLight> point_lights;  ///< Sorted with the brightest first.
 };
 
-/// One frame, in a body's frame.
+/// Everything that a renderer needs to draw one frame. Positions and directions are in the body's spinning frame.
 struct DrawList {
-  BodyParameters setting;
+  BodyParameters body;
   Eye eye;
-  glm::dvec3 sun{0.0, 0.0, 1.0};  ///< Toward it.
+  glm::dvec3 sun{0.0, 0.0, 1.0};  ///< The direction toward the sun.
   Selection terrain;
-  std::optional<Ground> ground;     ///< In place of the terrain, for the ray caster.
-  glm::dvec3 eye_from_origin{0.0};  ///< Zero, but to show how an origin that does not float would draw.
-  double sun_radius = 0.0047;       ///< In radians.
-  WorldTime time{};                 ///< Of waves and clouds.
-  bool moving = false;  ///< Whether more frames follow, for which a renderer keeps things and must not wait.
+  std::optional<Ground> ground;     ///< The ray caster draws this instead of `terrain`.
+  glm::dvec3 eye_from_origin{0.0};  ///< Zero, except to demonstrate an origin that does not float.
+  double sun_radius = 0.0047;       ///< The sun's angular radius, in radians.
+  WorldTime time{};                 ///< Animates the waves and the clouds.
+  bool realtime = false;  ///< Whether more frames follow. A renderer then keeps its caches, and must not block.
 
-  std::vector<Batch> batches;
-  int objects = 0;       ///< In view.
-  int scattered = 0;     ///< Rocks and plants in the batches that are in view.
-  bool settled = false;  ///< Whether all of the ground and the scatter has come.
-  bool eye_buried =
-      false;  ///< Whether the patches are so far behind that the eye is under them. Do not show the frame.
+  std::vector<InstanceBatch> batches;
+  int objects = 0;       ///< The number of objects in view.
+  int scattered = 0;     ///< The number of rocks and plants in the batches that are in view.
+  bool settled = false;  ///< Whether all of the terrain and the scatter has loaded.
+  /// Whether the patches lag so far behind that the eye is under them. Such a frame should not be shown.
+  bool eye_buried = false;
 
-  std::optional<Background> firmament;
-  std::vector<DrawList> beyond;  ///< The other bodies in view, each in its own frame and behind all that follow it.
+  std::optional<Background> background;
+  /// The other bodies in view, each in its own frame, sorted from back to front.
+  std::vector<DrawList> distant_bodies;
 };
 
 }  // namespace stillpoint::engine

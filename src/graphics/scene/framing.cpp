@@ -19,22 +19,23 @@ struct Candidate {
   double score = -HUGE_VAL;
 };
 
-/// Rates one direction from the heights along it, at distances that double.
+/// Scores one view direction from the ground heights along it, which are sampled at doubling distances.
 double rate_view(const Shape& shape, double eye_height, std::span<const double> heights, double nearest, double sea) {
   double skyline = -1.0;
   double score = 0.0;
   for (int k = 0; k < ranges; ++k) {
     const double distance = std::ldexp(nearest, k);
-    const double rise = (std::max(heights[k], sea) - eye_height) / distance - distance * shape.curvature() / 2;
-    // Each range that shows over the nearer ones adds depth, and counts for more the farther off it is.
-    if (k > 0 && rise > skyline) score += std::min(rise - skyline, 0.1) * std::max(k - 4, 0);
-    if (k < ranges - 5) score -= 4.0 * std::max(rise, 0.0);
-    skyline = std::max(skyline, rise);
+    const double slope = (std::max(heights[k], sea) - eye_height) / distance - distance * shape.curvature() / 2;
+    // Each ridge that shows above the nearer ground adds depth, and distant ridges count for more.
+    if (k > 0 && slope > skyline) score += std::min(slope - skyline, 0.1) * std::max(k - 4, 0);
+    if (k < ranges - 5) score -= 4.0 * std::max(slope, 0.0);
+    skyline = std::max(skyline, slope);
   }
-  // Peaks are best about a quarter of the way up the sky in the picture.
+  // The best skyline rises at a slope of 0.2, about a quarter of the way up the sky in the picture.
   return score - 12.0 * std::abs(skyline - 0.2);
 }
 
+/// Finds the best heading at a site. Water, high latitudes and steep ground lower the score.
 Candidate rate_site(Sampler& sampler, const Site& site) {
   const Shape& shape = sampler.ground().shape();
   const double sea = sampler.ground().sea_at(site);
@@ -67,7 +68,7 @@ Candidate rate_site(Sampler& sampler, const Site& site) {
 
 double framing_pitch(const Shape& shape, double altitude) {
   const double height = std::max(altitude, 0.0) / shape.radius();
-  // A plane's horizon does not dip, but its far rim does.
+  // A plane's horizon does not dip, but its far edge does.
   const double dip = shape.flat() ? atan2_degrees(height, 1.5) : atan2_degrees(std::sqrt(height * (2.0 + height)), 1.0);
   const double lift = std::clamp(std::log10(std::max(altitude, 1.0)) * 3.5, 4.0, 18.0);
   return -std::min(dip + lift + (shape.flat() ? 0.0 : 10.0 * height), 90.0);
@@ -77,18 +78,19 @@ Viewpoint scenic_viewpoint(const Body& body) {
   const Shape& shape = body.ground.shape();
   Sampler sampler(body.ground);
   Candidate best;
-  // Whoever has real ground has come for that.
-  const std::vector<Site> real = body.ground.data_sites();
-  for (const Site& site : real.empty() ? spread_sites(shape, shape.flat() ? 28 : 12) : real) {
+  // If the body has real elevation data, that is what the user wants to see.
+  const std::vector<Site> data_sites = body.ground.data_sites();
+  for (const Site& site : data_sites.empty() ? spread_sites(shape, shape.flat() ? 28 : 12) : data_sites) {
     const Candidate candidate = rate_site(sampler, site);
     if (candidate.score > best.score) best = candidate;
   }
   Random random(1);
-  double reach = std::min(3000.0, shape.radius() / 20);
+  double search_radius = std::min(3000.0, shape.radius() / 20);
   for (const Layer& layer : body.ground.definition().layers)
-    reach = layer.data ? std::min(reach, layer.wavelength) : reach;
+    search_radius = layer.data ? std::min(search_radius, layer.wavelength) : search_radius;
   for (int round = 0; round < 200; ++round) {
-    const glm::dvec3 step{random.between(-reach, reach), random.between(-reach, reach), 0.0};
+    const glm::dvec3 step{random.between(-search_radius, search_radius), random.between(-search_radius, search_radius),
+                          0.0};
     const Site site = shape.moved(best.site, shape.body_from_local(shape.coordinates(best.site)) * step);
     if (std::max(std::abs(site.at.x), std::abs(site.at.y)) > shape.radius()) continue;
     const Candidate candidate = rate_site(sampler, site);
@@ -100,8 +102,7 @@ Viewpoint scenic_viewpoint(const Body& body) {
 }
 
 Viewpoint default_viewpoint(const World& world, std::size_t body) {
-  const auto found = std::find_if(world.viewpoints.begin(), world.viewpoints.end(),
-                                  [&](const Viewpoint& viewpoint) { return viewpoint.body == body; });
+  const auto found = std::ranges::find(world.viewpoints, body, &Viewpoint::body);
   Viewpoint viewpoint = found != world.viewpoints.end() ? *found : scenic_viewpoint(world.bodies[body]);
   viewpoint.body = body;
   return viewpoint;

@@ -2,17 +2,21 @@
 
 #include "world/scene/world.h"
 
+// Chooses default viewpoints that show a body well.
 namespace stillpoint::engine {
 
+/// The height of a default viewpoint above the ground, in meters.
 inline constexpr double eye_level = 2.0;
 
-/// The pitch that puts a body's horizon in the upper part of the picture, and from far out its center in the middle.
+/// Returns the pitch, in degrees, that puts the horizon in the upper part of the picture. From far away, it centers the
+/// body instead.
 double framing_pitch(const Shape& shape, double altitude);
 
-/// Searches a body for a place on dry, gentle ground, at eye level, that faces high relief across open land.
+/// Searches a body for an eye-level viewpoint on dry, gentle ground that faces high relief across open land. The result
+/// is deterministic.
 Viewpoint scenic_viewpoint(const Body& body);
 
-/// The body's first viewpoint or, if it has none, a scenic one.
+/// Returns the body's first viewpoint, or a scenic viewpoint if it has none.
 Viewpoint default_viewpoint(const World& world, std::size_t body);
 
 }  // namespace stillpoint::engine

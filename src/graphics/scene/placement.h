@@ -5,15 +5,15 @@
 
 namespace stillpoint::engine {
 
-/// Thorne's just-in-time placement. An object is in the display system only while it is in range, which is as long as
-/// it is over a pixel wide, and there its coordinates are from the eye: the smallest that it can have. The octree
-/// knows the largest object of each cell, so those out of range cost nothing.
+/// Thorne's just-in-time placement. An object is in the display system only while it is in range, which means about a
+/// pixel wide or more. Its coordinates there are relative to the eye, so they are as small as they can be. The octree
+/// stores the largest object in each cell, so objects that are out of range cost nothing.
 class Placement {
  public:
   Placement();
 
-  /// Adds the objects to a list that has its eye. `unseen` is the eye's own body, if it has one.
-  void place(const World& world, const WorldTransform& transform, const ObjectId& unseen, DrawList& list) const;
+  /// Adds batches for the objects in range of `list.eye`, except for the object `hidden`.
+  void place(const World& world, const WorldTransform& transform, const ObjectId& hidden, DrawList& list) const;
 
  private:
   std::shared_ptr<const Model> sphere_;

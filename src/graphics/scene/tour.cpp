@@ -20,8 +20,8 @@ Altitudes key_altitudes(const Shape& shape, double landing) {
   return keys;
 }
 
-/// Looks at the landing from behind it, from where the pitch puts it a little below the middle of the picture. As
-/// `arrival` goes to 1, it becomes the landing itself.
+/// Returns a viewpoint behind the landing, placed so that the landing is a little below the middle of the picture. As
+/// `arrival` goes to 1, the viewpoint becomes the landing itself.
 Viewpoint approach(const Body& body, const Viewpoint& landing, double altitude, double arrival) {
   const Shape& shape = body.ground.shape();
   const double pitch = framing_pitch(shape, altitude);
@@ -33,7 +33,7 @@ Viewpoint approach(const Body& body, const Viewpoint& landing, double altitude, 
   }
   const Location target = shape.locate(landing.place.position);
   const glm::dvec3 ahead = shape.body_from_local(landing.place.where) * local_direction(landing.attitude.heading, 0.0);
-  // From high above a plane, it is the whole that should be in the middle.
+  // From high above a plane, the view centers on the whole plane instead.
   const double centering = shape.flat() ? glm::smoothstep(0.0, 1.0, altitude / shape.radius()) : 0.0;
   const Site aim{target.site.at * (1.0 - centering)};
   const Site site = shape.moved(aim, -ahead * (back * (1.0 - arrival)));
@@ -41,18 +41,18 @@ Viewpoint approach(const Body& body, const Viewpoint& landing, double altitude, 
 
   Viewpoint viewpoint = landing;
   viewpoint.place = body.place(shape.position({site, height}));
-  // Above the landing, unless the ground below is higher still.
+  // The altitude is measured from the landing, so the eye must rise further where the ground below it is higher.
   const double shortfall = std::max(altitude / 2 - body.altitude(viewpoint.place.position), 0.0);
   viewpoint.place = body.place(shape.position({site, height + shortfall}));
   const glm::dvec3 onward =
       (shape.moved(aim, ahead * (0.01 * shape.radius())).at - site.at) * shape.body_from_local(viewpoint.place.where);
-  // Looking straight down, north is up.
+  // When the eye looks straight down, north is up.
   viewpoint.attitude = {atan2_degrees(onward.x, onward.y) * (shape.flat() ? 1.0 : glm::smoothstep(-90.0, -75.0, pitch)),
                         glm::mix(pitch, landing.attitude.pitch, arrival)};
   // From orbit a longer lens fills the picture with the globe.
-  const double globe =
+  const double globe_fov =
       shape.flat() ? landing.fov : 2.0 * std::asin(1.0 / (1.0 + altitude * shape.curvature())) / radians_per_degree;
-  viewpoint.fov = std::clamp(1.14 * globe, min_fov, landing.fov);
+  viewpoint.fov = std::clamp(1.14 * globe_fov, min_fov, landing.fov);
   return viewpoint;
 }
 

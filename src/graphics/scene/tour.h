@@ -11,10 +11,10 @@ struct TourStop {
   double altitude = 0.0;
 };
 
-/// A descent from orbit to `landing`, which is its last stop, along the landing's heading.
+/// Plans a descent from orbit along the heading of `landing`, which is the last stop.
 ///
-/// On an Earth-size body, five stops are at 20,000 km, 400 km, 10 km, 500 m and the landing; other counts are spread
-/// along the same descent. A smaller body starts lower, to fill the picture as well.
+/// On an Earth-size body, five stops are at 20,000 km, 400 km, 10 km, 500 m and the landing. Other numbers of stops are
+/// spread along the same descent. On a smaller body the descent starts lower, so that the body still fills the picture.
 std::vector<TourStop> plan_tour(const Body& body, const Viewpoint& landing, int stops);
 
 }  // namespace stillpoint::engine

@@ -8,20 +8,22 @@ namespace stillpoint::engine {
 namespace {
 
 std::size_t index_of(int x, int y, int z) {
-  return (((z & (puff_side - 1)) * puff_side) + (y & (puff_side - 1))) * puff_side + (x & (puff_side - 1));
+  return (((z & (cloud_noise_side - 1)) * cloud_noise_side) + (y & (cloud_noise_side - 1))) * cloud_noise_side +
+         (x & (cloud_noise_side - 1));
 }
 
-/// Worley's noise, turned over: 1 at each of some random points, and falling with the distance to the nearest.
-void add_billows(Random& random, int cells, float weight, std::vector<float>& density) {
-  const float spacing = static_cast<float>(puff_side) / static_cast<float>(cells);
-  const auto reach = static_cast<int>(spacing);
+/// Adds one octave of inverted Worley noise, which peaks at random points and falls with the distance to the nearest.
+void add_worley_noise(Random& random, int cells, float weight, std::vector<float>& density) {
+  const float spacing = static_cast<float>(cloud_noise_side) / static_cast<float>(cells);
+  const auto extent = static_cast<int>(spacing);
   std::vector<float> nearest(density.size(), spacing * spacing);
   for (int k = 0; k < cells * cells * cells; ++k) {
-    const glm::vec3 center{random.between(0, puff_side), random.between(0, puff_side), random.between(0, puff_side)};
+    const glm::vec3 center{random.between(0, cloud_noise_side), random.between(0, cloud_noise_side),
+                           random.between(0, cloud_noise_side)};
     const glm::ivec3 middle(center);
-    for (int z = middle.z - reach; z <= middle.z + reach + 1; ++z) {
-      for (int y = middle.y - reach; y <= middle.y + reach + 1; ++y) {
-        for (int x = middle.x - reach; x <= middle.x + reach + 1; ++x) {
+    for (int z = middle.z - extent; z <= middle.z + extent + 1; ++z) {
+      for (int y = middle.y - extent; y <= middle.y + extent + 1; ++y) {
+        for (int x = middle.x - extent; x <= middle.x + extent + 1; ++x) {
           const glm::vec3 offset = glm::vec3(x, y, z) - center;
           float& least = nearest[index_of(x, y, z)];
           least = std::min(least, glm::dot(offset, offset));
@@ -32,7 +34,7 @@ void add_billows(Random& random, int cells, float weight, std::vector<float>& de
   for (std::size_t k = 0; k < density.size(); ++k) density[k] -= weight * std::sqrt(nearest[k]) / spacing;
 }
 
-/// Scales to a mean of 0 and a deviation of 1.
+/// Shifts and scales the values to a mean of 0 and a standard deviation of 1.
 template <class T>
 void standardize(std::vector<T>& values) {
   glm::dvec2 sums(0.0);
@@ -49,17 +51,17 @@ glm::dvec3 cube_map_direction(int face, double s, double t) {
 
 }  // namespace
 
-std::vector<Texel> make_puffs() {
+std::vector<Texel> make_cloud_noise() {
   Random random(7);
-  std::vector<float> density(std::size_t{puff_side} * puff_side * puff_side);
-  add_billows(random, 4, 1.0F, density);
-  add_billows(random, 9, 0.6F, density);
-  add_billows(random, 19, 0.32F, density);
+  std::vector<float> density(std::size_t{cloud_noise_side} * cloud_noise_side * cloud_noise_side);
+  add_worley_noise(random, 4, 1.0F, density);
+  add_worley_noise(random, 9, 0.6F, density);
+  add_worley_noise(random, 19, 0.32F, density);
   standardize(density);
   std::vector<Texel> texels(density.size());
-  for (int k = 0; k < puff_side * puff_side * puff_side; ++k) {
+  for (int k = 0; k < cloud_noise_side * cloud_noise_side * cloud_noise_side; ++k) {
     const auto at = [&](int x, int y, int z) {
-      return density[index_of(k + x, k / puff_side + y, k / (puff_side * puff_side) + z)];
+      return density[index_of(k + x, k / cloud_noise_side + y, k / (cloud_noise_side * cloud_noise_side) + z)];
     };
     const glm::vec4 value(at(0, 0, 0), at(2, 0, 0) - at(-2, 0, 0), at(0, 2, 0) - at(0, -2, 0),
                           at(0, 0, 2) - at(0, 0, -2));
@@ -68,7 +70,7 @@ std::vector<Texel> make_puffs() {
   return texels;
 }
 
-std::vector<std::uint8_t> make_weather(std::int64_t seed) {
+std::vector<std::uint8_t> make_weather_map(std::int64_t seed) {
   constexpr double radius = 1e6;
   const Layer fronts{.wavelength = 3.4e5, .amplitude = 1.0, .octaves = 7, .gain = 0.68, .warp = Warp{2.4e5, 9e4, 3}};
   const Ground noise({.shape = Shape::sphere(radius), .seed = seed, .layers = {fronts}});
@@ -88,17 +90,17 @@ std::vector<std::uint8_t> make_weather(std::int64_t seed) {
     const glm::dvec2 at =
         (glm::dvec2(k % weather_side, k / weather_side % weather_side) + 0.5) * (2.0 / weather_side) - 1.0;
     glm::dvec3 direction = cube_map_direction(k / (weather_side * weather_side), at.x, at.y);
-    // Cloudy on the equator and along the storm tracks, and clear over the deserts between.
+    // The equator and the storm tracks are cloudy, and the desert belts between them are clear.
     const double sine = std::abs(direction.z);
     climate[k] = 0.3 - 0.9 * glm::smoothstep(0.08, 0.3, sine) * glm::smoothstep(0.72, 0.42, sine);
     for (const glm::dvec3& eye : cyclones) {
-      const double near = 1.0 - glm::dot(direction - eye, direction - eye) / 0.09;
-      if (near <= 0.0) continue;
-      const double strength = near * near * near * near;
+      const double closeness = 1.0 - glm::dot(direction - eye, direction - eye) / 0.09;
+      if (closeness <= 0.0) continue;
+      const double strength = closeness * closeness * closeness * closeness;
       direction = rotation_by(eye * std::copysign(3.2 * strength, -eye.z)) * direction;
       climate[k] += 0.7 * strength;
     }
-    // Winds draw clouds out from west to east.
+    // Winds stretch the clouds from west to east.
     sites[k] = {direction * glm::dvec3(0.62, 0.62, 1.0) * radius};
   }
   std::vector<double> values(count);

@@ -4,16 +4,17 @@
 
 #include "ground/materials/shading.h"
 
-// What `clouds.glsl` makes clouds of. They are for the eye alone.
+// Generates the textures from which `clouds.glsl` builds clouds. They affect only the picture.
 namespace stillpoint::engine {
 
-inline constexpr int puff_side = 64;
-/// Billows that repeat along all three axes, in rows and then layers. A texel holds their density, which is 128 on
-/// average, and its gradient.
-std::vector<Texel> make_puffs();
+inline constexpr int cloud_noise_side = 64;
+/// Generates a 3D noise texture that tiles along all three axes, with x varying fastest. A texel holds the density,
+/// which averages 128, and its gradient.
+std::vector<Texel> make_cloud_noise();
 
 inline constexpr int weather_side = 320;
-/// How cloudy each direction is, 128 on average: belts, fronts and cyclones. It is the faces of an OpenGL cube map.
-std::vector<std::uint8_t> make_weather(std::int64_t seed);
+/// Generates the cloudiness in each direction, with belts, fronts and cyclones, as the six faces of an OpenGL cube map.
+/// The values are centered near 128.
+std::vector<std::uint8_t> make_weather_map(std::int64_t seed);
 
 }  // namespace stillpoint::engine

@@ -51,7 +51,7 @@ TEST(RayCaster, AnEyeOnTheBankOfAWideRoadSeesTheTrueGround) {
   }
 }
 
-TEST(RayCaster, TheWallsOfATowerAndOfAPitAreNotLeapt) {
+TEST(RayCaster, RaysDoNotStepOverTheWallsOfATowerOrAPit) {
   ThreadPool pool;
   const Body body = body_from(
       "size = 100000\nlayer = [{ kind = 'flatten', at = [0, 0], radius = 40, falloff = 1, height = 300 },"

@@ -15,14 +15,15 @@ Patches by_cell(const Selection& selection) {
   return patches;
 }
 
-/// From the eye to where a vertex is drawn. One that its edge leaves out is on the line between its neighbors.
+/// Returns a vertex's drawn position relative to the eye. On a stitched edge, an omitted vertex lies on the line
+/// between its neighbors.
 glm::dvec3 drawn(const DrawnPatch& patch, int i, int j, const Eye& eye) {
   const std::optional<int> edge = edge_of(i, j);
   const double morph = edge && ((patch.stitch.coarser_edges >> *edge) & 1) != 0 ? 0.0 : patch.stitch.morph_of(i, j);
   return (patch.mesh->vertices[j * mesh_side + i] - eye.position) + morph_offset(*patch.mesh, i, j) * (1.0 - morph);
 }
 
-/// The same point of the surface, in the patch of the parent.
+/// Returns where the parent's patch draws the same point of the surface.
 glm::dvec3 drawn_by_parent(const DrawnPatch& parent, const Cell& cell, int i, int j, const Eye& eye) {
   glm::dvec3 sum(0.0);
   for (const int source : morph_sources(i, j))
@@ -31,7 +32,7 @@ glm::dvec3 drawn_by_parent(const DrawnPatch& parent, const Cell& cell, int i, in
   return sum / 2.0;
 }
 
-/// The most pixels that one eye sees between any vertex of `own` and the same point of `other`.
+/// Returns the largest distance, in pixels, between a vertex of `own` and the same point of `other`.
 double worst_jump(const Patches& own, const Patches& other, const Eye& eye) {
   const double focal_length = eye.lens.focal_length();
   const auto pixel = [&](const glm::dvec3& offset) {
@@ -44,24 +45,24 @@ double worst_jump(const Patches& own, const Patches& other, const Eye& eye) {
     while (above.level > 0 && !other.contains(above)) above = above.parent();
     if (!other.contains(above)) continue;
     if (cell.level > above.level + 1) return HUGE_VAL;
-    const DrawnPatch& twin = *other.at(above);
+    const DrawnPatch& match = *other.at(above);
     const auto parts = [](const Stitch& stitch) {
       return std::tie(stitch.coarser_edges, stitch.morph, stitch.edge_morph);
     };
-    if (above == cell && parts(patch->stitch) == parts(twin.stitch)) continue;
+    if (above == cell && parts(patch->stitch) == parts(match.stitch)) continue;
     for (int k = 0; k < mesh_side * mesh_side; ++k) {
       const int i = k % mesh_side;
       const int j = k / mesh_side;
       const glm::dvec2 at = pixel(drawn(*patch, i, j, eye));
       if (std::abs(at.x) > eye.lens.width / 2.0 || std::abs(at.y) > eye.lens.height / 2.0) continue;
-      worst = std::max(worst, glm::distance(at, pixel(above == cell ? drawn(twin, i, j, eye)
-                                                                    : drawn_by_parent(twin, cell, i, j, eye))));
+      worst = std::max(worst, glm::distance(at, pixel(above == cell ? drawn(match, i, j, eye)
+                                                                    : drawn_by_parent(match, cell, i, j, eye))));
     }
   }
   return worst;
 }
 
-/// Pixels that show no ground, though their rays go below the lowest that there is.
+/// Counts the pixels that show sky although their rays pass below the lowest ground.
 int holes(const DepthPicture& depth, const Ground& ground, const Eye& eye) {
   const glm::dvec3 center = Position{} - eye.position;
   const double core = 0.995 * ground.shape().radius() + ground.height_bounds().low;
@@ -71,7 +72,7 @@ int holes(const DepthPicture& depth, const Ground& ground, const Eye& eye) {
       const glm::dvec3 ray = glm::normalize(ray_through(eye, x + 0.5, y + 0.5));
       const bool sky = std::isinf(depth.at(x, y));
       const bool must_hit = glm::dot(ray, center) > 0 && glm::length(glm::cross(ray, center)) < core;
-      // Nor can sky have ground on all four sides.
+      // A sky pixel with ground on all four sides is a hole too.
       const auto ground_at = [&](int i, int j) {
         return i >= 0 && j >= 0 && i < depth.width && j < depth.height && !std::isinf(depth.at(i, j));
       };
@@ -84,7 +85,7 @@ int holes(const DepthPicture& depth, const Ground& ground, const Eye& eye) {
 
 struct Flight : RenderTest {
   void fly(const std::vector<Viewpoint>& path) {
-    // STILLPOINT_TEST_FULL asks for a window's size, and for every frame to be drawn.
+    // STILLPOINT_TEST_FULL selects a full-size picture, and checks every frame for holes.
     const bool full = std::getenv("STILLPOINT_TEST_FULL") != nullptr;
     const Lens lens = full ? Lens{} : Lens{60, 384, 216};
     ManualExecutor executor;
@@ -102,7 +103,7 @@ struct Flight : RenderTest {
     for (std::size_t frame = 0; frame < path.size(); ++frame) {
       DrawList next = show(path[frame]);
       const Eye& eye = next.eye;
-      // About what two cores make in a frame.
+      // Two cores generate about this many patches in a frame.
       executor.run(12);
       const Patches before = by_cell(last.terrain);
       const Patches after = by_cell(next.terrain);
@@ -112,7 +113,7 @@ struct Flight : RenderTest {
       changes += static_cast<int>(std::ranges::count_if(
           after, [&](const auto& entry) { return entry.first.level > 0 && before.contains(entry.first.parent()); }));
       if (full || frame % 12 == 0) {
-        ASSERT_EQ(holes(renderer.depth({.setting = next.setting, .eye = eye, .terrain = next.terrain, .moving = true}),
+        ASSERT_EQ(holes(renderer.depth({.body = next.body, .eye = eye, .terrain = next.terrain, .realtime = true}),
                         body.ground, eye),
                   0)
             << "frame " << frame;
@@ -136,13 +137,13 @@ TEST_F(Flight, ADescentFromOrbitToEyeLevelHasNoHoleAndNoJump) {
   for (const TourStop& stop : plan_tour(body, world.find_viewpoint("landing"), 1200)) path.push_back(stop.viewpoint);
   EXPECT_NEAR(body.altitude(path.front().place.position), 2e7, 1e4);
   EXPECT_NEAR(body.altitude(path.back().place.position), 2, 0.01);
-  // The ground may change only so fast, and takes a little longer than the eye to arrive.
+  // Morphs have a speed limit, so the terrain settles a little after the eye arrives.
   path.insert(path.end(), 120, path.back());
   fly(path);
   EXPECT_GE(finest, 19);
 }
 
-TEST_F(Flight, NorHasALowPassOverMountainsAtAKilometerASecond) {
+TEST_F(Flight, ALowPassOverMountainsAtAKilometerASecondHasNoHoleAndNoJump) {
   const Coordinates start = world.find_viewpoint("summit").place.where;
   std::vector<Viewpoint> path;
   for (int frame = 0; frame < 600; ++frame) {
@@ -153,21 +154,21 @@ TEST_F(Flight, NorHasALowPassOverMountainsAtAKilometerASecond) {
   EXPECT_GE(finest, 13);
 }
 
-TEST_F(Flight, NorDoesATriangleThatIsSeenEdgeOn) {
+TEST_F(Flight, ATriangleSeenEdgeOnLeavesNoHole) {
   const Eye eye{.position = body.place({0, 0}, 1000).position};
-  // Around one pixel's middle: two triangles, and a sliver between them that just faces away. The last triangle crosses
-  // the picture's edge, which sends all four through the clipper.
+  // Two triangles surround one pixel's center, with a sliver between them that barely faces away. The last triangle
+  // crosses the picture's edge, which sends all four through the clipper.
   const std::vector<glm::dvec2> corners{{3.5062, 0.2817},  {2.3520, -0.1513}, {-3.4419, -0.2772}, {-2.2924, -0.1855},
                                         {-1.1830, 0.4275}, {20, 20},          {9000, 40},         {9000, 20}};
   const auto mesh = std::make_shared<BintreeMesh>();
   for (const glm::dvec2& corner : corners)
     mesh->vertices.push_back({eye.position + 150.0 * ray_through(eye, 1237.5 + corner.x, 479.5 + corner.y)});
   mesh->indices = {0, 1, 2, 0, 2, 3, 0, 3, 4, 5, 6, 7};
-  const DrawList list{.setting = setting_of(body), .eye = eye, .terrain = {.triangles = 4, .bintree = mesh}};
+  const DrawList list{.body = body_parameters(body), .eye = eye, .terrain = {.triangles = 4, .bintree = mesh}};
   EXPECT_NEAR(renderer.depth(list).at(1237, 479), 150, 0.01);
 }
 
-TEST_F(Flight, WhileTheGroundIsOnItsWayNoScatterFloatsAndABuriedEyeIsKnown) {
+TEST_F(Flight, WhileTerrainLoadsNoScatterFloatsAndABuriedEyeIsReported) {
   // Ridges 200 m high that the coarse patches miss, under a forest.
   const World hills = world_from(R"(format = 1
 [[body]]
@@ -187,7 +188,7 @@ scatter = [{ kind = "conifer", spacing = 30 }])");
     display.transform().center_on(planet.ground.shape(), viewpoint);
     for (DrawList list; !list.settled; executor.run(8)) {
       list = display.frame(lens, 0.5);
-      // The height of the drawn ground under a point, less the point's, by the nearest vertex of its patch.
+      // Finds by bisection how far the drawn ground is above a point.
       const auto gap_under = [&](const Position& point) {
         const Location location = planet.ground.shape().locate(point);
         for (const DrawnPatch& patch : list.terrain.patches) {
@@ -205,10 +206,10 @@ scatter = [{ kind = "conifer", spacing = 30 }])");
       if (gap_under(list.eye.position) > 0.1) {
         ASSERT_TRUE(list.eye_buried);
       }
-      for (const Batch& batch : list.batches) {
+      for (const InstanceBatch& batch : list.batches) {
         for (const Instance& tree : std::span(*batch.instances).first(std::min(batch.count, 5))) {
           const glm::dvec3 offset = batch.anchor + tree.offset;
-          // Under 12 pixels, or a fifth of its height.
+          // The gap must be under 12 pixels, or a fifth of the tree's height.
           const double allowed = std::max(12 * glm::length(offset) / lens.focal_length(), 0.2 * batch.largest);
           ASSERT_LT(std::abs(gap_under(list.eye.position + offset)), allowed);
           ++trees;
@@ -220,7 +221,7 @@ scatter = [{ kind = "conifer", spacing = 30 }])");
   EXPECT_GT(trees, 100);
 }
 
-TEST_F(Flight, NorDoesASuddenTurnOrAJumpThatNoOneWarnedOf) {
+TEST_F(Flight, ASuddenTurnOrAnUnannouncedTeleportLeavesNoHole) {
   ThreadPool workers;
   Display display(world, workers);
   const Lens lens{60, 160, 90};
@@ -233,9 +234,8 @@ TEST_F(Flight, NorDoesASuddenTurnOrAJumpThatNoOneWarnedOf) {
     if (frame == 40) viewpoint.place = body.place({-40, 100}, 3e6);
     display.transform().center_on(body.ground.shape(), viewpoint);
     const DrawList list = display.frame(lens, 1.0 / 60);
-    ASSERT_EQ(holes(renderer.depth({.setting = list.setting, .eye = list.eye, .terrain = list.terrain}), body.ground,
-                    list.eye),
-              0)
+    ASSERT_EQ(
+        holes(renderer.depth({.body = list.body, .eye = list.eye, .terrain = list.terrain}), body.ground, list.eye), 0)
         << frame;
   }
 }

@@ -7,7 +7,7 @@
 namespace stillpoint::engine::test {
 namespace {
 
-/// The parameter is whether the ray caster draws.
+/// The parameter is true for the ray caster, and false for OpenGL.
 struct Materials : RenderTest, testing::WithParamInterface<bool> {
   static constexpr int side = 48;
 
@@ -40,7 +40,7 @@ struct Materials : RenderTest, testing::WithParamInterface<bool> {
     sign.material()["alphaMode"] = "MASK";
   }
 
-  [[nodiscard]] double red_share() const {
+  [[nodiscard]] double red_fraction() const {
     double sum = 0.0;
     for (int k = 0; k < side * side; ++k) {
       const glm::dvec3 color = color_at(picture, k % side, k / side);
@@ -49,7 +49,7 @@ struct Materials : RenderTest, testing::WithParamInterface<bool> {
     return sum / (side * side);
   }
 
-  [[nodiscard]] double near_share() const {
+  [[nodiscard]] double sign_depth_fraction() const {
     return static_cast<double>(std::ranges::count_if(depth.meters, [](float meters) { return meters < 6; })) /
            (side * side);
   }
@@ -66,13 +66,13 @@ struct Materials : RenderTest, testing::WithParamInterface<bool> {
   DepthPicture depth;
 };
 
-TEST_P(Materials, ACutOutKeepsItsShareAtEveryDistance) {
-  // More texels are the same as more distance.
+TEST_P(Materials, ACutOutKeepsItsCoverageAtEveryDistance) {
+  // A larger texture selects the same mipmaps as a greater distance would.
   for (const int texels : {16, 128, 1024}) {
     for (const int solid : {1, 3, 6}) {
       make_fence(texels, solid);
       shoot();
-      EXPECT_NEAR(red_share(), solid / 8.0, 0.06) << texels << " " << solid;
+      EXPECT_NEAR(red_fraction(), solid / 8.0, 0.06) << texels << " " << solid;
     }
   }
 }
@@ -84,13 +84,13 @@ TEST_P(Materials, DistantCutOutsBehindOneAnotherAddUp) {
     sign.document["nodes"].push_back({{"mesh", 0}, {"translation", {0, 0, 0.01 * layer}}});
   }
   shoot();
-  EXPECT_GT(red_share(), 0.8);
+  EXPECT_GT(red_fraction(), 0.8);
 }
 
 TEST_P(Materials, ACutOutsDepthHasWholeBars) {
   make_fence(1000, 3);
   shoot();
-  EXPECT_NEAR(near_share(), 0.375, 0.1);
+  EXPECT_NEAR(sign_depth_fraction(), 0.375, 0.1);
   int speckles = 0;
   for (int k = side; k < side * side; ++k) speckles += (depth.meters[k] < 6) != (depth.meters[k - side] < 6) ? 1 : 0;
   EXPECT_LT(speckles, side);
@@ -101,8 +101,8 @@ TEST_P(Materials, ABlendedSurfaceIsWhollyInTheDepthOrWhollyOut) {
     sign.material() = {{"alphaMode", "BLEND"},
                        {"pbrMetallicRoughness", {{"baseColorFactor", {1, 0, 0, alpha}}, {"metallicFactor", 0}}}};
     shoot();
-    EXPECT_EQ(near_share(), alpha < 0.5 ? 0 : 1) << alpha;
-    EXPECT_NEAR(red_share(), alpha, 0.2) << alpha;
+    EXPECT_EQ(sign_depth_fraction(), alpha < 0.5 ? 0 : 1) << alpha;
+    EXPECT_NEAR(red_fraction(), alpha, 0.2) << alpha;
   }
 }
 
@@ -124,7 +124,7 @@ TEST_P(Materials, EachMapHasItsOwnTransformAndCoordinates) {
   EXPECT_EQ(hue_of_quarter(1, 1), 1);
 }
 
-TEST_P(Materials, AnUnlitOneShowsItsVertexColorsInAnyLight) {
+TEST_P(Materials, AnUnlitMaterialShowsItsVertexColorsInAnyLight) {
   sign.material() = {{"extensions", {{"KHR_materials_unlit", nlohmann::json::object()}}}};
   sign.primitive()["attributes"]["COLOR_0"] = sign.add_floats(3, {0, 0.3F, 0, 0, 0.3F, 0, 0, 0.3F, 0, 0, 0.3F, 0});
   shoot({0, -1, 1});

@@ -25,8 +25,8 @@ TEST_F(Pictures, TheSkyIsBlueAndPalesTowardAHazyHorizon) {
 }
 
 TEST_F(Pictures, FromOrbitTheLimbIsThinAndBlueAndWithNoAirThereIsNone) {
-  for (const bool air : {true, false}) {
-    const Body body = body_from(std::string("radius = 6371000\natmosphere = ") + (air ? "true" : "false"));
+  for (const bool has_atmosphere : {true, false}) {
+    const Body body = body_from(std::string("radius = 6371000\natmosphere = ") + (has_atmosphere ? "true" : "false"));
     const DrawList list = still(body, eye_at(body, {0, 0}, 4e5, {0, -19.8}, {60, 64, 720}));
     const Picture picture = renderer.picture(list);
     const DepthPicture depth = renderer.depth(list);
@@ -35,7 +35,7 @@ TEST_F(Pictures, FromOrbitTheLimbIsThinAndBlueAndWithNoAirThereIsNone) {
       const glm::ivec3 color = color_at(picture, 32, y);
       limb += static_cast<int>(color.b > 30 && color.b > color.r);
     }
-    EXPECT_NEAR(limb, air ? 14 : 0, air ? 7 : 0);
+    EXPECT_NEAR(limb, has_atmosphere ? 14 : 0, has_atmosphere ? 7 : 0);
   }
 }
 
@@ -88,10 +88,10 @@ TEST_F(Pictures, MoreSamplesSoftenAnEdge) {
   EXPECT_GT(dim_pixels(4), dim_pixels(1) + 60);
 }
 
-TEST_F(Pictures, ALargePictureHasNoSeamBetweenItsWindows) {
+TEST_F(Pictures, ALargePictureHasNoSeamBetweenItsViewports) {
   const Body body = preset_body("moon");
   const DrawList list = still(body, eye_at(body, {0, 0}, 3e6, {0, -90}, {35, 700, 240}));
-  // At four samples a side this takes four windows, and at three just one.
+  // This picture takes four viewports at four samples per side, and only one at three.
   EXPECT_LT(difference(renderer.picture(list, {.samples = 4}), renderer.picture(list, {.samples = 3})), 0.5);
 }
 
@@ -102,9 +102,9 @@ TEST_F(Pictures, APlanetLooksTheSameThroughATelescopeFromFarAway) {
         still(body, eye_at(body, {30, -60}, distance, {0, -90}, {2 * atan2_degrees(8e6, distance), 96, 96})));
   };
   // From any nearer, perspective moves the clouds by a visible part of a pixel.
-  const Picture near = from(3e9);
-  EXPECT_LT(difference(near, from(5e10)), 1);
-  EXPECT_LT(difference(near, from(5e8)), 3);
+  const Picture nearer = from(3e9);
+  EXPECT_LT(difference(nearer, from(5e10)), 1);
+  EXPECT_LT(difference(nearer, from(5e8)), 3);
 }
 
 TEST_F(Pictures, TheThinAirOfASmallGlobeStaysClearBelowTheDatum) {

@@ -7,7 +7,7 @@ namespace {
 
 using Precision = RenderTest;
 
-/// A flat patch from `corner` along two sides, which faces the way of their cross product.
+/// Makes a flat patch from a corner and two sides. It faces along the cross product of the sides.
 DrawnPatch sheet(const Position& corner, const glm::dvec3& along, const glm::dvec3& across, const std::string& color) {
   const Ground ground = body_from("size = 100\nsurface = [{ type = 'soil', color = '" + color + "' }]").ground;
   PatchBuilder builder(ground);
@@ -21,14 +21,14 @@ DrawnPatch sheet(const Position& corner, const glm::dvec3& along, const glm::dve
 }
 
 DrawList scene(const Eye& eye, std::vector<DrawnPatch> patches) {
-  return {.setting = {.shape = Shape::plane(100)},
+  return {.body = {.shape = Shape::plane(100)},
           .eye = eye,
           .sun = {0.6, 0, 0.8},
           .terrain = {.patches = std::move(patches)}};
 }
 
-/// How far the picture of a level floor `below` the eye is from its exact place, in pixels. The floor is seen at a
-/// slant, so a pixel's depth says where on it that pixel is.
+/// Returns the largest error, in pixels, in the picture of a level floor that is `below` meters under the eye. The
+/// floor is seen at a slant, so a pixel's depth tells which point of the floor it shows.
 double worst_shift(const DepthPicture& depth, const Eye& eye, double below) {
   double worst = 0.0;
   for (int y = 0; y < depth.height; ++y) {
@@ -81,9 +81,9 @@ TEST_F(Precision, OneFrameHoldsAHugeTriangleUnderfootAndTwoPlanesAMeterApartFarA
   const auto wall = [](double north, const std::string& color) {
     return sheet(Position{} + glm::dvec3(-2e5, north, -1e4), {4e5, 0, 0}, {0, 0, 1e5}, color);
   };
-  const DrawnPatch near = wall(1e5, "#c00000");
-  const DrawnPatch far = wall(1e5 + 1, "#0000c0");
-  for (const DrawList& list : {scene(eye, {floor, near, far}), scene(eye, {far, near, floor})}) {
+  const DrawnPatch nearer = wall(1e5, "#c00000");
+  const DrawnPatch farther = wall(1e5 + 1, "#0000c0");
+  for (const DrawList& list : {scene(eye, {floor, nearer, farther}), scene(eye, {farther, nearer, floor})}) {
     const DepthPicture depth = renderer.depth(list);
     const Picture picture = renderer.picture(list, {.samples = 1});
     for (int y = 0; y < 120; ++y) {

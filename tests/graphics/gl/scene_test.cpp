@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "graphics/gl/scenes.h"
-#include "graphics/scene/navigator.h"
+#include "graphics/scene/camera_controller.h"
 #include "support/models.h"
 
 namespace stillpoint::engine::test {
@@ -14,7 +14,7 @@ struct Scene : RenderTest {
     folder.write("world.toml", "format = 1\n[[body]]\n" + keys);
     world = open_world((folder / "world.toml").string());
   }
-  /// The sun is on the axes east, north and up.
+  /// `sun` is given on the local east, north and up axes.
   DrawList view(const Coordinates& where, double altitude, const Attitude& attitude, const glm::dvec3& sun,
                 double fov = 60) {
     const Body& body = world.bodies.front();
@@ -90,11 +90,11 @@ TEST_F(Scene, ACentimeterObjectNearTheEyeIsAsSteadyAtThirtyAUAsAtTheOrigin) {
     display.set_sun(axes[2]);
     double worst = 0.0;
     for (int step = 0; step < 12; ++step) {
-      // The eye creeps by a fifth of a pixel, and the middle of the object's light must follow it.
+      // The eye moves a fifth of a pixel per step, and the centroid of the object's light must follow.
       const Position eye = place + axes * glm::dvec3(3e-5 * step, -1e-5 * step, 0.305);
       display.transform().center_on(Frame::system(), eye, axes);
       DrawList list = display.still(lens);
-      list.firmament.reset();
+      list.background.reset();
       list.sun_radius = DrawList().sun_radius;
       const Picture picture = renderer.picture(list, {.samples = 4, .shadows = false});
       glm::dvec3 sum(0.0);
@@ -158,7 +158,7 @@ TEST_F(Scene, StarsShowByNightAndNotByDay) {
   for (const double up : {-1.0, 1.0}) {
     DrawList list = view({0, 0}, 2, {0, 50}, {0, -1, up});
     const Picture starry = renderer.picture(list);
-    list.firmament.reset();
+    list.background.reset();
     const Picture plain = renderer.picture(list);
     int stars = 0;
     for (std::size_t k = 1; k < plain.rgb.size(); k += 3) stars += static_cast<int>(starry.rgb[k] > plain.rgb[k] + 8);
@@ -170,17 +170,17 @@ TEST_F(Scene, APlanetIsInItsMoonsSkyAtItsTrueSizeAndTheGroundHidesIt) {
   world = open_world("system");
   Simulation simulation(world);
   Display display(world, pool);
-  Navigator navigator(world, simulation, display.transform());
-  // The pixels of blue sea, green land or white cloud that the other bodies add.
+  CameraController controller(world, simulation, display.transform());
+  // Counts the pixels that the other bodies make bluer.
   const auto added = [&](const Viewpoint& viewpoint) {
-    navigator.go_to(viewpoint);
-    navigator.face(0);
+    controller.go_to(viewpoint);
+    controller.face(0);
     display.set_sun(world.ephemeris().stars_from(display.transform().frame()) *
                     display.transform().eye().body_from_eye[2]);
     DrawList list = display.still({4, 120, 120});
-    list.firmament.reset();
+    list.background.reset();
     const Picture with = renderer.picture(list);
-    list.beyond.clear();
+    list.distant_bodies.clear();
     const Picture without = renderer.picture(list);
     int count = 0;
     for (std::size_t k = 2; k < with.rgb.size(); k += 3) count += static_cast<int>(with.rgb[k] > without.rgb[k] + 12);

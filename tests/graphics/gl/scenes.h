@@ -13,7 +13,7 @@ namespace stillpoint::engine::test {
 struct RenderTest : testing::Test {
   DrawList still(const Body& body, const Eye& eye, const LodOptions& options = {}) {
     const glm::dvec3 up = body.ground.shape().up(body.ground.shape().locate(eye.position).site);
-    return {setting_of(body), eye, glm::normalize(up + 0.8 * eye.body_from_eye[0]),
+    return {body_parameters(body), eye, glm::normalize(up + 0.8 * eye.body_from_eye[0]),
             TerrainLod(body.ground, pool, options).settle(eye)};
   }
 
@@ -21,7 +21,7 @@ struct RenderTest : testing::Test {
   Renderer renderer;
 };
 
-/// The mean difference of two pictures' bytes.
+/// Returns the mean absolute difference between two pictures' bytes.
 inline double difference(const Picture& a, const Picture& b) {
   double sum = 0.0;
   for (std::size_t k = 0; k < a.rgb.size(); ++k) sum += std::abs(a.rgb[k] - b.rgb[k]);
@@ -33,7 +33,7 @@ inline glm::ivec3 color_at(const Picture& picture, int x, int y) {
   return {bytes[0], bytes[1], bytes[2]};
 }
 
-/// Through a point of the picture, counted in pixels from its top left, at a depth of 1.
+/// Returns the ray, scaled to a depth of 1, through a point given in pixels from the picture's top left.
 inline glm::dvec3 ray_through(const Eye& eye, double x, double y) {
   const Lens& lens = eye.lens;
   return eye.body_from_eye *

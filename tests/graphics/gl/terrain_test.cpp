@@ -20,7 +20,7 @@ TEST_F(Terrain, NoBackgroundShowsThroughTheGroundEvenMidMorph) {
     // Down onto a cube's corner, and up again.
     const double altitude = 300.0 * std::pow(1.13, std::abs(frame - 60));
     const Eye eye = eye_at(body, {35.26, 45.001}, altitude, {11.0 * frame, -80}, {60, 640, 480});
-    const DrawList list{setting_of(body), eye, {0, 0, 1}, lod.update(eye, 0.07)};
+    const DrawList list{body_parameters(body), eye, {0, 0, 1}, lod.update(eye, 0.07)};
     executor.run(30);
     for (const DrawnPatch& patch : list.terrain.patches) morphing += static_cast<int>(patch.stitch.morph < 1.0F);
     ASSERT_EQ(sky_pixels(renderer.depth(list)), 0) << frame;

@@ -9,25 +9,25 @@
 namespace stillpoint::engine::test {
 namespace {
 
-struct Placing : testing::Test {
+struct ObjectPlacement : testing::Test {
   ObjectId add(const glm::dvec3& offset, double radius) {
-    return world.objects.add({.motion = {stand + offset}, .shape = {.radius = radius}}).id;
+    return world.objects.add({.motion = {origin + offset}, .shape = {.radius = radius}}).id;
   }
 
-  /// From `north` meters along, looking north.
-  [[nodiscard]] DrawList look(double north = 0, const ObjectId& unseen = {}) const {
+  /// Places the objects for an eye that is `north` meters north of `origin` and looks north.
+  [[nodiscard]] DrawList look(double north = 0, const ObjectId& hidden = {}) const {
     WorldTransform transform;
-    transform.center_on({}, stand + glm::dvec3(0, north, 0), local_from_eye({}));
+    transform.center_on({}, origin + glm::dvec3(0, north, 0), local_from_eye({}));
     DrawList list{.eye = transform.eye()};
-    Placement().place(world, transform, unseen, list);
+    Placement().place(world, transform, hidden, list);
     return list;
   }
 
   World world = world_from("format = 1\n[[body]]\nsize = 4e7");
-  Position stand = Position{} + glm::dvec3(1.9e7, -1.9e7, 10);
+  Position origin = Position{} + glm::dvec3(1.9e7, -1.9e7, 10);
 };
 
-TEST_F(Placing, AnObjectEntersAsItComesIntoRangeALargerOneSoonerAndLeavesAfterward) {
+TEST_F(ObjectPlacement, AnObjectEntersAsItComesIntoRangeALargerOneSoonerAndLeavesAfterward) {
   add({0, 0, 0}, 0.1);
   add({0, 0, 0}, 10);
   for (const auto& [north, shown] : std::map<double, int>{{-30000, 0}, {-10000, 1}, {-300, 1}, {-100, 2}, {30000, 0}}) {
@@ -37,14 +37,14 @@ TEST_F(Placing, AnObjectEntersAsItComesIntoRangeALargerOneSoonerAndLeavesAfterwa
   }
 }
 
-TEST_F(Placing, ItsCoordinatesAreFromTheEye) {
+TEST_F(ObjectPlacement, InstanceCoordinatesAreRelativeToTheEye) {
   const ObjectId id = add({0.001, 0.3, 0}, 0.005);
-  const Batch batch = look().batches.at(0);
+  const InstanceBatch batch = look().batches.at(0);
   EXPECT_LT(glm::distance(batch.anchor + batch.instances->at(0).offset, {0.001, 0.3, 0}), 2e-5);
   EXPECT_TRUE(look(0, id).batches.empty());
 }
 
-TEST_F(Placing, LikeObjectsShareABatchAndFarOnesHaveFewerTriangles) {
+TEST_F(ObjectPlacement, LikeObjectsShareABatchAndFarOnesHaveFewerTriangles) {
   for (int k = 0; k < 100; ++k) add({k - 50, 500, 0}, 1);
   add({0, 3, 0}, 1);
   const DrawList list = look();
@@ -54,14 +54,14 @@ TEST_F(Placing, LikeObjectsShareABatchAndFarOnesHaveFewerTriangles) {
   EXPECT_GT(list.batches[1].level, list.batches[0].level);
 }
 
-TEST_F(Placing, OneBehindTheEyeIsThereForItsShadowAlone) {
+TEST_F(ObjectPlacement, AnObjectBehindTheEyeIsKeptOnlyForItsShadow) {
   add({0, -10, 0}, 1);
   const DrawList list = look();
   EXPECT_EQ(list.objects, 0);
   EXPECT_FALSE(list.batches.at(0).in_view);
 }
 
-TEST(ScatterInView, ItComesWithoutAFrameWaitingAndLeavesAFlattenedPad) {
+TEST(ScatterInView, ScatterLoadsWithoutBlockingAndLeavesAFlattenedPad) {
   ManualExecutor executor;
   World world = world_from(
       "format = 1\n[[body]]\nsize = 4000\nsurface = [{ type = 'soil', color = '#806040' }]\nscatter = [{ kind = "

@@ -1,11 +1,11 @@
 #include <gtest/gtest.h>
 
+#include "graphics/scene/camera_controller.h"
 #include "graphics/scene/display.h"
 #include "graphics/scene/framing.h"
-#include "graphics/scene/navigator.h"
 #include "graphics/scene/tour.h"
-#include "graphics/sky/air_tables.h"
-#include "graphics/sky/daylight.h"
+#include "graphics/sky/aerial_lut.h"
+#include "graphics/sky/default_sun.h"
 #include "support/executors.h"
 #include "support/worlds.h"
 
@@ -15,11 +15,11 @@ namespace {
 TEST(WorldTransform, AViewpointComesToTheOriginAndTheWorldMovesTheOtherWay) {
   const Shape shape = Shape::plane(1000);
   for (const double distance : {0.0, 6.4e6, 7.5e12}) {
-    const Position stand = Position{} + glm::dvec3(distance);
-    const Position ahead = stand + glm::dvec3(5, 0, 0);
+    const Position origin = Position{} + glm::dvec3(distance);
+    const Position ahead = origin + glm::dvec3(5, 0, 0);
     WorldTransform transform;
-    transform.center_on(shape, {.place = {stand}, .attitude = {.heading = 90}});
-    EXPECT_EQ(transform.apply(stand), glm::dvec3(0));
+    transform.center_on(shape, {.place = {origin}, .attitude = {.heading = 90}});
+    EXPECT_EQ(transform.apply(origin), glm::dvec3(0));
     EXPECT_EQ(transform.apply(ahead), glm::dvec3(0, 0, -5));
     for (int frame = 0; frame < 3600; ++frame) transform.move(glm::dvec3(0.6, 0, -0.8) * (0.001 / 60));
     EXPECT_LT(glm::distance(transform.apply(ahead), {-0.036, 0, -4.952}), 2e-5);
@@ -39,25 +39,25 @@ TEST(Display, MovingTheEyeTouchesNoVertex) {
   EXPECT_EQ(after.terrain.patches.front().mesh, before.terrain.patches.front().mesh);
 }
 
-TEST(Display, EveryBodyInViewIsAGlobeOrASpark) {
+TEST(Display, EveryBodyInViewIsAGlobeOrAPointLight) {
   ThreadPool pool;
   World world = open_world("system");
   Simulation simulation(world);
   Display display(world, pool);
-  Navigator navigator(world, simulation, display.transform());
-  navigator.go_to(world.find_viewpoint("earthrise"));
-  navigator.face(0);
-  const DrawList near = display.still({60, 160, 90});
-  EXPECT_EQ(near.setting.shape.radius(), world.bodies[1].ground.shape().radius());
-  ASSERT_EQ(near.beyond.size(), 1);
-  EXPECT_NEAR(glm::length(near.beyond[0].eye.position - Position{}), 3.84e8, 3e6);
+  CameraController controller(world, simulation, display.transform());
+  controller.go_to(world.find_viewpoint("earthrise"));
+  controller.face(0);
+  const DrawList nearer = display.still({60, 160, 90});
+  EXPECT_EQ(nearer.body.shape.radius(), world.bodies[1].ground.shape().radius());
+  ASSERT_EQ(nearer.distant_bodies.size(), 1);
+  EXPECT_NEAR(glm::length(nearer.distant_bodies[0].eye.position - Position{}), 3.84e8, 3e6);
 
-  navigator.face(3);
-  const DrawList far = display.still({1, 160, 90});
-  EXPECT_TRUE(far.beyond.empty());
-  const std::vector<PointLight> sparks = far.firmament.value_or(Background()).sparks;
-  ASSERT_EQ(sparks.size(), 1);
-  EXPECT_LT(glm::distance(glm::dvec3(sparks[0].direction), -far.eye.body_from_eye[2]), 1e-6);
+  controller.face(3);
+  const DrawList farther = display.still({1, 160, 90});
+  EXPECT_TRUE(farther.distant_bodies.empty());
+  const std::vector<PointLight> point_lights = farther.background.value_or(Background()).point_lights;
+  ASSERT_EQ(point_lights.size(), 1);
+  EXPECT_LT(glm::distance(glm::dvec3(point_lights[0].direction), -farther.eye.body_from_eye[2]), 1e-6);
 }
 
 TEST(Daylight, TheSunRisesInTheEastAndIsUpWhereNoTimeIsGiven) {
@@ -69,7 +69,8 @@ TEST(Daylight, TheSunRisesInTheEastAndIsUpWhereNoTimeIsGiven) {
     EXPECT_EQ(local_sun(-6), glm::dvec3(1, 0, 0));
     EXPECT_EQ(local_sun(0), glm::dvec3(0, 0, 1));
     EXPECT_EQ(local_sun(12), glm::dvec3(0, 0, -1));
-    EXPECT_GT(glm::dot(sun_for(shape, {.place = body.place({-90, 170}, 2)}), shape.up(shape.site({-90, 170}))), 0.4);
+    EXPECT_GT(glm::dot(viewpoint_sun(shape, {.place = body.place({-90, 170}, 2)}), shape.up(shape.site({-90, 170}))),
+              0.4);
   }
 }
 
@@ -99,13 +100,13 @@ TEST(Framing, AScenicViewpointIsOnDryLand) {
 }
 
 TEST(Sky, ClearAirDimsTheSunAsItsColumnSaysAndScattersItBlue) {
-  const Air air({.appearance = {.atmosphere = Atmosphere{.haze = 0, .ozone = 0}}});
-  const LightTables light(air);
-  EXPECT_NEAR(light.sunlight.at(0, 1).b, std::exp(-29e-6 * 8000), 0.003);
-  EXPECT_GT(light.sunlight.at(0, 0.02F).r, 20 * light.sunlight.at(0, 0.02F).b);
-  EXPECT_EQ(light.sunlight.at(0, -0.2F), glm::vec3(0));
+  const AtmosphereModel atmosphere({.appearance = {.atmosphere = Atmosphere{.haze = 0, .ozone = 0}}});
+  const AtmosphereLuts light(atmosphere);
+  EXPECT_NEAR(light.transmittance.at(0, 1).b, std::exp(-29e-6 * 8000), 0.003);
+  EXPECT_GT(light.transmittance.at(0, 0.02F).r, 20 * light.transmittance.at(0, 0.02F).b);
+  EXPECT_EQ(light.transmittance.at(0, -0.2F), glm::vec3(0));
 
-  const AirTables tables(air, light, 2, 0.5);
+  const AerialLut tables(atmosphere, light, 2, 0.5);
   EXPECT_NEAR(tables.optical_depth.back().b, 29e-6 * 8000, 0.003);
   // Single scattering by a thin column, 60 degrees from the sun; further scattering adds to it.
   const double single = 5.6e-6 * 8000 * 3 / 16 * 1.25;

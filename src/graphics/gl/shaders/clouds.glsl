@@ -1,58 +1,59 @@
-// One layer of cloud. Its thickness at a place is the weather of view/cloud_maps.h, plus billows at five scales. The
-// broadest three are read at a ray's ends, and the others at each step.
+// The density of the cloud layer. Its thickness at a point is the weather map of sky/cloud_maps.h plus noise at five
+// scales. The weather and the two broadest scales are sampled at a ray's ends, and the others at each step.
 
 layout(binding = 11) uniform samplerCube weather_map;
-layout(binding = 12) uniform sampler3D puffs;
+layout(binding = 12) uniform sampler3D cloud_noise;
 
-uniform mat3 cloud_from_body;  // Undoes the wind.
-uniform vec4 cloud_scales[5];  // For each, the eye's place within its period, and periods a meter.
-// The eye's height above the base, the layer's depth (zero for no clouds), the base above the sea, and a bias for
-// cover.
+uniform mat3 cloud_from_body;  // Undoes the drift with the wind.
+uniform vec4 cloud_scales[5];  // For each scale, the eye's phase within its period, and periods per meter.
+// The eye's height above the base, the layer's depth (zero for no clouds), the base's height above the sea, and a bias
+// that sets the coverage.
 uniform vec4 cloud_layer;
-uniform float weather_share;
+uniform float weather_weight;
 
-// Of the second scale to the fourth.
+// The amplitudes of the second, third and fourth scales.
 const vec3 billow_sizes = vec3(0.4, 0.45, 0.62);
 
-// A deviation of 1 about 0, and its gradient.
+// Returns noise with a mean of 0 and a standard deviation of 1, and its gradient.
 vec4 billow(vec3 point, vec4 scale, vec3 warp) {
-  return (textureLod(puffs, scale.xyz + point * scale.w + warp, 0.0) * 255.0 - 128.0) / 40.0;
+  return (textureLod(cloud_noise, scale.xyz + point * scale.w + warp, 0.0) * 255.0 - 128.0) / 40.0;
 }
 
-// The shares of those three scales that a pixel this wide can show.
+// Returns how well a pixel of this width resolves the second, third and fourth scales, each from 0 to 1.
 vec3 resolved(float footprint) {
   return 1.0 - smoothstep(0.025, 0.13, footprint * vec3(cloud_scales[1].w, cloud_scales[2].w, cloud_scales[3].w));
 }
 
-// The broad thickness at a point, and a warp that keeps finer scales from repeating.
-vec4 broad_cloud(vec3 point, vec3 shown) {
+// Returns the broad thickness at a point, and a warp that keeps the finer scales from repeating.
+vec4 broad_cloud(vec3 point, vec3 resolvable) {
   float weather =
-      (textureLod(weather_map, cloud_from_body * eye_up + point / air_shell.z, 0.0).r * 255.0 - 128.0) / 40.0;
+      (textureLod(weather_map, cloud_from_body * eye_up + point / atmosphere_shell.z, 0.0).r * 255.0 - 128.0) / 40.0;
   vec4 first = billow(point, cloud_scales[0], vec3(0.03, 0.05, 0.02) * weather);
   vec4 second = billow(point, cloud_scales[1], first.yzw * 0.035);
-  return vec4(cloud_layer.w + weather_share * (0.85 * weather + 0.3 * first.x) + billow_sizes.x * shown.x * second.x,
-              first.yzw * 0.12 + second.yzw * 0.012);
+  return vec4(
+      cloud_layer.w + weather_weight * (0.85 * weather + 0.3 * first.x) + billow_sizes.x * resolvable.x * second.x,
+      first.yzw * 0.12 + second.yzw * 0.012);
 }
 
-// The thickness with the middle scales, and its gradient for each depth of the layer.
-vec4 cloud_thickness(vec3 point, vec4 broad, vec3 shown) {
-  vec4 third = billow(point, cloud_scales[2], broad.yzw) * (billow_sizes.y * shown.y);
-  vec4 fourth = billow(point, cloud_scales[3], 2.0 * broad.yzw + 0.03 * third.yzw) * (billow_sizes.z * shown.z);
+// Returns the thickness with the third and fourth scales added, and its gradient per layer depth.
+vec4 cloud_thickness(vec3 point, vec4 broad, vec3 resolvable) {
+  vec4 third = billow(point, cloud_scales[2], broad.yzw) * (billow_sizes.y * resolvable.y);
+  vec4 fourth = billow(point, cloud_scales[3], 2.0 * broad.yzw + 0.03 * third.yzw) * (billow_sizes.z * resolvable.z);
   return vec4(broad.x + third.x + fourth.x, 0.5 * third.yzw + 2.2 * fourth.yzw);
 }
 
-// The share of the ground that is under cloud. Billows that are too fine to show make it a veil.
-float cloud_cover(float thickness, vec3 shown) {
-  float spread = 2.0 * length(billow_sizes * (1.0 - shown)) + 0.28;
+// Returns the fraction of the ground that is under cloud. Noise that is too fine to resolve softens the threshold.
+float cloud_coverage(float thickness, vec3 resolvable) {
+  float spread = 2.0 * length(billow_sizes * (1.0 - resolvable)) + 0.28;
   return smoothstep(0.35 - spread, 0.35 + spread, thickness);
 }
 
-// The share of the sun that clouds leave to a place at a height above the sea.
-float cloud_shade(vec3 offset, vec3 up, float height, float footprint) {
+// Returns the fraction of the sunlight that the clouds let through to a point at `height` above the sea.
+float cloud_shadow(vec3 offset, vec3 up, float height, float footprint) {
   float below = cloud_layer.z + 0.3 * cloud_layer.y - height;
   vec3 point = cloud_from_body * (offset + sun * (max(below, 0.0) / max(dot(sun, up), 0.12)));
-  vec3 shown = resolved(footprint);
-  float cover = cloud_cover(cloud_thickness(point, broad_cloud(point, shown), shown).x, shown);
-  // From far, a cloud hides its own shadow.
-  return 1.0 - (0.3 + 0.55 * shown.y) * cover * smoothstep(-0.5, 0.2, below / cloud_layer.y);
+  vec3 resolvable = resolved(footprint);
+  float coverage = cloud_coverage(cloud_thickness(point, broad_cloud(point, resolvable), resolvable).x, resolvable);
+  // From far away, a cloud hides its own shadow, so the shadow is weaker.
+  return 1.0 - (0.3 + 0.55 * resolvable.y) * coverage * smoothstep(-0.5, 0.2, below / cloud_layer.y);
 }

@@ -1,4 +1,5 @@
-// Writes what `light.glsl` reads. All soil and all snow at once, which no ground is, marks a model's sample.
+// Writes a model's samples to the G-buffer. `light.glsl` recognizes them because the channels for soil and snow add up
+// to more than 1.5, which is impossible for the ground.
 
 layout(binding = 0) uniform sampler2D color_map;
 layout(binding = 1) uniform sampler2D normal_map;
@@ -6,10 +7,10 @@ layout(binding = 2) uniform sampler2D metal_rough_map;
 layout(binding = 3) uniform sampler2D occlusion_map;
 layout(binding = 4) uniform sampler2D emissive_map;
 
-uniform vec4 emission;  // And whether the material is unlit.
-uniform vec4 finish;    // Roughness, how metallic it is, the scale of the normal map, and the strength of occlusion.
+uniform vec4 emission;          // The emissive color, and whether the material is unlit.
+uniform vec4 material_factors;  // Roughness, metalness, the scale of the normal map, and the strength of occlusion.
 uniform float cutoff;
-uniform vec3 traits;
+uniform vec3 material_flags;
 
 in vec2 uv;
 in vec4 color;
@@ -19,9 +20,9 @@ flat in vec2 dissolve;
 #if !SHADOW
 in vec4 normal;
 
-layout(location = 0) out vec4 albedo;  // And how open it is to the sky.
-layout(location = 1) out vec4 facing;  // And 1; 0.8 for stone, and 0.6 for foliage.
-layout(location = 2) out vec4 cover;   // Roughness, how metallic it is, the share that is emitted, and 1.
+layout(location = 0) out vec4 albedo;         // Alpha holds the ambient occlusion.
+layout(location = 1) out vec4 packed_normal;  // Alpha is 0.8 for stone, 0.6 for foliage, and otherwise 1.
+layout(location = 2) out vec4 material;       // Roughness, metalness, the emitted fraction, and 1.
 layout(location = 3) out float height;
 #endif
 
@@ -32,38 +33,39 @@ in vec2 metal_rough_uv;
 in vec2 occlusion_uv;
 in vec2 emissive_uv;
 
-// With tangents from the screen's derivatives (Schueler, "Normal Mapping Without Precomputed Tangents").
-vec3 bumped(vec3 smooth_normal) {
+// Derives the tangents from screen-space derivatives (Schueler, "Normal Mapping Without Precomputed Tangents").
+vec3 apply_normal_map(vec3 smooth_normal) {
   vec3 first = cross(dFdy(offset), smooth_normal);
   vec3 second = cross(smooth_normal, dFdx(offset));
   float side = sign(dot(dFdx(offset), first));
   vec3 along = (first * dFdx(normal_uv.x) + second * dFdy(normal_uv.x)) * side;
   vec3 down = (first * dFdx(normal_uv.y) + second * dFdy(normal_uv.y)) * side;
   vec3 bump = texture(normal_map, normal_uv).xyz * 2.0 - 1.0;
-  vec3 tilt =
+  vec3 tangential =
       along * inversesqrt(dot(along, along) + 1e-36) * bump.x - down * inversesqrt(dot(down, down) + 1e-36) * bump.y;
-  return normalize(smooth_normal * max(bump.z, 0.05) + tilt * finish.z);
+  return normalize(smooth_normal * max(bump.z, 0.05) + tangential * material_factors.z);
 }
 #endif
 
 float dither_at(vec2 place) { return fract(52.9829189 * fract(dot(place, vec2(0.06711056, 0.00583715)))); }
 
 #if CUT_OUT
-uniform float pixel_samples;  // Along each side.
+uniform float pixel_samples;  // The number of samples along each side of a pixel.
 flat in int instance;
 
-// From near, the image's own alpha decides. From afar, the mipmaps' alpha is the share that is solid, and that share of
-// the pixels is kept. As in multisampling, that is decided once for a pixel, at its center.
+// The alpha test of a cut-out. Up close, the image's own alpha decides. Farther away, a mipmap's alpha is the fraction
+// that is solid, and that fraction of the pixels is kept. As in multisampling, the test is made once, at a pixel's
+// center.
 bool is_solid() {
   mat2 uv_from_screen = mat2(dFdx(uv), dFdy(uv));
   vec2 size = vec2(textureSize(color_map, 0));
   float level = log2(max(length(uv_from_screen[0] * size), length(uv_from_screen[1] * size)) * pixel_samples + 1e-6);
   if (level < 1.5) return color.a * textureLod(color_map, uv, 0.0).a >= cutoff;
   vec2 center = floor(gl_FragCoord.xy / pixel_samples) + 0.5;
-  float share = textureLod(color_map, uv + uv_from_screen * (center * pixel_samples - gl_FragCoord.xy), level).a;
-  // Each triangle keeps other pixels, or leaves behind leaves would never fill a crown.
+  float coverage = textureLod(color_map, uv + uv_from_screen * (center * pixel_samples - gl_FragCoord.xy), level).a;
+  // Each triangle offsets the noise to keep different pixels. Otherwise, overlapping leaves would never fill a crown.
   float shift = 0.618034 * float((gl_PrimitiveID + 89 * instance) & 1023);
-  return color.a >= cutoff && share > fract(dither_at(center) + shift) * 0.996 + 0.002;
+  return color.a >= cutoff && coverage > fract(dither_at(center) + shift) * 0.996 + 0.002;
 }
 #endif
 
@@ -74,28 +76,29 @@ void main() {
 #endif
 #if !SHADOW
   vec3 outward = normal.xyz * inversesqrt(dot(normal.xyz, normal.xyz) + 1e-12);
-  if (!gl_FrontFacing && traits.x == 0.0) outward = -outward;
-  vec3 glow = emission.rgb;
-  vec3 state = vec3(1.0, finish.xy);
+  if (!gl_FrontFacing && material_flags.x == 0.0) outward = -outward;
+  vec3 emissive = emission.rgb;
+  vec3 factors = vec3(1.0, material_factors.xy);
 #if MAPPED
-  outward = bumped(outward);
-  glow *= texture(emissive_map, emissive_uv).rgb;
-  state *=
-      vec3(mix(1.0, texture(occlusion_map, occlusion_uv).r, finish.w), texture(metal_rough_map, metal_rough_uv).gb);
+  outward = apply_normal_map(outward);
+  emissive *= texture(emissive_map, emissive_uv).rgb;
+  factors *= vec3(mix(1.0, texture(occlusion_map, occlusion_uv).r, material_factors.w),
+                  texture(metal_rough_map, metal_rough_uv).gb);
 #endif
-  glow /= max(max(glow.r, 1.0), max(glow.g, glow.b));
-  // One color serves for what it reflects and what it emits, which wins where it is the brighter.
-  float emitted = max(glow.r, max(glow.g, glow.b));
-  vec3 both = max(base.rgb * (1.0 - emitted), glow);
-  albedo = vec4(pow(both, vec3(1.0 / 2.2)), state.x);
-  facing = vec4(outward * (127.0 / 255.0) + 128.0 / 255.0, 1.0 - 0.4 * traits.x - 0.2 * traits.y);
-  cover = vec4(state.yz, max(emitted / (max(both.r, max(both.g, both.b)) + 1e-6), emission.a), 1.0);
+  emissive /= max(max(emissive.r, 1.0), max(emissive.g, emissive.b));
+  // The G-buffer has one color for both reflection and emission, and the brighter of the two wins.
+  float emitted = max(emissive.r, max(emissive.g, emissive.b));
+  vec3 both = max(base.rgb * (1.0 - emitted), emissive);
+  albedo = vec4(pow(both, vec3(1.0 / 2.2)), factors.x);
+  packed_normal =
+      vec4(outward * (127.0 / 255.0) + 128.0 / 255.0, 1.0 - 0.4 * material_flags.x - 0.2 * material_flags.y);
+  material = vec4(factors.yz, max(emitted / (max(both.r, max(both.g, both.b)) + 1e-6), emission.a), 1.0);
   height = normal.w;
 #endif
 #if CLIPPED
   float noise = dither_at(gl_FragCoord.xy);
 #if FOR_DEPTH
-  // Interpolation rounds, which would speckle a surface whose alpha is exactly the threshold.
+  // Interpolation rounds, which without this factor would speckle a surface whose alpha is exactly the threshold.
   bool solid = 1.0001 * color.a * textureLod(color_map, uv, 0.0).a >= (cutoff < 0.0 ? 0.5 : cutoff);
 #elif CUT_OUT
   bool solid = is_solid();

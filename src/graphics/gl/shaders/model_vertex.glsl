@@ -1,29 +1,29 @@
-// Instances are placed from the eye, so their coordinates are small wherever they truly are.
+// Transforms instanced models. Instances are relative to the eye, so their coordinates are small anywhere in the world.
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 own_normal;
 layout(location = 2) in vec2 own_uv;
 layout(location = 3) in vec4 own_color;
-layout(location = 4) in vec4 center;  // From the anchor; and its range, in the batch's.
+layout(location = 4) in vec4 center;  // The offset from the anchor, and `Instance::range`.
 layout(location = 5) in vec4 rotation;
 layout(location = 6) in vec3 scale;
 layout(location = 7) in vec4 tint;
 layout(location = 8) in vec2 own_dissolve;
 layout(location = 9) in vec2 second_uv;
 
-uniform vec4 anchor;  // From the eye; and the batch's range.
+uniform vec4 anchor;  // The batch's anchor relative to the eye, and its range.
 uniform float growth;
-uniform vec4 eye_up;  // And one over the eye's radius.
+uniform vec4 eye_up;  // w is the reciprocal of the eye's distance from the body's center.
 uniform float eye_height;
 uniform vec4 base_color;
-uniform vec3 traits;  // Whether it is foliage, stone, and tinted.
-// Two for each map: the columns of its 2 by 2 matrix; then its offset, and whether it takes the second coordinates.
-uniform vec4 map_placements[10];
+uniform vec3 material_flags;  // Whether the material is foliage, stone, and tinted.
+// Each texture has two entries: the columns of its 2 by 2 matrix, and then its offset and whether it uses `second_uv`.
+uniform vec4 uv_transforms[10];
 
 out vec2 uv;
 out vec4 color;
 #if !SHADOW
-out vec4 normal;  // And the height above the sea.
+out vec4 normal;  // w is the height above the sea.
 #endif
 #if MAPPED
 out vec3 offset;
@@ -40,25 +40,25 @@ flat out int instance;
 #endif
 
 vec2 map_uv(int slot) {
-  vec4 columns = map_placements[2 * slot];
-  vec4 rest = map_placements[2 * slot + 1];
+  vec4 columns = uv_transforms[2 * slot];
+  vec4 rest = uv_transforms[2 * slot + 1];
   return mat2(columns.xy, columns.zw) * (rest.z > 0.0 ? second_uv : own_uv) + rest.xy;
 }
 
-vec3 turned(vec3 v) { return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v); }
+vec3 rotated(vec3 v) { return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v); }
 
 void main() {
   vec3 origin = anchor.xyz + center.xyz;
-  float shown = growth * clamp(5.0 - 5.0 * length(origin) / (anchor.w * center.w), 0.0, 1.0);
-  vec3 point = origin + turned(position * scale * shown);
+  float visible_scale = growth * clamp(5.0 - 5.0 * length(origin) / (anchor.w * center.w), 0.0, 1.0);
+  vec3 point = origin + rotated(position * scale * visible_scale);
   gl_Position = projected(point);
   uv = map_uv(0);
-  color = own_color * base_color * vec4(mix(vec3(1.0), pow(tint.rgb, vec3(2.2)), traits.z), 1.0);
+  color = own_color * base_color * vec4(mix(vec3(1.0), pow(tint.rgb, vec3(2.2)), material_flags.z), 1.0);
 #if !SHADOW
-  // The change of radius, in a form that does not cancel.
+  // Compute the height relative to the eye in a form that avoids cancellation.
   float rise = 2.0 * dot(point, eye_up.xyz) + dot(point, point) * eye_up.w;
   normal =
-      vec4(turned(normalize(own_normal / scale)), eye_height + rise / (1.0 + sqrt(max(1.0 + rise * eye_up.w, 0.0))));
+      vec4(rotated(normalize(own_normal / scale)), eye_height + rise / (1.0 + sqrt(max(1.0 + rise * eye_up.w, 0.0))));
 #endif
 #if MAPPED
   offset = point;

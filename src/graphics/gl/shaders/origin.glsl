@@ -5,9 +5,10 @@
 uniform uvec3 eye_low;
 uniform uvec3 eye_high;
 uniform mat4 projection;
-// The eye from another origin, as a float and what that rounded away. Both are zero unless the viewer shows one.
+// The eye relative to a non-floating origin, as a float and its rounding error. Both are zero unless the viewer is
+// demonstrating such an origin.
 uniform vec3 eye_float;
-uniform vec3 eye_rest;
+uniform vec3 eye_remainder;
 
 vec3 from_eye(uvec3 low, uvec3 high) {
   // The low half is read as signed, so that a small negative offset is not the difference of two large floats.
@@ -17,8 +18,8 @@ vec3 from_eye(uvec3 low, uvec3 high) {
   return offset;
 }
 
-// A point goes by way of its float coordinates from that origin, as it would in an engine that has it.
+// Projects an eye-relative point, after rounding it as an engine with that non-floating origin would.
 vec4 projected(vec3 offset) {
-  precise vec3 rounded = ((offset + eye_rest) + eye_float) - eye_float;
+  precise vec3 rounded = ((offset + eye_remainder) + eye_float) - eye_float;
   return projection * vec4(rounded, 1.0);
 }

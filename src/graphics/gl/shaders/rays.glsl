@@ -1,17 +1,17 @@
-// From a sample of a window to its ray.
+// Maps the samples of a viewport to rays.
 
-layout(binding = 4) uniform sampler2D depths;
+layout(binding = 4) uniform sampler2D gbuffer_depth;
 
 uniform mat3 body_from_eye;
-uniform vec3 rays;    // The eye's x and y, at a distance of 1, of the window's corner; and of one sample's step.
-uniform int samples;  // Along each side of what is being drawn.
-uniform vec2 window_samples;
+uniform vec3 ray_grid;  // The viewport's corner in the eye's x and y at a depth of 1, and the step between samples.
+uniform int samples;    // The number of samples along each side of an output pixel.
+uniform vec2 viewport_samples;
 uniform float near_distance;
-uniform float stretch;  // Along z, which makes the body a sphere.
+uniform float z_scale;  // The scale along z that makes the body a sphere.
 
 const float far_away = 1e30;
 
-vec3 aim_at(vec2 at) { return vec3(rays.xy + at * rays.z, -1.0); }
+vec3 view_ray(vec2 at) { return vec3(ray_grid.xy + at * ray_grid.z, -1.0); }
 
-// Jimenez's interleaved gradient.
+// Jimenez's interleaved gradient noise, from 0 to 1.
 float noise_at(vec2 at) { return fract(52.9829189 * fract(dot(at, vec2(0.06711056, 0.00583715)))); }

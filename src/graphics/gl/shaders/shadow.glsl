@@ -1,15 +1,15 @@
-// Reads the shadow maps of render/cascades.h.
+// Samples the cascaded shadow maps of gl/shadow_cascades.h.
 
 layout(binding = 10) uniform sampler2DArrayShadow shadow_maps;
 
 uniform mat3 light_from_body;
-uniform vec4 cascades[7];  // Each one's center, and one over its half width.
+uniform vec4 cascades[7];  // Each cascade's center, and the reciprocal of its half width.
 uniform int cascade_count;
-uniform float shadow_texel;  // In half widths.
+uniform float shadow_texel;  // The width of a texel, as a fraction of a cascade's half width.
 
-// The share of the sun that reaches a place. `lift` is how far the drawn surface may be off its caster, and `noise`
-// from 0 to 1: across samples it softens edges, and blends one cascade into the next.
-float sun_share(vec3 offset, vec3 normal, float lift, vec2 noise) {
+// Returns the fraction of the sunlight that reaches a point. `lift` is how far the drawn surface may be from the shadow
+// caster's mesh. `noise`, from 0 to 1, softens the edges and blends each cascade into the next.
+float sun_visibility(vec3 offset, vec3 normal, float lift, vec2 noise) {
   vec3 point = light_from_body * offset;
   vec4 chosen = vec4(0.0);
   float layer = -1.0;

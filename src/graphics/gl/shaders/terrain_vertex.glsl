@@ -1,4 +1,4 @@
-// A patch's vertex, as far along its morph as its edge or its patch is.
+// Morphs a patch's vertex. A vertex on an edge uses that edge's morph factor, and any other uses the patch's.
 
 layout(location = 0) in uvec3 low;
 layout(location = 1) in uvec3 high;
@@ -9,7 +9,7 @@ uniform float sea_level;
 uniform float morph;
 uniform vec4 edge_morph;  // Bottom, right, top, left.
 
-out vec3 place;  // The fractions across the patch, and the height above the sea.
+out vec3 patch_coords;  // The position across the patch from 0 to 1, and the height above the sea.
 invariant gl_Position;
 
 const int steps = 32;
@@ -25,5 +25,5 @@ void main() {
 
   precise vec3 offset = from_eye(low, high) + to_parent.xyz * (1.0 - own);
   gl_Position = projected(offset);
-  place = vec3(vec2(i, j) / steps, own_height + to_parent.w * (1.0 - own) - sea_level);
+  patch_coords = vec3(vec2(i, j) / steps, own_height + to_parent.w * (1.0 - own) - sea_level);
 }

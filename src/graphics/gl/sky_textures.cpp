@@ -1,0 +1,100 @@
+#include "graphics/gl/sky_textures.h"
+
+#include <algorithm>
+
+#include "graphics/sky/cloud_maps.h"
+
+namespace stillpoint::engine::render {
+namespace {
+
+constexpr std::size_t max_skies = 32;
+/// A mismatch above this means that the eye has teleported, so the frame waits for a new LUT.
+constexpr double jump_mismatch = 150.0;
+/// A new LUT is 2.6 MB, so its upload is spread over the frames of this many seconds.
+constexpr std::chrono::duration<double> upload_time(0.2);
+
+Handle upload_light(const LightLut& table) {
+  return make_lut(GL_RGBA32F, {table.columns, table.rows, 1}, GL_RGB, GL_FLOAT, table.values.data());
+}
+
+Handle radiance_table() {
+  return make_texture(GL_TEXTURE_3D, GL_RGBA32F, {AerialLut::slices, AerialLut::columns, AerialLut::rows}, GL_LINEAR);
+}
+
+}  // namespace
+
+SkyTextures::SkyTextures(const BodyParameters& body)
+    : atmosphere_(body),
+      seed_(body.seed),
+      luts_(atmosphere_),
+      transmittance_(upload_light(luts_.transmittance)),
+      skylight_(upload_light(luts_.skylight)),
+      radiance_(radiance_table()),
+      next_radiance_(radiance_table()),
+      optical_depth_(make_texture(GL_TEXTURE_2D, GL_RGBA32F, {AerialLut::slices, AerialLut::rows, 1}, GL_LINEAR)) {}
+
+GLuint SkyTextures::weather() {
+  if (weather_.name() == 0) {
+    weather_ = make_texture(GL_TEXTURE_CUBE_MAP, GL_R8, {weather_side, weather_side, 1}, GL_LINEAR);
+    glTextureSubImage3D(weather_.name(), 0, 0, 0, 0, weather_side, weather_side, 6, GL_RED, GL_UNSIGNED_BYTE,
+                        make_weather_map(seed_).data());
+  }
+  return weather_.name();
+}
+
+std::array<GLuint, 4> SkyTextures::luts() const {
+  return {transmittance_.name(), skylight_.name(), radiance_.name(), optical_depth_.name()};
+}
+
+double SkyTextures::mismatch(const glm::dvec2& made, const glm::dvec2& wanted) const {
+  const auto above = [&](double height) { return std::max(height - atmosphere_.bottom(), 0.0) + 1.0; };
+  return std::max(std::abs(std::log(above(made.x) / above(wanted.x))) / 0.01, std::abs(made.y - wanted.y) / 0.001);
+}
+
+void SkyTextures::upload(int rows) {
+  if (!uploading_) return;
+  rows = std::min(rows, AerialLut::rows - uploaded_rows_);
+  glTextureSubImage3D(next_radiance_.name(), 0, 0, 0, uploaded_rows_, AerialLut::slices, AerialLut::columns, rows,
+                      GL_RGBA, GL_FLOAT,
+                      &uploading_->radiance[std::size_t{AerialLut::slices} * AerialLut::columns * uploaded_rows_]);
+  uploaded_rows_ = (uploaded_rows_ + rows) % AerialLut::rows;
+  if (uploaded_rows_ > 0) return;
+  std::swap(radiance_, next_radiance_);
+  glTextureSubImage2D(optical_depth_.name(), 0, 0, 0, AerialLut::slices, AerialLut::rows, GL_RGB, GL_FLOAT,
+                      uploading_->optical_depth.data());
+  uploading_.reset();
+}
+
+void SkyTextures::update(double eye_height, double sun_cosine, bool realtime) {
+  const glm::dvec2 wanted(eye_height, sun_cosine);
+  const auto now = std::chrono::steady_clock::now();
+  const double fraction = realtime ? std::min((now - std::exchange(last_update_, now)) / upload_time, 1.0) : 1.0;
+  if (!computed_for_ || mismatch(*computed_for_, wanted) > (realtime ? jump_mismatch : 0.0) ||
+      (!realtime && pending_.valid())) {
+    pending_ = {};
+    computed_for_ = wanted;
+    uploading_.emplace(atmosphere_, luts_, eye_height, sun_cosine);
+    uploaded_rows_ = 0;
+    return upload(AerialLut::rows);
+  }
+  if (!uploading_ && pending_.valid() && pending_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
+    uploading_ = pending_.get();
+  upload(std::max(static_cast<int>(fraction * AerialLut::rows), 1));
+  if (pending_.valid() || mismatch(computed_for_.value(), wanted) <= 1.0) return;
+  computed_for_ = wanted;
+  pending_ =
+      std::async(std::launch::async, [this, wanted] { return AerialLut(atmosphere_, luts_, wanted.x, wanted.y); });
+}
+
+SkyTextures& SkyCache::get(const BodyParameters& body) {
+  const auto found = std::ranges::find_if(skies_, [&](const SkyTextures& sky) { return sky.matches(body); });
+  if (found != skies_.end()) {
+    skies_.splice(skies_.begin(), skies_, found);
+  } else {
+    if (skies_.size() == max_skies) skies_.pop_back();
+    skies_.emplace_front(body);
+  }
+  return skies_.front();
+}
+
+}  // namespace stillpoint::engine::render

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "base/space/rotation.h"
+#include "graphics/scene/draw_list.h"
+
+namespace stillpoint::engine {
+
+/// Groups one frame's instances of a model into one batch for each level of detail. An instance gets the coarsest level
+/// whose error is under a pixel. Instance offsets must be relative to the eye.
+class InstanceBatcher {
+ public:
+  InstanceBatcher(std::shared_ptr<const Model> model, double focal_length, float range = InstanceBatch().range);
+
+  /// Returns the distance, in multiples of an instance's scale, beyond which only the coarsest level is drawn.
+  [[nodiscard]] float coarsest_from() const { return level_starts_.back() * (1.0F + fade_width); }
+
+  /// Adds an instance that is `distance` meters from the eye. Near the start of a level it is also added to the next
+  /// finer level, with complementary dissolve ranges.
+  void add(const Instance& instance, float distance, bool in_view);
+  /// Appends the batches and leaves the batcher empty.
+  void finish(std::vector<InstanceBatch>& batches);
+
+ private:
+  /// A level dissolves into the next over this fraction of the distance.
+  static constexpr float fade_width = 0.12F;
+
+  struct Bucket {
+    std::vector<Instance> instances;
+    float nearest = HUGE_VALF;
+    float farthest = 0.0F;
+    float largest = 0.0F;
+  };
+
+  std::shared_ptr<const Model> model_;
+  float range_;
+  /// For each level, the distance from which its error is under a pixel, in multiples of an instance's scale.
+  std::vector<float> level_starts_;
+  std::vector<Bucket> buckets_;  ///< Each level has two buckets: the instances out of view, and then those in view.
+};
+
+/// Converts a color with channels from 0 to 1 to an opaque texel.
+inline Texel texel_of(const glm::vec3& color) { return {color * 255.0F + 0.5F, 255}; }
+/// Converts a rotation to the layout of `Instance::rotation`.
+inline glm::vec4 vector_of(const glm::dquat& rotation) { return {rotation.x, rotation.y, rotation.z, rotation.w}; }
+
+}  // namespace stillpoint::engine

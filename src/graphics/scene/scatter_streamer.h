@@ -1,0 +1,72 @@
+#pragma once
+
+#include <future>
+#include <map>
+
+#include "base/thread_pool.h"
+#include "graphics/scene/draw_list.h"
+#include "ground/ground.h"
+#include "ground/lod/frustum.h"
+
+namespace stillpoint::engine {
+
+/// Streams the rocks and plants around one eye on one body. The executor generates them one chunk at a time.
+///
+/// An instance's draw range is inversely proportional to the square root of its rank, so a forest thins with distance
+/// and boulders stay visible farther than stones. The ranks are divided into tiers, and a chunk holds one tier of one
+/// cell. Each tier has a quarter of the density of the tier before it, twice the range, and cells twice as wide.
+class ScatterStreamer {
+ public:
+  ScatterStreamer(Ground ground, Executor& executor);
+
+  /// Adds batches for `list.eye`, and returns whether every needed chunk has loaded. A real-time frame never waits: a
+  /// late chunk grows in instead. `seconds` is the time since the previous frame.
+  bool update(const Ground& ground, const Frustum& frustum, double seconds, DrawList& list);
+
+ private:
+  /// The instances of one chunk, sorted by range with the longest first.
+  struct ChunkData {
+    Position anchor;
+    float radius = 0.0F;
+    float largest = 0.0F;
+    std::vector<Instance> instances;
+    std::vector<std::uint8_t> variants;
+  };
+  struct Chunk {
+    Position center;  ///< An estimate, which uses the height of the ground under the eye.
+    double radius = 0.0;
+    std::shared_ptr<const ChunkData> data;
+    std::future<std::shared_ptr<const ChunkData>> pending;
+    bool stale = true;  ///< Whether the chunk must be generated, because it is new or an edit has touched it.
+    bool wanted = true;
+    float growth = 0.0F;
+  };
+  struct RuleState {
+    std::vector<std::shared_ptr<const Model>> models;
+    int tiers = 0;
+    int level = 0;       ///< The cell level of the first tier.
+    double range = 0.0;  ///< The draw range of the highest rank at the reference focal length, in meters.
+    std::optional<Position> selected_from;
+    double selected_range = 0.0;
+    std::map<Cell, Chunk> chunks;
+  };
+
+  static ChunkData generate_chunk(const Ground& ground, int rule, const Cell& cell, int tier, int tiers);
+  /// Switches to a new snapshot of the ground, and marks the chunks that its edits touch as stale.
+  void invalidate_edited(const Ground& ground);
+  /// Adds the chunks that are in range and drops the others. It does nothing until the eye has moved a tenth of the
+  /// range, or the range has grown.
+  void select_chunks(RuleState& state, const Position& eye) const;
+  /// Collects finished chunks and starts stale ones, nearest first. Returns whether nothing was left to load.
+  bool request_chunks(const Frustum& frustum, double seconds, const DrawList& list);
+  /// Skips instances that would float above the `lagging` patches, or sink into them.
+  void add_batches(RuleState& state, const Frustum& frustum, float growth_step,
+                   std::span<const DrawnPatch* const> lagging, DrawList& list) const;
+
+  Ground ground_;
+  Executor& executor_;
+  std::vector<RuleState> rules_;  ///< One entry for each scatter rule.
+  double range_scale_ = 0.0;      ///< Multiplies all draw ranges, according to the focal length.
+};
+
+}  // namespace stillpoint::engine

@@ -1,0 +1,102 @@
+#include "graphics/sky/aerial_lut.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <glm/exponential.hpp>
+
+namespace stillpoint::engine {
+namespace {
+
+/// Both phase functions are multiplied by pi, which is the sun's irradiance in these units.
+float rayleigh_phase(float cosine) { return 3.0F / 16.0F * (1.0F + cosine * cosine); }
+
+/// The sum of two Henyey-Greenstein lobes: a forward lobe and a broad lobe.
+float mie_phase(float cosine) {
+  const auto lobe = [&](float g) {
+    const float base = 1.0F + g * g - 2.0F * g * cosine;
+    return 0.25F * (1.0F - g * g) / (base * std::sqrt(base));
+  };
+  return 0.65F * lobe(0.76F) + 0.35F * lobe(0.1F);
+}
+
+/// The terms of one slice of a ray that are the same for every azimuth.
+struct Slice {
+  glm::vec3 rayleigh;  ///< The fraction of the light at the slice that is scattered and reaches the eye.
+  glm::vec3 mie;
+  float fraction;
+  float level;
+  float distance;  ///< This and `eye_radius` are divided by the slice's own radius.
+  float eye_radius;
+};
+
+}  // namespace
+
+AerialLutLayout::AerialLutLayout(const AtmosphereModel& atmosphere, double eye_height)
+    : floor(std::max(std::min(atmosphere.bottom(), eye_height - 1.0), -0.95 * atmosphere.radius())),
+      horizon_angle(std::asin(
+          std::min((atmosphere.radius() + floor) / (atmosphere.radius() + std::max(eye_height, floor)), 1.0))),
+      limb_angle(eye_height > atmosphere.top()
+                     ? std::asin((atmosphere.radius() + atmosphere.top()) / (atmosphere.radius() + eye_height))
+                     : pi),
+      far_bias(std::clamp((eye_height - floor) / (atmosphere.top() - floor), 0.0, 0.9)) {}
+
+AerialLut::AerialLut(const AtmosphereModel& atmosphere, const AtmosphereLuts& luts, double eye_height,
+                     double sun_cosine)
+    : AerialLutLayout(atmosphere, eye_height),
+      radiance(std::size_t{slices} * columns * rows),
+      optical_depth(std::size_t{slices} * rows) {
+  const double radius = atmosphere.radius() + eye_height;
+  const double sun_sine = std::sqrt(std::max(1.0 - sun_cosine * sun_cosine, 0.0));
+  for (int row = 0; row < rows; ++row) {
+    constexpr int half = rows / 2;
+    const double from_horizon = std::max((row < half ? half - 1 - row : row - half) / (half - 1.0), 1e-3);
+    const double angle =
+        horizon_angle + from_horizon * from_horizon * (row < half ? -horizon_angle : limb_angle - horizon_angle);
+    const double cos_zenith = -std::cos(angle);
+    const AtmosphereModel::Span span = atmosphere.span(eye_height, cos_zenith, floor);
+
+    std::array<Slice, slices> ray{};
+    glm::vec3 depth(0.0F);
+    double last = 0.0;
+    for (int k = 0; k < slices; ++k) {
+      const double even = std::max(k / (slices - 1.0), 1e-3);
+      const double fraction = even * (even + 2.0 * far_bias * (1.0 - even));
+      const double t = span.start + span.length * (last + fraction) / 2;
+      const double slice_radius = std::sqrt(std::max(radius * radius + t * (2.0 * radius * cos_zenith + t), 1.0));
+      const AtmosphereModel::Medium medium = atmosphere.medium(slice_radius - atmosphere.radius());
+      const auto length = static_cast<float>(span.length * (fraction - last));
+      const glm::vec3 step = medium.extinction * length;
+      // This rational approximation of the mean of exp(-depth) over the slice stays accurate for thin slices.
+      const glm::vec3 weight = glm::exp(-depth) * length / (1.0F + step * (0.5F + step / (12.0F + 2.0F * step)));
+      depth += step;
+      ray[k] = {medium.rayleigh * weight,
+                medium.mie * weight,
+                static_cast<float>(fraction),
+                atmosphere.relative_height(slice_radius - atmosphere.radius()),
+                static_cast<float>(t / slice_radius),
+                static_cast<float>(radius / slice_radius)};
+      optical_depth[row * slices + k] = depth / ray[k].fraction;
+      last = fraction;
+    }
+
+    for (int column = 0; column < columns; ++column) {
+      const double azimuth = column / (columns - 1.0);
+      const auto cosine =
+          static_cast<float>(cos_zenith * sun_cosine + std::sin(angle) * sun_sine * std::cos(pi * azimuth));
+      const float rayleigh_weight = rayleigh_phase(cosine);
+      const float mie_weight = mie_phase(cosine);
+      glm::vec3 sum(0.0F);
+      for (int k = 0; k < slices; ++k) {
+        const Slice& slice = ray[k];
+        const float sun = static_cast<float>(sun_cosine) * slice.eye_radius + cosine * slice.distance;
+        sum += luts.transmittance.at(slice.level, sun) * (slice.rayleigh * rayleigh_weight + slice.mie * mie_weight) +
+               luts.multiple_scattering.at(slice.level, sun) * (slice.rayleigh + slice.mie);
+        radiance[(row * columns + column) * slices + k] = {sum / slice.fraction, 0.0F};
+      }
+    }
+  }
+}
+
+}  // namespace stillpoint::engine

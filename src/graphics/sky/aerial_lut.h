@@ -1,0 +1,36 @@
+#pragma once
+
+#include "graphics/sky/atmosphere_luts.h"
+
+namespace stillpoint::engine {
+
+/// The parameterization of `AerialLut` for one eye height. `atmosphere.glsl` uses the same mappings.
+///
+/// Rows are angles from straight down. Rays in the lower half end on the floor and rays in the upper half end in space,
+/// and both halves are densest at the horizon. Columns are azimuths relative to the sun. Slices are fractions of the
+/// ray's path through the atmosphere.
+struct AerialLutLayout {
+  AerialLutLayout(const AtmosphereModel& atmosphere, double eye_height);
+
+  double floor;          ///< The height of the bottom of the atmosphere, or just under the eye if that is lower.
+  double horizon_angle;  ///< The angle of the horizon, in radians from straight down.
+  double limb_angle;     ///< The angle of the top of the atmosphere, or pi from inside it.
+  double far_bias;       ///< At 0 the slices are densest near the eye, and toward 1 at the end of the ray.
+};
+
+/// The aerial perspective LUT, which holds the in-scattered light and the optical depth from one eye, in every
+/// direction and to every distance. It also provides the sky, and depends on the eye's height and the sun's elevation.
+struct AerialLut : AerialLutLayout {
+  static constexpr int slices = 32;
+  static constexpr int columns = 40;
+  static constexpr int rows = 128;
+
+  AerialLut(const AtmosphereModel& atmosphere, const AtmosphereLuts& luts, double eye_height, double sun_cosine);
+
+  /// Indexed by row, column and slice, with the slice varying fastest. Both tables are divided by the slice's fraction,
+  /// which keeps short paths accurate. The fourth component is padding, which avoids a conversion on upload.
+  std::vector<glm::vec4> radiance;
+  std::vector<glm::vec3> optical_depth;  ///< Indexed by row and slice, because it does not depend on the sun.
+};
+
+}  // namespace stillpoint::engine
