@@ -9,63 +9,64 @@
 namespace stillpoint::engine {
 namespace {
 
-/// As a view matrix does it: the rotation, and then a translation that was itself rotated in floats.
+/// Transforms points as a view matrix does: it rotates them, and then adds a translation that was itself rotated in
+/// floats.
 void transform(const glm::vec3& camera, const glm::mat3& rotation, std::span<const glm::vec3> points,
                std::span<glm::vec3> seen) {
   const glm::vec3 translation = -(rotation * camera);
   for (std::size_t k = 0; k < points.size(); ++k) seen[k] = rotation * points[k] + translation;
 }
 
-/// Floats from the world's origin.
+/// Stores floats relative to the world's origin.
 class Naive : public OriginStrategy {
  public:
-  void store(std::span<const TruePlace> objects) override {
+  void store(std::span<const ExactPosition> objects) override {
     stored.clear();
-    for (const TruePlace& object : objects) stored.push_back(from_origin(object));
+    for (const ExactPosition& object : objects) stored.push_back(from_origin(object));
   }
-  void draw(const TruePlace& camera, const glm::mat3& rotation, std::span<glm::vec3> seen) override {
+  void draw(const ExactPosition& camera, const glm::mat3& rotation, std::span<glm::vec3> seen) override {
     transform(from_origin(camera), rotation, stored, seen);
   }
 
  protected:
-  [[nodiscard]] glm::vec3 from_origin(const TruePlace& place) const { return place.meters() - origin; }
+  [[nodiscard]] glm::vec3 from_origin(const ExactPosition& place) const { return place.meters() - origin; }
 
   glm::dvec3 origin{0.0};
   std::vector<glm::vec3> stored;
 };
 
-/// The same floats, less the camera's before each frame is drawn.
+/// Stores the same floats, and subtracts the camera's position from them in each frame.
 class Shifted : public Naive {
  public:
-  void draw(const TruePlace& camera, const glm::mat3& rotation, std::span<glm::vec3> seen) override {
+  void draw(const ExactPosition& camera, const glm::mat3& rotation, std::span<glm::vec3> seen) override {
     const glm::vec3 shift = from_origin(camera);
     for (std::size_t k = 0; k < stored.size(); ++k) seen[k] = stored[k] - shift;
     transform(glm::vec3(0.0F), rotation, seen, seen);
   }
 };
 
-/// Floats from the last viewpoint that was chosen, as GeoVRML has them.
+/// Stores floats relative to the last viewpoint that was chosen, as GeoVRML does.
 class AtViewpoint : public Naive {
  public:
-  void choose_viewpoint(const TruePlace& viewpoint) override { origin = viewpoint.meters(); }
+  void choose_viewpoint(const ExactPosition& viewpoint) override { origin = viewpoint.meters(); }
 };
 
-/// Floats from the middle of each object's own region. When the camera enters another, every region's offset from that
-/// one is worked out again.
+/// Stores floats relative to the center of each object's region. When the camera enters another region, every region's
+/// offset from the camera's region is computed again.
 class Local : public OriginStrategy {
  public:
-  void store(std::span<const TruePlace> objects) override {
+  void store(std::span<const ExactPosition> objects) override {
     regions_.clear();
     members_.clear();
     std::map<Position, int> numbers;
-    for (const TruePlace& object : objects) {
+    for (const ExactPosition& object : objects) {
       const Position middle = middle_of(object);
       const auto [number, is_new] = numbers.try_emplace(middle, static_cast<int>(regions_.size()));
       if (is_new) regions_.push_back({middle, middle - home_});
       members_.push_back({object.position() - middle, number->second});
     }
   }
-  void draw(const TruePlace& camera, const glm::mat3& rotation, std::span<glm::vec3> seen) override {
+  void draw(const ExactPosition& camera, const glm::mat3& rotation, std::span<glm::vec3> seen) override {
     if (const Position middle = middle_of(camera); std::exchange(home_, middle) != middle) {
       for (Region& region : regions_) region.offset = region.middle - home_;
     }
@@ -85,21 +86,23 @@ class Local : public OriginStrategy {
     int region;
   };
 
-  static Position middle_of(const TruePlace& place) { return Position{} + glm::round(place.meters() / width) * width; }
+  static Position middle_of(const ExactPosition& place) {
+    return Position{} + glm::round(place.meters() / width) * width;
+  }
 
   std::vector<Region> regions_;
   std::vector<Member> members_;
   Position home_;
 };
 
-/// Doubles from the world's origin, less the camera's and then made floats.
+/// Stores doubles relative to the world's origin. It subtracts the camera's position, and then converts to floats.
 class Doubles : public OriginStrategy {
  public:
-  void store(std::span<const TruePlace> objects) override {
+  void store(std::span<const ExactPosition> objects) override {
     points_.clear();
-    for (const TruePlace& object : objects) points_.push_back(object.meters());
+    for (const ExactPosition& object : objects) points_.push_back(object.meters());
   }
-  void draw(const TruePlace& camera, const glm::mat3& rotation, std::span<glm::vec3> seen) override {
+  void draw(const ExactPosition& camera, const glm::mat3& rotation, std::span<glm::vec3> seen) override {
     const glm::dvec3 eye = camera.meters();
     for (std::size_t k = 0; k < points_.size(); ++k) seen[k] = rotation * glm::vec3(points_[k] - eye);
   }
@@ -108,12 +111,12 @@ class Doubles : public OriginStrategy {
   std::vector<glm::dvec3> points_;
 };
 
-/// The two that the engine has keep integers.
+/// The base of the engine's own two strategies, which store integer positions.
 class Integers : public OriginStrategy {
  public:
-  void store(std::span<const TruePlace> objects) override {
+  void store(std::span<const ExactPosition> objects) override {
     positions.clear();
-    for (const TruePlace& object : objects) positions.push_back(object.position());
+    for (const ExactPosition& object : objects) positions.push_back(object.position());
     stale = true;
   }
 
@@ -122,10 +125,10 @@ class Integers : public OriginStrategy {
   bool stale = true;
 };
 
-/// A scene of floats, which is made again from the integers after each shift.
+/// Keeps a scene of floats, which it rebuilds from the integers after each shift of a stepped origin.
 class Stepped : public Integers {
  public:
-  void draw(const TruePlace& camera, const glm::mat3& rotation, std::span<glm::vec3> seen) override {
+  void draw(const ExactPosition& camera, const glm::mat3& rotation, std::span<glm::vec3> seen) override {
     stale |= origin_.follow(camera.position());
     if (std::exchange(stale, false)) {
       points_.resize(positions.size());
@@ -139,10 +142,10 @@ class Stepped : public Integers {
   std::vector<glm::vec3> points_;
 };
 
-/// The eye is subtracted in integers, as `Placement` and the vertex shaders do it.
+/// Subtracts the eye's position in integers, as the engine's object placement and vertex shaders do.
 class Floating : public Integers {
  public:
-  void draw(const TruePlace& camera, const glm::mat3& rotation, std::span<glm::vec3> seen) override {
+  void draw(const ExactPosition& camera, const glm::mat3& rotation, std::span<glm::vec3> seen) override {
     const Position eye = camera.position();
     for (std::size_t k = 0; k < positions.size(); ++k) seen[k] = rotation * glm::vec3(positions[k] - eye);
   }

@@ -11,7 +11,8 @@
 namespace stillpoint::engine {
 namespace {
 
-/// By way of its largest part, so that no square overflows or vanishes. Zero if there is no such thing.
+/// Divides by the largest component before normalizing, so that no square overflows or underflows. Returns zero for a
+/// zero or non-finite vector.
 glm::dvec4 unit(const glm::dvec4& vector) {
   const glm::dvec4 size = glm::abs(vector);
   const double largest = glm::max(glm::max(size.x, size.y), glm::max(size.z, size.w));

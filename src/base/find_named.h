@@ -9,14 +9,15 @@
 
 namespace stillpoint::engine {
 
-/// Returns the index of the element with this name. Otherwise it throws `NotFound`, and lists the names that there are.
+/// Returns the index of the element with this name. If there is none, it throws a `NotFound` that lists the known
+/// names.
 template <class Named>
 std::size_t find_named(const std::vector<Named>& elements, std::string_view name, std::string_view what) {
-  constexpr std::size_t most_listed = 20;
+  constexpr std::size_t max_listed = 20;
   std::string known;
   for (std::size_t index = 0; index < elements.size(); ++index) {
     if (elements[index].name == name) return index;
-    if (index < most_listed) known += (index == 0 ? "choose from " : ", ") + elements[index].name;
+    if (index < max_listed) known += (index == 0 ? "choose from " : ", ") + elements[index].name;
   }
   throw NotFound(
       fmt::format("the world has no {} '{}': {}", what, name, elements.empty() ? "add one to its file" : known));

@@ -5,10 +5,11 @@
 
 namespace stillpoint::engine {
 
-/// Adds to a heap of the `count` least things so far. Says whether it is full: its front then bounds the search.
-template <class Thing>
-bool keep_least(std::vector<Thing>& heap, const Thing& thing, std::size_t count) {
-  heap.push_back(thing);
+/// Adds a value to a max-heap of the `count` smallest values seen so far. Returns whether the heap is full, in which
+/// case a search can skip anything larger than the heap's front.
+template <class Value>
+bool keep_least(std::vector<Value>& heap, const Value& value, std::size_t count) {
+  heap.push_back(value);
   std::push_heap(heap.begin(), heap.end());
   if (heap.size() > count) {
     std::pop_heap(heap.begin(), heap.end());

@@ -9,11 +9,13 @@
 
 #include "stillpoint/error.h"
 
-// Binary formats, field by field.
+// These helpers write and read little-endian binary formats one field at a time, so that no format depends on a
+// struct's padding.
 namespace stillpoint::engine {
 
 static_assert(std::endian::native == std::endian::little);
 
+/// Appends each number to `bytes`, in the size of its type.
 template <class... Numbers>
   requires(std::is_arithmetic_v<Numbers> && ...)
 void put(std::string& bytes, Numbers... numbers) {
@@ -26,7 +28,7 @@ std::string_view bytes_of(const std::vector<Number>& numbers) {
   return {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number)};
 }
 
-/// Reading past the end throws an `Error`.
+/// Reads fields in order from bytes that it does not own. Reading past the end throws an `Error`.
 class ByteReader {
  public:
   explicit ByteReader(std::string_view bytes) : rest_(bytes) {}

@@ -5,37 +5,37 @@
 
 namespace stillpoint::engine {
 
-/// The values that were last used, up to a number. It serves one thread at a time.
+/// A map that holds at most `capacity` values, and evicts the least recently used. It is not thread-safe.
 template <class Key, class Value>
 class LruCache {
  public:
-  explicit LruCache(std::size_t most) : most_(most) {}
+  explicit LruCache(std::size_t capacity) : capacity_(capacity) {}
 
-  /// An empty value if it has none for the key.
+  /// Returns the key's value and marks it as used. Returns a default-constructed value if the key is absent.
   Value find(const Key& key) {
-    const auto found = places_.find(key);
-    if (found == places_.end()) return {};
+    const auto found = index_.find(key);
+    if (found == index_.end()) return {};
     order_.splice(order_.begin(), order_, found->second);
     return found->second->second;
   }
 
-  /// Keeps the value, unless the key has one.
+  /// Does nothing if the key already has a value.
   void add(const Key& key, Value value) {
-    if (places_.contains(key)) return;
-    if (order_.size() == most_) {
-      places_.erase(order_.back().first);
+    if (index_.contains(key)) return;
+    if (order_.size() == capacity_) {
+      index_.erase(order_.back().first);
       order_.pop_back();
     }
     order_.emplace_front(key, std::move(value));
-    places_[key] = order_.begin();
+    index_[key] = order_.begin();
   }
 
  private:
   using Order = std::list<std::pair<Key, Value>>;
 
-  std::size_t most_;
-  Order order_;
-  std::map<Key, typename Order::iterator> places_;
+  std::size_t capacity_;
+  Order order_;  ///< The most recently used entry is first.
+  std::map<Key, typename Order::iterator> index_;
 };
 
 }  // namespace stillpoint::engine

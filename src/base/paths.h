@@ -18,7 +18,7 @@ inline std::string utf8(const std::filesystem::path& path) {
 
 inline std::filesystem::path path_from_utf8(std::string_view text) { return std::u8string(text.begin(), text.end()); }
 
-/// Resolves a path that a world file in `folder` names. It may have backslashes, if it was written on Windows.
+/// Resolves a path that a world file in `folder` names. The path may have backslashes, if it was written on Windows.
 inline std::filesystem::path file_in(const std::filesystem::path& folder, std::string path) {
   std::ranges::replace(path, '\\', '/');
   return (folder / path_from_utf8(path)).lexically_normal();

@@ -17,7 +17,7 @@ class Hasher {
     state_ = x ^ (x >> 31);
     return *this;
   }
-  /// The two zeros count as one number.
+  /// Adding 0.0 turns -0.0 into 0.0, so both zeros have the same hash.
   Hasher& add_number(double number) { return add_bits(std::bit_cast<std::uint64_t>(number + 0.0)); }
   Hasher& add_text(std::string_view text) {
     for (const char letter : text) add_bits(static_cast<unsigned char>(letter));
@@ -29,7 +29,7 @@ class Hasher {
   std::uint64_t state_ = 0;
 };
 
-/// A seeded sequence that is the same on every machine.
+/// A seeded pseudorandom number generator whose sequence is the same on every machine.
 class Random {
  public:
   explicit Random(std::uint64_t seed) : seed_(Hasher().add_bits(seed)) {}

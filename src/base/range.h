@@ -4,11 +4,12 @@
 
 namespace stillpoint::engine {
 
+/// A closed interval of real numbers.
 struct Range {
   double low = 0.0;
   double high = 0.0;
 
-  /// What holds nothing until something is included.
+  /// Returns the empty interval, from which `include` can accumulate bounds.
   static constexpr Range none() { return {HUGE_VAL, -HUGE_VAL}; }
 
   [[nodiscard]] double span() const { return high - low; }

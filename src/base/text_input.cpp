@@ -31,7 +31,7 @@ std::size_t utf8_length(std::string_view text) {
   const int first = byte(0);
   if (first < 0x80) return 1;
   const std::size_t length = first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
-  // Not in more bytes than it needs, nor a surrogate, nor past the last.
+  // The range of the second byte excludes overlong encodings, surrogates and code points past U+10FFFF.
   const int least = first == 0xE0 ? 0xA0 : first == 0xF0 ? 0x90 : 0x80;
   const int most = first == 0xED ? 0x9F : first == 0xF4 ? 0x8F : 0xBF;
   bool good = first >= 0xC2 && first <= 0xF4 && byte(1) >= least && byte(1) <= most;
@@ -76,6 +76,7 @@ bool TextInput::refill() {
   stream_.read(raw_.data() + kept, static_cast<std::streamsize>(chunk_bytes - kept));
   raw_.resize(kept + stream_.gcount());
   if (stream_.bad()) fail(line_number_ + 1, "reading failed: check the disk or the pipe");
+  // These are the signatures of ZIP (which includes .xlsx), OLE (.xls) and gzip.
   if (line_number_ == 0 &&
       (raw_.starts_with("PK\x03\x04") || raw_.starts_with("\xD0\xCF\x11\xE0") || raw_.starts_with("\x1F\x8B")))
     fail(1, "this is a spreadsheet or an archive, not text: save it as plain text (CSV for a table)");
@@ -112,7 +113,7 @@ bool TextInput::read_line(std::string& line) {
   if (!ended && line.empty()) return false;
   ++line_number_;
   if (line.find('\0') != std::string::npos) fail_to_decode(line_number_, '\0');
-  // Not the first line alone: files get joined.
+  // Any line may start with a byte order mark, because files get concatenated.
   while (line.starts_with(byte_order_mark)) line.erase(0, byte_order_mark.size());
   return true;
 }

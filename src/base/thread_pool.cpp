@@ -19,7 +19,7 @@ int usable_cores() {
   return std::max(static_cast<int>(std::thread::hardware_concurrency()), 1);
 }
 
-/// The state of one `for_each`. A worker may get to it after `for_each` has returned, and then finds no index left.
+/// The state of one `for_each`. A worker may start after `for_each` has returned, and then finds no index left.
 struct ParallelLoop {
   void run(const std::function<void(int, int)>* work, int thread) {
     std::unique_lock lock(mutex);

@@ -1,12 +1,11 @@
 #include "base/toml_table.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::world_file {
 namespace {
@@ -19,7 +18,7 @@ std::string_view type_name(const toml::node& node) {
   return node.is_table() ? "a table" : "a date or time";
 }
 
-/// Levenshtein's, blind to case.
+/// Returns the Levenshtein distance, ignoring case.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -34,7 +33,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-std::string mend_key(std::string_view word, std::span<const std::string_view> known) {
+/// Returns advice on how to fix an unknown key.
+std::string unknown_key_advice(std::string_view word, std::span<const std::string_view> known) {
   if (word == "viewpoint" || word == "object") return fmt::format("write [[{}]], with no dot before it", word);
   const std::string_view nearest = nearest_word(word, known);
   if (2 * edit_distance(word, nearest) <= std::max(word.size(), nearest.size()))
@@ -52,7 +52,7 @@ std::string_view nearest_word(std::string_view word, std::span<const std::string
 }
 
 void for_each_source(toml::node& node, const std::function<void(toml::source_region&)>& change) {
-  // toml++ has no setter for it.
+  // toml++ has no setter for a node's source location.
   change(const_cast<toml::source_region&>(node.source()));
   if (toml::table* const table = node.as_table()) {
     for (auto&& entry : *table) for_each_source(entry.second, change);
@@ -148,7 +148,8 @@ Table::Table(const Value& value, const std::vector<std::string_view>& known) : v
   for (const auto& [key, node] : *value.node().as_table()) {
     if (std::find(known.begin(), known.end(), key.str()) != known.end()) continue;
     const std::string_view word = key.str().substr(0, 64);
-    Value(node, key.str()).fail(fmt::format("unknown key '{}' in {}: {}", word, value.key(), mend_key(word, known)));
+    Value(node, key.str())
+        .fail(fmt::format("unknown key '{}' in {}: {}", word, value.key(), unknown_key_advice(word, known)));
   }
 }
 

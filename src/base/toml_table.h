@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -14,13 +13,14 @@
 
 namespace stillpoint::engine::world_file {
 
-/// The numbers that a key may have.
+/// The inclusive range of numbers that a key accepts.
 struct Limits {
   double low = -1e9;
   double high = 1e9;
 };
 
-/// A value of a world file. Each reading checks it, and throws an `Error` with the file, the line and the mend.
+/// A value in a world file. It refers to a TOML node, which must outlive it. Each accessor validates the value, and
+/// throws an `Error` that gives the file, the line and how to fix the problem.
 class Value {
  public:
   Value(const toml::node& node, std::string_view key) : node_(&node), key_(key) {}
@@ -32,17 +32,17 @@ class Value {
   [[nodiscard]] std::int64_t integer(std::int64_t low = INT64_MIN, std::int64_t high = INT64_MAX) const;
   [[nodiscard]] bool boolean() const;
   [[nodiscard]] std::string text() const;
-  /// The index of the name that it is.
+  /// Returns the index of this value among `names`.
   [[nodiscard]] std::size_t choice(std::span<const std::string_view> names) const;
-  /// An array of `min_size` to `max_size` values. `example` shows a good one.
+  /// Returns the elements of an array of `min_size` to `max_size` values. Messages show `example` as a valid array.
   [[nodiscard]] std::vector<Value> list(std::size_t min_size, std::size_t max_size, std::string_view example) const;
 
-  /// The file and the line, as a message begins. Empty for a value that came from JSON.
+  /// Returns the file and the line, with which a message begins. It is empty for a value that came from JSON.
   [[nodiscard]] std::string place() const;
   [[noreturn]] void fail(std::string_view message) const;
-  /// Gives what `call` gives. If that throws an `Error`, it is laid at this value's line.
+  /// Returns what `call` returns. If `call` throws an `Error`, the error is rethrown with this value's file and line.
   template <class Call>
-  auto blame(const Call& call) const {  // NOLINT(modernize-use-nodiscard): some calls are only checks.
+  auto with_location(const Call& call) const {  // NOLINT(modernize-use-nodiscard): some calls are only checks.
     try {
       return call();
     } catch (const Error& error) {
@@ -56,22 +56,22 @@ class Value {
   std::string_view key_;
 };
 
-/// A table of a world file.
+/// A table in a world file, whose keys have been checked against the known keys.
 class Table {
  public:
-  /// Throws unless the value is a table with none but the `known` keys.
+  /// Throws an `Error` if the value is not a table, or has a key that is not in `known`.
   Table(const Value& value, const std::vector<std::string_view>& known);
 
   [[nodiscard]] const Value& value() const { return value_; }
   [[nodiscard]] std::optional<Value> find(std::string_view key) const;
-  /// `example` shows the line to add.
+  /// If the key is absent, it throws an `Error` that suggests `example` as the value.
   [[nodiscard]] Value require(std::string_view key, std::string_view example) const;
 
   /// Leaves `target` as it is if the key is absent.
   void read(std::string_view key, double& target, Limits limits = {}) const;
   void read(std::string_view key, bool& target) const;
 
-  /// The tables under a key: none, one, or an array of up to `limit`.
+  /// Returns the tables under a key, which may be absent, a single table, or an array of up to `limit` tables.
   [[nodiscard]] std::vector<Value> tables(std::string_view key, std::size_t limit) const;
 
   [[noreturn]] void fail(std::string_view message) const { value_.fail(message); }
@@ -80,11 +80,11 @@ class Table {
   Value value_;
 };
 
-/// Lets `change` edit where a node, and each node under it, is said to come from. With a line of 0, messages give the
-/// path alone.
+/// Calls `change` on the source location of a node and of each of its descendants. If a location's line is 0, messages
+/// give only its path.
 void for_each_source(toml::node& node, const std::function<void(toml::source_region&)>& change);
 
-/// The candidate that the fewest edits turn `word` into.
+/// Returns the candidate with the smallest edit distance from `word`. There must be at least one candidate.
 std::string_view nearest_word(std::string_view word, std::span<const std::string_view> candidates);
 
 }  // namespace stillpoint::engine::world_file

@@ -28,8 +28,8 @@ Place Body::place(const Position& position) const {
 
 double Body::altitude(const Position& position) const {
   Location location = ground.shape().locate(position);
-  const double reach = ground.shape().radius();
-  location.site.at = glm::clamp(location.site.at, -reach, reach);
+  const double limit = ground.shape().radius();
+  location.site.at = glm::clamp(location.site.at, -limit, limit);
   return location.height - base_height({location.site, ground.height(location.site)}, Above::surface);
 }
 

@@ -13,7 +13,8 @@ namespace stillpoint::engine {
 enum class Above : std::uint8_t { surface, sea, datum, ground };
 inline constexpr std::array<std::string_view, 4> above_names{"surface", "sea", "datum", "ground"};
 
-/// A position, with the coordinates whose east, north and up go with it. At a pole they keep the longitude given.
+/// A position, and the coordinates that define its east, north and up axes. At a pole, the coordinates keep the
+/// longitude that was given.
 struct Place {
   Position position;
   Coordinates where;
@@ -24,31 +25,36 @@ struct Sun {
   double radius = 6.96e8;
   double gravity = 274.0;
 
+  /// Returns the gravitational parameter GM, in m³/s².
   [[nodiscard]] double attraction() const { return gravity * radius * radius; }
 };
 
+/// A planet or a moon: its ground, its motion, its gravity and its appearance.
 struct Body {
   std::string name;
   Ground ground;
   BodyFrame frame;
-  std::optional<std::size_t> parent;  ///< An earlier body.
+  std::optional<std::size_t> parent;  ///< The index of the parent, which comes earlier in the world's list.
   double gravity = 9.81;
-  /// Near the ground it pulls as WGS84's ellipsoid does, and `gravity` sets only its mass.
+  /// If this is set, gravity near the ground is the normal gravity of WGS84, and `gravity` sets only the mass.
   bool normal_gravity = false;
-  WorldTime day{};              ///< The frame's, but for a plane, which stands still while its sun goes round.
-  double influence = HUGE_VAL;  ///< Farther from its center, the parent's gravity rules.
+  WorldTime day{};  ///< The same as `frame.day`, except on a plane, which stands still while its sun circles it.
+  /// The radius of the sphere of influence, outside which the parent's gravity applies.
+  double influence = HUGE_VAL;
   Appearance appearance;
-  std::optional<Sun> sun;  ///< The same for all of a world's. With none, the light comes from far along the system's x.
+  /// All bodies of a world have the same sun. Without one, light comes from far along the system's x axis.
+  std::optional<Sun> sun;
 
-  /// Its mass times the constant of gravitation.
+  /// Returns the gravitational parameter GM, in m³/s².
   [[nodiscard]] double attraction() const { return gravity * ground.shape().radius() * ground.shape().radius(); }
 
-  /// Where an altitude starts, over this place of the ground. Throws for the sea of a dry body with no geoid.
+  /// Returns the height above the datum from which an altitude is measured at this location on the ground. Throws an
+  /// `Error` for `Above::sea` on a body with no sea and no geoid.
   [[nodiscard]] double base_height(const Location& on_ground, Above above) const;
-  /// Throws for coordinates off the body, an altitude that is not finite, or the sea of a dry body.
+  /// Throws an `Error` for coordinates off the body, an altitude that is not finite, or the sea of a dry body.
   [[nodiscard]] Place place(const Coordinates& where, double altitude, Above above = Above::surface) const;
   [[nodiscard]] Place place(const Position& position) const;
-  /// Above the surface.
+  /// Returns the altitude above the ground, or above the sea where that is higher.
   [[nodiscard]] double altitude(const Position& position) const;
 };
 

@@ -8,11 +8,11 @@
 namespace stillpoint::engine::wgs84 {
 
 glm::dvec3 gravitation(const glm::dvec3& point) {
-  // The zonal harmonics by degree, which follow from the defining constants. The next is under 10^-13.
+  // These are the zonal harmonics by degree, which follow from the defining constants. The next is under 10^-13.
   constexpr std::array<double, 9> zonal{
       0.0, 0.0, 1.082629821313e-3, 0.0, -2.37091120053e-6, 0.0, 6.08346498882e-9, 0.0, -1.42681087920e-11};
   const double radius = Shape::wgs84().radius();
-  // The series diverges deep inside, where nothing stays for long.
+  // The series diverges deep inside the body, so the distance is clamped.
   const double distance = std::max(glm::length(point), 0.9 * radius);
   const glm::dvec3 outward = point / distance;
   const double sine = outward.z;

@@ -27,13 +27,13 @@ glm::dmat3 local_from_object(const Attitude& attitude) {
 Attitude attitude_of(const glm::dmat3& local_from_object) {
   const glm::dvec3& right = local_from_object[0];
   const glm::dvec3& forward = local_from_object[1];
-  const double level = glm::length(glm::dvec2(forward));
-  const double pitch = atan2_degrees(forward.z, level);
-  // Straight up or down, heading and roll are one turn.
-  const bool plumb = level < 1e-9;
-  const double heading = plumb ? atan2_degrees(-right.y, right.x) : atan2_degrees(forward.x, forward.y);
+  const double horizontal = glm::length(glm::dvec2(forward));
+  const double pitch = atan2_degrees(forward.z, horizontal);
+  // Pointing straight up or down, heading and roll turn about the same axis (gimbal lock), so the roll is set to zero.
+  const bool vertical = horizontal < 1e-9;
+  const double heading = vertical ? atan2_degrees(-right.y, right.x) : atan2_degrees(forward.x, forward.y);
   return {heading < -1e-9 ? heading + 360.0 : glm::max(heading, 0.0), pitch,
-          plumb ? 0.0 : atan2_degrees(-right.z, local_from_object[2].z)};
+          vertical ? 0.0 : atan2_degrees(-right.z, local_from_object[2].z)};
 }
 
 }  // namespace stillpoint::engine

@@ -4,21 +4,24 @@
 
 namespace stillpoint::engine {
 
-/// Degrees, applied in this order: heading clockwise from north, pitch up from level, roll with the right side down.
+/// An orientation as Euler angles in degrees, applied in this order: heading clockwise from north, pitch up from level,
+/// and roll with the right side down.
 struct Attitude {
   double heading = 0.0;
   double pitch = 0.0;
   double roll = 0.0;
 };
 
-/// The unit vector in east, north, up at a compass bearing and an angle above the level, in degrees.
+/// Returns the unit vector, in east-north-up axes, for a compass bearing and an angle above the horizontal, both in
+/// degrees.
 glm::dvec3 local_direction(double azimuth, double elevation);
 
-/// Turns an eye's axes (x right, y up, looking along -z) into east, north, up.
+/// Returns the rotation from an eye's axes (x right, y up, looking along -z) to east-north-up axes.
 glm::dmat3 local_from_eye(const Attitude& attitude);
 
-/// The same for an object's axes: x right, y forward, z up.
+/// Returns the rotation from an object's axes (x right, y forward, z up) to east-north-up axes.
 glm::dmat3 local_from_object(const Attitude& attitude);
+/// The inverse of `local_from_object`. The heading is from 0 to 360.
 Attitude attitude_of(const glm::dmat3& local_from_object);
 
 }  // namespace stillpoint::engine

@@ -31,7 +31,7 @@ glm::dvec2 Cell::face_point(double along_i, double along_j) const {
 }
 
 std::uint64_t Cell::id() const {
-  // Down the Hilbert curve: its first quadrant swaps the axes, and its last swaps and inverts them.
+  // The loop descends the Hilbert curve, whose first quadrant swaps the axes, and whose last swaps and inverts them.
   auto path = static_cast<std::uint64_t>(face);
   bool swapped = face % 2 == 1;
   int inverted = 0;
@@ -54,7 +54,8 @@ Cell cube_neighbor(const Cell& cell, Edge edge) {
   const Cell next{cell.face, cell.level, cell.i + di, cell.j + dj};
   if (next.i >= 0 && next.j >= 0 && next.i < side && next.j < side) return next;
 
-  // In half cells from the cube's center, the step goes half a cell out to the edge and half a cell down.
+  // The neighbor is on another face. Measured in half cells from the cube's center, its center is one unit outward to
+  // the cube's edge, and one unit down the adjacent face.
   const FaceAxes& from = face_axes(cell.face);
   const glm::ivec3 outward = from.i * di + from.j * dj;
   const Wide center = Wide(from.normal) * (side - 1) + Wide(from.i) * (2 * std::int64_t{cell.i} + 1 - side) +

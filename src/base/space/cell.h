@@ -10,11 +10,12 @@
 
 namespace stillpoint::engine {
 
-/// A cell's sides, counter-clockwise from above: low j, high i, high j, low i.
+/// The sides of a cell, counter-clockwise from above: low j, high i, high j and low i.
 enum class Edge : std::uint8_t { bottom, right, top, left };
 inline constexpr std::array<Edge, 4> all_edges{Edge::bottom, Edge::right, Edge::top, Edge::left};
 
-/// A square of a cube face, which has 2^level of them a side. The faces are S2's: +x, +y, +z, -x, -y, -z.
+/// A node of the quadtree on a cube face. A face has 2^level cells along each side. The faces are numbered as in
+/// Google's S2: +x, +y, +z, -x, -y, -z.
 struct Cell {
   static constexpr int max_level = 30;
 
@@ -24,7 +25,7 @@ struct Cell {
   int j = 0;
 
   [[nodiscard]] Cell parent() const { return {face, level - 1, i / 2, j / 2}; }
-  /// The one of that level, which is no finer than its own, that holds it.
+  /// Returns the cell of level `above` that contains this cell. That level must be no finer than this cell's.
   [[nodiscard]] Cell ancestor(int above) const { return {face, above, i >> (level - above), j >> (level - above)}; }
   /// Bit 0 of `quadrant` picks the half along i, and bit 1 the half along j.
   [[nodiscard]] Cell child(int quadrant) const { return {face, level + 1, 2 * i + quadrant % 2, 2 * j + quadrant / 2}; }
@@ -34,10 +35,10 @@ struct Cell {
     return face >= 0 && face < 6 && level >= 0 && level <= max_level && i >> level == 0 && j >> level == 0;
   }
 
-  /// The face coordinates, from -1 to 1, of the point that lies the given fractions across this cell.
+  /// Returns the face coordinates, from -1 to 1, of the point that lies the given fractions across this cell.
   [[nodiscard]] glm::dvec2 face_point(double along_i, double along_j) const;
 
-  /// The S2 cell id.
+  /// Returns the S2 cell id.
   [[nodiscard]] std::uint64_t id() const;
 
   friend auto operator<=>(const Cell&, const Cell&) = default;
@@ -60,11 +61,11 @@ struct FaceAxes {
 };
 const FaceAxes& face_axes(int face);
 
-/// The cell of the same level across an edge, on another face if need be.
+/// Returns the cell of the same level across an edge, which may be on another face.
 Cell cube_neighbor(const Cell& cell, Edge edge);
 
-/// S2's quadratic mapping from a face coordinate to the cube's surface. Exactly odd, so that two faces agree on an
-/// edge.
+/// S2's quadratic mapping from a face coordinate to the cube's surface. It is an exactly odd function, so two faces
+/// compute the same bits on their shared edge.
 inline double cube_from_face(double coordinate) {
   return coordinate * (2.0 + (coordinate < 0.0 ? -coordinate : coordinate)) / 3.0;
 }

@@ -1,7 +1,5 @@
 #include "base/space/centimeters.h"
 
-#include <cmath>
-
 #include <fmt/format.h>
 
 #include "stillpoint/error.h"
@@ -11,7 +9,7 @@ namespace stillpoint::engine {
 Centimeters to_centimeters(const Position& position, const Position& zero, bool is_signed) {
   const double low = is_signed ? INT32_MIN : 0.0;
   const double high = low + UINT32_MAX;
-  // Exact wherever the result fits.
+  // The arithmetic is exact wherever the result fits in 32 bits.
   const glm::dvec3 nearest = glm::floor((position - zero) * 100.0 + 0.5);
   Centimeters centimeters{};
   for (int axis = 0; axis < 3; ++axis) {

@@ -16,6 +16,8 @@ SurfaceDistance RoundedBox::gap(const glm::dvec3& point) const {
 }
 
 SurfaceDistance Triangle::gap(const glm::dvec3& point) const {
+  // The closest point is the projection onto the triangle's plane, unless that falls outside an edge. It is then on the
+  // nearest such edge.
   const glm::dvec3 front = glm::cross(b - a, c - a);
   glm::dvec3 outward = front * (glm::dot(point - a, front) / glm::dot(front, front));
   double nearest = HUGE_VAL;

@@ -4,56 +4,58 @@
 
 #include "base/space/vectors.h"
 
-// Distances to convex things, and the first contact of what moves toward them.
+// This file has distance functions for convex shapes, and a sweep test that works with any of them.
 namespace stillpoint::engine {
 
-/// How far a point is from a surface, negative inside, and the unit direction in which that grows fastest.
+/// A point's signed distance from a surface, negative inside, and the unit direction in which that distance grows
+/// fastest.
 struct SurfaceDistance {
   double distance = 0.0;
   glm::dvec3 normal{0.0, 0.0, 1.0};
 };
 
-/// A box with rounded edges, centered on the origin. With no half size it is a sphere, and with only a height a
-/// capsule.
+/// A box with rounded edges, centered on the origin. It is a sphere if `half_size` is zero, and a capsule if only one
+/// component of `half_size` is nonzero.
 struct RoundedBox {
   glm::dvec3 half_size{0.0};
   double radius = 0.0;
 
   [[nodiscard]] SurfaceDistance gap(const glm::dvec3& point) const;
-  /// Of the smallest ball around it, and of the largest inside it.
+  /// These are the radii of the bounding sphere and of the largest inscribed sphere.
   [[nodiscard]] double outer_radius() const { return glm::length(half_size) + radius; }
   [[nodiscard]] double inner_radius() const {
     return glm::min(half_size.x, glm::min(half_size.y, half_size.z)) + radius;
   }
-  /// How far it reaches along a unit direction.
-  [[nodiscard]] double reach(const glm::dvec3& direction) const {
+  /// Returns how far the solid extends from its center along a unit direction.
+  [[nodiscard]] double extent_along(const glm::dvec3& direction) const {
     return glm::dot(glm::abs(direction), half_size) + radius;
   }
 };
 
-/// Counter-clockwise from its front.
+/// A triangle whose corners run counter-clockwise when seen from the front.
 struct Triangle {
   glm::dvec3 a, b, c;
 
   [[nodiscard]] glm::dvec3 normal() const { return glm::normalize(glm::cross(b - a, c - a)); }
-  /// Never negative: it has no inside.
+  /// The distance is never negative, because a triangle has no inside.
   [[nodiscard]] SurfaceDistance gap(const glm::dvec3& point) const;
 };
 
-/// Where a motion first touches something: how far along, and that thing's normal there.
+/// The first contact of a sweep: the distance traveled, and the normal of the surface that was hit.
 struct SweepHit {
   double distance = 0.0;
   glm::dvec3 normal{0.0, 0.0, 1.0};
 };
 
-/// The first t up to `range` at which `gap_at(t)` is closed, for a straight motion along the unit `direction` between
-/// convex things. Zero if it is closed already.
+/// Sweeps one convex shape toward another along the unit vector `direction`, by conservative advancement. `gap_at(t)`
+/// returns their separation after a distance t. The result is the first contact within `range`, at a distance of zero
+/// if the shapes already touch.
 ///
-/// Such a gap is a convex function of t, so Newton's steps approach its first zero from below and never pass it.
+/// The separation is a convex function of t, so Newton's steps approach its first zero from below and never pass it.
 template <class GapAt>
-std::optional<SweepHit> first_touch(const glm::dvec3& direction, double range, const GapAt& gap_at) {
+std::optional<SweepHit> first_contact(const glm::dvec3& direction, double range, const GapAt& gap_at) {
   double t = 0.0;
-  for (int round = 0; round < 64; ++round) {
+  for (int iteration = 0; iteration < 64; ++iteration) {
     const SurfaceDistance gap = gap_at(t);
     if (gap.distance <= 1e-7 + 1e-15 * t) return SweepHit{t, gap.normal};
     const double closing = -glm::dot(gap.normal, direction);

@@ -5,13 +5,14 @@
 namespace stillpoint::engine {
 namespace {
 
-Motion turned(const glm::dmat3& turn, const Motion& motion) {
-  return {Position{} + turn * (motion.position - Position{}), glm::normalize(glm::quat_cast(turn) * motion.rotation),
-          turn * motion.velocity, turn * motion.spin};
+Motion rotated(const glm::dmat3& rotation, const Motion& motion) {
+  return {Position{} + rotation * (motion.position - Position{}),
+          glm::normalize(glm::quat_cast(rotation) * motion.rotation), rotation * motion.velocity,
+          rotation * motion.spin};
 }
 
-/// As seen from a frame that turns the other way.
-Motion carried(const glm::dvec3& spin, Motion motion) {
+/// Adds the velocities that come from being carried by a frame with the angular velocity `spin`.
+Motion with_frame_spin(const glm::dvec3& spin, Motion motion) {
   motion.velocity += glm::cross(spin, motion.position - Position{});
   motion.spin += spin;
   return motion;
@@ -26,11 +27,11 @@ glm::dmat3 BodyFrame::inertial_from_spinning(WorldTime time) const {
 }
 
 Motion BodyFrame::to_inertial(const Motion& motion, WorldTime time) const {
-  return turned(inertial_from_spinning(time), carried(spin(), motion));
+  return rotated(inertial_from_spinning(time), with_frame_spin(spin(), motion));
 }
 
 Motion BodyFrame::to_spinning(const Motion& motion, WorldTime time) const {
-  return carried(-spin(), turned(glm::transpose(inertial_from_spinning(time)), motion));
+  return with_frame_spin(-spin(), rotated(glm::transpose(inertial_from_spinning(time)), motion));
 }
 
 Motion BodyFrame::center(WorldTime time) const {

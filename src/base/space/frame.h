@@ -8,33 +8,35 @@
 
 namespace stillpoint::engine {
 
-/// Where something is and how it moves, in some frame.
+/// The pose and the velocities of an object in some frame.
 struct Motion {
   Position position;
-  glm::dquat rotation = no_rotation;  ///< From its own axes: x right, y forward, z up.
+  /// The rotation from the object's axes (x right, y forward, z up) to the frame's.
+  glm::dquat rotation = no_rotation;
   glm::dvec3 velocity{0.0};
-  glm::dvec3 spin{0.0};  ///< Its angular velocity, in radians a second.
+  glm::dvec3 spin{0.0};  ///< The angular velocity, in radians per second.
 };
 
-/// A body's two frames, both closed functions of time. The non-rotating one has its parent's axes. The spinning one,
-/// the home of its terrain, has z through the north pole and x through latitude 0, longitude 0.
+/// A body's two reference frames, both closed-form functions of time. The inertial (non-rotating) frame has its
+/// parent's axes. The spinning frame, in which the ground is fixed, has z through the north pole and x through latitude
+/// 0, longitude 0.
 struct BodyFrame {
-  Position origin;    ///< In the parent's non-rotating frame, unless there is an orbit.
-  WorldTime day{};    ///< One turn, eastward if positive. Zero for a body that does not spin.
-  double tilt = 0.0;  ///< Of the pole about the x axis, in degrees.
+  Position origin;    ///< The body's center in the parent's inertial frame. An orbit overrides it.
+  WorldTime day{};    ///< The period of rotation, eastward if positive. It is zero for a body that does not spin.
+  double tilt = 0.0;  ///< The tilt of the pole about the x axis, in degrees.
   std::optional<Orbit> orbit;
 
-  /// In radians a second, on the spinning frame's own axes.
+  /// Returns the angular velocity in radians per second, in the spinning frame's axes.
   [[nodiscard]] glm::dvec3 spin() const;
   [[nodiscard]] glm::dmat3 inertial_from_spinning(WorldTime time) const;
 
-  /// From the spinning frame to the non-rotating one, and back.
+  /// These convert from the spinning frame to the inertial frame, and back.
   [[nodiscard]] Motion to_inertial(const Motion& motion, WorldTime time) const;
   [[nodiscard]] Motion to_spinning(const Motion& motion, WorldTime time) const;
-  /// From the non-rotating frame to the parent's, and back. Positions take no rounding.
+  /// These convert from the inertial frame to the parent's, and back. They do not round the position.
   [[nodiscard]] Motion to_parent(const Motion& motion, WorldTime time) const;
   [[nodiscard]] Motion from_parent(const Motion& motion, WorldTime time) const;
-  /// Of the body's center in the parent's non-rotating frame.
+  /// Returns the motion of the body's center in the parent's inertial frame.
   [[nodiscard]] Motion center(WorldTime time) const;
 };
 

@@ -28,10 +28,10 @@ glm::dmat3 about_z(double angle) {
 
 Orbit::State Orbit::at(WorldTime time) const {
   const double mean = std::fmod(std::fmod(mean_anomaly + phase_of(time, period), 360.0) + 360.0, 360.0);
-  // Newton's method on Kepler's equation. From the far end of the ellipse it never overshoots.
+  // Newton's method solves Kepler's equation. Starting from the apoapsis, it never overshoots.
   double eccentric = 180.0;
   SinCos angle = sin_cos(eccentric);
-  for (int round = 0; round < 40; ++round) {
+  for (int iteration = 0; iteration < 40; ++iteration) {
     const double step =
         (eccentric - eccentricity * angle.sin / radians_per_degree - mean) / (1.0 - eccentricity * angle.cos);
     eccentric -= step;

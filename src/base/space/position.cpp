@@ -1,32 +1,30 @@
 #include "base/space/position.h"
 
 #include <cmath>
-#include <limits>
 
 #include "stillpoint/error.h"
 
 namespace stillpoint::engine {
 namespace {
 
-using Limits = std::numeric_limits<std::int64_t>;
-
-[[noreturn]] void out_of_reach() {
+[[noreturn]] void throw_out_of_range() {
   throw Error("a position or offset is out of reach: keep each coordinate finite and within 1.4e14 m (940 AU)");
 }
 
 std::int64_t add(std::int64_t a, std::int64_t b) {
-  if (b > 0 ? a > Limits::max() - b : a < Limits::min() - b) out_of_reach();
+  if (b > 0 ? a > INT64_MAX - b : a < INT64_MIN - b) throw_out_of_range();
   return a + b;
 }
 
 std::int64_t subtract(std::int64_t a, std::int64_t b) {
-  if (b < 0 ? a > Limits::max() + b : a < Limits::min() + b) out_of_reach();
+  if (subtraction_overflows(a, b)) throw_out_of_range();
   return a - b;
 }
 
+/// Rounds to the nearest unit, with halves away from zero.
 std::int64_t to_units(double meters) {
   const double units = meters * Position::units_per_meter;
-  if (!(std::abs(units) < 0x1p63)) out_of_reach();
+  if (!(std::abs(units) < 0x1p63)) throw_out_of_range();
   const auto whole = static_cast<std::int64_t>(units);
   const double rest = units - static_cast<double>(whole);
   return whole + static_cast<int>(rest >= 0.5) - static_cast<int>(rest <= -0.5);

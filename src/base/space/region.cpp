@@ -14,10 +14,10 @@ namespace {
 
 constexpr double min_extent = 0.01;
 
-/// From 0 to 360.
+/// Returns how far `lon` is east of `west`, from 0 to 360 degrees.
 double east_of(double west, double lon) { return lon - west - 360.0 * std::floor((lon - west) / 360.0); }
 
-/// Holds all within an angle of a place, in degrees.
+/// Returns the bounding box of the spherical cap within `angle` degrees of `center`.
 Region::Box box_of_cap(const Coordinates& center, double angle) {
   const double south = std::max(center.lat - angle, -90.0);
   const double north = std::min(center.lat + angle, 90.0);
@@ -38,6 +38,7 @@ Region Region::whole(const Shape& shape) {
 }
 
 Region Region::box(const Shape& shape, double west, double south, double east, double north) {
+  // `Shape::site` throws for a corner that is not on the body.
   for (const glm::dvec2 corner : {glm::dvec2(west, south), glm::dvec2(east, north)}) {
     std::ignore = shape.site(shape.flat() ? Coordinates{corner.x, corner.y} : Coordinates{corner.y, corner.x});
   }
@@ -79,7 +80,7 @@ Site Region::site(double east, double north) const {
 
 glm::dvec2 Region::meters() const {
   if (center_ || shape_.flat()) return size_;
-  // An ellipsoid's radii of curvature, across the meridian and along it.
+  // Degrees are scaled by the ellipsoid's radii of curvature, across the meridian and along it.
   const SinCos lat = sin_cos(low_.y + size_.y / 2);
   const double squared_eccentricity =
       1.0 - (shape_.polar_radius() / shape_.radius()) * (shape_.polar_radius() / shape_.radius());
@@ -88,10 +89,10 @@ glm::dvec2 Region::meters() const {
          (shape_.radius() / std::sqrt(squared));
 }
 
-bool Region::holds(const Site& site) const {
+bool Region::contains(const Site& site) const {
   glm::dvec2 point(site.at);
   if (center_) {
-    // By how far the grid misses it, which is little after the first round.
+    // Fixed-point iteration inverts the grid's mapping. Little error remains after the first round.
     point = glm::dvec2(0.0);
     for (int round = 0; round < 3; ++round)
       point +=
@@ -108,6 +109,7 @@ Region::Box Region::box_around() const {
   const Box cap = box_of_cap(*center_, 1.001 * degrees_between(center_site_, site(0.0, 0.0)) +
                                            0.01 * size_.x * shape_.curvature() / radians_per_degree);
   if (cap.size.x == 360.0) return cap;
+  // With no pole inside the square, its extreme coordinates are on its border.
   glm::dvec2 low(HUGE_VAL);
   glm::dvec2 high(-HUGE_VAL);
   constexpr int steps = 64;
@@ -123,7 +125,7 @@ Region::Box Region::box_around() const {
   return {{east_of(-180.0, low.x) - 180.0, low.y}, high - low};
 }
 
-bool Region::Box::may_meet(const Shape& shape, const Cell& cell) const {
+bool Region::Box::may_intersect(const Shape& shape, const Cell& cell) const {
   const auto corner = [&](double i, double j) { return shape.site(cell.face, cell.face_point(i, j)); };
   Box own{corner(0, 0).at, corner(1, 1).at - corner(0, 0).at};
   if (!shape.flat()) {

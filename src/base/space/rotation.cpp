@@ -11,7 +11,7 @@ glm::dquat rotation_by(const glm::dvec3& turn) {
   return {half.cos, turn * (half.sin / angle)};
 }
 
-glm::dvec3 turn_of(const glm::dquat& rotation) {
+glm::dvec3 rotation_vector(const glm::dquat& rotation) {
   const glm::dvec3 axis = glm::dvec3(rotation.x, rotation.y, rotation.z) * (rotation.w < 0.0 ? -1.0 : 1.0);
   const double sine = glm::length(axis);
   return sine == 0.0 ? axis : axis * (2.0 * atan2_degrees(sine, glm::abs(rotation.w)) * radians_per_degree / sine);

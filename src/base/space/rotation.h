@@ -8,14 +8,15 @@ namespace stillpoint::engine {
 
 inline const glm::dquat no_rotation(1.0, 0.0, 0.0, 0.0);
 
-/// About a vector, by its length in radians; and back, the short way round.
+/// These convert a rotation vector (the axis times the angle in radians) to a quaternion, and back. `rotation_vector`
+/// returns the shorter of the two equivalent rotations.
 glm::dquat rotation_by(const glm::dvec3& turn);
-glm::dvec3 turn_of(const glm::dquat& rotation);
+glm::dvec3 rotation_vector(const glm::dquat& rotation);
 
-/// The least that takes one unit vector to another.
+/// Returns the smallest rotation that takes one unit vector to another.
 glm::dquat rotation_between(const glm::dvec3& from, const glm::dvec3& to);
 
-/// Right-handed axes, of which the third is the unit vector `up`.
+/// Returns a right-handed orthonormal basis whose third axis is the unit vector `up`.
 glm::dmat3 axes_around(const glm::dvec3& up);
 
 }  // namespace stillpoint::engine

@@ -11,7 +11,7 @@
 namespace stillpoint::engine {
 namespace {
 
-/// Summed in world-axis order, so that both faces of a cube edge get the same bits.
+/// The squares are summed in the order of the body's axes, so that both faces of a cube edge get the same bits.
 double length_of(double x, double y, double z) { return std::sqrt(x * x + y * y + z * z); }
 
 }  // namespace
@@ -96,8 +96,8 @@ glm::dvec3 Shape::point(const Location& location) const {
   glm::dvec3 datum = location.site.at;
   if (kind_ == Kind::wgs84) {
     const double ratio = polar_radius_ / radius_;
-    const double stretch = 1.0 / length_of(normal.x, normal.y, normal.z * ratio);
-    datum = glm::dvec3(datum.x, datum.y, datum.z * ratio * ratio) * stretch;
+    const double scale = 1.0 / length_of(normal.x, normal.y, normal.z * ratio);
+    datum = glm::dvec3(datum.x, datum.y, datum.z * ratio * ratio) * scale;
   }
   return datum + normal * location.height;
 }
@@ -108,12 +108,12 @@ Location Shape::locate(const glm::dvec3& point) const {
   if (axis_distance == 0.0)
     return {{{0.0, 0.0, point.z < 0.0 ? -radius_ : radius_}}, std::abs(point.z) - polar_radius_};
 
-  // Bowring's iteration on the reduced latitude, kept as a vector so that no angle or tangent is needed.
+  // This is Bowring's iteration on the reduced latitude, which is kept as a vector so that no trigonometry is needed.
   const double a = radius_;
   const double b = polar_radius_;
   const auto unit = [](double x, double y) { return glm::dvec2(x, y) / length_of(x, y, 0.0); };
   glm::dvec2 normal = unit(axis_distance * b * b, point.z * a * a);
-  for (int round = 0; round < 3 && a != b; ++round) {
+  for (int iteration = 0; iteration < 3 && a != b; ++iteration) {
     const glm::dvec2 reduced = unit(a * normal.x, b * normal.y);
     const glm::dvec2 cubed = reduced * reduced * reduced * (a * a - b * b);
     normal = unit(std::max(axis_distance - cubed.x / a, axis_distance * 1e-3), point.z + cubed.y / b);

@@ -15,8 +15,8 @@ struct Coordinates {
   double lon = 0.0;
 };
 
-/// A place on a body, as the ground's layers see it: the geodetic normal times the radius, or (east, north, 0) on a
-/// plane. It has no pole and no seam.
+/// A horizontal location on a body, in the form that the ground's layers take: the geodetic normal times the radius, or
+/// (east, north, 0) on a plane. Unlike latitude and longitude, it has no singularity at a pole and no seam.
 struct Site {
   glm::dvec3 at{0.0};
 };
@@ -27,7 +27,8 @@ struct Location {
   double height = 0.0;
 };
 
-/// A body's datum. The sphere and WGS84 are one ellipsoid in the code, and a plane is one face with no mapping.
+/// A body's datum: the reference surface from which heights are measured. It converts between coordinates, sites, cells
+/// and positions. A sphere and WGS84 share the code for an ellipsoid, and a plane is a single face with no mapping.
 class Shape {
  public:
   enum class Kind : std::uint8_t { sphere, wgs84, plane };
@@ -41,13 +42,13 @@ class Shape {
   [[nodiscard]] Kind kind() const { return kind_; }
   [[nodiscard]] bool flat() const { return kind_ == Kind::plane; }
   [[nodiscard]] int faces() const { return flat() ? 1 : 6; }
-  /// At the equator; half the size of a plane.
+  /// Returns the equatorial radius, or half of the side of a plane.
   [[nodiscard]] double radius() const { return radius_; }
   [[nodiscard]] double polar_radius() const { return polar_radius_; }
-  /// One over the radius; zero for a plane.
+  /// Returns the reciprocal of the radius, or zero for a plane.
   [[nodiscard]] double curvature() const { return flat() ? 0.0 : 1.0 / radius_; }
 
-  /// Throws for a latitude past a pole, a point off the plane, or a number that is not finite.
+  /// Throws an `Error` for a latitude past a pole, a point off the plane, or a number that is not finite.
   [[nodiscard]] Site site(const Coordinates& where) const;
   /// Face coordinates past ±1 extend the face's own mapping.
   [[nodiscard]] Site site(int face, const glm::dvec2& face_point) const;
@@ -55,24 +56,26 @@ class Shape {
   [[nodiscard]] Cell cell(const Site& site, int level) const;
 
   [[nodiscard]] glm::dvec3 up(const Site& site) const;
-  /// East, north and up as columns. At a pole, those of the given longitude.
+  /// Returns the east, north and up axes as columns. At a pole, the given longitude chooses east and north.
   [[nodiscard]] glm::dmat3 body_from_local(const Coordinates& where) const;
-  /// The site reached along the datum by a level `offset` in the body's frame: an azimuthal equidistant grid.
+  /// Returns the site reached by following the datum along a horizontal `offset` in the body's frame. The offsets from
+  /// one site form an azimuthal equidistant projection.
   [[nodiscard]] Site moved(const Site& from, const glm::dvec3& offset) const;
 
   [[nodiscard]] Position position(const Location& location) const { return Position{} + point(location); }
   [[nodiscard]] Location locate(const Position& position) const { return locate(position - Position{}); }
-  /// The same in meters from the body's center, unrounded. Doubles step by 15 nm on the largest body.
+  /// These are `position` and `locate` for unrounded meters from the body's center. A double resolves 15 nm on the
+  /// largest body.
   [[nodiscard]] glm::dvec3 point(const Location& location) const;
   [[nodiscard]] Location locate(const glm::dvec3& point) const;
-  /// False past the rim of a plane.
-  [[nodiscard]] bool holds(const Site& site) const {
+  /// Returns false only past the rim of a plane.
+  [[nodiscard]] bool contains(const Site& site) const {
     return !flat() || glm::max(glm::abs(site.at.x), glm::abs(site.at.y)) <= radius_;
   }
 
-  /// None past the rim of a plane.
+  /// Returns nothing past the rim of a plane.
   [[nodiscard]] std::optional<Cell> neighbor(const Cell& cell, Edge edge) const;
-  /// The mean edge of a level's cells in meters. No edge is more than 1.2 times as long.
+  /// Returns the mean edge length of a level's cells, in meters. No edge is more than 1.2 times as long.
   [[nodiscard]] double cell_width(int level) const;
 
  private:
@@ -83,7 +86,7 @@ class Shape {
   double polar_radius_;
 };
 
-/// In the order of `Shape::Kind`.
+/// The names are in the order of `Shape::Kind`.
 inline constexpr std::array<std::string_view, 3> shape_names{"sphere", "wgs84", "plane"};
 
 }  // namespace stillpoint::engine

@@ -23,8 +23,8 @@ std::int64_t units_of(std::string_view what, double meters, double least = 0.0) 
 
 SteppedOrigin::SteppedOrigin(const Options& options)
     : step_(units_of("the step", options.step, 0.001)),
-      leash_((step_ + 1) / 2 + units_of("the hysteresis", options.hysteresis)),
-      limit_(leash_ + units_of("the range", options.range) + units_of("the margin", options.margin)) {
+      shift_distance_((step_ + 1) / 2 + units_of("the hysteresis", options.hysteresis)),
+      limit_(shift_distance_ + units_of("the range", options.range) + units_of("the margin", options.margin)) {
   if (check_range("the largest object", options.largest_object, 0.0, 1e12) < options.margin) return;
   throw Error(fmt::format("the margin is {} m, so an object of {} m could show where it is not: give a larger margin",
                           options.margin, options.largest_object));
@@ -33,8 +33,8 @@ SteppedOrigin::SteppedOrigin(const Options& options)
 Position SteppedOrigin::offset_of(const Position& position) const {
   Position offset;
   for (const auto axis : axes) {
-    if (__builtin_sub_overflow(position.*axis, origin_.*axis, &(offset.*axis)))
-      offset.*axis = position.*axis < 0 ? INT64_MIN : INT64_MAX;
+    offset.*axis = subtraction_overflows(position.*axis, origin_.*axis) ? (position.*axis < 0 ? INT64_MIN : INT64_MAX)
+                                                                        : position.*axis - origin_.*axis;
     offset.*axis = std::clamp(offset.*axis, -limit_ - 1, limit_ + 1);
   }
   return offset;
@@ -44,7 +44,7 @@ bool SteppedOrigin::follow(const Position& camera) {
   const Position offset = offset_of(camera);
   Position next = origin_;
   for (const auto axis : axes) {
-    if (std::abs(offset.*axis) <= leash_) continue;
+    if (std::abs(offset.*axis) <= shift_distance_) continue;
     const std::int64_t rest = camera.*axis % step_;
     Position rounding;
     if (2 * std::abs(rest) > step_) rounding.*axis = rest < 0 ? -step_ : step_;

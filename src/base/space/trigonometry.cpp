@@ -7,7 +7,7 @@
 namespace stillpoint::engine {
 namespace {
 
-/// 1 / n!, with the signs that the series of the sine and the cosine give it.
+/// The terms are 1 / n!, with the signs that they have in the Taylor series of the sine and the cosine.
 constexpr std::array<double, 18> taylor_terms = [] {
   std::array<double, 18> terms{};
   double factorial = 1.0;
@@ -15,8 +15,8 @@ constexpr std::array<double, 18> taylor_terms = [] {
   return terms;
 }();
 
-/// For |x| up to pi/4.
-SinCos near_zero(double x) {
+/// Evaluates both series for an angle in radians, whose magnitude is at most pi/4.
+SinCos taylor_sin_cos(double x) {
   const double square = x * x;
   double sine = taylor_terms[17];
   double cosine = taylor_terms[16];
@@ -27,7 +27,7 @@ SinCos near_zero(double x) {
   return {sine * x, cosine};
 }
 
-/// In degrees, for a ratio from 0 to 1: the angle is halved twice, and the series does the rest.
+/// Returns the arctangent in degrees of a ratio from 0 to 1. Halving the angle twice makes the series converge quickly.
 double atan_degrees(double ratio) {
   if (ratio == 1.0) return 45.0;
   double x = ratio;
@@ -45,7 +45,7 @@ SinCos sin_cos(double degrees) {
   int quarter = 0;
   for (; angle > 45.0; ++quarter) angle -= 90.0;
   for (; angle <= -45.0; --quarter) angle += 90.0;
-  const auto [sine, cosine] = near_zero(angle * radians_per_degree);
+  const auto [sine, cosine] = taylor_sin_cos(angle * radians_per_degree);
   switch ((quarter + 4) % 4) {
     case 0:
       return {sine, cosine};

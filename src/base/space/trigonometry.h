@@ -2,7 +2,8 @@
 
 #include <numbers>
 
-// Trigonometry from + - * / and sqrt alone. The C library's last bit differs between systems, and the ground's may not.
+// These functions use only + - * / and sqrt, which IEEE 754 defines exactly. The C library's trigonometry differs in
+// the last bit between systems, and the ground must not.
 namespace stillpoint::engine {
 
 inline constexpr double pi = std::numbers::pi;
@@ -13,10 +14,11 @@ struct SinCos {
   double cos;
 };
 
-/// Of any finite angle in degrees. Exact at multiples of 90, and the same bits for angles 360 apart.
+/// Accepts any finite angle. The result is exact at multiples of 90 degrees, and has the same bits for angles 360
+/// apart.
 SinCos sin_cos(double degrees);
 
-/// The angle of (x, y) in degrees, from -180 to 180. Zero for (0, 0).
+/// Returns the angle of (x, y) in degrees, from -180 to 180, or zero for (0, 0).
 double atan2_degrees(double y, double x);
 
 }  // namespace stillpoint::engine

@@ -1,6 +1,7 @@
 #pragma once
 
-// The parts of glm that the modules share. Its umbrella header costs half a second a file.
+// This header includes the parts of glm that all modules use. The umbrella header of glm would add half a second to the
+// compilation of each file.
 #include <glm/common.hpp>
 #include <glm/fwd.hpp>
 #include <glm/geometric.hpp>

@@ -31,7 +31,7 @@ void Geoid::measure() {
       }
     }
   }
-  reach_ = unit * (farthest + rise);
+  max_undulation_ = unit * (farthest + rise);
   steepest_ = unit * rise * cubic_steepening * face_per_radian * steps / 2;
 }
 

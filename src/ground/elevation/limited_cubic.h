@@ -6,17 +6,17 @@
 
 #include "base/space/vectors.h"
 
-// Bicubic Hermite interpolation whose derivatives are limited, so that a cliff gets no moat and no lip. Where no limit
-// applies, it is the same surface as `bicubic`.
+// This file implements bicubic Hermite interpolation with limited derivatives, so that the surface does not overshoot
+// at the top or the foot of a cliff. Where no limit applies, the surface is the same as that of `bicubic`.
 namespace stillpoint::engine::elevation {
 
 /// The height and the derivatives at one sample, per step of the grid. Every square that touches the sample uses the
-/// same ones, so the surface has no crease.
+/// same knot, so the surface has no crease.
 struct Knot {
   double height = 0.0;
   double along_x = 0.0;
   double along_y = 0.0;
-  double twist = 0.0;
+  double twist = 0.0;  ///< The mixed second derivative.
 };
 
 /// Takes the derivatives by central differences. Rows are `stride` apart.
@@ -39,19 +39,20 @@ void limit_to_neighbors(Knot& knot, const T* at, int stride, double below = 0.0,
     high = std::max({high, row[-1], row[0], row[1]});
   }
   const double room = 9.0 * std::min(knot.height - low + below, high - knot.height + above);
-  const double reach = 3.0 * (std::abs(knot.along_x) + std::abs(knot.along_y)) + std::abs(knot.twist);
-  if (reach <= room) return;
-  const double factor = room / reach;
+  const double excursion = 3.0 * (std::abs(knot.along_x) + std::abs(knot.along_y)) + std::abs(knot.twist);
+  if (excursion <= room) return;
+  const double factor = room / excursion;
   knot = {knot.height, knot.along_x * factor, knot.along_y * factor, knot.twist * factor};
 }
 
-/// The smaller of two numbers with one sign, or zero if their signs differ.
+/// Returns the number of smaller magnitude, or zero if the signs differ.
 inline double minmod(double one, double other) {
   return std::max(std::min(one, other), 0.0) + std::min(std::max(one, other), 0.0);
 }
 
-/// The knot of a tile's node. On an edge of the cube, the two faces have different samples beside the edge, so there
-/// each derivative is limited by the samples on its own axis. Both faces then give the edge the same heights.
+/// Returns the limited knot at a tile's node. On an edge of the cube, the two faces have different samples beside the
+/// edge, so each derivative there is limited only by the samples on its own axis. Both faces then give the edge the
+/// same heights.
 template <class T>
 Knot node_knot(const T* at, int stride, bool on_cube_edge) {
   Knot knot = central_knot(at, stride);
@@ -65,8 +66,9 @@ Knot node_knot(const T* at, int stride, bool on_cube_edge) {
   return {knot.height, limited(knot.along_x, 1), limited(knot.along_y, stride), 0.0};
 }
 
-/// Interpolates a square from the knots at its corners, which are in rows. At a corner it gives that height exactly.
-inline double hermite(const std::array<Knot, 4>& knots, const glm::dvec2& share) {
+/// Interpolates a square from the knots at its corners, in row-major order. The result at a corner is exactly that
+/// knot's height.
+inline double hermite(const std::array<Knot, 4>& knots, const glm::dvec2& fraction) {
   const auto weights = [](double t) {
     const double rest = 1.0 - t;
     const double rise = t * t * (3.0 - 2.0 * t);
@@ -76,15 +78,15 @@ inline double hermite(const std::array<Knot, 4>& knots, const glm::dvec2& share)
                         double second_slope) {
     return (first * by[0] + second * by[1]) + (first_slope * by[2] + second_slope * by[3]);
   };
-  const auto x = weights(share.x);
+  const auto x = weights(fraction.x);
   const auto heights = [&](const Knot& left, const Knot& right) {
     return blend(x, left.height, right.height, left.along_x, right.along_x);
   };
   const auto slopes = [&](const Knot& left, const Knot& right) {
     return blend(x, left.along_y, right.along_y, left.twist, right.twist);
   };
-  return blend(weights(share.y), heights(knots[0], knots[1]), heights(knots[2], knots[3]), slopes(knots[0], knots[1]),
-               slopes(knots[2], knots[3]));
+  return blend(weights(fraction.y), heights(knots[0], knots[1]), heights(knots[2], knots[3]),
+               slopes(knots[0], knots[1]), slopes(knots[2], knots[3]));
 }
 
 }  // namespace stillpoint::engine::elevation

@@ -1,17 +1,15 @@
 #include "ground/elevation/packing.h"
 
 #include <algorithm>
-#include <memory>
-#include <span>
 
 #include "base/random.h"
 
 namespace stillpoint::engine::elevation {
 namespace {
 
-constexpr std::size_t longest_number = 5;
+constexpr std::size_t max_varint_bytes = 5;
 
-/// Differences wrap around, so any integers come back.
+/// Unsigned differences wrap around, so delta coding is reversible for any integers.
 std::span<std::uint32_t> wrapping(std::vector<std::int32_t>& grid) {
   return {reinterpret_cast<std::uint32_t*>(grid.data()), grid.size()};
 }
@@ -25,7 +23,7 @@ void take_differences(std::span<std::uint32_t> grid, int side) {
   }
 }
 
-void add_up(std::span<std::uint32_t> grid, int side) {
+void prefix_sum(std::span<std::uint32_t> grid, int side) {
   for (std::size_t row = 0; row < grid.size(); row += side) {
     std::uint32_t sum = 0;
     for (int i = 0; i < side; ++i) {
@@ -39,7 +37,7 @@ void add_up(std::span<std::uint32_t> grid, int side) {
 
 void pack(std::vector<std::int32_t> grid, int side, int order, const Compress& compress, std::string& bytes) {
   for (int round = 0; round < order; ++round) take_differences(wrapping(grid), side);
-  std::vector<std::uint8_t> plain(longest_number * grid.size());
+  std::vector<std::uint8_t> plain(max_varint_bytes * grid.size());
   std::uint8_t* end = plain.data();
   for (const std::uint32_t difference : wrapping(grid)) {
     std::uint32_t number = (difference << 1) ^ (0U - (difference >> 31));
@@ -55,9 +53,9 @@ std::vector<std::int32_t> unpack(ByteReader& fields, int side, int order, std::i
                                  const Decompress& decompress) {
   const std::string_view packed = fields.take(fields.next<std::uint32_t>());
   std::vector<std::int32_t> grid(static_cast<std::size_t>(side) * side);
-  std::vector<std::uint8_t> plain(longest_number * grid.size());
+  std::vector<std::uint8_t> plain(max_varint_bytes * grid.size());
   const std::size_t size = decompress(packed, plain);
-  // No number is longer than the room that there is for each, so this stays within it.
+  // `plain` has `max_varint_bytes` for each value, and the loop reads no more than that, so it stays in bounds.
   const std::uint8_t* next = plain.data();
   for (std::uint32_t& difference : wrapping(grid)) {
     std::uint32_t number = *next & 0x7FU;
@@ -65,7 +63,7 @@ std::vector<std::int32_t> unpack(ByteReader& fields, int side, int order, std::i
     difference = (number >> 1) ^ (0U - (number & 1));
   }
   if (static_cast<std::size_t>(next - plain.data()) != size) throw Error("it has the wrong number of samples");
-  for (int round = 0; round < order; ++round) add_up(wrapping(grid), side);
+  for (int round = 0; round < order; ++round) prefix_sum(wrapping(grid), side);
   std::int32_t least = high;
   std::int32_t most = low;
   for (const std::int32_t value : grid) {

@@ -7,7 +7,7 @@
 
 namespace stillpoint::engine::elevation {
 
-Pyramid::Start::Start(std::string_view bytes, Decompress decompressor)
+Pyramid::DecodedSummary::DecodedSummary(std::string_view bytes, Decompress decompressor)
     : summary(std::make_shared<Summary>(Summary::decode(bytes, decompressor))),
       digest(digest_of(bytes)),
       decompress(std::move(decompressor)) {}
@@ -21,12 +21,12 @@ Extremes Pyramid::extremes() const {
 Pyramid::TilePointer Pyramid::find(const Cell& cell) const {
   TilePointer tile = roots_[cell.face];
   if (!tile || cell.level == 0) return tile;
-  if (TilePointer own = held(cell)) return own;
+  if (TilePointer own = cached(cell)) return own;
   for (int level = 1; level <= cell.level; ++level) {
     const Cell next = cell.ancestor(level);
     const std::uint64_t digest = tile->head.children[next.quadrant()];
     if (digest == 0) return nullptr;
-    TilePointer child = held(next);
+    TilePointer child = cached(next);
     if (!child) child = load(next, digest);
     if (!child) break;
     tile = std::move(child);
@@ -34,12 +34,12 @@ Pyramid::TilePointer Pyramid::find(const Cell& cell) const {
   return tile;
 }
 
-std::vector<Location> Pyramid::spread() const {
+std::vector<Location> Pyramid::sample_locations() const {
   constexpr std::size_t wanted = 400;
   std::vector<Cell> cells{{0}, {1}, {2}, {3}, {4}, {5}};
   std::vector<Location> nodes;
   const Layout layout = summary().layout(Shape::sphere(1.0));
-  // Down to the first level that has plenty of nodes within the data.
+  // The search descends to the first level that has plenty of nodes within the data.
   while (!cells.empty() && nodes.size() < 16 * wanted && cells.size() <= wanted) {
     std::vector<Location> found;
     for (const Cell& cell : std::exchange(cells, {})) {
@@ -57,7 +57,7 @@ std::vector<Location> Pyramid::spread() const {
     }
     if (!found.empty()) nodes = std::move(found);
   }
-  // Highest first, and in their order among equals. Clang 19 warns of g++ 12's stable sort.
+  // Sorting with the index keeps equal heights in order. Clang 19 warns about the `stable_sort` of libstdc++ 12.
   std::vector<std::pair<double, std::size_t>> order(nodes.size());
   for (std::size_t k = 0; k < nodes.size(); ++k) order[k] = {-nodes[k].height, k};
   std::ranges::sort(order);
@@ -67,7 +67,7 @@ std::vector<Location> Pyramid::spread() const {
   return chosen;
 }
 
-std::shared_ptr<const Pyramid> Pyramid::roots_alone() const { return std::shared_ptr<Pyramid>(new Pyramid(*this)); }
+std::shared_ptr<const Pyramid> Pyramid::roots_only() const { return std::shared_ptr<Pyramid>(new Pyramid(*this)); }
 
 Tile::Head Pyramid::checked_head(std::string_view bytes, const Cell& cell, std::uint64_t digest) const {
   if (digest_of(bytes) != digest) throw Error(bytes.empty() ? "it is missing" : "it fails its checksum");
@@ -79,7 +79,7 @@ Tile::Head Pyramid::checked_head(std::string_view bytes, const Cell& cell, std::
 
 Pyramid::TilePointer Pyramid::checked_tile(std::string_view bytes, const Cell& cell, std::uint64_t digest) const {
   std::ignore = checked_head(bytes, cell, digest);
-  return std::make_shared<Tile>(Tile::decode(bytes, start_.decompress));
+  return std::make_shared<Tile>(Tile::decode(bytes, decoded_.decompress));
 }
 
 }  // namespace stillpoint::engine::elevation

@@ -5,58 +5,60 @@
 
 namespace stillpoint::engine::elevation {
 
-/// Real heights as a quadtree of tiles, wherever those come from. What it gives never changes, and any thread may ask.
+/// Real elevation data as a quadtree of tiles on each face. Derived classes supply the tiles, from a file or from a
+/// server. The const methods are thread-safe, and their results never change.
 class Pyramid {
  public:
   using TilePointer = std::shared_ptr<const Tile>;
 
   virtual ~Pyramid() = default;
 
-  [[nodiscard]] const Summary& summary() const { return *start_.summary; }
-  /// Of all the data.
-  [[nodiscard]] std::uint64_t digest() const { return start_.digest; }
+  [[nodiscard]] const Summary& summary() const { return *decoded_.summary; }
+  /// Returns a checksum that identifies all of the data.
+  [[nodiscard]] std::uint64_t digest() const { return decoded_.digest; }
   [[nodiscard]] Extremes extremes() const;
 
-  /// The cell's tile or, while that has yet to come, the nearest above it. Null where there is no data.
+  /// Returns the cell's tile, or its nearest ancestor's if that tile has not arrived. Returns null where there is no
+  /// data.
   [[nodiscard]] TilePointer find(const Cell& cell) const;
-  /// Hears that an exact answer lacked this tile. With `urgent`, someone will ask again.
-  virtual void miss(const Cell& /*cell*/, bool /*urgent*/) const {}
-  /// The cells whose tiles only one of the two has, which are of the same data.
+  /// Is called when an exact query lacked this cell's tile. `urgent` means that the query will be retried.
+  virtual void report_missing(const Cell& /*cell*/, bool /*urgent*/) const {}
+  /// Returns the cells whose tiles only one of the two pyramids has. Both must be of the same data.
   [[nodiscard]] virtual std::vector<Cell> differences(const Pyramid& /*other*/) const { return {}; }
 
-  /// Some hundreds of sites that are spread over the data, with their heights. The highest is first. Those of a globe
-  /// are on a sphere of radius 1.
-  [[nodiscard]] std::vector<Location> spread() const;
+  /// Returns a few hundred locations that are spread over the data, highest first. For a globe, the sites are on a
+  /// sphere of radius 1.
+  [[nodiscard]] std::vector<Location> sample_locations() const;
 
-  /// The same with no tile but the roots, which every machine has.
-  [[nodiscard]] std::shared_ptr<const Pyramid> roots_alone() const;
+  /// Returns a copy that has only the root tiles, which every machine has.
+  [[nodiscard]] std::shared_ptr<const Pyramid> roots_only() const;
 
  protected:
-  /// A summary, read. Throws an `Error` for bytes that are none.
-  struct Start {
-    Start(std::string_view bytes, Decompress decompressor);
+  /// A decoded summary with its digest. The constructor throws an `Error` if the bytes are invalid.
+  struct DecodedSummary {
+    DecodedSummary(std::string_view bytes, Decompress decompressor);
 
     std::shared_ptr<const Summary> summary;
     std::uint64_t digest;
     Decompress decompress;
   };
 
-  explicit Pyramid(Start start) : start_(std::move(start)) {}
+  explicit Pyramid(DecodedSummary decoded) : decoded_(std::move(decoded)) {}
   Pyramid(const Pyramid&) = default;
 
-  /// Null unless it is in memory.
-  [[nodiscard]] virtual TilePointer held(const Cell& /*cell*/) const { return nullptr; }
-  /// Null if it has yet to come.
+  /// Returns the tile if it is in memory, and null otherwise.
+  [[nodiscard]] virtual TilePointer cached(const Cell& /*cell*/) const { return nullptr; }
+  /// Loads a tile that must have this digest. Returns null if the tile is not available yet.
   [[nodiscard]] virtual TilePointer load(const Cell& /*cell*/, std::uint64_t /*digest*/) const { return nullptr; }
 
-  /// Both throw an `Error` unless they are the bytes of that cell's tile, with that digest.
+  /// Both throw an `Error` unless `bytes` have this digest and are this cell's tile.
   [[nodiscard]] Tile::Head checked_head(std::string_view bytes, const Cell& cell, std::uint64_t digest) const;
   [[nodiscard]] TilePointer checked_tile(std::string_view bytes, const Cell& cell, std::uint64_t digest) const;
 
-  std::array<TilePointer, 6> roots_;  ///< A derived class fills them before it is asked anything.
+  std::array<TilePointer, 6> roots_;  ///< A derived class must fill in the roots before any query.
 
  private:
-  Start start_;
+  DecodedSummary decoded_;
 };
 
 }  // namespace stillpoint::engine::elevation

@@ -9,22 +9,23 @@ namespace {
 double weight_of(double cover) { return noise::smooth_step(cover / Tile::full_cover); }
 double roughness_of(double root) { return root * root * (1.0 / (Tile::full_roughness * Tile::full_roughness)); }
 
-/// On a plane's square, this allows for a slope along the diagonal.
+/// Bounds how fast face coordinates change per layout radius. A plane's 1.5 allows for a slope along the diagonal.
 double face_rate(const Summary& summary) { return summary.plane_center ? 1.5 : face_per_radian; }
 
-/// `corner` is the node at the low corner of the place's square, in a grid with 2^`depth` steps along a face.
+/// Evaluates the limited cubic. `corner` is the low corner of the place's square, in a grid with 2^`depth` steps along
+/// a face.
 double limited_height(const std::int32_t* corner, const GridPlace& place, int depth) {
   const std::int64_t within_face = (std::int64_t{1} << depth) - 1;
   const auto knot = [&](int i, int j) {
     const bool on_cube_edge = ((place.square.x + i) & within_face) == 0 || ((place.square.y + j) & within_face) == 0;
     return node_knot(corner + std::ptrdiff_t{j} * Tile::side + i, Tile::side, on_cube_edge);
   };
-  return hermite({knot(0, 0), knot(1, 0), knot(0, 1), knot(1, 1)}, place.share);
+  return hermite({knot(0, 0), knot(1, 0), knot(0, 1), knot(1, 1)}, place.fraction);
 }
 
 }  // namespace
 
-Outline outline_of(const Summary& summary, const Extremes& extremes) {
+DataBounds data_bounds(const Summary& summary, const Extremes& extremes) {
   if (extremes.most_cover == 0) return {};
   const double steps = std::ldexp(face_rate(summary) * Tile::steps / 2, summary.level);
   const double rise = extremes.rise * summary.unit;
@@ -39,14 +40,14 @@ Outline outline_of(const Summary& summary, const Extremes& extremes) {
           .high = extremes.high * summary.unit + overshoot,
           // Flattening the surface at a node makes it steeper and more curved between the nodes.
           .slope = (summary.limited ? 1.25 : 1.0) * cubic_steepening * rise * steps,
-          // The second part is the mapping's own.
+          // The second term is the curvature of the cube mapping itself.
           .bend = (summary.limited ? 8.0 : 4.0) * bend * steps * steps + 4.0 * rise * steps,
           .roughness = roughness,
           .roughness_slope = 2.0 * roughness * steps};
 }
 
 void Reader::open(const std::shared_ptr<const Pyramid>& pyramid) {
-  lacked_ = false;
+  tile_was_missing_ = false;
   if (pyramid_ == pyramid) return;
   pyramid_ = pyramid;
   slots_.fill({});
@@ -58,8 +59,9 @@ const Tile* Reader::find(const Cell& cell) {
   return slot.tile.get();
 }
 
-Sample Reader::interpolate(const CubePoint& point, int level, bool cubic, Need need) {
-  // A node is the same in each tile that has it, and the coarsest is the likeliest to be at hand.
+Sample Reader::interpolate(const CubePoint& point, int level, bool cubic, Accuracy mode) {
+  // A node has the same values in every tile that contains it, and the coarsest such tile is the likeliest to be
+  // loaded.
   if (const int coarsest = std::max(point.node_depth() - Tile::depth, 0); coarsest < level) {
     level = coarsest;
     cubic = false;
@@ -70,8 +72,8 @@ Sample Reader::interpolate(const CubePoint& point, int level, bool cubic, Need n
   const Tile* const tile = find(cell);
   if (tile == nullptr) return {};
   if (tile->head.cell.level < level) {
-    if (need != Need::rough) pyramid_->miss(cell, need == Need::urgent);
-    lacked_ |= need != Need::rough;
+    if (mode != Accuracy::rough) pyramid_->report_missing(cell, mode == Accuracy::urgent);
+    tile_was_missing_ |= mode != Accuracy::rough;
     place = {point, tile->head.cell.level + Tile::depth};
     cubic = false;
   }
@@ -80,16 +82,16 @@ Sample Reader::interpolate(const CubePoint& point, int level, bool cubic, Need n
       Tile::index(static_cast<int>(place.square.x % Tile::steps), static_cast<int>(place.square.y % Tile::steps));
   const double unit = pyramid_->summary().unit;
   const bool covered = tile->head.extremes.least_cover == Tile::full_cover;
-  const double roughness = roughness_of(bilinear(&tile->roughness[index], Tile::side, place.share));
+  const double roughness = roughness_of(bilinear(&tile->roughness[index], Tile::side, place.fraction));
   if (cubic || covered) {
-    const double weight = covered ? 1.0 : weight_of(bilinear(&tile->cover[index], Tile::side, place.share));
+    const double weight = covered ? 1.0 : weight_of(bilinear(&tile->cover[index], Tile::side, place.fraction));
     const std::int32_t* const corner = &tile->heights[index];
-    const double height = !cubic                        ? bilinear(corner, Tile::side, place.share)
+    const double height = !cubic                        ? bilinear(corner, Tile::side, place.fraction)
                           : pyramid_->summary().limited ? limited_height(corner, place, level + Tile::depth)
-                                                        : bicubic(corner, Tile::side, place.share);
+                                                        : bicubic(corner, Tile::side, place.fraction);
     return {weight, weight * height * unit + 0.0, weight * roughness};
   }
-  // A coarse node with no cover has no height to speak of, so each is weighted first.
+  // The height of a node with no cover is meaningless, so the heights are weighted before they are interpolated.
   std::array<double, 4> weights{};
   std::array<double, 4> heights{};
   for (int k = 0; k < 4; ++k) {
@@ -97,41 +99,39 @@ Sample Reader::interpolate(const CubePoint& point, int level, bool cubic, Need n
     weights[k] = weight_of(tile->cover[node]);
     heights[k] = weights[k] * tile->heights[node];
   }
-  const double weight = bilinear(weights.data(), 2, place.share);
-  return {weight, bilinear(heights.data(), 2, place.share) * unit + 0.0, weight * roughness};
+  const double weight = bilinear(weights.data(), 2, place.fraction);
+  return {weight, bilinear(heights.data(), 2, place.fraction) * unit + 0.0, weight * roughness};
 }
 
-Sample Reader::at(const CubePoint& point, int level, Need need) {
-  return interpolate(point, level, level == pyramid_->summary().level, need);
+Sample Reader::at(const CubePoint& point, int level, Accuracy mode) {
+  return interpolate(point, level, level == pyramid_->summary().level, mode);
 }
 
-Sample Reader::linear_at(const CubePoint& point, int level, Need need) {
-  return interpolate(point, level, false, need);
-}
-
-Outline Reader::around(const Site& site, double angle) {
+DataBounds Reader::around(const Site& site, double angle) {
   const Summary& summary = pyramid_->summary();
   Extremes all;
   int faces = 0;
   bool smooth = true;
   // Past a face's edge, its coordinates change faster.
-  const double reach = summary.plane_center ? angle : angle > 0.15 ? HUGE_VAL : (face_per_radian + 4.0 * angle) * angle;
-  const int level = std::clamp(reach >= 1.0 ? 0 : -1 - std::ilogb(reach + 1e-30), 0, summary.level);
+  const double face_radius = summary.plane_center ? angle
+                             : angle > 0.15       ? HUGE_VAL
+                                                  : (face_per_radian + 4.0 * angle) * angle;
+  const int level = std::clamp(face_radius >= 1.0 ? 0 : -1 - std::ilogb(face_radius + 1e-30), 0, summary.level);
   const double half = std::ldexp(0.5, level);
   for (int face = 0; face < (summary.plane_center ? 1 : 6); ++face) {
     glm::dvec2 point(0.0);
     if (summary.plane_center) {
       point = (glm::dvec2(site.at) - *summary.plane_center) / summary.radius;
-      if (std::max(std::abs(point.x), std::abs(point.y)) - reach >= 1.0) return {};
-    } else if (reach < HUGE_VAL) {
+      if (std::max(std::abs(point.x), std::abs(point.y)) - face_radius >= 1.0) return {};
+    } else if (face_radius < HUGE_VAL) {
       const FaceAxes& axes = face_axes(face);
       const glm::dvec3 along = site.at * glm::dmat3(axes.i, axes.j, axes.normal);
-      if (std::max(std::abs(along.x), std::abs(along.y)) >= along.z * (1.0 + 1e-9 + 2.0 * reach)) continue;
+      if (std::max(std::abs(along.x), std::abs(along.y)) >= along.z * (1.0 + 1e-9 + 2.0 * face_radius)) continue;
       point = {face_from_cube(along.x / along.z), face_from_cube(along.y / along.z)};
     }
     ++faces;
-    const glm::ivec2 low(glm::clamp((point - reach + 1.0) * half, 0.0, 2.0 * half - 1.0));
-    const glm::ivec2 high(glm::clamp((point + reach + 1.0) * half, 0.0, 2.0 * half - 1.0));
+    const glm::ivec2 low(glm::clamp((point - face_radius + 1.0) * half, 0.0, 2.0 * half - 1.0));
+    const glm::ivec2 high(glm::clamp((point + face_radius + 1.0) * half, 0.0, 2.0 * half - 1.0));
     for (int j = low.y; j <= high.y; ++j) {
       for (int i = low.x; i <= high.x; ++i) {
         const Tile* const tile = find({face, level, i, j});
@@ -140,9 +140,9 @@ Outline Reader::around(const Site& site, double angle) {
       }
     }
   }
-  Outline outline = outline_of(summary, all);
-  if (faces > 1 || !smooth) outline.bend = HUGE_VAL;
-  return outline;
+  DataBounds bounds = data_bounds(summary, all);
+  if (faces > 1 || !smooth) bounds.bend = HUGE_VAL;
+  return bounds;
 }
 
 }  // namespace stillpoint::engine::elevation

@@ -27,7 +27,7 @@ Error damage_error(std::string_view file, std::string_view part, std::string_vie
 
 StoredPyramid::StoredPyramid(std::string name, std::string_view summary, ReadTile read_tile,
                              const Decompress& decompress)
-    : Pyramid(reading(name, "its summary", [&] { return Start(summary, decompress); })),
+    : Pyramid(reading(name, "its summary", [&] { return DecodedSummary(summary, decompress); })),
       name_(std::move(name)),
       read_tile_(std::move(read_tile)) {
   for (int face = 0; face < 6; ++face) {
@@ -36,21 +36,16 @@ StoredPyramid::StoredPyramid(std::string name, std::string_view summary, ReadTil
 }
 
 void StoredPyramid::verify() const {
-  std::vector<std::pair<Cell, std::uint64_t>> open;
-  open.reserve(6);
-  for (int face = 0; face < 6; ++face) open.emplace_back(Cell{face}, summary().roots[face]);
-  while (!open.empty()) {
-    const auto next = open.back();
-    open.pop_back();
-    if (next.second == 0) continue;
-    const Cell& cell = next.first;
-    const Tile::Head head =
-        reading(name_, name_of(cell), [&] { return checked_head(read_tile_(cell), cell, next.second); });
-    for (int quadrant = 0; quadrant < 4; ++quadrant) open.emplace_back(cell.child(quadrant), head.children[quadrant]);
-  }
+  for (int face = 5; face >= 0; --face) verify_subtree(Cell{face}, summary().roots[face]);
 }
 
-Pyramid::TilePointer StoredPyramid::held(const Cell& cell) const {
+void StoredPyramid::verify_subtree(const Cell& cell, std::uint64_t digest) const {
+  if (digest == 0) return;
+  const Tile::Head head = reading(name_, name_of(cell), [&] { return checked_head(read_tile_(cell), cell, digest); });
+  for (int quadrant = 3; quadrant >= 0; --quadrant) verify_subtree(cell.child(quadrant), head.children[quadrant]);
+}
+
+Pyramid::TilePointer StoredPyramid::cached(const Cell& cell) const {
   const std::scoped_lock lock(mutex_);
   return tiles_.find(cell);
 }

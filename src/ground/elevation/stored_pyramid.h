@@ -7,24 +7,25 @@
 
 namespace stillpoint::engine::elevation {
 
-/// The error for a part of a `.elev` file that cannot be read.
+/// Makes the error for a part of a `.elev` file that cannot be read.
 Error damage_error(std::string_view file, std::string_view part, std::string_view cause);
 
-/// A pyramid whose tiles can all be read at any time, as those of a file can. It reads each tile when that is first
-/// needed, checks it, and caches about 100 MB of them. Damage throws an `Error` that names the file and the tile.
+/// A pyramid whose tiles can all be read at any time, such as from a file. It reads and checks each tile on first use,
+/// and caches about 100 MB of tiles. Damage throws an `Error` that names the file and the tile.
 class StoredPyramid : public Pyramid {
  public:
-  /// Returns a tile as it is stored, or nothing if there is no such tile. Several threads may call it at once.
+  /// Returns a tile's stored bytes, or an empty string if there is no such tile. Several threads may call it at once.
   using ReadTile = std::function<std::string(const Cell&)>;
 
-  /// `name` is for messages, and `summary` is the summary as it is stored.
+  /// `name` identifies the file in messages, and `summary` is the summary's stored bytes.
   StoredPyramid(std::string name, std::string_view summary, ReadTile read_tile, const Decompress& decompress);
 
   /// Reads every tile and verifies its checksum.
   void verify() const;
 
  private:
-  [[nodiscard]] TilePointer held(const Cell& cell) const final;
+  void verify_subtree(const Cell& cell, std::uint64_t digest) const;
+  [[nodiscard]] TilePointer cached(const Cell& cell) const final;
   [[nodiscard]] TilePointer load(const Cell& cell, std::uint64_t digest) const final;
 
   std::string name_;

@@ -6,7 +6,7 @@
 namespace stillpoint::engine::elevation {
 namespace {
 
-/// In the order in which they are stored.
+/// The fields are listed in their stored order.
 constexpr std::array extreme_fields{&Extremes::low,        &Extremes::high,        &Extremes::rise,
                                     &Extremes::bend,       &Extremes::least_cover, &Extremes::most_cover,
                                     &Extremes::cover_rise, &Extremes::roughness};
@@ -56,7 +56,7 @@ void Tile::measure() {
       const std::int32_t down = std::min(std::min(left, right), std::min(below, above));
       const std::int32_t up = std::max(std::max(left, right), std::max(below, above));
       const std::int32_t bend = std::max(std::max(std::abs(left + right), std::abs(below + above)), std::abs(twist));
-      // Where there is no cover, a height is of no account.
+      // The height of a node with no cover is ignored.
       all.low = std::min(all.low, own > 0 ? middle + std::min(down, 0) : INT32_MAX);
       all.high = std::max(all.high, own > 0 ? middle + std::max(up, 0) : INT32_MIN);
       all.rise = std::max(all.rise, own > 0 ? std::max(-down, up) : 0);

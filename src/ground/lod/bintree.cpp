@@ -8,9 +8,10 @@
 namespace stillpoint::engine {
 namespace {
 
-/// A place for `count` more: one that was freed, or the end.
+/// Returns the index of `count` consecutive slots, from the free list if it has any, and otherwise by growing the
+/// vector.
 template <class T>
-int take_place(std::vector<T>& all, std::vector<int>& free, int count) {
+int allocate(std::vector<T>& all, std::vector<int>& free, int count) {
   if (free.empty()) {
     all.resize(all.size() + count);
     return static_cast<int>(all.size()) - count;
@@ -39,8 +40,8 @@ Bintree::Bintree(const Shape& shape) : shape_(shape), leaves_(roots()) {
         {.corners = {south, (k + 1) % 4, k}, .across = {k, 4 + (k + 3) % 4, 4 + (k + 1) % 4}, .level = 0});
 }
 
-double Bintree::base_length(int grade) const {
-  return std::ldexp(shape_.radius() * (shape_.flat() ? 2.0 : pi / 2), -grade);
+double Bintree::base_length(int detail) const {
+  return std::ldexp(shape_.radius() * (shape_.flat() ? 2.0 : pi / 2), -detail);
 }
 
 Site Bintree::between(int first, int second) const {
@@ -49,21 +50,22 @@ Site Bintree::between(int first, int second) const {
 }
 
 int Bintree::add_vertex(const Site& site) {
-  const int vertex = take_place(vertices_, free_vertices_, 1);
+  const int vertex = allocate(vertices_, free_vertices_, 1);
   vertices_[vertex].site = site;
-  set_grade(vertex, 0);
+  set_detail(vertex, 0);
   return vertex;
 }
 
-void Bintree::set_grade(int vertex, int grade) {
+void Bintree::set_detail(int vertex, int detail) {
   Vertex& own = vertices_[vertex];
-  if (std::exchange(own.grade, static_cast<std::int8_t>(grade)) != grade && !std::exchange(own.listed, true))
-    regraded_.push_back(vertex);
+  if (std::exchange(own.detail, static_cast<std::int8_t>(detail)) != detail && !std::exchange(own.listed, true))
+    changed_vertices_.push_back(vertex);
 }
 
-void Bintree::regrade(int leaf, int vertex) {
+/// Recomputes a vertex's detail level by walking the fan of leaves around it, starting from `leaf`.
+void Bintree::update_detail(int leaf, int vertex) {
   int finest = 0;
-  // The other way round too, if the rim of a plane ends the first.
+  // If the rim of a plane interrupts the fan, a second walk goes the other way.
   for (const int turn : {1, 2}) {
     int at = leaf;
     do {
@@ -73,13 +75,13 @@ void Bintree::regrade(int leaf, int vertex) {
     } while (at != none && at != leaf);
     if (at == leaf) break;
   }
-  set_grade(vertex, finest / 2);
+  set_detail(vertex, finest / 2);
 }
 
-std::vector<int> Bintree::take_regraded() {
-  for (const int vertex : regraded_) vertices_[vertex].listed = false;
-  std::erase_if(regraded_, [&](int vertex) { return vertices_[vertex].grade == none; });
-  return std::exchange(regraded_, {});
+std::vector<int> Bintree::take_changed_vertices() {
+  for (const int vertex : changed_vertices_) vertices_[vertex].listed = false;
+  std::erase_if(changed_vertices_, [&](int vertex) { return vertices_[vertex].detail == none; });
+  return std::exchange(changed_vertices_, {});
 }
 
 void Bintree::relink(int neighbor, int from, int to) {
@@ -96,7 +98,7 @@ std::pair<int, int> Bintree::first_forced(int leaf) const {
 }
 
 void Bintree::halve(int leaf, int middle) {
-  const int first = take_place(triangles_, free_pairs_, 2);
+  const int first = allocate(triangles_, free_pairs_, 2);
   Triangle& whole = triangles_[leaf];
   const auto [apex, left, right] = whole.corners;
   const auto level = static_cast<std::int8_t>(whole.level + 1);
@@ -106,7 +108,7 @@ void Bintree::halve(int leaf, int middle) {
   relink(whole.across[2], leaf, first);
   relink(whole.across[1], leaf, first + 1);
   for (const int vertex : {middle, apex, left, right})
-    set_grade(vertex, std::max<int>(vertices_[vertex].grade, level / 2));
+    set_detail(vertex, std::max<int>(vertices_[vertex].detail, level / 2));
   ++leaves_;
 }
 
@@ -123,11 +125,12 @@ void Bintree::split(int leaf) {
 }
 
 bool Bintree::can_merge(int index) const {
-  const auto bears_leaves = [&](int half) {
+  const auto has_leaf_children = [&](int half) {
     const int first = triangles_[half].children;
     return first != none && triangles_[first].is_leaf() && triangles_[first + 1].is_leaf();
   };
-  return bears_leaves(index) && (triangles_[index].across[0] == none || bears_leaves(triangles_[index].across[0]));
+  return has_leaf_children(index) &&
+         (triangles_[index].across[0] == none || has_leaf_children(triangles_[index].across[0]));
 }
 
 void Bintree::join(int index) {
@@ -144,14 +147,14 @@ void Bintree::join(int index) {
 void Bintree::merge(int index) {
   const int other = triangles_[index].across[0];
   const int middle = triangles_[triangles_[index].children].corners[0];
-  vertices_[middle].grade = none;
+  vertices_[middle].detail = none;
   free_vertices_.push_back(middle);
   join(index);
   if (other != none) {
     join(other);
-    regrade(other, triangles_[other].corners[0]);
+    update_detail(other, triangles_[other].corners[0]);
   }
-  for (const int vertex : triangles_[index].corners) regrade(index, vertex);
+  for (const int vertex : triangles_[index].corners) update_detail(index, vertex);
 }
 
 }  // namespace stillpoint::engine

@@ -9,28 +9,31 @@
 
 namespace stillpoint::engine {
 
-/// An octahedron's triangles, split by newest-vertex bisection (James's fractal planet); on a plane, four around its
-/// center. Two triangles that share a base are a diamond, and are split and merged together, so the leaves never crack.
+/// A binary triangle tree over a body, refined by newest-vertex bisection (James's fractal planet). The roots are the
+/// faces of an octahedron, or four triangles around the center of a plane. Two triangles that share a base form a
+/// diamond, and split and merge together, so the leaves never have cracks.
 ///
-/// It knows nothing of the ground. It only says how fine each vertex has to be.
+/// The tree holds only topology and sites. `BintreeGround` supplies the heights.
 class Bintree {
  public:
   static constexpr int none = -1;
 
   struct Vertex {
     Site site;
-    /// Half the level of its finest triangle: one more for each halving of the edges. `none` for a free place.
-    std::int8_t grade = none;
-    bool listed = false;
+    /// The detail level is half the level of the finest triangle here, so it rises by one each time the edges halve. It
+    /// is `none` in an unused slot.
+    std::int8_t detail = none;
+    bool listed = false;  ///< Whether the vertex is in `changed_vertices_`.
   };
 
   struct Triangle {
-    std::array<int, 3> corners{};  ///< Counter-clockwise, from the one that faces the base.
-    /// Across the edge that faces each corner: a leaf's are leaves. A split one has only the first, its diamond's half.
+    std::array<int, 3> corners{};  ///< The corners run counter-clockwise from the apex, which faces the base.
+    /// The neighbors across the edges opposite each corner. A leaf's neighbors are leaves. In a split triangle only the
+    /// first is valid, and is the other half of its diamond.
     std::array<int, 3> across{none, none, none};
     int parent = none;
-    int children = none;       ///< The first of two.
-    std::int8_t level = none;  ///< `none` for a free place.
+    int children = none;       ///< The index of the first of two consecutive children.
+    std::int8_t level = none;  ///< The level is `none` in an unused slot.
 
     [[nodiscard]] bool is_leaf() const { return children == none; }
   };
@@ -44,26 +47,26 @@ class Bintree {
   [[nodiscard]] int roots() const { return shape_.flat() ? 4 : 8; }
   [[nodiscard]] int leaves() const { return leaves_; }
 
-  /// The least base of a grade's coarser level, in meters.
-  [[nodiscard]] double base_length(int grade) const;
+  /// Returns the shortest base, in meters, of the coarser of the two triangle levels that have this detail level.
+  [[nodiscard]] double base_length(int detail) const;
   [[nodiscard]] Site between(int first, int second) const;
 
-  /// What must be split before a leaf can be: itself, if its base is its neighbor's too. With it comes the number of
-  /// leaves that all of those splits add.
+  /// Returns the first triangle that must split before `leaf` can, which is `leaf` itself if it shares its base with
+  /// its neighbor. The second value is the number of leaves that the whole chain of splits adds.
   [[nodiscard]] std::pair<int, int> first_forced(int leaf) const;
-  /// Of a leaf that forces nothing, and of its diamond's other half.
+  /// Splits a leaf and the other half of its diamond. The leaf must not force any other split.
   void split(int leaf);
-  /// Whether it is split, and its diamond's children are all leaves.
+  /// Returns whether the triangle is split, and all the children of its diamond are leaves.
   [[nodiscard]] bool can_merge(int index) const;
   void merge(int index);
 
-  /// The vertices that are new or have another grade, since the last call.
-  std::vector<int> take_regraded();
+  /// Returns the vertices that were added, or whose detail level changed, since the last call.
+  std::vector<int> take_changed_vertices();
 
  private:
   int add_vertex(const Site& site);
-  void set_grade(int vertex, int grade);
-  void regrade(int leaf, int vertex);
+  void set_detail(int vertex, int detail);
+  void update_detail(int leaf, int vertex);
   void relink(int neighbor, int from, int to);
   void halve(int leaf, int middle);
   void join(int index);
@@ -73,7 +76,7 @@ class Bintree {
   std::vector<Vertex> vertices_;
   std::vector<int> free_pairs_;
   std::vector<int> free_vertices_;
-  std::vector<int> regraded_;
+  std::vector<int> changed_vertices_;
   int leaves_;
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include <fmt/format.h>
 
@@ -14,7 +13,7 @@
 namespace stillpoint::engine {
 namespace {
 
-/// A grade's heights have the octaves of a grid with this many samples along a base, and its colors those of this many.
+/// Heights and colors include the octaves that this many samples along a triangle's base could resolve.
 constexpr double height_samples = 16.0;
 constexpr double color_samples = 3.0;
 
@@ -29,23 +28,23 @@ BintreeGround::BintreeGround(Ground ground, double exaggeration)
   }
 }
 
-void BintreeGround::raise(const Bintree& tree, std::span<const int> vertices, bool exact) {
+void BintreeGround::compute_heights(const Bintree& tree, std::span<const int> vertices, bool exact) {
   vertices_.resize(tree.vertices().size());
   Sampler sampler(ground_);
   std::vector<Site> sites;
   std::vector<double> heights;
-  const auto grade_of = [&](int vertex) { return tree.vertices()[vertex].grade; };
-  for_each_batch({vertices.begin(), vertices.end()}, grade_of, [&](int grade, std::span<const int> batch) {
+  const auto detail_of = [&](int vertex) { return tree.vertices()[vertex].detail; };
+  for_each_batch({vertices.begin(), vertices.end()}, detail_of, [&](int detail, std::span<const int> batch) {
     sites.clear();
     for (const int vertex : batch) sites.push_back(tree.vertices()[vertex].site);
     heights.resize(sites.size());
-    sampler.coarse_heights(sites, exact ? 0.0 : tree.base_length(grade) / height_samples, heights);
+    sampler.coarse_heights(sites, exact ? 0.0 : tree.base_length(detail) / height_samples, heights);
     for (std::size_t k = 0; k < batch.size(); ++k) {
       const double height = heights[k] * exaggeration_;
       vertices_[batch[k]] = {.position = ground_.shape().position({sites[k], height}),
                              .height = static_cast<float>(height),
                              .over_geoid = static_cast<float>(height - ground_.geoid_at(sites[k]) * exaggeration_),
-                             .grade = Bintree::none};
+                             .detail = Bintree::none};
     }
   });
   unshaded_.insert(unshaded_.end(), vertices.begin(), vertices.end());
@@ -56,15 +55,15 @@ std::vector<Wedgie> BintreeGround::measure(const Bintree& tree, std::span<const 
   Sampler sampler(ground_);
   std::vector<Site> sites;
   std::vector<double> heights;
-  const auto grade_of = [&](int k) { return tree[triangles[k]].level / 2; };
-  for_each_batch(first_numbers(triangles.size()), grade_of, [&](int grade, std::span<const int> batch) {
+  const auto detail_of = [&](int k) { return tree[triangles[k]].level / 2; };
+  for_each_batch(first_numbers(triangles.size()), detail_of, [&](int detail, std::span<const int> batch) {
     sites.clear();
     for (const int k : batch) {
       const std::array<int, 3>& corners = tree[triangles[k]].corners;
       for (int edge = 0; edge < 3; ++edge) sites.push_back(tree.between(corners[edge], corners[(edge + 1) % 3]));
     }
     heights.resize(sites.size());
-    sampler.coarse_heights(sites, tree.base_length(grade) / height_samples, heights);
+    sampler.coarse_heights(sites, tree.base_length(detail) / height_samples, heights);
     for (std::size_t probe = 0; const int k : batch) {
       const std::array<int, 3>& corners = tree[triangles[k]].corners;
       std::array<glm::dvec3, 3> points{};
@@ -95,19 +94,20 @@ std::vector<Wedgie> BintreeGround::measure(const Bintree& tree, std::span<const 
 }
 
 void BintreeGround::shade(const Bintree& tree) {
-  // One that was raised several times is shaded once, and one that has gone not at all.
+  // A vertex that is listed several times is shaded once, and a vertex that has been removed is skipped.
   std::vector<int> due;
   for (const int vertex : std::exchange(unshaded_, {})) {
-    const std::int8_t grade = tree.vertices()[vertex].grade;
-    if (grade != Bintree::none && std::exchange(vertices_[vertex].grade, grade) == Bintree::none) due.push_back(vertex);
+    const std::int8_t detail = tree.vertices()[vertex].detail;
+    if (detail != Bintree::none && std::exchange(vertices_[vertex].detail, detail) == Bintree::none)
+      due.push_back(vertex);
   }
   Sampler sampler(ground_);
   std::vector<Site> sites;
-  const auto grade_of = [&](int vertex) { return vertices_[vertex].grade; };
-  for_each_batch(std::move(due), grade_of, [&](int grade, std::span<const int> batch) {
+  const auto detail_of = [&](int vertex) { return vertices_[vertex].detail; };
+  for_each_batch(std::move(due), detail_of, [&](int detail, std::span<const int> batch) {
     sites.clear();
     for (const int vertex : batch) sites.push_back(tree.vertices()[vertex].site);
-    const Shading shading = shade_sites(sampler, sites, tree.base_length(grade) / color_samples, exaggeration_);
+    const Shading shading = shade_sites(sampler, sites, tree.base_length(detail) / color_samples, exaggeration_);
     for (std::size_t k = 0; k < batch.size(); ++k) {
       BintreeMesh::Vertex& vertex = vertices_[batch[k]];
       std::tie(vertex.color, vertex.tilt, vertex.cover) = std::tie(shading.color[k], shading.tilt[k], shading.cover[k]);
@@ -116,18 +116,18 @@ void BintreeGround::shade(const Bintree& tree) {
 }
 
 std::vector<std::uint32_t> BintreeGround::copy_vertices(const Bintree& tree, BintreeMesh& mesh) const {
-  std::vector<std::uint32_t> numbers(vertices_.size());
+  std::vector<std::uint32_t> remap(vertices_.size());
   mesh.vertices.clear();
   mesh.vertices.reserve(vertices_.size());
   for (std::size_t k = 0; k < vertices_.size(); ++k) {
-    if (tree.vertices()[k].grade == Bintree::none) continue;
-    numbers[k] = static_cast<std::uint32_t>(mesh.vertices.size());
+    if (tree.vertices()[k].detail == Bintree::none) continue;
+    remap[k] = static_cast<std::uint32_t>(mesh.vertices.size());
     mesh.vertices.push_back(vertices_[k]);
   }
-  return numbers;
+  return remap;
 }
 
-BintreeMesh even_mesh(const Ground& ground, int level, double exaggeration) {
+BintreeMesh uniform_mesh(const Ground& ground, int level, double exaggeration) {
   Bintree tree(ground.shape());
   const int most = std::ilogb(max_bintree_triangles / tree.roots());
   if (level < 0 || level > most) {
@@ -136,17 +136,17 @@ BintreeMesh even_mesh(const Ground& ground, int level, double exaggeration) {
                     level, most, max_bintree_triangles));
   }
   BintreeGround surface(ground, exaggeration);
-  // Children come after all of their parents' level, so no split is forced.
+  // All triangles of a level come before their children in the array, so no split forces another.
   for (int index = 0; index < std::ssize(tree.triangles()) && tree[index].level < level; ++index) {
     if (tree[index].is_leaf()) tree.split(index);
   }
-  surface.raise(tree, tree.take_regraded(), true);
+  surface.compute_heights(tree, tree.take_changed_vertices(), true);
   surface.shade(tree);
   BintreeMesh mesh{.shown = static_cast<std::size_t>(tree.leaves())};
-  const std::vector<std::uint32_t> numbers = surface.copy_vertices(tree, mesh);
+  const std::vector<std::uint32_t> remap = surface.copy_vertices(tree, mesh);
   mesh.indices.reserve(3 * mesh.shown);
   for (const Bintree::Triangle& triangle : std::span(tree.triangles()).last(mesh.shown)) {
-    for (const int corner : triangle.corners) mesh.indices.push_back(numbers[corner]);
+    for (const int corner : triangle.corners) mesh.indices.push_back(remap[corner]);
   }
   return mesh;
 }

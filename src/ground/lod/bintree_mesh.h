@@ -6,23 +6,23 @@
 
 namespace stillpoint::engine {
 
-/// A bintree's leaves, which are the whole closed body.
+/// The leaves of a bintree, as a closed mesh of the whole body.
 struct BintreeMesh {
   struct Vertex {
     Position position;
-    float height = 0.0F;  ///< As drawn.
+    float height = 0.0F;  ///< The height as drawn, including any exaggeration.
     float over_geoid = 0.0F;
-    /// As `Shading` has them.
+    /// These three have the same encoding as in `Shading`.
     Texel color{0};
     Texel tilt{0};
     Texel cover{0};
-    std::int32_t grade = 0;
+    std::int32_t detail = 0;
   };
 
   std::vector<Vertex> vertices;
-  /// Triangles, counter-clockwise from above: those that are shown, then those that are culled.
+  /// The triangles, counter-clockwise from above. The visible triangles come before the culled ones.
   std::vector<std::uint32_t> indices;
-  std::size_t shown = 0;  ///< Of the triangles.
+  std::size_t shown = 0;  ///< The number of visible triangles.
 };
 
 }  // namespace stillpoint::engine

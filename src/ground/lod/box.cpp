@@ -25,8 +25,8 @@ Box Box::around(const Shape& shape, const Cell& cell, const Range& heights) {
       }
     }
   }
-  // The middle is the top, and a corner the bottom. The sides bulge between the nine points, by less than a chord's
-  // sag.
+  // The nine points include the top, at the middle, and the bottom, at a corner. The sides bulge between the points by
+  // less than the sag of a chord.
   const double step = 0.6 * shape.cell_width(cell.level) * (1.0 + std::abs(heights.high) * shape.curvature());
   const double bulge = step * step * shape.curvature() / 8.0;
   const double rounding = 4.0 / Position::units_per_meter;

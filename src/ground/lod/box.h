@@ -5,16 +5,16 @@
 
 namespace stillpoint::engine {
 
-/// A box in a body's frame, with its third axis up.
+/// An oriented bounding box in a body's frame. Its third axis points up.
 struct Box {
   Position center;
   glm::dmat3 axes{1.0};
   glm::dvec3 half_size{0.0};
 
-  /// Holds all of a cell between two heights.
+  /// Returns a box that contains all of a cell between two heights.
   static Box around(const Shape& shape, const Cell& cell, const Range& heights);
 
-  /// Zero inside.
+  /// Returns zero for a point inside the box.
   [[nodiscard]] double distance_to(const Position& point) const;
 };
 

@@ -8,10 +8,11 @@
 
 namespace stillpoint::engine {
 
-/// A hash map from cells, with its entries in one array and an index into that which uses linear probing.
+/// A hash map keyed by cell. Its entries are in one array, which an open-addressed table with linear probing indexes.
 ///
-/// The worker threads evict the processor's caches between two frames, so a frame's time depends on how many pointers
-/// it follows, and `std::unordered_map` follows one for each entry. An insertion or an erasure moves the entries.
+/// The worker threads evict the processor's caches between frames, so a frame's time depends on how many pointers it
+/// follows, and `std::unordered_map` follows one for each entry. An insertion or an erasure invalidates references to
+/// the entries.
 template <class Value>
 class CellMap {
  public:
@@ -37,7 +38,7 @@ class CellMap {
     return entries_[entry].second;
   }
 
-  /// Removes the entry of a cell that has one, and moves the last entry into its place.
+  /// Removes a cell's entry, which must exist, and moves the last entry into its place.
   void erase(const Cell cell) {
     std::size_t slot = slot_of(cell);
     const std::uint32_t entry = slots_[slot];
@@ -55,7 +56,8 @@ class CellMap {
  private:
   static constexpr std::uint32_t vacant = UINT32_MAX;
 
-  /// The slot that refers to the cell's entry, or the vacant one that would. At least half of the slots are vacant.
+  /// Returns the slot that refers to the cell's entry, or the vacant slot that would. At least half of the slots are
+  /// vacant, so the search ends.
   [[nodiscard]] std::size_t slot_of(const Cell& cell) const {
     std::size_t slot = CellHash()(cell) & (slots_.size() - 1);
     while (slots_[slot] != vacant && entries_[slots_[slot]].first != cell) slot = (slot + 1) & (slots_.size() - 1);
@@ -68,7 +70,7 @@ class CellMap {
   }
 
   std::vector<std::pair<Cell, Value>> entries_;
-  std::vector<std::uint32_t> slots_ = std::vector<std::uint32_t>(64, vacant);  ///< Their number is a power of two.
+  std::vector<std::uint32_t> slots_ = std::vector<std::uint32_t>(64, vacant);  ///< The size is a power of two.
 };
 
 /// A set of cells. The values are all true.

@@ -4,7 +4,8 @@
 
 namespace stillpoint::engine {
 
-/// A view distance that doubles with each tier above the finest (P-152, "Chunked Levels of Detail Using Quad Trees").
+/// Chooses levels by distance alone. `view_distance` is the range of the finest level, and the range doubles with each
+/// coarser level (P-152, "Chunked Levels of Detail Using Quad Trees").
 struct DistanceRule {
   double view_distance = 0.0;
   int finest_level = 0;

@@ -8,16 +8,17 @@ namespace stillpoint::engine {
 inline constexpr double min_fov = 0.01;
 inline constexpr double max_fov = 170.0;
 
+/// A perspective projection, and the size of its image in pixels.
 struct Lens {
   static constexpr int max_side = 16384;
 
-  double fov = 60.0;  ///< Vertical, in degrees.
+  double fov = 60.0;  ///< The vertical field of view, in degrees.
   int width = 1280;
   int height = 720;
 
   friend bool operator==(const Lens&, const Lens&) = default;
 
-  /// In pixels.
+  /// Returns the focal length in pixels.
   [[nodiscard]] double focal_length() const {
     const SinCos half = sin_cos(fov / 2);
     return 0.5 * height * half.cos / half.sin;

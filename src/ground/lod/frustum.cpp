@@ -1,7 +1,5 @@
 #include "ground/lod/frustum.h"
 
-#include <algorithm>
-
 namespace stillpoint::engine {
 
 Frustum::Frustum(const Eye& eye, const glm::dvec2& low, const glm::dvec2& high) : apex_(eye.position) {
@@ -16,7 +14,7 @@ Frustum::Frustum(const Eye& eye, const glm::dvec2& low, const glm::dvec2& high) 
 
 bool Frustum::excludes(const Box& box) const {
   const glm::dvec3 center = box.center - apex_;
-  return std::any_of(inward_.begin(), inward_.end(), [&](const glm::dvec3& normal) {
+  return std::ranges::any_of(inward_, [&](const glm::dvec3& normal) {
     return glm::dot(center, normal) + glm::dot(glm::abs(normal * box.axes), box.half_size) < 0.0;
   });
 }

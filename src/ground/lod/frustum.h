@@ -8,17 +8,17 @@
 
 namespace stillpoint::engine {
 
-/// The pyramid that an eye sees. It has no near or far plane.
+/// The view frustum of an eye. It has no far plane, and its near plane passes through the eye.
 class Frustum {
  public:
-  /// Of the part of the picture between two corners, which go from -1 to 1 across the whole.
+  /// Covers the part of the image between two corners, whose coordinates run from -1 to 1 across the whole image.
   explicit Frustum(const Eye& eye, const glm::dvec2& low = {-1.0, -1.0}, const glm::dvec2& high = {1.0, 1.0});
 
-  /// Whether all of the box is outside. Never true of a box that shows.
+  /// Returns whether the box is wholly outside. The test is conservative: it is never true of a visible box.
   [[nodiscard]] bool excludes(const Box& box) const;
-  /// The same of a ball, whose center is given from the eye.
+  /// The same test for a sphere, whose center is relative to the eye.
   [[nodiscard]] bool excludes(const glm::dvec3& center, double radius) const { return depth_of(center) < -radius; }
-  /// How far a point, given from the eye, is inside the nearest side. Negative outside.
+  /// Returns how far a point, relative to the eye, is inside the nearest plane. The result is negative outside.
   [[nodiscard]] double depth_of(const glm::dvec3& point) const {
     double depth = HUGE_VAL;
     for (const glm::dvec3& normal : inward_) depth = std::min(depth, glm::dot(point, normal));
@@ -27,7 +27,7 @@ class Frustum {
 
  private:
   Position apex_;
-  std::array<glm::dvec3, 5> inward_;
+  std::array<glm::dvec3, 5> inward_;  ///< The planes' unit normals.
 };
 
 }  // namespace stillpoint::engine

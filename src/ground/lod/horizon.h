@@ -4,31 +4,34 @@
 
 namespace stillpoint::engine {
 
-/// Distance to the horizon of a sphere, for an eye `altitude` above it. Zero at or below its surface.
+/// Returns the distance to the horizon of a sphere, for an eye `altitude` above it. It is zero at or below the surface.
 double horizon_distance(double radius, double altitude);
 
-/// What a body hides from an eye.
+/// Horizon culling: finds the ground that the curve of a body hides from an eye.
 ///
-/// A peak stays in sight beyond the eye's horizon until its own horizon no longer meets the eye's. Both are horizons of
-/// a floor: a sphere under all drawn ground, so that trenches and eyes below the datum need no case of their own.
+/// A peak stays in sight beyond the eye's horizon until its own horizon no longer meets the eye's. Both horizons are
+/// those of a floor sphere that lies under all drawn ground, so trenches and eyes below the datum need no special case.
 class Horizon {
  public:
-  /// No ground is below `lowest`.
+  /// `lowest` is a lower bound on the ground's height.
   Horizon(const Shape& shape, double lowest, const Position& eye);
 
-  /// Whether the body hides all ground in `box`, none of which is above `highest`. Never true of ground that shows.
+  /// Returns whether the body hides all ground in `box`, none of which is above `highest`. It is never true of visible
+  /// ground.
   [[nodiscard]] bool hides(const Box& box, double highest) const { return hides(box.distance_to(eye_), highest); }
-  /// The same of ground that is at least `distance` from the eye.
-  [[nodiscard]] bool hides(double distance, double highest) const { return distance > farthest_seen(highest); }
-  [[nodiscard]] double farthest_seen(double highest) const;
-  /// How far the eye may go before ground that is so far beyond that could show.
+  /// The same test for ground that is at least `distance` from the eye.
+  [[nodiscard]] bool hides(double distance, double highest) const { return distance > max_visible_distance(highest); }
+  /// Returns the greatest distance at which ground of this height can be visible.
+  [[nodiscard]] double max_visible_distance(double highest) const;
+  /// Returns how far the eye can move before ground that is `beyond` meters past `max_visible_distance` could become
+  /// visible.
   [[nodiscard]] double safe_travel(double beyond) const;
 
  private:
   Position eye_;
   double radius_;
   double floor_radius_;
-  double eye_reach_;  ///< Infinite where nothing can be hidden.
+  double eye_horizon_;  ///< The distance to the eye's horizon. It is infinite if the body can hide nothing.
 };
 
 }  // namespace stillpoint::engine

@@ -17,8 +17,9 @@ std::size_t bytes_of(const Patch& patch) {
 
 }  // namespace
 
-struct PatchCache::Workshop {
-  /// One task: makes whichever patch is most needed by now.
+/// The state that the cache shares with its tasks. `mutex` guards all of it.
+struct PatchCache::BuildQueue {
+  /// Runs one task, which builds whichever patch has the highest priority by the time that the task starts.
   void work() {
     std::unique_lock lock(mutex);
     --posted;
@@ -44,19 +45,20 @@ struct PatchCache::Workshop {
 
   std::mutex mutex;
   std::condition_variable idle;
-  std::vector<Job> queue;                            ///< The most needed last.
-  std::unordered_map<Cell, bool, CellHash> started;  ///< And not yet taken in; whether with a tile.
+  std::vector<Job> queue;  ///< The job with the highest priority is last.
+  /// The cells that have been started but not collected, and whether each includes a tile.
+  std::unordered_map<Cell, bool, CellHash> started;
   std::vector<Job> finished;
   std::exception_ptr failure;
-  std::size_t posted = 0;
+  std::size_t posted = 0;  ///< The number of tasks that were posted and have not begun.
   int running = 0;
 };
 
 PatchCache::PatchCache(const Ground& ground, Executor& executor, std::size_t budget)
-    : workshop_(std::make_shared<Workshop>()),
+    : builds_(std::make_shared<BuildQueue>()),
       executor_(executor),
       shown_(std::make_shared<Ground>(ground)),
-      coming_(shown_),
+      next_(shown_),
       changed_(ground.shape()),
       budget_(budget) {
   PatchBuilder builder(ground);
@@ -67,13 +69,13 @@ PatchCache::PatchCache(const Ground& ground, Executor& executor, std::size_t bud
 }
 
 PatchCache::~PatchCache() {
-  const std::scoped_lock lock(workshop_->mutex);
-  workshop_->queue.clear();
+  const std::scoped_lock lock(builds_->mutex);
+  builds_->queue.clear();
 }
 
 void PatchCache::store(const Cell& cell, const Patch& patch) {
   Entry& entry = entries_[cell];
-  Patch& kept = entry.stale ? entry.fresh : entry.patch;
+  Patch& kept = entry.stale ? entry.replacement : entry.patch;
   bytes_ += bytes_of(patch) - bytes_of(kept);
   kept = patch;
   entry.cell = cell;
@@ -91,28 +93,31 @@ void PatchCache::use(Entry& entry) {
 void PatchCache::drop(Cell cell) {
   const auto node = entries_.extract(cell);
   const Entry& entry = node.mapped();
-  bytes_ -= entry.bytes + bytes_of(entry.fresh);
+  bytes_ -= entry.bytes + bytes_of(entry.replacement);
   if (entry.in_idle) idle_.erase(*entry.in_idle);
 }
 
-void PatchCache::follow(const Ground& ground) { waiting_ = ground; }
+void PatchCache::follow(const Ground& ground) { queued_ground_ = ground; }
 
-bool PatchCache::is_touched(const Cell& cell) const {
+bool PatchCache::is_changed(const Cell& cell) const {
   return !changed_.empty() && changed_.meets(terrain::Area::around(shown_->shape(), cell));
 }
 
 void PatchCache::begin_change() {
-  if (!waiting_ || coming_ != shown_) return;
-  changed_ = waiting_->differences(*shown_);
+  if (!queued_ground_ || next_ != shown_) return;
+  changed_ = queued_ground_->differences(*shown_);
   if (!changed_.empty()) {
-    coming_ = std::make_shared<Ground>(std::move(*waiting_));
-    for (auto& [cell, entry] : entries_) entry.stale = is_touched(cell);
+    next_ = std::make_shared<Ground>(std::move(*queued_ground_));
+    for (auto& [cell, entry] : entries_) entry.stale = is_changed(cell);
   }
-  waiting_.reset();
+  queued_ground_.reset();
 }
 
+/// Swaps in all of the replacements at once, if every stale patch that is in use has one.
 void PatchCache::finish_change() {
-  const auto replaced = [](const Entry& entry) { return entry.fresh.mesh && (entry.fresh.tile || !entry.patch.tile); };
+  const auto replaced = [](const Entry& entry) {
+    return entry.replacement.mesh && (entry.replacement.tile || !entry.patch.tile);
+  };
   for (const auto& [cell, entry] : entries_) {
     if (entry.stale && (entry.last_frame == frame_ || cell.level == 0) && !replaced(entry)) return;
   }
@@ -120,26 +125,26 @@ void PatchCache::finish_change() {
   for (auto& [cell, entry] : entries_) {
     if (!std::exchange(entry.stale, false)) continue;
     bytes_ -= entry.bytes;
-    entry.patch = std::exchange(entry.fresh, {});
+    entry.patch = std::exchange(entry.replacement, {});
     entry.bytes = bytes_of(entry.patch);
     if (!entry.patch.mesh) emptied.push_back(cell);
   }
   for (const Cell& cell : emptied) drop(cell);
-  shown_ = coming_;
+  shown_ = next_;
   changed_ = terrain::EditIndex(shown_->shape());
 }
 
 void PatchCache::begin_frame() {
-  const std::scoped_lock lock(workshop_->mutex);
-  if (workshop_->failure) std::rethrow_exception(workshop_->failure);
-  for (const Job& job : std::exchange(workshop_->finished, {})) {
-    // One whose old self was dropped meanwhile would show among the old.
-    const bool early = !entries_.contains(job.cell) && is_touched(job.cell);
-    if (job.ground == coming_ && !early) store(job.cell, job.patch);
-    workshop_->started.erase(job.cell);
+  const std::scoped_lock lock(builds_->mutex);
+  if (builds_->failure) std::rethrow_exception(builds_->failure);
+  for (const Job& job : std::exchange(builds_->finished, {})) {
+    // If the stale patch was evicted meanwhile, its replacement would appear among old patches, so it is discarded.
+    const bool early = !entries_.contains(job.cell) && is_changed(job.cell);
+    if (job.ground == next_ && !early) store(job.cell, job.patch);
+    builds_->started.erase(job.cell);
   }
   begin_change();
-  if (coming_ != shown_) finish_change();
+  if (next_ != shown_) finish_change();
   ++frame_;
   frame_bytes_ = 0;
   used_before_.swap(used_);
@@ -160,16 +165,17 @@ const Patch& PatchCache::find(const Cell& cell, Bookmark& bookmark) {
   Entry& entry = *bookmark.entry_;
   if (entry.last_frame != frame_) frame_bytes_ += entry.bytes;
   use(entry);
-  if (entry.stale && !entry.fresh.mesh) requests_[cell] = {cell, {}, entry.patch.tile != nullptr, HUGE_VAL, coming_};
+  if (entry.stale && !entry.replacement.mesh)
+    requests_[cell] = {cell, {}, entry.patch.tile != nullptr, HUGE_VAL, next_};
   return entry.patch;
 }
 
 void PatchCache::request(const Cell& cell, bool with_tile, double priority) {
   const Patch& patch = find(cell);
   if (patch.mesh && (patch.tile || !with_tile)) return;
-  if (is_touched(cell)) return;
+  if (is_changed(cell)) return;
   Job& job = requests_[cell];
-  job = {cell, patch, job.with_tile || with_tile, std::max(job.priority, priority), coming_};
+  job = {cell, patch, job.with_tile || with_tile, std::max(job.priority, priority), next_};
 }
 
 void PatchCache::evict_down_to(std::size_t bytes) {
@@ -189,35 +195,36 @@ void PatchCache::end_frame() {
   });
   missing_ = static_cast<int>(jobs.size()) + (changing() ? 1 : 0);
 
-  std::size_t coming = 0;
-  std::size_t refused = 0;
+  std::size_t reserved = 0;
+  std::size_t deferred = 0;
   std::size_t new_tasks = 0;
   {
-    Workshop& workshop = *workshop_;
-    const std::scoped_lock lock(workshop.mutex);
-    for (const auto& [cell, with_tile] : workshop.started) coming += mesh_bytes + (with_tile ? max_tile_bytes : 0);
-    workshop.queue.clear();
+    BuildQueue& builds = *builds_;
+    const std::scoped_lock lock(builds.mutex);
+    for (const auto& [cell, with_tile] : builds.started) reserved += mesh_bytes + (with_tile ? max_tile_bytes : 0);
+    builds.queue.clear();
     for (Job& job : jobs) {
-      if (workshop.started.contains(job.cell)) continue;
+      if (builds.started.contains(job.cell)) continue;
       const std::size_t cost = (job.patch.mesh ? 0 : mesh_bytes) + (job.with_tile ? max_tile_bytes : 0);
-      // A replacement frees as much as it takes, and a change cannot end without it.
+      // A replacement frees as much memory as it takes, and a change cannot finish without it, so it ignores the
+      // budget.
       const bool replaces = job.priority == HUGE_VAL;
-      const bool fits = replaces || (refused == 0 && frame_bytes_ + coming + cost <= budget_);
-      if (!replaces) (fits ? coming : refused) += cost;
-      if (fits) workshop.queue.push_back(std::move(job));
+      const bool fits = replaces || (deferred == 0 && frame_bytes_ + reserved + cost <= budget_);
+      if (!replaces) (fits ? reserved : deferred) += cost;
+      if (fits) builds.queue.push_back(std::move(job));
     }
-    std::reverse(workshop.queue.begin(), workshop.queue.end());
-    new_tasks = workshop.queue.size() - std::min(workshop.posted, workshop.queue.size());
-    workshop.posted += new_tasks;
+    std::reverse(builds.queue.begin(), builds.queue.end());
+    new_tasks = builds.queue.size() - std::min(builds.posted, builds.queue.size());
+    builds.posted += new_tasks;
   }
-  pressure_ = static_cast<double>(frame_bytes_ + coming + refused) / static_cast<double>(budget_);
-  evict_down_to(budget_ - std::min(coming, budget_));
-  for (; new_tasks > 0; --new_tasks) executor_.post([workshop = workshop_] { workshop->work(); });
+  pressure_ = static_cast<double>(frame_bytes_ + reserved + deferred) / static_cast<double>(budget_);
+  evict_down_to(budget_ - std::min(reserved, budget_));
+  for (; new_tasks > 0; --new_tasks) executor_.post([builds = builds_] { builds->work(); });
 }
 
 void PatchCache::wait() {
-  std::unique_lock lock(workshop_->mutex);
-  workshop_->idle.wait(lock, [this] { return workshop_->running == 0 && workshop_->queue.empty(); });
+  std::unique_lock lock(builds_->mutex);
+  builds_->idle.wait(lock, [this] { return builds_->running == 0 && builds_->queue.empty(); });
 }
 
 }  // namespace stillpoint::engine

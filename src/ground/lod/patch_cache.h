@@ -10,19 +10,23 @@
 
 namespace stillpoint::engine {
 
+/// The parts of a patch. Each is null until it has been built.
 struct Patch {
-  std::shared_ptr<const PatchMesh> mesh;  ///< Null until it is made.
+  std::shared_ptr<const PatchMesh> mesh;
   std::shared_ptr<const PatchTile> tile;
-  std::shared_ptr<const MorphExtent> morph_extent;  ///< Of the mesh, but for a root's.
+  std::shared_ptr<const MorphExtent> morph_extent;  ///< A root never morphs, and has no extent.
 };
 
-/// Makes patches on other threads, most needed first, and keeps them within a memory budget. One thread calls it, in
-/// frames: `begin_frame`, any number of `find` and `request`, then `end_frame`. The roots are always there.
+/// Builds patches on worker threads in order of priority, and caches them within a memory budget. The root patches are
+/// always present.
+///
+/// One thread uses the cache, in frames: `begin_frame`, any number of calls to `find` and `request`, and then
+/// `end_frame`.
 class PatchCache {
   struct Entry;
 
  public:
-  /// Saves the search for a patch that the last frame found too.
+  /// Lets `find` skip the hash lookup for a patch that the previous frame also found.
   class Bookmark {
     friend PatchCache;
     Entry* entry_ = nullptr;
@@ -34,70 +38,74 @@ class PatchCache {
   PatchCache(const PatchCache&) = delete;
   PatchCache& operator=(const PatchCache&) = delete;
 
-  /// Goes over to the same ground with other edits, and makes again only the patches that those touch. The old ones
-  /// stay until all of them that are in use can change in one frame: a mix of old and new would have cracks.
+  /// Switches to another snapshot of the same ground, and rebuilds only the patches that the changes touch. The old
+  /// patches stay until all that are in use can be replaced in one frame, because a mix of old and new would have
+  /// cracks.
   void follow(const Ground& ground);
-  [[nodiscard]] bool changing() const { return coming_ != shown_ || waiting_; }
-  /// The one that the patches are of.
+  [[nodiscard]] bool changing() const { return next_ != shown_ || queued_ground_; }
+  /// Returns the snapshot that the current patches were built from.
   [[nodiscard]] const Ground& ground() const { return *shown_; }
 
-  /// Takes in what has been made since the last frame.
+  /// Collects the patches that were finished since the last frame. It rethrows any exception from a worker.
   void begin_frame();
-  /// Keeps the patch through this frame, and the reference lasts as long.
+  /// Returns whatever parts of the patch exist. The patch and the reference stay valid through this frame.
   const Patch& find(const Cell& cell, Bookmark& bookmark);
   const Patch& find(const Cell& cell);
-  /// Asks for what the patch lacks. A request lapses unless the next frame repeats it.
+  /// Requests the parts that the patch lacks. Higher priorities go first. A request lapses unless the next frame
+  /// repeats it.
   void request(const Cell& cell, bool with_tile, double priority);
-  /// Drops the least recently used patches that are over the budget, and starts the requests that fit it.
+  /// Starts the requests that fit in the budget, and evicts the least recently used patches to make room.
   void end_frame();
 
-  /// Blocks until all that was started is made.
+  /// Blocks until every queued patch has been built.
   void wait();
 
   void set_budget(std::size_t budget) { budget_ = budget; }
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
-  /// What the last frame used and asked for, over the budget. Above 1, some requests were not started.
+  /// Returns the memory that the last frame used and requested, as a fraction of the budget. Above 1, some requests
+  /// were not started.
   [[nodiscard]] double pressure() const { return pressure_; }
-  /// How many patches the last frame lacked.
+  /// Returns how many patches the last frame lacked, plus one while the ground is changing.
   [[nodiscard]] int missing() const { return missing_; }
 
  private:
   struct Entry {
     Patch patch;
     std::uint64_t last_frame = 0;
-    std::size_t bytes = 0;  ///< Of that patch.
-    bool stale = false;     ///< Of the ground that is on its way out.
+    std::size_t bytes = 0;  ///< The size of `patch`.
+    bool stale = false;     ///< Whether `patch` is out of date in the next snapshot.
     std::optional<std::list<Cell>::iterator> in_idle;
     Cell cell;
-    Patch fresh;  ///< What will replace it.
+    Patch replacement;  ///< The patch that will replace a stale one.
   };
   struct Job {
     Cell cell;
-    Patch patch;  ///< What there is so far.
+    Patch patch;  ///< The parts that already exist.
     bool with_tile = false;
     double priority = 0.0;
     std::shared_ptr<const Ground> ground;
   };
-  struct Workshop;
+  struct BuildQueue;
 
   void store(const Cell& cell, const Patch& patch);
   void use(Entry& entry);
   void drop(Cell cell);
-  [[nodiscard]] bool is_touched(const Cell& cell) const;
+  [[nodiscard]] bool is_changed(const Cell& cell) const;
   void begin_change();
   void finish_change();
   void evict_down_to(std::size_t bytes);
 
-  std::shared_ptr<Workshop> workshop_;  ///< Shared with the tasks, which may outlive the cache.
+  std::shared_ptr<BuildQueue> builds_;  ///< The tasks share the queue, because they may outlive the cache.
   Executor& executor_;
   std::shared_ptr<const Ground> shown_;
-  std::shared_ptr<const Ground> coming_;  ///< The same, but during a change.
-  std::optional<Ground> waiting_;         ///< A change is never restarted, or a stream of edits would starve it.
-  terrain::EditIndex changed_;
+  std::shared_ptr<const Ground> next_;  ///< This is the same as `shown_`, except during a change.
+  /// The snapshot for the next change. A change never restarts, or a stream of edits would starve it.
+  std::optional<Ground> queued_ground_;
+  terrain::EditIndex changed_;  ///< Where `next_` differs from `shown_`.
   std::unordered_map<Cell, Entry, CellHash> entries_;
-  std::vector<Entry*> used_;  ///< In this frame, and in the last.
-  std::vector<Entry*> used_before_;
-  std::list<Cell> idle_;  ///< All the others but the roots, the longest unused first.
+  std::vector<Entry*> used_;         ///< The entries used in this frame.
+  std::vector<Entry*> used_before_;  ///< The entries used in the previous frame.
+  std::list<Cell> idle_;             ///< All other cells except the roots, least recently used first.
   std::unordered_map<Cell, Job, CellHash> requests_;
   std::size_t budget_;
   std::size_t bytes_ = 0;

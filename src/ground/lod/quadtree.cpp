@@ -7,32 +7,30 @@
 namespace stillpoint::engine {
 namespace {
 
-void sort_coarse_first(std::vector<Cell>& cells) {
-  std::sort(cells.begin(), cells.end(),
-            [](const Cell& a, const Cell& b) { return a.level != b.level ? a.level < b.level : a < b; });
-}
+bool coarser_first(const Cell& a, const Cell& b) { return a.level != b.level ? a.level < b.level : a < b; }
 
 }  // namespace
 
 bool Quadtree::update(Refiner& refiner, double morph_step) {
   CellSet wanted;
-  for (int face = 0; face < shape_.faces(); ++face) ask(refiner, Cell{face}, wanted);
+  for (int face = 0; face < shape_.faces(); ++face) collect_wanted(refiner, Cell{face}, wanted);
   const bool merged = merge_unwanted(refiner, wanted, morph_step);
   return split_wanted(refiner, wanted, morph_step) && merged;
 }
 
-void Quadtree::ask(Refiner& refiner, const Cell& cell, CellSet& wanted) const {
+void Quadtree::collect_wanted(Refiner& refiner, const Cell& cell, CellSet& wanted) const {
   if (!refiner.wants_split(cell)) return;
-  want(cell, wanted);
-  for (int quadrant = 0; quadrant < 4; ++quadrant) ask(refiner, cell.child(quadrant), wanted);
+  mark_wanted(cell, wanted);
+  for (int quadrant = 0; quadrant < 4; ++quadrant) collect_wanted(refiner, cell.child(quadrant), wanted);
 }
 
-/// A split needs the cell's neighbors to exist. Two of them are its siblings.
-void Quadtree::want(const Cell& cell, CellSet& wanted) const {
+/// Marks a cell to be split, along with the cells that its split forces. A split needs the cell's four neighbors to
+/// exist. Two are its siblings, and the parents of the other two must split.
+void Quadtree::mark_wanted(const Cell& cell, CellSet& wanted) const {
   if (std::exchange(wanted[cell], true) || cell.level == 0) return;
-  want(cell.parent(), wanted);
+  mark_wanted(cell.parent(), wanted);
   for (const Edge edge : {cell.i % 2 == 0 ? Edge::left : Edge::right, cell.j % 2 == 0 ? Edge::bottom : Edge::top}) {
-    if (const auto neighbor = shape_.neighbor(cell, edge)) want(neighbor->parent(), wanted);
+    if (const auto neighbor = shape_.neighbor(cell, edge)) mark_wanted(neighbor->parent(), wanted);
   }
 }
 
@@ -41,7 +39,7 @@ bool Quadtree::merge_unwanted(Refiner& refiner, const CellSet& wanted, double mo
   for (const auto& [cell, morph] : morphs_) {
     if (wanted.find(cell) == nullptr) unwanted.push_back(cell);
   }
-  sort_coarse_first(unwanted);
+  std::ranges::sort(unwanted, coarser_first);
   bool done = true;
   for (auto cell = unwanted.rbegin(); cell != unwanted.rend(); ++cell) {
     double& morph = morphs_[*cell];
@@ -57,7 +55,7 @@ bool Quadtree::split_wanted(Refiner& refiner, const CellSet& wanted, double morp
   for (const auto& [cell, is_wanted] : wanted) {
     if (const double* morph = morphs_.find(cell); morph == nullptr || *morph < 1.0) cells.push_back(cell);
   }
-  sort_coarse_first(cells);
+  std::ranges::sort(cells, coarser_first);
   bool done = true;
   for (const Cell& cell : cells) {
     if (!is_split(cell) && !(refiner.children_ready(cell) && can_split(cell) && refiner.may_split(cell))) {
@@ -78,8 +76,8 @@ double Quadtree::morph_of(const Cell& cell) const {
 }
 
 bool Quadtree::can_split(const Cell& cell) const {
-  return std::all_of(all_edges.begin(), all_edges.end(),
-                     [&](Edge edge) { return morph_of(shape_.neighbor(cell, edge).value_or(cell)) == 1.0; });
+  return std::ranges::all_of(all_edges,
+                             [&](Edge edge) { return morph_of(shape_.neighbor(cell, edge).value_or(cell)) == 1.0; });
 }
 
 bool Quadtree::can_merge(const Cell& cell) const {

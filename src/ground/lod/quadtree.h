@@ -6,35 +6,36 @@
 
 namespace stillpoint::engine {
 
-/// What a quadtree asks about its cells.
+/// The policy that decides which cells of a `Quadtree` split, and how fast they morph.
 class Refiner {
  public:
   virtual ~Refiner() = default;
 
-  /// Asked of the roots, and of the children of every cell that says yes.
+  /// Is called for the roots, and for the children of every cell for which it returns true.
   virtual bool wants_split(const Cell& cell) = 0;
-  /// Whether the cell's children could be drawn. Asked of every cell that is to split, parents first.
+  /// Returns whether the cell's children could be drawn. It is called for every cell that should split, parents first.
   virtual bool children_ready(const Cell& cell) = 0;
-  /// Asked last, of a cell that can split now. One that may not will be asked again in the next frame.
+  /// Is called last, for a cell that can split now. If it returns false, the cell is tried again in the next frame.
   virtual bool may_split(const Cell& /*cell*/) { return true; }
-  /// The most that the morph of a cell's children may move by in this frame, from where it is.
+  /// Returns the most that the morph of a cell's children may change in this frame, from its current value.
   virtual double max_morph_step(const Cell& /*cell*/, double /*morph*/) { return 1.0; }
 };
 
-/// Which cells of a body are split, and how far their children have morphed in.
+/// A restricted quadtree over a body. It records which cells are split, and how far their children have morphed in.
 ///
-/// Leaves cover the body once, and those that share an edge differ by one level at most, across faces too. A cell
-/// splits only when it and its four neighbors have finished morphing, so an edge never has two morphs to follow.
+/// The leaves cover the body exactly once, and leaves that share an edge differ by at most one level, even across
+/// faces. A cell splits only when it and its four neighbors have finished morphing, so an edge never follows two morphs
+/// at once.
 class Quadtree {
  public:
   explicit Quadtree(const Shape& shape) : shape_(shape) {}
 
-  /// Splits and merges toward what the refiner wants, and moves each morph by `morph_step` at most. A step of 1 or more
-  /// goes at once as far as the ready cells allow. Says whether the tree is now as wanted.
+  /// Splits and merges toward the tree that the refiner wants, and advances each morph by at most `morph_step`. A step
+  /// of 1 or more goes at once as far as the ready cells allow. Returns whether the tree is now the wanted one.
   bool update(Refiner& refiner, double morph_step);
 
   [[nodiscard]] bool is_split(const Cell& cell) const { return morphs_.find(cell) != nullptr; }
-  /// The leaf that holds a cell of the finest level.
+  /// Returns the leaf that contains a cell of the finest level.
   [[nodiscard]] Cell leaf_over(const Cell& spot) const;
   [[nodiscard]] Stitch stitch(const Cell& leaf) const;
 
@@ -52,17 +53,17 @@ class Quadtree {
     for (int quadrant = 0; quadrant < 4; ++quadrant) descend(cell.child(quadrant), visit);
   }
 
-  void ask(Refiner& refiner, const Cell& cell, CellSet& wanted) const;
-  void want(const Cell& cell, CellSet& wanted) const;
+  void collect_wanted(Refiner& refiner, const Cell& cell, CellSet& wanted) const;
+  void mark_wanted(const Cell& cell, CellSet& wanted) const;
   bool merge_unwanted(Refiner& refiner, const CellSet& wanted, double morph_step);
   bool split_wanted(Refiner& refiner, const CellSet& wanted, double morph_step);
-  /// Negative for a cell that is not in the tree.
+  /// Returns how far a cell has morphed in, from 0 to 1, or a negative number if the cell is not in the tree.
   [[nodiscard]] double morph_of(const Cell& cell) const;
   [[nodiscard]] bool can_split(const Cell& cell) const;
   [[nodiscard]] bool can_merge(const Cell& cell) const;
 
   Shape shape_;
-  CellMap<double> morphs_;  ///< Of each split cell's children.
+  CellMap<double> morphs_;  ///< Maps each split cell to the morph of its children.
 };
 
 }  // namespace stillpoint::engine

@@ -12,7 +12,7 @@ constexpr int bearings = 192;
 constexpr int ranges = 80;
 constexpr double range_ratio = 1.15;
 constexpr double max_altitude = 3000.0;
-/// A box counts as hidden this far under the skyline, as a slope: more than a drawn ridge is off by.
+/// A box is hidden only if its slope is this far below the skyline's, which is more than the error of a drawn ridge.
 constexpr double slope_margin = 0.006;
 
 }  // namespace
@@ -71,7 +71,7 @@ bool Skyline::hides(const Box& box) const {
     top = std::max(top, center.z + offset.z);
     radius = std::max(radius, glm::length(glm::dvec2(offset)));
   }
-  // With a tenth to spare, since ranges are along the datum and the ground may be well above or below it.
+  // A tenth is left to spare, because ranges are measured along the datum and the ground may be far above or below it.
   const double in_front = 0.9 * (distance - radius);
   if (in_front <= nearest_) return false;
   const int range = std::min(static_cast<int>(std::log(in_front / nearest_) / std::log(range_ratio)), ranges - 1);

@@ -22,7 +22,7 @@ int Stitch::triangles() const {
 }
 
 std::vector<std::uint16_t> stitched_indices(int coarser_edges) {
-  // Each two by two quads are a fan of eight triangles around their middle.
+  // Each block of 2 by 2 quads is a fan of eight triangles. On a coarser edge, the fan skips the middle vertex.
   constexpr std::array<std::array<int, 2>, 8> ring{
       {{0, -1}, {1, -1}, {1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}}};
   std::vector<std::uint16_t> indices;
@@ -44,7 +44,7 @@ std::vector<std::uint16_t> stitched_indices(int coarser_edges) {
 }
 
 std::array<int, 2> morph_sources(int i, int j) {
-  const bool falls = i % 2 == 1 && j % 2 == 1 && !cut_rises(i / 2, j / 2);
+  const bool falls = i % 2 == 1 && j % 2 == 1 && !diagonal_rises(i / 2, j / 2);
   const int step = j % 2 * mesh_side + (falls ? -1 : i % 2);
   const int index = j * mesh_side + i;
   return {index - step, index + step};
@@ -56,9 +56,9 @@ glm::dvec3 morph_offset(const PatchMesh& mesh, int i, int j) {
   return ((mesh.vertices[first] - own) + (mesh.vertices[second] - own)) * 0.5;
 }
 
-bool buries(const Shape& shape, const PatchMesh& mesh, const Stitch& stitch, const Location& point) {
+bool is_under_patch(const Shape& shape, const PatchMesh& mesh, const Stitch& stitch, const Location& point) {
   constexpr double margin = 0.05;
-  if (point.height > mesh.sampled.high + margin || !shape.holds(point.site)) return false;
+  if (point.height > mesh.sampled.high + margin || !shape.contains(point.site)) return false;
   const Cell spot = shape.cell(point.site, Cell::max_level);
   if (spot.ancestor(mesh.cell.level) != mesh.cell) return false;
   const auto drawn_height = [&](int i, int j) {
@@ -71,7 +71,7 @@ bool buries(const Shape& shape, const PatchMesh& mesh, const Stitch& stitch, con
   const glm::dvec2 at = (across - glm::dvec2(mesh.cell.i, mesh.cell.j)) * double{mesh_steps};
   const glm::ivec2 quad(at);
   // The quad is mirrored where its diagonal falls, so that the diagonal always runs from (start, j) to (end, j + 1).
-  const int start = cut_rises(quad.x, quad.y) ? quad.x : quad.x + 1;
+  const int start = diagonal_rises(quad.x, quad.y) ? quad.x : quad.x + 1;
   const int end = 2 * quad.x + 1 - start;
   const double u = std::abs(at.x - start);
   const double v = at.y - quad.y;

@@ -10,44 +10,48 @@
 namespace stillpoint::engine {
 namespace {
 
-/// However small the picture, the ground this near the eye is this true, in meters for each allowed pixel of error.
+/// Within `underfoot` meters of the eye, the vertical error is at most `underfoot_error` meters per allowed pixel of
+/// error, however small the image is.
 constexpr double underfoot = 2.5;
 constexpr double underfoot_error = 0.005;
-/// The largest texel, in allowed pixel errors.
+/// The largest size of a texel on the screen, as a multiple of the allowed error.
 constexpr double texel_errors = 1.1;
-/// A split cell merges only this far below the need that split it, so that a swaying eye does not keep it morphing.
+/// A split cell merges only when its error is this factor below the threshold for splitting, so that a swaying eye does
+/// not keep it morphing.
 constexpr double hysteresis = 1.15;
-/// The sea hides the shading of ground this far down.
+/// The sea hides the shading of ground that is more than this many meters deep.
 constexpr double opaque_depth = 150.0;
-/// What the skyline hides may be this many times as coarse.
+/// Ground that the skyline hides may be this many times as coarse.
 constexpr double behind_ridge = 4.0;
 /// The distance rule's finest patches are at most this wide, which puts their vertices under a meter apart.
 constexpr double finest_tier_width = 32.0;
-constexpr double max_relaxed = 1e9;
-/// A vertex morphs by at most this many pixels a frame. Under half a pixel leaves room for its speed to grow meanwhile.
+constexpr double max_error_scale = 1e9;
+/// A vertex morphs by at most this many pixels per frame. Staying under half a pixel leaves room for its speed to grow
+/// during the frame.
 constexpr double morph_pixels = 0.45;
-/// Frames that are farther apart than this may morph by more in proportion, or a slow renderer's ground would never
-/// catch up with its eye.
+/// Frames that are more than this many seconds apart may morph by proportionally more. Otherwise a slow renderer's
+/// ground would never catch up with its eye.
 constexpr double slow_frame = 1.0 / 20;
-/// Only ground that sweeps right past the eye would need more frames than this.
+/// The longest morph, in frames. Only ground that sweeps right past the eye would need more.
 constexpr double max_morph_frames = 600.0;
-/// Each gives the host four patches to upload, which must not all come in one frame.
-constexpr double splits_a_second = 130.0;
+/// Each split gives the host four patches to upload, so splits are spread over frames.
+constexpr double splits_per_second = 130.0;
 /// A moving eye may turn at any moment, so the ground out of view is refined too, to this many times the allowed error.
-/// That is about half as many patches for each degree of the horizon.
-constexpr double least_surroundings = 1.5;
-/// At this factor, the ground out of view is no longer refined. The memory budget raises it that far before it lets the
-/// ground in view get coarser.
-constexpr double max_surroundings = 32.0;
-/// A patch that is off by more than this many allowed errors is plainly too coarse, and one that is off by the second
-/// number starts the view catching up.
+/// That takes about half as many patches per degree of the horizon.
+constexpr double min_offscreen_scale = 1.5;
+/// At this factor, the ground out of view is no longer refined. The memory budget raises the factor to this limit
+/// before it coarsens the ground in view.
+constexpr double max_offscreen_scale = 32.0;
+/// Both thresholds are multiples of the allowed error. A patch past the first is visibly too coarse, and a patch past
+/// the second makes the view catch up.
 constexpr double visible_lag = 3.0;
-constexpr double hopeless_lag = 24.0;
-/// For that, a patch is judged from no nearer than the eye travels in this many frames.
+constexpr double catch_up_lag = 24.0;
+/// The test for catching up treats a patch as no nearer than the distance that the eye travels in this many frames.
 constexpr double passing_frames = 120.0;
-/// A view that moves is never complete, so it stops catching up at this coarseness.
+/// A moving view is never complete, so it stops catching up at this coarseness.
 constexpr double caught_up = 2.0;
-/// A split waits for the meshes of all four children, in view or not, and a mesh is quick to make.
+/// Meshes go first, because a split waits for the meshes of all four children, in view or not, and a mesh is quick to
+/// build.
 constexpr double mesh_priority = 1e30;
 
 DistanceRule distance_rule(const Shape& shape, double view_distance) {
@@ -58,8 +62,9 @@ DistanceRule distance_rule(const Shape& shape, double view_distance) {
   return rule;
 }
 
-/// A view distance far beyond the budget starts out shortened, rather than fill the cache again and again on the way.
-double least_relaxed(const Shape& shape, const LodOptions& options) {
+/// Returns the initial factor on the allowed error. A view distance far beyond the memory budget starts out shortened,
+/// so that the cache is not filled again and again while the factor converges.
+double initial_error_scale(const Shape& shape, const LodOptions& options) {
   if (options.rule != LodOptions::Rule::distance) return 1.0;
   const DistanceRule rule = distance_rule(shape, options.view_distance);
   const double widths = rule.view_distance / shape.cell_width(rule.finest_level);
@@ -71,7 +76,7 @@ double least_relaxed(const Shape& shape, const LodOptions& options) {
 
 }  // namespace
 
-/// What one eye makes of each cell, worked out once.
+/// Evaluates each cell once for one eye, and answers the quadtree's questions from the results.
 class TerrainLod::Frame : public Refiner {
  public:
   Frame(TerrainLod& lod, const Eye& eye, const Pace& pace, bool moving)
@@ -86,34 +91,35 @@ class TerrainLod::Frame : public Refiner {
         pace_(pace),
         hidden_splits_(pace.splits),
         moving_(moving),
-        refines_surroundings_(moving && lod.surroundings_ < max_surroundings) {}
+        refines_offscreen_(moving && lod.offscreen_scale_ < max_offscreen_scale) {}
 
-  bool wants_split(const Cell& cell) override { return look_at(cell).wants_split; }
+  bool wants_split(const Cell& cell) override { return evaluate(cell).wants_split; }
 
   bool children_ready(const Cell& cell) override {
     bool ready = true;
     for (int quadrant = 0; quadrant < 4; ++quadrant) {
-      const Node& child = look_at(cell.child(quadrant));
-      ready &= child.sight == Sight::visible ? child.patch->tile != nullptr : child.patch->mesh != nullptr;
+      const Node& child = evaluate(cell.child(quadrant));
+      ready &= child.visibility == Visibility::visible ? child.patch->tile != nullptr : child.patch->mesh != nullptr;
     }
     return ready;
   }
 
   bool may_split(const Cell& cell) override {
-    return --(look_at(cell).sight == Sight::visible ? pace_.splits : hidden_splits_) >= 0.0;
+    return --(evaluate(cell).visibility == Visibility::visible ? pace_.splits : hidden_splits_) >= 0.0;
   }
 
   double max_morph_step(const Cell& cell, double morph) override {
     double pixels = 0.0;
     for (int quadrant = 0; quadrant < 4 && pace_.max_pixels < HUGE_VAL; ++quadrant) {
-      const Node& child = look_at(cell.child(quadrant));
-      if (child.sight != Sight::visible || !child.patch->morph_extent) continue;
-      pixels =
-          std::max(pixels, child.patch->morph_extent->pixels(*child.patch->mesh, morph, eye_, frustum_, pace_.doubt));
+      const Node& child = evaluate(cell.child(quadrant));
+      if (child.visibility != Visibility::visible || !child.patch->morph_extent) continue;
+      pixels = std::max(
+          pixels, child.patch->morph_extent->pixels(*child.patch->mesh, morph, eye_, frustum_, pace_.uncertainty));
     }
     return pixels <= pace_.max_pixels ? 1.0 : std::max(pace_.max_pixels / pixels, 1.0 / max_morph_frames);
   }
 
+  /// Culls the tree's leaves, and returns the rest in drawing order.
   Selection select() {
     Selection selection;
     CellMap<double> tile_morphs;
@@ -126,17 +132,18 @@ class TerrainLod::Frame : public Refiner {
     leaves.reserve(lod_.nodes_.size());
     lod_.clearance_ = HUGE_VAL;
     lod_.tree_.for_each_cell([&](const Cell& cell) {
-      const Node& node = look_at(cell);
+      const Node& node = evaluate(cell);
       if (lod_.tree_.is_split(cell)) return;
       lod_.clearance_ = std::min(lod_.clearance_, node.distance);
-      if (node.sight == Sight::visible && (node.wants_split || (!node.tile && node.parent->wants_split)))
+      if (node.visibility == Visibility::visible && (node.wants_split || (!node.tile && node.parent->wants_split)))
         selection.coarseness = std::max(selection.coarseness, coarseness_of(node));
-      const Sight sight = node.sight != Sight::visible ? node.sight : sight_of(node.box, node.sampled.high);
-      if (sight == Sight::visible || !lod_.options_.cull) {
+      const Visibility visibility =
+          node.visibility != Visibility::visible ? node.visibility : classify(node.box, node.sampled.high);
+      if (visibility == Visibility::visible || !lod_.options_.cull) {
         leaves.push_back({node.distance, cell, &node});
         return;
       }
-      ++(sight == Sight::beyond_horizon ? selection.culled_horizon : selection.culled_view);
+      ++(visibility == Visibility::beyond_horizon ? selection.culled_horizon : selection.culled_view);
     });
     std::ranges::sort(leaves, [](const Leaf& a, const Leaf& b) {
       return a.distance != b.distance ? a.distance < b.distance : a.cell < b.cell;
@@ -155,7 +162,7 @@ class TerrainLod::Frame : public Refiner {
         const double morph = late == nullptr ? 1.0 : *late + pace_.morph_step;
         if (morph < 1.0) tile_morphs[cell] = morph;
         drawn.tile_morph = std::min(drawn.stitch.morph, static_cast<float>(morph));
-      } else if (node.sight == Sight::visible) {
+      } else if (node.visibility == Visibility::visible) {
         tile_morphs[cell] = 0.0;
       }
       selection.triangles += drawn.stitch.triangles();
@@ -165,92 +172,95 @@ class TerrainLod::Frame : public Refiner {
     return selection;
   }
 
-  /// After `select`: whether morphing would take too long to bring the drawn ground to the true one.
+  /// Returns whether morphing would take too long to correct the drawn ground, or has left the eye under it. Call it
+  /// after `select`.
   bool is_far_behind() {
-    if (worst_lag_ > hopeless_lag) return true;
+    if (worst_lag_ > catch_up_lag) return true;
     const Location below = shape_.locate(eye_.position);
-    if (!shape_.holds(below.site)) return false;
+    if (!shape_.contains(below.site)) return false;
     const Cell leaf = lod_.tree_.leaf_over(shape_.cell(below.site, Cell::max_level));
-    const Node& node = look_at(leaf);
+    const Node& node = evaluate(leaf);
     const Stitch stitch = lod_.tree_.stitch(leaf);
-    return (node.wants_split || stitch.morph < 1.0F) && buries(shape_, *node.mesh, stitch, below);
+    return (node.wants_split || stitch.morph < 1.0F) && is_under_patch(shape_, *node.mesh, stitch, below);
   }
 
  private:
-  /// An eye inside a patch's box gives it a need that says nothing of how many levels are left, so a large need is
-  /// taken as from a meter away.
+  /// An eye inside a patch's box gives the patch a huge error ratio, which says nothing about how many levels are
+  /// missing. A large ratio is therefore scaled as if the eye were a meter away.
   [[nodiscard]] double coarseness_of(const Node& node) const {
-    const double need = node.need / lod_.relaxed_;
-    return std::max(need * std::min(node.distance, 1.0), std::min(need, 4.0));
+    const double error_ratio = node.error_ratio / lod_.error_scale_;
+    return std::max(error_ratio * std::min(node.distance, 1.0), std::min(error_ratio, 4.0));
   }
 
-  /// See `DrawnPatch::lag`.
+  /// Returns the value of `DrawnPatch::lag`, and updates `worst_lag_`.
   double lag_of(const Node& node, double morph) {
-    if (node.sight != Sight::visible || (!node.wants_split && morph == 1.0)) return 0.0;
+    if (node.visibility != Visibility::visible || (!node.wants_split && morph == 1.0)) return 0.0;
     const double error =
         glm::mix(nearest_tiled(node.parent != nullptr ? node.parent : &node).error, nearest_tiled(&node).error, morph);
-    const double lag_at_a_meter = error * focal_length_ / lod_.options_.pixel_error / lod_.relaxed_;
+    const double lag_at_one_meter = error * focal_length_ / lod_.options_.pixel_error / lod_.error_scale_;
     const double distance = std::max(node.distance, underfoot);
-    // Ground that a fast eye is about to leave behind is not worth a pop.
-    worst_lag_ = std::max(worst_lag_, lag_at_a_meter / std::max(distance, passing_frames * lod_.jumps_.recent_step()));
-    return lag_at_a_meter / distance > visible_lag ? error : 0.0;
+    // Ground that a fast eye is about to leave behind is not worth a visible pop.
+    worst_lag_ =
+        std::max(worst_lag_, lag_at_one_meter / std::max(distance, passing_frames * lod_.jumps_.recent_step()));
+    return lag_at_one_meter / distance > visible_lag ? error : 0.0;
   }
 
   [[nodiscard]] bool is_too_coarse(const Cell& cell, const Node& node) const {
     if (cell.level >= finest_level_) return false;
-    const double leeway = (moving_ && lod_.tree_.is_split(cell) ? hysteresis : 1.0) / lod_.relaxed_;
+    const double leeway = (moving_ && lod_.tree_.is_split(cell) ? hysteresis : 1.0) / lod_.error_scale_;
     const LodOptions& options = lod_.options_;
     if (options.rule == LodOptions::Rule::distance) return rule_.splits(cell.level, node.distance / leeway);
-    return node.need * leeway > 1.0;
+    return node.error_ratio * leeway > 1.0;
   }
 
-  [[nodiscard]] Sight sight_of(const Box& box, double highest) const {
-    if (horizon_.hides(box, highest)) return Sight::beyond_horizon;
-    return frustum_.excludes(box) ? Sight::outside_view : Sight::visible;
+  [[nodiscard]] Visibility classify(const Box& box, double highest) const {
+    if (horizon_.hides(box, highest)) return Visibility::beyond_horizon;
+    return frustum_.excludes(box) ? Visibility::outside_view : Visibility::visible;
   }
 
-  /// Also asks for whatever the cell lacks.
-  const Node& look_at(const Cell& cell) {
+  /// Evaluates a cell on its first use in this frame, and requests any parts that its patch lacks.
+  const Node& evaluate(const Cell& cell) {
     std::unique_ptr<Node>& slot = lod_.nodes_[cell];
     if (!slot) slot = std::make_unique<Node>();
     Node& node = *slot;
     if (std::exchange(node.frame, lod_.frame_) == lod_.frame_) return node;
     node.patch = &lod_.cache_.find(cell, node.bookmark);
-    take_note(cell, node);
+    refresh_copies(cell, node);
     Range bounds = lod_.cache_.ground().height_bounds();
-    node.sight = Sight::visible;
-    node.need = 0.0;
+    node.visibility = Visibility::visible;
+    node.error_ratio = 0.0;
     if (cell.level > 0) {
-      node.parent = &look_at(cell.parent());
+      node.parent = &evaluate(cell.parent());
       bounds = node.parent->tile != nullptr ? node.parent->child_bounds[cell.quadrant()] : node.parent->bounds;
-      node.sight = node.parent->sight;
-      node.need = node.parent->need;
+      node.visibility = node.parent->visibility;
+      node.error_ratio = node.parent->error_ratio;
     }
     if (bounds.low != node.bounds.low || bounds.high != node.bounds.high)
       node.bounds_box = Box::around(shape_, cell, node.bounds = bounds);
     const bool parent_splits = cell.level == 0 || node.parent->wants_split;
-    const bool surrounds = refines_surroundings_ && parent_splits;
-    if (node.sight == Sight::visible) {
-      node.sight = sight_of(node.bounds_box, bounds.high);
-    } else if (surrounds && horizon_.hides(node.bounds_box, bounds.high)) {
-      node.sight = Sight::beyond_horizon;
+    const bool refine_offscreen = refines_offscreen_ && parent_splits;
+    if (node.visibility == Visibility::visible) {
+      node.visibility = classify(node.bounds_box, bounds.high);
+    } else if (refine_offscreen && horizon_.hides(node.bounds_box, bounds.high)) {
+      node.visibility = Visibility::beyond_horizon;
     }
-    const bool visible = node.sight == Sight::visible;
-    const bool refined = visible || (surrounds && node.sight == Sight::outside_view);
+    const bool visible = node.visibility == Visibility::visible;
+    const bool refined = visible || (refine_offscreen && node.visibility == Visibility::outside_view);
     if (!visible && !node.patch->mesh) {
       lod_.cache_.request(cell, false, mesh_priority);
     } else if (refined && !node.patch->tile) {
-      // The surroundings come after all that is in view.
-      lod_.cache_.request(cell, true, visible ? node.need : -1.0 / node.need);
+      // A negative priority puts the ground out of view after all the ground in view.
+      lod_.cache_.request(cell, true, visible ? node.error_ratio : -1.0 / node.error_ratio);
     }
     if (node.patch->mesh) node.distance = std::max(node.box.distance_to(eye_.position), 1e-3);
-    if (node.patch->tile && refined) node.need = need_of(cell, node);
+    if (node.patch->tile && refined) node.error_ratio = measure_error(cell, node);
     node.wants_split = parent_splits && refined && node.patch->tile && is_too_coarse(cell, node);
     return node;
   }
 
-  /// A patch's replacement is made while the old one lives, so it never has the same address.
-  void take_note(const Cell& cell, Node& node) const {
+  /// Refreshes the node's copies if its patch has changed. Comparing addresses is enough, because a replacement is
+  /// built while the old patch still exists.
+  void refresh_copies(const Cell& cell, Node& node) const {
     if (const PatchMesh* const old = std::exchange(node.mesh, node.patch->mesh.get());
         old != node.mesh && node.mesh != nullptr)
       node.box = Box::around(shape_, cell, node.sampled = node.mesh->sampled);
@@ -261,22 +271,23 @@ class TerrainLod::Frame : public Refiner {
     node.child_bounds = node.tile->bounds;
   }
 
-  [[nodiscard]] double need_of(const Cell& cell, const Node& node) const {
+  /// Returns the cell's error on the screen, divided by the allowed error.
+  [[nodiscard]] double measure_error(const Cell& cell, const Node& node) const {
     const LodOptions& options = lod_.options_;
     if (options.rule == LodOptions::Rule::distance) return rule_.range(cell.level) / node.distance;
-    // Behind a telescope, the surroundings are as fine as an ordinary lens would need.
-    const double focal_length = node.sight == Sight::visible
+    // With a telephoto lens, the ground out of view is only as fine as an ordinary lens would need.
+    const double focal_length = node.visibility == Visibility::visible
                                     ? focal_length_
-                                    : std::min<double>(focal_length_, eye_.lens.height) / lod_.surroundings_;
+                                    : std::min<double>(focal_length_, eye_.lens.height) / lod_.offscreen_scale_;
     double pixels = node.error * focal_length / node.distance;
     if (node.distance < underfoot) pixels = std::max(pixels, node.patch->tile->vertical_error / underfoot_error);
     if (options.for_picture && node.sampled.high - node.patch->mesh->geoid >
                                    lod_.cache_.ground().definition().sea_level.value_or(-HUGE_VAL) - opaque_depth) {
-      // Ground seen at a slant may have longer texels: it has few rows of pixels to show them on.
+      // Ground seen at a slant may have longer texels, because it covers few rows of pixels.
       const double above = std::abs(glm::dot(eye_.position - node.box.center, node.box.axes[2]));
       const double slant =
           std::clamp(above / node.distance + 2.0 * node.box.half_size.z / node.box.half_size.x, 0.3, 1.0);
-      // From the air there are few levels in view, and time for texels of half the size.
+      // From the air, few levels are in view, so there is time to build texels of half the size.
       const double aerial = glm::smoothstep(0.08, 0.35, above / node.distance) * glm::smoothstep(600.0, 4000.0, above);
       const double texel = shape_.cell_width(cell.level) / tile_steps * std::sqrt(slant) * (1.0 + aerial);
       pixels = std::max(pixels, texel * focal_length / node.distance / texel_errors);
@@ -285,7 +296,7 @@ class TerrainLod::Frame : public Refiner {
     return pixels / options.pixel_error;
   }
 
-  /// A root always has a tile.
+  /// Returns the node itself or its nearest ancestor that has a tile. A root always has one.
   static const Node& nearest_tiled(const Node* node) {
     return node->tile != nullptr || node->parent == nullptr ? *node : nearest_tiled(node->parent);
   }
@@ -299,10 +310,11 @@ class TerrainLod::Frame : public Refiner {
   double focal_length_;
   int finest_level_;
   Pace pace_;
-  double hidden_splits_;  ///< Cells out of view have an allowance of their own, so that they hold up none in view.
+  /// Cells out of view have their own quota of splits, so that they never delay cells in view.
+  double hidden_splits_;
   bool moving_;
-  bool refines_surroundings_;
-  double worst_lag_ = 0.0;  ///< In allowed errors.
+  bool refines_offscreen_;
+  double worst_lag_ = 0.0;  ///< The largest lag, as a multiple of the allowed error.
 };
 
 TerrainLod::TerrainLod(const Ground& ground, Executor& executor, const LodOptions& options)
@@ -310,7 +322,7 @@ TerrainLod::TerrainLod(const Ground& ground, Executor& executor, const LodOption
       options_(options),
       cache_(ground, executor, options.memory_budget),
       tree_(ground.shape()),
-      surroundings_(least_surroundings) {}
+      offscreen_scale_(min_offscreen_scale) {}
 
 Selection TerrainLod::step(const Eye& eye, const Pace& pace, bool moving) {
   cache_.begin_frame();
@@ -322,40 +334,40 @@ Selection TerrainLod::step(const Eye& eye, const Pace& pace, bool moving) {
   catching_up_ = (catching_up_ && !(moved && selection.coarseness < caught_up)) || frame.is_far_behind();
   cache_.end_frame();
   for (std::size_t k = nodes_.size(); k-- > 0;) {
-    // Erasing moves the last entry into the gap, and that one has been looked at already.
+    // Erasing moves the last entry into the gap, and the loop has already visited that entry.
     const auto& [cell, node] = nodes_.begin()[static_cast<std::ptrdiff_t>(k)];
     if (node->frame != frame_) nodes_.erase(cell);
   }
   selection.settled = as_wanted && cache_.missing() == 0 && tile_morphs_.empty();
-  selection.relaxed = relaxed_;
+  selection.relaxed = error_scale_;
   catching_up_ &= !selection.settled;
   return selection;
 }
 
 void TerrainLod::fit_budget(double rate) {
   if (cache_.pressure() > 1.0) {
-    if (surroundings_ < max_surroundings) {
-      surroundings_ = std::min(surroundings_ * (1.0 + rate), max_surroundings);
+    if (offscreen_scale_ < max_offscreen_scale) {
+      offscreen_scale_ = std::min(offscreen_scale_ * (1.0 + rate), max_offscreen_scale);
     } else {
-      // All of the view gets coarser alike, rather than whichever part came last.
-      relaxed_ = std::min(relaxed_ * (1.0 + 0.2 * rate), max_relaxed);
+      // The whole view coarsens evenly, instead of only the part that was requested last.
+      error_scale_ = std::min(error_scale_ * (1.0 + 0.2 * rate), max_error_scale);
     }
   } else if (cache_.pressure() < 0.7) {
-    if (relaxed_ > 1.0) {
-      relaxed_ = std::max(relaxed_ / (1.0 + 0.05 * rate), 1.0);
+    if (error_scale_ > 1.0) {
+      error_scale_ = std::max(error_scale_ / (1.0 + 0.05 * rate), 1.0);
     } else {
-      surroundings_ = std::max(surroundings_ / (1.0 + 0.05 * rate), least_surroundings);
+      offscreen_scale_ = std::max(offscreen_scale_ / (1.0 + 0.05 * rate), min_offscreen_scale);
     }
   }
 }
 
-Selection TerrainLod::update(const Eye& eye, double seconds, double doubt) {
+Selection TerrainLod::update(const Eye& eye, double seconds, double uncertainty) {
   const double morph_step = options_.morph_seconds > 0.0 ? std::min(seconds / options_.morph_seconds, 1.0) : 1.0;
   skyline_.reset();
   catching_up_ |= jumps_.jumped_to(eye.position, clearance_);
   const bool at_once = catching_up_ || options_.morph_seconds == 0.0;
   const Pace gradual{morph_step, morph_pixels * std::max(seconds / slow_frame, 1.0),
-                     std::max(seconds * splits_a_second, 1.0), doubt};
+                     std::max(seconds * splits_per_second, 1.0), uncertainty};
   Selection selection = step(eye, at_once ? Pace() : gradual, true);
   fit_budget(at_once ? std::max(morph_step, 0.25) : morph_step);
   return selection;
@@ -363,7 +375,7 @@ Selection TerrainLod::update(const Eye& eye, double seconds, double doubt) {
 
 Selection TerrainLod::build(const Eye& eye, bool moving) {
   if (cache_.changing()) nodes_ = {};
-  // With nothing in use but the roots, a change of the ground is soon over.
+  // With only the roots in use, a change of the ground finishes quickly.
   while (cache_.changing()) {
     cache_.begin_frame();
     for (int face = 0; face < shape_.faces(); ++face) cache_.find(Cell{face});
@@ -371,17 +383,17 @@ Selection TerrainLod::build(const Eye& eye, bool moving) {
     cache_.wait();
   }
   tree_ = Quadtree(shape_);
-  relaxed_ = least_relaxed(shape_, options_);
-  surroundings_ = least_surroundings;
+  error_scale_ = initial_error_scale(shape_, options_);
+  offscreen_scale_ = min_offscreen_scale;
   jumps_.jumped_to(eye.position, clearance_);
   skyline_.reset();
   if (options_.for_picture && !moving) skyline_.emplace(cache_.ground(), eye);
   for (;;) {
     Selection selection = step(eye, {}, moving);
-    if (selection.settled || relaxed_ >= max_relaxed) return selection;
+    if (selection.settled || error_scale_ >= max_error_scale) return selection;
     if (cache_.pressure() > 1.0) {
-      // A still has no surroundings to give up.
-      if (!moving) surroundings_ = max_surroundings;
+      // A still image does not refine the ground out of view, so only the ground in view can get coarser.
+      if (!moving) offscreen_scale_ = max_offscreen_scale;
       fit_budget(1.0);
     }
     cache_.wait();

@@ -12,28 +12,30 @@
 
 namespace stillpoint::engine {
 
-/// Chooses the patches of one body for a moving eye.
+/// Chooses the patches of one body for a moving eye. One thread uses it, and the executor builds the patches.
 ///
-/// Patches normally morph in, too slowly to be seen. That pace could never make up a large deficit, so at the start,
-/// after a jump, and whenever the drawn ground falls far behind the eye, the view catches up: each patch is shown as
-/// soon as it is made.
+/// Patches normally morph in too slowly to be seen. That pace could never make up a large deficit, so the view catches
+/// up at the start, after a jump, and whenever the drawn ground falls far behind the eye. While it catches up, each
+/// patch is shown as soon as it is built.
 class TerrainLod {
  public:
   TerrainLod(const Ground& ground, Executor& executor, const LodOptions& options = {});
 
-  /// The frames to come show the same ground with other edits, as soon as all the patches that those touch are made.
+  /// Switches to another snapshot of the same ground. Frames show it once all the patches that it changes have been
+  /// rebuilt.
   void follow(const Ground& ground) { cache_.follow(ground); }
 
-  /// One frame, `seconds` after the last. It never waits: a parent is drawn until its children are made. An eye that is
-  /// foretold may be `doubt` meters off.
-  Selection update(const Eye& eye, double seconds, double doubt = 0.0);
+  /// Selects the patches for one frame, `seconds` after the last. It never waits: a parent is drawn until its children
+  /// are built. If the eye's position is a prediction, `uncertainty` is its possible error in meters.
+  Selection update(const Eye& eye, double seconds, double uncertainty = 0.0);
 
-  /// Waits for all that a still picture needs. The result does not depend on earlier frames.
+  /// Waits for every patch that a still image needs. The result does not depend on earlier frames.
   Selection settle(const Eye& eye) { return build(eye, false); }
-  /// Waits for all that a moving eye needs here, so that `update` has nothing to add until the eye moves or turns.
+  /// Waits for every patch that a moving eye needs here, so that `update` has nothing to add until the eye moves or
+  /// turns.
   Selection start_at(const Eye& eye) { return build(eye, true); }
 
-  /// Has the view catch up, as after a jump.
+  /// Makes the view catch up, as it does after a jump.
   void cut() { catching_up_ = true; }
 
   void set_budget(std::size_t bytes) { cache_.set_budget(bytes); }
@@ -42,56 +44,60 @@ class TerrainLod {
  private:
   class Frame;
 
-  enum class Sight : std::uint8_t { visible, beyond_horizon, outside_view };
+  enum class Visibility : std::uint8_t { visible, beyond_horizon, outside_view };
 
-  /// What the last eye made of a cell, and all that a frame needs to know of its patch.
+  /// The evaluation of a cell for the latest eye, with copies of the values that each frame needs from the cell's
+  /// patch.
   struct Node {
     std::uint64_t frame = 0;
     PatchCache::Bookmark bookmark;
     const Patch* patch = nullptr;
     const Node* parent = nullptr;
-    Sight sight = Sight::visible;
+    Visibility visibility = Visibility::visible;
     double distance = 0.0;
-    double need = 0.0;         ///< Its error over the allowed error; its parent's while it has no tile, or is hidden.
-    bool wants_split = false;  ///< Whether it is too coarse, and so are all of its ancestors.
+    /// The error divided by the allowed error. A cell that has no tile, or is not being refined, inherits its parent's.
+    double error_ratio = 0.0;
+    bool wants_split = false;  ///< Whether this cell and all of its ancestors are too coarse.
 
-    const PatchTile* tile = nullptr;  ///< That these are of.
+    const PatchTile* tile = nullptr;  ///< The tile that `error` and `child_bounds` were copied from.
     double error = 0.0;
     std::array<Range, 4> child_bounds;
-    const PatchMesh* mesh = nullptr;  ///< And this.
+    const PatchMesh* mesh = nullptr;  ///< The mesh that `sampled` and `box` were computed from.
     Range sampled = Range::none();
 
-    Range bounds = Range::none();  ///< Of all its ground.
+    Range bounds = Range::none();  ///< Bounds on the height of all the ground in the cell.
     Box bounds_box;
-    Box box;  ///< Around its mesh.
+    Box box;  ///< The bounding box of the mesh.
   };
 
-  /// How much may change in a frame. By default, all at once.
+  /// Limits on how much may change in one frame. The defaults let everything change at once.
   struct Pace {
     double morph_step = 1.0;
-    double max_pixels = HUGE_VAL;  ///< Of any vertex's morph.
+    double max_pixels = HUGE_VAL;  ///< The farthest that a morph may move any vertex on the screen.
     double splits = HUGE_VAL;
-    double doubt = 0.0;
+    double uncertainty = 0.0;
   };
   Selection step(const Eye& eye, const Pace& pace, bool moving);
   Selection build(const Eye& eye, bool moving);
-  /// Coarsens the view while it is over the memory budget, and refines it again when there is room. `rate` is up to 1.
+  /// Coarsens the view while it is over the memory budget, and refines it again when there is room. `rate`, from 0 to
+  /// 1, scales the adjustment.
   void fit_budget(double rate);
 
   Shape shape_;
   LodOptions options_;
   PatchCache cache_;
   Quadtree tree_;
-  CellMap<double> tile_morphs_;  ///< Of tiles that came later than their meshes.
+  CellMap<double> tile_morphs_;  ///< The fade-in of each tile that arrived later than its mesh.
   CellMap<std::unique_ptr<Node>> nodes_;
   std::uint64_t frame_ = 0;
-  double relaxed_ = 1.0;
-  double surroundings_ = 1.0;  ///< The further factor on the allowed error of the ground that is out of view.
+  double error_scale_ = 1.0;      ///< The factor by which the memory budget has raised the allowed error.
+  double offscreen_scale_ = 1.0;  ///< An additional factor on the allowed error of ground that is out of view.
   bool catching_up_ = true;
   JumpDetector jumps_;
   Position last_position_;
-  double clearance_ = 0.0;          ///< From the last eye to the nearest patch.
-  std::optional<Skyline> skyline_;  ///< Only for stills: a moving eye may cross a ridge at any moment.
+  double clearance_ = 0.0;  ///< The distance from the last eye to the nearest patch.
+  /// Only a still image has a skyline, because a moving eye may cross a ridge at any moment.
+  std::optional<Skyline> skyline_;
 };
 
 }  // namespace stillpoint::engine

@@ -19,16 +19,16 @@ glm::dvec3 tile_window(const Cell& cell, const Cell& tile_cell) {
 WeldedMesh weld(const Shape& shape, const BintreeMesh& mesh) {
   WeldedMesh welded;
   welded.indices.reserve(3 * mesh.shown);
-  std::vector<std::uint32_t> numbers(mesh.vertices.size(), unused);
+  std::vector<std::uint32_t> remap(mesh.vertices.size(), unused);
   for (const std::uint32_t index : std::span(mesh.indices).first(3 * mesh.shown)) {
-    if (numbers[index] == unused) {
+    if (remap[index] == unused) {
       const BintreeMesh::Vertex& vertex = mesh.vertices[index];
-      numbers[index] = static_cast<std::uint32_t>(welded.positions.size());
+      remap[index] = static_cast<std::uint32_t>(welded.positions.size());
       welded.positions.push_back(vertex.position);
       welded.normals.emplace_back(tilted(shape.up(shape.locate(vertex.position).site), vertex.tilt));
       welded.colors.push_back(vertex.color);
     }
-    welded.indices.push_back(numbers[index]);
+    welded.indices.push_back(remap[index]);
   }
   return welded;
 }
@@ -58,10 +58,10 @@ WeldedMesh weld(const Shape& shape, const Selection& selection) {
       welded.colors.push_back(patch.tile->shading.color[index]);
       return next;
     };
-    std::vector<std::uint32_t> numbers(mesh.vertices.size(), unused);
+    std::vector<std::uint32_t> remap(mesh.vertices.size(), unused);
     for (const int index : stitched_indices(patch.stitch.coarser_edges)) {
-      if (numbers[index] == unused) numbers[index] = add_vertex(index % mesh_side, index / mesh_side);
-      welded.indices.push_back(numbers[index]);
+      if (remap[index] == unused) remap[index] = add_vertex(index % mesh_side, index / mesh_side);
+      welded.indices.push_back(remap[index]);
     }
   }
   return welded;

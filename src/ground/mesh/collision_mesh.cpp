@@ -12,7 +12,7 @@
 namespace stillpoint::engine {
 namespace {
 
-/// One row of the finer grid.
+/// One row of the grid on which the error is measured, which is twice as fine as the mesh.
 struct Row {
   std::vector<Site> sites;
   std::vector<double> heights;
@@ -29,11 +29,11 @@ struct Row {
   }
 };
 
-/// The most that the ground strays from the quads whose edges and middles three rows of the finer grid have.
+/// Returns a bound on the ground's distance from one strip of quads. The rows are the strip's two edges and its middle.
 double strip_error(Sampler& sampler, const std::array<Row, 3>& rows) {
   const Ground& ground = sampler.ground();
   const Shape& shape = ground.shape();
-  terrain::SegmentBounds& stretches = sampler.stretches();
+  terrain::SegmentBounds& segments = sampler.stretches();
   std::array<double, noise::block_size> measured{};
   double worst = 0.0;
   const auto finish = [&] {
@@ -53,12 +53,12 @@ double strip_error(Sampler& sampler, const std::array<Row, 3>& rows) {
     for (const int k : {0, 1, 2, 3}) {
       diagonal = std::max(diagonal, glm::distance(middle.at, rows[k / 2 * 2].sites[left + k % 2 * 2].at));
     }
-    const int index = stretches.add(ground.program(),
-                                    {readings(0, 0), readings(1, 0), readings(2, 0), readings(0, 1), readings(1, 1),
-                                     readings(2, 1), readings(0, 2), readings(1, 2), readings(2, 2)},
-                                    {shape.point({middle, 0.0}), 1.02 * diagonal}, diagonal / 2);
+    const int index = segments.add(ground.program(),
+                                   {readings(0, 0), readings(1, 0), readings(2, 0), readings(0, 1), readings(1, 1),
+                                    readings(2, 1), readings(0, 2), readings(1, 2), readings(2, 2)},
+                                   {shape.point({middle, 0.0}), 1.02 * diagonal}, diagonal / 2);
     measured[index] = off + 0.2 * diagonal * diagonal * shape.curvature();
-    if (stretches.full()) finish();
+    if (segments.full()) finish();
   }
   finish();
   return worst;
@@ -101,7 +101,7 @@ RegionMesh collision_mesh(const Ground& ground, const Region& region, double spa
     rows[1].sample(sampler, region, 2 * mesh.columns - 1, (row - 0.5) / (counts.y - 1));
     mesh.error = std::max(mesh.error, strip_error(sampler, rows));
   }
-  // The rounding of the vertices to floats, and of the ground's own octaves.
+  // This allows for rounding the vertices to floats, and for the rounding in the ground's single-precision octaves.
   mesh.error += farthest * 0x1p-24 + 3e-4;
   return mesh;
 }

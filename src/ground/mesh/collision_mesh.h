@@ -9,18 +9,19 @@ namespace stillpoint::engine {
 struct RegionMesh {
   static constexpr double max_vertices = 1 << 22;
 
-  Position origin;  ///< On the ground, at the region's middle.
+  Position origin;  ///< The origin is on the ground at the region's center.
   glm::dmat3 body_from_local{1.0};
   int columns = 0;
   int rows = 0;
-  std::vector<glm::vec3> vertices;     ///< East, north and up of the origin, in rows from the south-west.
-  std::vector<std::uint32_t> indices;  ///< Counter-clockwise from above.
-  double error = 0.0;                  ///< All the ground is within this of the triangles, in meters.
+  std::vector<glm::vec3> vertices;     ///< Meters east, north and up of the origin, in rows from the south-west.
+  std::vector<std::uint32_t> indices;  ///< The triangles, counter-clockwise from above.
+  double error = 0.0;                  ///< All of the ground is within this many meters of the triangles.
 };
 
-/// Vertices are at most `spacing` apart along the region's middle row and column. Throws past `max_vertices`.
+/// Builds a mesh whose vertices are at most `spacing` apart along the region's middle row and column. Throws an `Error`
+/// if it would have more than `max_vertices`.
 ///
-/// The error is measured on a grid twice as fine, and has what the ground can do between those samples added.
+/// The error is measured on a grid twice as fine, plus a bound on how far the ground can deviate between those samples.
 RegionMesh collision_mesh(const Ground& ground, const Region& region, double spacing);
 
 }  // namespace stillpoint::engine

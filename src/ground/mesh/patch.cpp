@@ -10,7 +10,7 @@ namespace stillpoint::engine {
 namespace {
 
 constexpr int texels_per_quad = tile_steps / mesh_steps;
-/// Deeper water than this is opaque, and its floor's height needs no more detail than the mesh has.
+/// Water deeper than this many meters is opaque, so the mesh's heights are detailed enough for its floor.
 constexpr double shallows = 400.0;
 
 Range widened(const Ground& ground, const Range& range, double margin) {
@@ -18,7 +18,7 @@ Range widened(const Ground& ground, const Range& range, double margin) {
   return {std::max(range.low - margin, whole.low), std::min(range.high + margin, whole.high)};
 }
 
-/// Of the tile's texel (i, j), past the grid's outer ring.
+/// Returns the height at the tile's texel (i, j). The grid has one extra ring of samples around the tile.
 const double& height_at(const Grid& grid, int i, int j) { return grid.height[(j + 1) * grid.columns + i + 1]; }
 
 Range quadrant_range(const Grid& grid, int quadrant) {
@@ -37,10 +37,10 @@ Range quadrant_range(const Grid& grid, int quadrant) {
   return {*std::min_element(low.begin(), low.end()), *std::max_element(high.begin(), high.end())};
 }
 
-/// The most that a quad's two triangles miss the texels over it by.
+/// Returns the largest vertical distance between a quad's two triangles and the texels over them.
 double quad_error(const PatchMesh& mesh, const Grid& grid, int i, int j) {
-  // Mirrored along i where the cut falls, so that it always runs from a to d.
-  const bool rises = cut_rises(i, j);
+  // A quad with a falling diagonal is mirrored along i, so that the diagonal always runs from a to d.
+  const bool rises = diagonal_rises(i, j);
   const float* low_row = &mesh.heights[j * mesh_side + i];
   const double a = low_row[rises ? 0 : 1];
   const double b = low_row[rises ? 1 : 0];
@@ -78,7 +78,7 @@ void measure_errors(const Shape& shape, const PatchMesh& mesh, const Grid& grid,
   }
   auto* const most = errors.begin() + quads * 19 / 20;
   std::nth_element(errors.begin(), most, errors.end());
-  // Of a quad's longest diagonal, which is at a cube's corner.
+  // A flat quad sags below a globe. This is the sag of the longest diagonal, which is at a corner of the cube.
   const double sag = 0.4 * spacing * spacing * shape.curvature();
   tile.error = std::max(*most, *std::max_element(most, errors.end()) / 2) + left_out + sag;
   tile.vertical_error = worst + left_out + sag;
@@ -111,7 +111,6 @@ PatchMesh PatchBuilder::mesh(const Cell& cell) {
   const auto [low, high] = std::minmax_element(heights.begin(), heights.end());
   mesh.sampled = {*low, *high};
   mesh.geoid = ground.geoid_at(sites[count / 2]);
-  // One more spacing covers what the coarser grids' interpolation adds.
   const double width = shape.cell_width(cell.level);
   double rise = 0.0;
   for (int j = 0; j < mesh_steps; ++j) {
@@ -124,6 +123,7 @@ PatchMesh PatchBuilder::mesh(const Cell& cell) {
     }
   }
   mesh.steepest = std::sqrt(rise) * mesh_steps / width;
+  // One more texel spacing covers the error of interpolating from the coarser grids.
   mesh.margin =
       terrain::sampling_margin(sampler_, cell, survey, width / mesh_steps, width / tile_steps) + width / tile_steps;
   return mesh;
@@ -143,7 +143,7 @@ PatchTile PatchBuilder::tile(const PatchMesh& mesh) {
   for (int quadrant = 0; quadrant < 4; ++quadrant) {
     const Range range = quadrant_range(grid, quadrant);
     tile.bounds[quadrant] = widened(ground, range, mesh.margin);
-    sampled = {std::min(sampled.low, range.low), std::max(sampled.high, range.high)};
+    sampled.include(range);
   }
 
   // The geoid changes by less than the spacing across a patch.

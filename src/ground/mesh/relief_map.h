@@ -8,7 +8,7 @@
 
 namespace stillpoint::engine {
 
-/// sRGB, for water this deep.
+/// Returns the sRGB color of water of this depth in meters.
 glm::dvec3 map_sea_color(double depth);
 
 /// A shaded relief map: the surface's colors, lit from the north-west, with the sea colored by depth.

@@ -11,7 +11,7 @@
 namespace stillpoint::engine {
 namespace {
 
-/// Face coordinates change by no more than this for each radian.
+/// A bound on how fast face coordinates change per radian.
 constexpr double face_per_radian = 2.5;
 
 }  // namespace
@@ -40,21 +40,21 @@ std::vector<Collider::Key> Collider::tiles_under(const glm::dvec3& from, const g
   const Site first = shape.locate(from).site;
   const Site last = shape.locate(to).site;
   const glm::dvec3 middle = (first.at + last.at) * 0.5;
-  double reach = (glm::distance(first.at, last.at) / 2 + radius) / shape.radius();
+  double face_radius = (glm::distance(first.at, last.at) / 2 + radius) / shape.radius();
   if (!shape.flat()) {
-    // What is below the datum shades more of it.
+    // A capsule below the datum covers a wider angle for its size.
     const double lowest = 0.9 * std::min(glm::length(from), glm::length(to)) - radius;
-    reach = lowest > 0.0 ? face_per_radian * reach * std::max(shape.radius() / lowest, 1.0) : HUGE_VAL;
+    face_radius = lowest > 0.0 ? face_per_radian * face_radius * std::max(shape.radius() / lowest, 1.0) : HUGE_VAL;
   }
   std::vector<Key> keys;
-  if (reach > 0.5) {
+  if (face_radius > 0.5) {
     keys.reserve(shape.faces() * roots_ * roots_);
     for (int k = 0; k < shape.faces() * roots_ * roots_; ++k)
       keys.push_back({k / (roots_ * roots_), 0, k % roots_, k / roots_ % roots_});
     return keys;
   }
   int depth = 0;
-  while (face_width(depth + 1) >= std::max(reach, 0.1 / shape.radius())) ++depth;
+  while (face_width(depth + 1) >= std::max(face_radius, 0.1 / shape.radius())) ++depth;
   for (int face = 0; face < shape.faces(); ++face) {
     glm::dvec2 point = glm::dvec2(middle) / shape.radius();
     if (!shape.flat()) {
@@ -64,8 +64,8 @@ std::vector<Collider::Key> Collider::tiles_under(const glm::dvec3& from, const g
       point = {face_from_cube(along.x / along.z), face_from_cube(along.y / along.z)};
     }
     const double tiles = std::ldexp(roots_, 2 * depth);
-    const glm::i64vec2 low(glm::clamp(glm::floor((point - reach + 1.0) * (tiles / 2)), 0.0, tiles));
-    const glm::i64vec2 high(glm::clamp(glm::floor((point + reach + 1.0) * (tiles / 2)), -1.0, tiles - 1));
+    const glm::i64vec2 low(glm::clamp(glm::floor((point - face_radius + 1.0) * (tiles / 2)), 0.0, tiles));
+    const glm::i64vec2 high(glm::clamp(glm::floor((point + face_radius + 1.0) * (tiles / 2)), -1.0, tiles - 1));
     for (std::int64_t j = low.y; j <= high.y; ++j) {
       for (std::int64_t i = low.x; i <= high.x; ++i) keys.push_back({face, depth, i, j});
     }
@@ -96,7 +96,7 @@ Collider::Tile Collider::make(const Key& key) {
     const glm::dvec3 center = (shape.point({sites[at[0]], 0.0}) + shape.point({sites[at[2]], 0.0})) * 0.5;
     sampler.stretches().add(ground_.program(), {readings(0), readings(1), readings(2), readings(3)},
                             {center, diagonal * (0.55 + 0.2 * diagonal * shape.curvature())}, diagonal / 2);
-    // A flat triangle cuts under a globe, and the more so where its corners differ in height.
+    // A flat triangle sags below a globe, and more so where its corners differ in height.
     const auto [low, high] = std::minmax({heights[at[0]], heights[at[1]], heights[at[2]], heights[at[3]]});
     const double angle = diagonal * shape.curvature();
     tile.margins[quad] = static_cast<float>(angle * (0.2 * (diagonal + std::abs(high) * angle) + 0.5 * (high - low)));

@@ -7,16 +7,18 @@
 
 namespace stillpoint::engine {
 
-/// The exact ground as triangles, made where something comes near and dropped once nothing does. It serves one thread.
+/// Triangulates the exact ground on demand for collision tests, and caches the result. It is not thread-safe.
 ///
-/// A tile is four by four quads, and each quad is a finer tile. A quad knows how far the ground strays from it, so a
-/// search enters only those that might touch what it is for, and stops at those that are true enough. What it finds
-/// does not depend on what was made before.
+/// A tile has 4 by 4 quads, and each quad subdivides into a finer tile. Each quad has a bound on its distance from the
+/// ground. A search therefore descends only into the quads that might touch its shape, and stops at those that are
+/// accurate enough. The results do not depend on what is cached.
 class Collider {
  public:
-  /// A margin is seldom reached, so a quad this many times as wide as a tolerance is as good as one within it.
+  /// The ground seldom deviates by a whole margin, so a quad counts as accurate once it is at most this many tolerances
+  /// wide.
   static constexpr double widths_per_tolerance = 4.0;
 
+  /// Identifies a tile. Each depth has four times as many tiles along a face as the depth before.
   struct Key {
     int face = 0;
     int depth = 0;
@@ -26,36 +28,37 @@ class Collider {
     friend auto operator<=>(const Key&, const Key&) = default;
   };
 
-  /// In meters from the body's center, counter-clockwise from above.
+  /// The corners are in meters from the body's center, and run counter-clockwise from above.
   struct Quad {
     std::array<glm::dvec3, 4> corners;
-    double margin = 0.0;  ///< All its ground is within this of its triangles.
+    double margin = 0.0;  ///< All of the quad's ground is within this distance of its triangles.
     double width = 0.0;
-    Key finer;
+    Key finer;  ///< The tile that subdivides this quad.
 
     [[nodiscard]] glm::dvec3 center() const { return (corners[0] + corners[2]) * 0.5; }
     [[nodiscard]] std::array<Triangle, 2> triangles() const {
       return {{{corners[0], corners[1], corners[2]}, {corners[0], corners[2], corners[3]}}};
     }
-    [[nodiscard]] bool true_to(double tolerance) const {
+    [[nodiscard]] bool is_accurate_to(double tolerance) const {
       return margin <= tolerance || width <= widths_per_tolerance * tolerance;
     }
   };
 
-  /// Its quads are cut so that those which are true to `tolerance` are no smaller than they need be.
+  /// Chooses the size of the root tiles so that the quads that meet `tolerance` are no smaller than necessary.
   Collider(Ground ground, double tolerance);
 
   [[nodiscard]] const Ground& ground() const { return ground_; }
-  /// Goes over to the same ground with other edits. Drops the tiles that they touch, and gives the pieces that differ.
+  /// Switches to another snapshot of the same ground. It drops the tiles that the changes touch, and returns the
+  /// changes.
   terrain::EditIndex follow(const Ground& ground);
 
-  /// Tiles under all that is within `radius` of the line between two points.
+  /// Returns tiles that cover the ground under the capsule of this radius between two points.
   [[nodiscard]] std::vector<Key> tiles_under(const glm::dvec3& from, const glm::dvec3& to, double radius) const;
 
-  /// Makes the tile if need be.
+  /// Returns a tile's quads, and builds the tile if it is not cached.
   std::array<Quad, 16> quads(const Key& key);
 
-  /// Drops the tiles that have not been asked for since the last call.
+  /// Drops the tiles that have not been used since the last call.
   void drop_idle();
   [[nodiscard]] std::size_t size() const { return tiles_.size(); }
 
@@ -73,12 +76,12 @@ class Collider {
     std::size_t operator()(const Key& key) const;
   };
 
-  /// Of a tile, in face coordinates.
+  /// Returns the width of a tile in face coordinates.
   [[nodiscard]] double face_width(int depth) const;
   Tile make(const Key& key);
 
   Ground ground_;
-  int roots_;  ///< Tiles along a face at depth 0.
+  int roots_;  ///< The number of tiles along a face at depth 0.
   std::unordered_map<Key, Tile, KeyHash> tiles_;
   std::vector<float> readings_;
 };

@@ -1,6 +1,6 @@
-// A ray is cut in halves, nearest first, until each stretch is either surely clear of the ground or holds its crossing.
-// Many rays advance together, so that each round's heights fill the vector lanes. With few rays, the spare lanes cut
-// the stretches that come next.
+// A ray is bisected, nearest segment first, until each segment either is certainly clear of the ground or contains the
+// crossing. Many rays advance together, so that each round's heights fill the vector lanes. With few rays, the spare
+// lanes bisect the segments that come next.
 
 #include "ground/query/ray_march.h"
 
@@ -15,41 +15,47 @@ namespace stillpoint::engine {
 namespace {
 
 constexpr double hit_tolerance = 1e-4;
-/// A ray that starts less than this under the ground starts on it.
+/// A ray that starts less than this far underground is treated as starting on the ground.
 constexpr double start_tolerance = 1e-3;
-/// Sites nearer than this count as one.
+/// Sites closer together than this are treated as the same site.
 constexpr double same_site = 2e-5;
-/// The depth of a graze doubles with each this many stretches, which bounds the cost of any ray.
-constexpr int march_patience = 100000;
+/// The depth that a ray may graze doubles after each this many segments, which bounds the cost of any ray.
+constexpr int segments_per_doubling = 100000;
 
-/// A sample on a ray, and the stretch that leads up to it.
+/// A sample on a ray, and the segment that ends at it.
 struct Point {
   double distance = 0.0;
   Site site;
-  double ground = 0.0;
-  double clearance = 0.0;
-  double margin = HUGE_VAL;  ///< The most that the clearance dips, on the way, below the lesser at the two ends.
-  int readings = 0;          ///< An offset into the pool.
+  double ground = 0.0;     ///< The ground's height at the site.
+  double clearance = 0.0;  ///< The ray's height above the ground.
+  /// A bound on how far the clearance dips, within the segment, below the lesser of its two end values.
+  double margin = HUGE_VAL;
+  int readings = 0;  ///< The offset of this sample's readings in the pool.
 };
 
-struct Track {
+/// The state of one ray that is being marched.
+struct MarchedRay {
   std::size_t ray = 0;
-  /// Points count from where the ray enters the ground's shell: from 50 AU, its own distances step by a millimeter.
+  /// The ray, restarted where it enters the ground's shell. From 50 AU away, the original ray's distances would resolve
+  /// only a millimeter.
   Ray inner;
-  double skipped = 0.0;
-  std::vector<Point> points;  ///< The nearest last. All before it is clear.
-  int cleared = 0;
-  int polished = 0;  ///< Rounds spent closing in on the crossing.
-  bool fresh = false;
+  double skipped = 0.0;       ///< The distance from the original origin to that of `inner`.
+  std::vector<Point> points;  ///< The samples, nearest last. The ray is clear up to the nearest.
+  int cleared = 0;            ///< The number of segments found to be clear.
+  int refinements = 0;        ///< The number of rounds spent converging on the crossing.
+  bool fresh = false;         ///< Whether only the two ends have been sampled.
 };
 
-/// A hit that lacks its normal.
-struct Landing {
+/// A hit whose normal has not been computed yet.
+struct PendingHit {
   std::size_t ray = 0;
-  /// A ray that goes straight up or down has one site, and needs no march. Its hit is so far only where it starts.
-  std::optional<double> plumb_end;
+  /// A vertical ray stays over one site, and needs no marching. For such a ray, this is the distance at which it ends,
+  /// and its hit holds only its start until `finish_hits` has the height.
+  std::optional<double> vertical_end;
 };
 
+/// Marches a batch of rays. Each round advances the active rays, collects the points that they need, and samples those
+/// together.
 class March {
  public:
   March(const Ground& ground, std::span<const Ray> rays, std::span<std::optional<GroundHit>> hits)
@@ -61,207 +67,218 @@ class March {
         stride_(ground.program().readings) {}
 
   std::size_t run() {
-    tracks_.resize(std::min<std::size_t>(rays_.size(), noise::block_size));
+    marched_.resize(std::min<std::size_t>(rays_.size(), noise::block_size));
     for (;;) {
       for (std::size_t k = 0; k < active_;) {
-        if (advance(tracks_[k])) {
+        if (advance(marched_[k])) {
           ++k;
         } else {
-          for (const Point& point : tracks_[k].points) spare_readings_.push_back(point.readings);
-          std::swap(tracks_[k], tracks_[--active_]);
+          for (const Point& point : marched_[k].points) free_readings_.push_back(point.readings);
+          std::swap(marched_[k], marched_[--active_]);
         }
       }
       const std::size_t quota = std::max<std::size_t>(noise::lane_multiple / std::max<std::size_t>(active_, 1), 1);
-      for (std::size_t k = 0; k < active_; ++k) ask(tracks_[k], quota);
-      while (active_ < tracks_.size() && asked_.size() + 2 <= noise::block_size && next_ < rays_.size()) {
-        if (start(tracks_[active_], next_++)) ++active_;
+      for (std::size_t k = 0; k < active_; ++k) subdivide(marched_[k], quota);
+      while (active_ < marched_.size() && requests_.size() + 2 <= noise::block_size && next_ < rays_.size()) {
+        if (start(marched_[active_], next_++)) ++active_;
       }
-      if (asked_.empty()) break;
+      if (requests_.empty()) break;
       sample();
     }
-    for (std::size_t start = 0; start < landings_.size(); start += noise::block_size) {
-      land(std::span(landings_).subspan(start, std::min<std::size_t>(noise::block_size, landings_.size() - start)));
+    for (std::size_t start = 0; start < pending_hits_.size(); start += noise::block_size) {
+      finish_hits(std::span(pending_hits_)
+                      .subspan(start, std::min<std::size_t>(noise::block_size, pending_hits_.size() - start)));
     }
     return samples_;
   }
 
  private:
-  /// A point that awaits its height.
+  /// A point whose height is to be sampled in this round.
   struct Request {
-    Track* track;
-    std::size_t back;  ///< How many points are nearer.
+    MarchedRay* marched;
+    std::size_t back;  ///< The number of nearer points, which later insertions do not change.
 
-    [[nodiscard]] Point* point() const { return &track->points[track->points.size() - 1 - back]; }
+    [[nodiscard]] Point* point() const { return &marched->points[marched->points.size() - 1 - back]; }
   };
 
-  /// Until it is sampled, its clearance is above the datum.
-  Point point_at(const Track& track, double distance) {
-    const Location location = shape_.locate(track.inner.at(distance));
-    if (spare_readings_.empty()) {
-      spare_readings_.push_back(static_cast<int>(pool_.size()));
+  /// Makes a point. Until it is sampled, its `clearance` is its height above the datum.
+  Point point_at(const MarchedRay& marched, double distance) {
+    const Location location = shape_.locate(marched.inner.at(distance));
+    if (free_readings_.empty()) {
+      free_readings_.push_back(static_cast<int>(pool_.size()));
       pool_.resize(pool_.size() + stride_);
     }
     const Point point{
-        .distance = distance, .site = location.site, .clearance = location.height, .readings = spare_readings_.back()};
-    spare_readings_.pop_back();
+        .distance = distance, .site = location.site, .clearance = location.height, .readings = free_readings_.back()};
+    free_readings_.pop_back();
     return point;
   }
 
-  bool start(Track& track, std::size_t ray) {
+  /// Begins a ray, and returns whether it needs marching.
+  bool start(MarchedRay& marched, std::size_t ray) {
     hits_[ray].reset();
     const std::optional<Range> span = shell_span(ground_, rays_[ray], 0.0);
     if (!span) return false;
-    track.ray = ray;
+    marched.ray = ray;
     const Location top = shape_.locate(rays_[ray].at(span->low));
-    if (shape_.holds({rays_[ray].origin}) &&
+    if (shape_.contains({rays_[ray].origin}) &&
         glm::distance(top.site.at, shape_.locate(rays_[ray].at(span->high)).site.at) < same_site) {
       hits_[ray] = {span->low, top};
-      landings_.push_back({ray, span->high});
+      pending_hits_.push_back({ray, span->high});
       return false;
     }
-    track.inner = {rays_[ray].at(span->low), rays_[ray].direction};
-    track.skipped = span->low;
-    track.points = {point_at(track, span->span()), point_at(track, 0.0)};
-    track.cleared = track.polished = 0;
-    track.fresh = true;
-    asked_.insert(asked_.end(), {{&track, 0}, {&track, 1}});
+    marched.inner = {rays_[ray].at(span->low), rays_[ray].direction};
+    marched.skipped = span->low;
+    marched.points = {point_at(marched, span->span()), point_at(marched, 0.0)};
+    marched.cleared = marched.refinements = 0;
+    marched.fresh = true;
+    requests_.insert(requests_.end(), {{&marched, 0}, {&marched, 1}});
     return true;
   }
 
-  static bool is_clear(const Track& track, const Point& from, const Point& to) {
-    return to.clearance > 0.0 && std::min(from.clearance, to.clearance) + graze(track) > to.margin;
+  static bool is_clear(const MarchedRay& marched, const Point& from, const Point& to) {
+    return to.clearance > 0.0 && std::min(from.clearance, to.clearance) + graze(marched) > to.margin;
   }
-  static double graze(const Track& track) { return std::ldexp(graze_depth, track.cleared / march_patience); }
-
-  void hit(const Track& track, const Point& point) {
-    hits_[track.ray] = {track.skipped + point.distance, {point.site, point.ground}};
-    landings_.push_back({track.ray});
+  static double graze(const MarchedRay& marched) {
+    return std::ldexp(graze_depth, marched.cleared / segments_per_doubling);
   }
 
-  /// A plane's side is a wall, to a ray that comes from beyond it.
-  bool hit_rim(const Track& track) {
-    if (shape_.holds({rays_[track.ray].origin})) return false;
-    const glm::dvec3& point = track.inner.origin;
+  void hit(const MarchedRay& marched, const Point& point) {
+    hits_[marched.ray] = {marched.skipped + point.distance, {point.site, point.ground}};
+    pending_hits_.push_back({marched.ray});
+  }
+
+  /// A ray that comes from outside a plane hits the plane's side as a vertical wall.
+  bool hit_rim(const MarchedRay& marched) {
+    if (shape_.contains({rays_[marched.ray].origin})) return false;
+    const glm::dvec3& point = marched.inner.origin;
     const int axis = std::abs(point.x) > std::abs(point.y) ? 0 : 1;
-    GroundHit& side = hits_[track.ray].emplace(GroundHit{track.skipped, shape_.locate(point), glm::dvec3(0.0)});
+    GroundHit& side = hits_[marched.ray].emplace(GroundHit{marched.skipped, shape_.locate(point), glm::dvec3(0.0)});
     side.normal[axis] = std::copysign(1.0, point[axis]);
     return true;
   }
 
-  /// Moves past what is clear. False once the ray has its answer.
-  bool advance(Track& track) {
-    std::vector<Point>& points = track.points;
-    if (std::exchange(track.fresh, false)) {
+  /// Drops the segments that are clear. Returns false once the ray has hit or missed.
+  bool advance(MarchedRay& marched) {
+    std::vector<Point>& points = marched.points;
+    if (std::exchange(marched.fresh, false)) {
       if (points.back().clearance < -start_tolerance) {
-        if (!hit_rim(track)) hit(track, points.back());
+        if (!hit_rim(marched)) hit(marched, points.back());
         return false;
       }
       points.back().clearance = std::max(points.back().clearance, 1e-9);
     }
-    while (points.size() > 1 && is_clear(track, points.back(), points[points.size() - 2])) {
-      spare_readings_.push_back(points.back().readings);
+    while (points.size() > 1 && is_clear(marched, points.back(), points[points.size() - 2])) {
+      free_readings_.push_back(points.back().readings);
       points.pop_back();
-      ++track.cleared;
+      ++marched.cleared;
     }
     if (points.size() == 1) return false;
     const Point& from = points.back();
     const Point& to = points[points.size() - 2];
-    if (to.margin > graze(track)) return true;
+    if (to.margin > graze(marched)) return true;
     const Point& nearer = from.clearance < -to.clearance ? from : to;
-    if (std::abs(nearer.clearance) > hit_tolerance && ++track.polished < 100) return true;
-    hit(track, nearer);
+    if (std::abs(nearer.clearance) > hit_tolerance && ++marched.refinements < 100) return true;
+    hit(marched, nearer);
     return false;
   }
 
-  void ask(Track& track, std::size_t quota) {
-    std::vector<Point>& points = track.points;
+  /// Splits up to `quota` of the nearest segments that are not clear, and requests the new points.
+  void subdivide(MarchedRay& marched, std::size_t quota) {
+    std::vector<Point>& points = marched.points;
     for (std::size_t back = 0; quota > 0 && back + 1 < points.size(); ++back) {
       const std::size_t index = points.size() - 1 - back;
       const Point& from = points[index];
       const Point& to = points[index - 1];
-      if (is_clear(track, from, to)) continue;
+      if (is_clear(marched, from, to)) continue;
       const bool crosses = to.clearance <= 0.0;
-      const bool smooth = to.margin <= graze(track);
+      const bool smooth = to.margin <= graze(marched);
       if (smooth && back > 0) return;
-      // The secant, with a bisection now and then lest one end stay put.
-      const double share = smooth && track.polished % 3 != 0 ? from.clearance / (from.clearance - to.clearance) : 0.5;
-      Point middle = point_at(track, from.distance + (to.distance - from.distance) * share);
+      // The secant method finds a crossing. Every third step bisects, so that neither end of the bracket can stall.
+      const double fraction =
+          smooth && marched.refinements % 3 != 0 ? from.clearance / (from.clearance - to.clearance) : 0.5;
+      Point middle = point_at(marched, from.distance + (to.distance - from.distance) * fraction);
       middle.margin = to.margin;
       points.insert(points.begin() + index, middle);
-      asked_.push_back({&track, ++back});
+      requests_.push_back({&marched, ++back});
       --quota;
       if (crosses) return;
     }
   }
 
+  /// Samples the requested points, and bounds the two segments on either side of each.
   void sample() {
     sites_.clear();
-    for (const Request& request : asked_) sites_.push_back(request.point()->site);
+    for (const Request& request : requests_) sites_.push_back(request.point()->site);
     heights_.resize(sites_.size());
     sampler_.read(sites_, heights_, readings_);
     samples_ += sites_.size();
 
-    terrain::SegmentBounds& stretches = sampler_.stretches();
-    cut_.clear();
-    for (std::size_t k = 0; k < asked_.size(); ++k) {
-      Point* const point = asked_[k].point();
+    terrain::SegmentBounds& segments = sampler_.stretches();
+    split_points_.clear();
+    for (std::size_t k = 0; k < requests_.size(); ++k) {
+      Point* const point = requests_[k].point();
       point->ground = heights_[k];
       point->clearance -= heights_[k];
       std::copy_n(&readings_[k * stride_], stride_, &pool_[point->readings]);
-      if (asked_[k].track->fresh || asked_[k].track->polished > 0) continue;
-      const double reach = std::max(glm::distance(point[0].site.at, point[1].site.at),
-                                    glm::distance(point[0].site.at, point[-1].site.at)) /
-                           2;
-      const terrain::Area area{shape_.point({point->site, 0.0}), 2.02 * reach};
-      stretches.add(ground_.program(), {&pool_[point[-1].readings], &pool_[point->readings], &pool_[point[1].readings]},
-                    area, reach);
-      cut_.emplace_back(point, reach);
+      if (requests_[k].marched->fresh || requests_[k].marched->refinements > 0) continue;
+      const double half_length = std::max(glm::distance(point[0].site.at, point[1].site.at),
+                                          glm::distance(point[0].site.at, point[-1].site.at)) /
+                                 2;
+      const terrain::Area area{shape_.point({point->site, 0.0}), 2.02 * half_length};
+      segments.add(ground_.program(), {&pool_[point[-1].readings], &pool_[point->readings], &pool_[point[1].readings]},
+                   area, half_length);
+      split_points_.emplace_back(point, half_length);
     }
-    asked_.clear();
+    requests_.clear();
     const std::span<const float> margins = sampler_.margins();
-    for (std::size_t k = 0; k < cut_.size(); ++k) {
-      const auto [point, reach] = cut_[k];
-      const double margin = reach < same_site ? 0.0 : reach * shape_.curvature() > 0.1 ? HUGE_VAL : margins[k];
-      point[0].margin = margin + sag(point[1], point[0], reach);
-      point[-1].margin = margin + sag(point[0], point[-1], reach);
+    for (std::size_t k = 0; k < split_points_.size(); ++k) {
+      const auto [point, half_length] = split_points_[k];
+      const double margin = half_length < same_site                  ? 0.0
+                            : half_length * shape_.curvature() > 0.1 ? HUGE_VAL
+                                                                     : margins[k];
+      point[0].margin = margin + sag(point[1], point[0], half_length);
+      point[-1].margin = margin + sag(point[0], point[-1], half_length);
     }
   }
 
-  /// How far a straight line dips toward a globe between two points, on the way from one site to the other.
-  [[nodiscard]] double sag(const Point& from, const Point& to, double reach) const {
+  /// Bounds how far the curvature of a globe lowers a straight ray's clearance between two points.
+  [[nodiscard]] double sag(const Point& from, const Point& to, double half_length) const {
     const double rise = std::abs(to.ground + to.clearance - from.ground - from.clearance);
-    const double lift = std::max(1.0 + (from.ground + from.clearance) * shape_.curvature(), 0.05);
-    const double level = 0.6 * reach * reach * shape_.curvature() * (lift + rise * shape_.curvature());
-    return level + std::min(0.3 * rise * rise * shape_.curvature() / lift, std::abs(to.ground - from.ground));
+    const double radial_scale = std::max(1.0 + (from.ground + from.clearance) * shape_.curvature(), 0.05);
+    const double level =
+        0.6 * half_length * half_length * shape_.curvature() * (radial_scale + rise * shape_.curvature());
+    return level + std::min(0.3 * rise * rise * shape_.curvature() / radial_scale, std::abs(to.ground - from.ground));
   }
 
-  void land(std::span<const Landing> landings) {
+  /// Computes the normals of hits, and resolves the vertical rays.
+  void finish_hits(std::span<const PendingHit> batch) {
     sites_.clear();
-    for (const Landing& landing : landings) {
-      const Site site = hits_[landing.ray].value_or(GroundHit{}).location.site;
+    for (const PendingHit& pending : batch) {
+      const Site site = hits_[pending.ray].value_or(GroundHit{}).location.site;
       const glm::dmat3 axes = axes_around(shape_.up(site));
       for (const int axis : {0, 1}) sites_.push_back({site.at + axes[axis] * hit_normal_scale});
-      if (landing.plumb_end) sites_.push_back(site);
+      if (pending.vertical_end) sites_.push_back(site);
     }
     heights_.resize(sites_.size());
     sampler_.heights(sites_, heights_);
     samples_ += sites_.size();
     const double* next = heights_.data();
-    for (const Landing& landing : landings) {
-      const double* const found = std::exchange(next, next + (landing.plumb_end ? 3 : 2));
-      GroundHit hit = hits_[landing.ray].value_or(GroundHit{});
+    for (const PendingHit& pending : batch) {
+      const double* const found = std::exchange(next, next + (pending.vertical_end ? 3 : 2));
+      GroundHit hit = hits_[pending.ray].value_or(GroundHit{});
       auto& [site, height] = hit.location;
       const glm::dvec3 up = shape_.up(site);
       bool misses = false;
-      if (landing.plumb_end) {
+      if (pending.vertical_end) {
         const double clearance = std::exchange(height, found[2]) - found[2];
         hit.distance += std::max(clearance, 0.0);
-        const bool falls = glm::dot(rays_[landing.ray].direction, up) < 0.0;
-        misses = clearance >= -start_tolerance && (!falls || hit.distance > *landing.plumb_end);
+        const bool falls = glm::dot(rays_[pending.ray].direction, up) < 0.0;
+        misses = clearance >= -start_tolerance && (!falls || hit.distance > *pending.vertical_end);
       }
       const double run = hit_normal_scale * (1.0 + height * shape_.curvature());
       hit.normal = glm::normalize(axes_around(up) * glm::dvec3(height - found[0], height - found[1], run));
-      hits_[landing.ray] = misses ? std::nullopt : std::optional(hit);
+      hits_[pending.ray] = misses ? std::nullopt : std::optional(hit);
     }
   }
 
@@ -272,17 +289,17 @@ class March {
   Sampler sampler_;
   std::size_t stride_;
 
-  std::vector<Track> tracks_;
+  std::vector<MarchedRay> marched_;
   std::size_t active_ = 0;
   std::size_t next_ = 0;
   std::size_t samples_ = 0;
-  std::vector<Landing> landings_;
+  std::vector<PendingHit> pending_hits_;
   std::vector<float> pool_;
-  std::vector<int> spare_readings_;
+  std::vector<int> free_readings_;
 
-  // One round's.
-  std::vector<Request> asked_;
-  std::vector<std::pair<Point*, double>> cut_;
+  // These buffers are reused in each round.
+  std::vector<Request> requests_;
+  std::vector<std::pair<Point*, double>> split_points_;
   std::vector<Site> sites_;
   std::vector<double> heights_;
   std::vector<float> readings_;

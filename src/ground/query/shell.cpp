@@ -5,11 +5,11 @@
 namespace stillpoint::engine {
 namespace {
 
-/// Of a line's points that are within `radius` of the center.
+/// Returns the interval of a line's parameter in which the line is within `radius` of the origin.
 Range inside_sphere(const glm::dvec3& origin, const glm::dvec3& direction, double radius) {
   const double squared_speed = glm::dot(direction, direction);
   const double nearest = -glm::dot(origin, direction) / squared_speed;
-  // From the nearest point, since the usual discriminant cancels to nothing from far away.
+  // Working from the closest point avoids the usual discriminant, which cancels catastrophically from far away.
   const glm::dvec3 pass = origin + direction * nearest;
   const double squared = (radius * radius - glm::dot(pass, pass)) / squared_speed;
   return squared < 0.0 ? Range::none() : Range{nearest, nearest}.widened(std::sqrt(squared));
@@ -19,7 +19,8 @@ void keep_within(Range& span, const Range& other) {
   span = {std::max(span.low, other.low), std::min(span.high, other.high)};
 }
 
-/// Negative or infinite if the ray never comes down to that height.
+/// Returns the distance at which a ray descends to the height `level`. It is negative or infinite if the ray never
+/// does.
 double distance_to_level(const Shape& shape, const Ray& ray, double level) {
   if (shape.flat()) return ray.direction.z < 0.0 ? (level - ray.origin.z) / ray.direction.z : -1.0;
   const glm::dvec3 rounding(1.0, 1.0, (shape.radius() + level) / (shape.polar_radius() + level));
@@ -70,8 +71,8 @@ std::optional<double> sea_distance(const Ground& ground, const Ray& ray, double 
   const bool level = ground.geoid_reach() == 0.0;
   double distance =
       distance_to_level(shape, ray, (level ? *sea : ground.sea_at(shape.locate(ray.origin).site)) + radius);
-  // A geoid is so gentle that each round comes thousands of times nearer, but for a ray that skims it.
-  for (int round = 0; round < 3 && !level && distance >= 0.0 && distance < HUGE_VAL; ++round) {
+  // A geoid is so gentle that each iteration is thousands of times more accurate, unless the ray skims the sea.
+  for (int iteration = 0; iteration < 3 && !level && distance >= 0.0 && distance < HUGE_VAL; ++iteration) {
     const double next = distance_to_level(shape, ray, ground.sea_at(shape.locate(ray.at(distance)).site) + radius);
     if (next >= 0.0 && next < HUGE_VAL) distance = next;
   }

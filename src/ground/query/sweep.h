@@ -5,12 +5,12 @@
 
 namespace stillpoint::engine {
 
-/// How true to the ground a query's sweep is, in meters.
+/// Returns the tolerance, in meters, with which queries sweep a sphere of this radius.
 inline double sweep_tolerance(double radius) { return 0.002 + radius / 100; }
 
-/// Where a sphere whose center goes along `ray` first touches the ground, to within `tolerance`. The normal points from
-/// there to its center. It hits at once if its center starts under the ground, but may leave ground that it only
-/// touches.
+/// Returns where a sphere whose center moves along `ray` first touches the ground, to within `tolerance`. The normal
+/// points from the contact to the center. The sphere hits at once if its center starts underground, but it may move
+/// away from ground that it only touches.
 std::optional<GroundHit> sweep_sphere(Collider& collider, const Ray& ray, double radius, double tolerance);
 
 }  // namespace stillpoint::engine

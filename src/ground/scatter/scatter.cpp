@@ -9,16 +9,17 @@
 namespace stillpoint::engine {
 namespace {
 
-/// By `ScatterKind`: the most that a sprout's girth is of its size.
-constexpr std::array<double, 4> girths{0.75, 0.3, 0.55, 0.9};
-/// The same of its limbs alone, at their stoutest and leaning most.
-constexpr std::array<double, 4> reaches{0.53, 0.16, 0.365, 0.6};
-/// Plants keep this far above the sea.
-constexpr double shore = 0.5;
-/// A grove is this many spacings wide.
-constexpr double grove_spacings = 9.0;
+/// The largest ratio of an instance's footprint radius to its size, indexed by `ScatterKind`.
+constexpr std::array<double, 4> footprint_ratios{0.75, 0.3, 0.55, 0.9};
+/// The same ratio for the collision solids alone, at their widest and with the most lean.
+constexpr std::array<double, 4> solid_ratios{0.53, 0.16, 0.365, 0.6};
+/// Plants grow at least this many meters above the sea.
+constexpr double shore_clearance = 0.5;
+/// A clump is this many times as wide as the rule's spacing.
+constexpr double clump_spacings = 9.0;
 
-/// The numbers from 0 to 1 that a slot draws, each for one purpose.
+/// The random numbers of a slot, each from 0 to 1. An enumerator's value goes into the hash, so the order must not
+/// change.
 enum class Draw : std::uint8_t {
   east,
   north,
@@ -29,7 +30,7 @@ enum class Draw : std::uint8_t {
   lean_north,
   shape,
   clump,
-  suit,
+  surface,
   mask,
   shade
 };
@@ -40,34 +41,35 @@ std::uint64_t hash_of(std::uint64_t seed, const Cell& slot) {
 }
 
 double unit(std::uint64_t bits) { return static_cast<double>(bits >> 11) * 0x1p-53; }
-double drawn(std::uint64_t hash, Draw draw) {
+double random_unit(std::uint64_t hash, Draw draw) {
   return unit(Hasher().add_bits(hash + static_cast<unsigned>(draw)).value());
 }
 
-double drawn(const Ground& ground, const ScatterInstance& instance, Draw draw) {
+double random_unit(const Ground& ground, const ScatterInstance& instance, Draw draw) {
   const GroundDefinition& definition = ground.definition();
-  return drawn(hash_of(scatter_seed(definition, definition.scatter[instance.rule]), instance.slot), draw);
+  return random_unit(hash_of(scatter_seed(definition, definition.scatter[instance.rule]), instance.slot), draw);
 }
 
-double masked(const Ground& ground, const ScatterRule& rule, const ScatterInstance& instance) {
+/// Returns the probability that the rule's masks let an instance stand.
+double mask_probability(const Ground& ground, const ScatterRule& rule, const ScatterInstance& instance) {
   const Shape& body = ground.shape();
-  double share = 1.0;
-  for (const Mask& gate : rule.masks) {
+  double product = 1.0;
+  for (const Mask& mask : rule.masks) {
     double sum = 0.0;
-    for (const Term& term : gate.of) {
+    for (const Term& term : mask.of) {
       const bool by_height = term.signal.source == Signal::Source::height;
       sum += term.weight * (by_height     ? instance.height - ground.geoid_at(instance.site)
                             : body.flat() ? 0.0
                                           : std::abs(body.coordinates(instance.site).lat));
     }
-    share *= gate.floor + (1.0 - gate.floor) * noise::smooth_step((sum - gate.from) / (gate.to - gate.from));
+    product *= mask.floor + (1.0 - mask.floor) * noise::smooth_step((sum - mask.from) / (mask.to - mask.from));
   }
-  return share;
+  return product;
 }
 
 bool is_on_edit(const Ground& ground, const ScatterInstance& instance) {
   if (ground.edits().empty()) return false;
-  const terrain::Area area{ground.shape().point({instance.site, 0.0}), instance.girth()};
+  const terrain::Area area{ground.shape().point({instance.site, 0.0}), instance.footprint_radius()};
   std::vector<const terrain::Piece*> pieces;
   ground.edits().find(area, pieces);
   return std::ranges::any_of(pieces, [&](const terrain::Piece* piece) {
@@ -91,7 +93,7 @@ glm::dquat ScatterInstance::rotation(const Shape& body) const {
   return glm::quat_cast(glm::dmat3(right, glm::cross(up, right), up));
 }
 
-std::vector<ScatterSolid> ScatterInstance::limbs() const {
+std::vector<ScatterSolid> ScatterInstance::solids() const {
   const auto upright = [&](double from, double to, double radius) {
     const double half = std::max((to - from) / 2 * scale.z - radius * scale.x, 0.0);
     return ScatterSolid{{{0.0, 0.0, half}, radius * scale.x}, (from + to) / 2 * scale.z};
@@ -103,8 +105,8 @@ std::vector<ScatterSolid> ScatterInstance::limbs() const {
   return {{{scale * 0.85 - rounding, rounding}}};
 }
 
-double ScatterInstance::girth() const {
-  return girths.at(static_cast<int>(kind)) * (kind == ScatterKind::rock ? 2.0 * scale.x : scale.z);
+double ScatterInstance::footprint_radius() const {
+  return footprint_ratios.at(static_cast<int>(kind)) * (kind == ScatterKind::rock ? 2.0 * scale.x : scale.z);
 }
 
 std::uint64_t scatter_seed(const GroundDefinition& definition, const ScatterRule& rule) {
@@ -117,7 +119,7 @@ std::uint64_t scatter_seed(const GroundDefinition& definition, const ScatterRule
 }
 
 std::int64_t implied_scatter_seed(const GroundDefinition& definition, const ScatterRule& rule) {
-  // A digest mixes its state XOR the bits added, so one addition can stand for the two that `scatter_seed` makes.
+  // A `Hasher` mixes its state XOR the added bits, so one addition can stand for the two that `scatter_seed` makes.
   const Hasher start = Hasher().add_bits(~static_cast<std::uint64_t>(definition.seed));
   const std::uint64_t after_kind = Hasher(start).add_bits(static_cast<std::uint64_t>(rule.kind)).value();
   return static_cast<std::int64_t>(start.value() ^ after_kind ^ std::bit_cast<std::uint64_t>(rule.spacing));
@@ -133,76 +135,83 @@ ScatterGenerator::ScatterGenerator(const Ground& ground, int rule)
   fill_ = ratio * ratio;
 }
 
-double ScatterGenerator::girth() const { return girths.at(static_cast<int>(rule_.kind)) * rule_.size.high; }
+double ScatterGenerator::footprint_radius() const {
+  return footprint_ratios.at(static_cast<int>(rule_.kind)) * rule_.size.high;
+}
 
 double ScatterGenerator::size(double rank) const {
   const Range& size = rule_.size;
   if (rule_.kind != ScatterKind::rock) return size.high - size.span() * std::sqrt(rank);
-  // Few are large: the number that are over a size falls with its square.
+  // Sizes follow a power law: the number of rocks above a size falls with the square of that size.
   return size.high / std::sqrt(1.0 + rank * (size.high * size.high / (size.low * size.low) - 1.0));
 }
 
-double ScatterGenerator::reach(double rank) const { return reaches.at(static_cast<int>(rule_.kind)) * size(rank); }
+double ScatterGenerator::solid_radius(double rank) const {
+  return solid_ratios.at(static_cast<int>(rule_.kind)) * size(rank);
+}
 
-/// Value noise from 0 to 1, in space, so that it has no seam.
-double ScatterGenerator::grove(const Site& site) const {
-  const glm::dvec3 at = site.at / (grove_spacings * rule_.spacing);
+/// Returns value noise from 0 to 1. The noise is three-dimensional, so that it has no seam on a globe.
+double ScatterGenerator::clump_noise(const Site& site) const {
+  const glm::dvec3 at = site.at / (clump_spacings * rule_.spacing);
   const glm::dvec3 corner = glm::floor(at);
   const glm::dvec3 weight = glm::smoothstep(0.0, 1.0, at - corner);
   double sum = 0.0;
   for (int k = 0; k < 8; ++k) {
     std::uint64_t bits = seed_;
-    double share = 1.0;
+    double product = 1.0;
     for (int axis = 0; axis < 3; ++axis) {
       const int side = (k >> axis) & 1;
       bits = (bits + static_cast<std::uint64_t>(static_cast<std::int64_t>(corner[axis]) + side)) * 0xd1342543de82ef95;
-      share *= side == 1 ? weight[axis] : 1.0 - weight[axis];
+      product *= side == 1 ? weight[axis] : 1.0 - weight[axis];
     }
-    sum += share * unit(Hasher().add_bits(bits).value());
+    sum += product * unit(Hasher().add_bits(bits).value());
   }
   return sum;
 }
 
-std::optional<ScatterCandidate> ScatterGenerator::lot(const Cell& slot, const Range& ranks) const {
+std::optional<ScatterCandidate> ScatterGenerator::candidate(const Cell& slot, const Range& ranks) const {
   const std::uint64_t hash = hash_of(seed_, slot);
   const double rank = unit(hash) / fill_;
   if (rank < ranks.low || rank >= ranks.high) return std::nullopt;
-  return ScatterCandidate{slot, hash, rank, 0.1 + 0.8 * glm::dvec2(drawn(hash, Draw::east), drawn(hash, Draw::north))};
+  return ScatterCandidate{slot, hash, rank,
+                          0.1 + 0.8 * glm::dvec2(random_unit(hash, Draw::east), random_unit(hash, Draw::north))};
 }
 
-Site ScatterGenerator::site(const ScatterCandidate& lot) const {
-  return shape_.site(lot.slot.face, lot.slot.face_point(lot.within.x, lot.within.y));
+Site ScatterGenerator::site(const ScatterCandidate& candidate) const {
+  return shape_.site(candidate.slot.face, candidate.slot.face_point(candidate.within.x, candidate.within.y));
 }
 
-std::optional<ScatterInstance> ScatterGenerator::candidate(const ScatterCandidate& lot) const {
-  const auto between = [&](Draw draw, double low, double high) { return low + (high - low) * drawn(lot.hash, draw); };
-  const Site place = site(lot);
-  if (const double luck = drawn(lot.hash, Draw::clump);
-      luck < rule_.clumping && luck < rule_.clumping * glm::smoothstep(0.62, 0.42, grove(place))) {
+std::optional<ScatterInstance> ScatterGenerator::instantiate(const ScatterCandidate& candidate) const {
+  const auto between = [&](Draw draw, double low, double high) {
+    return low + (high - low) * random_unit(candidate.hash, draw);
+  };
+  const Site place = site(candidate);
+  if (const double roll = random_unit(candidate.hash, Draw::clump);
+      roll < rule_.clumping && roll < rule_.clumping * glm::smoothstep(0.62, 0.42, clump_noise(place))) {
     return std::nullopt;
   }
 
   ScatterInstance instance{.rule = index_,
-                           .slot = lot.slot,
+                           .slot = candidate.slot,
                            .kind = rule_.kind,
                            .variant = static_cast<int>(between(Draw::shape, 0.0, scatter_variants)),
                            .site = place,
                            .heading = between(Draw::turn, 0.0, 360.0),
                            .lean = {between(Draw::lean_east, -1.0, 1.0), between(Draw::lean_north, -1.0, 1.0)},
-                           .rank = lot.rank};
+                           .rank = candidate.rank};
   if (rule_.kind == ScatterKind::rock) {
     instance.scale =
-        glm::dvec3(1.0, between(Draw::width, 0.65, 1.0), between(Draw::depth, 0.55, 0.85)) * (size(lot.rank) / 2);
+        glm::dvec3(1.0, between(Draw::width, 0.65, 1.0), between(Draw::depth, 0.55, 0.85)) * (size(candidate.rank) / 2);
     instance.lean *= 0.25;
   } else {
-    const double stoutness = between(Draw::width, 0.85, 1.15);
-    instance.scale = glm::dvec3(stoutness, stoutness, 1.0) * size(lot.rank);
+    const double width = between(Draw::width, 0.85, 1.15);
+    instance.scale = glm::dvec3(width, width, 1.0) * size(candidate.rank);
     instance.lean *= 0.03;
   }
   return instance;
 }
 
-std::vector<std::size_t> pass_heights(const Ground& ground, std::span<ScatterInstance> candidates) {
+std::vector<std::size_t> filter_by_height(const Ground& ground, std::span<ScatterInstance> candidates) {
   std::vector<double> heights(candidates.size());
   ground.heights(sites_of(candidates), heights);
   std::vector<std::size_t> passed;
@@ -211,24 +220,25 @@ std::vector<std::size_t> pass_heights(const Ground& ground, std::span<ScatterIns
     const ScatterRule& rule = ground.definition().scatter[instance.rule];
     instance.height = heights[k];
     if (instance.height <
-        ground.sea_at(instance.site) + (instance.kind == ScatterKind::rock ? -instance.scale.z / 2 : shore))
+        ground.sea_at(instance.site) + (instance.kind == ScatterKind::rock ? -instance.scale.z / 2 : shore_clearance))
       continue;
-    if (!rule.masks.empty() && drawn(ground, instance, Draw::mask) >= masked(ground, rule, instance)) continue;
+    if (!rule.masks.empty() && random_unit(ground, instance, Draw::mask) >= mask_probability(ground, rule, instance))
+      continue;
     if (!is_on_edit(ground, instance)) passed.push_back(k);
   }
   return passed;
 }
 
-std::vector<std::size_t> pass_surfaces(const Ground& ground, std::span<ScatterInstance> candidates) {
+std::vector<std::size_t> filter_by_surface(const Ground& ground, std::span<ScatterInstance> candidates) {
   std::vector<Surface> surfaces(candidates.size());
   ground.surfaces(sites_of(candidates), surfaces);
   std::vector<std::size_t> passed;
   for (std::size_t k = 0; k < candidates.size(); ++k) {
     ScatterInstance& instance = candidates[k];
     const ScatterRule& rule = ground.definition().scatter[instance.rule];
-    if (drawn(ground, instance, Draw::suit) >= rule.on.at(static_cast<int>(surfaces[k].type))) continue;
+    if (random_unit(ground, instance, Draw::surface) >= rule.on.at(static_cast<int>(surfaces[k].type))) continue;
     if (const SinCos limit = sin_cos(rule.max_slope); surfaces[k].slope * limit.cos > limit.sin) continue;
-    const auto tone = static_cast<float>(drawn(ground, instance, Draw::shade)) - 0.5F;
+    const auto tone = static_cast<float>(random_unit(ground, instance, Draw::shade)) - 0.5F;
     const glm::vec3 spread = instance.kind == ScatterKind::rock ? glm::vec3(0.3F) : glm::vec3(0.5F, 0.34F, 0.2F);
     instance.color = glm::min(rule.color.value_or(surfaces[k].color) * (1.0F + tone * spread), 1.0F);
     passed.push_back(k);
@@ -242,14 +252,14 @@ std::vector<ScatterInstance> scatter_in(const Ground& ground, int rule, const Ce
   std::vector<ScatterInstance> instances;
   for (int j = 0; j < side; ++j) {
     for (int i = 0; i < side; ++i) {
-      const std::optional<ScatterCandidate> lot =
-          generator.lot({cell.face, generator.slot_level(), cell.i * side + i, cell.j * side + j}, ranks);
-      if (const std::optional<ScatterInstance> candidate = lot ? generator.candidate(*lot) : std::nullopt)
-        instances.push_back(*candidate);
+      const std::optional<ScatterCandidate> candidate =
+          generator.candidate({cell.face, generator.slot_level(), cell.i * side + i, cell.j * side + j}, ranks);
+      if (const std::optional<ScatterInstance> instance = candidate ? generator.instantiate(*candidate) : std::nullopt)
+        instances.push_back(*instance);
     }
   }
-  keep_only(instances, pass_heights(ground, instances));
-  keep_only(instances, pass_surfaces(ground, instances));
+  keep_only(instances, filter_by_height(ground, instances));
+  keep_only(instances, filter_by_surface(ground, instances));
   return instances;
 }
 

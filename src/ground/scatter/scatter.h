@@ -7,19 +7,21 @@
 #include "base/space/rotation.h"
 #include "ground/ground.h"
 
-// Rocks and plants. Like a height, each is a pure function of the recipe, the edits and the place.
+// Scatter is the rocks and plants on the ground. Like a height, each instance is a pure function of the ground's
+// definition, the edits and the location, so nothing is stored.
 //
-// A rule divides the body into slots, which are the cells of one level, and each slot's hash may give one candidate.
-// Whether that stands takes a height and then a surface, so a search asks for those only of what is in its way.
+// A rule divides the body into slots, which are the cells of one level, and each slot's hash may yield one candidate.
+// Accepting a candidate takes a height query and then a surface query, so a search makes those only for the candidates
+// in its path.
 namespace stillpoint::engine {
 
-/// Each kind has this many shapes.
+/// Each kind of scatter has this many models.
 inline constexpr int scatter_variants = 4;
 
-/// A solid of a rock or a plant.
+/// One collision shape of a rock or a plant.
 struct ScatterSolid {
   RoundedBox solid;
-  double lift = 0.0;  ///< Of its center, along the thing's own z.
+  double center_z = 0.0;  ///< The offset of the solid's center along the instance's z axis.
 };
 
 /// A rock or a plant.
@@ -29,76 +31,82 @@ struct ScatterInstance {
   ScatterKind kind = ScatterKind::rock;
   int variant = 0;
   Site site;
-  double height = 0.0;  ///< Of the ground at its site, on which it has its origin.
-  double heading = 0.0;
-  glm::dvec2 lean{0.0};
-  /// A plant is 1 high before this; a rock is about a cube from -1 to 1, with its lower part underground.
+  double height = 0.0;   ///< The ground's height at the site, where the instance has its origin.
+  double heading = 0.0;  ///< In degrees.
+  glm::dvec2 lean{0.0};  ///< The tilt of the z axis, as run over rise.
+  /// Before scaling, a plant is 1 high, and a rock roughly fills a cube from -1 to 1, with its lower part underground.
   glm::dvec3 scale{1.0};
-  double rank = 0.0;      ///< From 0 to 1, and lower for larger ones. From afar, only the lowest are drawn.
+  /// The rank is from 0 to 1, and lower for larger instances. Only the lowest ranks are drawn in the distance.
+  double rank = 0.0;
   glm::vec3 color{0.5F};  ///< sRGB.
 
   [[nodiscard]] glm::dquat rotation(const Shape& body) const;
-  /// What rays and bodies meet: a rock's or a bush's one, or a tree's trunk and crown.
-  [[nodiscard]] std::vector<ScatterSolid> limbs() const;
-  /// It is within this of the upright line through its site.
-  [[nodiscard]] double girth() const;
+  /// Returns the shapes that rays and rigid bodies collide with: one for a rock or a bush, and a trunk and a crown for
+  /// a tree.
+  [[nodiscard]] std::vector<ScatterSolid> solids() const;
+  /// The whole instance is within this distance of the vertical line through its site.
+  [[nodiscard]] double footprint_radius() const;
 };
 
-/// What a slot has drawn: enough for a search to pass over most candidates before they are made.
+/// What a slot's hash gives at little cost. It is enough for a search to reject most candidates before it builds their
+/// instances.
 struct ScatterCandidate {
   Cell slot;
   std::uint64_t hash = 0;
   double rank = 0.0;
-  glm::dvec2 within{0.0};  ///< Its place, from 0 to 1 across the slot.
+  glm::dvec2 within{0.0};  ///< The position in the slot, from 0 to 1 on each axis.
 };
 
-/// Never from the rule's place in the list.
+/// Returns a rule's seed. It never depends on the rule's index, so reordering the rules does not move their instances.
 std::uint64_t scatter_seed(const GroundDefinition& definition, const ScatterRule& rule);
-/// The `seed` that gives a rule the places that it has with no seed and no name.
+/// Returns the value of the `seed` key that places a rule's instances where they are when it has no seed and no name.
 std::int64_t implied_scatter_seed(const GroundDefinition& definition, const ScatterRule& rule);
 
-/// One rule of a ground, which it must not outlive.
+/// Generates the candidates of one scatter rule. It must not outlive the ground.
 class ScatterGenerator {
  public:
   ScatterGenerator(const Ground& ground, int rule);
 
   [[nodiscard]] int slot_level() const { return level_; }
   [[nodiscard]] double largest() const { return rule_.size.high; }
-  /// No sprout's `girth` is more.
-  [[nodiscard]] double girth() const;
-  /// The limbs of a sprout of this rank, or of a higher one, are within this of the upright line through its site.
-  [[nodiscard]] double reach(double rank) const;
+  /// Returns a bound on the `footprint_radius` of every instance.
+  [[nodiscard]] double footprint_radius() const;
+  /// The solids of an instance of this rank or a higher one are within this distance of the vertical line through its
+  /// site.
+  [[nodiscard]] double solid_radius(double rank) const;
 
-  /// None if the slot is empty, or its rank is out of the range.
-  [[nodiscard]] std::optional<ScatterCandidate> lot(const Cell& slot, const Range& ranks = {0.0, 1.0}) const;
-  [[nodiscard]] Site site(const ScatterCandidate& lot) const;
-  /// None in a clearing. It lacks its height and color.
-  [[nodiscard]] std::optional<ScatterInstance> candidate(const ScatterCandidate& lot) const;
+  /// Returns nothing if the slot is empty, or if its rank is outside `ranks`.
+  [[nodiscard]] std::optional<ScatterCandidate> candidate(const Cell& slot, const Range& ranks = {0.0, 1.0}) const;
+  [[nodiscard]] Site site(const ScatterCandidate& candidate) const;
+  /// Builds a candidate's instance, without its height and color. Returns nothing if clumping leaves a clearing there.
+  [[nodiscard]] std::optional<ScatterInstance> instantiate(const ScatterCandidate& candidate) const;
 
  private:
   [[nodiscard]] double size(double rank) const;
-  [[nodiscard]] double grove(const Site& site) const;
+  [[nodiscard]] double clump_noise(const Site& site) const;
 
   const Shape& shape_;
   const ScatterRule& rule_;
   int index_;
   std::uint64_t seed_;
   int level_ = 0;
-  double fill_;  ///< The share of slots that have a candidate.
+  double fill_;  ///< The fraction of slots that have a candidate.
 };
 
-/// The two tests of candidates, in this order. Each fills in what it finds, and gives the indices of those that pass.
-std::vector<std::size_t> pass_heights(const Ground& ground, std::span<ScatterInstance> candidates);
-std::vector<std::size_t> pass_surfaces(const Ground& ground, std::span<ScatterInstance> candidates);
+/// These are the two acceptance tests, to be run in this order. The first sets each instance's height, and rejects by
+/// the sea, the masks and the edits. The second rejects by surface type and slope, and sets the color. Each returns the
+/// indices of the instances that pass.
+std::vector<std::size_t> filter_by_height(const Ground& ground, std::span<ScatterInstance> candidates);
+std::vector<std::size_t> filter_by_surface(const Ground& ground, std::span<ScatterInstance> candidates);
 
-/// Those at the given indices, which rise.
+/// Keeps only the elements at the given indices, which must be in increasing order.
 template <class T>
-void keep_only(std::vector<T>& things, const std::vector<std::size_t>& indices) {
-  for (std::size_t k = 0; k < indices.size(); ++k) things[k] = things[indices[k]];
-  things.resize(indices.size());
+void keep_only(std::vector<T>& elements, const std::vector<std::size_t>& indices) {
+  for (std::size_t k = 0; k < indices.size(); ++k) elements[k] = elements[indices[k]];
+  elements.resize(indices.size());
 }
 
-/// What stands in a cell, which is no finer than a slot, in rows of slots.
+/// Returns the instances of a rule in a cell, in row-major order of their slots. The cell must be no finer than a slot.
 std::vector<ScatterInstance> scatter_in(const Ground& ground, int rule, const Cell& cell,
                                         const Range& ranks = {0.0, 1.0});
 

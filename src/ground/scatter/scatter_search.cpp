@@ -13,40 +13,45 @@
 namespace stillpoint::engine {
 namespace {
 
-/// A probe is searched this far at a time, in meters along the ground.
-constexpr double stretch = 100.0;
-/// A probe with this many times their size as its radius ignores them, or it would have to find millions.
-constexpr double crushing = 5.0;
+/// A probe is searched in segments of this length, in meters along the ground.
+constexpr double segment_length = 100.0;
+/// A probe ignores a rule if its radius is over this many times the rule's largest size. It would otherwise find
+/// millions of instances.
+constexpr double max_radius_ratio = 5.0;
 constexpr double max_found = 1 << 22;
 
-/// As `touch_of`, but a limb that holds the start is touched at once if `keeps` says so of it.
-template <class Keeps>
-std::optional<SweepHit> nearest_touch(const Shape& shape, const ScatterInstance& instance, const Probe& probe,
-                                      const Keeps& keeps) {
+/// Returns the nearest contact with any of an instance's solids that `accepts` allows. `accepts` receives the solid's
+/// distance function, and the dot product of the contact's normal with the direction.
+template <class Accepts>
+std::optional<SweepHit> nearest_contact(const Shape& shape, const ScatterInstance& instance, const Probe& probe,
+                                        const Accepts& accepts) {
   const glm::dquat rotation = instance.rotation(shape);
   const glm::dvec3 start =
       glm::conjugate(rotation) * (probe.ray.origin - shape.point({instance.site, instance.height}));
   const glm::dvec3 direction = glm::conjugate(rotation) * probe.ray.direction;
   std::optional<SweepHit> nearest;
-  for (const ScatterSolid& limb : instance.limbs()) {
+  for (const ScatterSolid& part : instance.solids()) {
     const auto gap_at = [&](double distance) {
-      const SurfaceDistance gap = limb.solid.gap(start + direction * distance - glm::dvec3(0.0, 0.0, limb.lift));
+      const SurfaceDistance gap = part.solid.gap(start + direction * distance - glm::dvec3(0.0, 0.0, part.center_z));
       return SurfaceDistance{gap.distance - probe.radius, gap.normal};
     };
-    const std::optional<SweepHit> touch = first_touch(direction, nearest ? nearest->distance : probe.ray.range, gap_at);
-    if (touch && keeps(gap_at, glm::dot(touch->normal, direction)))
-      nearest = {touch->distance, rotation * touch->normal};
+    const std::optional<SweepHit> contact =
+        first_contact(direction, nearest ? nearest->distance : probe.ray.range, gap_at);
+    if (contact && accepts(gap_at, glm::dot(contact->normal, direction)))
+      nearest = {contact->distance, rotation * contact->normal};
   }
   return nearest;
 }
 
+/// Searches for a batch of probes together. Each round collects the candidates along the next segment of every probe,
+/// and then runs the tests from the cheapest to the most costly, so that the ground is queried in batches.
 class Search {
  public:
   Search(const Ground& ground, std::span<Probe> probes) : ground_(ground), shape_(ground.shape()), probes_(probes) {
     for (int rule = 0; rule < std::ssize(ground.definition().scatter); ++rule) {
       const ScatterGenerator& generator = generators_.emplace_back(ground, rule);
-      canopy_ = std::max(canopy_, 1.1 * generator.largest() + 2.0 * generator.girth());
-      widest_ = std::max(widest_, generator.reach(0.0));
+      canopy_ = std::max(canopy_, 1.1 * generator.largest() + 2.0 * generator.footprint_radius());
+      widest_ = std::max(widest_, generator.solid_radius(0.0));
     }
     for (std::size_t k = 0; k < probes.size(); ++k) {
       if (const auto span = shell_span(ground, probes[k].ray, canopy_ + probes[k].radius)) open_.push_back({k, *span});
@@ -57,22 +62,23 @@ class Search {
     std::set<std::tuple<std::size_t, int, Cell>> reported;
     while (!open_.empty()) {
       skip_open_air();
-      sprouts_.clear();
+      instances_.clear();
       owners_.clear();
       for (Cursor& cursor : open_) gather(cursor);
-      keep(pass_heights(ground_, sprouts_));
+      keep(filter_by_height(ground_, instances_));
       std::vector<std::size_t> touched;
-      for (std::size_t k = 0; k < sprouts_.size(); ++k) {
-        if (comes_within(sprouts_[k], probes_[owners_[k]])) touched.push_back(k);
+      for (std::size_t k = 0; k < instances_.size(); ++k) {
+        if (intersects(instances_[k], probes_[owners_[k]])) touched.push_back(k);
       }
       keep(touched);
-      keep(pass_surfaces(ground_, sprouts_));
-      for (std::size_t k = 0; k < sprouts_.size(); ++k) {
-        if (reported.emplace(owners_[k], sprouts_[k].rule, sprouts_[k].slot).second) found(owners_[k], sprouts_[k]);
+      keep(filter_by_surface(ground_, instances_));
+      for (std::size_t k = 0; k < instances_.size(); ++k) {
+        if (reported.emplace(owners_[k], instances_[k].rule, instances_[k].slot).second)
+          found(owners_[k], instances_[k]);
       }
       std::erase_if(open_, [&](Cursor& cursor) {
-        cursor.left.high = std::min(cursor.left.high, probes_[cursor.probe].ray.range);
-        return cursor.left.span() <= 0.0;
+        cursor.remaining.high = std::min(cursor.remaining.high, probes_[cursor.probe].ray.range);
+        return cursor.remaining.span() <= 0.0;
       });
     }
   }
@@ -80,78 +86,80 @@ class Search {
  private:
   struct Cursor {
     std::size_t probe;
-    Range left;
+    Range remaining;  ///< The distances along the probe that remain to be searched.
   };
 
   [[nodiscard]] Site site_at(const Cursor& cursor, double distance) const {
     return shape_.locate(probes_[cursor.probe].ray.at(distance)).site;
   }
-  [[nodiscard]] double ground_way(const Cursor& cursor) const {
-    return glm::distance(site_at(cursor, cursor.left.low).at, site_at(cursor, cursor.left.high).at);
+  [[nodiscard]] double ground_distance(const Cursor& cursor) const {
+    return glm::distance(site_at(cursor, cursor.remaining.low).at, site_at(cursor, cursor.remaining.high).at);
   }
 
-  /// Far above the ground there is nothing to find, so a long probe goes on from where its shadow, a canopy's height
-  /// lower, meets the ground.
+  /// Skips the part of each long probe that is too high to touch anything. A copy of the ray is lowered by the canopy's
+  /// height and cast against the ground, and the search resumes where that copy hits.
   void skip_open_air() {
-    std::vector<Ray> shadows;
+    std::vector<Ray> lowered;
     std::vector<Cursor*> owners;
     for (Cursor& cursor : open_) {
-      if (cursor.left.span() <= 1.5 * stretch || ground_way(cursor) <= 1.5 * stretch) continue;
+      if (cursor.remaining.span() <= 1.5 * segment_length || ground_distance(cursor) <= 1.5 * segment_length) continue;
       const Probe& probe = probes_[cursor.probe];
-      const glm::dvec3 drop = shape_.up(site_at(cursor, cursor.left.low)) * (canopy_ + 2.0 * probe.radius);
-      // Farther on, down is another way.
-      const double range = std::min(cursor.left.span(), shape_.flat() ? HUGE_VAL : 0.2 * shape_.radius());
-      shadows.push_back({probe.ray.at(cursor.left.low) - drop, probe.ray.direction, range});
+      const glm::dvec3 drop = shape_.up(site_at(cursor, cursor.remaining.low)) * (canopy_ + 2.0 * probe.radius);
+      // The range is limited because the direction of down changes along a globe.
+      const double range = std::min(cursor.remaining.span(), shape_.flat() ? HUGE_VAL : 0.2 * shape_.radius());
+      lowered.push_back({probe.ray.at(cursor.remaining.low) - drop, probe.ray.direction, range});
       owners.push_back(&cursor);
     }
-    std::vector<std::optional<GroundHit>> hits(shadows.size());
-    cast_rays(ground_, shadows, hits);
-    for (std::size_t k = 0; k < shadows.size(); ++k)
-      owners[k]->left.low += hits[k].value_or(GroundHit{shadows[k].range}).distance;
+    std::vector<std::optional<GroundHit>> hits(lowered.size());
+    cast_rays(ground_, lowered, hits);
+    for (std::size_t k = 0; k < lowered.size(); ++k)
+      owners[k]->remaining.low += hits[k].value_or(GroundHit{lowered[k].range}).distance;
   }
 
-  /// Takes the candidates that the next stretch passes over or under.
+  /// Collects the candidates that the cursor's next segment passes over or under, and advances the cursor.
   void gather(Cursor& cursor) {
     const Probe& probe = probes_[cursor.probe];
-    const Location from = shape_.locate(probe.ray.at(cursor.left.low));
+    const Location from = shape_.locate(probe.ray.at(cursor.remaining.low));
     const double level = glm::length(glm::cross(probe.ray.direction, shape_.up(from.site)));
-    const double longest = std::min(1.5 * stretch, 0.04 * shape_.radius()) / (level + 1e-9);
-    cursor.left.low = cursor.left.span() <= longest ? cursor.left.high : cursor.left.low + longest / 1.5;
-    const Location to = shape_.locate(probe.ray.at(cursor.left.low));
-    // Below the datum, a meter is more than a meter between sites.
+    const double longest = std::min(1.5 * segment_length, 0.04 * shape_.radius()) / (level + 1e-9);
+    cursor.remaining.low =
+        cursor.remaining.span() <= longest ? cursor.remaining.high : cursor.remaining.low + longest / 1.5;
+    const Location to = shape_.locate(probe.ray.at(cursor.remaining.low));
+    // Below the datum, a horizontal meter spans more than a meter between sites.
     const double spread = 1.01 / std::max(1.0 + std::min(from.height, to.height) * shape_.curvature(), 0.1);
-    const glm::dvec3 way = to.site.at - from.site.at;
-    const double sag = glm::dot(way, way) * shape_.curvature() / 8;
-    const auto near = [&](double reach) { return (probe.radius + reach) * spread + sag; };
-    const SlotTrack track(shape_, from.site, to.site, near(widest_));
+    const glm::dvec3 delta = to.site.at - from.site.at;
+    const double sag = glm::dot(delta, delta) * shape_.curvature() / 8;
+    const auto search_radius = [&](double solid_radius) { return (probe.radius + solid_radius) * spread + sag; };
+    const SlotTrack track(shape_, from.site, to.site, search_radius(widest_));
     for (const ScatterGenerator& generator : generators_) {
-      if (probe.radius > crushing * generator.largest()) continue;
+      if (probe.radius > max_radius_ratio * generator.largest()) continue;
       track.for_each_slot_near(
-          generator.slot_level(), near(generator.reach(0.0)), [&](const Cell& slot, const SlotLine& line) {
-            const std::optional<ScatterCandidate> lot = generator.lot(slot);
-            if (!lot) return;
-            const double meters = near(generator.reach(lot->rank));
-            if (!line.passes_near(slot, lot->within, meters) ||
-                squared_distance_to_line(generator.site(*lot).at, from.site.at, way) > meters * meters)
+          generator.slot_level(), search_radius(generator.solid_radius(0.0)),
+          [&](const Cell& slot, const SlotLine& line) {
+            const std::optional<ScatterCandidate> candidate = generator.candidate(slot);
+            if (!candidate) return;
+            const double meters = search_radius(generator.solid_radius(candidate->rank));
+            if (!line.passes_within(slot, candidate->within, meters) ||
+                squared_distance_to_line(generator.site(*candidate).at, from.site.at, delta) > meters * meters)
               return;
-            if (const std::optional<ScatterInstance> instance = generator.candidate(*lot)) {
-              sprouts_.push_back(*instance);
+            if (const std::optional<ScatterInstance> instance = generator.instantiate(*candidate)) {
+              instances_.push_back(*instance);
               owners_.push_back(cursor.probe);
             }
           });
     }
   }
 
-  [[nodiscard]] bool comes_within(const ScatterInstance& instance, const Probe& probe) const {
-    const double size = instance.scale.z + instance.girth();
+  [[nodiscard]] bool intersects(const ScatterInstance& instance, const Probe& probe) const {
+    const double size = instance.scale.z + instance.footprint_radius();
     const glm::dvec3 offset = shape_.point({instance.site, instance.height}) - probe.ray.origin;
     const double along = glm::clamp(glm::dot(offset, probe.ray.direction), 0.0, probe.ray.range);
     return glm::distance(probe.ray.direction * along, offset) <= size + probe.radius &&
-           nearest_touch(shape_, instance, probe, [](const auto& /*gap_at*/, double /*leaving*/) { return true; });
+           nearest_contact(shape_, instance, probe, [](const auto& /*gap_at*/, double /*leaving*/) { return true; });
   }
 
   void keep(const std::vector<std::size_t>& indices) {
-    keep_only(sprouts_, indices);
+    keep_only(instances_, indices);
     keep_only(owners_, indices);
   }
 
@@ -159,11 +167,11 @@ class Search {
   const Shape& shape_;
   std::span<Probe> probes_;
   std::vector<ScatterGenerator> generators_;
-  double canopy_ = 0.0;  ///< No sprout reaches higher over the ground beneath any part of it.
-  double widest_ = 0.0;  ///< The most of any rule's `reach`.
+  double canopy_ = 0.0;  ///< No instance extends higher than this above the ground beneath any part of it.
+  double widest_ = 0.0;  ///< The largest `solid_radius` of any rule.
   std::vector<Cursor> open_;
-  std::vector<ScatterInstance> sprouts_;
-  std::vector<std::size_t> owners_;
+  std::vector<ScatterInstance> instances_;
+  std::vector<std::size_t> owners_;  ///< The index of the probe that found each instance.
 };
 
 }  // namespace
@@ -171,7 +179,7 @@ class Search {
 void search_scatter(const Ground& ground, std::span<Probe> probes,
                     const std::function<void(std::size_t, const ScatterInstance&)>& found) {
   if (ground.definition().scatter.empty()) return;
-  // A few hundred at a time keep their candidates in the processor's cache.
+  // The candidates of a few hundred probes fit in the processor's cache.
   constexpr std::size_t batch = 256;
   for (std::size_t start = 0; start < probes.size(); start += batch) {
     Search(ground, probes.subspan(start, std::min(batch, probes.size() - start)))
@@ -179,10 +187,11 @@ void search_scatter(const Ground& ground, std::span<Probe> probes,
   }
 }
 
-std::optional<SweepHit> touch_of(const Shape& shape, const ScatterInstance& instance, const Probe& probe, bool sight) {
-  return nearest_touch(shape, instance, probe, [&](const auto& gap_at, double leaving) {
+std::optional<SweepHit> sweep_instance(const Shape& shape, const ScatterInstance& instance, const Probe& probe,
+                                       bool line_of_sight) {
+  return nearest_contact(shape, instance, probe, [&](const auto& gap_at, double leaving) {
     return leaving < 0.0 && gap_at(0.0).distance >= -probe.radius &&
-           !(sight && gap_at(probe.ray.range).distance <= 0.0);
+           !(line_of_sight && gap_at(probe.ray.range).distance <= 0.0);
   });
 }
 
@@ -200,13 +209,14 @@ std::vector<ScatterInstance> scatter_around(const Ground& ground, const Site& ce
   for (int rule = 0; rule < std::ssize(rules); ++rule) {
     const ScatterGenerator generator(ground, rule);
     track.for_each_slot_near(generator.slot_level(), radius, [&](const Cell& slot, const SlotLine& /*line*/) {
-      const std::optional<ScatterCandidate> lot = generator.lot(slot);
-      if (!lot || glm::distance(generator.site(*lot).at, center.at) > radius) return;
-      if (const std::optional<ScatterInstance> instance = generator.candidate(*lot)) instances.push_back(*instance);
+      const std::optional<ScatterCandidate> candidate = generator.candidate(slot);
+      if (!candidate || glm::distance(generator.site(*candidate).at, center.at) > radius) return;
+      if (const std::optional<ScatterInstance> instance = generator.instantiate(*candidate))
+        instances.push_back(*instance);
     });
   }
-  keep_only(instances, pass_heights(ground, instances));
-  keep_only(instances, pass_surfaces(ground, instances));
+  keep_only(instances, filter_by_height(ground, instances));
+  keep_only(instances, filter_by_surface(ground, instances));
   return instances;
 }
 

@@ -4,7 +4,7 @@ namespace stillpoint::engine {
 
 SlotTrack::SlotTrack(const Shape& shape, const Site& from, const Site& to, double widest) {
   const double length = glm::distance(from.at, to.at);
-  // On a small globe, a line is far from straight on a face.
+  // On a small globe, the path is far from straight in face coordinates.
   const bool bent = (widest + length) * shape.curvature() > 0.05;
   for (int face = 0; face < shape.faces(); ++face) {
     std::array<glm::dvec2, 2> ends{glm::dvec2(from.at) / shape.radius(), glm::dvec2(to.at) / shape.radius()};
@@ -18,23 +18,18 @@ SlotTrack::SlotTrack(const Shape& shape, const Site& from, const Site& to, doubl
         ends[end++] = {face_from_cube(cube.x), face_from_cube(cube.y)};
       }
     }
-    // No cell is under this much of the mean width in any direction. They are narrowest at a face's edge.
+    // `narrowest` is a lower bound on a cell's width in any direction, as a fraction of the mean. Cells are narrowest
+    // at a face's edge.
     const glm::dvec2 most = glm::max(glm::abs(ends[0]), glm::abs(ends[1]));
     const double outward = std::min(std::max(most.x, most.y) + 3.0 * widest * shape.curvature(), 1.2);
     const double narrowest = shape.flat() ? 1.0 : bent ? 0.2 : 0.88 - 0.29 * outward * outward;
-    const glm::dvec2 way = (ends[1] - ends[0]) / 2.0;
+    const glm::dvec2 delta = (ends[1] - ends[0]) / 2.0;
     lines_[count_++] = {.face = face,
                         .from = (ends[0] + 1.0) / 2.0,
-                        .way = way,
-                        .slots_a_meter = 1.0 / (narrowest * shape.cell_width(0)),
-                        .bow = glm::length(way) * (bent ? 1.0 : 0.4 * length * shape.curvature())};
+                        .delta = delta,
+                        .slots_per_meter = 1.0 / (narrowest * shape.cell_width(0)),
+                        .sag = glm::length(delta) * (bent ? 1.0 : 0.4 * length * shape.curvature())};
   }
-}
-
-SlotLine SlotTrack::line(int index, int level) const {
-  const SlotLine& root = lines_[index];
-  const double side = 1 << level;
-  return {root.face, level, root.from * side, root.way * side, root.slots_a_meter * side, root.bow * side};
 }
 
 }  // namespace stillpoint::engine

@@ -16,16 +16,16 @@ TEST(Jitter, TheFloatingOriginIsWithinAHundredthOfAPixelAtEveryDistance) {
     EXPECT_LT(worst_jitter(named("floating"), distance), 0.01) << distance;
 }
 
-TEST(Jitter, EachStrategyErrsAsItsNumbersMust) {
-  // A step of a number as large as this, seen from 2 m.
+TEST(Jitter, EachStrategysErrorMatchesItsPrecision) {
+  // This converts the rounding step of a number of this size to pixels, as seen from 2 m.
   const auto pixels = [](double size, int bits) { return std::ldexp(size, -bits) / 2 * 623.5; };
-  const double far = 50 * astronomical_unit;
+  const double distant = 50 * astronomical_unit;
   for (const auto& [name, distance, expected] : {std::tuple("naive", 1e5, pixels(1e5, 23)),
                                                  {"shifted", 1e5, pixels(1e5, 23)},
-                                                 {"viewpoint", far, pixels(1e5, 23)},
-                                                 {"local", far, pixels(2048, 23)},
-                                                 {"stepped", far, pixels(500, 23)},
-                                                 {"double", far, pixels(far, 52)}}) {
+                                                 {"viewpoint", distant, pixels(1e5, 23)},
+                                                 {"local", distant, pixels(2048, 23)},
+                                                 {"stepped", distant, pixels(500, 23)},
+                                                 {"double", distant, pixels(distant, 52)}}) {
     EXPECT_GT(worst_jitter(named(name), distance), expected / 3) << name;
     EXPECT_LT(worst_jitter(named(name), distance), expected * 3) << name;
   }

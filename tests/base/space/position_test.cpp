@@ -15,8 +15,8 @@ static_assert(!Addable<Position>);
 
 TEST(Position, HasOnePrecisionEverywhere) {
   for (const double distance : {0.0, 6.4e6, 7.5e12, -1.4e14}) {
-    const Position far = Position{} + glm::dvec3(distance);
-    EXPECT_EQ((far + glm::dvec3(0x1p-16, -0.25, 3.0)) - far, glm::dvec3(0x1p-16, -0.25, 3.0));
+    const Position distant = Position{} + glm::dvec3(distance);
+    EXPECT_EQ((distant + glm::dvec3(0x1p-16, -0.25, 3.0)) - distant, glm::dvec3(0x1p-16, -0.25, 3.0));
   }
 }
 
@@ -30,6 +30,13 @@ TEST(Position, OverflowIsAnErrorAndNeverAWrap) {
   EXPECT_THROW(edge - (Position{} + glm::dvec3(-1.4e14, 0, 0)), Error);
   EXPECT_THROW(Position{} + glm::dvec3(0, 1e300, 0), Error);
   EXPECT_THROW(Position{} + glm::dvec3(0, 0, NAN), Error);
+}
+
+TEST(Position, TheOverflowCheckIsExactAtTheLimits) {
+  EXPECT_FALSE(subtraction_overflows(-1, INT64_MAX));
+  EXPECT_TRUE(subtraction_overflows(-2, INT64_MAX));
+  EXPECT_FALSE(subtraction_overflows(-1, INT64_MIN));
+  EXPECT_TRUE(subtraction_overflows(0, INT64_MIN));
 }
 
 TEST(MovingPoint, SlowMotionNeitherRoundsAwayNorDrifts) {

@@ -44,7 +44,7 @@ TEST(SteppedOrigin, WhatIsOutOfRangeIsCulledOrClampedAndNeverWraps) {
   EXPECT_EQ(origin.culled(from_origin(6050)), glm::dvec3(6050, 7, 0));
   EXPECT_FALSE(origin.culled(from_origin(6050.01)));
   EXPECT_EQ(origin.clamped(from_origin(-9000)), glm::dvec3(-6050, 7, 0));
-  // Its offset does not fit in 64 bits.
+  // This position's offset from the origin does not fit in 64 bits.
   const Position farthest{INT64_MAX, INT64_MIN, 0};
   EXPECT_FALSE(origin.culled(farthest));
   EXPECT_EQ(origin.clamped(farthest), glm::dvec3(6050, -6050, 0));

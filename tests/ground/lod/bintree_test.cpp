@@ -83,7 +83,7 @@ TEST(Bintree, FortySplitsOfA6000KmPlanetGiveEdgesOf9To21Meters) {
   EXPECT_GT(edges.span(), 8.0);
 }
 
-TEST(Bintree, OverARootVertexItGoesOnToCentimetersWithNoNeedle) {
+TEST(Bintree, OverARootVertexItGoesOnToCentimetersWithNoSpike) {
   const Body body = preset_body("earthlike");
   const Shape& shape = body.ground.shape();
   for (const Coordinates root : {Coordinates{90, 0}, {-90, 0}, {0, 0}, {0, 90}, {0, 180}, {0, -90}}) {
@@ -115,12 +115,12 @@ layer = [{ wavelength = 200, amplitude = 30, octaves = 6 }, { kind = "flatten", 
     Roam roam(body.ground, {.for_picture = false, .triangles = 20000, .by_distance = by_distance});
     roam.update(eye);
     const auto mesh = roam.selection().bintree;
-    const auto near = [&](double east) {
+    const auto triangles_around = [&](double east) {
       return std::ranges::count_if(mesh->vertices, [&](const BintreeMesh::Vertex& vertex) {
         return glm::distance(glm::dvec2(vertex.position - Position{}), {east, 0}) < 700;
       });
     };
-    return static_cast<double>(near(-1000)) / static_cast<double>(near(1000));
+    return static_cast<double>(triangles_around(-1000)) / static_cast<double>(triangles_around(1000));
   };
   EXPECT_LT(pad_share(false), 0.1);
   EXPECT_NEAR(pad_share(true), 1.0, 0.2);
@@ -133,7 +133,7 @@ TEST(Bintree, CullingDropsNothingInViewAndWhatIsBehindIsMergedAway) {
   Roam roam(body.ground, {.for_picture = false, .triangles = 8000});
   Eye eye;
   for (int round = 0; round < 240; ++round) {
-    // Jumps, and between them small steps and turns, for which old verdicts stand.
+    // The eye jumps, and between jumps makes small steps and turns, which reuse earlier culling results.
     if (round % 30 == 0) eye = random_eye(body, random);
     eye.lens = lens;
     eye.position = eye.position + eye.body_from_eye * glm::dvec3(1, 1, 0) *
@@ -152,7 +152,7 @@ TEST(Bintree, CullingDropsNothingInViewAndWhatIsBehindIsMergedAway) {
       ASSERT_TRUE(Frustum(eye).excludes(offset, 0.0) || horizon.hides(glm::length(offset), vertex.height));
     }
   }
-  // The places that merges free are used again.
+  // The slots that merges free are reused.
   EXPECT_LE(roam.tree().triangles().size(), 2U * 8000);
   roam.set_budget(100);
   roam.update(random_eye(body, random));
@@ -178,10 +178,10 @@ TEST(Bintree, FollowsAnEditAndItsUndoing) {
   }
 }
 
-TEST(Bintree, AnEvenMeshHasTheExactGroundTimesItsExaggeration) {
+TEST(Bintree, AUniformMeshHasTheExactGroundTimesItsExaggeration) {
   for (const std::string_view name : {"moon", "flat"}) {
     const Ground ground = preset_body(name).ground;
-    const BintreeMesh mesh = even_mesh(ground, 7, 3.0);
+    const BintreeMesh mesh = uniform_mesh(ground, 7, 3.0);
     EXPECT_EQ(mesh.shown, (ground.shape().flat() ? 4U : 8U) << 7);
     expect_closed(ground.shape(), mesh);
     for (std::size_t triangle = 0; triangle < mesh.shown; ++triangle) {
@@ -196,8 +196,8 @@ TEST(Bintree, AnEvenMeshHasTheExactGroundTimesItsExaggeration) {
 TEST(Bintree, NumbersPastTheirLimitsAreRefused) {
   const Ground ground = preset_body("moon").ground;
   EXPECT_THAT(error_of([&] { Roam(ground, {.triangles = 7}); }), AllOf(HasSubstr("budget"), HasSubstr("8")));
-  EXPECT_THAT(error_of([&] { even_mesh(ground, 21); }), AllOf(HasSubstr("would not fit"), HasSubstr("20")));
-  EXPECT_THAT(error_of([&] { even_mesh(ground, 2, 1000); }), HasSubstr("center"));
+  EXPECT_THAT(error_of([&] { uniform_mesh(ground, 21); }), AllOf(HasSubstr("would not fit"), HasSubstr("20")));
+  EXPECT_THAT(error_of([&] { uniform_mesh(ground, 2, 1000); }), HasSubstr("center"));
 }
 
 }  // namespace

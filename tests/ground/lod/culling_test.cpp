@@ -9,13 +9,13 @@ namespace stillpoint::engine::test {
 namespace {
 
 Position random_point(const Shape& shape, const Cell& cell, const Range& heights, Random& random) {
-  // Often on the rim, where a box is tightest.
+  // The point is often on the cell's rim, where a box is tightest.
   const auto fraction = [&] { return glm::clamp(random.between(-0.3, 1.3), 0.0, 1.0); };
   const glm::dvec3 at{fraction(), fraction(), fraction()};
   return shape.position({shape.site(cell.face, cell.face_point(at.x, at.y)), heights.low + heights.span() * at.z});
 }
 
-TEST(Box, HoldsAllOfItsCell) {
+TEST(Box, ContainsAllOfItsCell) {
   Random random(1);
   for (const Shape& shape : {Shape::wgs84(), Shape::sphere(100), Shape::plane(4e7)}) {
     for (int k = 0; k < 1000; ++k) {

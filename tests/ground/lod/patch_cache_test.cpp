@@ -9,7 +9,7 @@ namespace stillpoint::engine::test {
 namespace {
 
 struct PatchCacheTest : testing::Test {
-  /// Asks for the cells numbered `first` to before `end`, with the higher numbers more needed.
+  /// Requests the cells numbered from `first` to before `end`. Higher numbers have higher priority.
   void frame(int first, int end) {
     cache.begin_frame();
     for (int i = first; i < end; ++i) cache.request(cell(i), true, i);
@@ -26,7 +26,7 @@ struct PatchCacheTest : testing::Test {
   PatchCache cache{body_from("size = 1000").ground, executor, budget};
 };
 
-TEST_F(PatchCacheTest, MakesTheMostNeededFirstWhicheverTaskRuns) {
+TEST_F(PatchCacheTest, BuildsTheHighestPriorityFirstWhicheverTaskRuns) {
   frame(0, 6);
   executor.run(2);
   EXPECT_TRUE(has(5) && has(4));
@@ -52,7 +52,7 @@ TEST_F(PatchCacheTest, StaysInItsBudgetByDroppingTheLeastRecentlyUsed) {
   EXPECT_TRUE(cache.find(Cell{}).tile);
 }
 
-TEST_F(PatchCacheTest, RefusesTheLeastNeededOfMoreThanFits) {
+TEST_F(PatchCacheTest, DefersTheLowestPrioritiesThatDoNotFit) {
   frame(0, 100);
   executor.run();
   EXPECT_GT(cache.pressure(), 1.0);

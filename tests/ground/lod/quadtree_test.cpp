@@ -83,7 +83,7 @@ TEST(DistanceRule, WithEverythingInRangeAll21NodesAreVisited) {
   EXPECT_EQ(Trace(distances).visited, 21);
 }
 
-/// Wants one deep cell, and has children ready at random.
+/// A refiner that wants one deep cell, and reports children as ready at random.
 struct Drill : Refiner {
   bool wants_split(const Cell& cell) override {
     const int finer = target.level - cell.level;
@@ -116,7 +116,7 @@ TEST(Quadtree, NeighborsDifferByOneLevelAtMostWhileItChanges) {
   Quadtree tree(Shape::sphere(1000));
   Drill drill;
   for (int round = 0; round < 12; ++round) {
-    // At a cube's corner every other time.
+    // Every other target is at a corner of the cube.
     const auto index = [&] { return round % 2 == 0 ? 0 : static_cast<int>(drill.random.bits() % 1024); };
     drill.target = {round % 6, 10, index(), index()};
     int frames = 0;

@@ -84,7 +84,7 @@ TEST(TerrainLod, AFrameNeverWaitsAndAParentStandsInForItsChildren) {
   EXPECT_GE(selection.patches.front().mesh->cell.level, 5);
 }
 
-/// The height of the drawn surface of a plane at the points of a grid.
+/// Returns the height of the drawn surface of a plane at the points of a grid.
 std::map<std::pair<int, int>, double> drawn_heights(const Shape& shape, const Selection& selection) {
   const WeldedMesh mesh = weld(shape, selection);
   std::map<std::pair<int, int>, double> heights;
@@ -119,13 +119,13 @@ TEST(TerrainLod, ASplitOrAMergeDoesNotMoveTheSurface) {
   double now = 5000.0;
   while (!lod.update(eye_above(now), 1).settled) executor.run();
   for (const double altitude : {50.0, 5000.0}) {
-    // It flies there while no time passes, since after a jump there would be no morph.
+    // The eye flies there while no time passes, because a jump would skip the morph.
     while (std::abs(std::log(altitude / now)) > 0.1) lod.update(eye_above(now *= altitude > now ? 1.1 : 0.9), 0);
     const Eye eye = eye_above(altitude);
     Selection last = lod.update(eye, 1e-7);
     for (int frame = 0; frame < 30; ++frame) {
       executor.run();
-      // Morphs run to a hair from their end, so that the next frame's change is the tree's alone.
+      // Morphs run almost to their end, so that only the tree changes in the next frame.
       const Selection next = lod.update(eye, frame % 3 == 1 ? 1 - 2e-7 : 1.5e-7);
       if (frame % 3 != 1 && cells_of(next) != cells_of(last)) {
         ++changes;

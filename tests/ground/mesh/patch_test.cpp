@@ -87,7 +87,7 @@ TEST(Patch, TheMeshIsWithinItsStatedErrorOfTheExactGround) {
     for (std::size_t k = 0; k < probes.heights.size(); ++k) {
       const glm::ivec2 quad(probes.across[k] * double{mesh_steps});
       glm::dvec2 within = probes.across[k] * double{mesh_steps} - glm::dvec2(quad);
-      const bool rises = cut_rises(quad.x, quad.y);
+      const bool rises = diagonal_rises(quad.x, quad.y);
       if (!rises) within.x = 1 - within.x;
       const auto at = [&](int i, int j) -> double {
         return mesh.heights[(quad.y + j) * mesh_side + quad.x + (rises ? i : 1 - i)];

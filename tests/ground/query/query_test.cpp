@@ -11,7 +11,7 @@
 namespace stillpoint::engine::test {
 namespace {
 
-/// Pads and roads, before a layer and after the last, all within 300 m of 10, 20.
+/// These pads and roads come before a layer and after the last. All are within 300 m of 10, 20.
 constexpr const char* edited = R"(radius = 200000
 layer = [
   { kind = "ridged", wavelength = 400, amplitude = 60 },
@@ -58,7 +58,7 @@ std::vector<double> clearances(const Ground& ground, const std::vector<glm::dvec
   for (const glm::dvec3& point : points) sites.push_back(ground.shape().locate(point).site);
   ground.heights(sites, heights);
   for (std::size_t k = 0; k < points.size(); ++k) {
-    heights[k] = ground.shape().holds(sites[k]) ? ground.shape().locate(points[k]).height - heights[k] : HUGE_VAL;
+    heights[k] = ground.shape().contains(sites[k]) ? ground.shape().locate(points[k]).height - heights[k] : HUGE_VAL;
   }
   return heights;
 }
@@ -69,7 +69,7 @@ std::optional<GroundHit> cast(const Ground& ground, const Ray& ray) {
   return hit;
 }
 
-TEST(Stretch, ItsMarginHoldsTheGroundBetweenTwoSamplesAtEveryLength) {
+TEST(SegmentBounds, TheMarginBoundsTheGroundBetweenTwoSamplesAtEveryLength) {
   std::vector<Sample> all = samples();
   for (const char* keys : {", detail = 0, scale = 3", ", detail = 5"})
     all.push_back({keys, body_from(real_keys("", keys, ""))});
@@ -104,7 +104,7 @@ TEST(Stretch, ItsMarginHoldsTheGroundBetweenTwoSamplesAtEveryLength) {
       sampler.stretches().add(ground.program(), {readings.data(), &readings[15 * ground.program().readings]},
                               {shape.point({shape.site(where), 0}), length / 2}, length / 2);
       const double margin = sampler.margins()[0];
-      // Besides the rounding of float octaves, which the steepest curve here makes ten times as large.
+      // The tolerance allows for the rounding of float octaves, which the steepest curve here multiplies by ten.
       for (int k = 1; k < 15; ++k) {
         ASSERT_NEAR(heights[k], glm::mix(heights[0], heights[15], k / 15.0), margin + 3e-3)
             << sample.name << ", " << length << " m";
@@ -156,14 +156,14 @@ TEST(Rays, NeverStepOverAThinWallHoweverFarOff) {
   }
 }
 
-TEST(Rays, MeetSmoothBodiesWhereGeometryHasIt) {
+TEST(Rays, HitSmoothBodiesAtTheAnalyticDistance) {
   const Ground globe = body_from("radius = 6371000").ground;
   const double horizon = std::sqrt(2 * 6371000 * 2.0 + 4);
   EXPECT_FALSE(cast(globe, {{6371002, 0, 0}, glm::normalize(glm::dvec3(-0.99 * horizon, 6371000, 0))}));
   EXPECT_TRUE(cast(globe, {{6371002, 0, 0}, glm::normalize(glm::dvec3(-1.01 * horizon, 6371000, 0))}));
-  const GroundHit far = cast(globe, {{7.5e12, 0.6 * 6371000, 0}, {-1, 0, 0}}).value();
-  EXPECT_NEAR(far.distance, 7.5e12 - 0.8 * 6371000, 0.01);
-  EXPECT_LT(glm::distance(far.normal, {0.8, 0.6, 0}), 1e-6);
+  const GroundHit distant = cast(globe, {{7.5e12, 0.6 * 6371000, 0}, {-1, 0, 0}}).value();
+  EXPECT_NEAR(distant.distance, 7.5e12 - 0.8 * 6371000, 0.01);
+  EXPECT_LT(glm::distance(distant.normal, {0.8, 0.6, 0}), 1e-6);
   EXPECT_NEAR(cast(body_from("shape = 'wgs84'").ground, {{0, 0, 7e6}}).value().distance, 7e6 - 6356752.314245, 1e-4);
 
   const Ground plane = body_from("size = 100").ground;
@@ -189,14 +189,14 @@ TEST(Rays, EndEvenWhenTheySkimAWholePlane) {
   EXPECT_FALSE(hit);
 }
 
-/// The least distance from a point to the ground within `reach` of it, by brute force.
-double distance_to_ground(const Ground& ground, const glm::dvec3& point, double reach, int half) {
+/// Returns the least distance from a point to the ground within `radius` of it, by brute force.
+double distance_to_ground(const Ground& ground, const glm::dvec3& point, double radius, int half) {
   const Shape& shape = ground.shape();
   const Site middle = shape.locate(point).site;
   std::vector<Site> sites;
   for (int j = -half; j <= half; ++j) {
     for (int i = -half; i <= half; ++i)
-      sites.push_back(shape.moved(middle, axes_around(shape.up(middle)) * glm::dvec3(i, j, 0) * (reach / half)));
+      sites.push_back(shape.moved(middle, axes_around(shape.up(middle)) * glm::dvec3(i, j, 0) * (radius / half)));
   }
   std::vector<double> heights(sites.size());
   ground.heights(sites, heights);
@@ -249,7 +249,7 @@ TEST(Sweeps, WorkFromOrbitAndAcrossCubeEdgesAndMayLeaveWhatTheyTouch) {
   EXPECT_NEAR(sweep_sphere(plane, {{50.6, 0, 9}}, 1, 0.001).value().distance, 8.2, 1e-6);
 }
 
-TEST(CollisionMesh, LiesOnTheGroundAndStatesAnErrorThatHoldsAndIsNotWild) {
+TEST(CollisionMesh, LiesOnTheGroundAndStatesAValidAndTightErrorBound) {
   for (const Sample& sample : samples()) {
     const Ground& ground = sample.body.ground;
     const Shape& shape = ground.shape();

@@ -39,14 +39,14 @@ TEST(ScatterRule, ItIsAsDenseAsItsSpacingSaysAndStandsOnTheExactGround) {
 TEST(ScatterRule, ASearchFindsWhatTheCellsHoldAcrossACubesCorner) {
   const Ground ground = wood_on("radius = 400").bodies[0].ground;
   const Site corner = ground.shape().site({35.26, 45});
-  std::vector<ScatterInstance> near;
+  std::vector<ScatterInstance> nearby;
   for (int face = 0; face < 12; ++face) {
     for (const ScatterInstance& instance : scatter_in(ground, face / 6, Cell{face % 6})) {
-      if (glm::distance(instance.site.at, corner.at) <= 90) near.push_back(instance);
+      if (glm::distance(instance.site.at, corner.at) <= 90) nearby.push_back(instance);
     }
   }
-  EXPECT_GT(near.size(), 300);
-  EXPECT_EQ(keys_of(scatter_around(ground, corner, 90)), keys_of(near));
+  EXPECT_GT(nearby.size(), 300);
+  EXPECT_EQ(keys_of(scatter_around(ground, corner, 90)), keys_of(nearby));
 }
 
 TEST(ScatterRule, ItKeepsToItsSurfacesItsSlopesItsMaskAndTheLand) {
@@ -80,7 +80,7 @@ TEST(ScatterRule, APadClearsItAndAnUndoBringsTheSameBack) {
   EXPECT_EQ(keys_of(around(60)), keys_of(before));
 }
 
-TEST(ScatterRule, AnotherRuleLeavesThoseThatWereThere) {
+TEST(ScatterRule, AddingARuleLeavesTheExistingInstances) {
   const auto last_rule = [](const std::string& first) {
     const Ground ground = body_from("size = 200\nsurface = [{ color = '#507030', type = 'grass' }]\nscatter = [" +
                                     first + "{ kind = 'bush' }]")
@@ -116,7 +116,8 @@ TEST(ScatterRule, RaysAndSpheresMeetTheNearestAsBruteForceDoes) {
       double nearest = bare.distance;
       for (const ScatterInstance& instance : all) {
         const Probe probe{{cast.origin - Position{}, cast.direction, cast.range}, cast.radius};
-        if (const auto touch = touch_of(shape, instance, probe, false)) nearest = std::min(nearest, touch->distance);
+        if (const auto touch = sweep_instance(shape, instance, probe, false))
+          nearest = std::min(nearest, touch->distance);
       }
       cast.scatter = true;
       CastHit hit;
@@ -129,7 +130,7 @@ TEST(ScatterRule, RaysAndSpheresMeetTheNearestAsBruteForceDoes) {
   }
 }
 
-TEST(ScatterRule, NoLimbIsPastItsRulesReach) {
+TEST(ScatterRule, NoSolidExtendsPastItsRulesSolidRadius) {
   const Ground ground =
       body_from(
           "size = 600\nscatter = [{ kind = 'rock' }, { kind = 'conifer' }, { kind = 'broadleaf' }, { kind = 'bush' }]")
@@ -138,15 +139,15 @@ TEST(ScatterRule, NoLimbIsPastItsRulesReach) {
     const ScatterGenerator generator(ground, rule);
     double most = 0.0;
     for (int k = 0, side = 1 << generator.slot_level(); k < side * side; ++k) {
-      const auto lot = generator.lot({0, generator.slot_level(), k % side, k / side});
-      const auto instance = lot ? generator.candidate(*lot) : std::nullopt;
+      const auto candidate = generator.candidate({0, generator.slot_level(), k % side, k / side});
+      const auto instance = candidate ? generator.instantiate(*candidate) : std::nullopt;
       if (!instance) continue;
-      for (const ScatterSolid& limb : instance->limbs()) {
+      for (const ScatterSolid& part : instance->solids()) {
         for (int corner = 0; corner < 8; ++corner) {
           const glm::dvec3 signs = glm::dvec3(corner & 1, corner >> 1 & 1, corner >> 2) * 2.0 - 1.0;
           const glm::dvec3 at =
-              instance->rotation(ground.shape()) * (limb.solid.half_size * signs + glm::dvec3(0, 0, limb.lift));
-          most = std::max(most, (std::hypot(at.x, at.y) + limb.solid.radius) / generator.reach(instance->rank));
+              instance->rotation(ground.shape()) * (part.solid.half_size * signs + glm::dvec3(0, 0, part.center_z));
+          most = std::max(most, (std::hypot(at.x, at.y) + part.solid.radius) / generator.solid_radius(instance->rank));
         }
       }
     }
@@ -154,7 +155,7 @@ TEST(ScatterRule, NoLimbIsPastItsRulesReach) {
   }
 }
 
-TEST(ScatterRule, ATrackLeavesOutNoPlaceThatIsNearIt) {
+TEST(ScatterRule, ASlotTrackVisitsEverySlotNearItsPath) {
   Random random(2);
   for (int round = 0; round < 20000; ++round) {
     const Shape shape = Shape::sphere(std::array{100.0, 900.0, 3000.0, 6371000.0}.at(round % 4));
@@ -167,17 +168,18 @@ TEST(ScatterRule, ATrackLeavesOutNoPlaceThatIsNearIt) {
     const Site from = aside(shape.site(round % 6, {coordinate(), coordinate()}), random.between(0, 30));
     const Site to = aside(from, random.between(0, std::min(150.0, 0.04 * shape.radius())));
     const double meters = random.between(0.01, 30);
-    const Site near = aside({glm::normalize(glm::mix(from.at, to.at, random.between(0, 1))) * shape.radius()}, meters);
-    const Cell fine = shape.cell(near, Cell::max_level);
+    const Site nearby =
+        aside({glm::normalize(glm::mix(from.at, to.at, random.between(0, 1))) * shape.radius()}, meters);
+    const Cell fine = shape.cell(nearby, Cell::max_level);
     const int level = std::ilogb(shape.radius() / 3);
-    const Cell slot = shape.cell(near, level);
+    const Cell slot = shape.cell(nearby, level);
     const glm::dvec2 within =
         (glm::dvec2(fine.i, fine.j) + 0.5) * std::ldexp(1.0, level - fine.level) - glm::dvec2(slot.i, slot.j);
 
     const SlotTrack track(shape, from, to, meters);
     int found = 0;
     track.for_each_slot_near(level, meters, [&](const Cell& cell, const SlotLine& line) {
-      found += cell == slot && line.passes_near(cell, within, meters + 0.01) ? 1 : 0;
+      found += cell == slot && line.passes_within(cell, within, meters + 0.01) ? 1 : 0;
     });
     ASSERT_EQ(found, 1) << round;
   }
@@ -196,7 +198,7 @@ TEST(ScatterRule, ARayFromOrbitMeetsATreesCrown) {
   EXPECT_NEAR(hit.distance, 5e5 - 10, 10);
 }
 
-TEST(ScatterRule, AMistakeInARuleSaysHowToMendIt) {
+TEST(ScatterRule, AMistakeInARuleSaysHowToFixIt) {
   const auto error = [](const std::string& rules) {
     return error_of([&] { body_from("size = 500\nscatter = [" + rules + "]"); });
   };
