@@ -2,79 +2,107 @@
 
 #include "stillpoint/world.h"
 
-// In the library stillpoint-net.
+// The game client. To use it, link the library stillpoint-net. See "A client and a server" in docs/library.md.
 namespace stillpoint {
 
 struct ClientOptions {
-  std::string token{};
-  std::string name{};         ///< With none, it is the token's, or a guest's.
-  std::string authorities{};  ///< A PEM file of certificates to trust, in place of the system's.
-  std::string cache{};        ///< A folder for up to 1 GiB of the server's files. With none, each is fetched anew.
-  bool flies = false;         ///< Whether the player is a flyer, and not a walker.
+  std::string token{};        ///< The access token, if the server requires one.
+  std::string name{};         ///< The player's name. The default is the token's name, or a guest name.
+  std::string authorities{};  ///< A PEM file of certificate authorities to trust instead of the system's.
+  std::string cache{};  ///< A folder that caches up to 1 GiB of the server's files. If it is empty, nothing is cached.
+  bool flies = false;   ///< Whether the player is a flyer instead of a walker.
 };
 
-/// Counts up from 1.
+/// Matches a request with the event that answers it. Ids count up from 1.
 using RequestId = std::uint32_t;
 
+/// A change in the connection, or a message from the server, as reported by `Client::update`.
 struct ClientEvent {
   enum class Kind : std::uint8_t {
-    connected,
-    interrupted,  ///< It connects again by itself, and the player may go on meanwhile.
-    ended,        ///< For good.
-    placed,       ///< The server has put the player somewhere: at the start, as it asked, or for the game.
-    corrected,    ///< The same, since it was underground or too fast.
-    answered,
-    message,
+    connected,    ///< The client has joined the server, or has reconnected.
+    interrupted,  ///< The connection was lost. The client reconnects, and the player can move in the meantime.
+    ended,        ///< The connection has ended, and the client will not reconnect.
+    placed,       ///< The server has positioned the player: on joining, after `go_to`, or because the game moved it.
+    corrected,    ///< The server has moved the player back, because the player was underground or too fast.
+    answered,     ///< A request has finished. See `request` and `status`.
+    message,      ///< The server's game has sent the bytes in `text`.
   };
 
   Kind kind = Kind::connected;
-  std::string text{};  ///< A reason, an error, or the game's bytes.
+  std::string text{};  ///< The reason for a disconnection, the error of a failed request, or the bytes of a message.
 
-  // An answer's.
+  // The remaining fields are set only in an `answered` event.
   RequestId request = 0;
-  int status = 0;  ///< As in HTTP: 200 once it is done and durable. Zero if the connection was lost, and no one knows.
-  ObjectId object{};
-  EditId edit = 0;
+  /// An HTTP status code. It is 200 once the change has been made and saved, and 503 if the client was not connected.
+  /// It is 0 if the connection was lost before the answer came, in which case the change may or may not have been made.
+  int status = 0;
+  ObjectId object{};  ///< The object that `add` created.
+  EditId edit = 0;    ///< The edit that `flatten` created.
 };
 
-/// A player in a server's world. It serves one thread at a time, and hears and sends only within `update`.
+/// Joins a server's world as a player, and keeps a local replica of that world. Use it from one thread at a time. It
+/// starts no network thread, so it receives only during `update`.
 class STILLPOINT_CLASS Client {
  public:
-  /// Waits until it has joined. Throws an `Error` if the server refuses, or has a ground that differs from this
-  /// machine's, and a `std::runtime_error` if it cannot be reached.
+  /// Connects to the server, and blocks until the player has joined. `url` may list several servers of one world,
+  /// separated by commas.
+  ///
+  /// Throws `Error` if the URL is invalid, if the server rejects the client, or if the server's ground differs from the
+  /// one that this machine computes. Throws `std::runtime_error` if the server cannot be reached.
   STILLPOINT_API explicit Client(const std::string& url, const ClientOptions& options = {});
   STILLPOINT_API ~Client();
   STILLPOINT_API Client(Client&& other) noexcept;
   STILLPOINT_API Client& operator=(Client&& other) noexcept;
 
-  /// The server's ground and clock, and the objects near the player. Those that move are kinematic in it. What a host
-  /// changes of it stays on this machine, but for the player's own motion. A query of the ground is exact, or throws
-  /// `Pending` until the edits and the elevation data that it needs have come.
+  /// Returns the replica, which has the server's ground and clock, and the objects near the player. Moving objects are
+  /// kinematic in it. A ground query is either exact, or throws `Pending` until the edits and the elevation data that
+  /// it needs have arrived.
+  ///
+  /// Changes that you make directly to the replica are never sent to the server, except for the player's own motion. To
+  /// change the shared world, use the requests below. Some direct changes do not last:
+  /// - The next `update` undoes `set_time`, and `remove` or `set_motion` on one of the server's objects.
+  /// - `set_data` on one of the server's objects, or on the player, lasts until the server sends that object again.
+  /// - Added objects and edits remain, but the server validates the player's moves against its own ground.
   [[nodiscard]] STILLPOINT_API World world() const;
-  /// The player in that world, with the id that all others know it by. Move it with `set_control` or `set_motion`.
+  /// Returns the player's object, which has the same id in the replica, on the server and on every other client. Move
+  /// it with the replica's `set_control` or `set_motion`.
   [[nodiscard]] STILLPOINT_API ObjectId self() const;
+  /// Returns false while the client is reconnecting, and after the connection has ended.
   [[nodiscard]] STILLPOINT_API bool is_connected() const;
 
-  /// Once a frame, in place of `World::advance`. It never waits.
+  /// Exchanges messages with the server, advances the replica by `seconds`, and returns the events since the previous
+  /// call. It never waits for the network. Call it once per frame instead of `World::advance`, and at least every few
+  /// seconds.
   STILLPOINT_API std::vector<ClientEvent> update(double seconds);
-  /// Those of the last `update`.
+  /// Returns the contact events from the most recent `update`.
   [[nodiscard]] STILLPOINT_API std::vector<ContactEvent> contacts() const;
 
-  // Each of these is answered by one event.
+  // The following functions send requests. `update` later returns exactly one `answered` event for each request.
+
+  /// Asks the server to move the player to one of the world file's viewpoints.
   STILLPOINT_API RequestId go_to(std::string_view viewpoint);
+  /// Asks the server to move the player to a position and a rotation.
   STILLPOINT_API RequestId go_to(const Motion& motion);
-  /// Its `model` is a hash, or a path that the server's world file has.
+  /// Asks the server to add an object. Its `model` is either a hash, or a path that the server's world file uses. The
+  /// answer can arrive before the object appears in the replica.
   STILLPOINT_API RequestId add(const Object& object);
+  /// Asks the server to remove an object.
   STILLPOINT_API RequestId remove(ObjectId id);
+  /// Asks the server to teleport an object.
   STILLPOINT_API RequestId set_motion(ObjectId id, const Motion& motion);
+  /// Asks the server to replace an object's `data`.
   STILLPOINT_API RequestId set_data(ObjectId id, std::string_view data);
+  /// Asks the server to level a pad or a road.
   STILLPOINT_API RequestId flatten(const Flatten& flatten);
+  /// Asks the server to revert an edit.
   STILLPOINT_API RequestId undo(EditId edit);
 
-  /// To the game on the server. While there is no connection, it is lost.
+  /// Sends a message to the server's game. The message is dropped if the client is not connected. Throws `Error` if the
+  /// encoded message exceeds 1 MiB.
   STILLPOINT_API void send(std::string_view bytes);
 
-  /// The .glb or .gltf file of an object's `model` or, by its name, a file which that names. None until it has come.
+  /// Returns the .glb or .gltf file of an object's `model` or, if `name` is given, a file that the model refers to.
+  /// Returns nothing until the model has been downloaded. Throws `NotFound` if the model has no file with that name.
   [[nodiscard]] STILLPOINT_API std::optional<std::string> model_file(const std::string& model,
                                                                      std::string_view name = {}) const;
 

@@ -6,20 +6,20 @@
 
 namespace stillpoint {
 
-/// Bad input. The message names the cause, the place and the mend.
+/// Reports invalid input. The message gives the cause, says where it is, and says how to fix it.
 class STILLPOINT_CLASS Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-/// An id or a name that the world does not have, or no longer has.
+/// Reports an id or a name that the world does not have, or no longer has.
 class STILLPOINT_CLASS NotFound : public Error {
  public:
   using Error::Error;
 };
 
-/// On a client, the answer needs edits or elevation data that have yet to come from the server. They have now been
-/// asked for: call `Client::update`, and ask again of the world's newer ground.
+/// Reports that a query on a client needs edits or elevation data that have not arrived from the server. The client has
+/// now requested them. Call `Client::update`, and then repeat the query on a new `Ground` from the replica.
 class STILLPOINT_CLASS Pending : public Error {
  public:
   using Error::Error;

@@ -1,6 +1,7 @@
 #pragma once
 
-/* What the shared libraries export. All else in them is hidden. These macros are not for hosts. */
+/* These macros mark the symbols that the shared libraries export. All other symbols are hidden. The macros are not
+ * part of the stable API. */
 #if defined(_WIN32)
 #define STILLPOINT_CLASS
 #if defined(STILLPOINT_STATIC)

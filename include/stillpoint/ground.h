@@ -19,19 +19,22 @@ namespace detail {
 struct GroundState;
 }
 
+/// A range or a radius that has no limit.
 inline constexpr double unlimited = std::numeric_limits<double>::infinity();
 
-/// What an altitude is measured from. The surface is the ground, or the sea where that is higher.
+/// The level that an altitude is measured from. `surface` is the ground, or the sea where the sea is higher. `datum` is
+/// the body's smooth reference shape, which has a height of 0.
 enum class Above : std::uint8_t { surface, sea, datum, ground };
 
-/// Closed.
+/// A point, given as coordinates and a height. This struct is closed.
 struct Location {
   Coordinates where{};
-  double height = 0.0;  ///< Above the datum.
+  double height = 0.0;  ///< Meters above the datum.
 };
 
 enum class SurfaceType : std::uint8_t { sand, grass, forest, snow, soil, rock };
 
+/// The material and the color of the ground at a location.
 struct Surface {
   SurfaceType type = SurfaceType::rock;
   std::array<float, 3> color{};  ///< sRGB, from 0 to 1.
@@ -39,26 +42,27 @@ struct Surface {
 
 enum class ScatterKind : std::uint8_t { rock, conifer, broadleaf, bush };
 
-/// A rock or a plant, the same on every visit and every machine.
+/// A rock or a plant. It is the same on every visit and on every machine.
 struct ScatterInstance {
-  int rule = 0;           ///< Which of the body's `[[body.scatter]]` placed it.
-  std::uint64_t key = 0;  ///< With the rule, it names this one for good.
+  int rule = 0;           ///< The index of the `[[body.scatter]]` rule that placed the instance.
+  std::uint64_t key = 0;  ///< Together with `rule`, this identifies the instance permanently.
   ScatterKind kind = ScatterKind::rock;
-  int variant = 0;      ///< From 0 to 3, to choose among models.
-  Position position{};  ///< On the exact ground: a plant's foot, or a rock's center.
+  int variant = 0;      ///< A number from 0 to 3, for choosing among several models.
+  Position position{};  ///< A plant's foot or a rock's center, which is on the exact ground.
   Quat rotation{};
-  Vec3 scale{};                  ///< For a plant's model that is 1 high, or a rock's that goes from -1 to 1.
+  Vec3 scale{};  ///< The scale for a plant's model that is 1 unit high, or a rock's that extends from -1 to 1.
   std::array<float, 3> color{};  ///< sRGB, from 0 to 1.
 };
 
-/// `extent` meters a side, on a local metric grid. It works at the poles.
+/// A square region on a local metric grid. It works everywhere, including at the poles.
 struct Square {
   Coordinates center{};
-  double extent = 0.0;
+  double extent = 0.0;  ///< The length of a side, in meters.
 };
 
-/// Degrees, or meters on a plane. West past east crosses the antimeridian. Two that share an edge meet exactly if they
-/// have as many vertices along it.
+/// A region between two meridians and two parallels, in degrees. On a plane, the bounds are in meters. If `west` is
+/// greater than `east`, the region crosses the antimeridian. The meshes of two regions that share an edge meet exactly
+/// if they have the same number of vertices along that edge.
 struct Bounds {
   double west = 0.0;
   double south = 0.0;
@@ -66,42 +70,44 @@ struct Bounds {
   double north = 0.0;
 };
 
-/// It may gain alternatives.
+/// The area that a collision mesh covers. A later release may add alternatives.
 using Region = std::variant<Square, Bounds>;
 
-/// A grid of triangles for another physics engine. Every vertex is on the exact ground.
+/// A grid of triangles for use in another physics engine. Every vertex is on the exact ground.
 struct CollisionMesh {
-  Position origin{};  ///< On the ground, at the region's middle.
-  Quat rotation{};    ///< From east, north and up there to the body's frame.
-  int columns = 0;
-  int rows = 0;
-  std::vector<float> vertices{};         ///< East, north and up of the origin for each, in rows from the south-west.
-  std::vector<std::uint32_t> indices{};  ///< Counter-clockwise from above.
-  double error = 0.0;                    ///< All the ground is within this of the triangles.
+  Position origin{};  ///< The point on the ground at the middle of the region.
+  Quat rotation{};    ///< Rotates east, north and up at `origin` into the body's frame.
+  int columns = 0;    ///< The number of vertices from west to east.
+  int rows = 0;       ///< The number of vertices from south to north.
+  /// Three numbers per vertex: meters east, north and up from `origin`. The rows start at the southwest corner.
+  std::vector<float> vertices{};
+  std::vector<std::uint32_t> indices{};  ///< Three per triangle, counterclockwise when seen from above.
+  double error = 0.0;                    ///< No part of the ground is farther from the triangles than this many meters.
 };
 
+/// Describes a planet, a moon or a plane.
 struct BodyInfo {
   std::string name{};
-  int parent = -1;
-  bool flat = false;
-  double radius = 0.0;  ///< At the equator; half the size of a plane.
+  int parent = -1;      ///< The index of the parent body, or -1 if there is none.
+  bool flat = false;    ///< Whether the body is a plane instead of a globe.
+  double radius = 0.0;  ///< The equatorial radius, or half the width of a plane.
   double polar_radius = 0.0;
-  double gravity = 0.0;
-  std::optional<double> sea_level{};
+  double gravity = 0.0;               ///< The acceleration of gravity at the surface, in m/s^2.
+  std::optional<double> sea_level{};  ///< The sea's height in meters, if the body has a sea.
 };
 
-/// A ray against the bare ground. It passes through rocks, plants and objects, for which there is `World::cast`.
+/// A ray that is tested only against the ground. To hit rocks, plants and objects too, use `World::cast`.
 struct GroundRay {
   Position origin{};
-  Vec3 direction{};  ///< It may have any length but zero.
-  double range = unlimited;
-  bool sea = false;  ///< Whether the ray stops at the sea's surface. Otherwise it goes on to the sea floor.
+  Vec3 direction{};          ///< The direction may have any length except zero.
+  double range = unlimited;  ///< The greatest distance at which to report a hit.
+  bool sea = false;          ///< Whether the ray stops at the sea's surface. Otherwise, it continues to the sea floor.
 };
 
-/// Where a `GroundRay` ended. It converts to false for a miss.
+/// The result of casting a `GroundRay`. It converts to false if the ray hit nothing.
 struct GroundHit {
   double distance = unlimited;
-  bool sea = false;  ///< Whether it hit the sea's surface.
+  bool sea = false;  ///< Whether the ray hit the sea's surface instead of the ground.
   Position position{};
   Vec3 normal{};
   Location location{};
@@ -109,9 +115,9 @@ struct GroundHit {
   explicit operator bool() const { return distance != unlimited; }
 };
 
-/// The contents of one `.elev` file, for an application that links only the ground library, which has neither SQLite
-/// nor Zstandard. The library checks and caches what it is given. Several threads may call the functions at once, for
-/// as long as the ground or a view of it exists. They report failure by throwing `Error`.
+/// Supplies the contents of one `.elev` file. It is for applications that link only the ground library, which has
+/// neither SQLite nor Zstandard. The library validates and caches the data. Several threads may call the functions at
+/// once, for as long as the ground or a view of it exists. The functions report failure by throwing `Error`.
 struct ElevationSource {
   std::string summary{};  ///< The column `data` of the table `summary`.
   /// Returns the column `data` of the row of the table `tiles` that has this `cell`.
@@ -122,65 +128,80 @@ struct ElevationSource {
 
 struct GroundOptions {
   std::string body{};  ///< The name of the body to open. The default is the world's first.
-  /// Opens the file of an elevation layer, given its path joined to the world file's folder. Without it, the full
-  /// library reads the file from the disk, and the ground library rejects a world that has such a layer.
+  /// Opens the file of an elevation layer. `path` is the layer's path joined to the world file's folder. If this is not
+  /// set, the full library reads the file from disk, and the ground library rejects a world that has such a layer.
   std::function<ElevationSource(const std::string& path)> open_elevation{};
 };
 
 /// An immutable snapshot of one body's terrain, from `Ground::open` or `World::ground`. Later edits to a world do not
 /// change it. It is thread-safe and cheap to copy. Positions and vectors are in the body's spinning frame.
 ///
-/// A batch gives the same bits as single calls, many times as fast. Its two spans must be of one size.
+/// The functions that take spans are batch queries. They give bit-identical results to single calls, and are several
+/// times faster. Their input and output spans must have the same size.
+///
+/// On a client's ground, a query throws `Pending` if it needs data that has not arrived from the server.
 class STILLPOINT_CLASS Ground {
  public:
-  /// Opens a body of a world file or, if there is no such file, of the preset with that name. It has the file's pads
-  /// and roads. The file's objects, viewpoints and server rules are not read.
+  /// Opens one body from a world file or, if there is no such file, from the preset with that name. The ground includes
+  /// the file's pads and roads. The file's objects, viewpoints and server rules are not read. Throws `Error` if the
+  /// file is invalid.
   STILLPOINT_API static Ground open(const std::string& file_or_preset, const GroundOptions& options = {});
-  /// The same from a world file's text. `name` stands for its path, in messages and for the files that it names.
+  /// Works like `open`, but takes the contents of a world file. `name` serves as the file's path, both in error
+  /// messages and for finding the files that it refers to.
   STILLPOINT_API static Ground from_memory(std::string_view bytes, const std::string& name = "world",
                                            const GroundOptions& options = {});
 
-  // A move copies, so that none is ever empty.
+  // Moving a `Ground` copies it, so an instance is never empty.
   Ground(const Ground&) = default;
   Ground& operator=(const Ground&) = default;
   ~Ground() = default;
 
-  /// Returns the name, size and sea level of the body that this is the ground of.
+  /// Returns the name, size and sea level of this ground's body.
   [[nodiscard]] STILLPOINT_API BodyInfo body() const;
 
-  /// Above the datum.
+  /// Returns the exact height of the ground, in meters above the datum.
   [[nodiscard]] STILLPOINT_API double height(const Coordinates& where) const;
   STILLPOINT_API void heights(std::span<const Coordinates> places, std::span<double> heights) const;
 
-  /// Of the ground between points `scale` meters apart.
+  /// Returns the ground's unit normal, measured between points that are `scale` meters apart. The scale must be between
+  /// 0.001 and the body's radius.
   [[nodiscard]] STILLPOINT_API Vec3 normal(const Coordinates& where, double scale) const;
   STILLPOINT_API void normals(std::span<const Coordinates> places, double scale, std::span<Vec3> normals) const;
 
+  /// Returns the ground's surface type and color.
   [[nodiscard]] STILLPOINT_API Surface surface(const Coordinates& where) const;
   STILLPOINT_API void surfaces(std::span<const Coordinates> places, std::span<Surface> surfaces) const;
 
-  /// All the rocks and plants within `radius` of a place, along the datum. It throws if there could be over 4,194,304.
+  /// Returns the rocks and plants within `radius` meters of a location, measured along the datum. Throws `Error` if the
+  /// scatter rules could produce more than 4,194,304 instances within that radius.
   [[nodiscard]] STILLPOINT_API std::vector<ScatterInstance> scatter(const Coordinates& center, double radius) const;
 
   /// Finds where a ray first meets the ground, exactly as `World::cast` does. A ray that starts underground hits at
-  /// once.
+  /// distance 0.
   [[nodiscard]] STILLPOINT_API GroundHit cast(const GroundRay& ray) const;
   STILLPOINT_API void cast(std::span<const GroundRay> rays, std::span<GroundHit> hits) const;
 
-  /// With vertices at most `spacing` apart along the region's middle row and column; 4,194,304 of them at most.
+  /// Triangulates a region. The vertices are at most `spacing` meters apart along the region's middle row and column.
+  /// Throws `Error` if that takes more than 4,194,304 vertices.
   [[nodiscard]] STILLPOINT_API CollisionMesh collision_mesh(const Region& region, double spacing) const;
 
-  /// At rest at a place, in this body's spinning frame. With no attitude, it is upright and faces north.
+  /// Returns the motion of an object at rest at a location, in this body's spinning frame. With the default attitude,
+  /// the object is upright and faces north.
   [[nodiscard]] STILLPOINT_API Motion motion(const Coordinates& where, double altitude = 0.0,
                                              const Attitude& attitude = {}, Above above = Above::surface) const;
+  /// Returns the position that is `altitude` meters above a location.
   [[nodiscard]] STILLPOINT_API Position position(const Coordinates& where, double altitude = 0.0,
                                                  Above above = Above::surface) const;
+  /// Converts a position to coordinates and a height above the datum.
   [[nodiscard]] STILLPOINT_API Location locate(const Position& position) const;
-  /// With no attitude, it turns east, north and up into the body's frame.
+  /// Converts an attitude at a location to a rotation in the body's frame. With the default attitude, the result
+  /// rotates x, y and z to east, north and up.
   [[nodiscard]] STILLPOINT_API Quat rotation(const Coordinates& where, const Attitude& attitude = {}) const;
+  /// Converts a rotation in the body's frame to an attitude at a location. This is the inverse of `rotation`.
   [[nodiscard]] STILLPOINT_API Attitude attitude(const Coordinates& where, const Quat& rotation) const;
 
-  /// Two machines that have one hash have one ground, edits included.
+  /// Returns a hash of the ground, including its edits. Two machines that get the same hash compute the same ground. On
+  /// a client, the hash covers only the edits that have arrived.
   [[nodiscard]] STILLPOINT_API std::uint64_t hash() const;
 
  private:

@@ -9,122 +9,131 @@
 
 namespace stillpoint {
 
-/// Never reused, and unique across processes and machines. All zero is no object. Closed.
+/// Identifies an object. Ids are never reused, and are unique across processes and machines. The default id means "no
+/// object", and converts to false. This struct is closed.
 struct ObjectId {
-  std::uint64_t issuer = 0;
-  std::uint64_t serial = 0;
+  std::uint64_t issuer = 0;  ///< Identifies the world that created the object.
+  std::uint64_t serial = 0;  ///< Distinguishes the objects of one issuer.
 
   explicit operator bool() const { return serial != 0; }
   friend auto operator<=>(const ObjectId&, const ObjectId&) = default;
 };
 
-/// What moves an object.
+/// Selects what moves an object.
 enum class Mobility : std::uint8_t {
-  fixed,
-  kinematic,  ///< Its velocity alone. It pushes what is in its way, and passes through the ground.
-  dynamic,    ///< Gravity, forces and contacts.
-  walker,     ///< Its control. It is an upright capsule, and its position is at its feet.
-  flyer,      ///< Its control. It is a sphere that feels no gravity.
-  automatic,  ///< Dynamic for an object with a mass, and otherwise fixed. An object in a world never has this.
+  fixed,      ///< The object does not move by itself.
+  kinematic,  ///< Only its velocity moves the object. It pushes other objects aside, and passes through the ground.
+  dynamic,    ///< Gravity, forces and contacts move the object.
+  walker,     ///< A `Control` and gravity move the object. It is an upright capsule, with its position at its feet.
+  flyer,      ///< A `Control` moves the object. It is a sphere that ignores gravity.
+  automatic,  ///< Means `dynamic` if the object has a mass, and otherwise `fixed`. `World::add` resolves this value.
 };
 
+/// An object's collision shape.
 enum class Form : std::uint8_t {
   sphere,
   box,
   capsule,
-  /// A box with a `size`; a capsule for a walker, or with a `height`; a box around the `model` of an object that has no
-  /// dimension and no `model_origin`; and otherwise a sphere. An object in a world never has this.
+  /// Lets `World::add` choose the shape. A walker is a capsule. Otherwise, an object with a `size` is a box, and one
+  /// with a `height` is a capsule. An object that has a `model`, but no dimensions and no `model_origin`, becomes the
+  /// model's bounding box. Any other object is a sphere.
   automatic,
 };
 
 namespace detail {
-/// A dimension's default: a hair above a round number. It reads as that number, and yet `add` can tell that it
-/// was left alone, so a `size` of exactly {1, 1, 1} makes a box.
+/// Returns the default for a dimension, which is just above a round number. It prints as that number, but `World::add`
+/// can tell that the caller did not set it. A `size` of exactly {1, 1, 1} therefore makes a box.
 constexpr double unset(double number) { return number * (1.0 + std::numeric_limits<double>::epsilon()); }
 }  // namespace detail
 
-/// The defaults are those of a world file: a `mass` makes an object dynamic, and a `size` makes it a box.
+/// Describes an object. The defaults are the same as in a world file: a `mass` makes the object dynamic, and a `size`
+/// makes it a box.
 struct Object {
   Motion motion{};
   Mobility mobility = Mobility::automatic;
-  double mass = 0.0;  ///< Of a dynamic object; 80 for a walker or a flyer that has none.
+  double mass = 0.0;  ///< Kilograms. A walker or a flyer that is given no mass has 80.
 
   Form form = Form::automatic;
-  double radius = detail::unset(0.5);  ///< Of a sphere or a capsule. Left alone, a capsule's is 0.3.
-  double height = detail::unset(1.8);  ///< Of a capsule, from tip to tip along its z.
-  Vec3 size{detail::unset(1.0), detail::unset(1.0), detail::unset(1.0)};  ///< Of a box.
+  double radius = detail::unset(0.5);  ///< The radius of a sphere or a capsule. A capsule's default is 0.3.
+  double height = detail::unset(1.8);  ///< A capsule's length from tip to tip, along its z axis.
+  /// A box's side lengths along its x, y and z axes.
+  Vec3 size{detail::unset(1.0), detail::unset(1.0), detail::unset(1.0)};
 
-  double friction = 0.7;
-  double restitution = 0.0;
-  double rolling_resistance = 0.05;  ///< About the steepest slope, as rise over run, on which a ball stays put.
+  double friction = 0.7;             ///< The coefficient of friction.
+  double restitution = 0.0;          ///< The coefficient of restitution, which is 0 for no bounce.
+  double rolling_resistance = 0.05;  ///< Roughly the steepest slope, as rise over run, on which a ball stays at rest.
 
-  // A walker's.
-  double max_slope = 45.0;
-  double step_height = 0.4;
-  double acceleration = 30.0;
+  // These fields apply only to walkers.
+  double max_slope = 45.0;     ///< The steepest slope that the walker can climb, in degrees.
+  double step_height = 0.4;    ///< The highest step that the walker can climb.
+  double acceleration = 30.0;  ///< How quickly the walker reaches its control's velocity, in m/s^2.
 
-  // The host's own.
-  std::uint64_t tag = 0;
-  std::string name{};
-  std::string data{};  ///< Any bytes, up to 1 MiB.
+  // These fields are for the application's own use.
+  std::uint64_t tag = 0;  ///< A ray that hits the object reports this number.
+  std::string name{};     ///< `World::find_object` searches by this name, which need not be unique.
+  std::string data{};     ///< Any bytes, up to 1 MiB.
 
-  /// A glTF file to draw it as, relative to the world's. See `Form::automatic`.
+  /// The path of a glTF file that the object is drawn with, relative to the world file's folder. It can also determine
+  /// the shape: see `Form::automatic`. In a client's replica, this is a hash to pass to `Client::model_file`.
   std::string model{};
-  double scale = 1.0;
-  Vec3 model_origin{};                          ///< From its position, on its own axes.
-  std::optional<std::array<float, 3>> color{};  ///< sRGB, from 0 to 1.
+  double scale = 1.0;   ///< The scale of the model.
+  Vec3 model_origin{};  ///< The offset of the model's origin from the object's position, on the object's axes.
+  std::optional<std::array<float, 3>> color{};  ///< sRGB, from 0 to 1. It multiplies a model's own colors.
 
-  // A server's, which `add` ignores.
-  std::string owner{};
-  bool player = false;  ///< Then it is a capsule with its position at its feet.
+  // A server sets these fields, and `World::add` ignores them.
+  std::string owner{};  ///< The name of the account that owns the object.
+  bool player = false;  ///< Whether the object is a player. A player is a capsule with its position at its feet.
 };
 
-/// What a walker's feet are on.
+/// Says whether a walker is off the ground, standing on a surface, or sliding down one that is too steep.
 enum class Footing : std::uint8_t { none, standing, sliding };
 
-/// All of an object that the physics changes.
+/// The part of an object that the physics changes.
 struct ObjectState {
   Motion motion{};
   Footing footing = Footing::none;
-  bool asleep = false;  ///< At rest, and costing nothing until something disturbs it.
+  bool asleep = false;  ///< Whether the object is at rest, and is not simulated until something disturbs it.
 };
 
-/// What a walker or a flyer does until it is told otherwise. One that is added has none, and comes to a stop.
+/// The input for a walker or a flyer. It stays in effect until you change it. A newly added object has no input, so it
+/// comes to a stop.
 struct Control {
-  Vec3 velocity{};    ///< Right, forward and, for a flyer, up.
-  double turn = 0.0;  ///< Clockwise, in degrees a second.
-  double jump = 0.0;  ///< The speed of one jump in the next step, if it is standing then.
+  Vec3 velocity{};    ///< The target velocity on the object's axes: right, forward and, for a flyer, up.
+  double turn = 0.0;  ///< The rate of turn, in degrees per second clockwise.
+  /// The takeoff speed for a single jump in the next step. It applies only if the walker is standing.
+  double jump = 0.0;
 };
 
-/// Acts on a dynamic object, about its center, until it is changed.
+/// A force and a torque on a dynamic object's center. They stay in effect until you change them.
 struct Thrust {
-  Vec3 force{};
-  Vec3 torque{};
-  bool own_axes = false;  ///< As an engine's do, they turn with the object. Otherwise they are on its frame's axes, and
-                          ///< keep their direction when it passes to another frame.
+  Vec3 force{};   ///< Newtons.
+  Vec3 torque{};  ///< Newton meters.
+  /// Whether the vectors are on the object's own axes, and so turn with it like an engine's thrust. Otherwise, they are
+  /// on the axes of the object's frame, and keep their direction in space when the object changes frames.
+  bool own_axes = false;
 };
 
-/// On the axes of the object's frame.
+/// An instantaneous change of momentum. The vectors are on the axes of the object's frame.
 struct Impulse {
-  Vec3 linear{};
-  Vec3 offset{};  ///< From its center to where `linear` acts.
-  Vec3 angular{};
+  Vec3 linear{};   ///< Newton seconds.
+  Vec3 offset{};   ///< The offset from the object's center to the point where `linear` acts.
+  Vec3 angular{};  ///< An additional angular impulse.
 };
 
-/// Two things began to touch, or ceased to.
+/// Reports that an object has started or stopped touching another object, the ground, a rock or a plant.
 struct ContactEvent {
-  bool began = true;
-  double time = 0.0;
+  bool began = true;  ///< True if the contact began, and false if it ended.
+  double time = 0.0;  ///< The time of the event on the world's clock.
   ObjectId first{};
-  ObjectId second{};  ///< None for the ground, and for scatter.
-  Frame frame{};
+  ObjectId second{};  ///< This is the default id if `first` touched the ground, a rock or a plant.
+  Frame frame{};      ///< The frame of `position` and `normal`.
   Position position{};
-  Vec3 normal{};         ///< Toward the first.
-  double impulse = 0.0;  ///< Along the normal: all that it took to stop them closing, and any bounce.
-  bool scatter = false;  ///< Whether the second is a rock or a plant.
+  Vec3 normal{};         ///< The contact normal, which points toward `first`.
+  double impulse = 0.0;  ///< The total impulse along the normal that stopped the approach, including any bounce.
+  bool scatter = false;  ///< Whether `first` touched a rock or a plant.
 };
 
-/// Closed.
+/// An object that a search found, and its distance from the center of the search. This struct is closed.
 struct Neighbor {
   ObjectId id{};
   double distance = 0.0;

@@ -2,31 +2,33 @@
 
 #include "stillpoint/view.h"
 
-// A camera and a depth camera that need no OpenGL. See docs/ray-caster.md.
+// Renders color and depth images on the CPU, without OpenGL. See docs/ray-caster.md.
 namespace stillpoint {
 
 struct RayCasterOptions {
-  int threads = 0;  ///< Zero for one a core.
+  int threads = 0;  ///< The number of worker threads, up to 256. Zero means one per core.
 };
 
+/// The settings for one image.
 struct ShotOptions {
-  int body = 0;       ///< In whose spinning frame the camera is.
-  bool color = true;  ///< Off, there is only depth, in about a third of the time.
+  int body = 0;       ///< The index of the body whose spinning frame the camera is in.
+  bool color = true;  ///< If this is false, only depth is rendered, which takes about a third of the time.
   bool shadows = true;
-  int samples = 1;            ///< For colors, along each side of a pixel: 1 to 4.
-  std::optional<Vec3> sun{};  ///< Toward it, in that frame. None leaves it where the world's time has it.
-  ObjectId unseen{};          ///< The object that carries the camera.
+  int samples = 1;  ///< The number of color samples along each side of a pixel, from 1 to 4.
+  /// The direction toward the sun, in the camera's frame. By default, the world's clock determines it.
+  std::optional<Vec3> sun{};
+  ObjectId unseen{};  ///< An object to leave out of the image, such as the one that carries the camera.
 };
 
-/// In rows, the top one first.
+/// A rendered image. The pixels are in rows, starting with the top row.
 struct Shot {
-  std::vector<std::uint8_t> color{};  ///< sRGB, three bytes a pixel.
-  /// Meters along the view axis to the nearest body's ground, through any sea, or to an object, a rock or a plant.
-  /// Infinite for sky.
+  std::vector<std::uint8_t> color{};  ///< sRGB, with three bytes per pixel. It is empty if only depth was rendered.
+  /// The distance in meters along the view axis to the nearest body's ground, an object, a rock or a plant. The sea is
+  /// ignored. The depth of the sky is infinite.
   std::vector<float> depth{};
 };
 
-/// It serves one thread, and keeps the world alive.
+/// Renders images of a world, which it keeps alive. Use it from one thread at a time. It starts its own worker threads.
 class STILLPOINT_CLASS RayCaster {
  public:
   STILLPOINT_API explicit RayCaster(const World& world, const RayCasterOptions& options = {});
@@ -34,7 +36,9 @@ class STILLPOINT_CLASS RayCaster {
   RayCaster(const RayCaster&) = delete;
   RayCaster& operator=(const RayCaster&) = delete;
 
-  /// Of the world as it is at the call. Changes to it wait until the rocks and plants in view are made.
+  /// Renders the world as it is at the time of the call, and blocks until the image is complete. Other threads' changes
+  /// to the world wait until the rocks and plants in view have been generated. Throws `Error` if the camera or an
+  /// option is invalid.
   [[nodiscard]] STILLPOINT_API Shot shoot(const Camera& camera, const ShotOptions& options = {});
 
  private:

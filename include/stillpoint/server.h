@@ -2,64 +2,68 @@
 
 #include "stillpoint/world.h"
 
-// In the library stillpoint-net.
+// The game server. To use it, link the library stillpoint-net. See "A client and a server" in docs/library.md.
 namespace stillpoint {
 
-/// As the flags of `stillpoint serve`.
+/// These correspond to the options of `stillpoint serve`, which docs/server.md describes.
 struct ServerOptions {
-  std::string database{};  ///< With none, the world's name plus .db.
-  std::string listen = "127.0.0.1:7420";
-  std::string public_url{};
-  std::vector<std::string> allowed_origins{};
-  std::string certificate{};
-  std::string key{};
-  bool accept_new_ground = false;
-  double bandwidth = 64000.0;
-  std::function<void(std::string_view)> log;  ///< Takes lines of JSON. It must not touch the world.
-  /// On an address that others can reach, the server needs a certificate or an https `public_url`, unless this is set.
+  std::string database{};  ///< The file to save the world in. The default is the world's name plus `.db`.
+  std::string listen = "127.0.0.1:7420";  ///< The address to listen on, as HOST:PORT. Port 0 picks a free port.
+  std::string public_url{};  ///< The URL that clients use. Set it if that URL has a host name or belongs to a proxy.
+  std::vector<std::string> allowed_origins{};  ///< Other sites whose web pages may use the server.
+  std::string certificate{};  ///< A PEM file with the server's certificate. If it is set, the server accepts only TLS.
+  std::string key{};          ///< A PEM file with the certificate's private key.
+  bool accept_new_ground = false;  ///< Whether to use a saved world that was made for different ground.
+  double bandwidth = 64000.0;      ///< The bytes of updates per second for each client, from 1,000 to 1,000,000.
+  std::function<void(std::string_view)> log;  ///< Receives each log entry as a line of JSON. It must not use the world.
+  /// Allows tokens to cross the network unencrypted. Unless this is set, a server on an address that other machines can
+  /// reach needs either a certificate or an https `public_url`.
   bool no_tls = false;
 };
 
+/// Reports that a player has joined, left, or sent a message to the game.
 struct PlayerEvent {
   enum class Kind : std::uint8_t { joined, left, message };
 
   Kind kind = Kind::joined;
-  ObjectId player{};  ///< Its object, which is the same whenever that name joins.
-  std::string name{};
-  std::string bytes{};
+  ObjectId player{};    ///< The player's object. A name gets the same id each time that it joins.
+  std::string name{};   ///< The player's name.
+  std::string bytes{};  ///< For a `message`, the bytes that the client passed to `Client::send`.
 };
 
-/// What has happened since the last.
+/// The events since the previous tick.
 struct Tick {
-  double seconds = 0.0;
+  double seconds = 0.0;  ///< The duration of the tick.
   std::vector<PlayerEvent> events{};
   std::vector<ContactEvent> contacts{};
 };
 
-/// The server of `stillpoint serve`, with a game on top.
+/// Runs the same server as `stillpoint serve`, with a callback for the application's game logic.
 class STILLPOINT_CLASS Server {
  public:
-  /// Opens the world and its saved state, and takes the port. Throws an `Error` if others could reach it without
-  /// tokens, or without TLS.
+  /// Opens the world and its saved state, and binds the port. Throws `Error` if any of those fails, or if other
+  /// machines could reach the server without tokens or without TLS.
   STILLPOINT_API explicit Server(const std::string& file_or_preset, const ServerOptions& options = {});
   STILLPOINT_API ~Server();
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
 
-  /// The world itself, for any thread: what is changed in it is sent and saved. Only the server calls `advance`. To
-  /// move a player's object is to move the player, and to remove it is to send the player away.
+  /// Returns the authoritative world, which any thread may use. Changes to it are replicated to the clients and saved.
+  /// Do not call its `advance`, because the server does that. Moving a player's object moves the player, and removing
+  /// the object disconnects the player.
   [[nodiscard]] STILLPOINT_API World world() const;
+  /// Returns the server's URL, including the port that it is bound to.
   [[nodiscard]] STILLPOINT_API std::string url() const;
 
-  /// Serves until `stop`, and then saves. `on_tick` is called twenty times a second, after the physics. If it throws,
-  /// the server stops as cleanly, and throws the same.
+  /// Serves until `stop` is called, and then saves the world. `on_tick` is called 20 times per second, after the
+  /// physics. If it throws, the server shuts down cleanly and `run` rethrows the exception.
   STILLPOINT_API void run(const std::function<void(const Tick&)>& on_tick = {});
 
-  // From any thread.
-  /// Also from a signal's handler.
+  /// Makes `run` return. You may call this from any thread, or from a signal handler.
   STILLPOINT_API void stop();
-  /// The game's own bytes, up to 1 MiB. For a player who is not here, they are lost.
+  /// Sends a message of up to 1 MiB to a player. It is dropped if the player is not connected. This is thread-safe.
   STILLPOINT_API void send(ObjectId player, std::string_view bytes);
+  /// Sends a message to every player within `radius` meters of a position. This is thread-safe.
   STILLPOINT_API void send_near(const Position& center, double radius, std::string_view bytes, Frame frame = {});
 
  private:

@@ -5,28 +5,30 @@
 
 #include "stillpoint/origin.h"
 
-// For a host whose scene is in floats, and whose camera cannot stay at 0. See docs/origins.md.
+// An origin for a host whose scene is in floats, and whose camera cannot stay at (0, 0, 0). See docs/origins.md.
 namespace stillpoint {
 
-/// Lengths are in meters.
+/// The settings of a `SteppedOrigin`. Lengths are in meters, whatever the host's unit is.
 struct SteppedOptions {
   HostAxes axes{};
-  Quat scene{};  ///< As for `FloatingOrigin::center_on`.
-  double step = 1000.0;
-  double hysteresis = 250.0;      ///< How much more than half a step the camera may stray along an axis of the frame.
-  double range = 20000.0;         ///< How far the camera sees.
-  double margin = 1000.0;         ///< Nothing is culled or clamped until it is this far past the range.
-  double largest_object = 200.0;  ///< The margin must be larger.
+  Quat scene{};          ///< The rotation of the host's scene, as for `FloatingOrigin::center_on`.
+  double step = 1000.0;  ///< The origin is always a whole number of steps from 0.
+  /// How far beyond half a step the camera can move along an axis of the frame before a shift.
+  double hysteresis = 250.0;
+  double range = 20000.0;         ///< How far the camera can see.
+  double margin = 1000.0;         ///< A position is culled or clamped only when it is this far beyond the range.
+  double largest_object = 200.0;  ///< The size of the host's largest object. The margin must be larger than this.
 };
 
-/// A move of the origin, by whole steps.
+/// Describes a move of the origin by a whole number of steps.
 struct OriginShift {
   Position from{};
   Position to{};
-  Vec3 scene{};  ///< What that adds to all coordinates of the host's scene.
+  Vec3 scene{};  ///< The offset to add to every coordinate in the host's scene.
 };
 
-/// An origin that follows a camera in whole steps. It needs no world, starts at 0, and serves one thread.
+/// An origin that follows a camera in whole steps, so that the coordinates in the host's scene change only
+/// occasionally. It starts at position 0, and needs no `World`. Use it from one thread at a time.
 class STILLPOINT_CLASS SteppedOrigin {
  public:
   STILLPOINT_API explicit SteppedOrigin(const SteppedOptions& options = {});
@@ -34,13 +36,17 @@ class STILLPOINT_CLASS SteppedOrigin {
   SteppedOrigin(const SteppedOrigin&) = delete;
   SteppedOrigin& operator=(const SteppedOrigin&) = delete;
 
-  /// Once a frame, before anything is placed. There is never a shift while the camera rests.
+  /// Moves the origin if the camera has gone too far from it, and returns the shift if there was one. Call this once
+  /// per frame, before you place any object. No shift happens while the camera is at rest.
   STILLPOINT_API std::optional<OriginShift> follow(const Position& camera);
+  /// Returns the origin's true position.
   [[nodiscard]] STILLPOINT_API Position position() const;
 
-  /// What is out of range has no place, or is brought to the nearest that is in range. Neither ever wraps.
+  /// Converts a position to the host's coordinates. Returns nothing if the position is out of range.
   [[nodiscard]] STILLPOINT_API std::optional<Vec3> to_host(const Position& position) const;
+  /// Works like `to_host`, but clamps a position that is out of range to the nearest point in range.
   [[nodiscard]] STILLPOINT_API Vec3 to_host_clamped(const Position& position) const;
+  /// Converts the host's coordinates to a position.
   [[nodiscard]] STILLPOINT_API Position from_host(const Vec3& point) const;
 
  private:
@@ -48,13 +54,15 @@ class STILLPOINT_CLASS SteppedOrigin {
   std::unique_ptr<State> state_;
 };
 
-/// From some `zero`: signed, they reach 21,474 km each way, and unsigned 42,949 km one way. They survive a round trip.
+/// A position in 32-bit centimeters from a zero point of your choice. Signed coordinates cover ±21,474 km, and unsigned
+/// coordinates cover 0 to 42,949 km. Converting them to a `Position` and back gives the same numbers.
 using Centimeters = std::array<std::int32_t, 3>;
 using UnsignedCentimeters = std::array<std::uint32_t, 3>;
 
-/// The nearest. Both throw for a coordinate that 32 bits do not hold.
+/// These round a position to the nearest centimeter from `zero`. They throw `Error` if a coordinate does not fit.
 STILLPOINT_API Centimeters to_centimeters(const Position& position, const Position& zero = {});
 STILLPOINT_API UnsignedCentimeters to_unsigned_centimeters(const Position& position, const Position& zero = {});
+/// These convert centimeters from `zero` back to a position.
 STILLPOINT_API Position from_centimeters(const Centimeters& centimeters, const Position& zero = {});
 STILLPOINT_API Position from_unsigned_centimeters(const UnsignedCentimeters& centimeters, const Position& zero = {});
 

@@ -1,5 +1,5 @@
-/* The client of Stillpoint's C API, in the library stillpoint-net. It mirrors client.h, and keeps to the rules of
- * stillpoint.h. A client serves one thread at a time. */
+/* The client in Stillpoint's C API. To use it, link the library stillpoint-net. It mirrors client.h, which has the
+ * details, and follows the rules in stillpoint.h. Use a client from one thread at a time. */
 #ifndef STILLPOINT_NET_H
 #define STILLPOINT_NET_H
 
@@ -12,16 +12,17 @@ extern "C" {
 
 typedef struct stillpoint_client stillpoint_client;
 
-/* Any of its texts may be null. */
+/* Any of the strings may be null. */
 typedef struct stillpoint_client_options {
   size_t size;
-  bool flies;
+  bool flies; /* Whether the player is a flyer instead of a walker. */
   const char* token;
   const char* name;
-  const char* authorities;
-  const char* cache;
+  const char* authorities; /* A PEM file of certificate authorities to trust instead of the system's. */
+  const char* cache;       /* A folder in which to cache the server's files. */
 } stillpoint_client_options;
 
+/* The values of an event's `kind`. */
 enum {
   STILLPOINT_CONNECTED = 0,
   STILLPOINT_INTERRUPTED = 1,
@@ -35,30 +36,33 @@ enum {
 typedef struct stillpoint_client_event {
   size_t size;
   int32_t kind;
-  const char* text; /* It ends in a zero, and lasts as long as the call that it is given to. */
-  size_t length;
-  uint32_t request;
-  int32_t status;
+  const char* text; /* A reason, an error or a message. It is zero-terminated, and valid only during the callback. */
+  size_t length;    /* The length of `text`, which may itself contain zeros. */
+  uint32_t request; /* This field and the later ones are set only in an answer. */
+  int32_t status;   /* An HTTP status code, or 0 if the connection was lost before the answer came. */
   stillpoint_id object;
   uint64_t edit;
 } stillpoint_client_event;
 
-/* Options may be null. A refusal is STILLPOINT_BAD_INPUT, and a server that is out of reach STILLPOINT_FAILED. */
+/* Connects to a server, and blocks until the player has joined. `options` may be null. Returns STILLPOINT_BAD_INPUT
+ * if the server rejects the client, and STILLPOINT_FAILED if the server cannot be reached. */
 STILLPOINT_API stillpoint_status stillpoint_client_open(const char* url, const stillpoint_client_options* options,
                                                         stillpoint_client** client);
 STILLPOINT_API void stillpoint_client_close(stillpoint_client* client);
 
-/* A handle of its own, for stillpoint_world_close. */
+/* Gets a new handle to the client's replica of the world. Free it with stillpoint_world_close. */
 STILLPOINT_API stillpoint_status stillpoint_client_world(const stillpoint_client* client, stillpoint_world** world);
+/* Gets the id of the player's object. */
 STILLPOINT_API stillpoint_status stillpoint_client_self(const stillpoint_client* client, stillpoint_id* id);
 STILLPOINT_API stillpoint_status stillpoint_client_is_connected(const stillpoint_client* client, bool* connected);
 
-/* Either callback may be null. */
+/* Exchanges messages with the server, advances the replica by `seconds`, and reports each event to a callback. Call
+ * this once per frame. Either callback may be null. */
 STILLPOINT_API stillpoint_status stillpoint_client_update(
     stillpoint_client* client, double seconds, void (*on_event)(void* user, const stillpoint_client_event* event),
     void (*on_contact)(void* user, const stillpoint_contact* contact), void* user);
 
-/* Each gives the number that its answer will have. */
+/* These send requests to the server. Each sets `request` to the number that its STILLPOINT_ANSWERED event will have. */
 STILLPOINT_API stillpoint_status stillpoint_client_go_to_viewpoint(stillpoint_client* client, const char* name,
                                                                    uint32_t* request);
 STILLPOINT_API stillpoint_status stillpoint_client_go_to(stillpoint_client* client, const stillpoint_motion* motion,
@@ -76,10 +80,12 @@ STILLPOINT_API stillpoint_status stillpoint_client_add_edit(stillpoint_client* c
 STILLPOINT_API stillpoint_status stillpoint_client_undo_edit(stillpoint_client* client, uint64_t edit,
                                                              uint32_t* request);
 
+/* Sends a message to the server's game. The message is dropped if the client is not connected. */
 STILLPOINT_API stillpoint_status stillpoint_client_send(stillpoint_client* client, const void* bytes, size_t length);
 
-/* Copies as much as there is room for, and gives the whole length. `name` is null for the model's own file. Until it
- * has come, the status is STILLPOINT_NOT_FOUND. */
+/* Gets a model's own file or, if `name` is not null, a file that the model refers to. It copies up to `capacity`
+ * bytes, and sets `length` to the size of the whole file. Returns STILLPOINT_NOT_FOUND until the model has been
+ * downloaded. */
 STILLPOINT_API stillpoint_status stillpoint_client_model_file(const stillpoint_client* client, const char* model,
                                                               const char* name, void* bytes, size_t capacity,
                                                               size_t* length);

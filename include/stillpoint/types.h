@@ -5,12 +5,15 @@
 
 #include "stillpoint/error.h"
 
-// Units are meters, seconds, kilograms and degrees. Bad input throws `Error`, and changes nothing.
+// The value types that the whole API shares. Units are meters, seconds, kilograms and degrees. Throughout the API,
+// invalid input throws `Error` and changes nothing.
 //
-// The structs of this header are closed: they never change. Those of the others may gain fields at their ends, unless
-// marked closed, and enums may gain values. docs/library.md has the rules.
+// The structs in this header are closed, which means that they never change. In a later release, the structs in other
+// headers may gain fields at the end unless they are marked as closed, and enums may gain values. "Compatibility" in
+// docs/library.md has the rules.
 namespace stillpoint {
 
+/// An offset, a direction or a velocity.
 struct Vec3 {
   double x = 0.0;
   double y = 0.0;
@@ -19,7 +22,8 @@ struct Vec3 {
   friend bool operator==(const Vec3&, const Vec3&) = default;
 };
 
-/// Turns an object's or a camera's own axes (x right, y forward, z up) into its frame's. It need not be normalized.
+/// A quaternion that rotates an object's or a camera's own axes (x right, y forward, z up) into its frame's axes. It
+/// need not be normalized, but it must not be zero.
 struct Quat {
   double x = 0.0;
   double y = 0.0;
@@ -27,7 +31,8 @@ struct Quat {
   double w = 1.0;
 };
 
-/// A place in some frame, in units of 2^-16 m. It reaches ±940 AU with the same precision everywhere.
+/// A point in a reference frame, in units of 2^-16 m (15 µm). The precision is the same everywhere out to ±940 AU. A
+/// position does not record which frame it is in.
 struct Position {
   std::int64_t x = 0;
   std::int64_t y = 0;
@@ -36,41 +41,43 @@ struct Position {
   friend auto operator<=>(const Position&, const Position&) = default;
 };
 
-/// In meters. Both throw where the result is out of reach.
+/// Returns the offset in meters between two positions. Throws `Error` if the result is out of range.
 STILLPOINT_API Vec3 operator-(const Position& to, const Position& from);
+/// Returns a position that is moved by an offset. Throws `Error` if the result is out of range.
 STILLPOINT_API Position operator+(const Position& from, const Vec3& meters);
 
-/// The vector turned by the rotation.
+/// Applies a rotation to a vector.
 STILLPOINT_API Vec3 operator*(const Quat& rotation, const Vec3& vector);
 
-/// On a plane, `lat` is meters east of its center and `lon` meters north.
+/// Latitude and longitude, in degrees. On a plane, `lat` is meters east of the center and `lon` is meters north.
 struct Coordinates {
   double lat = 0.0;
   double lon = 0.0;
 };
 
-/// Applied in this order: clockwise from north, up from level, and right side down.
+/// An orientation relative to the local horizon. The three angles are applied in this order.
 struct Attitude {
-  double heading = 0.0;
-  double pitch = 0.0;
-  double roll = 0.0;
+  double heading = 0.0;  ///< Degrees clockwise from north.
+  double pitch = 0.0;    ///< Degrees up from level.
+  double roll = 0.0;     ///< Degrees by which the right side is lowered.
 };
 
-/// A body's spinning frame, in which its ground is still, has z through the north pole and x through latitude 0,
-/// longitude 0. Its non-rotating frame has the same center, and the axes of the system's frame.
+/// Identifies a reference frame. A body's ground is at rest in its spinning frame, which has z through the north pole
+/// and x through latitude 0, longitude 0. Its non-rotating frame has the same center, and the system frame's axes.
 struct Frame {
-  int body = 0;  ///< -1 for the system's frame, which holds the bodies that have no parent.
+  int body = 0;  ///< The index of the body, or -1 for the system's frame, which holds the bodies that have no parent.
   bool spinning = true;
 
   friend bool operator==(const Frame&, const Frame&) = default;
 };
 
+/// A position, a rotation and velocities, all in one reference frame.
 struct Motion {
   Frame frame{};
   Position position{};
   Quat rotation{};
   Vec3 velocity{};
-  Vec3 angular_velocity{};  ///< On the frame's axes, in degrees a second.
+  Vec3 angular_velocity{};  ///< Degrees per second, on the frame's axes.
 };
 
 }  // namespace stillpoint

@@ -3,121 +3,133 @@
 #include "stillpoint/origin.h"
 #include "stillpoint/world.h"
 
-// For a host that draws a body itself. docs/drawing.md has the vertex shader, and what each number is for.
+// Streams terrain patches to a host (an application or engine) that draws them with its own renderer. docs/drawing.md
+// has the vertex shaders, and explains how to use each field.
 namespace stillpoint {
 
-/// A mesh has this many vertices a side, and a tile this many texels, both in rows.
+/// The number of vertices along a side of a mesh, and of texels along a side of a tile. Both are stored in rows.
 inline constexpr int patch_vertices = 33;
 inline constexpr int patch_texels = 97;
 
 struct ViewOptions {
-  int body = 0;  ///< Which of a world's bodies to view. A view of a `Ground` ignores it.
+  int body = 0;  ///< The index of the body to view. A view of a `Ground` ignores it.
   HostAxes axes{};
-  bool clockwise = false;  ///< Whether the host's front faces run so on the screen.
-  double pixel_error = 2.0;
-  bool cull = true;  ///< Off, it gives the whole closed body, coarse where the camera does not look.
-  double morph_seconds = 0.2;
-  std::size_t memory_budget = std::size_t{512} << 20;
-  int threads = 0;  ///< That make patches; zero for one a core.
-  /// Instead of threads of its own: the host runs each task once, soon, on any thread but one that is in `settle`.
+  bool clockwise = false;    ///< Whether the host's front faces are wound clockwise on the screen.
+  double pixel_error = 2.0;  ///< The largest error to allow in the drawn ground, in pixels, from 0.1 to 1,000.
+  bool cull = true;  ///< If this is false, the draws cover the whole closed body, coarsely where it is out of view.
+  double morph_seconds = 0.2;  ///< The duration of a change in detail. Zero makes changes immediate.
+  std::size_t memory_budget = std::size_t{512} << 20;  ///< Bytes for cached patches, at least 16 MiB.
+  int threads = 0;  ///< The number of threads that generate patches, up to 256. Zero means one per core.
+  /// If this is set, the view starts no threads. The host must run each task exactly once, soon, on any thread that is
+  /// not blocked in `settle`.
   std::function<void(std::function<void()> task)> post_task{};
 };
 
-/// In the body's spinning frame. It looks along its own y.
+/// A perspective camera in the body's spinning frame. It looks along its own y axis, with z up.
 struct Camera {
   Position position{};
   Quat rotation{};
-  double fov = 60.0;  ///< Vertical.
-  int width = 1280;
-  int height = 720;
-  Quat scene{};  ///< As for `FloatingOrigin::center_on`.
+  double fov = 60.0;  ///< The vertical field of view, from 0.01 to 170 degrees.
+  int width = 1280;   ///< The image's width in pixels, up to 16,384.
+  int height = 720;   ///< The image's height in pixels, up to 16,384.
+  Quat scene{};       ///< The rotation of the host's scene, as for `FloatingOrigin::center_on`.
 };
 
-/// Meshes and tiles are numbered from 1, and no number is used twice.
+/// Identifies a mesh or a tile within one view. Ids count up from 1, and are never reused.
 using PatchId = std::uint64_t;
 using Float3 = std::array<float, 3>;
 
-/// In meters, on the body's axes in the host's order.
+/// The vertices of a patch. They are in meters, on the body's axes rearranged into the host's layout.
 struct MeshData {
-  std::vector<Float3> positions{};          ///< From the patch's anchor.
-  std::vector<Float3> morph_offsets{};      ///< From each position to its morph target, on the parent's surface.
-  std::vector<std::uint8_t> morph_slots{};  ///< Which of `PatchDraw::morph` each vertex follows.
-  /// From the body's center, as two floats that sum to it exactly. With these, neighbors' edges meet to the bit.
+  std::vector<Float3> positions{};          ///< Offsets from the patch's middle vertex.
+  std::vector<Float3> morph_offsets{};      ///< Offsets from each position to its morph target on the parent's surface.
+  std::vector<std::uint8_t> morph_slots{};  ///< For each vertex, the index of its factor in `PatchDraw::morph`.
+  /// The position relative to the body's center is exactly `high` plus `low`. Use these instead of `positions` to get
+  /// bit-identical results for the vertices that neighboring patches share.
   std::vector<Float3> high{};
   std::vector<Float3> low{};
 };
 
-/// Four channels a texel.
+/// The textures of a patch. Each has four channels per texel.
 struct TileData {
   std::vector<std::uint8_t> color{};    ///< sRGB, and how open the ground is to the sky.
-  std::vector<std::int16_t> normals{};  ///< On the mesh's axes, over 32,767; and zero.
-  /// The shares of each `SurfaceType`, over 255: sand, grass, forest and snow; then soil, rock, and two zeros.
+  std::vector<std::int16_t> normals{};  ///< Normals on the mesh's axes, times 32,767. The fourth channel is zero.
+  /// The proportion of each `SurfaceType`, times 255. The first texture has sand, grass, forest and snow. The second
+  /// has soil, rock and two zeros.
   std::array<std::vector<std::uint8_t>, 2> weights{};
 };
 
-/// The vertex in column i and row j has the texture coordinates (u, v) + scale * (i, j). Closed.
+/// Maps a mesh onto a tile. The vertex in column i and row j has the texture coordinates (u, v) + scale * (i, j). This
+/// struct is closed.
 struct TileWindow {
-  PatchId tile = 0;
+  PatchId tile = 0;  ///< The tile that the texture coordinates refer to.
   float u = 0.0F;
   float v = 0.0F;
   float scale = 0.0F;
 };
 
+/// The parameters for drawing one patch.
 struct PatchDraw {
   PatchId mesh = 0;
-  int stitch = 0;  ///< For `View::indices`.
-  /// From the mesh's `positions` to the host's scene, with the eye at 0. In columns.
+  int stitch = 0;  ///< Selects the index list. Pass it to `View::indices`.
+  /// A column-major matrix from the mesh's `positions` to the host's scene, in which the camera is at the origin.
   std::array<float, 16> transform{};
-  /// From 0, at the morph target, to 1, at the position.
+  /// The morph factors. At 0 a vertex is at its morph target, and at 1 it is at its own position.
   std::array<float, 5> morph{};
   TileWindow tile{};
   TileWindow coarser_tile{};
-  float tile_morph = 1.0F;  ///< From 0, for the coarser tile, to 1.
+  float tile_morph = 1.0F;  ///< Blends the shading from `coarser_tile`, at 0, to `tile`, at 1.
 };
 
+/// Says what the host must upload, free and draw in one frame.
 struct ViewFrame {
-  // Fetch and upload those added, before the next frame, and free those dropped.
+  // Before the next frame, fetch and upload the added meshes and tiles, and free the dropped ones.
   std::vector<PatchId> added_meshes{};
   std::vector<PatchId> added_tiles{};
   std::vector<PatchId> dropped_meshes{};
   std::vector<PatchId> dropped_tiles{};
 
-  std::vector<PatchDraw> draws{};  ///< Nearest first.
-  Quat camera_rotation{};          ///< In the host's scene.
-  /// The eye, as a mesh's `high` and `low` are; and the transform, in columns, from there to the host's scene.
+  std::vector<PatchDraw> draws{};  ///< The patches to draw, nearest first.
+  Quat camera_rotation{};          ///< The rotation to give the camera in the host's scene.
+  /// The camera's position, split in the same way as `MeshData::high` and `MeshData::low`.
   Float3 eye_high{};
   Float3 eye_low{};
+  /// A column-major matrix from the meshes' axes to the host's scene. It includes the host's unit of length.
   std::array<float, 9> rotation{};
   bool settled = false;  ///< Whether more frames from the same camera would change nothing.
-  /// The worst error in view over `pixel_error`, while finer patches are on their way; 1 once they are all in. After a
-  /// spawn or a teleport, keep a loading screen up until it is 2 or less.
+  /// The largest error in view divided by `pixel_error`. It falls to 1 as finer patches arrive. After a spawn or a
+  /// teleport, show a loading screen until it is 2 or less.
   double coarseness = 1.0;
-  /// The error that the view is working to, in pixels. It is `pixel_error`, or more while `memory_budget` is too small
-  /// for that; `settled` and `coarseness` then refer to this larger error.
+  /// The error in pixels that the view is aiming for. It equals `pixel_error` unless `memory_budget` is too small for
+  /// that, in which case `settled` and `coarseness` refer to this larger error.
   double allowed_error = 0.0;
 };
 
-/// One camera's view of one body. Only one thread may use it at a time.
+/// Selects and generates the terrain patches of one body that one camera needs. Use it from one thread at a time. Its
+/// functions throw `Error` if the camera or an option is out of range.
 class STILLPOINT_CLASS View {
  public:
-  /// Views a body of a world. The view follows the world's edits, and keeps the world alive.
+  /// Creates a view of one of a world's bodies. The view picks up edits to the ground, and keeps the world alive.
   STILLPOINT_API explicit View(const World& world, const ViewOptions& options = {});
-  /// Views a ground that never changes. This is the constructor that the ground library has.
+  /// Creates a view of a ground that never changes. The ground library has only this constructor.
   STILLPOINT_API explicit View(const Ground& ground, const ViewOptions& options = {});
   STILLPOINT_API ~View();
   View(const View&) = delete;
   View& operator=(const View&) = delete;
 
-  /// The next frame, `seconds` after the last. It never waits for terrain. The result lasts until the next call. At the
-  /// start and after a jump, each patch is given as soon as it is made, with no morph.
+  /// Returns the frame that is `seconds` after the previous one. It never waits for terrain. The result is valid until
+  /// the next call to `update` or `settle`. At the start and after a jump, each patch appears as soon as it is ready,
+  /// without a morph.
   STILLPOINT_API const ViewFrame& update(const Camera& camera, double seconds);
-  /// The same, once all that the camera needs is made. `update` goes on from there.
+  /// Works like `update`, but blocks until all the patches that the camera needs are ready. Later calls to `update`
+  /// continue from the result.
   STILLPOINT_API const ViewFrame& settle(const Camera& camera);
 
-  /// Of one that the last frame draws.
+  /// These return a mesh or a tile that the most recent frame draws. They throw `NotFound` for an unknown or dropped
+  /// id.
   [[nodiscard]] STILLPOINT_API MeshData mesh(PatchId id) const;
   [[nodiscard]] STILLPOINT_API TileData tile(PatchId id) const;
-  /// The triangles for a `stitch` from 0 to 15. They never change, and all meshes share them.
+  /// Returns the triangle indices for a `stitch` from 0 to 15. The lists never change, and all meshes share them.
   [[nodiscard]] STILLPOINT_API std::span<const std::uint16_t> indices(int stitch) const;
 
  private:

@@ -14,141 +14,176 @@ struct WorldState;
 }
 
 struct WorldOptions {
-  /// Stands in for the file system: it gives a file's bytes, or none if there is no such file.
+  /// If set, this replaces the file system for every file that the world reads, including elevation files and the
+  /// models of objects that are added later. It returns a file's bytes, or nothing if there is no such file.
   std::function<std::optional<std::string>(const std::string& path)> read_file{};
-  int step_rate = 60;  ///< Steps of physics a second, from 10 to 10,000.
+  int step_rate = 60;  ///< Physics steps per second, from 10 to 10,000.
 };
 
-/// With a radius, it is a sphere that moves.
+/// A ray to cast or, if it has a radius, a sphere to sweep.
 struct Ray {
   Position origin{};
-  Vec3 direction{};  ///< Of any length but zero.
-  double range = unlimited;
+  Vec3 direction{};          ///< The direction may have any length except zero.
+  double range = unlimited;  ///< The greatest distance at which to report a hit. A short range is faster.
   double radius = 0.0;
-  Frame frame{};
-  ObjectId ignore{};    ///< It may be stale. The ray also passes through any object that holds its origin.
-  bool objects = true;  ///< Whether it hits them.
-  bool sea = false;     ///< Whether it stops there, or goes on to the sea floor.
-  /// How true to the ground a sphere is; zero for 2 mm plus 1% of its radius. A larger one is much faster.
+  Frame frame{};  ///< The frame of `origin` and `direction`.
+  /// An object for the ray to pass through. The id may be stale. The ray also passes through any object that contains
+  /// its origin.
+  ObjectId ignore{};
+  bool objects = true;  ///< Whether the ray hits objects.
+  bool sea = false;     ///< Whether the ray stops at the sea's surface. Otherwise, it continues to the sea floor.
+  /// How accurately a sweep follows the ground, in meters. Zero means 2 mm plus 1% of the radius. A larger tolerance is
+  /// much faster.
   double tolerance = 0.0;
-  bool scatter = true;  ///< Whether it hits rocks and plants.
+  bool scatter = true;  ///< Whether the ray hits rocks and plants.
 };
 
+/// The result of casting a `Ray`. It converts to false if the ray hit nothing.
 struct Hit {
   enum class What : std::uint8_t { nothing, ground, sea, object, scatter };
 
   What what = What::nothing;
   double distance = unlimited;
-  Position position{};  ///< Of the point touched. This and the normal are in the ray's frame.
-  Vec3 normal{};
-  int body = -1;        ///< That was hit, or in whose frame the object is.
-  Location location{};  ///< Of the point, on that body.
-  ObjectId object{};
-  std::uint64_t tag = 0;
-  ScatterKind kind = ScatterKind::rock;  ///< Of scatter.
+  Position position{};    ///< The point that was hit, in the ray's frame.
+  Vec3 normal{};          ///< The surface normal at that point, in the ray's frame.
+  int body = -1;          ///< The index of the body that was hit, or of the body whose frame the object is in.
+  Location location{};    ///< The location of the point on that body.
+  ObjectId object{};      ///< The object that was hit, if any.
+  std::uint64_t tag = 0;  ///< That object's `tag`.
+  ScatterKind kind = ScatterKind::rock;  ///< The kind of the rock or plant that was hit, if any.
 
   explicit operator bool() const { return what != What::nothing; }
 };
 
+/// The endpoints of a line-of-sight test.
 struct SightLine {
   Position from{};
   Position to{};
 };
 
-/// Levels a pad around one point, or a road through several, with a straight grade between each two.
+/// An edit that levels a pad around one point, or a road through several points. A road has a constant grade between
+/// consecutive points.
 struct Flatten {
   struct Point {
     Coordinates where{};
-    std::optional<double> height{};  ///< None keeps the height that is there.
+    std::optional<double> height{};  ///< Meters above the datum. The default is the ground's present height.
   };
 
   std::vector<Point> path{};
-  double radius = 0.0;   ///< Of a pad; half the width of a road.
-  double falloff = 0.0;  ///< Beyond that, the ground returns to what it was over this distance.
-  std::optional<SurfaceType> surface{};
-  std::optional<std::array<float, 3>> color{};
-  int body = 0;
+  double radius = 0.0;  ///< The radius of a pad, or half the width of a road.
+  /// The distance beyond `radius` over which the edit blends into the ground. Zero makes a wall.
+  double falloff = 0.0;
+  std::optional<SurfaceType> surface{};         ///< If set, this replaces the ground's surface type.
+  std::optional<std::array<float, 3>> color{};  ///< If set, this replaces the ground's color. It is sRGB, from 0 to 1.
+  int body = 0;                                 ///< The index of the body to edit.
 };
 
-/// Counts up from 1, the world file's own first.
+/// Identifies an edit. Ids count up from 1, starting with the world file's own pads and roads.
 using EditId = std::uint64_t;
 
-/// Bodies, their objects, and the physics that moves those. It needs no camera. A copy is another handle on the same
-/// world.
+/// A set of bodies, the objects on and around them, and the physics that moves those objects. A world needs no camera.
+/// Copying a `World` makes another handle to the same world.
 ///
-/// Any thread may call anything. Queries run side by side; a change, or `advance`, has the objects to itself meanwhile.
-/// A stale id or an unknown name throws `NotFound`.
+/// `World` is thread-safe. Queries run concurrently with each other, but ray casts and object queries block while
+/// `advance` or a modification is running. A stale id or an unknown name throws `NotFound`.
 class STILLPOINT_CLASS World {
  public:
-  /// A world file or, where there is none of that name, a preset.
+  /// Opens a world file or, if there is no such file, the preset with that name. Throws `Error` if there is neither, or
+  /// if the file is invalid.
   STILLPOINT_API static World open(const std::string& file_or_preset, const WorldOptions& options = {});
-  /// From a world file's bytes. `name` stands for its path.
+  /// Works like `open`, but takes the contents of a world file. `name` serves as the file's path, both in error
+  /// messages and for finding the files that it refers to.
   STILLPOINT_API static World from_memory(std::string_view bytes, const std::string& name = "world",
                                           const WorldOptions& options = {});
 
-  // A move copies, so that none is ever empty.
+  // Moving a `World` copies the handle, so an instance is never empty.
   World(const World&) = default;
   World& operator=(const World&) = default;
   ~World() = default;
 
-  /// A message for each model so far that was read without some part of its file, such as a glTF extension.
+  /// Returns a message for each loaded model in which something was ignored, such as a glTF extension.
   [[nodiscard]] STILLPOINT_API std::vector<std::string> warnings() const;
 
   // Bodies and frames.
+
+  /// Returns the number of bodies. Their indices start at 0.
   [[nodiscard]] STILLPOINT_API int body_count() const;
+  /// Returns the index of the body that has this name.
   [[nodiscard]] STILLPOINT_API int find_body(std::string_view name) const;
   [[nodiscard]] STILLPOINT_API BodyInfo body(int index = 0) const;
+  /// Returns a snapshot of a body's terrain. Later edits do not change the snapshot, so call this again after an edit.
   [[nodiscard]] STILLPOINT_API Ground ground(int body = 0) const;
-  /// The unit vector toward the sun from a body's center now, in its spinning frame.
+  /// Returns the current unit vector from a body's center toward the sun, in the body's spinning frame.
   [[nodiscard]] STILLPOINT_API Vec3 sun(int body = 0) const;
+  /// Returns the position and the rotation of one of the world file's viewpoints.
   [[nodiscard]] STILLPOINT_API Motion viewpoint(std::string_view name) const;
-  /// The same motion as another frame sees it now.
+  /// Expresses a motion in another frame, at the current time.
   [[nodiscard]] STILLPOINT_API Motion convert(const Motion& motion, Frame to) const;
 
-  // Rays. A batch gives the same results as single calls, many times as fast. Its two spans must be of one size.
+  // Rays. On a client, these throw `Pending` if they need data that has not arrived from the server.
+
+  /// Finds the first ground, object, rock or plant along a ray. A ray that starts underground hits at distance 0.
   [[nodiscard]] STILLPOINT_API Hit cast(const Ray& ray) const;
+  /// Casts a batch of rays, which gives the same results several times faster. The spans must have the same size.
   STILLPOINT_API void cast(std::span<const Ray> rays, std::span<Hit> hits) const;
-  /// Whether nothing is between the two points. Either may be on the ground, or inside an object.
+  /// Returns whether nothing lies between two points. Either point may be on the ground, or inside an object.
   [[nodiscard]] STILLPOINT_API bool line_of_sight(const SightLine& line, Frame frame = {}) const;
+  /// Tests a batch of lines of sight.
   [[nodiscard]] STILLPOINT_API std::vector<bool> lines_of_sight(std::span<const SightLine> lines,
                                                                 Frame frame = {}) const;
 
-  // Edits. Heights, rays, physics and views all follow.
+  // Edits. Heights, scatter, rays, physics and views all reflect them.
+
+  /// Levels a pad or a road. Objects on the edited ground wake up, and either rise with the ground or fall.
   STILLPOINT_API EditId flatten(const Flatten& flatten);
+  /// Reverts an edit.
   STILLPOINT_API void undo(EditId edit);
 
   // Objects.
-  /// One that is dynamic, a walker or a flyer comes up to the surface if it is put under it.
+
+  /// Adds an object, and loads its model if it has one. A dynamic object, a walker or a flyer that is placed
+  /// underground is moved up to the surface.
   STILLPOINT_API ObjectId add(const Object& object);
   STILLPOINT_API void remove(ObjectId id);
   [[nodiscard]] STILLPOINT_API bool contains(ObjectId id) const;
+  /// Returns a copy of an object's description, with its current motion and with its defaults resolved.
   [[nodiscard]] STILLPOINT_API Object object(ObjectId id) const;
+  /// Returns the part of an object that the physics changes. Unlike `object`, this copies no strings.
   [[nodiscard]] STILLPOINT_API ObjectState state(ObjectId id) const;
+  /// Replaces an object's `data`, which may be up to 1 MiB.
   STILLPOINT_API void set_data(ObjectId id, std::string_view data);
-  /// Oldest first.
+  /// Returns the ids of all objects, oldest first.
   [[nodiscard]] STILLPOINT_API std::vector<ObjectId> objects() const;
-  /// The oldest of that name. It looks at each in turn.
+  /// Returns the oldest object that has this name. The search takes linear time.
   [[nodiscard]] STILLPOINT_API ObjectId find_object(std::string_view name) const;
-  /// By their positions, nearest first, whichever frames they are in.
+  /// Returns up to `count` objects whose positions are within `radius` of `center`, nearest first. `center` is in
+  /// `frame`, but the search covers the objects of all frames.
   [[nodiscard]] STILLPOINT_API std::vector<Neighbor> nearest(const Position& center, std::size_t count,
                                                              double radius = unlimited, Frame frame = {}) const;
+  /// Works like `nearest`, but returns every object within the radius.
   [[nodiscard]] std::vector<Neighbor> within(const Position& center, double radius, Frame frame = {}) const {
     return nearest(center, std::numeric_limits<std::size_t>::max(), radius, frame);
   }
 
-  // Physics.
-  /// At once, through whatever is between.
+  // Physics. See docs/physics.md.
+
+  /// Teleports an object, and sets its velocities. It does not collide with anything on the way.
   STILLPOINT_API void set_motion(ObjectId id, const Motion& motion);
-  /// Has a kinematic object arrive in `seconds`, and stop.
+  /// Moves a kinematic object so that it arrives after `seconds`, and then stops.
   STILLPOINT_API void move_to(ObjectId id, const Position& position, const Quat& rotation, double seconds);
+  /// Sets the input of a walker or a flyer.
   STILLPOINT_API void set_control(ObjectId id, const Control& control);
+  /// Sets the lasting force and torque on a dynamic object.
   STILLPOINT_API void set_thrust(ObjectId id, const Thrust& thrust);
+  /// Gives an object an instantaneous push.
   STILLPOINT_API void apply_impulse(ObjectId id, const Impulse& impulse);
-  /// Takes the fixed steps that fit in `seconds`, an hour at most, and keeps the rest for the next call. Gives what
-  /// began or ceased to touch meanwhile.
+  /// Runs as many fixed physics steps as fit in `seconds`, which may be up to an hour, and carries the remainder over
+  /// to the next call. Returns the contacts that began or ended during those steps.
   STILLPOINT_API std::vector<ContactEvent> advance(double seconds);
+  /// Returns the world's clock, in seconds.
   [[nodiscard]] STILLPOINT_API double time() const;
-  /// Moves the clock, and with it the bodies and the sun. Objects stay as they are in their frames.
+  /// Sets the clock forward or back, which moves the bodies and the sun. Objects keep their state relative to their
+  /// frames.
   STILLPOINT_API void set_time(double seconds);
 
  private:
