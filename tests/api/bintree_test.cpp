@@ -39,5 +39,20 @@ TEST(Bintree, GivesOneClosedMeshInTheHostsSceneAndFollowsEdits) {
   EXPECT_THROW(Bintree(world, {.body = 1}), Error);
 }
 
+TEST(Bintree, FollowsOnlyTheEditsOfItsOwnBody) {
+  World world =
+      World::from_memory("format = 1\n[[body]]\nname = 'a'\nsize = 1000\n[[body]]\nname = 'b'\nsize = 1000\n");
+  const Camera camera{.position = world.ground(1).position({}, 10),
+                      .rotation = world.ground(1).rotation({}, {.pitch = -90})};
+  Bintree bintree(world, {.body = 1, .triangles = 500});
+  const std::vector<Float3> before = bintree.settle(camera).positions;
+  world.flatten({.path = {{{}, 4}}, .radius = 60, .falloff = 20, .body = 0});
+  EXPECT_EQ(bintree.settle(camera).positions, before);
+  world.flatten({.path = {{{}, 2}}, .radius = 60, .falloff = 20, .body = 1});
+  EXPECT_NE(bintree.settle(camera).positions, before);
+  EXPECT_EQ(world.ground(0).height({}), 4);
+  EXPECT_EQ(world.ground(1).height({}), 2);
+}
+
 }  // namespace
 }  // namespace stillpoint

@@ -74,7 +74,7 @@ TEST(CWarnings, NameAModelsIgnoredExtension) {
   stillpoint_world_close(world);
 }
 
-TEST_F(CApi, AnswersForTheGroundAndItsEdits) {
+TEST_F(CApi, QueriesAndEditsTheGround) {
   stillpoint_body_info body{sizeof body};
   ok(stillpoint_get_body(world, 0, &body));
   EXPECT_TRUE(body.name == std::string("yard") && body.flat && body.has_sea && body.sea_level == -5 &&
@@ -357,6 +357,21 @@ TEST_F(CApi, HasABintreeAndARayCaster) {
   EXPECT_TRUE(frame.settled && frame.triangle_count > 80 && frame.triangle_count <= 100);
   EXPECT_EQ(frame.positions[3 * frame.indices[0] + 2], -3);
   stillpoint_bintree_destroy(bintree);
+}
+
+TEST_F(CApi, NullOptionsMeanTheDefaults) {
+  stillpoint_view* view = nullptr;
+  stillpoint_bintree* bintree = nullptr;
+  stillpoint_stepped* origin = nullptr;
+  ok(stillpoint_view_create(world, nullptr, &view));
+  ok(stillpoint_bintree_create(world, nullptr, &bintree));
+  ok(stillpoint_stepped_create(nullptr, &origin));
+  stillpoint_origin_shift shift{sizeof shift};
+  ok(stillpoint_stepped_follow(origin, at(2100, 0, 0), &shift));
+  EXPECT_EQ(shift.scene.x, -2000);
+  stillpoint_stepped_destroy(origin);
+  stillpoint_bintree_destroy(bintree);
+  stillpoint_view_destroy(view);
 }
 
 }  // namespace

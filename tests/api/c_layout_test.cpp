@@ -7,7 +7,7 @@
 
 namespace stillpoint::c {
 
-/// A struct as it was first released, and as a later library has it.
+/// `Early` is a struct as it was first released, and `Grown` is the same struct in a later library.
 struct Early {
   std::size_t size;
   double old_field;
@@ -38,7 +38,7 @@ TEST(CLayout, AnEarlierHeadersStructsGetDefaultsAndAreNotOverrun) {
   EXPECT_THROW(Sized<Grown>::checked_size(sizeof(Early) + 1, "within a field"), Error);
 }
 
-/// A struct that is zeroed but for its size must mean all that its _init function would have put there.
+/// A struct that is zero except for its size must mean the same as one that its _init function has filled.
 template <class T>
 void expect_zero_is_the_default(stillpoint_status (*init)(T*, std::size_t)) {
   SCOPED_TRACE(typeid(T).name());
@@ -66,7 +66,7 @@ TEST(CLayout, EveryFieldWithADefaultIsListed) {
 
 #if __has_builtin(__builtin_clear_padding) && defined(__LP64__)
 
-/// Zero where the struct has padding.
+/// Returns one byte per byte of the struct, which is zero where the struct has padding.
 template <class T>
 std::array<unsigned char, sizeof(T)> bytes_in_use() {
   T value;
@@ -94,7 +94,7 @@ void expect_growing(std::size_t first, int padding) {
   EXPECT_NE(bytes.back(), 0) << "it must not end in padding";
 }
 
-// Compiled programs depend on these numbers, so they never change: a size, and how much of it is padding.
+// Each pair is a size and its bytes of padding. Compiled programs depend on these numbers, so they must never change.
 TEST(CLayout, ClosedStructsAreAsFirstReleased) {
   expect_closed<stillpoint_vec3>(24, 0);
   expect_closed<stillpoint_quat>(32, 0);

@@ -1,4 +1,4 @@
-// What a caller gets for the fields that it leaves alone, in C++ and in C.
+// Tests the defaults of the fields that a caller does not set, in C++ and in C.
 
 #include <cstring>
 

@@ -46,7 +46,7 @@ TEST(FloatingOrigin, TinyStepsAddUpAt50Au) {
   EXPECT_THROW(FloatingOrigin({.units_per_meter = 0}), Error);
 }
 
-TEST(SteppedOrigin, ItsNoticeIsWhatTheHostsSceneMovesBy) {
+TEST(SteppedOrigin, AShiftIsTheOffsetOfTheHostsScene) {
   SteppedOrigin origin({.axes = {HostAxes::Layout::y_up_right_handed, 100}});
   const Position prop = from_centimeters({123456, -200, 7});
   EXPECT_FALSE(origin.follow(Position{} + Vec3{700, 0, 0}));

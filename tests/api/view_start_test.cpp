@@ -1,4 +1,4 @@
-// A view at a spawn, after a teleport and after a turn.
+// Tests how quickly a view catches up after a spawn, a teleport and a turn.
 
 #include <gtest/gtest.h>
 
@@ -16,13 +16,14 @@ struct ViewStart : testing::Test {
     return {motion.position, world.ground().rotation(where, {heading + turn, -10}), 60, 320, 180};
   }
 
-  /// Meters between the vertices of a draw.
+  /// Returns the distance in meters between the vertices of a draw.
   static double spacing(const View& view, const PatchDraw& draw) {
     const std::vector<Float3> points = view.mesh(draw.mesh).positions;
     return distance({points[0][0], points[0][1], points[0][2]}, {points[1][0], points[1][1], points[1][2]});
   }
 
-  /// Frames at 60 a second until the ground in view is complete, if all that a frame asks for is made by the next.
+  /// Counts the frames, at 60 per second, until the ground in view is complete. Each frame's tasks finish before the
+  /// next frame.
   int frames_to_detail(const Camera& camera) {
     int frames = 1;
     for (; manual.update(camera, 1.0 / 60).coarseness > 1 && frames < 1000; ++frames) {
@@ -52,7 +53,7 @@ TEST_F(ViewStart, AViewThatIsShortOfMemorySaysWhatErrorItAllows) {
   EXPECT_GT(View(world, {.memory_budget = 32 << 20}).settle(camera_at("valley")).allowed_error, 3);
 }
 
-TEST_F(ViewStart, AHalfTurnMeetsGroundThatIsWithinALevelOfRight) {
+TEST_F(ViewStart, AfterAHalfTurnTheGroundIsAtMostOneLevelTooCoarse) {
   View view(world);
   view.settle(camera_at("valley"));
   const ViewFrame turned = view.update(camera_at("valley", 180), 1.0 / 60);
@@ -64,7 +65,7 @@ TEST_F(ViewStart, AHalfTurnMeetsGroundThatIsWithinALevelOfRight) {
 }
 
 TEST_F(ViewStart, AColdStartAndATeleportTakeNoMoreFramesThanTheLevelsNeed) {
-  // There are some 22 levels, and each waits for the one above.
+  // There are about 22 levels, and each must wait for its parent.
   for (const std::string_view viewpoint : {"valley", "summit"}) {
     EXPECT_LT(frames_to_detail(camera_at(viewpoint)), 50) << viewpoint;
     EXPECT_LT(spacing(manual, manual.update(camera_at(viewpoint), 0).draws.front()), 0.2) << viewpoint;

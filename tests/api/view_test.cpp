@@ -64,7 +64,7 @@ TEST(View, GivesTheGroundInEachHostsAxesUnitsAndWinding) {
         EXPECT_EQ(tile.weights[0][texel + (location.height > 0 ? 3 : 1)], 255);
         EXPECT_EQ(tile.weights[1][texel + 1], 0);
       }
-      // Back in the body's right-handed frame, counter-clockwise is up.
+      // In the body's right-handed frame, a triangle that faces up is counterclockwise.
       const auto corners = view.indices(draw.stitch);
       const Vec3 facing =
           cross(position(corners[1]) - position(corners[0]), position(corners[2]) - position(corners[0]));

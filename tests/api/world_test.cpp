@@ -130,7 +130,7 @@ TEST(World, IsSafeFromManyThreadsWhileItIsEditedAndStepped) {
   EXPECT_NEAR(world.ground().locate(world.state(walker).motion.position).height, 100, 0.001);
 }
 
-TEST(World, HostsGetTheScatterThatRaysAndBodiesMeet) {
+TEST(World, ListsTheSameScatterThatRaysAndObjectsHit) {
   World world = World::from_memory(std::string(hills) + "scatter = [{ kind = 'rock', spacing = 30, size = 4 }]");
   const Ground ground = world.ground();
   const std::vector<ScatterInstance> rocks = ground.scatter({12, 34}, 200);

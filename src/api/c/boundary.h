@@ -4,10 +4,10 @@
 #include <bit>
 
 #include "api/c/sized.h"
-#include "api/world/values.h"
+#include "api/world/conversions.h"
 #include "stillpoint/view.h"
 
-// What every function of the C API does at its edge: check pointers and sizes, convert values, and let nothing escape.
+// Helpers that every C function uses to check its pointers, convert its values, and turn exceptions into statuses.
 
 struct stillpoint_world {  // NOLINT(readability-identifier-naming)
   stillpoint::World world;
@@ -15,94 +15,114 @@ struct stillpoint_world {  // NOLINT(readability-identifier-naming)
 
 namespace stillpoint::c {
 
-/// The status of the exception in flight, whose message it keeps.
-stillpoint_status status_of_failure() noexcept;
+// The small value types have the same layout in both languages, except for `Frame` and `Motion`.
+inline Vec3 from_c(const stillpoint_vec3& value) { return std::bit_cast<Vec3>(value); }
+inline Quat from_c(const stillpoint_quat& value) { return std::bit_cast<Quat>(value); }
+inline Position from_c(const stillpoint_position& value) { return std::bit_cast<Position>(value); }
+inline Coordinates from_c(const stillpoint_coordinates& value) { return std::bit_cast<Coordinates>(value); }
+inline ObjectId from_c(const stillpoint_id& value) { return std::bit_cast<ObjectId>(value); }
+inline Attitude from_c(const stillpoint_attitude& value) { return std::bit_cast<Attitude>(value); }
+inline Frame from_c(const stillpoint_frame& frame) { return {frame.body, !frame.non_rotating}; }
+inline Motion from_c(const stillpoint_motion& motion) {
+  return {from_c(motion.frame), from_c(motion.position), from_c(motion.rotation), from_c(motion.velocity),
+          from_c(motion.angular_velocity)};
+}
 
+inline stillpoint_vec3 to_c(const Vec3& value) { return std::bit_cast<stillpoint_vec3>(value); }
+inline stillpoint_quat to_c(const Quat& value) { return std::bit_cast<stillpoint_quat>(value); }
+inline stillpoint_position to_c(const Position& value) { return std::bit_cast<stillpoint_position>(value); }
+inline stillpoint_attitude to_c(const Attitude& value) { return std::bit_cast<stillpoint_attitude>(value); }
+inline stillpoint_location to_c(const Location& value) { return std::bit_cast<stillpoint_location>(value); }
+inline stillpoint_id to_c(const ObjectId& value) { return std::bit_cast<stillpoint_id>(value); }
+inline stillpoint_neighbor to_c(const Neighbor& value) { return std::bit_cast<stillpoint_neighbor>(value); }
+inline stillpoint_frame to_c(const Frame& frame) { return {frame.body, !frame.spinning}; }
+inline stillpoint_motion to_c(const Motion& motion) {
+  return {to_c(motion.frame), to_c(motion.position), to_c(motion.rotation), to_c(motion.velocity),
+          to_c(motion.angular_velocity)};
+}
+
+/// Returns the status for the exception that is being handled, and saves its message for `stillpoint_last_error`. Call
+/// this only from a catch block.
+stillpoint_status status_of_current_exception() noexcept;
+
+/// Runs the body of a C function, and converts any exception to a status.
 template <class Call>
 stillpoint_status guarded(const Call& call) noexcept {
   try {
     call();
     return STILLPOINT_OK;
   } catch (...) {
-    return status_of_failure();
+    return status_of_current_exception();
   }
 }
 
-/// Checks the place for a result before it does the work, so that a failure has changed nothing.
+/// Runs the body of a C function, and stores the value that it returns in `*result`, through `to_c` if that applies.
+/// The pointer and the struct's size are checked first, so that a call which fails for those reasons changes nothing.
 template <class T, class Call>
-stillpoint_status giving(T* result, const Call& call) noexcept {
+stillpoint_status guarded(T* result, const Call& call) noexcept {
   return guarded([&] {
-    T& place = *needed(result, "the result");
-    place = call();
+    T& target = *non_null(result, "the result");
+    if constexpr (requires { target.size; }) {
+      const Sized sized(result, "the result");
+      sized.set(call());
+    } else if constexpr (requires { to_c(call()); }) {
+      target = to_c(call());
+    } else {
+      target = call();
+    }
   });
 }
 
-inline World& world_of(stillpoint_world* handle) { return needed(handle, "world")->world; }
-inline const World& world_of(const stillpoint_world* handle) { return needed(handle, "world")->world; }
-
-/// `giving`, for a struct with a size.
-template <class T, class Call>
-stillpoint_status filling(T* result, const Call& call) noexcept {
-  return guarded([&] {
-    const Sized place(result, "the result");
-    place.set(call());
-  });
-}
-
+/// Implements the _init function of any struct.
 template <class T>
 stillpoint_status initialize(T* target, std::size_t size) noexcept {
   return guarded([&] {
-    needed(target, "the struct")->size = Sized<T>::checked_size(size, "the struct");
+    non_null(target, "the struct")->size = Sized<T>::checked_size(size, "the struct");
     Sized(target, "the struct").set(initialized_defaults<T>());
   });
 }
 
-// The small values have one layout in both languages.
-inline Vec3 cpp(const stillpoint_vec3& value) { return std::bit_cast<Vec3>(value); }
-inline Quat cpp(const stillpoint_quat& value) { return std::bit_cast<Quat>(value); }
-inline Position cpp(const stillpoint_position& value) { return std::bit_cast<Position>(value); }
-inline Coordinates cpp(const stillpoint_coordinates& value) { return std::bit_cast<Coordinates>(value); }
-inline ObjectId cpp(const stillpoint_id& value) { return std::bit_cast<ObjectId>(value); }
-inline Frame cpp(const stillpoint_frame& frame) { return {frame.body, !frame.non_rotating}; }
-inline Motion cpp(const stillpoint_motion& motion) {
-  return {cpp(motion.frame), cpp(motion.position), cpp(motion.rotation), cpp(motion.velocity),
-          cpp(motion.angular_velocity)};
+/// Reads an options struct. A null pointer gives the defaults.
+template <class T>
+T read_options(const T* options) {
+  return options == nullptr ? defaults<T>() : Sized(options, "options").get();
 }
 
-inline stillpoint_vec3 plain(const Vec3& value) { return std::bit_cast<stillpoint_vec3>(value); }
-inline stillpoint_quat plain(const Quat& value) { return std::bit_cast<stillpoint_quat>(value); }
-inline stillpoint_position plain(const Position& value) { return std::bit_cast<stillpoint_position>(value); }
-inline stillpoint_location plain(const Location& value) { return std::bit_cast<stillpoint_location>(value); }
-inline stillpoint_id plain(const ObjectId& value) { return std::bit_cast<stillpoint_id>(value); }
-inline stillpoint_neighbor plain(const Neighbor& value) { return std::bit_cast<stillpoint_neighbor>(value); }
-inline stillpoint_frame plain(const Frame& frame) { return {frame.body, !frame.spinning}; }
-inline stillpoint_motion plain(const Motion& motion) {
-  return {plain(motion.frame), plain(motion.position), plain(motion.rotation), plain(motion.velocity),
-          plain(motion.angular_velocity)};
+inline World& world_of(stillpoint_world* handle) { return non_null(handle, "world")->world; }
+inline const World& world_of(const stillpoint_world* handle) { return non_null(handle, "world")->world; }
+
+inline std::string text_or_empty(const char* text) { return text == nullptr ? "" : text; }
+
+inline std::string_view bytes_of(const void* bytes, std::size_t length, std::string_view name) {
+  return {span_of(static_cast<const char*>(bytes), length, name).data(), length};
 }
 
 inline HostAxes axes_of(int layout, double units_per_meter) {
-  return {choice("the layout", layout, HostAxes::Layout::z_up_left_handed), units_per_meter};
+  return {checked_enum("the layout", layout, HostAxes::Layout::z_up_left_handed), units_per_meter};
 }
 
 inline std::optional<std::array<float, 3>> color_of(const float* color) {
   return color == nullptr ? std::nullopt : std::optional(std::array{color[0], color[1], color[2]});
 }
 
-inline Camera camera_of(const stillpoint_camera* given) {
-  const stillpoint_camera own = Sized(given, "camera").get();
-  return {cpp(own.position), cpp(own.rotation), own.fov, own.width, own.height, cpp(own.scene)};
+inline Camera camera_of(const stillpoint_camera* camera) {
+  const stillpoint_camera given = Sized(camera, "camera").get();
+  return {from_c(given.position), from_c(given.rotation), given.fov, given.width, given.height, from_c(given.scene)};
 }
 
-std::string_view bytes_of(const void* data, std::size_t length);
-Object object_from(const stillpoint_object* object);
-Flatten flatten_from(const stillpoint_flatten* flatten);
-void report(const std::vector<ContactEvent>& events, void (*on_contact)(void*, const stillpoint_contact*), void* user);
+/// Returns an object's data or a message's bytes. Throws `Error` if they exceed the limit on an object's data.
+std::string_view checked_data(const void* data, std::size_t length);
+Object object_of(const stillpoint_object* object);
+Flatten flatten_of(const stillpoint_flatten* flatten);
 
-/// Copies as many as there is room for, and gives their whole number.
+/// Calls `on_contact` for each event, unless it is null.
+void report_contacts(const std::vector<ContactEvent>& events, void (*on_contact)(void*, const stillpoint_contact*),
+                     void* user);
+
+/// Converts as many values as fit in `target`, and returns the total number of values.
 template <class From, class To>
-std::size_t copy_out(const std::vector<From>& values, std::span<To> room) {
-  for (std::size_t k = 0; k < std::min(values.size(), room.size()); ++k) room[k] = plain(values[k]);
+std::size_t copy_to_c(const std::vector<From>& values, std::span<To> target) {
+  for (std::size_t k = 0; k < std::min(values.size(), target.size()); ++k) target[k] = to_c(values[k]);
   return values.size();
 }
 

@@ -7,52 +7,52 @@ using namespace stillpoint::c;
 
 namespace {
 
-/// It points into `own`.
-stillpoint_object seen_from_c(const Object& own) {
+/// The result points into `object`.
+stillpoint_object to_c_object(const Object& object) {
   return {0,
-          plain(own.motion),
-          static_cast<int>(own.mobility),
-          static_cast<int>(own.form),
-          own.mass,
-          own.radius,
-          own.height,
-          plain(own.size),
-          own.friction,
-          own.restitution,
-          own.rolling_resistance,
-          own.max_slope,
-          own.step_height,
-          own.acceleration,
-          own.tag,
-          own.name.c_str(),
-          own.data.data(),
-          own.data.size(),
-          own.model.c_str(),
-          own.scale,
-          plain(own.model_origin),
-          own.color ? own.color->data() : nullptr,
-          own.player,
-          own.owner.c_str(),
+          to_c(object.motion),
+          static_cast<int>(object.mobility),
+          static_cast<int>(object.form),
+          object.mass,
+          object.radius,
+          object.height,
+          to_c(object.size),
+          object.friction,
+          object.restitution,
+          object.rolling_resistance,
+          object.max_slope,
+          object.step_height,
+          object.acceleration,
+          object.tag,
+          object.name.c_str(),
+          object.data.data(),
+          object.data.size(),
+          object.model.c_str(),
+          object.scale,
+          to_c(object.model_origin),
+          object.color ? object.color->data() : nullptr,
+          object.player,
+          object.owner.c_str(),
           1};
 }
 
 }  // namespace
 
-std::string_view stillpoint::c::bytes_of(const void* data, std::size_t length) {
-  const std::string_view bytes(array(static_cast<const char*>(data), length, "data").data(), length);
+std::string_view stillpoint::c::checked_data(const void* data, std::size_t length) {
+  const std::string_view bytes = bytes_of(data, length, "data");
   engine::check_data(bytes);
   return bytes;
 }
 
-Object stillpoint::c::object_from(const stillpoint_object* object) {
+Object stillpoint::c::object_of(const stillpoint_object* object) {
   const stillpoint_object given = Sized(object, "object").get();
-  return {cpp(given.motion),
-          choice("the mobility", given.mobility, Mobility::automatic),
+  return {from_c(given.motion),
+          checked_enum("the mobility", given.mobility, Mobility::automatic),
           given.mass,
-          choice("the form", given.form, Form::automatic),
+          checked_enum("the form", given.form, Form::automatic),
           given.radius,
           given.height,
-          cpp(given.box_size),
+          from_c(given.box_size),
           given.friction,
           given.restitution,
           given.rolling_resistance,
@@ -60,26 +60,26 @@ Object stillpoint::c::object_from(const stillpoint_object* object) {
           given.step_height,
           given.acceleration,
           given.tag,
-          given.name == nullptr ? "" : given.name,
-          std::string(bytes_of(given.data, given.data_length)),
-          given.model == nullptr ? "" : given.model,
+          text_or_empty(given.name),
+          std::string(checked_data(given.data, given.data_length)),
+          text_or_empty(given.model),
           given.scale,
-          cpp(given.model_origin),
+          from_c(given.model_origin),
           color_of(given.color)};
 }
 
-void stillpoint::c::report(const std::vector<ContactEvent>& events,
-                           void (*on_contact)(void*, const stillpoint_contact*), void* user) {
+void stillpoint::c::report_contacts(const std::vector<ContactEvent>& events,
+                                    void (*on_contact)(void*, const stillpoint_contact*), void* user) {
   for (const ContactEvent& event : events) {
     const stillpoint_contact contact{.size = sizeof contact,
                                      .began = event.began,
                                      .scatter = event.scatter,
                                      .time = event.time,
-                                     .first = plain(event.first),
-                                     .second = plain(event.second),
-                                     .frame = plain(event.frame),
-                                     .position = plain(event.position),
-                                     .normal = plain(event.normal),
+                                     .first = to_c(event.first),
+                                     .second = to_c(event.second),
+                                     .frame = to_c(event.frame),
+                                     .position = to_c(event.position),
+                                     .normal = to_c(event.normal),
                                      .impulse = event.impulse};
     if (on_contact != nullptr) on_contact(user, &contact);
   }
@@ -87,97 +87,97 @@ void stillpoint::c::report(const std::vector<ContactEvent>& events,
 
 template <>
 stillpoint_object stillpoint::c::defaults() {
-  stillpoint_object object = seen_from_c({});
-  object.name = nullptr;
+  stillpoint_object object = to_c_object({});
+  // These pointed into the temporary above.
+  object.name = object.model = object.owner = nullptr;
   object.data = nullptr;
-  object.model = nullptr;
-  object.owner = nullptr;
   return object;
 }
 
 stillpoint_status stillpoint_object_init(stillpoint_object* object, size_t size) { return initialize(object, size); }
 
 stillpoint_status stillpoint_add_object(stillpoint_world* world, const stillpoint_object* object, stillpoint_id* id) {
-  return giving(id, [&] { return plain(world_of(world).add(object_from(object))); });
+  return guarded(id, [&] { return world_of(world).add(object_of(object)); });
 }
 
 stillpoint_status stillpoint_remove_object(stillpoint_world* world, stillpoint_id id) {
-  return guarded([&] { world_of(world).remove(cpp(id)); });
+  return guarded([&] { world_of(world).remove(from_c(id)); });
 }
 
 stillpoint_status stillpoint_get_object(const stillpoint_world* world, stillpoint_id id, stillpoint_object* object) {
-  return filling(object, [&] {
+  return guarded(object, [&] {
+    // The strings in the result point into this copy.
     thread_local Object last;
-    last = world_of(world).object(cpp(id));
-    return seen_from_c(last);
+    last = world_of(world).object(from_c(id));
+    return to_c_object(last);
   });
 }
 
 stillpoint_status stillpoint_get_state(const stillpoint_world* world, stillpoint_id id,
                                        stillpoint_object_state* state) {
-  return filling(state, [&] {
-    const ObjectState own = world_of(world).state(cpp(id));
-    return stillpoint_object_state{0, static_cast<int>(own.footing), own.asleep, plain(own.motion)};
+  return guarded(state, [&] {
+    const ObjectState current = world_of(world).state(from_c(id));
+    return stillpoint_object_state{0, static_cast<int>(current.footing), current.asleep, to_c(current.motion)};
   });
 }
 
 stillpoint_status stillpoint_set_data(stillpoint_world* world, stillpoint_id id, const void* data, size_t length) {
-  return guarded([&] { world_of(world).set_data(cpp(id), bytes_of(data, length)); });
+  return guarded([&] { world_of(world).set_data(from_c(id), checked_data(data, length)); });
 }
 
 stillpoint_status stillpoint_find_object(const stillpoint_world* world, const char* name, stillpoint_id* id) {
-  return giving(id, [&] { return plain(world_of(world).find_object(needed(name, "name"))); });
+  return guarded(id, [&] { return world_of(world).find_object(non_null(name, "name")); });
 }
 
 stillpoint_status stillpoint_list_objects(const stillpoint_world* world, stillpoint_id* ids, size_t capacity,
                                           size_t* count) {
-  return giving(count, [&] { return copy_out(world_of(world).objects(), array(ids, capacity, "ids")); });
+  return guarded(count, [&] { return copy_to_c(world_of(world).objects(), span_of(ids, capacity, "ids")); });
 }
 
 stillpoint_status stillpoint_within(const stillpoint_world* world, stillpoint_frame frame, stillpoint_position center,
                                     double radius, stillpoint_neighbor* found, size_t capacity, size_t* count) {
-  return giving(count, [&] {
-    return copy_out(world_of(world).within(cpp(center), radius, cpp(frame)), array(found, capacity, "found"));
+  return guarded(count, [&] {
+    return copy_to_c(world_of(world).within(from_c(center), radius, from_c(frame)), span_of(found, capacity, "found"));
   });
 }
 
 stillpoint_status stillpoint_nearest(const stillpoint_world* world, stillpoint_frame frame, stillpoint_position center,
                                      double radius, stillpoint_neighbor* found, size_t capacity, size_t* count) {
-  return giving(count, [&] {
-    return copy_out(world_of(world).nearest(cpp(center), capacity, radius, cpp(frame)),
-                    array(found, capacity, "found"));
+  return guarded(count, [&] {
+    return copy_to_c(world_of(world).nearest(from_c(center), capacity, radius, from_c(frame)),
+                     span_of(found, capacity, "found"));
   });
 }
 
 stillpoint_status stillpoint_set_motion(stillpoint_world* world, stillpoint_id id, const stillpoint_motion* motion) {
-  return guarded([&] { world_of(world).set_motion(cpp(id), cpp(*needed(motion, "motion"))); });
+  return guarded([&] { world_of(world).set_motion(from_c(id), from_c(*non_null(motion, "motion"))); });
 }
 
 stillpoint_status stillpoint_move_to(stillpoint_world* world, stillpoint_id id, stillpoint_position position,
                                      stillpoint_quat rotation, double seconds) {
-  return guarded([&] { world_of(world).move_to(cpp(id), cpp(position), cpp(rotation), seconds); });
+  return guarded([&] { world_of(world).move_to(from_c(id), from_c(position), from_c(rotation), seconds); });
 }
 
 stillpoint_status stillpoint_set_control(stillpoint_world* world, stillpoint_id id, const stillpoint_control* control) {
   return guarded([&] {
     const stillpoint_control given = Sized(control, "control").get();
-    world_of(world).set_control(cpp(id), {cpp(given.velocity), given.turn, given.jump});
+    world_of(world).set_control(from_c(id), {from_c(given.velocity), given.turn, given.jump});
   });
 }
 
 stillpoint_status stillpoint_set_thrust(stillpoint_world* world, stillpoint_id id, stillpoint_vec3 force,
                                         stillpoint_vec3 torque, bool own_axes) {
-  return guarded([&] { world_of(world).set_thrust(cpp(id), {cpp(force), cpp(torque), own_axes}); });
+  return guarded([&] { world_of(world).set_thrust(from_c(id), {from_c(force), from_c(torque), own_axes}); });
 }
 
 stillpoint_status stillpoint_apply_impulse(stillpoint_world* world, stillpoint_id id, stillpoint_vec3 linear,
                                            stillpoint_vec3 offset, stillpoint_vec3 angular) {
-  return guarded([&] { world_of(world).apply_impulse(cpp(id), {cpp(linear), cpp(offset), cpp(angular)}); });
+  return guarded([&] { world_of(world).apply_impulse(from_c(id), {from_c(linear), from_c(offset), from_c(angular)}); });
 }
 
 stillpoint_status stillpoint_advance(stillpoint_world* world, double seconds,
                                      void (*on_contact)(void* user, const stillpoint_contact* contact), void* user) {
-  return guarded([&] { report(world_of(world).advance(seconds), on_contact, user); });
+  return guarded([&] { report_contacts(world_of(world).advance(seconds), on_contact, user); });
 }
 
 stillpoint_status stillpoint_set_time(stillpoint_world* world, double seconds) {
@@ -185,5 +185,5 @@ stillpoint_status stillpoint_set_time(stillpoint_world* world, double seconds) {
 }
 
 stillpoint_status stillpoint_time(const stillpoint_world* world, double* seconds) {
-  return giving(seconds, [&] { return world_of(world).time(); });
+  return guarded(seconds, [&] { return world_of(world).time(); });
 }

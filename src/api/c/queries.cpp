@@ -8,13 +8,41 @@ using namespace stillpoint::c;
 namespace {
 
 std::vector<Coordinates> places_of(const stillpoint_coordinates* places, std::size_t count) {
-  const auto given = array(places, count, "places");
-  std::vector<Coordinates> own(count);
-  std::ranges::transform(given, own.begin(), [](const stillpoint_coordinates& where) { return cpp(where); });
-  return own;
+  const auto given = span_of(places, count, "places");
+  std::vector<Coordinates> converted(count);
+  std::ranges::transform(given, converted.begin(), [](const stillpoint_coordinates& where) { return from_c(where); });
+  return converted;
 }
 
-/// What the caller sees, and behind it what that points to.
+stillpoint_surface to_c_struct(const Surface& surface) {
+  return {.type = static_cast<int>(surface.type), .color = {surface.color[0], surface.color[1], surface.color[2]}};
+}
+
+stillpoint_scatter_instance to_c_struct(const ScatterInstance& instance) {
+  return {.rule = instance.rule,
+          .key = instance.key,
+          .kind = static_cast<int>(instance.kind),
+          .variant = instance.variant,
+          .color = {instance.color[0], instance.color[1], instance.color[2]},
+          .position = to_c(instance.position),
+          .rotation = to_c(instance.rotation),
+          .scale = to_c(instance.scale)};
+}
+
+stillpoint_hit to_c_struct(const Hit& hit) {
+  return {0,
+          static_cast<int>(hit.what),
+          static_cast<int>(hit.kind),
+          hit.body,
+          hit.distance,
+          to_c(hit.position),
+          to_c(hit.normal),
+          to_c(hit.location),
+          to_c(hit.object),
+          hit.tag};
+}
+
+/// The C struct, together with the arrays that it points to.
 struct OwnedMesh : stillpoint_collision_mesh {
   CollisionMesh data;
 };
@@ -23,123 +51,105 @@ struct OwnedMesh : stillpoint_collision_mesh {
 
 stillpoint_status stillpoint_height(const stillpoint_world* world, int32_t body, stillpoint_coordinates where,
                                     double* height) {
-  return giving(height, [&] { return world_of(world).ground(body).height(cpp(where)); });
+  return guarded(height, [&] { return world_of(world).ground(body).height(from_c(where)); });
 }
 
 stillpoint_status stillpoint_heights(const stillpoint_world* world, int32_t body, const stillpoint_coordinates* places,
                                      size_t count, double* heights) {
   return guarded(
-      [&] { world_of(world).ground(body).heights(places_of(places, count), array(heights, count, "heights")); });
+      [&] { world_of(world).ground(body).heights(places_of(places, count), span_of(heights, count, "heights")); });
 }
 
 stillpoint_status stillpoint_normals(const stillpoint_world* world, int32_t body, const stillpoint_coordinates* places,
                                      size_t count, double scale, stillpoint_vec3* normals) {
   return guarded([&] {
-    const auto room = array(normals, count, "normals");
+    const auto results = span_of(normals, count, "normals");
     std::vector<Vec3> found(count);
     world_of(world).ground(body).normals(places_of(places, count), scale, found);
-    copy_out(found, room);
+    copy_to_c(found, results);
   });
 }
 
 stillpoint_status stillpoint_surfaces(const stillpoint_world* world, int32_t body, const stillpoint_coordinates* places,
                                       size_t count, stillpoint_surface* surfaces) {
   return guarded([&] {
-    const Sized room(surfaces, "surfaces", count);
+    const Sized results(surfaces, "surfaces", count);
     std::vector<Surface> found(count);
     world_of(world).ground(body).surfaces(places_of(places, count), found);
-    for (std::size_t k = 0; k < count; ++k) {
-      const Surface& one = found[k];
-      room.set({.type = static_cast<int>(one.type), .color = {one.color[0], one.color[1], one.color[2]}}, k);
-    }
+    for (std::size_t k = 0; k < count; ++k) results.set(to_c_struct(found[k]), k);
   });
 }
 
 stillpoint_status stillpoint_scatter(const stillpoint_world* world, int32_t body, stillpoint_coordinates center,
                                      double radius, stillpoint_scatter_instance* found, size_t capacity,
                                      size_t* count) {
-  return giving(count, [&] {
-    const Sized room(found, "found", capacity);
-    const std::vector<ScatterInstance> all = world_of(world).ground(body).scatter(cpp(center), radius);
-    for (std::size_t k = 0; k < std::min(all.size(), capacity); ++k) {
-      const ScatterInstance& one = all[k];
-      room.set({0,
-                one.rule,
-                one.key,
-                static_cast<int>(one.kind),
-                one.variant,
-                {one.color[0], one.color[1], one.color[2]},
-                plain(one.position),
-                plain(one.rotation),
-                plain(one.scale)},
-               k);
-    }
+  return guarded(count, [&] {
+    const Sized results(found, "found", capacity);
+    const std::vector<ScatterInstance> all = world_of(world).ground(body).scatter(from_c(center), radius);
+    for (std::size_t k = 0; k < std::min(all.size(), capacity); ++k) results.set(to_c_struct(all[k]), k);
     return all.size();
   });
 }
 
 stillpoint_status stillpoint_sun(const stillpoint_world* world, int32_t body, stillpoint_vec3* direction) {
-  return giving(direction, [&] { return plain(world_of(world).sun(body)); });
+  return guarded(direction, [&] { return world_of(world).sun(body); });
 }
 
 stillpoint_status stillpoint_ground_hash(const stillpoint_world* world, int32_t body, uint64_t* hash) {
-  return giving(hash, [&] { return world_of(world).ground(body).hash(); });
+  return guarded(hash, [&] { return world_of(world).ground(body).hash(); });
 }
 
 stillpoint_status stillpoint_motion_at(const stillpoint_world* world, int32_t body, stillpoint_coordinates where,
                                        double altitude, int32_t above, stillpoint_attitude attitude,
                                        stillpoint_motion* motion) {
-  return giving(motion, [&] {
-    return plain(world_of(world).ground(body).motion(cpp(where), altitude, std::bit_cast<Attitude>(attitude),
-                                                     choice("'above'", above, Above::ground)));
+  return guarded(motion, [&] {
+    return world_of(world).ground(body).motion(from_c(where), altitude, from_c(attitude),
+                                               checked_enum("'above'", above, Above::ground));
   });
 }
 
 stillpoint_status stillpoint_position_at(const stillpoint_world* world, int32_t body, stillpoint_coordinates where,
                                          double altitude, int32_t above, stillpoint_position* position) {
-  return giving(position, [&] {
-    return plain(world_of(world).ground(body).position(cpp(where), altitude, choice("'above'", above, Above::ground)));
+  return guarded(position, [&] {
+    return world_of(world).ground(body).position(from_c(where), altitude,
+                                                 checked_enum("'above'", above, Above::ground));
   });
 }
 
 stillpoint_status stillpoint_locate(const stillpoint_world* world, int32_t body, stillpoint_position position,
                                     stillpoint_location* location) {
-  return giving(location, [&] { return plain(world_of(world).ground(body).locate(cpp(position))); });
+  return guarded(location, [&] { return world_of(world).ground(body).locate(from_c(position)); });
 }
 
 stillpoint_status stillpoint_rotation_at(const stillpoint_world* world, int32_t body, stillpoint_coordinates where,
                                          stillpoint_attitude attitude, stillpoint_quat* rotation) {
-  return giving(rotation, [&] {
-    return plain(world_of(world).ground(body).rotation(cpp(where), std::bit_cast<Attitude>(attitude)));
-  });
+  return guarded(rotation, [&] { return world_of(world).ground(body).rotation(from_c(where), from_c(attitude)); });
 }
 
 stillpoint_status stillpoint_attitude_at(const stillpoint_world* world, int32_t body, stillpoint_coordinates where,
                                          stillpoint_quat rotation, stillpoint_attitude* attitude) {
-  return giving(attitude, [&] {
-    return std::bit_cast<stillpoint_attitude>(world_of(world).ground(body).attitude(cpp(where), cpp(rotation)));
-  });
+  return guarded(attitude, [&] { return world_of(world).ground(body).attitude(from_c(where), from_c(rotation)); });
 }
 
 stillpoint_status stillpoint_make_collision_mesh(const stillpoint_world* world, int32_t body,
                                                  const stillpoint_region* region, double spacing,
                                                  const stillpoint_collision_mesh** mesh) {
-  return giving(mesh, [&] {
+  return guarded(mesh, [&] {
     const stillpoint_region given = Sized(region, "region").get();
-    const Region own = given.extent == 0.0 ? Region(Bounds{given.west, given.south, given.east, given.north})
-                                           : Square{cpp(given.center), given.extent};
-    CollisionMesh data = world_of(world).ground(body).collision_mesh(own, spacing);
-    // Moving a vector leaves its elements where they are.
-    const stillpoint_collision_mesh seen{sizeof(stillpoint_collision_mesh),
-                                         plain(data.origin),
-                                         plain(data.rotation),
-                                         data.columns,
-                                         data.rows,
-                                         data.vertices.data(),
-                                         data.indices.data(),
-                                         data.indices.size(),
-                                         data.error};
-    return new OwnedMesh{seen, std::move(data)};
+    const Region area = given.extent == 0.0 ? Region(Bounds{given.west, given.south, given.east, given.north})
+                                            : Square{from_c(given.center), given.extent};
+    CollisionMesh data = world_of(world).ground(body).collision_mesh(area, spacing);
+    // Moving a vector does not move its elements, so these pointers stay valid.
+    const stillpoint_collision_mesh header{sizeof(stillpoint_collision_mesh),
+                                           to_c(data.origin),
+                                           to_c(data.rotation),
+                                           data.columns,
+                                           data.rows,
+                                           data.vertices.data(),
+                                           data.indices.data(),
+                                           data.indices.size(),
+                                           data.error};
+    return new OwnedMesh{header, std::move(data)};
   });
 }
 
@@ -158,21 +168,16 @@ stillpoint_status stillpoint_cast(const stillpoint_world* world, const stillpoin
                                   stillpoint_hit* hits) {
   return guarded([&] {
     const Sized given(rays, "rays", count);
-    const Sized room(hits, "hits", count);
-    std::vector<Ray> own(count);
+    const Sized results(hits, "hits", count);
+    std::vector<Ray> converted(count);
     for (std::size_t k = 0; k < count; ++k) {
       const stillpoint_ray ray = given.get(k);
-      own[k] = {cpp(ray.origin), cpp(ray.direction), ray.range, ray.radius,    cpp(ray.frame),
-                cpp(ray.ignore), ray.objects,        ray.sea,   ray.tolerance, ray.scatter};
+      converted[k] = {from_c(ray.origin), from_c(ray.direction), ray.range, ray.radius,    from_c(ray.frame),
+                      from_c(ray.ignore), ray.objects,           ray.sea,   ray.tolerance, ray.scatter};
     }
     std::vector<Hit> found(count);
-    world_of(world).cast(own, found);
-    for (std::size_t k = 0; k < count; ++k) {
-      const Hit& hit = found[k];
-      room.set({0, static_cast<int>(hit.what), static_cast<int>(hit.kind), hit.body, hit.distance, plain(hit.position),
-                plain(hit.normal), plain(hit.location), plain(hit.object), hit.tag},
-               k);
-    }
+    world_of(world).cast(converted, found);
+    for (std::size_t k = 0; k < count; ++k) results.set(to_c_struct(found[k]), k);
   });
 }
 
@@ -180,11 +185,11 @@ stillpoint_status stillpoint_lines_of_sight(const stillpoint_world* world, still
                                             const stillpoint_position* from, const stillpoint_position* to,
                                             size_t count, bool* clear) {
   return guarded([&] {
-    const auto starts = array(from, count, "from");
-    const auto ends = array(to, count, "to");
-    const auto room = array(clear, count, "clear");
+    const auto starts = span_of(from, count, "from");
+    const auto ends = span_of(to, count, "to");
+    const auto results = span_of(clear, count, "clear");
     std::vector<SightLine> lines(count);
-    for (std::size_t k = 0; k < count; ++k) lines[k] = {cpp(starts[k]), cpp(ends[k])};
-    std::ranges::copy(world_of(world).lines_of_sight(lines, cpp(frame)), room.begin());
+    for (std::size_t k = 0; k < count; ++k) lines[k] = {from_c(starts[k]), from_c(ends[k])};
+    std::ranges::copy(world_of(world).lines_of_sight(lines, from_c(frame)), results.begin());
   });
 }

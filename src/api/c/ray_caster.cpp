@@ -13,8 +13,8 @@ struct stillpoint_ray_caster {  // NOLINT(readability-identifier-naming)
 
 template <>
 stillpoint_shot_options stillpoint::c::defaults() {
-  const ShotOptions own;
-  return {.samples = own.samples, .shadows = own.shadows};
+  const ShotOptions standard;
+  return {.samples = standard.samples, .shadows = standard.shadows};
 }
 
 stillpoint_status stillpoint_shot_options_init(stillpoint_shot_options* options, size_t size) {
@@ -24,11 +24,8 @@ stillpoint_status stillpoint_shot_options_init(stillpoint_shot_options* options,
 stillpoint_status stillpoint_ray_caster_create(const stillpoint_world* world,
                                                const stillpoint_ray_caster_options* options,
                                                stillpoint_ray_caster** caster) {
-  return giving(caster, [&] {
-    RayCasterOptions own;
-    if (options != nullptr) own.threads = Sized(options, "options").get().threads;
-    return new stillpoint_ray_caster{RayCaster(world_of(world), own)};
-  });
+  return guarded(
+      caster, [&] { return new stillpoint_ray_caster{RayCaster(world_of(world), {read_options(options).threads})}; });
 }
 
 void stillpoint_ray_caster_destroy(stillpoint_ray_caster* caster) { delete caster; }
@@ -36,15 +33,12 @@ void stillpoint_ray_caster_destroy(stillpoint_ray_caster* caster) { delete caste
 stillpoint_status stillpoint_ray_caster_shoot(stillpoint_ray_caster* caster, const stillpoint_camera* camera,
                                               const stillpoint_shot_options* options, uint8_t* color, float* depth) {
   return guarded([&] {
-    ShotOptions wanted;
-    if (options != nullptr) {
-      const stillpoint_shot_options own = Sized(options, "options").get();
-      wanted = {.body = own.body, .shadows = own.shadows, .samples = own.samples, .unseen = cpp(own.unseen)};
-      if (cpp(own.sun) != Vec3{}) wanted.sun = cpp(own.sun);
-    }
-    wanted.color = color != nullptr;
-    if (!wanted.color) needed(depth, "depth");
-    const Shot shot = needed(caster, "caster")->caster.shoot(camera_of(camera), wanted);
+    const stillpoint_shot_options given = read_options(options);
+    ShotOptions settings{given.body,    color != nullptr, given.shadows,
+                         given.samples, std::nullopt,     from_c(given.unseen)};
+    if (from_c(given.sun) != Vec3{}) settings.sun = from_c(given.sun);
+    if (!settings.color) non_null(depth, "depth");
+    const Shot shot = non_null(caster, "caster")->caster.shoot(camera_of(camera), settings);
     std::ranges::copy(shot.color, color);
     if (depth != nullptr) std::ranges::copy(shot.depth, depth);
   });

@@ -11,32 +11,36 @@
 #include "stillpoint/error.h"
 #include "stillpoint/stillpoint_net.h"
 
-// A C caller's pointers, and its structs as whichever release of the header it was built with has them.
+// Gives checked access to a C caller's pointers and structs. The caller may have been compiled with an earlier or a
+// later release of the header, so its structs may be smaller or larger than the library's.
 //
-// To grow a struct, add fields at its end and leave `first_size` as it is. Their defaults must give the old behavior,
-// and be zero if it has no _init function; list any other in `nonzero_fields`. It must not end in padding, which a
-// later field could fill with no change of size: close it with `unused`, and never give that a use.
-// tests/api/c_layout_test.cpp holds the structs to this.
+// To extend a struct, add fields at its end and leave `first_size` unchanged. The new fields' defaults must preserve
+// the old behavior. They must be zero if the struct has no _init function. Otherwise, list each nonzero one in
+// `nonzero_fields`. A struct must not end in padding, because a later field could fill the padding without changing the
+// size. End such a struct with a field named `unused`, and never use that field. tests/api/c_layout_test.cpp enforces
+// these rules.
 namespace stillpoint::c {
 
+/// Becomes STILLPOINT_NULL_ARGUMENT.
 class NullArgument : public Error {
  public:
   using Error::Error;
 };
 
+/// Returns the pointer, or throws `NullArgument` with the parameter's name.
 template <class T>
-T* needed(T* pointer, std::string_view name) {
+T* non_null(T* pointer, std::string_view name) {
   if (pointer == nullptr) throw NullArgument(fmt::format("'{}' is null: give a valid pointer", name));
   return pointer;
 }
 
-/// An empty one may be null.
+/// Returns a caller's array as a span. The pointer may be null only if the array is empty.
 template <class T>
-std::span<T> array(T* pointer, std::size_t count, std::string_view name) {
-  return {count == 0 ? pointer : needed(pointer, name), count};
+std::span<T> span_of(T* pointer, std::size_t count, std::string_view name) {
+  return {count == 0 ? pointer : non_null(pointer, name), count};
 }
 
-/// The size that a struct was first released with, which is the least that a caller can have.
+/// The size of a struct in its first release, which is the smallest size that a caller can have.
 template <class T>
 inline constexpr std::size_t first_size = 0;
 
@@ -71,33 +75,21 @@ STILLPOINT_FIRST_ENDED_WITH(stillpoint_shot_options, unseen);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_client_options, cache);
 #undef STILLPOINT_FIRST_ENDED_WITH
 
-/// Its default values, which also stand in for the fields that an earlier header lacks.
+/// Returns a struct's default values. They also stand in for the fields that an earlier header lacks.
 template <class T>
 T defaults() {
   return {};
 }
-template <>
-stillpoint_ray defaults();
-template <>
-stillpoint_object defaults();
-template <>
-stillpoint_stepped_options defaults();
-template <>
-stillpoint_view_options defaults();
-template <>
-stillpoint_camera defaults();
-template <>
-stillpoint_bintree_options defaults();
-template <>
-stillpoint_shot_options defaults();
 
-/// The fields whose defaults are not zero. A struct that has any also has an _init function and the field
-/// `initialized`.
+/// Member pointers to the fields whose defaults are not zero. A struct that has such fields also has an _init function,
+/// a field named `initialized`, and a specialization of `defaults`, which the macro below declares.
 template <class T>
 inline constexpr std::tuple<> nonzero_fields;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): it is a declaration.
 #define STILLPOINT_NONZERO_FIELDS(Struct, ...) \
+  template <>                                  \
+  Struct defaults();                           \
   template <>                                  \
   inline constexpr auto nonzero_fields<Struct> = []<class T = Struct>() { return std::tuple(__VA_ARGS__); }()
 // NOLINTEND(bugprone-macro-parentheses)
@@ -114,7 +106,7 @@ STILLPOINT_NONZERO_FIELDS(stillpoint_bintree_options, &T::units_per_meter, &T::f
 STILLPOINT_NONZERO_FIELDS(stillpoint_shot_options, &T::samples, &T::shadows);
 #undef STILLPOINT_NONZERO_FIELDS
 
-/// What an _init function gives.
+/// Returns the value that an _init function stores.
 template <class T>
 T initialized_defaults() {
   T value = defaults<T>();
@@ -122,7 +114,7 @@ T initialized_defaults() {
   return value;
 }
 
-/// Gives their defaults to the fields that are zero, in a struct that no _init function has filled.
+/// Replaces each zero field with its default. This applies to a struct that was not filled by an _init function.
 template <class T>
 void fill_zeros(T& value, const T& standard) {
   const auto fill = [](auto& field, const auto& fallback) {
@@ -133,8 +125,8 @@ void fill_zeros(T& value, const T& standard) {
   if constexpr (requires { value.motion; }) fill(value.motion.rotation, standard.motion.rotation);
 }
 
-/// A caller's array of structs that begin with their size. Nothing past that size is read or written, and the fields
-/// of a later header are ignored on the way in and zero on the way out.
+/// Reads and writes a caller's array of structs that begin with their size. It never touches memory beyond that size.
+/// The extra fields of a later header are ignored when reading, and set to zero when writing.
 template <class T>
 class Sized {
   using Value = std::remove_const_t<T>;
@@ -142,10 +134,11 @@ class Sized {
 
  public:
   Sized(T* first, std::string_view name, std::size_t count = 1)
-      : bytes_(reinterpret_cast<Byte*>(array(first, count, name).data())) {
+      : bytes_(reinterpret_cast<Byte*>(span_of(first, count, name).data())) {
     if (count > 0) size_ = checked_size(first->size, name);
   }
 
+  /// Rejects a size that no release could have, which usually means that the caller did not set the field.
   static std::size_t checked_size(std::size_t size, std::string_view name) {
     if (size >= first_size<Value> && size <= 16 * sizeof(T) && size % alignof(T) == 0) return size;
     throw Error(

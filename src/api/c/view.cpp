@@ -10,9 +10,9 @@ using namespace stillpoint::c;
 // NOLINTBEGIN(readability-identifier-naming)
 struct stillpoint_view {
   View view;
-  const ViewFrame* frame = nullptr;
-  MeshData mesh;
-  TileData tile;
+  const ViewFrame* frame = nullptr;  ///< The most recent frame, which `view` owns.
+  MeshData mesh;                     ///< The most recently fetched mesh, which the caller's pointers refer to.
+  TileData tile;                     ///< The most recently fetched tile, likewise.
 };
 // NOLINTEND(readability-identifier-naming)
 
@@ -20,54 +20,49 @@ namespace {
 
 using Task = std::function<void()>;
 
-ViewOptions options_of(const stillpoint_view_options* given) {
-  if (given == nullptr) return {};
-  const stillpoint_view_options own = Sized(given, "options").get();
-  ViewOptions options{own.body,          axes_of(own.layout, own.units_per_meter),
-                      own.clockwise,     own.pixel_error,
-                      own.cull,          own.morph_seconds,
-                      own.memory_budget, own.threads};
-  if (own.post_task == nullptr) return options;
-  options.post_task = [own](Task task) {
-    own.post_task(
-        own.user, [](void* posted) { (*std::unique_ptr<Task>(static_cast<Task*>(posted)))(); },
-        new Task(std::move(task)));
+ViewOptions options_of(const stillpoint_view_options* pointer) {
+  const stillpoint_view_options given = read_options(pointer);
+  const HostAxes axes = axes_of(given.layout, given.units_per_meter);
+  ViewOptions options{given.body,          axes,         given.clockwise,
+                      given.pixel_error,   given.cull,   given.morph_seconds,
+                      given.memory_budget, given.threads};
+  if (given.post_task == nullptr) return options;
+  options.post_task = [given](Task task) {
+    const auto run_and_delete = [](void* posted) { (*std::unique_ptr<Task>(static_cast<Task*>(posted)))(); };
+    given.post_task(given.user, run_and_delete, new Task(std::move(task)));
   };
   return options;
 }
 
-stillpoint_view_frame keep(stillpoint_view& view, const ViewFrame& frame) {
+/// Converts a frame, and remembers it in the handle for `stillpoint_view_draw`.
+stillpoint_view_frame publish_frame(stillpoint_view& view, const ViewFrame& frame) {
   view.frame = &frame;
   const auto list = [](const std::vector<PatchId>& ids) { return stillpoint_ids{ids.data(), ids.size()}; };
-  stillpoint_view_frame seen{0,
-                             list(frame.added_meshes),
-                             list(frame.added_tiles),
-                             list(frame.dropped_meshes),
-                             list(frame.dropped_tiles),
-                             frame.draws.size(),
-                             frame.settled,
-                             {},
-                             {},
-                             {},
-                             plain(frame.camera_rotation),
-                             frame.coarseness,
-                             frame.allowed_error};
-  std::ranges::copy(frame.eye_high, seen.eye_high);
-  std::ranges::copy(frame.eye_low, seen.eye_low);
-  std::ranges::copy(frame.rotation, seen.rotation);
-  return seen;
+  stillpoint_view_frame result{.added_meshes = list(frame.added_meshes),
+                               .added_tiles = list(frame.added_tiles),
+                               .dropped_meshes = list(frame.dropped_meshes),
+                               .dropped_tiles = list(frame.dropped_tiles),
+                               .draw_count = frame.draws.size(),
+                               .settled = frame.settled,
+                               .camera_rotation = to_c(frame.camera_rotation),
+                               .coarseness = frame.coarseness,
+                               .allowed_error = frame.allowed_error};
+  std::ranges::copy(frame.eye_high, result.eye_high);
+  std::ranges::copy(frame.eye_low, result.eye_low);
+  std::ranges::copy(frame.rotation, result.rotation);
+  return result;
 }
 
 }  // namespace
 
 template <>
 stillpoint_view_options stillpoint::c::defaults() {
-  const ViewOptions own;
-  return {.units_per_meter = own.axes.units_per_meter,
-          .cull = own.cull,
-          .pixel_error = own.pixel_error,
-          .morph_seconds = own.morph_seconds,
-          .memory_budget = own.memory_budget};
+  const ViewOptions standard;
+  return {.units_per_meter = standard.axes.units_per_meter,
+          .cull = standard.cull,
+          .pixel_error = standard.pixel_error,
+          .morph_seconds = standard.morph_seconds,
+          .memory_budget = standard.memory_budget};
 }
 
 stillpoint_status stillpoint_view_options_init(stillpoint_view_options* options, size_t size) {
@@ -76,80 +71,80 @@ stillpoint_status stillpoint_view_options_init(stillpoint_view_options* options,
 
 template <>
 stillpoint_camera stillpoint::c::defaults() {
-  const Camera own;
-  return {0, {}, plain(own.rotation), own.fov, own.width, own.height, plain(own.scene)};
+  const Camera standard;
+  return {0, {}, to_c(standard.rotation), standard.fov, standard.width, standard.height, to_c(standard.scene)};
 }
 
 stillpoint_status stillpoint_camera_init(stillpoint_camera* camera, size_t size) { return initialize(camera, size); }
 
 stillpoint_status stillpoint_view_create(const stillpoint_world* world, const stillpoint_view_options* options,
                                          stillpoint_view** view) {
-  return giving(view, [&] { return new stillpoint_view{View(world_of(world), options_of(options))}; });
+  return guarded(view, [&] { return new stillpoint_view{View(world_of(world), options_of(options))}; });
 }
 
 void stillpoint_view_destroy(stillpoint_view* view) { delete view; }
 
 stillpoint_status stillpoint_view_update(stillpoint_view* view, const stillpoint_camera* camera, double seconds,
                                          stillpoint_view_frame* frame) {
-  return filling(frame, [&] {
-    stillpoint_view& own = *needed(view, "view");
-    return keep(own, own.view.update(camera_of(camera), seconds));
+  return guarded(frame, [&] {
+    stillpoint_view& handle = *non_null(view, "view");
+    return publish_frame(handle, handle.view.update(camera_of(camera), seconds));
   });
 }
 
 stillpoint_status stillpoint_view_settle(stillpoint_view* view, const stillpoint_camera* camera,
                                          stillpoint_view_frame* frame) {
-  return filling(frame, [&] {
-    stillpoint_view& own = *needed(view, "view");
-    return keep(own, own.view.settle(camera_of(camera)));
+  return guarded(frame, [&] {
+    stillpoint_view& handle = *non_null(view, "view");
+    return publish_frame(handle, handle.view.settle(camera_of(camera)));
   });
 }
 
 stillpoint_status stillpoint_view_draw(const stillpoint_view* view, size_t index, stillpoint_patch_draw* draw) {
-  return filling(draw, [&] {
-    const ViewFrame* const frame = needed(view, "view")->frame;
+  return guarded(draw, [&] {
+    const ViewFrame* const frame = non_null(view, "view")->frame;
     if (frame == nullptr || index >= frame->draws.size())
       throw Error(fmt::format("the last frame has no draw {}: keep below its draw_count", index));
-    const PatchDraw& own = frame->draws[index];
-    const auto window = [](const TileWindow& of) { return stillpoint_tile_window{of.tile, of.u, of.v, of.scale}; };
-    stillpoint_patch_draw seen{.stitch = own.stitch,
-                               .tile_morph = own.tile_morph,
-                               .tile = window(own.tile),
-                               .coarser_tile = window(own.coarser_tile),
-                               .mesh = own.mesh};
-    std::ranges::copy(own.transform, seen.transform);
-    std::ranges::copy(own.morph, seen.morph);
-    return seen;
+    const PatchDraw& patch = frame->draws[index];
+    const auto window = [](const TileWindow& value) { return std::bit_cast<stillpoint_tile_window>(value); };
+    stillpoint_patch_draw result{.stitch = patch.stitch,
+                                 .tile_morph = patch.tile_morph,
+                                 .tile = window(patch.tile),
+                                 .coarser_tile = window(patch.coarser_tile),
+                                 .mesh = patch.mesh};
+    std::ranges::copy(patch.transform, result.transform);
+    std::ranges::copy(patch.morph, result.morph);
+    return result;
   });
 }
 
 stillpoint_status stillpoint_view_mesh(stillpoint_view* view, uint64_t id, stillpoint_mesh_data* mesh) {
-  return filling(mesh, [&] {
-    MeshData& own = needed(view, "view")->mesh;
-    own = view->view.mesh(id);
+  return guarded(mesh, [&] {
+    MeshData& data = non_null(view, "view")->mesh;
+    data = view->view.mesh(id);
     return stillpoint_mesh_data{0,
-                                own.positions[0].data(),
-                                own.morph_offsets[0].data(),
-                                own.morph_slots.data(),
-                                own.high[0].data(),
-                                own.low[0].data()};
+                                data.positions[0].data(),
+                                data.morph_offsets[0].data(),
+                                data.morph_slots.data(),
+                                data.high[0].data(),
+                                data.low[0].data()};
   });
 }
 
 stillpoint_status stillpoint_view_tile(stillpoint_view* view, uint64_t id, stillpoint_tile_data* tile) {
-  return filling(tile, [&] {
-    TileData& own = needed(view, "view")->tile;
-    own = view->view.tile(id);
+  return guarded(tile, [&] {
+    TileData& data = non_null(view, "view")->tile;
+    data = view->view.tile(id);
     return stillpoint_tile_data{
-        0, own.color.data(), own.normals.data(), {own.weights[0].data(), own.weights[1].data()}};
+        0, data.color.data(), data.normals.data(), {data.weights[0].data(), data.weights[1].data()}};
   });
 }
 
 stillpoint_status stillpoint_view_indices(const stillpoint_view* view, int32_t stitch, const uint16_t** indices,
                                           size_t* count) {
-  return giving(count, [&] {
-    const std::span<const std::uint16_t> list = needed(view, "view")->view.indices(stitch);
-    *needed(indices, "indices") = list.data();
+  return guarded(count, [&] {
+    const std::span<const std::uint16_t> list = non_null(view, "view")->view.indices(stitch);
+    *non_null(indices, "indices") = list.data();
     return list.size();
   });
 }

@@ -7,33 +7,32 @@ using namespace stillpoint::c;
 
 namespace {
 
-/// Of a fixed size, so that running out of memory can be reported too.
+/// The buffer has a fixed size, so that running out of memory can be reported too.
 thread_local std::array<char, 1024> last_error{};
 
+/// Truncates the text to fit, and terminates it with a zero.
 template <std::size_t Size>
 void copy_text(std::string_view text, std::span<char, Size> target) {
   target[text.copy(target.data(), Size - 1)] = '\0';
 }
 
-WorldOptions options_of(const stillpoint_world_options* given) {
+WorldOptions options_of(const stillpoint_world_options* pointer) {
+  const stillpoint_world_options given = read_options(pointer);
   WorldOptions options;
-  if (given == nullptr) return options;
-  const stillpoint_world_options own = Sized(given, "options").get();
-  if (own.step_rate != 0) options.step_rate = own.step_rate;
-  if (own.read_file == nullptr) return options;
-  options.read_file = [own](const std::string& path) -> std::optional<std::string> {
+  if (given.step_rate != 0) options.step_rate = given.step_rate;
+  if (given.read_file == nullptr) return options;
+  options.read_file = [given](const std::string& path) -> std::optional<std::string> {
     const void* bytes = nullptr;
     std::size_t length = 0;
-    if (!own.read_file(own.user, path.c_str(), &bytes, &length)) return std::nullopt;
-    const auto text = array(static_cast<const char*>(bytes), length, "bytes");
-    return std::string(text.begin(), text.end());
+    if (!given.read_file(given.user, path.c_str(), &bytes, &length)) return std::nullopt;
+    return std::string(bytes_of(bytes, length, "bytes"));
   };
   return options;
 }
 
 }  // namespace
 
-stillpoint_status stillpoint::c::status_of_failure() noexcept {
+stillpoint_status stillpoint::c::status_of_current_exception() noexcept {
   const auto fail = [](const char* message, stillpoint_status status) {
     copy_text(message, std::span(last_error));
     return status;
@@ -62,28 +61,28 @@ const char* stillpoint_last_error() { return last_error.data(); }
 const char* stillpoint_version() { return STILLPOINT_VERSION; }
 
 stillpoint_status stillpoint_offset(stillpoint_position from, stillpoint_position to, stillpoint_vec3* meters) {
-  return giving(meters, [&] { return plain(cpp(to) - cpp(from)); });
+  return guarded(meters, [&] { return from_c(to) - from_c(from); });
 }
 
 stillpoint_status stillpoint_translate(stillpoint_position from, stillpoint_vec3 meters, stillpoint_position* to) {
-  return giving(to, [&] { return plain(cpp(from) + cpp(meters)); });
+  return guarded(to, [&] { return from_c(from) + from_c(meters); });
 }
 
 stillpoint_status stillpoint_rotate(stillpoint_quat rotation, stillpoint_vec3 vector, stillpoint_vec3* turned) {
-  return giving(turned, [&] { return plain(cpp(rotation) * cpp(vector)); });
+  return guarded(turned, [&] { return from_c(rotation) * from_c(vector); });
 }
 
 stillpoint_status stillpoint_world_open(const char* file_or_preset, const stillpoint_world_options* options,
                                         stillpoint_world** world) {
-  return giving(world, [&] {
-    return new stillpoint_world{World::open(needed(file_or_preset, "file_or_preset"), options_of(options))};
+  return guarded(world, [&] {
+    return new stillpoint_world{World::open(non_null(file_or_preset, "file_or_preset"), options_of(options))};
   });
 }
 
 stillpoint_status stillpoint_world_from_memory(const void* bytes, size_t length, const char* name,
                                                const stillpoint_world_options* options, stillpoint_world** world) {
-  return giving(world, [&] {
-    const std::string_view text(array(static_cast<const char*>(bytes), length, "bytes").data(), length);
+  return guarded(world, [&] {
+    const std::string_view text = bytes_of(bytes, length, "bytes");
     return new stillpoint_world{World::from_memory(text, name == nullptr ? "world" : name, options_of(options))};
   });
 }
@@ -92,61 +91,59 @@ void stillpoint_world_close(stillpoint_world* world) { delete world; }
 
 stillpoint_status stillpoint_world_warnings(const stillpoint_world* world, char* text, size_t capacity,
                                             size_t* length) {
-  return giving(length, [&] {
+  return guarded(length, [&] {
     std::string lines;
     for (const std::string& warning : world_of(world).warnings()) lines += warning + '\n';
-    lines.copy(array(text, capacity, "text").data(), capacity);
+    lines.copy(span_of(text, capacity, "text").data(), capacity);
     return lines.size();
   });
 }
 
 stillpoint_status stillpoint_body_count(const stillpoint_world* world, int32_t* count) {
-  return giving(count, [&] { return world_of(world).body_count(); });
+  return guarded(count, [&] { return world_of(world).body_count(); });
 }
 
 stillpoint_status stillpoint_find_body(const stillpoint_world* world, const char* name, int32_t* body) {
-  return giving(body, [&] { return world_of(world).find_body(needed(name, "name")); });
+  return guarded(body, [&] { return world_of(world).find_body(non_null(name, "name")); });
 }
 
 stillpoint_status stillpoint_get_body(const stillpoint_world* world, int32_t body, stillpoint_body_info* info) {
-  return filling(info, [&] {
-    const BodyInfo own = world_of(world).body(body);
-    stillpoint_body_info result{0,
-                                {},
-                                own.parent,
-                                own.flat,
-                                own.sea_level.has_value(),
-                                own.radius,
-                                own.polar_radius,
-                                own.gravity,
-                                own.sea_level.value_or(0.0)};
-    copy_text(own.name, std::span(result.name));
+  return guarded(info, [&] {
+    const BodyInfo found = world_of(world).body(body);
+    stillpoint_body_info result{.parent = found.parent,
+                                .flat = found.flat,
+                                .has_sea = found.sea_level.has_value(),
+                                .radius = found.radius,
+                                .polar_radius = found.polar_radius,
+                                .gravity = found.gravity,
+                                .sea_level = found.sea_level.value_or(0.0)};
+    copy_text(found.name, std::span(result.name));
     return result;
   });
 }
 
 stillpoint_status stillpoint_viewpoint(const stillpoint_world* world, const char* name, stillpoint_motion* motion) {
-  return giving(motion, [&] { return plain(world_of(world).viewpoint(needed(name, "name"))); });
+  return guarded(motion, [&] { return world_of(world).viewpoint(non_null(name, "name")); });
 }
 
 stillpoint_status stillpoint_convert(const stillpoint_world* world, const stillpoint_motion* motion,
                                      stillpoint_frame to, stillpoint_motion* converted) {
-  return giving(converted, [&] { return plain(world_of(world).convert(cpp(*needed(motion, "motion")), cpp(to))); });
+  return guarded(converted, [&] { return world_of(world).convert(from_c(*non_null(motion, "motion")), from_c(to)); });
 }
 
-Flatten stillpoint::c::flatten_from(const stillpoint_flatten* flatten) {
+Flatten stillpoint::c::flatten_of(const stillpoint_flatten* flatten) {
   const stillpoint_flatten given = Sized(flatten, "flatten").get();
-  Flatten own{.radius = given.radius, .falloff = given.falloff, .color = color_of(given.color), .body = given.body};
-  for (const stillpoint_coordinates& where : array(given.path, given.count, "path")) {
-    own.path.push_back(
-        {cpp(where), given.heights == nullptr ? std::nullopt : std::optional(given.heights[own.path.size()])});
+  Flatten edit{.radius = given.radius, .falloff = given.falloff, .color = color_of(given.color), .body = given.body};
+  for (const stillpoint_coordinates& where : span_of(given.path, given.count, "path")) {
+    Flatten::Point& point = edit.path.emplace_back(Flatten::Point{from_c(where)});
+    if (given.heights != nullptr) point.height = given.heights[edit.path.size() - 1];
   }
-  if (given.surface != nullptr) own.surface = choice("the surface", *given.surface, SurfaceType::rock);
-  return own;
+  if (given.surface != nullptr) edit.surface = checked_enum("the surface", *given.surface, SurfaceType::rock);
+  return edit;
 }
 
 stillpoint_status stillpoint_add_edit(stillpoint_world* world, const stillpoint_flatten* flatten, uint64_t* edit) {
-  return giving(edit, [&] { return world_of(world).flatten(flatten_from(flatten)); });
+  return guarded(edit, [&] { return world_of(world).flatten(flatten_of(flatten)); });
 }
 
 stillpoint_status stillpoint_undo_edit(stillpoint_world* world, uint64_t edit) {

@@ -9,25 +9,34 @@
 namespace stillpoint {
 namespace {
 
+/// Converts a batch's coordinates to sites, after checking that the batch has as many results as places.
 std::vector<engine::Site> sites_of(const engine::Ground& ground, std::span<const Coordinates> places,
-                                   std::size_t answers) {
-  check_batch(places.size(), answers);
+                                   std::size_t result_count) {
+  check_batch(places.size(), result_count);
   std::vector<engine::Site> sites(places.size());
   std::ranges::transform(places, sites.begin(),
-                         [&](const Coordinates& where) { return ground.shape().site(in(where)); });
+                         [&](const Coordinates& where) { return ground.shape().site(to_engine(where)); });
   return sites;
 }
 
 glm::dmat3 local_axes(const engine::Shape& shape, const Coordinates& where) {
-  std::ignore = shape.site(in(where));
-  return shape.body_from_local(in(where));
+  // This validates the coordinates.
+  std::ignore = shape.site(to_engine(where));
+  return shape.body_from_local(to_engine(where));
+}
+
+engine::Region engine_region(const engine::Shape& shape, const Region& region) {
+  if (const auto* square = std::get_if<Square>(&region))
+    return engine::Region::square(shape, to_engine(square->center), square->extent);
+  const auto& bounds = std::get<Bounds>(region);
+  return engine::Region::box(shape, bounds.west, bounds.south, bounds.east, bounds.north);
 }
 
 }  // namespace
 
 double Ground::height(const Coordinates& where) const {
   const engine::Ground& ground = state_->body.ground;
-  const engine::Site site = ground.shape().site(in(where));
+  const engine::Site site = ground.shape().site(to_engine(where));
   state_->require_edits({&site, 1});
   return ground.height(site);
 }
@@ -52,7 +61,7 @@ void Ground::normals(std::span<const Coordinates> places, double scale, std::spa
   const std::vector<engine::Site> sites = sites_of(ground, places, normals.size());
   state_->require_edits(sites, scale);
   ground.normals(sites, scale, found);
-  std::ranges::transform(found, normals.begin(), [](const glm::dvec3& normal) { return out(normal); });
+  std::ranges::transform(found, normals.begin(), [](const glm::dvec3& normal) { return to_public(normal); });
 }
 
 Surface Ground::surface(const Coordinates& where) const {
@@ -77,7 +86,7 @@ std::vector<ScatterInstance> Ground::scatter(const Coordinates& center, double r
   const engine::Shape& shape = ground.shape();
   engine::check_range("the radius", radius, 0.0, unlimited);
   std::vector<ScatterInstance> found;
-  const engine::Site site = shape.site(in(center));
+  const engine::Site site = shape.site(to_engine(center));
   const std::vector<engine::ScatterInstance> instances = scatter_around(ground, site, radius);
   state_->require_edits({&site, 1}, radius);
   found.reserve(instances.size());
@@ -86,9 +95,9 @@ std::vector<ScatterInstance> Ground::scatter(const Coordinates& center, double r
                      instance.slot.id(),
                      static_cast<ScatterKind>(instance.kind),
                      instance.variant,
-                     out(shape.position({instance.site, instance.height})),
-                     out(instance.rotation(shape)),
-                     out(instance.scale),
+                     to_public(shape.position({instance.site, instance.height})),
+                     to_public(instance.rotation(shape)),
+                     to_public(instance.scale),
                      {instance.color.r, instance.color.g, instance.color.b}});
   }
   return found;
@@ -96,22 +105,21 @@ std::vector<ScatterInstance> Ground::scatter(const Coordinates& center, double r
 
 CollisionMesh Ground::collision_mesh(const Region& region, double spacing) const {
   const engine::Ground& ground = state_->body.ground;
-  const auto own_region = [&] {
-    if (const auto* square = std::get_if<Square>(&region))
-      return engine::Region::square(ground.shape(), in(square->center), square->extent);
-    const auto& bounds = std::get<Bounds>(region);
-    return engine::Region::box(ground.shape(), bounds.west, bounds.south, bounds.east, bounds.north);
-  };
-  const engine::Region area = own_region();
+  const engine::Region area = engine_region(ground.shape(), region);
   const engine::Site middle = area.site(0.5, 0.5);
-  // Any point is reached by going along the middle row, and then along a column.
+  // Every point can be reached along the middle row and then along a column, so it is within about half the width plus
+  // half the height of the middle.
   state_->require_edits({&middle, 1}, 0.51 * (area.meters().x + area.meters().y));
-  engine::RegionMesh made = engine::collision_mesh(ground, area, spacing);
-  CollisionMesh mesh{
-      out(made.origin), out(glm::quat_cast(made.body_from_local)), made.columns, made.rows, {}, std::move(made.indices),
-      made.error};
-  mesh.vertices.reserve(3 * made.vertices.size());
-  for (const glm::vec3& vertex : made.vertices)
+  engine::RegionMesh grid = engine::collision_mesh(ground, area, spacing);
+  CollisionMesh mesh{to_public(grid.origin),
+                     to_public(glm::quat_cast(grid.body_from_local)),
+                     grid.columns,
+                     grid.rows,
+                     {},
+                     std::move(grid.indices),
+                     grid.error};
+  mesh.vertices.reserve(3 * grid.vertices.size());
+  for (const glm::vec3& vertex : grid.vertices)
     mesh.vertices.insert(mesh.vertices.end(), {vertex.x, vertex.y, vertex.z});
   return mesh;
 }
@@ -123,28 +131,30 @@ Motion Ground::motion(const Coordinates& where, double altitude, const Attitude&
 Position Ground::position(const Coordinates& where, double altitude, Above above) const {
   engine::check_range("the altitude", altitude, -1e14, 1e14);
   if (above == Above::surface || above == Above::ground)
-    state_->require_edits(std::array{state_->body.ground.shape().site(in(where))});
-  return out(state_->body.place(in(where), altitude, choice("what the altitude is above", above, engine::Above::ground))
-                 .position);
+    state_->require_edits(std::array{state_->body.ground.shape().site(to_engine(where))});
+  return to_public(
+      state_->body
+          .place(to_engine(where), altitude, checked_enum("what the altitude is above", above, engine::Above::ground))
+          .position);
 }
 
 Location Ground::locate(const Position& position) const {
   const engine::Shape& shape = state_->body.ground.shape();
-  const engine::Location location = shape.locate(in(position));
-  return {out(shape.coordinates(location.site)), location.height};
+  const engine::Location location = shape.locate(to_engine(position));
+  return {to_public(shape.coordinates(location.site)), location.height};
 }
 
 Quat Ground::rotation(const Coordinates& where, const Attitude& attitude) const {
   engine::check_length("the attitude", {attitude.heading, attitude.pitch, attitude.roll}, 1e15);
   const glm::dmat3 local_from_object = engine::local_from_object({attitude.heading, attitude.pitch, attitude.roll});
-  return out(glm::quat_cast(local_axes(state_->body.ground.shape(), where) * local_from_object));
+  return to_public(glm::quat_cast(local_axes(state_->body.ground.shape(), where) * local_from_object));
 }
 
 Attitude Ground::attitude(const Coordinates& where, const Quat& rotation) const {
-  const glm::dmat3 body_from_object = glm::mat3_cast(engine::check_rotation("the rotation", in(rotation)));
-  const engine::Attitude own =
+  const glm::dmat3 body_from_object = glm::mat3_cast(engine::check_rotation("the rotation", to_engine(rotation)));
+  const engine::Attitude angles =
       engine::attitude_of(glm::transpose(local_axes(state_->body.ground.shape(), where)) * body_from_object);
-  return {own.heading, own.pitch, own.roll};
+  return {angles.heading, angles.pitch, angles.roll};
 }
 
 std::uint64_t Ground::hash() const { return state_->body.ground.hash(); }

@@ -1,18 +1,19 @@
 #pragma once
 
-#include "api/ground/values.h"
+#include "api/ground/conversions.h"
 #include "stillpoint/origin.h"
 
 namespace stillpoint {
 
-/// The way from a frame's axes to a host's scene.
+/// The rotation, handedness and scale that convert a reference frame's vectors to a host application's scene.
 struct HostSpace {
-  /// Throws for a layout, a unit or a rotation that is none.
+  /// Throws `Error` if the layout, the unit or the rotation is invalid.
   explicit HostSpace(const HostAxes& axes, const Quat& scene = {});
 
-  glm::dmat3 order{1.0};  ///< From right, forward and up to the host's x, y and z. It mirrors for a left-handed host.
-  glm::dmat3 host_from_frame{1.0};  ///< That, after the scene's rotation is undone.
-  double scale;
+  /// Maps right, forward and up to the host's x, y and z. For a left-handed host, it includes a reflection.
+  glm::dmat3 host_from_local{1.0};
+  glm::dmat3 host_from_frame{1.0};  ///< The inverse of the scene's rotation, followed by `host_from_local`.
+  double scale;                     ///< Host units per meter.
 
   [[nodiscard]] glm::dvec3 to_host(const glm::dvec3& meters) const { return host_from_frame * meters * scale; }
   [[nodiscard]] glm::dvec3 from_host(const Vec3& vector) const;

@@ -1,4 +1,4 @@
-// Opens a `Ground` with no `World` around it.
+// Opens a `Ground` without a `World`.
 
 #include <sstream>
 

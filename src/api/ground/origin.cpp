@@ -5,7 +5,7 @@ namespace stillpoint {
 namespace {
 
 glm::dmat3 matrix_of(const Quat& rotation) {
-  return glm::mat3_cast(engine::check_rotation("the rotation", in(rotation)));
+  return glm::mat3_cast(engine::check_rotation("the rotation", to_engine(rotation)));
 }
 
 }  // namespace
@@ -13,23 +13,23 @@ glm::dmat3 matrix_of(const Quat& rotation) {
 HostSpace::HostSpace(const HostAxes& axes, const Quat& scene)
     : scale(engine::check_range("the number of units in a meter", axes.units_per_meter, 1e-9, 1e9)) {
   using Layout = HostAxes::Layout;
-  const Layout layout = choice("the layout", axes.layout, Layout::z_up_left_handed);
-  if (layout == Layout::y_up_right_handed) order = {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}};
-  if (layout == Layout::y_up_left_handed) order = {{1, 0, 0}, {0, 0, 1}, {0, 1, 0}};
-  if (layout == Layout::z_up_left_handed) order = {{0, 1, 0}, {1, 0, 0}, {0, 0, 1}};
-  host_from_frame = order * glm::transpose(matrix_of(scene));
+  const Layout layout = checked_enum("the layout", axes.layout, Layout::z_up_left_handed);
+  if (layout == Layout::y_up_right_handed) host_from_local = {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}};
+  if (layout == Layout::y_up_left_handed) host_from_local = {{1, 0, 0}, {0, 0, 1}, {0, 1, 0}};
+  if (layout == Layout::z_up_left_handed) host_from_local = {{0, 1, 0}, {1, 0, 0}, {0, 0, 1}};
+  host_from_frame = host_from_local * glm::transpose(matrix_of(scene));
 }
 
 glm::dvec3 HostSpace::from_host(const Vec3& vector) const {
-  return engine::check_length("the vector", in(vector), 1e150) * host_from_frame / scale;
+  return engine::check_length("the vector", to_engine(vector), 1e150) * host_from_frame / scale;
 }
 
 Quat HostSpace::to_host(const Quat& rotation) const {
-  return out(glm::quat_cast(host_from_frame * matrix_of(rotation) * glm::transpose(order)));
+  return to_public(glm::quat_cast(host_from_frame * matrix_of(rotation) * glm::transpose(host_from_local)));
 }
 
 Quat HostSpace::from_host(const Quat& rotation) const {
-  return out(glm::quat_cast(glm::transpose(host_from_frame) * matrix_of(rotation) * order));
+  return to_public(glm::quat_cast(glm::transpose(host_from_frame) * matrix_of(rotation) * host_from_local));
 }
 
 struct FloatingOrigin::State {
@@ -45,26 +45,26 @@ FloatingOrigin::~FloatingOrigin() = default;
 
 void FloatingOrigin::center_on(const Position& position, const Quat& scene) {
   state_->space = HostSpace(state_->axes, scene);
-  state_->origin = engine::MovingPoint(in(position));
+  state_->origin = engine::MovingPoint(to_engine(position));
 }
 
 void FloatingOrigin::move(const Vec3& step) { state_->origin.move(state_->space.from_host(step)); }
 
-Position FloatingOrigin::position() const { return out(state_->origin.position()); }
+Position FloatingOrigin::position() const { return to_public(state_->origin.position()); }
 
 Vec3 FloatingOrigin::to_host(const Position& position) const {
-  return out(state_->space.to_host(in(position)-state_->origin.position()));
+  return to_public(state_->space.to_host(to_engine(position) - state_->origin.position()));
 }
 
 Position FloatingOrigin::from_host(const Vec3& point) const {
-  return out(state_->origin.position() + state_->space.from_host(point));
+  return to_public(state_->origin.position() + state_->space.from_host(point));
 }
 
 Vec3 FloatingOrigin::vector_to_host(const Vec3& vector) const {
-  return out(state_->space.to_host(engine::check_length("the vector", in(vector), 1e150)));
+  return to_public(state_->space.to_host(engine::check_length("the vector", to_engine(vector), 1e150)));
 }
 
-Vec3 FloatingOrigin::vector_from_host(const Vec3& vector) const { return out(state_->space.from_host(vector)); }
+Vec3 FloatingOrigin::vector_from_host(const Vec3& vector) const { return to_public(state_->space.from_host(vector)); }
 
 Quat FloatingOrigin::rotation_to_host(const Quat& rotation) const { return state_->space.to_host(rotation); }
 

@@ -1,16 +1,17 @@
 #pragma once
 
+#include "api/ground/conversions.h"
 #include "api/ground/edit_check.h"
-#include "api/ground/values.h"
 #include "base/paths.h"
 #include "ground/body.h"
 #include "stillpoint/ground.h"
 
 namespace stillpoint {
 
-/// What a public `Ground` points to. It is not nested in that class, or the libraries would export it.
+/// The data behind a public `Ground`. It is not nested in that class, because the libraries would then export it.
 struct detail::GroundState {
   static const std::shared_ptr<const GroundState>& of(const Ground& handle) { return handle.state_; }
+  /// Makes a `Ground` from a copy of a body. `index` is the body's index in its world.
   static Ground handle(const engine::Body& body, std::size_t index, std::shared_ptr<const EditCheck> edit_check = {});
 
   /// Throws `Pending` if a client lacks edits within `radius` meters of a site.
@@ -18,10 +19,10 @@ struct detail::GroundState {
     if (edit_check) edit_check->require(index, body.ground.shape(), sites, radius);
   }
 
-  engine::Body body;     ///< For queries. On a client, its ground throws `Pending` where elevation tiles are missing.
-  engine::Ground drawn;  ///< For views. It uses coarser tiles there instead.
+  engine::Body body;     ///< For queries. On a client, its ground throws `Pending` where tiles are missing.
+  engine::Ground drawn;  ///< For drawing. It falls back to coarser elevation tiles instead of throwing.
   std::size_t index = 0;
-  std::shared_ptr<const EditCheck> edit_check;
+  std::shared_ptr<const EditCheck> edit_check;  ///< Null unless this is a client's ground that lacks some edits.
 };
 using detail::GroundState;
 

@@ -8,8 +8,8 @@ namespace stillpoint {
 namespace {
 
 template <class Integer>
-std::array<Integer, 3> narrowed(const Position& position, const Position& zero) {
-  const auto [x, y, z] = engine::to_centimeters(in(position), in(zero), std::is_signed_v<Integer>);
+std::array<Integer, 3> narrow_centimeters(const Position& position, const Position& zero) {
+  const auto [x, y, z] = engine::to_centimeters(to_engine(position), to_engine(zero), std::is_signed_v<Integer>);
   return {static_cast<Integer>(x), static_cast<Integer>(y), static_cast<Integer>(z)};
 }
 
@@ -29,42 +29,44 @@ SteppedOrigin::~SteppedOrigin() = default;
 
 std::optional<OriginShift> SteppedOrigin::follow(const Position& camera) {
   const engine::Position from = state_->origin.position();
+  // Working on a copy leaves the origin unchanged if computing the shift throws.
   engine::SteppedOrigin next = state_->origin;
-  if (!next.follow(in(camera))) return std::nullopt;
-  const OriginShift shift{out(from), out(next.position()), out(state_->space.to_host(from - next.position()))};
+  if (!next.follow(to_engine(camera))) return std::nullopt;
+  const OriginShift shift{to_public(from), to_public(next.position()),
+                          to_public(state_->space.to_host(from - next.position()))};
   state_->origin = next;
   return shift;
 }
 
-Position SteppedOrigin::position() const { return out(state_->origin.position()); }
+Position SteppedOrigin::position() const { return to_public(state_->origin.position()); }
 
 std::optional<Vec3> SteppedOrigin::to_host(const Position& position) const {
-  const std::optional<glm::dvec3> offset = state_->origin.culled(in(position));
-  return offset ? std::optional(out(state_->space.to_host(*offset))) : std::nullopt;
+  const std::optional<glm::dvec3> offset = state_->origin.culled(to_engine(position));
+  return offset ? std::optional(to_public(state_->space.to_host(*offset))) : std::nullopt;
 }
 
 Vec3 SteppedOrigin::to_host_clamped(const Position& position) const {
-  return out(state_->space.to_host(state_->origin.clamped(in(position))));
+  return to_public(state_->space.to_host(state_->origin.clamped(to_engine(position))));
 }
 
 Position SteppedOrigin::from_host(const Vec3& point) const {
-  return out(state_->origin.position() + state_->space.from_host(point));
+  return to_public(state_->origin.position() + state_->space.from_host(point));
 }
 
 Centimeters to_centimeters(const Position& position, const Position& zero) {
-  return narrowed<std::int32_t>(position, zero);
+  return narrow_centimeters<std::int32_t>(position, zero);
 }
 
 UnsignedCentimeters to_unsigned_centimeters(const Position& position, const Position& zero) {
-  return narrowed<std::uint32_t>(position, zero);
+  return narrow_centimeters<std::uint32_t>(position, zero);
 }
 
 Position from_centimeters(const Centimeters& centimeters, const Position& zero) {
-  return out(engine::from_centimeters({centimeters[0], centimeters[1], centimeters[2]}, in(zero)));
+  return to_public(engine::from_centimeters({centimeters[0], centimeters[1], centimeters[2]}, to_engine(zero)));
 }
 
 Position from_unsigned_centimeters(const UnsignedCentimeters& centimeters, const Position& zero) {
-  return out(engine::from_centimeters({centimeters[0], centimeters[1], centimeters[2]}, in(zero)));
+  return to_public(engine::from_centimeters({centimeters[0], centimeters[1], centimeters[2]}, to_engine(zero)));
 }
 
 }  // namespace stillpoint

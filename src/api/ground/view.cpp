@@ -10,40 +10,42 @@ namespace {
 
 using engine::check_range;
 
-/// The meshes or the tiles that the host has. It keeps one for as long as the cache does, so that a camera which turns
-/// away and back uploads nothing again.
-template <class Part>
+/// Assigns ids to the meshes or the tiles that the host has uploaded. An id stays valid for as long as the engine
+/// caches the resource, so a camera that turns away and back causes no new uploads.
+template <class Resource>
 class HostResources {
  public:
-  /// Adds the id to `added` if it is new.
-  PatchId id_of(const std::shared_ptr<const Part>& part, PatchId& last, std::vector<PatchId>& added) {
-    const auto [entry, is_new] = ids_.try_emplace(part, last + 1);
+  /// Returns a resource's id. A new resource gets the id after `last`, which is also appended to `added`.
+  PatchId id_of(const std::shared_ptr<const Resource>& resource, PatchId& last, std::vector<PatchId>& added) {
+    const auto [entry, is_new] = ids_.try_emplace(resource, last + 1);
     if (is_new) {
       added.push_back(++last);
-      parts_.emplace(last, part);
+      resources_.emplace(last, resource);
     }
     return entry->second;
   }
 
+  /// Forgets the resources that the engine has freed, and appends their ids to `dropped`.
   void drop_expired(std::vector<PatchId>& dropped) {
-    std::erase_if(parts_, [&](const auto& entry) {
+    std::erase_if(resources_, [&](const auto& entry) {
       if (!entry.second.expired()) return false;
       dropped.push_back(entry.first);
       return ids_.erase(entry.second) > 0;
     });
   }
 
-  [[nodiscard]] std::shared_ptr<const Part> at(PatchId id, std::string_view what) const {
-    const auto found = parts_.find(id);
-    if (auto part = found == parts_.end() ? nullptr : found->second.lock()) return part;
+  [[nodiscard]] std::shared_ptr<const Resource> at(PatchId id, std::string_view what) const {
+    const auto found = resources_.find(id);
+    if (auto resource = found == resources_.end() ? nullptr : found->second.lock()) return resource;
     throw NotFound(fmt::format("the view has no {} {}: fetch one in the frame that adds it", what, id));
   }
 
  private:
-  std::map<std::weak_ptr<const Part>, PatchId, std::owner_less<>> ids_;
-  std::map<PatchId, std::weak_ptr<const Part>> parts_;
+  std::map<std::weak_ptr<const Resource>, PatchId, std::owner_less<>> ids_;
+  std::map<PatchId, std::weak_ptr<const Resource>> resources_;
 };
 
+/// Runs the engine's tasks through the host's `post_task`.
 class HostExecutor : public engine::Executor {
  public:
   explicit HostExecutor(const ViewOptions& options) : post_(options.post_task) {}
@@ -71,26 +73,26 @@ engine::LodOptions lod_options(const ViewOptions& options) {
 
 struct View::State {
   State(std::function<Ground()> source, const ViewOptions& options)
-      : latest(std::move(source)),
-        seen(GroundState::of(latest())),
+      : latest_ground(std::move(source)),
+        current(GroundState::of(latest_ground())),
         pixel_error(options.pixel_error),
         axes(options.axes),
         space(axes),
         executor(executor_for(options)),
-        lod(seen->drawn, *executor, lod_options(options)) {
+        lod(current->drawn, *executor, lod_options(options)) {
     for (int stitch = 0; stitch < std::ssize(indices); ++stitch) {
       std::vector<std::uint16_t>& list = indices[stitch] = engine::stitched_indices(stitch);
       for (std::size_t k = 0; options.clockwise && k < list.size(); k += 3) std::swap(list[k + 1], list[k + 2]);
     }
   }
 
-  /// With no time, it waits for all of the patches.
-  const ViewFrame& next(const Camera& camera, std::optional<double> seconds) {
+  /// Builds the next frame. If `seconds` is empty, it waits for all the patches.
+  const ViewFrame& next_frame(const Camera& camera, std::optional<double> seconds) {
     const engine::Eye eye = eye_of(camera);
     space = HostSpace(axes, camera.scene);
-    if (auto now = GroundState::of(latest()); now != seen) {
-      seen = std::move(now);
-      lod.follow(seen->drawn);
+    if (auto now = GroundState::of(latest_ground()); now != current) {
+      current = std::move(now);
+      lod.follow(current->drawn);
     }
     selection = seconds ? lod.update(eye, *seconds) : lod.start_at(eye);
     frame = {.settled = selection.settled,
@@ -108,8 +110,8 @@ struct View::State {
     return frame;
   }
 
-  std::function<Ground()> latest;
-  std::shared_ptr<const GroundState> seen;
+  std::function<Ground()> latest_ground;       ///< Returns the current ground, which changes after an edit.
+  std::shared_ptr<const GroundState> current;  ///< The ground that `lod` is using.
   double pixel_error;
   HostAxes axes;
   HostSpace space;
@@ -124,23 +126,23 @@ struct View::State {
   PatchId last_id = 0;
 };
 
-View::View(const ViewOptions& options, std::function<Ground()> latest)
-    : state_(std::make_unique<State>(std::move(latest), options)) {}
+View::View(const ViewOptions& options, std::function<Ground()> latest_ground)
+    : state_(std::make_unique<State>(std::move(latest_ground), options)) {}
 
 View::View(const Ground& ground, const ViewOptions& options) : View(options, [ground] { return ground; }) {}
 
 View::~View() = default;
 
 const ViewFrame& View::update(const Camera& camera, double seconds) {
-  return state_->next(camera, check_range("the time since the last frame", seconds, 0.0, 1e9));
+  return state_->next_frame(camera, check_range("the time since the last frame", seconds, 0.0, 1e9));
 }
 
-const ViewFrame& View::settle(const Camera& camera) { return state_->next(camera, std::nullopt); }
+const ViewFrame& View::settle(const Camera& camera) { return state_->next_frame(camera, std::nullopt); }
 
 MeshData View::mesh(PatchId id) const { return mesh_data(*state_->meshes.at(id, "mesh"), state_->space); }
 
 TileData View::tile(PatchId id) const {
-  return tile_data(state_->seen->drawn.shape(), *state_->tiles.at(id, "tile"), state_->space);
+  return tile_data(state_->current->drawn.shape(), *state_->tiles.at(id, "tile"), state_->space);
 }
 
 std::span<const std::uint16_t> View::indices(int stitch) const {

@@ -1,4 +1,4 @@
-// Compiled into the ground library alone, in place of `api/world/elevation_file.cpp`.
+// Only the ground library compiles this file. The other libraries use api/world/elevation_file.cpp.
 
 #include "api/ground/state.h"
 

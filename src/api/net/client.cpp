@@ -12,6 +12,7 @@ using engine::client::Event;
 
 namespace {
 
+/// Checks queries against one update's edit coverage, and adds the areas that lack edits to the watch list.
 class CoverageCheck : public EditCheck {
  public:
   explicit CoverageCheck(const engine::client::Connection& connection)
@@ -32,6 +33,7 @@ class CoverageCheck : public EditCheck {
 
 }  // namespace
 
+/// The client's connection, the replica `World` that the application sees, and the locally simulated player.
 struct Client::State {
   State(const std::string& url, const ClientOptions& options)
       : connection(loop, {url, options.token, options.name, options.authorities, options.cache, 0, true}),
@@ -43,50 +45,51 @@ struct Client::State {
              .shape = {.radius = engine::Object::player_radius},
              .mobility = options.flies ? engine::Mobility::flyer : engine::Mobility::walker} {}
 
-  /// Under the lock for writing.
+  /// Runs one frame. The caller must hold the world's write lock.
   std::vector<ClientEvent> update(double seconds) {
     engine::World& world = shared->world;
     std::vector<ClientEvent> events;
-    const auto take = [&](const Event& event) {
+    const auto report = [&](const Event& event) {
       constexpr std::array kinds{ClientEvent::Kind::connected, ClientEvent::Kind::interrupted,
                                  ClientEvent::Kind::ended,     ClientEvent::Kind::placed,
                                  ClientEvent::Kind::answered,  ClientEvent::Kind::message};
       events.push_back({event.reason == wire::Centered::CORRECTED ? ClientEvent::Kind::corrected
                                                                   : kinds.at(static_cast<int>(event.kind)),
-                        event.text, event.request, event.status, out(event.object), event.edit});
+                        event.text, event.request, event.status, to_public(event.object), event.edit});
     };
     loop.poll();
-    const std::vector<Event> news = connection.tend();
-    // The ground first, since a place may be on an edit that came with it.
-    mirror.follow({self.frame, self.motion}, seconds);
-    for (const Event& event : news) {
-      take(event);
-      if (event.kind == Event::Kind::centered) center(event.pose);
+    const std::vector<Event> received = connection.update();
+    // The ground is updated first, because a new position may be on an edit that arrived with it.
+    mirror.sync({self.frame, self.motion}, seconds);
+    for (const Event& event : received) {
+      report(event);
+      if (event.kind == Event::Kind::centered) place_self(event.pose);
     }
-    follow_self();
+    sync_self();
     shared->simulation.advance(seconds);
     if (const auto& latest = connection.replica().coverage(); std::exchange(coverage, latest) != latest)
       shared->edit_check = latest->is_complete() ? nullptr : std::make_shared<CoverageCheck>(connection);
     shared->publish_edits();
-    if (const engine::Object* const own = world.objects.find(self.id)) {
-      std::tie(self.frame, self.motion) = std::tie(own->frame, own->motion);
+    if (const engine::Object* const player = world.objects.find(self.id)) {
+      std::tie(self.frame, self.motion) = std::tie(player->frame, player->motion);
       connection.move({self.frame, self.motion});
     }
-    for (const Event& event : connection.tend()) take(event);
+    for (const Event& event : connection.update()) report(event);
     return events;
   }
 
-  /// Takes what the server's game has changed of the player. Its motion is this client's to decide.
-  void follow_self() {
-    const std::shared_ptr<const engine::Object>& told = connection.replica().self();
+  /// Applies the changes that the server's game has made to the player, except for its motion, which the client owns.
+  void sync_self() {
+    const std::shared_ptr<const engine::Object>& latest = connection.replica().self();
     engine::Objects& objects = shared->world.objects;
-    if (told == told_self || objects.find(self.id) == nullptr) return;
-    told_self = told;
-    objects.at(self.id).network.owner = self.network.owner = told->network.owner;
-    objects.set_data(self.id, self.data = told->data);
+    if (latest == applied_self || objects.find(self.id) == nullptr) return;
+    applied_self = latest;
+    objects.at(self.id).network.owner = self.network.owner = latest->network.owner;
+    objects.set_data(self.id, self.data = latest->data);
   }
 
-  void center(const protocol::Pose& pose) {
+  /// Moves the player to a pose from the server, and creates the player's object the first time.
+  void place_self(const protocol::Pose& pose) {
     try {
       std::tie(self.frame, self.motion) = std::tie(pose.frame, pose.motion);
       if (shared->world.objects.find(self.id) == nullptr) shared->simulation.add(self);
@@ -96,11 +99,12 @@ struct Client::State {
     }
   }
 
+  /// Sends the request that `fill` builds.
   template <class Fill>
-  RequestId ask(const Fill& fill) {
-    wire::Request request;
-    fill(request);
-    return connection.ask(std::move(request));
+  RequestId request(const Fill& fill) {
+    wire::Request message;
+    fill(message);
+    return connection.request(std::move(message));
   }
 
   engine::net::Loop loop;
@@ -108,9 +112,10 @@ struct Client::State {
   std::shared_ptr<WorldState> shared;
   engine::client::Mirror mirror;
   engine::Object self;
-  // What the world has of the replica's.
-  std::shared_ptr<const engine::Object> told_self;
+  // The versions of the player and of the coverage that were last applied to the world.
+  std::shared_ptr<const engine::Object> applied_self;
   std::shared_ptr<const engine::client::EditCoverage> coverage;
+  /// The events from the constructor, which the first `Client::update` returns.
   std::vector<ClientEvent> first_events;
   std::vector<ContactEvent> contacts;
 };
@@ -124,7 +129,7 @@ Client::Client(Client&& other) noexcept = default;
 Client& Client::operator=(Client&& other) noexcept = default;
 
 World Client::world() const { return WorldState::handle(state_->shared); }
-ObjectId Client::self() const { return out(state_->self.id); }
+ObjectId Client::self() const { return to_public(state_->self.id); }
 bool Client::is_connected() const { return state_->connection.is_connected(); }
 std::vector<ContactEvent> Client::contacts() const { return state_->contacts; }
 
@@ -133,64 +138,65 @@ std::vector<ClientEvent> Client::update(double seconds) {
   const auto lock = state_->shared->write();
   std::vector<ClientEvent> events = std::exchange(state_->first_events, {});
   for (ClientEvent& event : state_->update(seconds)) events.push_back(std::move(event));
-  state_->contacts = out(state_->shared->simulation.events());
+  state_->contacts = to_public(state_->shared->simulation.events());
   return events;
 }
 
 RequestId Client::go_to(std::string_view viewpoint) {
-  return state_->ask([&](wire::Request& request) { request.set_viewpoint(protocol::valid_text(viewpoint)); });
+  return state_->request([&](wire::Request& request) { request.set_viewpoint(protocol::valid_text(viewpoint)); });
 }
 
 RequestId Client::go_to(const Motion& motion) {
-  return state_->ask(
-      [&](wire::Request& request) { protocol::encode({in(motion.frame), in(motion)}, *request.mutable_travel()); });
+  return state_->request([&](wire::Request& request) {
+    protocol::encode({to_engine(motion.frame), to_engine(motion)}, *request.mutable_travel());
+  });
 }
 
 RequestId Client::add(const Object& object) {
-  engine::Object own = in(object);
-  engine::check_object(own, state_->shared->world.bodies.size());
-  return state_->ask([&](wire::Request& request) {
-    protocol::encode(own, object.model, *request.mutable_add());
-    // The server has the model, and fits a box to it.
+  engine::Object converted = to_engine(object);
+  engine::check_object(converted, state_->shared->world.bodies.size());
+  return state_->request([&](wire::Request& request) {
+    protocol::encode(converted, object.model, *request.mutable_add());
+    // The server has the model, so it fits the box.
     if (takes_shape_of_model(object)) request.mutable_add()->clear_form();
   });
 }
 
 RequestId Client::remove(ObjectId id) {
-  return state_->ask([&](wire::Request& request) { request.set_remove(text_of(in(id))); });
+  return state_->request([&](wire::Request& request) { request.set_remove(text_of(to_engine(id))); });
 }
 
 RequestId Client::set_motion(ObjectId id, const Motion& motion) {
-  return state_->ask([&](wire::Request& request) {
-    request.mutable_change()->set_id(text_of(in(id)));
-    protocol::encode({in(motion.frame), in(motion)}, *request.mutable_change()->mutable_pose());
+  return state_->request([&](wire::Request& request) {
+    request.mutable_change()->set_id(text_of(to_engine(id)));
+    protocol::encode({to_engine(motion.frame), to_engine(motion)}, *request.mutable_change()->mutable_pose());
   });
 }
 
 RequestId Client::set_data(ObjectId id, std::string_view data) {
-  return state_->ask([&](wire::Request& request) {
-    request.mutable_change()->set_id(text_of(in(id)));
+  return state_->request([&](wire::Request& request) {
+    request.mutable_change()->set_id(text_of(to_engine(id)));
     request.mutable_change()->set_data(std::string(data));
   });
 }
 
 RequestId Client::flatten(const Flatten& flatten) {
-  return state_->ask([&](wire::Request& request) {
-    protocol::encode(state_->shared->checked(flatten.body), in(flatten), *request.mutable_flatten());
+  return state_->request([&](wire::Request& request) {
+    protocol::encode(state_->shared->checked(flatten.body), to_engine(flatten), *request.mutable_flatten());
   });
 }
 
 RequestId Client::undo(EditId edit) {
-  return state_->ask([&](wire::Request& request) { request.set_undo(edit); });
+  return state_->request([&](wire::Request& request) { request.set_undo(edit); });
 }
 
-void Client::send(std::string_view bytes) { state_->connection.say(bytes); }
+void Client::send(std::string_view bytes) { state_->connection.send_game_message(bytes); }
 
 std::optional<std::string> Client::model_file(const std::string& model, std::string_view name) const {
   const std::shared_ptr<const std::string> packed = state_->connection.downloads().find(model);
   if (!packed) return std::nullopt;
-  for (auto& [own_name, content] : protocol::files_in(*packed)) {
-    if (name.empty() || name == own_name) return std::move(content);
+  for (auto& [file_name, content] : protocol::files_in(*packed)) {
+    if (name.empty() || name == file_name) return std::move(content);
   }
   throw NotFound(fmt::format("the model has no file '{}'", name));
 }

@@ -8,10 +8,11 @@
 
 namespace stillpoint {
 
-static_assert(numbered(0, PlayerEvent::Kind::joined, engine::server::PlayerEvent::Kind::joined));
-static_assert(numbered(1, PlayerEvent::Kind::left, engine::server::PlayerEvent::Kind::left));
-static_assert(numbered(2, PlayerEvent::Kind::message, engine::server::PlayerEvent::Kind::message));
+static_assert(all_have_number(0, PlayerEvent::Kind::joined, engine::server::PlayerEvent::Kind::joined));
+static_assert(all_have_number(1, PlayerEvent::Kind::left, engine::server::PlayerEvent::Kind::left));
+static_assert(all_have_number(2, PlayerEvent::Kind::message, engine::server::PlayerEvent::Kind::message));
 
+/// The server runs on the world that the application sees, and takes that world's write lock to change it.
 struct Server::State {
   State(engine::server::Settings settings, const std::string& file_or_preset) {
     std::istringstream text(settings.world_text);
@@ -25,7 +26,7 @@ struct Server::State {
     shared->publish_edits();
   }
   ~State() {
-    // The host may keep the world, and use it meanwhile.
+    // The application may still hold the world, and be using it from another thread.
     const auto lock = shared->write();
     server.reset();
   }
@@ -60,17 +61,20 @@ void Server::stop() { state_->server->stop(); }
 void Server::run(const std::function<void(const Tick&)>& on_tick) {
   if (!on_tick) return state_->server->run();
   state_->server->run([&](const auto& events, const auto& contacts) {
-    Tick tick{.seconds = engine::protocol::tick_seconds, .contacts = out(contacts)};
+    Tick tick{.seconds = engine::protocol::tick_seconds, .contacts = to_public(contacts)};
     for (const engine::server::PlayerEvent& event : events)
-      tick.events.push_back({static_cast<PlayerEvent::Kind>(event.kind), out(event.player), event.name, event.bytes});
+      tick.events.push_back(
+          {static_cast<PlayerEvent::Kind>(event.kind), to_public(event.player), event.name, event.bytes});
     on_tick(tick);
   });
 }
 
-void Server::send(ObjectId player, std::string_view bytes) { state_->server->send(in(player), std::string(bytes)); }
+void Server::send(ObjectId player, std::string_view bytes) {
+  state_->server->send(to_engine(player), std::string(bytes));
+}
 
 void Server::send_near(const Position& center, double radius, std::string_view bytes, Frame frame) {
-  state_->server->send_near(in(frame), in(center), radius, std::string(bytes));
+  state_->server->send_near(to_engine(frame), to_engine(center), radius, std::string(bytes));
 }
 
 }  // namespace stillpoint

@@ -9,22 +9,23 @@
 namespace stillpoint {
 
 struct RayCaster::State {
-  State(std::shared_ptr<WorldState> of, int threads)
-      : world(std::move(of)),
+  State(std::shared_ptr<WorldState> source, int threads)
+      : world(std::move(source)),
         pool(static_cast<int>(engine::check_range("the number of threads", threads, 0, 256))),
         display(world->world, pool, {.rule = engine::LodOptions::Rule::implicit}),
         caster(pool) {}
 
+  /// Collects everything that the camera sees, under the world's read lock. The list is then rendered without the lock.
   engine::DrawList compose(const Camera& camera, const ShotOptions& options) {
     const engine::Eye eye = eye_of(camera);
     const auto lock = world->read();
     const engine::Frame frame = world->checked(Frame{static_cast<int>(world->checked(options.body))});
     display.transform().center_on(frame, eye.position, eye.body_from_eye);
-    display.set_unseen(in(options.unseen));
+    display.set_unseen(to_engine(options.unseen));
     display.set_sun(std::nullopt);
     if (options.sun)
       display.set_sun(world->world.ephemeris().stars_from(frame) *
-                      engine::check_direction("the sun's direction", in(*options.sun)));
+                      engine::check_direction("the sun's direction", to_engine(*options.sun)));
     return display.still(eye.lens);
   }
 

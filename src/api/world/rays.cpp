@@ -6,10 +6,11 @@
 namespace stillpoint {
 namespace {
 
-/// The objects hold still for this many rays at a time. The ground, which takes far longer, needs no lock.
-constexpr std::size_t batch = 4096;
+/// The world's read lock is held while this many rays are tested against the objects. The test against the ground takes
+/// far longer, but uses a snapshot and needs no lock.
+constexpr std::size_t rays_per_lock = 4096;
 
-/// Throws `Pending` if a client lacks edits along any of the casts, as far as the hit that was found for it.
+/// Throws `Pending` if a client lacks edits along any of the casts, up to the hit that was found for that cast.
 void require_edits(const EditCheck& check, const engine::Ephemeris& ephemeris, std::span<const engine::Cast> casts,
                    std::span<const engine::CastHit> hits) {
   bool complete = true;
@@ -28,23 +29,23 @@ void require_edits(const EditCheck& check, const engine::Ephemeris& ephemeris, s
   if (!complete) EditCheck::throw_pending();
 }
 
-/// Calls `keep(k, hit)` for the cast that `make(k)` gives, for each k below `count`.
-template <class Make, class Keep>
-void run_casts(WorldState& state, std::size_t count, const Make& make, const Keep& keep) {
+/// For each k below `count`, runs the cast that `make(k)` returns, and passes the result to `store(k, hit)`.
+template <class Make, class Store>
+void run_casts(WorldState& state, std::size_t count, const Make& make, const Store& store) {
   std::vector<engine::Cast> casts;
   std::vector<engine::CastHit> hits;
-  for (std::size_t start = 0; start < count; start += batch) {
-    casts.resize(std::min(batch, count - start));
+  for (std::size_t start = 0; start < count; start += rays_per_lock) {
+    casts.resize(std::min(rays_per_lock, count - start));
     hits.assign(casts.size(), {});
     for (std::size_t k = 0; k < casts.size(); ++k) casts[k] = make(start + k);
     auto lock = state.read();
     const auto snapshot = state.snapshot();
-    const engine::Ephemeris ephemeris{snapshot->exact_bodies, state.world.time};
+    const engine::Ephemeris ephemeris{snapshot->bodies, state.world.time};
     cast_at_objects(ephemeris, state.world.objects, casts, hits);
     lock.unlock();
     cast_at_ground(ephemeris, casts, hits);
     if (snapshot->edit_check) require_edits(*snapshot->edit_check, ephemeris, casts, hits);
-    for (std::size_t k = 0; k < casts.size(); ++k) keep(start + k, hits[k]);
+    for (std::size_t k = 0; k < casts.size(); ++k) store(start + k, hits[k]);
   }
 }
 
@@ -60,8 +61,16 @@ void World::cast(std::span<const Ray> rays, std::span<Hit> hits) const {
   check_batch(rays.size(), hits.size());
   const auto make = [&](std::size_t k) {
     const Ray& ray = rays[k];
-    engine::Cast cast{in(ray.frame),  in(ray.origin), in(ray.direction), ray.range,     ray.radius,
-                      in(ray.ignore), ray.objects,    ray.sea,           ray.tolerance, ray.scatter};
+    engine::Cast cast{to_engine(ray.frame),
+                      to_engine(ray.origin),
+                      to_engine(ray.direction),
+                      ray.range,
+                      ray.radius,
+                      to_engine(ray.ignore),
+                      ray.objects,
+                      ray.sea,
+                      ray.tolerance,
+                      ray.scatter};
     try {
       check_cast(cast, state_->world.bodies.size());
     } catch (const Error& error) {
@@ -72,11 +81,11 @@ void World::cast(std::span<const Ray> rays, std::span<Hit> hits) const {
   run_casts(*state_, rays.size(), make, [&](std::size_t k, const engine::CastHit& hit) {
     hits[k] = {static_cast<Hit::What>(hit.what),
                hit.distance,
-               out(hit.position),
-               out(hit.normal),
+               to_public(hit.position),
+               to_public(hit.normal),
                hit.body,
-               {out(hit.where), hit.height},
-               out(hit.object),
+               {to_public(hit.where), hit.height},
+               to_public(hit.object),
                hit.tag,
                static_cast<ScatterKind>(hit.kind)};
   });
@@ -90,7 +99,9 @@ std::vector<bool> World::lines_of_sight(std::span<const SightLine> lines, Frame 
   std::vector<bool> clear(lines.size());
   run_casts(
       *state_, lines.size(),
-      [&](std::size_t k) { return sight_line(state_->checked(frame), in(lines[k].from), in(lines[k].to)); },
+      [&](std::size_t k) {
+        return sight_line(state_->checked(frame), to_engine(lines[k].from), to_engine(lines[k].to));
+      },
       [&](std::size_t k, const engine::CastHit& hit) { clear[k] = hit.what == engine::CastHit::What::nothing; });
   return clear;
 }

@@ -4,22 +4,21 @@
 #include <shared_mutex>
 
 #include "api/ground/state.h"
-#include "api/world/values.h"
+#include "api/world/conversions.h"
 #include "stillpoint/world.h"
 #include "world/physics/simulation.h"
 
 namespace stillpoint {
 
-/// Not nested in `World`, or the libraries would export it with that.
+/// The data behind a public `World`. It is not nested in that class, because the libraries would then export it.
 struct detail::WorldState {
   WorldState(engine::World opened, int step_rate);
 
   static const std::shared_ptr<WorldState>& of(const World& handle) { return handle.state_; }
   static World handle(std::shared_ptr<WorldState> state) { return World(std::move(state)); }
-  /// Makes the body's ground insist, and gives a handle on a copy.
-  Ground handle_of(engine::Body& body, std::size_t index) const;
 
-  /// A query and a change, in turn. The turnstile keeps a stream of queries from holding a change off for ever.
+  /// These lock the world for a query or for a change. A writer holds the turnstile while it waits, which blocks new
+  /// readers, so a stream of queries cannot starve it.
   [[nodiscard]] std::shared_lock<std::shared_mutex> read() {
     const std::scoped_lock turn(turnstile);
     return std::shared_lock(mutex);
@@ -29,10 +28,9 @@ struct detail::WorldState {
     return std::unique_lock(mutex);
   }
 
-  /// Copies of the bodies, for queries that take long or must not wait for a step.
+  /// Immutable copies of the bodies, for queries that take a long time or must not wait for a physics step.
   struct Snapshot {
-    std::vector<engine::Body> bodies;
-    std::vector<engine::Body> exact_bodies;  ///< Their grounds insist, as `grounds` do.
+    std::vector<engine::Body> bodies;  ///< On a client, these throw `Pending` where elevation tiles are missing.
     std::vector<Ground> grounds;
     std::shared_ptr<const EditCheck> edit_check;
   };
@@ -40,10 +38,15 @@ struct detail::WorldState {
     const std::scoped_lock lock(snapshot_mutex);
     return latest;
   }
-  /// After whatever may have edited a ground, and under the lock for writing.
+  /// Replaces the snapshot if a ground or `edit_check` has changed. Call this with the write lock held, after anything
+  /// that may have edited a ground.
   void publish_edits();
 
-  /// Both throw for a body that the world lacks.
+  /// Makes a snapshot of the world. It reuses the unchanged grounds of `previous`, if that is given, so that views do
+  /// not mistake them for edited ones.
+  [[nodiscard]] std::shared_ptr<const Snapshot> make_snapshot(const Snapshot* previous) const;
+
+  /// These validate a body's index or a frame, and throw `Error` if the world has no such body.
   [[nodiscard]] std::size_t checked(int body) const;
   [[nodiscard]] engine::Frame checked(Frame frame) const;
 
@@ -52,18 +55,18 @@ struct detail::WorldState {
   std::shared_ptr<const EditCheck> edit_check;  ///< Null unless this is a client's world that lacks edits.
   std::mutex turnstile;
   std::shared_mutex mutex;
-  std::mutex snapshot_mutex;
+  std::mutex snapshot_mutex;  ///< Guards `latest`.
   std::shared_ptr<const Snapshot> latest;
-  std::uint64_t published = 0;
+  std::uint64_t published = 0;  ///< The value of `world.edit_changes` when `latest` was made.
 };
 using detail::WorldState;
 
-// The larger values, which are checked on the way in. An object's model is left to the caller.
-engine::Object in(const Object& object);
-/// Whether the object leaves its shape to its model, as one in a world file does that gives none.
+/// Converts an object, and resolves its automatic fields. The caller must load the model.
+engine::Object to_engine(const Object& object);
+/// Returns whether the object's shape should be its model's bounding box, because it specifies no shape of its own.
 bool takes_shape_of_model(const Object& object);
-engine::Flatten in(const Flatten& flatten);
-std::optional<glm::vec3> in(const std::optional<std::array<float, 3>>& color);
-std::vector<ContactEvent> out(const std::vector<engine::ContactEvent>& own);
+engine::Flatten to_engine(const Flatten& flatten);
+std::optional<glm::vec3> to_engine(const std::optional<std::array<float, 3>>& color);
+std::vector<ContactEvent> to_public(const std::vector<engine::ContactEvent>& contacts);
 
 }  // namespace stillpoint

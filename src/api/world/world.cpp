@@ -1,4 +1,4 @@
-// Opening a world, and its bodies and edits.
+// The functions of `World` for opening a world, and for its bodies and edits.
 
 #include <sstream>
 
@@ -12,28 +12,24 @@
 
 namespace stillpoint {
 
-Ground WorldState::handle_of(engine::Body& body, std::size_t index) const {
-  Ground ground = GroundState::handle(body, index, edit_check);
-  body = GroundState::of(ground)->body;
-  return ground;
-}
+WorldState::WorldState(engine::World opened, int step_rate)
+    : world(std::move(opened)), simulation(world, step_rate), latest(make_snapshot(nullptr)) {}
 
-WorldState::WorldState(engine::World opened, int step_rate) : world(std::move(opened)), simulation(world, step_rate) {
-  Snapshot first{.bodies = world.bodies, .exact_bodies = world.bodies};
-  for (engine::Body& body : first.exact_bodies) first.grounds.push_back(handle_of(body, first.grounds.size()));
-  latest = std::make_shared<Snapshot>(std::move(first));
+std::shared_ptr<const WorldState::Snapshot> WorldState::make_snapshot(const Snapshot* previous) const {
+  const auto next = std::make_shared<Snapshot>(Snapshot{.edit_check = edit_check});
+  for (std::size_t index = 0; index < world.bodies.size(); ++index) {
+    const engine::Body& body = world.bodies[index];
+    const bool unchanged = previous != nullptr && GroundState::of(previous->grounds[index])->drawn.is(body.ground);
+    next->grounds.push_back(unchanged ? previous->grounds[index] : GroundState::handle(body, index, edit_check));
+    next->bodies.push_back(GroundState::of(next->grounds.back())->body);
+  }
+  return next;
 }
 
 void WorldState::publish_edits() {
   const bool same_check = edit_check == latest->edit_check;
   if (std::exchange(published, world.edit_changes) == world.edit_changes && same_check) return;
-  const auto next = std::make_shared<Snapshot>(*snapshot());
-  next->edit_check = edit_check;
-  for (std::size_t body = 0; body < world.bodies.size(); ++body) {
-    if (same_check && next->bodies[body].ground.is(world.bodies[body].ground)) continue;
-    next->exact_bodies[body] = next->bodies[body] = world.bodies[body];
-    next->grounds[body] = handle_of(next->exact_bodies[body], body);
-  }
+  const std::shared_ptr<const Snapshot> next = make_snapshot(same_check ? latest.get() : nullptr);
   const std::scoped_lock lock(snapshot_mutex);
   latest = next;
 }
@@ -41,9 +37,9 @@ void WorldState::publish_edits() {
 std::size_t WorldState::checked(int body) const { return engine::check_body(body, world.bodies.size()); }
 
 engine::Frame WorldState::checked(Frame frame) const {
-  engine::Frame own = in(frame);
-  engine::check_frame(own, world.bodies.size());
-  return own;
+  engine::Frame converted = to_engine(frame);
+  engine::check_frame(converted, world.bodies.size());
+  return converted;
 }
 
 World World::open(const std::string& file_or_preset, const WorldOptions& options) {
@@ -55,12 +51,12 @@ World World::open(const std::string& file_or_preset, const WorldOptions& options
 
 World World::from_memory(std::string_view bytes, const std::string& name, const WorldOptions& options) {
   std::istringstream stream{std::string(bytes)};
-  const auto ask_host = [ask = options.read_file](const std::filesystem::path& path) {
-    if (std::optional<std::string> file = ask(engine::utf8(path))) return std::move(*file);
+  const auto read_from_host = [read_file = options.read_file](const std::filesystem::path& path) {
+    if (std::optional<std::string> file = read_file(engine::utf8(path))) return std::move(*file);
     throw Error(fmt::format("cannot read '{}': the host has no such file", engine::utf8(path)));
   };
   return World(std::make_shared<WorldState>(
-      options.read_file ? engine::read_hosted_world(stream, name, ask_host) : engine::read_world(stream, name),
+      options.read_file ? engine::read_hosted_world(stream, name, read_from_host) : engine::read_world(stream, name),
       options.step_rate));
 }
 
@@ -82,7 +78,7 @@ Ground World::ground(int body) const { return state_->snapshot()->grounds[state_
 
 Vec3 World::sun(int body) const {
   const auto lock = state_->read();
-  return out(state_->world.ephemeris().sun({static_cast<int>(state_->checked(body)), true}, {}));
+  return to_public(state_->world.ephemeris().sun({static_cast<int>(state_->checked(body)), true}, {}));
 }
 
 Motion World::viewpoint(std::string_view name) const {
@@ -90,38 +86,40 @@ Motion World::viewpoint(std::string_view name) const {
   const auto body = static_cast<int>(viewpoint.body);
   const engine::Attitude& attitude = viewpoint.attitude;
   return {{body, true},
-          out(viewpoint.place.position),
-          ground(body).rotation(out(viewpoint.place.where), {attitude.heading, attitude.pitch, attitude.roll})};
+          to_public(viewpoint.place.position),
+          ground(body).rotation(to_public(viewpoint.place.where), {attitude.heading, attitude.pitch, attitude.roll})};
 }
 
 Motion World::convert(const Motion& motion, Frame to) const {
-  engine::Motion own = in(motion);
-  engine::check_motion(own, engine::Mobility::dynamic);
+  engine::Motion converted = to_engine(motion);
+  engine::check_motion(converted, engine::Mobility::dynamic);
   const auto lock = state_->read();
-  return out(state_->checked(to),
-             state_->world.ephemeris().convert(own, state_->checked(motion.frame), state_->checked(to)));
+  return to_public(state_->checked(to),
+                   state_->world.ephemeris().convert(converted, state_->checked(motion.frame), state_->checked(to)));
 }
 
-std::optional<glm::vec3> in(const std::optional<std::array<float, 3>>& color) {
+std::optional<glm::vec3> to_engine(const std::optional<std::array<float, 3>>& color) {
   if (!color) return std::nullopt;
   return engine::check_color({(*color)[0], (*color)[1], (*color)[2]});
 }
 
-engine::Flatten in(const Flatten& flatten) {
-  engine::Flatten own{.grading = {.radius = flatten.radius, .falloff = flatten.falloff, .color = in(flatten.color)}};
-  for (const Flatten::Point& point : flatten.path) own.path.push_back({in(point.where), point.height});
-  if (flatten.surface) own.grading.surface = choice("the surface", *flatten.surface, engine::SurfaceType::rock);
-  return own;
+engine::Flatten to_engine(const Flatten& flatten) {
+  engine::Flatten converted{
+      .grading = {.radius = flatten.radius, .falloff = flatten.falloff, .color = to_engine(flatten.color)}};
+  for (const Flatten::Point& point : flatten.path) converted.path.push_back({to_engine(point.where), point.height});
+  if (flatten.surface)
+    converted.grading.surface = checked_enum("the surface", *flatten.surface, engine::SurfaceType::rock);
+  return converted;
 }
 
 EditId World::flatten(const Flatten& flatten) {
   const std::size_t body = state_->checked(flatten.body);
   const auto lock = state_->write();
   for (const Flatten::Point& point : flatten.path) {
-    // A point with no height takes the ground's, which may be pending on a client.
+    // A point without a height takes the ground's height. On a client, this query throws if that height is pending.
     if (!point.height && state_->edit_check) std::ignore = ground(flatten.body).height(point.where);
   }
-  const EditId edit = state_->world.flatten(body, in(flatten));
+  const EditId edit = state_->world.flatten(body, to_engine(flatten));
   state_->publish_edits();
   return edit;
 }
