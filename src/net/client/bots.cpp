@@ -10,35 +10,37 @@
 namespace stillpoint::engine::client {
 namespace {
 
-constexpr int steps_a_second = 20;
-constexpr std::size_t joins_a_step = 25;
-constexpr double longest_gathering = 30.0;
+constexpr int steps_per_second = 20;
+constexpr std::size_t joins_per_step = 25;
+/// Measuring starts after this many seconds, even if some bots have not joined or reached their crowds.
+constexpr double gathering_timeout = 30.0;
 constexpr double walking_speed = 1.5;
 constexpr double crowd_radius = 40.0;
-/// Crowds are 1.6 times this far apart.
+/// The scale of the spiral on which the crowds lie. Neighboring crowds are 1.6 times this far apart.
 constexpr double spiral_meters = 1500.0;
 
 struct Bot {
   std::unique_ptr<Connection> connection;
   ObjectId walker;
-  Position home;
-  bool ready = false;
-  double turn = 0.0;
+  Position home;       ///< The center of the bot's crowd.
+  bool ready = false;  ///< Whether the bot has reached its crowd, or has given up.
+  double turn = 0.0;   ///< The rate of turn, in radians per second, which does a random walk.
 };
 
-class Troop {
+/// Runs all the bots on one thread, in real time.
+class BotSwarm {
  public:
-  explicit Troop(const BotOptions& options)
-      : options_(options), world_(enlist().join()), simulation_(world_, steps_a_second) {}
+  explicit BotSwarm(const BotOptions& options)
+      : options_(options), world_(add_bot().join()), simulation_(world_, steps_per_second) {}
 
   BotReport run() {
     const Clock::time_point start = Clock::now();
     const auto has_gathered = [&] {
       return std::ssize(bots_) == options_.count && std::ranges::all_of(bots_, &Bot::ready);
     };
-    while (!has_gathered() && net::seconds_between(start, Clock::now()) < longest_gathering) step();
-    // A few steps more, for those that passed one another at the start to be forgotten.
-    for (int count = 0; count < steps_a_second / 2; ++count) step();
+    while (!has_gathered() && net::seconds_between(start, Clock::now()) < gathering_timeout) step();
+    // Bots that passed each other at the start need a few more steps to drop out of each other's replicas.
+    for (int count = 0; count < steps_per_second / 2; ++count) step();
     std::vector<double> latencies;
     for (const Bot& bot : bots_) {
       bot.connection->counts = {};
@@ -54,7 +56,7 @@ class Troop {
       report_.updates_per_second += static_cast<double>(connection.counts.updates) / seconds;
       report_.moves_per_second += static_cast<double>(connection.counts.moves) / seconds;
       report_.bytes_per_client_per_second += static_cast<double>(connection.counts.bytes) / seconds / options_.count;
-      for (const auto& [handle, remote] : connection.replica().things())
+      for (const auto& [handle, remote] : connection.replica().objects())
         report_.neighbors += remote.object.network.player ? 1.0 / options_.count : 0.0;
     }
     std::ranges::sort(latencies);
@@ -65,14 +67,15 @@ class Troop {
   }
 
  private:
-  Connection& enlist() {
-    Options own = options_.client;
-    own.first = bots_.size();
-    own.name += std::to_string(bots_.size() + 1);
-    return *bots_.emplace_back(Bot{std::make_unique<Connection>(loop_, own)}).connection;
+  Connection& add_bot() {
+    Options settings = options_.client;
+    settings.first_url = bots_.size();
+    settings.name += std::to_string(bots_.size() + 1);
+    return *bots_.emplace_back(Bot{std::make_unique<Connection>(loop_, settings)}).connection;
   }
 
-  /// The middles of the crowds lie on a sunflower's spiral around the world's start.
+  /// Asks the server to move a bot to its crowd. The crowds lie on a sunflower spiral (successive ones are 137.5
+  /// degrees apart) around the world's first viewpoint.
   void send_home(Bot& bot, const protocol::Pose& first) {
     const auto crowd = static_cast<int>(&bot - bots_.data()) / options_.crowd;
     const Viewpoint start = world_.viewpoints.empty()
@@ -92,19 +95,19 @@ class Troop {
     const Coordinates where =
         shape.coordinates(beside(middle, random_.between(0, 360), crowd_radius * std::sqrt(random_.between(0, 1))));
     bot.home = body.place(shape.coordinates(middle), 0.0, Above::ground).position;
-    const Viewpoint own{
+    const Viewpoint destination{
         .body = start.body, .place = body.place(where, 0.0, Above::ground), .attitude = {random_.between(0, 360)}};
     wire::Request request;
-    protocol::encode(protocol::pose_of(world_, own), *request.mutable_travel());
-    bot.connection->ask(request);
+    protocol::encode(protocol::pose_of(world_, destination), *request.mutable_travel());
+    bot.connection->request(request);
   }
 
-  void take(Bot& bot, const Event& event) {
+  void handle_event(Bot& bot, const Event& event) {
     if (event.kind == Event::Kind::interrupted || event.kind == Event::Kind::ended) {
       if (report_.dropped++ == 0) report_.first_reason = event.text;
       bot.ready = true;
     }
-    // Where it may not travel, it stays near the start.
+    // A bot that is not allowed to travel stays near the start.
     if (event.kind == Event::Kind::answered && event.status != 200) bot.ready = true;
     if (event.kind != Event::Kind::centered) return;
     report_.corrected += event.reason == wire::Centered::CORRECTED ? 1 : 0;
@@ -119,6 +122,7 @@ class Troop {
     send_home(bot, event.pose);
   }
 
+  /// Makes a bot wander, and turns it back when it leaves its crowd. A bot that is very far away never got there.
   void steer(Bot& bot) {
     const Motion& motion = world_.objects.at(bot.walker).motion;
     const glm::dvec2 home(glm::conjugate(motion.rotation) * ((bot.home - Position{}) - (motion.position - Position{})));
@@ -128,33 +132,35 @@ class Troop {
                             {{0.0, walking_speed, 0.0}, bot.turn + (strays ? std::atan2(home.x, home.y) : 0.0)});
   }
 
-  void follow_edits() {
+  /// Applies the union of all the bots' edits to the shared world.
+  void sync_edits() {
     std::uint64_t changes = 0;
     for (const Bot& bot : bots_) changes += bot.connection->replica().edit_changes();
     if (std::exchange(edit_changes_, changes) == changes) return;
     Edits all;
     for (const Bot& bot : bots_)
       all.insert(bot.connection->replica().edits().begin(), bot.connection->replica().edits().end());
-    edits_.follow(world_, all);
+    edits_.sync(world_, all);
   }
 
-  /// The first bot fetches them for all.
-  void follow_tiles() {
+  /// The first bot fetches the elevation tiles around every crowd.
+  void sync_tiles() {
     Connection& first = *bots_.front().connection;
     first.other_foci.clear();
     for (std::size_t index = 0; index < bots_.size(); index += options_.crowd) {
       const Object* const walker = world_.objects.find(bots_[index].walker);
-      if (walker != nullptr) first.other_foci.push_back({{walker->frame, walker->motion}, TileFeed::sight / 2});
+      if (walker != nullptr)
+        first.other_foci.push_back({{walker->frame, walker->motion}, TileStreamer::view_widths / 2});
     }
-    first.tiles().follow(world_);
+    first.tiles().sync(world_);
   }
 
   void step() {
-    for (std::size_t count = 0; count < joins_a_step && std::ssize(bots_) < options_.count; ++count) enlist();
-    follow_edits();
-    follow_tiles();
+    for (std::size_t count = 0; count < joins_per_step && std::ssize(bots_) < options_.count; ++count) add_bot();
+    sync_edits();
+    sync_tiles();
     for (Bot& bot : bots_) {
-      for (const Event& event : bot.connection->tend()) take(bot, event);
+      for (const Event& event : bot.connection->update()) handle_event(bot, event);
       if (bot.walker) steer(bot);
     }
     simulation_.set_time(bots_.front().connection->replica().time(Clock::now()));
@@ -163,12 +169,12 @@ class Troop {
       if (!bot.walker) continue;
       const Object& walker = world_.objects.at(bot.walker);
       bot.connection->move({walker.frame, walker.motion});
-      for (const Event& event : bot.connection->tend()) take(bot, event);
+      for (const Event& event : bot.connection->update()) handle_event(bot, event);
     }
-    due_ = std::max(due_ + std::chrono::milliseconds(1000 / steps_a_second), Clock::now());
-    // To wait on the sockets would have the server wake this thread for each message.
-    for (loop_.poll(); Clock::now() < due_; loop_.poll())
-      std::this_thread::sleep_until(std::min(due_, Clock::now() + std::chrono::milliseconds(4)));
+    next_step_ = std::max(next_step_ + std::chrono::milliseconds(1000 / steps_per_second), Clock::now());
+    // Polling is deliberate: if this thread waited on the sockets, the server would have to wake it for each message.
+    for (loop_.poll(); Clock::now() < next_step_; loop_.poll())
+      std::this_thread::sleep_until(std::min(next_step_, Clock::now() + std::chrono::milliseconds(4)));
   }
 
   const BotOptions& options_;
@@ -179,12 +185,12 @@ class Troop {
   EditMirror edits_;
   std::uint64_t edit_changes_ = 0;
   Random random_{1};
-  Clock::time_point due_;
+  Clock::time_point next_step_;
   BotReport report_;
 };
 
 }  // namespace
 
-BotReport run_bots(const BotOptions& options) { return Troop(options).run(); }
+BotReport run_bots(const BotOptions& options) { return BotSwarm(options).run(); }
 
 }  // namespace stillpoint::engine::client

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 #include "stillpoint/error.h"
 #include "world/file/world_file.h"
 
@@ -14,20 +14,20 @@ namespace {
 
 using std::chrono::milliseconds;
 
-/// A server sends twenty updates a second.
-constexpr double silent_seconds = 8.0;
-/// Where there is another to go to.
-constexpr double silent_seconds_of_several = 4.0;
+/// A server sends 20 updates per second, so one that is silent for this many seconds is considered lost.
+constexpr double timeout_seconds = 8.0;
+/// The timeout is shorter if there is another server to try.
+constexpr double failover_timeout_seconds = 4.0;
 constexpr std::size_t max_addresses = 64;
-constexpr std::size_t max_message = std::size_t{1} << 20;
+constexpr std::size_t max_message_bytes = std::size_t{1} << 20;
 constexpr milliseconds move_period{50};
 constexpr milliseconds watch_period{100};
 
-/// It may be shown in a terminal.
-std::string harmless(std::string_view text) {
-  std::string plain = protocol::valid_text(text.substr(0, 1000));
-  std::ranges::replace_if(plain, [](char letter) { return letter >= 0 && letter < ' '; }, ' ');
-  return plain;
+/// Truncates text from the server and removes its control characters, so that it is safe to print in a terminal.
+std::string sanitized(std::string_view text) {
+  std::string clean = protocol::valid_text(text.substr(0, 1000));
+  std::ranges::replace_if(clean, [](char letter) { return letter >= 0 && letter < ' '; }, ' ');
+  return clean;
 }
 
 }  // namespace
@@ -39,20 +39,20 @@ Connection::Connection(net::Loop& loop, Options options)
     addresses_.push_back(net::Address::parse("the server's URL", options_.url.substr(at, end - at)));
     at = end + 1;
   }
-  given_ = addresses_.size();
-  present_ = options_.first % given_;
+  configured_count_ = addresses_.size();
+  address_index_ = options_.first_url % configured_count_;
   if (protocol::valid_text(options_.name + " " + options_.token) != options_.name + " " + options_.token ||
       options_.name.size() + options_.token.size() > 1024)
     throw Error("the name or the token is not a short text in UTF-8");
-  dial();
+  connect();
 }
 
-Connection::~Connection() { hang_up(); }
+Connection::~Connection() { disconnect(); }
 
-void Connection::dial() {
-  peer_ = net::dial(loop_, address(), options_.authorities);
-  peer_->hearer = this;
-  heard_ = Clock::now();
+void Connection::connect() {
+  peer_ = net::connect_websocket(loop_, address(), options_.authorities);
+  peer_->observer = this;
+  last_received_ = Clock::now();
   wire::ClientMessage message;
   wire::Hello& hello = *message.mutable_hello();
   hello.set_version(protocol::version);
@@ -62,12 +62,12 @@ void Connection::dial() {
   send(message);
 }
 
-void Connection::hang_up() {
+void Connection::disconnect() {
   if (peer_) std::exchange(peer_, nullptr)->close();
   welcomed_ = placed_ = watching_ = false;
   sequence_ = epoch_ = 0;
   sent_pose_.clear();
-  unanswered_.clear();
+  pending_moves_.clear();
   downloads_.interrupt();
   tiles_.interrupt();
   if (std::exchange(arriving_, false)) pose_.reset();
@@ -76,43 +76,44 @@ void Connection::hang_up() {
 }
 
 void Connection::end(const std::string& reason) {
-  hang_up();
-  if (!std::exchange(ended_, true)) events_.push_back({Event::Kind::ended, harmless(reason)});
+  disconnect();
+  if (!std::exchange(ended_, true)) events_.push_back({Event::Kind::ended, sanitized(reason)});
 }
 
-void Connection::closed(const std::string& reason, bool lasting) {
-  // One that only a server has named may be out of this client's reach.
-  lose(reason, lasting && present_ < given_);
+void Connection::on_close(const std::string& reason, bool permanent) {
+  // An address that came from a server may be unreachable from here, so its failure does not end the session.
+  handle_failure(reason, permanent && address_index_ < configured_count_);
 }
 
-void Connection::lose(const std::string& reason, bool lasting) {
-  if (lasting) return end(reason);
-  hang_up();
-  present_ = (present_ + 1) % addresses_.size();
-  last_failure_ = harmless(reason);
+void Connection::handle_failure(const std::string& reason, bool permanent) {
+  if (permanent) return end(reason);
+  disconnect();
+  address_index_ = (address_index_ + 1) % addresses_.size();
+  last_failure_ = sanitized(reason);
   if (failures_ == 0) events_.push_back({Event::Kind::interrupted, last_failure_});
-  // Those who were cut off together do not all come back together.
+  // The retry uses exponential backoff with jitter, so that clients that were disconnected together do not all
+  // reconnect together.
   std::random_device entropy;
   const int longest = 100 << std::min(failures_++ / static_cast<int>(addresses_.size()), 5);
-  retry_ = Clock::now() + milliseconds(std::uniform_int_distribution(longest / 2, longest)(entropy));
+  retry_at_ = Clock::now() + milliseconds(std::uniform_int_distribution(longest / 2, longest)(entropy));
 }
 
 void Connection::send(const wire::ClientMessage& message) { peer_->send(message.SerializeAsString()); }
 
-void Connection::hear(std::string_view bytes) {
-  heard_ = Clock::now();
+void Connection::on_message(std::string_view bytes) {
+  last_received_ = Clock::now();
   counts.bytes += bytes.size();
   try {
     protocol::parse(bytes, inbox_);
-    if (inbox_.has_closing()) return lose(inbox_.closing().reason(), !inbox_.closing().retry());
+    if (inbox_.has_closing()) return handle_failure(inbox_.closing().reason(), !inbox_.closing().retry());
     if (inbox_.has_welcome() == welcomed_) throw Error("Welcome must be the first message, and only the first");
-    if (inbox_.has_welcome()) take(inbox_.welcome());
-    if (inbox_.has_update()) take(inbox_.update());
-    if (inbox_.has_answer()) take(inbox_.answer());
-    if (inbox_.has_part()) downloads_.take(inbox_.part(), heard_);
-    if (inbox_.has_tiles()) tiles_.take(inbox_.tiles());
+    if (inbox_.has_welcome()) receive(inbox_.welcome());
+    if (inbox_.has_update()) receive(inbox_.update());
+    if (inbox_.has_answer()) receive(inbox_.answer());
+    if (inbox_.has_part()) downloads_.receive(inbox_.part(), last_received_);
+    if (inbox_.has_tiles()) tiles_.receive(inbox_.tiles());
     if (inbox_.has_game()) events_.push_back({Event::Kind::message, inbox_.game()});
-    if (arriving_ && tiles_.has_ground_at(place_.value())) {
+    if (arriving_ && tiles_.has_ground_at(assigned_pose_.value())) {
       arriving_ = false;
       pose_.reset();
     }
@@ -121,25 +122,27 @@ void Connection::hear(std::string_view bytes) {
   }
 }
 
-void Connection::learn_of_others() {
-  const net::Address own = address();
-  addresses_.resize(given_);
+void Connection::add_listed_servers() {
+  const net::Address current = address();
+  addresses_.resize(configured_count_);
   const auto add = [&](const net::Address& other) {
     const auto found = std::ranges::find(addresses_, other.url(), &net::Address::url);
     const auto index = static_cast<std::size_t>(found - addresses_.begin());
     if (found == addresses_.end()) addresses_.push_back(other);
     return index;
   };
-  present_ = add(own);
+  address_index_ = add(current);
   for (const std::string& url : welcome_.others()) {
     const net::Address other = net::Address::parse("another server's URL", url);
-    // The token stays under TLS, and a far server cannot send it to this machine.
-    if (addresses_.size() < max_addresses && (other.tls || !own.tls) && (own.is_loopback() || !other.is_loopback()))
+    // A server must not redirect the token from TLS to plain text, and a remote server must not redirect it to
+    // loopback.
+    if (addresses_.size() < max_addresses && (other.tls || !current.tls) &&
+        (current.is_loopback() || !other.is_loopback()))
       add(other);
   }
 }
 
-void Connection::take(const wire::Welcome& welcome) {
+void Connection::receive(const wire::Welcome& welcome) {
   if (welcome.version() != protocol::version || !net::is_sha256(welcome.world_file()))
     throw Error("its Welcome is of another version");
   if (!std::ranges::all_of(welcome.elevations(), net::is_sha256, &wire::Welcome::Elevation::hash))
@@ -148,15 +151,15 @@ void Connection::take(const wire::Welcome& welcome) {
   if (!welcome_.id().empty() && (welcome.ground_hash() != welcome_.ground_hash() || welcome.id() != welcome_.id()))
     return end("the server now has another world: join it anew");
   welcome_ = welcome;
-  welcome_.set_name(harmless(welcome.name()));
-  welcome_.set_world_name(harmless(welcome.world_name()));
+  welcome_.set_name(sanitized(welcome.name()));
+  welcome_.set_world_name(sanitized(welcome.world_name()));
   welcomed_ = true;
-  learn_of_others();
-  // A guest comes back as the same one.
+  add_listed_servers();
+  // Keeping the assigned name lets a guest reconnect as the same player.
   if (options_.token.empty()) options_.name = welcome.name();
 }
 
-void Connection::take(const wire::Update& update) {
+void Connection::receive(const wire::Update& update) {
   const bool first = !std::exchange(placed_, true);
   if (first && !update.has_centered()) throw Error("the first update has no place");
   if (first) {
@@ -164,34 +167,34 @@ void Connection::take(const wire::Update& update) {
     failures_ = 0;
     events_.push_back({Event::Kind::connected});
   }
-  replica_.apply(update, heard_);
+  replica_.apply(update, last_received_);
   ++counts.updates;
   counts.moves += update.moves_size() / protocol::move_numbers + update.placed_size();
-  for (; !unanswered_.empty() && unanswered_.front().first <= update.moved(); unanswered_.pop_front())
-    on_latency(net::seconds_between(unanswered_.front().second, heard_));
+  for (; !pending_moves_.empty() && pending_moves_.front().first <= update.moved(); pending_moves_.pop_front())
+    on_latency(net::seconds_between(pending_moves_.front().second, last_received_));
   if (!update.has_centered()) return;
   epoch_ = update.centered().epoch();
   sent_pose_.clear();
-  // One that resumes has gone on meanwhile. It says so, and is corrected if that was too far.
+  // A reconnecting player has kept moving, so it keeps its own pose. The server corrects it if it has gone too far.
   if (first && pose_) return;
   events_.push_back({.kind = Event::Kind::centered,
-                     .pose = place_.emplace(protocol::decode(update.centered().pose())),
+                     .pose = assigned_pose_.emplace(protocol::decode(update.centered().pose())),
                      .reason = update.centered().reason()});
   arriving_ = true;
 }
 
-void Connection::take(const wire::Answer& answer) {
+void Connection::receive(const wire::Answer& answer) {
   if (!requests_.contains(answer.id())) throw Error("an answer has come to no request");
-  events_.push_back({Event::Kind::answered, harmless(answer.error()), answer.id(), static_cast<int>(answer.status()),
+  events_.push_back({Event::Kind::answered, sanitized(answer.error()), answer.id(), static_cast<int>(answer.status()),
                      answer.object().empty() ? ObjectId() : protocol::decode_id(answer.object()), answer.edit()});
   requests_.erase(answer.id());
 }
 
-std::uint32_t Connection::ask(wire::Request request) {
+std::uint32_t Connection::request(wire::Request request) {
   wire::ClientMessage message;
   request.set_id(last_request_ + 1);
   *message.mutable_request() = std::move(request);
-  if (message.ByteSizeLong() > max_message) throw Error("the request is past the limit of 1 MiB");
+  if (message.ByteSizeLong() > max_message_bytes) throw Error("the request is past the limit of 1 MiB");
   ++last_request_;
   if (placed_) {
     requests_.insert(last_request_);
@@ -202,15 +205,15 @@ std::uint32_t Connection::ask(wire::Request request) {
   return last_request_;
 }
 
-void Connection::say(std::string_view bytes) {
+void Connection::send_game_message(std::string_view bytes) {
   wire::ClientMessage message;
   message.set_game(std::string(bytes));
-  if (message.ByteSizeLong() > max_message) throw Error("the message is past the limit of 1 MiB");
+  if (message.ByteSizeLong() > max_message_bytes) throw Error("the message is past the limit of 1 MiB");
   if (placed_) send(message);
 }
 
 void Connection::send_move(Clock::time_point now) {
-  // Only the latest matters, so none waits behind another.
+  // Only the latest pose matters, so a move is never queued behind another message.
   if (!placed_ || arriving_ || !pose_ || now < move_due_ || peer_->queued() > 0) return;
   wire::ClientMessage message;
   wire::Move& move = *message.mutable_move();
@@ -219,12 +222,12 @@ void Connection::send_move(Clock::time_point now) {
   move_due_ = std::max(move_due_ + move_period, now + move_period / 2);
   move.set_sequence(++sequence_);
   move.set_epoch(epoch_);
-  if (on_latency) unanswered_.emplace_back(sequence_, now);
+  if (on_latency) pending_moves_.emplace_back(sequence_, now);
   send(message);
 }
 
 void Connection::send_watch(Clock::time_point now) {
-  // A server that has reported no gap needs no Watch, and may not know that message.
+  // A server that has reported no missing edits needs no Watch message, and may not support it.
   if (!placed_ || now < watch_due_ || replica_.coverage()->is_complete()) return;
   std::optional<wire::Watch> watch = watch_list_->take(!std::exchange(watching_, true));
   if (!watch) return;
@@ -236,25 +239,25 @@ void Connection::send_watch(Clock::time_point now) {
 
 void Connection::send_fetches(Clock::time_point now) {
   wire::ClientMessage message;
-  if (const std::optional<wire::Fetch> fetch = downloads_.next(now)) {
+  if (const std::optional<wire::Fetch> fetch = downloads_.next_request(now)) {
     *message.mutable_fetch() = *fetch;
     send(message);
   }
   if (welcome_.elevations().empty()) return;
-  std::vector<TileFeed::Focus> foci = other_foci;
+  std::vector<TileStreamer::Focus> foci = other_foci;
   if (pose_) foci.push_back({*pose_});
-  if (place_ && (arriving_ || !pose_)) foci.push_back({*place_});
-  if (const std::optional<wire::FetchTiles> fetch = tiles_.next(foci, now)) {
+  if (assigned_pose_ && (arriving_ || !pose_)) foci.push_back({*assigned_pose_});
+  if (const std::optional<wire::FetchTiles> fetch = tiles_.next_request(foci, now)) {
     *message.mutable_tiles() = *fetch;
     send(message);
   }
 }
 
-std::vector<Event> Connection::tend() {
+std::vector<Event> Connection::update() {
   const Clock::time_point now = Clock::now();
-  const double patience = addresses_.size() > 1 ? silent_seconds_of_several : silent_seconds;
-  if (peer_ && net::seconds_between(heard_, now) > patience) lose("the server has gone silent", false);
-  if (!peer_ && !ended_ && now >= retry_) dial();
+  const double timeout = addresses_.size() > 1 ? failover_timeout_seconds : timeout_seconds;
+  if (peer_ && net::seconds_between(last_received_, now) > timeout) handle_failure("the server has gone silent", false);
+  if (!peer_ && !ended_ && now >= retry_at_) connect();
   send_move(now);
   send_watch(now);
   if (welcomed_) send_fetches(now);
@@ -265,7 +268,7 @@ void Connection::wait_until(const std::function<bool()>& done, std::vector<Event
   const auto progress = [this] { return std::pair(downloads_.bytes_so_far(), tiles_.received()); };
   for (std::pair last(progress(), Clock::now()); !done();) {
     loop_.run_one(Clock::now() + milliseconds(10));
-    for (Event& event : tend()) {
+    for (Event& event : update()) {
       if (event.kind == Event::Kind::ended) throw Error(fmt::format("cannot join {}: {}", address().url(), event.text));
       if (event.kind != Event::Kind::interrupted) kept.push_back(std::move(event));
     }
@@ -274,7 +277,7 @@ void Connection::wait_until(const std::function<bool()>& done, std::vector<Event
           fmt::format("cannot join {}: {}. Is `stillpoint serve` running there?", address().url(), last_failure_));
     }
     if (last.first != progress()) last = {progress(), Clock::now()};
-    if (net::seconds_between(last.second, Clock::now()) > 2.0 * silent_seconds)
+    if (net::seconds_between(last.second, Clock::now()) > 2.0 * timeout_seconds)
       throw std::runtime_error(fmt::format("cannot join {}: it does not send its world", address().url()));
   }
 }
@@ -290,23 +293,23 @@ World Connection::join() {
   const std::shared_ptr<const std::string> text = fetch(welcome_.world_file());
   for (const wire::Welcome::Elevation& source : welcome_.elevations()) tiles_.add(source, *fetch(source.hash()));
 
-  // Pads and viewpoints take their heights from the ground, so the file is read again until none has lacked a tile.
+  // Pads and viewpoints take their heights from the ground, so the file is read repeatedly until no tile is missing.
   const auto read = [&] {
-    wait_until([&] { return tiles_.survey({}); }, kept);
+    wait_until([&] { return tiles_.plan({}); }, kept);
     std::istringstream stream(*text);
     return read_ground(stream, "the server's world file", [&](const std::string& file) { return tiles_.open(file); });
   };
   World world = read();
-  while (!tiles_.survey({})) world = read();
+  while (!tiles_.plan({})) world = read();
   tiles_.bind(world);
-  wait_until([&] { return !arriving_ && tiles_.has_ground_at(place_.value()); }, kept);
-  tiles_.follow(world);
+  wait_until([&] { return !arriving_ && tiles_.has_ground_at(assigned_pose_.value()); }, kept);
+  tiles_.sync(world);
   events_ = std::move(kept);
-  if (const std::string own = protocol::hash_text(world.ground_hash()); own != welcome_.ground_hash()) {
+  if (const std::string local_hash = protocol::hash_text(world.ground_hash()); local_hash != welcome_.ground_hash()) {
     throw Error(
         fmt::format("cannot join {}: its ground has the hash {}, and the same file gives {} here. Use the server's "
                     "version of Stillpoint",
-                    address().url(), harmless(welcome_.ground_hash()), own));
+                    address().url(), sanitized(welcome_.ground_hash()), local_hash));
   }
   return world;
 }

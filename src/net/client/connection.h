@@ -3,131 +3,143 @@
 #include <deque>
 #include <set>
 
-#include "net/client/tile_feed.h"
+#include "net/client/tile_streamer.h"
+#include "net/transport/websocket.h"
 
 namespace stillpoint::engine::client {
 
 struct Options {
-  std::string url;  ///< Or several of one world, with commas between.
+  std::string url;  ///< The server's URL, or several URLs of the same world separated by commas.
   std::string token;
   std::string name;
-  std::string authorities;  ///< A PEM file, to trust in place of the system's.
-  std::filesystem::path cache;
-  std::size_t first = 0;  ///< Which of the URLs to try first, counted around.
-  bool coverage = false;  ///< Whether the replica is to know where it lacks edits.
+  std::string authorities;      ///< A PEM file of certificate authorities to trust instead of the system's.
+  std::filesystem::path cache;  ///< The folder for downloaded files. If it is empty, nothing is cached.
+  std::size_t first_url = 0;    ///< The index of the URL to try first, modulo the number of URLs.
+  bool coverage = false;        ///< Whether to ask the server to report where the replica lacks edits.
 };
 
+/// Something that happened on a `Connection`. The kinds are those of the public `ClientEvent`, except that `centered`
+/// covers both placements and corrections.
 struct Event {
   enum class Kind : std::uint8_t { connected, interrupted, ended, centered, answered, message };
 
   Kind kind = Kind::connected;
-  std::string text;  ///< A reason, an error, or a game's bytes.
+  std::string text;  ///< A disconnection's reason, a request's error, or a game's message.
   std::uint32_t request = 0;
   int status = 0;
   ObjectId object;
   std::uint64_t edit = 0;
-  protocol::Pose pose;
+  protocol::Pose pose;  ///< For `centered`, the player's new pose.
   wire::Centered::Reason reason = wire::Centered::STARTED;
 };
 
-/// A client's end of the protocol. When its connection is lost it makes another, and goes on from where it is. It hears
-/// only while its loop is run, and must not outlive that.
-class Connection : public net::Peer::Hearer {
+/// Implements the client's side of the protocol in docs/protocol.md. If the connection is lost, it reconnects and
+/// resumes from the player's current pose. It receives messages only while its loop runs, and must not outlive the
+/// loop.
+class Connection : public net::Peer::Observer {
  public:
-  /// Throws an `Error` for a bad URL.
+  /// Starts to connect. Throws `Error` if a URL, the name or the token is invalid.
   Connection(net::Loop& loop, Options options);
   ~Connection() override;
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
 
-  /// Waits until the server has placed it, and gives the world of the server's file, without its objects. Throws if the
-  /// server cannot be reached or refuses it, or if this machine's ground is not the server's.
+  /// Blocks until the server has placed the player, and returns the world from the server's file, without its objects.
+  /// Throws `Error` if the server rejects the client or has different ground, and `std::runtime_error` if the server
+  /// cannot be reached.
   World join();
 
-  /// After each run of the loop. It sends what is due, and gives what has happened. The news of a new place, and
-  /// all after it, waits until the elevation tiles there have come.
-  std::vector<Event> tend();
-  /// For good.
+  /// Sends any messages that are due, and returns the new events. Call this after each run of the loop. After the
+  /// server moves the player, events are held back until the elevation tiles at the new position have arrived.
+  std::vector<Event> update();
+  /// Closes the connection permanently, and reports an `ended` event.
   void end(const std::string& reason);
 
-  /// Where the player is now. It is sent once a tick at most.
+  /// Sets the player's current pose, which is sent at most once per tick.
   void move(const protocol::Pose& pose) { pose_ = pose; }
-  /// Gives its number. There is always one `answered` event for it; with status 0, no one knows whether it was done.
-  std::uint32_t ask(wire::Request request);
-  /// To the game on the server. While there is no connection, it is lost.
-  void say(std::string_view bytes);
+  /// Sends a request and returns its id. Each request gets exactly one `answered` event. A status of 0 means that the
+  /// connection was lost, and the outcome is unknown. Throws `Error` if the request exceeds 1 MiB.
+  std::uint32_t request(wire::Request request);
+  /// Sends a message to the server's game, or drops it if there is no connection.
+  void send_game_message(std::string_view bytes);
 
   [[nodiscard]] bool is_connected() const { return placed_; }
   [[nodiscard]] const wire::Welcome& welcome() const { return welcome_; }
   [[nodiscard]] const Replica& replica() const { return replica_; }
   Downloads& downloads() { return downloads_; }
-  TileFeed& tiles() { return tiles_; }
-  /// The edits of the places that are added here are sent wherever the player is. It needs the option `coverage`.
+  TileStreamer& tiles() { return tiles_; }
+  /// The server sends the edits of the areas in this list, wherever the player is. This needs `Options::coverage`.
   [[nodiscard]] const std::shared_ptr<WatchList>& watch_list() const { return watch_list_; }
-  /// Besides the player's own, the places whose elevation tiles to keep.
-  std::vector<TileFeed::Focus> other_foci;
+  /// Places other than the player's position around which to keep elevation tiles.
+  std::vector<TileStreamer::Focus> other_foci;
 
+  /// Totals of what the server has sent.
   struct Counts {
     std::uint64_t bytes = 0;
     std::uint64_t updates = 0;
     std::uint64_t moves = 0;
   };
   Counts counts;
-  /// Hears how long each move took to be judged and answered, in seconds.
+  /// If set, this is called with the seconds that the server took to validate and acknowledge each move.
   std::function<void(double)> on_latency;
 
-  void hear(std::string_view bytes) override;
-  void closed(const std::string& reason, bool lasting) override;
+  void on_message(std::string_view bytes) override;
+  void on_close(const std::string& reason, bool permanent) override;
 
  private:
-  [[nodiscard]] const net::Address& address() const { return addresses_[present_]; }
-  void dial();
-  void lose(const std::string& reason, bool lasting);
-  void learn_of_others();
-  void hang_up();
+  [[nodiscard]] const net::Address& address() const { return addresses_[address_index_]; }
+  void connect();
+  /// Ends the session if the failure is permanent. Otherwise, schedules a reconnection to the next address.
+  void handle_failure(const std::string& reason, bool permanent);
+  /// Adds the other servers that the Welcome message lists to the addresses.
+  void add_listed_servers();
+  /// Closes the socket, resets the state that belongs to it, and fails the outstanding requests.
+  void disconnect();
   void send(const wire::ClientMessage& message);
   void send_watch(Clock::time_point now);
   void send_fetches(Clock::time_point now);
+  /// Runs the loop until `done` returns true, and collects the events in `kept`. Throws if joining has failed.
   void wait_until(const std::function<bool()>& done, std::vector<Event>& kept);
   void send_move(Clock::time_point now);
-  void take(const wire::Welcome& welcome);
-  void take(const wire::Update& update);
-  void take(const wire::Answer& answer);
+  void receive(const wire::Welcome& welcome);
+  void receive(const wire::Update& update);
+  void receive(const wire::Answer& answer);
 
   net::Loop& loop_;
   Options options_;
-  std::vector<net::Address> addresses_;  ///< Those that were given, and then those that a server has named.
-  std::size_t given_ = 0;
-  std::size_t present_ = 0;
+  std::vector<net::Address> addresses_;  ///< The configured addresses, followed by those that a server has listed.
+  std::size_t configured_count_ = 0;     ///< The number of configured addresses.
+  std::size_t address_index_ = 0;        ///< The index of the address in use.
   std::shared_ptr<net::Peer> peer_;
-  bool welcomed_ = false;  ///< These two are of the present connection.
-  bool placed_ = false;
+  bool welcomed_ = false;  ///< Whether this socket has received its Welcome.
+  bool placed_ = false;    ///< Whether this socket has received its first update, which places the player.
   bool ended_ = false;
-  int failures_ = 0;
+  int failures_ = 0;  ///< The number of consecutive failed connections.
   std::string last_failure_;
-  Clock::time_point heard_;
-  Clock::time_point retry_;
+  Clock::time_point last_received_;
+  Clock::time_point retry_at_;
 
   wire::ServerMessage inbox_;
   wire::Welcome welcome_;
   Replica replica_;
   Downloads downloads_;
-  TileFeed tiles_;
+  TileStreamer tiles_;
   std::shared_ptr<WatchList> watch_list_ = std::make_shared<WatchList>();
-  bool watching_ = false;  ///< Whether the present connection has been given the list.
+  bool watching_ = false;  ///< Whether this socket has sent the watch list.
   Clock::time_point watch_due_;
-  std::optional<protocol::Pose> place_;  ///< The last that the server gave.
-  bool arriving_ = false;
+  std::optional<protocol::Pose> assigned_pose_;  ///< The most recent pose that the server assigned.
+  bool arriving_ = false;                        ///< Whether the tiles around `assigned_pose_` are still loading.
   std::vector<Event> events_;
-  std::set<std::uint32_t> requests_;
+  std::set<std::uint32_t> requests_;  ///< The ids of the requests that await an answer.
   std::uint32_t last_request_ = 0;
 
   std::optional<protocol::Pose> pose_;
-  std::string sent_pose_;
+  std::string sent_pose_;  ///< The encoding of the last pose sent, to avoid repeating it.
   Clock::time_point move_due_;
-  std::uint32_t sequence_ = 0;
-  std::uint32_t epoch_ = 0;
-  std::deque<std::pair<std::uint32_t, Clock::time_point>> unanswered_;
+  std::uint32_t sequence_ = 0;  ///< The number of the last move sent.
+  std::uint32_t epoch_ = 0;     ///< The number of the server's last placement, which each move repeats.
+  /// The moves that await an acknowledgment, with the times at which they were sent.
+  std::deque<std::pair<std::uint32_t, Clock::time_point>> pending_moves_;
 };
 
 }  // namespace stillpoint::engine::client

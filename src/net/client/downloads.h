@@ -6,27 +6,26 @@
 
 namespace stillpoint::engine::client {
 
-/// A server's files, a part at a time. Each is checked against its hash, from the cache too, and is kept under no other
-/// name: no path or size that a server gives is used.
+/// Downloads a server's files, one part at a time. Each file is identified and verified by its SHA-256 hash, even when
+/// it comes from the cache. No path or size that the server supplies is trusted.
 class Downloads {
  public:
-  /// With an empty folder, nothing is written. Past 1 GiB, the least recently used files there are deleted.
+  /// If `cache` is empty, nothing is written. Beyond 1 GiB, the least recently used files in it are deleted.
   explicit Downloads(std::filesystem::path cache) : cache_(std::move(cache)) { trim_cache(); }
 
-  /// The most urgent first. Files that are no longer wanted leave memory.
+  /// Sets the files to download, most urgent first. Files that are not listed are released from memory.
   void want(std::vector<std::string> hashes);
-  /// Null until it has come.
+  /// Returns a file's contents, or null if the file has not arrived.
   [[nodiscard]] std::shared_ptr<const std::string> find(const std::string& hash) const;
 
-  /// What to ask for now, if anything.
-  std::optional<wire::Fetch> next(Clock::time_point now);
-  /// Throws an `Error` for a part that was not asked for, and for a file that is too large or is not what its hash
-  /// says.
-  void take(const wire::Part& part, Clock::time_point now);
-  /// After a connection is lost, it goes on from the same part.
-  void interrupt() { asked_ = false; }
+  /// Returns the fetch to send now, if there is one. Only one fetch is outstanding at a time.
+  std::optional<wire::Fetch> next_request(Clock::time_point now);
+  /// Throws `Error` if the part was not requested, or if the file is too large or does not match its hash.
+  void receive(const wire::Part& part, Clock::time_point now);
+  /// Call this when the connection is lost. The download later resumes at the same part.
+  void interrupt() { fetch_pending_ = false; }
 
-  [[nodiscard]] std::size_t bytes_so_far() const { return coming_.size(); }
+  [[nodiscard]] std::size_t bytes_so_far() const { return partial_.size(); }
 
  private:
   bool read_cached(const std::string& hash);
@@ -36,10 +35,10 @@ class Downloads {
   std::filesystem::path cache_;
   std::vector<std::string> wanted_;
   std::map<std::string, std::shared_ptr<const std::string>> files_;
-  std::map<std::string, Clock::time_point> missing_;  ///< When to ask again.
-  std::string hash_;                                  ///< Of the one that is coming.
-  std::string coming_;
-  bool asked_ = false;
+  std::map<std::string, Clock::time_point> missing_;  ///< Files that the server lacked, and when to retry each.
+  std::string hash_;                                  ///< The hash of the file that is being downloaded.
+  std::string partial_;                               ///< The parts of that file that have arrived.
+  bool fetch_pending_ = false;
   Clock::time_point due_;
 };
 

@@ -7,12 +7,12 @@
 namespace stillpoint::engine::client {
 namespace {
 
-/// Far more than the bodies of a real world have.
+/// This is far more blocks than the bodies of a real world have.
 constexpr std::size_t max_blocks = std::size_t{1} << 22;
-/// A watched ball is this much wider than the query, in meters, so that the next query beside it need not wait.
+/// A watched ball's radius exceeds the query's by this many meters, so that a later query nearby need not wait.
 constexpr double watch_margin = 1000.0;
 
-/// The smallest ball around two of one body, and a meter more against rounding.
+/// Returns the smallest ball that contains two balls on the same body, plus a meter to allow for rounding.
 protocol::DatumBall ball_around_both(const protocol::DatumBall& first, const protocol::DatumBall& second) {
   if (first.contains(second)) return first;
   if (second.contains(first)) return second;
@@ -47,7 +47,7 @@ void WatchList::add(const protocol::DatumBall& place) {
   changed_ = true;
   balls_.push_back({place.body, place.center, place.radius + watch_margin});
   if (std::ssize(balls_) <= protocol::max_watched_balls) return;
-  // The two that make the smallest ball become one. If each is on a body of its own, the oldest has to go.
+  // Merge the pair that gives the smallest ball. If no two balls are on the same body, this drops the oldest.
   std::pair<std::size_t, std::size_t> best{0, 0};
   double smallest = HUGE_VAL;
   for (std::size_t second = 1; second < balls_.size(); ++second) {

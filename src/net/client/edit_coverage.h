@@ -7,15 +7,15 @@
 
 namespace stillpoint::engine::client {
 
-/// Where a client has every edit that its server has, as of one update. It is immutable.
+/// Records where a client has all of the server's edits, as of one update. It is immutable.
 class EditCoverage {
  public:
-  /// Throws an `Error` for a message that is past the protocol's limits.
+  /// Returns the coverage after applying a message. Throws `Error` if the message exceeds the protocol's limits.
   [[nodiscard]] EditCoverage with(const wire::Coverage& message) const;
 
-  /// Whether the client has all edits everywhere.
+  /// Returns whether the client has all edits everywhere.
   [[nodiscard]] bool is_complete() const { return incomplete_blocks_.empty(); }
-  /// Whether the client has all edits that reach into the ball, which is on a body of this shape.
+  /// Returns whether the client has all edits that overlap the ball, which is on a body of this shape.
   [[nodiscard]] bool covers(const Shape& shape, const protocol::DatumBall& ball) const;
 
  private:
@@ -23,10 +23,10 @@ class EditCoverage {
   std::vector<protocol::DatumBall> complete_balls_;
 };
 
-/// The places for which queries have lacked edits, and which the client therefore watches. It is thread-safe.
+/// The areas in which queries have lacked edits, and whose edits the client therefore subscribes to. It is thread-safe.
 ///
-/// Past the protocol's limit, a ball grows to take in the new place and none is dropped. So a query that is asked again
-/// and again is answered in the end, however many places it has.
+/// At the protocol's limit, balls are merged instead of dropped. A query that is repeated is therefore answered
+/// eventually, however many places it covers.
 class WatchList {
  public:
   void add(const protocol::DatumBall& place);

@@ -7,47 +7,50 @@
 
 namespace stillpoint::engine::client {
 
-/// Keeps a world's edits those that a server has told of.
+/// Keeps a world's edits equal to a set of edits from a server.
 class EditMirror {
  public:
-  /// Throws an `Error` for an edit that is past its limits.
-  void follow(World& world, const Edits& edits);
+  /// Undoes the edits that are gone, and applies the new ones. Throws `Error` if an edit is invalid.
+  void sync(World& world, const Edits& edits);
 
  private:
-  Edits made_;
+  Edits applied_;
 };
 
-/// Keeps a world in step with a connection: its edits, its elevation tiles, its clock, and the things near, with their
-/// models. Those that move are kinematic here, so that only the server's physics moves them. It must not outlive what
-/// it is given.
+/// Keeps a `World` in step with a connection: its edits, its elevation tiles, its clock, and the nearby objects and
+/// their models. Moving objects are kinematic in that world, so only the server's physics moves them. The mirror must
+/// not outlive the connection, the world or the simulation.
 class Mirror {
  public:
-  /// With `decodes`, an object is given its model once that has come; otherwise only the model's hash.
-  Mirror(Connection& connection, World& world, Simulation& simulation, bool decodes);
+  /// If `decode_models` is true, an object gets its model once that has been downloaded and decoded. Otherwise, it has
+  /// only the model's hash.
+  Mirror(Connection& connection, World& world, Simulation& simulation, bool decode_models);
 
-  /// Before `seconds` of the world's own physics. Models come nearest to `eye` first. If the server has sent something
-  /// impossible, the connection ends.
-  void follow(const protocol::Pose& eye, double seconds);
+  /// Call this before advancing the simulation by `seconds`. The models nearest to `eye` are downloaded first. If the
+  /// server has sent something invalid, this ends the connection.
+  void sync(const protocol::Pose& eye, double seconds);
 
  private:
-  struct Copy {
-    std::uint64_t revision = 0;
+  /// Tracks the world's copy of one of the server's objects.
+  struct LocalCopy {
+    std::uint64_t revision = 0;  ///< The revision of the remote object that the copy was made from.
     bool has_model = false;
-    std::uint64_t round = 0;
+    std::uint64_t pass = 0;  ///< The last pass in which the replica still had the object.
   };
 
-  void follow_things(double seconds);
-  void follow_models(const protocol::Pose& eye);
+  void sync_objects(double seconds);
+  void sync_models(const protocol::Pose& eye);
+  /// Returns null if the model is not decoded yet, is invalid, or is too large at the object's scale.
   [[nodiscard]] std::shared_ptr<const Model> model_of(const Object& object) const;
 
   Connection& connection_;
   World& world_;
   Simulation& simulation_;
-  bool decodes_;
+  bool decode_models_;
   EditMirror edits_;
   std::uint64_t edit_changes_ = 0;
-  std::map<ObjectId, Copy> copies_;
-  std::uint64_t round_ = 0;
+  std::map<ObjectId, LocalCopy> copies_;
+  std::uint64_t pass_ = 0;
   std::map<std::string, std::shared_future<std::shared_ptr<const Model>>> models_;
   Clock::time_point models_due_;
 };

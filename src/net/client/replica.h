@@ -4,57 +4,60 @@
 
 #include "net/client/edit_coverage.h"
 #include "net/protocol/codec.h"
-#include "net/transport/socket.h"
+#include "net/transport/loop.h"
 
 namespace stillpoint::engine::client {
 
 using net::Clock;
 using Edits = std::map<std::uint64_t, std::shared_ptr<const wire::Edit>>;
 
-/// A thing that the server has told of.
-struct Remote {
-  /// Its motion is the last that was told. Its model is only named.
+/// A client's copy of one of the server's objects.
+struct RemoteObject {
+  /// The object, with the most recent motion that was received. Its model is only a hash.
   Object object;
-  std::uint64_t revision = 0;
-  std::size_t bytes = 0;
+  std::uint64_t revision = 0;  ///< Changes each time that the server sends the whole object.
+  std::size_t bytes = 0;       ///< The size of the object's message, which counts toward the memory limit.
 
-  /// It is shown on its way from where it was shown when that came. The way takes a tick longer than the time between
-  /// two moves, so steady motion stays steady though they come unevenly.
+  // The object is interpolated from where it was shown when its last move arrived. The interpolation lasts one tick
+  // longer than the interval between moves, so steady motion stays smooth even if the moves arrive unevenly.
   Position from;
   glm::dquat from_rotation = no_rotation;
-  Clock::time_point since;
-  double seconds = 0.0;
-  WorldTime told{};
+  Clock::time_point start;  ///< When the interpolation started.
+  double seconds = 0.0;     ///< The duration of the interpolation, which is zero for a teleport.
+  WorldTime server_time{};  ///< The world's time in the update that last moved the object.
 
-  [[nodiscard]] Motion shown(Clock::time_point now) const;
+  /// Returns the motion to show at a given time.
+  [[nodiscard]] Motion interpolated(Clock::time_point now) const;
 };
 
-/// What a client knows of the world's things and edits, and of its clock. It needs no ground.
+/// The state that a server has sent to a client: the nearby objects, the edits and the clock. It needs no ground.
 class Replica {
  public:
-  /// Throws an `Error` for one that makes no sense, or would take too much memory.
+  /// Throws `Error` if the update is invalid, or would take too much memory.
   void apply(const wire::Update& update, Clock::time_point now);
   void clear();
 
-  /// By their handles.
-  [[nodiscard]] const std::unordered_map<std::uint32_t, Remote>& things() const { return things_; }
+  /// Returns the objects, keyed by their protocol handles.
+  [[nodiscard]] const std::unordered_map<std::uint32_t, RemoteObject>& objects() const { return objects_; }
   [[nodiscard]] const Edits& edits() const { return edits_; }
+  /// Returns a counter that increases whenever `edits` changes.
   [[nodiscard]] std::uint64_t edit_changes() const { return edit_changes_; }
-  /// Where `edits` are all that the server has. Each change makes a new one.
+  /// Says where `edits` is complete. The pointer changes whenever the coverage does.
   [[nodiscard]] const std::shared_ptr<const EditCoverage>& coverage() const { return coverage_; }
-  /// The client's own player as others see it. Each change makes a new one, and it is null before the first.
+  /// Returns the client's own player as others see it, or null until it arrives. The pointer changes with each update
+  /// to the player.
   [[nodiscard]] const std::shared_ptr<const Object>& self() const { return self_; }
-  /// The server's, carried on by a clock that no one sets. This machine's date plays no part.
+  /// Estimates the server's clock. It extrapolates with the steady clock, so this machine's date has no effect.
   [[nodiscard]] WorldTime time(Clock::time_point now) const;
 
  private:
-  Remote& at(std::uint32_t handle);
-  void forget(std::uint32_t handle);
-  void forget_edit(std::uint64_t id);
-  void follow_clock(WorldTime told, Clock::time_point now);
+  RemoteObject& at(std::uint32_t handle);
+  void remove_object(std::uint32_t handle);
+  void remove_edit(std::uint64_t id);
+  void sync_clock(WorldTime server_time, Clock::time_point now);
 
-  std::unordered_map<std::uint32_t, Remote> things_;
-  std::vector<Remote*> by_handle_;  ///< The same, for the many moves.
+  std::unordered_map<std::uint32_t, RemoteObject> objects_;
+  std::vector<RemoteObject*> by_handle_;  ///< An index into `objects_`, because moves are looked up very often.
   Edits edits_;
   std::shared_ptr<const EditCoverage> coverage_ = std::make_shared<EditCoverage>();
   std::shared_ptr<const Object> self_;

@@ -13,10 +13,10 @@
 namespace stillpoint::engine::store {
 namespace {
 
-/// "STPT".
+/// SQLite stores this in the file's header. It spells "STPT".
 constexpr int application_id = 0x53545054;
 
-constexpr std::array<std::string_view, 1> steps_so_far{R"(
+constexpr std::array<std::string_view, 1> migrations{R"(
   CREATE TABLE facts (key TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
   CREATE TABLE objects (key TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
   CREATE TABLE edits (key TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
@@ -35,33 +35,35 @@ std::string sql_for(Table table, std::string_view before, std::string_view after
 constexpr std::string_view token_rows =
     "SELECT hash, name || char(10) || role || char(10) || made || char(10) || ifnull(revoked, '') FROM tokens";
 
-/// Also where a link leads to a file that is yet to be made, which `weakly_canonical` leaves as it is.
-std::filesystem::path behind_links(std::filesystem::path path) {
+/// Follows symbolic links. Unlike `weakly_canonical`, this also follows a link to a file that does not exist yet.
+std::filesystem::path resolve_links(std::filesystem::path path) {
   std::error_code ignored;
   for (int links = 0; links < 40 && std::filesystem::is_symlink(path, ignored); ++links)
     path = path.parent_path() / std::filesystem::read_symlink(path, ignored);
   return path;
 }
 
+/// Opens a saved world or, if `suffix` is given, the file beside it that has that suffix.
 Database open(const std::filesystem::path& path, bool create, std::string_view suffix = "") {
   std::error_code ignored;
   if (path.empty()) throw Error("the saved world has no name: give a file");
   if (!create && !std::filesystem::exists(path, ignored))
     throw Error(fmt::format("there is no saved world '{}': give the file that `serve` saves to", utf8(path)));
   try {
-    // A link to a saved world has the same lock.
-    return {suffix.empty() ? path : behind_links(path) += suffix,
+    // Links are resolved so that every path to a saved world has the same lock file.
+    return {suffix.empty() ? path : resolve_links(path) += suffix,
             create ? Database::Access::create : Database::Access::write};
   } catch (const Database::Failure&) {
     throw Error(fmt::format("cannot open '{}': give a file in a folder that exists and can be written", utf8(path)));
   }
 }
 
-/// Throws for what is no saved world.
+/// Returns the schema version, which is 0 for an empty file. Throws `Error` if the file is not a saved world, or is
+/// newer than `newest`.
 std::size_t version_of(Database& database, std::size_t newest) {
   const std::string name = utf8(database.path());
   try {
-    // The tables first: whoever is making a saved world commits them together with its id.
+    // The tables are checked first, because a process that is creating the file commits them together with the id.
     if (database.value("SELECT count(*) FROM sqlite_master") != "0" &&
         database.value("PRAGMA application_id") != std::to_string(application_id)) {
       throw Error(fmt::format("'{}' is another program's database: give a saved world, or a new name", name));
@@ -76,7 +78,7 @@ std::size_t version_of(Database& database, std::size_t newest) {
   }
 }
 
-/// This turns a read lock into a write lock, for which SQLite does not wait by itself.
+/// Retries by hand, because this upgrades a read lock to a write lock, and SQLite's busy timeout does not cover that.
 void use_write_ahead_log(Database& database) {
   for (const auto limit = std::chrono::steady_clock::now() + Database::patience;;) {
     try {
@@ -90,22 +92,22 @@ void use_write_ahead_log(Database& database) {
 
 }  // namespace
 
-std::span<const std::string_view> schema_steps() { return steps_so_far; }
+std::span<const std::string_view> schema_steps() { return migrations; }
 
 Store::Store(const std::filesystem::path& path, bool create, std::span<const std::string_view> steps)
     : database_(open(path, create)) {
-  update(steps);
+  migrate(steps);
 }
 
-Store::Store() : database_({}, Database::Access::create) { update(schema_steps()); }
+Store::Store() : database_({}, Database::Access::create) { migrate(schema_steps()); }
 
-void Store::update(std::span<const std::string_view> steps) {
+void Store::migrate(std::span<const std::string_view> steps) {
   const std::size_t found = version_of(database_, steps.size());
   use_write_ahead_log(database_);
   database_.run_script("PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 67108864");
   if (found == steps.size()) return;
   database_.transaction([&] {
-    // Another process may have got there first.
+    // The version is read again, because another process may have migrated the file in the meantime.
     for (const std::string_view step : steps.subspan(version_of(database_, steps.size())))
       database_.run_script(std::string(step));
     database_.run_script(
@@ -113,7 +115,7 @@ void Store::update(std::span<const std::string_view> steps) {
   });
 }
 
-/// A token is never deleted, and only its revocation changes.
+/// A token is never deleted, and only its time of revocation can change.
 void Store::write_token(const std::string& hash, std::string_view lines) {
   std::array<std::string_view, 4> fields;
   for (std::string_view& field : fields) {
@@ -125,8 +127,7 @@ void Store::write_token(const std::string& hash, std::string_view lines) {
                 {{hash}, {name}, {role}, {made}, {revoked}});
   if (revoked.empty()) return;
   database_.run("UPDATE tokens SET revoked = ? WHERE hash = ?", {{revoked}, {hash}});
-  // So that a server need not read them all to notice.
-  database_.run("INSERT OR REPLACE INTO facts VALUES ('revocation', hex(randomblob(16)))");
+  database_.run(mark_revocation_sql);
 }
 
 void Store::write(const Rows& rows) {
@@ -166,7 +167,7 @@ void Store::back_up(const std::filesystem::path& copy) {
   file.commit();
 }
 
-Claim::Claim(const std::filesystem::path& path) : lock_(open(path, true, "-lock")) {
+ServerLock::ServerLock(const std::filesystem::path& path) : lock_(open(path, true, "-lock")) {
   try {
     lock_.run_script("PRAGMA busy_timeout = 0; PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
   } catch (const Database::Failure& failure) {

@@ -5,52 +5,60 @@
 
 #include "formats/sqlite/database.h"
 
-// A saved world. docs/server.md has its format.
+// The SQLite file in which a server saves its world. docs/server.md describes the format.
 namespace stillpoint::engine::store {
 
-/// A row needs only those of earlier tables. A cluster's log has these numbers, so they never change.
+/// The tables of a saved world. A row refers only to rows of earlier tables. A cluster's log stores these numbers, so
+/// they must never change.
 enum class Table : std::uint8_t { facts, tokens, parts, models, edits, objects, places, seeds };
 inline constexpr std::array<std::string_view, 8> table_names{"facts", "tokens",  "parts",  "models",
                                                              "edits", "objects", "places", "seeds"};
 
-/// Rows by their tables and keys. One with no value is to be deleted. A token's key is its hash, and its value has a
-/// line each for its name, its role, and when it was made and revoked.
+/// A set of changes, keyed by table and key. A row without a value is to be deleted. A token's key is its hash, and its
+/// value has four lines: the name, the role, the time of creation and the time of revocation.
 using Rows = std::map<std::pair<Table, std::string>, std::optional<std::string>>;
 
-/// Step N takes a saved world from version N to the next. Steps are only ever added.
+/// Every transaction that revokes a token also runs this statement. It changes a random marker, so that a running
+/// server notices the revocation without reading every token.
+inline constexpr const char* mark_revocation_sql =
+    "INSERT OR REPLACE INTO facts VALUES ('revocation', hex(randomblob(16)))";
+
+/// Returns the migrations. Step N takes a saved world from version N to N + 1. Released steps must never change.
 std::span<const std::string_view> schema_steps();
 
+/// A saved world, as a set of key-value tables. Several processes may open the same file.
 class Store {
  public:
-  /// Brings an older one up to date. Throws an `Error` for a file that is no saved world or is of a newer version, and
-  /// leaves that as it was.
+  /// Opens a saved world, and migrates it if it has an older schema. Throws `Error`, and leaves the file unchanged, if
+  /// the file is not a saved world or has a newer schema.
   Store(const std::filesystem::path& path, bool create, std::span<const std::string_view> steps = schema_steps());
 
-  /// A private one, which lasts as long as this does.
+  /// Creates a temporary store that is deleted with this object.
   Store();
 
-  /// All or none. When it returns, they outlast a loss of power.
+  /// Writes the rows in one transaction. When this returns, they will survive a power failure.
   void write(const Rows& rows);
   std::optional<std::string> read(Table table, std::string_view key);
   void read_all(Table table, const std::function<void(std::string_view key, std::string_view value)>& visit);
 
-  /// As it is at one moment, while others write. The copy appears whole or not at all.
+  /// Writes a consistent snapshot, even while other processes are writing. The copy appears complete or not at all.
   void back_up(const std::filesystem::path& copy);
 
   Database& database() { return database_; }
 
  private:
-  void update(std::span<const std::string_view> steps);
+  void migrate(std::span<const std::string_view> steps);
   void write_token(const std::string& hash, std::string_view lines);
 
   Database database_;
 };
 
-/// Held by the one server of a saved world. The system frees it however the process ends.
-class Claim {
+/// Ensures that only one server uses a saved world. It is a file lock, so the operating system releases it however the
+/// process ends.
+class ServerLock {
  public:
-  /// Throws an `Error` if another has it.
-  explicit Claim(const std::filesystem::path& path);
+  /// Throws `Error` if another server holds the lock.
+  explicit ServerLock(const std::filesystem::path& path);
 
  private:
   Database lock_;

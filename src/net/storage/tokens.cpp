@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text_input.h"
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 #include "stillpoint/error.h"
 
 namespace stillpoint::engine::store {
@@ -22,7 +22,7 @@ void check_name(std::string_view name) {
 
 std::string Tokens::add(const std::string& name, bool admin) {
   check_name(name);
-  std::string token = "sp_" + net::random_digits(32);
+  std::string token = "sp_" + net::random_hex(32);
   if (database_.run("INSERT OR IGNORE INTO tokens VALUES (?, ?, ?, strftime('%Y-%m-%dT%H:%M:%SZ'), NULL)",
                     {{net::sha256(token)}, {name}, {admin ? "admin" : "player"}}) == 0) {
     throw Error(fmt::format("'{}' has a token already: revoke it first, or choose another name", name));
@@ -35,8 +35,7 @@ void Tokens::revoke(const std::string& name) {
     if (database_.run("UPDATE tokens SET revoked = strftime('%Y-%m-%dT%H:%M:%SZ') WHERE name = ? AND revoked IS NULL",
                       {{name}}) == 0)
       throw NotFound(fmt::format("'{}' has no token to revoke: see `token list`", name));
-    // So that a server need not read them all to notice.
-    database_.run("INSERT OR REPLACE INTO facts VALUES ('revocation', hex(randomblob(16)))");
+    database_.run(mark_revocation_sql);
   });
 }
 
@@ -48,7 +47,7 @@ std::vector<Tokens::Entry> Tokens::list() {
   return entries;
 }
 
-bool Tokens::are_needed() { return !database_.value("SELECT max(rowid) FROM tokens").empty(); }
+bool Tokens::are_required() { return !database_.value("SELECT max(rowid) FROM tokens").empty(); }
 
 std::string Tokens::revision() {
   return database_.value(
@@ -58,15 +57,15 @@ std::string Tokens::revision() {
 std::optional<Account> Tokens::account_of(std::string_view token) { return account_of_hash(net::sha256(token)); }
 
 std::optional<Account> Tokens::account_of_hash(const std::string& hash) {
-  if (!are_needed()) return Account{.admin = true};
+  if (!are_required()) return Account{.admin = true};
   std::optional<Account> account;
   database_.run("SELECT name, role FROM tokens WHERE hash = ? AND revoked IS NULL", {{hash}},
                 [&](auto row) { account = {std::string(row[0]), row[1] == "admin", hash}; });
   return account;
 }
 
-bool Tokens::still_holds(const Account& account) {
-  if (account.token_hash.empty()) return !are_needed();
+bool Tokens::is_still_valid(const Account& account) {
+  if (account.token_hash.empty()) return !are_required();
   return !database_.value("SELECT 1 FROM tokens WHERE hash = ? AND revoked IS NULL", {{account.token_hash}}).empty();
 }
 

@@ -16,7 +16,7 @@ std::string lower_case(std::string_view text) {
 }
 
 Address Address::parse(std::string_view what, std::string_view text) {
-  // It may hold a secret, so it is not repeated.
+  // The text may contain a secret, so the message does not quote it.
   const auto fail = [&](std::string_view cause) {
     return Error(fmt::format("{} {}: write it like http://127.0.0.1:7420", what, cause));
   };

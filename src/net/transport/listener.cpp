@@ -17,73 +17,81 @@ namespace {
 namespace http = beast::http;
 using std::chrono::seconds;
 
-constexpr std::uint32_t max_header = 16384;
-/// A body may pause for that long, and may fall that far behind a rate of this many bytes a second.
-constexpr seconds patience{20};
-constexpr std::size_t slowest = 200'000;
+constexpr std::uint32_t max_header_bytes = 16384;
+/// A transfer may stall for this long, and may fall this far behind `min_bytes_per_second`.
+constexpr seconds stall_timeout{20};
+constexpr std::size_t min_bytes_per_second = 200'000;
 
 std::string text_of(beast::string_view text) { return {text.data(), text.size()}; }
 
-/// One connection's requests, in turn.
-class Exchange : public std::enable_shared_from_this<Exchange> {
+/// Serves the HTTP requests of one connection, in order. It is owned by its pending handlers, so it is destroyed when
+/// the connection ends or is upgraded to a WebSocket.
+class HttpSession : public std::enable_shared_from_this<HttpSession> {
  public:
-  Exchange(Stream stream, Service& service, std::shared_ptr<void> ticket)
-      : stream_(std::move(stream)), timer_(stream_.get_executor()), service_(service), ticket_(std::move(ticket)) {}
+  HttpSession(Stream stream, Service& service, std::shared_ptr<void> connection_slot)
+      : stream_(std::move(stream)),
+        timer_(stream_.get_executor()),
+        service_(service),
+        connection_slot_(std::move(connection_slot)) {}
 
   void start() {
-    allow(patience);
-    stream_.shake_hands(true, [self = shared_from_this()](Failure failure) {
-      if (!failure) self->read_header();
+    set_timeout(stall_timeout);
+    stream_.handshake(true, [self = shared_from_this()](ErrorCode error) {
+      if (!error) self->read_header();
     });
   }
 
  private:
   using Parser = http::request_parser<http::string_body>;
 
-  void allow(Clock::duration time) {
+  /// Closes the connection after this time, unless the timeout is set again first.
+  void set_timeout(Clock::duration time) {
     timer_.expires_after(time);
-    // A wait that has ended and is yet to be heard of cannot be canceled, so only the timer knows what is due.
-    timer_.async_wait([weak = weak_from_this()](Failure /*canceled*/) {
+    // A handler that is already queued cannot be canceled, so it must check the timer's current expiry.
+    timer_.async_wait([weak = weak_from_this()](ErrorCode /*canceled*/) {
       const auto self = weak.lock();
       if (self && !self->upgraded_ && self->timer_.expiry() <= Clock::now()) self->stream_.close();
     });
   }
 
-  Stream::Done then(void (Exchange::*next)()) {
-    return [self = shared_from_this(), next](Failure failure, std::size_t /*count*/) {
-      failure ? self->fail(failure) : ((*self).*next)();
+  /// Returns a completion handler that continues with `next`, or reports the error.
+  Stream::Done then(void (HttpSession::*next)()) {
+    return [self = shared_from_this(), next](ErrorCode error, std::size_t /*count*/) {
+      error ? self->fail(error) : ((*self).*next)();
     };
   }
 
   void read_header() {
-    allow(patience);
+    set_timeout(stall_timeout);
     request_ = {};
     admission_ = {};
     parser_ = std::make_unique<Parser>();
-    parser_->header_limit(max_header);
+    parser_->header_limit(max_header_bytes);
     parser_->body_limit(UINT64_MAX);
     header_bytes_ = 0;
-    // Beast reads no more at a time than its buffer has room for.
-    buffer_.reserve(max_header);
+    // Beast reads only as much at a time as its buffer has room for.
+    buffer_.reserve(max_header_bytes);
     parse_header();
   }
 
-  /// Beast's own limit holds only for what it has yet to parse, so fields that come one by one could go on for ever.
+  /// Counts the header's bytes here because Beast's limit applies only to unparsed input. Fields that arrive one at a
+  /// time could otherwise go on forever.
   void parse_header() {
-    Failure failure;
-    const std::size_t used = parser_->put(buffer_.data(), failure);
+    ErrorCode error;
+    const std::size_t used = parser_->put(buffer_.data(), error);
     buffer_.consume(used);
     header_bytes_ += used;
-    const bool partial = failure == http::error::need_more;
-    if (header_bytes_ + (partial ? buffer_.size() + 1 : 0) > max_header) return fail(http::error::header_limit);
-    if (!partial) return failure ? fail(failure) : admit();
-    stream_.async_read_some(buffer_.prepare(max_header - buffer_.size()),
-                            [self = shared_from_this()](Failure ended, std::size_t count) {
+    const bool partial = error == http::error::need_more;
+    if (header_bytes_ + (partial ? buffer_.size() + 1 : 0) > max_header_bytes) return fail(http::error::header_limit);
+    if (!partial) return error ? fail(error) : admit();
+    stream_.async_read_some(buffer_.prepare(max_header_bytes - buffer_.size()),
+                            [self = shared_from_this()](ErrorCode read_error, std::size_t count) {
                               self->buffer_.commit(count);
-                              if (!ended) self->parse_header();
+                              if (!read_error) self->parse_header();
                             });
   }
 
+  /// Lets the service decide, from the header alone, whether to reject the request, upgrade it or read its body.
   void admit() {
     const auto& message = parser_->get();
     request_ = {text_of(message.method_string()), text_of(message.target())};
@@ -92,105 +100,107 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
       value += (value.empty() ? "" : ", ") + text_of(field.value());
     }
     admission_ = service_.admit(request_);
-    if (admission_.refusal) return respond(*admission_.refusal);
+    if (admission_.rejection) return respond(*admission_.rejection);
     if (admission_.upgrade) {
       upgraded_ = true;
-      return service_.greet(accept_peer(std::move(stream_), message, ticket_));
+      return service_.add_peer(accept_websocket(std::move(stream_), message, connection_slot_));
     }
     const std::uint64_t length = parser_->content_length().value_or(parser_->chunked() ? admission_.max_body : 0);
     if (length > admission_.max_body) return fail(http::error::body_limit);
     parser_->body_limit(admission_.max_body);
-    allow(patience);
-    body_began_ = Clock::now();
+    set_timeout(stall_timeout);
+    body_start_ = Clock::now();
     if (admission_.spool) buffer_.reserve(buffer_.max_size());
     if (lower_case(request_.header("expect")) != "100-continue") return read_body();
-    write("HTTP/1.1 100 Continue\r\n\r\n", &Exchange::read_body);
+    write("HTTP/1.1 100 Continue\r\n\r\n", &HttpSession::read_body);
   }
 
   void read_body() {
     if (parser_->is_done()) return answer();
-    http::async_read_some(stream_, buffer_, *parser_, then(&Exchange::take_body));
+    http::async_read_some(stream_, buffer_, *parser_, then(&HttpSession::store_body));
   }
 
-  void take_body() {
+  void store_body() {
     std::string& body = parser_->get().body();
     if (admission_.spool && !admission_.spool->append(std::exchange(body, {})))
-      return respond(service_.complain(507, "the server could not store the upload: its disk may be full"));
+      return respond(
+          service_.transport_error_response(507, "the server could not store the upload: its disk may be full"));
     const std::size_t received = admission_.spool ? admission_.spool->size() : body.size();
-    const Clock::duration lead = body_began_ + seconds(received / slowest) - Clock::now();
-    allow(patience + std::min(lead, Clock::duration::zero()));
+    const Clock::duration lead = body_start_ + seconds(received / min_bytes_per_second) - Clock::now();
+    set_timeout(stall_timeout + std::min(lead, Clock::duration::zero()));
     read_body();
   }
 
   void answer() {
     timer_.expires_at(Clock::time_point::max());
-    request_.body = std::move(parser_->get().body());
-    Request whole{request_.method, request_.target, request_.headers, std::move(request_.body),
-                  std::move(admission_.spool)};
-    service_.answer(std::move(whole),
+    Request complete{request_.method, request_.target, request_.headers, std::move(parser_->get().body()),
+                     std::move(admission_.spool)};
+    service_.answer(std::move(complete),
                     [self = shared_from_this()](const Response& response) { self->respond(response); });
   }
 
-  void fail(Failure failure) {
-    if (failure == http::error::body_limit) {
-      respond(service_.complain(413, fmt::format("the body is past the limit of {} MiB", admission_.max_body >> 20)));
-    } else if (failure == http::error::header_limit || failure == http::error::buffer_overflow) {
-      respond(service_.complain(431, "the headers are past the limit of 16 KiB"));
-    } else if (failure.category() == make_error_code(http::error::bad_method).category() &&
-               failure != http::error::end_of_stream && failure != http::error::partial_message) {
-      respond(service_.complain(400, "the request is not valid HTTP/1.1: " + failure.message()));
+  /// Responds to a request that could not be read. A network error or an early end gets no response.
+  void fail(ErrorCode error) {
+    if (error == http::error::body_limit) {
+      respond(service_.transport_error_response(
+          413, fmt::format("the body is past the limit of {} MiB", admission_.max_body >> 20)));
+    } else if (error == http::error::header_limit || error == http::error::buffer_overflow) {
+      respond(service_.transport_error_response(431, "the headers are past the limit of 16 KiB"));
+    } else if (error.category() == make_error_code(http::error::bad_method).category() &&
+               error != http::error::end_of_stream && error != http::error::partial_message) {
+      respond(service_.transport_error_response(400, "the request is not valid HTTP/1.1: " + error.message()));
     }
   }
 
   void respond(const Response& response) {
-    const bool more = parser_->is_done() && parser_->keep_alive();
+    const bool keep_alive = parser_->is_done() && parser_->keep_alive();
     std::string text = fmt::format("HTTP/1.1 {} {}\r\nConnection: {}\r\n", response.status,
                                    text_of(http::obsolete_reason(http::int_to_status(response.status))),
-                                   more ? "keep-alive" : "close");
+                                   keep_alive ? "keep-alive" : "close");
     if (response.status != 204)
       text += fmt::format("Content-Type: {}\r\nContent-Length: {}\r\n", response.type, response.body.size());
     for (const auto& [name, value] : response.headers) text += fmt::format("{}: {}\r\n", name, value);
     text += "\r\n";
     if (request_.method != "HEAD") text += response.body;
-    allow(patience + seconds(text.size() / slowest));
-    write(std::move(text), more ? &Exchange::read_header : &Exchange::finish);
+    set_timeout(stall_timeout + seconds(text.size() / min_bytes_per_second));
+    write(std::move(text), keep_alive ? &HttpSession::read_header : &HttpSession::finish);
   }
 
-  void write(std::string text, void (Exchange::*next)()) {
-    const auto own = std::make_shared<std::string>(std::move(text));
-    asio::async_write(stream_, asio::buffer(*own),
-                      [own, done = then(next)](Failure failure, std::size_t count) { done(failure, count); });
+  void write(std::string text, void (HttpSession::*next)()) {
+    const auto bytes = std::make_shared<std::string>(std::move(text));
+    asio::async_write(stream_, asio::buffer(*bytes),
+                      [bytes, done = then(next)](ErrorCode error, std::size_t count) { done(error, count); });
   }
 
   void finish() {
-    allow(seconds(2));
-    stream_.drain([self = shared_from_this()](Failure /*failure*/) {});
+    set_timeout(seconds(2));
+    stream_.drain([self = shared_from_this()](ErrorCode /*failure*/) {});
   }
 
   Stream stream_;
   asio::steady_timer timer_;
   Service& service_;
-  std::shared_ptr<void> ticket_;
-  beast::flat_buffer buffer_{std::size_t{4} * max_header};
+  std::shared_ptr<void> connection_slot_;
+  beast::flat_buffer buffer_{std::size_t{4} * max_header_bytes};
   std::unique_ptr<Parser> parser_;
   std::size_t header_bytes_ = 0;
-  Clock::time_point body_began_;
+  Clock::time_point body_start_;
   Request request_;
   Service::Admission admission_;
   bool upgraded_ = false;
 };
 
-std::shared_ptr<asio::ssl::context> tls_from(const std::string& certificate, const std::string& key) {
+std::shared_ptr<asio::ssl::context> make_tls_context(const std::string& certificate, const std::string& key) {
   if (certificate.empty() && key.empty()) return nullptr;
   if (certificate.empty() || key.empty()) throw Error("a certificate and its key go together: give both");
   auto context = std::make_shared<asio::ssl::context>(asio::ssl::context::tls_server);
-  SSL_CTX* const own = context->native_handle();
-  SSL_CTX_set_min_proto_version(own, TLS1_2_VERSION);
-  // Or it would ask at the terminal.
+  SSL_CTX* const native = context->native_handle();
+  SSL_CTX_set_min_proto_version(native, TLS1_2_VERSION);
+  // Without a callback, OpenSSL would prompt for a password on the terminal.
   context->set_password_callback([](std::size_t /*most*/, auto /*purpose*/) { return std::string(); });
-  if (SSL_CTX_use_certificate_chain_file(own, certificate.c_str()) != 1)
+  if (SSL_CTX_use_certificate_chain_file(native, certificate.c_str()) != 1)
     throw Error(fmt::format("cannot read a certificate from '{}': give a PEM file", certificate));
-  if (SSL_CTX_use_PrivateKey_file(own, key.c_str(), SSL_FILETYPE_PEM) != 1 || SSL_CTX_check_private_key(own) != 1)
+  if (SSL_CTX_use_PrivateKey_file(native, key.c_str(), SSL_FILETYPE_PEM) != 1 || SSL_CTX_check_private_key(native) != 1)
     throw Error(fmt::format("'{}' is not the key of '{}': give its PEM file, with no password", key, certificate));
   return context;
 }
@@ -201,32 +211,33 @@ struct Listener::State : std::enable_shared_from_this<State> {
   explicit State(Loop& loop) : acceptor(loop.context()), pause(loop.context()) {}
 
   void accept(Service& service) {
-    acceptor.async_accept([self = shared_from_this(), &service](Failure failure, Tcp::socket socket) {
+    acceptor.async_accept([self = shared_from_this(), &service](ErrorCode error, Tcp::socket socket) {
       if (!self->acceptor.is_open()) return;
-      if (!failure && self->ticket.use_count() <= max_connections) {
-        socket.set_option(Tcp::no_delay(true), failure);  // NOLINT(bugprone-unused-return-value)
-        std::make_shared<Exchange>(Stream(std::move(socket), self->tls), service, self->ticket)->start();
+      if (!error && self->connection_slot.use_count() <= max_connections) {
+        socket.set_option(Tcp::no_delay(true), error);  // NOLINT(bugprone-unused-return-value)
+        std::make_shared<HttpSession>(Stream(std::move(socket), self->tls), service, self->connection_slot)->start();
       }
-      // With no file to spare, the same connection would fail again at once.
-      self->pause.expires_after(std::chrono::milliseconds(failure ? 100 : 0));
-      self->pause.async_wait([self, &service](Failure /*canceled*/) { self->accept(service); });
+      // If the process has run out of file descriptors, the same connection would fail again at once.
+      self->pause.expires_after(std::chrono::milliseconds(error ? 100 : 0));
+      self->pause.async_wait([self, &service](ErrorCode /*canceled*/) { self->accept(service); });
     });
   }
 
   Tcp::acceptor acceptor;
   asio::steady_timer pause;
   std::shared_ptr<asio::ssl::context> tls;
-  std::shared_ptr<void> ticket = std::make_shared<int>();
+  /// Each connection holds a copy, so the use count is one more than the number of connections.
+  std::shared_ptr<void> connection_slot = std::make_shared<int>();
   Address address;
 };
 
 Listener::Listener(Loop& loop, const Address& address, const std::string& certificate, const std::string& key)
     : state_(std::make_shared<State>(loop)) {
-  state_->tls = tls_from(certificate, key);
+  state_->tls = make_tls_context(certificate, key);
   try {
-    const Tcp::endpoint place =
+    const Tcp::endpoint endpoint =
         Tcp::resolver(loop.context()).resolve(address.host, std::to_string(address.port)).begin()->endpoint();
-    state_->acceptor = Tcp::acceptor(loop.context(), place);
+    state_->acceptor = Tcp::acceptor(loop.context(), endpoint);
   } catch (const boost::system::system_error& error) {
     throw Error(fmt::format("cannot listen on {}: {}. Choose another address, or port 0 for any that is free",
                             address.authority(), error.code().message()));
@@ -241,7 +252,7 @@ bool Listener::is_loopback() const { return state_->acceptor.local_endpoint().ad
 void Listener::serve(Service& service) { state_->accept(service); }
 
 void Listener::stop() {
-  Failure ignored;
+  ErrorCode ignored;
   state_->acceptor.close(ignored);  // NOLINT(bugprone-unused-return-value)
 }
 

@@ -4,19 +4,20 @@
 #include <optional>
 #include <vector>
 
-#include "net/transport/socket.h"
 #include "net/transport/spool_file.h"
+#include "net/transport/websocket.h"
 
 namespace stillpoint::engine::net {
 
+/// An HTTP request.
 struct Request {
   std::string method;
   std::string target;
-  std::map<std::string, std::string, std::less<>> headers;  ///< Their names are in lower case.
+  std::map<std::string, std::string, std::less<>> headers;  ///< The names are in lower case.
   std::string body;
-  std::shared_ptr<SpoolFile> spool;  ///< Holds the body instead, if the admission asked for that.
+  std::shared_ptr<SpoolFile> spool;  ///< Holds the body instead of `body`, if the admission provided a file.
 
-  /// Empty if there is none.
+  /// Returns a header's value, which is empty if the header is absent.
   [[nodiscard]] std::string_view header(std::string_view name) const {
     const auto found = headers.find(name);
     return found == headers.end() ? std::string_view() : found->second;
@@ -26,50 +27,54 @@ struct Request {
 
 struct Response {
   int status = 200;
-  std::string type;
+  std::string type;  ///< The Content-Type.
   std::string body;
   std::vector<std::pair<std::string, std::string>> headers;
 };
 
-/// What answers on a port.
+/// Handles the requests that arrive at a `Listener`. Its functions are called on the loop's thread.
 class Service {
  public:
+  /// The decision on a request whose header has been read.
   struct Admission {
-    std::optional<Response> refusal;
-    bool upgrade = false;  ///< To a WebSocket.
+    std::optional<Response> rejection;  ///< If set, this is sent, and the body is not read.
+    bool upgrade = false;               ///< Whether to upgrade the connection to a WebSocket.
     std::size_t max_body = std::size_t{1} << 20;
-    std::shared_ptr<void> ticket;      ///< Held until the request is answered.
-    std::shared_ptr<SpoolFile> spool;  ///< If set, the body is written here and not kept in memory.
+    std::shared_ptr<void> ticket;      ///< Kept alive until the request has been answered.
+    std::shared_ptr<SpoolFile> spool;  ///< If set, the body is written here instead of being kept in memory.
   };
   using Reply = std::function<void(Response)>;
 
   virtual ~Service() = default;
-  /// By the headers, before any of the body is read.
+  /// Decides how to treat a request, before any of its body has been read.
   virtual Admission admit(const Request& request) = 0;
-  /// Replies once, then or later.
+  /// Handles a complete request. It must call `reply` exactly once, either now or later.
   virtual void answer(Request request, const Reply& reply) = 0;
-  /// For a request that could not be read.
-  virtual Response complain(int status, std::string_view message) = 0;
-  virtual void greet(const std::shared_ptr<Peer>& peer) = 0;
+  /// Builds the response to a request that could not be read or stored.
+  virtual Response transport_error_response(int status, std::string_view message) = 0;
+  /// Takes over a connection that was upgraded to a WebSocket.
+  virtual void add_peer(const std::shared_ptr<Peer>& peer) = 0;
 };
 
-/// HTTP/1.1 and WebSocket on one port.
+/// Serves HTTP/1.1 and WebSocket connections on one port.
 class Listener {
  public:
   static constexpr long max_connections = 8192;
 
-  /// With a certificate and its key, which are PEM files, it speaks only TLS. It takes no connection before `serve`.
+  /// Binds the port, but accepts no connections until `serve` is called. If a certificate and its key are given, as PEM
+  /// files, the listener accepts only TLS. Throws `Error` if the port or the files cannot be used.
   Listener(Loop& loop, const Address& address, const std::string& certificate, const std::string& key);
   ~Listener();
   Listener(const Listener&) = delete;
   Listener& operator=(const Listener&) = delete;
 
-  /// With the port that it was given.
+  /// Returns the bound address, with the actual port if port 0 was requested.
   [[nodiscard]] const Address& address() const;
   [[nodiscard]] bool is_loopback() const;
 
-  /// The service must last for as long as the loop is run.
+  /// Starts to accept connections. The service must exist for as long as the loop runs.
   void serve(Service& service);
+  /// Stops accepting connections. Existing connections stay open.
   void stop();
 
  private:

@@ -1,3 +1,5 @@
+#include "net/transport/loop.h"
+
 #include "net/transport/stream.h"
 //
 #include <boost/asio/executor_work_guard.hpp>
@@ -8,9 +10,9 @@ namespace stillpoint::engine::net {
 Loop::Loop() : context_(std::make_unique<asio::io_context>(1)) {}
 Loop::~Loop() = default;
 
-void Loop::poll(Clock::duration patience) {
+void Loop::poll(Clock::duration time_limit) {
   context_->restart();
-  const Clock::time_point limit = Clock::now() + patience;
+  const Clock::time_point limit = Clock::now() + time_limit;
   while (context_->poll_one() > 0 && Clock::now() < limit) {
   }
 }

@@ -3,12 +3,12 @@
 #include <stdexcept>
 
 #include "base/paths.h"
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 
 namespace stillpoint::engine::net {
 
 SpoolFile::SpoolFile(const std::filesystem::path& folder) {
-  const std::filesystem::path path = folder / (".stillpoint-upload-" + random_digits(8));
+  const std::filesystem::path path = folder / (".stillpoint-upload-" + random_hex(8));
   stream_.open(path, std::ios::in | std::ios::out | std::ios::trunc | std::ios::binary);
   if (!stream_) throw std::runtime_error("cannot make a file for an upload in '" + utf8(folder) + "'");
   std::filesystem::remove(path);

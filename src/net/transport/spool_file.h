@@ -6,16 +6,17 @@
 
 namespace stillpoint::engine::net {
 
-/// Holds a large request body on disk while it arrives. The file has no name, so it vanishes however the process ends.
+/// Holds a large request body on disk while it arrives. The file is unlinked at once, so it disappears however the
+/// process ends.
 class SpoolFile {
  public:
-  /// Throws a `std::runtime_error` if no file can be made in the folder.
+  /// Throws `std::runtime_error` if no file can be created in the folder.
   explicit SpoolFile(const std::filesystem::path& folder);
 
-  /// Returns false if the bytes could not be written, as on a full disk.
+  /// Returns false if the bytes could not be written, for example because the disk is full.
   [[nodiscard]] bool append(std::string_view bytes);
   [[nodiscard]] std::size_t size() const { return size_; }
-  /// Returns all that has been appended.
+  /// Returns everything that has been appended.
   std::string read();
 
  private:

@@ -1,4 +1,4 @@
-// The library's client, with the real server in another process.
+// Tests the library's client against the real server, which runs in another process.
 
 #include <stillpoint/client.h>
 #include <stillpoint/stillpoint_net.h>
@@ -62,7 +62,7 @@ TEST_F(Clients, GetRealGroundFromTheServerAndNeverCallCoarseDataExact) {
   }
   EXPECT_EQ(player.count(Kind::corrected), 0);
 
-  // Seen from orbit, the fine tiles are dropped. One that a query needs comes again.
+  // In orbit, the client drops the fine tiles. It fetches one again when a query needs it.
   ASSERT_EQ(answer(player, player.go_to(Motion{.position = truth.ground().position({-35, -135}, 1e6)})).status, 200);
   const Coordinates spot{33.1, 44.3};
   const auto is_pending = [&] {
@@ -83,7 +83,7 @@ TEST_F(Clients, GetRealGroundFromTheServerAndNeverCallCoarseDataExact) {
   EXPECT_THAT(bots.out(), testing::ContainsRegex("\"connected\": ?4"));
 }
 
-/// A line of the visitor's.
+/// One line of the output of visitor.cpp.
 struct Sight {
   Sight(Process& visitor, int line) {
     EXPECT_TRUE(eventually([&] { return visitor.has_ended() || std::ranges::count(visitor.out(), '\n') > line; }));
@@ -142,7 +142,7 @@ TEST_F(Clients, AClockThatIsFiveMinutesOffOnASpinningPlanetChangesNothing) {
   const Sight seen(bob, 1);
   EXPECT_LT(distance(seen.place, ada.place()), 0.001);
   EXPECT_LT(distance(ada.place(ada.world().find_object("bob")), own.place), 0.001);
-  // In five minutes, this place goes 250 km round.
+  // In five minutes, the planet's spin carries this place 250 km.
   EXPECT_GT(seen.time, joined);
   EXPECT_LT(seen.time, ada.world().time() + 1);
   World then = World::from_memory(engine::test::small_world);
@@ -170,7 +170,7 @@ TEST_F(Clients, TheyConvergeAfterDelayStallsAndCuts) {
   relay.stalled = false;
   ASSERT_TRUE(until(agree));
 
-  // Cut off, they walk on, and the world changes without them.
+  // While the players are disconnected, they keep walking and the world changes.
   relay.cut = true;
   const RequestId lost = ada.remove(doomed);
   walk(bob, {3, 0, 0}, 40);
@@ -189,7 +189,7 @@ TEST_F(Clients, TheyConvergeAfterDelayStallsAndCuts) {
   EXPECT_EQ(ada.count(Kind::corrected) + bob.count(Kind::corrected), 0);
 }
 
-TEST_F(Clients, OneOutlastsARestartAndComesBackToItsLastPlace) {
+TEST_F(Clients, AClientSurvivesAServerRestartAndKeepsItsPosition) {
   Served served;
   Player& ada = join(served.url, {.name = "ada"});
   ada.go_to("antipode");
@@ -275,7 +275,7 @@ TEST_F(Clients, TokensNameThemAndARevokedOneIsDisconnected) {
   EXPECT_THAT(ada.events.back().text, HasSubstr("revoked"));
 }
 
-TEST_F(Clients, OverTlsOnlyATrustedCertificateOfThatHostWillDo) {
+TEST_F(Clients, TlsRequiresATrustedCertificateForTheHost) {
   Served served;
   ASSERT_EQ(Process(served.folder,
                     "openssl req -x509 -newkey ed25519 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1 "
@@ -297,7 +297,7 @@ TEST_F(Clients, OverTlsOnlyATrustedCertificateOfThatHostWillDo) {
               HasSubstr("not the key"));
 }
 
-TEST_F(Clients, BotsWalkAndAreCheckedLikeAnyone) {
+TEST_F(Clients, BotsWalkAndAreValidatedLikeOtherPlayers) {
   const Served served;
   const auto [status, text] = served.run("bots --count 12 --crowd 4 --seconds 1 --json --connect " + served.url);
   EXPECT_EQ(status, 0);

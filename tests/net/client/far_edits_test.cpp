@@ -1,4 +1,4 @@
-// A client's queries of the ground are exact or pending, wherever the edits are.
+// Tests that a client's ground queries are either exact or pending, wherever the edits are.
 
 #include <stillpoint/client.h>
 #include <stillpoint/server.h>
@@ -11,7 +11,7 @@
 namespace stillpoint {
 namespace {
 
-/// A served world in this process, so that its answers can be set beside a client's.
+/// Runs a server in this process, so that its answers can be compared with a client's.
 struct FarEdits : testing::TestWithParam<bool> {
   static std::string write_world(const engine::test::Folder& place, bool flat) {
     place.write("w.toml", std::string("format = 1\nviewpoint = [{ at = [0, 0, 0] }]\n[[body]]\n") +
@@ -19,7 +19,7 @@ struct FarEdits : testing::TestWithParam<bool> {
                               "\nscatter = [{ kind = 'rock', spacing = 5 }]\n");
     return place / "w.toml";
   }
-  /// From degrees of the globe, which are about as many meters apart on the plane.
+  /// Takes degrees on the globe. On the plane, it returns coordinates that are about the same distance apart.
   static Coordinates at(double lat, double lon) {
     return GetParam() ? Coordinates{10000 * lon, 10000 * lat} : Coordinates{lat, lon};
   }
@@ -36,7 +36,7 @@ struct FarEdits : testing::TestWithParam<bool> {
       return true;
     }
   }
-  /// The first answer that the client gives.
+  /// Repeats a query until it is no longer pending, and returns the answer.
   template <class Query>
   static auto answer_of(Client& client, const Query& query) {
     decltype(query(client.world())) answer{};
@@ -86,7 +86,7 @@ TEST_P(FarEdits, EveryKindOfQueryIsPendingAndThenExact) {
       [](const World& world, const Coordinates& where) {
         return world.ground().locate(world.ground().collision_mesh(Square{where, 20}, 2).origin).height;
       },
-      // These pass above all the ground that the client knows of.
+      // These rays pass above all the ground that the client has.
       [&](const World& world, const Coordinates& where) { return eastward(world, where, 0); },
       [&](const World& world, const Coordinates& where) { return eastward(world, where, 1); },
       [&](const World& world, const Coordinates& where) {
@@ -103,7 +103,7 @@ TEST_P(FarEdits, EveryKindOfQueryIsPendingAndThenExact) {
 }
 
 TEST_P(FarEdits, NothingIsPendingBesideThePlayerOrFarFromAllEdits) {
-  // The second is out of sight, in the player's own block.
+  // The second edit is out of sight, but in the player's own block.
   raise(at(0.02, 0), 5);
   raise(at(0.9, 0.9), 80);
   Client client(server.url());
@@ -135,7 +135,7 @@ TEST_P(FarEdits, ABatchAllOverTheWorldIsAnsweredAndFollowsLaterEdits) {
   EXPECT_TRUE(engine::test::eventually([&] { return answer_of(client, heights) == heights(truth); }));
 }
 
-TEST_P(FarEdits, InCThePendingStatusIsItsOwn) {
+TEST_P(FarEdits, TheCApiReturnsThePendingStatus) {
   raise(at(30, 0), 80);
   stillpoint_client* client = nullptr;
   stillpoint_world* world = nullptr;

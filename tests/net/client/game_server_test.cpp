@@ -1,4 +1,4 @@
-// The library's server with a game on top, and clients that join it.
+// Tests the library's server with a game callback, and with clients that join it.
 
 #include <stillpoint/server.h>
 
@@ -14,7 +14,7 @@ using engine::test::Process;
 using engine::test::Served;
 using testing::HasSubstr;
 
-TEST_F(Clients, AGameHearsTellsMovesAndRemovesItsPlayersAndWhatItMakesIsSaved) {
+TEST_F(Clients, AGameMessagesMovesAndRemovesPlayersAndItsChangesAreSaved) {
   const Folder folder;
   folder.write("w.toml", engine::test::small_world);
   const ServerOptions options{.listen = "127.0.0.1:0"};

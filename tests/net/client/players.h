@@ -33,7 +33,7 @@ struct Player : Client {
 
 struct Clients : testing::Test {
   Player& join(const std::string& url, const ClientOptions& options) { return players.emplace_back(url, options); }
-  /// Runs them all in about real time.
+  /// Updates all the players in roughly real time, until the condition holds. Returns false on a timeout.
   bool until(const std::function<bool()>& holds) {
     return engine::test::eventually(
         [&] {

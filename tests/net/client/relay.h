@@ -10,7 +10,7 @@
 
 namespace stillpoint::engine::test {
 
-/// A bad network before a port on loopback.
+/// A TCP proxy that simulates a bad network in front of a loopback port.
 class Relay {
  public:
   Relay(const std::string& server, std::chrono::milliseconds delay)
@@ -21,7 +21,7 @@ class Relay {
   [[nodiscard]] std::string url() const { return "http://127.0.0.1:" + std::to_string(port_); }
 
   std::atomic<bool> stalled = false;
-  std::atomic<bool> cut = false;  ///< While it is, all connections end, with what they had on the way.
+  std::atomic<bool> cut = false;  ///< While this is set, all connections are closed and their data in flight is lost.
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -37,7 +37,7 @@ class Relay {
     return poll(&watch, 1, 0) > 0;
   }
 
-  /// Says whether it has ended.
+  /// Forwards a link's data in both directions. Returns whether the link has ended.
   bool carry(Link& link) const {
     for (int from = 0; from < 2; ++from) {
       auto& going = link.going[from];

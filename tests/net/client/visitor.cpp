@@ -1,6 +1,6 @@
-// A player in a process of its own: visitor URL NAME VIEWPOINT. It goes there, walks a little, and prints a line on
-// itself. Once another player has come, it prints one on that. A line has the date, the world's time, the footing, and
-// the position in the spinning frame and in the non-rotating one.
+// Runs a player in its own process: visitor URL NAME VIEWPOINT. The player goes to the viewpoint, walks a little, and
+// prints a line about itself. When another player arrives, it prints a line about that player. Each line has the date,
+// the world's time, the footing, and the position in the spinning frame and in the non-rotating frame.
 
 #include <chrono>
 #include <cstdio>

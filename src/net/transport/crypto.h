@@ -3,12 +3,12 @@
 #include <string>
 #include <string_view>
 
-// Both give hexadecimal digits in lower case.
+// Hashes and random numbers from OpenSSL, as lowercase hexadecimal text.
 namespace stillpoint::engine::net {
 
 std::string sha256(std::string_view bytes);
-/// That no one can guess.
-std::string random_digits(std::size_t bytes);
+/// Returns this many cryptographically random bytes, as two digits each.
+std::string random_hex(std::size_t bytes);
 
 inline bool is_hexadecimal(std::string_view text, std::size_t digits) {
   return text.size() == digits && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;

@@ -1,4 +1,4 @@
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 
 #include <stdexcept>
 #include <vector>
@@ -17,10 +17,11 @@ std::string sha256(std::string_view bytes) {
   return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
-std::string random_digits(std::size_t bytes) {
-  std::vector<unsigned char> drawn(bytes);
-  if (RAND_bytes(drawn.data(), static_cast<int>(bytes)) != 1) throw std::runtime_error("OpenSSL has no random numbers");
-  return fmt::format("{:02x}", fmt::join(drawn, ""));
+std::string random_hex(std::size_t bytes) {
+  std::vector<unsigned char> random(bytes);
+  if (RAND_bytes(random.data(), static_cast<int>(bytes)) != 1)
+    throw std::runtime_error("OpenSSL has no random numbers");
+  return fmt::format("{:02x}", fmt::join(random, ""));
 }
 
 }  // namespace stillpoint::engine::net
