@@ -2,7 +2,7 @@ find_package(benchmark REQUIRED)
 find_library(STILLPOINT_LIBNOISE noise REQUIRED)
 find_package(FastNoise2 QUIET CONFIG)
 
-# Commands come first: a child's peak memory counts from what this process has when it starts one.
+# Commands run first, because a child's peak memory includes what this process held when it started the child.
 add_executable(stillpoint_bench commands.cpp exchange.cpp bintree.cpp cluster.cpp flight.cpp library.cpp patch.cpp
   peers.cpp server.cpp)
 target_include_directories(stillpoint_bench PRIVATE ../tests)

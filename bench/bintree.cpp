@@ -1,4 +1,4 @@
-// The bintree on `earthlike`: its error beside the quadtree's, and the time of an update.
+// Compares the bintree's error with the quadtree's on `earthlike`, and times the bintree's updates.
 
 #include <algorithm>
 #include <chrono>
@@ -29,7 +29,7 @@ double quantile(std::vector<double> values, double share) {
   return values.at(static_cast<std::size_t>(share * static_cast<double>(values.size() - 1)));
 }
 
-/// Where exact rays through every eighth pixel meet the ground.
+/// Returns the points where exact rays through every eighth pixel hit the ground.
 std::vector<Location> seen_ground(const Ground& ground, const Eye& eye) {
   std::vector<Ray> rays;
   for (int y = 4; y < eye.lens.height; y += 8) {
@@ -47,7 +47,7 @@ std::vector<Location> seen_ground(const Ground& ground, const Eye& eye) {
   return seen;
 }
 
-/// For each place, the pixels between the true ground and the mesh straight above or below it.
+/// Returns, for each point, the distance in pixels between the true ground and the mesh directly above or below it.
 std::vector<double> pixel_errors(const Shape& shape, const Eye& eye, const WeldedMesh& mesh,
                                  std::span<const Location> seen) {
   auto model = std::make_shared<Model>();
@@ -72,7 +72,8 @@ std::vector<double> pixel_errors(const Shape& shape, const Eye& eye, const Welde
   return errors;
 }
 
-/// Both as `mesh` exports them. The bintree's whole closed body has as many triangles as the quadtree has in view.
+/// Both meshes are built as the `mesh` command exports them. The bintree gets as many triangles for the whole closed
+/// body as the quadtree has in view.
 void error(benchmark::State& state, const char* viewpoint, double pixel_error) {
   const World world = open_world("earthlike");
   const Ground& ground = world.bodies.front().ground;
@@ -96,7 +97,8 @@ void error(benchmark::State& state, const char* viewpoint, double pixel_error) {
   }
 }
 
-/// At 1.5 m/s and 60 frames a second, perhaps with the head turning to and fro at up to 20 degrees a second.
+/// The camera walks at 1.5 m/s and 60 frames per second. Optionally, it turns from side to side at up to 20 degrees per
+/// second.
 void walk(benchmark::State& state, const char* viewpoint, bool turning) {
   using Clock = std::chrono::steady_clock;
   const World world = open_world("earthlike");

@@ -24,7 +24,7 @@ struct ChildCost {
   double peak_megabytes = 0.0;
 };
 
-/// Runs a program to its end; none if it fails. `variable` is added to the environment, unless it is empty.
+/// Runs a program until it exits, and returns nothing if it fails. A nonempty `variable` is added to its environment.
 inline std::optional<ChildCost> run_child(std::vector<std::string> words, std::string variable = "",
                                           const std::string& output = "/dev/null") {
   std::vector<char*> arguments;

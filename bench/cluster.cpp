@@ -1,8 +1,9 @@
-// The same load on a lone server and on three nodes, by the processor time of each process. All share this machine.
+// Compares the processor time that a single server and a three-node cluster use under the same load. All the processes
+// run on this machine.
 
 #include <benchmark/benchmark.h>
 
-#include "net/transport/socket.h"
+#include "net/transport/websocket.h"
 #include "support/clustered.h"
 
 namespace stillpoint::engine {
@@ -10,7 +11,8 @@ namespace {
 
 using Processes = std::vector<std::unique_ptr<test::Process>>;
 
-// Few enough that the bots and six processes leave two cores some rest: a starved cluster would do less.
+// The load is small enough that the bots and six processes do not saturate two cores. A starved cluster would do less
+// work.
 constexpr int players = 540;
 constexpr int flyers = 450;
 constexpr int writes_a_second = 20;
@@ -23,7 +25,7 @@ double seconds_used(const test::Process& process) {
   return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
 }
 
-/// The share of a core that each takes, in percent, while objects are made at that rate through all the URLs.
+/// Returns the percentage of a core that each process uses while objects are created at `rate`, through all the URLs.
 std::vector<double> percents(const std::vector<const Processes*>& groups, const std::vector<std::string>& urls,
                              int rate) {
   const auto read = [&] {
@@ -53,7 +55,7 @@ std::vector<double> percents(const std::vector<const Processes*>& groups, const 
   return used;
 }
 
-/// Evenly over the planet. They never sleep.
+/// Adds flyers evenly over the planet. They never sleep.
 void add_flyers(const std::vector<std::string>& urls) {
   std::vector<std::jthread> writers;
   writers.reserve(30);
@@ -68,8 +70,8 @@ void add_flyers(const std::vector<std::string>& urls) {
   }
 }
 
-/// Idle; with the bots; with those, moving objects and some writes; with the objects alone; and with many writes
-/// besides.
+/// Measures five loads: none; the bots; the bots with moving objects and some writes; the objects alone; and the
+/// objects with many writes.
 std::map<std::string, std::vector<double>> measure(const test::Folder& folder,
                                                    const std::vector<const Processes*>& groups,
                                                    const std::vector<std::string>& urls, benchmark::State& state) {
@@ -77,7 +79,7 @@ std::map<std::string, std::vector<double>> measure(const test::Folder& folder,
   used["idle"] = percents(groups, urls, 0);
   std::string list;
   for (const std::string& url : urls) list += (list.empty() ? "" : ",") + url;
-  // They take the nodes in turn, so every crowd is on all three, and each node hears of every player.
+  // The bots connect to the nodes in turn, so every crowd is on all three nodes, and each node receives every player.
   test::Process bots(folder,
                      fmt::format("'{}' bots --count {} --seconds 40 --connect {}", STILLPOINT_PROGRAM, players, list));
   test::eventually(

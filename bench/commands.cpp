@@ -1,4 +1,4 @@
-// Whole commands, each as a new process on all cores: wall time and peak memory.
+// Measures the wall time and peak memory of whole commands. Each runs as a new process on all cores.
 
 #include <filesystem>
 #include <fstream>
@@ -14,7 +14,7 @@
 namespace stillpoint::engine {
 namespace {
 
-/// `variable` is added to the environment, unless it is empty.
+/// A nonempty `variable` is added to the command's environment.
 void time_command(benchmark::State& state, const std::vector<std::string>& arguments,
                   const std::string& variable = "") {
   std::vector<std::string> words{STILLPOINT_PROGRAM};

@@ -1,4 +1,4 @@
-// Elevation in and tiles out, each as a new process on all cores.
+// Measures importing elevation data and exporting tiles. Each command runs as a new process on all cores.
 
 #include <cmath>
 #include <fstream>
@@ -25,14 +25,15 @@ struct Workshop {
     if (const std::optional<ChildCost> cost = run_child(words, "", *this / "printed")) return *cost;
     throw std::runtime_error(words[0] + " " + words[1] + " failed");
   }
-  /// The number that the last command printed before these words.
+  /// Returns the number that the last command printed before these words.
   [[nodiscard]] double printed(const std::string& words) const {
     std::string line;
     std::getline(std::ifstream(*this / "printed"), line);
     return std::stod(line.substr(line.rfind(' ', line.find(' ' + words) - 1)));
   }
 
-  /// Mountains in whole meters, three seconds of arc apart as SRTM's are, over so many square degrees.
+  /// Writes a raster of mountains that covers a number of square degrees. Like SRTM, it has whole meters, three arc
+  /// seconds apart.
   [[nodiscard]] std::string raster(double area) const {
     std::ofstream(*this / "made.toml")
         << "format = 1\n[[body]]\nshape = 'wgs84'\n"
@@ -51,7 +52,8 @@ struct Workshop {
   std::filesystem::path folder = scratch("exchange");
 };
 
-/// Beside gdalwarp making as many samples as the finest level has, in the raster's own CRS and uncompressed.
+/// The baseline is gdalwarp, which writes as many samples as the finest level has, uncompressed and in the raster's own
+/// CRS.
 void import(benchmark::State& state) {
   const Workshop shop;
   const std::string raster = shop.raster(static_cast<double>(state.range(0)));
@@ -70,7 +72,7 @@ void import(benchmark::State& state) {
   }
 }
 
-/// The world "real" is one imported square degree, with its detail.
+/// The world "real" is one imported square degree, with procedural detail added.
 void export_tiles(benchmark::State& state, std::vector<std::string> words) {
   const Workshop shop;
   if (words[1] == "real") {

@@ -1,4 +1,4 @@
-// The display system in flight over `earthlike`, at 1280 by 720. Nothing is rasterized.
+// Measures the display system during flights over `earthlike`, at 1280 by 720. Nothing is rasterized.
 
 #include <algorithm>
 #include <ctime>
@@ -22,7 +22,7 @@ namespace {
 
 constexpr double frame_seconds = 1.0 / 60;
 
-/// This thread's own time, since on few cores the workers take turns with it.
+/// This uses the thread's own processor time, because with few cores the workers preempt the thread.
 template <class Work>
 double milliseconds_of(const Work& work) {
   const auto now = [] {
@@ -65,7 +65,7 @@ struct Flight {
   std::chrono::steady_clock::time_point due;
 };
 
-/// Balls of a meter, from 3 km to 10,000 km off, and as many in each tenfold of the distance.
+/// Adds one-meter balls from 3 km to 10,000 km away, with the same number in each decade of distance.
 World world_with_objects(int count) {
   World world = open_world("earthlike");
   const Shape& shape = world.bodies.front().ground.shape();
@@ -79,7 +79,7 @@ World world_with_objects(int count) {
   return world;
 }
 
-/// Both worlds take each frame in turn, so that a busy machine slows them alike.
+/// The two worlds run each frame in turn, so that a busy machine slows both equally.
 void among_objects(benchmark::State& state) {
   struct Side {
     explicit Side(int count) : flight(world_with_objects(count)) {
@@ -115,7 +115,7 @@ void among_objects(benchmark::State& state) {
   state.counters["placement_us_1M"] = 1e3 * percentile(sides[1].placements, 0.5);
 }
 
-/// From 20,000 km to 2 m, in real time.
+/// The camera descends from 20,000 km to 2 m, in real time.
 void descent(benchmark::State& state) {
   Flight flight;
   Renderer renderer;
@@ -137,7 +137,8 @@ void descent(benchmark::State& state) {
   state.counters["worst_ms"] = percentile(frames, 1.0);
 }
 
-/// Along the equator in real time, in twelve hops from 100 m up to 100 km, at about three altitudes a second.
+/// The camera flies along the equator in real time, in twelve hops between altitudes of 100 m and 100 km. Its speed is
+/// about three times its altitude per second.
 void long_flight(benchmark::State& state) {
   Flight flight;
   Renderer renderer;

@@ -1,5 +1,5 @@
-// Queries and physics on `earthlike`, on one thread, through the public API. Places are spread over the land: rays
-// over the sea are far from any ground, and many times as fast.
+// Measures queries and physics on `earthlike`, on one thread, through the public API. The locations are all on land,
+// because rays over the sea are far from any ground and so are many times faster.
 
 #include <algorithm>
 #include <chrono>
@@ -58,7 +58,7 @@ void rays(benchmark::State& state, const Rays& kind) {
       1.0 - static_cast<double>(std::ranges::count(hits, Hit::What::nothing, &Hit::what)) / std::ssize(hits);
 }
 
-/// An item is a step of all of them, so real time is 60 a second.
+/// An item is one step of all the objects, so real time is 60 items per second.
 void crowd_steps(benchmark::State& state, const Object& kind, std::size_t count) {
   World world = World::open("earthlike");
   const Ground ground = world.ground();
@@ -81,7 +81,8 @@ void crowd_steps(benchmark::State& state, const Object& kind, std::size_t count)
   state.counters["mean_speed"] = covered / static_cast<double>(count) / world.time();
 }
 
-/// Heights with no edits and with 10,000 elsewhere, turn about, so that a busy machine slows both alike.
+/// Measures heights with no edits, and with 10,000 edits elsewhere. The two alternate, so that a busy machine slows
+/// both equally.
 void heights_among_edits(benchmark::State& state, std::size_t batch) {
   World world = World::open("earthlike");
   const Ground plain = world.ground();

@@ -1,4 +1,4 @@
-// The ground's own speed. `items_per_second` is in points.
+// Measures the speed of the ground's evaluation. `items_per_second` counts points.
 
 #include <benchmark/benchmark.h>
 
@@ -14,7 +14,7 @@ Ground ridged_planet(Simd simd = available_simd().back()) {
   return Ground({.shape = Shape::sphere(radius), .layers = {layer}}, simd);
 }
 
-/// Threads share one, as they do in the product.
+/// The threads share one ground, as they do in the engine.
 const Ground& ridged() {
   static const Ground ground = ridged_planet();
   return ground;
@@ -36,7 +36,7 @@ void patch_stillpoint(benchmark::State& state, Simd simd) {
   }
   state.SetItemsProcessed(state.iterations() * grid_points);
 
-  // Against every octave at every point, over a hundred patches.
+  // The result is compared with evaluating every octave at every point, over a hundred patches.
   double worst = 0.0;
   for (index = 0; index < 100; ++index) {
     sampler.sample(deep_cell(index), tile_steps, terrain::Wanted::heights, grid);
@@ -66,7 +66,7 @@ void single_points(benchmark::State& state, const Ground& (*which)()) {
   state.SetItemsProcessed(state.iterations());
 }
 
-/// All of a patch: its exact mesh, and its tile with normals, colors, bounds and error. An item is a patch.
+/// Builds a whole patch: its exact mesh, and its tile with normals, colors, bounds and error. An item is one patch.
 void whole_earthlike_patch(benchmark::State& state) {
   const World world = open_world("earthlike");
   const Ground& ground = world.bodies.front().ground;

@@ -1,5 +1,5 @@
-// Other libraries on the work of `patch.cpp`. The first two work in floats, which at this radius cannot tell a patch's
-// neighboring samples apart.
+// Runs other noise libraries on the workload of `patch.cpp`. The first two use floats, which at this radius cannot
+// distinguish a patch's neighboring samples.
 
 #include <benchmark/benchmark.h>
 #include <libnoise/noise.h>
@@ -18,7 +18,7 @@
 namespace stillpoint::engine::ridges {
 namespace {
 
-/// In wavelengths, an axis at a time.
+/// Positions in wavelengths, with one array per axis.
 using Positions = std::array<std::vector<float>, 3>;
 using Peer = std::function<void(const Positions&, std::vector<float>&)>;
 
@@ -44,7 +44,7 @@ Peer fastnoise2() {
 }
 #endif
 
-/// With the same vector loop as ours, so that a peer is not charged for slow positions.
+/// This uses the same vector loop as Stillpoint, so that another library is not charged for computing positions slowly.
 void place(const Cell& cell, Simd simd, Positions& at) {
   std::array<double, grid_side> along{};
   for (int i = 0; i < grid_side; ++i) along[i] = cube_from_face(cell.face_point((i - 1.0) / tile_steps, 0.0).x);

@@ -1,4 +1,4 @@
-// A server and its bots, each in a process of its own, on `earthlike`.
+// Measures a server under load from bots on `earthlike`. The server and the bots run in separate processes.
 
 #include "net/server/server.h"
 
@@ -13,7 +13,7 @@
 namespace stillpoint::engine {
 namespace {
 
-/// Named crates and balls on the ground, evenly over the 100 km by 100 km that the bots are in the middle of.
+/// Places named crates and balls evenly on the ground, over a square of 100 km that is centered on the bots.
 void store_objects(const std::filesystem::path& database, int count) {
   server::Settings settings = server::settings_for("earthlike");
   settings.database = database;
@@ -50,7 +50,8 @@ void crowd(benchmark::State& state) {
     const std::string url = server.url();
     state.counters["start_s"] = net::seconds_between(start, net::Clock::now());
     test::Process bots(folder, "'" STILLPOINT_PROGRAM "' bots --count 1000 --seconds 40 --connect " + url);
-    // The metrics are of the last 600 ticks, so they are read 35 s after all have joined, while all still walk.
+    // The metrics cover the last 600 ticks, so they are read 35 s after all the bots have joined, while they are still
+    // walking.
     test::eventually(
         [&] { return number_after(test::http(url, "GET /metrics").body, "\nstillpoint_players ") == 1000; });
     std::this_thread::sleep_for(std::chrono::seconds(35));

@@ -1,4 +1,4 @@
-// A client in JavaScript, from docs/protocol.md and stillpoint.proto alone. It prints who is near, and where:
+// A client in JavaScript, written from docs/protocol.md and stillpoint.proto alone. It prints the nearby players:
 //
 //   npm install --ignore-scripts protobufjs ws
 //   node examples/client.mjs http://127.0.0.1:7420 [NAME]
@@ -41,17 +41,17 @@ const STEPS_PER_ROTATION_UNIT = 32768;
 const PART_BYTES = 131072;
 const MOST_MESSAGE_BYTES = 16 << 20;
 
-// An install has the file beside this one.
+// An installation has the .proto file next to this script.
 const beside = new URL("stillpoint.proto", import.meta.url);
 const schemaFile = existsSync(beside) ? beside : new URL("../src/net/protocol/stillpoint.proto", import.meta.url);
 const schema = protobuf.loadSync(fileURLToPath(schemaFile));
 const ClientMessage = schema.lookupType("stillpoint.wire.ClientMessage");
 const ServerMessage = schema.lookupType("stillpoint.wire.ServerMessage");
-// Of the 64-bit fields, only a thing's `tag` can be too large for a number.
+// Of the 64-bit fields, only an object's `tag` can be too large for a JavaScript number.
 const PLAIN = { longs: Number, enums: String, defaults: true };
 
 /**
- * The meters from one point to another of the same frame, on each axis. With no `from`, from the frame's origin.
+ * Returns the offset in meters from one point to another in the same frame. `from` defaults to the frame's origin.
  * @param {Point} to
  * @param {Point} [from]
  */
@@ -63,7 +63,8 @@ export function meters(to, from = { cell: [0, 0, 0], offset: [0, 0, 0] }) {
 }
 
 /**
- * A point so many meters from another, with its offsets inside its cell, as the server requires.
+ * Returns a point that is moved by an offset in meters. The result's offsets are inside its cell, as the server
+ * requires.
  * @param {Point} point
  * @param {number[]} by
  * @returns {Point}
@@ -78,17 +79,17 @@ export function shifted(point, by) {
   };
 }
 
-/** One player's connection. It emits `update` once each is applied, and `close` with an Error that says why. */
+/** One player's connection. It emits `update` after applying each update, and `close` with an Error as the reason. */
 export class Client extends EventEmitter {
-  /** What is near, by handle. @type {Map<number, Thing>} */
+  /** The nearby objects, by handle. @type {Map<number, Thing>} */
   things = new Map();
-  /** The edits of the ground that are near, by id. @type {Map<number, {id: number}>} */
+  /** The nearby ground edits, by id. @type {Map<number, {id: number}>} */
   edits = new Map();
   /** @type {Welcome} */
   welcome = { name: "", id: "", worldName: "", worldFile: "", groundHash: "" };
   /** This player as others see it, with the data that the game has given it. @type {Thing | undefined} */
   self;
-  /** Where this player is. @type {Pose} */
+  /** This player's pose. @type {Pose} */
   pose = { position: { cell: [0, 0, 0], offset: [0, 0, 0] } };
 
   #socket;
@@ -101,8 +102,8 @@ export class Client extends EventEmitter {
   #waiting = new Set();
 
   /**
-   * Connects, and returns once the player has a place.
-   * @param {string} url the server's, as it prints it
+   * Connects, and returns once the server has placed the player.
+   * @param {string} url the URL that the server prints
    * @param {{name?: string, token?: string}} [who]
    */
   static async join(url, { name = "", token = "" } = {}) {
@@ -129,14 +130,14 @@ export class Client extends EventEmitter {
     });
   }
 
-  /** Moves the player, at most 20 times a second. If the server refuses, `pose` goes back. @param {Pose} pose */
+  /** Moves the player, at most 20 times a second. The server may correct `pose`. @param {Pose} pose */
   move(pose) {
     this.pose = pose;
     this.#send({ move: { sequence: ++this.#sequence, epoch: this.#epoch, pose } });
   }
 
   /**
-   * @param {object} kind one of a Request's, such as `{viewpoint: "summit"}`
+   * @param {object} kind one of the kinds of Request, such as `{viewpoint: "summit"}`
    * @returns {Promise<Answer>}
    */
   async request(kind) {
@@ -145,11 +146,11 @@ export class Client extends EventEmitter {
     return (await this.#next(({ answer }) => answer?.id === id)).answer;
   }
 
-  /** A file's bytes, checked against its hash. @param {string} hash */
+  /** Downloads a file, and checks it against its hash. @param {string} hash */
   async fetch(hash) {
     const contents = [];
     do {
-      // This keeps a large file within the limit on messages, and leaves room for moves.
+      // The pause keeps a large download within the server's rate limit, and leaves room for moves.
       if (contents.length > 0) await delay(10);
       const index = contents.length;
       this.#send({ fetch: { hash, part: index } });
@@ -172,7 +173,7 @@ export class Client extends EventEmitter {
     this.#socket.send(ClientMessage.encode(ClientMessage.fromObject(message)).finish());
   }
 
-  /** The next message that `wants` is true of. @param {(message: any) => unknown} wants */
+  /** Waits for the next message that satisfies `wants`. @param {(message: any) => unknown} wants */
   #next(wants) {
     if (this.#ended) return Promise.reject(this.#ended);
     return new Promise((resolve, reject) => this.#waiting.add({ wants, resolve, reject }));

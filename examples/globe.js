@@ -4,7 +4,7 @@
 //   python3 -m http.server 8000 --bind 127.0.0.1
 //   stillpoint serve earthlike --allow-origin http://127.0.0.1:8000
 //
-// Then open http://127.0.0.1:8000/examples/globe.html, with any of these after a #, parted by &:
+// Then open http://127.0.0.1:8000/examples/globe.html. Add any of these settings after a #, separated by &:
 //
 //   server=URL, body=NAME, token=TOKEN    tiles on demand (default: http://127.0.0.1:7420)
 //   terrain=URL                           the folder of `export terrain`
@@ -22,7 +22,7 @@ const options = new URLSearchParams(location.hash.slice(1));
  */
 
 /**
- * Neither format has a place for the body's size, so Stillpoint adds it, and Cesium is told before it reads a tile.
+ * Neither tile format records the body's size, so Stillpoint adds it. Cesium needs it before it reads a tile.
  * @param {[number, number, number]} radii
  */
 function useEllipsoid(radii) {
@@ -90,7 +90,7 @@ function show({ terrain, imagery, tileset }) {
     camera.viewBoundingSphere(tileset.boundingSphere);
     camera.lookAtTransform(Cesium.Matrix4.IDENTITY);
   } else {
-    // The server's pictures are shaded already.
+    // The server's imagery is already shaded.
     scene.globe.enableLighting = !imagery;
     scene.globe.baseColor = Cesium.Color.fromCssColorString("#b0a08c");
     scene.globe.showGroundAtmosphere = scene.fog.renderable = false;

@@ -1,4 +1,4 @@
-/* Heights, surfaces and a ray, from C.
+/* Queries heights and surfaces, and casts a ray, from C.
  *
  *   cc heights.c $(pkg-config --cflags --libs stillpoint) -o heights && ./heights earthlike
  */
@@ -18,7 +18,7 @@ int main(int count, char** words) {
   check(stillpoint_world_open(count > 1 ? words[1] : "earthlike", NULL, &world));
   const int32_t body = 0;
 
-  /* A batch is many times as fast as one call for each place. */
+  /* A batch is several times faster than one call per place. */
   enum { PLACES = 3 };
   const stillpoint_coordinates places[PLACES] = {{42.5, -60.7}, {-33.9, 151.2}, {90, 0}};
   double heights[PLACES];
@@ -27,12 +27,12 @@ int main(int count, char** words) {
   check(stillpoint_surfaces(world, body, places, PLACES, surfaces));
   const char* const names[] = {"sand", "grass", "forest", "snow", "soil", "rock"};
   for (int k = 0; k < PLACES; ++k) {
-    /* A later library may have more types. */
+    /* A later library may have more surface types. */
     const char* const name = surfaces[k].type <= STILLPOINT_ROCK ? names[surfaces[k].type] : "other";
     printf("%g, %g: %.6f m, %s\n", places[k].lat, places[k].lon, heights[k], name);
   }
 
-  /* From 400 km over the first place, to the east and 60 degrees down. */
+  /* The ray starts 400 km above the first place, and points east and 60 degrees down. */
   stillpoint_ray ray;
   stillpoint_quat facing;
   check(stillpoint_ray_init(&ray, sizeof ray));

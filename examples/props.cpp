@@ -1,6 +1,6 @@
-// A host whose scene is in floats and whose props are in 32-bit centimeters, on the 300 km plane of `flat`. It drives
-// from the middle to the rim, and says how far a prop beside the camera is from where it should be: with the stepped
-// origin, and with plain floats.
+// An application whose scene is in floats, and whose props are stored in 32-bit centimeters. It drives from the middle
+// of the 300 km `flat` plane to its edge. It reports the error in the position of a prop next to the camera, both with
+// the stepped origin and with plain floats.
 
 #include <algorithm>
 #include <cmath>
@@ -14,7 +14,7 @@ using namespace stillpoint;
 
 namespace {
 
-/// All that the host's renderer knows of a place.
+/// A position as the application's renderer stores it.
 struct Floats {
   explicit Floats(const Vec3& at = {})
       : x(static_cast<float>(at.x)), y(static_cast<float>(at.y)), z(static_cast<float>(at.z)) {}
@@ -23,10 +23,10 @@ struct Floats {
 
 struct Prop {
   UnsignedCentimeters place;
-  std::optional<Floats> in_scene;  ///< None while it is out of range.
+  std::optional<Floats> in_scene;  ///< This is empty while the prop is out of range.
 };
 
-/// In millimeters: how far a prop's offset from the camera is from the true one.
+/// Returns the error in a prop's offset from the camera, in millimeters.
 double error_of(const Floats& prop, const Floats& camera, const Vec3& truth) {
   return 1000.0 * std::hypot(prop.x - camera.x - truth.x, prop.y - camera.y - truth.y, prop.z - camera.z - truth.z);
 }
@@ -35,7 +35,7 @@ double error_of(const Floats& prop, const Floats& camera, const Vec3& truth) {
 
 int main() try {
   const Ground ground = World::open("flat").ground();
-  // Unsigned coordinates count from a corner under the whole world.
+  // Unsigned coordinates count from a corner that is below the whole world.
   const Position zero = Position{} + Vec3{-150000, -150000, -32000};
   std::vector<Prop> props(1400);
   for (int k = 0; k < std::ssize(props); ++k)
@@ -45,7 +45,8 @@ int main() try {
   options.range = 5000;
   SteppedOrigin origin(options);
   const auto place_all = [&] {
-    // From the integers: adding each shift to the floats would pile up their roundings.
+    // The props are placed again from their integers, because adding each shift to the floats would accumulate rounding
+    // errors.
     for (Prop& prop : props)
       prop.in_scene = std::optional<Floats>(origin.to_host(from_unsigned_centimeters(prop.place, zero)));
   };

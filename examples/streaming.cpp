@@ -1,4 +1,5 @@
-// A host that draws the planet itself. Two maps stand in for its GPU, and its last frame goes to an OBJ file.
+// An application that draws the planet itself. Two maps stand in for its GPU, and it writes its last frame to an OBJ
+// file.
 //
 //   streaming moon crater frame.obj
 
@@ -15,7 +16,8 @@ using namespace stillpoint;
 
 namespace {
 
-/// The vertex shader. A vertex that two patches share gets the same bits from both, so there are no cracks.
+/// Does the work of the vertex shader. A vertex that two patches share gets the same bits from both, so there are no
+/// cracks.
 Float3 place_vertex(const ViewFrame& frame, const PatchDraw& draw, const MeshData& mesh, std::size_t index) {
   const float toward_target = 1.0F - draw.morph[mesh.morph_slots[index]];
   Float3 result{};
@@ -53,7 +55,7 @@ int main(int count, char** words) try {
   const Ground ground = world.ground(landing.frame.body);
   const Quat level = ground.rotation(ground.locate(landing.position).where);
 
-  // With culling off it gives the whole closed body, as shadows and reflections need.
+  // With culling off, the view covers the whole closed body, which shadows and reflections need.
   View view(world, {.body = landing.frame.body, .axes = {HostAxes::Layout::y_up_right_handed}, .cull = false});
   std::map<PatchId, MeshData> meshes;
   std::map<PatchId, TileData> tiles;

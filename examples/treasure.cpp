@@ -1,5 +1,5 @@
-// A game on top of the server. A chest lies near the start; whoever walks up to it scores, all who are near hear of it,
-// and it moves on. It keeps its count in its own data, so the game goes on after a restart.
+// A game that runs on the server. A chest lies near the start. A player who walks up to it scores, the nearby players
+// are notified, and the chest moves. The chest's data holds the count, so the game continues after a restart.
 //
 //   treasure [DATABASE [HOST:PORT [CERTIFICATE KEY]]]      and then: stillpoint view --connect http://127.0.0.1:7420
 //
@@ -17,7 +17,7 @@ namespace {
 
 Server* running = nullptr;
 
-/// Around the start, and farther off each time.
+/// Returns a location near the start, which is farther away each time that the chest is found.
 Motion hiding_place(const World& world, int found) {
   const Motion start = world.viewpoint("landing");
   const double meters = 8.0 + 4.0 * found;

@@ -1,4 +1,4 @@
-// A walker crosses a pad, pushes a crate along, and jumps. There is no camera and no picture.
+// A walker crosses a pad, pushes a crate, and jumps. Nothing is drawn.
 
 #include <cstdio>
 
@@ -11,7 +11,7 @@ int main() try {
   const Coordinates start = world.ground().locate(world.viewpoint("landing").position).where;
   world.flatten({.path = {{start}}, .radius = 16, .falloff = 8});
 
-  // A ground is a snapshot, so this one is taken after the edit.
+  // A `Ground` is a snapshot, so it must be fetched after the edit.
   const Ground ground = world.ground();
   const Motion feet = ground.motion(start, 0, {.heading = 70});
   Motion ahead = feet;

@@ -11,7 +11,7 @@ namespace stillpoint::engine::test {
 using testing::AllOf;
 using testing::HasSubstr;
 
-/// The message of the `Error` that a call throws.
+/// Returns the message of the `Error` that a call throws, or "(no error)".
 template <class Call>
 std::string error_of(const Call& call) {
   try {

@@ -8,7 +8,7 @@
 
 namespace stillpoint::engine::test {
 
-/// An empty folder that is removed afterward.
+/// A new temporary folder, which is removed with its contents when this object is destroyed.
 class Folder {
  public:
   Folder() { std::filesystem::create_directories(path_); }
