@@ -4,7 +4,6 @@
 #include <set>
 
 #include "net/client/tile_streamer.h"
-#include "net/transport/websocket.h"
 
 namespace stillpoint::engine::client {
 

@@ -4,7 +4,7 @@
 
 #include "net/client/edit_coverage.h"
 #include "net/protocol/codec.h"
-#include "net/transport/loop.h"
+#include "net/transport/websocket.h"
 
 namespace stillpoint::engine::client {
 
