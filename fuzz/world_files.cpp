@@ -1,4 +1,5 @@
-// A world file, which opens no other. Whatever passes its checks must have a ground that keeps its promises.
+// Fuzzes the world file reader, with no access to other files. An error must name the file. A world that is accepted
+// must have heights that are within its bounds, and that are the same singly and in a batch.
 
 #include <sstream>
 

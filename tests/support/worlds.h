@@ -16,7 +16,7 @@ inline World world_from(const std::string& text, Simd simd = available_simd().ba
   return read_world(stream, "test.toml", simd);
 }
 
-/// From the keys of one body, and whatever follows them.
+/// Reads a body from its keys, which may be followed by other tables.
 inline Body body_from(const std::string& keys, Simd simd = available_simd().back()) {
   return world_from("format = 1\n[[body]]\n" + keys, simd).bodies.front();
 }
@@ -25,7 +25,7 @@ inline Body preset_body(std::string_view name, Simd simd = available_simd().back
   return world_from(std::string(preset_text(name)), simd).bodies.front();
 }
 
-/// Every kind and every key that the presets leave out.
+/// A body that uses every layer kind and every key that the presets leave out.
 inline constexpr const char* every_kind = R"(
 shape = "wgs84"
 seed = -5
@@ -41,7 +41,7 @@ layer = [
 ]
 )";
 
-/// A preset, or "every kind".
+/// Returns the body of a preset, or `every_kind` for the name "every kind".
 inline Body sample_body(std::string_view name, Simd simd = available_simd().back()) {
   return name == "every kind" ? body_from(every_kind, simd) : preset_body(name, simd);
 }
@@ -58,7 +58,7 @@ inline Eye eye_at(const Body& body, const Coordinates& where, double altitude, c
           lens};
 }
 
-/// From 2 m to 10,000 km up, looking more or less at the ground.
+/// Returns an eye between 2 m and 10,000 km up that looks roughly toward the ground.
 inline Eye random_eye(const Body& body, Random& random) {
   const Coordinates where = random_coordinates(body.ground.shape(), random);
   const double altitude = 2.0 * std::pow(5e6, random.between(0, 1));

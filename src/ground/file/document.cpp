@@ -12,7 +12,8 @@ std::string_view line_of(std::string_view text, std::size_t number) {
   return text.substr(0, text.find('\n'));
 }
 
-std::string_view mend_for(std::string_view line) {
+/// Guesses how to fix a line that has a syntax error.
+std::string_view fix_for(std::string_view line) {
   line = line.substr(0, line.find(" #"));
   for (const std::string_view curly : {"“", "”", "‘", "’"}) {
     if (line.find(curly) != std::string_view::npos) return "use straight quotes";
@@ -53,7 +54,7 @@ toml::table Document::parse(std::string_view text, std::uint32_t first_line) con
   } catch (const toml::parse_error& error) {
     const auto line = error.source().begin.line;
     throw Error(fmt::format("{}, line {}: {}: {}", name_, first_line - 1 + line, error.description(),
-                            mend_for(line_of(text, line))));
+                            fix_for(line_of(text, line))));
   }
 }
 
@@ -65,7 +66,8 @@ void Document::for_each(const Table& parent, std::string_view key,
       visit(value);
       continue;
     }
-    // A header such as [object.part] has added to the last of them. No object, pad or road has a table in it.
+    // A header such as [object.part] may have added a table to the placeholder. No object, pad or road contains a
+    // table, so that is an error.
     for (const auto& [other, node] : *value.node().as_table()) {
       if (other != placeholder_key)
         Value(node, other.str()).fail(fmt::format("unknown key '{}' in {}: remove it", other.str().substr(0, 64), key));

@@ -8,23 +8,26 @@
 
 namespace stillpoint::engine::world_file {
 
-/// A world file's text as UTF-8. Throws if it is past the limit on size.
+/// Reads a world file's text and converts it to UTF-8. Throws if it is larger than 64 MiB.
 std::string read_text(std::istream& stream, const std::string& name, const Encoding& encoding = {});
 
-/// A parsed world file. The parser's tree takes up to 50 times the memory of its text, so in a large file the objects,
-/// pads and roads stay as text until they are read, and placeholders stand for them in `root`.
+/// A parsed world file. The tree that toml++ builds takes up to 50 times the memory of its text. In a large file, the
+/// objects, pads and roads therefore stay as text, with placeholders in `root`, and `for_each` parses them a batch at a
+/// time.
 class Document {
  public:
-  /// Throws for a mistake in the syntax, or a file that is past a limit. `name` is for messages.
+  /// Throws an `Error` for a syntax error, or if the file exceeds a limit. `name` is the file's name in error messages.
   Document(std::istream& stream, std::string name, const Encoding& encoding = {});
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] toml::table& root() { return root_; }
 
-  /// Calls `visit` for each table under the key `object` or `layer`, in order. A value lasts only for its call.
+  /// Calls `visit` for each table under `key`, which is `object` or `layer`, in the file's order. A value is valid only
+  /// during its call.
   void for_each(const Table& parent, std::string_view key, const std::function<void(const Value&)>& visit) const;
 
  private:
+  /// Parses a part of the file, and numbers its lines from `first_line`.
   [[nodiscard]] toml::table parse(std::string_view text, std::uint32_t first_line) const;
 
   std::string name_;

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t max_bodies = 1024;
 
-/// Before any other key: a newer file's may all be unknown.
+/// This runs before any other key is checked, because the keys of a newer format may all be unknown.
 void check_format(const toml::table& document, const std::string& name) {
   const toml::node* node = document.get("format");
   if (node == nullptr) {
@@ -60,7 +60,7 @@ std::vector<Body> read_bodies(const Document& document, const Table& file, Simd 
 
 }  // namespace world_file
 
-OpenElevation opening_each_once(
+OpenElevation caching_elevation_opener(
     const std::string& name,
     std::function<std::shared_ptr<const elevation::Pyramid>(const std::filesystem::path&)> open) {
   using Opened = std::map<std::filesystem::path, std::shared_ptr<const elevation::Pyramid>>;
@@ -79,15 +79,15 @@ std::vector<Body> read_bodies(std::istream& stream, const std::string& name, con
 }
 
 std::string world_text(const std::string& file_or_preset, const Encoding& encoding) {
-  if (names_preset(file_or_preset)) return std::string(preset_text(file_or_preset));
+  if (is_preset_name(file_or_preset)) return std::string(preset_text(file_or_preset));
   std::ifstream stream = open_input(path_from_utf8(file_or_preset));
   return world_file::read_text(stream, file_or_preset, encoding);
 }
 
-bool names_preset(const std::string& file_or_preset) {
+bool is_preset_name(const std::string& file_or_preset) {
   const std::filesystem::path path = path_from_utf8(file_or_preset);
   std::error_code ignored;
-  // A folder may well have a preset's name: `tour moon -o moon` makes one.
+  // A folder does not count, because it may have a preset's name: `tour moon -o moon` creates one.
   const bool is_file = std::filesystem::exists(path, ignored) && !std::filesystem::is_directory(path, ignored);
   return !is_file && !path.has_extension() && !path.has_parent_path();
 }

@@ -10,15 +10,15 @@
 namespace stillpoint::engine::world_file {
 namespace {
 
-/// The parser recurses on brackets and on the dots of keys, and limits only brackets.
+/// This limits both the depth of brackets and the number of parts in a dotted key.
 constexpr std::size_t max_nesting = 32;
-/// Each takes the parser 90 to 220 bytes. The longest road has 400,000.
+/// A value takes toml++ 90 to 220 bytes. The longest road has 400,000 values.
 constexpr std::size_t max_values = 2'000'000;
 constexpr std::size_t never_deferred_bytes = 1 << 20;
+/// A run of deferred entries is closed once it is this long.
 constexpr std::size_t batch_bytes = 1 << 16;
 
-/// Follows TOML's strings, comments and brackets, which is enough to tell where entries begin and end. All else, and
-/// every mistake in the syntax, is left to the parser.
+/// Finds where entries begin and end, and counts values by their punctuation, in one pass over the text.
 class OutlineScanner {
  public:
   OutlineScanner(std::string_view text, const std::string& name) : text_(text), name_(name) {}
@@ -41,19 +41,20 @@ class OutlineScanner {
  private:
   enum class List : std::uint8_t { other, objects, layers };
 
+  /// The object or layer that is being scanned.
   struct Entry {
     DeferredEntries span;
     List list = List::other;
     std::size_t depth = 0;  ///< The number of open brackets around its keys.
     std::size_t values = 0;
-    bool flatten = false;
+    bool flatten = false;  ///< Whether it is a pad or a road.
   };
 
   void take(char letter) {
     switch (letter) {
       case '\n':
         ++line_;
-        if (lists_.empty() && previous_ == ']') count_values(dots_);  // The tables that a header implies.
+        if (lists_.empty() && previous_ == ']') count_values(dots_);  // Each dot in a header implies a table.
         dots_ = 0;
         if (lists_.empty()) key_start_ = at_ + 1;
         return;
@@ -97,7 +98,7 @@ class OutlineScanner {
       }
       ++line_;
     }
-    // A string of several lines may end with quotes of its own.
+    // A multi-line string may end with quotes that belong to its content.
     if (closing.size() == 3) at_ = std::min(text_.find_first_not_of(mark, at_), text_.size()) - 1;
     if (entry_ && entry_->depth == lists_.size() && key_ == "kind")
       entry_->flatten |= text_.substr(start + 1, at_ - start - 1) == "flatten";
@@ -120,6 +121,7 @@ class OutlineScanner {
     count_values(1);
   }
 
+  /// Defers the current entry if possible, and otherwise adds its values to the file's count.
   void end_entry(std::size_t end) {
     if (!entry_) return;
     Entry entry = *entry_;
@@ -128,13 +130,11 @@ class OutlineScanner {
     span.end = end;
     // A placeholder under a header needs a line for its key.
     const bool has_room = span.in_braces || line_ > span.line + 1;
-    const bool unlimited = entry.list == List::objects || entry.flatten;
-    if (span.begin < never_deferred_bytes || !unlimited) return count_values(entry.values);
-    if (continues_last(entry)) {
-      DeferredEntries& last = deferred_.back();
-      if (span.in_braces && values_ > 0) --values_;  // The comma between them is deferred too.
-      last.end = end;
-    } else if (has_room) {
+    const bool deferrable = span.begin >= never_deferred_bytes && (entry.list == List::objects || entry.flatten);
+    if (deferrable && continues_last(entry)) {
+      if (span.in_braces && values_ > 0) --values_;  // The comma between the two entries is deferred too.
+      deferred_.back().end = end;
+    } else if (deferrable && has_room) {
       deferred_.push_back(span);
       last_list_ = entry.list;
     } else {
@@ -150,8 +150,7 @@ class OutlineScanner {
   }
 
   void count_values(std::size_t count) {
-    if ((entry_ ? entry_->values : values_) += count; std::max(values_, entry_ ? entry_->values : 0) <= max_values)
-      return;
+    if (((entry_ ? entry_->values : values_) += count) <= max_values) return;
     if (entry_)
       fail(entry_->span.line, "this entry is past the limit of 2,000,000 values: split it, or close its brackets");
     fail(line_, "the file is past the limit of 2,000,000 values, apart from those of objects, pads and roads");
@@ -173,8 +172,8 @@ class OutlineScanner {
   std::size_t key_start_ = 0;
   std::string_view key_;  ///< The last part of the key before the latest equals sign.
   std::size_t dots_ = 0;
-  std::vector<List> lists_;  ///< One for each open bracket.
-  std::size_t values_ = 0;   ///< Those that stay in the outline, counted by their punctuation.
+  std::vector<List> lists_;  ///< There is one for each open bracket.
+  std::size_t values_ = 0;   ///< The number of values that stay in the outline.
   std::optional<Entry> entry_;
   std::vector<DeferredEntries> deferred_;
   List last_list_ = List::other;
@@ -187,7 +186,7 @@ Outline outline_of(std::string_view text, const std::string& name) {
   std::size_t copied = 0;
   for (std::size_t index = 0; index < outline.deferred.size(); ++index) {
     const DeferredEntries& entries = outline.deferred[index];
-    // A header stays, so that the placeholder is in the entries' list.
+    // The first header is kept, so that the placeholder lands in the same array as the entries.
     const std::size_t start = entries.in_braces ? entries.begin : text.find('\n', entries.begin) + 1;
     const std::string key = fmt::format("'{}'={}", placeholder_key, index);
     outline.text.append(text.substr(copied, start - copied)).append(entries.in_braces ? "{" + key + "}" : key);

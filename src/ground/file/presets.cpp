@@ -25,7 +25,7 @@ constexpr std::array<std::string_view, preset_names.size()> texts{
 #include "system.toml.inc"
 };
 
-/// A preset's viewpoints are its last entries, and those of its first body name none.
+/// A preset's viewpoints are its last entries, and those of its first body have no `body` key.
 constexpr std::string_view viewpoint_header = "\n[[viewpoint]]";
 
 }  // namespace

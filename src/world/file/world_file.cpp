@@ -43,11 +43,15 @@ Viewpoint read_viewpoint(const Value& value, const World& world) {
   return viewpoint;
 }
 
+/// The file's objects get the ground's hash as their issuer, so their ids are the same in every run. Objects that are
+/// added later get a random issuer.
 void read_objects(const Document& document, const Table& table, World& world) {
   if (table.find("object")) world.objects.set_issuer(world.ground_hash());
-  const auto find_look = [&](const std::string& path, double scale) { return world.models.appearance_of(path, scale); };
+  const auto find_appearance = [&](const std::string& path, double scale) {
+    return world.models.appearance_of(path, scale);
+  };
   document.for_each(table, "object",
-                    [&](const Value& value) { world.objects.add(read_object(value, world, find_look)); });
+                    [&](const Value& value) { world.objects.add(read_object(value, world, find_appearance)); });
   std::random_device entropy;
   world.objects.set_issuer(std::uint64_t{entropy()} << 32 | entropy());
 }
@@ -61,12 +65,12 @@ Rules read_rules(const Table& file) {
   rules.free_travel = !rules.speed_limit;
   table.read("free_travel", rules.free_travel);
   table.read("sight", rules.sight, {10.0, 1e5});
-  if (const auto most = table.find("max_objects")) rules.max_objects = most->integer(0, 1'000'000'000);
-  if (const auto most = table.find("max_edits")) rules.max_edits = most->integer(0, 1'000'000'000);
+  if (const auto limit = table.find("max_objects")) rules.max_objects = limit->integer(0, 1'000'000'000);
+  if (const auto limit = table.find("max_edits")) rules.max_edits = limit->integer(0, 1'000'000'000);
   return rules;
 }
 
-World world_of(Document& document, Simd simd, const ReadFile& read_file, const OpenElevation& open) {
+World read_document(Document& document, Simd simd, const ReadFile& read_file, const OpenElevation& open) {
   const Table table = world_file::top_table(document);
   World world{.models = {path_from_utf8(document.name()).parent_path(), read_file}, .rules = read_rules(table)};
   world.bodies = read_bodies(document, table, simd, open);
@@ -76,7 +80,7 @@ World world_of(Document& document, Simd simd, const ReadFile& read_file, const O
       world.edits[world.last_edit] = {body, edit};
     }
   }
-  find_influences(world.bodies);
+  compute_spheres_of_influence(world.bodies);
   std::set<std::string> names;
   for (const Value& value : table.tables("viewpoint", max_viewpoints)) {
     const Viewpoint& viewpoint = world.viewpoints.emplace_back(read_viewpoint(value, world));
@@ -88,9 +92,9 @@ World world_of(Document& document, Simd simd, const ReadFile& read_file, const O
   return world;
 }
 
-/// With no `read_file`, it reads elevation files from the disk.
+/// Returns an opener that gets elevation files from `read_file`, or from the disk if that is empty.
 OpenElevation elevation_opener(const std::string& name, const ReadFile& read_file = {}) {
-  return opening_each_once(name, [read_file](const std::filesystem::path& file) {
+  return caching_elevation_opener(name, [read_file](const std::filesystem::path& file) {
     return read_file ? std::make_shared<elevation::File>(file, read_file(file))
                      : std::make_shared<elevation::File>(file);
   });
@@ -101,18 +105,18 @@ OpenElevation elevation_opener(const std::string& name, const ReadFile& read_fil
 World read_world(std::istream& stream, const std::string& name, Simd simd, const ReadFile& read_file,
                  const Encoding& encoding) {
   Document document(stream, name, encoding);
-  return world_of(document, simd, read_file, elevation_opener(name));
+  return read_document(document, simd, read_file, elevation_opener(name));
 }
 
 World read_hosted_world(std::istream& stream, const std::string& name, const ReadFile& read_file) {
   Document document(stream, name);
-  return world_of(document, available_simd().back(), read_file, elevation_opener(name, read_file));
+  return read_document(document, available_simd().back(), read_file, elevation_opener(name, read_file));
 }
 
-World read_ground(std::istream& stream, const std::string& name, const OpenElevation& open) {
+World read_world_without_objects(std::istream& stream, const std::string& name, const OpenElevation& open) {
   Document document(stream, name);
   document.root().erase("object");
-  return world_of(
+  return read_document(
       document, available_simd().back(),
       [](const std::filesystem::path& path) -> std::string {
         throw Error(fmt::format("cannot read '{}': a server's world has no files on this machine", utf8(path)));
@@ -121,7 +125,7 @@ World read_ground(std::istream& stream, const std::string& name, const OpenEleva
 }
 
 World open_world(const std::string& file_or_preset, Simd simd, const Encoding& encoding) {
-  if (names_preset(file_or_preset)) {
+  if (is_preset_name(file_or_preset)) {
     std::istringstream text{std::string(preset_text(file_or_preset))};
     return read_world(text, file_or_preset, simd);
   }

@@ -8,18 +8,20 @@
 
 namespace stillpoint::engine {
 
-/// Reads a world file's text. Whatever is wrong throws an `Error` with `name`, the line and the mend. The files that it
-/// names are relative to `name`.
+/// Reads a world file's text. A mistake throws an `Error` with `name`, the line and how to fix it. Paths in the file
+/// are relative to the folder of `name`. Models are read through `read_file`, and elevation files from the disk.
 World read_world(std::istream& stream, const std::string& name, Simd simd = available_simd().back(),
                  const ReadFile& read_file = read_model_file, const Encoding& encoding = {});
 
-/// The same for a host that supplies every file through `read_file`. Elevation files are then held in memory whole.
+/// Reads a world for a host that supplies every file through `read_file`. Each elevation file is then held whole in
+/// memory.
 World read_hosted_world(std::istream& stream, const std::string& name, const ReadFile& read_file);
 
-/// All but its objects, and it opens no file: for a text that a server has sent.
-World read_ground(std::istream& stream, const std::string& name, const OpenElevation& open);
+/// Reads the world file that a server has sent. It skips the objects, which are replicated separately, and opens no
+/// local file: elevation data comes from `open`.
+World read_world_without_objects(std::istream& stream, const std::string& name, const OpenElevation& open);
 
-/// Opens a world file or, where there is no such file, the preset of that name.
+/// Opens a world file, or a preset if `is_preset_name` is true of the argument.
 World open_world(const std::string& file_or_preset, Simd simd = available_simd().back(), const Encoding& encoding = {});
 
 }  // namespace stillpoint::engine

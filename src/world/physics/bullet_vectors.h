@@ -6,6 +6,7 @@
 
 #include "base/space/rotation.h"
 
+// Conversions between glm's types and Bullet's.
 namespace stillpoint::engine::physics {
 
 static_assert(std::is_same_v<btScalar, double>, "Bullet must be the build in double precision");

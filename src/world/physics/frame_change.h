@@ -4,10 +4,10 @@
 
 namespace stillpoint::engine::physics {
 
-/// Moves each awake actor that yields into the frame that it belongs in for the next `seconds`.
+/// Moves each awake, pushable rigid body into the frame that it belongs in for the next `seconds`.
 ///
-/// Only things in one frame collide, so away from the ground an actor takes the frame of what is near it: one that does
-/// not yield, or else the oldest. A ship and its cargo then cross a border together.
-void change_frames(PhysicsState& stage, double seconds);
+/// Objects collide only within one frame. Away from the ground, a rigid body therefore takes the frame of a leader
+/// among its neighbors: one that is not pushable, or else the oldest. A ship and its cargo then change frames together.
+void change_frames(PhysicsState& state, double seconds);
 
 }  // namespace stillpoint::engine::physics

@@ -8,31 +8,33 @@ namespace stillpoint::engine::physics {
 namespace {
 
 constexpr std::size_t max_contacts = 12;
-/// The tolerance doubles with each this many tiles, which bounds the cost of a huge solid.
-constexpr int patience = 2000;
+/// The tolerance doubles each time that this many tiles have been visited, which bounds the cost of a huge shape.
+constexpr int tiles_per_doubling = 2000;
 
 glm::dvec3 corner_of(const RoundedBox& box, int index) {
   return box.half_size * (2.0 * glm::dvec3(index & 1, (index >> 1) & 1, index >> 2) - 1.0);
 }
 
-/// Gathers contacts on the solid's own axes, from its center.
-class Search {
+/// Descends the collider's quadtree near a shape, collects candidate contact points, and reduces them to a manifold. It
+/// works on the shape's own axes, with the origin at its center.
+class GroundContactSearch {
  public:
-  Search(Collider& collider, const RigidBody& actor, double standoff)
+  GroundContactSearch(Collider& collider, const RigidBody& rigid_body, double standoff)
       : collider_(collider),
-        solid_{actor.solid.half_size, actor.solid.radius + standoff},
-        center_(actor.point()),
-        axes_(glm::mat3_cast(actor.motion().rotation)),
+        solid_{rigid_body.solid.half_size, rigid_body.solid.radius + standoff},
+        center_(rigid_body.point()),
+        axes_(glm::mat3_cast(rigid_body.motion().rotation)),
         tolerance_(ground_tolerance(solid_)),
-        widest_(solid_.radius > 0.0 ? 1.0 : std::max(1.0, solid_.outer_radius() / 4)) {}
+        max_quad_width_(solid_.radius > 0.0 ? 1.0 : std::max(1.0, solid_.outer_radius() / 4)) {}
 
-  std::vector<Contact> run() {
-    for (const Collider::Key& key : collider_.tiles_under(center_, center_, solid_.outer_radius() + skin)) open(key);
-    std::vector<Contact> chosen;
-    if (solid_.radius == 0.0 && near_) add_corners(chosen);
-    choose(chosen);
-    for (Contact& contact : chosen) {
-      contact.arm = axes_ * (contact.arm + contact.normal * contact.gap);
+  std::vector<ContactPoint> run() {
+    for (const Collider::Key& key : collider_.tiles_under(center_, center_, solid_.outer_radius() + speculative_margin))
+      visit_tile(key);
+    std::vector<ContactPoint> chosen;
+    if (solid_.radius == 0.0 && box_is_close_) add_corners(chosen);
+    reduce(chosen);
+    for (ContactPoint& contact : chosen) {
+      contact.arm = axes_ * (contact.arm + contact.normal * contact.separation);
       contact.normal = axes_ * contact.normal;
     }
     return chosen;
@@ -40,56 +42,57 @@ class Search {
 
  private:
   struct Candidate {
-    Contact contact;  ///< Its arm is to the point of the ground.
+    ContactPoint contact;  ///< Here the arm ends on the ground, and not on the shape.
     bool on_edge = false;
   };
 
-  void open(const Collider::Key& key) {
-    if (++opened_ % patience == 0) {
+  void visit_tile(const Collider::Key& key) {
+    if (++visited_ % tiles_per_doubling == 0) {
       tolerance_ *= 2.0;
-      widest_ *= 2.0;
+      max_quad_width_ *= 2.0;
     }
     for (Collider::Quad& quad : collider_.quads(key)) {
       for (glm::dvec3& corner : quad.corners) corner = (corner - center_) * axes_;
-      // The solid is convex, so it lies wholly behind the plane that faces the quad's center.
-      const SurfaceDistance gap = solid_.gap(quad.center());
+      // The shape is convex, so it lies wholly behind its tangent plane that faces the quad's center.
+      const SurfaceDistance surface = solid_.gap(quad.center());
       double nearest = HUGE_VAL;
       for (const glm::dvec3& corner : quad.corners)
-        nearest = std::min(nearest, glm::dot(corner - quad.center(), gap.normal));
-      if (gap.distance + nearest - quad.margin > skin) continue;
-      const double slack = std::max(-gap.distance, 0.0) / 8;
-      if (quad.width > widest_ + slack || !quad.true_to(tolerance_ + slack)) {
-        open(quad.finer);
+        nearest = std::min(nearest, glm::dot(corner - quad.center(), surface.normal));
+      if (surface.distance + nearest - quad.margin > speculative_margin) continue;
+      const double slack = std::max(-surface.distance, 0.0) / 8;
+      if (quad.width > max_quad_width_ + slack || !quad.true_to(tolerance_ + slack)) {
+        visit_tile(quad.finer);
       } else if (solid_.radius == 0.0) {
-        meet_box(quad);
+        collide_box(quad);
       } else {
-        for (const Triangle& triangle : quad.triangles()) meet_round(triangle);
+        for (const Triangle& triangle : quad.triangles()) collide_round(triangle);
       }
     }
   }
 
-  void meet_round(const Triangle& triangle) {
+  void collide_round(const Triangle& triangle) {
     const glm::dvec3 front = triangle.normal();
-    const auto meet_sphere = [&](double along) {
+    const auto collide_sphere = [&](double along) {
       const glm::dvec3 center(0.0, 0.0, along);
-      const SurfaceDistance gap = triangle.gap(center);
-      const double facing = glm::dot(gap.normal, front);
-      if (facing <= 0.0 || gap.distance - solid_.radius > skin) return;
-      candidates_.push_back(
-          {{.arm = center - gap.normal * gap.distance, .normal = gap.normal, .gap = gap.distance - solid_.radius},
-           facing < 1.0 - 1e-12});
+      const SurfaceDistance surface = triangle.gap(center);
+      const double facing = glm::dot(surface.normal, front);
+      if (facing <= 0.0 || surface.distance - solid_.radius > speculative_margin) return;
+      candidates_.push_back({{.arm = center - surface.normal * surface.distance,
+                              .normal = surface.normal,
+                              .separation = surface.distance - solid_.radius},
+                             facing < 1.0 - 1e-12});
     };
     const double half = solid_.half_size.z;
-    meet_sphere(std::clamp((triangle.a.z + triangle.b.z + triangle.c.z) / 3, -half, half));
+    collide_sphere(std::clamp((triangle.a.z + triangle.b.z + triangle.c.z) / 3, -half, half));
     if (half == 0.0) return;
-    meet_sphere(-half);
-    meet_sphere(half);
+    collide_sphere(-half);
+    collide_sphere(half);
   }
 
-  /// The ground's vertices meet the face that is turned to them. The nearest face would do so too, but by a box's
-  /// lower edge that is its side, and level ground would stop it dead.
-  void meet_box(const Collider::Quad& quad) {
-    near_ = true;
+  /// Tests the quad's vertices against the face of the box that is turned toward the quad. Using the nearest face would
+  /// be wrong: near a lower edge that is a side face, and level ground would stop a sliding box.
+  void collide_box(const Collider::Quad& quad) {
+    box_is_close_ = true;
     const glm::dvec3 front = glm::cross(quad.corners[2] - quad.corners[0], quad.corners[3] - quad.corners[1]);
     const glm::dvec3 size = glm::abs(front);
     const int axis = size.z >= size.x && size.z >= size.y ? 2 : size.x >= size.y ? 0 : 1;
@@ -98,15 +101,16 @@ class Search {
     for (const glm::dvec3& vertex : quad.corners) {
       glm::dvec3 outside = glm::abs(vertex) - solid_.half_size;
       outside[axis] = 0.0;
-      const double gap = -glm::dot(vertex, normal) - solid_.half_size[axis];
-      if (gap > skin || std::max({outside.x, outside.y, outside.z}) > 0.0 || gap < solid_.gap(vertex).distance - skin)
+      const double separation = -glm::dot(vertex, normal) - solid_.half_size[axis];
+      if (separation > speculative_margin || std::max({outside.x, outside.y, outside.z}) > 0.0 ||
+          separation < solid_.gap(vertex).distance - speculative_margin)
         continue;
-      candidates_.push_back({{.arm = vertex, .normal = normal, .gap = gap}});
+      candidates_.push_back({{.arm = vertex, .normal = normal, .separation = separation}});
     }
   }
 
-  /// A box's own corners meet the exact ground.
-  void add_corners(std::vector<Contact>& contacts) const {
+  /// Tests the box's corners against the exact ground, with a normal from finite differences.
+  void add_corners(std::vector<ContactPoint>& contacts) const {
     const Ground& ground = collider_.ground();
     const Shape& shape = ground.shape();
     std::array<Location, 8> corners;
@@ -116,29 +120,32 @@ class Search {
     for (int k = 0; k < 8; ++k) {
       corners[k] = shape.locate(center_ + axes_ * corner_of(solid_, k));
       sites[3 * k] = corners[k].site;
-      for (const int axis : {0, 1}) sites[3 * k + 1 + axis] = {corners[k].site.at + level[axis] * skin};
+      for (const int axis : {0, 1}) sites[3 * k + 1 + axis] = {corners[k].site.at + level[axis] * speculative_margin};
     }
     ground.heights(sites, heights);
     for (int k = 0; k < 8; ++k) {
       const double* height = &heights[3 * k];
-      const glm::dvec3 slant = glm::normalize(glm::dvec3(height[0] - height[1], height[0] - height[2], skin));
-      const double gap = (corners[k].height - height[0]) * slant.z;
+      const glm::dvec3 slant =
+          glm::normalize(glm::dvec3(height[0] - height[1], height[0] - height[2], speculative_margin));
+      const double separation = (corners[k].height - height[0]) * slant.z;
       const glm::dvec3 normal = (level * slant) * axes_;
-      if (gap < skin && shape.holds(corners[k].site)) {
-        contacts.push_back({.arm = corner_of(solid_, k) - normal * gap, .normal = normal, .gap = gap});
+      if (separation < speculative_margin && shape.holds(corners[k].site)) {
+        contacts.push_back(
+            {.arm = corner_of(solid_, k) - normal * separation, .normal = normal, .separation = separation});
       }
     }
   }
 
-  /// The deepest first, and then those that are not beside one that was chosen.
-  void choose(std::vector<Contact>& chosen) {
-    std::ranges::stable_sort(candidates_, {}, [](const Candidate& candidate) { return candidate.contact.gap; });
+  /// Reduces the manifold: it takes the deepest candidates first, and skips those that are close to one already taken.
+  void reduce(std::vector<ContactPoint>& chosen) {
+    std::ranges::stable_sort(candidates_, {}, [](const Candidate& candidate) { return candidate.contact.separation; });
     const auto corners = static_cast<std::ptrdiff_t>(chosen.size());
     const glm::dvec3 spacing = 0.45 * solid_.half_size + 0.2 * solid_.radius;
     for (const Candidate& candidate : candidates_) {
-      const Contact& contact = candidate.contact;
-      const auto covers = [&](const Contact& other) {
-        // An edge that does not stand out of a chosen contact's plane is no bump, though its normal leans like one's.
+      const ContactPoint& contact = candidate.contact;
+      const auto covers = [&](const ContactPoint& other) {
+        // An edge that does not rise above a chosen contact's plane is an internal edge, and its tilted normal is
+        // false.
         if (candidate.on_edge && glm::dot(contact.arm - other.arm, other.normal) < 1e-3) return true;
         return glm::length((contact.arm - other.arm) / spacing) < 1.0 && glm::dot(contact.normal, other.normal) > 0.5;
       };
@@ -152,9 +159,9 @@ class Search {
   glm::dvec3 center_;
   glm::dmat3 axes_;
   double tolerance_;
-  double widest_;  ///< A wider quad on a globe would lean enough to set a ball rolling.
-  int opened_ = 0;
-  bool near_ = false;
+  double max_quad_width_;  ///< The widest quad to use. On a globe, a wider one would tilt enough to set a ball rolling.
+  int visited_ = 0;
+  bool box_is_close_ = false;  ///< Whether any quad came within the margin of a box.
   std::vector<Candidate> candidates_;
 };
 
@@ -164,9 +171,9 @@ double ground_tolerance(const RoundedBox& solid) {
   return collider_tolerance / (solid.outer_radius() < 4 * collider_tolerance ? 4 : 1);
 }
 
-bool is_open_air(Collider& collider, const glm::dvec3& center, double radius) {
+bool is_clear_of_ground(Collider& collider, const glm::dvec3& center, double radius) {
   std::vector<Collider::Key> keys = collider.tiles_under(center, center, radius);
-  // Past a few tiles it would cost more than it saves.
+  // Beyond a few tiles, the search would cost more than it saves.
   for (std::size_t next = 0; next < keys.size() && keys.size() <= 12; ++next) {
     for (const Collider::Quad& quad : collider.quads(keys[next])) {
       const auto is_near = [&](const Triangle& triangle) {
@@ -178,31 +185,34 @@ bool is_open_air(Collider& collider, const glm::dvec3& center, double radius) {
   return keys.size() <= 12;
 }
 
-std::vector<Contact> ground_contacts(Collider& collider, const RigidBody& actor, double standoff) {
-  if (actor.stays_in_open_air({})) return {};
-  if (!shell_span(collider.ground(), {.origin = actor.point(), .range = 0.0},
-                  actor.solid.outer_radius() + skin + standoff))
+std::vector<ContactPoint> ground_contacts(Collider& collider, const RigidBody& rigid_body, double standoff) {
+  if (rigid_body.stays_clear_of_ground({})) return {};
+  if (!shell_span(collider.ground(), {.origin = rigid_body.point(), .range = 0.0},
+                  rigid_body.solid.outer_radius() + speculative_margin + standoff))
     return {};
-  return Search(collider, actor, standoff).run();
+  return GroundContactSearch(collider, rigid_body, standoff).run();
 }
 
-std::optional<SweepHit> ground_stop(Collider& collider, const RigidBody& actor, const glm::dvec3& from,
-                                    const glm::dvec3& travel) {
-  const RoundedBox& solid = actor.solid;
+std::optional<SweepHit> sweep_against_ground(Collider& collider, const RigidBody& rigid_body, const glm::dvec3& from,
+                                             const glm::dvec3& travel) {
+  const RoundedBox& solid = rigid_body.solid;
   const double length = glm::length(travel);
   const double inner = solid.inner_radius();
-  const double give = std::min(1.5 * skin, inner / 4);
-  if (length <= std::min(skin, give) || actor.stays_in_open_air(from - actor.point() + travel)) return std::nullopt;
+  const double slop = std::min(1.5 * speculative_margin, inner / 4);
+  if (length <= std::min(speculative_margin, slop) ||
+      rigid_body.stays_clear_of_ground(from - rigid_body.point() + travel))
+    return std::nullopt;
   Ray ray{from, travel / length, length};
-  const double radius = actor.on_ground && actor.is(Mobility::dynamic) ? inner - give : inner;
+  const double radius = rigid_body.on_ground && rigid_body.is(Mobility::dynamic) ? inner - slop : inner;
   std::optional<GroundHit> first = sweep_sphere(collider, ray, radius, ground_tolerance(solid));
 
-  if (solid.half_size != glm::dvec3(0.0) && !actor.on_ground) {
+  // The inscribed sphere misses the corners of a box and the ends of a capsule, so rays are cast from those.
+  if (solid.half_size != glm::dvec3(0.0) && !rigid_body.on_ground) {
     std::array<Ray, 8> rays;
     std::array<std::optional<GroundHit>, 8> hits;
     for (int k = 0; k < 8; ++k) {
-      rays[k] = {from + actor.motion().rotation * corner_of(solid, k) + ray.direction * solid.radius, ray.direction,
-                 length};
+      rays[k] = {from + rigid_body.motion().rotation * corner_of(solid, k) + ray.direction * solid.radius,
+                 ray.direction, length};
     }
     cast_rays(collider.ground(), rays, hits);
     for (const std::optional<GroundHit>& hit : hits) {

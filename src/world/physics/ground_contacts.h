@@ -3,22 +3,24 @@
 #include "ground/query/sweep.h"
 #include "world/physics/rigid_body.h"
 
-// A solid against the ground. Bullet's mesh shapes would need a fixed spacing, at which a ship either costs
-// milliseconds or sinks into boulders, and their inner edges trip what slides over them.
+// Collision detection between a convex shape and the ground. Bullet's mesh shapes are not used: they need a fixed
+// spacing, at which a ship either costs milliseconds or sinks into boulders, and sliding objects catch on their
+// internal edges.
 namespace stillpoint::engine::physics {
 
-/// How true the collider is under a solid, in meters.
+/// Returns the greatest error of the ground collider under a shape, in meters.
 double ground_tolerance(const RoundedBox& solid);
 
-/// Whether a quick look shows a ball to hold no ground.
-bool is_open_air(Collider& collider, const glm::dvec3& center, double radius);
+/// Returns true if a cheap search proves that a sphere contains no ground. False proves nothing.
+bool is_clear_of_ground(Collider& collider, const glm::dvec3& center, double radius);
 
-/// The few contacts that hold a solid off the ground, of all within `skin`. `standoff` makes it that much larger.
-std::vector<Contact> ground_contacts(Collider& collider, const RigidBody& actor, double standoff);
+/// Returns a reduced set of the contact points within `speculative_margin` of the ground. The shape is first enlarged
+/// by `standoff`.
+std::vector<ContactPoint> ground_contacts(Collider& collider, const RigidBody& rigid_body, double standoff);
 
-/// Where an actor that moves from `from` by `travel` must stop, so as not to go more than a little into the ground.
-/// One that is in contact already is left that little to slide in.
-std::optional<SweepHit> ground_stop(Collider& collider, const RigidBody& actor, const glm::dvec3& from,
-                                    const glm::dvec3& travel);
+/// Sweeps a rigid body from `from` by `travel`, and returns where it must stop so as not to penetrate the ground
+/// deeply. A dynamic one that is already in contact is swept with a smaller radius, so that it can slide.
+std::optional<SweepHit> sweep_against_ground(Collider& collider, const RigidBody& rigid_body, const glm::dvec3& from,
+                                             const glm::dvec3& travel);
 
 }  // namespace stillpoint::engine::physics

@@ -5,7 +5,8 @@
 namespace stillpoint::engine::physics {
 namespace {
 
-constexpr double edge_of_space = 1.4e14;
+/// Objects stop this many meters from their frame's origin, just inside the range of `Position`.
+constexpr double max_coordinate = 1.4e14;
 
 }  // namespace
 
@@ -13,39 +14,39 @@ PhysicsState::PhysicsState(World& own) : world(own) {
   for (const Body& body : own.bodies) colliders.emplace_back(body.ground, collider_tolerance);
 }
 
-std::vector<RigidBody*> PhysicsState::near(const Object& object, double distance) {
+std::vector<RigidBody*> PhysicsState::neighbors(const Object& object, double distance) {
   std::vector<RigidBody*> found;
-  world.objects.for_each_reaching(object.frame, object.motion.position, object.reach() + distance,
-                                  [&](const ObjectId& id) {
-                                    if (id != object.id && object.meets(world.objects.at(id)))
-                                      found.push_back(&actor(id));
-                                  });
-  std::ranges::sort(found, [](const RigidBody* a, const RigidBody* b) { return a->object->id < b->object->id; });
+  const double radius = object.bounding_radius() + distance;
+  world.objects.for_each_overlapping(object.frame, object.motion.position, radius, [&](const ObjectId& id) {
+    if (object.collides_with(world.objects.at(id))) found.push_back(&rigid_body(id));
+  });
+  sort_by_id(found);
   return found;
 }
 
-std::vector<RigidBody*> PhysicsState::near(const RigidBody& actor, double distance) {
-  const Object& object = *actor.object;
-  std::vector<RigidBody*> found = near(object, distance);
-  for (const std::shared_ptr<Prop>& prop : actor.props) {
-    const SurfaceDistance gap = prop->object.gap(object.motion.position - prop->object.motion.position);
-    if (gap.distance <= object.reach() + distance) found.push_back(&prop->actor);
+std::vector<RigidBody*> PhysicsState::neighbors(const RigidBody& rigid_body, double distance) {
+  const Object& object = *rigid_body.object;
+  std::vector<RigidBody*> found = neighbors(object, distance);
+  for (const std::shared_ptr<ScatterCollider>& scatter : rigid_body.scatter_colliders) {
+    const glm::dvec3 offset = object.motion.position - scatter->object.motion.position;
+    if (scatter->object.signed_distance(offset).distance <= object.bounding_radius() + distance)
+      found.push_back(&scatter->rigid_body);
   }
   return found;
 }
 
 void PhysicsState::wake(RigidBody& sleeper) {
-  log.rouse(sleeper.object->id);
+  contact_cache.reactivate(sleeper.id());
   if (sleeper.awake || sleeper.is(Mobility::fixed)) return;
   sleeper.awake = true;
-  sleeper.still_seconds = 0.0;
+  sleeper.sleep_time = 0.0;
   awake.push_back(&sleeper);
 }
 
 void PhysicsState::move_by(RigidBody& mover, const glm::dvec3& meters) {
   Object& object = *mover.object;
   const glm::dvec3 end = glm::abs(mover.point() + meters);
-  if (!(std::max({end.x, end.y, end.z}) < edge_of_space)) {
+  if (!(std::max({end.x, end.y, end.z}) < max_coordinate)) {
     object.motion.velocity = glm::dvec3(0.0);
     return;
   }

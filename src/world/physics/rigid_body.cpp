@@ -3,7 +3,7 @@
 namespace stillpoint::engine::physics {
 namespace {
 
-/// Of a uniform solid, for each kilogram.
+/// Returns the principal moments of inertia, per kilogram, of a uniform box, sphere or capsule.
 glm::dvec3 unit_inertia(const RoundedBox& solid) {
   const glm::dvec3 squared = solid.half_size * solid.half_size;
   if (solid.radius == 0.0) return glm::dvec3(squared.y + squared.z, squared.x + squared.z, squared.x + squared.y) / 3.0;
@@ -18,24 +18,24 @@ glm::dvec3 unit_inertia(const RoundedBox& solid) {
 }  // namespace
 
 RigidBody::RigidBody(Object& own) : object(&own), solid(own.shape.solid()) {
-  if (own.yields()) inverse_mass = 1.0 / own.mass;
+  if (own.is_pushable()) inverse_mass = 1.0 / own.mass;
   if (is(Mobility::dynamic)) inertia = unit_inertia(solid) * own.mass;
-  if (is(Mobility::walker) && !own.frame.spinning) carried = own.motion.velocity;
+  if (is(Mobility::walker) && !own.frame.spinning) support_velocity = own.motion.velocity;
 }
 
 glm::dvec3 RigidBody::offset_to(const RigidBody& other) const {
   return (other.motion().position - motion().position) + (other.remainder - remainder) +
-         (other.object->lift() - object->lift());
+         (other.object->center_offset() - object->center_offset());
 }
 
-glm::dvec3 RigidBody::spin_from(const glm::dvec3& angular_impulse) const {
+glm::dvec3 RigidBody::apply_inverse_inertia(const glm::dvec3& angular_impulse) const {
   if (inertia.x == 0.0) return glm::dvec3(0.0);
   return motion().rotation * ((glm::conjugate(motion().rotation) * angular_impulse) / inertia);
 }
 
-void RigidBody::apply(const glm::dvec3& impulse, const glm::dvec3& arm) const {
+void RigidBody::apply_impulse(const glm::dvec3& impulse, const glm::dvec3& arm) const {
   motion().velocity += impulse * inverse_mass;
-  motion().spin += spin_from(glm::cross(arm, impulse));
+  motion().spin += apply_inverse_inertia(glm::cross(arm, impulse));
 }
 
 }  // namespace stillpoint::engine::physics

@@ -7,119 +7,130 @@
 
 namespace stillpoint::engine {
 
-/// What a walker's feet are on.
-enum class Footing : std::uint8_t { none, standing, sliding };
+/// Whether a walker is in the air (`none`), on a surface that it can stand on, or on a slope that is too steep.
+enum class GroundState : std::uint8_t { none, standing, sliding };
 
 namespace physics {
 
-/// Things this near are in contact: the solver lets them close the gap, and no more.
-inline constexpr double skin = 0.02;
-/// How true to the ground the colliders are, but under very small things.
+/// Shapes closer than this many meters get a speculative contact: the solver lets them close the distance, but no more.
+inline constexpr double speculative_margin = 0.02;
+/// The greatest error of a ground collider's triangles, in meters. `ground_tolerance` lowers it for very small shapes.
 inline constexpr double collider_tolerance = 0.01;
 
-struct Prop;
+struct ScatterCollider;
 
-/// An object, with what the physics keeps about it. All vectors are on its frame's axes.
+/// An object together with the state that the simulation keeps for it. It points to the object, and must not outlive
+/// it. All vectors are on the axes of the object's frame, unless stated otherwise.
 struct RigidBody {
   explicit RigidBody(Object& own);
 
   Object* object;
   RoundedBox solid;
-  double inverse_mass = 0.0;  ///< Zero for one that does not yield.
-  glm::dvec3 inertia{0.0};    ///< About its own axes. Zero for one that nothing turns.
+  double inverse_mass = 0.0;  ///< It is zero if the object is not pushable.
+  glm::dvec3 inertia{0.0};    ///< The principal moments, on its own axes. Zero unless it is dynamic.
 
-  glm::dvec3 remainder{0.0};  ///< What its position rounds away.
+  glm::dvec3 remainder{0.0};  ///< The part of the position that is too fine for the integer `Position`.
   bool awake = false;
-  double still_seconds = 0.0;
-  Position still_position;  ///< Which it has kept near for that long.
-  glm::dquat still_rotation = no_rotation;
+  double sleep_time = 0.0;  ///< How long it has been at rest, in seconds.
+  Position sleep_position;  ///< The pose that it has stayed close to during `sleep_time`.
+  glm::dquat sleep_rotation = no_rotation;
 
-  /// Where a kinematic object is to stop.
-  struct Goal {
+  /// The pose at which a kinematic object is to stop.
+  struct KinematicTarget {
     Position position;
     glm::dquat rotation;
-    double seconds;
+    double seconds;  ///< The time left. It is negative once the object has arrived.
   };
-  std::optional<Goal> goal;
-  double clear_way = 0.0;  ///< How far a guided one may still go before it looks for what it pushes.
+  std::optional<KinematicTarget> target;
+  double clear_distance = 0.0;  ///< How far `Simulation::guide` may move it before looking again for objects to push.
 
-  /// A ball that is known to hold no ground, in which it need not look for any.
-  terrain::Area open_air;
-  std::optional<glm::dvec2> off_plane;  ///< Where it is, while that is past a plane's rim.
+  /// A sphere that is known to contain no ground. Ground queries are skipped while the rigid body stays inside it.
+  terrain::Area ground_free_sphere;
+  std::optional<glm::dvec2> beyond_rim;  ///< Its horizontal position, while that is beyond the rim of a plane.
 
-  /// The scatter near it: all that is within `stocked`.
-  std::vector<std::shared_ptr<Prop>> props;
-  Probe stocked{.radius = -1.0};
+  /// The colliders of all rocks and plants within `scatter_region`. A negative radius marks the region as invalid.
+  std::vector<std::shared_ptr<ScatterCollider>> scatter_colliders;
+  Probe scatter_region{.radius = -1.0};
 
-  // A walker's.
-  Footing footing = Footing::none;
-  ObjectId support;         ///< What it stands on, if that is not the ground.
-  glm::dvec3 carried{0.0};  ///< The velocity of what it last stood on.
+  // The state of the character controller.
+  GroundState ground_state = GroundState::none;
+  ObjectId support;                  ///< The object that it stands on. It is empty on the ground and in the air.
+  glm::dvec3 support_velocity{0.0};  ///< The velocity of the surface that it last stood on.
 
-  // One step's.
+  // The values below are set anew in each step.
   glm::dvec3 start_velocity{0.0};
   glm::dvec3 acceleration{0.0};
-  glm::dvec3 curve{0.0};    ///< What free flight adds to the velocity times the step.
-  glm::dvec3 planned{0.0};  ///< Its travel before the solver.
-  glm::dvec3 travel{0.0};
-  glm::dvec3 push{0.0};  ///< Out of whatever it overlaps. It moves, and gains no speed.
-  glm::dvec3 turn_push{0.0};
+  glm::dvec3 flight_correction{0.0};    ///< The Runge-Kutta displacement minus the final velocity times the step.
+  glm::dvec3 predicted_travel{0.0};     ///< The value of `travel` before the contact solver ran.
+  glm::dvec3 travel{0.0};               ///< The displacement in this step.
+  glm::dvec3 position_correction{0.0};  ///< The split impulse's depenetration, which adds no velocity.
+  glm::dvec3 rotation_correction{0.0};  ///< The same for the orientation, as a rotation vector.
   bool on_ground = false;
-  bool in_contact = false;  ///< With anything that is not at rest.
-  bool anchored = false;    ///< Whether it, or anything that it touches, touches what cannot yield.
-  bool restful = false;     ///< Whether all that it touches is still.
-  int island = 0;
-  int slot = -1;  ///< Among the solver's bodies.
+  bool in_active_island = false;  ///< Whether it is in an island that cannot sleep yet.
+  bool supported = false;         ///< Whether its island touches the ground or an object that is not pushable.
+  bool can_sleep = false;         ///< Whether its island is supported and wholly at rest.
+  int island = 0;                 ///< Its index in the union-find forest that builds the islands.
+  int solver_index = -1;          ///< Its index among the solver's Bullet bodies, or -1 outside `Solver::solve`.
 
+  [[nodiscard]] const ObjectId& id() const { return object->id; }
+  [[nodiscard]] Frame frame() const { return object->frame; }
   [[nodiscard]] Motion& motion() const { return object->motion; }
+  /// Returns the object's own z axis.
+  [[nodiscard]] glm::dvec3 up() const { return motion().rotation * glm::dvec3(0.0, 0.0, 1.0); }
+  [[nodiscard]] bool is_pushable() const { return object->is_pushable(); }
+  /// Tests the motion type that the simulation uses, which for a ghost is kinematic.
   [[nodiscard]] bool is(Mobility mobility) const {
     return (object->network.ghost ? Mobility::kinematic : object->mobility) == mobility;
   }
-  /// Its position in meters from its frame's origin.
+  /// Returns the position in meters from the frame's origin.
   [[nodiscard]] glm::dvec3 point() const { return (motion().position - Position{}) + remainder; }
-  [[nodiscard]] bool stays_in_open_air(const glm::dvec3& way) const {
-    return glm::distance(point(), open_air.center) + glm::length(way) + solid.outer_radius() + 3 * skin <
-           open_air.radius;
+  [[nodiscard]] bool stays_clear_of_ground(const glm::dvec3& offset) const {
+    return glm::distance(point(), ground_free_sphere.center) + glm::length(offset) + solid.outer_radius() +
+               3 * speculative_margin <
+           ground_free_sphere.radius;
   }
-  /// From its center to another's, exactly however far out they are.
+  /// Returns the vector from this center to the other's. Its precision does not depend on the distance from the origin.
   [[nodiscard]] glm::dvec3 offset_to(const RigidBody& other) const;
 
   [[nodiscard]] glm::dvec3 velocity_at(const glm::dvec3& arm) const {
     return motion().velocity + glm::cross(motion().spin, arm);
   }
-  /// The change of spin that an angular impulse makes.
-  [[nodiscard]] glm::dvec3 spin_from(const glm::dvec3& angular_impulse) const;
-  void apply(const glm::dvec3& impulse, const glm::dvec3& arm) const;
+  /// Returns the change of angular velocity that an angular impulse causes.
+  [[nodiscard]] glm::dvec3 apply_inverse_inertia(const glm::dvec3& angular_impulse) const;
+  /// `arm` runs from the center to the point at which the impulse acts.
+  void apply_impulse(const glm::dvec3& impulse, const glm::dvec3& arm) const;
 };
 
-/// A limb of a rock or a plant, as a fixed object that is in no world. Its id is the same whenever it is made.
-struct Prop {
-  explicit Prop(Object own) : object(std::move(own)) {}
-  Prop(const Prop&) = delete;
-  Prop& operator=(const Prop&) = delete;
+/// One convex part of a rock or a plant, as a fixed object that belongs to no world. A part has the same id each time
+/// that it is created, so its contacts persist.
+struct ScatterCollider {
+  explicit ScatterCollider(Object own) : object(std::move(own)) {}
+  ScatterCollider(const ScatterCollider&) = delete;
+  ScatterCollider& operator=(const ScatterCollider&) = delete;
 
   Object object;
-  RigidBody actor{object};
+  RigidBody rigid_body{object};
 };
 
-/// Where two things touch, or are about to.
-struct Contact {
-  glm::dvec3 arm{0.0};  ///< From the first's center, and from the second's.
-  glm::dvec3 other_arm{0.0};
-  glm::dvec3 normal{0.0};  ///< Toward the first.
-  double gap = 0.0;
-  bool ahead = false;    ///< Whether it lies farther on in this step.
-  double when = 0.0;     ///< The share of the step at which it comes about.
-  double closing = 0.0;  ///< The speed, before the solver.
-  double impulse = 0.0;
+/// A point at which two shapes touch, or may touch during this step.
+struct ContactPoint {
+  glm::dvec3 arm{0.0};          ///< From the center of the first rigid body to the point.
+  glm::dvec3 other_arm{0.0};    ///< From the center of the second rigid body to the point.
+  glm::dvec3 normal{0.0};       ///< It points toward the first rigid body.
+  double separation = 0.0;      ///< The distance along the normal, negative for penetration.
+  bool swept = false;           ///< Whether it is a continuous collision contact, reached later in the step.
+  double time_of_impact = 0.0;  ///< As a fraction of the step.
+  double approach_speed = 0.0;  ///< The closing speed along the normal at the start of the step.
+  double impulse = 0.0;         ///< The accumulated impulse along the normal.
 };
 
-/// Two things and their contacts.
-struct Pair {
-  RigidBody* first = nullptr;   ///< It yields.
-  RigidBody* second = nullptr;  ///< Null for the ground.
-  std::vector<Contact> contacts;
-  double blow = 0.0;  ///< The whole impulse that stops the two closing, though the next step may give some of it.
+/// The contact points between two rigid bodies, or between one rigid body and the ground.
+struct ContactManifold {
+  RigidBody* first = nullptr;   ///< It is always pushable.
+  RigidBody* second = nullptr;  ///< It is null for the ground.
+  std::vector<ContactPoint> contacts;
+  /// The impulse needed to stop the approach. The solver may apply a part of it only in the next step.
+  double total_impulse = 0.0;
 };
 
 }  // namespace physics

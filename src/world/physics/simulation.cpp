@@ -8,8 +8,8 @@
 #include "base/checks.h"
 #include "base/space/trigonometry.h"
 #include "stillpoint/error.h"
-#include "world/physics/burial.h"
-#include "world/physics/flight.h"
+#include "world/physics/depenetration.h"
+#include "world/physics/integrator.h"
 
 namespace stillpoint::engine {
 
@@ -18,169 +18,172 @@ using physics::RigidBody;
 namespace {
 
 constexpr double max_force = 1e24;
-/// A guided object that has nothing to push within this does not look again for so far, or for a second.
+/// If `guide` finds no pushable object within this many meters, it does not look again until the object has moved that
+/// far or a second has passed.
 constexpr double clear_meters = 4.0;
 
 }  // namespace
 
 Simulation::Simulation(World& world, int rate)
-    : stage_(world), rate_(static_cast<int>(check_range("the step rate", rate, 10, 10000))), start_(world.time) {
+    : state_(world), rate_(static_cast<int>(check_range("the step rate", rate, 10, 10000))), start_(world.time) {
   for (const auto& [id, object] : world.objects.all()) {
-    if (object.mobility != Mobility::fixed) admit(stage_.actor(id));
+    if (object.mobility != Mobility::fixed) activate(state_.rigid_body(id));
   }
 }
 
-void Simulation::admit(RigidBody& actor) {
-  stage_.wake(actor);
-  actor.still_seconds = 0.0;
-  if (actor.is(Mobility::walker)) {
-    glm::dquat& rotation = actor.motion().rotation;
-    rotation = rotation_between(rotation * glm::dvec3(0.0, 0.0, 1.0), physics::up_of(stage_.world.ephemeris(), actor)) *
-               rotation;
+void Simulation::activate(RigidBody& rigid_body) {
+  state_.wake(rigid_body);
+  rigid_body.sleep_time = 0.0;
+  if (rigid_body.is(Mobility::walker)) {
+    const glm::dvec3 up = physics::up_of(state_.world.ephemeris(), rigid_body);
+    rigid_body.motion().rotation = rotation_between(rigid_body.up(), up) * rigid_body.motion().rotation;
   }
-  physics::lift_buried(stage_, std::array{&actor});
+  physics::depenetrate_from_ground(state_, std::array{&rigid_body});
 }
 
 void Simulation::wake_around(const Object& object) {
-  stage_.log.rouse(object.id);
-  for (RigidBody* other : stage_.near(object, physics::skin)) {
-    if (other->object->yields()) stage_.wake(*other);
+  state_.contact_cache.reactivate(object.id);
+  for (RigidBody* other : state_.neighbors(object, physics::speculative_margin)) {
+    if (other->is_pushable()) state_.wake(*other);
   }
 }
 
 ObjectId Simulation::add(Object object) {
-  check_object(object, stage_.world.bodies.size());
-  const Object& added = stage_.world.objects.add(std::move(object));
-  if (added.mobility != Mobility::fixed && !added.network.ghost) admit(stage_.actor(added.id));
-  if (!added.yields()) wake_around(added);
+  check_object(object, state_.world.bodies.size());
+  const Object& added = state_.world.objects.add(std::move(object));
+  if (added.mobility != Mobility::fixed && !added.network.ghost) activate(state_.rigid_body(added.id));
+  if (!added.is_pushable()) wake_around(added);
   return added.id;
 }
 
-void Simulation::forget(const ObjectId& id) {
-  const auto found = stage_.actors.find(id);
-  if (found == stage_.actors.end()) return;
-  if (found->second.awake) std::erase(stage_.awake, &found->second);
-  stage_.actors.erase(found);
+void Simulation::drop_rigid_body(const ObjectId& id) {
+  const auto found = state_.rigid_bodies.find(id);
+  if (found == state_.rigid_bodies.end()) return;
+  if (found->second.awake) std::erase(state_.awake, &found->second);
+  state_.rigid_bodies.erase(found);
 }
 
 void Simulation::remove(const ObjectId& id) {
+  // `id` may refer to the object's own member, so it is copied.
   const ObjectId removed = id;
-  wake_around(stage_.world.objects.at(removed));
-  forget(removed);
-  stage_.world.objects.remove(removed);
+  wake_around(state_.world.objects.at(removed));
+  drop_rigid_body(removed);
+  state_.world.objects.remove(removed);
 }
 
 void Simulation::set_ghost(const ObjectId& id, bool ghost) {
-  if (std::exchange(stage_.world.objects.at(id).network.ghost, ghost) == ghost) return;
-  forget(id);
-  if (!ghost) admit(stage_.actor(id));
+  if (std::exchange(state_.world.objects.at(id).network.ghost, ghost) == ghost) return;
+  drop_rigid_body(id);
+  if (!ghost) activate(state_.rigid_body(id));
 }
 
 void Simulation::place(const ObjectId& id, Frame frame, Motion motion) {
-  RigidBody& actor = stage_.actor(id);
-  Object& object = *actor.object;
-  check_frame(frame, stage_.world.bodies.size());
+  RigidBody& rigid_body = state_.rigid_body(id);
+  Object& object = *rigid_body.object;
+  check_frame(frame, state_.world.bodies.size());
   check_motion(motion, object.mobility);
   wake_around(object);
   const bool same_place = frame == object.frame && motion.position == object.motion.position;
-  const glm::dvec3 up = object.motion.rotation * glm::dvec3(0.0, 0.0, 1.0);
-  if (!same_place || glm::dot(motion.velocity - object.motion.velocity, up) > 0.01) actor.footing = Footing::none;
+  if (!same_place || glm::dot(motion.velocity - object.motion.velocity, rigid_body.up()) > 0.01)
+    rigid_body.ground_state = GroundState::none;
   if (!same_place) {
-    actor.remainder = glm::dvec3(0.0);
-    actor.carried = frame.spinning ? glm::dvec3(0.0) : motion.velocity;
-    actor.support = {};
-    actor.open_air = {};
-    actor.stocked.radius = -1.0;
-    actor.off_plane.reset();
+    rigid_body.remainder = glm::dvec3(0.0);
+    rigid_body.support_velocity = frame.spinning ? glm::dvec3(0.0) : motion.velocity;
+    rigid_body.support = {};
+    rigid_body.ground_free_sphere = {};
+    rigid_body.scatter_region.radius = -1.0;
+    rigid_body.beyond_rim.reset();
   }
-  actor.goal.reset();
-  stage_.world.objects.move(object, frame, motion.position);
+  rigid_body.target.reset();
+  state_.world.objects.move(object, frame, motion.position);
   object.motion = motion;
-  admit(actor);
+  activate(rigid_body);
   wake_around(object);
 }
 
-RigidBody& Simulation::actor_that_is(const ObjectId& id, std::initializer_list<Mobility> allowed,
-                                     std::string_view needed) {
-  RigidBody& actor = stage_.actor(id);
-  if (std::ranges::find(allowed, actor.object->mobility) == allowed.end()) {
+RigidBody& Simulation::rigid_body_of_type(const ObjectId& id, std::initializer_list<Mobility> allowed,
+                                          std::string_view needed) {
+  RigidBody& rigid_body = state_.rigid_body(id);
+  if (std::ranges::find(allowed, rigid_body.object->mobility) == allowed.end()) {
     throw Error(fmt::format("object {} is {}: this is only for {}", text_of(id),
-                            mobility_names.at(static_cast<int>(actor.object->mobility)), needed));
+                            mobility_names.at(static_cast<int>(rigid_body.object->mobility)), needed));
   }
-  return actor;
+  return rigid_body;
 }
 
 void Simulation::move_to(const ObjectId& id, const Position& position, const glm::dquat& rotation, double seconds) {
-  RigidBody& actor = actor_that_is(id, {Mobility::kinematic}, "a kinematic object");
-  check_length("the way there", position - actor.motion().position, 1e13);
-  actor.goal = {position, check_rotation("the rotation", rotation), check_range("the time", seconds, 0.0, 1e9)};
-  stage_.wake(actor);
+  RigidBody& rigid_body = rigid_body_of_type(id, {Mobility::kinematic}, "a kinematic object");
+  check_length("the way there", position - rigid_body.motion().position, 1e13);
+  rigid_body.target = {position, check_rotation("the rotation", rotation), check_range("the time", seconds, 0.0, 1e9)};
+  state_.wake(rigid_body);
 }
 
 void Simulation::guide(const ObjectId& id, Frame frame, const Motion& motion, double seconds) {
-  Objects& objects = stage_.world.objects;
-  RigidBody& actor = stage_.actor(id);
-  Object& object = *actor.object;
-  if (!actor.is(Mobility::kinematic)) return place(id, frame, motion);
-  check_frame(frame, stage_.world.bodies.size());
-  const double way = glm::distance(motion.position - Position{}, object.motion.position - Position{});
-  // A longer way is a jump, which would fling whatever lies between.
-  const bool glides = frame == object.frame && seconds > 0.0 && way < 2.0 * object.reach() + 100.0 * seconds;
-  const auto yielder_within = [&](double distance) {
+  Objects& objects = state_.world.objects;
+  RigidBody& rigid_body = state_.rigid_body(id);
+  Object& object = *rigid_body.object;
+  if (!rigid_body.is(Mobility::kinematic)) return place(id, frame, motion);
+  check_frame(frame, state_.world.bodies.size());
+  const double length = glm::distance(motion.position - Position{}, object.motion.position - Position{});
+  // A longer move is a teleport, because gliding would fling whatever lies between.
+  const bool glides =
+      frame == object.frame && seconds > 0.0 && length < 2.0 * object.bounding_radius() + 100.0 * seconds;
+  const auto pushable_within = [&](double distance) {
     bool found = false;
-    objects.for_each_reaching(
-        frame, object.motion.position, object.reach() + distance + physics::skin, [&](const ObjectId& other) {
-          found = found || (other != id && objects.at(other).yields() && object.meets(objects.at(other)));
-        });
+    const double radius = object.bounding_radius() + distance + physics::speculative_margin;
+    objects.for_each_overlapping(frame, object.motion.position, radius, [&](const ObjectId& other) {
+      found = found || (objects.at(other).is_pushable() && object.collides_with(objects.at(other)));
+    });
     return found;
   };
-  // What comes meanwhile is awake, and finds this one by itself.
-  actor.clear_way = glides ? actor.clear_way - way - clear_meters * seconds : 0.0;
-  if (glides && actor.clear_way <= 0.0 && !yielder_within(way + clear_meters)) actor.clear_way = clear_meters;
-  const bool pushes = glides && actor.clear_way <= 0.0 && yielder_within(way);
+  // An object that approaches in the meantime is awake, and finds this one by its own search.
+  rigid_body.clear_distance = glides ? rigid_body.clear_distance - length - clear_meters * seconds : 0.0;
+  if (glides && rigid_body.clear_distance <= 0.0 && !pushable_within(length + clear_meters))
+    rigid_body.clear_distance = clear_meters;
+  const bool pushes = glides && rigid_body.clear_distance <= 0.0 && pushable_within(length);
   if (pushes) return move_to(id, motion.position, motion.rotation, seconds);
-  actor.goal.reset();
-  actor.remainder = glm::dvec3(0.0);
-  if (std::exchange(actor.awake, false)) std::erase(stage_.awake, &actor);
+  rigid_body.target.reset();
+  rigid_body.remainder = glm::dvec3(0.0);
+  if (std::exchange(rigid_body.awake, false)) std::erase(state_.awake, &rigid_body);
   objects.move(object, frame, motion.position);
   object.motion = motion;
 }
 
 void Simulation::set_control(const ObjectId& id, const Control& control) {
-  RigidBody& actor = actor_that_is(id, {Mobility::walker, Mobility::flyer}, "a walker or a flyer");
-  Control& own = actor.object->control;
+  RigidBody& rigid_body = rigid_body_of_type(id, {Mobility::walker, Mobility::flyer}, "a walker or a flyer");
+  Control& own = rigid_body.object->control;
   check_length("the velocity", control.velocity, Object::max_speed);
   check_range("the rate of turn", control.turn / radians_per_degree, -1e5, 1e5);
-  // A host may draw several frames to a step, and only the first of them has the key's press.
+  // A jump is kept until a step uses it, because a host may set the control several times between steps.
   own = {control.velocity, control.turn, std::max(own.jump, check_range("the jump's speed", control.jump, 0.0, 1e4))};
-  if (own.velocity != glm::dvec3(0.0) || own.turn != 0.0 || own.jump != 0.0) stage_.wake(actor);
+  if (own.velocity != glm::dvec3(0.0) || own.turn != 0.0 || own.jump != 0.0) state_.wake(rigid_body);
 }
 
 void Simulation::set_thrust(const ObjectId& id, const Thrust& thrust) {
-  RigidBody& actor = actor_that_is(id, {Mobility::dynamic}, "a dynamic object");
+  RigidBody& rigid_body = rigid_body_of_type(id, {Mobility::dynamic}, "a dynamic object");
   check_length("the force", thrust.force, max_force);
   check_length("the torque", thrust.torque, max_force);
-  Thrust& own = actor.object->thrust;
+  Thrust& own = rigid_body.object->thrust;
   if (own.force == thrust.force && own.torque == thrust.torque && own.own_axes == thrust.own_axes) return;
   own = thrust;
-  actor.still_seconds = 0.0;
-  stage_.wake(actor);
+  rigid_body.sleep_time = 0.0;
+  state_.wake(rigid_body);
 }
 
 void Simulation::apply_impulse(const ObjectId& id, const glm::dvec3& impulse, const glm::dvec3& arm,
                                const glm::dvec3& angular_impulse) {
-  RigidBody& actor = actor_that_is(id, {Mobility::dynamic, Mobility::walker}, "a dynamic object or a walker");
+  RigidBody& rigid_body = rigid_body_of_type(id, {Mobility::dynamic, Mobility::walker}, "a dynamic object or a walker");
   check_length("the impulse", impulse, max_force);
   check_length("the offset", arm, ColliderShape::max_size);
   check_length("the angular impulse", angular_impulse, max_force);
-  Motion& motion = actor.motion();
-  actor.apply(impulse, arm);
-  motion.velocity = physics::no_longer_than(motion.velocity, Object::max_speed);
-  motion.spin = physics::no_longer_than(motion.spin + actor.spin_from(angular_impulse), Object::max_spin);
-  if (glm::dot(impulse * actor.inverse_mass, motion.rotation * glm::dvec3(0.0, 0.0, 1.0)) > 0.01)
-    actor.footing = Footing::none;
-  actor.still_seconds = 0.0;
-  stage_.wake(actor);
+  Motion& motion = rigid_body.motion();
+  rigid_body.apply_impulse(impulse, arm);
+  motion.velocity = physics::clamp_length(motion.velocity, Object::max_speed);
+  motion.spin =
+      physics::clamp_length(motion.spin + rigid_body.apply_inverse_inertia(angular_impulse), Object::max_spin);
+  if (glm::dot(impulse * rigid_body.inverse_mass, rigid_body.up()) > 0.01) rigid_body.ground_state = GroundState::none;
+  rigid_body.sleep_time = 0.0;
+  state_.wake(rigid_body);
 }
 
 WorldTime Simulation::time_after(std::int64_t steps) const {
@@ -188,47 +191,47 @@ WorldTime Simulation::time_after(std::int64_t steps) const {
 }
 
 void Simulation::take_step() {
-  // Tiles last from a quarter to half a second after they were last needed.
+  // Collider tiles are dropped between a quarter and half a second after their last use.
   if (steps_ % (rate_ / 4) == 0) {
-    for (Collider& collider : stage_.colliders) collider.drop_idle();
+    for (Collider& collider : state_.colliders) collider.drop_idle();
   }
-  physics::follow_edits(stage_);
-  physics::take_step(stage_, time_after(++steps_));
+  physics::apply_ground_edits(state_);
+  physics::take_step(state_, time_after(++steps_));
 }
 
 void Simulation::step() {
-  stage_.log.events.clear();
+  state_.contact_cache.events.clear();
   take_step();
 }
 
 void Simulation::set_time(WorldTime time) {
-  start_ += time - stage_.world.time;
-  stage_.world.time = time;
+  start_ += time - state_.world.time;
+  state_.world.time = time;
 }
 
 int Simulation::advance(double seconds) {
-  owed_steps_ += check_range("the time to advance by", seconds, 0.0, max_advance) * rate_;
-  // A float's sixtieth of a second is a little short of one.
-  const auto steps = static_cast<int>(owed_steps_ + 1e-3);
-  owed_steps_ -= steps;
-  stage_.log.events.clear();
+  pending_steps_ += check_range("the time to advance by", seconds, 0.0, max_advance) * rate_;
+  // The tolerance lets a sixtieth of a second count as one step even if it was rounded down.
+  const auto steps = static_cast<int>(pending_steps_ + 1e-3);
+  pending_steps_ -= steps;
+  state_.contact_cache.events.clear();
   for (int step = 0; step < steps; ++step) take_step();
   return steps;
 }
 
 bool Simulation::is_asleep(const ObjectId& id) const {
-  const auto found = stage_.actors.find(id);
-  return found == stage_.actors.end() || !found->second.awake;
+  const auto found = state_.rigid_bodies.find(id);
+  return found == state_.rigid_bodies.end() || !found->second.awake;
 }
 
-Footing Simulation::footing(const ObjectId& id) const {
-  const auto found = stage_.actors.find(id);
-  return found == stage_.actors.end() ? Footing::none : found->second.footing;
+GroundState Simulation::ground_state(const ObjectId& id) const {
+  const auto found = state_.rigid_bodies.find(id);
+  return found == state_.rigid_bodies.end() ? GroundState::none : found->second.ground_state;
 }
 
 std::size_t Simulation::collider_tiles() const {
   std::size_t tiles = 0;
-  for (const Collider& collider : stage_.colliders) tiles += collider.size();
+  for (const Collider& collider : state_.colliders) tiles += collider.size();
   return tiles;
 }
 

@@ -8,61 +8,65 @@
 #include <BulletDynamics/Dynamics/btRigidBody.h>
 
 #include "world/physics/bullet_vectors.h"
-#include "world/physics/flight.h"
+#include "world/physics/integrator.h"
 
 namespace stillpoint::engine::physics {
 namespace {
 
-/// Slower impacts do not bounce, or nothing would come to rest.
-constexpr double least_bounce = 0.5;
+/// Impacts slower than this many meters per second do not bounce, or nothing would come to rest.
+constexpr double restitution_threshold = 0.5;
 
-double friction_of(const Pair& pair) {
-  // A walker or a flyer sets its own pace along whatever it brushes.
-  const auto own = [](const RigidBody& actor) {
-    return actor.object->mobility > Mobility::dynamic ? 0.0 : actor.object->material.friction;
+double friction_of(const ContactManifold& manifold) {
+  // Walkers and flyers have no friction, because their controller sets their speed along a surface.
+  const auto own = [](const RigidBody& rigid_body) {
+    return rigid_body.object->mobility > Mobility::dynamic ? 0.0 : rigid_body.object->material.friction;
   };
-  return pair.second == nullptr ? own(*pair.first) : std::sqrt(own(*pair.first) * own(*pair.second));
+  return manifold.second == nullptr ? own(*manifold.first) : std::sqrt(own(*manifold.first) * own(*manifold.second));
 }
 
-double restitution_of(const Pair& pair) {
-  return std::max(pair.first->object->material.restitution,
-                  pair.second == nullptr ? 0.0 : pair.second->object->material.restitution);
+double restitution_of(const ContactManifold& manifold) {
+  return std::max(manifold.first->object->material.restitution,
+                  manifold.second == nullptr ? 0.0 : manifold.second->object->material.restitution);
 }
 
-double parting_speed(const Pair& pair, const Contact& contact) {
-  const glm::dvec3 other = pair.second == nullptr ? glm::dvec3(0.0) : pair.second->velocity_at(contact.other_arm);
-  return glm::dot(pair.first->velocity_at(contact.arm) - other, contact.normal);
+double separating_speed(const ContactManifold& manifold, const ContactPoint& contact) {
+  const glm::dvec3 other =
+      manifold.second == nullptr ? glm::dvec3(0.0) : manifold.second->velocity_at(contact.other_arm);
+  return glm::dot(manifold.first->velocity_at(contact.arm) - other, contact.normal);
 }
 
-/// The speed along a contact's normal that a unit impulse gives one side.
-double mobility_at(const RigidBody* actor, const glm::dvec3& arm, const glm::dvec3& normal) {
-  if (actor == nullptr) return 0.0;
-  const glm::dvec3 lever = glm::cross(arm, normal);
-  return actor->inverse_mass + glm::dot(lever, actor->spin_from(lever));
+/// Returns the separating speed that a unit impulse gives at a contact, which is the inverse of its effective mass.
+double inverse_mass_at(const ContactManifold& manifold, const ContactPoint& contact) {
+  const auto side = [&](const RigidBody* rigid_body, const glm::dvec3& arm) {
+    if (rigid_body == nullptr) return 0.0;
+    const glm::dvec3 lever = glm::cross(arm, contact.normal);
+    return rigid_body->inverse_mass + glm::dot(lever, rigid_body->apply_inverse_inertia(lever));
+  };
+  return side(manifold.first, contact.arm) + side(manifold.second, contact.other_arm);
 }
 
-/// Bullet's own restitution loses whatever speed it takes to close the gap, so bounces come after, as in Catto's Box2D.
-void bounce(const Pair& pair, Contact& contact) {
-  if (contact.impulse <= 0.0 || contact.closing < least_bounce || restitution_of(pair) == 0.0) return;
-  const double wanted = restitution_of(pair) * contact.closing - parting_speed(pair, contact);
-  const double mobility = mobility_at(pair.first, contact.arm, contact.normal) +
-                          mobility_at(pair.second, contact.other_arm, contact.normal);
-  const double impulse = std::max(wanted / mobility, -contact.impulse);
+/// Applies restitution in a pass after the solver, as Box2D does. Bullet's own restitution loses the speed that it
+/// takes to close a speculative contact.
+void apply_restitution(const ContactManifold& manifold, ContactPoint& contact) {
+  const double restitution = restitution_of(manifold);
+  if (contact.impulse <= 0.0 || contact.approach_speed < restitution_threshold || restitution == 0.0) return;
+  const double wanted = restitution * contact.approach_speed - separating_speed(manifold, contact);
+  const double impulse = std::max(wanted / inverse_mass_at(manifold, contact), -contact.impulse);
   contact.impulse += impulse;
-  pair.first->apply(contact.normal * impulse, contact.arm);
-  if (pair.second != nullptr) pair.second->apply(-contact.normal * impulse, contact.other_arm);
+  manifold.first->apply_impulse(contact.normal * impulse, contact.arm);
+  if (manifold.second != nullptr) manifold.second->apply_impulse(-contact.normal * impulse, contact.other_arm);
 }
 
-/// The arm by which a rolling thing's load resists its rolling.
-double rolling_arm(const RigidBody* actor) {
-  return actor != nullptr && actor->is(Mobility::dynamic)
-             ? actor->object->material.rolling_resistance * actor->solid.radius
-             : 0.0;
+/// Returns the coefficient of rolling friction as Bullet takes it: the lever arm at which the load resists rolling.
+double rolling_friction_of(const RigidBody* rigid_body) {
+  if (rigid_body == nullptr || !rigid_body->is(Mobility::dynamic)) return 0.0;
+  return rigid_body->object->material.rolling_resistance * rigid_body->solid.radius;
 }
 
-double whole_blow(const Pair& pair) {
-  Contact mean;
-  for (const Contact& contact : pair.contacts) {
+/// Returns the applied impulse plus the impulse still needed to stop the approach, at the impulse-weighted mean point.
+double total_impulse_of(const ContactManifold& manifold) {
+  ContactPoint mean;
+  for (const ContactPoint& contact : manifold.contacts) {
     if (contact.impulse <= 0.0) continue;
     mean.impulse += contact.impulse;
     const double share = contact.impulse / mean.impulse;
@@ -71,107 +75,102 @@ double whole_blow(const Pair& pair) {
     mean.normal = glm::mix(mean.normal, contact.normal, share);
   }
   if (mean.impulse == 0.0) return 0.0;
-  const double mobility =
-      mobility_at(pair.first, mean.arm, mean.normal) + mobility_at(pair.second, mean.other_arm, mean.normal);
-  return mean.impulse + std::max(-parting_speed(pair, mean), 0.0) / mobility;
+  return mean.impulse + std::max(-separating_speed(manifold, mean), 0.0) / inverse_mass_at(manifold, mean);
 }
 
 }  // namespace
 
-struct Solver::Parts {
-  /// Gives the actor a body, if it has none yet.
-  btRigidBody& body_of(RigidBody* actor) {
-    if (actor == nullptr) return ground;
-    if (actor->slot >= 0) return bodies[actor->slot];
-    actor->slot = static_cast<int>(actors.size());
-    actors.push_back(actor);
-    if (bodies.size() < actors.size()) bodies.emplace_back(0.0, nullptr, nullptr);
-    btRigidBody& body = bodies[actor->slot];
-    const Object& object = *actor->object;
-    // Bullet's solver moves whatever has a mass, though it be flagged as kinematic, and a ghost has one.
-    body.setMassProps(object.yields() ? object.mass / mass_unit : 0.0, to_bullet(actor->inertia / mass_unit));
-    body.setCollisionFlags(object.yields() ? 0 : btCollisionObject::CF_KINEMATIC_OBJECT);
+/// Bullet's objects, which are reused from island to island. Deques keep their addresses stable.
+struct Solver::Bullet {
+  /// Returns the Bullet body for a rigid body, and sets it up on its first use in the island. Null stands for the
+  /// ground.
+  btRigidBody& bullet_body_of(RigidBody* rigid_body) {
+    if (rigid_body == nullptr) return ground;
+    if (rigid_body->solver_index >= 0) return body_pool[rigid_body->solver_index];
+    rigid_body->solver_index = static_cast<int>(rigid_bodies.size());
+    rigid_bodies.push_back(rigid_body);
+    if (body_pool.size() < rigid_bodies.size()) body_pool.emplace_back(0.0, nullptr, nullptr);
+    btRigidBody& body = body_pool[rigid_body->solver_index];
+    const Object& object = *rigid_body->object;
+    // A ghost's mass is hidden, because Bullet's solver moves any body that has a mass, even a kinematic one.
+    body.setMassProps(object.is_pushable() ? object.mass / mass_unit : 0.0, to_bullet(rigid_body->inertia / mass_unit));
+    body.setCollisionFlags(object.is_pushable() ? 0 : btCollisionObject::CF_KINEMATIC_OBJECT);
     body.setFlags(0);
-    body.setWorldArrayIndex(actor->slot);
-    body.setWorldTransform(to_bullet(object.motion.rotation, actors.front()->offset_to(*actor)));
+    body.setWorldArrayIndex(rigid_body->solver_index);
+    body.setWorldTransform(to_bullet(object.motion.rotation, rigid_bodies.front()->offset_to(*rigid_body)));
     body.updateInertiaTensor();
     body.setLinearVelocity(to_bullet(object.motion.velocity));
     body.setAngularVelocity(to_bullet(object.motion.spin));
-    listed_bodies.push_back(&body);
+    island_bodies.push_back(&body);
     return body;
   }
 
-  void add(Pair& pair) {
-    const btRigidBody& first = body_of(pair.first);
-    const btRigidBody& second = body_of(pair.second);
-    const glm::dvec3 gained =
-        pair.first->acceleration - (pair.second == nullptr ? glm::dvec3(0.0) : pair.second->acceleration);
-    for (std::size_t k = 0; k < pair.contacts.size(); ++k) {
+  /// Adds a manifold, as several of Bullet's if it has more than the four points that those hold.
+  void add(ContactManifold& manifold) {
+    const btRigidBody& first = bullet_body_of(manifold.first);
+    const btRigidBody& second = bullet_body_of(manifold.second);
+    const glm::dvec3 relative_acceleration =
+        manifold.first->acceleration - (manifold.second == nullptr ? glm::dvec3(0.0) : manifold.second->acceleration);
+    for (std::size_t k = 0; k < manifold.contacts.size(); ++k) {
       if (k % MANIFOLD_CACHE_SIZE == 0) {
-        if (manifolds.size() == listed_manifolds.size()) manifolds.emplace_back();
-        btPersistentManifold& manifold = manifolds[listed_manifolds.size()];
-        manifold = btPersistentManifold(&first, &second, 0, BT_LARGE_FLOAT, BT_LARGE_FLOAT);
-        listed_manifolds.push_back(&manifold);
+        if (manifold_pool.size() == island_manifolds.size()) manifold_pool.emplace_back();
+        btPersistentManifold& bullet_manifold = manifold_pool[island_manifolds.size()];
+        bullet_manifold = btPersistentManifold(&first, &second, 0, BT_LARGE_FLOAT, BT_LARGE_FLOAT);
+        island_manifolds.push_back(&bullet_manifold);
       }
-      Contact& contact = pair.contacts[k];
-      contact.closing = glm::dot(gained, contact.normal) * info.m_timeStep - parting_speed(pair, contact);
+      ContactPoint& contact = manifold.contacts[k];
+      contact.approach_speed =
+          glm::dot(relative_acceleration, contact.normal) * info.m_timeStep - separating_speed(manifold, contact);
       btManifoldPoint point(to_bullet(contact.arm), to_bullet(contact.other_arm), to_bullet(contact.normal),
-                            contact.gap);
+                            contact.separation);
       point.m_positionWorldOnA = first.getWorldTransform().getOrigin() + to_bullet(contact.arm);
       point.m_positionWorldOnB = second.getWorldTransform().getOrigin() + to_bullet(contact.other_arm);
-      point.m_combinedFriction = contact.ahead ? 0.0 : friction_of(pair);
+      point.m_combinedFriction = contact.swept ? 0.0 : friction_of(manifold);
       point.m_combinedRollingFriction =
-          contact.ahead ? 0.0 : std::max(rolling_arm(pair.first), rolling_arm(pair.second));
+          contact.swept ? 0.0 : std::max(rolling_friction_of(manifold.first), rolling_friction_of(manifold.second));
       point.m_combinedSpinningFriction = point.m_combinedRollingFriction;
       point.m_appliedImpulse = contact.impulse / mass_unit;
-      listed_manifolds.back()->addManifoldPoint(point, true);
+      btPersistentManifold& last = *island_manifolds.back();
+      points.emplace_back(&contact, &last.getContactPoint(last.addManifoldPoint(point, true)));
     }
   }
 
-  void read_back(std::span<Pair* const> island) {
-    for (RigidBody* actor : actors) {
-      const btRigidBody& body = bodies[actor->slot];
-      actor->slot = -1;
-      if (!actor->object->yields()) continue;
-      Motion& motion = actor->motion();
-      motion.velocity = no_longer_than(from_bullet(body.getLinearVelocity()), Object::max_speed);
-      motion.spin = no_longer_than(from_bullet(body.getAngularVelocity()), Object::max_spin);
-      actor->travel = motion.velocity * info.m_timeStep;
-      actor->push =
-          no_longer_than(from_bullet(body.getWorldTransform().getOrigin()) - actors.front()->offset_to(*actor),
-                         ColliderShape::max_size);
+  void read_back() {
+    for (RigidBody* rigid_body : rigid_bodies) {
+      const btRigidBody& body = body_pool[rigid_body->solver_index];
+      rigid_body->solver_index = -1;
+      if (!rigid_body->is_pushable()) continue;
+      Motion& motion = rigid_body->motion();
+      motion.velocity = clamp_length(from_bullet(body.getLinearVelocity()), Object::max_speed);
+      motion.spin = clamp_length(from_bullet(body.getAngularVelocity()), Object::max_spin);
+      rigid_body->travel = motion.velocity * info.m_timeStep;
+      rigid_body->position_correction =
+          clamp_length(from_bullet(body.getWorldTransform().getOrigin()) - rigid_bodies.front()->offset_to(*rigid_body),
+                       ColliderShape::max_size);
       const btQuaternion pushed = body.getWorldTransform().getRotation();
-      actor->turn_push =
+      rigid_body->rotation_correction =
           turn_of(glm::dquat(pushed.w(), pushed.x(), pushed.y(), pushed.z()) * glm::conjugate(motion.rotation));
     }
-    auto manifold = listed_manifolds.begin();
-    for (Pair* pair : island) {
-      for (std::size_t k = 0; k < pair->contacts.size(); ++k) {
-        const int index = static_cast<int>(k % MANIFOLD_CACHE_SIZE);
-        pair->contacts[k].impulse =
-            manifold[k / MANIFOLD_CACHE_SIZE]->getContactPoint(index).m_appliedImpulse * mass_unit;
-      }
-      manifold += (std::ssize(pair->contacts) + MANIFOLD_CACHE_SIZE - 1) / MANIFOLD_CACHE_SIZE;
-    }
+    for (const auto& [contact, point] : points) contact->impulse = point->m_appliedImpulse * mass_unit;
   }
 
   btSequentialImpulseConstraintSolver solver;
-  /// Bullet's rolling friction stops growing with the load at an impulse of 1, so masses are in units that keep under
-  /// it.
+  /// Bullet's rolling friction stops growing with the load at an impulse of 1, so masses are scaled to stay below that.
   double mass_unit = 1.0;
   btContactSolverInfo info;
   btRigidBody ground{0.0, nullptr, nullptr};
-  std::deque<btRigidBody> bodies;
-  std::deque<btPersistentManifold> manifolds;
-  std::vector<RigidBody*> actors;
-  std::vector<btCollisionObject*> listed_bodies;
-  std::vector<btPersistentManifold*> listed_manifolds;
+  std::deque<btRigidBody> body_pool;
+  std::deque<btPersistentManifold> manifold_pool;
+  std::vector<RigidBody*> rigid_bodies;
+  std::vector<btCollisionObject*> island_bodies;
+  std::vector<btPersistentManifold*> island_manifolds;
+  std::vector<std::pair<ContactPoint*, const btManifoldPoint*>> points;  ///< Each contact with Bullet's copy of it.
 };
 
-Solver::Solver() : parts_(std::make_unique<Parts>()) {
-  btContactSolverInfo& info = parts_->info;
+Solver::Solver() : bullet_(std::make_unique<Bullet>()) {
+  btContactSolverInfo& info = bullet_->info;
   info.m_solverMode |= SOLVER_USE_2_FRICTION_DIRECTIONS;
-  // Every overlap is pushed out, and none is turned into speed.
+  // Split impulses resolve every penetration, so that depenetration never adds velocity.
   info.m_splitImpulsePenetrationThreshold = 0.0;
   info.m_splitImpulseTurnErp = 1.0;
   info.m_warmstartingFactor = 1.0;
@@ -181,30 +180,31 @@ Solver::Solver() : parts_(std::make_unique<Parts>()) {
 
 Solver::~Solver() = default;
 
-void Solver::solve(std::span<Pair* const> island, double seconds) {
-  Parts& parts = *parts_;
-  parts.actors.clear();
-  parts.listed_bodies.clear();
-  parts.listed_manifolds.clear();
-  // A load takes about one round for each thing that it is handed down through.
-  parts.info.m_numIterations = static_cast<int>(std::min<std::size_t>(20 + 5 * island.size(), 80));
-  parts.info.m_timeStep = seconds;
-  parts.mass_unit = 0.0;
-  for (const Pair* pair : island)
-    parts.mass_unit +=
-        100.0 * (pair->first->object->mass + (pair->second == nullptr ? 0.0 : pair->second->object->mass));
-  for (Pair* pair : island) parts.add(*pair);
-  parts.solver.solveGroup(parts.listed_bodies.data(), static_cast<int>(parts.listed_bodies.size()),
-                          parts.listed_manifolds.data(), static_cast<int>(parts.listed_manifolds.size()), nullptr, 0,
-                          parts.info, nullptr, nullptr);
-  parts.read_back(island);
+void Solver::solve(std::span<ContactManifold* const> island, double seconds) {
+  Bullet& bullet = *bullet_;
+  bullet.rigid_bodies.clear();
+  bullet.island_bodies.clear();
+  bullet.island_manifolds.clear();
+  bullet.points.clear();
+  // A load needs about one iteration for each rigid body that it passes through.
+  bullet.info.m_numIterations = static_cast<int>(std::min<std::size_t>(20 + 5 * island.size(), 80));
+  bullet.info.m_timeStep = seconds;
+  bullet.mass_unit = 0.0;
+  for (const ContactManifold* manifold : island)
+    bullet.mass_unit +=
+        100.0 * (manifold->first->object->mass + (manifold->second == nullptr ? 0.0 : manifold->second->object->mass));
+  for (ContactManifold* manifold : island) bullet.add(*manifold);
+  bullet.solver.solveGroup(bullet.island_bodies.data(), static_cast<int>(bullet.island_bodies.size()),
+                           bullet.island_manifolds.data(), static_cast<int>(bullet.island_manifolds.size()), nullptr, 0,
+                           bullet.info, nullptr, nullptr);
+  bullet.read_back();
 
   for (int round = 0; round < 8; ++round) {
-    for (Pair* pair : island) {
-      for (Contact& contact : pair->contacts) bounce(*pair, contact);
+    for (ContactManifold* manifold : island) {
+      for (ContactPoint& contact : manifold->contacts) apply_restitution(*manifold, contact);
     }
   }
-  for (Pair* pair : island) pair->blow = whole_blow(*pair);
+  for (ContactManifold* manifold : island) manifold->total_impulse = total_impulse_of(*manifold);
 }
 
 }  // namespace stillpoint::engine::physics

@@ -7,8 +7,8 @@
 
 namespace stillpoint::engine::physics {
 
-/// Bullet's contact solver, given one island at a time in coordinates from that island's own middle. So precision is
-/// the same anywhere, and no two islands need share an origin.
+/// Runs Bullet's sequential impulse solver on one island at a time. Coordinates are relative to the island's first
+/// rigid body, so precision is the same everywhere and islands need no common origin.
 class Solver {
  public:
   Solver();
@@ -16,13 +16,14 @@ class Solver {
   Solver(const Solver&) = delete;
   Solver& operator=(const Solver&) = delete;
 
-  /// Changes the velocities of actors that touch one another so that no gap closes too far in `seconds`. Sets their
-  /// `travel` and pushes and each contact's impulse, and only then adds the bounces.
-  void solve(std::span<Pair* const> island, double seconds);
+  /// Changes the velocities in an island so that no contact penetrates within `seconds`, and sets each rigid body's
+  /// `travel` and corrections and each contact's impulse. Restitution is applied after `travel` is set, so a bounce
+  /// moves an object only in the next step.
+  void solve(std::span<ContactManifold* const> island, double seconds);
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  struct Bullet;
+  std::unique_ptr<Bullet> bullet_;
 };
 
 }  // namespace stillpoint::engine::physics

@@ -2,224 +2,173 @@
 #include <set>
 #include <tuple>
 
-#include "world/physics/burial.h"
-#include "world/physics/flight.h"
+#include "world/physics/character_controller.h"
+#include "world/physics/depenetration.h"
 #include "world/physics/frame_change.h"
 #include "world/physics/ground_contacts.h"
-#include "world/physics/pair_contacts.h"
-#include "world/physics/physics_state.h"
-#include "world/physics/props.h"
-#include "world/physics/walker.h"
+#include "world/physics/integrator.h"
+#include "world/physics/islands.h"
+#include "world/physics/narrow_phase.h"
+#include "world/physics/scatter_colliders.h"
 
 namespace stillpoint::engine::physics {
 namespace {
 
-/// What has moved less than this in a second, on something that holds it, sleeps.
-constexpr double still_distance = 0.004;
-constexpr double sleep_seconds = 1.0;
-/// What strikes the ground faster than this digs in, and stops dead.
-constexpr double dig_speed = 100.0;
-/// A flyer keeps this far off the collider, which is more than the collider is off the ground.
+/// A supported rigid body sleeps once it has moved less than this many meters in `sleep_seconds`.
+constexpr double sleep_distance = 0.004;
+/// A flyer stays this many meters from the collider, which is more than the collider's error.
 constexpr double flyer_standoff = 0.03;
 
+/// One step of the simulation. It integrates velocities, finds contacts, solves each island, integrates positions with
+/// continuous collision detection against the ground, and puts resting rigid bodies to sleep.
 class Step {
  public:
-  Step(PhysicsState& stage, WorldTime until)
-      : stage_(stage),
-        objects_(stage.world.objects),
-        heavens_(stage.world.ephemeris()),
+  Step(PhysicsState& state, WorldTime until)
+      : state_(state),
+        objects_(state.world.objects),
+        ephemeris_(state.world.ephemeris()),
         until_(until),
-        seconds_(seconds_of(until - heavens_.time)) {}
+        seconds_(seconds_of(until - ephemeris_.time)) {}
 
   void run() {
-    std::vector<RigidBody*>& awake = stage_.awake;
-    change_frames(stage_, seconds_);
-    // Walkers go by the velocities of what they stand on.
+    std::vector<RigidBody*>& awake = state_.awake;
+    change_frames(state_, seconds_);
+    // Walkers come last, because they use the new velocities of the objects that they stand on.
     for (const bool walkers : {false, true}) {
-      for (RigidBody* actor : awake) {
-        if (actor->is(Mobility::walker) == walkers) predict(*actor);
+      for (RigidBody* rigid_body : awake) {
+        if (rigid_body->is(Mobility::walker) == walkers) predict(*rigid_body);
       }
     }
-    stock_props(stage_, awake);
-    // The list grows as sleepers are touched.
-    for (std::size_t next = 0; next < awake.size();) meet(*awake[next++]);
-    solve_islands();
-    // Twice, for what runs into one that has been stopped.
+    update_scatter_colliders(state_, awake);
+    // The list grows during the loop, as contacts wake sleeping rigid bodies.
+    for (std::size_t next = 0; next < awake.size();) collide(*awake[next++]);
+    solve_islands(state_, manifolds_, until_, seconds_);
+    // The second pass handles rigid bodies that run into one that the first pass stopped.
     for (int round = 0; round < 2; ++round) {
-      for (RigidBody* actor : awake) stop_short(*actor);
+      for (RigidBody* rigid_body : awake) clip_travel(*rigid_body);
     }
-    for (RigidBody* actor : awake) {
-      if (!actor->is(Mobility::walker)) move(*actor);
+    for (RigidBody* rigid_body : awake) {
+      if (!rigid_body->is(Mobility::walker)) move(*rigid_body);
     }
     move_walkers();
-    lift_buried(stage_, awake);
-    stage_.world.time = until_;
-    rest();
-    stage_.log.close(until_, [this](const ObjectId& id) {
-      const auto found = stage_.actors.find(id);
-      return id.is_scatter() || (found != stage_.actors.end() && !found->second.awake);
+    depenetrate_from_ground(state_, awake);
+    state_.world.time = until_;
+    update_sleep();
+    state_.contact_cache.end_step(until_, [this](const ObjectId& id) {
+      const auto found = state_.rigid_bodies.find(id);
+      return id.is_scatter() || (found != state_.rigid_bodies.end() && !found->second.awake);
     });
   }
 
  private:
-  void predict(RigidBody& actor) {
-    actor.start_velocity = actor.motion().velocity;
-    actor.acceleration = actor.curve = actor.push = actor.turn_push = glm::dvec3(0.0);
-    if (actor.is(Mobility::dynamic)) fly(heavens_, actor, seconds_);
-    if (actor.is(Mobility::kinematic)) head_for_goal(actor, seconds_);
-    if (actor.is(Mobility::flyer)) steer_flyer(heavens_, actor, seconds_);
-    if (actor.is(Mobility::walker)) {
-      const Object* const support = support_of(objects_, actor);
-      if (support != nullptr && support->frame != actor.object->frame) actor.footing = Footing::none;
-      steer_walker(heavens_, actor, support, seconds_);
-    }
-    actor.travel = actor.planned = actor.motion().velocity * seconds_;
-    actor.on_ground = actor.in_contact = actor.anchored = actor.restful = false;
-    meet_ground(actor);
+  Collider& collider_under(const RigidBody& rigid_body) { return state_.colliders[rigid_body.frame().body]; }
+  static double standoff_of(const RigidBody& rigid_body) {
+    return rigid_body.is(Mobility::flyer) ? flyer_standoff : 0.0;
   }
 
-  void meet_ground(RigidBody& actor) {
-    const Object& object = *actor.object;
-    if (object.frame.spinning && (actor.is(Mobility::dynamic) || actor.is(Mobility::flyer))) {
-      const double standoff = actor.is(Mobility::flyer) ? flyer_standoff : 0.0;
-      Pair pair{&actor, nullptr, ground_contacts(stage_.collider(object.frame.body), actor, standoff)};
-      actor.on_ground = !pair.contacts.empty();
-      if (actor.on_ground) pairs_.push_back(std::move(pair));
+  /// Sets the velocity and travel that a rigid body would have without contacts, and finds its contacts with the
+  /// ground.
+  void predict(RigidBody& rigid_body) {
+    rigid_body.start_velocity = rigid_body.motion().velocity;
+    rigid_body.acceleration = rigid_body.flight_correction = rigid_body.position_correction =
+        rigid_body.rotation_correction = glm::dvec3(0.0);
+    if (rigid_body.is(Mobility::dynamic)) integrate_velocity(ephemeris_, rigid_body, seconds_);
+    if (rigid_body.is(Mobility::kinematic)) steer_to_target(rigid_body, seconds_);
+    if (rigid_body.is(Mobility::flyer)) steer_flyer(ephemeris_, rigid_body, seconds_);
+    if (rigid_body.is(Mobility::walker)) {
+      const Object* const support = support_of(objects_, rigid_body);
+      if (support != nullptr && support->frame != rigid_body.frame()) rigid_body.ground_state = GroundState::none;
+      steer_walker(ephemeris_, rigid_body, support, seconds_);
     }
+    rigid_body.travel = rigid_body.predicted_travel = rigid_body.motion().velocity * seconds_;
+    rigid_body.on_ground = rigid_body.in_active_island = rigid_body.supported = rigid_body.can_sleep = false;
+    if (!rigid_body.frame().spinning || !(rigid_body.is(Mobility::dynamic) || rigid_body.is(Mobility::flyer))) return;
+    ContactManifold manifold{&rigid_body, nullptr,
+                             ground_contacts(collider_under(rigid_body), rigid_body, standoff_of(rigid_body))};
+    rigid_body.on_ground = !manifold.contacts.empty();
+    if (rigid_body.on_ground) manifolds_.push_back(std::move(manifold));
   }
 
-  /// Finds an actor's contacts with all that has not looked for its own.
-  void meet(RigidBody& actor) {
-    const Object& object = *actor.object;
-    // If two can meet in this step, the faster has the other within twice its own travel.
-    for (RigidBody* neighbor : stage_.near(actor, 2.0 * glm::length(actor.travel) + skin)) {
+  /// Finds a rigid body's contacts with each neighbor that it has not been tested against, and wakes those that it
+  /// hits.
+  void collide(RigidBody& rigid_body) {
+    const Object& object = *rigid_body.object;
+    // If two rigid bodies can collide in this step, the faster one has the other within twice its own travel.
+    for (RigidBody* neighbor :
+         state_.neighbors(rigid_body, 2.0 * glm::length(rigid_body.travel) + speculative_margin)) {
       RigidBody& other = *neighbor;
-      const ObjectId& id = other.object->id;
-      if (!object.yields() && !other.object->yields()) continue;
-      if (other.awake && !met_.insert(std::minmax(id, object.id)).second) continue;
-      const bool leads = object.yields() && (!other.object->yields() || object.id < id);
-      Pair pair{leads ? &actor : &other, leads ? &other : &actor};
-      pair.contacts = pair_contacts(*pair.first, *pair.second,
-                                    (pair.first->motion().velocity - pair.second->motion().velocity) * seconds_);
-      fit_contacts(*pair.first, *pair.second, true, pair.contacts);
-      fit_contacts(*pair.second, *pair.first, false, pair.contacts);
-      if (pair.contacts.empty()) continue;
-      const double when = pair.contacts.front().when;
-      if (when > 0.0 && (meets_ground_before(actor, when) || meets_ground_before(other, when))) continue;
-      pairs_.push_back(std::move(pair));
-      if (other.awake || !other.object->yields()) continue;
-      met_.insert(std::minmax(id, object.id));
-      stage_.wake(other);
+      const ObjectId& id = other.id();
+      if (!object.is_pushable() && !other.is_pushable()) continue;
+      if (other.awake && !tested_.insert(std::minmax(id, object.id)).second) continue;
+      const bool is_first = object.is_pushable() && (!other.is_pushable() || object.id < id);
+      ContactManifold manifold{is_first ? &rigid_body : &other, is_first ? &other : &rigid_body};
+      manifold.contacts =
+          find_contacts(*manifold.first, *manifold.second,
+                        (manifold.first->motion().velocity - manifold.second->motion().velocity) * seconds_);
+      adjust_walker_contacts(*manifold.first, *manifold.second, true, manifold.contacts);
+      adjust_walker_contacts(*manifold.second, *manifold.first, false, manifold.contacts);
+      if (manifold.contacts.empty()) continue;
+      const double impact = manifold.contacts.front().time_of_impact;
+      if (impact > 0.0 && (hits_ground_before(rigid_body, impact) || hits_ground_before(other, impact))) continue;
+      manifolds_.push_back(std::move(manifold));
+      if (other.awake || !other.is_pushable()) continue;
+      tested_.insert(std::minmax(id, object.id));
+      state_.wake(other);
       predict(other);
-      stock_props(stage_, std::array{&other});
+      update_scatter_colliders(state_, std::array{&other});
     }
   }
 
-  bool meets_ground_before(const RigidBody& actor, double share) {
-    if (!actor.awake || !actor.is(Mobility::dynamic) || !actor.object->frame.spinning) return false;
-    return ground_stop(stage_.collider(actor.object->frame.body), actor, actor.point(), actor.travel * share)
+  bool hits_ground_before(const RigidBody& rigid_body, double fraction) {
+    if (!rigid_body.awake || !rigid_body.is(Mobility::dynamic) || !rigid_body.frame().spinning) return false;
+    return sweep_against_ground(collider_under(rigid_body), rigid_body, rigid_body.point(),
+                                rigid_body.travel * fraction)
         .has_value();
   }
 
-  /// Contacts were found for the velocities before the solver. What it has sent off another way goes no farther than
-  /// to the first thing in that way, which it meets in the next step.
-  void stop_short(RigidBody& actor) {
-    if (glm::distance(actor.travel, actor.planned) < actor.solid.inner_radius() / 2) return;
-    for (const RigidBody* other : stage_.near(actor, glm::length(actor.travel) + skin)) {
-      const glm::dvec3 relative = actor.travel - (other->awake ? other->travel : glm::dvec3(0.0));
-      const std::vector<Contact> contacts = pair_contacts(actor, *other, relative);
+  /// Contacts were found for the velocities before the solver. If the solver has deflected a rigid body, this stops its
+  /// travel at the first object in the new direction, which it then collides with in the next step.
+  void clip_travel(RigidBody& rigid_body) {
+    if (glm::distance(rigid_body.travel, rigid_body.predicted_travel) < rigid_body.solid.inner_radius() / 2) return;
+    for (const RigidBody* other : state_.neighbors(rigid_body, glm::length(rigid_body.travel) + speculative_margin)) {
+      const glm::dvec3 relative = rigid_body.travel - (other->awake ? other->travel : glm::dvec3(0.0));
+      const std::vector<ContactPoint> contacts = find_contacts(rigid_body, *other, relative);
       if (contacts.empty()) continue;
-      const Contact& contact = contacts.front();
-      const double excess = std::min(-glm::dot(relative, contact.normal) - std::max(contact.gap, 0.0),
-                                     -glm::dot(actor.travel, contact.normal));
-      if (excess > actor.solid.inner_radius() / 2) actor.travel += contact.normal * excess;
+      const ContactPoint& contact = contacts.front();
+      const double excess = std::min(-glm::dot(relative, contact.normal) - std::max(contact.separation, 0.0),
+                                     -glm::dot(rigid_body.travel, contact.normal));
+      if (excess > rigid_body.solid.inner_radius() / 2) rigid_body.travel += contact.normal * excess;
     }
   }
 
-  /// An island is all that yields and touches. What does not yield joins none, and may be in several.
-  void solve_islands() {
-    const std::vector<RigidBody*>& awake = stage_.awake;
-    std::vector<int> parents(awake.size());
-    for (int k = 0; k < std::ssize(awake); ++k) parents[k] = awake[k]->island = k;
-    const auto root = [&](const RigidBody* actor) {
-      int index = actor->island;
-      while (parents[index] != index) index = parents[index] = parents[parents[index]];
-      return index;
-    };
-    const auto yields = [](const RigidBody* actor) { return actor != nullptr && actor->object->yields(); };
-    for (const Pair& pair : pairs_) {
-      if (yields(pair.second)) parents[root(pair.first)] = root(pair.second);
-    }
-    // The solver's last word is the strongest, so a door that closes on a walker goes through it, and not it through
-    // the wall.
-    std::ranges::stable_partition(
-        pairs_, [](const Pair& pair) { return pair.second != nullptr && !pair.second->is(Mobility::fixed); });
-    std::map<int, std::vector<Pair*>> islands;
-    for (Pair& pair : pairs_) {
-      stage_.log.recall(pair);
-      islands[root(pair.first)].push_back(&pair);
-    }
-    for (const auto& [index, island] : islands) {
-      stage_.solver.solve(island, seconds_);
-      bool anchored = false;
-      bool restful = true;
-      for (const Pair* pair : island) {
-        stage_.log.record(*pair, until_);
-        anchored |= !yields(pair->second);
-        for (const RigidBody* actor : {pair->first, pair->second}) {
-          restful &= actor == nullptr || !actor->awake || actor->still_seconds >= sleep_seconds;
-        }
-        if (pair->second == nullptr) dig_in(*pair);
-      }
-      for (const Pair* pair : island) {
-        for (RigidBody* actor : {pair->first, pair->second}) {
-          if (!yields(actor)) continue;
-          actor->anchored = anchored;
-          actor->restful = anchored && restful;
-          actor->in_contact = !actor->restful;
-        }
-      }
-    }
+  /// Returns the full displacement. A supported rigid body gets no flight correction, which would lift it off its
+  /// support.
+  static glm::dvec3 full_travel(const RigidBody& rigid_body) {
+    return rigid_body.supported ? rigid_body.travel : rigid_body.travel + rigid_body.flight_correction;
   }
 
-  static void dig_in(const Pair& pair) {
-    RigidBody& actor = *pair.first;
-    const auto is_blow = [&](const Contact& contact) {
-      return -glm::dot(actor.start_velocity, contact.normal) > dig_speed;
-    };
-    if (!actor.is(Mobility::dynamic) || std::ranges::none_of(pair.contacts, is_blow)) return;
-    actor.travel = actor.motion().velocity = actor.motion().spin = glm::dvec3(0.0);
-  }
-
-  /// On an anchor, the velocity at the step's end is the step's: the curve of free flight would lift what rests.
-  static glm::dvec3 whole_travel(const RigidBody& actor) {
-    return actor.anchored ? actor.travel : actor.travel + actor.curve;
-  }
-
-  void move(RigidBody& actor) {
-    Motion& motion = actor.motion();
-    glm::dvec3 moved = actor.push;
-    glm::dvec3 left = whole_travel(actor);
-    double share = 1.0;
-    // A flyer slides on along the ground. Anything else waits there for the solver, in the next step.
-    for (int round = actor.is(Mobility::flyer) ? 4 : 1; round > 0; --round) {
-      const bool meets_ground = actor.object->yields() && actor.object->frame.spinning;
-      const auto stop = meets_ground
-                            ? ground_stop(stage_.collider(actor.object->frame.body), actor, actor.point() + moved, left)
-                            : std::nullopt;
-      share =
-          stop ? std::max(stop->distance - (actor.is(Mobility::flyer) ? flyer_standoff : 0.0), 0.0) / glm::length(left)
-               : 1.0;
-      moved += left * share;
+  void move(RigidBody& rigid_body) {
+    Motion& motion = rigid_body.motion();
+    glm::dvec3 moved = rigid_body.position_correction;
+    glm::dvec3 left = full_travel(rigid_body);
+    double fraction = 1.0;
+    const bool sweeps_ground = rigid_body.is_pushable() && rigid_body.frame().spinning;
+    // A flyer slides along the ground. Any other rigid body stops at the impact, which the next step's solver resolves.
+    for (int round = rigid_body.is(Mobility::flyer) ? 4 : 1; round > 0; --round) {
+      const auto stop =
+          sweeps_ground ? sweep_against_ground(collider_under(rigid_body), rigid_body, rigid_body.point() + moved, left)
+                        : std::nullopt;
+      fraction = stop ? std::max(stop->distance - standoff_of(rigid_body), 0.0) / glm::length(left) : 1.0;
+      moved += left * fraction;
       if (!stop) break;
-      left = (left - stop->normal * glm::dot(left, stop->normal)) * (1.0 - share);
+      left = (left - stop->normal * glm::dot(left, stop->normal)) * (1.0 - fraction);
     }
-    if (!actor.anchored) motion.velocity -= actor.acceleration * (seconds_ * (1.0 - share));
-    stage_.move_by(actor, moved);
-    rotate(heavens_, actor, actor.is(Mobility::dynamic) ? seconds_ * share : seconds_);
-    motion.velocity = no_longer_than(motion.velocity, Object::max_speed);
-    motion.spin = no_longer_than(motion.spin, Object::max_spin);
-    motion.rotation = rotation_by(actor.turn_push) * motion.rotation;
+    if (!rigid_body.supported) motion.velocity -= rigid_body.acceleration * (seconds_ * (1.0 - fraction));
+    state_.move_by(rigid_body, moved);
+    integrate_rotation(ephemeris_, rigid_body, rigid_body.is(Mobility::dynamic) ? seconds_ * fraction : seconds_);
+    motion.velocity = clamp_length(motion.velocity, Object::max_speed);
+    motion.spin = clamp_length(motion.spin, Object::max_spin);
+    motion.rotation = rotation_by(rigid_body.rotation_correction) * motion.rotation;
   }
 
   void move_walkers() {
@@ -229,70 +178,69 @@ class Step {
       glm::dvec3 velocity;
     };
     std::vector<Before> befores;
-    for (RigidBody* actor : stage_.awake) {
-      if (!actor->is(Mobility::walker)) continue;
-      actor->travel = whole_travel(*actor) + actor->push;
-      befores.push_back({actor, actor->footing == Footing::standing, actor->motion().velocity});
-      if (actor->footing == Footing::none) actor->support = {};
-      if (!actor->object->frame.spinning) actor->footing = Footing::none;
+    for (RigidBody* rigid_body : state_.awake) {
+      if (!rigid_body->is(Mobility::walker)) continue;
+      rigid_body->travel = full_travel(*rigid_body) + rigid_body->position_correction;
+      befores.push_back({rigid_body, rigid_body->ground_state == GroundState::standing, rigid_body->motion().velocity});
+      if (rigid_body->ground_state == GroundState::none) rigid_body->support = {};
+      if (!rigid_body->frame().spinning) rigid_body->ground_state = GroundState::none;
     }
-    for (const auto& [body, walkers] :
-         by_body(stage_.awake, [](const RigidBody& actor) { return actor.is(Mobility::walker); })) {
-      follow_ground(heavens_.bodies[body].ground, walkers);
-    }
+    const auto is_walker = [](const RigidBody& rigid_body) { return rigid_body.is(Mobility::walker); };
+    for (const auto& [body, walkers] : group_by_body(state_.awake, is_walker))
+      follow_ground(ephemeris_.bodies[body].ground, walkers);
     for (const auto& [walker, standing, velocity] : befores) {
-      stage_.move_by(*walker, walker->travel);
-      const glm::dvec3 up = walker->motion().rotation * glm::dvec3(0.0, 0.0, 1.0);
+      state_.move_by(*walker, walker->travel);
+      const glm::dvec3 up = walker->up();
       if (const double rise = step_onto_objects(objects_, *walker, standing); rise != 0.0)
-        stage_.move_by(*walker, up * rise);
-      if (walker->footing == Footing::none) continue;
+        state_.move_by(*walker, up * rise);
+      if (walker->ground_state == GroundState::none) continue;
       const double impulse = glm::dot(walker->motion().velocity - velocity, up) * walker->object->mass;
-      stage_.log.record_feet(*walker, std::max(impulse, 0.0), until_);
+      state_.contact_cache.record_support(*walker, std::max(impulse, 0.0), until_);
     }
   }
 
-  void rest() {
-    std::erase_if(stage_.awake, [this](RigidBody* actor) {
-      Object& object = *actor->object;
+  void update_sleep() {
+    std::erase_if(state_.awake, [this](RigidBody* rigid_body) {
+      Object& object = *rigid_body->object;
       Motion& motion = object.motion;
-      if (actor->is(Mobility::kinematic)) {
-        actor->awake = actor->goal || motion.velocity != glm::dvec3(0.0) || motion.spin != glm::dvec3(0.0);
+      if (rigid_body->is(Mobility::kinematic)) {
+        rigid_body->awake = rigid_body->target || motion.velocity != glm::dvec3(0.0) || motion.spin != glm::dvec3(0.0);
       }
-      if (actor->is(Mobility::walker)) {
-        const Object* const support = support_of(objects_, *actor);
-        const bool idle = actor->footing == Footing::standing &&
+      if (rigid_body->is(Mobility::walker)) {
+        const Object* const support = support_of(objects_, *rigid_body);
+        const bool idle = rigid_body->ground_state == GroundState::standing &&
                           (support == nullptr || support->mobility == Mobility::fixed) && object.control.turn == 0.0 &&
                           glm::length(object.control.velocity) == 0.0 && glm::length(motion.velocity) < 1e-9;
-        actor->still_seconds = idle ? actor->still_seconds + seconds_ : 0.0;
-        actor->awake = actor->still_seconds < sleep_seconds || actor->in_contact;
+        rigid_body->sleep_time = idle ? rigid_body->sleep_time + seconds_ : 0.0;
+        rigid_body->awake = rigid_body->sleep_time < sleep_seconds || rigid_body->in_active_island;
       }
-      if (actor->is(Mobility::dynamic)) {
-        const double turned = glm::length(turn_of(motion.rotation * glm::conjugate(actor->still_rotation)));
-        const double moved = glm::distance(motion.position - Position{}, actor->still_position - Position{}) +
-                             turned * actor->solid.outer_radius();
-        actor->still_seconds += seconds_;
-        if (!actor->anchored || moved > still_distance) {
-          std::tie(actor->still_seconds, actor->still_position, actor->still_rotation) =
+      if (rigid_body->is(Mobility::dynamic)) {
+        const double turned = glm::length(turn_of(motion.rotation * glm::conjugate(rigid_body->sleep_rotation)));
+        const double moved = glm::distance(motion.position - Position{}, rigid_body->sleep_position - Position{}) +
+                             turned * rigid_body->solid.outer_radius();
+        rigid_body->sleep_time += seconds_;
+        if (!rigid_body->supported || moved > sleep_distance) {
+          std::tie(rigid_body->sleep_time, rigid_body->sleep_position, rigid_body->sleep_rotation) =
               std::tuple(0.0, motion.position, motion.rotation);
         }
-        actor->awake = !actor->restful;
-        if (!actor->awake) motion.velocity = motion.spin = actor->acceleration = glm::dvec3(0.0);
+        rigid_body->awake = !rigid_body->can_sleep;
+        if (!rigid_body->awake) motion.velocity = motion.spin = rigid_body->acceleration = glm::dvec3(0.0);
       }
-      return !actor->awake;
+      return !rigid_body->awake;
     });
   }
 
-  PhysicsState& stage_;
+  PhysicsState& state_;
   Objects& objects_;
-  Ephemeris heavens_;
+  Ephemeris ephemeris_;
   WorldTime until_;
   double seconds_;
-  std::vector<Pair> pairs_;
-  std::set<std::pair<ObjectId, ObjectId>> met_;
+  std::vector<ContactManifold> manifolds_;
+  std::set<std::pair<ObjectId, ObjectId>> tested_;
 };
 
 }  // namespace
 
-void take_step(PhysicsState& stage, WorldTime until) { Step(stage, until).run(); }
+void take_step(PhysicsState& state, WorldTime until) { Step(state, until).run(); }
 
 }  // namespace stillpoint::engine::physics

@@ -9,7 +9,7 @@
 namespace stillpoint::engine {
 namespace {
 
-/// After a comma, and with no sign on a zero.
+/// Appends a comma and the number. A number that rounds to zero has no sign.
 void append_number(std::string& row, double number, int decimals) {
   const std::string text = fmt::format("{:.{}f}", number, decimals);
   row.append(",").append(text, text.find_first_not_of("-0.") == std::string::npos && text.front() == '-' ? 1 : 0);

@@ -7,10 +7,11 @@
 
 namespace stillpoint::engine {
 
+/// The header row of the table that `write_tracks` writes.
 inline constexpr std::string_view track_header = "time,name,body,lat,lon,above_ground,x,y,z,vx,vy,vz,qx,qy,qz,qw\n";
 
-/// Writes a comma-separated row for each object, in the spinning frame of the body that it is near. One that is near
-/// none is in the system's frame, and has no body and no coordinates.
+/// Writes one CSV row for each object at the world's present time, in the spinning frame of the object's body. An
+/// object in the system's frame is written in that frame, with no body and no coordinates.
 void write_tracks(const World& world, std::ostream& output);
 
 }  // namespace stillpoint::engine

@@ -10,22 +10,22 @@
 namespace stillpoint::engine {
 namespace {
 
-/// A line of sight leaves out this much at each end.
-constexpr double sight_slack = 0.02;
+/// A line of sight is shortened by this many meters at each end.
+constexpr double sight_line_inset = 0.02;
 
-/// A cast as another frame sees it. The rotation is from the cast's own axes.
-struct Seen {
+/// A cast's origin and direction, converted to another frame.
+struct ConvertedCast {
   Motion motion;
   glm::dvec3 direction;
 
-  Seen(const Ephemeris& ephemeris, const Cast& cast, Frame frame)
+  ConvertedCast(const Ephemeris& ephemeris, const Cast& cast, Frame frame)
       : motion(ephemeris.convert({cast.origin}, cast.frame, frame)),
         direction(frame == cast.frame ? cast.direction : motion.rotation * cast.direction) {}
 };
 
-/// Sets the hit's position and normal from those in `frame`.
-void bring_back(const Ephemeris& ephemeris, const Cast& cast, Frame frame, const Position& position,
-                const glm::dvec3& normal, CastHit& hit) {
+/// Sets the hit's position and normal by converting them from `frame` to the cast's frame.
+void set_hit_point(const Ephemeris& ephemeris, const Cast& cast, Frame frame, const Position& position,
+                   const glm::dvec3& normal, CastHit& hit) {
   const Motion motion = ephemeris.convert({position}, frame, cast.frame);
   hit.position = motion.position;
   hit.normal = motion.rotation * normal;
@@ -33,32 +33,34 @@ void bring_back(const Ephemeris& ephemeris, const Cast& cast, Frame frame, const
 
 void cast_in_frame(const Ephemeris& ephemeris, const Objects& objects, Frame frame, const ObjectIndex& index,
                    const Cast& cast, CastHit& hit) {
-  const Seen seen(ephemeris, cast, frame);
+  const ConvertedCast converted(ephemeris, cast, frame);
   const auto range = [&] { return std::min(cast.range, hit.distance); };
-  const auto enter = [&](const glm::dvec3& low, const glm::dvec3& high, double reach) {
-    const double margin = reach + cast.radius;
-    const Range span = box_span({.direction = seen.direction, .range = range()}, low - margin, high + margin);
+  const auto enter = [&](const glm::dvec3& low, const glm::dvec3& high, double max_radius) {
+    const double margin = max_radius + cast.radius;
+    const Range span = box_span({.direction = converted.direction, .range = range()}, low - margin, high + margin);
     return span.low <= span.high;
   };
-  index.search(seen.motion.position, enter, [&](const ObjectIndex::Entry& entry, const glm::dvec3& offset) {
-    const double nearest = glm::clamp(glm::dot(offset, seen.direction), 0.0, range());
-    if (entry.id == cast.ignore || glm::distance(seen.direction * nearest, offset) > entry.reach + cast.radius) return;
+  index.search(converted.motion.position, enter, [&](const ObjectIndex::Entry& entry, const glm::dvec3& offset) {
+    const double nearest = glm::clamp(glm::dot(offset, converted.direction), 0.0, range());
+    if (entry.id == cast.ignore || glm::distance(converted.direction * nearest, offset) > entry.reach + cast.radius)
+      return;
     const Object& object = objects.at(entry.id);
-    const auto gap_at = [&](double distance) {
-      const SurfaceDistance gap = object.gap(seen.direction * distance - offset);
-      return SurfaceDistance{gap.distance - cast.radius, gap.normal};
+    const auto separation_at = [&](double distance) {
+      return object.signed_distance(converted.direction * distance - offset, cast.radius);
     };
-    if (gap_at(0.0).distance < -cast.radius || (cast.sight && gap_at(cast.range).distance <= 0.0)) return;
-    const std::optional<SweepHit> touch = first_touch(seen.direction, range(), gap_at);
-    if (!touch || touch->distance >= hit.distance || glm::dot(touch->normal, seen.direction) >= 0.0) return;
+    if (separation_at(0.0).distance < -cast.radius || (cast.is_sight_line && separation_at(cast.range).distance <= 0.0))
+      return;
+    const std::optional<SweepHit> impact = first_touch(converted.direction, range(), separation_at);
+    if (!impact || impact->distance >= hit.distance || glm::dot(impact->normal, converted.direction) >= 0.0) return;
 
-    const Position position = seen.motion.position + (seen.direction * touch->distance - touch->normal * cast.radius);
+    const Position position =
+        converted.motion.position + (converted.direction * impact->distance - impact->normal * cast.radius);
     hit = {.what = CastHit::What::object,
-           .distance = touch->distance,
+           .distance = impact->distance,
            .body = frame.body,
            .object = object.id,
            .tag = object.tag};
-    bring_back(ephemeris, cast, frame, position, touch->normal, hit);
+    set_hit_point(ephemeris, cast, frame, position, impact->normal, hit);
     if (frame.body == Frame::no_body) return;
     const Shape& shape = ephemeris.bodies[frame.body].ground.shape();
     const Location location = shape.locate(ephemeris.convert({position}, frame, {frame.body, true}).position);
@@ -67,6 +69,7 @@ void cast_in_frame(const Ephemeris& ephemeris, const Objects& objects, Frame fra
   });
 }
 
+/// Tests the sea, the ground and the scatter of one body. Rays and scatter searches are gathered and run in batches.
 void cast_at_body(const Ephemeris& ephemeris, int body, std::span<const Cast> casts, std::span<CastHit> hits) {
   const Ground& ground = ephemeris.bodies[body].ground;
   const Shape& shape = ground.shape();
@@ -78,19 +81,19 @@ void cast_at_body(const Ephemeris& ephemeris, int body, std::span<const Cast> ca
                .body = body,
                .where = shape.coordinates(found.location.site),
                .height = found.location.height};
-    bring_back(ephemeris, casts[k], frame, shape.position(found.location), found.normal, hits[k]);
+    set_hit_point(ephemeris, casts[k], frame, shape.position(found.location), found.normal, hits[k]);
     return true;
   };
 
   std::vector<Ray> rays;
-  std::vector<std::size_t> owners;
+  std::vector<std::size_t> ray_casts;
   std::vector<Probe> probes;
-  std::vector<std::size_t> probers;
+  std::vector<std::size_t> probe_casts;
   for (std::size_t k = 0; k < casts.size(); ++k) {
     const Cast& cast = casts[k];
     if (cast.range < 0.0 || !ephemeris.share_space(cast.frame, frame)) continue;
-    const Seen seen(ephemeris, cast, frame);
-    Ray ray{seen.motion.position - Position{}, seen.direction, std::min(cast.range, hits[k].distance)};
+    const ConvertedCast converted(ephemeris, cast, frame);
+    Ray ray{converted.motion.position - Position{}, converted.direction, std::min(cast.range, hits[k].distance)};
     if (const std::optional<double> distance = cast.sea ? sea_distance(ground, ray, cast.radius) : std::nullopt) {
       const Location center = shape.locate(ray.at(*distance));
       keep(k, CastHit::What::sea, {*distance, {center.site, center.height - cast.radius}, shape.up(center.site)});
@@ -98,11 +101,11 @@ void cast_at_body(const Ephemeris& ephemeris, int body, std::span<const Cast> ca
     }
     if (cast.scatter && !ground.definition().scatter.empty()) {
       probes.push_back({ray, cast.radius});
-      probers.push_back(k);
+      probe_casts.push_back(k);
     }
     if (cast.radius == 0.0) {
       rays.push_back(ray);
-      owners.push_back(k);
+      ray_casts.push_back(k);
       continue;
     }
     const double tolerance = cast.tolerance > 0.0 ? cast.tolerance : sweep_tolerance(cast.radius);
@@ -112,20 +115,20 @@ void cast_at_body(const Ephemeris& ephemeris, int body, std::span<const Cast> ca
   std::vector<std::optional<GroundHit>> found(rays.size());
   cast_rays(ground, rays, found);
   for (std::size_t k = 0; k < rays.size(); ++k) {
-    if (const auto& hit = found[k]) keep(owners[k], CastHit::What::ground, *hit);
+    if (const auto& hit = found[k]) keep(ray_casts[k], CastHit::What::ground, *hit);
   }
 
   for (std::size_t k = 0; k < probes.size(); ++k)
-    probes[k].ray.range = std::min(probes[k].ray.range, hits[probers[k]].distance);
+    probes[k].ray.range = std::min(probes[k].ray.range, hits[probe_casts[k]].distance);
   search_scatter(ground, probes, [&](std::size_t k, const ScatterInstance& instance) {
     Probe& probe = probes[k];
-    const std::optional<SweepHit> touch = touch_of(shape, instance, probe, casts[probers[k]].sight);
-    if (!touch) return;
-    const Location point = shape.locate(probe.ray.at(touch->distance) - touch->normal * probe.radius);
-    if (keep(probers[k], CastHit::What::scatter, {touch->distance, point, touch->normal}))
-      hits[probers[k]].kind = instance.kind;
-    // Whether a limb holds a sight line's end depends on where that is.
-    if (!casts[probers[k]].sight) probe.ray.range = touch->distance;
+    const std::optional<SweepHit> impact = touch_of(shape, instance, probe, casts[probe_casts[k]].is_sight_line);
+    if (!impact) return;
+    const Location point = shape.locate(probe.ray.at(impact->distance) - impact->normal * probe.radius);
+    if (keep(probe_casts[k], CastHit::What::scatter, {impact->distance, point, impact->normal}))
+      hits[probe_casts[k]].kind = instance.kind;
+    // A line of sight keeps its length, because its end decides which shapes it ignores.
+    if (!casts[probe_casts[k]].is_sight_line) probe.ray.range = impact->distance;
   });
 }
 
@@ -147,13 +150,13 @@ void check_cast(Cast& cast, std::size_t bodies) {
 
 Cast sight_line(Frame frame, const Position& from, const Position& to) {
   const double length = glm::length(to - from);
-  if (length <= 2 * sight_slack) return {.frame = frame, .origin = from, .range = -1.0, .objects = false};
+  if (length <= 2 * sight_line_inset) return {.frame = frame, .origin = from, .range = -1.0, .objects = false};
   const glm::dvec3 direction = (to - from) / length;
   return {.frame = frame,
-          .origin = from + direction * sight_slack,
+          .origin = from + direction * sight_line_inset,
           .direction = direction,
-          .range = length - 2 * sight_slack,
-          .sight = true};
+          .range = length - 2 * sight_line_inset,
+          .is_sight_line = true};
 }
 
 void cast_at_objects(const Ephemeris& ephemeris, const Objects& objects, std::span<const Cast> casts,

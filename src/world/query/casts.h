@@ -2,50 +2,53 @@
 
 #include "world/scene/objects.h"
 
-// Rays and moving spheres against all that a world has. Objects and ground are two steps, since the first needs the
-// object system to stand still and the second, which takes far longer, only a copy of the bodies.
+// Ray casts and sphere casts against a whole world. There are two passes, because the pass over the objects needs them
+// not to change, while the much slower pass over the ground needs only a copy of the bodies and so no lock.
 namespace stillpoint::engine {
 
+/// A ray, or a sphere swept along a ray. The flags choose what it can hit besides the ground.
 struct Cast {
   Frame frame;
   Position origin;
   glm::dvec3 direction{0.0, 0.0, -1.0};
   double range = HUGE_VAL;
-  double radius = 0.0;  ///< Zero for a ray.
+  double radius = 0.0;  ///< It is zero for a ray.
   ObjectId ignore;
   bool objects = true;
   bool sea = false;
-  double tolerance = 0.0;  ///< Of a sweep against the ground; zero for the default.
+  double tolerance = 0.0;  ///< The error allowed in a sphere cast against the ground, or zero for the default.
   bool scatter = true;
-  bool sight = false;  ///< It passes through an object that holds its end, as through one that holds its start.
+  bool is_sight_line = false;  ///< Whether it also ignores shapes that contain its end, and not only its start.
 };
 
+/// The nearest hit of a cast so far.
 struct CastHit {
   enum class What : std::uint8_t { nothing, ground, sea, object, scatter };
 
   What what = What::nothing;
   double distance = HUGE_VAL;
-  Position position;  ///< Of the point touched. This and the normal are in the cast's frame.
+  Position position;  ///< The point of contact. It and the normal are in the cast's frame.
   glm::dvec3 normal{0.0};
-  int body = Frame::no_body;  ///< That was hit, or whose frame the object is in.
+  int body = Frame::no_body;  ///< The body that was hit, or whose frame the object is in.
   Coordinates where;
-  double height = 0.0;  ///< Of the point, above that body's datum.
+  double height = 0.0;  ///< The height of the point above that body's datum.
   ObjectId object;
   std::uint64_t tag = 0;
-  ScatterKind kind = ScatterKind::rock;  ///< Of scatter.
+  ScatterKind kind = ScatterKind::rock;  ///< It is valid only for a hit on scatter.
 };
 inline constexpr std::array<std::string_view, 5> hit_names{"nothing", "ground", "sea", "object", "scatter"};
 
-/// The object's, the kind of scatter, or the body's.
+/// Returns the name of the object, the kind of scatter or the body that was hit.
 std::string name_of(const CastHit& hit, const Ephemeris& ephemeris, const Objects& objects);
 
-/// Throws for a number that is past its limit, and normalizes the direction.
+/// Throws an `Error` if a value is out of range, and normalizes the direction.
 void check_cast(Cast& cast, std::size_t bodies);
 
-/// The cast that hits whatever stands between two points. Either may be on the ground.
+/// Returns a cast that hits whatever blocks the line of sight between two points. Either point may lie on the ground.
 Cast sight_line(Frame frame, const Position& from, const Position& to);
 
-/// Each replaces a hit with a nearer one, if it finds one.
+/// Each of these replaces `hits[k]` if it finds a nearer hit for `casts[k]`. `cast_at_ground` also tests the sea and
+/// scatter.
 void cast_at_objects(const Ephemeris& ephemeris, const Objects& objects, std::span<const Cast> casts,
                      std::span<CastHit> hits);
 void cast_at_ground(const Ephemeris& ephemeris, std::span<const Cast> casts, std::span<CastHit> hits);

@@ -11,19 +11,19 @@ namespace {
 
 constexpr std::size_t height_rows = 4096;
 
-/// Rows that one thread finishes.
+/// A batch of rows that one thread processes.
 struct HeightBatch {
   std::vector<Site> sites;
-  std::string fields;  ///< Of all its rows, each with its last comma.
-  std::vector<std::size_t> ends;
+  std::string fields;             ///< The input text of all rows, each with a trailing comma.
+  std::vector<std::size_t> ends;  ///< Where each row ends in `fields`.
   std::string text;
 
-  /// False at the end of the list.
+  /// Refills the batch, and returns false at the end of the list.
   bool read(PointList& list) {
     sites.clear();
     fields.clear();
     ends.clear();
-    while (sites.size() < height_rows && fields.size() < row_batches::most_bytes) {
+    while (sites.size() < height_rows && fields.size() < row_batches::max_bytes) {
       if (!list.next()) return false;
       row_batches::append_fields(fields, list);
       sites.push_back(list.site());

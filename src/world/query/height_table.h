@@ -8,10 +8,10 @@
 
 namespace stillpoint::engine {
 
-/// With 6 decimals, and no sign on a zero.
+/// Formats a height with 6 decimals. A height that rounds to zero has no sign.
 std::string height_text(double height);
 
-/// Writes the list's rows, comma-separated, with a last column `height`. Its memory does not grow with the list.
+/// Writes the list's rows as CSV, with an added column `height`. Memory use does not grow with the list.
 void write_height_table(const Ground& ground, PointList& list, ThreadPool& pool, std::ostream& output);
 
 }  // namespace stillpoint::engine

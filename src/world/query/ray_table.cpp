@@ -26,10 +26,10 @@ struct Columns {
   std::optional<PointList::Column> range;
 };
 
-/// Rows that one thread finishes.
+/// A batch of rows that one thread processes.
 struct RayBatch {
   struct Row {
-    std::string fields;  ///< With its last comma.
+    std::string fields;  ///< The row's input text, with a trailing comma.
     Coordinates where;
     double altitude;
     Attitude attitude;
@@ -39,12 +39,12 @@ struct RayBatch {
   std::vector<Site> sites;
   std::string text;
 
-  /// False at the end of the list.
+  /// Refills the batch, and returns false at the end of the list.
   bool read(PointList& list, const Columns& columns, const RayDefaults& defaults) {
     rows.clear();
     sites.clear();
     const auto number = [&](const auto& column, double fallback) { return list.number(column).value_or(fallback); };
-    for (std::size_t bytes = 0; rows.size() < ray_rows && bytes < row_batches::most_bytes;
+    for (std::size_t bytes = 0; rows.size() < ray_rows && bytes < row_batches::max_bytes;
          bytes += rows.back().fields.size()) {
       if (!list.next()) return false;
       Row& row = rows.emplace_back(
@@ -69,7 +69,7 @@ struct RayBatch {
     for (std::size_t k = 0; k < rows.size(); ++k) {
       const Position position =
           shape.position({sites[k], body.base_height({sites[k], heights[k]}, defaults.above) + rows[k].altitude});
-      casts.emplace_back(aimed(shape, defaults.cast, {position, rows[k].where}, rows[k].attitude)).range =
+      casts.emplace_back(aim_cast(shape, defaults.cast, {position, rows[k].where}, rows[k].attitude)).range =
           rows[k].range;
     }
     std::vector<CastHit> hits(casts.size());
@@ -96,7 +96,7 @@ struct RayBatch {
 
 }  // namespace
 
-Cast aimed(const Shape& shape, Cast cast, const Place& place, const Attitude& attitude) {
+Cast aim_cast(const Shape& shape, Cast cast, const Place& place, const Attitude& attitude) {
   cast.origin = place.position;
   cast.direction = shape.body_from_local(place.where) * local_direction(attitude.heading, attitude.pitch);
   return cast;

@@ -9,17 +9,17 @@
 
 namespace stillpoint::engine {
 
-/// What a row of rays takes where it has no column, or an empty one.
+/// The values that a row's ray takes where the table has no column or an empty field.
 struct RayDefaults {
   Cast cast;
   Attitude attitude;
   Above above = Above::surface;
 };
 
-/// The same cast from another place, and in the direction of an attitude there.
-Cast aimed(const Shape& shape, Cast cast, const Place& place, const Attitude& attitude);
+/// Returns `cast` with its origin at `place`, pointing along the heading and pitch of `attitude` there.
+Cast aim_cast(const Shape& shape, Cast cast, const Place& place, const Attitude& attitude);
 
-/// Casts the ray of each row, and writes the rows, comma-separated, with what each hit. Its memory does not grow with
+/// Casts the ray of each row, and writes the rows as CSV with added columns for the hit. Memory use does not grow with
 /// the list.
 void write_ray_table(const World& world, const RayDefaults& defaults, PointList& list, ThreadPool& pool,
                      std::ostream& output);

@@ -10,19 +10,20 @@ namespace stillpoint::engine {
 enum class Form : std::uint8_t { sphere, box, capsule };
 inline constexpr std::array<std::string_view, 3> form_names{"sphere", "box", "capsule"};
 
-/// The shape with which an object collides, on its own axes.
+/// The shape with which an object collides, in meters on the object's own axes. A capsule's axis is z.
 struct ColliderShape {
   static constexpr double min_size = 0.001;
   static constexpr double max_size = 1e5;
 
   Form form = Form::sphere;
-  double radius = 0.5;    ///< Of a sphere or a capsule.
-  double height = 1.8;    ///< Of a capsule, from tip to tip.
-  glm::dvec3 size{1.0};   ///< Of a box.
-  double rounding = 0.0;  ///< Of a box's edges. Only scatter has any.
+  double radius = 0.5;    ///< The radius of a sphere or a capsule.
+  double height = 1.8;    ///< The height of a capsule, from tip to tip.
+  glm::dvec3 size{1.0};   ///< The side lengths of a box.
+  double rounding = 0.0;  ///< The radius of a box's edges. Only scatter colliders are rounded.
 
+  /// Returns the shape as a rounded box, which is the one primitive that collision detection and casts use.
   [[nodiscard]] RoundedBox solid() const;
-  /// Throws an `Error` for a dimension that is past its limit, or that the form does not have.
+  /// Throws an `Error` if a dimension is out of range, or if a shape other than a box has a `size`.
   void check() const;
 };
 
@@ -32,7 +33,7 @@ struct ContactMaterial {
   double restitution = 0.0;
   double rolling_resistance = 0.05;
 
-  /// Throws an `Error` for a number that is past its limit.
+  /// Throws an `Error` if a value is out of range.
   void check() const;
 };
 

@@ -8,12 +8,14 @@
 namespace stillpoint::engine {
 namespace {
 
+/// An object leaves a frame at this multiple of the distance at which it enters.
 constexpr double hysteresis = 1.02;
 
 int parent_of(const Body& body) { return body.parent ? static_cast<int>(*body.parent) : Frame::no_body; }
 bool is_flat(const Body& body) { return body.ground.shape().flat(); }
 
-/// Up to here gravity is along the normal; from three times as high it is toward the center.
+/// Returns the height up to which gravity is along the datum's normal. From three times that height upward it points to
+/// the center.
 double level_height(const Body& body) {
   return std::max(body.ground.height_bounds().high, std::min(0.005 * body.ground.shape().radius(), max_height));
 }
@@ -25,10 +27,11 @@ double spinning_radius(const Body& body) {
 
 double influence_radius(const Body& body) { return std::max(body.influence, 1.25 * spinning_radius(body)); }
 
-/// Bodies may be far enough apart to overflow a difference of positions.
+/// Subtracts in doubles, because bodies may be far enough apart to overflow a difference of positions.
 double distance_between(const Position& a, const Position& b) { return glm::distance(a - Position{}, b - Position{}); }
 
-double nearest_pass(const Motion& motion, const Motion& center, double seconds) {
+/// Returns the least distance between two straight-line motions within the next `seconds`.
+double closest_approach(const Motion& motion, const Motion& center, double seconds) {
   const glm::dvec3 offset = (motion.position - Position{}) - (center.position - Position{});
   const glm::dvec3 travel = (motion.velocity - center.velocity) * seconds;
   return glm::length(offset +
@@ -39,17 +42,18 @@ bool overlap(const Body& a, const Body& b, double distance) {
   return distance < a.ground.shape().radius() + b.ground.shape().radius();
 }
 
-glm::dvec3 central_pull(double attraction, double radius, const glm::dvec3& point) {
+glm::dvec3 point_mass_gravity(double attraction, double radius, const glm::dvec3& point) {
   const double distance = std::max(glm::length(point), 0.05 * radius);
   return point * (-attraction / (distance * distance * distance));
 }
 
-glm::dvec3 central_pull(const Body& body, const glm::dvec3& point) {
-  return central_pull(body.attraction(), body.ground.shape().radius(), point);
+glm::dvec3 point_mass_gravity(const Body& body, const glm::dvec3& point) {
+  return point_mass_gravity(body.attraction(), body.ground.shape().radius(), point);
 }
 
-/// A real planet bulges until its gravity and its spin together point along its normal. A datum may be any shape
-/// and spin at any rate, so near the ground the pull along it is dropped. Higher up, orbits are Kepler's.
+/// A real planet bulges until gravity and the centrifugal force together point along its normal. A datum may have any
+/// shape and spin at any rate, so near the ground the component along the datum is discarded. Higher up, the field
+/// blends into that of a point mass, so orbits are Keplerian.
 glm::dvec3 spinning_acceleration(const Body& body, const glm::dvec3& point, const glm::dvec3& velocity) {
   const Shape& shape = body.ground.shape();
   const glm::dvec3 spin = body.frame.spin();
@@ -62,8 +66,8 @@ glm::dvec3 spinning_acceleration(const Body& body, const glm::dvec3& point, cons
   const double to_earth = body.normal_gravity ? wgs84::angular_velocity / glm::length(spin) : 0.0;
   const double spin_factor = std::abs(to_earth - 1.0) < 0.01 ? to_earth * to_earth : 1.0;
   const glm::dvec3 level = up * (glm::dot(centrifugal, up) * spin_factor - pull);
-  const double far = glm::smoothstep(1.0, 3.0, location.height / level_height(body));
-  return glm::mix(level, central_pull(body, point) + centrifugal, far) - 2.0 * glm::cross(spin, velocity);
+  const double blend = glm::smoothstep(1.0, 3.0, location.height / level_height(body));
+  return glm::mix(level, point_mass_gravity(body, point) + centrifugal, blend) - 2.0 * glm::cross(spin, velocity);
 }
 
 }  // namespace
@@ -71,7 +75,7 @@ glm::dvec3 spinning_acceleration(const Body& body, const glm::dvec3& point, cons
 Motion Ephemeris::convert(Motion motion, Frame from, Frame to) const {
   if (from == to) return motion;
   if (from.spinning) motion = bodies[from.body].frame.to_inertial(motion, time);
-  // A parent comes before its children, so the later of two bodies is never above the other.
+  // A parent precedes its children, so the body with the greater index is never an ancestor of the other.
   std::vector<int> descent;
   for (int up = from.body, down = to.body; up != down;) {
     if (up > down) {
@@ -98,21 +102,22 @@ std::optional<Motion> Ephemeris::try_convert(const Motion& motion, Frame from, F
 bool Ephemeris::is_low(const Motion& motion, Frame frame, double seconds) const {
   if (frame.body == Frame::no_body) return false;
   const Body& body = bodies[frame.body];
-  return is_flat(body) || nearest_pass(motion, {}, seconds) < body.ground.shape().radius() + 2.0 * level_height(body);
+  return is_flat(body) ||
+         closest_approach(motion, {}, seconds) < body.ground.shape().radius() + 2.0 * level_height(body);
 }
 
 Frame Ephemeris::next_frame(const Motion& motion, Frame frame, double seconds) const {
   if (is_low(motion, frame, seconds)) return {frame.body, true};
-  // A close moon may well be inside its planet's spinning frame.
+  // Moons are tested first, because a close moon may be inside its planet's spinning frame.
   const Motion inertial = try_convert(motion, frame, {frame.body, false}).value_or(motion);
   for (int index = frame.body + 1; index < std::ssize(bodies); ++index) {
     const Body& child = bodies[index];
     if (parent_of(child) != frame.body || is_flat(child)) continue;
-    if (nearest_pass(inertial, child.frame.center(time), seconds) < influence_radius(child)) return {index, false};
+    if (closest_approach(inertial, child.frame.center(time), seconds) < influence_radius(child)) return {index, false};
   }
   if (frame.body == Frame::no_body) return frame;
   const Body& body = bodies[frame.body];
-  const double distance = nearest_pass(inertial, {}, seconds);
+  const double distance = closest_approach(inertial, {}, seconds);
   if (distance < spinning_radius(body) * (frame.spinning ? hysteresis : 1.0)) return {frame.body, true};
   return {distance > influence_radius(body) * hysteresis ? parent_of(body) : frame.body, false};
 }
@@ -135,30 +140,31 @@ glm::dmat3 Ephemeris::stars_from(Frame frame) const {
 }
 
 glm::dvec3 Ephemeris::to_sun(Frame frame, const Position& position) const {
-  constexpr glm::dvec3 far_along_x{1.496e11, 0.0, 0.0};
-  if (!bodies.front().sun || !share_space(frame, Frame::system())) return far_along_x;
+  constexpr glm::dvec3 default_sun{1.496e11, 0.0, 0.0};
+  if (!bodies.front().sun || !share_space(frame, Frame::system())) return default_sun;
   const std::optional<Motion> seen = try_convert({position}, frame, Frame::system());
-  return seen && seen->position != Position{} ? -(seen->position - Position{}) : far_along_x;
+  return seen && seen->position != Position{} ? -(seen->position - Position{}) : default_sun;
 }
 
 glm::dvec3 Ephemeris::acceleration(Frame frame, const glm::dvec3& point, const glm::dvec3& velocity) const {
   if (frame.body != Frame::no_body) {
     const Body& body = bodies[frame.body];
     if (is_flat(body)) return {0.0, 0.0, -body.gravity};
-    return frame.spinning ? spinning_acceleration(body, point, velocity) : central_pull(body, point);
+    return frame.spinning ? spinning_acceleration(body, point, velocity) : point_mass_gravity(body, point);
   }
-  if (const std::optional<Sun>& sun = bodies.front().sun) return central_pull(sun->attraction(), sun->radius, point);
+  if (const std::optional<Sun>& sun = bodies.front().sun)
+    return point_mass_gravity(sun->attraction(), sun->radius, point);
   glm::dvec3 total(0.0);
   for (const Body& body : bodies) {
-    if (!body.parent && !is_flat(body)) total += central_pull(body, point - (body.frame.origin - Position{}));
+    if (!body.parent && !is_flat(body)) total += point_mass_gravity(body, point - (body.frame.origin - Position{}));
   }
   return total;
 }
 
-void find_influences(std::span<Body> bodies) {
+void compute_spheres_of_influence(std::span<Body> bodies) {
   for (Body& body : bodies) {
     if (body.parent || body.sun) {
-      // Laplace's sphere of influence.
+      // This is Laplace's sphere of influence, limited to half the distance.
       const double distance =
           body.frame.orbit ? body.frame.orbit->semi_major_axis : distance_between(body.frame.origin, {});
       const double greater = body.parent ? bodies[*body.parent].attraction() : body.sun.value_or(Sun{}).attraction();
@@ -171,7 +177,7 @@ void find_influences(std::span<Body> bodies) {
         body.influence = std::min(body.influence, 0.45 * distance);
     }
   }
-  // A moon is reached only from its parent's frame, so that must hold it.
+  // A moon's frame is entered only from its parent's, so the parent's sphere must contain the moon's.
   for (auto body = bodies.rbegin(); body != bodies.rend(); ++body) {
     const auto& orbit = body->frame.orbit;
     const double farthest =

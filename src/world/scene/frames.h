@@ -4,10 +4,11 @@
 
 #include "ground/body.h"
 
-// The tree of frames: the system's, in it each body's non-rotating frame with those of its moons, and in that its
-// spinning one.
+// Reference frames form a tree. Its root is the system's frame. Each body has a non-rotating frame, which contains the
+// frames of its moons and the body's own spinning frame, in which its ground is at rest.
 namespace stillpoint::engine {
 
+/// Names a reference frame by the index of its body. The default is the spinning frame of the first body.
 struct Frame {
   static constexpr int no_body = -1;
 
@@ -18,42 +19,48 @@ struct Frame {
   friend auto operator<=>(const Frame&, const Frame&) = default;
 };
 
-/// The bodies at one moment.
+/// The bodies at one moment, from which it converts between frames and computes gravity and the sun's direction. It is
+/// a cheap view that does not own the bodies.
 struct Ephemeris {
   std::span<const Body> bodies;
   WorldTime time{};
 
-  /// The same motion as another frame sees it, by way of the nearest frame that holds both.
+  /// Returns a motion as seen from another frame. It converts through the lowest common ancestor of the two frames, so
+  /// distances higher up the tree cost no precision. Throws if a position on the way is out of range.
   [[nodiscard]] Motion convert(Motion motion, Frame from, Frame to) const;
 
-  /// None where a frame on the way does not reach so far.
+  /// Does the same as `convert`, but returns nothing instead of throwing.
   [[nodiscard]] std::optional<Motion> try_convert(const Motion& motion, Frame from, Frame to) const;
 
-  /// Whether something is, or in `seconds` will be, so near its frame's body that no frame but the spinning one will
-  /// do.
+  /// Returns whether a motion is, or within `seconds` will be, so close to its frame's body that it must be in that
+  /// body's spinning frame.
   [[nodiscard]] bool is_low(const Motion& motion, Frame frame, double seconds) const;
-  /// The frame that a free object belongs in: the next one up or down the tree, or its own. It enters a frame
-  /// `seconds` early, and leaves one a little late, so that it neither skips one nor flickers between two.
+  /// Returns the frame that a freely moving object belongs in: its own, or the next one up or down the tree. An object
+  /// enters a frame `seconds` early, so that it cannot skip the frame, and leaves with hysteresis, so that it does not
+  /// flicker between two.
   [[nodiscard]] Frame next_frame(const Motion& motion, Frame frame, double seconds) const;
 
-  /// Whether things in two frames can meet. A plane is a world to itself, and so is a body that overlaps the other, or
-  /// is farther from it than positions reach.
+  /// Returns whether objects in two frames can meet. A plane is isolated from all other bodies. Two bodies are also
+  /// isolated from each other if they overlap, or if their distance is beyond the range of `Position`.
   [[nodiscard]] bool share_space(Frame a, Frame b) const;
 
-  /// Turns a frame's axes into those of the stars. A plane stands still, but has the sky of a place on the equator.
+  /// Returns the rotation from a frame's axes to the inertial axes. A plane does not rotate, but has the sky of a place
+  /// on the equator.
   [[nodiscard]] glm::dmat3 stars_from(Frame frame) const;
-  /// From a place to the sun's center, in meters on the axes of the stars. With no `Sun`, it is 1 AU along x.
+  /// Returns the vector from a position to the sun's center, in meters on the inertial axes. If the world has no `Sun`,
+  /// or the frame is isolated from it, the result is 1 AU along x.
   [[nodiscard]] glm::dvec3 to_sun(Frame frame, const Position& position) const;
-  /// The same as a unit vector, on the frame's own axes.
+  /// Returns the direction to the sun as a unit vector on the frame's own axes.
   [[nodiscard]] glm::dvec3 sun(Frame frame, const Position& position) const {
     return glm::normalize(to_sun(frame, position)) * stars_from(frame);
   }
 
-  /// Of a free object at `point`, in meters from the frame's origin: gravity, and a spinning frame's own terms.
+  /// Returns the acceleration of a free object at `point`, which is in meters from the frame's origin. It is gravity
+  /// plus, in a spinning frame, the centrifugal and Coriolis terms.
   [[nodiscard]] glm::dvec3 acceleration(Frame frame, const glm::dvec3& point, const glm::dvec3& velocity) const;
 };
 
-/// Sets each body's `influence`.
-void find_influences(std::span<Body> bodies);
+/// Sets each body's `influence`, the radius within which objects belong in that body's frames.
+void compute_spheres_of_influence(std::span<Body> bodies);
 
 }  // namespace stillpoint::engine

@@ -9,10 +9,10 @@
 namespace stillpoint::engine {
 namespace {
 
-/// Models that nothing uses are kept up to this size, so that one whose objects come and go is not read each time.
+/// Unused models are kept up to this total size, so that a model whose objects come and go is not read each time.
 constexpr std::size_t max_unused_model_bytes = std::size_t{64} << 20;
 
-/// An estimate, which counts a small model as 64 KiB so that the number of them is bounded too.
+/// Estimates a model's memory. A small model counts as 64 KiB, which also bounds the number of cached models.
 std::size_t memory_of(const Model& model) {
   std::size_t bytes = 0;
   std::set<const Image*> images;
@@ -49,23 +49,24 @@ ObjectAppearance Models::appearance_of(const std::string& path, double scale) {
     const std::optional<std::string> warning = model_warning(*model, utf8(file));
     if (warning && std::ranges::find(warnings_, *warning) == warnings_.end()) warnings_.push_back(*warning);
   }
-  return scaled_look(path, model, scale);
+  return scaled_appearance(path, model, scale);
 }
 
-ObjectAppearance scaled_look(const std::string& path, const std::shared_ptr<const Model>& model, double scale) {
+ObjectAppearance scaled_appearance(const std::string& path, const std::shared_ptr<const Model>& model, double scale) {
   check_range("the scale", scale, 1e-6, 1e6);
-  check_range("the size of the model, times its scale,", model->reach() * scale, 0.0, ColliderShape::max_size);
+  check_range("the size of the model, times its scale,", model->bounding_radius() * scale, 0.0,
+              ColliderShape::max_size);
   return {.path = path, .model = model, .scale = scale};
 }
 
 void fit_to_model(Object& object) {
-  ObjectAppearance& look = object.look;
-  const glm::dvec3 low(look.model->low);
-  const glm::dvec3 high(look.model->high);
-  look.origin = (low + high) * (-0.5 * look.scale);
+  ObjectAppearance& appearance = object.appearance;
+  const glm::dvec3 low(appearance.model->low);
+  const glm::dvec3 high(appearance.model->high);
+  appearance.origin = (low + high) * (-0.5 * appearance.scale);
   object.shape.form = Form::box;
-  object.shape.size = glm::max((high - low) * look.scale, ColliderShape::min_size);
-  object.motion.position = object.motion.position + glm::normalize(object.motion.rotation) * -look.origin;
+  object.shape.size = glm::max((high - low) * appearance.scale, ColliderShape::min_size);
+  object.motion.position = object.motion.position + glm::normalize(object.motion.rotation) * -appearance.origin;
 }
 
 }  // namespace stillpoint::engine

@@ -7,7 +7,7 @@
 
 namespace stillpoint::engine {
 
-/// The model files of one world, each read once.
+/// Loads and caches the model files of one world. It is not thread-safe.
 class Models {
  public:
   Models() = default;
@@ -15,15 +15,16 @@ class Models {
   Models(std::filesystem::path folder, ReadFile read_file)
       : folder_(std::move(folder)), read_file_(std::move(read_file)) {}
 
-  /// Throws for a file that is missing or invalid, and for a scale past its limits.
+  /// Returns an appearance with the model at `path`, which is read unless it is cached. Throws if the file is missing
+  /// or invalid, or if the scale is out of range.
   ObjectAppearance appearance_of(const std::string& path, double scale);
 
   [[nodiscard]] std::filesystem::path file_of(const std::string& path) const { return file_in(folder_, path); }
   [[nodiscard]] const ReadFile& reader() const { return read_file_; }
 
-  /// All that have been read, with those that they name.
+  /// Returns every file that has been read, including the buffers and images that models refer to.
   [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
-  /// One message for each model that has been read without some part of its file.
+  /// Returns one message for each model that was loaded without some part of its file.
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
@@ -34,10 +35,11 @@ class Models {
   std::vector<std::string> warnings_;
 };
 
-/// Throws for a scale past its limits.
-ObjectAppearance scaled_look(const std::string& path, const std::shared_ptr<const Model>& model, double scale);
+/// Returns an appearance with a model that is already loaded. Throws if the scale or the scaled size is out of range.
+ObjectAppearance scaled_appearance(const std::string& path, const std::shared_ptr<const Model>& model, double scale);
 
-/// Makes an object the box around its model. Its position, which was the model's origin, becomes that box's center.
+/// Sets an object's shape to the bounding box of its model. The object's position moves from the model's origin to the
+/// center of that box, so the model stays where it was.
 void fit_to_model(Object& object);
 
 }  // namespace stillpoint::engine

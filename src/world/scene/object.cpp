@@ -1,7 +1,5 @@
 #include "world/scene/object.h"
 
-#include <utility>
-
 #include <fmt/format.h>
 
 #include "base/checks.h"
@@ -13,20 +11,22 @@ namespace stillpoint::engine {
 
 std::string text_of(const ObjectId& id) { return fmt::format("{:016x}{:016x}", id.issuer, id.serial); }
 
-glm::dvec3 Object::lift() const {
+glm::dvec3 Object::center_offset() const {
   return has_feet() ? motion.rotation * glm::dvec3(0.0, 0.0, shape.height / 2) : glm::dvec3(0.0);
 }
 
-double Object::reach() const {
-  const double own = has_feet() ? shape.height : shape.solid().outer_radius();
-  if (!look.model) return own;
-  const glm::dvec3 low = look.origin + glm::dvec3(look.model->low) * look.scale;
-  return std::max(own, glm::length(glm::max(-low, look.origin + glm::dvec3(look.model->high) * look.scale)));
+double ObjectAppearance::bounding_radius() const {
+  if (!model) return 0.0;
+  return glm::length(glm::max(-(origin + glm::dvec3(model->low) * scale), origin + glm::dvec3(model->high) * scale));
 }
 
-SurfaceDistance Object::gap(const glm::dvec3& offset) const {
-  const SurfaceDistance own = shape.solid().gap(glm::conjugate(motion.rotation) * (offset - lift()));
-  return {own.distance, motion.rotation * own.normal};
+double Object::bounding_radius() const {
+  return std::max(has_feet() ? shape.height : shape.solid().outer_radius(), appearance.bounding_radius());
+}
+
+SurfaceDistance Object::signed_distance(const glm::dvec3& offset, double radius) const {
+  const SurfaceDistance own = shape.solid().gap(glm::conjugate(motion.rotation) * (offset - center_offset()));
+  return {own.distance - radius, motion.rotation * own.normal};
 }
 
 void check_motion(Motion& motion, Mobility mobility) {
@@ -51,6 +51,12 @@ void check_frame(Frame& frame, std::size_t bodies) {
   }
 }
 
+void WalkerSettings::check(double max_step_height) const {
+  check_range("the slope limit", max_slope, 1.0, 89.0);
+  check_range("the step height", step_height, 0.0, max_step_height);
+  check_range("the acceleration", acceleration, 0.0, 1e9);
+}
+
 void check_object(Object& object, std::size_t bodies) {
   check_frame(object.frame, bodies);
   check_motion(object.motion, object.mobility);
@@ -71,10 +77,7 @@ void check_object(Object& object, std::size_t bodies) {
                             mobility_names.at(static_cast<int>(object.mobility))));
   }
   object.material.check();
-  check_range("the slope limit", object.walker_settings.max_slope, 1.0, 89.0);
-  check_range("the step height", object.walker_settings.step_height, 0.0,
-              object.mobility == Mobility::walker ? object.shape.height : 1e5);
-  check_range("the acceleration", object.walker_settings.acceleration, 0.0, 1e9);
+  object.walker_settings.check(object.mobility == Mobility::walker ? object.shape.height : 1e5);
 }
 
 }  // namespace stillpoint::engine

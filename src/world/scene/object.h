@@ -9,19 +9,23 @@
 
 namespace stillpoint::engine {
 
-/// What moves an object.
+/// The motion type of an object, as docs/physics.md describes it. The order matters: `dynamic` and the types after it
+/// have a mass.
 enum class Mobility : std::uint8_t { fixed, kinematic, dynamic, walker, flyer };
 inline constexpr std::array<std::string_view, 5> mobility_names{"fixed", "kinematic", "dynamic", "walker", "flyer"};
 
 struct Model;
 
-/// How an object is drawn. With no model, that is as its solid.
+/// How an object is drawn. An object with no model is drawn as its collider shape.
 struct ObjectAppearance {
-  std::string path;
+  std::string path;  ///< The name of the model, as a world file or a server gives it.
   std::shared_ptr<const Model> model;
   double scale = 1.0;
-  glm::dvec3 origin{0.0};          ///< Of the model, from the object's position and on its axes.
-  std::optional<glm::vec3> color;  ///< sRGB. It multiplies a model's own.
+  glm::dvec3 origin{0.0};          ///< The model's origin, relative to the object's position and on its axes.
+  std::optional<glm::vec3> color;  ///< An sRGB color, which multiplies the model's colors.
+
+  /// Returns the radius around the object's position that contains the model, or zero if there is no model.
+  [[nodiscard]] double bounding_radius() const;
 };
 
 /// Who controls an object in a shared world. The defaults are those of a world that has no server.
@@ -31,6 +35,8 @@ struct NetworkRole {
   bool ghost = false;   ///< Whether another server simulates it. Here it only follows, as if it were kinematic.
 };
 
+/// Anything that is placed in a world and has an id: a building, a crate, a vehicle or a player. It is a plain value,
+/// in meters, seconds and kilograms. `Objects` stores it, and `Simulation` moves it.
 struct Object {
   static constexpr double max_speed = 1e8;
   static constexpr double max_spin = 1e4;
@@ -39,13 +45,13 @@ struct Object {
 
   ObjectId id;
   std::string name;
-  std::string data;  ///< The host's own bytes, and its own number.
-  std::uint64_t tag = 0;
+  std::string data;                     ///< The host application's bytes, which the engine does not interpret.
+  std::uint64_t tag = 0;                ///< A number for the host application's use.
   NetworkRole network = NetworkRole();  ///< Without the initializer, g++ 12 warns falsely where it is left out.
   bool stands = false;                  ///< Whether its position is at its feet, as a walker's always is.
 
   Frame frame;
-  Motion motion;  ///< Of its center; of a walker's feet.
+  Motion motion;  ///< The motion of its center, or of its feet if `has_feet`.
 
   ColliderShape shape;
   ContactMaterial material;
@@ -55,29 +61,33 @@ struct Object {
   WalkerSettings walker_settings;
   Control control;
   Thrust thrust;
-  ObjectAppearance look;
+  ObjectAppearance appearance;
 
-  /// Players pass through one another: each sees the other late, and one who flies would fling one who walks.
-  [[nodiscard]] bool meets(const Object& other) const {
+  /// Players pass through one another, because each sees the other with a delay, and a flying player would fling a
+  /// walking one.
+  [[nodiscard]] bool collides_with(const Object& other) const {
     return id != other.id && !(network.player && other.network.player);
   }
   [[nodiscard]] bool has_feet() const { return stands || mobility == Mobility::walker; }
-  /// From its position to its solid's center.
-  [[nodiscard]] glm::dvec3 lift() const;
-  /// All of it, and of its model, is within this of its position.
-  [[nodiscard]] double reach() const;
-  /// For a point given from its position, on its frame's axes.
-  [[nodiscard]] SurfaceDistance gap(const glm::dvec3& offset) const;
+  /// Returns the vector from the object's position to the center of its shape, on the frame's axes.
+  [[nodiscard]] glm::dvec3 center_offset() const;
+  /// Returns the radius around the object's position that contains both its shape and its model.
+  [[nodiscard]] double bounding_radius() const;
+  /// Returns the distance from the shape to a point, or to a sphere of `radius` around that point. `offset` is the
+  /// point relative to the object's position, on the frame's axes.
+  [[nodiscard]] SurfaceDistance signed_distance(const glm::dvec3& offset, double radius = 0.0) const;
   [[nodiscard]] bool has_mass() const { return mobility >= Mobility::dynamic; }
-  /// Whether anything but the host can move it.
-  [[nodiscard]] bool yields() const { return has_mass() && !network.ghost; }
+  /// Returns whether the local simulation moves the object in response to forces and contacts.
+  [[nodiscard]] bool is_pushable() const { return has_mass() && !network.ghost; }
 };
 
-/// Each throws an `Error` for a number past its limit, and normalizes the rotation.
+/// Each of these throws an `Error` if a value is out of range. `check_motion` also normalizes the rotation, and
+/// `check_frame` clears `spinning` for the system's frame. `bodies` is the number of bodies in the world.
 void check_motion(Motion& motion, Mobility mobility);
 void check_data(std::string_view data);
 void check_frame(Frame& frame, std::size_t bodies);
-/// Also gives a walker or a flyer that has no mass a person's, and a walker its capsule.
+/// Checks a whole object. It also makes an object with feet a capsule, and gives a walker or a flyer that has no mass
+/// the mass of a person.
 void check_object(Object& object, std::size_t bodies);
 
 }  // namespace stillpoint::engine

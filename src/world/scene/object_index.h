@@ -1,28 +1,34 @@
 #pragma once
 
+#include <array>
+#include <cmath>
 #include <vector>
 
-#include "world/scene/object.h"
+#include "base/space/position.h"
+#include "world/scene/object_id.h"
 
 namespace stillpoint::engine {
 
-/// The objects of one frame, in an octree of integer cells. A cell splits when it holds more than a few, and knows how
-/// far they reach out of it. Cube cells would not do: objects are also in orbit, and between the planets.
+/// A loose octree of the bounding spheres in one frame, on integer coordinates. An entry is stored by its center, and
+/// each node knows the greatest radius below it. The ground's cube-sphere cells are not used, because objects are also
+/// in orbit and between the planets.
 class ObjectIndex {
  public:
   struct Entry {
     ObjectId id;
     Position position;
-    double reach = 0.0;
+    double reach = 0.0;  ///< The bounding radius, in meters.
   };
 
   [[nodiscard]] bool empty() const { return nodes_.front().count == 0; }
   void insert(const Entry& entry);
+  /// For these two, `entry` must be in the index, with the position that it has there.
   void erase(const Entry& entry);
   void move(const Entry& entry, const Position& to);
 
-  /// Calls `visit(entry, offset)` for the entries of every cell for which `enter(low, high, reach)` says so, nearer
-  /// cells mostly first. Offsets and corners are in meters from `origin`.
+  /// Descends into each node for which `enter(low, high, radius)` is true, and calls `visit(entry, offset)` for the
+  /// entries of the leaves. Closer nodes mostly come first. `low` and `high` are the node's corners and `radius` is the
+  /// greatest bounding radius in it. Corners and offsets are in meters from `origin`.
   template <class Enter, class Visit>
   void search(const Position& origin, const Enter& enter, const Visit& visit) const {
     descend(0, -(origin - Position{}), std::ldexp(1.0 / Position::units_per_meter, level_), origin, enter, visit);
@@ -30,10 +36,10 @@ class ObjectIndex {
 
  private:
   struct Node {
-    std::vector<Entry> entries;     ///< Of a leaf.
-    std::array<int, 8> children{};  ///< Zero for none.
+    std::vector<Entry> entries;     ///< Only a leaf has entries.
+    std::array<int, 8> children{};  ///< Indexes into `nodes_`, or zero for no child.
     std::size_t count = 0;
-    double reach = 0.0;
+    double max_radius = 0.0;
     bool split = false;
   };
 
@@ -41,9 +47,9 @@ class ObjectIndex {
   void descend(int index, const glm::dvec3& center, double half, const Position& origin, const Enter& enter,
                const Visit& visit) const {
     const Node& node = nodes_[index];
-    // Doubles step by up to 3 cm in the outermost cells.
+    // This pads the corners, because adjacent doubles are up to 3 cm apart in the outermost nodes.
     constexpr double rounding = 0.25;
-    if (!enter(center - (half + rounding), center + (half + rounding), node.reach)) return;
+    if (!enter(center - (half + rounding), center + (half + rounding), node.max_radius)) return;
     for (const Entry& entry : node.entries) visit(entry, offset(entry.position, origin));
     const int nearest = (center.x < 0.0 ? 1 : 0) | (center.y < 0.0 ? 2 : 0) | (center.z < 0.0 ? 4 : 0);
     for (int k = 0; node.split && k < 8; ++k) {
@@ -54,25 +60,25 @@ class ObjectIndex {
     }
   }
 
-  /// As `to - from`, but it does not throw from one end of space to the other.
+  /// Returns `to - from`, but does not throw if that overflows: it then subtracts in doubles.
   [[nodiscard]] glm::dvec3 offset(const Position& to, const Position& from) const {
-    // No entry is past the root, so only from far out can the difference overflow.
+    // Every entry is inside the root, so the difference can overflow only if the root or `from` is very far out.
     const auto is_far = [](std::int64_t units) { return (units < 0 ? ~units : units) >> 61 != 0; };
     if (level_ <= 61 && !is_far(from.x) && !is_far(from.y) && !is_far(from.z)) return to - from;
     const glm::dvec3 rough = (to - Position{}) - (from - Position{});
     return glm::dot(rough, rough) > 1e28 ? rough : to - from;
   }
 
-  [[nodiscard]] bool holds(const Position& position) const;
+  [[nodiscard]] bool contains(const Position& position) const;
   [[nodiscard]] int octant_of(const Position& position, int bit) const;
   void insert(int index, int bit, const Entry& entry);
   void erase(int index, int bit, const Entry& entry);
-  /// Takes the entries out of all below a node, and frees those nodes.
-  void dissolve(int index, std::vector<Entry>& entries);
+  /// Moves all entries under a node into `entries`, and frees the node's descendants.
+  void collapse(int index, std::vector<Entry>& entries);
 
-  std::vector<Node> nodes_{1};
-  std::vector<int> spare_;
-  int level_ = 24;  ///< The root reaches 2^level units each way.
+  std::vector<Node> nodes_{1};   ///< The first node is the root.
+  std::vector<int> free_nodes_;  ///< The indexes of unused nodes.
+  int level_ = 24;               ///< The root extends 2^level units of `Position` from the origin, and grows as needed.
 };
 
 }  // namespace stillpoint::engine

@@ -10,7 +10,9 @@
 namespace stillpoint::engine {
 namespace {
 
-ObjectIndex::Entry entry_of(const Object& object) { return {object.id, object.motion.position, object.reach()}; }
+ObjectIndex::Entry entry_of(const Object& object) {
+  return {object.id, object.motion.position, object.bounding_radius()};
+}
 
 }  // namespace
 
@@ -26,7 +28,7 @@ Object& Objects::add(Object object) {
   return added;
 }
 
-void Objects::unlist(const Object& object) {
+void Objects::remove_from_index(const Object& object) {
   const auto index = indexes_.find(object.frame);
   index->second.erase(entry_of(object));
   if (index->second.empty()) indexes_.erase(index);
@@ -34,7 +36,7 @@ void Objects::unlist(const Object& object) {
 
 void Objects::remove(const ObjectId& id) {
   if (observer) observer(at(id), Change::removed);
-  unlist(at(id));
+  remove_from_index(at(id));
   objects_.erase(objects_.find(id));
 }
 
@@ -52,8 +54,8 @@ void Objects::move(Object& object, Frame frame, const Position& position) {
   if (frame == object.frame) {
     indexes_.at(frame).move(entry_of(object), position);
   } else {
-    unlist(object);
-    indexes_[frame].insert({object.id, position, object.reach()});
+    remove_from_index(object);
+    indexes_[frame].insert({object.id, position, object.bounding_radius()});
   }
   object.frame = frame;
   object.motion.position = position;
@@ -73,7 +75,7 @@ std::vector<Objects::Neighbor> Objects::nearest(const Ephemeris& ephemeris, Fram
     if (count == 0 || !ephemeris.share_space(frame, other)) continue;
     index.search(
         ephemeris.convert({center}, frame, other).position,
-        [&](const glm::dvec3& low, const glm::dvec3& high, double /*reach*/) {
+        [&](const glm::dvec3& low, const glm::dvec3& high, double /*max_radius*/) {
           return distance_to_box(low, high) <= radius;
         },
         [&](const ObjectIndex::Entry& entry, const glm::dvec3& offset) {

@@ -9,15 +9,15 @@
 #include "world/scene/models.h"
 #include "world/scene/objects.h"
 
-// The object system: what there is, at its true position. It knows of no eye and no picture.
 namespace stillpoint::engine {
 
-/// In degrees, as seen from some place: clockwise from north, and up from level.
+/// The sun's direction from some place, in degrees: clockwise from north, and up from the horizontal.
 struct SunAngles {
   double azimuth = 0.0;
   double elevation = 0.0;
 };
 
+/// A named camera pose from the world file. It may also set either the sun's direction or the time.
 struct Viewpoint {
   std::string name;
   std::size_t body = 0;
@@ -28,22 +28,25 @@ struct Viewpoint {
   std::optional<WorldTime> time;
 };
 
-/// What a server holds its players to.
+/// The limits that a server enforces on its players, from the world file's `[server]` table.
 struct Rules {
   std::optional<double> speed_limit;
-  bool free_travel = true;  ///< Whether they may jump anywhere, or only to viewpoints.
-  double sight = 500.0;     ///< They hear of a thing from so many times its reach.
+  bool free_travel = true;  ///< Whether players may teleport anywhere, or only to viewpoints.
+  double sight = 500.0;     ///< A client receives an object within this many times its bounding radius.
   std::size_t max_objects = 1000;
   std::size_t max_edits = 100;
 
-  /// With no limit given, it grows with the height above the datum, as flight in the viewer does.
+  /// Returns the limit in meters per second. By default it grows with the height above the datum, as the viewer's
+  /// flying speed does.
   [[nodiscard]] double speed_limit_at(double height) const {
     return speed_limit.value_or(340.0 + 4.0 * std::max(height, 0.0));
   }
 };
 
+/// The state of a world: its bodies, objects and edits at their true positions. It knows nothing of cameras or drawing,
+/// and does no locking.
 struct World {
-  std::vector<Body> bodies;  ///< At least one.
+  std::vector<Body> bodies;  ///< There is always at least one.
   std::vector<Viewpoint> viewpoints;
   Objects objects;
   Models models;
@@ -53,32 +56,34 @@ struct World {
   struct BodyEdit {
     std::size_t body = 0;
     std::shared_ptr<const Edit> edit;
-    std::string owner;  ///< On a server, who may undo it.
+    std::string owner;  ///< On a server, the account that may undo the edit.
   };
-  std::map<std::uint64_t, BodyEdit> edits;  ///< By sequence number.
+  std::map<std::uint64_t, BodyEdit> edits;  ///< The key is the edit's sequence number.
   std::uint64_t last_edit = 0;
-  std::uint64_t fixed_edits = 0;   ///< Those up to this number cannot be undone.
-  std::uint64_t edit_changes = 0;  ///< Counts edits and undoings, and changes of a client's elevation tiles.
-  /// Hears of each edit once it is made, or undone.
+  std::uint64_t fixed_edits = 0;   ///< Edits up to this sequence number cannot be undone.
+  std::uint64_t edit_changes = 0;  ///< Counts edits, undos, and changes to a client's elevation tiles.
+  /// The observer is called after each edit is made or undone.
   std::function<void(const BodyEdit&, bool made)> edit_observer;
 
   [[nodiscard]] Ephemeris ephemeris() const { return {bodies, time}; }
 
-  /// Gives a body a new ground, with the flatten over all that it had, and gives the edit's sequence number.
+  /// Adds a pad or a road on top of a body's earlier edits, and returns its sequence number. The body gets a new
+  /// `Ground` snapshot.
   std::uint64_t flatten(std::size_t body, Flatten flatten, std::string owner = {});
-  /// Of one that has its number. Throws if that is taken.
+  /// Adds an edit that already has its sequence number. Throws if that number is taken.
   void restore(const BodyEdit& edit);
-  /// Gives the body that it was on. Later edits keep the heights that they were given. Throws for an unknown number.
+  /// Removes an edit, and returns the index of its body. Later edits keep the heights that they were given. Throws if
+  /// the edit is unknown or cannot be undone.
   std::size_t undo(std::uint64_t edit);
 
-  /// Both throw for an unknown name, and list the known ones.
+  /// For an unknown name, both throw an error that lists the known names.
   [[nodiscard]] std::size_t find_body(std::string_view name) const;
   [[nodiscard]] const Viewpoint& find_viewpoint(std::string_view name) const;
 
-  /// The files that were read for its models and elevation layers.
+  /// Returns the files that were read for the models and elevation layers.
   [[nodiscard]] std::vector<std::filesystem::path> files() const;
 
-  /// Of every body's ground.
+  /// Returns a hash of the world format and of every body's ground.
   [[nodiscard]] std::uint64_t ground_hash() const;
 };
 

@@ -31,7 +31,7 @@ kind = "bush"
             13);
 }
 
-TEST(Extend, AnEntryWithThePresetsNameChangesThatOnesKeys) {
+TEST(Extend, AnEntryWithThePresetsNameChangesThatEntrysKeys) {
   const auto extended = [](const std::string& keys) {
     return body_from("preset = 'moon'\nextend = true\n[[body.layer]]\n" + keys).ground.hash();
   };
@@ -39,7 +39,7 @@ TEST(Extend, AnEntryWithThePresetsNameChangesThatOnesKeys) {
     return world_from(replaced(moon_body(), old, replacement)).bodies.front().ground.hash();
   };
   EXPECT_EQ(extended("name = 'hills'\namplitude = 99"), edited("amplitude = 420", "amplitude = 99"));
-  // The keys that only craters have go with their kind.
+  // The keys that only craters have are dropped when the kind changes.
   EXPECT_EQ(extended("name = 'craters'\nkind = 'dunes'"),
             edited("\"craters\"\nwavelength = 7000\namplitude = 620\noctaves = 13\ndensity = 3\nage = 0.9",
                    "\"dunes\"\nwavelength = 7000\namplitude = 620\noctaves = 13"));

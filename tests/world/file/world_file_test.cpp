@@ -52,7 +52,7 @@ TEST(WorldFile, EveryEncodingAndLineEndingGivesTheSameGround) {
   }
 }
 
-TEST(WorldFile, AMistakeGivesTheFileTheLineAndTheMend) {
+TEST(WorldFile, AMistakeGivesTheFileTheLineAndTheFix) {
   const std::string body = "format = 1\n[[body]]\nradius = 1e6\n\n";
   const std::string layer = "format = 1\n[[body]]\nradius = 1e6\n[[body.layer]]\n";
   const std::vector<std::pair<std::string, std::string>> cases{
@@ -99,8 +99,8 @@ TEST(WorldFile, AMistakeGivesTheFileTheLineAndTheMend) {
       {layer + "x = " + repeated("[", 100000), "nesting"},
       {layer + repeated("a.", 100000) + "a = 1", "nesting"},
   };
-  for (const auto& [text, mend] : cases) {
-    EXPECT_THAT(error_in(text), AllOf(HasSubstr("test.toml, line 5: "), HasSubstr(mend))) << text.substr(0, 200);
+  for (const auto& [text, fix] : cases) {
+    EXPECT_THAT(error_in(text), AllOf(HasSubstr("test.toml, line 5: "), HasSubstr(fix))) << text.substr(0, 200);
   }
   EXPECT_THAT(error_in(""), AllOf(HasSubstr("line 1"), HasSubstr("format = 1")));
   EXPECT_THAT(error_in("format = 1"), AllOf(HasSubstr("test.toml, line 1"), HasSubstr("[[body]]")));
@@ -162,7 +162,7 @@ TEST(WorldFile, ALargeFileIsParsedInPartsAndGivesTheSameWorld) {
   EXPECT_THAT(error_in(mebibyte_comment + many_entries(false, 3) + "[object.part]\n"), HasSubstr("unknown key 'part'"));
 }
 
-TEST(WorldFile, MoreValuesThanCanBeMeantAreRefusedBeforeParsing) {
+TEST(WorldFile, TooManyValuesAreRejectedBeforeParsing) {
   const std::string body = "format = 1\n[[body]]\nradius = 1e6\n";
   const std::string numbers = "[" + repeated("1,", 400000) + "]\n";
   EXPECT_THAT(error_in(body + repeated("[[body.layer]]\ncurve = " + numbers, 6)), HasSubstr("2,000,000 values"));
@@ -200,7 +200,7 @@ TEST(Presets, EachHasViewpointsAboveTheSurfaceAndTakesAnotherSeed) {
   EXPECT_THAT(error_of([] { open_world("mars"); }), HasSubstr("earthlike, moon"));
 }
 
-TEST(WorldFile, MistakesInScatterCloudsAndModelsNameTheLineAndTheMend) {
+TEST(WorldFile, MistakesInScatterCloudsAndModelsNameTheLineAndTheFix) {
   for (const auto& [keys, words] : std::map<std::string, std::string>{
            {"scatter = [{ kind = 'conifir' }]", "conifer"},
            {"scatter = [{ kind = 'rock', spacing = 1, size = 20 }]", "'spacing' of at least 2.5"},

@@ -4,9 +4,9 @@
 namespace stillpoint::engine::test {
 namespace {
 
-/// A level plain with things far apart, and the one nearest to its middle.
-struct Lone {
-  explicit Lone(const std::string& rule)
+/// A level plain with widely spaced scatter, and one instance close to its center.
+struct LoneInstance {
+  explicit LoneInstance(const std::string& rule)
       : scene(
             "size = 9000\nsurface = [{ color = '#507030', type = 'soil' }]\nscatter = [{ on = 'soil', spacing = 200, "
             "clumping = 0, " +
@@ -16,7 +16,7 @@ struct Lone {
   [[nodiscard]] Coordinates south_of_it(double meters) const {
     return {instance.site.at.x, instance.site.at.y - meters};
   }
-  [[nodiscard]] double gap(const glm::dvec3& point) const {
+  [[nodiscard]] double distance_to(const glm::dvec3& point) const {
     const glm::dvec3 own = (point - instance.site.at) * instance.rotation(scene.shape());
     double least = HUGE_VAL;
     for (const ScatterSolid& limb : instance.limbs())
@@ -28,23 +28,24 @@ struct Lone {
   ScatterInstance instance;
 };
 
-TEST(ScatterRule, AWalkerNeverPassesIntoATrunkOrABoulder) {
+TEST(ScatterColliders, AWalkerNeverPassesIntoATrunkOrABoulder) {
   for (const char* rule : {"kind = 'broadleaf', size = 20", "kind = 'rock', size = 7"}) {
-    Lone lone(rule);
+    LoneInstance lone(rule);
     const ObjectId id = lone.scene.add(lone.south_of_it(12), 0, walker(3));
     double least = HUGE_VAL;
-    lone.scene.run(6, [&] { least = std::min(least, lone.gap(lone.scene.point(id) + glm::dvec3(0, 0, 0.9)) - 0.3); });
+    lone.scene.run(
+        6, [&] { least = std::min(least, lone.distance_to(lone.scene.point(id) + glm::dvec3(0, 0, 0.9)) - 0.3); });
     EXPECT_NEAR(least, 0.1, 0.13) << rule;
   }
 }
 
-TEST(ScatterRule, ABallOfAnySpeedBouncesOffABoulderAndTheContactSaysSo) {
+TEST(ScatterColliders, ABallOfAnySpeedBouncesOffABoulderAndTheContactSaysSo) {
   for (const double speed : {20.0, 3000.0}) {
-    Lone lone("kind = 'rock', size = 9");
+    LoneInstance lone("kind = 'rock', size = 9");
     const ObjectId id = lone.scene.add(lone.south_of_it(speed < 100 ? 7 : 70), 0.9, ball(0.2, {0, speed, 0}));
     bool touched = false;
     lone.scene.run(0.4, [&] {
-      ASSERT_GT(lone.gap(lone.scene.point(id)), 0.17);
+      ASSERT_GT(lone.distance_to(lone.scene.point(id)), 0.17);
       for (const ContactEvent& event : lone.scene.simulation.events()) touched |= event.second.is_scatter();
     });
     EXPECT_TRUE(touched) << speed;
@@ -52,12 +53,12 @@ TEST(ScatterRule, ABallOfAnySpeedBouncesOffABoulderAndTheContactSaysSo) {
   }
 }
 
-TEST(ScatterRule, ABoxComesToRestOnABoulder) {
-  Lone lone("kind = 'rock', size = 14");
+TEST(ScatterColliders, ABoxComesToRestOnABoulder) {
+  LoneInstance lone("kind = 'rock', size = 14");
   const ObjectId id = lone.scene.add(lone.south_of_it(0), 6, box(glm::dvec3(0.5), Mobility::dynamic));
   lone.scene.run(5, [] {});
   EXPECT_TRUE(lone.scene.simulation.is_asleep(id));
-  EXPECT_NEAR(lone.gap(lone.scene.point(id)), 0.25, 0.03);
+  EXPECT_NEAR(lone.distance_to(lone.scene.point(id)), 0.25, 0.03);
 }
 
 }  // namespace

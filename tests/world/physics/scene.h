@@ -7,7 +7,7 @@
 
 namespace stillpoint::engine::test {
 
-/// A world and its physics. Things are placed on its last body, and told apart by name or id.
+/// A world and its simulation. Objects are placed on the world's last body.
 struct Scene {
   explicit Scene(World opened) : world(std::move(opened)), simulation(world) {}
   explicit Scene(const std::string& keys) : Scene(world_from("format = 1\n[[body]]\n" + keys)) {}
@@ -15,7 +15,7 @@ struct Scene {
   [[nodiscard]] const Body& body() const { return world.bodies.back(); }
   [[nodiscard]] const Shape& shape() const { return body().ground.shape(); }
 
-  /// `altitude` is above the ground, and the object's velocity east, north and up.
+  /// Adds an object `altitude` meters above the ground. Its velocity is given as east, north and up.
   ObjectId add(const Coordinates& where, double altitude, Object object, const Attitude& attitude = {}) {
     const Site site = shape().site(where);
     const glm::dmat3 axes = shape().body_from_local(where);
@@ -34,7 +34,7 @@ struct Scene {
   }
   [[nodiscard]] double above_ground(const ObjectId& id) const { return above_ground(point(id)); }
 
-  /// The least distance from the object to the exact ground, by brute force. Negative where they overlap.
+  /// Returns the least distance from the object to the exact ground, by brute force. It is negative if they overlap.
   [[nodiscard]] double clearance(const ObjectId& id) const {
     const Object& object = at(id);
     const Site middle = shape().locate(point(id)).site;
@@ -43,13 +43,13 @@ struct Scene {
     std::vector<Site> sites;
     for (int j = -half; j <= half; ++j) {
       for (int i = -half; i <= half; ++i)
-        sites.push_back({middle.at + axes * glm::dvec3(i, j, 0) * (object.reach() / half)});
+        sites.push_back({middle.at + axes * glm::dvec3(i, j, 0) * (object.bounding_radius() / half)});
     }
     std::vector<double> heights(sites.size());
     body().ground.heights(sites, heights);
     double least = HUGE_VAL;
     for (std::size_t k = 0; k < sites.size(); ++k) {
-      least = std::min(least, object.gap(shape().point({sites[k], heights[k]}) - point(id)).distance);
+      least = std::min(least, object.signed_distance(shape().point({sites[k], heights[k]}) - point(id)).distance);
     }
     return least;
   }

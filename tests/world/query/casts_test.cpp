@@ -42,7 +42,7 @@ TEST(Casts, SayWhatTheyHitFirst) {
     EXPECT_EQ(hit.object.serial, serial);
     EXPECT_NEAR(hit.where.lat, east, 1e-4);
     EXPECT_NEAR(hit.height, 5, 1e-4);
-    // From inside one, on to the next.
+    // A cast that starts inside an object goes on to the next one.
     cast.origin = at(10 * serial, 0, 5);
   }
   EXPECT_EQ(run(world, cast).what, What::nothing);
@@ -78,7 +78,8 @@ TEST(Casts, FindTheNearestOfManyObjectsAsBruteForceDoes) {
       gap = HUGE_VAL;
       for (const auto& [id, object] : world.objects.all()) {
         gap = std::min(
-            gap, object.gap((cast.origin - object.motion.position) + cast.direction * distance).distance - cast.radius);
+            gap, object.signed_distance((cast.origin - object.motion.position) + cast.direction * distance).distance -
+                     cast.radius);
       }
       distance += gap;
     }
@@ -121,7 +122,7 @@ TEST(Casts, IgnoreWhatIsFartherThanPositionsReach) {
             What::nothing);
 }
 
-TEST(Casts, BadOnesAreRefused) {
+TEST(Casts, InvalidCastsAreRejected) {
   for (Cast cast : {Cast{.direction = {}}, Cast{.direction = {NAN, 0, 1}}, Cast{.range = -1}, Cast{.range = NAN},
                     Cast{.radius = -1}, Cast{.frame = {1}}}) {
     EXPECT_THROW(check_cast(cast, 1), Error);

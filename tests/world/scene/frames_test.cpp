@@ -44,7 +44,7 @@ TEST(Frames, AConvertedVelocityIsTheRateOfTheConvertedPosition) {
     EXPECT_LT(glm::distance(seen(0.5).position - seen(-0.5).position, seen(0).velocity), 0.02);
     EXPECT_LT(glm::distance(turn_of(seen(0.5).rotation * glm::conjugate(seen(-0.5).rotation)), seen(0).spin), 1e-7);
 
-    // There and back loses nothing to the 50 AU, which the way through the common frame never rounds.
+    // A round trip loses no precision at 50 AU, because it converts through the common frame.
     const Motion back = Ephemeris{world.bodies, world_time(1e6)}.convert(seen(0), to, {2, true});
     EXPECT_LT(glm::length(back.position - start.position), 5e-5);
     EXPECT_LT(glm::distance(back.velocity, start.velocity), 1e-7);
@@ -81,7 +81,7 @@ TEST(Frames, Wgs84HasItsNormalGravityByDefault) {
     const double somigliana = 9.7803253359 * (1 + 0.00193185265241 * sine2) / std::sqrt(1 - 0.00669437999013 * sine2);
     EXPECT_LT(glm::distance(ephemeris.acceleration({}, shape.point({site, 0}), {}), -somigliana * shape.up(site)),
               1e-9);
-    // The standard's series for the change with height, which is itself good to about 0.1 mGal here.
+    // This is the standard's series for the change with height, which is accurate to about 0.1 mGal here.
     const double height = 8000 / shape.radius();
     const double flattening = 1 / 298.257223563;
     const double aloft =
@@ -97,7 +97,7 @@ TEST(Frames, Wgs84HasItsNormalGravityByDefault) {
   EXPECT_NEAR(still.ephemeris().acceleration({}, {shape.radius(), 0, 0}, {}).x, -9.7803253359 - 0.033915706, 1e-8);
 }
 
-TEST(Frames, MistakesInOrbitsNameTheMend) {
+TEST(Frames, MistakesInOrbitsNameTheFix) {
   const auto error = [](const std::string& keys) {
     return error_of([&] {
       world_from("format = 1\n[[body]]\nname = 'a'\nradius = 1e6\ngravity = 0\n[[body]]\nradius = 1e3\n" + keys);

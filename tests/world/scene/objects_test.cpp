@@ -39,7 +39,8 @@ TEST(Objects, NearestAndWithinMatchBruteForceThroughAddsMovesAndRemovals) {
     ASSERT_EQ(objects.nearest(world.ephemeris(), {}, center, radius, SIZE_MAX), all);
     all.resize(std::min<std::size_t>(all.size(), 5));
     ASSERT_EQ(objects.nearest(world.ephemeris(), {}, center, radius, 5), all);
-    objects.for_each_reaching({}, center, radius, [&](const ObjectId& found) { ASSERT_EQ(reaching.erase(found), 1); });
+    objects.for_each_overlapping({}, center, radius,
+                                 [&](const ObjectId& found) { ASSERT_EQ(reaching.erase(found), 1); });
     ASSERT_TRUE(reaching.empty());
   }
 }
@@ -75,14 +76,15 @@ TEST(Objects, ComeFromTheFileInLocalAxes) {
   EXPECT_EQ(cart.data, "two\nlines");
   EXPECT_EQ(cart.motion.position - Position{}, glm::dvec3(0, 1e6 + 10, 0));
   EXPECT_EQ(cart.motion.velocity, glm::dvec3(-1, 3, 2));
-  EXPECT_NEAR(cart.gap({-5, 0, 0}).distance, 3, 1e-12);
-  EXPECT_NEAR(cart.gap({0, 5, 0}).distance, 4, 1e-12);
+  EXPECT_NEAR(cart.signed_distance({-5, 0, 0}).distance, 3, 1e-12);
+  EXPECT_NEAR(cart.signed_distance({0, 5, 0}).distance, 4, 1e-12);
+  EXPECT_NEAR(cart.signed_distance({0, 5, 0}, 1.5).distance, 2.5, 1e-12);
   const Object& walker = world.objects.all().rbegin()->second;
   EXPECT_EQ(walker.name, "object2");
   EXPECT_LT(glm::distance(walker.control.velocity, {0, 2, 0}), 1e-12);
 }
 
-TEST(Objects, MistakesInTheFileNameTheirLineAndTheMend) {
+TEST(Objects, MistakesInTheFileNameTheirLineAndTheFix) {
   for (const auto& [keys, message] : std::initializer_list<std::pair<std::string, std::string>>{
            {"mas = 1", "line 5: unknown key 'mas' in object: did you mean 'mass'"},
            {"mass = -1", "line 5: 'mass' is -1"},

@@ -4,7 +4,7 @@
 namespace stillpoint::engine::test {
 namespace {
 
-TEST(Bodies, RestWithinFiveCentimetersOfTheTrueGroundAllOverThePresets) {
+TEST(RigidBodies, RestWithinFiveCentimetersOfTheTrueGroundAllOverThePresets) {
   for (const std::string_view name : std::span(preset_names).first(one_body_presets)) {
     Scene scene(open_world(std::string(name)));
     Random random(4);
@@ -34,7 +34,7 @@ TEST(Bodies, RestWithinFiveCentimetersOfTheTrueGroundAllOverThePresets) {
   }
 }
 
-TEST(Bodies, SpheresFiredAtARidgeAtAnySpeedAllStop) {
+TEST(RigidBodies, SpheresFiredAtARidgeAtAnySpeedAllStop) {
   for (const double speed : {1.0, 1e3, 1e5}) {
     for (const double radius : {0.01, 0.5, 5.0}) {
       Scene scene(std::string("radius = 6371000\n") + ridge);
@@ -49,7 +49,7 @@ TEST(Bodies, SpheresFiredAtARidgeAtAnySpeedAllStop) {
   }
 }
 
-TEST(Bodies, NothingFastEntersRealMountains) {
+TEST(RigidBodies, NothingFastEntersRealMountains) {
   const Coordinates valley = open_world("earthlike").find_viewpoint("valley").place.where;
   for (const double speed : {30.0, 1e3, 1e5}) {
     Scene scene(open_world("earthlike"));
@@ -71,7 +71,7 @@ TEST(Bodies, NothingFastEntersRealMountains) {
   }
 }
 
-TEST(Bodies, FastThingsStopAtThinWallsAndHandOnTheirMomentum) {
+TEST(RigidBodies, FastObjectsStopAtThinWallsAndTransferTheirMomentum) {
   for (const double speed : {5.0, 1e3, 1e5}) {
     Scene scene("size = 1e6\ngravity = 0\n");
     scene.add({10, 0}, 50, box({0.02, 20, 20}, Mobility::fixed));
@@ -88,7 +88,7 @@ TEST(Bodies, FastThingsStopAtThinWallsAndHandOnTheirMomentum) {
   }
 }
 
-TEST(Bodies, AStackStandsAndSleepsOnBothSidesOfAPlanetAndFallsWhenItsBaseGoes) {
+TEST(RigidBodies, AStackStandsAndSleepsOnBothSidesOfAPlanetAndFallsWhenItsBaseGoes) {
   Scene scene("radius = 6371000\n");
   std::vector<ObjectId> ids;
   for (const Coordinates& where : {Coordinates{30, 40}, Coordinates{-30, -140}}) {
@@ -106,7 +106,7 @@ TEST(Bodies, AStackStandsAndSleepsOnBothSidesOfAPlanetAndFallsWhenItsBaseGoes) {
   EXPECT_NEAR(scene.above_ground(ids[4]), 3.5, 0.01);
 }
 
-TEST(Bodies, SlideAndRollAsTheTextbookHasIt) {
+TEST(RigidBodies, SlideAndRollAsTheTextbookHasIt) {
   Scene scene("size = 1e4\n");
   const ObjectId crate = scene.add({0, 0}, 0.25, box({1, 1, 0.5}, Mobility::dynamic, {7, 7, 0}), {20});
   Object smooth = ball(0.5, {21, 0, 0});
@@ -117,7 +117,7 @@ TEST(Bodies, SlideAndRollAsTheTextbookHasIt) {
   EXPECT_NEAR(scene.at(rolling).motion.velocity.x, 15, 0.01);
 }
 
-TEST(Bodies, CollidersAreDroppedBehindWhatMoves) {
+TEST(RigidBodies, CollidersAreDroppedBehindWhatMoves) {
   Scene scene("size = 1e5\nlayer = [{ wavelength = 4, amplitude = 0.02 }]");
   const ObjectId id = scene.add({0, 0}, 0.6, ball(0.5, {5, 0, 0}));
   scene.simulation.set_thrust(id, {{0.6, 0, 0}});
@@ -129,7 +129,7 @@ TEST(Bodies, CollidersAreDroppedBehindWhatMoves) {
   EXPECT_LT(scene.simulation.collider_tiles(), 3 * early);
 }
 
-TEST(Bodies, ABounceKeepsItsShareOfTheSpeedAndIsReported) {
+TEST(RigidBodies, ABounceKeepsItsShareOfTheSpeedAndIsReported) {
   Scene scene("size = 1000\n");
   Object rubber = ball(0.5, {}, 2);
   rubber.material.restitution = 0.8;
@@ -150,7 +150,7 @@ TEST(Bodies, ABounceKeepsItsShareOfTheSpeedAndIsReported) {
   EXPECT_LT(glm::distance(events[0].position - Position{}, {3, 4, 0}), 0.02);
 }
 
-TEST(Bodies, ATouchLastsThroughSleepAndEndsWithTheObject) {
+TEST(RigidBodies, AContactLastsThroughSleepAndEndsWithTheObject) {
   Scene scene("size = 1000\n");
   const ObjectId table = scene.add({0, 0}, 1, box({2, 2, 0.1}, Mobility::fixed));
   const ObjectId cup = scene.add({0, 0}, 1.3, box({0.1, 0.1, 0.1}, Mobility::dynamic));
@@ -164,7 +164,7 @@ TEST(Bodies, ATouchLastsThroughSleepAndEndsWithTheObject) {
   EXPECT_FALSE(scene.simulation.events()[0].began);
 }
 
-TEST(Bodies, ALiftWakesAndCarriesACrateAndStopsWhereItWasSent) {
+TEST(RigidBodies, ALiftWakesAndCarriesACrateAndStopsWhereItWasSent) {
   Scene scene("size = 1000\n");
   const ObjectId lift = scene.add({0, 0}, 1, box({3, 3, 0.2}, Mobility::kinematic));
   const ObjectId crate = scene.add({0, 0}, 1.6, box({1, 1, 1}, Mobility::dynamic));
@@ -179,7 +179,7 @@ TEST(Bodies, ALiftWakesAndCarriesACrateAndStopsWhereItWasSent) {
   EXPECT_TRUE(scene.simulation.is_asleep(lift) && scene.simulation.is_asleep(crate));
 }
 
-TEST(Bodies, WhatIsPlacedUndergroundComesUpAndFollowsEdits) {
+TEST(RigidBodies, WhatIsPlacedUndergroundComesUpAndFollowsEdits) {
   Scene scene("radius = 6371000\nlayer = [{ kind = 'flatten', at = [0, 0], radius = 500, height = 20 }]");
   const std::array ids{scene.add({0, 0}, -300, ball(0.5)),
                        scene.add({0, 1e-4}, -6371020, box({1, 1, 1}, Mobility::dynamic)),
@@ -194,7 +194,7 @@ TEST(Bodies, WhatIsPlacedUndergroundComesUpAndFollowsEdits) {
   }
 }
 
-TEST(Bodies, BadInputIsRefusedAndChangesNothing) {
+TEST(RigidBodies, BadInputIsRejectedAndChangesNothing) {
   Scene scene("size = 1000\n");
   Simulation& simulation = scene.simulation;
   const ObjectId id = scene.add({0, 0}, 9, ball(1));
@@ -215,7 +215,7 @@ TEST(Bodies, BadInputIsRefusedAndChangesNothing) {
   EXPECT_NEAR(scene.point(id).z, 9 - 9.81 / 2, 1e-4);
 }
 
-TEST(Bodies, ExtremesWithinTheLimitsStayFinite) {
+TEST(RigidBodies, ExtremesWithinTheLimitsStayFinite) {
   Scene scene("radius = 100\nday = 20\nlayer = [{ amplitude = 5 }, { kind = 'stones' }]");
   Random random(8);
   const auto scale = [&](double low, double high) { return low * std::pow(high / low, random.between(0, 1)); };
@@ -235,7 +235,7 @@ TEST(Bodies, ExtremesWithinTheLimitsStayFinite) {
   }
 }
 
-TEST(Bodies, AnEventHasTheWholeBlowAndItsTruePlaceWhereverInAStepItFalls) {
+TEST(RigidBodies, AnEventHasTheWholeImpulseAndItsTruePlaceWhereverInAStepItFalls) {
   for (const double start : {0.0, 0.05, 0.11, 0.15}) {
     for (const double speed : {10.0, 900.0}) {
       Scene scene("size = 1000\ngravity = 0");
@@ -249,7 +249,7 @@ TEST(Bodies, AnEventHasTheWholeBlowAndItsTruePlaceWhereverInAStepItFalls) {
   }
 }
 
-TEST(Bodies, NothingIsHitThroughTheGroundNorKnockedThroughAWall) {
+TEST(RigidBodies, NothingIsHitThroughTheGroundNorKnockedThroughAWall) {
   Scene scene(
       "size = 1000\ngravity = 0\nlayer = [{ kind = 'flatten', at = [3, 0], radius = 1, falloff = 0.5, height = 9 }]");
   const ObjectId hidden = scene.add({10, 0}, 2, ball(1));
@@ -261,7 +261,7 @@ TEST(Bodies, NothingIsHitThroughTheGroundNorKnockedThroughAWall) {
   EXPECT_EQ(scene.point(hidden), glm::dvec3(10, 0, 2));
 }
 
-TEST(Bodies, AStackRisesWholeWithItsPad) {
+TEST(RigidBodies, AStackRisesWholeWithItsPad) {
   for (const double height : {0.3, 1.0, 2.0, 5.0}) {
     Scene scene("size = 1000");
     std::vector<ObjectId> ids(4);
@@ -273,7 +273,7 @@ TEST(Bodies, AStackRisesWholeWithItsPad) {
   }
 }
 
-TEST(Bodies, AGhostHoldsUpAnyLoadHoweverLightItIs) {
+TEST(RigidBodies, AGhostHoldsUpAnyLoadHoweverLightItIs) {
   Scene scene("size = 1000");
   Object shelf = box({4, 4, 1}, Mobility::dynamic, {}, 1);
   shelf.network.ghost = true;
@@ -283,7 +283,7 @@ TEST(Bodies, AGhostHoldsUpAnyLoadHoweverLightItIs) {
   EXPECT_NEAR(scene.point(load).z, 6, 0.01);
 }
 
-TEST(Bodies, APlanesRimIsAWallFromOutside) {
+TEST(RigidBodies, APlanesRimIsAWallFromOutside) {
   Scene scene("size = 100");
   Object stray = ball(0.5, {0, -5, 0});
   stray.motion.position = Position{} + glm::dvec3(0, 60, 0);
@@ -293,7 +293,7 @@ TEST(Bodies, APlanesRimIsAWallFromOutside) {
   EXPECT_GT(scene.point(id).y, 50);
 }
 
-TEST(Bodies, AHugeBallHalfInTheGroundComesOutAtABoundedCost) {
+TEST(RigidBodies, AHugeBallHalfInTheGroundComesOutAtABoundedCost) {
   Scene scene("radius = 6371000\nlayer = [{ kind = 'ridged', wavelength = 5000, amplitude = 300 }]");
   const ObjectId id = scene.add({0, 0}, 6000, ball(20000));
   scene.run(0.1, [&] { ASSERT_LT(scene.simulation.collider_tiles(), 200000); });

@@ -1,4 +1,4 @@
-#include "world/physics/flight.h"
+#include "world/physics/integrator.h"
 
 #include "world/physics/scene.h"
 
@@ -43,7 +43,7 @@ TEST(Flight, ABallRestsOnALevelPadAt45DegreesOnWgs84) {
   smooth.material.rolling_resistance = 0;
   const ObjectId id = scene.add({45, 8}, 0.5, smooth);
   const glm::dvec3 start = scene.point(id);
-  // Kept awake, so that nothing but the level holds it.
+  // The ball is kept awake, so that only the level ground holds it in place.
   scene.run(120, [&] { scene.simulation.apply_impulse(id, {}, {}, {}); });
   EXPECT_LT(glm::distance(scene.point(id), start), 0.01);
   EXPECT_NEAR(scene.above_ground(id), 0.5, 0.001);
@@ -57,7 +57,7 @@ TEST(Flight, PositionAndVelocityAreContinuousFromAMoonsGroundToItsPlanets) {
       "[[body]]\nradius = 2000\ngravity = 1\nday = 700\nparent = 'home'\norbit = { semi_major_axis = 200000, "
       "eccentricity = 0.2 }\n");
   const ObjectId id = scene.add({0, 0}, 5, ball(1));
-  // Out through the moon itself would not do, so from its near side, and with the planet straight ahead.
+  // The ball starts on the side of the moon that faces the planet, so that it does not fly through the moon.
   Motion motion = inertial(scene, id);
   motion = {Position{} + glm::dvec3(160000 - 2005, 0, 0), no_rotation, {-2000, 0, 0}};
   scene.simulation.place(id, {1, true}, scene.world.ephemeris().convert(motion, {0, false}, {1, true}));
@@ -76,13 +76,13 @@ TEST(Flight, PositionAndVelocityAreContinuousFromAMoonsGroundToItsPlanets) {
   EXPECT_NEAR(glm::length(scene.point(id)), 20001, 0.05);
 }
 
-TEST(Flight, SlowMotionAddsUpAndThingsCollideAt50Au) {
+TEST(Flight, SlowMotionAddsUpAndObjectsCollideAt50Au) {
   Scene scene("radius = 1000\ngravity = 0\n");
-  const Position far = Position{} + glm::dvec3(7.5e12, 0, 0);
+  const Position distant = Position{} + glm::dvec3(7.5e12, 0, 0);
   const auto add = [&](const glm::dvec3& offset, const glm::dvec3& velocity) {
     Object object = ball(0.5, velocity);
     object.frame = {0, false};
-    object.motion.position = far + offset;
+    object.motion.position = distant + offset;
     object.material.restitution = 1;
     return scene.simulation.add(object);
   };
@@ -90,8 +90,8 @@ TEST(Flight, SlowMotionAddsUpAndThingsCollideAt50Au) {
   const ObjectId cue = add({}, {1, 0, 0});
   const ObjectId struck = add({3, 0, 0}, {});
   scene.simulation.advance(60);
-  EXPECT_NEAR(glm::distance(scene.at(slow).motion.position - far, {0, 100, 0}), 0.06, 2e-5);
-  EXPECT_NEAR((scene.at(cue).motion.position - far).x, 2, 0.02);
+  EXPECT_NEAR(glm::distance(scene.at(slow).motion.position - distant, {0, 100, 0}), 0.06, 2e-5);
+  EXPECT_NEAR((scene.at(cue).motion.position - distant).x, 2, 0.02);
   EXPECT_NEAR(scene.at(struck).motion.velocity.x, 1, 1e-6);
 }
 
@@ -177,7 +177,7 @@ TEST(Flight, AMoonletInsideItsPlanetsSpinningFrameIsSolid) {
   EXPECT_NEAR(glm::length(scene.point(id)), 501, 0.05);
 }
 
-TEST(Flight, HighAboveRoughGroundItSeldomLooksAtIt) {
+TEST(Flight, HighAboveRoughGroundItSeldomBuildsColliders) {
   Scene scene(open_world("moon"));
   scene.add({0, 0}, 20000, ball(1, {1650, 0, 0}));
   scene.simulation.advance(1);
@@ -190,7 +190,7 @@ TEST(Flight, ASpeedThatIsHeldToTheLimitIsWithinIt) {
   Random random(1);
   for (int k = 0; k < 1000; ++k) {
     const glm::dvec3 velocity(random.between(1e8, 1e9), random.between(-1e9, 1e9), random.between(-1e9, 1e9));
-    Motion motion{.velocity = physics::no_longer_than(velocity, Object::max_speed)};
+    Motion motion{.velocity = physics::clamp_length(velocity, Object::max_speed)};
     EXPECT_NO_THROW(check_motion(motion, Mobility::dynamic));
   }
 }

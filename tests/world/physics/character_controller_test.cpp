@@ -15,7 +15,7 @@ std::string ramp(double rise, double run) {
 
 TEST(Walker, KeepsItsFeetWithinACentimeterOfTheGroundOnThePresets) {
   for (const std::string_view name : std::span(preset_names).first(one_body_presets)) {
-    // Without rocks to step on, or trees in the way.
+    // The scatter is removed, so that there are no rocks to step on and no trees in the way.
     std::string text(preset_text(name));
     const std::size_t scatter = text.find("[[body.scatter]]");
     Scene scene(world_from(text.erase(scatter, text.find("[[viewpoint]]") - scatter)));
@@ -32,7 +32,7 @@ TEST(Walker, KeepsItsFeetWithinACentimeterOfTheGroundOnThePresets) {
       for (const auto& [id, start] : starts) {
         ASSERT_GT(scene.above_ground(id), -0.001);
         if (scene.above_ground(id) > 0.01) ++airborne;
-        ASSERT_TRUE(scene.above_ground(id) < 0.001 || scene.simulation.footing(id) == Footing::none);
+        ASSERT_TRUE(scene.above_ground(id) < 0.001 || scene.simulation.ground_state(id) == GroundState::none);
       }
     });
     EXPECT_EQ(airborne, 0) << name;
@@ -48,12 +48,12 @@ TEST(Walker, TakesTheSamePathOnASpinningPlanetAt0And50Au) {
   const std::string planet =
       "radius = 6371000\nday = 20000\ntilt = 30\nlayer = [{ kind = 'ridged', wavelength = 300, amplitude = 30 }, { "
       "kind = 'stones' }]\n";
-  Scene near(planet);
+  Scene at_origin(planet);
   Scene placed(planet + "position = [7.5e12, 0, 0]");
   Scene orbiting("name = 'sun'\nradius = 1e8\n[[body]]\nparent = 'sun'\norbit = { semi_major_axis = 7.5e12 }\n" +
                  planet);
   std::vector<std::vector<Position>> paths;
-  for (Scene* scene : {&near, &placed, &orbiting}) {
+  for (Scene* scene : {&at_origin, &placed, &orbiting}) {
     const ObjectId id = scene->add({40, 9}, 1, walker(2));
     std::vector<Position>& path = paths.emplace_back();
     scene->run(20, [&] {
@@ -107,11 +107,11 @@ TEST(Walker, SlidesDownWhatIsTooSteep) {
   Scene scene(ramp(170, 100));
   const ObjectId id = scene.add({0, 10}, 0, walker(0));
   scene.simulation.advance(1);
-  EXPECT_EQ(scene.simulation.footing(id), Footing::sliding);
+  EXPECT_EQ(scene.simulation.ground_state(id), GroundState::sliding);
   EXPECT_NEAR(scene.above_ground(id), 0, 0.001);
   EXPECT_NEAR(glm::length(scene.at(id).motion.velocity), 9.81 * (1.7 - 0.7) / std::hypot(1, 1.7), 0.1);
   scene.simulation.advance(4);
-  EXPECT_EQ(scene.simulation.footing(id), Footing::standing);
+  EXPECT_EQ(scene.simulation.ground_state(id), GroundState::standing);
   EXPECT_LT(scene.point(id).z, 0.5);
 }
 
@@ -132,7 +132,7 @@ TEST(Walker, StepsUpLedgesOfGroundAndOfObjectsAndJumpsOntoHigherOnes) {
       scene.simulation.set_control(id, {{0, 1.5, 0}, 0, 5});
       scene.simulation.advance(3);
       EXPECT_NEAR(scene.point(id).z, height, 0.002);
-      EXPECT_EQ(scene.simulation.footing(id), Footing::standing);
+      EXPECT_EQ(scene.simulation.ground_state(id), GroundState::standing);
       scene.simulation.advance(15);
       EXPECT_NEAR(scene.point(id).z, 0, 0.002);
     }
@@ -174,7 +174,7 @@ TEST(Walker, FallsFromFarUpOntoTheGroundAndComesUpFromUnderIt) {
   falling.motion.velocity = {300, 0, -2000};
   const std::array ids{scene.add({5, 5}, 3000, falling), scene.add({9, 9}, -50, walker(0))};
   scene.run(6, [&] { ASSERT_GT(std::min(scene.above_ground(ids[0]), scene.above_ground(ids[1])), -0.001); });
-  EXPECT_EQ(scene.simulation.footing(ids[1]), Footing::standing);
+  EXPECT_EQ(scene.simulation.ground_state(ids[1]), GroundState::standing);
 }
 
 TEST(Walker, RidesALiftAndATurntable) {
@@ -185,7 +185,7 @@ TEST(Walker, RidesALiftAndATurntable) {
   const ObjectId id = scene.add({2, 0}, 1.1, walker(0));
   scene.simulation.advance(4);
   EXPECT_LT(glm::distance(scene.point(id), {-2, 0, 5.1}), 0.1);
-  EXPECT_EQ(scene.simulation.footing(id), Footing::standing);
+  EXPECT_EQ(scene.simulation.ground_state(id), GroundState::standing);
 }
 
 TEST(Walker, IsPushedByWhatMovesIntoItAndPushesWhatIsLight) {
@@ -205,7 +205,9 @@ TEST(Walker, IsPushedByWhatMovesIntoItAndPushesWhatIsLight) {
     scene.run(4, [&] {
       ASSERT_GT(scene.point(people[0]).y, scene.point(door).y + 0.33);
       ASSERT_GT(
-          scene.at(boulder).gap(scene.point(people[1]) + scene.at(people[1]).lift() - scene.point(boulder)).distance,
+          scene.at(boulder)
+              .signed_distance(scene.point(people[1]) + scene.at(people[1]).center_offset() - scene.point(boulder))
+              .distance,
           0.28);
       ASSERT_GT(scene.point(people[4]).y, scene.point(train).y + 0.3);
     });
@@ -236,7 +238,7 @@ TEST(Flyer, LevelFlightFollowsTheGlobe) {
   EXPECT_LT(glm::distance(scene.point(id), start), 0.2);
 }
 
-TEST(Walker, SleepsWhileIdleAndWakesForAnOrderAPushOrAnEdit) {
+TEST(Walker, SleepsWhileIdleAndWakesForAnInputAPushOrAnEdit) {
   Scene scene("size = 1000");
   const std::array ids{scene.add({0, 0}, 0, walker(0)), scene.add({20, 0}, 0, walker(0)),
                        scene.add({40, 0}, 0, walker(0))};
@@ -268,7 +270,7 @@ TEST(Walker, StandsOnAnObjectWithNoStepHeightAndLeavesATrainsSpeedBehindWhenMove
   person.motion.velocity = {30, 0, 0};
   const ObjectId id = scene.add({0, 0}, 1.1, person);
   scene.simulation.advance(1);
-  EXPECT_EQ(scene.simulation.footing(id), Footing::standing);
+  EXPECT_EQ(scene.simulation.ground_state(id), GroundState::standing);
   scene.simulation.place(id, {}, {Position{} + glm::dvec3(0, 50, 10)});
   scene.simulation.advance(2);
   EXPECT_LT(glm::distance(scene.point(id), {0, 50, 0}), 0.001);

@@ -1,0 +1,125 @@
+#include "world/physics/depenetration.h"
+
+#include <algorithm>
+
+#include "world/physics/ground_contacts.h"
+#include "world/physics/narrow_phase.h"
+
+namespace stillpoint::engine::physics {
+namespace {
+
+/// Returns the distance from a rigid body's position down to its lowest point.
+double depth_of(const RigidBody& rigid_body, const glm::dvec3& up) {
+  if (rigid_body.is(Mobility::walker)) return 0.0;
+  return rigid_body.solid.reach(glm::conjugate(rigid_body.motion().rotation) * up);
+}
+
+/// Depenetrates one rigid body, whose position is `above` meters over the ground.
+void depenetrate(PhysicsState& state, RigidBody& rigid_body, const glm::dvec3& up, double above) {
+  Motion& motion = rigid_body.motion();
+  const std::optional<glm::dvec2> outside = std::exchange(rigid_body.beyond_rim, std::nullopt);
+  const bool walks = rigid_body.is(Mobility::walker);
+  if (above >= (walks ? 1e-4 : rigid_body.solid.inner_radius() * (rigid_body.is(Mobility::flyer) ? 0.99 : 0.25))) {
+    const double needed = rigid_body.solid.outer_radius() + glm::length(rigid_body.travel);
+    const double radius = std::min(above / 3, 60.0 * needed);
+    const bool worth_testing = !walks && radius > 4.0 * needed;
+    if (worth_testing && is_clear_of_ground(state.collider(rigid_body.frame().body), rigid_body.point(), radius))
+      rigid_body.ground_free_sphere = {rigid_body.point(), radius};
+    return;
+  }
+  if (outside && above < 0.0) {
+    // It was beyond the plane's rim in the last step, so it has hit the plane's side, which acts as a wall.
+    state.move_by(rigid_body, {*outside - glm::dvec2(rigid_body.point()), 0.0});
+    motion.velocity = {0.0, 0.0, motion.velocity.z};
+    rigid_body.beyond_rim = outside;
+    return;
+  }
+  state.move_by(rigid_body, up * (depth_of(rigid_body, up) - above));
+  motion.velocity -= up * std::min(glm::dot(motion.velocity, up), 0.0);
+  if (walks && glm::dot(motion.velocity, up) < 0.01) rigid_body.ground_state = GroundState::standing;
+}
+
+/// Lifts the resting rigid bodies that an edit has covered, and then, breadth first, those in contact with a lifted
+/// one. Nothing moves until all are found, because moving would break the contacts.
+void raise_with_ground(PhysicsState& state, const Ground& before, const Ground& after,
+                       std::span<RigidBody* const> affected) {
+  const Shape& shape = after.shape();
+  std::map<ObjectId, glm::dvec3> rises;
+  std::vector<std::pair<RigidBody*, glm::dvec3>> raised;
+  for (RigidBody* rigid_body : affected) {
+    const Location location = shape.locate(rigid_body->point());
+    const glm::dvec3 up = shape.up(location.site);
+    const double height = after.height(location.site);
+    const double rise = height - before.height(location.site);
+    if (rise <= 0.0) continue;
+    const bool rests = rigid_body->supported || rigid_body->ground_state != GroundState::none;
+    if (rests && location.height - depth_of(*rigid_body, up) < height) {
+      raised.emplace_back(rigid_body, up * rise);
+    } else {
+      rises[rigid_body->id()] = up * rise;
+    }
+  }
+  for (std::size_t next = 0; next < raised.size(); ++next) {
+    const RigidBody& under = *raised[next].first;
+    for (RigidBody* other : state.neighbors(*under.object, speculative_margin)) {
+      if (rises.contains(other->id()) && !find_contacts(under, *other, {}).empty())
+        raised.emplace_back(other, rises.extract(other->id()).mapped());
+    }
+  }
+  for (const auto& [rigid_body, rise] : raised) state.move_by(*rigid_body, rise);
+}
+
+}  // namespace
+
+void depenetrate_from_ground(PhysicsState& state, std::span<RigidBody* const> rigid_bodies) {
+  // A walker that is not in the air has just been placed on its surface by the character controller.
+  const auto may_be_buried = [](const RigidBody& rigid_body) {
+    return rigid_body.is_pushable() && rigid_body.ground_state == GroundState::none &&
+           !rigid_body.stays_clear_of_ground(rigid_body.travel);
+  };
+  for (const auto& [body, group] : group_by_body(rigid_bodies, may_be_buried)) {
+    const Ground& ground = state.world.bodies[body].ground;
+    std::vector<Site> sites;
+    std::vector<std::pair<RigidBody*, double>> low;
+    for (RigidBody* rigid_body : group) {
+      const Location location = ground.shape().locate(rigid_body->point());
+      if (!ground.shape().holds(location.site)) {
+        rigid_body->beyond_rim = glm::dvec2(location.site.at);
+      } else if (location.height > ground.height_bounds().high + rigid_body->solid.inner_radius()) {
+        rigid_body->beyond_rim.reset();
+      } else {
+        sites.push_back(location.site);
+        low.emplace_back(rigid_body, location.height);
+      }
+    }
+    std::vector<double> heights(sites.size());
+    ground.heights(sites, heights);
+    for (std::size_t k = 0; k < low.size(); ++k)
+      depenetrate(state, *low[k].first, ground.shape().up(sites[k]), low[k].second - heights[k]);
+  }
+}
+
+void apply_ground_edits(PhysicsState& state) {
+  for (int body = 0; body < std::ssize(state.colliders); ++body) {
+    const Ground& ground = state.world.bodies[body].ground;
+    Collider& collider = state.collider(body);
+    if (ground.is(collider.ground())) continue;
+    const Ground before = collider.ground();
+    const terrain::EditIndex changes = collider.follow(ground);
+    std::vector<RigidBody*> affected;
+    for (auto& [id, rigid_body] : state.rigid_bodies) {
+      if (!rigid_body.is_pushable() || rigid_body.frame() != Frame{body, true}) continue;
+      rigid_body.ground_free_sphere = {};
+      rigid_body.scatter_region.radius = -1.0;
+      const Site site = ground.shape().locate(rigid_body.point()).site;
+      if (changes.meets({ground.shape().point({site, 0.0}), 2.0 * rigid_body.object->bounding_radius()}))
+        affected.push_back(&rigid_body);
+    }
+    sort_by_id(affected);
+    for (RigidBody* rigid_body : affected) state.wake(*rigid_body);
+    raise_with_ground(state, before, ground, affected);
+    depenetrate_from_ground(state, affected);
+  }
+}
+
+}  // namespace stillpoint::engine::physics

@@ -1,0 +1,80 @@
+#include "world/physics/scatter_colliders.h"
+
+namespace stillpoint::engine::physics {
+namespace {
+
+/// A search covers the path of this many steps, widened by `search_margin` meters.
+constexpr double steps_ahead = 30.0;
+constexpr double search_margin = 1.0;
+/// A search looks at most this many meters ahead, unless a single step is longer.
+constexpr double max_search_length = 200.0;
+
+/// Returns the distance from a rigid body's position within which scatter can affect it.
+double clearance(const RigidBody& rigid_body) {
+  return rigid_body.object->bounding_radius() + rigid_body.object->walker_settings.step_height + 3 * speculative_margin;
+}
+
+/// Returns whether the cached region, a capsule, contains both ends of this step and therefore all of it.
+bool region_covers_step(const RigidBody& rigid_body) {
+  const Ray& path = rigid_body.scatter_region.ray;
+  const auto holds = [&](const glm::dvec3& point) {
+    const glm::dvec3 nearest = path.at(glm::clamp(glm::dot(point - path.origin, path.direction), 0.0, path.range));
+    return glm::distance(nearest, point) + clearance(rigid_body) <= rigid_body.scatter_region.radius;
+  };
+  return holds(rigid_body.point()) && holds(rigid_body.point() + rigid_body.travel);
+}
+
+void add_colliders(const Shape& shape, const ScatterInstance& instance, RigidBody& rigid_body) {
+  const glm::dquat rotation = instance.rotation(shape);
+  std::uint64_t issuer = 2 * static_cast<std::uint64_t>(instance.rule);
+  for (const auto& [solid, center_height] : instance.limbs()) {
+    const Position center =
+        shape.position({instance.site, instance.height}) + rotation * glm::dvec3(0.0, 0.0, center_height);
+    rigid_body.scatter_colliders.push_back(std::make_shared<ScatterCollider>(Object{
+        .id = {++issuer, instance.slot.id()},
+        .frame = rigid_body.frame(),
+        .motion = {center, rotation},
+        .shape = {.form = Form::box, .size = 2.0 * (solid.half_size + solid.radius), .rounding = solid.radius}}));
+  }
+}
+
+}  // namespace
+
+void update_scatter_colliders(PhysicsState& state, std::span<RigidBody* const> rigid_bodies) {
+  for (RigidBody* rigid_body : rigid_bodies) {
+    if (rigid_body->frame().spinning) continue;
+    rigid_body->scatter_colliders.clear();
+    rigid_body->scatter_region.radius = -1.0;
+  }
+  const auto needs_search = [&](const RigidBody& rigid_body) {
+    return rigid_body.is_pushable() &&
+           !state.world.bodies[rigid_body.frame().body].ground.definition().scatter.empty() &&
+           !region_covers_step(rigid_body);
+  };
+  for (const auto& entry : group_by_body(rigid_bodies, needs_search)) {
+    const std::vector<RigidBody*>& group = entry.second;
+    std::vector<Probe> probes;
+    for (RigidBody* rigid_body : group) {
+      const double step = glm::length(rigid_body->travel);
+      const glm::dvec3 direction = step > 1e-9 ? rigid_body->travel / step : Ray().direction;
+      rigid_body->scatter_region = {
+          {rigid_body->point(), direction, std::max(step, std::min(steps_ahead * step, max_search_length))},
+          clearance(*rigid_body) + search_margin};
+      rigid_body->scatter_colliders.clear();
+      probes.push_back(rigid_body->scatter_region);
+    }
+    const Ground& ground = state.world.bodies[entry.first].ground;
+    search_scatter(ground, probes, [&](std::size_t k, const ScatterInstance& instance) {
+      add_colliders(ground.shape(), instance, *group[k]);
+    });
+  }
+}
+
+const Object* support_of(const Objects& objects, const RigidBody& walker) {
+  for (const std::shared_ptr<ScatterCollider>& scatter : walker.scatter_colliders) {
+    if (scatter->object.id == walker.support) return &scatter->object;
+  }
+  return objects.find(walker.support);
+}
+
+}  // namespace stillpoint::engine::physics
