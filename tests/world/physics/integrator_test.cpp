@@ -159,7 +159,7 @@ TEST(Flight, NeighborsShareAFrameAtABorderAndAPassengerStaysAboard) {
   scene.simulation.advance(5);
   EXPECT_NEAR(inertial(scene, docking).position.z / 65536.0, 2, 0.05);
   for (const auto& [id, deck] : decks) {
-    EXPECT_NEAR(scene.at(deck).gap(scene.point(id) - scene.point(deck)).distance, 0, 0.02);
+    EXPECT_NEAR(scene.at(deck).signed_distance(scene.point(id) - scene.point(deck)).distance, 0, 0.02);
     EXPECT_EQ(scene.at(id).frame.spinning, scene.at(deck).mobility == Mobility::kinematic);
   }
 }
