@@ -1,3 +1,4 @@
+#include "formats/text/encoding.h"
 #include "ground/file/outline.h"
 #include "support/encodings.h"
 #include "support/errors.h"
@@ -47,7 +48,9 @@ TEST(WorldFile, EveryEncodingAndLineEndingGivesTheSameGround) {
   others.emplace_back("WINDOWS-1252", "# Z\xFCrich\n" + text);
   for (const auto& [name, bytes] : others) {
     std::istringstream stream(bytes);
-    EXPECT_EQ(read_world(stream, "", available_simd().back(), read_model_file, {name}).ground_hash(), hash) << name;
+    EXPECT_EQ(read_world(stream, "", available_simd().back(), read_model_file, named_encoding(name, "")).ground_hash(),
+              hash)
+        << name;
     EXPECT_THAT(error_in(bytes), AllOf(HasSubstr("line 1: "), HasSubstr("is not UTF-8")));
   }
 }
