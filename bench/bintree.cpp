@@ -6,7 +6,7 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
-#include "graphics/cpu/model_shape.h"
+#include "graphics/cpu/model_bvh.h"
 #include "graphics/scene/world_transform.h"
 #include "ground/lod/roam.h"
 #include "ground/lod/terrain_lod.h"
@@ -54,7 +54,7 @@ std::vector<double> pixel_errors(const Shape& shape, const Eye& eye, const Welde
   ModelPart& part = model->parts.emplace_back();
   for (const Position& position : mesh.positions) part.vertices.push_back({.position = position - eye.position});
   part.levels = {mesh.indices};
-  raycast::ModelShape surface(model);
+  raycast::ModelBvh surface(model);
   surface.prepare(0);
   const auto pixel = [&](const glm::dvec3& offset) {
     const glm::dvec3 own = offset * eye.body_from_eye;
@@ -65,7 +65,7 @@ std::vector<double> pixel_errors(const Shape& shape, const Eye& eye, const Welde
     const glm::dvec3 offset = shape.position(place) - eye.position;
     const glm::dvec3 up = shape.up(place.site);
     const glm::dvec3 above = offset + up * glm::length(offset);
-    raycast::ModelShape::Probe probe{above, -up, HUGE_VALF, 0.0F, 0.0F, 0.0F, false};
+    raycast::ModelBvh::Query probe{above, -up, HUGE_VALF, 0.0F, 0.0F, 0.0F, false};
     errors.push_back(surface.cast(0, probe) ? glm::distance(pixel(above - up * double{probe.range}), pixel(offset))
                                             : HUGE_VAL);
   }

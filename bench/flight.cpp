@@ -12,8 +12,8 @@
 
 #include "base/random.h"
 #include "graphics/gl/renderer.h"
+#include "graphics/scene/camera_controller.h"
 #include "graphics/scene/display.h"
-#include "graphics/scene/navigator.h"
 #include "graphics/scene/tour.h"
 #include "world/file/world_file.h"
 
@@ -83,13 +83,13 @@ World world_with_objects(int count) {
 void among_objects(benchmark::State& state) {
   struct Side {
     explicit Side(int count) : flight(world_with_objects(count)) {
-      navigator.go_to(flight.world.viewpoints.front());
+      camera_controller.go_to(flight.world.viewpoints.front());
       flight.settle();
     }
 
     Flight flight;
     Simulation simulation{flight.world};
-    Navigator navigator{flight.world, simulation, flight.display.transform()};
+    CameraController camera_controller{flight.world, simulation, flight.display.transform()};
     std::vector<double> frames;
     std::vector<double> placements;
   };
@@ -99,7 +99,7 @@ void among_objects(benchmark::State& state) {
     for (Side& side : sides) {
       Flight& flight = side.flight;
       side.frames.push_back(milliseconds_of([&] {
-        side.navigator.steer({.move = {0, 1, 0}, .look = {0.3, 0}}, frame_seconds);
+        side.camera_controller.steer({.move = {0, 1, 0}, .look = {0.3, 0}}, frame_seconds);
         side.simulation.advance(frame_seconds);
         if (flight.display.frame({}, frame_seconds).objects > 0) state.SkipWithError("an object is in range");
       }));

@@ -6,7 +6,7 @@
 #include "cli/point_file.h"
 #include "cli/progress.h"
 #include "graphics/scene/framing.h"
-#include "graphics/sky/daylight.h"
+#include "graphics/sky/default_sun.h"
 #include "stillpoint/error.h"
 
 namespace stillpoint::engine::app {
@@ -70,7 +70,7 @@ Camera camera_at(const Arguments& arguments, const World& world, const Viewpoint
     note(arguments, "the camera is on or under the ground, which cannot be seen from there: raise it");
   }
   return {viewpoint, picture_size(arguments),
-          viewpoint.time ? std::nullopt : std::optional(sun_for(body.ground.shape(), viewpoint))};
+          viewpoint.time ? std::nullopt : std::optional(viewpoint_sun(body.ground.shape(), viewpoint))};
 }
 
 }  // namespace

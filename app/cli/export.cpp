@@ -22,7 +22,7 @@ std::uint64_t key_of(const Arguments& arguments, const Ground& ground, std::stri
   Hasher digest;
   digest.add_text(STILLPOINT_VERSION).add_text(format).add_bits(ground.hash()).add_bits(arguments.sea ? 1 : 0);
   if (std::error_code ignored;
-      names_preset(arguments.world) || std::filesystem::is_regular_file(arguments.world, ignored))
+      is_preset_name(arguments.world) || std::filesystem::is_regular_file(arguments.world, ignored))
     digest.add_text(world_text(arguments.world, world_encoding(arguments)));
   for (const Text& option : {arguments.body, arguments.bbox, arguments.center, arguments.extent, arguments.resolution,
                              arguments.max_level, arguments.error, arguments.engine})

@@ -19,7 +19,7 @@ Export even_export(const Arguments& arguments, const World& world, const LodOpti
     allow_one({{"--level", &arguments.level}, other});
   const Ground& ground = world.bodies[body_index(arguments, world)].ground;
   const auto level = static_cast<int>(integer("--level", arguments.level, 0, INT_MIN, INT_MAX));
-  return {weld(ground.shape(), even_mesh(ground, level, options.exaggeration)), {}};
+  return {weld(ground.shape(), uniform_mesh(ground, level, options.exaggeration)), {}};
 }
 
 Export view_export(const Arguments& arguments, const World& world, const LodOptions& options) {
@@ -31,7 +31,7 @@ Export view_export(const Arguments& arguments, const World& world, const LodOpti
   Selection selection;
   if (options.rule == LodOptions::Rule::bintree) {
     Roam roam(ground, options);
-    eye.position = over_exaggerated(ground, eye.position, options.exaggeration);
+    eye.position = lift_for_exaggeration(ground, eye.position, options.exaggeration);
     roam.update(eye);
     selection = roam.selection();
   } else {

@@ -31,7 +31,7 @@ OutputGuard::OutputGuard(const Arguments& arguments) : force_(arguments.force) {
 
 OutputGuard::OutputGuard(const Arguments& arguments, const World& world)
     : force_(arguments.force), inputs_(world.files()) {
-  if (!names_preset(arguments.world)) inputs_.emplace_back(arguments.world);
+  if (!is_preset_name(arguments.world)) inputs_.emplace_back(arguments.world);
   if (arguments.poses) inputs_.emplace_back(*arguments.poses);
 }
 

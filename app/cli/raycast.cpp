@@ -57,7 +57,7 @@ void run_raycast(const Arguments& arguments) {
   const Viewpoint viewpoint = choose_viewpoint(arguments, world);
   if (viewpoint.time && !arguments.time) world.time = *viewpoint.time;
   cast.frame.body = static_cast<int>(viewpoint.body);
-  cast = aimed(world.bodies[viewpoint.body].ground.shape(), cast, viewpoint.place, viewpoint.attitude);
+  cast = aim_cast(world.bodies[viewpoint.body].ground.shape(), cast, viewpoint.place, viewpoint.attitude);
   CastHit hit;
   cast_at_objects(world.ephemeris(), world.objects, {&cast, 1}, {&hit, 1});
   cast_at_ground(world.ephemeris(), {&cast, 1}, {&hit, 1});

@@ -69,7 +69,7 @@ void shoot(const Arguments& arguments, Studio& studio, const Camera& camera, std
                                      {"culled_view", list.terrain.culled_view},
                                      {"objects", list.objects},
                                      {"scattered", list.scattered},
-                                     {"bodies", 1 + list.beyond.size()},
+                                     {"bodies", 1 + list.distant_bodies.size()},
                                      {"relaxed", list.terrain.relaxed},
                                      {"terrain_seconds", terrain_seconds},
                                      {"render_seconds", render_seconds},

@@ -12,7 +12,7 @@
 #include "cli/studio.h"
 #include "formats/files/output_file.h"
 #include "formats/images/png.h"
-#include "graphics/sky/daylight.h"
+#include "graphics/sky/default_sun.h"
 #include "stillpoint/error.h"
 
 namespace stillpoint::engine::app {

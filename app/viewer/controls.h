@@ -3,7 +3,7 @@
 #include <bitset>
 #include <span>
 
-#include "graphics/scene/navigator.h"
+#include "graphics/scene/camera_controller.h"
 
 // From keys, the mouse and a gamepad to what they ask for. Keys and buttons have GLFW's numbers.
 namespace stillpoint::engine::viewer {
@@ -59,7 +59,7 @@ struct Binding {
 };
 std::span<const Binding> bindings();
 
-Steering steering_of(const Input& input, Navigator::Mode mode, double fov, double seconds);
+CameraInput steering_of(const Input& input, CameraController::Mode mode, double fov, double seconds);
 std::vector<Action> actions_of(const Input& input);
 bool is_idle(const Input& input);
 

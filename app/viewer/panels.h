@@ -27,7 +27,7 @@ struct Settings {
 
 /// How the last frame went.
 struct Figures {
-  Navigator::Status status;
+  CameraController::Status status;
   double frame_seconds = 0.0;
   Lens lens;
   DrawList list;

@@ -10,7 +10,7 @@
 #include "formats/text/csv.h"
 #include "formats/text/numbers.h"
 #include "graphics/scene/framing.h"
-#include "graphics/sky/daylight.h"
+#include "graphics/sky/default_sun.h"
 #include "stillpoint/error.h"
 #include "viewer/scene.h"
 #include "world/file/entries.h"
@@ -36,7 +36,7 @@ Session::Session(Start start, std::ostream& output)
       party_(std::move(start.party)) {
   watch();
   if (party_) party_->attach(scene_->world, scene_->simulation);
-  navigator().keeps_to_limit = party_ != nullptr;
+  camera_controller().obeys_speed_limit = party_ != nullptr;
   viewpoint_ = index_named(world().viewpoints, start.viewpoint.name).value_or(0);
   arrive(start.viewpoint);
   if (start.destination) go_to(*start.destination);
@@ -46,7 +46,7 @@ Session::~Session() = default;
 
 const World& Session::world() const { return scene_->world; }
 Display& Session::display() { return scene_->display; }
-Navigator& Session::navigator() { return scene_->navigator; }
+CameraController& Session::camera_controller() { return scene_->camera_controller; }
 
 void Session::jumped() {
   cut_ = true;
@@ -60,11 +60,11 @@ void Session::follow_party(double seconds) {
   if (!news.place) return;
   news.place->fov = fov;
   if (!news.corrected) return arrive(*news.place);
-  news.place->attitude = navigator().status().viewpoint.attitude;
-  navigator().go_to(*news.place);
+  news.place->attitude = camera_controller().status().viewpoint.attitude;
+  camera_controller().go_to(*news.place);
 }
 
-void Session::advance(const Steering& steering, double seconds) {
+void Session::advance(const CameraInput& steering, double seconds) {
   since_poll_ += seconds;
   if (since_poll_ > poll_seconds) {
     since_poll_ = 0.0;
@@ -73,11 +73,11 @@ void Session::advance(const Steering& steering, double seconds) {
   seconds = std::min(seconds, longest_frame);
   if (party_) follow_party(seconds);
   const WorldTime until = world().time + world_time(seconds * time_rate);
-  navigator().steer(steering, seconds);
+  camera_controller().steer(steering, seconds);
   scene_->simulation.advance(seconds);
   set_time(until);
-  navigator().follow(seconds);
-  display().set_unseen(navigator().walker());
+  camera_controller().follow(seconds);
+  display().set_hidden_object(camera_controller().walker());
 }
 
 void Session::set_time(WorldTime time) {
@@ -92,10 +92,10 @@ void Session::toggle_pause() {
 }
 
 void Session::make_day() {
-  const Viewpoint viewpoint = navigator().status().viewpoint;
+  const Viewpoint viewpoint = camera_controller().status().viewpoint;
   const Body& body = world().bodies[viewpoint.body];
   const Frame frame{static_cast<int>(viewpoint.body), true};
-  const glm::dvec3 sun = sun_for(body.ground.shape(), viewpoint);
+  const glm::dvec3 sun = viewpoint_sun(body.ground.shape(), viewpoint);
   if (party_ || !body.sun || body.day == WorldTime::zero()) {
     display().set_sun(world().ephemeris().stars_from(frame) * sun);
     return;
@@ -111,8 +111,8 @@ void Session::make_day() {
   display().set_sun(std::nullopt);
 }
 
-void Session::set_mode(Navigator::Mode mode) {
-  if (navigator().set_mode(mode)) jumped();
+void Session::set_mode(CameraController::Mode mode) {
+  if (camera_controller().set_mode(mode)) jumped();
 }
 
 void Session::go_to(const Viewpoint& viewpoint) {
@@ -124,13 +124,13 @@ void Session::go_to(const Viewpoint& viewpoint) {
 
 void Session::arrive(const Viewpoint& viewpoint) {
   if (viewpoint.time) set_time(*viewpoint.time);
-  navigator().go_to(viewpoint);
+  camera_controller().go_to(viewpoint);
   fov = viewpoint.fov;
   const Frame frame{static_cast<int>(viewpoint.body), true};
   display().set_sun(std::nullopt);
   if (viewpoint.sun) {
     display().set_sun(world().ephemeris().stars_from(frame) *
-                      sun_for(world().bodies[viewpoint.body].ground.shape(), viewpoint));
+                      viewpoint_sun(world().bodies[viewpoint.body].ground.shape(), viewpoint));
   } else if (!viewpoint.time && !party_) {
     make_day();
   }
@@ -144,7 +144,7 @@ void Session::go_to(std::string_view text) {
   std::vector<std::string> fields;
   const auto has = [&](char mark) { return text.find(mark) != std::string_view::npos; };
   split_record(text, has(';') ? ';' : has(',') ? ',' : ' ', fields);
-  Viewpoint viewpoint = navigator().status().viewpoint;
+  Viewpoint viewpoint = camera_controller().status().viewpoint;
   const Body& body = world().bodies[viewpoint.body];
   glm::dvec3 at(0.0, 0.0, eye_level);
   for (int k = 0; k < std::max<std::ptrdiff_t>(std::ssize(fields), 2); ++k) {
@@ -176,7 +176,7 @@ void Session::pick(const Lens& lens, const glm::dvec2& pixel) {
   const Cast cast{.frame = display().transform().frame(),
                   .origin = eye.position,
                   .direction = glm::normalize(eye.body_from_eye * glm::dvec3(aim.x, -aim.y, -1.0)),
-                  .ignore = navigator().walker(),
+                  .ignore = camera_controller().walker(),
                   .sea = true};
   const Ephemeris ephemeris = world().ephemeris();
   CastHit hit;
@@ -194,13 +194,13 @@ const Pick& Session::picked_on_body() const {
 }
 
 void Session::orbit_picked() {
-  navigator().orbit_around({picked_on_body().hit.body, true}, picked_on_body().hit.position);
+  camera_controller().orbit_around({picked_on_body().hit.body, true}, picked_on_body().hit.position);
 }
 
 void Session::place(const Parcel& parcel) {
   const CastHit& hit = picked_on_body().hit;
   const glm::dmat3 axes = world().bodies[hit.body].ground.shape().body_from_local(hit.where);
-  const Attitude facing_eye{navigator().status().viewpoint.attitude.heading + 180.0};
+  const Attitude facing_eye{camera_controller().status().viewpoint.attitude.heading + 180.0};
   constexpr std::array<std::string_view, 3> names{"crate", "ball", "model"};
   std::string name;
   for (std::size_t number = placed_.size() + 1; name.empty() || has_object(world(), name); ++number)
@@ -214,11 +214,11 @@ void Session::place(const Parcel& parcel) {
       return party_->add({.name = name,
                           .frame = object.frame,
                           .motion = object.motion,
-                          .look = {.path = parcel.path, .scale = parcel.size}});
-    object.look = scene_->world.models.appearance_of(parcel.path, parcel.size);
-    if (const auto warning = model_warning(*object.look.model, parcel.path))
+                          .appearance = {.path = parcel.path, .scale = parcel.size}});
+    object.appearance = scene_->world.models.appearance_of(parcel.path, parcel.size);
+    if (const auto warning = model_warning(*object.appearance.model, parcel.path))
       messages_.push_back("Warning: " + *warning);
-    object.motion.position = hit.position + axes[2] * (-object.look.model->low.z * parcel.size);
+    object.motion.position = hit.position + axes[2] * (-object.appearance.model->low.z * parcel.size);
     fit_to_model(object);
   } else {
     const bool ball = parcel.kind == Parcel::Kind::ball;
@@ -226,10 +226,10 @@ void Session::place(const Parcel& parcel) {
     object.shape.form = ball ? Form::sphere : Form::box;
     if (ball) object.shape.radius = parcel.size / 2;
     if (!ball) object.shape.size = glm::dvec3(parcel.size);
-    object.look.color = ball ? glm::vec3(0.8F, 0.2F, 0.15F) : glm::vec3(0.85F, 0.6F, 0.2F);
+    object.appearance.color = ball ? glm::vec3(0.8F, 0.2F, 0.15F) : glm::vec3(0.85F, 0.6F, 0.2F);
     // Nothing floats, so on the sea it stays where it is put.
     object.mobility = hit.what == CastHit::What::sea ? Mobility::fixed : Mobility::dynamic;
-    object.mass = object.yields() ? density * parcel.size * parcel.size * parcel.size : 0.0;
+    object.mass = object.is_pushable() ? density * parcel.size * parcel.size * parcel.size : 0.0;
   }
   if (party_) return party_->add(object);
   placed_.push_back(scene_->simulation.add(object));

@@ -3,8 +3,8 @@
 #include <iosfwd>
 
 #include "base/text_input.h"
+#include "graphics/scene/camera_controller.h"
 #include "graphics/scene/display.h"
-#include "graphics/scene/navigator.h"
 #include "viewer/file_watch.h"
 #include "viewer/party.h"
 #include "world/query/casts.h"
@@ -49,10 +49,10 @@ class Session {
 
   [[nodiscard]] const World& world() const;
   Display& display();
-  Navigator& navigator();
+  CameraController& camera_controller();
 
   /// Moves the eye, the objects and the clock on, and follows the file.
-  void advance(const Steering& steering, double seconds);
+  void advance(const CameraInput& steering, double seconds);
   /// Whether the picture has jumped since the last call.
   bool take_cut() { return std::exchange(cut_, false); }
   /// Why the file's last change was not taken; empty if it was.
@@ -63,7 +63,7 @@ class Session {
   /// What the server has said, and any warnings about models, since the last call.
   std::vector<std::string> take_messages() { return std::exchange(messages_, {}); }
 
-  void set_mode(Navigator::Mode mode);
+  void set_mode(CameraController::Mode mode);
   void go_to(const Viewpoint& viewpoint);
   /// A viewpoint's name, or a latitude, a longitude and perhaps an altitude on the nearest body.
   void go_to(std::string_view text);

@@ -69,23 +69,25 @@ class Viewer {
     // No one steers by a picture of the place that they have left.
     const bool blind = loading_.is_elsewhere();
     session_.advance(
-        blind ? Steering() : steering_of(input, session_.navigator().mode(), session_.fov, std::min(seconds, 0.25)),
+        blind ? CameraInput()
+              : steering_of(input, session_.camera_controller().mode(), session_.fov, std::min(seconds, 0.25)),
         seconds);
     for (std::string& message : session_.take_messages()) panels_.tell(std::move(message));
-    figures_.status = session_.navigator().status();
+    figures_.status = session_.camera_controller().status();
     figures_.elsewhere = loading_.is_elsewhere();
     for (const Action action : panels_.draw(session_, settings_, figures_)) panels_.attempt([&] { act(action); });
     if (window_.size().x * window_.size().y > 0) draw(whole_lens(), seconds);
     if (const std::optional<double> progress = loading_.progress(seconds_now())) Panels::draw_progress(*progress);
     renderer_.show(window_.size());
 
-    const Viewpoint eye = session_.navigator().status().viewpoint;
+    const Viewpoint eye = session_.camera_controller().status().viewpoint;
     const Body& body = session_.world().bodies[eye.body];
     if (loading_.is_elsewhere() || Clock::now() < title_due_) return;
     title_due_ = Clock::now() + std::chrono::milliseconds(200);
-    window_.set_title(fmt::format(
-        "Stillpoint | {} | {} | {} | {}", body.name, mode_names.at(static_cast<int>(session_.navigator().mode())),
-        place_text(body.ground.shape(), eye.place.where), meters_text(body.altitude(eye.place.position))));
+    window_.set_title(fmt::format("Stillpoint | {} | {} | {} | {}", body.name,
+                                  mode_names.at(static_cast<int>(session_.camera_controller().mode())),
+                                  place_text(body.ground.shape(), eye.place.where),
+                                  meters_text(body.altitude(eye.place.position))));
   }
 
   void draw(const Lens& whole, double seconds) {
@@ -138,7 +140,7 @@ class Viewer {
     faced_ = (faced_ + 1) % bodies.size();
     if (faced_ == figures_.status.viewpoint.body && figures_.status.altitude < bodies[faced_].ground.shape().radius())
       faced_ = (faced_ + 1) % bodies.size();
-    session_.navigator().face(static_cast<int>(faced_));
+    session_.camera_controller().face(static_cast<int>(faced_));
     panels_.tell("Facing " + bodies[faced_].name);
   }
 
@@ -149,9 +151,10 @@ class Viewer {
       case Action::orbit:
       case Action::fly:
       case Action::walk:
-        return session_.set_mode(static_cast<Navigator::Mode>(action));
+        return session_.set_mode(static_cast<CameraController::Mode>(action));
       case Action::next_mode:
-        return session_.set_mode(static_cast<Navigator::Mode>((static_cast<int>(session_.navigator().mode()) + 1) % 3));
+        return session_.set_mode(
+            static_cast<CameraController::Mode>((static_cast<int>(session_.camera_controller().mode()) + 1) % 3));
       case Action::next_viewpoint:
       case Action::last_viewpoint:
         return panels_.tell(session_.next_viewpoint(action == Action::next_viewpoint ? 1 : -1).name);

@@ -85,7 +85,7 @@ std::uint64_t Ground::hash() const {
   std::vector<double> heights(probes.size());
   // A client has no other tiles to begin with.
   Pyramids roots;
-  for (const auto& [stage, pyramid] : pyramids()) roots[stage] = pyramid->roots_alone();
+  for (const auto& [stage, pyramid] : pyramids()) roots[stage] = pyramid->roots_only();
   Ground coarse = with(std::move(roots));
   coarse.insists_ = false;
   coarse.heights(probes, heights);

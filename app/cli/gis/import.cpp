@@ -73,7 +73,7 @@ gis::ImportOptions import_options(const Arguments& arguments) {
 }
 
 std::string high_ground(const std::filesystem::path& path, bool plane) {
-  const std::vector<Location> nodes = elevation::File(path).spread();
+  const std::vector<Location> nodes = elevation::File(path).sample_locations();
   if (nodes.empty()) return "";
   const glm::dvec3 at = nodes.front().site.at;
   if (plane) return fmt::format("; there is high ground at {:.1f},{:.1f}", at.x, at.y);

@@ -28,7 +28,7 @@ void run_view(const Arguments& given) {
   if (arguments.connect) start = viewer::join(client_options(arguments));
 #endif
   if (!start.party) start.world = open_world(arguments);
-  start.file = start.party || names_preset(arguments.world) ? "" : arguments.world;
+  start.file = start.party || is_preset_name(arguments.world) ? "" : arguments.world;
   start.encoding = world_encoding(arguments);
   start.lod = lod_options(arguments);
   start.threads = thread_count(arguments);

@@ -7,7 +7,7 @@
 #include "cli/net/network.h"
 #include "cli/option_values.h"
 #include "cli/progress.h"
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 
 namespace stillpoint::engine::app {
 
@@ -16,7 +16,7 @@ void run_bots(const Arguments& arguments) {
   client::BotOptions options{client_options(arguments)};
   options.client.cache.clear();
   // Guests need names that those of another run do not have.
-  if (!arguments.name) options.client.name = arguments.token_file ? "bot" : "bot-" + net::random_digits(2) + "-";
+  if (!arguments.name) options.client.name = arguments.token_file ? "bot" : "bot-" + net::random_hex(2) + "-";
   options.count = static_cast<int>(integer("--count", arguments.count, options.count, 1, 8000));
   options.crowd = static_cast<int>(integer("--crowd", arguments.crowd, options.crowd, 1, 8000));
   options.seconds = number("--seconds", arguments.seconds, options.seconds, 0.1, 3600.0);

@@ -42,9 +42,9 @@ static_assert(all_have_number(STILLPOINT_BOX, Form::box, engine::Form::box));
 static_assert(all_have_number(STILLPOINT_CAPSULE, Form::capsule, engine::Form::capsule));
 static_assert(all_have_number(STILLPOINT_AUTOMATIC_FORM, Form::automatic));
 
-static_assert(all_have_number(STILLPOINT_FOOTING_NONE, Footing::none, engine::Footing::none));
-static_assert(all_have_number(STILLPOINT_STANDING, Footing::standing, engine::Footing::standing));
-static_assert(all_have_number(STILLPOINT_SLIDING, Footing::sliding, engine::Footing::sliding));
+static_assert(all_have_number(STILLPOINT_FOOTING_NONE, Footing::none, engine::GroundSupport::none));
+static_assert(all_have_number(STILLPOINT_STANDING, Footing::standing, engine::GroundSupport::standing));
+static_assert(all_have_number(STILLPOINT_SLIDING, Footing::sliding, engine::GroundSupport::sliding));
 
 static_assert(all_have_number(STILLPOINT_Z_UP_RIGHT_HANDED, HostAxes::Layout::z_up_right_handed));
 static_assert(all_have_number(STILLPOINT_Y_UP_RIGHT_HANDED, HostAxes::Layout::y_up_right_handed));

@@ -37,7 +37,8 @@ Ground Ground::open(const std::string& file_or_preset, const GroundOptions& opti
 Ground Ground::from_memory(std::string_view bytes, const std::string& name, const GroundOptions& options) {
   std::istringstream stream{std::string(bytes)};
   const auto open = [&](const std::filesystem::path& path) { return open_elevation(path, options); };
-  const std::vector<engine::Body> bodies = engine::read_bodies(stream, name, engine::opening_each_once(name, open));
+  const std::vector<engine::Body> bodies =
+      engine::read_bodies(stream, name, engine::caching_elevation_opener(name, open));
   const std::size_t index = options.body.empty() ? 0 : engine::find_named(bodies, options.body, "body");
   return GroundState::handle(bodies[index], index);
 }

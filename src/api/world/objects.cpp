@@ -47,10 +47,10 @@ engine::Object to_engine(const Object& object) {
                         .mobility = mobility_of(object),
                         .mass = object.mass,
                         .walker_settings = {object.max_slope, object.step_height, object.acceleration}};
-  result.look = {.scale = object.scale,
-                 .origin = engine::check_length("the model's origin", to_engine(object.model_origin),
-                                                engine::ColliderShape::max_size),
-                 .color = to_engine(object.color)};
+  result.appearance = {.scale = object.scale,
+                       .origin = engine::check_length("the model's origin", to_engine(object.model_origin),
+                                                      engine::ColliderShape::max_size),
+                       .color = to_engine(object.color)};
   return result;
 }
 
@@ -70,8 +70,8 @@ ObjectId World::add(const Object& object) {
   engine::Object result = to_engine(object);
   const auto lock = state_->write();
   if (!object.model.empty()) {
-    result.look.path = object.model;
-    result.look.model = state_->world.models.appearance_of(object.model, object.scale).model;
+    result.appearance.path = object.model;
+    result.appearance.model = state_->world.models.appearance_of(object.model, object.scale).model;
     if (takes_shape_of_model(object)) {
       engine::check_rotation("the rotation", result.motion.rotation);
       engine::fit_to_model(result);
@@ -93,7 +93,7 @@ bool World::contains(ObjectId id) const {
 Object World::object(ObjectId id) const {
   const auto lock = state_->read();
   const engine::Object& stored = state_->world.objects.at(to_engine(id));
-  const std::optional<glm::vec3>& color = stored.look.color;
+  const std::optional<glm::vec3>& color = stored.appearance.color;
   return {to_public(stored.frame, stored.motion),
           static_cast<Mobility>(stored.mobility),
           stored.mass,
@@ -110,9 +110,9 @@ Object World::object(ObjectId id) const {
           stored.tag,
           stored.name,
           stored.data,
-          stored.look.path,
-          stored.look.scale,
-          to_public(stored.look.origin),
+          stored.appearance.path,
+          stored.appearance.scale,
+          to_public(stored.appearance.origin),
           color ? std::optional(std::array{color->r, color->g, color->b}) : std::nullopt,
           stored.network.owner,
           stored.network.player};
@@ -121,7 +121,7 @@ Object World::object(ObjectId id) const {
 ObjectState World::state(ObjectId id) const {
   const auto lock = state_->read();
   const engine::Object& stored = state_->world.objects.at(to_engine(id));
-  return {to_public(stored.frame, stored.motion), static_cast<Footing>(state_->simulation.footing(stored.id)),
+  return {to_public(stored.frame, stored.motion), static_cast<Footing>(state_->simulation.ground_state(stored.id)),
           state_->simulation.is_asleep(stored.id)};
 }
 

@@ -21,7 +21,7 @@ struct RayCaster::State {
     const auto lock = world->read();
     const engine::Frame frame = world->checked(Frame{static_cast<int>(world->checked(options.body))});
     display.transform().center_on(frame, eye.position, eye.body_from_eye);
-    display.set_unseen(to_engine(options.unseen));
+    display.set_hidden_object(to_engine(options.unseen));
     display.set_sun(std::nullopt);
     if (options.sun)
       display.set_sun(world->world.ephemeris().stars_from(frame) *

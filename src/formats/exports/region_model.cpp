@@ -39,7 +39,7 @@ std::vector<ScatterInstance> sprouts_in(const Ground& ground, const Region& regi
   } catch (const Error&) {
     throw Error("the region has too many rocks and plants to list: " + mend);
   }
-  std::erase_if(instances, [&](const ScatterInstance& instance) { return !region.holds(instance.site); });
+  std::erase_if(instances, [&](const ScatterInstance& instance) { return !region.contains(instance.site); });
   if (instances.size() <= most_scattered) return instances;
   throw Error(fmt::format("the region has {} rocks and plants, past the limit of {}: {}", instances.size(),
                           most_scattered, mend));

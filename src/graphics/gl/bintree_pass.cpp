@@ -25,7 +25,7 @@ BintreePass::BintreePass()
                                        {4, GL_UNSIGNED_BYTE, offsetof(BintreeVertex, color)},
                                        {4, GL_UNSIGNED_BYTE, offsetof(BintreeVertex, tilt)},
                                        {4, GL_UNSIGNED_BYTE, offsetof(BintreeVertex, cover)},
-                                       {1, GL_INT, offsetof(BintreeVertex, grade)}})) {
+                                       {1, GL_INT, offsetof(BintreeVertex, detail)}})) {
   std::array<glm::vec4, 50> colors{};
   for (int grade = 0; grade < std::ssize(colors); ++grade) colors[grade] = level_color(grade);
   program_.use();

@@ -43,7 +43,7 @@ std::vector<std::uint16_t> sparse_indices(int stride) {
     for (int i = 0; i < mesh_steps; i += stride) {
       const int first = j * mesh_side + i;
       const std::array corners{first, first + stride, first + stride * (mesh_side + 1), first + stride * mesh_side};
-      const int turn = cut_rises(i / stride, j / stride) ? 0 : 1;
+      const int turn = diagonal_rises(i / stride, j / stride) ? 0 : 1;
       for (const int corner : {0, 1, 2, 0, 2, 3})
         indices.push_back(static_cast<std::uint16_t>(corners[(corner + turn) % 4]));
     }

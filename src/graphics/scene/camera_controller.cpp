@@ -51,7 +51,7 @@ CameraController::Surroundings CameraController::surroundings() const {
   const Shape& shape = body.ground.shape();
   const Eye eye = transform_.eye_in(world_.ephemeris(), {index, true}).value_or(transform_.eye());
   const Location location = shape.locate(eye.position);
-  const double ground = shape.holds(location.site)
+  const double ground = shape.contains(location.site)
                             ? body.ground.height(location.site)
                             : body.ground.definition().sea_level.value_or(body.ground.height_bounds().low);
   const double clearance = location.height - ground;
@@ -100,7 +100,7 @@ bool CameraController::set_mode(Mode mode) {
   Site site = now.location.site;
   if (shape.flat()) site.at = glm::clamp(site.at, -0.999 * shape.radius(), 0.999 * shape.radius());
   const double ground = world_.bodies[now.body].ground.height(site);
-  const bool teleports = now.clearance > max_fall || !shape.holds(now.location.site);
+  const bool teleports = now.clearance > max_fall || !shape.contains(now.location.site);
   const Position feet = shape.position({site, teleports ? ground : std::max(now.location.height - eye_height, ground)});
   walker_ = simulation_.add({.network = {.player = true},
                              .frame = frame,
@@ -194,7 +194,7 @@ void CameraController::fly(const CameraInput& input, double seconds) {
     const Surroundings before = std::exchange(now, surroundings());
     // Level flight follows the curve of the globe.
     if (now.body == before.body)
-      transform_.turn(rotation_by(turn_of(rotation_between(before.up, now.up)) * now.proximity));
+      transform_.turn(rotation_by(rotation_vector(rotation_between(before.up, now.up)) * now.proximity));
   }
   keep_above_ground();
   change_frame();

@@ -40,7 +40,7 @@ BodyParameters body_parameters(const Body& body) {
 Position lift_for_exaggeration(const Ground& ground, const Position& eye, double exaggeration) {
   if (exaggeration == 1.0) return eye;
   const Location location = ground.shape().locate(eye);
-  if (!ground.shape().holds(location.site)) return eye;
+  if (!ground.shape().contains(location.site)) return eye;
   const double surface = std::max(ground.height(location.site), ground.sea_at(location.site));
   const double highest = ground.height_bounds().high * exaggeration;
   const double weight = 1.0 - glm::smoothstep(0.0, 4.0 * std::abs(highest) + 1.0, location.height - surface);

@@ -30,7 +30,7 @@ void Placement::place(const World& world, const WorldTransform& transform, const
 
   const auto add_object = [&](const Object& object, const glm::dvec3& offset, const glm::dquat& rotation,
                               bool in_view) {
-    const ObjectAppearance& look = object.look;
+    const ObjectAppearance& look = object.appearance;
     const auto add = [&](const std::shared_ptr<const Model>& model, const glm::dvec3& center, const glm::dvec3& scale) {
       const auto [found, is_new] = batcher_indices.try_emplace(model.get(), batchers.size());
       if (is_new) batchers.emplace_back(model, focal_length);

@@ -103,7 +103,7 @@ void ScatterStreamer::select_chunks(RuleState& state, const Position& eye) const
   const Location below = shape.locate(eye);
   const double farthest = std::ldexp(state.selected_range, state.tiers) + slack;
   const bool high = below.height - ground_.height_bounds().high > farthest;
-  const double height = high || !shape.holds(below.site) ? ground_.height_bounds().high : ground_.height(below.site);
+  const double height = high || !shape.contains(below.site) ? ground_.height_bounds().high : ground_.height(below.site);
   std::vector<Cell> open;
   for (int face = 0; face < shape.faces() && !high; ++face) open.push_back({face});
   while (!open.empty()) {

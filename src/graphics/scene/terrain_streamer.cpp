@@ -20,7 +20,7 @@ constexpr double splits_per_second = 30000.0;
 bool is_buried(const Ground& ground, const Selection& terrain, const Position& point) {
   const Location location = ground.shape().locate(point);
   const auto covers = [&](const DrawnPatch& patch) {
-    return buries(ground.shape(), *patch.mesh, patch.stitch, location);
+    return is_under_patch(ground.shape(), *patch.mesh, patch.stitch, location);
   };
   return !terrain.settled && std::ranges::any_of(terrain.patches, covers) &&
          location.height > ground.height(location.site) + 0.1;

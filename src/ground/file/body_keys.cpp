@@ -49,7 +49,7 @@ Ground read_ground(const Document& document, const Table& table, std::uint64_t& 
     definition.surface.push_back(read_material_layer(coat, definition.layers));
   for (const Value& rule : table.tables("scatter", max_scatter))
     definition.scatter.push_back(read_scatter(rule, definition));
-  return table.value().blame([&] { return Ground(std::move(definition), simd); });
+  return table.value().with_location([&] { return Ground(std::move(definition), simd); });
 }
 
 Orbit read_orbit(const Value& value, double attraction) {

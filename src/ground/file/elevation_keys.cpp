@@ -11,7 +11,7 @@ void read_elevation_keys(const Table& table, const Shape& shape, const OpenEleva
   table.read("detail", layer.detail, {0.0, 10.0});
   table.read("scale", layer.scale, {0.0, 100.0});
   table.read("offset", layer.offset, height_limits);
-  layer.data = file.blame([&] { return open(layer.file); });
+  layer.data = file.with_location([&] { return open(layer.file); });
   const elevation::Summary& summary = layer.data->summary();
   if (shape.flat() != summary.plane_center.has_value()) {
     file.fail(fmt::format("'{}' was imported for a {}, and this body is a {}: import it again {} --plane", layer.file,

@@ -25,8 +25,8 @@ int level_for(const Shape& shape, const Layer& layer, double spacing) {
   return level;
 }
 
-Reader::Need need_of(const Block& block, double spacing) {
-  return spacing > 0.0 ? Reader::Need::rough : block.insists ? Reader::Need::urgent : Reader::Need::exact;
+Reader::Accuracy need_of(const Block& block, double spacing) {
+  return spacing > 0.0 ? Reader::Accuracy::rough : block.insists ? Reader::Accuracy::urgent : Reader::Accuracy::exact;
 }
 
 /// What the data's heights are measured from.
@@ -35,10 +35,10 @@ double base_at(const Layer& layer, const CubePoint& point) {
   return layer.offset + (geoid ? geoid->at(point) : 0.0);
 }
 
-Range on_body(const Layer& layer, const elevation::Outline& outline) {
+Range on_body(const Layer& layer, const elevation::DataBounds& outline) {
   const auto& geoid = layer.data->summary().geoid;
   return Range{outline.low * layer.scale + layer.offset, outline.high * layer.scale + layer.offset}.widened(
-      geoid ? geoid->reach() : 0.0);
+      geoid ? geoid->max_undulation() : 0.0);
 }
 
 /// By differences along the body's own axes, which no cube edge or pole disturbs. Their step smooths the data to about
@@ -97,7 +97,7 @@ bool read_elevation(const Program& program, int stage, double spacing, Block& bl
   const Layer& layer = program.stages[stage].layer;
   Reader& reader = *block.layers[stage].reader;
   const int level = level_for(program.shape, layer, spacing);
-  const Reader::Need need = need_of(block, spacing);
+  const Reader::Accuracy need = need_of(block, spacing);
   block.note(program.stages[stage].readings.sum, block.height);
   if (block.survey != nullptr) block.widen(block.survey->stages[stage].shaped, block.height);
   const elevation::Layout layout = layer.data->summary().layout(program.shape);
@@ -139,7 +139,7 @@ void lay_elevation(const Program& program, int stage, const Pass& pass, Block& b
 }
 
 Range elevation_range(const CompiledLayer& stage, const Range& detail) {
-  const elevation::Outline outline = outline_of(stage.layer.data->summary(), stage.layer.data->extremes());
+  const elevation::DataBounds outline = data_bounds(stage.layer.data->summary(), stage.layer.data->extremes());
   return on_body(stage.layer, outline).widened(outline.roughness * detail.high);
 }
 
@@ -167,7 +167,7 @@ Slack Overlay::height(const Slack& before, const Slack& detail, double spacing) 
   own.miss =
       coarse || angle == 0.0 ? own.change : std::min(own.change, 0.5 * outline_.bend * angle * angle * layer.scale);
   if (const auto& geoid = layer.data->summary().geoid) {
-    const double change = std::min(2.0 * geoid->reach(), geoid->steepest() * angle);
+    const double change = std::min(2.0 * geoid->max_undulation(), geoid->steepest() * angle);
     own.add({change, change}, 1.0);
   }
   own.add(detail, outline_.roughness);

@@ -49,7 +49,7 @@ class Overlay {
   const CompiledLayer& stage_;
   double reach_;
   double curvature_;  ///< One over the radius of the data's layout, which turns meters into an outline's distances.
-  elevation::Outline outline_;
+  elevation::DataBounds outline_;
   double weight_change_ = 0.0;
   double gap_ = 0.0;  ///< The farthest that the data is from the layers before it.
 };

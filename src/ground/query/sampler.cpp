@@ -105,7 +105,7 @@ elevation::Reader& Sampler::reader(std::size_t stage) { return *memory_->block.l
 void Sampler::check_exact() {
   if (!ground_.insists()) return;
   bool lacked = false;
-  for (const auto& [stage, pyramid] : ground_.pyramids()) lacked |= reader(stage).take_lack();
+  for (const auto& [stage, pyramid] : ground_.pyramids()) lacked |= reader(stage).take_missing_flag();
   if (lacked)
     throw Pending("the elevation data there has yet to come from the server: update the client, and ask again");
 }

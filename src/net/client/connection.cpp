@@ -297,7 +297,8 @@ World Connection::join() {
   const auto read = [&] {
     wait_until([&] { return tiles_.plan({}); }, kept);
     std::istringstream stream(*text);
-    return read_ground(stream, "the server's world file", [&](const std::string& file) { return tiles_.open(file); });
+    return read_world_without_objects(stream, "the server's world file",
+                                      [&](const std::string& file) { return tiles_.open(file); });
   };
   World world = read();
   while (!tiles_.plan({})) world = read();

@@ -46,9 +46,10 @@ Mirror::Mirror(Connection& connection, World& world, Simulation& simulation, boo
 }
 
 std::shared_ptr<const Model> Mirror::model_of(const Object& object) const {
-  const auto found = models_.find(object.look.path);
+  const auto found = models_.find(object.appearance.path);
   if (found == models_.end() || !is_ready(found->second) || !found->second.get()) return nullptr;
-  return found->second.get()->reach() * object.look.scale <= ColliderShape::max_size ? found->second.get() : nullptr;
+  return found->second.get()->reach() * object.appearance.scale <= ColliderShape::max_size ? found->second.get()
+                                                                                           : nullptr;
 }
 
 void Mirror::sync_objects(double seconds) {
@@ -78,8 +79,8 @@ void Mirror::sync_objects(double seconds) {
     object.mobility = std::min(source.mobility, Mobility::kinematic);
     object.mass = 0.0;
     object.motion = {shown.position, shown.rotation};
-    object.look.model = model;
-    if (object.network.player && !object.look.color) object.look.color = glm::vec3(1.0F, 0.62F, 0.15F);
+    object.appearance.model = model;
+    if (object.network.player && !object.appearance.color) object.appearance.color = glm::vec3(1.0F, 0.62F, 0.15F);
     simulation_.add(std::move(object));
     copy = {remote.revision, model != nullptr, pass_};
   }
@@ -94,8 +95,8 @@ void Mirror::sync_models(const protocol::Pose& eye) {
   for (const auto& [handle, remote] : connection_.replica().objects()) {
     const Object& object = remote.object;
     const double distance = glm::distance(object.motion.position - Position{}, eye.motion.position - Position{});
-    if (!object.look.path.empty())
-      uses.emplace_back(object.frame == eye.frame ? distance : HUGE_VAL, &object.look.path);
+    if (!object.appearance.path.empty())
+      uses.emplace_back(object.frame == eye.frame ? distance : HUGE_VAL, &object.appearance.path);
   }
   std::ranges::sort(uses);
   std::vector<std::string> hashes;

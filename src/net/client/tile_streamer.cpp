@@ -21,9 +21,9 @@ constexpr std::size_t max_queried_tiles = 1024;
 void TileStreamer::add(const wire::Welcome::Elevation& source, std::string_view summary) {
   hashes_[source.file()] = source.hash();
   try {
-    sources_.try_emplace(source.hash(), Source{elevation::Stream(summary, elevation::zstd_decompress)})
+    sources_.try_emplace(source.hash(), Source{elevation::StreamedPyramid(summary, elevation::zstd_decompress)})
         .first->second.stream.requests()
-        .hear_all(true);
+        .request_all(true);
   } catch (const Error& error) {
     throw Error(fmt::format("the summary of the server's elevation data is damaged: {}", error.what()));
   }
@@ -32,7 +32,7 @@ void TileStreamer::add(const wire::Welcome::Elevation& source, std::string_view 
 std::shared_ptr<const elevation::Pyramid> TileStreamer::open(const std::string& file) const {
   const auto found = hashes_.find(protocol::valid_text(file));
   if (found == hashes_.end()) throw Error("the server has not told of that elevation file");
-  return std::make_shared<elevation::Stream>(sources_.at(found->second).stream);
+  return std::make_shared<elevation::StreamedPyramid>(sources_.at(found->second).stream);
 }
 
 void TileStreamer::bind(const World& world) {
@@ -41,7 +41,7 @@ void TileStreamer::bind(const World& world) {
     for (const auto& [layer_index, pyramid] : ground.pyramids()) {
       const Layer& layer = ground.definition().layers[layer_index];
       Source& source = sources_.at(hashes_.at(protocol::valid_text(layer.file)));
-      source.stream.requests().hear_all(false);
+      source.stream.requests().request_all(false);
       uses_.push_back({body, layer_index, ground.shape(), layer.scale, layer.offset + ground.geoid_reach(), &source});
     }
   }
@@ -52,7 +52,7 @@ void TileStreamer::sync(World& world) {
     if (!use.source->changed) continue;
     Ground& ground = world.bodies[use.body].ground;
     Ground::Pyramids pyramids = ground.pyramids();
-    pyramids[use.layer_index] = std::make_shared<elevation::Stream>(use.source->stream);
+    pyramids[use.layer_index] = std::make_shared<elevation::StreamedPyramid>(use.source->stream);
     ground = ground.with(std::move(pyramids));
     ++world.edit_changes;
   }
@@ -62,7 +62,7 @@ void TileStreamer::sync(World& world) {
 void TileStreamer::visit_nearby_tiles(const LayerUse& use, const protocol::Pose& pose, double range,
                                       const std::function<void(const Cell&, double, bool)>& visit) {
   if (pose.frame != Frame{use.body, true}) return;
-  const elevation::Stream& stream = use.source->stream;
+  const elevation::StreamedPyramid& stream = use.source->stream;
   const Location eye = use.shape.locate(pose.motion.position);
   const elevation::Layout layout = stream.summary().layout(use.shape);
   std::vector<Cell> open{{0}, {1}, {2}, {3}, {4}, {5}};
@@ -87,7 +87,7 @@ void TileStreamer::visit_nearby_tiles(const LayerUse& use, const protocol::Pose&
 }
 
 void TileStreamer::plan(Source& source, std::span<const Focus> foci) {
-  elevation::Stream& stream = source.stream;
+  elevation::StreamedPyramid& stream = source.stream;
   for (const Cell& cell : stream.requests().take()) {
     if (std::ranges::find(source.queried, cell) == source.queried.end()) source.queried.push_back(cell);
   }

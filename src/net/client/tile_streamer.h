@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "ground/elevation/stream.h"
+#include "ground/elevation/streamed_pyramid.h"
 #include "net/client/downloads.h"
 
 namespace stillpoint::engine::client {
@@ -50,7 +50,7 @@ class TileStreamer {
  private:
   /// One elevation file.
   struct Source {
-    elevation::Stream stream;
+    elevation::StreamedPyramid stream;
     std::deque<Cell> queried;                      ///< The tiles that queries have lacked, oldest first.
     std::vector<std::pair<double, Cell>> missing;  ///< The tiles to fetch and their distances in widths, nearest first.
     bool changed = false;                          ///< Whether the tiles have changed since the last `sync`.

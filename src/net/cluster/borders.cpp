@@ -103,10 +103,10 @@ std::vector<const Object*> Borders::company_of(const Object& object) const {
   if (!object.has_mass()) return company;
   const double way = std::min(company_seconds * glm::length(object.motion.velocity), farthest_company);
   const Objects& objects = authority_.world.objects;
-  objects.for_each_reaching(object.frame, object.motion.position, object.reach() + company_meters + way,
-                            [&](const ObjectId& id) {
-                              if (id != object.id && objects.at(id).has_mass()) company.push_back(&objects.at(id));
-                            });
+  objects.for_each_overlapping(object.frame, object.motion.position, object.bounding_radius() + company_meters + way,
+                               [&](const ObjectId& id) {
+                                 if (id != object.id && objects.at(id).has_mass()) company.push_back(&objects.at(id));
+                               });
   return company;
 }
 

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 
 namespace stillpoint::engine::cluster {
 namespace {
@@ -42,7 +42,7 @@ Node::Parts::Parts(Node& node, server::AuthoritativeWorld& own_realm)
 Node::Node(const Options& options, net::Loop& loop, server::Records& records)
     : loop_(loop),
       records_(records),
-      node_(net::random_digits(6)),
+      node_(net::random_hex(6)),
       bus_(options),
       streams_(bus_, true),
       follower_(streams_, loop, [this](const auto&... what) { take(what...); }),

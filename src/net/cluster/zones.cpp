@@ -101,7 +101,7 @@ void Zones::tell(const Object& object, bool introduce) {
   if (std::exchange(mover.told, authority_.interest.tick) == authority_.interest.tick) return;
   const Area place = object.frame.spinning ? Area::at(authority_.world, object) : Area();
   const auto tier =
-      static_cast<std::size_t>(std::ranges::lower_bound(tier_reaches, object.reach()) - tier_reaches.begin());
+      static_cast<std::size_t>(std::ranges::lower_bound(tier_reaches, object.bounding_radius()) - tier_reaches.begin());
   const std::optional<int> level = level_of(place.body, tier);
   const Area zone = level ? place.ancestor(*level - 1) : Area();
   const Area lookout = place.body < 0 ? place : place.ancestor(levels_[place.body].at(object.network.player ? 0 : 2));

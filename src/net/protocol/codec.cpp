@@ -6,7 +6,7 @@
 
 #include "base/checks.h"
 #include "base/text_input.h"
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 #include "stillpoint/error.h"
 
 namespace stillpoint::engine::protocol {
@@ -187,8 +187,8 @@ void encode(const Object& object, const std::string& model, wire::Thing& message
     if (value != field.of(plain)) (message.*field.set)(value);
   }
   if (!model.empty()) message.set_model(valid_text(model));
-  if (object.look.origin != glm::dvec3(0.0)) put(object.look.origin, message.mutable_model_origin());
-  if (object.look.color) put(*object.look.color, message.mutable_color());
+  if (object.appearance.origin != glm::dvec3(0.0)) put(object.appearance.origin, message.mutable_model_origin());
+  if (object.appearance.color) put(*object.appearance.color, message.mutable_color());
   message.set_owner(valid_text(object.network.owner));
   message.set_player(object.network.player);
   if (const glm::dvec4 control(object.control.velocity, object.control.turn); control != glm::dvec4(0.0))
@@ -216,7 +216,7 @@ void amend(Object& object, const wire::Thing& message) {
   for (const Field& field : fields) {
     if ((message.*field.has)()) field.of(object) = (message.*field.get)();
   }
-  ObjectAppearance& look = object.look;
+  ObjectAppearance& look = object.appearance;
   if (message.has_model()) look = {.path = message.model(), .scale = look.scale, .color = look.color};
   check_range("the scale", look.scale, 1e-6, 1e6);
   look.origin = vector_in<3>(message.model_origin(), "the model's origin", look.origin);

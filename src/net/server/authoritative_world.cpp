@@ -43,7 +43,7 @@ void AuthoritativeWorld::check_quota(const Account& account, const Object& objec
           fmt::format("{} objects", world.rules.max_objects));
   const bool sets_off = object.mobility != Mobility::fixed && (old == nullptr || old->mobility == Mobility::fixed);
   hold_to(!sets_off || held.moving < max_moving, fmt::format("{} objects that can move", max_moving));
-  hold_to(object.reach() <= max_reach, fmt::format("{} m from an object's center to its corner", max_reach));
+  hold_to(object.bounding_radius() <= max_reach, fmt::format("{} m from an object's center to its corner", max_reach));
   hold_to(object.data.size() <= max_data, "16 KiB of data in an object");
   const bool same_speed = old != nullptr && old->motion.velocity == object.motion.velocity;
   hold_to(same_speed || glm::length(object.motion.velocity) <= max_speed, fmt::format("{} m/s", max_speed));
@@ -65,7 +65,7 @@ void AuthoritativeWorld::reset(const ObjectId& id, const std::optional<Object>& 
 
 Object AuthoritativeWorld::amended(Object object, const wire::Thing& thing) const {
   protocol::amend(object, thing);
-  ObjectAppearance& look = object.look;
+  ObjectAppearance& look = object.appearance;
   if (look.path.empty()) return object;
   const ObjectAppearance known = library.appearance_of(look.path, look.scale);
   std::tie(look.path, look.model) = std::tie(known.path, known.model);

@@ -72,7 +72,7 @@ void ClientReplication::describe(Sighting& sighting, wire::Update& update) {
   const Object& object = *sighting.subject->object;
   wire::Update::Entry& entry = *update.add_entered();
   entry.set_handle(sighting.handle);
-  protocol::encode(object, authority_.library.hash_of(object.look), *entry.mutable_thing());
+  protocol::encode(object, authority_.library.hash_of(object.appearance), *entry.mutable_thing());
   news_bytes_ -= static_cast<double>(entry.ByteSizeLong());
   sighting.revision = sighting.subject->revision;
   sighting.seen = sighting.told = authority_.interest.tick;

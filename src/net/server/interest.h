@@ -50,7 +50,7 @@ class Interest {
 
   void note(const Object& object, Objects::Change change) {
     if (change == Objects::Change::added && arrivals.size() < max_arrivals)
-      arrivals.push_back({object.frame, object.motion.position, object.reach()});
+      arrivals.push_back({object.frame, object.motion.position, object.bounding_radius()});
     const auto found = subjects_.find(object.id);
     if (found == subjects_.end()) return;
     Subject& subject = *found->second;

@@ -4,7 +4,7 @@
 
 #include "net/protocol/codec.h"
 #include "net/server/counts.h"
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 #include "stillpoint/error.h"
 
 namespace stillpoint::engine::server {
@@ -126,7 +126,7 @@ ObjectAppearance Library::appearance_of(const std::string& name, double scale) c
     throw Error(
         fmt::format("the server has no model '{}': upload it to /api/v1/models, and give the hash that comes back",
                     name.substr(0, 256)));
-  return scaled_look(found->first, found->second.bounds, scale);
+  return scaled_appearance(found->first, found->second.bounds, scale);
 }
 
 }  // namespace stillpoint::engine::server

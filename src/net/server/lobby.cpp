@@ -33,7 +33,7 @@ void Lobby::check_tokens() {
     const std::string revision = authority_.tokens.revision();
     if (revision == token_revision_) return;
     for (Player& player : players_) {
-      if (player.is_here() && !authority_.tokens.still_holds(player.account()))
+      if (player.is_here() && !authority_.tokens.is_still_valid(player.account()))
         player.close(player.account().token_hash.empty() ? "this server now needs a token: ask its admin for one"
                                                          : "the token was revoked",
                      false);

@@ -21,7 +21,7 @@ class Lobby {
  public:
   explicit Lobby(AuthoritativeWorld& authority);
 
-  void greet(const std::shared_ptr<net::Peer>& peer) { players_.emplace_back(*this, authority_, peer); }
+  void add_peer(const std::shared_ptr<net::Peer>& peer) { players_.emplace_back(*this, authority_, peer); }
 
   /// The first half of a tick: moves are judged, and the physics runs. Gives what has happened since the last.
   std::vector<PlayerEvent> advance();

@@ -1,7 +1,7 @@
 // The routes that upload, list and delete models.
 
 #include "net/server/call.h"
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 
 namespace stillpoint::engine::server {
 namespace {

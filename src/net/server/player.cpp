@@ -5,7 +5,7 @@
 #include "net/server/lobby.h"
 #include "net/server/player_body.h"
 #include "net/server/visibility.h"
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 
 namespace stillpoint::engine::server {
 namespace {
@@ -25,7 +25,7 @@ void Player::Link::send(const wire::ServerMessage& message) const {
 
 Player::Player(Lobby& lobby, AuthoritativeWorld& authority, std::shared_ptr<net::Peer> peer)
     : lobby_(lobby), authority_(authority), link_(std::make_shared<Link>(Link{authority.records, std::move(peer)})) {
-  link_->peer->hearer = this;
+  link_->peer->observer = this;
   authority.storage->catch_up([link = link_] { link->may_join = true; });
 }
 
@@ -40,7 +40,7 @@ void Player::send(const wire::ServerMessage& message) const {
 
 void Player::leave(std::string_view reason) {
   authority_.records.log(Records::Level::info, is_here() ? "left" : "turned_away",
-                         {{"name", name_}, {"address", link_->peer->origin}, {"reason", reason}});
+                         {{"name", name_}, {"address", link_->peer->remote_address}, {"reason", reason}});
   std::exchange(link_->peer, nullptr)->close();
   if (!is_here()) return;
   keep_place();
@@ -64,11 +64,11 @@ void Player::drop(std::string_view reason, bool retry) {
   close(reason, retry);
 }
 
-void Player::closed(const std::string& reason, bool /*lasting*/) {
+void Player::on_close(const std::string& reason, bool /*permanent*/) {
   authority_.settings.exclusively([&] { leave(reason); });
 }
 
-void Player::hear(std::string_view bytes) {
+void Player::on_message(std::string_view bytes) {
   authority_.settings.exclusively([&] {
     ++authority_.records.messages;
     const net::Clock::time_point now = net::Clock::now();
@@ -122,7 +122,7 @@ void Player::join(const wire::Hello& hello) {
   account_ = *account;
   if (!hello.name().empty()) store::check_name(hello.name());
   if (account_.name.empty()) {
-    name_ = account_.name = hello.name().empty() ? "guest-" + net::random_digits(4) : hello.name();
+    name_ = account_.name = hello.name().empty() ? "guest-" + net::random_hex(4) : hello.name();
   } else {
     name_ = hello.name().empty() || hello.name() == account_.name ? account_.name : account_.name + "/" + hello.name();
   }
@@ -149,7 +149,7 @@ void Player::join(const wire::Hello& hello) {
   center(pose_, returns ? wire::Centered::RETURNED : wire::Centered::STARTED);
   keep_place();
   lobby_.enroll(*this);
-  authority_.records.log(Records::Level::info, "joined", {{"name", name_}, {"address", link_->peer->origin}});
+  authority_.records.log(Records::Level::info, "joined", {{"name", name_}, {"address", link_->peer->remote_address}});
 
   wire::ServerMessage message;
   wire::Welcome& welcome = *message.mutable_welcome();

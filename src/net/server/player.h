@@ -8,15 +8,15 @@ namespace stillpoint::engine::server {
 class Lobby;
 
 /// One client's connection, from its first message to its last. Whatever it does wrong closes this one alone.
-class Player : public net::Peer::Hearer {
+class Player : public net::Peer::Observer {
  public:
   Player(Lobby& lobby, AuthoritativeWorld& authority, std::shared_ptr<net::Peer> peer);
   ~Player() override;
   Player(const Player&) = delete;
   Player& operator=(const Player&) = delete;
 
-  void hear(std::string_view bytes) override;
-  void closed(const std::string& reason, bool lasting) override;
+  void on_message(std::string_view bytes) override;
+  void on_close(const std::string& reason, bool permanent) override;
 
   [[nodiscard]] bool is_here() const { return feed_.has_value(); }
   [[nodiscard]] bool is_gone() const { return !link_->peer; }

@@ -9,7 +9,7 @@
 #include "net/server/player_body.h"
 #include "net/server/query.h"
 #include "net/server/visibility.h"
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 
 namespace stillpoint::engine::server {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "net/server/call.h"
 #include "net/server/map_page.h"
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 
 namespace stillpoint::engine::server {
 namespace {
@@ -27,7 +27,7 @@ Routes::Routes(AuthoritativeWorld& authority, Lobby& lobby, net::Loop& loop, con
       lobby_(lobby),
       loop_(loop),
       gate_(authority.settings, own, authority.tokens),
-      run_(net::random_digits(4)) {}
+      run_(net::random_hex(4)) {}
 
 std::span<const Routes::Route> Routes::routes() {
   static constexpr std::array<Route, 19> all{{{"GET", "/healthz", &Routes::health},
@@ -73,7 +73,7 @@ net::Response Routes::finished(net::Response response, std::string_view origin) 
   return response;
 }
 
-net::Response Routes::complain(int status, std::string_view message) {
+net::Response Routes::transport_error_response(int status, std::string_view message) {
   return finished(json_response(status, {{"error", message}}), "");
 }
 
@@ -169,6 +169,6 @@ void Routes::aside(const Call& call, std::function<std::function<void()>()> work
   });
 }
 
-void Routes::greet(const std::shared_ptr<net::Peer>& peer) { lobby_.greet(peer); }
+void Routes::add_peer(const std::shared_ptr<net::Peer>& peer) { lobby_.add_peer(peer); }
 
 }  // namespace stillpoint::engine::server

@@ -15,8 +15,8 @@ class Routes : public net::Service {
 
   Admission admit(const net::Request& request) override;
   void answer(net::Request request, const Reply& reply) override;
-  net::Response complain(int status, std::string_view message) override;
-  void greet(const std::shared_ptr<net::Peer>& peer) override;
+  net::Response transport_error_response(int status, std::string_view message) override;
+  void add_peer(const std::shared_ptr<net::Peer>& peer) override;
 
  private:
   struct Call;

@@ -49,7 +49,7 @@ class SqliteStorage : public Storage {
   net::Loop& loop_;
   const Settings& settings_;
   Records& records_;
-  store::Claim claim_;
+  store::ServerLock claim_;
   store::Store reader_;
   store::Store writer_;
   AuthoritativeWorld* authority_ = nullptr;

@@ -90,8 +90,8 @@ void AuthoritativeWorld::restore(const wire::Thing& thing, bool ghost) {
   const Raised restoring(restoring_);
   Object object = protocol::decode(thing);
   object.network.ghost = ghost && object.mobility != Mobility::fixed;
-  if (library.has_model(object.look.path))
-    object.look.model = library.appearance_of(object.look.path, object.look.scale).model;
+  if (library.has_model(object.appearance.path))
+    object.appearance.model = library.appearance_of(object.appearance.path, object.appearance.scale).model;
   if (world.objects.find(object.id) != nullptr) simulation.remove(object.id);
   simulation.add(std::move(object));
 }
@@ -155,7 +155,7 @@ void AuthoritativeWorld::note(const Object& object, Objects::Change change) {
   }
   if (change != Objects::Change::added && change != Objects::Change::removed) return;
   const int step = change == Objects::Change::added ? 1 : -1;
-  library.count_use(object.look, step);
+  library.count_use(object.appearance, step);
   if (object.network.owner.empty()) return;
   Holdings& held = holdings_[object.network.owner];
   if (step > 0) {
@@ -183,7 +183,7 @@ void AuthoritativeWorld::note(const World::BodyEdit& edit, bool added) {
 
 wire::Thing AuthoritativeWorld::saved_form(const Object& object) {
   wire::Thing message;
-  protocol::encode(object, library.hash_of(object.look), message);
+  protocol::encode(object, library.hash_of(object.appearance), message);
   return message;
 }
 

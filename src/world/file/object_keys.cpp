@@ -49,13 +49,13 @@ void read_look(const Table& table, const FindLook& find_look, Object& object) {
     double scale = 1.0;
     table.read("scale", scale, {1e-6, 1e6});
     const std::string path = model->text();
-    object.look = model->blame([&] { return find_look(path, scale); });
+    object.appearance = model->with_location([&] { return find_look(path, scale); });
     const bool shaped = table.find("shape") || table.find("radius") || table.find("size") || table.find("height");
     if (!shaped && object.mobility <= Mobility::dynamic) fit_to_model(object);
   } else {
     forbid(table, "scale", "an object with a 'model'");
   }
-  if (const auto color = table.find("color")) object.look.color = read_color(*color);
+  if (const auto color = table.find("color")) object.appearance.color = read_color(*color);
 }
 
 }  // namespace
@@ -109,7 +109,7 @@ Object read_object(const Value& value, const World& world, const FindLook& find_
   table.read("max_slope", object.walker_settings.max_slope, {1.0, 89.0});
   table.read("step_height", object.walker_settings.step_height, {0.0, ColliderShape::max_size});
   table.read("acceleration", object.walker_settings.acceleration, {0.0, 1e9});
-  value.blame([&] { check_object(object, world.bodies.size()); });
+  value.with_location([&] { check_object(object, world.bodies.size()); });
   return object;
 }
 

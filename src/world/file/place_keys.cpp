@@ -16,7 +16,9 @@ Place read_place(const Table& table, const Body& body) {
     const std::vector<Value> parts = at->list(2, 3, "[46.5, 8.0, 2]");
     for (int k = 0; k < std::ssize(parts); ++k) numbers[k] = parts[k].number(any_finite);
   }
-  return at.value_or(table.value()).blame([&] { return body.place({numbers.x, numbers.y}, numbers.z, reference); });
+  return at.value_or(table.value()).with_location([&] {
+    return body.place({numbers.x, numbers.y}, numbers.z, reference);
+  });
 }
 
 Attitude read_attitude(const Table& table) {

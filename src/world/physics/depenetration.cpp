@@ -11,7 +11,7 @@ namespace {
 /// Returns the distance from a rigid body's position down to its lowest point.
 double depth_of(const RigidBody& rigid_body, const glm::dvec3& up) {
   if (rigid_body.is(Mobility::walker)) return 0.0;
-  return rigid_body.solid.reach(glm::conjugate(rigid_body.motion().rotation) * up);
+  return rigid_body.solid.extent_along(glm::conjugate(rigid_body.motion().rotation) * up);
 }
 
 /// Depenetrates one rigid body, whose position is `above` meters over the ground.
@@ -36,7 +36,7 @@ void depenetrate(PhysicsState& state, RigidBody& rigid_body, const glm::dvec3& u
   }
   state.move_by(rigid_body, up * (depth_of(rigid_body, up) - above));
   motion.velocity -= up * std::min(glm::dot(motion.velocity, up), 0.0);
-  if (walks && glm::dot(motion.velocity, up) < 0.01) rigid_body.ground_state = GroundState::standing;
+  if (walks && glm::dot(motion.velocity, up) < 0.01) rigid_body.ground_state = GroundSupport::standing;
 }
 
 /// Lifts the resting rigid bodies that an edit has covered, and then, breadth first, those in contact with a lifted
@@ -52,7 +52,7 @@ void raise_with_ground(PhysicsState& state, const Ground& before, const Ground& 
     const double height = after.height(location.site);
     const double rise = height - before.height(location.site);
     if (rise <= 0.0) continue;
-    const bool rests = rigid_body->supported || rigid_body->ground_state != GroundState::none;
+    const bool rests = rigid_body->supported || rigid_body->ground_state != GroundSupport::none;
     if (rests && location.height - depth_of(*rigid_body, up) < height) {
       raised.emplace_back(rigid_body, up * rise);
     } else {
@@ -74,7 +74,7 @@ void raise_with_ground(PhysicsState& state, const Ground& before, const Ground& 
 void depenetrate_from_ground(PhysicsState& state, std::span<RigidBody* const> rigid_bodies) {
   // A walker that is not in the air has just been placed on its surface by the character controller.
   const auto may_be_buried = [](const RigidBody& rigid_body) {
-    return rigid_body.is_pushable() && rigid_body.ground_state == GroundState::none &&
+    return rigid_body.is_pushable() && rigid_body.ground_state == GroundSupport::none &&
            !rigid_body.stays_clear_of_ground(rigid_body.travel);
   };
   for (const auto& [body, group] : group_by_body(rigid_bodies, may_be_buried)) {
@@ -83,7 +83,7 @@ void depenetrate_from_ground(PhysicsState& state, std::span<RigidBody* const> ri
     std::vector<std::pair<RigidBody*, double>> low;
     for (RigidBody* rigid_body : group) {
       const Location location = ground.shape().locate(rigid_body->point());
-      if (!ground.shape().holds(location.site)) {
+      if (!ground.shape().contains(location.site)) {
         rigid_body->beyond_rim = glm::dvec2(location.site.at);
       } else if (location.height > ground.height_bounds().high + rigid_body->solid.inner_radius()) {
         rigid_body->beyond_rim.reset();

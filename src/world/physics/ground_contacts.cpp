@@ -60,7 +60,7 @@ class GroundContactSearch {
         nearest = std::min(nearest, glm::dot(corner - quad.center(), surface.normal));
       if (surface.distance + nearest - quad.margin > speculative_margin) continue;
       const double slack = std::max(-surface.distance, 0.0) / 8;
-      if (quad.width > max_quad_width_ + slack || !quad.true_to(tolerance_ + slack)) {
+      if (quad.width > max_quad_width_ + slack || !quad.is_accurate_to(tolerance_ + slack)) {
         visit_tile(quad.finer);
       } else if (solid_.radius == 0.0) {
         collide_box(quad);
@@ -129,7 +129,7 @@ class GroundContactSearch {
           glm::normalize(glm::dvec3(height[0] - height[1], height[0] - height[2], speculative_margin));
       const double separation = (corners[k].height - height[0]) * slant.z;
       const glm::dvec3 normal = (level * slant) * axes_;
-      if (separation < speculative_margin && shape.holds(corners[k].site)) {
+      if (separation < speculative_margin && shape.contains(corners[k].site)) {
         contacts.push_back(
             {.arm = corner_of(solid_, k) - normal * separation, .normal = normal, .separation = separation});
       }

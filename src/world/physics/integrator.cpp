@@ -78,7 +78,7 @@ void steer_to_target(RigidBody& rigid_body, double seconds) {
   const double left = last ? seconds : target.seconds;
   motion.velocity =
       clamp_length(((target.position - motion.position) - rigid_body.remainder) / left, Object::max_speed);
-  motion.spin = turn_of(target.rotation * glm::conjugate(motion.rotation)) / left;
+  motion.spin = rotation_vector(target.rotation * glm::conjugate(motion.rotation)) / left;
   target.seconds = last ? -1.0 : left - seconds;
 }
 

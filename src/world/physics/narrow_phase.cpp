@@ -196,7 +196,7 @@ std::vector<ContactPoint> find_contacts(const RigidBody& first, const RigidBody&
   }
   if (!contacts.empty() || length < speculative_margin / 2) return contacts;
   ContactPoint contact;
-  const std::optional<SweepHit> impact = first_touch(direction, length, [&](double distance) {
+  const std::optional<SweepHit> impact = first_contact(direction, length, [&](double distance) {
     contact = ShapePair{first, second, shapes.offset + direction * distance}.nearest();
     // The sweep stops just short of touching, where the normal is still reliable.
     return SurfaceDistance{contact.separation - 1e-4, contact.normal};

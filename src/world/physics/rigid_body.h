@@ -8,7 +8,7 @@
 namespace stillpoint::engine {
 
 /// Whether a walker is in the air (`none`), on a surface that it can stand on, or on a slope that is too steep.
-enum class GroundState : std::uint8_t { none, standing, sliding };
+enum class GroundSupport : std::uint8_t { none, standing, sliding };
 
 namespace physics {
 
@@ -53,7 +53,7 @@ struct RigidBody {
   Probe scatter_region{.radius = -1.0};
 
   // The state of the character controller.
-  GroundState ground_state = GroundState::none;
+  GroundSupport ground_state = GroundSupport::none;
   ObjectId support;                  ///< The object that it stands on. It is empty on the ground and in the air.
   glm::dvec3 support_velocity{0.0};  ///< The velocity of the surface that it last stood on.
 

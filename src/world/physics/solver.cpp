@@ -149,7 +149,7 @@ struct Solver::Bullet {
                        ColliderShape::max_size);
       const btQuaternion pushed = body.getWorldTransform().getRotation();
       rigid_body->rotation_correction =
-          turn_of(glm::dquat(pushed.w(), pushed.x(), pushed.y(), pushed.z()) * glm::conjugate(motion.rotation));
+          rotation_vector(glm::dquat(pushed.w(), pushed.x(), pushed.y(), pushed.z()) * glm::conjugate(motion.rotation));
     }
     for (const auto& [contact, point] : points) contact->impulse = point->m_appliedImpulse * mass_unit;
   }

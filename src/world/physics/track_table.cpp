@@ -34,7 +34,7 @@ void write_tracks(const World& world, std::ostream& output) {
       append_field(row, body.name);
       append_number(row, shape.coordinates(location.site).lat, 10);
       append_number(row, shape.coordinates(location.site).lon, 10);
-      if (shape.holds(location.site)) {
+      if (shape.contains(location.site)) {
         append_number(row, location.height - body.ground.height(location.site), 6);
       } else {
         row += ',';

@@ -50,7 +50,7 @@ void cast_in_frame(const Ephemeris& ephemeris, const Objects& objects, Frame fra
     };
     if (separation_at(0.0).distance < -cast.radius || (cast.is_sight_line && separation_at(cast.range).distance <= 0.0))
       return;
-    const std::optional<SweepHit> impact = first_touch(converted.direction, range(), separation_at);
+    const std::optional<SweepHit> impact = first_contact(converted.direction, range(), separation_at);
     if (!impact || impact->distance >= hit.distance || glm::dot(impact->normal, converted.direction) >= 0.0) return;
 
     const Position position =
@@ -122,7 +122,7 @@ void cast_at_body(const Ephemeris& ephemeris, int body, std::span<const Cast> ca
     probes[k].ray.range = std::min(probes[k].ray.range, hits[probe_casts[k]].distance);
   search_scatter(ground, probes, [&](std::size_t k, const ScatterInstance& instance) {
     Probe& probe = probes[k];
-    const std::optional<SweepHit> impact = touch_of(shape, instance, probe, casts[probe_casts[k]].is_sight_line);
+    const std::optional<SweepHit> impact = sweep_instance(shape, instance, probe, casts[probe_casts[k]].is_sight_line);
     if (!impact) return;
     const Location point = shape.locate(probe.ray.at(impact->distance) - impact->normal * probe.radius);
     if (keep(probe_casts[k], CastHit::What::scatter, {impact->distance, point, impact->normal}))

@@ -196,7 +196,8 @@ scatter = [{ kind = "conifer", spacing = 30 }])");
           double low = -1000.0;
           for (int halvings = 0; halvings < 17; ++halvings) {
             const double step = std::ldexp(1000.0, -halvings);
-            if (buries(planet.ground.shape(), *patch.mesh, patch.stitch, {location.site, low + step})) low += step;
+            if (is_under_patch(planet.ground.shape(), *patch.mesh, patch.stitch, {location.site, low + step}))
+              low += step;
           }
           return low - location.height;
         }

@@ -58,7 +58,7 @@ TEST_F(Scene, ThePublicModelsFillTheirBoxes) {
     open("size = 1e5\n[[object]]\nat = [0, 0, 1000]\nheading = 180\nmodel = '" + file.path().string() + "'");
     const Object& object = world.objects.all().begin()->second;
     const glm::dvec3 center = object.motion.position - Position{};
-    const double away = 60 * object.reach();
+    const double away = 60 * object.bounding_radius();
     const DrawList list = view({center.x, center.y - away}, center.z, {}, {0, -1, 1}, 2);
     const DepthPicture depth = renderer.depth(list);
     glm::ivec2 low(999);

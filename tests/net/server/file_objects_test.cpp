@@ -4,7 +4,7 @@
 
 #include "base/random.h"
 #include "net/storage/store.h"
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 #include "support/errors.h"
 #include "support/glb.h"
 #include "support/served.h"

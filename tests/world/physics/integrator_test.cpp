@@ -23,7 +23,7 @@ TEST(Flight, ACircularOrbitAt400KmOverASpinningPlanetCloses) {
   const Motion end = inertial(scene, id);
   const double early = period - seconds_of(scene.world.time);
   EXPECT_LT(glm::length((end.position - start.position) + end.velocity * early), 0.05);
-  EXPECT_LT(glm::length(turn_of(end.rotation * glm::conjugate(start.rotation)) - start.spin * period), 1e-5);
+  EXPECT_LT(glm::length(rotation_vector(end.rotation * glm::conjugate(start.rotation)) - start.spin * period), 1e-5);
 }
 
 TEST(Flight, ADropFollowsGravityAndDriftsEastAsCoriolisHasIt) {
@@ -66,7 +66,7 @@ TEST(Flight, PositionAndVelocityAreContinuousFromAMoonsGroundToItsPlanets) {
     const Motion next = inertial(scene, id);
     ASSERT_LT(glm::length((next.position - motion.position) - (next.velocity + motion.velocity) / 120.0), 0.002);
     ASSERT_LT(glm::length(next.velocity - motion.velocity), 9.81 / 60);
-    ASSERT_LT(glm::length(turn_of(next.rotation)), 1e-6);
+    ASSERT_LT(glm::length(rotation_vector(next.rotation)), 1e-6);
     motion = next;
     if (scene.at(id).frame != frames.back()) frames.push_back(scene.at(id).frame);
   });

@@ -175,7 +175,7 @@ TEST(RigidBodies, ALiftWakesAndCarriesACrateAndStopsWhereItWasSent) {
   scene.simulation.advance(8);
   EXPECT_EQ(scene.at(lift).motion.position, top);
   EXPECT_LT(glm::distance(scene.point(crate), {2, 0, 6.6}), 0.1);
-  EXPECT_NEAR(turn_of(scene.at(crate).motion.rotation).z, 1, 0.05);
+  EXPECT_NEAR(rotation_vector(scene.at(crate).motion.rotation).z, 1, 0.05);
   EXPECT_TRUE(scene.simulation.is_asleep(lift) && scene.simulation.is_asleep(crate));
 }
 

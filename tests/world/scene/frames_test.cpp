@@ -42,7 +42,8 @@ TEST(Frames, AConvertedVelocityIsTheRateOfTheConvertedPosition) {
       return Ephemeris{world.bodies, world_time(1e6 + seconds)}.convert(motion, {2, true}, to);
     };
     EXPECT_LT(glm::distance(seen(0.5).position - seen(-0.5).position, seen(0).velocity), 0.02);
-    EXPECT_LT(glm::distance(turn_of(seen(0.5).rotation * glm::conjugate(seen(-0.5).rotation)), seen(0).spin), 1e-7);
+    EXPECT_LT(glm::distance(rotation_vector(seen(0.5).rotation * glm::conjugate(seen(-0.5).rotation)), seen(0).spin),
+              1e-7);
 
     // A round trip loses no precision at 50 AU, because it converts through the common frame.
     const Motion back = Ephemeris{world.bodies, world_time(1e6)}.convert(seen(0), to, {2, true});
