@@ -1,10 +1,12 @@
 #include <iostream>
 #include <new>
 
-#include "cli/arguments.h"
+#include "cli/commands/commands.h"
 #include "stillpoint/error.h"
 
-int main(int count, char** words) {
+/// Exits with 0 on success, 2 for a mistake in the user's input, and 1 for any other failure.
+int main(int argc, char** argv) {
+  using namespace stillpoint::engine::app;
   const auto fail = [](const char* message, int status) {
     std::cout.flush();
     std::cerr << "stillpoint: " << message << '\n';
@@ -12,8 +14,11 @@ int main(int count, char** words) {
   };
   try {
     std::ios::sync_with_stdio(false);
-    const auto arguments = stillpoint::engine::app::parse_arguments(count, words);
-    if (arguments.command != nullptr) arguments.command(arguments);
+    Parser::run(argc, argv, [](const Parser& program) {
+#define STILLPOINT_COMMAND(add) add(program);
+#include "cli/commands/list.inc"
+#undef STILLPOINT_COMMAND
+    });
     return std::cout.flush() ? 0 : fail("writing to standard output failed: check the disk or the pipe", 1);
   } catch (const stillpoint::Error& error) {
     return fail(error.what(), 2);

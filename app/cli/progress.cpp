@@ -4,8 +4,6 @@
 
 #include <unistd.h>
 
-#include "cli/option_values.h"
-
 namespace stillpoint::engine::app {
 namespace {
 
@@ -15,14 +13,12 @@ bool on_terminal() { return isatty(STDERR_FILENO) != 0; }
 
 }  // namespace
 
-void note(const Arguments& arguments, std::string_view message) {
-  if (!arguments.quiet) std::cerr << (on_terminal() ? clear_line : "") << message << '\n';
-}
+void print_status(std::string_view message) { std::cerr << (on_terminal() ? clear_line : "") << message << '\n'; }
 
-void warn(std::string_view message) { note({}, "Warning: " + std::string(message)); }
+void warn(std::string_view message) { print_status("Warning: " + std::string(message)); }
 
-Progress::Progress(const Arguments& arguments, std::size_t total, std::string label)
-    : label_(std::move(label)), total_(total), shown_(!arguments.quiet && total > 1 && on_terminal()) {
+Progress::Progress(const Command& command, std::size_t total, std::string label)
+    : label_(std::move(label)), total_(total), shown_(!command.quiet && total > 1 && on_terminal()) {
   draw();
 }
 
@@ -31,6 +27,7 @@ Progress::~Progress() {
 }
 
 void Progress::advance(std::size_t steps) {
+  // The bar is redrawn at most about a thousand times.
   const std::size_t stride = total_ / 1000 + 1;
   done_ += steps;
   if (done_ % stride < steps) draw();
@@ -44,11 +41,10 @@ void Progress::draw() const {
             << ' ' << label_;
 }
 
-Stages::Stages(const Arguments& arguments)
-    : pool_(thread_count(arguments)),
-      workers{
-          pool_,
-          [this, &arguments](const std::string& label, std::size_t total) { bar_.emplace(arguments, total, label); },
-          [this](std::size_t steps) { bar_.value().advance(steps); }} {}
+ProgressWorkers::ProgressWorkers(const Command& command)
+    : pool_(command.thread_count()),
+      workers{pool_,
+              [this, &command](const std::string& label, std::size_t total) { bar_.emplace(command, total, label); },
+              [this](std::size_t steps) { bar_.value().advance(steps); }} {}
 
 }  // namespace stillpoint::engine::app

@@ -1,21 +1,20 @@
 #pragma once
 
-#include <string_view>
-
-#include "cli/arguments.h"
+#include "cli/options/command.h"
 #include "formats/exports/worker_pool.h"
 
 namespace stillpoint::engine::app {
 
-/// A line on standard error, unless the command is quiet.
-void note(const Arguments& arguments, std::string_view message);
-/// The same, even then.
+/// Writes a line to standard error, in place of any progress bar. `Command::note` does so unless --quiet was given.
+void print_status(std::string_view message);
+/// Writes a warning to standard error, even with --quiet.
 void warn(std::string_view message);
 
-/// A bar on standard error, if that is a terminal and the command is not quiet.
+/// A progress bar on standard error, which is erased by the destructor. It shows only on a terminal and without
+/// --quiet. It is not thread-safe.
 class Progress {
  public:
-  Progress(const Arguments& arguments, std::size_t total, std::string label = {});
+  Progress(const Command& command, std::size_t total, std::string label = {});
   ~Progress();
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
@@ -31,14 +30,15 @@ class Progress {
   bool shown_;
 };
 
-/// The threads of a long job, with a bar for each of its stages.
-class Stages {
+/// The worker threads of an import or an export, with a progress bar for each phase of the job.
+class ProgressWorkers {
   ThreadPool pool_;
   std::optional<Progress> bar_;
 
  public:
-  explicit Stages(const Arguments& arguments);
-  void end() { bar_.reset(); }
+  explicit ProgressWorkers(const Command& command);
+  /// Erases the bar, so that the result can be printed.
+  void finish() { bar_.reset(); }
 
   const tiles::WorkerPool workers;
 };

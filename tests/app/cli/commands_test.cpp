@@ -141,6 +141,27 @@ TEST_F(Commands, BadInputExitsWith2NamesTheCauseAndLeavesNothing) {
   }
 }
 
+TEST_F(Commands, HelpAndAnUnknownOptionTakePrecedenceOverABadValue) {
+  EXPECT_EQ(run("info moon --threads x --help"), 0);
+  EXPECT_THAT(out, HasSubstr("Describe a world"));
+  EXPECT_EQ(run("info moon --threads x --bogus"), 2);
+  EXPECT_THAT(err, HasSubstr("--bogus"));
+}
+
+TEST_F(Commands, AnOptionBelongsToItsOwnCommand) {
+  EXPECT_EQ(run("info moon --at 1,2"), 2);
+  EXPECT_THAT(err, HasSubstr("not expected"));
+  EXPECT_EQ(run("raycast moon --at 1,2"), 2);
+  EXPECT_THAT(err, HasSubstr("LAT,LON,ALT, as 3"));
+}
+
+TEST_F(Commands, AListOfNumbersHasExactlyItsParts) {
+  for (const std::string at : {"1", "1,", ",1", "1,2,", "1,,2", "''"}) {
+    EXPECT_EQ(run("height moon --at " + at), 2) << at;
+    EXPECT_THAT(err, HasSubstr("LAT,LON, as 2")) << at;
+  }
+}
+
 TEST_F(Commands, AFullDiskIsAFailure) {
   EXPECT_EQ(run("height moon --at 0,0 > /dev/full"), 1);
   EXPECT_EQ(run("map moon --size 64x32 -o /dev/full"), 1);

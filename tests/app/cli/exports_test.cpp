@@ -12,7 +12,7 @@ namespace {
 namespace fs = std::filesystem;
 using Exports = ProgramTest;
 
-TEST_F(Exports, AKilledOneGoesOnToTheSameBytes) {
+TEST_F(Exports, AKilledExportResumesToTheSameBytes) {
   for (const auto& [words, output, journal, least] :
        std::vector<std::tuple<std::string, std::string, std::string, int>>{
            {"terrain moon --max-level 3", "out", "out/.stillpoint-export/journal", 9},
@@ -33,7 +33,7 @@ TEST_F(Exports, AKilledOneGoesOnToTheSameBytes) {
       EXPECT_EQ(run("export " + words + " --error 1 -o out"), 2);
       EXPECT_THAT(err, HasSubstr("unfinished export"));
     }
-    // Half of a record, as a full disk may leave.
+    // Append half of a record, as a full disk may leave.
     if (!words.starts_with("terrain")) std::ofstream(folder / journal, std::ios::app) << "xy";
     ASSERT_EQ(run("export " + words + " -o " + output), 0) << err;
     EXPECT_EQ(err.find("Resumed") != std::string::npos, output == "out");
@@ -52,7 +52,7 @@ TEST_F(Exports, ForceReplacesAnExportAndLeavesOtherFiles) {
   EXPECT_EQ(folder.read("out/mine.txt"), "mine");
 }
 
-TEST_F(Exports, MistakesAreToldAndLeaveNothing) {
+TEST_F(Exports, MistakesAreReportedAndLeaveNothing) {
   const std::string square = " moon --center 1,2 --extent 5000 ";
   for (const auto& [words, message] : std::vector<std::pair<std::string, std::string>>{
            {"terrain moon -o out", "--max-level"},

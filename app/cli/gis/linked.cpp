@@ -1,0 +1,7 @@
+#include "cli/gis/gis_functions.h"
+
+namespace stillpoint::engine::app {
+
+GisFunctions require_gis(const char* const* /*argv*/) { return {gis::import_rasters, gis::export_geotiff}; }
+
+}  // namespace stillpoint::engine::app

@@ -1,0 +1,79 @@
+#include "cli/offscreen_renderer.h"
+
+#include <future>
+
+#include <fmt/format.h>
+
+#ifdef STILLPOINT_RENDER
+#include "graphics/gl/renderer.h"
+#endif
+
+namespace stillpoint::engine::app {
+namespace {
+
+/// The ray caster has no mesh, so it refuses the options that describe one.
+LodOptions lod_for(const OffscreenOptions& options) {
+  const DetailOptions& detail = options.detail;
+  if (!options.picture.uses_ray_caster()) return detail.resolve();
+  for (const OptionBase* option : std::initializer_list<const OptionBase*>{
+           &detail.lod, &detail.pixel_error, &detail.view_distance, &detail.triangles, &detail.distance_priority,
+           &detail.exaggerate, &options.picture.wireframe, &options.picture.levels}) {
+    if (option->given)
+      throw Error(fmt::format("{} is for a mesh, and the ray caster has none: leave it out, or use --renderer gl",
+                              option->name));
+  }
+  if (options.device) throw Error("--device is for OpenGL: leave it out, or use --renderer gl");
+  return {.rule = LodOptions::Rule::implicit};
+}
+
+}  // namespace
+
+OffscreenRenderer::OffscreenRenderer(const OffscreenOptions& options, World& world)
+    : options_(options),
+      world_(world),
+      render_options_(options.picture.resolve()),
+      pool_(options.command.thread_count()),
+      display_(world, pool_, lod_for(options)),
+      device_(fmt::format("the ray caster, on {} threads", pool_.threads())) {}
+
+DrawList OffscreenRenderer::build_draw_list(const Camera& camera) {
+  world_.time = camera.viewpoint.time.value_or(WorldTime{});
+  display_.transform().center_on(world_.bodies[camera.viewpoint.body].ground.shape(), camera.viewpoint);
+  display_.set_sun(std::nullopt);
+  if (camera.sun) display_.set_sun(world_.ephemeris().stars_from(display_.transform().frame()) * *camera.sun);
+  std::future<DrawList> pending;
+#ifdef STILLPOINT_RENDER
+  if (!renderer_ && !options_.picture.uses_ray_caster()) {
+    // A tiny picture of the coarsest patches has the driver compile its shaders while the terrain is being made.
+    const DrawList warm_up = display_.frame({camera.viewpoint.fov, 5, 3}, 0.0);
+    pending = std::async(std::launch::async, [&] { return display_.still(camera.lens()); });
+    renderer_ = std::make_shared<Renderer>(options_.device.value());
+    if (const std::string notice = renderer_->notice(); !notice.empty()) options_.command.note(notice);
+    device_ = renderer_->device();
+    picture(warm_up);
+  }
+#endif
+  DrawList list = pending.valid() ? pending.get() : display_.still(camera.lens());
+  options_.detail.note_if_coarsened(list.terrain);
+  return list;
+}
+
+Picture OffscreenRenderer::picture(const DrawList& list, const Rows& rows, DepthPicture* depth) {
+#ifdef STILLPOINT_RENDER
+  if (renderer_) {
+    Picture picture = renderer_->picture(list, render_options_, rows);
+    if (depth != nullptr) *depth = renderer_->depth(list, rows);
+    return picture;
+  }
+#endif
+  return caster_.picture(list, render_options_, depth, rows);
+}
+
+DepthPicture OffscreenRenderer::depth(const DrawList& list, const Rows& rows) {
+#ifdef STILLPOINT_RENDER
+  if (renderer_) return renderer_->depth(list, rows);
+#endif
+  return caster_.depth(list, rows);
+}
+
+}  // namespace stillpoint::engine::app

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <iostream>
+
+#include "cli/options/command.h"
+#include "formats/text/column_name.h"
+#include "formats/text/point_list.h"
+
+namespace stillpoint::engine::app {
+
+/// An open CSV list of points that an option names. The name "-" means standard input.
+struct PointFile {
+  /// `above` is the --above option if the list must have altitudes, and null otherwise.
+  PointFile(const Command& command, const std::string& path, const Shape& shape, const OptionBase* above = nullptr)
+      : file(path == "-" ? std::ifstream() : open_input(path)),
+        list(path == "-" ? std::cin : file, path == "-" ? "standard input" : path, shape,
+             above != nullptr ? ",alt" : "", command.text_encoding()) {
+    if (above == nullptr || above->given) return;
+    const std::string& altitude = list.header()[list.altitude_column().index];
+    if (ColumnName(altitude).counts_from_sea())
+      list.fail("'" + altitude +
+                "' counts from sea level, and altitudes are above the surface by default: add --above sea");
+  }
+
+  std::ifstream file;
+  PointList list;
+};
+
+}  // namespace stillpoint::engine::app

@@ -1,0 +1,94 @@
+#include "cli/options/values.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "formats/text/numbers.h"
+#include "ground/lod/terrain_lod.h"
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine::app {
+namespace {
+
+/// Like `plain_number`, but allows surrounding spaces and a plus sign.
+std::optional<double> typed_number(std::string_view text) {
+  text = trimmed(text);
+  return plain_number(text.substr(text.starts_with('+') && !text.starts_with("+-") ? 1 : 0));
+}
+
+}  // namespace
+
+ValueParser<double> number(double example, double low, double high) {
+  return [=](const OptionBase& option) {
+    const std::optional<double> value = typed_number(option.text);
+    if (!value)
+      throw Error(fmt::format("{} is '{}': give a finite number, such as {}", option.name, option.text, example));
+    if (*value < low || *value > high)
+      throw Error(
+          fmt::format("{} is {}, past its limit: give a number from {} to {}", option.name, option.text, low, high));
+    return *value;
+  };
+}
+
+std::int64_t parse_integer(std::string_view name, std::string_view text, std::int64_t low, std::int64_t high) {
+  std::int64_t value = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (error != std::errc() || stop != end || value < low || value > high)
+    throw Error(fmt::format("{} is '{}': give a whole number from {} to the limit of {}", name, text, low, high));
+  return value;
+}
+
+std::size_t parse_choice(const OptionBase& option, std::span<const std::string_view> names) {
+  const auto found = std::ranges::find(names, option.text);
+  if (found == names.end())
+    throw Error(fmt::format("{} is '{}': choose from {}", option.name, option.text, fmt::join(names, ", ")));
+  return found - names.begin();
+}
+
+glm::dvec4 numbers(const OptionBase& option) {
+  const auto count = 1 + std::ranges::count(std::string_view(option.placeholder), ',');
+  glm::dvec4 values(0.0);
+  std::string_view rest = option.text;
+  for (int k = 0; k < count; ++k) {
+    const std::size_t comma = rest.find(',');
+    const std::optional<double> value = typed_number(rest.substr(0, comma));
+    if (!value || (comma == std::string_view::npos) != (k == count - 1))
+      throw Error(fmt::format("{} is '{}': give {}, as {} finite numbers parted by commas", option.name, option.text,
+                              option.placeholder, count));
+    values[k] = *value;
+    rest.remove_prefix(comma + 1);
+  }
+  return values;
+}
+
+Coordinates lat_lon(const OptionBase& option) {
+  const glm::dvec4 values = numbers(option);
+  return {values.x, values.y};
+}
+
+ValueParser<glm::ivec2> dimensions(const char* example, int low, int high) {
+  return [=](const OptionBase& option) {
+    const std::string& text = option.text;
+    const std::size_t cross = text.find_first_of("xX");
+    if (cross == std::string::npos)
+      throw Error(fmt::format("{} is '{}': give WxH, such as {}", option.name, text, example));
+    return glm::ivec2{parse_integer(fmt::format("the width in {}", option.name), text.substr(0, cross), low, high),
+                      parse_integer(fmt::format("the height in {}", option.name), text.substr(cross + 1), low, high)};
+  };
+}
+
+ValueParser<glm::ivec2> picture_size() { return dimensions("1280x720", 1, Lens::max_side); }
+
+void allow_one(std::initializer_list<const OptionBase*> options) {
+  std::vector<std::string_view> given;
+  for (const OptionBase* option : options) {
+    if (option->given) given.emplace_back(option->name);
+  }
+  if (given.size() > 1) throw Error(fmt::format("{} exclude each other: give one", fmt::join(given, " and ")));
+}
+
+}  // namespace stillpoint::engine::app

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+
+#include "base/space/shape.h"
+#include "cli/command_line.h"
+
+// The `ValueParser`s that options are declared with. Each throws an `Error` that names the option and says what to
+// give.
+namespace stillpoint::engine::app {
+
+/// Parses a finite number from `low` to `high`. The message for text that is not a number suggests `example`.
+ValueParser<double> number(double example, double low = -1e300, double high = 1e300);
+
+/// Parses a whole number from `low` to `high`. `name` is what the error message calls it.
+std::int64_t parse_integer(std::string_view name, std::string_view text, std::int64_t low, std::int64_t high);
+
+template <class T = int>
+ValueParser<T> integer(std::int64_t low, std::int64_t high) {
+  return [=](const OptionBase& option) { return static_cast<T>(parse_integer(option.name, option.text, low, high)); };
+}
+
+/// Returns the index of the option's text in `names`.
+std::size_t parse_choice(const OptionBase& option, std::span<const std::string_view> names);
+
+/// Parses one of `names`, which must be in the order of the values of `T` and must outlive the parser.
+template <class T>
+ValueParser<T> choice(std::span<const std::string_view> names) {
+  return [=](const OptionBase& option) { return static_cast<T>(parse_choice(option, names)); };
+}
+
+/// Parses up to four comma-separated finite numbers, one for each part of the option's placeholder. Any components
+/// that are left over are zero.
+glm::dvec4 numbers(const OptionBase& option);
+Coordinates lat_lon(const OptionBase& option);
+
+/// Parses WxH, with each side from `low` to `high`.
+ValueParser<glm::ivec2> dimensions(const char* example, int low, int high);
+/// Parses the size of a picture, in pixels.
+ValueParser<glm::ivec2> picture_size();
+
+/// Throws an `Error` if more than one of the options was given.
+void allow_one(std::initializer_list<const OptionBase*> options);
+
+}  // namespace stillpoint::engine::app
