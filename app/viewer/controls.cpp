@@ -6,27 +6,28 @@
 namespace stillpoint::engine::viewer {
 namespace {
 
-/// Degrees a second, for keys and for a stick at its limit.
+/// These are in degrees per second, for a held key or a fully tilted stick.
 constexpr double turn_rate = 100.0;
 constexpr double roll_rate = 60.0;
-/// Degrees for a drag over the window's height.
+/// A drag over the window's height orbits by this many degrees.
 constexpr double orbit_drag = 130.0;
-/// No stick rests quite in its middle.
+/// A smaller tilt is ignored, because no stick rests exactly at its center.
 constexpr double dead_zone = 0.15;
 
-struct Trigger {
+/// Binds an action to a key, and to a gamepad button unless that is -1.
+struct Binding {
   Action action;
   int key;
   int button = -1;
 };
 
-constexpr std::array<Trigger, 26> triggers{{
+constexpr std::array<Binding, 26> bindings{{
     {Action::orbit, GLFW_KEY_1},
     {Action::fly, GLFW_KEY_2},
     {Action::walk, GLFW_KEY_3},
     {Action::next_mode, GLFW_KEY_M, GLFW_GAMEPAD_BUTTON_Y},
     {Action::next_viewpoint, GLFW_KEY_N, GLFW_GAMEPAD_BUTTON_RIGHT_BUMPER},
-    {Action::last_viewpoint, GLFW_KEY_B, GLFW_GAMEPAD_BUTTON_LEFT_BUMPER},
+    {Action::previous_viewpoint, GLFW_KEY_B, GLFW_GAMEPAD_BUTTON_LEFT_BUMPER},
     {Action::go_to, GLFW_KEY_G},
     {Action::save_viewpoint, GLFW_KEY_V},
     {Action::face_body, GLFW_KEY_F, GLFW_GAMEPAD_BUTTON_RIGHT_THUMB},
@@ -49,7 +50,7 @@ constexpr std::array<Trigger, 26> triggers{{
     {Action::help, GLFW_KEY_F1},
 }};
 
-constexpr std::array<Binding, 22> help{{
+constexpr std::array<HelpLine, 22> help{{
     {"1  2  3  M", "Y", "orbit, fly, walk; the next of them"},
     {"W  A  S  D", "left stick", "move; speed follows altitude"},
     {"Space  C", "triggers, A", "up and down; jump"},
@@ -74,7 +75,7 @@ constexpr std::array<Binding, 22> help{{
     {"Ctrl+Q", "", "quit"},
 }};
 
-/// Fine near its middle.
+/// Returns a stick's tilt with y up. The response is quadratic, for fine control near the center.
 glm::dvec2 stick(const Input& input, int first_axis) {
   const glm::dvec2 tilt(input.axes.at(first_axis), -input.axes.at(first_axis + 1));
   const double beyond = glm::clamp((glm::length(tilt) - dead_zone) / (1.0 - dead_zone), 0.0, 1.0);
@@ -85,7 +86,7 @@ bool has_control(const Input& input) { return input.held[GLFW_KEY_LEFT_CONTROL] 
 
 }  // namespace
 
-std::span<const Binding> bindings() { return help; }
+std::span<const HelpLine> help_lines() { return help; }
 
 Steering steering_of(const Input& input, Navigator::Mode mode, double fov, double seconds) {
   const auto keys = [&](int less, int more) { return (input.held[more] ? 1.0 : 0.0) - (input.held[less] ? 1.0 : 0.0); };
@@ -109,7 +110,7 @@ Steering steering_of(const Input& input, Navigator::Mode mode, double fov, doubl
 
 bool is_idle(const Input& input) {
   const Steering steering = steering_of(input, Navigator::Mode::fly, 60.0, 1.0);
-  return !input.pointed && input.held.none() && input.buttons_held.none() && steering.zoom == 0.0 &&
+  return !input.mouse_used && input.held.none() && input.buttons_held.none() && steering.zoom == 0.0 &&
          glm::length(steering.move) + glm::length(steering.look) < 0.01;
 }
 
@@ -117,12 +118,12 @@ std::vector<Action> actions_of(const Input& input) {
   std::vector<Action> actions;
   for (const int key : input.pressed) {
     if (key == GLFW_KEY_Q && has_control(input)) actions.push_back(Action::quit);
-    for (const Trigger& trigger : triggers) {
-      if (trigger.key == key) actions.push_back(trigger.action);
+    for (const Binding& binding : bindings) {
+      if (binding.key == key) actions.push_back(binding.action);
     }
   }
-  for (const Trigger& trigger : triggers) {
-    if (trigger.button >= 0 && input.buttons_pressed[trigger.button]) actions.push_back(trigger.action);
+  for (const Binding& binding : bindings) {
+    if (binding.button >= 0 && input.buttons_pressed[binding.button]) actions.push_back(binding.action);
   }
   return actions;
 }

@@ -5,30 +5,32 @@
 
 #include "graphics/scene/navigator.h"
 
-// From keys, the mouse and a gamepad to what they ask for. Keys and buttons have GLFW's numbers.
+// Maps the keyboard, the mouse and a gamepad to steering and actions. Keys, axes and buttons are numbered as in GLFW.
 namespace stillpoint::engine::viewer {
 
-/// One frame's, less what the panels took.
+/// One frame's input, without the events that the panels consumed.
 struct Input {
-  std::bitset<512> held;  ///< At any time in the frame, so that a slow one loses no tap.
+  std::bitset<512> held;  ///< Keys that were down at any time in the frame, so that a slow frame loses no tap.
   std::vector<int> pressed;
-  glm::dvec2 drag{0.0};  ///< In heights of the window, to the right and down.
+  glm::dvec2 drag{0.0};  ///< The mouse's drag to the right and down, in window heights.
   double wheel = 0.0;
-  std::optional<glm::dvec2> click;  ///< From 0 to 1, from the top left.
-  bool pointed = false;             ///< Whether the mouse did anything, over the panels too.
+  std::optional<glm::dvec2> click;  ///< The position of a click, from 0 to 1 from the top left.
+  bool mouse_used = false;          ///< Whether the mouse moved or clicked, even over the panels.
 
+  /// The gamepad's two sticks, and then its two triggers, which rest at -1.
   std::array<float, 6> axes{0.0F, 0.0F, 0.0F, 0.0F, -1.0F, -1.0F};
   std::bitset<16> buttons_held;
   std::bitset<16> buttons_pressed;
 };
 
+/// What a key, a gamepad button or a panel's button asks for. The first three have the values of `Navigator::Mode`.
 enum class Action : std::uint8_t {
   orbit,
   fly,
   walk,
   next_mode,
   next_viewpoint,
-  last_viewpoint,
+  previous_viewpoint,
   go_to,
   save_viewpoint,
   face_body,
@@ -51,16 +53,18 @@ enum class Action : std::uint8_t {
   quit,
 };
 
-/// A line of the help.
-struct Binding {
+/// A line of the help panel.
+struct HelpLine {
   std::string_view keys;
   std::string_view gamepad;
-  std::string_view does;
+  std::string_view description;
 };
-std::span<const Binding> bindings();
+std::span<const HelpLine> help_lines();
 
+/// Returns the movement and turning for a frame of `seconds`. `fov` is in degrees.
 Steering steering_of(const Input& input, Navigator::Mode mode, double fov, double seconds);
 std::vector<Action> actions_of(const Input& input);
+/// Whether the user is touching none of the controls.
 bool is_idle(const Input& input);
 
 }  // namespace stillpoint::engine::viewer

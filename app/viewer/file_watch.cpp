@@ -9,7 +9,7 @@ FileWatch::FileWatch(std::vector<std::filesystem::path> paths)
 
 FileWatch::Stamps FileWatch::stamps() const {
   Stamps stamps;
-  // A missing file has a stamp too.
+  // A missing file gets the error values as its stamp, so its later appearance counts as a change.
   std::error_code ignored;
   for (const std::filesystem::path& path : paths_)
     stamps.emplace_back(std::filesystem::last_write_time(path, ignored), std::filesystem::file_size(path, ignored));

@@ -5,14 +5,16 @@
 
 namespace stillpoint::engine::viewer {
 
-/// Tells when files have been saved. It goes by their names, so an editor may write in place or rename over them.
+/// Detects that files have been saved, by polling their modification times and sizes. It looks them up by name, so an
+/// editor may write in place or rename a new file over the old one.
 class FileWatch {
  public:
   explicit FileWatch(std::vector<std::filesystem::path> paths = {});
 
-  /// True once for each change, when two calls in a row have found the same: a file may be half written.
+  /// Returns true once for each change. A file may be half written, so it waits until two calls in a row find the same
+  /// times and sizes.
   bool poll();
-  /// Whether there is a change that `poll` has yet to tell of.
+  /// Whether there is a change that `poll` has not yet reported.
   [[nodiscard]] bool has_changed() const { return stamps() != reported_; }
 
  private:

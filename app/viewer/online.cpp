@@ -10,7 +10,7 @@ namespace {
 
 using client::Event;
 
-/// A player's pose is of its feet, and upright. Those of one who flies low are no lower than the ground.
+/// Returns the player's pose, which is upright and at the feet. For an eye that flies low, the feet stay on the ground.
 protocol::Pose pose_under(const World& world, const WorldTransform& transform) {
   const Eye eye = transform.eye();
   const glm::dmat3& axes = eye.body_from_eye;
@@ -25,6 +25,8 @@ protocol::Pose pose_under(const World& world, const WorldTransform& transform) {
   return pose;
 }
 
+/// Converts a pose from the server to a viewpoint. After joining or traveling, the pose is the eye's; otherwise it is
+/// the feet's.
 Viewpoint viewpoint_at(const World& world, const Event& centered) {
   protocol::Pose pose = centered.pose;
   check_frame(pose.frame, world.bodies.size());
@@ -40,9 +42,10 @@ Viewpoint viewpoint_at(const World& world, const Event& centered) {
                                   glm::mat3_cast(motion.rotation))};
 }
 
-class Online : public Party {
+/// Implements `ServerLink` with a client connection, which it polls on the viewer's thread.
+class ClientLink : public ServerLink {
  public:
-  explicit Online(const client::Options& options) : connection_(loop_, options) {}
+  explicit ClientLink(const client::Options& options) : connection_(loop_, options) {}
 
   Session::Start join() {
     Session::Start start{.world = connection_.join()};
@@ -59,14 +62,14 @@ class Online : public Party {
     mirror_.emplace(connection_, world, simulation, true);
   }
 
-  News exchange(const WorldTransform& transform, double seconds) override {
+  Update exchange(const WorldTransform& transform, double seconds) override {
     const protocol::Pose pose = pose_under(*world_, transform);
     connection_.move(pose);
     loop_.poll();
-    News news;
-    for (const Event& event : connection_.tend()) take(event, news);
+    Update update;
+    for (const Event& event : connection_.tend()) handle_event(event, update);
     mirror_.value().follow(pose, seconds);
-    return news;
+    return update;
   }
 
   [[nodiscard]] std::string status() const override {
@@ -77,53 +80,54 @@ class Online : public Party {
   }
 
   void travel(const Viewpoint& viewpoint) override {
-    // One that was saved in this session is not the server's.
+    // The server does not know a viewpoint that was saved in this session, so that is sent as a pose.
     const auto known = std::ranges::find(viewpoints_, viewpoint.name, &Viewpoint::name);
     const bool named = known != viewpoints_.end() && known->place.position == viewpoint.place.position;
-    ask([&](wire::Request& request) {
+    send_request([&](wire::Request& request) {
       named ? request.set_viewpoint(viewpoint.name)
             : protocol::encode(protocol::pose_of(*world_, viewpoint), *request.mutable_travel());
     });
   }
   void add(const Object& object) override {
-    ask([&](wire::Request& request) {
+    send_request([&](wire::Request& request) {
       protocol::encode(object, object.look.path, *request.mutable_add());
       // The server fits a box to the model.
       if (!object.look.path.empty()) request.mutable_add()->clear_form();
     });
   }
   void remove(const ObjectId& id) override {
-    ask([&](wire::Request& request) { request.set_remove(text_of(id)); });
+    send_request([&](wire::Request& request) { request.set_remove(text_of(id)); });
   }
   void flatten(std::size_t body, const Flatten& flatten) override {
-    flattens_.insert(ask([&](wire::Request& request) { protocol::encode(body, flatten, *request.mutable_flatten()); }));
+    pending_flattens_.insert(
+        send_request([&](wire::Request& request) { protocol::encode(body, flatten, *request.mutable_flatten()); }));
   }
   void undo() override {
     if (edits_.empty()) throw Error("no pad has been flattened");
-    ask([&](wire::Request& request) { request.set_undo(edits_.back()); });
+    send_request([&](wire::Request& request) { request.set_undo(edits_.back()); });
     edits_.pop_back();
   }
 
  private:
   template <class Fill>
-  std::uint32_t ask(const Fill& fill) {
+  std::uint32_t send_request(const Fill& fill) {
     wire::Request request;
     fill(request);
     return connection_.ask(std::move(request));
   }
 
-  void take(const Event& event, News& news) {
+  void handle_event(const Event& event, Update& update) {
     ended_ |= event.kind == Event::Kind::ended;
-    if (event.kind == Event::Kind::connected) news.messages.emplace_back("Connected again");
-    if (event.kind == Event::Kind::interrupted) news.messages.push_back("The connection was lost: " + event.text);
-    if (event.kind == Event::Kind::ended) news.messages.push_back("Disconnected: " + event.text);
-    if (event.kind == Event::Kind::answered && event.status != 200) news.messages.push_back(event.text);
-    if (event.kind == Event::Kind::answered && flattens_.erase(event.request) > 0 && event.status == 200)
+    if (event.kind == Event::Kind::connected) update.messages.emplace_back("Connected again");
+    if (event.kind == Event::Kind::interrupted) update.messages.push_back("The connection was lost: " + event.text);
+    if (event.kind == Event::Kind::ended) update.messages.push_back("Disconnected: " + event.text);
+    if (event.kind == Event::Kind::answered && event.status != 200) update.messages.push_back(event.text);
+    if (event.kind == Event::Kind::answered && pending_flattens_.erase(event.request) > 0 && event.status == 200)
       edits_.push_back(event.edit);
     if (event.kind != Event::Kind::centered) return;
     try {
-      news.place = viewpoint_at(*world_, event);
-      news.corrected = event.reason == wire::Centered::CORRECTED;
+      update.place = viewpoint_at(*world_, event);
+      update.corrected = event.reason == wire::Centered::CORRECTED;
     } catch (const Error& error) {
       connection_.end(error.what());
     }
@@ -134,17 +138,17 @@ class Online : public Party {
   std::vector<Viewpoint> viewpoints_;
   World* world_ = nullptr;
   std::optional<client::Mirror> mirror_;
-  std::set<std::uint32_t> flattens_;
-  std::vector<std::uint64_t> edits_;
+  std::set<std::uint32_t> pending_flattens_;  ///< The flatten requests that await an answer.
+  std::vector<std::uint64_t> edits_;          ///< The ids of this session's edits, oldest first.
   bool ended_ = false;
 };
 
 }  // namespace
 
 Session::Start join(const client::Options& options) {
-  auto online = std::make_unique<Online>(options);
+  auto online = std::make_unique<ClientLink>(options);
   Session::Start start = online->join();
-  start.party = std::move(online);
+  start.server = std::move(online);
   return start;
 }
 

@@ -5,7 +5,7 @@
 
 namespace stillpoint::engine::viewer {
 
-/// Joins a server, and gives its world, the player's place in it, and the party. Throws if it cannot.
+/// Joins a server, and returns its world, the player's viewpoint and the link to the server. Throws if it cannot join.
 Session::Start join(const client::Options& options);
 
 }  // namespace stillpoint::engine::viewer

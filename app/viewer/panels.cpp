@@ -11,10 +11,10 @@ namespace {
 constexpr ImGuiWindowFlags fixed = ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
                                    ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing;
 
-/// In heights of a line of text.
+/// Converts a number of text lines to ImGui's units, so that the layout scales with the font.
 float lines(float count) { return count * ImGui::GetFontSize(); }
 
-/// A world's names are never taken for a format.
+/// Draws text literally, so that a name from a world file is never read as a format string.
 void text(std::string_view words) { ImGui::TextUnformatted(words.data(), words.data() + words.size()); }
 
 void faint(std::string_view words) {
@@ -29,8 +29,9 @@ void row(std::string_view label, const std::string& value) {
   text(value);
 }
 
-/// Nor for an id, as one with ## in it would be.
-bool choice(int id, const std::string& name) {
+/// Draws an item of a list, and returns whether it was chosen. The name is kept out of the label, where ImGui would
+/// read ## as the start of an id.
+bool list_item(int id, const std::string& name) {
   ImGui::PushID(id);
   const float left = ImGui::GetCursorPosX();
   const bool chosen = ImGui::Selectable("");
@@ -40,7 +41,7 @@ bool choice(int id, const std::string& name) {
   return chosen;
 }
 
-/// Says whether Enter was pressed in it.
+/// Draws a text field, and returns whether Enter was pressed in it.
 bool field(const char* id, const char* hint, std::string& value) {
   std::array<char, 257> buffer{};
   value.copy(buffer.data(), buffer.size() - 1);
@@ -66,21 +67,22 @@ void draw_help(bool& open) {
   ImGui::SetNextWindowPos({screen.x - lines(0.8F), lines(0.8F)}, ImGuiCond_Always, {1.0F, 0.0F});
   if (ImGui::Begin("Keys", &open,
                    ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoCollapse | ImGuiWindowFlags_NoMove)) {
-    const auto line = [](const Binding& binding, void (*show)(std::string_view)) {
-      show(binding.keys);
+    const auto line = [](const HelpLine& entry, void (*show)(std::string_view)) {
+      show(entry.keys);
       ImGui::SameLine(lines(8.5F));
-      faint(binding.gamepad);
+      faint(entry.gamepad);
       ImGui::SameLine(lines(17.5F));
-      show(binding.does);
+      show(entry.description);
     };
     line({"Keys, mouse", "Gamepad", ""}, faint);
     ImGui::Separator();
-    for (const Binding& binding : bindings()) line(binding, text);
+    for (const HelpLine& entry : help_lines()) line(entry, text);
   }
   ImGui::End();
 }
 
-/// Where a point is in the window, and the pixels that a meter has there. None for one that is well out of view.
+/// Projects a point into the window, and also returns the pixels per meter at its depth. Returns nothing for a point
+/// that is well out of view.
 std::optional<std::pair<ImVec2, double>> on_screen(Session& session, const Lens& lens, Frame frame,
                                                    const Position& position) {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
@@ -94,7 +96,7 @@ std::optional<std::pair<ImVec2, double>> on_screen(Session& session, const Lens&
       scale);
 }
 
-void draw_names(Session& session, const Lens& lens) {
+void draw_player_names(Session& session, const Lens& lens) {
   for (const auto& [id, object] : session.world().objects.all()) {
     const auto head = object.network.player && id != session.navigator().walker()
                           ? on_screen(session, lens, object.frame, object.motion.position + 2.1 * object.lift())
@@ -109,8 +111,8 @@ void draw_names(Session& session, const Lens& lens) {
   }
 }
 
-/// Rings what was picked, and names the bodies that are too small to know.
-void draw_marks(Session& session, const Lens& lens) {
+/// Circles what was picked and, seen from space, labels the bodies that look too small to recognize.
+void draw_markers(Session& session, const Lens& lens) {
   const World& world = session.world();
   const auto mark = [&](Frame frame, const Position& position, double radius, const std::string& label) {
     const auto seen = on_screen(session, lens, frame, position);
@@ -146,16 +148,16 @@ std::string place_text(const Shape& shape, const Coordinates& where) {
 
 bool Panels::is_typing() { return ImGui::GetIO().WantTextInput; }
 
-void Panels::draw_progress(double share) {
+void Panels::draw_progress(double fraction) {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::Begin("progress", nullptr, fixed | ImGuiWindowFlags_NoInputs);
   text("Making the ground");
-  ImGui::ProgressBar(static_cast<float>(share), {lines(16.0F), 0.0F});
+  ImGui::ProgressBar(static_cast<float>(fraction), {lines(16.0F), 0.0F});
   ImGui::End();
 }
 
-void Panels::tell(std::string message) {
+void Panels::show_message(std::string message) {
   message_ = std::move(message);
   message_until_ = ImGui::GetTime() + 4.0 + 0.04 * static_cast<double>(message_.size());
 }
@@ -164,7 +166,7 @@ void Panels::attempt(const std::function<void()>& request) {
   try {
     request();
   } catch (const Error& error) {
-    tell(error.what());
+    show_message(error.what());
   }
 }
 
@@ -172,7 +174,7 @@ void Panels::button(const char* label, Action action) {
   if (ImGui::Button(label)) actions_.push_back(action);
 }
 
-void Panels::draw_status(Session& session, const Figures& figures) {
+void Panels::draw_status(Session& session, const FrameStats& stats) {
   for (const Action mode : {Action::orbit, Action::fly, Action::walk}) {
     const auto index = static_cast<int>(mode);
     const std::string name(mode_names.at(index));
@@ -181,26 +183,25 @@ void Panels::draw_status(Session& session, const Figures& figures) {
     ImGui::SameLine();
   }
   button("Keys (H)", Action::help);
-  const Viewpoint& eye = figures.status.viewpoint;
+  const Viewpoint& eye = stats.status.viewpoint;
   const Body& body = session.world().bodies[eye.body];
-  const Selection& terrain = figures.list.terrain;
-  if (session.party() != nullptr) row("Server", session.party()->status());
+  const Selection& terrain = stats.list.terrain;
+  if (session.server() != nullptr) row("Server", session.server()->status());
   row("Body", body.name);
   row("Place", place_text(body.ground.shape(), eye.place.where));
-  row("Altitude", meters_text(figures.status.altitude));
+  row("Altitude", meters_text(stats.status.altitude));
   row("Heading", fmt::format("{}, pitch {}", std::lround(eye.attitude.heading) % 360, std::lround(eye.attitude.pitch)));
-  row("Speed", meters_text(figures.status.speed) + "/s");
-  row("Frame",
-      fmt::format("{:.1f} ms at {}x{}", 1000.0 * figures.frame_seconds, figures.lens.width, figures.lens.height));
+  row("Speed", meters_text(stats.status.speed) + "/s");
+  row("Frame", fmt::format("{:.1f} ms at {}x{}", 1000.0 * stats.frame_seconds, stats.lens.width, stats.lens.height));
   terrain.bintree ? row("Bintree", fmt::format("{} triangles", terrain.triangles))
                   : row("Patches", fmt::format("{}, {}k triangles", terrain.patches.size(), terrain.triangles / 1000));
   row("Culled", fmt::format("{} view, {} horizon", terrain.culled_view, terrain.culled_horizon));
-  row("Objects", fmt::format("{}, and {} scattered", figures.list.objects, figures.list.scattered));
+  row("Objects", fmt::format("{}, and {} scattered", stats.list.objects, stats.list.scattered));
 }
 
 void Panels::draw_travel(Session& session, Settings& settings) {
   const World& world = session.world();
-  if (std::exchange(settings.wants_destination, false)) ImGui::SetKeyboardFocusHere();
+  if (std::exchange(settings.focus_destination, false)) ImGui::SetKeyboardFocusHere();
   if (field("##destination", "lat, lon, alt; or a name (G)", destination_)) {
     attempt([&] {
       session.go_to(destination_);
@@ -209,13 +210,13 @@ void Panels::draw_travel(Session& session, Settings& settings) {
   }
   if (ImGui::BeginCombo("##viewpoints", "Viewpoints (N, B)")) {
     for (int k = 0; k < std::ssize(world.viewpoints); ++k) {
-      if (choice(k, world.viewpoints[k].name)) session.go_to(world.viewpoints[k]);
+      if (list_item(k, world.viewpoints[k].name)) session.go_to(world.viewpoints[k]);
     }
     ImGui::EndCombo();
   }
   if (world.bodies.size() > 1 && ImGui::BeginCombo("##bodies", "Face a body (F)")) {
     for (int k = 0; k < std::ssize(world.bodies); ++k) {
-      if (choice(k, world.bodies[k].name)) session.navigator().face(k);
+      if (list_item(k, world.bodies[k].name)) session.navigator().face(k);
     }
     ImGui::EndCombo();
   }
@@ -227,8 +228,8 @@ void Panels::draw_travel(Session& session, Settings& settings) {
 void Panels::draw_time(Session& session) {
   const WorldTime time = session.world().time;
   row("Clock", fmt::format("{}  x{:g}", clock_text(time), session.time_rate));
-  // The clock is the server's, and this light is for one's own picture.
-  if (session.party() != nullptr) return button("Daylight (L)", Action::daylight);
+  // A server owns the clock, so the only control is Daylight, which changes just this viewer's lighting.
+  if (session.server() != nullptr) return button("Daylight (L)", Action::daylight);
   button("<<", Action::slower);
   ImGui::SameLine();
   button(session.time_rate == 0.0 ? "Run" : "Pause", Action::pause);
@@ -239,9 +240,9 @@ void Panels::draw_time(Session& session) {
   const WorldTime day = std::chrono::abs(session.world().bodies[session.navigator().status().viewpoint.body].day);
   if (day == WorldTime::zero()) return;
   const WorldTime into_day = (time % day + day) % day;
-  auto share = static_cast<float>(100.0 * seconds_of(into_day) / seconds_of(day));
-  if (ImGui::SliderFloat("##day", &share, 0.0F, 99.9F, "%.1f%% of a day", ImGuiSliderFlags_AlwaysClamp))
-    session.set_time(time - into_day + world_time(seconds_of(day) * share / 100.0));
+  auto percent = static_cast<float>(100.0 * seconds_of(into_day) / seconds_of(day));
+  if (ImGui::SliderFloat("##day", &percent, 0.0F, 99.9F, "%.1f%% of a day", ImGuiSliderFlags_AlwaysClamp))
+    session.set_time(time - into_day + world_time(seconds_of(day) * percent / 100.0));
 }
 
 void Panels::draw_pick(Session& session, Settings& settings) {
@@ -260,16 +261,16 @@ void Panels::draw_pick(Session& session, Settings& settings) {
   } else {
     faint("Click on the ground or an object.");
   }
-  Parcel& parcel = settings.parcel;
+  Prototype& prototype = settings.prototype;
   button("Place (O)", Action::place);
   ImGui::SameLine(lines(7.5F));
-  auto kind = static_cast<int>(parcel.kind);
+  auto kind = static_cast<int>(prototype.kind);
   ImGui::SetNextItemWidth(lines(5.5F));
   ImGui::Combo("##kind", &kind, "crate\0ball\0model\0");
-  parcel.kind = static_cast<Parcel::Kind>(kind);
+  prototype.kind = static_cast<Prototype::Kind>(kind);
   ImGui::SameLine();
-  slider("##size", parcel.size, 0.01, 100.0, parcel.kind == Parcel::Kind::model ? "x%.2f" : "%.2f m");
-  if (parcel.kind == Parcel::Kind::model && field("##model", "rover.glb", parcel.path))
+  slider("##size", prototype.size, 0.01, 100.0, prototype.kind == Prototype::Kind::model ? "x%.2f" : "%.2f m");
+  if (prototype.kind == Prototype::Kind::model && field("##model", "rover.glb", prototype.path))
     actions_.push_back(Action::place);
   button("Flatten (P)", Action::flatten);
   ImGui::SameLine(lines(7.5F));
@@ -286,7 +287,7 @@ void Panels::draw_view(Session& session, Settings& settings) {
   ImGui::Checkbox("Shadows", &settings.render.shadows);
   ImGui::SameLine(lines(9.0F));
   ImGui::Checkbox("Frozen culling", &settings.frozen);
-  ImGui::Checkbox("Adapt the resolution", &settings.adaptive);
+  ImGui::Checkbox("Adapt the resolution", &settings.dynamic_resolution);
   auto origin = static_cast<int>(settings.origin);
   ImGui::Combo("##origin", &origin, origin_names.data(), origin_names.size());
   settings.origin = static_cast<OriginKind>(origin);
@@ -308,26 +309,26 @@ void Panels::draw_messages(const Session& session, const Settings& settings) {
     ImGui::End();
     ImGui::PopStyleColor();
   };
-  if (!session.mistake().empty())
+  if (!session.reload_error().empty())
     banner("mistake", 0.0F, {0.5F, 0.07F, 0.06F, 0.94F},
-           session.mistake() + "\n\nThis is the last good world. Mend the file, and save it again.");
+           session.reload_error() + "\n\nThis is the last good world. Mend the file, and save it again.");
   if (ImGui::GetTime() < message_until_) banner("message", 1.0F, ImGui::GetStyleColorVec4(ImGuiCol_WindowBg), message_);
 }
 
-std::vector<Action> Panels::draw(Session& session, Settings& settings, const Figures& figures) {
-  if (session.party() != nullptr && !figures.elsewhere) draw_names(session, figures.lens);
+std::vector<Action> Panels::draw(Session& session, Settings& settings, const FrameStats& stats) {
+  if (session.server() != nullptr && !stats.shows_old_place) draw_player_names(session, stats.lens);
   if (settings.panel) {
-    if (!figures.elsewhere) draw_marks(session, figures.lens);
+    if (!stats.shows_old_place) draw_markers(session, stats.lens);
     ImGui::SetNextWindowPos({lines(0.8F), lines(0.8F)});
     ImGui::SetNextWindowSizeConstraints({lines(21.0F), 0.0F},
                                         {lines(21.0F), ImGui::GetIO().DisplaySize.y - lines(1.6F)});
     ImGui::Begin("panel", nullptr, fixed & ~ImGuiWindowFlags_NoScrollbar);
     ImGui::PushItemWidth(-1.0F);
-    draw_status(session, figures);
+    draw_status(session, stats);
     const auto section = [](const char* title) {
       return ImGui::CollapsingHeader(title, ImGuiTreeNodeFlags_DefaultOpen);
     };
-    if (settings.wants_destination) ImGui::SetNextItemOpen(true);
+    if (settings.focus_destination) ImGui::SetNextItemOpen(true);
     if (section("Go")) draw_travel(session, settings);
     if (section("Time")) draw_time(session);
     if (section("Pick and build")) draw_pick(session, settings);

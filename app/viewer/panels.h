@@ -8,52 +8,54 @@
 
 namespace stillpoint::engine::viewer {
 
-/// In the order of `OriginKind`.
+/// The labels of the values of `OriginKind`, in order.
 inline constexpr std::array origin_names{"floating origin", "stepped origin", "plain floats"};
 
-/// What the panels and the keys both change.
+/// The viewer's settings, which both the panels and the keys change.
 struct Settings {
   RenderOptions render;
   OriginKind origin = OriginKind::floating;
   bool frozen = false;
-  bool adaptive = false;  ///< Whether the resolution is.
+  bool dynamic_resolution = false;  ///< Whether dynamic resolution is on.
   bool panel = true;
   bool help = false;
-  bool wants_destination = false;  ///< Whether that field is to take the keyboard.
-  Parcel parcel;
+  bool focus_destination = false;  ///< Whether the destination field should take the keyboard focus.
+  Prototype prototype;
   double pad_radius = 10.0;
   std::string viewpoint_name;
 };
 
-/// How the last frame went.
-struct Figures {
+/// What the panels show about the last frame.
+struct FrameStats {
   Navigator::Status status;
   double frame_seconds = 0.0;
   Lens lens;
   DrawList list;
-  bool elsewhere = false;  ///< Whether the picture is still that of the place before a jump.
+  bool shows_old_place = false;  ///< Whether the picture is still that of the place before a teleport.
 };
 
-/// With as many digits as the size calls for.
+/// Formats a length in m, km or AU, with as many digits as its size calls for.
 std::string meters_text(double meters);
 std::string place_text(const Shape& shape, const Coordinates& where);
 
+/// The Dear ImGui overlay: the side panel, the help, the markers and the messages. It needs a `Window`, and draws
+/// between that window's `begin_frame` and `end_frame`.
 class Panels {
  public:
-  /// Gives the actions whose buttons were pressed.
-  std::vector<Action> draw(Session& session, Settings& settings, const Figures& figures);
+  /// Draws the overlay, and returns the actions whose buttons were pressed.
+  std::vector<Action> draw(Session& session, Settings& settings, const FrameStats& stats);
 
-  /// Shows for a few seconds.
-  void tell(std::string message);
-  /// Runs `request`, and tells of an `Error` that it throws.
+  /// Shows a message for a few seconds, in place of the previous one.
+  void show_message(std::string message);
+  /// Runs `request`, and shows the message of any `Error` that it throws.
   void attempt(const std::function<void()>& request);
   [[nodiscard]] static bool is_typing();
-  /// A bar in the middle of the window, from 0 to 1, while the picture waits for its ground.
-  static void draw_progress(double share);
+  /// Draws the loading bar in the middle of the window. `fraction` is from 0 to 1.
+  static void draw_progress(double fraction);
 
  private:
   void button(const char* label, Action action);
-  void draw_status(Session& session, const Figures& figures);
+  void draw_status(Session& session, const FrameStats& stats);
   void draw_travel(Session& session, Settings& settings);
   void draw_time(Session& session);
   void draw_pick(Session& session, Settings& settings);

@@ -6,7 +6,8 @@
 
 namespace stillpoint::engine::viewer {
 
-/// All that is made anew when the world's file changes.
+/// The part of a session that is rebuilt when the world file changes. Its members refer to each other, so it must not
+/// be moved.
 struct Session::Scene {
   Scene(World own, Executor& executor, const LodOptions& options)
       : world(std::move(own)),
@@ -27,9 +28,9 @@ inline bool has_object(const World& world, std::string_view name) {
 }
 
 template <class Named>
-std::optional<std::size_t> index_named(const std::vector<Named>& things, std::string_view name) {
-  const auto found = std::ranges::find(things, name, &Named::name);
-  return found == things.end() ? std::nullopt : std::optional<std::size_t>(found - things.begin());
+std::optional<std::size_t> index_named(const std::vector<Named>& items, std::string_view name) {
+  const auto found = std::ranges::find(items, name, &Named::name);
+  return found == items.end() ? std::nullopt : std::optional<std::size_t>(found - items.begin());
 }
 
 }  // namespace stillpoint::engine::viewer

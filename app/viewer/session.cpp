@@ -19,8 +19,9 @@ namespace stillpoint::engine::viewer {
 namespace {
 
 constexpr double poll_seconds = 0.15;
-/// Slower frames than this slow the world down, rather than make the next one slower still.
+/// A longer frame advances the world by only this many seconds. Catching up would make the next frame slower still.
 constexpr double longest_frame = 0.25;
+/// A placed object's mass is this many kilograms times the cube of its size.
 constexpr double density = 300.0;
 
 }  // namespace
@@ -33,10 +34,10 @@ Session::Session(Start start, std::ostream& output)
       output_(output),
       pool_(start.threads),
       scene_(std::make_unique<Scene>(std::move(start.world), pool_, lod_)),
-      party_(std::move(start.party)) {
-  watch();
-  if (party_) party_->attach(scene_->world, scene_->simulation);
-  navigator().keeps_to_limit = party_ != nullptr;
+      server_(std::move(start.server)) {
+  restart_watch();
+  if (server_) server_->attach(scene_->world, scene_->simulation);
+  navigator().keeps_to_limit = server_ != nullptr;
   viewpoint_ = index_named(world().viewpoints, start.viewpoint.name).value_or(0);
   arrive(start.viewpoint);
   if (start.destination) go_to(*start.destination);
@@ -48,20 +49,20 @@ const World& Session::world() const { return scene_->world; }
 Display& Session::display() { return scene_->display; }
 Navigator& Session::navigator() { return scene_->navigator; }
 
-void Session::jumped() {
-  cut_ = true;
+void Session::mark_teleport() {
+  teleported_ = true;
   display().cut();
 }
 
-void Session::follow_party(double seconds) {
-  Party::News news = party_->exchange(display().transform(), seconds);
-  messages_.insert(messages_.end(), news.messages.begin(), news.messages.end());
+void Session::sync_with_server(double seconds) {
+  ServerLink::Update update = server_->exchange(display().transform(), seconds);
+  messages_.insert(messages_.end(), update.messages.begin(), update.messages.end());
   time_rate = 1.0;
-  if (!news.place) return;
-  news.place->fov = fov;
-  if (!news.corrected) return arrive(*news.place);
-  news.place->attitude = navigator().status().viewpoint.attitude;
-  navigator().go_to(*news.place);
+  if (!update.place) return;
+  update.place->fov = fov;
+  if (!update.corrected) return arrive(*update.place);
+  update.place->attitude = navigator().status().viewpoint.attitude;
+  navigator().go_to(*update.place);
 }
 
 void Session::advance(const Steering& steering, double seconds) {
@@ -71,7 +72,7 @@ void Session::advance(const Steering& steering, double seconds) {
     if (watch_.poll()) reload();
   }
   seconds = std::min(seconds, longest_frame);
-  if (party_) follow_party(seconds);
+  if (server_) sync_with_server(seconds);
   const WorldTime until = world().time + world_time(seconds * time_rate);
   navigator().steer(steering, seconds);
   scene_->simulation.advance(seconds);
@@ -91,16 +92,17 @@ void Session::toggle_pause() {
     paused_rate_ = std::exchange(time_rate, 0.0);
 }
 
-void Session::make_day() {
+void Session::set_daylight() {
   const Viewpoint viewpoint = navigator().status().viewpoint;
   const Body& body = world().bodies[viewpoint.body];
   const Frame frame{static_cast<int>(viewpoint.body), true};
   const glm::dvec3 sun = sun_for(body.ground.shape(), viewpoint);
-  if (party_ || !body.sun || body.day == WorldTime::zero()) {
+  if (server_ || !body.sun || body.day == WorldTime::zero()) {
     display().set_sun(world().ephemeris().stars_from(frame) * sun);
     return;
   }
-  // A system's sun lights the other bodies too, so it is the clock that moves.
+  // A system's sun lights the other bodies too, so it cannot be moved for this one. Instead, try 48 times over the next
+  // day, and choose the one that best combines the wanted direction with a high sun.
   const glm::dvec3 up = body.ground.shape().up(body.ground.shape().locate(viewpoint.place.position).site);
   std::pair best(-HUGE_VAL, world().time);
   for (int step = 0; step < 48; ++step) {
@@ -112,14 +114,14 @@ void Session::make_day() {
 }
 
 void Session::set_mode(Navigator::Mode mode) {
-  if (navigator().set_mode(mode)) jumped();
+  if (navigator().set_mode(mode)) mark_teleport();
 }
 
 void Session::go_to(const Viewpoint& viewpoint) {
   viewpoint_ = index_named(world().viewpoints, viewpoint.name).value_or(viewpoint_);
-  if (!party_) return arrive(viewpoint);
+  if (!server_) return arrive(viewpoint);
   fov = viewpoint.fov;
-  party_->travel(viewpoint);
+  server_->travel(viewpoint);
 }
 
 void Session::arrive(const Viewpoint& viewpoint) {
@@ -131,10 +133,10 @@ void Session::arrive(const Viewpoint& viewpoint) {
   if (viewpoint.sun) {
     display().set_sun(world().ephemeris().stars_from(frame) *
                       sun_for(world().bodies[viewpoint.body].ground.shape(), viewpoint));
-  } else if (!viewpoint.time && !party_) {
-    make_day();
+  } else if (!viewpoint.time && !server_) {
+    set_daylight();
   }
-  jumped();
+  mark_teleport();
 }
 
 void Session::go_to(std::string_view text) {
@@ -197,48 +199,48 @@ void Session::orbit_picked() {
   navigator().orbit_around({picked_on_body().hit.body, true}, picked_on_body().hit.position);
 }
 
-void Session::place(const Parcel& parcel) {
+void Session::place(const Prototype& prototype) {
   const CastHit& hit = picked_on_body().hit;
   const glm::dmat3 axes = world().bodies[hit.body].ground.shape().body_from_local(hit.where);
   const Attitude facing_eye{navigator().status().viewpoint.attitude.heading + 180.0};
   constexpr std::array<std::string_view, 3> names{"crate", "ball", "model"};
   std::string name;
   for (std::size_t number = placed_.size() + 1; name.empty() || has_object(world(), name); ++number)
-    name = fmt::format("{}{}", names.at(static_cast<int>(parcel.kind)), number);
+    name = fmt::format("{}{}", names.at(static_cast<int>(prototype.kind)), number);
   Object object{.name = name,
                 .frame = {hit.body, true},
                 .motion = {hit.position, glm::quat_cast(axes * local_from_object(facing_eye))}};
-  if (parcel.kind == Parcel::Kind::model) {
-    if (parcel.path.empty()) throw Error("type the path of a .glb or .gltf file, from the world's folder");
-    if (party_)
-      return party_->add({.name = name,
-                          .frame = object.frame,
-                          .motion = object.motion,
-                          .look = {.path = parcel.path, .scale = parcel.size}});
-    object.look = scene_->world.models.appearance_of(parcel.path, parcel.size);
-    if (const auto warning = model_warning(*object.look.model, parcel.path))
+  if (prototype.kind == Prototype::Kind::model) {
+    if (prototype.path.empty()) throw Error("type the path of a .glb or .gltf file, from the world's folder");
+    if (server_)
+      return server_->add({.name = name,
+                           .frame = object.frame,
+                           .motion = object.motion,
+                           .look = {.path = prototype.path, .scale = prototype.size}});
+    object.look = scene_->world.models.appearance_of(prototype.path, prototype.size);
+    if (const auto warning = model_warning(*object.look.model, prototype.path))
       messages_.push_back("Warning: " + *warning);
-    object.motion.position = hit.position + axes[2] * (-object.look.model->low.z * parcel.size);
+    object.motion.position = hit.position + axes[2] * (-object.look.model->low.z * prototype.size);
     fit_to_model(object);
   } else {
-    const bool ball = parcel.kind == Parcel::Kind::ball;
-    object.motion.position = hit.position + axes[2] * check_range("the size", parcel.size, 0.01, 1000.0);
+    const bool ball = prototype.kind == Prototype::Kind::ball;
+    object.motion.position = hit.position + axes[2] * check_range("the size", prototype.size, 0.01, 1000.0);
     object.shape.form = ball ? Form::sphere : Form::box;
-    if (ball) object.shape.radius = parcel.size / 2;
-    if (!ball) object.shape.size = glm::dvec3(parcel.size);
+    if (ball) object.shape.radius = prototype.size / 2;
+    if (!ball) object.shape.size = glm::dvec3(prototype.size);
     object.look.color = ball ? glm::vec3(0.8F, 0.2F, 0.15F) : glm::vec3(0.85F, 0.6F, 0.2F);
-    // Nothing floats, so on the sea it stays where it is put.
+    // Nothing floats, so an object that is placed on the sea is fixed.
     object.mobility = hit.what == CastHit::What::sea ? Mobility::fixed : Mobility::dynamic;
-    object.mass = object.yields() ? density * parcel.size * parcel.size * parcel.size : 0.0;
+    object.mass = object.yields() ? density * prototype.size * prototype.size * prototype.size : 0.0;
   }
-  if (party_) return party_->add(object);
+  if (server_) return server_->add(object);
   placed_.push_back(scene_->simulation.add(object));
   output_ << object_entry(world(), object) << std::flush;
 }
 
 void Session::remove_picked() {
   if (!picked_ || !picked_->hit.object) throw Error("click on an object first");
-  party_ ? party_->remove(picked_->hit.object) : scene_->simulation.remove(picked_->hit.object);
+  server_ ? server_->remove(picked_->hit.object) : scene_->simulation.remove(picked_->hit.object);
   picked_.reset();
 }
 
@@ -247,7 +249,7 @@ void Session::flatten(double radius) {
   const Body& body = world().bodies[hit.body];
   Flatten pad{.path = {{hit.where}}, .grading = {.radius = radius, .falloff = radius}};
   if (hit.what == CastHit::What::sea) pad.path.front().height = hit.height + 1.0;
-  if (party_) return party_->flatten(hit.body, pad);
+  if (server_) return server_->flatten(hit.body, pad);
   const Edit& edit = *world().edits.at(scene_->world.flatten(hit.body, pad)).edit;
   pad.path.front().height = edit.nodes.front().height;
   pads_.push_back({body.name, pad});
@@ -255,7 +257,7 @@ void Session::flatten(double radius) {
 }
 
 void Session::undo_flatten() {
-  if (party_) return party_->undo();
+  if (server_) return server_->undo();
   if (pads_.empty()) throw Error("no pad has been flattened");
   scene_->world.undo(world().edits.rbegin()->first);
   pads_.pop_back();

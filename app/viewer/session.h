@@ -6,42 +6,42 @@
 #include "graphics/scene/display.h"
 #include "graphics/scene/navigator.h"
 #include "viewer/file_watch.h"
-#include "viewer/party.h"
+#include "viewer/server_link.h"
 #include "world/query/casts.h"
 
 namespace stillpoint::engine::viewer {
 
-/// What a click found.
+/// The result of a pick ray.
 struct Pick {
-  CastHit hit;  ///< In the spinning frame of its body.
+  CastHit hit;  ///< Its position is in the spinning frame of its body.
   std::string name;
 };
 
-/// What `Session::place` puts down.
-struct Parcel {
+/// Describes the object that `Session::place` creates.
+struct Prototype {
   enum class Kind : std::uint8_t { crate, ball, model };
 
   Kind kind = Kind::crate;
-  double size = 1.0;  ///< In meters; a model's scale.
-  std::string path;
+  double size = 1.0;  ///< A crate's side or a ball's diameter in meters, or a model's scale factor.
+  std::string path;   ///< A model's file, relative to the world file's folder.
 };
 
-/// One person's visit to a world: all that the viewer does, but for its window. A request that cannot be met throws an
-/// `Error`, and changes nothing.
+/// The viewer's state and logic, without its window, so that tests can drive it. It owns the world, the physics and the
+/// camera, and is used from one thread. A request that cannot be met throws an `Error` and changes nothing.
 class Session {
  public:
   struct Start {
     World world;
-    std::string file;  ///< Empty for a preset.
+    std::string file;  ///< The world file to watch. It is empty for a preset or a server's world.
     Viewpoint viewpoint;
     LodOptions lod;
     int threads = 0;
-    std::unique_ptr<Party> party;          ///< In a server's world.
-    std::optional<Viewpoint> destination;  ///< To ask it for.
-    Encoding encoding;                     ///< Of the file.
+    std::unique_ptr<ServerLink> server;    ///< Null unless the world is a server's.
+    std::optional<Viewpoint> destination;  ///< Where to ask the server to travel to after joining.
+    Encoding encoding;                     ///< The world file's encoding.
   };
 
-  /// What is made in it is written to `output`, as a world file would have it.
+  /// The objects, pads and unsaved viewpoints that the user creates are written to `output` as world file entries.
   Session(Start start, std::ostream& output);
   ~Session();
   Session(const Session&) = delete;
@@ -51,32 +51,34 @@ class Session {
   Display& display();
   Navigator& navigator();
 
-  /// Moves the eye, the objects and the clock on, and follows the file.
+  /// Advances the eye, the physics and the clock by one frame, and reloads the world file if it has changed.
   void advance(const Steering& steering, double seconds);
-  /// Whether the picture has jumped since the last call.
-  bool take_cut() { return std::exchange(cut_, false); }
-  /// Why the file's last change was not taken; empty if it was.
-  [[nodiscard]] const std::string& mistake() const { return mistake_; }
+  /// Returns whether the eye has teleported since the last call.
+  bool take_teleport() { return std::exchange(teleported_, false); }
+  /// The error from the last reload of the world file. It is empty if that succeeded.
+  [[nodiscard]] const std::string& reload_error() const { return reload_error_; }
 
   /// Null unless the world is a server's.
-  [[nodiscard]] const Party* party() const { return party_.get(); }
-  /// What the server has said, and any warnings about models, since the last call.
+  [[nodiscard]] const ServerLink* server() const { return server_.get(); }
+  /// Returns the server's messages, and any warnings about models, since the last call.
   std::vector<std::string> take_messages() { return std::exchange(messages_, {}); }
 
   void set_mode(Navigator::Mode mode);
   void go_to(const Viewpoint& viewpoint);
-  /// A viewpoint's name, or a latitude, a longitude and perhaps an altitude on the nearest body.
+  /// Goes to a viewpoint or a body by its name, or to a latitude, a longitude and an optional altitude on the nearest
+  /// body.
   void go_to(std::string_view text);
-  /// By so many places in the list.
+  /// Moves `step` places through the world's viewpoints, wrapping around, and goes there.
   const Viewpoint& next_viewpoint(int step);
-  /// Adds it to the world's file, if there is one. An empty name is made up. Gives what happened.
+  /// Saves the current view, and appends it to the world file if there is one. An empty name is replaced by a numbered
+  /// one. Returns a message for the user.
   std::string save_viewpoint(std::string name);
 
-  /// Through a point of the picture, in pixels from its top left.
+  /// Casts a ray through a point of the picture, in pixels from its top left. The methods below act on what it hits.
   void pick(const Lens& lens, const glm::dvec2& pixel);
   [[nodiscard]] const std::optional<Pick>& picked() const { return picked_; }
   void orbit_picked();
-  void place(const Parcel& parcel);
+  void place(const Prototype& prototype);
   void remove_picked();
   void flatten(double radius);
   void undo_flatten();
@@ -84,11 +86,12 @@ class Session {
   void set_time(WorldTime time);
   /// Stops the clock, or lets it run on as fast as it did.
   void toggle_pause();
-  /// Brings the sun to where it lights the view well.
-  void make_day();
+  /// Lights the view well. It advances the clock if that moves the sun here, and otherwise overrides the sun's
+  /// direction.
+  void set_daylight();
 
-  double fov;
-  double time_rate = 1.0;  ///< Of the clock. Objects keep to real time.
+  double fov;              ///< The vertical field of view, in degrees.
+  double time_rate = 1.0;  ///< The world clock's speed. The physics always runs in real time.
 
  private:
   struct Scene;
@@ -98,11 +101,11 @@ class Session {
   };
 
   [[nodiscard]] const Pick& picked_on_body() const;
-  [[nodiscard]] Viewpoint here();
-  void jumped();
+  [[nodiscard]] Viewpoint current_viewpoint();
+  void mark_teleport();
   void arrive(const Viewpoint& viewpoint);
-  void follow_party(double seconds);
-  void watch();
+  void sync_with_server(double seconds);
+  void restart_watch();
   void reload();
 
   std::string file_;
@@ -111,16 +114,16 @@ class Session {
   std::ostream& output_;
   ThreadPool pool_;
   std::unique_ptr<Scene> scene_;
-  std::unique_ptr<Party> party_;
+  std::unique_ptr<ServerLink> server_;
   std::vector<std::string> messages_;
   FileWatch watch_;
   double paused_rate_ = 1.0;
   double since_poll_ = 0.0;
-  std::string mistake_;
-  bool cut_ = false;
-  std::size_t viewpoint_ = 0;
+  std::string reload_error_;
+  bool teleported_ = false;
+  std::size_t viewpoint_ = 0;  ///< The index that `next_viewpoint` steps from.
   std::optional<Pick> picked_;
-  // What a new reading of the file must not lose.
+  // The user's additions, which a reload carries over into the new world.
   std::vector<ObjectId> placed_;
   std::vector<Pad> pads_;
   std::vector<std::string> unsaved_viewpoints_;

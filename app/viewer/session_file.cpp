@@ -1,4 +1,4 @@
-// A session and its world's file: writing viewpoints to it, and following its changes.
+// The methods of `Session` that deal with the world file: saving viewpoints to it, and reloading it when it changes.
 
 #include <ostream>
 #include <sstream>
@@ -17,11 +17,16 @@
 namespace stillpoint::engine::viewer {
 namespace {
 
-/// The same latitude, longitude and altitude in a world that was read anew, if that has such a place.
+/// Finds a body of `from` in the reloaded world `to`. A world's only body is the same body even if it was renamed.
+std::optional<std::size_t> matching_body(const World& from, const World& to, std::string_view name) {
+  return from.bodies.size() == 1 && to.bodies.size() == 1 ? 0 : index_named(to.bodies, name);
+}
+
+/// Moves a viewpoint to the same latitude, longitude and altitude in a reloaded world. Returns nothing if its body is
+/// gone, or has changed between a plane and a globe.
 std::optional<Viewpoint> carried_over(const World& from, const World& to, Viewpoint viewpoint) {
   const Body& old = from.bodies[viewpoint.body];
-  const std::optional<std::size_t> index =
-      from.bodies.size() == 1 && to.bodies.size() == 1 ? 0 : index_named(to.bodies, old.name);
+  const std::optional<std::size_t> index = matching_body(from, to, old.name);
   if (!index || to.bodies[*index].ground.shape().flat() != old.ground.shape().flat()) return std::nullopt;
   const Body& body = to.bodies[viewpoint.body = *index];
   if (body.ground.shape().holds(old.ground.shape().locate(viewpoint.place.position).site))
@@ -29,7 +34,7 @@ std::optional<Viewpoint> carried_over(const World& from, const World& to, Viewpo
   return viewpoint;
 }
 
-/// As it has once the pad is pasted into the file.
+/// Whether the ground already has this pad, to within 2 cm, as it does once the user has pasted the pad into the file.
 bool has_pad(const Ground& ground, const Flatten& pad) {
   const std::shared_ptr<const Edit> own = ground.accept(pad);
   return std::ranges::any_of(ground.edits().edits(), [&](const auto& edit) {
@@ -40,7 +45,8 @@ bool has_pad(const Ground& ground, const Flatten& pad) {
   });
 }
 
-/// Throws unless the file is as good a world with the entry as without it.
+/// Appends a viewpoint's entry to a world file, with the file's own line endings. Throws, and leaves the file alone,
+/// unless the result can be read and has that viewpoint.
 void append_entry(const std::string& file, const std::string& entry, const World& world, std::string_view viewpoint) {
   std::ostringstream bytes;
   bytes << open_input(file).rdbuf();
@@ -56,7 +62,7 @@ void append_entry(const std::string& file, const std::string& entry, const World
 
 }  // namespace
 
-Viewpoint Session::here() {
+Viewpoint Session::current_viewpoint() {
   Viewpoint viewpoint = navigator().status().viewpoint;
   viewpoint.fov = fov;
   if (const std::optional<glm::dvec3>& sun = display().sun()) {
@@ -75,16 +81,17 @@ std::string Session::save_viewpoint(std::string name) {
   if (index_named(all, name)) throw Error(fmt::format("there is a viewpoint '{}' already: choose another name", name));
   for (std::size_t number = all.size() + 1; name.empty() || index_named(all, name); ++number)
     name = fmt::format("viewpoint{}", number);
-  Viewpoint viewpoint = here();
+  Viewpoint viewpoint = current_viewpoint();
   viewpoint.name = name;
   viewpoint_ = all.size();
   const std::string entry = viewpoint_entry(world(), all.emplace_back(viewpoint));
   std::string reason = "a preset has no file";
   try {
-    // A change that is still to be read must not be taken for this one.
+    // Restarting the watch keeps this write from causing a reload. But if the user has changed the file too, that
+    // change must still be loaded.
     const bool current = !watch_.has_changed();
     if (!file_.empty()) append_entry(file_, entry, world(), name);
-    if (current) watch();
+    if (current) restart_watch();
     if (!file_.empty()) return fmt::format("Saved '{}' in {}", name, file_);
   } catch (const std::runtime_error& error) {
     reason = fmt::format("the file would not take it: {}", error.what());
@@ -94,7 +101,7 @@ std::string Session::save_viewpoint(std::string name) {
   return fmt::format("Kept '{}' for now, and printed it on standard output, since {}", name, reason);
 }
 
-void Session::watch() {
+void Session::restart_watch() {
   std::vector<std::filesystem::path> paths = world().files();
   paths.emplace_back(file_);
   if (!file_.empty()) watch_ = FileWatch(std::move(paths));
@@ -102,12 +109,12 @@ void Session::watch() {
 
 void Session::reload() {
   std::unique_ptr<Scene> next;
-  const auto asked = std::make_shared<std::vector<std::filesystem::path>>(1, file_);
+  const auto requested = std::make_shared<std::vector<std::filesystem::path>>(1, file_);
   try {
     std::ifstream stream = open_input(file_);
     World fresh = read_world(
         stream, file_, world().bodies.front().ground.simd(),
-        [paths = asked](const std::filesystem::path& path) {
+        [paths = requested](const std::filesystem::path& path) {
           paths->push_back(path);
           return read_model_file(path);
         },
@@ -115,22 +122,19 @@ void Session::reload() {
     fresh.time = world().time;
     next = std::make_unique<Scene>(std::move(fresh), pool_, lod_);
   } catch (const Error& error) {
-    mistake_ = error.what();
-    // The mend may be to a model that only the new text names.
-    watch_ = FileWatch(*asked);
+    reload_error_ = error.what();
+    // The user may fix the error in a model that only the new text names, so watch each file that was asked for.
+    watch_ = FileWatch(*requested);
     return;
   }
-  mistake_.clear();
+  reload_error_.clear();
   World& fresh = next->world;
   const std::vector<std::string>& known = world().models.warnings();
   for (const std::string& warning : fresh.models.warnings()) {
     if (std::ranges::find(known, warning) == known.end()) messages_.push_back("Warning: " + warning);
   }
-  const auto same_body = [&](std::string_view name) {
-    return world().bodies.size() == 1 && fresh.bodies.size() == 1 ? 0 : index_named(fresh.bodies, name);
-  };
   std::erase_if(pads_, [&](Pad& pad) {
-    const std::optional<std::size_t> body = same_body(pad.body);
+    const std::optional<std::size_t> body = matching_body(world(), fresh, pad.body);
     try {
       if (!body || has_pad(fresh.bodies[*body].ground, pad.flatten)) return true;
       fresh.flatten(*body, pad.flatten);
@@ -143,8 +147,8 @@ void Session::reload() {
   std::erase_if(placed_, [&](ObjectId& id) {
     const Object* const old = world().objects.find(id);
     if (old == nullptr || !old->frame.spinning) return true;
-    const std::optional<std::size_t> body = same_body(world().bodies[old->frame.body].name);
-    // One that has been pasted into the file is there already.
+    const std::optional<std::size_t> body = matching_body(world(), fresh, world().bodies[old->frame.body].name);
+    // If the user has pasted the object into the file, the new world already has it.
     if (!body || has_object(fresh, old->name)) return true;
     Object object = *old;
     object.id = {};
@@ -159,14 +163,14 @@ void Session::reload() {
     return false;
   });
 
-  const std::optional<Viewpoint> eye = carried_over(world(), fresh, here());
+  const std::optional<Viewpoint> eye = carried_over(world(), fresh, current_viewpoint());
   const Navigator::Mode mode = navigator().mode();
   scene_ = std::move(next);
   picked_.reset();
   viewpoint_ = 0;
   go_to(eye ? *eye : default_viewpoint(world(), 0));
   set_mode(mode);
-  watch();
+  restart_watch();
 }
 
 }  // namespace stillpoint::engine::viewer

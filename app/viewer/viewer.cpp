@@ -7,9 +7,9 @@
 #include <fmt/format.h>
 
 #include "base/paths.h"
-#include "viewer/loading.h"
+#include "viewer/dynamic_resolution.h"
+#include "viewer/loading_screen.h"
 #include "viewer/panels.h"
-#include "viewer/resolution.h"
 #include "viewer/window.h"
 
 namespace stillpoint::engine::viewer {
@@ -17,10 +17,12 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+/// The speeds of the clock that the slower and faster keys step through.
 constexpr std::array<double, 13> time_rates{-1e5, -1e4, -1e3, -100, -10, -1, 0, 1, 10, 100, 1e3, 1e4, 1e5};
 
 double seconds_now() { return std::chrono::duration<double>(Clock::now().time_since_epoch()).count(); }
 
+/// The main loop, which connects the window's input, the session, the panels and the renderer.
 class Viewer {
  public:
   Viewer(Session::Start start, const Options& options, std::ostream& output)
@@ -28,11 +30,11 @@ class Viewer {
         output_(output),
         window_(options.size),
         session_(std::move(start), output),
-        settings_{.render = options.render, .adaptive = renderer_.is_software()} {
+        settings_{.render = options.render, .dynamic_resolution = renderer_.is_software()} {
     settings_.render.samples = options.samples.value_or(renderer_.is_software() ? 1 : options.render.samples);
     if (window_.notice().empty()) return;
     std::cerr << window_.notice() << '\n';
-    panels_.tell(window_.notice());
+    panels_.show_message(window_.notice());
   }
 
   void run() {
@@ -46,42 +48,42 @@ class Viewer {
   }
 
  private:
-  [[nodiscard]] Lens whole_lens() const {
+  [[nodiscard]] Lens window_lens() const {
     const glm::ivec2 size = glm::clamp(window_.size(), 1, Lens::max_side);
     return {session_.fov, size.x, size.y};
   }
 
-  void notice_cut() {
-    if (session_.take_cut()) loading_.jump(seconds_now());
+  void check_teleport() {
+    if (session_.take_teleport()) loading_.on_teleport(seconds_now());
   }
 
   void frame(const Input& input, double seconds) {
     if (std::exchange(drew_, false)) {
-      figures_.frame_seconds = glm::mix(figures_.frame_seconds, seconds, std::min(4.0 * seconds + 0.05, 1.0));
-      resolution_.note(seconds);
+      stats_.frame_seconds = glm::mix(stats_.frame_seconds, seconds, std::min(4.0 * seconds + 0.05, 1.0));
+      resolution_.record_frame(seconds);
     }
-    resolution_.rest(is_idle(input) && !loading_.is_waiting() && session_.time_rate * session_.time_rate <= 1.0,
-                     seconds);
-    const Lens whole = whole_lens();
+    resolution_.track_idle(is_idle(input) && !loading_.is_waiting() && session_.time_rate * session_.time_rate <= 1.0,
+                           seconds);
+    const Lens whole = window_lens();
     if (input.click) session_.pick(whole, *input.click * glm::dvec2(whole.width, whole.height));
     for (const Action action : actions_of(input)) panels_.attempt([&] { act(action); });
-    notice_cut();
-    // No one steers by a picture of the place that they have left.
-    const bool blind = loading_.is_elsewhere();
+    check_teleport();
+    // Steering is ignored while the picture still shows the place before a teleport.
+    const bool blind = loading_.shows_old_place();
     session_.advance(
         blind ? Steering() : steering_of(input, session_.navigator().mode(), session_.fov, std::min(seconds, 0.25)),
         seconds);
-    for (std::string& message : session_.take_messages()) panels_.tell(std::move(message));
-    figures_.status = session_.navigator().status();
-    figures_.elsewhere = loading_.is_elsewhere();
-    for (const Action action : panels_.draw(session_, settings_, figures_)) panels_.attempt([&] { act(action); });
-    if (window_.size().x * window_.size().y > 0) draw(whole_lens(), seconds);
+    for (std::string& message : session_.take_messages()) panels_.show_message(std::move(message));
+    stats_.status = session_.navigator().status();
+    stats_.shows_old_place = loading_.shows_old_place();
+    for (const Action action : panels_.draw(session_, settings_, stats_)) panels_.attempt([&] { act(action); });
+    if (window_.size().x * window_.size().y > 0) draw(window_lens(), seconds);
     if (const std::optional<double> progress = loading_.progress(seconds_now())) Panels::draw_progress(*progress);
     renderer_.show(window_.size());
 
     const Viewpoint eye = session_.navigator().status().viewpoint;
     const Body& body = session_.world().bodies[eye.body];
-    if (loading_.is_elsewhere() || Clock::now() < title_due_) return;
+    if (loading_.shows_old_place() || Clock::now() < title_due_) return;
     title_due_ = Clock::now() + std::chrono::milliseconds(200);
     window_.set_title(fmt::format(
         "Stillpoint | {} | {} | {} | {}", body.name, mode_names.at(static_cast<int>(session_.navigator().mode())),
@@ -89,32 +91,32 @@ class Viewer {
   }
 
   void draw(const Lens& whole, double seconds) {
-    const glm::ivec2 size =
-        settings_.adaptive ? resolution_.size_in({whole.width, whole.height}) : glm::ivec2(whole.width, whole.height);
-    figures_.lens = {whole.fov, size.x, size.y};
+    const glm::ivec2 size = settings_.dynamic_resolution ? resolution_.size_in({whole.width, whole.height})
+                                                         : glm::ivec2(whole.width, whole.height);
+    stats_.lens = {whole.fov, size.x, size.y};
     Display& display = session_.display();
     display.freeze(settings_.frozen);
     display.set_origin(settings_.origin);
-    notice_cut();
-    // Without a GPU, typing would be as slow as the picture.
+    check_teleport();
+    // Without a GPU, drawing would make typing slow, so the picture is paused while a field has the keyboard.
     if (renderer_.is_software() && Panels::is_typing() && !loading_.is_waiting()) {
       std::this_thread::sleep_for(std::chrono::milliseconds(5));
       return;
     }
-    figures_.list = display.frame(figures_.lens, seconds);
-    // Each level of patches takes a round of its own, so there are several to a frame.
-    for (int round = 0; !loading_.accepts(figures_.list, seconds_now()); ++round) {
+    stats_.list = display.frame(stats_.lens, seconds);
+    // Each update loads one more level of patches, so a frame that is waiting runs several updates.
+    for (int round = 0; !loading_.accepts(stats_.list, seconds_now()); ++round) {
       if (round == 8) return;
       std::this_thread::sleep_for(std::chrono::milliseconds(6));
       display.cut();
-      figures_.list = display.frame(figures_.lens, 0.0);
+      stats_.list = display.frame(stats_.lens, 0.0);
     }
     display.resume();
-    renderer_.draw(figures_.list, settings_.render);
+    renderer_.draw(stats_.list, settings_.render);
     drew_ = true;
   }
 
-  /// At the window's full size and with all its ground, however the window is being drawn.
+  /// Saves a picture at the window's full size and with full detail, whatever the dynamic resolution is.
   void screenshot() {
     std::filesystem::path path;
     std::error_code ignored;
@@ -123,9 +125,9 @@ class Viewer {
     RenderOptions options = settings_.render;
     options.samples = options_.render.samples;
     session_.display().set_origin(settings_.origin);
-    write_png(renderer_.picture(session_.display().still(whole_lens()), options), path);
+    write_png(renderer_.picture(session_.display().still(window_lens()), options), path);
     output_ << "# " << utf8(path) << '\n' << std::flush;
-    panels_.tell("Saved " + utf8(path));
+    panels_.show_message("Saved " + utf8(path));
   }
 
   void change_rate(int step) {
@@ -136,15 +138,15 @@ class Viewer {
   void face_next_body() {
     const std::vector<Body>& bodies = session_.world().bodies;
     faced_ = (faced_ + 1) % bodies.size();
-    if (faced_ == figures_.status.viewpoint.body && figures_.status.altitude < bodies[faced_].ground.shape().radius())
+    if (faced_ == stats_.status.viewpoint.body && stats_.status.altitude < bodies[faced_].ground.shape().radius())
       faced_ = (faced_ + 1) % bodies.size();
     session_.navigator().face(static_cast<int>(faced_));
-    panels_.tell("Facing " + bodies[faced_].name);
+    panels_.show_message("Facing " + bodies[faced_].name);
   }
 
   void act(Action action) {
     const auto toggle = [](bool& setting) { setting = !setting; };
-    const Lens whole = whole_lens();
+    const Lens whole = window_lens();
     switch (action) {
       case Action::orbit:
       case Action::fly:
@@ -153,20 +155,20 @@ class Viewer {
       case Action::next_mode:
         return session_.set_mode(static_cast<Navigator::Mode>((static_cast<int>(session_.navigator().mode()) + 1) % 3));
       case Action::next_viewpoint:
-      case Action::last_viewpoint:
-        return panels_.tell(session_.next_viewpoint(action == Action::next_viewpoint ? 1 : -1).name);
+      case Action::previous_viewpoint:
+        return panels_.show_message(session_.next_viewpoint(action == Action::next_viewpoint ? 1 : -1).name);
       case Action::go_to:
-        settings_.panel = settings_.wants_destination = true;
+        settings_.panel = settings_.focus_destination = true;
         return;
       case Action::save_viewpoint:
-        panels_.tell(session_.save_viewpoint(settings_.viewpoint_name));
+        panels_.show_message(session_.save_viewpoint(settings_.viewpoint_name));
         return settings_.viewpoint_name.clear();
       case Action::face_body:
         return face_next_body();
       case Action::pick_middle:
         return session_.pick(whole, glm::dvec2(whole.width, whole.height) / 2.0);
       case Action::place:
-        return session_.place(settings_.parcel);
+        return session_.place(settings_.prototype);
       case Action::remove:
         return session_.remove_picked();
       case Action::flatten:
@@ -179,7 +181,7 @@ class Viewer {
       case Action::pause:
         return session_.toggle_pause();
       case Action::daylight:
-        return session_.make_day();
+        return session_.set_daylight();
       case Action::wireframe:
         return toggle(settings_.render.wireframe);
       case Action::levels:
@@ -189,7 +191,8 @@ class Viewer {
       case Action::origin:
         settings_.origin =
             static_cast<OriginKind>((static_cast<std::size_t>(settings_.origin) + 1) % origin_names.size());
-        return panels_.tell(std::string("Drawing with ") + origin_names.at(static_cast<std::size_t>(settings_.origin)));
+        return panels_.show_message(std::string("Drawing with ") +
+                                    origin_names.at(static_cast<std::size_t>(settings_.origin)));
       case Action::screenshot:
         return screenshot();
       case Action::panel:
@@ -208,9 +211,9 @@ class Viewer {
   Session session_;
   Settings settings_;
   Panels panels_;
-  Figures figures_;
-  Resolution resolution_;
-  Loading loading_;
+  FrameStats stats_;
+  DynamicResolution resolution_;
+  LoadingScreen loading_;
   Clock::time_point title_due_;
   std::size_t faced_ = SIZE_MAX;
   bool drew_ = false;

@@ -5,14 +5,17 @@
 
 namespace stillpoint::engine::viewer {
 
+/// The window's options.
 struct Options {
-  std::optional<glm::ivec2> size;  ///< By default, one that suits the display.
+  std::optional<glm::ivec2> size;  ///< The default suits the display.
   RenderOptions render;
-  std::optional<int> samples;         ///< In the window. By default, those of `render` on a GPU, and one without.
-  std::filesystem::path screenshots;  ///< Their folder.
+  std::optional<int>
+      samples;  ///< Anti-aliasing in the window. The default is as in `render` on a GPU, and otherwise 1.
+  std::filesystem::path screenshots;  ///< The folder for screenshots.
 };
 
-/// Opens a window, and returns when it is closed. Screenshots' names are written to `output`, with what is made.
+/// Opens a window, and returns when it is closed. The names of screenshots, and the world file entries for what the
+/// user creates, are written to `output`.
 void run(Session::Start start, const Options& options, std::ostream& output);
 
 }  // namespace stillpoint::engine::viewer

@@ -29,7 +29,7 @@ bool is_wayland() {
 #endif
 }
 
-/// In the window's coordinates, which are pixels on X11. Wayland scales them itself.
+/// Returns the default size in window coordinates, which are pixels on X11. Wayland applies the display's scale itself.
 glm::ivec2 default_size() {
   GLFWmonitor* const monitor = glfwGetPrimaryMonitor();
   if (monitor == nullptr || is_wayland()) return usual_size;
@@ -37,8 +37,8 @@ glm::ivec2 default_size() {
   glm::ivec2 room(0);
   glfwGetMonitorContentScale(monitor, &scale, nullptr);
   glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
-  const glm::vec2 most = glm::vec2(room) / glm::vec2(usual_size);
-  if (room.x > 0 && room.y > 0) scale = std::min({scale, most.x, most.y});
+  const glm::vec2 max_scale = glm::vec2(room) / glm::vec2(usual_size);
+  if (room.x > 0 && room.y > 0) scale = std::min({scale, max_scale.x, max_scale.y});
   return glm::round(glm::vec2(usual_size) * scale);
 }
 
@@ -48,7 +48,7 @@ void start_glfw() {
       "there is no display to open a window on. For pictures without one, try: stillpoint tour WORLD -o DIR");
 }
 
-/// Null if the driver lacks OpenGL 4.5.
+/// Returns null if the driver lacks OpenGL 4.5.
 GLFWwindow* create_window(const std::optional<glm::ivec2>& wanted) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
@@ -60,14 +60,14 @@ GLFWwindow* create_window(const std::optional<glm::ivec2>& wanted) {
   return glfwCreateWindow(size.x, size.y, "Stillpoint", nullptr, nullptr);
 }
 
-/// The name and version of the display's driver, from a hidden window. Empty if it has no OpenGL at all.
-std::string present_driver() {
+/// Reads the name and version of the display's driver through a hidden window. The result is empty if it has no OpenGL.
+std::string current_driver() {
   glfwDefaultWindowHints();
   glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
   GLFWwindow* const probe = glfwCreateWindow(16, 16, "", nullptr, nullptr);
   if (probe == nullptr) return {};
   glfwMakeContextCurrent(probe);
-  // Not through libepoxy, which would keep pointers into a library that is about to be unloaded.
+  // This avoids libepoxy, which would keep pointers into a library that is about to be unloaded.
   const auto get_string = reinterpret_cast<const char* (*)(unsigned)>(glfwGetProcAddress("glGetString"));
   constexpr unsigned renderer = 0x1F01;
   constexpr unsigned version = 0x1F02;
@@ -78,7 +78,7 @@ std::string present_driver() {
 
 Window& owner(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindowUserPointer(window)); }
 
-/// By the last frame's panels, and where the pointer is now.
+/// Tests the pointer's current position against the last frame's panels.
 bool is_over_panels(const glm::dvec2& pointer) {
   const ImVec2 at(static_cast<float>(pointer.x), static_cast<float>(pointer.y));
   for (const ImGuiWindow* panel : ImGui::GetCurrentContext()->Windows) {
@@ -124,7 +124,7 @@ Window::Window(const std::optional<glm::ivec2>& size) {
   start_glfw();
   window_ = create_window(size);
   if (window_ == nullptr) {
-    const std::string driver = present_driver();
+    const std::string driver = current_driver();
     glfwTerminate();
     render::prefer_software_driver();
     start_glfw();
@@ -215,7 +215,7 @@ void Window::on_letter(unsigned letter) {
 }
 
 void Window::on_button(int button, int action) {
-  input_.pointed = true;
+  input_.mouse_used = true;
   glm::ivec2 size(1);
   glfwGetWindowSize(window_, &size.x, &size.y);
   if (action == GLFW_RELEASE && button == GLFW_MOUSE_BUTTON_LEFT && dragged_.value_or(HUGE_VAL) < click_pixels)
@@ -224,14 +224,14 @@ void Window::on_button(int button, int action) {
 }
 
 void Window::on_move(const glm::dvec2& pointer) {
-  const glm::dvec2 way = pointer - std::exchange(pointer_, pointer);
-  input_.pointed = true;
+  const glm::dvec2 delta = pointer - std::exchange(pointer_, pointer);
+  input_.mouse_used = true;
   if (!dragged_) return;
-  *dragged_ += glm::length(way);
+  *dragged_ += glm::length(delta);
   if (*dragged_ < click_pixels) return;
   int height = 1;
   glfwGetWindowSize(window_, nullptr, &height);
-  input_.drag += way / static_cast<double>(std::max(height, 1));
+  input_.drag += delta / static_cast<double>(std::max(height, 1));
 }
 
 void Window::feed_panels() {

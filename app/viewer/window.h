@@ -13,27 +13,28 @@ namespace stillpoint::engine::viewer {
 class Window {
  public:
   /// Without a size, it is 1280 by 720 times the display's scale, as far as the screen has room. A driver that is too
-  /// old gives way to Mesa's software renderer. With no display, or no such OpenGL at all, the exception says so.
+  /// old gives way to Mesa's software renderer. Throws `std::runtime_error` if there is no display, or no OpenGL 4.5 at
+  /// all.
   explicit Window(const std::optional<glm::ivec2>& size);
   ~Window();
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
 
-  /// What the user should know of the driver. Usually empty.
+  /// A message for the user if the software renderer had to replace the driver. It is usually empty.
   [[nodiscard]] const std::string& notice() const { return notice_; }
   [[nodiscard]] bool is_open() const;
-  /// In pixels; zero while it is minimized.
+  /// The size in pixels, which is zero while the window is minimized.
   [[nodiscard]] glm::ivec2 size() const;
   void set_title(const std::string& title);
 
-  /// Takes in what has happened, and begins the panels' frame.
+  /// Polls the events, begins ImGui's frame, and returns the input that is not for the panels.
   Input begin_frame();
   /// Draws the panels over the framebuffer, and shows it.
   void end_frame();
 
  private:
   struct Keystroke {
-    int key;  ///< Negative for a character.
+    int key;  ///< It is negative for a character, whose code point is then in `code`.
     int code;
     int action;
     int modifiers;
@@ -54,12 +55,14 @@ class Window {
   std::string title_;
   Input input_;
   std::bitset<512> down_;
-  /// The panels see only what is down as a frame begins, so in slow frames they get typing a stroke at a time.
+  /// Keystrokes that are waiting for ImGui. It sees only the keys that are down when a frame begins, so it gets one key
+  /// press per frame, and a slow frame loses none.
   std::deque<Keystroke> typed_;
-  int frames_to_field_ = 0;     ///< What is typed while a field opens waits for it, for this long at most.
-  bool takes_letters_ = false;  ///< Those of the last key.
+  /// Keystrokes are held back for at most this many more frames, until the destination field has opened.
+  int frames_to_field_ = 0;
+  bool takes_letters_ = false;  ///< Whether the characters of the last key go to a text field.
   glm::dvec2 pointer_{0.0};
-  std::optional<double> dragged_;  ///< How far, while a button is down that the panels did not take.
+  std::optional<double> dragged_;  ///< How far the pointer has moved since a button went down outside the panels.
 };
 
 }  // namespace stillpoint::engine::viewer

@@ -4,7 +4,7 @@
 #include <GLFW/glfw3.h>
 #include <gmock/gmock.h>
 
-#include "viewer/resolution.h"
+#include "viewer/dynamic_resolution.h"
 
 namespace stillpoint::engine::viewer {
 namespace {
@@ -47,25 +47,25 @@ TEST(Controls, QQuitsOnlyWithControl) {
   EXPECT_THAT(actions_of(input), ElementsAre(Action::quit));
 }
 
-TEST(Resolution, ItSettlesWhereFramesAreQuickEnoughWithinItsLimits) {
+TEST(DynamicResolution, ItSettlesWhereFramesAreQuickEnoughWithinItsLimits) {
   const auto rows = [](double seconds_for_all) {
-    Resolution resolution;
+    DynamicResolution resolution;
     for (int frame = 0; frame < 300; ++frame)
-      resolution.note(seconds_for_all * std::pow(resolution.size_in({1280, 720}).y / 720.0, 2));
+      resolution.record_frame(seconds_for_all * std::pow(resolution.size_in({1280, 720}).y / 720.0, 2));
     return resolution.size_in({1280, 720}).y;
   };
   EXPECT_EQ(rows(0.01), 720);
-  EXPECT_NEAR(rows(4 * Resolution::target_seconds), 360, 50);
-  EXPECT_EQ(rows(100), Resolution::least_rows);
+  EXPECT_NEAR(rows(4 * DynamicResolution::target_seconds), 360, 50);
+  EXPECT_EQ(rows(100), DynamicResolution::min_rows);
 }
 
-TEST(Resolution, ItIsSharperAtRestUntilAnythingIsTouched) {
-  Resolution resolution;
+TEST(DynamicResolution, ItIsSharperWhileTheUserIsIdle) {
+  DynamicResolution resolution;
   const int moving = resolution.size_in({1280, 720}).y;
-  resolution.rest(is_idle({}), 5);
-  for (int frame = 0; frame < 30; ++frame) resolution.note(1);
+  resolution.track_idle(is_idle({}), 5);
+  for (int frame = 0; frame < 30; ++frame) resolution.record_frame(1);
   EXPECT_EQ(resolution.size_in({1280, 720}).y, 2 * moving);
-  resolution.rest(is_idle({.axes = {0.5F, 0, 0, 0, -1, -1}}), 0.1);
+  resolution.track_idle(is_idle({.axes = {0.5F, 0, 0, 0, -1, -1}}), 0.1);
   EXPECT_EQ(resolution.size_in({1280, 720}).y, moving);
 }
 

@@ -16,7 +16,7 @@ std::string hills(int seed) {
          "[[viewpoint]]\nname = 'a'\nat = [1, 2, 20]\npitch = -40\n[[viewpoint]]\nname = 'b'\nat = [3, 4, 500]";
 }
 
-struct Visit : testing::Test {
+struct ViewerSession : testing::Test {
   [[nodiscard]] Session::Start start() const {
     folder.write("w.toml", hills(1));
     const std::string file = (folder / "w.toml").string();
@@ -35,7 +35,7 @@ struct Visit : testing::Test {
   Session session{start(), output};
 };
 
-TEST_F(Visit, ItGoesToNamesAndToCoordinatesAsPeopleTypeThem) {
+TEST_F(ViewerSession, ItGoesToNamesAndToCoordinatesAsPeopleTypeThem) {
   for (const char* text : {"b", " 3, 4, 500", "3 4 500", "3,0; 4,0; 500", "3N, 4E, 500"}) {
     session.go_to("a");
     session.go_to(text);
@@ -48,18 +48,18 @@ TEST_F(Visit, ItGoesToNamesAndToCoordinatesAsPeopleTypeThem) {
   EXPECT_EQ(session.next_viewpoint(-1).name, "b");
 }
 
-TEST_F(Visit, ASavedViewpointIsAddedToTheFileAndOpensAsItWas) {
+TEST_F(ViewerSession, ASavedViewpointIsAddedToTheFileAndOpensAsItWas) {
   session.advance({.move = {1, 1, 0}, .look = {33, 5}}, 0.2);
-  const Viewpoint here = status().viewpoint;
+  const Viewpoint current_viewpoint = status().viewpoint;
   EXPECT_THAT(session.save_viewpoint(R"(my "best" \ view)"), HasSubstr("Saved"));
   EXPECT_THAT(folder.read("w.toml"), testing::StartsWith(hills(1)));
   const Viewpoint saved = open_world((folder / "w.toml").string()).find_viewpoint(R"(my "best" \ view)");
-  EXPECT_LT(glm::length(saved.place.position - here.place.position), 0.01);
-  EXPECT_NEAR(saved.attitude.heading, here.attitude.heading, 0.01);
+  EXPECT_LT(glm::length(saved.place.position - current_viewpoint.place.position), 0.01);
+  EXPECT_NEAR(saved.attitude.heading, current_viewpoint.attitude.heading, 0.01);
   EXPECT_THAT(error_of([&] { session.save_viewpoint("a"); }), HasSubstr("already"));
 }
 
-TEST_F(Visit, AViewpointThatTheFileCannotTakeIsPrintedAndKept) {
+TEST_F(ViewerSession, AViewpointThatTheFileCannotTakeIsPrintedAndKept) {
   folder.write("w.toml", "format = ");
   EXPECT_THAT(session.save_viewpoint("kept"), HasSubstr("standard output"));
   EXPECT_EQ(folder.read("w.toml"), "format = ");
@@ -69,7 +69,7 @@ TEST_F(Visit, AViewpointThatTheFileCannotTakeIsPrintedAndKept) {
   EXPECT_EQ(session.world().viewpoints.back().name, "kept");
 }
 
-TEST_F(Visit, AClickPicksTheGroundOrWhatWasPlacedOnIt) {
+TEST_F(ViewerSession, AClickPicksTheGroundOrWhatWasPlacedOnIt) {
   EXPECT_THAT(error_of([&] { session.place({}); }), HasSubstr("click on the ground"));
   pick_middle();
   const CastHit ground = session.picked().value_or(viewer::Pick()).hit;
@@ -83,13 +83,13 @@ TEST_F(Visit, AClickPicksTheGroundOrWhatWasPlacedOnIt) {
   session.remove_picked();
   EXPECT_TRUE(session.world().objects.all().empty());
   pick_middle();
-  EXPECT_THAT(error_of([&] { session.place({.kind = viewer::Parcel::Kind::model, .path = "no.glb"}); }),
+  EXPECT_THAT(error_of([&] { session.place({.kind = viewer::Prototype::Kind::model, .path = "no.glb"}); }),
               HasSubstr("no.glb"));
   session.pick({120, 100, 100}, {50, 0});
   EXPECT_FALSE(session.picked());
 }
 
-TEST_F(Visit, APadIsLevelCanBeUndoneAndIsPrintedAsTheFileWouldHaveIt) {
+TEST_F(ViewerSession, APadIsLevelCanBeUndoneAndIsPrintedAsTheFileWouldHaveIt) {
   pick_middle();
   const CastHit hit = session.picked().value_or(viewer::Pick()).hit;
   const auto beside = [&](const World& world) {
@@ -106,7 +106,7 @@ TEST_F(Visit, APadIsLevelCanBeUndoneAndIsPrintedAsTheFileWouldHaveIt) {
   EXPECT_THAT(error_of([&] { session.undo_flatten(); }), HasSubstr("no pad"));
 }
 
-TEST_F(Visit, WhatIsPastedIntoTheFileIsThereOnceAndWhatIsPlacedLaterStays) {
+TEST_F(ViewerSession, WhatIsPastedIntoTheFileIsThereOnceAndWhatIsPlacedLaterStays) {
   pick_middle();
   session.flatten(5);
   session.place({});
@@ -121,16 +121,16 @@ TEST_F(Visit, WhatIsPastedIntoTheFileIsThereOnceAndWhatIsPlacedLaterStays) {
   EXPECT_EQ(session.world().objects.all().size(), 2);
 }
 
-TEST_F(Visit, AModelThatWasMissingIsTakenWhenItComes) {
+TEST_F(ViewerSession, AModelThatWasMissingIsLoadedWhenItAppears) {
   folder.write("w.toml", hills(1) + "\n[[object]]\nmodel = 'sign.gltf'");
   wait();
-  EXPECT_THAT(session.mistake(), HasSubstr("sign.gltf"));
+  EXPECT_THAT(session.reload_error(), HasSubstr("sign.gltf"));
   Sign().save(folder);
   wait();
-  EXPECT_EQ(session.mistake(), "");
+  EXPECT_EQ(session.reload_error(), "");
 }
 
-TEST_F(Visit, ASavedFileIsFollowedAndAMistakeLeavesTheLastGoodWorld) {
+TEST_F(ViewerSession, ASavedFileIsReloadedAndAnErrorLeavesTheLastGoodWorld) {
   pick_middle();
   session.flatten(5);
   session.place({});
@@ -144,20 +144,20 @@ TEST_F(Visit, ASavedFileIsFollowedAndAMistakeLeavesTheLastGoodWorld) {
 
   folder.write("w.toml", hills(333) + "\nhedding = 3");
   wait();
-  EXPECT_THAT(session.mistake(), AllOf(HasSubstr("w.toml, line 17"), HasSubstr("heading")));
+  EXPECT_THAT(session.reload_error(), AllOf(HasSubstr("w.toml, line 17"), HasSubstr("heading")));
   std::filesystem::remove(folder / "w.toml");
   wait();
-  EXPECT_THAT(session.mistake(), HasSubstr("w.toml"));
+  EXPECT_THAT(session.reload_error(), HasSubstr("w.toml"));
   EXPECT_EQ(session.world().bodies[0].ground.definition().seed, 22);
 
   folder.write("new", "format = 1\n[[body]]\nsize = 100");
   std::filesystem::rename(folder / "new", folder / "w.toml");
   wait();
-  EXPECT_EQ(session.mistake(), "");
+  EXPECT_EQ(session.reload_error(), "");
   EXPECT_TRUE(session.world().bodies[0].ground.shape().flat());
 }
 
-TEST_F(Visit, TheClockRunsAtItsRateAndTakesTheSunWithIt) {
+TEST_F(ViewerSession, TheClockRunsAtItsRateAndTakesTheSunWithIt) {
   const auto sun = [&] { return session.display().frame({60, 16, 9}, 0.1).sun; };
   const glm::dvec3 first = sun();
   session.time_rate = 43200;

@@ -37,7 +37,7 @@ struct Window : ProgramTest {
   int xdo(const std::string& words) { return shell(display + " xdotool " + words); }
   [[nodiscard]] bool has_ended() const { return !folder.read("status").empty(); }
 
-  /// It has the body, the mode, the place and the altitude.
+  /// The title has the body, the mode, the place and the altitude.
   std::string title() {
     xdo("getwindowname " + id);
     return out;
@@ -168,7 +168,7 @@ TEST_F(Window, APersonJoinsAServerTravelsWalksAndBuildsThere) {
   hold_until("w", [&] { return has("players", "\"at\":[-9.9998"); });
   xdo("mousemove 500 580 click 1 key p key o");
   EXPECT_TRUE(eventually([&] { return has("objects", "\"owner\":\"ada\"") && has("edits", "\"owner\":\"ada\""); }));
-  // Until its answer has come, there is nothing to undo.
+  // Until the server's answer has come, there is nothing to undo.
   EXPECT_TRUE(
       eventually([&] { return xdo("key u") == 0 && served.metric("edits") == 0; }, std::chrono::milliseconds(200)));
   xdo("key ctrl+q");
@@ -179,7 +179,7 @@ TEST_F(Window, APersonJoinsAServerTravelsWalksAndBuildsThere) {
 
 // Weston stops asking for frames once it has been idle for a second, as any compositor does for a hidden window. It
 // runs on the X server, since GLFW 3.3 crashes under a compositor with no pointer.
-TEST_F(Window, OnWaylandOneThatIsAskedForNoFramesGoesOnRunning) {
+TEST_F(Window, OnWaylandAWindowThatIsAskedForNoFramesGoesOnRunning) {
   ASSERT_NO_FATAL_FAILURE(start_display("800x600"));
   Process compositor(folder, display +
                                  " XDG_RUNTIME_DIR=$PWD weston --backend=x11-backend.so --use-pixman --no-config "
