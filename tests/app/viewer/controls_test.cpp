@@ -4,16 +4,14 @@
 #include <GLFW/glfw3.h>
 #include <gmock/gmock.h>
 
-#include "viewer/resolution.h"
+#include "viewer/dynamic_resolution.h"
 
 namespace stillpoint::engine::viewer {
 namespace {
 
 using testing::ElementsAre;
 
-CameraInput steering(const Input& input, double fov = 60) {
-  return steering_of(input, CameraController::Mode::fly, fov, 0.1);
-}
+Steering steering(const Input& input, double fov = 60) { return steering_of(input, Navigator::Mode::fly, fov, 0.1); }
 
 TEST(Controls, KeysAndAGamepadAskForTheSame) {
   Input keys{.pressed = {GLFW_KEY_N}};
@@ -24,13 +22,13 @@ TEST(Controls, KeysAndAGamepadAskForTheSame) {
   for (const Input& input : {keys, pad}) {
     EXPECT_EQ(steering(input).move, glm::dvec3(0, 1, 1));
     EXPECT_EQ(steering(input).look, glm::dvec2(10, 0));
-    EXPECT_TRUE(steering(input).sprint && steering(input).jump);
+    EXPECT_TRUE(steering(input).hurry && steering(input).jump);
     EXPECT_THAT(actions_of(input), ElementsAre(Action::next_viewpoint));
   }
 }
 
 TEST(Controls, AStickNearItsMiddleIsAtRest) {
-  const CameraInput rest = steering({.axes = {0.1F, 0.05F, -0.1F, 0, -1, -1}});
+  const Steering rest = steering({.axes = {0.1F, 0.05F, -0.1F, 0, -1, -1}});
   EXPECT_EQ(rest.move, glm::dvec3(0));
   EXPECT_EQ(rest.look, glm::dvec2(0));
 }
@@ -49,25 +47,25 @@ TEST(Controls, QQuitsOnlyWithControl) {
   EXPECT_THAT(actions_of(input), ElementsAre(Action::quit));
 }
 
-TEST(Resolution, ItSettlesWhereFramesAreQuickEnoughWithinItsLimits) {
+TEST(DynamicResolution, ItSettlesWhereFramesAreQuickEnoughWithinItsLimits) {
   const auto rows = [](double seconds_for_all) {
-    Resolution resolution;
+    DynamicResolution resolution;
     for (int frame = 0; frame < 300; ++frame)
-      resolution.note(seconds_for_all * std::pow(resolution.size_in({1280, 720}).y / 720.0, 2));
+      resolution.record_frame(seconds_for_all * std::pow(resolution.size_in({1280, 720}).y / 720.0, 2));
     return resolution.size_in({1280, 720}).y;
   };
   EXPECT_EQ(rows(0.01), 720);
-  EXPECT_NEAR(rows(4 * Resolution::target_seconds), 360, 50);
-  EXPECT_EQ(rows(100), Resolution::least_rows);
+  EXPECT_NEAR(rows(4 * DynamicResolution::target_seconds), 360, 50);
+  EXPECT_EQ(rows(100), DynamicResolution::min_rows);
 }
 
-TEST(Resolution, ItIsSharperAtRestUntilAnythingIsTouched) {
-  Resolution resolution;
+TEST(DynamicResolution, ItIsSharperWhileTheUserIsIdle) {
+  DynamicResolution resolution;
   const int moving = resolution.size_in({1280, 720}).y;
-  resolution.rest(is_idle({}), 5);
-  for (int frame = 0; frame < 30; ++frame) resolution.note(1);
+  resolution.track_idle(is_idle({}), 5);
+  for (int frame = 0; frame < 30; ++frame) resolution.record_frame(1);
   EXPECT_EQ(resolution.size_in({1280, 720}).y, 2 * moving);
-  resolution.rest(is_idle({.axes = {0.5F, 0, 0, 0, -1, -1}}), 0.1);
+  resolution.track_idle(is_idle({.axes = {0.5F, 0, 0, 0, -1, -1}}), 0.1);
   EXPECT_EQ(resolution.size_in({1280, 720}).y, moving);
 }
 
