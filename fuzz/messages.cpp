@@ -1,13 +1,13 @@
-// The server's handler of messages. An input is a run of them from one client, each after a byte with its length; a
-// zero stands for a tick. A second client watches, and must be able to follow all that it is told.
+// Fuzzes the server's WebSocket messages. An input is a series of messages from one client, each after a byte with its
+// length, and a zero length stands for a tick. A second client watches, and must be able to apply every update.
 
-#include "arena.h"
+#include "harness.h"
 #include "net/client/replica.h"
 
 namespace stillpoint::engine::fuzz {
 namespace {
 
-struct Sink : net::Peer {
+struct FakePeer : net::Peer {
   void send(std::string bytes) override {
     wire::ServerMessage message;
     require(message.ParseFromString(bytes));
@@ -35,8 +35,8 @@ wire::ClientMessage hello(const std::string& name) {
 }  // namespace
 
 std::vector<std::string> seeds() {
-  const Arena own;
-  protocol::Pose pose = own.lobby.start();
+  const Harness own;
+  protocol::Pose pose = own.sessions.start();
   pose.motion.velocity = {1.0, 2.0, 3.0};
   std::vector<wire::ClientMessage> messages(10);
   messages[0].mutable_move()->set_sequence(1);
@@ -51,18 +51,18 @@ std::vector<std::string> seeds() {
                 .mobility = Mobility::dynamic,
                 .mass = 2.0};
   protocol::encode(object, "", *messages[3].mutable_request()->mutable_add());
-  object = {.id = Arena::known,
+  object = {.id = Harness::known,
             .data = "b",
             .motion = pose.motion,
             .shape = {.radius = 0.3},
             .mobility = Mobility::walker,
             .look = {.color = glm::vec3(0.5F)}};
   protocol::encode(object, "", *messages[4].mutable_request()->mutable_change());
-  messages[5].mutable_request()->set_remove(text_of(Arena::known));
+  messages[5].mutable_request()->set_remove(text_of(Harness::known));
   protocol::encode(0, {{{{10.0, 20.0}, 5.0}, {{10.1, 20.0}}}, {4.0, 2.0, SurfaceType::sand}},
                    *messages[6].mutable_request()->mutable_flatten());
   messages[7].mutable_request()->set_undo(own.world.fixed_edits + 1);
-  messages[8].mutable_fetch()->set_hash(own.authority.world_file);
+  messages[8].mutable_fetch()->set_hash(own.authority.persistence.client_file_hash());
   messages[9].set_game("c");
   const auto framed = [](const wire::ClientMessage& message) {
     return static_cast<char>(message.ByteSizeLong()) + message.SerializeAsString() + '\0';
@@ -79,11 +79,11 @@ std::vector<std::string> seeds() {
 
 int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace stillpoint::engine::fuzz;
-  Arena& own = arena();
-  const auto watcher = std::make_shared<Sink>();
-  const auto sender = std::make_shared<Sink>();
-  own.lobby.greet(watcher);
-  own.lobby.greet(sender);
+  Harness& own = harness();
+  const auto watcher = std::make_shared<FakePeer>();
+  const auto sender = std::make_shared<FakePeer>();
+  own.sessions.add_connection(watcher);
+  own.sessions.add_connection(sender);
   watcher->hearer->hear(hello("\u2603 watcher").SerializeAsString());
   int ticks = 0;
   for (std::string_view rest(reinterpret_cast<const char*>(data), size); !rest.empty() && sender->hearer != nullptr;) {
@@ -93,6 +93,6 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     if (message.empty() && ++ticks < 16) own.tick();
   }
   own.tick();
-  require(own.lobby.present().contains("\u2603 watcher"));
+  require(own.sessions.joined().contains("\u2603 watcher"));
   return 0;
 }

@@ -1,8 +1,8 @@
-// The server's handler of HTTP. An input is a run of requests, parted by zeros. Each has a line with its method and
-// target, lines of headers, an empty line and its body. Each must get one reply, which is no failure of the server's.
+// Fuzzes the server's HTTP routes. An input is a series of requests, separated by zero bytes. Each has a line with its
+// method and target, header lines, an empty line and a body. Each must get exactly one reply, with a status below 500.
 
-#include "arena.h"
-#include "net/server/json_entries.h"
+#include "harness.h"
+#include "net/server/commands/json_entries.h"
 
 namespace stillpoint::engine::fuzz {
 namespace {
@@ -34,7 +34,7 @@ void check(const net::Response& response) {
 }  // namespace
 
 std::vector<std::string> seeds() {
-  const std::string known = " /api/v1/objects/" + text_of(Arena::known);
+  const std::string known = " /api/v1/objects/" + text_of(Harness::known);
   const std::string list = std::string(1, '\0') + "GET /api/v1/objects?near=10%2C20&radius=900&limit=1&body=home";
   const std::string edits = std::string(1, '\0') + "GET /api/v1/edits?after=0" + '\0' +
                             "GET /api/v1/height?lat=10&lon=20" + '\0' + "DELETE /api/v1/edits/10000001";
@@ -50,7 +50,7 @@ std::vector<std::string> seeds() {
       "GET /api/v1/players",
       "GET /api/v1/models?limit=1",
       "DELETE /api/v1/models/" + std::string(64, 'a'),
-      "GET /api/v1/objects?after=0000000000000000" + text_of(Arena::known),
+      "GET /api/v1/objects?after=0000000000000000" + text_of(Harness::known),
       "DELETE" + known + list,
       "POST /api/v1/objects\n\n"
       R"({"name":"a","at":[10,20,3],"above":"datum","size":[1,2,3],"mass":2,"velocity":[1,0,0],"angular_velocity":[0,0,9],"color":"#102030","data":"b"})" +
@@ -79,17 +79,17 @@ std::vector<std::string> seeds() {
 int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace stillpoint::engine;
   using namespace stillpoint::engine::fuzz;
-  Arena& own = arena();
+  Harness& own = harness();
   std::string_view rest(reinterpret_cast<const char*>(data), size);
   for (int count = 0; !rest.empty() && count < 8; ++count) {
     net::Request request = request_in(take_until(rest, '\0'));
-    const net::Service::Admission admission = own.routes.admit(request);
+    const net::Service::Admission admission = own.router.admit(request);
     if (admission.refusal) check(*admission.refusal);
     if (admission.refusal || admission.upgrade) continue;
     request.spool = admission.spool;
     if (request.spool) require(request.spool->append(std::exchange(request.body, {})));
     int replies = 0;
-    own.routes.answer(request, [&](const net::Response& response) {
+    own.router.answer(request, [&](const net::Response& response) {
       check(response);
       ++replies;
     });

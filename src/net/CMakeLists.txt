@@ -12,10 +12,12 @@ endif()
 stillpoint_module(client FOLDERS client USES protocol)
 stillpoint_module(storage FOLDERS storage USES formats transport)
 
-stillpoint_module(server FOLDERS server USES exports graphics protocol storage)
+stillpoint_module(server
+  FOLDERS server server/assets server/commands server/http server/persistence server/replication server/sessions
+  USES exports graphics protocol storage)
 stillpoint_find_leaflet(leaflet_files)
 stillpoint_embed(stillpoint_server server/map/index.html server/map/map.css server/map/map.js ${leaflet_files})
-set_source_files_properties(server/map_page.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-Wno-overlength-strings>)
+set_source_files_properties(server/http/map_page.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-Wno-overlength-strings>)
 
 if(STILLPOINT_CLUSTER)
   stillpoint_module(cluster FOLDERS cluster USES server NEEDS nats)

@@ -26,7 +26,7 @@ inline std::string move(std::uint32_t sequence, const protocol::Pose& pose, std:
   return message.SerializeAsString();
 }
 
-/// Sends whatever it is given, and keeps what it hears.
+/// A minimal client that sends whatever it is given, and records what it receives.
 struct Bare : net::Peer::Hearer {
   explicit Bare(const std::string& url) : peer(net::dial(loop, net::Address::parse("", url), "")) {
     peer->hearer = this;

@@ -10,10 +10,10 @@ namespace stillpoint::engine::test {
 
 /// Real NATS servers on loopback, and the real program's nodes on them.
 struct Clustered {
-  /// `config` goes into each server's file.
+  /// `config` is the configuration file of every NATS server.
   explicit Clustered(int count, const std::string& config = "") : one_replica(count == 1), servers(count) {
     folder.write("nats.conf", config);
-    // All are held at once, so that they differ.
+    // All the ports are held at once, so that they differ.
     const std::list<Wire> wires(std::size_t{2} * count);
     for (const Wire& wire : wires) ports.push_back(wire.open());
     for (int k = 0; k < count; ++k) nats += fmt::format("{}nats://127.0.0.1:{}", k == 0 ? "" : ",", ports[k]);
@@ -39,26 +39,26 @@ struct Clustered {
 
   [[nodiscard]] std::string nats_flags() const { return "--nats " + nats + (one_replica ? " --replicas 1" : ""); }
 
-  /// Gives its URL.
+  /// Starts a node, and returns its URL.
   std::string add_node(const std::string& flags = "", const std::string& world = "w.toml") {
     nodes.push_back(std::make_unique<Process>(folder, fmt::format("'{}' serve {} --listen 127.0.0.1:0 {} {}",
                                                                   STILLPOINT_PROGRAM, world, nats_flags(), flags)));
     return urls.emplace_back(nodes.back()->url());
   }
-  /// Runs another command to its end, and gives its status and all that it printed.
+  /// Runs another command of the program, and returns its exit status and its output.
   [[nodiscard]] std::pair<int, std::string> run(const std::string& arguments) const {
     Process other(folder, fmt::format("'{}' {} {}", STILLPOINT_PROGRAM, arguments, nats_flags()));
     const int status = other.end(0);
     return {status, other.out() + other.err()};
   }
 
-  /// Over the nodes that are running.
+  /// Returns the sum of a metric over the nodes that are running.
   double sum(const std::string& metric) {
     double total = 0.0;
     for (std::size_t k = 0; k < nodes.size(); ++k) total += nodes[k]->has_ended() ? 0.0 : metric_of(urls[k], metric);
     return total;
   }
-  /// Until each node has some regions, and each region one node.
+  /// Waits until each node holds some regions, and each region has exactly one holder.
   bool settle() {
     return eventually(
         [&] {
@@ -74,7 +74,7 @@ struct Clustered {
   }
 
   Folder folder;
-  std::vector<int> ports;  ///< For clients, and then for routes.
+  std::vector<int> ports;  ///< The servers' client ports, followed by their route ports.
   std::string nats;
   bool one_replica;
   std::vector<std::unique_ptr<Process>> servers;

@@ -16,7 +16,7 @@
 
 namespace stillpoint::engine::test {
 
-/// Waits for no set time, so a slow machine only takes longer.
+/// Polls a condition for up to 90 seconds, so that a slow machine makes a test longer but does not fail it.
 inline bool eventually(const std::function<bool()>& holds,
                        std::chrono::milliseconds pause = std::chrono::milliseconds(5)) {
   const auto limit = std::chrono::steady_clock::now() + std::chrono::seconds(90);
@@ -27,7 +27,7 @@ inline bool eventually(const std::function<bool()>& holds,
   return true;
 }
 
-/// A shell's command in a folder, with what it prints in files there.
+/// Runs a shell command in a folder, and captures its output in files there. The destructor kills the process.
 class Process {
  public:
   Process(const Folder& folder, const std::string& command) : folder_(folder) {
@@ -46,13 +46,13 @@ class Process {
   [[nodiscard]] std::string out() const { return folder_.read(name_ + ".out"); }
   [[nodiscard]] std::string err() const { return folder_.read(name_ + ".err"); }
   bool has_ended() { return ended_ = ended_ || waitpid(id_, &status_, WNOHANG) == id_; }
-  /// Gives its exit status. Signal 0 only waits.
+  /// Sends a signal, waits for the process, and returns its exit status. Signal 0 only waits.
   int end(int signal) {
     if (!has_ended()) kill(id_, signal);
     eventually([&] { return has_ended(); });
     return ended_ && WIFEXITED(status_) ? WEXITSTATUS(status_) : -1;
   }
-  /// That it says it listens on.
+  /// Waits until the server prints the URL that it listens on, and returns that URL.
   std::string url() {
     eventually([&] { return has_ended() || out().ends_with('\n'); });
     const std::string line = out();
@@ -87,7 +87,7 @@ class Wire {
     const sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
     return connect(file, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
   }
-  /// Gives the port.
+  /// Listens on a free port, and returns the port.
   [[nodiscard]] int open() const {
     sockaddr_in address{AF_INET, 0, {htonl(INADDR_LOOPBACK)}};
     socklen_t size = sizeof address;
@@ -97,7 +97,7 @@ class Wire {
     return ntohs(address.sin_port);
   }
   void write(std::string_view bytes) const { send(file, bytes.data(), bytes.size(), MSG_NOSIGNAL); }
-  /// Empty at the end.
+  /// Returns an empty string at the end of the stream.
   [[nodiscard]] std::string read_some() const {
     std::string bytes(65536, '\0');
     bytes.resize(std::max<ssize_t>(recv(file, bytes.data(), bytes.size(), 0), 0));
@@ -113,7 +113,7 @@ class Wire {
 };
 
 struct Reply {
-  int status = 0;  ///< Zero if none came.
+  int status = 0;  ///< Zero if no response came.
   std::string head;
   std::string body;
 };
@@ -164,14 +164,14 @@ struct Served {
     start(flags);
   }
 
-  /// After the first time, on the same port.
+  /// Starts the server. A restart uses the same port.
   void start(const std::string& flags = "") {
     process.reset();
     process = std::make_unique<Process>(folder, "'" STILLPOINT_PROGRAM "' serve w.toml --listen 127.0.0.1:" +
                                                     std::to_string(url.empty() ? 0 : port_of(url)) + " " + flags);
     url = process->url();
   }
-  /// Runs another command to its end, and gives its status and all that it printed.
+  /// Runs another command of the program, and returns its exit status and its output.
   [[nodiscard]] std::pair<int, std::string> run(const std::string& arguments) const {
     Process other(folder, "'" STILLPOINT_PROGRAM "' " + arguments);
     const int status = other.end(0);
@@ -185,7 +185,7 @@ struct Served {
   Reply ask(const std::string& line, const std::string& body = "", const std::string& token = "") const {
     return http(url, line, body, token.empty() ? "" : "Authorization: Bearer " + token + "\r\n");
   }
-  /// Of a new object or edit.
+  /// Creates an object or an edit, and returns its id.
   // NOLINTNEXTLINE(modernize-use-nodiscard)
   std::string post(const std::string& what, const std::string& body, const std::string& token = "") const {
     const Reply reply = ask("POST /api/v1/" + what, body, token);

@@ -18,7 +18,7 @@ using Stream = Streams::Stream;
 constexpr std::uint32_t version = 1;
 constexpr std::size_t chunk_bytes = std::size_t{256} << 10;
 constexpr std::size_t fetched_at_once = 32;
-constexpr std::chrono::seconds longest_outage{15};
+constexpr std::chrono::seconds max_outage{15};
 
 }  // namespace
 
@@ -37,8 +37,8 @@ Table table_of(const wire::Row& row) {
 }
 
 template <class Work>
-auto Archive::patiently(const Work& work) const {
-  for (const net::Clock::time_point limit = net::Clock::now() + longest_outage;;) {
+auto Archive::with_retries(const Work& work) const {
+  for (const net::Clock::time_point limit = net::Clock::now() + max_outage;;) {
     if (stopping_ != nullptr && *stopping_) throw Outage("the server is stopping");
     try {
       return work();
@@ -50,7 +50,7 @@ auto Archive::patiently(const Work& work) const {
 }
 
 Archive::Head Archive::head() const {
-  const std::optional<Message> message = patiently([&] { return streams_.last("snapshot", true); });
+  const std::optional<Message> message = with_retries([&] { return streams_.last("snapshot", true); });
   if (!message) return {};
   wire::Record record;
   protocol::parse(message->bytes, record);
@@ -66,7 +66,7 @@ Archive::Head Archive::head() const {
 void Archive::read_sequences(Stream stream, std::span<const std::uint64_t> sequences, const Visit& visit) const {
   wire::Record record;
   while (!sequences.empty()) {
-    const std::vector<Message> messages = patiently([&] {
+    const std::vector<Message> messages = with_retries([&] {
       std::vector<Message> found = streams_.fetch(stream, sequences.first(std::min(fetched_at_once, sequences.size())));
       if (found.empty()) throw Outage(fmt::format("NATS does not give record {} of the world", sequences.front()));
       return found;
@@ -81,7 +81,8 @@ void Archive::read_sequences(Stream stream, std::span<const std::uint64_t> seque
 
 std::uint64_t Archive::read(const Visit& visit, const std::set<Table>& tables) const {
   const wire::Snapshot snapshot = head().snapshot;
-  const std::uint64_t last = std::max(patiently([&] { return streams_.span(Stream::log); }).last, snapshot.through());
+  const std::uint64_t last =
+      std::max(with_retries([&] { return streams_.span(Stream::log); }).last, snapshot.through());
   std::vector<std::uint64_t> sequences;
   for (int k = 0; k < snapshot.sequences_size(); ++k) {
     if (tables.empty() || tables.contains(static_cast<Table>(snapshot.tables(k))))
@@ -103,7 +104,7 @@ std::uint64_t Archive::fold(store::Store& store, const std::set<Table>& tables) 
       if (!tables.empty() && !tables.contains(table)) continue;
       rows[{table, row.key()}] = row.has_value() ? std::optional(row.value()) : std::nullopt;
       bytes += row.ByteSizeLong();
-      // A name's new token must come after the revocation of its last.
+      // Tokens are written one at a time, because a name's new token must follow the revocation of its old one.
       if (bytes < 32 * chunk_bytes && table != Table::tokens) continue;
       store.write(std::exchange(rows, {}));
       bytes = 0;
@@ -124,7 +125,7 @@ bool Archive::write_snapshot(store::Store& store, std::uint64_t through, std::ui
     std::size_t bytes = 0;
     const auto send = [&] {
       if (chunk.rows().empty()) return;
-      snapshot.add_sequences(patiently([&] { return streams_.append_to_snapshots(chunk.SerializeAsString()); }));
+      snapshot.add_sequences(with_retries([&] { return streams_.append_to_snapshots(chunk.SerializeAsString()); }));
       snapshot.add_tables(table);
       snapshot.set_bytes(snapshot.bytes() + std::exchange(bytes, 0));
       chunk.Clear();
@@ -142,14 +143,14 @@ bool Archive::write_snapshot(store::Store& store, std::uint64_t through, std::ui
     send();
   }
   const std::string bytes = head.SerializeAsString();
-  // An earlier try may have got through.
-  return patiently([&] {
+  // The compare-and-set also fails if an earlier attempt succeeded without an acknowledgement.
+  return with_retries([&] {
     return streams_.append("snapshot", bytes, last_head) ||
            streams_.last("snapshot", true).value_or(Message()).bytes == bytes;
   });
 }
 
-bool Archive::found(store::Store& store) const { return head().sequence == 0 && write_snapshot(store, 0, 0); }
+bool Archive::initialize(store::Store& store) const { return head().sequence == 0 && write_snapshot(store, 0, 0); }
 
 void Archive::compact() const {
   const Head before = head();
@@ -166,7 +167,7 @@ std::uint64_t Archive::append_shared(const std::vector<wire::Row>& rows) const {
     *record.add_rows() = row;
     const bool small = table_of(row) != Table::parts || !row.has_value();
     if (&row != &rows.back() && small && record.rows_size() < 100) continue;
-    last = patiently([&] { return streams_.append("shared", record.SerializeAsString()); }).value_or(0);
+    last = with_retries([&] { return streams_.append("shared", record.SerializeAsString()); }).value_or(0);
     record.Clear();
   }
   return last;

@@ -19,11 +19,11 @@ constexpr std::size_t header_bytes = 4096;
 
 struct Servers {
   std::vector<std::string> urls;
-  std::string shown;  ///< Without passwords.
+  std::string shown;  ///< The addresses without their credentials, for messages.
   bool tls = false;
 };
 
-Servers servers_in(std::string_view text) {
+Servers parse_servers(std::string_view text) {
   Servers servers;
   for (std::size_t at = 0; at <= text.size();) {
     const std::size_t end = std::min(text.find(',', at), text.size());
@@ -84,7 +84,7 @@ Bus::Bus(const Options& options) : options_(options) {
   if (options.name.empty() || options.name.size() > 32 ||
       options.name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") != std::string::npos)
     throw Error("a cluster's name is 1 to 32 small letters, digits and hyphens");
-  const Servers servers = servers_in(options.urls);
+  const Servers servers = parse_servers(options.urls);
   natsOptions* settings = nullptr;
   if (natsOptions_Create(&settings) != NATS_OK) throw std::bad_alloc();
   const Owned<natsOptions, natsOptions_Destroy> own(settings);
@@ -95,13 +95,14 @@ Bus::Bus(const Options& options) : options_(options) {
   natsOptions_SetNoEcho(settings, true);
   natsOptions_SetMaxReconnect(settings, -1);
   natsOptions_SetReconnectWait(settings, 250);
-  // A server that hangs is left after three seconds.
+  // The library abandons a server that hangs after three seconds.
   natsOptions_SetPingInterval(settings, 1000);
   natsOptions_SetMaxPingsOut(settings, 2);
   natsOptions_SetWriteDeadline(settings, 2000);
   natsOptions_SetReconnectBufSize(settings, 1);
   natsOptions_SetFailRequestsOnDisconnect(settings, true);
-  // Or the library prints each message that a slow reader loses. All that matter are fetched again.
+  // Without a handler, the library prints each message that a slow reader loses. Lost records of the log are fetched
+  // again.
   natsOptions_SetErrorHandler(settings, [](natsConnection*, natsSubscription*, natsStatus, void*) {}, nullptr);
   if (!options.credentials.empty()) set_credentials(settings, options.credentials);
   if (servers.tls || !(options.authorities + options.certificate + options.key).empty()) set_tls(settings, options);
@@ -148,11 +149,11 @@ void Bus::publish_after(const std::string& subject, std::string_view bytes, std:
     natsConnection_PublishMsg(handle(), message);
 }
 
-struct Bus::Mailbox::State {
+struct Bus::Subscription::State {
   Owned<natsSubscription, natsSubscription_Destroy> subscription;
 };
 
-Bus::Mailbox::Mailbox(const Bus& bus, const std::string& subject) : state_(std::make_unique<State>()) {
+Bus::Subscription::Subscription(const Bus& bus, const std::string& subject) : state_(std::make_unique<State>()) {
   natsSubscription* subscription = nullptr;
   if (const natsStatus status = natsConnection_SubscribeSync(&subscription, bus.handle(), subject.c_str());
       status != NATS_OK)
@@ -160,19 +161,19 @@ Bus::Mailbox::Mailbox(const Bus& bus, const std::string& subject) : state_(std::
   state_->subscription.reset(subscription);
 }
 
-Bus::Mailbox::~Mailbox() = default;
+Bus::Subscription::~Subscription() = default;
 
-std::optional<Message> Bus::Mailbox::take(std::chrono::milliseconds patience) {
+std::optional<Message> Bus::Subscription::take(std::chrono::milliseconds timeout) {
   natsSubscription* const subscription = state_->subscription.get();
-  // To time out costs the library the text of an error.
+  // Checking the queue first avoids a timeout, for which the library would format an error message.
   if (std::uint64_t waiting = 0;
-      patience.count() == 0 && (natsSubscription_QueuedMsgs(subscription, &waiting) != NATS_OK || waiting == 0))
+      timeout.count() == 0 && (natsSubscription_QueuedMsgs(subscription, &waiting) != NATS_OK || waiting == 0))
     return std::nullopt;
   natsMsg* message = nullptr;
-  const natsStatus status = natsSubscription_NextMsg(&message, subscription, patience.count());
+  const natsStatus status = natsSubscription_NextMsg(&message, subscription, timeout.count());
   const OwnedMessage own(message);
   if (status == NATS_NO_RESPONDERS || status == NATS_SLOW_CONSUMER) return Message{};
-  if (status != NATS_OK && status != NATS_TIMEOUT) nats_Sleep(patience.count());
+  if (status != NATS_OK && status != NATS_TIMEOUT) nats_Sleep(timeout.count());
   if (status != NATS_OK) return std::nullopt;
   const char* sequence = "0";
   if (natsMsgHeader_Get(message, "Nats-Sequence", &sequence) != NATS_OK) sequence = "0";

@@ -13,7 +13,7 @@ struct __natsConnection;  // NOLINT(bugprone-reserved-identifier, readability-id
 
 namespace stillpoint::engine::cluster {
 
-/// NATS did not answer, or could not do it. What was asked may have been done.
+/// Thrown when NATS does not answer or reports a failure. The operation may still have taken effect.
 class Outage : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -21,37 +21,40 @@ class Outage : public std::runtime_error {
 
 struct Message {
   std::string bytes;
-  std::uint64_t sequence = 0;  ///< In its stream, if it is of one.
+  std::uint64_t sequence = 0;  ///< The message's sequence number in its stream, or zero.
 };
 
-/// A connection to NATS, for any thread. When that is lost it makes another, and meanwhile keeps one message at most.
-/// It does not hear its own messages.
+/// A thread-safe connection to NATS. It reconnects automatically, and buffers at most one message while it is
+/// disconnected. It does not receive its own messages.
 class Bus {
  public:
-  /// Throws an `Error` for what trying again will not mend.
+  /// Throws an `Error` for a failure that a retry cannot fix, and an `Outage` for any other.
   explicit Bus(const Options& options);
 
   [[nodiscard]] const Options& options() const { return options_; }
-  /// Throws once the library has given up, as it does when its credentials are no longer taken.
+  /// Throws an `Outage` once the library has stopped reconnecting, as it does when NATS rejects its credentials.
   void check_open() const;
-  /// Within this cluster's own.
+  /// Returns a subject under this cluster's prefix.
   [[nodiscard]] std::string subject(std::string_view rest) const;
-  /// The most that a message may have.
+  /// Returns the largest payload that a message may have.
   [[nodiscard]] std::size_t max_bytes() const;
 
   void publish(const std::string& subject, std::string_view bytes, const std::string& reply = {}) const;
-  /// To a stream, which drops it unless `last` is the sequence of the subject's last message. Nothing answers.
+  /// Publishes to a stream, which drops the message unless the subject's last message has the sequence number `last`.
+  /// There is no acknowledgement.
   void publish_after(const std::string& subject, std::string_view bytes, std::uint64_t last) const;
 
-  /// Messages wait in it until they are taken. It must not outlive its bus.
-  class Mailbox {
+  /// Queues the messages of a subject until they are taken. It must not outlive its bus.
+  class Subscription {
    public:
-    Mailbox(const Bus& bus, const std::string& subject);
-    ~Mailbox();
-    Mailbox(const Mailbox&) = delete;
-    Mailbox& operator=(const Mailbox&) = delete;
+    Subscription(const Bus& bus, const std::string& subject);
+    ~Subscription();
+    Subscription(const Subscription&) = delete;
+    Subscription& operator=(const Subscription&) = delete;
 
-    std::optional<Message> take(std::chrono::milliseconds patience = {});
+    /// Returns the next message, or nothing after `timeout`. The message is empty if NATS reports that a request had no
+    /// responder, or that messages were lost.
+    std::optional<Message> take(std::chrono::milliseconds timeout = {});
 
    private:
     struct State;

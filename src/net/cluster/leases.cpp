@@ -11,8 +11,8 @@ using std::chrono::milliseconds;
 
 constexpr milliseconds renewal_period{1000};
 constexpr milliseconds round_period{100};
-/// For the node that has the first claim to go first, and for one that is alive to take back its own.
-constexpr milliseconds courtesy{1500};
+/// This extra wait lets the node with the first claim go first, and lets a live holder reclaim its own lease.
+constexpr milliseconds grace_period{1500};
 
 }  // namespace
 
@@ -28,24 +28,24 @@ Leases::~Leases() {
   thread_.join();
 }
 
-void Leases::follow(Plan plan) {
+void Leases::set_plan(Plan plan) {
   const std::scoped_lock lock(mutex_);
-  const bool urgent = !plan.gifts.empty() || plan.orphans != plan_.orphans;
-  plan.gifts.merge(plan_.gifts);
+  const bool urgent = !plan.transfers.empty() || plan.orphans != plan_.orphans;
+  plan.transfers.merge(plan_.transfers);
   plan_ = std::move(plan);
   planned_ = Clock::now();
   if (urgent) wake_.notify_all();
 }
 
-Clock::time_point Leases::until(const Area& region, const std::string& tenure) const {
+Clock::time_point Leases::until(const Area& region, const std::string& term) const {
   const std::scoped_lock lock(mutex_);
-  const auto found = terms_.find(region);
-  return found != terms_.end() && found->second.tenure == tenure ? found->second.until : Clock::time_point();
+  const auto found = grants_.find(region);
+  return found != grants_.end() && found->second.term == term ? found->second.until : Clock::time_point();
 }
 
-bool Leases::has_gifts() const {
+bool Leases::has_transfers() const {
   const std::scoped_lock lock(mutex_);
-  return giving_ || !plan_.gifts.empty();
+  return transferring_ || !plan_.transfers.empty();
 }
 
 bool Leases::write(const Area& region, const std::string& value) {
@@ -62,34 +62,34 @@ void Leases::renew(const Area& region) {
   if (Clock::now() - lease.since < renewal_period) return;
   if (write(region, node_)) {
     const std::scoped_lock lock(mutex_);
-    terms_[region].until = lease.since + term;
+    grants_[region].until = lease.since + lease_duration;
   } else if (const Message found = streams_.lease(region.name()); found.bytes == node_) {
-    // A renewal that was not acknowledged has got through.
+    // An earlier renewal succeeded although it was not acknowledged.
     lease.revision = found.sequence;
   }
 }
 
 void Leases::claim(const Area& region, bool first, const Plan& plan) {
   Lease& lease = leases_[region];
-  if (Clock::now() - lease.fenced < term / 2) return;
+  if (Clock::now() - lease.fenced < lease_duration / 2) return;
   const std::string name = region.name();
   const Message found = streams_.lease(name);
   if (std::exchange(lease.revision, found.sequence) != found.sequence || lease.since == Clock::time_point())
     lease.since = Clock::now();
-  milliseconds wait = first ? milliseconds(0) : courtesy;
-  if (!found.bytes.empty()) wait += term + (plan.alive.contains(found.bytes) ? courtesy : round_period);
+  milliseconds wait = first ? milliseconds(0) : grace_period;
+  if (!found.bytes.empty()) wait += lease_duration + (plan.alive.contains(found.bytes) ? grace_period : round_period);
   if (found.bytes != node_ && Clock::now() - lease.since < wait) return;
 
-  // Read before the lease is taken, so that a claim which is held up cannot land after a later one.
+  // The last record is read before the lease is taken, so that a delayed claim cannot land after a later one.
   const std::string topic = "region." + name;
   const std::uint64_t last = streams_.last(topic, false).value_or(Message()).sequence;
   if (!write(region, node_)) return;
   wire::Record fence;
-  const std::string tenure = net::random_digits(6);
-  add_row(fence, store::Table::facts, Regions::holder_key(region), node_ + " " + tenure);
+  const std::string term = net::random_digits(6);
+  add_row(fence, store::Table::facts, Regions::holder_key(region), node_ + " " + term);
   {
     const std::scoped_lock lock(mutex_);
-    terms_[region] = {tenure, lease.since + term};
+    grants_[region] = {term, lease.since + lease_duration};
   }
   if (streams_.append(topic, fence.SerializeAsString(), last)) lease.fenced = Clock::now();
 }
@@ -98,27 +98,27 @@ void Leases::run() {
   for (std::unique_lock lock(mutex_); !stopping_; wake_.wait_for(lock, round_period)) {
     if (Clock::now() - planned_ > renewal_period) continue;
     const Plan plan = plan_;
-    giving_ = !std::exchange(plan_.gifts, {}).empty();
+    transferring_ = !std::exchange(plan_.transfers, {}).empty();
     lock.unlock();
     try {
-      for (const auto& [region, successor] : plan.gifts) write(region, successor);
+      for (const auto& [region, successor] : plan.transfers) write(region, successor);
       for (const Area& region : plan.held) renew(region);
-      // However many there are to claim, those just taken are soon renewed.
+      // Claiming stops in time to renew the leases just taken, however many orphans remain.
       const Clock::time_point limit = Clock::now() + renewal_period / 2;
       for (const auto& [region, first] : plan.orphans) {
         if (Clock::now() < limit) claim(region, first, plan);
       }
     } catch (const Outage&) {
-      // No one could renew, so each gets the time to take back its own.
+      // No holder could renew during the outage, so each gets time to reclaim its own lease.
       for (const auto& [region, first] : plan.orphans)
-        leases_[region].since = std::max(leases_[region].since, Clock::now() - term);
+        leases_[region].since = std::max(leases_[region].since, Clock::now() - lease_duration);
     }
     std::erase_if(leases_, [&](const auto& entry) {
       return !plan.held.contains(entry.first) && !plan.orphans.contains(entry.first) &&
-             Clock::now() - entry.second.fenced > term;
+             Clock::now() - entry.second.fenced > lease_duration;
     });
     lock.lock();
-    giving_ = false;
+    transferring_ = false;
     if (stopping_) break;
   }
 }

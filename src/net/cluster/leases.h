@@ -10,59 +10,63 @@
 
 namespace stillpoint::engine::cluster {
 
-/// Takes, renews and passes on a node's leases, on a thread of its own.
+/// Claims, renews and transfers a node's leases, on a thread of its own.
 ///
-/// A lease is a key with its node's name. It has no time to live, since no two clocks need then agree: its holder
-/// counts from before each renewal, and another node from when it first saw that revision.
+/// A lease is a key whose value is its holder's name. It has no expiry time in NATS, so no two clocks need to agree:
+/// the holder counts from just before each renewal, and another node counts from when it first saw that revision, which
+/// is later.
 class Leases {
  public:
-  static constexpr std::chrono::milliseconds term{3000};
+  static constexpr std::chrono::milliseconds lease_duration{3000};
 
   Leases(const Streams& streams, std::string node);
   ~Leases();
   Leases(const Leases&) = delete;
   Leases& operator=(const Leases&) = delete;
 
+  /// What the node wants done with the leases.
   struct Plan {
     std::set<Area> held;
-    std::map<Area, bool> orphans;  ///< With whether this node has the first claim.
+    std::map<Area, bool> orphans;  ///< The regions to claim, each with whether this node has the first claim.
     std::set<std::string> alive;
-    std::map<Area, std::string> gifts;  ///< To whom; to "" for anyone.
+    std::map<Area, std::string> transfers;  ///< The successor for each region, or "" for any node.
   };
-  /// Unless a plan comes every second, nothing is renewed: the node has hung.
-  void follow(Plan plan);
+  /// Nothing is renewed unless this is called every second, so that a node which hangs loses its leases.
+  void set_plan(Plan plan);
 
-  /// Until when a region is this node's, if that is under this tenure.
-  [[nodiscard]] net::Clock::time_point until(const Area& region, const std::string& tenure) const;
-  [[nodiscard]] bool has_gifts() const;
+  /// Returns when this node's lease of a region expires. The time is in the past unless the lease is for this term.
+  [[nodiscard]] net::Clock::time_point until(const Area& region, const std::string& term) const;
+  [[nodiscard]] bool has_transfers() const;
 
  private:
   struct Lease {
     std::uint64_t revision = 0;
-    net::Clock::time_point since;  ///< When that was written by this node, or first seen.
-    net::Clock::time_point fenced;
+    net::Clock::time_point since;   ///< When this node wrote that revision, or first saw it.
+    net::Clock::time_point fenced;  ///< When this node appended the record that announces its term.
   };
-  struct Term {
-    std::string tenure;
+  struct Grant {
+    std::string term;
     net::Clock::time_point until;
   };
 
   void run();
-  /// Gives whether it was written.
+  /// Returns false if another node has written the lease since this node read it.
   bool write(const Area& region, const std::string& value);
   void renew(const Area& region);
+  /// Takes a lease if it is free or has expired, and appends the record that announces the new term. That record is a
+  /// fence: it makes the previous holder's later writes fail their compare-and-set.
   void claim(const Area& region, bool first, const Plan& plan);
 
   const Streams& streams_;
   std::string node_;
-  std::map<Area, Lease> leases_;  ///< The thread's own.
+  std::map<Area, Lease> leases_;  ///< Only the thread uses this. The mutex guards the members below.
 
   mutable std::mutex mutex_;
   std::condition_variable wake_;
   Plan plan_;
   net::Clock::time_point planned_;
-  std::map<Area, Term> terms_;
-  bool giving_ = false;
+  std::map<Area, Grant> grants_;
+  bool transferring_ = false;
   bool stopping_ = false;
   std::thread thread_;
 };

@@ -5,7 +5,7 @@
 
 #include <nats/nats.h>
 
-// What the two files that call libnats share.
+// Helpers for bus.cpp and streams.cpp, which are the only files that call libnats.
 namespace stillpoint::engine::cluster {
 
 template <class Type, void (*Destroy)(Type*)>
@@ -21,7 +21,7 @@ inline std::string bytes_of(const natsMsg* message) {
   return size > 0 ? std::string(natsMsg_GetData(message), size) : std::string();
 }
 
-/// Of this thread's last call, without the place in the library's source.
+/// Returns the error text of this thread's last call, without the location in the library's source.
 inline std::string reason_for(natsStatus status) {
   natsStatus last = NATS_OK;
   const char* const text = nats_GetLastError(&last);

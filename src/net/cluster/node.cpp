@@ -1,261 +1,341 @@
-// A node's life, and how it comes by its regions and parts with them.
-
 #include "net/cluster/node.h"
 
 #include <fmt/format.h>
 
+#include "net/cluster/transfer.h"
 #include "net/transport/secrets.h"
+#include "stillpoint/error.h"
 
 namespace stillpoint::engine::cluster {
 namespace {
 
-using Level = server::Records::Level;
+using Level = server::Telemetry::Level;
 using net::Clock;
 using std::chrono::milliseconds;
+using store::Table;
 
-constexpr milliseconds beat_period{500};
-/// Long enough for the beats to show what was last given.
-constexpr milliseconds balance_period{1500};
-/// A record that has not come back by then is lost, or has been refused.
-constexpr milliseconds longest_write{2000};
-constexpr milliseconds longest_start{10000};
-constexpr milliseconds longest_stop{3000};
+constexpr milliseconds start_timeout{10000};
+constexpr milliseconds stop_timeout{3000};
 constexpr std::uint64_t ticks_between_checkpoints = 20;
-/// A clock that is farther behind another node's than this jumps to half as far. None is ever put back.
-constexpr WorldTime clock_slack = milliseconds(100);
+/// A command is remembered for at least this long, 20 seconds, which is longer than its sender repeats it.
+constexpr std::uint64_t ticks_per_generation = 400;
+
+server::Outcome unavailable(const std::string& failure) { return {503, failure + ", so it was not done: try again"}; }
 
 }  // namespace
 
-Node::Parts::Parts(Node& node, server::AuthoritativeWorld& own_realm)
-    : authority(own_realm),
-      regions(authority.world),
-      borders(authority, regions, node.estate_),
-      zones(authority, node.bus_, node.node_,
-            [this](const Object& object) -> const std::string& {
-              return regions.holder(borders.region_of(object)).node;
-            }),
-      dispatcher([&node](const std::string& to, std::string letter) { node.mail(to, std::move(letter)); },
-                 node.follower_, regions, node.node_,
-                 [&node](const wire::Errand& errand) { return node.route(errand); }),
-      presences(authority, dispatcher, node.follower_, node.roster_, node.node_) {}
+Node::WorldParts::WorldParts(Node& node, const server::LocalWorld& world)
+    : local(world),
+      regions(local.world),
+      ownership(local, regions, node.writer_),
+      zones(local, node.bus_, node.id_, ownership),
+      router(local, node.messenger_, node.reader_, regions, ownership, node.id_),
+      presences(local, router, node.reader_, node.membership_, node.id_,
+                [&displace = node.on_player_displaced](const std::string& name) {
+                  if (displace) displace(name);
+                }),
+      handler(local, node.bus_, node.store_, node.messenger_, node.writer_, ownership, presences),
+      coordinator(local, node.streams_, node.id_, regions, node.membership_, node.writer_, ownership, presences) {}
 
-Node::Node(const Options& options, net::Loop& loop, server::Records& records)
+Node::Node(const Options& options, net::Loop& loop, server::Telemetry& telemetry)
     : loop_(loop),
-      records_(records),
-      node_(net::random_digits(6)),
+      telemetry_(telemetry),
+      id_(net::random_digits(6)),
       bus_(options),
-      streams_(bus_, true),
-      follower_(streams_, loop, [this](const auto&... what) { take(what...); }),
-      beats_(bus_, bus_.subject("beats")),
-      letters_(bus_, bus_.subject("letters." + node_)) {
+      reader_(streams_, loop, std::bind_front(&Node::apply_record, this)),
+      messenger_(bus_, loop, id_, std::bind_front(&Node::receive, this)) {
   streams_.check_replicas();
 }
 
-Node::~Node() { stopping_ = true; }
-
 std::string Node::name() const { return fmt::format("the cluster '{}'", bus_.options().name); }
 
-void Node::start(const std::string& url) {
-  url_ = url;
-  postman_ = std::jthread([this](const std::stop_token& stop) {
-    while (!stop.stop_requested()) {
-      if (std::optional<Message> letter = letters_.take(milliseconds(100)))
-        loop_.post([this, bytes = std::move(letter->bytes)] { read_letter(bytes); });
-    }
-  });
-  for (const wire::Errand& seed : std::exchange(seeds_, {})) sow(seed);
-  run_until([&] { return failure().empty() && unsown_ == 0 && roster_.orphans(parts_->regions).empty(); },
-            longest_start);
-  records_.log(Level::info, "joined_cluster", {{"node", node_}});
+// ---- Starting and stopping ----
+
+void Node::open(const server::LocalWorld& local) {
+  parts_ = std::make_unique<WorldParts>(*this, local);
+  initialize_archive();
+  load();
+  loading_ = true;
+  const std::vector<SeedChange> seeds = local.persistence.reconcile_world_file();
+  const std::uint64_t last = shared_rows_.append();
+  loading_ = false;
+  for (const SeedChange& seed : seeds) {
+    wire::ForwardedCommand& command = seeds_.emplace_back();
+    command.set_admin(true);
+    command.set_seed(seed.key);
+    command.set_seed_record(seed.record);
+    command.set_file_parts(seed.parts);
+    command.set_after(last);
+    *command.mutable_request() = local.executor.encode(local.persistence.command_for(seed));
+  }
 }
 
-void Node::run_until(const std::function<bool()>& done, Clock::duration patience) {
-  const Clock::time_point limit = Clock::now() + patience;
-  for (tend(); !done() && Clock::now() < limit; tend()) {
+void Node::initialize_archive() {
+  const server::WorldPersistence& persistence = parts_->local.persistence;
+  store::Store first;
+  first.write({{{Table::facts, "ground_hash"}, persistence.ground_hash()},
+               {{Table::facts, "world_name"}, parts_->local.settings.world_name}});
+  archive_.initialize(first);
+  archive_.fold(store_, {Table::facts});
+  persistence.check_ground();
+  if (store_.read(Table::facts, "ground_hash") != persistence.ground_hash() && has_nodes(bus_))
+    throw Error(fmt::format("{} is being served with another ground: stop all of its nodes first", name()));
+}
+
+void Node::start(const std::string& url) {
+  parts_->coordinator.set_url(url);
+  messenger_.start();
+  for (const wire::ForwardedCommand& seed : std::exchange(seeds_, {})) submit_seed(seed);
+  run_until([&] { return failure().empty() && pending_seeds_ == 0 && membership_.orphans(parts_->regions).empty(); },
+            start_timeout);
+  telemetry_.log(Level::info, "joined_cluster", {{"node", id_}});
+}
+
+void Node::flush() {
+  checkpoint(true);
+  const auto is_saved = [&] { return writer_.is_idle() && parts_->router.is_idle() && parts_->presences.is_idle(); };
+  run_until([&] { return is_saved() || !failure().empty(); }, stop_timeout);
+}
+
+void Node::leave() {
+  parts_->coordinator.leave();
+  run_until([&] { return parts_->coordinator.has_left(); }, stop_timeout);
+}
+
+void Node::run_until(const std::function<bool()>& done, Clock::duration timeout) {
+  const Clock::time_point limit = Clock::now() + timeout;
+  for (update(); !done() && Clock::now() < limit; update()) {
     loop_.run_one(Clock::now() + milliseconds(5));
     loop_.poll(milliseconds(5));
   }
 }
 
-void Node::note(const Object& object, Objects::Change change) {
-  parts_->zones.note(object, change);
-  if (object.network.player && !object.network.ghost) parts_->presences.note(object, change);
-  if (!object.network.player && change == Objects::Change::moved) parts_->borders.note_move(object);
-}
+// ---- Ticks ----
 
 void Node::begin_tick() {
-  check_tenures();
-  parts_->zones.listen();
+  parts_->coordinator.end_expired_terms();
+  parts_->zones.receive();
 }
 
 void Node::end_tick() {
-  const std::uint64_t tick = parts_->authority.interest.tick;
-  parts_->borders.patrol();
-  parts_->zones.publish(follower_.applied());
-  if (tick % ticks_between_checkpoints == 0) save_moves(tick % server::AuthoritativeWorld::ticks_between_saves == 0);
-  // Each is remembered for longer than its sender repeats it.
-  if (tick % 400 == 0) generations_[1] = std::exchange(generations_[0], {follower_.applied()});
-  compact_if_due();
-  tend();
+  const std::uint64_t tick = parts_->local.interest.tick;
+  parts_->ownership.hand_over_moved();
+  parts_->zones.publish(reader_.applied());
+  if (tick % ticks_between_checkpoints == 0) checkpoint(tick % server::WorldPersistence::ticks_between_saves == 0);
+  if (tick % ticks_per_generation == 0) parts_->handler.start_generation(reader_.applied());
+  compactor_.update(writer_.is_open({}));
+  update();
 }
 
-void Node::save_moves(bool with_clock) {
-  parts_->borders.checkpoint();
-  if (!with_clock || !estate_.is_open({})) return;
-  Estate::Entry entry;
-  add_row(entry.record, store::Table::facts, "time", std::to_string(parts_->authority.world.time.count()));
-  estate_.write({}, std::move(entry));
+void Node::checkpoint(bool with_clock) {
+  parts_->ownership.checkpoint();
+  if (!with_clock || !writer_.is_open({})) return;
+  LogWriter::Entry entry;
+  add_row(entry.record, store::Table::facts, "time", std::to_string(parts_->local.world.time.count()));
+  writer_.write({}, std::move(entry));
 }
 
-void Node::tend() {
+void Node::update() {
   bus_.check_open();
-  if (follower_.is_lost() && follower_.reaches_nats() && !leaving_) load();
-  follower_.tend();
-  hear_beats();
-  check_tenures();
-  const Clock::time_point now = Clock::now();
-  if (std::exchange(holdings_changed_, false) || now >= beat_due_) beat();
-  Leases::Plan plan{.orphans = roster_.orphans(parts_->regions), .gifts = std::exchange(gifts_, {})};
+  if (reader_.is_lost() && reader_.reaches_nats() && !parts_->coordinator.is_leaving()) load();
+  reader_.expire_waits();
+  parts_->coordinator.exchange_heartbeats();
   const std::string trouble = failure();
-  if (leaving_ || (plan.orphans.empty() && trouble.empty() && now >= balance_due_)) balance();
-  if (leaving_ || !trouble.empty()) plan.orphans.clear();
-  for (const auto& [region, tenure] : estate_.tenures()) {
-    plan.held.insert(region);
-    plan.orphans.erase(region);
-  }
-  for (const auto& [node, member] : roster_.members()) plan.alive.insert(node);
-  leases_.follow(std::move(plan));
+  parts_->coordinator.plan_leases(trouble.empty());
   parts_->presences.send();
-  parts_->dispatcher.tend();
-  estate_.send();
+  parts_->router.update();
+  writer_.send();
 
-  if (trouble.empty() == logged_failure_.empty() || parts_->authority.interest.tick == 1) return;
+  if (trouble.empty() == logged_failure_.empty() || parts_->local.interest.tick == 1) return;
   logged_failure_ = trouble;
-  trouble.empty() ? records_.log(Level::info, "saving_again")
-                  : records_.log(Level::error, "save_failed", {{"reason", trouble}});
+  trouble.empty() ? telemetry_.log(Level::info, "saving_again")
+                  : telemetry_.log(Level::error, "save_failed", {{"reason", trouble}});
 }
 
-void Node::hear_beats() {
-  const Clock::time_point now = Clock::now();
-  wire::Beat other;
-  while (const std::optional<Message> message = beats_.take()) {
-    if (!other.ParseFromString(message->bytes) || other.node().empty()) continue;
-    roster_.hear(other, now);
-    if (WorldTime(other.time()) > parts_->authority.world.time + clock_slack)
-      parts_->authority.simulation.set_time(WorldTime(other.time()) - clock_slack / 2);
+// ---- Changes, on their way into the log ----
+
+void Node::on_object_changed(const Object& object, Objects::Change change) {
+  parts_->zones.on_object_changed(object, change);
+  if (object.network.player && !object.network.ghost) parts_->presences.on_object_changed(object, change);
+  if (!object.network.player && change == Objects::Change::moved) parts_->ownership.on_object_moved(object);
+}
+
+void Node::put(Table table, std::string key, std::optional<std::string> value) {
+  if (wire::Record* const record = parts_->handler.open_record()) {
+    add_row(*record, table, std::move(key), std::move(value));
+    return;
   }
-  roster_.forget_silent(now);
+  if (table == Table::places && value) return parts_->presences.queue_pose(key, std::move(*value));
+  // Any other row comes from rolling back a change that the log never had, and is dropped.
+  const bool from_world_file = loading_ && (table == Table::facts || table == Table::seeds);
+  if (table == Table::parts || table == Table::models || from_world_file)
+    shared_rows_.add(table, std::move(key), std::move(value));
 }
 
-void Node::beat() {
-  beat_due_ = Clock::now() + beat_period;
-  std::map<Area, std::vector<Area>> crowds;
-  for (const auto& [region, tenure] : estate_.tenures()) crowds[region];
-  parts_->borders.add_homes(crowds);
-  parts_->presences.add_places(parts_->regions, crowds);
-  wire::Beat own;
-  own.set_node(node_);
-  own.set_url(url_);
-  own.set_time(parts_->authority.world.time.count());
-  own.set_leaving(leaving_);
-  for (const auto& [region, homes] : crowds) {
-    (*own.mutable_weights())[region.name()] = static_cast<std::uint32_t>(homes.size() + 1);
-    split(region, homes);
+void Node::when_durable(Table table, std::function<void()> roll_back, const server::Completion& done) {
+  const std::uint64_t bytes = shared_rows_.queued_bytes();
+  const std::string trouble = failure();
+  // A full log would refuse every change, and also the snapshot that makes room in it.
+  const std::uint64_t room = streams_.log_capacity() / 4;
+  if (!trouble.empty() || bytes > room || (bytes > 0 && compactor_.log_bytes() > room)) {
+    roll_back();
+    shared_rows_.clear();
+    if (bytes > room)
+      return done({413, fmt::format("that is past the limit of {} bytes, a quarter of --stream-bytes", room)});
+    return done(unavailable(trouble.empty() ? "the cluster's log is waiting for a snapshot to make room" : trouble));
   }
-  roster_.hear(own, Clock::now());
-  bus_.publish(bus_.subject("beats"), own.SerializeAsString());
+  if (table == Table::places) return parts_->presences.when_durable(done);
+  shared_rows_.append_async([this, roll_back = std::move(roll_back), done](const server::Outcome& outcome) {
+    if (outcome.failure.empty()) return reader_.catch_up([done] { done({}); });
+    roll_back();
+    shared_rows_.clear();
+    // The rows may have reached the log despite the failure.
+    store_.read_all(Table::models,
+                    [&](auto hash, auto value) { parts_->local.persistence.restore(Table::models, hash, value); });
+    done(outcome);
+  });
 }
 
-void Node::split(const Area& region, const std::vector<Area>& homes) {
-  const std::size_t most = bus_.options().region_size;
-  if (homes.size() <= most || !estate_.is_open(region) || leaving_) return;
-  Estate::Entry entry;
-  for (const Area& area : parts_->regions.splits_for(parts_->authority.world, region, homes, most))
-    add_row(entry.record, store::Table::facts, Regions::split_key(area), "");
-  if (entry.record.rows().empty()) return;
-  parts_->borders.lay_down(region);
-  estate_.write(region, std::move(entry));
-  estate_.close(region, std::nullopt);
+void Node::submit(const server::Command& command, const server::Completion& done) {
+  if (const std::string trouble = failure(); !trouble.empty()) return done(unavailable(trouble));
+  wire::ForwardedCommand forwarded;
+  forwarded.set_account(command.account.name);
+  forwarded.set_admin(command.account.admin);
+  *forwarded.mutable_request() = parts_->local.executor.encode(command);
+  forwarded.set_patch(command.patch);
+  check_message_size(forwarded.ByteSizeLong(), bus_);
+  parts_->router.send(std::move(forwarded), [this, done, is_patch = !command.patch.empty()](server::Outcome outcome) {
+    if (const Object* const object = parts_->local.world.objects.find(outcome.object); is_patch && object != nullptr)
+      outcome.changed = *object;
+    done(outcome);
+  });
 }
 
-void Node::balance() {
-  balance_due_ = Clock::now() + balance_period;
-  for (const auto& [region, successor] : roster_.gifts()) {
-    if (!estate_.is_open(region)) continue;
-    parts_->borders.lay_down(region);
-    estate_.close(region, successor);
+void Node::submit_seed(const wire::ForwardedCommand& seed) {
+  ++pending_seeds_;
+  parts_->router.send(seed, [this, seed](const server::Outcome& outcome) {
+    --pending_seeds_;
+    if (outcome.status > 500) return loop_.post([this, seed] { submit_seed(seed); });
+    // Another node that started from the same file may have removed the object first.
+    if (!outcome.failure.empty() && !(seed.request().has_remove() && outcome.status == 404))
+      telemetry_.log(Level::error, "object_refused", {{"seed", seed.seed()}, {"reason", outcome.failure}});
+  });
+}
+
+void Node::receive(const wire::Envelope& envelope) {
+  if (envelope.has_rejection()) parts_->router.handle(envelope.rejection());
+  if (envelope.has_command())
+    reader_.after(envelope.command().after(), [this, envelope] { parts_->handler.handle(envelope.command()); });
+}
+
+// ---- Records, on their way out of the log ----
+
+void Node::load() {
+  const server::LocalWorld& local = parts_->local;
+  while (!writer_.terms().empty())
+    parts_->coordinator.end_term(Area(writer_.terms().begin()->first), "the node fell behind",
+                                 RegionCoordinator::Ending::lost);
+  parts_->router.abandon_all();
+  // Whatever is in memory but in neither the snapshot nor the log was deleted while the node was behind.
+  std::set<std::pair<Table, std::string>> unseen;
+  for (const auto& [id, object] : local.world.objects.all()) {
+    if (!object.network.player) unseen.emplace(Table::objects, text_of(id));
+  }
+  for (const auto& [number, edit] : local.world.edits) {
+    if (number > local.world.fixed_edits) unseen.emplace(Table::edits, std::to_string(number));
+  }
+  for (const auto& [hash, model] : local.assets.models()) unseen.emplace(Table::models, hash);
+  parts_->presences.clear();
+  loading_ = true;
+  try {
+    compactor_.on_snapshot(archive_.head().snapshot.bytes());
+    const std::uint64_t last = archive_.read([&](const wire::Record& record, std::uint64_t sequence) {
+      for (const wire::Row& row : record.rows()) {
+        if (!unseen.empty()) unseen.erase({table_of(row), row.key()});
+        apply_row(row, sequence, false);
+      }
+      if (sequence > 0) compactor_.on_record(record.ByteSizeLong());
+    });
+    wire::Record deletions;
+    for (const auto& [table, key] : unseen) apply_row(add_row(deletions, table, key, std::nullopt), last, false);
+    loading_ = false;
+    if (reader_.is_lost()) check_ground();
+    reader_.follow_from(last);
+  } catch (const Outage&) {
+    // A node that is already running tries again in its next update.
+    if (!reader_.is_lost()) throw;
   }
 }
 
-void Node::begin_tenure(const Area& region, std::uint64_t sequence) {
-  estate_.begin(region, parts_->regions.holder(region).tenure, sequence);
-  parts_->borders.take_up(region);
-  holdings_changed_ = true;
-  ++counts_.taken;
-  records_.log(Level::info, "region_taken", {{"region", region.name()}});
-}
-
-void Node::end_tenure(const Area& region, const Ending& ending) {
-  const auto [reason, lost] = ending;
-  parts_->borders.give_up(region, estate_.end(region));
-  holdings_changed_ = true;
-  counts_.lost += lost ? 1.0 : 0.0;
-  records_.log(lost ? Level::warning : Level::info, "region_left", {{"region", region.name()}, {"reason", reason}});
-}
-
-void Node::check_tenures() {
-  const Clock::time_point now = Clock::now();
-  std::vector<std::pair<Area, Ending>> ended;
-  for (const auto& [region, tenure] : estate_.tenures()) {
-    if (leases_.until(region, tenure.name) < now) {
-      ended.emplace_back(region, Ending{"its lease ran out"});
-    } else if (tenure.going > 0 && now - tenure.sent > longest_write) {
-      ended.emplace_back(region, Ending{"its record was not stored"});
-    } else if (tenure.successor && tenure.entries.empty()) {
-      ended.emplace_back(region, Ending::planned("given"));
-      gifts_[region] = *tenure.successor;
+void Node::apply_record(const wire::Record& record, std::uint64_t sequence, std::size_t bytes) {
+  const std::optional<std::vector<ObjectId>> departures = writer_.confirm(record, sequence);
+  for (const wire::Row& row : record.rows()) apply_row(row, sequence, departures.has_value());
+  for (const ObjectId& id : departures.value_or(std::vector<ObjectId>())) {
+    parts_->ownership.arrive(id);
+    ++handovers_;
+  }
+  for (const wire::Receipt& receipt : record.receipts()) parts_->router.handle(receipt);
+  compactor_.on_record(bytes);
+  if (record.has_snapshot()) {
+    compactor_.on_snapshot(record.snapshot().bytes());
+    ++snapshots_;
+    // The next snapshot deletes the records before this one. A subject that lost its last record would fail its
+    // holder's compare-and-set, so each region writes an empty record now.
+    for (const auto& [region, term] : writer_.terms()) {
+      if (term.open) writer_.write(region, {});
     }
   }
-  for (const auto& [region, ending] : ended) end_tenure(region, ending);
+  writer_.send();
 }
 
-void Node::flush() {
-  save_moves(true);
-  const auto is_saved = [&] {
-    return estate_.is_idle() && parts_->dispatcher.is_idle() && parts_->presences.is_idle();
-  };
-  run_until([&] { return is_saved() || !failure().empty(); }, longest_stop);
-}
-
-void Node::leave() {
-  leaving_ = holdings_changed_ = true;
-  run_until([&] { return estate_.tenures().empty() && !holdings_changed_ && gifts_.empty() && !leases_.has_gifts(); },
-            longest_stop);
-}
-
-std::vector<server::Records::Metric> Node::metrics() const {
-  const auto count = [](std::size_t size) { return static_cast<double>(size); };
-  return {{"nodes", count(roster_.members().size()), "Nodes of the cluster that this one hears, itself included."},
-          {"regions", count(estate_.tenures().size()), "Regions that this node holds."},
-          {"world_regions", count(parts_->regions.all().size()), "Regions of the whole world."},
-          {"orphan_regions", count(roster_.orphans(parts_->regions).size()), "Regions that no living node holds."},
-          {"regions_taken_total", counts_.taken, "Regions that this node has taken."},
-          {"regions_lost_total", counts_.lost, "Those that it has lost, and neither given nor split."},
-          {"resident_objects", count(parts_->borders.resident_count()), "Movable objects that this node moves."},
-          {"handovers_total", counts_.handovers, "Objects that it has handed to another region."},
-          {"zones", count(parts_->zones.count()), "Zones whose moves it listens to."},
-          {"log_lag_seconds", follower_.lag_seconds(), "How long a record takes to be stored and to come back."},
-          {"log_sequence", count(follower_.applied()), "The last record of the log that it has read."},
-          {"snapshots_total", counts_.snapshots, "Snapshots that it has seen made."}};
-}
-
-std::vector<std::string> Node::other_servers() const {
-  std::set<std::string> urls;
-  for (const auto& [node, member] : roster_.members()) {
-    const std::string& url = member.beat.url();
-    if (!url.empty() && url != url_ && !member.beat.leaving()) urls.insert(url);
+void Node::apply_row(const wire::Row& row, std::uint64_t sequence, bool own) {
+  const Table table = table_of(row);
+  const auto value = row.has_value() ? std::optional<std::string_view>(row.value()) : std::nullopt;
+  if (table == Table::facts) return apply_fact(row, sequence);
+  if (table == Table::objects) {
+    if (!row.moved() && !loading_) parts_->zones.on_logged_change(protocol::decode_id(row.key()), sequence);
+    return parts_->ownership.apply(row, own, [this](const ObjectId& id) { return parts_->zones.is_live(id); });
   }
-  return {urls.begin(), urls.end()};
+  if (table == Table::seeds) parts_->handler.on_seed_logged(row.key());
+  const bool only_stored = table == Table::tokens || table == Table::parts || table == Table::seeds;
+  if (only_stored || table == Table::models) store_.write({{{table, row.key()}, std::optional<std::string>(value)}});
+  if (!only_stored && (table != Table::edits || !own)) parts_->local.persistence.restore(table, row.key(), value);
+  if (table == Table::places) parts_->presences.apply_saved_pose(row.key());
+}
+
+void Node::apply_fact(const wire::Row& row, std::uint64_t sequence) {
+  const std::string& key = row.key();
+  if (key == "ground_hash") ground_hash_ = row.value();
+  if (key == "ground_hash" && !loading_) check_ground();
+  // Once the node is running, its clock follows the heartbeats instead.
+  if (key == "last_edit" || (key == "time" && reader_.applied() == 0))
+    parts_->local.persistence.restore(Table::facts, key, row.value());
+  if (!key.starts_with(cluster_fact_prefix)) return;
+  parts_->presences.apply(key, row.has_value() ? &row.value() : nullptr);
+  if (const std::optional<Area> region = parts_->regions.apply(key, row.value()))
+    parts_->coordinator.on_region_changed(*region, sequence, loading_);
+}
+
+void Node::check_ground() const {
+  if (ground_hash_ != parts_->local.persistence.ground_hash())
+    throw Error(fmt::format("{} has been given another ground: start this node with its new world file", name()));
+}
+
+std::vector<server::Telemetry::Metric> Node::metrics() const {
+  const auto count = [](std::size_t size) { return static_cast<double>(size); };
+  return {{"nodes", count(membership_.members().size()), "Nodes of the cluster that this one hears, itself included."},
+          {"regions", count(writer_.terms().size()), "Regions that this node holds."},
+          {"world_regions", count(parts_->regions.all().size()), "Regions of the whole world."},
+          {"orphan_regions", count(membership_.orphans(parts_->regions).size()), "Regions that no living node holds."},
+          {"regions_taken_total", count(parts_->coordinator.regions_taken()), "Regions that this node has taken."},
+          {"regions_lost_total", count(parts_->coordinator.regions_lost()),
+           "Those that it has lost, and neither given nor split."},
+          {"resident_objects", count(parts_->ownership.resident_count()), "Movable objects that this node moves."},
+          {"handovers_total", count(handovers_), "Objects that it has handed to another region."},
+          {"zones", count(parts_->zones.count()), "Zones whose moves it listens to."},
+          {"log_lag_seconds", reader_.lag_seconds(), "How long a record takes to be stored and to come back."},
+          {"log_sequence", count(reader_.applied()), "The last record of the log that it has read."},
+          {"snapshots_total", count(snapshots_), "Snapshots that it has seen made."}};
 }
 
 }  // namespace stillpoint::engine::cluster

@@ -1,148 +1,108 @@
 #pragma once
 
-#include <future>
-
-#include "net/cluster/leases.h"
-#include "net/cluster/presences.h"
+#include "net/cluster/command_handler.h"
+#include "net/cluster/compactor.h"
+#include "net/cluster/region_coordinator.h"
+#include "net/cluster/shared_rows.h"
 #include "net/cluster/zones.h"
 
 namespace stillpoint::engine::cluster {
 
-/// A server's keeper in a cluster. Its realm is a copy of the whole world, which the log keeps in step. It moves the
-/// objects of the regions that it holds, and carries out all orders for those. docs/cluster.md has the design.
+/// The `Storage` of a server in a cluster. The server's world is a replica of the whole world, which the log keeps up
+/// to date. The node simulates the objects of the regions that it holds, and executes all commands for those regions.
+/// docs/cluster.md describes the design.
+///
+/// The node itself only connects its parts: it passes each tick, each record of the log and each call of the server to
+/// the parts that it concerns. A command takes this path:
+///
+/// 1. `CommandRouter` sends it to the node that holds its region, which may be this one.
+/// 2. There `CommandHandler` applies it in memory, and `LogWriter` appends its rows and a receipt to the log.
+/// 3. On every node, `LogReader` delivers that record. On the first node, the receipt completes the command.
 class Node : public server::Storage {
  public:
-  Node(const Options& options, net::Loop& loop, server::Records& records);
-  ~Node() override;
+  /// Connects to NATS, and creates the cluster's streams if they do not exist.
+  Node(const Options& options, net::Loop& loop, server::Telemetry& telemetry);
+  ~Node() override { stopping_ = true; }
   Node(const Node&) = delete;
   Node& operator=(const Node&) = delete;
 
   [[nodiscard]] std::string name() const override;
   store::Store& store() override { return store_; }
-  void open(server::AuthoritativeWorld& authority) override;
+  void open(const server::LocalWorld& local) override;
   void start(const std::string& url) override;
 
-  void note(const Object& object, Objects::Change change) override;
+  void on_object_changed(const Object& object, Objects::Change change) override;
   void put(store::Table table, std::string key, std::optional<std::string> value) override;
-  void submit(const server::Order& order, const server::Done& done) override;
-  void await(store::Table table, std::function<void()> take_back, const server::Done& done) override;
-  void catch_up(const std::function<void()>& then) override { follower_.catch_up(then); }
+  void submit(const server::Command& command, const server::Completion& done) override;
+  void when_durable(store::Table table, std::function<void()> roll_back, const server::Completion& done) override;
+  void catch_up(const std::function<void()>& then) override { reader_.catch_up(then); }
 
   void begin_tick() override;
   void end_tick() override;
   void flush() override;
   void leave() override;
 
-  [[nodiscard]] std::string failure() const override { return follower_.failure(); }
-  [[nodiscard]] std::vector<server::Records::Metric> metrics() const override;
-  [[nodiscard]] std::vector<std::string> other_servers() const override;
-  [[nodiscard]] std::vector<std::string> other_players() const override { return parts_->presences.elsewhere(); }
+  [[nodiscard]] std::string failure() const override { return reader_.failure(); }
+  [[nodiscard]] std::vector<server::Telemetry::Metric> metrics() const override;
+  [[nodiscard]] std::vector<std::string> other_servers() const override { return parts_->coordinator.other_urls(); }
+  [[nodiscard]] std::vector<std::string> other_players() const override { return parts_->presences.remote_players(); }
 
  private:
-  /// What needs the realm.
-  struct Parts {
-    Parts(Node& node, server::AuthoritativeWorld& own_realm);
+  /// The parts that need the server's world, and so cannot exist before `open`.
+  struct WorldParts {
+    WorldParts(Node& node, const server::LocalWorld& world);
 
-    server::AuthoritativeWorld& authority;
+    server::LocalWorld local;
     Regions regions;
-    Borders borders;
+    ObjectOwnership ownership;
     Zones zones;
-    Dispatcher dispatcher;
+    CommandRouter router;
     Presences presences;
+    CommandHandler handler;
+    RegionCoordinator coordinator;
   };
 
-  /// Why a tenure ends.
-  struct Ending {
-    std::string_view reason;
-    bool lost = true;
+  /// Does the periodic work of all parts. It runs in every tick, and also while the node starts or stops.
+  void update();
+  void run_until(const std::function<bool()>& done, net::Clock::duration timeout);
+  void checkpoint(bool with_clock);
+  void submit_seed(const wire::ForwardedCommand& seed);
+  void receive(const wire::Envelope& envelope);
 
-    static constexpr Ending planned(std::string_view reason) { return {reason, false}; }
-  };
-
-  // node.cpp: its life, and its regions.
-  void tend();
-  void run_until(const std::function<bool()>& done, net::Clock::duration patience);
-  void hear_beats();
-  void beat();
-  /// Begins to, if it has too many of these homes.
-  void split(const Area& region, const std::vector<Area>& homes);
-  void balance();
-  void begin_tenure(const Area& region, std::uint64_t sequence);
-  void end_tenure(const Area& region, const Ending& ending);
-  void check_tenures();
-  void save_moves(bool with_clock);
-
-  // node_log.cpp: reading the log.
-  void found();
+  /// Gives a new cluster this node's ground, or checks that an existing cluster has the same one.
+  void initialize_archive();
+  /// Makes the world in memory match the snapshot and the log. It runs at the start, and again if the node falls behind
+  /// by more than the log keeps.
   void load();
-  void take(const wire::Record& record, std::uint64_t sequence, std::size_t bytes);
-  void take(const wire::Row& row, std::uint64_t sequence, bool own);
+  void apply_record(const wire::Record& record, std::uint64_t sequence, std::size_t bytes);
+  /// A row that is this node's `own` is already in effect in memory.
+  void apply_row(const wire::Row& row, std::uint64_t sequence, bool own);
+  void apply_fact(const wire::Row& row, std::uint64_t sequence);
   void check_ground() const;
-  void take_fact(const wire::Row& row, std::uint64_t sequence);
-  void compact_if_due();
-
-  // node_orders.cpp: errands, to others and from them.
-  [[nodiscard]] Area route(const wire::Errand& errand) const;
-  void sow(const wire::Errand& seed);
-  void mail(const std::string& node, std::string letter);
-  void read_letter(const std::string& bytes);
-  void accept(const wire::Errand& errand);
-  /// None if it is for another region by now.
-  std::optional<Estate::Entry> carry_out(const wire::Errand& errand, const Area& region);
 
   net::Loop& loop_;
-  server::Records& records_;
-  std::string node_;  ///< Drawn anew for each run.
-  std::string url_;
+  server::Telemetry& telemetry_;
+  std::string id_;  ///< The node's name in the cluster, which is random for each run.
   Bus bus_;
-  Streams streams_;
+  Streams streams_{bus_, true};
   std::atomic<bool> stopping_ = false;
   Archive archive_{streams_, &stopping_};
-  store::Store store_;  ///< A private copy of the facts, tokens, files and seeds.
-  Follower follower_;
-  Roster roster_{node_};
-  Estate estate_{streams_};
-  Leases leases_{streams_, node_};
-  Bus::Mailbox beats_;
-  Bus::Mailbox letters_;
-  std::unique_ptr<Parts> parts_;
+  store::Store store_;  ///< A private copy of the facts, tokens, models and seeds.
+  LogReader reader_;
+  LogWriter writer_{streams_};
+  Membership membership_{id_};
+  Compactor compactor_{streams_, archive_, telemetry_};
+  SharedRows shared_rows_{archive_, loop_};
+  Messenger messenger_;
+  std::unique_ptr<WorldParts> parts_;
 
   bool loading_ = true;
-  bool leaving_ = false;
-  bool holdings_changed_ = false;
-  std::map<Area, std::string> gifts_;
-  net::Clock::time_point beat_due_;
-  net::Clock::time_point balance_due_;
   std::string logged_failure_;
-  std::string ground_hash_;  ///< The log's last.
-
-  wire::Record* gathering_ = nullptr;  ///< Takes the rows of the order that is being carried out.
-  std::vector<wire::Row> shared_rows_;
-  std::vector<wire::Errand> seeds_;
-  std::size_t unsown_ = 0;
-  std::set<std::string> sowing_;
-  /// The errands that have come since a record of the log, with any verdict.
-  struct Generation {
-    std::uint64_t since = 0;
-    std::map<std::pair<std::string, std::uint64_t>, std::string> errands;
-  };
-  std::array<Generation, 2> generations_;
-  int uploads_ = 0;
-
-  std::uint64_t log_bytes_ = 0;  ///< Since the last snapshot.
-  std::uint64_t snapshot_bytes_ = 0;
-  net::Clock::time_point compaction_due_;
-  struct Counts {
-    double handovers = 0.0;
-    double taken = 0.0;
-    double lost = 0.0;
-    double snapshots = 0.0;
-  } counts_;
-
-  // Last, so that they end before what they use does.
-  std::future<std::string> compaction_;
-  std::shared_future<std::string> upload_;
-  std::jthread postman_;
+  std::string ground_hash_;                    ///< The last ground hash in the log.
+  std::vector<wire::ForwardedCommand> seeds_;  ///< The changes of the world file's objects, which `start` submits.
+  std::size_t pending_seeds_ = 0;
+  std::size_t handovers_ = 0;
+  std::size_t snapshots_ = 0;
 };
 
 }  // namespace stillpoint::engine::cluster

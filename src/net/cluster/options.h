@@ -5,8 +5,9 @@
 
 namespace stillpoint::engine::cluster {
 
+/// How to reach a cluster, and how to run it. docs/cluster.md describes the matching command-line options.
 struct Options {
-  std::string urls;  ///< With commas between.
+  std::string urls;  ///< The URLs of the NATS servers, separated by commas.
   std::string name = "world";
   /// A file with NATS's JWT and seed, or with a line that is USER:PASSWORD or a token.
   std::string credentials;

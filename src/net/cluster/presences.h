@@ -1,39 +1,52 @@
 #pragma once
 
-#include "net/cluster/dispatcher.h"
-#include "net/cluster/roster.h"
-#include "net/server/authoritative_world.h"
+#include "net/cluster/command_router.h"
+#include "net/cluster/membership.h"
+#include "net/server/local_world.h"
 
 namespace stillpoint::engine::cluster {
 
-/// Which node each player is on. A player stays with the node that it has connected to, wherever it goes. That node
-/// has the holder of "world" write its joining, its places and its leaving, so the log says which of two came last.
-/// A joining may reach the log after a later one, so each says how far its node had read. The later is then written
-/// again.
+/// Tracks which node each player is on.
+///
+/// A player stays on the node that it connected to, wherever it goes. That node sends the player's joins, poses and
+/// departures to the holder of "world", which writes them to the log, so all nodes agree on which of two joins came
+/// last. A join may reach the log after a later one, so each carries how far its node had read. The later join is then
+/// written again.
 class Presences {
  public:
-  Presences(server::AuthoritativeWorld& authority, Dispatcher& dispatcher, const Follower& follower,
-            const Roster& roster, std::string node)
-      : authority_(authority), dispatcher_(dispatcher), follower_(follower), roster_(roster), node_(std::move(node)) {}
+  /// `on_displaced` is called with the name of a player who has joined another node.
+  Presences(const server::LocalWorld& local, CommandRouter& router, const LogReader& reader,
+            const Membership& membership, std::string node, std::function<void(const std::string&)> on_displaced)
+      : local_(local),
+        router_(router),
+        log_reader_(reader),
+        membership_(membership),
+        node_(std::move(node)),
+        on_displaced_(std::move(on_displaced)) {}
 
-  // Of this node's players.
-  void note(const Object& player, Objects::Change change);
-  void note_place(const std::string& name, std::string pose);
-  /// Until all so far is written, or has failed to be.
-  void await(const server::Done& done) { waiters_.push_back(done); }
+  // These five are for this node's own players.
+  void on_object_changed(const Object& player, Objects::Change change);
+  void queue_pose(const std::string& name, std::string pose);
+  /// Calls `done` once everything queued so far has been written, or has failed to be.
+  void when_durable(const server::Completion& done) { waiters_.push_back(done); }
+  /// Sends the queued changes as one command, unless one is in flight. The changes of a failed command are queued
+  /// again.
   void send();
-  [[nodiscard]] bool is_idle() const { return pending_.empty() && !going_; }
+  [[nodiscard]] bool is_idle() const { return pending_.empty() && !in_flight_; }
 
-  /// As the holder of "world".
-  void add_rows(const wire::Errand& errand, wire::Record& record);
+  /// On the holder of "world", turns the presences of a command into rows. It skips the poses and departures that a
+  /// node reports for a player who is now on another.
+  void add_rows(const wire::ForwardedCommand& command, wire::Record& record);
 
-  /// Of the log: a fact, which may be of another kind; a place. A player's fact is its node, a space and its `since`.
-  void take(std::string_view key, const std::string* value);
-  void take_place(const std::string& name);
+  /// Applies a fact of the log, and ignores one of another kind. The value of a player's fact is its node, a space and
+  /// its `since`.
+  void apply(std::string_view key, const std::string* value);
+  void apply_saved_pose(const std::string& name);
   void clear() { players_.clear(); }
 
-  [[nodiscard]] std::vector<std::string> elsewhere() const;
-  /// Adds to the regions that are there.
+  /// Returns the names of the players on other live nodes.
+  [[nodiscard]] std::vector<std::string> remote_players() const;
+  /// Adds the area of each player to the list of its region, for the regions that `by_region` already has.
   void add_places(const Regions& regions, std::map<Area, std::vector<Area>>& by_region) const;
 
  private:
@@ -42,18 +55,20 @@ class Presences {
     Area place;
   };
 
-  server::AuthoritativeWorld& authority_;
-  Dispatcher& dispatcher_;
-  const Follower& follower_;
-  const Roster& roster_;
+  server::LocalWorld local_;
+  CommandRouter& router_;
+  const LogReader& log_reader_;
+  const Membership& membership_;
   std::string node_;
+  std::function<void(const std::string&)> on_displaced_;
   std::map<std::string, Player> players_;
-  std::map<std::string, std::string> arriving_;  ///< The nodes of those whose joining this one is writing.
+  /// The node of each player whose join this node is writing.
+  std::map<std::string, std::string> writing_joins_;
   std::map<std::string, wire::Presence> pending_;
-  std::map<std::string, std::uint64_t> since_;  ///< Of this node's players, as a `wire::Presence` has it.
-  std::set<std::string> joining_;               ///< Whose joining here the log has yet to show.
-  std::vector<server::Done> waiters_;
-  bool going_ = false;
+  std::map<std::string, std::uint64_t> since_;  ///< The `wire::Presence::since` of each of this node's players.
+  std::set<std::string> joining_;               ///< This node's players whose joins the log has yet to show.
+  std::vector<server::Completion> waiters_;
+  bool in_flight_ = false;
 };
 
 }  // namespace stillpoint::engine::cluster

@@ -47,7 +47,7 @@ Regions::Regions(const World& world) : regions_{{Area(), {}}} {
   }
 }
 
-Area Regions::holding(const Area& home) const {
+Area Regions::region_containing(const Area& home) const {
   int level = 0;
   while (level < Area::finest && splits_.contains(home.ancestor(level))) ++level;
   return home.ancestor(level);
@@ -78,13 +78,13 @@ void Regions::settle(const Area& area) {
   if (!splits_.contains(area) || regions_.erase(area) == 0) return;
   for (int quadrant = 0; quadrant < 4; ++quadrant) {
     const Area child{area.body, area.cell.child(quadrant)};
-    regions_[child] = unborn_[child];
-    unborn_.erase(child);
+    regions_[child] = early_holders_[child];
+    early_holders_.erase(child);
     settle(child);
   }
 }
 
-std::optional<Area> Regions::take(std::string_view key, std::string_view value) {
+std::optional<Area> Regions::apply(std::string_view key, std::string_view value) {
   const std::optional<Area> area = Area::named(key.substr(key.rfind('/') + 1));
   if (area && key == split_key(*area) && area->body >= 0 && area->cell.level < Area::finest) {
     splits_.insert(*area);
@@ -93,8 +93,8 @@ std::optional<Area> Regions::take(std::string_view key, std::string_view value) 
   }
   if (!area || key != holder_key(*area) || splits_.contains(*area)) return std::nullopt;
   const std::size_t space = value.find(' ');
-  (regions_.contains(*area) ? regions_ : unborn_)[*area] = {std::string(value.substr(0, space)),
-                                                            std::string(value.substr(space + 1))};
+  (regions_.contains(*area) ? regions_ : early_holders_)[*area] = {std::string(value.substr(0, space)),
+                                                                   std::string(value.substr(space + 1))};
   return area;
 }
 

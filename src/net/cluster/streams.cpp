@@ -15,17 +15,17 @@ namespace {
 
 using std::chrono::milliseconds;
 
-/// While NATS elects a leader nothing answers, so to try again soon is better than to wait.
+/// Nothing answers while NATS elects a leader, so retrying soon is better than waiting.
 constexpr milliseconds short_wait{500};
 constexpr milliseconds long_wait{5000};
-/// NATS servers that have just started take up to 9 s to elect one.
-constexpr milliseconds longest_setup{25000};
+/// NATS servers that have just started take up to 9 s to elect a leader.
+constexpr milliseconds setup_timeout{25000};
 
 /// From 2.11 on, NATS refuses a compare-and-set with this code while an earlier write to the subject is being
 /// replicated. Older versions of libnats have no name for it.
 constexpr int concurrent_write_code = 10164;
-/// For an account that wants a size limit on every stream. A lease takes about 150 bytes, and a world has 1,024 at
-/// most.
+/// These limits are for an account that requires one on every stream. A lease takes about 150 bytes, and a world has at
+/// most 1,024.
 constexpr std::int64_t default_stream_bytes = std::int64_t{1} << 30;
 constexpr std::int64_t lease_bytes = std::int64_t{512} << 10;
 
@@ -141,7 +141,7 @@ Streams::Streams(const Bus& bus, bool create) : bus_(bus), state_(std::make_uniq
     check(natsConnection_JetStream(&context, bus.handle(), &options));
     own->reset(context);
   }
-  for (const net::Clock::time_point limit = net::Clock::now() + longest_setup;;) {
+  for (const net::Clock::time_point limit = net::Clock::now() + setup_timeout;;) {
     try {
       open(create);
       return;
@@ -241,9 +241,9 @@ Streams::Span Streams::span(Stream stream) const {
 }
 
 std::vector<Message> Streams::fetch(Stream stream, std::span<const std::uint64_t> sequences) const {
-  // The library would wait for each answer before it asks for the next.
+  // All requests are sent at once. The library would wait for each answer before sending the next request.
   const std::string inbox = "_INBOX." + net::random_digits(12);
-  Bus::Mailbox answers(bus_, inbox);
+  Bus::Subscription answers(bus_, inbox);
   const std::string subject = "$JS.API.DIRECT.GET." + name_of(stream);
   for (const std::uint64_t sequence : sequences) bus_.publish(subject, fmt::format(R"({{"seq":{}}})", sequence), inbox);
   std::vector<Message> found(sequences.size());
@@ -258,7 +258,7 @@ std::vector<Message> Streams::fetch(Stream stream, std::span<const std::uint64_t
 }
 
 void Streams::purge_before(Stream stream, std::uint64_t sequence) const {
-  // To NATS, these mean all of it.
+  // NATS takes these values to mean the whole stream.
   if (sequence <= 1) return;
   jsOptions options;
   jsOptions_Init(&options);
@@ -285,7 +285,7 @@ Message Streams::lease(const std::string& key) const {
 
 std::optional<std::uint64_t> Streams::set_lease(const std::string& key, const std::string& value,
                                                 std::uint64_t revision) const {
-  // As kvStore_Update does, which cannot tell a lost race from any other failure.
+  // This is the same write that kvStore_Update makes, but that function cannot tell a lost race from any other failure.
   return publish(state_->quick.get(), fmt::format("$KV.{}.{}", bucket(), key), value, revision);
 }
 

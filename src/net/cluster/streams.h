@@ -7,11 +7,12 @@
 
 namespace stillpoint::engine::cluster {
 
-/// What a cluster has in JetStream: the log, the snapshots, and the bucket of leases. It is for any thread, and each
-/// call throws an `Outage` if NATS does not answer.
+/// A cluster's data in JetStream: the log, the snapshots and the bucket of leases. It is thread-safe, and each call
+/// throws an `Outage` if NATS does not answer.
 ///
-/// The log has no consumers, which NATS would have to elect leaders for and make anew after a failure. It publishes
-/// each record again once that is stored, and a reader fetches by sequence what it has missed.
+/// The log has no JetStream consumers, for which NATS would have to elect leaders and which would have to be recreated
+/// after a failure. Instead NATS republishes each record once it is stored, and a reader fetches the records that it
+/// has missed by sequence number.
 class Streams {
  public:
   enum class Stream : std::uint8_t { log, snapshots };
@@ -24,37 +25,38 @@ class Streams {
 
   /// Throws an `Error` if the streams have fewer replicas than the options ask for.
   void check_replicas() const;
-  /// The most bytes that NATS lets the log hold, as of when this was made.
+  /// Returns the log's size limit in bytes, as it was when the streams were opened.
   [[nodiscard]] std::uint64_t log_capacity() const { return log_capacity_; }
 
   [[nodiscard]] const Bus& bus() const { return bus_; }
   [[nodiscard]] std::string log_subject(std::string_view topic) const {
     return bus_.subject("log." + std::string(topic));
   }
-  /// Where the log's records come as they are stored.
+  /// Returns the subject on which NATS republishes the log's records.
   [[nodiscard]] std::string feed_subject() const { return bus_.subject("feed.>"); }
 
-  /// Each gives the sequence that it got. With `last`, that is none unless the topic's last record has that sequence.
+  /// Appends a record to the log, and returns its sequence number. With `last`, this is a compare-and-set that returns
+  /// nothing unless the topic's last record has that sequence number.
   [[nodiscard]] std::optional<std::uint64_t> append(std::string_view topic, std::string_view bytes,
                                                     std::optional<std::uint64_t> last = {}) const;
   [[nodiscard]] std::uint64_t append_to_snapshots(std::string_view bytes) const;
 
-  /// A topic's last record. Unless it is to be `sure`, any replica may answer, and that may be behind.
+  /// Returns a topic's last record. Unless `sure` is set, any replica may answer, and the answer may be stale.
   [[nodiscard]] std::optional<Message> last(std::string_view topic, bool sure) const;
   struct Span {
     std::uint64_t first = 0;
     std::uint64_t last = 0;
   };
   [[nodiscard]] Span span(Stream stream) const;
-  /// Those of them that came, up to the first that did not.
+  /// Returns the messages with these sequence numbers, up to the first that did not arrive.
   [[nodiscard]] std::vector<Message> fetch(Stream stream, std::span<const std::uint64_t> sequences) const;
   void purge_before(Stream stream, std::uint64_t sequence) const;
-  /// Deletes all that the cluster has.
+  /// Deletes both streams and the bucket.
   void erase() const;
 
-  /// With the sequence 0 if there is none. It may be behind.
+  /// Returns a lease's value and revision, which is zero if there is no such lease. The answer may be stale.
   [[nodiscard]] Message lease(const std::string& key) const;
-  /// Gives the new revision, unless the key has another than `revision`.
+  /// Writes a lease and returns its new revision, or returns nothing if its current revision is not `revision`.
   [[nodiscard]] std::optional<std::uint64_t> set_lease(const std::string& key, const std::string& value,
                                                        std::uint64_t revision) const;
 

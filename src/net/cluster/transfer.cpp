@@ -25,7 +25,7 @@ void check_stopped(const Bus& bus, std::string_view otherwise) {
 }  // namespace
 
 bool has_nodes(const Bus& bus) {
-  return Bus::Mailbox(bus, bus.subject("beats")).take(std::chrono::milliseconds(1200)).has_value();
+  return Bus::Subscription(bus, bus.subject("beats")).take(std::chrono::milliseconds(1200)).has_value();
 }
 
 void move_in(const Options& options, const std::filesystem::path& database, bool force) {
@@ -42,7 +42,7 @@ void move_in(const Options& options, const std::filesystem::path& database, bool
   }
   const Streams streams(bus, true);
   streams.check_replicas();
-  if (streams.last("tokens", true) || !Archive(streams).found(saved)) {
+  if (streams.last("tokens", true) || !Archive(streams).initialize(saved)) {
     throw Error(
         fmt::format("the cluster '{}' has a world or tokens already: give another --cluster, or add --force "
                     "to delete them",
@@ -58,7 +58,7 @@ void copy_out(const Options& options, const std::filesystem::path& database, boo
   Archive(streams).fold(saved);
   store::Rows own;
   saved.read_all(Table::facts, [&](std::string_view key, std::string_view /*value*/) {
-    if (key.starts_with(own_facts)) own[{Table::facts, std::string(key)}];
+    if (key.starts_with(cluster_fact_prefix)) own[{Table::facts, std::string(key)}];
   });
   saved.write(own);
   saved.back_up(database);

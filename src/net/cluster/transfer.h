@@ -3,18 +3,19 @@
 #include "net/cluster/bus.h"
 #include "net/storage/tokens.h"
 
-// What is done to a cluster from outside, whether or not any node is running.
+// Administers a cluster from outside, without being one of its nodes.
 namespace stillpoint::engine::cluster {
 
-/// It listens for a second.
+/// Returns whether any node is running. It waits for a heartbeat for a little over a second.
 bool has_nodes(const Bus& bus);
 
-/// A saved world becomes a cluster's, all of it or none. Only with `force` does it take the place of one.
+/// Copies a saved world into a cluster, atomically. It replaces an existing world only if `force` is set.
 void move_in(const Options& options, const std::filesystem::path& database, bool force);
-/// A cluster's world as it is at one moment, into a file that appears whole or not at all.
+/// Copies a consistent state of a cluster's world into a file, atomically. Unless `while_served` is set, it throws an
+/// `Error` if any node is running.
 void copy_out(const Options& options, const std::filesystem::path& database, bool while_served);
 
-/// Has `work` read or change the cluster's tokens. It is called again if another has changed them meanwhile.
+/// Lets `work` read or change the cluster's tokens. `work` is called again if someone else has changed them meanwhile.
 void with_tokens(const Options& options, bool create, const std::function<void(store::Tokens&)>& work);
 
 }  // namespace stillpoint::engine::cluster

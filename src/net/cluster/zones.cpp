@@ -1,52 +1,54 @@
 #include "net/cluster/zones.h"
 
-#include "net/server/player_body.h"
+#include "net/server/sessions/player_body.h"
+#include "stillpoint/error.h"
 
 namespace stillpoint::engine::cluster {
 namespace {
 
-constexpr std::array tier_reaches{2.0, 32.0};
-/// A feed keeps a thing a little past its range, and what moves needs room.
-constexpr double range_share = 1.25;
-/// An object that is no player's only needs to hear of what it may touch.
-constexpr double least_range = 200.0;
-/// The narrowest cell of a level, as a share of the mean.
+/// The largest bounding radius of each tier, in meters.
+constexpr std::array tier_radii{2.0, 32.0};
+/// Replication keeps an entity a little beyond its range, and moving entities need some room too.
+constexpr double range_margin = 1.25;
+/// An object that is not a player only needs to know about what it may touch, within this many meters.
+constexpr double min_range = 200.0;
+/// The width of the narrowest cell of a level, as a fraction of the mean width.
 constexpr double narrowest = 0.6;
-/// A player is introduced again this often, and forgotten if it is not for that long.
+/// A player is introduced again at the first interval. Its ghost is removed after the second without any message.
 constexpr std::uint64_t introduction_ticks = 10;
-constexpr std::uint64_t forgetting_ticks = 50;
+constexpr std::uint64_t ghost_timeout_ticks = 50;
 constexpr std::uint64_t live_ticks = 4;
+/// The length of each mover's share of `wire::Moves::integers` and `wire::Moves::numbers`.
 constexpr int integers = 6;
 constexpr int numbers = 10;
-constexpr int most_in_a_message = 1000;
+constexpr int max_movers_per_message = 1000;
 
 }  // namespace
 
-Zones::Zones(server::AuthoritativeWorld& authority, const Bus& bus, std::string node,
-             std::function<const std::string&(const Object&)> holder_of)
-    : authority_(authority), bus_(bus), node_(std::move(node)), holder_of_(std::move(holder_of)) {
-  for (const Body& body : authority.world.bodies) {
+Zones::Zones(const server::LocalWorld& local, const Bus& bus, std::string node, const ObjectOwnership& ownership)
+    : local_(local), bus_(bus), node_(std::move(node)), ownership_(ownership) {
+  for (const Body& body : local.world.bodies) {
     const auto level_for = [&](double range) {
       int level = 0;
       while (level < Area::finest &&
-             narrowest * body.ground.shape().cell_width(level + 1) >= std::max(range, least_range))
+             narrowest * body.ground.shape().cell_width(level + 1) >= std::max(range, min_range))
         ++level;
       return level;
     };
-    const double sight = range_share * authority.world.rules.sight;
-    levels_.push_back({level_for(sight * tier_reaches[0]), level_for(sight * tier_reaches[1]), level_for(0.0)});
+    const double sight = range_margin * local.world.rules.sight;
+    levels_.push_back({level_for(sight * tier_radii[0]), level_for(sight * tier_radii[1]), level_for(0.0)});
   }
 }
 
 std::optional<int> Zones::level_of(int body, std::size_t tier) const {
-  if (body < 0 || tier >= tier_reaches.size() || levels_[body].at(tier) == 0) return std::nullopt;
+  if (body < 0 || tier >= tier_radii.size() || levels_[body].at(tier) == 0) return std::nullopt;
   return levels_[body].at(tier);
 }
 
-void Zones::note(const Object& object, Objects::Change change) {
+void Zones::on_object_changed(const Object& object, Objects::Change change) {
   if (object.network.ghost || object.mobility == Mobility::fixed) return;
   if (change != Objects::Change::removed) {
-    stirred_.push_back(object.id);
+    moved_this_tick_.push_back(object.id);
     if (object.network.player && change == Objects::Change::added) players_.insert(object.id);
     return;
   }
@@ -55,25 +57,25 @@ void Zones::note(const Object& object, Objects::Change change) {
   forget(object.id);
 }
 
-void Zones::count_in(const Area& lookout, int step) {
-  const auto [found, is_new] = lookouts_.try_emplace(lookout, 0);
+void Zones::count_interest(const Area& interest_cell, int step) {
+  const auto [found, is_new] = interest_cells_.try_emplace(interest_cell, 0);
   const bool is_empty = (found->second += step) == 0;
-  if (is_empty) lookouts_.erase(found);
-  lookouts_changed_ |= is_new || is_empty;
+  if (is_empty) interest_cells_.erase(found);
+  interest_changed_ |= is_new || is_empty;
 }
 
 void Zones::forget(const ObjectId& id) {
-  if (const auto mover = movers_.extract(id)) count_in(mover.mapped().lookout, -1);
+  if (const auto mover = movers_.extract(id)) count_interest(mover.mapped().interest_cell, -1);
 }
 
 void Zones::add(const Area& zone, const Object& object, bool introduce) {
   wire::Moves& moves = outgoing_[zone];
   const auto& [position, rotation, velocity, spin] = object.motion;
   if (introduce) {
-    wire::Moves::Visitor& visitor = *moves.add_visitors();
-    visitor.set_name(object.name);
-    visitor.set_owner(object.network.owner);
-    visitor.set_index(moves.integers_size() / integers);
+    wire::Moves::Introduction& introduction = *moves.add_introductions();
+    introduction.set_name(object.name);
+    introduction.set_owner(object.network.owner);
+    introduction.set_index(moves.integers_size() / integers);
   }
   const std::array<std::int64_t, integers> whole{static_cast<std::int64_t>(object.id.issuer),
                                                  static_cast<std::int64_t>(object.id.serial),
@@ -85,7 +87,7 @@ void Zones::add(const Area& zone, const Object& object, bool introduce) {
                                          velocity.y, velocity.z, spin.x,     spin.y,     spin.z};
   moves.mutable_integers()->Add(whole.begin(), whole.end());
   moves.mutable_numbers()->Add(real.begin(), real.end());
-  if (moves.integers_size() >= integers * most_in_a_message) send(zone, moves);
+  if (moves.integers_size() >= integers * max_movers_per_message) send(zone, moves);
 }
 
 void Zones::send(const Area& zone, wire::Moves& moves) const {
@@ -95,45 +97,45 @@ void Zones::send(const Area& zone, wire::Moves& moves) const {
   moves.Clear();
 }
 
-void Zones::tell(const Object& object, bool introduce) {
+void Zones::queue_move(const Object& object, bool introduce) {
   const auto [found, is_new] = movers_.try_emplace(object.id);
   Mover& mover = found->second;
-  if (std::exchange(mover.told, authority_.interest.tick) == authority_.interest.tick) return;
-  const Area place = object.frame.spinning ? Area::at(authority_.world, object) : Area();
-  const auto tier =
-      static_cast<std::size_t>(std::ranges::lower_bound(tier_reaches, object.reach()) - tier_reaches.begin());
+  if (std::exchange(mover.published_tick, local_.interest.tick) == local_.interest.tick) return;
+  const Area place = object.frame.spinning ? Area::at(local_.world, object) : Area();
+  const auto tier = static_cast<std::size_t>(std::ranges::lower_bound(tier_radii, object.reach()) - tier_radii.begin());
   const std::optional<int> level = level_of(place.body, tier);
   const Area zone = level ? place.ancestor(*level - 1) : Area();
-  const Area lookout = place.body < 0 ? place : place.ancestor(levels_[place.body].at(object.network.player ? 0 : 2));
-  if (is_new || lookout != mover.lookout) {
-    count_in(lookout, 1);
-    if (!is_new) count_in(mover.lookout, -1);
+  const Area interest_cell =
+      place.body < 0 ? place : place.ancestor(levels_[place.body].at(object.network.player ? 0 : 2));
+  if (is_new || interest_cell != mover.interest_cell) {
+    count_interest(interest_cell, 1);
+    if (!is_new) count_interest(mover.interest_cell, -1);
   }
-  // Those who heard of it there see it go.
+  // The old zone gets this move too, so that its subscribers see the object leave.
   if (!is_new && zone != mover.zone) add(mover.zone, object, false);
   add(zone, object, object.network.player && (introduce || is_new || zone != mover.zone));
-  mover.lookout = lookout;
+  mover.interest_cell = interest_cell;
   mover.zone = zone;
 }
 
-void Zones::note_change(const ObjectId& id, std::uint64_t sequence) { changes_[0][id] = sequence; }
+void Zones::on_logged_change(const ObjectId& id, std::uint64_t sequence) { changes_[0][id] = sequence; }
 
 void Zones::publish(std::uint64_t applied) {
   applied_ = applied;
-  const Objects& objects = authority_.world.objects;
-  const std::uint64_t tick = authority_.interest.tick;
+  const Objects& objects = local_.world.objects;
+  const std::uint64_t tick = local_.interest.tick;
   for (const ObjectId& id : players_) {
-    if ((tick + id.issuer) % introduction_ticks == 0) tell(objects.at(id), true);
+    if ((tick + id.issuer) % introduction_ticks == 0) queue_move(objects.at(id), true);
   }
-  for (const ObjectId& id : stirred_) {
+  for (const ObjectId& id : moved_this_tick_) {
     if (const Object* const object = objects.find(id); object != nullptr && !object->network.ghost)
-      tell(*object, false);
+      queue_move(*object, false);
   }
-  stirred_.clear();
+  moved_this_tick_.clear();
   for (auto& [zone, moves] : outgoing_) {
     if (!moves.integers().empty() || !moves.gone().empty()) send(zone, moves);
   }
-  if (tick % (10 * forgetting_ticks) != 0) return;
+  if (tick % (10 * ghost_timeout_ticks) != 0) return;
   outgoing_.clear();
   changes_[1] = std::exchange(changes_[0], {});
   std::vector<ObjectId> others;
@@ -145,10 +147,11 @@ void Zones::publish(std::uint64_t applied) {
 
 void Zones::subscribe() {
   std::set<Area> zones{Area()};
-  for (const auto& [finest, count] : lookouts_) {
+  for (const auto& [finest, count] : interest_cells_) {
     for (std::size_t tier = 0; const std::optional<int> level = level_of(finest.body, tier); ++tier) {
-      const Shape& shape = authority_.world.bodies[finest.body].ground.shape();
-      // A player's own and the eight around it, however the cube's faces turn; for an object, the same of finer cells.
+      const Shape& shape = local_.world.bodies[finest.body].ground.shape();
+      // Subscribe to the zones of this cell and its eight neighbors, however the cube's faces turn. The cell is a
+      // quarter of a zone for a player, and smaller for an object.
       const Cell own = finest.cell.level > levels_[finest.body][0] ? finest.cell : finest.cell.ancestor(*level);
       zones.insert({finest.body, own.ancestor(*level - 1)});
       for (const Edge edge : all_edges) {
@@ -162,20 +165,20 @@ void Zones::subscribe() {
       }
     }
   }
-  std::erase_if(mailboxes_, [&](const auto& entry) { return !zones.contains(entry.first); });
+  std::erase_if(subscriptions_, [&](const auto& entry) { return !zones.contains(entry.first); });
   for (const Area& zone : zones) {
-    if (!mailboxes_.contains(zone)) mailboxes_.try_emplace(zone, bus_, subject_of(zone));
+    if (!subscriptions_.contains(zone)) subscriptions_.try_emplace(zone, bus_, subject_of(zone));
   }
 }
 
 void Zones::take(const wire::Moves& moves) {
   const int count = std::min(moves.integers_size() / integers, moves.numbers_size() / numbers);
-  const Objects& objects = authority_.world.objects;
+  const Objects& objects = local_.world.objects;
   for (const std::uint64_t issuer : moves.gone()) {
     const Object* const player = objects.find({issuer, 1});
-    if (player != nullptr && player->network.player && player->network.ghost) authority_.simulation.remove(player->id);
+    if (player != nullptr && player->network.player && player->network.ghost) local_.simulation.remove(player->id);
   }
-  auto visitor = moves.visitors().begin();
+  auto introduction = moves.introductions().begin();
   for (int k = 0; k < count; ++k) {
     const std::int64_t* const whole = &moves.integers().Get(k * integers);
     const double* const real = &moves.numbers().Get(k * numbers);
@@ -185,56 +188,57 @@ void Zones::take(const wire::Moves& moves) {
                                {real[0], real[1], real[2], real[3]},
                                {real[4], real[5], real[6]},
                                {real[7], real[8], real[9]}}};
-    auto heard = heard_.find(id);
-    const Object* object = heard != heard_.end() ? heard->second.subject->object : objects.find(id);
-    if (visitor != moves.visitors().end() && std::cmp_equal(visitor->index(), k)) {
+    auto ghost = ghosts_.find(id);
+    const Object* object = ghost != ghosts_.end() ? ghost->second.tracked->object : objects.find(id);
+    if (introduction != moves.introductions().end() && std::cmp_equal(introduction->index(), k)) {
       if (object == nullptr) {
-        Object body = server::player_body(visitor->name(), visitor->owner(), pose);
+        Object body = server::player_body(introduction->name(), introduction->owner(), pose);
         body.network.ghost = true;
-        object = &objects.at(authority_.simulation.add(std::move(body)));
+        object = &objects.at(local_.simulation.add(std::move(body)));
       }
-      ++visitor;
+      ++introduction;
     }
-    if (object == nullptr || !object->network.ghost || (!object->network.player && holder_of_(*object) != moves.node()))
+    if (object == nullptr || !object->network.ghost ||
+        (!object->network.player && ownership_.node_of(*object) != moves.node()))
       continue;
     const auto is_later = [&](const auto& changes) {
       const auto change = changes.find(id);
       return change != changes.end() && change->second > moves.after();
     };
     if (!object->network.player && std::ranges::any_of(changes_, is_later)) continue;
-    if (heard == heard_.end()) heard = heard_.emplace(id, Heard{authority_.interest.subject_of(*object)}).first;
-    heard->second.tick = authority_.interest.tick;
+    if (ghost == ghosts_.end()) ghost = ghosts_.emplace(id, Ghost{local_.interest.track(*object)}).first;
+    ghost->second.tick = local_.interest.tick;
     const Motion& own = object->motion;
     if (own.position != pose.motion.position || own.rotation != pose.motion.rotation ||
         own.velocity != pose.motion.velocity)
-      authority_.simulation.guide(id, pose.frame, pose.motion, protocol::tick_seconds);
+      local_.simulation.guide(id, pose.frame, pose.motion, protocol::tick_seconds);
   }
 }
 
-void Zones::listen() {
-  if (std::exchange(lookouts_changed_, false)) subscribe();
-  for (auto& [zone, mailbox] : mailboxes_) {
-    while (const std::optional<Message> message = mailbox.take()) {
+void Zones::receive() {
+  if (std::exchange(interest_changed_, false)) subscribe();
+  for (auto& [zone, subscription] : subscriptions_) {
+    while (const std::optional<Message> message = subscription.take()) {
       try {
         protocol::parse(message->bytes, incoming_);
         take(incoming_);
       } catch (const Error& error) {
-        authority_.records.log(server::Records::Level::warning, "bad_moves", {{"reason", error.what()}});
+        local_.telemetry.log(server::Telemetry::Level::warning, "bad_moves", {{"reason", error.what()}});
       }
     }
   }
-  if (authority_.interest.tick % introduction_ticks != 0) return;
-  std::erase_if(heard_, [&](const auto& entry) {
-    if (authority_.interest.tick < entry.second.tick + forgetting_ticks) return false;
-    const Object* const object = authority_.world.objects.find(entry.first);
-    if (object != nullptr && object->network.player && object->network.ghost) authority_.simulation.remove(entry.first);
+  if (local_.interest.tick % introduction_ticks != 0) return;
+  std::erase_if(ghosts_, [&](const auto& entry) {
+    if (local_.interest.tick < entry.second.tick + ghost_timeout_ticks) return false;
+    const Object* const object = local_.world.objects.find(entry.first);
+    if (object != nullptr && object->network.player && object->network.ghost) local_.simulation.remove(entry.first);
     return true;
   });
 }
 
 bool Zones::is_live(const ObjectId& id) const {
-  const auto found = heard_.find(id);
-  return found != heard_.end() && authority_.interest.tick < found->second.tick + live_ticks;
+  const auto found = ghosts_.find(id);
+  return found != ghosts_.end() && local_.interest.tick < found->second.tick + live_ticks;
 }
 
 }  // namespace stillpoint::engine::cluster

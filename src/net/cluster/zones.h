@@ -1,69 +1,75 @@
 #pragma once
 
-#include "net/cluster/borders.h"
+#include "net/cluster/object_ownership.h"
 
 namespace stillpoint::engine::cluster {
 
-/// Moves, tick by tick, for the nodes that can see or touch them. They are not stored: the log mends what is lost.
+/// Sends each tick's movement to the nodes that can see or touch it, and moves this node's ghosts. These messages are
+/// not stored, and the log corrects whatever is lost.
 ///
-/// A node publishes what it moves by zone, a cube cell over twice as wide as such a thing is seen from, and listens to
-/// the zones around its own players and objects. Larger things have larger zones, and the largest have one for all.
+/// A node publishes movement by zone, and subscribes to the zones around its own players and objects. A zone is a cell
+/// that is more than twice as wide as the distance from which its objects are visible. Objects are sorted into tiers by
+/// bounding radius. A larger tier has larger zones, and the largest objects all share one zone.
 class Zones {
  public:
-  /// `holder_of` gives the node that may move an object.
-  Zones(server::AuthoritativeWorld& authority, const Bus& bus, std::string node,
-        std::function<const std::string&(const Object&)> holder_of);
+  Zones(const server::LocalWorld& local, const Bus& bus, std::string node, const ObjectOwnership& ownership);
 
-  void note(const Object& object, Objects::Change change);
-  /// Before a tick's physics, and after it.
-  void listen();
+  void on_object_changed(const Object& object, Objects::Change change);
+  /// Applies the movement that has arrived. Call it before a tick's physics.
+  void receive();
+  /// Sends this node's movement. Call it after the physics, with the node's position in the log.
   void publish(std::uint64_t applied);
-  /// That record of the log has changed an object, so earlier moves of it are void.
-  void note_change(const ObjectId& id, std::uint64_t sequence);
+  /// Notes that a record has changed an object, so that moves which were sent before that record are ignored.
+  void on_logged_change(const ObjectId& id, std::uint64_t sequence);
 
-  /// Whether a ghost's moves are coming, and so are ahead of the log.
+  /// Returns whether a ghost's moves are arriving, and so are newer than its pose in the log.
   [[nodiscard]] bool is_live(const ObjectId& id) const;
-  [[nodiscard]] std::size_t count() const { return mailboxes_.size(); }
+  [[nodiscard]] std::size_t count() const { return subscriptions_.size(); }
 
  private:
+  /// A player or an object that this node moves.
   struct Mover {
-    Area lookout;  ///< The cell around which it needs to hear.
+    Area interest_cell;  ///< The node must receive the movement around this cell.
     Area zone;
-    std::uint64_t told = 0;
+    std::uint64_t published_tick = 0;
   };
 
-  /// Of the quarters of the zones for things of up to that tier's reach. None where one zone is all.
+  /// Returns the level of the quarters of a tier's zones, or nothing if the tier has a single zone.
   [[nodiscard]] std::optional<int> level_of(int body, std::size_t tier) const;
   [[nodiscard]] std::string subject_of(const Area& zone) const { return bus_.subject("moves." + zone.name()); }
-  void tell(const Object& object, bool introduce);
+  /// If `introduce` is set, a player's name is sent too, so that a node which does not know the player can create its
+  /// ghost.
+  void queue_move(const Object& object, bool introduce);
   void add(const Area& zone, const Object& object, bool introduce);
   void send(const Area& zone, wire::Moves& moves) const;
   void forget(const ObjectId& id);
-  void count_in(const Area& lookout, int step);
+  void count_interest(const Area& interest_cell, int step);
   void subscribe();
   void take(const wire::Moves& moves);
 
-  server::AuthoritativeWorld& authority_;
+  server::LocalWorld local_;
   const Bus& bus_;
   std::string node_;
-  std::function<const std::string&(const Object&)> holder_of_;
-  std::vector<std::array<int, 3>> levels_;  ///< For each body: of the two tiers' quarters, and of an object's lookout.
+  const ObjectOwnership& ownership_;
+  /// For each body, `level_of` for both tiers and the level of an object's interest cell.
+  std::vector<std::array<int, 3>> levels_;
 
   std::unordered_map<ObjectId, Mover, ObjectIdHash> movers_;
-  std::vector<ObjectId> stirred_;
+  std::vector<ObjectId> moved_this_tick_;
   std::set<ObjectId> players_;
   std::map<Area, wire::Moves> outgoing_;
   std::uint64_t applied_ = 0;
 
-  std::map<Area, int> lookouts_;
-  bool lookouts_changed_ = true;
-  std::map<Area, Bus::Mailbox> mailboxes_;
-  struct Heard {
-    std::shared_ptr<const server::Subject> subject;
+  std::map<Area, int> interest_cells_;  ///< The number of movers in each interest cell.
+  bool interest_changed_ = true;
+  std::map<Area, Bus::Subscription> subscriptions_;
+  struct Ghost {
+    std::shared_ptr<const server::TrackedObject> tracked;
     std::uint64_t tick = 0;
   };
-  std::unordered_map<ObjectId, Heard, ObjectIdHash> heard_;
-  std::array<std::unordered_map<ObjectId, std::uint64_t, ObjectIdHash>, 2> changes_;  ///< The recent, and the less so.
+  std::unordered_map<ObjectId, Ghost, ObjectIdHash> ghosts_;
+  /// The record that last changed each object, in two generations, the newer first.
+  std::array<std::unordered_map<ObjectId, std::uint64_t, ObjectIdHash>, 2> changes_;
   wire::Moves incoming_;
 };
 

@@ -8,6 +8,7 @@
 #include "base/text_input.h"
 #include "net/transport/secrets.h"
 #include "stillpoint/error.h"
+#include "world/file/object_numbers.h"
 
 namespace stillpoint::engine::protocol {
 namespace {
@@ -18,7 +19,7 @@ using Numbers = google::protobuf::RepeatedField<T>;
 constexpr int cell_bits = 26;
 
 template <int Size, class T>
-glm::vec<Size, T> vector_in(const Numbers<T>& numbers, std::string_view what, glm::vec<Size, T> absent = {}) {
+glm::vec<Size, T> read_vector(const Numbers<T>& numbers, std::string_view what, glm::vec<Size, T> absent = {}) {
   if (numbers.empty()) return absent;
   if (numbers.size() != Size) throw Error(fmt::format("{} has {} numbers: give {}", what, numbers.size(), Size));
   for (int k = 0; k < Size; ++k) absent[k] = numbers[k];
@@ -26,13 +27,13 @@ glm::vec<Size, T> vector_in(const Numbers<T>& numbers, std::string_view what, gl
 }
 
 template <int Size, class T>
-void put(const glm::vec<Size, T>& vector, Numbers<T>* numbers) {
+void write_vector(const glm::vec<Size, T>& vector, Numbers<T>* numbers) {
   for (int k = 0; k < Size; ++k) numbers->Add(vector[k]);
 }
 
-std::optional<glm::vec3> color_in(const Numbers<float>& numbers) {
+std::optional<glm::vec3> read_color(const Numbers<float>& numbers) {
   if (numbers.empty()) return std::nullopt;
-  return check_color(vector_in<3>(numbers, "the color"));
+  return check_color(read_vector<3>(numbers, "the color"));
 }
 
 void encode(const Position& position, wire::Point& message) {
@@ -58,11 +59,11 @@ void encode(const Grading& grading, wire::Grading& message) {
   message.set_radius(grading.radius);
   message.set_falloff(grading.falloff);
   if (grading.surface) message.set_surface(static_cast<std::uint32_t>(*grading.surface));
-  if (grading.color) put(*grading.color, message.mutable_color());
+  if (grading.color) write_vector(*grading.color, message.mutable_color());
 }
 
 Grading decode(const wire::Grading& message) {
-  Grading grading{.radius = message.radius(), .falloff = message.falloff(), .color = color_in(message.color())};
+  Grading grading{.radius = message.radius(), .falloff = message.falloff(), .color = read_color(message.color())};
   check_range("the surface", message.surface(), 0, surface_type_names.size() - 1);
   if (message.has_surface()) grading.surface = static_cast<SurfaceType>(message.surface());
   return grading;
@@ -73,29 +74,10 @@ const Ground& ground_of(const World& world, std::uint32_t body) {
   return world.bodies[body].ground;
 }
 
-/// An object's plain numbers.
-struct Field {
-  double& (*of)(Object&);
-  bool (wire::Thing::*has)() const;
-  double (wire::Thing::*get)() const;
-  void (wire::Thing::*set)(double);
-};
-#define STILLPOINT_FIELD(path, name)                                                               \
-  Field {                                                                                          \
-    [](Object& own) -> double& { return own.path; }, &wire::Thing::has_##name, &wire::Thing::name, \
-        &wire::Thing::set_##name                                                                   \
-  }
-constexpr std::array fields{STILLPOINT_FIELD(shape.radius, radius),
-                            STILLPOINT_FIELD(shape.height, height),
-                            STILLPOINT_FIELD(mass, mass),
-                            STILLPOINT_FIELD(material.friction, friction),
-                            STILLPOINT_FIELD(material.restitution, restitution),
-                            STILLPOINT_FIELD(material.rolling_resistance, rolling_resistance),
-                            STILLPOINT_FIELD(walker_settings.max_slope, max_slope),
-                            STILLPOINT_FIELD(walker_settings.step_height, step_height),
-                            STILLPOINT_FIELD(walker_settings.acceleration, acceleration),
-                            STILLPOINT_FIELD(look.scale, scale)};
-#undef STILLPOINT_FIELD
+/// Calls `X(field, member, ...)` for each optional number of a `wire::Thing`.
+#define STILLPOINT_WIRE_NUMBERS(X) \
+  X(radius, shape.radius, )        \
+  X(height, shape.height, ) X(mass, mass, ) X(scale, look.scale, ) STILLPOINT_OBJECT_NUMBERS(X)
 
 }  // namespace
 
@@ -150,55 +132,56 @@ void encode(const Pose& pose, wire::Pose& message) {
   message.set_body(pose.frame.body);
   message.set_non_rotating(!pose.frame.spinning);
   encode(motion.position, *message.mutable_position());
-  put(glm::dvec4(motion.rotation.x, motion.rotation.y, motion.rotation.z, motion.rotation.w),
-      message.mutable_rotation());
-  if (motion.velocity != glm::dvec3(0.0)) put(motion.velocity, message.mutable_velocity());
-  if (motion.spin != glm::dvec3(0.0)) put(motion.spin, message.mutable_spin());
+  write_vector(glm::dvec4(motion.rotation.x, motion.rotation.y, motion.rotation.z, motion.rotation.w),
+               message.mutable_rotation());
+  if (motion.velocity != glm::dvec3(0.0)) write_vector(motion.velocity, message.mutable_velocity());
+  if (motion.spin != glm::dvec3(0.0)) write_vector(motion.spin, message.mutable_spin());
 }
 
 Pose decode(const wire::Pose& message) {
-  const glm::dvec4 parts = vector_in<4>(message.rotation(), "the rotation", {0.0, 0.0, 0.0, 1.0});
+  const glm::dvec4 parts = read_vector<4>(message.rotation(), "the rotation", {0.0, 0.0, 0.0, 1.0});
   Pose pose{{message.body(), !message.non_rotating() && message.body() != Frame::no_body},
             {decode(message.position()),
              {parts.w, parts.x, parts.y, parts.z},
-             vector_in<3>(message.velocity(), "the velocity"),
-             vector_in<3>(message.spin(), "the spin")}};
+             read_vector<3>(message.velocity(), "the velocity"),
+             read_vector<3>(message.spin(), "the spin")}};
   check_motion(pose.motion, Mobility::dynamic);
   return pose;
 }
 
 void apply_move(std::span<const std::int32_t, move_numbers> numbers, Position& position, glm::dquat& rotation) {
-  position = placed_at(position, {numbers[1] * units_a_step, numbers[2] * units_a_step, numbers[3] * units_a_step});
+  position =
+      placed_at(position, {numbers[1] * units_per_step, numbers[2] * units_per_step, numbers[3] * units_per_step});
   rotation += glm::dquat(numbers[7], numbers[4], numbers[5], numbers[6]) / rotation_steps;
 }
 
 void encode(const Object& object, const std::string& model, wire::Thing& message) {
-  static Object plain;
+  static const Object defaults;
   if (object.id) message.set_id(text_of(object.id));
   encode({object.frame, object.motion}, *message.mutable_pose());
   if (!object.name.empty()) message.set_name(valid_text(object.name));
   if (!object.data.empty()) message.set_data(object.data);
   if (object.tag != 0) message.set_tag(object.tag);
   message.set_form(static_cast<wire::Thing::Form>(object.shape.form));
-  if (object.shape.form == Form::box) put(object.shape.size, message.mutable_size());
+  if (object.shape.form == Form::box) write_vector(object.shape.size, message.mutable_size());
   message.set_mobility(static_cast<wire::Thing::Mobility>(object.mobility));
-  for (const Field& field : fields) {
-    const double value = field.of(const_cast<Object&>(object));
-    if (value != field.of(plain)) (message.*field.set)(value);
-  }
+#define STILLPOINT_WRITE(field, member, ...) \
+  if (object.member != defaults.member) message.set_##field(object.member);
+  STILLPOINT_WIRE_NUMBERS(STILLPOINT_WRITE)
+#undef STILLPOINT_WRITE
   if (!model.empty()) message.set_model(valid_text(model));
-  if (object.look.origin != glm::dvec3(0.0)) put(object.look.origin, message.mutable_model_origin());
-  if (object.look.color) put(*object.look.color, message.mutable_color());
+  if (object.look.origin != glm::dvec3(0.0)) write_vector(object.look.origin, message.mutable_model_origin());
+  if (object.look.color) write_vector(*object.look.color, message.mutable_color());
   message.set_owner(valid_text(object.network.owner));
   message.set_player(object.network.player);
   if (const glm::dvec4 control(object.control.velocity, object.control.turn); control != glm::dvec4(0.0))
-    put(control, message.mutable_control());
+    write_vector(control, message.mutable_control());
   if (object.thrust.force == glm::dvec3(0.0) && object.thrust.torque == glm::dvec3(0.0)) return;
-  put(object.thrust.force, message.mutable_thrust());
-  put(glm::dvec4(object.thrust.torque, object.thrust.own_axes), message.mutable_thrust());
+  write_vector(object.thrust.force, message.mutable_thrust());
+  write_vector(glm::dvec4(object.thrust.torque, object.thrust.own_axes), message.mutable_thrust());
 }
 
-void amend(Object& object, const wire::Thing& message) {
+void apply_fields(Object& object, const wire::Thing& message) {
   if (message.has_pose()) {
     const Pose pose = decode(message.pose());
     object.frame = pose.frame;
@@ -211,21 +194,22 @@ void amend(Object& object, const wire::Thing& message) {
     throw Error("the form or the mobility is none of its named values");
   if (message.has_form()) object.shape.form = static_cast<Form>(message.form());
   if (message.has_mobility()) object.mobility = static_cast<Mobility>(message.mobility());
-  object.shape.size = vector_in<3>(message.size(), "the size",
-                                   object.shape.form == Form::box ? object.shape.size : Object().shape.size);
-  for (const Field& field : fields) {
-    if ((message.*field.has)()) field.of(object) = (message.*field.get)();
-  }
+  object.shape.size = read_vector<3>(message.size(), "the size",
+                                     object.shape.form == Form::box ? object.shape.size : Object().shape.size);
+#define STILLPOINT_READ(field, member, ...) \
+  if (message.has_##field()) object.member = message.field();
+  STILLPOINT_WIRE_NUMBERS(STILLPOINT_READ)
+#undef STILLPOINT_READ
   ObjectAppearance& look = object.look;
   if (message.has_model()) look = {.path = message.model(), .scale = look.scale, .color = look.color};
   check_range("the scale", look.scale, 1e-6, 1e6);
-  look.origin = vector_in<3>(message.model_origin(), "the model's origin", look.origin);
+  look.origin = read_vector<3>(message.model_origin(), "the model's origin", look.origin);
   check_length("the model's origin", look.origin, ColliderShape::max_size);
-  if (message.color_size() > 0) look.color = color_in(message.color());
+  if (message.color_size() > 0) look.color = read_color(message.color());
 }
 
 Control decode_control(const wire::Thing& message) {
-  const glm::dvec4 control = vector_in<4>(message.control(), "the control");
+  const glm::dvec4 control = read_vector<4>(message.control(), "the control");
   return {check_length("the control", control, Object::max_speed), check_range("the turn", control.w, -1e4, 1e4)};
 }
 
@@ -233,7 +217,7 @@ Object decode(const wire::Thing& message) {
   Object object{.id = decode_id(message.id()),
                 .network = {.owner = message.owner(), .player = message.player()},
                 .stands = message.player()};
-  amend(object, message);
+  apply_fields(object, message);
   object.control = decode_control(message);
   if (const Numbers<double>& thrust = message.thrust(); thrust.size() == 7) {
     for (const double part : thrust) check_range("a part of the thrust", part, -1e24, 1e24);
@@ -284,7 +268,7 @@ World::BodyEdit decode(const wire::Edit& message, const World& world) {
     flatten.path.push_back({shape.coordinates(site), node.height()});
   }
   Edit edit = *ground.accept(flatten);
-  // To the bit, unless the body has since been given another size.
+  // The message's exact centers replace the recomputed ones, unless the body has since been given another size.
   for (int k = 0; k < message.nodes_size(); ++k) {
     const Position center = decode(message.nodes(k).center());
     if (glm::length(center - edit.nodes[k].center) < 0.001) edit.nodes[k].center = center;

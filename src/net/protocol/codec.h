@@ -6,18 +6,21 @@
 
 #include "world/scene/world.h"
 
-// The engine's values as messages, and back. No message is trusted: whatever is wrong in one throws an `Error`.
+// Converts the engine's values to and from the messages of stillpoint.proto. No message is trusted: a function that
+// reads one throws an `Error` if it is invalid.
 namespace stillpoint::engine::protocol {
 
 inline constexpr std::uint32_t version = 1;
 inline constexpr double tick_seconds = 0.05;
+/// Files are fetched and saved in parts of this size.
 inline constexpr std::size_t part_bytes = std::size_t{128} << 10;
-inline constexpr int max_tiles = 32;  ///< In one `FetchTiles`.
+inline constexpr int max_tiles = 32;  ///< The limit for one `FetchTiles`.
 inline constexpr std::uint32_t max_handles = 1 << 16;
 
-// Of `Update.moves`.
+// An entry of `Update.moves` has this many numbers. It counts positions in steps of 1/1024 m, and the components of a
+// rotation in steps of 1/32768.
 inline constexpr int move_numbers = 8;
-inline constexpr std::int64_t units_a_step = 64;
+inline constexpr std::int64_t units_per_step = 64;
 inline constexpr double rotation_steps = 32768.0;
 
 struct Pose {
@@ -26,30 +29,32 @@ struct Pose {
 };
 
 Pose pose_of(const World& world, const Viewpoint& viewpoint);
-/// Its rotation, stood up on its frame's body with the same heading.
+/// Returns a pose's rotation, tilted to stand upright on its frame's body.
 glm::dquat upright(const World& world, const Pose& pose);
 
-/// Throws if the bytes are no such message.
+/// Throws an `Error` if the bytes are not a message of that type.
 void parse(std::string_view bytes, google::protobuf::MessageLite& message);
-/// With a question mark for each byte that is not UTF-8, which a message's text must be.
+/// Replaces each byte that is not valid UTF-8 with a question mark, because protobuf's strings must be UTF-8.
 std::string valid_text(std::string_view text);
 
+/// Throws `NotFound` for text that is not a valid id.
 ObjectId decode_id(std::string_view text);
 std::string hash_text(std::uint64_t hash);
 
 void encode(const Pose& pose, wire::Pose& message);
-/// Its body is yet to be checked.
+/// The caller must check that the pose's body exists.
 Pose decode(const wire::Pose& message);
 
-/// Adds one entry of `Update.moves`, as both ends must do alike. The rotation is left as the sum that it is.
+/// Adds one entry of `Update.moves` to a pose. The server and the client both use this function, so that their sums
+/// agree exactly. The rotation is not normalized.
 void apply_move(std::span<const std::int32_t, move_numbers> numbers, Position& position, glm::dquat& rotation);
 
-/// `model` is its model's hash, or empty.
+/// `model` is the hash of the object's model, or empty.
 void encode(const Object& object, const std::string& model, wire::Thing& message);
-/// Sets what anyone may ask for, and leaves the rest. A new model is only named, in `look.path`. The object is yet to
-/// be checked.
-void amend(Object& object, const wire::Thing& message);
-/// The same, with what only the server sets.
+/// Copies the fields that are present, and that a client may set, into an object. A new model is only named, in
+/// `look.path`. The caller must check the resulting object.
+void apply_fields(Object& object, const wire::Thing& message);
+/// Decodes a whole object, including the fields that only the server sets.
 Object decode(const wire::Thing& message);
 Control decode_control(const wire::Thing& message);
 

@@ -12,12 +12,13 @@ namespace stillpoint::engine::server {
 namespace {
 
 constexpr std::chrono::duration<double> tick_period{protocol::tick_seconds};
-/// A server that is farther behind than this lets the world's clock slow, rather than race to catch up.
-constexpr std::chrono::milliseconds most_behind{250};
-constexpr std::chrono::milliseconds nap{5};
-constexpr std::chrono::milliseconds farewell{200};
+/// A server that is further behind than this lets the world's clock slow down instead of racing to catch up.
+constexpr std::chrono::milliseconds max_lag{250};
+constexpr std::chrono::milliseconds move_batch_period{5};
+/// The last messages to clients get this long to leave before the server stops.
+constexpr std::chrono::milliseconds close_grace_period{200};
 
-bool is_there(const std::filesystem::path& path) {
+bool file_exists(const std::filesystem::path& path) {
   std::error_code ignored;
   return std::filesystem::exists(path, ignored);
 }
@@ -32,13 +33,13 @@ Settings settings_for(const std::string& file_or_preset, const Encoding& encodin
 
 Server::Server(World& world, Simulation& simulation, Settings settings)
     : settings_(std::move(settings)),
-      database_is_new_(!settings_.storage && !is_there(settings_.database)),
+      database_is_new_(!settings_.storage && !file_exists(settings_.database)),
       listener_(loop_, net::Address::parse("the address to listen on", settings_.listen), settings_.certificate,
                 settings_.key),
       authority_(world, simulation, loop_, checked_settings()),
-      lobby_(authority_),
-      routes_(authority_, lobby_, loop_, listener_.address()) {
-  if (is_public() && !authority_.tokens.are_needed()) refuse_without_tokens("--nats URL");
+      sessions_(authority_),
+      router_(authority_, sessions_, loop_, listener_.address()) {
+  if (is_public() && !authority_.tokens.are_needed()) throw_tokens_required("--nats URL");
   check_tls();
   const bool anywhere = listener_.address().host == "0.0.0.0" || listener_.address().host == "::";
   authority_.storage->start(!settings_.public_url.empty() ? settings_.public_url : anywhere ? "" : url());
@@ -49,7 +50,7 @@ bool Server::is_public() const {
          (!settings_.public_url.empty() && !net::Address::parse("the public URL", settings_.public_url).is_loopback());
 }
 
-void Server::refuse_without_tokens(const std::string& flag) const {
+void Server::throw_tokens_required(const std::string& flag) const {
   throw Error(
       fmt::format("others can reach {}, so it needs tokens. Make one first: stillpoint token add NAME {} --role admin",
                   listener_.is_loopback() ? "the public URL" : listener_.address().authority(), flag));
@@ -68,7 +69,6 @@ void Server::check_tls() const {
       "--tls-key, or the https --public-url of a proxy that has TLS. On a network that you trust, pass --no-tls");
 }
 
-/// Before the saved world is made or changed.
 const Settings& Server::checked_settings() {
   check_range("the bandwidth", settings_.bandwidth, 1000.0, 1e6);
   if (settings_.no_tls && listener_.address().tls)
@@ -81,7 +81,7 @@ const Settings& Server::checked_settings() {
       return settings_;
     }
   }
-  refuse_without_tokens("--db " + utf8(settings_.database));
+  throw_tokens_required("--db " + utf8(settings_.database));
 }
 
 void Server::tick(const Game& game) {
@@ -89,41 +89,41 @@ void Server::tick(const Game& game) {
   std::vector<PlayerEvent> events;
   std::vector<ContactEvent> contacts;
   settings_.exclusively([&] {
-    events = lobby_.advance();
+    events = sessions_.advance();
     if (game) contacts = authority_.simulation.events();
   });
   if (game) game(events, contacts);
-  settings_.exclusively([&] { lobby_.update(); });
-  authority_.records.note_tick(net::seconds_between(start, net::Clock::now()));
+  settings_.exclusively([&] { sessions_.update(); });
+  authority_.telemetry.record_tick(net::seconds_between(start, net::Clock::now()));
 }
 
-void Server::listen_until(net::Clock::time_point due) {
+void Server::serve_until(net::Clock::time_point due) {
   while (net::Clock::now() < due) {
-    const std::uint64_t before = authority_.records.moves;
+    const std::uint64_t before = authority_.telemetry.moves;
     loop_.run_one(due);
-    if (authority_.records.moves == before) continue;
-    // Moves wait for the tick anyway, and to wake for each costs more than to read it.
-    std::this_thread::sleep_until(std::min(due, net::Clock::now() + nap));
-    loop_.poll(nap);
+    if (authority_.telemetry.moves == before) continue;
+    // Moves are not processed until the next tick, and waking up for each one costs more than reading it.
+    std::this_thread::sleep_until(std::min(due, net::Clock::now() + move_batch_period));
+    loop_.poll(move_batch_period);
   }
 }
 
 void Server::run(const Game& game) {
-  listener_.serve(routes_);
+  listener_.serve(router_);
   if (database_is_new_)
-    authority_.records.log(Records::Level::info, "new_saved_world", {{"database", utf8(settings_.database)}});
-  authority_.records.log(Records::Level::info, "started",
-                         {{"url", url()},
-                          {"world", settings_.world_name},
-                          {"ground_hash", authority_.ground_hash},
-                          {"database", settings_.storage ? authority_.storage->name() : utf8(settings_.database)}});
+    authority_.telemetry.log(Telemetry::Level::info, "new_saved_world", {{"database", utf8(settings_.database)}});
+  authority_.telemetry.log(Telemetry::Level::info, "started",
+                           {{"url", url()},
+                            {"world", settings_.world_name},
+                            {"ground_hash", authority_.persistence.ground_hash()},
+                            {"database", settings_.storage ? authority_.storage->name() : utf8(settings_.database)}});
   try {
     for (net::Clock::time_point due = net::Clock::now(); !stopping_;) {
       tick(game);
-      due = std::max(due + std::chrono::round<net::Clock::duration>(tick_period), net::Clock::now() - most_behind);
-      // However late it is, what has come is read.
+      due = std::max(due + std::chrono::round<net::Clock::duration>(tick_period), net::Clock::now() - max_lag);
+      // Even a server that is behind reads what has arrived.
       loop_.poll(std::chrono::milliseconds(25));
-      listen_until(due);
+      serve_until(due);
     }
   } catch (...) {
     shut_down();
@@ -134,35 +134,37 @@ void Server::run(const Game& game) {
 
 void Server::shut_down() {
   listener_.stop();
-  // Requests are answered before their senders are told to go; those over HTTP may come until the last moment.
+  // Commands are completed before their clients are disconnected. The second round is for HTTP requests that arrive
+  // during the grace period.
   for (int round = 0; round < 2; ++round) {
     settings_.exclusively([&] {
       authority_.storage->flush();
-      lobby_.close("the server is stopping");
+      sessions_.close("the server is stopping");
       authority_.storage->flush();
       authority_.storage->leave();
     });
-    const net::Clock::time_point end = net::Clock::now() + (round == 0 ? farewell : std::chrono::milliseconds(0));
+    const net::Clock::time_point end =
+        net::Clock::now() + (round == 0 ? close_grace_period : std::chrono::milliseconds(0));
     while (net::Clock::now() < end) loop_.run_one(end);
   }
-  authority_.records.log(Records::Level::info, "stopped");
+  authority_.telemetry.log(Telemetry::Level::info, "stopped");
 }
 
-void Server::send_to(std::string bytes, std::function<bool(const Player&)> chosen) {
+void Server::send_to(std::string bytes, std::function<bool(const Session&)> chosen) {
   if (bytes.size() > Object::max_data) throw Error("the message is past the limit of 1 MiB");
   loop_.post([this, bytes = std::move(bytes), chosen = std::move(chosen)] {
-    settings_.exclusively([&] { lobby_.send(bytes, chosen); });
+    settings_.exclusively([&] { sessions_.send(bytes, chosen); });
   });
 }
 
 void Server::send(const ObjectId& player, std::string bytes) {
-  send_to(std::move(bytes), [player](const Player& other) { return other.id() == player; });
+  send_to(std::move(bytes), [player](const Session& other) { return other.id() == player; });
 }
 
 void Server::send_near(Frame frame, const Position& center, double radius, std::string bytes) {
   check_frame(frame, authority_.world.bodies.size());
   check_range("the radius", radius, 0.0, HUGE_VAL);
-  send_to(std::move(bytes), [this, frame, center, radius](const Player& player) {
+  send_to(std::move(bytes), [this, frame, center, radius](const Session& player) {
     const Ephemeris ephemeris = authority_.world.ephemeris();
     const protocol::Pose& pose = player.pose();
     const auto seen = ephemeris.share_space(pose.frame, frame)

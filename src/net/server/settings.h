@@ -12,11 +12,12 @@
 namespace stillpoint::engine::server {
 
 class Storage;
-class Records;
+class Telemetry;
 
+/// The options of a server. docs/server.md describes those that the command line sets.
 struct Settings {
   std::string world_name;
-  std::string world_text;  ///< Of the file that the world was read from.
+  std::string world_text;  ///< The text of the file that the world was read from.
   std::filesystem::path database;
   bool accept_new_ground = false;
 
@@ -27,16 +28,16 @@ struct Settings {
   std::string key;
   bool no_tls = false;  ///< Allows plain HTTP on an address that others can reach.
 
-  double bandwidth = 64000.0;  ///< In bytes a second, for each client.
-  /// Takes lines of JSON, without their ends.
+  double bandwidth = 64000.0;  ///< The limit for each client, in bytes a second.
+  /// Receives each line of the log, as JSON without a newline.
   std::function<void(std::string_view)> log;
-  /// Keeps the world in place of `database`.
-  std::function<std::unique_ptr<Storage>(net::Loop&, Records&)> storage;
-  /// Runs work that touches the world, where other threads share that.
+  /// If set, creates the storage to use instead of the SQLite file `database`.
+  std::function<std::unique_ptr<Storage>(net::Loop&, Telemetry&)> storage;
+  /// Runs work that touches the world. A host whose other threads share the world takes its lock here.
   std::function<void(const std::function<void()>&)> exclusively = [](const auto& work) { work(); };
 };
 
-/// With the world's name and text, and its database by default.
+/// Returns settings with the world's name and text, and with a database named after the world file.
 Settings settings_for(const std::string& file_or_preset, const Encoding& encoding = {});
 
 }  // namespace stillpoint::engine::server

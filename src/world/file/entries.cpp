@@ -15,7 +15,7 @@ std::string in_quotes(std::string_view text) {
   return result + '"';
 }
 
-/// To about a millimeter, without needless zeros.
+/// Rounds a number so that it prints briefly, by default to a millimeter. Adding zero removes the sign of a zero.
 double rounded(double value, double step = 1e-3) { return std::round(value / step) / std::round(1.0 / step) + 0.0; }
 
 std::string coordinates_text(const Coordinates& where) {
@@ -40,6 +40,11 @@ std::string place_keys(const World& world, std::size_t index, const Place& place
 }
 
 }  // namespace
+
+std::string color_text(const glm::vec3& color) {
+  const glm::ivec3 bytes(color * 255.0F + 0.5F);
+  return fmt::format("#{:02x}{:02x}{:02x}", bytes.r, bytes.g, bytes.b);
+}
 
 std::string viewpoint_entry(const World& world, const Viewpoint& viewpoint) {
   std::string text = fmt::format("\n[[viewpoint]]\nname = {}\n{}", in_quotes(viewpoint.name),
@@ -66,10 +71,7 @@ std::string object_entry(const World& world, const Object& object) {
   } else {
     text += fmt::format("radius = {}\n", rounded(object.shape.radius));
   }
-  if (const auto& color = object.look.color) {
-    const glm::ivec3 bytes(*color * 255.0F + 0.5F);
-    text += fmt::format("color = \"#{:02x}{:02x}{:02x}\"\n", bytes.r, bytes.g, bytes.b);
-  }
+  if (object.look.color) text += fmt::format("color = \"{}\"\n", color_text(*object.look.color));
   if (object.mass > 0.0) text += fmt::format("mass = {}\n", rounded(object.mass, 1e-6));
   return text;
 }

@@ -2,13 +2,16 @@
 
 #include "world/scene/world.h"
 
-// Things as a world file has them, to be added to one. Each begins with an empty line.
+// Formats entries that can be appended to a world file. Each entry begins with an empty line.
 namespace stillpoint::engine {
 
+/// Returns an sRGB color as "#rrggbb".
+std::string color_text(const glm::vec3& color);
+
 std::string viewpoint_entry(const World& world, const Viewpoint& viewpoint);
-/// Of an upright one in a body's spinning frame.
+/// The object must be upright, and in a body's spinning frame.
 std::string object_entry(const World& world, const Object& object);
-/// It belongs among its body's layers.
+/// The entry must be placed among the layers of the pad's body.
 std::string pad_entry(const Edit& edit, const Coordinates& where);
 
 }  // namespace stillpoint::engine

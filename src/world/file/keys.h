@@ -6,11 +6,14 @@
 // The readers of the parts of a world file that the ground does not depend on.
 namespace stillpoint::engine::world_file {
 
+/// Reads the keys `at` and `above`, or `position`. The default is 2 m above the surface at latitude and longitude 0.
 Place read_place(const Table& table, const Body& body);
+/// Reads the keys `heading`, `pitch` and `roll`.
 Attitude read_attitude(const Table& table);
 
-/// Gives the look of a model by its name and scale.
+/// Returns the appearance of a model, given its name and scale.
 using FindLook = std::function<ObjectAppearance(const std::string&, double)>;
+/// Reads and checks an `[[object]]` entry. The server reads the JSON of its HTTP routes with this function too.
 Object read_object(const Value& value, const World& world, const FindLook& find_look);
 
 }  // namespace stillpoint::engine::world_file

@@ -2,6 +2,7 @@
 
 #include "base/space/trigonometry.h"
 #include "world/file/keys.h"
+#include "world/file/object_numbers.h"
 
 namespace stillpoint::engine::world_file {
 namespace {
@@ -11,7 +12,7 @@ void forbid(const Table& table, std::string_view key, std::string_view owner) {
     value->fail(fmt::format("'{}' is for {}, and this is not one: remove it, or change the object", key, owner));
 }
 
-void read_form(const Table& table, Object& object) {
+void read_collider(const Table& table, Object& object) {
   const bool walks = object.mobility == Mobility::walker;
   object.shape.form = table.find("size") ? Form::box : walks || table.find("height") ? Form::capsule : Form::sphere;
   if (const auto shape = table.find("shape")) object.shape.form = static_cast<Form>(shape->choice(form_names));
@@ -44,12 +45,12 @@ void read_motion(const Table& table, const Body& body, Object& object) {
   }
 }
 
-void read_look(const Table& table, const FindLook& find_look, Object& object) {
+void read_appearance(const Table& table, const FindLook& find_appearance, Object& object) {
   if (const auto model = table.find("model")) {
     double scale = 1.0;
     table.read("scale", scale, {1e-6, 1e6});
     const std::string path = model->text();
-    object.look = model->blame([&] { return find_look(path, scale); });
+    object.look = model->blame([&] { return find_appearance(path, scale); });
     const bool shaped = table.find("shape") || table.find("radius") || table.find("size") || table.find("height");
     if (!shaped && object.mobility <= Mobility::dynamic) fit_to_model(object);
   } else {
@@ -60,33 +61,14 @@ void read_look(const Table& table, const FindLook& find_look, Object& object) {
 
 }  // namespace
 
-Object read_object(const Value& value, const World& world, const FindLook& find_look) {
-  const Table table(value, {"at",
-                            "name",
-                            "body",
-                            "position",
-                            "above",
-                            "heading",
-                            "pitch",
-                            "roll",
-                            "shape",
-                            "radius",
-                            "size",
-                            "height",
-                            "motion",
-                            "mass",
-                            "velocity",
-                            "angular_velocity",
-                            "friction",
-                            "restitution",
-                            "rolling_resistance",
-                            "max_slope",
-                            "step_height",
-                            "acceleration",
-                            "data",
-                            "model",
-                            "scale",
-                            "color"});
+Object read_object(const Value& value, const World& world, const FindLook& find_appearance) {
+#define STILLPOINT_KEY(key, ...) #key,
+  // clang-format off
+  const Table table(value, {"at", "name", "body", "position", "above", "heading", "pitch", "roll", "shape", "radius",
+                            "size", "height", "motion", "mass", "velocity", "angular_velocity",
+                            STILLPOINT_OBJECT_NUMBERS(STILLPOINT_KEY) "data", "model", "scale", "color"});
+  // clang-format on
+#undef STILLPOINT_KEY
   const std::optional<Value> name = table.find("name");
   Object object{.name = name ? name->text() : fmt::format("object{}", world.objects.all().size() + 1)};
   if (const auto data = table.find("data")) {
@@ -97,18 +79,13 @@ Object read_object(const Value& value, const World& world, const FindLook& find_
   table.read("mass", object.mass, {0.0, 1e15});
   object.mobility = object.mass > 0.0 ? Mobility::dynamic : Mobility::fixed;
   if (const auto motion = table.find("motion")) object.mobility = static_cast<Mobility>(motion->choice(mobility_names));
-  read_form(table, object);
+  read_collider(table, object);
   read_motion(table, world.bodies[object.frame.body], object);
-  read_look(table, find_look, object);
-  table.read("friction", object.material.friction, {0.0, 10.0});
-  table.read("restitution", object.material.restitution, share_limits);
-  table.read("rolling_resistance", object.material.rolling_resistance, {0.0, 10.0});
-  for (const std::string_view key : {"max_slope", "step_height", "acceleration"}) {
-    if (object.mobility != Mobility::walker) forbid(table, key, "a walker");
+  read_appearance(table, find_appearance, object);
+  for (const ObjectNumber& number : object_numbers) {
+    if (!number.applies_to(object)) forbid(table, number.key, "a walker");
+    table.read(number.key, number.member(object), {number.low, number.high});
   }
-  table.read("max_slope", object.walker_settings.max_slope, {1.0, 89.0});
-  table.read("step_height", object.walker_settings.step_height, {0.0, ColliderShape::max_size});
-  table.read("acceleration", object.walker_settings.acceleration, {0.0, 1e9});
   value.blame([&] { check_object(object, world.bodies.size()); });
   return object;
 }

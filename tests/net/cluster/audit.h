@@ -45,8 +45,8 @@ inline std::multiset<std::string> names_on(const std::string& url) {
   }
 }
 
-/// Reads the whole log, and holds it to the rules: a record is of its region's last tenure, and writes no object but
-/// those that the log has left in that region.
+/// Reads the whole log and checks two rules: each record belongs to its region's current term, and it writes only
+/// objects that the log has left in that region.
 struct Audit {
   explicit Audit(const Clustered& clustered) {
     const cluster::Bus bus({clustered.nats});
@@ -54,10 +54,10 @@ struct Audit {
     cluster::Archive(streams).read([&](const wire::Record& record, std::uint64_t sequence) {
       const auto region = cluster::Area::named(record.region());
       if (region) {
-        EXPECT_EQ(regions.holder(*region).tenure, record.tenure()) << sequence;
+        EXPECT_EQ(regions.holder(*region).term, record.term()) << sequence;
       }
       for (const wire::Row& row : record.rows()) {
-        if (cluster::table_of(row) == store::Table::facts) regions.take(row.key(), row.value());
+        if (cluster::table_of(row) == store::Table::facts) regions.apply(row.key(), row.value());
         if (cluster::table_of(row) == store::Table::objects) take(row, region.value());
       }
     });
@@ -66,7 +66,7 @@ struct Audit {
   void take(const wire::Row& row, const cluster::Area& region) {
     const auto known = homes.find(row.key());
     if (known != homes.end()) {
-      EXPECT_EQ(regions.holding(known->second).name(), region.name()) << row.key();
+      EXPECT_EQ(regions.region_containing(known->second).name(), region.name()) << row.key();
     }
     wire::Thing thing;
     if (!row.has_value() || !thing.ParseFromString(row.value())) return;
@@ -74,7 +74,7 @@ struct Audit {
                                                 : cluster::Area::at(world, protocol::decode(thing));
     if (known != homes.end() && !region.holds(home)) {
       ++handovers[thing.name()];
-      between_nodes += regions.holder(region).node != regions.holder(regions.holding(home)).node ? 1 : 0;
+      between_nodes += regions.holder(region).node != regions.holder(regions.region_containing(home)).node ? 1 : 0;
     }
     homes[row.key()] = home;
   }

@@ -24,7 +24,7 @@ class Writers {
     for (const std::string& url : urls)
       threads_.emplace_back([this, url](const std::stop_token& stop) { write(url, stop); });
   }
-  /// The status that each name got; zero for none.
+  /// The HTTP status of the request for each name, or zero if there was no response.
   std::map<std::string, int> stop() {
     threads_.clear();
     return statuses_;
@@ -65,7 +65,7 @@ struct Faults : testing::Test, Clustered {
     for (int k = 0; k < 3; ++k) add_node("--region-size 40");
   }
 
-  /// The health, the metrics and the log of the nodes from `first` on.
+  /// Returns the health, the metrics and the log of the nodes from `first` on.
   std::string report(std::size_t first) {
     std::string text;
     for (std::size_t k = first; k < urls.size(); ++k)
@@ -73,7 +73,7 @@ struct Faults : testing::Test, Clustered {
     return text;
   }
 
-  /// Until the nodes from `first` on have all the bots, and each has had a write acknowledged in every region.
+  /// Waits until the nodes from `first` on have all the bots, and each has had a write acknowledged in every region.
   double seconds_until_served(std::size_t first) {
     const Clock::time_point start = Clock::now();
     for (std::size_t k = first; k < urls.size(); ++k) {
@@ -160,7 +160,7 @@ TEST_F(Faults, ANodeIsPausedPastItsLease) {
 TEST_F(Faults, TheNatsServerThatLeadsTheLogIsKilled) {
   endure([&] {
     const cluster::Bus bus({nats});
-    cluster::Bus::Mailbox answers(bus, "answer");
+    cluster::Bus::Subscription answers(bus, "answer");
     bus.publish("$JS.API.STREAM.INFO.stillpoint_world_log", "", "answer");
     const std::string leader = Json::parse(answers.take(std::chrono::seconds(30)).value().bytes)["cluster"]["leader"];
     servers.at(leader.back() - '0')->end(SIGKILL);
@@ -211,7 +211,7 @@ TEST_F(Outages, ANodeDoesNotGoOnWithALogThatHasGoneBack) {
   EXPECT_THAT(nodes[0]->err(), HasSubstr("has lost records"));
 }
 
-TEST_F(Outages, TheLogRefusesATenureThatHasEnded) {
+TEST_F(Outages, TheLogRejectsATermThatHasEnded) {
   add_node();
   const cluster::Bus bus({nats});
   const cluster::Streams streams(bus, false);
@@ -219,7 +219,7 @@ TEST_F(Outages, TheLogRefusesATenureThatHasEnded) {
   const std::uint64_t last = streams.last(topic, true).value().sequence;
   nodes[0]->end(SIGKILL);
   add_node();
-  // What the first node would send, had it only been paused between its last look at its lease and its write.
+  // This is what the first node would send if it had been paused between checking its lease and writing.
   bus.publish_after(streams.log_subject(topic), "stale", last);
   EXPECT_EQ(streams.append(topic, "stale", last), std::nullopt);
   EXPECT_NE(streams.last(topic, true).value().bytes, "stale");
@@ -258,7 +258,7 @@ TEST_F(Outages, TheLogIsCutAndANodeThatMissedThatCatchesUp) {
 TEST(Script, StartsAClusterAndStopsIt) {
   const Folder folder;
   folder.write("w.toml", corner_world);
-  // Below those that the system gives out, so that no other test takes one.
+  // These ports are below the ephemeral range, so that no other test takes one.
   const int port = 20000 + getpid() % 400 * 30;
   const std::string script = fmt::format("env CLUSTER_DIR=state CLUSTER_PORT={} STILLPOINT_PROGRAM='{}' '{}' ", port,
                                          STILLPOINT_PROGRAM, STILLPOINT_CLUSTER_SCRIPT);

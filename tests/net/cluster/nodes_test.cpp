@@ -25,7 +25,8 @@ struct Nodes : testing::Test, Clustered {
     ASSERT_TRUE(settle());
   }
 
-  /// So many meters past the middle of an edge of the cube, and heading on. The last eight are toward the poles.
+  /// Places an object some meters past the middle of an edge of the cube, heading onward. The last eight edges are
+  /// toward the poles.
   static Json beyond(int edge, double meters, double height, double speed) {
     const double way = meters * degrees_a_meter;
     const double side = edge < 8 ? 1.0 : -1.0;
@@ -144,7 +145,7 @@ TEST_F(Nodes, PlayersOfTwoNodesSeeEachOtherAndPushWhatAThirdMoves) {
     }
     return Position();
   };
-  // Whichever node moves the balls, it is not both of theirs.
+  // Whichever node simulates the balls, at least one of the players is on another.
   std::uint32_t sequence = 0;
   for (const auto& [walker, lat] : {std::pair(&ada, 35.26), {&bob, 35.261}}) {
     const std::string name = std::to_string(lat);
@@ -163,7 +164,7 @@ TEST_F(Nodes, PlayersOfTwoNodesSeeEachOtherAndPushWhatAThirdMoves) {
   EXPECT_EQ(get(urls[2], "players")["players"].size(), 2);
   EXPECT_EQ(metric_of(urls[0], "objects"), 3);
 
-  // A second of one name takes the place of the first, on any node.
+  // A second player with the same name replaces the first, on any node.
   Bare twin(urls[2], "ada");
   EXPECT_TRUE(ada.until([&] { return ada.ended; }));
   EXPECT_THAT(ada.reason, HasSubstr("same name"));
@@ -177,7 +178,7 @@ TEST_F(Nodes, PlayersOfTwoNodesSeeEachOtherAndPushWhatAThirdMoves) {
             pose_at(35.261, 45 + 0.1 * 29 * degrees_a_meter).motion.position);
 }
 
-TEST_F(Nodes, AJoiningThatReachesTheLogLateDoesNotCloseALaterOne) {
+TEST_F(Nodes, AJoinThatReachesTheLogLateDoesNotCloseALaterOne) {
   start(1);
   const cluster::Bus bus({nats});
   const cluster::Streams streams(bus, false);
@@ -220,7 +221,7 @@ TEST_F(Nodes, RegionsSplitWhenCrowdedAndMoveToAJoinerAndOffALeaver) {
   EXPECT_EQ(names_on(urls[1]).size(), 61);
   const Audit audit(*this);
   std::map<cluster::Area, int> crowds;
-  for (const auto& [id, home] : audit.homes) EXPECT_LE(++crowds[audit.regions.holding(home)], 10);
+  for (const auto& [id, home] : audit.homes) EXPECT_LE(++crowds[audit.regions.region_containing(home)], 10);
 }
 
 TEST_F(Nodes, AnotherGroundIsRefused) {

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "net/server/client_world_file.h"
+#include "net/server/assets/client_world_file.h"
 #include "net/storage/store.h"
 #include "net/transport/secrets.h"
 #include "support/bare_client.h"
@@ -76,7 +76,7 @@ TEST(ClientWorldFile, GivesEachPresetsGroundAndColorsToTheBit) {
 }
 
 struct PlayersView : testing::Test, Served {
-  /// One key of each entry of a list, through pages of one entry.
+  /// Returns one key of each entry of a list, which it reads in pages of one entry.
   std::vector<std::string> listed(const std::string& what, const std::string& query, const std::string& secret,
                                   const char* key = "name") {
     std::vector<std::string> values;

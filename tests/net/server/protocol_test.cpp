@@ -1,4 +1,5 @@
-// The messages themselves: a client that misbehaves before the real server, and a server that does before the client.
+// Tests of the protocol: a misbehaving client against the real server, and a misbehaving server against the real
+// client.
 
 #include "net/client/mirror.h"
 #include "net/transport/listener.h"
@@ -53,7 +54,7 @@ TEST_F(Protocol, ABadMessageClosesItsOwnConnectionAlone) {
   EXPECT_TRUE(eventually([&] { return served.metric("players") == 1; }));
 }
 
-TEST_F(Protocol, OneThatStopsReadingIsDroppedWithLittleQueued) {
+TEST_F(Protocol, AClientThatStopsReadingIsDroppedWithLittleQueued) {
   const Served served("", "--bandwidth 1000000");
   for (int k = 0; k < 40; ++k)
     served.post("objects", thing("big", 0, R"("data": ")" + std::string(500000, 'a') + "\""));
@@ -69,7 +70,7 @@ TEST_F(Protocol, OneThatStopsReadingIsDroppedWithLittleQueued) {
   deaf.write(std::string{'\x82', static_cast<char>(0x80 | hello("deaf").size()), 0, 0, 0, 0} + hello("deaf"));
   EXPECT_TRUE(eventually([&] { return served.metric("drops_total") == 1; }, std::chrono::milliseconds(200)));
   EXPECT_THAT(served.process->err(), HasSubstr("stopped reading"));
-  // A first burst, of the 20 MB that it would have had.
+  // The client got only the first burst of the 20 MB that were in its sight.
   EXPECT_LT(served.metric("sent_bytes_total"), 6e6);
 }
 
@@ -86,7 +87,7 @@ TEST_F(Protocol, AMoveUndergroundOrPastTheLimitIsCorrectedAndNoOneElseSeesIt) {
     ASSERT_TRUE(cheat.until([&] { return cheat.centered.epoch() > epoch; }));
     EXPECT_EQ(cheat.centered.reason(), wire::Centered::CORRECTED);
     EXPECT_EQ(protocol::decode(cheat.centered.pose()).motion.position, at(5).motion.position);
-    // One of the old epoch is ignored.
+    // A move of the old epoch is ignored.
     cheat.peer->send(move(2 * epoch + 1, at(6), epoch));
     ++epoch;
   }
@@ -102,7 +103,7 @@ TEST_F(Protocol, AMoveUndergroundOrPastTheLimitIsCorrectedAndNoOneElseSeesIt) {
   EXPECT_LT(steps, 100);
 }
 
-TEST_F(Protocol, LargeThingsAreHeardOfFromFartherAndFarOnesLessOften) {
+TEST_F(Protocol, LargeObjectsAreVisibleFromFartherAndDistantOnesUpdateLessOften) {
   const Served served;
   const std::string drifts = R"("motion": "kinematic", "velocity": [0.2, 0, 0], "radius": )";
   served.post("objects", thing("near", 0, drifts + "2"));
@@ -146,7 +147,7 @@ TEST_F(Protocol, ACrowdStaysWithinTheBandwidthNearestFirstAndNoneStarves) {
   EXPECT_EQ(moved.size(), 100);
 }
 
-TEST_F(Protocol, AViewpointIsAnsweredWithItsPlaceItsThingsAndItsEdits) {
+TEST_F(Protocol, AViewpointIsAnsweredWithItsPoseItsObjectsAndItsEdits) {
   const Served served("[[object]]\nname = 'here'\nat = [10, 20]\n[[object]]\nname = 'there'\nat = [-10, -160]\n");
   served.post("edits", R"({"at": [-10, -160], "radius": 4, "height": 90})");
   Bare client(served.url, "a");
@@ -162,7 +163,7 @@ TEST_F(Protocol, AViewpointIsAnsweredWithItsPlaceItsThingsAndItsEdits) {
   EXPECT_EQ(std::tuple(answer.left_size(), answer.entered_size(), answer.edits_size()), std::tuple(1, 1, 1));
 }
 
-/// A server that says what it is told to.
+/// A fake server that sends whatever the test gives it.
 struct Liar : net::Service, net::Peer::Hearer {
   Liar() {
     listener.serve(*this);

@@ -200,7 +200,7 @@ TEST_F(Routes, AWalkerAndAFlyerKeepTheVelocityThatTheyWereMadeWith) {
   }
 }
 
-TEST_F(Routes, OnceThereIsATokenAllThatTellsOfTheWorldNeedsOne) {
+TEST_F(Routes, OnceThereIsATokenEveryRouteThatRevealsTheWorldNeedsOne) {
   const std::string secret = token("ada --role admin");
   for (const char* path : {"/metrics", "/api/v1/world", "/api/v1/players", "/api/v1/height?lat=0&lon=0",
                            "/api/v1/objects", "/api/v1/edits", "/map/tiles/0/0/0/0.png"}) {

@@ -17,7 +17,7 @@ namespace {
 using Json = nlohmann::json;
 
 struct Saving : testing::Test, Served {
-  /// Names by ids.
+  /// Returns the names of the objects, by id.
   std::map<std::string, std::string> all(const std::string& what) {
     std::map<std::string, std::string> found;
     for (std::string after;;) {
@@ -30,7 +30,8 @@ struct Saving : testing::Test, Served {
 };
 
 TEST_F(Saving, FiftyKillsDuringWritesLoseNothingThatWasAcknowledged) {
-  // What each must be: its name, or none for one that must be gone. One whose last request got no answer is left out.
+  // The expected name of each object, or nothing if it must be gone. An object whose last request got no answer is left
+  // out.
   std::map<std::string, std::optional<std::string>> promised;
   std::mutex mutex;
   std::atomic<int> acknowledged = 0;

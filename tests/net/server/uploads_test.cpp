@@ -1,4 +1,4 @@
-// Models on their way in, in memory, in a client's cache, and on their way out.
+// Tests of uploading, keeping, caching and deleting models.
 
 #include <list>
 
@@ -39,7 +39,7 @@ struct Uploads : testing::Test, Served {
   std::list<Wire> stalled;
 };
 
-TEST_F(Uploads, ThoseThatStallHoldUpNoOneElses) {
+TEST_F(Uploads, StalledUploadsDoNotBlockOtherAccounts) {
   const std::string ada = token("ada");
   const std::string bob = token("bob");
   for (int k = 0; k < 2; ++k) ASSERT_EQ(stall(ada), "HTTP/1.1 100");

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <future>
+
+#include "net/cluster/archive.h"
+#include "net/server/telemetry.h"
+
+namespace stillpoint::engine::cluster {
+
+/// Keeps the log short: it counts the log's growth, and writes a snapshot on another thread when one is due.
+class Compactor {
+ public:
+  Compactor(const Streams& streams, const Archive& archive, const server::Telemetry& telemetry)
+      : streams_(streams), archive_(archive), telemetry_(telemetry) {}
+
+  /// Restarts the count at a snapshot of this size.
+  void on_snapshot(std::uint64_t bytes) {
+    log_bytes_ = 0;
+    snapshot_bytes_ = bytes;
+  }
+  void on_record(std::uint64_t bytes) { log_bytes_ += bytes + record_overhead; }
+  /// Returns how much the log has grown since the last snapshot.
+  [[nodiscard]] std::uint64_t log_bytes() const { return log_bytes_; }
+  /// Collects the result of a snapshot, and starts the next if it is due. Only the holder of "world" starts one.
+  void update(bool holds_world);
+
+ private:
+  /// The bytes that NATS keeps beside each record.
+  static constexpr std::uint64_t record_overhead = 150;
+
+  const Streams& streams_;
+  const Archive& archive_;
+  const server::Telemetry& telemetry_;
+  std::uint64_t log_bytes_ = 0;
+  std::uint64_t snapshot_bytes_ = 0;
+  net::Clock::time_point not_before_;
+  std::future<std::string> compaction_;  ///< Yields the reason for a failure, or an empty string.
+};
+
+}  // namespace stillpoint::engine::cluster

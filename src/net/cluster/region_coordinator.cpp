@@ -1,0 +1,139 @@
+#include "net/cluster/region_coordinator.h"
+
+namespace stillpoint::engine::cluster {
+namespace {
+
+using net::Clock;
+using std::chrono::milliseconds;
+
+constexpr milliseconds heartbeat_period{500};
+/// This is long enough for the heartbeats to show the previous transfer.
+constexpr milliseconds balance_period{1500};
+/// A record that has not come back through the log by then was lost or rejected.
+constexpr milliseconds write_timeout{2000};
+/// A world clock that is further than this behind another node's jumps to half as far behind. No clock is set back.
+constexpr WorldTime clock_slack = milliseconds(100);
+
+}  // namespace
+
+void RegionCoordinator::exchange_heartbeats() {
+  receive_heartbeats();
+  end_expired_terms();
+  if (std::exchange(terms_changed_, false) || Clock::now() >= heartbeat_due_) send_heartbeat();
+}
+
+void RegionCoordinator::plan_leases(bool in_sync) {
+  Leases::Plan plan{.orphans = membership_.orphans(regions_), .transfers = std::exchange(transfers_, {})};
+  if (leaving_ || (plan.orphans.empty() && in_sync && Clock::now() >= balance_due_)) balance();
+  if (leaving_ || !in_sync) plan.orphans.clear();
+  for (const auto& [region, term] : writer_.terms()) {
+    plan.held.insert(region);
+    plan.orphans.erase(region);
+  }
+  for (const auto& [node, member] : membership_.members()) plan.alive.insert(node);
+  leases_.set_plan(std::move(plan));
+}
+
+void RegionCoordinator::receive_heartbeats() {
+  const Clock::time_point now = Clock::now();
+  wire::Heartbeat other;
+  while (const std::optional<Message> message = heartbeats_.take()) {
+    if (!other.ParseFromString(message->bytes) || other.node().empty()) continue;
+    membership_.on_heartbeat(other, now);
+    if (WorldTime(other.time()) > local_.world.time + clock_slack)
+      local_.simulation.set_time(WorldTime(other.time()) - clock_slack / 2);
+  }
+  membership_.remove_silent(now);
+}
+
+void RegionCoordinator::send_heartbeat() {
+  heartbeat_due_ = Clock::now() + heartbeat_period;
+  std::map<Area, std::vector<Area>> homes_by_region;
+  for (const auto& [region, term] : writer_.terms()) homes_by_region[region];
+  ownership_.add_homes(homes_by_region);
+  presences_.add_places(regions_, homes_by_region);
+  wire::Heartbeat own;
+  own.set_node(node_);
+  own.set_url(url_);
+  own.set_time(local_.world.time.count());
+  own.set_leaving(leaving_);
+  for (const auto& [region, homes] : homes_by_region) {
+    (*own.mutable_weights())[region.name()] = static_cast<std::uint32_t>(homes.size() + 1);
+    split_if_crowded(region, homes);
+  }
+  membership_.on_heartbeat(own, Clock::now());
+  bus_.publish(bus_.subject("beats"), own.SerializeAsString());
+}
+
+void RegionCoordinator::split_if_crowded(const Area& region, const std::vector<Area>& homes) {
+  const std::size_t most = bus_.options().region_size;
+  if (homes.size() <= most || !writer_.is_open(region) || leaving_) return;
+  LogWriter::Entry entry;
+  for (const Area& area : regions_.splits_for(local_.world, region, homes, most))
+    add_row(entry.record, store::Table::facts, Regions::split_key(area), "");
+  if (entry.record.rows().empty()) return;
+  ownership_.prepare_release(region);
+  writer_.write(region, std::move(entry));
+  writer_.close(region, std::nullopt);
+}
+
+void RegionCoordinator::balance() {
+  balance_due_ = Clock::now() + balance_period;
+  for (const auto& [region, successor] : membership_.transfers()) {
+    if (!writer_.is_open(region)) continue;
+    ownership_.prepare_release(region);
+    writer_.close(region, successor);
+  }
+}
+
+void RegionCoordinator::on_region_changed(const Area& region, std::uint64_t sequence, bool loading) {
+  membership_.on_regions_changed();
+  const Regions::Holder& holder = regions_.holder(region);
+  if (writer_.terms().contains(region)) {
+    const bool split = holder.node.empty();
+    end_term(region, split ? "split" : "another tenure has begun", split ? Ending::planned : Ending::lost);
+  }
+  if (holder.node != node_ || loading) return;
+  writer_.begin(region, holder.term, sequence);
+  ownership_.acquire_region(region);
+  terms_changed_ = true;
+  ++taken_;
+  local_.telemetry.log(server::Telemetry::Level::info, "region_taken", {{"region", region.name()}});
+}
+
+void RegionCoordinator::end_term(const Area& region, std::string_view reason, Ending ending) {
+  using Level = server::Telemetry::Level;
+  const bool lost = ending == Ending::lost;
+  ownership_.release_region(region, writer_.end(region));
+  terms_changed_ = true;
+  lost_ += lost ? 1 : 0;
+  local_.telemetry.log(lost ? Level::warning : Level::info, "region_left",
+                       {{"region", region.name()}, {"reason", reason}});
+}
+
+void RegionCoordinator::end_expired_terms() {
+  const Clock::time_point now = Clock::now();
+  std::vector<std::tuple<Area, std::string_view, Ending>> ended;
+  for (const auto& [region, term] : writer_.terms()) {
+    if (leases_.until(region, term.name) < now) {
+      ended.emplace_back(region, "its lease ran out", Ending::lost);
+    } else if (term.in_flight > 0 && now - term.sent > write_timeout) {
+      ended.emplace_back(region, "its record was not stored", Ending::lost);
+    } else if (term.successor && term.entries.empty()) {
+      ended.emplace_back(region, "given", Ending::planned);
+      transfers_[region] = *term.successor;
+    }
+  }
+  for (const auto& [region, reason, ending] : ended) end_term(region, reason, ending);
+}
+
+std::vector<std::string> RegionCoordinator::other_urls() const {
+  std::set<std::string> urls;
+  for (const auto& [node, member] : membership_.members()) {
+    const std::string& url = member.heartbeat.url();
+    if (!url.empty() && url != url_ && !member.heartbeat.leaving()) urls.insert(url);
+  }
+  return {urls.begin(), urls.end()};
+}
+
+}  // namespace stillpoint::engine::cluster

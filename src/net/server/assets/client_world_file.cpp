@@ -1,0 +1,84 @@
+#include "net/server/assets/client_world_file.h"
+
+#include <algorithm>
+#include <sstream>
+
+#include <fmt/format.h>
+
+#include "ground/file/ground_file.h"
+#include "net/server/toml_tables.h"
+
+namespace stillpoint::engine::server {
+namespace {
+
+std::string toml_text(const toml::node& node);
+
+std::string toml_pair(std::string_view key, const toml::node& value) {
+  const bool bare = !key.empty() && key.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") == std::string_view::npos;
+  return (bare ? std::string(key) : toml_text(toml::value<std::string>(std::string(key)))) + " = " + toml_text(value);
+}
+
+/// Formats a value on one line, with the fewest digits that read back as the same number. The library's formatter
+/// writes 17 digits, which could take a file with many pads past the size limit.
+std::string toml_text(const toml::node& node) {
+  std::string text;
+  if (const toml::table* const table = node.as_table()) {
+    for (const auto& [key, value] : *table)
+      text += fmt::format("{}{}", text.empty() ? "" : ", ", toml_pair(key.str(), value));
+    return fmt::format("{{{}}}", text);
+  }
+  if (const toml::array* const list = node.as_array()) {
+    for (const toml::node& element : *list) text += fmt::format("{}{}", text.empty() ? "" : ",", toml_text(element));
+    return fmt::format("[{}]", text);
+  }
+  if (const auto* const number = node.as_floating_point()) {
+    text = fmt::format("{}", number->get());
+    return text.find_first_not_of("-0123456789") == std::string::npos ? text + ".0" : text;
+  }
+  std::ostringstream stream;
+  stream << toml::toml_formatter(node, toml::format_flags::none);
+  return std::move(stream).str();
+}
+
+std::string toml_section(std::string_view header, const toml::table& table,
+                         std::initializer_list<std::string_view> left_out = {}) {
+  std::string text = fmt::format("{}\n", header);
+  for (const auto& [key, value] : table) {
+    if (std::ranges::find(left_out, key.str()) == left_out.end()) text += toml_pair(key.str(), value) + '\n';
+  }
+  return text;
+}
+
+std::string layer_section(toml::table layer, const std::map<std::string, std::string>& elevation_hashes) {
+  // The name of a pad or a road is only a label. That of any other layer is the default of its seed.
+  const std::optional<std::string> seed = layer["seed"].value_exact<std::string>();
+  if (seed && seed == layer["name"].value<std::string>()) layer.erase("seed");
+  if (layer["kind"].value<std::string_view>() == "flatten") layer.erase("name");
+  if (const std::optional<std::string> file = layer["file"].value<std::string>())
+    layer.insert_or_assign("file", elevation_hashes.at(*file));
+  return toml_section("[[body.layer]]", layer);
+}
+
+}  // namespace
+
+std::string client_world_file(world_file::Document& document,
+                              const std::map<std::string, std::string>& elevation_hashes) {
+  // Each part is asked for by name, so one that a later format adds stays on the server until it is listed here.
+  const toml::table& root = document.root();
+  std::string text = fmt::format("format = {}\n", root["format"].value_or(world_format));
+  for_each_table(document, root, "sun", [&](const toml::table& sun) { text += toml_section("[sun]", sun); });
+  // The viewer keeps its flight within the speed limit.
+  if (const toml::node* const limit = root["server"]["speed_limit"].node())
+    text += "[server]\n" + toml_pair("speed_limit", *limit) + '\n';
+  for_each_table(document, root, "body", [&](toml::table body) {
+    world_file::fill_from_preset(body);
+    text += toml_section("[[body]]", body, {"preset", "extend", "layer"});
+    for_each_table(document, body, "layer",
+                   [&](const toml::table& layer) { text += layer_section(layer, elevation_hashes); });
+  });
+  for_each_table(document, root, "viewpoint",
+                 [&](const toml::table& viewpoint) { text += toml_section("[[viewpoint]]", viewpoint); });
+  return text;
+}
+
+}  // namespace stillpoint::engine::server

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "net/server/assets/asset_store.h"
+#include "net/server/commands/permissions.h"
+#include "world/physics/simulation.h"
+
+namespace stillpoint::engine::server {
+
+/// Applies commands to the world in memory. Making the result durable is the job of the `Storage` that calls it.
+class CommandExecutor {
+ public:
+  /// A command that has been applied, and how to undo it if it cannot be saved.
+  struct Change {
+    Outcome outcome;
+    std::function<void()> roll_back;
+  };
+
+  CommandExecutor(World& world, Simulation& simulation, AssetStore& assets, const Permissions& permissions,
+                  Telemetry& telemetry)
+      : world_(world), simulation_(simulation), assets_(assets), permissions_(permissions), telemetry_(telemetry) {}
+
+  /// Throws an `Error`, and changes nothing, if the command is invalid or not permitted.
+  Change execute(const Command& command);
+  /// Returns a command's action as a message that another server can execute.
+  wire::Request encode(const Command& command);
+
+ private:
+  [[nodiscard]] Object with_fields(Object object, const wire::Thing& message) const;
+  [[nodiscard]] Object new_object(const wire::Thing& message) const;
+  Change add_object(const Account& account, Object object);
+  Change change_object(const Account& account, const Object& old, Object object);
+  Change add_edit(const Account& account, NewEdit new_edit);
+  Change undo_edit(const Account& account, std::uint64_t edit);
+  /// Removes the object with this id, if there is one, and then adds `object`, if there is one.
+  void replace_object(const ObjectId& id, const std::optional<Object>& object);
+
+  World& world_;
+  Simulation& simulation_;
+  AssetStore& assets_;
+  const Permissions& permissions_;
+  Telemetry& telemetry_;
+};
+
+}  // namespace stillpoint::engine::server

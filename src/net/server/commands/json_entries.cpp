@@ -1,0 +1,229 @@
+#include "net/server/commands/json_entries.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/space/trigonometry.h"
+#include "world/file/entries.h"
+#include "world/file/keys.h"
+#include "world/file/object_numbers.h"
+
+namespace stillpoint::engine::server {
+namespace {
+
+constexpr int max_nesting = 32;
+constexpr std::size_t max_keys = 256;
+
+/// Calls `take` with the TOML equivalent of a JSON value.
+template <class Take>
+void convert(const Json& json, const Take& take);
+
+toml::table table_of(const Json& json) {
+  toml::table table;
+  for (auto entry = json.begin(); entry != json.end(); ++entry) {
+    if (!entry->is_null())
+      convert(*entry, [&](auto&& value) { table.insert(entry.key(), std::forward<decltype(value)>(value)); });
+  }
+  return table;
+}
+
+toml::array array_of(const Json& json) {
+  toml::array array;
+  for (const Json& element : json)
+    convert(element, [&](auto&& value) { array.push_back(std::forward<decltype(value)>(value)); });
+  return array;
+}
+
+template <class Take>
+void convert(const Json& json, const Take& take) {
+  if (json.is_object()) return take(table_of(json));
+  if (json.is_array()) return take(array_of(json));
+  if (json.is_string()) return take(json.get<std::string>());
+  if (json.is_boolean()) return take(json.get<bool>());
+  if (json.is_null()) throw Error("a list has null in it: give a value");
+  take(json.get<double>());
+}
+
+/// Adding zero turns a negative zero into a positive one.
+Json list_of(const glm::dvec3& vector) { return {vector.x + 0.0, vector.y + 0.0, vector.z + 0.0}; }
+double rounded(double value, double steps) { return std::round(value * steps) / steps + 0.0; }
+
+/// Returns whether an object's collision shape is the box that `fit_to_model` would give it.
+bool is_fitted(const Object& object) {
+  if (!object.look.model || object.mobility > Mobility::dynamic) return false;
+  Object twin{.look = object.look};
+  fit_to_model(twin);
+  return object.shape.form == Form::box && twin.shape.size == object.shape.size &&
+         twin.look.origin == object.look.origin;
+}
+
+bool has_any(const Json& json, std::initializer_list<const char*> keys) {
+  return std::ranges::any_of(keys, [&](const char* key) { return json.contains(key); });
+}
+
+void erase(Json& json, std::initializer_list<const char*> keys) {
+  for (const char* key : keys) json.erase(key);
+}
+
+}  // namespace
+
+Json parse_json(std::string_view text) {
+  Json json;
+  std::size_t keys = 0;
+  try {
+    json = Json::parse(text, [&](int depth, Json::parse_event_t event, Json& /*value*/) {
+      if (depth > max_nesting) throw Error(fmt::format("nesting is past the limit of {}", max_nesting));
+      // The parser searches the earlier keys for each key, and the enclosing list for each object, so its time grows
+      // with the square of their number.
+      if ((event == Json::parse_event_t::key || event == Json::parse_event_t::object_start) && ++keys > max_keys)
+        throw Error(fmt::format("the body is past the limit of {} keys", max_keys));
+      return true;
+    });
+  } catch (const Json::parse_error& error) {
+    throw Error(fmt::format("the body is not valid JSON, at byte {}", error.byte));
+  } catch (const Json::exception&) {
+    throw Error("the body has a number that is too large");
+  }
+  if (!json.is_object()) throw Error("the body must be a JSON object, such as {\"at\": [46.5, 8.0, 10]}");
+  return json;
+}
+
+std::string json_text(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'; }
+
+Object object_from(Json json, const World& world, const AssetStore& assets) {
+  // These keys are ignored so that a client can post an object exactly as it has read it.
+  erase(json, {"id", "owner"});
+  if (!json.contains("at") && !json.contains("position"))
+    throw Error("the object has no place: add \"at\": [LAT, LON, ALT]");
+  const toml::table table = table_of(json);
+  return world_file::read_object({table, "the object"}, world, [&](const std::string& name, double scale) {
+    return assets.appearance_of(name, scale);
+  });
+}
+
+Json json_of(const Object& object, const World& world, AssetStore& assets) {
+  const Frame frame{std::max(object.frame.body, 0), true};
+  const Body& body = world.bodies[frame.body];
+  const bool fitted = is_fitted(object);
+  Json json{{"id", text_of(object.id)}, {"name", object.name}};
+  if (!object.network.owner.empty()) json["owner"] = object.network.owner;
+  if (object.name.empty()) json.erase("name");
+  json["body"] = body.name;
+  if (const std::optional<Motion> motion = world.ephemeris().try_convert(object.motion, object.frame, frame)) {
+    const Place place =
+        body.place(motion->position + motion->rotation * (fitted ? object.look.origin : glm::dvec3(0.0)));
+    const glm::dmat3 axes = body.ground.shape().body_from_local(place.where);
+    if (body.ground.shape().holds(body.ground.shape().locate(place.position).site)) {
+      const double steps = body.ground.shape().flat() ? 1e4 : 1e9;
+      json["at"] = {rounded(place.where.lat, steps), rounded(place.where.lon, steps),
+                    rounded(body.altitude(place.position), 1e4)};
+    } else {
+      json["position"] = list_of(place.position - Position{});
+    }
+    const Attitude attitude = attitude_of(glm::transpose(axes) * glm::mat3_cast(motion->rotation));
+    json.update({{"heading", std::fmod(rounded(attitude.heading, 1e6), 360.0)},
+                 {"pitch", rounded(attitude.pitch, 1e6)},
+                 {"roll", rounded(attitude.roll, 1e6)}});
+    if (object.mobility != Mobility::fixed)
+      json.update({{"velocity", list_of(motion->velocity * axes)},
+                   {"angular_velocity", list_of(motion->spin * axes / radians_per_degree)}});
+  }
+  if (!fitted) {
+    json["shape"] = form_names.at(static_cast<int>(object.shape.form));
+    json[object.shape.form == Form::box ? "size" : "radius"] =
+        object.shape.form == Form::box ? list_of(object.shape.size) : Json(object.shape.radius);
+    if (object.shape.form == Form::capsule) json["height"] = object.shape.height;
+  }
+  json["motion"] = mobility_names.at(static_cast<int>(object.mobility));
+  if (object.has_mass()) json["mass"] = object.mass;
+  for (const world_file::ObjectNumber& number : world_file::object_numbers) {
+    if (number.applies_to(object)) json[number.key] = number.get(object);
+  }
+  if (object.look.model) json.update({{"model", assets.hash_of(object.look)}, {"scale", object.look.scale}});
+  if (object.look.color) json["color"] = color_text(*object.look.color);
+  if (protocol::valid_text(object.data) != object.data) {
+    json["data_hex"] =
+        fmt::format("{:02x}", fmt::join(std::vector<unsigned char>(object.data.begin(), object.data.end()), ""));
+  } else if (!object.data.empty()) {
+    json["data"] = object.data;
+  }
+  return json;
+}
+
+Object patched(const Object& object, Json patch, const World& world, AssetStore& assets) {
+  // The patch is merged into the object's JSON, less the keys that the patch makes invalid, and the result is read as a
+  // new object. Whatever JSON cannot hold exactly is then copied from the original.
+  Json json = json_of(object, world, assets);
+  erase(json, {"name", "data", "data_hex"});
+  const auto changes = [&](const char* key) {
+    return patch.contains(key) && (!json.contains(key) || patch[key] != json[key]);
+  };
+  if (has_any(patch, {"at", "position"})) erase(json, {"at", "position"});
+  if (patch.contains("above") && !patch.contains("at")) throw Error("'above' goes with 'at': give both");
+  if (changes("shape")) erase(json, {"radius", "size", "height"});
+  if (changes("model")) json.erase("scale");
+  if (changes("mass") && !patch.contains("motion") && object.mobility <= Mobility::dynamic)
+    erase(json, {"motion", "velocity", "angular_velocity"});
+  if (changes("motion")) {
+    erase(json, {"mass", "velocity", "angular_velocity"});
+    for (const world_file::ObjectNumber& number : world_file::object_numbers) {
+      if (number.walker_only) json.erase(number.key);
+    }
+  }
+  const bool same_model = !changes("model") && !changes("scale");
+  json.update(patch);
+  Object next = object_from(json, world, assets);
+  next.id = object.id;
+  next.network.owner = object.network.owner;
+  next.tag = object.tag;
+  next.thrust = object.thrust;
+  if (!patch.contains("name")) next.name = object.name;
+  if (!patch.contains("data")) next.data = object.data;
+  if (!patch.contains("color")) next.look.color = object.look.color;
+  if (!patch.contains("velocity")) next.control = object.control;
+  if (same_model && !is_fitted(object) && !is_fitted(next)) next.look.origin = object.look.origin;
+  // A pose that the patch does not touch keeps its exact value.
+  if (!has_any(patch, {"at", "position", "body", "heading", "pitch", "roll", "velocity", "angular_velocity"}) &&
+      next.look.origin == object.look.origin) {
+    next.frame = object.frame;
+    next.motion =
+        next.mobility == Mobility::fixed ? Motion{object.motion.position, object.motion.rotation} : object.motion;
+  }
+  return next;
+}
+
+NewEdit edit_from(Json json, const World& world) {
+  std::size_t body = 0;
+  if (json.contains("body")) {
+    const toml::table named = table_of({{"body", json["body"]}});
+    if (named.contains("body")) body = world_file::read_body_name({*named.get("body"), "body"}, world.bodies);
+  }
+  if (json.contains("kind") && json["kind"] != "flatten") throw Error("only a layer of kind 'flatten' can be an edit");
+  erase(json, {"id", "owner", "body"});
+  const toml::table table = table_of(json);
+  return {body, world_file::read_flatten({table, "the edit"}, world.bodies[body].ground.definition())};
+}
+
+Json json_of(const World::BodyEdit& edit, const World& world) {
+  const Body& body = world.bodies[edit.body];
+  const Grading& grading = edit.edit->grading;
+  Json json{{"id", std::to_string(grading.sequence)}, {"kind", "flatten"}, {"body", body.name}};
+  if (!edit.owner.empty()) json["owner"] = edit.owner;
+  Json path = Json::array();
+  const double steps = body.ground.shape().flat() ? 1e4 : 1e9;
+  for (const Edit::Node& node : edit.edit->nodes) {
+    const Coordinates where = body.place(node.center).where;
+    path.push_back({rounded(where.lat, steps), rounded(where.lon, steps), node.height});
+  }
+  if (path.size() == 1) {
+    json.update({{"at", {path[0][0], path[0][1]}}, {"height", path[0][2]}, {"radius", grading.radius}});
+  } else {
+    json.update({{"path", path}, {"width", 2.0 * grading.radius}});
+  }
+  json["falloff"] = grading.falloff;
+  if (grading.surface) json["surface"] = surface_type_names.at(static_cast<int>(*grading.surface));
+  if (grading.color) json["color"] = color_text(*grading.color);
+  return json;
+}
+
+}  // namespace stillpoint::engine::server

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "net/server/http/access_control.h"
+#include "net/server/http/model_uploads.h"
+
+namespace stillpoint::engine::server {
+
+/// The server's HTTP service. It checks each request's origin and token, finds its route, runs the handler, and turns
+/// exceptions into error responses. It passes WebSocket connections on to `Sessions`.
+class Router : public net::Service {
+ public:
+  /// `address` is the address that the server listens on.
+  Router(AuthoritativeWorld& authority, Sessions& sessions, net::Loop& loop, const net::Address& address);
+
+  Admission admit(const net::Request& request) override;
+  void answer(net::Request request, const Reply& reply) override;
+  net::Response complain(int status, std::string_view message) override;
+  void greet(const std::shared_ptr<net::Peer>& peer) override { sessions_.add_connection(peer); }
+
+ private:
+  /// Throws `NotFound` for an unknown path, and an `HttpError` for a method that the path does not have.
+  [[nodiscard]] const Route& find_route(const net::Request& request) const;
+  void dispatch(Call& call);
+  void login(const Call& call) const;
+
+  AuthoritativeWorld& authority_;
+  Sessions& sessions_;
+  AccessControl access_;
+  BackgroundWorker worker_;
+  ModelUploads uploads_;
+  std::vector<Route> routes_;
+};
+
+}  // namespace stillpoint::engine::server

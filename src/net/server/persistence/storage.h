@@ -1,0 +1,68 @@
+#pragma once
+
+#include "net/server/commands/command.h"
+#include "net/server/telemetry.h"
+
+namespace stillpoint::engine::server {
+
+struct LocalWorld;
+
+/// Makes the world durable, and decides where its commands are executed. `SqliteStorage` implements it for a standalone
+/// server, and `cluster::Node` for a cluster.
+///
+/// All calls, and all completions, are on the loop's thread.
+class Storage {
+ public:
+  /// A difference between the world file's objects and the saved ones. It is saved together with its row of the table
+  /// `seeds`, which file_objects.h describes.
+  struct SeedChange {
+    enum class Kind : std::uint8_t { add, change, remove };
+
+    Kind kind = Kind::add;
+    std::string key;          ///< The key of the row.
+    std::string record;       ///< The row's value is the object's id and then this. A removal deletes the row.
+    Object object;            ///< The object as the file has it, with the id of the saved object if there is one.
+    std::uint32_t parts = 0;  ///< For a change, this has a bit for each group of keys that differs.
+  };
+
+  virtual ~Storage() = default;
+
+  /// Returns what to call the storage in error messages.
+  [[nodiscard]] virtual std::string name() const = 0;
+  /// Returns the store from which facts, tokens, models and seeds can be read.
+  virtual store::Store& store() = 0;
+  /// Restores the saved world into `local`, and then reconciles it with the world file.
+  virtual void open(const LocalWorld& local) = 0;
+  /// Is called before the first tick, with the URL at which clients can reach the server, if that is known.
+  virtual void start(const std::string& /*url*/) {}
+
+  virtual void on_object_changed(const Object& object, Objects::Change change) = 0;
+  /// Queues a row to be written, or to be deleted if there is no value.
+  virtual void put(store::Table table, std::string key, std::optional<std::string> value) = 0;
+  /// Has a command executed, and calls `done` once the result is durable or has failed. It may instead reject the
+  /// command at once by throwing an `Error`.
+  virtual void submit(const Command& command, const Completion& done) = 0;
+  /// Calls `done` once the queued rows of a table are durable. If they cannot be saved, it calls `roll_back` first.
+  virtual void when_durable(store::Table table, std::function<void()> roll_back, const Completion& done) = 0;
+  /// Calls `then` once the world in memory has every change that any server has acknowledged, or as many as it can get.
+  virtual void catch_up(const std::function<void()>& then) { then(); }
+
+  virtual void begin_tick() {}
+  virtual void end_tick() = 0;
+  /// Blocks until all changes are durable.
+  virtual void flush() = 0;
+  /// Is called after the last tick.
+  virtual void leave() {}
+
+  /// Returns why nothing can be saved now, or an empty string if all is well.
+  [[nodiscard]] virtual std::string failure() const = 0;
+  [[nodiscard]] virtual std::vector<Telemetry::Metric> metrics() const { return {}; }
+  /// These two return the URLs of the world's other servers, and the names of the players on them.
+  [[nodiscard]] virtual std::vector<std::string> other_servers() const { return {}; }
+  [[nodiscard]] virtual std::vector<std::string> other_players() const { return {}; }
+
+  /// The storage calls this with the name of a player who has joined another server, and so must leave this one.
+  std::function<void(const std::string&)> on_player_displaced;
+};
+
+}  // namespace stillpoint::engine::server

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+
+#include "net/server/settings.h"
+
+namespace stillpoint::engine::server {
+
+/// The server's structured log and its metrics.
+class Telemetry {
+ public:
+  enum class Level : std::uint8_t { info, warning, error };
+  using Fields = std::initializer_list<std::pair<std::string_view, std::string_view>>;
+
+  explicit Telemetry(const Settings& settings) : sink_(settings.log) {}
+
+  /// Writes one line of JSON. Long values are truncated.
+  void log(Level level, std::string_view event, Fields fields = {}) const;
+  void record_tick(double seconds);
+
+  struct Gauges {
+    std::size_t players = 0;
+    std::size_t objects = 0;
+    std::size_t edits = 0;
+  };
+  struct Metric {
+    std::string_view name;  ///< A name that ends in _total is a counter, and any other is a gauge.
+    double value = 0.0;
+    std::string_view help;
+  };
+  /// Returns all metrics in Prometheus's text format. `more` has those of the storage.
+  [[nodiscard]] std::string metrics(const Gauges& gauges, const std::vector<Metric>& more) const;
+
+  std::uint64_t sent_bytes = 0;
+  std::uint64_t messages = 0;
+  std::uint64_t moves = 0;  ///< The number of messages that were moves.
+  std::uint64_t requests = 0;
+  std::uint64_t corrections = 0;
+  std::uint64_t drops = 0;
+  std::uint64_t saves = 0;
+  std::uint64_t failed_saves = 0;
+
+ private:
+  std::function<void(std::string_view)> sink_;
+  std::deque<double> last_ticks_;
+  std::uint64_t ticks_ = 0;
+  double tick_sum_ = 0.0;
+};
+
+}  // namespace stillpoint::engine::server
