@@ -149,22 +149,16 @@ void Bus::publish_after(const std::string& subject, std::string_view bytes, std:
     natsConnection_PublishMsg(handle(), message);
 }
 
-struct Bus::Subscription::State {
-  Owned<natsSubscription, natsSubscription_Destroy> subscription;
-};
-
-Bus::Subscription::Subscription(const Bus& bus, const std::string& subject) : state_(std::make_unique<State>()) {
+Bus::Subscription::Subscription(const Bus& bus, const std::string& subject) {
   natsSubscription* subscription = nullptr;
   if (const natsStatus status = natsConnection_SubscribeSync(&subscription, bus.handle(), subject.c_str());
       status != NATS_OK)
     throw Outage("the connection to NATS has ended for good: " + reason_for(status));
-  state_->subscription.reset(subscription);
+  subscription_.reset(subscription, natsSubscription_Destroy);
 }
 
-Bus::Subscription::~Subscription() = default;
-
 std::optional<Message> Bus::Subscription::take(std::chrono::milliseconds timeout) {
-  natsSubscription* const subscription = state_->subscription.get();
+  natsSubscription* const subscription = subscription_.get();
   // Checking the queue first avoids a timeout, for which the library would format an error message.
   if (std::uint64_t waiting = 0;
       timeout.count() == 0 && (natsSubscription_QueuedMsgs(subscription, &waiting) != NATS_OK || waiting == 0))

@@ -9,7 +9,10 @@
 
 #include "net/cluster/options.h"
 
-struct __natsConnection;  // NOLINT(bugprone-reserved-identifier, readability-identifier-naming): the library's own.
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): these are the library's own names.
+struct __natsConnection;
+struct __natsSubscription;
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 namespace stillpoint::engine::cluster {
 
@@ -48,17 +51,13 @@ class Bus {
   class Subscription {
    public:
     Subscription(const Bus& bus, const std::string& subject);
-    ~Subscription();
-    Subscription(const Subscription&) = delete;
-    Subscription& operator=(const Subscription&) = delete;
 
     /// Returns the next message, or nothing after `timeout`. The message is empty if NATS reports that a request had no
     /// responder, or that messages were lost.
     std::optional<Message> take(std::chrono::milliseconds timeout = {});
 
    private:
-    struct State;
-    std::unique_ptr<State> state_;
+    std::shared_ptr<__natsSubscription> subscription_;
   };
 
   [[nodiscard]] __natsConnection* handle() const { return connection_.get(); }

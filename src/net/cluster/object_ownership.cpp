@@ -59,9 +59,9 @@ void ObjectOwnership::release_region(const Area& region, const std::vector<Objec
 }
 
 void ObjectOwnership::add_object_row(const Object& object, const Area& home, bool moved, LogWriter::Entry& entry) {
-  wire::Thing thing = local_.assets.encode(object);
-  if (object.mobility != Mobility::fixed) thing.set_home(home.bits());
-  add_row(entry.record, store::Table::objects, thing.id(), thing.SerializeAsString()).set_moved(moved);
+  wire::Thing message = local_.assets.encode(object);
+  if (object.mobility != Mobility::fixed) message.set_home(home.bits());
+  add_row(entry.record, store::Table::objects, message.id(), message.SerializeAsString()).set_moved(moved);
 }
 
 void ObjectOwnership::depart(const ObjectId& id, LogWriter::Entry& entry) {
@@ -156,15 +156,15 @@ void ObjectOwnership::apply(const wire::Row& row, bool own, const std::function<
     if (!own) local_.persistence.restore(store::Table::objects, row.key(), std::nullopt);
     return;
   }
-  wire::Thing thing;
-  protocol::parse(row.value(), thing);
+  wire::Thing message;
+  protocol::parse(row.value(), message);
   bool crosses = false;
-  if (thing.mobility() == wire::Thing::FIXED) {
+  if (message.mobility() == wire::Thing::FIXED) {
     homes_.erase(id);
   } else {
-    std::optional<Area> home = thing.has_home() ? Area::from_bits(local_.world, thing.home()) : std::nullopt;
+    std::optional<Area> home = message.has_home() ? Area::from_bits(local_.world, message.home()) : std::nullopt;
     if (!home) {
-      protocol::Pose pose = protocol::decode(thing.pose());
+      protocol::Pose pose = protocol::decode(message.pose());
       check_frame(pose.frame, local_.world.bodies.size());
       home = Area::at(local_.world, pose.frame, pose.motion.position);
     }
@@ -173,9 +173,9 @@ void ObjectOwnership::apply(const wire::Row& row, bool own, const std::function<
   if (own) return;
   const Object* const known = local_.world.objects.find(id);
   if (!row.moved() || known == nullptr || !known->network.ghost) {
-    local_.persistence.restore(thing, true);
+    local_.persistence.restore(message, true);
   } else if (crosses || !stale(id)) {
-    const Object moved = protocol::decode(thing);
+    const Object moved = protocol::decode(message);
     local_.simulation.guide(id, moved.frame, moved.motion, 0.0);
     local_.world.objects.at(id).thrust = moved.thrust;
   }

@@ -74,10 +74,15 @@ const Ground& ground_of(const World& world, std::uint32_t body) {
   return world.bodies[body].ground;
 }
 
+// clang-format off
 /// Calls `X(field, member, ...)` for each optional number of a `wire::Thing`.
 #define STILLPOINT_WIRE_NUMBERS(X) \
   X(radius, shape.radius, )        \
-  X(height, shape.height, ) X(mass, mass, ) X(scale, look.scale, ) STILLPOINT_OBJECT_NUMBERS(X)
+  X(height, shape.height, )        \
+  X(mass, mass, )                  \
+  X(scale, look.scale, )           \
+  STILLPOINT_OBJECT_NUMBERS(X)
+// clang-format on
 
 }  // namespace
 

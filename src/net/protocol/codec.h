@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include <stillpoint.pb.h>
 
 #include "world/scene/world.h"

@@ -31,20 +31,19 @@ std::vector<Objects::Neighbor> objects_around(const World& world, std::size_t bo
       const Object& object = world.objects.at(id);
       if (object.frame == frame) consider(id, (object.motion.position - Position{}) - from_center);
     }
-    std::sort_heap(heap.begin(), heap.end());
-    return heap;
+  } else {
+    index->second.search(
+        origin,
+        [&](const glm::dvec3& low, const glm::dvec3& high, double /*reach*/) {
+          const glm::dvec3 middle = (low + high) / 2.0;
+          const double size = glm::distance(low, high) / 2;
+          const double sine = size / glm::length(from_center + middle);
+          const double spread = shape.flat() ? size : sine < 1.0 ? shape.radius() * std::asin(sine) : HUGE_VAL;
+          const double distance = distance_to(middle);
+          return distance - spread <= radius && distance + spread >= after.distance;
+        },
+        [&](const ObjectIndex::Entry& entry, const glm::dvec3& offset) { consider(entry.id, offset); });
   }
-  index->second.search(
-      origin,
-      [&](const glm::dvec3& low, const glm::dvec3& high, double /*reach*/) {
-        const glm::dvec3 middle = (low + high) / 2.0;
-        const double size = glm::distance(low, high) / 2;
-        const double sine = size / glm::length(from_center + middle);
-        const double spread = shape.flat() ? size : sine < 1.0 ? shape.radius() * std::asin(sine) : HUGE_VAL;
-        const double distance = distance_to(middle);
-        return distance - spread <= radius && distance + spread >= after.distance;
-      },
-      [&](const ObjectIndex::Entry& entry, const glm::dvec3& offset) { consider(entry.id, offset); });
   std::sort_heap(heap.begin(), heap.end());
   return heap;
 }

@@ -80,8 +80,7 @@ net::Service::Admission Router::admit(const net::Request& request) {
     // `dispatch`. An upload is the exception, because its account decides how large its body may be.
     if (authority_.settings.storage && !is_upload) return {};
     const Account account = access_.account_of(request);
-    if (!is_upload) return {};
-    return uploads_.admit(account);
+    return is_upload ? uploads_.admit(account) : Admission();
   } catch (const std::exception& error) {
     return {with_common_headers(error_response(authority_.telemetry, request, error), origin)};
   }

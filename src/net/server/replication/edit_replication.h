@@ -6,8 +6,8 @@ namespace stillpoint::engine::server {
 
 /// Sends one client the edits of the ground: those in its sight, and those in the places that it watches.
 ///
-/// A client that asks for it is also told its coverage, which is where it lacks no edit. That holds in every block of
-/// the coarse grid whose edits it has all been sent, in each watched ball once that is complete, and in a ball that
+/// A client that asks for it is also sent its coverage, which is where it has every edit. That is true in every block
+/// of the coarse grid whose edits it has all been sent, in each watched ball once that is complete, and in a ball that
 /// follows the player. So a world with no edits costs nothing, and one with many costs only those that are asked for.
 class EditReplication {
  public:

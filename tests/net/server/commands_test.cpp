@@ -1,0 +1,69 @@
+// Commands, applied to an `AuthoritativeWorld` in this process.
+
+#include <sstream>
+
+#include <gtest/gtest.h>
+
+#include "net/server/authoritative_world.h"
+#include "net/server/commands/json_entries.h"
+#include "support/served.h"
+#include "world/file/object_numbers.h"
+#include "world/file/world_file.h"
+
+namespace stillpoint::engine::test {
+namespace {
+
+struct Commands : testing::Test {
+  static World read_small_world() {
+    std::istringstream text(small_world);
+    return read_world(text, "w.toml");
+  }
+  server::Outcome execute(const server::Command& command) {
+    server::Outcome result{.status = 0};
+    authority.submit(command, [&](const server::Outcome& outcome) { result = outcome; });
+    authority.storage->flush();
+    EXPECT_EQ(result.status, 200);
+    return result;
+  }
+  Object object_from(const server::Json& json) const { return server::object_from(json, world, authority.assets); }
+  server::Json json_without_id(const ObjectId& id) {
+    server::Json json = server::json_of(world.objects.at(id), world, authority.assets);
+    json.erase("id");
+    return json;
+  }
+
+  Folder folder;
+  server::Settings settings{"w", small_world, folder / "w.db"};
+  World world = read_small_world();
+  Simulation simulation{world};
+  net::Loop loop;
+  server::AuthoritativeWorld authority{world, simulation, loop, settings};
+  server::Account ada{.name = "ada", .admin = false};
+};
+
+TEST_F(Commands, AParsedObjectIsAddedJustAsItsMessageIsWithEveryDeclaredNumber) {
+  server::Json json{{"name", "a"}, {"at", {10, 20, 3}}, {"motion", "walker"}, {"height", 2}, {"heading", 30}};
+  for (const world_file::ObjectNumber& number : world_file::object_numbers) json[number.key] = number.low + 0.125;
+  const Object object = object_from(json);
+  wire::Request request;
+  *request.mutable_add() = authority.assets.encode(object);
+
+  const server::Json added = json_without_id(execute({ada, object}).object);
+  EXPECT_EQ(added.dump(), json_without_id(execute({ada, request}).object).dump());
+  for (const world_file::ObjectNumber& number : world_file::object_numbers)
+    EXPECT_EQ(added.at(number.key).get<double>(), number.low + 0.125) << number.key;
+}
+
+TEST_F(Commands, HoldingsFollowChangesWhoeverMakesThem) {
+  const ObjectId id = execute({ada, object_from({{"at", {10, 20, 3}}, {"mass", 1}})}).object;
+  const std::uint64_t edit = execute({ada, server::edit_from({{"at", {10, 20}}, {"radius", 5}}, world)}).edit;
+  const server::Permissions::Holdings& held = authority.permissions.holdings_of("ada");
+  EXPECT_TRUE(held.objects.contains(id) && held.edits.contains(edit) && held.movable_count == 1);
+
+  simulation.remove(id);
+  world.undo(edit);
+  EXPECT_TRUE(held.objects.empty() && held.edits.empty() && held.movable_count == 0);
+}
+
+}  // namespace
+}  // namespace stillpoint::engine::test
