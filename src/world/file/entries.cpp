@@ -15,7 +15,7 @@ std::string in_quotes(std::string_view text) {
   return result + '"';
 }
 
-/// To about a millimeter, without needless zeros.
+/// Rounds a number so that it prints briefly, by default to a millimeter. Adding zero removes the sign of a zero.
 double rounded(double value, double step = 1e-3) { return std::round(value / step) / std::round(1.0 / step) + 0.0; }
 
 std::string coordinates_text(const Coordinates& where) {
@@ -26,7 +26,7 @@ std::string place_keys(const World& world, std::size_t index, const Place& place
   const Body& body = world.bodies[index];
   const Shape& shape = body.ground.shape();
   std::string keys = world.bodies.size() > 1 ? fmt::format("body = {}\n", in_quotes(body.name)) : "";
-  if (shape.contains(shape.locate(place.position).site)) {
+  if (shape.holds(shape.locate(place.position).site)) {
     keys += fmt::format("at = [{}, {}]\n", coordinates_text(place.where), rounded(body.altitude(place.position)));
   } else {
     const glm::dvec3 point = place.position - Position{};
@@ -41,6 +41,11 @@ std::string place_keys(const World& world, std::size_t index, const Place& place
 
 }  // namespace
 
+std::string color_text(const glm::vec3& color) {
+  const glm::ivec3 bytes(color * 255.0F + 0.5F);
+  return fmt::format("#{:02x}{:02x}{:02x}", bytes.r, bytes.g, bytes.b);
+}
+
 std::string viewpoint_entry(const World& world, const Viewpoint& viewpoint) {
   std::string text = fmt::format("\n[[viewpoint]]\nname = {}\n{}", in_quotes(viewpoint.name),
                                  place_keys(world, viewpoint.body, viewpoint.place, viewpoint.attitude));
@@ -53,24 +58,20 @@ std::string viewpoint_entry(const World& world, const Viewpoint& viewpoint) {
 
 std::string object_entry(const World& world, const Object& object) {
   const Body& body = world.bodies[object.frame.body];
-  const Place place = body.place(object.motion.position + object.motion.rotation * object.appearance.origin);
+  const Place place = body.place(object.motion.position + object.motion.rotation * object.look.origin);
   const glm::dmat3 local =
       glm::transpose(body.ground.shape().body_from_local(place.where)) * glm::mat3_cast(object.motion.rotation);
   std::string text = fmt::format("\n[[object]]\nname = {}\n{}", in_quotes(object.name),
                                  place_keys(world, object.frame.body, place, attitude_of(local)));
-  if (object.appearance.model) {
-    text += fmt::format("model = {}\nscale = {}\n", in_quotes(object.appearance.path),
-                        rounded(object.appearance.scale, 1e-6));
+  if (object.look.model) {
+    text += fmt::format("model = {}\nscale = {}\n", in_quotes(object.look.path), rounded(object.look.scale, 1e-6));
   } else if (object.shape.form == Form::box) {
     text += fmt::format("size = [{}, {}, {}]\n", rounded(object.shape.size.x), rounded(object.shape.size.y),
                         rounded(object.shape.size.z));
   } else {
     text += fmt::format("radius = {}\n", rounded(object.shape.radius));
   }
-  if (const auto& color = object.appearance.color) {
-    const glm::ivec3 bytes(*color * 255.0F + 0.5F);
-    text += fmt::format("color = \"#{:02x}{:02x}{:02x}\"\n", bytes.r, bytes.g, bytes.b);
-  }
+  if (object.look.color) text += fmt::format("color = \"{}\"\n", color_text(*object.look.color));
   if (object.mass > 0.0) text += fmt::format("mass = {}\n", rounded(object.mass, 1e-6));
   return text;
 }

@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "net/server/client_world_file.h"
+#include "net/server/assets/client_world_file.h"
 #include "net/storage/store.h"
-#include "net/transport/crypto.h"
+#include "net/transport/secrets.h"
 #include "support/bare_client.h"
 #include "support/errors.h"
 #include "support/pyramids.h"
@@ -33,7 +33,7 @@ TEST(ClientWorldFile, HasNoCommentObjectQuotaLabelOrPath) {
 
   std::istringstream stream(text);
   const World truth = open_world((folder / "w.toml").string());
-  const World world = read_world_without_objects(stream, "sent", [&](const std::string& file) {
+  const World world = read_ground(stream, "sent", [&](const std::string& file) {
     EXPECT_EQ(file, client.welcome.elevations(0).file());
     return truth.bodies[0].ground.pyramids().at(0);
   });
@@ -76,7 +76,7 @@ TEST(ClientWorldFile, GivesEachPresetsGroundAndColorsToTheBit) {
 }
 
 struct PlayersView : testing::Test, Served {
-  /// One key of each entry of a list, through pages of one entry.
+  /// Returns one key of each entry of a list, which it reads in pages of one entry.
   std::vector<std::string> listed(const std::string& what, const std::string& query, const std::string& secret,
                                   const char* key = "name") {
     std::vector<std::string> values;

@@ -1,8 +1,9 @@
-// The messages themselves: a client that misbehaves before the real server, and a server that does before the client.
+// Tests of the protocol: a misbehaving client against the real server, and a misbehaving server against the real
+// client.
 
 #include "net/client/mirror.h"
-#include "net/transport/crypto.h"
 #include "net/transport/listener.h"
+#include "net/transport/secrets.h"
 #include "support/bare_client.h"
 #include "support/errors.h"
 #include "support/worlds.h"
@@ -53,7 +54,7 @@ TEST_F(Protocol, ABadMessageClosesItsOwnConnectionAlone) {
   EXPECT_TRUE(eventually([&] { return served.metric("players") == 1; }));
 }
 
-TEST_F(Protocol, OneThatStopsReadingIsDroppedWithLittleQueued) {
+TEST_F(Protocol, AClientThatStopsReadingIsDroppedWithLittleQueued) {
   const Served served("", "--bandwidth 1000000");
   for (int k = 0; k < 40; ++k)
     served.post("objects", thing("big", 0, R"("data": ")" + std::string(500000, 'a') + "\""));
@@ -69,7 +70,7 @@ TEST_F(Protocol, OneThatStopsReadingIsDroppedWithLittleQueued) {
   deaf.write(std::string{'\x82', static_cast<char>(0x80 | hello("deaf").size()), 0, 0, 0, 0} + hello("deaf"));
   EXPECT_TRUE(eventually([&] { return served.metric("drops_total") == 1; }, std::chrono::milliseconds(200)));
   EXPECT_THAT(served.process->err(), HasSubstr("stopped reading"));
-  // A first burst, of the 20 MB that it would have had.
+  // The client got only the first burst of the 20 MB that were in its sight.
   EXPECT_LT(served.metric("sent_bytes_total"), 6e6);
 }
 
@@ -86,12 +87,12 @@ TEST_F(Protocol, AMoveUndergroundOrPastTheLimitIsCorrectedAndNoOneElseSeesIt) {
     ASSERT_TRUE(cheat.until([&] { return cheat.centered.epoch() > epoch; }));
     EXPECT_EQ(cheat.centered.reason(), wire::Centered::CORRECTED);
     EXPECT_EQ(protocol::decode(cheat.centered.pose()).motion.position, at(5).motion.position);
-    // One of the old epoch is ignored.
+    // A move of the old epoch is ignored.
     cheat.peer->send(move(2 * epoch + 1, at(6), epoch));
     ++epoch;
   }
   ASSERT_TRUE(cheat.ticks(15) && watcher.ticks(1));
-  EXPECT_EQ(watcher.replica.objects().begin()->second.object.motion.position, at(5).motion.position);
+  EXPECT_EQ(watcher.replica.things().begin()->second.object.motion.position, at(5).motion.position);
 
   // Steps that are each short enough add up.
   std::uint32_t steps = 0;
@@ -102,7 +103,7 @@ TEST_F(Protocol, AMoveUndergroundOrPastTheLimitIsCorrectedAndNoOneElseSeesIt) {
   EXPECT_LT(steps, 100);
 }
 
-TEST_F(Protocol, LargeThingsAreHeardOfFromFartherAndFarOnesLessOften) {
+TEST_F(Protocol, LargeObjectsAreVisibleFromFartherAndDistantOnesUpdateLessOften) {
   const Served served;
   const std::string drifts = R"("motion": "kinematic", "velocity": [0.2, 0, 0], "radius": )";
   served.post("objects", thing("near", 0, drifts + "2"));
@@ -115,7 +116,7 @@ TEST_F(Protocol, LargeThingsAreHeardOfFromFartherAndFarOnesLessOften) {
   std::map<std::string, int> moves;
   for (const wire::Update& update : std::span(client.updates).subspan(1, 32)) {
     EXPECT_LT(update.ByteSizeLong(), 32);
-    for (int k = 0; k < update.moves_size(); k += 8) ++moves[client.replica.objects().at(update.moves(k)).object.name];
+    for (int k = 0; k < update.moves_size(); k += 8) ++moves[client.replica.things().at(update.moves(k)).object.name];
   }
   EXPECT_THAT(moves, testing::ElementsAre(testing::Pair("far", 4), testing::Pair("near", 32)));
 
@@ -146,7 +147,7 @@ TEST_F(Protocol, ACrowdStaysWithinTheBandwidthNearestFirstAndNoneStarves) {
   EXPECT_EQ(moved.size(), 100);
 }
 
-TEST_F(Protocol, AViewpointIsAnsweredWithItsPlaceItsThingsAndItsEdits) {
+TEST_F(Protocol, AViewpointIsAnsweredWithItsPoseItsObjectsAndItsEdits) {
   const Served served("[[object]]\nname = 'here'\nat = [10, 20]\n[[object]]\nname = 'there'\nat = [-10, -160]\n");
   served.post("edits", R"({"at": [-10, -160], "radius": 4, "height": 90})");
   Bare client(served.url, "a");
@@ -162,8 +163,8 @@ TEST_F(Protocol, AViewpointIsAnsweredWithItsPlaceItsThingsAndItsEdits) {
   EXPECT_EQ(std::tuple(answer.left_size(), answer.entered_size(), answer.edits_size()), std::tuple(1, 1, 1));
 }
 
-/// A server that says what it is told to.
-struct Liar : net::Service, net::Peer::Observer {
+/// A fake server that sends whatever the test gives it.
+struct Liar : net::Service, net::Peer::Hearer {
   Liar() {
     listener.serve(*this);
     welcome.mutable_welcome()->set_version(protocol::version);
@@ -174,10 +175,10 @@ struct Liar : net::Service, net::Peer::Observer {
   }
   Admission admit(const net::Request& /*request*/) override { return {.upgrade = true}; }
   void answer(net::Request /*request*/, const Reply& /*reply*/) override {}
-  net::Response transport_error_response(int /*status*/, std::string_view /*message*/) override { return {}; }
-  void add_peer(const std::shared_ptr<net::Peer>& own) override { (peer = own)->observer = this; }
-  void on_close(const std::string& /*reason*/, bool /*permanent*/) override {}
-  void on_message(std::string_view bytes) override {
+  net::Response complain(int /*status*/, std::string_view /*message*/) override { return {}; }
+  void greet(const std::shared_ptr<net::Peer>& own) override { (peer = own)->hearer = this; }
+  void closed(const std::string& /*reason*/, bool /*lasting*/) override {}
+  void hear(std::string_view bytes) override {
     wire::ClientMessage message;
     protocol::parse(bytes, message);
     if (message.has_hello()) peer->send(welcome.SerializeAsString());
@@ -240,13 +241,13 @@ TEST(AClient, ShowsSteadyMotionSteadilyThoughUpdatesComeUnevenly) {
     update.set_time(50000 * tick);
     for (const int number : {0, 512, 0, 0, 0, 0, 0, 0}) update.add_moves(number);
     const net::Clock::time_point now = start + std::chrono::milliseconds(50 * tick + random.bits() % 25);
-    const Position before = replica.objects().at(0).interpolated(now).position;
+    const Position before = replica.things().at(0).shown(now).position;
     replica.apply(update, now);
-    const Motion shown = replica.objects().at(0).interpolated(now);
+    const Motion shown = replica.things().at(0).shown(now);
     EXPECT_EQ(shown.position, before);
     EXPECT_NEAR(shown.velocity.x, 10.0, tick < 8 ? 5.1 : 2.5);
   }
-  EXPECT_EQ((replica.objects().at(0).interpolated(start + std::chrono::seconds(9)).position - Position{}).x, 29.5);
+  EXPECT_EQ((replica.things().at(0).shown(start + std::chrono::seconds(9)).position - Position{}).x, 29.5);
 }
 
 TEST(Addresses, AreReadAsPeopleWriteThem) {

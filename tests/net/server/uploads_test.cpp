@@ -1,4 +1,4 @@
-// Models on their way in, in memory, in a client's cache, and on their way out.
+// Tests of uploading, keeping, caching and deleting models.
 
 #include <list>
 
@@ -7,7 +7,7 @@
 
 #include "net/client/downloads.h"
 #include "net/storage/store.h"
-#include "net/transport/crypto.h"
+#include "net/transport/secrets.h"
 #include "support/bare_client.h"
 #include "support/errors.h"
 #include "support/glb.h"
@@ -39,7 +39,7 @@ struct Uploads : testing::Test, Served {
   std::list<Wire> stalled;
 };
 
-TEST_F(Uploads, ThoseThatStallHoldUpNoOneElses) {
+TEST_F(Uploads, StalledUploadsDoNotBlockOtherAccounts) {
   const std::string ada = token("ada");
   const std::string bob = token("bob");
   for (int k = 0; k < 2; ++k) ASSERT_EQ(stall(ada), "HTTP/1.1 100");
@@ -145,9 +145,9 @@ TEST(ClientCache, DropsTheLeastRecentlyUsedOfItsOwnFilesPastAGibibyte) {
 
   downloads.want({net::sha256("used"), net::sha256("new")});
   wire::Part part;
-  part.set_hash(downloads.next_request(net::Clock::now()).value_or(wire::Fetch()).hash());
+  part.set_hash(downloads.next(net::Clock::now()).value_or(wire::Fetch()).hash());
   part.set_content("new");
-  downloads.receive(part, net::Clock::now());
+  downloads.take(part, net::Clock::now());
   EXPECT_FALSE(exists(oldest));
   for (const auto& path : {notes, used, newer, cache / net::sha256("new")}) EXPECT_TRUE(exists(path)) << path;
 }
