@@ -3,7 +3,7 @@
 #include <sstream>
 
 #include "net/server/http/router.h"
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 #include "target.h"
 #include "world/file/world_file.h"
 
@@ -20,7 +20,7 @@ struct Harness {
     Scratch(const Scratch&) = delete;
     Scratch& operator=(const Scratch&) = delete;
 
-    std::filesystem::path path = std::filesystem::temp_directory_path() / ("stillpoint-fuzz-" + net::random_digits(8));
+    std::filesystem::path path = std::filesystem::temp_directory_path() / ("stillpoint-fuzz-" + net::random_hex(8));
   };
 
   static constexpr const char* text = R"(format = 1

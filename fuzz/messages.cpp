@@ -17,7 +17,7 @@ struct FakePeer : net::Peer {
       require(false);
     }
   }
-  void close() override { hearer = nullptr; }
+  void close() override { observer = nullptr; }
   [[nodiscard]] std::size_t queued() const override { return 0; }
   [[nodiscard]] bool busy() const override { return false; }
   [[nodiscard]] net::Clock::time_point last_progress() const override { return {}; }
@@ -56,7 +56,7 @@ std::vector<std::string> seeds() {
             .motion = pose.motion,
             .shape = {.radius = 0.3},
             .mobility = Mobility::walker,
-            .look = {.color = glm::vec3(0.5F)}};
+            .appearance = {.color = glm::vec3(0.5F)}};
   protocol::encode(object, "", *messages[4].mutable_request()->mutable_change());
   messages[5].mutable_request()->set_remove(text_of(Harness::known));
   protocol::encode(0, {{{{10.0, 20.0}, 5.0}, {{10.1, 20.0}}}, {4.0, 2.0, SurfaceType::sand}},
@@ -84,12 +84,13 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const auto sender = std::make_shared<FakePeer>();
   own.sessions.add_connection(watcher);
   own.sessions.add_connection(sender);
-  watcher->hearer->hear(hello("\u2603 watcher").SerializeAsString());
+  watcher->observer->on_message(hello("\u2603 watcher").SerializeAsString());
   int ticks = 0;
-  for (std::string_view rest(reinterpret_cast<const char*>(data), size); !rest.empty() && sender->hearer != nullptr;) {
+  for (std::string_view rest(reinterpret_cast<const char*>(data), size);
+       !rest.empty() && sender->observer != nullptr;) {
     const std::string_view message = rest.substr(1, static_cast<unsigned char>(rest.front()));
     rest.remove_prefix(1 + message.size());
-    if (!message.empty()) sender->hearer->hear(message);
+    if (!message.empty()) sender->observer->on_message(message);
     if (message.empty() && ++ticks < 16) own.tick();
   }
   own.tick();

@@ -84,8 +84,8 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   for (int count = 0; !rest.empty() && count < 8; ++count) {
     net::Request request = request_in(take_until(rest, '\0'));
     const net::Service::Admission admission = own.router.admit(request);
-    if (admission.refusal) check(*admission.refusal);
-    if (admission.refusal || admission.upgrade) continue;
+    if (admission.rejection) check(*admission.rejection);
+    if (admission.rejection || admission.upgrade) continue;
     request.spool = admission.spool;
     if (request.spool) require(request.spool->append(std::exchange(request.body, {})));
     int replies = 0;

@@ -88,14 +88,14 @@ bool has_control(const Input& input) { return input.held[GLFW_KEY_LEFT_CONTROL] 
 
 std::span<const HelpLine> help_lines() { return help; }
 
-Steering steering_of(const Input& input, Navigator::Mode mode, double fov, double seconds) {
+CameraInput steering_of(const Input& input, CameraController::Mode mode, double fov, double seconds) {
   const auto keys = [&](int less, int more) { return (input.held[more] ? 1.0 : 0.0) - (input.held[less] ? 1.0 : 0.0); };
   const glm::dvec3 by_keys(keys(GLFW_KEY_A, GLFW_KEY_D), keys(GLFW_KEY_S, GLFW_KEY_W),
                            keys(GLFW_KEY_C, GLFW_KEY_SPACE));
   const double lift = (input.axes[GLFW_GAMEPAD_AXIS_RIGHT_TRIGGER] - input.axes[GLFW_GAMEPAD_AXIS_LEFT_TRIGGER]) / 2.0;
   const glm::dvec2 turn = glm::dvec2(keys(GLFW_KEY_LEFT, GLFW_KEY_RIGHT), keys(GLFW_KEY_DOWN, GLFW_KEY_UP)) +
                           stick(input, GLFW_GAMEPAD_AXIS_RIGHT_X);
-  const bool orbits = mode == Navigator::Mode::orbit;
+  const bool orbits = mode == CameraController::Mode::orbit;
   // A longer lens turns more slowly.
   const double zoom = orbits ? 1.0 : std::min(fov / 60.0, 1.0);
   return {
@@ -103,13 +103,13 @@ Steering steering_of(const Input& input, Navigator::Mode mode, double fov, doubl
       .look = (input.drag * glm::dvec2(1.0, -1.0) * (orbits ? orbit_drag : 90.0) + turn * (turn_rate * seconds)) * zoom,
       .roll = has_control(input) ? 0.0 : keys(GLFW_KEY_Q, GLFW_KEY_E) * roll_rate * seconds,
       .zoom = input.wheel,
-      .hurry = input.held[GLFW_KEY_LEFT_SHIFT] || input.held[GLFW_KEY_RIGHT_SHIFT] ||
-               input.buttons_held[GLFW_GAMEPAD_BUTTON_LEFT_THUMB],
+      .sprint = input.held[GLFW_KEY_LEFT_SHIFT] || input.held[GLFW_KEY_RIGHT_SHIFT] ||
+                input.buttons_held[GLFW_GAMEPAD_BUTTON_LEFT_THUMB],
       .jump = input.held[GLFW_KEY_SPACE] || input.buttons_held[GLFW_GAMEPAD_BUTTON_A]};
 }
 
 bool is_idle(const Input& input) {
-  const Steering steering = steering_of(input, Navigator::Mode::fly, 60.0, 1.0);
+  const CameraInput steering = steering_of(input, CameraController::Mode::fly, 60.0, 1.0);
   return !input.mouse_used && input.held.none() && input.buttons_held.none() && steering.zoom == 0.0 &&
          glm::length(steering.move) + glm::length(steering.look) < 0.01;
 }

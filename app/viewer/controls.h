@@ -3,7 +3,7 @@
 #include <bitset>
 #include <span>
 
-#include "graphics/scene/navigator.h"
+#include "graphics/scene/camera_controller.h"
 
 // Maps the keyboard, the mouse and a gamepad to steering and actions. Keys, axes and buttons are numbered as in GLFW.
 namespace stillpoint::engine::viewer {
@@ -23,7 +23,8 @@ struct Input {
   std::bitset<16> buttons_pressed;
 };
 
-/// What a key, a gamepad button or a panel's button asks for. The first three have the values of `Navigator::Mode`.
+/// What a key, a gamepad button or a panel's button asks for. The first three have the values of
+/// `CameraController::Mode`.
 enum class Action : std::uint8_t {
   orbit,
   fly,
@@ -62,7 +63,7 @@ struct HelpLine {
 std::span<const HelpLine> help_lines();
 
 /// Returns the movement and turning for a frame of `seconds`. `fov` is in degrees.
-Steering steering_of(const Input& input, Navigator::Mode mode, double fov, double seconds);
+CameraInput steering_of(const Input& input, CameraController::Mode mode, double fov, double seconds);
 std::vector<Action> actions_of(const Input& input);
 /// Whether the user is touching none of the controls.
 bool is_idle(const Input& input);

@@ -18,9 +18,9 @@ protocol::Pose pose_under(const World& world, const WorldTransform& transform) {
   if (!pose.frame.spinning) return pose;
   const Ground& ground = world.bodies[pose.frame.body].ground;
   const Location location = ground.shape().locate(eye.position);
-  const double floor = ground.shape().holds(location.site) ? ground.height(location.site) : -HUGE_VAL;
+  const double floor = ground.shape().contains(location.site) ? ground.height(location.site) : -HUGE_VAL;
   pose.motion.position =
-      ground.shape().position({location.site, std::max(location.height - Navigator::eye_height, floor)});
+      ground.shape().position({location.site, std::max(location.height - CameraController::eye_height, floor)});
   pose.motion.rotation = protocol::upright(world, pose);
   return pose;
 }
@@ -33,7 +33,7 @@ Viewpoint viewpoint_at(const World& world, const Event& centered) {
   const Frame frame{std::max(pose.frame.body, 0), true};
   Motion motion = world.ephemeris().convert(pose.motion, pose.frame, frame);
   if (centered.reason != wire::Centered::STARTED && centered.reason != wire::Centered::TRAVELED)
-    motion.position = motion.position + motion.rotation * glm::dvec3(0.0, 0.0, Navigator::eye_height);
+    motion.position = motion.position + motion.rotation * glm::dvec3(0.0, 0.0, CameraController::eye_height);
   const Body& body = world.bodies[frame.body];
   const Place place = body.place(motion.position);
   return {.body = static_cast<std::size_t>(frame.body),
@@ -51,7 +51,7 @@ class ClientLink : public ServerLink {
     Session::Start start{.world = connection_.join()};
     start.world.time = connection_.replica().time(net::Clock::now());
     viewpoints_ = start.world.viewpoints;
-    for (const Event& event : connection_.tend()) {
+    for (const Event& event : connection_.update()) {
       if (event.kind == Event::Kind::centered) start.viewpoint = viewpoint_at(start.world, event);
     }
     return start;
@@ -67,14 +67,14 @@ class ClientLink : public ServerLink {
     connection_.move(pose);
     loop_.poll();
     Update update;
-    for (const Event& event : connection_.tend()) handle_event(event, update);
-    mirror_.value().follow(pose, seconds);
+    for (const Event& event : connection_.update()) handle_event(event, update);
+    mirror_.value().sync(pose, seconds);
     return update;
   }
 
   [[nodiscard]] std::string status() const override {
     if (!connection_.is_connected()) return ended_ ? "disconnected" : "connecting again";
-    const auto others = std::ranges::count_if(connection_.replica().things(),
+    const auto others = std::ranges::count_if(connection_.replica().objects(),
                                               [](const auto& entry) { return entry.second.object.network.player; });
     return fmt::format("{}, {} near", connection_.welcome().name(), others);
   }
@@ -90,9 +90,9 @@ class ClientLink : public ServerLink {
   }
   void add(const Object& object) override {
     send_request([&](wire::Request& request) {
-      protocol::encode(object, object.look.path, *request.mutable_add());
+      protocol::encode(object, object.appearance.path, *request.mutable_add());
       // The server fits a box to the model.
-      if (!object.look.path.empty()) request.mutable_add()->clear_form();
+      if (!object.appearance.path.empty()) request.mutable_add()->clear_form();
     });
   }
   void remove(const ObjectId& id) override {
@@ -113,7 +113,7 @@ class ClientLink : public ServerLink {
   std::uint32_t send_request(const Fill& fill) {
     wire::Request request;
     fill(request);
-    return connection_.ask(std::move(request));
+    return connection_.request(std::move(request));
   }
 
   void handle_event(const Event& event, Update& update) {

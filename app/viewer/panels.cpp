@@ -98,9 +98,10 @@ std::optional<std::pair<ImVec2, double>> on_screen(Session& session, const Lens&
 
 void draw_player_names(Session& session, const Lens& lens) {
   for (const auto& [id, object] : session.world().objects.all()) {
-    const auto head = object.network.player && id != session.navigator().walker()
-                          ? on_screen(session, lens, object.frame, object.motion.position + 2.1 * object.lift())
-                          : std::nullopt;
+    const auto head =
+        object.network.player && id != session.camera_controller().walker()
+            ? on_screen(session, lens, object.frame, object.motion.position + 2.1 * object.center_offset())
+            : std::nullopt;
     if (!head) continue;
     const ImVec2 size = ImGui::CalcTextSize(object.name.c_str());
     const ImVec2 corner(std::round(head->first.x - size.x / 2), std::round(head->first.y - 1.4F * size.y));
@@ -127,7 +128,7 @@ void draw_markers(Session& session, const Lens& lens) {
     mark(object != nullptr ? object->frame : Frame{pick->hit.body, pick->hit.body != Frame::no_body},
          object != nullptr ? object->motion.position : pick->hit.position, 0.0, "");
   }
-  const Navigator::Status status = session.navigator().status();
+  const CameraController::Status status = session.camera_controller().status();
   const bool in_space = status.altitude > 0.02 * world.bodies[status.viewpoint.body].ground.shape().radius();
   for (int body = 0; in_space && body < std::min<int>(std::ssize(world.bodies), 32); ++body)
     mark({body, false}, {}, world.bodies[body].ground.shape().radius(), world.bodies[body].name);
@@ -178,7 +179,7 @@ void Panels::draw_status(Session& session, const FrameStats& stats) {
   for (const Action mode : {Action::orbit, Action::fly, Action::walk}) {
     const auto index = static_cast<int>(mode);
     const std::string name(mode_names.at(index));
-    if (ImGui::RadioButton(name.c_str(), static_cast<int>(session.navigator().mode()) == index))
+    if (ImGui::RadioButton(name.c_str(), static_cast<int>(session.camera_controller().mode()) == index))
       actions_.push_back(mode);
     ImGui::SameLine();
   }
@@ -216,7 +217,7 @@ void Panels::draw_travel(Session& session, Settings& settings) {
   }
   if (world.bodies.size() > 1 && ImGui::BeginCombo("##bodies", "Face a body (F)")) {
     for (int k = 0; k < std::ssize(world.bodies); ++k) {
-      if (list_item(k, world.bodies[k].name)) session.navigator().face(k);
+      if (list_item(k, world.bodies[k].name)) session.camera_controller().face(k);
     }
     ImGui::EndCombo();
   }
@@ -237,7 +238,8 @@ void Panels::draw_time(Session& session) {
   button(">>", Action::faster);
   ImGui::SameLine();
   button("Daylight (L)", Action::daylight);
-  const WorldTime day = std::chrono::abs(session.world().bodies[session.navigator().status().viewpoint.body].day);
+  const WorldTime day =
+      std::chrono::abs(session.world().bodies[session.camera_controller().status().viewpoint.body].day);
   if (day == WorldTime::zero()) return;
   const WorldTime into_day = (time % day + day) % day;
   auto percent = static_cast<float>(100.0 * seconds_of(into_day) / seconds_of(day));

@@ -27,7 +27,7 @@ struct Settings {
 
 /// What the panels show about the last frame.
 struct FrameStats {
-  Navigator::Status status;
+  CameraController::Status status;
   double frame_seconds = 0.0;
   Lens lens;
   DrawList list;

@@ -13,14 +13,14 @@ struct Session::Scene {
       : world(std::move(own)),
         simulation(world),
         display(world, executor, options),
-        navigator(world, simulation, display.transform()) {
+        camera_controller(world, simulation, display.transform()) {
     display.prepare();
   }
 
   World world;
   Simulation simulation;
   Display display;
-  Navigator navigator;
+  CameraController camera_controller;
 };
 
 inline bool has_object(const World& world, std::string_view name) {

@@ -10,7 +10,7 @@
 #include "formats/text/csv.h"
 #include "formats/text/numbers.h"
 #include "graphics/scene/framing.h"
-#include "graphics/sky/daylight.h"
+#include "graphics/sky/default_sun.h"
 #include "stillpoint/error.h"
 #include "viewer/scene.h"
 #include "world/file/entries.h"
@@ -37,7 +37,7 @@ Session::Session(Start start, std::ostream& output)
       server_(std::move(start.server)) {
   restart_watch();
   if (server_) server_->attach(scene_->world, scene_->simulation);
-  navigator().keeps_to_limit = server_ != nullptr;
+  camera_controller().obeys_speed_limit = server_ != nullptr;
   viewpoint_ = index_named(world().viewpoints, start.viewpoint.name).value_or(0);
   arrive(start.viewpoint);
   if (start.destination) go_to(*start.destination);
@@ -47,7 +47,7 @@ Session::~Session() = default;
 
 const World& Session::world() const { return scene_->world; }
 Display& Session::display() { return scene_->display; }
-Navigator& Session::navigator() { return scene_->navigator; }
+CameraController& Session::camera_controller() { return scene_->camera_controller; }
 
 void Session::mark_teleport() {
   teleported_ = true;
@@ -61,11 +61,11 @@ void Session::sync_with_server(double seconds) {
   if (!update.place) return;
   update.place->fov = fov;
   if (!update.corrected) return arrive(*update.place);
-  update.place->attitude = navigator().status().viewpoint.attitude;
-  navigator().go_to(*update.place);
+  update.place->attitude = camera_controller().status().viewpoint.attitude;
+  camera_controller().go_to(*update.place);
 }
 
-void Session::advance(const Steering& steering, double seconds) {
+void Session::advance(const CameraInput& steering, double seconds) {
   since_poll_ += seconds;
   if (since_poll_ > poll_seconds) {
     since_poll_ = 0.0;
@@ -74,11 +74,11 @@ void Session::advance(const Steering& steering, double seconds) {
   seconds = std::min(seconds, longest_frame);
   if (server_) sync_with_server(seconds);
   const WorldTime until = world().time + world_time(seconds * time_rate);
-  navigator().steer(steering, seconds);
+  camera_controller().steer(steering, seconds);
   scene_->simulation.advance(seconds);
   set_time(until);
-  navigator().follow(seconds);
-  display().set_unseen(navigator().walker());
+  camera_controller().follow(seconds);
+  display().set_hidden_object(camera_controller().walker());
 }
 
 void Session::set_time(WorldTime time) {
@@ -93,10 +93,10 @@ void Session::toggle_pause() {
 }
 
 void Session::set_daylight() {
-  const Viewpoint viewpoint = navigator().status().viewpoint;
+  const Viewpoint viewpoint = camera_controller().status().viewpoint;
   const Body& body = world().bodies[viewpoint.body];
   const Frame frame{static_cast<int>(viewpoint.body), true};
-  const glm::dvec3 sun = sun_for(body.ground.shape(), viewpoint);
+  const glm::dvec3 sun = viewpoint_sun(body.ground.shape(), viewpoint);
   if (server_ || !body.sun || body.day == WorldTime::zero()) {
     display().set_sun(world().ephemeris().stars_from(frame) * sun);
     return;
@@ -113,8 +113,8 @@ void Session::set_daylight() {
   display().set_sun(std::nullopt);
 }
 
-void Session::set_mode(Navigator::Mode mode) {
-  if (navigator().set_mode(mode)) mark_teleport();
+void Session::set_mode(CameraController::Mode mode) {
+  if (camera_controller().set_mode(mode)) mark_teleport();
 }
 
 void Session::go_to(const Viewpoint& viewpoint) {
@@ -126,13 +126,13 @@ void Session::go_to(const Viewpoint& viewpoint) {
 
 void Session::arrive(const Viewpoint& viewpoint) {
   if (viewpoint.time) set_time(*viewpoint.time);
-  navigator().go_to(viewpoint);
+  camera_controller().go_to(viewpoint);
   fov = viewpoint.fov;
   const Frame frame{static_cast<int>(viewpoint.body), true};
   display().set_sun(std::nullopt);
   if (viewpoint.sun) {
     display().set_sun(world().ephemeris().stars_from(frame) *
-                      sun_for(world().bodies[viewpoint.body].ground.shape(), viewpoint));
+                      viewpoint_sun(world().bodies[viewpoint.body].ground.shape(), viewpoint));
   } else if (!viewpoint.time && !server_) {
     set_daylight();
   }
@@ -146,7 +146,7 @@ void Session::go_to(std::string_view text) {
   std::vector<std::string> fields;
   const auto has = [&](char mark) { return text.find(mark) != std::string_view::npos; };
   split_record(text, has(';') ? ';' : has(',') ? ',' : ' ', fields);
-  Viewpoint viewpoint = navigator().status().viewpoint;
+  Viewpoint viewpoint = camera_controller().status().viewpoint;
   const Body& body = world().bodies[viewpoint.body];
   glm::dvec3 at(0.0, 0.0, eye_level);
   for (int k = 0; k < std::max<std::ptrdiff_t>(std::ssize(fields), 2); ++k) {
@@ -178,7 +178,7 @@ void Session::pick(const Lens& lens, const glm::dvec2& pixel) {
   const Cast cast{.frame = display().transform().frame(),
                   .origin = eye.position,
                   .direction = glm::normalize(eye.body_from_eye * glm::dvec3(aim.x, -aim.y, -1.0)),
-                  .ignore = navigator().walker(),
+                  .ignore = camera_controller().walker(),
                   .sea = true};
   const Ephemeris ephemeris = world().ephemeris();
   CastHit hit;
@@ -196,13 +196,13 @@ const Pick& Session::picked_on_body() const {
 }
 
 void Session::orbit_picked() {
-  navigator().orbit_around({picked_on_body().hit.body, true}, picked_on_body().hit.position);
+  camera_controller().orbit_around({picked_on_body().hit.body, true}, picked_on_body().hit.position);
 }
 
 void Session::place(const Prototype& prototype) {
   const CastHit& hit = picked_on_body().hit;
   const glm::dmat3 axes = world().bodies[hit.body].ground.shape().body_from_local(hit.where);
-  const Attitude facing_eye{navigator().status().viewpoint.attitude.heading + 180.0};
+  const Attitude facing_eye{camera_controller().status().viewpoint.attitude.heading + 180.0};
   constexpr std::array<std::string_view, 3> names{"crate", "ball", "model"};
   std::string name;
   for (std::size_t number = placed_.size() + 1; name.empty() || has_object(world(), name); ++number)
@@ -216,11 +216,11 @@ void Session::place(const Prototype& prototype) {
       return server_->add({.name = name,
                            .frame = object.frame,
                            .motion = object.motion,
-                           .look = {.path = prototype.path, .scale = prototype.size}});
-    object.look = scene_->world.models.appearance_of(prototype.path, prototype.size);
-    if (const auto warning = model_warning(*object.look.model, prototype.path))
+                           .appearance = {.path = prototype.path, .scale = prototype.size}});
+    object.appearance = scene_->world.models.appearance_of(prototype.path, prototype.size);
+    if (const auto warning = model_warning(*object.appearance.model, prototype.path))
       messages_.push_back("Warning: " + *warning);
-    object.motion.position = hit.position + axes[2] * (-object.look.model->low.z * prototype.size);
+    object.motion.position = hit.position + axes[2] * (-object.appearance.model->low.z * prototype.size);
     fit_to_model(object);
   } else {
     const bool ball = prototype.kind == Prototype::Kind::ball;
@@ -228,10 +228,10 @@ void Session::place(const Prototype& prototype) {
     object.shape.form = ball ? Form::sphere : Form::box;
     if (ball) object.shape.radius = prototype.size / 2;
     if (!ball) object.shape.size = glm::dvec3(prototype.size);
-    object.look.color = ball ? glm::vec3(0.8F, 0.2F, 0.15F) : glm::vec3(0.85F, 0.6F, 0.2F);
+    object.appearance.color = ball ? glm::vec3(0.8F, 0.2F, 0.15F) : glm::vec3(0.85F, 0.6F, 0.2F);
     // Nothing floats, so an object that is placed on the sea is fixed.
     object.mobility = hit.what == CastHit::What::sea ? Mobility::fixed : Mobility::dynamic;
-    object.mass = object.yields() ? density * prototype.size * prototype.size * prototype.size : 0.0;
+    object.mass = object.is_pushable() ? density * prototype.size * prototype.size * prototype.size : 0.0;
   }
   if (server_) return server_->add(object);
   placed_.push_back(scene_->simulation.add(object));

@@ -3,8 +3,8 @@
 #include <iosfwd>
 
 #include "base/text_input.h"
+#include "graphics/scene/camera_controller.h"
 #include "graphics/scene/display.h"
-#include "graphics/scene/navigator.h"
 #include "viewer/file_watch.h"
 #include "viewer/server_link.h"
 #include "world/query/casts.h"
@@ -49,10 +49,10 @@ class Session {
 
   [[nodiscard]] const World& world() const;
   Display& display();
-  Navigator& navigator();
+  CameraController& camera_controller();
 
   /// Advances the eye, the physics and the clock by one frame, and reloads the world file if it has changed.
-  void advance(const Steering& steering, double seconds);
+  void advance(const CameraInput& steering, double seconds);
   /// Returns whether the eye has teleported since the last call.
   bool take_teleport() { return std::exchange(teleported_, false); }
   /// The error from the last reload of the world file. It is empty if that succeeded.
@@ -63,7 +63,7 @@ class Session {
   /// Returns the server's messages, and any warnings about models, since the last call.
   std::vector<std::string> take_messages() { return std::exchange(messages_, {}); }
 
-  void set_mode(Navigator::Mode mode);
+  void set_mode(CameraController::Mode mode);
   void go_to(const Viewpoint& viewpoint);
   /// Goes to a viewpoint or a body by its name, or to a latitude, a longitude and an optional altitude on the nearest
   /// body.

@@ -29,7 +29,7 @@ std::optional<Viewpoint> carried_over(const World& from, const World& to, Viewpo
   const std::optional<std::size_t> index = matching_body(from, to, old.name);
   if (!index || to.bodies[*index].ground.shape().flat() != old.ground.shape().flat()) return std::nullopt;
   const Body& body = to.bodies[viewpoint.body = *index];
-  if (body.ground.shape().holds(old.ground.shape().locate(viewpoint.place.position).site))
+  if (body.ground.shape().contains(old.ground.shape().locate(viewpoint.place.position).site))
     viewpoint.place = body.place(viewpoint.place.where, old.altitude(viewpoint.place.position));
   return viewpoint;
 }
@@ -63,7 +63,7 @@ void append_entry(const std::string& file, const std::string& entry, const World
 }  // namespace
 
 Viewpoint Session::current_viewpoint() {
-  Viewpoint viewpoint = navigator().status().viewpoint;
+  Viewpoint viewpoint = camera_controller().status().viewpoint;
   viewpoint.fov = fov;
   if (const std::optional<glm::dvec3>& sun = display().sun()) {
     const glm::dvec3 local = *sun * world().ephemeris().stars_from({static_cast<int>(viewpoint.body), true}) *
@@ -164,7 +164,7 @@ void Session::reload() {
   });
 
   const std::optional<Viewpoint> eye = carried_over(world(), fresh, current_viewpoint());
-  const Navigator::Mode mode = navigator().mode();
+  const CameraController::Mode mode = camera_controller().mode();
   scene_ = std::move(next);
   picked_.reset();
   viewpoint_ = 0;

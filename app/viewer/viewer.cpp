@@ -71,23 +71,25 @@ class Viewer {
     // Steering is ignored while the picture still shows the place before a teleport.
     const bool blind = loading_.shows_old_place();
     session_.advance(
-        blind ? Steering() : steering_of(input, session_.navigator().mode(), session_.fov, std::min(seconds, 0.25)),
+        blind ? CameraInput()
+              : steering_of(input, session_.camera_controller().mode(), session_.fov, std::min(seconds, 0.25)),
         seconds);
     for (std::string& message : session_.take_messages()) panels_.show_message(std::move(message));
-    stats_.status = session_.navigator().status();
+    stats_.status = session_.camera_controller().status();
     stats_.shows_old_place = loading_.shows_old_place();
     for (const Action action : panels_.draw(session_, settings_, stats_)) panels_.attempt([&] { act(action); });
     if (window_.size().x * window_.size().y > 0) draw(window_lens(), seconds);
     if (const std::optional<double> progress = loading_.progress(seconds_now())) Panels::draw_progress(*progress);
     renderer_.show(window_.size());
 
-    const Viewpoint eye = session_.navigator().status().viewpoint;
+    const Viewpoint eye = session_.camera_controller().status().viewpoint;
     const Body& body = session_.world().bodies[eye.body];
     if (loading_.shows_old_place() || Clock::now() < title_due_) return;
     title_due_ = Clock::now() + std::chrono::milliseconds(200);
-    window_.set_title(fmt::format(
-        "Stillpoint | {} | {} | {} | {}", body.name, mode_names.at(static_cast<int>(session_.navigator().mode())),
-        place_text(body.ground.shape(), eye.place.where), meters_text(body.altitude(eye.place.position))));
+    window_.set_title(fmt::format("Stillpoint | {} | {} | {} | {}", body.name,
+                                  mode_names.at(static_cast<int>(session_.camera_controller().mode())),
+                                  place_text(body.ground.shape(), eye.place.where),
+                                  meters_text(body.altitude(eye.place.position))));
   }
 
   void draw(const Lens& whole, double seconds) {
@@ -140,7 +142,7 @@ class Viewer {
     faced_ = (faced_ + 1) % bodies.size();
     if (faced_ == stats_.status.viewpoint.body && stats_.status.altitude < bodies[faced_].ground.shape().radius())
       faced_ = (faced_ + 1) % bodies.size();
-    session_.navigator().face(static_cast<int>(faced_));
+    session_.camera_controller().face(static_cast<int>(faced_));
     panels_.show_message("Facing " + bodies[faced_].name);
   }
 
@@ -151,9 +153,10 @@ class Viewer {
       case Action::orbit:
       case Action::fly:
       case Action::walk:
-        return session_.set_mode(static_cast<Navigator::Mode>(action));
+        return session_.set_mode(static_cast<CameraController::Mode>(action));
       case Action::next_mode:
-        return session_.set_mode(static_cast<Navigator::Mode>((static_cast<int>(session_.navigator().mode()) + 1) % 3));
+        return session_.set_mode(
+            static_cast<CameraController::Mode>((static_cast<int>(session_.camera_controller().mode()) + 1) % 3));
       case Action::next_viewpoint:
       case Action::previous_viewpoint:
         return panels_.show_message(session_.next_viewpoint(action == Action::next_viewpoint ? 1 : -1).name);

@@ -27,16 +27,16 @@ inline std::string move(std::uint32_t sequence, const protocol::Pose& pose, std:
 }
 
 /// A minimal client that sends whatever it is given, and records what it receives.
-struct Bare : net::Peer::Hearer {
-  explicit Bare(const std::string& url) : peer(net::dial(loop, net::Address::parse("", url), "")) {
-    peer->hearer = this;
+struct Bare : net::Peer::Observer {
+  explicit Bare(const std::string& url) : peer(net::connect_websocket(loop, net::Address::parse("", url), "")) {
+    peer->observer = this;
   }
   Bare(const std::string& url, const std::string& name, const std::string& token = "") : Bare(url) {
     peer->send(hello(name, protocol::version, token));
     EXPECT_TRUE(until([&] { return !updates.empty(); }));
   }
 
-  void hear(std::string_view bytes) override {
+  void on_message(std::string_view bytes) override {
     wire::ServerMessage message;
     protocol::parse(bytes, message);
     if (message.has_closing()) reason = message.closing().reason();
@@ -47,7 +47,7 @@ struct Bare : net::Peer::Hearer {
     replica.apply(message.update(), net::Clock::now());
     if (message.update().has_centered()) centered = message.update().centered();
   }
-  void closed(const std::string& /*cause*/, bool /*lasting*/) override { ended = true; }
+  void on_close(const std::string& /*cause*/, bool /*permanent*/) override { ended = true; }
   bool until(const std::function<bool()>& holds) {
     return eventually([&] { return loop.poll(), holds(); });
   }
@@ -68,7 +68,7 @@ struct Bare : net::Peer::Hearer {
   }
   [[nodiscard]] std::set<std::string> names() const {
     std::set<std::string> all;
-    for (const auto& [handle, remote] : replica.things()) all.insert(remote.object.name);
+    for (const auto& [handle, remote] : replica.objects()) all.insert(remote.object.name);
     return all;
   }
 

@@ -48,7 +48,7 @@ std::uint64_t resume_key(const ExportCommand& command, const Ground& ground, std
   digest.add_text(STILLPOINT_VERSION).add_text(format).add_bits(ground.hash()).add_bits(command.sea ? 1 : 0);
   // The ground's hash leaves out its colors, which the world file's text has.
   const std::string& name = *command.source.name;
-  if (std::error_code ignored; names_preset(name) || std::filesystem::is_regular_file(name, ignored))
+  if (std::error_code ignored; is_preset_name(name) || std::filesystem::is_regular_file(name, ignored))
     digest.add_text(world_text(name, command.text_encoding()));
   const RegionOptions& region = command.region;
   for (const std::string_view text : std::initializer_list<std::string_view>{

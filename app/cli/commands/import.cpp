@@ -31,7 +31,7 @@ Range parse_height_range(const OptionBase& option) {
 
 /// Returns a clause that names a high place in an elevation file, so that the user knows where to look.
 std::string high_ground_clause(const std::filesystem::path& path, bool plane) {
-  const std::vector<Location> nodes = elevation::File(path).spread();
+  const std::vector<Location> nodes = elevation::File(path).sample_locations();
   if (nodes.empty()) return "";
   const glm::dvec3 at = nodes.front().site.at;
   if (plane) return fmt::format("; there is high ground at {:.1f},{:.1f}", at.x, at.y);

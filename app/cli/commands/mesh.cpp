@@ -26,7 +26,7 @@ struct MeshCommand : Command {
              &detail.distance_priority})
       allow_one({&level, other});
     const Ground& ground = ground_of(world);
-    return {weld(ground.shape(), even_mesh(ground, *level, options.exaggeration)), {}};
+    return {weld(ground.shape(), uniform_mesh(ground, *level, options.exaggeration)), {}};
   }
 
   [[nodiscard]] MeshAndOrigin mesh_view(const World& world, const LodOptions& options) const {
@@ -38,7 +38,7 @@ struct MeshCommand : Command {
     Selection selection;
     if (options.rule == LodOptions::Rule::bintree) {
       Roam roam(ground, options);
-      eye.position = over_exaggerated(ground, eye.position, options.exaggeration);
+      eye.position = lift_for_exaggeration(ground, eye.position, options.exaggeration);
       roam.update(eye);
       selection = roam.selection();
     } else {

@@ -65,7 +65,7 @@ struct RaycastCommand : Command {
     const Viewpoint viewpoint = camera.resolve_viewpoint(world);
     if (viewpoint.time && !camera.time) world.time = *viewpoint.time;
     cast.frame.body = static_cast<int>(viewpoint.body);
-    cast = aimed(world.bodies[viewpoint.body].ground.shape(), cast, viewpoint.place, viewpoint.attitude);
+    cast = aim_cast(world.bodies[viewpoint.body].ground.shape(), cast, viewpoint.place, viewpoint.attitude);
     CastHit hit;
     cast_at_objects(world.ephemeris(), world.objects, {&cast, 1}, {&hit, 1});
     cast_at_ground(world.ephemeris(), {&cast, 1}, {&hit, 1});

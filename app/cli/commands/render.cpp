@@ -82,7 +82,7 @@ struct RenderCommand : Command {
                                         {"culled_view", list.terrain.culled_view},
                                         {"objects", list.objects},
                                         {"scattered", list.scattered},
-                                        {"bodies", 1 + list.beyond.size()},
+                                        {"bodies", 1 + list.distant_bodies.size()},
                                         {"relaxed", list.terrain.relaxed},
                                         {"terrain_seconds", terrain_seconds},
                                         {"render_seconds", render_seconds},

@@ -4,7 +4,7 @@
 
 #include "cli/options/point_file.h"
 #include "graphics/scene/framing.h"
-#include "graphics/sky/daylight.h"
+#include "graphics/sky/default_sun.h"
 
 namespace stillpoint::engine::app {
 namespace {
@@ -58,7 +58,7 @@ Camera camera_at(const CameraOptions& options, const World& world, const Viewpoi
       eye.height - body.ground.height(eye.site) < min_clearance)
     options.command.note("the camera is on or under the ground, which cannot be seen from there: raise it");
   return {viewpoint, options.size.value_or({1280, 720}),
-          viewpoint.time ? std::nullopt : std::optional(sun_for(body.ground.shape(), viewpoint))};
+          viewpoint.time ? std::nullopt : std::optional(viewpoint_sun(body.ground.shape(), viewpoint))};
 }
 
 }  // namespace

@@ -48,7 +48,7 @@ bool is_earlier_output(const std::filesystem::path& path, const OutputKind& kind
 
 OutputGuard::OutputGuard(const OutputOptions& output, const WorldOptions& source, const World& world)
     : force_(output.force), inputs_(world.files()) {
-  if (!names_preset(*source.name)) add_input(*source.name);
+  if (!is_preset_name(*source.name)) add_input(*source.name);
 }
 
 void OutputGuard::check(const std::filesystem::path& path, const OutputKind& kind) {

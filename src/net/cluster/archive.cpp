@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "net/protocol/codec.h"
-#include "net/transport/socket.h"
+#include "net/transport/websocket.h"
 #include "stillpoint/error.h"
 
 namespace stillpoint::engine::cluster {

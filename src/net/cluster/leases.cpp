@@ -1,7 +1,7 @@
 #include "net/cluster/leases.h"
 
 #include "net/cluster/archive.h"
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 
 namespace stillpoint::engine::cluster {
 namespace {
@@ -85,7 +85,7 @@ void Leases::claim(const Area& region, bool first, const Plan& plan) {
   const std::uint64_t last = streams_.last(topic, false).value_or(Message()).sequence;
   if (!write(region, node_)) return;
   wire::Record fence;
-  const std::string term = net::random_digits(6);
+  const std::string term = net::random_hex(6);
   add_row(fence, store::Table::facts, Regions::holder_key(region), node_ + " " + term);
   {
     const std::scoped_lock lock(mutex_);

@@ -6,7 +6,7 @@
 
 #include "net/cluster/regions.h"
 #include "net/cluster/streams.h"
-#include "net/transport/socket.h"
+#include "net/transport/websocket.h"
 
 namespace stillpoint::engine::cluster {
 

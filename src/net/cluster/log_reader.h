@@ -8,7 +8,7 @@
 #include <cluster.pb.h>
 
 #include "net/cluster/streams.h"
-#include "net/transport/socket.h"
+#include "net/transport/websocket.h"
 
 namespace stillpoint::engine::cluster {
 

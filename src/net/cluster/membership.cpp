@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 
 namespace stillpoint::engine::cluster {
 namespace {

@@ -3,7 +3,7 @@
 #include <cluster.pb.h>
 
 #include "net/cluster/regions.h"
-#include "net/transport/socket.h"
+#include "net/transport/websocket.h"
 
 namespace stillpoint::engine::cluster {
 

@@ -5,7 +5,7 @@
 #include <cluster.pb.h>
 
 #include "net/cluster/bus.h"
-#include "net/transport/socket.h"
+#include "net/transport/websocket.h"
 
 namespace stillpoint::engine::cluster {
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "net/cluster/transfer.h"
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 #include "stillpoint/error.h"
 
 namespace stillpoint::engine::cluster {
@@ -40,7 +40,7 @@ Node::WorldParts::WorldParts(Node& node, const server::LocalWorld& world)
 Node::Node(const Options& options, net::Loop& loop, server::Telemetry& telemetry)
     : loop_(loop),
       telemetry_(telemetry),
-      id_(net::random_digits(6)),
+      id_(net::random_hex(6)),
       bus_(options),
       reader_(streams_, loop, std::bind_front(&Node::apply_record, this)),
       messenger_(bus_, loop, id_, std::bind_front(&Node::receive, this)) {

@@ -103,10 +103,11 @@ std::vector<const Object*> ObjectOwnership::collision_candidates(const Object& o
   if (!object.has_mass()) return candidates;
   const double way = std::min(lookahead_seconds * glm::length(object.motion.velocity), max_lookahead_meters);
   const Objects& objects = local_.world.objects;
-  objects.for_each_reaching(object.frame, object.motion.position, object.reach() + contact_margin_meters + way,
-                            [&](const ObjectId& id) {
-                              if (id != object.id && objects.at(id).has_mass()) candidates.push_back(&objects.at(id));
-                            });
+  objects.for_each_overlapping(object.frame, object.motion.position,
+                               object.bounding_radius() + contact_margin_meters + way, [&](const ObjectId& id) {
+                                 if (id != object.id && objects.at(id).has_mass())
+                                   candidates.push_back(&objects.at(id));
+                               });
   return candidates;
 }
 

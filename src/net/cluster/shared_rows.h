@@ -4,7 +4,7 @@
 
 #include "net/cluster/archive.h"
 #include "net/server/commands/command.h"
-#include "net/transport/socket.h"
+#include "net/transport/websocket.h"
 
 namespace stillpoint::engine::cluster {
 

@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "net/cluster/libnats.h"
-#include "net/transport/secrets.h"
-#include "net/transport/socket.h"
+#include "net/transport/crypto.h"
+#include "net/transport/websocket.h"
 #include "stillpoint/error.h"
 
 namespace stillpoint::engine::cluster {
@@ -242,7 +242,7 @@ Streams::Span Streams::span(Stream stream) const {
 
 std::vector<Message> Streams::fetch(Stream stream, std::span<const std::uint64_t> sequences) const {
   // All requests are sent at once. The library would wait for each answer before sending the next request.
-  const std::string inbox = "_INBOX." + net::random_digits(12);
+  const std::string inbox = "_INBOX." + net::random_hex(12);
   Bus::Subscription answers(bus_, inbox);
   const std::string subject = "$JS.API.DIRECT.GET." + name_of(stream);
   for (const std::uint64_t sequence : sequences) bus_.publish(subject, fmt::format(R"({{"seq":{}}})", sequence), inbox);

@@ -30,7 +30,7 @@ bool has_nodes(const Bus& bus) {
 
 void move_in(const Options& options, const std::filesystem::path& database, bool force) {
   store::Store saved(database, false);
-  const store::Claim claim(database);
+  const store::ServerLock claim(database);
   if (!saved.read(Table::facts, "ground_hash"))
     throw Error(fmt::format("'{}' has never been served, so it has no world to move", utf8(database)));
   const Bus bus(options);

@@ -102,7 +102,8 @@ void Zones::queue_move(const Object& object, bool introduce) {
   Mover& mover = found->second;
   if (std::exchange(mover.published_tick, local_.interest.tick) == local_.interest.tick) return;
   const Area place = object.frame.spinning ? Area::at(local_.world, object) : Area();
-  const auto tier = static_cast<std::size_t>(std::ranges::lower_bound(tier_radii, object.reach()) - tier_radii.begin());
+  const auto tier =
+      static_cast<std::size_t>(std::ranges::lower_bound(tier_radii, object.bounding_radius()) - tier_radii.begin());
   const std::optional<int> level = level_of(place.body, tier);
   const Area zone = level ? place.ancestor(*level - 1) : Area();
   const Area interest_cell =

@@ -6,7 +6,7 @@
 
 #include "base/checks.h"
 #include "base/text_input.h"
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 #include "stillpoint/error.h"
 #include "world/file/object_numbers.h"
 
@@ -175,8 +175,9 @@ void encode(const Object& object, const std::string& model, wire::Thing& message
   STILLPOINT_WIRE_NUMBERS(STILLPOINT_WRITE)
 #undef STILLPOINT_WRITE
   if (!model.empty()) message.set_model(valid_text(model));
-  if (object.look.origin != glm::dvec3(0.0)) write_vector(object.look.origin, message.mutable_model_origin());
-  if (object.look.color) write_vector(*object.look.color, message.mutable_color());
+  if (object.appearance.origin != glm::dvec3(0.0))
+    write_vector(object.appearance.origin, message.mutable_model_origin());
+  if (object.appearance.color) write_vector(*object.appearance.color, message.mutable_color());
   message.set_owner(valid_text(object.network.owner));
   message.set_player(object.network.player);
   if (const glm::dvec4 control(object.control.velocity, object.control.turn); control != glm::dvec4(0.0))
@@ -205,7 +206,7 @@ void apply_fields(Object& object, const wire::Thing& message) {
   if (message.has_##field()) object.member = message.field();
   STILLPOINT_WIRE_NUMBERS(STILLPOINT_READ)
 #undef STILLPOINT_READ
-  ObjectAppearance& look = object.look;
+  ObjectAppearance& look = object.appearance;
   if (message.has_model()) look = {.path = message.model(), .scale = look.scale, .color = look.color};
   check_range("the scale", look.scale, 1e-6, 1e6);
   look.origin = read_vector<3>(message.model_origin(), "the model's origin", look.origin);

@@ -33,7 +33,7 @@ void AuthoritativeWorld::on_object_changed(const Object& object, Objects::Change
   if (object.network.player) {
     player_count_ += added ? 1 : -1;
   } else {
-    assets.count_use(object.look, added ? 1 : -1);
+    assets.count_use(object.appearance, added ? 1 : -1);
     permissions.count(object, added);
   }
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "net/transport/socket.h"
+#include "net/transport/websocket.h"
 
 namespace stillpoint::engine::server {
 

@@ -39,7 +39,7 @@ Server::Server(World& world, Simulation& simulation, Settings settings)
       authority_(world, simulation, loop_, checked_settings()),
       sessions_(authority_),
       router_(authority_, sessions_, loop_, listener_.address()) {
-  if (is_public() && !authority_.tokens.are_needed()) throw_tokens_required("--nats URL");
+  if (is_public() && !authority_.tokens.are_required()) throw_tokens_required("--nats URL");
   check_tls();
   const bool anywhere = listener_.address().host == "0.0.0.0" || listener_.address().host == "::";
   authority_.storage->start(!settings_.public_url.empty() ? settings_.public_url : anywhere ? "" : url());
@@ -76,7 +76,7 @@ const Settings& Server::checked_settings() {
   if (!is_public() || settings_.storage) return settings_;
   if (!database_is_new_) {
     store::Store saved(settings_.database, false);
-    if (store::Tokens(saved).are_needed()) {
+    if (store::Tokens(saved).are_required()) {
       check_tls();
       return settings_;
     }

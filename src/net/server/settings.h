@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/text_input.h"
-#include "net/transport/socket.h"
+#include "net/transport/websocket.h"
 
 namespace stillpoint::engine::server {
 

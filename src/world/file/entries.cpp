@@ -26,7 +26,7 @@ std::string place_keys(const World& world, std::size_t index, const Place& place
   const Body& body = world.bodies[index];
   const Shape& shape = body.ground.shape();
   std::string keys = world.bodies.size() > 1 ? fmt::format("body = {}\n", in_quotes(body.name)) : "";
-  if (shape.holds(shape.locate(place.position).site)) {
+  if (shape.contains(shape.locate(place.position).site)) {
     keys += fmt::format("at = [{}, {}]\n", coordinates_text(place.where), rounded(body.altitude(place.position)));
   } else {
     const glm::dvec3 point = place.position - Position{};
@@ -58,20 +58,21 @@ std::string viewpoint_entry(const World& world, const Viewpoint& viewpoint) {
 
 std::string object_entry(const World& world, const Object& object) {
   const Body& body = world.bodies[object.frame.body];
-  const Place place = body.place(object.motion.position + object.motion.rotation * object.look.origin);
+  const Place place = body.place(object.motion.position + object.motion.rotation * object.appearance.origin);
   const glm::dmat3 local =
       glm::transpose(body.ground.shape().body_from_local(place.where)) * glm::mat3_cast(object.motion.rotation);
   std::string text = fmt::format("\n[[object]]\nname = {}\n{}", in_quotes(object.name),
                                  place_keys(world, object.frame.body, place, attitude_of(local)));
-  if (object.look.model) {
-    text += fmt::format("model = {}\nscale = {}\n", in_quotes(object.look.path), rounded(object.look.scale, 1e-6));
+  if (object.appearance.model) {
+    text += fmt::format("model = {}\nscale = {}\n", in_quotes(object.appearance.path),
+                        rounded(object.appearance.scale, 1e-6));
   } else if (object.shape.form == Form::box) {
     text += fmt::format("size = [{}, {}, {}]\n", rounded(object.shape.size.x), rounded(object.shape.size.y),
                         rounded(object.shape.size.z));
   } else {
     text += fmt::format("radius = {}\n", rounded(object.shape.radius));
   }
-  if (object.look.color) text += fmt::format("color = \"{}\"\n", color_text(*object.look.color));
+  if (object.appearance.color) text += fmt::format("color = \"{}\"\n", color_text(*object.appearance.color));
   if (object.mass > 0.0) text += fmt::format("mass = {}\n", rounded(object.mass, 1e-6));
   return text;
 }

@@ -50,13 +50,13 @@ void read_appearance(const Table& table, const FindLook& find_appearance, Object
     double scale = 1.0;
     table.read("scale", scale, {1e-6, 1e6});
     const std::string path = model->text();
-    object.look = model->blame([&] { return find_appearance(path, scale); });
+    object.appearance = model->with_location([&] { return find_appearance(path, scale); });
     const bool shaped = table.find("shape") || table.find("radius") || table.find("size") || table.find("height");
     if (!shaped && object.mobility <= Mobility::dynamic) fit_to_model(object);
   } else {
     forbid(table, "scale", "an object with a 'model'");
   }
-  if (const auto color = table.find("color")) object.look.color = read_color(*color);
+  if (const auto color = table.find("color")) object.appearance.color = read_color(*color);
 }
 
 }  // namespace
@@ -86,7 +86,7 @@ Object read_object(const Value& value, const World& world, const FindLook& find_
     if (!number.applies_to(object)) forbid(table, number.key, "a walker");
     table.read(number.key, number.member(object), {number.low, number.high});
   }
-  value.blame([&] { check_object(object, world.bodies.size()); });
+  value.with_location([&] { check_object(object, world.bodies.size()); });
   return object;
 }
 

@@ -11,7 +11,9 @@ namespace {
 
 using testing::ElementsAre;
 
-Steering steering(const Input& input, double fov = 60) { return steering_of(input, Navigator::Mode::fly, fov, 0.1); }
+CameraInput steering(const Input& input, double fov = 60) {
+  return steering_of(input, CameraController::Mode::fly, fov, 0.1);
+}
 
 TEST(Controls, KeysAndAGamepadAskForTheSame) {
   Input keys{.pressed = {GLFW_KEY_N}};
@@ -22,13 +24,13 @@ TEST(Controls, KeysAndAGamepadAskForTheSame) {
   for (const Input& input : {keys, pad}) {
     EXPECT_EQ(steering(input).move, glm::dvec3(0, 1, 1));
     EXPECT_EQ(steering(input).look, glm::dvec2(10, 0));
-    EXPECT_TRUE(steering(input).hurry && steering(input).jump);
+    EXPECT_TRUE(steering(input).sprint && steering(input).jump);
     EXPECT_THAT(actions_of(input), ElementsAre(Action::next_viewpoint));
   }
 }
 
 TEST(Controls, AStickNearItsMiddleIsAtRest) {
-  const Steering rest = steering({.axes = {0.1F, 0.05F, -0.1F, 0, -1, -1}});
+  const CameraInput rest = steering({.axes = {0.1F, 0.05F, -0.1F, 0, -1, -1}});
   EXPECT_EQ(rest.move, glm::dvec3(0));
   EXPECT_EQ(rest.look, glm::dvec2(0));
 }

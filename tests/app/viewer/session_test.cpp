@@ -28,7 +28,7 @@ struct ViewerSession : testing::Test {
     for (int k = 0; k < seconds * 10; ++k) session.advance({}, 0.1);
   }
   void pick_middle() { session.pick({}, {640, 360}); }
-  Navigator::Status status() { return session.navigator().status(); }
+  CameraController::Status status() { return session.camera_controller().status(); }
 
   Folder folder;
   std::ostringstream output;

@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "net/cluster/audit.h"
-#include "net/transport/socket.h"
+#include "net/transport/websocket.h"
 
 namespace stillpoint::engine::test {
 namespace {

@@ -140,7 +140,7 @@ TEST_F(Nodes, PlayersOfTwoNodesSeeEachOtherAndPushWhatAThirdMoves) {
   Bare bob(urls[1], "bob");
   const auto place_of = [&](const std::string& name) {
     ada.loop.poll();
-    for (const auto& [handle, remote] : bob.replica.things()) {
+    for (const auto& [handle, remote] : bob.replica.objects()) {
       if (remote.object.name == name) return remote.object.motion.position;
     }
     return Position();

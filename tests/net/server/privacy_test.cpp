@@ -4,7 +4,7 @@
 
 #include "net/server/assets/client_world_file.h"
 #include "net/storage/store.h"
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 #include "support/bare_client.h"
 #include "support/errors.h"
 #include "support/pyramids.h"
@@ -33,7 +33,7 @@ TEST(ClientWorldFile, HasNoCommentObjectQuotaLabelOrPath) {
 
   std::istringstream stream(text);
   const World truth = open_world((folder / "w.toml").string());
-  const World world = read_ground(stream, "sent", [&](const std::string& file) {
+  const World world = read_world_without_objects(stream, "sent", [&](const std::string& file) {
     EXPECT_EQ(file, client.welcome.elevations(0).file());
     return truth.bodies[0].ground.pyramids().at(0);
   });

@@ -2,8 +2,8 @@
 // client.
 
 #include "net/client/mirror.h"
+#include "net/transport/crypto.h"
 #include "net/transport/listener.h"
-#include "net/transport/secrets.h"
 #include "support/bare_client.h"
 #include "support/errors.h"
 #include "support/worlds.h"
@@ -92,7 +92,7 @@ TEST_F(Protocol, AMoveUndergroundOrPastTheLimitIsCorrectedAndNoOneElseSeesIt) {
     ++epoch;
   }
   ASSERT_TRUE(cheat.ticks(15) && watcher.ticks(1));
-  EXPECT_EQ(watcher.replica.things().begin()->second.object.motion.position, at(5).motion.position);
+  EXPECT_EQ(watcher.replica.objects().begin()->second.object.motion.position, at(5).motion.position);
 
   // Steps that are each short enough add up.
   std::uint32_t steps = 0;
@@ -116,7 +116,7 @@ TEST_F(Protocol, LargeObjectsAreVisibleFromFartherAndDistantOnesUpdateLessOften)
   std::map<std::string, int> moves;
   for (const wire::Update& update : std::span(client.updates).subspan(1, 32)) {
     EXPECT_LT(update.ByteSizeLong(), 32);
-    for (int k = 0; k < update.moves_size(); k += 8) ++moves[client.replica.things().at(update.moves(k)).object.name];
+    for (int k = 0; k < update.moves_size(); k += 8) ++moves[client.replica.objects().at(update.moves(k)).object.name];
   }
   EXPECT_THAT(moves, testing::ElementsAre(testing::Pair("far", 4), testing::Pair("near", 32)));
 
@@ -164,7 +164,7 @@ TEST_F(Protocol, AViewpointIsAnsweredWithItsPoseItsObjectsAndItsEdits) {
 }
 
 /// A fake server that sends whatever the test gives it.
-struct Liar : net::Service, net::Peer::Hearer {
+struct Liar : net::Service, net::Peer::Observer {
   Liar() {
     listener.serve(*this);
     welcome.mutable_welcome()->set_version(protocol::version);
@@ -175,10 +175,10 @@ struct Liar : net::Service, net::Peer::Hearer {
   }
   Admission admit(const net::Request& /*request*/) override { return {.upgrade = true}; }
   void answer(net::Request /*request*/, const Reply& /*reply*/) override {}
-  net::Response complain(int /*status*/, std::string_view /*message*/) override { return {}; }
-  void greet(const std::shared_ptr<net::Peer>& own) override { (peer = own)->hearer = this; }
-  void closed(const std::string& /*reason*/, bool /*lasting*/) override {}
-  void hear(std::string_view bytes) override {
+  net::Response transport_error_response(int /*status*/, std::string_view /*message*/) override { return {}; }
+  void add_peer(const std::shared_ptr<net::Peer>& own) override { (peer = own)->observer = this; }
+  void on_close(const std::string& /*reason*/, bool /*permanent*/) override {}
+  void on_message(std::string_view bytes) override {
     wire::ClientMessage message;
     protocol::parse(bytes, message);
     if (message.has_hello()) peer->send(welcome.SerializeAsString());
@@ -241,13 +241,13 @@ TEST(AClient, ShowsSteadyMotionSteadilyThoughUpdatesComeUnevenly) {
     update.set_time(50000 * tick);
     for (const int number : {0, 512, 0, 0, 0, 0, 0, 0}) update.add_moves(number);
     const net::Clock::time_point now = start + std::chrono::milliseconds(50 * tick + random.bits() % 25);
-    const Position before = replica.things().at(0).shown(now).position;
+    const Position before = replica.objects().at(0).interpolated(now).position;
     replica.apply(update, now);
-    const Motion shown = replica.things().at(0).shown(now);
+    const Motion shown = replica.objects().at(0).interpolated(now);
     EXPECT_EQ(shown.position, before);
     EXPECT_NEAR(shown.velocity.x, 10.0, tick < 8 ? 5.1 : 2.5);
   }
-  EXPECT_EQ((replica.things().at(0).shown(start + std::chrono::seconds(9)).position - Position{}).x, 29.5);
+  EXPECT_EQ((replica.objects().at(0).interpolated(start + std::chrono::seconds(9)).position - Position{}).x, 29.5);
 }
 
 TEST(Addresses, AreReadAsPeopleWriteThem) {

@@ -191,8 +191,8 @@ TEST(Schema, ANewWorldWaitsForAnotherThatIsMakingIt) {
 TEST(Claims, ALinkToAWorldThatIsYetToBeMadeHasItsLock) {
   const Folder folder;
   std::filesystem::create_symlink("w.db", folder / "link.db");
-  const store::Claim first(folder / "link.db");
-  EXPECT_THAT(error_of([&] { store::Claim(folder / "w.db"); }), HasSubstr("another server"));
+  const store::ServerLock first(folder / "link.db");
+  EXPECT_THAT(error_of([&] { store::ServerLock(folder / "w.db"); }), HasSubstr("another server"));
 }
 
 TEST(Schema, AnotherKindOfFileIsRefusedAndLeftAsItWas) {

@@ -7,7 +7,7 @@
 
 #include "net/client/downloads.h"
 #include "net/storage/store.h"
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 #include "support/bare_client.h"
 #include "support/errors.h"
 #include "support/glb.h"
@@ -145,9 +145,9 @@ TEST(ClientCache, DropsTheLeastRecentlyUsedOfItsOwnFilesPastAGibibyte) {
 
   downloads.want({net::sha256("used"), net::sha256("new")});
   wire::Part part;
-  part.set_hash(downloads.next(net::Clock::now()).value_or(wire::Fetch()).hash());
+  part.set_hash(downloads.next_request(net::Clock::now()).value_or(wire::Fetch()).hash());
   part.set_content("new");
-  downloads.take(part, net::Clock::now());
+  downloads.receive(part, net::Clock::now());
   EXPECT_FALSE(exists(oldest));
   for (const auto& path : {notes, used, newer, cache / net::sha256("new")}) EXPECT_TRUE(exists(path)) << path;
 }

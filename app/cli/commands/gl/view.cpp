@@ -41,7 +41,7 @@ struct ViewCommand : Command {
 #endif
     if (name.empty()) name = "system";
     if (!start.server) start.world = source.open();
-    start.file = names_preset(name) ? "" : name;
+    start.file = is_preset_name(name) ? "" : name;
     start.encoding = text_encoding();
     start.lod = detail.resolve();
     start.threads = thread_count();

@@ -6,7 +6,7 @@
 
 #include "cli/commands/commands.h"
 #include "cli/options/net/connection.h"
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 
 namespace stillpoint::engine::app {
 namespace {
@@ -27,7 +27,7 @@ struct BotsCommand : Command {
     client::BotOptions options{connection.resolve()};
     options.client.cache.clear();
     // Guests' names must be unique, so a random part keeps these apart from the bots of another run.
-    if (!connection.name) options.client.name = connection.token_file ? "bot" : "bot-" + net::random_digits(2) + "-";
+    if (!connection.name) options.client.name = connection.token_file ? "bot" : "bot-" + net::random_hex(2) + "-";
     options.count = count.value_or(options.count);
     options.crowd = crowd.value_or(options.crowd);
     options.seconds = seconds.value_or(options.seconds);

@@ -70,8 +70,8 @@ struct ServeCommand : Command {
       options->region_size = region_size.value_or(options->region_size);
       options->log_bytes = log_bytes.value_or(options->log_bytes);
       if (db) note("with --nats, the world is kept there and not in --db: `stillpoint migrate` moves it");
-      settings.storage = [options = *options](net::Loop& loop, server::Records& records) {
-        return std::make_unique<cluster::Node>(options, loop, records);
+      settings.storage = [options = *options](net::Loop& loop, server::Telemetry& telemetry) {
+        return std::make_unique<cluster::Node>(options, loop, telemetry);
       };
     }
 #endif

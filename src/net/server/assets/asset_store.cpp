@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "net/server/counts.h"
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 #include "stillpoint/error.h"
 
 namespace stillpoint::engine::server {
@@ -114,7 +114,7 @@ std::string AssetStore::hash_of(const ObjectAppearance& look) {
 
 wire::Thing AssetStore::encode(const Object& object) {
   wire::Thing message;
-  protocol::encode(object, hash_of(object.look), message);
+  protocol::encode(object, hash_of(object.appearance), message);
   return message;
 }
 
@@ -129,7 +129,7 @@ ObjectAppearance AssetStore::appearance_of(const std::string& name, double scale
     throw Error(
         fmt::format("the server has no model '{}': upload it to /api/v1/models, and give the hash that comes back",
                     name.substr(0, 256)));
-  return scaled_look(found->first, found->second.bounds, scale);
+  return scaled_appearance(found->first, found->second.bounds, scale);
 }
 
 }  // namespace stillpoint::engine::server

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 
 namespace stillpoint::engine::server {
 

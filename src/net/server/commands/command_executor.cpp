@@ -15,7 +15,7 @@ void CommandExecutor::replace_object(const ObjectId& id, const std::optional<Obj
 
 Object CommandExecutor::with_fields(Object object, const wire::Thing& message) const {
   protocol::apply_fields(object, message);
-  ObjectAppearance& look = object.look;
+  ObjectAppearance& look = object.appearance;
   if (look.path.empty()) return object;
   const ObjectAppearance known = assets_.appearance_of(look.path, look.scale);
   std::tie(look.path, look.model) = std::tie(known.path, known.model);

@@ -50,11 +50,11 @@ double rounded(double value, double steps) { return std::round(value * steps) / 
 
 /// Returns whether an object's collision shape is the box that `fit_to_model` would give it.
 bool is_fitted(const Object& object) {
-  if (!object.look.model || object.mobility > Mobility::dynamic) return false;
-  Object twin{.look = object.look};
+  if (!object.appearance.model || object.mobility > Mobility::dynamic) return false;
+  Object twin{.appearance = object.appearance};
   fit_to_model(twin);
   return object.shape.form == Form::box && twin.shape.size == object.shape.size &&
-         twin.look.origin == object.look.origin;
+         twin.appearance.origin == object.appearance.origin;
 }
 
 bool has_any(const Json& json, std::initializer_list<const char*> keys) {
@@ -111,9 +111,9 @@ Json json_of(const Object& object, const World& world, AssetStore& assets) {
   json["body"] = body.name;
   if (const std::optional<Motion> motion = world.ephemeris().try_convert(object.motion, object.frame, frame)) {
     const Place place =
-        body.place(motion->position + motion->rotation * (fitted ? object.look.origin : glm::dvec3(0.0)));
+        body.place(motion->position + motion->rotation * (fitted ? object.appearance.origin : glm::dvec3(0.0)));
     const glm::dmat3 axes = body.ground.shape().body_from_local(place.where);
-    if (body.ground.shape().holds(body.ground.shape().locate(place.position).site)) {
+    if (body.ground.shape().contains(body.ground.shape().locate(place.position).site)) {
       const double steps = body.ground.shape().flat() ? 1e4 : 1e9;
       json["at"] = {rounded(place.where.lat, steps), rounded(place.where.lon, steps),
                     rounded(body.altitude(place.position), 1e4)};
@@ -139,8 +139,9 @@ Json json_of(const Object& object, const World& world, AssetStore& assets) {
   for (const world_file::ObjectNumber& number : world_file::object_numbers) {
     if (number.applies_to(object)) json[number.key] = number.get(object);
   }
-  if (object.look.model) json.update({{"model", assets.hash_of(object.look)}, {"scale", object.look.scale}});
-  if (object.look.color) json["color"] = color_text(*object.look.color);
+  if (object.appearance.model)
+    json.update({{"model", assets.hash_of(object.appearance)}, {"scale", object.appearance.scale}});
+  if (object.appearance.color) json["color"] = color_text(*object.appearance.color);
   if (protocol::valid_text(object.data) != object.data) {
     json["data_hex"] =
         fmt::format("{:02x}", fmt::join(std::vector<unsigned char>(object.data.begin(), object.data.end()), ""));
@@ -179,12 +180,12 @@ Object patched(const Object& object, Json patch, const World& world, AssetStore&
   next.thrust = object.thrust;
   if (!patch.contains("name")) next.name = object.name;
   if (!patch.contains("data")) next.data = object.data;
-  if (!patch.contains("color")) next.look.color = object.look.color;
+  if (!patch.contains("color")) next.appearance.color = object.appearance.color;
   if (!patch.contains("velocity")) next.control = object.control;
-  if (same_model && !is_fitted(object) && !is_fitted(next)) next.look.origin = object.look.origin;
+  if (same_model && !is_fitted(object) && !is_fitted(next)) next.appearance.origin = object.appearance.origin;
   // A pose that the patch does not touch keeps its exact value.
   if (!has_any(patch, {"at", "position", "body", "heading", "pitch", "roll", "velocity", "angular_velocity"}) &&
-      next.look.origin == object.look.origin) {
+      next.appearance.origin == object.appearance.origin) {
     next.frame = object.frame;
     next.motion =
         next.mobility == Mobility::fixed ? Motion{object.motion.position, object.motion.rotation} : object.motion;

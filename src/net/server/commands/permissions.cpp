@@ -58,7 +58,7 @@ void Permissions::check_object_quota(const Account& account, const Object& objec
       object.mobility != Mobility::fixed && (old == nullptr || old->mobility == Mobility::fixed);
   require_quota(!becomes_movable || held.movable_count < max_movable,
                 fmt::format("{} objects that can move", max_movable));
-  require_quota(object.reach() <= max_object_radius,
+  require_quota(object.bounding_radius() <= max_object_radius,
                 fmt::format("{} m from an object's center to its corner", max_object_radius));
   require_quota(object.data.size() <= max_data, "16 KiB of data in an object");
   const bool same_speed = old != nullptr && old->motion.velocity == object.motion.velocity;

@@ -48,7 +48,7 @@ void AccessControl::check_host_and_origin(const net::Request& request) const {
     throw HttpError(403, "the server does not go by that host's name: start it with --public-url");
   if (!request.headers.contains("origin")) return;
   const std::optional<net::Address> origin = parse_address(request.header("origin"));
-  const auto is_same = [&](const net::Address& other) { return origin && origin->is_origin_of(other); };
+  const auto is_same = [&](const net::Address& other) { return origin && origin->has_same_origin(other); };
   if (!is_same(*host) && std::ranges::none_of(origins_, is_same))
     throw HttpError(403, "pages of that origin may not use this server: start it with --allow-origin");
 }
@@ -60,7 +60,7 @@ void AccessControl::check_not_proxied(const net::Request& request) const {
   for (const auto& [name, value] : request.headers) {
     if (is_proxy_header(name)) sign = "it has the header " + name.substr(0, 64);
   }
-  if (sign.empty() || tokens_.are_needed()) return;
+  if (sign.empty() || tokens_.are_required()) return;
   throw HttpError(403, "this request came through a proxy (" + sign +
                            "), and the server has no tokens: make one with `stillpoint token add`");
 }

@@ -2,7 +2,7 @@
 #include "net/server/http/map_page.h"
 #include "net/server/http/routes.h"
 #include "net/server/sessions/player_body.h"
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 
 namespace stillpoint::engine::server {
 namespace {
@@ -100,7 +100,7 @@ void get_players(const Call& call, const std::string& run_id) {
 }  // namespace
 
 std::vector<Route> map_routes(BackgroundWorker& worker) {
-  const std::string run_id = net::random_digits(4);
+  const std::string run_id = net::random_hex(4);
   return {{"GET", "/map/tiles/", [&worker](const Call& call) { get_tile(call, worker); }},
           {"GET", "/terrain/", [&worker, run_id](const Call& call) { get_terrain(call, worker, run_id); }},
           {"GET", "/api/v1/players", [run_id](const Call& call) { get_players(call, run_id); }}};

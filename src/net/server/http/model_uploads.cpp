@@ -1,6 +1,6 @@
 #include "net/server/http/model_uploads.h"
 
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 
 namespace stillpoint::engine::server {
 namespace {

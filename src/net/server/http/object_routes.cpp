@@ -2,7 +2,7 @@
 
 #include "net/server/http/object_search.h"
 #include "net/server/http/routes.h"
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 
 namespace stillpoint::engine::server {
 namespace {

@@ -57,7 +57,7 @@ const Route& Router::find_route(const net::Request& request) const {
   throw HttpError(405, "this route takes " + methods);
 }
 
-net::Response Router::complain(int status, std::string_view message) {
+net::Response Router::transport_error_response(int status, std::string_view message) {
   return with_common_headers(json_response(status, {{"error", message}}), "");
 }
 

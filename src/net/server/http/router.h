@@ -14,8 +14,8 @@ class Router : public net::Service {
 
   Admission admit(const net::Request& request) override;
   void answer(net::Request request, const Reply& reply) override;
-  net::Response complain(int status, std::string_view message) override;
-  void greet(const std::shared_ptr<net::Peer>& peer) override { sessions_.add_connection(peer); }
+  net::Response transport_error_response(int status, std::string_view message) override;
+  void add_peer(const std::shared_ptr<net::Peer>& peer) override { sessions_.add_connection(peer); }
 
  private:
   /// Throws `NotFound` for an unknown path, and an `HttpError` for a method that the path does not have.

@@ -112,7 +112,7 @@ class FileComparison {
     for_each_table(document, document.root(), "object", [&](const toml::table& table) {
       Object& object = objects.at(entries_.size());
       // This also lets requests name the file's models by their paths.
-      saved.assets.hash_of(object.look);
+      saved.assets.hash_of(object.appearance);
       entries_.push_back({std::move(object), digests_of(table, saved.assets), table.contains("name")});
     });
     read_rows();
@@ -295,22 +295,22 @@ Object with_file_changes(Object saved, const Object& listed, std::uint32_t parts
   if (has(restitution_part)) saved.material.restitution = listed.material.restitution;
   if (has(rolling_part)) saved.material.rolling_resistance = listed.material.rolling_resistance;
   if (has(data_part)) saved.data = listed.data;
-  if (has(color_part)) saved.look.color = listed.look.color;
+  if (has(color_part)) saved.appearance.color = listed.appearance.color;
   // A model's origin stays where it is, though the center of the box around it may not.
   const auto keep_origin = [&](const glm::dvec3& origin) {
-    saved.motion.position = saved.motion.position + saved.motion.rotation * (origin - saved.look.origin);
+    saved.motion.position = saved.motion.position + saved.motion.rotation * (origin - saved.appearance.origin);
   };
   if (has(solid_part)) {
     std::tie(saved.shape.form, saved.shape.radius, saved.shape.height, saved.shape.size, saved.mobility, saved.mass,
              saved.walker_settings) = std::tie(listed.shape.form, listed.shape.radius, listed.shape.height,
                                                listed.shape.size, listed.mobility, listed.mass, listed.walker_settings);
-    const ObjectAppearance before = std::exchange(saved.look, listed.look);
-    saved.look.color = before.color;
+    const ObjectAppearance before = std::exchange(saved.appearance, listed.appearance);
+    saved.appearance.color = before.color;
     keep_origin(before.origin);
   }
   if ((parts & motion_parts) != 0) {
     std::tie(saved.frame, saved.motion, saved.control) = std::tie(listed.frame, listed.motion, listed.control);
-    keep_origin(listed.look.origin);
+    keep_origin(listed.appearance.origin);
   }
   if (saved.mobility == Mobility::fixed) saved.motion = {saved.motion.position, saved.motion.rotation};
   return saved;

@@ -52,7 +52,7 @@ class SqliteStorage : public Storage {
   net::Loop& loop_;
   const Settings& settings_;
   Telemetry& telemetry_;
-  store::Claim claim_;
+  store::ServerLock claim_;
   store::Store reader_;
   store::Store writer_;
   std::unique_ptr<LocalWorld> local_;

@@ -84,8 +84,8 @@ void WorldPersistence::restore(const wire::Thing& message, bool ghost) {
   const ScopedFlag restoring(restoring_);
   Object object = protocol::decode(message);
   object.network.ghost = ghost && object.mobility != Mobility::fixed;
-  if (assets_.has_model(object.look.path))
-    object.look.model = assets_.appearance_of(object.look.path, object.look.scale).model;
+  if (assets_.has_model(object.appearance.path))
+    object.appearance.model = assets_.appearance_of(object.appearance.path, object.appearance.scale).model;
   remove_if_present(object.id);
   simulation_.add(std::move(object));
 }

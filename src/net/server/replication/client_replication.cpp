@@ -73,7 +73,7 @@ void ClientReplication::write_state(Proxy& proxy, wire::Update& update) {
   const Object& object = *proxy.tracked->object;
   wire::Update::Entry& entry = *update.add_entered();
   entry.set_handle(proxy.handle);
-  protocol::encode(object, authority_.assets.hash_of(object.look), *entry.mutable_thing());
+  protocol::encode(object, authority_.assets.hash_of(object.appearance), *entry.mutable_thing());
   state_budget_ -= static_cast<double>(entry.ByteSizeLong());
   proxy.revision = proxy.tracked->revision;
   proxy.last_checked = proxy.last_sent = authority_.interest.tick;

@@ -53,7 +53,7 @@ class Interest {
 
   void on_object_changed(const Object& object, Objects::Change change) {
     if (change == Objects::Change::added && arrivals.size() < max_arrivals)
-      arrivals.push_back({object.frame, object.motion.position, object.reach()});
+      arrivals.push_back({object.frame, object.motion.position, object.bounding_radius()});
     const auto found = tracked_.find(object.id);
     if (found == tracked_.end()) return;
     TrackedObject& tracked = *found->second;

@@ -68,7 +68,7 @@ void validate_moves(const World& world, std::span<MoveClaim> claims) {
     if (!claim.violation.empty() || !claim.to.frame.spinning) continue;
     const Ground& ground = world.bodies[claim.to.frame.body].ground;
     const Location location = ground.shape().locate(claim.to.motion.position);
-    if (location.height > ground.height_bounds().high || !ground.shape().holds(location.site)) continue;
+    if (location.height > ground.height_bounds().high || !ground.shape().contains(location.site)) continue;
     Group& group = groups[claim.to.frame.body];
     group.sites.push_back(location.site);
     group.heights.emplace_back(&claim, location.height);
@@ -87,7 +87,7 @@ protocol::Pose lifted_to_ground(const World& world, protocol::Pose pose) {
   if (!pose.frame.spinning) return pose;
   const Ground& ground = world.bodies[pose.frame.body].ground;
   const Location location = ground.shape().locate(pose.motion.position);
-  if (!ground.shape().holds(location.site)) return pose;
+  if (!ground.shape().contains(location.site)) return pose;
   if (const double height = ground.height(location.site); location.height < height - 0.01)
     pose.motion.position = ground.shape().position({location.site, height});
   return pose;

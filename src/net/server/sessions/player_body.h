@@ -1,7 +1,7 @@
 #pragma once
 
 #include "net/protocol/codec.h"
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 
 namespace stillpoint::engine::server {
 

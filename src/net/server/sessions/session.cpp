@@ -5,7 +5,7 @@
 #include "net/server/sessions/player_body.h"
 #include "net/server/sessions/sessions.h"
 #include "net/server/sessions/visibility.h"
-#include "net/transport/secrets.h"
+#include "net/transport/crypto.h"
 
 namespace stillpoint::engine::server {
 namespace {
@@ -29,7 +29,7 @@ Session::Session(Sessions& sessions, AuthoritativeWorld& authority, std::shared_
     : sessions_(sessions),
       authority_(authority),
       link_(std::make_shared<Link>(Link{authority.telemetry, std::move(peer)})) {
-  link_->peer->hearer = this;
+  link_->peer->observer = this;
   authority.storage->catch_up([link = link_] { link->may_join = true; });
 }
 
@@ -44,7 +44,7 @@ void Session::send(const wire::ServerMessage& message) const {
 
 void Session::leave(std::string_view reason) {
   authority_.telemetry.log(Telemetry::Level::info, has_joined() ? "left" : "turned_away",
-                           {{"name", name_}, {"address", link_->peer->origin}, {"reason", reason}});
+                           {{"name", name_}, {"address", link_->peer->remote_address}, {"reason", reason}});
   std::exchange(link_->peer, nullptr)->close();
   if (!has_joined()) return;
   save_pose();
@@ -68,11 +68,11 @@ void Session::drop(std::string_view reason, bool retry) {
   close(reason, retry);
 }
 
-void Session::closed(const std::string& reason, bool /*lasting*/) {
+void Session::on_close(const std::string& reason, bool /*permanent*/) {
   authority_.settings.exclusively([&] { leave(reason); });
 }
 
-void Session::hear(std::string_view bytes) {
+void Session::on_message(std::string_view bytes) {
   authority_.settings.exclusively([&] {
     ++authority_.telemetry.messages;
     const net::Clock::time_point now = net::Clock::now();
@@ -126,7 +126,7 @@ void Session::join(const wire::Hello& hello) {
   account_ = *account;
   if (!hello.name().empty()) store::check_name(hello.name());
   if (account_.name.empty()) {
-    name_ = account_.name = hello.name().empty() ? "guest-" + net::random_digits(4) : hello.name();
+    name_ = account_.name = hello.name().empty() ? "guest-" + net::random_hex(4) : hello.name();
   } else {
     name_ = hello.name().empty() || hello.name() == account_.name ? account_.name : account_.name + "/" + hello.name();
   }
@@ -153,7 +153,8 @@ void Session::join(const wire::Hello& hello) {
   recenter(pose_, returns ? wire::Centered::RETURNED : wire::Centered::STARTED);
   save_pose();
   sessions_.add_joined(*this);
-  authority_.telemetry.log(Telemetry::Level::info, "joined", {{"name", name_}, {"address", link_->peer->origin}});
+  authority_.telemetry.log(Telemetry::Level::info, "joined",
+                           {{"name", name_}, {"address", link_->peer->remote_address}});
 
   wire::ServerMessage message;
   wire::Welcome& welcome = *message.mutable_welcome();

@@ -9,15 +9,15 @@ class Sessions;
 
 /// One client's WebSocket connection, and its player once the client has joined with a `Hello`. An invalid message
 /// closes only this connection.
-class Session : public net::Peer::Hearer {
+class Session : public net::Peer::Observer {
  public:
   Session(Sessions& sessions, AuthoritativeWorld& authority, std::shared_ptr<net::Peer> peer);
   ~Session() override;
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
 
-  void hear(std::string_view bytes) override;
-  void closed(const std::string& reason, bool lasting) override;
+  void on_message(std::string_view bytes) override;
+  void on_close(const std::string& reason, bool permanent) override;
 
   [[nodiscard]] bool has_joined() const { return replication_.has_value(); }
   [[nodiscard]] bool is_closed() const { return !link_->peer; }

@@ -33,7 +33,7 @@ void Sessions::check_tokens() {
     const std::string revision = authority_.tokens.revision();
     if (revision == token_revision_) return;
     for (Session& player : sessions_) {
-      if (player.has_joined() && !authority_.tokens.still_holds(player.account()))
+      if (player.has_joined() && !authority_.tokens.is_still_valid(player.account()))
         player.close(player.account().token_hash.empty() ? "this server now needs a token: ask its admin for one"
                                                          : "the token was revoked",
                      false);

@@ -26,7 +26,7 @@ bool Visibility::shows(const Object& object) const {
   return std::ranges::any_of(eyes_, [&](const WorldTransform& transform) {
     const std::optional<Eye> eye = transform.eye_in(authority_.world.ephemeris(), object.frame);
     return eye && glm::distance(eye->position - Position{}, object.motion.position - Position{}) <=
-                      sight_range(authority_.world, object.reach());
+                      sight_range(authority_.world, object.bounding_radius());
   });
 }
 
