@@ -1,4 +1,5 @@
-// A glTF model. An input is its file, or that, a zero and the bytes of any file that it names.
+// Fuzzes the glTF reader. An input is the model's file, optionally followed by a zero byte and the content of every
+// file that the model refers to.
 
 #include <algorithm>
 

@@ -1,4 +1,5 @@
-// A point list, on a globe and on a plane. Whatever it gives must be a place, and an error must name the file.
+// Fuzzes the point list reader on a globe and on a plane. Every row must give a valid site, and every error must name
+// the file.
 
 #include <sstream>
 

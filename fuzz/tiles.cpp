@@ -1,4 +1,5 @@
-// A tile of an elevation file, as the root of a pyramid that vouches for it; or a summary, which is given its checksum.
+// Fuzzes the decoders of elevation files. An input is read as a summary with a correct digest appended, or else as the
+// root tile of a pyramid whose summary has that tile's digest.
 
 #include "formats/elev/compression.h"
 #include "ground/elevation/packing.h"

@@ -12,7 +12,7 @@ inline std::string replaced(std::string text, const std::string& old, const std:
   return text;
 }
 
-/// The bytes of UTF-16 or UTF-32 text.
+/// Serializes UTF-16 or UTF-32 text in the given byte order.
 template <class Unit>
 std::string bytes_of(const std::basic_string<Unit>& text, bool big_endian) {
   std::string bytes;
@@ -23,14 +23,14 @@ std::string bytes_of(const std::basic_string<Unit>& text, bool big_endian) {
   return bytes;
 }
 
-/// UTF-8 text with every line ending and mark that people's programs save.
+/// Returns variants of UTF-8 text with the line endings, byte order marks and end-of-file marks that programs save.
 inline std::vector<std::string> saved_forms(const std::string& text) {
   const std::string windows = replaced(text, "\n", "\r\n");
   return {windows, replaced(text, "\n", "\r"), "\xEF\xBB\xBF" + windows, text.substr(0, text.size() - 1),
           windows + "\x1A"};
 }
 
-/// ASCII text in the wide encodings, each with its name.
+/// Returns ASCII text in each UTF-16 and UTF-32 form, paired with the encoding's name.
 inline std::vector<std::pair<std::string, std::string>> wide_forms(const std::string& text) {
   const std::u16string wide(text.begin(), text.end());
   const std::u32string wider(text.begin(), text.end());

@@ -52,7 +52,7 @@ struct Sign {
     return document["accessors"].size() - 1;
   }
 
-  /// Gives the index of a new texture, which is magnified into squares.
+  /// Adds a texture with nearest-texel magnification, and returns its index.
   std::size_t add_texture(const Image& image) {
     std::ostringstream png;
     write_png_rows(image.width, image.height, PngPixel::rgba, png,
@@ -65,7 +65,7 @@ struct Sign {
   nlohmann::json& primitive() { return document["meshes"][0]["primitives"][0]; }
   nlohmann::json& material() { return document["materials"][0]; }
 
-  /// As sign.gltf, with the two files that it names.
+  /// Writes the model as sign.gltf, together with the two files that it refers to.
   void save(const Folder& folder) const {
     folder.write("sign.gltf", document.dump());
     folder.write("sign.bin", buffer);

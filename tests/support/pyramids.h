@@ -8,12 +8,12 @@
 
 namespace stillpoint::engine::test {
 
-/// A `.elev` file that is made without GDAL, and with no call of the C library's mathematics: ridges on a disc around a
-/// cube's corner, on a body with a radius of 200 km. Its nodes are about 70 m apart.
+/// Writes a `.elev` file without GDAL and without the C library's math functions. The data is ridges on a disc around a
+/// corner of the cube, on a body with a radius of 200 km. Its nodes are about 70 m apart.
 struct SamplePyramid {
   static constexpr double radius = 200000;
   static constexpr Coordinates center{35.2, 45.1};
-  /// In meters. The data is whole within the first, and gone beyond the second.
+  /// The disc's radii in meters. The cover is full within `inner`, and zero beyond `outer`.
   static constexpr double inner = 12000;
   static constexpr double outer = 15000;
 
@@ -25,7 +25,7 @@ struct SamplePyramid {
     const double east = random.between(-reach, reach);
     return Shape::sphere(radius).coordinates(site_at(east, random.between(-reach, reach)));
   }
-  /// What its nodes have. Its geoid is 30 m times the sine of the latitude.
+  /// Returns the ground that the file's nodes sample. The file's geoid is 30 m times the sine of the latitude.
   static const Ground& truth() {
     static const Ground ground =
         body_from("radius = 200000\nlayer = [{ wavelength = 5000, amplitude = 900, octaves = 5, offset = 500 }]")
@@ -33,7 +33,7 @@ struct SamplePyramid {
     return ground;
   }
 
-  /// The first is in format 1. The others have cliffs 150 m high, and the limited cubic.
+  /// `smooth` is written in format 1. The other kinds have cliffs 150 m high, and use the limited cubic.
   enum class Kind : std::uint8_t { smooth, cliffs, plane };
   static constexpr glm::dvec2 plane_center{700, -300};
 
@@ -104,7 +104,7 @@ struct SamplePyramid {
   elevation::Summary summary_{.level = 5, .unit = unit, .radius = radius, .spacing = 160};
 };
 
-/// Made once for each run.
+/// Returns the path of a sample file, which is written once in each run.
 inline std::string sample_pyramid(SamplePyramid::Kind kind = SamplePyramid::Kind::smooth) {
   static const Folder folder;
   const std::filesystem::path path = folder / ("sample" + std::to_string(static_cast<int>(kind)) + ".elev");
@@ -112,21 +112,21 @@ inline std::string sample_pyramid(SamplePyramid::Kind kind = SamplePyramid::Kind
   return path.string();
 }
 
-/// The keys of a body whose first layer is one of the files with cliffs. The plane's rim cuts through the data's
-/// border.
+/// Returns the world file keys of a body whose first layer is one of the files with cliffs. The plane's rim cuts
+/// through the data's border.
 inline std::string cliff_keys(bool plane, const std::string& own = ", detail = 0", const std::string& after = "") {
   return std::string(plane ? "size = 30000" : "radius = 200000") + "\nlayer = [{ kind = 'elevation', file = '" +
          sample_pyramid(plane ? SamplePyramid::Kind::plane : SamplePyramid::Kind::cliffs) + "'" + own + " }," + after +
          "]\n";
 }
 
-/// The keys of a body with that file among its layers.
+/// Returns the world file keys of a body that has the smooth sample file among its layers.
 inline std::string real_keys(const std::string& before, const std::string& own, const std::string& after) {
   return "radius = 200000\nsea_level = 0\nlayer = [" + before + "{ kind = 'elevation', name = 'real', file = '" +
          sample_pyramid() + "'" + own + " }," + after + "]\n";
 }
 
-/// With layers under the data, and others that read it in every way.
+/// Returns the keys of such a body with a layer under the data, and with later layers that depend on the data.
 inline std::string rich_real_keys() {
   return real_keys("{ kind = 'ridged', wavelength = 3000, amplitude = 300 },", "",
                    "{ kind = 'erosion', wavelength = 300, amplitude = 10, octaves = 4 },"

@@ -12,6 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// A file of up to this many bytes is verified completely when it is opened.
 constexpr std::uintmax_t checked_at_once = std::uintmax_t{32} << 20;
 constexpr std::size_t header_size = 100;
 
@@ -25,7 +26,8 @@ auto querying(const fs::path& path, std::string_view part, const Call& call) {
   }
 }
 
-/// SQLite's own header says what the file is, and how long. `start` has the file's first bytes.
+/// Checks a file's type, format and length against its SQLite header, which is at the beginning of `start`. The header
+/// has the page size at byte 16, the page count at 28, the user version at 60 and the application id at 68.
 void check_header(const fs::path& path, std::string_view start, std::uintmax_t size) {
   std::array<char, header_size> header{};
   const bool whole = start.copy(header.data(), header.size()) == header.size();
@@ -53,7 +55,7 @@ void check_header(const fs::path& path, std::string_view start, std::uintmax_t s
 Database open_tables(const fs::path& path, const std::function<Database()>& connect) {
   return querying(path, "its tables", [&] {
     Database database = connect();
-    // A view in a table's place could run for ever.
+    // A hostile file could replace a table with a view whose query never ends.
     if (database.value("SELECT count(*) FROM sqlite_schema WHERE name IN ('summary', 'tiles') AND sql LIKE "
                        "'CREATE TABLE%'") != "2")
       throw damage_error(utf8(path), "its tables", "one is missing");
@@ -82,7 +84,8 @@ Database open(const fs::path& name, std::string_view bytes) {
 
 }  // namespace
 
-/// The connection, which the base class needs before the members of `File` exist.
+/// Holds the connection and its lock. They are separate from `File` because the base class needs them before the
+/// members of `File` exist.
 struct File::Tables {
   explicit Tables(Database opened) : database(std::move(opened)) {}
 

@@ -8,18 +8,19 @@
 
 namespace stillpoint::engine::elevation {
 
-/// Fills an empty file, which is of no use until `finish`. Any thread may call it.
+/// Writes a `.elev` file into an empty database. The file is unusable until `finish` has been called. `add` and
+/// `bytes_of` are thread-safe. `unit` is the size in meters of the tiles' unit of height.
 class FileWriter {
  public:
   FileWriter(const std::filesystem::path& path, double unit)
       : FileWriter(Database(path, Database::Access::create), unit) {}
   FileWriter(Database database, double unit);
 
-  /// Of `Tile::encode`.
+  /// Adds a tile, given the result of `Tile::encode`.
   void add(std::string_view bytes);
-  /// Empty if there is no such tile.
+  /// Returns the encoded bytes of a tile that has been added, or an empty string if there is no such tile.
   std::string bytes_of(const Cell& cell);
-  /// Gives the summary its roots. `notes` are for people.
+  /// Writes the summary with the digests of the root tiles, and commits. `notes` are stored for people to read.
   void finish(Summary summary, const std::vector<std::string>& notes);
 
  private:

@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t run_samples = 4096;
 
 std::filesystem::path checked_path(const Job& job, const glm::ivec2& size, double output_bytes) {
-  // The name is not a hidden one, so that whoever abandons the export sees what takes up the disk.
+  // The file is not hidden, so that a user who abandons the export can see what takes up the disk.
   const std::filesystem::path path = utf8(job.output) + ".unfinished-export";
   const double kept = Journal::is_of(path, job.key) ? static_cast<double>(std::filesystem::file_size(path)) : 0.0;
   check_room(job.output, output_bytes + 4.0 * size.x * size.y - kept,
@@ -56,7 +56,7 @@ HeightRows::HeightRows(const Job& job, const glm::ivec2& size, double output_byt
     job.workers.in_order(done, done + runs, sample,
                          [&](std::size_t /*run*/, const std::string& bytes) { journal_.add(bytes); });
   } catch (const Error&) {
-    // Bad input would stop it at the same place again.
+    // An `Error` means bad input, which would stop a resumed export at the same place.
     journal_.remove();
     throw;
   }

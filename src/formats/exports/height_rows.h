@@ -5,24 +5,28 @@
 
 namespace stillpoint::engine::tiles {
 
-/// How many steps of about `resolution` meters a region has, east and north. Throws an `Error` past `most` either way.
+/// Returns how many steps of about `resolution` meters span a region to the east and to the north. If either count
+/// exceeds `limit`, it throws an `Error` whose message ends with `advice`.
 glm::ivec2 steps_across(const Region& region, double resolution, int most, std::string_view mend);
 
-/// A region's heights, on disk beside the output, so that their number is no matter and an interrupted export goes on.
+/// A grid of sampled heights, stored in a journal beside the export's output. The grid may therefore be larger than
+/// memory, and an interrupted export can resume.
 class HeightRows {
  public:
-  /// Fills the sites of a row from a column on. Any thread may call it, with a number of its own.
+  /// Fills `sites` with the sites of one row, starting at `column`. It is called concurrently, and `thread` is the
+  /// caller's index in the pool.
   using Place = std::function<void(int row, int column, int thread, std::span<Site> sites)>;
 
-  /// Samples them, unless the disk has no room for them and `output_bytes`.
+  /// Samples the heights that the journal still lacks. It first throws an `Error` if the disk has no space for both the
+  /// heights and `output_bytes`.
   HeightRows(const Job& job, const glm::ivec2& size, double output_bytes, const Place& place);
-  /// With samples on the region's edges, and its northern row first.
+  /// Samples an even grid whose outermost samples lie on the region's edges. The northern row comes first.
   HeightRows(const Job& job, const glm::ivec2& size, double output_bytes);
 
-  /// Whole rows.
+  /// Fills `heights` with whole rows, starting at row `first`.
   void read(int first, std::span<float> heights);
   [[nodiscard]] Range range();
-  /// Once the output is there.
+  /// Deletes the journal. Call this once the output has been committed.
   void remove() { journal_.remove(); }
 
  private:

@@ -13,7 +13,7 @@ namespace stillpoint::engine::tiles {
 namespace {
 
 constexpr int most_heightmap_steps = 16383;
-/// A level map still needs a scale.
+/// The smallest range of heights, in meters. Even a perfectly flat heightmap needs a nonzero scale.
 constexpr double least_span = 1.0;
 
 std::vector<int> sides_for(Engine engine) {

@@ -8,21 +8,22 @@
 
 namespace stillpoint::engine::tiles {
 
-/// What every export is given.
+/// The inputs that all exports have in common.
 struct Job {
   const Ground& ground;
   Region region;
   std::filesystem::path output;
   const WorkerPool& workers;
-  /// Stands for all that the result depends on. An interrupted export goes on only for the same.
+  /// A hash of everything that the result depends on. An interrupted export resumes only if its key is the same.
   std::uint64_t key = 0;
-  bool force = false;
-  bool sea = false;  ///< Whether the sea's surface takes the place of its floor.
-  /// How far a mesh may be from the heights that it was simplified from, in meters; for tiles, at the finest level.
+  bool force = false;  ///< Whether an earlier export in the output folder may be replaced.
+  bool sea = false;  ///< Whether the sea's surface is exported in place of the sea floor.
+  /// The largest distance in meters between a simplified mesh and its samples. For tiles, it applies to the finest
+  /// level.
   std::optional<double> error;
 };
 
-/// The exact ground, or the sea where that is asked for and higher.
+/// Computes the exact heights of the ground. With `sea`, the sea's surface is used wherever it is higher.
 inline void surface_heights(const Ground& ground, bool sea, std::span<const Site> sites, std::span<double> heights) {
   ground.heights(sites, heights);
   for (std::size_t k = 0; sea && k < sites.size(); ++k) heights[k] = std::max(heights[k], ground.sea_at(sites[k]));

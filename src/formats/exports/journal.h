@@ -5,18 +5,20 @@
 
 namespace stillpoint::engine::tiles {
 
-/// A file of equal records, which outlasts a program that is stopped, so that the same job can go on from them.
+/// An append-only file of fixed-size records, from which an interrupted export resumes. The file starts with the job's
+/// key. Only one thread may use it at a time.
 class Journal {
  public:
-  /// Keeps the whole records that the file has if it is of this job, and otherwise starts it anew. Throws an `Error` if
-  /// it cannot be written.
+  /// If the file belongs to this job, its complete records are kept. Otherwise the file is started afresh. Throws an
+  /// `Error` if it cannot be written.
   Journal(std::filesystem::path path, std::uint64_t job, std::size_t record_bytes);
 
+  /// Whether the file exists and has this job's key.
   static bool is_of(const std::filesystem::path& path, std::uint64_t job);
 
   [[nodiscard]] std::size_t size() const { return size_; }
   void add(std::string_view records);
-  /// Fills all of `to`, from the start of a record on.
+  /// Copies `bytes` bytes to `to`, starting at record number `first`.
   void read(std::size_t first, void* to, std::size_t bytes);
   void remove();
 

@@ -7,16 +7,17 @@ namespace stillpoint::engine::tiles {
 namespace {
 
 constexpr int probe_side = TileMesh::steps * probe_steps;
-// These are shares of the limit. A probe's tolerance leaves the rest of it for the ground between the probes.
-// They were chosen on the steepest mountains of `earthlike`: looser ones are faster, and let a few places pass the
-// limit.
+// These are fractions of the error limit. A probe's tolerance leaves the rest of the limit for the ground between the
+// probes. They were chosen on the steepest mountains of `earthlike`, where looser values are faster but let a few
+// places exceed the limit.
 constexpr double probe_tolerance = 0.5;
 constexpr double suspect_bend = 0.8;
 constexpr double suspect_error = 0.3;
 /// This bounds the time that one tile takes, on ground that is all cliffs.
 constexpr std::size_t most_probes = 300000;
 
-/// The heights that are known so far. New ones are asked for in batches.
+/// Caches the heights of the samples and of the probes so far. `request` queues a point, and `fetch` evaluates all
+/// queued points in one batch.
 class KnownHeights {
  public:
   KnownHeights(std::span<const double> samples, const ProbeHeights& heights_at)
@@ -37,7 +38,7 @@ class KnownHeights {
     if (!is_sample(at)) return heights[indices_[key(at)]];
     return samples_[(at.y / probe_steps + 1) * TileMesh::side + at.x / probe_steps + 1];
   }
-  /// The second difference over `step` either way.
+  /// Returns the magnitude of the second difference over `step` in both directions.
   [[nodiscard]] double bend(const glm::ivec2& at, const glm::ivec2& step) const {
     return std::abs((*this)(at - step) + (*this)(at + step) - 2.0 * (*this)(at));
   }
@@ -51,11 +52,12 @@ class KnownHeights {
 
   std::span<const double> samples_;
   const ProbeHeights& heights_at_;
-  std::vector<int> indices_;  ///< Into `places`, or -1. It stays empty for the many tiles that need no probe.
+  /// For each point of the grid, its index in `places`, or -1. It stays empty for the many tiles that need no probe.
+  std::vector<int> indices_;
 };
 
-/// Adds the probe that is farthest from the line between two others, and so on either side of it, as Douglas and
-/// Peucker simplify a line.
+/// Simplifies a line of probes by the Douglas-Peucker algorithm. It keeps the probe that is farthest outside its
+/// tolerance of the chord, and recurses on both sides of that probe.
 void keep_farthest(std::span<const Probe> line, std::vector<Probe>& kept) {
   std::pair<double, std::size_t> worst{0.0, 0};
   for (std::size_t k = 1; k + 1 < line.size(); ++k) {
@@ -69,6 +71,8 @@ void keep_farthest(std::span<const Probe> line, std::vector<Probe>& kept) {
   keep_farthest(line.subspan(worst.second), kept);
 }
 
+/// Probes each segment of the tile's outline at whose ends the samples bend, and returns the probes that must become
+/// vertices.
 std::vector<Probe> probe_border(KnownHeights& known, double limit) {
   std::vector<std::pair<glm::ivec2, glm::ivec2>> segments;
   for (int k = 0; k < 4 * TileMesh::steps; ++k) {
@@ -90,7 +94,7 @@ std::vector<Probe> probe_border(KnownHeights& known, double limit) {
   return kept;
 }
 
-/// The low corners of the tile's squares at whose corners the samples bend.
+/// Returns the low corner of each square of the tile that has a large second difference at any of its corners.
 std::vector<glm::ivec2> suspect_squares(const KnownHeights& known, double limit) {
   const auto bends = [&](const glm::ivec2& at) {
     return std::max(known.bend(at, {probe_steps, 0}), known.bend(at, {0, probe_steps})) > suspect_bend * limit;

@@ -13,8 +13,9 @@ namespace {
 
 constexpr double top_code = 32767.0;
 
-/// From wherever the tile shows over the ellipsoid, so does this point, in a space where that is a sphere of radius 1.
-/// Ring, "Computing the horizon occlusion point". A tile that spans a hemisphere has none, and gets one far away.
+/// Computes a tile's horizon occlusion point, in the space where the ellipsoid is a unit sphere. The point is above the
+/// horizon whenever any part of the tile is. See Ring, "Computing the horizon occlusion point". A tile that spans a
+/// hemisphere has no such point, and gets a very distant one.
 glm::dvec3 horizon_point(const Shape& shape, const glm::dvec3& center, std::span<const glm::dvec3> points) {
   const glm::dvec3 inverse = 1.0 / glm::dvec3(shape.radius(), shape.radius(), shape.polar_radius());
   const glm::dvec3 direction = glm::normalize(center * inverse);
@@ -23,7 +24,7 @@ glm::dvec3 horizon_point(const Shape& shape, const glm::dvec3& center, std::span
     const glm::dvec3 scaled = point * inverse;
     const double squared = glm::dot(scaled, scaled);
     const glm::dvec3 aside = glm::cross(scaled, direction);
-    // The cosine of its angle from the direction plus that to its own horizon.
+    // This is the cosine of the sum of two angles: from `direction` to the point, and from the point to its horizon.
     least = std::min(least,
                      (glm::dot(scaled, direction) - std::sqrt(glm::dot(aside, aside) * std::max(squared - 1.0, 0.0))) /
                          (squared > 1.0 ? squared : std::sqrt(squared)));
@@ -33,7 +34,8 @@ glm::dvec3 horizon_point(const Shape& shape, const glm::dvec3& center, std::span
 
 void put_vector(std::string& bytes, const glm::dvec3& vector) { put(bytes, vector.x, vector.y, vector.z); }
 
-/// Cigolle and others, "A Survey of Efficient Representations for Independent Unit Vectors".
+/// Packs a unit vector into two bytes by octahedral encoding. See Cigolle and others, "A Survey of Efficient
+/// Representations for Independent Unit Vectors".
 std::uint16_t octahedral(const glm::dvec3& normal) {
   glm::dvec2 flat = glm::dvec2(normal) / (std::abs(normal.x) + std::abs(normal.y) + std::abs(normal.z));
   if (normal.z < 0.0)
@@ -42,7 +44,7 @@ std::uint16_t octahedral(const glm::dvec3& normal) {
   return static_cast<std::uint16_t>(code.x | code.y << 8);
 }
 
-/// Gives the range that its heights are counted in.
+/// Appends the tile's header, and returns the range that the heights are quantized over.
 Range put_header(std::string& bytes, const Shape& shape, const Site& middle, const TileMesh& mesh) {
   const auto [low, high] = std::ranges::minmax(mesh.heights);
   const glm::dvec3 center = shape.point({middle, (low + high) / 2});
@@ -89,7 +91,7 @@ std::string TerrainTile::encode(const Ground& ground, bool sea, double error) co
   }
   TileMesh mesh(ground, sites, sea, error);
   constexpr int fine_steps = steps * probe_steps;
-  // Whoever asks for a coarser mesh than the default gives up the error that clients assume.
+  // A caller that asks for a coarser mesh than the default gives up the error bound that clients assume.
   mesh.refine_to(std::max(assumed_error(shape, level), error / error_share), [&](const glm::ivec2& at) {
     return shape.site({static_cast<double>(row * fine_steps + at.y) * (step / probe_steps) - 90.0,
                        static_cast<double>(column * fine_steps + at.x) * (step / probe_steps) - 180.0});
@@ -101,6 +103,7 @@ std::string TerrainTile::encode(const Ground& ground, bool sea, double error) co
   const Range heights = put_header(bytes, shape, sites[sites.size() / 2], mesh);
   put(bytes, count);
   std::vector<std::uint16_t> codes(count);
+  // The u, v and height of the vertices are each stored as zigzag-encoded differences.
   for (int axis = 0; axis < 3; ++axis) {
     for (int last = 0, k = 0; k < std::ssize(vertices); ++k) {
       const double share =
@@ -111,7 +114,8 @@ std::string TerrainTile::encode(const Ground& ground, bool sea, double error) co
     }
     bytes += bytes_of(codes);
   }
-  // A mesh has few enough vertices for indices of 16 bits, which need no padding.
+  // A mesh has few enough vertices for 16-bit indices, which need no padding. They use high-water-mark encoding, which
+  // relies on the vertices being numbered in order of first use.
   const std::vector<std::uint32_t>& indices = mesh.triangles.indices;
   put(bytes, static_cast<std::uint32_t>(indices.size() / 3));
   codes.resize(indices.size());
@@ -120,7 +124,7 @@ std::string TerrainTile::encode(const Ground& ground, bool sea, double error) co
     highest += indices[k] == highest ? 1 : 0;
   }
   bytes += bytes_of(codes);
-  // West, south, east and north.
+  // The vertices on each edge are listed in the order west, south, east and north.
   for (int edge = 0; edge < 4; ++edge) {
     std::vector<std::uint16_t> along;
     for (std::uint32_t k = 0; k < count; ++k) {

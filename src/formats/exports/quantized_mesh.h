@@ -5,25 +5,27 @@
 #include "base/space/region.h"
 #include "ground/ground.h"
 
-// Cesium's quantized-mesh 1.0.
+// Encodes terrain in Cesium's quantized-mesh 1.0 format, for both the export and the server.
 namespace stillpoint::engine::tiles {
 
-/// At level 0, a globe is two squares of 180 degrees. Rows count from the south.
+/// The address of a tile. At level 0, a globe is two squares of 180 degrees. Rows are counted from the south.
 struct TerrainTile {
   std::int64_t level = 0;
   std::int64_t column = 0;
   std::int64_t row = 0;
 
-  /// At which samples are a few centimeters apart.
+  /// Returns the level at which samples are a few centimeters apart.
   static int finest_level(const Shape& shape);
-  /// What clients take a level's error to be, in meters.
+  /// Returns the geometric error in meters that clients assume for a level.
   static double assumed_error(const Shape& shape, std::int64_t level);
-  /// The share of that which simplifying takes unless it is told otherwise. The rest is for the ground between samples.
+  /// The fraction of the assumed error that simplification uses by default. The rest is left for the ground between
+  /// samples.
   static constexpr double error_share = 0.25;
 
   [[nodiscard]] bool is_on(const Shape& shape) const;
-  /// The mesh is within `error` of its regular samples, and gets more vertices wherever the ground between those would
-  /// otherwise pass the assumed error. It has normals. With `sea`, its surface takes the place of its floor.
+  /// Returns the tile's bytes, with vertex normals. The mesh is within `error` of its regular samples, and gets more
+  /// vertices wherever the ground between them would otherwise exceed the assumed error. With `sea`, the sea's surface
+  /// replaces the sea floor.
   [[nodiscard]] std::string encode(const Ground& ground, bool sea, double error) const;
 };
 
@@ -37,10 +39,11 @@ struct TileRange {
   [[nodiscard]] std::int64_t size() const { return columns() * (high.y - low.y + 1); }
 };
 
-/// Those that meet a region, and both roots, by level. Throws an `Error` for a plane, which the format cannot hold.
+/// Returns the tiles that intersect a region, in order of level. Both root tiles are always included. Throws an `Error`
+/// for a plane, which the format cannot represent.
 std::vector<TileRange> tile_ranges(const Shape& shape, const Region& region, int max_level);
 
-/// `version` goes into the tiles' URLs, if it is not empty.
+/// Returns the text of `layer.json`. A nonempty `version` is added to the tiles' URLs.
 std::string layer_json(const Shape& shape, const Region& region, int max_level, const std::string& version = {});
 
 }  // namespace stillpoint::engine::tiles

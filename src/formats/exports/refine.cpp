@@ -9,7 +9,7 @@
 namespace stillpoint::engine::tiles {
 namespace {
 
-/// Twice the signed area, which is positive for corners that go counter-clockwise.
+/// Returns twice the signed area of a triangle, which is positive if its corners are counter-clockwise.
 std::int64_t doubled_area(const glm::ivec2& a, const glm::ivec2& b, const glm::ivec2& c) {
   return std::int64_t{b.x - a.x} * (c.y - a.y) - std::int64_t{b.y - a.y} * (c.x - a.x);
 }
@@ -24,6 +24,8 @@ bool in_circumcircle(const glm::ivec2& a, const glm::ivec2& b, const glm::ivec2&
          0;
 }
 
+/// The state of the greedy insertion. Each face lists the probes inside it, so an insertion only has to look again at
+/// the probes of the faces that it replaces. Coordinates are integers, so the geometric tests are exact.
 class Refinement {
  public:
   Refinement(Triangles& mesh, std::vector<double>& heights, std::vector<Probe> probes, std::size_t border_count)
@@ -75,7 +77,7 @@ class Refinement {
   static std::uint64_t edge_key(std::uint32_t from, std::uint32_t to) { return std::uint64_t{from} << 32U | to; }
 
   [[nodiscard]] const glm::ivec2& corner(const Face& face, int k) const { return mesh_.vertices[face.corners[k % 3]]; }
-  /// The barycentric weight of a corner, times twice the face's area.
+  /// Returns the barycentric weight of corner `k` at a point, times twice the face's area.
   [[nodiscard]] std::int64_t weight(const Face& face, int k, const glm::ivec2& at) const {
     return doubled_area(at, corner(face, k + 1), corner(face, k + 2));
   }
@@ -113,7 +115,8 @@ class Refinement {
     if (worst.first > 0.0) queue_.emplace(worst.first, index, worst.second);
   }
 
-  /// Removes the face, and each one beyond an edge whose circumcircle holds the probe, and fills the hole with a fan.
+  /// Inserts a probe into a face. It removes the face, and each neighbor in turn whose circumcircle contains the probe,
+  /// and fills the hole with a fan around the new vertex.
   void insert(std::size_t index, std::size_t probe) {
     const glm::ivec2 at = probes_[probe].at;
     const auto vertex = static_cast<std::uint32_t>(mesh_.vertices.size());
@@ -151,11 +154,12 @@ class Refinement {
 
   Triangles& mesh_;
   std::vector<double>& heights_;
-  std::vector<Probe> probes_;  ///< Those of the border come first.
+  std::vector<Probe> probes_;  ///< The border's probes come first.
   std::size_t border_count_;
   std::vector<Face> faces_;
   std::unordered_map<std::uint64_t, std::size_t> face_of_edge_;  ///< The face on the left of each directed edge.
-  /// For each face that has one, its worst probe: how far that is past its tolerance, the face, and the probe.
+  /// Each entry describes a face's worst probe: its excess over its tolerance, the face, and the probe. Entries of
+  /// removed faces are skipped when they reach the top.
   std::priority_queue<std::tuple<double, std::size_t, std::size_t>> queue_;
 };
 

@@ -15,9 +15,10 @@ namespace stillpoint::engine::tiles {
 namespace {
 
 constexpr int most_model_steps = 4096;
-/// Colors are by vertex, so a plain keeps some too.
+/// The longest side of a triangle, in steps. Colors are stored per vertex, so even a plain must keep some vertices.
 constexpr int widest_gap = 8;
 constexpr std::size_t most_scattered = 250000;
+/// The default error, as a fraction of the resolution.
 constexpr double model_error_share = 1.0 / 16;
 
 /// East, north and up of a place.
@@ -45,7 +46,8 @@ std::vector<ScatterInstance> sprouts_in(const Ground& ground, const Region& regi
                           most_scattered, mend));
 }
 
-/// Those of one rule and variant share a mesh, which has their mean color.
+/// Adds a node for each instance. The instances of one rule and variant share a mesh, which is tinted with their mean
+/// color.
 void add_scatter(const Ground& ground, const std::vector<ScatterInstance>& instances, const LocalFrame& frame,
                  GlbScene& scene) {
   std::map<std::pair<int, int>, std::vector<const ScatterInstance*>> groups;

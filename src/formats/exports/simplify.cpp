@@ -6,6 +6,9 @@
 namespace stillpoint::engine::tiles {
 namespace {
 
+/// Computes each sample's error from the finest level up, and then splits triangles from the coarsest level down. A
+/// sample's error includes the errors of the samples that depend on it, so the two triangles on a hypotenuse always
+/// split together, and the mesh has no cracks.
 class Network {
  public:
   Network(const HeightGrid& grid, int widest, double error)
@@ -41,13 +44,15 @@ class Network {
     return static_cast<std::size_t>(at.y) * (grid_.steps.x + 1) + at.x;
   }
 
-  /// From a square's middle to an end of its cut, which points at the middle of the square that holds it.
+  /// Returns the offset from a square's center to one end of its diagonal. The diagonal points at the center of the
+  /// parent square.
   static glm::ivec2 cut_at(const glm::ivec2& middle, int half) {
     return {half, (middle.x / (2 * half) + middle.y / (2 * half)) % 2 == 0 ? half : -half};
   }
 
-  /// The most that leaving out a sample, and all that depend on it, moves the mesh by. It halves an edge that reaches
-  /// `along` either way, and the next finer ones are `finer` from it, at each quarter turn.
+  /// Computes a bound on how far the mesh moves if a sample, and all samples that depend on it, are left out. The
+  /// sample bisects the edge from `at - along` to `at + along`. The samples that depend on it directly are at the four
+  /// quarter turns of the offset `finer`.
   void measure(const glm::ivec2& at, const glm::ivec2& along, glm::ivec2 finer) {
     float& own = errors_[index(at)];
     own = HUGE_VALF;
@@ -61,7 +66,7 @@ class Network {
                                      glm::dot(reach, reach) * grid_.curvature / 2);
   }
 
-  /// Its long side is from the first to the second.
+  /// Emits a triangle whose hypotenuse runs from `first` to `second`, or its two halves if its error is too large.
   void add(const glm::ivec2& first, const glm::ivec2& second, const glm::ivec2& apex) {
     const glm::ivec2 sum = first + second;
     if (sum.x % 2 == 0 && sum.y % 2 == 0 && errors_[index(sum / 2)] > error_) {

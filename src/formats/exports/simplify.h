@@ -8,24 +8,24 @@
 
 namespace stillpoint::engine::tiles {
 
-/// Rows of heights, from the south or from a cell's low j.
+/// A grid of heights in rows. The first row is the southern one, or the one at a cell's lowest j.
 struct HeightGrid {
-  glm::ivec2 steps{0};  ///< There is one more sample than that each way.
+  glm::ivec2 steps{0};  ///< Each axis has one more sample than it has steps.
   std::span<const float> heights;
-  glm::dvec2 spacing{0.0};  ///< At its widest, in meters.
-  double curvature = 0.0;
+  glm::dvec2 spacing{0.0};  ///< The largest distance between samples on each axis, in meters.
+  double curvature = 0.0;  ///< The curvature of the body, in 1/m.
 };
 
 struct Triangles {
-  /// The samples that are kept, by their places in the grid, in the order in which triangles first use them.
+  /// The grid coordinates of the samples that are kept, in the order in which triangles first use them.
   std::vector<glm::ivec2> vertices;
-  std::vector<std::uint32_t> indices;  ///< Counter-clockwise from above.
+  std::vector<std::uint32_t> indices;  ///< The winding is counter-clockwise when seen from above.
 };
 
-/// Right triangles from which no sample is more than `error` straight up or down, the body's curve included. All of the
-/// border's samples are kept, so that neighbors meet. No side is over `widest` steps, which is a power of two that
-/// divides both counts. Evans, Kirkpatrick and Townsend, "Right-Triangulated Irregular Networks", with ROAM's nested
-/// errors.
+/// Builds a right-triangulated irregular network (RTIN) that is within `error` of every sample, measured vertically and
+/// including the body's curvature. All samples on the border are kept, so that neighboring meshes meet. No triangle
+/// spans more than `widest` steps, which must be a power of two that divides both step counts. See Evans, Kirkpatrick
+/// and Townsend, "Right-Triangulated Irregular Networks". The errors are nested as in ROAM.
 Triangles simplify(const HeightGrid& grid, int widest, double error);
 
 }  // namespace stillpoint::engine::tiles

@@ -18,7 +18,8 @@ constexpr std::array<std::string_view, 3> marks{"layer.json", "tileset.json", wo
 
 fs::path journal_in(const fs::path& folder) { return folder / work_name / "journal"; }
 
-/// What a client opens goes first. Whatever an export does not make stays.
+/// Removes an earlier export from a folder, and leaves all other files. The index goes first, so that no client opens a
+/// half-deleted export.
 void remove_export(const fs::path& folder) {
   if (std::ranges::none_of(marks, [&](std::string_view name) { return fs::exists(folder / name); })) return;
   fs::create_directories(folder / work_name);
@@ -29,6 +30,7 @@ void remove_export(const fs::path& folder) {
   fs::remove_all(folder / work_name);
 }
 
+/// Checks and creates the output folder, and returns the journal's path.
 fs::path prepare(const Job& job, double tiles, double bytes_a_tile, std::size_t record_bytes) {
   const fs::path& folder = job.output;
   const fs::path journal = journal_in(folder);
@@ -64,7 +66,7 @@ void TileFolder::make_tiles(std::size_t count, const std::function<std::string(s
     job_.workers.in_order(journal_.size(), count, make,
                           [&](std::size_t /*index*/, const std::string& record) { journal_.add(record); });
   } catch (const Error&) {
-    // Bad input would stop it at the same place again.
+    // An `Error` means bad input, which would stop a resumed export at the same place.
     remove_export(job_.output);
     if (!was_there_) fs::remove(job_.output);
     throw;

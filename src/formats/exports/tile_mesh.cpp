@@ -6,7 +6,7 @@
 namespace stillpoint::engine::tiles {
 namespace {
 
-/// So that an index fits in 16 bits.
+/// This keeps every index within 16 bits.
 constexpr std::size_t most_tile_vertices = 65535;
 
 int sample_index(int i, int j) { return (j + 1) * TileMesh::side + i + 1; }

@@ -7,34 +7,35 @@
 
 namespace stillpoint::engine::tiles {
 
-/// The mesh of one tile, of either format. Its vertices are on the exact ground.
+/// The simplified mesh of one tile, for both quantized-mesh and 3D Tiles. Its vertices lie on the exact ground.
 struct TileMesh {
   static constexpr int steps = 64;
-  /// With a ring around the tile, for the normals.
+  /// The number of samples along a side, including a ring around the tile that the normals need.
   static constexpr int side = steps + 3;
 
-  /// `sites` are in rows, from the ring's corner on. With `sea`, its surface takes the place of its floor.
+  /// `sites` holds `side` rows of `side` sites, starting at the ring's corner. With `sea`, the sea's surface replaces
+  /// the sea floor.
   TileMesh(const Ground& ground, std::span<const Site> sites, bool sea, double error);
 
   /// Adds vertices between the samples until the mesh is within `limit` meters of the ground there too. `site_at` takes
-  /// places on the probes' finer grid, and from then on `triangles.vertices` are on that grid too.
+  /// coordinates on the probes' finer grid. After this call, `triangles.vertices` are on that grid too.
   void refine_to(double limit, const std::function<Site(const glm::ivec2&)>& site_at);
 
   Triangles triangles;
-  // Of each vertex, in the body's frame.
+  // These have one element for each vertex. Points and normals are in the body's frame.
   std::vector<double> heights;
   std::vector<glm::dvec3> points;
   std::vector<glm::dvec3> normals;
 
  private:
-  /// At a place that is counted in the tile's steps, and may be between samples.
+  /// Interpolates the normal at a point that is given in the tile's steps, and may lie between samples.
   [[nodiscard]] glm::dvec3 normal_at(const glm::dvec2& at) const;
   void renumber_by_first_use();
 
   const Ground& ground_;
   bool sea_;
   double error_;
-  // These are of every sample, the ring included.
+  // These have one element for each sample, including the ring.
   std::vector<Site> sites_;
   std::vector<double> samples_;
   std::vector<glm::dvec3> grid_;

@@ -12,7 +12,8 @@ namespace {
 
 constexpr int steps = TileMesh::steps;
 
-/// Its outermost texels are on the cell's edges. What lies under the sea has the sea's color.
+/// Builds a cell's color texture, whose outermost texels lie on the cell's edges. Ground under the sea gets the sea's
+/// color.
 Image texture_of(const Ground& ground, const Cell& cell) {
   Sampler sampler(ground);
   Grid& grid = sampler.spare_grid();
@@ -27,7 +28,8 @@ Image texture_of(const Ground& ground, const Cell& cell) {
   return {shading.columns, shading.rows, std::move(shading.color)};
 }
 
-/// Hangs a strip from the border, which has every sample.
+/// Adds a strip of triangles that hangs down from the mesh's border. It relies on the border having a vertex at every
+/// sample.
 void add_skirt(const TileMesh& mesh, const std::function<glm::vec3(const glm::ivec2&)>& drop_at, ModelPart& part) {
   std::array<std::uint32_t, std::size_t{4} * steps> border{};
   for (std::uint32_t k = 0; k < mesh.triangles.vertices.size(); ++k) {

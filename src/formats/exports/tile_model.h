@@ -6,7 +6,7 @@
 
 namespace stillpoint::engine::tiles {
 
-/// Along a cell's own axes, from the middle of its datum.
+/// A bounding box along the axes of a `TileFrame`.
 struct TileBox {
   glm::dvec3 low{HUGE_VAL};
   glm::dvec3 high{-HUGE_VAL};
@@ -17,6 +17,8 @@ struct TileBox {
   }
 };
 
+/// A local Cartesian frame, given by its origin and axes in the body's frame. The frame of a cell has its origin on the
+/// datum at the cell's center, with x along the cell's i and z up.
 struct TileFrame {
   TileFrame() = default;
   TileFrame(const Shape& shape, const Cell& cell);
@@ -28,7 +30,8 @@ struct TileFrame {
   glm::dmat3 axes{1.0};
 };
 
-/// A cell as a binary glTF file in the body's frame, with a texture, and a skirt to hide the gaps between levels.
+/// One tile of a 3D Tiles export. `bytes` is a binary glTF file of a cell in the body's frame, with a texture, and with
+/// a skirt that hides the cracks between levels.
 struct TileModel {
   static constexpr int texels = 192;
 

@@ -14,15 +14,17 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr double bytes_a_tile = 90000.0;
-/// So that no file of the tree is over about 150 kB.
+/// The tile tree is split into files of this many levels, which keeps each file under about 150 kB.
 constexpr int levels_a_file = 4;
-/// Of the samples' spacing.
+/// The default error, as a fraction of the distance between samples.
 constexpr double tile_error_share = 1.0 / 32;
 
-/// Clients split a tile when this is 16 pixels, by default. Its texels are then under three.
+/// Returns a tile's geometric error. By default, clients refine a tile when this error covers 16 pixels, at which point
+/// a texel covers fewer than three.
 double geometric_error(const Shape& shape, int level) { return 6.0 * shape.cell_width(level) / TileModel::texels; }
 
-/// By face, then by level. A small region begins at cells of about its size, and not at the cube's faces.
+/// Returns the cells from `first_level` to `max_level` that may intersect a region, sorted by face and then by level.
+/// For a small region, `first_level` has cells of about the region's size.
 std::vector<Cell> cells_in(const Shape& shape, const Region& region, int first_level, int max_level) {
   const Region::Box box = region.box_around();
   std::vector<Cell> cells;
@@ -44,6 +46,8 @@ std::string name_of(const Cell& cell, std::string_view extension) {
   return fmt::format("{}/{}/{}/{}{}", cell.level, cell.face, cell.i, cell.j, extension);
 }
 
+/// Builds the tile hierarchy from the bounding boxes in the journal. It writes the nested tileset files, and returns
+/// the text of the top one.
 class Tree {
  public:
   Tree(const Shape& shape, const std::vector<Cell>& cells, int first_level, TileFolder& folder, double error)
@@ -54,11 +58,11 @@ class Tree {
     for (const Cell& cell : cells_) {
       if (cell.level == first_level_) tops.push_back(branch(cell, ""));
     }
-    // The faces' own axes do not line up, so the root is along the body's.
+    // The frames of different faces are not aligned, so the root of whole faces uses the body's axes.
     const TileFrame frame = first_level_ > 0 ? tops.front().frame : TileFrame();
     Branch root{frame};
     for (Branch& top : tops) root.adopt(std::move(top));
-    // It has no content, so a client must go on to its children from however far away.
+    // The root has no content, so its error is large enough to make a client refine it from any distance.
     return tileset(root.finished(1000.0 * shape_.radius()));
   }
 
@@ -98,7 +102,8 @@ class Tree {
     return json.dump() + "\n";
   }
 
-  /// `base` leads from the file that it is in to the folder.
+  /// Builds the subtree of a cell. `base` is the relative path from the file that will hold the subtree to the output
+  /// folder.
   Branch branch(const Cell& cell, const std::string& base) {
     const bool parted = cell.level > first_level_ && (cell.level - first_level_) % levels_a_file == 0;
     std::vector<Cell> children;

@@ -90,7 +90,7 @@ OutputFile::~OutputFile() {
 
 void OutputFile::check(const fs::path& path) {
   std::error_code ignored;
-  // Opening a pipe and closing it would end its reader.
+  // Opening and closing a pipe would give its reader an end of file.
   if (!fs::is_other(path, ignored)) const OutputFile trial(path);
 }
 
@@ -115,7 +115,8 @@ void OutputFile::commit(Wait wait) {
     fs::permissions(partial_, old.permissions(), ignored);
   fs::rename(partial_, path_);
   partial_.clear();
-  // This may fail for a folder that can be written to and not read.
+  // Syncing the folder makes the rename durable. Failure is ignored, because a folder may be writable and not readable,
+  // and Windows cannot open a folder this way.
   if (wait == Wait::for_disk) put_on_disk(fs::absolute(path_).parent_path());
 }
 

@@ -5,27 +5,29 @@
 
 namespace stillpoint::engine {
 
-/// A file that appears whole or not at all: it is written under another name beside it, then renamed. Where the system
-/// allows, it has no name at all until it is whole, so a program that is killed leaves nothing behind.
+/// Writes a file atomically. The data goes to a temporary file in the same folder, which `commit` renames. Where the
+/// system allows it, the temporary file has no name until then, so a program that is killed leaves nothing behind.
 class OutputFile {
  public:
-  /// Without waiting, a loss of power may leave a damaged file in the place of a good one.
+  /// Whether `commit` waits until the data is on the disk. Without that, a power loss may replace a good file with a
+  /// damaged one.
   enum class Wait : bool { no, for_disk };
 
-  /// Throws `Error` if it cannot be made, so open it before the work that fills it.
+  /// Throws an `Error` if the file cannot be created, so construct it before the work that fills it.
   explicit OutputFile(const std::filesystem::path& path);
-  /// Without `commit`, leaves things as they were.
+  /// Discards the data unless `commit` was called. An existing file is then left unchanged.
   ~OutputFile();
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
 
-  /// Throws as the constructor would, and leaves nothing behind.
+  /// Throws if the constructor would throw, and leaves nothing behind.
   static void check(const std::filesystem::path& path);
 
   std::ostream& stream() { return stream_; }
-  /// For a library that writes by a file's name, in place of the stream. Throws `Error` for a device or a pipe.
+  /// Returns the temporary file's path, for a library that writes by name and not through `stream`. Throws an `Error`
+  /// if the destination is a device or a pipe.
   [[nodiscard]] const std::filesystem::path& partial_path();
-  /// A file that it replaces hands on its permissions.
+  /// Moves the file into place. If it replaces a file, it keeps that file's permissions.
   void commit(Wait wait = Wait::for_disk);
 
  private:
@@ -33,15 +35,16 @@ class OutputFile {
   void give_name();
 
   std::filesystem::path path_;
-  std::filesystem::path partial_;  ///< Empty for a device or a pipe, which is written directly.
+  /// The temporary path. It is empty for a device or a pipe, which is written directly.
+  std::filesystem::path partial_;
   std::ofstream stream_;
-  int unnamed_ = -1;  ///< The file's descriptor, until it has the name `partial_`.
+  int unnamed_ = -1;  ///< The temporary file's descriptor while the file has no name, and otherwise -1.
 };
 
-/// Throws `Error`, with the size and the `mend`, unless the disk that a path is to be on has room for so many bytes.
+/// Throws an `Error` if the disk that will hold `path` has less than `bytes` free. The message ends with `advice`.
 void check_room(const std::filesystem::path& path, double bytes, std::string_view mend);
 
-/// Such as "12.3 MB".
+/// Formats a size in decimal units, such as "12.3 MB".
 std::string size_text(double bytes);
 
 }  // namespace stillpoint::engine

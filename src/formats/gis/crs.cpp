@@ -17,7 +17,7 @@ void start_gdal() {
   static std::once_flag once;
   std::call_once(once, [] {
     CPLSetErrorHandler(CPLQuietErrorHandler);
-    // Otherwise it keeps a GeoTIFF's vertical datum to itself, and a share of all memory for its cache.
+    // By default, GDAL does not report a GeoTIFF's vertical datum, and sizes its cache as a fraction of all memory.
     CPLSetConfigOption("GTIFF_REPORT_COMPD_CS", "YES");
     GDALSetCacheMax64(GIntBig{96} << 20);
     GDALAllRegister();
@@ -25,7 +25,7 @@ void start_gdal() {
 }
 
 void silence_hdf5() {
-  // It is looked up, since GDAL may have been built without HDF5.
+  // The function is looked up at run time, because GDAL may have been built without HDF5.
   using SetPrinter = int (*)(std::int64_t stack, void* print, void* user);
   static const auto set_printer = reinterpret_cast<SetPrinter>(dlsym(RTLD_DEFAULT, "H5Eset_auto2"));
   if (set_printer != nullptr) set_printer(0, nullptr, nullptr);

@@ -9,34 +9,38 @@
 
 #include "base/space/vectors.h"
 
-// Coordinate systems, by GDAL. Longitude and easting come first in all of them.
+// Wraps GDAL's setup, its errors and its coordinate reference systems (CRS). In every CRS made here, longitude or
+// easting is the first axis.
 namespace stillpoint::engine::gis {
 
-/// Before any other call of GDAL's, which then prints nothing.
+/// Initializes GDAL and stops it from printing errors. Call this before any other use of GDAL. Later calls do nothing.
 void start_gdal();
-/// Stops the HDF5 library from printing its errors on this thread. It keeps that setting for each thread, and netCDF,
-/// which causes harmless errors all the time, changes it only on the first.
+/// Stops the HDF5 library from printing errors on this thread. HDF5 keeps that setting per thread. netCDF causes
+/// harmless errors all the time, but silences only the first thread.
 void silence_hdf5();
-/// What GDAL last complained of on this thread, on one line.
+/// Returns GDAL's last error message on this thread, as one line.
 std::string gdal_complaint();
 
 /// Reads a window of a band into rows of `type`. Throws an `Error` that names `path` if the file is damaged.
 void read_band(GDALRasterBand& band, const std::string& path, const glm::ivec2& low, const glm::ivec2& size,
                GDALDataType type, void* to);
 
-/// From a code, a PROJ string, WKT or a .prj file's name. Throws an `Error` for anything else.
+/// Parses a CRS from an authority code, a PROJ string, WKT or the name of a .prj file. Throws an `Error` for anything
+/// else.
 OGRSpatialReference crs_from(const std::string& text);
-/// Degrees on an ellipsoid that has no name.
+/// Returns a geographic CRS, in degrees, on an unnamed ellipsoid.
 OGRSpatialReference degrees_on(double radius, double polar_radius);
 std::string name_of(const OGRSpatialReference& crs);
 
-/// It serves one thread at a time.
+/// Transforms coordinates from one CRS to another. Only one thread may use it at a time.
 class Conversion {
  public:
-  /// With `exact`, it does not take two datums for one where PROJ knows of no way between them.
+  /// With `exact`, PROJ may not use a ballpark transformation, which treats two datums as equal if it cannot relate
+  /// them.
   Conversion(const OGRSpatialReference& from, const OGRSpatialReference& to, bool exact = false);
 
-  /// A point that has no place in the other system becomes NaN, as all do if there is no way to it.
+  /// Transforms the points in place. A point that cannot be transformed becomes NaN, and all do if PROJ found no
+  /// transformation.
   void apply(std::span<glm::dvec3> points) const;
 
  private:

@@ -10,12 +10,12 @@
 namespace stillpoint::engine::gis {
 namespace {
 
-/// This also ends the descent into a VRT that names itself.
+/// The limit on nested VRTs. It also ends the recursion into a VRT that refers to itself.
 constexpr int deepest_vrt = 3;
 
 std::string marked_vrt(GDALDataset& dataset, const std::string& path, int depth);
 
-/// If a source is a VRT itself, this puts the text of its marked copy in the place of its name.
+/// If a source is itself a VRT, this replaces its file name with the XML of its marked copy.
 void mark_source(CPLXMLNode* source, const std::string& outer_path, int depth) {
   std::filesystem::path path = CPLGetXMLValue(source, "SourceFilename", "");
   if (depth >= deepest_vrt || letters_of(utf8(path.extension())) != "vrt") return;
@@ -28,7 +28,7 @@ void mark_source(CPLXMLNode* source, const std::string& outer_path, int depth) {
   CPLSetXMLValue(source, "SourceFilename.#relativeToVRT", "0");
   CPLSetXMLValue(source, "OpenOptions.OOI.#key", "ROOT_PATH");
   CPLSetXMLValue(source, "OpenOptions.OOI", path.parent_path().c_str());
-  // Its gaps must let earlier sources show through.
+  // The source's gaps must let earlier sources show through, and only a ComplexSource can have a nodata value.
   if (std::string_view(source->pszValue) == "SimpleSource") {
     CPLFree(source->pszValue);
     source->pszValue = CPLStrdup("ComplexSource");
@@ -40,7 +40,8 @@ void mark_source(CPLXMLNode* source, const std::string& outer_path, int depth) {
   }
 }
 
-/// Returns the text of the marked copy. It is empty unless the dataset is a VRT that is made of sources.
+/// Returns the XML of a copy of a VRT in which gaps read as nodata. The result is empty unless the dataset is a VRT
+/// made of sources.
 std::string marked_vrt(GDALDataset& dataset, const std::string& path, int depth) {
   const CSLConstList xml =
       std::string_view(dataset.GetDriverName()) == "VRT" ? dataset.GetMetadata("xml:VRT") : nullptr;
@@ -92,7 +93,7 @@ GDALDatasetUniquePtr open_sidecars(const std::string& path, const DecodedGrid& g
     VSIStatBufL status{};
     return VSIStatL(name.c_str(), &status) == 0;
   };
-  // GDAL keeps a mask, and what the format has no place for, in these.
+  // GDAL uses these sidecar files for a mask, and for metadata that the format cannot hold.
   if (exists(path + ".aux.xml") || exists(path + ".msk")) {
     GDALDatasetUniquePtr own(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER));
     if (own && glm::ivec2(own->GetRasterXSize(), own->GetRasterYSize()) == grid.size) return own;

@@ -31,7 +31,7 @@ void DecodedGrid::read(const SampleStore& store, const glm::ivec2& start, std::s
 }
 
 void check_pixel_count(double pixels, const std::string& subject) {
-  // The whole Earth at 3 arc seconds is just within it.
+  // The whole Earth at 3 arc seconds is just within this limit.
   constexpr double pixel_limit = 1e11;
   if (pixels <= pixel_limit) return;
   throw Error(

@@ -20,7 +20,7 @@ class SampleStore {
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
   void append(std::span<const std::byte> bytes);
-  /// Any thread may call it.
+  /// Concurrent reads are safe.
   void read(std::uint64_t offset, std::span<std::byte> bytes) const;
 
  private:
@@ -28,22 +28,22 @@ class SampleStore {
   std::uint64_t size_ = 0;
 };
 
-/// A raster whose numbers are in a `SampleStore`, in rows, and what its file said about them.
+/// A raster whose samples have been copied, row by row, into a `SampleStore` at `offset`.
 struct DecodedGrid {
   glm::ivec2 size{0};
   std::uint64_t offset = 0;
   GDALDataType type = GDT_Float64;
-  // Only a text grid has the rest. Its voids are NaN.
-  std::optional<std::array<double, 6>> terms;  ///< GDAL's geotransform.
+  // The remaining members are set only for a text grid, whose voids are stored as NaN.
+  std::optional<std::array<double, 6>> terms;  ///< The six coefficients are in GDAL's order.
   std::optional<double> meters_per_height;
   std::optional<double> meters_per_coordinate;
   bool has_depths = false;
 
-  /// Fills `numbers` with a part of a row, from `start` on.
+  /// Fills `numbers` with consecutive samples of one row, beginning at the pixel `start`.
   void read(const SampleStore& store, const glm::ivec2& start, std::span<double> numbers) const;
 };
 
-/// Throws an `Error` for more pixels than the limit of one import.
+/// Throws an `Error` if `pixels` exceeds the limit for one import. The message begins with `subject`.
 void check_pixel_count(double pixels, const std::string& subject);
 
 }  // namespace stillpoint::engine::gis

@@ -13,11 +13,12 @@ namespace {
 
 using elevation::Geoid;
 
-/// Its nodes are a quarter of a degree apart, from 90 north and 180 west.
+/// The nodes of PROJ's grid are a quarter of a degree apart, starting at 90° north and 180° west.
 constexpr int geoid_columns = 1440;
 constexpr int geoid_rows = 721;
 
-/// The grid itself, and not a conversion: PROJ reports success for one that it lacks the grid for.
+/// Reads the grid, and repeats its first column at the end and leaves a spare row for interpolation. The file is read
+/// directly because PROJ reports success even for a transformation whose grid is missing.
 std::vector<float> read_grid() {
   const CPLStringList folders(OSRGetPROJSearchPaths());
   std::vector<float> grid(std::size_t{geoid_columns + 1} * (geoid_rows + 1));
@@ -50,7 +51,7 @@ Geoid read_egm96(ThreadPool& pool) {
       const Coordinates where = sphere.coordinates(sphere.site(face, node * (2.0 / Geoid::steps) - 1.0));
       const glm::dvec2 pixel = 4.0 * glm::dvec2(where.lon + 180.0, 90.0 - where.lat);
       const glm::ivec2 corner = glm::min(glm::ivec2(pixel), {geoid_columns - 1, geoid_rows - 1});
-      // Linear, as PROJ has it.
+      // The interpolation is bilinear, to match PROJ's.
       faces[face].push_back(elevation::bilinear(&grid[corner.y * (geoid_columns + 1) + corner.x], geoid_columns + 1,
                                                 pixel - glm::dvec2(corner)));
     }

@@ -5,7 +5,7 @@
 
 namespace stillpoint::engine::gis {
 
-/// From PROJ's grid. Throws an `Error` if that is not installed.
+/// Resamples the EGM96 geoid from PROJ's grid onto the cube's faces. Throws an `Error` if that grid is not installed.
 elevation::Geoid read_egm96(ThreadPool& pool);
 
 }  // namespace stillpoint::engine::gis

@@ -38,7 +38,7 @@ void write(tiles::HeightRows& rows, const glm::ivec2& size, const OGRSpatialRefe
   const std::string threads = fmt::format("NUM_THREADS={}", job.workers.pool.threads());
   const std::array<const char*, 7> options{"TILED=YES",        "COMPRESS=DEFLATE", "PREDICTOR=3", "ZLEVEL=1",
                                            "BIGTIFF=IF_SAFER", threads.c_str(),    nullptr};
-  // Nothing may go into a second file beside it.
+  // This stops GDAL from writing a sidecar file.
   const CPLConfigOptionSetter alone("GDAL_PAM_ENABLED", "NO", false);
   GDALDatasetUniquePtr dataset(GetGDALDriverManager()->GetDriverByName("GTiff")->Create(
       file.path().c_str(), size.x, size.y, 1, GDT_Float32, const_cast<char**>(options.data())));
@@ -74,7 +74,8 @@ GeoTiffReport export_geotiff(const tiles::Job& job, double resolution) {
   const glm::dvec2 corner = box.low + glm::dvec2(0.0, box.size.y);
   const glm::dvec2 pixel = box.size / glm::dvec2(size.x, -size.y);
 
-  // On an ellipsoid, PROJ's grid is a little other than the region's own, and the file says that it is PROJ's.
+  // On an ellipsoid, PROJ's projection differs slightly from the region's own. The file declares PROJ's, so the samples
+  // must follow it.
   std::vector<Conversion> conversions;
   const bool projected = job.region.center() && shape.kind() == Shape::Kind::wgs84;
   for (int thread = 0; projected && thread < job.workers.pool.threads(); ++thread)

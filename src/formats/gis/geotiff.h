@@ -4,7 +4,8 @@
 
 namespace stillpoint::engine::gis {
 
-/// In a GeoTIFF's metadata, "ellipsoid" says that its heights are above that, so that an import takes them so.
+/// The export sets this metadata item to "ellipsoid", so that a later import knows that the heights are not above a
+/// geoid.
 inline constexpr const char* datum_key = "HEIGHTS_ABOVE";
 
 struct GeoTiffReport {
@@ -12,8 +13,9 @@ struct GeoTiffReport {
   Range heights;
 };
 
-/// Floats above the datum, each the exact ground at its pixel's center. A box is in degrees, and a square in an
-/// azimuthal equidistant projection around its center. A plane has meters from its own.
+/// Exports a GeoTIFF of float heights above the datum. Each is the exact height at its pixel's center. A box region is
+/// written in degrees, and a square region in an azimuthal equidistant projection around its center. A plane is written
+/// in meters from the plane's center.
 GeoTiffReport export_geotiff(const tiles::Job& job, double resolution);
 
 }  // namespace stillpoint::engine::gis

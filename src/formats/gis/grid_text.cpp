@@ -19,7 +19,7 @@ namespace {
 
 constexpr std::size_t longest_grid_line = std::size_t{64} << 20;
 
-/// Reads through GDAL, so that a file may be compressed or in an archive.
+/// A stream buffer that reads through GDAL's virtual file system, so that a file may be compressed or in an archive.
 class VsiBuffer : public std::streambuf {
  public:
   explicit VsiBuffer(const std::string& path)
@@ -40,7 +40,8 @@ class VsiBuffer : public std::streambuf {
   std::vector<char> bytes_ = std::vector<char>(std::size_t{1} << 16);
 };
 
-/// The decimal mark that a number's spelling proves, or zero. 1,234,567 proves a point, and 1,234 proves nothing.
+/// Returns the decimal mark that a number's spelling proves, or zero. 1,234,567 proves a point, and 1,234 proves
+/// nothing.
 char proven_mark(const std::string& field) {
   const std::size_t last = field.find_last_of(".,");
   if (last == std::string::npos || could_be_grouped(field, field[last]) || !GridText::is_number(field)) return 0;
@@ -134,7 +135,7 @@ const std::string& GridText::decimal_marks() {
 
 double GridText::number(const std::string& field, std::int64_t line) {
   const std::size_t last = field.find_last_of(".,");
-  // The test of the length is only there to spare most numbers the slower one.
+  // The length tests come first only to spare most numbers the slower `could_be_grouped`.
   if (last <= 8 && field.size() - last >= 4 && field.size() - last <= 5 &&
       decimal_marks_ != std::string(1, field[last]) && could_be_grouped(field, field[last])) {
     const std::string& marks = decimal_marks();
@@ -151,7 +152,8 @@ double GridText::height(const std::string& field, std::int64_t line) {
   const bool plain = !field.empty() && field.back() >= '0' && field.back() <= '9';
   if (!plain && is_absent(field)) return NAN;
   const double value = number(field, line);
-  // 1.234 is taken for a fraction if nothing says otherwise, but not among heights such as 987.
+  // 1.234 is read as a fraction if nothing says otherwise. Among whole heights such as 987 it may mean 1234, so it is
+  // rejected.
   const bool has_point = field.find('.') != std::string::npos;
   has_whole_hundreds_ |= !has_point && value >= 100.0 && value < 1000.0;
   if (has_point && !doubtful_height_ && decimal_marks_ == "") doubtful_height_ = {field, line};

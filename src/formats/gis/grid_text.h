@@ -9,19 +9,20 @@
 
 namespace stillpoint::engine::gis {
 
-/// The lines, fields and numbers of a grid that is saved as text. It can be read any number of times.
+/// Reads the lines, fields and numbers of a grid that is saved as text. Each pass opens the file again, so it can be
+/// read any number of times. The options must outlive the reader.
 class GridText {
  public:
   using ByteReader = std::vector<std::string>;
-  /// Takes a line and its number. Returns false to stop.
+  /// Receives a line and its number, and returns false to stop.
   using Visit = std::function<bool(const std::string&, std::int64_t)>;
 
   /// `path` may be inside an archive, in GDAL's notation.
   GridText(std::string path, const ImportOptions& options);
 
-  /// Visits the lines from number `first` on, but for empty ones and those that hold separators alone.
+  /// Visits the lines from number `first` on, and skips those that are empty or hold only separators.
   void for_each_line(std::int64_t first, const Visit& visit) const;
-  /// Finds what separates the fields, from the lines that begin at number `first`.
+  /// Detects the field separator from the lines that begin at number `first`.
   void choose_separator(std::int64_t first);
   [[nodiscard]] char separator() const { return separator_; }
   void split(const std::string& line, ByteReader& fields) const { split_at(line, separator_, fields); }
@@ -32,19 +33,19 @@ class GridText {
   /// Whether a field is empty, or one of the words that programs write for a missing value.
   static bool is_absent(std::string_view field);
 
-  /// Says where to look for the decimal mark if a number such as 1,234 needs it: in the lines from number `first` on,
-  /// and in the numbers of the header.
+  /// Sets where to look for evidence of the decimal mark if a number such as 1,234 is ambiguous: in the lines from
+  /// number `first` on, and in the header's numbers.
   void set_number_sources(std::int64_t first, ByteReader header);
-  /// Throws an `Error` for a field that is no number, or that could be either of two.
+  /// Parses a field. Throws an `Error` that names `line` if the field is not a number, or is ambiguous.
   double number(const std::string& field, std::int64_t line);
-  /// The same, with NaN for a missing value.
+  /// Parses a field as `number` does, but returns NaN for a missing value.
   double height(const std::string& field, std::int64_t line);
 
   [[nodiscard]] const std::string& path() const { return path_; }
   [[noreturn]] void fail(std::int64_t line, std::string_view message) const;
 
  private:
-  /// The decimal marks that the file's unambiguous numbers have, each once.
+  /// Returns the distinct decimal marks of the file's unambiguous numbers. The first call scans the file.
   const std::string& decimal_marks();
   [[noreturn]] void fail_as_ambiguous(const std::string& field, std::int64_t line) const;
 

@@ -40,7 +40,8 @@ DecodedGrid read_raw_heightmap(const std::string& path, const ImportOptions& opt
   const DecodedGrid grid{.size = raw_size(path, options), .offset = store.size(), .type = GDT_UInt16};
   std::vector<unsigned char> bytes(std::size_t{2} * grid.size.x);
   std::vector<std::uint16_t> row(grid.size.x);
-  // The sums of the steps between neighbors, in each byte order.
+  // This sums the differences between neighboring samples in each byte order. The wrong order makes terrain look like
+  // noise.
   std::array<double, 2> roughness{};
   for (int y = 0; y < grid.size.y; ++y) {
     if (!stream.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes)))

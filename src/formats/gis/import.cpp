@@ -20,12 +20,13 @@ namespace {
 
 using elevation::Tile;
 
-/// Rough land takes a little more, and the sea far less.
+/// The estimated size of a tile. Rough land takes a little more, and the sea far less.
 constexpr double bytes_a_tile = 16000.0;
-/// A file has one finest level, so a coarse raster beside a fine one would swell by the square of their ratio.
+/// The limit on how much larger one file may be than separate files. A file has a single finest level, so a coarse
+/// raster that is imported with a fine one grows by the square of the ratio of their pixel sizes.
 constexpr double most_swelling = 256.0;
 
-/// Refuses what cannot fit before anything is read: each pixel needs at least four nodes.
+/// Rejects an import that is too large, before any pixel is read. Each pixel needs at least four nodes.
 void check_pixels(const std::deque<Raster>& rasters, const std::filesystem::path& output) {
   double pixels = 0.0;
   for (const Raster& raster : rasters) pixels += 1.0 * raster.size.x * raster.size.y;
@@ -63,6 +64,7 @@ std::deque<Raster> read_rasters(const std::vector<std::string>& names, const std
   return rasters;
 }
 
+/// Joins the rasters that share a pixel grid into mosaics, and skips rasters that are entirely void.
 std::deque<Mosaic> group(const std::deque<Raster>& rasters, const ImportOptions& options, int threads,
                          const Tell& tell) {
   std::deque<Mosaic> mosaics;
@@ -79,7 +81,8 @@ std::deque<Mosaic> group(const std::deque<Raster>& rasters, const ImportOptions&
   return mosaics;
 }
 
-/// The mosaics go from the coarsest to the finest.
+/// Rejects mosaics whose resolutions are too far apart, or that will not fit on the disk. They must be sorted from
+/// coarsest to finest.
 void check_size(const std::vector<Mosaic*>& mosaics, double node_spacing, const std::filesystem::path& output) {
   double needed = 0.0;
   double apart = 0.0;
@@ -97,7 +100,7 @@ void check_size(const std::vector<Mosaic*>& mosaics, double node_spacing, const 
   check_room(output, needed * bytes_a_tile * 4 / 3, "import a part of the rasters");
 }
 
-/// Writes the tiles that `make` gives bytes for, and gives their cells. Few are in memory at once.
+/// Writes each tile for which `make` returns bytes, and returns the cells of those tiles.
 std::vector<Cell> write_level(const std::vector<Cell>& cells, elevation::FileWriter& writer,
                               const tiles::WorkerPool& workers,
                               const std::function<std::string(const Cell&, int)>& make) {
@@ -112,7 +115,7 @@ std::vector<Cell> write_level(const std::vector<Cell>& cells, elevation::FileWri
   return written;
 }
 
-/// Of cells in the order of their ids, which keeps siblings together.
+/// Returns the distinct parents of cells that are sorted by id, an order which keeps siblings together.
 std::vector<Cell> parents_of(std::vector<Cell> cells) {
   for (Cell& cell : cells) cell = cell.parent();
   cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
@@ -137,7 +140,7 @@ ImportReport import_rasters(const std::vector<std::string>& names, const std::fi
   std::vector<Mosaic*> mosaics;
   mosaics.reserve(grouped.size());
   for (Mosaic& mosaic : grouped) mosaics.push_back(&mosaic);
-  // Those that are about as fine as one another keep their order.
+  // Rounding the resolution lets mosaics that are about equally fine keep their order from the command line.
   std::ranges::stable_sort(mosaics, {},
                            [](const Mosaic* mosaic) { return -std::round(4.0 * std::log2(mosaic->spacing())); });
 
@@ -152,7 +155,7 @@ ImportReport import_rasters(const std::vector<std::string>& names, const std::fi
   report.spacing = layout.cell_width(summary.level) / Tile::steps;
   summary.unit = std::ldexp(1.0, std::clamp(std::ilogb(report.spacing / 1024), -12, -6));
   check_size(mosaics, report.spacing, output);
-  // A heightmap is usually a made-up ground, whose heights are above the datum itself.
+  // A heightmap is usually fictional terrain, whose heights are above the datum and not above a geoid.
   const Vertical vertical = options.vertical.value_or(options.is_heightmap() ? Vertical::ellipsoid : Vertical::egm96);
   if (first.earth && !options.plane && vertical == Vertical::egm96)
     summary.geoid = std::make_shared<elevation::Geoid>(read_egm96(workers.pool));

@@ -14,14 +14,18 @@ struct ImportReport {
   double radius = 0.0;
   bool earth = true;
   Range heights;
-  /// For a plane, the least side in meters of one that holds all of the rasters. Zero for a globe.
+  /// For a plane, the side in meters of the smallest plane that holds all of the rasters. It is zero for a globe.
   double plane_size = 0.0;
-  double spacing = 0.0;  ///< Of the nodes, in meters.
+  double spacing = 0.0;  ///< The distance between the finest nodes, in meters.
   std::size_t tiles = 0;
   std::size_t finest_tiles = 0;
 };
 
-/// Makes a `.elev` file, which appears whole or not at all. Bad input throws an `Error`.
+/// Converts rasters into a `.elev` file, which is written atomically. Bad input throws an `Error`.
+///
+/// Each input is opened and scanned as a `Raster`. Rasters that share a pixel grid are joined into a `Mosaic`. The
+/// `Resampler` computes the finest tiles from the mosaics, and each coarser level is then built from the level below
+/// it.
 ImportReport import_rasters(const std::vector<std::string>& names, const std::filesystem::path& output,
                             const ImportOptions& options, const tiles::WorkerPool& workers, const Tell& tell);
 

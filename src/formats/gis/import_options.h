@@ -13,14 +13,15 @@
 
 namespace stillpoint::engine::gis {
 
-/// What a raster's heights are above.
+/// The vertical datum, which is the surface that a raster's heights are measured from.
 enum class Vertical : std::uint8_t { egm96, ellipsoid };
 inline constexpr std::array<std::string_view, 2> vertical_names{"egm96", "ellipsoid"};
 
 enum class ByteOrder : std::uint8_t { little, big };
 inline constexpr std::array<std::string_view, 2> byte_order_names{"little", "big"};
 
-/// Each that is given goes over what the rasters say. docs/elevation.md has their meanings.
+/// The options of `stillpoint import`, which docs/elevation.md describes. An option that is set overrides the rasters'
+/// metadata.
 struct ImportOptions {
   std::optional<std::string> crs;
   std::optional<double> nodata;
@@ -39,7 +40,7 @@ struct ImportOptions {
 
   // These describe a heightmap, which does not say where it lies or what its numbers mean.
   std::optional<double> extent;
-  std::optional<glm::dvec4> box;  ///< West, south, east and north.
+  std::optional<glm::dvec4> box;  ///< The order is west, south, east and north.
   std::optional<Range> height_range;
   std::optional<glm::ivec2> raw_size;
   std::optional<ByteOrder> byte_order;
@@ -48,7 +49,8 @@ struct ImportOptions {
   [[nodiscard]] bool is_heightmap() const { return extent || box; }
 };
 
-/// Hears what was assumed, once for all the rasters that it is true of, or a warning.
+/// Receives a message for the user, which is either a warning or a note of what the import assumed. `import_rasters`
+/// sends each distinct message once.
 using Tell = std::function<void(const std::string& text, bool warning)>;
 
 }  // namespace stillpoint::engine::gis

@@ -14,10 +14,10 @@ namespace {
 
 using elevation::Tile;
 
-/// Beyond the outermost centers, the data is whole for this many pixels.
+/// The cover stays full for this many pixels beyond the outermost pixel centers, and then starts to fade.
 constexpr float hold = 1.5F;
 
-/// Between the nodes of level 0 near a site, on a sphere of radius 1: the farther of the two ways.
+/// Returns the distance between the nodes of level 0 near a site on a unit sphere, along the axis where it is greater.
 double root_spacing(const Site& site) {
   const Shape sphere = Shape::sphere(1.0);
   const Cell cell = sphere.cell(site, Tile::depth);
@@ -25,25 +25,27 @@ double root_spacing(const Site& site) {
   return std::max(glm::distance(corner(0, 0), corner(1, 0)), glm::distance(corner(0, 0), corner(0, 1)));
 }
 
-/// The coarsest level whose nodes are at most so many meters apart near a site of a globe.
+/// Returns the coarsest level whose nodes are at most `meters` apart near a site of a globe.
 int level_for_nodes(const Site& site, double radius, double meters) {
   return static_cast<int>(std::clamp(std::ceil(std::log2(root_spacing(site) * radius / meters)), 0.0, 100.0));
 }
 
-// Toward a pole, the columns of a grid in degrees crowd together, while a file has one spacing of nodes for all of its
-// area. These are the ratios of a pixel's sides up to which nodes follow them: always, if the relief needs it, and if
-// it is cheap. They are reached at latitudes 60, 85.2 and 88.2.
+// Toward a pole, the columns of a geographic grid converge, but a file has one node spacing for its whole area. These
+// are the pixel aspect ratios up to which the nodes follow the columns: always, if the relief needs it, and if it is
+// cheap. The ratios are reached at latitudes 60°, 85.2° and 88.2°.
 constexpr double usual_crowding = 2.0;
 constexpr double needed_crowding = 12.0;
 constexpr double cheap_crowding = 32.0;
 /// This many tiles take a few seconds, and about 60 MB.
 constexpr double cheap_tiles = 4096.0;
 
+/// Returns the shorter side of a pixel, but no less than the longer side divided by `max_aspect`.
 double narrow_side(const glm::dvec2& meters, double most_crowding) {
   return std::max(std::min(meters.x, meters.y), std::max(meters.x, meters.y) / most_crowding);
 }
 
-/// Even a plain has some, and it is half full on a slope of 0.35.
+/// Converts a slope to a tile's roughness, which is stored as a square root. Even a plain has some roughness, and a
+/// slope of 0.35 has about half of the maximum.
 float roughness_of(float slope) { return Tile::full_roughness * std::sqrt(0.03F + 0.97F * slope / (slope + 0.35F)); }
 
 }  // namespace
@@ -149,7 +151,8 @@ void Mosaic::choose_level(int by_rows, int by_columns, const Tell& tell) {
   const Shape sphere = Shape::sphere(first().radius);
   const int by_relief = std::min(level_for_relief(), elevation::Summary::max_level);
   const int finest = std::min(std::max(by_columns, by_relief), elevation::Summary::max_level);
-  // What the middle of the rasters needs is always given. Their polar fringe must not swell all the rest without limit.
+  // The interior of the rasters always gets the level that it needs. Their polar fringe gets a finer level only while
+  // that is cheap, because it enlarges the whole file.
   level_ = std::max(by_rows, std::min(by_columns, by_relief));
   while (level_ < finest && area_ / std::pow(sphere.cell_width(level_ + 1), 2) <= cheap_tiles) ++level_;
   node_spacing_ = sphere.cell_width(level_) / Tile::steps;
@@ -163,7 +166,7 @@ void Mosaic::choose_level(int by_rows, int by_columns, const Tell& tell) {
 }
 
 double Mosaic::cover_reach() const {
-  // The notch between two rasters may be filled too.
+  // The notch between two rasters may be filled as a void, which extends the cover further.
   return std::max<double>(hold + blend_ + 1.0, parts_.size() > 1 ? widest_void : 0.0);
 }
 
@@ -187,7 +190,8 @@ std::vector<glm::dvec3> Mosaic::outline() {
 }
 
 void Mosaic::find_cells(const elevation::Layout& layout, int level, std::vector<Cell>& cells) {
-  // A few points for each cell, and then their neighbors, for those that only a sliver is in.
+  // The mosaic is sampled at a few points per cell. The neighbors of the cells found are then added, to catch the cells
+  // that the mosaic only grazes.
   const double step = std::max(layout.cell_width(level) / spacing_ / 3.0, 0.1);
   const double around = cover_reach();
   std::unordered_set<Cell, CellHash> found;

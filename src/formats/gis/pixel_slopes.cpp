@@ -7,14 +7,16 @@ namespace {
 
 using elevation::minmod;
 
-/// The second difference that a pixel and both of its neighbors on one axis agree on. It is that of the parabola on a
-/// smooth summit, and about zero at a cliff, whose foot and top bend opposite ways.
+/// Returns the minmod of the second differences at a pixel and at its two neighbors along one axis. On a smooth summit
+/// this is the parabola's second difference. At a cliff it is about zero, because the foot and the top bend in opposite
+/// directions.
 double smooth_bend(const float* at, int step) {
   const auto bend = [step](const float* own) { return static_cast<double>(own[-step]) + own[step] - 2.0 * own[0]; };
   return minmod(bend(at), minmod(bend(at - step), bend(at + step)));
 }
 
-/// Hyman's filter, which keeps a cubic monotone where its samples are, with room added for a smooth bend.
+/// Applies Hyman's filter, which keeps a cubic monotone where its samples are monotone. The limit is relaxed for a
+/// smooth bend.
 double limited_slope(double slope, const float* at, int step, double bend) {
   const double most = 3.0 * std::abs(minmod(at[0] - at[-step], at[step] - at[0])) + 1.5 * std::abs(bend);
   return std::clamp(slope, -most, most);
@@ -31,7 +33,7 @@ std::vector<PixelSlopes> limited_slopes(std::span<const float> heights, int side
       const glm::dvec2 bend(smooth_bend(at, 1), smooth_bend(at, side));
       elevation::Knot knot{central.height, limited_slope(central.along_x, at, 1, bend.x),
                            limited_slope(central.along_y, at, side, bend.y), central.twist};
-      // The twist shrinks with the slopes, or it would bring back along a cliff what was taken from them.
+      // The twist shrinks with the slopes. Otherwise it would bring back the overshoot along a cliff.
       for (const auto& [kept, whole] : {std::pair(knot.along_x, central.along_x), {knot.along_y, central.along_y}})
         knot.twist *= kept == whole ? 1.0 : kept / whole;
       const glm::dvec2 hollow = glm::max(bend, 0.0);

@@ -5,7 +5,7 @@
 
 namespace stillpoint::engine::gis {
 
-/// The derivatives at a pixel, as `elevation::Knot` has them.
+/// The derivatives at a pixel, with the same meanings as in `elevation::Knot`.
 struct PixelSlopes {
   float along_x = 0.0F;
   float along_y = 0.0F;

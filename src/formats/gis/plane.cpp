@@ -8,7 +8,7 @@
 namespace stillpoint::engine::gis {
 namespace {
 
-/// The sites of a raster's corners, of the middles of its edges, and of its middle.
+/// Returns the sites of a raster's corners, edge midpoints and center, as a 3 by 3 lattice.
 std::vector<glm::dvec3> landmarks(const Raster& raster) {
   std::vector<glm::dvec3> sites(9);
   for (int k = 0; k < 9; ++k) sites[k] = {glm::dvec2(raster.size - 1) * glm::dvec2(k % 3, k / 3) / 2.0, 0.0};
@@ -37,7 +37,7 @@ void move_to_plane(std::deque<Raster>& rasters, const std::optional<Coordinates>
     for (Raster& raster : rasters) raster.first += center ? shift : glm::dvec2(0.0);
     return;
   }
-  // Within 45 degrees of its center, the grid stretches no length by more than 11%.
+  // Within 45 degrees of its center, the projection stretches no length by more than 11%.
   const glm::dvec3 guess = sites[4];
   if (!std::ranges::all_of(sites, [&](const glm::dvec3& site) { return glm::dot(site, guess) > 0.7; })) {
     throw Error(

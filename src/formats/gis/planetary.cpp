@@ -30,14 +30,15 @@ std::string text_entry(const CPLJSONObject& group, std::string_view letters) {
   return entry ? entry->ToString() : "";
 }
 
-/// A number with a unit is a group of the two.
+/// Returns a numeric entry, or zero if it is absent. GDAL represents a number that has a unit as an object with a
+/// "value".
 double number_entry(const CPLJSONObject& group, std::string_view letters) {
   const std::optional<CPLJSONObject> entry = find_entry(group, letters);
   if (!entry) return 0.0;
   return entry->GetType() == CPLJSONObject::Type::Object ? entry->GetDouble("value") : entry->ToDouble();
 }
 
-/// The codes of the IAU's systems, by their names.
+/// Returns a map from the name of each IAU system to its code.
 std::map<std::string, std::string> iau_codes() {
   int count = 0;
   OSRCRSInfo** const list = OSRGetCRSInfoListFromDatabase("IAU_2015", nullptr, &count);
@@ -77,7 +78,7 @@ PlanetaryLabel::PlanetaryLabel(GDALDataset& dataset) {
 OGRSpatialReference with_iau_axes(const OGRSpatialReference& crs) {
   std::string name = name_of(crs);
   if (name.find("(2015) / O") == std::string::npos) return crs;
-  // GDAL writes a planetocentric system into a GeoTIFF as a local one, with all of its names in one.
+  // GDAL writes a planetocentric system into a GeoTIFF as a local system, whose name joins all of the original names.
   if (constexpr std::string_view lead = "GCS Name = "; name.starts_with(lead))
     name = name.substr(lead.size(), name.find('|') - lead.size());
   static const std::map<std::string, std::string> codes = iau_codes();

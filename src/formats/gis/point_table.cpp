@@ -1,4 +1,4 @@
-// Grids that are saved as a table with a row for each point: XYZ and CSV files.
+// Reads grids that are saved as a table with a row for each point, such as XYZ and CSV files.
 
 #include <algorithm>
 #include <cmath>
@@ -16,7 +16,7 @@ namespace {
 
 using Row = GridText::ByteReader;
 
-/// What a column's name stands for: 0 for east, 1 for north and 2 for the height.
+/// Returns the axis that a column's name stands for: 0 for east, 1 for north and 2 for the height.
 std::optional<int> axis_named(const std::string& key) {
   static const std::array<std::vector<std::string_view>, 3> names{
       {{"x", "e", "lon", "long", "lng", "longitude", "east", "easting", "eastings", "xcoord", "xcoordinate", "pointx",
@@ -31,17 +31,19 @@ std::optional<int> axis_named(const std::string& key) {
   return std::nullopt;
 }
 
+/// Among the names that `axis_named` knows, only those of latitude and longitude start with an l.
 bool is_angle_name(const std::string& key) { return key.starts_with('l'); }
 
-/// Where a table's numbers are, and what they are in.
+/// Describes which lines and columns of a table hold the data.
 struct TableLayout {
-  std::array<std::size_t, 3> columns{};  ///< Of east, north and the height.
-  Row names;                             ///< Empty if there is no header.
+  std::array<std::size_t, 3> columns{};  ///< The columns of east, north and the height.
+  Row names;  ///< The columns' titles. It is empty if there is no header.
   std::size_t width = 0;                 ///< The number of fields in a row.
   std::int64_t first_line = 0;
 };
 
-/// With spaces as the separator, "Elevation (m)" comes apart, and is put together again.
+/// Splits a header line into titles. If spaces are the separator, a title such as "Elevation (m)" is joined together
+/// again.
 Row header_fields(const GridText& text, std::string line) {
   line.erase(0, line.find_first_not_of("#/% "));
   Row fields;
@@ -65,7 +67,8 @@ std::array<std::optional<std::size_t>, 3> named_columns(const Row& names) {
   for (std::size_t k = 0; k < names.size(); ++k) {
     const std::optional<int> axis = axis_named(ColumnName(names[k]).key);
     if (!axis) continue;
-    // A table of projected points may list their latitudes too, which are then no grid. "N" may number the rows.
+    // A later column replaces an earlier one with a weaker name. A table of projected points may also list their
+    // latitudes, which do not form a grid, and a column "N" may only number the rows.
     std::optional<std::size_t>& column = columns.at(*axis);
     const std::string earlier = column ? ColumnName(names[*column]).key : "";
     if (!column || earlier == "n" || earlier == "value" ||
@@ -79,8 +82,8 @@ bool is_coordinate(std::string_view field) {
   return GridText::is_number(field) || respelled_angle(field, "NS") || respelled_angle(field, "EW");
 }
 
-/// The data begins at the first row that has as many fields as most rows, two of them numbers. Of the lines before it,
-/// the header is the one that names the most axes.
+/// Detects a table's layout from its first 100 lines. The data begins at the first row that has at least two numbers
+/// and looks like a typical row. Of the lines before that row, the header is the one that names the most axes.
 TableLayout find_layout(const GridText& text) {
   std::vector<std::pair<std::string, std::int64_t>> lines;
   std::vector<Row> rows;
@@ -139,7 +142,7 @@ TableLayout find_layout(const GridText& text) {
     layout.columns.at(axis) = column ? *column : spare[next++];
   }
   if (!layout.names.empty()) {
-    // R writes a name for each row, and no header over those.
+    // R writes a column of row names, and gives that column no title.
     const bool row_names =
         layout.names.size() + 1 == layout.width && lines[first - rows.begin()].first.starts_with("\"1\"");
     if (row_names && unnamed == 0) {
@@ -152,8 +155,8 @@ TableLayout find_layout(const GridText& text) {
   return layout;
 }
 
-/// Takes the units from the header. Returns the factors that make the coordinates degrees east and north, if they are
-/// angles.
+/// Copies the units from the header into `grid`. Returns the factors that convert the coordinates to degrees east and
+/// north, or 1 for a coordinate that is not an angle.
 glm::dvec2 read_units(const GridText& text, const TableLayout& layout, DecodedGrid& grid) {
   glm::dvec2 factors(1.0);
   for (int axis = 0; axis < 3 && !layout.names.empty(); ++axis) {
@@ -181,7 +184,7 @@ void for_each_point(GridText& text, const TableLayout& layout,
   Row fields;
   text.for_each_line(layout.first_line, [&](const std::string& line, std::int64_t number) {
     text.split(line, fields);
-    // These are comments, footers and repeated headers.
+    // Comments, footers and repeated headers are skipped.
     const bool comment = line.starts_with('#') && !line.starts_with("#N/A");
     if (comment || std::ranges::none_of(fields, is_coordinate)) return true;
     while (fields.size() > layout.width && fields.back().empty()) fields.pop_back();
@@ -202,7 +205,7 @@ void for_each_point(GridText& text, const TableLayout& layout,
   });
 }
 
-/// Evenly spaced values.
+/// The evenly spaced coordinates of one axis of a grid.
 struct EvenSteps {
   double first = 0.0;
   double step = 0.0;
@@ -211,14 +214,15 @@ struct EvenSteps {
   [[nodiscard]] double index_of(double value) const { return std::round((value - first) / step); }
 };
 
-/// The values may be rounded, and some may be left out. None if they are not evenly spaced.
+/// Fits even steps to the distinct coordinates of an axis, which may be rounded and may have gaps. Returns nothing if
+/// they are not evenly spaced.
 std::optional<EvenSteps> fit_even_steps(const std::set<double>& distinct) {
   if (distinct.size() < 2) return std::nullopt;
   std::vector<double> gaps;
   for (auto next = std::next(distinct.begin()); next != distinct.end(); ++next)
     gaps.push_back(*next - *std::prev(next));
   std::ranges::sort(gaps);
-  // Smaller gaps are between two spellings of one value.
+  // Tiny gaps come from two spellings of one value, and are ignored.
   gaps.erase(gaps.begin(), std::ranges::lower_bound(gaps, 1e-5 * gaps.back()));
   double sum = 0.0;
   double steps = 0.0;

@@ -25,7 +25,8 @@ Projection::Projection(const Raster& raster, double middle)
 }
 
 void Projection::find_period() {
-  // Three meridians at two latitudes. One of the two steps between them may cross the projection's own seam.
+  // The test points lie on three meridians 30 degrees apart, at two latitudes. One of the two steps between the
+  // meridians may cross the projection's seam, so the smaller step is used.
   std::array<glm::dvec3, 6> points{};
   for (int k = 0; k < 6; ++k) points[k] = Shape::sphere(1.0).site({k < 3 ? 10.0 : -40.0, k % 3 * 30.0 + 7.0}).at;
   globe_to_pixels(points);
@@ -81,10 +82,10 @@ void Projection::globe_to_pixels(std::span<glm::dvec3> points) const {
 }
 
 std::vector<glm::dvec2> Projection::meters_at(std::span<const glm::dvec2> pixels) const {
-  // These are exact, so that nodes can fall on a heightmap's samples.
+  // On a plane the sizes are exact, so that nodes can fall on a heightmap's samples.
   if (raster_.placement == Raster::Placement::plane)
     return {pixels.size(), glm::dvec2(glm::length(raster_.steps[0]), glm::length(raster_.steps[1]))};
-  // Over a tenth of a pixel, which may be a large part of the body.
+  // The sizes are measured over a tenth of a pixel, because a whole pixel may span a large part of the body.
   std::vector<glm::dvec3> points;
   for (const glm::dvec2& pixel : pixels)
     points.insert(points.end(), {{pixel, 0.0}, {pixel.x + 0.1, pixel.y, 0.0}, {pixel.x, pixel.y + 0.1, 0.0}});

@@ -4,23 +4,25 @@
 
 namespace stillpoint::engine::gis {
 
-/// Between sites, which are unit vectors on a globe and meters on a plane, and the pixels of a raster's grid, which
-/// goes on past its edges. Whole numbers are the centers of pixels. It serves one thread at a time.
+/// Converts between sites and the pixel coordinates of a raster's grid, which extends past the raster's edges. Sites
+/// are unit vectors on a globe, and meters on a plane. Whole pixel coordinates are the centers of pixels. Only one
+/// thread may use it at a time.
 class Projection {
  public:
-  /// Where the grid goes round the body, it takes the columns that are nearest to `middle`. Make those of one raster in
-  /// turn: GDAL changes a CRS even to read it, so no other call here uses the raster's.
+  /// If the grid wraps around the body, a site maps to the column nearest to `middle`. Do not construct two projections
+  /// of one raster concurrently, because GDAL modifies a CRS even when it only reads it. No other member uses the
+  /// raster's CRS.
   Projection(const Raster& raster, double middle);
 
-  /// The third number becomes the height of the ellipsoid in the raster's datum, where PROJ converts that. All become
-  /// NaN for a site that the projection does not reach.
+  /// Converts sites to pixels in place. Where PROJ converts the vertical datum, z becomes the height of the ellipsoid
+  /// in the raster's datum. A site outside the projection's domain becomes NaN.
   void to_pixels(std::span<glm::dvec3> points) const;
-  /// The third number is left out. A pixel past a pole is at the pole.
+  /// Converts pixels to sites in place, ignoring z. A pixel beyond a pole maps to the pole.
   void to_sites(std::span<glm::dvec3> points) const;
 
-  /// The columns in one turn of longitude, if each has one longitude; otherwise zero.
+  /// Returns the number of columns in one turn of longitude if each column has a single longitude, and otherwise zero.
   [[nodiscard]] double period() const { return period_; }
-  /// Along the rows and the columns, at each of the pixels. NaN off the body.
+  /// Returns the width and the height in meters of each pixel, or NaN for a pixel that is off the body.
   [[nodiscard]] std::vector<glm::dvec2> meters_at(std::span<const glm::dvec2> pixels) const;
 
  private:
@@ -30,14 +32,14 @@ class Projection {
 
   const Raster& raster_;
   glm::dmat2 pixel_from_crs_;
-  // These two are absent for a raster that has no CRS.
+  // These convert degrees to and from the raster's CRS. They are absent for a raster that has no CRS.
   std::optional<Conversion> forth_;
   std::optional<Conversion> back_;
-  std::optional<Conversion> lift_;
+  std::optional<Conversion> lift_;  ///< Converts ellipsoidal heights to the raster's vertical datum.
   double lift_unit_ = 1.0;
   double middle_;
   double period_ = 0.0;
-  double pole_ = HUGE_VAL;  ///< Its latitude, in a CRS that has them.
+  double pole_ = HUGE_VAL;  ///< The latitude of the pole in the units of a geographic CRS.
 };
 
 }  // namespace stillpoint::engine::gis

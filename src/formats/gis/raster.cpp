@@ -1,4 +1,4 @@
-// What a raster says of itself.
+// Opens a raster, and determines its band, vertical datum and unit from its metadata and the options.
 
 #include "formats/gis/raster.h"
 
@@ -19,7 +19,7 @@ namespace {
 
 std::optional<double> meters_in(std::string_view unit) {
   const std::optional<double> meters = unit_size(Quantity::length, unit);
-  // Such as "meters above sea level".
+  // The unit may be only the first word, as in "meters above sea level".
   return meters ? meters : unit_size(Quantity::length, unit.substr(0, unit.find(' ')));
 }
 
@@ -55,7 +55,7 @@ int choose_band(GDALDataset& dataset, const std::string& path, const ImportOptio
   return band.GetBand();
 }
 
-/// GDAL reads zeros past the end of such a file.
+/// Rejects a truncated ENVI file, for which GDAL would silently read zeros.
 void check_length(GDALDataset& dataset, const std::string& path) {
   VSIStatBufL status{};
   if (std::string_view(dataset.GetDriverName()) != "ENVI" ||
@@ -167,7 +167,8 @@ void Raster::choose_datum(GDALDataset& dataset, const ImportOptions& options, co
   const bool geoid_grid = whole_crs.GetExtension("VERT_DATUM", "PROJ4_GRIDS") != nullptr;
   if (letters.find("egm96") != std::string::npos)
     return tell("Heights are above EGM96 sea level, as the file says.", false);
-  // GDAL's tools copy our own tag even when they change the datum, so it counts only where the CRS names none.
+  // GDAL's tools copy the export's metadata item even when they change the datum, so the item counts only if the CRS
+  // names no vertical datum.
   const bool unnamed = !geoid_grid && (own == nullptr || letters.starts_with("un"));
   if ((unnamed && metadata(dataset, datum_key) == "ellipsoid") || letters.find("ellipsoid") != std::string::npos ||
       (own == nullptr && whole_crs.GetAxesCount() == 3)) {

@@ -12,7 +12,7 @@
 
 namespace stillpoint::engine::gis {
 
-/// Pixels from `low` up to, but without, `high`.
+/// A rectangle of pixels that includes `low` and excludes `high`.
 struct Window {
   glm::ivec2 low{0};
   glm::ivec2 high{0};
@@ -25,46 +25,49 @@ struct Window {
   [[nodiscard]] Window moved(const glm::ivec2& by) const { return {low + by, high + by}; }
 };
 
-/// One file of heights: where it lies, and what its numbers mean. It is not kept open.
+/// Describes one input file: where it lies, and how its samples convert to heights. The file is not kept open.
 struct Raster {
+  /// How the raster's heights relate to the heights that the `.elev` file stores.
   enum class Datum : std::uint8_t {
-    as_given,   ///< They go into the pyramid as they are.
-    ellipsoid,  ///< They are to be above the geoid, and are not.
-    other,      ///< The same, and PROJ converts them.
+    as_given,  ///< The heights are stored unchanged.
+    ellipsoid,  ///< The heights are above the ellipsoid, so the geoid is subtracted.
+    other,  ///< PROJ converts the heights to the ellipsoid, and then the geoid is subtracted.
   };
 
-  /// What the raster's coordinates are.
+  /// The system that the raster's coordinates are in.
   enum class Placement : std::uint8_t {
-    crs,         ///< Those of `crs`.
-    local_grid,  ///< Those of `local_grid`.
-    plane,       ///< Meters east and north on a plane.
+    crs,  ///< They are in `crs`.
+    local_grid,  ///< They are in `local_grid`.
+    plane,  ///< They are meters east and north on a plane.
   };
 
-  /// Throws an `Error` for what is no placed raster of heights. It must not outlive the store.
+  /// Reads the file's metadata. Throws an `Error` if the file holds no heights or cannot be positioned. The store must
+  /// outlive the raster.
   Raster(std::string name, const ImportOptions& options, SampleStore& store, const Tell& tell);
 
-  /// Reads all of it, to find what marks its voids and whether its numbers are radii. Throws if it cannot be read, or
-  /// has heights past the limit. Gives what there is to tell, and whether each is a warning.
+  /// Reads every pixel, to find undeclared nodata values and to detect samples that are radii. Throws an `Error` if the
+  /// file cannot be read, or has heights beyond the limit.
   std::vector<std::pair<std::string, bool>> scan(const ImportOptions& options);
 
   [[nodiscard]] Shape globe() const { return earth ? Shape::wgs84() : Shape::sphere(radius); }
-  /// For a text grid or a RAW file, the dataset has no numbers, but only what lies beside the file, such as its CRS.
+  /// Opens the file. For a text grid or a RAW file, the dataset has no samples, and holds only the metadata from
+  /// sidecar files, such as the CRS.
   [[nodiscard]] GDALDatasetUniquePtr open() const;
-  /// In meters, into rows that are `stride` apart. Voids are left as they were.
+  /// Reads a window of heights in meters, into rows that are `stride` apart. The elements for voids are left unchanged.
   void read(GDALDataset& dataset, const Window& window, float* to, int stride) const;
 
   std::string path;
   int band = 1;
   glm::ivec2 size{0};
-  /// A pixel's center is at `first + steps * pixel`, in the system's coordinates.
+  /// A pixel's center is at `first + steps * pixel`, in the raster's coordinates.
   glm::dvec2 first{0.0};
   glm::dmat2 steps{1.0};
-  OGRSpatialReference crs;  ///< Horizontal alone.
+  OGRSpatialReference crs;  ///< The horizontal part of `full_crs`, with east as its first axis.
   OGRSpatialReference whole_crs;
-  /// The tangent of a site's latitude over that of the latitude in `crs`.
+  /// The tangent of a site's latitude, divided by the tangent of the same point's latitude in `crs`.
   double latitude_factor = 1.0;
   std::optional<LocalGrid> local_grid;
-  /// Takes a raster of a globe to a plane, if that is what the import is for.
+  /// Projects a raster of a globe onto a plane, if the import is for a plane.
   std::optional<LocalGrid> plane_grid;
   double radius = 0.0;
   bool earth = true;
@@ -74,13 +77,12 @@ struct Raster {
   /// A height is `number * scale + offset`.
   double scale = 1.0;
   double offset = 0.0;
-  bool has_depths = false;    ///< Those two turn them over already.
-  bool signed_bytes = false;  ///< Before 3.7, GDAL gives them as unsigned ones.
+  bool has_depths = false;  ///< Whether the samples are depths. `scale` and `offset` already negate them.
+  bool signed_bytes = false;  ///< GDAL before 3.7 returns signed bytes as unsigned ones.
   std::vector<double> voids;
   double sea_depth = 0.0;
-  Range heights = Range::none();  ///< Known once it is scanned.
-  /// For each row, how many columns apart its nodes may be for its crests to keep their height. Known once it is
-  /// scanned.
+  Range heights = Range::none();  ///< `scan` sets this.
+  /// For each row, the largest node spacing, in columns, at which its crests keep their height. `scan` sets this.
   std::vector<float> row_detail;
 
  private:
@@ -92,12 +94,12 @@ struct Raster {
   void choose_range(GDALRasterBand& own, const Range& range, const Tell& tell);
   void choose_datum(GDALDataset& dataset, const ImportOptions& options, const Tell& tell);
   void choose_unit(GDALRasterBand& own, const PlanetaryLabel& label, const ImportOptions& options, const Tell& tell);
-  /// With NaN for each pixel that the file marks as absent.
+  /// Reads a window of raw samples, with NaN for each pixel that a nodata value, a mask or an alpha band marks as void.
   void read_numbers(GDALDataset& dataset, const Window& window, std::vector<double>& numbers) const;
 
   const SampleStore& store_;
   std::optional<DecodedGrid> decoded_;
-  bool is_own_format_ = false;  ///< Whether it is a text grid or a RAW file, which GDAL does not read for us.
+  bool is_own_format_ = false;  ///< Whether it is a text grid or a RAW file, which is read without GDAL's drivers.
 };
 
 }  // namespace stillpoint::engine::gis

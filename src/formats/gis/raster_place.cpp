@@ -1,4 +1,4 @@
-// Where a raster lies: by its georeferencing or, for a heightmap, by the options.
+// Determines where a raster lies, from its georeferencing or, for a heightmap, from the options.
 
 #include <algorithm>
 
@@ -44,7 +44,7 @@ void Raster::place_heightmap(const ImportOptions& options) {
                                     : Region::square(body, center, options.extent.value_or(0.0));
   Region::Box box = region.own_box();
   if (!options.box) {
-    // The extent is the longer side, and the samples are as far apart each way.
+    // The extent is the length of the longer side, and the spacing is the same on both axes.
     const glm::dvec2 sides = box.size * (glm::dvec2(size - 1) / (std::max(size.x, size.y) - 1.0));
     box = {box.low + (box.size - sides) / 2.0, sides};
   }
@@ -69,7 +69,7 @@ void Raster::place(GDALDataset& dataset, const PlanetaryLabel& label, const Impo
   } else if (dataset.GetGeoTransform(terms.data()) != CE_None || terms == std::array{0.0, 1.0, 0.0, 0.0, 0.0, 1.0}) {
     terms = {};
   }
-  // Only a VRT's order of axes is to be trusted: GDAL 3.6 says of a Zarr that its latitude comes first.
+  // Only a VRT's axis order can be trusted. GDAL 3.6 wrongly reports that a Zarr file has its latitude first.
   if (!options.crs && !decoded_ && std::string_view(dataset.GetDriverName()) == "VRT" &&
       has_north_first(dataset.GetSpatialRef()))
     std::swap_ranges(terms.begin(), terms.begin() + 3, terms.begin() + 3);
@@ -132,7 +132,8 @@ void Raster::place(GDALDataset& dataset, const PlanetaryLabel& label, const Impo
 void Raster::choose_axes(bool centric, std::optional<double> polar_ratio, const Tell& tell) {
   const double major = whole_crs.GetSemiMajor();
   const double minor = whole_crs.GetSemiMinor();
-  // GDAL knows that longitude comes first only in a system whose axes are north and east, so others are made so.
+  // GDAL puts longitude first only in a system whose axes point north and east, so other systems are converted to that
+  // form.
   crs = centric ? degrees_on(major, minor) : whole_crs;
   crs.DemoteTo2D(nullptr);
   if (is_west_positive(whole_crs)) {

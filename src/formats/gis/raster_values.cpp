@@ -1,4 +1,4 @@
-// A raster's numbers as heights.
+// Reads a raster's samples, finds its voids, and converts the samples to heights.
 
 #include <algorithm>
 
@@ -11,13 +11,15 @@
 namespace stillpoint::engine::gis {
 namespace {
 
-/// What files mark their voids with. One counts as that if it lies this far outside all their other numbers.
+/// Common nodata values. One that a file does not declare still marks voids if it is more than `sentinel_gap` outside
+/// the range of the file's other samples.
 constexpr std::array<double, 10> sentinels{-999, -9999, 9999, -32767, -32768, 32767, 65535, -99999, 99999, -999999};
 constexpr double sentinel_gap = 500.0;
-/// The floats' own limits are used too, rounded in many ways.
+/// Files also mark voids with the largest float, rounded in many ways, so any sample beyond this magnitude is a void.
 constexpr double huge = 1e20;
 constexpr int scanned_at_once = 1 << 18;
 
+/// The statistics of a raster's samples, with possible nodata values counted apart from the plain ones.
 struct Tally {
   Range plain = Range::none();
   std::array<std::uint64_t, sentinels.size()> suspects{};
@@ -40,7 +42,7 @@ struct Tally {
   }
 };
 
-/// How sharply a row's numbers bend, against how far they range.
+/// Measures how sharply a row's samples bend, relative to their range.
 struct RowRelief {
   Range range = Range::none();
   double bend = 0.0;  ///< The largest second difference.
@@ -53,7 +55,8 @@ struct RowRelief {
     }
   }
 
-  /// Nodes that are h columns apart cut up to bend * h² / 8 off a crest. This is the h for a fiftieth of the range.
+  /// Nodes that are h columns apart cut up to bend * h² / 8 off a crest. This returns the h at which that is a fiftieth
+  /// of the range.
   [[nodiscard]] float node_spacing() const {
     return bend > 0.0 ? static_cast<float>(std::sqrt(0.16 * range.span() / bend)) : HUGE_VALF;
   }
@@ -83,7 +86,7 @@ void Raster::read_numbers(GDALDataset& dataset, const Window& window, std::vecto
     read_band(mask, path, window.low, count, GDT_Float32, shown.data());
     for (std::size_t k = 0; k < numbers.size(); ++k) numbers[k] = shown[k] > 0.0F ? numbers[k] : NAN;
   };
-  // A mask that is the band's own has no flag at all.
+  // A mask that belongs to this band alone has no flags set.
   if (const int flags = own.GetMaskFlags(); flags != GMF_ALL_VALID && flags != GMF_NODATA && (flags & GMF_ALPHA) == 0)
     hide_by(*own.GetMaskBand());
   // GDAL takes an alpha band for the mask only if it has unsigned integers and there is no nodata value.
@@ -94,7 +97,7 @@ void Raster::read_numbers(GDALDataset& dataset, const Window& window, std::vecto
 
 std::vector<std::pair<std::string, bool>> Raster::scan(const ImportOptions& options) {
   const GDALDatasetUniquePtr dataset = open();
-  // In whole blocks of the file's own, so that none is decoded_ twice.
+  // The file is read in multiples of its own blocks, so that no block is decoded twice.
   glm::ivec2 step(1);
   if (!decoded_) dataset->GetRasterBand(band)->GetBlockSize(&step.x, &step.y);
   step.x = std::min({step.x * std::max(scanned_at_once / step.x / step.y, 1), size.x, scanned_at_once});

@@ -10,11 +10,12 @@ namespace {
 using elevation::Tile;
 using Block = Mosaic::Block;
 
-/// Pixels are interpolated over squares of this many steps, from three by three exact ones, unless that is off by more
-/// than the tolerance, in pixels and in meters of the datum.
+/// Projecting every node would be slow. The nodes' pixel coordinates are instead interpolated over squares of this many
+/// steps, from 3 by 3 exact points. A square is projected exactly if that is off by more than `tolerance`, in pixels
+/// and in meters of datum shift.
 constexpr int square_steps = 32;
 constexpr double tolerance = 0.005;
-/// With one beyond each edge of a tile, for its ring.
+/// The lattice has an extra square beyond each edge of a tile, for the tile's ring.
 constexpr int lattice_squares = Tile::steps / square_steps + 2;
 constexpr int lattice_side = 2 * lattice_squares + 1;
 
@@ -22,7 +23,7 @@ Site site_of(const elevation::Layout& layout, const Cell& cell, const glm::ivec2
   return layout.site(cell.face, cell.face_point(1.0 * node.x / Tile::steps, 1.0 * node.y / Tile::steps));
 }
 
-/// Through three points that are `stride` apart, at a step of their square.
+/// Evaluates the parabola through three points that are `stride` elements apart, at a step of their square.
 glm::dvec3 parabola(const glm::dvec3* first, int stride, int step) {
   const double t = 2.0 * step / square_steps - 1.0;
   return first[0] * (0.5 * t * (t - 1.0)) + first[stride] * (1.0 - t * t) + first[2 * stride] * (0.5 * t * (t + 1.0));
@@ -33,8 +34,8 @@ std::array<glm::dvec3, 3> row_of(const glm::dvec3* corner, int step) {
           parabola(corner + 2, lattice_side, step)};
 }
 
-/// The pixel of each of a tile's nodes. A square is the same one in each tile of a face that has nodes in it, and the
-/// nodes that two faces share are exact.
+/// Returns the pixel coordinates of each of a tile's nodes. Neighboring tiles agree on them, because the squares are
+/// aligned across a whole face, and the nodes that two faces share are projected exactly.
 std::vector<glm::dvec3> pixels_of(const Projection& projection, const elevation::Layout& layout, const Cell& cell) {
   constexpr std::array<glm::ivec2, 2> trials{{{7, 7}, {25, 25}}};
   std::vector<glm::dvec3> known;
@@ -104,7 +105,7 @@ void Resampler::lay(Mosaic& mosaic, const Cell& cell, int thread, std::vector<No
   for (int k = 0; k < Tile::nodes; ++k) {
     if (std::abs(pixels[k].x) + std::abs(pixels[k].y) < 1e9) left.push_back(k);
   }
-  // A block at a time: around a pole, each row of nodes crosses more of them than are kept.
+  // The nodes are handled block by block. Around a pole, one row of nodes crosses more blocks than the cache holds.
   while (!left.empty()) {
     const glm::dvec2 place = glm::floor(glm::dvec2(pixels[left.front()]) / double{Block::pixels});
     const std::shared_ptr<const Kept> kept = block(mosaic, place, thread);
@@ -132,7 +133,7 @@ void Resampler::lay(Mosaic& mosaic, const Cell& cell, int thread, std::vector<No
         next.height -= pixels[k].z + geoid_->at(site_of(layout_, cell, {k % Tile::side - 1, k / Tile::side - 1}));
       Node& node = nodes[k];
       if (node.cover > 0.0F) {
-        // Real heights go over filled ones within a pixel, and of two that are real, the finer.
+        // Real heights replace filled ones within the width of a pixel. Where both are real, the finer mosaic wins.
         const double ratio = next.to_data / (node.to_data + 0.5F * spacing);
         const double weight = next.cover / (next.cover + node.cover * ratio * ratio * ratio * ratio + 1e-30);
         next = {glm::mix(node.height, next.height, weight), std::max(node.cover, next.cover),

@@ -7,14 +7,17 @@
 
 namespace stillpoint::engine::gis {
 
-/// Makes the finest tiles. A node's value depends on its site alone, so tiles agree wherever they meet.
+/// Computes the finest tiles by interpolating the mosaics at each node. A node's value depends only on its site, so
+/// tiles agree wherever they meet.
 class Resampler {
  public:
-  /// The mosaics go from the coarsest to the finest. The geoid is what heights are to be above, if not the datum.
+  /// The mosaics must be sorted from coarsest to finest. `geoid` is the surface that stored heights are above, or null
+  /// for the datum. `unit` is the tiles' unit of height in meters.
   Resampler(std::vector<Mosaic*> mosaics, const elevation::Layout& layout, const elevation::Geoid* geoid, double unit)
       : mosaics_(std::move(mosaics)), layout_(layout), geoid_(geoid), unit_(unit) {}
 
-  /// None if it has no cover. Any thread may ask, each with a number of its own.
+  /// Returns a cell's tile, or nothing if the tile has no cover. Concurrent callers must pass different values of
+  /// `thread`.
   std::optional<elevation::Tile> tile(const Cell& cell, int thread);
 
  private:
@@ -22,7 +25,7 @@ class Resampler {
     double height = 0.0;
     float cover = 0.0F;
     float roughness = 0.0F;
-    float to_data = 0.0F;  ///< In meters.
+    float to_data = 0.0F;  ///< The distance to real data, in meters.
   };
   struct Kept {
     std::once_flag made;
@@ -30,7 +33,10 @@ class Resampler {
     std::vector<PixelSlopes> slopes;
   };
 
+  /// Returns a block from the cache, computing it on first use. The result is null if the block has no data.
   std::shared_ptr<const Kept> block(Mosaic& mosaic, const glm::ivec2& place, int thread);
+  /// Interpolates a mosaic at a tile's nodes, and blends the result over the coarser mosaics that are already in
+  /// `nodes`.
   void lay(Mosaic& mosaic, const Cell& cell, int thread, std::vector<Node>& nodes);
 
   std::vector<Mosaic*> mosaics_;

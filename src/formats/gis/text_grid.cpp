@@ -1,4 +1,5 @@
-// Esri's and GRASS's ASCII grids: a header of keys and values, and then the heights in rows from the north.
+// Reads Esri and GRASS ASCII grids, which have a header of keys and values, followed by rows of heights from north to
+// south.
 
 #include "formats/gis/text_grid.h"
 
@@ -21,7 +22,7 @@ constexpr std::array<std::string_view, 20> header_keys{
 
 class GridHeader {
  public:
-  /// Titles and comments may come before it.
+  /// Parses the header, which may follow titles and comments.
   explicit GridHeader(GridText& text) : text_(text) {
     constexpr std::string_view padding = " \t,;|:=\"";
     constexpr std::int64_t most_title_lines = 50;
@@ -70,7 +71,7 @@ class GridHeader {
     return {west, width, 0.0, south + height * size.y, 0.0, -height};
   }
 
-  /// The word or number that marks voids, and its line. The word is empty if there is none.
+  /// Returns the word or number that marks voids, and its line. The text is empty if the header gives none.
   [[nodiscard]] std::pair<std::string, std::int64_t> void_mark() const {
     for (const char* key : {"nodatavalue", "nodata", "null"}) {
       if (has(key)) return entries_.at(key);
@@ -94,7 +95,8 @@ class GridHeader {
   std::map<std::string, std::pair<std::string, std::int64_t>> entries_;  ///< Each key's value, and its line.
 };
 
-/// A spreadsheet pads rows with empty cells, which are dropped. Those within the grid's columns are voids.
+/// Drops the empty cells with which a spreadsheet pads a row. Empty cells within the grid's columns are voids, and
+/// stay.
 void drop_padding(GridText::ByteReader& fields, std::size_t columns) {
   const bool wrapped = fields.size() < columns;
   while (!fields.empty() && fields.back().empty() && (wrapped || fields.size() > columns)) fields.pop_back();
@@ -119,7 +121,7 @@ DecodedGrid read_header_grid(GridText& text, GridHeader& header, SampleStore& st
     heights.clear();
     for (const std::string& field : fields) {
       const double height = field == mark.first ? NAN : text.height(field, number);
-      // A mark is often written with more digits in the header than in the rows.
+      // The nodata value often has more digits in the header than in the rows.
       heights.push_back(std::abs(height - nodata) <= 1e-7 * std::abs(nodata) ? NAN : height * multiplier);
     }
     count += heights.size();

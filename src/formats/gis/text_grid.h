@@ -3,11 +3,11 @@
 #include "formats/gis/decoded_grid.h"
 #include "formats/gis/grid_text.h"
 
-// Grids that are saved as text. GDAL's readers of them take whatever they do not understand for zero, so these replace
-// them.
+// Reads grids that are saved as text. GDAL's drivers for these formats are not used, because they read whatever they do
+// not understand as zero.
 namespace stillpoint::engine::gis {
 
-/// Whether the file is one for `read_text_grid`.
+/// Whether the file should be read with `read_text_grid`.
 bool is_text_grid(const std::string& path);
 
 /// Reads an Esri or GRASS ASCII grid, or a table with a row for each point. Throws an `Error` for anything else.

@@ -21,7 +21,7 @@ UnnamedFile::UnnamedFile(std::filesystem::path destination) : destination_(std::
   descriptor_ = ::open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
   if (descriptor_ >= 0) return;
 #endif
-  // Some file systems, such as NFS and FAT, can only make a file that has a name. It loses that at once.
+  // Some file systems, such as NFS and FAT, can only create named files, so the name is removed at once.
   std::string name = utf8(folder / "stillpoint-XXXXXX");
   descriptor_ = ::mkstemp(name.data());
   check_written(descriptor_ >= 0);
@@ -39,12 +39,13 @@ void UnnamedFile::check_written(bool good) const {
 }
 
 void UnnamedFile::publish() const {
-  // The long wait for the disk comes while the file still has no name.
+  // The slow sync happens while the file still has no name, so an interruption leaves nothing behind.
   check_written(::fsync(descriptor_) == 0 || errno == EINVAL || errno == ENOTSUP);
   OutputFile file(destination_);
   bool linked = false;
   if (!std::filesystem::is_other(destination_)) {
-    // A link cannot replace a file, so it takes the place of the temporary one, which is then renamed.
+    // A hard link cannot replace a file. The link is therefore renamed over the temporary file, which `commit` then
+    // renames.
     const std::filesystem::path& partial = file.partial_path();
     const std::string link = utf8(partial) + ".link";
     linked = ::linkat(AT_FDCWD, path().c_str(), AT_FDCWD, link.c_str(), AT_SYMLINK_FOLLOW) == 0;

@@ -8,18 +8,18 @@ namespace stillpoint::engine::gis {
 /// system frees it and nothing is left in the folder.
 class UnnamedFile {
  public:
-  /// Makes it on the disk that `destination` is to be on. Throws an `Error` if that cannot be written.
+  /// Creates the file on the disk that will hold `destination`. Throws an `Error` if the destination cannot be written.
   explicit UnnamedFile(std::filesystem::path destination);
   ~UnnamedFile();
   UnnamedFile(const UnnamedFile&) = delete;
   UnnamedFile& operator=(const UnnamedFile&) = delete;
 
   [[nodiscard]] int descriptor() const { return descriptor_; }
-  /// A path by which this process alone can open it, for streams and for libraries that take a file's name.
+  /// Returns a path by which only this process can open the file, for libraries that take a file's name.
   [[nodiscard]] std::string path() const;
-  /// Throws with the cause in `errno`, unless the writing went well.
+  /// Throws an exception with the cause in `errno`, unless `good` is true.
   void check_written(bool good) const;
-  /// Puts it at the destination, whole or not at all. Close whatever has written to it first.
+  /// Moves the file to its destination atomically. Close everything that has written to it first.
   void publish() const;
 
  private:

@@ -6,12 +6,13 @@
 namespace stillpoint::engine::gis {
 namespace {
 
-/// No distance past this matters.
+/// Distances are capped at this value, because larger ones make no difference.
 constexpr float far = 2.0F * widest_void;
 constexpr int relaxed_rounds = 6;
 
-/// From each pixel to the nearest that has zero, which the others have `far`. Meijster, Roerdink and Hesselink, "A
-/// General Algorithm for Computing Distance Transforms in Linear Time".
+/// Computes the Euclidean distance transform in place. On entry, the source pixels are zero and all others are
+/// `max_distance`. See Meijster, Roerdink and Hesselink, "A General Algorithm for Computing Distance Transforms in
+/// Linear Time".
 void find_distances(std::vector<float>& distances, int side) {
   for (int k = side; k < side * side; ++k) distances[k] = std::min(distances[k], distances[k - side] + 1.0F);
   for (int k = side * (side - 1) - 1; k >= 0; --k) distances[k] = std::min(distances[k], distances[k + side] + 1.0F);
@@ -38,8 +39,9 @@ void find_distances(std::vector<float>& distances, int side) {
   }
 }
 
-/// Gortler, Grzeszczuk, Szeliski and Cohen, "The Lumigraph": the known pixels are averaged down, and each level takes
-/// what it lacks from the next coarser. The heights are times their weights.
+/// Fills voids by the pull-push algorithm of Gortler, Grzeszczuk, Szeliski and Cohen, "The Lumigraph". The known pixels
+/// are averaged into ever coarser levels, and each level then takes what it lacks from the next coarser one. `heights`
+/// are premultiplied by `weights`, and `width` is the size of this level's pixels in original pixels.
 void pull_and_push(std::vector<float>& heights, std::vector<float>& weights, int side, int width) {
   if (width == fill_reach) return;
   const int half = side / 2;
@@ -50,7 +52,7 @@ void pull_and_push(std::vector<float>& heights, std::vector<float>& weights, int
       const auto sum = [k = 2 * (y * side + x), side](const std::vector<float>& of) {
         return of[k] + of[k + 1] + of[k + side] + of[k + side + 1];
       };
-      // Half of them are enough to go by.
+      // Two known pixels out of four are enough for full weight.
       const float share = 1.0F / std::max(sum(weights), 2.0F);
       coarse_heights[y * half + x] = sum(heights) * share;
       coarse_weights[y * half + x] = sum(weights) * share;
@@ -74,7 +76,7 @@ void pull_and_push(std::vector<float>& heights, std::vector<float>& weights, int
         unknown.push_back(y * side + x);
     }
   }
-  // This takes out the step at a void's edge, and the squares of the coarser level.
+  // Laplacian relaxation removes the step at a void's edge, and the blockiness of the coarser level.
   for (int round = 0; round < (width <= 8 ? relaxed_rounds : 0); ++round) {
     for (std::vector<float>* values : {&heights, &weights}) {
       float* const own = values->data();
@@ -88,7 +90,7 @@ void pull_and_push(std::vector<float>& heights, std::vector<float>& weights, int
 Gaps fill_voids(std::vector<float>& heights, int side) {
   Gaps gaps{std::vector<float>(heights.size()), std::vector<float>(heights.size())};
   std::vector<float> weights(heights.size());
-  // From one of the heights, so that level ground is filled level to the bit.
+  // The fill is computed relative to one of the heights, so that flat ground is filled exactly flat.
   const auto known = std::ranges::find_if(heights, [](float height) { return !std::isnan(height); });
   const float base = known == heights.end() ? 0.0F : *known;
   std::vector<float> filled(heights.size());

@@ -4,20 +4,22 @@
 
 namespace stillpoint::engine::gis {
 
-/// A void is filled unless a disc with this radius fits in it, in pixels.
+/// A void keeps full cover unless a disc with this radius in pixels fits inside it.
 inline constexpr float widest_void = 60.0F;
-/// What is found for a pixel depends on those within this many.
+/// The result for a pixel depends only on the pixels within this distance.
 inline constexpr int fill_reach = 128;
 
-/// For each pixel of a square, in pixels.
+/// Two distance fields over a square of pixels, both in pixels.
 struct Gaps {
-  std::vector<float> to_data;
-  /// To the data or its small voids, which is the closing of the data by that disc.
+  std::vector<float> to_data;  ///< The distance to the nearest real data.
+  /// The distance to the data or its small voids, which together are the morphological closing of the data by a disc of
+  /// radius `max_void_radius`.
   std::vector<float> to_border;
 };
 
-/// Gives the NaNs of a square smooth heights, as far as `widest_void` from the rest and more; and beyond that, zero.
-/// The side is a multiple of `fill_reach`, and so is the corner's place on the grid, for neighbors to agree.
+/// Replaces the NaNs in a square of heights with smooth values, out to at least `max_void_radius` from the data. Pixels
+/// too far from any data become zero. For neighboring squares to agree, `side` must be a multiple of `fill_margin`, and
+/// their corners must be multiples of it apart.
 Gaps fill_voids(std::vector<float>& heights, int side);
 
 }  // namespace stillpoint::engine::gis

@@ -21,7 +21,7 @@ Vector y_up(const Vector& v) {
   return {v.x, v.z, -v.y};
 }
 
-/// As PNG if its alpha matters, and otherwise as JPEG.
+/// Encodes an image as PNG if `alpha` must be kept, and otherwise as JPEG.
 std::string bytes_of(const Image& image, bool alpha) {
   std::ostringstream bytes;
   if (alpha) {
@@ -37,6 +37,8 @@ std::string bytes_of(const Image& image, bool alpha) {
   return std::move(bytes).str();
 }
 
+/// Appends primitives to a tinygltf model, together with their accessors, materials and images. All data goes into one
+/// buffer.
 class Builder {
  public:
   tinygltf::Model model;
@@ -70,7 +72,7 @@ class Builder {
       });
     }
     const std::vector<std::uint32_t>& indices = part.levels.front();
-    // 65535 is no index in 16 bits.
+    // glTF reserves the 16-bit index 65535, so 16 bits can address at most 65535 vertices.
     primitive.indices = part.vertices.size() <= 65535
                             ? add_accessor(std::vector<std::uint16_t>(indices.begin(), indices.end()),
                                            TINYGLTF_TYPE_SCALAR, TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT)
@@ -174,7 +176,8 @@ void write_glb(const GlbScene& scene, std::ostream& stream) {
 }
 
 bool is_terrain_glb(std::string_view start) {
-  // An export's asset has extras, and a program that edits the file names itself or writes its JSON another way.
+  // The asset of a file from `export` has extras, so it does not match. Nor does an edited file, because the editor
+  // names itself as the generator or formats the JSON differently.
   const auto has = [&](std::string_view text) { return start.find(text) != std::string_view::npos; };
   return start.starts_with("glTF") && has(R"("asset":{"generator":"Stillpoint","version":"2.0"})") &&
          has(R"("nodes":[{"mesh":0,"name":"terrain",)");

@@ -9,7 +9,8 @@
 
 namespace stillpoint::engine {
 
-/// What a binary glTF file is written from. All of it is z-up; glTF is y-up, so (x, y, z) is stored as (x, z, -y).
+/// The content of a binary glTF file that is to be written. Everything here has z up. glTF has y up, so the writer
+/// stores (x, y, z) as (x, z, -y).
 struct GlbScene {
   struct Node {
     std::string name;
@@ -19,15 +20,16 @@ struct GlbScene {
     glm::dvec3 scale{1.0};
   };
 
-  /// Of each part, the first level; and of its material, the color, its map and its mask.
+  /// Only the finest level of each part is written. Of its material, only the color, the color map, the alpha mask and
+  /// the sidedness are written.
   std::vector<std::vector<ModelPart>> meshes;
   std::vector<Node> nodes;
-  std::map<std::string, double> extras;  ///< Of the asset.
+  std::map<std::string, double> extras;  ///< These become the `extras` of the file's `asset` object.
 };
 
 void write_glb(const GlbScene& scene, std::ostream& stream);
 
-/// From sRGB, from 0 to 1. It is opaque.
+/// Converts an sRGB color with channels from 0 to 1 to an opaque linear color.
 glm::vec4 linear_color(const glm::vec3& color);
 
 }  // namespace stillpoint::engine

@@ -1,4 +1,5 @@
-// A glTF scene as one model: its meshes are posed and placed, and its triangles gathered by material.
+// Flattens a glTF scene into one `Model`. Meshes are posed and transformed, and their triangles are grouped by
+// material.
 
 #include <algorithm>
 #include <map>
@@ -17,19 +18,20 @@
 namespace stillpoint::engine {
 namespace {
 
-/// Many nodes may show one mesh, so a small file can make any number.
+/// Many nodes may refer to one mesh, so a small file could otherwise expand to any number of vertices and triangles.
 constexpr std::size_t max_vertices = std::size_t{1} << 24;
 constexpr std::size_t max_triangles = std::size_t{1} << 24;
 constexpr double max_reach = 1e9;
 
 constexpr std::size_t max_named_extensions = 32;
 
+/// Normalizes a vector. A zero or infinite vector gives +z.
 glm::vec3 unit(const glm::dvec3& vector) {
   const double length = glm::length(vector);
   return length > 0.0 && length < HUGE_VAL ? vector / length : glm::dvec3(0.0, 0.0, 1.0);
 }
 
-/// Gives each triangle vertices of its own, with its normal.
+/// Gives each triangle its own three vertices with the face normal, which glTF requires for a mesh that has no normals.
 void facet(std::vector<ModelVertex>& vertices, std::vector<std::uint32_t>& indices) {
   std::vector<ModelVertex> corners;
   corners.reserve(indices.size());
@@ -43,7 +45,8 @@ void facet(std::vector<ModelVertex>& vertices, std::vector<std::uint32_t>& indic
   std::iota(indices.begin(), indices.end(), 0);
 }
 
-/// Moves each vertex by its own transform, and keeps the triangles' fronts in front where that mirrors them.
+/// Transforms vertex k by `transform_of(k)`. Where a transform mirrors a triangle, its winding is reversed so that its
+/// front stays in front.
 template <class TransformOf>
 void transform_mesh(gltf::Primitive& mesh, const TransformOf& transform_of) {
   std::vector<bool> mirrored(mesh.vertices.size());
@@ -53,7 +56,8 @@ void transform_mesh(gltf::Primitive& mesh, const TransformOf& transform_of) {
     const glm::dvec3 position = transform * glm::dvec4(vertex.position, 1.0);
     if (!(glm::length(position) < max_reach)) throw Error("a vertex is over 1,000,000 km from its origin");
     vertex.position = position;
-    // These cross products are the inverse transpose times the determinant, and exist for a flattened mesh too.
+    // Normals transform by the cofactor matrix, which is the inverse transpose times the determinant. Unlike the
+    // inverse, it also exists for a transform that flattens the mesh.
     const glm::dmat3 axes(transform);
     const glm::dmat3 cofactors(glm::cross(axes[1], axes[2]), glm::cross(axes[2], axes[0]),
                                glm::cross(axes[0], axes[1]));
@@ -65,13 +69,14 @@ void transform_mesh(gltf::Primitive& mesh, const TransformOf& transform_of) {
   }
 }
 
-/// A name from a file, made safe to print.
+/// Truncates a name from a file and replaces whatever is not printable ASCII, so that the name is safe in a message.
 std::string printable_name(const std::string& name) {
   std::string shown = name.substr(0, 64);
   std::ranges::replace_if(shown, [](unsigned char letter) { return letter < ' ' || letter > '~'; }, '?');
   return shown;
 }
 
+/// Walks the visible nodes of a document and appends their triangles to one `ModelPart` for each material.
 class Gatherer {
  public:
   explicit Gatherer(const gltf::Document& document)
@@ -101,6 +106,7 @@ class Gatherer {
   }
 
  private:
+  /// Adds to the model's totals, and throws if they pass the limits. It is called before the memory is allocated.
   void count(std::size_t vertices, std::size_t triangles) {
     vertices_ += vertices;
     triangles_ += triangles;
@@ -111,7 +117,7 @@ class Gatherer {
   void add(const tinygltf::Primitive& primitive, int node, const std::vector<double>& morph_weights) {
     const auto positions = primitive.attributes.find("POSITION");
     if (primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN) throw Error("a mesh has an unknown mode");
-    // One with nothing to draw counts too, or a file could ask for any amount of work.
+    // A primitive with nothing to draw counts too. Otherwise a file could cause unbounded work.
     count(1 + std::min(primitive.targets.size(), morph_weights.size()), 0);
     if (primitive.mode < TINYGLTF_MODE_TRIANGLES) ignored_.emplace("points and lines");
     if (primitive.mode < TINYGLTF_MODE_TRIANGLES || positions == primitive.attributes.end()) return;
@@ -124,7 +130,7 @@ class Gatherer {
     count(faceted ? copies * mesh.indices.size() : 0, copies * (mesh.indices.size() / 3));
     if (mesh.indices.empty() || copies == 0) return;
 
-    // A skin's joints place its mesh, and the mesh's own node does not.
+    // glTF positions a skinned mesh by its joints, and ignores the transform of the mesh's own node.
     const std::vector<glm::dmat4>& joints = nodes_.joint_matrices(node);
     const gltf::Skinning skinning(document_, accessors_, primitive, joints);
     ModelPart& part = parts_.try_emplace(primitive.material, ModelPart{finish.material, {}, {{}}}).first->second;
@@ -155,7 +161,7 @@ class Gatherer {
 
 std::string read_model_file(const std::filesystem::path& path) {
   std::error_code error;
-  // A device or a pipe has no end.
+  // A device or a pipe has no size, and may never end.
   if (std::filesystem::is_other(path, error)) throw Error(fmt::format("'{}' is no ordinary file", utf8(path)));
   std::ifstream stream = open_input(path);
   const std::uintmax_t size = std::filesystem::file_size(path, error);

@@ -1,3 +1,5 @@
+// Decodes glTF accessors, which tinygltf only describes. It handles strides, normalized integers and sparse storage.
+
 #include <cstring>
 #include <limits>
 
@@ -9,11 +11,11 @@
 namespace stillpoint::engine::gltf {
 namespace {
 
-/// An accessor with no buffer view takes no room in the file, however long it says that it is.
+/// An accessor with no buffer view takes no space in the file, so the file's size does not bound its element count.
 constexpr std::size_t max_elements = std::size_t{1} << 25;
-/// Enough for the largest mesh with a skin and a few morph targets.
+/// This is enough for the largest allowed mesh with a skin and a few morph targets.
 constexpr std::size_t max_total_elements = std::size_t{1} << 28;
-/// A vertex names its joints in 16 bits.
+/// A vertex stores its joint indices in 16 bits.
 constexpr std::size_t max_matrices = std::size_t{1} << 16;
 
 template <class T>
@@ -45,6 +47,7 @@ auto reader_of(int component_type) {
   }
 }
 
+/// A strided sequence of elements in a buffer view. A negative `view` stands for elements that are all zero.
 struct Run {
   int view;
   std::size_t offset;
@@ -52,8 +55,8 @@ struct Run {
   int component_type;
   int components;
   bool normalized;
-  int first_component = 0;              ///< The first that is read,
-  int element_components = components;  ///< and how many an element has in all.
+  int first_component = 0;  ///< The first component of each element that is read.
+  int element_components = components;  ///< An element has more components than are read only if it is a matrix.
 };
 
 std::vector<glm::dvec4> read_run(const Document& document, const Run& run) {
@@ -78,6 +81,7 @@ std::vector<glm::dvec4> read_run(const Document& document, const Run& run) {
   return values;
 }
 
+/// Reads `components` components of each element, starting at `first_component`, and applies the sparse substitutions.
 std::vector<glm::dvec4> read_elements(const Document& document, const tinygltf::Accessor& accessor, int first_component,
                                       int components) {
   if (accessor.count > max_elements) throw Error(fmt::format("is past the limit of {} elements", max_elements));

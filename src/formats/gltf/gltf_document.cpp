@@ -1,4 +1,5 @@
-// tinygltf follows some of a file's indices unchecked, and its JSON nesting without limit, so both are checked first.
+// Parses a glTF file in three stages. The JSON is validated, the buffers and images are loaded and decompressed, and
+// tinygltf reads the rest into its structs.
 
 #include "formats/gltf/gltf_document.h"
 
@@ -26,7 +27,8 @@ constexpr auto known_extensions = std::to_array<std::string_view>(
      "KHR_materials_emissive_strength", "KHR_materials_pbrSpecularGlossiness", "KHR_materials_unlit",
      "KHR_mesh_quantization", "KHR_node_visibility", "KHR_texture_transform"});
 
-/// Where a document has an index, and into which list. A star is every member.
+/// Each entry is the path of an index in a document, and the list that the index refers to. A star matches every
+/// member.
 constexpr std::array<std::array<std::string_view, 2>, 29> references{{
     {"scene", "scenes"},
     {"scenes/*/nodes/*", "nodes"},
@@ -59,7 +61,7 @@ constexpr std::array<std::array<std::string_view, 2>, 29> references{{
     {"materials/*/extensions/KHR_materials_pbrSpecularGlossiness/specularGlossinessTexture/index", "textures"},
 }};
 
-/// Where it has a size. tinygltf takes one of the wrong type for one that is left out.
+/// The paths of sizes. tinygltf would silently treat a size of the wrong type as absent.
 constexpr std::array<std::string_view, 13> sizes{"buffers/*/byteLength",
                                                  "bufferViews/*/byteOffset",
                                                  "bufferViews/*/byteLength",
@@ -74,7 +76,7 @@ constexpr std::array<std::string_view, 13> sizes{"buffers/*/byteLength",
                                                  "accessors/*/sparse/indices/byteOffset",
                                                  "accessors/*/sparse/values/byteOffset"};
 
-/// Where it has a list of numbers. tinygltf takes a list that holds anything else for one that is left out.
+/// The paths of the numbers in lists. tinygltf would silently treat a list that holds anything else as absent.
 constexpr std::array<std::string_view, 8> number_lists{"nodes/*/matrix/*",
                                                        "nodes/*/translation/*",
                                                        "nodes/*/rotation/*",
@@ -84,7 +86,7 @@ constexpr std::array<std::string_view, 8> number_lists{"nodes/*/matrix/*",
                                                        "materials/*/pbrMetallicRoughness/baseColorFactor/*",
                                                        "materials/*/emissiveFactor/*"};
 
-/// Calls `visit(place, value)` for each value along `path`.
+/// Calls `visit(place, value)` for each value that `path` matches. `place` is the value's own path, for messages.
 template <class Visit>
 void visit_path(const Json& value, std::string_view path, const std::string& place, const Visit& visit) {
   if (path.empty()) return visit(place.substr(1), value);
@@ -104,7 +106,8 @@ std::string shown(const Json& value) {
   return value.is_number() ? value.dump() : std::string("a ") + value.type_name();
 }
 
-/// glTF lets an integer be written 5.0 or 5e0, which tinygltf takes for one that is left out.
+/// Turns whole numbers written as 5.0 or 5e0 into integers. glTF allows those spellings, but tinygltf treats them as
+/// absent.
 void restore_integers(Json& value) {
   if (value.is_structured()) {
     for (Json& member : value) restore_integers(member);
@@ -116,7 +119,8 @@ void restore_integers(Json& value) {
 
 Json read_json(std::string_view text) {
   try {
-    // This pass keeps nothing: with a callback, the parser searches a list each time that it adds an object to it.
+    // The first pass only checks the depth, and discards all values. Keeping them would take quadratic time, because
+    // with a callback the parser searches a list each time that it adds an object to it.
     std::ignore = Json::parse(text, [](int depth, Json::parse_event_t event, Json& /*value*/) {
       if (depth > max_nesting) throw Error(fmt::format("its nesting is past the limit of {}", max_nesting));
       using enum Json::parse_event_t;
@@ -202,6 +206,7 @@ struct GlbChunks {
   std::string_view binary;
 };
 
+/// Splits a .glb file, which is a header of 12 bytes followed by chunks that each start with a length and a type.
 GlbChunks chunks_of(std::string_view bytes) {
   if (word_at(bytes, 4) != 2) throw Error("it is not of glTF version 2");
   const std::size_t length = word_at(bytes, 8);
@@ -214,7 +219,7 @@ GlbChunks chunks_of(std::string_view bytes) {
   return {bytes.substr(20, size), has_binary ? bytes.substr(end + 8, word_at(bytes, end)) : std::string_view()};
 }
 
-/// As UTF-8, however an editor saved it.
+/// Converts the text of a .gltf file to UTF-8 with plain line endings, however an editor saved it.
 std::string plain_text(const std::string& bytes) {
   std::istringstream stream(bytes);
   TextInput input(stream, "its text", max_model_bytes);
@@ -223,7 +228,8 @@ std::string plain_text(const std::string& bytes) {
   return text;
 }
 
-/// Fills in all that tinygltf does not, and gives the JSON that is left for it to read.
+/// Fills in the document's storage and its list of ignored extensions. Returns the JSON that is left for tinygltf to
+/// read.
 std::string load_data(Json json, const Sources& sources, Document& document) {
   try {
     document.ignored_extensions = unknown_extensions(json);

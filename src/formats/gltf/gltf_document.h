@@ -5,32 +5,37 @@
 
 #include "formats/gltf/gltf_storage.h"
 
-// The steps of reading a glTF file. Each throws an `Error` with the cause alone.
+// The stages of reading a glTF file. Each throws an `Error` that gives only the cause, and `read_gltf` adds the file's
+// name.
 namespace stillpoint::engine::gltf {
 
-/// A document in which every index names something that exists. Its buffers and images are in `storage` alone.
+/// A parsed glTF file in which every index is known to be in range. Its buffers and images are in `storage`, and
+/// tinygltf's own lists of them are empty.
 struct Document : tinygltf::Model {
   Storage storage;
   std::vector<std::string> ignored_extensions;
 };
 
+/// Parses the bytes of a .gltf or .glb file. The files that it refers to are read from `folder` with `read_file`.
 Document parse(std::string bytes, const std::filesystem::path& folder, const ReadFile& read_file);
 
-/// The member of an object, or a null value if there is no such member or no object.
+/// Returns a member of an object, or a null value if `object` is not an object or lacks that member.
 const tinygltf::Value& member_of(const tinygltf::Value& object, const char* key);
-/// An extension's object, or a null value.
+/// Returns an extension's object, or a null value if the extension is absent.
 const tinygltf::Value& extension_of(const tinygltf::ExtensionMap& extensions, const char* name);
-/// A number, or the element of a list at `index`, clamped to ±1,000,000. Anything else gives the fallback.
+/// Returns a number, or element `index` of a list, clamped to ±1,000,000. Any other value gives `fallback`.
 double number_in(const tinygltf::Value& value, double fallback, int index = 0);
-/// An index that `parse` has checked, or -1 if it is absent.
+/// Returns an index that `parse` has validated, or -1 if the value is absent.
 int index_in(const tinygltf::Value& value);
 
-/// Reads accessors. A small file can name one accessor any number of times, so the total that is read has a limit.
+/// Decodes the accessors of a document, which must outlive the reader. A small file can refer to one accessor any
+/// number of times, so the reader limits the total number of elements that it returns.
 class AccessorReader {
  public:
   explicit AccessorReader(const Document& document) : document_(document) {}
 
-  /// The elements have `least` to `most` components, and each is made up to four by (0, 0, 0, 1).
+  /// Reads an accessor whose elements must have from `least` to `most` components. Missing components are taken from
+  /// (0, 0, 0, 1).
   std::vector<glm::dvec4> read(int index, int least, int most);
   std::vector<glm::dmat4> read_matrices(int index);
 
@@ -41,14 +46,14 @@ class AccessorReader {
   std::size_t total_ = 0;
 };
 
-/// A material, and which of a mesh's sets of texture coordinates become a vertex's `uv` and `second_uv`.
+/// A converted material. `uv_sets` lists the mesh's TEXCOORD sets that become a vertex's `uv` and `second_uv`.
 struct Finish {
   Material material;
   std::vector<int> uv_sets;
-  bool lost_maps = false;  ///< Whether a map was left out because it takes a third set.
+  bool lost_maps = false;  ///< Whether a map was dropped because it needs a third TEXCOORD set.
 };
 
-/// One for each of the document's materials, and last the default one.
+/// Converts each of the document's materials in order, and appends the default material.
 std::vector<Finish> read_finishes(const Document& document);
 
 }  // namespace stillpoint::engine::gltf

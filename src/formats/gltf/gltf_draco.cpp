@@ -1,4 +1,4 @@
-// KHR_draco_mesh_compression.
+// Decodes KHR_draco_mesh_compression into ordinary accessors, so that the later stages need not know of it.
 
 #include <cstring>
 #include <map>
@@ -20,8 +20,9 @@ namespace {
 
 constexpr const char* draco_damage = "is damaged or cut short";
 
-/// Draco allocates whatever a stream's counts ask for, and `draco::Decoder` takes no limit. This steps in before each
-/// of the two stages that allocate, and counts what the stage will make toward the model's limit.
+/// A Draco decoder with a memory limit. Draco allocates whatever a stream's counts ask for, and `draco::Decoder` takes
+/// no limit. This class intercepts the two stages that allocate, and first counts their output toward the model's
+/// limit.
 template <class Decoder>
 class LimitedDracoDecoder : public Decoder {
  public:
@@ -40,7 +41,7 @@ class LimitedDracoDecoder : public Decoder {
                            : draco::DecodeVarint(&vertices, &counts) && draco::DecodeVarint(&faces, &counts) &&
                                  counts.Decode(&seam_tables);
     if (!whole || vertices > 3.0 * faces) return false;
-    // Three indices for each face, and as many again for each attribute that has seams of its own.
+    // Each face takes three 4-byte indices, and three more for each attribute that has its own seams.
     storage_.count_decompressed(12.0 * faces * (1 + seam_tables));
     return Decoder::DecodeConnectivity();
   }
@@ -57,7 +58,7 @@ class LimitedDracoDecoder : public Decoder {
 };
 
 void decode_draco_stream(std::string_view bytes, Storage& storage, draco::Mesh& mesh) {
-  // Many primitives may name one stream, and each has to read it.
+  // The compressed bytes count too, because many primitives may refer to one stream and each would read it again.
   storage.count_decompressed(static_cast<double>(bytes.size()));
   draco::DecoderBuffer buffer;
   buffer.Init(bytes.data(), bytes.size());
@@ -97,11 +98,12 @@ int component_type_of(draco::DataType type) {
   }
 }
 
+/// Appends the decoded meshes to the document's JSON and to its storage, as new buffer views and accessors.
 class DracoUnpacker {
  public:
   DracoUnpacker(nlohmann::json& document, Storage& storage) : document_(document), storage_(storage) {}
 
-  /// Gives a primitive the accessors for what its extension holds.
+  /// Decodes a primitive's Draco stream, unless that was done before, and points the primitive at the new accessors.
   void unpack(const nlohmann::json& extension, nlohmann::json& primitive) {
     const auto [found, is_new] = unpacked_.try_emplace(extension.dump());
     Accessors& accessors = found->second;
@@ -147,7 +149,8 @@ class DracoUnpacker {
         {{"componentType", TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT}, {"type", "SCALAR"}, {"count", count}});
   }
 
-  /// The count and the type are the stream's own, since exporters often declare those from before compression.
+  /// Adds an accessor for one attribute. Its count and type come from the stream and not from `declared`, because
+  /// exporters often declare the values from before compression.
   std::size_t add_attribute(const draco::Mesh& mesh, std::uint32_t id, const nlohmann::json& declared) {
     constexpr std::array types{"SCALAR", "VEC2", "VEC3", "VEC4"};
     const draco::PointAttribute* const attribute = mesh.GetAttributeByUniqueId(id);
@@ -177,9 +180,9 @@ class DracoUnpacker {
 
   nlohmann::json& document_;
   Storage& storage_;
-  /// By the extension's text, which primitives that share a stream have in common.
+  /// The key is the extension's JSON text, which is the same for primitives that share a stream.
   std::map<std::string, Accessors> unpacked_;
-  std::set<std::pair<std::size_t, std::uint32_t>> copied_;  ///< The number of a stream, and an attribute's id in it.
+  std::set<std::pair<std::size_t, std::uint32_t>> copied_;  ///< Each entry is a stream's number and an attribute's id.
 };
 
 }  // namespace

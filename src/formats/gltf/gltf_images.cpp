@@ -24,7 +24,7 @@ Image Images::decode(const Storage::StoredImage& stored) {
   const auto* const bytes = reinterpret_cast<const unsigned char*>(stored.bytes.data());
   const auto size = static_cast<int>(stored.bytes.size());
   const bool webp = stored.bytes.starts_with("RIFF");
-  // stb reads other formats too, less carefully.
+  // stb can read other formats too, but its decoders for them are less robust against bad input.
   const bool png_or_jpeg = stored.bytes.starts_with("\x89PNG") || stored.bytes.starts_with("\xFF\xD8");
   Image image;
   const bool known = webp

@@ -6,10 +6,10 @@
 
 namespace stillpoint::engine::gltf {
 
-/// The most texels that a model's images have in all. A small file could inflate to any number.
+/// The limit on the texels of all of a model's images. A small compressed file could otherwise expand to any size.
 inline constexpr std::int64_t max_texels = std::int64_t{1} << 28;
 
-/// Decodes a document's PNG, JPEG and WebP images, each once and only if it is used.
+/// Decodes a document's PNG, JPEG and WebP images on first use, and caches them. The storage must outlive it.
 class Images {
  public:
   explicit Images(const Storage& storage) : storage_(storage) {}

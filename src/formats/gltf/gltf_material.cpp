@@ -1,3 +1,5 @@
+// Converts glTF materials, with their textures and extensions, to `Material`.
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -19,14 +21,15 @@ Texture::Wrap wrap_of(int code) {
   return code == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT ? Texture::Wrap::mirror : Texture::Wrap::repeat;
 }
 
-/// A texture, with the number of the mesh's set of coordinates that it takes.
+/// A texture, and the number of the mesh's TEXCOORD set that it is sampled with.
 struct TextureUse {
   Texture texture;
   int uv_set = 0;
 };
 using TextureUses = std::array<TextureUse, Material::slots>;
 
-/// A vertex has two pairs of coordinates. They go to the maps that matter most.
+/// Assigns TEXCOORD sets to the two pairs of coordinates that a vertex has. The maps choose in order of importance, and
+/// a map that would need a third set is dropped.
 void assign_uv_sets(const TextureUses& uses, Finish& finish) {
   for (const Material::Slot slot : {Material::color_map, Material::emissive_map, Material::normal_map,
                                     Material::metal_rough_map, Material::occlusion_map}) {
@@ -42,6 +45,7 @@ void assign_uv_sets(const TextureUses& uses, Finish& finish) {
   }
 }
 
+/// Converts the materials of one document. It shares images between them, and limits the memory of derived maps.
 class MaterialReader {
  public:
   explicit MaterialReader(const Document& document) : document_(document), images_(document.storage) {}
@@ -76,7 +80,7 @@ class MaterialReader {
     }
     assign_uv_sets(uses, finish);
 
-    // A renderer needs other mipmaps for each cutoff that an image is used with.
+    // A renderer builds separate mipmaps for each cutoff that an image is used with, so each further cutoff counts.
     if (const Image* const image = material.textures[Material::color_map].image.get(); material.is_cut_out()) {
       std::set<MipmapRule>& rules = cut_outs_[image];
       if (rules.insert(mipmap_rule(material, Material::color_map)).second && rules.size() > 1)
@@ -133,13 +137,13 @@ class MaterialReader {
     const Image* const shine_image = shine.texture.image.get();
     SpecularGlossiness factors{.glossiness = share(number_in(member_of(extension, "glossinessFactor"), 1.0))};
     for (int k = 0; k < 4; ++k) factors.diffuse[k] = share(number_in(member_of(extension, "diffuseFactor"), 1.0, k));
-    // The standard's default is a white mirror, but a file that gives a diffuse color alone means that color.
+    // The extension's default is a white mirror, but a file that gives only a diffuse color means that color.
     const double specular = shine_image != nullptr ? 1.0 : 0.0;
     for (int k = 0; k < 3; ++k)
       factors.specular[k] = share(number_in(member_of(extension, "specularFactor"), specular, k));
 
-    // Two maps that lie differently on the mesh cannot be combined texel by texel. The diffuse one then gives the
-    // color.
+    // Two maps with different texture coordinates cannot be combined texel by texel. The color then comes from the
+    // diffuse map alone.
     const bool apart = diffuse_image != nullptr && shine_image != nullptr &&
                        (diffuse.uv_set != shine.uv_set || diffuse.texture.transform != shine.texture.transform);
     const bool has_metal = to_metallic_roughness({{0, 0, 0, 1}, factors.specular}).metallic > 0.0F;
@@ -162,6 +166,7 @@ class MaterialReader {
     }
   }
 
+  /// Converts specular-glossiness maps to metallic-roughness maps, once for each combination of images and factors.
   const MetallicRoughnessMaps& converted(const SpecularGlossiness& factors, const Image* diffuse, const Image* shine) {
     const glm::vec4& color = factors.diffuse;
     const glm::vec3& specular = factors.specular;

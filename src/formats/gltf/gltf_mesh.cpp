@@ -13,7 +13,7 @@ namespace {
 /// Each set holds four joints. Exporters write one set, and rarely two.
 constexpr int max_joint_sets = 8;
 
-/// Strips and fans as lists.
+/// Returns a primitive's indices as a triangle list, converting strips and fans.
 std::vector<std::uint32_t> triangles_of(AccessorReader& accessors, const tinygltf::Primitive& primitive,
                                         std::size_t vertices) {
   std::vector<std::uint32_t> order;
@@ -42,7 +42,7 @@ std::vector<std::uint32_t> triangles_of(AccessorReader& accessors, const tinyglt
   return list;
 }
 
-/// Empty if `attributes`, which are a primitive's or a morph target's, have none of that name.
+/// Reads an attribute of a primitive or of a morph target. The result is empty if there is no attribute of that name.
 std::vector<glm::dvec4> read_attribute(const Document& document, AccessorReader& accessors,
                                        const std::map<std::string, int>& attributes, const std::string& name,
                                        std::size_t vertices, int least, int most) {
@@ -69,7 +69,7 @@ Primitive read_primitive(const Document& document, AccessorReader& accessors, co
       const std::map<std::string, int>& attributes = primitive.targets[target];
       if (values.empty() || morph_weights[target] == 0.0 || !attributes.contains(name)) continue;
       glm::dvec4 weight(std::clamp(morph_weights[target], -1e6, 1e6));
-      // A fourth component that the file does not have is read as 1, and is no displacement.
+      // A missing fourth component is read as 1, which must not be added as a displacement.
       if (document.accessors[attributes.at(name)].type != TINYGLTF_TYPE_VEC4) weight.w = 0.0;
       const std::vector<glm::dvec4> moves =
           read_attribute(document, accessors, attributes, name, vertices.size(), least, most);

@@ -6,7 +6,7 @@
 
 namespace stillpoint::engine::gltf {
 
-/// A list of triangles in its mesh's own space.
+/// An indexed triangle list in its mesh's own space.
 struct Primitive {
   std::vector<ModelVertex> vertices;
   std::vector<std::uint32_t> indices;
@@ -16,14 +16,14 @@ struct Primitive {
 Primitive read_primitive(const Document& document, AccessorReader& accessors, const tinygltf::Primitive& primitive,
                          const std::vector<int>& uv_sets, const std::vector<double>& morph_weights);
 
-/// Linear blend skinning of one primitive.
+/// Applies linear blend skinning to the vertices of one primitive.
 class Skinning {
  public:
-  /// The matrices must outlive it. There are none for a mesh without a skin.
+  /// `joint_matrices` must outlive this object. It is empty for a mesh without a skin.
   Skinning(const Document& document, AccessorReader& accessors, const tinygltf::Primitive& primitive,
            const std::vector<glm::dmat4>& joint_matrices);
 
-  /// The weighted mean of the matrices of a vertex's joints, if any joint moves it.
+  /// Returns the weighted mean of the matrices of a vertex's joints, or nothing if no joint influences the vertex.
   [[nodiscard]] std::optional<glm::dmat4> transform(std::size_t vertex) const;
 
  private:
@@ -33,7 +33,7 @@ class Skinning {
   };
 
   const std::vector<glm::dmat4>& joint_matrices_;
-  std::vector<std::vector<Influences>> sets_;  ///< Each has one element for each vertex.
+  std::vector<std::vector<Influences>> sets_;  ///< For each JOINTS_n and WEIGHTS_n pair, one element per vertex.
 };
 
 }  // namespace stillpoint::engine::gltf

@@ -1,4 +1,4 @@
-// EXT_meshopt_compression. The library asserts on sizes that it does not support, so they are checked first.
+// Decodes EXT_meshopt_compression. meshoptimizer asserts on sizes that it does not support, so they are checked first.
 
 #include <fmt/format.h>
 #include <meshoptimizer.h>
@@ -22,7 +22,7 @@ MeshoptDecoder meshopt_decoder_for(const std::string& mode, std::size_t count, s
       fmt::format("has {} elements of {} bytes, which the meshopt mode '{:.32}' cannot hold", count, stride, mode));
 }
 
-/// Null if there is no filter.
+/// Returns null for the filter NONE.
 MeshoptFilter meshopt_filter_for(const std::string& name, std::size_t stride) {
   if (name == "NONE") return nullptr;
   if (name == "OCTAHEDRAL" && (stride == 4 || stride == 8)) return meshopt_decodeFilterOct;

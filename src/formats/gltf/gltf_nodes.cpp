@@ -12,6 +12,7 @@ constexpr glm::dvec4 no_translation{0.0};
 constexpr glm::dvec4 identity_rotation{0.0, 0.0, 0.0, 1.0};
 constexpr glm::dvec4 unit_scale{1.0};
 
+/// Builds the matrix that scales, then rotates by the quaternion (x, y, z, w), then translates.
 glm::dmat4 composed(const glm::dvec4& move, const glm::dvec4& turn, const glm::dvec4& scale) {
   glm::dmat4 transform = glm::mat4_cast(glm::normalize(glm::dquat(turn.w, turn.x, turn.y, turn.z)));
   for (int axis = 0; axis < 3; ++axis) transform[axis] *= scale[axis];
@@ -38,7 +39,7 @@ glm::dmat4 parent_from_node(const tinygltf::Node& node) {
                   numbers(node.scale, 3, unit_scale));
 }
 
-/// The accessor of an instance attribute, or -1.
+/// Returns the accessor of an EXT_mesh_gpu_instancing attribute, or -1 if the node has none of that name.
 int instance_accessor(const tinygltf::Node& node, const char* name) {
   return index_in(member_of(member_of(extension_of(node.extensions, "EXT_mesh_gpu_instancing"), "attributes"), name));
 }
@@ -68,7 +69,7 @@ Nodes::Nodes(const Document& document, AccessorReader& accessors)
   }
   roots_ = document.scenes.empty() ? parentless : document.scenes[std::max(document.defaultScene, 0)].nodes;
 
-  // glTF has y up, and faces z with x to its left.
+  // In glTF, y is up, a model faces +z, and +x is to its left.
   const glm::dmat4 object_from_gltf(glm::dmat3({-1, 0, 0}, {0, 0, 1}, {0, 1, 0}));
   std::vector<bool> placed(count);
   const auto place_trees = [&](const std::vector<int>& roots, bool in_scene) {

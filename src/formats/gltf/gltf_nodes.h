@@ -13,26 +13,26 @@ struct Instances {
   std::vector<glm::dvec4> scales;
   std::vector<glm::dvec4> colors;
 
-  /// From an instance's space to its node's.
+  /// Returns the transform from an instance's space to its node's space.
   [[nodiscard]] glm::dmat4 transform(std::size_t instance) const;
   [[nodiscard]] glm::vec4 color(std::size_t instance) const;
 };
 
-/// A document's node hierarchy, in the pose that the nodes' own transforms give it. All transforms lead to an object's
-/// axes: x right, y forward and z up.
+/// A document's node hierarchy in its rest pose. Every transform leads from a node's space to the axes of an object,
+/// which has x right, y forward and z up.
 class Nodes {
  public:
-  /// Both must outlive it.
+  /// Both arguments must outlive this object. Throws an `Error` if the scene's nodes do not form trees.
   Nodes(const Document& document, AccessorReader& accessors);
 
-  /// The visible nodes of the default scene.
+  /// Returns the nodes of the default scene that KHR_node_visibility does not hide.
   [[nodiscard]] std::vector<int> shown() const;
   [[nodiscard]] const glm::dmat4& transform(int node) const { return transforms_[node]; }
 
-  /// For each joint of a node's skin, where it takes a vertex of the mesh. Empty if the node has no skin.
+  /// Returns the skinning matrix of each joint of a node's skin. The list is empty if the node has no skin.
   const std::vector<glm::dmat4>& joint_matrices(int node);
 
-  /// How many times a node shows its mesh. It reads no data, so that limits can be checked first.
+  /// Returns how many instances of its mesh a node has. It decodes nothing, so that limits can be checked first.
   [[nodiscard]] std::size_t instance_count(int node) const;
   Instances instances(int node);
 

@@ -1,5 +1,5 @@
-// Buffers and images are loaded here and not by tinygltf, which reads a plus sign in a file name as a space, copies
-// each buffer, and refuses the empty buffers and the image types that extensions use.
+// Loads buffers and images in place of tinygltf, which reads a plus sign in a file name as a space, copies each buffer,
+// and rejects the empty buffers and the image types that extensions use.
 
 #include "formats/gltf/gltf_storage.h"
 
@@ -15,7 +15,7 @@
 namespace stillpoint::engine::gltf {
 namespace {
 
-/// A percent sign without two hexadecimal digits after it stands for itself.
+/// Decodes a URI's escapes. A percent sign without two hexadecimal digits after it stands for itself.
 std::string percent_decoded(std::string_view uri) {
   std::string name;
   for (std::size_t k = 0; k < uri.size(); ++k) {
@@ -34,8 +34,8 @@ std::string with_replaced(std::string text, char from, char to) {
   return text;
 }
 
-/// The file names that a URI may stand for, the standard's first. Some exporters write the name unescaped, some write
-/// a Windows path, and some write a plus sign for a space.
+/// Returns the file names that a URI may stand for, starting with the standard's reading. Some exporters write the name
+/// unescaped, some write a Windows path, and some write a plus sign for a space.
 std::vector<std::string> names_for(const std::string& uri) {
   std::vector<std::string> names;
   for (const std::string& name : {percent_decoded(uri), uri, percent_decoded(with_replaced(uri, '+', ' '))}) {
@@ -51,7 +51,8 @@ std::string data_uri_bytes(std::string_view uri) {
   const std::size_t start = uri.find(marker);
   std::vector<unsigned char> bytes;
   std::string type;
-  // tinygltf decodes only the media types that it knows. The bytes themselves tell what an image is.
+  // tinygltf decodes only the media types that it knows, so the type is replaced. An image's format is detected from
+  // its bytes.
   if (start == std::string_view::npos ||
       !tinygltf::DecodeDataURI(&bytes, type, std::string("data:application/octet-stream").append(uri.substr(start)), 0,
                                false))
@@ -59,6 +60,7 @@ std::string data_uri_bytes(std::string_view uri) {
   return {bytes.begin(), bytes.end()};
 }
 
+/// Reads data URIs and external files, and limits the total size of the files.
 class UriReader {
  public:
   explicit UriReader(const Sources& sources) : sources_(sources), total_(sources.own_bytes) {}
@@ -100,7 +102,7 @@ std::vector<std::string_view> load_buffers(const nlohmann::json& document, std::
   const nlohmann::json::json_pointer fallback("/extensions/EXT_meshopt_compression/fallback");
   std::vector<std::string_view> buffers;
   for (const nlohmann::json& buffer : list_in(document, "buffers")) {
-    // Such a buffer only stands in for what compressed buffer views decode to.
+    // A fallback buffer has no bytes. It is a placeholder for the output of meshopt-compressed buffer views.
     if (buffer.contains(fallback) ? buffer[fallback] == true : !buffer.contains("uri") && !buffers.empty()) {
       buffers.emplace_back();
       continue;

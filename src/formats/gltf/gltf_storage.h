@@ -9,15 +9,16 @@
 
 namespace stillpoint::engine::gltf {
 
-/// The bytes that a glTF document refers to, already decompressed.
+/// Owns the decompressed bytes of a glTF document's buffer views, and the encoded bytes of its images. It can be moved
+/// but not copied, because the views point into it.
 class Storage {
  public:
   struct StoredImage {
-    std::string name;  ///< For messages.
+    std::string name;  ///< The image's name in error messages.
     std::string_view bytes;
   };
 
-  std::vector<std::string_view> views;  ///< One for each of the document's buffer views.
+  std::vector<std::string_view> views;  ///< The bytes of each of the document's buffer views.
   std::vector<StoredImage> images;
 
   Storage() = default;
@@ -28,7 +29,7 @@ class Storage {
   Storage(const Storage&) = delete;
   Storage& operator=(const Storage&) = delete;
 
-  /// Takes ownership of the bytes. The result is valid as long as the storage is, even if that is moved.
+  /// Takes ownership of the bytes. The result stays valid as long as the storage exists, even if the storage is moved.
   std::string_view keep(std::string bytes) { return owned_.emplace_back(std::move(bytes)); }
 
   /// A decoder calls this before it allocates. It throws once the total is past `max_model_bytes`.
@@ -39,9 +40,9 @@ class Storage {
   double decompressed_ = 0.0;
 };
 
-/// Where a document's buffers and images come from.
+/// The places that a document's buffers and images are read from.
 struct Sources {
-  std::string_view binary_chunk;  ///< Of a .glb file.
+  std::string_view binary_chunk;  ///< The BIN chunk of a .glb file, or empty.
   std::size_t own_bytes;          ///< The size of the document's file, which counts toward the limit.
   const std::filesystem::path& folder;
   const ReadFile& read_file;

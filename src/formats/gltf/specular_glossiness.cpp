@@ -7,12 +7,12 @@
 namespace stillpoint::engine {
 namespace {
 
-/// What a nonmetal reflects when it is seen face on.
+/// The reflectance of a dielectric at normal incidence.
 constexpr float nonmetal_reflectance = 0.04F;
 
 float brightest_channel(const glm::vec3& color) { return std::max({color.r, color.g, color.b}); }
 
-/// Converts bytes of sRGB by table, since a map has millions of them.
+/// Converts between sRGB bytes and linear colors with lookup tables, because a map has millions of texels.
 class SrgbTables {
  public:
   SrgbTables() {
@@ -27,7 +27,7 @@ class SrgbTables {
   [[nodiscard]] glm::vec4 decode(const Texel& texel) const {
     return {linear_[texel.r], linear_[texel.g], linear_[texel.b], static_cast<float>(texel.a) / 255.0F};
   }
-  /// The color is from 0 to 1.
+  /// Each channel must be from 0 to 1.
   [[nodiscard]] Texel encode(const glm::vec4& color) const {
     const glm::ivec4 step = color * glm::vec4(steps, steps, steps, 255.0F) + 0.5F;
     return {bytes_[step.r], bytes_[step.g], bytes_[step.b], step.a};
@@ -43,8 +43,9 @@ class SrgbTables {
 }  // namespace
 
 // A metallic-roughness surface has the diffuse color (1 - metallic) × color, and reflects about metallic × color more
-// than a nonmetal does. This inverts that. Where the two would give back more light than falls on them, the diffuse
-// color has priority: exporters often write a white specular color on what is plainly paint.
+// than a dielectric does. This function inverts those relations. Where the diffuse and specular colors together would
+// reflect more light than arrives, the diffuse color has priority, because exporters often write a white specular color
+// on what is plainly paint.
 MetallicRoughness to_metallic_roughness(const SpecularGlossiness& surface) {
   const float diffuse = brightest_channel(surface.diffuse);
   const glm::vec3 excess = glm::max(surface.specular - nonmetal_reflectance, 0.0F) / (1.0F - nonmetal_reflectance);

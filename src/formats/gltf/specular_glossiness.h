@@ -11,7 +11,7 @@ struct SpecularGlossiness {
   float glossiness = 1.0F;
 };
 
-/// The same surface in the metallic-roughness model.
+/// A surface in the metallic-roughness model, which is the only model that the renderers know.
 struct MetallicRoughness {
   glm::vec4 color;
   float metallic;
@@ -25,8 +25,8 @@ struct MetallicRoughnessMaps {
   std::shared_ptr<const Image> metal_rough;
 };
 
-/// Converts a pair of maps, which share their coordinates, with their factors. Either may be null, for white. The
-/// results have the given size, and need no factors.
+/// Converts a diffuse map and a specular-glossiness map that share their texture coordinates. A null map counts as
+/// white. The resulting maps have the given size, and already include the factors.
 MetallicRoughnessMaps to_metallic_roughness(const SpecularGlossiness& factors, const Image* diffuse,
                                             const Image* specular_glossiness, const glm::ivec2& size);
 

@@ -25,6 +25,7 @@ void write_raw(const glm::ivec2& size, const FillRow<std::uint16_t>& fill, std::
 
 void write_exr(const glm::ivec2& size, const FillRow<float>& fill, std::ostream& stream) {
   std::string head;
+  // The file starts with OpenEXR's magic number and version, and then has the attributes that every file must have.
   put(head, 20000630, 2);
   const auto attribute = [&](std::string_view name, std::string_view type, auto... values) {
     ((head += name) += '\0') += type;
@@ -40,6 +41,7 @@ void write_exr(const glm::ivec2& size, const FillRow<float>& fill, std::ostream&
   attribute("screenWindowCenter", "v2f", 0.0F, 0.0F);
   attribute("screenWindowWidth", "float", 1.0F);
   head += '\0';
+  // A table gives the offset of each row. A row starts with its y and its size, which take 8 bytes.
   const int row_bytes = 4 * size.x;
   const std::uint64_t first = head.size() + sizeof(std::uint64_t) * size.y;
   for (int y = 0; y < size.y; ++y) put(head, first + std::uint64_t{8U + row_bytes} * y);

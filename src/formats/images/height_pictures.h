@@ -7,17 +7,17 @@
 
 #include "base/space/vectors.h"
 
-// Pictures of one channel, written a row at a time, top row first.
+// Writers of single-channel images for heightmaps. Each asks `fill(y, row)` for one row at a time, from the top.
 namespace stillpoint::engine {
 
 template <class T>
 using FillRow = std::function<void(int, std::span<T>)>;
 
-/// Of 16 bits, with no gamma: they are not brightness.
+/// Writes a 16-bit PNG. It declares no gamma, because the values are not brightness.
 void write_gray_png(const glm::ivec2& size, const FillRow<std::uint16_t>& fill, std::ostream& stream);
-/// Little-endian, with no header.
+/// Writes little-endian 16-bit samples with no header.
 void write_raw(const glm::ivec2& size, const FillRow<std::uint16_t>& fill, std::ostream& stream);
-/// OpenEXR, uncompressed, with the channel R.
+/// Writes an uncompressed OpenEXR file with one float channel, named R.
 void write_exr(const glm::ivec2& size, const FillRow<float>& fill, std::ostream& stream);
 
 }  // namespace stillpoint::engine

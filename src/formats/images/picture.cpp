@@ -24,7 +24,8 @@ std::string pfm_header(int width, int height) {
   return fmt::format("Pf\n{} {}\n{}\n", width, height, std::endian::native == std::endian::little ? "-1.0" : "1.0");
 }
 
-/// A whole number of the ray caster's tiles and of the renderer's windows.
+/// Returns the height of a band. It is a multiple of 720, so that a band holds a whole number of the ray caster's tiles
+/// and of the renderer's windows.
 int band_rows(int width) { return std::max((1 << 24) / width / 720, 1) * 720; }
 
 }  // namespace
@@ -60,7 +61,7 @@ void write_pfm(int width, int height, const std::function<DepthPicture(const Row
                const std::filesystem::path& path) {
   OutputFile file(path);
   file.stream() << pfm_header(width, height);
-  // The format has its bottom row first.
+  // PFM stores the bottom row first.
   const int rows = band_rows(width);
   for (int top = (height - 1) / rows * rows; top >= 0; top -= rows) {
     const DepthPicture band = draw({top, rows});
@@ -94,7 +95,7 @@ void paste_shrunk(const Picture& source, const Rows& rows, int source_height, Pi
     return std::array{first, std::max((index + 1) * source_count / count, first + 1)};
   };
   for (int y = 0; y < height; ++y) {
-    // A row that two bands share is taken from the first.
+    // A target row whose source rows span two bands is averaged from the first band alone.
     const auto [first, end] = span(y, height, source_height);
     const int first_row = first - rows.top;
     const int end_row = std::min(end - rows.top, source.height);

@@ -10,7 +10,7 @@
 
 namespace stillpoint::engine {
 
-/// sRGB at three bytes a pixel, top row first.
+/// An sRGB picture with three bytes per pixel. The top row comes first.
 struct Picture {
   Picture(int picture_width, int picture_height)
       : width(picture_width), height(picture_height), rgb(std::size_t{3} * width * height) {}
@@ -22,7 +22,7 @@ struct Picture {
   [[nodiscard]] std::size_t index(int x, int y) const { return 3 * (static_cast<std::size_t>(y) * width + x); }
 };
 
-/// Meters along the view axis, top row first.
+/// A depth buffer that holds each pixel's distance along the view axis, in meters. The top row comes first.
 struct DepthPicture {
   int width = 0;
   int height = 0;
@@ -35,29 +35,30 @@ inline DepthPicture blank_depth(int width, int height) {
   return {width, height, std::vector<float>(static_cast<std::size_t>(width) * height)};
 }
 
-/// A band of a picture's rows, counted from its top. By default, all of them.
+/// A horizontal band of a picture, with rows counted from the top. The default band is the whole picture.
 struct Rows {
   int top = 0;
-  int count = INT_MAX;  ///< Fewer, where the picture ends first.
+  int count = INT_MAX;  ///< The band is shorter if the picture ends first.
 
   [[nodiscard]] int count_in(int height) const { return std::min(count, height - top); }
 };
 
 std::string png_bytes(const Picture& picture);
-/// A `maker` is recorded in the file, for `is_png_from`.
+/// Writes a PNG file atomically. A nonempty `maker` is recorded in the file, for `is_png_from`.
 void write_png(const Picture& picture, const std::filesystem::path& path, std::string_view maker = {});
-/// Whether a file that begins with these bytes has the very header that `write_pfm` writes, and then only distances.
-/// The format has no room for a mark.
+/// Whether a file that begins with these bytes looks like the output of `write_pfm`. The format has no place for a
+/// signature, so this checks for exactly the same header, followed by positive distances.
 bool is_depth_pfm(std::string_view start);
 
-/// These two ask `draw` for a band of some 16 million pixels at a time, so memory does not grow with the picture.
+/// These two writers call `draw` for a band of about 16 million pixels at a time, so that memory use does not grow with
+/// the picture's height.
 void write_png(int width, int height, const std::function<Picture(const Rows&)>& draw,
                const std::filesystem::path& path, std::string_view maker = {});
 void write_pfm(int width, int height, const std::function<DepthPicture(const Rows&)>& draw,
                const std::filesystem::path& path);
 
-/// Averages a picture down into a rectangle of `target`. `source` is that picture's `rows`, and `source_height` is the
-/// height of all of it.
+/// Downsamples a picture with a box filter into a rectangle of `target`. `source` holds only the band `rows` of that
+/// picture, whose full height is `source_height`.
 void paste_shrunk(const Picture& source, const Rows& rows, int source_height, Picture& target, int left, int top,
                   int width, int height);
 

@@ -9,8 +9,8 @@
 namespace stillpoint::engine {
 namespace {
 
-/// The case of its letters makes this chunk optional, private and unsafe to copy. So an editor drops it when it changes
-/// the pixels, whereas it would keep a text chunk.
+/// The type of the chunk that holds the maker. The case of its letters marks the chunk as ancillary, private and unsafe
+/// to copy. An editor therefore drops it when it changes the pixels, whereas it would keep a text chunk.
 constexpr std::string_view maker_chunk = "stMK";
 
 struct Writer {
@@ -41,7 +41,7 @@ void write_png_rows(int width, int height, PngPixel pixel, std::ostream& stream,
   png_set_IHDR(png, writer.info, width, height, gray ? 16 : 8, type, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
                PNG_FILTER_TYPE_DEFAULT);
   if (pixel == PngPixel::rgb) png_set_sRGB(png, writer.info, PNG_sRGB_INTENT_PERCEPTUAL);
-  // Terrain is noise to zlib: its default effort is slow, and saves little.
+  // Terrain looks like noise to zlib, so the default level would be slow and would save little.
   png_set_filter(png, 0, PNG_FILTER_PAETH);
   png_set_compression_level(png, 2);
   png_write_info(png, writer.info);

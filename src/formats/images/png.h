@@ -7,10 +7,11 @@
 
 namespace stillpoint::engine {
 
-/// The first two are sRGB. The last is in the machine's byte order.
+/// The pixel formats. `rgb` and `rgba` are 8-bit sRGB, and `gray16` is in the machine's byte order.
 enum class PngPixel : std::uint8_t { rgb, rgba, gray16 };
 
-/// `row(y)` gives each row's pixels, from the top. A `maker` is recorded in the file, for `is_png_from`.
+/// Encodes a PNG. `row(y)` is called for each row from the top, and returns its pixels. A nonempty `maker` is recorded
+/// in the file, for `is_png_from`.
 void write_png_rows(int width, int height, PngPixel pixel, std::ostream& stream,
                     const std::function<const void*(int)>& row, std::string_view maker = {});
 

@@ -4,13 +4,16 @@
 
 #include "ground/lod/weld.h"
 
+// Writes a welded terrain mesh to a file, atomically.
 namespace stillpoint::engine {
 
-/// Positions alone, in meters in the body's frame, with 6 decimals.
+/// Writes a Wavefront OBJ file with positions and faces only. Positions are in meters in the body's frame, with 6
+/// decimals.
 void write_obj(const WeldedMesh& mesh, const std::filesystem::path& path);
 
-/// With normals and colors. glTF is y-up, so the body's (x, y, z) is stored as (x, z, -y). Its floats are relative to
-/// `origin`, which is the node's translation: put that where precision matters. The mesh is not empty.
+/// Writes a binary glTF file with normals and colors. glTF has y up, so the body's (x, y, z) is stored as (x, z, -y).
+/// Vertices are floats relative to `origin`, which becomes the node's translation, so put `origin` where precision
+/// matters. The mesh must not be empty.
 void write_glb(const WeldedMesh& mesh, const Position& origin, const std::filesystem::path& path);
 
 /// Whether a file that begins with these bytes was written by the function above for its format.

@@ -19,9 +19,9 @@ Image halved(const Image& image, const MipmapRule& rule) {
         const std::size_t row = std::min(2 * y + k / 2, image.height - 1);
         Texel texel = image.texels[row * image.width + std::min(2 * x + k % 2, image.width - 1)];
         if (rule.least_solid_alpha > 0) texel.a = std::cmp_less(texel.a, rule.least_solid_alpha) ? 0 : 255;
-        // A clear texel keeps a little weight, so that four of them have a color.
+        // A transparent texel keeps a little weight, so that four transparent texels still have a defined color.
         const float weight = rule.see_through ? static_cast<float>(texel.a) + 0.1F : 1.0F;
-        // Light goes nearly with the square.
+        // Squaring approximates the conversion from sRGB to linear light.
         color += glm::vec3(texel) * (rule.srgb ? glm::vec3(texel) : glm::vec3(1.0F)) * weight;
         alpha += static_cast<float>(texel.a) / 4.0F;
         weights += weight;
@@ -48,7 +48,7 @@ MipmapRule mipmap_rule(const Material& material, Material::Slot slot) {
 
 std::vector<Image> mipmaps_of(const Image& image, const MipmapRule& rule) {
   std::vector<Image> mipmaps;
-  // After the first halving, alpha is a share already.
+  // After the first halving, alpha is already a coverage, so later levels average it without a threshold.
   const MipmapRule later{rule.srgb, rule.see_through};
   for (const Image* last = &image; last->texels.size() > 1;)
     last = &mipmaps.emplace_back(halved(*last, last == &image ? rule : later));

@@ -9,10 +9,11 @@ namespace {
 
 constexpr std::size_t fewest_triangles = 16;
 constexpr std::size_t max_levels = 12;
-/// Of a part's size. A level that is farther off than this would only be drawn under a few pixels wide.
+/// The largest error of one simplification, as a fraction of the part's size. A level with more error would only be
+/// drawn when the model is a few pixels wide.
 constexpr float max_error = 0.2F;
 
-/// Gives the error in meters.
+/// Simplifies a part's coarsest level into `indices`, and returns the added error in meters.
 float simplify(const ModelPart& part, std::vector<std::uint32_t>& indices) {
   const std::vector<std::uint32_t>& last = part.levels.back();
   indices = last;
@@ -23,7 +24,8 @@ float simplify(const ModelPart& part, std::vector<std::uint32_t>& indices) {
   float error = 0.0F;
   std::size_t size = meshopt_simplify(indices.data(), last.data(), last.size(), positions, count, sizeof(ModelVertex),
                                       wanted, max_error, 0, &error);
-  // Seams of normals and texture coordinates lock a mesh, and only the simplifier that ignores them gets further.
+  // Seams in normals and texture coordinates block edge collapses. Only the sloppy simplifier, which ignores them, gets
+  // further.
   if (size > 2 * wanted) {
     size = meshopt_simplifySloppy(indices.data(), last.data(), last.size(), positions, count, sizeof(ModelVertex),
                                   wanted, max_error, &error);
@@ -58,6 +60,7 @@ void Model::add_levels() {
       error = std::max(error, simplify(part, indices));
       part.levels.push_back(std::move(indices));
     }
+    // A level that saves less than a fifth of the triangles is dropped, and ends the chain.
     if (5 * triangles(errors.size()) > 4 * triangles(errors.size() - 1)) {
       for (ModelPart& part : parts) part.levels.pop_back();
       return;

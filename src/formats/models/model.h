@@ -8,24 +8,25 @@
 
 namespace stillpoint::engine {
 
-/// Top row first.
+/// An RGBA image with 8 bits per channel. The top row comes first.
 struct Image {
   int width = 0;
   int height = 0;
   std::vector<Texel> texels;
 };
 
+/// An image, and how it is sampled.
 struct Texture {
   enum class Wrap : std::uint8_t { repeat, clamp, mirror };
 
-  std::shared_ptr<const Image> image;  ///< Null for none.
+  std::shared_ptr<const Image> image;  ///< It is null if the material has no such map.
   std::array<Wrap, 2> wrap{};
-  bool nearest = false;       ///< Whether it is magnified into squares.
-  bool second_uv = false;     ///< Whether it takes a vertex's second pair of coordinates.
-  glm::mat3 transform{1.0F};  ///< From a vertex's (u, v, 1) to the image's.
+  bool nearest = false;  ///< Whether magnification uses the nearest texel.
+  bool second_uv = false;  ///< Whether it is sampled with a vertex's `second_uv`.
+  glm::mat3 transform{1.0F};  ///< Maps a vertex's (u, v, 1) to the image's coordinates.
 };
 
-/// glTF's metallic-roughness material. Factors are linear, and the color and emissive textures sRGB.
+/// A material in glTF's metallic-roughness model. The factors are linear, and the color and emissive maps are sRGB.
 struct Material {
   enum Slot : std::uint8_t { color_map, normal_map, metal_rough_map, occlusion_map, emissive_map, slots };
   enum class Alpha : std::uint8_t { opaque, mask, blend };
@@ -33,25 +34,26 @@ struct Material {
   glm::vec4 color{1.0F};
   float metallic = 0.0F;
   float roughness = 1.0F;
-  glm::vec3 emissive{0.0F};  ///< May be over 1. What it gives with its map is scaled down to 1, and keeps its hue.
+  /// This may exceed 1. Its product with the emissive map is then scaled down to 1, which keeps the hue.
+  glm::vec3 emissive{0.0F};
   float normal_scale = 1.0F;
   float occlusion_strength = 1.0F;
   std::array<Texture, slots> textures;
   Alpha alpha = Alpha::opaque;
   float cutoff = 0.5F;
   bool double_sided = false;
-  /// Leaves pass light, and have the normals of the whole crown on both their sides.
+  /// Whether it is foliage, which transmits light and uses the same normals, those of the whole crown, on both sides.
   bool foliage = false;
-  bool stone = false;  ///< It has the ground's pattern of rock.
-  bool tinted = true;  ///< Whether an instance's color multiplies its own.
-  bool unlit = false;  ///< It shows its color whatever the light.
+  bool stone = false;  ///< Whether it is drawn with the ground's rock pattern.
+  bool tinted = true;  ///< Whether an instance's color multiplies the material's color.
+  bool unlit = false;  ///< Whether its color is drawn without lighting.
 
-  /// Whether its holes are drawn from afar by their share of the area. Built-in plants do without that, since their
-  /// coarser levels are made to look right with plain mipmaps.
+  /// Whether it is alpha-tested with coverage mipmaps, so that from afar its holes keep their fraction of the area.
+  /// Built-in plants are excluded, because their coarser levels are tuned for plain mipmaps.
   [[nodiscard]] bool is_cut_out() const {
     return alpha == Alpha::mask && cutoff > 0.0F && !foliage && textures[color_map].image;
   }
-  /// Whether a picture leaves out some of its samples by noise, which a depth picture must not do.
+  /// Whether its transparency is drawn by discarding samples at random. A depth picture must not do that.
   [[nodiscard]] bool is_dithered() const { return alpha == Alpha::blend || is_cut_out(); }
 };
 
@@ -59,32 +61,36 @@ struct ModelVertex {
   glm::vec3 position{0.0F};
   glm::vec3 normal{0.0F, 0.0F, 1.0F};
   glm::vec2 uv{0.0F};
-  glm::vec4 color{1.0F};  ///< Linear.
+  glm::vec4 color{1.0F};  ///< The color is linear, not sRGB.
   glm::vec2 second_uv{0.0F};
 };
 
-/// The triangles of one material, counter-clockwise from their front.
+/// The triangles of a model that share one material. Their winding is counter-clockwise when seen from the front.
 struct ModelPart {
   Material material;
   std::vector<ModelVertex> vertices;
-  std::vector<std::vector<std::uint32_t>> levels;  ///< Indices, for each of the model's levels. One may be empty.
+  /// The indices for each of the model's levels of detail, finest first. A level may be empty.
+  std::vector<std::vector<std::uint32_t>> levels;
 };
 
-/// On an object's axes: x right, y forward, z up.
+/// A triangle model with levels of detail, in an object's axes: x right, y forward and z up.
 struct Model {
   std::vector<ModelPart> parts;
-  /// How far each level is from the first, in the model's own meters. They rise.
+  /// The geometric error of each level of detail against the finest, in the model's own meters. The errors never
+  /// decrease.
   std::vector<float> errors{0.0F};
   glm::vec3 low{0.0F};
   glm::vec3 high{0.0F};
-  /// What its file has and the model lacks, each as a phrase such as "the extension KHR_materials_sheen".
+  /// The features of the model's file that were ignored, each as a phrase such as "the extension KHR_materials_sheen".
   std::vector<std::string> ignored{};
 
+  /// Sets `low` and `high` to the bounding box of the finest level.
   void find_bounds();
-  /// Adds coarser levels to a model that has one, each with about a third of the last one's triangles.
+  /// Adds coarser levels of detail to a model that has only one. Each has about a third of the triangles of the one
+  /// before.
   void add_levels();
 
-  /// All of it is within this of its origin.
+  /// Returns the radius of a sphere around the origin that contains the model.
   [[nodiscard]] float reach() const { return glm::length(glm::max(-low, high)); }
   [[nodiscard]] std::size_t triangles(std::size_t level) const;
 };

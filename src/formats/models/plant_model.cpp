@@ -1,5 +1,6 @@
-// Plants are bark, and cards with a picture of foliage. Simplifying cards would only thin them out, so each coarser
-// level is grown anew, with fewer and larger ones.
+// Procedural trees and shrubs. A plant is made of bark-textured branches, and of flat cards with a foliage texture.
+// Simplifying the cards would only thin them out, so each coarser level is generated afresh with fewer and larger
+// cards.
 
 #include "base/random.h"
 #include "base/space/rotation.h"
@@ -17,6 +18,7 @@ glm::vec3 level_direction(double degrees) {
   return {angle.cos, angle.sin, 0.0};
 }
 
+/// Draws random floats and unit vectors from a fixed seed.
 class Dice {
  public:
   explicit Dice(int seed) : random_(static_cast<std::uint64_t>(seed)) {}
@@ -31,10 +33,11 @@ class Dice {
   Random random_;
 };
 
-/// Grays around a half, for a tint to color. What is clear has that gray too, or it would darken the mipmaps.
+/// Paints a foliage texture in mid grays, which an instance's tint then colors. Transparent texels are gray too,
+/// because black ones would darken the mipmaps.
 class Foliage {
  public:
-  /// A pointed leaf or needle. Places are from 0 to 1.
+  /// Paints a pointed leaf or needle from `from` to `from + axis`. Coordinates run from 0 to 1 across the texture.
   void leaf(const glm::vec2& from, const glm::vec2& way, float width, float tone) {
     const glm::ivec2 low(glm::max((glm::min(from, from + way) - width) * float{image_side}, 0.0F));
     const glm::ivec2 high(glm::min((glm::max(from, from + way) + width) * float{image_side}, image_side - 1.0F));
@@ -58,6 +61,8 @@ class Foliage {
   Image image_{image_side, image_side, std::vector<Texel>(std::size_t{image_side} * image_side, {180, 180, 180, 0})};
 };
 
+/// Paints a round cluster of leaves. Its twigs lie on a spiral with the golden angle of 137.5 degrees, which spreads
+/// them evenly.
 Texture leaf_cluster() {
   Dice dice(1);
   Foliage foliage;
@@ -75,7 +80,7 @@ Texture leaf_cluster() {
   return foliage.texture();
 }
 
-/// From its stem at the top to its tip at the bottom.
+/// Paints a fir bough with its stem at the top of the texture and its tip at the bottom.
 Texture fir_bough() {
   Dice dice(2);
   Foliage foliage;
@@ -106,6 +111,8 @@ Texture bark() {
   return {std::make_shared<Image>(std::move(image))};
 }
 
+/// Builds one plant with four levels of detail. Every level starts from the same seed, so that the levels have the same
+/// proportions.
 class Grower {
  public:
   Grower(ScatterKind kind, int variant) : seed_(10 * variant + static_cast<int>(kind)) {
@@ -138,6 +145,7 @@ class Grower {
   }
 
  private:
+  /// Adds a convex polygon to the part's current level, as a triangle fan.
   static void add(ModelPart& part, std::initializer_list<ModelVertex> fan) {
     const auto first = static_cast<std::uint32_t>(part.vertices.size());
     part.vertices.insert(part.vertices.end(), fan);
@@ -168,7 +176,8 @@ class Grower {
     if (level_ < 3)
       limb({0.0F, 0.0F, -0.08F}, upward * (level_ < 2 ? 0.96F : 0.4F), 0.018F, level_ < 2 ? 0.001F : 0.01F);
 
-    // From afar, a solid cone stands in for what is within the boughs, and at last for them too.
+    // In the coarser levels a solid cone stands in for the inner foliage, and in the coarsest it replaces the boughs
+    // too.
     const int sides = level_ == 0 ? 0 : level_ == 3 ? 4 : 5;
     const float core = width * std::array{0.0F, 0.4F, 0.62F, 0.98F}[level_];
     const float light = std::array{0.0F, 0.7F, 0.9F, 1.25F}[level_];
@@ -190,7 +199,7 @@ class Grower {
       const glm::vec3 root = upward * (foot + 0.08F + (0.92F - foot) * up);
       const glm::vec3 tip = root + (outward - upward * dice_.between(0.3F, 0.75F) * (1.0F + 0.6F * up * up)) * length;
       const float tone = dice_.between(0.85F, 1.15F) * (0.8F + 0.35F * up);
-      // Its two halves hang like a roof, so that it shows from the side too.
+      // The bough's two halves slope down like a roof, so that it is visible from the side too.
       for (const float side : {-1.0F, 1.0F}) {
         const glm::vec3 across = glm::cross(upward, outward) * side;
         const glm::vec3 eaves = (across - 0.65F * upward) * (length * breadth);
@@ -202,7 +211,8 @@ class Grower {
     }
   }
 
-  /// A lit card has the normals of its lobe and of the whole crown, which is what gives flat cards a body.
+  /// Adds a foliage card whose half-width is `half`. Its normals point away from the centers of its lobe and of the
+  /// whole crown, which makes flat cards shade like a volume.
   void card(const glm::vec3& center, const glm::vec3& facing, float half, const glm::vec3& lobe) {
     const glm::mat3 axes(axes_around(glm::normalize(facing)));
     const glm::vec3 turn = level_direction(dice_.between(0.0F, 360.0F));
@@ -251,8 +261,8 @@ class Grower {
   int seed_;
   Dice dice_{0};
   int level_ = 0;
-  glm::vec3 middle_{0.0F};  ///< Of the crown, and its half size.
-  glm::vec3 crown_{1.0F};
+  glm::vec3 middle_{0.0F};  ///< The center of the crown.
+  glm::vec3 crown_{1.0F};  ///< The crown's radius along each axis.
   ModelPart leaves_;
   ModelPart wood_;
 };

@@ -1,4 +1,4 @@
-// A boulder: a ball that is cut by large planes, and chipped by small ones.
+// Builds a boulder from a sphere. A few random planes cut deep into it, and many more cut shallow chips.
 
 #include "base/random.h"
 #include "formats/models/builtin_models.h"
@@ -7,7 +7,7 @@ namespace stillpoint::engine {
 
 Model rock_model(int variant) {
   Random random(static_cast<std::uint64_t>(variant) + 100);
-  std::vector<glm::vec3> planes;  // Each normal over its distance from the center.
+  std::vector<glm::vec3> planes;  // Each is a plane's normal divided by its distance from the center.
   for (int k = 0; k < 60; ++k) {
     const glm::dvec3 normal{random.between(-1, 1), random.between(-1, 1), random.between(-1, 1)};
     planes.emplace_back(glm::normalize(normal) / (k < 14 ? random.between(0.72, 0.9) : random.between(0.88, 1.05)));
@@ -15,7 +15,8 @@ Model rock_model(int variant) {
   ModelPart part = unit_sphere(12);
   part.material = {.roughness = 1.0F, .stone = true};
   for (ModelVertex& vertex : part.vertices) {
-    // A high power is the nearest plane, with a little rounding where two meet.
+    // The 48-norm is a smooth maximum. It moves the vertex onto the nearest plane, and rounds the edges where planes
+    // meet.
     float sum = std::pow(1.0F / 1.08F, 48.0F);
     for (const glm::vec3& plane : planes) sum += std::pow(std::max(glm::dot(plane, vertex.position), 0.0F), 48.0F);
     vertex.position *= std::pow(sum, -1.0F / 48.0F);

@@ -13,7 +13,7 @@ Model painted(ModelPart part) {
   return model;
 }
 
-/// Its corners are counter-clockwise.
+/// The corners must be in counter-clockwise order.
 void add_quad(ModelPart& part, const std::array<std::uint32_t, 4>& corners) {
   for (const int corner : {0, 1, 2, 0, 2, 3}) part.levels.front().push_back(corners[corner]);
 }

@@ -10,7 +10,7 @@
 namespace stillpoint::engine {
 namespace {
 
-/// A kept statement must not point to its caller's values.
+/// Resets a cached statement, which must not keep pointers to its caller's values.
 void release(sqlite3_stmt* statement) {
   sqlite3_reset(statement);
   sqlite3_clear_bindings(statement);
@@ -18,7 +18,7 @@ void release(sqlite3_stmt* statement) {
 
 }  // namespace
 
-// Made absolute, no name is taken for a URI or for :memory:.
+// The path is made absolute so that SQLite cannot take it for a URI or for ":memory:".
 Database::Database(const std::filesystem::path& path, Access access)
     : Database(path, path.empty() && access == Access::create ? "" : utf8(std::filesystem::absolute(path)),
                access == Access::read ? SQLITE_OPEN_READONLY
@@ -36,7 +36,7 @@ Database::Database(std::filesystem::path name, const std::string& location, int 
 
 Database Database::from_bytes(const std::filesystem::path& name, std::string_view bytes) {
   Database database(name, ":memory:", SQLITE_OPEN_READWRITE, nullptr);
-  // SQLite allocates less than 2 GiB at once, so the copy is not its own.
+  // SQLite cannot allocate 2 GiB or more at once, so this object owns the copy.
   database.bytes_.assign(bytes.begin(), bytes.end());
   const auto size = static_cast<sqlite3_int64>(bytes.size());
   database.check(sqlite3_deserialize(database.handle_.get(), "main", database.bytes_.data(), size, size,
@@ -77,7 +77,7 @@ int Database::run(const std::string& sql, std::initializer_list<Value> values, c
   while ((code = sqlite3_step(statement)) == SQLITE_ROW) {
     for (int column = 0; column < std::ssize(row); ++column) {
       const auto* const bytes = static_cast<const char*>(sqlite3_column_blob(statement, column));
-      // Want of memory looks like NULL.
+      // SQLite also returns a null pointer when it runs out of memory.
       if (bytes == nullptr && sqlite3_errcode(handle_.get()) == SQLITE_NOMEM) check(SQLITE_NOMEM);
       row[column] = {bytes, static_cast<std::size_t>(sqlite3_column_bytes(statement, column))};
     }

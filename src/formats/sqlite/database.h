@@ -17,10 +17,11 @@ struct sqlite3_stmt;
 
 namespace stillpoint::engine {
 
-/// A connection, for one thread at a time.
+/// A connection to an SQLite database, with a cache of prepared statements. Only one thread may use it at a time.
 class Database {
  public:
-  /// SQLite could not do it. The message is the file's name and the cause.
+  /// The exception for any error from SQLite. Its message is the file's name and the cause, and `code` is SQLite's
+  /// result code.
   class Failure : public std::runtime_error {
    public:
     Failure(const std::filesystem::path& path, const std::string& own_cause, int own_code)
@@ -31,31 +32,33 @@ class Database {
 
   enum class Access : std::uint8_t { read, write, create };
 
-  /// A value is bound as text unless it is one of these.
+  /// A statement's parameter. It is bound as text unless `blob` is set.
   struct Value {
     std::string_view bytes;
     bool blob = false;
   };
+  /// Receives the columns of one row of a result. The views are valid only during the call.
   using Visit = std::function<void(std::span<const std::string_view>)>;
 
-  /// How long it waits for another's lock.
+  /// How long a statement waits for another connection's lock.
   static constexpr std::chrono::milliseconds patience{30000};
 
-  /// With no path, it is a private one that lasts as long as this does.
+  /// With an empty path and `Access::create`, the database is a private temporary one that lasts as long as this
+  /// object.
   Database(const std::filesystem::path& path, Access access);
-  /// A read-only copy in memory of a database file's bytes. `name` is for messages.
+  /// Opens a read-only copy of a database file's bytes in memory. `name` is used in messages.
   static Database from_bytes(const std::filesystem::path& name, std::string_view bytes);
   /// Uses an open file, which need not have a name and must outlive the connection. Turn the journal off before
   /// writing.
   static Database from_descriptor(const std::filesystem::path& name, int descriptor);
 
-  /// Several statements, with no values.
+  /// Runs several statements that have no parameters.
   void run_script(const std::string& sql);
-  /// One statement, which is kept for the next time. Gives the number of rows that it changed.
+  /// Runs one statement, which stays prepared for the next call. Returns the number of rows that it changed.
   int run(const std::string& sql, std::initializer_list<Value> values = {}, const Visit& visit = {});
-  /// The first column of the first row; empty if there is none.
+  /// Runs a query for a single row, and returns that row's first column. The result is empty if there is no row.
   std::string value(const std::string& sql, std::initializer_list<Value> values = {});
-  /// All of `work`, or nothing.
+  /// Runs `work` in a transaction, which is rolled back if `work` throws.
   void transaction(const std::function<void()>& work);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }

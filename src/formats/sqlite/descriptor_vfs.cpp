@@ -1,3 +1,6 @@
+// An SQLite virtual file system (VFS) in which a database's name is the number of an open file descriptor. SQLite's
+// default VFS cannot open a file that has no name. This one has no locks and no journals.
+
 #include "formats/sqlite/descriptor_vfs.h"
 
 #include <cerrno>
@@ -39,7 +42,7 @@ int measure_file(sqlite3_file* file, sqlite3_int64* size) {
   return SQLITE_OK;
 }
 
-/// Whoever owns the descriptor syncs it and closes it.
+/// Closing and syncing do nothing, because they are left to the descriptor's owner.
 const sqlite3_io_methods descriptor_methods{
     .iVersion = 1,
     .xClose = [](sqlite3_file*) { return SQLITE_OK; },
@@ -70,7 +73,7 @@ int open_descriptor(sqlite3_vfs* /*vfs*/, const char* name, sqlite3_file* file, 
 }
 
 sqlite3_vfs make_descriptor_vfs() {
-  // The clock and the random numbers stay those of the default.
+  // Copying the default VFS keeps its clock and its source of random numbers.
   sqlite3_vfs vfs = *sqlite3_vfs_find(nullptr);
   vfs.zName = "stillpoint-descriptor";
   vfs.szOsFile = sizeof(DescriptorFile);

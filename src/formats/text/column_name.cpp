@@ -13,14 +13,14 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> nam
 }
 
 bool names_unit(std::string_view word) {
-  // These have several meanings or are not converted. They are listed so that "range_nm" is refused, and not taken for
-  // some other column.
+  // These units are ambiguous or unsupported. They are listed so that "range_nm" is rejected, and is not mistaken for
+  // an unrelated column.
   return is_among(word, {"nm", "um", "au", "ly", "fathoms", "mil", "mils", "grad", "grads", "cdeg", "mdeg", "urad",
                          "rev", "turns", "pct", "percent", "weeks", "yr", "years"}) ||
          unit_size(Quantity::length, word) || unit_size(Quantity::angle, word) || unit_size(Quantity::time, word);
 }
 
-/// Whether a word tells what the numbers are measured from or toward, and nothing about their scale.
+/// Whether a word gives only the reference or the direction of the numbers, and says nothing about their scale.
 bool is_remark(std::string_view word, Quantity quantity) {
   return is_among(word,
                   {"agl", "asl", "msl", "amsl", "wgs", "wgs84", "84",    "epsg", "4326", "decimal",  "true",
@@ -29,7 +29,8 @@ bool is_remark(std::string_view word, Quantity quantity) {
                                                          "vertical", "0", "90", "180", "360"}));
 }
 
-/// Where the unit begins: at a last word that names one, or else at a bracket.
+/// Returns the offset at which a title's unit begins. That is the last word before any bracket if that word names a
+/// unit, and otherwise the bracket or the end of the title.
 std::size_t start_of_unit(std::string_view text) {
   text = text.substr(0, text.find_first_of("([{"));
   const std::size_t end = text.find_last_not_of(word_breaks) + 1;
@@ -83,7 +84,7 @@ std::optional<double> ColumnName::unit(Quantity quantity) const {
   for (const std::string& word : words) {
     if (is_among(word, {"above", "from", "since", "relative"})) break;
     if (is_remark(word, quantity)) continue;
-    // A sign or a word in another alphabet would vanish when the name is looked up.
+    // `unit_size` ignores symbols and non-Latin words, so such a word would be dropped without notice.
     if (letters_of(word).empty()) return std::nullopt;
     name += word;
   }

@@ -7,20 +7,21 @@
 
 namespace stillpoint::engine {
 
-/// What a table's header says of a column, as in "Latitude (°N)", "range_km" or "Alt [feet AGL]".
+/// A column's title, such as "Latitude (°N)", "range_km" or "Alt [feet AGL]", split into a name and a unit.
 struct ColumnName {
   explicit ColumnName(std::string_view header);
 
-  /// The size of its unit in meters, degrees or seconds, which is 1 if it names no unit. None if any of its words is
-  /// neither a unit of this quantity nor a remark that leaves the numbers' scale alone, such as "WGS84".
+  /// Returns the size of the column's unit in meters, degrees or seconds, or 1 if the title names no unit. Returns
+  /// nothing if a word is neither a unit of this quantity nor a qualifier that does not affect the scale, such as
+  /// "WGS84".
   [[nodiscard]] std::optional<double> unit(Quantity quantity) const;
-  /// As "°W" does.
+  /// Whether the title says that values increase to the south or the west, as "°W" does.
   [[nodiscard]] bool counts_south_or_west() const;
-  /// As "m AMSL" does.
+  /// Whether the title says that values are measured from sea level, as "m AMSL" does.
   [[nodiscard]] bool counts_from_sea() const;
 
-  std::string key;                 ///< Its `letters_of`, without the unit.
-  std::vector<std::string> words;  ///< The rest of the text: the unit and any remarks.
+  std::string key;  ///< The `alphanumeric_key` of the title without its unit.
+  std::vector<std::string> words;  ///< The rest of the title, which is the unit and any qualifiers.
 };
 
 }  // namespace stillpoint::engine

@@ -5,7 +5,8 @@
 namespace stillpoint::engine {
 namespace {
 
-/// Reads from an opening quote at `at` to just past its closing one.
+/// Appends the quoted text that opens at `at` to `field`, and moves `at` past the closing quote. Returns false if the
+/// quote never closes.
 bool read_quoted(std::string_view record, std::size_t& at, std::string& field) {
   for (;;) {
     const std::size_t quote = record.find('"', at + 1);
@@ -37,7 +38,7 @@ bool split_record(std::string_view record, char delimiter, std::vector<std::stri
 }
 
 void append_field(std::string& output, std::string_view field) {
-  // A sign before digits and punctuation alone is a number in some spelling, or a telephone number.
+  // A sign followed only by digits and punctuation is a number or a telephone number, and not a formula.
   const bool signed_text =
       field.find_first_of("+-") == 0 && field.find_first_not_of("0123456789 .,'+-eE%") != std::string_view::npos;
   const bool formula = field.find_first_of("=@") == 0 || signed_text;

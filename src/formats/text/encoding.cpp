@@ -20,7 +20,7 @@ Decoder open_iconv(const std::string& name) {
     char* output = text.data();
     std::size_t unread = raw.size();
     std::size_t room = text.size();
-    // With no input, iconv gives up any letter that it was holding back for an accent.
+    // With no input, iconv flushes a character that it was holding back in case a combining accent followed.
     iconv(converter.get(), raw.empty() ? nullptr : &input, &unread, &output, &room);
     text.resize(text.size() - room);
     raw.erase(0, raw.size() - unread);

@@ -27,7 +27,7 @@ void replace_all(std::string& text, std::initializer_list<std::string_view> olds
   }
 }
 
-/// Without what spreadsheets and word processors wrap a number in.
+/// Removes the wrapping that spreadsheets add to a number, and replaces typographic dashes and spaces with ASCII ones.
 std::string unwrapped(std::string_view text) {
   text = trimmed(text);
   if (text.starts_with("=\"") && text.ends_with('"') && text.size() > 3) text = text.substr(2, text.size() - 3);
@@ -39,7 +39,8 @@ std::string unwrapped(std::string_view text) {
   return result;
 }
 
-/// Takes out each `mark`, unless one is not between a digit and a group of three.
+/// Removes each `mark` as a thousands separator. Returns false and changes nothing if any of them is not between a
+/// digit and a group of three digits.
 bool ungroup(std::string& text, char mark) {
   const auto digit = [&](std::size_t at) { return at < text.size() && is_digit(text[at]); };
   for (std::size_t at = text.find(mark); at != std::string::npos; at = text.find(mark, at + 1)) {
@@ -49,7 +50,7 @@ bool ungroup(std::string& text, char mark) {
   return true;
 }
 
-/// Of "46 30 15.5", with the minutes and seconds optional.
+/// Parses degrees, minutes and seconds, as in "46 30 15.5". The minutes and seconds are optional.
 std::optional<double> sexagesimal(std::string_view text) {
   double degrees = 0.0;
   double unit = 1.0;

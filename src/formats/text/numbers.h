@@ -4,24 +4,26 @@
 #include <string>
 #include <string_view>
 
-// Numbers as people type them.
+// Parses numbers and angles in the spellings that people and spreadsheets use. Nothing here depends on the locale. Each
+// function that returns an optional returns nothing for text that it cannot parse.
 namespace stillpoint::engine {
 
-/// Without spaces, tabs and no-break spaces at either end.
+/// Returns the text without the spaces, tabs and no-break spaces at either end.
 std::string_view trimmed(std::string_view text);
 
-/// A finite number as programs write it, and nothing else.
+/// Parses text that is exactly one finite number in the plain spelling, such as -1.5e3.
 std::optional<double> plain_number(std::string_view text);
 
-/// The plain spelling of a number that may have a decimal comma, grouped thousands, a plus, a typographic minus, or
-/// the apostrophe or ="..." that keeps it text in a spreadsheet. One comma or point alone is the decimal mark.
+/// Returns the plain spelling of a number that may have a decimal comma, thousands separators, a plus sign, a
+/// typographic minus, or the apostrophe or ="..." that keeps it text in a spreadsheet. A single comma or point is taken
+/// as the decimal mark.
 std::optional<std::string> respelled_number(std::string_view text);
 
-/// The same for degrees, which may also have a degree sign, minutes and seconds, and one of the two `hemispheres`:
-/// "NS" or "EW".
+/// Returns the plain spelling of an angle in degrees. The text may also have a degree sign, minutes and seconds, and
+/// one of the two letters in `hemispheres`, which is "NS" or "EW".
 std::optional<std::string> respelled_angle(std::string_view text, std::string_view hemispheres);
 
-/// Whether its one `mark` could as well group thousands, as in 1,234.
+/// Whether the number's only `mark` could be either a decimal mark or a thousands separator, as in 1,234.
 bool could_be_grouped(std::string_view text, char mark);
 
 }  // namespace stillpoint::engine

@@ -18,7 +18,8 @@ namespace {
 constexpr std::size_t max_record = 1 << 20;
 constexpr int max_record_lines = 200;
 constexpr int max_title_lines = 100;
-/// The comma is late, since it may be a decimal mark in a file with any of those before it.
+/// The delimiters are tried in this order. The comma comes late, because it may be a decimal mark in a file that uses
+/// any of the earlier ones.
 constexpr std::string_view delimiters = "\t;|, ";
 constexpr std::array quantities{Quantity::length, Quantity::angle, Quantity::time};
 
@@ -72,7 +73,7 @@ void PointList::take_units() {
   };
   if (more && is_unit(lat_) && is_unit(lon_)) {
     file_units_ = fields_;
-    // Its units go into the header, which is all that is written out again.
+    // The units move into the header, because the row of units is not copied to the output.
     for (std::size_t k = 0; k < std::min(fields_.size(), header_.size()); ++k) {
       const ColumnName unit("(" + fields_[k]);
       const auto is_default = [&](Quantity quantity) { return unit.unit(quantity) == 1.0; };
@@ -92,7 +93,8 @@ void PointList::find_header(std::string_view more) {
     line_ = input_.line_number();
     if (record_.find_first_not_of(delimiters) == std::string::npos) continue;
     if (take_as_header(record_)) return;
-    // After any other line, a pair of numbers may be under a header that has them the other way round.
+    // Only the first line may be a bare pair. A later pair may be under an unrecognized header that has the longitude
+    // first.
     if (titles == 0 && take_as_bare_pair(record_)) return;
     if (titles++ == 0) std::tie(first_line, first_text) = std::tie(line_, record_);
   }
@@ -114,7 +116,7 @@ bool PointList::take_as_header(const std::string& line) {
       lats = columns_named(header_, {"east", "easting", "x"});
       lons = columns_named(header_, {"north", "northing", "y"});
     }
-    // A title that mentions both words is no header of columns parted by spaces.
+    // A title that mentions both coordinates in a sentence must not be taken for a space-separated header.
     const bool prose = delimiter == ' ' && (line.find_first_of(",;\t") != std::string::npos ||
                                             !columns_named(header_, {"and", "of", "in", "by", "with"}).empty());
     if (lats.empty() || lons.empty() || prose) continue;
@@ -189,7 +191,7 @@ bool PointList::read_record() {
 bool PointList::holds_no_point() const {
   if (fields_.empty() || fields_ == file_header_ || fields_ == file_units_) return true;
   const bool complete = fields_.size() > std::max(lat_.index, lon_.index);
-  // A comment has a space after its mark, which a spreadsheet's #N/A has not.
+  // A comment has a space after its #, unlike a spreadsheet's #N/A.
   return (record_ == "#" || record_.starts_with("# ")) && (!complete || lat_.index == 0 || lon_.index == 0);
 }
 
@@ -202,7 +204,7 @@ bool PointList::is_summary() {
   };
   const bool total = labeled({"total", "totals", "subtotal", "grandtotal", "sum", "summe", "gesamt", "totale", "suma"});
   if (!total && !labeled({"average", "avg", "mean"})) return false;
-  // The label alone settles nothing: Total is also a chain of filling stations.
+  // The label alone is not enough, because Total is also the name of a chain of filling stations.
   const auto summarizes = [&](const Sums& rows) {
     const auto matches = [&](const Column& place, double sum) {
       const std::string field = place.index < fields_.size() ? fields_[place.index] : "";
@@ -249,7 +251,7 @@ double PointList::coordinate(const Column& place, std::string_view hemispheres) 
   if (field.empty()) fail(fmt::format("'{}' is empty: fill it in, or remove the row", file_header_[column]));
   if (shape_.flat() || place.unit != 1.0) {
     const double value = number(place).value_or(0.0);
-    // The column is written out again under its plain name.
+    // The output's header has no unit for this column, so the field must hold the converted value.
     if (place.unit != 1.0) field = fmt::format("{}", value);
     return value;
   }
@@ -286,7 +288,7 @@ std::optional<double> PointList::written_number(std::size_t column) {
     if (could_be_grouped(field, mark)) {
       assume_decimal_mark({mark, line_, column, field});
     } else {
-      // A mark that is repeated groups thousands, so the other is the decimal one.
+      // A repeated mark is a thousands separator, so the other mark is the decimal one.
       note_decimal_mark(field.find(mark) == last ? mark : mark == '.' ? ',' : '.');
     }
   }

@@ -10,35 +10,40 @@
 
 namespace stillpoint::engine {
 
-/// A table with a latitude and a longitude in each row, as people really save it, read in constant memory.
-/// docs/commands.md lists the forms. Whatever is wrong or ambiguous throws an `Error` that names its line.
+/// Reads a CSV or similar table that has a latitude and a longitude in each row, one row at a time and in constant
+/// memory. It accepts the many forms that spreadsheets save, which docs/commands.md lists. Wrong or ambiguous input
+/// throws an `Error` that names its line.
 class PointList {
  public:
   struct Column {
     std::size_t index = 0;
-    double unit = 1.0;  ///< In meters, degrees or seconds.
+    double unit = 1.0;  ///< The size of the column's unit in meters, degrees or seconds.
   };
 
-  /// Reads up to the first row. `more` is what a message adds to the header that it suggests, such as ",alt".
+  /// Reads the header. When an error message suggests a header, it appends `extra_columns`, such as ",alt".
   PointList(std::istream& stream, std::string name, const Shape& shape, std::string_view more = "",
             const Encoding& encoding = {});
 
-  /// The columns' names. The two coordinates' are lat and lon, or east and north on a plane, however the file has them.
+  /// Returns the columns' names. Whatever the file calls the coordinates, they are named lat and lon here, or east and
+  /// north on a plane.
   [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
-  /// The one column with any of these names, which are in lower case and without spaces or units.
+  /// Finds the column that has one of these names, which must be in lower case and without spaces or units. Throws if
+  /// there are several such columns.
   [[nodiscard]] std::optional<Column> find_column(std::initializer_list<std::string_view> names,
                                                   Quantity quantity) const;
-  /// The column `alt`, which it must have.
+  /// Returns the column `alt`, and throws if there is none.
   [[nodiscard]] Column altitude_column() const;
 
-  /// Moves to the next row. False at the end.
+  /// Moves to the next row. Returns false at the end of the file.
   bool next();
 
-  /// One for each column, as the file has it. The coordinates, and what `number` has read, are in plain spelling.
+  /// Returns the current row, with one field for each column. The coordinates and the fields that `number` has read are
+  /// in the plain spelling, and the others are unchanged.
   [[nodiscard]] const std::vector<std::string>& fields() const { return fields_; }
   [[nodiscard]] const Coordinates& coordinates() const { return coordinates_; }
   [[nodiscard]] const Site& site() const { return site_; }
-  /// In meters, degrees or seconds. None for an empty field, or for no column.
+  /// Reads a field of the current row in meters, degrees or seconds. Returns nothing if the field is empty or the
+  /// column is absent.
   std::optional<double> number(const std::optional<Column>& column);
   double altitude(const Column& column);
 
@@ -60,13 +65,14 @@ class PointList {
     std::string text;
   };
 
-  /// Takes the number's mark as decimal for now, unless the file has already shown otherwise.
+  /// Provisionally takes the number's mark as decimal. Throws if the file has already shown otherwise.
   void assume_decimal_mark(AmbiguousNumber number);
   /// Records a mark that can only be decimal, which confirms or refutes the assumption.
   void note_decimal_mark(char mark);
   [[noreturn]] void refuse(const AmbiguousNumber& number) const;
 
   void find_header(std::string_view more);
+  /// Merges a row of units into the header, if such a row follows it.
   void take_units();
   [[nodiscard]] Column column_of(std::size_t index, Quantity quantity) const;
   std::optional<double> written_number(std::size_t column);
@@ -74,7 +80,8 @@ class PointList {
   bool take_as_bare_pair(const std::string& line);
   bool read_record();
   [[nodiscard]] bool holds_no_point() const;
-  /// Whether the record is labeled as a total or an average, and its coordinates are those of the rows above it.
+  /// Whether the record is labeled as a total or an average, and its coordinates are the sum or the mean of the rows
+  /// above it.
   bool is_summary();
   double coordinate(const Column& place, std::string_view hemispheres);
 
@@ -85,12 +92,12 @@ class PointList {
   std::vector<std::string> file_units_;
   std::vector<std::string> fields_;
   std::string record_;
-  std::int64_t held_line_ = 0;  ///< Where the record begins, if it has been read and not yet given.
+  std::int64_t held_line_ = 0;  ///< The line of a record that has been read ahead and not yet returned, or zero.
   std::int64_t line_ = 0;
   char delimiter_ = ',';
   bool seen_decimal_comma_ = false;
   bool seen_decimal_point_ = false;
-  std::optional<AmbiguousNumber> assumed_;  ///< The first that the rest of the file has yet to confirm.
+  std::optional<AmbiguousNumber> assumed_;  ///< The first number whose mark the file has not yet confirmed.
   Sums all_rows_;
   Sums rows_since_summary_;
   Column lat_{0};

@@ -55,7 +55,7 @@ std::string letters_of(std::string_view text) {
 }
 
 std::optional<double> unit_size(Quantity quantity, std::string_view name) {
-  // Letter case is otherwise ignored, and this would be a millimeter.
+  // Letter case is otherwise ignored, which would turn a megameter into a millimeter.
   if (name == "Mm") return quantity == Quantity::length ? std::optional(1e6) : std::nullopt;
   const std::string letters =
       name.starts_with("µ") || name.starts_with("μ") ? 'u' + letters_of(name) : letters_of(name);

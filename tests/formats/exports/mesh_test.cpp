@@ -58,7 +58,7 @@ TEST(Simplify, CoversTheGridWithNoCrackAndWithinItsError) {
   EXPECT_EQ(tiles::simplify({{64, 64}, level, {100, 100}, 1e-4}, 64, 0.01).indices.size() / 3, 8192);
 }
 
-/// Read by the format's page.
+/// A quantized-mesh tile, decoded independently by following the format's specification.
 struct Decoded {
   explicit Decoded(const std::string& bytes) {
     ByteReader fields(bytes);
@@ -100,7 +100,7 @@ struct Decoded {
   glm::dvec3 center;
   double radius;
   glm::dvec3 horizon;
-  std::vector<glm::dvec3> vertices;  ///< Shares east and north, and the height.
+  std::vector<glm::dvec3> vertices;  ///< Each holds the fractions of the tile east and north, and the height.
   std::array<std::vector<glm::dvec3>, 4> edges;
   std::vector<glm::dvec3> normals;
   std::vector<int> indices;
@@ -131,7 +131,7 @@ TEST(QuantizedMesh, MeetsItsNeighborsAndHasTrueNormalsAndBounds) {
       ASSERT_NEAR(own.vertices[k].z, ground.height(site), own.step);
       const glm::dvec3 point = shape.point({site, own.vertices[k].z});
       ASSERT_LE(glm::distance(point, own.center), own.radius);
-      // It is over the vertex's own horizon.
+      // The horizon occlusion point is above the vertex's own horizon.
       ASSERT_GE(glm::dot(own.horizon, shape.up(site)), 1 - 1e-9);
       off +=
           glm::distance(own.normals[k], ground.normal(site, degrees * 950)) / static_cast<double>(own.vertices.size());
@@ -178,7 +178,7 @@ TEST(QuantizedMesh, StaysWithinTheAssumedErrorBetweenItsSamplesInMountains) {
 
 TEST(Region, KnowsWhatItHoldsAndTheCellsThatItMeets) {
   const Shape shape = Shape::wgs84();
-  // The lengths of a degree at 45 north.
+  // These are the lengths of a degree at 45° north.
   EXPECT_LT(glm::distance(Region::box(shape, 0, 44.5, 1, 45.5).meters(), {78847, 111132}), 2);
   Random random(2);
   for (const Region& region : {Region::square(shape, {89.9, 10}, 50000), Region::square(shape, {-60, 179.9}, 300000),

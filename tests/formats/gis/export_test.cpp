@@ -1,4 +1,4 @@
-// The exports of rasters, as GDAL and tinyexr read them back.
+// Tests the raster exports by reading them back with GDAL and tinyexr.
 
 #include <nlohmann/json.hpp>
 #include <tinyexr.h>

@@ -1,4 +1,4 @@
-// Heightmaps from games, and rasters on planes.
+// Tests the import of heightmaps from games, and of rasters onto planes.
 
 #include "base/space/region.h"
 #include "formats/gis/rasters.h"

@@ -11,7 +11,7 @@ namespace {
 using Import = RasterTest;
 const std::string as_given = " --vertical ellipsoid";
 
-/// Smooth over the whole globe, and different at each place that a mistake could lead to.
+/// A height function that is smooth over the whole globe, and differs at each place that a mistake could lead to.
 double hills(double lat, double lon, double waves) {
   const glm::dvec3 at = Shape::sphere(waves).site({std::clamp(lat, -90.0, 90.0), lon}).at;
   return 1000 + 300 * std::sin(at.x + 1) + 200 * std::sin(at.y + 0.7 * at.z) + 250 * std::cos(1.3 * at.z);
@@ -165,7 +165,7 @@ TEST_F(Import, AnInterruptedOneLeavesNothing) {
     ASSERT_TRUE(eventually(has_written, std::chrono::milliseconds(1))) << process.err();
     process.end(signal);
     EXPECT_EQ(output.file_count(), 1);
-    // A test that runs in the background inherits that SIGINT is ignored.
+    // A test that runs in the background inherits an ignored SIGINT.
     if (signal != SIGINT) {
       EXPECT_EQ(output.read("a.elev"), "mine");
     }
@@ -193,7 +193,7 @@ TEST_F(Import, SeaLevelIsEgm96UnlessItIsToldOtherwise) {
   const Body body = imported("a.tif", "shape = 'wgs84'\nsea_level = 0");
   EXPECT_THAT(err, HasSubstr("assumed to be above EGM96"));
   EXPECT_NEAR(height(body, 0, 0), 17.16, 0.005);
-  // The lowest and the highest of the geoid, far from the raster.
+  // These are the geoid's lowest and highest points, far from the raster.
   for (const auto& [where, geoid] :
        {std::pair<Coordinates, double>{{0, 0}, 17.16}, {{4.75, 78.75}, -106.99}, {{-8.25, 147.25}, 85.39}})
     EXPECT_NEAR(body.ground.shape().locate(body.place(where, 1, Above::sea).position).height, geoid + 1, 0.7);
@@ -286,7 +286,7 @@ TEST_F(Import, OdditiesGiveThePlainRastersGround) {
     for (int k = 0; k < 3000; ++k) {
       const double lat = std::clamp(own.middle.lat + random.between(-1, 1) * own.degrees, -90.0, 90.0);
       const double lon = own.middle.lon + random.between(-1, 1) * (std::abs(own.middle.lat) == 90 ? 180 : own.degrees);
-      // Within a pixel of a pole, the last row is all that there is to go by.
+      // Within a pixel of a pole, only the last row is available.
       const bool last_row = own.file.crs == "EPSG:4326" && 90 - std::abs(lat) < 1.5 * std::abs(own.file.terms[5]);
       ASSERT_NEAR(height(body, lat, lon), hills(lat, lon, own.waves), last_row ? 10 : 0.25) << lat << ", " << lon;
     }
@@ -333,7 +333,7 @@ TEST_F(Import, AMosaicHasNoSeamAndTheFinerRasterWins) {
   const Body body = imported("fine.tif west.tif east.tif shifted.tif" + as_given);
   for (int step = 0; step < 500; ++step) {
     ASSERT_NEAR(height(body, 9.96, 179.99 + step * 4e-5), hills(9.96, 179.99 + step * 4e-5, 300), 0.05);
-    // Between two grids, each has only its own pixels to go by.
+    // Where two different grids meet, each is interpolated from its own pixels alone.
     ASSERT_NEAR(height(body, 9.95 - step * 6e-5, 179.98), hills(9.95 - step * 6e-5, 179.98, 300), 2);
   }
   EXPECT_DOUBLE_EQ(height(body, 9.985, 179.955), 77);

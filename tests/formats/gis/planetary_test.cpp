@@ -1,4 +1,4 @@
-// Rasters of other bodies: their labels, and their kinds of latitude and longitude.
+// Tests rasters of other bodies, with their labels and their conventions for latitude and longitude.
 
 #include "formats/gis/rasters.h"
 

@@ -1,4 +1,4 @@
-// NASA's, USGS's and NOAA's files, with the values that are known of them.
+// Imports public files from NASA, USGS and NOAA, and compares them with their known values.
 
 #include "formats/gis/rasters.h"
 
@@ -12,7 +12,7 @@ struct PublicData : RasterTest {
     std::filesystem::create_directory_symlink(std::filesystem::absolute(data) / "elevation", folder / "in");
   }
 
-  /// The root of the mean square, at the samples that are no voids; of one column alone, if that is given.
+  /// Returns the RMS error over the samples that are not voids, or over one column of them if a column is given.
   [[nodiscard]] double error_at_samples(const Body& body, const std::string& name, int only = -1) const {
     const GDALDatasetUniquePtr dataset(GDALDataset::Open((folder / "in" / name).c_str(), GDAL_OF_RASTER));
     const glm::ivec2 size(dataset->GetRasterXSize(), dataset->GetRasterYSize());

@@ -22,7 +22,7 @@ struct RasterFile {
 struct RasterTest : ProgramTest {
   RasterTest() { gis::start_gdal(); }
 
-  /// `value(column, row, x, y)` is asked at each pixel's center.
+  /// Writes a raster whose samples are `value(column, row, x, y)` at each pixel's center.
   void write(const std::string& name, RasterFile file,
              const std::function<double(int, int, double, double)>& value) const {
     GDALDriverManager& drivers = *GetGDALDriverManager();
@@ -54,7 +54,7 @@ struct RasterTest : ProgramTest {
     write(name, file, [level](int, int, double, double) { return level; });
   }
 
-  /// The body of what the program makes of them.
+  /// Runs the program's import with these arguments, and returns a body that uses the result.
   Body imported(const std::string& words, const std::string& body = "shape = 'wgs84'",
                 const std::string& keys = "detail = 0") {
     if (run("import " + words + " -o a.elev --force") != 0) throw std::runtime_error(err);

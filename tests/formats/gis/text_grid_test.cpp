@@ -1,4 +1,4 @@
-// Grids that are saved as text, in the ways that programs and spreadsheets save them.
+// Tests the import of text grids, in the forms that programs and spreadsheets save.
 
 #include <regex>
 

@@ -1,4 +1,4 @@
-// Draco, meshopt and WebP, each made by its own library's encoder.
+// Tests Draco, meshopt and WebP data, each produced by its own library's encoder.
 
 #include <draco/compression/encode.h>
 #include <draco/mesh/triangle_soup_mesh_builder.h>
@@ -11,7 +11,7 @@
 namespace stillpoint::engine::test {
 namespace {
 
-/// The sign's square, with its texture coordinates.
+/// Encodes the sign's square and its texture coordinates with Draco.
 std::string draco_square(draco::MeshEncoderMethod method) {
   const std::array<glm::vec3, 4> points{{{-1, 0, 0}, {1, 0, 0}, {1, 2, 0}, {-1, 2, 0}}};
   const std::array<glm::vec2, 4> uvs{{{0, 1}, {1, 1}, {1, 0}, {0, 0}}};
@@ -146,7 +146,8 @@ TEST_F(GltfCompression, AWebPImageGoesBeforeItsFallback) {
 }
 
 TEST_F(GltfCompression, WebPImagesCountTowardTheLimitOnPixels) {
-  // A lossless header for 16,384 pixels a side, after the 4 pixels of the color map.
+  // This lossless header declares 16,384 pixels a side. It is read after the 4 pixels of the color map have been
+  // counted.
   folder.write("huge.webp", std::string("RIFF\x18\0\0\0WEBPVP8L\x0C\0\0\0\x2F\xFF\xFF\xFF\x0F\0\0\0\0\0\0\0", 32));
   sign.document["images"].push_back({{"uri", "huge.webp"}});
   sign.document["textures"][1]["extensions"]["EXT_texture_webp"]["source"] = 1;

@@ -1,4 +1,4 @@
-// Skins, morph targets and instances. A model's (x, y, z) is glTF's (-x, z, y).
+// Tests skins, morph targets and instances. A model's (x, y, z) is glTF's (-x, z, y).
 
 #include "formats/gltf/sign_test.h"
 

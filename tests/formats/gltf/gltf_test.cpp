@@ -16,7 +16,7 @@ using Json = nlohmann::json;
 struct Gltf : testing::Test {
   Gltf() { sign.save(folder); }
 
-  /// From the bytes alone, but for the files that they name.
+  /// Reads a model from these bytes. Only the files that it refers to come from the disk.
   [[nodiscard]] Model read(const std::string& bytes) const {
     return read_gltf(folder / "sign.gltf", [&](const std::filesystem::path& path) {
       return path.extension() == ".gltf" ? bytes : read_model_file(path);
@@ -29,7 +29,7 @@ struct Gltf : testing::Test {
     return read(document.dump());
   }
 
-  /// With the buffer and the picture inside.
+  /// Returns the sign as a .glb file that embeds its buffer and its image.
   [[nodiscard]] std::string binary() const {
     Json document = sign.document;
     std::string data = sign.buffer + folder.read("my face.png");
@@ -54,7 +54,7 @@ glm::vec3 first_normal(const Model& model) {
   return glm::normalize(glm::cross(corner(1) - corner(0), corner(2) - corner(0)));
 }
 
-/// Whatever a renderer relies on.
+/// Checks the invariants of a model that a renderer relies on.
 void expect_sound(const Model& model) {
   for (const ModelPart& part : model.parts) {
     ASSERT_EQ(part.levels.size(), model.errors.size());

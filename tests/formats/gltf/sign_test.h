@@ -8,7 +8,7 @@
 
 namespace stillpoint::engine::test {
 
-/// For tests that change the sign and then read it.
+/// A fixture for tests that modify the sign model and then read it.
 struct SignTest : testing::Test {
   [[nodiscard]] Model load() const {
     sign.save(folder);

@@ -11,7 +11,7 @@
 namespace stillpoint::engine::test {
 namespace {
 
-/// On a body with no layers.
+/// Runs a table through the height query on a body with no layers.
 std::string table_of(const std::string& bytes, const Shape& shape = Shape::wgs84(),
                      const std::string& encoding = "UTF-8") {
   static ThreadPool pool(2);
@@ -116,7 +116,7 @@ TEST(PointList, UnitsAreHeededWhereverTheyAreNamed) {
               testing::HasSubstr("name it 'pitch'"));
 }
 
-/// The meters that a 1 stands for under this header, in a column named alt or range.
+/// Returns how many meters the value 1 stands for under this header, in a column named alt or range.
 double meters_under(const std::string& header, const std::string& units = "") {
   std::istringstream input("lat;lon;" + header + "\n" + units + "1;2;1\n");
   PointList list(input, "points.csv", Shape::wgs84());
