@@ -55,7 +55,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     fuzz::require(std::string_view(error.what()).find("fuzz.glb") != std::string_view::npos);
     return 0;
   }
-  fuzz::require(std::isfinite(model.reach()) && glm::all(glm::lessThanEqual(model.low, model.high)));
+  fuzz::require(std::isfinite(model.bounding_radius()) && glm::all(glm::lessThanEqual(model.low, model.high)));
   for (const ModelPart& part : model.parts) {
     fuzz::require(part.levels.size() == model.errors.size());
     for (const std::vector<std::uint32_t>& level : part.levels)

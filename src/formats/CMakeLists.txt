@@ -19,8 +19,8 @@ file(CONFIGURE OUTPUT ${implementations} CONTENT [[
 target_sources(stillpoint_formats PRIVATE ${implementations})
 set_source_files_properties(${implementations} PROPERTIES COMPILE_OPTIONS -w)
 
-stillpoint_module(exports FOLDERS exports USES formats)
+stillpoint_module(exports FOLDERS exports exports/mesh USES formats)
 if(STILLPOINT_GIS)
-  stillpoint_module(gis FOLDERS gis USES exports NEEDS gdal)
+  stillpoint_module(gis FOLDERS gis gis/raster gis/resampling USES exports NEEDS gdal)
   target_link_libraries(stillpoint_gis PRIVATE ${CMAKE_DL_LIBS})
 endif()

@@ -21,9 +21,9 @@ struct SamplePyramid {
     const Shape shape = Shape::sphere(radius);
     return shape.moved(shape.site(center), shape.body_from_local(center) * glm::dvec3(east, north, 0));
   }
-  static Coordinates place(Random& random, double reach = 1.1 * outer) {
-    const double east = random.between(-reach, reach);
-    return Shape::sphere(radius).coordinates(site_at(east, random.between(-reach, reach)));
+  static Coordinates place(Random& random, double half_side = 1.1 * outer) {
+    const double east = random.between(-half_side, half_side);
+    return Shape::sphere(radius).coordinates(site_at(east, random.between(-half_side, half_side)));
   }
   /// Returns the ground that the file's nodes sample. The file's geoid is 30 m times the sine of the latitude.
   static const Ground& truth() {

@@ -13,12 +13,12 @@ namespace {
 namespace fs = std::filesystem;
 
 /// A file of up to this many bytes is verified completely when it is opened.
-constexpr std::uintmax_t checked_at_once = std::uintmax_t{32} << 20;
+constexpr std::uintmax_t max_eagerly_verified_bytes = std::uintmax_t{32} << 20;
 constexpr std::size_t header_size = 100;
 
 /// Returns what `call` returns, and reports a failure of SQLite as damage to a part of the file.
 template <class Call>
-auto querying(const fs::path& path, std::string_view part, const Call& call) {
+auto reporting_damage(const fs::path& path, std::string_view part, const Call& call) {
   try {
     return call();
   } catch (const Database::Failure& failure) {
@@ -36,7 +36,7 @@ void check_header(const fs::path& path, std::string_view start, std::uintmax_t s
     for (int k = 0; k < count; ++k) value = value << 8 | static_cast<unsigned char>(header.at(first + k));
     return value;
   };
-  if (std::string_view(header.data(), 15) != "SQLite format 3" || (whole && number(68, 4) != file_mark)) {
+  if (std::string_view(header.data(), 15) != "SQLite format 3" || (whole && number(68, 4) != application_id)) {
     throw Error(
         fmt::format("'{0}' is no .elev file, or its start is damaged. If it is a raster, import it first: "
                     "stillpoint import {0} -o FILE.elev",
@@ -53,7 +53,7 @@ void check_header(const fs::path& path, std::string_view start, std::uintmax_t s
 }
 
 Database open_tables(const fs::path& path, const std::function<Database()>& connect) {
-  return querying(path, "its tables", [&] {
+  return reporting_damage(path, "its tables", [&] {
     Database database = connect();
     // A hostile file could replace a table with a view whose query never ends.
     if (database.value("SELECT count(*) FROM sqlite_schema WHERE name IN ('summary', 'tiles') AND sql LIKE "
@@ -91,7 +91,8 @@ struct File::Tables {
 
   std::string summary() {
     const std::scoped_lock lock(mutex);
-    return querying(database.path(), "its summary", [&] { return database.value("SELECT data FROM summary LIMIT 1"); });
+    return reporting_damage(database.path(), "its summary",
+                            [&] { return database.value("SELECT data FROM summary LIMIT 1"); });
   }
 
   std::string tile(const Cell& cell) {
@@ -99,7 +100,7 @@ struct File::Tables {
     try {
       return database.value(
           fmt::format("SELECT data FROM tiles WHERE cell = ? AND length(data) <= {}", Tile::max_bytes),
-          {{key_of(cell)}});
+          {{row_key(cell)}});
     } catch (const Database::Failure& failure) {
       throw Error(failure.cause);
     }
@@ -110,11 +111,11 @@ struct File::Tables {
 };
 
 File::File(const fs::path& path) : File(std::make_shared<Tables>(open(path))) {
-  if (fs::file_size(path) <= checked_at_once) verify();
+  if (fs::file_size(path) <= max_eagerly_verified_bytes) verify();
 }
 
 File::File(const fs::path& name, std::string_view bytes) : File(std::make_shared<Tables>(open(name, bytes))) {
-  if (bytes.size() <= checked_at_once) verify();
+  if (bytes.size() <= max_eagerly_verified_bytes) verify();
 }
 
 File::File(const std::shared_ptr<Tables>& tables)

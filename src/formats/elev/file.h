@@ -6,10 +6,10 @@
 namespace stillpoint::engine::elevation {
 
 /// SQLite's application id for a `.elev` file: "ELEV".
-inline constexpr int file_mark = 0x454C4556;
+inline constexpr int application_id = 0x454C4556;
 
 /// Returns the primary key of a tile's row, which is the cell's id as a signed integer.
-inline std::string key_of(const Cell& cell) { return std::to_string(static_cast<std::int64_t>(cell.id())); }
+inline std::string row_key(const Cell& cell) { return std::to_string(static_cast<std::int64_t>(cell.id())); }
 
 /// A `.elev` file, opened for reading. It is thread-safe. Tiles are read on demand, and about 100 MB of them are
 /// cached. Damage throws an `Error` that names the file. A file of up to 32 MiB is verified when it is opened, and in a

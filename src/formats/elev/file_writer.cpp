@@ -16,7 +16,7 @@ FileWriter::FileWriter(Database database, double unit) : database_(std::move(dat
     CREATE TABLE summary (data BLOB NOT NULL);
     CREATE TABLE notes (text TEXT NOT NULL);
     CREATE TABLE tiles (cell INTEGER PRIMARY KEY, low REAL NOT NULL, high REAL NOT NULL, data BLOB NOT NULL);)",
-                                   file_mark));
+                                   application_id));
 }
 
 void FileWriter::add(std::string_view bytes) {
@@ -24,12 +24,12 @@ void FileWriter::add(std::string_view bytes) {
   const auto meters = [this](std::int32_t units) { return fmt::format("{}", units * unit_); };
   const std::scoped_lock lock(mutex_);
   database_.run("INSERT INTO tiles VALUES (?, ?, ?, ?)",
-                {{key_of(head.cell)}, {meters(head.extremes.low)}, {meters(head.extremes.high)}, {bytes, true}});
+                {{row_key(head.cell)}, {meters(head.extremes.low)}, {meters(head.extremes.high)}, {bytes, true}});
 }
 
 std::string FileWriter::bytes_of(const Cell& cell) {
   const std::scoped_lock lock(mutex_);
-  return database_.value("SELECT data FROM tiles WHERE cell = ?", {{key_of(cell)}});
+  return database_.value("SELECT data FROM tiles WHERE cell = ?", {{row_key(cell)}});
 }
 
 void FileWriter::finish(Summary summary, const std::vector<std::string>& notes) {

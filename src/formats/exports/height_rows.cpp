@@ -15,20 +15,20 @@ constexpr std::size_t run_samples = 4096;
 
 std::filesystem::path checked_path(const Job& job, const glm::ivec2& size, double output_bytes) {
   // The file is not hidden, so that a user who abandons the export can see what takes up the disk.
-  const std::filesystem::path path = utf8(job.output) + ".unfinished-export";
-  const double kept = Journal::is_of(path, job.key) ? static_cast<double>(std::filesystem::file_size(path)) : 0.0;
-  check_room(job.output, output_bytes + 4.0 * size.x * size.y - kept,
-             "choose a smaller region, or a coarser resolution");
+  const std::filesystem::path path = path_from_utf8(utf8(job.output) + ".unfinished-export");
+  const double kept = Journal::belongs_to(path, job.key) ? static_cast<double>(std::filesystem::file_size(path)) : 0.0;
+  check_disk_space(job.output, output_bytes + 4.0 * size.x * size.y - kept,
+                   "choose a smaller region, or a coarser resolution");
   return path;
 }
 
 }  // namespace
 
-glm::ivec2 steps_across(const Region& region, double resolution, int most, std::string_view mend) {
+glm::ivec2 steps_across(const Region& region, double resolution, int limit, std::string_view advice) {
   const glm::dvec2 steps = glm::max(glm::round(region.meters() / resolution), 1.0);
-  if (std::max(steps.x, steps.y) <= most) return steps;
+  if (std::max(steps.x, steps.y) <= limit) return steps;
   throw Error(fmt::format("that is {:.0f} by {:.0f} steps, whose heights would take {}, and the limit is {} a side: {}",
-                          steps.x, steps.y, size_text(4.0 * steps.x * steps.y), most, mend));
+                          steps.x, steps.y, format_byte_size(4.0 * steps.x * steps.y), limit, advice));
 }
 
 HeightRows::HeightRows(const Job& job, const glm::ivec2& size, double output_bytes, const Place& place)
@@ -53,8 +53,8 @@ HeightRows::HeightRows(const Job& job, const glm::ivec2& size, double output_byt
   };
   job.workers.start("Sampling", done + runs);
   try {
-    job.workers.in_order(done, done + runs, sample,
-                         [&](std::size_t /*run*/, const std::string& bytes) { journal_.add(bytes); });
+    job.workers.map_in_order(done, done + runs, sample,
+                             [&](std::size_t /*run*/, const std::string& bytes) { journal_.add(bytes); });
   } catch (const Error&) {
     // An `Error` means bad input, which would stop a resumed export at the same place.
     journal_.remove();

@@ -7,7 +7,7 @@ namespace stillpoint::engine::tiles {
 
 /// Returns how many steps of about `resolution` meters span a region to the east and to the north. If either count
 /// exceeds `limit`, it throws an `Error` whose message ends with `advice`.
-glm::ivec2 steps_across(const Region& region, double resolution, int most, std::string_view mend);
+glm::ivec2 steps_across(const Region& region, double resolution, int limit, std::string_view advice);
 
 /// A grid of sampled heights, stored in a journal beside the export's output. The grid may therefore be larger than
 /// memory, and an interrupted export can resume.

@@ -4,6 +4,7 @@
 
 namespace stillpoint::engine::tiles {
 
+/// `png` is 16-bit gray with no gamma, `raw` is 16-bit little-endian with no header, and `exr` has floats.
 enum class HeightFormat : std::uint8_t { png, raw, exr };
 /// The game engine whose heightmap sizes an export must fit.
 enum class Engine : std::uint8_t { any, unity, unreal, godot };

@@ -17,7 +17,7 @@ struct Job {
   /// A hash of everything that the result depends on. An interrupted export resumes only if its key is the same.
   std::uint64_t key = 0;
   bool force = false;  ///< Whether an earlier export in the output folder may be replaced.
-  bool sea = false;  ///< Whether the sea's surface is exported in place of the sea floor.
+  bool sea = false;    ///< Whether the sea's surface is exported in place of the sea floor.
   /// The largest distance in meters between a simplified mesh and its samples. For tiles, it applies to the finest
   /// level.
   std::optional<double> error;

@@ -4,6 +4,7 @@
 
 #include "base/little_endian.h"
 #include "base/paths.h"
+#include "formats/files/output_file.h"
 
 namespace stillpoint::engine::tiles {
 namespace {
@@ -20,14 +21,14 @@ constexpr std::size_t header_bytes = sizeof(std::uint64_t);
 
 }  // namespace
 
-bool Journal::is_of(const fs::path& path, std::uint64_t job) {
+bool Journal::belongs_to(const fs::path& path, std::uint64_t job) {
   std::string bytes(header_bytes, '\0');
   return std::ifstream(path, std::ios::binary).read(bytes.data(), header_bytes) && bytes == header_of(job);
 }
 
 Journal::Journal(fs::path path, std::uint64_t job, std::size_t record_bytes)
     : path_(std::move(path)), record_bytes_(record_bytes) {
-  if (is_of(path_, job)) {
+  if (belongs_to(path_, job)) {
     size_ = (fs::file_size(path_) - header_bytes) / record_bytes;
   } else {
     std::ofstream(path_, std::ios::binary) << header_of(job);
@@ -40,10 +41,7 @@ Journal::Journal(fs::path path, std::uint64_t job, std::size_t record_bytes)
 
 void Journal::add(std::string_view records) {
   stream_.seekp(static_cast<std::streamoff>(header_bytes + size_ * record_bytes_));
-  if (!(stream_ << records << std::flush)) {
-    throw std::runtime_error(fmt::format("writing '{}' failed: {}. The same command goes on from here", utf8(path_),
-                                         std::generic_category().message(errno)));
-  }
+  if (!(stream_ << records << std::flush)) throw write_error(path_, errno, resume_advice);
   size_ += records.size() / record_bytes_;
 }
 

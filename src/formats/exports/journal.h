@@ -5,6 +5,9 @@
 
 namespace stillpoint::engine::tiles {
 
+/// The end of the message for a failed write that leaves an export resumable.
+inline constexpr std::string_view resume_advice = ". The same command goes on from here";
+
 /// An append-only file of fixed-size records, from which an interrupted export resumes. The file starts with the job's
 /// key. Only one thread may use it at a time.
 class Journal {
@@ -14,7 +17,7 @@ class Journal {
   Journal(std::filesystem::path path, std::uint64_t job, std::size_t record_bytes);
 
   /// Whether the file exists and has this job's key.
-  static bool is_of(const std::filesystem::path& path, std::uint64_t job);
+  static bool belongs_to(const std::filesystem::path& path, std::uint64_t job);
 
   [[nodiscard]] std::size_t size() const { return size_; }
   void add(std::string_view records);

@@ -6,12 +6,12 @@
 
 #include "base/little_endian.h"
 #include "base/space/trigonometry.h"
-#include "formats/exports/probes.h"
+#include "formats/exports/mesh/probes.h"
 
 namespace stillpoint::engine::tiles {
 namespace {
 
-constexpr double top_code = 32767.0;
+constexpr double max_quantized = 32767.0;
 
 /// Computes a tile's horizon occlusion point, in the space where the ellipsoid is a unit sphere. The point is above the
 /// horizon whenever any part of the tile is. See Ring, "Computing the horizon occlusion point". A tile that spans a
@@ -36,7 +36,7 @@ void put_vector(std::string& bytes, const glm::dvec3& vector) { put(bytes, vecto
 
 /// Packs a unit vector into two bytes by octahedral encoding. See Cigolle and others, "A Survey of Efficient
 /// Representations for Independent Unit Vectors".
-std::uint16_t octahedral(const glm::dvec3& normal) {
+std::uint16_t encode_octahedral(const glm::dvec3& normal) {
   glm::dvec2 flat = glm::dvec2(normal) / (std::abs(normal.x) + std::abs(normal.y) + std::abs(normal.z));
   if (normal.z < 0.0)
     flat = {std::copysign(1.0 - std::abs(flat.y), flat.x), std::copysign(1.0 - std::abs(flat.x), flat.y)};
@@ -55,7 +55,7 @@ Range put_header(std::string& bytes, const Shape& shape, const Site& middle, con
   put_vector(bytes, center);
   put(bytes, least, most);
   put_vector(bytes, center);
-  put(bytes, radius + (high - low) / top_code);
+  put(bytes, radius + (high - low) / max_quantized);
   put_vector(bytes, horizon_point(shape, center, mesh.points));
   return {least, most};
 }
@@ -106,9 +106,9 @@ std::string TerrainTile::encode(const Ground& ground, bool sea, double error) co
   // The u, v and height of the vertices are each stored as zigzag-encoded differences.
   for (int axis = 0; axis < 3; ++axis) {
     for (int last = 0, k = 0; k < std::ssize(vertices); ++k) {
-      const double share =
+      const double fraction =
           axis < 2 ? 1.0 * vertices[k][axis] / fine_steps : (mesh.heights[k] - heights.low) / heights.span();
-      const int change = static_cast<int>(share * top_code + 0.5) - last;
+      const int change = static_cast<int>(fraction * max_quantized + 0.5) - last;
       codes[k] = static_cast<std::uint16_t>((2 * change) ^ (change >> 31));
       last += change;
     }
@@ -137,7 +137,7 @@ std::string TerrainTile::encode(const Ground& ground, bool sea, double error) co
   constexpr std::uint8_t normals_extension = 1;
   put(bytes, normals_extension, 2 * count);
   codes.resize(count);
-  std::ranges::transform(mesh.normals, codes.begin(), octahedral);
+  std::ranges::transform(mesh.normals, codes.begin(), encode_octahedral);
   return bytes += bytes_of(codes);
 }
 

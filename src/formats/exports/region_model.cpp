@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 
 #include "formats/exports/height_rows.h"
-#include "formats/exports/simplify.h"
+#include "formats/exports/mesh/simplify.h"
+#include "formats/exports/tile_model.h"
 #include "formats/files/output_file.h"
 #include "formats/gltf/glb.h"
 #include "formats/models/builtin_models.h"
@@ -14,41 +15,33 @@
 namespace stillpoint::engine::tiles {
 namespace {
 
-constexpr int most_model_steps = 4096;
+constexpr int max_model_steps = 4096;
 /// The longest side of a triangle, in steps. Colors are stored per vertex, so even a plain must keep some vertices.
-constexpr int widest_gap = 8;
-constexpr std::size_t most_scattered = 250000;
+constexpr int max_triangle_steps = 8;
+constexpr std::size_t max_scatter_instances = 250000;
 /// The default error, as a fraction of the resolution.
-constexpr double model_error_share = 1.0 / 16;
+constexpr double model_error_fraction = 1.0 / 16;
 
-/// East, north and up of a place.
-struct LocalFrame {
-  glm::dvec3 origin;
-  glm::dmat3 axes;
-
-  [[nodiscard]] glm::dvec3 of(const glm::dvec3& point) const { return (point - origin) * axes; }
-};
-
-std::vector<ScatterInstance> sprouts_in(const Ground& ground, const Region& region) {
+std::vector<ScatterInstance> scatter_in_region(const Ground& ground, const Region& region) {
   const Site middle = region.site(0.5, 0.5);
   double radius = 0.0;
   for (int k = 0; k < 4; ++k) radius = std::max(radius, glm::distance(region.site(k & 1, k >> 1).at, middle.at));
-  const std::string mend = "choose a smaller region, or leave out --scatter";
+  const std::string advice = "choose a smaller region, or leave out --scatter";
   std::vector<ScatterInstance> instances;
   try {
     instances = scatter_around(ground, middle, 1.02 * radius);
   } catch (const Error&) {
-    throw Error("the region has too many rocks and plants to list: " + mend);
+    throw Error("the region has too many rocks and plants to list: " + advice);
   }
   std::erase_if(instances, [&](const ScatterInstance& instance) { return !region.holds(instance.site); });
-  if (instances.size() <= most_scattered) return instances;
+  if (instances.size() <= max_scatter_instances) return instances;
   throw Error(fmt::format("the region has {} rocks and plants, past the limit of {}: {}", instances.size(),
-                          most_scattered, mend));
+                          max_scatter_instances, advice));
 }
 
 /// Adds a node for each instance. The instances of one rule and variant share a mesh, which is tinted with their mean
 /// color.
-void add_scatter(const Ground& ground, const std::vector<ScatterInstance>& instances, const LocalFrame& frame,
+void add_scatter(const Ground& ground, const std::vector<ScatterInstance>& instances, const TileFrame& frame,
                  GlbScene& scene) {
   std::map<std::pair<int, int>, std::vector<const ScatterInstance*>> groups;
   for (const ScatterInstance& instance : instances) groups[{instance.rule, instance.variant}].push_back(&instance);
@@ -61,7 +54,7 @@ void add_scatter(const Ground& ground, const std::vector<ScatterInstance>& insta
     for (const ScatterInstance* instance : group) {
       color += instance->color / static_cast<float>(group.size());
       scene.nodes.push_back({name, static_cast<int>(scene.meshes.size()),
-                             frame.of(ground.shape().point({instance->site, instance->height})),
+                             frame.local_from_body(ground.shape().point({instance->site, instance->height})),
                              glm::normalize(local_from_body * instance->rotation(ground.shape())), instance->scale});
     }
     for (ModelPart& part : scene.meshes.emplace_back(scatter_model(rule.kind, key.second).parts)) {
@@ -70,7 +63,7 @@ void add_scatter(const Ground& ground, const std::vector<ScatterInstance>& insta
   }
 }
 
-void shade_vertices(const Job& job, const LocalFrame& frame, double spacing, std::span<const Location> places,
+void shade_vertices(const Job& job, const TileFrame& frame, double spacing, std::span<const Location> places,
                     std::span<ModelVertex> vertices) {
   const Ground& ground = job.ground;
   std::vector<Site> sites;
@@ -83,7 +76,7 @@ void shade_vertices(const Job& job, const LocalFrame& frame, double spacing, std
   if (job.sea) sampler.heights(sites, floors);
   for (std::size_t k = 0; k < sites.size(); ++k) {
     const double depth = job.sea ? ground.sea_at(sites[k]) - floors[k] : 0.0;
-    vertices[k] = {frame.of(ground.shape().point(places[k])),
+    vertices[k] = {frame.local_from_body(ground.shape().point(places[k])),
                    (depth > 0.0 ? ground.shape().up(sites[k]) : normals[k]) * frame.axes,
                    {},
                    linear_color(depth > 0.0 ? glm::vec3(map_sea_color(depth)) : glm::vec3(shading.color[k]) / 255.0F)};
@@ -95,21 +88,21 @@ void shade_vertices(const Job& job, const LocalFrame& frame, double spacing, std
 ModelReport export_model(const Job& job, double resolution, std::optional<Coordinates> origin, bool scatter) {
   const Shape& shape = job.ground.shape();
   const glm::ivec2 asked =
-      steps_across(job.region, resolution, most_model_steps, "export the region in parts, or as 3dtiles");
-  const glm::ivec2 steps = (asked + widest_gap - 1) / widest_gap * widest_gap;
+      steps_across(job.region, resolution, max_model_steps, "export the region in parts, or as 3dtiles");
+  const glm::ivec2 steps = (asked + max_triangle_steps - 1) / max_triangle_steps * max_triangle_steps;
   const Coordinates where = origin.value_or(shape.coordinates(job.region.site(0.5, 0.5)));
   ModelReport report{.origin = {shape.site(where), job.ground.height(shape.site(where))},
                      .spacing = job.region.meters() / glm::dvec2(steps),
-                     .error = job.error.value_or(model_error_share * resolution)};
-  const LocalFrame frame{shape.point(report.origin), shape.body_from_local(where)};
+                     .error = job.error.value_or(model_error_fraction * resolution)};
+  const TileFrame frame{shape.point(report.origin), shape.body_from_local(where)};
   const std::vector<ScatterInstance> instances =
-      scatter ? sprouts_in(job.ground, job.region) : std::vector<ScatterInstance>();
+      scatter ? scatter_in_region(job.ground, job.region) : std::vector<ScatterInstance>();
 
   const glm::ivec2 size = steps + 1;
   HeightRows rows(job, size, 30.0 * size.x * size.y);
   std::vector<float> heights(static_cast<std::size_t>(size.x) * size.y);
   for (int row = 0; row < size.y; ++row) rows.read(steps.y - row, std::span(heights).subspan(row * size.x, size.x));
-  Triangles triangles = simplify({steps, heights, report.spacing, shape.curvature()}, widest_gap, report.error);
+  Triangles triangles = simplify({steps, heights, report.spacing, shape.curvature()}, max_triangle_steps, report.error);
   report.triangles = triangles.indices.size() / 3;
   report.scattered = instances.size();
 
@@ -124,7 +117,7 @@ ModelReport export_model(const Job& job, double resolution, std::optional<Coordi
   constexpr std::size_t run = 1024;
   const std::size_t runs = (part.vertices.size() + run - 1) / run;
   job.workers.start("Shading", runs);
-  job.workers.in_order(0, runs, [&](std::size_t index, int /*thread*/) {
+  job.workers.map_in_order(0, runs, [&](std::size_t index, int /*thread*/) {
     std::vector<Location> places;
     for (std::size_t k = index * run; k < std::min((index + 1) * run, part.vertices.size()); ++k) {
       const glm::ivec2 at = triangles.vertices[k];

@@ -1,20 +1,20 @@
 #include <fmt/format.h>
 
 #include "base/space/trigonometry.h"
+#include "formats/exports/mesh/tile_mesh.h"
 #include "formats/exports/quantized_mesh.h"
 #include "formats/exports/tile_folder.h"
-#include "formats/exports/tile_mesh.h"
 
 namespace stillpoint::engine::tiles {
 
 TileReport export_terrain(const Job& job, int max_level) {
-  constexpr double bytes_a_tile = 40000.0;
+  constexpr double bytes_per_tile = 40000.0;
   const Shape& shape = job.ground.shape();
   const std::vector<TileRange> ranges = tile_ranges(shape, job.region, max_level);
   double tiles = 0.0;
   for (const TileRange& range : ranges)
     tiles += static_cast<double>(range.columns()) * static_cast<double>(range.high.y - range.low.y + 1);
-  TileFolder folder(job, tiles, bytes_a_tile, 1);
+  TileFolder folder(job, tiles, bytes_per_tile, 1);
   const TileReport report{static_cast<std::size_t>(tiles), folder.journal().size(),
                           std::ldexp(shape.radius() * pi / TileMesh::steps, -max_level),
                           job.error.value_or(TerrainTile::error_share * TerrainTile::assumed_error(shape, max_level))};

@@ -14,16 +14,17 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view work_name = ".stillpoint-export";
-constexpr std::array<std::string_view, 3> marks{"layer.json", "tileset.json", work_name};
+constexpr std::array<std::string_view, 3> export_markers{"layer.json", "tileset.json", work_name};
 
 fs::path journal_in(const fs::path& folder) { return folder / work_name / "journal"; }
 
 /// Removes an earlier export from a folder, and leaves all other files. The index goes first, so that no client opens a
 /// half-deleted export.
 void remove_export(const fs::path& folder) {
-  if (std::ranges::none_of(marks, [&](std::string_view name) { return fs::exists(folder / name); })) return;
+  if (std::ranges::none_of(export_markers, [&](std::string_view name) { return fs::exists(folder / name); })) return;
   fs::create_directories(folder / work_name);
-  for (const fs::path& path : {folder / marks[0], folder / marks[1], journal_in(folder)}) fs::remove(path);
+  for (const fs::path& path : {folder / export_markers[0], folder / export_markers[1], journal_in(folder)})
+    fs::remove(path);
   for (int level = 0; level <= Cell::max_level + 3; ++level) {
     if (fs::is_directory(folder / std::to_string(level))) fs::remove_all(folder / std::to_string(level));
   }
@@ -31,10 +32,10 @@ void remove_export(const fs::path& folder) {
 }
 
 /// Checks and creates the output folder, and returns the journal's path.
-fs::path prepare(const Job& job, double tiles, double bytes_a_tile, std::size_t record_bytes) {
+fs::path prepare(const Job& job, double tiles, double bytes_per_tile, std::size_t record_bytes) {
   const fs::path& folder = job.output;
   const fs::path journal = journal_in(folder);
-  const bool resumes = Journal::is_of(journal, job.key);
+  const bool resumes = Journal::belongs_to(journal, job.key);
   std::error_code failure;
   if (!resumes && fs::exists(folder, failure) && (!fs::is_directory(folder) || (!job.force && !fs::is_empty(folder)))) {
     throw Error(fmt::format("'{}' {}", utf8(folder),
@@ -45,8 +46,8 @@ fs::path prepare(const Job& job, double tiles, double bytes_a_tile, std::size_t 
                                 : "exists and is not empty: choose another name, or overwrite it with --force"));
   }
   const std::uintmax_t done = resumes ? fs::file_size(journal) / record_bytes : 0;
-  check_room(folder, (tiles - static_cast<double>(done)) * bytes_a_tile,
-             fmt::format("it has {:.0f} tiles. Choose a smaller region, or a lower --max-level", tiles));
+  check_disk_space(folder, (tiles - static_cast<double>(done)) * bytes_per_tile,
+                   fmt::format("it has {:.0f} tiles. Choose a smaller region, or a lower --max-level", tiles));
   if (!resumes) remove_export(folder);
   if (fs::create_directories(folder / work_name, failure); failure)
     throw Error(fmt::format("cannot make the folder '{}': {}", utf8(folder), failure.message()));
@@ -55,31 +56,28 @@ fs::path prepare(const Job& job, double tiles, double bytes_a_tile, std::size_t 
 
 }  // namespace
 
-TileFolder::TileFolder(const Job& job, double tiles, double bytes_a_tile, std::size_t record_bytes)
+TileFolder::TileFolder(const Job& job, double tiles, double bytes_per_tile, std::size_t record_bytes)
     : job_(job),
-      was_there_(fs::exists(fs::symlink_status(job.output))),
-      journal_(prepare(job, tiles, bytes_a_tile, record_bytes), job.key, record_bytes) {}
+      folder_existed_(fs::exists(fs::symlink_status(job.output))),
+      journal_(prepare(job, tiles, bytes_per_tile, record_bytes), job.key, record_bytes) {}
 
 void TileFolder::make_tiles(std::size_t count, const std::function<std::string(std::size_t, int)>& make) {
   job_.workers.start("Tiles", count);
   try {
-    job_.workers.in_order(journal_.size(), count, make,
-                          [&](std::size_t /*index*/, const std::string& record) { journal_.add(record); });
+    job_.workers.map_in_order(journal_.size(), count, make,
+                              [&](std::size_t /*index*/, const std::string& record) { journal_.add(record); });
   } catch (const Error&) {
     // An `Error` means bad input, which would stop a resumed export at the same place.
     remove_export(job_.output);
-    if (!was_there_) fs::remove(job_.output);
+    if (!folder_existed_) fs::remove(job_.output);
     throw;
   }
 }
 
 void TileFolder::write(const std::string& name, std::string_view bytes, int thread) const {
   const fs::path partial = job_.output / work_name / std::to_string(thread);
-  const fs::path path = job_.output / name;
-  if (!(std::ofstream(partial, std::ios::binary) << bytes << std::flush)) {
-    throw std::runtime_error(fmt::format("writing '{}' failed: {}. The same command goes on from here", utf8(path),
-                                         std::generic_category().message(errno)));
-  }
+  const fs::path path = job_.output / path_from_utf8(name);
+  if (!(std::ofstream(partial, std::ios::binary) << bytes << std::flush)) throw write_error(path, errno, resume_advice);
   fs::create_directories(path.parent_path());
   fs::rename(partial, path);
 }

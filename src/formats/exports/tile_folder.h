@@ -12,7 +12,7 @@ class TileFolder {
   /// Resumes the job if it was interrupted. Otherwise, a folder that is not empty throws an `Error`, unless the job has
   /// `force`, in which case an earlier export is removed from it. It also throws if the disk has no space for the
   /// remaining tiles.
-  TileFolder(const Job& job, double tiles, double bytes_a_tile, std::size_t record_bytes);
+  TileFolder(const Job& job, double tiles, double bytes_per_tile, std::size_t record_bytes);
 
   /// Calls `make(index, thread)` in parallel for each unfinished tile. `make` writes the tile and returns its journal
   /// record.
@@ -26,15 +26,15 @@ class TileFolder {
 
  private:
   const Job& job_;
-  bool was_there_;
+  bool folder_existed_;
   Journal journal_;
 };
 
 struct TileReport {
   std::size_t tiles = 0;
   std::size_t resumed = 0;  ///< The number of tiles that an interrupted export had already made.
-  double spacing = 0.0;  ///< The distance between samples at the finest level, in meters.
-  double error = 0.0;  ///< The error at the finest level, in meters. It doubles with each coarser level.
+  double spacing = 0.0;     ///< The distance between samples at the finest level, in meters.
+  double error = 0.0;       ///< The error at the finest level, in meters. It doubles with each coarser level.
 };
 
 /// Exports quantized-mesh tiles, with `layer.json` as the index.

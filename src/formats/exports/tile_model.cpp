@@ -3,7 +3,7 @@
 #include <functional>
 #include <sstream>
 
-#include "formats/exports/tile_mesh.h"
+#include "formats/exports/mesh/tile_mesh.h"
 #include "formats/gltf/glb.h"
 #include "ground/mesh/relief_map.h"
 
@@ -14,7 +14,7 @@ constexpr int steps = TileMesh::steps;
 
 /// Builds a cell's color texture, whose outermost texels lie on the cell's edges. Ground under the sea gets the sea's
 /// color.
-Image texture_of(const Ground& ground, const Cell& cell) {
+Image build_texture(const Ground& ground, const Cell& cell) {
   Sampler sampler(ground);
   Grid& grid = sampler.spare_grid();
   sampler.sample(cell, TileModel::texels, terrain::Wanted::heights_and_surface, grid);
@@ -50,13 +50,12 @@ void add_skirt(const TileMesh& mesh, const std::function<glm::vec3(const glm::iv
 
 }  // namespace
 
-TileFrame::TileFrame(const Shape& shape, const Cell& cell) {
+TileFrame cell_frame(const Shape& shape, const Cell& cell) {
   const Site middle = shape.site(cell.face, cell.face_point(0.5, 0.5));
   const glm::dvec3 up = shape.up(middle);
   const glm::dvec3 across =
       glm::normalize(glm::cross(up, shape.site(cell.face, cell.face_point(1.0, 0.5)).at - middle.at));
-  origin = shape.point({middle, 0.0});
-  axes = {glm::cross(across, up), across, up};
+  return {shape.point({middle, 0.0}), {glm::cross(across, up), across, up}};
 }
 
 TileModel::TileModel(const Ground& ground, const Cell& cell, bool sea, double error) {
@@ -71,7 +70,7 @@ TileModel::TileModel(const Ground& ground, const Cell& cell, bool sea, double er
   const glm::dvec3 origin = shape.point({site_at(glm::ivec2(steps / 2)), mesh.heights.front()});
   GlbScene scene{.nodes = {{"terrain", 0, origin}}};
   ModelPart& part = scene.meshes.emplace_back().emplace_back(ModelPart{.levels = {mesh.triangles.indices}});
-  part.material.textures[Material::color_map] = {std::make_shared<Image>(texture_of(ground, cell)),
+  part.material.textures[Material::color_map] = {std::make_shared<Image>(build_texture(ground, cell)),
                                                  {Texture::Wrap::clamp, Texture::Wrap::clamp}};
   for (std::size_t k = 0; k < mesh.points.size(); ++k) {
     const glm::dvec2 uv = (glm::dvec2(mesh.triangles.vertices[k]) * (1.0 * texels / steps) + 0.5) / (texels + 1.0);
@@ -80,9 +79,9 @@ TileModel::TileModel(const Ground& ground, const Cell& cell, bool sea, double er
   const double depth = 1.5 * shape.cell_width(cell.level) / steps + 2.0 * error;
   add_skirt(mesh, [&](const glm::ivec2& at) { return shape.up(site_at(at)) * -depth; }, part);
 
-  const TileFrame frame(shape, cell);
+  const TileFrame frame = cell_frame(shape, cell);
   for (const ModelVertex& vertex : part.vertices)
-    box.include(frame.own_from_body(origin + glm::dvec3(vertex.position)));
+    box.include(frame.local_from_body(origin + glm::dvec3(vertex.position)));
   std::ostringstream stream;
   write_glb(scene, stream);
   bytes = std::move(stream).str();

@@ -17,18 +17,17 @@ struct TileBox {
   }
 };
 
-/// A local Cartesian frame, given by its origin and axes in the body's frame. The frame of a cell has its origin on the
-/// datum at the cell's center, with x along the cell's i and z up.
+/// A local Cartesian frame, given by its origin and axes in the body's frame.
 struct TileFrame {
-  TileFrame() = default;
-  TileFrame(const Shape& shape, const Cell& cell);
-
-  [[nodiscard]] glm::dvec3 own_from_body(const glm::dvec3& point) const { return (point - origin) * axes; }
-  [[nodiscard]] glm::dvec3 body_from_own(const glm::dvec3& point) const { return origin + axes * point; }
+  [[nodiscard]] glm::dvec3 local_from_body(const glm::dvec3& point) const { return (point - origin) * axes; }
+  [[nodiscard]] glm::dvec3 body_from_local(const glm::dvec3& point) const { return origin + axes * point; }
 
   glm::dvec3 origin{0.0};
   glm::dmat3 axes{1.0};
 };
+
+/// Returns the frame whose origin is on the datum at a cell's center, with x along the cell's i and z up.
+TileFrame cell_frame(const Shape& shape, const Cell& cell);
 
 /// One tile of a 3D Tiles export. `bytes` is a binary glTF file of a cell in the body's frame, with a texture, and with
 /// a skirt that hides the cracks between levels.

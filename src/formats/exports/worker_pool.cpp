@@ -5,8 +5,9 @@
 
 namespace stillpoint::engine::tiles {
 
-void WorkerPool::in_order(std::size_t first, std::size_t end, const std::function<std::string(std::size_t, int)>& make,
-                          const std::function<void(std::size_t, const std::string&)>& take) const {
+void WorkerPool::map_in_order(std::size_t first, std::size_t end,
+                              const std::function<std::string(std::size_t, int)>& make,
+                              const std::function<void(std::size_t, const std::string&)>& take) const {
   advance(first);
   std::vector<std::string> results;
   for (; first < end; first += results.size()) {

@@ -16,8 +16,8 @@ struct WorkerPool {
 
   /// Calls `make(index, thread)` on the pool for each index from `first` up to `end`. Each result is passed to `take`
   /// on the calling thread, in order of index. The work is done in batches, so that few results are in memory at once.
-  void in_order(std::size_t first, std::size_t end, const std::function<std::string(std::size_t, int)>& make,
-                const std::function<void(std::size_t, const std::string&)>& take = {}) const;
+  void map_in_order(std::size_t first, std::size_t end, const std::function<std::string(std::size_t, int)>& make,
+                    const std::function<void(std::size_t, const std::string&)>& take = {}) const;
 };
 
 }  // namespace stillpoint::engine::tiles

@@ -7,58 +7,31 @@
 
 #include <fmt/format.h>
 
-#include "base/paths.h"
-#if __has_include(<unistd.h>)
+#ifdef __linux__
 #include <fcntl.h>
 #include <unistd.h>
 #endif
 
+#include "base/paths.h"
+#include "formats/files/descriptors.h"
 #include "stillpoint/error.h"
 
 namespace stillpoint::engine {
 
 namespace fs = std::filesystem;
 
-namespace {
-
-/// Waits until the disk has a file, or a folder's names. Gives the error's number, or zero.
-int put_on_disk([[maybe_unused]] const fs::path& path) {
-#if __has_include(<unistd.h>)
-  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return errno;
-  // Some file systems have no such thing.
-  const int error = ::fsync(descriptor) == 0 || errno == EINVAL || errno == ENOTSUP ? 0 : errno;
-  ::close(descriptor);
-  return error;
-#else
-  return 0;
-#endif
-}
-
-[[maybe_unused]] std::string path_of_descriptor(int descriptor) { return fmt::format("/proc/self/fd/{}", descriptor); }
-
-}  // namespace
-
-bool OutputFile::open_unnamed() {
+void OutputFile::close_unnamed() {
 #ifdef O_TMPFILE
-  const int descriptor = ::open(fs::absolute(path_).parent_path().c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
-  if (descriptor < 0) return false;
-  stream_.open(path_of_descriptor(descriptor), std::ios::binary);
-  if (stream_.is_open()) {
-    unnamed_ = descriptor;
-  } else {
-    ::close(descriptor);
-  }
+  if (unnamed_ >= 0) ::close(std::exchange(unnamed_, -1));
 #endif
-  return unnamed_ >= 0;
 }
 
 void OutputFile::give_name() {
 #ifdef O_TMPFILE
   if (unnamed_ < 0) return;
-  if (::linkat(AT_FDCWD, path_of_descriptor(unnamed_).c_str(), AT_FDCWD, partial_.c_str(), AT_SYMLINK_FOLLOW) != 0)
+  if (::linkat(AT_FDCWD, descriptor_path(unnamed_).c_str(), AT_FDCWD, partial_.c_str(), AT_SYMLINK_FOLLOW) != 0)
     throw std::system_error(errno, std::generic_category(), fmt::format("writing '{}' failed", utf8(path_)));
-  ::close(std::exchange(unnamed_, -1));
+  close_unnamed();
 #endif
 }
 
@@ -70,7 +43,10 @@ OutputFile::OutputFile(const fs::path& path) : path_(path) {
   if (!fs::is_other(path, ignored)) {
     if (fs::is_symlink(path, ignored) && fs::exists(path, ignored)) path_ = fs::canonical(path);
     partial_ = path_.parent_path() / fmt::format(".stillpoint-{:08x}.partial", std::random_device()());
-    if (open_unnamed()) return;
+    unnamed_ = open_unnamed_file(fs::absolute(path_).parent_path());
+    if (unnamed_ >= 0) stream_.open(descriptor_path(unnamed_), std::ios::binary);
+    if (stream_.is_open()) return;
+    close_unnamed();
   }
   stream_.open(partial_.empty() ? path_ : partial_, std::ios::binary);
   if (!stream_) {
@@ -81,9 +57,7 @@ OutputFile::OutputFile(const fs::path& path) : path_(path) {
 
 OutputFile::~OutputFile() {
   stream_.close();
-#ifdef O_TMPFILE
-  if (unnamed_ >= 0) ::close(unnamed_);
-#endif
+  close_unnamed();
   std::error_code ignored;
   if (!partial_.empty()) fs::remove(partial_, ignored);
 }
@@ -101,15 +75,11 @@ const fs::path& OutputFile::partial_path() {
 }
 
 void OutputFile::commit(Wait wait) {
-  const auto failure = [&](int error) {
-    return std::runtime_error(
-        fmt::format("writing '{}' failed: {}", utf8(path_), std::generic_category().message(error)));
-  };
   stream_.close();
-  if (!stream_) throw failure(errno);
+  if (!stream_) throw write_error(path_, errno);
   if (partial_.empty()) return;
   give_name();
-  if (const int error = wait == Wait::for_disk ? put_on_disk(partial_) : 0) throw failure(error);
+  if (const int error = wait == Wait::for_disk ? sync_to_disk(partial_) : 0) throw write_error(path_, error);
   std::error_code ignored;
   if (const fs::file_status old = fs::status(path_, ignored); fs::is_regular_file(old))
     fs::permissions(partial_, old.permissions(), ignored);
@@ -117,10 +87,15 @@ void OutputFile::commit(Wait wait) {
   partial_.clear();
   // Syncing the folder makes the rename durable. Failure is ignored, because a folder may be writable and not readable,
   // and Windows cannot open a folder this way.
-  if (wait == Wait::for_disk) put_on_disk(fs::absolute(path_).parent_path());
+  if (wait == Wait::for_disk) sync_to_disk(fs::absolute(path_).parent_path());
 }
 
-std::string size_text(double bytes) {
+std::runtime_error write_error(const fs::path& path, int error, std::string_view suffix) {
+  return std::runtime_error(
+      fmt::format("writing '{}' failed: {}{}", utf8(path), std::generic_category().message(error), suffix));
+}
+
+std::string format_byte_size(double bytes) {
   constexpr std::array units{"kB", "MB", "GB", "TB", "PB"};
   std::size_t unit = 0;
   bytes /= 1000.0;
@@ -128,14 +103,15 @@ std::string size_text(double bytes) {
   return fmt::format("{:.3g} {}", bytes, units.at(unit));
 }
 
-void check_room(const fs::path& path, double bytes, std::string_view mend) {
+void check_disk_space(const fs::path& path, double bytes, std::string_view advice) {
   std::error_code failure;
-  fs::path there = fs::absolute(path);
-  while (!fs::is_directory(there, failure) && there.has_relative_path()) there = there.parent_path();
-  const auto free = static_cast<double>(fs::space(there, failure).available);
+  fs::path existing_folder = fs::absolute(path);
+  while (!fs::is_directory(existing_folder, failure) && existing_folder.has_relative_path())
+    existing_folder = existing_folder.parent_path();
+  const auto free = static_cast<double>(fs::space(existing_folder, failure).available);
   if (failure || bytes <= free) return;
-  throw Error(fmt::format("'{}' would take about {}, and its disk has {} free: {}", utf8(path), size_text(bytes),
-                          size_text(free), mend));
+  throw Error(fmt::format("'{}' would take about {}, and its disk has {} free: {}", utf8(path), format_byte_size(bytes),
+                          format_byte_size(free), advice));
 }
 
 }  // namespace stillpoint::engine

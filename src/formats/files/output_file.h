@@ -31,7 +31,7 @@ class OutputFile {
   void commit(Wait wait = Wait::for_disk);
 
  private:
-  bool open_unnamed();
+  void close_unnamed();
   void give_name();
 
   std::filesystem::path path_;
@@ -42,9 +42,12 @@ class OutputFile {
 };
 
 /// Throws an `Error` if the disk that will hold `path` has less than `bytes` free. The message ends with `advice`.
-void check_room(const std::filesystem::path& path, double bytes, std::string_view mend);
+void check_disk_space(const std::filesystem::path& path, double bytes, std::string_view advice);
+
+/// Returns the exception for a failed write, given its `errno`. The message ends with `suffix`.
+std::runtime_error write_error(const std::filesystem::path& path, int error, std::string_view suffix = "");
 
 /// Formats a size in decimal units, such as "12.3 MB".
-std::string size_text(double bytes);
+std::string format_byte_size(double bytes);
 
 }  // namespace stillpoint::engine

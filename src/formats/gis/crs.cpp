@@ -31,7 +31,7 @@ void silence_hdf5() {
   if (set_printer != nullptr) set_printer(0, nullptr, nullptr);
 }
 
-std::string gdal_complaint() {
+std::string last_gdal_error() {
   std::string text = CPLGetLastErrorMsg();
   std::ranges::replace(text, '\n', ' ');
   while (text.ends_with('.') || text.ends_with(' ')) text.pop_back();
@@ -45,7 +45,7 @@ void read_band(GDALRasterBand& band, const std::string& path, const glm::ivec2& 
   if (band.RasterIO(GF_Read, low.x, low.y, size.x, size.y, to, size.x, size.y, type, 0, 0, nullptr) == CE_None &&
       CPLGetLastErrorType() < CE_Failure)
     return;
-  throw Error(fmt::format("'{}' is truncated or damaged: {}. Copy or download it again", path, gdal_complaint()));
+  throw Error(fmt::format("'{}' is truncated or damaged: {}. Copy or download it again", path, last_gdal_error()));
 }
 
 OGRSpatialReference crs_from(const std::string& text) {
@@ -67,13 +67,13 @@ OGRSpatialReference degrees_on(double radius, double polar_radius) {
 
 std::string name_of(const OGRSpatialReference& crs) { return crs.GetName() != nullptr ? crs.GetName() : "unnamed"; }
 
-Conversion::Conversion(const OGRSpatialReference& from, const OGRSpatialReference& to, bool exact) {
+CoordinateTransform::CoordinateTransform(const OGRSpatialReference& from, const OGRSpatialReference& to, bool exact) {
   OGRCoordinateTransformationOptions options;
   options.SetBallparkAllowed(!exact);
   transformation_.reset(OGRCreateCoordinateTransformation(&from, &to, options));
 }
 
-void Conversion::apply(std::span<glm::dvec3> points) const {
+void CoordinateTransform::apply(std::span<glm::dvec3> points) const {
   std::array<std::vector<double>, 3> axes;
   for (int axis = 0; axis < 3; ++axis) {
     for (const glm::dvec3& point : points) axes[axis].push_back(point[axis]);

@@ -19,7 +19,7 @@ void start_gdal();
 /// harmless errors all the time, but silences only the first thread.
 void silence_hdf5();
 /// Returns GDAL's last error message on this thread, as one line.
-std::string gdal_complaint();
+std::string last_gdal_error();
 
 /// Reads a window of a band into rows of `type`. Throws an `Error` that names `path` if the file is damaged.
 void read_band(GDALRasterBand& band, const std::string& path, const glm::ivec2& low, const glm::ivec2& size,
@@ -33,11 +33,11 @@ OGRSpatialReference degrees_on(double radius, double polar_radius);
 std::string name_of(const OGRSpatialReference& crs);
 
 /// Transforms coordinates from one CRS to another. Only one thread may use it at a time.
-class Conversion {
+class CoordinateTransform {
  public:
   /// With `exact`, PROJ may not use a ballpark transformation, which treats two datums as equal if it cannot relate
   /// them.
-  Conversion(const OGRSpatialReference& from, const OGRSpatialReference& to, bool exact = false);
+  CoordinateTransform(const OGRSpatialReference& from, const OGRSpatialReference& to, bool exact = false);
 
   /// Transforms the points in place. A point that cannot be transformed becomes NaN, and all do if PROJ found no
   /// transformation.

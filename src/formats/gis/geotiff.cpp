@@ -11,7 +11,7 @@
 namespace stillpoint::engine::gis {
 namespace {
 
-constexpr int most_pixels = 1 << 18;
+constexpr int max_geotiff_side = 1 << 18;
 constexpr int block_side = 256;
 
 OGRSpatialReference degrees_of(const Shape& shape) {
@@ -29,11 +29,11 @@ OGRSpatialReference crs_of(const Shape& shape, const Region& region) {
   return crs;
 }
 
-void write(tiles::HeightRows& rows, const glm::ivec2& size, const OGRSpatialReference& crs, std::array<double, 6> terms,
-           const tiles::Job& job) {
+void write(tiles::HeightRows& rows, const glm::ivec2& size, const OGRSpatialReference& crs,
+           std::array<double, 6> geotransform, const tiles::Job& job) {
   const UnnamedFile file(job.output);
   const auto check = [&](bool fine) {
-    if (!fine) throw std::runtime_error(fmt::format("writing '{}' failed: {}", utf8(job.output), gdal_complaint()));
+    if (!fine) throw std::runtime_error(fmt::format("writing '{}' failed: {}", utf8(job.output), last_gdal_error()));
   };
   const std::string threads = fmt::format("NUM_THREADS={}", job.workers.pool.threads());
   const std::array<const char*, 7> options{"TILED=YES",        "COMPRESS=DEFLATE", "PREDICTOR=3", "ZLEVEL=1",
@@ -42,7 +42,7 @@ void write(tiles::HeightRows& rows, const glm::ivec2& size, const OGRSpatialRefe
   const CPLConfigOptionSetter alone("GDAL_PAM_ENABLED", "NO", false);
   GDALDatasetUniquePtr dataset(GetGDALDriverManager()->GetDriverByName("GTiff")->Create(
       file.path().c_str(), size.x, size.y, 1, GDT_Float32, const_cast<char**>(options.data())));
-  check(dataset && dataset->SetSpatialRef(&crs) == CE_None && dataset->SetGeoTransform(terms.data()) == CE_None);
+  check(dataset && dataset->SetSpatialRef(&crs) == CE_None && dataset->SetGeoTransform(geotransform.data()) == CE_None);
   dataset->SetMetadataItem(datum_key, "ellipsoid");
   GDALRasterBand& band = *dataset->GetRasterBand(1);
   band.SetUnitType("m");
@@ -68,7 +68,7 @@ GeoTiffReport export_geotiff(const tiles::Job& job, double resolution) {
   start_gdal();
   const Shape& shape = job.ground.shape();
   const glm::ivec2 size =
-      tiles::steps_across(job.region, resolution, most_pixels, "export the region in parts, or coarser");
+      tiles::steps_across(job.region, resolution, max_geotiff_side, "export the region in parts, or coarser");
   const OGRSpatialReference crs = crs_of(shape, job.region);
   const Region::Box box = job.region.own_box();
   const glm::dvec2 corner = box.low + glm::dvec2(0.0, box.size.y);
@@ -76,10 +76,10 @@ GeoTiffReport export_geotiff(const tiles::Job& job, double resolution) {
 
   // On an ellipsoid, PROJ's projection differs slightly from the region's own. The file declares PROJ's, so the samples
   // must follow it.
-  std::vector<Conversion> conversions;
+  std::vector<CoordinateTransform> transforms;
   const bool projected = job.region.center() && shape.kind() == Shape::Kind::wgs84;
   for (int thread = 0; projected && thread < job.workers.pool.threads(); ++thread)
-    conversions.emplace_back(crs, degrees_of(shape));
+    transforms.emplace_back(crs, degrees_of(shape));
   const auto place = [&](int row, int column, int thread, std::span<Site> sites) {
     std::vector<glm::dvec3> points;
     for (Site& site : sites) {
@@ -87,7 +87,7 @@ GeoTiffReport export_geotiff(const tiles::Job& job, double resolution) {
       if (!projected) site = job.region.site(center.x / size.x, 1.0 - center.y / size.y);
       if (projected) points.emplace_back(corner + pixel * center, 0.0);
     }
-    if (projected) conversions[thread].apply(points);
+    if (projected) transforms[thread].apply(points);
     for (std::size_t k = 0; k < points.size(); ++k) sites[k] = shape.site({points[k].y, points[k].x});
   };
   tiles::HeightRows rows(job, size, 3.0 * size.x * size.y, place);

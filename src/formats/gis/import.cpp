@@ -9,9 +9,9 @@
 #include "formats/elev/compression.h"
 #include "formats/elev/file_writer.h"
 #include "formats/files/output_file.h"
-#include "formats/gis/egm96.h"
-#include "formats/gis/plane.h"
-#include "formats/gis/resampler.h"
+#include "formats/gis/resampling/egm96.h"
+#include "formats/gis/resampling/plane.h"
+#include "formats/gis/resampling/resampler.h"
 #include "ground/elevation/packing.h"
 #include "stillpoint/error.h"
 
@@ -21,10 +21,10 @@ namespace {
 using elevation::Tile;
 
 /// The estimated size of a tile. Rough land takes a little more, and the sea far less.
-constexpr double bytes_a_tile = 16000.0;
+constexpr double bytes_per_tile = 16000.0;
 /// The limit on how much larger one file may be than separate files. A file has a single finest level, so a coarse
 /// raster that is imported with a fine one grows by the square of the ratio of their pixel sizes.
-constexpr double most_swelling = 256.0;
+constexpr double max_size_ratio = 256.0;
 
 /// Rejects an import that is too large, before any pixel is read. Each pixel needs at least four nodes.
 void check_pixels(const std::deque<Raster>& rasters, const std::filesystem::path& output) {
@@ -34,15 +34,15 @@ void check_pixels(const std::deque<Raster>& rasters, const std::filesystem::path
   check_pixel_count(pixels, rasters.size() > 1
                                 ? "the rasters have"
                                 : fmt::format("'{}' has {} by {}, or", first.path, first.size.x, first.size.y));
-  check_room(output, 4.0 * pixels / (Tile::steps * Tile::steps) * bytes_a_tile, "import a part of the rasters");
+  check_disk_space(output, 4.0 * pixels / (Tile::steps * Tile::steps) * bytes_per_tile, "import a part of the rasters");
 }
 
 std::deque<Raster> read_rasters(const std::vector<std::string>& names, const std::filesystem::path& output,
                                 const ImportOptions& options, SampleStore& store, const tiles::WorkerPool& workers,
-                                const Tell& tell) {
+                                const NoticeCallback& notify) {
   std::deque<Raster> rasters;
   for (const std::string& name : names) {
-    const Raster& raster = rasters.emplace_back(name, options, store, tell);
+    const Raster& raster = rasters.emplace_back(name, options, store, notify);
     if (raster.placement != rasters.front().placement)
       throw Error(fmt::format("only one of '{}' and '{}' has a CRS: name it for both with --crs", names.front(), name));
     if (std::abs(raster.radius / rasters.front().radius - 1.0) > 0.01) {
@@ -52,21 +52,23 @@ std::deque<Raster> read_rasters(const std::vector<std::string>& names, const std
   }
   check_pixels(rasters, output);
   if (options.plane && !options.is_heightmap()) move_to_plane(rasters, options.center);
-  std::vector<std::vector<std::pair<std::string, bool>>> remarks(rasters.size());
+  // The rasters are scanned in parallel, and their messages are then sent in order.
+  std::vector<std::vector<std::pair<std::string, bool>>> notices(rasters.size());
   workers.start("Reading", rasters.size());
-  workers.in_order(0, rasters.size(), [&](std::size_t index, int /*thread*/) {
-    remarks[index] = rasters[index].scan(options);
+  workers.map_in_order(0, rasters.size(), [&](std::size_t index, int /*thread*/) {
+    rasters[index].scan(options,
+                        [&](const std::string& text, bool warning) { notices[index].emplace_back(text, warning); });
     return std::string();
   });
-  for (const auto& own : remarks) {
-    for (const auto& [text, warning] : own) tell(text, warning);
+  for (const auto& raster_notices : notices) {
+    for (const auto& [text, warning] : raster_notices) notify(text, warning);
   }
   return rasters;
 }
 
 /// Joins the rasters that share a pixel grid into mosaics, and skips rasters that are entirely void.
-std::deque<Mosaic> group(const std::deque<Raster>& rasters, const ImportOptions& options, int threads,
-                         const Tell& tell) {
+std::deque<Mosaic> group_into_mosaics(const std::deque<Raster>& rasters, const ImportOptions& options, int threads,
+                                      const NoticeCallback& notify) {
   std::deque<Mosaic> mosaics;
   for (const Raster& raster : rasters) {
     if (raster.heights.span() < 0.0) continue;
@@ -77,7 +79,7 @@ std::deque<Mosaic> group(const std::deque<Raster>& rasters, const ImportOptions&
     throw Error(fmt::format("'{}' has no heights: every pixel is nodata{}", rasters.front().path,
                             rasters.size() > 1 ? ", as in the other rasters" : ""));
   }
-  for (Mosaic& mosaic : mosaics) mosaic.settle(options.blend, tell);
+  for (Mosaic& mosaic : mosaics) mosaic.finish(options.blend, notify);
   return mosaics;
 }
 
@@ -90,14 +92,14 @@ void check_size(const std::vector<Mosaic*>& mosaics, double node_spacing, const 
     needed += mosaic->area() / std::pow(node_spacing * Tile::steps, 2);
     apart += mosaic->area() / std::pow(mosaic->node_spacing() * Tile::steps, 2);
   }
-  if (needed > most_swelling * apart && needed > 20000.0) {
+  if (needed > max_size_ratio * apart && needed > 20000.0) {
     throw Error(
         fmt::format("'{}' has pixels of {:.4g} m, and '{}' of {:.4g} m, which is too far apart for one file. Import "
                     "each into its own, and give the body a layer for each, the coarser first",
                     mosaics.front()->first().path, mosaics.front()->spacing(), mosaics.back()->first().path,
                     mosaics.back()->spacing()));
   }
-  check_room(output, needed * bytes_a_tile * 4 / 3, "import a part of the rasters");
+  check_disk_space(output, needed * bytes_per_tile * 4 / 3, "import a part of the rasters");
 }
 
 /// Writes each tile for which `make` returns bytes, and returns the cells of those tiles.
@@ -105,7 +107,7 @@ std::vector<Cell> write_level(const std::vector<Cell>& cells, elevation::FileWri
                               const tiles::WorkerPool& workers,
                               const std::function<std::string(const Cell&, int)>& make) {
   std::vector<Cell> written;
-  workers.in_order(
+  workers.map_in_order(
       0, cells.size(), [&](std::size_t index, int thread) { return make(cells[index], thread); },
       [&](std::size_t index, const std::string& bytes) {
         if (bytes.empty()) return;
@@ -125,18 +127,19 @@ std::vector<Cell> parents_of(std::vector<Cell> cells) {
 }  // namespace
 
 ImportReport import_rasters(const std::vector<std::string>& names, const std::filesystem::path& output,
-                            const ImportOptions& options, const tiles::WorkerPool& workers, const Tell& tell) {
+                            const ImportOptions& options, const tiles::WorkerPool& workers,
+                            const NoticeCallback& notify) {
   start_gdal();
   if (std::filesystem::is_other(output))
     throw Error(fmt::format("cannot write '{}': an elevation file must be a plain file", utf8(output)));
   const UnnamedFile file(output);
   SampleStore store(output);
   std::vector<std::string> notes;
-  const Tell tell_once = [&](const std::string& text, bool warning) {
-    if (std::ranges::find(notes, text) == notes.end()) tell(notes.emplace_back(text), warning);
+  const NoticeCallback notify_once = [&](const std::string& text, bool warning) {
+    if (std::ranges::find(notes, text) == notes.end()) notify(notes.emplace_back(text), warning);
   };
-  const std::deque<Raster> rasters = read_rasters(names, output, options, store, workers, tell_once);
-  std::deque<Mosaic> grouped = group(rasters, options, workers.pool.threads(), tell_once);
+  const std::deque<Raster> rasters = read_rasters(names, output, options, store, workers, notify_once);
+  std::deque<Mosaic> grouped = group_into_mosaics(rasters, options, workers.pool.threads(), notify_once);
   std::vector<Mosaic*> mosaics;
   mosaics.reserve(grouped.size());
   for (Mosaic& mosaic : grouped) mosaics.push_back(&mosaic);
@@ -165,7 +168,7 @@ ImportReport import_rasters(const std::vector<std::string>& names, const std::fi
   std::ranges::sort(cells, {}, &Cell::id);
   cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
   {
-    elevation::FileWriter writer(Database::from_descriptor(output, file.descriptor()), summary.unit);
+    elevation::FileWriter writer(file.open_database(), summary.unit);
     Resampler resampler(mosaics, layout, summary.geoid.get(), summary.unit);
     const auto make_finest = [&](const Cell& cell, int thread) {
       const std::optional<Tile> tile = resampler.tile(cell, thread);

@@ -27,6 +27,7 @@ struct ImportReport {
 /// `Resampler` computes the finest tiles from the mosaics, and each coarser level is then built from the level below
 /// it.
 ImportReport import_rasters(const std::vector<std::string>& names, const std::filesystem::path& output,
-                            const ImportOptions& options, const tiles::WorkerPool& workers, const Tell& tell);
+                            const ImportOptions& options, const tiles::WorkerPool& workers,
+                            const NoticeCallback& notify);
 
 }  // namespace stillpoint::engine::gis

@@ -51,6 +51,6 @@ struct ImportOptions {
 
 /// Receives a message for the user, which is either a warning or a note of what the import assumed. `import_rasters`
 /// sends each distinct message once.
-using Tell = std::function<void(const std::string& text, bool warning)>;
+using NoticeCallback = std::function<void(const std::string& text, bool warning)>;
 
 }  // namespace stillpoint::engine::gis

@@ -4,10 +4,10 @@
 #include <cstdlib>
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include "base/paths.h"
+#include "formats/files/descriptors.h"
 #include "formats/files/output_file.h"
 
 namespace stillpoint::engine::gis {
@@ -17,10 +17,8 @@ UnnamedFile::UnnamedFile(std::filesystem::path destination) : destination_(std::
   OutputFile::check(destination_);
   const fs::path folder = fs::is_other(destination_) ? fs::temp_directory_path()
                                                      : fs::weakly_canonical(fs::absolute(destination_)).parent_path();
-#ifdef O_TMPFILE
-  descriptor_ = ::open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+  descriptor_ = open_unnamed_file(folder);
   if (descriptor_ >= 0) return;
-#endif
   // Some file systems, such as NFS and FAT, can only create named files, so the name is removed at once.
   std::string name = utf8(folder / "stillpoint-XXXXXX");
   descriptor_ = ::mkstemp(name.data());
@@ -30,17 +28,15 @@ UnnamedFile::UnnamedFile(std::filesystem::path destination) : destination_(std::
 
 UnnamedFile::~UnnamedFile() { ::close(descriptor_); }
 
-std::string UnnamedFile::path() const { return fmt::format("/proc/self/fd/{}", descriptor_); }
+std::string UnnamedFile::path() const { return descriptor_path(descriptor_); }
 
 void UnnamedFile::check_written(bool good) const {
-  if (good) return;
-  throw std::runtime_error(
-      fmt::format("writing '{}' failed: {}", utf8(destination_), std::generic_category().message(errno)));
+  if (!good) throw write_error(destination_, errno);
 }
 
 void UnnamedFile::publish() const {
   // The slow sync happens while the file still has no name, so an interruption leaves nothing behind.
-  check_written(::fsync(descriptor_) == 0 || errno == EINVAL || errno == ENOTSUP);
+  if (const int error = sync_to_disk(descriptor_)) throw write_error(destination_, error);
   OutputFile file(destination_);
   bool linked = false;
   if (!std::filesystem::is_other(destination_)) {

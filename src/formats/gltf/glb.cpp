@@ -22,7 +22,7 @@ Vector y_up(const Vector& v) {
 }
 
 /// Encodes an image as PNG if `alpha` must be kept, and otherwise as JPEG.
-std::string bytes_of(const Image& image, bool alpha) {
+std::string encode_image(const Image& image, bool alpha) {
   std::ostringstream bytes;
   if (alpha) {
     write_png_rows(image.width, image.height, PngPixel::rgba, bytes,
@@ -39,11 +39,11 @@ std::string bytes_of(const Image& image, bool alpha) {
 
 /// Appends primitives to a tinygltf model, together with their accessors, materials and images. All data goes into one
 /// buffer.
-class Builder {
+class GlbBuilder {
  public:
   tinygltf::Model model;
 
-  Builder() { model.buffers.emplace_back(); }
+  GlbBuilder() { model.buffers.emplace_back(); }
 
   tinygltf::Primitive add(const ModelPart& part) {
     const auto attribute = [&](int type, const auto& value_of) {
@@ -109,16 +109,16 @@ class Builder {
 
   int add(const Material& material) {
     const bool masked = material.alpha != Material::Alpha::opaque;
-    tinygltf::Material& own = model.materials.emplace_back();
+    tinygltf::Material& output = model.materials.emplace_back();
     const glm::vec4 color = glm::min(material.color, 1.0F);
-    own.pbrMetallicRoughness.baseColorFactor = {color.r, color.g, color.b, color.a};
-    own.pbrMetallicRoughness.metallicFactor = 0.0;
-    own.alphaMode = masked ? "MASK" : "OPAQUE";
-    own.alphaCutoff = material.cutoff;
-    own.doubleSided = material.double_sided || material.foliage;
+    output.pbrMetallicRoughness.baseColorFactor = {color.r, color.g, color.b, color.a};
+    output.pbrMetallicRoughness.metallicFactor = 0.0;
+    output.alphaMode = masked ? "MASK" : "OPAQUE";
+    output.alphaCutoff = material.cutoff;
+    output.doubleSided = material.double_sided || material.foliage;
     if (const Texture& texture = material.textures[Material::color_map]; texture.image) {
       const auto index = static_cast<int>(model.textures.size());
-      own.pbrMetallicRoughness.baseColorTexture.index = index;
+      output.pbrMetallicRoughness.baseColorTexture.index = index;
       tinygltf::Texture& entry = model.textures.emplace_back();
       entry.source = entry.sampler = index;
       constexpr std::array wraps{TINYGLTF_TEXTURE_WRAP_REPEAT, TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE,
@@ -126,7 +126,7 @@ class Builder {
       tinygltf::Sampler& sampler = model.samplers.emplace_back();
       sampler.wrapS = wraps.at(static_cast<int>(texture.wrap[0]));
       sampler.wrapT = wraps.at(static_cast<int>(texture.wrap[1]));
-      const std::string bytes = bytes_of(*texture.image, masked);
+      const std::string bytes = encode_image(*texture.image, masked);
       tinygltf::Image& image = model.images.emplace_back();
       image.mimeType = masked ? "image/png" : "image/jpeg";
       image.bufferView = add_view(bytes.data(), bytes.size(), 0);
@@ -145,7 +145,7 @@ glm::vec4 linear_color(const glm::vec3& color) {
 }
 
 void write_glb(const GlbScene& scene, std::ostream& stream) {
-  Builder builder;
+  GlbBuilder builder;
   tinygltf::Model& model = builder.model;
   model.asset.version = "2.0";
   model.asset.generator = "Stillpoint";

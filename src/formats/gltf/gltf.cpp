@@ -9,7 +9,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "base/paths.h"
 #include "base/text_input.h"
 #include "formats/gltf/gltf_mesh.h"
 #include "formats/gltf/gltf_nodes.h"
@@ -21,25 +20,25 @@ namespace {
 /// Many nodes may refer to one mesh, so a small file could otherwise expand to any number of vertices and triangles.
 constexpr std::size_t max_vertices = std::size_t{1} << 24;
 constexpr std::size_t max_triangles = std::size_t{1} << 24;
-constexpr double max_reach = 1e9;
+constexpr double max_vertex_distance = 1e9;
 
 constexpr std::size_t max_named_extensions = 32;
 
 /// Normalizes a vector. A zero or infinite vector gives +z.
-glm::vec3 unit(const glm::dvec3& vector) {
+glm::vec3 normalize_or_up(const glm::dvec3& vector) {
   const double length = glm::length(vector);
   return length > 0.0 && length < HUGE_VAL ? vector / length : glm::dvec3(0.0, 0.0, 1.0);
 }
 
 /// Gives each triangle its own three vertices with the face normal, which glTF requires for a mesh that has no normals.
-void facet(std::vector<ModelVertex>& vertices, std::vector<std::uint32_t>& indices) {
+void make_flat_shaded(std::vector<ModelVertex>& vertices, std::vector<std::uint32_t>& indices) {
   std::vector<ModelVertex> corners;
   corners.reserve(indices.size());
   for (const std::uint32_t index : indices) corners.push_back(vertices[index]);
   for (std::size_t k = 0; k < corners.size(); k += 3) {
     const glm::dvec3 first = corners[k].position;
-    corners[k].normal = corners[k + 1].normal = corners[k + 2].normal =
-        unit(glm::cross(glm::dvec3(corners[k + 1].position) - first, glm::dvec3(corners[k + 2].position) - first));
+    corners[k].normal = corners[k + 1].normal = corners[k + 2].normal = normalize_or_up(
+        glm::cross(glm::dvec3(corners[k + 1].position) - first, glm::dvec3(corners[k + 2].position) - first));
   }
   vertices = std::move(corners);
   std::iota(indices.begin(), indices.end(), 0);
@@ -54,7 +53,7 @@ void transform_mesh(gltf::Primitive& mesh, const TransformOf& transform_of) {
     ModelVertex& vertex = mesh.vertices[k];
     const glm::dmat4 transform = transform_of(k);
     const glm::dvec3 position = transform * glm::dvec4(vertex.position, 1.0);
-    if (!(glm::length(position) < max_reach)) throw Error("a vertex is over 1,000,000 km from its origin");
+    if (!(glm::length(position) < max_vertex_distance)) throw Error("a vertex is over 1,000,000 km from its origin");
     vertex.position = position;
     // Normals transform by the cofactor matrix, which is the inverse transpose times the determinant. Unlike the
     // inverse, it also exists for a transform that flattens the mesh.
@@ -62,7 +61,7 @@ void transform_mesh(gltf::Primitive& mesh, const TransformOf& transform_of) {
     const glm::dmat3 cofactors(glm::cross(axes[1], axes[2]), glm::cross(axes[2], axes[0]),
                                glm::cross(axes[0], axes[1]));
     mirrored[k] = glm::dot(axes[0], cofactors[0]) < 0.0;
-    vertex.normal = unit(cofactors * glm::dvec3(mirrored[k] ? -vertex.normal : vertex.normal));
+    vertex.normal = normalize_or_up(cofactors * glm::dvec3(mirrored[k] ? -vertex.normal : vertex.normal));
   }
   for (std::size_t k = 0; k < mesh.indices.size(); k += 3) {
     if (mirrored[mesh.indices[k]]) std::swap(mesh.indices[k], mesh.indices[k + 2]);
@@ -77,16 +76,16 @@ std::string printable_name(const std::string& name) {
 }
 
 /// Walks the visible nodes of a document and appends their triangles to one `ModelPart` for each material.
-class Gatherer {
+class SceneFlattener {
  public:
-  explicit Gatherer(const gltf::Document& document)
+  explicit SceneFlattener(const gltf::Document& document)
       : document_(document),
         accessors_(document),
         nodes_(document, accessors_),
-        finishes_(gltf::read_finishes(document)) {}
+        materials_(gltf::read_materials(document)) {}
 
-  Model gather() {
-    for (const int index : nodes_.shown()) {
+  Model flatten() {
+    for (const int index : nodes_.visible_nodes()) {
       const tinygltf::Node& node = document_.nodes[index];
       if (node.mesh < 0) continue;
       const tinygltf::Mesh& mesh = document_.meshes[node.mesh];
@@ -123,23 +122,24 @@ class Gatherer {
     if (primitive.mode < TINYGLTF_MODE_TRIANGLES || positions == primitive.attributes.end()) return;
     const std::size_t copies = nodes_.instance_count(node);
     count(copies * document_.accessors[positions->second].count, 0);
-    const gltf::Finish& finish = primitive.material < 0 ? finishes_.back() : finishes_[primitive.material];
-    if (finish.lost_maps) ignored_.emplace("maps that take a material's third set of texture coordinates");
-    gltf::Primitive mesh = gltf::read_primitive(document_, accessors_, primitive, finish.uv_sets, morph_weights);
-    const bool faceted = !primitive.attributes.contains("NORMAL");
-    count(faceted ? copies * mesh.indices.size() : 0, copies * (mesh.indices.size() / 3));
+    const gltf::ImportedMaterial& imported =
+        primitive.material < 0 ? materials_.back() : materials_[primitive.material];
+    if (imported.has_dropped_maps) ignored_.emplace("maps that take a material's third set of texture coordinates");
+    gltf::Primitive mesh = gltf::read_primitive(document_, accessors_, primitive, imported.uv_sets, morph_weights);
+    const bool flat_shaded = !primitive.attributes.contains("NORMAL");
+    count(flat_shaded ? copies * mesh.indices.size() : 0, copies * (mesh.indices.size() / 3));
     if (mesh.indices.empty() || copies == 0) return;
 
     // glTF positions a skinned mesh by its joints, and ignores the transform of the mesh's own node.
     const std::vector<glm::dmat4>& joints = nodes_.joint_matrices(node);
     const gltf::Skinning skinning(document_, accessors_, primitive, joints);
-    ModelPart& part = parts_.try_emplace(primitive.material, ModelPart{finish.material, {}, {{}}}).first->second;
+    ModelPart& part = parts_.try_emplace(primitive.material, ModelPart{imported.material, {}, {{}}}).first->second;
     const gltf::Instances instances = nodes_.instances(node);
     const auto append = [&](gltf::Primitive copy, std::size_t instance) {
       const glm::dmat4 placement = nodes_.transform(node) * instances.transform(instance);
       transform_mesh(copy, [&](std::size_t vertex) { return skinning.transform(vertex).value_or(placement); });
       for (ModelVertex& vertex : copy.vertices) vertex.color *= instances.color(instance);
-      if (faceted) facet(copy.vertices, copy.indices);
+      if (flat_shaded) make_flat_shaded(copy.vertices, copy.indices);
       for (const std::uint32_t index : copy.indices) part.levels.front().push_back(index + part.vertices.size());
       part.vertices.insert(part.vertices.end(), copy.vertices.begin(), copy.vertices.end());
     };
@@ -150,7 +150,7 @@ class Gatherer {
   const gltf::Document& document_;
   gltf::AccessorReader accessors_;
   gltf::Nodes nodes_;
-  std::vector<gltf::Finish> finishes_;
+  std::vector<gltf::ImportedMaterial> materials_;
   std::map<int, ModelPart> parts_;
   std::set<std::string> ignored_;
   std::size_t vertices_ = 0;
@@ -174,9 +174,9 @@ std::string read_model_file(const std::filesystem::path& path) {
 Model read_gltf(const std::filesystem::path& path, const ReadFile& read_file) {
   std::string bytes = read_file(path);
   try {
-    Model model = Gatherer(gltf::parse(std::move(bytes), path.parent_path(), read_file)).gather();
-    model.find_bounds();
-    model.add_levels();
+    Model model = SceneFlattener(gltf::parse(std::move(bytes), path.parent_path(), read_file)).flatten();
+    model.compute_bounds();
+    model.generate_lods();
     return model;
   } catch (const Error& error) {
     throw Error(fmt::format("cannot use the model '{}': {}. Copy it whole, or export it again as plain glTF 2.0",

@@ -28,53 +28,46 @@ double component(const char* bytes, bool normalized) {
   return value;
 }
 
-auto reader_of(int component_type) {
-  switch (component_type) {
-    case TINYGLTF_COMPONENT_TYPE_BYTE:
-      return component<std::int8_t>;
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
-      return component<std::uint8_t>;
-    case TINYGLTF_COMPONENT_TYPE_SHORT:
-      return component<std::int16_t>;
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
-      return component<std::uint16_t>;
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT:
-      return component<std::uint32_t>;
-    case TINYGLTF_COMPONENT_TYPE_FLOAT:
-      return component<float>;
-    default:
-      throw Error(fmt::format("has the unknown component type {}", component_type));
-  }
+auto component_reader(int component_type) {
+  static const std::map<int, double (*)(const char*, bool)> readers{
+      {TINYGLTF_COMPONENT_TYPE_BYTE, component<std::int8_t>},
+      {TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE, component<std::uint8_t>},
+      {TINYGLTF_COMPONENT_TYPE_SHORT, component<std::int16_t>},
+      {TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT, component<std::uint16_t>},
+      {TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT, component<std::uint32_t>},
+      {TINYGLTF_COMPONENT_TYPE_FLOAT, component<float>}};
+  if (!readers.contains(component_type)) throw Error(fmt::format("has the unknown component type {}", component_type));
+  return readers.at(component_type);
 }
 
 /// A strided sequence of elements in a buffer view. A negative `view` stands for elements that are all zero.
-struct Run {
+struct ElementRange {
   int view;
   std::size_t offset;
   std::size_t count;
   int component_type;
   int components;
   bool normalized;
-  int first_component = 0;  ///< The first component of each element that is read.
+  int first_component = 0;              ///< The first component of each element that is read.
   int element_components = components;  ///< An element has more components than are read only if it is a matrix.
 };
 
-std::vector<glm::dvec4> read_run(const Document& document, const Run& run) {
-  const auto read_component = reader_of(run.component_type);
-  const std::size_t width = tinygltf::GetComponentSizeInBytes(run.component_type);
-  if (run.view < 0) return {run.count, {0.0, 0.0, 0.0, run.components == 4 ? 0.0 : 1.0}};
-  const tinygltf::BufferView& view = document.bufferViews[run.view];
-  const std::string_view data = document.storage.views[run.view];
-  const std::size_t size = width * run.element_components;
+std::vector<glm::dvec4> read_range(const Document& document, const ElementRange& range) {
+  const auto read_component = component_reader(range.component_type);
+  const std::size_t width = tinygltf::GetComponentSizeInBytes(range.component_type);
+  if (range.view < 0) return {range.count, {0.0, 0.0, 0.0, range.components == 4 ? 0.0 : 1.0}};
+  const tinygltf::BufferView& view = document.bufferViews[range.view];
+  const std::string_view data = document.storage.views[range.view];
+  const std::size_t size = width * range.element_components;
   const std::size_t stride = view.byteStride == 0 ? size : view.byteStride;
   if (stride < size) throw Error("has elements that overlap");
-  if (run.count > 0 && run.offset + (run.count - 1) * stride + size > data.size())
+  if (range.count > 0 && range.offset + (range.count - 1) * stride + size > data.size())
     throw Error("runs past the end of its buffer view");
-  std::vector<glm::dvec4> values(run.count, {0.0, 0.0, 0.0, 1.0});
-  for (std::size_t k = 0; k < run.count; ++k) {
-    const char* bytes = &data[run.offset + k * stride + run.first_component * width];
-    for (int part = 0; part < run.components; ++part) {
-      values[k][part] = read_component(bytes + part * width, run.normalized);
+  std::vector<glm::dvec4> values(range.count, {0.0, 0.0, 0.0, 1.0});
+  for (std::size_t k = 0; k < range.count; ++k) {
+    const char* bytes = &data[range.offset + k * stride + range.first_component * width];
+    for (int part = 0; part < range.components; ++part) {
+      values[k][part] = read_component(bytes + part * width, range.normalized);
       if (!std::isfinite(values[k][part])) throw Error("holds a number that is not finite");
     }
   }
@@ -85,21 +78,22 @@ std::vector<glm::dvec4> read_run(const Document& document, const Run& run) {
 std::vector<glm::dvec4> read_elements(const Document& document, const tinygltf::Accessor& accessor, int first_component,
                                       int components) {
   if (accessor.count > max_elements) throw Error(fmt::format("is past the limit of {} elements", max_elements));
-  Run run{accessor.bufferView, accessor.byteOffset, accessor.count,  accessor.componentType,
-          components,          accessor.normalized, first_component, tinygltf::GetNumComponentsInType(accessor.type)};
-  std::vector<glm::dvec4> values = read_run(document, run);
+  ElementRange range{
+      accessor.bufferView, accessor.byteOffset, accessor.count,  accessor.componentType,
+      components,          accessor.normalized, first_component, tinygltf::GetNumComponentsInType(accessor.type)};
+  std::vector<glm::dvec4> values = read_range(document, range);
   const auto& sparse = accessor.sparse;
   if (!sparse.isSparse) return values;
 
-  run.count = static_cast<std::size_t>(sparse.count);
-  if (run.count > values.size() || sparse.indices.bufferView < 0 || sparse.values.bufferView < 0)
+  range.count = static_cast<std::size_t>(sparse.count);
+  if (range.count > values.size() || sparse.indices.bufferView < 0 || sparse.values.bufferView < 0)
     throw Error("has a sparse part that does not fit it");
-  run.view = sparse.values.bufferView;
-  run.offset = sparse.values.byteOffset;
-  const std::vector<glm::dvec4> replacements = read_run(document, run);
+  range.view = sparse.values.bufferView;
+  range.offset = sparse.values.byteOffset;
+  const std::vector<glm::dvec4> replacements = read_range(document, range);
   const std::vector<glm::dvec4> places =
-      read_run(document, {sparse.indices.bufferView, static_cast<std::size_t>(sparse.indices.byteOffset), run.count,
-                          sparse.indices.componentType, 1, false});
+      read_range(document, {sparse.indices.bufferView, static_cast<std::size_t>(sparse.indices.byteOffset), range.count,
+                            sparse.indices.componentType, 1, false});
   for (std::size_t k = 0; k < places.size(); ++k) {
     if (places[k].x < 0.0 || places[k].x >= static_cast<double>(values.size()))
       throw Error("has a sparse index past its end");
@@ -121,9 +115,9 @@ std::vector<glm::dvec4> AccessorReader::read_part(int index, int first_component
   }
 }
 
-std::vector<glm::dvec4> AccessorReader::read(int index, int least, int most) {
+std::vector<glm::dvec4> AccessorReader::read(int index, int min_components, int max_components) {
   const int components = tinygltf::GetNumComponentsInType(document_.accessors[index].type);
-  if (components < least || components > most)
+  if (components < min_components || components > max_components)
     throw Error(fmt::format("accessor {} is of the wrong type for its use", index));
   return read_part(index, 0, components);
 }

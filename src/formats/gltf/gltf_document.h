@@ -19,6 +19,11 @@ struct Document : tinygltf::Model {
 /// Parses the bytes of a .gltf or .glb file. The files that it refers to are read from `folder` with `read_file`.
 Document parse(std::string bytes, const std::filesystem::path& folder, const ReadFile& read_file);
 
+/// Parses a document's JSON, and checks its version, its required extensions, its indices and its sizes.
+nlohmann::json validate_json(std::string_view text);
+/// Returns the sorted names of the extensions that a document declares or uses, and that this reader does not support.
+std::vector<std::string> unknown_extensions(const nlohmann::json& json);
+
 /// Returns a member of an object, or a null value if `object` is not an object or lacks that member.
 const tinygltf::Value& member_of(const tinygltf::Value& object, const char* key);
 /// Returns an extension's object, or a null value if the extension is absent.
@@ -34,9 +39,9 @@ class AccessorReader {
  public:
   explicit AccessorReader(const Document& document) : document_(document) {}
 
-  /// Reads an accessor whose elements must have from `least` to `most` components. Missing components are taken from
-  /// (0, 0, 0, 1).
-  std::vector<glm::dvec4> read(int index, int least, int most);
+  /// Reads an accessor whose elements must have from `min_components` to `max_components` components. Missing
+  /// components are taken from (0, 0, 0, 1).
+  std::vector<glm::dvec4> read(int index, int min_components, int max_components);
   std::vector<glm::dmat4> read_matrices(int index);
 
  private:
@@ -47,13 +52,13 @@ class AccessorReader {
 };
 
 /// A converted material. `uv_sets` lists the mesh's TEXCOORD sets that become a vertex's `uv` and `second_uv`.
-struct Finish {
+struct ImportedMaterial {
   Material material;
   std::vector<int> uv_sets;
-  bool lost_maps = false;  ///< Whether a map was dropped because it needs a third TEXCOORD set.
+  bool has_dropped_maps = false;  ///< Whether a map was dropped because it needs a third TEXCOORD set.
 };
 
 /// Converts each of the document's materials in order, and appends the default material.
-std::vector<Finish> read_finishes(const Document& document);
+std::vector<ImportedMaterial> read_materials(const Document& document);
 
 }  // namespace stillpoint::engine::gltf

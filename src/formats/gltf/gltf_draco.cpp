@@ -79,23 +79,15 @@ void decode_draco_stream(std::string_view bytes, Storage& storage, draco::Mesh& 
 }
 
 int component_type_of(draco::DataType type) {
-  switch (type) {
-    case draco::DT_INT8:
-      return TINYGLTF_COMPONENT_TYPE_BYTE;
-    case draco::DT_UINT8:
-      return TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE;
-    case draco::DT_INT16:
-      return TINYGLTF_COMPONENT_TYPE_SHORT;
-    case draco::DT_UINT16:
-      return TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT;
-    case draco::DT_INT32:
-    case draco::DT_UINT32:
-      return TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
-    case draco::DT_FLOAT32:
-      return TINYGLTF_COMPONENT_TYPE_FLOAT;
-    default:
-      throw Error("has an attribute of a type that glTF lacks");
-  }
+  static const std::map<draco::DataType, int> types{{draco::DT_INT8, TINYGLTF_COMPONENT_TYPE_BYTE},
+                                                    {draco::DT_UINT8, TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE},
+                                                    {draco::DT_INT16, TINYGLTF_COMPONENT_TYPE_SHORT},
+                                                    {draco::DT_UINT16, TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT},
+                                                    {draco::DT_INT32, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT},
+                                                    {draco::DT_UINT32, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT},
+                                                    {draco::DT_FLOAT32, TINYGLTF_COMPONENT_TYPE_FLOAT}};
+  if (!types.contains(type)) throw Error("has an attribute of a type that glTF lacks");
+  return types.at(type);
 }
 
 /// Appends the decoded meshes to the document's JSON and to its storage, as new buffer views and accessors.

@@ -1,26 +1,15 @@
-#include "formats/gltf/gltf_images.h"
-
 #include <cstring>
 
 #include <stb_image.h>
 #include <webp/decode.h>
 
+#include "formats/gltf/gltf_storage.h"
 #include "stillpoint/error.h"
 
 namespace stillpoint::engine::gltf {
-namespace {
 
-constexpr int max_image_side = 16384;
-
-}  // namespace
-
-std::shared_ptr<const Image> Images::at(int index) {
-  std::shared_ptr<const Image>& image = decoded_[index];
-  if (!image) image = std::make_shared<Image>(decode(storage_.images[index]));
-  return image;
-}
-
-Image Images::decode(const Storage::StoredImage& stored) {
+Image decode_image(const Storage::StoredImage& stored, std::int64_t& total_texels) {
+  constexpr int max_image_side = 16384;
   const auto* const bytes = reinterpret_cast<const unsigned char*>(stored.bytes.data());
   const auto size = static_cast<int>(stored.bytes.size());
   const bool webp = stored.bytes.starts_with("RIFF");
@@ -31,8 +20,8 @@ Image Images::decode(const Storage::StoredImage& stored) {
                          ? WebPGetInfo(bytes, size, &image.width, &image.height) != 0
                          : png_or_jpeg && stbi_info_from_memory(bytes, size, &image.width, &image.height, nullptr) != 0;
   if (!known) throw Error(stored.name + " is no PNG or JPEG picture, nor a WebP one");
-  texels_ += std::int64_t{image.width} * image.height;
-  if (std::max(image.width, image.height) > max_image_side || texels_ > max_texels)
+  total_texels += std::int64_t{image.width} * image.height;
+  if (std::max(image.width, image.height) > max_image_side || total_texels > max_texels)
     throw Error(stored.name + " is past the limit of 16,384 pixels a side, or of one such picture in all");
 
   const std::unique_ptr<unsigned char, void (*)(void*)> pixels(

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "formats/gltf/gltf_document.h"
-#include "formats/gltf/gltf_images.h"
 #include "formats/gltf/specular_glossiness.h"
 #include "formats/models/mipmaps.h"
 #include "stillpoint/error.h"
@@ -14,7 +13,7 @@
 namespace stillpoint::engine::gltf {
 namespace {
 
-float share(double value) { return static_cast<float>(glm::clamp(value, 0.0, 1.0)); }
+float saturate(double value) { return static_cast<float>(glm::clamp(value, 0.0, 1.0)); }
 
 Texture::Wrap wrap_of(int code) {
   if (code == TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE) return Texture::Wrap::clamp;
@@ -30,33 +29,33 @@ using TextureUses = std::array<TextureUse, Material::slots>;
 
 /// Assigns TEXCOORD sets to the two pairs of coordinates that a vertex has. The maps choose in order of importance, and
 /// a map that would need a third set is dropped.
-void assign_uv_sets(const TextureUses& uses, Finish& finish) {
+void assign_uv_sets(const TextureUses& uses, ImportedMaterial& imported) {
   for (const Material::Slot slot : {Material::color_map, Material::emissive_map, Material::normal_map,
                                     Material::metal_rough_map, Material::occlusion_map}) {
     if (!uses[slot].texture.image) continue;
-    const auto place = std::ranges::find(finish.uv_sets, uses[slot].uv_set) - finish.uv_sets.begin();
+    const auto place = std::ranges::find(imported.uv_sets, uses[slot].uv_set) - imported.uv_sets.begin();
     if (place == 2) {
-      finish.lost_maps = true;
+      imported.has_dropped_maps = true;
       continue;
     }
-    if (place == std::ssize(finish.uv_sets)) finish.uv_sets.push_back(uses[slot].uv_set);
-    finish.material.textures[slot] = uses[slot].texture;
-    finish.material.textures[slot].second_uv = place == 1;
+    if (place == std::ssize(imported.uv_sets)) imported.uv_sets.push_back(uses[slot].uv_set);
+    imported.material.textures[slot] = uses[slot].texture;
+    imported.material.textures[slot].second_uv = place == 1;
   }
 }
 
 /// Converts the materials of one document. It shares images between them, and limits the memory of derived maps.
 class MaterialReader {
  public:
-  explicit MaterialReader(const Document& document) : document_(document), images_(document.storage) {}
+  explicit MaterialReader(const Document& document) : document_(document) {}
 
-  Finish read(const tinygltf::Material& source) {
-    Finish finish;
-    Material& material = finish.material;
+  ImportedMaterial read(const tinygltf::Material& source) {
+    ImportedMaterial imported;
+    Material& material = imported.material;
     material.alpha = source.alphaMode == "MASK"    ? Material::Alpha::mask
                      : source.alphaMode == "BLEND" ? Material::Alpha::blend
                                                    : Material::Alpha::opaque;
-    material.cutoff = share(source.alphaCutoff);
+    material.cutoff = saturate(source.alphaCutoff);
     material.double_sided = source.doubleSided;
     material.unlit = source.extensions.contains("KHR_materials_unlit");
 
@@ -68,17 +67,17 @@ class MaterialReader {
       read_specular_glossiness(glossy->second, material, uses);
     }
     if (!material.unlit) {
-      const tinygltf::Value& brighter = extension_of(source.extensions, "KHR_materials_emissive_strength");
-      const auto strength = static_cast<float>(std::max(number_in(member_of(brighter, "emissiveStrength"), 1.0), 0.0));
+      const tinygltf::Value& emission = extension_of(source.extensions, "KHR_materials_emissive_strength");
+      const auto strength = static_cast<float>(std::max(number_in(member_of(emission, "emissiveStrength"), 1.0), 0.0));
       for (int k = 0; k < 3 && k < std::ssize(source.emissiveFactor); ++k)
-        material.emissive[k] = share(source.emissiveFactor[k]) * strength;
+        material.emissive[k] = saturate(source.emissiveFactor[k]) * strength;
       material.normal_scale = static_cast<float>(glm::clamp(source.normalTexture.scale, -100.0, 100.0));
-      material.occlusion_strength = share(source.occlusionTexture.strength);
-      uses[Material::normal_map] = core_use(source.normalTexture);
-      uses[Material::occlusion_map] = core_use(source.occlusionTexture);
-      uses[Material::emissive_map] = core_use(source.emissiveTexture);
+      material.occlusion_strength = saturate(source.occlusionTexture.strength);
+      uses[Material::normal_map] = read_core_texture(source.normalTexture);
+      uses[Material::occlusion_map] = read_core_texture(source.occlusionTexture);
+      uses[Material::emissive_map] = read_core_texture(source.emissiveTexture);
     }
-    assign_uv_sets(uses, finish);
+    assign_uv_sets(uses, imported);
 
     // A renderer builds separate mipmaps for each cutoff that an image is used with, so each further cutoff counts.
     if (const Image* const image = material.textures[Material::color_map].image.get(); material.is_cut_out()) {
@@ -86,16 +85,19 @@ class MaterialReader {
       if (rules.insert(mipmap_rule(material, Material::color_map)).second && rules.size() > 1)
         count_derived(std::ssize(image->texels));
     }
-    return finish;
+    return imported;
   }
 
  private:
-  TextureUse use_of(int index, int uv_set, const tinygltf::Value& transform) {
+  TextureUse read_texture(int index, int uv_set, const tinygltf::Value& transform) {
     if (index < 0) return {};
     const tinygltf::Texture& source = document_.textures[index];
     const int webp = index_in(member_of(extension_of(source.extensions, "EXT_texture_webp"), "source"));
     if (webp < 0 && source.source < 0) return {};
-    Texture texture{images_.at(webp < 0 ? source.source : webp)};
+    const int image = webp < 0 ? source.source : webp;
+    if (!images_[image])
+      images_[image] = std::make_shared<Image>(decode_image(document_.storage.images[image], texels_));
+    Texture texture{images_[image]};
     if (source.sampler >= 0) {
       const tinygltf::Sampler& sampler = document_.samplers[source.sampler];
       texture.wrap = {wrap_of(sampler.wrapS), wrap_of(sampler.wrapT)};
@@ -112,73 +114,75 @@ class MaterialReader {
   }
 
   template <class Info>
-  TextureUse core_use(const Info& info) {
-    return use_of(info.index, info.texCoord, extension_of(info.extensions, "KHR_texture_transform"));
+  TextureUse read_core_texture(const Info& info) {
+    return read_texture(info.index, info.texCoord, extension_of(info.extensions, "KHR_texture_transform"));
   }
 
-  TextureUse extension_use(const tinygltf::Value& info) {
-    return use_of(index_in(member_of(info, "index")), static_cast<int>(number_in(member_of(info, "texCoord"), 0.0)),
-                  member_of(member_of(info, "extensions"), "KHR_texture_transform"));
+  TextureUse read_extension_texture(const tinygltf::Value& info) {
+    return read_texture(index_in(member_of(info, "index")),
+                        static_cast<int>(number_in(member_of(info, "texCoord"), 0.0)),
+                        member_of(member_of(info, "extensions"), "KHR_texture_transform"));
   }
 
   void read_metallic_roughness(const tinygltf::PbrMetallicRoughness& pbr, Material& material, TextureUses& uses) {
     for (int k = 0; k < 4 && k < std::ssize(pbr.baseColorFactor); ++k)
-      material.color[k] = share(pbr.baseColorFactor[k]);
-    material.metallic = share(pbr.metallicFactor);
-    material.roughness = share(pbr.roughnessFactor);
-    uses[Material::color_map] = core_use(pbr.baseColorTexture);
-    if (!material.unlit) uses[Material::metal_rough_map] = core_use(pbr.metallicRoughnessTexture);
+      material.color[k] = saturate(pbr.baseColorFactor[k]);
+    material.metallic = saturate(pbr.metallicFactor);
+    material.roughness = saturate(pbr.roughnessFactor);
+    uses[Material::color_map] = read_core_texture(pbr.baseColorTexture);
+    if (!material.unlit) uses[Material::metal_rough_map] = read_core_texture(pbr.metallicRoughnessTexture);
   }
 
   void read_specular_glossiness(const tinygltf::Value& extension, Material& material, TextureUses& uses) {
-    const TextureUse diffuse = extension_use(member_of(extension, "diffuseTexture"));
-    const TextureUse shine = extension_use(member_of(extension, "specularGlossinessTexture"));
+    const TextureUse diffuse = read_extension_texture(member_of(extension, "diffuseTexture"));
+    const TextureUse gloss = read_extension_texture(member_of(extension, "specularGlossinessTexture"));
     const Image* const diffuse_image = diffuse.texture.image.get();
-    const Image* const shine_image = shine.texture.image.get();
-    SpecularGlossiness factors{.glossiness = share(number_in(member_of(extension, "glossinessFactor"), 1.0))};
-    for (int k = 0; k < 4; ++k) factors.diffuse[k] = share(number_in(member_of(extension, "diffuseFactor"), 1.0, k));
+    const Image* const gloss_image = gloss.texture.image.get();
+    SpecularGlossiness factors{.glossiness = saturate(number_in(member_of(extension, "glossinessFactor"), 1.0))};
+    for (int k = 0; k < 4; ++k) factors.diffuse[k] = saturate(number_in(member_of(extension, "diffuseFactor"), 1.0, k));
     // The extension's default is a white mirror, but a file that gives only a diffuse color means that color.
-    const double specular = shine_image != nullptr ? 1.0 : 0.0;
+    const double specular = gloss_image != nullptr ? 1.0 : 0.0;
     for (int k = 0; k < 3; ++k)
-      factors.specular[k] = share(number_in(member_of(extension, "specularFactor"), specular, k));
+      factors.specular[k] = saturate(number_in(member_of(extension, "specularFactor"), specular, k));
 
     // Two maps with different texture coordinates cannot be combined texel by texel. The color then comes from the
     // diffuse map alone.
-    const bool apart = diffuse_image != nullptr && shine_image != nullptr &&
-                       (diffuse.uv_set != shine.uv_set || diffuse.texture.transform != shine.texture.transform);
+    const bool uvs_differ = diffuse_image != nullptr && gloss_image != nullptr &&
+                            (diffuse.uv_set != gloss.uv_set || diffuse.texture.transform != gloss.texture.transform);
     const bool has_metal = to_metallic_roughness({{0, 0, 0, 1}, factors.specular}).metallic > 0.0F;
-    if (shine_image == nullptr && (diffuse_image == nullptr || !has_metal)) {
+    if (gloss_image == nullptr && (diffuse_image == nullptr || !has_metal)) {
       const MetallicRoughness surface = to_metallic_roughness(factors);
       std::tie(material.color, material.metallic, material.roughness) =
           std::tie(surface.color, surface.metallic, surface.roughness);
       uses[Material::color_map] = diffuse;
-    } else if (apart) {
+    } else if (uvs_differ) {
       material.color = factors.diffuse;
       uses[Material::color_map] = diffuse;
-      uses[Material::metal_rough_map] = shine;
-      uses[Material::metal_rough_map].texture.image = converted(factors, nullptr, shine_image).metal_rough;
+      uses[Material::metal_rough_map] = gloss;
+      uses[Material::metal_rough_map].texture.image = convert_maps(factors, nullptr, gloss_image).metal_rough;
     } else {
-      const MetallicRoughnessMaps& maps = converted(factors, diffuse_image, shine_image);
+      const MetallicRoughnessMaps& maps = convert_maps(factors, diffuse_image, gloss_image);
       material.metallic = 1.0F;
-      uses[Material::color_map] = uses[Material::metal_rough_map] = diffuse_image != nullptr ? diffuse : shine;
+      uses[Material::color_map] = uses[Material::metal_rough_map] = diffuse_image != nullptr ? diffuse : gloss;
       uses[Material::color_map].texture.image = maps.color;
       uses[Material::metal_rough_map].texture.image = maps.metal_rough;
     }
   }
 
   /// Converts specular-glossiness maps to metallic-roughness maps, once for each combination of images and factors.
-  const MetallicRoughnessMaps& converted(const SpecularGlossiness& factors, const Image* diffuse, const Image* shine) {
+  const MetallicRoughnessMaps& convert_maps(const SpecularGlossiness& factors, const Image* diffuse,
+                                            const Image* gloss) {
     const glm::vec4& color = factors.diffuse;
     const glm::vec3& specular = factors.specular;
     MetallicRoughnessMaps& maps = converted_[{
-        diffuse, shine, {color.r, color.g, color.b, color.a, specular.r, specular.g, specular.b, factors.glossiness}}];
+        diffuse, gloss, {color.r, color.g, color.b, color.a, specular.r, specular.g, specular.b, factors.glossiness}}];
     if (maps.color) return maps;
     glm::ivec2 size(1);
-    for (const Image* const image : {diffuse, shine}) {
+    for (const Image* const image : {diffuse, gloss}) {
       if (image != nullptr) size = glm::max(size, {image->width, image->height});
     }
     count_derived(std::int64_t{2} * size.x * size.y);
-    return maps = to_metallic_roughness(factors, diffuse, shine, size);
+    return maps = to_metallic_roughness(factors, diffuse, gloss, size);
   }
 
   void count_derived(std::int64_t texels) {
@@ -189,7 +193,8 @@ class MaterialReader {
   }
 
   const Document& document_;
-  Images images_;
+  std::map<int, std::shared_ptr<const Image>> images_;  ///< Each is decoded on first use.
+  std::int64_t texels_ = 0;
   std::map<std::tuple<const Image*, const Image*, std::array<float, 8>>, MetallicRoughnessMaps> converted_;
   std::map<const Image*, std::set<MipmapRule>> cut_outs_;
   std::int64_t derived_texels_ = 0;
@@ -197,14 +202,14 @@ class MaterialReader {
 
 }  // namespace
 
-std::vector<Finish> read_finishes(const Document& document) {
+std::vector<ImportedMaterial> read_materials(const Document& document) {
   MaterialReader reader(document);
-  std::vector<Finish> finishes;
-  finishes.reserve(document.materials.size() + 1);
-  for (const tinygltf::Material& material : document.materials) finishes.push_back(reader.read(material));
+  std::vector<ImportedMaterial> materials;
+  materials.reserve(document.materials.size() + 1);
+  for (const tinygltf::Material& material : document.materials) materials.push_back(reader.read(material));
   // glTF's own default is a rough white metal, which is darker and duller than what people expect of a bare mesh.
-  finishes.push_back({.material = {.color = {0.6F, 0.6F, 0.6F, 1.0F}, .double_sided = true}});
-  return finishes;
+  materials.push_back({.material = {.color = {0.6F, 0.6F, 0.6F, 1.0F}, .double_sided = true}});
+  return materials;
 }
 
 }  // namespace stillpoint::engine::gltf

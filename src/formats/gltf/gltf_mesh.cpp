@@ -14,8 +14,8 @@ namespace {
 constexpr int max_joint_sets = 8;
 
 /// Returns a primitive's indices as a triangle list, converting strips and fans.
-std::vector<std::uint32_t> triangles_of(AccessorReader& accessors, const tinygltf::Primitive& primitive,
-                                        std::size_t vertices) {
+std::vector<std::uint32_t> read_triangle_list(AccessorReader& accessors, const tinygltf::Primitive& primitive,
+                                              std::size_t vertices) {
   std::vector<std::uint32_t> order;
   if (primitive.indices < 0) {
     order.resize(vertices);
@@ -45,12 +45,12 @@ std::vector<std::uint32_t> triangles_of(AccessorReader& accessors, const tinyglt
 /// Reads an attribute of a primitive or of a morph target. The result is empty if there is no attribute of that name.
 std::vector<glm::dvec4> read_attribute(const Document& document, AccessorReader& accessors,
                                        const std::map<std::string, int>& attributes, const std::string& name,
-                                       std::size_t vertices, int least, int most) {
+                                       std::size_t vertices, int min_components, int max_components) {
   const auto found = attributes.find(name);
   if (found == attributes.end()) return {};
   if (document.accessors[found->second].count != vertices)
     throw Error(fmt::format("a mesh has not as many of {} as of POSITION", name));
-  return accessors.read(found->second, least, most);
+  return accessors.read(found->second, min_components, max_components);
 }
 
 std::size_t vertex_count(const Document& document, const tinygltf::Primitive& primitive) {
@@ -62,18 +62,18 @@ std::size_t vertex_count(const Document& document, const tinygltf::Primitive& pr
 Primitive read_primitive(const Document& document, AccessorReader& accessors, const tinygltf::Primitive& primitive,
                          const std::vector<int>& uv_sets, const std::vector<double>& morph_weights) {
   std::vector<ModelVertex> vertices(vertex_count(document, primitive));
-  const auto each = [&](const std::string& name, int least, int most, const auto& set) {
-    std::vector<glm::dvec4> values =
-        read_attribute(document, accessors, primitive.attributes, name, vertices.size(), least, most);
+  const auto each = [&](const std::string& name, int min_components, int max_components, const auto& set) {
+    std::vector<glm::dvec4> values = read_attribute(document, accessors, primitive.attributes, name, vertices.size(),
+                                                    min_components, max_components);
     for (std::size_t target = 0; target < std::min(primitive.targets.size(), morph_weights.size()); ++target) {
       const std::map<std::string, int>& attributes = primitive.targets[target];
       if (values.empty() || morph_weights[target] == 0.0 || !attributes.contains(name)) continue;
       glm::dvec4 weight(std::clamp(morph_weights[target], -1e6, 1e6));
       // A missing fourth component is read as 1, which must not be added as a displacement.
       if (document.accessors[attributes.at(name)].type != TINYGLTF_TYPE_VEC4) weight.w = 0.0;
-      const std::vector<glm::dvec4> moves =
-          read_attribute(document, accessors, attributes, name, vertices.size(), least, most);
-      for (std::size_t k = 0; k < values.size(); ++k) values[k] += weight * moves[k];
+      const std::vector<glm::dvec4> displacements =
+          read_attribute(document, accessors, attributes, name, vertices.size(), min_components, max_components);
+      for (std::size_t k = 0; k < values.size(); ++k) values[k] += weight * displacements[k];
     }
     for (std::size_t k = 0; k < values.size(); ++k) set(vertices[k], glm::vec4(glm::clamp(values[k], -1e30, 1e30)));
   };
@@ -86,7 +86,7 @@ Primitive read_primitive(const Document& document, AccessorReader& accessors, co
   }
   each("COLOR_0", 3, 4,
        [](ModelVertex& vertex, const glm::vec4& value) { vertex.color = glm::clamp(value, 0.0F, 1.0F); });
-  std::vector<std::uint32_t> indices = triangles_of(accessors, primitive, vertices.size());
+  std::vector<std::uint32_t> indices = read_triangle_list(accessors, primitive, vertices.size());
   return {std::move(vertices), std::move(indices)};
 }
 

@@ -13,10 +13,10 @@ constexpr glm::dvec4 identity_rotation{0.0, 0.0, 0.0, 1.0};
 constexpr glm::dvec4 unit_scale{1.0};
 
 /// Builds the matrix that scales, then rotates by the quaternion (x, y, z, w), then translates.
-glm::dmat4 composed(const glm::dvec4& move, const glm::dvec4& turn, const glm::dvec4& scale) {
-  glm::dmat4 transform = glm::mat4_cast(glm::normalize(glm::dquat(turn.w, turn.x, turn.y, turn.z)));
+glm::dmat4 compose_trs(const glm::dvec4& translation, const glm::dvec4& rotation, const glm::dvec4& scale) {
+  glm::dmat4 transform = glm::mat4_cast(glm::normalize(glm::dquat(rotation.w, rotation.x, rotation.y, rotation.z)));
   for (int axis = 0; axis < 3; ++axis) transform[axis] *= scale[axis];
-  transform[3] = {move.x, move.y, move.z, 1.0};
+  transform[3] = {translation.x, translation.y, translation.z, 1.0};
   return transform;
 }
 
@@ -35,8 +35,8 @@ glm::dmat4 parent_from_node(const tinygltf::Node& node) {
     for (int k = 0; k < std::ssize(given); ++k) vector[k] = given[k];
     return vector;
   };
-  return composed(numbers(node.translation, 3, no_translation), numbers(node.rotation, 4, identity_rotation),
-                  numbers(node.scale, 3, unit_scale));
+  return compose_trs(numbers(node.translation, 3, no_translation), numbers(node.rotation, 4, identity_rotation),
+                     numbers(node.scale, 3, unit_scale));
 }
 
 /// Returns the accessor of an EXT_mesh_gpu_instancing attribute, or -1 if the node has none of that name.
@@ -47,9 +47,9 @@ int instance_accessor(const tinygltf::Node& node, const char* name) {
 }  // namespace
 
 glm::dmat4 Instances::transform(std::size_t instance) const {
-  return composed(translations.empty() ? no_translation : translations[instance],
-                  rotations.empty() ? identity_rotation : rotations[instance],
-                  scales.empty() ? unit_scale : scales[instance]);
+  return compose_trs(translations.empty() ? no_translation : translations[instance],
+                     rotations.empty() ? identity_rotation : rotations[instance],
+                     scales.empty() ? unit_scale : scales[instance]);
 }
 
 glm::vec4 Instances::color(std::size_t instance) const {
@@ -67,42 +67,32 @@ Nodes::Nodes(const Document& document, AccessorReader& accessors)
   for (std::size_t index = 0; index < count; ++index) {
     if (!is_child[index]) parentless.push_back(static_cast<int>(index));
   }
-  roots_ = document.scenes.empty() ? parentless : document.scenes[std::max(document.defaultScene, 0)].nodes;
 
   // In glTF, y is up, a model faces +z, and +x is to its left.
   const glm::dmat4 object_from_gltf(glm::dmat3({-1, 0, 0}, {0, 0, 1}, {0, 1, 0}));
   std::vector<bool> placed(count);
   const auto place_trees = [&](const std::vector<int>& roots, bool in_scene) {
-    std::vector<std::pair<int, const glm::dmat4*>> open;
+    // Each entry is a node, the transform of its parent, and whether its parent is visible.
+    std::vector<std::tuple<int, const glm::dmat4*, bool>> open;
     open.reserve(roots.size());
-    for (const int root : roots) open.emplace_back(root, &object_from_gltf);
+    for (const int root : roots) open.emplace_back(root, &object_from_gltf, in_scene);
     while (!open.empty()) {
-      const auto [index, above] = open.back();
+      const auto [index, parent_transform, parent_visible] = open.back();
       open.pop_back();
       if (placed[index] && in_scene) throw Error(fmt::format("node {} has two parents, or is its own ancestor", index));
       if (placed[index]) continue;
       placed[index] = true;
-      transforms_[index] = *above * parent_from_node(document.nodes[index]);
-      for (const int child : document.nodes[index].children) open.emplace_back(child, &transforms_[index]);
+      const tinygltf::Node& node = document.nodes[index];
+      transforms_[index] = *parent_transform * parent_from_node(node);
+      const tinygltf::Value& flag = member_of(extension_of(node.extensions, "KHR_node_visibility"), "visible");
+      const bool visible = parent_visible && (!flag.IsBool() || flag.Get<bool>());
+      if (visible) visible_.push_back(index);
+      for (const int child : node.children) open.emplace_back(child, &transforms_[index], visible);
     }
   };
-  place_trees(roots_, true);
+  place_trees(document.scenes.empty() ? parentless : document.scenes[std::max(document.defaultScene, 0)].nodes, true);
   // Some exporters leave a skeleton out of the scene.
   if (!document.skins.empty()) place_trees(parentless, false);
-}
-
-std::vector<int> Nodes::shown() const {
-  std::vector<int> nodes;
-  for (std::vector<int> open = roots_; !open.empty();) {
-    const int index = open.back();
-    open.pop_back();
-    const tinygltf::Node& node = document_.nodes[index];
-    const tinygltf::Value& visible = member_of(extension_of(node.extensions, "KHR_node_visibility"), "visible");
-    if (visible.IsBool() && !visible.Get<bool>()) continue;
-    nodes.push_back(index);
-    open.insert(open.end(), node.children.begin(), node.children.end());
-  }
-  return nodes;
 }
 
 const std::vector<glm::dmat4>& Nodes::joint_matrices(int node) {
@@ -130,12 +120,12 @@ std::size_t Nodes::instance_count(int node) const {
 }
 
 Instances Nodes::instances(int node) {
-  const auto read = [&](const char* name, int least, int most) -> std::vector<glm::dvec4> {
+  const auto read = [&](const char* name, int min_components, int max_components) -> std::vector<glm::dvec4> {
     const int accessor = instance_accessor(document_.nodes[node], name);
     if (accessor < 0) return {};
     if (document_.accessors[accessor].count != instance_count(node))
       throw Error(fmt::format("the instance attributes of node {} differ in length", node));
-    return accessors_.read(accessor, least, most);
+    return accessors_.read(accessor, min_components, max_components);
   };
   return {read("TRANSLATION", 3, 3), read("ROTATION", 4, 4), read("SCALE", 3, 3), read("_COLOR_0", 3, 4)};
 }

@@ -26,7 +26,7 @@ class Nodes {
   Nodes(const Document& document, AccessorReader& accessors);
 
   /// Returns the nodes of the default scene that KHR_node_visibility does not hide.
-  [[nodiscard]] std::vector<int> shown() const;
+  [[nodiscard]] const std::vector<int>& visible_nodes() const { return visible_; }
   [[nodiscard]] const glm::dmat4& transform(int node) const { return transforms_[node]; }
 
   /// Returns the skinning matrix of each joint of a node's skin. The list is empty if the node has no skin.
@@ -39,7 +39,7 @@ class Nodes {
  private:
   const Document& document_;
   AccessorReader& accessors_;
-  std::vector<int> roots_;
+  std::vector<int> visible_;
   std::vector<glm::dmat4> transforms_;
   std::map<int, std::vector<glm::dmat4>> skins_;
 };

@@ -36,7 +36,7 @@ std::string with_replaced(std::string text, char from, char to) {
 
 /// Returns the file names that a URI may stand for, starting with the standard's reading. Some exporters write the name
 /// unescaped, some write a Windows path, and some write a plus sign for a space.
-std::vector<std::string> names_for(const std::string& uri) {
+std::vector<std::string> candidate_file_names(const std::string& uri) {
   std::vector<std::string> names;
   for (const std::string& name : {percent_decoded(uri), uri, percent_decoded(with_replaced(uri, '+', ' '))}) {
     for (const std::string& form : {name, with_replaced(name, '\\', '/')}) {
@@ -77,9 +77,9 @@ class UriReader {
  private:
   [[nodiscard]] std::string first_found(const std::string& uri) const {
     std::string failure;
-    for (const std::string& name : names_for(uri)) {
+    for (const std::string& name : candidate_file_names(uri)) {
       try {
-        return sources_.read_file((sources_.folder / name).lexically_normal());
+        return sources_.read_file((sources_.folder / path_from_utf8(name)).lexically_normal());
       } catch (const Error& error) {
         if (failure.empty()) failure = error.what();
       }

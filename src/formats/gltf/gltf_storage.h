@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <string_view>
 
 #include <nlohmann/json_fwd.hpp>
@@ -21,22 +20,16 @@ class Storage {
   std::vector<std::string_view> views;  ///< The bytes of each of the document's buffer views.
   std::vector<StoredImage> images;
 
-  Storage() = default;
-  ~Storage() = default;
-  Storage(Storage&&) = default;
-  Storage& operator=(Storage&&) = default;
-  /// A copy's views would point into the original.
-  Storage(const Storage&) = delete;
-  Storage& operator=(const Storage&) = delete;
-
   /// Takes ownership of the bytes. The result stays valid as long as the storage exists, even if the storage is moved.
-  std::string_view keep(std::string bytes) { return owned_.emplace_back(std::move(bytes)); }
+  std::string_view keep(std::string bytes) {
+    return *owned_.emplace_back(std::make_unique<std::string>(std::move(bytes)));
+  }
 
   /// A decoder calls this before it allocates. It throws once the total is past `max_model_bytes`.
   void count_decompressed(double bytes);
 
  private:
-  std::deque<std::string> owned_;
+  std::vector<std::unique_ptr<std::string>> owned_;
   double decompressed_ = 0.0;
 };
 
@@ -50,6 +43,13 @@ struct Sources {
 
 /// Fills `storage` with the buffer views and images of a document whose indices and sizes have been checked.
 void load_storage(const nlohmann::json& document, const Sources& sources, Storage& storage);
+
+/// The limit on the texels of all of a model's images. A small compressed file could otherwise expand to any size.
+inline constexpr std::int64_t max_texels = std::int64_t{1} << 28;
+
+/// Decodes a PNG, JPEG or WebP image. It first adds the image's size to `total_texels`, which must stay within the
+/// limit.
+Image decode_image(const Storage::StoredImage& stored, std::int64_t& total_texels);
 
 /// Decodes a buffer view's EXT_meshopt_compression, given the compressed bytes.
 std::string_view decode_meshopt(const nlohmann::json& extension, std::string_view compressed, Storage& storage);

@@ -8,7 +8,7 @@ namespace stillpoint::engine {
 namespace {
 
 /// The reflectance of a dielectric at normal incidence.
-constexpr float nonmetal_reflectance = 0.04F;
+constexpr float dielectric_reflectance = 0.04F;
 
 float brightest_channel(const glm::vec3& color) { return std::max({color.r, color.g, color.b}); }
 
@@ -48,7 +48,7 @@ class SrgbTables {
 // on what is plainly paint.
 MetallicRoughness to_metallic_roughness(const SpecularGlossiness& surface) {
   const float diffuse = brightest_channel(surface.diffuse);
-  const glm::vec3 excess = glm::max(surface.specular - nonmetal_reflectance, 0.0F) / (1.0F - nonmetal_reflectance);
+  const glm::vec3 excess = glm::max(surface.specular - dielectric_reflectance, 0.0F) / (1.0F - dielectric_reflectance);
   const float metal = std::min(brightest_channel(excess), 1.0F - diffuse);
   if (metal <= 0.0F) return {surface.diffuse, 0.0F, 1.0F - surface.glossiness};
   const glm::vec3 color = glm::vec3(surface.diffuse) + excess * (metal / brightest_channel(excess));
@@ -68,9 +68,9 @@ MetallicRoughnessMaps to_metallic_roughness(const SpecularGlossiness& factors, c
         const std::size_t row = y * image->height / size.y;
         return srgb.decode(image->texels[row * image->width + x * image->width / size.x]);
       };
-      const glm::vec4 shine = sample(specular_glossiness);
+      const glm::vec4 gloss = sample(specular_glossiness);
       const MetallicRoughness surface = to_metallic_roughness(
-          {factors.diffuse * sample(diffuse), factors.specular * glm::vec3(shine), factors.glossiness * shine.a});
+          {factors.diffuse * sample(diffuse), factors.specular * glm::vec3(gloss), factors.glossiness * gloss.a});
       color.texels[next] = srgb.encode(surface.color);
       metal_rough.texels[next] = glm::vec4(1.0F, surface.roughness, surface.metallic, 1.0F) * 255.0F + 0.5F;
     }

@@ -1,6 +1,5 @@
 #include "formats/images/picture.h"
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
@@ -88,8 +87,8 @@ bool is_depth_pfm(std::string_view start) {
   return true;
 }
 
-void paste_shrunk(const Picture& source, const Rows& rows, int source_height, Picture& target, int left, int top,
-                  int width, int height) {
+void paste_downsampled(const Picture& source, const Rows& rows, int source_height, Picture& target, int left, int top,
+                       int width, int height) {
   const auto span = [](int index, int count, int source_count) {
     const int first = index * source_count / count;
     return std::array{first, std::max((index + 1) * source_count / count, first + 1)};

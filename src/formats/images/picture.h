@@ -59,7 +59,7 @@ void write_pfm(int width, int height, const std::function<DepthPicture(const Row
 
 /// Downsamples a picture with a box filter into a rectangle of `target`. `source` holds only the band `rows` of that
 /// picture, whose full height is `source_height`.
-void paste_shrunk(const Picture& source, const Rows& rows, int source_height, Picture& target, int left, int top,
-                  int width, int height);
+void paste_downsampled(const Picture& source, const Rows& rows, int source_height, Picture& target, int left, int top,
+                       int width, int height);
 
 }  // namespace stillpoint::engine

@@ -7,7 +7,7 @@
 namespace stillpoint::engine {
 namespace {
 
-Image halved(const Image& image, const MipmapRule& rule) {
+Image downsample(const Image& image, const MipmapRule& rule) {
   Image half{std::max(image.width / 2, 1), std::max(image.height / 2, 1)};
   half.texels.reserve(static_cast<std::size_t>(half.width) * half.height);
   for (int y = 0; y < half.height; ++y) {
@@ -18,9 +18,9 @@ Image halved(const Image& image, const MipmapRule& rule) {
       for (int k = 0; k < 4; ++k) {
         const std::size_t row = std::min(2 * y + k / 2, image.height - 1);
         Texel texel = image.texels[row * image.width + std::min(2 * x + k % 2, image.width - 1)];
-        if (rule.least_solid_alpha > 0) texel.a = std::cmp_less(texel.a, rule.least_solid_alpha) ? 0 : 255;
+        if (rule.min_solid_alpha > 0) texel.a = std::cmp_less(texel.a, rule.min_solid_alpha) ? 0 : 255;
         // A transparent texel keeps a little weight, so that four transparent texels still have a defined color.
-        const float weight = rule.see_through ? static_cast<float>(texel.a) + 0.1F : 1.0F;
+        const float weight = rule.alpha_weighted ? static_cast<float>(texel.a) + 0.1F : 1.0F;
         // Squaring approximates the conversion from sRGB to linear light.
         color += glm::vec3(texel) * (rule.srgb ? glm::vec3(texel) : glm::vec3(1.0F)) * weight;
         alpha += static_cast<float>(texel.a) / 4.0F;
@@ -38,20 +38,20 @@ Image halved(const Image& image, const MipmapRule& rule) {
 MipmapRule mipmap_rule(const Material& material, Material::Slot slot) {
   MipmapRule rule{.srgb = slot == Material::color_map || slot == Material::emissive_map};
   if (slot != Material::color_map) return rule;
-  rule.see_through = material.is_dithered();
+  rule.alpha_weighted = material.is_dithered();
   if (material.is_cut_out()) {
     const float least = 255.0F * material.cutoff / std::max(material.color.a, 1e-6F);
-    rule.least_solid_alpha = static_cast<int>(std::clamp(std::ceil(least), 1.0F, 256.0F));
+    rule.min_solid_alpha = static_cast<int>(std::clamp(std::ceil(least), 1.0F, 256.0F));
   }
   return rule;
 }
 
-std::vector<Image> mipmaps_of(const Image& image, const MipmapRule& rule) {
+std::vector<Image> build_mipmaps(const Image& image, const MipmapRule& rule) {
   std::vector<Image> mipmaps;
   // After the first halving, alpha is already a coverage, so later levels average it without a threshold.
-  const MipmapRule later{rule.srgb, rule.see_through};
+  const MipmapRule later{rule.srgb, rule.alpha_weighted};
   for (const Image* last = &image; last->texels.size() > 1;)
-    last = &mipmaps.emplace_back(halved(*last, last == &image ? rule : later));
+    last = &mipmaps.emplace_back(downsample(*last, last == &image ? rule : later));
   return mipmaps;
 }
 

@@ -7,7 +7,7 @@
 namespace stillpoint::engine {
 namespace {
 
-constexpr std::size_t fewest_triangles = 16;
+constexpr std::size_t min_triangles = 16;
 constexpr std::size_t max_levels = 12;
 /// The largest error of one simplification, as a fraction of the part's size. A level with more error would only be
 /// drawn when the model is a few pixels wide.
@@ -17,7 +17,7 @@ constexpr float max_error = 0.2F;
 float simplify(const ModelPart& part, std::vector<std::uint32_t>& indices) {
   const std::vector<std::uint32_t>& last = part.levels.back();
   indices = last;
-  if (last.size() <= 3 * fewest_triangles) return 0.0F;
+  if (last.size() <= 3 * min_triangles) return 0.0F;
   const float* positions = &part.vertices.front().position.x;
   const std::size_t count = part.vertices.size();
   const std::size_t wanted = last.size() / 9 * 3;
@@ -41,7 +41,7 @@ float simplify(const ModelPart& part, std::vector<std::uint32_t>& indices) {
 
 }  // namespace
 
-void Model::find_bounds() {
+void Model::compute_bounds() {
   low = glm::vec3(HUGE_VALF);
   high = -low;
   for (const ModelPart& part : parts) {
@@ -52,7 +52,7 @@ void Model::find_bounds() {
   }
 }
 
-void Model::add_levels() {
+void Model::generate_lods() {
   while (errors.size() < max_levels) {
     float error = 0.0F;
     for (ModelPart& part : parts) {

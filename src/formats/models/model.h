@@ -21,8 +21,8 @@ struct Texture {
 
   std::shared_ptr<const Image> image;  ///< It is null if the material has no such map.
   std::array<Wrap, 2> wrap{};
-  bool nearest = false;  ///< Whether magnification uses the nearest texel.
-  bool second_uv = false;  ///< Whether it is sampled with a vertex's `second_uv`.
+  bool nearest = false;       ///< Whether magnification uses the nearest texel.
+  bool second_uv = false;     ///< Whether it is sampled with a vertex's `second_uv`.
   glm::mat3 transform{1.0F};  ///< Maps a vertex's (u, v, 1) to the image's coordinates.
 };
 
@@ -85,13 +85,13 @@ struct Model {
   std::vector<std::string> ignored{};
 
   /// Sets `low` and `high` to the bounding box of the finest level.
-  void find_bounds();
+  void compute_bounds();
   /// Adds coarser levels of detail to a model that has only one. Each has about a third of the triangles of the one
   /// before.
-  void add_levels();
+  void generate_lods();
 
   /// Returns the radius of a sphere around the origin that contains the model.
-  [[nodiscard]] float reach() const { return glm::length(glm::max(-low, high)); }
+  [[nodiscard]] float bounding_radius() const { return glm::length(glm::max(-low, high)); }
   [[nodiscard]] std::size_t triangles(std::size_t level) const;
 };
 

@@ -31,8 +31,8 @@ Model rock_model(int variant) {
   }
   for (ModelVertex& vertex : part.vertices) vertex.normal = glm::normalize(vertex.normal);
   Model model{{std::move(part)}};
-  model.find_bounds();
-  model.add_levels();
+  model.compute_bounds();
+  model.generate_lods();
   return model;
 }
 

@@ -6,10 +6,10 @@
 namespace stillpoint::engine {
 namespace {
 
-Model painted(ModelPart part) {
+Model glossy_model(ModelPart part) {
   part.material.roughness = 0.55F;
   Model model{{std::move(part)}};
-  model.find_bounds();
+  model.compute_bounds();
   return model;
 }
 
@@ -42,8 +42,8 @@ ModelPart unit_sphere(int steps) {
 }
 
 Model sphere_model() {
-  Model model = painted(unit_sphere(20));
-  model.add_levels();
+  Model model = glossy_model(unit_sphere(20));
+  model.generate_lods();
   return model;
 }
 
@@ -55,7 +55,7 @@ Model box_model() {
       part.vertices.push_back({axes.normal + axes.i * (2 * at.x - 1) + axes.j * (2 * at.y - 1), axes.normal});
     add_quad(part, {4 * face, 4 * face + 1, 4 * face + 2, 4 * face + 3});
   }
-  return painted(std::move(part));
+  return glossy_model(std::move(part));
 }
 
 Model tube_model() {
@@ -68,7 +68,7 @@ Model tube_model() {
     const std::uint32_t next = (side + 1) % sides;
     add_quad(part, {2 * side, 2 * next, 2 * next + 1, 2 * side + 1});
   }
-  return painted(std::move(part));
+  return glossy_model(std::move(part));
 }
 
 }  // namespace stillpoint::engine

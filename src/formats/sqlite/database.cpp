@@ -1,17 +1,12 @@
 #include "formats/sqlite/database.h"
 
-#include <vector>
-
 #include <sqlite3.h>
-
-#include "base/paths.h"
-#include "formats/sqlite/descriptor_vfs.h"
 
 namespace stillpoint::engine {
 namespace {
 
 /// Resets a cached statement, which must not keep pointers to its caller's values.
-void release(sqlite3_stmt* statement) {
+void reset_statement(sqlite3_stmt* statement) {
   sqlite3_reset(statement);
   sqlite3_clear_bindings(statement);
 }
@@ -31,7 +26,7 @@ Database::Database(std::filesystem::path name, const std::string& location, int 
   const int code = sqlite3_open_v2(location.c_str(), &handle, flags, vfs);
   handle_.reset(handle);
   check(code);
-  sqlite3_busy_timeout(handle, static_cast<int>(patience.count()));
+  sqlite3_busy_timeout(handle, static_cast<int>(busy_timeout.count()));
 }
 
 Database Database::from_bytes(const std::filesystem::path& name, std::string_view bytes) {
@@ -44,10 +39,6 @@ Database Database::from_bytes(const std::filesystem::path& name, std::string_vie
   return database;
 }
 
-Database Database::from_descriptor(const std::filesystem::path& name, int descriptor) {
-  return {name, std::to_string(descriptor), SQLITE_OPEN_READWRITE, descriptor_vfs()};
-}
-
 void Database::check(int code) const {
   if (code == SQLITE_OK || code == SQLITE_DONE) return;
   throw Failure(path_, sqlite3_errmsg(handle_.get()), code);
@@ -58,14 +49,14 @@ void Database::run_script(const std::string& sql) {
 }
 
 int Database::run(const std::string& sql, std::initializer_list<Value> values, const Visit& visit) {
-  auto kept = statements_.find(sql);
-  if (kept == statements_.end()) {
-    sqlite3_stmt* made = nullptr;
-    check(sqlite3_prepare_v2(handle_.get(), sql.c_str(), -1, &made, nullptr));
-    kept = statements_.try_emplace(sql, made, sqlite3_finalize).first;
+  auto cached = statements_.find(sql);
+  if (cached == statements_.end()) {
+    sqlite3_stmt* prepared = nullptr;
+    check(sqlite3_prepare_v2(handle_.get(), sql.c_str(), -1, &prepared, nullptr));
+    cached = statements_.try_emplace(sql, prepared, sqlite3_finalize).first;
   }
-  sqlite3_stmt* const statement = kept->second.get();
-  const std::unique_ptr<sqlite3_stmt, void (*)(sqlite3_stmt*)> in_use(statement, release);
+  sqlite3_stmt* const statement = cached->second.get();
+  const std::unique_ptr<sqlite3_stmt, void (*)(sqlite3_stmt*)> in_use(statement, reset_statement);
   for (int index = 1; const auto& [bytes, blob] : values) {
     // A null pointer would bind NULL.
     const char* const data = bytes.empty() ? "" : bytes.data();

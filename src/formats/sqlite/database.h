@@ -41,16 +41,15 @@ class Database {
   using Visit = std::function<void(std::span<const std::string_view>)>;
 
   /// How long a statement waits for another connection's lock.
-  static constexpr std::chrono::milliseconds patience{30000};
+  static constexpr std::chrono::milliseconds busy_timeout{30000};
 
   /// With an empty path and `Access::create`, the database is a private temporary one that lasts as long as this
   /// object.
   Database(const std::filesystem::path& path, Access access);
+  /// Passes `location`, `flags` and `vfs` to `sqlite3_open_v2`. `name` is used in messages.
+  Database(std::filesystem::path name, const std::string& location, int flags, const char* vfs);
   /// Opens a read-only copy of a database file's bytes in memory. `name` is used in messages.
   static Database from_bytes(const std::filesystem::path& name, std::string_view bytes);
-  /// Uses an open file, which need not have a name and must outlive the connection. Turn the journal off before
-  /// writing.
-  static Database from_descriptor(const std::filesystem::path& name, int descriptor);
 
   /// Runs several statements that have no parameters.
   void run_script(const std::string& sql);
@@ -64,9 +63,6 @@ class Database {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
  private:
-  /// `location`, `flags` and `vfs` are as SQLite takes them.
-  Database(std::filesystem::path name, const std::string& location, int flags, const char* vfs);
-
   void check(int code) const;
 
   std::filesystem::path path_;

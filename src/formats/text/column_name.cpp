@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "formats/text/numbers.h"
+
 namespace stillpoint::engine {
 namespace {
 
@@ -9,7 +11,7 @@ constexpr std::string_view word_breaks = " _-+/,:()[]{}";
 
 bool is_among(std::string_view word, std::initializer_list<std::string_view> names) {
   const bool ascii = std::ranges::all_of(word, [](unsigned char letter) { return letter < 0x80; });
-  return ascii && std::ranges::count(names, letters_of(word)) > 0;
+  return ascii && std::ranges::count(names, alphanumeric_key(word)) > 0;
 }
 
 bool names_unit(std::string_view word) {
@@ -21,7 +23,7 @@ bool names_unit(std::string_view word) {
 }
 
 /// Whether a word gives only the reference or the direction of the numbers, and says nothing about their scale.
-bool is_remark(std::string_view word, Quantity quantity) {
+bool is_qualifier(std::string_view word, Quantity quantity) {
   return is_among(word,
                   {"agl", "asl", "msl", "amsl", "wgs", "wgs84", "84",    "epsg", "4326", "decimal",  "true",
                    "utc", "x",   "y",   "z",    "n",   "e",     "north", "east", "up",   "positive", "negative"}) ||
@@ -36,9 +38,9 @@ std::size_t start_of_unit(std::string_view text) {
   const std::size_t end = text.find_last_not_of(word_breaks) + 1;
   for (std::size_t at = end; at > 1;) {
     --at;
-    const bool hump = text[at] >= 'A' && text[at] <= 'Z' && text[at - 1] >= 'a' && text[at - 1] <= 'z';
-    if (!hump && text[at - 1] != '.' && word_breaks.find(text[at - 1]) == std::string_view::npos) continue;
-    const bool minimum = letters_of(text.substr(at)) == "min" && letters_of(text) != "timemin";
+    const bool camel_case_break = text[at] >= 'A' && text[at] <= 'Z' && text[at - 1] >= 'a' && text[at - 1] <= 'z';
+    if (!camel_case_break && text[at - 1] != '.' && word_breaks.find(text[at - 1]) == std::string_view::npos) continue;
+    const bool minimum = alphanumeric_key(text.substr(at)) == "min" && alphanumeric_key(text) != "timemin";
     return names_unit(text.substr(at, end - at)) && !minimum ? at : text.size();
   }
   return text.size();
@@ -48,19 +50,14 @@ std::size_t start_of_unit(std::string_view text) {
 
 ColumnName::ColumnName(std::string_view header) {
   std::string spelled(header);
-  for (const auto& [sign, plain] : {std::pair<std::string_view, std::string_view>("（", "("),
-                                    {"）", ")"},
-                                    {"［", "["},
-                                    {"］", "]"},
-                                    {"\u00A0", " "}}) {
-    for (std::size_t at = spelled.find(sign); at != std::string::npos; at = spelled.find(sign, at))
-      spelled.replace(at, sign.size(), plain);
-  }
+  replace_all(spelled, {"（", "［"}, "(");
+  replace_all(spelled, {"）", "］"}, ")");
+  replace_all(spelled, {"\u00A0"}, " ");
   const std::string_view text = spelled;
   std::string_view name = text.substr(0, start_of_unit(text));
   std::string rest(text.substr(name.size()));
   if (name.ends_with(" in ") || name.ends_with("_in_")) name.remove_suffix(4);
-  key = letters_of(name);
+  key = alphanumeric_key(name);
   for (const std::string_view unit : {"degrees", "deg", "dd"}) {
     if (key.ends_with(unit)) key.erase(key.size() - unit.size());
   }
@@ -83,22 +80,22 @@ std::optional<double> ColumnName::unit(Quantity quantity) const {
   std::string name;
   for (const std::string& word : words) {
     if (is_among(word, {"above", "from", "since", "relative"})) break;
-    if (is_remark(word, quantity)) continue;
+    if (is_qualifier(word, quantity)) continue;
     // `unit_size` ignores symbols and non-Latin words, so such a word would be dropped without notice.
-    if (letters_of(word).empty()) return std::nullopt;
+    if (alphanumeric_key(word).empty()) return std::nullopt;
     name += word;
   }
   return name.empty() ? 1.0 : unit_size(quantity, name);
 }
 
-bool ColumnName::counts_south_or_west() const {
+bool ColumnName::is_positive_south_or_west() const {
   const auto has_any = [&](std::initializer_list<std::string_view> names) {
     return std::ranges::any_of(words, [&](const std::string& word) { return is_among(word, names); });
   };
   return has_any({"s", "w", "south", "west"}) && !has_any({"n", "e", "north", "east", "negative"});
 }
 
-bool ColumnName::counts_from_sea() const {
+bool ColumnName::is_above_sea_level() const {
   return std::ranges::any_of(
       words, [](const std::string& word) { return is_among(word, {"asl", "msl", "amsl", "masl", "sea"}); });
 }

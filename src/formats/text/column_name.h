@@ -16,11 +16,11 @@ struct ColumnName {
   /// "WGS84".
   [[nodiscard]] std::optional<double> unit(Quantity quantity) const;
   /// Whether the title says that values increase to the south or the west, as "°W" does.
-  [[nodiscard]] bool counts_south_or_west() const;
+  [[nodiscard]] bool is_positive_south_or_west() const;
   /// Whether the title says that values are measured from sea level, as "m AMSL" does.
-  [[nodiscard]] bool counts_from_sea() const;
+  [[nodiscard]] bool is_above_sea_level() const;
 
-  std::string key;  ///< The `alphanumeric_key` of the title without its unit.
+  std::string key;                 ///< The `alphanumeric_key` of the title without its unit.
   std::vector<std::string> words;  ///< The rest of the title, which is the unit and any qualifiers.
 };
 

@@ -42,30 +42,30 @@ std::string excerpt(std::string_view text) {
 
 }  // namespace
 
-PointList::PointList(std::istream& stream, std::string name, const Shape& shape, std::string_view more,
+PointList::PointList(std::istream& stream, std::string name, const Shape& shape, std::string_view extra_columns,
                      const Encoding& encoding)
     : input_(stream, std::move(name), max_record, encoding), shape_(shape) {
-  find_header(more);
+  find_header(extra_columns);
   file_header_ = header_;
-  take_units();
-  for (Column* const place : {&lat_, &lon_}) {
-    if (ColumnName(header_[place->index]).counts_south_or_west()) {
+  read_units_row();
+  for (Column* const axis : {&lat_, &lon_}) {
+    if (ColumnName(header_[axis->index]).is_positive_south_or_west()) {
       fail(fmt::format("'{}' counts to the south or the west, and its signs could go either way: count north and east",
-                       excerpt(header_[place->index])));
+                       excerpt(header_[axis->index])));
     }
-    *place = column_of(place->index, shape.flat() ? Quantity::length : Quantity::angle);
+    *axis = column_of(axis->index, shape.flat() ? Quantity::length : Quantity::angle);
   }
   header_[lat_.index] = shape.flat() ? "east" : "lat";
   header_[lon_.index] = shape.flat() ? "north" : "lon";
 }
 
-void PointList::take_units() {
+void PointList::read_units_row() {
   const std::int64_t header_line = line_;
   bool more = read_record();
-  while (more && holds_no_point()) more = read_record();
-  const auto is_unit = [&](const Column& place) {
-    if (place.index >= fields_.size()) return false;
-    const std::string& field = fields_[place.index];
+  while (more && is_skipped_record()) more = read_record();
+  const auto is_unit = [&](const Column& axis) {
+    if (axis.index >= fields_.size()) return false;
+    const std::string& field = fields_[axis.index];
     const std::string_view word = std::string_view(field).substr(0, field.find_first_of(" _"));
     return field.find_first_of("0123456789") == std::string::npos &&
            (field.find("°") != std::string::npos || unit_size(Quantity::angle, word) ||
@@ -77,28 +77,29 @@ void PointList::take_units() {
     for (std::size_t k = 0; k < std::min(fields_.size(), header_.size()); ++k) {
       const ColumnName unit("(" + fields_[k]);
       const auto is_default = [&](Quantity quantity) { return unit.unit(quantity) == 1.0; };
-      if (k == lat_.index || k == lon_.index || unit.counts_from_sea() || std::ranges::none_of(quantities, is_default))
+      if (k == lat_.index || k == lon_.index || unit.is_above_sea_level() ||
+          std::ranges::none_of(quantities, is_default))
         header_[k] += fmt::format(" ({})", fields_[k]);
     }
   } else if (more) {
-    held_line_ = line_;
+    lookahead_line_ = line_;
   }
   line_ = header_line;
 }
 
-void PointList::find_header(std::string_view more) {
+void PointList::find_header(std::string_view extra_columns) {
   std::int64_t first_line = 0;
   std::string first_text;
   for (int titles = 0; titles < max_title_lines && input_.read_line(record_);) {
     line_ = input_.line_number();
     if (record_.find_first_not_of(delimiters) == std::string::npos) continue;
-    if (take_as_header(record_)) return;
+    if (try_parse_header(record_)) return;
     // Only the first line may be a bare pair. A later pair may be under an unrecognized header that has the longitude
     // first.
-    if (titles == 0 && take_as_bare_pair(record_)) return;
+    if (titles == 0 && try_parse_bare_pair(record_)) return;
     if (titles++ == 0) std::tie(first_line, first_text) = std::tie(line_, record_);
   }
-  const std::string usual = fmt::format("{}{}", shape_.flat() ? "east,north" : "lat,lon", more);
+  const std::string usual = fmt::format("{}{}", shape_.flat() ? "east,north" : "lat,lon", extra_columns);
   if (first_line == 0) input_.fail(1, "the file is empty: begin it with the header " + usual);
   input_.fail(first_line, fmt::format("no row names {} column, and '{}' is not a plain pair of numbers: begin the "
                                       "file with a header such as {}",
@@ -106,7 +107,7 @@ void PointList::find_header(std::string_view more) {
                                       excerpt(first_text), usual));
 }
 
-bool PointList::take_as_header(const std::string& line) {
+bool PointList::try_parse_header(const std::string& line) {
   for (const char delimiter : delimiters) {
     if (!split_record(line, delimiter, header_)) continue;
     drop_empty_tail(header_);
@@ -133,14 +134,15 @@ bool PointList::take_as_header(const std::string& line) {
   return false;
 }
 
-bool PointList::take_as_bare_pair(const std::string& line) {
+bool PointList::try_parse_bare_pair(const std::string& line) {
   for (const char delimiter : delimiters) {
     if (!split_record(line, delimiter, fields_)) continue;
     drop_empty_tail(fields_);
-    if (fields_.size() != 2 || !respelled_angle(fields_[0], "NS") || !respelled_angle(fields_[1], "EW")) continue;
+    if (fields_.size() != 2 || !normalize_angle_text(fields_[0], "NS") || !normalize_angle_text(fields_[1], "EW"))
+      continue;
     delimiter_ = delimiter;
     header_ = {"lat", "lon"};
-    held_line_ = line_;
+    lookahead_line_ = line_;
     return true;
   }
   return false;
@@ -175,8 +177,8 @@ PointList::Column PointList::altitude_column() const {
 }
 
 bool PointList::read_record() {
-  if (held_line_ == 0 && !input_.read_line(record_)) return false;
-  line_ = held_line_ == 0 ? input_.line_number() : std::exchange(held_line_, 0);
+  if (lookahead_line_ == 0 && !input_.read_line(record_)) return false;
+  line_ = lookahead_line_ == 0 ? input_.line_number() : std::exchange(lookahead_line_, 0);
   std::string more;
   while (!split_record(record_, delimiter_, fields_)) {
     if (record_.size() > max_record || input_.line_number() - line_ > max_record_lines || !input_.read_line(more)) {
@@ -188,7 +190,7 @@ bool PointList::read_record() {
   return true;
 }
 
-bool PointList::holds_no_point() const {
+bool PointList::is_skipped_record() const {
   if (fields_.empty() || fields_ == file_header_ || fields_ == file_units_) return true;
   const bool complete = fields_.size() > std::max(lat_.index, lon_.index);
   // A comment has a space after its #, unlike a spreadsheet's #N/A.
@@ -199,17 +201,17 @@ bool PointList::is_summary() {
   const auto labeled = [&](std::initializer_list<std::string_view> labels) {
     return std::ranges::any_of(fields_, [&](const std::string& field) {
       return field.size() <= 16 && !field.empty() && field.front() > '9' &&
-             std::ranges::count(labels, letters_of(field)) > 0;
+             std::ranges::count(labels, alphanumeric_key(field)) > 0;
     });
   };
   const bool total = labeled({"total", "totals", "subtotal", "grandtotal", "sum", "summe", "gesamt", "totale", "suma"});
   if (!total && !labeled({"average", "avg", "mean"})) return false;
   // The label alone is not enough, because Total is also the name of a chain of filling stations.
   const auto summarizes = [&](const Sums& rows) {
-    const auto matches = [&](const Column& place, double sum) {
-      const std::string field = place.index < fields_.size() ? fields_[place.index] : "";
-      const std::optional<double> value = plain_number(respelled_number(field).value_or(""));
-      const double expected = sum / place.unit / (total ? 1.0 : rows.count);
+    const auto matches = [&](const Column& axis, double sum) {
+      const std::string field = axis.index < fields_.size() ? fields_[axis.index] : "";
+      const std::optional<double> value = parse_plain_number(normalize_number_text(field).value_or(""));
+      const double expected = sum / axis.unit / (total ? 1.0 : rows.count);
       if (!value) return field.find_first_of("0123456789") == std::string::npos;
       return std::abs(*value - expected) <= 0.01 + 1e-4 * std::abs(expected);
     };
@@ -224,10 +226,10 @@ bool PointList::next() {
   do {
     if (!read_record()) {
       // Spreadsheets write semicolons where the decimal mark is a comma and a point groups thousands.
-      if (assumed_ && assumed_->mark == '.' && delimiter_ == ';') refuse(*assumed_);
+      if (assumed_ && assumed_->mark == '.' && delimiter_ == ';') fail_as_ambiguous(*assumed_);
       return false;
     }
-  } while (holds_no_point() || is_summary());
+  } while (is_skipped_record() || is_summary());
 
   if (fields_.size() > header_.size()) {
     fail(fmt::format("the row has {} fields and the header {}: quote any field that holds '{}', or use decimal points",
@@ -245,30 +247,30 @@ bool PointList::next() {
   return true;
 }
 
-double PointList::coordinate(const Column& place, std::string_view hemispheres) {
-  const std::size_t column = place.index;
+double PointList::coordinate(const Column& axis, std::string_view hemispheres) {
+  const std::size_t column = axis.index;
   std::string& field = fields_[column];
   if (field.empty()) fail(fmt::format("'{}' is empty: fill it in, or remove the row", file_header_[column]));
-  if (shape_.flat() || place.unit != 1.0) {
-    const double value = number(place).value_or(0.0);
+  if (shape_.flat() || axis.unit != 1.0) {
+    const double value = number(axis).value_or(0.0);
     // The output's header has no unit for this column, so the field must hold the converted value.
-    if (place.unit != 1.0) field = fmt::format("{}", value);
+    if (axis.unit != 1.0) field = fmt::format("{}", value);
     return value;
   }
   // Degrees never reach the thousands, so their mark is decimal.
   if (const std::size_t mark = field.find_last_of(".,"); mark != std::string::npos) note_decimal_mark(field[mark]);
-  if (const std::optional<double> plain = plain_number(field)) return *plain;
-  const std::optional<std::string> angle = respelled_angle(field, hemispheres);
+  if (const std::optional<double> plain = parse_plain_number(field)) return *plain;
+  const std::optional<std::string> angle = normalize_angle_text(field, hemispheres);
   if (!angle)
     fail(fmt::format("'{}' is '{}', which is no angle: give degrees, as in -33.9", file_header_[column],
                      excerpt(field)));
   field = *angle;
-  return plain_number(field).value_or(0.0);
+  return parse_plain_number(field).value_or(0.0);
 }
 
 std::optional<double> PointList::number(const std::optional<Column>& column) {
   if (!column) return std::nullopt;
-  const std::optional<double> written = written_number(column->index);
+  const std::optional<double> written = parse_field(column->index);
   if (!written) return std::nullopt;
   if (!std::isfinite(*written * column->unit)) fail(fmt::format("'{}' is too large", file_header_[column->index]));
   return *written * column->unit;
@@ -280,7 +282,7 @@ double PointList::altitude(const Column& column) {
   return meters;
 }
 
-std::optional<double> PointList::written_number(std::size_t column) {
+std::optional<double> PointList::parse_field(std::size_t column) {
   std::string& field = fields_[column];
   if (field.empty()) return std::nullopt;
   if (const std::size_t last = field.find_last_of(".,"); last != std::string::npos) {
@@ -292,28 +294,28 @@ std::optional<double> PointList::written_number(std::size_t column) {
       note_decimal_mark(field.find(mark) == last ? mark : mark == '.' ? ',' : '.');
     }
   }
-  if (const std::optional<double> plain = plain_number(field)) return plain;
-  const std::optional<std::string> respelled = respelled_number(field);
+  if (const std::optional<double> plain = parse_plain_number(field)) return plain;
+  const std::optional<std::string> respelled = normalize_number_text(field);
   if (!respelled)
     fail(fmt::format("'{}' is '{}', which is no number: write it as in -33.9", file_header_[column], excerpt(field)));
   field = *respelled;
-  return plain_number(field);
+  return parse_plain_number(field);
 }
 
 void PointList::assume_decimal_mark(AmbiguousNumber number) {
   const bool contradicted =
       number.mark == '.' ? seen_decimal_comma_ : !seen_decimal_comma_ && (delimiter_ != ';' || seen_decimal_point_);
-  if (contradicted || (assumed_ && assumed_->mark != number.mark)) refuse(number);
+  if (contradicted || (assumed_ && assumed_->mark != number.mark)) fail_as_ambiguous(number);
   if (!assumed_ && !(number.mark == '.' ? seen_decimal_point_ : seen_decimal_comma_)) assumed_ = std::move(number);
 }
 
 void PointList::note_decimal_mark(char mark) {
   (mark == '.' ? seen_decimal_point_ : seen_decimal_comma_) = true;
-  if (assumed_ && assumed_->mark != mark) refuse(*assumed_);
+  if (assumed_ && assumed_->mark != mark) fail_as_ambiguous(*assumed_);
   assumed_.reset();
 }
 
-void PointList::refuse(const AmbiguousNumber& number) const {
+void PointList::fail_as_ambiguous(const AmbiguousNumber& number) const {
   input_.fail(number.line,
               fmt::format("'{}' is '{}', whose mark could be decimal or could group thousands: write numbers without "
                           "grouping, or with other than three decimals",

@@ -21,7 +21,7 @@ class PointList {
   };
 
   /// Reads the header. When an error message suggests a header, it appends `extra_columns`, such as ",alt".
-  PointList(std::istream& stream, std::string name, const Shape& shape, std::string_view more = "",
+  PointList(std::istream& stream, std::string name, const Shape& shape, std::string_view extra_columns = "",
             const Encoding& encoding = {});
 
   /// Returns the columns' names. Whatever the file calls the coordinates, they are named lat and lon here, or east and
@@ -69,21 +69,21 @@ class PointList {
   void assume_decimal_mark(AmbiguousNumber number);
   /// Records a mark that can only be decimal, which confirms or refutes the assumption.
   void note_decimal_mark(char mark);
-  [[noreturn]] void refuse(const AmbiguousNumber& number) const;
+  [[noreturn]] void fail_as_ambiguous(const AmbiguousNumber& number) const;
 
-  void find_header(std::string_view more);
+  void find_header(std::string_view extra_columns);
   /// Merges a row of units into the header, if such a row follows it.
-  void take_units();
+  void read_units_row();
   [[nodiscard]] Column column_of(std::size_t index, Quantity quantity) const;
-  std::optional<double> written_number(std::size_t column);
-  bool take_as_header(const std::string& line);
-  bool take_as_bare_pair(const std::string& line);
+  std::optional<double> parse_field(std::size_t column);
+  bool try_parse_header(const std::string& line);
+  bool try_parse_bare_pair(const std::string& line);
   bool read_record();
-  [[nodiscard]] bool holds_no_point() const;
+  [[nodiscard]] bool is_skipped_record() const;
   /// Whether the record is labeled as a total or an average, and its coordinates are the sum or the mean of the rows
   /// above it.
   bool is_summary();
-  double coordinate(const Column& place, std::string_view hemispheres);
+  double coordinate(const Column& axis, std::string_view hemispheres);
 
   TextInput input_;
   Shape shape_;
@@ -92,7 +92,7 @@ class PointList {
   std::vector<std::string> file_units_;
   std::vector<std::string> fields_;
   std::string record_;
-  std::int64_t held_line_ = 0;  ///< The line of a record that has been read ahead and not yet returned, or zero.
+  std::int64_t lookahead_line_ = 0;  ///< The line of a record that has been read ahead and not yet returned, or zero.
   std::int64_t line_ = 0;
   char delimiter_ = ',';
   bool seen_decimal_comma_ = false;

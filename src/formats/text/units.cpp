@@ -45,7 +45,7 @@ const std::vector<Unit>& all_units() {
 
 }  // namespace
 
-std::string letters_of(std::string_view text) {
+std::string alphanumeric_key(std::string_view text) {
   std::string letters;
   for (const char letter : text) {
     const auto lower = static_cast<char>(letter | 0x20);
@@ -58,7 +58,7 @@ std::optional<double> unit_size(Quantity quantity, std::string_view name) {
   // Letter case is otherwise ignored, which would turn a megameter into a millimeter.
   if (name == "Mm") return quantity == Quantity::length ? std::optional(1e6) : std::nullopt;
   const std::string letters =
-      name.starts_with("µ") || name.starts_with("μ") ? 'u' + letters_of(name) : letters_of(name);
+      name.starts_with("µ") || name.starts_with("μ") ? 'u' + alphanumeric_key(name) : alphanumeric_key(name);
   for (const Unit& unit : all_units()) {
     if (unit.quantity == quantity && std::ranges::find(unit.names, letters) != unit.names.end()) return unit.size;
   }

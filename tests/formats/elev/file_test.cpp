@@ -14,7 +14,7 @@ using elevation::File;
 using elevation::Stream;
 using elevation::Tile;
 
-TEST(Packing, GivesBackAnyIntegers) {
+TEST(Packing, RoundTripsAnyIntegers) {
   Random random(1);
   for (int round = 0; round < 64; ++round) {
     const int side = 1 + round % 9;
@@ -22,13 +22,13 @@ TEST(Packing, GivesBackAnyIntegers) {
     for (std::int32_t& value : grid) value = static_cast<std::int32_t>(random.bits()) >> round % 32;
     std::string bytes;
     elevation::pack(grid, side, round % 3, elevation::zstd_compress, bytes);
-    ByteReader fields(bytes);
+    Fields fields(bytes);
     EXPECT_EQ(elevation::unpack(fields, side, round % 3, INT32_MIN, INT32_MAX, elevation::zstd_decompress), grid);
     EXPECT_TRUE(fields.at_end());
   }
 }
 
-TEST(ElevationTile, ChangedBytesAreRefusedOrWithinTheLimits) {
+TEST(ElevationTile, ChangedBytesAreRejectedOrWithinTheLimits) {
   const std::string whole = File(sample_pyramid()).bytes_of({0});
   EXPECT_EQ(Tile::decode(whole, elevation::zstd_decompress).encode(elevation::zstd_compress), whole);
   for (std::size_t size = 0; size < whole.size(); size += 1 + size / 16)
@@ -82,7 +82,7 @@ TEST_F(ElevationFile, SaysWhatIsWrongWithIt) {
               AllOf(HasSubstr("damaged in the tile"), HasSubstr("checksum")));
 }
 
-TEST_F(ElevationFile, AChangedByteIsRefusedOrChangesNothing) {
+TEST_F(ElevationFile, AChangedByteIsRejectedOrChangesNothing) {
   const std::uint64_t digest = File(sample_pyramid()).digest();
   Random random(3);
   int refused = 0;

@@ -4,8 +4,8 @@
 #include <gtest/gtest.h>
 
 #include "base/little_endian.h"
+#include "formats/exports/mesh/simplify.h"
 #include "formats/exports/quantized_mesh.h"
-#include "formats/exports/simplify.h"
 #include "support/worlds.h"
 
 namespace stillpoint::engine::test {
@@ -61,7 +61,7 @@ TEST(Simplify, CoversTheGridWithNoCrackAndWithinItsError) {
 /// A quantized-mesh tile, decoded independently by following the format's specification.
 struct Decoded {
   explicit Decoded(const std::string& bytes) {
-    ByteReader fields(bytes);
+    Fields fields(bytes);
     const auto vector = [&] { return glm::dvec3{fields.next<double>(), fields.next<double>(), fields.next<double>()}; };
     vector();
     const glm::dvec2 range{fields.next<float>(), fields.next<float>()};
@@ -176,7 +176,7 @@ TEST(QuantizedMesh, StaysWithinTheAssumedErrorBetweenItsSamplesInMountains) {
   }
 }
 
-TEST(Region, KnowsWhatItHoldsAndTheCellsThatItMeets) {
+TEST(Region, ContainsItsSitesAndIntersectsTheirCells) {
   const Shape shape = Shape::wgs84();
   // These are the lengths of a degree at 45° north.
   EXPECT_LT(glm::distance(Region::box(shape, 0, 44.5, 1, 45.5).meters(), {78847, 111132}), 2);

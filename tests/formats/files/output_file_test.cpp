@@ -3,6 +3,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "formats/files/descriptors.h"
 #include "formats/images/picture.h"
 #include "support/errors.h"
 #include "support/folder.h"
@@ -36,6 +37,14 @@ TEST(OutputFile, KeepsThePermissionsOfTheFileThatItReplaces) {
   file.commit();
   EXPECT_EQ(folder.read("a"), "newer");
   EXPECT_EQ(std::filesystem::status(folder / "a").permissions(), owner_only);
+}
+
+TEST(SyncToDisk, SucceedsOrReturnsTheCause) {
+  const Folder folder;
+  folder.write("a.txt", "text");
+  EXPECT_EQ(sync_to_disk(folder / "a.txt"), 0);
+  EXPECT_EQ(sync_to_disk(folder / "gone.txt"), ENOENT);
+  EXPECT_EQ(sync_to_disk(-1), EBADF);
 }
 
 TEST(OutputFile, WritesThroughALink) {

@@ -46,16 +46,17 @@ TEST_F(RasterExport, GdalReadsAGeoTiffBackAtTheRightPlaces) {
     EXPECT_EQ(dataset->GetRasterBand(1)->GetRasterDataType(), GDT_Float32);
     const std::vector<double> values = values_of(*dataset);
     ASSERT_GT(values.size(), 700);
-    std::array<double, 6> terms{};
-    dataset->GetGeoTransform(terms.data());
+    std::array<double, 6> geotransform{};
+    dataset->GetGeoTransform(geotransform.data());
     std::vector<glm::dvec3> points(values.size());
     for (int k = 0; k < std::ssize(values); ++k) {
       const glm::ivec2 pixel(k % dataset->GetRasterXSize(), k / dataset->GetRasterXSize());
-      GDALApplyGeoTransform(terms.data(), pixel.x + 0.5, pixel.y + 0.5, &points[k].x, &points[k].y);
+      GDALApplyGeoTransform(geotransform.data(), pixel.x + 0.5, pixel.y + 0.5, &points[k].x, &points[k].y);
     }
     const Shape& own = body.ground.shape();
     if (!own.flat())
-      gis::Conversion(*dataset->GetSpatialRef(), gis::degrees_on(own.radius(), own.polar_radius())).apply(points);
+      gis::CoordinateTransform(*dataset->GetSpatialRef(), gis::degrees_on(own.radius(), own.polar_radius()))
+          .apply(points);
     for (std::size_t k = 0; k < values.size(); ++k)
       ASSERT_NEAR(values[k],
                   own.flat() ? height(body, points[k].x, points[k].y) : height(body, points[k].y, points[k].x), 0.002);

@@ -18,7 +18,7 @@ struct Heightmaps : RasterTest {
   }
 };
 
-TEST_F(Heightmaps, OurOwnComeBackAsTheSameGroundByThePrintedCommand) {
+TEST_F(Heightmaps, ExportedOnesImportAsTheSameGroundByThePrintedCommand) {
   const std::string hills = "\nlayer = [{ wavelength = 30000, amplitude = 1500, octaves = 3 }]\n";
   for (const auto& [shape, region, name] : std::vector<std::tuple<std::string, std::string, std::string>>{
            {"shape = 'wgs84'", "--center 46.5,8 --extent 60000", "a.r16"},
@@ -73,7 +73,7 @@ TEST_F(Heightmaps, TheOptionsGiveTheOrderOfRowsAndBytesAndTheShape) {
 }
 
 TEST_F(Heightmaps, ARasterOfAGlobeLiesOnAPlaneAtItsTrueSize) {
-  write("a.tif", {.terms = {7.968, 0.001, 0, 47.032, 0, -0.001}},
+  write("a.tif", {.geotransform = {7.968, 0.001, 0, 47.032, 0, -0.001}},
         [](int, int, double x, double y) { return 1000 + 1e4 * (x - 8) + 1e3 * (y - 47); });
   const Body body = imported("a.tif --plane --center 100,200", "size = 20000");
   // At 47 north, a hundredth of a degree is 760.56 m east and 1,111.7 m north.
@@ -95,7 +95,7 @@ TEST_F(Heightmaps, APlanesGeoTiffComesBackWhereItWas) {
 TEST_F(Heightmaps, WhatIsMissingIsAskedFor) {
   write_raw("a.r16", {8, 8}, false, [](int, int) { return 5; });
   write_raw("long.r16", {8, 3}, false, [](int, int) { return 5; });
-  write("globe.tif", {.terms = {-180, 10, 0, 90, 0, -10}, .size = {36, 18}}, 5);
+  write("globe.tif", {.geotransform = {-180, 10, 0, 90, 0, -10}, .size = {36, 18}}, 5);
   const std::string placed = " --center 1,2 --extent 100 --height-range 0,10";
   for (const auto& [words, message] : std::vector<std::pair<std::string, std::string>>{
            {"a.r16", "--extent"},

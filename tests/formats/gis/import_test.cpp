@@ -66,7 +66,7 @@ TEST_F(Import, PixelsThatGdalsToolsMarkAsAbsentAreVoids) {
   write("nodata.tif", {.type = GDT_Int16, .adjust = [](GDALDataset&, GDALRasterBand& band) { band.SetNoDataValue(0); }},
         heights);
   write("west.tif", {.size = {30, 64}, .type = GDT_Int16}, 700);
-  write("east.tif", {.terms = {8.035, 0.001, 0, 47, 0, -0.001}, .type = GDT_Int16}, 700);
+  write("east.tif", {.geotransform = {8.035, 0.001, 0, 47, 0, -0.001}, .type = GDT_Int16}, 700);
   const auto build_vrt = [&](const std::string& name, const std::vector<std::string>& sources, const char* flags) {
     CPLStringList paths;
     for (const std::string& source : sources) paths.AddString((folder / source).c_str());
@@ -87,7 +87,7 @@ TEST_F(Import, PixelsThatGdalsToolsMarkAsAbsentAreVoids) {
 
 TEST_F(Import, ACliffHasNoMoatAndNoLip) {
   for (const glm::dvec2 across : {glm::dvec2(1, 0), {0, 1}, {1, 1}, {1, -0.3}}) {
-    write("a.tif", {.terms = {8, 0.0003, 0, 46, 0, -0.0003}, .size = {16, 16}},
+    write("a.tif", {.geotransform = {8, 0.0003, 0, 46, 0, -0.0003}, .size = {16, 16}},
           [&](int column, int row, double, double) {
             return glm::dot(glm::dvec2(column, row) - 7.6, across) < 0 ? 2 : 102;
           });
@@ -112,15 +112,15 @@ TEST_F(Import, ACrestKeepsItsHeightNearThePoles) {
                                         {-85, 0.001, 16},
                                         {88, 0.001, 16},
                                         {85, 0.25, 160}}) {
-    write("a.tif", {.terms = {15 - step / 2, step, 0, lat + 4 * step, 0, -step}, .size = {120, rows}}, ridges);
+    write("a.tif", {.geotransform = {15 - step / 2, step, 0, lat + 4 * step, 0, -step}, .size = {120, rows}}, ridges);
     const Body body = imported("a.tif" + as_given);
     for (int column = 12; column < 100; column += 6)
       ASSERT_NEAR(height(body, lat, 15 + column * step), 600, 5) << lat << ", " << step;
   }
 }
 
-TEST_F(Import, ADeclaredDatumGoesOverOurOwnTag) {
-  RasterFile file{.terms = {-0.032, 0.001, 0, 0.032, 0, -0.001}};
+TEST_F(Import, ADeclaredDatumOverridesOurOwnTag) {
+  RasterFile file{.geotransform = {-0.032, 0.001, 0, 0.032, 0, -0.001}};
   file.adjust = [](GDALDataset& dataset, GDALRasterBand&) { dataset.SetMetadataItem("HEIGHTS_ABOVE", "ellipsoid"); };
   for (const auto& [crs, expected] :
        {std::pair("EPSG:4326", 100.0), {"EPSG:4326+5714", 117.16}, {"EPSG:4326+5773", 117.16}}) {
@@ -128,7 +128,7 @@ TEST_F(Import, ADeclaredDatumGoesOverOurOwnTag) {
     write("a.tif", file, 100);
     EXPECT_NEAR(height(imported("a.tif"), 0, 0), expected, 0.02) << crs;
   }
-  write("own.gtx", {.terms = {-2, 1, 0, 2, 0, -1}, .size = {4, 4}, .driver = "GTX"}, 40);
+  write("own.gtx", {.geotransform = {-2, 1, 0, 2, 0, -1}, .size = {4, 4}, .driver = "GTX"}, 40);
   EXPECT_NEAR(height(imported("a.tif --crs '+proj=longlat +datum=WGS84 +geoidgrids=./own.gtx'"), 0, 0), 140, 0.02);
 }
 
@@ -144,8 +144,8 @@ TEST_F(Import, NetCdf4IsReadInSilenceOnSeveralThreads) {
   EXPECT_EQ(err, "");
 }
 
-TEST_F(Import, AnInterruptedOneLeavesNothing) {
-  write("a.tif", {.terms = {8, 0.0003, 0, 47, 0, -0.0003}, .size = {1500, 1500}},
+TEST_F(Import, AnInterruptedImportLeavesNothing) {
+  write("a.tif", {.geotransform = {8, 0.0003, 0, 47, 0, -0.0003}, .size = {1500, 1500}},
         [](int column, int row, double, double) { return column * row % 251; });
   for (const int signal : {SIGINT, SIGTERM, SIGKILL}) {
     const Folder output;
@@ -188,7 +188,7 @@ TEST_F(Import, ALargeVoidAndWhatIsBeyondTheBorderShowTheLayersBeneath) {
 }
 
 TEST_F(Import, SeaLevelIsEgm96UnlessItIsToldOtherwise) {
-  const RasterFile origin{.terms = {-0.032, 0.001, 0, 0.032, 0, -0.001}};
+  const RasterFile origin{.geotransform = {-0.032, 0.001, 0, 0.032, 0, -0.001}};
   write("a.tif", origin, 0);
   const Body body = imported("a.tif", "shape = 'wgs84'\nsea_level = 0");
   EXPECT_THAT(err, HasSubstr("assumed to be above EGM96"));
@@ -217,8 +217,8 @@ TEST_F(Import, SeaDepthLowersWhatIsAtZeroAndTheSummaryCountsIt) {
   EXPECT_THAT(out, HasSubstr("Heights go from -30.0 to 50.0 m"));
 }
 
-TEST_F(Import, AnotherDatumIsConvertedOrRefused) {
-  RasterFile file{.terms = {-0.032, 0.001, 0, 0.032, 0, -0.001}};
+TEST_F(Import, AnotherDatumIsConvertedOrRejected) {
+  RasterFile file{.geotransform = {-0.032, 0.001, 0, 0.032, 0, -0.001}};
   file.crs = "EPSG:4326+3855";
   write("a.tif", file, 100);
   if (run("import a.tif -o a.elev") == 0) {
@@ -228,7 +228,7 @@ TEST_F(Import, AnotherDatumIsConvertedOrRefused) {
   }
   EXPECT_NEAR(height(imported("a.tif --vertical egm96"), 0, 0), 117.16, 0.005);
 
-  write("own.gtx", {.terms = {-2, 1, 0, 2, 0, -1}, .size = {4, 4}, .driver = "GTX"}, 40);
+  write("own.gtx", {.geotransform = {-2, 1, 0, 2, 0, -1}, .size = {4, 4}, .driver = "GTX"}, 40);
   EXPECT_NEAR(height(imported("a.tif --crs '+proj=longlat +datum=WGS84 +geoidgrids=./own.gtx'"), 0.01, 0.01), 140,
               0.02);
 }
@@ -265,17 +265,20 @@ TEST_F(Import, OdditiesGiveThePlainRastersGround) {
             300,
             [](double meters) { return (meters + 100) * 20; }},
            {"pixel is point", {.adjust = by_point}, alps, 0.03},
-           {"south first", {.terms = {8, 0.001, 0, 46.936, 0, 0.001}}, alps, 0.03},
-           {"columns for rows", {.terms = {8.064, 0, -0.001, 47, -0.001, 0}}, alps, 0.03},
-           {"turned UTM", {.crs = "EPSG:32632", .terms = {419000, 160, 40, 5206000, 40, -160}}, {46.94, 8.02}, 0.015},
-           {"past 180", {.terms = {250, 0.001, 0, -20, 0, -0.001}}, {-20.032, -109.968}, 0.03},
-           {"antimeridian", {.terms = {179.968, 0.001, 0, 10, 0, -0.001}}, {9.968, 180}, 0.03},
-           {"a cube's corner", {.terms = {44.968, 0.001, 0, 35.296, 0, -0.001}}, {35.264, 45}, 0.03},
-           {"south pole", {.crs = "EPSG:3031", .terms = {-16000, 500, 0, 16000, 0, -500}}, {-90, 0}, 0.1},
-           {"northern cap", {.terms = {-180, 1, 0, 90, 0, -0.05}, .size = {360, 40}}, {90, 0}, 1.5, 20},
-           {"the globe from 0", {.terms = {0, 2, 0, 90, 0, -2}, .size = {180, 90}}, {0, 0}, 180, 1}}) {
+           {"south first", {.geotransform = {8, 0.001, 0, 46.936, 0, 0.001}}, alps, 0.03},
+           {"columns for rows", {.geotransform = {8.064, 0, -0.001, 47, -0.001, 0}}, alps, 0.03},
+           {"turned UTM",
+            {.crs = "EPSG:32632", .geotransform = {419000, 160, 40, 5206000, 40, -160}},
+            {46.94, 8.02},
+            0.015},
+           {"past 180", {.geotransform = {250, 0.001, 0, -20, 0, -0.001}}, {-20.032, -109.968}, 0.03},
+           {"antimeridian", {.geotransform = {179.968, 0.001, 0, 10, 0, -0.001}}, {9.968, 180}, 0.03},
+           {"a cube's corner", {.geotransform = {44.968, 0.001, 0, 35.296, 0, -0.001}}, {35.264, 45}, 0.03},
+           {"south pole", {.crs = "EPSG:3031", .geotransform = {-16000, 500, 0, 16000, 0, -500}}, {-90, 0}, 0.1},
+           {"northern cap", {.geotransform = {-180, 1, 0, 90, 0, -0.05}, .size = {360, 40}}, {90, 0}, 1.5, 20},
+           {"the globe from 0", {.geotransform = {0, 2, 0, 90, 0, -2}, .size = {180, 90}}, {0, 0}, 180, 1}}) {
     SCOPED_TRACE(own.name);
-    const gis::Conversion to_degrees(gis::crs_from(own.file.crs), gis::crs_from("EPSG:4326"));
+    const gis::CoordinateTransform to_degrees(gis::crs_from(own.file.crs), gis::crs_from("EPSG:4326"));
     write("a.tif", own.file, [&](int, int, double x, double y) {
       std::array point{glm::dvec3(x, y, 0)};
       to_degrees.apply(point);
@@ -287,13 +290,14 @@ TEST_F(Import, OdditiesGiveThePlainRastersGround) {
       const double lat = std::clamp(own.middle.lat + random.between(-1, 1) * own.degrees, -90.0, 90.0);
       const double lon = own.middle.lon + random.between(-1, 1) * (std::abs(own.middle.lat) == 90 ? 180 : own.degrees);
       // Within a pixel of a pole, only the last row is available.
-      const bool last_row = own.file.crs == "EPSG:4326" && 90 - std::abs(lat) < 1.5 * std::abs(own.file.terms[5]);
+      const bool last_row =
+          own.file.crs == "EPSG:4326" && 90 - std::abs(lat) < 1.5 * std::abs(own.file.geotransform[5]);
       ASSERT_NEAR(height(body, lat, lon), hills(lat, lon, own.waves), last_row ? 10 : 0.25) << lat << ", " << lon;
     }
   }
 }
 
-TEST_F(Import, ABandsOwnMaskAndSignedBytesAreHeeded) {
+TEST_F(Import, ABandsOwnMaskAndSignedBytesAreHonored) {
   std::string heights(4096, static_cast<char>(-5));
   std::string mask(4096, static_cast<char>(255));
   heights[32 * 64 + 32] = 100;
@@ -326,10 +330,10 @@ TEST_F(Import, AVrtMayHaveLatitudeFirst) {
 
 TEST_F(Import, AMosaicHasNoSeamAndTheFinerRasterWins) {
   const auto ground = [](int, int, double x, double y) { return hills(y, x, 300); };
-  write("west.tif", {.terms = {179.936, 0.001, 0, 10, 0, -0.001}}, ground);
-  write("east.tif", {.terms = {-180, 0.001, 0, 10, 0, -0.001}}, ground);
-  write("shifted.tif", {.terms = {179.9363, 0.0011, 0, 9.937, 0, -0.0011}, .size = {116, 40}}, ground);
-  write("fine.tif", {.terms = {179.95, 0.0005, 0, 9.99, 0, -0.0005}, .size = {20, 20}}, 77);
+  write("west.tif", {.geotransform = {179.936, 0.001, 0, 10, 0, -0.001}}, ground);
+  write("east.tif", {.geotransform = {-180, 0.001, 0, 10, 0, -0.001}}, ground);
+  write("shifted.tif", {.geotransform = {179.9363, 0.0011, 0, 9.937, 0, -0.0011}, .size = {116, 40}}, ground);
+  write("fine.tif", {.geotransform = {179.95, 0.0005, 0, 9.99, 0, -0.0005}, .size = {20, 20}}, 77);
   const Body body = imported("fine.tif west.tif east.tif shifted.tif" + as_given);
   for (int step = 0; step < 500; ++step) {
     ASSERT_NEAR(height(body, 9.96, 179.99 + step * 4e-5), hills(9.96, 179.99 + step * 4e-5, 300), 0.05);
@@ -364,18 +368,18 @@ TEST_F(Import, DetailIsRougherWhereTheLandIsSteep) {
   EXPECT_THAT(sums[1], AllOf(testing::Gt(10 * sums[0]), testing::Lt(5)));
 }
 
-TEST_F(Import, BadInputIsToldAndLeavesNothing) {
+TEST_F(Import, BadInputIsReportedAndLeavesNothing) {
   const auto noise = [](int column, int row, double, double) { return column * row % 251; };
   write("good.tif", {}, noise);
   write("degrees.asc", {.crs = "", .driver = "AAIGrid"}, noise);
-  write("meters.tif", {.crs = "", .terms = {419000, 30, 0, 5206000, 0, -30}}, noise);
+  write("meters.tif", {.crs = "", .geotransform = {419000, 30, 0, 5206000, 0, -30}}, noise);
   write("photo.tif", {.type = GDT_Byte, .bands = 3}, noise);
-  write("gray.png", {.crs = "", .terms = {}, .type = GDT_Byte, .driver = "PNG"}, noise);
+  write("gray.png", {.crs = "", .geotransform = {}, .type = GDT_Byte, .driver = "PNG"}, noise);
   write("warm.tif", {.adjust = [](GDALDataset&, GDALRasterBand& band) { band.SetUnitType("degC"); }}, noise);
   write("empty.tif", {}, NAN);
   write("high.tif", {}, 123456);
   write("moon.tif", {.crs = "+proj=longlat +R=1737400"}, noise);
-  write("coarse.tif", {.terms = {-32, 1, 0, 60, 0, -1}}, noise);
+  write("coarse.tif", {.geotransform = {-32, 1, 0, 60, 0, -1}}, noise);
   for (const auto& [name, driver] :
        {std::pair("cut.tif", "GTiff"), {"cut.bil", "EHdr"}, {"flat.img", "ENVI"}, {"cut.asc", "AAIGrid"}}) {
     write(name, {.driver = driver}, noise);

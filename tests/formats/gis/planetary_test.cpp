@@ -58,7 +58,7 @@ TEST_F(Planetary, TheIausSystemsPutARasterAtItsPlace) {
   for (const auto& [code, lat, east] :
        {std::tuple("IAU_2015:49900", 45.0, 1), {"IAU_2015:49901", 44.66177, -1}, {"IAU_2015:49902", 45.0, 1}}) {
     // It rises by 10 m for each column, and by 1 m for each row.
-    RasterFile file{.crs = code, .terms = {29.992, 0.001, 0, 45.008, 0, -0.001}, .size = {16, 16}};
+    RasterFile file{.crs = code, .geotransform = {29.992, 0.001, 0, 45.008, 0, -0.001}, .size = {16, 16}};
     const auto slope = [](int column, int row, double, double) { return 1000 + 10 * (column - 7.5) + (row - 7.5); };
     write("own.tif", file, slope);
     file.crs = "";
@@ -70,7 +70,7 @@ TEST_F(Planetary, TheIausSystemsPutARasterAtItsPlace) {
     }
   }
   // This projection has westings, which a GeoTIFF does not record.
-  write("a.tif", {.crs = "IAU_2015:49911", .terms = {1777741, 100, 0, 2667861, 0, -100}, .size = {10, 10}}, 100);
+  write("a.tif", {.crs = "IAU_2015:49911", .geotransform = {1777741, 100, 0, 2667861, 0, -100}, .size = {10, 10}}, 100);
   EXPECT_DOUBLE_EQ(height(imported("a.tif", mars), 44.6618, -30), 100);
 }
 

@@ -20,16 +20,17 @@ struct PublicData : RasterTest {
     EXPECT_EQ(dataset->GetRasterBand(1)->RasterIO(GF_Read, 0, 0, size.x, size.y, values.data(), size.x, size.y,
                                                   GDT_Float64, 0, 0),
               CE_None);
-    std::array<double, 6> terms{};
-    dataset->GetGeoTransform(terms.data());
+    std::array<double, 6> geotransform{};
+    dataset->GetGeoTransform(geotransform.data());
     std::vector<glm::dvec3> points;
     for (int k = 0; k < std::ssize(values); ++k) {
       const glm::dvec2 pixel = glm::dvec2(k % size.x, k / size.x) + 0.5;
       if (values[k] > -32000 && (only < 0 || k % size.x == only))
-        points.emplace_back(terms[0] + pixel.x * terms[1], terms[3] + pixel.y * terms[5], values[k]);
+        points.emplace_back(geotransform[0] + pixel.x * geotransform[1], geotransform[3] + pixel.y * geotransform[5],
+                            values[k]);
     }
     if (const OGRSpatialReference* const crs = dataset->GetSpatialRef(); crs != nullptr && crs->IsProjected() != 0)
-      gis::Conversion(*crs, gis::crs_from("EPSG:4326")).apply(points);
+      gis::CoordinateTransform(*crs, gis::crs_from("EPSG:4326")).apply(points);
     double sum = 0;
     for (const glm::dvec3& point : points) sum += std::pow(height(body, point.y, point.x) - point.z, 2);
     const double error = std::sqrt(sum / static_cast<double>(points.size()));

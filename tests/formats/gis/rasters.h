@@ -11,7 +11,7 @@ namespace stillpoint::engine::test {
 
 struct RasterFile {
   std::string crs = "EPSG:4326";
-  std::array<double, 6> terms{8.0, 0.001, 0, 47.0, 0, -0.001};
+  std::array<double, 6> geotransform{8.0, 0.001, 0, 47.0, 0, -0.001};
   glm::ivec2 size{64, 64};
   GDALDataType type = GDT_Float32;
   int bands = 1;
@@ -28,7 +28,7 @@ struct RasterTest : ProgramTest {
     GDALDriverManager& drivers = *GetGDALDriverManager();
     const GDALDatasetUniquePtr dataset(
         drivers.GetDriverByName("MEM")->Create("", file.size.x, file.size.y, file.bands, file.type, nullptr));
-    if (file.terms[1] != 0 || file.terms[2] != 0) dataset->SetGeoTransform(file.terms.data());
+    if (file.geotransform[1] != 0 || file.geotransform[2] != 0) dataset->SetGeoTransform(file.geotransform.data());
     if (!file.crs.empty()) {
       const OGRSpatialReference crs = gis::crs_from(file.crs);
       dataset->SetSpatialRef(&crs);
@@ -37,7 +37,7 @@ struct RasterTest : ProgramTest {
     for (int row = 0; row < file.size.y; ++row) {
       for (int column = 0; column < file.size.x; ++column) {
         glm::dvec2 at;
-        GDALApplyGeoTransform(file.terms.data(), column + 0.5, row + 0.5, &at.x, &at.y);
+        GDALApplyGeoTransform(file.geotransform.data(), column + 0.5, row + 0.5, &at.x, &at.y);
         values.push_back(value(column, row, at.x, at.y));
       }
     }

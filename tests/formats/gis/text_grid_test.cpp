@@ -93,7 +93,7 @@ TEST_F(TextGrid, AMissingValueIsAVoid) {
   expect_the_grid("a.xyz", replaced(table("", "{x} {y} {z}\n"), "8.02 46.02 1006\n", ""), "", 2);
 }
 
-TEST_F(TextGrid, WhatIsInDoubtIsRefusedWithItsLine) {
+TEST_F(TextGrid, AmbiguousInputIsRejectedWithItsLine) {
   const std::string whole = "ncols 2\nnrows 2\nxllcenter 8\nyllcenter 46\ncellsize 1\n";
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
            {whole + "987 1,234\n990 995\n", "line 6: '1,234' may be"},
@@ -118,7 +118,7 @@ TEST_F(TextGrid, WhatIsInDoubtIsRefusedWithItsLine) {
 }
 
 TEST_F(TextGrid, ItsCrsComesFromTheFileBesideIt) {
-  write("a.asc", {.crs = "EPSG:32632", .terms = {419000, 30, 0, 5206000, 0, -30}, .driver = "AAIGrid"}, 55);
+  write("a.asc", {.crs = "EPSG:32632", .geotransform = {419000, 30, 0, 5206000, 0, -30}, .driver = "AAIGrid"}, 55);
   std::filesystem::remove(folder / "a.asc.aux.xml");
   EXPECT_DOUBLE_EQ(height(imported("a.asc --vertical ellipsoid"), 46.995, 7.947), 55);
 }

@@ -86,7 +86,7 @@ TEST_F(GltfCompression, DracoGivesTheSameModelByEitherMethod) {
   }
 }
 
-TEST_F(GltfCompression, DracoIsRefusedBeforeItAllocatesForAHugeCount) {
+TEST_F(GltfCompression, DracoIsRejectedBeforeItAllocatesForAHugeCount) {
   // After the header of 11 bytes and the kind of traversal come the numbers of vertices and of faces.
   use_draco(draco_square(draco::MESH_EDGEBREAKER_ENCODING).replace(13, 1, "\xFF\xFF\xFF\x7F"));
   EXPECT_THAT(load_error(), HasSubstr("limit of 256 MiB once decompressed"));
@@ -112,7 +112,7 @@ TEST_F(GltfCompression, MeshoptGivesTheSameModel) {
   expect_the_sign();
 }
 
-TEST_F(GltfCompression, MeshoptRefusesSizesThatItCannotTake) {
+TEST_F(GltfCompression, MeshoptRejectsSizesThatItCannotTake) {
   use_meshopt();
   const Sign good = sign;
   for (const auto& [view, key, value, message] : std::vector<std::tuple<int, std::string, nlohmann::json, std::string>>{
@@ -131,7 +131,7 @@ TEST_F(GltfCompression, MeshoptRefusesSizesThatItCannotTake) {
   }
 }
 
-TEST_F(GltfCompression, AWebPImageGoesBeforeItsFallback) {
+TEST_F(GltfCompression, AWebPImageIsPreferredToItsFallback) {
   const std::vector<Texel> texels{{1, 2, 3, 255}, {200, 100, 50, 128}};
   std::uint8_t* encoded = nullptr;
   const std::size_t size = WebPEncodeLosslessRGBA(&texels[0].r, 2, 1, 8, &encoded);

@@ -42,11 +42,11 @@ TEST_F(GltfMaterial, AThirdSetOfCoordinatesIsNamedAsIgnored) {
   EXPECT_THAT(model.ignored, testing::ElementsAre(HasSubstr("third set")));
 }
 
-TEST(Mipmaps, ACutOutKeepsItsSolidShareAndItsColor) {
+TEST(Mipmaps, ACutOutKeepsItsCoverageAndItsColor) {
   // One texel in four is solid at the cutoff, though the mean alpha is over it.
   const Image image{4, 1, {{255, 0, 0, 255}, {0, 0, 0, 120}, {0, 0, 0, 120}, {0, 0, 0, 120}}};
   const Material material{.textures = {Texture{std::make_shared<Image>(image)}}, .alpha = Material::Alpha::mask};
-  const std::vector<Image> mipmaps = mipmaps_of(image, mipmap_rule(material, Material::color_map));
+  const std::vector<Image> mipmaps = build_mipmaps(image, mipmap_rule(material, Material::color_map));
   ASSERT_EQ(mipmaps.size(), 2);
   EXPECT_EQ(mipmaps.back().texels[0], Texel(255, 0, 0, 64));
 }

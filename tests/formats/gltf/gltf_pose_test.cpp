@@ -76,7 +76,7 @@ TEST_F(GltfPose, EachInstanceIsPlacedInItsNodesSpace) {
   expect_bounds(model, {-10, -2, 0}, {2, 2, 12});
 }
 
-TEST_F(GltfPose, TooManyInstancesAreRefusedBeforeAnyIsMade) {
+TEST_F(GltfPose, TooManyInstancesAreRejectedBeforeAnyIsMade) {
   sign.document["accessors"].push_back({{"componentType", 5126}, {"count", 1 << 23}, {"type", "VEC3"}});
   sign.document["nodes"][1]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]["TRANSLATION"] = 3;
   EXPECT_THAT(load_error(), HasSubstr("limit of 16,777,216 vertices"));

@@ -181,7 +181,7 @@ TEST_F(Gltf, WhatIsIgnoredIsNamed) {
       testing::ElementsAre("the extension ACME_undeclared", "the extension KHR_materials_sheen", "points and lines"));
 }
 
-TEST_F(Gltf, EveryTruncationIsRefused) {
+TEST_F(Gltf, EveryTruncationIsRejected) {
   for (const std::string& whole : {sign.document.dump(), binary()}) {
     for (std::size_t size = 0; size < whole.size(); ++size)
       ASSERT_THAT(error_of([&] { return read(whole.substr(0, size)); }), HasSubstr("sign.gltf")) << size;
@@ -219,7 +219,7 @@ TEST(Model, EachLevelHasFewerTrianglesAndMoreError) {
   Model model = sphere_model();
   for (ModelPart& part : model.parts) part.levels.resize(1);
   model.errors.resize(1);
-  model.add_levels();
+  model.generate_lods();
   expect_sound(model);
   ASSERT_GE(model.errors.size(), 3);
   for (std::size_t level = 1; level < model.errors.size(); ++level) {

@@ -88,7 +88,7 @@ TEST(PointList, ColumnsAreFoundByNameAndTheOthersKept) {
       "lat,lon,n,height\n1,2,Zürich \U0001F30D,0.000000\n");
 }
 
-TEST(PointList, UnitsAreHeededWhereverTheyAreNamed) {
+TEST(PointList, UnitsAreHonoredWhereverTheyAreNamed) {
   for (const char* text : {
            "lat (rad),lon [gon],Alt (feet AGL),range (km),time (µs)\n0.5,100,1000,2,3e6\n",
            "lat_rad,lon_gon,altFt,max_range_km,time us\n0.5,100,1000,2,3e6\n",
@@ -124,7 +124,7 @@ double meters_under(const std::string& header, const std::string& units = "") {
   return list.next() ? list.number(column).value_or(0) : 0;
 }
 
-TEST(PointList, AnUnknownUnitIsRefusedAndRemarksAreNot) {
+TEST(PointList, AnUnknownUnitIsRejectedAndQualifiersAreNot) {
   for (const char* header : {"alt [nm]", "range_nm", "alt (furlongs)", "alt (100 ft)", "alt [m/s]", "alt [км]",
                              "alt [%]", "alt (in)", "alt (thousand feet)", "alt (FL)"}) {
     EXPECT_THAT(error_of([&] { meters_under(header); }), AllOf(HasSubstr(header), HasSubstr("unknown or ambiguous")));

@@ -1,0 +1,43 @@
+#include "formats/gis/raster/decoded_grid.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "formats/files/output_file.h"
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine::gis {
+
+void SampleStore::append(std::span<const std::byte> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(file_.descriptor(), bytes.data(), bytes.size());
+    file_.check_written(written > 0);
+    size_ += written;
+    bytes = bytes.subspan(written);
+  }
+}
+
+void SampleStore::read(std::uint64_t offset, std::span<std::byte> bytes) const {
+  if (::pread(file_.descriptor(), bytes.data(), bytes.size(), static_cast<off_t>(offset)) != std::ssize(bytes))
+    throw std::runtime_error("reading the import's scratch file failed: check the disk");
+}
+
+void DecodedGrid::read(const SampleStore& store, const glm::ivec2& start, std::span<double> numbers) const {
+  const int width = GDALGetDataTypeSizeBytes(type);
+  std::vector<std::byte> bytes(numbers.size() * width);
+  store.read(offset + (static_cast<std::uint64_t>(start.y) * size.x + start.x) * width, bytes);
+  GDALCopyWords(bytes.data(), type, width, numbers.data(), GDT_Float64, sizeof(double),
+                static_cast<int>(numbers.size()));
+}
+
+void check_pixel_count(double pixels, const std::string& subject) {
+  // The whole Earth at 3 arc seconds is just within this limit.
+  constexpr double pixel_limit = 1e11;
+  if (pixels <= pixel_limit) return;
+  throw Error(
+      fmt::format("{} {:.0f} pixels, which would take {} or more, and the limit is {:.0f}: import a part, or a "
+                  "coarser copy, made with gdal_translate -projwin or -outsize",
+                  subject, pixels, format_byte_size(5.0 * pixels), pixel_limit));
+}
+
+}  // namespace stillpoint::engine::gis
