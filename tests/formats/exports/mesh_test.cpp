@@ -61,7 +61,7 @@ TEST(Simplify, CoversTheGridWithNoCrackAndWithinItsError) {
 /// A quantized-mesh tile, decoded independently by following the format's specification.
 struct Decoded {
   explicit Decoded(const std::string& bytes) {
-    Fields fields(bytes);
+    ByteReader fields(bytes);
     const auto vector = [&] { return glm::dvec3{fields.next<double>(), fields.next<double>(), fields.next<double>()}; };
     vector();
     const glm::dvec2 range{fields.next<float>(), fields.next<float>()};
