@@ -22,7 +22,7 @@ TEST(Packing, RoundTripsAnyIntegers) {
     for (std::int32_t& value : grid) value = static_cast<std::int32_t>(random.bits()) >> round % 32;
     std::string bytes;
     elevation::pack(grid, side, round % 3, elevation::zstd_compress, bytes);
-    Fields fields(bytes);
+    ByteReader fields(bytes);
     EXPECT_EQ(elevation::unpack(fields, side, round % 3, INT32_MIN, INT32_MAX, elevation::zstd_decompress), grid);
     EXPECT_TRUE(fields.at_end());
   }
