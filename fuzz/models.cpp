@@ -1,4 +1,5 @@
-// A glTF model. An input is its file, or that, a zero and the bytes of any file that it names.
+// Fuzzes the glTF reader. An input is the model's file, optionally followed by a zero byte and the content of every
+// file that the model refers to.
 
 #include <algorithm>
 
@@ -54,7 +55,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     fuzz::require(std::string_view(error.what()).find("fuzz.glb") != std::string_view::npos);
     return 0;
   }
-  fuzz::require(std::isfinite(model.reach()) && glm::all(glm::lessThanEqual(model.low, model.high)));
+  fuzz::require(std::isfinite(model.bounding_radius()) && glm::all(glm::lessThanEqual(model.low, model.high)));
   for (const ModelPart& part : model.parts) {
     fuzz::require(part.levels.size() == model.errors.size());
     for (const std::vector<std::uint32_t>& level : part.levels)

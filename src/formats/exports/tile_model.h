@@ -6,7 +6,7 @@
 
 namespace stillpoint::engine::tiles {
 
-/// Along a cell's own axes, from the middle of its datum.
+/// A bounding box along the axes of a `TileFrame`.
 struct TileBox {
   glm::dvec3 low{HUGE_VAL};
   glm::dvec3 high{-HUGE_VAL};
@@ -17,18 +17,20 @@ struct TileBox {
   }
 };
 
+/// A local Cartesian frame, given by its origin and axes in the body's frame.
 struct TileFrame {
-  TileFrame() = default;
-  TileFrame(const Shape& shape, const Cell& cell);
-
-  [[nodiscard]] glm::dvec3 own_from_body(const glm::dvec3& point) const { return (point - origin) * axes; }
-  [[nodiscard]] glm::dvec3 body_from_own(const glm::dvec3& point) const { return origin + axes * point; }
+  [[nodiscard]] glm::dvec3 local_from_body(const glm::dvec3& point) const { return (point - origin) * axes; }
+  [[nodiscard]] glm::dvec3 body_from_local(const glm::dvec3& point) const { return origin + axes * point; }
 
   glm::dvec3 origin{0.0};
   glm::dmat3 axes{1.0};
 };
 
-/// A cell as a binary glTF file in the body's frame, with a texture, and a skirt to hide the gaps between levels.
+/// Returns the frame whose origin is on the datum at a cell's center, with x along the cell's i and z up.
+TileFrame cell_frame(const Shape& shape, const Cell& cell);
+
+/// One tile of a 3D Tiles export. `bytes` is a binary glTF file of a cell in the body's frame, with a texture, and with
+/// a skirt that hides the cracks between levels.
 struct TileModel {
   static constexpr int texels = 192;
 

@@ -21,8 +21,8 @@ Vector y_up(const Vector& v) {
   return {v.x, v.z, -v.y};
 }
 
-/// As PNG if its alpha matters, and otherwise as JPEG.
-std::string bytes_of(const Image& image, bool alpha) {
+/// Encodes an image as PNG if `alpha` must be kept, and otherwise as JPEG.
+std::string encode_image(const Image& image, bool alpha) {
   std::ostringstream bytes;
   if (alpha) {
     write_png_rows(image.width, image.height, PngPixel::rgba, bytes,
@@ -37,11 +37,13 @@ std::string bytes_of(const Image& image, bool alpha) {
   return std::move(bytes).str();
 }
 
-class Builder {
+/// Appends primitives to a tinygltf model, together with their accessors, materials and images. All data goes into one
+/// buffer.
+class GlbBuilder {
  public:
   tinygltf::Model model;
 
-  Builder() { model.buffers.emplace_back(); }
+  GlbBuilder() { model.buffers.emplace_back(); }
 
   tinygltf::Primitive add(const ModelPart& part) {
     const auto attribute = [&](int type, const auto& value_of) {
@@ -70,7 +72,7 @@ class Builder {
       });
     }
     const std::vector<std::uint32_t>& indices = part.levels.front();
-    // 65535 is no index in 16 bits.
+    // glTF reserves the 16-bit index 65535, so 16 bits can address at most 65535 vertices.
     primitive.indices = part.vertices.size() <= 65535
                             ? add_accessor(std::vector<std::uint16_t>(indices.begin(), indices.end()),
                                            TINYGLTF_TYPE_SCALAR, TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT)
@@ -107,16 +109,16 @@ class Builder {
 
   int add(const Material& material) {
     const bool masked = material.alpha != Material::Alpha::opaque;
-    tinygltf::Material& own = model.materials.emplace_back();
+    tinygltf::Material& output = model.materials.emplace_back();
     const glm::vec4 color = glm::min(material.color, 1.0F);
-    own.pbrMetallicRoughness.baseColorFactor = {color.r, color.g, color.b, color.a};
-    own.pbrMetallicRoughness.metallicFactor = 0.0;
-    own.alphaMode = masked ? "MASK" : "OPAQUE";
-    own.alphaCutoff = material.cutoff;
-    own.doubleSided = material.double_sided || material.foliage;
+    output.pbrMetallicRoughness.baseColorFactor = {color.r, color.g, color.b, color.a};
+    output.pbrMetallicRoughness.metallicFactor = 0.0;
+    output.alphaMode = masked ? "MASK" : "OPAQUE";
+    output.alphaCutoff = material.cutoff;
+    output.doubleSided = material.double_sided || material.foliage;
     if (const Texture& texture = material.textures[Material::color_map]; texture.image) {
       const auto index = static_cast<int>(model.textures.size());
-      own.pbrMetallicRoughness.baseColorTexture.index = index;
+      output.pbrMetallicRoughness.baseColorTexture.index = index;
       tinygltf::Texture& entry = model.textures.emplace_back();
       entry.source = entry.sampler = index;
       constexpr std::array wraps{TINYGLTF_TEXTURE_WRAP_REPEAT, TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE,
@@ -124,7 +126,7 @@ class Builder {
       tinygltf::Sampler& sampler = model.samplers.emplace_back();
       sampler.wrapS = wraps.at(static_cast<int>(texture.wrap[0]));
       sampler.wrapT = wraps.at(static_cast<int>(texture.wrap[1]));
-      const std::string bytes = bytes_of(*texture.image, masked);
+      const std::string bytes = encode_image(*texture.image, masked);
       tinygltf::Image& image = model.images.emplace_back();
       image.mimeType = masked ? "image/png" : "image/jpeg";
       image.bufferView = add_view(bytes.data(), bytes.size(), 0);
@@ -143,7 +145,7 @@ glm::vec4 linear_color(const glm::vec3& color) {
 }
 
 void write_glb(const GlbScene& scene, std::ostream& stream) {
-  Builder builder;
+  GlbBuilder builder;
   tinygltf::Model& model = builder.model;
   model.asset.version = "2.0";
   model.asset.generator = "Stillpoint";
@@ -174,7 +176,8 @@ void write_glb(const GlbScene& scene, std::ostream& stream) {
 }
 
 bool is_terrain_glb(std::string_view start) {
-  // An export's asset has extras, and a program that edits the file names itself or writes its JSON another way.
+  // The asset of a file from `export` has extras, so it does not match. Nor does an edited file, because the editor
+  // names itself as the generator or formats the JSON differently.
   const auto has = [&](std::string_view text) { return start.find(text) != std::string_view::npos; };
   return start.starts_with("glTF") && has(R"("asset":{"generator":"Stillpoint","version":"2.0"})") &&
          has(R"("nodes":[{"mesh":0,"name":"terrain",)");

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <string_view>
 
 #include <nlohmann/json_fwd.hpp>
@@ -9,39 +8,34 @@
 
 namespace stillpoint::engine::gltf {
 
-/// The bytes that a glTF document refers to, already decompressed.
+/// Owns the decompressed bytes of a glTF document's buffer views, and the encoded bytes of its images. It can be moved
+/// but not copied, because the views point into it.
 class Storage {
  public:
   struct StoredImage {
-    std::string name;  ///< For messages.
+    std::string name;  ///< The image's name in error messages.
     std::string_view bytes;
   };
 
-  std::vector<std::string_view> views;  ///< One for each of the document's buffer views.
+  std::vector<std::string_view> views;  ///< The bytes of each of the document's buffer views.
   std::vector<StoredImage> images;
 
-  Storage() = default;
-  ~Storage() = default;
-  Storage(Storage&&) = default;
-  Storage& operator=(Storage&&) = default;
-  /// A copy's views would point into the original.
-  Storage(const Storage&) = delete;
-  Storage& operator=(const Storage&) = delete;
-
-  /// Takes ownership of the bytes. The result is valid as long as the storage is, even if that is moved.
-  std::string_view keep(std::string bytes) { return owned_.emplace_back(std::move(bytes)); }
+  /// Takes ownership of the bytes. The result stays valid as long as the storage exists, even if the storage is moved.
+  std::string_view keep(std::string bytes) {
+    return *owned_.emplace_back(std::make_unique<std::string>(std::move(bytes)));
+  }
 
   /// A decoder calls this before it allocates. It throws once the total is past `max_model_bytes`.
   void count_decompressed(double bytes);
 
  private:
-  std::deque<std::string> owned_;
+  std::vector<std::unique_ptr<std::string>> owned_;
   double decompressed_ = 0.0;
 };
 
-/// Where a document's buffers and images come from.
+/// The places that a document's buffers and images are read from.
 struct Sources {
-  std::string_view binary_chunk;  ///< Of a .glb file.
+  std::string_view binary_chunk;  ///< The BIN chunk of a .glb file, or empty.
   std::size_t own_bytes;          ///< The size of the document's file, which counts toward the limit.
   const std::filesystem::path& folder;
   const ReadFile& read_file;
@@ -49,6 +43,13 @@ struct Sources {
 
 /// Fills `storage` with the buffer views and images of a document whose indices and sizes have been checked.
 void load_storage(const nlohmann::json& document, const Sources& sources, Storage& storage);
+
+/// The limit on the texels of all of a model's images. A small compressed file could otherwise expand to any size.
+inline constexpr std::int64_t max_texels = std::int64_t{1} << 28;
+
+/// Decodes a PNG, JPEG or WebP image. It first adds the image's size to `total_texels`, which must stay within the
+/// limit.
+Image decode_image(const Storage::StoredImage& stored, std::int64_t& total_texels);
 
 /// Decodes a buffer view's EXT_meshopt_compression, given the compressed bytes.
 std::string_view decode_meshopt(const nlohmann::json& extension, std::string_view compressed, Storage& storage);

@@ -1,24 +1,19 @@
 #include "formats/sqlite/database.h"
 
-#include <vector>
-
 #include <sqlite3.h>
-
-#include "base/paths.h"
-#include "formats/sqlite/descriptor_vfs.h"
 
 namespace stillpoint::engine {
 namespace {
 
-/// A kept statement must not point to its caller's values.
-void release(sqlite3_stmt* statement) {
+/// Resets a cached statement, which must not keep pointers to its caller's values.
+void reset_statement(sqlite3_stmt* statement) {
   sqlite3_reset(statement);
   sqlite3_clear_bindings(statement);
 }
 
 }  // namespace
 
-// Made absolute, no name is taken for a URI or for :memory:.
+// The path is made absolute so that SQLite cannot take it for a URI or for ":memory:".
 Database::Database(const std::filesystem::path& path, Access access)
     : Database(path, path.empty() && access == Access::create ? "" : utf8(std::filesystem::absolute(path)),
                access == Access::read ? SQLITE_OPEN_READONLY
@@ -31,21 +26,17 @@ Database::Database(std::filesystem::path name, const std::string& location, int 
   const int code = sqlite3_open_v2(location.c_str(), &handle, flags, vfs);
   handle_.reset(handle);
   check(code);
-  sqlite3_busy_timeout(handle, static_cast<int>(patience.count()));
+  sqlite3_busy_timeout(handle, static_cast<int>(busy_timeout.count()));
 }
 
 Database Database::from_bytes(const std::filesystem::path& name, std::string_view bytes) {
   Database database(name, ":memory:", SQLITE_OPEN_READWRITE, nullptr);
-  // SQLite allocates less than 2 GiB at once, so the copy is not its own.
+  // SQLite cannot allocate 2 GiB or more at once, so this object owns the copy.
   database.bytes_.assign(bytes.begin(), bytes.end());
   const auto size = static_cast<sqlite3_int64>(bytes.size());
   database.check(sqlite3_deserialize(database.handle_.get(), "main", database.bytes_.data(), size, size,
                                      SQLITE_DESERIALIZE_READONLY));
   return database;
-}
-
-Database Database::from_descriptor(const std::filesystem::path& name, int descriptor) {
-  return {name, std::to_string(descriptor), SQLITE_OPEN_READWRITE, descriptor_vfs()};
 }
 
 void Database::check(int code) const {
@@ -58,14 +49,14 @@ void Database::run_script(const std::string& sql) {
 }
 
 int Database::run(const std::string& sql, std::initializer_list<Value> values, const Visit& visit) {
-  auto kept = statements_.find(sql);
-  if (kept == statements_.end()) {
-    sqlite3_stmt* made = nullptr;
-    check(sqlite3_prepare_v2(handle_.get(), sql.c_str(), -1, &made, nullptr));
-    kept = statements_.try_emplace(sql, made, sqlite3_finalize).first;
+  auto cached = statements_.find(sql);
+  if (cached == statements_.end()) {
+    sqlite3_stmt* prepared = nullptr;
+    check(sqlite3_prepare_v2(handle_.get(), sql.c_str(), -1, &prepared, nullptr));
+    cached = statements_.try_emplace(sql, prepared, sqlite3_finalize).first;
   }
-  sqlite3_stmt* const statement = kept->second.get();
-  const std::unique_ptr<sqlite3_stmt, void (*)(sqlite3_stmt*)> in_use(statement, release);
+  sqlite3_stmt* const statement = cached->second.get();
+  const std::unique_ptr<sqlite3_stmt, void (*)(sqlite3_stmt*)> in_use(statement, reset_statement);
   for (int index = 1; const auto& [bytes, blob] : values) {
     // A null pointer would bind NULL.
     const char* const data = bytes.empty() ? "" : bytes.data();
@@ -77,7 +68,7 @@ int Database::run(const std::string& sql, std::initializer_list<Value> values, c
   while ((code = sqlite3_step(statement)) == SQLITE_ROW) {
     for (int column = 0; column < std::ssize(row); ++column) {
       const auto* const bytes = static_cast<const char*>(sqlite3_column_blob(statement, column));
-      // Want of memory looks like NULL.
+      // SQLite also returns a null pointer when it runs out of memory.
       if (bytes == nullptr && sqlite3_errcode(handle_.get()) == SQLITE_NOMEM) check(SQLITE_NOMEM);
       row[column] = {bytes, static_cast<std::size_t>(sqlite3_column_bytes(statement, column))};
     }

@@ -1,7 +1,7 @@
 #include "formats/elev/file.h"
 
 #include "formats/elev/compression.h"
-#include "ground/elevation/streamed_pyramid.h"
+#include "ground/elevation/stream.h"
 #include "stillpoint/error.h"
 #include "stillpoint/world.h"
 #include "support/errors.h"
@@ -11,10 +11,10 @@ namespace stillpoint::engine::test {
 namespace {
 
 using elevation::File;
-using elevation::StreamedPyramid;
+using elevation::Stream;
 using elevation::Tile;
 
-TEST(Packing, GivesBackAnyIntegers) {
+TEST(Packing, RoundTripsAnyIntegers) {
   Random random(1);
   for (int round = 0; round < 64; ++round) {
     const int side = 1 + round % 9;
@@ -28,7 +28,7 @@ TEST(Packing, GivesBackAnyIntegers) {
   }
 }
 
-TEST(ElevationTile, ChangedBytesAreRefusedOrWithinTheLimits) {
+TEST(ElevationTile, ChangedBytesAreRejectedOrWithinTheLimits) {
   const std::string whole = File(sample_pyramid()).bytes_of({0});
   EXPECT_EQ(Tile::decode(whole, elevation::zstd_decompress).encode(elevation::zstd_compress), whole);
   for (std::size_t size = 0; size < whole.size(); size += 1 + size / 16)
@@ -82,7 +82,7 @@ TEST_F(ElevationFile, SaysWhatIsWrongWithIt) {
               AllOf(HasSubstr("damaged in the tile"), HasSubstr("checksum")));
 }
 
-TEST_F(ElevationFile, AChangedByteIsRefusedOrChangesNothing) {
+TEST_F(ElevationFile, AChangedByteIsRejectedOrChangesNothing) {
   const std::uint64_t digest = File(sample_pyramid()).digest();
   Random random(3);
   int refused = 0;
@@ -121,12 +121,12 @@ TEST_F(ElevationFile, ComesThroughTheHostsFiles) {
 TEST(ElevationStream, IsPendingUntilItsTilesHaveComeAndThenExact) {
   const File file(sample_pyramid());
   const Ground whole = body_from(rich_real_keys()).ground;
-  StreamedPyramid stream(file.summary_bytes(), elevation::zstd_decompress);
+  Stream stream(file.summary_bytes(), elevation::zstd_decompress);
   const auto fetch = [&](const Cell& cell) {
     while (const std::optional<Cell> next = stream.next_toward(cell)) stream.add(*next, file.bytes_of(*next));
   };
   for (int face = 0; face < 6; ++face) fetch({face});
-  const auto so_far = [&] { return whole.with({{1, std::make_shared<StreamedPyramid>(stream)}}); };
+  const auto so_far = [&] { return whole.with({{1, std::make_shared<Stream>(stream)}}); };
   const Ground first = so_far();
   EXPECT_EQ(first.hash(), whole.hash());
 
@@ -147,7 +147,7 @@ TEST(ElevationStream, IsPendingUntilItsTilesHaveComeAndThenExact) {
 
 TEST(ElevationStream, ACoarsePatchHasExactVerticesFromTheRootsAlone) {
   const Ground whole = body_from(real_keys("", "", "")).ground;
-  const Ground roots = whole.with({{0, whole.pyramids().at(0)->roots_only()}}).requiring_tiles();
+  const Ground roots = whole.with({{0, whole.pyramids().at(0)->roots_alone()}}).requiring_tiles();
   const Cell cell = whole.shape().cell(SamplePyramid::site_at(3000, -2000), 2);
   int raised = 0;
   for (int k = 0; k < 33 * 33; ++k) {

@@ -1,4 +1,4 @@
-// NASA's, USGS's and NOAA's files, with the values that are known of them.
+// Imports public files from NASA, USGS and NOAA, and compares them with their known values.
 
 #include "formats/gis/rasters.h"
 
@@ -12,7 +12,7 @@ struct PublicData : RasterTest {
     std::filesystem::create_directory_symlink(std::filesystem::absolute(data) / "elevation", folder / "in");
   }
 
-  /// The root of the mean square, at the samples that are no voids; of one column alone, if that is given.
+  /// Returns the RMS error over the samples that are not voids, or over one column of them if a column is given.
   [[nodiscard]] double error_at_samples(const Body& body, const std::string& name, int only = -1) const {
     const GDALDatasetUniquePtr dataset(GDALDataset::Open((folder / "in" / name).c_str(), GDAL_OF_RASTER));
     const glm::ivec2 size(dataset->GetRasterXSize(), dataset->GetRasterYSize());
@@ -20,16 +20,17 @@ struct PublicData : RasterTest {
     EXPECT_EQ(dataset->GetRasterBand(1)->RasterIO(GF_Read, 0, 0, size.x, size.y, values.data(), size.x, size.y,
                                                   GDT_Float64, 0, 0),
               CE_None);
-    std::array<double, 6> terms{};
-    dataset->GetGeoTransform(terms.data());
+    std::array<double, 6> geotransform{};
+    dataset->GetGeoTransform(geotransform.data());
     std::vector<glm::dvec3> points;
     for (int k = 0; k < std::ssize(values); ++k) {
       const glm::dvec2 pixel = glm::dvec2(k % size.x, k / size.x) + 0.5;
       if (values[k] > -32000 && (only < 0 || k % size.x == only))
-        points.emplace_back(terms[0] + pixel.x * terms[1], terms[3] + pixel.y * terms[5], values[k]);
+        points.emplace_back(geotransform[0] + pixel.x * geotransform[1], geotransform[3] + pixel.y * geotransform[5],
+                            values[k]);
     }
     if (const OGRSpatialReference* const crs = dataset->GetSpatialRef(); crs != nullptr && crs->IsProjected() != 0)
-      gis::Conversion(*crs, gis::crs_from("EPSG:4326")).apply(points);
+      gis::CoordinateTransform(*crs, gis::crs_from("EPSG:4326")).apply(points);
     double sum = 0;
     for (const glm::dvec3& point : points) sum += std::pow(height(body, point.y, point.x) - point.z, 2);
     const double error = std::sqrt(sum / static_cast<double>(points.size()));
