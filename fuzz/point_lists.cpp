@@ -30,7 +30,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     try {
       for (PointList list(stream, "fuzz.csv", shape); list.next();) {
         fuzz::require(list.fields().size() == list.header().size());
-        fuzz::require(std::isfinite(glm::length(list.site().at)) && shape.holds(list.site()));
+        fuzz::require(std::isfinite(glm::length(list.site().at)) && shape.contains(list.site()));
         fuzz::require(list.site().at == shape.site(list.coordinates()).at);
         fuzz::require(std::isfinite(list.number(list.find_column({"alt"}, Quantity::length)).value_or(0)));
       }

@@ -4,7 +4,7 @@
 #include "formats/elev/compression.h"
 #include "ground/elevation/packing.h"
 #include "ground/elevation/reader.h"
-#include "ground/elevation/stream.h"
+#include "ground/elevation/streamed_pyramid.h"
 #include "stillpoint/error.h"
 #include "target.h"
 
@@ -18,14 +18,14 @@ Summary summary_with(std::uint64_t root) { return {.unit = 0.25, .radius = 1e5, 
 void read_tile(const std::string& bytes) {
   const Tile tile = Tile::decode(bytes, elevation::zstd_decompress);
   require(Tile::decode(tile.encode(elevation::zstd_compress), elevation::zstd_decompress).heights == tile.heights);
-  const auto stream = std::make_shared<Stream>(summary_with(digest_of(bytes)).encode(elevation::zstd_compress),
-                                               elevation::zstd_decompress);
+  const auto stream = std::make_shared<StreamedPyramid>(summary_with(digest_of(bytes)).encode(elevation::zstd_compress),
+                                                        elevation::zstd_decompress);
   stream->add({}, bytes);
   Reader reader;
   reader.open(stream);
   for (const double along : {-1.0, -0.3, 0.99}) {
     const Site site = Shape::sphere(1e5).site(0, {along, 0.7 * along});
-    const Sample sample = reader.at(CubePoint(site), 0, Reader::Need::exact);
+    const Sample sample = reader.at(CubePoint(site), 0, Reader::Accuracy::exact);
     require(std::isfinite(sample.height) && sample.weight >= 0.0 && sample.weight <= 1.0);
     require(!std::isnan(reader.around(site, 0.01).slope));
   }

@@ -313,7 +313,7 @@ void Panels::draw_messages(const Session& session, const Settings& settings) {
   };
   if (!session.reload_error().empty())
     banner("mistake", 0.0F, {0.5F, 0.07F, 0.06F, 0.94F},
-           session.reload_error() + "\n\nThis is the last good world. Mend the file, and save it again.");
+           session.reload_error() + "\n\nThis is the last good world. Fix the file, and save it again.");
   if (ImGui::GetTime() < message_until_) banner("message", 1.0F, ImGui::GetStyleColorVec4(ImGuiCol_WindowBg), message_);
 }
 

@@ -152,9 +152,9 @@ void Session::go_to(std::string_view text) {
   for (int k = 0; k < std::max<std::ptrdiff_t>(std::ssize(fields), 2); ++k) {
     std::optional<std::string> spelled;
     if (k < std::min<std::ptrdiff_t>(std::ssize(fields), 3))
-      spelled = k == 2 || body.ground.shape().flat() ? respelled_number(fields[k])
+      spelled = k == 2 || body.ground.shape().flat() ? normalize_number_text(fields[k])
                                                      : respelled_angle(fields[k], k == 0 ? "NS" : "EW");
-    const std::optional<double> number = plain_number(spelled.value_or(""));
+    const std::optional<double> number = parse_plain_number(spelled.value_or(""));
     if (!number)
       throw Error(fmt::format("'{}' is no viewpoint, body or place: type a name, or LAT, LON or LAT, LON, ALT", text));
     at[k] = *number;

@@ -124,8 +124,8 @@ struct ImportCommand : Command {
         "{}: {} tiles, {} of them finest, with nodes {:.4g} m apart; {}\n"
         "Heights go from {:.1f} to {:.1f} m{}.\n",
         *output, report.tiles, report.finest_tiles, report.spacing,
-        size_text(static_cast<double>(std::filesystem::file_size(*output))), report.heights.low, report.heights.high,
-        high_ground_clause(*output, plane));
+        format_byte_size(static_cast<double>(std::filesystem::file_size(*output))), report.heights.low,
+        report.heights.high, high_ground_clause(*output, plane));
     note(fmt::format("Give a body with {} a [[body.layer]] with kind = \"elevation\" and this file.",
                      plane          ? fmt::format("size = {} or more", report.plane_size)
                      : report.earth ? "shape = \"wgs84\""

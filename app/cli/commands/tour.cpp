@@ -73,8 +73,8 @@ struct TourCommand : Command {
       const DrawList list = renderer.build_draw_list(camera);
       const auto draw = [&](const Rows& rows) {
         Picture band = renderer.picture(list, rows);
-        paste_shrunk(band, rows, camera.size.y, sheet, index % columns * thumbnail.x, index / columns * thumbnail.y,
-                     thumbnail.x, thumbnail.y);
+        paste_downsampled(band, rows, camera.size.y, sheet, index % columns * thumbnail.x,
+                          index / columns * thumbnail.y, thumbnail.x, thumbnail.y);
         return band;
       };
       const std::filesystem::path path = frame_path(folder, index);

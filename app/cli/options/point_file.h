@@ -17,7 +17,7 @@ struct PointFile {
              above != nullptr ? ",alt" : "", command.text_encoding()) {
     if (above == nullptr || above->given) return;
     const std::string& altitude = list.header()[list.altitude_column().index];
-    if (ColumnName(altitude).counts_from_sea())
+    if (ColumnName(altitude).is_above_sea_level())
       list.fail("'" + altitude +
                 "' counts from sea level, and altitudes are above the surface by default: add --above sea");
   }

@@ -13,10 +13,10 @@
 namespace stillpoint::engine::app {
 namespace {
 
-/// Like `plain_number`, but allows surrounding spaces and a plus sign.
+/// Like `parse_plain_number`, but allows surrounding spaces and a plus sign.
 std::optional<double> typed_number(std::string_view text) {
   text = trimmed(text);
-  return plain_number(text.substr(text.starts_with('+') && !text.starts_with("+-") ? 1 : 0));
+  return parse_plain_number(text.substr(text.starts_with('+') && !text.starts_with("+-") ? 1 : 0));
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ std::vector<ScatterInstance> scatter_in_region(const Ground& ground, const Regio
   } catch (const Error&) {
     throw Error("the region has too many rocks and plants to list: " + advice);
   }
-  std::erase_if(instances, [&](const ScatterInstance& instance) { return !region.holds(instance.site); });
+  std::erase_if(instances, [&](const ScatterInstance& instance) { return !region.contains(instance.site); });
   if (instances.size() <= max_scatter_instances) return instances;
   throw Error(fmt::format("the region has {} rocks and plants, past the limit of {}: {}", instances.size(),
                           max_scatter_instances, advice));

@@ -34,7 +34,7 @@ std::vector<Cell> cells_in(const Shape& shape, const Region& region, int first_l
   while (!open.empty()) {
     const Cell cell = open.back();
     open.pop_back();
-    if (!box.may_meet(shape, cell)) continue;
+    if (!box.may_intersect(shape, cell)) continue;
     if (cell.level >= first_level) cells.push_back(cell);
     for (int quadrant = 0; quadrant < 4 && cell.level < max_level; ++quadrant) open.push_back(cell.child(quadrant));
   }

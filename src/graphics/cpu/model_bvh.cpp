@@ -25,7 +25,7 @@ ModelBvh::ModelBvh(std::shared_ptr<const Model> model) : model_(std::move(model)
     for (const Material::Slot slot : {Material::color_map, Material::emissive_map}) {
       const Image* image = part.material.textures[slot].image.get();
       const std::pair key(image, mipmap_rule(part.material, slot));
-      if (image != nullptr && !mipmaps_.contains(key)) mipmaps_[key] = mipmaps_of(*image, key.second);
+      if (image != nullptr && !mipmaps_.contains(key)) mipmaps_[key] = build_mipmaps(*image, key.second);
     }
   }
 }

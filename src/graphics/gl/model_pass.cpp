@@ -18,7 +18,7 @@ enum Feature : std::uint8_t { shadow_only = 1, textured = 2, mapped = 4, clipped
 Handle upload_texture(const Texture& texture, const MipmapRule& rule) {
   const Image& image = *texture.image;
   // The mipmaps are built here, because Mesa's software renderer would have to compile a shader to generate them.
-  const std::vector<Image> mipmaps = mipmaps_of(image, rule);
+  const std::vector<Image> mipmaps = build_mipmaps(image, rule);
   const int levels = static_cast<int>(mipmaps.size()) + 1;
   Handle copy = make_texture(GL_TEXTURE_2D, rule.srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, {image.width, image.height, 1},
                              texture.nearest ? GL_NEAREST : GL_LINEAR, levels);
@@ -184,7 +184,7 @@ void ModelPass::draw(const DrawList& list, const Viewport& viewport, Target targ
 
 void ModelPass::draw_shadows(const DrawList& list, const ShadowCascade& cascade) {
   for (const InstanceBatch& batch : list.batches) {
-    const float size = batch.largest * batch.model->reach();
+    const float size = batch.largest * batch.model->bounding_radius();
     // A batch far outside the cascade could shade it only under a very low sun.
     if (size < 2.0 * cascade.texel || batch.nearest > 2.0 * cascade.half_width + 3.0 * size) continue;
     if (!cascade.may_be_shadowed_by(batch.anchor, batch.radius)) continue;

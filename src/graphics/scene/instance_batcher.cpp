@@ -31,7 +31,7 @@ void InstanceBatcher::finish(std::vector<InstanceBatch>& batches) {
     Bucket& bucket = buckets_[k];
     if (bucket.instances.empty()) continue;
     const auto count = static_cast<int>(bucket.instances.size());
-    const float radius = bucket.largest * model_->reach();
+    const float radius = bucket.largest * model_->bounding_radius();
     batches.push_back({.model = model_,
                        .level = static_cast<int>(k / 2),
                        .instances = std::make_shared<std::vector<Instance>>(std::move(bucket.instances)),

@@ -80,7 +80,7 @@ const Ground& ground_of(const World& world, std::uint32_t body) {
   X(radius, shape.radius, )        \
   X(height, shape.height, )        \
   X(mass, mass, )                  \
-  X(scale, look.scale, )           \
+  X(scale, appearance.scale, )     \
   STILLPOINT_OBJECT_NUMBERS(X)
 // clang-format on
 

@@ -80,7 +80,7 @@ std::size_t version_of(Database& database, std::size_t newest) {
 
 /// Retries by hand, because this upgrades a read lock to a write lock, and SQLite's busy timeout does not cover that.
 void use_write_ahead_log(Database& database) {
-  for (const auto limit = std::chrono::steady_clock::now() + Database::patience;;) {
+  for (const auto limit = std::chrono::steady_clock::now() + Database::busy_timeout;;) {
     try {
       return database.run_script("PRAGMA journal_mode = WAL");
     } catch (const Database::Failure& failure) {

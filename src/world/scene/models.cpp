@@ -54,7 +54,8 @@ ObjectAppearance Models::appearance_of(const std::string& path, double scale) {
 
 ObjectAppearance scaled_appearance(const std::string& path, const std::shared_ptr<const Model>& model, double scale) {
   check_range("the scale", scale, 1e-6, 1e6);
-  check_range("the size of the model, times its scale,", model->reach() * scale, 0.0, ColliderShape::max_size);
+  check_range("the size of the model, times its scale,", model->bounding_radius() * scale, 0.0,
+              ColliderShape::max_size);
   return {.path = path, .model = model, .scale = scale};
 }
 

@@ -1,7 +1,7 @@
 #include "formats/elev/file.h"
 
 #include "formats/elev/compression.h"
-#include "ground/elevation/stream.h"
+#include "ground/elevation/streamed_pyramid.h"
 #include "stillpoint/error.h"
 #include "stillpoint/world.h"
 #include "support/errors.h"
@@ -11,7 +11,7 @@ namespace stillpoint::engine::test {
 namespace {
 
 using elevation::File;
-using elevation::Stream;
+using elevation::StreamedPyramid;
 using elevation::Tile;
 
 TEST(Packing, RoundTripsAnyIntegers) {
@@ -121,12 +121,12 @@ TEST_F(ElevationFile, ComesThroughTheHostsFiles) {
 TEST(ElevationStream, IsPendingUntilItsTilesHaveComeAndThenExact) {
   const File file(sample_pyramid());
   const Ground whole = body_from(rich_real_keys()).ground;
-  Stream stream(file.summary_bytes(), elevation::zstd_decompress);
+  StreamedPyramid stream(file.summary_bytes(), elevation::zstd_decompress);
   const auto fetch = [&](const Cell& cell) {
     while (const std::optional<Cell> next = stream.next_toward(cell)) stream.add(*next, file.bytes_of(*next));
   };
   for (int face = 0; face < 6; ++face) fetch({face});
-  const auto so_far = [&] { return whole.with({{1, std::make_shared<Stream>(stream)}}); };
+  const auto so_far = [&] { return whole.with({{1, std::make_shared<StreamedPyramid>(stream)}}); };
   const Ground first = so_far();
   EXPECT_EQ(first.hash(), whole.hash());
 
@@ -147,7 +147,7 @@ TEST(ElevationStream, IsPendingUntilItsTilesHaveComeAndThenExact) {
 
 TEST(ElevationStream, ACoarsePatchHasExactVerticesFromTheRootsAlone) {
   const Ground whole = body_from(real_keys("", "", "")).ground;
-  const Ground roots = whole.with({{0, whole.pyramids().at(0)->roots_alone()}}).requiring_tiles();
+  const Ground roots = whole.with({{0, whole.pyramids().at(0)->roots_only()}}).requiring_tiles();
   const Cell cell = whole.shape().cell(SamplePyramid::site_at(3000, -2000), 2);
   int raised = 0;
   for (int k = 0; k < 33 * 33; ++k) {

@@ -188,9 +188,9 @@ TEST(Region, ContainsItsSitesAndIntersectsTheirCells) {
       const glm::dvec2 share{random.between(-0.2, 1.2), random.between(-0.2, 1.2)};
       const bool inside = glm::all(glm::lessThan(glm::abs(share - 0.5), glm::dvec2(0.5)));
       const Site site = region.site(share.x, share.y);
-      ASSERT_EQ(region.holds(site), inside);
-      ASSERT_TRUE(!inside || box.may_meet(shape, shape.cell(site, k % 20)));
-      ASSERT_FALSE(box.may_meet(shape, shape.cell({-site.at}, 3 + k % 20)));
+      ASSERT_EQ(region.contains(site), inside);
+      ASSERT_TRUE(!inside || box.may_intersect(shape, shape.cell(site, k % 20)));
+      ASSERT_FALSE(box.may_intersect(shape, shape.cell({-site.at}, 3 + k % 20)));
     }
   }
 }

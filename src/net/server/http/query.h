@@ -43,7 +43,7 @@ class Query {
   }
 
   static double parse_number(std::string_view key, std::string_view text) {
-    const std::optional<double> value = plain_number(text);
+    const std::optional<double> value = parse_plain_number(text);
     if (!value || !std::isfinite(*value)) throw Error(fmt::format("'{}' must be a finite number, such as 46.5", key));
     return *value;
   }
