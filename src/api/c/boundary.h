@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "api/c/sized.h"
-#include "api/world/conversions.h"
+#include "api/ground/conversions.h"
 #include "stillpoint/view.h"
 
 // Helpers that every C function uses to check its pointers, convert its values, and turn exceptions into statuses.

@@ -1,6 +1,7 @@
 // The C API's objects and physics.
 
 #include "api/c/boundary.h"
+#include "world/scene/object.h"
 
 using namespace stillpoint;
 using namespace stillpoint::c;

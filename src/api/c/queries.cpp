@@ -7,6 +7,10 @@ using namespace stillpoint::c;
 
 namespace {
 
+Ground ground_of(const stillpoint_world* world, int body) { return world_of(world).ground(body); }
+
+Above above_of(int above) { return checked_enum("'above'", above, Above::ground); }
+
 std::vector<Coordinates> places_of(const stillpoint_coordinates* places, std::size_t count) {
   const auto given = span_of(places, count, "places");
   std::vector<Coordinates> converted(count);
@@ -51,13 +55,12 @@ struct OwnedMesh : stillpoint_collision_mesh {
 
 stillpoint_status stillpoint_height(const stillpoint_world* world, int32_t body, stillpoint_coordinates where,
                                     double* height) {
-  return guarded(height, [&] { return world_of(world).ground(body).height(from_c(where)); });
+  return guarded(height, [&] { return ground_of(world, body).height(from_c(where)); });
 }
 
 stillpoint_status stillpoint_heights(const stillpoint_world* world, int32_t body, const stillpoint_coordinates* places,
                                      size_t count, double* heights) {
-  return guarded(
-      [&] { world_of(world).ground(body).heights(places_of(places, count), span_of(heights, count, "heights")); });
+  return guarded([&] { ground_of(world, body).heights(places_of(places, count), span_of(heights, count, "heights")); });
 }
 
 stillpoint_status stillpoint_normals(const stillpoint_world* world, int32_t body, const stillpoint_coordinates* places,
@@ -65,7 +68,7 @@ stillpoint_status stillpoint_normals(const stillpoint_world* world, int32_t body
   return guarded([&] {
     const auto results = span_of(normals, count, "normals");
     std::vector<Vec3> found(count);
-    world_of(world).ground(body).normals(places_of(places, count), scale, found);
+    ground_of(world, body).normals(places_of(places, count), scale, found);
     copy_to_c(found, results);
   });
 }
@@ -75,7 +78,7 @@ stillpoint_status stillpoint_surfaces(const stillpoint_world* world, int32_t bod
   return guarded([&] {
     const Sized results(surfaces, "surfaces", count);
     std::vector<Surface> found(count);
-    world_of(world).ground(body).surfaces(places_of(places, count), found);
+    ground_of(world, body).surfaces(places_of(places, count), found);
     for (std::size_t k = 0; k < count; ++k) results.set(to_c_struct(found[k]), k);
   });
 }
@@ -85,7 +88,7 @@ stillpoint_status stillpoint_scatter(const stillpoint_world* world, int32_t body
                                      size_t* count) {
   return guarded(count, [&] {
     const Sized results(found, "found", capacity);
-    const std::vector<ScatterInstance> all = world_of(world).ground(body).scatter(from_c(center), radius);
+    const std::vector<ScatterInstance> all = ground_of(world, body).scatter(from_c(center), radius);
     for (std::size_t k = 0; k < std::min(all.size(), capacity); ++k) results.set(to_c_struct(all[k]), k);
     return all.size();
   });
@@ -96,39 +99,35 @@ stillpoint_status stillpoint_sun(const stillpoint_world* world, int32_t body, st
 }
 
 stillpoint_status stillpoint_ground_hash(const stillpoint_world* world, int32_t body, uint64_t* hash) {
-  return guarded(hash, [&] { return world_of(world).ground(body).hash(); });
+  return guarded(hash, [&] { return ground_of(world, body).hash(); });
 }
 
 stillpoint_status stillpoint_motion_at(const stillpoint_world* world, int32_t body, stillpoint_coordinates where,
                                        double altitude, int32_t above, stillpoint_attitude attitude,
                                        stillpoint_motion* motion) {
   return guarded(motion, [&] {
-    return world_of(world).ground(body).motion(from_c(where), altitude, from_c(attitude),
-                                               checked_enum("'above'", above, Above::ground));
+    return ground_of(world, body).motion(from_c(where), altitude, from_c(attitude), above_of(above));
   });
 }
 
 stillpoint_status stillpoint_position_at(const stillpoint_world* world, int32_t body, stillpoint_coordinates where,
                                          double altitude, int32_t above, stillpoint_position* position) {
-  return guarded(position, [&] {
-    return world_of(world).ground(body).position(from_c(where), altitude,
-                                                 checked_enum("'above'", above, Above::ground));
-  });
+  return guarded(position, [&] { return ground_of(world, body).position(from_c(where), altitude, above_of(above)); });
 }
 
 stillpoint_status stillpoint_locate(const stillpoint_world* world, int32_t body, stillpoint_position position,
                                     stillpoint_location* location) {
-  return guarded(location, [&] { return world_of(world).ground(body).locate(from_c(position)); });
+  return guarded(location, [&] { return ground_of(world, body).locate(from_c(position)); });
 }
 
 stillpoint_status stillpoint_rotation_at(const stillpoint_world* world, int32_t body, stillpoint_coordinates where,
                                          stillpoint_attitude attitude, stillpoint_quat* rotation) {
-  return guarded(rotation, [&] { return world_of(world).ground(body).rotation(from_c(where), from_c(attitude)); });
+  return guarded(rotation, [&] { return ground_of(world, body).rotation(from_c(where), from_c(attitude)); });
 }
 
 stillpoint_status stillpoint_attitude_at(const stillpoint_world* world, int32_t body, stillpoint_coordinates where,
                                          stillpoint_quat rotation, stillpoint_attitude* attitude) {
-  return guarded(attitude, [&] { return world_of(world).ground(body).attitude(from_c(where), from_c(rotation)); });
+  return guarded(attitude, [&] { return ground_of(world, body).attitude(from_c(where), from_c(rotation)); });
 }
 
 stillpoint_status stillpoint_make_collision_mesh(const stillpoint_world* world, int32_t body,
@@ -138,7 +137,7 @@ stillpoint_status stillpoint_make_collision_mesh(const stillpoint_world* world, 
     const stillpoint_region given = Sized(region, "region").get();
     const Region area = given.extent == 0.0 ? Region(Bounds{given.west, given.south, given.east, given.north})
                                             : Square{from_c(given.center), given.extent};
-    CollisionMesh data = world_of(world).ground(body).collision_mesh(area, spacing);
+    CollisionMesh data = ground_of(world, body).collision_mesh(area, spacing);
     // Moving a vector does not move its elements, so these pointers stay valid.
     const stillpoint_collision_mesh header{sizeof(stillpoint_collision_mesh),
                                            to_c(data.origin),

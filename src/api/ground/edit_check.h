@@ -1,15 +1,14 @@
 #pragma once
 
+#include <functional>
+
 #include "ground/query/shell.h"
 
 namespace stillpoint {
 
 /// Stops a client from answering a query with a ground that lacks some of the server's edits in the queried area. Such
 /// a query throws `Pending`. Every missing area is requested first, so one round trip is enough for a whole batch.
-class EditCheck {
- public:
-  virtual ~EditCheck() = default;
-
+struct EditCheck {
   /// Throws `Pending` unless the client has all edits within `radius` meters of each site.
   void require(std::size_t body, const engine::Shape& shape, std::span<const engine::Site> sites, double radius) const;
   /// Returns whether the client has all edits that a sphere of `radius` could meet along a ray, and requests the
@@ -18,10 +17,8 @@ class EditCheck {
                                            double radius) const;
   [[noreturn]] static void throw_pending();
 
- private:
   /// Returns whether the client has all edits that overlap the area, and requests them if it does not.
-  [[nodiscard]] virtual bool has_or_requests(std::size_t body, const engine::Shape& shape,
-                                             const engine::terrain::Area& area) const = 0;
+  std::function<bool(std::size_t body, const engine::Shape& shape, const engine::terrain::Area& area)> has_or_requests;
 };
 
 }  // namespace stillpoint

@@ -9,13 +9,15 @@
 namespace stillpoint {
 namespace {
 
-/// Converts a batch's coordinates to sites, after checking that the batch has as many results as places.
-std::vector<engine::Site> sites_of(const engine::Ground& ground, std::span<const Coordinates> places,
-                                   std::size_t result_count) {
+/// Converts a batch's coordinates to sites. Throws `Error` unless the batch has as many results as places, and
+/// `Pending` if a client lacks edits within `radius` meters of a site.
+std::vector<engine::Site> checked_sites(const GroundState& state, std::span<const Coordinates> places,
+                                        std::size_t result_count, double radius = 0.0) {
   check_batch(places.size(), result_count);
   std::vector<engine::Site> sites(places.size());
   std::ranges::transform(places, sites.begin(),
-                         [&](const Coordinates& where) { return ground.shape().site(to_engine(where)); });
+                         [&](const Coordinates& where) { return state.body.ground.shape().site(to_engine(where)); });
+  state.require_edits(sites, radius);
   return sites;
 }
 
@@ -42,10 +44,7 @@ double Ground::height(const Coordinates& where) const {
 }
 
 void Ground::heights(std::span<const Coordinates> places, std::span<double> heights) const {
-  const engine::Ground& ground = state_->body.ground;
-  const std::vector<engine::Site> sites = sites_of(ground, places, heights.size());
-  state_->require_edits(sites);
-  ground.heights(sites, heights);
+  state_->body.ground.heights(checked_sites(*state_, places, heights.size()), heights);
 }
 
 Vec3 Ground::normal(const Coordinates& where, double scale) const {
@@ -58,9 +57,7 @@ void Ground::normals(std::span<const Coordinates> places, double scale, std::spa
   const engine::Ground& ground = state_->body.ground;
   engine::check_range("the scale", scale, 0.001, ground.shape().radius());
   std::vector<glm::dvec3> found(places.size());
-  const std::vector<engine::Site> sites = sites_of(ground, places, normals.size());
-  state_->require_edits(sites, scale);
-  ground.normals(sites, scale, found);
+  ground.normals(checked_sites(*state_, places, normals.size(), scale), scale, found);
   std::ranges::transform(found, normals.begin(), [](const glm::dvec3& normal) { return to_public(normal); });
 }
 
@@ -71,11 +68,8 @@ Surface Ground::surface(const Coordinates& where) const {
 }
 
 void Ground::surfaces(std::span<const Coordinates> places, std::span<Surface> surfaces) const {
-  const engine::Ground& ground = state_->body.ground;
   std::vector<engine::Surface> found(places.size());
-  const std::vector<engine::Site> sites = sites_of(ground, places, surfaces.size());
-  state_->require_edits(sites);
-  ground.surfaces(sites, found);
+  state_->body.ground.surfaces(checked_sites(*state_, places, surfaces.size()), found);
   std::ranges::transform(found, surfaces.begin(), [](const engine::Surface& surface) {
     return Surface{static_cast<SurfaceType>(surface.type), {surface.color.r, surface.color.g, surface.color.b}};
   });
@@ -132,10 +126,8 @@ Position Ground::position(const Coordinates& where, double altitude, Above above
   engine::check_range("the altitude", altitude, -1e14, 1e14);
   if (above == Above::surface || above == Above::ground)
     state_->require_edits(std::array{state_->body.ground.shape().site(to_engine(where))});
-  return to_public(
-      state_->body
-          .place(to_engine(where), altitude, checked_enum("what the altitude is above", above, engine::Above::ground))
-          .position);
+  const engine::Above reference = checked_enum("what the altitude is above", above, engine::Above::ground);
+  return to_public(state_->body.place(to_engine(where), altitude, reference).position);
 }
 
 Location Ground::locate(const Position& position) const {

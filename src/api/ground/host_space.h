@@ -1,7 +1,8 @@
 #pragma once
 
 #include "api/ground/conversions.h"
-#include "stillpoint/origin.h"
+#include "ground/lod/eye.h"
+#include "stillpoint/view.h"
 
 namespace stillpoint {
 
@@ -20,5 +21,10 @@ struct HostSpace {
   [[nodiscard]] Quat to_host(const Quat& rotation) const;
   [[nodiscard]] Quat from_host(const Quat& rotation) const;
 };
+
+inline Float3 to_floats(const glm::vec3& vector) { return {vector.x, vector.y, vector.z}; }
+
+/// Converts the host's camera. Throws `Error` if one of its fields is out of range.
+engine::Eye eye_of(const Camera& camera);
 
 }  // namespace stillpoint

@@ -12,24 +12,20 @@ using engine::client::Event;
 
 namespace {
 
-/// Checks queries against one update's edit coverage, and adds the areas that lack edits to the watch list.
-class CoverageCheck : public EditCheck {
- public:
-  explicit CoverageCheck(const engine::client::Connection& connection)
-      : coverage_(connection.replica().coverage()), watch_list_(connection.watch_list()) {}
-
- private:
-  [[nodiscard]] bool has_or_requests(std::size_t body, const engine::Shape& shape,
-                                     const engine::terrain::Area& area) const override {
+/// Returns a check of queries against the current edit coverage, which adds the areas that lack edits to the watch
+/// list.
+std::shared_ptr<const EditCheck> coverage_check(const engine::client::Connection& connection) {
+  const auto has_or_requests = [coverage = connection.replica().coverage(), watch_list = connection.watch_list()](
+                                   std::size_t body, const engine::Shape& shape, const engine::terrain::Area& area) {
     const protocol::DatumBall ball{body, area.center, area.radius};
-    if (coverage_->covers(shape, ball)) return true;
-    watch_list_->add(ball);
+    if (coverage->covers(shape, ball)) return true;
+    watch_list->add(ball);
     return false;
-  }
+  };
+  return std::make_shared<EditCheck>(EditCheck{has_or_requests});
+}
 
-  std::shared_ptr<const engine::client::EditCoverage> coverage_;
-  std::shared_ptr<engine::client::WatchList> watch_list_;
-};
+protocol::Pose to_pose(const Motion& motion) { return {to_engine(motion.frame), to_engine(motion)}; }
 
 }  // namespace
 
@@ -48,7 +44,7 @@ struct Client::State {
   /// Runs one frame. The caller must hold the world's write lock.
   std::vector<ClientEvent> update(double seconds) {
     engine::World& world = shared->world;
-    std::vector<ClientEvent> events;
+    std::vector<ClientEvent> events = std::exchange(first_events, {});
     const auto report = [&](const Event& event) {
       constexpr std::array kinds{ClientEvent::Kind::connected, ClientEvent::Kind::interrupted,
                                  ClientEvent::Kind::ended,     ClientEvent::Kind::placed,
@@ -68,7 +64,7 @@ struct Client::State {
     sync_self();
     shared->simulation.advance(seconds);
     if (const auto& latest = connection.replica().coverage(); std::exchange(coverage, latest) != latest)
-      shared->edit_check = latest->is_complete() ? nullptr : std::make_shared<CoverageCheck>(connection);
+      shared->edit_check = latest->is_complete() ? nullptr : coverage_check(connection);
     shared->publish_edits();
     if (const engine::Object* const player = world.objects.find(self.id)) {
       std::tie(self.frame, self.motion) = std::tie(player->frame, player->motion);
@@ -136,8 +132,7 @@ std::vector<ContactEvent> Client::contacts() const { return state_->contacts; }
 std::vector<ClientEvent> Client::update(double seconds) {
   engine::check_range("the time to advance by", seconds, 0.0, engine::Simulation::max_advance);
   const auto lock = state_->shared->write();
-  std::vector<ClientEvent> events = std::exchange(state_->first_events, {});
-  for (ClientEvent& event : state_->update(seconds)) events.push_back(std::move(event));
+  std::vector<ClientEvent> events = state_->update(seconds);
   state_->contacts = to_public(state_->shared->simulation.events());
   return events;
 }
@@ -147,9 +142,7 @@ RequestId Client::go_to(std::string_view viewpoint) {
 }
 
 RequestId Client::go_to(const Motion& motion) {
-  return state_->request([&](wire::Request& request) {
-    protocol::encode({to_engine(motion.frame), to_engine(motion)}, *request.mutable_travel());
-  });
+  return state_->request([&](wire::Request& request) { protocol::encode(to_pose(motion), *request.mutable_travel()); });
 }
 
 RequestId Client::add(const Object& object) {
@@ -169,7 +162,7 @@ RequestId Client::remove(ObjectId id) {
 RequestId Client::set_motion(ObjectId id, const Motion& motion) {
   return state_->request([&](wire::Request& request) {
     request.mutable_change()->set_id(text_of(to_engine(id)));
-    protocol::encode({to_engine(motion.frame), to_engine(motion)}, *request.mutable_change()->mutable_pose());
+    protocol::encode(to_pose(motion), *request.mutable_change()->mutable_pose());
   });
 }
 

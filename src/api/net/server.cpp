@@ -30,8 +30,6 @@ struct Server::State {
     const auto lock = shared->write();
     server.reset();
   }
-  State(const State&) = delete;
-  State& operator=(const State&) = delete;
 
   std::shared_ptr<WorldState> shared;
   std::unique_ptr<engine::server::Server> server;

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "api/ground/patch_data.h"
+#include "api/ground/host_space.h"
 #include "api/ground/state.h"
 #include "base/checks.h"
 #include "ground/lod/roam.h"

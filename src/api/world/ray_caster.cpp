@@ -1,6 +1,6 @@
 #include "stillpoint/ray_caster.h"
 
-#include "api/ground/patch_data.h"
+#include "api/ground/host_space.h"
 #include "api/world/state.h"
 #include "base/checks.h"
 #include "graphics/cpu/ray_caster.h"

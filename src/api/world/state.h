@@ -4,7 +4,6 @@
 #include <shared_mutex>
 
 #include "api/ground/state.h"
-#include "api/world/conversions.h"
 #include "stillpoint/world.h"
 #include "world/physics/simulation.h"
 
@@ -39,12 +38,8 @@ struct detail::WorldState {
     return latest;
   }
   /// Replaces the snapshot if a ground or `edit_check` has changed. Call this with the write lock held, after anything
-  /// that may have edited a ground.
+  /// that may have edited a ground. Unchanged grounds are reused, so that views do not mistake them for edited ones.
   void publish_edits();
-
-  /// Makes a snapshot of the world. It reuses the unchanged grounds of `previous`, if that is given, so that views do
-  /// not mistake them for edited ones.
-  [[nodiscard]] std::shared_ptr<const Snapshot> make_snapshot(const Snapshot* previous) const;
 
   /// These validate a body's index or a frame, and throw `Error` if the world has no such body.
   [[nodiscard]] std::size_t checked(int body) const;
@@ -60,6 +55,22 @@ struct detail::WorldState {
   std::uint64_t published = 0;  ///< The value of `world.edit_changes` when `latest` was made.
 };
 using detail::WorldState;
+
+// These convert the public value types that only a `World` uses to the engine's types, and back. The engine's angular
+// velocities are in radians per second.
+inline engine::Frame to_engine(const Frame& frame) { return {frame.body, frame.spinning}; }
+inline engine::ObjectId to_engine(const ObjectId& id) { return {id.issuer, id.serial}; }
+inline engine::Motion to_engine(const Motion& motion) {
+  return {to_engine(motion.position), to_engine(motion.rotation), to_engine(motion.velocity),
+          to_engine(motion.angular_velocity) * engine::radians_per_degree};
+}
+
+inline Frame to_public(const engine::Frame& frame) { return {frame.body, frame.spinning}; }
+inline ObjectId to_public(const engine::ObjectId& id) { return {id.issuer, id.serial}; }
+inline Motion to_public(engine::Frame frame, const engine::Motion& motion) {
+  return {to_public(frame), to_public(motion.position), to_public(motion.rotation), to_public(motion.velocity),
+          to_public(motion.spin / engine::radians_per_degree)};
+}
 
 /// Converts an object, and resolves its automatic fields. The caller must load the model.
 engine::Object to_engine(const Object& object);

@@ -12,24 +12,20 @@
 
 namespace stillpoint {
 
-WorldState::WorldState(engine::World opened, int step_rate)
-    : world(std::move(opened)), simulation(world, step_rate), latest(make_snapshot(nullptr)) {}
-
-std::shared_ptr<const WorldState::Snapshot> WorldState::make_snapshot(const Snapshot* previous) const {
-  const auto next = std::make_shared<Snapshot>(Snapshot{.edit_check = edit_check});
-  for (std::size_t index = 0; index < world.bodies.size(); ++index) {
-    const engine::Body& body = world.bodies[index];
-    const bool unchanged = previous != nullptr && GroundState::of(previous->grounds[index])->drawn.is(body.ground);
-    next->grounds.push_back(unchanged ? previous->grounds[index] : GroundState::handle(body, index, edit_check));
-    next->bodies.push_back(GroundState::of(next->grounds.back())->body);
-  }
-  return next;
+WorldState::WorldState(engine::World opened, int step_rate) : world(std::move(opened)), simulation(world, step_rate) {
+  publish_edits();
 }
 
 void WorldState::publish_edits() {
-  const bool same_check = edit_check == latest->edit_check;
+  const bool same_check = latest && edit_check == latest->edit_check;
   if (std::exchange(published, world.edit_changes) == world.edit_changes && same_check) return;
-  const std::shared_ptr<const Snapshot> next = make_snapshot(same_check ? latest.get() : nullptr);
+  const auto next = std::make_shared<Snapshot>(Snapshot{.edit_check = edit_check});
+  for (std::size_t index = 0; index < world.bodies.size(); ++index) {
+    const engine::Body& body = world.bodies[index];
+    const bool unchanged = same_check && GroundState::of(latest->grounds[index])->drawn.is(body.ground);
+    next->grounds.push_back(unchanged ? latest->grounds[index] : GroundState::handle(body, index, edit_check));
+    next->bodies.push_back(GroundState::of(next->grounds.back())->body);
+  }
   const std::scoped_lock lock(snapshot_mutex);
   latest = next;
 }

@@ -9,6 +9,8 @@
 #include <boost/beast/http/read.hpp>
 #include <fmt/format.h>
 
+#include "base/paths.h"
+#include "net/transport/crypto.h"
 #include "stillpoint/error.h"
 
 namespace stillpoint::engine::net {
@@ -123,8 +125,7 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
   void store_body() {
     std::string& body = parser_->get().body();
     if (admission_.spool && !admission_.spool->append(std::exchange(body, {})))
-      return respond(
-          service_.transport_error_response(507, "the server could not store the upload: its disk may be full"));
+      return reject(507, "the server could not store the upload: its disk may be full");
     const std::size_t received = admission_.spool ? admission_.spool->size() : body.size();
     const Clock::duration lead = body_start_ + seconds(received / min_bytes_per_second) - Clock::now();
     set_timeout(stall_timeout + std::min(lead, Clock::duration::zero()));
@@ -142,15 +143,16 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
   /// Responds to a request that could not be read. A network error or an early end gets no response.
   void fail(ErrorCode error) {
     if (error == http::error::body_limit) {
-      respond(service_.transport_error_response(
-          413, fmt::format("the body is past the limit of {} MiB", admission_.max_body >> 20)));
+      reject(413, fmt::format("the body is past the limit of {} MiB", admission_.max_body >> 20));
     } else if (error == http::error::header_limit || error == http::error::buffer_overflow) {
-      respond(service_.transport_error_response(431, "the headers are past the limit of 16 KiB"));
+      reject(431, "the headers are past the limit of 16 KiB");
     } else if (error.category() == make_error_code(http::error::bad_method).category() &&
                error != http::error::end_of_stream && error != http::error::partial_message) {
-      respond(service_.transport_error_response(400, "the request is not valid HTTP/1.1: " + error.message()));
+      reject(400, "the request is not valid HTTP/1.1: " + error.message());
     }
   }
+
+  void reject(int status, std::string_view message) { respond(service_.transport_error_response(status, message)); }
 
   void respond(const Response& response) {
     const bool keep_alive = parser_->is_done() && parser_->keep_alive();
@@ -206,6 +208,25 @@ std::shared_ptr<asio::ssl::context> make_tls_context(const std::string& certific
 }
 
 }  // namespace
+
+SpoolFile::SpoolFile(const std::filesystem::path& folder) {
+  const std::filesystem::path path = folder / (".stillpoint-upload-" + random_hex(8));
+  stream_.open(path, std::ios::in | std::ios::out | std::ios::trunc | std::ios::binary);
+  if (!stream_) throw std::runtime_error("cannot make a file for an upload in '" + utf8(folder) + "'");
+  std::filesystem::remove(path);
+}
+
+bool SpoolFile::append(std::string_view bytes) {
+  size_ += bytes.size();
+  return static_cast<bool>(stream_ << bytes << std::flush);
+}
+
+std::string SpoolFile::read() {
+  std::string bytes(size_, '\0');
+  if (!stream_.seekg(0).read(bytes.data(), static_cast<std::streamsize>(size_)))
+    throw std::runtime_error("an upload cannot be read back from the disk");
+  return bytes;
+}
 
 struct Listener::State : std::enable_shared_from_this<State> {
   explicit State(Loop& loop) : acceptor(loop.context()), pause(loop.context()) {}

@@ -21,8 +21,6 @@ class Loop {
  public:
   Loop();
   ~Loop();
-  Loop(const Loop&) = delete;
-  Loop& operator=(const Loop&) = delete;
 
   /// Runs the handlers that are ready, without waiting. It returns after `time_limit` even if more keep arriving.
   void poll(Clock::duration time_limit = std::chrono::milliseconds(100));
