@@ -49,7 +49,7 @@ std::shared_ptr<const Model> Mirror::model_of(const Object& object) const {
   const auto found = models_.find(object.appearance.path);
   if (found == models_.end() || !is_ready(found->second)) return nullptr;
   const std::shared_ptr<const Model>& model = found->second.get();
-  return model && model->reach() * object.appearance.scale <= ColliderShape::max_size ? model : nullptr;
+  return model && model->bounding_radius() * object.appearance.scale <= ColliderShape::max_size ? model : nullptr;
 }
 
 void Mirror::sync_objects(double seconds) {
