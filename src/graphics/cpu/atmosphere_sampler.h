@@ -1,7 +1,6 @@
 #pragma once
 
 #include "graphics/sky/aerial_lut.h"
-#include "graphics/sky/spherical_eye.h"
 
 namespace stillpoint::engine::raycast {
 
@@ -29,12 +28,11 @@ class AtmosphereSampler {
   [[nodiscard]] Daylight daylight(double height, double sun_cosine) const;
 
   [[nodiscard]] const SphericalEye& eye() const { return eye_; }
-  [[nodiscard]] const AtmosphereModel& model() const { return atmosphere_; }
+  [[nodiscard]] const AtmosphereModel& model() const { return luts_.atmosphere; }
 
  private:
   SphericalEye eye_;
   glm::dvec3 sun_;
-  AtmosphereModel atmosphere_;
   const AtmosphereLuts& luts_;
   std::optional<AerialLut> aerial_lut_;  ///< Empty if the body has no atmosphere.
 };

@@ -2,7 +2,7 @@
 
 #include <glm/exponential.hpp>
 
-#include "graphics/cpu/ground_cast.h"
+#include "graphics/cpu/cone_march.h"
 #include "ground/batches.h"
 
 namespace stillpoint::engine::raycast {
@@ -10,6 +10,82 @@ namespace {
 
 /// Water deeper than this many meters hides its floor.
 constexpr float opaque_depth = 150.0F;
+/// The width of the first cones, in samples.
+constexpr int widest_cone = 16;
+/// A wide cone stops this many of its own widths from the ground: half its diagonal, and as much again for a slope.
+constexpr double wide_margin = 1.3;
+/// The spread of a shadow cone is a few times the angular width of Earth's sun, because each halving adds an octave and
+/// doubles the steps near a crest.
+constexpr double sun_spread = 0.03;
+/// Receivers within this many footprints of each other share one shadow cone, from where the cone is that wide.
+constexpr double sharing_radius = 3.5;
+
+/// Returns one cone for each sample of a tile, in row order, marched to the ground. Wide cones go first, and each
+/// divides into four narrower cones that start where it stopped.
+std::vector<RayCone> cast_ground(Sampler& sampler, const ImageTile& tile) {
+  const glm::dvec3 origin = tile.eye.position - Position{};
+  std::vector<RayCone> wider;
+  int wider_columns = 0;
+  for (int width = widest_cone; width > 0; width /= 2) {
+    const glm::ivec2 size = (tile.size + width - 1) / width;
+    std::vector<RayCone> cones;
+    cones.reserve(static_cast<std::size_t>(size.x) * size.y);
+    for (int y = 0; y < size.y; ++y) {
+      for (int x = 0; x < size.x; ++x) {
+        const glm::dvec3 direction = tile.direction((glm::dvec2(x, y) + 0.5) * (1.0 * width));
+        cones.push_back({.ray = {origin, direction},
+                         .spread = width * tile.spread * tile.depth_factor(direction),
+                         .start = wider.empty() ? 0.0 : wider[y / 2 * wider_columns + x / 2].distance});
+      }
+    }
+    march_cones(sampler, cones, width > 1 ? wide_margin : 0.0);
+    wider = std::move(cones);
+    wider_columns = size.x;
+  }
+  return wider;
+}
+
+/// A surface point that is tested for the ground's shadow.
+struct ShadowReceiver {
+  GBufferSample* sample;
+  glm::dvec3 point;  ///< Relative to the body's center.
+  glm::dvec3 normal;
+};
+
+/// Sets each receiver's `sun_visibility` to the fraction of the sun that the ground lets through. The fraction falls as
+/// the shadow cone passes closer to the ground, which gives soft edges.
+void add_ground_shadows(Sampler& sampler, std::span<const ShadowReceiver> receivers, const glm::dvec3& sun) {
+  // Each receiver marches the first part of its path alone. A run of nearby receivers shares the rest.
+  std::vector<RayCone> cones;
+  std::vector<std::pair<std::size_t, std::size_t>> parts;
+  const ShadowReceiver* leader = nullptr;
+  std::size_t shared = 0;
+  for (const ShadowReceiver& receiver : receivers) {
+    const double footprint = receiver.sample->footprint;
+    const double own_length = sharing_radius * footprint / sun_spread;
+    RayCone cone{.ray = {receiver.point + receiver.normal * footprint, sun},
+                 .width = footprint,
+                 .spread = sun_spread,
+                 .start = 0.8 * own_length};
+    if (leader == nullptr || glm::distance(receiver.point, leader->point) > sharing_radius * footprint) {
+      leader = &receiver;
+      shared = cones.size();
+      cones.push_back(cone);
+    }
+    cone.start = 2.0 * footprint;
+    cone.ray.range = own_length;
+    parts.emplace_back(cones.size(), shared);
+    cones.push_back(cone);
+  }
+  march_cones(sampler, cones);
+  const auto visibility_of = [&](std::size_t k) {
+    return cones[k].distance < HUGE_VAL ? 0.0 : glm::smoothstep(0.0, 0.6, cones[k].clearance);
+  };
+  for (std::size_t k = 0; k < receivers.size(); ++k) {
+    const auto [first, rest] = parts[k];
+    receivers[k].sample->sun_visibility = static_cast<float>(std::min(visibility_of(first), visibility_of(rest)));
+  }
+}
 
 /// Fills in the normal, albedo and ambient occlusion of the samples that show the ground.
 void shade_ground(const DrawList& list, const ImageTile& tile, std::span<GBufferSample> gbuffer) {
@@ -97,7 +173,6 @@ void add_shadows(const DrawList& list, const InstanceBvh& models, const ImageTil
                  std::span<GBufferSample> gbuffer) {
   const Ground& ground = list.ground.value();
   std::vector<ShadowReceiver> receivers;
-  std::vector<GBufferSample*> lit;
   for (int k = 0; k < tile.count(); ++k) {
     GBufferSample& sample = gbuffer[k];
     if (sample.distance() == HUGE_VAL) continue;
@@ -113,12 +188,10 @@ void add_shadows(const DrawList& list, const InstanceBvh& models, const ImageTil
       sample.sun_visibility = 0.0F;
       continue;
     }
-    receivers.push_back({(tile.eye.position - Position{}) + offset, normal, sample.footprint});
-    lit.push_back(&sample);
+    receivers.push_back({&sample, (tile.eye.position - Position{}) + offset, normal});
   }
   Sampler sampler(ground);
-  const std::vector<float> visibilities = sun_visibilities(sampler, receivers, list.sun);
-  for (std::size_t k = 0; k < lit.size(); ++k) lit[k]->sun_visibility = visibilities[k];
+  add_ground_shadows(sampler, receivers, list.sun);
 }
 
 }  // namespace stillpoint::engine::raycast

@@ -19,38 +19,39 @@ float schlick(float cosine) { return 0.98F * std::pow(1.0F - std::min(cosine, 1.
 
 glm::vec3 deep_water(const DrawList& list) { return glm::pow(list.body.appearance.sea_color, glm::vec3(2.2F)); }
 
-}  // namespace
+/// The light that arrives at a sample, and the directions that shading needs.
+struct Light : AtmosphereSampler::Daylight {
+  glm::vec3 up;
+  glm::vec3 toward_sun;
+  glm::vec3 view;
+  float sun_cosine;
+};
 
-Lighting::Lighting(const DrawList& list, const AtmosphereLuts& luts) : list_(list), atmosphere_(list, luts) {
-  const double above = std::max(atmosphere_.eye().height - list.body.sea_level.value_or(0.0), 0.0);
-  if (list.body.shape.flat()) sea_range_ = std::sqrt(above * atmosphere_.model().radius() / 2) + above;
-}
-
-Lighting::Light Lighting::light_on(const GBufferSample& sample) const {
-  const Shape& shape = list_.body.shape;
+Light light_on(const DrawList& list, const AtmosphereSampler& sampler, const GBufferSample& sample) {
+  const Shape& shape = list.body.shape;
   const glm::dvec3 up = shape.up(sample.location.site);
-  const double sun_cosine = glm::dot(up, list_.sun);
+  const double sun_cosine = glm::dot(up, list.sun);
   // Above the atmosphere, sunlight either misses it or takes the same path through it as from a point on its top.
-  const AtmosphereModel& atmosphere = atmosphere_.model();
+  const AtmosphereModel& atmosphere = sampler.model();
   const double radii = (atmosphere.radius() + sample.location.height) / (atmosphere.radius() + atmosphere.top());
-  const double closest_approach = radii * glm::length(glm::cross(up, list_.sun));
+  const double closest_approach = radii * glm::length(glm::cross(up, list.sun));
   const double effective_cosine = radii <= 1.0 || shape.flat() ? sun_cosine
                                   : sun_cosine > 0.0 || closest_approach >= 1.0
                                       ? std::max(sun_cosine, 0.05)
                                       : -std::sqrt(1.0 - closest_approach * closest_approach);
-  Light light{atmosphere_.daylight(sample.location.height, effective_cosine), up, list_.sun, -sample.direction,
+  Light light{sampler.daylight(sample.location.height, effective_cosine), up, list.sun, -sample.direction,
               static_cast<float>(sun_cosine)};
-  const double night = 1.0 - glm::smoothstep(-0.1, 0.02, glm::dot(atmosphere_.eye().up, list_.sun));
+  const double night = 1.0 - glm::smoothstep(-0.1, 0.02, glm::dot(sampler.eye().up, list.sun));
   light.sky += night_vision * static_cast<float>(night / (1.0 + sample.distance() / 1e5));
   return light;
 }
 
-glm::vec3 Lighting::ground(const GBufferSample& sample, const Light& light) const {
+glm::vec3 ground_radiance(const DrawList& list, const GBufferSample& sample, const Light& light) {
   const float n_dot_l = positive(glm::dot(sample.normal, light.toward_sun));
   const float n_dot_v = positive(glm::dot(sample.normal, light.view));
   const float lommel_seeliger =
       1.6F * n_dot_l / (n_dot_l + n_dot_v + 0.12F) * (0.75F + 0.35F * glm::dot(light.view, light.toward_sun));
-  const float direct = glm::mix(n_dot_l, lommel_seeliger, list_.body.appearance.regolith) *
+  const float direct = glm::mix(n_dot_l, lommel_seeliger, list.body.appearance.regolith) *
                        glm::smoothstep(-0.05F, 0.03F, light.sun_cosine) * (0.5F + 0.5F * sample.occlusion) *
                        sample.sun_visibility;
   const float skyward = 0.5F + 0.5F * glm::dot(sample.normal, light.up);
@@ -59,7 +60,7 @@ glm::vec3 Lighting::ground(const GBufferSample& sample, const Light& light) cons
   return sample.albedo * (light.sun * direct + (light.sky * skyward * 1.6F + bounce) * sample.occlusion + starlight);
 }
 
-glm::vec3 Lighting::model(const GBufferSample& sample, const Light& light) {
+glm::vec3 model_radiance(const GBufferSample& sample, const Light& light) {
   const float facing = glm::dot(sample.normal, light.toward_sun);
   const glm::vec3 below = light.sun * (0.02F + 0.14F * positive(light.sun_cosine)) + 0.2F * light.sky;
   const glm::vec3 ambient =
@@ -71,20 +72,21 @@ glm::vec3 Lighting::model(const GBufferSample& sample, const Light& light) {
   return sample.albedo * (light.sun * direct * glm::mix(sample.sun_visibility, 1.0F, 0.22F) + ambient * 1.15F);
 }
 
-glm::vec3 Lighting::sea(const GBufferSample& sample, const Light& light) const {
+glm::vec3 sea_radiance(const DrawList& list, const AtmosphereSampler& sampler, const GBufferSample& sample,
+                       const Light& light) {
   // The variance of the wave slopes. The ray caster draws no individual waves.
   constexpr float variance = 0.01F;
   const float facing = positive(glm::dot(light.view, light.up));
   const float toward = std::max(facing, 0.07F);
   const float fresnel = 0.02F + schlick(toward) / (1.0F + 12.0F * variance);
-  const SphericalEye& eye = atmosphere_.eye();
+  const SphericalEye& eye = sampler.eye();
   const glm::dvec3 mirrored = glm::reflect(sample.direction, glm::dvec3(light.up));
   const glm::dvec3 lifted =
       glm::normalize(mirrored + eye.up * (std::max(0.03 - glm::dot(mirrored, eye.up), 0.0) + 0.1));
   // From high up, the sky that the sea reflects is not the sky around the eye.
   const double aloft = glm::smoothstep(
-      0.01, 0.08, (eye.height - sample.location.height) / (atmosphere_.model().top() - atmosphere_.model().bottom()));
-  const glm::vec3 sky = glm::mix(atmosphere_.aerial_perspective(lifted, HUGE_VAL, 1.0F).inscatter,
+      0.01, 0.08, (eye.height - sample.location.height) / (sampler.model().top() - sampler.model().bottom()));
+  const glm::vec3 sky = glm::mix(sampler.aerial_perspective(lifted, HUGE_VAL, 1.0F).inscatter,
                                  light.sky * (1.0F + 3.0F * std::pow(1.0F - toward, 4.0F)), static_cast<float>(aloft));
 
   const glm::vec3 halfway = glm::normalize(light.view + light.toward_sun + 1e-6F * light.up);
@@ -94,12 +96,19 @@ glm::vec3 Lighting::sea(const GBufferSample& sample, const Light& light) const {
 
   const float path_length = sample.water_depth * (2.6F - 0.6F * facing);
   const glm::vec3 water =
-      deep_water(list_) * glm::mix(glm::vec3(1.0F), {4.0F, 10.0F, 4.0F}, std::exp(-path_length / 330.0F));
+      deep_water(list) * glm::mix(glm::vec3(1.0F), {4.0F, 10.0F, 4.0F}, std::exp(-path_length / 330.0F));
   const glm::vec3 arriving =
       light.sun * glm::mix(sample.sun_visibility, 1.0F, 0.25F) * positive(light.sun_cosine) + light.sky;
   return glm::mix(water, sample.albedo * 0.7F, glm::exp(-water_extinction * path_length)) * arriving *
              (1.0F - fresnel) +
          sky * fresnel + light.sun * (sample.sun_visibility * glint * glm::smoothstep(0.0F, 0.03F, light.sun_cosine));
+}
+
+}  // namespace
+
+Lighting::Lighting(const DrawList& list, const AtmosphereLuts& luts) : list_(list), atmosphere_(list, luts) {
+  const double above = std::max(atmosphere_.eye().height - list.body.sea_level.value_or(0.0), 0.0);
+  if (list.body.shape.flat()) sea_range_ = std::sqrt(above * atmosphere_.model().radius() / 2) + above;
 }
 
 glm::vec3 Lighting::radiance(const GBufferSample& sample, const glm::vec3& behind) const {
@@ -108,10 +117,10 @@ glm::vec3 Lighting::radiance(const GBufferSample& sample, const glm::vec3& behin
   const bool is_sky = sample.distance() == HUGE_VAL;
   glm::vec3 surface(0.0F);
   if (!is_sky) {
-    const Light light = light_on(sample);
-    surface = is_sea                                       ? sea(sample, light)
-              : sample.kind == GBufferSample::Kind::ground ? ground(sample, light)
-                                                           : model(sample, light);
+    const Light light = light_on(list_, atmosphere_, sample);
+    surface = is_sea                                       ? sea_radiance(list_, atmosphere_, sample, light)
+              : sample.kind == GBufferSample::Kind::ground ? ground_radiance(list_, sample, light)
+                                                           : model_radiance(sample, light);
   }
   const auto exposure = static_cast<float>(eye.exposure);
   if (const auto depth = static_cast<float>(list_.body.sea_level.value_or(-HUGE_VAL) - eye.height); depth > 0.0F) {

@@ -44,18 +44,6 @@ class Lighting {
   [[nodiscard]] glm::vec3 radiance(const GBufferSample& sample, const glm::vec3& behind) const;
 
  private:
-  struct Light : AtmosphereSampler::Daylight {
-    glm::vec3 up;
-    glm::vec3 toward_sun;
-    glm::vec3 view;
-    float sun_cosine;
-  };
-
-  [[nodiscard]] Light light_on(const GBufferSample& sample) const;
-  [[nodiscard]] glm::vec3 ground(const GBufferSample& sample, const Light& light) const;
-  [[nodiscard]] static glm::vec3 model(const GBufferSample& sample, const Light& light);
-  [[nodiscard]] glm::vec3 sea(const GBufferSample& sample, const Light& light) const;
-
   const DrawList& list_;
   AtmosphereSampler atmosphere_;
   double sea_range_ = HUGE_VAL;

@@ -84,9 +84,8 @@ glm::vec4 ModelBvh::texel(const Material& material, Material::Slot slot, const M
   const Image& image = level == 0 ? *texture.image : smaller[level - 1];
   const auto at = [&](const glm::ivec2& index) {
     const int row = wrapped(index.y, image.height, texture.wrap[1]);
-    return glm::vec4(image.texels[static_cast<std::size_t>(row) * image.width +
-                                  wrapped(index.x, image.width, texture.wrap[0])]) /
-           255.0F;
+    const int column = wrapped(index.x, image.width, texture.wrap[0]);
+    return glm::vec4(image.texels[static_cast<std::size_t>(row) * image.width + column]) / 255.0F;
   };
   const glm::vec2 point = glm::clamp(uv * glm::vec2(image.width, image.height), -1e9F, 1e9F);
   // The nearest texel of a mipmap is good enough for color, but would bias the coverage of evenly spaced bars.

@@ -63,8 +63,8 @@ void store_colors(const ImageTile& tile, const Rows& rows, int samples, std::spa
 
 const AtmosphereLuts& RayCaster::luts_of(const BodyParameters& body) {
   const AtmosphereModel atmosphere(body);
-  const auto found = std::ranges::find(luts_, atmosphere, &decltype(luts_)::value_type::first);
-  return found != luts_.end() ? found->second : luts_.emplace_back(atmosphere, AtmosphereLuts(atmosphere)).second;
+  const auto found = std::ranges::find(luts_, atmosphere, &AtmosphereLuts::atmosphere);
+  return found != luts_.end() ? *found : luts_.emplace_back(atmosphere);
 }
 
 Picture RayCaster::picture(const DrawList& list, const RenderOptions& options, DepthPicture* depth, const Rows& rows) {

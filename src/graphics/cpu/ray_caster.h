@@ -5,7 +5,6 @@
 #include "base/thread_pool.h"
 #include "formats/images/picture.h"
 #include "graphics/cpu/instance_bvh.h"
-#include "graphics/scene/render_options.h"
 #include "graphics/sky/atmosphere_luts.h"
 
 namespace stillpoint::engine {
@@ -29,7 +28,7 @@ class RayCaster {
 
   ThreadPool& pool_;
   raycast::ModelBvhCache model_bvhs_;
-  std::list<std::pair<AtmosphereModel, AtmosphereLuts>> luts_;
+  std::list<AtmosphereLuts> luts_;
 };
 
 }  // namespace stillpoint::engine

@@ -38,8 +38,7 @@ void BintreePass::bind(const Program& program, const DrawList& list, const glm::
     return Buffers{make_buffer(std::as_bytes(std::span(mesh.vertices))),
                    make_buffer(std::as_bytes(std::span(mesh.indices)))};
   });
-  use_with_origin(program, list, projection);
-  glBindVertexArray(vertex_array_.name());
+  use_with_origin(program, vertex_array_, list, projection);
   glVertexArrayVertexBuffer(vertex_array_.name(), 0, buffers.vertices.name(), 0, sizeof(BintreeVertex));
   glVertexArrayElementBuffer(vertex_array_.name(), buffers.indices.name());
 }

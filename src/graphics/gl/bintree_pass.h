@@ -4,7 +4,6 @@
 #include "graphics/gl/resource_cache.h"
 #include "graphics/gl/shadow_cascades.h"
 #include "graphics/gl/viewport.h"
-#include "graphics/scene/render_options.h"
 
 namespace stillpoint::engine::render {
 

@@ -18,10 +18,12 @@ inline SplitPosition split_position(const Position& position) {
   return {glm::uvec3(bits), glm::uvec3(bits >> std::uint64_t{32})};
 }
 
-/// Makes a program current, and sets the uniforms of `origin.glsl`, which its vertex shader must include.
-inline void use_with_origin(const Program& program, const DrawList& list, const glm::mat4& projection) {
+/// Makes a program and a vertex array current, and sets the uniforms of `origin.glsl`, which the program must include.
+inline void use_with_origin(const Program& program, const Handle& vertex_array, const DrawList& list,
+                            const glm::mat4& projection) {
   const SplitPosition eye = split_position(list.eye.position);
   const glm::vec3 rounded = list.eye_from_origin;
+  glBindVertexArray(vertex_array.name());
   program.use();
   program.set("eye_low", eye.low);
   program.set("eye_high", eye.high);
@@ -36,5 +38,28 @@ inline glm::vec4 level_color(int level) {
       glm::abs(glm::fract(0.38F * static_cast<float>(level) + glm::vec3(0.0F, 0.667F, 0.333F)) * 6.0F - 3.0F);
   return {0.2F + 0.55F * glm::clamp(hue - 1.0F, 0.0F, 1.0F), 0.8F};
 }
+
+/// Limits the memory that Mesa's software renderer uses for a still. That renderer queues every triangle of a frame in
+/// main memory unless it is forced to finish. Real-time frames and GPUs are never throttled.
+class DrawThrottle {
+ public:
+  explicit DrawThrottle(bool software) : software_(software) {}
+
+  /// Counts the triangles of a draw call. Returns true if it waited for all queued work to finish.
+  bool add(const DrawList& list, std::int64_t triangles) {
+    if (!software_ || list.realtime) return false;
+    triangles_ += triangles;
+    if (triangles_ < max_triangles) return false;
+    glFinish();
+    triangles_ = 0;
+    return true;
+  }
+
+ private:
+  static constexpr std::int64_t max_triangles = 80000;
+
+  bool software_;
+  std::int64_t triangles_ = 0;
+};
 
 }  // namespace stillpoint::engine::render

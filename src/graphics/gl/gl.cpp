@@ -10,6 +10,16 @@
 namespace stillpoint::engine::render {
 namespace {
 
+/// Throws with the driver's log if a shader failed to compile or a program failed to link.
+void check_built(const char* kind, const Handle& object, GLenum status, const auto& get_value, const auto& get_log) {
+  GLint built = GL_FALSE;
+  get_value(object.name(), status, &built);
+  if (built != GL_FALSE) return;
+  std::array<char, 4096> log{};
+  get_log(object.name(), log.size(), nullptr, log.data());
+  throw std::runtime_error(fmt::format("the OpenGL driver refused a {}: {}", kind, log.data()));
+}
+
 void attach(GLuint program, GLenum stage, std::initializer_list<std::string_view> parts) {
   std::string source = "#version 450 core\n";
   for (const std::string_view part : parts) source += part;
@@ -17,13 +27,7 @@ void attach(GLuint program, GLenum stage, std::initializer_list<std::string_view
   const char* text = source.c_str();
   glShaderSource(shader.name(), 1, &text, nullptr);
   glCompileShader(shader.name());
-  GLint compiled = GL_FALSE;
-  glGetShaderiv(shader.name(), GL_COMPILE_STATUS, &compiled);
-  if (compiled == GL_FALSE) {
-    std::array<char, 4096> log{};
-    glGetShaderInfoLog(shader.name(), log.size(), nullptr, log.data());
-    throw std::runtime_error(fmt::format("the OpenGL driver refused a shader: {}", log.data()));
-  }
+  check_built("shader", shader, GL_COMPILE_STATUS, glGetShaderiv, glGetShaderInfoLog);
   glAttachShader(program, shader.name());
 }
 
@@ -85,28 +89,12 @@ Handle make_target(GLenum format, const glm::ivec2& size, GLint filter) {
   return texture;
 }
 
-Handle make_lut(GLenum format, const glm::ivec3& size, GLenum layout, GLenum type, const void* values) {
-  Handle texture = make_texture(size.z > 1 ? GL_TEXTURE_3D : GL_TEXTURE_2D, format, size, GL_LINEAR);
-  if (size.z > 1) {
-    glTextureSubImage3D(texture.name(), 0, 0, 0, 0, size.x, size.y, size.z, layout, type, values);
-  } else {
-    glTextureSubImage2D(texture.name(), 0, 0, 0, size.x, size.y, layout, type, values);
-  }
-  return texture;
-}
-
 Program::Program(std::initializer_list<std::string_view> vertex, std::initializer_list<std::string_view> fragment)
     : program_(glCreateProgram(), [](GLuint name) { glDeleteProgram(name); }) {
   attach(program_.name(), GL_VERTEX_SHADER, vertex);
   attach(program_.name(), GL_FRAGMENT_SHADER, fragment);
   glLinkProgram(program_.name());
-  GLint linked = GL_FALSE;
-  glGetProgramiv(program_.name(), GL_LINK_STATUS, &linked);
-  if (linked == GL_FALSE) {
-    std::array<char, 4096> log{};
-    glGetProgramInfoLog(program_.name(), log.size(), nullptr, log.data());
-    throw std::runtime_error(fmt::format("the OpenGL driver refused a program: {}", log.data()));
-  }
+  check_built("program", program_, GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog);
 }
 
 void check_errors() {

@@ -55,8 +55,6 @@ Handle make_framebuffer(std::initializer_list<const Handle*> colors, const Handl
 Handle make_texture(GLenum target, GLenum format, const glm::ivec3& size, GLint filter, int levels = 1);
 /// Creates a 2D render target. It is cleared to zero, because filtering may read beyond the part that was drawn.
 Handle make_target(GLenum format, const glm::ivec2& size, GLint filter);
-/// Creates a lookup table with linear filtering. It is a 3D texture if `size.z` is over 1, and otherwise 2D.
-Handle make_lut(GLenum format, const glm::ivec3& size, GLenum layout, GLenum type, const void* values);
 
 /// A linked shader program. `set` assigns a uniform by name, and requires the program to be in use.
 class Program {

@@ -1,5 +1,6 @@
 #include "graphics/gl/light_pass.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -22,11 +23,61 @@ constexpr glm::dvec2 wave_speeds{0.45, 3.4};
 constexpr double breaker_seconds = 6.0;
 
 constexpr GLuint weather_unit = 11;
+constexpr std::size_t max_skies = 32;
 
 /// Returns 1 - (radius of `level` / radius of the eye)^2, in a form that avoids cancellation.
 double below_eye(const AtmosphereModel& atmosphere, double eye_height, double level) {
   const double radius = atmosphere.radius() + eye_height;
   return (eye_height - level) * (radius + atmosphere.radius() + level) / radius / radius;
+}
+
+void set_patterns(const Program& program, const DrawList& list) {
+  // The eye's phase within each period is exact, and the shader adds only small offsets to it. A detail texture is
+  // therefore as steady far from the origin as at it.
+  const Position& eye = list.eye.position;
+  std::array<glm::vec4, detail_periods.size()> scales{};
+  for (std::size_t k = 0; k < scales.size(); ++k) {
+    const std::int64_t period = std::llround(detail_periods[k] * Position::units_per_meter);
+    const glm::dvec3 phase(eye.x % period, eye.y % period, eye.z % period);
+    scales[k] = glm::dvec4(phase, Position::units_per_meter) / static_cast<double>(period);
+  }
+  program.set("detail_scales", scales);
+  const auto phase = [&](double seconds) { return phase_of(list.time, world_time(seconds)) / 360.0; };
+  program.set("wave_phases", glm::vec3(phase(detail_periods[1] / wave_speeds.x),
+                                       phase(detail_periods[2] / wave_speeds.y), phase(breaker_seconds)));
+}
+
+void set_atmosphere(const Program& program, const DrawList& list, const SphericalEye& eye,
+                    const AtmosphereModel& atmosphere) {
+  const AerialLutLayout layout(atmosphere, eye.height);
+  const double radius = atmosphere.radius() + eye.height;
+  const auto shell = [&](double level) { return below_eye(atmosphere, eye.height, level); };
+  const double sea = list.body.sea_level.value_or(0.0);
+  program.set("atmosphere_shell", glm::vec4(shell(layout.floor), shell(atmosphere.top()), radius, layout.far_bias));
+  program.set("radius_ratios",
+              glm::vec3((atmosphere.radius() + glm::dvec3(layout.floor, atmosphere.top(), sea)) / radius));
+  program.set("atmosphere_angles", glm::vec3(layout.horizon_angle, layout.limb_angle, 0.0));
+  program.set("atmosphere_levels",
+              glm::vec3(atmosphere.bottom() - sea, 1.0 / (atmosphere.top() - atmosphere.bottom()), eye.height - sea));
+  // A plane's sea is flat, although its atmosphere is spherical.
+  const bool flat = list.body.shape.flat();
+  program.set("sea_shell", glm::vec3(flat ? 0.0 : 1.0 / radius, flat ? 2.0 * (eye.height - sea) : shell(sea) * radius,
+                                     list.body.sea_level ? 1.0 : 0.0));
+}
+
+void set_stars(const Program& program, const DrawList& list, const SphericalEye& eye,
+               const AtmosphereModel& atmosphere) {
+  const bool in_air = list.body.appearance.atmosphere && eye.height < atmosphere.top();
+  const bool by_day = in_air && eye.height < 0.2 * atmosphere.top() && glm::dot(list.sun, eye.up) > 0.1;
+  program.set("sun_radius", list.sun_radius);
+  program.set("starlight", list.background && !by_day ? 1.0 : 0.0);
+  if (!list.background) return;
+  std::vector<glm::vec4> point_lights;
+  for (const PointLight& point_light : list.background->point_lights)
+    point_lights.emplace_back(point_light.direction, point_light.radiance);
+  program.set("stars_from_body", glm::mat3(list.background->stars_from_body));
+  program.set("point_light_count", static_cast<int>(point_lights.size()));
+  if (!point_lights.empty()) program.set("point_lights", point_lights);
 }
 
 }  // namespace
@@ -54,40 +105,6 @@ LightPass::LightPass()
                           levels[level].data());
     }
   }
-}
-
-void LightPass::set_patterns(const DrawList& list) const {
-  // The eye's phase within each period is exact, and the shader adds only small offsets to it. A detail texture is
-  // therefore as steady far from the origin as at it.
-  const Position& eye = list.eye.position;
-  std::array<glm::vec4, detail_periods.size()> scales{};
-  for (std::size_t k = 0; k < scales.size(); ++k) {
-    const std::int64_t period = std::llround(detail_periods[k] * Position::units_per_meter);
-    const glm::dvec3 phase(eye.x % period, eye.y % period, eye.z % period);
-    scales[k] = glm::dvec4(phase, Position::units_per_meter) / static_cast<double>(period);
-  }
-  program_.set("detail_scales", scales);
-  const auto phase = [&](double seconds) { return phase_of(list.time, world_time(seconds)) / 360.0; };
-  program_.set("wave_phases", glm::vec3(phase(detail_periods[1] / wave_speeds.x),
-                                        phase(detail_periods[2] / wave_speeds.y), phase(breaker_seconds)));
-}
-
-void LightPass::set_atmosphere(const Program& program, const DrawList& list, const SphericalEye& eye,
-                               const AtmosphereModel& atmosphere) {
-  const AerialLutLayout layout(atmosphere, eye.height);
-  const double radius = atmosphere.radius() + eye.height;
-  const auto shell = [&](double level) { return below_eye(atmosphere, eye.height, level); };
-  const double sea = list.body.sea_level.value_or(0.0);
-  program.set("atmosphere_shell", glm::vec4(shell(layout.floor), shell(atmosphere.top()), radius, layout.far_bias));
-  program.set("radius_ratios",
-              glm::vec3((atmosphere.radius() + glm::dvec3(layout.floor, atmosphere.top(), sea)) / radius));
-  program.set("atmosphere_angles", glm::vec3(layout.horizon_angle, layout.limb_angle, 0.0));
-  program.set("atmosphere_levels",
-              glm::vec3(atmosphere.bottom() - sea, 1.0 / (atmosphere.top() - atmosphere.bottom()), eye.height - sea));
-  // A plane's sea is flat, although its atmosphere is spherical.
-  const bool flat = list.body.shape.flat();
-  program.set("sea_shell", glm::vec3(flat ? 0.0 : 1.0 / radius, flat ? 2.0 * (eye.height - sea) : shell(sea) * radius,
-                                     list.body.sea_level ? 1.0 : 0.0));
 }
 
 void LightPass::set_clouds(const Program& program, const DrawList& list, const SphericalEye& eye, SkyTextures& sky) {
@@ -127,30 +144,28 @@ void LightPass::set_clouds(const Program& program, const DrawList& list, const S
   program.set("weather_weight", flat ? 0.0 : 1.0);
 }
 
-void LightPass::set_stars(const DrawList& list, const SphericalEye& eye, const AtmosphereModel& atmosphere) const {
-  const bool in_air = list.body.appearance.atmosphere && eye.height < atmosphere.top();
-  const bool by_day = in_air && eye.height < 0.2 * atmosphere.top() && glm::dot(list.sun, eye.up) > 0.1;
-  program_.set("sun_radius", list.sun_radius);
-  program_.set("starlight", list.background && !by_day ? 1.0 : 0.0);
-  if (!list.background) return;
-  std::vector<glm::vec4> point_lights;
-  for (const PointLight& point_light : list.background->point_lights)
-    point_lights.emplace_back(point_light.direction, point_light.radiance);
-  program_.set("stars_from_body", glm::mat3(list.background->stars_from_body));
-  program_.set("point_light_count", static_cast<int>(point_lights.size()));
-  if (!point_lights.empty()) program_.set("point_lights", point_lights);
+SkyTextures& LightPass::sky_of(const BodyParameters& body) {
+  const auto found = std::ranges::find_if(skies_, [&](const SkyTextures& sky) { return sky.matches(body); });
+  if (found != skies_.end()) {
+    skies_.splice(skies_.begin(), skies_, found);
+  } else {
+    if (skies_.size() == max_skies) skies_.pop_back();
+    skies_.emplace_front(body);
+  }
+  return skies_.front();
 }
 
 void LightPass::upload(const DrawList& list) {
+  for (const DrawList& other : list.distant_bodies) upload(other);
   const SphericalEye eye(list);
   // Without an atmosphere the LUTs are almost zero from any position, so they never need recomputing.
   const bool airless = !list.body.appearance.atmosphere;
-  skies_.get(list.body).update(airless ? 0.0 : eye.height, airless ? 0.0 : glm::dot(list.sun, eye.up), list.realtime);
+  sky_of(list.body).update(airless ? 0.0 : eye.height, airless ? 0.0 : glm::dot(list.sun, eye.up), list.realtime);
 }
 
 void LightPass::begin(const Program& program, const DrawList& list, const Viewport& viewport, int samples) {
   const SphericalEye eye(list);
-  SkyTextures& sky = skies_.get(list.body);
+  SkyTextures& sky = sky_of(list.body);
   program.use();
   program.set("body_from_eye", glm::mat3(list.eye.body_from_eye));
   program.set("eye_up", glm::vec3(eye.up));
@@ -200,8 +215,8 @@ void LightPass::draw(const DrawList& list, const Viewport& viewport, bool neares
   program_.set("sea_color", glm::pow(appearance.sea_color, glm::vec3(2.2F)));
   program_.set("regolith", appearance.regolith);
   program_.set("exposure", eye.exposure);
-  set_patterns(list);
-  set_stars(list, eye, skies_.get(list.body).atmosphere());
+  set_patterns(program_, list);
+  set_stars(program_, list, eye, sky_of(list.body).atmosphere());
 
   std::vector<glm::vec4> boxes;
   for (const ShadowCascade& cascade : cascades) boxes.emplace_back(cascade.center, 1.0 / cascade.half_width);

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <list>
+
 #include "graphics/gl/shadow_cascades.h"
 #include "graphics/gl/sky_textures.h"
 #include "graphics/gl/viewport.h"
-#include "graphics/sky/spherical_eye.h"
 
 namespace stillpoint::engine::render {
 
@@ -19,7 +20,7 @@ class LightPass {
 
   LightPass();
 
-  /// Updates a body's atmosphere LUTs. Call it once per frame for each body, before drawing that body.
+  /// Updates the atmosphere LUTs of a list's body and of its distant bodies. Call it once per frame, before drawing.
   void upload(const DrawList& list);
   /// Ray-marches the clouds. Call it after filling the G-buffer and before `draw`. It changes the bound framebuffer.
   void draw_clouds(const DrawList& list, const Viewport& viewport);
@@ -36,13 +37,11 @@ class LightPass {
     Handle framebuffer;
   };
 
+  /// Returns a body's sky textures from a least-recently-used cache.
+  SkyTextures& sky_of(const BodyParameters& body);
   /// Makes `program` current, and sets the uniforms and textures that the lighting and cloud programs share.
   void begin(const Program& program, const DrawList& list, const Viewport& viewport, int samples);
-  static void set_atmosphere(const Program& program, const DrawList& list, const SphericalEye& eye,
-                             const AtmosphereModel& atmosphere);
   void set_clouds(const Program& program, const DrawList& list, const SphericalEye& eye, SkyTextures& sky);
-  void set_patterns(const DrawList& list) const;
-  void set_stars(const DrawList& list, const SphericalEye& eye, const AtmosphereModel& atmosphere) const;
 
   Program program_;
   Program cloud_program_;
@@ -52,7 +51,7 @@ class LightPass {
   Handle cloud_noise_;
   Handle no_weather_;
   bool has_cloud_noise_ = false;
-  SkyCache skies_;
+  std::list<SkyTextures> skies_;  ///< The most recently used comes first.
 };
 
 }  // namespace stillpoint::engine::render

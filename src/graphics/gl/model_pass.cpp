@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 
 #include "formats/models/mipmaps.h"
-#include "graphics/gl/geometry.h"
 
 namespace stillpoint::engine::render {
 namespace {
@@ -22,11 +21,9 @@ Handle upload_texture(const Texture& texture, const MipmapRule& rule) {
   const int levels = static_cast<int>(mipmaps.size()) + 1;
   Handle copy = make_texture(GL_TEXTURE_2D, rule.srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, {image.width, image.height, 1},
                              texture.nearest ? GL_NEAREST : GL_LINEAR, levels);
-  glTextureSubImage2D(copy.name(), 0, 0, 0, image.width, image.height, GL_RGBA, GL_UNSIGNED_BYTE, image.texels.data());
-  for (int level = 1; level < levels; ++level) {
-    const Image& small = mipmaps[level - 1];
-    glTextureSubImage2D(copy.name(), level, 0, 0, small.width, small.height, GL_RGBA, GL_UNSIGNED_BYTE,
-                        small.texels.data());
+  for (int level = 0; level < levels; ++level) {
+    const Image& mip = level == 0 ? image : mipmaps[level - 1];
+    glTextureSubImage2D(copy.name(), level, 0, 0, mip.width, mip.height, GL_RGBA, GL_UNSIGNED_BYTE, mip.texels.data());
   }
   constexpr std::array<GLint, 3> wraps{GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
   glTextureParameteri(copy.name(), GL_TEXTURE_WRAP_S, wraps.at(static_cast<int>(texture.wrap[0])));
@@ -90,9 +87,8 @@ const Program& ModelPass::program(int features) {
       "#define CUT_OUT {}\n#define FOR_DEPTH {}\n",
       features & shadow_only, features & textured, features & mapped, features & clipped, features & cut_out,
       features & for_depth);
-  return programs_
-      .emplace(features, Program({switches, origin_source, model_vertex_source}, {switches, model_fragment_source}))
-      .first->second;
+  Program variant({switches, origin_source, model_vertex_source}, {switches, model_fragment_source});
+  return programs_.emplace(features, std::move(variant)).first->second;
 }
 
 const std::vector<ModelPass::Part>& ModelPass::uploaded(const std::shared_ptr<const Model>& model) {
@@ -142,7 +138,6 @@ void ModelPass::draw_batch(const InstanceBatch& batch, std::size_t level, Target
                            const glm::mat4& projection, const DrawList& list) {
   const std::vector<Part>& parts = uploaded(batch.model);
   const GLuint array = vertex_array_.name();
-  glBindVertexArray(array);
   glVertexArrayVertexBuffer(array, 1, uploaded(batch).name(), 0, sizeof(Instance));
   const Shape& shape = list.body.shape;
   const Location eye = shape.locate(list.eye.position);
@@ -150,7 +145,7 @@ void ModelPass::draw_batch(const InstanceBatch& batch, std::size_t level, Target
     const ModelPart& source = batch.model->parts[k];
     if (source.levels[level].empty()) continue;
     const Program& shader = program(features_of(source.material, batch.model->errors.size() > 1, target));
-    use_with_origin(shader, list, projection);
+    use_with_origin(shader, vertex_array_, list, projection);
     shader.set("anchor", glm::vec4(batch.anchor, batch.range));
     shader.set("growth", batch.growth);
     shader.set("pixel_samples", static_cast<double>(samples));

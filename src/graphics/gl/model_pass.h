@@ -1,6 +1,6 @@
 #pragma once
 
-#include "graphics/gl/draw_throttle.h"
+#include "graphics/gl/geometry.h"
 #include "graphics/gl/resource_cache.h"
 #include "graphics/gl/shadow_cascades.h"
 #include "graphics/gl/viewport.h"

@@ -155,14 +155,7 @@ struct Renderer::State {
     models.end_frame(list.realtime);
   }
 
-  void upload_skies(const DrawList& list) {
-    for (const DrawList& other : list.distant_bodies) light.upload(other);
-    light.upload(list);
-  }
-
-  std::vector<render::ShadowCascade> draw_shadows(const DrawList& list) {
-    std::vector<render::ShadowCascade> cascades = render::fit_cascades(list);
-    if (cascades.empty()) return cascades;
+  void draw_shadows(const DrawList& list, std::span<const render::ShadowCascade> cascades) {
     if (const int side = render::shadow_side(list.eye.lens); side != shadows.side) shadows = ShadowMaps(side);
     glBindFramebuffer(GL_FRAMEBUFFER, shadows.framebuffer.name());
     glViewport(0, 0, shadows.side, shadows.side);
@@ -177,7 +170,6 @@ struct Renderer::State {
       models.draw_shadows(list, cascades[layer]);
     }
     glDisable(GL_DEPTH_CLAMP);
-    return cascades;
   }
 
   void fit_targets(const Viewport& viewport) {
@@ -232,9 +224,9 @@ struct Renderer::State {
   void draw(const DrawList& list, const RenderOptions& options, const Rows& rows,
             const std::function<void(const Viewport&)>& consume) {
     begin();
-    upload_skies(list);
-    const std::vector<render::ShadowCascade> cascades =
-        options.shadows ? draw_shadows(list) : std::vector<render::ShadowCascade>();
+    light.upload(list);
+    const auto cascades = options.shadows ? render::fit_cascades(list) : std::vector<render::ShadowCascade>();
+    if (!cascades.empty()) draw_shadows(list, cascades);
     for (const Viewport& viewport : viewports_of(list.eye.lens, rows, options.samples)) {
       fit_targets(viewport);
       if (!list.distant_bodies.empty()) draw_backdrop(list, viewport, options);
@@ -274,7 +266,7 @@ std::string Renderer::notice() const {
 
 void Renderer::upload(const DrawList& list) {
   state_->begin();
-  state_->upload_skies(list);
+  state_->light.upload(list);
   for (const DrawList& other : list.distant_bodies) state_->terrain.upload(other);
   state_->terrain.upload(list);
   state_->models.upload(list);

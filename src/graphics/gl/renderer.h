@@ -6,7 +6,6 @@
 
 #include "formats/images/picture.h"
 #include "graphics/scene/draw_list.h"
-#include "graphics/scene/render_options.h"
 
 namespace stillpoint::engine {
 

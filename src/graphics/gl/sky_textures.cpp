@@ -7,14 +7,15 @@
 namespace stillpoint::engine::render {
 namespace {
 
-constexpr std::size_t max_skies = 32;
 /// A mismatch above this means that the eye has teleported, so the frame waits for a new LUT.
 constexpr double jump_mismatch = 150.0;
 /// A new LUT is 2.6 MB, so its upload is spread over the frames of this many seconds.
 constexpr std::chrono::duration<double> upload_time(0.2);
 
 Handle upload_light(const LightLut& table) {
-  return make_lut(GL_RGBA32F, {table.columns, table.rows, 1}, GL_RGB, GL_FLOAT, table.values.data());
+  Handle texture = make_texture(GL_TEXTURE_2D, GL_RGBA32F, {table.columns, table.rows, 1}, GL_LINEAR);
+  glTextureSubImage2D(texture.name(), 0, 0, 0, table.columns, table.rows, GL_RGB, GL_FLOAT, table.values.data());
+  return texture;
 }
 
 Handle radiance_table() {
@@ -24,9 +25,8 @@ Handle radiance_table() {
 }  // namespace
 
 SkyTextures::SkyTextures(const BodyParameters& body)
-    : atmosphere_(body),
-      seed_(body.seed),
-      luts_(atmosphere_),
+    : seed_(body.seed),
+      luts_(AtmosphereModel(body)),
       transmittance_(upload_light(luts_.transmittance)),
       skylight_(upload_light(luts_.skylight)),
       radiance_(radiance_table()),
@@ -47,7 +47,7 @@ std::array<GLuint, 4> SkyTextures::luts() const {
 }
 
 double SkyTextures::mismatch(const glm::dvec2& made, const glm::dvec2& wanted) const {
-  const auto above = [&](double height) { return std::max(height - atmosphere_.bottom(), 0.0) + 1.0; };
+  const auto above = [&](double height) { return std::max(height - atmosphere().bottom(), 0.0) + 1.0; };
   return std::max(std::abs(std::log(above(made.x) / above(wanted.x))) / 0.01, std::abs(made.y - wanted.y) / 0.001);
 }
 
@@ -73,7 +73,7 @@ void SkyTextures::update(double eye_height, double sun_cosine, bool realtime) {
       (!realtime && pending_.valid())) {
     pending_ = {};
     computed_for_ = wanted;
-    uploading_.emplace(atmosphere_, luts_, eye_height, sun_cosine);
+    uploading_.emplace(luts_, eye_height, sun_cosine);
     uploaded_rows_ = 0;
     return upload(AerialLut::rows);
   }
@@ -82,19 +82,7 @@ void SkyTextures::update(double eye_height, double sun_cosine, bool realtime) {
   upload(std::max(static_cast<int>(fraction * AerialLut::rows), 1));
   if (pending_.valid() || mismatch(computed_for_.value(), wanted) <= 1.0) return;
   computed_for_ = wanted;
-  pending_ =
-      std::async(std::launch::async, [this, wanted] { return AerialLut(atmosphere_, luts_, wanted.x, wanted.y); });
-}
-
-SkyTextures& SkyCache::get(const BodyParameters& body) {
-  const auto found = std::ranges::find_if(skies_, [&](const SkyTextures& sky) { return sky.matches(body); });
-  if (found != skies_.end()) {
-    skies_.splice(skies_.begin(), skies_, found);
-  } else {
-    if (skies_.size() == max_skies) skies_.pop_back();
-    skies_.emplace_front(body);
-  }
-  return skies_.front();
+  pending_ = std::async(std::launch::async, [this, wanted] { return AerialLut(luts_, wanted.x, wanted.y); });
 }
 
 }  // namespace stillpoint::engine::render

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <future>
-#include <list>
 
 #include "graphics/gl/gl.h"
 #include "graphics/sky/aerial_lut.h"
@@ -14,14 +13,14 @@ class SkyTextures {
   explicit SkyTextures(const BodyParameters& body);
 
   [[nodiscard]] bool matches(const BodyParameters& body) const {
-    return atmosphere_ == AtmosphereModel(body) && seed_ == body.seed;
+    return atmosphere() == AtmosphereModel(body) && seed_ == body.seed;
   }
 
   /// Updates the aerial perspective LUT for an eye. In real time, it is computed on another thread and lags by a few
   /// frames. The lag does not show, because the LUT's rows are measured from the horizon.
   void update(double eye_height, double sun_cosine, bool realtime);
 
-  [[nodiscard]] const AtmosphereModel& atmosphere() const { return atmosphere_; }
+  [[nodiscard]] const AtmosphereModel& atmosphere() const { return luts_.atmosphere; }
   /// Returns the transmittance, skylight, radiance and optical depth textures, in that order.
   [[nodiscard]] std::array<GLuint, 4> luts() const;
   /// Returns the weather cube map, which is generated on first use.
@@ -33,7 +32,6 @@ class SkyTextures {
   /// Uploads more rows of `uploading_`, and switches to the new texture once it is complete.
   void upload(int rows);
 
-  AtmosphereModel atmosphere_;
   std::int64_t seed_;
   AtmosphereLuts luts_;
   Handle transmittance_;
@@ -48,15 +46,6 @@ class SkyTextures {
   std::chrono::steady_clock::time_point last_update_;
   /// Declared last, so that the thread is joined before the members that it reads are destroyed.
   std::future<AerialLut> pending_;
-};
-
-/// A least-recently-used cache of the bodies' sky textures.
-class SkyCache {
- public:
-  SkyTextures& get(const BodyParameters& body);
-
- private:
-  std::list<SkyTextures> skies_;  ///< The most recently used comes first.
 };
 
 }  // namespace stillpoint::engine::render

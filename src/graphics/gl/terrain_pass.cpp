@@ -2,7 +2,6 @@
 
 #include <cstddef>
 
-#include "graphics/gl/geometry.h"
 #include "ground/lod/weld.h"
 
 namespace stillpoint::engine::render {
@@ -97,10 +96,6 @@ TerrainPass::TerrainPass(DrawThrottle& throttle)
   };
   for (int edges = 0; edges < std::ssize(indices_); ++edges) indices_[edges] = make_indices(stitched_indices(edges));
   for (int shift = 0; shift < std::ssize(sparse_); ++shift) sparse_[shift] = make_indices(sparse_indices(1 << shift));
-  // Like the real tiles, this placeholder is R32F and not a power of two in size, so a software renderer compiles the
-  // shader only once.
-  constexpr std::array<float, 9> zeros{};
-  no_shore_ = make_lut(GL_R32F, {3, 3, 1}, GL_RED, GL_FLOAT, zeros.data());
 }
 
 const Handle& TerrainPass::uploaded(const std::shared_ptr<const PatchMesh>& mesh) {
@@ -149,15 +144,14 @@ void TerrainPass::upload(const DrawList& list) {
   for (const HiddenPatch& patch : list.terrain.hidden) uploaded(patch.mesh);
 }
 
-void TerrainPass::recycle(TileTextures tile) {
-  if (tile.has_shore()) keep_spare(spare_shores_, std::exchange(tile.shore, {}));
-  keep_spare(spare_tiles_, std::move(tile));
-}
-
 void TerrainPass::evict(std::uint64_t frames, std::size_t min_count) {
   if (meshes_.size() >= min_count)
     meshes_.evict(frames, [&](Handle buffer) { keep_spare(spare_meshes_, std::move(buffer)); });
-  if (tiles_.size() >= min_count) tiles_.evict(frames, [&](TileTextures tile) { recycle(std::move(tile)); });
+  if (tiles_.size() < min_count) return;
+  tiles_.evict(frames, [&](TileTextures tile) {
+    if (tile.has_shore()) keep_spare(spare_shores_, std::exchange(tile.shore, {}));
+    keep_spare(spare_tiles_, std::move(tile));
+  });
 }
 
 void TerrainPass::end_frame(bool realtime) { evict(idle_limit(realtime), 0); }
@@ -176,11 +170,6 @@ void TerrainPass::bind_tiles(const DrawnPatch& patch, const Shape& shape) {
   program_.set("tile_morph", patch.tile_morph);
 }
 
-void TerrainPass::begin(const Program& program, const DrawList& list, const glm::mat4& projection) {
-  use_with_origin(program, list, projection);
-  glBindVertexArray(vertex_array_.name());
-}
-
 void TerrainPass::draw_mesh(const DrawList& list, const std::shared_ptr<const PatchMesh>& mesh,
                             const Indices& indices) {
   glVertexArrayVertexBuffer(vertex_array_.name(), 0, uploaded(mesh).name(), 0, sizeof(PatchVertex));
@@ -190,7 +179,7 @@ void TerrainPass::draw_mesh(const DrawList& list, const std::shared_ptr<const Pa
 }
 
 void TerrainPass::draw(const DrawList& list, const Viewport& viewport, const RenderOptions& options) {
-  begin(program_, list, viewport.projection(list.eye));
+  use_with_origin(program_, vertex_array_, list, viewport.projection(list.eye));
   const std::optional<double>& sea = list.body.sea_level;
   program_.set("sea_level", sea.value_or(0.0));
   program_.set("samples", 1.0 * viewport.samples);
@@ -208,7 +197,7 @@ void TerrainPass::draw(const DrawList& list, const Viewport& viewport, const Ren
 }
 
 void TerrainPass::draw_shadows(const DrawList& list, const ShadowCascade& cascade) {
-  begin(shadow_program_, list, cascade.projection());
+  use_with_origin(shadow_program_, vertex_array_, list, cascade.projection());
   glCullFace(GL_FRONT);
   const auto draw_one = [&](const std::shared_ptr<const PatchMesh>& mesh, const Box& box, const Stitch& stitch) {
     const double radius = glm::length(box.half_size);

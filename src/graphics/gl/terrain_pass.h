@@ -2,11 +2,10 @@
 
 #include <array>
 
-#include "graphics/gl/draw_throttle.h"
+#include "graphics/gl/geometry.h"
 #include "graphics/gl/resource_cache.h"
 #include "graphics/gl/shadow_cascades.h"
 #include "graphics/gl/viewport.h"
-#include "graphics/scene/render_options.h"
 
 namespace stillpoint::engine::render {
 
@@ -38,12 +37,10 @@ class TerrainPass {
   };
 
   void make_spares();
-  void recycle(TileTextures tile);
   const Handle& uploaded(const std::shared_ptr<const PatchMesh>& mesh);
   const TileTextures& uploaded(const std::shared_ptr<const PatchTile>& tile);
   /// Evicts the meshes and tiles that have been idle for `frames`, from each cache that has at least `min_count`.
   void evict(std::uint64_t frames, std::size_t min_count);
-  void begin(const Program& program, const DrawList& list, const glm::mat4& projection);
   void bind_tiles(const DrawnPatch& patch, const Shape& shape);
   void draw_mesh(const DrawList& list, const std::shared_ptr<const PatchMesh>& mesh, const Indices& indices);
 
@@ -51,7 +48,9 @@ class TerrainPass {
   Program shadow_program_;
   Handle vertex_array_;
   DrawThrottle& throttle_;
-  Handle no_shore_;
+  /// Like the real tiles, this placeholder is R32F and not a power of two in size, so a software renderer compiles the
+  /// shader only once.
+  Handle no_shore_ = make_target(GL_R32F, {3, 3}, GL_LINEAR);
   std::array<Indices, 16> indices_;  ///< Indexed by the mask of stitched edges.
   std::array<Indices, 6> sparse_;    ///< Coarser index lists for shadows. Entry k uses every 2^k-th vertex.
   ResourceCache<Handle> meshes_;

@@ -81,8 +81,7 @@ Viewpoint scenic_viewpoint(const Body& body) {
   // If the body has real elevation data, that is what the user wants to see.
   const std::vector<Site> data_sites = body.ground.data_sites();
   for (const Site& site : data_sites.empty() ? spread_sites(shape, shape.flat() ? 28 : 12) : data_sites) {
-    const Candidate candidate = rate_site(sampler, site);
-    if (candidate.score > best.score) best = candidate;
+    best = std::ranges::max(best, rate_site(sampler, site), {}, &Candidate::score);
   }
   Random random(1);
   double search_radius = std::min(3000.0, shape.radius() / 20);
@@ -93,8 +92,7 @@ Viewpoint scenic_viewpoint(const Body& body) {
                           0.0};
     const Site site = shape.moved(best.site, shape.body_from_local(shape.coordinates(best.site)) * step);
     if (std::max(std::abs(site.at.x), std::abs(site.at.y)) > shape.radius()) continue;
-    const Candidate candidate = rate_site(sampler, site);
-    if (candidate.score > best.score) best = candidate;
+    best = std::ranges::max(best, rate_site(sampler, site), {}, &Candidate::score);
   }
   return {.name = "landing",
           .place = body.place(shape.coordinates(best.site), eye_level),

@@ -41,7 +41,6 @@ void InstanceBatcher::finish(std::vector<InstanceBatch>& batches) {
                        .largest = bucket.largest,
                        .range = range_,
                        .in_view = k % 2 == 1});
-    bucket = {};
   }
 }
 

@@ -17,7 +17,7 @@ class InstanceBatcher {
   /// Adds an instance that is `distance` meters from the eye. Near the start of a level it is also added to the next
   /// finer level, with complementary dissolve ranges.
   void add(const Instance& instance, float distance, bool in_view);
-  /// Appends the batches and leaves the batcher empty.
+  /// Moves the instances into batches and appends those. The batcher must not be used afterward.
   void finish(std::vector<InstanceBatch>& batches);
 
  private:

@@ -70,7 +70,6 @@ Selection TerrainStreamer::select_terrain(const Request& request, const Eye& lod
 
 TerrainStreamer::Plan TerrainStreamer::make_plan(const Request& request, const Eye& lod_eye,
                                                  std::optional<double> uncertainty) {
-  const bool ahead = uncertainty.has_value();
   DrawList list{.eye = request.eye,
                 .terrain = select_terrain(request, lod_eye, uncertainty.value_or(0.0)),
                 .realtime = request.seconds.has_value()};
@@ -78,10 +77,9 @@ TerrainStreamer::Plan TerrainStreamer::make_plan(const Request& request, const E
   // Scatter stands on the true ground, so it is left out when heights are exaggerated.
   if (request.nearest_body && !request.ground.definition().scatter.empty() && options_.exaggeration == 1.0) {
     if (!scatter_) scatter_.emplace(request.ground, executor_);
-    const Frustum frustum(list.eye, glm::dvec2(ahead ? -frustum_margin : -1.0),
-                          glm::dvec2(ahead ? frustum_margin : 1.0));
-    list.settled &=
-        scatter_->update(request.ground, frustum, request.cutting ? 1.0 : request.seconds.value_or(0.0), list);
+    const glm::dvec2 corner(uncertainty ? frustum_margin : 1.0);
+    const double seconds = request.cutting ? 1.0 : request.seconds.value_or(0.0);
+    list.settled &= scatter_->update(request.ground, Frustum(list.eye, -corner, corner), seconds, list);
   }
   return {std::move(list)};
 }

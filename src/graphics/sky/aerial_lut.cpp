@@ -33,6 +33,20 @@ struct Slice {
 
 }  // namespace
 
+SphericalEye::SphericalEye(const DrawList& list) {
+  const Shape& shape = list.body.shape;
+  const double sea = list.body.sea_level.value_or(0.0);
+  z_scale = shape.flat() ? 1.0 : (shape.radius() + sea) / (shape.polar_radius() + sea);
+  const glm::dvec3 point = (list.eye.position - Position{}) * glm::dvec3(1.0, 1.0, z_scale);
+  const double distance = glm::length(point);
+  up = !shape.flat() && distance > 0.0 ? point / distance : glm::dvec3(0.0, 0.0, 1.0);
+  height = shape.flat() ? point.z : std::max(distance, 0.1 * shape.radius()) - shape.radius();
+  // Like a human eye, the exposure adapts about halfway to the sun's elevation. It does not adapt to a distant body.
+  const double sun_cosine =
+      glm::mix(std::max(glm::dot(list.sun, up), 0.1), 0.7, glm::smoothstep(4.0, 30.0, height / shape.radius()));
+  exposure = list.body.appearance.exposure * std::sqrt(0.48 / sun_cosine);
+}
+
 AerialLutLayout::AerialLutLayout(const AtmosphereModel& atmosphere, double eye_height)
     : floor(std::max(std::min(atmosphere.bottom(), eye_height - 1.0), -0.95 * atmosphere.radius())),
       horizon_angle(std::asin(
@@ -42,11 +56,11 @@ AerialLutLayout::AerialLutLayout(const AtmosphereModel& atmosphere, double eye_h
                      : pi),
       far_bias(std::clamp((eye_height - floor) / (atmosphere.top() - floor), 0.0, 0.9)) {}
 
-AerialLut::AerialLut(const AtmosphereModel& atmosphere, const AtmosphereLuts& luts, double eye_height,
-                     double sun_cosine)
-    : AerialLutLayout(atmosphere, eye_height),
+AerialLut::AerialLut(const AtmosphereLuts& luts, double eye_height, double sun_cosine)
+    : AerialLutLayout(luts.atmosphere, eye_height),
       radiance(std::size_t{slices} * columns * rows),
       optical_depth(std::size_t{slices} * rows) {
+  const AtmosphereModel& atmosphere = luts.atmosphere;
   const double radius = atmosphere.radius() + eye_height;
   const double sun_sine = std::sqrt(std::max(1.0 - sun_cosine * sun_cosine, 0.0));
   for (int row = 0; row < rows; ++row) {

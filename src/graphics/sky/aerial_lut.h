@@ -4,6 +4,17 @@
 
 namespace stillpoint::engine {
 
+/// The eye in a space that is scaled along z to make the body a sphere. In that space, one set of atmosphere LUTs
+/// serves every latitude of an ellipsoid.
+struct SphericalEye {
+  explicit SphericalEye(const DrawList& list);
+
+  double z_scale;  ///< The scale factor along z.
+  glm::dvec3 up;
+  double height;    ///< Meters above the sphere.
+  double exposure;  ///< Multiplies radiance before tone mapping.
+};
+
 /// The parameterization of `AerialLut` for one eye height. `atmosphere.glsl` uses the same mappings.
 ///
 /// Rows are angles from straight down. Rays in the lower half end on the floor and rays in the upper half end in space,
@@ -25,7 +36,7 @@ struct AerialLut : AerialLutLayout {
   static constexpr int columns = 40;
   static constexpr int rows = 128;
 
-  AerialLut(const AtmosphereModel& atmosphere, const AtmosphereLuts& luts, double eye_height, double sun_cosine);
+  AerialLut(const AtmosphereLuts& luts, double eye_height, double sun_cosine);
 
   /// Indexed by row, column and slice, with the slice varying fastest. Both tables are divided by the slice's fraction,
   /// which keeps short paths accurate. The fourth component is padding, which avoids a conversion on upload.

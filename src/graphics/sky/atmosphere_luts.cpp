@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include <glm/exponential.hpp>
 
@@ -63,8 +64,8 @@ struct Gathered {
 
 /// Integrates isotropic scattering along one ray. The ray is at right angles to the sun's azimuth, and stands for all
 /// rays of the same elevation.
-Gathered gather(const AtmosphereModel& atmosphere, const AtmosphereLuts& luts, double height, double cos_zenith,
-                double sun_cosine) {
+Gathered gather(const AtmosphereLuts& luts, double height, double cos_zenith, double sun_cosine) {
+  const AtmosphereModel& atmosphere = luts.atmosphere;
   const AtmosphereModel::Span span = atmosphere.span(height, cos_zenith, atmosphere.bottom());
   const double radius = atmosphere.radius() + height;
   Gathered gathered;
@@ -136,15 +137,13 @@ glm::vec3 LightLut::at(float height, float sun_cosine) const {
                   y - static_cast<float>(row));
 }
 
-AtmosphereLuts::AtmosphereLuts(const AtmosphereModel& atmosphere) {
-  transmittance = tabulate(atmosphere, 96, 32, [&](double height, double cos_zenith) {
-    return transmittance_at(atmosphere, height, cos_zenith);
-  });
+AtmosphereLuts::AtmosphereLuts(const AtmosphereModel& model) : atmosphere(model) {
+  transmittance = tabulate(atmosphere, 96, 32, std::bind_front(transmittance_at, atmosphere));
   constexpr int directions = 12;
   multiple_scattering = tabulate(atmosphere, 32, 16, [&](double height, double sun_cosine) {
     Gathered mean;
     for (int k = 0; k < directions; ++k) {
-      const Gathered ray = gather(atmosphere, *this, height, (2.0 * k + 1.0) / directions - 1.0, sun_cosine);
+      const Gathered ray = gather(*this, height, (2.0 * k + 1.0) / directions - 1.0, sun_cosine);
       mean.radiance += ray.radiance / float{directions};
       mean.transfer += ray.transfer / float{directions};
     }
@@ -154,7 +153,7 @@ AtmosphereLuts::AtmosphereLuts(const AtmosphereModel& atmosphere) {
   skylight = tabulate(atmosphere, 32, 16, [&](double height, double sun_cosine) {
     glm::vec3 mean(0.0F);
     for (int k = 0; k < directions; ++k)
-      mean += gather(atmosphere, *this, height, std::sqrt((k + 0.5) / directions), sun_cosine).radiance;
+      mean += gather(*this, height, std::sqrt((k + 0.5) / directions), sun_cosine).radiance;
     return mean / float{directions};
   });
 }

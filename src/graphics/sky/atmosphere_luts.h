@@ -65,8 +65,9 @@ struct LightLut {
 
 /// The tables that do not depend on the eye, which are computed once for each atmosphere.
 struct AtmosphereLuts {
-  explicit AtmosphereLuts(const AtmosphereModel& atmosphere);
+  explicit AtmosphereLuts(const AtmosphereModel& model);
 
+  AtmosphereModel atmosphere;
   LightLut transmittance;        ///< The fraction of the sun's light that arrives.
   LightLut skylight;             ///< The radiance of a level white surface under the sky alone.
   LightLut multiple_scattering;  ///< The mean radiance, over all directions, of light scattered once or more.

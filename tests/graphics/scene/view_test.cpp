@@ -106,7 +106,7 @@ TEST(Sky, ClearAirDimsTheSunAsItsColumnSaysAndScattersItBlue) {
   EXPECT_GT(light.transmittance.at(0, 0.02F).r, 20 * light.transmittance.at(0, 0.02F).b);
   EXPECT_EQ(light.transmittance.at(0, -0.2F), glm::vec3(0));
 
-  const AerialLut tables(atmosphere, light, 2, 0.5);
+  const AerialLut tables(light, 2, 0.5);
   EXPECT_NEAR(tables.optical_depth.back().b, 29e-6 * 8000, 0.003);
   // Single scattering by a thin column, 60 degrees from the sun; further scattering adds to it.
   const double single = 5.6e-6 * 8000 * 3 / 16 * 1.25;
