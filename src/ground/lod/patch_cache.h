@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <list>
 #include <memory>
 #include <unordered_map>
@@ -82,7 +83,7 @@ class PatchCache {
     Cell cell;
     Patch patch;  ///< The parts that already exist.
     bool with_tile = false;
-    double priority = 0.0;
+    double priority = -HUGE_VAL;  ///< The highest priority of this frame's requests, which may be negative.
     std::shared_ptr<const Ground> ground;
   };
   struct BuildQueue;

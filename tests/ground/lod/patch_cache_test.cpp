@@ -33,6 +33,16 @@ TEST_F(PatchCacheTest, BuildsTheHighestPriorityFirstWhicheverTaskRuns) {
   EXPECT_FALSE(has(3) || has(0));
 }
 
+TEST_F(PatchCacheTest, OrdersNegativePrioritiesToo) {
+  // Equal priorities go in the order of the cells, so these priorities ask for the opposite order.
+  cache.begin_frame();
+  for (int i = 0; i < 6; ++i) cache.request(cell(i), true, i - 10.0);
+  cache.end_frame();
+  executor.run(2);
+  EXPECT_TRUE(has(5) && has(4));
+  EXPECT_FALSE(has(3) || has(0));
+}
+
 TEST_F(PatchCacheTest, ARequestLapsesUnlessRepeated) {
   frame(0, 3);
   frame(7, 8);
