@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 namespace stillpoint::engine {
@@ -14,6 +15,10 @@ struct Range {
 
   [[nodiscard]] double span() const { return high - low; }
   [[nodiscard]] Range widened(double margin) const { return {low - margin, high + margin}; }
+  /// If the two intervals do not overlap, the result's `low` is greater than its `high`.
+  [[nodiscard]] Range clipped_to(const Range& other) const {
+    return {std::max(low, other.low), std::min(high, other.high)};
+  }
   void include(double value) { include(Range{value, value}); }
   void include(const Range& other) {
     low = other.low < low ? other.low : low;

@@ -25,8 +25,6 @@ class ThreadPool : public Executor {
   explicit ThreadPool(int threads = 0);
   /// Waits for all tasks that were posted.
   ~ThreadPool() override;
-  ThreadPool(const ThreadPool&) = delete;
-  ThreadPool& operator=(const ThreadPool&) = delete;
 
   [[nodiscard]] int threads() const { return static_cast<int>(workers_.size()); }
   void post(std::function<void()> task) override;

@@ -58,6 +58,9 @@ struct FaceAxes {
   glm::ivec3 normal;
   glm::ivec3 i;
   glm::ivec3 j;
+
+  /// Returns a vector's components along i, j and the normal.
+  [[nodiscard]] glm::dvec3 components(const glm::dvec3& vector) const { return vector * glm::dmat3(i, j, normal); }
 };
 const FaceAxes& face_axes(int face);
 
@@ -73,5 +76,6 @@ inline double face_from_cube(double coordinate) {
   const double size = std::sqrt(1.0 + 3.0 * std::abs(coordinate)) - 1.0;
   return coordinate < 0.0 ? -size : size;
 }
+inline glm::dvec2 face_from_cube(const glm::dvec2& point) { return {face_from_cube(point.x), face_from_cube(point.y)}; }
 
 }  // namespace stillpoint::engine

@@ -46,16 +46,8 @@ SinCos sin_cos(double degrees) {
   for (; angle > 45.0; ++quarter) angle -= 90.0;
   for (; angle <= -45.0; --quarter) angle += 90.0;
   const auto [sine, cosine] = taylor_sin_cos(angle * radians_per_degree);
-  switch ((quarter + 4) % 4) {
-    case 0:
-      return {sine, cosine};
-    case 1:
-      return {cosine, -sine};
-    case 2:
-      return {-sine, -cosine};
-    default:
-      return {-cosine, sine};
-  }
+  const std::array<SinCos, 4> by_quarter{{{sine, cosine}, {cosine, -sine}, {-sine, -cosine}, {-cosine, sine}}};
+  return by_quarter[(quarter + 4) % 4];
 }
 
 double atan2_degrees(double y, double x) {

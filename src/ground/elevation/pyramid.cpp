@@ -7,11 +7,6 @@
 
 namespace stillpoint::engine::elevation {
 
-Pyramid::DecodedSummary::DecodedSummary(std::string_view bytes, Decompress decompressor)
-    : summary(std::make_shared<Summary>(Summary::decode(bytes, decompressor))),
-      digest(digest_of(bytes)),
-      decompress(std::move(decompressor)) {}
-
 Extremes Pyramid::extremes() const {
   Extremes all;
   for (const TilePointer& root : roots_) all.include(root ? root->head.extremes : Extremes{.least_cover = 0});
@@ -79,7 +74,7 @@ Tile::Head Pyramid::checked_head(std::string_view bytes, const Cell& cell, std::
 
 Pyramid::TilePointer Pyramid::checked_tile(std::string_view bytes, const Cell& cell, std::uint64_t digest) const {
   std::ignore = checked_head(bytes, cell, digest);
-  return std::make_shared<Tile>(Tile::decode(bytes, decoded_.decompress));
+  return std::make_shared<Tile>(Tile::decode(bytes, decompress_));
 }
 
 }  // namespace stillpoint::engine::elevation

@@ -13,15 +13,15 @@ class Pyramid {
 
   virtual ~Pyramid() = default;
 
-  [[nodiscard]] const Summary& summary() const { return *decoded_.summary; }
+  [[nodiscard]] const Summary& summary() const { return *summary_; }
   /// Returns a checksum that identifies all of the data.
-  [[nodiscard]] std::uint64_t digest() const { return decoded_.digest; }
+  [[nodiscard]] std::uint64_t digest() const { return digest_; }
   [[nodiscard]] Extremes extremes() const;
 
   /// Returns the cell's tile, or its nearest ancestor's if that tile has not arrived. Returns null where there is no
   /// data.
   [[nodiscard]] TilePointer find(const Cell& cell) const;
-  /// Is called when an exact query lacked this cell's tile. `urgent` means that the query will be retried.
+  /// A reader calls this when an exact query lacked this cell's tile. `urgent` means that the query will be retried.
   virtual void report_missing(const Cell& /*cell*/, bool /*urgent*/) const {}
   /// Returns the cells whose tiles only one of the two pyramids has. Both must be of the same data.
   [[nodiscard]] virtual std::vector<Cell> differences(const Pyramid& /*other*/) const { return {}; }
@@ -34,16 +34,9 @@ class Pyramid {
   [[nodiscard]] std::shared_ptr<const Pyramid> roots_only() const;
 
  protected:
-  /// A decoded summary with its digest. The constructor throws an `Error` if the bytes are invalid.
-  struct DecodedSummary {
-    DecodedSummary(std::string_view bytes, Decompress decompressor);
-
-    std::shared_ptr<const Summary> summary;
-    std::uint64_t digest;
-    Decompress decompress;
-  };
-
-  explicit Pyramid(DecodedSummary decoded) : decoded_(std::move(decoded)) {}
+  /// `digest` is the digest of the bytes that the summary was decoded from.
+  Pyramid(const Summary& summary, std::uint64_t digest, Decompress decompress)
+      : summary_(std::make_shared<Summary>(summary)), digest_(digest), decompress_(std::move(decompress)) {}
   Pyramid(const Pyramid&) = default;
 
   /// Returns the tile if it is in memory, and null otherwise.
@@ -58,7 +51,9 @@ class Pyramid {
   std::array<TilePointer, 6> roots_;  ///< A derived class must fill in the roots before any query.
 
  private:
-  DecodedSummary decoded_;
+  std::shared_ptr<const Summary> summary_;
+  std::uint64_t digest_;
+  Decompress decompress_;
 };
 
 }  // namespace stillpoint::engine::elevation

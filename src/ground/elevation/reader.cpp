@@ -124,10 +124,9 @@ DataBounds Reader::around(const Site& site, double angle) {
       point = (glm::dvec2(site.at) - *summary.plane_center) / summary.radius;
       if (std::max(std::abs(point.x), std::abs(point.y)) - face_radius >= 1.0) return {};
     } else if (face_radius < HUGE_VAL) {
-      const FaceAxes& axes = face_axes(face);
-      const glm::dvec3 along = site.at * glm::dmat3(axes.i, axes.j, axes.normal);
+      const glm::dvec3 along = face_axes(face).components(site.at);
       if (std::max(std::abs(along.x), std::abs(along.y)) >= along.z * (1.0 + 1e-9 + 2.0 * face_radius)) continue;
-      point = {face_from_cube(along.x / along.z), face_from_cube(along.y / along.z)};
+      point = face_from_cube(glm::dvec2(along) / along.z);
     }
     ++faces;
     const glm::ivec2 low(glm::clamp((point - face_radius + 1.0) * half, 0.0, 2.0 * half - 1.0));

@@ -27,7 +27,8 @@ Error damage_error(std::string_view file, std::string_view part, std::string_vie
 
 StoredPyramid::StoredPyramid(std::string name, std::string_view summary, ReadTile read_tile,
                              const Decompress& decompress)
-    : Pyramid(reading(name, "its summary", [&] { return DecodedSummary(summary, decompress); })),
+    : Pyramid(reading(name, "its summary", [&] { return Summary::decode(summary, decompress); }), digest_of(summary),
+              decompress),
       name_(std::move(name)),
       read_tile_(std::move(read_tile)) {
   for (int face = 0; face < 6; ++face) {

@@ -3,12 +3,6 @@
 #include <utility>
 
 namespace stillpoint::engine::elevation {
-namespace {
-
-/// Requests past this limit are dropped until a query repeats them.
-constexpr std::size_t max_requests = 4096;
-
-}  // namespace
 
 void TileRequests::request_all(bool all) {
   const std::scoped_lock lock(mutex_);
@@ -16,6 +10,8 @@ void TileRequests::request_all(bool all) {
 }
 
 void TileRequests::add(const Cell& cell, bool urgent) {
+  // Requests past this limit are dropped until a query repeats them.
+  constexpr std::size_t max_requests = 4096;
   const std::scoped_lock lock(mutex_);
   if ((urgent || all_) && cells_.size() < max_requests) cells_.insert(cell);
 }

@@ -29,9 +29,8 @@ class TileRequests {
 class StreamedPyramid : public Pyramid {
  public:
   /// Throws an `Error` if the summary is invalid. The root tiles must be added before any query.
-  StreamedPyramid(std::string_view summary, Decompress decompress)
-      : Pyramid(DecodedSummary(summary, std::move(decompress))) {}
-  StreamedPyramid(const StreamedPyramid&) = default;
+  StreamedPyramid(std::string_view summary, const Decompress& decompress)
+      : Pyramid(Summary::decode(summary, decompress), digest_of(summary), decompress) {}
 
   /// Returns the first missing tile on the path from the root to `cell`. Returns nothing if the path is complete, or
   /// has no data.

@@ -38,8 +38,8 @@ struct Tile {
   static constexpr int side = steps + 3;
   static constexpr int nodes = side * side;
   static constexpr int full_cover = 4096;
-  static constexpr int full_roughness = 31;  ///< The largest magnitude of a height.
-  static constexpr std::int32_t max_units = 1 << 27;
+  static constexpr int full_roughness = 31;
+  static constexpr std::int32_t max_units = 1 << 27;  ///< The largest magnitude of a height, in the file's units.
   /// No encoded tile is larger than this.
   static constexpr std::size_t max_bytes = std::size_t{1} << 18;
 

@@ -190,9 +190,7 @@ void PatchCache::end_frame() {
   std::vector<Job> jobs;
   jobs.reserve(requests_.size());
   for (auto& [cell, job] : std::exchange(requests_, {})) jobs.push_back(std::move(job));
-  std::sort(jobs.begin(), jobs.end(), [](const Job& a, const Job& b) {
-    return a.priority != b.priority ? a.priority > b.priority : a.cell < b.cell;
-  });
+  std::ranges::sort(jobs, {}, [](const Job& job) { return std::pair(-job.priority, job.cell); });
   missing_ = static_cast<int>(jobs.size()) + (changing() ? 1 : 0);
 
   std::size_t reserved = 0;

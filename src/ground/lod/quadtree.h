@@ -11,11 +11,11 @@ class Refiner {
  public:
   virtual ~Refiner() = default;
 
-  /// Is called for the roots, and for the children of every cell for which it returns true.
+  /// The tree calls this for the roots, and for the children of every cell for which it returns true.
   virtual bool wants_split(const Cell& cell) = 0;
   /// Returns whether the cell's children could be drawn. It is called for every cell that should split, parents first.
   virtual bool children_ready(const Cell& cell) = 0;
-  /// Is called last, for a cell that can split now. If it returns false, the cell is tried again in the next frame.
+  /// The tree calls this last, for a cell that can split now. If it returns false, the next frame tries again.
   virtual bool may_split(const Cell& /*cell*/) { return true; }
   /// Returns the most that the morph of a cell's children may change in this frame, from its current value.
   virtual double max_morph_step(const Cell& /*cell*/, double /*morph*/) { return 1.0; }

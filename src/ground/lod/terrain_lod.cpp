@@ -1,6 +1,7 @@
 #include "ground/lod/terrain_lod.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "ground/lod/distance_rule.h"
@@ -123,12 +124,8 @@ class TerrainLod::Frame : public Refiner {
   Selection select() {
     Selection selection;
     CellMap<double> tile_morphs;
-    struct Leaf {
-      double distance;
-      Cell cell;
-      const Node* node;
-    };
-    std::vector<Leaf> leaves;
+    // The leaves are sorted by distance, and then by cell.
+    std::vector<std::tuple<double, Cell, const Node*>> leaves;
     leaves.reserve(lod_.nodes_.size());
     lod_.clearance_ = HUGE_VAL;
     lod_.tree_.for_each_cell([&](const Cell& cell) {
@@ -140,14 +137,12 @@ class TerrainLod::Frame : public Refiner {
       const Visibility visibility =
           node.visibility != Visibility::visible ? node.visibility : classify(node.box, node.sampled.high);
       if (visibility == Visibility::visible || !lod_.options_.cull) {
-        leaves.push_back({node.distance, cell, &node});
+        leaves.emplace_back(node.distance, cell, &node);
         return;
       }
       ++(visibility == Visibility::beyond_horizon ? selection.culled_horizon : selection.culled_view);
     });
-    std::ranges::sort(leaves, [](const Leaf& a, const Leaf& b) {
-      return a.distance != b.distance ? a.distance < b.distance : a.cell < b.cell;
-    });
+    std::ranges::sort(leaves);
     selection.patches.reserve(leaves.size());
     for (const auto& [distance, cell, leaf] : leaves) {
       const Node& node = *leaf;
@@ -261,12 +256,11 @@ class TerrainLod::Frame : public Refiner {
   /// Refreshes the node's copies if its patch has changed. Comparing addresses is enough, because a replacement is
   /// built while the old patch still exists.
   void refresh_copies(const Cell& cell, Node& node) const {
-    if (const PatchMesh* const old = std::exchange(node.mesh, node.patch->mesh.get());
-        old != node.mesh && node.mesh != nullptr)
+    const PatchMesh* const old_mesh = std::exchange(node.mesh, node.patch->mesh.get());
+    if (node.mesh != old_mesh && node.mesh != nullptr)
       node.box = Box::around(shape_, cell, node.sampled = node.mesh->sampled);
-    if (const PatchTile* const old = std::exchange(node.tile, node.patch->tile.get());
-        old == node.tile || node.tile == nullptr)
-      return;
+    const PatchTile* const old_tile = std::exchange(node.tile, node.patch->tile.get());
+    if (node.tile == old_tile || node.tile == nullptr) return;
     node.error = node.tile->error;
     node.child_bounds = node.tile->bounds;
   }
@@ -345,19 +339,17 @@ Selection TerrainLod::step(const Eye& eye, const Pace& pace, bool moving) {
 }
 
 void TerrainLod::fit_budget(double rate) {
-  if (cache_.pressure() > 1.0) {
-    if (offscreen_scale_ < max_offscreen_scale) {
-      offscreen_scale_ = std::min(offscreen_scale_ * (1.0 + rate), max_offscreen_scale);
-    } else {
-      // The whole view coarsens evenly, instead of only the part that was requested last.
-      error_scale_ = std::min(error_scale_ * (1.0 + 0.2 * rate), max_error_scale);
-    }
-  } else if (cache_.pressure() < 0.7) {
-    if (error_scale_ > 1.0) {
-      error_scale_ = std::max(error_scale_ / (1.0 + 0.05 * rate), 1.0);
-    } else {
-      offscreen_scale_ = std::max(offscreen_scale_ / (1.0 + 0.05 * rate), min_offscreen_scale);
-    }
+  const bool over_budget = cache_.pressure() > 1.0;
+  const bool has_room = cache_.pressure() < 0.7;
+  if (over_budget && offscreen_scale_ < max_offscreen_scale) {
+    offscreen_scale_ = std::min(offscreen_scale_ * (1.0 + rate), max_offscreen_scale);
+  } else if (over_budget) {
+    // The whole view coarsens evenly, instead of only the part that was requested last.
+    error_scale_ = std::min(error_scale_ * (1.0 + 0.2 * rate), max_error_scale);
+  } else if (has_room && error_scale_ > 1.0) {
+    error_scale_ = std::max(error_scale_ / (1.0 + 0.05 * rate), 1.0);
+  } else if (has_room) {
+    offscreen_scale_ = std::max(offscreen_scale_ / (1.0 + 0.05 * rate), min_offscreen_scale);
   }
 }
 

@@ -13,11 +13,6 @@ constexpr int texels_per_quad = tile_steps / mesh_steps;
 /// Water deeper than this many meters is opaque, so the mesh's heights are detailed enough for its floor.
 constexpr double shallows = 400.0;
 
-Range widened(const Ground& ground, const Range& range, double margin) {
-  const Range& whole = ground.height_bounds();
-  return {std::max(range.low - margin, whole.low), std::min(range.high + margin, whole.high)};
-}
-
 /// Returns the height at the tile's texel (i, j). The grid has one extra ring of samples around the tile.
 const double& height_at(const Grid& grid, int i, int j) { return grid.height[(j + 1) * grid.columns + i + 1]; }
 
@@ -142,7 +137,7 @@ PatchTile PatchBuilder::tile(const PatchMesh& mesh) {
   Range sampled = mesh.sampled;
   for (int quadrant = 0; quadrant < 4; ++quadrant) {
     const Range range = quadrant_range(grid, quadrant);
-    tile.bounds[quadrant] = widened(ground, range, mesh.margin);
+    tile.bounds[quadrant] = range.widened(mesh.margin).clipped_to(ground.height_bounds());
     sampled.include(range);
   }
 

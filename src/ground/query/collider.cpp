@@ -9,12 +9,6 @@
 #include "ground/query/sampler.h"
 
 namespace stillpoint::engine {
-namespace {
-
-/// A bound on how fast face coordinates change per radian.
-constexpr double face_per_radian = 2.5;
-
-}  // namespace
 
 Collider::Collider(Ground ground, double tolerance) : ground_(std::move(ground)) {
   double quads = ground_.shape().cell_width(0) / (widths_per_tolerance * tolerance);
@@ -42,26 +36,23 @@ std::vector<Collider::Key> Collider::tiles_under(const glm::dvec3& from, const g
   const glm::dvec3 middle = (first.at + last.at) * 0.5;
   double face_radius = (glm::distance(first.at, last.at) / 2 + radius) / shape.radius();
   if (!shape.flat()) {
+    constexpr double face_per_radian = 2.5;  // This bounds how fast face coordinates change.
     // A capsule below the datum covers a wider angle for its size.
     const double lowest = 0.9 * std::min(glm::length(from), glm::length(to)) - radius;
     face_radius = lowest > 0.0 ? face_per_radian * face_radius * std::max(shape.radius() / lowest, 1.0) : HUGE_VAL;
   }
+  // A large capsule takes the root tiles of every face.
+  const bool everywhere = face_radius > 0.5;
+  if (everywhere) face_radius = HUGE_VAL;
   std::vector<Key> keys;
-  if (face_radius > 0.5) {
-    keys.reserve(shape.faces() * roots_ * roots_);
-    for (int k = 0; k < shape.faces() * roots_ * roots_; ++k)
-      keys.push_back({k / (roots_ * roots_), 0, k % roots_, k / roots_ % roots_});
-    return keys;
-  }
   int depth = 0;
   while (face_width(depth + 1) >= std::max(face_radius, 0.1 / shape.radius())) ++depth;
   for (int face = 0; face < shape.faces(); ++face) {
     glm::dvec2 point = glm::dvec2(middle) / shape.radius();
-    if (!shape.flat()) {
-      const FaceAxes& axes = face_axes(face);
-      const glm::dvec3 along = middle * glm::dmat3(axes.i, axes.j, axes.normal);
+    if (!shape.flat() && !everywhere) {
+      const glm::dvec3 along = face_axes(face).components(middle);
       if (along.z < 0.2 * shape.radius()) continue;
-      point = {face_from_cube(along.x / along.z), face_from_cube(along.y / along.z)};
+      point = face_from_cube(glm::dvec2(along) / along.z);
     }
     const double tiles = std::ldexp(roots_, 2 * depth);
     const glm::i64vec2 low(glm::clamp(glm::floor((point - face_radius + 1.0) * (tiles / 2)), 0.0, tiles));

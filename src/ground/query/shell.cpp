@@ -15,10 +15,6 @@ Range inside_sphere(const glm::dvec3& origin, const glm::dvec3& direction, doubl
   return squared < 0.0 ? Range::none() : Range{nearest, nearest}.widened(std::sqrt(squared));
 }
 
-void keep_within(Range& span, const Range& other) {
-  span = {std::max(span.low, other.low), std::min(span.high, other.high)};
-}
-
 /// Returns the distance at which a ray descends to the height `level`. It is negative or infinite if the ray never
 /// does.
 double distance_to_level(const Shape& shape, const Ray& ray, double level) {
@@ -39,7 +35,7 @@ Range box_span(const Ray& ray, const glm::dvec3& low, const glm::dvec3& high) {
     }
     const double first = (low[axis] - from) / ray.direction[axis];
     const double second = (high[axis] - from) / ray.direction[axis];
-    keep_within(span, {std::min(first, second), std::max(first, second)});
+    span = span.clipped_to({std::min(first, second), std::max(first, second)});
   }
   return span;
 }
@@ -55,7 +51,7 @@ std::optional<Range> shell_span(const Ground& ground, const Ray& ray, double rad
     if (ray.direction.z < 0.0) floor = (heights.low - ray.origin.z) / ray.direction.z;
     if (ray.origin.z < heights.low) floor = 0.0;
   } else {
-    keep_within(span, inside_sphere(ray.origin, ray.direction, shape.radius() + heights.high + radius));
+    span = span.clipped_to(inside_sphere(ray.origin, ray.direction, shape.radius() + heights.high + radius));
     const double core = std::max(shape.polar_radius() + heights.low, 0.05 * shape.radius());
     const Range under = inside_sphere(ray.origin, ray.direction, core);
     if (under.high >= 0.0) floor = under.low;

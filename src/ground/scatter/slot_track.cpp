@@ -9,14 +9,10 @@ SlotTrack::SlotTrack(const Shape& shape, const Site& from, const Site& to, doubl
   for (int face = 0; face < shape.faces(); ++face) {
     std::array<glm::dvec2, 2> ends{glm::dvec2(from.at) / shape.radius(), glm::dvec2(to.at) / shape.radius()};
     if (!shape.flat()) {
-      const FaceAxes& axes = face_axes(face);
-      const glm::dmat3 turn(axes.i, axes.j, axes.normal);
-      const glm::dvec3 start = from.at * turn;
+      const glm::dvec3 start = face_axes(face).components(from.at);
       if (std::max(std::abs(start.x), std::abs(start.y)) - start.z > 1.5 * (widest + length)) continue;
-      for (int end = 0; const glm::dvec3& seen : {start, to.at * turn}) {
-        const glm::dvec2 cube = glm::dvec2(seen) / std::max(seen.z, 0.01 * shape.radius());
-        ends[end++] = {face_from_cube(cube.x), face_from_cube(cube.y)};
-      }
+      for (int end = 0; const glm::dvec3& seen : {start, face_axes(face).components(to.at)})
+        ends[end++] = face_from_cube(glm::dvec2(seen) / std::max(seen.z, 0.01 * shape.radius()));
     }
     // `narrowest` is a lower bound on a cell's width in any direction, as a fraction of the mean. Cells are narrowest
     // at a face's edge.
