@@ -8,11 +8,12 @@ namespace {
 
 ObjectId id_of(const RigidBody* rigid_body) { return rigid_body == nullptr ? ObjectId{} : rigid_body->id(); }
 
-}  // namespace
-
-ContactCache::Key ContactCache::key_of(const ObjectId& first, const ObjectId& second) {
-  return second && second < first ? Key{second, first} : Key{first, second};
+/// Returns the key of a contact: the older object comes first, and the ground, which has no id, comes second.
+std::pair<ObjectId, ObjectId> key_of(const ObjectId& first, const ObjectId& second) {
+  return second && second < first ? std::pair(second, first) : std::pair(first, second);
 }
+
+}  // namespace
 
 void ContactCache::warm_start(ContactManifold& manifold) const {
   const auto entry = entries_.find(key_of(id_of(manifold.first), id_of(manifold.second)));

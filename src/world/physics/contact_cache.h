@@ -52,8 +52,6 @@ class ContactCache {
     std::optional<ContactEvent> event;  ///< The latest contact. It is empty while all points are only speculative.
   };
 
-  static Key key_of(const ObjectId& first, const ObjectId& second);
-
   void report(Entry& entry, const ContactEvent& event);
 
   std::map<Key, Entry> entries_;

@@ -1,9 +1,11 @@
-#include "world/physics/depenetration.h"
+// Depenetration from the ground. The contact solver resolves shallow overlaps. These functions handle deep ones, such
+// as an object that is placed underground or is covered by an edit.
 
 #include <algorithm>
 
 #include "world/physics/ground_contacts.h"
 #include "world/physics/narrow_phase.h"
+#include "world/physics/step.h"
 
 namespace stillpoint::engine::physics {
 namespace {
@@ -23,7 +25,7 @@ void depenetrate(PhysicsState& state, RigidBody& rigid_body, const glm::dvec3& u
     const double needed = rigid_body.solid.outer_radius() + glm::length(rigid_body.travel);
     const double radius = std::min(above / 3, 60.0 * needed);
     const bool worth_testing = !walks && radius > 4.0 * needed;
-    if (worth_testing && is_clear_of_ground(state.collider(rigid_body.frame().body), rigid_body.point(), radius))
+    if (worth_testing && is_clear_of_ground(state.colliders[rigid_body.frame().body], rigid_body.point(), radius))
       rigid_body.ground_free_sphere = {rigid_body.point(), radius};
     return;
   }
@@ -102,7 +104,7 @@ void depenetrate_from_ground(PhysicsState& state, std::span<RigidBody* const> ri
 void apply_ground_edits(PhysicsState& state) {
   for (int body = 0; body < std::ssize(state.colliders); ++body) {
     const Ground& ground = state.world.bodies[body].ground;
-    Collider& collider = state.collider(body);
+    Collider& collider = state.colliders[body];
     if (ground.is(collider.ground())) continue;
     const Ground before = collider.ground();
     const terrain::EditIndex changes = collider.follow(ground);

@@ -1,4 +1,4 @@
-#include "world/physics/frame_change.h"
+#include "world/physics/step.h"
 
 namespace stillpoint::engine::physics {
 namespace {

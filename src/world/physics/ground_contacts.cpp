@@ -11,6 +11,11 @@ constexpr std::size_t max_contacts = 12;
 /// The tolerance doubles each time that this many tiles have been visited, which bounds the cost of a huge shape.
 constexpr int tiles_per_doubling = 2000;
 
+/// Returns the greatest error of the ground collider under a shape, in meters.
+double ground_tolerance(const RoundedBox& solid) {
+  return collider_tolerance / (solid.outer_radius() < 4 * collider_tolerance ? 4 : 1);
+}
+
 glm::dvec3 corner_of(const RoundedBox& box, int index) {
   return box.half_size * (2.0 * glm::dvec3(index & 1, (index >> 1) & 1, index >> 2) - 1.0);
 }
@@ -166,10 +171,6 @@ class GroundContactSearch {
 };
 
 }  // namespace
-
-double ground_tolerance(const RoundedBox& solid) {
-  return collider_tolerance / (solid.outer_radius() < 4 * collider_tolerance ? 4 : 1);
-}
 
 bool is_clear_of_ground(Collider& collider, const glm::dvec3& center, double radius) {
   std::vector<Collider::Key> keys = collider.tiles_under(center, center, radius);

@@ -8,9 +8,6 @@
 // internal edges.
 namespace stillpoint::engine::physics {
 
-/// Returns the greatest error of the ground collider under a shape, in meters.
-double ground_tolerance(const RoundedBox& solid);
-
 /// Returns true if a cheap search proves that a sphere contains no ground. False proves nothing.
 bool is_clear_of_ground(Collider& collider, const glm::dvec3& center, double radius);
 

@@ -1,6 +1,6 @@
-#include "world/physics/islands.h"
-
 #include <algorithm>
+
+#include "world/physics/step.h"
 
 namespace stillpoint::engine::physics {
 namespace {

@@ -80,9 +80,8 @@ struct ShapePair {
 };
 
 /// Runs Bullet's box-box detector. It reports only overlaps, so the boxes are enlarged by the speculative margin.
-class BoxContacts : public btDiscreteCollisionDetectorInterface::Result {
- public:
-  BoxContacts(const ShapePair& shapes, std::vector<ContactPoint>& contacts) : shapes_(shapes), contacts_(contacts) {
+struct BoxContacts : btDiscreteCollisionDetectorInterface::Result {
+  explicit BoxContacts(const ShapePair& boxes) : shapes(boxes) {
     const BulletRoundedBox own(shapes.first.solid.half_size + speculative_margin / 2, 0.0);
     const BulletRoundedBox other(shapes.second.solid.half_size + speculative_margin / 2, 0.0);
     btBoxBoxDetector(&own, &other).getClosestPoints(shapes.input(), *this, nullptr);
@@ -91,13 +90,12 @@ class BoxContacts : public btDiscreteCollisionDetectorInterface::Result {
   void setShapeIdentifiersA(int /*part*/, int /*index*/) override {}
   void setShapeIdentifiersB(int /*part*/, int /*index*/) override {}
   void addContactPoint(const btVector3& normal, const btVector3& point, btScalar separation) override {
-    contacts_.push_back(shapes_.contact(from_bullet(point - normal * (speculative_margin / 2)), from_bullet(normal),
-                                        separation + speculative_margin));
+    contacts.push_back(shapes.contact(from_bullet(point - normal * (speculative_margin / 2)), from_bullet(normal),
+                                      separation + speculative_margin));
   }
 
- private:
-  const ShapePair& shapes_;
-  std::vector<ContactPoint>& contacts_;
+  const ShapePair& shapes;
+  std::vector<ContactPoint> contacts;
 };
 
 /// If `normal` is a face normal of the second box, clips the first box's incident face against that reference face
@@ -149,7 +147,7 @@ std::vector<ContactPoint> closest_contacts(const ShapePair& shapes) {
   const RoundedBox& own = shapes.first.solid;
   const RoundedBox& other = shapes.second.solid;
   if (own.radius == 0.0 && other.radius == 0.0) {
-    const BoxContacts detected(shapes, contacts);
+    contacts = BoxContacts(shapes).contacts;
     if (contacts.empty()) return contacts;
     std::vector<ContactPoint> clipped = face_contacts(shapes, contacts.front().normal);
     if (!clipped.empty()) return clipped;

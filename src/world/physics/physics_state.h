@@ -20,7 +20,6 @@ struct PhysicsState {
     const auto found = rigid_bodies.find(id);
     return (found != rigid_bodies.end() ? found : rigid_bodies.try_emplace(id, world.objects.at(id)).first)->second;
   }
-  Collider& collider(int body) { return colliders[body]; }
 
   /// Returns the rigid bodies in the object's frame that it can collide with and that may be within `distance` of it,
   /// oldest first. This is the broad phase.
@@ -40,9 +39,6 @@ struct PhysicsState {
   ContactCache contact_cache;
   Solver solver;
 };
-
-/// Advances the world to the time `until` in a single step.
-void take_step(PhysicsState& state, WorldTime until);
 
 /// Sorts oldest first, which is an order that is the same in every run.
 inline void sort_by_id(std::vector<RigidBody*>& rigid_bodies) { std::ranges::sort(rigid_bodies, {}, &RigidBody::id); }

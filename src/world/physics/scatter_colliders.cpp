@@ -1,4 +1,7 @@
-#include "world/physics/scatter_colliders.h"
+// Colliders for rocks and plants. Each moving rigid body caches the few that lie along its path, and searches again
+// when it leaves that region, so a forest costs nothing where nothing moves.
+
+#include "world/physics/step.h"
 
 namespace stillpoint::engine::physics {
 namespace {

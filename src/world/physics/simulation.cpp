@@ -8,8 +8,8 @@
 #include "base/checks.h"
 #include "base/space/trigonometry.h"
 #include "stillpoint/error.h"
-#include "world/physics/depenetration.h"
 #include "world/physics/integrator.h"
+#include "world/physics/step.h"
 
 namespace stillpoint::engine {
 
@@ -187,17 +187,14 @@ void Simulation::apply_impulse(const ObjectId& id, const glm::dvec3& impulse, co
   state_.wake(rigid_body);
 }
 
-WorldTime Simulation::time_after(std::int64_t steps) const {
-  return start_ + WorldTime(steps / rate_ * 1000000 + steps % rate_ * 1000000 / rate_);
-}
-
 void Simulation::take_step() {
   // Collider tiles are dropped between a quarter and half a second after their last use.
   if (steps_ % (rate_ / 4) == 0) {
     for (Collider& collider : state_.colliders) collider.drop_idle();
   }
   physics::apply_ground_edits(state_);
-  physics::take_step(state_, time_after(++steps_));
+  ++steps_;
+  physics::take_step(state_, start_ + WorldTime(steps_ / rate_ * 1000000 + steps_ % rate_ * 1000000 / rate_));
 }
 
 void Simulation::step() {

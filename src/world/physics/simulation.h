@@ -55,7 +55,6 @@ class Simulation {
   void drop_rigid_body(const ObjectId& id);
   void wake_around(const Object& object);
   void take_step();
-  [[nodiscard]] WorldTime time_after(std::int64_t steps) const;
 
   physics::PhysicsState state_;
   int rate_;

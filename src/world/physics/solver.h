@@ -13,8 +13,6 @@ class Solver {
  public:
   Solver();
   ~Solver();
-  Solver(const Solver&) = delete;
-  Solver& operator=(const Solver&) = delete;
 
   /// Changes the velocities in an island so that no contact penetrates within `seconds`, and sets each rigid body's
   /// `travel` and corrections and each contact's impulse. Restitution is applied after `travel` is set, so a bounce

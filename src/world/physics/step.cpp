@@ -1,15 +1,13 @@
+#include "world/physics/step.h"
+
 #include <algorithm>
 #include <set>
 #include <tuple>
 
 #include "world/physics/character_controller.h"
-#include "world/physics/depenetration.h"
-#include "world/physics/frame_change.h"
 #include "world/physics/ground_contacts.h"
 #include "world/physics/integrator.h"
-#include "world/physics/islands.h"
 #include "world/physics/narrow_phase.h"
-#include "world/physics/scatter_colliders.h"
 
 namespace stillpoint::engine::physics {
 namespace {

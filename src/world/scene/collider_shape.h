@@ -22,7 +22,10 @@ struct ColliderShape {
   double rounding = 0.0;  ///< The radius of a box's edges. Only scatter colliders are rounded.
 
   /// Returns the shape as a rounded box, which is the one primitive that collision detection and casts use.
-  [[nodiscard]] RoundedBox solid() const;
+  [[nodiscard]] RoundedBox solid() const {
+    if (form == Form::box) return {glm::max(size / 2.0 - rounding, 0.0), rounding};
+    return {{0.0, 0.0, form == Form::capsule ? height / 2 - radius : 0.0}, radius};
+  }
   /// Throws an `Error` if a dimension is out of range, or if a shape other than a box has a `size`.
   void check() const;
 };
@@ -32,9 +35,6 @@ struct ContactMaterial {
   double friction = 0.7;
   double restitution = 0.0;
   double rolling_resistance = 0.05;
-
-  /// Throws an `Error` if a value is out of range.
-  void check() const;
 };
 
 }  // namespace stillpoint::engine

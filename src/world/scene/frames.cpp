@@ -74,21 +74,13 @@ glm::dvec3 spinning_acceleration(const Body& body, const glm::dvec3& point, cons
 
 Motion Ephemeris::convert(Motion motion, Frame from, Frame to) const {
   if (from == to) return motion;
-  if (from.spinning) motion = bodies[from.body].frame.to_inertial(motion, time);
+  if (from.spinning) return convert(bodies[from.body].frame.to_inertial(motion, time), {from.body, false}, to);
+  if (to.spinning) return bodies[to.body].frame.to_spinning(convert(motion, from, {to.body, false}), time);
   // A parent precedes its children, so the body with the greater index is never an ancestor of the other.
-  std::vector<int> descent;
-  for (int up = from.body, down = to.body; up != down;) {
-    if (up > down) {
-      motion = bodies[up].frame.to_parent(motion, time);
-      up = parent_of(bodies[up]);
-    } else {
-      descent.push_back(down);
-      down = parent_of(bodies[down]);
-    }
-  }
-  for (auto body = descent.rbegin(); body != descent.rend(); ++body)
-    motion = bodies[*body].frame.from_parent(motion, time);
-  return to.spinning ? bodies[to.body].frame.to_spinning(motion, time) : motion;
+  const Body& child = bodies[std::max(from.body, to.body)];
+  const Frame parent{parent_of(child), false};
+  if (from.body > to.body) return convert(child.frame.to_parent(motion, time), parent, to);
+  return child.frame.from_parent(convert(motion, from, parent), time);
 }
 
 std::optional<Motion> Ephemeris::try_convert(const Motion& motion, Frame from, Frame to) const {

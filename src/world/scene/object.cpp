@@ -51,10 +51,15 @@ void check_frame(Frame& frame, std::size_t bodies) {
   }
 }
 
-void WalkerSettings::check(double max_step_height) const {
-  check_range("the slope limit", max_slope, 1.0, 89.0);
-  check_range("the step height", step_height, 0.0, max_step_height);
-  check_range("the acceleration", acceleration, 0.0, 1e9);
+void ColliderShape::check() const {
+  if (form == Form::box) {
+    for (int axis = 0; axis < 3; ++axis) check_range("a side of the box", size[axis], min_size, max_size);
+  } else {
+    if (size != ColliderShape().size) throw Error("a size is for a box: make the form a box, or give a radius");
+    check_range("the radius", radius, min_size, max_size / 2);
+  }
+  if (form == Form::capsule)
+    check_range("the capsule's height, with its two round ends,", height, 2 * radius, max_size);
 }
 
 void check_object(Object& object, std::size_t bodies) {
@@ -76,8 +81,15 @@ void check_object(Object& object, std::size_t bodies) {
     throw Error(fmt::format("a {} object has no mass: leave that out, or make it dynamic",
                             mobility_names.at(static_cast<int>(object.mobility))));
   }
-  object.material.check();
-  object.walker_settings.check(object.mobility == Mobility::walker ? object.shape.height : 1e5);
+
+  check_range("the friction", object.material.friction, 0.0, 10.0);
+  check_range("the restitution", object.material.restitution, 0.0, 1.0);
+  check_range("the rolling resistance", object.material.rolling_resistance, 0.0, 10.0);
+
+  const double max_step_height = object.mobility == Mobility::walker ? object.shape.height : 1e5;
+  check_range("the slope limit", object.walker_settings.max_slope, 1.0, 89.0);
+  check_range("the step height", object.walker_settings.step_height, 0.0, max_step_height);
+  check_range("the acceleration", object.walker_settings.acceleration, 0.0, 1e9);
 }
 
 }  // namespace stillpoint::engine

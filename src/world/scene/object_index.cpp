@@ -12,11 +12,6 @@ constexpr int min_split_bit = 16;
 
 }  // namespace
 
-bool ObjectIndex::contains(const Position& position) const {
-  const auto fits = [this](std::int64_t units) { return (units < 0 ? ~units : units) >> level_ == 0; };
-  return fits(position.x) && fits(position.y) && fits(position.z);
-}
-
 int ObjectIndex::octant_of(const Position& position, int bit) const {
   const auto side = [&](std::int64_t units) {
     return static_cast<int>(((static_cast<std::uint64_t>(units) + (std::uint64_t{1} << level_)) >> bit) & 1);
@@ -25,10 +20,10 @@ int ObjectIndex::octant_of(const Position& position, int bit) const {
 }
 
 void ObjectIndex::insert(const Entry& entry) {
-  if (!contains(entry.position)) {
+  if (!fits(entry.position, level_)) {
     std::vector<Entry> all;
     collapse(0, all);
-    while (!contains(entry.position)) ++level_;
+    while (!fits(entry.position, level_)) ++level_;
     for (const Entry& old : all) insert(0, level_, old);
   }
   insert(0, level_, entry);
@@ -92,7 +87,7 @@ void ObjectIndex::collapse(int index, std::vector<Entry>& entries) {
 
 void ObjectIndex::move(const Entry& entry, const Position& to) {
   int index = 0;
-  bool stays = contains(to);
+  bool stays = fits(to, level_);
   for (int bit = level_; stays && nodes_[index].split; --bit) {
     const int octant = octant_of(entry.position, bit);
     stays = octant == octant_of(to, bit);

@@ -63,13 +63,17 @@ class ObjectIndex {
   /// Returns `to - from`, but does not throw if that overflows: it then subtracts in doubles.
   [[nodiscard]] glm::dvec3 offset(const Position& to, const Position& from) const {
     // Every entry is inside the root, so the difference can overflow only if the root or `from` is very far out.
-    const auto is_far = [](std::int64_t units) { return (units < 0 ? ~units : units) >> 61 != 0; };
-    if (level_ <= 61 && !is_far(from.x) && !is_far(from.y) && !is_far(from.z)) return to - from;
+    if (level_ <= 61 && fits(from, 61)) return to - from;
     const glm::dvec3 rough = (to - Position{}) - (from - Position{});
     return glm::dot(rough, rough) > 1e28 ? rough : to - from;
   }
 
-  [[nodiscard]] bool contains(const Position& position) const;
+  /// Returns whether a position is inside a root that extends 2^level units from the origin.
+  static bool fits(const Position& position, int level) {
+    const auto inside = [level](std::int64_t units) { return (units < 0 ? ~units : units) >> level == 0; };
+    return inside(position.x) && inside(position.y) && inside(position.z);
+  }
+
   [[nodiscard]] int octant_of(const Position& position, int bit) const;
   void insert(int index, int bit, const Entry& entry);
   void erase(int index, int bit, const Entry& entry);
