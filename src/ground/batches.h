@@ -7,15 +7,15 @@
 
 namespace stillpoint::engine {
 
-/// From 0 up.
-inline std::vector<int> first_numbers(std::size_t count) {
+/// Returns the indices from 0 to `count` - 1.
+inline std::vector<int> all_indices(std::size_t count) {
   std::vector<int> numbers(count);
   std::iota(numbers.begin(), numbers.end(), 0);
   return numbers;
 }
 
-/// Calls `work(key, batch)` for runs of items that have one key, such as the octaves that they need. A run is long
-/// enough to fill the vector lanes, and short enough to stay in the cache.
+/// Groups items by `key_of(item)`, such as the number of octaves that they need, and calls `work(key, batch)` for each
+/// group. A large group is split into batches that fill the vector lanes but still fit in the cache.
 template <class Key, class Work>
 void for_each_batch(std::vector<int> items, const Key& key_of, const Work& work) {
   constexpr std::size_t longest = 1024;

@@ -11,37 +11,47 @@
 #include "base/range.h"
 #include "base/space/shape.h"
 
-// A body's ground as plain data. docs/world-file.md says what each field does; the world file's reader checks them.
+// The definition of a body's ground, as plain data. docs/world-file.md says what each field does, and the world file's
+// reader checks the values. Lengths are in meters.
 namespace stillpoint::engine {
 
 namespace elevation {
 class Geoid;
 class Pyramid;
 }  // namespace elevation
+namespace terrain {
+class LayerKind;
+/// Returns a new object of the kind with this name, with its keys at their defaults, or null if there is no such kind.
+std::shared_ptr<LayerKind> make_layer_kind(std::string_view name);
+}  // namespace terrain
 
+/// No height is farther than this from the datum.
 inline constexpr double max_height = 32000.0;
 inline constexpr int max_layers = 64;
 inline constexpr int max_scatter = 16;
 inline constexpr int max_octaves = 32;
 inline constexpr double min_wavelength = 0.004;
 
-/// A number that is known at every site.
+/// A value that is known at every site, which masks, inputs and ramps can read.
 struct Signal {
   enum class Source : std::uint8_t { height, latitude, slope, distance, layer, mark };
 
   Source source = Source::height;
-  int layer = 0;  ///< For `layer` and `mark`: the index of an earlier layer.
+  int layer = 0;  ///< The index of an earlier layer, if the source is `layer` or `mark`.
 
+  [[nodiscard]] bool is_of_layer() const { return source == Source::layer || source == Source::mark; }
   friend bool operator==(const Signal&, const Signal&) = default;
 };
 
+/// One term of a weighted sum of signals.
 struct Term {
   Signal signal;
   double weight = 1.0;
 };
 using Sum = std::vector<Term>;
 
-/// `floor` where the sum is at `from` or beyond, 1 at `to` or beyond, and smooth between. `to` may be the lower.
+/// A factor that is `floor` where the sum is at or beyond `from`, is 1 at or beyond `to`, and follows a smooth step in
+/// between. `to` may be lower than `from`.
 struct Mask {
   Sum of;
   double from = 0.0;
@@ -49,69 +59,54 @@ struct Mask {
   double floor = 0.0;
 };
 
-/// A point of a function that is linear between its points, which are in rising order of x.
+/// A point of a piecewise linear function. A function's knots are in ascending order of x.
 struct Knot {
   double x = 0.0;
   double y = 0.0;
 };
 
+/// Domain warping: a second noise displaces the sites at which a layer's noise is evaluated.
 struct Warp {
   double wavelength = 0.0;
   double amplitude = 0.0;
   int octaves = 1;
 };
 
+/// Cuts a layer's value into steps about `step` high, whose cliffs take up the fraction `cliff` of the slope.
 struct Terrace {
   double step = 0.0;
   double cliff = 0.3;
   double strength = 0.8;
+
+  /// Returns the most that the terraces add to a slope of 1.
+  [[nodiscard]] double steepening() const { return 2.4 * strength / cliff; }
 };
 
-enum class LayerKind : std::uint8_t { fbm, hybrid, heterogeneous, ridged, erosion, craters, dunes, stones, elevation };
-inline constexpr std::array<std::string_view, 9> layer_kind_names{
-    "fbm", "hybrid", "heterogeneous", "ridged", "erosion", "craters", "dunes", "stones", "elevation"};
-
+/// One entry of a body's list of layers. It has the keys that all kinds share, and `kind` has the kind's own keys.
 struct Layer {
-  LayerKind kind = LayerKind::fbm;
+  std::shared_ptr<const terrain::LayerKind> kind = terrain::make_layer_kind("fbm");
   std::string name;
   std::optional<std::int64_t> seed;
-  std::string seed_text;  ///< If it is not empty, it is hashed in place of the name.
+  std::string seed_text;  ///< If this is not empty, it seeds the noise in place of the name.
   double wavelength = 1000.0;
   double amplitude = 100.0;
   int octaves = 1;
   double gain = 0.5;
-  std::vector<Knot> bands;  ///< Wavelength to a factor on the amplitude.
+  std::vector<Knot> bands;  ///< Maps an octave's wavelength to a factor on its amplitude.
   std::optional<Warp> warp;
 
-  // From the sum of the octaves to the layer's output, in this order.
+  // These turn the sum of the octaves into the layer's output, in this order.
   Sum input;
   double offset = 0.0;
   std::vector<Knot> curve;
   std::optional<Terrace> terrace;
   std::vector<Mask> masks;
-  bool field = false;  ///< A field adds no height: later layers and the surface read it.
+  bool field = false;  ///< A field adds no height. Only later layers and the surface read it.
 
-  // The four fractals.
-  double bias = 0.7;
-  double feedback = 2.0;
-  double rounding = 0.1;
-  double damping = 0.0;
-  double drag = 0.0;
-  // Erosion.
-  double onset = 0.3;
-  double branching = 1.0;
-  Sum relief;
-  // Craters and stones.
-  double density = 1.0;
-  double age = 0.7;
-  double complex_diameter = 15000.0;
-  // Dunes.
-  double wind = 90.0;
-  // Elevation.
-  std::string file;  ///< As the world file has it.
+  // The stored data that the layer reads, if any. A server streams it to its clients, whatever the layer's kind.
+  std::string file;  ///< The path as the world file gives it.
   std::shared_ptr<const elevation::Pyramid> data;
-  double detail = 1.0;
-  double scale = 1.0;
+  double scale = 1.0;  ///< The factor on the data's heights.
 };
 
 enum class SurfaceType : std::uint8_t { sand, grass, forest, snow, soil, rock };
@@ -119,34 +114,34 @@ inline constexpr std::array<std::string_view, 6> surface_type_names{"sand", "gra
 
 struct RampStop {
   double at = 0.0;
-  glm::vec3 color{0.5F};  ///< sRGB, from 0 to 1.
+  glm::vec3 color{0.5F};  ///< In sRGB, from 0 to 1.
 };
 
-/// One coat of the surface. Coats are laid in order, each as thickly as its masks allow.
+/// One layer of the surface's material. Material layers are blended in order, each with its opacity times its masks.
 struct MaterialLayer {
-  std::optional<SurfaceType> type;  ///< None keeps the type beneath.
+  std::optional<SurfaceType> type;  ///< Without a type, the layer keeps the type beneath it.
   Sum over{Term{}};
   std::vector<RampStop> ramp;
   std::vector<Mask> masks;
   double opacity = 1.0;
-  bool tint = false;  ///< Multiplies the color beneath by twice the ramp's.
+  bool tint = false;  ///< If true, the color beneath is multiplied by twice the ramp's color.
 };
 
 /// How a pad or a road meets the ground.
 struct Grading {
-  double radius = 0.0;   ///< Of a pad; half the width of a road.
-  double falloff = 0.0;  ///< Beyond that, the ground returns to what it was over this distance.
+  double radius = 0.0;   ///< The radius of a pad, or half the width of a road.
+  double falloff = 0.0;  ///< Beyond the radius, the ground returns to its own height over this distance.
   std::optional<SurfaceType> surface;
   std::optional<glm::vec3> color;
-  int after = 0;               ///< How many of the body's layers come before it.
-  std::uint64_t sequence = 0;  ///< Its number in the world. Later ones go over earlier ones.
+  int after = 0;               ///< How many of the body's layers are applied before the edit.
+  std::uint64_t sequence = 0;  ///< The edit's number in the world. Later edits override earlier ones.
 };
 
 /// A pad around one point, or a road through several.
 struct Flatten {
   struct Point {
     Coordinates where;
-    std::optional<double> height;  ///< None keeps the height that is there.
+    std::optional<double> height;  ///< Without a height, the point keeps the ground's own.
   };
 
   std::vector<Point> path;
@@ -156,27 +151,28 @@ struct Flatten {
 enum class ScatterKind : std::uint8_t { rock, conifer, broadleaf, bush };
 inline constexpr std::array<std::string_view, 4> scatter_kind_names{"rock", "conifer", "broadleaf", "bush"};
 
-/// One kind of thing that is strewn over the ground.
+/// A rule that scatters one kind of rock or plant over the ground.
 struct ScatterRule {
   ScatterKind kind = ScatterKind::rock;
   std::string name;
   std::optional<std::int64_t> seed;
-  std::string seed_text;           ///< If it is not empty, it is hashed in place of the name.
-  double spacing = 10.0;           ///< There is one for each square this wide, where the surface suits it fully.
-  Range size{0.3, 2.0};            ///< A plant's height; a rock's length.
-  std::array<double, 6> on{};      ///< How well each `SurfaceType` suits it, from 0 to 1.
-  std::vector<Mask> masks;         ///< Of the height and the latitude.
-  double max_slope = 40.0;         ///< Of the landform.
+  std::string seed_text;           ///< If this is not empty, it seeds the rule in place of the name.
+  double spacing = 10.0;           ///< A fully suitable surface has one instance in each square this wide.
+  Range size{0.3, 2.0};            ///< The height of a plant, or the length of a rock.
+  std::array<double, 6> on{};      ///< How well each `SurfaceType` suits the rule, from 0 to 1.
+  std::vector<Mask> masks;         ///< These may read only the height and the latitude.
+  double max_slope = 40.0;         ///< The steepest landform that has instances, in degrees.
   double clumping = 0.0;           ///< From 0 for an even spread to 1 for groves and clearings.
-  std::optional<glm::vec3> color;  ///< sRGB. None takes the ground's.
+  std::optional<glm::vec3> color;  ///< In sRGB. Without a color, an instance takes the ground's.
 };
 
+/// Everything that a `Ground` is built from. The heights are a pure function of it.
 struct GroundDefinition {
   Shape shape = Shape::sphere(6371000.0);
   std::int64_t seed = 0;
   std::optional<double> sea_level;
   std::vector<Layer> layers;
-  std::vector<MaterialLayer> surface;  ///< Empty for the default.
+  std::vector<MaterialLayer> surface;  ///< If this is empty, the default materials are used.
   std::vector<Flatten> flattens;
   std::vector<ScatterRule> scatter;
 };

@@ -7,14 +7,13 @@
 
 #include "ground/layers/bounds.h"
 #include "ground/materials/shading.h"
-#include "ground/query/sampler.h"
 #include "ground/query/workspace.h"
 #include "stillpoint/error.h"
 
 namespace stillpoint::engine {
 
 Ground::Ground(GroundDefinition definition, Simd simd)
-    : workspaces_(std::make_shared<terrain::Workspaces>()),
+    : workspaces_(std::make_shared<terrain::WorkspacePool>()),
       edits_(definition.shape),
       simd_(simd),
       kernels_(&noise::gradient_kernels(simd)) {
@@ -30,14 +29,15 @@ Ground::Ground(GroundDefinition definition, Simd simd)
   for (const Flatten& flatten : flattens) {
     const std::shared_ptr<const Edit> edit = resolve(flatten);
     edits_ = edits_.with(edit);
-    if (flatten.grading.after == std::ssize(program->stages)) continue;
+    if (flatten.grading.after == std::ssize(program->layers)) continue;
     for (const Edit::Node& node : edit->nodes) program->edit_heights[flatten.grading.after].include(node.height);
   }
-  terrain::prepare_stretches(*program);
-  layer_bounds_ = terrain::height_range(*program);
+  layer_bounds_ = terrain::prepare_ranges(*program);
+  terrain::prepare_segment_bounds(*program);
   set_edits(edits_);
 
-  // The bounds alone would refuse worlds that never come near the limit. A rare peak that the probes miss is cut off.
+  // The bounds alone would reject worlds that never come near the limit, so samples decide when the bounds are past it.
+  // A rare peak that the samples miss is clamped to `max_height`.
   const double core = shape().flat() ? -max_height : -0.9 * shape().radius();
   if (layer_bounds_.low > std::max(-max_height, core) && layer_bounds_.high < max_height) return;
   const Range sampled = sampled_range(16);
@@ -93,20 +93,20 @@ Ground Ground::without_edits() const {
 
 Ground Ground::requiring_tiles() const {
   Ground next = *this;
-  next.insists_ = true;
+  next.requires_tiles_ = true;
   return next;
 }
 
 terrain::EditIndex Ground::differences(const Ground& other) const {
   terrain::EditIndex changes = edits_.differences(other.edits_);
-  for (const auto& [stage, pyramid] : pyramids()) {
-    const auto& twin = other.pyramids().at(stage);
+  for (const auto& [index, pyramid] : pyramids()) {
+    const auto& twin = other.pyramids().at(index);
     for (const Cell& cell : pyramid == twin ? std::vector<Cell>() : pyramid->differences(*twin)) {
       const elevation::Layout layout = pyramid->summary().layout(shape());
       Site middle = layout.middle(cell);
       // A tile may reach past the rim of a plane.
       if (shape().flat()) middle.at = glm::clamp(middle.at, -shape().radius(), shape().radius());
-      const double radius = layout.cell_width(cell.level) + 2.0 * program_->stages[stage].slope_step;
+      const double radius = layout.cell_width(cell.level) + 2.0 * program_->layers[index].slope_step;
       const Flatten pad{{{shape().coordinates(middle)}}, {.radius = radius}};
       changes = changes.with(std::make_shared<Edit>(shape(), pad, std::array{0.0}));
     }
@@ -116,7 +116,7 @@ terrain::EditIndex Ground::differences(const Ground& other) const {
 
 double Ground::geoid_at(const Site& site) const { return program_->geoid ? program_->geoid->at(site) : 0.0; }
 
-double Ground::geoid_reach() const { return program_->geoid ? program_->geoid->reach() : 0.0; }
+double Ground::max_geoid_offset() const { return program_->geoid ? program_->geoid->reach() : 0.0; }
 
 double Ground::height(const Site& site) const { return Sampler(*this).height(site); }
 
@@ -164,7 +164,7 @@ void Ground::surfaces(std::span<const Site> sites, std::span<Surface> surfaces) 
 
 std::vector<Site> Ground::data_sites() const {
   std::vector<Site> sites;
-  for (const auto& [stage, pyramid] : pyramids()) {
+  for (const auto& [index, pyramid] : pyramids()) {
     for (const Location& node : pyramid->spread()) {
       if (shape().holds(node.site)) sites.push_back({node.site.at * (shape().flat() ? 1.0 : shape().radius())});
     }

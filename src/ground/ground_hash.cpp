@@ -1,96 +1,134 @@
+// The ground hash. Saved worlds and clients compare it, so the order of what it takes is part of format 1.
+// tests/ground/ground_hash_test.cpp changes every key that the reader accepts, and fails if the hash misses one.
+
+#include <algorithm>
+
 #include "base/random.h"
 #include "ground/elevation/pyramid.h"
 #include "ground/ground.h"
+#include "ground/layers/kind.h"
 #include "ground/scatter/scatter.h"
 
 namespace stillpoint::engine {
 namespace {
 
-void add(Hasher& digest, std::initializer_list<double> numbers) {
-  for (const double number : numbers) digest.add_number(number);
+using terrain::KindKey;
+using terrain::LayerKind;
+
+void add(Hasher& hasher, std::initializer_list<double> numbers) {
+  for (const double number : numbers) hasher.add_number(number);
 }
 
-void add(Hasher& digest, const Sum& sum) {
-  digest.add_bits(sum.size());
+void add(Hasher& hasher, const Sum& sum) {
+  hasher.add_bits(sum.size());
   for (const Term& term : sum) {
-    digest.add_bits(static_cast<std::uint64_t>(term.signal.source)).add_bits(term.signal.layer).add_number(term.weight);
+    hasher.add_bits(static_cast<std::uint64_t>(term.signal.source)).add_bits(term.signal.layer).add_number(term.weight);
   }
 }
 
-void add(Hasher& digest, const std::vector<Knot>& knots) {
-  digest.add_bits(knots.size());
-  for (const Knot& knot : knots) add(digest, {knot.x, knot.y});
+void add(Hasher& hasher, const std::vector<Knot>& knots) {
+  hasher.add_bits(knots.size());
+  for (const Knot& knot : knots) add(hasher, {knot.x, knot.y});
 }
 
-void add(Hasher& digest, const std::vector<Mask>& masks) {
+void add(Hasher& hasher, const std::vector<Mask>& masks) {
   for (const Mask& mask : masks) {
-    add(digest, mask.of);
-    add(digest, {mask.from, mask.to, mask.floor});
+    add(hasher, mask.of);
+    add(hasher, {mask.from, mask.to, mask.floor});
   }
 }
 
-void add(Hasher& digest, const Layer& layer) {
-  digest.add_text(layer_kind_names.at(static_cast<int>(layer.kind)));
-  if (layer.seed) {
-    digest.add_bits(*layer.seed);
-  } else {
-    digest.add_text(layer.seed_text.empty() ? layer.name : layer.seed_text);
+/// Removes the key `name` from `keys` and returns its value, or returns `fallback` if the kind has no such key.
+template <class T>
+T take(std::vector<KindKey>& keys, std::string_view name, const LayerKind& kind, T fallback) {
+  const auto key = std::ranges::find(keys, name, &KindKey::name);
+  const T* value = key != keys.end() ? key->template value_in<T>(kind) : nullptr;
+  if (value == nullptr) return fallback;
+  keys.erase(key);
+  return *value;
+}
+
+/// Adds keys that format 1 has no slot for. A key at its default adds nothing, so a released kind can gain a key
+/// without changing the hash of any world that does not use the key.
+void add_by_name(Hasher& hasher, const std::vector<KindKey>& keys, const LayerKind& kind) {
+  const std::shared_ptr<const LayerKind> defaults = terrain::make_layer_kind(kind.name());
+  for (const KindKey& key : keys) {
+    if (!key.hashed) continue;
+    const auto* number = key.value_in<double>(kind);
+    if (number != nullptr && (!defaults || *number != *key.value_in<double>(*defaults)))
+      hasher.add_text(key.name).add_number(*number);
+    if (const auto* sum = key.value_in<Sum>(kind); sum != nullptr && !sum->empty())
+      add(hasher.add_text(key.name), *sum);
+    if (const auto* text = key.value_in<std::string>(kind)) hasher.add_text(key.name).add_text(*text);
   }
-  digest.add_bits(layer.octaves).add_bits(static_cast<std::uint64_t>(layer.field));
-  add(digest, {layer.wavelength, layer.amplitude, layer.gain, layer.offset, layer.bias, layer.feedback, layer.rounding,
-               layer.damping, layer.drag, layer.onset, layer.branching, layer.density, layer.age,
-               layer.complex_diameter, layer.wind});
-  add(digest, layer.bands);
-  add(digest, layer.curve);
-  add(digest, layer.input);
-  add(digest, layer.relief);
+}
+
+void add(Hasher& hasher, const Layer& layer) {
+  const LayerKind& kind = *layer.kind;
+  std::vector<KindKey> keys = kind.keys();
+  hasher.add_text(kind.name());
+  if (layer.seed) {
+    hasher.add_bits(*layer.seed);
+  } else {
+    hasher.add_text(layer.seed_text.empty() ? layer.name : layer.seed_text);
+  }
+  hasher.add_bits(layer.octaves).add_bits(static_cast<std::uint64_t>(layer.field));
+  add(hasher, {layer.wavelength, layer.amplitude, layer.gain, layer.offset});
+  for (const auto& [name, fallback] : terrain::format_1_number_keys)
+    hasher.add_number(take(keys, name, kind, fallback));
+  add(hasher, layer.bands);
+  add(hasher, layer.curve);
+  add(hasher, layer.input);
+  add(hasher, take(keys, terrain::format_1_signal_key, kind, Sum()));
   const Warp warp = layer.warp.value_or(Warp{});
   const Terrace terrace = layer.terrace.value_or(Terrace{});
-  add(digest, {warp.wavelength, warp.amplitude, 1.0 * warp.octaves, terrace.step, terrace.cliff, terrace.strength});
-  add(digest, layer.masks);
-  if (layer.data) digest.add_bits(layer.data->digest()).add_number(layer.scale);
+  add(hasher, {warp.wavelength, warp.amplitude, 1.0 * warp.octaves, terrace.step, terrace.cliff, terrace.strength});
+  add(hasher, layer.masks);
+  if (layer.data) hasher.add_bits(layer.data->digest()).add_number(layer.scale);
+  add_by_name(hasher, keys, kind);
 }
 
-/// Scatter goes by the types of the surface, and not by its colors.
-void add_scatter(Hasher& digest, const GroundDefinition& definition) {
+/// Adds the scatter rules, and the parts of the surface that they depend on: its types, but not its colors.
+void add_scatter(Hasher& hasher, const GroundDefinition& definition) {
   for (const ScatterRule& rule : definition.scatter) {
-    digest.add_bits(scatter_seed(definition, rule)).add_bits(static_cast<std::uint64_t>(rule.kind));
-    add(digest, {rule.spacing, rule.size.low, rule.size.high, rule.max_slope, rule.clumping});
-    for (const double share : rule.on) digest.add_number(share);
-    add(digest, rule.masks);
+    hasher.add_bits(scatter_seed(definition, rule)).add_bits(static_cast<std::uint64_t>(rule.kind));
+    add(hasher, {rule.spacing, rule.size.low, rule.size.high, rule.max_slope, rule.clumping});
+    for (const double share : rule.on) hasher.add_number(share);
+    add(hasher, rule.masks);
   }
-  for (const MaterialLayer& coat : definition.surface) {
-    if (!coat.type || definition.scatter.empty()) continue;
-    digest.add_bits(static_cast<std::uint64_t>(*coat.type)).add_number(coat.opacity);
-    add(digest, coat.masks);
+  for (const MaterialLayer& material : definition.surface) {
+    if (!material.type || definition.scatter.empty()) continue;
+    hasher.add_bits(static_cast<std::uint64_t>(*material.type)).add_number(material.opacity);
+    add(hasher, material.masks);
   }
 }
 
 }  // namespace
 
 std::uint64_t Ground::hash() const {
-  Hasher digest;
-  digest.add_bits(static_cast<std::uint64_t>(shape().kind())).add_bits(definition_->seed);
-  add(digest, {shape().radius(), definition_->sea_level.value_or(2 * max_height)});
-  for (const Layer& layer : definition_->layers) add(digest, layer);
-  add_scatter(digest, *definition_);
+  Hasher hasher;
+  hasher.add_bits(static_cast<std::uint64_t>(shape().kind())).add_bits(definition_->seed);
+  add(hasher, {shape().radius(), definition_->sea_level.value_or(2 * max_height)});
+  for (const Layer& layer : definition_->layers) add(hasher, layer);
+  add_scatter(hasher, *definition_);
   for (const auto& edit : edits_.edits()) {
-    add(digest, {edit->grading.radius, edit->grading.falloff, 1.0 * edit->grading.after});
+    add(hasher, {edit->grading.radius, edit->grading.falloff, 1.0 * edit->grading.after});
     for (const auto& [center, height] : edit->nodes) {
-      digest.add_bits(center.x).add_bits(center.y).add_bits(center.z).add_number(height);
+      hasher.add_bits(center.x).add_bits(center.y).add_bits(center.z).add_number(height);
     }
   }
 
+  // Some heights are hashed too, which exposes a build that computes other bits. They use only the root tiles of
+  // elevation data, because a client starts with no others.
   const std::vector<Site> probes = spread_sites(shape(), 6);
   std::vector<double> heights(probes.size());
-  // A client has no other tiles to begin with.
   Pyramids roots;
-  for (const auto& [stage, pyramid] : pyramids()) roots[stage] = pyramid->roots_alone();
+  for (const auto& [index, pyramid] : pyramids()) roots[index] = pyramid->roots_alone();
   Ground coarse = with(std::move(roots));
-  coarse.insists_ = false;
+  coarse.requires_tiles_ = false;
   coarse.heights(probes, heights);
-  for (const double height : heights) digest.add_number(height);
-  return digest.value();
+  for (const double height : heights) hasher.add_number(height);
+  return hasher.value();
 }
 
 }  // namespace stillpoint::engine

@@ -15,7 +15,8 @@ constexpr double max_pieces = 100000;
 /// A falloff of zero would be a wall with two heights at one place.
 constexpr double min_falloff = 0.01;
 
-/// How many pieces keep a stretch within a millimeter of the datum.
+/// Returns how many straight pieces keep a road between two sites within a millimeter of the datum. A chord of length L
+/// sags by L² / 8R.
 double pieces_between(const Shape& shape, const Site& from, const Site& to) {
   return std::max(std::ceil(glm::distance(from.at, to.at) * std::sqrt(shape.curvature() / 0.008)), 1.0);
 }
@@ -78,31 +79,31 @@ Piece joined(std::span<Piece> pieces) {
               .direction = length > 0.0 ? chord / length : chord,
               .length = length,
               .heights = Range::none(),
-              .reach = first.reach};
+              .influence = first.influence};
   std::size_t part_size = 1;
   while (part_size * max_parts < pieces.size()) part_size *= max_parts;
   whole.parts.reserve((pieces.size() + part_size - 1) / part_size);
-  double slack = 0.0;
+  double deviation = 0.0;
   for (std::size_t at = 0; at < pieces.size(); at += part_size) {
     const Piece& part = whole.parts.emplace_back(joined(pieces.subspan(at, std::min(part_size, pieces.size() - at))));
-    slack = std::max(slack,
-                     part.slack + std::max(whole.least_distance_to(part.from), whole.least_distance_to(end_of(part))));
+    deviation = std::max(deviation, part.deviation + std::max(whole.least_distance_to(part.from),
+                                                              whole.least_distance_to(end_of(part))));
     whole.heights.include(part.heights);
     whole.grade = std::max(whole.grade, std::abs(part.grade));
   }
   // The micrometer covers rounding, even on the largest body.
-  whole.slack = slack + 1e-6;
+  whole.deviation = deviation + 1e-6;
   return whole;
 }
 
-/// Joins pieces into trees that are no longer than their reach. A narrow road's stay as they are.
-std::vector<Piece> joined_within_reach(std::span<Piece> pieces) {
+/// Joins pieces into trees that are no longer than their influence. The pieces of a narrow road stay separate.
+std::vector<Piece> joined_within_influence(std::span<Piece> pieces) {
   std::vector<Piece> trees;
   while (!pieces.empty()) {
     std::size_t count = 1;
     for (double length = pieces.front().length; count < pieces.size(); ++count) {
       length += pieces[count].length;
-      if (length > pieces[count].reach) break;
+      if (length > pieces[count].influence) break;
     }
     trees.push_back(joined(pieces.first(count)));
     pieces = pieces.subspan(count);
@@ -110,7 +111,8 @@ std::vector<Piece> joined_within_reach(std::span<Piece> pieces) {
   return trees;
 }
 
-/// A branch-and-bound search, which takes the likeliest part first. `least` is the piece's `least_distance_to`.
+/// Finds the nearest piece by branch and bound, taking the likeliest part first. `least` is the result of the piece's
+/// `least_distance_to`.
 void find_nearest(const Piece& piece, const glm::dvec3& point, double least, Piece::Nearest& nearest) {
   if (least >= nearest.distance) return;
   if (piece.parts.empty()) {
@@ -140,19 +142,19 @@ Piece::Nearest Piece::nearest_to(const glm::dvec3& point, double limit) const {
 std::vector<Piece> pieces_of(const Shape& shape, const std::shared_ptr<const Edit>& edit) {
   const std::vector<Edit::Node>& nodes = edit->nodes;
   const double first = nodes.front().height;
-  const double reach = edit->grading.radius + edit->grading.falloff;
+  const double influence = edit->grading.radius + edit->grading.falloff;
   std::vector<Piece> pieces;
   if (nodes.size() == 1) {
     pieces.push_back({.edit = edit,
                       .from = nodes.front().center - Position{},
                       .height = first,
                       .heights = {first, first},
-                      .reach = reach});
+                      .influence = influence});
   }
   for (std::size_t k = 0; k + 1 < nodes.size(); ++k) {
     Range heights = Range::none();
-    for (std::size_t near = k == 0 ? 0 : k - 1; near < std::min(k + 3, nodes.size()); ++near) {
-      heights.include(nodes[near].height);
+    for (std::size_t neighbor = k == 0 ? 0 : k - 1; neighbor < std::min(k + 3, nodes.size()); ++neighbor) {
+      heights.include(nodes[neighbor].height);
     }
     const Site from = shape.locate(nodes[k].center).site;
     const Site to = shape.locate(nodes[k + 1].center).site;
@@ -166,10 +168,10 @@ std::vector<Piece> pieces_of(const Shape& shape, const std::shared_ptr<const Edi
       const glm::dvec3 span = point(index + 1) - point(index);
       const double length = glm::length(span);
       pieces.push_back({edit, static_cast<int>(pieces.size()), point(index), span / length, length,
-                        nodes[k].height + rise * index, rise / length, heights, blend_reach(reach)});
+                        nodes[k].height + rise * index, rise / length, heights, blend_radius(influence)});
     }
   }
-  return joined_within_reach(pieces);
+  return joined_within_influence(pieces);
 }
 
 }  // namespace terrain

@@ -7,9 +7,11 @@
 
 namespace stillpoint::engine::terrain {
 
-/// A piece is in every node that its box meets, at the depth where nodes are as small as it is or hold few others.
+/// A piece is stored in every node that its box overlaps, at the depth where nodes are about as small as the piece or
+/// hold few other pieces.
 struct EditIndex::Node {
-  std::vector<glm::vec4> balls;  ///< Around each piece, side by side: the pieces themselves are all over the heap.
+  /// The bounding sphere of each piece. They are stored together because the pieces are scattered over the heap.
+  std::vector<glm::vec4> balls;
   std::array<std::shared_ptr<const Node>, 8> children;
   Pieces pieces;
   bool split = false;
@@ -22,13 +24,13 @@ using NodePointer = std::shared_ptr<const Node>;
 
 constexpr std::size_t leaf_pieces = 16;
 
-struct Bounding {
+struct BoundingBox {
   glm::dvec3 low;
   glm::dvec3 high;
 
-  static Bounding of(const Piece& piece) {
+  static BoundingBox of(const Piece& piece) {
     const glm::dvec3 to = piece.from + piece.direction * piece.length;
-    const double margin = piece.reach + piece.slack;
+    const double margin = piece.influence + piece.deviation;
     return {glm::min(piece.from, to) - margin, glm::max(piece.from, to) + margin};
   }
   [[nodiscard]] double width() const { return std::max({high.x - low.x, high.y - low.y, high.z - low.z}); }
@@ -38,12 +40,12 @@ struct Cube {
   glm::dvec3 center;
   double half;
 
-  /// Off center, so that a plane and an equator do not lie between two layers of nodes.
+  /// The root is off center, so that a plane or an equator does not lie between two layers of nodes.
   static Cube root(const Shape& shape) { return {glm::dvec3(shape.radius() / 3), 1.5 * shape.radius()}; }
 
-  /// Calls `visit(octant, cube)` for each eighth that the extent meets.
+  /// Calls `visit(octant, cube)` for each octant that a box overlaps.
   template <class Visit>
-  void for_each_met(const Bounding& extent, const Visit& visit) const {
+  void for_each_overlapped(const BoundingBox& extent, const Visit& visit) const {
     const glm::ivec3 first(glm::greaterThanEqual(extent.low, center));
     const glm::ivec3 last(glm::greaterThanEqual(extent.high, center));
     for (int z = first.z; z <= last.z; ++z) {
@@ -56,15 +58,17 @@ struct Cube {
   }
 };
 
+/// Recomputes a node's bounding spheres, with a margin for their rounding to floats.
 void find_balls(Node& node) {
   node.balls.clear();
   for (const auto& piece : node.pieces) {
     const glm::dvec3 center = piece->from + piece->direction * (piece->length / 2);
-    const double radius = piece->reach + piece->slack + piece->length / 2;
+    const double radius = piece->influence + piece->deviation + piece->length / 2;
     node.balls.emplace_back(center, radius + 1e-6 * (radius + glm::length(center)));
   }
 }
 
+/// Returns a copy of a subtree with pieces added. `old` may be null.
 NodePointer inserted(const NodePointer& old, const Cube& cube, const Pieces& added) {
   const auto node = old ? std::make_shared<Node>(*old) : std::make_shared<Node>();
   Pieces waiting = added;
@@ -75,12 +79,12 @@ NodePointer inserted(const NodePointer& old, const Cube& cube, const Pieces& add
   std::array<Pieces, 8> passed;
   std::array<Cube, 8> cubes{};
   for (auto& piece : waiting) {
-    const Bounding extent = Bounding::of(*piece);
+    const BoundingBox extent = BoundingBox::of(*piece);
     if (!node->split || extent.width() > cube.half) {
       node->pieces.push_back(std::move(piece));
       continue;
     }
-    cube.for_each_met(extent, [&](int octant, const Cube& child) {
+    cube.for_each_overlapped(extent, [&](int octant, const Cube& child) {
       passed[octant].push_back(piece);
       cubes[octant] = child;
     });
@@ -93,11 +97,13 @@ NodePointer inserted(const NodePointer& old, const Cube& cube, const Pieces& add
   return node;
 }
 
-NodePointer erased(const NodePointer& old, const Cube& cube, const Bounding& extent, const Edit* edit) {
+/// Returns a subtree without the pieces of an edit that lie in a box. Unchanged nodes are shared, and empty ones are
+/// dropped.
+NodePointer erased(const NodePointer& old, const Cube& cube, const BoundingBox& extent, const Edit* edit) {
   if (!old) return old;
   Node node = *old;
   bool changed = std::erase_if(node.pieces, [edit](const auto& piece) { return piece->edit.get() == edit; }) > 0;
-  cube.for_each_met(extent, [&](int octant, const Cube& child) {
+  cube.for_each_overlapped(extent, [&](int octant, const Cube& child) {
     node.children[octant] = erased(node.children[octant], child, extent, edit);
     changed |= node.children[octant] != old->children[octant];
   });
@@ -109,7 +115,7 @@ NodePointer erased(const NodePointer& old, const Cube& cube, const Bounding& ext
 
 struct EditSearch {
   const Area& area;
-  Bounding extent;
+  BoundingBox extent;
   std::vector<const Piece*>& found;
   std::size_t limit;
 
@@ -119,26 +125,27 @@ struct EditSearch {
       if (area.meets(*piece)) found.push_back(piece.get());
     }
     if (!node.split) return;
-    cube.for_each_met(extent, [&](int octant, const Cube& child) {
+    cube.for_each_overlapped(extent, [&](int octant, const Cube& child) {
       if (node.children[octant]) enter(*node.children[octant], child);
     });
   }
 };
 
-/// Gathers the pieces of two trees, but for the nodes that they share.
-void gather(const Node* a, const Node* b, Pieces& of_a, Pieces& of_b) {
+/// Collects the pieces of two trees, skipping the nodes that they share.
+void collect_unshared(const Node* a, const Node* b, Pieces& of_a, Pieces& of_b) {
   if (a == b) return;
   if (a != nullptr) of_a.insert(of_a.end(), a->pieces.begin(), a->pieces.end());
   if (b != nullptr) of_b.insert(of_b.end(), b->pieces.begin(), b->pieces.end());
   for (int octant = 0; octant < 8; ++octant) {
-    gather(a != nullptr ? a->children[octant].get() : nullptr, b != nullptr ? b->children[octant].get() : nullptr, of_a,
-           of_b);
+    collect_unshared(a != nullptr ? a->children[octant].get() : nullptr,
+                     b != nullptr ? b->children[octant].get() : nullptr, of_a, of_b);
   }
 }
 
-/// By nothing that differs between machines, since a road's heights are summed in this order.
+/// Sorts pieces by edit and then along the path, and removes duplicates. The order is the same on every machine, which
+/// matters because a road's heights are summed in it.
 template <class Pointer>
-void sort_once_each(std::vector<Pointer>& pieces) {
+void sort_unique(std::vector<Pointer>& pieces) {
   std::ranges::sort(pieces, [](const Pointer& a, const Pointer& b) {
     return std::tie(a->edit->grading.sequence, a->index, a) < std::tie(b->edit->grading.sequence, b->index, b);
   });
@@ -148,14 +155,14 @@ void sort_once_each(std::vector<Pointer>& pieces) {
 Pieces different_pieces(const Node* a, const Node* b) {
   Pieces own;
   Pieces others;
-  gather(a, b, own, others);
+  collect_unshared(a, b, own, others);
   for (Pieces* pieces : {&own, &others}) {
     std::ranges::sort(*pieces);
     pieces->erase(std::unique(pieces->begin(), pieces->end()), pieces->end());
   }
   Pieces different;
   std::ranges::set_symmetric_difference(own, others, std::back_inserter(different));
-  sort_once_each(different);
+  sort_unique(different);
   return different;
 }
 
@@ -177,7 +184,7 @@ EditIndex EditIndex::with(const std::shared_ptr<const Edit>& edit) const {
 EditIndex EditIndex::without(const std::shared_ptr<const Edit>& edit) const {
   EditIndex next = *this;
   for (const Piece& piece : pieces_of(shape_, edit)) {
-    next.root_ = erased(next.root_, Cube::root(shape_), Bounding::of(piece), edit.get());
+    next.root_ = erased(next.root_, Cube::root(shape_), BoundingBox::of(piece), edit.get());
   }
   if (next.empty()) next.heights_ = Range::none();
   return next;
@@ -189,15 +196,15 @@ bool EditIndex::find(const Area& area, std::vector<const Piece*>& found, std::si
   EditSearch{area, {area.center - area.radius, area.center + area.radius}, found, limit}.enter(*root_,
                                                                                                Cube::root(shape_));
   if (found.size() > limit) return false;
-  if (found.size() > 1) sort_once_each(found);
+  if (found.size() > 1) sort_unique(found);
   return true;
 }
 
 std::vector<int> EditIndex::reached(std::span<const glm::dvec3> points) const {
-  // All go down a level at a time, so that one's wait for memory overlaps the others'.
+  // All points descend one level at a time, so that their waits for memory overlap.
   struct Descent {
     const Node* node;
-    glm::dvec3 offset;  ///< From the node's center.
+    glm::dvec3 offset;  ///< The point's offset from the node's center.
     int index;
   };
   const Cube root = Cube::root(shape_);

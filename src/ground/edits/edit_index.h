@@ -6,22 +6,25 @@
 
 namespace stillpoint::engine::terrain {
 
-/// A ball around some of the datum, in meters.
+/// A bounding sphere around part of the datum, in meters in the body's frame.
 struct Area {
   glm::dvec3 center{0.0};
   double radius = 0.0;
 
-  /// Holds all of a cell, and a tenth of its width around it.
+  /// Returns an area that holds a cell and a tenth of its width around it.
   static Area around(const Shape& shape, const Cell& cell);
 
-  /// Whether the piece may reach it.
-  [[nodiscard]] bool meets(const Piece& piece) const { return piece.least_distance_to(center) <= piece.reach + radius; }
+  /// Returns whether a piece may affect the area.
+  [[nodiscard]] bool meets(const Piece& piece) const {
+    return piece.least_distance_to(center) <= piece.influence + radius;
+  }
 };
 
 using Pieces = std::vector<std::shared_ptr<const Piece>>;
 
-/// A ground's edits, in an octree that is never changed: adding or removing one copies the nodes on the way to it, and
-/// shares the rest. So an edit costs the logarithm of their number, and older grounds stay as they were.
+/// A ground's edits, in a persistent octree. Adding or removing an edit returns a new index, which copies the nodes on
+/// the path to the edit and shares the rest. The cost is logarithmic in the number of edits, older grounds stay as they
+/// were, and queries need no lock.
 class EditIndex {
  public:
   explicit EditIndex(const Shape& shape) : shape_(shape) {}
@@ -30,22 +33,24 @@ class EditIndex {
   [[nodiscard]] EditIndex without(const std::shared_ptr<const Edit>& edit) const;
 
   [[nodiscard]] bool empty() const { return root_ == nullptr; }
-  /// No edit has a height outside this.
+  /// Returns a range that holds the target heights of all edits.
   [[nodiscard]] const Range& heights() const { return heights_; }
 
-  /// Finds the pieces that meet an area, in the order in which they apply. False if it gave up, past about `limit`.
+  /// Finds the pieces that meet an area, in the order in which they apply. Gives up and returns false if there are more
+  /// than about `limit`.
   bool find(const Area& area, std::vector<const Piece*>& found, std::size_t limit = SIZE_MAX) const;
 
   [[nodiscard]] bool meets(const Area& area) const;
-  /// The indices of the points that some piece may reach.
+  /// Returns the indices of the points that some piece may affect, in ascending order.
   [[nodiscard]] std::vector<int> reached(std::span<const glm::dvec3> points) const;
 
-  /// In the order in which they apply.
+  /// Returns the edits in the order in which they apply.
   [[nodiscard]] std::vector<std::shared_ptr<const Edit>> edits() const;
 
-  /// Of the pieces that only one of the two has, which are of one shape. It costs as much as there are.
+  /// Returns an index of the pieces that only one of two indexes has. Both must be for the same shape. The cost is
+  /// proportional to the difference.
   [[nodiscard]] EditIndex differences(const EditIndex& other) const;
-  /// True only of copies, and at once.
+  /// Returns whether this is a copy of `other`, in constant time.
   [[nodiscard]] bool is(const EditIndex& other) const { return root_ == other.root_; }
 
   struct Node;

@@ -6,9 +6,9 @@
 namespace stillpoint::engine::terrain {
 namespace {
 
-/// More pieces than this are not looked at one by one.
-constexpr std::size_t most_in_sight = 64;
-constexpr double steps_a_bank = 8.0;
+/// With more pieces than this, a search gives up or narrows instead of inspecting each one.
+constexpr std::size_t max_inspected_pieces = 64;
+constexpr double steps_per_bank = 8.0;
 
 double half_width(const Piece& piece) { return piece.edit->grading.radius + piece.edit->grading.falloff; }
 
@@ -22,23 +22,23 @@ double distance_to_edit(const std::vector<const Piece*>& pieces, const Edit& edi
 
 }  // namespace
 
-Overlooked overlooked_edits(const EditIndex& edits, const Area& area, double spacing) {
+UnsampledEdits unsampled_edits(const EditIndex& edits, const Area& area, double spacing) {
   std::vector<const Piece*> pieces;
-  // Many edits on one spot cannot be parted by looking closer.
-  if (!edits.find(area, pieces, spacing > 0.1 ? 4 * most_in_sight : SIZE_MAX)) return {spacing, edits.heights()};
-  Overlooked overlooked;
+  // Edits on one spot never separate at a finer spacing, so the limit is lifted when the spacing is small.
+  if (!edits.find(area, pieces, spacing > 0.1 ? 4 * max_inspected_pieces : SIZE_MAX)) return {spacing, edits.heights()};
+  UnsampledEdits unsampled;
   for (const Piece* piece : pieces) {
     if (half_width(*piece) >= 2.0 * spacing) continue;
-    overlooked.size = std::max(overlooked.size, std::min(half_width(*piece), spacing));
-    overlooked.heights.include(piece->heights);
+    unsampled.size = std::max(unsampled.size, std::min(half_width(*piece), spacing));
+    unsampled.heights.include(piece->heights);
   }
-  return overlooked;
+  return unsampled;
 }
 
-Leeway leeway_among_edits(const EditIndex& edits, const Passage& at, double step, double narrowest) {
+StepLimit step_limit_near_edits(const EditIndex& edits, const RayPoint& at, double step, double narrowest) {
   std::vector<const Piece*> pieces;
-  while (!edits.find({at.foot, step}, pieces, most_in_sight) && step > narrowest) step /= 2;
-  Leeway leeway{step};
+  while (!edits.find({at.foot, step}, pieces, max_inspected_pieces) && step > narrowest) step /= 2;
+  StepLimit limit{step};
   const Edit* edit = nullptr;
   double to_road = 0.0;
   for (const Piece* piece : pieces) {
@@ -48,19 +48,20 @@ Leeway leeway_among_edits(const EditIndex& edits, const Passage& at, double step
     double to_bank = std::max({distance - half_width(*piece), grading.radius - distance, 0.0});
     double over = at.height - nearest->heights.high;
     if (!piece->parts.empty()) {
-      // On a wide road, most of a tree's outline lies on the floor of the others, and is no bank.
+      // On a wide road, most of a tree's outline lies on the level part of other trees, and so is not a bank.
       if (std::exchange(edit, piece->edit.get()) != piece->edit.get())
         to_road = distance_to_edit(pieces, *edit, at.foot);
       to_bank = std::max(to_bank, grading.radius - to_road);
-      // Its banks may be kilometers wide, so the height beside the ray matters, and not that of the road's higher end.
+      // The banks may be kilometers wide, so the road's height beside the ray matters, not the height of its higher
+      // end.
       over = std::max(over, (at.height - nearest->height_at(at.foot)) / (1.0 + piece->grade));
     }
-    leeway.room = std::min(leeway.room, std::max(to_bank, over));
-    const double across = (to_bank + grading.falloff / steps_a_bank) / std::max(at.level_share, 1e-3);
+    limit.clearance = std::min(limit.clearance, std::max(to_bank, over));
+    const double across = (to_bank + grading.falloff / steps_per_bank) / std::max(at.level_share, 1e-3);
     // From within a pit, the bank is higher than the level part.
-    leeway.step = std::min(leeway.step, distance > half_width(*piece) ? std::max(across, over) : across);
+    limit.step = std::min(limit.step, distance > half_width(*piece) ? std::max(across, over) : across);
   }
-  return leeway;
+  return limit;
 }
 
 }  // namespace stillpoint::engine::terrain

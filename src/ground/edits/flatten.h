@@ -4,23 +4,24 @@
 #include "ground/layers/block.h"
 #include "ground/materials/material_blend.h"
 
-// What edits do to the ground: each draws the height toward its own, wholly within its radius and less over its
-// falloff.
+// What pads and roads do to the ground. Each pulls the height toward its target: fully within its radius, and less and
+// less over its falloff.
 namespace stillpoint::engine::terrain {
 
 /// Applies the edits that come after the first `after` layers to a block's heights.
-void level(const Program& program, int after, Wanted wanted, Block& block);
+void apply_flattening(const Program& program, int after, Wanted wanted, Block& block);
 
-/// Lays the edits' own surfaces on `count` samples from `start` on.
-void pave(const Ground& ground, const Grid& grid, int start, int count, Paint& paint);
+/// Blends the edits' own surface types and colors into `count` samples from `start` on.
+void blend_edit_materials(const Ground& ground, const Grid& grid, int start, int count, MaterialBlend& blend);
 
-/// The ground of an area, before or after some edits.
-struct Unevenness {
+/// Bounds on the ground of an area, before or after some edits.
+struct HeightBounds {
   Range heights;
-  double miss = 0.0;  ///< The most that it differs from the linear interpolation of its samples.
+  double error = 0.0;  ///< The most that the ground differs from the linear interpolation of its samples.
 };
 
-/// Takes that through the edits that come after the first `after` layers. No point is over `reach` from a sample.
-Unevenness leveled(const EditIndex& edits, int after, const Area& area, double reach, Unevenness ground);
+/// Carries the bounds through the edits that come after the first `after` layers. No point of the area is more than
+/// `radius` from a sample. docs/layer-kinds.md, "Pads and roads", has the formulas.
+HeightBounds bound_flattening(const EditIndex& edits, int after, const Area& area, double radius, HeightBounds ground);
 
 }  // namespace stillpoint::engine::terrain

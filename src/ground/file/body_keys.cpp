@@ -12,12 +12,13 @@ namespace {
 
 constexpr std::size_t max_material_layers = 64;
 
+/// Without the key `shape`, a body with only a `size` is a plane, and any other is a sphere.
 Shape read_shape(const Table& table) {
   auto kind = table.find("size") && !table.find("radius") ? Shape::Kind::plane : Shape::Kind::sphere;
   if (const auto shape = table.find("shape")) kind = static_cast<Shape::Kind>(shape->choice(shape_names));
-  const auto forbid = [&](std::string_view key, std::string_view mend) {
+  const auto forbid = [&](std::string_view key, std::string_view fix) {
     if (const auto value = table.find(key)) {
-      value->fail(fmt::format("the shape {} has no '{}': {}", shape_names.at(static_cast<int>(kind)), key, mend));
+      value->fail(fmt::format("the shape {} has no '{}': {}", shape_names.at(static_cast<int>(kind)), key, fix));
     }
   };
   if (kind != Shape::Kind::sphere) forbid("radius", "remove it, or set shape = \"sphere\"");
@@ -45,13 +46,14 @@ Ground read_ground(const Document& document, const Table& table, std::uint64_t& 
       definition.layers.push_back(read_layer(layer, definition, open));
     }
   });
-  for (const Value& coat : table.tables("surface", max_material_layers))
-    definition.surface.push_back(read_material_layer(coat, definition.layers));
+  for (const Value& material : table.tables("surface", max_material_layers))
+    definition.surface.push_back(read_material_layer(material, definition.layers));
   for (const Value& rule : table.tables("scatter", max_scatter))
     definition.scatter.push_back(read_scatter(rule, definition));
   return table.value().blame([&] { return Ground(std::move(definition), simd); });
 }
 
+/// `attraction` is the parent's mass times the constant of gravitation, which gives the default period.
 Orbit read_orbit(const Value& value, double attraction) {
   const Table table(value, {"semi_major_axis", "eccentricity", "inclination", "ascending_node", "periapsis",
                             "mean_anomaly", "period"});
@@ -97,7 +99,7 @@ void read_frame(const Table& table, const std::vector<Body>& earlier, Body& body
 
 std::optional<Atmosphere> read_atmosphere(const Table& body, const GroundDefinition& definition) {
   Atmosphere air;
-  // A small globe gets a thin sky, not one that dwarfs it.
+  // A small globe gets a thinner but denser atmosphere, so that the sky does not dwarf it.
   const double thinning =
       definition.shape.flat() ? 1.0 : std::min(1.0, definition.shape.radius() / (20.0 * air.scale_height));
   air.scale_height *= thinning;

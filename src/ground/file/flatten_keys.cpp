@@ -4,6 +4,7 @@
 namespace stillpoint::engine::world_file {
 namespace {
 
+/// Reads two coordinates and, if `max_size` is 3, an optional height.
 Flatten::Point read_point(const Value& value, std::size_t max_size, std::string_view example, const Shape& shape) {
   const std::vector<Value> parts = value.list(2, max_size, example);
   Flatten::Point point{{parts[0].number(any_finite), parts[1].number(any_finite)}};

@@ -4,7 +4,9 @@
 #include "ground/file/document.h"
 #include "ground/file/ground_file.h"
 
-// The readers of a world file's parts. docs/world-file.md lists the keys.
+// The readers of the parts of a world file that describe bodies. docs/world-file.md lists the keys. Each reader checks
+// what it reads, and throws an `Error` with the file, the line and how to fix the mistake. A parameter named `so_far`
+// or `earlier` holds what the file has defined up to that point.
 namespace stillpoint::engine::world_file {
 
 inline constexpr Limits height_limits{-max_height, max_height};
@@ -15,33 +17,38 @@ inline constexpr Limits any_finite{-1.7e308, 1.7e308};
 Table top_table(Document& document);
 std::vector<Body> read_bodies(const Document& document, const Table& file, Simd simd, const OpenElevation& open);
 
-/// Gives a body that names a preset the keys of that preset's body.
+/// If a body names a preset, merges the keys of that preset's body into it.
 void fill_from_preset(toml::node& body);
 
-/// A signal's name, or a table of names and weights. Layers are named from among `earlier`.
+/// Reads the name of one signal, or a table of names and weights.
 Sum read_sum(const Value& value, const std::vector<Layer>& earlier);
 std::vector<Mask> read_masks(const Table& table, const std::vector<Layer>& earlier);
+/// Returns whether a name is reserved for a built-in signal or a mark, so that no layer may have it.
 bool is_signal_name(std::string_view name);
 
 /// Reads the key `seed` of a layer or a scatter rule, which is a whole number or a text.
 void read_seed(const Table& table, std::optional<std::int64_t>& number, std::string& text);
-LayerKind read_layer_kind(const Value& layer);
-bool layer_has_key(LayerKind kind, std::string_view key);
+/// Returns a new object of the kind that a layer names, with its keys still at their defaults.
+std::shared_ptr<terrain::LayerKind> read_layer_kind(const Value& layer);
+/// Returns whether a kind, which may be null, is an `OverlayKind`.
+bool is_overlay(const terrain::LayerKind* kind);
+bool layer_has_key(const terrain::LayerKind& kind, std::string_view key);
 Layer read_layer(const Value& value, const GroundDefinition& so_far, const OpenElevation& open);
-void read_elevation_keys(const Table& table, const Shape& shape, const OpenElevation& open, Layer& layer);
-/// Also true of a placeholder for pads and roads.
+/// Returns whether an entry of `layer` is a pad or a road, or a `Document`'s placeholder for some.
 bool is_flatten(const Value& layer);
 Flatten read_flatten(const Value& value, const GroundDefinition& so_far);
 MaterialLayer read_material_layer(const Value& value, const std::vector<Layer>& layers);
 ScatterRule read_scatter(const Value& value, const GroundDefinition& so_far);
+/// Reads a color such as "#c2b280", and returns it as sRGB from 0 to 1.
 glm::vec3 read_color(const Value& value);
 
 glm::dvec3 read_vector(const Value& value, Limits limits, std::string_view example);
 Position read_position(const Value& value);
+/// Reads one body. Its pads and roads take their sequence numbers from `last_edit`, which counts across all bodies.
 Body read_body(const Document& document, const Value& value, const std::vector<Body>& earlier, std::uint64_t& last_edit,
                const std::optional<Sun>& sun, Simd simd, const OpenElevation& open);
 
-/// The index of the body that a value names.
+/// Returns the index of the body that a value names.
 std::size_t read_body_name(const Value& value, const std::vector<Body>& bodies);
 
 }  // namespace stillpoint::engine::world_file

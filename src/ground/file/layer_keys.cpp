@@ -3,60 +3,47 @@
 #include <fmt/format.h>
 
 #include "ground/file/keys.h"
+#include "ground/layers/overlay_kind.h"
 
 namespace stillpoint::engine::world_file {
 namespace {
 
 constexpr Limits wavelength_limits{min_wavelength, 1e9};
-/// With no `octaves`, a layer goes down to about this wavelength.
+/// A layer without `octaves` goes down to about this wavelength, in meters.
 constexpr double default_finest = 0.04;
 constexpr std::size_t max_knots = 32;
-constexpr std::array<std::string_view, 7> elevation_layer_keys{"kind",   "name",  "seed",  "file",
-                                                               "detail", "scale", "offset"};
 
-constexpr unsigned bit(LayerKind kind) { return 1U << static_cast<unsigned>(kind); }
-constexpr unsigned biased = bit(LayerKind::hybrid) | bit(LayerKind::heterogeneous);
-constexpr unsigned weighted = biased | bit(LayerKind::ridged);
-constexpr unsigned fractal = weighted | bit(LayerKind::fbm);
+using terrain::KindKey;
+using terrain::LayerKind;
+using terrain::OverlayKind;
 
-/// A number that only some kinds have.
-struct KindKey {
-  std::string_view name;
-  unsigned kinds;
-  double Layer::* member;
-  Limits limits;
-};
+/// The keys that kinds share. An overlay has only the first three.
+constexpr std::array<std::string_view, 15> shared_keys{"kind",    "name",  "seed",    "wavelength", "amplitude",
+                                                       "octaves", "gain",  "bands",   "warp",       "input",
+                                                       "offset",  "curve", "terrace", "mask",       "field"};
 
-constexpr std::array<KindKey, 11> kind_keys{{
-    {"bias", biased, &Layer::bias, {-2.0, 2.0}},
-    {"feedback", weighted, &Layer::feedback, {0.0, 10.0}},
-    {"rounding", bit(LayerKind::ridged), &Layer::rounding, {0.01, 1.0}},
-    {"damping", fractal, &Layer::damping, {0.0, 10.0}},
-    {"drag", fractal, &Layer::drag, {-0.5, 0.5}},
-    {"onset", bit(LayerKind::erosion), &Layer::onset, {0.001, 10.0}},
-    {"branching", bit(LayerKind::erosion), &Layer::branching, {0.0, 3.0}},
-    {"density", bit(LayerKind::craters) | bit(LayerKind::stones), &Layer::density, {0.0, 4.0}},
-    {"age", bit(LayerKind::craters), &Layer::age, share_limits},
-    {"complex_diameter", bit(LayerKind::craters), &Layer::complex_diameter, {1.0, 1e9}},
-    {"wind", bit(LayerKind::dunes), &Layer::wind, {-360.0, 360.0}},
-}};
-
-/// The wavelength, and the amplitude over it, of a layer that gives neither.
-std::array<double, 2> default_size(LayerKind kind, const Shape& shape) {
-  switch (kind) {
-    case LayerKind::erosion:
-      return {std::min(4000.0, shape.radius() / 16), 0.03};
-    case LayerKind::craters:
-      return {std::min(40000.0, shape.radius() / 2), 0.06};
-    case LayerKind::dunes:
-      return {std::min(600.0, shape.radius() / 4), 0.05};
-    case LayerKind::stones:
-      return {2.0, 0.3};
-    default:
-      return {shape.radius() / 16, 0.02};
-  }
+std::vector<std::string_view> keys_of(const LayerKind& kind) {
+  std::vector<std::string_view> names(shared_keys.begin(),
+                                      is_overlay(&kind) ? shared_keys.begin() + 3 : shared_keys.end());
+  for (const KindKey& key : kind.keys()) names.push_back(key.name);
+  return names;
 }
 
+/// Returns the keys of all kinds that are not overlays. Such a layer's table accepts them all, so that the key of
+/// another kind gets a better message than a misspelled key does.
+std::vector<std::string_view> keys_of_octave_kinds() {
+  std::vector<std::string_view> names(shared_keys.begin(), shared_keys.end());
+  names.push_back(terrain::format_1_signal_key);
+  for (const auto& key : terrain::format_1_number_keys) names.push_back(key.first);
+  for (const auto& kind : terrain::make_layer_kinds()) {
+    for (const KindKey& key : kind->keys()) {
+      if (!is_overlay(kind.get()) && std::ranges::count(names, key.name) == 0) names.push_back(key.name);
+    }
+  }
+  return names;
+}
+
+/// Reads the key `octaves`, which may be up to `limit`. The default is `fallback`, or fewer for a short wavelength.
 int read_octaves(const Table& table, double wavelength, int fallback, int limit) {
   const auto down_to = [&](double finest) { return 1 + std::ilogb(std::max(wavelength / finest, 1.0)); };
   const std::optional<Value> value = table.find("octaves");
@@ -82,13 +69,12 @@ std::vector<Knot> read_knots(const Value& value, std::size_t min_size, Limits y_
 }
 
 void read_octave_keys(const Table& table, const Shape& shape, Layer& layer) {
-  const auto [wavelength, steepness] = default_size(layer.kind, shape);
-  layer.wavelength = wavelength;
+  const terrain::LayerDefaults defaults = layer.kind->defaults(shape);
+  layer.wavelength = defaults.wavelength;
   table.read("wavelength", layer.wavelength, wavelength_limits);
-  layer.amplitude = layer.field ? 1.0 : std::min(layer.wavelength * steepness, 3000.0);
+  layer.amplitude = layer.field ? 1.0 : std::min(layer.wavelength * defaults.amplitude_ratio, 3000.0);
   table.read("amplitude", layer.amplitude, height_limits);
-  const int fallback = layer.kind == LayerKind::dunes ? 2 : layer.kind == LayerKind::erosion ? 7 : max_octaves;
-  layer.octaves = read_octaves(table, layer.wavelength, fallback, max_octaves);
+  layer.octaves = read_octaves(table, layer.wavelength, defaults.octaves, max_octaves);
   table.read("gain", layer.gain, share_limits);
   if (const auto bands = table.find("bands"))
     layer.bands = read_knots(*bands, 1, {0.0, 100.0}, "[[100, 1], [5000, 0.5]]");
@@ -117,19 +103,20 @@ void read_shaping_keys(const Table& table, const std::vector<Layer>& earlier, La
   layer.masks = read_masks(table, earlier);
 }
 
-void read_kind_keys(const Table& table, const std::vector<Layer>& earlier, Layer& layer) {
-  const auto find = [&](std::string_view key, unsigned kinds) {
-    const std::optional<Value> value = table.find(key);
-    if (value && (kinds & bit(layer.kind)) == 0) {
-      value->fail(fmt::format("'{}' does nothing in a layer of kind {}: remove it, or change the kind", key,
-                              layer_kind_names.at(static_cast<int>(layer.kind))));
-    }
-    return value;
-  };
-  for (const KindKey& key : kind_keys) {
-    if (const auto value = find(key.name, key.kinds)) layer.*key.member = value->number(key.limits);
+/// Reads a kind's own keys into it. `known` has all keys that the table may have.
+void read_kind_keys(const Table& table, const std::vector<std::string_view>& known, const std::vector<Layer>& earlier,
+                    LayerKind& kind) {
+  for (const std::string_view key : known) {
+    if (const auto value = table.find(key); value && !layer_has_key(kind, key))
+      value->fail(
+          fmt::format("'{}' does nothing in a layer of kind {}: remove it, or change the kind", key, kind.name()));
   }
-  if (const auto relief = find("relief", bit(LayerKind::erosion))) layer.relief = read_sum(*relief, earlier);
+  for (const KindKey& key : kind.keys()) {
+    if (auto* text = key.value_in<std::string>(kind)) *text = table.require(key.name, key.example).text();
+    if (auto* number = key.value_in<double>(kind)) table.read(key.name, *number, {key.limits.low, key.limits.high});
+    const std::optional<Value> value = table.find(key.name);
+    if (auto* sum = key.value_in<Sum>(kind); sum != nullptr && value) *sum = read_sum(*value, earlier);
+  }
 }
 
 }  // namespace
@@ -144,34 +131,33 @@ void read_seed(const Table& table, std::optional<std::int64_t>& number, std::str
   }
 }
 
-LayerKind read_layer_kind(const Value& layer) {
-  const toml::node* const kind = layer.node().at_path("kind").node();
-  if (kind == nullptr) {
-    if (layer.node().at_path("file")) layer.fail("a layer with a 'file' needs its kind: add kind = \"elevation\"");
-    return LayerKind::fbm;
+std::shared_ptr<LayerKind> read_layer_kind(const Value& layer) {
+  const std::vector<std::shared_ptr<LayerKind>> kinds = terrain::make_layer_kinds();
+  const toml::node* const named = layer.node().at_path("kind").node();
+  std::vector<std::string_view> names;
+  for (const auto& kind : kinds) {
+    names.push_back(kind->name());
+    for (const KindKey& key : kind->keys()) {
+      if (named == nullptr && key.value_in<std::string>(*kind) != nullptr && layer.node().at_path(key.name))
+        layer.fail(fmt::format(R"(a layer with a '{}' needs its kind: add kind = "{}")", key.name, kind->name()));
+    }
   }
-  std::vector<std::string_view> names(layer_kind_names.begin(), layer_kind_names.end());
-  names.emplace_back("flatten");  // Never this one's, but what a misspelling may be nearest to.
-  return static_cast<LayerKind>(Value(*kind, "kind").choice(names));
+  if (named == nullptr) return terrain::make_layer_kind("fbm");
+  names.emplace_back("flatten");  // It is not a layer kind, but a misspelled name may be nearest to it.
+  return kinds.at(Value(*named, "kind").choice(names));
 }
 
-bool layer_has_key(LayerKind kind, std::string_view key) {
-  if (kind == LayerKind::elevation) return std::ranges::count(elevation_layer_keys, key) > 0;
-  if (key == "relief") return kind == LayerKind::erosion;
-  return std::ranges::none_of(kind_keys,
-                              [&](const KindKey& own) { return own.name == key && (own.kinds & bit(kind)) == 0; });
-}
+bool is_overlay(const LayerKind* kind) { return dynamic_cast<const OverlayKind*>(kind) != nullptr; }
+
+bool layer_has_key(const LayerKind& kind, std::string_view key) { return std::ranges::count(keys_of(kind), key) > 0; }
 
 Layer read_layer(const Value& value, const GroundDefinition& so_far, const OpenElevation& open) {
-  // The kind comes first: of a kind that this version lacks, the keys are unknown too.
-  Layer layer{.kind = read_layer_kind(value)};
-  std::vector<std::string_view> known{"kind",    "name",  "seed",  "wavelength", "amplitude", "octaves",
-                                      "gain",    "bands", "warp",  "input",      "offset",    "curve",
-                                      "terrace", "mask",  "field", "relief"};
-  for (const KindKey& key : kind_keys) known.push_back(key.name);
-  const bool real = layer.kind == LayerKind::elevation;
-  if (real) known.assign(elevation_layer_keys.begin(), elevation_layer_keys.end());
+  // The kind is read first, because the keys of a kind that this version lacks would be reported as unknown.
+  const std::shared_ptr<LayerKind> kind = read_layer_kind(value);
+  const auto* overlay = dynamic_cast<const OverlayKind*>(kind.get());
+  const std::vector<std::string_view> known = overlay != nullptr ? keys_of(*kind) : keys_of_octave_kinds();
   const Table table(value, known);
+  Layer layer{.kind = kind};
 
   if (const auto name = table.find("name")) {
     layer.name = name->text();
@@ -181,14 +167,13 @@ Layer read_layer(const Value& value, const GroundDefinition& so_far, const OpenE
     }
   }
   read_seed(table, layer.seed, layer.seed_text);
-  if (real) {
-    read_elevation_keys(table, so_far.shape, open, layer);
-    return layer;
+  if (overlay == nullptr) {
+    table.read("field", layer.field);
+    read_octave_keys(table, so_far.shape, layer);
+    read_shaping_keys(table, so_far.layers, layer);
   }
-  table.read("field", layer.field);
-  read_octave_keys(table, so_far.shape, layer);
-  read_shaping_keys(table, so_far.layers, layer);
-  read_kind_keys(table, so_far.layers, layer);
+  read_kind_keys(table, known, so_far.layers, *kind);
+  if (overlay != nullptr) overlay->prepare(table, so_far.shape, open, layer);
   return layer;
 }
 

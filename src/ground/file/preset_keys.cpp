@@ -1,5 +1,5 @@
-// Merges a preset's body into a body that names it. What the preset gives is marked with a line of the user's own
-// file, since that is where any mistake has to be fixed.
+// Merges a preset's body into a body that names it. Each value from the preset is attributed to a line of the user's
+// own file, because that is where any mistake has to be fixed.
 
 #include <algorithm>
 #include <set>
@@ -23,12 +23,12 @@ void attribute_to(toml::node& given, const Value& cause, std::string_view part, 
   for_each_source(given, [&](toml::source_region& source) { source = {.path = place}; });
 }
 
-/// Nodes are moved, because a copy loses its line.
+/// Gives `own` the keys that only `given` has. The nodes are moved, because a copy loses its line number.
 void add_missing_keys(toml::table& own, toml::table& given) {
   for (auto&& entry : given) entry.second.visit([&](auto& value) { own.insert(entry.first, std::move(value)); });
 }
 
-/// Drops those keys of the preset that the body's own rule out.
+/// Removes the preset's keys that conflict with the body's own keys.
 void drop_conflicts(const toml::table& own, toml::table& given) {
   std::string_view shape = text_at(own, "shape");
   if (shape.empty() && own.contains("radius") != own.contains("size")) {
@@ -45,16 +45,16 @@ void drop_conflicts(const toml::table& own, toml::table& given) {
 void change_layer(toml::table& own, toml::table& given, std::string_view preset) {
   attribute_to(given, Value(own, "layer"), fmt::format("the layer '{}' of", text_at(own, "name")), preset);
   if (own.contains("kind")) {
-    const LayerKind kind = read_layer_kind(Value(own, "layer"));
+    const auto kind = read_layer_kind(Value(own, "layer"));
     for (auto key = given.begin(); key != given.end();)
-      key = layer_has_key(kind, key->first.str()) ? std::next(key) : given.erase(key);
+      key = layer_has_key(*kind, key->first.str()) ? std::next(key) : given.erase(key);
   }
   add_missing_keys(own, given);
   given = std::move(own);
 }
 
-/// Replaces the body's list with the preset's, followed by the body's own entries. With `by_name`, an entry that has
-/// the name of one of the preset's changes that one in its place.
+/// Replaces the body's list with the preset's list, followed by the body's own entries. With `by_name`, an entry that
+/// has the name of a preset's entry changes that entry in place.
 void extend_list(toml::table& own, toml::table& given, std::string_view key, bool by_name, std::string_view preset) {
   toml::array* const list = given[key].as_array();
   if (list == nullptr || !own.contains(key)) return;
@@ -85,17 +85,19 @@ std::vector<Value> entries_of(const toml::table& body, std::string_view key) {
   return node->is_array() ? Value(*node, key).list(0, SIZE_MAX, "") : std::vector{Value(*node, key)};
 }
 
-/// The preset's surface reads the preset's layers, which the body's `layers` have replaced. Over real elevation, the
-/// missing ones count as zero. Other layers were most likely meant as additions, so that is an error.
+/// Adapts the preset's surface, which reads the preset's layers, to the body's `layers` that replace them. With an
+/// overlay such as real elevation, the missing layers count as zero. Without one, the body's layers were most likely
+/// meant as additions, so a missing layer is an error.
 void fit_surface(toml::table& given, const std::vector<Value>& layers, const Value& cause) {
   std::set<std::string_view> names;
   for (const Value& layer : layers) names.insert(text_at(layer.node(), "name"));
-  const bool real =
-      std::ranges::any_of(layers, [](const Value& layer) { return text_at(layer.node(), "kind") == "elevation"; });
+  const bool has_overlay = std::ranges::any_of(layers, [](const Value& layer) {
+    return is_overlay(terrain::make_layer_kind(text_at(layer.node(), "kind")).get());
+  });
   const auto is_missing = [&](std::string_view signal) {
     signal = signal.substr(0, signal.find('.'));
     const bool missing = !is_signal_name(signal) && !names.contains(signal);
-    if (missing && !real) {
+    if (missing && !has_overlay) {
       cause.fail(
           fmt::format("these layers replace the preset's, whose surface needs its layer '{}': put extend = true "
                       "beside 'preset' to add them instead, or give the body a surface of its own",
@@ -113,10 +115,10 @@ void fit_surface(toml::table& given, const std::vector<Value>& layers, const Val
       table.insert_or_assign(key, toml::table{{"height", 0}});
   };
   for (toml::node& node : *given["surface"].as_array()) {
-    toml::table& coat = *node.as_table();
-    fit_sum(coat, "over");
-    if (toml::table* const mask = coat["mask"].as_table()) fit_sum(*mask, "of");
-    if (toml::array* const masks = coat["mask"].as_array()) {
+    toml::table& material = *node.as_table();
+    fit_sum(material, "over");
+    if (toml::table* const mask = material["mask"].as_table()) fit_sum(*mask, "of");
+    if (toml::array* const masks = material["mask"].as_array()) {
       for (toml::node& mask : *masks) fit_sum(*mask.as_table(), "of");
     }
   }

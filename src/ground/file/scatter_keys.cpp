@@ -8,7 +8,8 @@
 namespace stillpoint::engine::world_file {
 namespace {
 
-/// Any closer, and a ray would have to try thousands of them at each place.
+/// An instance may be at most this many times as large as the spacing. Otherwise a ray would have to test thousands of
+/// instances at each place.
 constexpr double max_crowding = 8.0;
 
 ScatterRule default_rule(ScatterKind kind) {
@@ -22,6 +23,7 @@ ScatterRule default_rule(ScatterKind kind) {
   return rule;
 }
 
+/// Reads the key `on`, which is a surface type, a list of types, or a table of types and shares.
 void read_surfaces(const Value& value, ScatterRule& rule) {
   rule.on = {};
   if (value.node().is_table()) {

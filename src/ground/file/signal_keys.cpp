@@ -1,17 +1,28 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "ground/file/keys.h"
+#include "ground/layers/kind.h"
 
 namespace stillpoint::engine::world_file {
 namespace {
 
-/// In the order of `Signal::Source`.
+/// The names of the built-in signals, in the order of `Signal::Source`.
 constexpr std::array<std::string_view, 4> built_in{"height", "latitude", "slope", "distance"};
 constexpr std::string_view mark_suffix = ".mark";
 constexpr std::size_t max_masks = 8;
 constexpr std::size_t max_terms = 16;
+
+/// Lists the kinds that have a mark, as in "erosion, dunes and stones".
+std::string kinds_with_marks() {
+  std::vector<std::string_view> names;
+  for (const auto& kind : terrain::make_layer_kinds()) {
+    if (kind->traits().has_mark()) names.push_back(kind->name());
+  }
+  return fmt::format("{} and {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
+}
 
 Signal find_signal(std::string_view name, const Value& place, const std::vector<Layer>& earlier) {
   const auto* const found = std::find(built_in.begin(), built_in.end(), name);
@@ -25,9 +36,8 @@ Signal find_signal(std::string_view name, const Value& place, const std::vector<
     if (layer.name.empty()) continue;
     known.push_back(layer.name);
     if (layer.name != name) continue;
-    if (mark && layer.kind < LayerKind::erosion) {
-      place.fail(fmt::format("'{}' has no mark: only erosion, craters, dunes and stones do", name));
-    }
+    if (mark && !layer.kind->traits().has_mark())
+      place.fail(fmt::format("'{}' has no mark: only {} do", name, kinds_with_marks()));
     return {mark ? Signal::Source::mark : Signal::Source::layer, index};
   }
   place.fail(
@@ -54,8 +64,8 @@ Sum read_sum(const Value& value, const std::vector<Layer>& earlier) {
     if (node.is_table()) weight.fail(fmt::format("put a name with a dot in quotes, as in \"{}.mark\" = 1", name.str()));
     sum.push_back({find_signal(name.str(), weight, earlier), weight.number({-1e6, 1e6})});
   }
-  // The order of a sum decides its last bits. It follows neither the file's order, nor the name of a layer that has a
-  // text for its seed and so may be renamed.
+  // The order of a sum decides its last bits, so the terms are sorted. The order depends neither on the file's order
+  // nor on the name of a layer that has a text for its seed, because such a layer may be renamed.
   const auto sort_key = [&](const Term& term) {
     const auto source = static_cast<std::size_t>(term.signal.source);
     if (source < built_in.size()) return std::string(built_in.at(source));

@@ -18,27 +18,27 @@ glm::vec3 read_color(const Value& value) {
 
 MaterialLayer read_material_layer(const Value& value, const std::vector<Layer>& layers) {
   const Table table(value, {"type", "color", "ramp", "over", "mask", "opacity", "tint"});
-  MaterialLayer coat;
-  if (const auto type = table.find("type")) coat.type = static_cast<SurfaceType>(type->choice(surface_type_names));
-  if (const auto over = table.find("over")) coat.over = read_sum(*over, layers);
+  MaterialLayer material;
+  if (const auto type = table.find("type")) material.type = static_cast<SurfaceType>(type->choice(surface_type_names));
+  if (const auto over = table.find("over")) material.over = read_sum(*over, layers);
   if (const auto ramp = table.find("ramp")) {
     if (table.find("color")) ramp->fail("a surface has both 'color' and 'ramp': keep one");
     constexpr std::string_view example = R"([[0, "#4a6b2f"], [2000, "#8a7b5c"]])";
     for (const Value& entry : ramp->list(1, 32, example)) {
       const std::vector<Value> pair = entry.list(2, 2, example);
       const RampStop stop{pair[0].number(), read_color(pair[1])};
-      if (!coat.ramp.empty() && stop.at < coat.ramp.back().at + 1e-6) {
+      if (!material.ramp.empty() && stop.at < material.ramp.back().at + 1e-6) {
         entry.fail(fmt::format("the numbers of 'ramp' must rise, as in {}", example));
       }
-      coat.ramp.push_back(stop);
+      material.ramp.push_back(stop);
     }
   } else {
-    coat.ramp = {{0.0, read_color(table.require("color", "\"#c2b280\""))}};
+    material.ramp = {{0.0, read_color(table.require("color", "\"#c2b280\""))}};
   }
-  coat.masks = read_masks(table, layers);
-  table.read("opacity", coat.opacity, share_limits);
-  table.read("tint", coat.tint);
-  return coat;
+  material.masks = read_masks(table, layers);
+  table.read("opacity", material.opacity, share_limits);
+  table.read("tint", material.tint);
+  return material;
 }
 
 }  // namespace stillpoint::engine::world_file

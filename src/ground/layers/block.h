@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include <algorithm>
 #include <vector>
 
 #include "ground/elevation/reader.h"
@@ -15,23 +15,26 @@ class EditIndex;
 using Plane = noise::Plane<double>;
 using Planes3 = noise::Planes3<double>;
 
-/// What a layer carries from one octave to the next, and so from a coarse grid to a finer one.
+/// What a layer carries from one octave to the next. Tiles also interpolate it from a coarse grid to a finer grid, so
+/// every plane in it must vary smoothly.
 struct LayerState {
-  Plane value;    ///< The sum of the octaves so far.
-  Plane broad;    ///< The same, up to the last octave that counts as landform.
-  Plane weight;   ///< How strongly the next octave shows.
-  Plane mark;     ///< The kind's second output.
-  Planes3 flow;   ///< The level vector that steers or damps the next octave.
-  Planes3 slope;  ///< The gradient of `value`, up to the last octave that a later layer sees.
+  Plane value;     ///< The sum of the octaves so far.
+  Plane landform;  ///< The sum of the landform octaves so far.
+  Plane weight;    ///< The factor on the next octave, from 0 to 1.
+  Plane mark;      ///< The kind's second output, which `NAME.mark` reads.
+  Planes3 flow;    ///< A horizontal vector that steers or damps the next octave.
+  Planes3 slope;   ///< The gradient of `value`, for the octaves that have `exports_slope`.
 };
 
+/// One layer's working memory and results for a block.
 struct LayerPlanes {
   LayerState state;
   Plane output;
   Plane output_mark;
-  std::unique_ptr<elevation::Reader> reader;  ///< Of an elevation layer.
+  std::unique_ptr<elevation::Reader> reader;  ///< Null unless the layer has elevation data.
 };
 
+/// Temporary planes for a kind to use within one octave.
 template <class T>
 struct Scratch {
   noise::Cells<T> cells;
@@ -39,26 +42,27 @@ struct Scratch {
   noise::Stripes<T> stripes;
 };
 
-/// The working memory for one block of sites.
+/// The working memory for one block of sites, which one thread uses at a time. Each quantity is a *plane*: an array
+/// with one lane for each site. Vectors are on the body's axes.
 struct Block {
   Planes3 site;
   Planes3 up;
   Plane latitude;
   Plane distance;
 
-  // The layers so far.
+  // The result of the layers so far. `steepness` is the length of `slope`.
   Plane height;
-  Plane broad_height;
+  Plane landform_height;
   Planes3 slope;
   Plane steepness;
 
-  // The layer in hand.
-  Plane gate;  ///< The product of its masks.
+  // Temporary values of the current layer.
+  Plane coverage;  ///< The product of the layer's masks, or the weight of an overlay.
   Plane sum;
   Plane input;
   Plane curve_slope;
-  Plane real_height;  ///< Of elevation data. Both are times its weight, which is the gate.
-  Plane real_roughness;
+  Plane overlay_height;  ///< The height that an overlay pulls toward, times `coverage`.
+  Plane overlay_gain;    ///< The factor on an overlay's octaves, times `coverage`.
   Planes3 warped;
   Planes3 dragged;
   noise::Points points;
@@ -71,15 +75,15 @@ struct Block {
   } fine;
 
   std::vector<LayerPlanes> layers;
-  Survey* survey = nullptr;  ///< Told what the layers do, if there is one.
+  Survey* survey = nullptr;  ///< If not null, it collects the ranges of the layers' values.
   const noise::GradientKernels* gradient = nullptr;
   const EditIndex* edits = nullptr;
-  float* readings = nullptr;  ///< If there are any, filled with `reading_count` for each site.
+  float* readings = nullptr;  ///< If not null, it receives `reading_count` readings for each site.
   int reading_count = 0;
   int used = 0;   ///< How many sites were asked for.
-  int count = 0;  ///< That, rounded up to a multiple of `noise::lane_multiple`, unless it is one.
+  int count = 0;  ///< `used` rounded up by `noise::whole_lanes`, or 1 for a single site.
   Simd simd = Simd::scalar;
-  bool insists = false;  ///< As the ground does.
+  bool requires_tiles = false;  ///< A copy of `Ground::requires_tiles`.
 
   template <class T>
   Scratch<T>& scratch() {
@@ -90,6 +94,12 @@ struct Block {
     }
   }
 
+  [[nodiscard]] Site site_at(int i) const { return {{site[0][i], site[1][i], site[2][i]}}; }
+
+  /// Repeats the value of the last site in the spare lanes.
+  void pad(Plane& plane) const { std::fill(plane.begin() + used, plane.begin() + count, plane[used - 1]); }
+
+  /// Calls `body(i)` for each lane, as vector code. `noise::for_lanes` gives the rules for the body.
   template <class Body>
   void each(const Body& body) const {
     noise::for_lanes(simd, count, body);
@@ -103,15 +113,16 @@ struct Block {
     each([&from, &to](int i) { to[i] = from[i]; });
   }
 
-  /// Keeps `(plane - zero) * scale` as a reading, if the block has readings and `reading` is one.
-  void note(int reading, const Plane& plane, double zero = 0.0, double scale = 1.0) const {
+  /// Records `(plane - zero) * scale` as a reading of each site, if readings are wanted and the index is not negative.
+  void record(int reading, const Plane& plane, double zero = 0.0, double scale = 1.0) const {
     if (readings == nullptr || reading < 0) return;
     for (int i = 0; i < used; ++i)
       readings[i * reading_count + reading] = static_cast<float>((plane[i] - zero) * scale);
   }
 
+  /// Extends a range to hold all values of a plane. The block must not be a single site.
   void widen(Range& range, const Plane& plane) const {
-    // In separate running extremes: one chain of comparisons would wait on itself.
+    // Four separate ranges let the comparisons overlap, where a single chain would wait on itself.
     std::array<Range, 4> parts{range, range, range, range};
     for (int i = 0; i < count; i += 4) {
       for (int k = 0; k < 4; ++k) parts[k].include(plane[i + k]);

@@ -1,14 +1,15 @@
+// Interval arithmetic through the layers. docs/layer-kinds.md, "The range", has the formulas.
+
 #include "ground/layers/bounds.h"
 
 #include <algorithm>
-#include <cmath>
 
-#include "ground/layers/elevation_layer.h"
+#include "ground/layers/overlay_kind.h"
 
 namespace stillpoint::engine::terrain {
 namespace {
 
-/// No sum of slopes that a mask reads is taken to be steeper.
+/// The signal `slope` is assumed never to exceed this.
 constexpr double max_slope = 100.0;
 
 Range operator+(const Range& a, const Range& b) { return {a.low + b.low, a.high + b.high}; }
@@ -19,7 +20,7 @@ Range operator*(const Range& range, double factor) {
 
 Range with_zero(const Range& range) { return {std::min(range.low, 0.0), std::max(range.high, 0.0)}; }
 
-Range signal_range(const Program& program, const Signal& signal, const std::vector<Range>& outputs, Range height) {
+Range signal_range(const Program& program, const Signal& signal, Range height) {
   switch (signal.source) {
     case Signal::Source::height:
       return height;
@@ -30,66 +31,56 @@ Range signal_range(const Program& program, const Signal& signal, const std::vect
     case Signal::Source::distance:
       return {0.0, 2.0 * program.shape.radius()};
     case Signal::Source::layer:
-      return outputs[signal.layer];
+      return program.layers[signal.layer].output_range;
     default:
-      return program.stages[signal.layer].kind.mark_range;
+      return program.layers[signal.layer].traits.mark_range;
   }
 }
 
-/// Fills in what each stage can put out, and gives the range of the height.
-Range follow_ranges(const Program& program, std::vector<Range>& outputs) {
-  Range height;
-  for (const CompiledLayer& stage : program.stages) {
-    const Layer& layer = stage.layer;
-    height.include(program.edit_heights[outputs.size()]);
-    Range range{layer.offset, layer.offset};
-    Range octaves;
-    for (const Band& band : stage.bands) {
-      const Range own = stage.kind.range * band.amplitude;
-      if (stage.kind.roughness.sum == Roughness::Sum::highest) {
-        octaves.include(own);
-      } else {
-        octaves = octaves + own;
-      }
+/// Returns the range of the sum of a layer's octaves.
+Range octave_range(const CompiledLayer& layer) {
+  Range total;
+  for (const Octave& octave : layer.octaves) {
+    const Range own = layer.traits.range * octave.amplitude;
+    if (layer.traits.roughness.combination == Roughness::Combination::highest) {
+      total.include(own);
+    } else {
+      total = total + own;
     }
-    if (layer.data) {
-      const Range own = elevation_range(stage, octaves);
-      outputs.push_back(with_zero(own + height * -1.0));
-      height.include(own);
-      continue;
-    }
-    range = range + octaves;
-    for (const Term& term : layer.input)
-      range = range + signal_range(program, term.signal, outputs, height) * term.weight;
-    if (!layer.curve.empty()) {
-      const auto [low, high] = std::minmax_element(layer.curve.begin(), layer.curve.end(),
-                                                   [](const Knot& a, const Knot& b) { return a.y < b.y; });
-      range = {low->y, high->y};
-    }
-    if (const auto& terrace = layer.terrace) range = range + Range{-0.5, 0.5} * (terrace->step * terrace->strength);
-    outputs.push_back(layer.masks.empty() ? range : with_zero(range));
-    if (!layer.field) height = height + outputs.back();
   }
-  return height;
+  return total;
+}
+
+/// Returns the range of the output of a layer that is not an overlay. `height` is the range of the earlier layers.
+Range output_range(const Program& program, const CompiledLayer& layer, const Range& height) {
+  const Layer& definition = layer.definition;
+  Range range = Range{definition.offset, definition.offset} + octave_range(layer);
+  for (const Term& term : definition.input) range = range + signal_range(program, term.signal, height) * term.weight;
+  if (!definition.curve.empty()) {
+    const auto [low, high] = std::ranges::minmax(definition.curve, {}, &Knot::y);
+    range = {low.y, high.y};
+  }
+  if (const auto& terrace = definition.terrace) range = range + Range{-0.5, 0.5} * (terrace->step * terrace->strength);
+  return definition.masks.empty() ? range : with_zero(range);
 }
 
 }  // namespace
 
-std::vector<Range> output_ranges(const Program& program) {
-  std::vector<Range> outputs;
-  follow_ranges(program, outputs);
-  return outputs;
-}
-
-Range height_range(const Program& program) {
-  std::vector<Range> outputs;
-  const Range height = follow_ranges(program, outputs);
+Range prepare_ranges(Program& program) {
+  Range height;
+  for (std::size_t k = 0; k < program.layers.size(); ++k) {
+    CompiledLayer& layer = program.layers[k];
+    height.include(program.edit_heights[k]);
+    if (layer.overlay != nullptr) {
+      const Range target = layer.overlay->target_range(layer.definition, octave_range(layer));
+      layer.output_range = with_zero(target + height * -1.0);
+      height.include(target);
+    } else {
+      layer.output_range = output_range(program, layer, height);
+      if (!layer.definition.field) height = height + layer.output_range;
+    }
+  }
   return {std::clamp(height.low, -max_height, max_height), std::clamp(height.high, -max_height, max_height)};
-}
-
-double warp_stretch(const CompiledLayer& stage) {
-  const std::optional<Warp>& warp = stage.layer.warp;
-  return warp ? 1.0 + 2.0 * warp->octaves * std::abs(warp->amplitude) / warp->wavelength : 1.0;
 }
 
 }  // namespace stillpoint::engine::terrain

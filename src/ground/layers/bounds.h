@@ -1,19 +1,27 @@
 #pragma once
 
-#include <vector>
-
 #include "ground/layers/program.h"
 
-// Bounds on the ground from its recipe alone, by interval arithmetic.
+// The range of the ground from its definition alone, and the terms that it shares with the two bounds between samples
+// (segment_bounds.h and margin.h). docs/layer-kinds.md derives all three.
 namespace stillpoint::engine::terrain {
 
-/// What each stage can put out.
-std::vector<Range> output_ranges(const Program& program);
+/// Bounds how a signal behaves between some samples of it.
+struct ErrorBound {
+  double change = 0.0;  ///< The most that the signal differs from the nearest sample.
+  double error = 0.0;   ///< The most that the signal differs from the linear interpolation of the samples.
 
-/// No height is outside this.
-Range height_range(const Program& program);
+  /// Accounts for adding another signal, multiplied by a `factor` that is not negative.
+  void add(const ErrorBound& other, double factor) {
+    change += other.change * factor;
+    error += other.error * factor;
+  }
+};
 
-/// The most that a stage's warp shortens a wavelength by.
-double warp_stretch(const CompiledLayer& stage);
+/// Returns the largest absolute value in a range.
+inline double magnitude_of(const Range& range) { return std::max(-range.low, range.high); }
+
+/// Sets each layer's `output_range`, and returns a range that holds every height. `program.edit_heights` must be set.
+Range prepare_ranges(Program& program);
 
 }  // namespace stillpoint::engine::terrain

@@ -7,8 +7,10 @@
 
 namespace stillpoint::engine::terrain {
 
-/// Runs a pass over the first `count` sites of a block. `resume(k)` must fill the state of stage k, and is called for
-/// those that begin past their first band. A pass with fewer steps than there are stages stops short.
+/// Runs a pass over the first `count` sites in `block.site`, and leaves the results in the block. A pass with fewer
+/// steps than there are layers stops early.
+///
+/// For each layer k whose step does not begin at the first octave, `resume(k)` is called to fill in the layer's state.
 void evaluate(const Program& program, const Pass& pass, int count, Block& block,
               const std::function<void(int)>& resume = {});
 

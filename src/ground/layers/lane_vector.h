@@ -5,7 +5,7 @@
 
 namespace stillpoint::engine::terrain {
 
-/// One lane's 3D vector. glm's are unions, which keep compilers from turning a loop into vector code.
+/// The 3D vector of one lane. glm's vectors are unions, which stop compilers from vectorizing a loop.
 template <class T>
 struct Vector {
   T x, y, z;
@@ -34,13 +34,14 @@ struct Vector {
   [[nodiscard]] STILLPOINT_INLINE Vector cross(const Vector& b) const {
     return {y * b.z - z * b.y, z * b.x - x * b.z, x * b.y - y * b.x};
   }
-  /// Without its part along the unit vector `up`.
+  /// Returns the horizontal part of the vector, given the unit vector `up`.
   [[nodiscard]] STILLPOINT_INLINE Vector level(const Vector& up) const { return *this - up * dot(up); }
 };
 
+/// A rotation matrix for use inside a vectorized loop.
 template <class T>
 struct Rotation {
-  Vector<T> x, y, z;  ///< Columns.
+  Vector<T> x, y, z;  ///< The columns.
 
   explicit Rotation(const glm::dmat3& matrix) : x(column(matrix[0])), y(column(matrix[1])), z(column(matrix[2])) {}
 

@@ -1,118 +1,121 @@
+// The titles in quotes are sections of docs/layer-kinds.md.
+
 #include "ground/layers/margin.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "base/space/trigonometry.h"
 #include "ground/edits/flatten.h"
-#include "ground/layers/bounds.h"
-#include "ground/layers/elevation_layer.h"
+#include "ground/layers/overlay_kind.h"
 #include "ground/layers/plan.h"
 
 namespace stillpoint::engine::terrain {
 namespace {
 
-/// No point of a cell is farther from a sample, in mean spacings: half the long diagonal at a cube's corner.
-constexpr double sample_reach = 0.9;
+/// No point of a cell is farther from a sample than this many mean spacings, which is half the long diagonal of a quad
+/// at a cube's corner.
+constexpr double sample_radius = 0.9;
 
-/// What holds of a stage all over the cell.
-struct Local {
-  std::vector<Range> masks;  ///< Of each one's value.
-  double reach = 0.0;        ///< The largest size of the output before its masks.
+/// Ranges that hold for one layer all over the cell ("Ranges within the cell").
+struct LocalRanges {
+  std::vector<Range> masks;  ///< The range of each mask's factor.
+  double magnitude = 0.0;    ///< The largest absolute value of the output before the masks.
 };
 
-class Slacks {
+/// Carries the `ErrorBound` of every signal through the layers, for one grid over a cell. An exact grid has all
+/// octaves, and any other has only those that it can show.
+class CellBounds {
  public:
-  Slacks(const Program& program, double spacing, bool exact)
-      : program_(program), distance_(sample_reach * spacing), spacing_(exact ? 0.0 : spacing) {}
+  CellBounds(const Program& program, double spacing, bool exact)
+      : program_(program), radius_(sample_radius * spacing), spacing_(exact ? 0.0 : spacing) {}
 
-  [[nodiscard]] double height_miss() const { return height_.miss; }
+  [[nodiscard]] double height_error() const { return height_.error; }
 
+  /// Applies the edits that come after the first `after` layers ("Pads and roads").
   void add_edits(const EditIndex& edits, int after, const Area& area, const Range& heights) {
-    const Unevenness before{heights, height_.miss};
-    const Unevenness ground = leveled(edits, after, area, distance_, before);
+    const HeightBounds before{heights, height_.error};
+    const HeightBounds ground = bound_flattening(edits, after, area, radius_, before);
     const bool untouched =
-        ground.heights.low == heights.low && ground.heights.high == heights.high && ground.miss == before.miss;
-    if (!untouched) height_ = {ground.heights.span(), ground.miss};
+        ground.heights.low == heights.low && ground.heights.high == heights.high && ground.error == before.error;
+    if (!untouched) height_ = {ground.heights.span(), ground.error};
   }
 
-  [[nodiscard]] Slack of(const Sum& sum) const {
-    Slack total;
+  [[nodiscard]] ErrorBound of(const Sum& sum) const {
+    ErrorBound total;
     for (const Term& term : sum) total.add(of(term.signal), std::abs(term.weight));
     return total;
   }
 
-  /// Of the output before its masks.
-  [[nodiscard]] Slack shaped(const CompiledLayer& stage) const {
-    Slack sum = of(stage.layer.input);
-    for (int index = 0; index < std::ssize(stage.bands); ++index) {
-      sum.add(of(stage, index), std::abs(stage.bands[index].amplitude));
-    }
-    // A bend of the curve, or a terrace's cliff, may lie between two samples.
+  /// Returns the bound on a layer's output before its masks ("Sum and shaping in a cell").
+  [[nodiscard]] ErrorBound shaped(const CompiledLayer& layer) const {
+    ErrorBound sum = of(layer.definition.input);
+    for (const Octave& octave : layer.octaves) sum.add(of(layer.traits, octave), std::abs(octave.amplitude));
+    // A corner of the curve or the cliff of a terrace may lie between two samples, so their second derivatives count.
     double bends = 0.0;
-    for (const Bend& bend : stage.bends) bends = std::max(bends, std::abs(bend.slope_change) / bend.radius);
-    if (const auto& terrace = stage.layer.terrace) {
-      bends += 2.0 * stage.shaping_gain * stage.shaping_gain / (terrace->step * terrace->cliff);
+    for (const CurveCorner& corner : layer.corners)
+      bends = std::max(bends, std::abs(corner.slope_change) / corner.radius);
+    if (const auto& terrace = layer.definition.terrace) {
+      bends += 2.0 * layer.shaping_gain * layer.shaping_gain / (terrace->step * terrace->cliff);
     }
-    const double change = sum.change * stage.shaping_gain;
-    return {change, std::min(sum.miss * stage.shaping_gain + 0.5 * bends * sum.change * sum.change, change)};
+    const double change = sum.change * layer.shaping_gain;
+    return {change, std::min(sum.error * layer.shaping_gain + 0.5 * bends * sum.change * sum.change, change)};
   }
 
-  void add(const CompiledLayer& stage, const Local& local) {
-    double open = 1.0;
-    Slack gate;
+  /// Adds a layer that is not an overlay ("Masks and output in a cell").
+  void add(const CompiledLayer& layer, const LocalRanges& local) {
+    double max_coverage = 1.0;
+    ErrorBound coverage;
     for (std::size_t m = 0; m < local.masks.size(); ++m) {
-      const Mask& mask = stage.layer.masks[m];
-      Slack along;
+      const Mask& mask = layer.definition.masks[m];
+      ErrorBound along;
       along.add(of(mask.of), 1.0 / std::abs(mask.to - mask.from));
       const double change = std::min(1.5 * along.change, local.masks[m].span());
-      gate.add({change, std::min(1.5 * along.miss + 3.0 * along.change * along.change, change)}, 1.0);
-      open *= local.masks[m].high;
+      coverage.add({change, std::min(1.5 * along.error + 3.0 * along.change * along.change, change)}, 1.0);
+      max_coverage *= local.masks[m].high;
     }
-    gate = {std::min(gate.change, open), std::min(gate.miss, open)};
+    coverage = {std::min(coverage.change, max_coverage), std::min(coverage.error, max_coverage)};
 
-    const Slack own = shaped(stage);
-    Slack& output = outputs_.emplace_back();
-    output.add({std::min(own.change, 2.0 * local.reach), std::min(own.miss, 2.0 * local.reach)}, open);
-    output.add(gate, local.reach);
-    output.miss = std::min(output.miss + std::min(own.change, 2.0 * local.reach) * gate.change, output.change);
-    if (!stage.layer.field) height_.add(output, 1.0);
+    const ErrorBound own = shaped(layer);
+    ErrorBound& output = outputs_.emplace_back();
+    output.add({std::min(own.change, 2.0 * local.magnitude), std::min(own.error, 2.0 * local.magnitude)}, max_coverage);
+    output.add(coverage, local.magnitude);
+    output.error =
+        std::min(output.error + std::min(own.change, 2.0 * local.magnitude) * coverage.change, output.change);
+    if (!layer.definition.field) height_.add(output, 1.0);
 
-    Slack& mark = marks_.emplace_back(gate);
-    for (int index = 0; index < std::ssize(stage.bands); ++index) {
-      const Band& band = stage.bands[index];
-      mark.add(of(stage, index), open);
-      if (!band.seen) continue;
-      const double slope = std::abs(band.amplitude) / band.wavelength * stage.kind.steepness * stage.shaping_gain;
-      slope_.add(of(stage, index), slope * open);
-      slope_.add(gate, slope);
+    ErrorBound& mark = marks_.emplace_back(coverage);
+    for (const Octave& octave : layer.octaves) {
+      mark.add(of(layer.traits, octave), max_coverage);
+      if (!octave.exports_slope) continue;
+      const double slope = std::abs(octave.amplitude) / octave.wavelength * layer.traits.steepness * layer.shaping_gain;
+      slope_.add(of(layer.traits, octave), slope * max_coverage);
+      slope_.add(coverage, slope);
     }
   }
 
-  void add_elevation(int index, elevation::Reader& reader, const Area& area, const Range& heights) {
-    const CompiledLayer& stage = program_.stages[index];
-    const Overlay overlay(program_, index, reader, area, distance_, heights);
-    const Slack before = std::exchange(height_, overlay.height(height_, shaped(stage), spacing_));
-    outputs_.emplace_back(before).add(height_, 1.0);
-    const double weight = spacing_ > 0.0 ? std::min(3.0 * overlay.weight_change(), 1.0) : overlay.weight_change();
-    marks_.push_back({weight, weight});
-    const double turn = overlay.turn(slope_.change, stage.steepest);
-    slope_ = {turn, turn};
+  /// Adds an overlay. `heights` holds all heights of the earlier layers in the cell.
+  void add_overlay(int index, const Block& block, const Area& area, const Range& heights) {
+    const CompiledLayer& layer = program_.layers[index];
+    const OverlayBounds after =
+        layer.overlay->bound(program_, index, block,
+                             {area, radius_, spacing_, heights, height_, slope_.change, shaped(layer), layer.steepest});
+    outputs_.emplace_back(height_).add(after.height, 1.0);
+    marks_.push_back({after.mark, after.mark});
+    height_ = after.height;
+    slope_ = {after.slope, after.slope};
   }
 
  private:
-  /// Of one octave, in amplitudes.
-  [[nodiscard]] Slack of(const CompiledLayer& stage, int index) const {
-    const Kind& kind = stage.kind;
-    const Band& band = stage.bands[index];
-    if (band.wavelength < kind.min_samples * spacing_) return {kind.range.span(), kind.range.span()};
-    const double cells = distance_ / band.wavelength * (band.warped ? warp_stretch(stage) : 1.0);
+  /// Returns the bound on one octave, in amplitudes ("One octave in a cell").
+  [[nodiscard]] ErrorBound of(const KindTraits& kind, const Octave& octave) const {
+    if (octave.wavelength < kind.min_samples * spacing_) return {kind.range.span(), kind.range.span()};
+    const double cells = radius_ / octave.wavelength * octave.warp_compression;
     const double change = std::min(kind.range.span(), kind.steepness * cells);
     return {change, change * std::min(2.0 * kind.sharpness * cells, 1.0)};
   }
 
-  [[nodiscard]] Slack of(const Signal& signal) const {
-    const double degrees = distance_ * program_.shape.curvature() / radians_per_degree;
+  [[nodiscard]] ErrorBound of(const Signal& signal) const {
+    const double degrees = radius_ * program_.shape.curvature() / radians_per_degree;
     switch (signal.source) {
       case Signal::Source::height:
         return height_;
@@ -121,7 +124,7 @@ class Slacks {
       case Signal::Source::slope:
         return slope_;
       case Signal::Source::distance:
-        return {distance_, distance_};
+        return {radius_, radius_};
       case Signal::Source::layer:
         return outputs_[signal.layer];
       default:
@@ -130,20 +133,21 @@ class Slacks {
   }
 
   const Program& program_;
-  double distance_;
+  double radius_;
   double spacing_;
-  Slack height_;
-  Slack slope_;
-  std::vector<Slack> outputs_;
-  std::vector<Slack> marks_;
+  ErrorBound height_;
+  ErrorBound slope_;
+  std::vector<ErrorBound> outputs_;
+  std::vector<ErrorBound> marks_;
 };
 
-Range mask_range(const Mask& mask, const Range& seen, double miss) {
+/// Returns the range of a mask's factor, if its signal is within `error` of the `observed` range.
+Range mask_range(const Mask& mask, const Range& observed, double error) {
   const auto value = [&](double sum) {
     return mask.floor + (1.0 - mask.floor) * noise::smooth_step((sum - mask.from) / (mask.to - mask.from));
   };
-  const double first = value(seen.low - miss);
-  const double second = value(seen.high + miss);
+  const double first = value(observed.low - error);
+  const double second = value(observed.high + error);
   return {std::min(first, second), std::max(first, second)};
 }
 
@@ -153,40 +157,42 @@ double sampling_margin(Sampler& sampler, const Cell& cell, const Survey& survey,
                        double spacing) {
   const Ground& ground = sampler.ground();
   const Program& program = ground.program();
-  const std::vector<Range> ranges = output_ranges(program);
-  Slacks surveyed(program, survey_spacing, true);
-  Slacks sampled(program, spacing, false);
+  const Area area = Area::around(program.shape, cell);
+  // `surveyed` says how far the ground can be from the survey's samples, which turns their ranges into true ranges.
+  // `sampled` gives the result.
+  CellBounds surveyed(program, survey_spacing, true);
+  CellBounds sampled(program, spacing, false);
   const auto add_edits = [&](std::size_t after) {
     if (survey.unedited[after].span() < 0.0) return;
-    const Range heights = survey.unedited[after].widened(surveyed.height_miss() + sampled.height_miss());
-    for (Slacks* slacks : {&surveyed, &sampled}) {
-      slacks->add_edits(ground.edits(), static_cast<int>(after), Area::around(program.shape, cell), heights);
+    const Range heights = survey.unedited[after].widened(surveyed.height_error() + sampled.height_error());
+    for (CellBounds* bounds : {&surveyed, &sampled}) {
+      bounds->add_edits(ground.edits(), static_cast<int>(after), area, heights);
     }
   };
-  for (std::size_t k = 0; k < program.stages.size(); ++k) {
+  for (std::size_t k = 0; k < program.layers.size(); ++k) {
     add_edits(k);
-    const CompiledLayer& stage = program.stages[k];
-    const Survey::Seen& seen = survey.stages[k];
-    if (stage.layer.data) {
-      const Range heights = seen.shaped.widened(surveyed.height_miss() + sampled.height_miss());
-      for (Slacks* slacks : {&surveyed, &sampled})
-        slacks->add_elevation(static_cast<int>(k), sampler.reader(k), Area::around(program.shape, cell), heights);
+    const CompiledLayer& layer = program.layers[k];
+    const Survey::LayerRanges& observed = survey.layers[k];
+    if (layer.overlay != nullptr) {
+      const Range heights = observed.shaped.widened(surveyed.height_error() + sampled.height_error());
+      for (CellBounds* bounds : {&surveyed, &sampled})
+        bounds->add_overlay(static_cast<int>(k), sampler.block(), area, heights);
       continue;
     }
-    Local local{.reach = std::max(-ranges[k].low, ranges[k].high)};
-    // A field that no height depends on was not surveyed, and does not matter.
-    if (seen.whole && seen.shaped.span() >= 0.0) {
-      local.reach = std::min(local.reach, std::max(-seen.shaped.low, seen.shaped.high) + surveyed.shaped(stage).miss);
+    LocalRanges local{.magnitude = magnitude_of(layer.output_range)};
+    // A field that no height depends on was not surveyed, and its range does not matter.
+    if (observed.whole && observed.shaped.span() >= 0.0) {
+      local.magnitude = std::min(local.magnitude, magnitude_of(observed.shaped) + surveyed.shaped(layer).error);
     }
-    for (std::size_t m = 0; m < seen.masks.size(); ++m) {
-      const Mask& mask = stage.layer.masks[m];
-      local.masks.push_back(mask_range(mask, seen.masks[m], surveyed.of(mask.of).miss));
+    for (std::size_t m = 0; m < observed.masks.size(); ++m) {
+      const Mask& mask = layer.definition.masks[m];
+      local.masks.push_back(mask_range(mask, observed.masks[m], surveyed.of(mask.of).error));
     }
-    surveyed.add(stage, local);
-    sampled.add(stage, local);
+    surveyed.add(layer, local);
+    sampled.add(layer, local);
   }
-  add_edits(program.stages.size());
-  return sampled.height_miss();
+  add_edits(program.layers.size());
+  return sampled.height_error();
 }
 
 }  // namespace stillpoint::engine::terrain

@@ -1,131 +1,129 @@
 #pragma once
 
-#include <optional>
-#include <vector>
-
 #include "ground/layers/kind.h"
 #include "ground/noise/lattice.h"
 
+// A ground's definition, compiled for evaluation. All of it is constant once the `Ground` is constructed.
 namespace stillpoint::engine::terrain {
 
-/// Octaves this long or longer are landform: the surface's `slope` is theirs, so that it is the same at every close
-/// range and a pebble does not turn a meadow into a cliff.
-inline constexpr double broad_wavelength = 6.0;
+class OverlayKind;
 
-/// The most grids of one width that craters or stones are scattered on.
-inline constexpr int max_density = 4;
+/// Octaves of at least this wavelength, in meters, are the *landform*. The surface reads only the landform's slope, so
+/// that it looks the same from any close range, and a pebble does not turn a meadow into a cliff.
+inline constexpr double landform_wavelength = 6.0;
 
-/// Floats and doubles give one noise. `fine` is that of `noise/fine.h`, and has no slope.
+/// The number of independent grids that each octave has. Craters and stones use one for each unit of density.
+inline constexpr int max_grids = 4;
+
+/// The arithmetic of an octave. Floats and doubles give the same noise but for rounding. `fine` is the 16-bit noise of
+/// noise/fine.h, which has another pattern and no slope.
 enum class Precision : std::uint8_t { doubles, floats, fine };
 
-/// One octave of a layer.
-struct Band {
+/// One octave of a layer. Its wavelength and amplitude are in meters.
+struct Octave {
   double wavelength = 0.0;
   double amplitude = 0.0;
-  std::array<noise::Octave, max_density> grids;
+  std::array<noise::OctaveGrid, max_grids> grids;
   Precision precision = Precision::floats;
   bool warped = false;
   bool dragged = false;
-  bool seen = false;  ///< Whether a later layer reads its slope.
-  int run_end = 0;    ///< The bands from this one up to there are alike in those four, and none is dragged.
+  bool exports_slope = false;  ///< Whether a later layer reads this octave's slope.
+  /// The end of the run that starts here. A run's octaves agree in the four fields above, and a dragged octave is
+  /// alone.
+  int run_end = 0;
+  double warp_compression = 1.0;  ///< The largest factor by which the warp shortens the wavelength.
+
+  [[nodiscard]] bool in_doubles() const { return precision == Precision::doubles; }
 };
 
-/// A rounded corner of a layer's curve.
-struct Bend {
+/// A knot of a layer's curve, where the slope changes evenly from `x - radius` to `x + radius`.
+struct CurveCorner {
   double x = 0.0;
   double radius = 0.0;
   double slope_change = 0.0;
 };
 
+/// What a pass must compute. The surface needs the landform's height and the signals that materials read.
 enum class Wanted : std::uint8_t { heights, heights_and_surface };
 
-/// What one stage does in a pass over a set of sites.
+/// What one layer does in a pass: it adds the octaves from `begin` up to `end`.
 struct Step {
-  int begin = 0;  ///< Bands before this come from a coarser pass.
+  int begin = 0;  ///< The sum of the octaves before this one is interpolated from a coarser pass.
   int end = 0;
-  bool finish = false;  ///< Whether its output is needed, and not its state alone.
+  bool finish = false;  ///< Whether the layer's output is needed, and not only its state.
 };
 
+/// One run of the layers over a set of sites. plan.h makes passes, and evaluate.h runs them.
 struct Pass {
-  std::vector<Step> steps;  ///< One for each stage.
+  std::vector<Step> steps;  ///< One step for each layer.
   bool last = true;         ///< Whether no finer pass follows.
   Wanted wanted = Wanted::heights;
-  double spacing = 0.0;  ///< Of the samples that it is for. Zero for the exact ground.
+  double spacing = 0.0;  ///< The distance between samples in meters, or zero for the exact ground.
 };
 
-/// Where a stage's numbers are among a sample's readings, which tell how rough the ground is there. Negative for none.
+/// A *reading* is an intermediate value that is recorded at a sample, for `SegmentBounds` to work from. These are the
+/// indices of one layer's readings among those of a sample. A negative index means that the value is not recorded.
 struct Readings {
-  int sum = -1;     ///< Before the curve and the terraces; for elevation, the height before it.
-  int shaped = -1;  ///< After them.
-  int gate = -1;
-  int masks = -1;  ///< The first of one for each: how far its sum is from `from` to `to`.
+  int sum = -1;       ///< The value before the curve and the terraces. For an overlay, the height before the layer.
+  int shaped = -1;    ///< The value after the curve and the terraces.
+  int coverage = -1;  ///< The product of the masks.
+  int masks = -1;     ///< The first of one reading for each mask: its signal, scaled to 0 at `from` and 1 at `to`.
 };
 
-/// A layer, made ready to run.
+/// A layer, with everything that can be worked out before a site is known.
 struct CompiledLayer {
-  Layer layer;
-  Kind kind;
+  Layer definition;
+  KindTraits traits;
   noise::Lattice lattice;
+  const OverlayKind* overlay = nullptr;  ///< The layer's kind if that is an overlay, and otherwise null.
   std::optional<noise::Lattice> warp_lattice;
-  std::vector<noise::Octave> warp_grids;
-  std::vector<Band> bands;
-  noise::Ladder ladder;  ///< Of the bands' first grids.
-  std::vector<Bend> bends;
-  double curvature = 0.0;  ///< The body's.
-  /// The most that the curve and the terraces steepen the sum by.
-  double shaping_gain = 1.0;
-  int broad_bands = 0;
-  int seen_bands = 0;
-  /// The earlier stages whose output it reads, by name or as part of `height`.
-  std::vector<int> sources;
+  std::vector<noise::OctaveGrid> warp_grids;
+  std::vector<Octave> octaves;      ///< From the longest to the shortest.
+  noise::OctaveTable octave_table;  ///< The first grid of each octave, for blocks of one site.
+  std::vector<CurveCorner> corners;
+  double curvature = 0.0;                ///< One over the body's radius, or zero on a plane.
+  double shaping_gain = 1.0;             ///< The largest factor by which the curve and the terraces steepen the sum.
+  int landform_octaves = 0;              ///< How many of the first octaves are landform.
+  int slope_octaves = 0;                 ///< How many of the first octaves have `exports_slope`.
+  std::vector<int> sources;              ///< The earlier layers whose output it reads, by name or as part of `height`.
+  std::vector<const Sum*> kind_signals;  ///< The values of the kind's keys of signals.
   bool reads_slope = false;
-  double slope_step = 0.0;  ///< Over which later layers see its elevation data's slope. Zero if none does.
+  bool starts_from_ground = false;  ///< Whether the first octave needs the earlier layers to be finished.
+  double slope_step = 0.0;  ///< The distance over which later layers see an overlay's slope, or zero if none does.
+  Range output_range;       ///< Holds every value of the output.
 
-  // For `stretch.h`.
+  // `prepare_segment_bounds` sets the rest. Its tables are indexed by the distance to the nearest sample.
   Readings readings;
-  std::vector<float> misses;  ///< Of its octaves' sum, by the distance to the nearest sample.
-  std::vector<float> turns;   ///< Of the slope that later layers see, by the same.
-  double steepest = 0.0;      ///< Of that slope.
-  Range output_range;
+  std::vector<float> errors;        ///< The error of the sum of the octaves.
+  std::vector<float> slope_errors;  ///< The error of the slope that later layers read.
+  double steepest = 0.0;            ///< The largest value of that slope.
 
-  /// Whether some of its octaves are landform and some are not.
-  [[nodiscard]] bool straddles() const { return broad_bands > 0 && broad_bands < layer.octaves; }
+  /// Returns whether some octaves are landform and some are not.
+  [[nodiscard]] bool splits_landform() const { return landform_octaves > 0 && landform_octaves < definition.octaves; }
 };
 
-/// A recipe, made ready to run.
+/// The compiled layers and materials of a ground.
 struct Program {
-  explicit Program(const GroundDefinition& definition);
+  explicit Program(const GroundDefinition& ground);
 
   Shape shape;
-  std::vector<CompiledLayer> stages;
-  std::vector<MaterialLayer> coats;
-  std::vector<Signal> coat_signals;  ///< Those that the coats read, once each, but for `slope`.
+  std::vector<CompiledLayer> layers;
+  std::vector<MaterialLayer> materials;
+  std::vector<Signal> material_signals;  ///< Each signal that the materials read, once, except `slope`.
+  // A block computes these planes only if something reads them.
   bool reads_latitude = false;
   bool reads_distance = false;
   bool reads_up = false;
   bool reads_slope = false;
-  /// That of the first elevation layer that has one. The sea follows it, and the surface's heights are from it.
+  /// The geoid of the first layer whose data has one. The sea follows it, and materials measure heights from it.
   std::shared_ptr<const elevation::Geoid> geoid;
-  Pass exact;
-  /// Of the edits before each stage. Those after the last stage come and go, and are no part of a program.
+  Pass exact;  ///< The pass that gives exact heights.
+  /// The target heights of the edits just before each layer. Edits after the last layer change at run time, so they are
+  /// not part of a program.
   std::vector<Range> edit_heights;
-  /// For each number of stages that edits may come after, the reading of the height there. Otherwise negative.
+  /// Element k is the index of the reading of the height after k layers, or negative if no edit can come there.
   std::vector<int> edit_readings;
-  int readings = 0;
+  int readings = 0;  ///< The number of readings of each sample.
 };
-
-/// Calls `visit(term)` for each signal that a layer or a coat reads.
-template <class Visit>
-void for_each_term(const std::vector<Mask>& masks, std::initializer_list<const Sum*> sums, const Visit& visit) {
-  for (const Mask& mask : masks) {
-    for (const Term& term : mask.of) visit(term);
-  }
-  for (const Sum* sum : sums) {
-    for (const Term& term : *sum) visit(term);
-  }
-}
-
-/// For a body whose file has no surface: a ramp over height that varies with latitude and slope.
-std::vector<MaterialLayer> default_surface(const GroundDefinition& definition);
 
 }  // namespace stillpoint::engine::terrain

@@ -7,21 +7,22 @@
 
 namespace stillpoint::engine::terrain {
 
-/// What the layers were seen to do at the samples of one cell.
+/// The ranges of the layers' intermediate values at the samples of one cell. `Sampler::heights` fills it in, and
+/// `sampling_margin` reads it.
 struct Survey {
-  struct Seen {
-    std::vector<Range> masks;      ///< Of the sum that each reads.
-    Range shaped = Range::none();  ///< Of the output before its masks; for elevation, the height before it.
-    bool whole = true;             ///< False if a shut gate spared some samples the layer.
+  struct LayerRanges {
+    std::vector<Range> masks;      ///< The range of the signal that each mask reads.
+    Range shaped = Range::none();  ///< The output before the masks. For an overlay, the height before it.
+    bool whole = true;             ///< False if some samples skipped the layer, having no coverage.
   };
 
-  explicit Survey(const Program& program) : unedited(program.stages.size() + 1, Range::none()) {
-    for (const CompiledLayer& stage : program.stages)
-      stages.push_back({.masks = {stage.layer.masks.size(), Range::none()}});
+  explicit Survey(const Program& program) : unedited(program.layers.size() + 1, Range::none()) {
+    for (const CompiledLayer& layer : program.layers)
+      layers.push_back({.masks = {layer.definition.masks.size(), Range::none()}});
   }
 
-  std::vector<Seen> stages;
-  std::vector<Range> unedited;  ///< The heights that edits met, after each number of layers.
+  std::vector<LayerRanges> layers;
+  std::vector<Range> unedited;  ///< Element k holds the heights after k layers, before the edits there.
 };
 
 }  // namespace stillpoint::engine::terrain

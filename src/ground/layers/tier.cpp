@@ -8,7 +8,7 @@ namespace {
 
 static_assert(tier_ratio == 4);
 
-/// Lagrange's cubic through four samples, at 0, 1/4, 1/2 and 3/4 of the way between the middle two.
+/// The weights of Lagrange's cubic through four samples, at 0, 1/4, 1/2 and 3/4 of the way between the middle two.
 constexpr std::array<std::array<double, 4>, tier_ratio> cubic{{
     {0.0, 1.0, 0.0, 0.0},
     {-7.0 / 128, 105.0 / 128, 35.0 / 128, -5.0 / 128},
@@ -16,26 +16,28 @@ constexpr std::array<std::array<double, 4>, tier_ratio> cubic{{
     {-5.0 / 128, 35.0 / 128, 105.0 / 128, -7.0 / 128},
 }};
 
-struct Part {
-  enum : std::uint8_t { value, broad, weight, mark, flow, slope = flow + 3, count = slope + 3 };
+/// Numbers the planes of a `LayerState`.
+struct StatePlane {
+  enum : std::uint8_t { value, landform, weight, mark, flow, slope = flow + 3, count = slope + 3 };
 };
 
 Plane& plane_of(LayerState& state, int plane) {
-  if (plane >= Part::slope) return state.slope[plane - Part::slope];
-  if (plane >= Part::flow) return state.flow[plane - Part::flow];
-  return *std::array{&state.value, &state.broad, &state.weight, &state.mark}[plane];
+  if (plane >= StatePlane::slope) return state.slope[plane - StatePlane::slope];
+  if (plane >= StatePlane::flow) return state.flow[plane - StatePlane::flow];
+  return *std::array{&state.value, &state.landform, &state.weight, &state.mark}[plane];
 }
 
-bool is_needed(const CompiledLayer& stage, int done, int plane) {
-  const bool more = done < stage.layer.octaves;
-  if (plane >= Part::slope) return stage.seen_bands > 0;
-  if (plane >= Part::flow) return more && stage.kind.has_flow;
-  if (plane == Part::mark) return stage.kind.mark_range.span() > 0.0;
-  if (plane == Part::weight) return more && stage.kind.has_weight;
-  return plane == Part::value || (stage.straddles() && done >= stage.broad_bands);
+/// Returns whether a finer tier needs a plane of the state, once `done` octaves have been added.
+bool is_needed(const CompiledLayer& layer, int done, int plane) {
+  const bool more = done < layer.definition.octaves;
+  if (plane >= StatePlane::slope) return layer.slope_octaves > 0;
+  if (plane >= StatePlane::flow) return more && layer.traits.has_flow;
+  if (plane == StatePlane::mark) return layer.traits.has_mark();
+  if (plane == StatePlane::weight) return more && layer.traits.has_weight;
+  return plane == StatePlane::value || (layer.splits_landform() && done >= layer.landform_octaves);
 }
 
-/// Rounds down, for negative indices too.
+/// Divides by `tier_ratio` and rounds down, for negative indices too.
 int coarse_index(int fine) { return fine >> 2; }
 
 }  // namespace
@@ -47,15 +49,15 @@ Extent Extent::coarser() const {
 
 void Tier::reset(const Program& program, const Pass& pass, Extent extent) {
   extent_ = extent;
-  stages_.resize(program.stages.size());
-  for (std::size_t k = 0; k < stages_.size(); ++k) {
-    Kept& kept = stages_[k];
-    kept.used = 0;
-    kept.widened = false;
-    for (int plane = 0; plane < Part::count && pass.steps[k].end > 0; ++plane) {
-      if (!is_needed(program.stages[k], pass.steps[k].end, plane)) continue;
-      if (kept.used == std::ssize(kept.channels)) kept.channels.emplace_back();
-      Channel& channel = kept.channels[kept.used++];
+  layers_.resize(program.layers.size());
+  for (std::size_t k = 0; k < layers_.size(); ++k) {
+    LayerChannels& saved = layers_[k];
+    saved.used = 0;
+    saved.widened = false;
+    for (int plane = 0; plane < StatePlane::count && pass.steps[k].end > 0; ++plane) {
+      if (!is_needed(program.layers[k], pass.steps[k].end, plane)) continue;
+      if (saved.used == std::ssize(saved.channels)) saved.channels.emplace_back();
+      Channel& channel = saved.channels[saved.used++];
       channel.plane = plane;
       channel.samples.resize(static_cast<std::size_t>(extent.size) * extent.size);
       channel.widened.resize(channel.samples.size() * tier_ratio);
@@ -64,9 +66,9 @@ void Tier::reset(const Program& program, const Pass& pass, Extent extent) {
 }
 
 void Tier::keep(Block& block, int row, int rows) {
-  for (std::size_t k = 0; k < stages_.size(); ++k) {
-    for (int index = 0; index < stages_[k].used; ++index) {
-      Channel& channel = stages_[k].channels[index];
+  for (std::size_t k = 0; k < layers_.size(); ++k) {
+    for (int index = 0; index < layers_[k].used; ++index) {
+      Channel& channel = layers_[k].channels[index];
       std::copy_n(plane_of(block.layers[k].state, channel.plane).begin(), rows * extent_.size,
                   &channel.samples[row * extent_.size]);
     }
@@ -74,7 +76,7 @@ void Tier::keep(Block& block, int row, int rows) {
 }
 
 void Tier::widen(Simd simd, Channel& channel) const {
-  // All rows as one: what is interpolated across the end of a row is never read.
+  // All rows are treated as one long row. The values that this interpolates across the end of a row are never read.
   const int count = extent_.size * extent_.size - 3;
   noise::for_lanes(simd, count, [from = channel.samples.data(), to = channel.widened.data()](int i) {
     to[tier_ratio * i] = from[i + 1];
@@ -85,14 +87,14 @@ void Tier::widen(Simd simd, Channel& channel) const {
   });
 }
 
-void Tier::resume(int stage, Extent finer, int row, int rows, Block& block) {
-  Kept& kept = stages_[stage];
+void Tier::resume(int layer_index, Extent finer, int row, int rows, Block& block) {
+  LayerChannels& saved = layers_[layer_index];
   const int stride = extent_.size * tier_ratio;
   const int column = finer.first - tier_ratio * (extent_.first + 1);
-  for (int index = 0; index < kept.used; ++index) {
-    Channel& channel = kept.channels[index];
-    if (!kept.widened) widen(block.simd, channel);
-    Plane& plane = plane_of(block.layers[stage].state, channel.plane);
+  for (int index = 0; index < saved.used; ++index) {
+    Channel& channel = saved.channels[index];
+    if (!saved.widened) widen(block.simd, channel);
+    Plane& plane = plane_of(block.layers[layer_index].state, channel.plane);
     for (int r = 0; r < rows; ++r) {
       const int fine = finer.first + row + r;
       const double* from = &channel.widened[(coarse_index(fine) - 1 - extent_.first) * stride + column];
@@ -103,8 +105,8 @@ void Tier::resume(int stage, Extent finer, int row, int rows, Block& block) {
                                          from[i + 3 * stride] * w[3]);
                          });
       };
-      // Interpolation overshoots.
-      if (channel.plane == Part::weight) {
+      // A cubic overshoots, and a weight must stay between 0 and 1.
+      if (channel.plane == StatePlane::weight) {
         interpolate([](double weight) { return noise::saturate(weight); });
       } else {
         interpolate(std::identity());
@@ -113,7 +115,7 @@ void Tier::resume(int stage, Extent finer, int row, int rows, Block& block) {
     const int count = rows * finer.size;
     std::fill(plane.begin() + count, plane.begin() + block.count, plane[count - 1]);
   }
-  kept.widened = true;
+  saved.widened = true;
 }
 
 }  // namespace stillpoint::engine::terrain

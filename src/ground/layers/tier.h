@@ -7,42 +7,44 @@
 
 namespace stillpoint::engine::terrain {
 
-/// The indices that a square grid covers along each side, counted from a cell's corner in the grid's own steps.
+/// The indices that a square grid covers along each side, counted in the grid's own steps from a cell's corner.
 struct Extent {
   int first = 0;
   int size = 0;
 
-  /// What the next coarser tier must cover, for cubic interpolation to reach all of this.
+  /// Returns the extent that the next coarser tier needs, for cubic interpolation to cover all of this extent.
   [[nodiscard]] Extent coarser() const;
 };
 
-/// The layers' state on a coarse grid, from which the next finer grid resumes.
+/// Stores the layers' state on a coarse grid, and interpolates it so that the next finer grid can resume from it. The
+/// interpolation is bicubic: first along the rows, and then across them.
 class Tier {
  public:
-  /// Forgets the last cell's state.
+  /// Prepares to store the state that `pass` leaves, for a new cell.
   void reset(const Program& program, const Pass& pass, Extent extent);
 
-  /// Keeps the state of a block that holds `rows` whole rows from `row` on.
+  /// Stores the state of a block that holds `rows` whole rows, starting at `row`.
   void keep(Block& block, int row, int rows);
 
-  /// Fills one stage's state in a block that holds whole rows of the grid `finer`.
-  void resume(int stage, Extent finer, int row, int rows, Block& block);
+  /// Interpolates one layer's state into a block that holds whole rows of the grid `finer`.
+  void resume(int layer_index, Extent finer, int row, int rows, Block& block);
 
  private:
+  /// One plane of a layer's state, over the whole grid.
   struct Channel {
     int plane = 0;
     std::vector<double> samples;
-    std::vector<double> widened;  ///< Interpolated along the rows only.
+    std::vector<double> widened;  ///< The samples interpolated along the rows only.
   };
-  struct Kept {
-    std::vector<Channel> channels;  ///< Only grows, so that the next cell allocates nothing.
+  struct LayerChannels {
+    std::vector<Channel> channels;  ///< It never shrinks, so the next cell allocates nothing.
     int used = 0;
     bool widened = false;
   };
 
   void widen(Simd simd, Channel& channel) const;
 
-  std::vector<Kept> stages_;
+  std::vector<LayerChannels> layers_;
   Extent extent_;
 };
 

@@ -1,4 +1,4 @@
-#include "ground/layers/program.h"
+#include "ground/materials/default_materials.h"
 
 namespace stillpoint::engine::terrain {
 namespace {
@@ -11,7 +11,7 @@ glm::vec3 rgb(int red, int green, int blue) { return glm::vec3(red, green, blue)
 
 }  // namespace
 
-std::vector<MaterialLayer> default_surface(const GroundDefinition& definition) {
+std::vector<MaterialLayer> default_materials(const GroundDefinition& definition) {
   const MaterialLayer cliffs{
       .type = SurfaceType::rock, .ramp = {{0, rgb(112, 104, 96)}}, .masks = {{{{by_slope}}, 0.55, 0.8}}};
   if (!definition.sea_level) {

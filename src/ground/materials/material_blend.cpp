@@ -10,40 +10,42 @@ namespace {
 
 using Floats = noise::Plane<float>;
 
-class Painter {
+/// Blends one material layer at a time over a run of samples.
+class MaterialBlender {
  public:
-  Painter(const Ground& ground, const Grid& grid, int start, int count, const Floats& slope)
+  MaterialBlender(const Ground& ground, const Grid& grid, int start, int count, const Floats& slope)
       : ground_(ground), grid_(grid), slope_(slope), start_(start), count_(count) {}
 
-  void lay(const MaterialLayer& coat, Paint& paint) {
-    if (!find_cover(coat)) return;
-    follow_ramp(coat);
+  void add(const MaterialLayer& material, MaterialBlend& blend) {
+    if (!find_opacity(material)) return;
+    follow_ramp(material);
     for (int channel = 0; channel < 3; ++channel) {
-      Floats& color = paint.color[channel];
+      Floats& color = blend.color[channel];
       Floats& own = color_[channel];
-      if (coat.tint) each([&](int i) { own[i] *= 2.0F * color[i]; });
-      each([&color, &own, &cover = cover_](int i) { color[i] += (own[i] - color[i]) * cover[i]; });
+      if (material.tint) each([&](int i) { own[i] *= 2.0F * color[i]; });
+      each([&color, &own, &cover = opacity_](int i) { color[i] += (own[i] - color[i]) * cover[i]; });
     }
-    for (int type = 0; coat.type && type < std::ssize(paint.share); ++type) {
-      each([own = static_cast<int>(*coat.type) == type ? 1.0F : 0.0F, &share = paint.share[type],
-            &cover = cover_](int i) { share[i] += (own - share[i]) * cover[i]; });
+    for (int type = 0; material.type && type < std::ssize(blend.share); ++type) {
+      each([own = static_cast<int>(*material.type) == type ? 1.0F : 0.0F, &share = blend.share[type],
+            &cover = opacity_](int i) { share[i] += (own - share[i]) * cover[i]; });
     }
   }
 
  private:
-  /// Whole vectors, past the count: every plane has the room, and finite numbers in it.
+  /// Runs a loop over whole vectors, past the count. Every plane has room for that, and has finite numbers there.
   template <class Body>
   void each(const Body& body) const {
-    noise::for_lanes(ground_.simd(), (count_ + noise::lane_multiple - 1) & -noise::lane_multiple, body);
+    noise::for_lanes(ground_.simd(), noise::whole_lanes(count_), body);
   }
 
   void fill(Floats& plane, float value) const {
     each([&plane, value](int i) { plane[i] = value; });
   }
 
-  void add_up(const Sum& sum) {
+  /// Sets `sum_` to a weighted sum of signals. The only signal that the grid lacks is the slope.
+  void evaluate_sum(const Sum& sum) {
     fill(sum_, 0.0F);
-    const std::vector<Signal>& signals = ground_.program().coat_signals;
+    const std::vector<Signal>& signals = ground_.program().material_signals;
     for (const Term& term : sum) {
       const auto found = std::find(signals.begin(), signals.end(), term.signal);
       const float* values = found == signals.end() ? slope_.data() : &grid_.signals[found - signals.begin()][start_];
@@ -53,29 +55,30 @@ class Painter {
     }
   }
 
-  bool find_cover(const MaterialLayer& coat) {
-    fill(cover_, static_cast<float>(coat.opacity));
-    for (const Mask& mask : coat.masks) {
-      add_up(mask.of);
+  /// Sets `opacity_`, and returns false if a mask hides the material at every sample.
+  bool find_opacity(const MaterialLayer& material) {
+    fill(opacity_, static_cast<float>(material.opacity));
+    for (const Mask& mask : material.masks) {
+      evaluate_sum(mask.of);
       each([from = static_cast<float>(mask.from), scale = static_cast<float>(1.0 / (mask.to - mask.from)),
-            floor = static_cast<float>(mask.floor), &sum = sum_, &cover = cover_](int i) {
+            floor = static_cast<float>(mask.floor), &sum = sum_, &cover = opacity_](int i) {
         cover[i] *= floor + (1.0F - floor) * noise::smooth_step((sum[i] - from) * scale);
       });
-      // With no early exit, so that it is vector code.
+      // The loop has no early exit, so that it is vectorized.
       std::uint32_t bits = 0;
-      for (int i = 0; i < count_; ++i) bits |= std::bit_cast<std::uint32_t>(cover_[i]);
+      for (int i = 0; i < count_; ++i) bits |= std::bit_cast<std::uint32_t>(opacity_[i]);
       if (bits == 0) return false;
     }
     return true;
   }
 
-  void follow_ramp(const MaterialLayer& coat) {
-    for (int channel = 0; channel < 3; ++channel) fill(color_[channel], coat.ramp.front().color[channel]);
-    if (coat.ramp.size() > 1) add_up(coat.over);
-    for (std::size_t k = 1; k < coat.ramp.size(); ++k) {
-      const RampStop& from = coat.ramp[k - 1];
-      const glm::vec3 change = coat.ramp[k].color - from.color;
-      each([at = static_cast<float>(from.at), scale = static_cast<float>(1.0 / (coat.ramp[k].at - from.at)),
+  void follow_ramp(const MaterialLayer& material) {
+    for (int channel = 0; channel < 3; ++channel) fill(color_[channel], material.ramp.front().color[channel]);
+    if (material.ramp.size() > 1) evaluate_sum(material.over);
+    for (std::size_t k = 1; k < material.ramp.size(); ++k) {
+      const RampStop& from = material.ramp[k - 1];
+      const glm::vec3 change = material.ramp[k].color - from.color;
+      each([at = static_cast<float>(from.at), scale = static_cast<float>(1.0 / (material.ramp[k].at - from.at)),
             red = change.r, green = change.g, blue = change.b, &sum = sum_, &color = color_](int i) {
         const float along = noise::saturate((sum[i] - at) * scale);
         color[0][i] += red * along;
@@ -86,7 +89,7 @@ class Painter {
   }
 
   Floats sum_;
-  Floats cover_;
+  Floats opacity_;
   noise::Planes3<float> color_;
   const Ground& ground_;
   const Grid& grid_;
@@ -97,12 +100,13 @@ class Painter {
 
 }  // namespace
 
-void paint(const Ground& ground, const Grid& grid, int start, int count, const Floats& slope, Paint& paint) {
-  for (Floats& channel : paint.color) channel.fill(0.5F);
-  for (Floats& share : paint.share) share.fill(0.0F);
-  Painter painter(ground, grid, start, count, slope);
-  for (const MaterialLayer& coat : ground.program().coats) painter.lay(coat, paint);
-  if (!ground.edits().empty()) pave(ground, grid, start, count, paint);
+void blend_materials(const Ground& ground, const Grid& grid, int start, int count, const Floats& slope,
+                     MaterialBlend& blend) {
+  for (Floats& channel : blend.color) channel.fill(0.5F);
+  for (Floats& share : blend.share) share.fill(0.0F);
+  MaterialBlender blender(ground, grid, start, count, slope);
+  for (const MaterialLayer& material : ground.program().materials) blender.add(material, blend);
+  if (!ground.edits().empty()) blend_edit_materials(ground, grid, start, count, blend);
 }
 
 }  // namespace stillpoint::engine::terrain

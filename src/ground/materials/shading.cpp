@@ -15,16 +15,16 @@ namespace {
 using Floats = noise::Plane<float>;
 using Vector = terrain::Vector<float>;
 
-/// Fine enough to show the slope of the finest landform.
+/// The step of the differences for an exact surface, in meters. It is fine enough for the slope of the finest landform.
 constexpr double surface_spacing = 0.5;
 
 struct Relief {
-  noise::Planes3<float> tilt;  ///< From 0 to 1.
+  noise::Planes3<float> tilt;  ///< Encoded as in `Shading::tilt`, but from 0 to 1.
   Floats openness;
-  Floats slope;  ///< Of the landform.
+  Floats slope;  ///< The slope of the landform.
 };
 
-/// Where a grid has the samples to shade, and how far from each its neighbors are.
+/// The index of the first sample to shade in a grid, and the index offsets from a sample to its neighbors.
 struct Layout {
   int first = 0;
   int along = 1;
@@ -32,13 +32,13 @@ struct Layout {
   double exaggeration = 1.0;
 };
 
-/// By central differences, for `count` samples from `start` on.
+/// Finds the relief by central differences, for `count` samples from `start` on.
 void measure(const Ground& ground, const Grid& grid, const Layout& layout, int start, int count, Relief& relief) {
   const double* x = &grid.site[0][start];
   const double* y = &grid.site[1][start];
   const double* z = &grid.site[2][start];
   const double* height = &grid.height[start];
-  const double* broad = &grid.broad_height[start];
+  const double* landform_height = &grid.landform_height[start];
   const int next = layout.along;
   const int row = layout.across;
   const auto exaggeration = static_cast<float>(layout.exaggeration);
@@ -62,7 +62,7 @@ void measure(const Ground& ground, const Grid& grid, const Layout& layout, int s
     constexpr float zero = 128.0F / 255.0F;
     ((normal - up) * (127.0F / 255.0F) + Vector{zero, zero, zero}).store(relief.tilt, i);
 
-    const Vector landform = first * change(broad, next) + second * change(broad, row);
+    const Vector landform = first * change(landform_height, next) + second * change(landform_height, row);
     relief.slope[i] = std::sqrt(landform.dot(landform));
     const auto hollow =
         static_cast<float>(height[i - next] + height[i + next] + height[i - row] + height[i + row] - 4.0 * height[i]);
@@ -70,6 +70,7 @@ void measure(const Ground& ground, const Grid& grid, const Layout& layout, int s
   });
 }
 
+/// Packs four planes of values from 0 to 1 into 8-bit texels.
 void pack(Simd simd, int count, const std::array<const Floats*, 4>& channels, Texel* texels) {
   static_assert(std::endian::native == std::endian::little);
   noise::Plane<std::uint32_t> words;
@@ -83,7 +84,7 @@ void pack(Simd simd, int count, const std::array<const Floats*, 4>& channels, Te
   std::memcpy(static_cast<void*>(texels), words.data(), count * sizeof(Texel));
 }
 
-/// `slopes` gets the landform's at each sample, unless it is empty.
+/// Shades `columns` by `rows` samples. Unless `slopes` is empty, it receives the slope of the landform at each sample.
 Shading shade(const Ground& ground, const Grid& grid, const Layout& layout, int columns, int rows,
               std::span<float> slopes = {}) {
   Shading shading{.columns = columns, .rows = rows};
@@ -91,9 +92,9 @@ Shading shade(const Ground& ground, const Grid& grid, const Layout& layout, int 
     texels->resize(static_cast<std::size_t>(shading.columns) * shading.rows);
   }
   Relief relief;
-  terrain::Paint paint;
-  const auto& [red, green, blue] = paint.color;
-  const auto& [sand, grass, forest, snow, soil] = paint.share;
+  terrain::MaterialBlend blend;
+  const auto& [red, green, blue] = blend.color;
+  const auto& [sand, grass, forest, snow, soil] = blend.share;
   const auto& [x, y, z] = relief.tilt;
   for (int row = 0; row < shading.rows; ++row) {
     for (int column = 0; column < shading.columns; column += noise::block_size) {
@@ -102,7 +103,7 @@ Shading shade(const Ground& ground, const Grid& grid, const Layout& layout, int 
       const int target = row * shading.columns + column;
       measure(ground, grid, layout, start, count, relief);
       if (!slopes.empty()) std::copy_n(relief.slope.data(), count, &slopes[target]);
-      terrain::paint(ground, grid, start, count, relief.slope, paint);
+      terrain::blend_materials(ground, grid, start, count, relief.slope, blend);
       pack(ground.simd(), count, {&red, &green, &blue, &relief.openness}, &shading.color[target]);
       pack(ground.simd(), count, {&x, &y, &z, &soil}, &shading.tilt[target]);
       pack(ground.simd(), count, {&sand, &grass, &forest, &snow}, &shading.cover[target]);
@@ -111,8 +112,8 @@ Shading shade(const Ground& ground, const Grid& grid, const Layout& layout, int 
   return shading;
 }
 
-/// The sites become the middle row of five, and each other row has their neighbors on one side.
-Layout lay_crosses(const Shape& shape, std::span<const Site> sites, double spacing, Grid& grid) {
+/// Fills a grid of five rows: the sites are in the middle row, and each other row has their neighbors on one side.
+Layout place_stencils(const Shape& shape, std::span<const Site> sites, double spacing, Grid& grid) {
   const auto count = static_cast<int>(sites.size());
   grid.resize(count, 5);
   for (int k = 0; k < count; ++k) {
@@ -141,7 +142,7 @@ Shading shade(const Ground& ground, const Grid& grid) {
 
 Shading shade_sites(Sampler& sampler, std::span<const Site> sites, double spacing, double exaggeration) {
   Grid& grid = sampler.spare_grid();
-  Layout layout = lay_crosses(sampler.ground().shape(), sites, spacing, grid);
+  Layout layout = place_stencils(sampler.ground().shape(), sites, spacing, grid);
   layout.exaggeration = exaggeration;
   sampler.sample(grid, spacing);
   return shade(sampler.ground(), grid, layout, grid.columns, 1);
@@ -152,7 +153,7 @@ void find_surfaces(Sampler& sampler, std::span<const Site> sites, std::span<Surf
   Floats slopes;
   for (std::size_t start = 0; start < sites.size(); start += noise::block_size) {
     const std::span block = sites.subspan(start, std::min<std::size_t>(noise::block_size, sites.size() - start));
-    const Layout layout = lay_crosses(sampler.ground().shape(), block, surface_spacing, grid);
+    const Layout layout = place_stencils(sampler.ground().shape(), block, surface_spacing, grid);
     sampler.sample(grid, 0.0);
     const Shading shading = shade(sampler.ground(), grid, layout, grid.columns, 1, slopes);
     for (int k = 0; k < grid.columns; ++k)

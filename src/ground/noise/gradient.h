@@ -6,18 +6,18 @@
 // is no table and no gather.
 namespace stillpoint::engine::noise {
 
-/// Gives the noise a standard deviation of 0.28. One value in ten thousand is past ±1.
+/// This scale gives the noise a standard deviation of 0.28. One value in ten thousand is beyond ±1.
 inline constexpr double gradient_scale = 1.5;
-/// No value is past this: the center of a cell whose eight gradients all point at it.
+/// No value is beyond this, which is the value at the center of a cell whose eight gradients all point at it.
 inline constexpr double gradient_bound = 1.5 * gradient_scale;
 
 template <class T>
 struct Noise {
   Plane<T> value;
-  Planes3<T> slope;  ///< For each cell traveled along the lattice's axes.
+  Planes3<T> slope;  ///< The gradient on the lattice's axes, per cell.
 };
 
-/// One instruction set's kernels. They may go on to the next multiple of `lane_multiple` past the count.
+/// The noise functions for one instruction set. They may write up to the next multiple of `lane_multiple` past `count`.
 struct GradientKernels {
   template <class T>
   using Kernel = void (*)(int count, const Cells<T>& cells, bool with_slope, Noise<T>& noise);
@@ -34,10 +34,11 @@ struct GradientKernels {
   }
 };
 
-/// The reference, in plain C++.
+/// Returns the reference kernels, which are plain C++.
 const GradientKernels& plain_kernels();
 
-/// Highway's, with the same bits. Null for a set that this build or this processor lacks.
+/// Returns Highway's kernels, which give the same bits, or null if this build or this processor lacks the instruction
+/// set.
 const GradientKernels* vector_kernels(Simd simd);
 
 inline const GradientKernels& gradient_kernels(Simd simd) {

@@ -1,10 +1,12 @@
+// The reference implementation of gradient noise. gradient_vector.cpp must do the same operations in the same order.
+
 #include "ground/noise/fine.h"
 #include "ground/noise/gradient.h"
 
 namespace stillpoint::engine::noise {
 namespace {
 
-/// A value and its three slopes, still scaled by 2^31.
+/// A value and its three partial derivatives, still scaled by 2^31.
 template <class T>
 using Sample = std::array<T, 4>;
 
@@ -13,9 +15,9 @@ Sample<T> corner(const Cells<T>& cells, int i, int index) {
   std::array<std::uint32_t, 3> key{};
   std::array<T, 3> offset{};
   for (int axis = 0; axis < 3; ++axis) {
-    const bool far = ((index >> axis) & 1) != 0;
-    key[axis] = cells.key[axis][i] + (far ? key_step[axis] : 0);
-    offset[axis] = far ? cells.fraction[axis][i] - T(1) : cells.fraction[axis][i];
+    const bool is_upper = ((index >> axis) & 1) != 0;
+    key[axis] = cells.key[axis][i] + (is_upper ? key_step[axis] : 0);
+    offset[axis] = is_upper ? cells.fraction[axis][i] - T(1) : cells.fraction[axis][i];
   }
   const std::uint32_t hash = corner_hash(key[0], key[1], key[2]);
   const auto x = static_cast<T>(static_cast<std::int32_t>(hash));
@@ -24,12 +26,13 @@ Sample<T> corner(const Cells<T>& cells, int i, int index) {
   return {x * offset[0] + y * offset[1] + z * offset[2], x, y, z};
 }
 
+/// Interpolates along one axis. By the product rule, the derivative along that axis gains a term from the fade.
 template <class T>
-Sample<T> blend(const Sample<T>& near, const Sample<T>& far, int axis, T t) {
+Sample<T> blend(const Sample<T>& lower, const Sample<T>& upper, int axis, T t) {
   Sample<T> result{};
-  for (int part = 0; part < 4; ++part) result[part] = near[part] + (far[part] - near[part]) * fade(t);
+  for (int part = 0; part < 4; ++part) result[part] = lower[part] + (upper[part] - lower[part]) * fade(t);
   const T hump = t * (t - T(1));
-  result[1 + axis] += (far[0] - near[0]) * (hump * hump * T(30));
+  result[1 + axis] += (upper[0] - lower[0]) * (hump * hump * T(30));
   return result;
 }
 
@@ -49,7 +52,7 @@ void gradient_noise(int count, const Cells<T>& cells, bool with_slope, Noise<T>&
   }
 }
 
-/// The product of two numbers of which 1 is 2^15, rounded.
+/// Returns the rounded product of two fixed-point numbers, in which 2^15 stands for 1.
 int times(int a, int b) { return (a * b + 0x4000) >> 15; }
 
 void fine_noise(int count, const FineCells& cells, Plane<float>& values) {

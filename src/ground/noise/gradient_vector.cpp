@@ -1,7 +1,8 @@
 #include "ground/noise/fine.h"
 #include "ground/noise/gradient.h"
 
-// Highway includes this file once for each instruction set. SVE's vectors cannot be members of a struct.
+// Highway includes this file once for each instruction set. SVE is left out because its vectors cannot be members of a
+// struct.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ground/noise/gradient_vector.cpp"
 #ifndef HWY_DISABLED_TARGETS
@@ -19,12 +20,13 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using Hashes = std::array<Plane<std::uint32_t>, 8>;
 
-/// In a pass of its own, so that doubles get the full width too, and neither pass runs out of registers.
+/// Hashes the eight corners of each point's cell. This is a separate pass so that it runs at full width for doubles
+/// too, and so that neither pass runs out of registers.
 HWY_INLINE void hash_corners(int count, const Planes3<std::uint32_t>& keys, Hashes& hashes) {
   const hn::CappedTag<std::uint32_t, lane_multiple> words;
   for (int i = 0; i < count; i += static_cast<int>(hn::Lanes(words))) {
-    const auto key = [&](int axis, int far)
-                         HWY_ATTR { return hn::Load(words, &keys[axis][i]) + hn::Set(words, far * key_step[axis]); };
+    const auto key = [&](int axis, int upper)
+                         HWY_ATTR { return hn::Load(words, &keys[axis][i]) + hn::Set(words, upper * key_step[axis]); };
     const auto x0 = key(0, 0), x1 = key(0, 1), y0 = key(1, 0), y1 = key(1, 1), z0 = key(2, 0), z1 = key(2, 1);
     const auto edge = [&](int first, auto across) HWY_ATTR {
       hn::Store(hn::Xor(x0, across) * hn::Set(words, hash_multiplier), words, &hashes[first][i]);
@@ -37,7 +39,7 @@ HWY_INLINE void hash_corners(int count, const Planes3<std::uint32_t>& keys, Hash
   }
 }
 
-/// The noise at one vector of points. `gradient_plain.cpp` has the same operations in the same order.
+/// Computes the noise for one vector of points at a time. gradient_plain.cpp has the same operations in the same order.
 template <class T, bool WithSlope>
 struct Kernel {
   using Reals = hn::CappedTag<T, lane_multiple>;
@@ -47,7 +49,7 @@ struct Kernel {
   using Word = hn::Vec<Words>;
 
   struct Axis {
-    Real near, far, fade, fade_slope;
+    Real lower, upper, fade, fade_slope;
   };
   struct Sample {
     Real value, x, y, z;
@@ -73,7 +75,7 @@ struct Kernel {
     Real x, y, z;
   };
 
-  /// Each lane's own corners.
+  /// Supplies the gradients of each lane's own cell.
   struct Hashed {
     const Hashes& hashes;
     int i;
@@ -85,7 +87,8 @@ struct Kernel {
     }
   };
 
-  /// Those of a cell that all the points are in, as neighbors are for their long octaves. It saves a third of the work.
+  /// Supplies the gradients of one cell that holds all the points, as is usual for neighbors in a long octave. It saves
+  /// a third of the work.
   struct Shared {
     explicit HWY_INLINE Shared(const Hashed& first)
         : corners{first.template at<0>(), first.template at<1>(), first.template at<2>(), first.template at<3>(),
@@ -116,10 +119,10 @@ struct Kernel {
   }
 
   template <int Index>
-  static HWY_INLINE Sample blend(const Sample& near, const Sample& far, const Axis& axis) {
-    const Real rise = far.value - near.value;
-    Sample result{near.value + rise * axis.fade, near.x + (far.x - near.x) * axis.fade,
-                  near.y + (far.y - near.y) * axis.fade, near.z + (far.z - near.z) * axis.fade};
+  static HWY_INLINE Sample blend(const Sample& lower, const Sample& upper, const Axis& axis) {
+    const Real rise = upper.value - lower.value;
+    Sample result{lower.value + rise * axis.fade, lower.x + (upper.x - lower.x) * axis.fade,
+                  lower.y + (upper.y - lower.y) * axis.fade, lower.z + (upper.z - lower.z) * axis.fade};
     if constexpr (Index == 0) result.x = result.x + rise * axis.fade_slope;
     if constexpr (Index == 1) result.y = result.y + rise * axis.fade_slope;
     if constexpr (Index == 2) result.z = result.z + rise * axis.fade_slope;
@@ -128,20 +131,20 @@ struct Kernel {
 
   template <int First, class Corners>
   static HWY_INLINE Sample edge(const Corners& corners, const Axis& x, Real dy, Real dz) {
-    return blend<0>(corner(corners.template at<First>(), x.near, dy, dz),
-                    corner(corners.template at<First + 1>(), x.far, dy, dz), x);
+    return blend<0>(corner(corners.template at<First>(), x.lower, dy, dz),
+                    corner(corners.template at<First + 1>(), x.upper, dy, dz), x);
   }
 
   template <int First, class Corners>
   static HWY_INLINE Sample side(const Corners& corners, const Axis& x, const Axis& y, Real dz) {
-    return blend<1>(edge<First>(corners, x, y.near, dz), edge<First + 2>(corners, x, y.far, dz), y);
+    return blend<1>(edge<First>(corners, x, y.lower, dz), edge<First + 2>(corners, x, y.upper, dz), y);
   }
 
   template <class Corners>
   static HWY_INLINE void store(const Corners& corners, const Axis& x, const Axis& y, const Axis& z, int i,
                                Noise<T>& noise) {
     const Real scale = all(gradient_scale * 0x1p-31);
-    const Sample sample = blend<2>(side<0>(corners, x, y, z.near), side<4>(corners, x, y, z.far), z);
+    const Sample sample = blend<2>(side<0>(corners, x, y, z.lower), side<4>(corners, x, y, z.upper), z);
     hn::Store(sample.value * scale, Reals(), &noise.value[i]);
     if constexpr (WithSlope) {
       hn::Store(sample.x * scale, Reals(), &noise.slope[0][i]);
@@ -175,7 +178,7 @@ void gradient_noise(int count, const Cells<T>& cells, bool with_slope, Noise<T>&
   }
 }
 
-/// Of two vectors of points at once: the first in the even lanes, and the second in the odd.
+/// Computes fine noise for two vectors of points at once: the first in the even lanes, and the second in the odd lanes.
 struct FineKernel {
   using Words = hn::CappedTag<std::uint32_t, lane_multiple / 2>;
   using Ints = hn::Rebind<std::int32_t, Words>;
@@ -188,13 +191,15 @@ struct FineKernel {
     Short offset, key;
   };
   struct Axis {
-    Side near, far;
+    Side lower, upper;
     Short fade;
   };
 
   static HWY_INLINE Short all(std::int16_t number) { return hn::Set(Shorts(), number); }
   static HWY_INLINE Short times(Short a, Short b) { return hn::MulFixedPoint15(a, b); }
-  static HWY_INLINE Short blend(Short near, Short far, const Axis& axis) { return near + times(far - near, axis.fade); }
+  static HWY_INLINE Short blend(Short lower, Short upper, const Axis& axis) {
+    return lower + times(upper - lower, axis.fade);
+  }
   static HWY_INLINE Short join(Word even, Word odd) {
     return hn::OddEven(hn::BitCast(Shorts(), odd), hn::BitCast(Shorts(), even));
   }
@@ -202,7 +207,7 @@ struct FineKernel {
   static HWY_INLINE Axis load(const FineCells& cells, int axis, int i) {
     const Word first = hn::Load(Words(), &cells[axis][i]);
     const Word second = hn::Load(Words(), &cells[axis][i] + hn::Lanes(Words()));
-    // Odd, since the square of -32768 wraps on one processor and saturates on another.
+    // The fraction is made odd, because the square of -32768 wraps on one processor and saturates on another.
     const Short s = hn::Or(hn::Xor(join(first, hn::ShiftLeft<16>(second)), all(-0x8000)), all(1));
     const Short key = join(hn::ShiftRight<16>(first), second) * all(fine::key_step[axis]);
     const Short from_middle = times(s, all(fine::half_cell));
@@ -223,11 +228,11 @@ struct FineKernel {
   }
 
   static HWY_INLINE Short side(const Multipliers& by, const Axis& x, const Axis& y, const Side& z) {
-    return blend(blend(corner(by, x.near, y.near, z), corner(by, x.far, y.near, z), x),
-                 blend(corner(by, x.near, y.far, z), corner(by, x.far, y.far, z), x), y);
+    return blend(blend(corner(by, x.lower, y.lower, z), corner(by, x.upper, y.lower, z), x),
+                 blend(corner(by, x.lower, y.upper, z), corner(by, x.upper, y.upper, z), x), y);
   }
 
-  /// Of the odd lanes.
+  /// Converts the odd 16-bit lanes to floats, and stores them.
   static HWY_INLINE void store(Word pairs, float* values) {
     const auto scale = hn::Set(Reals(), static_cast<float>(gradient_scale / (2 * fine::half_cell)));
     hn::Store(hn::ConvertTo(Reals(), hn::ShiftRight<16>(hn::BitCast(Ints(), pairs))) * scale, Reals(), values);
@@ -240,7 +245,7 @@ struct FineKernel {
       const Axis x = load(cells, 0, i);
       const Axis y = load(cells, 1, i);
       const Axis z = load(cells, 2, i);
-      const Word pairs = hn::BitCast(Words(), blend(side(by, x, y, z.near), side(by, x, y, z.far), z));
+      const Word pairs = hn::BitCast(Words(), blend(side(by, x, y, z.lower), side(by, x, y, z.upper), z));
       store(hn::ShiftLeft<16>(pairs), &values[i]);
       store(pairs, &values[i + lanes]);
     }
@@ -257,7 +262,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace stillpoint::engine::noise {
 
-// Highway's own dispatch keeps one choice for the whole process; here each ground has its own.
+// Highway's own dispatch makes one choice for the whole process, but here each ground has its own.
 const GradientKernels* vector_kernels(Simd simd) {
   const std::int64_t supported = hwy::SupportedTargets();
   if (simd == Simd::sse4 && (supported & HWY_SSE4) != 0) return HWY_CHOOSE_SSE4(kernels);

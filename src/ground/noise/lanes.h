@@ -5,8 +5,8 @@
 
 #include "ground/noise/simd.h"
 
-// Plain loops, compiled once for each instruction set. Every lane does the operations that the source has, in their
-// order, so the compiler's vector code gives the bits of its scalar code.
+// Runs plain loops as vector code, compiled once for each instruction set. Every lane does the operations of the source
+// in their order, so the vector code gives the same bits as the scalar code.
 
 #if defined(__clang__)
 #define STILLPOINT_INLINE [[gnu::always_inline]] inline
@@ -22,10 +22,14 @@
 
 namespace stillpoint::engine::noise {
 
-/// Points are worked on in blocks: two rows of a patch's samples, with a layer's planes inside the first-level cache.
+/// Points are evaluated in blocks of this size, which holds two rows of a patch's samples and keeps a layer's planes in
+/// the first-level cache.
 inline constexpr int block_size = 208;
-/// The count of a block is one, or a multiple of this, the most lanes that an instruction set has.
+/// A block has one lane, or a multiple of this, which is the most lanes that any instruction set has.
 inline constexpr int lane_multiple = 16;
+
+/// Rounds a count up to a multiple of `lane_multiple`.
+constexpr int whole_lanes(int count) { return (count + lane_multiple - 1) & -lane_multiple; }
 
 /// One number for each point of a block.
 template <class T>
@@ -59,8 +63,8 @@ template <class Body>
 
 }  // namespace detail
 
-/// Calls `body(i)` for i below `count`, many at a time. No call may read what another writes. Capture numbers by
-/// value: one captured by reference is loaded again after every store.
+/// Calls `body(i)` for each i below `count`, many at a time. No call may read what another call writes. Capture numbers
+/// by value, because a number that is captured by reference is loaded again after every store.
 template <class Body>
 void for_lanes([[maybe_unused]] Simd simd, int count, const Body& body) {
   if (count == 1) return body(0);
@@ -72,7 +76,7 @@ void for_lanes([[maybe_unused]] Simd simd, int count, const Body& body) {
   detail::loop(count, body);
 }
 
-// By value and without branches, unlike the standard library's, so that they become single instructions.
+// Unlike `std::min` and `std::max`, these work on values instead of references, so they become single instructions.
 template <class T>
 STILLPOINT_INLINE T lesser(T a, T b) {
   return a < b ? a : b;
@@ -85,13 +89,13 @@ template <class T>
 STILLPOINT_INLINE T saturate(T x) {
   return lesser(greater(x, T(0)), T(1));
 }
-/// From 0 to 1 as `x` goes from 0 to 1, level at both ends.
+/// Rises from 0 to 1 as `x` goes from 0 to 1, and is level at both ends. Its slope is at most 1.5.
 template <class T>
 STILLPOINT_INLINE T smooth_step(T x) {
   const T t = saturate(x);
   return t * t * (T(3) - T(2) * t);
 }
-/// The nearest whole number, for |x| below 2^22.
+/// Returns the nearest whole number, for |x| below 2^22.
 template <class T>
 STILLPOINT_INLINE T nearest_whole(T x) {
   constexpr T shifter = sizeof(T) == 4 ? T(0x1.8p23) : T(0x1.8p52);

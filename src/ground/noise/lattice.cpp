@@ -32,12 +32,12 @@ STILLPOINT_INLINE void find_cell(std::uint32_t low, std::uint32_t high, int shif
   cells.key[axis][i] = (cell + (fraction >> 23) + seed) * key_step[axis];
 }
 
-/// An octave as doubles take it.
-struct WideOctave {
-  explicit WideOctave(const Octave& octave) : scale(1.0 / static_cast<double>(std::uint64_t{1} << octave.shift)) {
+/// An `OctaveGrid` in the form that the arithmetic in doubles needs.
+struct DoubleGrid {
+  explicit DoubleGrid(const OctaveGrid& octave) : scale(1.0 / static_cast<double>(std::uint64_t{1} << octave.shift)) {
     for (int axis = 0; axis < 3; ++axis) {
-      // Measured from the cell's center, so that rounding to nearest finds the cell. The seed also takes the 2^51
-      // that the float path has in its points, which makes the two paths one noise.
+      // The offset is from the cell's center, so that rounding to nearest finds the cell. The seed also includes the
+      // 2^51 that the float path has in its points, so that both paths give the same noise.
       offset[axis] = octave.offset[axis] * 0x1p-23 - 0.5;
       seed[axis] = static_cast<std::uint32_t>(octave.cell[axis] + (std::uint64_t{1} << (51 - octave.shift)));
     }
@@ -56,28 +56,28 @@ STILLPOINT_INLINE void find_cell(double whole, double scale, double offset, std:
   cells.key[axis][i] = (static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(shifted)) + seed) * key_step[axis];
 }
 
-/// The 32 bits of a point that have 16 of the fraction.
+/// Returns the 32 bits of a coordinate that hold 16 bits of the cell and 16 bits of the fraction.
 STILLPOINT_INLINE std::uint32_t window(std::uint32_t low, std::uint32_t high, int shift) {
   const int left = greater(16 - shift, 0);
   const int right = greater(shift - 16, 0);
   return ((low << left) >> right) | ((high << 1) << (31 - right));
 }
 
-/// A loop's last few turns would otherwise be taken one at a time.
+/// Rounds a count up to whole vectors, because a loop's last few iterations would otherwise run one at a time.
 int whole_vectors(int count) { return (count + 7) & -8; }
 
 }  // namespace
 
 Lattice::Lattice(std::uint64_t seed, double wavelength) : seed_(seed), rotation_(random_rotation(seed)) {
-  // From 2^16 to 2^17: whatever makes the wavelength a power of two.
+  // A meter has from 2^16 to 2^17 units, chosen so that the wavelength is a power of two.
   double units_per_meter = 1.0 / wavelength;
   for (; units_per_meter < 0x1p16; ++first_shift_) units_per_meter *= 2.0;
   for (int k = 0; k < 9; ++k) units_from_body_[k / 3][k % 3] = rotation_[k / 3][k % 3] * units_per_meter;
 }
 
-Octave Lattice::octave(int index, int variant) const {
+OctaveGrid Lattice::octave(int index, int variant) const {
   Random random(Hasher().add_bits(seed_).add_bits(index).add_bits(variant).value());
-  Octave octave{.shift = first_shift_ - index};
+  OctaveGrid octave{.shift = first_shift_ - index};
   for (int axis = 0; axis < 3; ++axis) {
     const std::uint64_t bits = random.bits();
     octave.cell[axis] = static_cast<std::uint32_t>(bits);
@@ -99,7 +99,7 @@ void Lattice::place(Simd simd, int count, const Planes3<double>& sites, Points& 
   });
 }
 
-void find_cells(Simd simd, int count, const Points& points, const Octave& octave, Cells<float>& cells) {
+void find_cells(Simd simd, int count, const Points& points, const OctaveGrid& octave, Cells<float>& cells) {
   assert(octave.shift > 0 && octave.shift <= max_float_shift);
   for_lanes(simd, count, [octave, &points, &cells](int i) {
     for (int axis = 0; axis < 3; ++axis) {
@@ -109,14 +109,14 @@ void find_cells(Simd simd, int count, const Points& points, const Octave& octave
   });
 }
 
-void find_cells(Simd simd, int count, const Points& points, const Octave& octave, Cells<double>& cells) {
-  for_lanes(simd, count, [wide = WideOctave(octave), &points, &cells](int i) {
+void find_cells(Simd simd, int count, const Points& points, const OctaveGrid& octave, Cells<double>& cells) {
+  for_lanes(simd, count, [wide = DoubleGrid(octave), &points, &cells](int i) {
     for (int axis = 0; axis < 3; ++axis)
       find_cell(points.whole[axis][i], wide.scale, wide.offset[axis], wide.seed[axis], axis, i, cells);
   });
 }
 
-void find_cells(Simd simd, int count, const Points& points, const Octave& octave, FineCells& cells) {
+void find_cells(Simd simd, int count, const Points& points, const OctaveGrid& octave, FineCells& cells) {
   const auto with = [&](const auto& bits) {
     for_lanes(simd, count, [bits, seed = octave.cell, &points, &cells](int i) {
       for (int axis = 0; axis < 3; ++axis)
@@ -131,8 +131,8 @@ void find_cells(Simd simd, int count, const Points& points, const Octave& octave
   }
 }
 
-void Ladder::set(int index, const Octave& octave) {
-  const WideOctave wide(octave);
+void OctaveTable::set(int index, const OctaveGrid& octave) {
+  const DoubleGrid wide(octave);
   shift_.at(index) = std::min(octave.shift, max_float_shift);
   wide_scale_.at(index) = wide.scale;
   for (int axis = 0; axis < 3; ++axis) {
@@ -143,7 +143,7 @@ void Ladder::set(int index, const Octave& octave) {
   }
 }
 
-void Ladder::find_cells(Simd simd, int first, int count, const Points& points, Cells<float>& cells) const {
+void OctaveTable::find_cells(Simd simd, int first, int count, const Points& points, Cells<float>& cells) const {
   const std::array low{points.low[0][0], points.low[1][0], points.low[2][0]};
   const std::array high{points.high[0][0], points.high[1][0], points.high[2][0]};
   for_lanes(simd, whole_vectors(count), [this, first, low, high, &cells](int i) {
@@ -153,7 +153,7 @@ void Ladder::find_cells(Simd simd, int first, int count, const Points& points, C
   });
 }
 
-void Ladder::find_cells(Simd simd, int first, int count, const Points& points, Cells<double>& cells) const {
+void OctaveTable::find_cells(Simd simd, int first, int count, const Points& points, Cells<double>& cells) const {
   const std::array whole{points.whole[0][0], points.whole[1][0], points.whole[2][0]};
   for_lanes(simd, whole_vectors(count), [this, first, whole, &cells](int i) {
     for (int axis = 0; axis < 3; ++axis) {
@@ -163,7 +163,7 @@ void Ladder::find_cells(Simd simd, int first, int count, const Points& points, C
   });
 }
 
-void Ladder::find_cells(Simd simd, int first, int count, const Points& points, FineCells& cells) const {
+void OctaveTable::find_cells(Simd simd, int first, int count, const Points& points, FineCells& cells) const {
   const std::array low{points.low[0][0], points.low[1][0], points.low[2][0]};
   const std::array high{points.high[0][0], points.high[1][0], points.high[2][0]};
   for_lanes(simd, whole_vectors(count), [this, first, low, high, &cells](int i) {

@@ -9,7 +9,8 @@ struct Wave {
   T sin;
 };
 
-/// Through the half angle, by polynomials that make the wave smooth where the phase wraps. Good to 0.001.
+/// Returns the cosine and sine of `turns` plus a random phase, accurate to 0.001. They come from the half angle, by
+/// polynomials that keep the wave smooth where the phase wraps.
 template <class T>
 STILLPOINT_INLINE Wave<T> wave(T turns, std::uint32_t hash) {
   const T phase = turns + signed_unit<T>(hash) * T(0.5);
@@ -21,8 +22,8 @@ STILLPOINT_INLINE Wave<T> wave(T turns, std::uint32_t hash) {
 }
 
 template <class T>
-STILLPOINT_INLINE Wave<T> blend(Wave<T> near, Wave<T> far, T weight) {
-  return {near.cos + (far.cos - near.cos) * weight, near.sin + (far.sin - near.sin) * weight};
+STILLPOINT_INLINE Wave<T> blend(Wave<T> lower, Wave<T> upper, T weight) {
+  return {lower.cos + (upper.cos - lower.cos) * weight, lower.sin + (upper.sin - lower.sin) * weight};
 }
 
 template <class T>

@@ -6,8 +6,9 @@ namespace stillpoint::engine::noise {
 
 template <class T>
 struct Stripes {
-  Planes3<T> across;  ///< Given: the direction across the stripes on the lattice's axes, as long as stripes a cell.
-  Plane<T> cos;       ///< The blended wave. With `sin` it makes a vector up to 1 long, short where stripes fork.
+  /// The input: a vector across the stripes on the lattice's axes, whose length is the number of stripes per cell.
+  Planes3<T> across;
+  Plane<T> cos;  ///< With `sin`, the blended wave. Its length is up to 1, and is small where stripes fork.
   Plane<T> sin;
 };
 

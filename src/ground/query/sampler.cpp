@@ -18,10 +18,11 @@ using terrain::Wanted;
 
 namespace {
 
-/// So few sites are sooner done one by one, each with its octaves in the lanes.
-constexpr std::size_t most_alone = 2;
+/// Up to this many sites are faster one at a time, each with its octaves side by side in the lanes.
+constexpr std::size_t max_single_sites = 2;
 
-/// One row of sites, at the face coordinates `along` (already mapped to the cube, on a globe) and `across`.
+/// Writes one row of sites into a block, from lane `start` on. `along` and `across` are face coordinates, and on a
+/// globe `along` is already mapped to the cube.
 void place_row(const Shape& shape, int face, std::span<const double> along, double across, Block& block, int start) {
   using Vector = terrain::Vector<double>;
   const auto count = static_cast<int>(along.size());
@@ -41,22 +42,21 @@ void place_row(const Shape& shape, int face, std::span<const double> along, doub
   });
 }
 
+/// Copies a block's results into a grid. The materials get heights above the geoid, if there is one.
 void store(const Program& program, const Block& block, Wanted wanted, int start, int count, Grid& grid) {
   std::copy_n(block.height.begin(), count, &grid.height[start]);
   if (wanted == Wanted::heights) return;
-  std::copy_n(block.broad_height.begin(), count, &grid.broad_height[start]);
-  grid.signals.resize(program.coat_signals.size());
+  std::copy_n(block.landform_height.begin(), count, &grid.landform_height[start]);
+  grid.signals.resize(program.material_signals.size());
   for (std::size_t k = 0; k < grid.signals.size(); ++k) {
     grid.signals[k].resize(grid.height.size());
     noise::for_lanes(block.simd, count,
-                     [from = block.plane(program.coat_signals[k]).data(), to = &grid.signals[k][start]](int i) {
+                     [from = block.plane(program.material_signals[k]).data(), to = &grid.signals[k][start]](int i) {
                        to[i] = static_cast<float>(from[i]);
                      });
-    if (!program.geoid || program.coat_signals[k].source != Signal::Source::height) continue;
-    for (int i = 0; i < count; ++i) {
-      const Site site{{block.site[0][i], block.site[1][i], block.site[2][i]}};
-      grid.signals[k][start + i] = static_cast<float>(block.height[i] - program.geoid->at(site));
-    }
+    if (!program.geoid || program.material_signals[k].source != Signal::Source::height) continue;
+    for (int i = 0; i < count; ++i)
+      grid.signals[k][start + i] = static_cast<float>(block.height[i] - program.geoid->at(block.site_at(i)));
   }
 }
 
@@ -68,7 +68,7 @@ void Grid::resize(int new_columns, int new_rows) {
   const std::size_t count = static_cast<std::size_t>(columns) * rows;
   for (std::vector<double>& axis : site) axis.resize(count);
   height.resize(count);
-  broad_height.resize(count);
+  landform_height.resize(count);
 }
 
 void Grid::set_site(int column, int row, const Site& value) {
@@ -79,33 +79,33 @@ Sampler::Sampler(const Ground& ground) : ground_(ground), memory_(ground.workspa
   Block& block = memory_->block;
   block.simd = ground.simd();
   block.gradient = &ground.kernels();
-  block.layers.resize(ground.program().stages.size());
+  block.layers.resize(ground.program().layers.size());
   block.edits = &ground.edits();
   block.survey = nullptr;
   block.readings = nullptr;
-  block.insists = ground.insists();
-  for (const auto& [stage, pyramid] : ground.pyramids()) {
-    auto& reader = block.layers[stage].reader;
+  block.requires_tiles = ground.requires_tiles();
+  for (const auto& [index, pyramid] : ground.pyramids()) {
+    auto& reader = block.layers[index].reader;
     if (!reader) reader = std::make_unique<elevation::Reader>();
     reader->open(pyramid);
   }
-  memory_->stretches.clear();
+  memory_->segment_bounds.clear();
 }
 
 Sampler::~Sampler() { ground_.workspaces().give_back(std::move(memory_)); }
 
 Grid& Sampler::spare_grid() { return memory_->grid; }
 
-terrain::SegmentBounds& Sampler::stretches() { return memory_->stretches; }
+terrain::SegmentBounds& Sampler::segment_bounds() { return memory_->segment_bounds; }
 
-std::span<const float> Sampler::margins() { return memory_->stretches.finish(ground_.program(), memory_->block); }
+std::span<const float> Sampler::margins() { return memory_->segment_bounds.finish(ground_.program(), memory_->block); }
 
-elevation::Reader& Sampler::reader(std::size_t stage) { return *memory_->block.layers[stage].reader; }
+const Block& Sampler::block() const { return memory_->block; }
 
 void Sampler::check_exact() {
-  if (!ground_.insists()) return;
+  if (!ground_.requires_tiles()) return;
   bool lacked = false;
-  for (const auto& [stage, pyramid] : ground_.pyramids()) lacked |= reader(stage).take_lack();
+  for (const auto& [index, pyramid] : ground_.pyramids()) lacked |= block().layers[index].reader->take_lack();
   if (lacked)
     throw Pending("the elevation data there has yet to come from the server: update the client, and ask again");
 }
@@ -113,7 +113,7 @@ void Sampler::check_exact() {
 void Sampler::run(const Pass& pass, std::span<const Site> sites, std::span<double> heights) {
   assert(sites.size() == heights.size());
   Block& block = memory_->block;
-  const std::size_t stride = sites.size() <= most_alone ? 1 : noise::block_size;
+  const std::size_t stride = sites.size() <= max_single_sites ? 1 : noise::block_size;
   for (std::size_t start = 0; start < sites.size(); start += stride) {
     const auto count = static_cast<int>(std::min(stride, sites.size() - start));
     for (int i = 0; i < count; ++i) {
@@ -200,7 +200,7 @@ void Sampler::sample(const Cell& cell, int steps, Wanted wanted, Grid& grid) {
         place_row(shape, cell.face, along, cell.face_point(0.0, (extent.first + row + r) * step).y, block,
                   r * extent.size);
       }
-      const auto resume = [&](int stage) { memory_->tiers[tier - 1].resume(stage, extent, row, rows, block); };
+      const auto resume = [&](int index) { memory_->tiers[tier - 1].resume(index, extent, row, rows, block); };
       evaluate(program, pass, count, block, std::ref(resume));
       if (!pass.last) {
         memory_->tiers[tier].keep(block, row, rows);

@@ -11,30 +11,30 @@
 
 namespace stillpoint::engine {
 
-namespace elevation {
-class Reader;
-}
 namespace terrain {
+struct Block;
 class SegmentBounds;
 struct Workspace;
 }  // namespace terrain
 
-/// The ground at rows of sites. Neighbors in the grid are neighbors on the ground.
+/// Samples of the ground in rows and columns, with one array for each quantity.
 struct Grid {
   int columns = 0;
   int rows = 0;
   std::array<std::vector<double>, 3> site;
   std::vector<double> height;
-  std::vector<double> broad_height;         ///< Of the landform octaves alone.
-  std::vector<std::vector<float>> signals;  ///< The program's `coat_signals`.
+  std::vector<double> landform_height;      ///< The height of the landform octaves alone.
+  std::vector<std::vector<float>> signals;  ///< One array for each of `Program::material_signals`.
 
   void resize(int new_columns, int new_rows);
   void set_site(int column, int row, const Site& value);
   [[nodiscard]] Site site_at(int index) const { return {{site[0][index], site[1][index], site[2][index]}}; }
 };
 
-/// The working memory to ask a ground for many heights. It serves one thread, and must not outlive the ground.
-/// It is borrowed from the ground, so a sampler is cheap to make.
+/// Evaluates a ground at many sites. A sampler is for one thread, and must not outlive its ground. It borrows its
+/// working memory from the ground, so it is cheap to construct.
+///
+/// If the ground `requires_tiles`, exact queries throw `Pending` when a tile of elevation data is missing.
 class Sampler {
  public:
   explicit Sampler(const Ground& ground);
@@ -44,33 +44,33 @@ class Sampler {
 
   [[nodiscard]] const Ground& ground() const { return ground_; }
 
-  /// Exact, whatever the number and order of the sites.
+  /// Computes exact heights, whose bits do not depend on the number or order of the sites.
   void heights(std::span<const Site> sites, std::span<double> heights, terrain::Survey* survey = nullptr);
   double height(const Site& site);
-  /// The same, with the program's `readings` for each site, which `stretches` works from.
+  /// Computes exact heights, and `Program::readings` readings for each site, to pass to `SegmentBounds::add`.
   void read(std::span<const Site> sites, std::span<double> heights, std::vector<float>& readings);
-  terrain::SegmentBounds& stretches();
-  /// Finishes those.
+  terrain::SegmentBounds& segment_bounds();
+  /// Returns the margins of the segments that were added to `segment_bounds`, and starts a new block of them.
   std::span<const float> margins();
-  /// Of an elevation layer.
-  elevation::Reader& reader(std::size_t stage);
-  /// One that keeps its memory from sampler to sampler.
+  /// Returns the working memory, whose readers an overlay needs to bound an area.
+  [[nodiscard]] const terrain::Block& block() const;
+  /// Returns a scratch grid, whose memory is reused from one sampler to the next.
   Grid& spare_grid();
-  /// Of the first few layers alone, and the edits among and right after them.
+  /// Computes the heights of the first `layers` layers alone, with the edits among and directly after them.
   void heights_after(int layers, std::span<const Site> sites, std::span<double> heights);
 
-  /// Leaves out the octaves that samples `spacing` apart cannot show.
+  /// Computes heights without the octaves that samples `spacing` meters apart cannot show.
   void coarse_heights(std::span<const Site> sites, double spacing, std::span<double> heights);
-  /// Fills a grid whose sites are set, leaving out the octaves that `spacing` cannot show.
+  /// Fills a grid whose sites are already set, without the octaves that `spacing` cannot show.
   void sample(Grid& grid, double spacing);
 
-  /// Fills a grid of `steps` + 3 samples a side: a cell with its edges, and one more sample all around. It leaves out
-  /// the octaves that it cannot show, and interpolates the long ones from coarser grids, which makes it several times
-  /// as fast as `sample` and not exact. `steps` is at most 192.
+  /// Fills a grid of `steps` + 3 samples on each side, which covers a cell with its edges and one more sample all
+  /// around. It leaves out the octaves that it cannot show, and interpolates the long octaves from coarser grids. That
+  /// makes it several times faster than the other `sample`, but not exact. `steps` is at most 192.
   void sample(const Cell& cell, int steps, terrain::Wanted wanted, Grid& grid);
 
  private:
-  /// Throws `Pending` if the ground insists, and a tile was lacking.
+  /// Throws `Pending` if the ground requires its tiles and one was missing.
   void check_exact();
   void run(const terrain::Pass& pass, std::span<const Site> sites, std::span<double> heights);
 

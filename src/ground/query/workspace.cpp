@@ -4,16 +4,16 @@
 
 namespace stillpoint::engine::terrain {
 
-Workspaces::~Workspaces() {
+WorkspacePool::~WorkspacePool() {
   for (Slot& slot : slots_) delete slot.spare.load();
 }
 
-Workspaces::Slot& Workspaces::slot(std::size_t step) {
+WorkspacePool::Slot& WorkspacePool::slot(std::size_t step) {
   thread_local const std::size_t own = std::hash<std::thread::id>()(std::this_thread::get_id());
   return slots_[(own + step) % slots_.size()];
 }
 
-std::unique_ptr<Workspace> Workspaces::take() {
+std::unique_ptr<Workspace> WorkspacePool::take() {
   for (std::size_t step = 0; step < slots_.size(); ++step) {
     std::atomic<Workspace*>& spare = slot(step).spare;
     if (spare.load(std::memory_order_relaxed) == nullptr) continue;
@@ -22,7 +22,7 @@ std::unique_ptr<Workspace> Workspaces::take() {
   return std::make_unique<Workspace>();
 }
 
-void Workspaces::give_back(std::unique_ptr<Workspace> workspace) {
+void WorkspacePool::give_back(std::unique_ptr<Workspace> workspace) {
   for (std::size_t step = 0; workspace && step < slots_.size(); ++step) {
     workspace.reset(slot(step).spare.exchange(workspace.release()));
   }

@@ -9,22 +9,23 @@
 
 namespace stillpoint::engine::terrain {
 
-/// A sampler's memory: some hundreds of kilobytes, which take longer to clear than a height takes to find.
+/// A sampler's working memory. It is reused because clearing its hundreds of kilobytes takes longer than a height does.
 struct Workspace {
   Block block{};
-  SegmentBounds stretches;
+  SegmentBounds segment_bounds;
   std::array<Tier, tier_count - 1> tiers;
   std::vector<double> along;
   Grid grid;
 };
 
-/// Those of a ground that no sampler has at the moment. Any thread takes and returns them without a lock.
-class Workspaces {
+/// The workspaces of a ground that no sampler is using. It is thread-safe and lock-free. `take` allocates a workspace
+/// if the pool is empty, and `give_back` frees one if the pool is full.
+class WorkspacePool {
  public:
-  Workspaces() = default;
-  ~Workspaces();
-  Workspaces(const Workspaces&) = delete;
-  Workspaces& operator=(const Workspaces&) = delete;
+  WorkspacePool() = default;
+  ~WorkspacePool();
+  WorkspacePool(const WorkspacePool&) = delete;
+  WorkspacePool& operator=(const WorkspacePool&) = delete;
 
   std::unique_ptr<Workspace> take();
   void give_back(std::unique_ptr<Workspace> workspace);
@@ -34,7 +35,8 @@ class Workspaces {
     std::atomic<Workspace*> spare = nullptr;
   };
 
-  /// A thread starts at its own, so that it gets back the memory that its core has cached.
+  /// Returns the slot that is `step` past the calling thread's own. A thread starts at its own slot, so that it gets
+  /// back the memory that its core has cached.
   Slot& slot(std::size_t step);
 
   std::array<Slot, 64> slots_;
