@@ -1,4 +1,4 @@
-// The promise: the same bits on every machine, by every route, and in every release of a format.
+// The ground has the same bits on every machine, by every kind of query, and in every release of a format.
 
 #include <algorithm>
 #include <numeric>
@@ -13,7 +13,7 @@
 namespace stillpoint::engine::test {
 namespace {
 
-/// From coordinates, so that the trigonometry is under the hash too.
+/// The sites are made from coordinates, so that the hashes cover the trigonometry too.
 std::vector<Site> random_sites(const Shape& shape, std::size_t count) {
   Random random(1);
   std::vector<Site> sites(count);
@@ -22,9 +22,9 @@ std::vector<Site> random_sites(const Shape& shape, std::size_t count) {
 }
 
 std::uint64_t hash_of(const std::vector<double>& heights) {
-  Hasher digest;
-  for (const double height : heights) digest.add_number(height);
-  return digest.value();
+  Hasher hasher;
+  for (const double height : heights) hasher.add_number(height);
+  return hasher.value();
 }
 
 std::vector<double> heights_in_batches(const Ground& ground, std::span<const Site> sites, int threads,
@@ -56,7 +56,7 @@ TEST(OneGround, AMillionHeightsHaveOneHashForEveryThreadCountBatchSizeAndOrder) 
   EXPECT_EQ(hash_of(heights_in_batches(ground, sites, 1, sites.size())), million_heights);
   EXPECT_EQ(hash_of(heights_in_batches(ground, sites, 7, 37)), million_heights);
 
-  // Sorted by place, whole blocks fall under a shut mask and skip its layer.
+  // When the sites are sorted by place, a mask is zero over whole blocks, which then skip its layer.
   std::vector<std::size_t> order(sites.size());
   std::iota(order.begin(), order.end(), 0);
   std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return sites[a].at.z < sites[b].at.z; });
@@ -92,7 +92,7 @@ struct Golden {
   std::uint64_t surfaces;
 };
 
-/// Format 1, in the order of `sample_names`. These never change: another ground needs another format.
+/// The hashes of format 1, in the order of `sample_names`. They never change: another ground needs another format.
 constexpr std::array<Golden, sample_names.size()> format_1{{
     {0x1157c8a8f793cdd2, 0xbebdd928f3f80205, 0x55cff1088994aa3c},
     {0x4aeb9a8d1c3770a7, 0x3765c003a3ee0b9d, 0xc4b33f14367faba9},
@@ -125,7 +125,7 @@ TEST(OneGround, Format1KeepsItsRocksAndPlants) {
   for (std::size_t k = 0; k < golden.size(); ++k) {
     for (const Simd simd : available_simd()) {
       const Ground ground = preset_body(preset_names[k], simd).ground;
-      Hasher digest;
+      Hasher hasher;
       int count = 0;
       for (int rule = 0; rule < std::ssize(ground.definition().scatter); ++rule) {
         const int level = ScatterGenerator(ground, rule).slot_level() - 3;
@@ -134,14 +134,14 @@ TEST(OneGround, Format1KeepsItsRocksAndPlants) {
             const glm::dquat turn = instance.rotation(ground.shape());
             for (const double number : {instance.site.at.x, instance.site.at.y, instance.height, instance.scale.x,
                                         instance.scale.z, turn.x, turn.w})
-              digest.add_number(number);
-            digest.add_bits(instance.slot.id()).add_bits(static_cast<std::uint64_t>(instance.variant));
+              hasher.add_number(number);
+            hasher.add_bits(instance.slot.id()).add_bits(static_cast<std::uint64_t>(instance.variant));
             ++count;
           }
         }
       }
       EXPECT_GT(count, 100);
-      EXPECT_EQ(digest.value(), golden[k]) << preset_names[k] << " on " << name_of(simd);
+      EXPECT_EQ(hasher.value(), golden[k]) << preset_names[k] << " on " << name_of(simd);
     }
   }
 }

@@ -192,11 +192,11 @@ class SegmentBounds::Pass {
         const float across = high[i] - low[i];
         const float error = lesser(span, slope * work_[i] + across * lesser(0.75F * across, 0.5F * slope));
         const float change = lesser(span, slope * across);
-        const float open = 1.0F - rise + top * rise;
+        const float factor = 1.0F - rise + top * rise;
         coverage_error_[i] =
-            coverage_error_[i] * open + error * max_coverage_[i] + 0.25F * change * coverage_change_[i];
-        coverage_change_[i] = coverage_change_[i] * open + change * max_coverage_[i];
-        max_coverage_[i] *= open;
+            coverage_error_[i] * factor + error * max_coverage_[i] + 0.25F * change * coverage_change_[i];
+        coverage_change_[i] = coverage_change_[i] * factor + change * max_coverage_[i];
+        max_coverage_[i] *= factor;
       });
       ++reading;
     }

@@ -178,7 +178,7 @@ TEST(Flatten, PatchBoundsHoldEditsTooSmallForAnySample) {
   EXPECT_LT(builder.tile(builder.mesh(on_pad)).bounds[0].span(), 1);
 }
 
-TEST(Flatten, MayLayItsOwnSurface) {
+TEST(Flatten, MayHaveItsOwnSurface) {
   const Ground ground =
       body_from(
           "size = 1000\nsurface = [{ type = 'grass', color = '#00ff00' }]\n"
@@ -189,7 +189,7 @@ TEST(Flatten, MayLayItsOwnSurface) {
   EXPECT_EQ(ground.surface({{9.4, 0, 0}}).type, SurfaceType::grass);
 }
 
-TEST(Flatten, MistakesNameTheirLineAndTheMend) {
+TEST(Flatten, MistakesNameTheirLineAndHowToFixThem) {
   for (const auto& [keys, message] : std::initializer_list<std::pair<std::string, std::string>>{
            {"radius = 5", "lacks 'at'"},
            {"at = [91, 0]\nradius = 5", "latitude 91"},

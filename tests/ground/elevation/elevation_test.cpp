@@ -5,10 +5,10 @@
 namespace stillpoint::engine::test {
 namespace {
 
-std::vector<Site> sample_sites(int count, double reach = 1.1 * SamplePyramid::outer) {
+std::vector<Site> sample_sites(int count, double extent = 1.1 * SamplePyramid::outer) {
   Random random(1);
   std::vector<Site> sites(count);
-  for (Site& site : sites) site = Shape::sphere(SamplePyramid::radius).site(SamplePyramid::place(random, reach));
+  for (Site& site : sites) site = Shape::sphere(SamplePyramid::radius).site(SamplePyramid::place(random, extent));
   return sites;
 }
 
@@ -18,14 +18,14 @@ std::vector<double> heights_of(const Ground& ground, std::span<const Site> sites
   return heights;
 }
 
-TEST(OneGround, RealGroundHasItsGoldenHashByEveryRoute) {
+TEST(OneGround, RealGroundHasItsGoldenHashOnEveryInstructionSetAndForSingleSites) {
   const std::vector<Site> sites = sample_sites(20000);
   for (const Simd simd : available_simd()) {
     const Ground ground = body_from(rich_real_keys(), simd).ground;
     const std::vector<double> heights = heights_of(ground, sites);
-    Hasher digest;
-    for (const double height : heights) digest.add_number(height);
-    EXPECT_EQ(digest.value(), 0x03bae1b53b52b684U) << name_of(simd);
+    Hasher hasher;
+    for (const double height : heights) hasher.add_number(height);
+    EXPECT_EQ(hasher.value(), 0x03bae1b53b52b684U) << name_of(simd);
     for (std::size_t k = 0; k < sites.size(); k += 41) ASSERT_EQ(ground.height(sites[k]), heights[k]);
   }
 }
@@ -37,10 +37,10 @@ TEST(OneGround, TheLimitedCubicHasItsGoldenHashOnAGlobeAndAPlane) {
     for (Site& site : sites)
       site = plane ? Site{{random.between(-15000, 15000), random.between(-15000, 15000), 0}} : site;
     for (const Simd simd : available_simd()) {
-      Hasher digest;
+      Hasher hasher;
       for (const double height : heights_of(body_from(cliff_keys(plane, ""), simd).ground, sites))
-        digest.add_number(height);
-      EXPECT_EQ(digest.value(), golden) << name_of(simd);
+        hasher.add_number(height);
+      EXPECT_EQ(hasher.value(), golden) << name_of(simd);
     }
   }
 }
@@ -152,17 +152,17 @@ TEST(Elevation, TheSeaFollowsTheGeoid) {
   }
 }
 
-TEST(Elevation, MistakesInItsKeysAreTold) {
-  const auto refusal = [](const std::string& keys) { return error_of([&] { body_from(keys); }); };
-  EXPECT_THAT(refusal("radius = 1e6\nlayer = [{ kind = 'elevation' }]"), HasSubstr("'file'"));
-  EXPECT_THAT(refusal("radius = 1e6\nlayer = [{ kind = 'elevation', file = 'x.elev' }]"),
+TEST(Elevation, MistakesInItsKeysAreReported) {
+  const auto error_for = [](const std::string& keys) { return error_of([&] { body_from(keys); }); };
+  EXPECT_THAT(error_for("radius = 1e6\nlayer = [{ kind = 'elevation' }]"), HasSubstr("'file'"));
+  EXPECT_THAT(error_for("radius = 1e6\nlayer = [{ kind = 'elevation', file = 'x.elev' }]"),
               AllOf(HasSubstr("line 4"), HasSubstr("no such file")));
-  EXPECT_THAT(refusal("size = 1e6\nlayer = [{ kind = 'elevation', file = '" + sample_pyramid() + "' }]"),
+  EXPECT_THAT(error_for("size = 1e6\nlayer = [{ kind = 'elevation', file = '" + sample_pyramid() + "' }]"),
               HasSubstr("again with --plane"));
-  EXPECT_THAT(refusal("radius = 1e6\nlayer = [{ kind = 'elevation', file = '" +
-                      sample_pyramid(SamplePyramid::Kind::plane) + "' }]"),
+  EXPECT_THAT(error_for("radius = 1e6\nlayer = [{ kind = 'elevation', file = '" +
+                        sample_pyramid(SamplePyramid::Kind::plane) + "' }]"),
               HasSubstr("again without --plane"));
-  EXPECT_THAT(refusal(real_keys("", ", details = 1", "")), HasSubstr("'detail'"));
+  EXPECT_THAT(error_for(real_keys("", ", details = 1", "")), HasSubstr("'detail'"));
   EXPECT_NE(body_from(real_keys("", ", scale = 2", "")).ground.hash(), body_from(real_keys("", "", "")).ground.hash());
 }
 

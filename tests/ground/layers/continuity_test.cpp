@@ -10,7 +10,7 @@
 namespace stillpoint::engine::test {
 namespace {
 
-/// The changes of height along a straight walk that has `middle` half way.
+/// Returns the changes of height along a straight walk that is centered on `middle`.
 std::vector<double> rises(const Ground& ground, const Coordinates& middle, double heading, double step, int count) {
   const Shape& shape = ground.shape();
   const glm::dvec3 direction = shape.body_from_local(middle) * local_direction(heading, 0);

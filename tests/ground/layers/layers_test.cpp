@@ -13,7 +13,7 @@ constexpr int samples_across = 200;
 
 Ground plane_with(const std::string& layers) { return body_from("size = 20000\nlayer = [" + layers + "]").ground; }
 
-/// 100 m apart, in rows.
+/// Returns the heights of a plane with these layers, in rows, 100 m apart.
 std::vector<double> heights(const std::string& layers) {
   const Ground ground = plane_with(layers);
   std::vector<double> values(std::size_t{samples_across} * samples_across);

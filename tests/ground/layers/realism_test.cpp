@@ -11,10 +11,10 @@
 namespace stillpoint::engine::test {
 namespace {
 
-/// SRTM's three seconds of latitude.
+/// The spacing of SRTM, three arc seconds of latitude, in meters.
 constexpr double sample_spacing = 92.6;
 
-/// The median and the 90th percentile, in degrees.
+/// Returns the median and the 90th percentile of the slopes, in degrees.
 glm::dvec2 slopes_of(const std::vector<double>& heights, int columns) {
   std::vector<double> slopes;
   for (std::size_t k = columns; k + columns < heights.size(); ++k) {
@@ -25,7 +25,7 @@ glm::dvec2 slopes_of(const std::vector<double>& heights, int columns) {
   return {slopes[slopes.size() / 2], slopes[slopes.size() * 9 / 10]};
 }
 
-/// Over 50 km by 50 km.
+/// Returns the same statistics for a square of 50 km around a place.
 glm::dvec2 slopes_around(const Ground& ground, const Coordinates& center) {
   constexpr int side = 540;
   const Shape& shape = ground.shape();

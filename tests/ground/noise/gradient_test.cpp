@@ -41,7 +41,8 @@ void expect_twins() {
   Random random(1);
   const Lattice lattice(7, 2000);
   for (int round = 0; round < 3 * 19; ++round) {
-    // Scattered; near enough to share the cells of long octaves; and the same but for one in the middle.
+    // The points are scattered, then close enough to share the cells of long octaves, and then close but for one in the
+    // middle.
     const int octave = round / 3;
     Planes3<double> sites = random_sites(random, round % 3 == 0 ? 1e8 : 1.0);
     if (round % 3 == 2) sites[octave % 3][100] = 1e5;
@@ -54,13 +55,13 @@ void expect_twins() {
   }
 }
 
-TEST(GradientNoise, EveryInstructionSetGivesThePlainTwinsBits) {
+TEST(GradientNoise, EveryInstructionSetGivesTheBitsOfThePlainKernels) {
   ASSERT_GT(available_simd().size(), 1) << "no vector kernel runs here";
   expect_twins<float>();
   expect_twins<double>();
 }
 
-TEST(GradientNoise, FloatsAndDoublesAreOneNoise) {
+TEST(GradientNoise, FloatsAndDoublesGiveTheSameNoise) {
   Random random(2);
   const Lattice lattice(8, 1500);
   for (int octave = 0; octave < 19; ++octave) {
@@ -147,7 +148,7 @@ TEST(FineNoise, IsWithinItsRoundingAndTheSameOnEveryInstructionSet) {
   }
 }
 
-TEST(FineNoise, HasTheSpreadOfTheOtherAndNoLikenessFromCellToCell) {
+TEST(FineNoise, HasTheSpreadOfGradientNoiseAndNoCorrelationBetweenCells) {
   Random random(6);
   const auto product = [&](const glm::ivec3& cells_apart) {
     constexpr int blocks = 100;
@@ -167,7 +168,7 @@ TEST(FineNoise, HasTheSpreadOfTheOtherAndNoLikenessFromCellToCell) {
   EXPECT_NEAR(std::sqrt(variance), 0.28, 0.015);
   for (int k = 0; k < 9 * 9 * 9; ++k) {
     const glm::ivec3 apart = glm::ivec3(k % 9, k / 9 % 9, k / 81) - 4;
-    // The opposite way gives the same pairs.
+    // The opposite direction gives the same pairs.
     if (k < 9 * 9 * 9 / 2 && glm::length(glm::vec3(apart)) > 1.9F) {
       EXPECT_LT(std::abs(product(apart)), 0.05 * variance) << apart.x << " " << apart.y << " " << apart.z;
     }
