@@ -154,7 +154,8 @@ bool find_layer_coverage(const Program& program, int index, double spacing, Bloc
 void apply_edits(const Program& program, int after, Wanted wanted, Block& block) {
   if (block.edits->empty()) return;
   if (after < std::ssize(program.layers) && program.edit_heights[after].span() < 0.0) return;
-  block.record(program.edit_readings[after], block.height);
+  // `edit_readings` is still empty while the constructor of a ground samples it to resolve the file's edits.
+  if (block.readings != nullptr) block.record(program.edit_readings[after], block.height);
   if (block.survey != nullptr) block.widen(block.survey->unedited[after], block.height);
   apply_flattening(program, after, wanted, block);
   // A survey sees the spare lanes too, so they must repeat the last site.

@@ -45,11 +45,11 @@ std::vector<KindCase> kind_cases(int octaves) {
     cases.push_back(kind_case(*kind, octaves, ""));
     for (const KindKey& key : kind->keys()) {
       if (key.value_in<double>(*kind) == nullptr) continue;
-      // A constant of the height limit itself would put the ground past that limit.
-      const double scale = key.limits.high == max_height ? 0.5 : 1.0;
       for (const double limit : {key.limits.low, key.limits.high}) {
         try {
-          cases.push_back(kind_case(*kind, octaves, fmt::format(", {} = {}", key.name, limit * scale)));
+          const KindCase test = kind_case(*kind, octaves, fmt::format(", {} = {}", key.name, limit));
+          // The bounds between samples do not cover ground that is clamped to the height limit.
+          if (terrain::magnitude_of(test.ground().height_bounds()) < max_height) cases.push_back(test);
         } catch (const Error& error) {
           EXPECT_THAT(error.what(), testing::HasSubstr("height limit")) << kind->name() << ", " << key.name;
         }
