@@ -1,9 +1,18 @@
 #include "ground/layers/kind.h"
 
 // The list of layer kinds. The kind NAME defines `make_NAME_kind` in its file in kinds/.
+// clang-format off
 #define STILLPOINT_LAYER_KINDS(KIND) \
-  KIND(fbm)                          \
-  KIND(hybrid) KIND(heterogeneous) KIND(ridged) KIND(erosion) KIND(craters) KIND(dunes) KIND(stones) KIND(elevation)
+  KIND(fbm) \
+  KIND(hybrid) \
+  KIND(heterogeneous) \
+  KIND(ridged) \
+  KIND(erosion) \
+  KIND(craters) \
+  KIND(dunes) \
+  KIND(stones) \
+  KIND(elevation)
+// clang-format on
 
 namespace stillpoint::engine::terrain {
 
