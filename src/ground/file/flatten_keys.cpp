@@ -4,11 +4,12 @@
 namespace stillpoint::engine::world_file {
 namespace {
 
+/// Reads two coordinates and, if `max_size` is 3, an optional height.
 Flatten::Point read_point(const Value& value, std::size_t max_size, std::string_view example, const Shape& shape) {
   const std::vector<Value> parts = value.list(2, max_size, example);
   Flatten::Point point{{parts[0].number(any_finite), parts[1].number(any_finite)}};
   if (parts.size() == 3) point.height = parts[2].number(height_limits);
-  value.with_location([&] { return shape.site(point.where); });
+  value.blame([&] { return shape.site(point.where); });
   return point;
 }
 
@@ -45,7 +46,7 @@ Flatten read_flatten(const Value& value, const GroundDefinition& so_far) {
   if (const auto surface = table.find("surface"))
     grading.surface = static_cast<SurfaceType>(surface->choice(surface_type_names));
   if (const auto color = table.find("color")) grading.color = read_color(*color);
-  value.with_location([&] { return checked_sites(so_far.shape, flatten); });
+  value.blame([&] { return checked_sites(so_far.shape, flatten); });
   return flatten;
 }
 
