@@ -9,8 +9,11 @@ namespace stillpoint::engine::ridges {
 namespace {
 
 Ground ridged_planet(Simd simd = available_simd().back()) {
-  const Layer layer{
-      .kind = LayerKind::ridged, .wavelength = wavelength, .amplitude = amplitude, .octaves = octaves, .gain = gain};
+  const Layer layer{.kind = terrain::make_layer_kind("ridged"),
+                    .wavelength = wavelength,
+                    .amplitude = amplitude,
+                    .octaves = octaves,
+                    .gain = gain};
   return Ground({.shape = Shape::sphere(radius), .layers = {layer}}, simd);
 }
 

@@ -12,7 +12,7 @@ double Body::base_height(const Location& on_ground, Above above) const {
   if (above == Above::surface) return std::max(on_ground.height, ground.sea_at(on_ground.site));
   if (above != Above::sea) return above == Above::ground ? on_ground.height : 0.0;
   const std::optional<double>& sea = ground.definition().sea_level;
-  if (sea || ground.geoid_reach() > 0.0) return sea.value_or(0.0) + ground.geoid_at(on_ground.site);
+  if (sea || ground.max_geoid_offset() > 0.0) return sea.value_or(0.0) + ground.geoid_at(on_ground.site);
   throw Error(fmt::format("'{}' has no sea to be above: choose surface or datum, or give it a sea_level", name));
 }
 

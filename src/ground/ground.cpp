@@ -116,7 +116,7 @@ terrain::EditIndex Ground::differences(const Ground& other) const {
 
 double Ground::geoid_at(const Site& site) const { return program_->geoid ? program_->geoid->at(site) : 0.0; }
 
-double Ground::max_geoid_offset() const { return program_->geoid ? program_->geoid->reach() : 0.0; }
+double Ground::max_geoid_offset() const { return program_->geoid ? program_->geoid->max_undulation() : 0.0; }
 
 double Ground::height(const Site& site) const { return Sampler(*this).height(site); }
 
@@ -165,8 +165,8 @@ void Ground::surfaces(std::span<const Site> sites, std::span<Surface> surfaces) 
 std::vector<Site> Ground::data_sites() const {
   std::vector<Site> sites;
   for (const auto& [index, pyramid] : pyramids()) {
-    for (const Location& node : pyramid->spread()) {
-      if (shape().holds(node.site)) sites.push_back({node.site.at * (shape().flat() ? 1.0 : shape().radius())});
+    for (const Location& node : pyramid->sample_locations()) {
+      if (shape().contains(node.site)) sites.push_back({node.site.at * (shape().flat() ? 1.0 : shape().radius())});
     }
   }
   return sites;

@@ -123,7 +123,7 @@ std::uint64_t Ground::hash() const {
   const std::vector<Site> probes = spread_sites(shape(), 6);
   std::vector<double> heights(probes.size());
   Pyramids roots;
-  for (const auto& [index, pyramid] : pyramids()) roots[index] = pyramid->roots_alone();
+  for (const auto& [index, pyramid] : pyramids()) roots[index] = pyramid->roots_only();
   Ground coarse = with(std::move(roots));
   coarse.requires_tiles_ = false;
   coarse.heights(probes, heights);

@@ -8,7 +8,7 @@
 namespace stillpoint::engine::raycast {
 
 Bvh::Bvh(std::span<const Aabb> boxes)
-    : nodes_{{.count = static_cast<int>(boxes.size())}}, primitives_(first_numbers(boxes.size())) {
+    : nodes_{{.count = static_cast<int>(boxes.size())}}, primitives_(all_indices(boxes.size())) {
   subdivide(0, 0, boxes);
 }
 

@@ -63,12 +63,13 @@ class ConeMarcher {
         std::min((sample.gap - 0.5 * margin_ * footprint) / closing, max_step_fraction * sample.along + sample.gap);
     if (!ground.edits().empty()) {
       const double keep_out = margin_ > 0.0 ? (margin_ + min_step) * footprint : 0.0;
-      const terrain::Passage passage{ground.shape().point({location.site, 0.0}), location.height, sin_zenith};
-      const terrain::Leeway leeway =
-          terrain::leeway_among_edits(ground.edits(), passage, clear + keep_out, narrowest_edit * footprint);
+      const terrain::RayPoint passage{ground.shape().point({location.site, 0.0}), location.height, sin_zenith};
+      const terrain::StepLimit leeway =
+          terrain::step_limit_near_edits(ground.edits(), passage, clear + keep_out, narrowest_edit * footprint);
       // At the eye, `keep_out` is zero. A cone that starts within a bank must stop too, or its steps would be zero.
-      if (margin_ > 0.0 && leeway.room <= keep_out) return end(sample.along);
-      clear = std::min(clear, margin_ > 0.0 ? std::min(leeway.step, leeway.room - margin_ * footprint) : leeway.step);
+      if (margin_ > 0.0 && leeway.clearance <= keep_out) return end(sample.along);
+      clear =
+          std::min(clear, margin_ > 0.0 ? std::min(leeway.step, leeway.clearance - margin_ * footprint) : leeway.step);
     }
     step_ = std::max(clear, min_step * footprint);
     next_ = std::min(sample.along + step_, span_.high);

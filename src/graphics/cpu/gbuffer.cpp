@@ -91,7 +91,7 @@ void add_ground_shadows(Sampler& sampler, std::span<const ShadowReceiver> receiv
 void shade_ground(const DrawList& list, const ImageTile& tile, std::span<GBufferSample> gbuffer) {
   const Ground& ground = list.ground.value();
   const glm::dvec3 origin = tile.eye.position - Position{};
-  std::vector<int> shown = first_numbers(gbuffer.size());
+  std::vector<int> shown = all_indices(gbuffer.size());
   std::erase_if(shown, [&](int k) {
     return gbuffer[k].kind != GBufferSample::Kind::ground ||
            (gbuffer[k].sea < HUGE_VAL && gbuffer[k].water_depth > opaque_depth);

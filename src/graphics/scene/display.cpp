@@ -32,9 +32,10 @@ double tangent_distance_squared(const Body& body, const Eye& eye) {
 
 BodyParameters body_parameters(const Body& body) {
   const GroundDefinition& definition = body.ground.definition();
-  return {definition.shape, definition.sea_level,
-          definition.sea_level ? *definition.sea_level - body.ground.geoid_reach() : body.ground.sampled_range(32).low,
-          body.appearance, definition.seed};
+  return {
+      definition.shape, definition.sea_level,
+      definition.sea_level ? *definition.sea_level - body.ground.max_geoid_offset() : body.ground.sampled_range(32).low,
+      body.appearance, definition.seed};
 }
 
 Position lift_for_exaggeration(const Ground& ground, const Position& eye, double exaggeration) {

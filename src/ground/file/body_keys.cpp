@@ -50,7 +50,7 @@ Ground read_ground(const Document& document, const Table& table, std::uint64_t& 
     definition.surface.push_back(read_material_layer(material, definition.layers));
   for (const Value& rule : table.tables("scatter", max_scatter))
     definition.scatter.push_back(read_scatter(rule, definition));
-  return table.value().blame([&] { return Ground(std::move(definition), simd); });
+  return table.value().with_location([&] { return Ground(std::move(definition), simd); });
 }
 
 /// `attraction` is the parent's mass times the constant of gravitation, which gives the default period.

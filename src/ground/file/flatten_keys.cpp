@@ -9,7 +9,7 @@ Flatten::Point read_point(const Value& value, std::size_t max_size, std::string_
   const std::vector<Value> parts = value.list(2, max_size, example);
   Flatten::Point point{{parts[0].number(any_finite), parts[1].number(any_finite)}};
   if (parts.size() == 3) point.height = parts[2].number(height_limits);
-  value.blame([&] { return shape.site(point.where); });
+  value.with_location([&] { return shape.site(point.where); });
   return point;
 }
 
@@ -46,7 +46,7 @@ Flatten read_flatten(const Value& value, const GroundDefinition& so_far) {
   if (const auto surface = table.find("surface"))
     grading.surface = static_cast<SurfaceType>(surface->choice(surface_type_names));
   if (const auto color = table.find("color")) grading.color = read_color(*color);
-  value.blame([&] { return checked_sites(so_far.shape, flatten); });
+  value.with_location([&] { return checked_sites(so_far.shape, flatten); });
   return flatten;
 }
 

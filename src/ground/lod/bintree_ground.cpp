@@ -56,7 +56,7 @@ std::vector<Wedgie> BintreeGround::measure(const Bintree& tree, std::span<const 
   std::vector<Site> sites;
   std::vector<double> heights;
   const auto detail_of = [&](int k) { return tree[triangles[k]].level / 2; };
-  for_each_batch(first_numbers(triangles.size()), detail_of, [&](int detail, std::span<const int> batch) {
+  for_each_batch(all_indices(triangles.size()), detail_of, [&](int detail, std::span<const int> batch) {
     sites.clear();
     for (const int k : batch) {
       const std::array<int, 3>& corners = tree[triangles[k]].corners;
@@ -82,7 +82,7 @@ std::vector<Wedgie> BintreeGround::measure(const Bintree& tree, std::span<const 
       }
       if (!ground_.edits().empty()) {
         const terrain::Area area{ground_.shape().point({ground_.shape().locate(center).site, 0.0}), radius};
-        const terrain::Overlooked edits = terrain::overlooked_edits(ground_.edits(), area, radius);
+        const terrain::UnsampledEdits edits = terrain::unsampled_edits(ground_.edits(), area, radius);
         thickness = std::max(thickness, edits.size);
         if (edits.size > 0.0) seen.include({edits.heights.low * exaggeration_, edits.heights.high * exaggeration_});
       }

@@ -73,7 +73,7 @@ Roam::Roam(const Ground& ground, const LodOptions& options)
       tree_(ground.shape()),
       ground_(ground, options.exaggeration),
       finest_level_(2 * std::ilogb(tree_.base_length(0) / 0.002)),
-      unmeasured_(first_numbers(tree_.roots())) {
+      unmeasured_(all_indices(tree_.roots())) {
   set_budget(options.triangles);
 }
 
@@ -86,7 +86,7 @@ void Roam::follow(const Ground& ground) {
   ground_.set_ground(ground);
   if (!view_ || changed.empty()) return;
   std::vector<int> vertices;
-  for (std::vector<int> open = first_numbers(tree_.roots()); !open.empty();) {
+  for (std::vector<int> open = all_indices(tree_.roots()); !open.empty();) {
     const int index = open.back();
     open.pop_back();
     const Bintree::Triangle& triangle = tree_[index];
@@ -274,7 +274,7 @@ Roam::Work Roam::update(const Eye& eye, int max_splits) {
   const Ground& ground = ground_.ground();
   const double focal_length = eye.lens.focal_length();
   const std::optional<double>& level = ground.definition().sea_level;
-  const double sea = level ? (*level - ground.geoid_reach()) * ground_.exaggeration() : -HUGE_VAL;
+  const double sea = level ? (*level - ground.max_geoid_offset()) * ground_.exaggeration() : -HUGE_VAL;
   const bool over_sea = options_.for_picture && ground.shape().locate(eye.position).height > sea;
   const double unseen_below = over_sea ? sea - dim_depth : -HUGE_VAL;
   const bool all = view_ && (view_->eye.lens != eye.lens || view_->unseen_below != unseen_below);

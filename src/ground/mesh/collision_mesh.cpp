@@ -33,7 +33,7 @@ struct Row {
 double strip_error(Sampler& sampler, const std::array<Row, 3>& rows) {
   const Ground& ground = sampler.ground();
   const Shape& shape = ground.shape();
-  terrain::SegmentBounds& segments = sampler.stretches();
+  terrain::SegmentBounds& segments = sampler.segment_bounds();
   std::array<double, noise::block_size> measured{};
   double worst = 0.0;
   const auto finish = [&] {

@@ -85,8 +85,8 @@ Collider::Tile Collider::make(const Key& key) {
         std::max(glm::distance(sites[at[0]].at, sites[at[2]].at), glm::distance(sites[at[1]].at, sites[at[3]].at));
     const auto readings = [&](int corner) { return &readings_[at[corner] * ground_.program().readings]; };
     const glm::dvec3 center = (shape.point({sites[at[0]], 0.0}) + shape.point({sites[at[2]], 0.0})) * 0.5;
-    sampler.stretches().add(ground_.program(), {readings(0), readings(1), readings(2), readings(3)},
-                            {center, diagonal * (0.55 + 0.2 * diagonal * shape.curvature())}, diagonal / 2);
+    sampler.segment_bounds().add(ground_.program(), {readings(0), readings(1), readings(2), readings(3)},
+                                 {center, diagonal * (0.55 + 0.2 * diagonal * shape.curvature())}, diagonal / 2);
     // A flat triangle sags below a globe, and more so where its corners differ in height.
     const auto [low, high] = std::minmax({heights[at[0]], heights[at[1]], heights[at[2]], heights[at[3]]});
     const double angle = diagonal * shape.curvature();

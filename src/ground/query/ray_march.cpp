@@ -214,7 +214,7 @@ class March {
     sampler_.read(sites_, heights_, readings_);
     samples_ += sites_.size();
 
-    terrain::SegmentBounds& segments = sampler_.stretches();
+    terrain::SegmentBounds& segments = sampler_.segment_bounds();
     split_points_.clear();
     for (std::size_t k = 0; k < requests_.size(); ++k) {
       Point* const point = requests_[k].point();

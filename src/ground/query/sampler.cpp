@@ -105,7 +105,7 @@ const Block& Sampler::block() const { return memory_->block; }
 void Sampler::check_exact() {
   if (!ground_.requires_tiles()) return;
   bool lacked = false;
-  for (const auto& [index, pyramid] : ground_.pyramids()) lacked |= block().layers[index].reader->take_lack();
+  for (const auto& [index, pyramid] : ground_.pyramids()) lacked |= block().layers[index].reader->take_missing_flag();
   if (lacked)
     throw Pending("the elevation data there has yet to come from the server: update the client, and ask again");
 }

@@ -64,7 +64,7 @@ std::optional<double> sea_distance(const Ground& ground, const Ray& ray, double 
   const Shape& shape = ground.shape();
   const std::optional<double>& sea = ground.definition().sea_level;
   if (!sea) return std::nullopt;
-  const bool level = ground.geoid_reach() == 0.0;
+  const bool level = ground.max_geoid_offset() == 0.0;
   double distance =
       distance_to_level(shape, ray, (level ? *sea : ground.sea_at(shape.locate(ray.origin).site)) + radius);
   // A geoid is so gentle that each iteration is thousands of times more accurate, unless the ray skims the sea.

@@ -42,7 +42,8 @@ void TileStreamer::bind(const World& world) {
       const Layer& layer = ground.definition().layers[layer_index];
       Source& source = sources_.at(hashes_.at(protocol::valid_text(layer.file)));
       source.stream.requests().request_all(false);
-      uses_.push_back({body, layer_index, ground.shape(), layer.scale, layer.offset + ground.geoid_reach(), &source});
+      uses_.push_back(
+          {body, layer_index, ground.shape(), layer.scale, layer.offset + ground.max_geoid_offset(), &source});
     }
   }
 }

@@ -80,7 +80,7 @@ TEST_F(Heightmaps, ARasterOfAGlobeLiesOnAPlaneAtItsTrueSize) {
   EXPECT_NEAR(height(body, 100, 200), 1000, 0.02);
   EXPECT_NEAR(height(body, 100 + 760.56, 200), 1100, 0.02);
   EXPECT_NEAR(height(body, 100, 200 - 1111.7), 990, 0.02);
-  EXPECT_EQ(body.ground.geoid_reach(), 0);
+  EXPECT_EQ(body.ground.max_geoid_offset(), 0);
 }
 
 TEST_F(Heightmaps, APlanesGeoTiffComesBackWhereItWas) {

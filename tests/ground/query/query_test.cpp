@@ -101,8 +101,8 @@ TEST(SegmentBounds, TheMarginBoundsTheGroundBetweenTwoSamplesAtEveryLength) {
       std::array<double, 16> heights{};
       std::vector<float> readings;
       sampler.read(sites, heights, readings);
-      sampler.stretches().add(ground.program(), {readings.data(), &readings[15 * ground.program().readings]},
-                              {shape.point({shape.site(where), 0}), length / 2}, length / 2);
+      sampler.segment_bounds().add(ground.program(), {readings.data(), &readings[15 * ground.program().readings]},
+                                   {shape.point({shape.site(where), 0}), length / 2}, length / 2);
       const double margin = sampler.margins()[0];
       // The tolerance allows for the rounding of float octaves, which the steepest curve here multiplies by ten.
       for (int k = 1; k < 15; ++k) {

@@ -33,8 +33,10 @@ int level_for(const Shape& shape, const Layer& layer, double spacing) {
   return level;
 }
 
-Reader::Need need_of(const Block& block, double spacing) {
-  return spacing > 0.0 ? Reader::Need::rough : block.requires_tiles ? Reader::Need::urgent : Reader::Need::exact;
+Reader::Accuracy need_of(const Block& block, double spacing) {
+  return spacing > 0.0          ? Reader::Accuracy::rough
+         : block.requires_tiles ? Reader::Accuracy::urgent
+                                : Reader::Accuracy::exact;
 }
 
 /// Returns the height above the datum that the data's heights are measured from.
@@ -44,10 +46,10 @@ double base_at(const Layer& layer, const CubePoint& point) {
 }
 
 /// Converts the range of the data's own heights to heights above the datum.
-Range on_body(const Layer& layer, const elevation::Outline& outline) {
+Range on_body(const Layer& layer, const elevation::DataBounds& outline) {
   const auto& geoid = layer.data->summary().geoid;
   return Range{outline.low * layer.scale + layer.offset, outline.high * layer.scale + layer.offset}.widened(
-      geoid ? geoid->reach() : 0.0);
+      geoid ? geoid->max_undulation() : 0.0);
 }
 
 /// Blends the data's slope into the slope that later layers read. It takes central differences along the body's own
@@ -105,7 +107,7 @@ class Elevation final : public OverlayKind {
     layer.file = file_;
     layer.scale = scale_;
     layer.offset = offset_;
-    layer.data = file.blame([&] { return open(file_); });
+    layer.data = file.with_location([&] { return open(file_); });
     const elevation::Summary& summary = layer.data->summary();
     if (shape.flat() != summary.plane_center.has_value()) {
       file.fail(fmt::format("'{}' was imported for a {}, and this body is a {}: import it again {} --plane", file_,
@@ -143,7 +145,7 @@ class Elevation final : public OverlayKind {
     const Layer& layer = program.layers[index].definition;
     Reader& reader = *block.layers[index].reader;
     const int level = level_for(program.shape, layer, spacing);
-    const Reader::Need need = need_of(block, spacing);
+    const Reader::Accuracy need = need_of(block, spacing);
     const elevation::Layout layout = layer.data->summary().layout(program.shape);
     bool any = false;
     for (int i = 0; i < block.used; ++i) {
@@ -182,7 +184,7 @@ class Elevation final : public OverlayKind {
   }
 
   [[nodiscard]] Range target_range(const Layer& layer, const Range& octaves) const override {
-    const elevation::Outline outline = outline_of(layer.data->summary(), layer.data->extremes());
+    const elevation::DataBounds outline = data_bounds(layer.data->summary(), layer.data->extremes());
     return on_body(layer, outline).widened(outline.roughness * octaves.high);
   }
 
@@ -196,7 +198,7 @@ class Elevation final : public OverlayKind {
     const double flattening = program.shape.radius() / program.shape.polar_radius();
     // A coarse pass and a slope both read nodes outside the area.
     const double search_radius = 1.01 * input.area.radius + 2.5 * layer.slope_step;
-    const elevation::Outline outline = block.layers[index].reader->around(
+    const elevation::DataBounds outline = block.layers[index].reader->around(
         {input.area.center * glm::dvec3(1.0, 1.0, flattening * flattening)}, search_radius * per_meter);
     if (outline.most_weight == 0.0) return {input.height, 0.0, input.slope};
 
@@ -212,7 +214,7 @@ class Elevation final : public OverlayKind {
     data.error =
         coarse || angle == 0.0 ? data.change : std::min(data.change, 0.5 * outline.bend * angle * angle * scale_);
     if (summary.geoid) {
-      const double change = std::min(2.0 * summary.geoid->reach(), summary.geoid->steepest() * angle);
+      const double change = std::min(2.0 * summary.geoid->max_undulation(), summary.geoid->steepest() * angle);
       data.add({change, change}, 1.0);
     }
     data.add(input.octaves, outline.roughness);
