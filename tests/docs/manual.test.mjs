@@ -2,7 +2,7 @@
 // CONTRIBUTING.md says what happens to each kind of block.
 
 import assert from "node:assert/strict";
-import { appendFileSync, copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, copyFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import test from "node:test";
@@ -64,12 +64,11 @@ class Reader {
       await this.shell(command);
     }
     const [action, file] = mark.split("=");
-    if (file) this.write(file, text, action === "append" ? appendFileSync : writeFileSync);
+    if (action === "same") assert.equal(text, readFileSync(join(root, file), "utf8"));
+    else if (file) this.write(file, text, action === "append" ? appendFileSync : writeFileSync);
     else if (mark === "output") assert.equal(this.printed, text);
     else if (language === "sh") await this.commands(text, mark === "syntax");
     else if (language === "toml") await this.worldFile(text);
-    else if (mark === "internal")
-      await this.check(`c++ -std=c++20 -fsyntax-only -I${root}/src -I${root}/include -x c++`, text);
     else if (language === "c" || language === "cpp") await this.code(language, text);
     else if (language === "cmake") await this.cmake(text);
     else if (language === "glsl") await this.check("glslangValidator -S vert", text);
