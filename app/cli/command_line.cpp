@@ -6,20 +6,13 @@
 
 namespace stillpoint::engine::app {
 
-struct Parser::Invocation {
-  const char* const* argv;
-  /// The parsing of each given value, and then the command. CLI11 only queues these steps, so that --help and a mistake
-  /// in the form of the command line take precedence over a bad value.
-  std::vector<std::function<void()>> steps;
-};
-
 void Parser::run(int argc, const char* const* argv, void (*declare)(const Parser& program)) {
-  Invocation invocation{argv};
+  std::vector<std::function<void()>> steps;
   CLI::App program("Stillpoint: real-size worlds, from orbit to a pebble", "stillpoint");
   program.set_version_flag("--version", STILLPOINT_VERSION);
   program.footer("Example:\n  stillpoint tour earthlike -o tour");
   program.require_subcommand(0, 1);
-  declare({program, invocation});
+  declare({program, argv, steps});
   try {
     program.parse(argc, argv);
   } catch (const CLI::Success& request) {
@@ -32,58 +25,44 @@ void Parser::run(int argc, const char* const* argv, void (*declare)(const Parser
     throw Error(std::string(error.what()) + ". See: stillpoint " + (chosen.empty() ? "" : chosen[0]->get_name() + " ") +
                 "--help");
   }
-  if (invocation.steps.empty()) throw Error("give a command\n\n" + program.help());
-  for (const auto& step : invocation.steps) step();
+  if (steps.empty()) throw Error("give a command\n\n" + program.help());
+  for (const auto& step : steps) step();
 }
 
 Parser Parser::add_command_group(const char* name, const char* summary, const char* footer) const {
-  return {*app_->add_subcommand(name, summary)->require_subcommand(1)->footer(footer), *invocation_};
+  return {*app.add_subcommand(name, summary)->require_subcommand(1)->footer(footer), argv, steps};
 }
 
 Parser Parser::add_subcommand(const char* name, const char* summary, const char* example) const {
-  const std::string group = app_->get_parent() == nullptr ? "" : app_->get_name() + " ";
-  return {*app_->add_subcommand(name, summary)->footer("Example:\n  stillpoint " + group + name + " " + example),
-          *invocation_};
+  const std::string group = app.get_parent() == nullptr ? "" : app.get_name() + " ";
+  return {*app.add_subcommand(name, summary)->footer("Example:\n  stillpoint " + group + name + " " + example), argv,
+          steps};
 }
 
 void Parser::on_selected(std::function<void()> run) const {
-  app_->callback([&steps = invocation_->steps, step = std::move(run)] { steps.push_back(step); });
+  app.callback([&queue = steps, step = std::move(run)] { queue.push_back(step); });
 }
-
-Parser Parser::under(const char* heading) const {
-  Parser copy = *this;
-  copy.heading_ = heading;
-  return copy;
-}
-
-Parser Parser::required() const {
-  Parser copy = *this;
-  copy.required_ = true;
-  return copy;
-}
-
-const char* const* Parser::argv() const { return invocation_->argv; }
 
 OptionBase::OptionBase(const Parser& parser, const char* option_name, const char* value_name, const char* help,
                        std::function<void()> parse)
     : name(option_name), placeholder(value_name) {
-  const auto store = [this, &steps = parser.invocation_->steps, step = std::move(parse)](const std::string& typed) {
+  const auto store = [this, &steps = parser.steps, step = std::move(parse)](const std::string& typed) {
     text = typed;
     given = true;
     steps.push_back(step);
   };
-  CLI::Option& option = *parser.app_->add_option_function<std::string>(name, store, help);
-  option.type_name(placeholder)->required(parser.required_)->group(parser.heading_);
+  CLI::Option& option = *parser.app.add_option_function<std::string>(name, store, help);
+  option.type_name(placeholder)->required(parser.is_required)->group(parser.heading);
 }
 
 Flag::Flag(const Parser& parser, const char* option_name, const char* help) : OptionBase(option_name) {
-  parser.app_->add_flag(name, given, help)->group(parser.heading_);
+  parser.app.add_flag(name, given, help)->group(parser.heading);
 }
 
 TextList::TextList(const Parser& parser, const char* option_name, const char* value_name, const char* help)
     : OptionBase(option_name) {
-  CLI::Option& option = *parser.app_->add_option(name, values, help);
-  option.type_name(value_name)->required(parser.required_)->group(parser.heading_);
+  CLI::Option& option = *parser.app.add_option(name, values, help);
+  option.type_name(value_name)->required(parser.is_required)->group(parser.heading);
   if (option.nonpositional()) option.allow_extra_args(false);
 }
 

@@ -16,11 +16,8 @@ class App;
 // constructed, so --help lists options in the order of the members. It holds its value by the time the command runs.
 namespace stillpoint::engine::app {
 
-class OptionBase;
-
 /// A handle that declares options and subcommands at one level of the command line. It is cheap to copy.
-class Parser {
- public:
+struct Parser {
   /// Has `declare` add the commands, then parses the arguments and runs the chosen command, or prints the help or the
   /// version. Throws `Error` for a mistake in the arguments.
   static void run(int argc, const char* const* argv, void (*declare)(const Parser& program));
@@ -34,35 +31,27 @@ class Parser {
   }
   /// Adds a word, such as `export`, that must be followed by one of the commands added to the result.
   [[nodiscard]] Parser add_command_group(const char* name, const char* summary, const char* footer) const;
-
-  /// Returns a handle whose options are listed under `heading` in the help.
-  [[nodiscard]] Parser under(const char* heading) const;
-  /// Returns a handle whose options must be given.
-  [[nodiscard]] Parser required() const;
-
-  /// The arguments as `main` received them.
-  [[nodiscard]] const char* const* argv() const;
-
- private:
-  friend class OptionBase;
-  friend struct Flag;
-  friend struct TextList;
-  struct Invocation;
-
-  Parser(CLI::App& app, Invocation& invocation) : app_(&app), invocation_(&invocation) {}
+  /// The two halves of `add_command`: one adds the name and the help, and the other says what the name runs.
   [[nodiscard]] Parser add_subcommand(const char* name, const char* summary, const char* example) const;
   void on_selected(std::function<void()> run) const;
 
-  CLI::App* app_;
-  Invocation* invocation_;
-  const char* heading_ = "Options";
-  bool required_ = false;
+  /// Returns a handle whose options are listed under `title` in the help.
+  [[nodiscard]] Parser under(const char* title) const { return {app, argv, steps, title, is_required}; }
+  /// Returns a handle whose options must be given.
+  [[nodiscard]] Parser required() const { return {app, argv, steps, heading, true}; }
+
+  CLI::App& app;
+  const char* const* argv;  ///< The arguments as `main` received them.
+  /// The parsing of each given value, and then the command. CLI11 only queues these steps, so that --help and a mistake
+  /// in the form of the command line take precedence over a bad value.
+  std::vector<std::function<void()>>& steps;
+  const char* heading = "Options";
+  bool is_required = false;
 };
 
 /// What every option has, whatever its type. It converts to true if the option was given. An option cannot be moved,
 /// because the parser keeps its address.
-class OptionBase {
- public:
+struct OptionBase {
   OptionBase(const OptionBase&) = delete;
   OptionBase& operator=(const OptionBase&) = delete;
 
@@ -78,7 +67,6 @@ class OptionBase {
   /// Declares an option that takes one value. If it is given, `parse` is called before the command runs.
   OptionBase(const Parser& parser, const char* option_name, const char* value_name, const char* help,
              std::function<void()> parse);
-  ~OptionBase() = default;
 };
 
 /// An option that takes no value.

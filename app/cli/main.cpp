@@ -1,8 +1,17 @@
 #include <iostream>
 #include <new>
 
-#include "cli/commands/commands.h"
+#include "cli/command_line.h"
 #include "stillpoint/error.h"
+
+namespace stillpoint::engine::app {
+
+// The list is read twice: here to declare each command's function, and in `main` to call it.
+#define STILLPOINT_COMMAND(add) void add(const Parser& program);
+#include "cli/commands/list.inc"
+#undef STILLPOINT_COMMAND
+
+}  // namespace stillpoint::engine::app
 
 /// Exits with 0 on success, 2 for a mistake in the user's input, and 1 for any other failure.
 int main(int argc, char** argv) {

@@ -34,9 +34,8 @@ class DynamicResolution {
   /// Returns the size to render at, for a window of this size.
   glm::ivec2 size_in(const glm::ivec2& window) {
     min_scale_ = std::min(1.0 * min_rows / window.y, 1.0);
-    return glm::max(
-        glm::ivec2(glm::dvec2(window) * std::min(std::max(scale_, min_scale_) * (is_idle() ? 2.0 : 1.0), 1.0) + 0.5),
-        1);
+    const double scale = std::min(std::max(scale_, min_scale_) * (is_idle() ? 2.0 : 1.0), 1.0);
+    return glm::max(glm::ivec2(glm::dvec2(window) * scale + 0.5), 1);
   }
 
  private:

@@ -83,39 +83,37 @@ class ClientLink : public ServerLink {
     // The server does not know a viewpoint that was saved in this session, so that is sent as a pose.
     const auto known = std::ranges::find(viewpoints_, viewpoint.name, &Viewpoint::name);
     const bool named = known != viewpoints_.end() && known->place.position == viewpoint.place.position;
-    send_request([&](wire::Request& request) {
-      named ? request.set_viewpoint(viewpoint.name)
-            : protocol::encode(protocol::pose_of(*world_, viewpoint), *request.mutable_travel());
-    });
+    wire::Request request;
+    named ? request.set_viewpoint(viewpoint.name)
+          : protocol::encode(protocol::pose_of(*world_, viewpoint), *request.mutable_travel());
+    connection_.request(std::move(request));
   }
   void add(const Object& object) override {
-    send_request([&](wire::Request& request) {
-      protocol::encode(object, object.appearance.path, *request.mutable_add());
-      // The server fits a box to the model.
-      if (!object.appearance.path.empty()) request.mutable_add()->clear_form();
-    });
+    wire::Request request;
+    protocol::encode(object, object.appearance.path, *request.mutable_add());
+    // The server fits a box to the model.
+    if (!object.appearance.path.empty()) request.mutable_add()->clear_form();
+    connection_.request(std::move(request));
   }
   void remove(const ObjectId& id) override {
-    send_request([&](wire::Request& request) { request.set_remove(text_of(id)); });
+    wire::Request request;
+    request.set_remove(text_of(id));
+    connection_.request(std::move(request));
   }
   void flatten(std::size_t body, const Flatten& flatten) override {
-    pending_flattens_.insert(
-        send_request([&](wire::Request& request) { protocol::encode(body, flatten, *request.mutable_flatten()); }));
+    wire::Request request;
+    protocol::encode(body, flatten, *request.mutable_flatten());
+    pending_flattens_.insert(connection_.request(std::move(request)));
   }
   void undo() override {
     if (edits_.empty()) throw Error("no pad has been flattened");
-    send_request([&](wire::Request& request) { request.set_undo(edits_.back()); });
+    wire::Request request;
+    request.set_undo(edits_.back());
+    connection_.request(std::move(request));
     edits_.pop_back();
   }
 
  private:
-  template <class Fill>
-  std::uint32_t send_request(const Fill& fill) {
-    wire::Request request;
-    fill(request);
-    return connection_.request(std::move(request));
-  }
-
   void handle_event(const Event& event, Update& update) {
     ended_ |= event.kind == Event::Kind::ended;
     if (event.kind == Event::Kind::connected) update.messages.emplace_back("Connected again");

@@ -98,10 +98,8 @@ std::optional<std::pair<ImVec2, double>> on_screen(Session& session, const Lens&
 
 void draw_player_names(Session& session, const Lens& lens) {
   for (const auto& [id, object] : session.world().objects.all()) {
-    const auto head =
-        object.network.player && id != session.camera_controller().walker()
-            ? on_screen(session, lens, object.frame, object.motion.position + 2.1 * object.center_offset())
-            : std::nullopt;
+    if (!object.network.player || id == session.camera_controller().walker()) continue;
+    const auto head = on_screen(session, lens, object.frame, object.motion.position + 2.1 * object.center_offset());
     if (!head) continue;
     const ImVec2 size = ImGui::CalcTextSize(object.name.c_str());
     const ImVec2 corner(std::round(head->first.x - size.x / 2), std::round(head->first.y - 1.4F * size.y));

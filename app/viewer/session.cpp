@@ -12,7 +12,6 @@
 #include "graphics/scene/framing.h"
 #include "graphics/sky/default_sun.h"
 #include "stillpoint/error.h"
-#include "viewer/scene.h"
 #include "world/file/entries.h"
 
 namespace stillpoint::engine::viewer {
@@ -42,12 +41,6 @@ Session::Session(Start start, std::ostream& output)
   arrive(start.viewpoint);
   if (start.destination) go_to(*start.destination);
 }
-
-Session::~Session() = default;
-
-const World& Session::world() const { return scene_->world; }
-Display& Session::display() { return scene_->display; }
-CameraController& Session::camera_controller() { return scene_->camera_controller; }
 
 void Session::mark_teleport() {
   teleported_ = true;
@@ -153,7 +146,7 @@ void Session::go_to(std::string_view text) {
     std::optional<std::string> spelled;
     if (k < std::min<std::ptrdiff_t>(std::ssize(fields), 3))
       spelled = k == 2 || body.ground.shape().flat() ? normalize_number_text(fields[k])
-                                                     : respelled_angle(fields[k], k == 0 ? "NS" : "EW");
+                                                     : normalize_angle_text(fields[k], k == 0 ? "NS" : "EW");
     const std::optional<double> number = parse_plain_number(spelled.value_or(""));
     if (!number)
       throw Error(fmt::format("'{}' is no viewpoint, body or place: type a name, or LAT, LON or LAT, LON, ALT", text));

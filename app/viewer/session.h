@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <iosfwd>
 
 #include "base/text_input.h"
@@ -43,13 +44,10 @@ class Session {
 
   /// The objects, pads and unsaved viewpoints that the user creates are written to `output` as world file entries.
   Session(Start start, std::ostream& output);
-  ~Session();
-  Session(const Session&) = delete;
-  Session& operator=(const Session&) = delete;
 
-  [[nodiscard]] const World& world() const;
-  Display& display();
-  CameraController& camera_controller();
+  [[nodiscard]] const World& world() const { return scene_->world; }
+  Display& display() { return scene_->display; }
+  CameraController& camera_controller() { return scene_->camera_controller; }
 
   /// Advances the eye, the physics and the clock by one frame, and reloads the world file if it has changed.
   void advance(const CameraInput& steering, double seconds);
@@ -94,7 +92,23 @@ class Session {
   double time_rate = 1.0;  ///< The world clock's speed. The physics always runs in real time.
 
  private:
-  struct Scene;
+  /// The part of a session that is rebuilt when the world file changes. Its members refer to each other, so it must not
+  /// be moved.
+  struct Scene {
+    Scene(World own, Executor& executor, const LodOptions& options)
+        : world(std::move(own)),
+          simulation(world),
+          display(world, executor, options),
+          camera_controller(world, simulation, display.transform()) {
+      display.prepare();
+    }
+
+    World world;
+    Simulation simulation;
+    Display display;
+    CameraController camera_controller;
+  };
+
   struct Pad {
     std::string body;
     Flatten flatten;
@@ -128,5 +142,15 @@ class Session {
   std::vector<Pad> pads_;
   std::vector<std::string> unsaved_viewpoints_;
 };
+
+inline bool has_object(const World& world, std::string_view name) {
+  return std::ranges::any_of(world.objects.all(), [&](const auto& entry) { return entry.second.name == name; });
+}
+
+template <class Named>
+std::optional<std::size_t> index_named(const std::vector<Named>& items, std::string_view name) {
+  const auto found = std::ranges::find(items, name, &Named::name);
+  return found == items.end() ? std::nullopt : std::optional<std::size_t>(found - items.begin());
+}
 
 }  // namespace stillpoint::engine::viewer

@@ -10,7 +10,7 @@
 #include "formats/text/numbers.h"
 #include "graphics/scene/framing.h"
 #include "stillpoint/error.h"
-#include "viewer/scene.h"
+#include "viewer/session.h"
 #include "world/file/entries.h"
 #include "world/file/world_file.h"
 
@@ -37,11 +37,11 @@ std::optional<Viewpoint> carried_over(const World& from, const World& to, Viewpo
 /// Whether the ground already has this pad, to within 2 cm, as it does once the user has pasted the pad into the file.
 bool has_pad(const Ground& ground, const Flatten& pad) {
   const std::shared_ptr<const Edit> own = ground.accept(pad);
+  const Edit::Node& wanted = own->nodes.front();
   return std::ranges::any_of(ground.edits().edits(), [&](const auto& edit) {
     const Edit::Node& node = edit->nodes.front();
-    return glm::length(node.center - own->nodes.front().center) + std::abs(node.height - own->nodes.front().height) +
-               std::abs(edit->grading.radius - own->grading.radius) <
-           0.02;
+    const double offset = glm::length(node.center - wanted.center) + std::abs(node.height - wanted.height);
+    return offset + std::abs(edit->grading.radius - own->grading.radius) < 0.02;
   });
 }
 

@@ -68,12 +68,10 @@ class Viewer {
     if (input.click) session_.pick(whole, *input.click * glm::dvec2(whole.width, whole.height));
     for (const Action action : actions_of(input)) panels_.attempt([&] { act(action); });
     check_teleport();
+    const CameraInput steering =
+        steering_of(input, session_.camera_controller().mode(), session_.fov, std::min(seconds, 0.25));
     // Steering is ignored while the picture still shows the place before a teleport.
-    const bool blind = loading_.shows_old_place();
-    session_.advance(
-        blind ? CameraInput()
-              : steering_of(input, session_.camera_controller().mode(), session_.fov, std::min(seconds, 0.25)),
-        seconds);
+    session_.advance(loading_.shows_old_place() ? CameraInput() : steering, seconds);
     for (std::string& message : session_.take_messages()) panels_.show_message(std::move(message));
     stats_.status = session_.camera_controller().status();
     stats_.shows_old_place = loading_.shows_old_place();
@@ -137,6 +135,12 @@ class Viewer {
     session_.time_rate = time_rates.at(std::clamp<std::ptrdiff_t>(now + step, 0, time_rates.size() - 1));
   }
 
+  void next_origin() {
+    const std::size_t next = (static_cast<std::size_t>(settings_.origin) + 1) % origin_names.size();
+    settings_.origin = static_cast<OriginKind>(next);
+    panels_.show_message(std::string("Drawing with ") + origin_names.at(next));
+  }
+
   void face_next_body() {
     const std::vector<Body>& bodies = session_.world().bodies;
     faced_ = (faced_ + 1) % bodies.size();
@@ -192,10 +196,7 @@ class Viewer {
       case Action::freeze:
         return toggle(settings_.frozen);
       case Action::origin:
-        settings_.origin =
-            static_cast<OriginKind>((static_cast<std::size_t>(settings_.origin) + 1) % origin_names.size());
-        return panels_.show_message(std::string("Drawing with ") +
-                                    origin_names.at(static_cast<std::size_t>(settings_.origin)));
+        return next_origin();
       case Action::screenshot:
         return screenshot();
       case Action::panel:

@@ -9,8 +9,8 @@ namespace stillpoint::engine::viewer {
 struct Options {
   std::optional<glm::ivec2> size;  ///< The default suits the display.
   RenderOptions render;
-  std::optional<int>
-      samples;  ///< Anti-aliasing in the window. The default is as in `render` on a GPU, and otherwise 1.
+  /// Anti-aliasing in the window. The default is as in `render` on a GPU, and otherwise 1.
+  std::optional<int> samples;
   std::filesystem::path screenshots;  ///< The folder for screenshots.
 };
 

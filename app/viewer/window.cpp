@@ -81,11 +81,9 @@ Window& owner(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindowUs
 /// Tests the pointer's current position against the last frame's panels.
 bool is_over_panels(const glm::dvec2& pointer) {
   const ImVec2 at(static_cast<float>(pointer.x), static_cast<float>(pointer.y));
-  for (const ImGuiWindow* panel : ImGui::GetCurrentContext()->Windows) {
-    if (panel->Active && (panel->Flags & ImGuiWindowFlags_NoMouseInputs) == 0 && panel->Rect().Contains(at))
-      return true;
-  }
-  return false;
+  return std::ranges::any_of(ImGui::GetCurrentContext()->Windows, [&](const ImGuiWindow* panel) {
+    return panel->Active && (panel->Flags & ImGuiWindowFlags_NoMouseInputs) == 0 && panel->Rect().Contains(at);
+  });
 }
 
 /// The panels are laid out in the window's coordinates. On X11 those are pixels, but Wayland has scaled them already.

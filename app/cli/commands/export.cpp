@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 
 #include "base/random.h"
-#include "cli/commands/commands.h"
 #include "cli/gis/gis_functions.h"
 #include "cli/options/output.h"
 #include "cli/options/region.h"
@@ -85,7 +84,7 @@ struct FileExport : ExportCommand {
   FileExport(const Parser& own, const char* placeholder, const char* help)
       : ExportCommand(own, placeholder, help, false) {}
 
-  Option<double> resolution{parser, "--resolution", "METERS", number(0.0, 0.001, Shape::max_size),
+  Option<double> resolution{parser, "--resolution", "METERS", number(1.0, 0.001, Shape::max_size),
                             "How far apart the samples are (required)"};
 
   /// Checks that a region and a resolution were given, and that the output may be written.
@@ -101,7 +100,7 @@ struct GeoTiffExport : FileExport {
   explicit GeoTiffExport(const Parser& own) : FileExport(own, "FILE.tif", "The raster") {}
 
   void run() const {
-    const GisFunctions functions = require_gis(parser.argv());
+    const GisFunctions functions = require_gis(parser.argv);
     check_output("-o", *output, {".tif", ".tiff"});
     ExportJob work(*this, "geotiff", {resolution.text});
     check_options();
@@ -231,7 +230,7 @@ struct TiledExport : ExportCommand {
     ExportJob work(*this, format, {.max_level = max_level.text, .error = error.text}, error.value);
     const Shape& shape = work.ground.shape();
     if (!max_level) throw Error("give --max-level N: each level has four times the tiles of the last, so begin with 4");
-    const int level = integer(0, level_limit(shape))(max_level);
+    const auto level = static_cast<int>(integer(0, level_limit(shape))(max_level));
     const tiles::TileReport report = write(work.job, level);
     work.progress.finish();
     if (report.resumed > 0) note(fmt::format("Resumed after the {} tiles of an interrupted export.", report.resumed));

@@ -1,6 +1,5 @@
 #include <iostream>
 
-#include "cli/commands/commands.h"
 #include "cli/options/point_file.h"
 #include "world/query/height_table.h"
 

@@ -3,7 +3,6 @@
 
 #include <fmt/format.h>
 
-#include "cli/commands/commands.h"
 #include "cli/gis/gis_functions.h"
 #include "cli/options/output.h"
 #include "cli/progress.h"
@@ -51,7 +50,7 @@ struct ImportCommand : Command {
   Option<gis::Vertical> vertical{
       parser, "--vertical", "DATUM", choice<gis::Vertical>(gis::vertical_names),
       "egm96 or ellipsoid: what heights are above (default: as the rasters say, or else egm96)"};
-  Option<double> radius{parser, "--radius", "METERS", number(0.0, Shape::min_size, Shape::max_size),
+  Option<double> radius{parser, "--radius", "METERS", number(1737400.0, Shape::min_size, Shape::max_size),
                         "The body's radius, if it is not Earth (default: from the CRS)"};
   Text unit{parser, "--unit", "UNIT",
             "The heights' unit: m, ft, us-ft, km, dm, cm or mm (default: the rasters' own, or m)"};
@@ -111,7 +110,7 @@ struct ImportCommand : Command {
   }
 
   void run() const {
-    const GisFunctions functions = require_gis(parser.argv());
+    const GisFunctions functions = require_gis(parser.argv);
     const gis::ImportOptions options = resolve();
     check_output("-o", *output, {".elev"});
     check_new(*output, force);

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "cli/commands/commands.h"
 #include "cli/options/command.h"
 #include "ground/file/ground_file.h"
 

@@ -1,10 +1,8 @@
-
 #include <iostream>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "cli/commands/commands.h"
 #include "cli/commands/jitter_plot.h"
 #include "cli/options/output.h"
 #include "cli/progress.h"

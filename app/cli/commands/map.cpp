@@ -2,7 +2,6 @@
 #include <cmath>
 #include <mutex>
 
-#include "cli/commands/commands.h"
 #include "cli/options/output.h"
 #include "cli/options/region.h"
 #include "cli/progress.h"

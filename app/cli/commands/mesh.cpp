@@ -1,4 +1,3 @@
-#include "cli/commands/commands.h"
 #include "cli/options/camera.h"
 #include "cli/options/output.h"
 #include "cli/options/picture.h"

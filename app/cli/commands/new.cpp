@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <sstream>
 
-#include "cli/commands/commands.h"
 #include "cli/options/output.h"
 #include "formats/files/output_file.h"
 #include "graphics/scene/framing.h"
@@ -17,7 +16,7 @@ struct NewCommand : Command {
 
   Text preset{parser.required(), "PRESET", "", "earthlike, moon, desert, flat or system"};
   Text output{parser.required(), "-o,--output", "FILE", "The world file"};
-  Option<std::int64_t> seed{parser, "--seed", "N", integer<std::int64_t>(INT64_MIN, INT64_MAX),
+  Option<std::int64_t> seed{parser, "--seed", "N", integer(INT64_MIN, INT64_MAX),
                             "Another seed gives another planet of the same kind"};
   Flag force{parser, "--force", "Overwrite the file"};
 

@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/commands/commands.h"
 #include "cli/options/camera.h"
 #include "cli/options/point_file.h"
 #include "world/query/ray_table.h"
@@ -21,14 +20,13 @@ Json describe_hit(const World& world, const CastHit& hit) {
     json[key] = nullptr;
   json["what"] = hit_names.at(static_cast<int>(hit.what));
   if (hit.what == CastHit::What::nothing) return json;
-  const std::string& body = world.bodies[hit.body].name;
   json.update({{"distance", hit.distance},
                {"lat", hit.where.lat},
                {"lon", hit.where.lon},
                {"height", hit.height},
                {"normal", json_array(hit.normal)},
                {"name", name_of(hit, world.ephemeris(), world.objects)},
-               {"body", body},
+               {"body", world.bodies[hit.body].name},
                {"position", json_array(hit.position - Position{})}});
   return json;
 }
@@ -38,8 +36,7 @@ struct RaycastCommand : Command {
 
   WorldOptions source{*this};
   Text rays{parser, "--rays", "FILE", "A CSV file with lat, lon, alt, heading and pitch; - for standard input"};
-  Option<double> max_range{parser, "--max-range", "METERS", number(HUGE_VAL, 0.0),
-                           "How far to look (default: no limit)"};
+  Option<double> max_range{parser, "--max-range", "METERS", number(1000.0, 0.0), "How far to look (default: no limit)"};
   Option<double> radius{parser, "--radius", "METERS", number(0.0, 0.0, ColliderShape::max_size),
                         "Sweep a sphere instead of a ray"};
   Flag sea{parser, "--sea", "Stop at the sea, and not at its floor"};

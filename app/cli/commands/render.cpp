@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "base/paths.h"
-#include "cli/commands/commands.h"
 #include "cli/offscreen_renderer.h"
 #include "cli/options/output.h"
 #include "cli/progress.h"

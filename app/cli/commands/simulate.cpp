@@ -1,6 +1,5 @@
 #include <iostream>
 
-#include "cli/commands/commands.h"
 #include "cli/progress.h"
 #include "world/physics/simulation.h"
 #include "world/physics/track_table.h"

@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include "base/paths.h"
-#include "cli/commands/commands.h"
 #include "cli/offscreen_renderer.h"
 #include "cli/options/output.h"
 #include "cli/progress.h"

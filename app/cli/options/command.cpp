@@ -6,8 +6,6 @@
 
 namespace stillpoint::engine::app {
 
-Command::Command(const Parser& own) : parser(own) {}
-
 void Command::note(std::string_view message) const {
   if (!quiet) print_status(message);
 }

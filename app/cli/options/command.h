@@ -10,7 +10,7 @@ namespace stillpoint::engine::app {
 /// The base of every command, with the options that they all take. A command adds its own options and option groups as
 /// members, and a `run()` method that throws `Error` for a mistake in the user's input.
 struct Command {
-  explicit Command(const Parser& own);
+  explicit Command(const Parser& own) : parser(own) {}
 
   /// Writes a line to standard error, unless --quiet was given.
   void note(std::string_view message) const;

@@ -32,8 +32,7 @@ struct DetailOptions {
                                  "For bintree: wedgie, by screen error (default); or distance"};
   Option<double> exaggerate{parser, "--exaggerate", "FACTOR", number(1.0, 0.0, BintreeGround::max_exaggeration),
                             "For bintree: multiply the heights by this"};
-  Option<std::size_t> memory{parser, "--memory", "MIB", integer<std::size_t>(16, 65536),
-                             "The budget for patches (default: 512)"};
+  Option<std::size_t> memory{parser, "--memory", "MIB", integer(16, 65536), "The budget for patches (default: 512)"};
   Flag no_cull{parser, "--no-cull", "Keep what is out of view or beyond the horizon"};
 };
 

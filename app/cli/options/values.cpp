@@ -19,9 +19,20 @@ std::optional<double> typed_number(std::string_view text) {
   return parse_plain_number(text.substr(text.starts_with('+') && !text.starts_with("+-") ? 1 : 0));
 }
 
+/// `name` is what the error message calls the number.
+std::int64_t parse_integer(std::string_view name, std::string_view text, std::int64_t low, std::int64_t high) {
+  std::int64_t value = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (error != std::errc() || stop != end || value < low || value > high)
+    throw Error(fmt::format("{} is '{}': give a whole number from {} to the limit of {}", name, text, low, high));
+  return value;
+}
+
 }  // namespace
 
 ValueParser<double> number(double example, double low, double high) {
+  example = std::clamp(example, low, high);
   return [=](const OptionBase& option) {
     const std::optional<double> value = typed_number(option.text);
     if (!value)
@@ -33,13 +44,8 @@ ValueParser<double> number(double example, double low, double high) {
   };
 }
 
-std::int64_t parse_integer(std::string_view name, std::string_view text, std::int64_t low, std::int64_t high) {
-  std::int64_t value = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  if (error != std::errc() || stop != end || value < low || value > high)
-    throw Error(fmt::format("{} is '{}': give a whole number from {} to the limit of {}", name, text, low, high));
-  return value;
+ValueParser<std::int64_t> integer(std::int64_t low, std::int64_t high) {
+  return [=](const OptionBase& option) { return parse_integer(option.name, option.text, low, high); };
 }
 
 std::size_t parse_choice(const OptionBase& option, std::span<const std::string_view> names) {

@@ -11,16 +11,12 @@
 // give.
 namespace stillpoint::engine::app {
 
-/// Parses a finite number from `low` to `high`. The message for text that is not a number suggests `example`.
+/// Parses a finite number from `low` to `high`. The message for text that is not a number suggests `example`, or the
+/// nearer limit if the example lies outside them.
 ValueParser<double> number(double example, double low = -1e300, double high = 1e300);
 
-/// Parses a whole number from `low` to `high`. `name` is what the error message calls it.
-std::int64_t parse_integer(std::string_view name, std::string_view text, std::int64_t low, std::int64_t high);
-
-template <class T = int>
-ValueParser<T> integer(std::int64_t low, std::int64_t high) {
-  return [=](const OptionBase& option) { return static_cast<T>(parse_integer(option.name, option.text, low, high)); };
-}
+/// Parses a whole number from `low` to `high`. It suits an option of any integer type that holds both limits.
+ValueParser<std::int64_t> integer(std::int64_t low, std::int64_t high);
 
 /// Returns the index of the option's text in `names`.
 std::size_t parse_choice(const OptionBase& option, std::span<const std::string_view> names);

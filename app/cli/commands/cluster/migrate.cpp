@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "cli/commands/commands.h"
 #include "cli/options/cluster/cluster.h"
 #include "cli/options/output.h"
 #include "net/cluster/transfer.h"

@@ -1,6 +1,5 @@
 #include <iostream>
 
-#include "cli/commands/commands.h"
 #include "cli/options/command.h"
 #include "graphics/gl/context.h"
 

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "cli/commands/commands.h"
 #include "cli/options/camera.h"
 #include "cli/options/picture.h"
 #include "viewer/viewer.h"

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "cli/commands/commands.h"
 #include "cli/options/net/connection.h"
 #include "net/transport/crypto.h"
 

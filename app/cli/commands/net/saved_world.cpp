@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "cli/commands/commands.h"
 #include "cli/options/output.h"
 #include "net/storage/tokens.h"
 

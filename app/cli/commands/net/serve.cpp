@@ -2,7 +2,6 @@
 #include <iostream>
 #include <sstream>
 
-#include "cli/commands/commands.h"
 #include "cli/options/net/connection.h"
 #include "cli/progress.h"
 #include "net/server/server.h"
@@ -43,10 +42,9 @@ struct ServeCommand : Command {
   Flag accept_new_ground{parser, "--accept-new-ground", "Go on with a saved world that was made for another ground"};
 #ifdef STILLPOINT_CLUSTER
   ClusterOptions cluster_options{*this};
-  Option<std::size_t> region_size{cluster_options.parser, "--region-size", "N", integer<std::size_t>(1, 1'000'000'000),
+  Option<std::size_t> region_size{cluster_options.parser, "--region-size", "N", integer(1, 1'000'000'000),
                                   "A region with more players and movable objects than this splits (default: 200)"};
-  Option<std::uint64_t> log_bytes{cluster_options.parser, "--log-bytes", "BYTES",
-                                  integer<std::uint64_t>(1000, 1'000'000'000'000),
+  Option<std::uint64_t> log_bytes{cluster_options.parser, "--log-bytes", "BYTES", integer(1000, 1'000'000'000'000),
                                   "The least that the log grows between two snapshots (default: 16 MiB)"};
 #endif
 

@@ -40,7 +40,7 @@ struct ClusterOptions {
   Option<int> replicas{parser, "--replicas", "N", integer(1, 5),
                        "Copies of the cluster's data (default: 3; a single NATS server needs 1)"};
   Option<std::int64_t> stream_bytes{
-      parser, "--stream-bytes", "BYTES", integer<std::int64_t>(1 << 20, 1'000'000'000'000'000),
+      parser, "--stream-bytes", "BYTES", integer(1 << 20, 1'000'000'000'000'000),
       "The size limit in NATS of the log, and of the snapshots (default: no limit, if NATS allows)"};
 };
 
