@@ -11,19 +11,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string header_of(std::uint64_t job) {
-  std::string bytes;
-  put(bytes, job);
-  return bytes;
-}
-
 constexpr std::size_t header_bytes = sizeof(std::uint64_t);
 
 }  // namespace
 
 bool Journal::belongs_to(const fs::path& path, std::uint64_t job) {
   std::string bytes(header_bytes, '\0');
-  return std::ifstream(path, std::ios::binary).read(bytes.data(), header_bytes) && bytes == header_of(job);
+  return std::ifstream(path, std::ios::binary).read(bytes.data(), header_bytes) &&
+         ByteReader(bytes).next<std::uint64_t>() == job;
 }
 
 Journal::Journal(fs::path path, std::uint64_t job, std::size_t record_bytes)
@@ -31,7 +26,7 @@ Journal::Journal(fs::path path, std::uint64_t job, std::size_t record_bytes)
   if (belongs_to(path_, job)) {
     size_ = (fs::file_size(path_) - header_bytes) / record_bytes;
   } else {
-    std::ofstream(path_, std::ios::binary) << header_of(job);
+    std::ofstream(path_, std::ios::binary) << bytes_of(std::vector{job});
   }
   stream_.open(path_, std::ios::binary | std::ios::in | std::ios::out);
   if (stream_) return;

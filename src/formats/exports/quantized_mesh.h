@@ -36,7 +36,8 @@ struct TileRange {
   glm::vec<2, std::int64_t> high{0};
 
   [[nodiscard]] std::int64_t columns() const { return high.x - low.x + 1; }
-  [[nodiscard]] std::int64_t size() const { return columns() * (high.y - low.y + 1); }
+  [[nodiscard]] std::int64_t rows() const { return high.y - low.y + 1; }
+  [[nodiscard]] std::int64_t size() const { return columns() * rows(); }
 };
 
 /// Returns the tiles that intersect a region, in order of level. Both root tiles are always included. Throws an `Error`

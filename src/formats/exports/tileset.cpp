@@ -59,8 +59,7 @@ class TilesetWriter {
       if (cell.level == first_level_) tops.push_back(build_subtree(cell, ""));
     }
     // The frames of different faces are not aligned, so the root of whole faces uses the body's axes.
-    const TileFrame frame = first_level_ > 0 ? tops.front().frame : TileFrame();
-    Subtree root{frame};
+    Subtree root{first_level_ > 0 ? tops.front().frame : TileFrame()};
     for (Subtree& top : tops) root.add_child(std::move(top));
     // The root has no content, so its error is large enough to make a client refine it from any distance.
     return tileset(root.finish(1000.0 * shape_.radius()));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <list>
 
 #include <fmt/format.h>
 
@@ -39,7 +40,7 @@ void check_pixels(const std::deque<Raster>& rasters, const std::filesystem::path
 
 std::deque<Raster> read_rasters(const std::vector<std::string>& names, const std::filesystem::path& output,
                                 const ImportOptions& options, SampleStore& store, const tiles::WorkerPool& workers,
-                                const NoticeCallback& notify) {
+                                const Notifier& notify) {
   std::deque<Raster> rasters;
   for (const std::string& name : names) {
     const Raster& raster = rasters.emplace_back(name, options, store, notify);
@@ -56,20 +57,21 @@ std::deque<Raster> read_rasters(const std::vector<std::string>& names, const std
   std::vector<std::vector<std::pair<std::string, bool>>> notices(rasters.size());
   workers.start("Reading", rasters.size());
   workers.map_in_order(0, rasters.size(), [&](std::size_t index, int /*thread*/) {
-    rasters[index].scan(options,
-                        [&](const std::string& text, bool warning) { notices[index].emplace_back(text, warning); });
+    const auto keep = [&](const std::string& text, bool warning) { notices[index].emplace_back(text, warning); };
+    rasters[index].scan(Notifier{keep});
     return std::string();
   });
   for (const auto& raster_notices : notices) {
-    for (const auto& [text, warning] : raster_notices) notify(text, warning);
+    for (const auto& [text, warning] : raster_notices) notify.send(text, warning);
   }
   return rasters;
 }
 
-/// Joins the rasters that share a pixel grid into mosaics, and skips rasters that are entirely void.
-std::deque<Mosaic> group_into_mosaics(const std::deque<Raster>& rasters, const ImportOptions& options, int threads,
-                                      const NoticeCallback& notify) {
-  std::deque<Mosaic> mosaics;
+/// Joins the rasters that share a pixel grid into mosaics, and skips rasters that are entirely void. The result is
+/// sorted from coarsest to finest.
+std::list<Mosaic> group_into_mosaics(const std::deque<Raster>& rasters, const ImportOptions& options, int threads,
+                                     const Notifier& notify) {
+  std::list<Mosaic> mosaics;
   for (const Raster& raster : rasters) {
     if (raster.heights.span() < 0.0) continue;
     if (std::ranges::none_of(mosaics, [&](Mosaic& mosaic) { return mosaic.add(raster); }))
@@ -80,24 +82,27 @@ std::deque<Mosaic> group_into_mosaics(const std::deque<Raster>& rasters, const I
                             rasters.size() > 1 ? ", as in the other rasters" : ""));
   }
   for (Mosaic& mosaic : mosaics) mosaic.finish(options.blend, notify);
+  // Rounding the resolution lets mosaics that are about equally fine keep their order from the command line.
+  const auto coarseness = [](const Mosaic& mosaic) { return std::round(4.0 * std::log2(mosaic.spacing())); };
+  mosaics.sort([&](const Mosaic& a, const Mosaic& b) { return coarseness(a) > coarseness(b); });
   return mosaics;
 }
 
 /// Rejects mosaics whose resolutions are too far apart, or that will not fit on the disk. They must be sorted from
 /// coarsest to finest.
-void check_size(const std::vector<Mosaic*>& mosaics, double node_spacing, const std::filesystem::path& output) {
+void check_size(const std::list<Mosaic>& mosaics, double node_spacing, const std::filesystem::path& output) {
   double needed = 0.0;
   double apart = 0.0;
-  for (const Mosaic* mosaic : mosaics) {
-    needed += mosaic->area() / std::pow(node_spacing * Tile::steps, 2);
-    apart += mosaic->area() / std::pow(mosaic->node_spacing() * Tile::steps, 2);
+  for (const Mosaic& mosaic : mosaics) {
+    needed += mosaic.area() / std::pow(node_spacing * Tile::steps, 2);
+    apart += mosaic.area() / std::pow(mosaic.node_spacing() * Tile::steps, 2);
   }
   if (needed > max_size_ratio * apart && needed > 20000.0) {
     throw Error(
         fmt::format("'{}' has pixels of {:.4g} m, and '{}' of {:.4g} m, which is too far apart for one file. Import "
                     "each into its own, and give the body a layer for each, the coarser first",
-                    mosaics.front()->first().path, mosaics.front()->spacing(), mosaics.back()->first().path,
-                    mosaics.back()->spacing()));
+                    mosaics.front().first().path, mosaics.front().spacing(), mosaics.back().first().path,
+                    mosaics.back().spacing()));
   }
   check_disk_space(output, needed * bytes_per_tile * 4 / 3, "import a part of the rasters");
 }
@@ -135,22 +140,16 @@ ImportReport import_rasters(const std::vector<std::string>& names, const std::fi
   const UnnamedFile file(output);
   SampleStore store(output);
   std::vector<std::string> notes;
-  const NoticeCallback notify_once = [&](const std::string& text, bool warning) {
+  const Notifier notify_once{[&](const std::string& text, bool warning) {
     if (std::ranges::find(notes, text) == notes.end()) notify(notes.emplace_back(text), warning);
-  };
+  }};
   const std::deque<Raster> rasters = read_rasters(names, output, options, store, workers, notify_once);
-  std::deque<Mosaic> grouped = group_into_mosaics(rasters, options, workers.pool.threads(), notify_once);
-  std::vector<Mosaic*> mosaics;
-  mosaics.reserve(grouped.size());
-  for (Mosaic& mosaic : grouped) mosaics.push_back(&mosaic);
-  // Rounding the resolution lets mosaics that are about equally fine keep their order from the command line.
-  std::ranges::stable_sort(mosaics, {},
-                           [](const Mosaic* mosaic) { return -std::round(4.0 * std::log2(mosaic->spacing())); });
+  std::list<Mosaic> mosaics = group_into_mosaics(rasters, options, workers.pool.threads(), notify_once);
 
   const Raster& first = rasters.front();
-  elevation::Summary summary{.level = std::ranges::max(mosaics, {}, &Mosaic::level)->level(),
+  elevation::Summary summary{.level = std::ranges::max_element(mosaics, {}, &Mosaic::level)->level(),
                              .radius = first.radius,
-                             .spacing = mosaics.back()->spacing(),
+                             .spacing = mosaics.back().spacing(),
                              .limited = true};
   if (options.plane) fit_square(mosaics, summary);
   const elevation::Layout layout = summary.layout(Shape::sphere(first.radius));
@@ -164,7 +163,7 @@ ImportReport import_rasters(const std::vector<std::string>& names, const std::fi
     summary.geoid = std::make_shared<elevation::Geoid>(read_egm96(workers.pool));
 
   std::vector<Cell> cells;
-  for (Mosaic* mosaic : mosaics) mosaic->find_cells(layout, summary.level, cells);
+  for (Mosaic& mosaic : mosaics) mosaic.find_cells(layout, summary.level, cells);
   std::ranges::sort(cells, {}, &Cell::id);
   cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
   {

@@ -53,4 +53,12 @@ struct ImportOptions {
 /// sends each distinct message once.
 using NoticeCallback = std::function<void(const std::string& text, bool warning)>;
 
+/// Sends notes and warnings to a `NoticeCallback`.
+struct Notifier {
+  NoticeCallback send;
+
+  void note(const std::string& text) const { send(text, false); }
+  void warn(const std::string& text) const { send(text, true); }
+};
+
 }  // namespace stillpoint::engine::gis

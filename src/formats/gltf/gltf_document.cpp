@@ -4,12 +4,12 @@
 #include "formats/gltf/gltf_document.h"
 
 #include <algorithm>
-#include <cstring>
 #include <sstream>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "base/little_endian.h"
 #include "base/text_input.h"
 #include "stillpoint/error.h"
 
@@ -17,10 +17,7 @@ namespace stillpoint::engine::gltf {
 namespace {
 
 std::size_t read_uint32(std::string_view bytes, std::size_t at) {
-  std::uint32_t value = 0;
-  if (at + sizeof value > bytes.size()) throw Error("it is cut short");
-  std::memcpy(&value, &bytes[at], sizeof value);
-  return value;
+  return ByteReader(bytes.substr(std::min(at, bytes.size()))).next<std::uint32_t>();
 }
 
 struct GlbChunks {

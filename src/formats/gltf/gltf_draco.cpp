@@ -12,6 +12,7 @@
 #include <nlohmann/json.hpp>
 #include <tiny_gltf.h>
 
+#include "base/little_endian.h"
 #include "formats/gltf/gltf_storage.h"
 #include "stillpoint/error.h"
 
@@ -131,14 +132,11 @@ class DracoUnpacker {
 
   std::size_t add_indices(const draco::Mesh& mesh) {
     const std::size_t count = std::size_t{3} * mesh.num_faces();
-    std::string bytes(count * sizeof(std::uint32_t), '\0');
-    for (std::size_t k = 0; k < count; ++k) {
-      const std::uint32_t index = mesh.face(draco::FaceIndex(k / 3))[k % 3].value();
-      std::memcpy(&bytes[k * sizeof index], &index, sizeof index);
-    }
-    return add_accessor(
-        std::move(bytes),
-        {{"componentType", TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT}, {"type", "SCALAR"}, {"count", count}});
+    std::string bytes;
+    bytes.reserve(count * sizeof(std::uint32_t));
+    for (std::size_t k = 0; k < count; ++k) put(bytes, mesh.face(draco::FaceIndex(k / 3))[k % 3].value());
+    constexpr int type = TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
+    return add_accessor(std::move(bytes), {{"componentType", type}, {"type", "SCALAR"}, {"count", count}});
   }
 
   /// Adds an accessor for one attribute. Its count and type come from the stream and not from `declared`, because

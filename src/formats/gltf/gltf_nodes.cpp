@@ -1,6 +1,7 @@
 #include "formats/gltf/gltf_nodes.h"
 
 #include <fmt/format.h>
+#include <glm/gtc/type_ptr.hpp>
 
 #include "base/space/rotation.h"
 #include "stillpoint/error.h"
@@ -26,9 +27,7 @@ glm::dmat4 parent_from_node(const tinygltf::Node& node) {
   };
   if (!node.matrix.empty()) {
     check_length(node.matrix, 16);
-    glm::dmat4 transform(1.0);
-    for (int k = 0; k < 16; ++k) transform[k / 4][k % 4] = node.matrix[k];
-    return transform;
+    return glm::make_mat4(node.matrix.data());
   }
   const auto numbers = [&](const std::vector<double>& given, std::size_t length, glm::dvec4 vector) {
     check_length(given, length);

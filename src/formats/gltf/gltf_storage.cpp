@@ -7,6 +7,7 @@
 #include <charconv>
 
 #include <fmt/format.h>
+#include <meshoptimizer.h>
 #include <nlohmann/json.hpp>
 #include <tiny_gltf.h>
 
@@ -60,36 +61,28 @@ std::string data_uri_bytes(std::string_view uri) {
   return {bytes.begin(), bytes.end()};
 }
 
-/// Reads data URIs and external files, and limits the total size of the files.
-class UriReader {
- public:
-  explicit UriReader(const Sources& sources) : sources_(sources), total_(sources.own_bytes) {}
-
-  std::string read(const std::string& uri) {
-    if (uri.starts_with("data:")) return data_uri_bytes(uri);
-    std::string bytes = first_found(uri);
-    total_ += bytes.size();
-    if (total_ > max_model_bytes) throw Error("with its other files, it is past the limit of 256 MiB");
-    if (bytes.empty()) throw Error(fmt::format("'{:.200}' is empty", uri));
-    return bytes;
-  }
-
- private:
-  [[nodiscard]] std::string first_found(const std::string& uri) const {
-    std::string failure;
-    for (const std::string& name : candidate_file_names(uri)) {
-      try {
-        return sources_.read_file((sources_.folder / path_from_utf8(name)).lexically_normal());
-      } catch (const Error& error) {
-        if (failure.empty()) failure = error.what();
-      }
+/// Reads the first file that exists among those that a URI may stand for.
+std::string read_external_file(const std::string& uri, const Sources& sources) {
+  std::string failure;
+  for (const std::string& name : candidate_file_names(uri)) {
+    try {
+      return sources.read_file((sources.folder / path_from_utf8(name)).lexically_normal());
+    } catch (const Error& error) {
+      if (failure.empty()) failure = error.what();
     }
-    throw Error(failure.empty() ? "a URI in it is no file name" : failure);
   }
+  throw Error(failure.empty() ? "a URI in it is no file name" : failure);
+}
 
-  const Sources& sources_;
-  std::size_t total_;
-};
+/// Reads a data URI or an external file, and limits the total size of the files.
+std::string read_uri(const std::string& uri, Sources& sources) {
+  if (uri.starts_with("data:")) return data_uri_bytes(uri);
+  std::string bytes = read_external_file(uri, sources);
+  sources.file_bytes += bytes.size();
+  if (sources.file_bytes > max_model_bytes) throw Error("with its other files, it is past the limit of 256 MiB");
+  if (bytes.empty()) throw Error(fmt::format("'{:.200}' is empty", uri));
+  return bytes;
+}
 
 const nlohmann::json& list_in(const nlohmann::json& document, const char* name) {
   static const nlohmann::json none = nlohmann::json::array();
@@ -97,8 +90,7 @@ const nlohmann::json& list_in(const nlohmann::json& document, const char* name) 
   return found != document.end() && found->is_array() ? *found : none;
 }
 
-std::vector<std::string_view> load_buffers(const nlohmann::json& document, std::string_view binary_chunk,
-                                           UriReader& reader, Storage& storage) {
+std::vector<std::string_view> load_buffers(const nlohmann::json& document, Sources& sources, Storage& storage) {
   const nlohmann::json::json_pointer fallback("/extensions/EXT_meshopt_compression/fallback");
   std::vector<std::string_view> buffers;
   for (const nlohmann::json& buffer : list_in(document, "buffers")) {
@@ -107,8 +99,9 @@ std::vector<std::string_view> load_buffers(const nlohmann::json& document, std::
       buffers.emplace_back();
       continue;
     }
-    const std::string_view bytes =
-        buffer.contains("uri") ? storage.keep(reader.read(buffer["uri"].get_ref<const std::string&>())) : binary_chunk;
+    const std::string_view bytes = buffer.contains("uri")
+                                       ? storage.keep(read_uri(buffer["uri"].get_ref<const std::string&>(), sources))
+                                       : sources.binary_chunk;
     const auto length = buffer.at("byteLength").get<std::size_t>();
     if (bytes.size() < length)
       throw Error(
@@ -126,6 +119,43 @@ std::string_view buffer_range(const nlohmann::json& range, const std::vector<std
   return buffer.substr(offset, length);
 }
 
+using MeshoptDecoder = int (*)(void*, std::size_t, std::size_t, const unsigned char*, std::size_t);
+using MeshoptFilter = void (*)(void*, std::size_t, std::size_t);
+
+/// meshoptimizer asserts on sizes that it does not support, so this function and the next check them first.
+MeshoptDecoder meshopt_decoder_for(const std::string& mode, std::size_t count, std::size_t stride) {
+  const bool index_sized = stride == 2 || stride == 4;
+  if (mode == "ATTRIBUTES" && stride > 0 && stride <= 256 && stride % 4 == 0) return meshopt_decodeVertexBuffer;
+  if (mode == "TRIANGLES" && index_sized && count % 3 == 0) return meshopt_decodeIndexBuffer;
+  if (mode == "INDICES" && index_sized) return meshopt_decodeIndexSequence;
+  throw Error(
+      fmt::format("has {} elements of {} bytes, which the meshopt mode '{:.32}' cannot hold", count, stride, mode));
+}
+
+/// Returns null for the filter NONE.
+MeshoptFilter meshopt_filter_for(const std::string& name, std::size_t stride) {
+  if (name == "NONE") return nullptr;
+  if (name == "OCTAHEDRAL" && (stride == 4 || stride == 8)) return meshopt_decodeFilterOct;
+  if (name == "QUATERNION" && stride == 8) return meshopt_decodeFilterQuat;
+  if (name == "EXPONENTIAL" && stride % 4 == 0) return meshopt_decodeFilterExp;
+  throw Error(fmt::format("has elements of {} bytes, for which there is no meshopt filter '{:.32}'", stride, name));
+}
+
+/// Decodes a buffer view's EXT_meshopt_compression, given the compressed bytes.
+std::string_view decode_meshopt(const nlohmann::json& extension, std::string_view compressed, Storage& storage) {
+  const auto count = extension.at("count").get<std::size_t>();
+  const auto stride = extension.at("byteStride").get<std::size_t>();
+  const MeshoptDecoder decode = meshopt_decoder_for(extension.at("mode").get<std::string>(), count, stride);
+  const MeshoptFilter filter = meshopt_filter_for(extension.value("filter", "NONE"), stride);
+  storage.count_decompressed(static_cast<double>(count * stride));
+  std::string bytes(count * stride, '\0');
+  if (decode(bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(compressed.data()),
+             compressed.size()) != 0)
+    throw Error("has meshopt data that is damaged or cut short");
+  if (filter != nullptr) filter(bytes.data(), count, stride);
+  return storage.keep(std::move(bytes));
+}
+
 }  // namespace
 
 void Storage::count_decompressed(double bytes) {
@@ -133,9 +163,8 @@ void Storage::count_decompressed(double bytes) {
   if (decompressed_ > max_model_bytes) throw Error("takes the model past the limit of 256 MiB once decompressed");
 }
 
-void load_storage(const nlohmann::json& document, const Sources& sources, Storage& storage) {
-  UriReader reader(sources);
-  const std::vector<std::string_view> buffers = load_buffers(document, sources.binary_chunk, reader, storage);
+void load_storage(const nlohmann::json& document, Sources sources, Storage& storage) {
+  const std::vector<std::string_view> buffers = load_buffers(document, sources, storage);
   const nlohmann::json::json_pointer meshopt("/extensions/EXT_meshopt_compression");
   for (const nlohmann::json& view : list_in(document, "bufferViews")) {
     try {
@@ -153,7 +182,7 @@ void load_storage(const nlohmann::json& document, const Sources& sources, Storag
     } else {
       const auto& uri = image.at("uri").get_ref<const std::string&>();
       storage.images.push_back(
-          {uri.starts_with("data:") ? number : fmt::format("'{:.200}'", uri), storage.keep(reader.read(uri))});
+          {uri.starts_with("data:") ? number : fmt::format("'{:.200}'", uri), storage.keep(read_uri(uri, sources))});
     }
   }
 }

@@ -36,23 +36,13 @@ class Storage {
 /// The places that a document's buffers and images are read from.
 struct Sources {
   std::string_view binary_chunk;  ///< The BIN chunk of a .glb file, or empty.
-  std::size_t own_bytes;          ///< The size of the document's file, which counts toward the limit.
+  std::size_t file_bytes;  ///< The size of the files that have been read so far, starting with the document's own.
   const std::filesystem::path& folder;
   const ReadFile& read_file;
 };
 
 /// Fills `storage` with the buffer views and images of a document whose indices and sizes have been checked.
-void load_storage(const nlohmann::json& document, const Sources& sources, Storage& storage);
-
-/// The limit on the texels of all of a model's images. A small compressed file could otherwise expand to any size.
-inline constexpr std::int64_t max_texels = std::int64_t{1} << 28;
-
-/// Decodes a PNG, JPEG or WebP image. It first adds the image's size to `total_texels`, which must stay within the
-/// limit.
-Image decode_image(const Storage::StoredImage& stored, std::int64_t& total_texels);
-
-/// Decodes a buffer view's EXT_meshopt_compression, given the compressed bytes.
-std::string_view decode_meshopt(const nlohmann::json& extension, std::string_view compressed, Storage& storage);
+void load_storage(const nlohmann::json& document, Sources sources, Storage& storage);
 
 /// Decodes the primitives that have KHR_draco_mesh_compression, and gives them new, ordinary accessors.
 void decode_draco(nlohmann::json& document, Storage& storage);

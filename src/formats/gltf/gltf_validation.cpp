@@ -58,29 +58,18 @@ constexpr std::array<std::array<std::string_view, 2>, 29> references{{
 }};
 
 /// The paths of sizes. tinygltf would silently treat a size of the wrong type as absent.
-constexpr std::array<std::string_view, 13> sizes{"buffers/*/byteLength",
-                                                 "bufferViews/*/byteOffset",
-                                                 "bufferViews/*/byteLength",
-                                                 "bufferViews/*/byteStride",
-                                                 "bufferViews/*/extensions/EXT_meshopt_compression/byteOffset",
-                                                 "bufferViews/*/extensions/EXT_meshopt_compression/byteLength",
-                                                 "bufferViews/*/extensions/EXT_meshopt_compression/byteStride",
-                                                 "bufferViews/*/extensions/EXT_meshopt_compression/count",
-                                                 "accessors/*/byteOffset",
-                                                 "accessors/*/count",
-                                                 "accessors/*/sparse/count",
-                                                 "accessors/*/sparse/indices/byteOffset",
-                                                 "accessors/*/sparse/values/byteOffset"};
+constexpr auto sizes = std::to_array<std::string_view>(
+    {"buffers/*/byteLength", "bufferViews/*/byteOffset", "bufferViews/*/byteLength", "bufferViews/*/byteStride",
+     "bufferViews/*/extensions/EXT_meshopt_compression/byteOffset",
+     "bufferViews/*/extensions/EXT_meshopt_compression/byteLength",
+     "bufferViews/*/extensions/EXT_meshopt_compression/byteStride",
+     "bufferViews/*/extensions/EXT_meshopt_compression/count", "accessors/*/byteOffset", "accessors/*/count",
+     "accessors/*/sparse/count", "accessors/*/sparse/indices/byteOffset", "accessors/*/sparse/values/byteOffset"});
 
 /// The paths of the numbers in lists. tinygltf would silently treat a list that holds anything else as absent.
-constexpr std::array<std::string_view, 8> number_lists{"nodes/*/matrix/*",
-                                                       "nodes/*/translation/*",
-                                                       "nodes/*/rotation/*",
-                                                       "nodes/*/scale/*",
-                                                       "nodes/*/weights/*",
-                                                       "meshes/*/weights/*",
-                                                       "materials/*/pbrMetallicRoughness/baseColorFactor/*",
-                                                       "materials/*/emissiveFactor/*"};
+constexpr auto number_lists = std::to_array<std::string_view>(
+    {"nodes/*/matrix/*", "nodes/*/translation/*", "nodes/*/rotation/*", "nodes/*/scale/*", "nodes/*/weights/*",
+     "meshes/*/weights/*", "materials/*/pbrMetallicRoughness/baseColorFactor/*", "materials/*/emissiveFactor/*"});
 
 /// Calls `visit(place, value)` for each value that `path` matches. `place` is the value's own path, for messages.
 template <class Visit>

@@ -2,11 +2,11 @@
 
 #include <array>
 #include <bit>
-#include <cstring>
 #include <sstream>
 
 #include <fmt/format.h>
 
+#include "base/little_endian.h"
 #include "formats/files/output_file.h"
 #include "formats/images/png.h"
 
@@ -14,9 +14,8 @@ namespace stillpoint::engine {
 namespace {
 
 void encode(const Picture& picture, std::ostream& stream, std::string_view maker = {}) {
-  write_png_rows(
-      picture.width, picture.height, PngPixel::rgb, stream, [&](int y) { return &picture.rgb[picture.index(0, y)]; },
-      maker);
+  const auto row = [&](int y) { return &picture.rgb[picture.index(0, y)]; };
+  write_png_rows(picture.width, picture.height, PngPixel::rgb, stream, row, maker);
 }
 
 std::string pfm_header(int width, int height) {
@@ -46,13 +45,11 @@ void write_png(int width, int height, const std::function<Picture(const Rows&)>&
   OutputFile file(path);
   const int rows = band_rows(width);
   Picture band(0, 0);
-  write_png_rows(
-      width, height, PngPixel::rgb, file.stream(),
-      [&](int y) {
-        if (y % rows == 0) band = draw({y, rows});
-        return &band.rgb[band.index(0, y % rows)];
-      },
-      maker);
+  const auto row = [&](int y) {
+    if (y % rows == 0) band = draw({y, rows});
+    return &band.rgb[band.index(0, y % rows)];
+  };
+  write_png_rows(width, height, PngPixel::rgb, file.stream(), row, maker);
   file.commit();
 }
 
@@ -64,10 +61,8 @@ void write_pfm(int width, int height, const std::function<DepthPicture(const Row
   const int rows = band_rows(width);
   for (int top = (height - 1) / rows * rows; top >= 0; top -= rows) {
     const DepthPicture band = draw({top, rows});
-    for (int y = band.height - 1; y >= 0; --y) {
-      file.stream().write(reinterpret_cast<const char*>(&band.meters[static_cast<std::size_t>(y) * width]),
-                          static_cast<std::streamsize>(width * sizeof(float)));
-    }
+    const std::size_t row_bytes = width * sizeof(float);
+    for (int y = band.height - 1; y >= 0; --y) file.stream() << bytes_of(band.meters).substr(y * row_bytes, row_bytes);
   }
   file.commit();
 }
@@ -80,9 +75,7 @@ bool is_depth_pfm(std::string_view start) {
   const std::string header = pfm_header(width, height);
   if (!start.starts_with(header)) return false;
   for (std::size_t at = header.size(); at + sizeof(float) <= start.size(); at += sizeof(float)) {
-    float meters = 0.0F;
-    std::memcpy(&meters, &start[at], sizeof meters);
-    if (!(meters > 0.0F)) return false;
+    if (!(ByteReader(start.substr(at)).next<float>() > 0.0F)) return false;
   }
   return true;
 }

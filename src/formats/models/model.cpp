@@ -13,11 +13,12 @@ constexpr std::size_t max_levels = 12;
 /// drawn when the model is a few pixels wide.
 constexpr float max_error = 0.2F;
 
-/// Simplifies a part's coarsest level into `indices`, and returns the added error in meters.
-float simplify(const ModelPart& part, std::vector<std::uint32_t>& indices) {
+/// Returns a simplified copy of a part's coarsest level, and raises `worst_error` to the error in meters that this
+/// adds.
+std::vector<std::uint32_t> simplify(const ModelPart& part, float& worst_error) {
   const std::vector<std::uint32_t>& last = part.levels.back();
-  indices = last;
-  if (last.size() <= 3 * min_triangles) return 0.0F;
+  if (last.size() <= 3 * min_triangles) return last;
+  std::vector<std::uint32_t> indices(last.size());
   const float* positions = &part.vertices.front().position.x;
   const std::size_t count = part.vertices.size();
   const std::size_t wanted = last.size() / 9 * 3;
@@ -30,13 +31,11 @@ float simplify(const ModelPart& part, std::vector<std::uint32_t>& indices) {
     size = meshopt_simplifySloppy(indices.data(), last.data(), last.size(), positions, count, sizeof(ModelVertex),
                                   wanted, max_error, &error);
   }
-  if (size == 0) {
-    indices = last;
-    return 0.0F;
-  }
+  if (size == 0) return last;
   indices.resize(size);
   meshopt_optimizeVertexCache(indices.data(), indices.data(), size, count);
-  return error * meshopt_simplifyScale(positions, count, sizeof(ModelVertex));
+  worst_error = std::max(worst_error, error * meshopt_simplifyScale(positions, count, sizeof(ModelVertex)));
+  return indices;
 }
 
 }  // namespace
@@ -55,11 +54,7 @@ void Model::compute_bounds() {
 void Model::generate_lods() {
   while (errors.size() < max_levels) {
     float error = 0.0F;
-    for (ModelPart& part : parts) {
-      std::vector<std::uint32_t> indices;
-      error = std::max(error, simplify(part, indices));
-      part.levels.push_back(std::move(indices));
-    }
+    for (ModelPart& part : parts) part.levels.push_back(simplify(part, error));
     // A level that saves less than a fifth of the triangles is dropped, and ends the chain.
     if (5 * triangles(errors.size()) > 4 * triangles(errors.size() - 1)) {
       for (ModelPart& part : parts) part.levels.pop_back();

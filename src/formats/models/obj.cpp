@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ostream.h>
 
 #include "formats/files/output_file.h"
 #include "formats/models/mesh_files.h"
@@ -15,24 +15,14 @@ bool is_terrain_obj(std::string_view start) { return start.starts_with(obj_heade
 void write_obj(const WeldedMesh& mesh, const std::filesystem::path& path) {
   OutputFile file(path);
   file.stream() << obj_header;
-  fmt::memory_buffer text;
-  const auto flush = [&](std::size_t threshold) {
-    if (text.size() < threshold) return;
-    file.stream().write(text.data(), static_cast<std::streamsize>(text.size()));
-    text.clear();
-  };
-  constexpr std::size_t chunk = 1 << 16;
   for (const Position& position : mesh.positions) {
     const glm::dvec3 point = position - Position{};
-    fmt::format_to(fmt::appender(text), "v {:.6f} {:.6f} {:.6f}\n", point.x, point.y, point.z);
-    flush(chunk);
+    fmt::print(file.stream(), "v {:.6f} {:.6f} {:.6f}\n", point.x, point.y, point.z);
   }
   for (std::size_t k = 0; k < mesh.indices.size(); k += 3) {
     const std::uint32_t* corner = &mesh.indices[k];
-    fmt::format_to(fmt::appender(text), "f {} {} {}\n", corner[0] + 1, corner[1] + 1, corner[2] + 1);
-    flush(chunk);
+    fmt::print(file.stream(), "f {} {} {}\n", corner[0] + 1, corner[1] + 1, corner[2] + 1);
   }
-  flush(0);
   file.commit();
 }
 

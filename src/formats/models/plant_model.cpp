@@ -264,8 +264,8 @@ class PlantGenerator {
   int seed_;
   PlantRandom random_{0};
   int level_ = 0;
-  glm::vec3 crown_center_{0.0F};  ///< The center of the crown.
-  glm::vec3 crown_radii_{1.0F};   ///< The crown's radius along each axis.
+  glm::vec3 crown_center_{0.0F};
+  glm::vec3 crown_radii_{1.0F};  ///< The crown's radius along each axis.
   ModelPart leaves_;
   ModelPart wood_;
 };

@@ -269,11 +269,10 @@ double PointList::coordinate(const Column& axis, std::string_view hemispheres) {
 }
 
 std::optional<double> PointList::number(const std::optional<Column>& column) {
-  if (!column) return std::nullopt;
-  const std::optional<double> written = parse_field(column->index);
-  if (!written) return std::nullopt;
-  if (!std::isfinite(*written * column->unit)) fail(fmt::format("'{}' is too large", file_header_[column->index]));
-  return *written * column->unit;
+  if (!column || fields_[column->index].empty()) return std::nullopt;
+  const double value = parse_field(column->index) * column->unit;
+  if (!std::isfinite(value)) fail(fmt::format("'{}' is too large", file_header_[column->index]));
+  return value;
 }
 
 double PointList::altitude(const Column& column) {
@@ -282,9 +281,8 @@ double PointList::altitude(const Column& column) {
   return meters;
 }
 
-std::optional<double> PointList::parse_field(std::size_t column) {
+double PointList::parse_field(std::size_t column) {
   std::string& field = fields_[column];
-  if (field.empty()) return std::nullopt;
   if (const std::size_t last = field.find_last_of(".,"); last != std::string::npos) {
     const char mark = field[last];
     if (could_be_grouped(field, mark)) {
@@ -294,12 +292,12 @@ std::optional<double> PointList::parse_field(std::size_t column) {
       note_decimal_mark(field.find(mark) == last ? mark : mark == '.' ? ',' : '.');
     }
   }
-  if (const std::optional<double> plain = parse_plain_number(field)) return plain;
+  if (const std::optional<double> plain = parse_plain_number(field)) return *plain;
   const std::optional<std::string> respelled = normalize_number_text(field);
   if (!respelled)
     fail(fmt::format("'{}' is '{}', which is no number: write it as in -33.9", file_header_[column], excerpt(field)));
   field = *respelled;
-  return parse_plain_number(field);
+  return parse_plain_number(field).value_or(0.0);
 }
 
 void PointList::assume_decimal_mark(AmbiguousNumber number) {

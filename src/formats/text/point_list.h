@@ -75,7 +75,7 @@ class PointList {
   /// Merges a row of units into the header, if such a row follows it.
   void read_units_row();
   [[nodiscard]] Column column_of(std::size_t index, Quantity quantity) const;
-  std::optional<double> parse_field(std::size_t column);
+  double parse_field(std::size_t column);
   bool try_parse_header(const std::string& line);
   bool try_parse_bare_pair(const std::string& line);
   bool read_record();

@@ -13,7 +13,18 @@ struct Unit {
   std::vector<std::string_view> names;
 };
 
-const std::vector<Unit>& all_units() {
+}  // namespace
+
+std::string alphanumeric_key(std::string_view text) {
+  std::string letters;
+  for (const char letter : text) {
+    const auto lower = static_cast<char>(letter | 0x20);
+    if ((lower >= 'a' && lower <= 'z') || (letter >= '0' && letter <= '9')) letters += lower;
+  }
+  return letters;
+}
+
+std::optional<double> unit_size(Quantity quantity, std::string_view name) {
   static const std::vector<Unit> units{
       {Quantity::length, 1.0, {"m", "meter", "meters", "metre", "metres", "masl"}},
       {Quantity::length, 0.3048, {"ft", "foot", "feet", "internationalfoot", "internationalfeet"}},
@@ -40,26 +51,11 @@ const std::vector<Unit>& all_units() {
       {Quantity::time, 60.0, {"min", "minute", "minutes"}},
       {Quantity::time, 3600.0, {"h", "hr", "hrs", "hour", "hours"}},
       {Quantity::time, 86400.0, {"day", "days"}}};
-  return units;
-}
-
-}  // namespace
-
-std::string alphanumeric_key(std::string_view text) {
-  std::string letters;
-  for (const char letter : text) {
-    const auto lower = static_cast<char>(letter | 0x20);
-    if ((lower >= 'a' && lower <= 'z') || (letter >= '0' && letter <= '9')) letters += lower;
-  }
-  return letters;
-}
-
-std::optional<double> unit_size(Quantity quantity, std::string_view name) {
   // Letter case is otherwise ignored, which would turn a megameter into a millimeter.
   if (name == "Mm") return quantity == Quantity::length ? std::optional(1e6) : std::nullopt;
   const std::string letters =
       name.starts_with("µ") || name.starts_with("μ") ? 'u' + alphanumeric_key(name) : alphanumeric_key(name);
-  for (const Unit& unit : all_units()) {
+  for (const Unit& unit : units) {
     if (unit.quantity == quantity && std::ranges::find(unit.names, letters) != unit.names.end()) return unit.size;
   }
   return std::nullopt;

@@ -15,13 +15,6 @@ inline constexpr int probe_steps = 16;
 /// Returns the exact heights at points of the probes' grid.
 using ProbeHeights = std::function<std::vector<double>(std::span<const glm::ivec2>)>;
 
-struct Probes {
-  /// The vertices that the tile's outline needs. They depend only on the heights along an edge, so two neighboring
-  /// tiles find the same vertices and meet without a crack.
-  std::vector<Probe> border;
-  std::vector<Probe> inner;
-};
-
 /// Subdivides a tile's squares wherever the second difference of the heights is a large fraction of `limit`, which is
 /// the error in meters that the mesh must stay under. `samples` are the tile's heights including the outer ring, laid
 /// out as in `TileMesh`.

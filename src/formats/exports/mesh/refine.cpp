@@ -28,8 +28,9 @@ bool in_circumcircle(const glm::ivec2& a, const glm::ivec2& b, const glm::ivec2&
 /// the probes of the faces that it replaces. Coordinates are integers, so the geometric tests are exact.
 class GreedyInsertion {
  public:
-  GreedyInsertion(Triangles& mesh, std::vector<double>& heights, std::vector<Probe> probes, std::size_t border_count)
-      : mesh_(mesh), heights_(heights), probes_(std::move(probes)), border_count_(border_count) {
+  GreedyInsertion(Triangles& mesh, std::vector<double>& heights, const Probes& probes)
+      : mesh_(mesh), heights_(heights), probes_(probes.border), border_count_(probes.border.size()) {
+    probes_.insert(probes_.end(), probes.inner.begin(), probes.inner.end());
     for (std::size_t k = 0; k < mesh.indices.size(); k += 3)
       add_face({mesh.indices[k], mesh.indices[k + 1], mesh.indices[k + 2]});
     // Probes are sorted into columns, so that each face tests only the probes in its bounding box.
@@ -105,8 +106,7 @@ class GreedyInsertion {
     for (const std::size_t k : face.probes) {
       const Probe& probe = probes_[k];
       double sum = 0.0;
-      for (int index_in_face = 0; index_in_face < 3; ++index_in_face)
-        sum += static_cast<double>(weight(face, index_in_face, probe.at)) * heights_[face.corners[index_in_face]];
+      for (int n = 0; n < 3; ++n) sum += static_cast<double>(weight(face, n, probe.at)) * heights_[face.corners[n]];
       const double excess = k < border_count_ ? HUGE_VAL : std::abs(sum / area - probe.height) - probe.tolerance;
       if (excess <= 0.0) continue;
       const bool is_corner = probe.at == corner(face, 0) || probe.at == corner(face, 1) || probe.at == corner(face, 2);
@@ -165,11 +165,8 @@ class GreedyInsertion {
 
 }  // namespace
 
-void refine(Triangles& mesh, std::vector<double>& heights, std::span<const Probe> border, std::span<const Probe> inner,
-            std::size_t max_vertices) {
-  std::vector<Probe> probes(border.begin(), border.end());
-  probes.insert(probes.end(), inner.begin(), inner.end());
-  GreedyInsertion(mesh, heights, std::move(probes), border.size()).run(max_vertices);
+void refine(Triangles& mesh, std::vector<double>& heights, const Probes& probes, std::size_t max_vertices) {
+  GreedyInsertion(mesh, heights, probes).run(max_vertices);
 }
 
 }  // namespace stillpoint::engine::tiles

@@ -76,7 +76,7 @@ void TileMesh::refine_to(double limit, const std::function<Site(const glm::ivec2
     for (int i = 1; i < steps; ++i)
       probes.inner.push_back({glm::ivec2(i, j) * probe_steps, samples_[sample_index(i, j)], error_});
   }
-  refine(triangles, heights, probes.border, probes.inner, max_tile_vertices);
+  refine(triangles, heights, probes, max_tile_vertices);
   for (std::size_t k = points.size(); k < heights.size(); ++k) {
     points.push_back(ground_.shape().point({site_at(triangles.vertices[k]), heights[k]}));
     normals.push_back(normal_at(glm::dvec2(triangles.vertices[k]) / double{probe_steps}));

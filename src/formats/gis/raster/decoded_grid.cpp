@@ -17,16 +17,13 @@ void SampleStore::append(std::span<const std::byte> bytes) {
   }
 }
 
-void SampleStore::read(std::uint64_t offset, std::span<std::byte> bytes) const {
+void SampleStore::read(const DecodedGrid& grid, const glm::ivec2& start, std::span<double> numbers) const {
+  const int width = GDALGetDataTypeSizeBytes(grid.type);
+  std::vector<std::byte> bytes(numbers.size() * width);
+  const std::uint64_t offset = grid.offset + (static_cast<std::uint64_t>(start.y) * grid.size.x + start.x) * width;
   if (::pread(file_.descriptor(), bytes.data(), bytes.size(), static_cast<off_t>(offset)) != std::ssize(bytes))
     throw std::runtime_error("reading the import's scratch file failed: check the disk");
-}
-
-void DecodedGrid::read(const SampleStore& store, const glm::ivec2& start, std::span<double> numbers) const {
-  const int width = GDALGetDataTypeSizeBytes(type);
-  std::vector<std::byte> bytes(numbers.size() * width);
-  store.read(offset + (static_cast<std::uint64_t>(start.y) * size.x + start.x) * width, bytes);
-  GDALCopyWords(bytes.data(), type, width, numbers.data(), GDT_Float64, sizeof(double),
+  GDALCopyWords(bytes.data(), grid.type, width, numbers.data(), GDT_Float64, sizeof(double),
                 static_cast<int>(numbers.size()));
 }
 

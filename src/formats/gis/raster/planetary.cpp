@@ -25,11 +25,6 @@ std::optional<CPLJSONObject> find_entry(const CPLJSONObject& group, std::string_
   return std::nullopt;
 }
 
-std::string text_entry(const CPLJSONObject& group, std::string_view letters) {
-  const std::optional<CPLJSONObject> entry = find_entry(group, letters);
-  return entry ? entry->ToString() : "";
-}
-
 /// Returns a numeric entry, or zero if it is absent. GDAL represents a number that has a unit as an object with a
 /// "value".
 double number_entry(const CPLJSONObject& group, std::string_view letters) {
@@ -66,7 +61,8 @@ PlanetaryLabel::PlanetaryLabel(GDALDataset& dataset) {
   const std::optional<CPLJSONObject> map = find_entry(root, driver == "PDS" ? "imagemapprojection" : "mapping");
   if (!map) return;
   const auto says = [&](std::string_view pds, std::string_view isis, std::string_view ending) {
-    return alphanumeric_key(text_entry(*map, driver == "PDS" ? pds : isis)).ends_with(ending);
+    const std::optional<CPLJSONObject> entry = find_entry(*map, driver == "PDS" ? pds : isis);
+    return entry && alphanumeric_key(entry->ToString()).ends_with(ending);
   };
   if (says("positivelongitudedirection", "longitudedirection", "west"))
     central_meridian = -number_entry(*map, "centerlongitude");

@@ -240,7 +240,7 @@ std::optional<GridAxis> fit_grid_axis(const std::set<double>& distinct) {
 
 }  // namespace
 
-DecodedGrid read_point_table(TextGridReader& text, SampleStore& store, const NoticeCallback& notify) {
+DecodedGrid read_point_table(TextGridReader& text, SampleStore& store, const Notifier& notify) {
   text.choose_separator(1);
   const TableLayout layout = find_layout(text);
   text.set_number_sources(layout.first_line, {});
@@ -269,12 +269,8 @@ DecodedGrid read_point_table(TextGridReader& text, SampleStore& store, const Not
       static_cast<double>(std::max(distinct[0].size(), distinct[1].size())) > 0.6 * points)
     throw no_grid();
   grid.size = glm::dvec2(east->count, north->count);
-  grid.geotransform = std::array{east->first - east->step / 2,
-                                 east->step,
-                                 0.0,
-                                 north->first + north->step * (north->count - 0.5),
-                                 0.0,
-                                 -north->step};
+  const double top = north->first + north->step * (north->count - 0.5);
+  grid.geotransform = std::array{east->first - east->step / 2, east->step, 0.0, top, 0.0, -north->step};
 
   std::vector<double> heights(static_cast<std::size_t>(grid.size.x) * grid.size.y, NAN);
   for_each_point(
@@ -291,7 +287,7 @@ DecodedGrid read_point_table(TextGridReader& text, SampleStore& store, const Not
     const std::size_t column = layout.columns.at(axis);
     return layout.names.empty() ? fmt::format("column {}", column + 1) : fmt::format("'{}'", layout.names[column]);
   };
-  notify(fmt::format("East is taken from {}, north from {} and heights from {}.", title(0), title(1), title(2)), false);
+  notify.note(fmt::format("East is taken from {}, north from {} and heights from {}.", title(0), title(1), title(2)));
   return grid;
 }
 

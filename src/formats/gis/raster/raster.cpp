@@ -28,8 +28,7 @@ std::string_view metadata(GDALMajorObject& object, const char* key, const char* 
   return value != nullptr ? value : "";
 }
 
-int choose_band(GDALDataset& dataset, const std::string& path, const ImportOptions& options,
-                const NoticeCallback& notify) {
+int choose_band(GDALDataset& dataset, const std::string& path, const ImportOptions& options, const Notifier& notify) {
   const int count = dataset.GetRasterCount();
   if (count == 0) {
     const char* const first = dataset.GetMetadataItem("SUBDATASET_1_NAME", "SUBDATASETS");
@@ -52,7 +51,7 @@ int choose_band(GDALDataset& dataset, const std::string& path, const ImportOptio
   if (GDALDataTypeIsComplex(band.GetRasterDataType()) != 0)
     throw Error(fmt::format("'{}' holds complex numbers, which are no heights: give an elevation model", path));
   if (!options.band && count > (dataset.GetRasterBand(count)->GetColorInterpretation() == GCI_AlphaBand ? 2 : 1))
-    notify(fmt::format("Heights are taken from band 1 of {}; --band chooses another.", count), false);
+    notify.note(fmt::format("Heights are taken from band 1 of {}; --band chooses another.", count));
   return band.GetBand();
 }
 
@@ -77,58 +76,57 @@ GDALDatasetUniquePtr Raster::open() const {
   return marked ? std::move(marked) : std::move(dataset);
 }
 
-Raster::Raster(std::string name, const ImportOptions& options, SampleStore& store, const NoticeCallback& notify)
-    : path(std::move(name)), sea_depth(options.sea_depth), store_(store) {
+Raster::Raster(std::string name, const ImportOptions& options, SampleStore& store, const Notifier& notify)
+    : path(std::move(name)), options_(options), store_(store) {
   if (is_raw_heightmap(path)) {
-    if (!options.is_heightmap()) {
+    if (!options_.is_heightmap()) {
       throw Error(
           fmt::format("'{}' is a RAW heightmap, which does not say where it lies: add --center LAT,LON --extent "
                       "METERS --height-range LOW,HIGH, and --plane if it is for a plane",
                       path));
     }
-    decoded_ = read_raw_heightmap(path, options, store);
-  } else if (options.raw_size || options.byte_order) {
+    decoded_ = read_raw_heightmap(path, options_, store);
+  } else if (options_.raw_size || options_.byte_order) {
     throw Error(
         fmt::format("--size and --byte-order are for a .raw or .r16 file, and '{}' is none: leave them out", path));
   } else if (is_text_grid(path)) {
-    decoded_ = read_text_grid(path, options, store, notify);
+    decoded_ = read_text_grid(path, options_, store, notify);
   }
   is_own_format_ = decoded_.has_value();
   const GDALDatasetUniquePtr dataset = is_own_format_ ? open() : open_with_gdal(path);
   size = {dataset->GetRasterXSize(), dataset->GetRasterYSize()};
-  band = choose_band(*dataset, path, options, notify);
+  band = choose_band(*dataset, path, options_, notify);
   check_length(*dataset, path);
   const PlanetaryLabel label(*dataset);
-  options.is_heightmap() ? georeference_heightmap(options) : georeference(*dataset, label, options, notify);
-  choose_datum(*dataset, options, notify);
+  options_.is_heightmap() ? georeference_heightmap() : georeference(*dataset, label, notify);
+  choose_datum(*dataset, notify);
   GDALRasterBand& raster_band = *dataset->GetRasterBand(band);
   const GDALDataType type = decoded_ ? decoded_->type : raster_band.GetRasterDataType();
-  if (options.height_range) {
-    choose_range(raster_band, type, *options.height_range, notify);
-  } else if (options.is_heightmap() && !options.unit && GDALDataTypeIsInteger(type) != 0) {
+  if (options_.height_range) {
+    choose_range(raster_band, type, *options_.height_range, notify);
+  } else if (options_.is_heightmap() && !options_.unit && GDALDataTypeIsInteger(type) != 0) {
     throw Error(
         fmt::format("'{}' does not say what heights its numbers stand for: add --height-range LOW,HIGH, the meters "
                     "of its lowest and highest possible number. If they are lengths, add --unit",
                     path));
   } else {
-    choose_unit(raster_band, label, options, notify);
+    choose_unit(raster_band, label, notify);
   }
 
   signed_bytes = metadata(raster_band, "PIXELTYPE", "IMAGE_STRUCTURE") == "SIGNEDBYTE";
   int declared = 0;
   const GDALDatasetUniquePtr marked = is_own_format_ ? nullptr : with_gaps_marked(*dataset, path);
   const double nodata = (marked ? marked : dataset)->GetRasterBand(band)->GetNoDataValue(&declared);
-  for (const auto& value : {declared != 0 && !is_own_format_ ? std::optional(nodata) : std::nullopt, options.nodata}) {
+  for (const auto& value : {declared != 0 && !is_own_format_ ? std::optional(nodata) : std::nullopt, options_.nodata}) {
     if (!value) continue;
     nodata_values.push_back(type == GDT_Float32 && std::abs(*value) < 1e38 ? static_cast<float>(*value) : *value);
   }
-  if (type == GDT_Byte && !signed_bytes && scale == 1.0 && !options.height_range)
-    notify(fmt::format("'{}' has 8 bits a pixel, as a gray picture has. They count as 0 to 255 m.", path), true);
+  if (type == GDT_Byte && !signed_bytes && scale == 1.0 && !options_.height_range)
+    notify.warn(fmt::format("'{}' has 8 bits a pixel, as a gray picture has. They count as 0 to 255 m.", path));
   if (std::string_view(dataset->GetDriverName()) == "PNG") decoded_ = copy_band(raster_band, path, store);
 }
 
-void Raster::choose_range(GDALRasterBand& raster_band, GDALDataType type, const Range& range,
-                          const NoticeCallback& notify) {
+void Raster::choose_range(GDALRasterBand& raster_band, GDALDataType type, const Range& range, const Notifier& notify) {
   Range numbers{0.0, 1.0};
   if (GDALDataTypeIsInteger(type) != 0) {
     const double bits =
@@ -136,51 +134,47 @@ void Raster::choose_range(GDALRasterBand& raster_band, GDALDataType type, const 
     numbers.low = GDALDataTypeIsSigned(type) != 0 ? -std::exp2(bits - 1.0) : 0.0;
     numbers.high = numbers.low + std::exp2(bits) - 1.0;
     if (bits <= 8.0)
-      notify(fmt::format("'{}' has only {} bits a sample, so its ground has steps of {:.3g} m.", path, bits,
-                         range.span() / numbers.span()),
-             true);
+      notify.warn(fmt::format("'{}' has only {} bits a sample, so its ground has steps of {:.3g} m.", path, bits,
+                              range.span() / numbers.span()));
   }
   scale = range.span() / numbers.span();
   offset = range.low - numbers.low * scale;
-  notify(fmt::format("A sample of {} stands for {} m, and one of {} for {} m.", numbers.low, range.low, numbers.high,
-                     range.high),
-         false);
+  notify.note(fmt::format("A sample of {} stands for {} m, and one of {} for {} m.", numbers.low, range.low,
+                          numbers.high, range.high));
 }
 
-void Raster::choose_datum(GDALDataset& dataset, const ImportOptions& options, const NoticeCallback& notify) {
-  if (options.plane) return notify("Heights are taken as they are, above the plane.", false);
+void Raster::choose_datum(GDALDataset& dataset, const Notifier& notify) {
+  if (options_.plane) return notify.note("Heights are taken as they are, above the plane.");
   if (!earth) {
-    if (options.vertical == Vertical::egm96)
+    if (options_.vertical == Vertical::egm96)
       throw Error(fmt::format("'{}' is of a body with a radius of {} m, and EGM96 is Earth's: leave out --vertical",
                               path, radius));
-    return notify(fmt::format("The body is not Earth: heights are above a sphere with a radius of {} m, as {} says.",
-                              radius, options.radius ? "--radius" : "the CRS"),
-                  false);
+    return notify.note(
+        fmt::format("The body is not Earth: heights are above a sphere with a radius of {} m, as {} says.", radius,
+                    options_.radius ? "--radius" : "the CRS"));
   }
-  if (options.vertical || options.is_heightmap()) {
-    return notify(options.vertical == Vertical::egm96
-                      ? "Heights are above EGM96 sea level, as --vertical says."
-                      : "Heights are taken as they are, above the ellipsoid, with no geoid.",
-                  false);
+  if (options_.vertical || options_.is_heightmap()) {
+    return notify.note(options_.vertical == Vertical::egm96
+                           ? "Heights are above EGM96 sea level, as --vertical says."
+                           : "Heights are taken as they are, above the ellipsoid, with no geoid.");
   }
   const char* const vertical_crs = full_crs.GetAttrValue("VERT_CS");
   const std::string name = vertical_crs != nullptr ? vertical_crs : "";
   const std::string letters = alphanumeric_key(name);
   const bool geoid_grid = full_crs.GetExtension("VERT_DATUM", "PROJ4_GRIDS") != nullptr;
   if (letters.find("egm96") != std::string::npos)
-    return notify("Heights are above EGM96 sea level, as the file says.", false);
+    return notify.note("Heights are above EGM96 sea level, as the file says.");
   // GDAL's tools copy the export's metadata item even when they change the datum, so the item counts only if the CRS
   // names no vertical datum.
   const bool unnamed = !geoid_grid && (vertical_crs == nullptr || letters.starts_with("un"));
   if ((unnamed && metadata(dataset, datum_key) == "ellipsoid") || letters.find("ellipsoid") != std::string::npos ||
       (vertical_crs == nullptr && full_crs.GetAxesCount() == 3)) {
     datum = Datum::ellipsoid;
-    return notify("Heights are above the ellipsoid, as the file says. The sea follows EGM96.", false);
+    return notify.note("Heights are above the ellipsoid, as the file says. The sea follows EGM96.");
   }
   if (unnamed || (!geoid_grid && letters.starts_with("msl"))) {
-    return notify(
-        "Heights are assumed to be above EGM96 sea level. If they are above the ellipsoid, add --vertical ellipsoid.",
-        false);
+    return notify.note(
+        "Heights are assumed to be above EGM96 sea level. If they are above the ellipsoid, add --vertical ellipsoid.");
   }
   datum = Datum::other;
   std::array middle{glm::dvec3(origin + crs_from_pixel * glm::dvec2(size / 2), 0.0)};
@@ -192,25 +186,24 @@ void Raster::choose_datum(GDALDataset& dataset, const ImportOptions& options, co
                     "within a few meters of any sea level",
                     path, name));
   }
-  notify(fmt::format("Heights are converted from {} by PROJ. The sea follows EGM96.", name), false);
+  notify.note(fmt::format("Heights are converted from {} by PROJ. The sea follows EGM96.", name));
 }
 
-void Raster::choose_unit(GDALRasterBand& raster_band, const PlanetaryLabel& label, const ImportOptions& options,
-                         const NoticeCallback& notify) {
-  std::string name = options.unit.value_or(raster_band.GetUnitType());
+void Raster::choose_unit(GDALRasterBand& raster_band, const PlanetaryLabel& label, const Notifier& notify) {
+  std::string name = options_.unit.value_or(raster_band.GetUnitType());
   if (name.empty()) name = metadata(raster_band, "units");
   if (name.empty()) name = label.unit;
   std::optional<double> meters = meters_in(name);
   const bool vertical = full_crs.GetAttrValue("VERT_CS") != nullptr;
   const double datum_unit = vertical ? full_crs.GetTargetLinearUnits("VERT_CS") : 1.0;
-  if (!options.unit && decoded_ && decoded_->meters_per_height) {
+  if (!options_.unit && decoded_ && decoded_->meters_per_height) {
     meters = decoded_->meters_per_height;
-  } else if (name.empty() || (!options.unit && alphanumeric_key(name).starts_with("un"))) {
+  } else if (name.empty() || (!options_.unit && alphanumeric_key(name).starts_with("un"))) {
     meters = datum_unit;
     if (!vertical && crs.IsProjected() != 0 && crs.GetLinearUnits() < 0.5)
-      notify("The CRS is in feet, and the file does not name the heights' unit. If that is feet too, add --unit ft.",
-             true);
-  } else if (!options.unit && !options.crs && vertical && meters && std::abs(*meters / datum_unit - 1.0) > 1e-4) {
+      notify.warn(
+          "The CRS is in feet, and the file does not name the heights' unit. If that is feet too, add --unit ft.");
+  } else if (!options_.unit && !options_.crs && vertical && meters && std::abs(*meters / datum_unit - 1.0) > 1e-4) {
     // One of the two is left over from before the file was converted.
     throw Error(
         fmt::format("'{}' says that its heights are in '{}', and its vertical datum is in units of {:.7g} m: say "
@@ -219,20 +212,20 @@ void Raster::choose_unit(GDALRasterBand& raster_band, const PlanetaryLabel& labe
   }
   if (!meters) {
     throw Error(fmt::format("{} '{}', which is no length: {} --unit m, ft, us-ft, km, dm, cm or mm",
-                            options.unit ? "--unit is" : fmt::format("'{}' has numbers in", path), name,
-                            options.unit ? "give" : "give an elevation model, or say what they are with"));
+                            options_.unit ? "--unit is" : fmt::format("'{}' has numbers in", path), name,
+                            options_.unit ? "give" : "give an elevation model, or say what they are with"));
   }
-  notify(name.empty() && !vertical && *meters == 1.0 ? "Heights are assumed to be in meters; --unit says otherwise."
-         : *meters == 1.0                            ? "Heights are in meters."
-                                                     : fmt::format("Heights are in units of {:.7g} m.", *meters),
-         false);
+  notify.note(name.empty() && !vertical && *meters == 1.0
+                  ? "Heights are assumed to be in meters; --unit says otherwise."
+              : *meters == 1.0 ? "Heights are in meters."
+                               : fmt::format("Heights are in units of {:.7g} m.", *meters));
   OGRAxisOrientation direction = OAO_Up;
   if (vertical) full_crs.GetAxis("VERT_CS", 0, &direction);
   has_depths = direction == OAO_Down || alphanumeric_key(metadata(raster_band, "positive")) == "down" ||
                (decoded_ && decoded_->has_depths);
   if (has_depths) {
     *meters = -*meters;
-    notify("The file has depths, which are turned into heights.", false);
+    notify.note("The file has depths, which are turned into heights.");
   }
   scale = raster_band.GetScale() * *meters;
   offset = raster_band.GetOffset() * std::copysign(meters_in(label.offset_unit).value_or(*meters), *meters);

@@ -41,13 +41,13 @@ struct Raster {
     plane,       ///< They are meters east and north on a plane.
   };
 
-  /// Reads the file's metadata. Throws an `Error` if the file holds no heights or cannot be positioned. The store must
-  /// outlive the raster.
-  Raster(std::string name, const ImportOptions& options, SampleStore& store, const NoticeCallback& notify);
+  /// Reads the file's metadata. Throws an `Error` if the file holds no heights or cannot be positioned. The options
+  /// and the store must outlive the raster.
+  Raster(std::string name, const ImportOptions& options, SampleStore& store, const Notifier& notify);
 
   /// Reads every pixel, to find undeclared nodata values and to detect samples that are radii. Throws an `Error` if the
   /// file cannot be read, or has heights beyond the limit.
-  void scan(const ImportOptions& options, const NoticeCallback& notify);
+  void scan(const Notifier& notify);
 
   [[nodiscard]] Shape globe() const { return earth ? Shape::wgs84() : Shape::sphere(radius); }
   /// Opens the file. For a text grid or a RAW file, the dataset has no samples, and holds only the metadata from
@@ -80,25 +80,23 @@ struct Raster {
   bool has_depths = false;    ///< Whether the samples are depths. `scale` and `offset` already negate them.
   bool signed_bytes = false;  ///< GDAL before 3.7 returns signed bytes as unsigned ones.
   std::vector<double> nodata_values;
-  double sea_depth = 0.0;
   Range heights = Range::none();  ///< `scan` sets this.
   /// For each row, the largest node spacing, in columns, at which its crests keep their height. `scan` sets this.
   std::vector<float> row_node_spacing;
 
  private:
-  void georeference(GDALDataset& dataset, const PlanetaryLabel& label, const ImportOptions& options,
-                    const NoticeCallback& notify);
-  void georeference_heightmap(const ImportOptions& options);
+  void georeference(GDALDataset& dataset, const PlanetaryLabel& label, const Notifier& notify);
+  void georeference_heightmap();
   /// Sets `crs` and `latitude_factor` from `full_crs`, and makes longitudes grow to the east.
-  void choose_axes(bool centric, std::optional<double> polar_ratio, const NoticeCallback& notify);
+  void choose_axes(bool centric, std::optional<double> polar_ratio, const Notifier& notify);
   void scale_coordinates(const glm::dvec2& factors);
-  void choose_range(GDALRasterBand& raster_band, GDALDataType type, const Range& range, const NoticeCallback& notify);
-  void choose_datum(GDALDataset& dataset, const ImportOptions& options, const NoticeCallback& notify);
-  void choose_unit(GDALRasterBand& raster_band, const PlanetaryLabel& label, const ImportOptions& options,
-                   const NoticeCallback& notify);
+  void choose_range(GDALRasterBand& raster_band, GDALDataType type, const Range& range, const Notifier& notify);
+  void choose_datum(GDALDataset& dataset, const Notifier& notify);
+  void choose_unit(GDALRasterBand& raster_band, const PlanetaryLabel& label, const Notifier& notify);
   /// Reads a window of raw samples, with NaN for each pixel that a nodata value, a mask or an alpha band marks as void.
   void read_samples(GDALDataset& dataset, const Window& window, std::vector<double>& numbers) const;
 
+  const ImportOptions& options_;
   const SampleStore& store_;
   std::optional<DecodedGrid> decoded_;
   bool is_own_format_ = false;  ///< Whether it is a text grid or a RAW file, which is read without GDAL's drivers.

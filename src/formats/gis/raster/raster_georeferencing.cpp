@@ -32,27 +32,28 @@ bool is_earth_radius(double radius) { return std::abs(radius / Shape::wgs84().ra
 
 }  // namespace
 
-void Raster::georeference_heightmap(const ImportOptions& options) {
+void Raster::georeference_heightmap() {
   if (std::min(size.x, size.y) < 2)
     throw Error(fmt::format("'{}' has {} by {} samples: a heightmap needs 2 by 2", path, size.x, size.y));
-  earth = !options.plane && !options.radius;
-  radius = options.plane ? 0.0 : options.radius.value_or(Shape::wgs84().radius());
-  const Shape body = options.plane ? Shape::plane(Shape::max_size) : globe();
-  const Coordinates center = options.center.value_or(Coordinates{});
-  const Region region = options.box ? Region::box(body, options.box->x, options.box->y, options.box->z, options.box->w)
-                                    : Region::square(body, center, options.extent.value_or(0.0));
+  earth = !options_.plane && !options_.radius;
+  radius = options_.plane ? 0.0 : options_.radius.value_or(Shape::wgs84().radius());
+  const Shape body = options_.plane ? Shape::plane(Shape::max_size) : globe();
+  const Coordinates center = options_.center.value_or(Coordinates{});
+  const Region region = options_.box
+                            ? Region::box(body, options_.box->x, options_.box->y, options_.box->z, options_.box->w)
+                            : Region::square(body, center, options_.extent.value_or(0.0));
   Region::Box box = region.own_box();
-  if (!options.box) {
+  if (!options_.box) {
     // The extent is the length of the longer side, and the spacing is the same on both axes.
     const glm::dvec2 sides = box.size * (glm::dvec2(size - 1) / (std::max(size.x, size.y) - 1.0));
     box = {box.low + (box.size - sides) / 2.0, sides};
   }
   const glm::dvec2 step = box.size / glm::dvec2(size - 1);
-  origin = {box.low.x, options.flip ? box.low.y : box.low.y + box.size.y};
-  crs_from_pixel = {step.x, 0.0, 0.0, options.flip ? step.y : -step.y};
-  if (options.plane) {
+  origin = {box.low.x, options_.flip ? box.low.y : box.low.y + box.size.y};
+  crs_from_pixel = {step.x, 0.0, 0.0, options_.flip ? step.y : -step.y};
+  if (options_.plane) {
     placement = Placement::plane;
-  } else if (options.box) {
+  } else if (options_.box) {
     crs = full_crs = earth ? crs_from("EPSG:4326") : degrees_on(radius, radius);
   } else {
     placement = Placement::local_grid;
@@ -60,8 +61,7 @@ void Raster::georeference_heightmap(const ImportOptions& options) {
   }
 }
 
-void Raster::georeference(GDALDataset& dataset, const PlanetaryLabel& label, const ImportOptions& options,
-                          const NoticeCallback& notify) {
+void Raster::georeference(GDALDataset& dataset, const PlanetaryLabel& label, const Notifier& notify) {
   std::array<double, 6> geotransform{};
   const DecodedGrid text = decoded_.value_or(DecodedGrid{});
   if (text.geotransform) {
@@ -71,7 +71,7 @@ void Raster::georeference(GDALDataset& dataset, const PlanetaryLabel& label, con
     geotransform = {};
   }
   // Only a VRT's axis order can be trusted. GDAL 3.6 wrongly reports that a Zarr file has its latitude first.
-  if (!options.crs && !decoded_ && std::string_view(dataset.GetDriverName()) == "VRT" &&
+  if (!options_.crs && !decoded_ && std::string_view(dataset.GetDriverName()) == "VRT" &&
       has_north_first(dataset.GetSpatialRef()))
     std::swap_ranges(geotransform.begin(), geotransform.begin() + 3, geotransform.begin() + 3);
   crs_from_pixel = {geotransform[1], geotransform[4], geotransform[2], geotransform[5]};
@@ -85,8 +85,8 @@ void Raster::georeference(GDALDataset& dataset, const PlanetaryLabel& label, con
                   "--center LAT,LON --extent METERS --height-range LOW,HIGH, and --plane if it is for a plane",
                   path));
   }
-  if (options.crs) {
-    full_crs = crs_from(*options.crs);
+  if (options_.crs) {
+    full_crs = crs_from(*options_.crs);
   } else if (const OGRSpatialReference* const file_crs = dataset.GetSpatialRef()) {
     full_crs = with_iau_axes(*file_crs);
     for (const char* name : {SRS_PP_CENTRAL_MERIDIAN, SRS_PP_LONGITUDE_OF_CENTER}) {
@@ -102,35 +102,34 @@ void Raster::georeference(GDALDataset& dataset, const PlanetaryLabel& label, con
   const glm::dvec2 last = origin + crs_from_pixel * glm::dvec2(size - 1);
   const glm::dvec2 low = glm::min(origin, last);
   const glm::dvec2 high = glm::max(origin, last);
-  if (!is_georeferenced && options.plane) {
+  if (!is_georeferenced && options_.plane) {
     placement = Placement::plane;
     earth = false;
     scale_coordinates(glm::dvec2(own_unit));
     if (full_crs.IsEmpty() && std::max(high.x - low.x, high.y - low.y) < 10.0)
-      notify(fmt::format(
-                 "'{}' has no CRS, and is under 10 m wide. If its coordinates are degrees, add --crs EPSG:4326.", path),
-             true);
-    return notify("Coordinates are taken as lengths east and north on the plane.", false);
+      notify.warn(fmt::format(
+          "'{}' has no CRS, and is under 10 m wide. If its coordinates are degrees, add --crs EPSG:4326.", path));
+    return notify.note("Coordinates are taken as lengths east and north on the plane.");
   }
   if (!is_georeferenced) {
     throw Error(fmt::format("'{}' has no CRS that ties it to a body. {}. If they are meters on a plane, add --plane",
                             path, likely_crs(low, high)));
   }
-  notify(fmt::format("The CRS is {}, as {} says.", name_of(full_crs), options.crs ? "--crs" : "the file"), false);
-  radius = options.radius.value_or(full_crs.GetSemiMajor());
+  notify.note(fmt::format("The CRS is {}, as {} says.", name_of(full_crs), options_.crs ? "--crs" : "the file"));
+  radius = options_.radius.value_or(full_crs.GetSemiMajor());
   earth = is_earth_radius(radius) && is_earth_radius(full_crs.GetSemiMajor());
   if (earth) radius = Shape::wgs84().radius();
   if (!(radius >= Shape::min_size && radius <= Shape::max_size))
     throw Error(
         fmt::format("'{}' is of a body with a radius of {} m: the limits are 100 m and 100,000 km", path, radius));
-  choose_axes(centric, options.crs ? std::nullopt : label.polar_ratio, notify);
+  choose_axes(centric, options_.crs ? std::nullopt : label.polar_ratio, notify);
   if (crs.IsGeographic() != 0 && std::max(-low.y, high.y) * crs.GetAngularUnits() > 1.62) {
     throw Error(fmt::format("'{}' reaches latitude {}, so {} is not its CRS. {}", path,
                             -low.y > high.y ? low.y : high.y, name_of(full_crs), likely_crs(low, high)));
   }
 }
 
-void Raster::choose_axes(bool centric, std::optional<double> polar_ratio, const NoticeCallback& notify) {
+void Raster::choose_axes(bool centric, std::optional<double> polar_ratio, const Notifier& notify) {
   const double major = full_crs.GetSemiMajor();
   const double minor = full_crs.GetSemiMinor();
   // GDAL puts longitude first only in a system whose axes point north and east, so other systems are converted to that
@@ -140,7 +139,7 @@ void Raster::choose_axes(bool centric, std::optional<double> polar_ratio, const 
   if (is_west_positive(full_crs)) {
     crs.SetAxes("GEOGCS", "Longitude", OAO_East, "Latitude", OAO_North);
     scale_coordinates({-1.0, 1.0});
-    notify("Its longitudes count to the west, and are turned into eastern ones.", false);
+    notify.note("Its longitudes count to the west, and are turned into eastern ones.");
   }
   crs.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
   // Earth's latitudes here are geodetic. Any other body is a sphere, so its latitudes are planetocentric.

@@ -50,8 +50,7 @@ struct RowRelief {
   void add(std::span<const double> numbers) {
     for (std::size_t k = 1; k + 1 < numbers.size(); ++k) {
       range.include(numbers[k]);
-      const double second_difference = std::abs(numbers[k - 1] + numbers[k + 1] - 2.0 * numbers[k]);
-      if (second_difference > bend) bend = second_difference;
+      bend = std::max(bend, std::abs(numbers[k - 1] + numbers[k + 1] - 2.0 * numbers[k]));
     }
   }
 
@@ -70,8 +69,8 @@ void Raster::read_samples(GDALDataset& dataset, const Window& window, std::vecto
   GDALRasterBand& raster_band = *dataset.GetRasterBand(band);
   if (decoded_) {
     for (int row = 0; row < count.y; ++row)
-      decoded_->read(store_, window.low + glm::ivec2(0, row),
-                     std::span(numbers).subspan(static_cast<std::size_t>(row) * count.x, count.x));
+      store_.read(*decoded_, window.low + glm::ivec2(0, row),
+                  std::span(numbers).subspan(static_cast<std::size_t>(row) * count.x, count.x));
   } else {
     read_band(raster_band, path, window.low, count, GDT_Float64, numbers.data());
   }
@@ -96,7 +95,7 @@ void Raster::read_samples(GDALDataset& dataset, const Window& window, std::vecto
   }
 }
 
-void Raster::scan(const ImportOptions& options, const NoticeCallback& notify) {
+void Raster::scan(const Notifier& notify) {
   const GDALDatasetUniquePtr dataset = open();
   // The file is read in multiples of its own blocks, so that no block is decoded twice.
   glm::ivec2 step(1);
@@ -118,10 +117,10 @@ void Raster::scan(const ImportOptions& options, const NoticeCallback& notify) {
   }
 
   const auto warn = [&](double number, std::uint64_t count) {
-    notify(fmt::format("'{0}' has {1} pixels of {2:g}, which it does not declare as nodata. They count as "
-                       "voids; --nodata {2:g} says so.",
-                       path, count, number),
-           true);
+    notify.warn(
+        fmt::format("'{0}' has {1} pixels of {2:g}, which it does not declare as nodata. They count as "
+                    "voids; --nodata {2:g} says so.",
+                    path, count, number));
   };
   const bool declares_huge = std::ranges::any_of(nodata_values, [](double mark) { return std::abs(mark) > huge; });
   if (statistics.huge_ones > 0 && !declares_huge) warn(statistics.huge_one, statistics.huge_ones);
@@ -129,7 +128,7 @@ void Raster::scan(const ImportOptions& options, const NoticeCallback& notify) {
   for (std::size_t k = 0; k < sentinels.size(); ++k) {
     if (statistics.suspects[k] == 0) continue;
     // In a heightmap, every number is a height.
-    if (options.height_range || (sentinels[k] >= plausible.low && sentinels[k] <= plausible.high)) {
+    if (options_.height_range || (sentinels[k] >= plausible.low && sentinels[k] <= plausible.high)) {
       statistics.plain.include(sentinels[k]);
     } else {
       nodata_values.push_back(sentinels[k]);
@@ -139,10 +138,10 @@ void Raster::scan(const ImportOptions& options, const NoticeCallback& notify) {
   if (statistics.plain.span() < 0.0) return;
 
   for (const double number : {statistics.plain.low, statistics.plain.high}) heights.include(number * scale + offset);
-  if (!earth && !options.is_heightmap() && heights.low > 0.5 * radius && heights.high < 1.5 * radius) {
+  if (!earth && !options_.is_heightmap() && heights.low > 0.5 * radius && heights.high < 1.5 * radius) {
     offset -= radius;
     heights = {heights.low - radius, heights.high - radius};
-    notify("The file has distances from the body's center, from which the radius is taken.", false);
+    notify.note("The file has distances from the body's center, from which the radius is taken.");
   }
   if (!(heights.low >= -max_height && heights.high <= max_height)) {
     const bool low = !(heights.low >= -max_height);
@@ -152,24 +151,24 @@ void Raster::scan(const ImportOptions& options, const NoticeCallback& notify) {
                     path, low ? heights.low : heights.high, max_height,
                     low == (scale > 0.0) ? statistics.plain.low : statistics.plain.high));
   }
-  if (earth && !options.is_heightmap() && offset == 0.0 && options.sea_depth == 0.0 && heights.high > 0.0 &&
+  if (earth && !options_.is_heightmap() && offset == 0.0 && options_.sea_depth == 0.0 && heights.high > 0.0 &&
       static_cast<double>(statistics.zeros) > 0.05 * size.x * size.y)
-    notify(
+    notify.note(
         "Much of it is at exactly 0 m. If that marks the sea, --sea-depth 30 puts water there; if it marks voids, add "
-        "--nodata 0.",
-        false);
-  if (offset == 0.0 && statistics.zeros > 0 && sea_depth > 0.0) heights.include(-sea_depth);
+        "--nodata 0.");
+  if (offset == 0.0 && statistics.zeros > 0 && options_.sea_depth > 0.0) heights.include(-options_.sea_depth);
 }
 
 void Raster::read(GDALDataset& dataset, const Window& window, float* to, int stride) const {
   std::vector<double> numbers;
   read_samples(dataset, window, numbers);
   const glm::ivec2 count = window.size();
+  const double sea_floor = -options_.sea_depth;
   for (int row = 0; row < count.y; ++row, to += stride) {
     for (int column = 0; column < count.x; ++column) {
       const double number = numbers[row * count.x + column];
       const double height = number * scale + offset;
-      to[column] = std::abs(number) <= huge ? static_cast<float>(height == 0.0 ? -sea_depth : height) : to[column];
+      to[column] = std::abs(number) <= huge ? static_cast<float>(height == 0.0 ? sea_floor : height) : to[column];
     }
   }
 }

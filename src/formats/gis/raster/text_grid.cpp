@@ -57,12 +57,10 @@ class GridHeader {
 
   [[nodiscard]] std::array<double, 6> geotransform(const glm::ivec2& size) {
     if (has("north")) {
-      return {number("west"),
-              (number("east") - number("west")) / size.x,
-              0.0,
-              number("north"),
-              0.0,
-              (number("south") - number("north")) / size.y};
+      const double west = number("west");
+      const double width = (number("east") - west) / size.x;
+      const double north = number("north");
+      return {west, width, 0.0, north, 0.0, (number("south") - north) / size.y};
     }
     const double width = number(has("dx") ? "dx" : "cellsize");
     const double height = number(has("dy") ? "dy" : "cellsize");
@@ -155,7 +153,7 @@ bool is_text_grid(const std::string& path) {
 }
 
 DecodedGrid read_text_grid(const std::string& path, const ImportOptions& options, SampleStore& store,
-                           const NoticeCallback& notify) {
+                           const Notifier& notify) {
   TextGridReader text(path, options);
   GridHeader header(text);
   return header.is_present() ? read_header_grid(text, header, store) : read_point_table(text, store, notify);

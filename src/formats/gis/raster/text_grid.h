@@ -12,9 +12,9 @@ bool is_text_grid(const std::string& path);
 
 /// Reads an Esri or GRASS ASCII grid, or a table with a row for each point. Throws an `Error` for anything else.
 DecodedGrid read_text_grid(const std::string& path, const ImportOptions& options, SampleStore& store,
-                           const NoticeCallback& notify);
+                           const Notifier& notify);
 
 /// Reads a table whose rows have the two coordinates and the height of a point of a regular grid, in any order.
-DecodedGrid read_point_table(TextGridReader& text, SampleStore& store, const NoticeCallback& notify);
+DecodedGrid read_point_table(TextGridReader& text, SampleStore& store, const Notifier& notify);
 
 }  // namespace stillpoint::engine::gis

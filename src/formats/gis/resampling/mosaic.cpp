@@ -80,21 +80,17 @@ const Projection& Mosaic::projection(int thread) {
   return slot.emplace(first(), (bounds_.low.x + bounds_.high.x - 1) / 2.0);
 }
 
-void Mosaic::finish(std::optional<double> blend, const NoticeCallback& notify) {
+void Mosaic::finish(std::optional<double> blend, const Notifier& notify) {
   const Projection& grid = projection(0);
   if (grid.period() == std::round(grid.period()) && grid.period() < 5e8) period_ = static_cast<int>(grid.period());
   const bool plane = first().placement == Raster::Placement::plane || first().plane_grid;
   int by_rows = 0;
   int by_columns = 0;
   for (const Part& part : parts_) {
-    std::vector<glm::dvec2> pixels;
-    std::vector<glm::dvec3> sites;
-    for (int k = 0; k < 9; ++k) {
-      pixels.push_back(glm::dvec2(part.window.low) +
-                       glm::dvec2(part.window.size() - 1) * glm::dvec2(k % 3 + 1, k / 3 + 1) / 4.0);
-      sites.emplace_back(pixels.back(), 0.0);
-    }
-    grid.to_sites(sites);
+    const glm::dvec2 span(part.window.size() - 1);
+    std::array<glm::dvec2, 9> pixels{};
+    for (int k = 0; k < 9; ++k) pixels[k] = glm::dvec2(part.window.low) + span * glm::dvec2(k % 3 + 1, k / 3 + 1) / 4.0;
+    const std::vector<glm::dvec3> sites = grid.sites_of(pixels);
     for (int k = 0; const glm::dvec2& meters : grid.meters_at(pixels)) {
       const Site site{sites[k++]};
       const double longer = std::max(meters.x, meters.y);
@@ -125,10 +121,9 @@ int Mosaic::level_for_relief() {
   int level = 0;
   for (const Part& part : parts_) {
     std::vector<glm::dvec2> pixels;
-    std::vector<glm::dvec3> sites;
     for (int row = part.window.low.y; row < part.window.high.y; ++row)
-      sites.emplace_back(pixels.emplace_back((part.window.low.x + part.window.high.x - 1) / 2.0, row), 0.0);
-    projection(0).to_sites(sites);
+      pixels.emplace_back((part.window.low.x + part.window.high.x - 1) / 2.0, row);
+    const std::vector<glm::dvec3> sites = projection(0).sites_of(pixels);
     const std::vector<glm::dvec2> meters = projection(0).meters_at(pixels);
     for (std::size_t row = 0; row < meters.size(); ++row) {
       const glm::dvec2 sides = meters[row];
@@ -142,7 +137,7 @@ int Mosaic::level_for_relief() {
   return level;
 }
 
-void Mosaic::choose_level(int by_rows, int by_columns, const NoticeCallback& notify) {
+void Mosaic::choose_level(int by_rows, int by_columns, const Notifier& notify) {
   if (by_rows > elevation::Summary::max_level) {
     throw Error(fmt::format(
         "'{}' has pixels of {:.2g} m, which is finer than the limit of a billionth of the radius: check its CRS",
@@ -157,11 +152,10 @@ void Mosaic::choose_level(int by_rows, int by_columns, const NoticeCallback& not
   while (level_ < finest && area_ / std::pow(sphere.cell_width(level_ + 1), 2) <= cheap_tiles) ++level_;
   node_spacing_ = sphere.cell_width(level_) / Tile::steps;
   if (level_ < by_relief) {
-    notify(fmt::format(
-               "Nearest to the pole, '{}' has ridges that are narrower than its nodes can follow. To keep them, also "
-               "import that part alone, for a layer of its own.",
-               first().path),
-           false);
+    notify.note(fmt::format(
+        "Nearest to the pole, '{}' has ridges that are narrower than its nodes can follow. To keep them, also "
+        "import that part alone, for a layer of its own.",
+        first().path));
   }
 }
 
@@ -171,22 +165,18 @@ double Mosaic::cover_margin() const {
 }
 
 glm::dvec3 Mosaic::middle() {
-  std::array site{glm::dvec3(glm::dvec2(bounds_.low + bounds_.high - 1) / 2.0, 0.0)};
-  projection(0).to_sites(site);
-  return site[0];
+  return projection(0).sites_of(std::array{glm::dvec2(bounds_.low + bounds_.high - 1) / 2.0}).front();
 }
 
 std::vector<glm::dvec3> Mosaic::outline() {
   constexpr int side = 17;
   const double around = cover_margin() + 2.0;
-  std::vector<glm::dvec3> sites;
-  sites.reserve(std::size_t{side} * side);
+  std::vector<glm::dvec2> pixels(std::size_t{side} * side);
   for (int k = 0; k < side * side; ++k) {
     const glm::dvec2 share = glm::dvec2(k % side, k / side) / (side - 1.0);
-    sites.emplace_back(glm::mix(glm::dvec2(bounds_.low) - around, glm::dvec2(bounds_.high - 1) + around, share), 0.0);
+    pixels[k] = glm::mix(glm::dvec2(bounds_.low) - around, glm::dvec2(bounds_.high - 1) + around, share);
   }
-  projection(0).to_sites(sites);
-  return sites;
+  return projection(0).sites_of(pixels);
 }
 
 void Mosaic::find_cells(const elevation::Layout& layout, int level, std::vector<Cell>& cells) {
@@ -195,16 +185,14 @@ void Mosaic::find_cells(const elevation::Layout& layout, int level, std::vector<
   const double step = std::max(layout.cell_width(level) / spacing_ / 3.0, 0.1);
   const double around = cover_margin();
   std::unordered_set<Cell, CellHash> found;
-  std::vector<glm::dvec3> row;
   for (const Part& part : parts_) {
     const glm::dvec2 size = glm::dvec2(part.window.size()) + 2.0 * around;
     const glm::ivec2 count(glm::max(glm::ceil(size / step), 16.0));
     for (int j = 0; j <= count.y; ++j) {
-      row.clear();
+      std::vector<glm::dvec2> row(count.x + 1);
       for (int i = 0; i <= count.x; ++i)
-        row.emplace_back(glm::dvec2(part.window.low) - around + size * glm::dvec2(i, j) / glm::dvec2(count), 0.0);
-      projection(0).to_sites(row);
-      for (const glm::dvec3& site : row) {
+        row[i] = glm::dvec2(part.window.low) - around + size * glm::dvec2(i, j) / glm::dvec2(count);
+      for (const glm::dvec3& site : projection(0).sites_of(row)) {
         if (!std::isnan(site.x)) found.insert(layout.cell({site}, level));
       }
     }

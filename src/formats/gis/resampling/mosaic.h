@@ -35,7 +35,7 @@ class Mosaic {
   bool add(const Raster& raster);
   /// Measures the mosaic after the last raster has been added. `blend` is the width in meters over which the data fades
   /// out. Throws an `Error` if the mosaic lies nowhere on its body, or if the blend is too wide.
-  void finish(std::optional<double> blend, const NoticeCallback& notify);
+  void finish(std::optional<double> blend, const Notifier& notify);
 
   [[nodiscard]] const Raster& first() const { return *parts_.front().raster; }
   /// Returns the longer side of a pixel, in meters.
@@ -68,7 +68,7 @@ class Mosaic {
   };
 
   /// Chooses the level on a globe. `by_rows` and `by_columns` are the levels that the two sides of a pixel call for.
-  void choose_level(int by_rows, int by_columns, const NoticeCallback& notify);
+  void choose_level(int by_rows, int by_columns, const Notifier& notify);
   /// Returns the level at which crests along each row keep their height, where the columns converge toward a pole.
   int level_for_relief();
   /// Returns how many pixels beyond a raster's edge there may be cover.

@@ -10,10 +10,9 @@ namespace {
 
 /// Returns the sites of a raster's corners, edge midpoints and center, as a 3 by 3 lattice.
 std::vector<glm::dvec3> landmarks(const Raster& raster) {
-  std::vector<glm::dvec3> sites(9);
-  for (int k = 0; k < 9; ++k) sites[k] = {glm::dvec2(raster.size - 1) * glm::dvec2(k % 3, k / 3) / 2.0, 0.0};
-  Projection(raster, (raster.size.x - 1) / 2.0).to_sites(sites);
-  return sites;
+  std::array<glm::dvec2, 9> pixels{};
+  for (int k = 0; k < 9; ++k) pixels[k] = glm::dvec2(raster.size - 1) * glm::dvec2(k % 3, k / 3) / 2.0;
+  return Projection(raster, (raster.size.x - 1) / 2.0).sites_of(pixels);
 }
 
 }  // namespace
@@ -60,16 +59,16 @@ double plane_size_for(const std::deque<Raster>& rasters) {
   return std::ceil(2.0 * half - 1e-6);
 }
 
-void fit_square(const std::vector<Mosaic*>& mosaics, elevation::Summary& summary) {
-  const glm::dvec2 center(mosaics.back()->middle());
+void fit_square(std::list<Mosaic>& mosaics, elevation::Summary& summary) {
+  const glm::dvec2 center(mosaics.back().middle());
   double half_side = 0.0;
-  for (Mosaic* mosaic : mosaics) {
-    for (const glm::dvec3& site : mosaic->outline())
+  for (Mosaic& mosaic : mosaics) {
+    for (const glm::dvec3& site : mosaic.outline())
       half_side = std::max({half_side, std::abs(site.x - center.x), std::abs(site.y - center.y)});
   }
   summary.plane_center = center;
   summary.radius =
-      std::ranges::min(mosaics, {}, &Mosaic::node_spacing)->node_spacing() * (0.5 * elevation::Tile::steps);
+      std::ranges::min_element(mosaics, {}, &Mosaic::node_spacing)->node_spacing() * (0.5 * elevation::Tile::steps);
   const bool too_fine = summary.radius < 1e-3;
   for (summary.level = 0; summary.radius < half_side; ++summary.level) summary.radius *= 2.0;
   if (too_fine || summary.level > elevation::Summary::max_level ||
@@ -77,7 +76,7 @@ void fit_square(const std::vector<Mosaic*>& mosaics, elevation::Summary& summary
     throw Error(
         fmt::format("'{}' has pixels of {:.2g} m and lies around {:.0f}, {:.0f}, which no plane can hold: check "
                     "the unit of its coordinates",
-                    mosaics.back()->first().path, mosaics.back()->spacing(), center.x, center.y));
+                    mosaics.back().first().path, mosaics.back().spacing(), center.x, center.y));
   }
 }
 

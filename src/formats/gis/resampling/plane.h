@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <list>
 
 #include "formats/gis/resampling/mosaic.h"
 #include "ground/elevation/summary.h"
@@ -17,6 +18,6 @@ double plane_size_for(const std::deque<Raster>& rasters);
 
 /// Sets the summary's square and level so that the square holds all of the mosaics. Where possible, the nodes fall on
 /// the pixels of the last mosaic.
-void fit_square(const std::vector<Mosaic*>& mosaics, elevation::Summary& summary);
+void fit_square(std::list<Mosaic>& mosaics, elevation::Summary& summary);
 
 }  // namespace stillpoint::engine::gis

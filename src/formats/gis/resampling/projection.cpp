@@ -3,19 +3,14 @@
 #include "base/space/trigonometry.h"
 
 namespace stillpoint::engine::gis {
-namespace {
-
-OGRSpatialReference degrees_for(const Raster& raster) {
-  return raster.earth ? crs_from("EPSG:4326") : degrees_on(raster.crs.GetSemiMajor(), raster.crs.GetSemiMinor());
-}
-
-}  // namespace
 
 Projection::Projection(const Raster& raster, double middle)
     : raster_(raster), pixel_from_crs_(glm::inverse(raster.crs_from_pixel)), middle_(middle) {
   if (raster.placement != Raster::Placement::crs) return;
-  crs_from_degrees_.emplace(degrees_for(raster), raster.crs);
-  degrees_from_crs_.emplace(raster.crs, degrees_for(raster));
+  const OGRSpatialReference degrees =
+      raster.earth ? crs_from("EPSG:4326") : degrees_on(raster.crs.GetSemiMajor(), raster.crs.GetSemiMinor());
+  crs_from_degrees_.emplace(degrees, raster.crs);
+  degrees_from_crs_.emplace(raster.crs, degrees);
   if (raster.crs.IsGeographic() != 0) pole_ = pi / 2 / raster.crs.GetAngularUnits();
   if (raster.datum == Raster::Datum::other) {
     vertical_transform_.emplace(crs_from("EPSG:4979"), raster.full_crs, true);
@@ -49,13 +44,14 @@ void Projection::to_pixels(std::span<glm::dvec3> points) const {
   }
 }
 
-void Projection::to_sites(std::span<glm::dvec3> points) const {
-  for (glm::dvec3& point : points) {
-    point = {raster_.origin + raster_.crs_from_pixel * glm::dvec2(point), 0.0};
+std::vector<glm::dvec3> Projection::sites_of(std::span<const glm::dvec2> pixels) const {
+  std::vector<glm::dvec3> points;
+  for (const glm::dvec2& pixel : pixels) {
+    glm::dvec3& point = points.emplace_back(raster_.origin + raster_.crs_from_pixel * pixel, 0.0);
     point.y = std::clamp(point.y, -pole_, pole_);
     if (raster_.local_grid) point = raster_.local_grid->site(point);
   }
-  if (!degrees_from_crs_) return;
+  if (!degrees_from_crs_) return points;
   degrees_from_crs_->apply(points);
   for (glm::dvec3& point : points) {
     if (std::isnan(point.x)) continue;
@@ -63,6 +59,7 @@ void Projection::to_sites(std::span<glm::dvec3> points) const {
     point = glm::normalize(site.at * glm::dvec3(1.0, 1.0, raster_.latitude_factor));
     if (raster_.plane_grid) point = {raster_.plane_grid->point(point), 0.0};
   }
+  return points;
 }
 
 void Projection::globe_to_pixels(std::span<glm::dvec3> points) const {
@@ -86,10 +83,10 @@ std::vector<glm::dvec2> Projection::meters_at(std::span<const glm::dvec2> pixels
   if (raster_.placement == Raster::Placement::plane)
     return {pixels.size(), glm::dvec2(glm::length(raster_.crs_from_pixel[0]), glm::length(raster_.crs_from_pixel[1]))};
   // The sizes are measured over a tenth of a pixel, because a whole pixel may span a large part of the body.
-  std::vector<glm::dvec3> points;
+  std::vector<glm::dvec2> corners;
   for (const glm::dvec2& pixel : pixels)
-    points.insert(points.end(), {{pixel, 0.0}, {pixel.x + 0.1, pixel.y, 0.0}, {pixel.x, pixel.y + 0.1, 0.0}});
-  to_sites(points);
+    corners.insert(corners.end(), {pixel, {pixel.x + 0.1, pixel.y}, {pixel.x, pixel.y + 0.1}});
+  const std::vector<glm::dvec3> points = sites_of(corners);
   std::vector<glm::dvec2> meters;
   for (std::size_t k = 0; k < points.size(); k += 3) {
     meters.push_back(glm::dvec2(glm::distance(points[k], points[k + 1]), glm::distance(points[k], points[k + 2])) *

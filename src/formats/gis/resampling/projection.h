@@ -17,8 +17,8 @@ class Projection {
   /// Converts sites to pixels in place. Where PROJ converts the vertical datum, z becomes the height of the ellipsoid
   /// in the raster's datum. A site outside the projection's domain becomes NaN.
   void to_pixels(std::span<glm::dvec3> points) const;
-  /// Converts pixels to sites in place, ignoring z. A pixel beyond a pole maps to the pole.
-  void to_sites(std::span<glm::dvec3> points) const;
+  /// Returns the sites of pixels. A pixel beyond a pole maps to the pole.
+  [[nodiscard]] std::vector<glm::dvec3> sites_of(std::span<const glm::dvec2> pixels) const;
 
   /// Returns the number of columns in one turn of longitude if each column has a single longitude, and otherwise zero.
   [[nodiscard]] double period() const { return period_; }
@@ -35,8 +35,8 @@ class Projection {
   // These convert degrees to and from the raster's CRS. They are absent for a raster that has no CRS.
   std::optional<CoordinateTransform> crs_from_degrees_;
   std::optional<CoordinateTransform> degrees_from_crs_;
-  std::optional<CoordinateTransform>
-      vertical_transform_;  ///< Converts ellipsoidal heights to the raster's vertical datum.
+  /// This converts ellipsoidal heights to the raster's vertical datum.
+  std::optional<CoordinateTransform> vertical_transform_;
   double vertical_unit_ = 1.0;
   double middle_;
   double period_ = 0.0;

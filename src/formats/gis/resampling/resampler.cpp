@@ -40,13 +40,12 @@ std::vector<glm::dvec3> project_nodes(const Projection& projection, const elevat
   constexpr std::array<glm::ivec2, 2> trials{{{7, 7}, {25, 25}}};
   std::vector<glm::dvec3> known;
   known.reserve(std::size_t{lattice_side} * lattice_side);
+  const auto site_at = [&](const glm::ivec2& node) { return site_of(layout, cell, node).at; };
   for (int k = 0; k < lattice_side * lattice_side; ++k)
-    known.push_back(
-        site_of(layout, cell, (glm::ivec2(k % lattice_side, k / lattice_side) - 2) * (square_steps / 2)).at);
+    known.push_back(site_at((glm::ivec2(k % lattice_side, k / lattice_side) - 2) * (square_steps / 2)));
+  const auto low_node = [](int k) { return (glm::ivec2(k % lattice_squares, k / lattice_squares) - 1) * square_steps; };
   for (int k = 0; k < lattice_squares * lattice_squares; ++k) {
-    for (const glm::ivec2& trial : trials)
-      known.push_back(
-          site_of(layout, cell, (glm::ivec2(k % lattice_squares, k / lattice_squares) - 1) * square_steps + trial).at);
+    for (const glm::ivec2& trial : trials) known.push_back(site_at(low_node(k) + trial));
   }
   projection.to_pixels(known);
 
@@ -64,14 +63,14 @@ std::vector<glm::dvec3> project_nodes(const Projection& projection, const elevat
       const glm::dvec3 guess = parabola(row_of(corner, trials[trial].y).data(), 1, trials[trial].x);
       smooth &= glm::distance(guess, known[lattice_side * lattice_side + 2 * k + trial]) < tolerance;
     }
-    const glm::ivec2 low = (glm::ivec2(k % lattice_squares, k / lattice_squares) - 1) * square_steps;
+    const glm::ivec2 low = low_node(k);
     for (int j = std::max(low.y, -1); j < std::min(low.y + square_steps, Tile::steps + 2); ++j) {
       const std::array<glm::dvec3, 3> row = row_of(corner, j - low.y);
       for (int i = std::max(low.x, -1); i < std::min(low.x + square_steps, Tile::steps + 2); ++i) {
         pixels[Tile::index(i, j)] = parabola(row.data(), 1, i - low.x);
         if (smooth && !is_shared(i, cell.i) && !is_shared(j, cell.j)) continue;
         exact.push_back(Tile::index(i, j));
-        sites.push_back(site_of(layout, cell, {i, j}).at);
+        sites.push_back(site_at({i, j}));
       }
     }
   }
@@ -147,8 +146,8 @@ void Resampler::blend_mosaic(Mosaic& mosaic, const Cell& cell, int thread, std::
 
 std::optional<Tile> Resampler::tile(const Cell& cell, int thread) {
   std::vector<Node> nodes(Tile::nodes, {.to_data = HUGE_VALF});
-  for (Mosaic* mosaic : mosaics_) {
-    if (mosaic->may_cover(cell)) blend_mosaic(*mosaic, cell, thread, nodes);
+  for (Mosaic& mosaic : mosaics_) {
+    if (mosaic.may_cover(cell)) blend_mosaic(mosaic, cell, thread, nodes);
   }
   Tile tile{.head = {cell}};
   for (int k = 0; k < Tile::nodes; ++k) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <list>
+
 #include "formats/gis/resampling/mosaic.h"
 #include "formats/gis/resampling/pixel_slopes.h"
 #include "ground/elevation/geoid.h"
@@ -11,10 +13,10 @@ namespace stillpoint::engine::gis {
 /// tiles agree wherever they meet.
 class Resampler {
  public:
-  /// The mosaics must be sorted from coarsest to finest. `geoid` is the surface that stored heights are above, or null
-  /// for the datum. `unit` is the tiles' unit of height in meters.
-  Resampler(std::vector<Mosaic*> mosaics, const elevation::Layout& layout, const elevation::Geoid* geoid, double unit)
-      : mosaics_(std::move(mosaics)), layout_(layout), geoid_(geoid), unit_(unit) {}
+  /// The mosaics must be sorted from coarsest to finest, and must outlive the resampler. `geoid` is the surface that
+  /// stored heights are above, or null for the datum. `unit` is the tiles' unit of height in meters.
+  Resampler(std::list<Mosaic>& mosaics, const elevation::Layout& layout, const elevation::Geoid* geoid, double unit)
+      : mosaics_(mosaics), layout_(layout), geoid_(geoid), unit_(unit) {}
 
   /// Returns a cell's tile, or nothing if the tile has no cover. Concurrent callers must pass different values of
   /// `thread`.
@@ -39,7 +41,7 @@ class Resampler {
   /// `nodes`.
   void blend_mosaic(Mosaic& mosaic, const Cell& cell, int thread, std::vector<Node>& nodes);
 
-  std::vector<Mosaic*> mosaics_;
+  std::list<Mosaic>& mosaics_;
   elevation::Layout layout_;
   const elevation::Geoid* geoid_;
   double unit_;
