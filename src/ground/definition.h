@@ -177,4 +177,7 @@ struct GroundDefinition {
   std::vector<ScatterRule> scatter;
 };
 
+/// Returns the surface of a body whose world file gives none. It varies with height, latitude and slope.
+std::vector<MaterialLayer> default_materials(const GroundDefinition& definition);
+
 }  // namespace stillpoint::engine

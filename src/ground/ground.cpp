@@ -176,7 +176,7 @@ Range Ground::sampled_range(int side) const {
   const std::vector<Site> sites = spread_sites(shape(), side);
   std::vector<double> heights(sites.size());
   Sampler(*this).heights(sites, heights);
-  const auto [low, high] = std::minmax_element(heights.begin(), heights.end());
+  const auto [low, high] = std::ranges::minmax_element(heights);
   return {*low, *high};
 }
 

@@ -69,9 +69,8 @@ constexpr std::size_t max_parts = 8;
 /// Moves consecutive pieces into one tree.
 Piece joined(std::span<Piece> pieces) {
   if (pieces.size() == 1) return std::move(pieces.front());
-  const auto end_of = [](const Piece& piece) { return piece.from + piece.direction * piece.length; };
   const Piece& first = pieces.front();
-  const glm::dvec3 chord = end_of(pieces.back()) - first.from;
+  const glm::dvec3 chord = pieces.back().to() - first.from;
   const double length = glm::length(chord);
   Piece whole{.edit = first.edit,
               .index = first.index,
@@ -86,8 +85,8 @@ Piece joined(std::span<Piece> pieces) {
   double deviation = 0.0;
   for (std::size_t at = 0; at < pieces.size(); at += part_size) {
     const Piece& part = whole.parts.emplace_back(joined(pieces.subspan(at, std::min(part_size, pieces.size() - at))));
-    deviation = std::max(deviation, part.deviation + std::max(whole.least_distance_to(part.from),
-                                                              whole.least_distance_to(end_of(part))));
+    deviation = std::max(
+        deviation, part.deviation + std::max(whole.least_distance_to(part.from), whole.least_distance_to(part.to())));
     whole.heights.include(part.heights);
     whole.grade = std::max(whole.grade, std::abs(part.grade));
   }

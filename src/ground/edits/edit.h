@@ -49,6 +49,7 @@ struct Piece {
   double deviation = 0.0;    ///< No piece under this one is farther than this from its segment.
   std::vector<Piece> parts;  ///< In the order of the path.
 
+  [[nodiscard]] glm::dvec3 to() const { return from + direction * length; }
   /// Returns the distance to the piece's own segment, less its deviation. That is exact for a piece with no parts, and
   /// otherwise a lower bound.
   [[nodiscard]] STILLPOINT_INLINE double least_distance_to(const glm::dvec3& point) const {

@@ -29,9 +29,8 @@ struct BoundingBox {
   glm::dvec3 high;
 
   static BoundingBox of(const Piece& piece) {
-    const glm::dvec3 to = piece.from + piece.direction * piece.length;
     const double margin = piece.influence + piece.deviation;
-    return {glm::min(piece.from, to) - margin, glm::max(piece.from, to) + margin};
+    return {glm::min(piece.from, piece.to()) - margin, glm::max(piece.from, piece.to()) + margin};
   }
   [[nodiscard]] double width() const { return std::max({high.x - low.x, high.y - low.y, high.z - low.z}); }
 };
@@ -113,23 +112,18 @@ NodePointer erased(const NodePointer& old, const Cube& cube, const BoundingBox& 
   return bare ? nullptr : std::make_shared<Node>(std::move(node));
 }
 
-struct EditSearch {
-  const Area& area;
-  BoundingBox extent;
-  std::vector<const Piece*>& found;
-  std::size_t limit;
-
-  void enter(const Node& node, const Cube& cube) {
-    if (found.size() > limit) return;
-    for (const auto& piece : node.pieces) {
-      if (area.meets(*piece)) found.push_back(piece.get());
-    }
-    if (!node.split) return;
-    cube.for_each_overlapped(extent, [&](int octant, const Cube& child) {
-      if (node.children[octant]) enter(*node.children[octant], child);
-    });
+/// Collects the pieces of a subtree that meet an area, and stops once there are more than `limit`.
+void collect_meeting(const Node& node, const Cube& cube, const Area& area, std::size_t limit,
+                     std::vector<const Piece*>& found) {
+  if (found.size() > limit) return;
+  for (const auto& piece : node.pieces) {
+    if (area.meets(*piece)) found.push_back(piece.get());
   }
-};
+  if (!node.split) return;
+  cube.for_each_overlapped({area.center - area.radius, area.center + area.radius}, [&](int octant, const Cube& child) {
+    if (node.children[octant]) collect_meeting(*node.children[octant], child, area, limit, found);
+  });
+}
 
 /// Collects the pieces of two trees, skipping the nodes that they share.
 void collect_unshared(const Node* a, const Node* b, Pieces& of_a, Pieces& of_b) {
@@ -193,8 +187,7 @@ EditIndex EditIndex::without(const std::shared_ptr<const Edit>& edit) const {
 bool EditIndex::find(const Area& area, std::vector<const Piece*>& found, std::size_t limit) const {
   found.clear();
   if (empty()) return true;
-  EditSearch{area, {area.center - area.radius, area.center + area.radius}, found, limit}.enter(*root_,
-                                                                                               Cube::root(shape_));
+  collect_meeting(*root_, Cube::root(shape_), area, limit, found);
   if (found.size() > limit) return false;
   if (found.size() > 1) sort_unique(found);
   return true;

@@ -88,7 +88,7 @@ double height_of(Run run, const glm::dvec3& point, double nearest) {
 HeightBounds target_of(Run run, const Area& area, double nearest, double radius) {
   Range heights = Range::none();
   Range grades = Range::none();
-  HeightBounds target;
+  double error = 0.0;
   int count = 0;
   // A tree's own range of heights is good enough if the tree is level, if it is small compared with the area, or if it
   // is small compared with its distance and its range is about as tight as those of its pieces would be.
@@ -103,21 +103,18 @@ HeightBounds target_of(Run run, const Area& area, double nearest, double radius)
     if (!piece.parts.empty()) return heights.include(piece.heights);
     const double height = piece.height_at(area.center);
     const Range own = Range{height, height}.widened(std::abs(piece.grade) * area.radius);
-    heights.include({std::max(own.low, piece.heights.low), std::min(own.high, piece.heights.high)});
-    if (own.low < piece.heights.low || own.high > piece.heights.high) target.error = grades.high * radius;
+    heights.include(own.clipped_to(piece.heights));
+    if (own.low < piece.heights.low || own.high > piece.heights.high) error = grades.high * radius;
   };
   for (const Piece* piece : run)
     for_each_within({piece, 1}, area.center, blend_radius(nearest + area.radius) + area.radius, is_enough, include);
-  target.heights = heights;
-  if (count > 1) {
-    const double least = std::max(nearest - area.radius, 0.0);
-    const double steepness = grades.high + 4.0 * heights.span() / (blend_radius(least) - least);
-    target.error = std::min(heights.span(), steepness * radius);
-  }
-  return target;
+  if (count <= 1) return {heights, error};
+  const double least = std::max(nearest - area.radius, 0.0);
+  const double steepness = grades.high + 4.0 * heights.span() / (blend_radius(least) - least);
+  return {heights, std::min(heights.span(), steepness * radius)};
 }
 
-/// Calls `visit(i, point, pieces)` for each of `count` sites that an edit may reach.
+/// Calls `visit(i, point, grading, run)` for each of `count` sites, with each edit that may reach it in turn.
 template <class SiteAt, class Visit>
 void for_each_edited(const Shape& shape, const EditIndex& edits, int count, const SiteAt& site_at, const Visit& visit) {
   glm::dvec3 low(HUGE_VAL);
@@ -133,7 +130,7 @@ void for_each_edited(const Shape& shape, const EditIndex& edits, int count, cons
   for (int i = 0; i < count; ++i) points[i] = shape.point({site_at(i), 0.0});
   for (const int i : edits.reached(points)) {
     edits.find({points[i]}, pieces);
-    visit(i, points[i], pieces);
+    for_each_edit(pieces, [&](const Grading& grading, Run run) { visit(i, points[i], grading, run); });
   }
 }
 
@@ -141,39 +138,35 @@ void for_each_edited(const Shape& shape, const EditIndex& edits, int count, cons
 
 void apply_flattening(const Program& program, int after, Wanted wanted, Block& block) {
   const auto site_at = [&](int i) { return block.site_at(i); };
-  const auto apply = [&](int i, const glm::dvec3& point, const std::vector<const Piece*>& pieces) {
-    for_each_edit(pieces, [&](const Grading& grading, Run run) {
-      if (grading.after != after) return;
-      const double nearest = nearest_of(run, point);
-      const double kept = 1.0 - weight_at(grading, nearest);
-      if (kept == 1.0) return;
-      const double target = height_of(run, point, nearest);
-      block.height[i] = target + (block.height[i] - target) * kept;
-      block.landform_height[i] = target + (block.landform_height[i] - target) * kept;
-      if (wanted == Wanted::heights || after < std::ssize(program.layers)) return;
-      // The marks fade too, or the materials would show the stones and gullies that the edit has removed.
-      for (LayerPlanes& planes : block.layers) planes.output_mark[i] *= kept;
-    });
+  const auto apply = [&](int i, const glm::dvec3& point, const Grading& grading, Run run) {
+    if (grading.after != after) return;
+    const double nearest = nearest_of(run, point);
+    const double kept = 1.0 - weight_at(grading, nearest);
+    if (kept == 1.0) return;
+    const double target = height_of(run, point, nearest);
+    block.height[i] = target + (block.height[i] - target) * kept;
+    block.landform_height[i] = target + (block.landform_height[i] - target) * kept;
+    if (wanted == Wanted::heights || after < std::ssize(program.layers)) return;
+    // The marks fade too, or the materials would show the stones and gullies that the edit has removed.
+    for (LayerPlanes& planes : block.layers) planes.output_mark[i] *= kept;
   };
   for_each_edited(program.shape, *block.edits, block.used, site_at, apply);
 }
 
 void blend_edit_materials(const Ground& ground, const Grid& grid, int start, int count, MaterialBlend& blend) {
   const auto site_at = [&](int i) { return grid.site_at(start + i); };
-  const auto apply = [&](int i, const glm::dvec3& point, const std::vector<const Piece*>& pieces) {
-    for_each_edit(pieces, [&](const Grading& grading, Run run) {
-      if (!grading.color && !grading.surface) return;
-      const double nearest = nearest_of(run, point);
-      if (nearest > run.front()->influence) return;
-      const auto cover = static_cast<float>(smooth_step((grading.radius + edge_width - nearest) / edge_width));
-      for (int channel = 0; grading.color && channel < 3; ++channel) {
-        blend.color[channel][i] += ((*grading.color)[channel] - blend.color[channel][i]) * cover;
-      }
-      for (int type = 0; grading.surface && type < std::ssize(blend.share); ++type) {
-        const float own = static_cast<int>(*grading.surface) == type ? 1.0F : 0.0F;
-        blend.share[type][i] += (own - blend.share[type][i]) * cover;
-      }
-    });
+  const auto apply = [&](int i, const glm::dvec3& point, const Grading& grading, Run run) {
+    if (!grading.color && !grading.surface) return;
+    const double nearest = nearest_of(run, point);
+    if (nearest > run.front()->influence) return;
+    const auto cover = static_cast<float>(smooth_step((grading.radius + edge_width - nearest) / edge_width));
+    for (int channel = 0; grading.color && channel < 3; ++channel) {
+      blend.color[channel][i] += ((*grading.color)[channel] - blend.color[channel][i]) * cover;
+    }
+    for (int type = 0; grading.surface && type < std::ssize(blend.share); ++type) {
+      const float own = static_cast<int>(*grading.surface) == type ? 1.0F : 0.0F;
+      blend.share[type][i] += (own - blend.share[type][i]) * cover;
+    }
   };
   for_each_edited(ground.shape(), ground.edits(), count, site_at, apply);
 }

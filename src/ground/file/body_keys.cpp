@@ -114,10 +114,8 @@ std::optional<Atmosphere> read_atmosphere(const Table& body, const GroundDefinit
   const Table table(*value, {"rayleigh", "scale_height", "haze", "haze_height", "haze_color", "ozone"});
   constexpr Limits density_limits{0.0, 1e6};
   constexpr Limits thickness_limits{1.0, 1e6};
-  if (const auto rayleigh = table.find("rayleigh")) {
-    const std::vector<Value> parts = rayleigh->list(3, 3, "[5.6, 13, 29]");
-    for (int channel = 0; channel < 3; ++channel) air.rayleigh[channel] = parts[channel].number(density_limits);
-  }
+  if (const auto rayleigh = table.find("rayleigh"))
+    air.rayleigh = read_vector(*rayleigh, density_limits, "[5.6, 13, 29]");
   table.read("scale_height", air.scale_height, thickness_limits);
   table.read("haze", air.haze, density_limits);
   table.read("haze_height", air.haze_height, thickness_limits);
@@ -184,7 +182,7 @@ Body read_body(const Document& document, const Value& value, const std::vector<B
   Body body{.name = name ? name->text() : fmt::format("body{}", earlier.size() + 1),
             .ground = read_ground(document, table, last_edit, simd, open),
             .sun = sun};
-  if (std::any_of(earlier.begin(), earlier.end(), [&](const Body& other) { return other.name == body.name; })) {
+  if (std::ranges::count(earlier, body.name, &Body::name) > 0) {
     name.value_or(value).fail(fmt::format("two bodies are named '{}': rename one", body.name));
   }
   const Shape& shape = body.ground.shape();

@@ -161,8 +161,7 @@ Layer read_layer(const Value& value, const GroundDefinition& so_far, const OpenE
 
   if (const auto name = table.find("name")) {
     layer.name = name->text();
-    const auto same = [&](const Layer& other) { return other.name == layer.name; };
-    if (is_signal_name(layer.name) || std::any_of(so_far.layers.begin(), so_far.layers.end(), same)) {
+    if (is_signal_name(layer.name) || std::ranges::count(so_far.layers, layer.name, &Layer::name) > 0) {
       name->fail(fmt::format("the name '{}' is taken: choose another", layer.name));
     }
   }

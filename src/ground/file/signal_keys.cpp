@@ -47,7 +47,7 @@ Signal find_signal(std::string_view name, const Value& place, const std::vector<
 }  // namespace
 
 bool is_signal_name(std::string_view name) {
-  return std::find(built_in.begin(), built_in.end(), name) != built_in.end() || name.ends_with(mark_suffix);
+  return std::ranges::count(built_in, name) > 0 || name.ends_with(mark_suffix);
 }
 
 Sum read_sum(const Value& value, const std::vector<Layer>& earlier) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "ground/elevation/reader.h"
@@ -43,8 +44,9 @@ struct Scratch {
 };
 
 /// The working memory for one block of sites, which one thread uses at a time. Each quantity is a *plane*: an array
-/// with one lane for each site. Vectors are on the body's axes.
-struct Block {
+/// with one lane for each site. Vectors are on the body's axes. `count` is `used` rounded up by `noise::whole_lanes`,
+/// or 1 for a single site.
+struct Block : noise::ActiveLanes {
   Planes3 site;
   Planes3 up;
   Plane latitude;
@@ -66,8 +68,7 @@ struct Block {
   Planes3 warped;
   Planes3 dragged;
   noise::Points points;
-  Scratch<float> floats;
-  Scratch<double> doubles;
+  std::pair<Scratch<float>, Scratch<double>> scratches;
   struct {
     noise::FineCells cells;
     noise::Plane<float> sum;
@@ -80,34 +81,18 @@ struct Block {
   const EditIndex* edits = nullptr;
   float* readings = nullptr;  ///< If not null, it receives `reading_count` readings for each site.
   int reading_count = 0;
-  int used = 0;   ///< How many sites were asked for.
-  int count = 0;  ///< `used` rounded up by `noise::whole_lanes`, or 1 for a single site.
-  Simd simd = Simd::scalar;
+  int used = 0;                 ///< How many sites were asked for.
   bool requires_tiles = false;  ///< A copy of `Ground::requires_tiles`.
 
   template <class T>
   Scratch<T>& scratch() {
-    if constexpr (sizeof(T) == 4) {
-      return floats;
-    } else {
-      return doubles;
-    }
+    return std::get<Scratch<T>>(scratches);
   }
 
   [[nodiscard]] Site site_at(int i) const { return {{site[0][i], site[1][i], site[2][i]}}; }
 
   /// Repeats the value of the last site in the spare lanes.
   void pad(Plane& plane) const { std::fill(plane.begin() + used, plane.begin() + count, plane[used - 1]); }
-
-  /// Calls `body(i)` for each lane, as vector code. `noise::for_lanes` gives the rules for the body.
-  template <class Body>
-  void each(const Body& body) const {
-    noise::for_lanes(simd, count, body);
-  }
-
-  void fill(Plane& plane, double value) const {
-    each([&plane, value](int i) { plane[i] = value; });
-  }
 
   void copy(const Plane& from, Plane& to) const {
     each([&from, &to](int i) { to[i] = from[i]; });

@@ -5,10 +5,12 @@
 #include "ground/edits/flatten.h"
 #include "ground/layers/lane_vector.h"
 #include "ground/layers/overlay_kind.h"
-#include "ground/layers/shaping.h"
 
 namespace stillpoint::engine::terrain {
 namespace {
+
+using noise::nearest_whole;
+using noise::smooth_step;
 
 /// Computes the planes that depend only on the site.
 void describe_sites(const Program& program, Block& block) {
@@ -44,6 +46,25 @@ void start(const CompiledLayer& layer, Block& block, LayerState& state) {
   for (int axis = 0; axis < 3; ++axis) {
     if (layer.traits.has_flow) block.fill(state.flow[axis], 0.0);
     if (layer.slope_octaves > 0) block.fill(state.slope[axis], 0.0);
+  }
+}
+
+/// Sets `block.warped` to the sites as the layer's warp displaces them.
+void warp_sites(const CompiledLayer& layer, Block& block) {
+  if (!layer.warp_lattice || !layer.definition.warp) return;
+  layer.warp_lattice->place(block.simd, block.count, block.site, block.points);
+  block.warped = block.site;
+  // The gradient of one noise serves as the displacement, at a third of the cost of three noises.
+  double amplitude = layer.definition.warp->amplitude * 0.3;
+  auto& scratch = block.scratch<double>();
+  for (const noise::OctaveGrid& grid : layer.warp_grids) {
+    noise::find_cells(block.simd, block.count, block.points, grid, scratch.cells);
+    (*block.gradient)(block.count, scratch.cells, true, scratch.noise);
+    block.each([amplitude, &block, &scratch](int i) {
+      const auto push = Vector<double>::at(scratch.noise.slope, i).level(Vector<double>::at(block.up, i));
+      (push * amplitude).add_to(block.warped, i);
+    });
+    amplitude *= 0.5;
   }
 }
 
@@ -112,6 +133,47 @@ bool add_octaves_where_covered(const CompiledLayer& layer, const Step& step, Blo
   return true;
 }
 
+/// Evaluates the curve as a sum of ramps, one for each corner. The corners are rounded because erosion follows the
+/// curve's slope, and would tear where that slope jumped.
+void apply_curve(const CompiledLayer& layer, Block& block, Plane& values) {
+  block.copy(values, block.input);
+  block.fill(values, layer.definition.curve.front().y);
+  block.fill(block.curve_slope, 0.0);
+  for (const CurveCorner& corner : layer.corners) {
+    block.each([corner, inverse = 0.5 / corner.radius, &block, &values](int i) {
+      const double past = block.input[i] - corner.x;
+      const double turned = noise::saturate((past + corner.radius) * inverse);
+      values[i] += corner.slope_change * (turned * turned * corner.radius + noise::greater(past - corner.radius, 0.0));
+      block.curve_slope[i] += corner.slope_change * turned;
+    });
+  }
+}
+
+void apply_terrace(const Terrace& terrace, const Block& block, Plane& values) {
+  block.each([terrace, per_step = 1.0 / terrace.step, per_cliff = 1.0 / terrace.cliff, &values](int i) {
+    // A slow wave makes the steps differ in height, as beds of rock do.
+    const double slow = values[i] * per_step * 0.27;
+    const double steps = values[i] * per_step + 0.7 * smooth_step(2.0 * std::abs(slow - nearest_whole(slow)));
+    const double within = steps - nearest_whole(steps);
+    values[i] += (smooth_step(within * per_cliff + 0.5) - 0.5 - within) * terrace.step * terrace.strength;
+  });
+}
+
+/// Applies the input, the offset, the curve and the terraces to `value`, and stores the result in `shaped`. It also
+/// sets `block.curve_slope` if there is a curve.
+void shape(const CompiledLayer& layer, Block& block, const Plane& value, Plane& shaped) {
+  const Layer& definition = layer.definition;
+  block.each([offset = definition.offset, &value, &shaped](int i) { shaped[i] = value[i] + offset; });
+  if (!definition.input.empty()) {
+    evaluate_sum(definition.input, block, block.input);
+    block.each([&block, &shaped](int i) { shaped[i] += block.input[i]; });
+  }
+  block.record(layer.readings.sum, shaped);
+  if (!definition.curve.empty()) apply_curve(layer, block, shaped);
+  if (definition.terrace) apply_terrace(*definition.terrace, block, shaped);
+  block.record(layer.readings.shaped, shaped);
+}
+
 /// Multiplies the shaped output by the coverage, and adds it to the ground so far.
 void finish(const CompiledLayer& layer, const Step& step, Wanted wanted, Block& block, LayerPlanes& planes) {
   const LayerState& state = planes.state;
@@ -140,11 +202,29 @@ void finish(const CompiledLayer& layer, const Step& step, Wanted wanted, Block& 
   }
 }
 
+/// Sets `block.coverage` to the product of the masks, and returns whether it is above zero anywhere. If `observed` is
+/// not null, it collects the range of each mask's signal.
+bool multiply_masks(const CompiledLayer& layer, Block& block, Survey::LayerRanges* observed) {
+  block.fill(block.coverage, 1.0);
+  for (std::size_t m = 0; m < layer.definition.masks.size(); ++m) {
+    const Mask& mask = layer.definition.masks[m];
+    evaluate_sum(mask.of, block, block.sum);
+    if (observed != nullptr) block.widen(observed->masks[m], block.sum);
+    block.record(layer.readings.masks + static_cast<int>(m), block.sum, mask.from, 1.0 / (mask.to - mask.from));
+    block.each([from = mask.from, scale = 1.0 / (mask.to - mask.from), floor = mask.floor, &block](int i) {
+      block.coverage[i] *= floor + (1.0 - floor) * smooth_step((block.sum[i] - from) * scale);
+    });
+  }
+  block.record(layer.readings.coverage, block.coverage);
+  return std::any_of(block.coverage.begin(), block.coverage.begin() + block.count,
+                     [](double coverage) { return coverage > 0.0; });
+}
+
 /// Sets `block.coverage` for layer `index`, and returns false if it is zero at every site.
 bool find_layer_coverage(const Program& program, int index, double spacing, Block& block,
                          Survey::LayerRanges* observed) {
   const CompiledLayer& layer = program.layers[index];
-  if (layer.overlay == nullptr) return find_coverage(layer, block, observed);
+  if (layer.overlay == nullptr) return multiply_masks(layer, block, observed);
   // An overlay's bounds depend on the heights that it replaces.
   block.record(layer.readings.sum, block.height);
   if (observed != nullptr) block.widen(observed->shaped, block.height);
@@ -163,6 +243,18 @@ void apply_edits(const Program& program, int after, Wanted wanted, Block& block)
 }
 
 }  // namespace
+
+void evaluate_sum(const Sum& sum, const Block& block, Plane& total) {
+  if (sum.empty()) block.fill(total, 0.0);
+  for (const Term& term : sum) {
+    const Plane& signal = block.plane(term.signal);
+    if (&term == &sum.front()) {
+      block.each([weight = term.weight, &signal, &total](int i) { total[i] = signal[i] * weight; });
+    } else {
+      block.each([weight = term.weight, &signal, &total](int i) { total[i] += signal[i] * weight; });
+    }
+  }
+}
 
 void evaluate(const Program& program, const Pass& pass, int count, Block& block,
               const std::function<void(int)>& resume) {

@@ -7,6 +7,9 @@
 
 namespace stillpoint::engine::terrain {
 
+/// Sets `total` to a weighted sum of signals.
+void evaluate_sum(const Sum& sum, const Block& block, Plane& total);
+
 /// Runs a pass over the first `count` sites in `block.site`, and leaves the results in the block. A pass with fewer
 /// steps than there are layers stops early.
 ///

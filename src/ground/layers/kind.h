@@ -116,9 +116,9 @@ class LayerKind {
   virtual void add_run(const CompiledLayer& /*layer*/, int /*first*/, int /*end*/, Block& /*block*/,
                        LayerState& /*state*/) const {}
 
-  /// Adds to the `error` of each of `count` segments what `start` may pass on from the errors of its inputs: the
+  /// Adds to the `error` of the segment in each lane what `start` may pass on from the errors of its inputs: the
   /// kind's keys of signals and the slope (docs/layer-kinds.md, "Steering").
-  virtual void add_start_error(const CompiledLayer& /*layer*/, Simd /*simd*/, int /*count*/,
+  virtual void add_start_error(const CompiledLayer& /*layer*/, const noise::ActiveLanes& /*lanes*/,
                                const Floats& /*signal_error*/, const Floats& /*slope_error*/, Floats& /*error*/) const {
   }
 };

@@ -33,10 +33,9 @@ class CellBounds {
 
   /// Applies the edits that come after the first `after` layers ("Pads and roads").
   void add_edits(const EditIndex& edits, int after, const Area& area, const Range& heights) {
-    const HeightBounds before{heights, height_.error};
-    const HeightBounds ground = bound_flattening(edits, after, area, radius_, before);
+    const HeightBounds ground = bound_flattening(edits, after, area, radius_, {heights, height_.error});
     const bool untouched =
-        ground.heights.low == heights.low && ground.heights.high == heights.high && ground.error == before.error;
+        ground.heights.low == heights.low && ground.heights.high == heights.high && ground.error == height_.error;
     if (!untouched) height_ = {ground.heights.span(), ground.error};
   }
 
@@ -76,11 +75,11 @@ class CellBounds {
     coverage = {std::min(coverage.change, max_coverage), std::min(coverage.error, max_coverage)};
 
     const ErrorBound own = shaped(layer);
+    const double own_change = std::min(own.change, 2.0 * local.magnitude);
     ErrorBound& output = outputs_.emplace_back();
-    output.add({std::min(own.change, 2.0 * local.magnitude), std::min(own.error, 2.0 * local.magnitude)}, max_coverage);
+    output.add({own_change, std::min(own.error, 2.0 * local.magnitude)}, max_coverage);
     output.add(coverage, local.magnitude);
-    output.error =
-        std::min(output.error + std::min(own.change, 2.0 * local.magnitude) * coverage.change, output.change);
+    output.error = std::min(output.error + own_change * coverage.change, output.change);
     if (!layer.definition.field) height_.add(output, 1.0);
 
     ErrorBound& mark = marks_.emplace_back(coverage);

@@ -8,7 +8,6 @@
 #include "ground/elevation/pyramid.h"
 #include "ground/layers/overlay_kind.h"
 #include "ground/layers/plan.h"
-#include "ground/materials/default_materials.h"
 
 namespace stillpoint::engine::terrain {
 namespace {
@@ -35,7 +34,7 @@ std::uint64_t seed_of(const GroundDefinition& ground, const Layer& definition) {
 /// Returns the factor that the key `bands` gives to an octave of this wavelength.
 double band_factor(const std::vector<Knot>& knots, double wavelength) {
   if (knots.empty()) return 1.0;
-  const auto above = std::find_if(knots.begin(), knots.end(), [&](const Knot& knot) { return knot.x > wavelength; });
+  const auto above = std::ranges::find_if(knots, [&](const Knot& knot) { return knot.x > wavelength; });
   if (above == knots.begin()) return above->y;
   const Knot& below = *(above - 1);
   if (above == knots.end()) return below.y;
@@ -192,8 +191,7 @@ Program::Program(const GroundDefinition& ground)
   for (const MaterialLayer& material : materials) {
     for_each_term(material.masks, {&material.over}, [&](const Term& term) {
       require_signal(*this, term.signal);
-      const bool known =
-          std::find(material_signals.begin(), material_signals.end(), term.signal) != material_signals.end();
+      const bool known = std::ranges::count(material_signals, term.signal) > 0;
       if (!known && term.signal.source != Signal::Source::slope) material_signals.push_back(term.signal);
     });
   }

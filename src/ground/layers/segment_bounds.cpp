@@ -39,11 +39,12 @@ void fill_tables(CompiledLayer& layer) {
       const double cells = radius / octave.wavelength * dragged * octave.warp_compression;
       const double share = std::min({roughness.span, roughness.slope * cells, 0.5 * roughness.bend * cells * cells});
       const double own = std::abs(octave.amplitude) * share;
-      if (roughness.combination == Roughness::Combination::linked && share == roughness.span) {
+      if (roughness.combination == Roughness::Combination::highest) {
+        error = std::max(error, own);
+      } else if (roughness.combination == Roughness::Combination::linked && share == roughness.span) {
         linked += own;
       } else {
-        error = roughness.combination == Roughness::Combination::highest ? std::max(error, own)
-                                                                         : std::sqrt(error * error + own * own);
+        error = std::sqrt(error * error + own * own);
       }
       if (!octave.exports_slope) continue;
       const double rise = roughness.slope_share * std::abs(octave.amplitude) / octave.wavelength;
@@ -71,17 +72,17 @@ void prepare_segment_bounds(Program& program) {
     if (layer.definition.masks.empty()) continue;
     layer.readings.shaped = program.readings++;
     layer.readings.coverage = program.readings++;
-    layer.readings.masks =
-        std::exchange(program.readings, program.readings + static_cast<int>(layer.definition.masks.size()));
+    layer.readings.masks = program.readings;
+    program.readings += static_cast<int>(layer.definition.masks.size());
   }
 }
 
 /// One run through the layers for a block of segments, one in each lane. The *error* of a signal is the most that it
 /// differs from the linear interpolation of its samples. `margins_` holds the error of the height so far.
-class SegmentBounds::Pass {
+class SegmentBounds::Pass : private noise::ActiveLanes {
  public:
-  Pass(SegmentBounds& segment_bounds, const Program& program, Simd simd)
-      : batch_(segment_bounds), program_(program), simd_(simd), lanes_(noise::whole_lanes(batch_.count_)) {
+  Pass(SegmentBounds& segment_bounds, const Program& program, noise::ActiveLanes lanes)
+      : ActiveLanes(lanes), batch_(segment_bounds), program_(program) {
     each([&row = row_, &radius = batch_.radius_](int i) {
       const float within = lesser(greater(radius[i], min_radius), max_radius);
       row[i] = (std::bit_cast<std::int32_t>(within) >> row_shift) - first_row;
@@ -144,15 +145,6 @@ class SegmentBounds::Pass {
   }
 
  private:
-  template <class Body>
-  void each(const Body& body) const {
-    noise::for_lanes(simd_, lanes_, body);
-  }
-
-  void fill(Floats& plane, float value) const {
-    each([&plane, value](int i) { plane[i] = value; });
-  }
-
   /// Returns a range that holds all heights so far along segment `i`, given the reading of the height at its samples.
   [[nodiscard]] Range heights_at(int reading, int i) const {
     return Range{batch_.low_[reading][i], batch_.high_[reading][i]}.widened(batch_.margins_[i]);
@@ -206,7 +198,7 @@ class SegmentBounds::Pass {
   void add_start_error(const CompiledLayer& layer, Floats& error) {
     fill(work_, 0.0F);
     for (const Sum* sum : layer.kind_signals) add_signals(*sum, 1.0, work_);
-    layer.definition.kind->add_start_error(layer, simd_, lanes_, work_, slope_error_, error);
+    layer.definition.kind->add_start_error(layer, *this, work_, slope_error_, error);
   }
 
   /// Bounds the mark, which may follow the finest octave as strongly as the first ("The mark").
@@ -294,8 +286,6 @@ class SegmentBounds::Pass {
   Floats work_;
   SegmentBounds& batch_;
   const Program& program_;
-  Simd simd_;
-  int lanes_;
 };
 
 int SegmentBounds::add(const Program& program, std::initializer_list<const float*> readings, const Area& area,
@@ -328,17 +318,16 @@ std::span<const float> SegmentBounds::finish(const Program& program, const Block
   const auto layers = static_cast<int>(program.layers.size());
   output_errors_.resize(layers);
   mark_errors_.resize(layers);
-  const EditIndex& edits = *block.edits;
-  Pass pass(*this, program, block.simd);
+  Pass pass(*this, program, {block.simd, noise::whole_lanes(count_)});
   for (int k = 0; k < layers; ++k) {
-    pass.add_edits(edits, k);
+    pass.add_edits(*block.edits, k);
     if (program.layers[k].overlay != nullptr) {
       pass.add_overlay(k, block);
     } else if (program.exact.steps[k].finish) {
       pass.add_layer(k);
     }
   }
-  pass.add_edits(edits, layers);
+  pass.add_edits(*block.edits, layers);
   return std::span(margins_).first(std::exchange(count_, 0));
 }
 

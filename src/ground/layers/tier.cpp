@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <span>
 
 namespace stillpoint::engine::terrain {
 namespace {
@@ -16,27 +17,6 @@ constexpr std::array<std::array<double, 4>, tier_ratio> cubic{{
     {-5.0 / 128, 35.0 / 128, 105.0 / 128, -7.0 / 128},
 }};
 
-/// Numbers the planes of a `LayerState`.
-struct StatePlane {
-  enum : std::uint8_t { value, landform, weight, mark, flow, slope = flow + 3, count = slope + 3 };
-};
-
-Plane& plane_of(LayerState& state, int plane) {
-  if (plane >= StatePlane::slope) return state.slope[plane - StatePlane::slope];
-  if (plane >= StatePlane::flow) return state.flow[plane - StatePlane::flow];
-  return *std::array{&state.value, &state.landform, &state.weight, &state.mark}[plane];
-}
-
-/// Returns whether a finer tier needs a plane of the state, once `done` octaves have been added.
-bool is_needed(const CompiledLayer& layer, int done, int plane) {
-  const bool more = done < layer.definition.octaves;
-  if (plane >= StatePlane::slope) return layer.slope_octaves > 0;
-  if (plane >= StatePlane::flow) return more && layer.traits.has_flow;
-  if (plane == StatePlane::mark) return layer.traits.has_mark();
-  if (plane == StatePlane::weight) return more && layer.traits.has_weight;
-  return plane == StatePlane::value || (layer.splits_landform() && done >= layer.landform_octaves);
-}
-
 /// Divides by `tier_ratio` and rounds down, for negative indices too.
 int coarse_index(int fine) { return fine >> 2; }
 
@@ -47,31 +27,39 @@ Extent Extent::coarser() const {
   return {low, coarse_index(first + size - 1) + 3 - low};
 }
 
-void Tier::reset(const Program& program, const Pass& pass, Extent extent) {
+void Tier::reset(const Program& program, const Pass& pass, Extent extent, Block& block) {
   extent_ = extent;
   layers_.resize(program.layers.size());
   for (std::size_t k = 0; k < layers_.size(); ++k) {
     LayerChannels& saved = layers_[k];
     saved.used = 0;
     saved.widened = false;
-    for (int plane = 0; plane < StatePlane::count && pass.steps[k].end > 0; ++plane) {
-      if (!is_needed(program.layers[k], pass.steps[k].end, plane)) continue;
+    const auto add_channel = [&](Plane& plane) {
       if (saved.used == std::ssize(saved.channels)) saved.channels.emplace_back();
       Channel& channel = saved.channels[saved.used++];
-      channel.plane = plane;
+      channel.plane = &plane;
       channel.samples.resize(static_cast<std::size_t>(extent.size) * extent.size);
       channel.widened.resize(channel.samples.size() * tier_ratio);
-    }
+    };
+    // Only the planes that a finer tier needs are stored.
+    const CompiledLayer& layer = program.layers[k];
+    LayerState& state = block.layers[k].state;
+    const int done = pass.steps[k].end;
+    if (done == 0) continue;
+    const bool has_more_octaves = done < layer.definition.octaves;
+    add_channel(state.value);
+    if (layer.splits_landform() && done >= layer.landform_octaves) add_channel(state.landform);
+    if (has_more_octaves && layer.traits.has_weight) add_channel(state.weight);
+    if (layer.traits.has_mark()) add_channel(state.mark);
+    if (has_more_octaves && layer.traits.has_flow) std::ranges::for_each(state.flow, add_channel);
+    if (layer.slope_octaves > 0) std::ranges::for_each(state.slope, add_channel);
   }
 }
 
-void Tier::keep(Block& block, int row, int rows) {
-  for (std::size_t k = 0; k < layers_.size(); ++k) {
-    for (int index = 0; index < layers_[k].used; ++index) {
-      Channel& channel = layers_[k].channels[index];
-      std::copy_n(plane_of(block.layers[k].state, channel.plane).begin(), rows * extent_.size,
-                  &channel.samples[row * extent_.size]);
-    }
+void Tier::keep(int row, int rows) {
+  for (LayerChannels& saved : layers_) {
+    for (Channel& channel : std::span(saved.channels).first(saved.used))
+      std::copy_n(channel.plane->begin(), rows * extent_.size, &channel.samples[row * extent_.size]);
   }
 }
 
@@ -91,10 +79,9 @@ void Tier::resume(int layer_index, Extent finer, int row, int rows, Block& block
   LayerChannels& saved = layers_[layer_index];
   const int stride = extent_.size * tier_ratio;
   const int column = finer.first - tier_ratio * (extent_.first + 1);
-  for (int index = 0; index < saved.used; ++index) {
-    Channel& channel = saved.channels[index];
+  for (Channel& channel : std::span(saved.channels).first(saved.used)) {
     if (!saved.widened) widen(block.simd, channel);
-    Plane& plane = plane_of(block.layers[layer_index].state, channel.plane);
+    Plane& plane = *channel.plane;
     for (int r = 0; r < rows; ++r) {
       const int fine = finer.first + row + r;
       const double* from = &channel.widened[(coarse_index(fine) - 1 - extent_.first) * stride + column];
@@ -106,7 +93,7 @@ void Tier::resume(int layer_index, Extent finer, int row, int rows, Block& block
                          });
       };
       // A cubic overshoots, and a weight must stay between 0 and 1.
-      if (channel.plane == StatePlane::weight) {
+      if (&plane == &block.layers[layer_index].state.weight) {
         interpolate([](double weight) { return noise::saturate(weight); });
       } else {
         interpolate(std::identity());

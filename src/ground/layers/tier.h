@@ -20,11 +20,11 @@ struct Extent {
 /// interpolation is bicubic: first along the rows, and then across them.
 class Tier {
  public:
-  /// Prepares to store the state that `pass` leaves, for a new cell.
-  void reset(const Program& program, const Pass& pass, Extent extent);
+  /// Prepares to store the state that `pass` leaves in `block`, for a new cell. The cell must keep to that block.
+  void reset(const Program& program, const Pass& pass, Extent extent, Block& block);
 
-  /// Stores the state of a block that holds `rows` whole rows, starting at `row`.
-  void keep(Block& block, int row, int rows);
+  /// Stores the state of the block, which holds `rows` whole rows, starting at `row`.
+  void keep(int row, int rows);
 
   /// Interpolates one layer's state into a block that holds whole rows of the grid `finer`.
   void resume(int layer_index, Extent finer, int row, int rows, Block& block);
@@ -32,7 +32,7 @@ class Tier {
  private:
   /// One plane of a layer's state, over the whole grid.
   struct Channel {
-    int plane = 0;
+    Plane* plane = nullptr;  ///< The plane in the block.
     std::vector<double> samples;
     std::vector<double> widened;  ///< The samples interpolated along the rows only.
   };

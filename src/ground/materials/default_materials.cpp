@@ -1,6 +1,6 @@
-#include "ground/materials/default_materials.h"
+#include "ground/definition.h"
 
-namespace stillpoint::engine::terrain {
+namespace stillpoint::engine {
 namespace {
 
 constexpr Signal by_height{Signal::Source::height};
@@ -33,4 +33,4 @@ std::vector<MaterialLayer> default_materials(const GroundDefinition& definition)
            .masks = {{cold, sea + 4900, sea + 5200}, {{{by_slope}}, 1.1, 0.8}}}};
 }
 
-}  // namespace stillpoint::engine::terrain
+}  // namespace stillpoint::engine

@@ -10,11 +10,17 @@ namespace {
 
 using Floats = noise::Plane<float>;
 
-/// Blends one material layer at a time over a run of samples.
-class MaterialBlender {
+/// Blends one material layer at a time over a run of samples. Its loops cover whole vectors, past the last sample.
+/// Every plane has room for that, and has finite numbers there.
+class MaterialBlender : private noise::ActiveLanes {
  public:
-  MaterialBlender(const Ground& ground, const Grid& grid, int start, int count, const Floats& slope)
-      : ground_(ground), grid_(grid), slope_(slope), start_(start), count_(count) {}
+  MaterialBlender(const Ground& ground, const Grid& grid, int start, int samples, const Floats& slope)
+      : ActiveLanes{ground.simd(), noise::whole_lanes(samples)},
+        ground_(ground),
+        grid_(grid),
+        slope_(slope),
+        start_(start),
+        samples_(samples) {}
 
   void add(const MaterialLayer& material, MaterialBlend& blend) {
     if (!find_opacity(material)) return;
@@ -32,16 +38,6 @@ class MaterialBlender {
   }
 
  private:
-  /// Runs a loop over whole vectors, past the count. Every plane has room for that, and has finite numbers there.
-  template <class Body>
-  void each(const Body& body) const {
-    noise::for_lanes(ground_.simd(), noise::whole_lanes(count_), body);
-  }
-
-  void fill(Floats& plane, float value) const {
-    each([&plane, value](int i) { plane[i] = value; });
-  }
-
   /// Sets `sum_` to a weighted sum of signals. The only signal that the grid lacks is the slope.
   void evaluate_sum(const Sum& sum) {
     fill(sum_, 0.0F);
@@ -49,9 +45,9 @@ class MaterialBlender {
     for (const Term& term : sum) {
       const auto found = std::find(signals.begin(), signals.end(), term.signal);
       const float* values = found == signals.end() ? slope_.data() : &grid_.signals[found - signals.begin()][start_];
-      noise::for_lanes(
-          ground_.simd(), count_,
-          [values, weight = static_cast<float>(term.weight), &total = sum_](int i) { total[i] += values[i] * weight; });
+      noise::for_lanes(simd, samples_, [values, weight = static_cast<float>(term.weight), &total = sum_](int i) {
+        total[i] += values[i] * weight;
+      });
     }
   }
 
@@ -66,7 +62,7 @@ class MaterialBlender {
       });
       // The loop has no early exit, so that it is vectorized.
       std::uint32_t bits = 0;
-      for (int i = 0; i < count_; ++i) bits |= std::bit_cast<std::uint32_t>(opacity_[i]);
+      for (int i = 0; i < samples_; ++i) bits |= std::bit_cast<std::uint32_t>(opacity_[i]);
       if (bits == 0) return false;
     }
     return true;
@@ -95,7 +91,7 @@ class MaterialBlender {
   const Grid& grid_;
   const Floats& slope_;
   int start_;
-  int count_;
+  int samples_;
 };
 
 }  // namespace

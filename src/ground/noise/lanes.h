@@ -31,6 +31,9 @@ inline constexpr int lane_multiple = 16;
 /// Rounds a count up to a multiple of `lane_multiple`.
 constexpr int whole_lanes(int count) { return (count + lane_multiple - 1) & -lane_multiple; }
 
+/// Rounds a count up to whole vectors, because a loop's last few iterations would otherwise run one at a time.
+constexpr int whole_vectors(int count) { return (count + 7) & -8; }
+
 /// One number for each point of a block.
 template <class T>
 struct alignas(64) Plane : std::array<T, block_size> {};
@@ -75,6 +78,23 @@ void for_lanes([[maybe_unused]] Simd simd, int count, const Body& body) {
 #endif
   detail::loop(count, body);
 }
+
+/// The lanes of a block that are in use, and the instruction set that runs the loops over them.
+struct ActiveLanes {
+  Simd simd = Simd::scalar;
+  int count = 0;
+
+  /// Calls `body(i)` for each lane, as vector code. `for_lanes` gives the rules for the body.
+  template <class Body>
+  void each(const Body& body) const {
+    for_lanes(simd, count, body);
+  }
+
+  template <class T>
+  void fill(Plane<T>& plane, T value) const {
+    each([&plane, value](int i) { plane[i] = value; });
+  }
+};
 
 // Unlike `std::min` and `std::max`, these work on values instead of references, so they become single instructions.
 template <class T>

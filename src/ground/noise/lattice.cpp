@@ -63,9 +63,6 @@ STILLPOINT_INLINE std::uint32_t window(std::uint32_t low, std::uint32_t high, in
   return ((low << left) >> right) | ((high << 1) << (31 - right));
 }
 
-/// Rounds a count up to whole vectors, because a loop's last few iterations would otherwise run one at a time.
-int whole_vectors(int count) { return (count + 7) & -8; }
-
 }  // namespace
 
 Lattice::Lattice(std::uint64_t seed, double wavelength) : seed_(seed), rotation_(random_rotation(seed)) {

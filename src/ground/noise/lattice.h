@@ -62,6 +62,9 @@ class OctaveTable {
  public:
   static constexpr int max_octaves = 32;
 
+  /// The unused lanes are computed too, so they need a valid shift.
+  OctaveTable() { shift_.fill(1); }
+
   void set(int index, const OctaveGrid& octave);
   /// Locates the first point in `count` octaves, starting at `first`. The bits are the same as for each octave alone.
   void find_cells(Simd simd, int first, int count, const Points& points, Cells<float>& cells) const;
@@ -73,11 +76,7 @@ class OctaveTable {
   template <class T>
   using Row = std::array<T, max_octaves + lane_multiple>;
 
-  Row<int> shift_ = [] {
-    Row<int> ones{};
-    ones.fill(1);
-    return ones;
-  }();
+  Row<int> shift_{};
   std::array<Row<std::uint32_t>, 3> cell_{};
   std::array<Row<std::uint32_t>, 3> offset_{};
   Row<double> wide_scale_{};

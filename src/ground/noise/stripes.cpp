@@ -26,8 +26,10 @@ STILLPOINT_INLINE Wave<T> blend(Wave<T> lower, Wave<T> upper, T weight) {
   return {lower.cos + (upper.cos - lower.cos) * weight, lower.sin + (upper.sin - lower.sin) * weight};
 }
 
+}  // namespace
+
 template <class T>
-void blend_waves(Simd simd, int count, const Cells<T>& cells, Stripes<T>& stripes) {
+void stripe_noise(Simd simd, int count, const Cells<T>& cells, Stripes<T>& stripes) {
   for_lanes(simd, count, [&cells, &stripes](int i) {
     const T dx = stripes.across[0][i];
     const T dy = stripes.across[1][i];
@@ -51,14 +53,7 @@ void blend_waves(Simd simd, int count, const Cells<T>& cells, Stripes<T>& stripe
   });
 }
 
-}  // namespace
-
-void stripe_noise(Simd simd, int count, const Cells<float>& cells, Stripes<float>& stripes) {
-  blend_waves(simd, count, cells, stripes);
-}
-
-void stripe_noise(Simd simd, int count, const Cells<double>& cells, Stripes<double>& stripes) {
-  blend_waves(simd, count, cells, stripes);
-}
+template void stripe_noise(Simd, int, const Cells<float>&, Stripes<float>&);
+template void stripe_noise(Simd, int, const Cells<double>&, Stripes<double>&);
 
 }  // namespace stillpoint::engine::noise

@@ -14,7 +14,8 @@ struct Stripes {
 
 /// Phasor noise (Tricard and others, "Procedural Phasor Noise") on the cubic lattice: each corner emits a plane wave
 /// of its own phase, and the eight are blended. The stripes follow a direction that may change from point to point.
-void stripe_noise(Simd simd, int count, const Cells<float>& cells, Stripes<float>& stripes);
-void stripe_noise(Simd simd, int count, const Cells<double>& cells, Stripes<double>& stripes);
+/// `T` is `float` or `double`.
+template <class T>
+void stripe_noise(Simd simd, int count, const Cells<T>& cells, Stripes<T>& stripes);
 
 }  // namespace stillpoint::engine::noise

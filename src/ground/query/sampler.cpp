@@ -190,7 +190,7 @@ void Sampler::sample(const Cell& cell, int steps, Wanted wanted, Grid& grid) {
       const double coordinate = cell.face_point((extent.first + i) * step, 0.0).x;
       along[i] = shape.flat() ? coordinate : cube_from_face(coordinate);
     }
-    if (!pass.last) memory_->tiers[tier].reset(program, pass, extent);
+    if (!pass.last) memory_->tiers[tier].reset(program, pass, extent, block);
 
     const int rows_per_block = noise::block_size / extent.size;
     for (int row = 0; row < extent.size; row += rows_per_block) {
@@ -203,7 +203,7 @@ void Sampler::sample(const Cell& cell, int steps, Wanted wanted, Grid& grid) {
       const auto resume = [&](int index) { memory_->tiers[tier - 1].resume(index, extent, row, rows, block); };
       evaluate(program, pass, count, block, std::ref(resume));
       if (!pass.last) {
-        memory_->tiers[tier].keep(block, row, rows);
+        memory_->tiers[tier].keep(row, rows);
         continue;
       }
       store(program, block, wanted, row * extent.size, count, grid);

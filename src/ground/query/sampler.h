@@ -39,8 +39,6 @@ class Sampler {
  public:
   explicit Sampler(const Ground& ground);
   ~Sampler();
-  Sampler(const Sampler&) = delete;
-  Sampler& operator=(const Sampler&) = delete;
 
   [[nodiscard]] const Ground& ground() const { return ground_; }
 

@@ -22,10 +22,7 @@ struct Workspace {
 /// if the pool is empty, and `give_back` frees one if the pool is full.
 class WorkspacePool {
  public:
-  WorkspacePool() = default;
   ~WorkspacePool();
-  WorkspacePool(const WorkspacePool&) = delete;
-  WorkspacePool& operator=(const WorkspacePool&) = delete;
 
   std::unique_ptr<Workspace> take();
   void give_back(std::unique_ptr<Workspace> workspace);

@@ -4,8 +4,8 @@
 // off them. On a crest or a gully's floor, where the slope turns about, finer octaves fade to the value that made it,
 // which keeps ridge lines and stream beds unbroken.
 
+#include "ground/layers/evaluate.h"
 #include "ground/layers/lane_vector.h"
-#include "ground/layers/shaping.h"
 
 namespace stillpoint::engine::terrain {
 namespace {
@@ -74,16 +74,15 @@ class Erosion final : public LayerKind {
 
   /// Gullies start, stop and turn with the slope and the relief under them, which a mask may change abruptly. At worst,
   /// every octave swings from -1 to 1.
-  void add_start_error(const CompiledLayer& layer, Simd simd, int count, const Floats& signal_error,
+  void add_start_error(const CompiledLayer& layer, const noise::ActiveLanes& lanes, const Floats& signal_error,
                        const Floats& slope_error, Floats& error) const override {
     double total = 0.0;
     for (const Octave& octave : layer.octaves) total += std::abs(octave.amplitude);
-    noise::for_lanes(simd, count,
-                     [depth = static_cast<float>(total), per_onset = static_cast<float>(1.0 / onset_), &signal_error,
-                      &slope_error, &error](int i) {
-                       const float turned = slope_error[i] * per_onset;
-                       error[i] += depth * noise::lesser(signal_error[i] + turned * turned, 2.0F);
-                     });
+    lanes.each([depth = static_cast<float>(total), per_onset = static_cast<float>(1.0 / onset_), &signal_error,
+                &slope_error, &error](int i) {
+      const float turned = slope_error[i] * per_onset;
+      error[i] += depth * noise::lesser(signal_error[i] + turned * turned, 2.0F);
+    });
   }
 
  private:

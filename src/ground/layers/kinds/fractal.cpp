@@ -254,7 +254,7 @@ class Fractal final : public LayerKind {
       }
       return;
     }
-    if (variant_ == ridged) fold_ridges<T, false>(rounding_, block.simd, (count + 7) & -8, noise);
+    if (variant_ == ridged) fold_ridges<T, false>(rounding_, block.simd, noise::whole_vectors(count), noise);
     with_sum<double>(layer, [&](const auto& accumulate, bool /*is_ridged*/) {
       double value = state.value[0];
       double weight = state.weight[0];
@@ -270,11 +270,12 @@ class Fractal final : public LayerKind {
   /// Adds a run of fine octaves. Their amplitudes are so small that floats suffice for their sum and their weight.
   void add_fine(const CompiledLayer& layer, int first, int end, Block& block, LayerState& state) const {
     auto& fine = block.fine;
-    noise::Noise<float>& noise = block.floats.noise;
+    noise::Noise<float>& noise = block.scratch<float>().noise;
+    const int count = end - first;
     if (block.count == 1) {
-      layer.octave_table.find_cells(block.simd, first, end - first, block.points, fine.cells);
-      block.gradient->fine(end - first, fine.cells, noise.value);
-      if (variant_ == ridged) fold_ridges<float, false>(rounding_, block.simd, (end - first + 7) & -8, noise);
+      layer.octave_table.find_cells(block.simd, first, count, block.points, fine.cells);
+      block.gradient->fine(count, fine.cells, noise.value);
+      if (variant_ == ridged) fold_ridges<float, false>(rounding_, block.simd, noise::whole_vectors(count), noise);
       with_sum<float>(layer, [&](const auto& accumulate, bool /*is_ridged*/) {
         float sum = 0.0F;
         auto weight = static_cast<float>(state.weight[0]);
@@ -289,7 +290,7 @@ class Fractal final : public LayerKind {
       fine.sum[i] = 0.0F;
       fine.weight[i] = static_cast<float>(state.weight[i]);
     });
-    for (const Octave& octave : std::span(layer.octaves).subspan(first, end - first)) {
+    for (const Octave& octave : std::span(layer.octaves).subspan(first, count)) {
       noise::find_cells(block.simd, block.count, block.points, octave.grids[0], fine.cells);
       block.gradient->fine(block.count, fine.cells, noise.value);
       fold_and_add(layer, octave, block, noise.value, fine.sum, fine.weight);
