@@ -52,8 +52,7 @@ auto Archive::with_retries(const Work& work) const {
 Archive::Head Archive::head() const {
   const std::optional<Message> message = with_retries([&] { return streams_.last("snapshot", true); });
   if (!message) return {};
-  wire::Record record;
-  protocol::parse(message->bytes, record);
+  const auto record = protocol::parsed<wire::Record>(message->bytes);
   if (record.snapshot().version() > version) {
     throw Error(fmt::format("the cluster is of version {}, and this program reads up to {}: update Stillpoint",
                             record.snapshot().version(), version));

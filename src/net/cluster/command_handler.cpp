@@ -26,14 +26,14 @@ std::optional<LogWriter::Entry> CommandHandler::execute(const wire::ForwardedCom
   if (!command.has_request()) return entry;
   if (!seed.empty()) {
     // Every node that starts from a changed file sends the same commands, and only the first is executed.
-    const std::optional<std::string> row = store_.read(Table::seeds, seed);
+    const std::optional<std::string> row = local_.storage.store().read(Table::seeds, seed);
     const wire::Request& request = command.request();
     const bool is_done = request.has_change() ? row == request.change().id() + command.seed_record()
                                               : row.has_value() == request.has_add();
     if (is_done || unlogged_seeds_.contains(seed)) return entry;
   }
   if (const std::optional<ObjectId> id = server::target_of(command.request())) {
-    if (ownership_.is_departing(*id) || ownership_.region_of(local_.world.objects.at(*id)) != region)
+    if (local_.ownership.is_departing(*id) || local_.ownership.region_of(local_.world.objects.at(*id)) != region)
       return std::nullopt;
   }
 
@@ -48,7 +48,8 @@ std::optional<LogWriter::Entry> CommandHandler::execute(const wire::ForwardedCom
   try {
     const Object* const object = local_.world.objects.find(id);
     check_message_size(
-        entry.record.ByteSizeLong() + (object != nullptr ? local_.assets.encode(*object).ByteSizeLong() : 0), bus_);
+        entry.record.ByteSizeLong() + (object != nullptr ? local_.assets.encode(*object).ByteSizeLong() : 0),
+        local_.bus);
   } catch (const Error&) {
     change.roll_back();
     throw;
@@ -57,7 +58,7 @@ std::optional<LogWriter::Entry> CommandHandler::execute(const wire::ForwardedCom
   receipt.set_edit(change.outcome.edit);
   if (!id) return entry;
   receipt.set_object(text_of(id));
-  ownership_.add_command_row(region, id, entry);
+  local_.ownership.add_command_row(region, id, entry);
   if (seed.empty()) return entry;
   add_row(entry.record, Table::seeds, seed,
           command.request().has_remove() ? std::nullopt : std::optional(text_of(id) + command.seed_record()));
@@ -70,7 +71,7 @@ void CommandHandler::handle(const wire::ForwardedCommand& command) {
   const std::pair key(command.node(), command.number());
   for (const auto& [since, commands] : generations_) {
     const auto known = commands.find(key);
-    if (known != commands.end() && !known->second.empty()) messenger_.send(command.node(), known->second);
+    if (known != commands.end() && !known->second.empty()) local_.messenger.send(command.node(), known->second);
     if (known != commands.end()) return;
   }
   // A command this old may be a copy that a hung NATS server has delayed, of one that was executed and then forgotten.
@@ -81,17 +82,17 @@ void CommandHandler::handle(const wire::ForwardedCommand& command) {
   rejection.set_command(command.number());
   const Area region = Area::named(command.region()).value_or(Area());
   try {
-    const bool holds = writer_.is_open(region) && writer_.terms().at(region).name == command.term();
+    const bool holds = local_.writer.is_open(region) && local_.writer.terms().at(region).name == command.term();
     if (std::optional<LogWriter::Entry> entry = holds ? execute(command, region) : std::nullopt) {
-      writer_.write(region, std::move(*entry));
-      return writer_.send();
+      local_.writer.write(region, std::move(*entry));
+      return local_.writer.send();
     }
   } catch (const Error& error) {
     rejection.set_status(server::status_of(error));
     rejection.set_failure(error.what());
   }
   answer = envelope.SerializeAsString();
-  messenger_.send(command.node(), answer);
+  local_.messenger.send(command.node(), answer);
 }
 
 }  // namespace stillpoint::engine::cluster

@@ -15,24 +15,15 @@ void check_message_size(std::size_t bytes, const Bus& bus);
 /// each at most once.
 class CommandHandler {
  public:
-  /// `store` is the node's copy of the seeds.
-  CommandHandler(const server::LocalWorld& local, const Bus& bus, store::Store& store, Messenger& messenger,
-                 LogWriter& writer, ObjectOwnership& ownership, Presences& presences)
-      : local_(local),
-        bus_(bus),
-        store_(store),
-        messenger_(messenger),
-        writer_(writer),
-        ownership_(ownership),
-        presences_(presences) {}
+  CommandHandler(LocalNode& local, Presences& presences) : local_(local), presences_(presences) {}
 
   /// The node must already have applied the log up to `command.after()`.
   void handle(const wire::ForwardedCommand& command);
   /// Returns the record that collects the rows of the command being executed, or null between commands.
   [[nodiscard]] wire::Record* open_record() const { return open_record_; }
   void on_seed_logged(const std::string& key) { unlogged_seeds_.erase(key); }
-  /// Forgets the commands that arrived before the previous call. `applied` is the node's position in the log.
-  void start_generation(std::uint64_t applied) { generations_[1] = std::exchange(generations_[0], {applied}); }
+  /// Forgets the commands that arrived before the previous call.
+  void start_generation() { generations_[1] = std::exchange(generations_[0], {local_.reader.applied()}); }
 
  private:
   /// The commands that have arrived since a record of the log, by sender and number, each with its rejection if it had
@@ -45,12 +36,7 @@ class CommandHandler {
   /// Returns what to write to the log, or nothing if the command's object has moved to another region.
   std::optional<LogWriter::Entry> execute(const wire::ForwardedCommand& command, const Area& region);
 
-  server::LocalWorld local_;
-  const Bus& bus_;
-  store::Store& store_;
-  Messenger& messenger_;
-  LogWriter& writer_;
-  ObjectOwnership& ownership_;
+  LocalNode& local_;
   Presences& presences_;
   wire::Record* open_record_ = nullptr;
   std::set<std::string> unlogged_seeds_;   ///< The keys of the seeds that are changed in memory but not yet in the log.

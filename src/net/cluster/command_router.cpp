@@ -18,7 +18,7 @@ server::Outcome unknown() { return {504, "the cluster did not answer in time, so
 
 void CommandRouter::send(wire::ForwardedCommand command, server::Completion done) {
   if (pending_.size() >= max_pending) return done({503, "too many changes are waiting for the cluster: try again"});
-  command.set_node(node_);
+  command.set_node(local_.id);
   pending_[++last_] = {std::move(command), std::move(done), Clock::now() + timeout};
   update(last_, Clock::now());
 }
@@ -26,12 +26,12 @@ void CommandRouter::send(wire::ForwardedCommand command, server::Completion done
 Area CommandRouter::region_for(const wire::ForwardedCommand& command) const {
   const wire::Request& request = command.request();
   if (const std::optional<ObjectId> id = server::target_of(request))
-    return ownership_.region_of(local_.permissions.changeable_object({command.account(), command.admin()}, *id));
+    return local_.ownership.region_of(local_.permissions.changeable_object({command.account(), command.admin()}, *id));
   // Edits, presences and the world file's new objects all go to the region "world".
   if (!request.add().has_pose() || !command.seed().empty()) return {};
   protocol::Pose pose = protocol::decode(request.add().pose());
   check_frame(pose.frame, local_.world.bodies.size());
-  return regions_.region_containing(Area::at(local_.world, pose.frame, pose.motion.position));
+  return local_.regions.region_containing(Area::at(local_.world, pose.frame, pose.motion.position));
 }
 
 void CommandRouter::finish(std::uint64_t number, const server::Outcome& outcome) {
@@ -47,7 +47,7 @@ void CommandRouter::renumber(std::uint64_t number) {
 }
 
 void CommandRouter::handle(const wire::Receipt& receipt) {
-  if (receipt.node() != node_) return;
+  if (receipt.node() != local_.id) return;
   finish(receipt.command(), {.object = receipt.object().empty() ? ObjectId() : protocol::decode_id(receipt.object()),
                              .edit = receipt.edit()});
 }
@@ -63,7 +63,7 @@ void CommandRouter::update(std::uint64_t number, Clock::time_point now) {
   const auto found = pending_.find(number);
   if (found == pending_.end()) return;
   auto& [command, done, limit, due, region] = found->second;
-  if (!command.term().empty() && command.term() != regions_.holder(region).term) return renumber(number);
+  if (!command.term().empty() && command.term() != local_.regions.holder(region).term) return renumber(number);
   if (now > limit) {
     return finish(number,
                   command.term().empty()
@@ -71,7 +71,7 @@ void CommandRouter::update(std::uint64_t number, Clock::time_point now) {
                       : unknown());
   }
   // A node that is behind would route by information that is out of date.
-  if (now < due || !log_reader_.failure().empty()) return;
+  if (now < due || !local_.reader.failure().empty()) return;
   if (command.term().empty()) {
     try {
       region = region_for(command);
@@ -80,13 +80,13 @@ void CommandRouter::update(std::uint64_t number, Clock::time_point now) {
     }
     command.set_number(number);
     command.set_region(region.name());
-    command.set_term(regions_.holder(region).term);
-    command.set_after(std::max(command.after(), log_reader_.applied()));
+    command.set_term(local_.regions.holder(region).term);
+    command.set_after(std::max(command.after(), local_.reader.applied()));
     if (command.term().empty()) return;
   }
   wire::Envelope envelope;
   *envelope.mutable_command() = command;
-  messenger_.send(regions_.holder(region).node, envelope.SerializeAsString());
+  local_.messenger.send(local_.regions.holder(region).node, envelope.SerializeAsString());
   due = now + repeat_period;
 }
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "net/cluster/log_reader.h"
-#include "net/cluster/messenger.h"
-#include "net/cluster/object_ownership.h"
+#include "net/cluster/local_node.h"
 
 namespace stillpoint::engine::cluster {
 
@@ -13,14 +11,7 @@ namespace stillpoint::engine::cluster {
 /// number.
 class CommandRouter {
  public:
-  CommandRouter(const server::LocalWorld& local, Messenger& messenger, const LogReader& reader, const Regions& regions,
-                const ObjectOwnership& ownership, std::string node)
-      : local_(local),
-        messenger_(messenger),
-        log_reader_(reader),
-        regions_(regions),
-        ownership_(ownership),
-        node_(std::move(node)) {}
+  explicit CommandRouter(const LocalNode& local) : local_(local) {}
 
   void send(wire::ForwardedCommand command, server::Completion done);
   void handle(const wire::Receipt& receipt);
@@ -47,12 +38,7 @@ class CommandRouter {
   /// Prepares a command that is known not to have been executed to be routed again.
   void renumber(std::uint64_t number);
 
-  server::LocalWorld local_;
-  Messenger& messenger_;
-  const LogReader& log_reader_;
-  const Regions& regions_;
-  const ObjectOwnership& ownership_;
-  std::string node_;
+  const LocalNode& local_;
   std::map<std::uint64_t, Pending> pending_;
   std::uint64_t last_ = 0;
 };

@@ -50,8 +50,7 @@ void LogReader::read(std::uint64_t next) {
   const auto deliver = [&](Message message) {
     ++next;
     loop_.post([this, message = std::move(message)] {
-      wire::Record record;
-      protocol::parse(message.bytes, record);
+      const auto record = protocol::parsed<wire::Record>(message.bytes);
       apply_(record, message.sequence, message.bytes.size());
       advance(message.sequence);
     });

@@ -24,19 +24,6 @@ server::Outcome unavailable(const std::string& failure) { return {503, failure +
 
 }  // namespace
 
-Node::WorldParts::WorldParts(Node& node, const server::LocalWorld& world)
-    : local(world),
-      regions(local.world),
-      ownership(local, regions, node.writer_),
-      zones(local, node.bus_, node.id_, ownership),
-      router(local, node.messenger_, node.reader_, regions, ownership, node.id_),
-      presences(local, router, node.reader_, node.membership_, node.id_,
-                [&displace = node.on_player_displaced](const std::string& name) {
-                  if (displace) displace(name);
-                }),
-      handler(local, node.bus_, node.store_, node.messenger_, node.writer_, ownership, presences),
-      coordinator(local, node.streams_, node.id_, regions, node.membership_, node.writer_, ownership, presences) {}
-
 Node::Node(const Options& options, net::Loop& loop, server::Telemetry& telemetry)
     : loop_(loop),
       telemetry_(telemetry),
@@ -86,8 +73,9 @@ void Node::start(const std::string& url) {
   parts_->coordinator.set_url(url);
   messenger_.start();
   for (const wire::ForwardedCommand& seed : std::exchange(seeds_, {})) submit_seed(seed);
-  run_until([&] { return failure().empty() && pending_seeds_ == 0 && membership_.orphans(parts_->regions).empty(); },
-            start_timeout);
+  run_until(
+      [&] { return failure().empty() && pending_seeds_ == 0 && membership_.orphans(parts_->local.regions).empty(); },
+      start_timeout);
   telemetry_.log(Level::info, "joined_cluster", {{"node", id_}});
 }
 
@@ -119,16 +107,16 @@ void Node::begin_tick() {
 
 void Node::end_tick() {
   const std::uint64_t tick = parts_->local.interest.tick;
-  parts_->ownership.hand_over_moved();
-  parts_->zones.publish(reader_.applied());
+  parts_->local.ownership.hand_over_moved();
+  parts_->zones.publish();
   if (tick % ticks_between_checkpoints == 0) checkpoint(tick % server::WorldPersistence::ticks_between_saves == 0);
-  if (tick % ticks_per_generation == 0) parts_->handler.start_generation(reader_.applied());
+  if (tick % ticks_per_generation == 0) parts_->handler.start_generation();
   compactor_.update(writer_.is_open({}));
   update();
 }
 
 void Node::checkpoint(bool with_clock) {
-  parts_->ownership.checkpoint();
+  parts_->local.ownership.checkpoint();
   if (!with_clock || !writer_.is_open({})) return;
   LogWriter::Entry entry;
   add_row(entry.record, store::Table::facts, "time", std::to_string(parts_->local.world.time.count()));
@@ -157,7 +145,7 @@ void Node::update() {
 void Node::on_object_changed(const Object& object, Objects::Change change) {
   parts_->zones.on_object_changed(object, change);
   if (object.network.player && !object.network.ghost) parts_->presences.on_object_changed(object, change);
-  if (!object.network.player && change == Objects::Change::moved) parts_->ownership.on_object_moved(object);
+  if (!object.network.player && change == Objects::Change::moved) parts_->local.ownership.on_object_moved(object);
 }
 
 void Node::put(Table table, std::string key, std::optional<std::string> value) {
@@ -271,7 +259,7 @@ void Node::apply_record(const wire::Record& record, std::uint64_t sequence, std:
   const std::optional<std::vector<ObjectId>> departures = writer_.confirm(record, sequence);
   for (const wire::Row& row : record.rows()) apply_row(row, sequence, departures.has_value());
   for (const ObjectId& id : departures.value_or(std::vector<ObjectId>())) {
-    parts_->ownership.arrive(id);
+    parts_->local.ownership.arrive(id);
     ++handovers_;
   }
   for (const wire::Receipt& receipt : record.receipts()) parts_->router.handle(receipt);
@@ -294,7 +282,7 @@ void Node::apply_row(const wire::Row& row, std::uint64_t sequence, bool own) {
   if (table == Table::facts) return apply_fact(row, sequence);
   if (table == Table::objects) {
     if (!row.moved() && !loading_) parts_->zones.on_logged_change(protocol::decode_id(row.key()), sequence);
-    return parts_->ownership.apply(row, own, [this](const ObjectId& id) { return parts_->zones.is_live(id); });
+    return parts_->local.ownership.apply(row, own, [this](const ObjectId& id) { return parts_->zones.is_live(id); });
   }
   if (table == Table::seeds) parts_->handler.on_seed_logged(row.key());
   const bool only_stored = table == Table::tokens || table == Table::parts || table == Table::seeds;
@@ -312,7 +300,7 @@ void Node::apply_fact(const wire::Row& row, std::uint64_t sequence) {
     parts_->local.persistence.restore(Table::facts, key, row.value());
   if (!key.starts_with(cluster_fact_prefix)) return;
   parts_->presences.apply(key, row.has_value() ? &row.value() : nullptr);
-  if (const std::optional<Area> region = parts_->regions.apply(key, row.value()))
+  if (const std::optional<Area> region = parts_->local.regions.apply(key, row.value()))
     parts_->coordinator.on_region_changed(*region, sequence, loading_);
 }
 
@@ -323,19 +311,21 @@ void Node::check_ground() const {
 
 std::vector<server::Telemetry::Metric> Node::metrics() const {
   const auto count = [](std::size_t size) { return static_cast<double>(size); };
-  return {{"nodes", count(membership_.members().size()), "Nodes of the cluster that this one hears, itself included."},
-          {"regions", count(writer_.terms().size()), "Regions that this node holds."},
-          {"world_regions", count(parts_->regions.all().size()), "Regions of the whole world."},
-          {"orphan_regions", count(membership_.orphans(parts_->regions).size()), "Regions that no living node holds."},
-          {"regions_taken_total", count(parts_->coordinator.regions_taken()), "Regions that this node has taken."},
-          {"regions_lost_total", count(parts_->coordinator.regions_lost()),
-           "Those that it has lost, and neither given nor split."},
-          {"resident_objects", count(parts_->ownership.resident_count()), "Movable objects that this node moves."},
-          {"handovers_total", count(handovers_), "Objects that it has handed to another region."},
-          {"zones", count(parts_->zones.count()), "Zones whose moves it listens to."},
-          {"log_lag_seconds", reader_.lag_seconds(), "How long a record takes to be stored and to come back."},
-          {"log_sequence", count(reader_.applied()), "The last record of the log that it has read."},
-          {"snapshots_total", count(snapshots_), "Snapshots that it has seen made."}};
+  return {
+      {"nodes", count(membership_.members().size()), "Nodes of the cluster that this one hears, itself included."},
+      {"regions", count(writer_.terms().size()), "Regions that this node holds."},
+      {"world_regions", count(parts_->local.regions.all().size()), "Regions of the whole world."},
+      {"orphan_regions", count(membership_.orphans(parts_->local.regions).size()),
+       "Regions that no living node holds."},
+      {"regions_taken_total", count(parts_->coordinator.regions_taken()), "Regions that this node has taken."},
+      {"regions_lost_total", count(parts_->coordinator.regions_lost()),
+       "Those that it has lost, and neither given nor split."},
+      {"resident_objects", count(parts_->local.ownership.resident_count()), "Movable objects that this node moves."},
+      {"handovers_total", count(handovers_), "Objects that it has handed to another region."},
+      {"zones", count(parts_->zones.count()), "Zones whose moves it listens to."},
+      {"log_lag_seconds", reader_.lag_seconds(), "How long a record takes to be stored and to come back."},
+      {"log_sequence", count(reader_.applied()), "The last record of the log that it has read."},
+      {"snapshots_total", count(snapshots_), "Snapshots that it has seen made."}};
 }
 
 }  // namespace stillpoint::engine::cluster

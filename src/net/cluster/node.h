@@ -50,16 +50,16 @@ class Node : public server::Storage {
  private:
   /// The parts that need the server's world, and so cannot exist before `open`.
   struct WorldParts {
-    WorldParts(Node& node, const server::LocalWorld& world);
+    WorldParts(Node& node, const server::LocalWorld& world)
+        : local{world,           node.id_,     node.bus_,    node.streams_,
+                node.messenger_, node.reader_, node.writer_, node.membership_} {}
 
-    server::LocalWorld local;
-    Regions regions;
-    ObjectOwnership ownership;
-    Zones zones;
-    CommandRouter router;
-    Presences presences;
-    CommandHandler handler;
-    RegionCoordinator coordinator;
+    LocalNode local;
+    Zones zones{local};
+    CommandRouter router{local};
+    Presences presences{local, router};
+    CommandHandler handler{local, presences};
+    RegionCoordinator coordinator{local, presences};
   };
 
   /// Does the periodic work of all parts. It runs in every tick, and also while the node starts or stops.

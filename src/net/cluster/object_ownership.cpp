@@ -157,8 +157,7 @@ void ObjectOwnership::apply(const wire::Row& row, bool own, const std::function<
     if (!own) local_.persistence.restore(store::Table::objects, row.key(), std::nullopt);
     return;
   }
-  wire::Thing message;
-  protocol::parse(row.value(), message);
+  const auto message = protocol::parsed<wire::Thing>(row.value());
   bool crosses = false;
   if (message.mobility() == wire::Thing::FIXED) {
     homes_.erase(id);

@@ -19,7 +19,7 @@ void Presences::on_object_changed(const Object& player, Objects::Change change) 
   if (joins) {
     joining_.insert(player.name);
     // A node catches up before it lets a player in, so a later join on any node has a later `since`.
-    since_[player.name] = log_reader_.failure().empty() ? log_reader_.applied() : 0;
+    since_[player.name] = local_.reader.failure().empty() ? local_.reader.applied() : 0;
   } else {
     joining_.erase(player.name);
     since_.erase(player.name);
@@ -46,7 +46,7 @@ void Presences::send() {
     if (outcome.failure.empty()) return;
     for (const wire::Presence& old : command.presences()) {
       const auto known = players_.find(old.name());
-      if (!joining_.contains(old.name()) && known != players_.end() && known->second.node != node_) continue;
+      if (!joining_.contains(old.name()) && known != players_.end() && known->second.node != local_.id) continue;
       wire::Presence& own = pending_.try_emplace(old.name(), old).first->second;
       own.set_joined(joining_.contains(old.name()));
       if (!own.has_place() && old.has_place()) own.set_place(old.place());
@@ -57,8 +57,8 @@ void Presences::send() {
 void Presences::add_rows(const wire::ForwardedCommand& command, wire::Record& record) {
   for (const wire::Presence& presence : command.presences()) {
     const auto known = players_.find(presence.name());
-    const bool remote_players =
-        known != players_.end() && known->second.node != command.node() && membership_.is_alive(known->second.node);
+    const bool remote_players = known != players_.end() && known->second.node != command.node() &&
+                                local_.membership.is_alive(known->second.node);
     const auto arrival = writing_joins_.find(presence.name());
     if (!presence.joined() && (arrival != writing_joins_.end() ? arrival->second != command.node() : remote_players))
       continue;
@@ -83,14 +83,14 @@ void Presences::apply(std::string_view key, const std::string* value) {
   const std::string node = value->substr(0, value->find(' '));
   const std::uint64_t since = std::strtoull(value->c_str() + node.size(), nullptr, 10);
   players_[name].node = node;
-  if (node == node_) joining_.erase(name);
-  if (node == node_ || joining_.contains(name)) return;
+  if (node == local_.id) joining_.erase(name);
+  if (node == local_.id || joining_.contains(name)) return;
   if (const auto own = since_.find(name); own != since_.end() && since != 0 && since < own->second) {
     joining_.insert(name);
     pending_[name].set_joined(true);
     return;
   }
-  on_displaced_(name);
+  if (local_.storage.on_player_displaced) local_.storage.on_player_displaced(name);
   pending_.erase(name);
 }
 
@@ -104,15 +104,15 @@ void Presences::apply_saved_pose(const std::string& name) {
 std::vector<std::string> Presences::remote_players() const {
   std::vector<std::string> names;
   for (const auto& [name, player] : players_) {
-    if (player.node != node_ && membership_.is_alive(player.node)) names.push_back(name);
+    if (player.node != local_.id && local_.membership.is_alive(player.node)) names.push_back(name);
   }
   return names;
 }
 
-void Presences::add_places(const Regions& regions, std::map<Area, std::vector<Area>>& by_region) const {
+void Presences::add_places(std::map<Area, std::vector<Area>>& by_region) const {
   for (const auto& [name, player] : players_) {
-    const auto region = by_region.find(regions.region_containing(player.place));
-    if (region != by_region.end() && membership_.is_alive(player.node)) region->second.push_back(player.place);
+    const auto region = by_region.find(local_.regions.region_containing(player.place));
+    if (region != by_region.end() && local_.membership.is_alive(player.node)) region->second.push_back(player.place);
   }
 }
 

@@ -1,8 +1,6 @@
 #pragma once
 
 #include "net/cluster/command_router.h"
-#include "net/cluster/membership.h"
-#include "net/server/local_world.h"
 
 namespace stillpoint::engine::cluster {
 
@@ -14,15 +12,7 @@ namespace stillpoint::engine::cluster {
 /// written again.
 class Presences {
  public:
-  /// `on_displaced` is called with the name of a player who has joined another node.
-  Presences(const server::LocalWorld& local, CommandRouter& router, const LogReader& reader,
-            const Membership& membership, std::string node, std::function<void(const std::string&)> on_displaced)
-      : local_(local),
-        router_(router),
-        log_reader_(reader),
-        membership_(membership),
-        node_(std::move(node)),
-        on_displaced_(std::move(on_displaced)) {}
+  Presences(const LocalNode& local, CommandRouter& router) : local_(local), router_(router) {}
 
   // These five are for this node's own players.
   void on_object_changed(const Object& player, Objects::Change change);
@@ -47,7 +37,7 @@ class Presences {
   /// Returns the names of the players on other live nodes.
   [[nodiscard]] std::vector<std::string> remote_players() const;
   /// Adds the area of each player to the list of its region, for the regions that `by_region` already has.
-  void add_places(const Regions& regions, std::map<Area, std::vector<Area>>& by_region) const;
+  void add_places(std::map<Area, std::vector<Area>>& by_region) const;
 
  private:
   struct Player {
@@ -55,12 +45,8 @@ class Presences {
     Area place;
   };
 
-  server::LocalWorld local_;
+  const LocalNode& local_;
   CommandRouter& router_;
-  const LogReader& log_reader_;
-  const Membership& membership_;
-  std::string node_;
-  std::function<void(const std::string&)> on_displaced_;
   std::map<std::string, Player> players_;
   /// The node of each player whose join this node is writing.
   std::map<std::string, std::string> writing_joins_;

@@ -23,14 +23,14 @@ void RegionCoordinator::exchange_heartbeats() {
 }
 
 void RegionCoordinator::plan_leases(bool in_sync) {
-  Leases::Plan plan{.orphans = membership_.orphans(regions_), .transfers = std::exchange(transfers_, {})};
+  Leases::Plan plan{.orphans = local_.membership.orphans(local_.regions), .transfers = std::exchange(transfers_, {})};
   if (leaving_ || (plan.orphans.empty() && in_sync && Clock::now() >= balance_due_)) balance();
   if (leaving_ || !in_sync) plan.orphans.clear();
-  for (const auto& [region, term] : writer_.terms()) {
+  for (const auto& [region, term] : local_.writer.terms()) {
     plan.held.insert(region);
     plan.orphans.erase(region);
   }
-  for (const auto& [node, member] : membership_.members()) plan.alive.insert(node);
+  for (const auto& [node, member] : local_.membership.members()) plan.alive.insert(node);
   leases_.set_plan(std::move(plan));
 }
 
@@ -39,21 +39,21 @@ void RegionCoordinator::receive_heartbeats() {
   wire::Heartbeat other;
   while (const std::optional<Message> message = heartbeats_.take()) {
     if (!other.ParseFromString(message->bytes) || other.node().empty()) continue;
-    membership_.on_heartbeat(other, now);
+    local_.membership.on_heartbeat(other, now);
     if (WorldTime(other.time()) > local_.world.time + clock_slack)
       local_.simulation.set_time(WorldTime(other.time()) - clock_slack / 2);
   }
-  membership_.remove_silent(now);
+  local_.membership.remove_silent(now);
 }
 
 void RegionCoordinator::send_heartbeat() {
   heartbeat_due_ = Clock::now() + heartbeat_period;
   std::map<Area, std::vector<Area>> homes_by_region;
-  for (const auto& [region, term] : writer_.terms()) homes_by_region[region];
-  ownership_.add_homes(homes_by_region);
-  presences_.add_places(regions_, homes_by_region);
+  for (const auto& [region, term] : local_.writer.terms()) homes_by_region[region];
+  local_.ownership.add_homes(homes_by_region);
+  presences_.add_places(homes_by_region);
   wire::Heartbeat own;
-  own.set_node(node_);
+  own.set_node(local_.id);
   own.set_url(url_);
   own.set_time(local_.world.time.count());
   own.set_leaving(leaving_);
@@ -61,41 +61,41 @@ void RegionCoordinator::send_heartbeat() {
     (*own.mutable_weights())[region.name()] = static_cast<std::uint32_t>(homes.size() + 1);
     split_if_crowded(region, homes);
   }
-  membership_.on_heartbeat(own, Clock::now());
-  bus_.publish(bus_.subject("beats"), own.SerializeAsString());
+  local_.membership.on_heartbeat(own, Clock::now());
+  local_.bus.publish(local_.bus.subject("beats"), own.SerializeAsString());
 }
 
 void RegionCoordinator::split_if_crowded(const Area& region, const std::vector<Area>& homes) {
-  const std::size_t most = bus_.options().region_size;
-  if (homes.size() <= most || !writer_.is_open(region) || leaving_) return;
+  const std::size_t most = local_.bus.options().region_size;
+  if (homes.size() <= most || !local_.writer.is_open(region) || leaving_) return;
   LogWriter::Entry entry;
-  for (const Area& area : regions_.splits_for(local_.world, region, homes, most))
+  for (const Area& area : local_.regions.splits_for(local_.world, region, homes, most))
     add_row(entry.record, store::Table::facts, Regions::split_key(area), "");
   if (entry.record.rows().empty()) return;
-  ownership_.prepare_release(region);
-  writer_.write(region, std::move(entry));
-  writer_.close(region, std::nullopt);
+  local_.ownership.prepare_release(region);
+  local_.writer.write(region, std::move(entry));
+  local_.writer.close(region, std::nullopt);
 }
 
 void RegionCoordinator::balance() {
   balance_due_ = Clock::now() + balance_period;
-  for (const auto& [region, successor] : membership_.transfers()) {
-    if (!writer_.is_open(region)) continue;
-    ownership_.prepare_release(region);
-    writer_.close(region, successor);
+  for (const auto& [region, successor] : local_.membership.transfers()) {
+    if (!local_.writer.is_open(region)) continue;
+    local_.ownership.prepare_release(region);
+    local_.writer.close(region, successor);
   }
 }
 
 void RegionCoordinator::on_region_changed(const Area& region, std::uint64_t sequence, bool loading) {
-  membership_.on_regions_changed();
-  const Regions::Holder& holder = regions_.holder(region);
-  if (writer_.terms().contains(region)) {
+  local_.membership.on_regions_changed();
+  const Regions::Holder& holder = local_.regions.holder(region);
+  if (local_.writer.terms().contains(region)) {
     const bool split = holder.node.empty();
     end_term(region, split ? "split" : "another tenure has begun", split ? Ending::planned : Ending::lost);
   }
-  if (holder.node != node_ || loading) return;
-  writer_.begin(region, holder.term, sequence);
-  ownership_.acquire_region(region);
+  if (holder.node != local_.id || loading) return;
+  local_.writer.begin(region, holder.term, sequence);
+  local_.ownership.acquire_region(region);
   terms_changed_ = true;
   ++taken_;
   local_.telemetry.log(server::Telemetry::Level::info, "region_taken", {{"region", region.name()}});
@@ -104,7 +104,7 @@ void RegionCoordinator::on_region_changed(const Area& region, std::uint64_t sequ
 void RegionCoordinator::end_term(const Area& region, std::string_view reason, Ending ending) {
   using Level = server::Telemetry::Level;
   const bool lost = ending == Ending::lost;
-  ownership_.release_region(region, writer_.end(region));
+  local_.ownership.release_region(region, local_.writer.end(region));
   terms_changed_ = true;
   lost_ += lost ? 1 : 0;
   local_.telemetry.log(lost ? Level::warning : Level::info, "region_left",
@@ -114,7 +114,7 @@ void RegionCoordinator::end_term(const Area& region, std::string_view reason, En
 void RegionCoordinator::end_expired_terms() {
   const Clock::time_point now = Clock::now();
   std::vector<std::tuple<Area, std::string_view, Ending>> ended;
-  for (const auto& [region, term] : writer_.terms()) {
+  for (const auto& [region, term] : local_.writer.terms()) {
     if (leases_.until(region, term.name) < now) {
       ended.emplace_back(region, "its lease ran out", Ending::lost);
     } else if (term.in_flight > 0 && now - term.sent > write_timeout) {
@@ -129,7 +129,7 @@ void RegionCoordinator::end_expired_terms() {
 
 std::vector<std::string> RegionCoordinator::other_urls() const {
   std::set<std::string> urls;
-  for (const auto& [node, member] : membership_.members()) {
+  for (const auto& [node, member] : local_.membership.members()) {
     const std::string& url = member.heartbeat.url();
     if (!url.empty() && url != url_ && !member.heartbeat.leaving()) urls.insert(url);
   }

@@ -16,19 +16,7 @@ class RegionCoordinator {
   /// Whether a term ended by this node's choice, which is a transfer or a split.
   enum class Ending : std::uint8_t { planned, lost };
 
-  RegionCoordinator(const server::LocalWorld& local, const Streams& streams, const std::string& node,
-                    const Regions& regions, Membership& membership, LogWriter& writer, ObjectOwnership& ownership,
-                    const Presences& presences)
-      : local_(local),
-        bus_(streams.bus()),
-        node_(node),
-        regions_(regions),
-        membership_(membership),
-        writer_(writer),
-        ownership_(ownership),
-        presences_(presences),
-        leases_(streams, node),
-        heartbeats_(bus_, bus_.subject("beats")) {}
+  RegionCoordinator(LocalNode& local, const Presences& presences) : local_(local), presences_(presences) {}
 
   /// Sets the URL that this node advertises to clients.
   void set_url(std::string url) { url_ = std::move(url); }
@@ -51,7 +39,7 @@ class RegionCoordinator {
   void leave() { leaving_ = terms_changed_ = true; }
   [[nodiscard]] bool is_leaving() const { return leaving_; }
   [[nodiscard]] bool has_left() const {
-    return writer_.terms().empty() && !terms_changed_ && transfers_.empty() && !leases_.has_transfers();
+    return local_.writer.terms().empty() && !terms_changed_ && transfers_.empty() && !leases_.has_transfers();
   }
 
   [[nodiscard]] std::size_t regions_taken() const { return taken_; }
@@ -64,16 +52,10 @@ class RegionCoordinator {
   void split_if_crowded(const Area& region, const std::vector<Area>& homes);
   void balance();
 
-  server::LocalWorld local_;
-  const Bus& bus_;
-  std::string node_;
-  const Regions& regions_;
-  Membership& membership_;
-  LogWriter& writer_;
-  ObjectOwnership& ownership_;
+  LocalNode& local_;
   const Presences& presences_;
-  Leases leases_;
-  Bus::Subscription heartbeats_;
+  Leases leases_{local_.streams, local_.id};
+  Bus::Subscription heartbeats_{local_.bus, local_.bus.subject("beats")};
 
   std::string url_;
   bool leaving_ = false;

@@ -25,8 +25,7 @@ constexpr int max_movers_per_message = 1000;
 
 }  // namespace
 
-Zones::Zones(const server::LocalWorld& local, const Bus& bus, std::string node, const ObjectOwnership& ownership)
-    : local_(local), bus_(bus), node_(std::move(node)), ownership_(ownership) {
+Zones::Zones(const LocalNode& local) : local_(local) {
   for (const Body& body : local.world.bodies) {
     const auto level_for = [&](double range) {
       int level = 0;
@@ -58,10 +57,9 @@ void Zones::on_object_changed(const Object& object, Objects::Change change) {
 }
 
 void Zones::count_interest(const Area& interest_cell, int step) {
-  const auto [found, is_new] = interest_cells_.try_emplace(interest_cell, 0);
-  const bool is_empty = (found->second += step) == 0;
-  if (is_empty) interest_cells_.erase(found);
-  interest_changed_ |= is_new || is_empty;
+  const std::size_t before = interest_cells_.size();
+  server::add_to_count(interest_cells_, interest_cell, step);
+  interest_changed_ |= interest_cells_.size() != before;
 }
 
 void Zones::forget(const ObjectId& id) {
@@ -91,9 +89,9 @@ void Zones::add(const Area& zone, const Object& object, bool introduce) {
 }
 
 void Zones::send(const Area& zone, wire::Moves& moves) const {
-  moves.set_node(node_);
-  moves.set_after(applied_);
-  bus_.publish(subject_of(zone), moves.SerializeAsString());
+  moves.set_node(local_.id);
+  moves.set_after(local_.reader.applied());
+  local_.bus.publish(subject_of(zone), moves.SerializeAsString());
   moves.Clear();
 }
 
@@ -121,8 +119,7 @@ void Zones::queue_move(const Object& object, bool introduce) {
 
 void Zones::on_logged_change(const ObjectId& id, std::uint64_t sequence) { changes_[0][id] = sequence; }
 
-void Zones::publish(std::uint64_t applied) {
-  applied_ = applied;
+void Zones::publish() {
   const Objects& objects = local_.world.objects;
   const std::uint64_t tick = local_.interest.tick;
   for (const ObjectId& id : players_) {
@@ -168,7 +165,7 @@ void Zones::subscribe() {
   }
   std::erase_if(subscriptions_, [&](const auto& entry) { return !zones.contains(entry.first); });
   for (const Area& zone : zones) {
-    if (!subscriptions_.contains(zone)) subscriptions_.try_emplace(zone, bus_, subject_of(zone));
+    if (!subscriptions_.contains(zone)) subscriptions_.try_emplace(zone, local_.bus, subject_of(zone));
   }
 }
 
@@ -200,7 +197,7 @@ void Zones::take(const wire::Moves& moves) {
       ++introduction;
     }
     if (object == nullptr || !object->network.ghost ||
-        (!object->network.player && ownership_.node_of(*object) != moves.node()))
+        (!object->network.player && local_.ownership.node_of(*object) != moves.node()))
       continue;
     const auto is_later = [&](const auto& changes) {
       const auto change = changes.find(id);

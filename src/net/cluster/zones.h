@@ -1,6 +1,6 @@
 #pragma once
 
-#include "net/cluster/object_ownership.h"
+#include "net/cluster/local_node.h"
 
 namespace stillpoint::engine::cluster {
 
@@ -12,13 +12,13 @@ namespace stillpoint::engine::cluster {
 /// bounding radius. A larger tier has larger zones, and the largest objects all share one zone.
 class Zones {
  public:
-  Zones(const server::LocalWorld& local, const Bus& bus, std::string node, const ObjectOwnership& ownership);
+  explicit Zones(const LocalNode& local);
 
   void on_object_changed(const Object& object, Objects::Change change);
   /// Applies the movement that has arrived. Call it before a tick's physics.
   void receive();
-  /// Sends this node's movement. Call it after the physics, with the node's position in the log.
-  void publish(std::uint64_t applied);
+  /// Sends this node's movement. Call it after the physics.
+  void publish();
   /// Notes that a record has changed an object, so that moves which were sent before that record are ignored.
   void on_logged_change(const ObjectId& id, std::uint64_t sequence);
 
@@ -36,7 +36,7 @@ class Zones {
 
   /// Returns the level of the quarters of a tier's zones, or nothing if the tier has a single zone.
   [[nodiscard]] std::optional<int> level_of(int body, std::size_t tier) const;
-  [[nodiscard]] std::string subject_of(const Area& zone) const { return bus_.subject("moves." + zone.name()); }
+  [[nodiscard]] std::string subject_of(const Area& zone) const { return local_.bus.subject("moves." + zone.name()); }
   /// If `introduce` is set, a player's name is sent too, so that a node which does not know the player can create its
   /// ghost.
   void queue_move(const Object& object, bool introduce);
@@ -47,10 +47,7 @@ class Zones {
   void subscribe();
   void take(const wire::Moves& moves);
 
-  server::LocalWorld local_;
-  const Bus& bus_;
-  std::string node_;
-  const ObjectOwnership& ownership_;
+  const LocalNode& local_;
   /// For each body, `level_of` for both tiers and the level of an object's interest cell.
   std::vector<std::array<int, 3>> levels_;
 
@@ -58,7 +55,6 @@ class Zones {
   std::vector<ObjectId> moved_this_tick_;
   std::set<ObjectId> players_;
   std::map<Area, wire::Moves> outgoing_;
-  std::uint64_t applied_ = 0;
 
   std::map<Area, int> interest_cells_;  ///< The number of movers in each interest cell.
   bool interest_changed_ = true;

@@ -8,7 +8,6 @@
 #include "base/text_input.h"
 #include "net/transport/crypto.h"
 #include "stillpoint/error.h"
-#include "world/file/object_numbers.h"
 
 namespace stillpoint::engine::protocol {
 namespace {
@@ -73,16 +72,6 @@ const Ground& ground_of(const World& world, std::uint32_t body) {
   check_range("the body's number", body, 0.0, static_cast<double>(world.bodies.size() - 1));
   return world.bodies[body].ground;
 }
-
-// clang-format off
-/// Calls `X(field, member, ...)` for each optional number of a `wire::Thing`.
-#define STILLPOINT_WIRE_NUMBERS(X) \
-  X(radius, shape.radius, )        \
-  X(height, shape.height, )        \
-  X(mass, mass, )                  \
-  X(scale, appearance.scale, )     \
-  STILLPOINT_OBJECT_NUMBERS(X)
-// clang-format on
 
 }  // namespace
 
@@ -170,10 +159,19 @@ void encode(const Object& object, const std::string& model, wire::Thing& message
   message.set_form(static_cast<wire::Thing::Form>(object.shape.form));
   if (object.shape.form == Form::box) write_vector(object.shape.size, message.mutable_size());
   message.set_mobility(static_cast<wire::Thing::Mobility>(object.mobility));
-#define STILLPOINT_WRITE(field, member, ...) \
-  if (object.member != defaults.member) message.set_##field(object.member);
-  STILLPOINT_WIRE_NUMBERS(STILLPOINT_WRITE)
-#undef STILLPOINT_WRITE
+  const ContactMaterial& material = object.material;
+  const WalkerSettings& walker = object.walker_settings;
+  if (object.shape.radius != defaults.shape.radius) message.set_radius(object.shape.radius);
+  if (object.shape.height != defaults.shape.height) message.set_height(object.shape.height);
+  if (object.mass != defaults.mass) message.set_mass(object.mass);
+  if (object.appearance.scale != defaults.appearance.scale) message.set_scale(object.appearance.scale);
+  if (material.friction != defaults.material.friction) message.set_friction(material.friction);
+  if (material.restitution != defaults.material.restitution) message.set_restitution(material.restitution);
+  if (material.rolling_resistance != defaults.material.rolling_resistance)
+    message.set_rolling_resistance(material.rolling_resistance);
+  if (walker.max_slope != defaults.walker_settings.max_slope) message.set_max_slope(walker.max_slope);
+  if (walker.step_height != defaults.walker_settings.step_height) message.set_step_height(walker.step_height);
+  if (walker.acceleration != defaults.walker_settings.acceleration) message.set_acceleration(walker.acceleration);
   if (!model.empty()) message.set_model(valid_text(model));
   if (object.appearance.origin != glm::dvec3(0.0))
     write_vector(object.appearance.origin, message.mutable_model_origin());
@@ -202,10 +200,16 @@ void apply_fields(Object& object, const wire::Thing& message) {
   if (message.has_mobility()) object.mobility = static_cast<Mobility>(message.mobility());
   object.shape.size = read_vector<3>(message.size(), "the size",
                                      object.shape.form == Form::box ? object.shape.size : Object().shape.size);
-#define STILLPOINT_READ(field, member, ...) \
-  if (message.has_##field()) object.member = message.field();
-  STILLPOINT_WIRE_NUMBERS(STILLPOINT_READ)
-#undef STILLPOINT_READ
+  if (message.has_radius()) object.shape.radius = message.radius();
+  if (message.has_height()) object.shape.height = message.height();
+  if (message.has_mass()) object.mass = message.mass();
+  if (message.has_scale()) object.appearance.scale = message.scale();
+  if (message.has_friction()) object.material.friction = message.friction();
+  if (message.has_restitution()) object.material.restitution = message.restitution();
+  if (message.has_rolling_resistance()) object.material.rolling_resistance = message.rolling_resistance();
+  if (message.has_max_slope()) object.walker_settings.max_slope = message.max_slope();
+  if (message.has_step_height()) object.walker_settings.step_height = message.step_height();
+  if (message.has_acceleration()) object.walker_settings.acceleration = message.acceleration();
   ObjectAppearance& look = object.appearance;
   if (message.has_model()) look = {.path = message.model(), .scale = look.scale, .color = look.color};
   check_range("the scale", look.scale, 1e-6, 1e6);

@@ -32,6 +32,12 @@ glm::dquat upright(const World& world, const Pose& pose);
 
 /// Throws an `Error` if the bytes are not a message of that type.
 void parse(std::string_view bytes, google::protobuf::MessageLite& message);
+template <class Message>
+Message parsed(std::string_view bytes) {
+  Message message;
+  parse(bytes, message);
+  return message;
+}
 /// Replaces each byte that is not valid UTF-8 with a question mark, because protobuf's strings must be UTF-8.
 std::string valid_text(std::string_view text);
 

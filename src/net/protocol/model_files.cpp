@@ -36,8 +36,7 @@ PackedModel pack_model(const std::filesystem::path& path, const ReadFile& read_f
 }
 
 std::vector<std::pair<std::string, std::string>> files_in(std::string_view packed) {
-  wire::ModelFiles message;
-  parse(packed, message);
+  auto message = parsed<wire::ModelFiles>(packed);
   std::vector<std::pair<std::string, std::string>> files;
   for (wire::ModelFiles::File& file : *message.mutable_files())
     files.emplace_back(file.name(), std::move(*file.mutable_content()));

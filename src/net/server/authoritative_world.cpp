@@ -17,7 +17,7 @@ AuthoritativeWorld::AuthoritativeWorld(World& file_world, Simulation& physics, n
     permissions.count(edit, added);
     persistence.on_edit_changed(edit, added);
   };
-  storage->open({world, simulation, settings, telemetry, interest, assets, permissions, executor_, persistence});
+  storage->open(local);
 }
 
 AuthoritativeWorld::~AuthoritativeWorld() {

@@ -42,12 +42,14 @@ class AuthoritativeWorld {
   Interest interest;
   Elevations elevations{world};
   Permissions permissions{world};
-  WorldPersistence persistence{world, simulation, settings, telemetry, *storage, assets, elevations};
+  const LocalWorld local{world,  simulation, settings,    telemetry, *storage,   interest,
+                         assets, elevations, permissions, executor,  persistence};
+  CommandExecutor executor{local};
+  WorldPersistence persistence{local};
 
  private:
   void on_object_changed(const Object& object, Objects::Change change);
 
-  CommandExecutor executor_{world, simulation, assets, permissions, telemetry};
   std::size_t player_count_ = 0;
 };
 

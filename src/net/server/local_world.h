@@ -6,15 +6,17 @@
 
 namespace stillpoint::engine::server {
 
-/// References to the parts of a server that a `Storage` works with to keep the world in memory and the saved world in
-/// step. It is cheap to copy.
+/// References to the parts of a server. The `CommandExecutor`, the `WorldPersistence` and the `Storage` each work with
+/// most of the others, and reach them through this. It is cheap to copy.
 struct LocalWorld {
   World& world;
   Simulation& simulation;
   const Settings& settings;
   Telemetry& telemetry;
+  Storage& storage;
   Interest& interest;
   AssetStore& assets;
+  const Elevations& elevations;
   const Permissions& permissions;
   CommandExecutor& executor;
   WorldPersistence& persistence;

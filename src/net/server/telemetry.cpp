@@ -34,7 +34,8 @@ void Telemetry::record_tick(double seconds) {
   if (last_ticks_.size() > kept_ticks) last_ticks_.pop_front();
 }
 
-std::string Telemetry::metrics(const Gauges& gauges, const std::vector<Metric>& more) const {
+std::string Telemetry::metrics(std::size_t players, std::size_t objects, std::size_t edits,
+                               const std::vector<Metric>& more) const {
   std::string text;
   const auto describe = [&](std::string_view name, std::string_view type, std::string_view help) {
     text += fmt::format("# HELP stillpoint_{0} {1}\n# TYPE stillpoint_{0} {2}\n", name, help, type);
@@ -43,9 +44,9 @@ std::string Telemetry::metrics(const Gauges& gauges, const std::vector<Metric>& 
     describe(name, name.ends_with("_total") ? "counter" : "gauge", help);
     text += fmt::format("stillpoint_{} {}\n", name, value);
   };
-  add("players", gauges.players, "Players who have joined and are here.");
-  add("objects", gauges.objects, "Objects, the players aside.");
-  add("edits", gauges.edits, "Edits of the ground, the world file's aside.");
+  add("players", players, "Players who have joined and are here.");
+  add("objects", objects, "Objects, the players aside.");
+  add("edits", edits, "Edits of the ground, the world file's aside.");
   add("sent_bytes_total", sent_bytes, "Payload sent to clients.");
   add("messages_total", messages, "Messages from clients.");
   add("requests_total", requests, "HTTP requests.");

@@ -19,18 +19,14 @@ class Telemetry {
   void log(Level level, std::string_view event, Fields fields = {}) const;
   void record_tick(double seconds);
 
-  struct Gauges {
-    std::size_t players = 0;
-    std::size_t objects = 0;
-    std::size_t edits = 0;
-  };
   struct Metric {
     std::string_view name;  ///< A name that ends in _total is a counter, and any other is a gauge.
     double value = 0.0;
     std::string_view help;
   };
   /// Returns all metrics in Prometheus's text format. `more` has those of the storage.
-  [[nodiscard]] std::string metrics(const Gauges& gauges, const std::vector<Metric>& more) const;
+  [[nodiscard]] std::string metrics(std::size_t players, std::size_t objects, std::size_t edits,
+                                    const std::vector<Metric>& more) const;
 
   std::uint64_t sent_bytes = 0;
   std::uint64_t messages = 0;

@@ -12,8 +12,9 @@ Place read_place(const Table& table, const Body& body);
 Attitude read_attitude(const Table& table);
 
 /// Returns the appearance of a model, given its name and scale.
-using FindLook = std::function<ObjectAppearance(const std::string&, double)>;
-/// Reads and checks an `[[object]]` entry. The server reads the JSON of its HTTP routes with this function too.
-Object read_object(const Value& value, const World& world, const FindLook& find_look);
+using FindAppearance = std::function<ObjectAppearance(const std::string&, double)>;
+/// Reads and checks an `[[object]]` entry. This is the one definition of an object's keys, defaults and limits: the
+/// server reads the JSON of its HTTP routes with it too.
+Object read_object(const Value& value, const World& world, const FindAppearance& find_appearance);
 
 }  // namespace stillpoint::engine::world_file

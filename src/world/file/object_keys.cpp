@@ -2,7 +2,6 @@
 
 #include "base/space/trigonometry.h"
 #include "world/file/keys.h"
-#include "world/file/object_numbers.h"
 
 namespace stillpoint::engine::world_file {
 namespace {
@@ -45,7 +44,7 @@ void read_motion(const Table& table, const Body& body, Object& object) {
   }
 }
 
-void read_appearance(const Table& table, const FindLook& find_appearance, Object& object) {
+void read_appearance(const Table& table, const FindAppearance& find_appearance, Object& object) {
   if (const auto model = table.find("model")) {
     double scale = 1.0;
     table.read("scale", scale, {1e-6, 1e6});
@@ -61,14 +60,13 @@ void read_appearance(const Table& table, const FindLook& find_appearance, Object
 
 }  // namespace
 
-Object read_object(const Value& value, const World& world, const FindLook& find_appearance) {
-#define STILLPOINT_KEY(key, ...) #key,
+Object read_object(const Value& value, const World& world, const FindAppearance& find_appearance) {
   // clang-format off
   const Table table(value, {"at", "name", "body", "position", "above", "heading", "pitch", "roll", "shape", "radius",
-                            "size", "height", "motion", "mass", "velocity", "angular_velocity",
-                            STILLPOINT_OBJECT_NUMBERS(STILLPOINT_KEY) "data", "model", "scale", "color"});
+                            "size", "height", "motion", "mass", "velocity", "angular_velocity", "friction",
+                            "restitution", "rolling_resistance", "max_slope", "step_height", "acceleration", "data",
+                            "model", "scale", "color"});
   // clang-format on
-#undef STILLPOINT_KEY
   const std::optional<Value> name = table.find("name");
   Object object{.name = name ? name->text() : fmt::format("object{}", world.objects.all().size() + 1)};
   if (const auto data = table.find("data")) {
@@ -82,10 +80,15 @@ Object read_object(const Value& value, const World& world, const FindLook& find_
   read_collider(table, object);
   read_motion(table, world.bodies[object.frame.body], object);
   read_appearance(table, find_appearance, object);
-  for (const ObjectNumber& number : object_numbers) {
-    if (!number.applies_to(object)) forbid(table, number.key, "a walker");
-    table.read(number.key, number.member(object), {number.low, number.high});
+  table.read("friction", object.material.friction, {0.0, 10.0});
+  table.read("restitution", object.material.restitution, {0.0, 1.0});
+  table.read("rolling_resistance", object.material.rolling_resistance, {0.0, 10.0});
+  if (object.mobility != Mobility::walker) {
+    for (const char* key : {"max_slope", "step_height", "acceleration"}) forbid(table, key, "a walker");
   }
+  table.read("max_slope", object.walker_settings.max_slope, {1.0, 89.0});
+  table.read("step_height", object.walker_settings.step_height, {0.0, ColliderShape::max_size});
+  table.read("acceleration", object.walker_settings.acceleration, {0.0, 1e9});
   value.with_location([&] { check_object(object, world.bodies.size()); });
   return object;
 }

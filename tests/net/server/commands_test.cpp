@@ -7,7 +7,6 @@
 #include "net/server/authoritative_world.h"
 #include "net/server/commands/json_entries.h"
 #include "support/served.h"
-#include "world/file/object_numbers.h"
 #include "world/file/world_file.h"
 
 namespace stillpoint::engine::test {
@@ -41,17 +40,18 @@ struct Commands : testing::Test {
   server::Account ada{.name = "ada", .admin = false};
 };
 
-TEST_F(Commands, AParsedObjectIsAddedJustAsItsMessageIsWithEveryDeclaredNumber) {
+TEST_F(Commands, AParsedObjectIsAddedJustAsItsMessageIsWithEveryOptionalNumber) {
   server::Json json{{"name", "a"}, {"at", {10, 20, 3}}, {"motion", "walker"}, {"height", 2}, {"heading", 30}};
-  for (const world_file::ObjectNumber& number : world_file::object_numbers) json[number.key] = number.low + 0.125;
+  const server::Json numbers{{"friction", 0.125},  {"restitution", 0.375}, {"rolling_resistance", 0.625},
+                             {"max_slope", 1.125}, {"step_height", 0.875}, {"acceleration", 2.125}};
+  json.update(numbers);
   const Object object = object_from(json);
   wire::Request request;
   *request.mutable_add() = authority.assets.encode(object);
 
   const server::Json added = json_without_id(execute({ada, object}).object);
   EXPECT_EQ(added.dump(), json_without_id(execute({ada, request}).object).dump());
-  for (const world_file::ObjectNumber& number : world_file::object_numbers)
-    EXPECT_EQ(added.at(number.key).get<double>(), number.low + 0.125) << number.key;
+  for (const auto& [key, value] : numbers.items()) EXPECT_EQ(added.at(key).get<double>(), value.get<double>()) << key;
 }
 
 TEST_F(Commands, HoldingsFollowChangesWhoeverMakesThem) {

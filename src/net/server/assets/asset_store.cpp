@@ -13,25 +13,14 @@ using store::Table;
 
 std::string part_key(const std::string& hash, std::size_t index) { return fmt::format("{}/{}", hash, index); }
 
-void put_parts(Storage& storage, const std::string& hash, std::string_view bytes) {
-  for (std::size_t index = 0; index <= bytes.size() / protocol::part_bytes; ++index)
-    storage.put(Table::parts, part_key(hash, index),
-                std::string(bytes.substr(index * protocol::part_bytes, protocol::part_bytes)));
-}
-
 }  // namespace
 
 void AssetStore::restore_model(const std::string& hash, std::string_view bytes) {
-  wire::SavedModel saved;
-  protocol::parse(bytes, saved);
+  const auto saved = protocol::parsed<wire::SavedModel>(bytes);
   if (saved.low_size() != 3 || saved.high_size() != 3) throw Error("a saved model has no bounds: restore a backup");
-  register_model(hash, {saved.low(0), saved.low(1), saved.low(2)}, {saved.high(0), saved.high(1), saved.high(2)},
-                 saved.bytes(), saved.owner());
-}
-
-void AssetStore::register_model(const std::string& hash, const glm::vec3& low, const glm::vec3& high,
-                                std::uint64_t bytes, const std::string& owner) {
-  entries_[hash] = {std::make_shared<Model>(Model{.low = low, .high = high}), bytes, owner};
+  const Model bounds{.low = {saved.low(0), saved.low(1), saved.low(2)},
+                     .high = {saved.high(0), saved.high(1), saved.high(2)}};
+  entries_[hash] = {std::make_shared<Model>(bounds), saved.bytes(), saved.owner()};
 }
 
 std::string AssetStore::add_file(std::string_view bytes) {
@@ -57,8 +46,10 @@ void AssetStore::add_model(const std::string& hash, const protocol::PackedModel&
   saved.set_bytes(packed.bytes.size());
   saved.set_owner(owner);
   storage_.put(Table::models, hash, saved.SerializeAsString());
-  put_parts(storage_, hash, packed.bytes);
-  register_model(hash, packed.low, packed.high, packed.bytes.size(), owner);
+  for (std::size_t index = 0; index <= packed.bytes.size() / protocol::part_bytes; ++index)
+    storage_.put(Table::parts, part_key(hash, index),
+                 packed.bytes.substr(index * protocol::part_bytes, protocol::part_bytes));
+  entries_[hash] = {std::make_shared<Model>(Model{.low = packed.low, .high = packed.high}), packed.bytes.size(), owner};
 }
 
 void AssetStore::remove_model(const std::string& hash) {

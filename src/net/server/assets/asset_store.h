@@ -55,9 +55,6 @@ class AssetStore {
   wire::Thing encode(const Object& object);
 
  private:
-  void register_model(const std::string& hash, const glm::vec3& low, const glm::vec3& high, std::uint64_t bytes,
-                      const std::string& owner);
-
   Storage& storage_;
   Models& models_;
   std::map<std::string, std::string> files_;

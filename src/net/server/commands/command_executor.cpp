@@ -3,21 +3,22 @@
 #include <fmt/format.h>
 
 #include "net/server/commands/json_entries.h"
+#include "net/server/local_world.h"
 #include "net/server/persistence/file_objects.h"
 #include "stillpoint/error.h"
 
 namespace stillpoint::engine::server {
 
-void CommandExecutor::replace_object(const ObjectId& id, const std::optional<Object>& object) {
-  if (world_.objects.find(id) != nullptr) simulation_.remove(id);
-  if (object) simulation_.add(*object);
+void CommandExecutor::replace_object(ObjectId id, std::optional<Object> object) {
+  if (local_.world.objects.find(id) != nullptr) local_.simulation.remove(id);
+  if (object) local_.simulation.add(std::move(*object));
 }
 
 Object CommandExecutor::with_fields(Object object, const wire::Thing& message) const {
   protocol::apply_fields(object, message);
   ObjectAppearance& look = object.appearance;
   if (look.path.empty()) return object;
-  const ObjectAppearance known = assets_.appearance_of(look.path, look.scale);
+  const ObjectAppearance known = local_.assets.appearance_of(look.path, look.scale);
   std::tie(look.path, look.model) = std::tie(known.path, known.model);
   if (message.has_model() && !message.has_form() && object.mobility <= Mobility::dynamic) fit_to_model(object);
   return object;
@@ -32,7 +33,8 @@ Object CommandExecutor::new_object(const wire::Thing& message) const {
 wire::Request CommandExecutor::encode(const Command& command) {
   if (const auto* const request = std::get_if<wire::Request>(&command.action)) return *request;
   wire::Request request;
-  if (const auto* const object = std::get_if<Object>(&command.action)) *request.mutable_add() = assets_.encode(*object);
+  if (const auto* const object = std::get_if<Object>(&command.action))
+    *request.mutable_add() = local_.assets.encode(*object);
   if (const auto* const edit = std::get_if<NewEdit>(&command.action))
     protocol::encode(edit->body, edit->flatten, *request.mutable_flatten());
   return request;
@@ -48,20 +50,20 @@ CommandExecutor::Change CommandExecutor::execute(const Command& command) {
       if (!request.add().has_pose()) throw Error("the object has no pose");
       return add_object(account, new_object(request.add()));
     case wire::Request::kChange: {
-      const Object& old = permissions_.changeable_object(account, protocol::decode_id(request.change().id()));
+      const Object& old = local_.permissions.changeable_object(account, protocol::decode_id(request.change().id()));
       if (file_parts != 0)
         return change_object(account, old, with_file_changes(old, new_object(request.change()), file_parts));
-      return change_object(
-          account, old,
-          patch.empty() ? with_fields(old, request.change()) : patched(old, parse_json(patch), world_, assets_));
+      return change_object(account, old,
+                           patch.empty() ? with_fields(old, request.change())
+                                         : patched(old, parse_json(patch), local_.world, local_.assets));
     }
     case wire::Request::kRemove: {
-      const Object old = permissions_.changeable_object(account, protocol::decode_id(request.remove()));
+      const Object old = local_.permissions.changeable_object(account, protocol::decode_id(request.remove()));
       replace_object(old.id, std::nullopt);
       return {{.object = old.id}, [this, old] { replace_object(old.id, old); }};
     }
     case wire::Request::kFlatten:
-      return add_edit(account, {request.flatten().body(), protocol::decode(request.flatten(), world_)});
+      return add_edit(account, {request.flatten().body(), protocol::decode(request.flatten(), local_.world)});
     case wire::Request::kUndo:
       return undo_edit(account, request.undo());
     default:
@@ -70,38 +72,38 @@ CommandExecutor::Change CommandExecutor::execute(const Command& command) {
 }
 
 CommandExecutor::Change CommandExecutor::add_object(const Account& account, Object object) {
-  check_object(object, world_.bodies.size());
-  permissions_.check_object_quota(account, object, nullptr);
+  check_object(object, local_.world.bodies.size());
+  local_.permissions.check_object_quota(account, object, nullptr);
   object.network.owner = account.name;
-  const ObjectId id = simulation_.add(std::move(object));
+  const ObjectId id = local_.simulation.add(std::move(object));
   return {{.object = id}, [this, id] { replace_object(id, std::nullopt); }};
 }
 
 CommandExecutor::Change CommandExecutor::change_object(const Account& account, const Object& old, Object object) {
-  check_object(object, world_.bodies.size());
-  permissions_.check_object_quota(account, object, &old);
+  check_object(object, local_.world.bodies.size());
+  local_.permissions.check_object_quota(account, object, &old);
   Change made{{.object = old.id, .changed = object}, [this, old] { replace_object(old.id, old); }};
   replace_object(object.id, object);
   return made;
 }
 
 CommandExecutor::Change CommandExecutor::add_edit(const Account& account, NewEdit new_edit) {
-  permissions_.check_edit_quota(account, new_edit);
-  const std::uint64_t edit = world_.flatten(new_edit.body, std::move(new_edit.flatten), account.name);
-  telemetry_.log(Telemetry::Level::info, "edit_made", {{"by", account.name}, {"edit", std::to_string(edit)}});
+  local_.permissions.check_edit_quota(account, new_edit);
+  const std::uint64_t edit = local_.world.flatten(new_edit.body, std::move(new_edit.flatten), account.name);
+  local_.telemetry.log(Telemetry::Level::info, "edit_made", {{"by", account.name}, {"edit", std::to_string(edit)}});
   return {{.edit = edit}, [this, edit] {
-            if (world_.edits.contains(edit)) world_.undo(edit);
+            if (local_.world.edits.contains(edit)) local_.world.undo(edit);
           }};
 }
 
 CommandExecutor::Change CommandExecutor::undo_edit(const Account& account, std::uint64_t edit) {
-  const auto found = world_.edits.find(edit);
-  if (found == world_.edits.end() || edit <= world_.fixed_edits)
+  const auto found = local_.world.edits.find(edit);
+  if (found == local_.world.edits.end() || edit <= local_.world.fixed_edits)
     throw NotFound(fmt::format("there is no edit {}", edit));
   Permissions::check_owner(account, found->second.owner);
-  std::function<void()> roll_back = [this, old = found->second] { world_.restore(old); };
-  world_.undo(edit);
-  telemetry_.log(Telemetry::Level::info, "edit_undone", {{"by", account.name}, {"edit", std::to_string(edit)}});
+  std::function<void()> roll_back = [this, old = found->second] { local_.world.restore(old); };
+  local_.world.undo(edit);
+  local_.telemetry.log(Telemetry::Level::info, "edit_undone", {{"by", account.name}, {"edit", std::to_string(edit)}});
   return {{.edit = edit}, std::move(roll_back)};
 }
 

@@ -15,14 +15,15 @@ class CommandExecutor {
     std::function<void()> roll_back;
   };
 
-  CommandExecutor(World& world, Simulation& simulation, AssetStore& assets, const Permissions& permissions,
-                  Telemetry& telemetry)
-      : world_(world), simulation_(simulation), assets_(assets), permissions_(permissions), telemetry_(telemetry) {}
+  explicit CommandExecutor(const LocalWorld& local) : local_(local) {}
 
   /// Throws an `Error`, and changes nothing, if the command is invalid or not permitted.
   Change execute(const Command& command);
   /// Returns a command's action as a message that another server can execute.
   wire::Request encode(const Command& command);
+  /// Removes the object with this id, if there is one, and then adds `object`, if there is one. It checks no
+  /// permission.
+  void replace_object(ObjectId id, std::optional<Object> object);
 
  private:
   [[nodiscard]] Object with_fields(Object object, const wire::Thing& message) const;
@@ -31,14 +32,8 @@ class CommandExecutor {
   Change change_object(const Account& account, const Object& old, Object object);
   Change add_edit(const Account& account, NewEdit new_edit);
   Change undo_edit(const Account& account, std::uint64_t edit);
-  /// Removes the object with this id, if there is one, and then adds `object`, if there is one.
-  void replace_object(const ObjectId& id, const std::optional<Object>& object);
 
-  World& world_;
-  Simulation& simulation_;
-  AssetStore& assets_;
-  const Permissions& permissions_;
-  Telemetry& telemetry_;
+  const LocalWorld& local_;
 };
 
 }  // namespace stillpoint::engine::server

@@ -6,7 +6,6 @@
 #include "base/space/trigonometry.h"
 #include "world/file/entries.h"
 #include "world/file/keys.h"
-#include "world/file/object_numbers.h"
 
 namespace stillpoint::engine::server {
 namespace {
@@ -14,34 +13,22 @@ namespace {
 constexpr int max_nesting = 32;
 constexpr std::size_t max_keys = 256;
 
-/// Calls `take` with the TOML equivalent of a JSON value.
-template <class Take>
-void convert(const Json& json, const Take& take);
-
-toml::table table_of(const Json& json) {
-  toml::table table;
-  for (auto entry = json.begin(); entry != json.end(); ++entry) {
-    if (!entry->is_null())
-      convert(*entry, [&](auto&& value) { table.insert(entry.key(), std::forward<decltype(value)>(value)); });
+/// Returns the same tree of values in the form that the world file's readers take. A key that is null is left out.
+std::unique_ptr<toml::node> tree_of(const Json& json) {
+  if (json.is_null()) throw Error("a list has null in it: give a value");
+  if (json.is_string()) return std::make_unique<toml::value<std::string>>(json.get<std::string>());
+  if (json.is_boolean()) return std::make_unique<toml::value<bool>>(json.get<bool>());
+  if (json.is_number()) return std::make_unique<toml::value<double>>(json.get<double>());
+  if (json.is_array()) {
+    auto list = std::make_unique<toml::array>();
+    for (const Json& element : json) list->push_back(std::move(*tree_of(element)));
+    return list;
+  }
+  auto table = std::make_unique<toml::table>();
+  for (const auto& [key, value] : json.items()) {
+    if (!value.is_null()) table->insert(key, std::move(*tree_of(value)));
   }
   return table;
-}
-
-toml::array array_of(const Json& json) {
-  toml::array array;
-  for (const Json& element : json)
-    convert(element, [&](auto&& value) { array.push_back(std::forward<decltype(value)>(value)); });
-  return array;
-}
-
-template <class Take>
-void convert(const Json& json, const Take& take) {
-  if (json.is_object()) return take(table_of(json));
-  if (json.is_array()) return take(array_of(json));
-  if (json.is_string()) return take(json.get<std::string>());
-  if (json.is_boolean()) return take(json.get<bool>());
-  if (json.is_null()) throw Error("a list has null in it: give a value");
-  take(json.get<double>());
 }
 
 /// Adding zero turns a negative zero into a positive one.
@@ -95,8 +82,7 @@ Object object_from(Json json, const World& world, const AssetStore& assets) {
   erase(json, {"id", "owner"});
   if (!json.contains("at") && !json.contains("position"))
     throw Error("the object has no place: add \"at\": [LAT, LON, ALT]");
-  const toml::table table = table_of(json);
-  return world_file::read_object({table, "the object"}, world, [&](const std::string& name, double scale) {
+  return world_file::read_object({*tree_of(json), "the object"}, world, [&](const std::string& name, double scale) {
     return assets.appearance_of(name, scale);
   });
 }
@@ -136,8 +122,13 @@ Json json_of(const Object& object, const World& world, AssetStore& assets) {
   }
   json["motion"] = mobility_names.at(static_cast<int>(object.mobility));
   if (object.has_mass()) json["mass"] = object.mass;
-  for (const world_file::ObjectNumber& number : world_file::object_numbers) {
-    if (number.applies_to(object)) json[number.key] = number.get(object);
+  json["friction"] = object.material.friction;
+  json["restitution"] = object.material.restitution;
+  json["rolling_resistance"] = object.material.rolling_resistance;
+  if (object.mobility == Mobility::walker) {
+    json["max_slope"] = object.walker_settings.max_slope;
+    json["step_height"] = object.walker_settings.step_height;
+    json["acceleration"] = object.walker_settings.acceleration;
   }
   if (object.appearance.model)
     json.update({{"model", assets.hash_of(object.appearance)}, {"scale", object.appearance.scale}});
@@ -165,12 +156,8 @@ Object patched(const Object& object, Json patch, const World& world, AssetStore&
   if (changes("model")) json.erase("scale");
   if (changes("mass") && !patch.contains("motion") && object.mobility <= Mobility::dynamic)
     erase(json, {"motion", "velocity", "angular_velocity"});
-  if (changes("motion")) {
-    erase(json, {"mass", "velocity", "angular_velocity"});
-    for (const world_file::ObjectNumber& number : world_file::object_numbers) {
-      if (number.walker_only) json.erase(number.key);
-    }
-  }
+  if (changes("motion"))
+    erase(json, {"mass", "velocity", "angular_velocity", "max_slope", "step_height", "acceleration"});
   const bool same_model = !changes("model") && !changes("scale");
   json.update(patch);
   Object next = object_from(json, world, assets);
@@ -194,15 +181,11 @@ Object patched(const Object& object, Json patch, const World& world, AssetStore&
 }
 
 NewEdit edit_from(Json json, const World& world) {
-  std::size_t body = 0;
-  if (json.contains("body")) {
-    const toml::table named = table_of({{"body", json["body"]}});
-    if (named.contains("body")) body = world_file::read_body_name({*named.get("body"), "body"}, world.bodies);
-  }
+  const Json name = json["body"];
+  const std::size_t body = name.is_null() ? 0 : world_file::read_body_name({*tree_of(name), "body"}, world.bodies);
   if (json.contains("kind") && json["kind"] != "flatten") throw Error("only a layer of kind 'flatten' can be an edit");
   erase(json, {"id", "owner", "body"});
-  const toml::table table = table_of(json);
-  return {body, world_file::read_flatten({table, "the edit"}, world.bodies[body].ground.definition())};
+  return {body, world_file::read_flatten({*tree_of(json), "the edit"}, world.bodies[body].ground.definition())};
 }
 
 Json json_of(const World::BodyEdit& edit, const World& world) {

@@ -6,8 +6,9 @@
 
 // Converts objects and edits to and from the JSON of the HTTP routes.
 //
-// The JSON has the keys of a world file. It is copied into a TOML table in memory and read by the world file's own
-// readers, so both formats have the same defaults, limits and error messages. Invalid input throws an `Error`.
+// JSON is a second syntax for the entries of a world file, and deliberately has no reader of its own. Both syntaxes
+// are parsed into one kind of tree, that of toml++, and the world file's readers take it from there. The two therefore
+// cannot differ in their keys, defaults, limits or error messages. Invalid input throws an `Error`.
 namespace stillpoint::engine::server {
 
 using Json = nlohmann::ordered_json;

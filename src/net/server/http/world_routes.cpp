@@ -16,7 +16,7 @@ void get_metrics(const Call& call) {
   const auto edits =
       static_cast<std::size_t>(std::distance(world.edits.upper_bound(world.fixed_edits), world.edits.end()));
   call.reply({200, "text/plain; version=0.0.4; charset=utf-8",
-              call.authority.telemetry.metrics({call.sessions.joined().size(), call.authority.object_count(), edits},
+              call.authority.telemetry.metrics(call.sessions.joined().size(), call.authority.object_count(), edits,
                                                call.authority.storage->metrics())});
 }
 

@@ -106,14 +106,14 @@ struct FileEntry {
 
 class FileComparison {
  public:
-  FileComparison(const SavedObjects& saved, world_file::Document& document, std::vector<Object> objects)
-      : saved_(saved) {
+  FileComparison(const LocalWorld& local, bool same_file, world_file::Document& document, std::vector<Object> objects)
+      : local_(local), same_file_(same_file) {
     entries_.reserve(objects.size());
     for_each_table(document, document.root(), "object", [&](const toml::table& table) {
       Object& object = objects.at(entries_.size());
       // This also lets requests name the file's models by their paths.
-      saved.assets.hash_of(object.appearance);
-      entries_.push_back({std::move(object), digests_of(table, saved.assets), table.contains("name")});
+      local.assets.hash_of(object.appearance);
+      entries_.push_back({std::move(object), digests_of(table, local.assets), table.contains("name")});
     });
     read_rows();
   }
@@ -129,12 +129,11 @@ class FileComparison {
 
  private:
   void read_rows() {
-    saved_.storage.store().read_all(store::Table::seeds, [&](std::string_view key, std::string_view value) {
+    local_.storage.store().read_all(store::Table::seeds, [&](std::string_view key, std::string_view value) {
       keys_.emplace(key);
       SeedRow& row = rows_.emplace_back(SeedRow{std::string(key), protocol::decode_id(value.substr(0, id_digits)),
                                                 std::string(value.substr(id_digits))});
-      wire::SavedSeed saved;
-      protocol::parse(row.record, saved);
+      const auto saved = protocol::parsed<wire::SavedSeed>(row.record);
       std::copy_n(saved.parts().begin(), std::min<int>(saved.parts_size(), part_count), row.parts.begin());
       row.parts_known = saved.parts_size() >= part_count;
       row.object = saved.object();
@@ -147,7 +146,7 @@ class FileComparison {
   /// A row that has only an id was keyed by its entry's name or place in the file. The saved world then has the text of
   /// the file that it was last served from, which says what that entry was.
   void complete_bare_rows() {
-    store::Store& store = saved_.storage.store();
+    store::Store& store = local_.storage.store();
     const std::string hash = store.read(store::Table::facts, "world_file").value_or("");
     std::stringstream text;
     for (int index = 0; const auto part = store.read(store::Table::parts, fmt::format("{}/{}", hash, index)); ++index)
@@ -157,7 +156,7 @@ class FileComparison {
     std::map<std::string, int> counts;
     for_each_table(document, document.root(), "object", [&](const toml::table& table) {
       const std::string name = table["name"].value_or(fmt::format("object{}", former.size() + 1));
-      former[fmt::format("{}/{}", name, ++counts[name])] = digests_of(table, saved_.assets);
+      former[fmt::format("{}/{}", name, ++counts[name])] = digests_of(table, local_.assets);
     });
     for (SeedRow& row : rows_) {
       if (!row.record.empty()) continue;
@@ -165,11 +164,11 @@ class FileComparison {
       row.parts_known = found != former.end();
       row.unlisted = !row.parts_known;
       const toml::table name_alone{{"name", row.key.substr(0, row.key.rfind('/'))}};
-      row.parts = row.parts_known ? found->second : digests_of(name_alone, saved_.assets);
+      row.parts = row.parts_known ? found->second : digests_of(name_alone, local_.assets);
     }
   }
 
-  [[nodiscard]] const Object* object_of(const SeedRow& row) const { return saved_.world.objects.find(row.id); }
+  [[nodiscard]] const Object* object_of(const SeedRow& row) const { return local_.world.objects.find(row.id); }
 
   /// Pairs the remaining entries with the remaining rows that agree in `parts` and that `allows`, oldest first.
   template <class Allows>
@@ -217,12 +216,12 @@ class FileComparison {
   }
 
   void save(const SeedRow& row, const std::string& record) const {
-    if (record != row.record) saved_.storage.put(store::Table::seeds, row.key, text_of(row.id) + record);
+    if (record != row.record) local_.storage.put(store::Table::seeds, row.key, text_of(row.id) + record);
   }
 
   void log(Telemetry::Level level, std::string_view event, const SeedRow& row, const std::string& name,
            std::string_view reason) const {
-    saved_.telemetry.log(level, event, {{"name", name}, {"id", text_of(row.id)}, {"reason", reason}});
+    local_.telemetry.log(level, event, {{"name", name}, {"id", text_of(row.id)}, {"reason", reason}});
   }
 
   /// Keys are chosen in the same way by each node of a cluster, so an entry is added once however many start together.
@@ -236,7 +235,7 @@ class FileComparison {
       key = fmt::format("{}/{}", name, ++last_numbers_[name]);
     } while (keys_.contains(key));
     entry.object.id = {};
-    std::string record = record_of(entry.parts, digest_of(saved_.assets, entry.object), false);
+    std::string record = record_of(entry.parts, digest_of(local_.assets, entry.object), false);
     seeds_.push_back({Storage::SeedChange::Kind::add, std::move(key), std::move(record), std::move(entry.object)});
   }
 
@@ -245,7 +244,7 @@ class FileComparison {
     for (int part = 0; part < part_count && row.parts_known; ++part)
       parts |= entry.parts.at(part) != row.parts.at(part) ? part_bit(part) : 0;
     // With a new ground, an entry that has not changed describes an object at another height.
-    const std::uint64_t object = parts == 0 && row.object != 0 ? row.object : digest_of(saved_.assets, entry.object);
+    const std::uint64_t object = parts == 0 && row.object != 0 ? row.object : digest_of(local_.assets, entry.object);
     std::string record = record_of(entry.parts, object, false);
     if (parts == 0) return save(row, record);
     if (object_of(row) == nullptr) {
@@ -261,7 +260,7 @@ class FileComparison {
   /// The row of an object that stays, or that was removed in play, is kept in case its entry comes back.
   void unlist(const SeedRow& row) {
     if (const Object* const object = row.unlisted ? nullptr : object_of(row)) {
-      if (saved_.same_file && digest_of(saved_.assets, *object) == row.object) {
+      if (same_file_ && digest_of(local_.assets, *object) == row.object) {
         log(Telemetry::Level::info, "file_object_removed", row, object->name, "its entry has left the world file");
         seeds_.push_back({Storage::SeedChange::Kind::remove, row.key, {}, {.id = row.id}});
         return;
@@ -272,7 +271,8 @@ class FileComparison {
     save(row, record_of(std::span(row.parts).first(row.parts_known ? part_count : 1), row.object, true));
   }
 
-  SavedObjects saved_;
+  const LocalWorld& local_;
+  bool same_file_;
   std::vector<FileEntry> entries_;
   std::vector<SeedRow> rows_;
   std::set<std::string, std::less<>> keys_;
@@ -283,9 +283,9 @@ class FileComparison {
 
 }  // namespace
 
-std::vector<Storage::SeedChange> compare_file_objects(const SavedObjects& saved, world_file::Document& document,
-                                                      std::vector<Object> objects) {
-  return FileComparison(saved, document, std::move(objects)).run();
+std::vector<Storage::SeedChange> compare_file_objects(const LocalWorld& local, bool same_file,
+                                                      world_file::Document& document, std::vector<Object> objects) {
+  return FileComparison(local, same_file, document, std::move(objects)).run();
 }
 
 Object with_file_changes(Object saved, const Object& listed, std::uint32_t parts) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ground/file/document.h"
-#include "net/server/assets/asset_store.h"
+#include "net/server/local_world.h"
 
 // Keeps a saved world in step with the `[[object]]` entries of its world file, without undoing what happened in play.
 //
@@ -10,21 +10,14 @@
 // the file, and only the groups that differ are applied to the saved object.
 namespace stillpoint::engine::server {
 
-/// The saved world that a world file is compared with.
-struct SavedObjects {
-  const World& world;  ///< Holds the objects, which have already been restored.
-  Storage& storage;
-  AssetStore& assets;
-  const Telemetry& telemetry;
-  /// Whether the world was last served from a file with the same name and ground. If not, a missing entry does not mean
-  /// that anyone took the entry out, so no object is removed.
-  bool same_file;
-};
-
 /// Returns what must be added, changed and removed. `objects` are what the entries of `document` describe, in their
 /// order. A row that changes while its object does not is passed straight to the storage.
-std::vector<Storage::SeedChange> compare_file_objects(const SavedObjects& saved, world_file::Document& document,
-                                                      std::vector<Object> objects);
+///
+/// The saved objects must already have been restored. `same_file` says whether the world was last served from a file
+/// with the same name and ground. If not, a missing entry does not mean that anyone took the entry out, so no object is
+/// removed.
+std::vector<Storage::SeedChange> compare_file_objects(const LocalWorld& local, bool same_file,
+                                                      world_file::Document& document, std::vector<Object> objects);
 
 /// Returns `saved` with the properties of `listed` that belong to the groups of keys in `parts`, a `SeedChange::parts`.
 Object with_file_changes(Object saved, const Object& listed, std::uint32_t parts);

@@ -22,7 +22,7 @@ SqliteStorage::SqliteStorage(net::Loop& loop, const Settings& settings, Telemetr
 std::string SqliteStorage::name() const { return fmt::format("'{}'", utf8(settings_.database)); }
 
 void SqliteStorage::open(const LocalWorld& local) {
-  local_ = std::make_unique<LocalWorld>(local);
+  local_ = &local;
   local.persistence.check_ground();
   for (const Table table : {Table::facts, Table::models, Table::edits, Table::objects, Table::places})
     reader_.read_all(

@@ -55,7 +55,7 @@ class SqliteStorage : public Storage {
   store::ServerLock claim_;
   store::Store reader_;
   store::Store writer_;
-  std::unique_ptr<LocalWorld> local_;
+  const LocalWorld* local_ = nullptr;
   std::set<ObjectId> changed_;  ///< The objects to write in the next transaction.
   std::set<ObjectId> moved_;    ///< The objects to write in the next periodic save.
   std::uint64_t saved_edits_ = 0;

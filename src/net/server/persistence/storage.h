@@ -31,7 +31,8 @@ class Storage {
   [[nodiscard]] virtual std::string name() const = 0;
   /// Returns the store from which facts, tokens, models and seeds can be read.
   virtual store::Store& store() = 0;
-  /// Restores the saved world into `local`, and then reconciles it with the world file.
+  /// Restores the saved world into `local`, and then reconciles it with the world file. `local` stays valid for
+  /// all later calls.
   virtual void open(const LocalWorld& local) = 0;
   /// Is called before the first tick, with the URL at which clients can reach the server, if that is known.
   virtual void start(const std::string& /*url*/) {}

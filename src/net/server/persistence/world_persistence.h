@@ -12,9 +12,8 @@ class WorldPersistence {
   /// Changes of pose alone are saved at this interval, which is 5 seconds.
   static constexpr std::uint64_t ticks_between_saves = 100;
 
-  /// Takes the world file's objects out of `world`, because the saved world decides which of them exist.
-  WorldPersistence(World& world, Simulation& simulation, const Settings& settings, Telemetry& telemetry,
-                   Storage& storage, AssetStore& assets, const Elevations& elevations);
+  /// Takes the world file's objects out of the world, because the saved world decides which of them exist.
+  explicit WorldPersistence(const LocalWorld& local);
 
   /// Throws an `Error` if the saved world was made for another ground, or for another order of the bodies.
   void check_ground() const;
@@ -42,15 +41,8 @@ class WorldPersistence {
 
  private:
   void restore_row(store::Table table, const std::string& key, std::optional<std::string_view> value);
-  void remove_if_present(const ObjectId& id);
 
-  World& world_;
-  Simulation& simulation_;
-  const Settings& settings_;
-  Telemetry& telemetry_;
-  Storage& storage_;
-  AssetStore& assets_;
-  const Elevations& elevations_;
+  const LocalWorld& local_;
   std::string ground_hash_;
   std::string client_file_hash_;
   std::map<std::string, protocol::Pose> saved_poses_;

@@ -50,7 +50,7 @@ void Session::leave(std::string_view reason) {
   save_pose();
   replication_.reset();
   claimed_.reset();
-  sessions_.remove_joined(*this);
+  sessions_.report(PlayerEvent::Kind::left, *this);
   if (body_->object != nullptr) authority_.simulation.remove(id_);
 }
 
@@ -112,7 +112,7 @@ void Session::handle(const wire::ClientMessage& message) {
   if (message.has_tiles()) return handle(message.tiles());
   if (message.has_watch()) return replication_.value().edits().watch(message.watch());
   if (!message.has_game()) throw Error("the message is of no kind that this version knows");
-  sessions_.queue_game_message(*this, message.game());
+  sessions_.report(PlayerEvent::Kind::message, *this, message.game());
 }
 
 void Session::join(const wire::Hello& hello) {
@@ -152,7 +152,7 @@ void Session::join(const wire::Hello& hello) {
   replication_.emplace(authority_, id_, id_.issuer, hello.coverage());
   recenter(pose_, returns ? wire::Centered::RETURNED : wire::Centered::STARTED);
   save_pose();
-  sessions_.add_joined(*this);
+  sessions_.report(PlayerEvent::Kind::joined, *this);
   authority_.telemetry.log(Telemetry::Level::info, "joined",
                            {{"name", name_}, {"address", link_->peer->remote_address}});
 

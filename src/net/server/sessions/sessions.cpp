@@ -14,18 +14,10 @@ void Sessions::displace(const std::string& name) {
     namesake->second->close("someone has joined under the same name", false);
 }
 
-void Sessions::add_joined(Session& player) {
-  joined_[player.name()] = &player;
-  events_.push_back({PlayerEvent::Kind::joined, player.id(), player.name()});
-}
-
-void Sessions::remove_joined(const Session& player) {
-  joined_.erase(player.name());
-  events_.push_back({PlayerEvent::Kind::left, player.id(), player.name()});
-}
-
-void Sessions::queue_game_message(const Session& player, const std::string& bytes) {
-  events_.push_back({PlayerEvent::Kind::message, player.id(), player.name(), bytes});
+void Sessions::report(PlayerEvent::Kind kind, Session& player, std::string bytes) {
+  if (kind == PlayerEvent::Kind::joined) joined_[player.name()] = &player;
+  if (kind == PlayerEvent::Kind::left) joined_.erase(player.name());
+  events_.push_back({kind, player.id(), player.name(), std::move(bytes)});
 }
 
 void Sessions::check_tokens() {

@@ -40,10 +40,8 @@ class Sessions {
   [[nodiscard]] const protocol::Pose& start() const { return start_; }
   /// Closes the session of the player with this name, if there is one.
   void displace(const std::string& name);
-  // A session calls these three to report what its client has done.
-  void add_joined(Session& player);
-  void remove_joined(const Session& player);
-  void queue_game_message(const Session& player, const std::string& bytes);
+  /// A session calls this when its player has joined, left or sent the game a message.
+  void report(PlayerEvent::Kind kind, Session& player, std::string bytes = {});
 
  private:
   /// Closes the sessions whose tokens are no longer valid, if the tokens have changed.
