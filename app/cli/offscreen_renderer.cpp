@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
+
 #ifdef STILLPOINT_RENDER
 #include "graphics/gl/renderer.h"
 #endif
@@ -19,8 +21,7 @@ LodOptions lod_for(const OffscreenOptions& options) {
            &detail.lod, &detail.pixel_error, &detail.view_distance, &detail.triangles, &detail.distance_priority,
            &detail.exaggerate, &options.picture.wireframe, &options.picture.levels}) {
     if (option->given)
-      throw Error(fmt::format("{} is for a mesh, and the ray caster has none: leave it out, or use --renderer gl",
-                              option->name));
+      throw_error("{} is for a mesh, and the ray caster has none: leave it out, or use --renderer gl", option->name);
   }
   if (options.device) throw Error("--device is for OpenGL: leave it out, or use --renderer gl");
   return {.rule = LodOptions::Rule::implicit};

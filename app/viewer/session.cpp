@@ -6,12 +6,12 @@
 #include <fmt/format.h>
 
 #include "base/checks.h"
+#include "base/errors.h"
 #include "base/text_input.h"
 #include "formats/text/csv.h"
 #include "formats/text/numbers.h"
 #include "graphics/scene/framing.h"
 #include "graphics/sky/default_sun.h"
-#include "stillpoint/error.h"
 #include "world/file/entries.h"
 
 namespace stillpoint::engine::viewer {
@@ -148,8 +148,7 @@ void Session::go_to(std::string_view text) {
       spelled = k == 2 || body.ground.shape().flat() ? normalize_number_text(fields[k])
                                                      : normalize_angle_text(fields[k], k == 0 ? "NS" : "EW");
     const std::optional<double> number = parse_plain_number(spelled.value_or(""));
-    if (!number)
-      throw Error(fmt::format("'{}' is no viewpoint, body or place: type a name, or LAT, LON or LAT, LON, ALT", text));
+    if (!number) throw_error("'{}' is no viewpoint, body or place: type a name, or LAT, LON or LAT, LON, ALT", text);
     at[k] = *number;
   }
   viewpoint.place = body.place({at.x, at.y}, check_range("the altitude", at.z, -max_height, 1e13));

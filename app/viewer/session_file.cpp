@@ -5,11 +5,11 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "base/text_input.h"
 #include "formats/files/output_file.h"
 #include "formats/text/numbers.h"
 #include "graphics/scene/framing.h"
-#include "stillpoint/error.h"
 #include "viewer/session.h"
 #include "world/file/entries.h"
 #include "world/file/world_file.h"
@@ -78,7 +78,7 @@ Viewpoint Session::current_viewpoint() {
 std::string Session::save_viewpoint(std::string name) {
   std::vector<Viewpoint>& all = scene_->world.viewpoints;
   name = trimmed(name);
-  if (index_named(all, name)) throw Error(fmt::format("there is a viewpoint '{}' already: choose another name", name));
+  if (index_named(all, name)) throw_error("there is a viewpoint '{}' already: choose another name", name);
   for (std::size_t number = all.size() + 1; name.empty() || index_named(all, name); ++number)
     name = fmt::format("viewpoint{}", number);
   Viewpoint viewpoint = current_viewpoint();

@@ -3,9 +3,7 @@
 #include <string>
 #include <vector>
 
-#include <fmt/format.h>
-
-#include "stillpoint/error.h"
+#include "base/errors.h"
 
 namespace stillpoint::engine {
 
@@ -19,8 +17,7 @@ std::size_t find_named(const std::vector<Named>& elements, std::string_view name
     if (elements[index].name == name) return index;
     if (index < max_listed) known += (index == 0 ? "choose from " : ", ") + elements[index].name;
   }
-  throw NotFound(
-      fmt::format("the world has no {} '{}': {}", what, name, elements.empty() ? "add one to its file" : known));
+  throw_error<NotFound>("the world has no {} '{}': {}", what, name, elements.empty() ? "add one to its file" : known);
 }
 
 }  // namespace stillpoint::engine

@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "base/paths.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -41,14 +41,10 @@ std::size_t utf8_length(std::string_view text) {
 
 std::ifstream open_input(const std::filesystem::path& path) {
   std::error_code ignored;
-  if (std::filesystem::is_directory(path, ignored)) {
-    throw Error(fmt::format("cannot read '{}': it is a folder; give a file", utf8(path)));
-  }
+  if (std::filesystem::is_directory(path, ignored))
+    throw_error("cannot read '{}': it is a folder; give a file", utf8(path));
   std::ifstream stream(path, std::ios::binary);
-  if (!stream) {
-    throw Error(
-        fmt::format("cannot read '{}': {}; check the path", utf8(path), std::generic_category().message(errno)));
-  }
+  if (!stream) throw_error("cannot read '{}': {}; check the path", utf8(path), std::generic_category().message(errno));
   return stream;
 }
 
@@ -60,7 +56,7 @@ TextInput::TextInput(std::istream& stream, std::string name, std::size_t max_lin
       decoder_(encoding.open_decoder ? encoding.open_decoder(encoding.name) : decode_utf8) {}
 
 void TextInput::fail(std::int64_t line, std::string_view message) const {
-  throw Error(fmt::format("{}, line {}: {}", name_, line, message));
+  throw_error("{}, line {}: {}", name_, line, message);
 }
 
 void TextInput::fail_to_decode(std::int64_t line, char byte) const {

@@ -73,7 +73,7 @@ void Value::fail(std::string_view message) const {
 }
 
 void Value::wrong_type(std::string_view wanted) const {
-  fail(fmt::format("'{}' must be {}, not {}", key_, wanted, type_name(*node_)));
+  fail("'{}' must be {}, not {}", key_, wanted, type_name(*node_));
 }
 
 double Value::number(Limits limits) const {
@@ -81,8 +81,8 @@ double Value::number(Limits limits) const {
   const double value =
       node_->is_integer() ? static_cast<double>(node_->as_integer()->get()) : node_->as_floating_point()->get();
   if (!(value >= limits.low && value <= limits.high)) {
-    fail(fmt::format("'{}' is {}, {}: give a number from {} to {}", key_, value,
-                     std::isfinite(value) ? "past its limit" : "which is not finite", limits.low, limits.high));
+    fail("'{}' is {}, {}: give a number from {} to {}", key_, value,
+         std::isfinite(value) ? "past its limit" : "which is not finite", limits.low, limits.high);
   }
   return value;
 }
@@ -94,12 +94,11 @@ std::int64_t Value::integer(std::int64_t low, std::int64_t high) const {
     value = node_->as_integer()->get();
   } else {
     const double real = number({-0x1p53, 0x1p53});
-    if (real != std::floor(real)) fail(fmt::format("'{}' is {}: give a whole number", key_, real));
+    if (real != std::floor(real)) fail("'{}' is {}: give a whole number", key_, real);
     value = static_cast<std::int64_t>(real);
   }
-  if (value < low || value > high) {
-    fail(fmt::format("'{}' is {}, past its limit: give a whole number from {} to {}", key_, value, low, high));
-  }
+  if (value < low || value > high)
+    fail("'{}' is {}, past its limit: give a whole number from {} to {}", key_, value, low, high);
   return value;
 }
 
@@ -112,9 +111,8 @@ std::string Value::text() const {
   if (!node_->is_string()) wrong_type("text in quotes");
   const std::string& value = node_->as_string()->get();
   const auto control = [](char letter) { return static_cast<unsigned char>(letter) < 0x20; };
-  if (value.empty() || value.size() > 256 || std::any_of(value.begin(), value.end(), control)) {
-    fail(fmt::format("'{}' must be one line of 1 to 256 bytes", key_));
-  }
+  if (value.empty() || value.size() > 256 || std::any_of(value.begin(), value.end(), control))
+    fail("'{}' must be one line of 1 to 256 bytes", key_);
   return value;
 }
 
@@ -124,8 +122,8 @@ std::size_t Value::choice(std::span<const std::string_view> names) const {
   if (found == names.end()) {
     const std::string_view nearest = nearest_word(name, names);
     const bool close = edit_distance(name, nearest) <= 2;
-    fail(fmt::format("this version has no {} '{}'{} The choices are {}", key_, name,
-                     close ? fmt::format(": did you mean '{}'?", nearest) : ".", fmt::join(names, ", ")));
+    fail("this version has no {} '{}'{} The choices are {}", key_, name,
+         close ? fmt::format(": did you mean '{}'?", nearest) : ".", fmt::join(names, ", "));
   }
   return found - names.begin();
 }
@@ -136,7 +134,7 @@ std::vector<Value> Value::list(std::size_t min_size, std::size_t max_size, std::
   if (array->size() < min_size || array->size() > max_size) {
     const std::string sizes =
         min_size == max_size ? fmt::to_string(min_size) : fmt::format("{} to {}", min_size, max_size);
-    fail(fmt::format("'{}' has {} entries: give {}, as in {}", key_, array->size(), sizes, example));
+    fail("'{}' has {} entries: give {}, as in {}", key_, array->size(), sizes, example);
   }
   std::vector<Value> values;
   for (const toml::node& element : *array) values.emplace_back(element, key_);
@@ -148,8 +146,7 @@ Table::Table(const Value& value, const std::vector<std::string_view>& known) : v
   for (const auto& [key, node] : *value.node().as_table()) {
     if (std::find(known.begin(), known.end(), key.str()) != known.end()) continue;
     const std::string_view word = key.str().substr(0, 64);
-    Value(node, key.str())
-        .fail(fmt::format("unknown key '{}' in {}: {}", word, value.key(), unknown_key_advice(word, known)));
+    Value(node, key.str()).fail("unknown key '{}' in {}: {}", word, value.key(), unknown_key_advice(word, known));
   }
 }
 
@@ -162,7 +159,7 @@ std::optional<Value> Table::find(std::string_view key) const {
 
 Value Table::require(std::string_view key, std::string_view example) const {
   const std::optional<Value> value = find(key);
-  if (!value) fail(fmt::format("{} lacks '{}': add it, as in {} = {}", value_.key(), key, key, example));
+  if (!value) fail("{} lacks '{}': add it, as in {} = {}", value_.key(), key, key, example);
   return *value;
 }
 
@@ -179,7 +176,7 @@ std::vector<Value> Table::tables(std::string_view key, std::size_t limit) const 
   if (!value) return {};
   if (!value->node().is_array()) return {*value};
   std::vector<Value> values = value->list(0, SIZE_MAX, "");
-  if (values.size() > limit) values[limit].fail(fmt::format("one '{}' too many: the limit is {}", key, limit));
+  if (values.size() > limit) values[limit].fail("one '{}' too many: the limit is {}", key, limit);
   return values;
 }
 

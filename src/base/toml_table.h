@@ -9,7 +9,7 @@
 
 #include <toml++/toml.h>
 
-#include "stillpoint/error.h"
+#include "base/errors.h"
 
 namespace stillpoint::engine::world_file {
 
@@ -39,7 +39,13 @@ class Value {
 
   /// Returns the file and the line, with which a message begins. It is empty for a value that came from JSON.
   [[nodiscard]] std::string place() const;
+  /// Throws an `Error` with the message, after the file and the line.
   [[noreturn]] void fail(std::string_view message) const;
+  template <class... Arguments>
+    requires(sizeof...(Arguments) > 0)
+  [[noreturn]] void fail(fmt::format_string<Arguments...> format, Arguments&&... arguments) const {
+    fail(fmt::format(format, std::forward<Arguments>(arguments)...));
+  }
   /// Returns what `call` returns. If `call` throws an `Error`, the error is rethrown with this value's file and line.
   template <class Call>
   auto with_location(const Call& call) const {  // NOLINT(modernize-use-nodiscard): some calls are only checks.
@@ -73,8 +79,6 @@ class Table {
 
   /// Returns the tables under a key, which may be absent, a single table, or an array of up to `limit` tables.
   [[nodiscard]] std::vector<Value> tables(std::string_view key, std::size_t limit) const;
-
-  [[noreturn]] void fail(std::string_view message) const { value_.fail(message); }
 
  private:
   Value value_;

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
-#include "stillpoint/error.h"
+#include "base/errors.h"
 
 namespace stillpoint::engine {
 
@@ -13,7 +11,7 @@ double Body::base_height(const Location& on_ground, Above above) const {
   if (above != Above::sea) return above == Above::ground ? on_ground.height : 0.0;
   const std::optional<double>& sea = ground.definition().sea_level;
   if (sea || ground.max_geoid_offset() > 0.0) return sea.value_or(0.0) + ground.geoid_at(on_ground.site);
-  throw Error(fmt::format("'{}' has no sea to be above: choose surface or datum, or give it a sea_level", name));
+  throw_error("'{}' has no sea to be above: choose surface or datum, or give it a sea_level", name);
 }
 
 Place Body::place(const Coordinates& where, double altitude, Above above) const {

@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/format.h>
-
+#include "base/errors.h"
 #include "ground/layers/bounds.h"
 #include "ground/materials/shading.h"
 #include "ground/query/workspace.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine {
 
@@ -41,9 +39,8 @@ Ground::Ground(GroundDefinition definition, Simd simd)
   const double core = shape().flat() ? -max_height : -0.9 * shape().radius();
   if (layer_bounds_.low > std::max(-max_height, core) && layer_bounds_.high < max_height) return;
   const Range sampled = sampled_range(16);
-  if (sampled.low <= -max_height || sampled.high >= max_height) {
-    throw Error(fmt::format("the layers reach past the height limit of ±{} m: lower their amplitudes", max_height));
-  }
+  if (sampled.low <= -max_height || sampled.high >= max_height)
+    throw_error("the layers reach past the height limit of ±{} m: lower their amplitudes", max_height);
   if (sampled.low <= core) throw Error("the layers dig down to the body's center: lower their amplitudes");
 }
 

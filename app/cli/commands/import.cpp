@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "cli/gis/gis_functions.h"
 #include "cli/options/output.h"
 #include "cli/progress.h"
@@ -24,7 +25,7 @@ char parse_decimal_mark(const OptionBase& option) {
 
 Range parse_height_range(const OptionBase& option) {
   const glm::dvec2 range = numbers(option);
-  if (range.x >= range.y) throw Error(fmt::format("{} is '{}': give the lower first", option.name, option.text));
+  if (range.x >= range.y) throw_error("{} is '{}': give the lower first", option.name, option.text);
   return {range.x, range.y};
 }
 

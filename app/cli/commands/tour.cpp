@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "base/paths.h"
 #include "cli/offscreen_renderer.h"
 #include "cli/options/output.h"
@@ -50,8 +51,7 @@ struct TourCommand : Command {
     const std::filesystem::path folder(*output.path);
     std::error_code error;
     std::filesystem::create_directories(folder, error);
-    if (error)
-      throw Error(fmt::format("cannot make the folder '{}': {}; choose another", *output.path, error.message()));
+    if (error) throw_error("cannot make the folder '{}': {}; choose another", *output.path, error.message());
     OutputFile::check(folder / "sheet.png");
     OutputGuard guard(output, source, world);
     guard.check(folder / "sheet.png", tour_output);

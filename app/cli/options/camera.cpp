@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "cli/options/point_file.h"
 #include "graphics/scene/framing.h"
 #include "graphics/sky/default_sun.h"
@@ -32,7 +33,7 @@ Viewpoint starting_viewpoint(const CameraOptions& options, const World& world) {
   if (!options.viewpoint_name) return default_viewpoint(world, index);
   const Viewpoint& viewpoint = world.find_viewpoint(*options.viewpoint_name);
   if (options.command.body_name && viewpoint.body != index)
-    throw Error(fmt::format("the viewpoint '{}' is not on '{}': leave out --body", viewpoint.name, body.name));
+    throw_error("the viewpoint '{}' is not on '{}': leave out --body", viewpoint.name, body.name);
   return viewpoint;
 }
 
@@ -65,7 +66,7 @@ Camera camera_at(const CameraOptions& options, const World& world, const Viewpoi
 
 glm::dvec2 sun_angles(const OptionBase& option) {
   const glm::dvec2 angles = numbers(option);
-  if (std::abs(angles.y) > 90.0) throw Error(fmt::format("the elevation in --sun is {}: give -90 to 90", angles.y));
+  if (std::abs(angles.y) > 90.0) throw_error("the elevation in --sun is {}: give -90 to 90", angles.y);
   return angles;
 }
 

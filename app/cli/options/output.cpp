@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/errors.h"
 #include "base/paths.h"
 #include "formats/files/output_file.h"
 #include "world/file/world_file.h"
@@ -32,13 +33,12 @@ std::size_t check_output(std::string_view option, const std::filesystem::path& p
   if (found != extensions.end()) return found - extensions.begin();
   // A name with no extension, such as /dev/stdout, is accepted if the command has only one format.
   if (extension.empty() && extensions.size() == 1) return 0;
-  throw Error(fmt::format("{} is '{}': give a name that ends in {}", option, utf8(path),
-                          fmt::join(std::span(extensions), " or ")));
+  throw_error("{} is '{}': give a name that ends in {}", option, utf8(path), fmt::join(std::span(extensions), " or "));
 }
 
 void check_new(const std::string& path, bool force) {
   if (std::error_code ignored; !force && std::filesystem::is_regular_file(path, ignored))
-    throw Error(fmt::format("'{}' exists: choose another name, or add --force to overwrite it", path));
+    throw_error("'{}' exists: choose another name, or add --force to overwrite it", path);
 }
 
 bool is_earlier_output(const std::filesystem::path& path, const OutputKind& kind) {
@@ -58,7 +58,7 @@ void OutputGuard::check(const std::filesystem::path& path, const OutputKind& kin
   // A device or a pipe holds nothing that could be lost.
   if (fs::is_other(status)) return;
   if (!outputs_.insert(fs::weakly_canonical(fs::absolute(path), ignored)).second)
-    throw Error(fmt::format("two outputs would be written to '{}': give each a name of its own", utf8(path)));
+    throw_error("two outputs would be written to '{}': give each a name of its own", utf8(path));
   if (force_ || !fs::is_regular_file(status)) return;
 
   const auto overwrite_error = [&](std::string_view reason) {

@@ -1,6 +1,6 @@
 #include "cli/options/picture.h"
 
-#include <fmt/format.h>
+#include "base/errors.h"
 
 namespace stillpoint::engine::app {
 
@@ -10,8 +10,7 @@ LodOptions DetailOptions::resolve(bool even_level) const {
                      .cull = !no_cull};
   const auto require = [&](Rule rule, std::string_view name) {
     if (options.rule != rule)
-      throw Error(
-          fmt::format("{} is for --lod {}: choose that, or leave it out", name, rule_names.at(static_cast<int>(rule))));
+      throw_error("{} is for --lod {}: choose that, or leave it out", name, rule_names.at(static_cast<int>(rule)));
   };
   const auto apply = [&](const auto& option, Rule rule, auto& setting) {
     if (option) require(rule, option.name);

@@ -6,9 +6,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/errors.h"
 #include "formats/text/numbers.h"
 #include "ground/lod/terrain_lod.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::app {
 namespace {
@@ -25,7 +25,7 @@ std::int64_t parse_integer(std::string_view name, std::string_view text, std::in
   const char* const end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), end, value);
   if (error != std::errc() || stop != end || value < low || value > high)
-    throw Error(fmt::format("{} is '{}': give a whole number from {} to the limit of {}", name, text, low, high));
+    throw_error("{} is '{}': give a whole number from {} to the limit of {}", name, text, low, high);
   return value;
 }
 
@@ -35,11 +35,9 @@ ValueParser<double> number(double example, double low, double high) {
   example = std::clamp(example, low, high);
   return [=](const OptionBase& option) {
     const std::optional<double> value = typed_number(option.text);
-    if (!value)
-      throw Error(fmt::format("{} is '{}': give a finite number, such as {}", option.name, option.text, example));
+    if (!value) throw_error("{} is '{}': give a finite number, such as {}", option.name, option.text, example);
     if (*value < low || *value > high)
-      throw Error(
-          fmt::format("{} is {}, past its limit: give a number from {} to {}", option.name, option.text, low, high));
+      throw_error("{} is {}, past its limit: give a number from {} to {}", option.name, option.text, low, high);
     return *value;
   };
 }
@@ -50,8 +48,7 @@ ValueParser<std::int64_t> integer(std::int64_t low, std::int64_t high) {
 
 std::size_t parse_choice(const OptionBase& option, std::span<const std::string_view> names) {
   const auto found = std::ranges::find(names, option.text);
-  if (found == names.end())
-    throw Error(fmt::format("{} is '{}': choose from {}", option.name, option.text, fmt::join(names, ", ")));
+  if (found == names.end()) throw_error("{} is '{}': choose from {}", option.name, option.text, fmt::join(names, ", "));
   return found - names.begin();
 }
 
@@ -63,8 +60,8 @@ glm::dvec4 numbers(const OptionBase& option) {
     const std::size_t comma = rest.find(',');
     const std::optional<double> value = typed_number(rest.substr(0, comma));
     if (!value || (comma == std::string_view::npos) != (k == count - 1))
-      throw Error(fmt::format("{} is '{}': give {}, as {} finite numbers parted by commas", option.name, option.text,
-                              option.placeholder, count));
+      throw_error("{} is '{}': give {}, as {} finite numbers parted by commas", option.name, option.text,
+                  option.placeholder, count);
     values[k] = *value;
     rest.remove_prefix(comma + 1);
   }
@@ -80,8 +77,7 @@ ValueParser<glm::ivec2> dimensions(const char* example, int low, int high) {
   return [=](const OptionBase& option) {
     const std::string& text = option.text;
     const std::size_t cross = text.find_first_of("xX");
-    if (cross == std::string::npos)
-      throw Error(fmt::format("{} is '{}': give WxH, such as {}", option.name, text, example));
+    if (cross == std::string::npos) throw_error("{} is '{}': give WxH, such as {}", option.name, text, example);
     return glm::ivec2{parse_integer(fmt::format("the width in {}", option.name), text.substr(0, cross), low, high),
                       parse_integer(fmt::format("the height in {}", option.name), text.substr(cross + 1), low, high)};
   };
@@ -94,7 +90,7 @@ void allow_one(std::initializer_list<const OptionBase*> options) {
   for (const OptionBase* option : options) {
     if (option->given) given.emplace_back(option->name);
   }
-  if (given.size() > 1) throw Error(fmt::format("{} exclude each other: give one", fmt::join(given, " and ")));
+  if (given.size() > 1) throw_error("{} exclude each other: give one", fmt::join(given, " and "));
 }
 
 }  // namespace stillpoint::engine::app

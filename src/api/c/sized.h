@@ -6,9 +6,7 @@
 #include <span>
 #include <tuple>
 
-#include <fmt/format.h>
-
-#include "stillpoint/error.h"
+#include "base/errors.h"
 #include "stillpoint/stillpoint_net.h"
 
 // Gives checked access to a C caller's pointers and structs. The caller may have been compiled with an earlier or a
@@ -30,7 +28,7 @@ class NullArgument : public Error {
 /// Returns the pointer, or throws `NullArgument` with the parameter's name.
 template <class T>
 T* non_null(T* pointer, std::string_view name) {
-  if (pointer == nullptr) throw NullArgument(fmt::format("'{}' is null: give a valid pointer", name));
+  if (pointer == nullptr) engine::throw_error<NullArgument>("'{}' is null: give a valid pointer", name);
   return pointer;
 }
 
@@ -141,8 +139,7 @@ class Sized {
   /// Rejects a size that no release could have, which usually means that the caller did not set the field.
   static std::size_t checked_size(std::size_t size, std::string_view name) {
     if (size >= first_size<Value> && size <= 16 * sizeof(T) && size % alignof(T) == 0) return size;
-    throw Error(
-        fmt::format("the size of '{}' is {}: set it to the struct's sizeof, which is {}", name, size, sizeof(T)));
+    engine::throw_error("the size of '{}' is {}: set it to the struct's sizeof, which is {}", name, size, sizeof(T));
   }
 
   [[nodiscard]] Value get(std::size_t index = 0) const {

@@ -3,6 +3,7 @@
 #include "stillpoint/view.h"
 
 #include "api/c/boundary.h"
+#include "base/errors.h"
 
 using namespace stillpoint;
 using namespace stillpoint::c;
@@ -104,7 +105,7 @@ stillpoint_status stillpoint_view_draw(const stillpoint_view* view, size_t index
   return guarded(draw, [&] {
     const ViewFrame* const frame = non_null(view, "view")->frame;
     if (frame == nullptr || index >= frame->draws.size())
-      throw Error(fmt::format("the last frame has no draw {}: keep below its draw_count", index));
+      engine::throw_error("the last frame has no draw {}: keep below its draw_count", index);
     const PatchDraw& patch = frame->draws[index];
     const auto window = [](const TileWindow& value) { return std::bit_cast<stillpoint_tile_window>(value); };
     stillpoint_patch_draw result{.stitch = patch.stitch,

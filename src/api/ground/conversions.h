@@ -1,11 +1,9 @@
 #pragma once
 
-#include <fmt/format.h>
-
+#include "base/errors.h"
 #include "base/space/frame.h"
 #include "base/space/shape.h"
 #include "base/space/trigonometry.h"
-#include "stillpoint/error.h"
 #include "stillpoint/types.h"
 
 // Converts the public value types to the engine's types, and back.
@@ -27,8 +25,7 @@ template <class To, class From>
 To checked_enum(std::string_view what, From value, To last) {
   const auto number = static_cast<int>(value);
   if (number >= 0 && number <= static_cast<int>(last)) return static_cast<To>(number);
-  throw Error(
-      fmt::format("{} is {}: give one of its named values, from 0 to {}", what, number, static_cast<int>(last)));
+  engine::throw_error("{} is {}: give one of its named values, from 0 to {}", what, number, static_cast<int>(last));
 }
 
 /// Returns whether all the enum values have this number.
@@ -38,8 +35,7 @@ constexpr bool all_have_number(int number, Enums... values) {
 }
 
 inline void check_batch(std::size_t inputs, std::size_t outputs) {
-  if (inputs != outputs)
-    throw Error(fmt::format("a batch of {} has room for {} results: give as many", inputs, outputs));
+  if (inputs != outputs) engine::throw_error("a batch of {} has room for {} results: give as many", inputs, outputs);
 }
 
 }  // namespace stillpoint

@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "api/ground/state.h"
+#include "base/errors.h"
 #include "base/find_named.h"
 #include "ground/elevation/stored_pyramid.h"
 #include "ground/file/ground_file.h"
@@ -15,7 +16,7 @@ std::shared_ptr<const engine::elevation::Pyramid> open_elevation(const std::file
   if (!options.open_elevation) return open_elevation_file(path);
   const ElevationSource source = options.open_elevation(engine::utf8(path));
   if (!source.tile || !source.decompress)
-    throw Error(fmt::format("the source for '{}' is incomplete: set its tile and its decompress", engine::utf8(path)));
+    engine::throw_error("the source for '{}' is incomplete: set its tile and its decompress", engine::utf8(path));
   return std::make_shared<engine::elevation::StoredPyramid>(
       engine::utf8(path), source.summary,
       [tile = source.tile](const engine::Cell& cell) { return tile(static_cast<std::int64_t>(cell.id())); },

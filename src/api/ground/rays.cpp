@@ -1,5 +1,6 @@
 #include "api/ground/state.h"
 #include "base/checks.h"
+#include "base/errors.h"
 #include "ground/query/ray_march.h"
 
 namespace stillpoint {
@@ -22,7 +23,7 @@ void Ground::cast(std::span<const GroundRay> rays, std::span<GroundHit> hits) co
                   engine::check_direction("the direction", to_engine(rays[k].direction)),
                   engine::check_range("the range", rays[k].range, 0.0, unlimited)};
     } catch (const Error& error) {
-      throw Error(fmt::format("ray {}: {}", k, error.what()));
+      engine::throw_error("ray {}: {}", k, error.what());
     }
     if (rays[k].sea) to_sea[k] = sea_distance(ground, casts[k], 0.0);
     casts[k].range = to_sea[k].value_or(casts[k].range);

@@ -7,6 +7,7 @@
 #include "api/ground/host_space.h"
 #include "api/ground/state.h"
 #include "base/checks.h"
+#include "base/errors.h"
 #include "ground/lod/terrain_lod.h"
 #include "ground/lod/weld.h"
 #include "stillpoint/stillpoint.h"
@@ -138,7 +139,7 @@ class HostResources {
   [[nodiscard]] std::shared_ptr<const Resource> at(PatchId id, std::string_view what) const {
     const auto found = resources_.find(id);
     if (auto resource = found == resources_.end() ? nullptr : found->second.lock()) return resource;
-    throw NotFound(fmt::format("the view has no {} {}: fetch one in the frame that adds it", what, id));
+    engine::throw_error<NotFound>("the view has no {} {}: fetch one in the frame that adds it", what, id);
   }
 
  private:

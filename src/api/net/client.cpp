@@ -2,6 +2,7 @@
 
 #include "api/world/state.h"
 #include "base/checks.h"
+#include "base/errors.h"
 #include "net/client/mirror.h"
 #include "net/protocol/model_files.h"
 
@@ -191,7 +192,7 @@ std::optional<std::string> Client::model_file(const std::string& model, std::str
   for (auto& [file_name, content] : protocol::files_in(*packed)) {
     if (name.empty() || name == file_name) return std::move(content);
   }
-  throw NotFound(fmt::format("the model has no file '{}'", name));
+  engine::throw_error<NotFound>("the model has no file '{}'", name);
 }
 
 }  // namespace stillpoint

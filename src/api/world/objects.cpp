@@ -2,6 +2,7 @@
 
 #include "api/world/state.h"
 #include "base/checks.h"
+#include "base/errors.h"
 
 namespace stillpoint {
 
@@ -142,7 +143,7 @@ ObjectId World::find_object(std::string_view name) const {
   for (const auto& [id, object] : state_->world.objects.all()) {
     if (object.name == name) return to_public(id);
   }
-  throw NotFound(fmt::format("the world has no object named '{}'", name));
+  engine::throw_error<NotFound>("the world has no object named '{}'", name);
 }
 
 std::vector<Neighbor> World::nearest(const Position& center, std::size_t count, double radius, Frame frame) const {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "api/world/state.h"
+#include "base/errors.h"
 #include "world/query/casts.h"
 
 namespace stillpoint {
@@ -74,7 +75,7 @@ void World::cast(std::span<const Ray> rays, std::span<Hit> hits) const {
     try {
       check_cast(cast, state_->world.bodies.size());
     } catch (const Error& error) {
-      throw Error(fmt::format("ray {}: {}", k, error.what()));
+      engine::throw_error("ray {}: {}", k, error.what());
     }
     return cast;
   };

@@ -4,6 +4,7 @@
 
 #include "api/world/state.h"
 #include "base/checks.h"
+#include "base/errors.h"
 #include "base/paths.h"
 #include "base/space/attitude.h"
 #include "ground/file/presets.h"
@@ -49,7 +50,7 @@ World World::from_memory(std::string_view bytes, const std::string& name, const 
   std::istringstream stream{std::string(bytes)};
   const auto read_from_host = [read_file = options.read_file](const std::filesystem::path& path) {
     if (std::optional<std::string> file = read_file(engine::utf8(path))) return std::move(*file);
-    throw Error(fmt::format("cannot read '{}': the host has no such file", engine::utf8(path)));
+    engine::throw_error("cannot read '{}': the host has no such file", engine::utf8(path));
   };
   return World(std::make_shared<WorldState>(
       options.read_file ? engine::read_hosted_world(stream, name, read_from_host) : engine::read_world(stream, name),

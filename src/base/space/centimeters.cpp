@@ -1,8 +1,6 @@
 #include "base/space/centimeters.h"
 
-#include <fmt/format.h>
-
-#include "stillpoint/error.h"
+#include "base/errors.h"
 
 namespace stillpoint::engine {
 
@@ -14,9 +12,9 @@ Centimeters to_centimeters(const Position& position, const Position& zero, bool 
   Centimeters centimeters{};
   for (int axis = 0; axis < 3; ++axis) {
     if (nearest[axis] < low || nearest[axis] > high) {
-      throw Error(fmt::format(
+      throw_error(
           "{} is {:.2f} m, past what {} 32-bit centimeters hold, which is {:.2f} to {:.2f} m: count from another zero",
-          "xyz"[axis], nearest[axis] / 100, is_signed ? "signed" : "unsigned", low / 100, high / 100));
+          "xyz"[axis], nearest[axis] / 100, is_signed ? "signed" : "unsigned", low / 100, high / 100);
     }
     centimeters[axis] = static_cast<std::int64_t>(nearest[axis]);
   }

@@ -2,17 +2,14 @@
 
 #include <cmath>
 
-#include <fmt/format.h>
-
+#include "base/errors.h"
 #include "base/space/trigonometry.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine {
 
 WorldTime world_time(double seconds) {
-  if (!(std::abs(seconds) <= max_seconds)) {
-    throw Error(fmt::format("the time {} s is out of range: keep it within 3.2e12 s (100,000 years)", seconds));
-  }
+  if (!(std::abs(seconds) <= max_seconds))
+    throw_error("the time {} s is out of range: keep it within 3.2e12 s (100,000 years)", seconds);
   return WorldTime(std::llround(seconds * 1e6));
 }
 

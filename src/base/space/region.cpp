@@ -4,10 +4,8 @@
 #include <cmath>
 #include <tuple>
 
-#include <fmt/format.h>
-
+#include "base/errors.h"
 #include "base/space/trigonometry.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -58,9 +56,8 @@ Region Region::box(const Shape& shape, double west, double south, double east, d
 
 Region Region::square(const Shape& shape, const Coordinates& center, double extent) {
   const double limit = shape.radius() * (shape.flat() ? 2.0 : pi);
-  if (!(extent >= min_extent && extent <= limit)) {
-    throw Error(fmt::format("the extent {} is out of range: give {} to {:.0f} m", extent, min_extent, limit));
-  }
+  if (!(extent >= min_extent && extent <= limit))
+    throw_error("the extent {} is out of range: give {} to {:.0f} m", extent, min_extent, limit);
   const double half = extent / 2;
   if (shape.flat()) return box(shape, center.lat - half, center.lon - half, center.lat + half, center.lon + half);
   Region region(shape, glm::dvec2(-half), glm::dvec2(extent));

@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/format.h>
-
+#include "base/errors.h"
 #include "base/space/trigonometry.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -17,19 +15,17 @@ double length_of(double x, double y, double z) { return std::sqrt(x * x + y * y 
 }  // namespace
 
 Site Shape::site(const Coordinates& where) const {
-  if (!std::isfinite(where.lat) || !std::isfinite(where.lon)) {
-    throw Error(fmt::format("{}, {} is no place: give two finite numbers", where.lat, where.lon));
-  }
+  if (!std::isfinite(where.lat) || !std::isfinite(where.lon))
+    throw_error("{}, {} is no place: give two finite numbers", where.lat, where.lon);
   if (flat()) {
     if (std::max(std::abs(where.lat), std::abs(where.lon)) > radius_) {
-      throw Error(fmt::format("{}, {} is off the plane: give meters east and north of its center, from -{} to {}",
-                              where.lat, where.lon, radius_, radius_));
+      throw_error("{}, {} is off the plane: give meters east and north of its center, from -{} to {}", where.lat,
+                  where.lon, radius_, radius_);
     }
     return {{where.lat, where.lon, 0.0}};
   }
-  if (std::abs(where.lat) > 90.0) {
-    throw Error(fmt::format("latitude {} is not from -90 to 90 (latitude comes before longitude)", where.lat));
-  }
+  if (std::abs(where.lat) > 90.0)
+    throw_error("latitude {} is not from -90 to 90 (latitude comes before longitude)", where.lat);
   const SinCos lat = sin_cos(where.lat);
   const SinCos lon = sin_cos(where.lon);
   return {{lat.cos * lon.cos * radius_, lat.cos * lon.sin * radius_, lat.sin * radius_}};

@@ -5,10 +5,8 @@
 #include <cmath>
 #include <utility>
 
-#include <fmt/format.h>
-
 #include "base/checks.h"
-#include "stillpoint/error.h"
+#include "base/errors.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -26,8 +24,8 @@ SteppedOrigin::SteppedOrigin(const Options& options)
       shift_distance_((step_ + 1) / 2 + units_of("the hysteresis", options.hysteresis)),
       limit_(shift_distance_ + units_of("the range", options.range) + units_of("the margin", options.margin)) {
   if (check_range("the largest object", options.largest_object, 0.0, 1e12) < options.margin) return;
-  throw Error(fmt::format("the margin is {} m, so an object of {} m could show where it is not: give a larger margin",
-                          options.margin, options.largest_object));
+  throw_error("the margin is {} m, so an object of {} m could show where it is not: give a larger margin",
+              options.margin, options.largest_object);
 }
 
 Position SteppedOrigin::offset_of(const Position& position) const {

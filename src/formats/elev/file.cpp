@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "base/paths.h"
 #include "formats/elev/compression.h"
 
@@ -37,19 +38,17 @@ void check_header(const fs::path& path, std::string_view start, std::uintmax_t s
     return value;
   };
   if (std::string_view(header.data(), 15) != "SQLite format 3" || (whole && number(68, 4) != application_id)) {
-    throw Error(
-        fmt::format("'{0}' is no .elev file, or its start is damaged. If it is a raster, import it first: "
-                    "stillpoint import {0} -o FILE.elev",
-                    utf8(path)));
+    throw_error(
+        "'{0}' is no .elev file, or its start is damaged. If it is a raster, import it first: "
+        "stillpoint import {0} -o FILE.elev",
+        utf8(path));
   }
   if (number(60, 4) > Summary::newest_format) {
-    throw Error(fmt::format("'{}' is of format {}, and this program reads up to format {}: update Stillpoint",
-                            utf8(path), number(60, 4), Summary::newest_format));
+    throw_error("'{}' is of format {}, and this program reads up to format {}: update Stillpoint", utf8(path),
+                number(60, 4), Summary::newest_format);
   }
-  if (!whole || size < number(16, 2) * number(28, 4)) {
-    throw Error(fmt::format("'{}' is damaged: it is cut short at {} bytes. Copy it again, or import it again",
-                            utf8(path), size));
-  }
+  if (!whole || size < number(16, 2) * number(28, 4))
+    throw_error("'{}' is damaged: it is cut short at {} bytes. Copy it again, or import it again", utf8(path), size);
 }
 
 Database open_tables(const fs::path& path, const std::function<Database()>& connect) {
@@ -68,8 +67,8 @@ Database open(const fs::path& path) {
   std::ifstream stream;
   if (fs::is_regular_file(path, ignored)) stream.open(path, std::ios::binary);
   if (!stream.is_open()) {
-    throw Error(fmt::format("cannot read '{}': {}. `stillpoint import` makes a .elev file", utf8(path),
-                            fs::exists(path, ignored) ? "it is no file that you may read" : "there is no such file"));
+    throw_error("cannot read '{}': {}. `stillpoint import` makes a .elev file", utf8(path),
+                fs::exists(path, ignored) ? "it is no file that you may read" : "there is no such file");
   }
   std::string start(header_size, '\0');
   start.resize(stream.read(start.data(), header_size).gcount());
@@ -125,10 +124,10 @@ File::File(const std::shared_ptr<Tables>& tables)
       tables_(tables) {
   if (const std::string format = tables->database.value("PRAGMA user_version");
       format != std::to_string(summary().format())) {
-    throw Error(
-        fmt::format("'{}' is marked as format {}, and has a summary of format {}. If it is not damaged, a later "
-                    "version wrote it: update Stillpoint",
-                    utf8(path()), format, summary().format()));
+    throw_error(
+        "'{}' is marked as format {}, and has a summary of format {}. If it is not damaged, a later "
+        "version wrote it: update Stillpoint",
+        utf8(path()), format, summary().format());
   }
 }
 

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
+#include "base/errors.h"
 #include "base/little_endian.h"
 #include "base/paths.h"
 #include "formats/files/output_file.h"
@@ -27,8 +26,8 @@ std::filesystem::path checked_path(const Job& job, const glm::ivec2& size, doubl
 glm::ivec2 steps_across(const Region& region, double resolution, int limit, std::string_view advice) {
   const glm::dvec2 steps = glm::max(glm::round(region.meters() / resolution), 1.0);
   if (std::max(steps.x, steps.y) <= limit) return steps;
-  throw Error(fmt::format("that is {:.0f} by {:.0f} steps, whose heights would take {}, and the limit is {} a side: {}",
-                          steps.x, steps.y, format_byte_size(4.0 * steps.x * steps.y), limit, advice));
+  throw_error("that is {:.0f} by {:.0f} steps, whose heights would take {}, and the limit is {} a side: {}", steps.x,
+              steps.y, format_byte_size(4.0 * steps.x * steps.y), limit, advice);
 }
 
 HeightRows::HeightRows(const Job& job, const glm::ivec2& size, double output_bytes, const Place& place)

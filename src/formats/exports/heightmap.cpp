@@ -2,14 +2,12 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
+#include "base/errors.h"
 #include "base/little_endian.h"
 #include "formats/exports/height_rows.h"
 #include "formats/files/output_file.h"
 #include "formats/images/exr.h"
 #include "formats/images/png.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::tiles {
 namespace {
@@ -34,9 +32,8 @@ glm::ivec2 choose_size(const glm::ivec2& asked, HeightFormat format, std::option
   const auto fitting = std::ranges::lower_bound(sides, std::max(asked.x, asked.y));
   if (fitting != sides.end()) return glm::ivec2(*fitting);
   if (!named || sides.empty()) return asked;
-  throw Error(
-      fmt::format("that is {} by {} samples, and {} reads {} a side at most: export the region in parts, or coarser",
-                  asked.x, asked.y, engine_names.at(static_cast<int>(engine)), sides.back()));
+  throw_error("that is {} by {} samples, and {} reads {} a side at most: export the region in parts, or coarser",
+              asked.x, asked.y, engine_names.at(static_cast<int>(engine)), sides.back());
 }
 
 }  // namespace

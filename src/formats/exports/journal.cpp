@@ -1,7 +1,6 @@
 #include "formats/exports/journal.h"
 
-#include <fmt/format.h>
-
+#include "base/errors.h"
 #include "base/little_endian.h"
 #include "base/paths.h"
 #include "formats/files/output_file.h"
@@ -30,8 +29,8 @@ Journal::Journal(fs::path path, std::uint64_t job, std::size_t record_bytes)
   }
   stream_.open(path_, std::ios::binary | std::ios::in | std::ios::out);
   if (stream_) return;
-  throw Error(fmt::format("cannot write '{}': {}; choose a folder that you may write to", utf8(path_),
-                          std::generic_category().message(errno)));
+  throw_error("cannot write '{}': {}; choose a folder that you may write to", utf8(path_),
+              std::generic_category().message(errno));
 }
 
 void Journal::add(std::string_view records) {
@@ -43,7 +42,7 @@ void Journal::add(std::string_view records) {
 void Journal::read(std::size_t first, void* to, std::size_t bytes) {
   stream_.seekg(static_cast<std::streamoff>(header_bytes + first * record_bytes_));
   if (!stream_.read(static_cast<char*>(to), static_cast<std::streamsize>(bytes)))
-    throw std::runtime_error(fmt::format("reading '{}' failed", utf8(path_)));
+    throw_error<std::runtime_error>("reading '{}' failed", utf8(path_));
 }
 
 void Journal::remove() {

@@ -1,7 +1,6 @@
 #include "formats/exports/region_model.h"
 
-#include <fmt/format.h>
-
+#include "base/errors.h"
 #include "formats/exports/height_rows.h"
 #include "formats/exports/mesh/simplify.h"
 #include "formats/exports/tile_model.h"
@@ -10,7 +9,6 @@
 #include "formats/models/builtin_models.h"
 #include "ground/mesh/relief_map.h"
 #include "ground/scatter/scatter_search.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::tiles {
 namespace {
@@ -35,8 +33,8 @@ std::vector<ScatterInstance> scatter_in_region(const Ground& ground, const Regio
   }
   std::erase_if(instances, [&](const ScatterInstance& instance) { return !region.contains(instance.site); });
   if (instances.size() <= max_scatter_instances) return instances;
-  throw Error(fmt::format("the region has {} rocks and plants, past the limit of {}: {}", instances.size(),
-                          max_scatter_instances, advice));
+  throw_error("the region has {} rocks and plants, past the limit of {}: {}", instances.size(), max_scatter_instances,
+              advice);
 }
 
 /// Adds a node for each instance. The instances of one rule and variant share a mesh, which is tinted with their mean

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "base/paths.h"
 #include "formats/files/output_file.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::tiles {
 namespace {
@@ -38,19 +38,18 @@ fs::path prepare(const Job& job, double tiles, double bytes_per_tile, std::size_
   const bool resumes = Journal::belongs_to(journal, job.key);
   std::error_code failure;
   if (!resumes && fs::exists(folder, failure) && (!fs::is_directory(folder) || (!job.force && !fs::is_empty(folder)))) {
-    throw Error(fmt::format("'{}' {}", utf8(folder),
-                            !fs::is_directory(folder) ? "is a file: give a folder's name"
-                            : fs::exists(journal)
-                                ? "has an unfinished export of another world or with other options: repeat that "
-                                  "command to go on with it, or overwrite it with --force"
-                                : "exists and is not empty: choose another name, or overwrite it with --force"));
+    throw_error("'{}' {}", utf8(folder),
+                !fs::is_directory(folder) ? "is a file: give a folder's name"
+                : fs::exists(journal) ? "has an unfinished export of another world or with other options: repeat that "
+                                        "command to go on with it, or overwrite it with --force"
+                                      : "exists and is not empty: choose another name, or overwrite it with --force");
   }
   const std::uintmax_t done = resumes ? fs::file_size(journal) / record_bytes : 0;
   check_disk_space(folder, (tiles - static_cast<double>(done)) * bytes_per_tile,
                    fmt::format("it has {:.0f} tiles. Choose a smaller region, or a lower --max-level", tiles));
   if (!resumes) remove_export(folder);
   if (fs::create_directories(folder / work_name, failure); failure)
-    throw Error(fmt::format("cannot make the folder '{}': {}", utf8(folder), failure.message()));
+    throw_error("cannot make the folder '{}': {}", utf8(folder), failure.message());
   return journal;
 }
 

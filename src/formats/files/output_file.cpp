@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
+
 #ifdef __linux__
 #include <fcntl.h>
 #include <unistd.h>
@@ -14,7 +16,6 @@
 
 #include "base/paths.h"
 #include "formats/files/descriptors.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine {
 
@@ -37,9 +38,8 @@ void OutputFile::give_name() {
 
 OutputFile::OutputFile(const fs::path& path) : path_(path) {
   std::error_code ignored;
-  if (!path.has_filename() || fs::is_directory(path, ignored)) {
-    throw Error(fmt::format("cannot write '{}': it is a folder; give a file's name", utf8(path)));
-  }
+  if (!path.has_filename() || fs::is_directory(path, ignored))
+    throw_error("cannot write '{}': it is a folder; give a file's name", utf8(path));
   if (!fs::is_other(path, ignored)) {
     if (fs::is_symlink(path, ignored) && fs::exists(path, ignored)) path_ = fs::canonical(path);
     partial_ = path_.parent_path() / fmt::format(".stillpoint-{:08x}.partial", std::random_device()());
@@ -50,8 +50,8 @@ OutputFile::OutputFile(const fs::path& path) : path_(path) {
   }
   stream_.open(partial_.empty() ? path_ : partial_, std::ios::binary);
   if (!stream_) {
-    throw Error(fmt::format("cannot write '{}': {}; choose a folder that exists and that you may write to", utf8(path),
-                            std::generic_category().message(errno)));
+    throw_error("cannot write '{}': {}; choose a folder that exists and that you may write to", utf8(path),
+                std::generic_category().message(errno));
   }
 }
 
@@ -69,7 +69,7 @@ void OutputFile::check(const fs::path& path) {
 }
 
 const fs::path& OutputFile::partial_path() {
-  if (partial_.empty()) throw Error(fmt::format("cannot write '{}': this format needs a plain file", utf8(path_)));
+  if (partial_.empty()) throw_error("cannot write '{}': this format needs a plain file", utf8(path_));
   give_name();
   return partial_;
 }
@@ -110,8 +110,8 @@ void check_disk_space(const fs::path& path, double bytes, std::string_view advic
     existing_folder = existing_folder.parent_path();
   const auto free = static_cast<double>(fs::space(existing_folder, failure).available);
   if (failure || bytes <= free) return;
-  throw Error(fmt::format("'{}' would take about {}, and its disk has {} free: {}", utf8(path), format_byte_size(bytes),
-                          format_byte_size(free), advice));
+  throw_error("'{}' would take about {}, and its disk has {} free: {}", utf8(path), format_byte_size(bytes),
+              format_byte_size(free), advice);
 }
 
 }  // namespace stillpoint::engine

@@ -9,7 +9,7 @@
 #include <fmt/format.h>
 #include <gdal.h>
 
-#include "stillpoint/error.h"
+#include "base/errors.h"
 
 namespace stillpoint::engine::gis {
 
@@ -45,17 +45,17 @@ void read_band(GDALRasterBand& band, const std::string& path, const glm::ivec2& 
   if (band.RasterIO(GF_Read, low.x, low.y, size.x, size.y, to, size.x, size.y, type, 0, 0, nullptr) == CE_None &&
       CPLGetLastErrorType() < CE_Failure)
     return;
-  throw Error(fmt::format("'{}' is truncated or damaged: {}. Copy or download it again", path, last_gdal_error()));
+  throw_error("'{}' is truncated or damaged: {}. Copy or download it again", path, last_gdal_error());
 }
 
 OGRSpatialReference crs_from(const std::string& text) {
   OGRSpatialReference crs;
   const std::array<const char*, 2> limits{"ALLOW_NETWORK_ACCESS=NO", nullptr};
   if (crs.SetFromUserInput(text.c_str(), limits.data()) != OGRERR_NONE) {
-    throw Error(
-        fmt::format("'{}' is no coordinate system that GDAL knows: give a code such as EPSG:4326, a PROJ "
-                    "string or a .prj file",
-                    text));
+    throw_error(
+        "'{}' is no coordinate system that GDAL knows: give a code such as EPSG:4326, a PROJ "
+        "string or a .prj file",
+        text);
   }
   crs.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
   return crs;

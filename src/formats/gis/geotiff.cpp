@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <gdal_priv.h>
 
+#include "base/errors.h"
 #include "base/paths.h"
 #include "formats/exports/height_rows.h"
 #include "formats/gis/crs.h"
@@ -33,7 +34,7 @@ void write(tiles::HeightRows& rows, const glm::ivec2& size, const OGRSpatialRefe
            std::array<double, 6> geotransform, const tiles::Job& job) {
   const UnnamedFile file(job.output);
   const auto check = [&](bool fine) {
-    if (!fine) throw std::runtime_error(fmt::format("writing '{}' failed: {}", utf8(job.output), last_gdal_error()));
+    if (!fine) throw_error<std::runtime_error>("writing '{}' failed: {}", utf8(job.output), last_gdal_error());
   };
   const std::string threads = fmt::format("NUM_THREADS={}", job.workers.pool.threads());
   const std::array<const char*, 7> options{"TILED=YES",        "COMPRESS=DEFLATE", "PREDICTOR=3", "ZLEVEL=1",

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "base/paths.h"
 #include "formats/elev/compression.h"
 #include "formats/elev/file_writer.h"
@@ -14,7 +15,6 @@
 #include "formats/gis/resampling/plane.h"
 #include "formats/gis/resampling/resampler.h"
 #include "ground/elevation/packing.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::gis {
 namespace {
@@ -45,10 +45,10 @@ std::deque<Raster> read_rasters(const std::vector<std::string>& names, const std
   for (const std::string& name : names) {
     const Raster& raster = rasters.emplace_back(name, options, store, notify);
     if (raster.placement != rasters.front().placement)
-      throw Error(fmt::format("only one of '{}' and '{}' has a CRS: name it for both with --crs", names.front(), name));
+      throw_error("only one of '{}' and '{}' has a CRS: name it for both with --crs", names.front(), name);
     if (std::abs(raster.radius / rasters.front().radius - 1.0) > 0.01) {
-      throw Error(fmt::format("'{}' and '{}' are of different bodies, with radii of {} and {} m: import them apart",
-                              names.front(), name, rasters.front().radius, raster.radius));
+      throw_error("'{}' and '{}' are of different bodies, with radii of {} and {} m: import them apart", names.front(),
+                  name, rasters.front().radius, raster.radius);
     }
   }
   check_pixels(rasters, output);
@@ -78,8 +78,8 @@ std::list<Mosaic> group_into_mosaics(const std::deque<Raster>& rasters, const Im
       mosaics.emplace_back(raster, threads);
   }
   if (mosaics.empty()) {
-    throw Error(fmt::format("'{}' has no heights: every pixel is nodata{}", rasters.front().path,
-                            rasters.size() > 1 ? ", as in the other rasters" : ""));
+    throw_error("'{}' has no heights: every pixel is nodata{}", rasters.front().path,
+                rasters.size() > 1 ? ", as in the other rasters" : "");
   }
   for (Mosaic& mosaic : mosaics) mosaic.finish(options.blend, notify);
   // Rounding the resolution lets mosaics that are about equally fine keep their order from the command line.
@@ -98,11 +98,10 @@ void check_size(const std::list<Mosaic>& mosaics, double node_spacing, const std
     apart += mosaic.area() / std::pow(mosaic.node_spacing() * Tile::steps, 2);
   }
   if (needed > max_size_ratio * apart && needed > 20000.0) {
-    throw Error(
-        fmt::format("'{}' has pixels of {:.4g} m, and '{}' of {:.4g} m, which is too far apart for one file. Import "
-                    "each into its own, and give the body a layer for each, the coarser first",
-                    mosaics.front().first().path, mosaics.front().spacing(), mosaics.back().first().path,
-                    mosaics.back().spacing()));
+    throw_error(
+        "'{}' has pixels of {:.4g} m, and '{}' of {:.4g} m, which is too far apart for one file. Import "
+        "each into its own, and give the body a layer for each, the coarser first",
+        mosaics.front().first().path, mosaics.front().spacing(), mosaics.back().first().path, mosaics.back().spacing());
   }
   check_disk_space(output, needed * bytes_per_tile * 4 / 3, "import a part of the rasters");
 }
@@ -136,7 +135,7 @@ ImportReport import_rasters(const std::vector<std::string>& names, const std::fi
                             const NoticeCallback& notify) {
   start_gdal();
   if (std::filesystem::is_other(output))
-    throw Error(fmt::format("cannot write '{}': an elevation file must be a plain file", utf8(output)));
+    throw_error("cannot write '{}': an elevation file must be a plain file", utf8(output));
   const UnnamedFile file(output);
   SampleStore store(output);
   std::vector<std::string> notes;
@@ -185,7 +184,7 @@ ImportReport import_rasters(const std::vector<std::string>& names, const std::fi
     };
     workers.start("Resampling", cells.size());
     cells = write_level(cells, writer, workers, make_finest);
-    if (cells.empty()) throw Error(fmt::format("'{}' has no heights on its body: check its CRS", first.path));
+    if (cells.empty()) throw_error("'{}' has no heights on its body: check its CRS", first.path);
     report.tiles = report.finest_tiles = cells.size();
     for (int level = summary.level - 1; level >= 0; --level) {
       cells = parents_of(std::move(cells));

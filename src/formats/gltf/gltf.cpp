@@ -9,10 +9,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/errors.h"
 #include "base/text_input.h"
 #include "formats/gltf/gltf_mesh.h"
 #include "formats/gltf/gltf_nodes.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -162,10 +162,10 @@ class SceneFlattener {
 std::string read_model_file(const std::filesystem::path& path) {
   std::error_code error;
   // A device or a pipe has no size, and may never end.
-  if (std::filesystem::is_other(path, error)) throw Error(fmt::format("'{}' is no ordinary file", utf8(path)));
+  if (std::filesystem::is_other(path, error)) throw_error("'{}' is no ordinary file", utf8(path));
   std::ifstream stream = open_input(path);
   const std::uintmax_t size = std::filesystem::file_size(path, error);
-  if (size > max_model_bytes) throw Error(fmt::format("'{}' is past the limit of 256 MiB", utf8(path)));
+  if (size > max_model_bytes) throw_error("'{}' is past the limit of 256 MiB", utf8(path));
   std::string bytes(size, '\0');
   bytes.resize(stream.read(bytes.data(), static_cast<std::streamsize>(size)).gcount());
   return bytes;
@@ -179,8 +179,8 @@ Model read_gltf(const std::filesystem::path& path, const ReadFile& read_file) {
     model.generate_lods();
     return model;
   } catch (const Error& error) {
-    throw Error(fmt::format("cannot use the model '{}': {}. Copy it whole, or export it again as plain glTF 2.0",
-                            utf8(path), error.what()));
+    throw_error("cannot use the model '{}': {}. Copy it whole, or export it again as plain glTF 2.0", utf8(path),
+                error.what());
   }
 }
 

@@ -3,10 +3,8 @@
 #include <cstring>
 #include <limits>
 
-#include <fmt/format.h>
-
+#include "base/errors.h"
 #include "formats/gltf/gltf_document.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::gltf {
 namespace {
@@ -36,7 +34,7 @@ auto component_reader(int component_type) {
       {TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT, component<std::uint16_t>},
       {TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT, component<std::uint32_t>},
       {TINYGLTF_COMPONENT_TYPE_FLOAT, component<float>}};
-  if (!readers.contains(component_type)) throw Error(fmt::format("has the unknown component type {}", component_type));
+  if (!readers.contains(component_type)) throw_error("has the unknown component type {}", component_type);
   return readers.at(component_type);
 }
 
@@ -77,7 +75,7 @@ std::vector<glm::dvec4> read_range(const Document& document, const ElementRange&
 /// Reads `components` components of each element, starting at `first_component`, and applies the sparse substitutions.
 std::vector<glm::dvec4> read_elements(const Document& document, const tinygltf::Accessor& accessor, int first_component,
                                       int components) {
-  if (accessor.count > max_elements) throw Error(fmt::format("is past the limit of {} elements", max_elements));
+  if (accessor.count > max_elements) throw_error("is past the limit of {} elements", max_elements);
   ElementRange range{
       accessor.bufferView, accessor.byteOffset, accessor.count,  accessor.componentType,
       components,          accessor.normalized, first_component, tinygltf::GetNumComponentsInType(accessor.type)};
@@ -111,23 +109,21 @@ std::vector<glm::dvec4> AccessorReader::read_part(int index, int first_component
   try {
     return read_elements(document_, accessor, first_component, components);
   } catch (const Error& error) {
-    throw Error(fmt::format("accessor {} {}", index, error.what()));
+    throw_error("accessor {} {}", index, error.what());
   }
 }
 
 std::vector<glm::dvec4> AccessorReader::read(int index, int min_components, int max_components) {
   const int components = tinygltf::GetNumComponentsInType(document_.accessors[index].type);
   if (components < min_components || components > max_components)
-    throw Error(fmt::format("accessor {} is of the wrong type for its use", index));
+    throw_error("accessor {} is of the wrong type for its use", index);
   return read_part(index, 0, components);
 }
 
 std::vector<glm::dmat4> AccessorReader::read_matrices(int index) {
   const tinygltf::Accessor& accessor = document_.accessors[index];
-  if (accessor.type != TINYGLTF_TYPE_MAT4)
-    throw Error(fmt::format("accessor {} is of the wrong type for its use", index));
-  if (accessor.count > max_matrices)
-    throw Error(fmt::format("accessor {} is past the limit of 65,536 matrices", index));
+  if (accessor.type != TINYGLTF_TYPE_MAT4) throw_error("accessor {} is of the wrong type for its use", index);
+  if (accessor.count > max_matrices) throw_error("accessor {} is past the limit of 65,536 matrices", index);
   std::vector<glm::dmat4> matrices(accessor.count);
   for (int column = 0; column < 4; ++column) {
     const std::vector<glm::dvec4> values = read_part(index, 4 * column, 4);

@@ -6,12 +6,11 @@
 #include <algorithm>
 #include <sstream>
 
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "base/errors.h"
 #include "base/little_endian.h"
 #include "base/text_input.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::gltf {
 namespace {
@@ -29,7 +28,7 @@ struct GlbChunks {
 GlbChunks split_glb(std::string_view bytes) {
   if (read_uint32(bytes, 4) != 2) throw Error("it is not of glTF version 2");
   const std::size_t length = read_uint32(bytes, 8);
-  if (length > bytes.size()) throw Error(fmt::format("it is cut short: it has {} of {} bytes", bytes.size(), length));
+  if (length > bytes.size()) throw_error("it is cut short: it has {} of {} bytes", bytes.size(), length);
   const std::size_t size = read_uint32(bytes, 12);
   const std::size_t end = 20 + size;
   if (end > length || (end < length && end + 8 + read_uint32(bytes, end) > length))
@@ -56,8 +55,8 @@ std::string load_data(nlohmann::json json, const Sources& sources, Document& doc
     decode_draco(json, document.storage);
   } catch (const nlohmann::json::exception& error) {
     const std::string_view cause = error.what();
-    throw Error(fmt::format("a buffer, an image or a compressed mesh is described wrongly:{:.200}",
-                            cause.substr(cause.find(']') + 1)));
+    throw_error("a buffer, an image or a compressed mesh is described wrongly:{:.200}",
+                cause.substr(cause.find(']') + 1));
   }
   for (const char* const list : {"buffers", "images", "animations"}) json.erase(list);
   return json.dump();

@@ -8,13 +8,12 @@
 #include <draco/compression/mesh/mesh_edgebreaker_decoder.h>
 #include <draco/compression/mesh/mesh_sequential_decoder.h>
 #include <draco/core/varint_decoding.h>
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <tiny_gltf.h>
 
+#include "base/errors.h"
 #include "base/little_endian.h"
 #include "formats/gltf/gltf_storage.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::gltf {
 namespace {
@@ -144,7 +143,7 @@ class DracoUnpacker {
   std::size_t add_attribute(const draco::Mesh& mesh, std::uint32_t id, const nlohmann::json& declared) {
     constexpr std::array types{"SCALAR", "VEC2", "VEC3", "VEC4"};
     const draco::PointAttribute* const attribute = mesh.GetAttributeByUniqueId(id);
-    if (attribute == nullptr) throw Error(fmt::format("has no attribute {}", id));
+    if (attribute == nullptr) throw_error("has no attribute {}", id);
     const std::size_t components = static_cast<std::uint8_t>(attribute->num_components());
     if (components < 1 || components > types.size() || attribute->buffer() == nullptr) throw Error(draco_damage);
     const int component_type = component_type_of(attribute->data_type());
@@ -187,7 +186,7 @@ void decode_draco(nlohmann::json& document, Storage& storage) {
       try {
         if (primitive.contains(draco)) unpacker.unpack(primitive[draco], primitive);
       } catch (const Error& error) {
-        throw Error(fmt::format("the Draco data of mesh {:.32} {}", mesh.key(), error.what()));
+        throw_error("the Draco data of mesh {:.32} {}", mesh.key(), error.what());
       }
     }
   }

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "stillpoint/error.h"
+#include "base/errors.h"
 
 namespace stillpoint::engine::gltf {
 namespace {
@@ -23,7 +23,7 @@ std::vector<std::uint32_t> read_triangle_list(AccessorReader& accessors, const t
   } else {
     for (const glm::dvec4& index : accessors.read(primitive.indices, 1, 1)) {
       if (index.x < 0.0 || index.x >= static_cast<double>(vertices))
-        throw Error(fmt::format("a triangle names vertex {}, and its mesh has {}", index.x, vertices));
+        throw_error("a triangle names vertex {}, and its mesh has {}", index.x, vertices);
       order.push_back(static_cast<std::uint32_t>(index.x));
     }
   }
@@ -49,7 +49,7 @@ std::vector<glm::dvec4> read_attribute(const Document& document, AccessorReader&
   const auto found = attributes.find(name);
   if (found == attributes.end()) return {};
   if (document.accessors[found->second].count != vertices)
-    throw Error(fmt::format("a mesh has not as many of {} as of POSITION", name));
+    throw_error("a mesh has not as many of {} as of POSITION", name);
   return accessors.read(found->second, min_components, max_components);
 }
 
@@ -109,7 +109,7 @@ Skinning::Skinning(const Document& document, AccessorReader& accessors, const ti
         if (weights[k][part] <= 0.0) continue;
         const double joint = joints[k][part];
         if (joint < 0.0 || joint > UINT16_MAX || joint >= static_cast<double>(joint_matrices.size()))
-          throw Error(fmt::format("a vertex names joint {}, and its skin has {}", joint, joint_matrices.size()));
+          throw_error("a vertex names joint {}, and its skin has {}", joint, joint_matrices.size());
         influences[k].joints[part] = static_cast<std::uint16_t>(joint);
         influences[k].weights[part] = static_cast<float>(weights[k][part]);
       }

@@ -1,10 +1,9 @@
 #include "formats/gltf/gltf_nodes.h"
 
-#include <fmt/format.h>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "base/errors.h"
 #include "base/space/rotation.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::gltf {
 namespace {
@@ -78,7 +77,7 @@ Nodes::Nodes(const Document& document, AccessorReader& accessors)
     while (!open.empty()) {
       const auto [index, parent_transform, parent_visible] = open.back();
       open.pop_back();
-      if (placed[index] && in_scene) throw Error(fmt::format("node {} has two parents, or is its own ancestor", index));
+      if (placed[index] && in_scene) throw_error("node {} has two parents, or is its own ancestor", index);
       if (placed[index]) continue;
       placed[index] = true;
       const tinygltf::Node& node = document.nodes[index];
@@ -102,8 +101,7 @@ const std::vector<glm::dmat4>& Nodes::joint_matrices(int node) {
   const tinygltf::Skin& skin = document_.skins[index];
   matrices = skin.inverseBindMatrices < 0 ? std::vector(skin.joints.size(), glm::dmat4(1.0))
                                           : accessors_.read_matrices(skin.inverseBindMatrices);
-  if (matrices.size() < skin.joints.size())
-    throw Error(fmt::format("skin {} has fewer inverse bind matrices than joints", index));
+  if (matrices.size() < skin.joints.size()) throw_error("skin {} has fewer inverse bind matrices than joints", index);
   matrices.resize(skin.joints.size());
   matrices.shrink_to_fit();
   for (std::size_t k = 0; k < matrices.size(); ++k) matrices[k] = transforms_[skin.joints[k]] * matrices[k];
@@ -123,7 +121,7 @@ Instances Nodes::instances(int node) {
     const int accessor = instance_accessor(document_.nodes[node], name);
     if (accessor < 0) return {};
     if (document_.accessors[accessor].count != instance_count(node))
-      throw Error(fmt::format("the instance attributes of node {} differ in length", node));
+      throw_error("the instance attributes of node {} differ in length", node);
     return accessors_.read(accessor, min_components, max_components);
   };
   return {read("TRANSLATION", 3, 3), read("ROTATION", 4, 4), read("SCALE", 3, 3), read("_COLOR_0", 3, 4)};

@@ -11,7 +11,7 @@
 #include <nlohmann/json.hpp>
 #include <tiny_gltf.h>
 
-#include "stillpoint/error.h"
+#include "base/errors.h"
 
 namespace stillpoint::engine::gltf {
 namespace {
@@ -80,7 +80,7 @@ std::string read_uri(const std::string& uri, Sources& sources) {
   std::string bytes = read_external_file(uri, sources);
   sources.file_bytes += bytes.size();
   if (sources.file_bytes > max_model_bytes) throw Error("with its other files, it is past the limit of 256 MiB");
-  if (bytes.empty()) throw Error(fmt::format("'{:.200}' is empty", uri));
+  if (bytes.empty()) throw_error("'{:.200}' is empty", uri);
   return bytes;
 }
 
@@ -104,8 +104,7 @@ std::vector<std::string_view> load_buffers(const nlohmann::json& document, Sourc
                                        : sources.binary_chunk;
     const auto length = buffer.at("byteLength").get<std::size_t>();
     if (bytes.size() < length)
-      throw Error(
-          fmt::format("buffer {} has a size of {} bytes, and {} are there", buffers.size(), length, bytes.size()));
+      throw_error("buffer {} has a size of {} bytes, and {} are there", buffers.size(), length, bytes.size());
     buffers.push_back(bytes.substr(0, length));
   }
   return buffers;
@@ -128,8 +127,7 @@ MeshoptDecoder meshopt_decoder_for(const std::string& mode, std::size_t count, s
   if (mode == "ATTRIBUTES" && stride > 0 && stride <= 256 && stride % 4 == 0) return meshopt_decodeVertexBuffer;
   if (mode == "TRIANGLES" && index_sized && count % 3 == 0) return meshopt_decodeIndexBuffer;
   if (mode == "INDICES" && index_sized) return meshopt_decodeIndexSequence;
-  throw Error(
-      fmt::format("has {} elements of {} bytes, which the meshopt mode '{:.32}' cannot hold", count, stride, mode));
+  throw_error("has {} elements of {} bytes, which the meshopt mode '{:.32}' cannot hold", count, stride, mode);
 }
 
 /// Returns null for the filter NONE.
@@ -138,7 +136,7 @@ MeshoptFilter meshopt_filter_for(const std::string& name, std::size_t stride) {
   if (name == "OCTAHEDRAL" && (stride == 4 || stride == 8)) return meshopt_decodeFilterOct;
   if (name == "QUATERNION" && stride == 8) return meshopt_decodeFilterQuat;
   if (name == "EXPONENTIAL" && stride % 4 == 0) return meshopt_decodeFilterExp;
-  throw Error(fmt::format("has elements of {} bytes, for which there is no meshopt filter '{:.32}'", stride, name));
+  throw_error("has elements of {} bytes, for which there is no meshopt filter '{:.32}'", stride, name);
 }
 
 /// Decodes a buffer view's EXT_meshopt_compression, given the compressed bytes.
@@ -172,7 +170,7 @@ void load_storage(const nlohmann::json& document, Sources sources, Storage& stor
                                   ? decode_meshopt(view[meshopt], buffer_range(view[meshopt], buffers), storage)
                                   : buffer_range(view, buffers));
     } catch (const Error& error) {
-      throw Error(fmt::format("buffer view {} {}", storage.views.size(), error.what()));
+      throw_error("buffer view {} {}", storage.views.size(), error.what());
     }
   }
   for (const nlohmann::json& image : list_in(document, "images")) {

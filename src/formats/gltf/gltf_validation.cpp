@@ -9,8 +9,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "base/errors.h"
 #include "formats/gltf/gltf_document.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::gltf {
 namespace {
@@ -77,7 +77,7 @@ void visit_path(const Json& value, std::string_view path, const std::string& pla
   if (path.empty()) return visit(place.substr(1), value);
   const std::string_view step = path.substr(0, path.find('/'));
   const std::string_view rest = path.substr(std::min(step.size() + 1, path.size()));
-  if (!value.is_structured()) throw Error(fmt::format("{} is no list or object", place.substr(1)));
+  if (!value.is_structured()) throw_error("{} is no list or object", place.substr(1));
   for (const auto& member : value.items()) {
     if (step == "*" || step == member.key()) visit_path(member.value(), rest, place + "/" + member.key(), visit);
   }
@@ -107,7 +107,7 @@ Json read_json(std::string_view text) {
     // The first pass only checks the depth, and discards all values. Keeping them would take quadratic time, because
     // with a callback the parser searches a list each time that it adds an object to it.
     std::ignore = Json::parse(text, [](int depth, Json::parse_event_t event, Json& /*value*/) {
-      if (depth > max_nesting) throw Error(fmt::format("its nesting is past the limit of {}", max_nesting));
+      if (depth > max_nesting) throw_error("its nesting is past the limit of {}", max_nesting);
       using enum Json::parse_event_t;
       return event == object_start || event == array_start || event == key;
     });
@@ -145,26 +145,25 @@ Json validate_json(std::string_view text) {
   for (const Json& needed : json.value("extensionsRequired", Json::array())) {
     const std::string name = needed.is_string() ? needed.get<std::string>() : "";
     if (!is_known_extension(name))
-      throw Error(fmt::format("it needs the extension '{}', which this program lacks", name.substr(0, 64)));
+      throw_error("it needs the extension '{}', which this program lacks", name.substr(0, 64));
   }
   for (const auto& reference : references) {
     const auto list = json.find(reference[1]);
     const std::size_t count = list != json.end() && list->is_array() ? list->size() : 0;
     visit_path(json, reference[0], "", [&](const std::string& place, const Json& value) {
       if (!is_whole_below(value, count))
-        throw Error(fmt::format("{} is {}, and it has {} {}", place, describe_value(value), count, reference[1]));
+        throw_error("{} is {}, and it has {} {}", place, describe_value(value), count, reference[1]);
     });
   }
   for (const std::string_view path : sizes) {
     visit_path(json, path, "", [](const std::string& place, const Json& value) {
       if (!is_whole_below(value, max_model_bytes + 1))
-        throw Error(
-            fmt::format("{} is {}, which is no size within the limit of 256 MiB", place, describe_value(value)));
+        throw_error("{} is {}, which is no size within the limit of 256 MiB", place, describe_value(value));
     });
   }
   for (const std::string_view path : number_lists) {
     visit_path(json, path, "", [](const std::string& place, const Json& value) {
-      if (!value.is_number()) throw Error(fmt::format("{} is {}, and must be a number", place, describe_value(value)));
+      if (!value.is_number()) throw_error("{} is {}, and must be a number", place, describe_value(value));
     });
   }
   return json;

@@ -2,10 +2,9 @@
 
 #include <memory>
 
-#include <fmt/format.h>
 #include <iconv.h>
 
-#include "stillpoint/error.h"
+#include "base/errors.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -13,7 +12,7 @@ namespace {
 Decoder open_iconv(const std::string& name) {
   auto* const handle = iconv_open("UTF-8", name.c_str());
   if (reinterpret_cast<std::intptr_t>(handle) == -1)
-    throw Error(fmt::format("there is no encoding named '{}': give one that `iconv -l` lists", name));
+    throw_error("there is no encoding named '{}': give one that `iconv -l` lists", name);
   return [converter = std::shared_ptr<void>(handle, iconv_close)](std::string& raw, std::string& text) {
     text.resize(1 << 16);
     char* input = raw.data();

@@ -181,9 +181,8 @@ bool PointList::read_record() {
   line_ = lookahead_line_ == 0 ? input_.line_number() : std::exchange(lookahead_line_, 0);
   std::string more;
   while (!split_record(record_, delimiter_, fields_)) {
-    if (record_.size() > max_record || input_.line_number() - line_ > max_record_lines || !input_.read_line(more)) {
+    if (record_.size() > max_record || input_.line_number() - line_ > max_record_lines || !input_.read_line(more))
       fail("a quote opens and never closes: close it, or remove it");
-    }
     record_.append("\n").append(more);
   }
   drop_empty_tail(fields_);

@@ -10,7 +10,7 @@
 #include <epoxy/gl.h>
 #include <fmt/format.h>
 
-#include "stillpoint/error.h"
+#include "base/errors.h"
 
 namespace stillpoint::engine::render {
 namespace {
@@ -117,10 +117,10 @@ Context::Context(const std::optional<std::string>& device) {
   prefer_software_driver();
   if (open_first()) return;
   if (!old_driver_.empty()) {
-    throw std::runtime_error(fmt::format(
+    throw_error<std::runtime_error>(
         "the graphics driver ({}) is below OpenGL 4.5, and no software renderer has that either. Use --renderer "
         "raycast, or install the llvmpipe driver of Mesa 20.2 or later",
-        old_driver_));
+        old_driver_);
   }
   throw std::runtime_error(
       "no usable OpenGL 4.5 was found through EGL. Install your GPU's driver, or Mesa, which needs no GPU. On Debian "
@@ -145,8 +145,8 @@ void Context::open_chosen(const std::string& device) {
     if (named && open(displays[k])) return;
     choices += fmt::format("\n  {}: {}", k, devices[k].name);
   }
-  throw Error(fmt::format("no device with OpenGL 4.5 has the number or the name '{}'. EGL has{}", device,
-                          choices.empty() ? " none" : ":" + choices));
+  throw_error("no device with OpenGL 4.5 has the number or the name '{}'. EGL has{}", device,
+              choices.empty() ? " none" : ":" + choices);
 }
 
 bool Context::open(void* display) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <fmt/format.h>
+#include "base/errors.h"
 
 namespace stillpoint::engine::render {
 namespace {
@@ -17,7 +17,7 @@ void check_built(const char* kind, const Handle& object, GLenum status, const au
   if (built != GL_FALSE) return;
   std::array<char, 4096> log{};
   get_log(object.name(), log.size(), nullptr, log.data());
-  throw std::runtime_error(fmt::format("the OpenGL driver refused a {}: {}", kind, log.data()));
+  throw_error<std::runtime_error>("the OpenGL driver refused a {}: {}", kind, log.data());
 }
 
 void attach(GLuint program, GLenum stage, std::initializer_list<std::string_view> parts) {
@@ -100,7 +100,7 @@ Program::Program(std::initializer_list<std::string_view> vertex, std::initialize
 void check_errors() {
   const GLenum error = glGetError();
   if (error == GL_OUT_OF_MEMORY) throw std::runtime_error("OpenGL ran out of memory: lower the size or the detail");
-  if (error != GL_NO_ERROR) throw std::runtime_error(fmt::format("OpenGL failed with error {:#x}", error));
+  if (error != GL_NO_ERROR) throw_error<std::runtime_error>("OpenGL failed with error {:#x}", error);
 }
 
 }  // namespace stillpoint::engine::render

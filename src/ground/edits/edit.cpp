@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/format.h>
-
 #include "base/checks.h"
-#include "stillpoint/error.h"
+#include "base/errors.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -38,13 +36,11 @@ std::vector<Site> checked_sites(const Shape& shape, const Flatten& flatten) {
     if (sites.size() == 1) continue;
     const Site& last = sites[sites.size() - 2];
     const double length = glm::distance(last.at, sites.back().at);
-    if (length < 0.01) {
-      throw Error(
-          fmt::format("points {} and {} of the path are at one place: remove one", sites.size() - 1, sites.size()));
-    }
+    if (length < 0.01)
+      throw_error("points {} and {} of the path are at one place: remove one", sites.size() - 1, sites.size());
     if (length * shape.curvature() > 1.0) {
-      throw Error(fmt::format("points {} and {} of the path are over 60 degrees apart: add one between them",
-                              sites.size() - 1, sites.size()));
+      throw_error("points {} and {} of the path are over 60 degrees apart: add one between them", sites.size() - 1,
+                  sites.size());
     }
     pieces += pieces_between(shape, last, sites.back());
     if (pieces > max_pieces)

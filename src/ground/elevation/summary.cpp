@@ -1,6 +1,6 @@
 #include "ground/elevation/summary.h"
 
-#include <fmt/format.h>
+#include "base/errors.h"
 
 namespace stillpoint::engine::elevation {
 
@@ -23,7 +23,7 @@ Summary Summary::decode(std::string_view bytes, const Decompress& decompress) {
   ByteReader fields(content);
   const auto format = fields.next<std::int32_t>();
   if (format < 1 || format > newest_format)
-    throw Error(fmt::format("it is of format {}, which this program cannot read: update Stillpoint", format));
+    throw_error("it is of format {}, which this program cannot read: update Stillpoint", format);
   Summary summary{.level = fields.next<std::int32_t>()};
   for (double* number : {&summary.unit, &summary.radius, &summary.spacing}) *number = fields.next<double>();
   for (std::uint64_t& root : summary.roots) root = fields.next<std::uint64_t>();

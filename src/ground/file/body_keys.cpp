@@ -17,9 +17,8 @@ Shape read_shape(const Table& table) {
   auto kind = table.find("size") && !table.find("radius") ? Shape::Kind::plane : Shape::Kind::sphere;
   if (const auto shape = table.find("shape")) kind = static_cast<Shape::Kind>(shape->choice(shape_names));
   const auto forbid = [&](std::string_view key, std::string_view fix) {
-    if (const auto value = table.find(key)) {
-      value->fail(fmt::format("the shape {} has no '{}': {}", shape_names.at(static_cast<int>(kind)), key, fix));
-    }
+    if (const auto value = table.find(key))
+      value->fail("the shape {} has no '{}': {}", shape_names.at(static_cast<int>(kind)), key, fix);
   };
   if (kind != Shape::Kind::sphere) forbid("radius", "remove it, or set shape = \"sphere\"");
   if (kind != Shape::Kind::plane) forbid("size", "remove it, or set shape = \"plane\"");
@@ -41,7 +40,7 @@ Ground read_ground(const Document& document, const Table& table, std::uint64_t& 
     if (is_flatten(layer)) {
       definition.flattens.emplace_back(read_flatten(layer, definition)).grading.sequence = ++last_edit;
     } else if (definition.layers.size() == max_layers) {
-      layer.fail(fmt::format("one 'layer' too many: the limit is {}, flatten layers aside", max_layers));
+      layer.fail("one 'layer' too many: the limit is {}, flatten layers aside", max_layers);
     } else {
       definition.layers.push_back(read_layer(layer, definition, open));
     }
@@ -65,10 +64,8 @@ Orbit read_orbit(const Value& value, double attraction) {
   table.read("mean_anomaly", orbit.mean_anomaly);
   double period = 2.0 * pi * orbit.semi_major_axis * std::sqrt(orbit.semi_major_axis / attraction);
   table.read("period", period, {1.0, max_seconds});
-  if (!(period >= 1.0 && period <= max_seconds)) {
-    value.fail(
-        fmt::format("gravity gives this orbit a period of {} s: give it a 'period' from 1 to {}", period, max_seconds));
-  }
+  if (!(period >= 1.0 && period <= max_seconds))
+    value.fail("gravity gives this orbit a period of {} s: give it a 'period' from 1 to {}", period, max_seconds);
   orbit.period = world_time(period);
   return orbit;
 }
@@ -78,15 +75,14 @@ void read_frame(const Table& table, const std::vector<Body>& earlier, Body& body
   if (const auto parent = table.find("parent")) body.parent = read_body_name(*parent, earlier);
   if (const auto orbit = table.find("orbit")) {
     if (table.find("position")) orbit->fail("'orbit' replaces 'position': keep one or the other");
-    if (!body.parent && !body.sun) {
+    if (!body.parent && !body.sun)
       orbit->fail("an orbit is around a parent: add parent = \"NAME\", with the name of an earlier body, or a [sun]");
-    }
     const double attraction = body.parent ? earlier[*body.parent].attraction() : body.sun.value_or(Sun{}).attraction();
     body.frame.orbit = read_orbit(*orbit, attraction);
   }
   if (body.sun && !body.parent && !body.ground.shape().flat() &&
       glm::length(body.frame.center({}).position - Position{}) < body.sun->radius) {
-    table.fail("this body is inside the sun: give it an 'orbit' or a 'position'");
+    table.value().fail("this body is inside the sun: give it an 'orbit' or a 'position'");
   }
   double day = 86400.0;
   table.read("day", day, {-1e12, 1e12});
@@ -168,7 +164,7 @@ std::size_t read_body_name(const Value& value, const std::vector<Body>& bodies) 
   try {
     return find_named(bodies, name, "body");
   } catch (const Error& error) {
-    value.fail(fmt::format("{} (a parent comes before its child)", error.what()));
+    value.fail("{} (a parent comes before its child)", error.what());
   }
 }
 
@@ -182,9 +178,8 @@ Body read_body(const Document& document, const Value& value, const std::vector<B
   Body body{.name = name ? name->text() : fmt::format("body{}", earlier.size() + 1),
             .ground = read_ground(document, table, last_edit, simd, open),
             .sun = sun};
-  if (std::ranges::count(earlier, body.name, &Body::name) > 0) {
-    name.value_or(value).fail(fmt::format("two bodies are named '{}': rename one", body.name));
-  }
+  if (std::ranges::count(earlier, body.name, &Body::name) > 0)
+    name.value_or(value).fail("two bodies are named '{}': rename one", body.name);
   const Shape& shape = body.ground.shape();
   body.normal_gravity = shape.kind() == Shape::Kind::wgs84 && !table.find("gravity");
   if (body.normal_gravity) body.gravity = wgs84::attraction / (shape.radius() * shape.radius());

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
+
 namespace stillpoint::engine::world_file {
 namespace {
 
@@ -53,8 +55,7 @@ toml::table Document::parse(std::string_view text, std::uint32_t first_line) con
     return table;
   } catch (const toml::parse_error& error) {
     const auto line = error.source().begin.line;
-    throw Error(fmt::format("{}, line {}: {}: {}", name_, first_line - 1 + line, error.description(),
-                            fix_for(line_of(text, line))));
+    throw_error("{}, line {}: {}: {}", name_, first_line - 1 + line, error.description(), fix_for(line_of(text, line)));
   }
 }
 

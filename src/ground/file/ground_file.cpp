@@ -2,8 +2,7 @@
 
 #include <map>
 
-#include <fmt/format.h>
-
+#include "base/errors.h"
 #include "ground/file/keys.h"
 #include "ground/file/presets.h"
 
@@ -16,17 +15,13 @@ constexpr std::size_t max_bodies = 1024;
 /// This runs before any other key is checked, because the keys of a newer format may all be unknown.
 void check_format(const toml::table& document, const std::string& name) {
   const toml::node* node = document.get("format");
-  if (node == nullptr) {
-    throw Error(
-        fmt::format("{}, line 1: the key 'format' is missing: begin the file with format = {}", name, world_format));
-  }
+  if (node == nullptr)
+    throw_error("{}, line 1: the key 'format' is missing: begin the file with format = {}", name, world_format);
   const Value value(*node, "format");
   const std::int64_t format = value.integer();
-  if (format < 1) value.fail(fmt::format("there is no format {}: write format = {}", format, world_format));
-  if (format > world_format) {
-    value.fail(fmt::format("format {} is newer than this program, which reads format {}: update Stillpoint", format,
-                           world_format));
-  }
+  if (format < 1) value.fail("there is no format {}: write format = {}", format, world_format);
+  if (format > world_format)
+    value.fail("format {} is newer than this program, which reads format {}: update Stillpoint", format, world_format);
 }
 
 std::optional<Sun> read_sun(const Table& file) {
@@ -54,7 +49,7 @@ std::vector<Body> read_bodies(const Document& document, const Table& file, Simd 
     fill_from_preset(const_cast<toml::node&>(body.node()));
     bodies.push_back(read_body(document, body, bodies, last_edit, sun, simd, open));
   }
-  if (bodies.empty()) file.fail("the world has no body: add [[body]], and under it radius = 6371000");
+  if (bodies.empty()) file.value().fail("the world has no body: add [[body]], and under it radius = 6371000");
   return bodies;
 }
 

@@ -50,8 +50,8 @@ int read_octaves(const Table& table, double wavelength, int fallback, int limit)
   if (!value) return std::min(fallback, down_to(default_finest));
   const auto octaves = static_cast<int>(value->integer(1, limit));
   if (octaves > down_to(min_wavelength)) {
-    value->fail(fmt::format("{} octaves from {} m go below the limit of 4 mm on the finest wavelength: give {} at most",
-                            octaves, wavelength, down_to(min_wavelength)));
+    value->fail("{} octaves from {} m go below the limit of 4 mm on the finest wavelength: give {} at most", octaves,
+                wavelength, down_to(min_wavelength));
   }
   return octaves;
 }
@@ -61,9 +61,8 @@ std::vector<Knot> read_knots(const Value& value, std::size_t min_size, Limits y_
   for (const Value& entry : value.list(min_size, max_knots, example)) {
     const std::vector<Value> pair = entry.list(2, 2, example);
     knots.push_back({pair[0].number(), pair[1].number(y_limits)});
-    if (knots.size() > 1 && knots.back().x < knots[knots.size() - 2].x + 1e-6) {
-      entry.fail(fmt::format("the first numbers of '{}' must rise, as in {}", value.key(), example));
-    }
+    if (knots.size() > 1 && knots.back().x < knots[knots.size() - 2].x + 1e-6)
+      entry.fail("the first numbers of '{}' must rise, as in {}", value.key(), example);
   }
   return knots;
 }
@@ -108,8 +107,7 @@ void read_kind_keys(const Table& table, const std::vector<std::string_view>& kno
                     LayerKind& kind) {
   for (const std::string_view key : known) {
     if (const auto value = table.find(key); value && !layer_has_key(kind, key))
-      value->fail(
-          fmt::format("'{}' does nothing in a layer of kind {}: remove it, or change the kind", key, kind.name()));
+      value->fail("'{}' does nothing in a layer of kind {}: remove it, or change the kind", key, kind.name());
   }
   for (const KindKey& key : kind.keys()) {
     if (auto* text = key.value_in<std::string>(kind)) *text = table.require(key.name, key.example).text();
@@ -161,9 +159,8 @@ Layer read_layer(const Value& value, const GroundDefinition& so_far, const OpenE
 
   if (const auto name = table.find("name")) {
     layer.name = name->text();
-    if (is_signal_name(layer.name) || std::ranges::count(so_far.layers, layer.name, &Layer::name) > 0) {
-      name->fail(fmt::format("the name '{}' is taken: choose another", layer.name));
-    }
+    if (is_signal_name(layer.name) || std::ranges::count(so_far.layers, layer.name, &Layer::name) > 0)
+      name->fail("the name '{}' is taken: choose another", layer.name);
   }
   read_seed(table, layer.seed, layer.seed_text);
   if (overlay == nullptr) {

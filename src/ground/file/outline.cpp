@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "stillpoint/error.h"
+#include "base/errors.h"
 
 namespace stillpoint::engine::world_file {
 namespace {
@@ -161,7 +161,7 @@ class OutlineScanner {
   }
 
   [[noreturn]] void fail(std::uint32_t line, std::string_view message) const {
-    throw Error(fmt::format("{}, line {}: {}", name_, line, message));
+    throw_error("{}, line {}: {}", name_, line, message);
   }
 
   std::string_view text_;

@@ -67,7 +67,7 @@ void extend_list(toml::table& own, toml::table& given, std::string_view key, boo
     const auto same = std::find_if(list->begin(), list->begin() + preset_size,
                                    [&](const toml::node& other) { return text_at(other, "name") == name; });
     if (name.empty() || same == list->begin() + preset_size) return list->push_back(std::move(*entry.as_table()));
-    if (!changed.emplace(name).second) value.fail(fmt::format("two entries change the preset's '{}': join them", name));
+    if (!changed.emplace(name).second) value.fail("two entries change the preset's '{}': join them", name);
     change_layer(*entry.as_table(), *same->as_table(), preset);
   };
   toml::node& entries = *own.get(key);
@@ -99,9 +99,9 @@ void fit_surface(toml::table& given, const std::vector<Value>& layers, const Val
     const bool missing = !is_signal_name(signal) && !names.contains(signal);
     if (missing && !has_overlay) {
       cause.fail(
-          fmt::format("these layers replace the preset's, whose surface needs its layer '{}': put extend = true "
-                      "beside 'preset' to add them instead, or give the body a surface of its own",
-                      signal));
+          "these layers replace the preset's, whose surface needs its layer '{}': put extend = true "
+          "beside 'preset' to add them instead, or give the body a surface of its own",
+          signal);
     }
     return missing;
   };

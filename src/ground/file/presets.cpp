@@ -6,9 +6,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/errors.h"
 #include "ground/body.h"
 #include "ground/scatter/scatter.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -32,10 +32,8 @@ constexpr std::string_view viewpoint_header = "\n[[viewpoint]]";
 
 std::string_view preset_text(std::string_view name) {
   const auto* const found = std::find(preset_names.begin(), preset_names.end(), name);
-  if (found == preset_names.end()) {
-    throw Error(
-        fmt::format("'{}' is no world file and no preset: the presets are {}", name, fmt::join(preset_names, ", ")));
-  }
+  if (found == preset_names.end())
+    throw_error("'{}' is no world file and no preset: the presets are {}", name, fmt::join(preset_names, ", "));
   return texts.at(found - preset_names.begin());
 }
 

@@ -1,7 +1,5 @@
 #include <algorithm>
 
-#include <fmt/format.h>
-
 #include "ground/file/keys.h"
 #include "ground/scatter/scatter.h"
 
@@ -50,15 +48,13 @@ ScatterRule read_scatter(const Value& value, const GroundDefinition& so_far) {
     rule.size.low = ends[0].number({0.02, 200.0});
     rule.size.high = ends[1].number({rule.size.low, 200.0});
   }
-  if (rule.size.high > max_crowding * rule.spacing) {
-    table.fail(
-        fmt::format("things of {} m need a 'spacing' of at least {}", rule.size.high, rule.size.high / max_crowding));
-  }
+  if (rule.size.high > max_crowding * rule.spacing)
+    table.value().fail("things of {} m need a 'spacing' of at least {}", rule.size.high, rule.size.high / max_crowding);
   if (const auto on = table.find("on")) read_surfaces(*on, rule);
   rule.masks = read_masks(table, so_far.layers);
   for (const Mask& mask : rule.masks) {
     if (std::ranges::any_of(mask.of, [](const Term& term) { return term.signal.source > Signal::Source::latitude; }))
-      table.fail(
+      table.value().fail(
           "a scatter's mask reads only 'height' and 'latitude': put other signals in a surface, and name its type in "
           "'on'");
   }
@@ -67,7 +63,7 @@ ScatterRule read_scatter(const Value& value, const GroundDefinition& so_far) {
   if (const auto color = table.find("color")) rule.color = read_color(*color);
   for (const ScatterRule& other : so_far.scatter) {
     if (scatter_seed(so_far, other) == scatter_seed(so_far, rule))
-      table.fail(
+      table.value().fail(
           "this scatter would stand on the same spots as an earlier one: give it a 'name' or a 'seed' of its own");
   }
   return rule;

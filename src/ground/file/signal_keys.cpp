@@ -36,12 +36,10 @@ Signal find_signal(std::string_view name, const Value& place, const std::vector<
     if (layer.name.empty()) continue;
     known.push_back(layer.name);
     if (layer.name != name) continue;
-    if (mark && !layer.kind->traits().has_mark())
-      place.fail(fmt::format("'{}' has no mark: only {} do", name, kinds_with_marks()));
+    if (mark && !layer.kind->traits().has_mark()) place.fail("'{}' has no mark: only {} do", name, kinds_with_marks());
     return {mark ? Signal::Source::mark : Signal::Source::layer, index};
   }
-  place.fail(
-      fmt::format("no earlier layer is named '{}': did you mean '{}'?", name.substr(0, 64), nearest_word(name, known)));
+  place.fail("no earlier layer is named '{}': did you mean '{}'?", name.substr(0, 64), nearest_word(name, known));
 }
 
 }  // namespace
@@ -55,13 +53,12 @@ Sum read_sum(const Value& value, const std::vector<Layer>& earlier) {
   const toml::table* table = value.node().as_table();
   if (table == nullptr)
     value.wrong_type("a name in quotes, or names and weights such as { height = 1, latitude = 50 }");
-  if (table->empty() || table->size() > max_terms) {
-    value.fail(fmt::format("'{}' has {} names: give 1 to {}", value.key(), table->size(), max_terms));
-  }
+  if (table->empty() || table->size() > max_terms)
+    value.fail("'{}' has {} names: give 1 to {}", value.key(), table->size(), max_terms);
   Sum sum;
   for (const auto& [name, node] : *table) {
     const Value weight(node, name.str());
-    if (node.is_table()) weight.fail(fmt::format("put a name with a dot in quotes, as in \"{}.mark\" = 1", name.str()));
+    if (node.is_table()) weight.fail("put a name with a dot in quotes, as in \"{}.mark\" = 1", name.str());
     sum.push_back({find_signal(name.str(), weight, earlier), weight.number({-1e6, 1e6})});
   }
   // The order of a sum decides its last bits, so the terms are sorted. The order depends neither on the file's order

@@ -1,7 +1,5 @@
 #include <charconv>
 
-#include <fmt/format.h>
-
 #include "ground/file/keys.h"
 
 namespace stillpoint::engine::world_file {
@@ -10,9 +8,8 @@ glm::vec3 read_color(const Value& value) {
   const std::string text = value.text();
   unsigned bits = 0;
   const char* const end = text.data() + text.size();
-  if (text.size() != 7 || text.front() != '#' || std::from_chars(text.data() + 1, end, bits, 16).ptr != end) {
-    value.fail(fmt::format("'{}' is no color: give red, green and blue in hexadecimal, as in \"#c2b280\"", text));
-  }
+  if (text.size() != 7 || text.front() != '#' || std::from_chars(text.data() + 1, end, bits, 16).ptr != end)
+    value.fail("'{}' is no color: give red, green and blue in hexadecimal, as in \"#c2b280\"", text);
   return glm::vec3(bits >> 16, (bits >> 8) & 0xFF, bits & 0xFF) / 255.0F;
 }
 
@@ -27,9 +24,8 @@ MaterialLayer read_material_layer(const Value& value, const std::vector<Layer>& 
     for (const Value& entry : ramp->list(1, 32, example)) {
       const std::vector<Value> pair = entry.list(2, 2, example);
       const RampStop stop{pair[0].number(), read_color(pair[1])};
-      if (!material.ramp.empty() && stop.at < material.ramp.back().at + 1e-6) {
-        entry.fail(fmt::format("the numbers of 'ramp' must rise, as in {}", example));
-      }
+      if (!material.ramp.empty() && stop.at < material.ramp.back().at + 1e-6)
+        entry.fail("the numbers of 'ramp' must rise, as in {}", example);
       material.ramp.push_back(stop);
     }
   } else {

@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/format.h>
-
 #include "base/checks.h"
+#include "base/errors.h"
 #include "ground/batches.h"
 #include "ground/edits/edit_visibility.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -23,8 +21,8 @@ BintreeGround::BintreeGround(Ground ground, double exaggeration)
     : ground_(std::move(ground)), exaggeration_(check_range("the exaggeration", exaggeration, 0.0, max_exaggeration)) {
   const double most = 0.9 * ground_.shape().polar_radius() / std::max(-ground_.height_bounds().low, 1e-9);
   if (!ground_.shape().flat() && exaggeration > std::max(most, 1.0)) {
-    throw Error(fmt::format("an exaggeration of {} could sink the lowest ground to the body's center: give {} at most",
-                            exaggeration, std::max(std::floor(most), 1.0)));
+    throw_error("an exaggeration of {} could sink the lowest ground to the body's center: give {} at most",
+                exaggeration, std::max(std::floor(most), 1.0));
   }
 }
 
@@ -131,9 +129,8 @@ BintreeMesh uniform_mesh(const Ground& ground, int level, double exaggeration) {
   Bintree tree(ground.shape());
   const int most = std::ilogb(max_bintree_triangles / tree.roots());
   if (level < 0 || level > most) {
-    throw Error(
-        fmt::format("a mesh of level {} would not fit: give a level from 0 to the limit of {}, which has {} triangles",
-                    level, most, max_bintree_triangles));
+    throw_error("a mesh of level {} would not fit: give a level from 0 to the limit of {}, which has {} triangles",
+                level, most, max_bintree_triangles);
   }
   BintreeGround surface(ground, exaggeration);
   // All triangles of a level come before their children in the array, so no split forces another.

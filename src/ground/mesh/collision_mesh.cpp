@@ -2,12 +2,10 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
 #include "base/checks.h"
+#include "base/errors.h"
 #include "ground/layers/segment_bounds.h"
 #include "ground/query/sampler.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -71,10 +69,10 @@ RegionMesh collision_mesh(const Ground& ground, const Region& region, double spa
   check_range("the spacing", spacing, 0.001, 1e9);
   const glm::dvec2 counts = glm::max(glm::ceil(region.meters() / spacing - 1e-9), 1.0) + 1.0;
   if (counts.x * counts.y > RegionMesh::max_vertices) {
-    throw Error(
-        fmt::format("the mesh would have {} by {} vertices, past the limit of {}: raise the spacing, or ask for "
-                    "the region in parts",
-                    counts.x, counts.y, RegionMesh::max_vertices));
+    throw_error(
+        "the mesh would have {} by {} vertices, past the limit of {}: raise the spacing, or ask for "
+        "the region in parts",
+        counts.x, counts.y, RegionMesh::max_vertices);
   }
   const Site middle = region.site(0.5, 0.5);
   RegionMesh mesh{.origin = shape.position({middle, ground.height(middle)}),

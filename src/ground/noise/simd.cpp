@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "ground/noise/gradient.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine {
 
@@ -31,7 +31,7 @@ Simd simd_named(std::string_view name) {
     if (name_of(simd) == name) return simd;
     choices += fmt::format(", {}", name_of(simd));
   }
-  throw Error(fmt::format("this processor has no instruction set '{}': choose from {}", name, choices));
+  throw_error("this processor has no instruction set '{}': choose from {}", name, choices);
 }
 
 }  // namespace stillpoint::engine

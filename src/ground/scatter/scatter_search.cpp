@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <set>
 
-#include <fmt/format.h>
-
+#include "base/errors.h"
 #include "base/space/trigonometry.h"
 #include "ground/query/ray_march.h"
 #include "ground/scatter/slot_track.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -201,8 +199,8 @@ std::vector<ScatterInstance> scatter_around(const Ground& ground, const Site& ce
   double expected = 0.0;
   for (const ScatterRule& rule : rules) expected += pi * radius * radius / (rule.spacing * rule.spacing);
   if (expected > max_found) {
-    throw Error(fmt::format("a radius of {} m could hold {:.0f} rocks and plants, past the limit of {}: ask for less",
-                            radius, expected, max_found));
+    throw_error("a radius of {} m could hold {:.0f} rocks and plants, past the limit of {}: ask for less", radius,
+                expected, max_found);
   }
   std::vector<ScatterInstance> instances;
   const SlotTrack track(ground.shape(), center, center, radius);

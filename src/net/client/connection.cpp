@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "net/transport/crypto.h"
-#include "stillpoint/error.h"
 #include "world/file/world_file.h"
 
 namespace stillpoint::engine::client {
@@ -269,16 +269,16 @@ void Connection::wait_until(const std::function<bool()>& done, std::vector<Event
   for (std::pair last(progress(), Clock::now()); !done();) {
     loop_.run_one(Clock::now() + milliseconds(10));
     for (Event& event : update()) {
-      if (event.kind == Event::Kind::ended) throw Error(fmt::format("cannot join {}: {}", address().url(), event.text));
+      if (event.kind == Event::Kind::ended) throw_error("cannot join {}: {}", address().url(), event.text);
       if (event.kind != Event::Kind::interrupted) kept.push_back(std::move(event));
     }
     if (std::cmp_greater_equal(failures_, addresses_.size())) {
-      throw std::runtime_error(
-          fmt::format("cannot join {}: {}. Is `stillpoint serve` running there?", address().url(), last_failure_));
+      throw_error<std::runtime_error>("cannot join {}: {}. Is `stillpoint serve` running there?", address().url(),
+                                      last_failure_);
     }
     if (last.first != progress()) last = {progress(), Clock::now()};
     if (net::seconds_between(last.second, Clock::now()) > 2.0 * timeout_seconds)
-      throw std::runtime_error(fmt::format("cannot join {}: it does not send its world", address().url()));
+      throw_error<std::runtime_error>("cannot join {}: it does not send its world", address().url());
   }
 }
 
@@ -307,10 +307,10 @@ World Connection::join() {
   tiles_.sync(world);
   events_ = std::move(kept);
   if (const std::string local_hash = protocol::hash_text(world.ground_hash()); local_hash != welcome_.ground_hash()) {
-    throw Error(
-        fmt::format("cannot join {}: its ground has the hash {}, and the same file gives {} here. Use the server's "
-                    "version of Stillpoint",
-                    address().url(), sanitized(welcome_.ground_hash()), local_hash));
+    throw_error(
+        "cannot join {}: its ground has the hash {}, and the same file gives {} here. Use the server's "
+        "version of Stillpoint",
+        address().url(), sanitized(welcome_.ground_hash()), local_hash);
   }
   return world;
 }

@@ -1,9 +1,7 @@
 #include "net/client/tile_streamer.h"
 
-#include <fmt/format.h>
-
+#include "base/errors.h"
 #include "formats/elev/compression.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::client {
 namespace {
@@ -25,7 +23,7 @@ void TileStreamer::add(const wire::Welcome::Elevation& source, std::string_view 
         .first->second.stream.requests()
         .request_all(true);
   } catch (const Error& error) {
-    throw Error(fmt::format("the summary of the server's elevation data is damaged: {}", error.what()));
+    throw_error("the summary of the server's elevation data is damaged: {}", error.what());
   }
 }
 
@@ -162,7 +160,7 @@ void TileStreamer::receive(const wire::Tiles& tiles) {
     try {
       source.stream.add(requested[index], tiles.contents(index));
     } catch (const Error& error) {
-      throw Error(fmt::format("an elevation tile is damaged: {}", error.what()));
+      throw_error("an elevation tile is damaged: {}", error.what());
     }
     source.changed = true;
     ++received_;

@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "net/protocol/codec.h"
 #include "net/transport/websocket.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::cluster {
 namespace {
@@ -54,8 +54,8 @@ Archive::Head Archive::head() const {
   if (!message) return {};
   const auto record = protocol::parsed<wire::Record>(message->bytes);
   if (record.snapshot().version() > version) {
-    throw Error(fmt::format("the cluster is of version {}, and this program reads up to {}: update Stillpoint",
-                            record.snapshot().version(), version));
+    throw_error("the cluster is of version {}, and this program reads up to {}: update Stillpoint",
+                record.snapshot().version(), version);
   }
   if (record.snapshot().sequences_size() != record.snapshot().tables_size())
     throw Error("the cluster's snapshot is damaged: restore a backup");
@@ -132,8 +132,8 @@ bool Archive::write_snapshot(store::Store& store, std::uint64_t through, std::ui
     store.read_all(static_cast<Table>(table), [&](std::string_view key, std::string_view value) {
       const std::size_t size = key.size() + value.size() + 16;
       if (size > streams_.bus().max_bytes()) {
-        throw Error(fmt::format("'{}' of the {} has {} bytes, more than NATS takes: raise its max_payload to 4MB", key,
-                                store::table_names.at(table), size));
+        throw_error("'{}' of the {} has {} bytes, more than NATS takes: raise its max_payload to 4MB", key,
+                    store::table_names.at(table), size);
       }
       if (bytes + size > std::min(chunk_bytes, streams_.bus().max_bytes())) send();
       add_row(chunk, static_cast<Table>(table), std::string(key), std::string(value));

@@ -5,11 +5,11 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "base/text_input.h"
 #include "formats/text/numbers.h"
 #include "net/cluster/libnats.h"
 #include "net/transport/address.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::cluster {
 namespace {
@@ -56,8 +56,7 @@ void set_credentials(natsOptions* settings, const std::string& path) {
     return;
   }
   if (lines.size() != 1)
-    throw Error(
-        fmt::format("'{}' has no credentials: give a .creds file, or one line with USER:PASSWORD or a token", path));
+    throw_error("'{}' has no credentials: give a .creds file, or one line with USER:PASSWORD or a token", path);
   const std::size_t colon = lines[0].find(':');
   colon == std::string::npos
       ? natsOptions_SetToken(settings, lines[0].c_str())
@@ -66,16 +65,16 @@ void set_credentials(natsOptions* settings, const std::string& path) {
 
 void set_tls(natsOptions* settings, const Options& options) {
   if (const natsStatus status = natsOptions_SetSecure(settings, true); status != NATS_OK)
-    throw Error(fmt::format("libnats cannot speak TLS ({}): install a build of it that can", reason_for(status)));
+    throw_error("libnats cannot speak TLS ({}): install a build of it that can", reason_for(status));
   if (!options.authorities.empty() &&
       natsOptions_LoadCATrustedCertificates(settings, options.authorities.c_str()) != NATS_OK)
-    throw Error(fmt::format("cannot read certificates from '{}': give a PEM file", options.authorities));
+    throw_error("cannot read certificates from '{}': give a PEM file", options.authorities);
   if (options.certificate.empty() != options.key.empty())
     throw Error("--nats-cert and --nats-key go together: give both");
   if (!options.key.empty() &&
       natsOptions_LoadCertificatesChain(settings, options.certificate.c_str(), options.key.c_str()) != NATS_OK)
-    throw Error(fmt::format("'{}' and '{}' are no certificate and its key: give PEM files, with no password",
-                            options.certificate, options.key));
+    throw_error("'{}' and '{}' are no certificate and its key: give PEM files, with no password", options.certificate,
+                options.key);
 }
 
 }  // namespace

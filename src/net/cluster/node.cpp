@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "net/cluster/transfer.h"
 #include "net/transport/crypto.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::cluster {
 namespace {
@@ -66,7 +66,7 @@ void Node::initialize_archive() {
   archive_.fold(store_, {Table::facts});
   persistence.check_ground();
   if (store_.read(Table::facts, "ground_hash") != persistence.ground_hash() && has_nodes(bus_))
-    throw Error(fmt::format("{} is being served with another ground: stop all of its nodes first", name()));
+    throw_error("{} is being served with another ground: stop all of its nodes first", name());
 }
 
 void Node::start(const std::string& url) {
@@ -306,7 +306,7 @@ void Node::apply_fact(const wire::Row& row, std::uint64_t sequence) {
 
 void Node::check_ground() const {
   if (ground_hash_ != parts_->local.persistence.ground_hash())
-    throw Error(fmt::format("{} has been given another ground: start this node with its new world file", name()));
+    throw_error("{} has been given another ground: start this node with its new world file", name());
 }
 
 std::vector<server::Telemetry::Metric> Node::metrics() const {

@@ -5,10 +5,10 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "net/cluster/libnats.h"
 #include "net/transport/crypto.h"
 #include "net/transport/websocket.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::cluster {
 namespace {
@@ -77,13 +77,13 @@ void check_setup(natsStatus status, jsErrCode code) {
   if (status == NATS_NO_RESPONDERS || code == JSNotEnabledErr || code == JSNotEnabledForAccountErr)
     throw Error("NATS has no JetStream for this account: start nats-server with -js");
   if (code == JSStreamReplicasNotSupportedErr)
-    throw Error(fmt::format("NATS is a single server, so it can keep only one replica. {}", single_replica_advice));
+    throw_error("NATS is a single server, so it can keep only one replica. {}", single_replica_advice);
   if (code == JSAccountResourcesExceededErr || code == JSStorageResourcesExceededErr ||
       code == JSStreamMaxStreamBytesExceededErr) {
-    throw Error(
-        fmt::format("NATS has no room for the cluster's streams ({}): give a smaller --stream-bytes, or raise "
-                    "the limits in NATS",
-                    reason_for(status)));
+    throw_error(
+        "NATS has no room for the cluster's streams ({}): give a smaller --stream-bytes, or raise "
+        "the limits in NATS",
+        reason_for(status));
   }
   if (code == JSMaximumStreamsLimitErr)
     throw Error("the NATS account may have no more streams, and a cluster needs three: raise its limit");
@@ -98,8 +98,7 @@ StreamInfo find_or_add(jsCtx* context, jsStreamConfig config, const Options& opt
   jsErrCode code = JSBadRequestErr;
   natsStatus status = js_GetStreamInfo(&info, context, config.Name, nullptr, &code);
   if (status == NATS_NOT_FOUND) {
-    if (!create)
-      throw Error(fmt::format("NATS has no cluster '{}': check --cluster, or serve a world there first", options.name));
+    if (!create) throw_error("NATS has no cluster '{}': check --cluster, or serve a world there first", options.name);
     config.Replicas = options.replicas;
     if (options.stream_bytes > 0) config.MaxBytes = options.stream_bytes;
     status = js_AddStream(&info, context, &config, nullptr, &code);
@@ -113,8 +112,8 @@ StreamInfo find_or_add(jsCtx* context, jsStreamConfig config, const Options& opt
   if (options.stream_bytes == 0 || info->Config->MaxBytes == options.stream_bytes) return own;
   // NATS would meet a lower limit by deleting the oldest messages.
   if (std::cmp_less(options.stream_bytes, 2 * info->State.Bytes)) {
-    throw Error(fmt::format("the stream {} holds {} bytes: give a --stream-bytes of at least twice that", config.Name,
-                            info->State.Bytes));
+    throw_error("the stream {} holds {} bytes: give a --stream-bytes of at least twice that", config.Name,
+                info->State.Bytes);
   }
   info->Config->MaxBytes = options.stream_bytes;
   jsStreamInfo* updated = nullptr;
@@ -159,8 +158,8 @@ void Streams::check_replicas() const {
   if (replicas_ >= options.replicas) return;
   const std::string advice =
       replicas_ == 1 ? std::string(single_replica_advice) : fmt::format("Accept that with --replicas {}", replicas_);
-  throw Error(fmt::format("the cluster '{}' has {} of the {} replicas that it needs. {}", options.name, replicas_,
-                          options.replicas, advice));
+  throw_error("the cluster '{}' has {} of the {} replicas that it needs. {}", options.name, replicas_, options.replicas,
+              advice);
 }
 
 std::string Streams::name_of(Stream stream) const {

@@ -1,10 +1,8 @@
 #include "net/cluster/transfer.h"
 
-#include <fmt/format.h>
-
+#include "base/errors.h"
 #include "base/paths.h"
 #include "net/cluster/archive.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::cluster {
 namespace {
@@ -18,8 +16,7 @@ std::map<std::string, std::string> tokens_in(store::Store& store) {
 }
 
 void check_stopped(const Bus& bus, std::string_view otherwise) {
-  if (has_nodes(bus))
-    throw Error(fmt::format("the cluster '{}' is being served: stop its nodes{}", bus.options().name, otherwise));
+  if (has_nodes(bus)) throw_error("the cluster '{}' is being served: stop its nodes{}", bus.options().name, otherwise);
 }
 
 }  // namespace
@@ -32,7 +29,7 @@ void move_in(const Options& options, const std::filesystem::path& database, bool
   store::Store saved(database, false);
   const store::ServerLock claim(database);
   if (!saved.read(Table::facts, "ground_hash"))
-    throw Error(fmt::format("'{}' has never been served, so it has no world to move", utf8(database)));
+    throw_error("'{}' has never been served, so it has no world to move", utf8(database));
   const Bus bus(options);
   if (force) {
     check_stopped(bus, "");
@@ -43,10 +40,10 @@ void move_in(const Options& options, const std::filesystem::path& database, bool
   const Streams streams(bus, true);
   streams.check_replicas();
   if (streams.last("tokens", true) || !Archive(streams).initialize(saved)) {
-    throw Error(
-        fmt::format("the cluster '{}' has a world or tokens already: give another --cluster, or add --force "
-                    "to delete them",
-                    options.name));
+    throw_error(
+        "the cluster '{}' has a world or tokens already: give another --cluster, or add --force "
+        "to delete them",
+        options.name);
   }
 }
 

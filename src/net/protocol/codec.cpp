@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 
 #include "base/checks.h"
+#include "base/errors.h"
 #include "base/text_input.h"
 #include "net/transport/crypto.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::protocol {
 namespace {
@@ -20,7 +20,7 @@ constexpr int cell_bits = 26;
 template <int Size, class T>
 glm::vec<Size, T> read_vector(const Numbers<T>& numbers, std::string_view what, glm::vec<Size, T> absent = {}) {
   if (numbers.empty()) return absent;
-  if (numbers.size() != Size) throw Error(fmt::format("{} has {} numbers: give {}", what, numbers.size(), Size));
+  if (numbers.size() != Size) throw_error("{} has {} numbers: give {}", what, numbers.size(), Size);
   for (int k = 0; k < Size; ++k) absent[k] = numbers[k];
   return absent;
 }
@@ -94,7 +94,7 @@ void parse(std::string_view bytes, google::protobuf::MessageLite& message) {
   const google::protobuf::LogSilencer quiet;
 #endif
   if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())))
-    throw Error(fmt::format("the bytes are no {}", message.GetTypeName()));
+    throw_error("the bytes are no {}", message.GetTypeName());
 }
 
 std::string valid_text(std::string_view text) {

@@ -1,10 +1,8 @@
 #include "net/protocol/model_files.h"
 
-#include <fmt/format.h>
-
+#include "base/errors.h"
 #include "base/paths.h"
 #include "net/protocol/codec.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::protocol {
 
@@ -50,7 +48,7 @@ Model unpack_model(std::string_view packed) {
     for (const auto& [name, content] : files) {
       if (name == valid_text(utf8(part))) return content;
     }
-    throw Error(fmt::format("'{}' did not come with it", utf8(part)));
+    throw_error("'{}' did not come with it", utf8(part));
   });
 }
 

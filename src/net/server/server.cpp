@@ -2,9 +2,8 @@
 
 #include <thread>
 
-#include <fmt/format.h>
-
 #include "base/checks.h"
+#include "base/errors.h"
 #include "base/paths.h"
 #include "world/file/world_file.h"
 
@@ -51,9 +50,8 @@ bool Server::is_public() const {
 }
 
 void Server::throw_tokens_required(const std::string& flag) const {
-  throw Error(
-      fmt::format("others can reach {}, so it needs tokens. Make one first: stillpoint token add NAME {} --role admin",
-                  listener_.is_loopback() ? "the public URL" : listener_.address().authority(), flag));
+  throw_error("others can reach {}, so it needs tokens. Make one first: stillpoint token add NAME {} --role admin",
+              listener_.is_loopback() ? "the public URL" : listener_.address().authority(), flag);
 }
 
 void Server::check_tls() const {

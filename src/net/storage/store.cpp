@@ -6,9 +6,9 @@
 #include <fmt/format.h>
 #include <sqlite3.h>
 
+#include "base/errors.h"
 #include "base/paths.h"
 #include "formats/files/output_file.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::store {
 namespace {
@@ -48,13 +48,13 @@ Database open(const std::filesystem::path& path, bool create, std::string_view s
   std::error_code ignored;
   if (path.empty()) throw Error("the saved world has no name: give a file");
   if (!create && !std::filesystem::exists(path, ignored))
-    throw Error(fmt::format("there is no saved world '{}': give the file that `serve` saves to", utf8(path)));
+    throw_error("there is no saved world '{}': give the file that `serve` saves to", utf8(path));
   try {
     // Links are resolved so that every path to a saved world has the same lock file.
     return {suffix.empty() ? path : resolve_links(path) += suffix,
             create ? Database::Access::create : Database::Access::write};
   } catch (const Database::Failure&) {
-    throw Error(fmt::format("cannot open '{}': give a file in a folder that exists and can be written", utf8(path)));
+    throw_error("cannot open '{}': give a file in a folder that exists and can be written", utf8(path));
   }
 }
 
@@ -66,15 +66,15 @@ std::size_t version_of(Database& database, std::size_t newest) {
     // The tables are checked first, because a process that is creating the file commits them together with the id.
     if (database.value("SELECT count(*) FROM sqlite_master") != "0" &&
         database.value("PRAGMA application_id") != std::to_string(application_id)) {
-      throw Error(fmt::format("'{}' is another program's database: give a saved world, or a new name", name));
+      throw_error("'{}' is another program's database: give a saved world, or a new name", name);
     }
     const std::size_t version = std::stoul(database.value("PRAGMA user_version"));
     if (version <= newest) return version;
-    throw Error(fmt::format("'{}' is a saved world of version {}, and this program reads up to {}: update Stillpoint",
-                            name, version, newest));
+    throw_error("'{}' is a saved world of version {}, and this program reads up to {}: update Stillpoint", name,
+                version, newest);
   } catch (const Database::Failure& failure) {
     if (failure.code != SQLITE_NOTADB && failure.code != SQLITE_CORRUPT) throw;
-    throw Error(fmt::format("'{}' is no saved world, or is damaged: give another file, or restore a backup", name));
+    throw_error("'{}' is no saved world, or is damaged: give another file, or restore a backup", name);
   }
 }
 
@@ -160,7 +160,7 @@ void Store::back_up(const std::filesystem::path& copy) {
   std::error_code ignored;
   if (std::filesystem::is_other(copy, ignored) || std::filesystem::equivalent(copy, database_.path(), ignored) ||
       std::filesystem::exists(utf8(copy) + "-wal", ignored)) {
-    throw Error(fmt::format("'{}' is in use, or is no file: give the backup a new name", utf8(copy)));
+    throw_error("'{}' is in use, or is no file: give the backup a new name", utf8(copy));
   }
   OutputFile file(copy);
   database_.run("VACUUM INTO ?", {{utf8(std::filesystem::absolute(file.partial_path()))}});
@@ -172,8 +172,7 @@ ServerLock::ServerLock(const std::filesystem::path& path) : lock_(open(path, tru
     lock_.run_script("PRAGMA busy_timeout = 0; PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
   } catch (const Database::Failure& failure) {
     if (failure.code != SQLITE_BUSY) throw;
-    throw Error(
-        fmt::format("another server is using '{}': stop that one, or give this one another database", utf8(path)));
+    throw_error("another server is using '{}': stop that one, or give this one another database", utf8(path));
   }
 }
 

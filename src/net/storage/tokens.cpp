@@ -1,10 +1,8 @@
 #include "net/storage/tokens.h"
 
-#include <fmt/format.h>
-
+#include "base/errors.h"
 #include "base/text_input.h"
 #include "net/transport/crypto.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::store {
 
@@ -25,7 +23,7 @@ std::string Tokens::add(const std::string& name, bool admin) {
   std::string token = "sp_" + net::random_hex(32);
   if (database_.run("INSERT OR IGNORE INTO tokens VALUES (?, ?, ?, strftime('%Y-%m-%dT%H:%M:%SZ'), NULL)",
                     {{net::sha256(token)}, {name}, {admin ? "admin" : "player"}}) == 0) {
-    throw Error(fmt::format("'{}' has a token already: revoke it first, or choose another name", name));
+    throw_error("'{}' has a token already: revoke it first, or choose another name", name);
   }
   return token;
 }
@@ -34,7 +32,7 @@ void Tokens::revoke(const std::string& name) {
   database_.transaction([&] {
     if (database_.run("UPDATE tokens SET revoked = strftime('%Y-%m-%dT%H:%M:%SZ') WHERE name = ? AND revoked IS NULL",
                       {{name}}) == 0)
-      throw NotFound(fmt::format("'{}' has no token to revoke: see `token list`", name));
+      throw_error<NotFound>("'{}' has no token to revoke: see `token list`", name);
     database_.run(mark_revocation_sql);
   });
 }

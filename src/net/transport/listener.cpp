@@ -1,5 +1,6 @@
 #include "net/transport/listener.h"
 
+#include "base/errors.h"
 #include "net/transport/stream.h"
 //
 #include <boost/asio/steady_timer.hpp>
@@ -11,7 +12,6 @@
 
 #include "base/paths.h"
 #include "net/transport/crypto.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::net {
 namespace {
@@ -201,9 +201,9 @@ std::shared_ptr<asio::ssl::context> make_tls_context(const std::string& certific
   // Without a callback, OpenSSL would prompt for a password on the terminal.
   context->set_password_callback([](std::size_t /*most*/, auto /*purpose*/) { return std::string(); });
   if (SSL_CTX_use_certificate_chain_file(native, certificate.c_str()) != 1)
-    throw Error(fmt::format("cannot read a certificate from '{}': give a PEM file", certificate));
+    throw_error("cannot read a certificate from '{}': give a PEM file", certificate);
   if (SSL_CTX_use_PrivateKey_file(native, key.c_str(), SSL_FILETYPE_PEM) != 1 || SSL_CTX_check_private_key(native) != 1)
-    throw Error(fmt::format("'{}' is not the key of '{}': give its PEM file, with no password", key, certificate));
+    throw_error("'{}' is not the key of '{}': give its PEM file, with no password", key, certificate);
   return context;
 }
 
@@ -260,8 +260,8 @@ Listener::Listener(Loop& loop, const Address& address, const std::string& certif
         Tcp::resolver(loop.context()).resolve(address.host, std::to_string(address.port)).begin()->endpoint();
     state_->acceptor = Tcp::acceptor(loop.context(), endpoint);
   } catch (const boost::system::system_error& error) {
-    throw Error(fmt::format("cannot listen on {}: {}. Choose another address, or port 0 for any that is free",
-                            address.authority(), error.code().message()));
+    throw_error("cannot listen on {}: {}. Choose another address, or port 0 for any that is free", address.authority(),
+                error.code().message());
   }
   state_->address = {state_->tls != nullptr, address.host, state_->acceptor.local_endpoint().port()};
 }

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "base/errors.h"
 #include "net/transport/stream.h"
 //
 #include <boost/asio/connect.hpp>
@@ -9,8 +10,6 @@
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/websocket.hpp>
 #include <fmt/format.h>
-
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::net {
 namespace {
@@ -201,7 +200,7 @@ std::shared_ptr<Peer> connect_websocket(Loop& loop, const Address& address, cons
       authorities.empty() ? context->set_default_verify_paths() : context->load_verify_file(authorities);
     }
   } catch (const boost::system::system_error&) {
-    throw Error(fmt::format("cannot read certificates from '{}': give a PEM file", authorities));
+    throw_error("cannot read certificates from '{}': give a PEM file", authorities);
   }
   const auto socket = std::make_shared<WebSocket>(Stream(Tcp::socket(loop.context()), context), nullptr);
   socket->connect(address);

@@ -8,7 +8,7 @@ namespace {
 
 void forbid(const Table& table, std::string_view key, std::string_view owner) {
   if (const auto value = table.find(key))
-    value->fail(fmt::format("'{}' is for {}, and this is not one: remove it, or change the object", key, owner));
+    value->fail("'{}' is for {}, and this is not one: remove it, or change the object", key, owner);
 }
 
 void read_collider(const Table& table, Object& object) {
@@ -16,7 +16,7 @@ void read_collider(const Table& table, Object& object) {
   object.shape.form = table.find("size") ? Form::box : walks || table.find("height") ? Form::capsule : Form::sphere;
   if (const auto shape = table.find("shape")) object.shape.form = static_cast<Form>(shape->choice(form_names));
   if (walks && object.shape.form != Form::capsule)
-    table.fail("a walker is a capsule: give it 'radius' and 'height' alone");
+    table.value().fail("a walker is a capsule: give it 'radius' and 'height' alone");
   constexpr Limits limits{ColliderShape::min_size, ColliderShape::max_size};
   if (object.shape.form == Form::box) {
     forbid(table, "radius", "a sphere or a capsule");

@@ -7,11 +7,11 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "base/paths.h"
 #include "base/text_input.h"
 #include "formats/elev/file.h"
 #include "ground/file/presets.h"
-#include "stillpoint/error.h"
 #include "world/file/keys.h"
 
 namespace stillpoint::engine {
@@ -84,9 +84,7 @@ World read_document(Document& document, Simd simd, const ReadFile& read_file, co
   std::set<std::string> names;
   for (const Value& value : table.tables("viewpoint", max_viewpoints)) {
     const Viewpoint& viewpoint = world.viewpoints.emplace_back(read_viewpoint(value, world));
-    if (!names.insert(viewpoint.name).second) {
-      value.fail(fmt::format("two viewpoints are named '{}': rename one", viewpoint.name));
-    }
+    if (!names.insert(viewpoint.name).second) value.fail("two viewpoints are named '{}': rename one", viewpoint.name);
   }
   read_objects(document, table, world);
   return world;
@@ -119,7 +117,7 @@ World read_world_without_objects(std::istream& stream, const std::string& name, 
   return read_document(
       document, available_simd().back(),
       [](const std::filesystem::path& path) -> std::string {
-        throw Error(fmt::format("cannot read '{}': a server's world has no files on this machine", utf8(path)));
+        throw_error("cannot read '{}': a server's world has no files on this machine", utf8(path));
       },
       open);
 }

@@ -3,11 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/format.h>
-
 #include "base/checks.h"
+#include "base/errors.h"
 #include "base/space/trigonometry.h"
-#include "stillpoint/error.h"
 #include "world/physics/integrator.h"
 #include "world/physics/step.h"
 
@@ -105,8 +103,8 @@ RigidBody& Simulation::rigid_body_of_type(const ObjectId& id, std::initializer_l
                                           std::string_view needed) {
   RigidBody& rigid_body = state_.rigid_body(id);
   if (std::ranges::find(allowed, rigid_body.object->mobility) == allowed.end()) {
-    throw Error(fmt::format("object {} is {}: this is only for {}", text_of(id),
-                            mobility_names.at(static_cast<int>(rigid_body.object->mobility)), needed));
+    throw_error("object {} is {}: this is only for {}", text_of(id),
+                mobility_names.at(static_cast<int>(rigid_body.object->mobility)), needed);
   }
   return rigid_body;
 }

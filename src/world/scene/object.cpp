@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "base/checks.h"
+#include "base/errors.h"
 #include "base/space/trigonometry.h"
 #include "formats/models/model.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine {
 
@@ -78,8 +78,8 @@ void check_object(Object& object, std::size_t bodies) {
     if (object.mass == 0.0) throw Error("a dynamic object needs a mass: give one, in kilograms");
     check_range("the mass", object.mass, 1e-6, 1e15);
   } else if (object.mass != 0.0) {
-    throw Error(fmt::format("a {} object has no mass: leave that out, or make it dynamic",
-                            mobility_names.at(static_cast<int>(object.mobility))));
+    throw_error("a {} object has no mass: leave that out, or make it dynamic",
+                mobility_names.at(static_cast<int>(object.mobility)));
   }
 
   check_range("the friction", object.material.friction, 0.0, 10.0);

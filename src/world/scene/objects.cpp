@@ -2,10 +2,8 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
+#include "base/errors.h"
 #include "base/keep_least.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -17,8 +15,7 @@ ObjectIndex::Entry entry_of(const Object& object) {
 }  // namespace
 
 Object& Objects::add(Object object) {
-  if (object.id && objects_.contains(object.id))
-    throw Error(fmt::format("there is an object {} already", text_of(object.id)));
+  if (object.id && objects_.contains(object.id)) throw_error("there is an object {} already", text_of(object.id));
   if (!object.id) object.id = {last_.issuer, last_.serial + 1};
   last_.serial = std::max(last_.serial, object.id.serial);
   indexes_[object.frame].insert(entry_of(object));
@@ -47,7 +44,7 @@ const Object* Objects::find(const ObjectId& id) const {
 
 const Object& Objects::at(const ObjectId& id) const {
   if (const Object* const object = find(id)) return *object;
-  throw NotFound(fmt::format("there is no object {}: it was removed, or is of another world", text_of(id)));
+  throw_error<NotFound>("there is no object {}: it was removed, or is of another world", text_of(id));
 }
 
 void Objects::move(Object& object, Frame frame, const Position& position) {

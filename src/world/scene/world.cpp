@@ -1,11 +1,9 @@
 #include "world/scene/world.h"
 
-#include <fmt/format.h>
-
+#include "base/errors.h"
 #include "base/find_named.h"
 #include "base/random.h"
 #include "ground/file/ground_file.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine {
 
@@ -17,7 +15,7 @@ std::uint64_t World::flatten(std::size_t body, Flatten flatten, std::string owne
 
 void World::restore(const BodyEdit& edit) {
   const std::uint64_t number = edit.edit->grading.sequence;
-  if (!edits.emplace(number, edit).second) throw Error(fmt::format("there is an edit {} already", number));
+  if (!edits.emplace(number, edit).second) throw_error("there is an edit {} already", number);
   Ground& ground = bodies[edit.body].ground;
   ground = ground.with(edit.edit);
   last_edit = std::max(last_edit, number);
@@ -26,10 +24,8 @@ void World::restore(const BodyEdit& edit) {
 }
 
 std::size_t World::undo(std::uint64_t edit) {
-  if (!edits.contains(edit))
-    throw NotFound(fmt::format("there is no edit {}: it was undone, or is of another world", edit));
-  if (edit <= fixed_edits)
-    throw Error(fmt::format("edit {} is of the world file, which clients have: take it out there", edit));
+  if (!edits.contains(edit)) throw_error<NotFound>("there is no edit {}: it was undone, or is of another world", edit);
+  if (edit <= fixed_edits) throw_error("edit {} is of the world file, which clients have: take it out there", edit);
   const BodyEdit undone = edits.extract(edit).mapped();
   Ground& ground = bodies[undone.body].ground;
   ground = ground.without(undone.edit);

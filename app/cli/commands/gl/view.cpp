@@ -1,7 +1,6 @@
 #include <iostream>
 
-#include <fmt/format.h>
-
+#include "base/errors.h"
 #include "cli/options/camera.h"
 #include "cli/options/picture.h"
 #include "viewer/viewer.h"
@@ -51,7 +50,7 @@ struct ViewCommand : Command {
     start.viewpoint.fov = camera.viewpoint.fov;
 
     if (std::error_code ignored; screenshots && !std::filesystem::is_directory(*screenshots, ignored))
-      throw Error(fmt::format("--screenshots is '{}': give a folder that exists", *screenshots));
+      throw_error("--screenshots is '{}': give a folder that exists", *screenshots);
     viewer::run(std::move(start), {camera_options.size.value, picture.resolve(), picture.samples.value, *screenshots},
                 std::cout);
   }

@@ -2,9 +2,9 @@
 
 #include <csignal>
 
-#include <fmt/format.h>
 #include <sys/resource.h>
 
+#include "base/errors.h"
 #include "formats/text/numbers.h"
 
 namespace stillpoint::engine::app {
@@ -19,7 +19,7 @@ std::string read_token(const std::string& path) {
       input.fail(input.line_number(), "there is more than a token: keep the token alone");
     token += trimmed(line);
   }
-  if (token.empty()) throw Error(fmt::format("'{}' has no token: put in it what `stillpoint token add` prints", path));
+  if (token.empty()) throw_error("'{}' has no token: put in it what `stillpoint token add` prints", path);
   return token;
 }
 

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "base/paths.h"
 #include "formats/gis/crs.h"
 #include "formats/text/units.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::gis {
 namespace {
@@ -75,17 +75,17 @@ GDALDatasetUniquePtr open_with_gdal(const std::string& path) {
   if (dataset) return dataset;
   std::error_code ignored;
   if (!std::filesystem::exists(path, ignored) && path.find(':') == std::string::npos && !path.starts_with("/vsi"))
-    throw Error(fmt::format("cannot read '{}': there is no such file", path));
+    throw_error("cannot read '{}': there is no such file", path);
   for (const char* const extension : {".LBL", ".lbl"}) {
     const auto label = std::filesystem::path(path).replace_extension(extension);
     if (label != path && std::filesystem::exists(label, ignored))
-      throw Error(fmt::format("cannot read '{}' by itself: give its label, '{}'", path, utf8(label)));
+      throw_error("cannot read '{}' by itself: give its label, '{}'", path, utf8(label));
   }
   const bool srtm = alphanumeric_key(utf8(std::filesystem::path(path).extension())) == "hgt";
-  throw Error(fmt::format("cannot read '{}': {}. {}", path, last_gdal_error(),
-                          srtm ? "An SRTM tile is known by its name, such as N46E008.hgt, and its exact size: it may "
-                                 "be truncated or renamed"
-                               : "It is truncated or damaged, or no raster that GDAL reads"));
+  throw_error("cannot read '{}': {}. {}", path, last_gdal_error(),
+              srtm ? "An SRTM tile is known by its name, such as N46E008.hgt, and its exact size: it may "
+                     "be truncated or renamed"
+                   : "It is truncated or damaged, or no raster that GDAL reads");
 }
 
 GDALDatasetUniquePtr open_sidecars(const std::string& path, const DecodedGrid& grid) {

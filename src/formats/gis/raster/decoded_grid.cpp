@@ -1,10 +1,9 @@
 #include "formats/gis/raster/decoded_grid.h"
 
-#include <fmt/format.h>
 #include <unistd.h>
 
+#include "base/errors.h"
 #include "formats/files/output_file.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::gis {
 
@@ -31,10 +30,10 @@ void check_pixel_count(double pixels, const std::string& subject) {
   // The whole Earth at 3 arc seconds is just within this limit.
   constexpr double pixel_limit = 1e11;
   if (pixels <= pixel_limit) return;
-  throw Error(
-      fmt::format("{} {:.0f} pixels, which would take {} or more, and the limit is {:.0f}: import a part, or a "
-                  "coarser copy, made with gdal_translate -projwin or -outsize",
-                  subject, pixels, format_byte_size(5.0 * pixels), pixel_limit));
+  throw_error(
+      "{} {:.0f} pixels, which would take {} or more, and the limit is {:.0f}: import a part, or a "
+      "coarser copy, made with gdal_translate -projwin or -outsize",
+      subject, pixels, format_byte_size(5.0 * pixels), pixel_limit);
 }
 
 }  // namespace stillpoint::engine::gis

@@ -4,11 +4,11 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "base/paths.h"
 #include "base/text_input.h"
 #include "formats/gis/crs.h"
 #include "formats/text/units.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::gis {
 namespace {
@@ -18,13 +18,13 @@ glm::ivec2 raw_size(const std::string& path, const ImportOptions& options) {
   const glm::ivec2 size = options.raw_size.value_or(glm::ivec2(std::lround(std::sqrt(static_cast<double>(bytes) / 2))));
   if (bytes > 0 && bytes == std::uintmax_t{2} * size.x * size.y) return size;
   if (options.raw_size) {
-    throw Error(fmt::format("'{}' has {} bytes, and {} by {} samples of 16 bits take {}: correct --size", path, bytes,
-                            size.x, size.y, std::uintmax_t{2} * size.x * size.y));
+    throw_error("'{}' has {} bytes, and {} by {} samples of 16 bits take {}: correct --size", path, bytes, size.x,
+                size.y, std::uintmax_t{2} * size.x * size.y);
   }
-  throw Error(
-      fmt::format("'{}' has {} bytes, which is no square of 16-bit samples. If it is a rectangle, add --size WxH. "
-                  "If it has 8 or 32 bits a sample, save it with 16",
-                  path, bytes));
+  throw_error(
+      "'{}' has {} bytes, which is no square of 16-bit samples. If it is a rectangle, add --size WxH. "
+      "If it has 8 or 32 bits a sample, save it with 16",
+      path, bytes);
 }
 
 }  // namespace
@@ -45,7 +45,7 @@ DecodedGrid read_raw_heightmap(const std::string& path, const ImportOptions& opt
   std::array<double, 2> roughness{};
   for (int y = 0; y < grid.size.y; ++y) {
     if (!stream.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes)))
-      throw Error(fmt::format("cannot read all of '{}': copy it again", path));
+      throw_error("cannot read all of '{}': copy it again", path);
     const auto sample = [&](std::size_t x, std::size_t order) {
       return bytes[2 * x + order] + 256 * bytes[2 * x + 1 - order];
     };
@@ -57,10 +57,10 @@ DecodedGrid read_raw_heightmap(const std::string& path, const ImportOptions& opt
     store.append(std::as_bytes(std::span(row)));
   }
   if (!options.byte_order && roughness[0] > 3.0 * roughness[1] && roughness[0] > 4096.0 * grid.size.x * grid.size.y) {
-    throw Error(
-        fmt::format("'{}' is noise if it is read as little-endian, and smooth as big-endian (Unity's \"Mac\"): add "
-                    "--byte-order big, or --byte-order little if the noise is meant",
-                    path));
+    throw_error(
+        "'{}' is noise if it is read as little-endian, and smooth as big-endian (Unity's \"Mac\"): add "
+        "--byte-order big, or --byte-order little if the noise is meant",
+        path);
   }
   return grid;
 }

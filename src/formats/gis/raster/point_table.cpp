@@ -6,10 +6,10 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "formats/gis/raster/text_grid.h"
 #include "formats/text/column_name.h"
 #include "formats/text/numbers.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::gis {
 namespace {
@@ -102,10 +102,10 @@ TableLayout find_layout(const TextGridReader& text) {
            (row.size() == typical.size() || words_in(row) <= words_in(typical));
   });
   if (first == rows.end()) {
-    throw Error(
-        fmt::format("'{}' is no raster: it is neither an ASCII grid nor a table with two coordinates and a height "
-                    "in each row",
-                    text.path()));
+    throw_error(
+        "'{}' is no raster: it is neither an ASCII grid nor a table with two coordinates and a height "
+        "in each row",
+        text.path());
   }
   TableLayout layout{.width = first->size(), .first_line = lines[first - rows.begin()].second};
   std::array<std::optional<std::size_t>, 3> named;
@@ -165,8 +165,8 @@ glm::dvec2 read_units(const TextGridReader& text, const TableLayout& layout, Dec
     const std::optional<double> meters = name.unit(Quantity::length);
     const std::optional<double> degrees = axis < 2 ? name.unit(Quantity::angle) : std::nullopt;
     if (!meters && !degrees)
-      throw Error(fmt::format("'{}' has a column '{}', whose unit is not known: convert it, or correct its name",
-                              text.path(), title));
+      throw_error("'{}' has a column '{}', whose unit is not known: convert it, or correct its name", text.path(),
+                  title);
     if (axis == 2) {
       grid.has_depths = name.key == "depth";
       if (meters != 1.0) grid.meters_per_height = meters;

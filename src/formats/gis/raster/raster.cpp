@@ -6,13 +6,13 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "formats/gis/geotiff.h"
 #include "formats/gis/raster/datasets.h"
 #include "formats/gis/raster/heightmap_file.h"
 #include "formats/gis/raster/text_grid.h"
 #include "formats/text/numbers.h"
 #include "formats/text/units.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::gis {
 namespace {
@@ -37,19 +37,18 @@ int choose_band(GDALDataset& dataset, const std::string& path, const ImportOptio
             ? fmt::format("'{}' has no raster in it", path)
             : fmt::format("'{}' holds several rasters: name one as gdalinfo lists them, such as {}", path, first));
   }
-  if (options.band && *options.band > count)
-    throw Error(fmt::format("'{}' has no band {}: it has {}", path, *options.band, count));
+  if (options.band && *options.band > count) throw_error("'{}' has no band {}: it has {}", path, *options.band, count);
   GDALRasterBand& band = *dataset.GetRasterBand(options.band.value_or(1));
   const bool bytes = band.GetRasterDataType() == GDT_Byte;
   const GDALColorInterp color = band.GetColorInterpretation();
   if (!options.band && (color == GCI_RedBand || (bytes && (count >= 3 || color == GCI_PaletteIndex)))) {
-    throw Error(
-        fmt::format("'{}' is a picture, with colors in place of heights: give an elevation model. If one of "
-                    "its bands does hold heights, name that with --band",
-                    path));
+    throw_error(
+        "'{}' is a picture, with colors in place of heights: give an elevation model. If one of "
+        "its bands does hold heights, name that with --band",
+        path);
   }
   if (GDALDataTypeIsComplex(band.GetRasterDataType()) != 0)
-    throw Error(fmt::format("'{}' holds complex numbers, which are no heights: give an elevation model", path));
+    throw_error("'{}' holds complex numbers, which are no heights: give an elevation model", path);
   if (!options.band && count > (dataset.GetRasterBand(count)->GetColorInterpretation() == GCI_AlphaBand ? 2 : 1))
     notify.note(fmt::format("Heights are taken from band 1 of {}; --band chooses another.", count));
   return band.GetBand();
@@ -64,7 +63,7 @@ void check_length(GDALDataset& dataset, const std::string& path) {
   const double needed = 1.0 * dataset.GetRasterXSize() * dataset.GetRasterYSize() * dataset.GetRasterCount() *
                         GDALGetDataTypeSizeBytes(dataset.GetRasterBand(1)->GetRasterDataType());
   if (static_cast<double>(status.st_size) < needed)
-    throw Error(fmt::format("'{}' is truncated, at {} bytes of {}: copy it again", path, status.st_size, needed));
+    throw_error("'{}' is truncated, at {} bytes of {}: copy it again", path, status.st_size, needed);
 }
 
 }  // namespace
@@ -80,15 +79,14 @@ Raster::Raster(std::string name, const ImportOptions& options, SampleStore& stor
     : path(std::move(name)), options_(options), store_(store) {
   if (is_raw_heightmap(path)) {
     if (!options_.is_heightmap()) {
-      throw Error(
-          fmt::format("'{}' is a RAW heightmap, which does not say where it lies: add --center LAT,LON --extent "
-                      "METERS --height-range LOW,HIGH, and --plane if it is for a plane",
-                      path));
+      throw_error(
+          "'{}' is a RAW heightmap, which does not say where it lies: add --center LAT,LON --extent "
+          "METERS --height-range LOW,HIGH, and --plane if it is for a plane",
+          path);
     }
     decoded_ = read_raw_heightmap(path, options_, store);
   } else if (options_.raw_size || options_.byte_order) {
-    throw Error(
-        fmt::format("--size and --byte-order are for a .raw or .r16 file, and '{}' is none: leave them out", path));
+    throw_error("--size and --byte-order are for a .raw or .r16 file, and '{}' is none: leave them out", path);
   } else if (is_text_grid(path)) {
     decoded_ = read_text_grid(path, options_, store, notify);
   }
@@ -105,10 +103,10 @@ Raster::Raster(std::string name, const ImportOptions& options, SampleStore& stor
   if (options_.height_range) {
     choose_range(raster_band, type, *options_.height_range, notify);
   } else if (options_.is_heightmap() && !options_.unit && GDALDataTypeIsInteger(type) != 0) {
-    throw Error(
-        fmt::format("'{}' does not say what heights its numbers stand for: add --height-range LOW,HIGH, the meters "
-                    "of its lowest and highest possible number. If they are lengths, add --unit",
-                    path));
+    throw_error(
+        "'{}' does not say what heights its numbers stand for: add --height-range LOW,HIGH, the meters "
+        "of its lowest and highest possible number. If they are lengths, add --unit",
+        path);
   } else {
     choose_unit(raster_band, label, notify);
   }
@@ -147,8 +145,7 @@ void Raster::choose_datum(GDALDataset& dataset, const Notifier& notify) {
   if (options_.plane) return notify.note("Heights are taken as they are, above the plane.");
   if (!earth) {
     if (options_.vertical == Vertical::egm96)
-      throw Error(fmt::format("'{}' is of a body with a radius of {} m, and EGM96 is Earth's: leave out --vertical",
-                              path, radius));
+      throw_error("'{}' is of a body with a radius of {} m, and EGM96 is Earth's: leave out --vertical", path, radius);
     return notify.note(
         fmt::format("The body is not Earth: heights are above a sphere with a radius of {} m, as {} says.", radius,
                     options_.radius ? "--radius" : "the CRS"));
@@ -180,11 +177,11 @@ void Raster::choose_datum(GDALDataset& dataset, const Notifier& notify) {
   std::array middle{glm::dvec3(origin + crs_from_pixel * glm::dvec2(size / 2), 0.0)};
   CoordinateTransform(full_crs, crs_from("EPSG:4979"), true).apply(middle);
   if (std::isnan(middle[0].z)) {
-    throw Error(
-        fmt::format("'{}' has heights above the vertical datum {}, which cannot be converted: PROJ has no grid "
-                    "for it there. Install that grid, or add --vertical egm96 to count them as EGM96, which is "
-                    "within a few meters of any sea level",
-                    path, name));
+    throw_error(
+        "'{}' has heights above the vertical datum {}, which cannot be converted: PROJ has no grid "
+        "for it there. Install that grid, or add --vertical egm96 to count them as EGM96, which is "
+        "within a few meters of any sea level",
+        path, name);
   }
   notify.note(fmt::format("Heights are converted from {} by PROJ. The sea follows EGM96.", name));
 }
@@ -205,15 +202,15 @@ void Raster::choose_unit(GDALRasterBand& raster_band, const PlanetaryLabel& labe
           "The CRS is in feet, and the file does not name the heights' unit. If that is feet too, add --unit ft.");
   } else if (!options_.unit && !options_.crs && vertical && meters && std::abs(*meters / datum_unit - 1.0) > 1e-4) {
     // One of the two is left over from before the file was converted.
-    throw Error(
-        fmt::format("'{}' says that its heights are in '{}', and its vertical datum is in units of {:.7g} m: say "
-                    "which is right with --unit",
-                    path, name, datum_unit));
+    throw_error(
+        "'{}' says that its heights are in '{}', and its vertical datum is in units of {:.7g} m: say "
+        "which is right with --unit",
+        path, name, datum_unit);
   }
   if (!meters) {
-    throw Error(fmt::format("{} '{}', which is no length: {} --unit m, ft, us-ft, km, dm, cm or mm",
-                            options_.unit ? "--unit is" : fmt::format("'{}' has numbers in", path), name,
-                            options_.unit ? "give" : "give an elevation model, or say what they are with"));
+    throw_error("{} '{}', which is no length: {} --unit m, ft, us-ft, km, dm, cm or mm",
+                options_.unit ? "--unit is" : fmt::format("'{}' has numbers in", path), name,
+                options_.unit ? "give" : "give an elevation model, or say what they are with");
   }
   notify.note(name.empty() && !vertical && *meters == 1.0
                   ? "Heights are assumed to be in meters; --unit says otherwise."

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "base/space/region.h"
 #include "formats/gis/raster/raster.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::gis {
 namespace {
@@ -34,7 +34,7 @@ bool is_earth_radius(double radius) { return std::abs(radius / Shape::wgs84().ra
 
 void Raster::georeference_heightmap() {
   if (std::min(size.x, size.y) < 2)
-    throw Error(fmt::format("'{}' has {} by {} samples: a heightmap needs 2 by 2", path, size.x, size.y));
+    throw_error("'{}' has {} by {} samples: a heightmap needs 2 by 2", path, size.x, size.y);
   earth = !options_.plane && !options_.radius;
   radius = options_.plane ? 0.0 : options_.radius.value_or(Shape::wgs84().radius());
   const Shape body = options_.plane ? Shape::plane(Shape::max_size) : globe();
@@ -112,20 +112,19 @@ void Raster::georeference(GDALDataset& dataset, const PlanetaryLabel& label, con
     return notify.note("Coordinates are taken as lengths east and north on the plane.");
   }
   if (!is_georeferenced) {
-    throw Error(fmt::format("'{}' has no CRS that ties it to a body. {}. If they are meters on a plane, add --plane",
-                            path, likely_crs(low, high)));
+    throw_error("'{}' has no CRS that ties it to a body. {}. If they are meters on a plane, add --plane", path,
+                likely_crs(low, high));
   }
   notify.note(fmt::format("The CRS is {}, as {} says.", name_of(full_crs), options_.crs ? "--crs" : "the file"));
   radius = options_.radius.value_or(full_crs.GetSemiMajor());
   earth = is_earth_radius(radius) && is_earth_radius(full_crs.GetSemiMajor());
   if (earth) radius = Shape::wgs84().radius();
   if (!(radius >= Shape::min_size && radius <= Shape::max_size))
-    throw Error(
-        fmt::format("'{}' is of a body with a radius of {} m: the limits are 100 m and 100,000 km", path, radius));
+    throw_error("'{}' is of a body with a radius of {} m: the limits are 100 m and 100,000 km", path, radius);
   choose_axes(centric, options_.crs ? std::nullopt : label.polar_ratio, notify);
   if (crs.IsGeographic() != 0 && std::max(-low.y, high.y) * crs.GetAngularUnits() > 1.62) {
-    throw Error(fmt::format("'{}' reaches latitude {}, so {} is not its CRS. {}", path,
-                            -low.y > high.y ? low.y : high.y, name_of(full_crs), likely_crs(low, high)));
+    throw_error("'{}' reaches latitude {}, so {} is not its CRS. {}", path, -low.y > high.y ? low.y : high.y,
+                name_of(full_crs), likely_crs(low, high));
   }
 }
 

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "formats/gis/raster/raster.h"
 #include "ground/definition.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::gis {
 namespace {
@@ -145,11 +145,11 @@ void Raster::scan(const Notifier& notify) {
   }
   if (!(heights.low >= -max_height && heights.high <= max_height)) {
     const bool low = !(heights.low >= -max_height);
-    throw Error(
-        fmt::format("'{}' has a height of {:g} m, past the limit of ±{} m. If that marks voids, add --nodata {}; "
-                    "if it is in another unit, add --unit; if it is a radius, add --radius",
-                    path, low ? heights.low : heights.high, max_height,
-                    low == (scale > 0.0) ? statistics.plain.low : statistics.plain.high));
+    throw_error(
+        "'{}' has a height of {:g} m, past the limit of ±{} m. If that marks voids, add --nodata {}; "
+        "if it is in another unit, add --unit; if it is a radius, add --radius",
+        path, low ? heights.low : heights.high, max_height,
+        low == (scale > 0.0) ? statistics.plain.low : statistics.plain.high);
   }
   if (earth && !options_.is_heightmap() && offset == 0.0 && options_.sea_depth == 0.0 && heights.high > 0.0 &&
       static_cast<double>(statistics.zeros) > 0.05 * size.x * size.y)

@@ -9,9 +9,9 @@
 #include <fmt/format.h>
 #include <gdal_priv.h>
 
+#include "base/errors.h"
 #include "base/paths.h"
 #include "formats/text/units.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::gis {
 namespace {
@@ -50,8 +50,8 @@ class GridHeader {
     const glm::dvec2 size(number(has("cols") ? "cols" : "ncols"), number(has("rows") ? "rows" : "nrows"));
     check_pixel_count(size.x * size.y, fmt::format("'{}' has", text_.path()));
     if (size != glm::clamp(glm::round(size), 1.0, 1e9))
-      throw Error(fmt::format("'{}' says that it has {} columns and {} rows: give whole numbers from 1", text_.path(),
-                              size.x, size.y));
+      throw_error("'{}' says that it has {} columns and {} rows: give whole numbers from 1", text_.path(), size.x,
+                  size.y);
     return size;
   }
 
@@ -85,7 +85,7 @@ class GridHeader {
   [[nodiscard]] bool has(const std::string& key) const { return entries_.contains(key); }
 
   double number(const std::string& key) {
-    if (!has(key)) throw Error(fmt::format("'{}' has no '{}' in its header: add that line", text_.path(), key));
+    if (!has(key)) throw_error("'{}' has no '{}' in its header: add that line", text_.path(), key);
     return text_.number(entries_.at(key).first, entries_.at(key).second);
   }
 
@@ -132,8 +132,8 @@ DecodedGrid read_header_grid(TextGridReader& text, GridHeader& header, SampleSto
     return true;
   });
   if (count < expected) {
-    throw Error(fmt::format("'{}' is truncated: it has {} heights, and its header gives {} by {}", text.path(), count,
-                            grid.size.x, grid.size.y));
+    throw_error("'{}' is truncated: it has {} heights, and its header gives {} by {}", text.path(), count, grid.size.x,
+                grid.size.y);
   }
   return grid;
 }

@@ -8,11 +8,11 @@
 #include <cpl_vsi.h>
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "base/text_input.h"
 #include "formats/text/csv.h"
 #include "formats/text/numbers.h"
 #include "formats/text/units.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::gis {
 namespace {
@@ -26,7 +26,7 @@ class VsiBuffer : public std::streambuf {
       : file_(VSIFOpenL((path.ends_with(".gz") && !path.starts_with("/vsigzip/") ? "/vsigzip/" + path : path).c_str(),
                         "rb"),
               VSIFCloseL) {
-    if (!file_) throw Error(fmt::format("cannot read '{}': it is no file that you may read", path));
+    if (!file_) throw_error("cannot read '{}': it is no file that you may read", path);
   }
 
  private:
@@ -172,7 +172,7 @@ void TextGridReader::fail_as_ambiguous(const std::string& field, std::int64_t li
 }
 
 void TextGridReader::fail(std::int64_t line, std::string_view message) const {
-  throw Error(fmt::format("{}, line {}: {}", path_, line, message));
+  throw_error("{}, line {}: {}", path_, line, message);
 }
 
 }  // namespace stillpoint::engine::gis

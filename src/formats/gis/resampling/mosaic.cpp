@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "formats/gis/resampling/void_fill.h"
 #include "ground/elevation/summary.h"
 #include "ground/elevation/tile.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::gis {
 namespace {
@@ -106,14 +106,14 @@ void Mosaic::finish(std::optional<double> blend, const Notifier& notify) {
     }
   }
   if (spacing_ == 0.0)
-    throw Error(fmt::format("'{}' lies nowhere on its body by {}: give the right one with --crs", first().path,
-                            name_of(first().crs)));
+    throw_error("'{}' lies nowhere on its body by {}: give the right one with --crs", first().path,
+                name_of(first().crs));
   if (!plane) choose_level(by_rows, by_columns, notify);
   blend_ =
       std::clamp(blend ? *blend / spacing_ : std::min(bounds_.size().x, bounds_.size().y) / 8.0, 1.0, max_blend_pixels);
   if (blend && *blend > max_blend_pixels * spacing_) {
-    throw Error(fmt::format("--blend {} is past the limit of {} pixels: give {:.0f} at most", *blend, max_blend_pixels,
-                            std::floor(max_blend_pixels * spacing_)));
+    throw_error("--blend {} is past the limit of {} pixels: give {:.0f} at most", *blend, max_blend_pixels,
+                std::floor(max_blend_pixels * spacing_));
   }
 }
 
@@ -139,9 +139,9 @@ int Mosaic::level_for_relief() {
 
 void Mosaic::choose_level(int by_rows, int by_columns, const Notifier& notify) {
   if (by_rows > elevation::Summary::max_level) {
-    throw Error(fmt::format(
+    throw_error(
         "'{}' has pixels of {:.2g} m, which is finer than the limit of a billionth of the radius: check its CRS",
-        first().path, spacing_));
+        first().path, spacing_);
   }
   const Shape sphere = Shape::sphere(first().radius);
   const int by_relief = std::min(level_for_relief(), elevation::Summary::max_level);

@@ -1,9 +1,7 @@
 #include "formats/gis/resampling/plane.h"
 
-#include <fmt/format.h>
-
+#include "base/errors.h"
 #include "ground/elevation/tile.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::gis {
 namespace {
@@ -39,10 +37,10 @@ void move_to_plane(std::deque<Raster>& rasters, const std::optional<Coordinates>
   // Within 45 degrees of its center, the projection stretches no length by more than 11%.
   const glm::dvec3 guess = sites[4];
   if (!std::ranges::all_of(sites, [&](const glm::dvec3& site) { return glm::dot(site, guess) > 0.7; })) {
-    throw Error(
-        fmt::format("'{}' covers too much of its globe to lie flat: import a part that reaches 45 degrees from "
-                    "its middle at most, or give it an --extent",
-                    first.path));
+    throw_error(
+        "'{}' covers too much of its globe to lie flat: import a part that reaches 45 degrees from "
+        "its middle at most, or give it an --extent",
+        first.path);
   }
   const Shape globe = first.globe();
   const LocalGrid rough(globe, globe.coordinates({guess}));
@@ -73,10 +71,10 @@ void fit_square(std::list<Mosaic>& mosaics, elevation::Summary& summary) {
   for (summary.level = 0; summary.radius < half_side; ++summary.level) summary.radius *= 2.0;
   if (too_fine || summary.level > elevation::Summary::max_level ||
       !(glm::length(center) + half_side < Shape::max_size)) {
-    throw Error(
-        fmt::format("'{}' has pixels of {:.2g} m and lies around {:.0f}, {:.0f}, which no plane can hold: check "
-                    "the unit of its coordinates",
-                    mosaics.back().first().path, mosaics.back().spacing(), center.x, center.y));
+    throw_error(
+        "'{}' has pixels of {:.2g} m and lies around {:.0f}, {:.0f}, which no plane can hold: check "
+        "the unit of its coordinates",
+        mosaics.back().first().path, mosaics.back().spacing(), center.x, center.y);
   }
 }
 

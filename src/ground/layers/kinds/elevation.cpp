@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
 #include "base/toml_table.h"
 #include "ground/layers/lane_vector.h"
 #include "ground/layers/overlay_kind.h"
@@ -110,15 +108,13 @@ class Elevation final : public OverlayKind {
     layer.data = file.with_location([&] { return open(file_); });
     const elevation::Summary& summary = layer.data->summary();
     if (shape.flat() != summary.plane_center.has_value()) {
-      file.fail(fmt::format("'{}' was imported for a {}, and this body is a {}: import it again {} --plane", file_,
-                            shape.flat() ? "globe" : "plane", shape.flat() ? "plane" : "globe",
-                            shape.flat() ? "with" : "without"));
+      file.fail("'{}' was imported for a {}, and this body is a {}: import it again {} --plane", file_,
+                shape.flat() ? "globe" : "plane", shape.flat() ? "plane" : "globe", shape.flat() ? "with" : "without");
     }
     if (const auto& center = summary.plane_center;
         center && std::max(std::abs(center->x), std::abs(center->y)) > shape.radius() + summary.radius) {
-      file.fail(
-          fmt::format("'{}' lies around {:.0f}, {:.0f}, which is off this plane: import it again with --center 0,0",
-                      file_, center->x, center->y));
+      file.fail("'{}' lies around {:.0f}, {:.0f}, which is off this plane: import it again with --center 0,0", file_,
+                center->x, center->y);
     }
 
     // The detail starts at the spacing of the rasters.

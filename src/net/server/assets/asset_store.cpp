@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "net/server/counts.h"
 #include "net/transport/crypto.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::server {
 namespace {
@@ -117,9 +117,8 @@ std::string AssetStore::hash_of_path(const std::string& path) const {
 ObjectAppearance AssetStore::appearance_of(const std::string& name, double scale) const {
   const auto found = entries_.find(hash_of_path(name));
   if (found == entries_.end())
-    throw Error(
-        fmt::format("the server has no model '{}': upload it to /api/v1/models, and give the hash that comes back",
-                    name.substr(0, 256)));
+    throw_error("the server has no model '{}': upload it to /api/v1/models, and give the hash that comes back",
+                name.substr(0, 256));
   return scaled_appearance(found->first, found->second.bounds, scale);
 }
 

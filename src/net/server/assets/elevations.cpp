@@ -1,7 +1,6 @@
 #include "net/server/assets/elevations.h"
 
-#include <fmt/format.h>
-
+#include "base/errors.h"
 #include "net/transport/crypto.h"
 
 namespace stillpoint::engine::server {
@@ -34,7 +33,7 @@ void Elevations::fetch(const wire::FetchTiles& request, wire::Tiles& tiles) cons
   if (file == files_.end()) throw Error("the world has no elevation data with that hash");
   const auto& numbers = request.cells();
   if (numbers.empty() || numbers.size() % 4 != 0 || numbers.size() > 4 * protocol::max_tiles)
-    throw Error(fmt::format("ask for 1 to {} tiles at a time, by four numbers each", protocol::max_tiles));
+    throw_error("ask for 1 to {} tiles at a time, by four numbers each", protocol::max_tiles);
   std::size_t bytes = 0;
   for (int start = 0; start < numbers.size() && bytes < 2 * protocol::part_bytes; start += 4) {
     const Cell cell{numbers[start], numbers[start + 1], numbers[start + 2], numbers[start + 3]};

@@ -1,11 +1,9 @@
 #include "net/server/commands/command_executor.h"
 
-#include <fmt/format.h>
-
+#include "base/errors.h"
 #include "net/server/commands/json_entries.h"
 #include "net/server/local_world.h"
 #include "net/server/persistence/file_objects.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::server {
 
@@ -99,7 +97,7 @@ CommandExecutor::Change CommandExecutor::add_edit(const Account& account, NewEdi
 CommandExecutor::Change CommandExecutor::undo_edit(const Account& account, std::uint64_t edit) {
   const auto found = local_.world.edits.find(edit);
   if (found == local_.world.edits.end() || edit <= local_.world.fixed_edits)
-    throw NotFound(fmt::format("there is no edit {}", edit));
+    throw_error<NotFound>("there is no edit {}", edit);
   Permissions::check_owner(account, found->second.owner);
   std::function<void()> roll_back = [this, old = found->second] { local_.world.restore(old); };
   local_.world.undo(edit);

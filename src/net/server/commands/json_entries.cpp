@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/errors.h"
 #include "base/space/trigonometry.h"
 #include "world/file/entries.h"
 #include "world/file/keys.h"
@@ -59,15 +60,15 @@ Json parse_json(std::string_view text) {
   std::size_t keys = 0;
   try {
     json = Json::parse(text, [&](int depth, Json::parse_event_t event, Json& /*value*/) {
-      if (depth > max_nesting) throw Error(fmt::format("nesting is past the limit of {}", max_nesting));
+      if (depth > max_nesting) throw_error("nesting is past the limit of {}", max_nesting);
       // The parser searches the earlier keys for each key, and the enclosing list for each object, so its time grows
       // with the square of their number.
       if ((event == Json::parse_event_t::key || event == Json::parse_event_t::object_start) && ++keys > max_keys)
-        throw Error(fmt::format("the body is past the limit of {} keys", max_keys));
+        throw_error("the body is past the limit of {} keys", max_keys);
       return true;
     });
   } catch (const Json::parse_error& error) {
-    throw Error(fmt::format("the body is not valid JSON, at byte {}", error.byte));
+    throw_error("the body is not valid JSON, at byte {}", error.byte);
   } catch (const Json::exception&) {
     throw Error("the body has a number that is too large");
   }

@@ -1,3 +1,4 @@
+#include "base/errors.h"
 #include "formats/exports/quantized_mesh.h"
 #include "net/server/http/map_page.h"
 #include "net/server/http/routes.h"
@@ -17,7 +18,7 @@ std::array<std::int64_t, Count> parse_path_numbers(std::string_view rest, std::s
     const std::string_view mark = &number == &numbers.back() ? extension : "/";
     const std::size_t end = rest.find(mark);
     number = end == std::string_view::npos ? -1 : parse_integer<std::int64_t>(rest.substr(0, end)).value_or(-1);
-    if (number < 0) throw NotFound(fmt::format("a tile's path is {}", form));
+    if (number < 0) throw_error<NotFound>("a tile's path is {}", form);
     rest.remove_prefix(end + mark.size());
   }
   if (!rest.empty()) throw NotFound("there is no such tile");

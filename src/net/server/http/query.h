@@ -4,11 +4,9 @@
 #include <charconv>
 #include <map>
 
-#include <fmt/format.h>
-
 #include "base/checks.h"
+#include "base/errors.h"
 #include "formats/text/numbers.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::server {
 
@@ -31,9 +29,9 @@ class Query {
       if (pair.empty()) continue;
       const std::string key = decoded(pair.substr(0, pair.find('=')));
       if (std::ranges::find(known, key) == known.end())
-        throw Error(fmt::format("this route has no parameter '{}'", key.substr(0, 64)));
+        throw_error("this route has no parameter '{}'", key.substr(0, 64));
       if (!values_.emplace(key, decoded(pair.substr(std::min(pair.find('='), pair.size() - 1) + 1))).second)
-        throw Error(fmt::format("'{}' is given twice", key));
+        throw_error("'{}' is given twice", key);
     }
   }
 
@@ -44,12 +42,12 @@ class Query {
 
   static double parse_number(std::string_view key, std::string_view text) {
     const std::optional<double> value = parse_plain_number(text);
-    if (!value || !std::isfinite(*value)) throw Error(fmt::format("'{}' must be a finite number, such as 46.5", key));
+    if (!value || !std::isfinite(*value)) throw_error("'{}' must be a finite number, such as 46.5", key);
     return *value;
   }
   [[nodiscard]] double number(const std::string& key) const {
     if (const std::optional<std::string> given = text(key)) return parse_number(key, *given);
-    throw Error(fmt::format("the parameter '{}' is missing", key));
+    throw_error("the parameter '{}' is missing", key);
   }
   /// Returns the number of entries that a page of a list may have.
   [[nodiscard]] std::size_t limit() const {

@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "net/server/assets/client_world_file.h"
 #include "net/server/local_world.h"
 #include "net/server/persistence/file_objects.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::server {
 namespace {
@@ -50,18 +50,18 @@ void WorldPersistence::check_ground() const {
   const std::optional<std::string> saved = store.read(Table::facts, "ground_hash");
   if (!saved) return;
   if (*saved != ground_hash_ && !local_.settings.accept_new_ground) {
-    throw Error(fmt::format(
+    throw_error(
         "{} was made for the ground of '{}' ({}), and that of '{}' is {}: serve the world as it was, give another {}, "
         "or go on with --accept-new-ground, which leaves the saved objects where they are",
         local_.storage.name(), store.read(Table::facts, "world_name").value_or(""), *saved, local_.settings.world_name,
-        ground_hash_, local_.settings.storage ? "--cluster" : "--db"));
+        ground_hash_, local_.settings.storage ? "--cluster" : "--db");
   }
   for (std::size_t body = 0; const auto name = store.read(Table::facts, body_key(body)); ++body) {
     const std::vector<Body>& bodies = local_.world.bodies;
     const auto found = std::ranges::find(bodies, *name, &Body::name);
     if (body >= bodies.size() || (found != bodies.end() && &*found != &bodies[body]))
-      throw Error(fmt::format("{} has '{}' as body {}: keep the bodies in their order, and add new ones after them",
-                              local_.storage.name(), *name, body + 1));
+      throw_error("{} has '{}' as body {}: keep the bodies in their order, and add new ones after them",
+                  local_.storage.name(), *name, body + 1);
   }
 }
 
@@ -101,7 +101,7 @@ void WorldPersistence::restore(Table table, std::string_view key, std::optional<
   try {
     restore_row(table, std::string(key), value);
   } catch (const Error& error) {
-    throw Error(fmt::format("{} cannot be loaded, at '{}': {}", local_.storage.name(), key, error.what()));
+    throw_error("{} cannot be loaded, at '{}': {}", local_.storage.name(), key, error.what());
   }
 }
 

@@ -2,11 +2,9 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
 #include "base/checks.h"
+#include "base/errors.h"
 #include "net/server/counts.h"
-#include "stillpoint/error.h"
 
 namespace stillpoint::engine::server {
 namespace {
@@ -30,7 +28,7 @@ EditReplication::EditReplication(const World& world, const Interest& interest, b
 void EditReplication::watch(const wire::Watch& message) {
   if (!reports_coverage_) throw Error("Watch needs a Hello that asks for coverage");
   if (message.balls_size() > protocol::max_watched_balls)
-    throw Error(fmt::format("a Watch has at most {} balls", protocol::max_watched_balls));
+    throw_error("a Watch has at most {} balls", protocol::max_watched_balls);
   std::vector<Watched> next{watched_.front()};
   for (const wire::Ball& entry : message.balls()) {
     const protocol::DatumBall ball = protocol::decode(entry);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.h"
 #include "net/server/sessions/player_body.h"
 #include "net/server/sessions/sessions.h"
 #include "net/server/sessions/visibility.h"
@@ -117,8 +118,8 @@ void Session::handle(const wire::ClientMessage& message) {
 
 void Session::join(const wire::Hello& hello) {
   if (hello.version() != protocol::version)
-    throw Error(fmt::format("the client speaks version {} of the protocol, and the server version {}: update the older",
-                            hello.version(), protocol::version));
+    throw_error("the client speaks version {} of the protocol, and the server version {}: update the older",
+                hello.version(), protocol::version);
   const std::optional<Account> account = authority_.tokens.account_of(hello.token());
   if (!account)
     throw Error(hello.token().empty() ? "this server needs a token: ask its admin for one"
@@ -135,9 +136,8 @@ void Session::join(const wire::Hello& hello) {
   if (!account_.admin && !saved_poses.contains(name_) && name_ != account_.name &&
       std::distance(saved_poses.lower_bound(account_.name + "/"), saved_poses.lower_bound(account_.name + "0")) >=
           max_names_per_token) {
-    throw Error(
-        fmt::format("that is past the limit of {} names for a player's token: use one of them, or an admin's token",
-                    max_names_per_token));
+    throw_error("that is past the limit of {} names for a player's token: use one of them, or an admin's token",
+                max_names_per_token);
   }
   sessions_.displace(name_);
 

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "stillpoint/error.h"
+
+namespace stillpoint::engine {
+
+/// Throws an exception with a formatted message. A message says what is wrong and then, after a colon, how to fix it.
+template <class Exception = Error, class... Arguments>
+[[noreturn]] void throw_error(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+  throw Exception(fmt::format(format, std::forward<Arguments>(arguments)...));
+}
+
+}  // namespace stillpoint::engine
