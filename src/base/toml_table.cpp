@@ -159,7 +159,7 @@ std::optional<Value> Table::find(std::string_view key) const {
 
 Value Table::require(std::string_view key, std::string_view example) const {
   const std::optional<Value> value = find(key);
-  if (!value) fail("{} lacks '{}': add it, as in {} = {}", value_.key(), key, key, example);
+  if (!value) value_.fail("{} lacks '{}': add it, as in {} = {}", value_.key(), key, key, example);
   return *value;
 }
 

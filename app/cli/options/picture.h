@@ -2,7 +2,7 @@
 
 #include "cli/options/command.h"
 #include "graphics/scene/display.h"
-#include "graphics/scene/render_options.h"
+#include "graphics/scene/draw_list.h"
 #include "ground/lod/roam.h"
 
 namespace stillpoint::engine::app {

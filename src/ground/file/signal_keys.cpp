@@ -82,7 +82,7 @@ std::vector<Mask> read_masks(const Table& table, const std::vector<Layer>& earli
     keys.read("from", mask.from);
     keys.read("to", mask.to);
     keys.read("floor", mask.floor, share_limits);
-    if (std::abs(mask.to - mask.from) < 1e-6) keys.fail("a mask's 'from' and 'to' are equal: set them apart");
+    if (std::abs(mask.to - mask.from) < 1e-6) keys.value().fail("a mask's 'from' and 'to' are equal: set them apart");
     masks.push_back(std::move(mask));
   }
   return masks;
