@@ -74,10 +74,10 @@ void whole_earthlike_patch(benchmark::State& state) {
   const World world = open_world("earthlike");
   const Ground& ground = world.bodies.front().ground;
   const Site site = ground.shape().site(world.viewpoints.front().place.where);
-  PatchBuilder builder(ground);
   int index = 0;
   while (state.KeepRunning())
-    benchmark::DoNotOptimize(builder.tile(builder.mesh(ground.shape().cell(site, index++ % 25))));
+    benchmark::DoNotOptimize(
+        build_patch_tile(ground, build_patch_mesh(ground, ground.shape().cell(site, index++ % 25))));
   state.SetItemsProcessed(state.iterations());
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/space/vectors.h"
+
 namespace stillpoint::engine {
 
 /// A closed interval of real numbers.
@@ -23,6 +25,21 @@ struct Range {
   void include(const Range& other) {
     low = other.low < low ? other.low : low;
     high = other.high > high ? other.high : high;
+  }
+};
+
+/// An axis-aligned bounding box, which is a range on each axis of a glm vector. It is empty by default.
+template <class Vector>
+struct Aabb {
+  Vector low{HUGE_VALF};
+  Vector high{-HUGE_VALF};
+
+  [[nodiscard]] Vector size() const { return high - low; }
+  [[nodiscard]] Vector center() const { return (low + high) / Vector(2); }
+  void include(const Vector& point) { include(Aabb{point, point}); }
+  void include(const Aabb& other) {
+    low = glm::min(low, other.low);
+    high = glm::max(high, other.high);
   }
 };
 

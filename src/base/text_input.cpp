@@ -114,4 +114,15 @@ bool TextInput::read_line(std::string& line) {
   return true;
 }
 
+std::string read_text(std::istream& stream, const std::string& name, std::size_t max_bytes, const Encoding& encoding) {
+  TextInput input(stream, name, max_bytes, encoding);
+  std::string text;
+  for (std::string line; input.read_line(line);) {
+    if (text.size() + line.size() >= max_bytes)
+      input.fail(input.line_number(), fmt::format("the file is past the limit of {} MiB", max_bytes >> 20));
+    text.append(line).append("\n");
+  }
+  return text;
+}
+
 }  // namespace stillpoint::engine

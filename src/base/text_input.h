@@ -60,4 +60,9 @@ class TextInput {
   bool after_carriage_return_ = false;
 };
 
+/// Reads a whole text as UTF-8 with plain line endings, however an editor saved it. Throws if the result would be
+/// larger than `max_bytes`, which is a whole number of MiB.
+std::string read_text(std::istream& stream, const std::string& name, std::size_t max_bytes,
+                      const Encoding& encoding = {});
+
 }  // namespace stillpoint::engine

@@ -2,9 +2,14 @@
 
 #include <optional>
 
+#include <glm/exponential.hpp>
+
 #include "base/space/vectors.h"
 
 namespace stillpoint::engine {
+
+/// Converts an sRGB color to linear light with a plain gamma of 2.2, as both renderers do.
+inline glm::vec3 decode_gamma(const glm::vec3& color) { return glm::pow(color, glm::vec3(2.2F)); }
 
 /// Air and haze that thin out exponentially above the datum. The defaults are Earth's on a clear day.
 struct Atmosphere {

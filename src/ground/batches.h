@@ -14,6 +14,19 @@ inline std::vector<int> all_indices(std::size_t count) {
   return numbers;
 }
 
+/// Returns the index of `count` consecutive slots, from the free list if it has any, and otherwise by growing the
+/// vector.
+template <class T>
+int allocate_slots(std::vector<T>& all, std::vector<int>& free, int count) {
+  if (free.empty()) {
+    all.resize(all.size() + count);
+    return static_cast<int>(all.size()) - count;
+  }
+  const int place = free.back();
+  free.pop_back();
+  return place;
+}
+
 /// Groups items by `key_of(item)`, such as the number of octaves that they need, and calls `work(key, batch)` for each
 /// group. A large group is split into batches that fill the vector lanes but still fit in the cache.
 template <class Key, class Work>

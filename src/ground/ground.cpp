@@ -5,7 +5,6 @@
 
 #include "base/errors.h"
 #include "ground/layers/bounds.h"
-#include "ground/materials/shading.h"
 #include "ground/query/workspace.h"
 
 namespace stillpoint::engine {
@@ -58,23 +57,21 @@ std::shared_ptr<const Edit> Ground::accept(Flatten flatten) const {
   return resolve(flatten);
 }
 
+Ground Ground::with_edits(terrain::EditIndex edits) const {
+  Ground next = *this;
+  next.set_edits(std::move(edits));
+  return next;
+}
+
 void Ground::set_edits(terrain::EditIndex edits) {
   edits_ = std::move(edits);
   height_bounds_ = layer_bounds_;
   height_bounds_.include(edits_.heights());
 }
 
-Ground Ground::with(const std::shared_ptr<const Edit>& edit) const {
-  Ground next = *this;
-  next.set_edits(edits_.with(edit));
-  return next;
-}
+Ground Ground::with(const std::shared_ptr<const Edit>& edit) const { return with_edits(edits_.with(edit)); }
 
-Ground Ground::without(const std::shared_ptr<const Edit>& edit) const {
-  Ground next = *this;
-  next.set_edits(edits_.without(edit));
-  return next;
-}
+Ground Ground::without(const std::shared_ptr<const Edit>& edit) const { return with_edits(edits_.without(edit)); }
 
 Ground Ground::with(Pyramids pyramids) const {
   Ground next = *this;
@@ -82,11 +79,7 @@ Ground Ground::with(Pyramids pyramids) const {
   return next;
 }
 
-Ground Ground::without_edits() const {
-  Ground natural = *this;
-  natural.set_edits(terrain::EditIndex(shape()));
-  return natural;
-}
+Ground Ground::without_edits() const { return with_edits(terrain::EditIndex(shape())); }
 
 Ground Ground::requiring_tiles() const {
   Ground next = *this;
@@ -133,6 +126,12 @@ void Ground::heights(std::span<const Site> sites, std::span<double> heights) con
   Sampler(*this).heights(sites, heights);
 }
 
+std::vector<double> Ground::heights(std::span<const Site> sites) const {
+  std::vector<double> result(sites.size());
+  heights(sites, result);
+  return result;
+}
+
 void Ground::normals(std::span<const Site> sites, double scale, std::span<glm::dvec3> normals) const {
   constexpr std::size_t batch = noise::block_size / 4;
   std::array<glm::dmat3, batch> axes{};
@@ -154,11 +153,6 @@ void Ground::normals(std::span<const Site> sites, double scale, std::span<glm::d
   }
 }
 
-void Ground::surfaces(std::span<const Site> sites, std::span<Surface> surfaces) const {
-  Sampler sampler(*this);
-  find_surfaces(sampler, sites, surfaces);
-}
-
 std::vector<Site> Ground::data_sites() const {
   std::vector<Site> sites;
   for (const auto& [index, pyramid] : pyramids()) {
@@ -170,11 +164,8 @@ std::vector<Site> Ground::data_sites() const {
 }
 
 Range Ground::sampled_range(int side) const {
-  const std::vector<Site> sites = spread_sites(shape(), side);
-  std::vector<double> heights(sites.size());
-  Sampler(*this).heights(sites, heights);
-  const auto [low, high] = std::ranges::minmax_element(heights);
-  return {*low, *high};
+  const auto [low, high] = std::ranges::minmax(heights(spread_sites(shape(), side)));
+  return {low, high};
 }
 
 std::vector<Site> spread_sites(const Shape& shape, int side) {

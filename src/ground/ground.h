@@ -82,8 +82,9 @@ class Ground {
   [[nodiscard]] Surface surface(const Site& site) const;
   /// The batch forms give the same bits as the single forms, and are many times faster for each site.
   void heights(std::span<const Site> sites, std::span<double> heights) const;
+  [[nodiscard]] std::vector<double> heights(std::span<const Site> sites) const;
   void normals(std::span<const Site> sites, double scale, std::span<glm::dvec3> normals) const;
-  void surfaces(std::span<const Site> sites, std::span<Surface> surfaces) const;
+  void surfaces(std::span<const Site> sites, std::span<Surface> surfaces) const;  ///< Defined in shading.cpp.
 
   /// Returns a range that holds every height. It is what the layers could reach, which is often twice what they do.
   [[nodiscard]] const Range& height_bounds() const { return height_bounds_; }
@@ -99,6 +100,7 @@ class Ground {
  private:
   [[nodiscard]] std::shared_ptr<const Edit> resolve(const Flatten& flatten) const;
   void set_edits(terrain::EditIndex edits);
+  [[nodiscard]] Ground with_edits(terrain::EditIndex edits) const;
 
   std::shared_ptr<const GroundDefinition> definition_;
   std::shared_ptr<const terrain::Program> program_;

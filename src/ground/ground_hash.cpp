@@ -120,14 +120,11 @@ std::uint64_t Ground::hash() const {
 
   // Some heights are hashed too, which exposes a build that computes other bits. They use only the root tiles of
   // elevation data, because a client starts with no others.
-  const std::vector<Site> probes = spread_sites(shape(), 6);
-  std::vector<double> heights(probes.size());
   Pyramids roots;
   for (const auto& [index, pyramid] : pyramids()) roots[index] = pyramid->roots_only();
   Ground coarse = with(std::move(roots));
   coarse.requires_tiles_ = false;
-  coarse.heights(probes, heights);
-  for (const double height : heights) hasher.add_number(height);
+  for (const double height : coarse.heights(spread_sites(shape(), 6))) hasher.add_number(height);
   return hasher.value();
 }
 

@@ -80,7 +80,7 @@ TEST(OneGround, SingleHeightsAndMeshVerticesAreTheBatchsBits) {
     for (const int level : {0, 9, 20}) {
       const Cell cell = shape.cell(sites[level], level);
       const Site site = shape.site(cell.face, cell.face_point(5.0 / mesh_steps, 7.0 / mesh_steps));
-      EXPECT_EQ(PatchBuilder(ground).mesh(cell).vertices[7 * mesh_side + 5],
+      EXPECT_EQ(build_patch_mesh(ground, cell).vertices[7 * mesh_side + 5],
                 shape.position({site, ground.height(site)}));
     }
   }

@@ -44,6 +44,14 @@ struct Cell {
   friend auto operator<=>(const Cell&, const Cell&) = default;
 };
 
+/// Walks the quadtree under `cell` depth first, parents before children. `visit(cell)` returns whether to go on to that
+/// cell's children.
+template <class Visit>
+void walk_cells(const Cell& cell, const Visit& visit) {
+  if (!visit(cell)) return;
+  for (int quadrant = 0; quadrant < 4; ++quadrant) walk_cells(cell.child(quadrant), visit);
+}
+
 struct CellHash {
   std::size_t operator()(const Cell& cell) const {
     const std::uint64_t place = (static_cast<std::uint64_t>(cell.i) << 32) | static_cast<std::uint64_t>(cell.j);

@@ -12,6 +12,9 @@ namespace stillpoint::engine {
 struct SurfaceDistance {
   double distance = 0.0;
   glm::dvec3 normal{0.0, 0.0, 1.0};
+
+  /// Returns the distance from the surface to a sphere around the point.
+  [[nodiscard]] SurfaceDistance for_sphere(double radius) const { return {distance - radius, normal}; }
 };
 
 /// A box with rounded edges, centered on the origin. It is a sphere if `half_size` is zero, and a capsule if only one

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "base/errors.h"
+#include "base/range.h"
 #include "base/space/trigonometry.h"
 
 namespace stillpoint::engine {
@@ -107,19 +108,16 @@ Region::Box Region::box_around() const {
                                            0.01 * size_.x * shape_.curvature() / radians_per_degree);
   if (cap.size.x == 360.0) return cap;
   // With no pole inside the square, its extreme coordinates are on its border.
-  glm::dvec2 low(HUGE_VAL);
-  glm::dvec2 high(-HUGE_VAL);
+  Aabb<glm::dvec2> bounds;
   constexpr int steps = 64;
   for (int k = 0; k <= steps; ++k) {
     const double along = 1.0 * k / steps;
     for (const Site& edge : {site(along, 0.0), site(along, 1.0), site(0.0, along), site(1.0, along)}) {
       const Coordinates where = shape_.coordinates(edge);
-      const glm::dvec2 point(cap.low.x + east_of(cap.low.x, where.lon), where.lat);
-      low = glm::min(low, point);
-      high = glm::max(high, point);
+      bounds.include(glm::dvec2(cap.low.x + east_of(cap.low.x, where.lon), where.lat));
     }
   }
-  return {{east_of(-180.0, low.x) - 180.0, low.y}, high - low};
+  return {{east_of(-180.0, bounds.low.x) - 180.0, bounds.low.y}, bounds.size()};
 }
 
 bool Region::Box::may_intersect(const Shape& shape, const Cell& cell) const {

@@ -46,8 +46,7 @@ HeightRows::HeightRows(const Job& job, const glm::ivec2& size, double output_byt
       place(static_cast<int>((first + k) / columns), static_cast<int>(column), thread,
             std::span(sites).subspan(k, count));
     }
-    std::vector<double> heights(sites.size());
-    surface_heights(job.ground, job.sea, sites, heights);
+    const std::vector<double> heights = surface_heights(job.ground, job.sea, sites);
     return std::string(bytes_of(std::vector<float>(heights.begin(), heights.end())));
   };
   job.workers.start("Sampling", done + runs);

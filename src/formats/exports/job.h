@@ -24,9 +24,10 @@ struct Job {
 };
 
 /// Computes the exact heights of the ground. With `sea`, the sea's surface is used wherever it is higher.
-inline void surface_heights(const Ground& ground, bool sea, std::span<const Site> sites, std::span<double> heights) {
-  ground.heights(sites, heights);
+inline std::vector<double> surface_heights(const Ground& ground, bool sea, std::span<const Site> sites) {
+  std::vector<double> heights = ground.heights(sites);
   for (std::size_t k = 0; sea && k < sites.size(); ++k) heights[k] = std::max(heights[k], ground.sea_at(sites[k]));
+  return heights;
 }
 
 }  // namespace stillpoint::engine::tiles

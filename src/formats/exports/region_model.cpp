@@ -68,10 +68,8 @@ void shade_vertices(const Job& job, const TileFrame& frame, double spacing, std:
   for (const Location& place : places) sites.push_back(place.site);
   std::vector<glm::dvec3> normals(sites.size());
   ground.normals(sites, 2.0 * spacing, normals);
-  Sampler sampler(ground);
-  const Shading shading = shade_sites(sampler, sites, spacing);
-  std::vector<double> floors(sites.size());
-  if (job.sea) sampler.heights(sites, floors);
+  const Shading shading = shade_sites(ground, sites, spacing);
+  const std::vector<double> floors = job.sea ? ground.heights(sites) : std::vector<double>();
   for (std::size_t k = 0; k < sites.size(); ++k) {
     const double depth = job.sea ? ground.sea_at(sites[k]) - floors[k] : 0.0;
     vertices[k] = {frame.local_from_body(ground.shape().point(places[k])),

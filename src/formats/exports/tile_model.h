@@ -6,17 +6,6 @@
 
 namespace stillpoint::engine::tiles {
 
-/// A bounding box along the axes of a `TileFrame`.
-struct TileBox {
-  glm::dvec3 low{HUGE_VAL};
-  glm::dvec3 high{-HUGE_VAL};
-
-  void include(const glm::dvec3& point) {
-    low = glm::min(low, point);
-    high = glm::max(high, point);
-  }
-};
-
 /// A local Cartesian frame, given by its origin and axes in the body's frame.
 struct TileFrame {
   [[nodiscard]] glm::dvec3 local_from_body(const glm::dvec3& point) const { return (point - origin) * axes; }
@@ -37,7 +26,7 @@ struct TileModel {
   TileModel(const Ground& ground, const Cell& cell, bool sea, double error);
 
   std::string bytes;
-  TileBox box;
+  Aabb<glm::dvec3> box;  ///< The tile's bounds in its `cell_frame`.
 };
 
 }  // namespace stillpoint::engine::tiles

@@ -28,16 +28,12 @@ double geometric_error(const Shape& shape, int level) { return 6.0 * shape.cell_
 std::vector<Cell> cells_in(const Shape& shape, const Region& region, int first_level, int max_level) {
   const Region::Box box = region.box_around();
   std::vector<Cell> cells;
-  std::vector<Cell> open;
-  open.reserve(shape.faces());
-  for (int face = 0; face < shape.faces(); ++face) open.push_back({face});
-  while (!open.empty()) {
-    const Cell cell = open.back();
-    open.pop_back();
-    if (!box.may_intersect(shape, cell)) continue;
+  const auto collect = [&](const Cell& cell) {
+    if (!box.may_intersect(shape, cell)) return false;
     if (cell.level >= first_level) cells.push_back(cell);
-    for (int quadrant = 0; quadrant < 4 && cell.level < max_level; ++quadrant) open.push_back(cell.child(quadrant));
-  }
+    return cell.level < max_level;
+  };
+  for (int face = 0; face < shape.faces(); ++face) walk_cells(Cell{face}, collect);
   std::ranges::sort(cells);
   return cells;
 }
@@ -68,7 +64,7 @@ class TilesetWriter {
  private:
   struct Subtree {
     TileFrame frame;
-    TileBox box;
+    Aabb<glm::dvec3> box;
     Json json = Json::object();
 
     void add_child(Subtree child) {
@@ -80,9 +76,9 @@ class TilesetWriter {
     }
 
     Json& finish(double error) {
-      const glm::dvec3 half = (box.high - box.low) * 0.500001 + 0.001;
+      const glm::dvec3 half = box.size() * 0.500001 + 0.001;
       Json& numbers = json["boundingVolume"]["box"];
-      for (const glm::dvec3& vector : {frame.body_from_local((box.low + box.high) / 2.0), frame.axes[0] * half.x,
+      for (const glm::dvec3& vector : {frame.body_from_local(box.center()), frame.axes[0] * half.x,
                                        frame.axes[1] * half.y, frame.axes[2] * half.z})
         for (int axis = 0; axis < 3; ++axis) numbers.push_back(vector[axis]);
       json["geometricError"] = error;

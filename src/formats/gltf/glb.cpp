@@ -52,15 +52,13 @@ class GlbBuilder {
       return add_accessor(values, type, TINYGLTF_COMPONENT_TYPE_FLOAT);
     };
     tinygltf::Primitive primitive;
-    glm::vec3 low(HUGE_VALF);
-    glm::vec3 high(-HUGE_VALF);
+    Aabb<glm::vec3> bounds;
     primitive.attributes["POSITION"] = attribute(TINYGLTF_TYPE_VEC3, [&](const ModelVertex& vertex) {
-      low = glm::min(low, y_up(vertex.position));
-      high = glm::max(high, y_up(vertex.position));
+      bounds.include(y_up(vertex.position));
       return y_up(vertex.position);
     });
-    model.accessors.back().minValues = {low.x, low.y, low.z};
-    model.accessors.back().maxValues = {high.x, high.y, high.z};
+    model.accessors.back().minValues = {bounds.low.x, bounds.low.y, bounds.low.z};
+    model.accessors.back().maxValues = {bounds.high.x, bounds.high.y, bounds.high.z};
     primitive.attributes["NORMAL"] =
         attribute(TINYGLTF_TYPE_VEC3, [](const ModelVertex& vertex) { return y_up(glm::normalize(vertex.normal)); });
     if (part.material.textures[Material::color_map].image)

@@ -40,10 +40,8 @@ GlbChunks split_glb(std::string_view bytes) {
 /// Converts the text of a .gltf file to UTF-8 with plain line endings, however an editor saved it.
 std::string plain_text(const std::string& bytes) {
   std::istringstream stream(bytes);
-  TextInput input(stream, "its text", max_model_bytes);
-  std::string text;
-  for (std::string line; input.read_line(line);) text.append(line).append("\n");
-  return text;
+  // The size of the file is already checked, and its text may gain a final line ending.
+  return read_text(stream, "its text", 2 * max_model_bytes);
 }
 
 /// Fills in the document's storage and its list of ignored extensions. Returns the JSON that is left for tinygltf to

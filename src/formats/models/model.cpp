@@ -41,14 +41,12 @@ std::vector<std::uint32_t> simplify(const ModelPart& part, float& worst_error) {
 }  // namespace
 
 void Model::compute_bounds() {
-  low = glm::vec3(HUGE_VALF);
-  high = -low;
+  Aabb<glm::vec3> bounds;
   for (const ModelPart& part : parts) {
-    for (const std::uint32_t index : part.levels.front()) {
-      low = glm::min(low, part.vertices[index].position);
-      high = glm::max(high, part.vertices[index].position);
-    }
+    for (const std::uint32_t index : part.levels.front()) bounds.include(part.vertices[index].position);
   }
+  low = bounds.low;
+  high = bounds.high;
 }
 
 void Model::generate_lods() {

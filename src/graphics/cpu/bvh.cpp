@@ -7,24 +7,24 @@
 
 namespace stillpoint::engine::raycast {
 
-Bvh::Bvh(std::span<const Aabb> boxes)
+Bvh::Bvh(std::span<const Aabb<glm::vec3>> boxes)
     : nodes_{{.count = static_cast<int>(boxes.size())}}, primitives_(all_indices(boxes.size())) {
   subdivide(0, 0, boxes);
 }
 
-void Bvh::subdivide(int index, int depth, std::span<const Aabb> boxes) {
+void Bvh::subdivide(int index, int depth, std::span<const Aabb<glm::vec3>> boxes) {
   const std::span<int> members = std::span(primitives_).subspan(nodes_[index].first, nodes_[index].count);
-  const auto center = [&](int primitive) { return (boxes[primitive].low + boxes[primitive].high) / 2.0F; };
-  Aabb centers;
+  const auto center = [&](int primitive) { return boxes[primitive].center(); };
+  Aabb<glm::vec3> centers;
   for (const int primitive : members) {
     nodes_[index].bounds.include(boxes[primitive]);
-    centers.include({center(primitive), center(primitive)});
+    centers.include(center(primitive));
   }
   if (members.size() <= 2) return;
 
   // Splitting the longest axis in the middle separates distant primitives early. The fallback is a median split, which
   // bounds the depth of the tree.
-  const glm::vec3 size = centers.high - centers.low;
+  const glm::vec3 size = centers.size();
   const int axis = size.x > std::max(size.y, size.z) ? 0 : size.y > size.z ? 1 : 2;
   const float middle = centers.low[axis] + size[axis] / 2;
   auto split =

@@ -5,25 +5,14 @@
 #include <span>
 #include <vector>
 
-#include "base/space/vectors.h"
+#include "base/range.h"
 
 namespace stillpoint::engine::raycast {
-
-/// An axis-aligned bounding box, which is empty by default.
-struct Aabb {
-  glm::vec3 low{HUGE_VALF};
-  glm::vec3 high{-HUGE_VALF};
-
-  void include(const Aabb& other) {
-    low = glm::min(low, other.low);
-    high = glm::max(high, other.high);
-  }
-};
 
 /// A bounding volume hierarchy. It identifies each primitive by the index of its box in the constructor's argument.
 class Bvh {
  public:
-  explicit Bvh(std::span<const Aabb> boxes = {});
+  explicit Bvh(std::span<const Aabb<glm::vec3>> boxes = {});
 
   /// Calls `visit(primitive)` for the primitives in each leaf that a ray enters within `range`, roughly nearest first.
   /// `visit` may shorten the variable that `range` refers to, or make it negative to end the traversal.
@@ -62,7 +51,7 @@ class Bvh {
   static constexpr int max_depth = 96;
 
   struct Node {
-    Aabb bounds;
+    Aabb<glm::vec3> bounds;
     int first = 0;  ///< The index of a leaf's first primitive, or of an inner node's first child.
     int count = 0;  ///< The number of primitives in a leaf, or zero for an inner node.
   };
@@ -71,7 +60,7 @@ class Bvh {
     float entry;
   };
 
-  void subdivide(int index, int depth, std::span<const Aabb> boxes);
+  void subdivide(int index, int depth, std::span<const Aabb<glm::vec3>> boxes);
 
   std::vector<Node> nodes_;
   std::vector<int> primitives_;

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "ground/edits/edit_visibility.h"
+#include "ground/query/sampler.h"
 
 namespace stillpoint::engine::raycast {
 namespace {
@@ -114,8 +115,8 @@ int footprint_level(double footprint) { return std::ilogb(std::max(footprint, 1e
 
 double level_spacing(int level) { return std::ldexp(1.0, level); }
 
-void march_cones(Sampler& sampler, std::span<RayCone> cones, double margin) {
-  const Ground& ground = sampler.ground();
+void march_cones(const Ground& ground, std::span<RayCone> cones, double margin) {
+  Sampler sampler(ground);
   const Shape& shape = ground.shape();
   // Footprints grow along a cone, so the levels can be finished in ascending order.
   std::map<int, std::vector<ConeMarcher>> levels;
@@ -130,7 +131,6 @@ void march_cones(Sampler& sampler, std::span<RayCone> cones, double margin) {
 
   std::vector<Site> sites;
   std::vector<Sample> samples;
-  std::vector<double> heights;
   for (; !levels.empty(); levels.erase(levels.begin())) {
     auto& [level, marchers] = *levels.begin();
     while (!marchers.empty()) {
@@ -144,8 +144,7 @@ void march_cones(Sampler& sampler, std::span<RayCone> cones, double margin) {
           samples.push_back({marcher.along(ahead), location.height});
         }
       }
-      heights.resize(sites.size());
-      sampler.coarse_heights(sites, level_spacing(level), heights);
+      const std::vector<double> heights = sampler.coarse_heights(sites, level_spacing(level));
 
       std::size_t kept = 0;
       for (std::size_t first = 0; ConeMarcher & marcher : marchers) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ground/query/sampler.h"
+#include "ground/ground.h"
 #include "ground/query/shell.h"
 
 namespace stillpoint::engine::raycast {
@@ -30,6 +30,6 @@ double level_spacing(int level);
 /// Steps assume slopes of about 40 degrees, except on the banks of edits, and are at least a few footprints long, so a
 /// cone can pass through a thin crest. That makes this many times faster than the ground's exact ray march, which
 /// misses nothing.
-void march_cones(Sampler& sampler, std::span<RayCone> cones, double margin = 0.0);
+void march_cones(const Ground& ground, std::span<RayCone> cones, double margin = 0.0);
 
 }  // namespace stillpoint::engine::raycast

@@ -22,7 +22,7 @@ constexpr double sharing_radius = 3.5;
 
 /// Returns one cone for each sample of a tile, in row order, marched to the ground. Wide cones go first, and each
 /// divides into four narrower cones that start where it stopped.
-std::vector<RayCone> cast_ground(Sampler& sampler, const ImageTile& tile) {
+std::vector<RayCone> cast_ground(const Ground& ground, const ImageTile& tile) {
   const glm::dvec3 origin = tile.eye.position - Position{};
   std::vector<RayCone> wider;
   int wider_columns = 0;
@@ -38,7 +38,7 @@ std::vector<RayCone> cast_ground(Sampler& sampler, const ImageTile& tile) {
                          .start = wider.empty() ? 0.0 : wider[y / 2 * wider_columns + x / 2].distance});
       }
     }
-    march_cones(sampler, cones, width > 1 ? wide_margin : 0.0);
+    march_cones(ground, cones, width > 1 ? wide_margin : 0.0);
     wider = std::move(cones);
     wider_columns = size.x;
   }
@@ -54,7 +54,7 @@ struct ShadowReceiver {
 
 /// Sets each receiver's `sun_visibility` to the fraction of the sun that the ground lets through. The fraction falls as
 /// the shadow cone passes closer to the ground, which gives soft edges.
-void add_ground_shadows(Sampler& sampler, std::span<const ShadowReceiver> receivers, const glm::dvec3& sun) {
+void add_ground_shadows(const Ground& ground, std::span<const ShadowReceiver> receivers, const glm::dvec3& sun) {
   // Each receiver marches the first part of its path alone. A run of nearby receivers shares the rest.
   std::vector<RayCone> cones;
   std::vector<std::pair<std::size_t, std::size_t>> parts;
@@ -77,7 +77,7 @@ void add_ground_shadows(Sampler& sampler, std::span<const ShadowReceiver> receiv
     parts.emplace_back(cones.size(), shared);
     cones.push_back(cone);
   }
-  march_cones(sampler, cones);
+  march_cones(ground, cones);
   const auto visibility_of = [&](std::size_t k) {
     return cones[k].distance < HUGE_VAL ? 0.0 : glm::smoothstep(0.0, 0.6, cones[k].clearance);
   };
@@ -100,13 +100,12 @@ void shade_ground(const DrawList& list, const ImageTile& tile, std::span<GBuffer
   const auto level = [&](int k) {
     return footprint_level(gbuffer[k].solid * tile.spread * (0.8 + 0.8 * tile.noise(k)));
   };
-  Sampler sampler(ground);
   std::vector<Site> sites;
   for_each_batch(std::move(shown), level, [&](int batch_level, std::span<const int> batch) {
     sites.clear();
     for (const int k : batch)
       sites.push_back(ground.shape().locate(origin + gbuffer[k].direction * gbuffer[k].solid).site);
-    const Shading shading = shade_sites(sampler, sites, level_spacing(batch_level));
+    const Shading shading = shade_sites(ground, sites, level_spacing(batch_level));
     for (std::size_t n = 0; n < batch.size(); ++n) {
       GBufferSample& sample = gbuffer[batch[n]];
       // Slopes averaged over kilometers are too gentle to show the relief of real ridges, so they are steepened.
@@ -115,7 +114,7 @@ void shade_ground(const DrawList& list, const ImageTile& tile, std::span<GBuffer
       const double relief = pixel > 80.0 ? std::min(std::pow(pixel / 80.0, 0.35), max_relief) : 1.0;
       sample.normal =
           glm::normalize(ground.shape().up(sites[n]) + relief * (glm::dvec3(shading.tilt[n]) - 128.0) / 127.0);
-      sample.albedo = glm::pow(glm::vec3(shading.color[n]) / 255.0F, glm::vec3(2.2F));
+      sample.albedo = decode_gamma(glm::vec3(shading.color[n]) / 255.0F);
       sample.occlusion = static_cast<float>(shading.color[n].a) / 255.0F;
     }
   });
@@ -124,8 +123,7 @@ void shade_ground(const DrawList& list, const ImageTile& tile, std::span<GBuffer
 }  // namespace
 
 std::vector<GBufferSample> trace_primary_rays(const DrawList& list, const InstanceBvh& models, const ImageTile& tile) {
-  Sampler sampler(list.ground.value());
-  const std::vector<RayCone> cones = cast_ground(sampler, tile);
+  const std::vector<RayCone> cones = cast_ground(list.ground.value(), tile);
   std::vector<GBufferSample> gbuffer(cones.size());
   for (int k = 0; k < tile.count(); ++k) {
     GBufferSample& sample = gbuffer[k];
@@ -190,8 +188,7 @@ void add_shadows(const DrawList& list, const InstanceBvh& models, const ImageTil
     }
     receivers.push_back({&sample, (tile.eye.position - Position{}) + offset, normal});
   }
-  Sampler sampler(ground);
-  add_ground_shadows(sampler, receivers, list.sun);
+  add_ground_shadows(ground, receivers, list.sun);
 }
 
 }  // namespace stillpoint::engine::raycast

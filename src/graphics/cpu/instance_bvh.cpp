@@ -11,7 +11,7 @@ namespace stillpoint::engine::raycast {
 InstanceBvh::InstanceBvh(const DrawList& list, ModelBvhCache& bvhs) {
   // The cache holds each model twice, as the key and in its BVH, so a count of two means that no one else uses it.
   std::erase_if(bvhs, [](const auto& entry) { return entry.first.use_count() <= 2; });
-  std::vector<Aabb> bounds;
+  std::vector<Aabb<glm::vec3>> bounds;
   for (const InstanceBatch& batch : list.batches) {
     const Model& model = *batch.model;
     ModelBvh& model_bvh = bvhs.try_emplace(batch.model, batch.model).first->second;
@@ -64,7 +64,7 @@ std::optional<ModelBvh::Surface> InstanceBvh::nearest(ModelBvh::Query& query) co
   ModelBvh::Surface surface = entry->model_bvh->surface(hit);
   surface.normal = surface.normal * entry->model_from_body;
   surface.normal /= glm::length(surface.normal) + 1e-20F;
-  if (surface.material->tinted) surface.color *= glm::pow(glm::vec3(entry->tint) / 255.0F, glm::vec3(2.2F));
+  if (surface.material->tinted) surface.color *= decode_gamma(glm::vec3(entry->tint) / 255.0F);
   if (surface.material->unlit) surface.emission = std::exchange(surface.color, glm::vec3(0.0F));
   return surface;
 }

@@ -17,7 +17,7 @@ float positive(float value) { return std::max(value, 0.0F); }
 
 float schlick(float cosine) { return 0.98F * std::pow(1.0F - std::min(cosine, 1.0F), 5.0F); }
 
-glm::vec3 deep_water(const DrawList& list) { return glm::pow(list.body.appearance.sea_color, glm::vec3(2.2F)); }
+glm::vec3 deep_water(const DrawList& list) { return decode_gamma(list.body.appearance.sea_color); }
 
 /// The light that arrives at a sample, and the directions that shading needs.
 struct Light : AtmosphereSampler::Daylight {

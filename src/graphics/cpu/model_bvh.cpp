@@ -4,6 +4,8 @@
 
 #include <glm/exponential.hpp>
 
+#include "ground/appearance.h"
+
 namespace stillpoint::engine::raycast {
 namespace {
 
@@ -13,8 +15,6 @@ int wrapped(int index, int size, Texture::Wrap wrap) {
   const int turn = (index % (2 * size) + 2 * size) % (2 * size);
   return wrap == Texture::Wrap::mirror && turn >= size ? 2 * size - 1 - turn : turn % size;
 }
-
-glm::vec3 linear(const glm::vec3& color) { return glm::pow(color, glm::vec3(2.2F)); }
 
 float doubled_area(const glm::vec2& a, const glm::vec2& b) { return std::abs(a.x * b.y - a.y * b.x); }
 
@@ -33,7 +33,7 @@ ModelBvh::ModelBvh(std::shared_ptr<const Model> model) : model_(std::move(model)
 void ModelBvh::prepare(int level) {
   if (levels_[level]) return;
   std::vector<Triangle> triangles;
-  std::vector<Aabb> bounds;
+  std::vector<Aabb<glm::vec3>> bounds;
   for (const ModelPart& part : model_->parts) {
     const std::vector<std::uint32_t>& indices = part.levels[level];
     for (std::size_t k = 0; k < indices.size(); k += 3) {
@@ -45,8 +45,8 @@ void ModelBvh::prepare(int level) {
                                doubled_area(b.second_uv - a.second_uv, c.second_uv - a.second_uv));
       triangles.push_back({a.position, edges, &part, &indices[k],
                            glm::sqrt(uv_areas / (glm::length(glm::cross(edges[0], edges[1])) + 1e-30F))});
-      Aabb& box = bounds.emplace_back();
-      for (const ModelVertex* corner : {&a, &b, &c}) box.include({corner->position, corner->position});
+      Aabb<glm::vec3>& box = bounds.emplace_back();
+      for (const ModelVertex* corner : {&a, &b, &c}) box.include(corner->position);
     }
   }
   levels_[level] = {std::move(triangles), Bvh(bounds)};
@@ -147,7 +147,9 @@ std::optional<ModelBvh::Hit> ModelBvh::cast(int level, Query& query) const {
 ModelBvh::Surface ModelBvh::surface(const Hit& hit) const {
   const Material& material = levels_[hit.level].value().triangles[hit.triangle].part->material;
   const ModelVertex vertex = vertex_at(hit);
-  const auto map = [&](Material::Slot slot) { return linear(texel(material, slot, vertex, mipmap_level(hit, slot))); };
+  const auto map = [&](Material::Slot slot) {
+    return decode_gamma(texel(material, slot, vertex, mipmap_level(hit, slot)));
+  };
   const glm::vec3 emission = material.emissive * map(Material::emissive_map);
   return {&material, hit.back_face && !material.foliage ? -vertex.normal : vertex.normal,
           glm::vec3(vertex.color * material.color) * map(Material::color_map),

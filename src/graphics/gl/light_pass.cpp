@@ -140,7 +140,7 @@ void LightPass::set_clouds(const Program& program, const DrawList& list, const S
               glm::vec4(below_eye(atmosphere, eye.height, levels.x), below_eye(atmosphere, eye.height, levels.y),
                         (atmosphere.radius() + levels) / (atmosphere.radius() + eye.height)));
   program.set("cloud_layer", glm::vec4(eye.height - base, clouds->depth, clouds->base, bias));
-  program.set("cloud_color", glm::pow(clouds->color, glm::vec3(2.2F)));
+  program.set("cloud_color", decode_gamma(clouds->color));
   program.set("weather_weight", flat ? 0.0 : 1.0);
 }
 
@@ -212,7 +212,7 @@ void LightPass::draw(const DrawList& list, const Viewport& viewport, bool neares
   const SphericalEye eye(list);
   begin(program_, list, viewport, nearest ? viewport.samples : 1);
   program_.set("nearest_body", static_cast<int>(nearest));
-  program_.set("sea_color", glm::pow(appearance.sea_color, glm::vec3(2.2F)));
+  program_.set("sea_color", decode_gamma(appearance.sea_color));
   program_.set("regolith", appearance.regolith);
   program_.set("exposure", eye.exposure);
   set_patterns(program_, list);

@@ -80,19 +80,16 @@ glm::ivec4 scissor_of(const DrawList& list, const Viewport& viewport) {
   const glm::dvec3 center = -(list.eye.position - Position{}) * list.eye.body_from_eye;
   const double radius = list.body.shape.radius() + std::max(AtmosphereModel(list.body).top(), max_height);
   if (-center.z < 1.01 * radius) return {0, 0, whole};
-  glm::dvec2 low(HUGE_VAL);
-  glm::dvec2 high(-HUGE_VAL);
-  for (const double depth : {-center.z - radius, -center.z + radius}) {
-    low = glm::min(low, (glm::dvec2(center) - radius) / depth);
-    high = glm::max(high, (glm::dvec2(center) + radius) / depth);
-  }
+  Aabb<glm::dvec2> bounds;
+  for (const double depth : {-center.z - radius, -center.z + radius})
+    bounds.include(Aabb<glm::dvec2>{(glm::dvec2(center) - radius) / depth, (glm::dvec2(center) + radius) / depth});
   const Lens& lens = list.eye.lens;
   const auto sample = [&](const glm::dvec2& at, double margin) {
     const glm::dvec2 pixel = at * lens.focal_length() + glm::dvec2(lens.width, lens.height) / 2.0 + margin;
     return glm::ivec2(glm::clamp((pixel - glm::dvec2(viewport.corner)) * (1.0 * viewport.samples), glm::dvec2(0.0),
                                  glm::dvec2(whole)));
   };
-  return {sample(low, -1.0), sample(high, 2.0) - sample(low, -1.0)};
+  return {sample(bounds.low, -1.0), sample(bounds.high, 2.0) - sample(bounds.low, -1.0)};
 }
 
 /// The textures that one viewport is drawn through. The G-buffer holds color, normal, surface weights, height above the

@@ -5,7 +5,6 @@
 
 #include "base/random.h"
 #include "base/space/trigonometry.h"
-#include "ground/query/sampler.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -36,9 +35,9 @@ double rate_view(const Shape& shape, double eye_height, std::span<const double> 
 }
 
 /// Finds the best heading at a site. Water, high latitudes and steep ground lower the score.
-Candidate rate_site(Sampler& sampler, const Site& site) {
-  const Shape& shape = sampler.ground().shape();
-  const double sea = sampler.ground().sea_at(site);
+Candidate rate_site(const Ground& ground, const Site& site) {
+  const Shape& shape = ground.shape();
+  const double sea = ground.sea_at(site);
   const double nearest = std::min(4.0, std::ldexp(shape.radius(), -ranges));
   const Coordinates where = shape.coordinates(site);
   const glm::dmat3 axes = shape.body_from_local(where);
@@ -48,8 +47,7 @@ Candidate rate_site(Sampler& sampler, const Site& site) {
     for (int k = 0; k < ranges; ++k) sites.push_back(shape.moved(site, direction * std::ldexp(nearest, k)));
   }
   sites.push_back(site);
-  std::vector<double> heights(sites.size());
-  sampler.heights(sites, heights);
+  const std::vector<double> heights = ground.heights(sites);
 
   const double height = heights.back();
   double penalty = height < sea + 1.0 ? 100.0 : 0.0;
@@ -76,12 +74,11 @@ double framing_pitch(const Shape& shape, double altitude) {
 
 Viewpoint scenic_viewpoint(const Body& body) {
   const Shape& shape = body.ground.shape();
-  Sampler sampler(body.ground);
   Candidate best;
   // If the body has real elevation data, that is what the user wants to see.
   const std::vector<Site> data_sites = body.ground.data_sites();
   for (const Site& site : data_sites.empty() ? spread_sites(shape, shape.flat() ? 28 : 12) : data_sites) {
-    best = std::ranges::max(best, rate_site(sampler, site), {}, &Candidate::score);
+    best = std::ranges::max(best, rate_site(body.ground, site), {}, &Candidate::score);
   }
   Random random(1);
   double search_radius = std::min(3000.0, shape.radius() / 20);
@@ -92,7 +89,7 @@ Viewpoint scenic_viewpoint(const Body& body) {
                           0.0};
     const Site site = shape.moved(best.site, shape.body_from_local(shape.coordinates(best.site)) * step);
     if (std::max(std::abs(site.at.x), std::abs(site.at.y)) > shape.radius()) continue;
-    best = std::ranges::max(best, rate_site(sampler, site), {}, &Candidate::score);
+    best = std::ranges::max(best, rate_site(body.ground, site), {}, &Candidate::score);
   }
   return {.name = "landing",
           .place = body.place(shape.coordinates(best.site), eye_level),

@@ -104,11 +104,7 @@ void ScatterStreamer::select_chunks(RuleState& state, const Position& eye) const
   const double farthest = std::ldexp(state.selected_range, state.tiers) + slack;
   const bool high = below.height - ground_.height_bounds().high > farthest;
   const double height = high || !shape.contains(below.site) ? ground_.height_bounds().high : ground_.height(below.site);
-  std::vector<Cell> open;
-  for (int face = 0; face < shape.faces() && !high; ++face) open.push_back({face});
-  while (!open.empty()) {
-    const Cell cell = open.back();
-    open.pop_back();
+  const auto select_chunk = [&](const Cell& cell) {
     const Site middle = shape.site(cell.face, cell.face_point(0.5, 0.5));
     const double radius = 0.87 * shape.cell_width(cell.level);
     const double across = std::max(glm::distance(middle.at, below.site.at) - radius, 0.0);
@@ -116,14 +112,15 @@ void ScatterStreamer::select_chunks(RuleState& state, const Position& eye) const
     const double down = std::max(below.height - height - across - 2.0 * radius, 0.0);
     const int tier = state.level - cell.level;
     const double tier_range = std::ldexp(state.selected_range, std::min(tier + 1, state.tiers)) + slack;
-    if (across * across + down * down > tier_range * tier_range) continue;
-    for (int quadrant = 0; quadrant < 4 && tier > 0; ++quadrant) open.push_back(cell.child(quadrant));
-    if (tier >= state.tiers) continue;
+    if (across * across + down * down > tier_range * tier_range) return false;
+    if (tier >= state.tiers) return tier > 0;
     Chunk& chunk = state.chunks[cell];
     chunk.center = shape.position({middle, height});
     chunk.radius = radius;
     chunk.wanted = true;
-  }
+    return tier > 0;
+  };
+  for (int face = 0; face < shape.faces() && !high; ++face) walk_cells(Cell{face}, select_chunk);
   std::erase_if(state.chunks, [](const auto& entry) { return !entry.second.wanted; });
 }
 

@@ -94,7 +94,7 @@ Gathered gather(const AtmosphereLuts& luts, double height, double cos_zenith, do
 
 AtmosphereModel::AtmosphereModel(const BodyParameters& body)
     : parameters_(body.appearance.atmosphere.value_or(Atmosphere{.rayleigh = {0, 0, 0}, .haze = 0.0, .ozone = 0.0})),
-      haze_albedo_(glm::pow(parameters_.haze_color, glm::vec3(2.2F))),
+      haze_albedo_(decode_gamma(parameters_.haze_color)),
       radius_(body.shape.flat() ? std::max(plane_radius, 50.0 * body.shape.radius()) : body.shape.radius()),
       bottom_(body.floor),
       base_(std::clamp(0.0, bottom_ - parameters_.scale_height / 2, bottom_ + parameters_.scale_height / 2)),

@@ -103,8 +103,7 @@ std::vector<std::uint8_t> make_weather_map(std::int64_t seed) {
     // Winds stretch the clouds from west to east.
     sites[k] = {direction * glm::dvec3(0.62, 0.62, 1.0) * radius};
   }
-  std::vector<double> values(count);
-  noise.heights(sites, values);
+  std::vector<double> values = noise.heights(sites);
   standardize(values);
   std::vector<std::uint8_t> bytes(count);
   for (int k = 0; k < count; ++k)

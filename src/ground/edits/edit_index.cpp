@@ -24,16 +24,10 @@ using NodePointer = std::shared_ptr<const Node>;
 
 constexpr std::size_t leaf_pieces = 16;
 
-struct BoundingBox {
-  glm::dvec3 low;
-  glm::dvec3 high;
-
-  static BoundingBox of(const Piece& piece) {
-    const double margin = piece.influence + piece.deviation;
-    return {glm::min(piece.from, piece.to()) - margin, glm::max(piece.from, piece.to()) + margin};
-  }
-  [[nodiscard]] double width() const { return std::max({high.x - low.x, high.y - low.y, high.z - low.z}); }
-};
+Aabb<glm::dvec3> extent_of(const Piece& piece) {
+  const double margin = piece.influence + piece.deviation;
+  return {glm::min(piece.from, piece.to()) - margin, glm::max(piece.from, piece.to()) + margin};
+}
 
 struct Cube {
   glm::dvec3 center;
@@ -44,7 +38,7 @@ struct Cube {
 
   /// Calls `visit(octant, cube)` for each octant that a box overlaps.
   template <class Visit>
-  void for_each_overlapped(const BoundingBox& extent, const Visit& visit) const {
+  void for_each_overlapped(const Aabb<glm::dvec3>& extent, const Visit& visit) const {
     const glm::ivec3 first(glm::greaterThanEqual(extent.low, center));
     const glm::ivec3 last(glm::greaterThanEqual(extent.high, center));
     for (int z = first.z; z <= last.z; ++z) {
@@ -78,8 +72,8 @@ NodePointer inserted(const NodePointer& old, const Cube& cube, const Pieces& add
   std::array<Pieces, 8> passed;
   std::array<Cube, 8> cubes{};
   for (auto& piece : waiting) {
-    const BoundingBox extent = BoundingBox::of(*piece);
-    if (!node->split || extent.width() > cube.half) {
+    const Aabb<glm::dvec3> extent = extent_of(*piece);
+    if (!node->split || std::max({extent.size().x, extent.size().y, extent.size().z}) > cube.half) {
       node->pieces.push_back(std::move(piece));
       continue;
     }
@@ -98,7 +92,7 @@ NodePointer inserted(const NodePointer& old, const Cube& cube, const Pieces& add
 
 /// Returns a subtree without the pieces of an edit that lie in a box. Unchanged nodes are shared, and empty ones are
 /// dropped.
-NodePointer erased(const NodePointer& old, const Cube& cube, const BoundingBox& extent, const Edit* edit) {
+NodePointer erased(const NodePointer& old, const Cube& cube, const Aabb<glm::dvec3>& extent, const Edit* edit) {
   if (!old) return old;
   Node node = *old;
   bool changed = std::erase_if(node.pieces, [edit](const auto& piece) { return piece->edit.get() == edit; }) > 0;
@@ -178,7 +172,7 @@ EditIndex EditIndex::with(const std::shared_ptr<const Edit>& edit) const {
 EditIndex EditIndex::without(const std::shared_ptr<const Edit>& edit) const {
   EditIndex next = *this;
   for (const Piece& piece : pieces_of(shape_, edit)) {
-    next.root_ = erased(next.root_, Cube::root(shape_), BoundingBox::of(piece), edit.get());
+    next.root_ = erased(next.root_, Cube::root(shape_), extent_of(piece), edit.get());
   }
   if (next.empty()) next.heights_ = Range::none();
   return next;

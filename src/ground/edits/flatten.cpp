@@ -117,15 +117,11 @@ HeightBounds target_of(Run run, const Area& area, double nearest, double radius)
 /// Calls `visit(i, point, grading, run)` for each of `count` sites, with each edit that may reach it in turn.
 template <class SiteAt, class Visit>
 void for_each_edited(const Shape& shape, const EditIndex& edits, int count, const SiteAt& site_at, const Visit& visit) {
-  glm::dvec3 low(HUGE_VAL);
-  glm::dvec3 high(-HUGE_VAL);
-  for (int i = 0; i < count; ++i) {
-    low = glm::min(low, site_at(i).at);
-    high = glm::max(high, site_at(i).at);
-  }
+  Aabb<glm::dvec3> bounds;
+  for (int i = 0; i < count; ++i) bounds.include(site_at(i).at);
   // Sites that lie close together mostly have no edit nearby, and one search shows that.
   std::vector<const Piece*> pieces;
-  if (edits.find({shape.point({site_at(0), 0.0}), 1.02 * glm::distance(low, high)}, pieces, 0)) return;
+  if (edits.find({shape.point({site_at(0), 0.0}), 1.02 * glm::length(bounds.size())}, pieces, 0)) return;
   std::vector<glm::dvec3> points(count);
   for (int i = 0; i < count; ++i) points[i] = shape.point({site_at(i), 0.0});
   for (const int i : edits.reached(points)) {

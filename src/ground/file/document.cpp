@@ -7,8 +7,6 @@
 namespace stillpoint::engine::world_file {
 namespace {
 
-constexpr std::size_t max_bytes = std::size_t{64} << 20;
-
 std::string_view line_of(std::string_view text, std::size_t number) {
   for (; number > 1 && !text.empty(); --number) text.remove_prefix(text.find('\n') + 1);
   return text.substr(0, text.find('\n'));
@@ -31,18 +29,8 @@ std::string_view fix_for(std::string_view line) {
 
 }  // namespace
 
-std::string read_text(std::istream& stream, const std::string& name, const Encoding& encoding) {
-  TextInput input(stream, name, max_bytes, encoding);
-  std::string text;
-  for (std::string line; input.read_line(line);) {
-    if (text.size() + line.size() >= max_bytes) input.fail(input.line_number(), "the file is past the limit of 64 MiB");
-    text.append(line).append("\n");
-  }
-  return text;
-}
-
 Document::Document(std::istream& stream, std::string name, const Encoding& encoding)
-    : name_(std::move(name)), text_(read_text(stream, name_, encoding)) {
+    : name_(std::move(name)), text_(read_text(stream, name_, max_file_bytes, encoding)) {
   Outline outline = outline_of(text_, name_);
   deferred_ = std::move(outline.deferred);
   root_ = parse(outline.text, 1);

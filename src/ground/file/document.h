@@ -8,8 +8,8 @@
 
 namespace stillpoint::engine::world_file {
 
-/// Reads a world file's text and converts it to UTF-8. Throws if it is larger than 64 MiB.
-std::string read_text(std::istream& stream, const std::string& name, const Encoding& encoding = {});
+/// The largest size of a world file, once it is converted to UTF-8.
+inline constexpr std::size_t max_file_bytes = std::size_t{64} << 20;
 
 /// A parsed world file. The tree that toml++ builds takes up to 50 times the memory of its text. In a large file, the
 /// objects, pads and roads therefore stay as text, with placeholders in `root`, and `for_each` parses them a batch at a

@@ -76,7 +76,7 @@ std::vector<Body> read_bodies(std::istream& stream, const std::string& name, con
 std::string world_text(const std::string& file_or_preset, const Encoding& encoding) {
   if (is_preset_name(file_or_preset)) return std::string(preset_text(file_or_preset));
   std::ifstream stream = open_input(path_from_utf8(file_or_preset));
-  return world_file::read_text(stream, file_or_preset, encoding);
+  return read_text(stream, file_or_preset, world_file::max_file_bytes, encoding);
 }
 
 bool is_preset_name(const std::string& file_or_preset) {

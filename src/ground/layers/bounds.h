@@ -21,6 +21,11 @@ struct ErrorBound {
 /// Returns the largest absolute value in a range.
 inline double magnitude_of(const Range& range) { return std::max(-range.low, range.high); }
 
+/// Returns the factor of a mask whose signals add up to `sum`.
+inline double mask_factor(const Mask& mask, double sum) {
+  return mask.floor + (1.0 - mask.floor) * noise::smooth_step((sum - mask.from) / (mask.to - mask.from));
+}
+
 /// Sets each layer's `output_range`, and returns a range that holds every height. `program.edit_heights` must be set.
 Range prepare_ranges(Program& program);
 

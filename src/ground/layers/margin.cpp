@@ -142,11 +142,8 @@ class CellBounds {
 
 /// Returns the range of a mask's factor, if its signal is within `error` of the `observed` range.
 Range mask_range(const Mask& mask, const Range& observed, double error) {
-  const auto value = [&](double sum) {
-    return mask.floor + (1.0 - mask.floor) * noise::smooth_step((sum - mask.from) / (mask.to - mask.from));
-  };
-  const double first = value(observed.low - error);
-  const double second = value(observed.high + error);
+  const double first = mask_factor(mask, observed.low - error);
+  const double second = mask_factor(mask, observed.high + error);
   return {std::min(first, second), std::max(first, second)};
 }
 

@@ -4,24 +4,9 @@
 #include <cmath>
 
 #include "base/space/trigonometry.h"
+#include "ground/batches.h"
 
 namespace stillpoint::engine {
-namespace {
-
-/// Returns the index of `count` consecutive slots, from the free list if it has any, and otherwise by growing the
-/// vector.
-template <class T>
-int allocate(std::vector<T>& all, std::vector<int>& free, int count) {
-  if (free.empty()) {
-    all.resize(all.size() + count);
-    return static_cast<int>(all.size()) - count;
-  }
-  const int place = free.back();
-  free.pop_back();
-  return place;
-}
-
-}  // namespace
 
 Bintree::Bintree(const Shape& shape) : shape_(shape), leaves_(roots()) {
   const double radius = shape.radius();
@@ -50,7 +35,7 @@ Site Bintree::between(int first, int second) const {
 }
 
 int Bintree::add_vertex(const Site& site) {
-  const int vertex = allocate(vertices_, free_vertices_, 1);
+  const int vertex = allocate_slots(vertices_, free_vertices_, 1);
   vertices_[vertex].site = site;
   set_detail(vertex, 0);
   return vertex;
@@ -98,7 +83,7 @@ std::pair<int, int> Bintree::first_forced(int leaf) const {
 }
 
 void Bintree::halve(int leaf, int middle) {
-  const int first = allocate(triangles_, free_pairs_, 2);
+  const int first = allocate_slots(triangles_, free_pairs_, 2);
   Triangle& whole = triangles_[leaf];
   const auto [apex, left, right] = whole.corners;
   const auto level = static_cast<std::int8_t>(whole.level + 1);

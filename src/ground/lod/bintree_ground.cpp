@@ -15,6 +15,12 @@ namespace {
 constexpr double height_samples = 16.0;
 constexpr double color_samples = 3.0;
 
+std::vector<Site> sites_of(const Bintree& tree, std::span<const int> vertices) {
+  std::vector<Site> sites(vertices.size());
+  for (std::size_t k = 0; k < sites.size(); ++k) sites[k] = tree.vertices()[vertices[k]].site;
+  return sites;
+}
+
 }  // namespace
 
 BintreeGround::BintreeGround(Ground ground, double exaggeration)
@@ -29,14 +35,11 @@ BintreeGround::BintreeGround(Ground ground, double exaggeration)
 void BintreeGround::compute_heights(const Bintree& tree, std::span<const int> vertices, bool exact) {
   vertices_.resize(tree.vertices().size());
   Sampler sampler(ground_);
-  std::vector<Site> sites;
-  std::vector<double> heights;
   const auto detail_of = [&](int vertex) { return tree.vertices()[vertex].detail; };
   for_each_batch({vertices.begin(), vertices.end()}, detail_of, [&](int detail, std::span<const int> batch) {
-    sites.clear();
-    for (const int vertex : batch) sites.push_back(tree.vertices()[vertex].site);
-    heights.resize(sites.size());
-    sampler.coarse_heights(sites, exact ? 0.0 : tree.base_length(detail) / height_samples, heights);
+    const std::vector<Site> sites = sites_of(tree, batch);
+    const std::vector<double> heights =
+        sampler.coarse_heights(sites, exact ? 0.0 : tree.base_length(detail) / height_samples);
     for (std::size_t k = 0; k < batch.size(); ++k) {
       const double height = heights[k] * exaggeration_;
       vertices_[batch[k]] = {.position = ground_.shape().position({sites[k], height}),
@@ -52,7 +55,6 @@ std::vector<Wedgie> BintreeGround::measure(const Bintree& tree, std::span<const 
   std::vector<Wedgie> wedgies(triangles.size());
   Sampler sampler(ground_);
   std::vector<Site> sites;
-  std::vector<double> heights;
   const auto detail_of = [&](int k) { return tree[triangles[k]].level / 2; };
   for_each_batch(all_indices(triangles.size()), detail_of, [&](int detail, std::span<const int> batch) {
     sites.clear();
@@ -60,8 +62,7 @@ std::vector<Wedgie> BintreeGround::measure(const Bintree& tree, std::span<const 
       const std::array<int, 3>& corners = tree[triangles[k]].corners;
       for (int edge = 0; edge < 3; ++edge) sites.push_back(tree.between(corners[edge], corners[(edge + 1) % 3]));
     }
-    heights.resize(sites.size());
-    sampler.coarse_heights(sites, tree.base_length(detail) / height_samples, heights);
+    const std::vector<double> heights = sampler.coarse_heights(sites, tree.base_length(detail) / height_samples);
     for (std::size_t probe = 0; const int k : batch) {
       const std::array<int, 3>& corners = tree[triangles[k]].corners;
       std::array<glm::dvec3, 3> points{};
@@ -99,13 +100,10 @@ void BintreeGround::shade(const Bintree& tree) {
     if (detail != Bintree::none && std::exchange(vertices_[vertex].detail, detail) == Bintree::none)
       due.push_back(vertex);
   }
-  Sampler sampler(ground_);
-  std::vector<Site> sites;
   const auto detail_of = [&](int vertex) { return vertices_[vertex].detail; };
   for_each_batch(std::move(due), detail_of, [&](int detail, std::span<const int> batch) {
-    sites.clear();
-    for (const int vertex : batch) sites.push_back(tree.vertices()[vertex].site);
-    const Shading shading = shade_sites(sampler, sites, tree.base_length(detail) / color_samples, exaggeration_);
+    const std::vector<Site> sites = sites_of(tree, batch);
+    const Shading shading = shade_sites(ground_, sites, tree.base_length(detail) / color_samples, exaggeration_);
     for (std::size_t k = 0; k < batch.size(); ++k) {
       BintreeMesh::Vertex& vertex = vertices_[batch[k]];
       std::tie(vertex.color, vertex.tilt, vertex.cover) = std::tie(shading.color[k], shading.tilt[k], shading.cover[k]);

@@ -30,10 +30,9 @@ struct PatchCache::BuildQueue {
     ++running;
     lock.unlock();
     try {
-      PatchBuilder builder(*job.ground);
-      if (!job.patch.mesh) job.patch.mesh = std::make_shared<PatchMesh>(builder.mesh(job.cell));
+      if (!job.patch.mesh) job.patch.mesh = std::make_shared<PatchMesh>(build_patch_mesh(*job.ground, job.cell));
       if (!job.patch.morph_extent) job.patch.morph_extent = std::make_shared<MorphExtent>(*job.patch.mesh);
-      if (job.with_tile) job.patch.tile = std::make_shared<PatchTile>(builder.tile(*job.patch.mesh));
+      if (job.with_tile) job.patch.tile = std::make_shared<PatchTile>(build_patch_tile(*job.ground, *job.patch.mesh));
       lock.lock();
       finished.push_back(std::move(job));
     } catch (...) {
@@ -61,10 +60,9 @@ PatchCache::PatchCache(const Ground& ground, Executor& executor, std::size_t bud
       next_(shown_),
       changed_(ground.shape()),
       budget_(budget) {
-  PatchBuilder builder(ground);
   for (int face = 0; face < ground.shape().faces(); ++face) {
-    const auto mesh = std::make_shared<const PatchMesh>(builder.mesh(Cell{face}));
-    store(mesh->cell, {mesh, std::make_shared<PatchTile>(builder.tile(*mesh))});
+    const auto mesh = std::make_shared<const PatchMesh>(build_patch_mesh(ground, Cell{face}));
+    store(mesh->cell, {mesh, std::make_shared<PatchTile>(build_patch_tile(ground, *mesh))});
   }
 }
 

@@ -13,15 +13,14 @@ bool coarser_first(const Cell& a, const Cell& b) { return a.level != b.level ? a
 
 bool Quadtree::update(Refiner& refiner, double morph_step) {
   CellSet wanted;
-  for (int face = 0; face < shape_.faces(); ++face) collect_wanted(refiner, Cell{face}, wanted);
+  const auto collect = [&](const Cell& cell) {
+    const bool splits = refiner.wants_split(cell);
+    if (splits) mark_wanted(cell, wanted);
+    return splits;
+  };
+  for (int face = 0; face < shape_.faces(); ++face) walk_cells(Cell{face}, collect);
   const bool merged = merge_unwanted(refiner, wanted, morph_step);
   return split_wanted(refiner, wanted, morph_step) && merged;
-}
-
-void Quadtree::collect_wanted(Refiner& refiner, const Cell& cell, CellSet& wanted) const {
-  if (!refiner.wants_split(cell)) return;
-  mark_wanted(cell, wanted);
-  for (int quadrant = 0; quadrant < 4; ++quadrant) collect_wanted(refiner, cell.child(quadrant), wanted);
 }
 
 /// Marks a cell to be split, along with the cells that its split forces. A split needs the cell's four neighbors to

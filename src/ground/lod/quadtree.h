@@ -42,18 +42,14 @@ class Quadtree {
   /// Calls `visit(cell)` for every cell, parents first.
   template <class Visit>
   void for_each_cell(const Visit& visit) const {
-    for (int face = 0; face < shape_.faces(); ++face) descend(Cell{face}, visit);
+    const auto descend = [&](const Cell& cell) {
+      visit(cell);
+      return is_split(cell);
+    };
+    for (int face = 0; face < shape_.faces(); ++face) walk_cells(Cell{face}, descend);
   }
 
  private:
-  template <class Visit>
-  void descend(const Cell& cell, const Visit& visit) const {
-    visit(cell);
-    if (!is_split(cell)) return;
-    for (int quadrant = 0; quadrant < 4; ++quadrant) descend(cell.child(quadrant), visit);
-  }
-
-  void collect_wanted(Refiner& refiner, const Cell& cell, CellSet& wanted) const;
   void mark_wanted(const Cell& cell, CellSet& wanted) const;
   bool merge_unwanted(Refiner& refiner, const CellSet& wanted, double morph_step);
   bool split_wanted(Refiner& refiner, const CellSet& wanted, double morph_step);

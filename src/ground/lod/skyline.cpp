@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ground/query/sampler.h"
+#include "ground/ground.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -24,8 +24,7 @@ Skyline::Skyline(const Ground& ground, const Eye& eye) : eye_(eye.position) {
     return glm::max(std::abs(site.at.x), std::abs(site.at.y)) <= shape.radius();
   };
   if (!on_body(below.site) || below.height > max_height + max_altitude) return;
-  Sampler sampler(ground);
-  const double altitude = below.height - sampler.height(below.site);
+  const double altitude = below.height - ground.height(below.site);
   const glm::dvec3 up = shape.up(below.site);
   const glm::dvec3 left = glm::cross(up, -eye.body_from_eye[2]);
   if (altitude <= 0.0 || altitude > max_altitude || glm::length(left) < 0.1) return;
@@ -48,8 +47,7 @@ Skyline::Skyline(const Ground& ground, const Eye& eye) : eye_(eye.position) {
       sites.push_back(shape.moved(below.site, direction * std::min(range, shape.radius())));
     }
   }
-  std::vector<double> heights(sites.size());
-  sampler.heights(sites, heights);
+  const std::vector<double> heights = ground.heights(sites);
   for (std::size_t k = 0; k < sites.size(); ++k) {
     const glm::dvec3 offset = (shape.position({sites[k], heights[k]}) - eye_) * axes_;
     const auto slope = on_body(sites[k]) ? static_cast<float>(offset.z / glm::length(glm::dvec2(offset))) : -HUGE_VALF;

@@ -140,22 +140,24 @@ Shading shade(const Ground& ground, const Grid& grid) {
   return shade(ground, grid, {grid.columns + 1, 1, grid.columns}, grid.columns - 2, grid.rows - 2);
 }
 
-Shading shade_sites(Sampler& sampler, std::span<const Site> sites, double spacing, double exaggeration) {
+Shading shade_sites(const Ground& ground, std::span<const Site> sites, double spacing, double exaggeration) {
+  Sampler sampler(ground);
   Grid& grid = sampler.spare_grid();
-  Layout layout = place_stencils(sampler.ground().shape(), sites, spacing, grid);
+  Layout layout = place_stencils(ground.shape(), sites, spacing, grid);
   layout.exaggeration = exaggeration;
   sampler.sample(grid, spacing);
-  return shade(sampler.ground(), grid, layout, grid.columns, 1);
+  return shade(ground, grid, layout, grid.columns, 1);
 }
 
-void find_surfaces(Sampler& sampler, std::span<const Site> sites, std::span<Surface> surfaces) {
+void Ground::surfaces(std::span<const Site> sites, std::span<Surface> surfaces) const {
+  Sampler sampler(*this);
   Grid& grid = sampler.spare_grid();
   Floats slopes;
   for (std::size_t start = 0; start < sites.size(); start += noise::block_size) {
     const std::span block = sites.subspan(start, std::min<std::size_t>(noise::block_size, sites.size() - start));
-    const Layout layout = place_stencils(sampler.ground().shape(), block, surface_spacing, grid);
+    const Layout layout = place_stencils(shape(), block, surface_spacing, grid);
     sampler.sample(grid, 0.0);
-    const Shading shading = shade(sampler.ground(), grid, layout, grid.columns, 1, slopes);
+    const Shading shading = shade(*this, grid, layout, grid.columns, 1, slopes);
     for (int k = 0; k < grid.columns; ++k)
       surfaces[start + k] = {shading.type(k), glm::vec3(shading.color[k]) / 255.0F, slopes[k]};
   }

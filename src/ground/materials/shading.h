@@ -36,8 +36,6 @@ struct Shading {
 Shading shade(const Ground& ground, const Grid& grid);
 /// Shades sites that may lie anywhere, as a grid of this spacing would show each of them, and returns them as one row.
 /// The normals are for heights that are multiplied by `exaggeration`.
-Shading shade_sites(Sampler& sampler, std::span<const Site> sites, double spacing, double exaggeration = 1.0);
-/// Finds the surface of the exact ground at each site.
-void find_surfaces(Sampler& sampler, std::span<const Site> sites, std::span<Surface> surfaces);
+Shading shade_sites(const Ground& ground, std::span<const Site> sites, double spacing, double exaggeration = 1.0);
 
 }  // namespace stillpoint::engine

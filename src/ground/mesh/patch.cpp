@@ -87,8 +87,8 @@ int finest_level(const Shape& shape) {
   return level;
 }
 
-PatchMesh PatchBuilder::mesh(const Cell& cell) {
-  const Ground& ground = sampler_.ground();
+PatchMesh build_patch_mesh(const Ground& ground, const Cell& cell) {
+  Sampler sampler(ground);
   const Shape& shape = ground.shape();
   constexpr int count = mesh_side * mesh_side;
   std::vector<Site> sites(count);
@@ -99,7 +99,7 @@ PatchMesh PatchBuilder::mesh(const Cell& cell) {
   }
   std::vector<double> heights(count);
   terrain::Survey survey(ground.program());
-  sampler_.heights(sites, heights, &survey);
+  sampler.heights(sites, heights, &survey);
 
   PatchMesh mesh{.cell = cell, .vertices = std::vector<Position>(count), .heights = {heights.begin(), heights.end()}};
   for (int k = 0; k < count; ++k) mesh.vertices[k] = shape.position({sites[k], heights[k]});
@@ -120,14 +120,14 @@ PatchMesh PatchBuilder::mesh(const Cell& cell) {
   mesh.steepest = std::sqrt(rise) * mesh_steps / width;
   // One more texel spacing covers the error of interpolating from the coarser grids.
   mesh.margin =
-      terrain::sampling_margin(sampler_, cell, survey, width / mesh_steps, width / tile_steps) + width / tile_steps;
+      terrain::sampling_margin(sampler, cell, survey, width / mesh_steps, width / tile_steps) + width / tile_steps;
   return mesh;
 }
 
-PatchTile PatchBuilder::tile(const PatchMesh& mesh) {
-  const Ground& ground = sampler_.ground();
-  Grid& grid = sampler_.spare_grid();
-  sampler_.sample(mesh.cell, tile_steps, terrain::Wanted::heights_and_surface, grid);
+PatchTile build_patch_tile(const Ground& ground, const PatchMesh& mesh) {
+  Sampler sampler(ground);
+  Grid& grid = sampler.spare_grid();
+  sampler.sample(mesh.cell, tile_steps, terrain::Wanted::heights_and_surface, grid);
   PatchTile tile{.cell = mesh.cell, .shading = shade(ground, grid)};
   measure_errors(ground.shape(), mesh, grid, tile);
 

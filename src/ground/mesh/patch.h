@@ -56,16 +56,8 @@ inline bool diagonal_rises(int i, int j) { return (i + j) % 2 == 0; }
 /// Returns the finest level whose texels are at least a millimeter apart.
 int finest_level(const Shape& shape);
 
-/// Builds patches. It is not thread-safe, and must not outlive the ground.
-class PatchBuilder {
- public:
-  explicit PatchBuilder(const Ground& ground) : sampler_(ground) {}
-
-  PatchMesh mesh(const Cell& cell);
-  PatchTile tile(const PatchMesh& mesh);
-
- private:
-  Sampler sampler_;
-};
+/// These build the two parts of a patch. They are thread-safe.
+PatchMesh build_patch_mesh(const Ground& ground, const Cell& cell);
+PatchTile build_patch_tile(const Ground& ground, const PatchMesh& mesh);
 
 }  // namespace stillpoint::engine

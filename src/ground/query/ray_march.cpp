@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/space/rotation.h"
+#include "ground/batches.h"
 #include "ground/layers/segment_bounds.h"
 #include "ground/query/sampler.h"
 
@@ -104,14 +105,8 @@ class March {
   /// Makes a point. Until it is sampled, its `clearance` is its height above the datum.
   Point point_at(const MarchedRay& marched, double distance) {
     const Location location = shape_.locate(marched.inner.at(distance));
-    if (free_readings_.empty()) {
-      free_readings_.push_back(static_cast<int>(pool_.size()));
-      pool_.resize(pool_.size() + stride_);
-    }
-    const Point point{
-        .distance = distance, .site = location.site, .clearance = location.height, .readings = free_readings_.back()};
-    free_readings_.pop_back();
-    return point;
+    const int readings = allocate_slots(pool_, free_readings_, static_cast<int>(stride_));
+    return {.distance = distance, .site = location.site, .clearance = location.height, .readings = readings};
   }
 
   /// Begins a ray, and returns whether it needs marching.

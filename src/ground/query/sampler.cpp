@@ -146,8 +146,10 @@ void Sampler::heights_after(int layers, std::span<const Site> sites, std::span<d
   run(pass, sites, heights);
 }
 
-void Sampler::coarse_heights(std::span<const Site> sites, double spacing, std::span<double> heights) {
+std::vector<double> Sampler::coarse_heights(std::span<const Site> sites, double spacing) {
+  std::vector<double> heights(sites.size());
   run(terrain::single_pass(ground_.program(), spacing, Wanted::heights), sites, heights);
+  return heights;
 }
 
 double Sampler::height(const Site& site) {

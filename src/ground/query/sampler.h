@@ -58,7 +58,7 @@ class Sampler {
   void heights_after(int layers, std::span<const Site> sites, std::span<double> heights);
 
   /// Computes heights without the octaves that samples `spacing` meters apart cannot show.
-  void coarse_heights(std::span<const Site> sites, double spacing, std::span<double> heights);
+  std::vector<double> coarse_heights(std::span<const Site> sites, double spacing);
   /// Fills a grid whose sites are already set, without the octaves that `spacing` cannot show.
   void sample(Grid& grid, double spacing);
 

@@ -9,10 +9,8 @@ namespace {
 constexpr int tiles_per_doubling = 20000;
 
 std::optional<SweepHit> sweep_triangle(const Triangle& triangle, const Ray& ray, double radius) {
-  return first_contact(ray.direction, ray.range, [&](double distance) {
-    const SurfaceDistance gap = triangle.gap(ray.at(distance));
-    return SurfaceDistance{gap.distance - radius, gap.normal};
-  });
+  return first_contact(ray.direction, ray.range,
+                       [&](double distance) { return triangle.gap(ray.at(distance)).for_sphere(radius); });
 }
 
 /// Returns whether the swept sphere misses the quad's bounding sphere.

@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "base/space/trigonometry.h"
+#include "ground/layers/bounds.h"
 #include "ground/noise/lattice.h"
 
 namespace stillpoint::engine {
@@ -62,7 +63,7 @@ double mask_probability(const Ground& ground, const ScatterRule& rule, const Sca
                             : body.flat() ? 0.0
                                           : std::abs(body.coordinates(instance.site).lat));
     }
-    product *= mask.floor + (1.0 - mask.floor) * noise::smooth_step((sum - mask.from) / (mask.to - mask.from));
+    product *= terrain::mask_factor(mask, sum);
   }
   return product;
 }
@@ -212,8 +213,7 @@ std::optional<ScatterInstance> ScatterGenerator::instantiate(const ScatterCandid
 }
 
 std::vector<std::size_t> filter_by_height(const Ground& ground, std::span<ScatterInstance> candidates) {
-  std::vector<double> heights(candidates.size());
-  ground.heights(sites_of(candidates), heights);
+  const std::vector<double> heights = ground.heights(sites_of(candidates));
   std::vector<std::size_t> passed;
   for (std::size_t k = 0; k < candidates.size(); ++k) {
     ScatterInstance& instance = candidates[k];

@@ -30,8 +30,8 @@ std::optional<SweepHit> nearest_contact(const Shape& shape, const ScatterInstanc
   std::optional<SweepHit> nearest;
   for (const ScatterSolid& part : instance.solids()) {
     const auto gap_at = [&](double distance) {
-      const SurfaceDistance gap = part.solid.gap(start + direction * distance - glm::dvec3(0.0, 0.0, part.center_z));
-      return SurfaceDistance{gap.distance - probe.radius, gap.normal};
+      return part.solid.gap(start + direction * distance - glm::dvec3(0.0, 0.0, part.center_z))
+          .for_sphere(probe.radius);
     };
     const std::optional<SweepHit> contact =
         first_contact(direction, nearest ? nearest->distance : probe.ray.range, gap_at);

@@ -10,9 +10,8 @@ using Precision = RenderTest;
 /// Makes a flat patch from a corner and two sides. It faces along the cross product of the sides.
 DrawnPatch sheet(const Position& corner, const glm::dvec3& along, const glm::dvec3& across, const std::string& color) {
   const Ground ground = body_from("size = 100\nsurface = [{ type = 'soil', color = '" + color + "' }]").ground;
-  PatchBuilder builder(ground);
-  PatchMesh mesh = builder.mesh({});
-  const auto tile = std::make_shared<const PatchTile>(builder.tile(mesh));
+  PatchMesh mesh = build_patch_mesh(ground, {});
+  const auto tile = std::make_shared<const PatchTile>(build_patch_tile(ground, mesh));
   for (int j = 0; j < mesh_side; ++j) {
     for (int i = 0; i < mesh_side; ++i)
       mesh.vertices[j * mesh_side + i] = corner + (along * (1.0 * i) + across * (1.0 * j)) / 32.0;

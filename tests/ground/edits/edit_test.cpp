@@ -139,8 +139,8 @@ TEST(Flatten, FewPiecesReachAPlaceHoweverWideTheRoad) {
     ground.edits().find({ground.shape().point({site, 0})}, pieces);
     EXPECT_THAT(pieces.size(), AllOf(testing::Ge(1), testing::Le(4)));
     // A patch on the road's floor is known to be level, so it is not refined any further.
-    PatchBuilder builder(ground);
-    const auto tile = builder.tile(builder.mesh(ground.shape().cell(ground.shape().site({1e-5, 1e-5}), 23)));
+    const auto tile =
+        build_patch_tile(ground, build_patch_mesh(ground, ground.shape().cell(ground.shape().site({1e-5, 1e-5}), 23)));
     EXPECT_LT(tile.error, 0.001);
   }
 }
@@ -153,11 +153,11 @@ TEST(Flatten, PatchBoundsHoldAWideRoadThatClimbsAndWinds) {
   road.path.push_back({{9, 9}, -300});
   const Ground ground = natural.with(natural.accept(road));
   const Shape& shape = ground.shape();
-  PatchBuilder builder(ground);
   for (int round = 0; round < 40; ++round) {
     const Site site = shape.site({random.between(-3, 5), random.between(-2, 9)});
     const Cell cell = shape.cell(site, 2 + round % 14);
-    const Range bounds = builder.tile(builder.mesh(cell)).bounds[shape.cell(site, cell.level + 1).quadrant()];
+    const Range bounds =
+        build_patch_tile(ground, build_patch_mesh(ground, cell)).bounds[shape.cell(site, cell.level + 1).quadrant()];
     EXPECT_THAT(ground.height(site), AllOf(testing::Ge(bounds.low), testing::Le(bounds.high))) << round;
   }
 }
@@ -168,14 +168,13 @@ TEST(Flatten, PatchBoundsHoldEditsTooSmallForAnySample) {
                                   "{ kind = 'flatten', at = [5, 5], radius = 0.1, height = 9000 }]")
                             .ground;
   const Site site = ground.shape().site({5, 5});
-  PatchBuilder builder(ground);
   for (int level = 0; level < 24; ++level) {
-    const Range bounds = builder.tile(builder.mesh(ground.shape().cell(site, level)))
+    const Range bounds = build_patch_tile(ground, build_patch_mesh(ground, ground.shape().cell(site, level)))
                              .bounds[ground.shape().cell(site, level + 1).quadrant()];
     EXPECT_GE(bounds.high, 9000) << level;
   }
   const Cell on_pad = ground.shape().cell(ground.shape().site({5.02, 5}), 16);
-  EXPECT_LT(builder.tile(builder.mesh(on_pad)).bounds[0].span(), 1);
+  EXPECT_LT(build_patch_tile(ground, build_patch_mesh(ground, on_pad)).bounds[0].span(), 1);
 }
 
 TEST(Flatten, MayHaveItsOwnSurface) {

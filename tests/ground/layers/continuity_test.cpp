@@ -86,9 +86,9 @@ TEST(Continuity, APoleHasOneHeightAndTheAntimeridianNoSeam) {
 }
 
 /// The vertices along an edge, with the tile's color and tilt at each, in an order that both sides agree on.
-std::vector<std::pair<Position, glm::vec4>> rim(PatchBuilder& builder, const Cell& cell, Edge edge) {
-  const PatchMesh mesh = builder.mesh(cell);
-  const Shading shading = builder.tile(mesh).shading;
+std::vector<std::pair<Position, glm::vec4>> rim(const Ground& ground, const Cell& cell, Edge edge) {
+  const PatchMesh mesh = build_patch_mesh(ground, cell);
+  const Shading shading = build_patch_tile(ground, mesh).shading;
   std::vector<std::pair<Position, glm::vec4>> points;
   for (int k = 0; k <= mesh_steps; ++k) {
     const glm::ivec2 at =
@@ -103,7 +103,6 @@ std::vector<std::pair<Position, glm::vec4>> rim(PatchBuilder& builder, const Cel
 
 TEST(Continuity, BothFacesOfEveryCubeEdgeAndCornerAgreeInHeightAndShading) {
   const Ground ground = preset_body("desert").ground;
-  PatchBuilder builder(ground);
   for (const int level : {0, 11, 21}) {
     const int last = (1 << level) - 1;
     for (int side = 0; side < 24; ++side) {
@@ -117,8 +116,8 @@ TEST(Continuity, BothFacesOfEveryCubeEdgeAndCornerAgreeInHeightAndShading) {
         const Cell other = cube_neighbor(cell, edge);
         const Edge back =
             *std::find_if(all_edges.begin(), all_edges.end(), [&](Edge e) { return cube_neighbor(other, e) == cell; });
-        const auto ours = rim(builder, cell, edge);
-        const auto theirs = rim(builder, other, back);
+        const auto ours = rim(ground, cell, edge);
+        const auto theirs = rim(ground, other, back);
         double across = 0.0;
         double lengthwise = 0.0;
         for (int k = 0; k <= mesh_steps; ++k) {

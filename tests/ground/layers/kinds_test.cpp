@@ -178,7 +178,7 @@ TEST(EveryKind, StaysWithinThePatchMargin) {
     Random random(5);
     for (int level = 2; level <= 14; level += 2) {
       const Cell cell = shape.cell(shape.site(SamplePyramid::place(random)), level);
-      const double margin = PatchBuilder(ground).mesh(cell).margin;
+      const double margin = build_patch_mesh(ground, cell).margin;
       Grid grid;
       Sampler(ground).sample(cell, tile_steps, terrain::Wanted::heights, grid);
       double worst = 0.0;

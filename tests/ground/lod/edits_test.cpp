@@ -41,9 +41,8 @@ TEST(Edits, OnlyThePatchesTouchedAreMadeAgainAndNoFrameHasACrack) {
   }
 
   int kept = 0;
-  PatchBuilder builder(body.ground);
   for (const DrawnPatch& patch : selection.patches) {
-    const PatchMesh fresh = builder.mesh(patch.mesh->cell);
+    const PatchMesh fresh = build_patch_mesh(body.ground, patch.mesh->cell);
     ASSERT_EQ(patch.mesh->vertices, fresh.vertices);
     const auto old =
         std::ranges::find(before.patches, fresh.cell, [](const DrawnPatch& drawn) { return drawn.mesh->cell; });

@@ -56,9 +56,8 @@ struct Probes {
 
 TEST(Patch, BoundsHoldAllTheGroundAndTheMarginAllBetweenTheTexels) {
   for_sample_cells([](const Ground& ground, const Cell& cell) {
-    PatchBuilder builder(ground);
-    const PatchMesh mesh = builder.mesh(cell);
-    const PatchTile tile = builder.tile(mesh);
+    const PatchMesh mesh = build_patch_mesh(ground, cell);
+    const PatchTile tile = build_patch_tile(ground, mesh);
     Grid grid;
     Sampler(ground).sample(cell, tile_steps, terrain::Wanted::heights_and_surface, grid);
     const Probes probes(ground, cell);
@@ -77,9 +76,8 @@ TEST(Patch, BoundsHoldAllTheGroundAndTheMarginAllBetweenTheTexels) {
 
 TEST(Patch, TheMeshIsWithinItsStatedErrorOfTheExactGround) {
   for_sample_cells([](const Ground& ground, const Cell& cell) {
-    PatchBuilder builder(ground);
-    const PatchMesh mesh = builder.mesh(cell);
-    const PatchTile tile = builder.tile(mesh);
+    const PatchMesh mesh = build_patch_mesh(ground, cell);
+    const PatchTile tile = build_patch_tile(ground, mesh);
     const double spacing = ground.shape().cell_width(cell.level) / mesh_steps;
     const Probes probes(ground, cell);
     int beyond_error = 0;

@@ -20,10 +20,9 @@ TileMesh::TileMesh(const Ground& ground, std::span<const Site> sites, bool sea, 
       sea_(sea),
       error_(error),
       sites_(sites.begin(), sites.end()),
-      samples_(sites.size()),
+      samples_(surface_heights(ground, sea, sites)),
       grid_(sites.size()) {
   const Shape& shape = ground.shape();
-  surface_heights(ground, sea, sites, samples_);
   std::vector<float> inner;
   inner.reserve(std::size_t{steps + 1} * (steps + 1));
   glm::dvec2 spacing(0.0);
@@ -66,9 +65,7 @@ void TileMesh::refine_to(double limit, const std::function<Site(const glm::ivec2
   Probes probes = find_probes(samples_, limit, [&](std::span<const glm::ivec2> places) {
     std::vector<Site> sites(places.size());
     std::ranges::transform(places, sites.begin(), site_at);
-    std::vector<double> found(sites.size());
-    surface_heights(ground_, sea_, sites, found);
-    return found;
+    return surface_heights(ground_, sea_, sites);
   });
   if (probes.border.empty() && probes.inner.empty()) return;
   // New vertices reshape the triangles around them, which must stay as close to the samples as they were.

@@ -19,13 +19,9 @@ void move_to_plane(std::deque<Raster>& rasters, const std::optional<Coordinates>
   std::vector<glm::dvec3> sites;
   for (const Raster& raster : rasters) std::ranges::copy(landmarks(raster), std::back_inserter(sites));
   const auto middle_of = [&](const auto& place) {
-    glm::dvec2 low(HUGE_VAL);
-    glm::dvec2 high(-HUGE_VAL);
-    for (const glm::dvec3& site : sites) {
-      low = glm::min(low, place(site));
-      high = glm::max(high, place(site));
-    }
-    return (low + high) / 2.0;
+    Aabb<glm::dvec2> bounds;
+    for (const glm::dvec3& site : sites) bounds.include(place(site));
+    return bounds.center();
   };
   const glm::dvec2 target = center ? glm::dvec2(center->lat, center->lon) : glm::dvec2(0.0);
   const Raster& first = rasters.front();
