@@ -65,7 +65,7 @@ mass = 1
   static constexpr ObjectId known{0x1111111111111111, 0x1111111111111111};
 
   Scratch scratch;
-  server::Settings settings{"fuzz", text, scratch.path / "fuzz.db"};
+  server::Settings settings{{.database = (scratch.path / "fuzz.db").string()}, "fuzz", text};
   World world = read();
   Simulation simulation{world};
   net::Loop loop;

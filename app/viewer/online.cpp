@@ -52,7 +52,7 @@ class ClientLink : public ServerLink {
     start.world.time = connection_.replica().time(net::Clock::now());
     viewpoints_ = start.world.viewpoints;
     for (const Event& event : connection_.update()) {
-      if (event.kind == Event::Kind::centered) start.viewpoint = viewpoint_at(start.world, event);
+      if (event.moves_player()) start.viewpoint = viewpoint_at(start.world, event);
     }
     return start;
   }
@@ -83,33 +83,28 @@ class ClientLink : public ServerLink {
     // The server does not know a viewpoint that was saved in this session, so that is sent as a pose.
     const auto known = std::ranges::find(viewpoints_, viewpoint.name, &Viewpoint::name);
     const bool named = known != viewpoints_.end() && known->place.position == viewpoint.place.position;
-    wire::Request request;
-    named ? request.set_viewpoint(viewpoint.name)
-          : protocol::encode(protocol::pose_of(*world_, viewpoint), *request.mutable_travel());
-    connection_.request(std::move(request));
+    connection_.request([&](wire::Request& request) {
+      named ? request.set_viewpoint(viewpoint.name)
+            : protocol::encode(protocol::pose_of(*world_, viewpoint), *request.mutable_travel());
+    });
   }
   void add(const Object& object) override {
-    wire::Request request;
-    protocol::encode(object, object.appearance.path, *request.mutable_add());
-    // The server fits a box to the model.
-    if (!object.appearance.path.empty()) request.mutable_add()->clear_form();
-    connection_.request(std::move(request));
+    connection_.request([&](wire::Request& request) {
+      protocol::encode(object, object.appearance.path, *request.mutable_add());
+      // The server fits a box to the model.
+      if (!object.appearance.path.empty()) request.mutable_add()->clear_form();
+    });
   }
   void remove(const ObjectId& id) override {
-    wire::Request request;
-    request.set_remove(text_of(id));
-    connection_.request(std::move(request));
+    connection_.request([&](wire::Request& request) { request.set_remove(text_of(id)); });
   }
   void flatten(std::size_t body, const Flatten& flatten) override {
-    wire::Request request;
-    protocol::encode(body, flatten, *request.mutable_flatten());
-    pending_flattens_.insert(connection_.request(std::move(request)));
+    pending_flattens_.insert(connection_.request(
+        [&](wire::Request& request) { protocol::encode(body, flatten, *request.mutable_flatten()); }));
   }
   void undo() override {
     if (edits_.empty()) throw Error("no pad has been flattened");
-    wire::Request request;
-    request.set_undo(edits_.back());
-    connection_.request(std::move(request));
+    connection_.request([&](wire::Request& request) { request.set_undo(edits_.back()); });
     edits_.pop_back();
   }
 
@@ -122,7 +117,7 @@ class ClientLink : public ServerLink {
     if (event.kind == Event::Kind::answered && event.status != 200) update.messages.push_back(event.text);
     if (event.kind == Event::Kind::answered && pending_flattens_.erase(event.request) > 0 && event.status == 200)
       edits_.push_back(event.edit);
-    if (event.kind != Event::Kind::centered) return;
+    if (!event.moves_player()) return;
     try {
       update.place = viewpoint_at(*world_, event);
       update.corrected = event.reason == wire::Centered::CORRECTED;

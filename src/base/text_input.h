@@ -21,9 +21,9 @@ using Decoder = std::function<void(std::string& raw, std::string& text)>;
 
 /// How a file's bytes are turned into text. The default is UTF-8, and `formats/text/encoding.h` has the others.
 struct Encoding {
+  Decoder (*open_decoder)(const std::string& name) = nullptr;  ///< Null for UTF-8.
   std::string name = "UTF-8";
   std::string_view option;  ///< The option with which the user can name another encoding, if any. Messages cite it.
-  Decoder (*open_decoder)(const std::string& name) = nullptr;
 };
 
 /// Reads text a line at a time and gives it as UTF-8, in memory that does not grow with the text. Lines end in LF, CRLF

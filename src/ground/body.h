@@ -9,8 +9,7 @@
 
 namespace stillpoint::engine {
 
-/// What an altitude is measured from. The surface is the ground, or the sea where that is higher.
-enum class Above : std::uint8_t { surface, sea, datum, ground };
+/// The names are in the order of `Above`.
 inline constexpr std::array<std::string_view, 4> above_names{"surface", "sea", "datum", "ground"};
 
 /// A position, and the coordinates that define its east, north and up axes. At a pole, the coordinates keep the

@@ -10,6 +10,7 @@
 
 #include "base/range.h"
 #include "base/space/shape.h"
+#include "stillpoint/ground.h"
 
 // The definition of a body's ground, as plain data. docs/world-file.md says what each field does, and the world file's
 // reader checks the values. Lengths are in meters.
@@ -109,7 +110,7 @@ struct Layer {
   double scale = 1.0;  ///< The factor on the data's heights.
 };
 
-enum class SurfaceType : std::uint8_t { sand, grass, forest, snow, soil, rock };
+/// The names are in the order of `SurfaceType`.
 inline constexpr std::array<std::string_view, 6> surface_type_names{"sand", "grass", "forest", "snow", "soil", "rock"};
 
 struct RampStop {
@@ -148,7 +149,7 @@ struct Flatten {
   Grading grading;
 };
 
-enum class ScatterKind : std::uint8_t { rock, conifer, broadleaf, bush };
+/// The names are in the order of `ScatterKind`.
 inline constexpr std::array<std::string_view, 4> scatter_kind_names{"rock", "conifer", "broadleaf", "bush"};
 
 /// A rule that scatters one kind of rock or plant over the ground.

@@ -1,4 +1,4 @@
-// Enum values pass between C, C++ and the engine by their numbers, so the three sets of definitions must agree.
+// Enum values pass between C, C++ and the engine by their numbers, so their definitions must agree.
 
 #include "api/world/state.h"
 #include "stillpoint/origin.h"
@@ -7,22 +7,22 @@
 
 namespace stillpoint {
 
-static_assert(all_have_number(STILLPOINT_ABOVE_SURFACE, Above::surface, engine::Above::surface));
-static_assert(all_have_number(STILLPOINT_ABOVE_SEA, Above::sea, engine::Above::sea));
-static_assert(all_have_number(STILLPOINT_ABOVE_DATUM, Above::datum, engine::Above::datum));
-static_assert(all_have_number(STILLPOINT_ABOVE_GROUND, Above::ground, engine::Above::ground));
+static_assert(all_have_number(STILLPOINT_ABOVE_SURFACE, Above::surface));
+static_assert(all_have_number(STILLPOINT_ABOVE_SEA, Above::sea));
+static_assert(all_have_number(STILLPOINT_ABOVE_DATUM, Above::datum));
+static_assert(all_have_number(STILLPOINT_ABOVE_GROUND, Above::ground));
 
-static_assert(all_have_number(STILLPOINT_SAND, SurfaceType::sand, engine::SurfaceType::sand));
-static_assert(all_have_number(STILLPOINT_GRASS, SurfaceType::grass, engine::SurfaceType::grass));
-static_assert(all_have_number(STILLPOINT_FOREST, SurfaceType::forest, engine::SurfaceType::forest));
-static_assert(all_have_number(STILLPOINT_SNOW, SurfaceType::snow, engine::SurfaceType::snow));
-static_assert(all_have_number(STILLPOINT_SOIL, SurfaceType::soil, engine::SurfaceType::soil));
-static_assert(all_have_number(STILLPOINT_ROCK, SurfaceType::rock, engine::SurfaceType::rock));
+static_assert(all_have_number(STILLPOINT_SAND, SurfaceType::sand));
+static_assert(all_have_number(STILLPOINT_GRASS, SurfaceType::grass));
+static_assert(all_have_number(STILLPOINT_FOREST, SurfaceType::forest));
+static_assert(all_have_number(STILLPOINT_SNOW, SurfaceType::snow));
+static_assert(all_have_number(STILLPOINT_SOIL, SurfaceType::soil));
+static_assert(all_have_number(STILLPOINT_ROCK, SurfaceType::rock));
 
-static_assert(all_have_number(STILLPOINT_BOULDER, ScatterKind::rock, engine::ScatterKind::rock));
-static_assert(all_have_number(STILLPOINT_CONIFER, ScatterKind::conifer, engine::ScatterKind::conifer));
-static_assert(all_have_number(STILLPOINT_BROADLEAF, ScatterKind::broadleaf, engine::ScatterKind::broadleaf));
-static_assert(all_have_number(STILLPOINT_BUSH, ScatterKind::bush, engine::ScatterKind::bush));
+static_assert(all_have_number(STILLPOINT_BOULDER, ScatterKind::rock));
+static_assert(all_have_number(STILLPOINT_CONIFER, ScatterKind::conifer));
+static_assert(all_have_number(STILLPOINT_BROADLEAF, ScatterKind::broadleaf));
+static_assert(all_have_number(STILLPOINT_BUSH, ScatterKind::bush));
 
 static_assert(all_have_number(STILLPOINT_HIT_NOTHING, Hit::What::nothing, engine::CastHit::What::nothing));
 static_assert(all_have_number(STILLPOINT_HIT_GROUND, Hit::What::ground, engine::CastHit::What::ground));
@@ -42,9 +42,9 @@ static_assert(all_have_number(STILLPOINT_BOX, Form::box, engine::Form::box));
 static_assert(all_have_number(STILLPOINT_CAPSULE, Form::capsule, engine::Form::capsule));
 static_assert(all_have_number(STILLPOINT_AUTOMATIC_FORM, Form::automatic));
 
-static_assert(all_have_number(STILLPOINT_FOOTING_NONE, Footing::none, engine::GroundSupport::none));
-static_assert(all_have_number(STILLPOINT_STANDING, Footing::standing, engine::GroundSupport::standing));
-static_assert(all_have_number(STILLPOINT_SLIDING, Footing::sliding, engine::GroundSupport::sliding));
+static_assert(all_have_number(STILLPOINT_FOOTING_NONE, Footing::none));
+static_assert(all_have_number(STILLPOINT_STANDING, Footing::standing));
+static_assert(all_have_number(STILLPOINT_SLIDING, Footing::sliding));
 
 static_assert(all_have_number(STILLPOINT_Z_UP_RIGHT_HANDED, HostAxes::Layout::z_up_right_handed));
 static_assert(all_have_number(STILLPOINT_Y_UP_RIGHT_HANDED, HostAxes::Layout::y_up_right_handed));

@@ -12,12 +12,10 @@ namespace stillpoint {
 inline glm::dvec3 to_engine(const Vec3& vector) { return {vector.x, vector.y, vector.z}; }
 inline glm::dquat to_engine(const Quat& rotation) { return {rotation.w, rotation.x, rotation.y, rotation.z}; }
 inline engine::Position to_engine(const Position& position) { return {position.x, position.y, position.z}; }
-inline engine::Coordinates to_engine(const Coordinates& where) { return {where.lat, where.lon}; }
 
 inline Vec3 to_public(const glm::dvec3& vector) { return {vector.x, vector.y, vector.z}; }
 inline Quat to_public(const glm::dquat& rotation) { return {rotation.x, rotation.y, rotation.z, rotation.w}; }
 inline Position to_public(const engine::Position& position) { return {position.x, position.y, position.z}; }
-inline Coordinates to_public(const engine::Coordinates& where) { return {where.lat, where.lon}; }
 
 /// Converts between enums that share their numbering. Throws `Error`, which names `what`, if the number is beyond
 /// `last`.

@@ -16,20 +16,20 @@ std::vector<engine::Site> checked_sites(const GroundState& state, std::span<cons
   check_batch(places.size(), result_count);
   std::vector<engine::Site> sites(places.size());
   std::ranges::transform(places, sites.begin(),
-                         [&](const Coordinates& where) { return state.body.ground.shape().site(to_engine(where)); });
+                         [&](const Coordinates& where) { return state.body.ground.shape().site(where); });
   state.require_edits(sites, radius);
   return sites;
 }
 
 glm::dmat3 local_axes(const engine::Shape& shape, const Coordinates& where) {
   // This validates the coordinates.
-  std::ignore = shape.site(to_engine(where));
-  return shape.body_from_local(to_engine(where));
+  std::ignore = shape.site(where);
+  return shape.body_from_local(where);
 }
 
 engine::Region engine_region(const engine::Shape& shape, const Region& region) {
   if (const auto* square = std::get_if<Square>(&region))
-    return engine::Region::square(shape, to_engine(square->center), square->extent);
+    return engine::Region::square(shape, square->center, square->extent);
   const auto& bounds = std::get<Bounds>(region);
   return engine::Region::box(shape, bounds.west, bounds.south, bounds.east, bounds.north);
 }
@@ -38,7 +38,7 @@ engine::Region engine_region(const engine::Shape& shape, const Region& region) {
 
 double Ground::height(const Coordinates& where) const {
   const engine::Ground& ground = state_->body.ground;
-  const engine::Site site = ground.shape().site(to_engine(where));
+  const engine::Site site = ground.shape().site(where);
   state_->require_edits({&site, 1});
   return ground.height(site);
 }
@@ -71,7 +71,7 @@ void Ground::surfaces(std::span<const Coordinates> places, std::span<Surface> su
   std::vector<engine::Surface> found(places.size());
   state_->body.ground.surfaces(checked_sites(*state_, places, surfaces.size()), found);
   std::ranges::transform(found, surfaces.begin(), [](const engine::Surface& surface) {
-    return Surface{static_cast<SurfaceType>(surface.type), {surface.color.r, surface.color.g, surface.color.b}};
+    return Surface{surface.type, {surface.color.r, surface.color.g, surface.color.b}};
   });
 }
 
@@ -80,14 +80,14 @@ std::vector<ScatterInstance> Ground::scatter(const Coordinates& center, double r
   const engine::Shape& shape = ground.shape();
   engine::check_range("the radius", radius, 0.0, unlimited);
   std::vector<ScatterInstance> found;
-  const engine::Site site = shape.site(to_engine(center));
+  const engine::Site site = shape.site(center);
   const std::vector<engine::ScatterInstance> instances = scatter_around(ground, site, radius);
   state_->require_edits({&site, 1}, radius);
   found.reserve(instances.size());
   for (const engine::ScatterInstance& instance : instances) {
     found.push_back({instance.rule,
                      instance.slot.id(),
-                     static_cast<ScatterKind>(instance.kind),
+                     instance.kind,
                      instance.variant,
                      to_public(shape.position({instance.site, instance.height})),
                      to_public(instance.rotation(shape)),
@@ -125,28 +125,26 @@ Motion Ground::motion(const Coordinates& where, double altitude, const Attitude&
 Position Ground::position(const Coordinates& where, double altitude, Above above) const {
   engine::check_range("the altitude", altitude, -1e14, 1e14);
   if (above == Above::surface || above == Above::ground)
-    state_->require_edits(std::array{state_->body.ground.shape().site(to_engine(where))});
-  const engine::Above reference = checked_enum("what the altitude is above", above, engine::Above::ground);
-  return to_public(state_->body.place(to_engine(where), altitude, reference).position);
+    state_->require_edits(std::array{state_->body.ground.shape().site(where)});
+  const Above reference = checked_enum("what the altitude is above", above, Above::ground);
+  return to_public(state_->body.place(where, altitude, reference).position);
 }
 
 Location Ground::locate(const Position& position) const {
   const engine::Shape& shape = state_->body.ground.shape();
   const engine::Location location = shape.locate(to_engine(position));
-  return {to_public(shape.coordinates(location.site)), location.height};
+  return {shape.coordinates(location.site), location.height};
 }
 
 Quat Ground::rotation(const Coordinates& where, const Attitude& attitude) const {
   engine::check_length("the attitude", {attitude.heading, attitude.pitch, attitude.roll}, 1e15);
-  const glm::dmat3 local_from_object = engine::local_from_object({attitude.heading, attitude.pitch, attitude.roll});
-  return to_public(glm::quat_cast(local_axes(state_->body.ground.shape(), where) * local_from_object));
+  return to_public(
+      glm::quat_cast(local_axes(state_->body.ground.shape(), where) * engine::local_from_object(attitude)));
 }
 
 Attitude Ground::attitude(const Coordinates& where, const Quat& rotation) const {
   const glm::dmat3 body_from_object = glm::mat3_cast(engine::check_rotation("the rotation", to_engine(rotation)));
-  const engine::Attitude angles =
-      engine::attitude_of(glm::transpose(local_axes(state_->body.ground.shape(), where)) * body_from_object);
-  return {angles.heading, angles.pitch, angles.roll};
+  return engine::attitude_of(glm::transpose(local_axes(state_->body.ground.shape(), where)) * body_from_object);
 }
 
 std::uint64_t Ground::hash() const { return state_->body.ground.hash(); }

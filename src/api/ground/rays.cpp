@@ -42,7 +42,7 @@ void Ground::cast(std::span<const GroundRay> rays, std::span<GroundHit> hits) co
     hits[k] = {};
     if (hit) {
       casts[k].range = hit->distance;
-      const Location location{to_public(shape.coordinates(hit->location.site)), hit->location.height};
+      const Location location{shape.coordinates(hit->location.site), hit->location.height};
       hits[k] = {hit->distance, sea, to_public(shape.position(hit->location)), to_public(hit->normal), location};
     }
     if (state_->edit_check) complete &= state_->edit_check->has_or_requests_along(state_->index, shape, casts[k], 0.0);

@@ -33,7 +33,7 @@ protocol::Pose to_pose(const Motion& motion) { return {to_engine(motion.frame), 
 /// The client's connection, the replica `World` that the application sees, and the locally simulated player.
 struct Client::State {
   State(const std::string& url, const ClientOptions& options)
-      : connection(loop, {url, options.token, options.name, options.authorities, options.cache, 0, true}),
+      : connection(loop, {options, url, 0, true}),
         shared(std::make_shared<WorldState>(connection.join(), engine::Simulation::default_rate)),
         mirror(connection, shared->world, shared->simulation, false),
         self{.id = protocol::decode_id(connection.welcome().id()),
@@ -46,21 +46,13 @@ struct Client::State {
   std::vector<ClientEvent> update(double seconds) {
     engine::World& world = shared->world;
     std::vector<ClientEvent> events = std::exchange(first_events, {});
-    const auto report = [&](const Event& event) {
-      constexpr std::array kinds{ClientEvent::Kind::connected, ClientEvent::Kind::interrupted,
-                                 ClientEvent::Kind::ended,     ClientEvent::Kind::placed,
-                                 ClientEvent::Kind::answered,  ClientEvent::Kind::message};
-      events.push_back({event.reason == wire::Centered::CORRECTED ? ClientEvent::Kind::corrected
-                                                                  : kinds.at(static_cast<int>(event.kind)),
-                        event.text, event.request, event.status, to_public(event.object), event.edit});
-    };
     loop.poll();
     const std::vector<Event> received = connection.update();
     // The ground is updated first, because a new position may be on an edit that arrived with it.
     mirror.sync({self.frame, self.motion}, seconds);
     for (const Event& event : received) {
-      report(event);
-      if (event.kind == Event::Kind::centered) place_self(event.pose);
+      events.push_back(event);
+      if (event.moves_player()) place_self(event.pose);
     }
     sync_self();
     shared->simulation.advance(seconds);
@@ -71,7 +63,7 @@ struct Client::State {
       std::tie(self.frame, self.motion) = std::tie(player->frame, player->motion);
       connection.move({self.frame, self.motion});
     }
-    for (const Event& event : connection.update()) report(event);
+    for (const Event& event : connection.update()) events.push_back(event);
     return events;
   }
 
@@ -94,14 +86,6 @@ struct Client::State {
     } catch (const Error& error) {
       connection.end(error.what());
     }
-  }
-
-  /// Sends the request that `fill` builds.
-  template <class Fill>
-  RequestId request(const Fill& fill) {
-    wire::Request message;
-    fill(message);
-    return connection.request(std::move(message));
   }
 
   engine::net::Loop loop;
@@ -139,17 +123,19 @@ std::vector<ClientEvent> Client::update(double seconds) {
 }
 
 RequestId Client::go_to(std::string_view viewpoint) {
-  return state_->request([&](wire::Request& request) { request.set_viewpoint(protocol::valid_text(viewpoint)); });
+  return state_->connection.request(
+      [&](wire::Request& request) { request.set_viewpoint(protocol::valid_text(viewpoint)); });
 }
 
 RequestId Client::go_to(const Motion& motion) {
-  return state_->request([&](wire::Request& request) { protocol::encode(to_pose(motion), *request.mutable_travel()); });
+  return state_->connection.request(
+      [&](wire::Request& request) { protocol::encode(to_pose(motion), *request.mutable_travel()); });
 }
 
 RequestId Client::add(const Object& object) {
   engine::Object converted = to_engine(object);
   engine::check_object(converted, state_->shared->world.bodies.size());
-  return state_->request([&](wire::Request& request) {
+  return state_->connection.request([&](wire::Request& request) {
     protocol::encode(converted, object.model, *request.mutable_add());
     // The server has the model, so it fits the box.
     if (takes_shape_of_model(object)) request.mutable_add()->clear_form();
@@ -157,31 +143,31 @@ RequestId Client::add(const Object& object) {
 }
 
 RequestId Client::remove(ObjectId id) {
-  return state_->request([&](wire::Request& request) { request.set_remove(text_of(to_engine(id))); });
+  return state_->connection.request([&](wire::Request& request) { request.set_remove(text_of(to_engine(id))); });
 }
 
 RequestId Client::set_motion(ObjectId id, const Motion& motion) {
-  return state_->request([&](wire::Request& request) {
+  return state_->connection.request([&](wire::Request& request) {
     request.mutable_change()->set_id(text_of(to_engine(id)));
     protocol::encode(to_pose(motion), *request.mutable_change()->mutable_pose());
   });
 }
 
 RequestId Client::set_data(ObjectId id, std::string_view data) {
-  return state_->request([&](wire::Request& request) {
+  return state_->connection.request([&](wire::Request& request) {
     request.mutable_change()->set_id(text_of(to_engine(id)));
     request.mutable_change()->set_data(std::string(data));
   });
 }
 
 RequestId Client::flatten(const Flatten& flatten) {
-  return state_->request([&](wire::Request& request) {
+  return state_->connection.request([&](wire::Request& request) {
     protocol::encode(state_->shared->checked(flatten.body), to_engine(flatten), *request.mutable_flatten());
   });
 }
 
 RequestId Client::undo(EditId edit) {
-  return state_->request([&](wire::Request& request) { request.set_undo(edit); });
+  return state_->connection.request([&](wire::Request& request) { request.set_undo(edit); });
 }
 
 void Client::send(std::string_view bytes) { state_->connection.send_game_message(bytes); }

@@ -8,10 +8,6 @@
 
 namespace stillpoint {
 
-static_assert(all_have_number(0, PlayerEvent::Kind::joined, engine::server::PlayerEvent::Kind::joined));
-static_assert(all_have_number(1, PlayerEvent::Kind::left, engine::server::PlayerEvent::Kind::left));
-static_assert(all_have_number(2, PlayerEvent::Kind::message, engine::server::PlayerEvent::Kind::message));
-
 /// The server runs on the world that the application sees, and takes that world's write lock to change it.
 struct Server::State {
   State(engine::server::Settings settings, const std::string& file_or_preset) {
@@ -35,20 +31,8 @@ struct Server::State {
   std::unique_ptr<engine::server::Server> server;
 };
 
-Server::Server(const std::string& file_or_preset, const ServerOptions& options) {
-  engine::server::Settings settings = engine::server::settings_for(file_or_preset);
-  if (!options.database.empty()) settings.database = options.database;
-  settings.accept_new_ground = options.accept_new_ground;
-  settings.listen = options.listen;
-  settings.public_url = options.public_url;
-  settings.allowed_origins = options.allowed_origins;
-  settings.certificate = options.certificate;
-  settings.key = options.key;
-  settings.no_tls = options.no_tls;
-  settings.bandwidth = options.bandwidth;
-  settings.log = options.log;
-  state_ = std::make_unique<State>(std::move(settings), file_or_preset);
-}
+Server::Server(const std::string& file_or_preset, const ServerOptions& options)
+    : state_(std::make_unique<State>(engine::server::settings_for(file_or_preset, options), file_or_preset)) {}
 
 Server::~Server() = default;
 
@@ -59,11 +43,7 @@ void Server::stop() { state_->server->stop(); }
 void Server::run(const std::function<void(const Tick&)>& on_tick) {
   if (!on_tick) return state_->server->run();
   state_->server->run([&](const auto& events, const auto& contacts) {
-    Tick tick{.seconds = engine::protocol::tick_seconds, .contacts = to_public(contacts)};
-    for (const engine::server::PlayerEvent& event : events)
-      tick.events.push_back(
-          {static_cast<PlayerEvent::Kind>(event.kind), to_public(event.player), event.name, event.bytes});
-    on_tick(tick);
+    on_tick({engine::protocol::tick_seconds, events, to_public(contacts)});
   });
 }
 

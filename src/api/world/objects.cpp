@@ -122,7 +122,7 @@ Object World::object(ObjectId id) const {
 ObjectState World::state(ObjectId id) const {
   const auto lock = state_->read();
   const engine::Object& stored = state_->world.objects.at(to_engine(id));
-  return {to_public(stored.frame, stored.motion), static_cast<Footing>(state_->simulation.ground_state(stored.id)),
+  return {to_public(stored.frame, stored.motion), state_->simulation.ground_state(stored.id),
           state_->simulation.is_asleep(stored.id)};
 }
 

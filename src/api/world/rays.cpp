@@ -85,10 +85,10 @@ void World::cast(std::span<const Ray> rays, std::span<Hit> hits) const {
                to_public(hit.position),
                to_public(hit.normal),
                hit.body,
-               {to_public(hit.where), hit.height},
+               {hit.where, hit.height},
                to_public(hit.object),
                hit.tag,
-               static_cast<ScatterKind>(hit.kind)};
+               hit.kind};
   });
 }
 

@@ -81,10 +81,9 @@ Vec3 World::sun(int body) const {
 Motion World::viewpoint(std::string_view name) const {
   const engine::Viewpoint& viewpoint = state_->world.find_viewpoint(name);
   const auto body = static_cast<int>(viewpoint.body);
-  const engine::Attitude& attitude = viewpoint.attitude;
   return {{body, true},
           to_public(viewpoint.place.position),
-          ground(body).rotation(to_public(viewpoint.place.where), {attitude.heading, attitude.pitch, attitude.roll})};
+          ground(body).rotation(viewpoint.place.where, viewpoint.attitude)};
 }
 
 Motion World::convert(const Motion& motion, Frame to) const {
@@ -103,9 +102,8 @@ std::optional<glm::vec3> to_engine(const std::optional<std::array<float, 3>>& co
 engine::Flatten to_engine(const Flatten& flatten) {
   engine::Flatten converted{
       .grading = {.radius = flatten.radius, .falloff = flatten.falloff, .color = to_engine(flatten.color)}};
-  for (const Flatten::Point& point : flatten.path) converted.path.push_back({to_engine(point.where), point.height});
-  if (flatten.surface)
-    converted.grading.surface = checked_enum("the surface", *flatten.surface, engine::SurfaceType::rock);
+  for (const Flatten::Point& point : flatten.path) converted.path.push_back({point.where, point.height});
+  if (flatten.surface) converted.grading.surface = checked_enum("the surface", *flatten.surface, SurfaceType::rock);
   return converted;
 }
 

@@ -1,16 +1,9 @@
 #pragma once
 
 #include "base/space/vectors.h"
+#include "stillpoint/types.h"
 
 namespace stillpoint::engine {
-
-/// An orientation as Euler angles in degrees, applied in this order: heading clockwise from north, pitch up from level,
-/// and roll with the right side down.
-struct Attitude {
-  double heading = 0.0;
-  double pitch = 0.0;
-  double roll = 0.0;
-};
 
 /// Returns the unit vector, in east-north-up axes, for a compass bearing and an angle above the horizontal, both in
 /// degrees.

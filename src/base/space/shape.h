@@ -6,14 +6,9 @@
 
 #include "base/space/cell.h"
 #include "base/space/position.h"
+#include "stillpoint/types.h"
 
 namespace stillpoint::engine {
-
-/// Latitude and longitude in degrees. On a plane, `lat` is meters east of its center and `lon` meters north.
-struct Coordinates {
-  double lat = 0.0;
-  double lon = 0.0;
-};
 
 /// A horizontal location on a body, in the form that the ground's layers take: the geodetic normal times the radius, or
 /// (east, north, 0) on a plane. Unlike latitude and longitude, it has no singularity at a pole and no seam.

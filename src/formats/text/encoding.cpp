@@ -28,6 +28,6 @@ Decoder open_iconv(const std::string& name) {
 
 }  // namespace
 
-Encoding named_encoding(std::string name, std::string_view option) { return {std::move(name), option, open_iconv}; }
+Encoding named_encoding(std::string name, std::string_view option) { return {open_iconv, std::move(name), option}; }
 
 }  // namespace stillpoint::engine

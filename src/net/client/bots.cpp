@@ -97,9 +97,9 @@ class BotSwarm {
     bot.home = body.place(shape.coordinates(middle), 0.0, Above::ground).position;
     const Viewpoint destination{
         .body = start.body, .place = body.place(where, 0.0, Above::ground), .attitude = {random_.between(0, 360)}};
-    wire::Request request;
-    protocol::encode(protocol::pose_of(world_, destination), *request.mutable_travel());
-    bot.connection->request(request);
+    bot.connection->request([&](wire::Request& request) {
+      protocol::encode(protocol::pose_of(world_, destination), *request.mutable_travel());
+    });
   }
 
   void handle_event(Bot& bot, const Event& event) {
@@ -109,7 +109,7 @@ class BotSwarm {
     }
     // A bot that is not allowed to travel stays near the start.
     if (event.kind == Event::Kind::answered && event.status != 200) bot.ready = true;
-    if (event.kind != Event::Kind::centered) return;
+    if (!event.moves_player()) return;
     report_.corrected += event.reason == wire::Centered::CORRECTED ? 1 : 0;
     bot.ready |= event.reason == wire::Centered::TRAVELED;
     const Motion motion{event.pose.motion.position, event.pose.motion.rotation};

@@ -72,12 +72,12 @@ void Connection::disconnect() {
   tiles_.interrupt();
   if (std::exchange(arriving_, false)) pose_.reset();
   for (const std::uint32_t request : std::exchange(requests_, {}))
-    events_.push_back({Event::Kind::answered, "the connection was lost before the answer came", request});
+    events_.push_back({{Event::Kind::answered, "the connection was lost before the answer came", request}});
 }
 
 void Connection::end(const std::string& reason) {
   disconnect();
-  if (!std::exchange(ended_, true)) events_.push_back({Event::Kind::ended, sanitized(reason)});
+  if (!std::exchange(ended_, true)) events_.push_back({{Event::Kind::ended, sanitized(reason)}});
 }
 
 void Connection::on_close(const std::string& reason, bool permanent) {
@@ -90,7 +90,7 @@ void Connection::handle_failure(const std::string& reason, bool permanent) {
   disconnect();
   address_index_ = (address_index_ + 1) % addresses_.size();
   last_failure_ = sanitized(reason);
-  if (failures_ == 0) events_.push_back({Event::Kind::interrupted, last_failure_});
+  if (failures_ == 0) events_.push_back({{Event::Kind::interrupted, last_failure_}});
   // The retry uses exponential backoff with jitter, so that clients that were disconnected together do not all
   // reconnect together.
   std::random_device entropy;
@@ -112,7 +112,7 @@ void Connection::on_message(std::string_view bytes) {
     if (inbox_.has_answer()) receive(inbox_.answer());
     if (inbox_.has_part()) downloads_.receive(inbox_.part(), last_received_);
     if (inbox_.has_tiles()) tiles_.receive(inbox_.tiles());
-    if (inbox_.has_game()) events_.push_back({Event::Kind::message, inbox_.game()});
+    if (inbox_.has_game()) events_.push_back({{Event::Kind::message, inbox_.game()}});
     if (arriving_ && tiles_.has_ground_at(assigned_pose_.value())) {
       arriving_ = false;
       pose_.reset();
@@ -165,7 +165,7 @@ void Connection::receive(const wire::Update& update) {
   if (first) {
     replica_.clear();
     failures_ = 0;
-    events_.push_back({Event::Kind::connected});
+    events_.push_back({{Event::Kind::connected}});
   }
   replica_.apply(update, last_received_);
   ++counts.updates;
@@ -177,30 +177,33 @@ void Connection::receive(const wire::Update& update) {
   sent_pose_.clear();
   // A reconnecting player has kept moving, so it keeps its own pose. The server corrects it if it has gone too far.
   if (first && pose_) return;
-  events_.push_back({.kind = Event::Kind::centered,
-                     .pose = assigned_pose_.emplace(protocol::decode(update.centered().pose())),
-                     .reason = update.centered().reason()});
+  const wire::Centered::Reason reason = update.centered().reason();
+  assigned_pose_ = protocol::decode(update.centered().pose());
+  events_.push_back(
+      {{reason == wire::Centered::CORRECTED ? Event::Kind::corrected : Event::Kind::placed}, *assigned_pose_, reason});
   arriving_ = true;
 }
 
 void Connection::receive(const wire::Answer& answer) {
   if (!requests_.contains(answer.id())) throw Error("an answer has come to no request");
-  events_.push_back({Event::Kind::answered, sanitized(answer.error()), answer.id(), static_cast<int>(answer.status()),
-                     answer.object().empty() ? ObjectId() : protocol::decode_id(answer.object()), answer.edit()});
+  const ObjectId id = answer.object().empty() ? ObjectId() : protocol::decode_id(answer.object());
+  const auto status = static_cast<int>(answer.status());
+  events_.push_back(
+      {{Event::Kind::answered, sanitized(answer.error()), answer.id(), status, {id.issuer, id.serial}, answer.edit()}});
   requests_.erase(answer.id());
 }
 
-std::uint32_t Connection::request(wire::Request request) {
+std::uint32_t Connection::request(const std::function<void(wire::Request&)>& fill) {
   wire::ClientMessage message;
-  request.set_id(last_request_ + 1);
-  *message.mutable_request() = std::move(request);
+  fill(*message.mutable_request());
+  message.mutable_request()->set_id(last_request_ + 1);
   if (message.ByteSizeLong() > max_message_bytes) throw Error("the request is past the limit of 1 MiB");
   ++last_request_;
   if (placed_) {
     requests_.insert(last_request_);
     send(message);
   } else {
-    events_.push_back({Event::Kind::answered, "there is no connection to the server", last_request_, 503});
+    events_.push_back({{Event::Kind::answered, "there is no connection to the server", last_request_, 503}});
   }
   return last_request_;
 }

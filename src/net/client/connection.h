@@ -4,32 +4,23 @@
 #include <set>
 
 #include "net/client/tile_streamer.h"
+#include "stillpoint/client.h"
 
 namespace stillpoint::engine::client {
 
-struct Options {
-  std::string url;  ///< The server's URL, or several URLs of the same world separated by commas.
-  std::string token;
-  std::string name;
-  std::string authorities;      ///< A PEM file of certificate authorities to trust instead of the system's.
-  std::filesystem::path cache;  ///< The folder for downloaded files. If it is empty, nothing is cached.
-  std::size_t first_url = 0;    ///< The index of the URL to try first, modulo the number of URLs.
-  bool coverage = false;        ///< Whether to ask the server to report where the replica lacks edits.
+/// A client's public options, and where and how it connects. Whoever simulates the player applies `flies`.
+struct Options : ClientOptions {
+  std::string url;            ///< The server's URL, or several URLs of the same world separated by commas.
+  std::size_t first_url = 0;  ///< The index of the URL to try first, modulo the number of URLs.
+  bool coverage = false;      ///< Whether to ask the server to report where the replica lacks edits.
 };
 
-/// Something that happened on a `Connection`. The kinds are those of the public `ClientEvent`, except that `centered`
-/// covers both placements and corrections.
-struct Event {
-  enum class Kind : std::uint8_t { connected, interrupted, ended, centered, answered, message };
-
-  Kind kind = Kind::connected;
-  std::string text;  ///< A disconnection's reason, a request's error, or a game's message.
-  std::uint32_t request = 0;
-  int status = 0;
-  ObjectId object;
-  std::uint64_t edit = 0;
-  protocol::Pose pose;  ///< For `centered`, the player's new pose.
+/// Something that happened on a `Connection`.
+struct Event : ClientEvent {
+  protocol::Pose pose;  ///< The player's new pose, if the event moves the player.
   wire::Centered::Reason reason = wire::Centered::STARTED;
+
+  [[nodiscard]] bool moves_player() const { return kind == Kind::placed || kind == Kind::corrected; }
 };
 
 /// Implements the client's side of the protocol in docs/protocol.md. If the connection is lost, it reconnects and
@@ -56,9 +47,9 @@ class Connection : public net::Peer::Observer {
 
   /// Sets the player's current pose, which is sent at most once per tick.
   void move(const protocol::Pose& pose) { pose_ = pose; }
-  /// Sends a request and returns its id. Each request gets exactly one `answered` event. A status of 0 means that the
-  /// connection was lost, and the outcome is unknown. Throws `Error` if the request exceeds 1 MiB.
-  std::uint32_t request(wire::Request request);
+  /// Sends the request that `fill` builds, and returns its id. Each request gets exactly one `answered` event. A status
+  /// of 0 means that the connection was lost, and the outcome is unknown. Throws `Error` if the request exceeds 1 MiB.
+  std::uint32_t request(const std::function<void(wire::Request&)>& fill);
   /// Sends a message to the server's game, or drops it if there is no connection.
   void send_game_message(std::string_view bytes);
 

@@ -34,7 +34,7 @@ class Compactor {
   std::uint64_t log_bytes_ = 0;
   std::uint64_t snapshot_bytes_ = 0;
   net::Clock::time_point not_before_;
-  std::future<std::string> compaction_;  ///< Yields the reason for a failure, or an empty string.
+  std::future<void> compaction_;
 };
 
 }  // namespace stillpoint::engine::cluster

@@ -17,24 +17,15 @@ constexpr milliseconds grace_period{1500};
 }  // namespace
 
 Leases::Leases(const Streams& streams, std::string node)
-    : streams_(streams), node_(std::move(node)), thread_([this] { run(); }) {}
-
-Leases::~Leases() {
-  {
-    const std::scoped_lock lock(mutex_);
-    stopping_ = true;
-  }
-  wake_.notify_all();
-  thread_.join();
-}
+    : streams_(streams), node_(std::move(node)), thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 void Leases::set_plan(Plan plan) {
   const std::scoped_lock lock(mutex_);
-  const bool urgent = !plan.transfers.empty() || plan.orphans != plan_.orphans;
+  urgent_ |= !plan.transfers.empty() || plan.orphans != plan_.orphans;
   plan.transfers.merge(plan_.transfers);
   plan_ = std::move(plan);
   planned_ = Clock::now();
-  if (urgent) wake_.notify_all();
+  if (urgent_) wake_.notify_all();
 }
 
 Clock::time_point Leases::until(const Area& region, const std::string& term) const {
@@ -94,8 +85,9 @@ void Leases::claim(const Area& region, bool first, const Plan& plan) {
   if (streams_.append(topic, fence.SerializeAsString(), last)) lease.fenced = Clock::now();
 }
 
-void Leases::run() {
-  for (std::unique_lock lock(mutex_); !stopping_; wake_.wait_for(lock, round_period)) {
+void Leases::run(const std::stop_token& stop) {
+  const auto is_urgent = [this] { return std::exchange(urgent_, false); };
+  for (std::unique_lock lock(mutex_); !stop.stop_requested(); wake_.wait_for(lock, stop, round_period, is_urgent)) {
     if (Clock::now() - planned_ > renewal_period) continue;
     const Plan plan = plan_;
     transferring_ = !std::exchange(plan_.transfers, {}).empty();
@@ -119,7 +111,6 @@ void Leases::run() {
     });
     lock.lock();
     transferring_ = false;
-    if (stopping_) break;
   }
 }
 

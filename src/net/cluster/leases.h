@@ -20,9 +20,6 @@ class Leases {
   static constexpr std::chrono::milliseconds lease_duration{3000};
 
   Leases(const Streams& streams, std::string node);
-  ~Leases();
-  Leases(const Leases&) = delete;
-  Leases& operator=(const Leases&) = delete;
 
   /// What the node wants done with the leases.
   struct Plan {
@@ -49,7 +46,7 @@ class Leases {
     net::Clock::time_point until;
   };
 
-  void run();
+  void run(const std::stop_token& stop);
   /// Returns false if another node has written the lease since this node read it.
   bool write(const Area& region, const std::string& value);
   void renew(const Area& region);
@@ -62,13 +59,13 @@ class Leases {
   std::map<Area, Lease> leases_;  ///< Only the thread uses this. The mutex guards the members below.
 
   mutable std::mutex mutex_;
-  std::condition_variable wake_;
+  std::condition_variable_any wake_;
   Plan plan_;
   net::Clock::time_point planned_;
   std::map<Area, Grant> grants_;
   bool transferring_ = false;
-  bool stopping_ = false;
-  std::thread thread_;
+  bool urgent_ = false;  ///< Whether the plan cannot wait for the next round.
+  std::jthread thread_;
 };
 
 }  // namespace stillpoint::engine::cluster

@@ -19,34 +19,19 @@ constexpr std::uint64_t window = 64;
 LogReader::LogReader(const Streams& streams, net::Loop& loop, Apply take)
     : streams_(streams), loop_(loop), apply_(std::move(take)), feed_(streams.bus(), streams.feed_subject()) {}
 
-LogReader::~LogReader() {
-  stop_reading();
-  {
-    const std::scoped_lock lock(mutex_);
-    stopping_ = true;
-  }
-  wake_.notify_all();
-  if (prober_.joinable()) prober_.join();
-}
-
-void LogReader::stop_reading() {
-  reading_ = false;
-  if (reader_.joinable()) reader_.join();
-}
-
 void LogReader::follow_from(std::uint64_t sequence) {
-  stop_reading();
+  // This stops and joins the previous reader before the next one starts.
+  reader_ = {};
   lost_ = false;
-  reading_ = true;
-  reader_ = std::thread([this, sequence] { read(sequence + 1); });
+  reader_ = std::jthread([this, sequence](const std::stop_token& stop) { read(stop, sequence + 1); });
   if (!prober_.joinable()) {
     head_ = sequence;
-    prober_ = std::thread([this] { probe(); });
+    prober_ = std::jthread([this](const std::stop_token& stop) { probe(stop); });
   }
   advance(sequence);
 }
 
-void LogReader::read(std::uint64_t next) {
+void LogReader::read(const std::stop_token& stop, std::uint64_t next) {
   const auto deliver = [&](Message message) {
     ++next;
     loop_.post([this, message = std::move(message)] {
@@ -55,14 +40,14 @@ void LogReader::read(std::uint64_t next) {
       advance(message.sequence);
     });
   };
-  for (int misses = 0; reading_;) {
+  for (int misses = 0; !stop.stop_requested();) {
     // A probe's record may arrive a moment after its acknowledgement, so the head is read before the wait.
     const std::uint64_t head = head_;
     std::optional<Message> message = feed_.take(milliseconds(misses > 0 ? 20 : 100));
     if (message && message->sequence == next) deliver(std::move(*message));
     const std::uint64_t known = message ? message->sequence : head;
     try {
-      while (reading_ && next <= known) {
+      while (!stop.stop_requested() && next <= known) {
         std::vector<std::uint64_t> sequences(std::min(known - next + 1, window));
         std::iota(sequences.begin(), sequences.end(), next);
         std::vector<Message> found = streams_.fetch(Streams::Stream::log, sequences);
@@ -78,8 +63,8 @@ void LogReader::read(std::uint64_t next) {
   }
 }
 
-void LogReader::probe() {
-  for (std::unique_lock lock(mutex_); !stopping_;) {
+void LogReader::probe(const std::stop_token& stop) {
+  for (std::unique_lock lock(mutex_); !stop.stop_requested();) {
     demanded_ = false;
     lock.unlock();
     const Clock::time_point sent = Clock::now();
@@ -101,7 +86,7 @@ void LogReader::probe() {
       pause = {};
     }
     lock.lock();
-    wake_.wait_for(lock, pause, [this] { return demanded_ || stopping_; });
+    wake_.wait_for(lock, stop, pause, [this] { return demanded_; });
   }
 }
 

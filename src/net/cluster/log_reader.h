@@ -22,9 +22,6 @@ class LogReader {
   using Apply = std::function<void(const wire::Record&, std::uint64_t sequence, std::size_t bytes)>;
 
   LogReader(const Streams& streams, net::Loop& loop, Apply take);
-  ~LogReader();
-  LogReader(const LogReader&) = delete;
-  LogReader& operator=(const LogReader&) = delete;
 
   /// Starts to deliver the records after this sequence number.
   void follow_from(std::uint64_t sequence);
@@ -48,9 +45,8 @@ class LogReader {
 
  private:
   /// Takes the records that NATS republishes, and fetches any that are missing. It runs on the reading thread.
-  void read(std::uint64_t next);
-  void probe();
-  void stop_reading();
+  void read(const std::stop_token& stop, std::uint64_t next);
+  void probe(const std::stop_token& stop);
   void advance(std::uint64_t sequence);
   void release(net::Clock::time_point asked_before);
 
@@ -67,13 +63,11 @@ class LogReader {
   bool lost_ = false;
 
   std::atomic<std::uint64_t> head_ = 0;  ///< The sequence number of the last probe.
-  std::atomic<bool> reading_ = false;
   std::mutex mutex_;
-  std::condition_variable wake_;
+  std::condition_variable_any wake_;
   bool demanded_ = false;
-  bool stopping_ = false;
-  std::thread reader_;
-  std::thread prober_;
+  std::jthread prober_;
+  std::jthread reader_;
 };
 
 }  // namespace stillpoint::engine::cluster

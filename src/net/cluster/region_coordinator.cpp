@@ -91,7 +91,7 @@ void RegionCoordinator::on_region_changed(const Area& region, std::uint64_t sequ
   const Regions::Holder& holder = local_.regions.holder(region);
   if (local_.writer.terms().contains(region)) {
     const bool split = holder.node.empty();
-    end_term(region, split ? "split" : "another tenure has begun", split ? Ending::planned : Ending::lost);
+    end_term(region, split ? "split" : "another term has begun", split ? Ending::planned : Ending::lost);
   }
   if (holder.node != local_.id || loading) return;
   local_.writer.begin(region, holder.term, sequence);

@@ -24,10 +24,10 @@ bool file_exists(const std::filesystem::path& path) {
 
 }  // namespace
 
-Settings settings_for(const std::string& file_or_preset, const Encoding& encoding) {
+Settings settings_for(const std::string& file_or_preset, ServerOptions options, const Encoding& encoding) {
   const std::filesystem::path path(file_or_preset);
-  return {utf8(path.stem()), world_text(file_or_preset, encoding),
-          std::filesystem::path(path).replace_extension(".db")};
+  if (options.database.empty()) options.database = std::filesystem::path(path).replace_extension(".db").string();
+  return {std::move(options), utf8(path.stem()), world_text(file_or_preset, encoding)};
 }
 
 Server::Server(World& world, Simulation& simulation, Settings settings)
@@ -79,7 +79,7 @@ const Settings& Server::checked_settings() {
       return settings_;
     }
   }
-  throw_tokens_required("--db " + utf8(settings_.database));
+  throw_tokens_required("--db " + settings_.database);
 }
 
 void Server::tick(const Game& game) {
@@ -109,12 +109,12 @@ void Server::serve_until(net::Clock::time_point due) {
 void Server::run(const Game& game) {
   listener_.serve(router_);
   if (database_is_new_)
-    authority_.telemetry.log(Telemetry::Level::info, "new_saved_world", {{"database", utf8(settings_.database)}});
+    authority_.telemetry.log(Telemetry::Level::info, "new_saved_world", {{"database", settings_.database}});
   authority_.telemetry.log(Telemetry::Level::info, "started",
                            {{"url", url()},
                             {"world", settings_.world_name},
                             {"ground_hash", authority_.persistence.ground_hash()},
-                            {"database", settings_.storage ? authority_.storage->name() : utf8(settings_.database)}});
+                            {"database", settings_.storage ? authority_.storage->name() : settings_.database}});
   try {
     for (net::Clock::time_point due = net::Clock::now(); !stopping_;) {
       tick(game);

@@ -37,7 +37,7 @@ void steer_walker(const Ephemeris& ephemeris, RigidBody& walker, const Object* s
   Object& object = *walker.object;
   Motion& motion = object.motion;
   const glm::dvec3 up = up_of(ephemeris, walker);
-  const bool standing = walker.ground_state == GroundSupport::standing;
+  const bool standing = walker.ground_state == Footing::standing;
   double turn = -object.control.turn;
   if (standing) walker.support_velocity = glm::dvec3(0.0);
   if (standing && support != nullptr) {
@@ -55,14 +55,14 @@ void steer_walker(const Ephemeris& ephemeris, RigidBody& walker, const Object* s
   const glm::dvec3 desired_velocity =
       walker.support_velocity + motion.rotation * glm::dvec3(glm::dvec2(object.control.velocity), 0.0);
   const glm::dvec3 velocity_error = desired_velocity - motion.velocity;
-  const bool airborne = walker.ground_state == GroundSupport::none && object.frame.spinning;
+  const bool airborne = walker.ground_state == Footing::none && object.frame.spinning;
   const double traction = standing ? 1.0 : airborne ? air_control : 0.0;
   motion.velocity += clamp_length(velocity_error - up * glm::dot(velocity_error, up),
                                   object.walker_settings.acceleration * traction * seconds);
   const double jump = std::exchange(object.control.jump, 0.0);
   if (standing) motion.velocity += up * (glm::dot(velocity_error, up) + jump);
-  if (standing && jump > 0.0) walker.ground_state = GroundSupport::none;
-  if (walker.ground_state != GroundSupport::standing) integrate_velocity(ephemeris, walker, seconds);
+  if (standing && jump > 0.0) walker.ground_state = Footing::none;
+  if (walker.ground_state != Footing::standing) integrate_velocity(ephemeris, walker, seconds);
 }
 
 void steer_flyer(const Ephemeris& ephemeris, RigidBody& flyer, double seconds) {
@@ -85,7 +85,7 @@ void steer_flyer(const Ephemeris& ephemeris, RigidBody& flyer, double seconds) {
 
 void adjust_walker_contacts(const RigidBody& walker, const RigidBody& other, bool walker_is_first,
                             std::vector<ContactPoint>& contacts) {
-  if (!walker.is(Mobility::walker) || walker.ground_state != GroundSupport::standing) return;
+  if (!walker.is(Mobility::walker) || walker.ground_state != Footing::standing) return;
   const glm::dvec3 up = walker.up();
   std::vector<ContactPoint> walls;
   for (ContactPoint contact : contacts) {
@@ -116,7 +116,7 @@ double step_onto_objects(const Objects& objects, RigidBody& walker, bool was_sta
   const double step = std::max(own.walker_settings.step_height, speculative_margin);
   const double radius = walker.solid.radius;
   // A walker that is on the ground can only step up. One that stood on an object may also step down.
-  const double drop = walker.ground_state != GroundSupport::none ? 0.0 : was_standing ? step : 0.002;
+  const double drop = walker.ground_state != Footing::none ? 0.0 : was_standing ? step : 0.002;
   double rise = -drop;
   walker.support = {};
   const auto try_support = [&](const Object& other) {
@@ -135,7 +135,7 @@ double step_onto_objects(const Objects& objects, RigidBody& walker, bool was_sta
   });
   for (const std::shared_ptr<ScatterCollider>& scatter : walker.scatter_colliders) try_support(scatter->object);
   if (!walker.support) return 0.0;
-  walker.ground_state = GroundSupport::standing;
+  walker.ground_state = Footing::standing;
   return rise;
 }
 

@@ -64,7 +64,7 @@ struct GroundRing {
 
 /// Returns the horizontal direction into the obstacle that blocks a move by the horizontal `offset`, if there is one.
 std::optional<glm::dvec2> find_obstacle(const Move& move, const GroundRing& ring, const glm::dvec2& offset) {
-  const bool airborne = move.walker->ground_state == GroundSupport::none || move.walker->support;
+  const bool airborne = move.walker->ground_state == Footing::none || move.walker->support;
   const double base = airborne ? std::max(ring.ground, move.to.height) : ring.ground;
   if (ring.steep && ring.range.high > base + move.max_rise / 2 && glm::dot(ring.gradient, offset) > 0.0) {
     return glm::normalize(ring.gradient);
@@ -88,16 +88,16 @@ void snap_to_ground(const Move& move, const GroundRing& ring, double run) {
   glm::dvec3& velocity = walker.motion().velocity;
   const glm::dvec3 up = move.axes[2];
   const double above = move.to.height - ring.ground;
-  const bool on_ground = walker.ground_state != GroundSupport::none && !walker.support;
+  const bool on_ground = walker.ground_state != Footing::none && !walker.support;
   const bool slides = ring.steep && ring.range.high > ring.ground + move.max_rise / 2 &&
                       ring.range.low < ring.ground - move.max_rise / 2;
-  walker.ground_state = GroundSupport::none;
+  walker.ground_state = Footing::none;
   if (above > (on_ground ? move.max_rise + move.max_gradient * run : 0.0)) return;
   walker.travel -= up * above;
   const glm::dvec3 normal = slides ? glm::normalize(move.axes * glm::dvec3(-ring.gradient, 1.0)) : up;
   // A jump continues if it meets rising ground.
   if (!on_ground && !walker.support && glm::dot(velocity, normal) > 0.0) return;
-  walker.ground_state = slides ? GroundSupport::sliding : GroundSupport::standing;
+  walker.ground_state = slides ? Footing::sliding : Footing::standing;
   const double pressed = -glm::dot(velocity, normal);
   velocity += normal * pressed;
   // Friction is capped so that it cannot hold the walker on a slope that is too steep to stand on.
@@ -152,7 +152,7 @@ void follow_ground(const Ground& ground, std::span<RigidBody* const> walkers) {
       const Move& move = moves[k];
       RigidBody& walker = *move.walker;
       if (!shape.contains(move.to.site)) {
-        walker.ground_state = GroundSupport::none;
+        walker.ground_state = Footing::none;
         continue;
       }
       const GroundRing ring(move, &heights[k * sample_count]);

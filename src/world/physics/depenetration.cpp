@@ -38,7 +38,7 @@ void depenetrate(PhysicsState& state, RigidBody& rigid_body, const glm::dvec3& u
   }
   state.move_by(rigid_body, up * (depth_of(rigid_body, up) - above));
   motion.velocity -= up * std::min(glm::dot(motion.velocity, up), 0.0);
-  if (walks && glm::dot(motion.velocity, up) < 0.01) rigid_body.ground_state = GroundSupport::standing;
+  if (walks && glm::dot(motion.velocity, up) < 0.01) rigid_body.ground_state = Footing::standing;
 }
 
 /// Lifts the resting rigid bodies that an edit has covered, and then, breadth first, those in contact with a lifted
@@ -54,7 +54,7 @@ void raise_with_ground(PhysicsState& state, const Ground& before, const Ground& 
     const double height = after.height(location.site);
     const double rise = height - before.height(location.site);
     if (rise <= 0.0) continue;
-    const bool rests = rigid_body->supported || rigid_body->ground_state != GroundSupport::none;
+    const bool rests = rigid_body->supported || rigid_body->ground_state != Footing::none;
     if (rests && location.height - depth_of(*rigid_body, up) < height) {
       raised.emplace_back(rigid_body, up * rise);
     } else {
@@ -76,7 +76,7 @@ void raise_with_ground(PhysicsState& state, const Ground& before, const Ground& 
 void depenetrate_from_ground(PhysicsState& state, std::span<RigidBody* const> rigid_bodies) {
   // A walker that is not in the air has just been placed on its surface by the character controller.
   const auto may_be_buried = [](const RigidBody& rigid_body) {
-    return rigid_body.is_pushable() && rigid_body.ground_state == GroundSupport::none &&
+    return rigid_body.is_pushable() && rigid_body.ground_state == Footing::none &&
            !rigid_body.stays_clear_of_ground(rigid_body.travel);
   };
   for (const auto& [body, group] : group_by_body(rigid_bodies, may_be_buried)) {

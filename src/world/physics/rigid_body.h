@@ -3,12 +3,10 @@
 #include <vector>
 
 #include "ground/scatter/scatter_search.h"
+#include "stillpoint/object.h"
 #include "world/scene/object.h"
 
 namespace stillpoint::engine {
-
-/// Whether a walker is in the air (`none`), on a surface that it can stand on, or on a slope that is too steep.
-enum class GroundSupport : std::uint8_t { none, standing, sliding };
 
 namespace physics {
 
@@ -53,7 +51,7 @@ struct RigidBody {
   Probe scatter_region{.radius = -1.0};
 
   // The state of the character controller.
-  GroundSupport ground_state = GroundSupport::none;
+  Footing ground_state = Footing::none;
   ObjectId support;                  ///< The object that it stands on. It is empty on the ground and in the air.
   glm::dvec3 support_velocity{0.0};  ///< The velocity of the surface that it last stood on.
 

@@ -83,7 +83,7 @@ void Simulation::place(const ObjectId& id, Frame frame, Motion motion) {
   wake_around(object);
   const bool same_place = frame == object.frame && motion.position == object.motion.position;
   if (!same_place || glm::dot(motion.velocity - object.motion.velocity, rigid_body.up()) > 0.01)
-    rigid_body.ground_state = GroundSupport::none;
+    rigid_body.ground_state = Footing::none;
   if (!same_place) {
     rigid_body.remainder = glm::dvec3(0.0);
     rigid_body.support_velocity = frame.spinning ? glm::dvec3(0.0) : motion.velocity;
@@ -179,8 +179,7 @@ void Simulation::apply_impulse(const ObjectId& id, const glm::dvec3& impulse, co
   motion.velocity = physics::clamp_length(motion.velocity, Object::max_speed);
   motion.spin =
       physics::clamp_length(motion.spin + rigid_body.apply_inverse_inertia(angular_impulse), Object::max_spin);
-  if (glm::dot(impulse * rigid_body.inverse_mass, rigid_body.up()) > 0.01)
-    rigid_body.ground_state = GroundSupport::none;
+  if (glm::dot(impulse * rigid_body.inverse_mass, rigid_body.up()) > 0.01) rigid_body.ground_state = Footing::none;
   rigid_body.sleep_time = 0.0;
   state_.wake(rigid_body);
 }
@@ -220,9 +219,9 @@ bool Simulation::is_asleep(const ObjectId& id) const {
   return found == state_.rigid_bodies.end() || !found->second.awake;
 }
 
-GroundSupport Simulation::ground_state(const ObjectId& id) const {
+Footing Simulation::ground_state(const ObjectId& id) const {
   const auto found = state_.rigid_bodies.find(id);
-  return found == state_.rigid_bodies.end() ? GroundSupport::none : found->second.ground_state;
+  return found == state_.rigid_bodies.end() ? Footing::none : found->second.ground_state;
 }
 
 std::size_t Simulation::collider_tiles() const {

@@ -42,7 +42,7 @@ class Simulation {
   [[nodiscard]] const std::vector<ContactEvent>& events() const { return state_.contact_cache.events; }
 
   [[nodiscard]] bool is_asleep(const ObjectId& id) const;
-  [[nodiscard]] GroundSupport ground_state(const ObjectId& id) const;
+  [[nodiscard]] Footing ground_state(const ObjectId& id) const;
   [[nodiscard]] std::size_t collider_tiles() const;
 
  private:

@@ -75,7 +75,7 @@ class Step {
     if (rigid_body.is(Mobility::flyer)) steer_flyer(ephemeris_, rigid_body, seconds_);
     if (rigid_body.is(Mobility::walker)) {
       const Object* const support = support_of(objects_, rigid_body);
-      if (support != nullptr && support->frame != rigid_body.frame()) rigid_body.ground_state = GroundSupport::none;
+      if (support != nullptr && support->frame != rigid_body.frame()) rigid_body.ground_state = Footing::none;
       steer_walker(ephemeris_, rigid_body, support, seconds_);
     }
     rigid_body.travel = rigid_body.predicted_travel = rigid_body.motion().velocity * seconds_;
@@ -179,10 +179,9 @@ class Step {
     for (RigidBody* rigid_body : state_.awake) {
       if (!rigid_body->is(Mobility::walker)) continue;
       rigid_body->travel = full_travel(*rigid_body) + rigid_body->position_correction;
-      befores.push_back(
-          {rigid_body, rigid_body->ground_state == GroundSupport::standing, rigid_body->motion().velocity});
-      if (rigid_body->ground_state == GroundSupport::none) rigid_body->support = {};
-      if (!rigid_body->frame().spinning) rigid_body->ground_state = GroundSupport::none;
+      befores.push_back({rigid_body, rigid_body->ground_state == Footing::standing, rigid_body->motion().velocity});
+      if (rigid_body->ground_state == Footing::none) rigid_body->support = {};
+      if (!rigid_body->frame().spinning) rigid_body->ground_state = Footing::none;
     }
     const auto is_walker = [](const RigidBody& rigid_body) { return rigid_body.is(Mobility::walker); };
     for (const auto& [body, walkers] : group_by_body(state_.awake, is_walker))
@@ -192,7 +191,7 @@ class Step {
       const glm::dvec3 up = walker->up();
       if (const double rise = step_onto_objects(objects_, *walker, standing); rise != 0.0)
         state_.move_by(*walker, up * rise);
-      if (walker->ground_state == GroundSupport::none) continue;
+      if (walker->ground_state == Footing::none) continue;
       const double impulse = glm::dot(walker->motion().velocity - velocity, up) * walker->object->mass;
       state_.contact_cache.record_support(*walker, std::max(impulse, 0.0), until_);
     }
@@ -207,7 +206,7 @@ class Step {
       }
       if (rigid_body->is(Mobility::walker)) {
         const Object* const support = support_of(objects_, *rigid_body);
-        const bool idle = rigid_body->ground_state == GroundSupport::standing &&
+        const bool idle = rigid_body->ground_state == Footing::standing &&
                           (support == nullptr || support->mobility == Mobility::fixed) && object.control.turn == 0.0 &&
                           glm::length(object.control.velocity) == 0.0 && glm::length(motion.velocity) < 1e-9;
         rigid_body->sleep_time = idle ? rigid_body->sleep_time + seconds_ : 0.0;

@@ -32,7 +32,7 @@ struct Commands : testing::Test {
   }
 
   Folder folder;
-  server::Settings settings{"w", small_world, folder / "w.db"};
+  server::Settings settings{{.database = folder / "w.db"}, "w", small_world};
   World world = read_small_world();
   Simulation simulation{world};
   net::Loop loop;

@@ -188,7 +188,7 @@ struct Liar : net::Service, net::Peer::Observer {
     peer->send((message.has_fetch() ? part : update).SerializeAsString());
   }
   std::string failure() {
-    return error_of([&] { client::Connection(loop, {.url = listener.address().url(), .cache = cache.path()}).join(); });
+    return error_of([&] { client::Connection(loop, {{.cache = cache.path()}, listener.address().url()}).join(); });
   }
 
   Folder cache;

@@ -32,7 +32,7 @@ TEST(Walker, KeepsItsFeetWithinACentimeterOfTheGroundOnThePresets) {
       for (const auto& [id, start] : starts) {
         ASSERT_GT(scene.above_ground(id), -0.001);
         if (scene.above_ground(id) > 0.01) ++airborne;
-        ASSERT_TRUE(scene.above_ground(id) < 0.001 || scene.simulation.ground_state(id) == GroundSupport::none);
+        ASSERT_TRUE(scene.above_ground(id) < 0.001 || scene.simulation.ground_state(id) == Footing::none);
       }
     });
     EXPECT_EQ(airborne, 0) << name;
@@ -107,11 +107,11 @@ TEST(Walker, SlidesDownWhatIsTooSteep) {
   Scene scene(ramp(170, 100));
   const ObjectId id = scene.add({0, 10}, 0, walker(0));
   scene.simulation.advance(1);
-  EXPECT_EQ(scene.simulation.ground_state(id), GroundSupport::sliding);
+  EXPECT_EQ(scene.simulation.ground_state(id), Footing::sliding);
   EXPECT_NEAR(scene.above_ground(id), 0, 0.001);
   EXPECT_NEAR(glm::length(scene.at(id).motion.velocity), 9.81 * (1.7 - 0.7) / std::hypot(1, 1.7), 0.1);
   scene.simulation.advance(4);
-  EXPECT_EQ(scene.simulation.ground_state(id), GroundSupport::standing);
+  EXPECT_EQ(scene.simulation.ground_state(id), Footing::standing);
   EXPECT_LT(scene.point(id).z, 0.5);
 }
 
@@ -132,7 +132,7 @@ TEST(Walker, StepsUpLedgesOfGroundAndOfObjectsAndJumpsOntoHigherOnes) {
       scene.simulation.set_control(id, {{0, 1.5, 0}, 0, 5});
       scene.simulation.advance(3);
       EXPECT_NEAR(scene.point(id).z, height, 0.002);
-      EXPECT_EQ(scene.simulation.ground_state(id), GroundSupport::standing);
+      EXPECT_EQ(scene.simulation.ground_state(id), Footing::standing);
       scene.simulation.advance(15);
       EXPECT_NEAR(scene.point(id).z, 0, 0.002);
     }
@@ -174,7 +174,7 @@ TEST(Walker, FallsFromFarUpOntoTheGroundAndComesUpFromUnderIt) {
   falling.motion.velocity = {300, 0, -2000};
   const std::array ids{scene.add({5, 5}, 3000, falling), scene.add({9, 9}, -50, walker(0))};
   scene.run(6, [&] { ASSERT_GT(std::min(scene.above_ground(ids[0]), scene.above_ground(ids[1])), -0.001); });
-  EXPECT_EQ(scene.simulation.ground_state(ids[1]), GroundSupport::standing);
+  EXPECT_EQ(scene.simulation.ground_state(ids[1]), Footing::standing);
 }
 
 TEST(Walker, RidesALiftAndATurntable) {
@@ -185,7 +185,7 @@ TEST(Walker, RidesALiftAndATurntable) {
   const ObjectId id = scene.add({2, 0}, 1.1, walker(0));
   scene.simulation.advance(4);
   EXPECT_LT(glm::distance(scene.point(id), {-2, 0, 5.1}), 0.1);
-  EXPECT_EQ(scene.simulation.ground_state(id), GroundSupport::standing);
+  EXPECT_EQ(scene.simulation.ground_state(id), Footing::standing);
 }
 
 TEST(Walker, IsPushedByWhatMovesIntoItAndPushesWhatIsLight) {
@@ -270,7 +270,7 @@ TEST(Walker, StandsOnAnObjectWithNoStepHeightAndLeavesATrainsSpeedBehindWhenMove
   person.motion.velocity = {30, 0, 0};
   const ObjectId id = scene.add({0, 0}, 1.1, person);
   scene.simulation.advance(1);
-  EXPECT_EQ(scene.simulation.ground_state(id), GroundSupport::standing);
+  EXPECT_EQ(scene.simulation.ground_state(id), Footing::standing);
   scene.simulation.place(id, {}, {Position{} + glm::dvec3(0, 50, 10)});
   scene.simulation.advance(2);
   EXPECT_LT(glm::distance(scene.point(id), {0, 50, 0}), 0.001);

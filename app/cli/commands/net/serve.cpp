@@ -50,7 +50,7 @@ struct ServeCommand : Command {
 
   void run() const {
     prepare_for_sockets();
-    server::Settings settings = server::settings_for(*source.name, text_encoding());
+    server::Settings settings = server::settings_for(*source.name, {}, text_encoding());
     if (db) settings.database = *db;
     settings.accept_new_ground = accept_new_ground;
     settings.listen = listen.value_or(settings.listen);

@@ -36,7 +36,7 @@ std::filesystem::path cache_folder() {
 
 client::Options ConnectionOptions::resolve() const {
   if (!url) throw Error("give the server's URL, as in --connect http://127.0.0.1:7420");
-  return {*url, token_file ? read_token(*token_file) : "", *name, *ca_file, cache_folder()};
+  return {{token_file ? read_token(*token_file) : "", *name, *ca_file, cache_folder().string()}, *url};
 }
 
 void prepare_for_sockets() {

@@ -18,10 +18,11 @@ net::Service::Admission ModelUploads::admit(const Account& account) {
   if (ticket.use_count() > most)
     throw HttpError(429, fmt::format("you have {} uploads under way: wait for one of them to end", most));
   // The temporary folder may be in memory, so a standalone server spools beside its saved world.
+  const std::filesystem::path folder = settings_.storage ? std::filesystem::temp_directory_path()
+                                                         : std::filesystem::path(settings_.database).parent_path();
   return {.max_body = account.admin ? max_model_bytes : Permissions::max_player_model_bytes,
           .ticket = ticket,
-          .spool = std::make_shared<net::SpoolFile>(settings_.storage ? std::filesystem::temp_directory_path()
-                                                                      : settings_.database.parent_path())};
+          .spool = std::make_shared<net::SpoolFile>(folder)};
 }
 
 void ModelUploads::add(const Call& call) {

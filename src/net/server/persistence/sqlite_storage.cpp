@@ -19,7 +19,7 @@ SqliteStorage::SqliteStorage(net::Loop& loop, const Settings& settings, Telemetr
       reader_(settings.database, true),
       writer_(settings.database, true) {}
 
-std::string SqliteStorage::name() const { return fmt::format("'{}'", utf8(settings_.database)); }
+std::string SqliteStorage::name() const { return fmt::format("'{}'", settings_.database); }
 
 void SqliteStorage::open(const LocalWorld& local) {
   local_ = &local;

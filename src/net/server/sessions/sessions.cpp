@@ -17,7 +17,7 @@ void Sessions::displace(const std::string& name) {
 void Sessions::report(PlayerEvent::Kind kind, Session& player, std::string bytes) {
   if (kind == PlayerEvent::Kind::joined) joined_[player.name()] = &player;
   if (kind == PlayerEvent::Kind::left) joined_.erase(player.name());
-  events_.push_back({kind, player.id(), player.name(), std::move(bytes)});
+  events_.push_back({kind, {player.id().issuer, player.id().serial}, player.name(), std::move(bytes)});
 }
 
 void Sessions::check_tokens() {

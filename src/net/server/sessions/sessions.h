@@ -6,16 +6,6 @@
 
 namespace stillpoint::engine::server {
 
-/// An event that the server passes to the game: a player has joined, left or sent a message.
-struct PlayerEvent {
-  enum class Kind : std::uint8_t { joined, left, message };
-
-  Kind kind = Kind::joined;
-  ObjectId player;
-  std::string name;
-  std::string bytes;
-};
-
 /// Owns the sessions of all WebSocket clients, and runs their part of each tick.
 class Sessions {
  public:
