@@ -107,9 +107,9 @@ build() {
     echo "$log" >&2
     exit 1
   fi
-  if [[ $(ninja -C "$folder" -n "$target") != *"no work to do"* ]]; then
-    cmake --build "$folder" --target "$target" --parallel "$jobs" >&2 </dev/null
-  fi
+  # An up-to-date build prints nothing.
+  cmake --build "$folder" --target "$target" --parallel "$jobs" </dev/null |
+    sed -u '/Re-checking globbed directories/d; /no work to do/d' >&2
 }
 
 # prepare PRESET TARGET PARTS [OPTION=VALUE...]: installs and builds with the optional parts that PARTS names, or with

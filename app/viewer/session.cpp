@@ -1,13 +1,11 @@
 #include "viewer/session.h"
 
-#include <algorithm>
 #include <ostream>
 
 #include <fmt/format.h>
 
 #include "base/checks.h"
 #include "base/errors.h"
-#include "base/text_input.h"
 #include "formats/text/csv.h"
 #include "formats/text/numbers.h"
 #include "graphics/scene/framing.h"

@@ -1,6 +1,5 @@
 // The methods of `Session` that deal with the world file: saving viewpoints to it, and reloading it when it changes.
 
-#include <ostream>
 #include <sstream>
 
 #include <fmt/format.h>

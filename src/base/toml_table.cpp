@@ -141,12 +141,16 @@ std::vector<Value> Value::list(std::size_t min_size, std::size_t max_size, std::
   return values;
 }
 
-Table::Table(const Value& value, const std::vector<std::string_view>& known) : value_(value) {
+Table::Table(const Value& value, const std::vector<std::string_view>& known,
+             const std::vector<std::string_view>& suggested)
+    : value_(value) {
   if (!value.node().is_table()) value.wrong_type(fmt::format("a table with keys such as '{}'", known.front()));
   for (const auto& [key, node] : *value.node().as_table()) {
     if (std::find(known.begin(), known.end(), key.str()) != known.end()) continue;
     const std::string_view word = key.str().substr(0, 64);
-    Value(node, key.str()).fail("unknown key '{}' in {}: {}", word, value.key(), unknown_key_advice(word, known));
+    Value(node, key.str())
+        .fail("unknown key '{}' in {}: {}", word, value.key(),
+              unknown_key_advice(word, suggested.empty() ? known : suggested));
   }
 }
 

@@ -65,8 +65,10 @@ class Value {
 /// A table in a world file, whose keys have been checked against the known keys.
 class Table {
  public:
-  /// Throws an `Error` if the value is not a table, or has a key that is not in `known`.
-  Table(const Value& value, const std::vector<std::string_view>& known);
+  /// Throws an `Error` if the value is not a table, or has a key that is not in `known`. The message suggests one
+  /// of `suggested` if that has any, and otherwise one of `known`.
+  Table(const Value& value, const std::vector<std::string_view>& known,
+        const std::vector<std::string_view>& suggested = {});
 
   [[nodiscard]] const Value& value() const { return value_; }
   [[nodiscard]] std::optional<Value> find(std::string_view key) const;

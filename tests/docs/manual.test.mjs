@@ -136,7 +136,7 @@ class Reader {
       } else if (line.startsWith("curl")) {
         const { url } = await Served.start(this.context, "earthlike");
         await this.shell(`${line.replace(/http:\/\/\S+?(?=\/)/, url)} --fail --silent --show-error --noproxy '*'`);
-      } else if (line === "stillpoint" || line.startsWith("scripts/")) {
+      } else if (line === "stillpoint" || line.startsWith("scripts/") || line.startsWith(".ci/")) {
         assert(existsSync(join(root, written.split(" ")[0])), `there is no ${written}`);
       } else {
         const size = /^(render|tour)$/.test(command) && !line.includes("--size") ? " --size 160x90" : "";

@@ -1,6 +1,5 @@
 #include "formats/text/numbers.h"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 

@@ -2,7 +2,7 @@
 
 #include "graphics/gl/gl.h"
 #include "graphics/gl/resource_cache.h"
-#include "graphics/gl/shadow_cascades.h"
+#include "graphics/gl/shadow_maps.h"
 #include "graphics/gl/viewport.h"
 
 namespace stillpoint::engine::render {

@@ -2,7 +2,7 @@
 
 #include <list>
 
-#include "graphics/gl/shadow_cascades.h"
+#include "graphics/gl/shadow_maps.h"
 #include "graphics/gl/sky_textures.h"
 #include "graphics/gl/viewport.h"
 

@@ -58,22 +58,6 @@ struct ColorTarget {
   Handle framebuffer;
 };
 
-struct ShadowMaps {
-  explicit ShadowMaps(int texels)
-      : side(texels),
-        texture(render::make_texture(GL_TEXTURE_2D_ARRAY, GL_DEPTH_COMPONENT16, {side, side, render::max_cascades},
-                                     GL_LINEAR)),
-        framebuffer(render::make_framebuffer({}, nullptr)) {
-    glTextureParameteri(texture.name(), GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-    glTextureParameteri(texture.name(), GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
-    glNamedFramebufferReadBuffer(framebuffer.name(), GL_NONE);
-  }
-
-  int side = 0;
-  Handle texture;
-  Handle framebuffer;
-};
-
 /// Returns the corner and the size, in samples, of the part of a viewport that a body and its atmosphere may cover.
 glm::ivec4 scissor_of(const DrawList& list, const Viewport& viewport) {
   const glm::ivec2 whole = viewport.size * viewport.samples;
@@ -125,7 +109,7 @@ struct Renderer::State {
   render::ModelPass models{throttle};
   render::LightPass light;
   RenderTargets targets{{{0, 0}, {3, 3}}};
-  ShadowMaps shadows{3};
+  render::ShadowMaps shadows;
   ColorTarget no_backdrop{GL_RGBA16F, {3, 3}};
   ColorTarget last_picture;
 
@@ -152,23 +136,6 @@ struct Renderer::State {
     models.end_frame(list.realtime);
   }
 
-  void draw_shadows(const DrawList& list, std::span<const render::ShadowCascade> cascades) {
-    if (const int side = render::shadow_side(list.eye.lens); side != shadows.side) shadows = ShadowMaps(side);
-    glBindFramebuffer(GL_FRAMEBUFFER, shadows.framebuffer.name());
-    glViewport(0, 0, shadows.side, shadows.side);
-    glEnable(GL_DEPTH_TEST);
-    // Depth clamping flattens casters between the sun and a cascade onto the cascade's face.
-    glEnable(GL_DEPTH_CLAMP);
-    for (int layer = 0; layer < std::ssize(cascades); ++layer) {
-      glNamedFramebufferTextureLayer(shadows.framebuffer.name(), GL_DEPTH_ATTACHMENT, shadows.texture.name(), 0, layer);
-      glClear(GL_DEPTH_BUFFER_BIT);
-      list.terrain.bintree ? bintree().draw_shadows(list, cascades[layer])
-                           : terrain.draw_shadows(list, cascades[layer]);
-      models.draw_shadows(list, cascades[layer]);
-    }
-    glDisable(GL_DEPTH_CLAMP);
-  }
-
   void fit_targets(const Viewport& viewport) {
     if (viewport.size.x > targets.size.x || viewport.size.y > targets.size.y || viewport.samples > targets.samples)
       targets = RenderTargets(viewport);
@@ -188,7 +155,7 @@ struct Renderer::State {
     models.draw(list, viewport, purpose, options.wireframe);
     glDisable(GL_DEPTH_TEST);
     for (GLuint unit = 0; unit < targets.gbuffer.size(); ++unit) glBindTextureUnit(unit, targets.gbuffer[unit].name());
-    glBindTextureUnit(render::LightPass::shadow_unit, shadows.texture.name());
+    glBindTextureUnit(render::LightPass::shadow_unit, shadows.texture());
   }
 
   /// Lights the distant bodies from back to front, and blends them into the backdrop.
@@ -223,7 +190,10 @@ struct Renderer::State {
     begin();
     light.upload(list);
     const auto cascades = options.shadows ? render::fit_cascades(list) : std::vector<render::ShadowCascade>();
-    if (!cascades.empty()) draw_shadows(list, cascades);
+    shadows.draw(list.eye.lens, cascades, [&](const render::ShadowCascade& cascade) {
+      list.terrain.bintree ? bintree().draw_shadows(list, cascade) : terrain.draw_shadows(list, cascade);
+      models.draw_shadows(list, cascade);
+    });
     for (const Viewport& viewport : viewports_of(list.eye.lens, rows, options.samples)) {
       fit_targets(viewport);
       if (!list.distant_bodies.empty()) draw_backdrop(list, viewport, options);

@@ -1,6 +1,5 @@
 #include "graphics/scene/detail_textures.h"
 
-#include <algorithm>
 #include <cmath>
 
 #include "base/random.h"

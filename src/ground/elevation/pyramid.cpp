@@ -1,6 +1,5 @@
 #include "ground/elevation/pyramid.h"
 
-#include <tuple>
 #include <utility>
 
 #include "ground/elevation/packing.h"

@@ -154,7 +154,7 @@ Layer read_layer(const Value& value, const GroundDefinition& so_far, const OpenE
   const std::shared_ptr<LayerKind> kind = read_layer_kind(value);
   const auto* overlay = dynamic_cast<const OverlayKind*>(kind.get());
   const std::vector<std::string_view> known = overlay != nullptr ? keys_of(*kind) : keys_of_octave_kinds();
-  const Table table(value, known);
+  const Table table(value, known, keys_of(*kind));
   Layer layer{.kind = kind};
 
   if (const auto name = table.find("name")) {

@@ -49,7 +49,8 @@ ScatterRule read_scatter(const Value& value, const GroundDefinition& so_far) {
     rule.size.high = ends[1].number({rule.size.low, 200.0});
   }
   if (rule.size.high > max_crowding * rule.spacing)
-    table.value().fail("instances of {} m need a 'spacing' of at least {}", rule.size.high, rule.size.high / max_crowding);
+    table.value().fail("instances of {} m need a 'spacing' of at least {}", rule.size.high,
+                       rule.size.high / max_crowding);
   if (const auto on = table.find("on")) read_surfaces(*on, rule);
   rule.masks = read_masks(table, so_far.layers);
   for (const Mask& mask : rule.masks) {

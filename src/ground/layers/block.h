@@ -20,7 +20,7 @@ using Planes3 = noise::Planes3<double>;
 /// every plane in it must vary smoothly.
 struct LayerState {
   Plane value;     ///< The sum of the octaves so far.
-  Plane landform;  ///< The sum of the landform octaves so far.
+  Plane landform;  ///< The sum so far of the octaves that are at least `landform_wavelength` long.
   Plane weight;    ///< The factor on the next octave, from 0 to 1.
   Plane mark;      ///< The kind's second output, which `NAME.mark` reads.
   Planes3 flow;    ///< A horizontal vector that steers or damps the next octave.

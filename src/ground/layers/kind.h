@@ -65,7 +65,8 @@ struct Roughness {
   double bend = 0.0;   ///< The largest second derivative.
   Combination combination = Combination::independent;
   double slope_share = 1.0;  ///< The share of `slope` and `bend` that appears in the slope that later layers read.
-  double mark_rise = 0.25;   ///< The mark may change by 1 while the sum changes by this many of its finest amplitude.
+  /// The least change in the layer's sum that goes with a change of 1 in the mark, in amplitudes of the finest octave.
+  double mark_rise = 0.25;
 };
 
 /// What the shared code needs to know about a kind, given the values of its keys.

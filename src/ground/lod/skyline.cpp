@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ground/ground.h"
-
 namespace stillpoint::engine {
 namespace {
 

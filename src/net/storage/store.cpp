@@ -1,6 +1,5 @@
 #include "net/storage/store.h"
 
-#include <array>
 #include <thread>
 
 #include <fmt/format.h>

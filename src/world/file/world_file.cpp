@@ -1,6 +1,5 @@
 #include "world/file/world_file.h"
 
-#include <algorithm>
 #include <random>
 #include <set>
 #include <sstream>

@@ -5,7 +5,7 @@
 
 #include "world/physics/ground_contacts.h"
 #include "world/physics/narrow_phase.h"
-#include "world/physics/step.h"
+#include "world/physics/time_step.h"
 
 namespace stillpoint::engine::physics {
 namespace {

@@ -1,4 +1,4 @@
-#include "world/physics/step.h"
+#include "world/physics/time_step.h"
 
 namespace stillpoint::engine::physics {
 namespace {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "world/physics/step.h"
+#include "world/physics/time_step.h"
 
 namespace stillpoint::engine::physics {
 namespace {

@@ -1,7 +1,5 @@
 #include "world/physics/physics_state.h"
 
-#include <algorithm>
-
 namespace stillpoint::engine::physics {
 namespace {
 

@@ -1,7 +1,7 @@
 // Colliders for rocks and plants. Each moving rigid body caches the few that lie along its path, and searches again
 // when it leaves that region, so a forest costs nothing where nothing moves.
 
-#include "world/physics/step.h"
+#include "world/physics/time_step.h"
 
 namespace stillpoint::engine::physics {
 namespace {

@@ -7,7 +7,7 @@
 #include "base/errors.h"
 #include "base/space/trigonometry.h"
 #include "world/physics/integrator.h"
-#include "world/physics/step.h"
+#include "world/physics/time_step.h"
 
 namespace stillpoint::engine {
 

@@ -96,6 +96,19 @@ TEST(EveryKind, HasANameOfItsOwnAndDefaultsWithinItsLimits) {
   }
 }
 
+TEST(EveryKind, HasASteepnessOfAtLeastItsSlopeByDefault) {
+  for (const auto& kind : terrain::make_layer_kinds())
+    EXPECT_GE(kind->traits().steepness, kind->traits().roughness.slope) << kind->name() << ": raise `steepness`";
+}
+
+TEST(EveryKind, SuggestsOnlyItsOwnKeysForAMisspelledOne) {
+  const auto error_for = [](const std::string& kind) {
+    return error_of([&] { body_from("radius = 1e6\nlayer = [{ kind = '" + kind + "', dnesity = 1 }]"); });
+  };
+  EXPECT_THAT(error_for("stones"), HasSubstr("did you mean 'density'?"));
+  EXPECT_THAT(error_for("dunes"), testing::Not(HasSubstr("density")));
+}
+
 TEST(EveryKind, IsListedInTheErrorForAMissingMarkIfItHasOne) {
   const std::string error = error_of([] { body_from("radius = 1e6\nlayer = [{ name = 'a' }, { input = 'a.mark' }]"); });
   for (const auto& kind : terrain::make_layer_kinds())
@@ -135,7 +148,8 @@ std::string limiting_roughness(const Layer& layer, double radius) {
   const double slope = roughness.slope * cells;
   const double bend = 0.5 * roughness.bend * cells * cells;
   if (layer.octaves > 1)
-    return "the number that fails with one octave, or else set `roughness.combination` to `linked`";
+    return "the number that fails with one octave. If none does, raise `roughness.span` by a quarter, or set "
+           "`roughness.combination` to `linked`";
   return roughness.span <= std::min(slope, bend) ? "`roughness.span`"
          : slope <= bend                         ? "`roughness.slope`"
                                                  : "`roughness.bend`";

@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 
 #include "base/errors.h"
+#include "base/paths.h"
 #include "formats/text/numbers.h"
 
 namespace stillpoint::engine::app {
@@ -36,7 +37,7 @@ std::filesystem::path cache_folder() {
 
 client::Options ConnectionOptions::resolve() const {
   if (!url) throw Error("give the server's URL, as in --connect http://127.0.0.1:7420");
-  return {{token_file ? read_token(*token_file) : "", *name, *ca_file, cache_folder().string()}, *url};
+  return {{token_file ? read_token(*token_file) : "", *name, *ca_file, utf8(cache_folder())}, *url};
 }
 
 void prepare_for_sockets() {

@@ -1,4 +1,4 @@
-// Samples the cascaded shadow maps of gl/shadow_cascades.h.
+// Samples the cascaded shadow maps of gl/shadow_maps.h.
 
 layout(binding = 10) uniform sampler2DArrayShadow shadow_maps;
 

@@ -1,6 +1,5 @@
 #include "net/server/persistence/file_objects.h"
 
-#include <deque>
 #include <sstream>
 
 #include <fmt/format.h>

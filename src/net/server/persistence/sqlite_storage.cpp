@@ -1,6 +1,5 @@
 #include "net/server/persistence/sqlite_storage.h"
 
-#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>

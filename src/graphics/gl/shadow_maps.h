@@ -1,7 +1,10 @@
 #pragma once
 
+#include <functional>
+
 #include <glm/mat4x4.hpp>
 
+#include "graphics/gl/gl.h"
 #include "graphics/scene/draw_list.h"
 
 namespace stillpoint::engine::render {
@@ -28,5 +31,21 @@ int shadow_side(const Lens& lens);
 /// Fits cascades to what is in view, nearest first, each five times as wide as the cascade before it. They are snapped
 /// to whole texels, so shadows do not shimmer as the eye moves.
 std::vector<ShadowCascade> fit_cascades(const DrawList& list);
+
+/// The depth texture that the sun's shadows are drawn into, with one layer for each cascade.
+class ShadowMaps {
+ public:
+  explicit ShadowMaps(int side = 3);
+
+  /// Binds and clears the layer of each cascade in turn, and calls `draw_casters` to fill it.
+  void draw(const Lens& lens, std::span<const ShadowCascade> cascades,
+            const std::function<void(const ShadowCascade&)>& draw_casters);
+  [[nodiscard]] GLuint texture() const { return texture_.name(); }
+
+ private:
+  int side_;
+  Handle texture_;
+  Handle framebuffer_ = make_framebuffer({}, nullptr);
+};
 
 }  // namespace stillpoint::engine::render

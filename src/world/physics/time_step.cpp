@@ -1,4 +1,4 @@
-#include "world/physics/step.h"
+#include "world/physics/time_step.h"
 
 #include <algorithm>
 #include <set>

@@ -1,4 +1,4 @@
-#include "graphics/gl/shadow_cascades.h"
+#include "graphics/gl/shadow_maps.h"
 
 #include <algorithm>
 
@@ -57,6 +57,31 @@ std::vector<ShadowCascade> fit_cascades(const DrawList& list) {
     if (half_width > distances.high) break;
   }
   return cascades;
+}
+
+ShadowMaps::ShadowMaps(int side)
+    : side_(side),
+      texture_(make_texture(GL_TEXTURE_2D_ARRAY, GL_DEPTH_COMPONENT16, {side, side, max_cascades}, GL_LINEAR)) {
+  glTextureParameteri(texture(), GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+  glTextureParameteri(texture(), GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
+  glNamedFramebufferReadBuffer(framebuffer_.name(), GL_NONE);
+}
+
+void ShadowMaps::draw(const Lens& lens, std::span<const ShadowCascade> cascades,
+                      const std::function<void(const ShadowCascade&)>& draw_casters) {
+  if (cascades.empty()) return;
+  if (shadow_side(lens) != side_) *this = ShadowMaps(shadow_side(lens));
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
+  glViewport(0, 0, side_, side_);
+  glEnable(GL_DEPTH_TEST);
+  // Depth clamping flattens casters between the sun and a cascade onto the cascade's face.
+  glEnable(GL_DEPTH_CLAMP);
+  for (int layer = 0; layer < std::ssize(cascades); ++layer) {
+    glNamedFramebufferTextureLayer(framebuffer_.name(), GL_DEPTH_ATTACHMENT, texture(), 0, layer);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    draw_casters(cascades[layer]);
+  }
+  glDisable(GL_DEPTH_CLAMP);
 }
 
 }  // namespace stillpoint::engine::render
