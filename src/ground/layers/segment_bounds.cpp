@@ -22,13 +22,13 @@ constexpr int row_shift = 20;
 constexpr float min_radius = 0x1p-16F;
 constexpr float max_radius = 0x1p28F;
 constexpr int first_row = std::bit_cast<std::int32_t>(min_radius) >> row_shift;
-constexpr int rows = (std::bit_cast<std::int32_t>(max_radius) >> row_shift) - first_row + 1;
+constexpr int table_rows = (std::bit_cast<std::int32_t>(max_radius) >> row_shift) - first_row + 1;
 
 /// Tabulates the error of the sum of a layer's octaves, and of its slope, at the largest radius of each row ("One
 /// octave" and "The sum of the octaves").
 void fill_tables(CompiledLayer& layer) {
   const Roughness& roughness = layer.traits.roughness;
-  for (int row = 0; row < rows; ++row) {
+  for (int row = 0; row < table_rows; ++row) {
     const double radius = std::bit_cast<float>((first_row + row + 1) << row_shift);
     double error = 0.0;
     double linked = 0.0;

@@ -5,12 +5,17 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include "example_kind.cpp"  // NOLINT(bugprone-suspicious-include): the manual's example is not part of the library.
+#include "ground/layers/block.h"
 #include "ground/layers/overlay_kind.h"
 #include "ground/layers/segment_bounds.h"
 #include "ground/mesh/patch.h"
 #include "support/errors.h"
 #include "support/pyramids.h"
+
+namespace stillpoint::engine::terrain {
+/// The manual's example, from example_kind.cpp. It is not part of the library.
+std::shared_ptr<LayerKind> make_billow_kind();
+}  // namespace stillpoint::engine::terrain
 
 namespace stillpoint::engine::test {
 namespace {
