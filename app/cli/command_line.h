@@ -73,7 +73,7 @@ struct OptionBase {
 struct Flag : OptionBase {
   Flag(const Parser& parser, const char* option_name, const char* help);
 
-  operator bool() const { return given; }
+  operator bool() const { return given; }  // NOLINT(*-shadowing-base-method): unlike the base's, this one is implicit.
 };
 
 /// An option whose value is its text, such as a name or a path.

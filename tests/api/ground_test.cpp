@@ -3,8 +3,8 @@
 #include <random>
 
 #include <fmt/format.h>
-#include <stillpoint/world.h>
 
+#include "stillpoint/world.h"
 #include "support/shell.h"
 
 namespace stillpoint {

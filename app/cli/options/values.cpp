@@ -23,7 +23,7 @@ std::optional<double> typed_number(std::string_view text) {
 std::int64_t parse_integer(std::string_view name, std::string_view text, std::int64_t low, std::int64_t high) {
   std::int64_t value = 0;
   const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  const auto [stop, error] = std::from_chars(end - text.size(), end, value);
   if (error != std::errc() || stop != end || value < low || value > high)
     throw_error("{} is '{}': give a whole number from {} to the limit of {}", name, text, low, high);
   return value;

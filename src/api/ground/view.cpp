@@ -174,10 +174,10 @@ engine::LodOptions lod_options(const ViewOptions& options) {
 }  // namespace
 
 struct View::State {
-  State(std::function<Ground()> source, const ViewOptions& given)
+  State(std::function<Ground()> source, ViewOptions given)
       : latest_ground(std::move(source)),
         current(GroundState::of(latest_ground())),
-        options(given),
+        options(std::move(given)),
         space(options.axes),
         executor(executor_for(options)),
         lod(current->drawn, *executor, lod_options(options)) {

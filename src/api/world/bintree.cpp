@@ -10,8 +10,8 @@
 namespace stillpoint {
 
 struct Bintree::State {
-  State(World source, const BintreeOptions& given)
-      : world(std::move(source)),
+  State(const World& source, const BintreeOptions& given)
+      : world(source),
         options(given),
         current(GroundState::of(world.ground(options.body))),
         space(options.axes),

@@ -82,7 +82,7 @@ std::string_view trimmed(std::string_view text) {
 std::optional<double> parse_plain_number(std::string_view text) {
   double value = 0.0;
   const char* const end = text.data() + text.size();
-  const auto [stop, error] = fast_float::from_chars(text.data(), end, value);
+  const auto [stop, error] = fast_float::from_chars(end - text.size(), end, value);
   if (error != std::errc() || stop != end || !std::isfinite(value)) return std::nullopt;
   // Before version 4, fast_float rounds a number such as 1e-999 to zero without reporting that it is out of range.
   const bool underflow = value == 0.0 && text.find_first_of("123456789") < text.find_first_of("eE");

@@ -62,7 +62,7 @@ std::vector<std::int32_t> unpack(ByteReader& fields, int side, int order, std::i
     for (int shift = 7; *next++ >= 0x80 && shift < 32; shift += 7) number |= (*next & 0x7FU) << shift;
     difference = (number >> 1) ^ (0U - (number & 1));
   }
-  if (static_cast<std::size_t>(next - plain.data()) != size) throw Error("it has the wrong number of samples");
+  if (next != plain.data() + size) throw Error("it has the wrong number of samples");
   for (int round = 0; round < order; ++round) prefix_sum(wrapping(grid), side);
   std::int32_t least = high;
   std::int32_t most = low;

@@ -150,7 +150,9 @@ class OutlineScanner {
   }
 
   void count_values(std::size_t count) {
-    if (((entry_ ? entry_->values : values_) += count) <= max_values) return;
+    std::size_t& values = entry_ ? entry_->values : values_;
+    values += count;
+    if (values <= max_values) return;
     if (entry_)
       fail(entry_->span.line, "this entry is past the limit of 2,000,000 values: split it, or close its brackets");
     fail(line_, "the file is past the limit of 2,000,000 values, apart from those of objects, pads and roads");

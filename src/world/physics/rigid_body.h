@@ -6,9 +6,7 @@
 #include "stillpoint/object.h"
 #include "world/scene/object.h"
 
-namespace stillpoint::engine {
-
-namespace physics {
+namespace stillpoint::engine::physics {
 
 /// Shapes closer than this many meters get a speculative contact: the solver lets them close the distance, but no more.
 inline constexpr double speculative_margin = 0.02;
@@ -131,5 +129,4 @@ struct ContactManifold {
   double total_impulse = 0.0;
 };
 
-}  // namespace physics
-}  // namespace stillpoint::engine
+}  // namespace stillpoint::engine::physics
