@@ -6,12 +6,12 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
-#include "graphics/cpu/model_bvh.h"
+#include "formats/models/model_bvh.h"
 #include "graphics/scene/world_transform.h"
 #include "ground/lod/roam.h"
 #include "ground/lod/terrain_lod.h"
 #include "ground/lod/weld.h"
-#include "ground/query/ray_march.h"
+#include "ground/query/ray_cast.h"
 #include "world/file/world_file.h"
 
 namespace stillpoint::engine {
@@ -50,12 +50,11 @@ std::vector<Location> seen_ground(const Ground& ground, const Eye& eye) {
 /// Returns, for each point, the distance in pixels between the true ground and the mesh directly above or below it.
 std::vector<double> pixel_errors(const Shape& shape, const Eye& eye, const WeldedMesh& mesh,
                                  std::span<const Location> seen) {
-  auto model = std::make_shared<Model>();
-  ModelPart& part = model->parts.emplace_back();
+  Model model;
+  ModelPart& part = model.parts.emplace_back();
   for (const Position& position : mesh.positions) part.vertices.push_back({.position = position - eye.position});
   part.levels = {mesh.indices};
-  raycast::ModelBvh surface(model);
-  surface.prepare(0);
+  const ModelBvh surface(model);
   const auto pixel = [&](const glm::dvec3& offset) {
     const glm::dvec3 own = offset * eye.body_from_eye;
     return glm::dvec2(own) * eye.lens.focal_length() / own.z;
@@ -65,9 +64,9 @@ std::vector<double> pixel_errors(const Shape& shape, const Eye& eye, const Welde
     const glm::dvec3 offset = shape.position(place) - eye.position;
     const glm::dvec3 up = shape.up(place.site);
     const glm::dvec3 above = offset + up * glm::length(offset);
-    raycast::ModelBvh::Query probe{above, -up, HUGE_VALF, 0.0F, 0.0F, 0.0F, false};
-    errors.push_back(surface.cast(0, probe) ? glm::distance(pixel(above - up * double{probe.range}), pixel(offset))
-                                            : HUGE_VAL);
+    ModelBvh::Query probe{above, -up, HUGE_VALF};
+    errors.push_back(surface.cast(probe) ? glm::distance(pixel(above - up * double{probe.range}), pixel(offset))
+                                         : HUGE_VAL);
   }
   return errors;
 }

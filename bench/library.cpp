@@ -37,19 +37,26 @@ struct Rays {
   double radius = 0;
   bool singly = false;
   bool scatter = true;
+  double tolerance = 0;
 };
 
 void rays(benchmark::State& state, const Rays& kind) {
-  const World world = World::open("earthlike");
+  const auto fresh = [] { return World::open("earthlike", {.queries = {.threads = 1}}); };
+  World world = fresh();
   const Ground ground = world.ground();
   std::vector<Ray> batch;
   for (const auto& [where, heading] : spots_on_land(ground, kind.count, 1)) {
     batch.push_back({ground.position(where, kind.altitude),
                      ground.rotation(where, {heading, kind.pitch}) * Vec3{0, 1, 0}, kind.range, kind.radius});
     batch.back().scatter = kind.scatter;
+    batch.back().tolerance = kind.tolerance;
   }
   std::vector<Hit> hits(batch.size());
   while (state.KeepRunning()) {
+    // In a new world, every ray is at a place never seen.
+    state.PauseTiming();
+    world = fresh();
+    state.ResumeTiming();
     if (!kind.singly) world.cast(batch, hits);
     for (std::size_t k = 0; kind.singly && k < batch.size(); ++k) hits[k] = world.cast(batch[k]);
   }
@@ -118,6 +125,9 @@ void heights_among_edits(benchmark::State& state, std::size_t batch) {
                                Rays{.count = 2000, .altitude = 1000, .pitch = -90, .singly = true});
   benchmark::RegisterBenchmark("rays/level_100m_singly", rays,
                                Rays{.count = 1000, .altitude = 2, .pitch = 0, .range = 100, .singly = true});
+  benchmark::RegisterBenchmark(
+      "rays/level_100m_with_tolerance", rays,
+      Rays{.count = 1000, .altitude = 2, .pitch = 0, .range = 100, .scatter = false, .tolerance = 0.02});
   benchmark::RegisterBenchmark("rays/sphere_dropped", rays, Rays{200, 3, -90, unlimited, 0.5});
   benchmark::RegisterBenchmark("physics/1000_walkers", crowd_steps, Object{.mobility = Mobility::walker, .radius = 0.3},
                                1000)

@@ -46,15 +46,16 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace stillpoint::engine;
   const std::string input = fuzz::text_in(data, size);
   const std::size_t end = input.starts_with("glTF") ? size : std::min(input.find('\0'), size);
-  Model model;
+  std::optional<Model> read;
   try {
-    model = read_gltf("fuzz.glb", [&](const std::filesystem::path& path) {
+    read.emplace(read_gltf("fuzz.glb", [&](const std::filesystem::path& path) {
       return path == "fuzz.glb" ? input.substr(0, end) : input.substr(std::min(end + 1, size));
-    });
+    }));
   } catch (const stillpoint::Error& error) {
     fuzz::require(std::string_view(error.what()).find("fuzz.glb") != std::string_view::npos);
     return 0;
   }
+  const Model& model = *read;
   fuzz::require(std::isfinite(model.bounding_radius()) && glm::all(glm::lessThanEqual(model.low, model.high)));
   for (const ModelPart& part : model.parts) {
     fuzz::require(part.levels.size() == model.errors.size());

@@ -54,7 +54,7 @@ const unportable = [
 const root = process.argv[2] ?? ".";
 const files = ["include", "src", "app"]
   .flatMap(filesIn)
-  .filter((file) => /\.(h|cpp)$/.test(file))
+  .filter((file) => /\.(h|cpp|glsl)$/.test(file))
   .sort();
 
 /**

@@ -44,7 +44,7 @@ target_include_directories(test_api PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(test_api PRIVATE
   STILLPOINT_EXAMPLES="$<TARGET_FILE_DIR:streaming>" STILLPOINT_C_LIBRARY="$<TARGET_FILE:stillpoint::c>"
   STILLPOINT_RELEASED="${CMAKE_CURRENT_SOURCE_DIR}/compatibility/released"
-  STILLPOINT_C_HEADER="${PROJECT_SOURCE_DIR}/include/stillpoint/stillpoint.h")
+  STILLPOINT_HEADERS="${PROJECT_SOURCE_DIR}/include/stillpoint")
 add_dependencies(test_api heights props real_heights streaming walker)
 stillpoint_tests(ground_library FOLDERS api/ground LINK stillpoint::ground)
 target_compile_definitions(test_ground_library PRIVATE STILLPOINT_EXAMPLES="$<TARGET_FILE_DIR:ground>")

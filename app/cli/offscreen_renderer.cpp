@@ -1,6 +1,7 @@
 #include "cli/offscreen_renderer.h"
 
 #include <future>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -29,13 +30,15 @@ LodOptions lod_for(const OffscreenOptions& options) {
 
 }  // namespace
 
-OffscreenRenderer::OffscreenRenderer(const OffscreenOptions& options, World& world)
+OffscreenRenderer::OffscreenRenderer(const OffscreenOptions& options, World& world, bool for_sensors)
     : options_(options),
       world_(world),
       render_options_(options.picture.resolve()),
       pool_(options.command.thread_count()),
       display_(world, pool_, lod_for(options)),
-      device_(fmt::format("the ray caster, on {} threads", pool_.threads())) {}
+      device_(fmt::format("the ray caster, on {} threads", pool_.threads())) {
+  display_.set_for_sensors(for_sensors);
+}
 
 DrawList OffscreenRenderer::build_draw_list(const Camera& camera) {
   world_.time = camera.viewpoint.time.value_or(WorldTime{});
@@ -51,7 +54,7 @@ DrawList OffscreenRenderer::build_draw_list(const Camera& camera) {
     renderer_ = std::make_shared<Renderer>(options_.device.value());
     if (const std::string notice = renderer_->notice(); !notice.empty()) options_.command.note(notice);
     device_ = renderer_->device();
-    picture(warm_up);
+    draw(warm_up, {.color = true});
   }
 #endif
   DrawList list = pending.valid() ? pending.get() : display_.still(camera.lens());
@@ -59,22 +62,27 @@ DrawList OffscreenRenderer::build_draw_list(const Camera& camera) {
   return list;
 }
 
-Picture OffscreenRenderer::picture(const DrawList& list, const Rows& rows, DepthPicture* depth) {
+CameraImage OffscreenRenderer::draw(const DrawList& list, const Channels& channels, const Rows& rows,
+                                    const std::optional<Pinhole>& calibration) {
 #ifdef STILLPOINT_RENDER
   if (renderer_) {
-    Picture picture = renderer_->picture(list, render_options_, rows);
-    if (depth != nullptr) *depth = renderer_->depth(list, rows);
-    return picture;
+    Channels rest = channels;
+    // OpenGL's depth ignores the sea, so the ray caster supplies that.
+    rest.color = false;
+    rest.depth = channels.depth && channels.sea;
+    rest.labels |= rest.depth;
+    CameraImage image =
+        rest.normals || rest.labels ? caster_.render(pool_, list, render_options_, rest, rows) : CameraImage();
+    if (channels.color) image.color = renderer_->picture(list, render_options_, rows);
+    if (!channels.depth) return image;
+    const DepthPicture cast = std::exchange(image.depth, renderer_->depth(list, rows));
+    for (std::size_t k = 0; k < cast.meters.size(); ++k) {
+      if (image.what[k] == What::sea) image.depth.meters[k] = cast.meters[k];
+    }
+    return image;
   }
 #endif
-  return caster_.picture(list, render_options_, depth, rows);
-}
-
-DepthPicture OffscreenRenderer::depth(const DrawList& list, const Rows& rows) {
-#ifdef STILLPOINT_RENDER
-  if (renderer_) return renderer_->depth(list, rows);
-#endif
-  return caster_.depth(list, rows);
+  return caster_.render(pool_, list, render_options_, channels, rows, calibration);
 }
 
 }  // namespace stillpoint::engine::app

@@ -52,6 +52,7 @@ struct ScatterInstance {
   Quat rotation{};
   Vec3 scale{};  ///< The scale for a plant's model that is 1 unit high, or a rock's that extends from -1 to 1.
   std::array<float, 3> color{};  ///< sRGB, from 0 to 1.
+  std::uint64_t id = 0;          ///< One number that stands for the body, the rule and the key. Sensors report it.
 };
 
 /// A square region on a local metric grid. It works everywhere, including at the poles.
@@ -102,6 +103,10 @@ struct GroundRay {
   Vec3 direction{};          ///< The direction may have any length except zero.
   double range = unlimited;  ///< The greatest distance at which to report a hit.
   bool sea = false;          ///< Whether the ray stops at the sea's surface. Otherwise, it continues to the sea floor.
+  /// The ray may take the ground to be up to `tolerance` meters from where it is, plus `spread` for each meter
+  /// traveled. That makes many rays near one place much faster. If both are 0, the ray is exact.
+  double tolerance = 0.0;
+  double spread = 0.0;
 };
 
 /// The result of casting a `GroundRay`. It converts to false if the ray hit nothing.
@@ -126,11 +131,21 @@ struct ElevationSource {
   std::function<std::size_t(std::string_view frame, std::span<std::uint8_t> plain)> decompress{};
 };
 
+/// The memory and the threads that rays and sensors may use. Neither changes any result.
+struct QueryOptions {
+  /// Bytes for the cached height tiles and scatter of all bodies. It may be as low as 0.
+  std::size_t cache_budget = std::size_t{256} << 20;
+  int threads = 0;  ///< How many threads share a large batch, with the caller, up to 256. Zero means one per core.
+  /// If this is set, a large batch starts no threads. The host must run each task exactly once, on any thread.
+  std::function<void(std::function<void()> task)> post_task{};
+};
+
 struct GroundOptions {
   std::string body{};  ///< The name of the body to open. The default is the world's first.
   /// Opens the file of an elevation layer. `path` is the layer's path joined to the world file's folder. If this is not
   /// set, the full library reads the file from disk, and the ground library rejects a world that has such a layer.
   std::function<ElevationSource(const std::string& path)> open_elevation{};
+  QueryOptions queries{};
 };
 
 /// An immutable snapshot of one body's terrain, from `Ground::open` or `World::ground`. Later edits to a world do not

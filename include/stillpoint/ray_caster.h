@@ -12,7 +12,7 @@ struct RayCasterOptions {
 /// The settings for one image.
 struct ShotOptions {
   int body = 0;       ///< The index of the body whose spinning frame the camera is in.
-  bool color = true;  ///< If this is false, only depth is rendered, which takes about a third of the time.
+  bool color = true;  ///< If this is false, only depth is rendered, which is several times faster.
   bool shadows = true;
   int samples = 1;  ///< The number of color samples along each side of a pixel, from 1 to 4.
   /// The direction toward the sun, in the camera's frame. By default, the world's clock determines it.
@@ -36,9 +36,8 @@ class STILLPOINT_CLASS RayCaster {
   RayCaster(const RayCaster&) = delete;
   RayCaster& operator=(const RayCaster&) = delete;
 
-  /// Renders the world as it is at the time of the call, and blocks until the image is complete. Other threads' changes
-  /// to the world wait until the rocks and plants in view have been generated. Throws `Error` if the camera or an
-  /// option is invalid.
+  /// Renders the world as it is at the time of the call, and blocks until the image is complete. Throws `Error` if
+  /// the camera or an option is invalid.
   [[nodiscard]] STILLPOINT_API Shot shoot(const Camera& camera, const ShotOptions& options = {});
 
  private:

@@ -113,6 +113,11 @@ typedef struct stillpoint_world_options {
    * stay valid for as long as the world exists. */
   bool (*read_file)(void* user, const char* path, const void** bytes, size_t* length);
   void* user;
+  const size_t* cache_budget; /* Points to the bytes for cached height tiles and scatter. Null means 256 MiB. */
+  /* If set, a large batch of rays starts no threads. The host must call run(task) exactly once, on any thread. */
+  void (*post_task)(void* user, void (*run)(void* task), void* task);
+  int32_t threads; /* How many threads share a large batch of rays. Zero means one per core. */
+  int32_t unused;
 } stillpoint_world_options;
 
 typedef struct stillpoint_body_info {
@@ -229,6 +234,7 @@ typedef struct stillpoint_scatter_instance {
   stillpoint_position position;
   stillpoint_quat rotation;
   stillpoint_vec3 scale;
+  uint64_t id; /* One number that stands for the body, the rule and the key. Sensors report it. */
 } stillpoint_scatter_instance;
 
 /* Finds the rocks and plants within `radius` meters of a location. It fills up to `capacity` elements, and sets
@@ -286,8 +292,10 @@ typedef struct stillpoint_ray {
   bool objects;         /* Whether the ray hits objects. The default is true. */
   bool sea;             /* Whether the ray stops at the sea's surface. */
   bool scatter;         /* Whether the ray hits rocks and plants. The default is true. */
-  double tolerance;     /* The accuracy of a sweep. The default is 2 mm plus 1% of the radius. */
+  double tolerance; /* The accuracy against the ground. By default a ray is exact, and a sweep has 2 mm plus 1% of its
+                       radius. */
   uint64_t initialized;
+  double spread; /* What each meter traveled adds to the tolerance of a ray. */
 } stillpoint_ray;
 STILLPOINT_API stillpoint_status stillpoint_ray_init(stillpoint_ray* ray, size_t size);
 
@@ -303,6 +311,10 @@ typedef struct stillpoint_hit {
   stillpoint_location location;
   stillpoint_id object;
   uint64_t tag;
+  uint64_t id;  /* The `id` of the rock or plant, or the `serial` of the object. */
+  uint64_t key; /* The `key` and the `rule` of the rock or plant. */
+  int32_t rule;
+  int32_t unused;
 } stillpoint_hit;
 
 /* Finds the first ground, object, rock or plant along each ray. */

@@ -18,6 +18,7 @@ struct WorldOptions {
   /// models of objects that are added later. It returns a file's bytes, or nothing if there is no such file.
   std::function<std::optional<std::string>(const std::string& path)> read_file{};
   int step_rate = 60;  ///< Physics steps per second, from 10 to 10,000.
+  QueryOptions queries{};
 };
 
 /// A ray to cast or, if it has a radius, a sphere to sweep.
@@ -28,14 +29,15 @@ struct Ray {
   double radius = 0.0;
   Frame frame{};  ///< The frame of `origin` and `direction`.
   /// An object for the ray to pass through. The id may be stale. The ray also passes through any object that contains
-  /// its origin.
+  /// its origin, except for the model of a fixed object.
   ObjectId ignore{};
   bool objects = true;  ///< Whether the ray hits objects.
   bool sea = false;     ///< Whether the ray stops at the sea's surface. Otherwise, it continues to the sea floor.
-  /// How accurately a sweep follows the ground, in meters. Zero means 2 mm plus 1% of the radius. A larger tolerance is
-  /// much faster.
+  /// How far from its true place the ground may be taken to be, in meters. A larger tolerance is much faster. Zero
+  /// makes a ray exact, and gives a sweep 2 mm plus 1% of its radius.
   double tolerance = 0.0;
   bool scatter = true;  ///< Whether the ray hits rocks and plants.
+  double spread = 0.0;  ///< What each meter traveled adds to the tolerance of a ray. A sweep ignores it.
 };
 
 /// The result of casting a `Ray`. It converts to false if the ray hit nothing.
@@ -51,6 +53,9 @@ struct Hit {
   ObjectId object{};      ///< The object that was hit, if any.
   std::uint64_t tag = 0;  ///< That object's `tag`.
   ScatterKind kind = ScatterKind::rock;  ///< The kind of the rock or plant that was hit, if any.
+  int rule = -1;                         ///< Its `rule` and `key`, as in `ScatterInstance`.
+  std::uint64_t key = 0;
+  std::uint64_t id = 0;  ///< The `id` of the rock or plant, or the `serial` of the object. Otherwise, it is 0.
 
   explicit operator bool() const { return what != What::nothing; }
 };

@@ -11,14 +11,6 @@
 namespace stillpoint::engine {
 namespace {
 
-int usable_cores() {
-#ifdef __linux__
-  // The standard library counts the machine's cores, even in a process that is confined to a few of them.
-  if (cpu_set_t allowed; sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-#endif
-  return std::max(static_cast<int>(std::thread::hardware_concurrency()), 1);
-}
-
 /// The state of one `for_each`. A worker may start after `for_each` has returned, and then finds no index left.
 struct ParallelLoop {
   void run(const std::function<void(int, int)>* work, int thread) {
@@ -47,6 +39,14 @@ struct ParallelLoop {
 };
 
 }  // namespace
+
+int usable_cores() {
+#ifdef __linux__
+  // The standard library counts the machine's cores, even in a process that is confined to a few of them.
+  if (cpu_set_t allowed; sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+#endif
+  return std::max(static_cast<int>(std::thread::hardware_concurrency()), 1);
+}
 
 ThreadPool::ThreadPool(int threads) {
   try {
@@ -87,7 +87,7 @@ void ThreadPool::post(std::function<void()> task) {
   posted_.notify_one();
 }
 
-void ThreadPool::for_each(int count, const std::function<void(int, int)>& work) {
+void Executor::for_each(int count, const std::function<void(int, int)>& work) {
   const auto loop = std::make_shared<ParallelLoop>();
   loop->count = count;
   for (int thread = 1; thread < std::min(threads(), count); ++thread)

@@ -5,12 +5,14 @@
 
 #include "base/errors.h"
 #include "ground/layers/bounds.h"
+#include "ground/query/query_cache.h"
 #include "ground/query/workspace.h"
 
 namespace stillpoint::engine {
 
 Ground::Ground(GroundDefinition definition, Simd simd)
     : workspaces_(std::make_shared<terrain::WorkspacePool>()),
+      cache_(std::make_shared<QueryCache>()),
       edits_(definition.shape),
       simd_(simd),
       kernels_(&noise::gradient_kernels(simd)) {
@@ -65,6 +67,7 @@ Ground Ground::with_edits(terrain::EditIndex edits) const {
 
 void Ground::set_edits(terrain::EditIndex edits) {
   edits_ = std::move(edits);
+  edits_id_ = unique_id();
   height_bounds_ = layer_bounds_;
   height_bounds_.include(edits_.heights());
 }
@@ -76,6 +79,7 @@ Ground Ground::without(const std::shared_ptr<const Edit>& edit) const { return w
 Ground Ground::with(Pyramids pyramids) const {
   Ground next = *this;
   next.pyramids_ = std::make_shared<Pyramids>(std::move(pyramids));
+  next.source_id_ = unique_id();
   return next;
 }
 

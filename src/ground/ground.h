@@ -8,6 +8,7 @@
 
 namespace stillpoint::engine {
 
+class QueryCache;
 namespace noise {
 struct GradientKernels;
 }
@@ -57,6 +58,14 @@ class Ground {
   /// a pad that covers each tile that only one of them has.
   [[nodiscard]] terrain::EditIndex differences(const Ground& other) const;
 
+  /// Returns the cache of height tiles and scatter, which all snapshots of this ground share.
+  [[nodiscard]] QueryCache& cache() const { return *cache_; }
+  /// Uses another ground's cache from now on, so that both are under one memory budget.
+  void share_cache_of(const Ground& other) { cache_ = other.cache_; }
+  /// Snapshots with the same `source_id` differ only in their edits, and those with the same `edits_id` have the same.
+  [[nodiscard]] std::uint64_t source_id() const { return 2 * source_id_ + (requires_tiles_ && !pyramids_->empty()); }
+  [[nodiscard]] std::uint64_t edits_id() const { return edits_id_; }
+
   /// Returns the height of mean sea level above the datum, which is zero unless the elevation data has a geoid.
   [[nodiscard]] double geoid_at(const Site& site) const;
   /// Returns the largest distance between the geoid and the datum.
@@ -105,7 +114,10 @@ class Ground {
   std::shared_ptr<const GroundDefinition> definition_;
   std::shared_ptr<const terrain::Program> program_;
   std::shared_ptr<terrain::WorkspacePool> workspaces_;
+  std::shared_ptr<QueryCache> cache_;
   terrain::EditIndex edits_;
+  std::uint64_t source_id_ = unique_id();
+  std::uint64_t edits_id_ = 0;
   std::shared_ptr<const Pyramids> pyramids_;
   bool requires_tiles_ = false;
   Range layer_bounds_;

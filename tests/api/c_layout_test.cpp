@@ -62,6 +62,7 @@ TEST(CLayout, EveryFieldWithADefaultIsListed) {
   expect_zero_is_the_default(stillpoint_camera_init);
   expect_zero_is_the_default(stillpoint_bintree_options_init);
   expect_zero_is_the_default(stillpoint_shot_options_init);
+  expect_zero_is_the_default(stillpoint_lidar_init);
 }
 
 #if __has_builtin(__builtin_clear_padding) && defined(__LP64__)
@@ -106,6 +107,7 @@ TEST(CLayout, ClosedStructsAreAsFirstReleased) {
   expect_closed<stillpoint_motion>(112, 3);
   expect_closed<stillpoint_id>(16, 0);
   expect_closed<stillpoint_neighbor>(24, 0);
+  expect_closed<stillpoint_pose>(144, 0);
   expect_closed<stillpoint_ids>(16, 0);
   expect_closed<stillpoint_tile_window>(24, 4);
 }
@@ -115,6 +117,13 @@ TEST(CLayout, OtherStructsHaveGrownOnlyAtTheirEnds) {
   expect_growing<stillpoint_body_info>(312, 2);
   expect_growing<stillpoint_surface>(24, 0);
   expect_growing<stillpoint_scatter_instance>(128, 8);
+  expect_growing<stillpoint_site_instance>(120, 4);
+  expect_growing<stillpoint_model_part>(88, 6);
+  expect_growing<stillpoint_targets>(32, 5);
+  expect_growing<stillpoint_returns>(56, 0);
+  expect_growing<stillpoint_lidar>(96, 0);
+  expect_growing<stillpoint_pinhole>(200, 0);
+  expect_growing<stillpoint_picture>(120, 2);
   expect_growing<stillpoint_region>(64, 0);
   expect_growing<stillpoint_collision_mesh>(104, 0);
   expect_growing<stillpoint_ray>(112, 8);

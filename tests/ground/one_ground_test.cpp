@@ -130,7 +130,8 @@ TEST(OneGround, Format1KeepsItsRocksAndPlants) {
       for (int rule = 0; rule < std::ssize(ground.definition().scatter); ++rule) {
         const int level = ScatterGenerator(ground, rule).slot_level() - 3;
         for (const Site& site : random_sites(ground.shape(), 100)) {
-          for (const ScatterInstance& instance : scatter_in(ground, rule, ground.shape().cell(site, level))) {
+          for (const ScatterInstance& instance :
+               scatter_in(ground, std::array{rule}, ground.shape().cell(site, level))) {
             const glm::dquat turn = instance.rotation(ground.shape());
             for (const double number : {instance.site.at.x, instance.site.at.y, instance.height, instance.scale.x,
                                         instance.scale.z, turn.x, turn.w})

@@ -16,7 +16,7 @@ Json json_array(const glm::dvec3& vector) { return {vector.x + 0.0, vector.y + 0
 
 Json describe_hit(const World& world, const CastHit& hit) {
   Json json{{"hit", hit.what != CastHit::What::nothing}};
-  for (const char* key : {"distance", "lat", "lon", "height", "normal", "what", "name", "body", "position"})
+  for (const char* key : {"distance", "lat", "lon", "height", "normal", "what", "name", "body", "position", "id"})
     json[key] = nullptr;
   json["what"] = hit_names.at(static_cast<int>(hit.what));
   if (hit.what == CastHit::What::nothing) return json;
@@ -28,6 +28,7 @@ Json describe_hit(const World& world, const CastHit& hit) {
                {"name", name_of(hit, world.ephemeris(), world.objects)},
                {"body", world.bodies[hit.body].name},
                {"position", json_array(hit.position - Position{})}});
+  if (hit.id != 0) json["id"] = hit.id;
   return json;
 }
 
@@ -39,6 +40,9 @@ struct RaycastCommand : Command {
   Option<double> max_range{parser, "--max-range", "METERS", number(1000.0, 0.0), "How far to look (default: no limit)"};
   Option<double> radius{parser, "--radius", "METERS", number(0.0, 0.0, ColliderShape::max_size),
                         "Sweep a sphere instead of a ray"};
+  Option<double> tolerance{parser, "--tolerance", "METERS", number(0.02, 0.0, 1e5),
+                           "How closely to follow the ground, for speed (default: a ray is exact)"};
+  Option<double> spread{parser, "--spread", "RATIO", number(0.001, 0.0, 1.0), "What each meter adds to the tolerance"};
   Flag sea{parser, "--sea", "Stop at the sea, and not at its floor"};
   Flag no_scatter{parser, "--no-scatter", "Pass through rocks and plants"};
   CameraOptions camera{*this};
@@ -51,7 +55,10 @@ struct RaycastCommand : Command {
               .range = max_range.value_or(HUGE_VAL),
               .radius = radius.value_or(0.0),
               .sea = sea,
-              .scatter = !no_scatter};
+              .tolerance = tolerance.value_or(0.0),
+              .scatter = !no_scatter,
+              .spread = spread.value_or(0.0)};
+    check_cast(cast, world.bodies.size());
     if (rays) {
       const Attitude attitude{angle_or(camera.heading, 0.0), angle_or(camera.pitch, 0.0)};
       PointFile file(*this, *rays, world.bodies[cast.frame.body].ground.shape(), &camera.above);

@@ -71,7 +71,7 @@ struct TourCommand : Command {
       }
       const DrawList list = renderer.build_draw_list(camera);
       const auto draw = [&](const Rows& rows) {
-        Picture band = renderer.picture(list, rows);
+        Picture band = renderer.draw(list, {.color = true}, rows).color;
         paste_downsampled(band, rows, camera.size.y, sheet, index % columns * thumbnail.x,
                           index / columns * thumbnail.y, thumbnail.x, thumbnail.y);
         return band;

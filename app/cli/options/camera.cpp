@@ -1,22 +1,19 @@
 #include "cli/options/camera.h"
 
-#include <fmt/format.h>
-
 #include "base/errors.h"
-#include "cli/options/point_file.h"
 #include "graphics/scene/framing.h"
 #include "graphics/sky/default_sun.h"
+#include "world/query/pinhole.h"
 
 namespace stillpoint::engine::app {
 namespace {
 
-constexpr std::size_t max_poses = 1000000;
 /// A camera that is less than this many meters above the ground gets a note.
 constexpr double min_clearance = 0.02;
 /// Above this height in meters, a level camera would see little or nothing of the body.
 constexpr double level_ceiling = 20000.0;
 
-Viewpoint viewpoint_at(const World& world, std::size_t body, const Place& place) {
+Viewpoint default_viewpoint_at(const World& world, std::size_t body, const Place& place) {
   const Shape& shape = world.bodies[body].ground.shape();
   const double height = shape.locate(place.position).height;
   return {
@@ -28,8 +25,8 @@ Viewpoint starting_viewpoint(const CameraOptions& options, const World& world) {
   const Body& body = world.bodies[index];
   if (options.above && !options.at) throw Error("--above is for the altitude in --at: add that, or leave it out");
   if (const auto& at = options.at)
-    return viewpoint_at(world, index, body.place({at->x, at->y}, at->z, options.altitude_reference()));
-  if (options.position) return viewpoint_at(world, index, body.place(Position{} + *options.position));
+    return default_viewpoint_at(world, index, body.place({at->x, at->y}, at->z, options.altitude_reference()));
+  if (options.position) return default_viewpoint_at(world, index, body.place(Position{} + *options.position));
   if (!options.viewpoint_name) return default_viewpoint(world, index);
   const Viewpoint& viewpoint = world.find_viewpoint(*options.viewpoint_name);
   if (options.command.body_name && viewpoint.body != index)
@@ -52,17 +49,34 @@ Viewpoint with_overrides(const CameraOptions& options, Viewpoint viewpoint) {
   return viewpoint;
 }
 
-Camera camera_at(const CameraOptions& options, const World& world, const Viewpoint& viewpoint) {
+}  // namespace
+
+Lens Camera::lens() const {
+  return calibration ? PinholeModel(*calibration).covering_lens() : Lens{viewpoint.fov, size.x, size.y};
+}
+
+SensorPose Camera::pose(const World& world) const {
+  const Shape& shape = world.bodies[viewpoint.body].ground.shape();
+  return {viewpoint.place.position - Position{},
+          glm::quat_cast(shape.body_from_local(viewpoint.place.where) * local_from_object(viewpoint.attitude))};
+}
+
+Viewpoint viewpoint_at(const CameraOptions& options, const World& world, std::size_t body, const Place& place) {
+  return with_overrides(options, default_viewpoint_at(world, body, place));
+}
+
+bool is_buried(const World& world, const Viewpoint& viewpoint) {
   const Body& body = world.bodies[viewpoint.body];
   const Location eye = body.ground.shape().locate(viewpoint.place.position);
-  if (body.altitude(viewpoint.place.position) < min_clearance &&
-      eye.height - body.ground.height(eye.site) < min_clearance)
-    options.command.note("the camera is on or under the ground, which cannot be seen from there: raise it");
+  return body.altitude(viewpoint.place.position) < min_clearance &&
+         eye.height - body.ground.height(eye.site) < min_clearance;
+}
+
+Camera camera_at(const CameraOptions& options, const World& world, const Viewpoint& viewpoint) {
+  const Body& body = world.bodies[viewpoint.body];
   return {viewpoint, options.size.value_or({1280, 720}),
           viewpoint.time ? std::nullopt : std::optional(viewpoint_sun(body.ground.shape(), viewpoint))};
 }
-
-}  // namespace
 
 glm::dvec2 sun_angles(const OptionBase& option) {
   const glm::dvec2 angles = numbers(option);
@@ -75,40 +89,11 @@ Viewpoint CameraOptions::resolve_viewpoint(const World& world) const {
   return with_overrides(*this, starting_viewpoint(*this, world));
 }
 
-Camera CameraOptions::resolve(const World& world) const { return camera_at(*this, world, resolve_viewpoint(world)); }
-
-std::vector<Camera> CameraOptions::read_poses(const Text& poses, const World& world) const {
-  allow_one_place(poses);
-  const std::size_t index = command.body_index(world);
-  const Body& body = world.bodies[index];
-  PointFile file(command, *poses, body.ground.shape(), &above);
-  PointList& list = file.list;
-  const PointList::Column altitude = list.altitude_column();
-  const std::array columns{list.find_column({"heading", "yaw", "azimuth"}, Quantity::angle),
-                           list.find_column({"pitch"}, Quantity::angle), list.find_column({"roll"}, Quantity::angle),
-                           list.find_column({"fov"}, Quantity::angle)};
-  const auto time_column = list.find_column({"time"}, Quantity::time);
-
-  std::vector<Camera> cameras;
-  while (list.next()) {
-    if (cameras.size() == max_poses) list.fail("one pose too many: the limit is 1,000,000");
-    const Place place = body.place(list.coordinates(), list.altitude(altitude), altitude_reference());
-    Viewpoint viewpoint = with_overrides(*this, viewpoint_at(world, index, place));
-    const std::array targets{&viewpoint.attitude.heading, &viewpoint.attitude.pitch, &viewpoint.attitude.roll,
-                             &viewpoint.fov};
-    for (std::size_t k = 0; k < columns.size(); ++k) *targets[k] = list.number(columns[k]).value_or(*targets[k]);
-    if (viewpoint.fov < min_fov || viewpoint.fov > max_fov)
-      list.fail(fmt::format("give a 'fov' from {} to {}", min_fov, max_fov));
-    Camera& camera = cameras.emplace_back(camera_at(*this, world, viewpoint));
-    if (sun) continue;
-    if (const std::optional<double> seconds = list.number(time_column)) {
-      if (std::abs(*seconds) > max_seconds) list.fail(fmt::format("give a 'time' within {} s", max_seconds));
-      camera.viewpoint.time = world_time(*seconds);
-      camera.sun.reset();
-    }
-  }
-  if (cameras.empty()) list.fail("the file has no poses: add a row under the header");
-  return cameras;
+Camera CameraOptions::resolve(const World& world) const {
+  const Viewpoint viewpoint = resolve_viewpoint(world);
+  if (is_buried(world, viewpoint))
+    command.note("the camera is on or under the ground, which cannot be seen from there: raise it");
+  return camera_at(*this, world, viewpoint);
 }
 
 }  // namespace stillpoint::engine::app

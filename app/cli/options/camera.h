@@ -2,6 +2,8 @@
 
 #include "cli/options/command.h"
 #include "graphics/scene/display.h"
+#include "stillpoint/sensors.h"
+#include "world/query/site_frame.h"
 
 namespace stillpoint::engine::app {
 
@@ -11,8 +13,11 @@ struct Camera {
   glm::ivec2 size{0};
   /// The direction to the sun in the body's frame. If it is empty, the viewpoint's time places the sun.
   std::optional<glm::dvec3> sun;
+  std::optional<Pinhole> calibration{};  ///< If this is set, it replaces the viewpoint's field of view.
 
-  [[nodiscard]] Lens lens() const { return {viewpoint.fov, size.x, size.y}; }
+  [[nodiscard]] Lens lens() const;
+  /// Returns the pose of an object with the viewpoint's attitude, in the body's frame.
+  [[nodiscard]] SensorPose pose(const World& world) const;
 };
 
 /// Parses AZIMUTH,ELEVATION in degrees.
@@ -25,8 +30,6 @@ struct CameraOptions {
   [[nodiscard]] Above altitude_reference() const { return above.value_or(Above::surface); }
   [[nodiscard]] Viewpoint resolve_viewpoint(const World& world) const;
   [[nodiscard]] Camera resolve(const World& world) const;
-  /// Returns a camera for each row of a CSV file. The options stand in for the columns that the file lacks.
-  [[nodiscard]] std::vector<Camera> read_poses(const Text& poses, const World& world) const;
 
   const Command& command;
   Parser parser = command.parser.under("Camera");
@@ -50,6 +53,13 @@ struct CameraOptions {
       parser, "--sun", "AZIMUTH,ELEVATION", sun_angles,
       "Degrees: a compass azimuth, and an elevation above the horizon at the camera's location (default: daylight)"};
 };
+
+/// Returns a level viewpoint at a place or, from high up, one that looks at the body. The options override its angles.
+Viewpoint viewpoint_at(const CameraOptions& options, const World& world, std::size_t body, const Place& place);
+/// Returns the camera of a viewpoint, and prints a note if it is under the ground.
+Camera camera_at(const CameraOptions& options, const World& world, const Viewpoint& viewpoint);
+/// Whether a viewpoint is on or under the ground.
+bool is_buried(const World& world, const Viewpoint& viewpoint);
 
 /// Returns the value of one of the camera's angle options, or `fallback` if it was not given.
 inline double angle_or(const Text& option, double fallback, double low = -1e300, double high = 1e300) {

@@ -33,7 +33,7 @@ void DetailOptions::note_if_coarsened(const Selection& selection) const {
 
 bool PictureOptions::uses_ray_caster() const {
 #ifdef STILLPOINT_RENDER
-  return raycast.value_or(false);
+  return raycast.value_or(prefers_ray_caster && prefers_ray_caster());
 #else
   if (!raycast.value_or(true))
     throw Error("this build has no OpenGL: use --renderer raycast, or build with STILLPOINT_RENDER");

@@ -45,6 +45,8 @@ struct PictureOptions {
   static constexpr std::array<std::string_view, 2> renderer_names{"gl", "raycast"};
 
   Parser parser;
+  /// If this is set and returns true, the default renderer is the ray caster.
+  std::function<bool()> prefers_ray_caster{};
   Option<bool> raycast{parser, "--renderer", "NAME", choice<bool>(renderer_names),
                        "gl (default); or raycast, which needs no OpenGL"};
   Option<int> samples{

@@ -68,6 +68,19 @@ glm::dvec4 numbers(const OptionBase& option) {
   return values;
 }
 
+std::vector<double> number_list(const OptionBase& option) {
+  std::vector<double> values;
+  for (std::size_t start = 0, end = 0; start <= option.text.size(); start = end + 1) {
+    end = std::min(option.text.find(',', start), option.text.size());
+    const std::optional<double> value = typed_number(std::string_view(option.text).substr(start, end - start));
+    if (!value)
+      throw_error("{} is '{}': give {}, as finite numbers parted by commas", option.name, option.text,
+                  option.placeholder);
+    values.push_back(*value);
+  }
+  return values;
+}
+
 Coordinates lat_lon(const OptionBase& option) {
   const glm::dvec4 values = numbers(option);
   return {values.x, values.y};

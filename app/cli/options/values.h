@@ -30,6 +30,8 @@ ValueParser<T> choice(std::span<const std::string_view> names) {
 /// Parses up to four comma-separated finite numbers, one for each part of the option's placeholder. Any components
 /// that are left over are zero.
 glm::dvec4 numbers(const OptionBase& option);
+/// Parses any number of comma-separated finite numbers.
+std::vector<double> number_list(const OptionBase& option);
 Coordinates lat_lon(const OptionBase& option);
 
 /// Parses WxH, with each side from `low` to `high`.

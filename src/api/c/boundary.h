@@ -105,6 +105,17 @@ inline std::optional<std::array<float, 3>> color_of(const float* color) {
   return color == nullptr ? std::nullopt : std::optional(std::array{color[0], color[1], color[2]});
 }
 
+using Task = std::function<void()>;
+
+/// Wraps a host's `post_task` callback, or returns an empty function if it is null.
+inline std::function<void(Task)> poster_of(void (*post_task)(void*, void (*)(void*), void*), void* user) {
+  if (post_task == nullptr) return {};
+  return [=](Task task) {
+    const auto run_and_delete = [](void* posted) { (*std::unique_ptr<Task>(static_cast<Task*>(posted)))(); };
+    post_task(user, run_and_delete, new Task(std::move(task)));
+  };
+}
+
 inline Camera camera_of(const stillpoint_camera* camera) {
   const stillpoint_camera given = Sized(camera, "camera").get();
   return {from_c(given.position), from_c(given.rotation), given.fov, given.width, given.height, from_c(given.scene)};

@@ -30,7 +30,8 @@ stillpoint_scatter_instance to_c_struct(const ScatterInstance& instance) {
           .color = {instance.color[0], instance.color[1], instance.color[2]},
           .position = to_c(instance.position),
           .rotation = to_c(instance.rotation),
-          .scale = to_c(instance.scale)};
+          .scale = to_c(instance.scale),
+          .id = instance.id};
 }
 
 stillpoint_hit to_c_struct(const Hit& hit) {
@@ -43,7 +44,10 @@ stillpoint_hit to_c_struct(const Hit& hit) {
           to_c(hit.normal),
           to_c(hit.location),
           to_c(hit.object),
-          hit.tag};
+          hit.tag,
+          hit.id,
+          hit.key,
+          hit.rule};
 }
 
 /// The C struct, together with the arrays that it points to.
@@ -171,8 +175,9 @@ stillpoint_status stillpoint_cast(const stillpoint_world* world, const stillpoin
     std::vector<Ray> converted(count);
     for (std::size_t k = 0; k < count; ++k) {
       const stillpoint_ray ray = given.get(k);
-      converted[k] = {from_c(ray.origin), from_c(ray.direction), ray.range, ray.radius,    from_c(ray.frame),
-                      from_c(ray.ignore), ray.objects,           ray.sea,   ray.tolerance, ray.scatter};
+      converted[k] = {from_c(ray.origin), from_c(ray.direction), ray.range,   ray.radius,
+                      from_c(ray.frame),  from_c(ray.ignore),    ray.objects, ray.sea,
+                      ray.tolerance,      ray.scatter,           ray.spread};
     }
     std::vector<Hit> found(count);
     world_of(world).cast(converted, found);

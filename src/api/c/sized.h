@@ -8,6 +8,7 @@
 
 #include "base/errors.h"
 #include "stillpoint/stillpoint_net.h"
+#include "stillpoint/stillpoint_site.h"
 
 // Gives checked access to a C caller's pointers and structs. The caller may have been compiled with an earlier or a
 // later release of the header, so its structs may be smaller or larger than the library's.
@@ -71,6 +72,13 @@ STILLPOINT_FIRST_ENDED_WITH(stillpoint_bintree_frame, camera_rotation);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_ray_caster_options, unused);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_shot_options, unseen);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_client_options, cache);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_site_instance, scale);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_model_part, texture);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_targets, ignore);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_returns, point);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_lidar, initialized);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_pinhole, distortion);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_picture, unseen);
 #undef STILLPOINT_FIRST_ENDED_WITH
 
 /// Returns a struct's default values. They also stand in for the fields that an earlier header lacks.
@@ -102,6 +110,7 @@ STILLPOINT_NONZERO_FIELDS(stillpoint_camera, &T::rotation, &T::fov, &T::width, &
 STILLPOINT_NONZERO_FIELDS(stillpoint_bintree_options, &T::units_per_meter, &T::for_picture, &T::triangles,
                           &T::max_splits, &T::exaggeration);
 STILLPOINT_NONZERO_FIELDS(stillpoint_shot_options, &T::samples, &T::shadows);
+STILLPOINT_NONZERO_FIELDS(stillpoint_lidar, &T::range, &T::period, &T::tolerance, &T::spread);
 #undef STILLPOINT_NONZERO_FIELDS
 
 /// Returns the value that an _init function stores.

@@ -19,19 +19,13 @@ struct stillpoint_view {
 
 namespace {
 
-using Task = std::function<void()>;
-
 ViewOptions options_of(const stillpoint_view_options* pointer) {
   const stillpoint_view_options given = read_options(pointer);
   const HostAxes axes = axes_of(given.layout, given.units_per_meter);
   ViewOptions options{given.body,          axes,         given.clockwise,
                       given.pixel_error,   given.cull,   given.morph_seconds,
                       given.memory_budget, given.threads};
-  if (given.post_task == nullptr) return options;
-  options.post_task = [given](Task task) {
-    const auto run_and_delete = [](void* posted) { (*std::unique_ptr<Task>(static_cast<Task*>(posted)))(); };
-    given.post_task(given.user, run_and_delete, new Task(std::move(task)));
-  };
+  options.post_task = poster_of(given.post_task, given.user);
   return options;
 }
 

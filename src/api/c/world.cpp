@@ -20,6 +20,8 @@ WorldOptions options_of(const stillpoint_world_options* pointer) {
   const stillpoint_world_options given = read_options(pointer);
   WorldOptions options;
   if (given.step_rate != 0) options.step_rate = given.step_rate;
+  options.queries = {given.cache_budget != nullptr ? *given.cache_budget : options.queries.cache_budget, given.threads,
+                     poster_of(given.post_task, given.user)};
   if (given.read_file == nullptr) return options;
   options.read_file = [given](const std::string& path) -> std::optional<std::string> {
     const void* bytes = nullptr;

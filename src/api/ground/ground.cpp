@@ -92,7 +92,8 @@ std::vector<ScatterInstance> Ground::scatter(const Coordinates& center, double r
                      to_public(shape.position({instance.site, instance.height})),
                      to_public(instance.rotation(shape)),
                      to_public(instance.scale),
-                     {instance.color.r, instance.color.g, instance.color.b}});
+                     {instance.color.r, instance.color.g, instance.color.b},
+                     scatter_id(state_->index, instance.rule, instance.slot)});
   }
   return found;
 }

@@ -3,10 +3,12 @@
 #include <sstream>
 
 #include "api/ground/state.h"
+#include "base/checks.h"
 #include "base/errors.h"
 #include "base/find_named.h"
 #include "ground/elevation/stored_pyramid.h"
 #include "ground/file/ground_file.h"
+#include "ground/query/query_cache.h"
 
 namespace stillpoint {
 namespace {
@@ -25,8 +27,16 @@ std::shared_ptr<const engine::elevation::Pyramid> open_elevation(const std::file
 
 }  // namespace
 
-Ground GroundState::handle(const engine::Body& body, std::size_t index, std::shared_ptr<const EditCheck> edit_check) {
-  const auto state = std::make_shared<GroundState>(GroundState{body, body.ground, index, std::move(edit_check)});
+engine::Workers apply_options(const QueryOptions& options, const engine::Ground& ground) {
+  engine::check_range("the number of threads", options.threads, 0, 256);
+  ground.cache().set_budget(options.cache_budget);
+  return {options.threads, options.post_task};
+}
+
+Ground GroundState::handle(const engine::Body& body, std::size_t index, engine::Workers workers,
+                           std::shared_ptr<const EditCheck> edit_check) {
+  const auto state =
+      std::make_shared<GroundState>(GroundState{body, body.ground, index, std::move(workers), std::move(edit_check)});
   state->body.ground = body.ground.requiring_tiles();
   return Ground(state);
 }
@@ -41,7 +51,7 @@ Ground Ground::from_memory(std::string_view bytes, const std::string& name, cons
   const std::vector<engine::Body> bodies =
       engine::read_bodies(stream, name, engine::caching_elevation_opener(name, open));
   const std::size_t index = options.body.empty() ? 0 : engine::find_named(bodies, options.body, "body");
-  return GroundState::handle(bodies[index], index);
+  return GroundState::handle(bodies[index], index, apply_options(options.queries, bodies[index].ground));
 }
 
 BodyInfo Ground::body() const {

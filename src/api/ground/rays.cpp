@@ -1,19 +1,15 @@
 #include "api/ground/state.h"
 #include "base/checks.h"
 #include "base/errors.h"
-#include "ground/query/ray_march.h"
+#include "ground/query/ray_cast.h"
 
 namespace stillpoint {
+namespace {
 
-GroundHit Ground::cast(const GroundRay& ray) const {
-  GroundHit hit;
-  cast({&ray, 1}, {&hit, 1});
-  return hit;
-}
-
-void Ground::cast(std::span<const GroundRay> rays, std::span<GroundHit> hits) const {
-  check_batch(rays.size(), hits.size());
-  const engine::Ground& ground = state_->body.ground;
+/// `first` is the index of the first ray in the caller's batch.
+void cast_part(const GroundState& state, std::size_t first, std::span<const GroundRay> rays,
+               std::span<GroundHit> hits) {
+  const engine::Ground& ground = state.body.ground;
   const engine::Shape& shape = ground.shape();
   std::vector<engine::Ray> casts(rays.size());
   std::vector<std::optional<double>> to_sea(rays.size());
@@ -21,9 +17,10 @@ void Ground::cast(std::span<const GroundRay> rays, std::span<GroundHit> hits) co
     try {
       casts[k] = {to_engine(rays[k].origin) - engine::Position{},
                   engine::check_direction("the direction", to_engine(rays[k].direction)),
-                  engine::check_range("the range", rays[k].range, 0.0, unlimited)};
+                  engine::check_range("the range", rays[k].range, 0.0, unlimited), rays[k].tolerance, rays[k].spread};
+      engine::check_tolerance(rays[k].tolerance, rays[k].spread);
     } catch (const Error& error) {
-      engine::throw_error("ray {}: {}", k, error.what());
+      engine::throw_error("ray {}: {}", first + k, error.what());
     }
     if (rays[k].sea) to_sea[k] = sea_distance(ground, casts[k], 0.0);
     casts[k].range = to_sea[k].value_or(casts[k].range);
@@ -42,12 +39,31 @@ void Ground::cast(std::span<const GroundRay> rays, std::span<GroundHit> hits) co
     hits[k] = {};
     if (hit) {
       casts[k].range = hit->distance;
-      const Location location{shape.coordinates(hit->location.site), hit->location.height};
-      hits[k] = {hit->distance, sea, to_public(shape.position(hit->location)), to_public(hit->normal), location};
+      const auto [where, height] = coordinates_of(ground, *hit);
+      hits[k] = {hit->distance,
+                 sea,
+                 to_public(engine::Position{} + hit->point(shape, casts[k])),
+                 to_public(hit->normal),
+                 {where, height}};
     }
-    if (state_->edit_check) complete &= state_->edit_check->has_or_requests_along(state_->index, shape, casts[k], 0.0);
+    if (state.edit_check) complete &= state.edit_check->has_or_requests_along(state.index, shape, casts[k], 0.0);
   }
   if (!complete) EditCheck::throw_pending();
+}
+
+}  // namespace
+
+GroundHit Ground::cast(const GroundRay& ray) const {
+  GroundHit hit;
+  cast({&ray, 1}, {&hit, 1});
+  return hit;
+}
+
+void Ground::cast(std::span<const GroundRay> rays, std::span<GroundHit> hits) const {
+  check_batch(rays.size(), hits.size());
+  state_->workers.for_each_part(rays.size(), [&](std::size_t start, std::size_t size) {
+    cast_part(*state_, start, rays.subspan(start, size), hits.subspan(start, size));
+  });
 }
 
 }  // namespace stillpoint

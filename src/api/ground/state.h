@@ -3,6 +3,7 @@
 #include "api/ground/conversions.h"
 #include "api/ground/edit_check.h"
 #include "base/paths.h"
+#include "base/workers.h"
 #include "ground/body.h"
 #include "stillpoint/ground.h"
 
@@ -12,7 +13,8 @@ namespace stillpoint {
 struct detail::GroundState {
   static const std::shared_ptr<const GroundState>& of(const Ground& handle) { return handle.state_; }
   /// Makes a `Ground` from a copy of a body. `index` is the body's index in its world.
-  static Ground handle(const engine::Body& body, std::size_t index, std::shared_ptr<const EditCheck> edit_check = {});
+  static Ground handle(const engine::Body& body, std::size_t index, engine::Workers workers,
+                       std::shared_ptr<const EditCheck> edit_check = {});
 
   /// Throws `Pending` if a client lacks edits within `radius` meters of a site.
   void require_edits(std::span<const engine::Site> sites, double radius = 0.0) const {
@@ -22,9 +24,13 @@ struct detail::GroundState {
   engine::Body body;     ///< For queries. On a client, its ground throws `Pending` where tiles are missing.
   engine::Ground drawn;  ///< For drawing. It falls back to coarser elevation tiles instead of throwing.
   std::size_t index = 0;
+  engine::Workers workers;
   std::shared_ptr<const EditCheck> edit_check;  ///< Null unless this is a client's ground that lacks some edits.
 };
 using detail::GroundState;
+
+/// Checks the options, sets the budget of a ground's cache, and returns the threads for its batches.
+engine::Workers apply_options(const QueryOptions& options, const engine::Ground& ground);
 
 /// Opens a `.elev` file for a `Ground::open` that was given no `open_elevation`. The ground library and the full
 /// libraries each have their own definition.

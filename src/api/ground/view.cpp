@@ -8,6 +8,7 @@
 #include "api/ground/state.h"
 #include "base/checks.h"
 #include "base/errors.h"
+#include "base/workers.h"
 #include "ground/lod/terrain_lod.h"
 #include "ground/lod/weld.h"
 #include "stillpoint/stillpoint.h"
@@ -147,20 +148,9 @@ class HostResources {
   std::map<PatchId, std::weak_ptr<const Resource>> resources_;
 };
 
-/// Runs the engine's tasks through the host's `post_task`.
-class HostExecutor : public engine::Executor {
- public:
-  explicit HostExecutor(const ViewOptions& options) : post_(options.post_task) {}
-  void post(std::function<void()> task) override { post_(std::move(task)); }
-
- private:
-  std::function<void(std::function<void()>)> post_;
-};
-
 std::unique_ptr<engine::Executor> executor_for(const ViewOptions& options) {
-  if (options.post_task) return std::make_unique<HostExecutor>(options);
-  return std::make_unique<engine::ThreadPool>(
-      static_cast<int>(check_range("the number of threads", options.threads, 0, 256)));
+  const double threads = options.post_task ? 0.0 : check_range("the number of threads", options.threads, 0, 256);
+  return engine::Workers{static_cast<int>(threads), options.post_task}.executor();
 }
 
 engine::LodOptions lod_options(const ViewOptions& options) {

@@ -7,10 +7,6 @@
 namespace stillpoint {
 namespace {
 
-/// The world's read lock is held while this many rays are tested against the objects. The test against the ground takes
-/// far longer, but uses a snapshot and needs no lock.
-constexpr std::size_t rays_per_lock = 4096;
-
 /// Throws `Pending` if a client lacks edits along any of the casts, up to the hit that was found for that cast.
 void require_edits(const EditCheck& check, const engine::Ephemeris& ephemeris, std::span<const engine::Cast> casts,
                    std::span<const engine::CastHit> hits) {
@@ -30,14 +26,14 @@ void require_edits(const EditCheck& check, const engine::Ephemeris& ephemeris, s
   if (!complete) EditCheck::throw_pending();
 }
 
-/// For each k below `count`, runs the cast that `make(k)` returns, and passes the result to `store(k, hit)`.
+/// For each k below `count`, runs the cast that `make(k)` returns, and passes the result to `store(k, hit)`. Both may
+/// be called from several threads. Each part of the batch holds the world's read lock while it tests the objects. The
+/// test against the ground takes far longer, but uses a snapshot and needs no lock.
 template <class Make, class Store>
 void run_casts(WorldState& state, std::size_t count, const Make& make, const Store& store) {
-  std::vector<engine::Cast> casts;
-  std::vector<engine::CastHit> hits;
-  for (std::size_t start = 0; start < count; start += rays_per_lock) {
-    casts.resize(std::min(rays_per_lock, count - start));
-    hits.assign(casts.size(), {});
+  state.workers.for_each_part(count, [&](std::size_t start, std::size_t size) {
+    std::vector<engine::Cast> casts(size);
+    std::vector<engine::CastHit> hits(size);
     for (std::size_t k = 0; k < casts.size(); ++k) casts[k] = make(start + k);
     auto lock = state.read();
     const auto snapshot = state.snapshot();
@@ -47,7 +43,7 @@ void run_casts(WorldState& state, std::size_t count, const Make& make, const Sto
     cast_at_ground(ephemeris, casts, hits);
     if (snapshot->edit_check) require_edits(*snapshot->edit_check, ephemeris, casts, hits);
     for (std::size_t k = 0; k < casts.size(); ++k) store(start + k, hits[k]);
-  }
+  });
 }
 
 }  // namespace
@@ -71,7 +67,8 @@ void World::cast(std::span<const Ray> rays, std::span<Hit> hits) const {
                       ray.objects,
                       ray.sea,
                       ray.tolerance,
-                      ray.scatter};
+                      ray.scatter,
+                      ray.spread};
     try {
       check_cast(cast, state_->world.bodies.size());
     } catch (const Error& error) {
@@ -88,7 +85,10 @@ void World::cast(std::span<const Ray> rays, std::span<Hit> hits) const {
                {hit.where, hit.height},
                to_public(hit.object),
                hit.tag,
-               hit.kind};
+               hit.kind,
+               hit.rule,
+               hit.key,
+               hit.id};
   });
 }
 
@@ -97,14 +97,17 @@ bool World::line_of_sight(const SightLine& line, Frame frame) const {
 }
 
 std::vector<bool> World::lines_of_sight(std::span<const SightLine> lines, Frame frame) const {
-  std::vector<bool> clear(lines.size());
+  // Threads cannot write to the bits of one `vector<bool>`.
+  std::vector<std::uint8_t> clear(lines.size());
   run_casts(
       *state_, lines.size(),
       [&](std::size_t k) {
         return sight_line(state_->checked(frame), to_engine(lines[k].from), to_engine(lines[k].to));
       },
-      [&](std::size_t k, const engine::CastHit& hit) { clear[k] = hit.what == engine::CastHit::What::nothing; });
-  return clear;
+      [&](std::size_t k, const engine::CastHit& hit) {
+        clear[k] = hit.what == engine::CastHit::What::nothing ? 1 : 0;
+      });
+  return {clear.begin(), clear.end()};
 }
 
 }  // namespace stillpoint

@@ -9,9 +9,13 @@
 
 namespace stillpoint {
 
+namespace detail {
+struct CameraState;
+}
+
 /// The data behind a public `World`. It is not nested in that class, because the libraries would then export it.
 struct detail::WorldState {
-  WorldState(engine::World opened, int step_rate);
+  WorldState(engine::World opened, int step_rate, const QueryOptions& queries = {});
 
   static const std::shared_ptr<WorldState>& of(const World& handle) { return handle.state_; }
   static World handle(std::shared_ptr<WorldState> state) { return World(std::move(state)); }
@@ -47,6 +51,9 @@ struct detail::WorldState {
 
   engine::World world;
   engine::Simulation simulation;
+  engine::Workers workers;
+  std::once_flag camera_made;
+  std::shared_ptr<CameraState> camera;          ///< See `CameraState::of`.
   std::shared_ptr<const EditCheck> edit_check;  ///< Null unless this is a client's world that lacks edits.
   std::mutex turnstile;
   std::shared_mutex mutex;

@@ -13,7 +13,10 @@
 
 namespace stillpoint {
 
-WorldState::WorldState(engine::World opened, int step_rate) : world(std::move(opened)), simulation(world, step_rate) {
+WorldState::WorldState(engine::World opened, int step_rate, const QueryOptions& queries)
+    : world(std::move(opened)),
+      simulation(world, step_rate),
+      workers(apply_options(queries, world.bodies.front().ground)) {
   publish_edits();
 }
 
@@ -24,7 +27,7 @@ void WorldState::publish_edits() {
   for (std::size_t index = 0; index < world.bodies.size(); ++index) {
     const engine::Body& body = world.bodies[index];
     const bool unchanged = same_check && GroundState::of(latest->grounds[index])->drawn.is(body.ground);
-    next->grounds.push_back(unchanged ? latest->grounds[index] : GroundState::handle(body, index, edit_check));
+    next->grounds.push_back(unchanged ? latest->grounds[index] : GroundState::handle(body, index, workers, edit_check));
     next->bodies.push_back(GroundState::of(next->grounds.back())->body);
   }
   const std::scoped_lock lock(snapshot_mutex);
@@ -41,7 +44,7 @@ engine::Frame WorldState::checked(Frame frame) const {
 
 World World::open(const std::string& file_or_preset, const WorldOptions& options) {
   if (!options.read_file)
-    return World(std::make_shared<WorldState>(engine::open_world(file_or_preset), options.step_rate));
+    return World(std::make_shared<WorldState>(engine::open_world(file_or_preset), options.step_rate, options.queries));
   const std::optional<std::string> bytes = options.read_file(file_or_preset);
   return from_memory(bytes ? *bytes : engine::preset_text(file_or_preset), file_or_preset, options);
 }
@@ -54,7 +57,7 @@ World World::from_memory(std::string_view bytes, const std::string& name, const 
   };
   return World(std::make_shared<WorldState>(
       options.read_file ? engine::read_hosted_world(stream, name, read_from_host) : engine::read_world(stream, name),
-      options.step_rate));
+      options.step_rate, options.queries));
 }
 
 View::View(const World& world, const ViewOptions& options)

@@ -26,6 +26,40 @@ std::string pfm_header(int width, int height) {
 /// and of the renderer's windows.
 int band_rows(int width) { return std::max((1 << 24) / width / 720, 1) * 720; }
 
+constexpr std::string_view color_pfm_scale = "\n-1.0000\n";
+constexpr std::string_view id_array_start{"\x93NUMPY\x01\x00\xb6\x00{'descr': '<u8', ", 27};
+
+/// Writes a PNG from bands. `draw(rows)` returns the bytes of a band, which has `channels` of them for each pixel.
+template <class Draw>
+void write_png_bands(int width, int height, PngPixel pixel, std::size_t channels, const Draw& draw,
+                     const std::filesystem::path& path, std::string_view maker) {
+  OutputFile file(path);
+  const int rows = band_rows(width);
+  std::vector<std::uint8_t> band;
+  const auto row = [&](int y) {
+    if (y % rows == 0) band = draw(Rows{y, rows});
+    return &band[channels * width * (y % rows)];
+  };
+  write_png_rows(width, height, pixel, file.stream(), row, maker);
+  file.commit();
+}
+
+/// Writes a PFM from bands. `draw(rows)` returns a vector with an element for each pixel.
+template <class Draw>
+void write_pfm_bands(int width, int height, const std::string& header, const Draw& draw,
+                     const std::filesystem::path& path) {
+  OutputFile file(path);
+  file.stream() << header;
+  // PFM stores the bottom row first.
+  const int rows = band_rows(width);
+  for (int top = (height - 1) / rows * rows; top >= 0; top -= rows) {
+    const auto band = draw(Rows{top, rows});
+    for (std::size_t end = band.size(); end > 0; end -= width)
+      file.stream() << std::string_view(reinterpret_cast<const char*>(&band[end - width]), width * sizeof(band[0]));
+  }
+  file.commit();
+}
+
 }  // namespace
 
 std::string png_bytes(const Picture& picture) {
@@ -42,30 +76,38 @@ void write_png(const Picture& picture, const std::filesystem::path& path, std::s
 
 void write_png(int width, int height, const std::function<Picture(const Rows&)>& draw,
                const std::filesystem::path& path, std::string_view maker) {
-  OutputFile file(path);
-  const int rows = band_rows(width);
-  Picture band(0, 0);
-  const auto row = [&](int y) {
-    if (y % rows == 0) band = draw({y, rows});
-    return &band.rgb[band.index(0, y % rows)];
-  };
-  write_png_rows(width, height, PngPixel::rgb, file.stream(), row, maker);
-  file.commit();
+  write_png_bands(width, height, PngPixel::rgb, 3, [&](const Rows& rows) { return draw(rows).rgb; }, path, maker);
+}
+
+void write_labels(int width, int height, const std::function<std::vector<std::uint8_t>(const Rows&)>& draw,
+                  const std::filesystem::path& path, std::string_view maker) {
+  write_png_bands(width, height, PngPixel::gray8, 1, draw, path, maker);
 }
 
 void write_pfm(int width, int height, const std::function<DepthPicture(const Rows&)>& draw,
                const std::filesystem::path& path) {
+  write_pfm_bands(width, height, pfm_header(width, height), [&](const Rows& rows) { return draw(rows).meters; }, path);
+}
+
+void write_color_pfm(int width, int height, const std::function<std::vector<glm::vec3>(const Rows&)>& draw,
+                     const std::filesystem::path& path) {
+  write_pfm_bands(width, height, fmt::format("PF\n{} {}{}", width, height, color_pfm_scale), draw, path);
+}
+
+void write_ids(int width, int height, const std::function<std::vector<std::uint64_t>(const Rows&)>& draw,
+               const std::filesystem::path& path) {
   OutputFile file(path);
-  file.stream() << pfm_header(width, height);
-  // PFM stores the bottom row first.
-  const int rows = band_rows(width);
-  for (int top = (height - 1) / rows * rows; top >= 0; top -= rows) {
-    const DepthPicture band = draw({top, rows});
-    const std::size_t row_bytes = width * sizeof(float);
-    for (int y = band.height - 1; y >= 0; --y) file.stream() << bytes_of(band.meters).substr(y * row_bytes, row_bytes);
-  }
+  const std::string rest = fmt::format("'fortran_order': False, 'shape': ({}, {}), }}", height, width);
+  file.stream() << id_array_start << fmt::format("{:{}}\n", rest, 191 - id_array_start.size());
+  for (int top = 0; top < height; top += band_rows(width)) file.stream() << bytes_of(draw({top, band_rows(width)}));
   file.commit();
 }
+
+bool is_color_pfm(std::string_view start) {
+  return start.starts_with("PF\n") && start.substr(0, 24).find(color_pfm_scale) != std::string_view::npos;
+}
+
+bool is_id_array(std::string_view start) { return start.starts_with(id_array_start); }
 
 bool is_depth_pfm(std::string_view start) {
   std::string type;

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "base/space/vectors.h"
+
 namespace stillpoint::engine {
 
 /// An sRGB picture with three bytes per pixel. The top row comes first.
@@ -50,11 +52,25 @@ void write_png(const Picture& picture, const std::filesystem::path& path, std::s
 /// signature, so this checks for exactly the same header, followed by positive distances.
 bool is_depth_pfm(std::string_view start);
 
-/// These two writers call `draw` for a band of about 16 million pixels at a time, so that memory use does not grow with
+/// The same for the outputs of `write_color_pfm` and `write_ids`, whose headers are padded as no other writer's are.
+bool is_color_pfm(std::string_view start);
+bool is_id_array(std::string_view start);
+
+/// These writers call `draw` for a band of about 16 million pixels at a time, so that memory use does not grow with
 /// the picture's height.
 void write_png(int width, int height, const std::function<Picture(const Rows&)>& draw,
                const std::filesystem::path& path, std::string_view maker = {});
 void write_pfm(int width, int height, const std::function<DepthPicture(const Rows&)>& draw,
+               const std::filesystem::path& path);
+/// Writes three floats for each pixel.
+void write_color_pfm(int width, int height, const std::function<std::vector<glm::vec3>(const Rows&)>& draw,
+                     const std::filesystem::path& path);
+/// Writes a gray PNG. With a palette it would be easier to look at, but OpenCV would read the colors and not the
+/// numbers.
+void write_labels(int width, int height, const std::function<std::vector<std::uint8_t>(const Rows&)>& draw,
+                  const std::filesystem::path& path, std::string_view maker);
+/// Writes a NumPy array of 64-bit numbers, by row and then column.
+void write_ids(int width, int height, const std::function<std::vector<std::uint64_t>(const Rows&)>& draw,
                const std::filesystem::path& path);
 
 /// Downsamples a picture with a box filter into a rectangle of `target`. `source` holds only the band `rows` of that

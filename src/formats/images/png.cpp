@@ -1,5 +1,6 @@
 #include "formats/images/png.h"
 
+#include <array>
 #include <csetjmp>
 #include <stdexcept>
 #include <string>
@@ -37,7 +38,8 @@ void write_png_rows(int width, int height, PngPixel pixel, std::ostream& stream,
   };
   png_set_write_fn(png, &stream, write, [](png_structp) {});
   const bool gray = pixel == PngPixel::gray16;
-  const int type = gray ? PNG_COLOR_TYPE_GRAY : pixel == PngPixel::rgb ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA;
+  constexpr std::array types{PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGBA, PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY};
+  const int type = types[static_cast<int>(pixel)];
   png_set_IHDR(png, writer.info, width, height, gray ? 16 : 8, type, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
                PNG_FILTER_TYPE_DEFAULT);
   if (pixel == PngPixel::rgb) png_set_sRGB(png, writer.info, PNG_sRGB_INTENT_PERCEPTUAL);

@@ -17,8 +17,8 @@ Model tube_model();
 // color.
 Model rock_model(int variant);
 Model plant_model(ScatterKind kind, int variant);
-inline Model scatter_model(ScatterKind kind, int variant) {
-  return kind == ScatterKind::rock ? rock_model(variant) : plant_model(kind, variant);
-}
+/// Returns one of those two, which is built once and then shared. Rays meet these models, so their finest level has the
+/// same bits on every machine.
+const std::shared_ptr<const Model>& scatter_model(ScatterKind kind, int variant);
 
 }  // namespace stillpoint::engine

@@ -4,9 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "base/lazy.h"
 #include "ground/materials/shading.h"
 
 namespace stillpoint::engine {
+
+class ModelBvh;
 
 /// An RGBA image with 8 bits per channel. The top row comes first.
 struct Image {
@@ -83,6 +86,10 @@ struct Model {
   glm::vec3 high{0.0F};
   /// The features of the model's file that were ignored, each as a phrase such as "the extension KHR_materials_sheen".
   std::vector<std::string> ignored{};
+  Lazy<ModelBvh> lazy_bvh{};
+
+  /// Returns the model prepared for rays. The first call builds that, and the model must not change afterward.
+  [[nodiscard]] const ModelBvh& bvh() const;
 
   /// Sets `low` and `high` to the bounding box of the finest level.
   void compute_bounds();

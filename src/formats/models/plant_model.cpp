@@ -1,6 +1,8 @@
 // Procedural trees and shrubs. A plant is made of bark-textured branches, and of flat cards with a foliage texture.
 // Simplifying the cards would only thin them out, so each coarser level is generated afresh with fewer and larger
 // cards.
+//
+// Compilers evaluate arguments and operands in different orders, so no expression here draws two random numbers.
 
 #include "base/random.h"
 #include "base/space/rotation.h"
@@ -73,8 +75,9 @@ Texture leaf_cluster() {
     const float light = random.between(0.82F, 1.15F);
     for (int k = 0; k < 11; ++k) {
       const glm::vec2 axis = glm::normalize(glm::vec2(random.direction()) + 0.5F * outward);
-      foliage.paint_leaf(center + glm::vec2(random.direction()) * 0.045F, axis * random.between(0.045F, 0.07F), 0.014F,
-                         light * random.between(0.8F, 1.15F));
+      const float tone = light * random.between(0.8F, 1.15F);
+      const float length = random.between(0.045F, 0.07F);
+      foliage.paint_leaf(center + glm::vec2(random.direction()) * 0.045F, axis * length, 0.014F, tone);
     }
   }
   return foliage.texture();
@@ -231,7 +234,8 @@ class PlantGenerator {
   void grow_crown(bool has_trunk) {
     crown_center_ = upward * (has_trunk ? 0.64F : 0.3F);
     crown_radii_ = has_trunk ? glm::vec3(0.33F, 0.33F, 0.35F) : glm::vec3(0.6F, 0.6F, 0.66F);
-    const glm::vec3 fork = glm::vec3(glm::vec2(random_.direction()) * 0.012F, random_.between(0.28F, 0.38F));
+    const float fork_height = random_.between(0.28F, 0.38F);
+    const glm::vec3 fork(glm::vec2(random_.direction()) * 0.012F, fork_height);
     if (has_trunk && level_ < 3) add_branch({0.0F, 0.0F, -0.08F}, level_ < 2 ? fork : crown_center_, 0.028F, 0.018F);
     if (level_ == 3) {
       add_card(crown_center_ - 0.1F * crown_radii_ * upward, {1.0F, 0.0F, 0.0F}, 1.25F * crown_radii_.z, crown_center_);
@@ -245,8 +249,8 @@ class PlantGenerator {
       const float z = 1.0F - 1.65F * (static_cast<float>(k) + 0.3F) / lobes.size();
       const glm::vec3 direction =
           horizontal_direction(137.5 * static_cast<double>(k)) * std::sqrt(1.0F - z * z) + upward * z;
-      lobes[k] =
-          crown_center_ + crown_radii_ * (direction * random_.between(0.5F, 0.75F) + random_.direction() * 0.12F);
+      const glm::vec3 jitter = random_.direction() * 0.12F;
+      lobes[k] = crown_center_ + crown_radii_ * (direction * random_.between(0.5F, 0.75F) + jitter);
       if (has_trunk && level_ < 2 && k % (level_ + 1) == 0) add_branch(fork - 0.03F * upward, lobes[k], 0.012F, 0.003F);
     }
     const int cards = std::array{has_trunk ? 26 : 9, has_trunk ? 6 : 4, 1}[level_];

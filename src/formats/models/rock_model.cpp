@@ -5,6 +5,23 @@
 
 namespace stillpoint::engine {
 
+namespace {
+
+// The C library's `pow` differs between machines, and rays meet this model.
+float power_48(float x) {
+  for (int k = 0; k < 4; ++k) x *= x;
+  return x * x * x;
+}
+
+float root_48(float x) {
+  for (int k = 0; k < 4; ++k) x = std::sqrt(x);
+  float root = 1.0F;
+  for (int k = 0; k < 8; ++k) root = (2.0F * root + x / (root * root)) / 3.0F;
+  return root;
+}
+
+}  // namespace
+
 Model rock_model(int variant) {
   Random random(static_cast<std::uint64_t>(variant) + 100);
   std::vector<glm::vec3> planes;  // Each is a plane's normal divided by its distance from the center.
@@ -17,9 +34,9 @@ Model rock_model(int variant) {
   for (ModelVertex& vertex : part.vertices) {
     // The 48-norm is a smooth maximum. It moves the vertex onto the nearest plane, and rounds the edges where planes
     // meet.
-    float sum = std::pow(1.0F / 1.08F, 48.0F);
-    for (const glm::vec3& plane : planes) sum += std::pow(std::max(glm::dot(plane, vertex.position), 0.0F), 48.0F);
-    vertex.position *= std::pow(sum, -1.0F / 48.0F);
+    float sum = power_48(1.0F / 1.08F);
+    for (const glm::vec3& plane : planes) sum += power_48(std::max(glm::dot(plane, vertex.position), 0.0F));
+    vertex.position /= root_48(sum);
     vertex.normal = glm::vec3(0.0F);
     vertex.color = {glm::vec3(0.7F + 0.3F * glm::smoothstep(-0.1F, 0.45F, vertex.position.z)), 1.0F};
   }

@@ -59,6 +59,10 @@ PointList::PointList(std::istream& stream, std::string name, const Shape& shape,
   header_[lon_.index] = shape.flat() ? "north" : "lon";
 }
 
+bool PointList::has_latitude() const {
+  return ColumnName(file_header_[lat_.index]).key.find("lat") != std::string::npos;
+}
+
 void PointList::read_units_row() {
   const std::int64_t header_line = line_;
   bool more = read_record();

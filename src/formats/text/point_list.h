@@ -27,6 +27,9 @@ class PointList {
   /// Returns the columns' names. Whatever the file calls the coordinates, they are named lat and lon here, or east and
   /// north on a plane.
   [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
+  /// Returns whether the file calls its coordinates latitude and longitude.
+  [[nodiscard]] bool has_latitude() const;
+  [[nodiscard]] bool is_coordinate(std::size_t column) const { return column == lat_.index || column == lon_.index; }
   /// Finds the column that has one of these names, which must be in lower case and without spaces or units. Throws if
   /// there are several such columns.
   [[nodiscard]] std::optional<Column> find_column(std::initializer_list<std::string_view> names,
@@ -40,6 +43,7 @@ class PointList {
   /// Returns the current row, with one field for each column. The coordinates and the fields that `number` has read are
   /// in the plain spelling, and the others are unchanged.
   [[nodiscard]] const std::vector<std::string>& fields() const { return fields_; }
+  [[nodiscard]] std::int64_t line() const { return line_; }
   [[nodiscard]] const Coordinates& coordinates() const { return coordinates_; }
   [[nodiscard]] const Site& site() const { return site_; }
   /// Reads a field of the current row in meters, degrees or seconds. Returns nothing if the field is empty or the

@@ -1,194 +1,262 @@
 #include "graphics/cpu/gbuffer.h"
 
-#include <glm/exponential.hpp>
-
-#include "graphics/cpu/cone_march.h"
 #include "ground/batches.h"
+#include "ground/query/ray_cast.h"
+#include "world/query/horizon_search.h"
 
 namespace stillpoint::engine::raycast {
 namespace {
 
 /// Water deeper than this many meters hides its floor.
 constexpr float opaque_depth = 150.0F;
-/// The width of the first cones, in samples.
-constexpr int widest_cone = 16;
-/// A wide cone stops this many of its own widths from the ground: half its diagonal, and as much again for a slope.
-constexpr double wide_margin = 1.3;
-/// The spread of a shadow cone is a few times the angular width of Earth's sun, because each halving adds an octave and
-/// doubles the steps near a crest.
-constexpr double sun_spread = 0.03;
-/// Receivers within this many footprints of each other share one shadow cone, from where the cone is that wide.
-constexpr double sharing_radius = 3.5;
+/// A penumbra has 2 to this power levels of light.
+constexpr int penumbra_rounds = 6;
 
-/// Returns one cone for each sample of a tile, in row order, marched to the ground. Wide cones go first, and each
-/// divides into four narrower cones that start where it stopped.
-std::vector<RayCone> cast_ground(const Ground& ground, const ImageTile& tile) {
-  const glm::dvec3 origin = tile.eye.position - Position{};
-  std::vector<RayCone> wider;
-  int wider_columns = 0;
-  for (int width = widest_cone; width > 0; width /= 2) {
-    const glm::ivec2 size = (tile.size + width - 1) / width;
-    std::vector<RayCone> cones;
-    cones.reserve(static_cast<std::size_t>(size.x) * size.y);
-    for (int y = 0; y < size.y; ++y) {
-      for (int x = 0; x < size.x; ++x) {
-        const glm::dvec3 direction = tile.direction((glm::dvec2(x, y) + 0.5) * (1.0 * width));
-        cones.push_back({.ray = {origin, direction},
-                         .spread = width * tile.spread * tile.depth_factor(direction),
-                         .start = wider.empty() ? 0.0 : wider[y / 2 * wider_columns + x / 2].distance});
-      }
-    }
-    march_cones(ground, cones, width > 1 ? wide_margin : 0.0);
-    wider = std::move(cones);
-    wider_columns = size.x;
-  }
-  return wider;
+/// A wide sample is never entirely shallow water. From orbit, such samples would be bright specks along coasts.
+float apparent_depth(double depth, double footprint) {
+  return static_cast<float>(std::max(depth, 0.0) + 0.003 * footprint);
 }
 
-/// A surface point that is tested for the ground's shadow.
-struct ShadowReceiver {
-  GBufferSample* sample;
-  glm::dvec3 point;  ///< Relative to the body's center.
-  glm::dvec3 normal;
-};
+glm::dvec3 normal_of(const ModelBvh& model, const ModelBvh::Hit& hit, const glm::mat3& model_from_body) {
+  return glm::normalize(glm::dvec3(model.face_normal(hit) * model_from_body));
+}
 
-/// Sets each receiver's `sun_visibility` to the fraction of the sun that the ground lets through. The fraction falls as
-/// the shadow cone passes closer to the ground, which gives soft edges.
-void add_ground_shadows(const Ground& ground, std::span<const ShadowReceiver> receivers, const glm::dvec3& sun) {
-  // Each receiver marches the first part of its path alone. A run of nearby receivers shares the rest.
-  std::vector<RayCone> cones;
-  std::vector<std::pair<std::size_t, std::size_t>> parts;
-  const ShadowReceiver* leader = nullptr;
-  std::size_t shared = 0;
-  for (const ShadowReceiver& receiver : receivers) {
-    const double footprint = receiver.sample->footprint;
-    const double own_length = sharing_radius * footprint / sun_spread;
-    RayCone cone{.ray = {receiver.point + receiver.normal * footprint, sun},
-                 .width = footprint,
-                 .spread = sun_spread,
-                 .start = 0.8 * own_length};
-    if (leader == nullptr || glm::distance(receiver.point, leader->point) > sharing_radius * footprint) {
-      leader = &receiver;
-      shared = cones.size();
-      cones.push_back(cone);
-    }
-    cone.start = 2.0 * footprint;
-    cone.ray.range = own_length;
-    parts.emplace_back(cones.size(), shared);
-    cones.push_back(cone);
+/// Fills a sample with the material of a model. `footprint` is in meters, and `tint` is sRGB.
+void set_model_surface(const ModelBvh& model, const ModelBvh::Hit& hit, const glm::mat3& model_from_body,
+                       const glm::vec3& scale, double footprint, const glm::vec3& tint, GBufferSample& sample) {
+  const ModelBvh::Surface surface =
+      model.surface(hit, 3.0F * static_cast<float>(footprint) / (scale.x + scale.y + scale.z));
+  const Material& material = *surface.material;
+  sample.kind = material.foliage ? GBufferSample::Kind::foliage
+                : material.stone ? GBufferSample::Kind::stone
+                                 : GBufferSample::Kind::model;
+  sample.normal = surface.normal * model_from_body;
+  sample.normal /= glm::length(sample.normal) + 1e-20F;
+  sample.face_normal = normal_of(model, hit, model_from_body);
+  // As in the OpenGL renderer, there is one color for both reflection and emission, and the brighter of the two wins.
+  const auto brightest = [](const glm::vec3& color) { return std::max({color.r, color.g, color.b}); };
+  const float emitted = brightest(surface.emission);
+  sample.albedo = glm::max(surface.color * (material.tinted ? decode_gamma(tint) : glm::vec3(1.0F)) * (1.0F - emitted),
+                           surface.emission);
+  sample.material = {surface.roughness_and_metalness,
+                     material.unlit ? 1.0F : emitted / (brightest(sample.albedo) + 1e-6F)};
+}
+
+}  // namespace
+
+TileTrace::TileTrace(const DrawList& list, const ObjectBvh& objects, const ImageTile& tile, bool with_scatter)
+    : list_(list),
+      ground_(list.ground.value()),
+      objects_(objects),
+      tile_(tile),
+      with_scatter_(with_scatter && !ground_.definition().scatter.empty()),
+      rays_(tile.count()),
+      on_ground_(rays_.size()),
+      on_scatter_(with_scatter_ ? rays_.size() : 0) {
+  const glm::dvec3 origin = tile.eye.position - Position{};
+  for (int k = 0; k < tile.count(); ++k) {
+    const std::optional<glm::dvec3> direction = tile.direction(k);
+    const glm::dvec3 way = direction.value_or(-tile.eye.body_from_eye[2]);
+    rays_[k] = {origin, way, direction ? HUGE_VAL : -1.0, 0.0,
+                tile_.tolerance * tile.spread() * tile.depth_factor(way)};
   }
-  march_cones(ground, cones);
-  const auto visibility_of = [&](std::size_t k) {
-    return cones[k].distance < HUGE_VAL ? 0.0 : glm::smoothstep(0.0, 0.6, cones[k].clearance);
-  };
-  for (std::size_t k = 0; k < receivers.size(); ++k) {
-    const auto [first, rest] = parts[k];
-    receivers[k].sample->sun_visibility = static_cast<float>(std::min(visibility_of(first), visibility_of(rest)));
+  cast_rays(ground_, rays_, on_ground_);
+  if (ground_.definition().sea_level) settle_shores();
+  for (int k = 0; k < tile.count(); ++k) {
+    std::optional<GroundHit>& hit = on_ground_[k];
+    // The side of a plane is not drawn.
+    if (hit && ground_.shape().flat() && hit->normal.z == 0.0) hit.reset();
+    if (hit) rays_[k].range = hit->distance;
+  }
+  if (!with_scatter_) return;
+  // Rocks and plants count from three times the tolerance. A steep ray passes few, so it can afford smaller ones too.
+  const glm::dvec3 up = ground_.shape().up(ground_.shape().locate(origin).site);
+  for (Ray& ray : rays_) ray.spread /= std::clamp(2.0 * std::abs(glm::dot(ray.direction, up)), 1.0 / 3, 1.0);
+  cast_at_scatter(ground_, rays_, on_scatter_);
+  for (int k = 0; k < tile.count(); ++k) {
+    if (const std::optional<ScatterHit>& hit = on_scatter_[k]) rays_[k].range = hit->distance;
   }
 }
 
-/// Fills in the normal, albedo and ambient occlusion of the samples that show the ground.
-void shade_ground(const DrawList& list, const ImageTile& tile, std::span<GBufferSample> gbuffer) {
-  const Ground& ground = list.ground.value();
-  const glm::dvec3 origin = tile.eye.position - Position{};
+/// From far above, the tolerance is more than the height of most land, so the triangles cannot tell land from water. A
+/// ray that ends within its tolerance of the sea takes the exact height where it comes down to the sea instead.
+void TileTrace::settle_shores() {
+  std::vector<std::pair<std::size_t, double>> crossings;
+  std::vector<Site> sites;
+  for (std::size_t k = 0; k < rays_.size(); ++k) {
+    const std::optional<GroundHit>& hit = on_ground_[k];
+    const double tolerance = hit ? rays_[k].tolerance_at(hit->distance) : 0.0;
+    if (!hit || tolerance < 10.0 || std::abs(hit->location.height - ground_.sea_at(hit->location.site)) > tolerance)
+      continue;
+    const std::optional<double> distance = sea_distance(ground_, rays_[k], 0.0);
+    if (!distance || glm::dot(rays_[k].direction, ground_.shape().up(hit->location.site)) > -0.15) continue;
+    crossings.emplace_back(k, *distance);
+    sites.push_back(ground_.shape().locate(rays_[k].at(*distance)).site);
+  }
+  const std::vector<double> heights = ground_.heights(sites);
+  for (std::size_t n = 0; n < sites.size(); ++n) {
+    const auto [k, to_sea] = crossings[n];
+    const double descent = -glm::dot(rays_[k].direction, ground_.shape().up(sites[n]));
+    const double distance = to_sea + (ground_.sea_at(sites[n]) - heights[n]) / descent;
+    std::optional<GroundHit>& hit = on_ground_[k];
+    if (hit && (hit->distance < to_sea) != (distance < to_sea)) hit = {distance, {sites[n], heights[n]}, hit->normal};
+  }
+}
+
+SensorHit TileTrace::hit(int sample, bool sea) const {
+  Ray ray = rays_[sample];
+  SensorHit nearest;
+  if (ray.range < 0.0) return nearest;
+  if (const std::optional<GroundHit>& hit = on_ground_[sample])
+    nearest = {hit->distance, hit->normal, 0, CastHit::What::ground};
+  if (with_scatter_) {
+    if (const std::optional<ScatterHit>& hit = on_scatter_[sample]) nearest = sensor_hit(list_.body_index, *hit);
+  }
+  ModelBvh::Query query{glm::vec3(0.0F), ray.direction, static_cast<float>(ray.range)};
+  if (const std::optional<ObjectBvh::Hit> hit = objects_.empty() ? std::nullopt : objects_.cast(query)) {
+    const ObjectBvh::Entry& entry = *hit->entry;
+    nearest = {query.range, normal_of(*entry.model_bvh, hit->on_model, entry.model_from_body), entry.placed->id.serial,
+               CastHit::What::object};
+    ray.range = query.range;
+  }
+  return (sea ? sea_hit(ground_, ray) : std::nullopt).value_or(nearest);
+}
+
+void TileTrace::add_model_surface(int index, GBufferSample& sample) const {
+  const auto spread = static_cast<float>(tile_.spread());
+  ModelBvh::Query query{
+      glm::vec3(0.0F), sample.direction, static_cast<float>(sample.solid), false, true, tile_.noise(index), 0.0F,
+      spread};
+  if (const std::optional<ObjectBvh::Hit> hit = objects_.cast(query)) {
+    const ObjectBvh::Entry& entry = *hit->entry;
+    const Instance& instance = entry.placed->instance;
+    sample.solid = query.range;
+    set_model_surface(*entry.model_bvh, hit->on_model, entry.model_from_body, instance.scale, sample.solid * spread,
+                      glm::vec3(instance.tint) / 255.0F, sample);
+  } else if (with_scatter_) {
+    if (const std::optional<ScatterHit>& met = on_scatter_[index]) {
+      const PlacedInstance& instance = met->instance;
+      set_model_surface(*instance.bvh, met->on_model, instance.model_from_body, instance.scale, sample.solid * spread,
+                        instance.color, sample);
+    }
+  }
+}
+
+void TileTrace::add_ground_surfaces(bool physical, std::span<GBufferSample> gbuffer) const {
   std::vector<int> shown = all_indices(gbuffer.size());
   std::erase_if(shown, [&](int k) {
     return gbuffer[k].kind != GBufferSample::Kind::ground ||
            (gbuffer[k].sea < HUGE_VAL && gbuffer[k].water_depth > opaque_depth);
   });
-  // The level is dithered. Otherwise, each change of level would show as an arc across the picture.
+  // Samples are shaded together if their footprints round down to the same power of two. The rounding is dithered.
+  // Otherwise, each change of level would show as an arc across the picture.
   const auto level = [&](int k) {
-    return footprint_level(gbuffer[k].solid * tile.spread * (0.8 + 0.8 * tile.noise(k)));
+    return std::ilogb(std::max(gbuffer[k].solid * tile_.spread() * (0.8 + 0.8 * tile_.noise(k)), 1e-4));
   };
   std::vector<Site> sites;
   for_each_batch(std::move(shown), level, [&](int batch_level, std::span<const int> batch) {
     sites.clear();
-    for (const int k : batch)
-      sites.push_back(ground.shape().locate(origin + gbuffer[k].direction * gbuffer[k].solid).site);
-    const Shading shading = shade_sites(ground, sites, level_spacing(batch_level));
+    for (const int k : batch) sites.push_back(on_ground_[k].value_or(GroundHit{}).location.site);
+    const Shading shading = shade_sites(ground_, sites, std::ldexp(1.0, batch_level));
     for (std::size_t n = 0; n < batch.size(); ++n) {
       GBufferSample& sample = gbuffer[batch[n]];
-      // Slopes averaged over kilometers are too gentle to show the relief of real ridges, so they are steepened.
-      const double pixel = sample.solid / tile.eye.lens.focal_length();
-      const double max_relief = glm::mix(4.0, 1.0, std::sqrt(list.body.appearance.regolith));
-      const double relief = pixel > 80.0 ? std::min(std::pow(pixel / 80.0, 0.35), max_relief) : 1.0;
+      const double relief = physical ? 1.0 : drawn_relief(list_, sample.solid / tile_.camera.focal_length());
       sample.normal =
-          glm::normalize(ground.shape().up(sites[n]) + relief * (glm::dvec3(shading.tilt[n]) - 128.0) / 127.0);
+          glm::normalize(ground_.shape().up(sites[n]) + relief * (glm::dvec3(shading.tilt[n]) - 128.0) / 127.0);
       sample.albedo = decode_gamma(glm::vec3(shading.color[n]) / 255.0F);
       sample.occlusion = static_cast<float>(shading.color[n].a) / 255.0F;
+      if (sample.sea < HUGE_VAL || sample.footprint < 30.0 || !ground_.definition().sea_level) continue;
+      // A wide sample can hit a speck of land in what is mostly sea, and would then have the sea floor's bright color.
+      if (const double sea = ground_.sea_at(sites[n]); shading.height[n] < sea && sample.location.height > sea - 1.0) {
+        sample.sea = sample.solid;
+        sample.water_depth = apparent_depth(sea - shading.height[n], sample.footprint);
+      }
     }
   });
 }
 
-}  // namespace
-
-std::vector<GBufferSample> trace_primary_rays(const DrawList& list, const InstanceBvh& models, const ImageTile& tile) {
-  const std::vector<RayCone> cones = cast_ground(list.ground.value(), tile);
-  std::vector<GBufferSample> gbuffer(cones.size());
-  for (int k = 0; k < tile.count(); ++k) {
+std::vector<GBufferSample> TileTrace::gbuffer(double sea_range, bool physical) const {
+  const Shape& shape = ground_.shape();
+  std::vector<GBufferSample> gbuffer(rays_.size());
+  for (int k = 0; k < tile_.count(); ++k) {
     GBufferSample& sample = gbuffer[k];
-    sample.direction = cones[k].ray.direction;
-    sample.solid = cones[k].distance;
-    if (sample.solid < HUGE_VAL) sample.kind = GBufferSample::Kind::ground;
-    const auto range = static_cast<float>(sample.solid);
-    const auto spread = static_cast<float>(cones[k].spread);
-    ModelBvh::Query query{glm::vec3(0.0F), sample.direction, range, 0.0F, spread, tile.noise(k), false};
-    ModelBvh::Query depth_query = query;
-    depth_query.for_depth = true;
-    const std::optional<ModelBvh::Surface> surface = models.nearest(query);
-    sample.depth = surface ? query.range : sample.solid;
-    if (query.hit_dithered) sample.depth = models.nearest(depth_query) ? depth_query.range : sample.solid;
-    if (!surface) continue;
-    sample.kind = surface->material->foliage ? GBufferSample::Kind::foliage : GBufferSample::Kind::matte;
-    sample.solid = query.range;
-    std::tie(sample.normal, sample.albedo, sample.emission) =
-        std::tie(surface->normal, surface->color, surface->emission);
+    sample.direction = rays_[k].direction;
+    if (rays_[k].range < 0.0) continue;
+    sample.solid = rays_[k].range;
+    if (const std::optional<GroundHit>& hit = on_ground_[k]) {
+      sample.kind = GBufferSample::Kind::ground;
+      sample.face_normal = hit->normal;
+    }
+    add_model_surface(k, sample);
+    const Ray ray{rays_[k].origin, sample.direction, std::min(sample.solid, sea_range)};
+    sample.sea = sea_distance(ground_, ray, 0.0).value_or(HUGE_VAL);
+    if (sample.distance() == HUGE_VAL) continue;
+    sample.location = shape.locate(ray.at(sample.distance()));
+    sample.footprint = sample.distance() * tile_.spread();
+    if (sample.sea == HUGE_VAL) continue;
+    sample.face_normal = shape.up(sample.location.site);
+    if (sample.solid == HUGE_VAL) continue;
+    // A ray can dip under the sea and come out again before it hits dry land, which is then not the sea floor.
+    const Location floor = shape.locate(ray.at(sample.solid));
+    if (glm::dot(sample.direction, shape.up(floor.site)) >= 0.0) continue;
+    sample.water_depth = apparent_depth(sample.location.height - floor.height, sample.footprint);
   }
+  add_ground_surfaces(physical, gbuffer);
   return gbuffer;
 }
 
-void add_surfaces(const DrawList& list, double sea_range, const ImageTile& tile, std::span<GBufferSample> gbuffer) {
-  const Ground& ground = list.ground.value();
-  const glm::dvec3 origin = tile.eye.position - Position{};
+void TileTrace::add_shadows(std::span<GBufferSample> gbuffer) const {
+  const glm::dvec3 eye = tile_.eye.position - Position{};
+  std::vector<Ray> to_sun;
+  std::vector<GBufferSample*> receivers;
   for (GBufferSample& sample : gbuffer) {
-    const Ray ray{origin, sample.direction, std::min(sample.solid, sea_range)};
-    sample.sea = sea_distance(ground, ray, 0.0).value_or(HUGE_VAL);
     if (sample.distance() == HUGE_VAL) continue;
-    sample.location = ground.shape().locate(ray.at(sample.distance()));
-    sample.footprint = sample.distance() * tile.spread;
-    if (sample.sea == HUGE_VAL || sample.solid == HUGE_VAL) continue;
-    // A ray can dip under the sea and come out again before it hits dry land, which is then not the sea floor.
-    const Location floor = ground.shape().locate(ray.at(sample.solid));
-    if (glm::dot(sample.direction, ground.shape().up(floor.site)) >= 0.0) continue;
-    // A wide sample is never entirely shallow water. From orbit, such samples would be bright specks along coasts.
-    sample.water_depth =
-        static_cast<float>(std::max(sample.location.height - floor.height, 0.0) + 0.003 * sample.footprint);
-  }
-  shade_ground(list, tile, gbuffer);
-}
-
-void add_shadows(const DrawList& list, const InstanceBvh& models, const ImageTile& tile,
-                 std::span<GBufferSample> gbuffer) {
-  const Ground& ground = list.ground.value();
-  std::vector<ShadowReceiver> receivers;
-  for (int k = 0; k < tile.count(); ++k) {
-    GBufferSample& sample = gbuffer[k];
-    if (sample.distance() == HUGE_VAL) continue;
-    const bool leaf = sample.kind == GBufferSample::Kind::foliage && sample.sea == HUGE_VAL;
-    const glm::dvec3 normal = leaf                    ? list.sun
-                              : sample.sea < HUGE_VAL ? ground.shape().up(sample.location.site)
-                                                      : glm::dvec3(sample.normal);
-    const glm::dvec3 offset = sample.direction * sample.distance();
-    const glm::vec3 start = offset + (normal + list.sun) * sample.footprint;
-    const auto width = static_cast<float>(sample.footprint);
-    const ModelBvh::Query query{start, list.sun, HUGE_VALF, width, 0.0F, tile.noise(k), true};
-    if (glm::dot(normal, list.sun) <= 0.0 || models.is_occluded(query)) {
+    const bool is_sea = sample.sea < HUGE_VAL;
+    const bool leaf = sample.kind == GBufferSample::Kind::foliage && !is_sea;
+    if (!leaf && glm::dot(is_sea ? sample.face_normal : glm::dvec3(sample.normal), list_.sun) <= 0.0) {
       sample.sun_visibility = 0.0F;
       continue;
     }
-    receivers.push_back({&sample, (tile.eye.position - Position{}) + offset, normal});
+    // The ray must not meet the triangles that it starts on. It skips their width toward the sun, and is lifted only a
+    // little, because under a low sun any lift shortens a shadow many times as much.
+    const double width = sample.footprint;
+    const double lift = std::max(-glm::dot(sample.face_normal, list_.sun), 0.0) * width + 0.004 * width;
+    const glm::dvec3 start =
+        sample.direction * sample.distance() + list_.sun * width + (leaf ? glm::dvec3(0.0) : sample.face_normal * lift);
+    to_sun.push_back(
+        {eye + start, list_.sun, HUGE_VAL, tile_.tolerance * width, std::clamp(list_.sun_radius / 2, 0.002, 0.01)});
+    receivers.push_back(&sample);
   }
-  add_ground_shadows(ground, receivers, list.sun);
+  std::vector<std::optional<GroundHit>> on_ground;
+  std::vector<std::optional<ScatterHit>> on_scatter;
+  const auto test = [&](std::span<Ray> rays, std::span<std::uint8_t> blocked) {
+    on_ground.resize(rays.size());
+    cast_rays(ground_, rays, on_ground);
+    for (std::size_t k = 0; k < rays.size(); ++k) {
+      const glm::vec3 start = rays[k].origin - eye;
+      const auto noise =
+          static_cast<float>(glm::fract(43758.5453 * glm::fract(glm::dot(start, glm::vec3(12.9F, 78.2F, 37.7F)))));
+      ModelBvh::Query query{start,
+                            rays[k].direction,
+                            HUGE_VALF,
+                            true,
+                            true,
+                            noise,
+                            static_cast<float>(rays[k].tolerance / tile_.tolerance)};
+      blocked[k] = on_ground[k] || objects_.cast(query) ? 1 : 0;
+      if (blocked[k] != 0) rays[k].range = -1.0;
+      // A rock or a plant casts no shadow if it is too small to be drawn, or is smaller than the sun's disc.
+      rays[k].tolerance *= 3.0;
+      rays[k].spread *= 4.0;
+    }
+    if (!with_scatter_) return;
+    on_scatter.resize(rays.size());
+    cast_at_scatter(ground_, rays, on_scatter, ScatterQuery::shadow);
+    for (std::size_t k = 0; k < rays.size(); ++k) blocked[k] |= on_scatter[k] ? 1 : 0;
+  };
+  const std::vector<double> shares =
+      visible_shares(ground_.shape(), to_sun, list_.sun_radius, 1, penumbra_rounds, test);
+  for (std::size_t k = 0; k < shares.size(); ++k) receivers[k]->sun_visibility = static_cast<float>(shares[k]);
 }
 
 }  // namespace stillpoint::engine::raycast

@@ -1,18 +1,42 @@
 #pragma once
 
 #include "graphics/cpu/image_tile.h"
-#include "graphics/cpu/instance_bvh.h"
 #include "graphics/cpu/lighting.h"
+#include "graphics/cpu/object_bvh.h"
+#include "world/query/sensor_rays.h"
 
-// The stages that fill a tile's G-buffer, in the order in which they run. `list.ground` must be set.
 namespace stillpoint::engine::raycast {
 
-/// Finds the distance to the ground or a model for each sample, and the normals and colors of the models.
-std::vector<GBufferSample> trace_primary_rays(const DrawList& list, const InstanceBvh& models, const ImageTile& tile);
-/// Adds the sea up to `sea_range`, and the colors and normals of the ground.
-void add_surfaces(const DrawList& list, double sea_range, const ImageTile& tile, std::span<GBufferSample> gbuffer);
-/// Sets each sample's `sun_visibility` from the shadows of models and of the ground.
-void add_shadows(const DrawList& list, const InstanceBvh& models, const ImageTile& tile,
-                 std::span<GBufferSample> gbuffer);
+/// What the samples of a tile see of one body. They are the same rays that a range sensor casts, with a tolerance of a
+/// fraction of a sample's width. `list.ground` must be set, and the arguments must outlive this object.
+class TileTrace {
+ public:
+  /// Only the nearest body has scatter.
+  TileTrace(const DrawList& list, const ObjectBvh& objects, const ImageTile& tile, bool with_scatter);
+
+  /// Returns a sample's ray, whose range is negative if no ray comes to the sample.
+  [[nodiscard]] const Ray& ray(int sample) const { return rays_[sample]; }
+  /// Returns the nearest solid surface of a sample, or the sea if that is wanted and nearer.
+  [[nodiscard]] SensorHit hit(int sample, bool sea) const;
+
+  /// Returns the unlit surfaces, with the sea up to `sea_range`. With `physical`, distant relief is not exaggerated.
+  [[nodiscard]] std::vector<GBufferSample> gbuffer(double sea_range, bool physical) const;
+  /// Sets each sample's `sun_visibility` from the shadows of the ground, scatter and objects.
+  void add_shadows(std::span<GBufferSample> gbuffer) const;
+
+ private:
+  void settle_shores();
+  void add_model_surface(int index, GBufferSample& sample) const;
+  void add_ground_surfaces(bool physical, std::span<GBufferSample> gbuffer) const;
+
+  const DrawList& list_;
+  const Ground& ground_;
+  const ObjectBvh& objects_;
+  const ImageTile& tile_;
+  bool with_scatter_;
+  std::vector<Ray> rays_;  ///< Each ends at the ground or the scatter that it meets.
+  std::vector<std::optional<GroundHit>> on_ground_;
+  std::vector<std::optional<ScatterHit>> on_scatter_;
+};
 
 }  // namespace stillpoint::engine::raycast

@@ -1,29 +1,28 @@
 #pragma once
 
-#include "ground/lod/eye.h"
+#include "world/query/pinhole.h"
 
 namespace stillpoint::engine::raycast {
 
 /// A rectangle of a picture's samples, counted from the top left. One thread renders a whole tile.
 struct ImageTile {
-  ImageTile(const Eye& viewer, int samples_per_side, const glm::ivec2& first, const glm::ivec2& samples)
-      : eye(viewer),
-        corner(first),
-        size(samples),
-        spread(1.0 / (samples_per_side * viewer.lens.focal_length())),
-        middle(glm::dvec2(viewer.lens.width, viewer.lens.height) * (samples_per_side / 2.0)) {}
-
+  const PinholeModel& camera;
   Eye eye;
+  int samples_per_side;
   glm::ivec2 corner;
   glm::ivec2 size;
-  double spread;      ///< A sample's width at a distance of 1 along the view axis.
-  glm::dvec2 middle;  ///< The center of the whole picture, in samples.
+  double tolerance;  ///< The tolerance of the samples' rays, in widths of a sample.
 
   [[nodiscard]] int count() const { return size.x * size.y; }
-  /// Returns the unit ray, on the body's axes, through a point given in samples from the tile's corner.
-  [[nodiscard]] glm::dvec3 direction(const glm::dvec2& point) const {
-    const glm::dvec2 across = (glm::dvec2(corner) + point - middle) * spread;
-    return eye.body_from_eye * glm::normalize(glm::dvec3(across.x, -across.y, -1.0));
+  /// Returns a sample's width at a distance of 1 along the view axis.
+  [[nodiscard]] double spread() const { return 1.0 / (samples_per_side * camera.focal_length()); }
+  [[nodiscard]] glm::ivec2 place(int sample) const { return corner + glm::ivec2(sample % size.x, sample / size.x); }
+  /// Returns the unit ray through the middle of a sample, on the body's axes, unless no ray comes there.
+  [[nodiscard]] std::optional<glm::dvec3> direction(int sample) const {
+    const std::optional<glm::dvec2> across =
+        camera.unproject((glm::dvec2(place(sample)) + 0.5) / static_cast<double>(samples_per_side) - 0.5);
+    if (!across) return std::nullopt;
+    return eye.body_from_eye * glm::normalize(glm::dvec3(across->x, -across->y, -1.0));
   }
   /// Returns the factor that converts a distance along `direction` to a depth along the view axis.
   [[nodiscard]] double depth_factor(const glm::dvec3& direction) const {
@@ -31,8 +30,8 @@ struct ImageTile {
   }
   /// Returns Jimenez's interleaved gradient noise, from 0 to 1.
   [[nodiscard]] float noise(int sample) const {
-    const glm::vec2 at = corner + glm::ivec2(sample % size.x, sample / size.x);
-    return glm::fract(52.9829189F * glm::fract(glm::dot(at, glm::vec2(0.06711056F, 0.00583715F))));
+    return glm::fract(52.9829189F *
+                      glm::fract(glm::dot(glm::vec2(place(sample)), glm::vec2(0.06711056F, 0.00583715F))));
   }
 };
 

@@ -7,11 +7,15 @@
 namespace stillpoint::engine::raycast {
 namespace {
 
-/// These constants must match those of `light.glsl`, `materials.glsl` and `sea.glsl`, which explain them.
-constexpr float ground_haze = 0.45F;
-constexpr float starlight = 0.0008F;
-constexpr glm::vec3 night_vision{0.011F, 0.017F, 0.036F};
-constexpr glm::vec3 water_extinction{0.30F, 0.062F, 0.045F};
+// NOLINTBEGIN: the names and the parameters are those of GLSL.
+namespace shared {
+using glm::clamp, glm::dot, glm::inversesqrt, glm::max, glm::min, glm::mix, glm::reflect, glm::smoothstep, glm::vec3;
+using std::pow, std::sqrt, glm::sqrt;
+#include "graphics/scene/reflectance.glsl"
+}  // namespace shared
+// NOLINTEND
+
+using shared::water_extinction;
 
 float positive(float value) { return std::max(value, 0.0F); }
 
@@ -19,10 +23,8 @@ float schlick(float cosine) { return 0.98F * std::pow(1.0F - std::min(cosine, 1.
 
 glm::vec3 deep_water(const DrawList& list) { return decode_gamma(list.body.appearance.sea_color); }
 
-/// The light that arrives at a sample, and the directions that shading needs.
-struct Light : AtmosphereSampler::Daylight {
-  glm::vec3 up;
-  glm::vec3 toward_sun;
+/// The light that arrives at a sample, and the direction to the eye.
+struct Light : shared::Daylight {
   glm::vec3 view;
   float sun_cosine;
 };
@@ -39,37 +41,32 @@ Light light_on(const DrawList& list, const AtmosphereSampler& sampler, const GBu
                                   : sun_cosine > 0.0 || closest_approach >= 1.0
                                       ? std::max(sun_cosine, 0.05)
                                       : -std::sqrt(1.0 - closest_approach * closest_approach);
-  Light light{sampler.daylight(sample.location.height, effective_cosine), up, list.sun, -sample.direction,
-              static_cast<float>(sun_cosine)};
-  const double night = 1.0 - glm::smoothstep(-0.1, 0.02, glm::dot(sampler.eye().up, list.sun));
-  light.sky += night_vision * static_cast<float>(night / (1.0 + sample.distance() / 1e5));
-  return light;
+  const auto [sun, sky] = sampler.daylight(sample.location.height, effective_cosine);
+  return {{up, list.sun, sun, sky, sample.sun_visibility}, -sample.direction, static_cast<float>(sun_cosine)};
 }
 
-glm::vec3 ground_radiance(const DrawList& list, const GBufferSample& sample, const Light& light) {
-  const float n_dot_l = positive(glm::dot(sample.normal, light.toward_sun));
-  const float n_dot_v = positive(glm::dot(sample.normal, light.view));
-  const float lommel_seeliger =
-      1.6F * n_dot_l / (n_dot_l + n_dot_v + 0.12F) * (0.75F + 0.35F * glm::dot(light.view, light.toward_sun));
-  const float direct = glm::mix(n_dot_l, lommel_seeliger, list.body.appearance.regolith) *
-                       glm::smoothstep(-0.05F, 0.03F, light.sun_cosine) * (0.5F + 0.5F * sample.occlusion) *
-                       sample.sun_visibility;
-  const float skyward = 0.5F + 0.5F * glm::dot(sample.normal, light.up);
-  const glm::vec3 bounce = (sample.albedo * 0.8F + 0.05F) * light.sun * positive(light.sun_cosine) *
-                           (1.12F - skyward + 0.45F * (1.0F - sample.sun_visibility));
-  return sample.albedo * (light.sun * direct + (light.sky * skyward * 1.6F + bounce) * sample.occlusion + starlight);
-}
-
-glm::vec3 model_radiance(const GBufferSample& sample, const Light& light) {
+/// Returns the radiance that leaves a solid surface from the sun, the sky and one bounce off level ground of its own
+/// color.
+glm::vec3 physical_surface(const DrawList& list, const GBufferSample& sample, const Light& light) {
+  const float skyward = (0.5F + 0.5F * glm::dot(sample.normal, light.up)) * sample.occlusion;
+  // Ground in shadow is taken to be among ground in shadow.
+  const glm::vec3 on_level = light.sun * (positive(light.sun_cosine) * light.visibility) + light.sky;
+  const glm::vec3 ambient = light.sky * skyward + sample.albedo * on_level * (1.0F - skyward);
+  const glm::vec3 sunlight = light.sun * light.visibility;
   const float facing = glm::dot(sample.normal, light.toward_sun);
-  const glm::vec3 below = light.sun * (0.02F + 0.14F * positive(light.sun_cosine)) + 0.2F * light.sky;
-  const glm::vec3 ambient =
-      glm::mix(below, light.sky * 1.6F + 0.3F * below, 0.5F + 0.5F * glm::dot(sample.normal, light.up)) + starlight;
-  if (sample.kind == GBufferSample::Kind::matte)
-    return sample.albedo * (light.sun * (sample.sun_visibility * positive(facing)) + ambient) + 0.8F * sample.emission;
-  const float through = positive(-glm::dot(light.view, light.toward_sun));
-  const float direct = std::clamp(0.3F + 0.55F * facing, 0.08F, 1.0F) + 0.5F * through * through * through;
-  return sample.albedo * (light.sun * direct * glm::mix(sample.sun_visibility, 1.0F, 0.22F) + ambient * 1.15F);
+  if (sample.kind == GBufferSample::Kind::foliage)
+    return sample.albedo * (sunlight * (0.5F * std::abs(facing) + 0.25F) + ambient);
+  if (sample.kind != GBufferSample::Kind::model) {
+    const float regolith = list.body.appearance.regolith;
+    return sample.albedo *
+           (sunlight * shared::ground_reflectance(sample.normal, light.view, light.toward_sun, regolith) + ambient);
+  }
+  const glm::vec3 f0 = shared::head_on_reflectance(sample.albedo, sample.material);
+  const glm::vec3 diffuse = sample.albedo * (1.0F - sample.material.y);
+  const glm::vec3 specular =
+      shared::specular_reflectance(f0, sample.material.x, sample.normal, light.view, light.toward_sun);
+  return glm::mix((diffuse + specular) * sunlight * positive(facing) + (diffuse + f0) * ambient, sample.albedo,
+                  sample.material.z);
 }
 
 glm::vec3 sea_radiance(const DrawList& list, const AtmosphereSampler& sampler, const GBufferSample& sample,
@@ -113,16 +110,40 @@ Lighting::Lighting(const DrawList& list, const AtmosphereLuts& luts) : list_(lis
 
 glm::vec3 Lighting::radiance(const GBufferSample& sample, const glm::vec3& behind) const {
   const SphericalEye& eye = atmosphere_.eye();
+  glm::vec3 surface(0.0F);
+  if (sample.distance() < HUGE_VAL) {
+    Light light = light_on(list_, atmosphere_, sample);
+    light.sky +=
+        shared::night_vision_at(static_cast<float>(sample.distance()), static_cast<float>(glm::dot(eye.up, list_.sun)));
+    const bool foliage = sample.kind == GBufferSample::Kind::foliage;
+    if (sample.sea < HUGE_VAL) {
+      surface = sea_radiance(list_, atmosphere_, sample, light);
+    } else if (foliage || sample.kind == GBufferSample::Kind::model) {
+      surface = shared::model_radiance(sample.albedo, sample.normal, 1.0F, sample.material, foliage, light.view, light);
+    } else {
+      surface = shared::ground_radiance(sample.albedo, sample.normal, sample.occlusion, list_.body.appearance.regolith,
+                                        light.view, light);
+    }
+  }
+  return seen(sample, surface, behind, shared::ground_haze, static_cast<float>(eye.exposure));
+}
+
+glm::vec3 Lighting::physical_radiance(const GBufferSample& sample, const glm::vec3& behind) const {
+  glm::vec3 surface(0.0F);
+  if (sample.distance() < HUGE_VAL) {
+    const Light light = light_on(list_, atmosphere_, sample);
+    surface = sample.sea < HUGE_VAL ? sea_radiance(list_, atmosphere_, sample, light)
+                                    : physical_surface(list_, sample, light);
+  }
+  return seen(sample, surface, behind, 1.0F, 1.0F);
+}
+
+/// Returns what reaches the eye, through the water or through the fraction `haze` of the atmosphere.
+glm::vec3 Lighting::seen(const GBufferSample& sample, const glm::vec3& surface, const glm::vec3& behind, float haze,
+                         float exposure) const {
+  const SphericalEye& eye = atmosphere_.eye();
   const bool is_sea = sample.sea < HUGE_VAL;
   const bool is_sky = sample.distance() == HUGE_VAL;
-  glm::vec3 surface(0.0F);
-  if (!is_sky) {
-    const Light light = light_on(list_, atmosphere_, sample);
-    surface = is_sea                                       ? sea_radiance(list_, atmosphere_, sample, light)
-              : sample.kind == GBufferSample::Kind::ground ? ground_radiance(list_, sample, light)
-                                                           : model_radiance(sample, light);
-  }
-  const auto exposure = static_cast<float>(eye.exposure);
   if (const auto depth = static_cast<float>(list_.body.sea_level.value_or(-HUGE_VAL) - eye.height); depth > 0.0F) {
     const double path_length = std::min(sample.solid, depth / std::max(glm::dot(sample.direction, eye.up), 1e-6));
     const glm::vec3 light = glm::exp(water_extinction * (-0.5F * depth)) *
@@ -135,7 +156,7 @@ glm::vec3 Lighting::radiance(const GBufferSample& sample, const glm::vec3& behin
   const double into_sky = is_sea && list_.body.shape.flat() ? glm::smoothstep(0.3, 1.0, sample.sea / sea_range_) : 0.0;
   const AtmosphereSampler::AerialPerspective aerial =
       atmosphere_.aerial_perspective(sample.direction, sample.distance() * (1.0 + into_sky),
-                                     is_sky ? 1.0F : glm::mix(ground_haze, 1.0F, static_cast<float>(into_sky)));
+                                     is_sky ? 1.0F : glm::mix(haze, 1.0F, static_cast<float>(into_sky)));
   return (surface * aerial.transmittance + aerial.inscatter) * exposure +
          (is_sky ? behind * aerial.transmittance : glm::vec3(0.0F));
 }
@@ -148,12 +169,17 @@ float sun_radiance(const DrawList& list, const glm::dvec3& direction, double spr
                             0.9 * glare * glare * glare);
 }
 
-glm::vec3 tone_mapped(const glm::vec3& radiance) {
-  glm::vec3 x = glm::max(radiance * 2.7F, 0.0F);
-  x = glm::mix(x, glm::vec3(glm::dot(x, {0.3F, 0.5F, 0.2F})),
-               0.25F * glm::smoothstep(1.0F, 6.0F, std::max({x.r, x.g, x.b})));
-  x = x * (x + 0.02F) / (x + 0.055F);
-  return x / glm::sqrt(1.0F + x * (x + 0.45F));
+float physical_sun_radiance(const DrawList& list, const glm::dvec3& direction, double spread) {
+  // A disc that is smaller than a sample is spread over it, with the same total light.
+  const double radius = std::max(list.sun_radius, spread);
+  const double coverage = std::clamp((radius - glm::distance(direction, list.sun)) / spread + 0.5, 0.0, 1.0);
+  return static_cast<float>(coverage / (radius * radius + spread * spread / 12));
 }
+
+double drawn_relief(const DrawList& list, double pixel_width) {
+  return shared::relief_factor(static_cast<float>(pixel_width), list.body.appearance.regolith);
+}
+
+glm::vec3 tone_mapped(const glm::vec3& radiance) { return shared::tone_map(radiance); }
 
 }  // namespace stillpoint::engine::raycast

@@ -6,32 +6,31 @@ namespace stillpoint::engine::raycast {
 
 /// The unlit surface that one sample shows of a body. Distances are in meters along the ray, and infinite for a miss.
 struct GBufferSample {
-  enum class Kind : std::uint8_t { sky, ground, matte, foliage };
+  enum class Kind : std::uint8_t { sky, ground, stone, model, foliage };
 
   glm::dvec3 direction{0.0};
   Kind kind = Kind::sky;
   double solid = HUGE_VAL;  ///< The distance to the ground or a model, through any sea.
-  /// The same distance for the depth image, in which transparent surfaces are not dithered.
-  double depth = HUGE_VAL;
-  double sea = HUGE_VAL;  ///< The distance to the sea's surface, if that is nearer than `solid`.
+  double sea = HUGE_VAL;    ///< The distance to the sea's surface, if that is nearer than `solid`.
   float water_depth = 1e4F;
 
   // These describe the sea's surface or the solid surface, whichever is nearer.
   Location location;
+  glm::dvec3 face_normal{0.0};  ///< The normal of the triangle, where `normal` is that of the shading.
   double footprint = 0.0;
   float sun_visibility = 1.0F;
 
   // These describe the solid surface. Colors are linear.
   glm::vec3 normal{0.0F};
   glm::vec3 albedo{0.0F};
-  glm::vec3 emission{0.0F};
-  float occlusion = 1.0F;  ///< The ambient occlusion, where 1 is fully open to the sky.
+  glm::vec3 material{0.0F};  ///< A model's roughness and metalness, and the fraction of its color that is emitted.
+  float occlusion = 1.0F;    ///< The ambient occlusion, where 1 is fully open to the sky.
 
   [[nodiscard]] double distance() const { return std::min(solid, sea); }
 };
 
-/// Lights G-buffer samples of one body for one eye. It is a simpler CPU counterpart of `light.glsl`, without clouds,
-/// waves, detail textures or specular highlights on models.
+/// Lights G-buffer samples of one body for one eye, with the functions of `reflectance.glsl` that the OpenGL renderer
+/// uses too. It has no clouds, waves or detail textures.
 class Lighting {
  public:
   /// Both arguments must outlive this object.
@@ -42,8 +41,14 @@ class Lighting {
 
   /// Returns the exposed radiance that reaches the eye, given the radiance `behind` the body.
   [[nodiscard]] glm::vec3 radiance(const GBufferSample& sample, const glm::vec3& behind) const;
+  /// Does the same with no exposure, and only the light of the sun and the sky. A white matte surface that faces the
+  /// sun in space has a radiance of 1.
+  [[nodiscard]] glm::vec3 physical_radiance(const GBufferSample& sample, const glm::vec3& behind) const;
 
  private:
+  [[nodiscard]] glm::vec3 seen(const GBufferSample& sample, const glm::vec3& surface, const glm::vec3& behind,
+                               float haze, float exposure) const;
+
   const DrawList& list_;
   AtmosphereSampler atmosphere_;
   double sea_range_ = HUGE_VAL;
@@ -51,6 +56,12 @@ class Lighting {
 
 /// Returns the radiance of the sun's disc and its glare, for a sample that is `spread` radians wide.
 float sun_radiance(const DrawList& list, const glm::dvec3& direction, double spread);
+
+/// Returns the physical radiance of the sun's disc, averaged over such a sample.
+float physical_sun_radiance(const DrawList& list, const glm::dvec3& direction, double spread);
+
+/// Returns the factor by which a picture steepens the ground's slopes where a pixel is this many meters wide.
+double drawn_relief(const DrawList& list, double pixel_width);
 
 /// Compresses radiance into the display's range. The result is still linear.
 glm::vec3 tone_mapped(const glm::vec3& radiance);

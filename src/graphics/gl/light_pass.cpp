@@ -83,9 +83,9 @@ void set_stars(const Program& program, const DrawList& list, const SphericalEye&
 }  // namespace
 
 LightPass::LightPass()
-    : program_({fullscreen_vertex_source}, {rays_source, atmosphere_source, detail_source, materials_source, sea_source,
-                                            clouds_source, shadow_source, stars_source, light_source}),
-      cloud_program_({fullscreen_vertex_source}, {rays_source, atmosphere_source, detail_source, materials_source,
+    : program_({fullscreen_vertex_source}, {rays_source, atmosphere_source, detail_source, reflectance_source,
+                                            sea_source, clouds_source, shadow_source, stars_source, light_source}),
+      cloud_program_({fullscreen_vertex_source}, {rays_source, atmosphere_source, detail_source, reflectance_source,
                                                   sea_source, clouds_source, cloud_march_source}),
       vertex_array_(make_vertex_array({})),
       details_(make_texture(GL_TEXTURE_2D_ARRAY, GL_RGBA8, {detail_side, detail_side, detail_count}, GL_LINEAR,

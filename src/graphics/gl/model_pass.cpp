@@ -34,7 +34,7 @@ Handle upload_texture(const Texture& texture, const MipmapRule& rule) {
 int features_of(const Material& material, bool dissolves, ModelPass::Target target) {
   const auto has = [](const Texture& texture) { return texture.image != nullptr; };
   const bool see_through = material.alpha != Material::Alpha::opaque;
-  if (target == ModelPass::Target::depth && material.is_dithered()) return textured | clipped | for_depth;
+  if (target == ModelPass::Target::depth && see_through) return textured | clipped | for_depth;
   const int holes = material.is_cut_out() ? cut_out : 0;
   if (target == ModelPass::Target::shadow) return shadow_only | (see_through ? textured | clipped : 0) | holes;
   const bool has_maps = std::any_of(material.textures.begin() + 1, material.textures.end(), has);
@@ -172,7 +172,8 @@ void ModelPass::draw(const DrawList& list, const Viewport& viewport, Target targ
   glPolygonMode(GL_FRONT_AND_BACK, wireframe ? GL_LINE : GL_FILL);
   for (const InstanceBatch& batch : list.batches) {
     if (batch.in_view && !frustum.excludes(batch.anchor, batch.radius))
-      draw_batch(batch, batch.level, target, viewport.samples, projection, list);
+      draw_batch(batch, target == Target::depth && batch.finest_in_depth ? 0 : batch.level, target, viewport.samples,
+                 projection, list);
   }
   glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
 }

@@ -94,12 +94,13 @@ DrawList Display::draw_body(int body, const Eye& eye, std::optional<double> seco
   DrawList list{.body = state.parameters,
                 .eye = eye,
                 .sun = sun_at(body, {}),
+                .body_index = body,
                 .time = world_.time,
                 .realtime = seconds.has_value()};
   const Ground& ground = world_.bodies[body].ground;
   list.body.geoid = ground.geoid_at(ground.shape().locate(eye.position).site) * options_.exaggeration;
   if (list.body.sea_level) *list.body.sea_level += list.body.geoid;
-  state.streamer.update({ground, eye, seconds, nearest, frozen_, cutting_}, list);
+  state.streamer.update({ground, eye, seconds, nearest, frozen_, cutting_, for_sensors_ && !seconds}, list);
   return list;
 }
 
@@ -146,8 +147,7 @@ DrawList Display::compose(const Lens& lens, std::optional<double> seconds) {
   eye.position = lift_for_exaggeration(body.ground, eye.position, options_.exaggeration);
   DrawList list = draw_body(nearest, eye, seconds, true);
   list.sun = sun_at(nearest, eye.position);
-  if (body.sun && !body.ground.shape().flat())
-    list.sun_radius = std::min(body.sun->radius / glm::length(ephemeris.to_sun({nearest, true}, eye.position)), 1.0);
+  list.sun_radius = ephemeris.sun_radius({nearest, true}, eye.position);
   add_other_bodies(nearest, seconds, list);
   placement_.place(world_, transform_, hidden_, list);
   if (origin_ == OriginKind::stepped) stepped_.follow(eye.position);

@@ -35,6 +35,9 @@ class Display {
   [[nodiscard]] const std::optional<glm::dvec3>& sun() const { return sun_; }
   /// Hides one object, usually the object that carries the eye.
   void set_hidden_object(const ObjectId& id) { hidden_ = id; }
+  /// Makes stills hold every rock and plant that is a pixel wide, and what the ray caster needs for labels. Their depth
+  /// pictures then agree with the other sensors.
+  void set_for_sensors(bool for_sensors) { for_sensors_ = for_sensors; }
   void set_origin(OriginKind kind) { origin_ = kind; }
   /// While frozen, the patches stay as they were selected for the last eye, so that they can be inspected from
   /// elsewhere.
@@ -77,6 +80,7 @@ class Display {
   ObjectId hidden_;
   OriginKind origin_ = OriginKind::floating;
   SteppedOrigin stepped_{{}};
+  bool for_sensors_ = false;
   bool frozen_ = false;
   bool cutting_ = false;
 };

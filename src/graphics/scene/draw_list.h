@@ -5,6 +5,8 @@
 #include "ground/appearance.h"
 #include "ground/lod/eye.h"
 #include "ground/lod/selection.h"
+#include "world/scene/frames.h"
+#include "world/scene/object_id.h"
 
 namespace stillpoint::engine {
 
@@ -33,6 +35,9 @@ struct Instance {
   glm::vec2 dissolve{0.0F, 1.0F};
 };
 
+/// A depth picture draws up to this many triangles of objects at their finest level, and as many of rocks and plants.
+inline constexpr std::size_t max_depth_triangles = 40'000'000;
+
 /// Instances that share a model and a level of detail. Offsets and rotations are on the body's axes.
 struct InstanceBatch {
   std::shared_ptr<const Model> model;
@@ -47,6 +52,8 @@ struct InstanceBatch {
   float range = 1e30F;
   float growth = 1.0F;  ///< Multiplies the scales, so that newly loaded instances grow in.
   bool in_view = true;  ///< False for a batch that is listed only for its shadows.
+  /// Whether a depth picture draws the finest level instead of `level`. That is the shape that rays meet.
+  bool finest_in_depth = false;
 
   /// Returns the factor on an instance's scale, which falls to zero over the last fifth of its range. It must match
   /// `model_vertex.glsl`.
@@ -54,6 +61,14 @@ struct InstanceBatch {
     return growth *
            glm::clamp(5.0F - 5.0F * glm::length(anchor + instance.offset) / (range * instance.range), 0.0F, 1.0F);
   }
+};
+
+/// A model of an object, for the ray caster. A capsule has three.
+struct PlacedModel {
+  std::shared_ptr<const Model> model;
+  Instance instance;  ///< Its offset is relative to the eye.
+  ObjectId id;
+  bool only_shadow = false;  ///< Whether the camera sees through it.
 };
 
 /// A body that is drawn as a point, because it is about a pixel wide or less.
@@ -74,16 +89,19 @@ struct DrawList {
   Eye eye;
   glm::dvec3 sun{0.0, 0.0, 1.0};  ///< The direction toward the sun.
   Selection terrain;
-  std::optional<Ground> ground;     ///< The ray caster draws this instead of `terrain`.
-  glm::dvec3 eye_from_origin{0.0};  ///< Zero, except to demonstrate an origin that does not float.
-  double sun_radius = 0.0047;       ///< The sun's angular radius, in radians.
-  WorldTime time{};                 ///< Animates the waves and the clouds.
+  /// The ray caster draws this, with its scatter, instead of `terrain` and `batches`.
+  std::optional<Ground> ground;
+  int body_index = 0;
+  glm::dvec3 eye_from_origin{0.0};         ///< Zero, except to demonstrate an origin that does not float.
+  double sun_radius = default_sun_radius;  ///< The sun's angular radius, in radians.
+  WorldTime time{};                        ///< Animates the waves and the clouds.
   bool realtime = false;  ///< Whether more frames follow. A renderer then keeps its caches, and must not block.
 
   std::vector<InstanceBatch> batches;
-  int objects = 0;       ///< The number of objects in view.
-  int scattered = 0;     ///< The number of rocks and plants in the batches that are in view.
-  bool settled = false;  ///< Whether all of the terrain and the scatter has loaded.
+  std::vector<PlacedModel> object_models;  ///< It is filled only if `ground` is set.
+  int objects = 0;                         ///< The number of objects in view.
+  int scattered = 0;                       ///< The number of rocks and plants in the batches that are in view.
+  bool settled = false;                    ///< Whether all of the terrain and the scatter has loaded.
   /// Whether the patches lag so far behind that the eye is under them. Such a frame should not be shown.
   bool eye_buried = false;
 

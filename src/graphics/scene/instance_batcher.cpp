@@ -44,4 +44,12 @@ void InstanceBatcher::finish(std::vector<InstanceBatch>& batches) {
   }
 }
 
+void choose_depth_levels(std::span<InstanceBatch> batches) {
+  std::size_t triangles = 0;
+  for (InstanceBatch& batch : batches) {
+    triangles += batch.model->triangles(0) * batch.count;
+    batch.finest_in_depth = triangles < max_depth_triangles;
+  }
+}
+
 }  // namespace stillpoint::engine

@@ -2,6 +2,7 @@
 
 #include "base/space/rotation.h"
 #include "graphics/scene/draw_list.h"
+#include "ground/scatter/scatter.h"
 
 namespace stillpoint::engine {
 
@@ -42,5 +43,14 @@ class InstanceBatcher {
 inline Texel texel_of(const glm::vec3& color) { return {color * 255.0F + 0.5F, 255}; }
 /// Converts a rotation to the layout of `Instance::rotation`.
 inline glm::vec4 vector_of(const glm::dquat& rotation) { return {rotation.x, rotation.y, rotation.z, rotation.w}; }
+/// Converts a rock or a plant to an instance whose offset is from `anchor`.
+inline Instance instance_of(const Shape& shape, const ScatterInstance& source, const Position& anchor) {
+  return {.offset = shape.position({source.site, source.height}) - anchor,
+          .rotation = vector_of(source.rotation(shape)),
+          .scale = source.scale,
+          .tint = texel_of(source.color)};
+}
+/// Lets a depth picture draw batches at their finest level, in order, until they have `max_depth_triangles`.
+void choose_depth_levels(std::span<InstanceBatch> batches);
 
 }  // namespace stillpoint::engine

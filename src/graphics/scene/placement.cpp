@@ -39,6 +39,7 @@ void Placement::place(const World& world, const WorldTransform& transform, const
                               .scale = scale,
                               .tint = texel_of(look.color.value_or(look.model ? glm::vec3(1.0F) : plain_color))};
       batchers[found->second].add(instance, glm::length(instance.offset), in_view);
+      if (list.ground) list.object_models.push_back({model, instance, object.id});
     };
     const RoundedBox solid = object.shape.solid();
     const glm::dvec3 middle(0.0, 0.0, object.has_feet() ? object.shape.height / 2 : 0.0);
@@ -75,7 +76,9 @@ void Placement::place(const World& world, const WorldTransform& transform, const
           list.objects += in_view ? 1 : 0;
         });
   }
+  const std::size_t first = list.batches.size();
   for (InstanceBatcher& batcher : batchers) batcher.finish(list.batches);
+  choose_depth_levels(std::span(list.batches).subspan(first));
 }
 
 }  // namespace stillpoint::engine

@@ -4,13 +4,19 @@
 
 #include "formats/models/builtin_models.h"
 #include "graphics/scene/instance_batcher.h"
-#include "ground/scatter/scatter.h"
+#include "ground/lod/cell_bounds.h"
 
 namespace stillpoint::engine {
 namespace {
 
 /// The focal length, in pixels, of a picture with 720 rows and a field of view of 60 degrees.
 constexpr double reference_focal_length = 623.5;
+/// Chunks are kept in every direction for a lens of up to this many times the reference focal length.
+constexpr double all_around_zoom = 1.6;
+/// A picture with more rows than this gets no more scatter.
+constexpr double max_rows = 1152.0;
+/// The most chunks that one rule keeps beyond those all around the eye.
+constexpr int max_distant_chunks = 3000;
 /// The range within which every instance is drawn is at most this many spacings, however large the instances are.
 constexpr double full_spacings = 110.0;
 /// An instance out of view is kept for its shadow within this many times its size.
@@ -42,11 +48,12 @@ ScatterStreamer::ScatterStreamer(Ground ground, Executor& executor) : ground_(st
     const ScatterRule& rule = ground_.definition().scatter[index];
     RuleState& state = rules_[index];
     for (int variant = 0; variant < scatter_variants; ++variant)
-      state.models.push_back(std::make_shared<Model>(scatter_model(rule.kind, variant)));
+      state.models.push_back(scatter_model(rule.kind, variant));
     // The smallest rocks disappear at three pixels, and plants begin to thin out at nine.
     const bool rock = rule.kind == ScatterKind::rock;
     const double range = reference_focal_length * (rock ? rule.size.low / 3 : (rule.size.low + rule.size.high) / 18);
     state.range = std::min(range, full_spacings * rule.spacing);
+    state.largest = rule.size.high;
     state.level = ScatterGenerator(ground_, index).slot_level();
     while (state.level > 0 && shape.cell_width(state.level) < state.range / 3) --state.level;
     const int tiers = rock ? static_cast<int>(std::log2(rule.size.high / rule.size.low)) + 1 : 2;
@@ -58,19 +65,16 @@ ScatterStreamer::ChunkData ScatterStreamer::generate_chunk(const Ground& ground,
                                                            int tiers) {
   const Shape& shape = ground.shape();
   const double lowest = std::ldexp(0.25, -2 * tier);
-  std::vector<ScatterInstance> placed = scatter_in(ground, rule, cell, {tier + 1 < tiers ? lowest : 0.0, 4.0 * lowest});
+  std::vector<ScatterInstance> placed =
+      scatter_in(ground, {&rule, 1}, cell, {tier + 1 < tiers ? lowest : 0.0, 4.0 * lowest});
   std::ranges::sort(placed, {}, &ScatterInstance::rank);
   ChunkData data;
   glm::dvec3 sum(0.0);
   for (const ScatterInstance& source : placed) sum += shape.point({source.site, source.height});
   data.anchor = Position{} + sum / std::max(static_cast<double>(placed.size()), 1.0);
   for (const ScatterInstance& source : placed) {
-    const Instance& instance = data.instances.emplace_back(
-        Instance{.offset = shape.position({source.site, source.height}) - data.anchor,
-                 .range = static_cast<float>(1.0 / std::sqrt(std::max(source.rank, lowest))),
-                 .rotation = vector_of(source.rotation(shape)),
-                 .scale = source.scale,
-                 .tint = texel_of(source.color)});
+    Instance& instance = data.instances.emplace_back(instance_of(shape, source, data.anchor));
+    instance.range = static_cast<float>(1.0 / std::sqrt(std::max(source.rank, lowest)));
     data.variants.push_back(static_cast<std::uint8_t>(source.variant));
     data.largest = std::max({data.largest, instance.scale.x, instance.scale.z});
     data.radius = std::max(data.radius, glm::length(instance.offset) + 1.2F * data.largest);
@@ -91,19 +95,34 @@ void ScatterStreamer::invalidate_edited(const Ground& ground) {
   }
 }
 
-void ScatterStreamer::select_chunks(RuleState& state, const Position& eye) const {
-  const Shape& shape = ground_.shape();
+void ScatterStreamer::select_chunks(RuleState& state, const Eye& eye) const {
   const double range = state.range * range_scale_;
-  const double slack = 0.1 * range;
-  if (state.selected_from && glm::length(eye - *state.selected_from) < slack && range <= state.selected_range) return;
+  if (const std::optional<Eye>& last = state.selected_from; last && range <= state.selected_range) {
+    const bool moved =
+        glm::length(eye.position - last->position) >= 0.1 * std::min(range, state.range * all_around_zoom);
+    const double turn = glm::distance(eye.body_from_eye[2], last->body_from_eye[2]) +
+                        glm::distance(eye.body_from_eye[0], last->body_from_eye[0]) / range_scale_;
+    const bool changed_view = turn > 0.1 * eye.lens.fov * radians_per_degree || eye.lens.fov > 1.2 * last->lens.fov;
+    if (!moved && !(range_scale_ > all_around_zoom && changed_view)) return;
+  }
   state.selected_from = eye;
   state.selected_range = 1.05 * range;
-  for (auto& [cell, chunk] : state.chunks) chunk.wanted = false;
+  state.max_range = state.selected_range;
+  while (!mark_chunks(state, eye, state.max_range)) state.max_range *= 0.7;
+  std::erase_if(state.chunks, [](const auto& entry) { return !entry.second.wanted; });
+}
 
-  const Location below = shape.locate(eye);
-  const double farthest = std::ldexp(state.selected_range, state.tiers) + slack;
-  const bool high = below.height - ground_.height_bounds().high > farthest;
-  const double height = high || !shape.contains(below.site) ? ground_.height_bounds().high : ground_.height(below.site);
+bool ScatterStreamer::mark_chunks(RuleState& state, const Eye& eye, double range) const {
+  for (auto& [cell, chunk] : state.chunks) chunk.wanted = false;
+  const Shape& shape = ground_.shape();
+  const double around = std::min(range, 1.05 * state.range * all_around_zoom);
+  const double slack = 0.1 * around;
+  const Location below = shape.locate(eye.position);
+  if (below.height - ground_.height_bounds().high > std::ldexp(range, state.tiers) + slack) return true;
+  const double height = shape.contains(below.site) ? ground_.height(below.site) : ground_.height_bounds().high;
+  const Frustum wide(eye, glm::dvec2(-1.5), glm::dvec2(1.5));
+  HeightTiles tiles(ground_, 256);
+  int distant = 0;
   const auto select_chunk = [&](const Cell& cell) {
     const Site middle = shape.site(cell.face, cell.face_point(0.5, 0.5));
     const double radius = 0.87 * shape.cell_width(cell.level);
@@ -111,17 +130,24 @@ void ScatterStreamer::select_chunks(RuleState& state, const Position& eye) const
     // The cell's ground may be higher than the ground under the eye. Allow for a slope of 1.
     const double down = std::max(below.height - height - across - 2.0 * radius, 0.0);
     const int tier = state.level - cell.level;
-    const double tier_range = std::ldexp(state.selected_range, std::min(tier + 1, state.tiers)) + slack;
-    if (across * across + down * down > tier_range * tier_range) return false;
+    const double factor = std::ldexp(1.0, std::min(tier + 1, state.tiers));
+    Position center = shape.position({middle, height});
+    if (std::hypot(across, down) > around * factor + slack) {
+      if (range == around || across > range * factor || distant > max_distant_chunks) return false;
+      const Box box = likely_box(tiles, cell, state.largest + slack / 10);
+      if (box.distance_to(eye.position) > range * factor + slack || wide.excludes(box)) return false;
+      center = box.center;
+      distant += tier < state.tiers ? 1 : 0;
+    }
     if (tier >= state.tiers) return tier > 0;
     Chunk& chunk = state.chunks[cell];
-    chunk.center = shape.position({middle, height});
+    chunk.center = center;
     chunk.radius = radius;
     chunk.wanted = true;
     return tier > 0;
   };
-  for (int face = 0; face < shape.faces() && !high; ++face) walk_cells(Cell{face}, select_chunk);
-  std::erase_if(state.chunks, [](const auto& entry) { return !entry.second.wanted; });
+  for (int face = 0; face < shape.faces(); ++face) walk_cells(Cell{face}, select_chunk);
+  return distant <= max_distant_chunks;
 }
 
 bool ScatterStreamer::request_chunks(const Frustum& frustum, double seconds, const DrawList& list) {
@@ -172,7 +198,7 @@ bool ScatterStreamer::request_chunks(const Frustum& frustum, double seconds, con
 
 void ScatterStreamer::add_batches(RuleState& state, const Frustum& frustum, float growth_step,
                                   std::span<const DrawnPatch* const> lagging, DrawList& list) const {
-  const auto range = static_cast<float>(state.range * range_scale_);
+  const auto range = static_cast<float>(std::min(state.range * range_scale_, state.max_range));
   std::vector<InstanceBatcher> batchers;
   batchers.reserve(state.models.size());
   for (const auto& model : state.models) batchers.emplace_back(model, list.eye.lens.focal_length(), range);
@@ -226,11 +252,13 @@ void ScatterStreamer::add_batches(RuleState& state, const Frustum& frustum, floa
 bool ScatterStreamer::update(const Ground& ground, const Frustum& frustum, double seconds, DrawList& list) {
   invalidate_edited(ground);
   // In real time, the ranges follow a change of lens or resolution gradually.
-  const double zoom = std::clamp(list.eye.lens.focal_length() / reference_focal_length, 0.25, 1.6);
+  const Lens& lens = list.eye.lens;
+  const double zoom =
+      std::max(lens.focal_length() * std::min(max_rows / lens.height, 1.0) / reference_focal_length, 0.25);
   range_scale_ = range_scale_ > 0.0 && list.realtime ? glm::mix(range_scale_, zoom, std::min(seconds, 1.0)) : zoom;
   for (RuleState& state : rules_) {
     if (!list.realtime) state.selected_from.reset();
-    select_chunks(state, list.eye.position);
+    select_chunks(state, list.eye);
   }
   bool complete = request_chunks(frustum, seconds, list);
   while (!complete && !list.realtime) complete = request_chunks(frustum, seconds, list);

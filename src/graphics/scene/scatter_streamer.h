@@ -15,6 +15,9 @@ namespace stillpoint::engine {
 /// An instance's draw range is inversely proportional to the square root of its rank, so a forest thins with distance
 /// and boulders stay visible farther than stones. The ranks are divided into tiers, and a chunk holds one tier of one
 /// cell. Each tier has a quarter of the density of the tier before it, twice the range, and cells twice as wide.
+///
+/// The ranges grow with the focal length, so an instance appears at the same size in pixels through any lens. Chunks
+/// are kept all around the eye as far as an ordinary lens needs, and beyond that only in view.
 class ScatterStreamer {
  public:
   ScatterStreamer(Ground ground, Executor& executor);
@@ -43,10 +46,12 @@ class ScatterStreamer {
   };
   struct RuleState {
     std::vector<std::shared_ptr<const Model>> models;
+    double largest = 0.0;
     int tiers = 0;
     int level = 0;       ///< The cell level of the first tier.
     double range = 0.0;  ///< The draw range of the highest rank at the reference focal length, in meters.
-    std::optional<Position> selected_from;
+    std::optional<Eye> selected_from;
+    double max_range = HUGE_VAL;  ///< A longer range than this would have needed too many chunks.
     double selected_range = 0.0;
     std::map<Cell, Chunk> chunks;
   };
@@ -55,8 +60,10 @@ class ScatterStreamer {
   /// Switches to a new snapshot of the ground, and marks the chunks that its edits touch as stale.
   void invalidate_edited(const Ground& ground);
   /// Adds the chunks that are in range and drops the others. It does nothing until the eye has moved a tenth of the
-  /// range, or the range has grown.
-  void select_chunks(RuleState& state, const Position& eye) const;
+  /// range, the range has grown, or a long lens has turned.
+  void select_chunks(RuleState& state, const Eye& eye) const;
+  /// Marks the chunks within `range` as wanted. Returns false, and gives up, if there are too many.
+  bool mark_chunks(RuleState& state, const Eye& eye, double range) const;
   /// Collects finished chunks and starts stale ones, nearest first. Returns whether nothing was left to load.
   bool request_chunks(const Frustum& frustum, double seconds, const DrawList& list);
   /// Skips instances that would float above the `lagging` patches, or sink into them.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "graphics/scene/all_scatter.h"
 #include "ground/lod/horizon.h"
 
 namespace stillpoint::engine {
@@ -74,8 +75,12 @@ TerrainStreamer::Plan TerrainStreamer::make_plan(const Request& request, const E
                 .terrain = select_terrain(request, lod_eye, uncertainty.value_or(0.0)),
                 .realtime = request.seconds.has_value()};
   list.settled = list.terrain.settled;
-  // Scatter stands on the true ground, so it is left out when heights are exaggerated.
-  if (request.nearest_body && !request.ground.definition().scatter.empty() && options_.exaggeration == 1.0) {
+  // Scatter stands on the true ground, so it is left out when heights are exaggerated. The ray caster finds its own.
+  if (!request.nearest_body || options_.exaggeration != 1.0 || options_.rule == LodOptions::Rule::implicit)
+    return {std::move(list)};
+  if (request.for_sensors) {
+    add_all_scatter(request.ground, executor_, list);
+  } else if (!request.ground.definition().scatter.empty()) {
     if (!scatter_) scatter_.emplace(request.ground, executor_);
     const glm::dvec2 corner(uncertainty ? frustum_margin : 1.0);
     const double seconds = request.cutting ? 1.0 : request.seconds.value_or(0.0);
@@ -156,7 +161,7 @@ void TerrainStreamer::update(const Request& request, DrawList& list) {
   }
 
   list.terrain = cull_plan(request.ground, lod_eye);
-  if (options_.rule == LodOptions::Rule::implicit) list.ground = request.ground;
+  if (options_.rule == LodOptions::Rule::implicit || request.for_sensors) list.ground = request.ground;
   list.settled = plan_.list.settled;
   list.eye_buried =
       request.nearest_body && !request.frozen && is_buried(request.ground, plan_.list.terrain, request.eye.position);

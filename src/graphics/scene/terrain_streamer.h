@@ -24,8 +24,9 @@ class TerrainStreamer {
     std::optional<double> seconds;  ///< The time since the previous frame, or none for a still.
     /// Whether this is the nearest body. Other bodies get no scatter, and a smaller budget.
     bool nearest_body = true;
-    bool frozen = false;   ///< Whether the patches stay as they were selected for the last eye.
-    bool cutting = false;  ///< Whether new patches appear without morphing, as after a teleport.
+    bool frozen = false;       ///< Whether the patches stay as they were selected for the last eye.
+    bool cutting = false;      ///< Whether new patches appear without morphing, as after a teleport.
+    bool for_sensors = false;  ///< See `Display::set_for_sensors`.
   };
   /// Fills in the terrain and the scatter of `list`, and whether they have settled.
   void update(const Request& request, DrawList& list);

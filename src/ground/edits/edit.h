@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/range.h"
+#include "base/unique_id.h"
 #include "ground/definition.h"
 #include "ground/noise/lanes.h"
 
@@ -20,6 +21,7 @@ struct Edit {
 
   std::vector<Node> nodes;
   Grading grading;
+  std::uint64_t id = unique_id();  ///< Tells caches which edit this is. It differs from run to run.
 
   /// Each point without a height takes the height that `natural` has at its index.
   Edit(const Shape& shape, const Flatten& flatten, std::span<const double> natural);

@@ -48,6 +48,7 @@ std::vector<Body> read_bodies(const Document& document, const Table& file, Simd 
   for (const Value& body : file.tables("body", max_bodies)) {
     fill_from_preset(const_cast<toml::node&>(body.node()));
     bodies.push_back(read_body(document, body, bodies, last_edit, sun, simd, open));
+    bodies.back().ground.share_cache_of(bodies.front().ground);
   }
   if (bodies.empty()) file.value().fail("the world has no body: add [[body]], and under it radius = 6371000");
   return bodies;

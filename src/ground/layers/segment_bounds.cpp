@@ -288,7 +288,7 @@ class SegmentBounds::Pass : private noise::ActiveLanes {
   const Program& program_;
 };
 
-int SegmentBounds::add(const Program& program, std::initializer_list<const float*> readings, const Area& area,
+int SegmentBounds::add(const Program& program, std::span<const float* const> readings, const Area& area,
                        double radius) {
   const auto size = static_cast<std::size_t>(program.readings);
   low_.resize(size);
@@ -298,7 +298,7 @@ int SegmentBounds::add(const Program& program, std::initializer_list<const float
   float* const high = low + size;
   std::copy_n(*readings.begin(), size, low);
   std::copy_n(*readings.begin(), size, high);
-  for (const float* sample : std::span(readings).subspan(1)) {
+  for (const float* sample : readings.subspan(1)) {
     for (std::size_t k = 0; k < size; ++k) {
       low[k] = lesser(low[k], sample[k]);
       high[k] = greater(high[k], sample[k]);

@@ -21,9 +21,9 @@ void prepare_segment_bounds(Program& program);
 /// belongs to one `Sampler`.
 class SegmentBounds {
  public:
-  /// Adds a segment or a quad, and returns its index. It lies between the samples that have these readings, and inside
-  /// `area`. No point of it is more than `radius` meters from the nearest sample, along the datum.
-  int add(const Program& program, std::initializer_list<const float*> readings, const Area& area, double radius);
+  /// Adds a segment or a grid of quads, and returns its index. It lies between the samples that have these readings,
+  /// and inside `area`. No point of it is more than `radius` meters from the nearest sample, along the datum.
+  int add(const Program& program, std::span<const float* const> readings, const Area& area, double radius);
   void clear() { count_ = 0; }
   [[nodiscard]] bool full() const { return count_ == noise::block_size; }
 

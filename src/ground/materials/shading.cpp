@@ -146,7 +146,9 @@ Shading shade_sites(const Ground& ground, std::span<const Site> sites, double sp
   Layout layout = place_stencils(ground.shape(), sites, spacing, grid);
   layout.exaggeration = exaggeration;
   sampler.sample(grid, spacing);
-  return shade(ground, grid, layout, grid.columns, 1);
+  Shading shading = shade(ground, grid, layout, grid.columns, 1);
+  shading.height.assign(&grid.height[layout.first], &grid.height[layout.first] + grid.columns);
+  return shading;
 }
 
 void Ground::surfaces(std::span<const Site> sites, std::span<Surface> surfaces) const {

@@ -51,10 +51,11 @@ double strip_error(Sampler& sampler, const std::array<Row, 3>& rows) {
     for (const int k : {0, 1, 2, 3}) {
       diagonal = std::max(diagonal, glm::distance(middle.at, rows[k / 2 * 2].sites[left + k % 2 * 2].at));
     }
-    const int index = segments.add(ground.program(),
-                                   {readings(0, 0), readings(1, 0), readings(2, 0), readings(0, 1), readings(1, 1),
-                                    readings(2, 1), readings(0, 2), readings(1, 2), readings(2, 2)},
-                                   {shape.point({middle, 0.0}), 1.02 * diagonal}, diagonal / 2);
+    const int index =
+        segments.add(ground.program(),
+                     std::array{readings(0, 0), readings(1, 0), readings(2, 0), readings(0, 1), readings(1, 1),
+                                readings(2, 1), readings(0, 2), readings(1, 2), readings(2, 2)},
+                     {shape.point({middle, 0.0}), 1.02 * diagonal}, diagonal / 2);
     measured[index] = off + 0.2 * diagonal * diagonal * shape.curvature();
     if (segments.full()) finish();
   }

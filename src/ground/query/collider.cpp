@@ -3,34 +3,32 @@
 #include <algorithm>
 
 #include <glm/ext/vector_int2_sized.hpp>
+#include <glm/mat2x3.hpp>
 
 #include "base/random.h"
-#include "ground/layers/segment_bounds.h"
-#include "ground/query/sampler.h"
 
 namespace stillpoint::engine {
 
-Collider::Collider(Ground ground, double tolerance) : ground_(std::move(ground)) {
-  double quads = ground_.shape().cell_width(0) / (widths_per_tolerance * tolerance);
-  while (quads > 7.0) quads /= 4.0;
-  roots_ = static_cast<int>(quads) + 1;
-}
-
-double Collider::face_width(int depth) const { return std::ldexp(2.0 / roots_, -2 * depth); }
+Collider::Collider(Ground ground, int threshold)
+    : ground_(std::make_unique<Ground>(std::move(ground))),
+      tiles_(std::make_unique<HeightTiles>(*ground_, 1)),
+      threshold_(threshold) {}
 
 std::size_t Collider::KeyHash::operator()(const Key& key) const {
-  return Hasher().add_bits(key.i * 256 + key.depth * 8 + key.face).add_bits(key.j).value();
+  return Hasher().add_bits(key.i * 256 + key.level * 8 + key.face).add_bits(key.j).value();
 }
 
 terrain::EditIndex Collider::follow(const Ground& ground) {
-  terrain::EditIndex changes = ground.differences(ground_);
-  std::erase_if(tiles_, [&](const auto& entry) { return changes.meets(entry.second.area); });
-  ground_ = ground;
+  terrain::EditIndex changes = ground.differences(*ground_);
+  std::erase_if(nodes_, [&](const auto& entry) { return changes.meets(entry.second.area); });
+  ground_ = std::make_unique<Ground>(ground);
+  tiles_ = std::make_unique<HeightTiles>(*ground_, 1);
   return changes;
 }
 
-std::vector<Collider::Key> Collider::tiles_under(const glm::dvec3& from, const glm::dvec3& to, double radius) const {
-  const Shape& shape = ground_.shape();
+std::vector<Collider::Key> Collider::nodes_under(const glm::dvec3& from, const glm::dvec3& to, double radius,
+                                                 double tolerance) const {
+  const Shape& shape = ground_->shape();
   const Site first = shape.locate(from).site;
   const Site last = shape.locate(to).site;
   const glm::dvec3 middle = (first.at + last.at) * 0.5;
@@ -41,12 +39,16 @@ std::vector<Collider::Key> Collider::tiles_under(const glm::dvec3& from, const g
     const double lowest = 0.9 * std::min(glm::length(from), glm::length(to)) - radius;
     face_radius = lowest > 0.0 ? face_per_radian * face_radius * std::max(shape.radius() / lowest, 1.0) : HUGE_VAL;
   }
-  // A large capsule takes the root tiles of every face.
+  // A large capsule takes the root nodes of every face.
   const bool everywhere = face_radius > 0.5;
   if (everywhere) face_radius = HUGE_VAL;
   std::vector<Key> keys;
-  int depth = 0;
-  while (face_width(depth + 1) >= std::max(face_radius, 0.1 / shape.radius())) ++depth;
+  int finest = 0;
+  while (finest < Cell::max_level && shape.cell_width(finest) > HeightTile::quads * widths_per_tolerance * tolerance)
+    ++finest;
+  // A face is 2 wide in its own coordinates, so a node of the next level but one is 1/8 as wide as 2^-level.
+  int level = finest % 2;
+  while (level + 2 <= finest && 0.125 / (1 << level) >= std::max(face_radius, 0.1 / shape.radius())) level += 2;
   for (int face = 0; face < shape.faces(); ++face) {
     glm::dvec2 point = glm::dvec2(middle) / shape.radius();
     if (!shape.flat() && !everywhere) {
@@ -54,69 +56,76 @@ std::vector<Collider::Key> Collider::tiles_under(const glm::dvec3& from, const g
       if (along.z < 0.2 * shape.radius()) continue;
       point = face_from_cube(glm::dvec2(along) / along.z);
     }
-    const double tiles = std::ldexp(roots_, 2 * depth);
-    const glm::i64vec2 low(glm::clamp(glm::floor((point - face_radius + 1.0) * (tiles / 2)), 0.0, tiles));
-    const glm::i64vec2 high(glm::clamp(glm::floor((point + face_radius + 1.0) * (tiles / 2)), -1.0, tiles - 1));
+    const double side = std::ldexp(HeightTile::nodes_per_side, level);
+    const glm::i64vec2 low(glm::clamp(glm::floor((point - face_radius + 1.0) * (side / 2)), 0.0, side));
+    const glm::i64vec2 high(glm::clamp(glm::floor((point + face_radius + 1.0) * (side / 2)), -1.0, side - 1));
     for (std::int64_t j = low.y; j <= high.y; ++j) {
-      for (std::int64_t i = low.x; i <= high.x; ++i) keys.push_back({face, depth, i, j});
+      for (std::int64_t i = low.x; i <= high.x; ++i) keys.push_back({face, level, i, j});
     }
   }
   return keys;
 }
 
-Collider::Tile Collider::make(const Key& key) {
-  const Shape& shape = ground_.shape();
-  std::array<Site, vertices> sites;
-  for (int k = 0; k < vertices; ++k) {
-    const glm::dvec2 quads(4 * key.i + k % side, 4 * key.j + k / side);
-    sites[k] = shape.site(key.face, quads * face_width(key.depth + 1) - 1.0);
+Collider::Node Collider::make(const Key& key) {
+  const Shape& shape = ground_->shape();
+  const Cell tile{key.face, key.level, static_cast<int>(key.i / 4), static_cast<int>(key.j / 4)};
+  const glm::ivec2 first(key.i % 4, key.j % 4);
+  const HeightNode heights = tiles_->node(tile, first.x, first.y, threshold_);
+  const auto site = [&](int i, int j) {
+    return shape.site(key.face, tile_sample(tile, 4 * first.x + i, 4 * first.y + j));
+  };
+  const Site middle = site(2, 2);
+  Node node{.area = {shape.point({middle, 0.0}), 1.1 * shape.cell_width(key.level) / 4}};
+  const double width = shape.cell_width(key.level) / HeightTile::quads;
+  // Over a small node, the datum and its normal are linear to within a fifth of a micrometer, and stepping costs far
+  // less than projecting.
+  const bool linear = width * width * shape.curvature() < 1e-8;
+  const auto step_to = [&](const Site& other) {
+    return glm::dmat2x3(shape.point({other, 0.0}) - node.area.center, shape.up(other) - shape.up(middle)) / 2.0;
+  };
+  const glm::dmat2x3 center(node.area.center, shape.up(middle));
+  const std::array steps{step_to(site(4, 2)), step_to(site(2, 4))};
+  for (int j = 0; j < HeightNode::side; ++j) {
+    for (int i = 0; i < HeightNode::side; ++i) {
+      const double height = heights.height(i, j);
+      node.points[j * HeightNode::side + i] =
+          linear ? (center + steps[0] * (i - 2.0) + steps[1] * (j - 2.0)) * glm::dvec2(1.0, height)
+                 : shape.point({site(i, j), height});
+    }
   }
-  std::array<double, vertices> heights{};
-  Sampler sampler(ground_);
-  sampler.read(sites, heights, readings_);
-
-  Tile tile{};
-  for (int k = 0; k < vertices; ++k) tile.points[k] = shape.point({sites[k], heights[k]});
-  tile.area = {shape.point({sites[vertices / 2], 0.0}), 1.1 * shape.cell_width(0) * face_width(key.depth) / 2};
-  for (int quad = 0; quad < 16; ++quad) {
-    const int a = quad / 4 * side + quad % 4;
-    const std::array<int, 4> at{a, a + 1, a + side + 1, a + side};
-    const double diagonal =
-        std::max(glm::distance(sites[at[0]].at, sites[at[2]].at), glm::distance(sites[at[1]].at, sites[at[3]].at));
-    const auto readings = [&](int corner) { return &readings_[at[corner] * ground_.program().readings]; };
-    const glm::dvec3 center = (shape.point({sites[at[0]], 0.0}) + shape.point({sites[at[2]], 0.0})) * 0.5;
-    sampler.segment_bounds().add(ground_.program(), {readings(0), readings(1), readings(2), readings(3)},
-                                 {center, diagonal * (0.55 + 0.2 * diagonal * shape.curvature())}, diagonal / 2);
-    // A flat triangle sags below a globe, and more so where its corners differ in height.
-    const auto [low, high] = std::minmax({heights[at[0]], heights[at[1]], heights[at[2]], heights[at[3]]});
-    const double angle = diagonal * shape.curvature();
-    tile.margins[quad] = static_cast<float>(angle * (0.2 * (diagonal + std::abs(high) * angle) + 0.5 * (high - low)));
-  }
-  const std::span<const float> margins = sampler.margins();
-  for (int quad = 0; quad < 16; ++quad) tile.margins[quad] += margins[quad];
-  return tile;
+  // A flat triangle sags below a globe, and more so where its corners differ in height.
+  const Range range = heights.heights().widened(heights.margin);
+  const double diagonal = 1.7 * width;
+  const double angle = diagonal * shape.curvature();
+  const double sag = angle * (0.2 * (diagonal + std::abs(range.high) * angle) + 0.5 * range.span());
+  node.margin = heights.margin + sag;
+  node.likely_margin = heights.likely_margin + sag;
+  return node;
 }
 
 std::array<Collider::Quad, 16> Collider::quads(const Key& key) {
-  auto found = tiles_.find(key);
-  if (found == tiles_.end()) found = tiles_.emplace(key, make(key)).first;
-  Tile& tile = found->second;
-  tile.used = true;
-  const double width = ground_.shape().cell_width(0) * face_width(key.depth + 1) / 2;
+  auto found = nodes_.find(key);
+  if (found == nodes_.end()) found = nodes_.emplace(key, make(key)).first;
+  Node& node = found->second;
+  node.used = true;
+  constexpr int side = HeightNode::side;
+  const double width =
+      key.level + 2 > Cell::max_level ? 0.0 : ground_->shape().cell_width(key.level) / HeightTile::quads;
   std::array<Quad, 16> quads;
   for (int quad = 0; quad < 16; ++quad) {
-    const glm::dvec3* corner = &tile.points[quad / 4 * side + quad % 4];
+    const glm::dvec3* corner = &node.points[quad / 4 * side + quad % 4];
     quads[quad] = {{corner[0], corner[1], corner[side + 1], corner[side]},
-                   tile.margins[quad],
+                   node.margin,
+                   node.likely_margin,
                    width,
-                   {key.face, key.depth + 1, 4 * key.i + quad % 4, 4 * key.j + quad / 4}};
+                   {key.face, key.level + 2, 4 * key.i + quad % 4, 4 * key.j + quad / 4}};
   }
   return quads;
 }
 
 void Collider::drop_idle() {
-  std::erase_if(tiles_, [](const auto& entry) { return !entry.second.used; });
-  for (auto& [key, tile] : tiles_) tile.used = false;
+  std::erase_if(nodes_, [](const auto& entry) { return !entry.second.used; });
+  for (auto& [key, node] : nodes_) node.used = false;
 }
 
 }  // namespace stillpoint::engine

@@ -25,6 +25,13 @@ double distance_to_level(const Shape& shape, const Ray& ray, double level) {
 
 }  // namespace
 
+GroundHit rim_hit(const Shape& plane, const glm::dvec3& point, double distance) {
+  const int axis = std::abs(point.x) > std::abs(point.y) ? 0 : 1;
+  GroundHit side{distance, plane.locate(point), glm::dvec3(0.0)};
+  side.normal[axis] = std::copysign(1.0, point[axis]);
+  return side;
+}
+
 Range box_span(const Ray& ray, const glm::dvec3& low, const glm::dvec3& high) {
   Range span{0.0, ray.range};
   for (int axis = 0; axis < 3; ++axis) {

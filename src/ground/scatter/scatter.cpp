@@ -12,7 +12,9 @@ namespace {
 
 /// The largest ratio of an instance's footprint radius to its size, indexed by `ScatterKind`.
 constexpr std::array<double, 4> footprint_ratios{0.75, 0.3, 0.55, 0.9};
-/// The same ratio for the collision solids alone, at their widest and with the most lean.
+/// The tips of some models reach up to 7% beyond the footprint.
+constexpr double drawn_share = 1.15;
+/// The same ratio as `footprint_ratios` for the collision solids alone, at their widest and with the most lean.
 constexpr std::array<double, 4> solid_ratios{0.53, 0.16, 0.365, 0.6};
 /// Plants grow at least this many meters above the sea.
 constexpr double shore_clearance = 0.5;
@@ -94,7 +96,13 @@ glm::dquat ScatterInstance::rotation(const Shape& body) const {
   return glm::quat_cast(glm::dmat3(right, glm::cross(up, right), up));
 }
 
-std::vector<ScatterSolid> ScatterInstance::solids() const {
+std::uint64_t scatter_id(std::size_t body, int rule, const Cell& slot) {
+  // The id fits a signed integer, and its bit 62 sets it apart from the ids of objects.
+  return Hasher().add_bits(body << 32 | static_cast<std::uint64_t>(rule)).add_bits(hash_of(0, slot)).value() >> 2 |
+         std::uint64_t{1} << 62;
+}
+
+std::vector<ScatterSolid> scatter_solids(ScatterKind kind, const glm::dvec3& scale) {
   const auto upright = [&](double from, double to, double radius) {
     const double half = std::max((to - from) / 2 * scale.z - radius * scale.x, 0.0);
     return ScatterSolid{{{0.0, 0.0, half}, radius * scale.x}, (from + to) / 2 * scale.z};
@@ -106,9 +114,9 @@ std::vector<ScatterSolid> ScatterInstance::solids() const {
   return {{{scale * 0.85 - rounding, rounding}}};
 }
 
-double ScatterInstance::footprint_radius() const {
-  return footprint_ratios.at(static_cast<int>(kind)) * (kind == ScatterKind::rock ? 2.0 * scale.x : scale.z);
-}
+double ScatterInstance::footprint_radius() const { return footprint_ratios.at(static_cast<int>(kind)) * size(); }
+
+double ScatterInstance::drawn_radius() const { return drawn_share * footprint_radius(); }
 
 std::uint64_t scatter_seed(const GroundDefinition& definition, const ScatterRule& rule) {
   Hasher digest;
@@ -136,8 +144,8 @@ ScatterGenerator::ScatterGenerator(const Ground& ground, int rule)
   fill_ = ratio * ratio;
 }
 
-double ScatterGenerator::footprint_radius() const {
-  return footprint_ratios.at(static_cast<int>(rule_.kind)) * rule_.size.high;
+double ScatterGenerator::drawn_radius(double rank) const {
+  return drawn_share * footprint_ratios.at(static_cast<int>(rule_.kind)) * size(rank);
 }
 
 double ScatterGenerator::size(double rank) const {
@@ -246,16 +254,19 @@ std::vector<std::size_t> filter_by_surface(const Ground& ground, std::span<Scatt
   return passed;
 }
 
-std::vector<ScatterInstance> scatter_in(const Ground& ground, int rule, const Cell& cell, const Range& ranks) {
-  const ScatterGenerator generator(ground, rule);
-  const int side = 1 << (generator.slot_level() - cell.level);
+std::vector<ScatterInstance> scatter_in(const Ground& ground, std::span<const int> rules, const Cell& cell,
+                                        const Range& ranks) {
   std::vector<ScatterInstance> instances;
-  for (int j = 0; j < side; ++j) {
-    for (int i = 0; i < side; ++i) {
-      const std::optional<ScatterCandidate> candidate =
-          generator.candidate({cell.face, generator.slot_level(), cell.i * side + i, cell.j * side + j}, ranks);
-      if (const std::optional<ScatterInstance> instance = candidate ? generator.instantiate(*candidate) : std::nullopt)
-        instances.push_back(*instance);
+  for (const int rule : rules) {
+    const ScatterGenerator generator(ground, rule);
+    const int side = 1 << (generator.slot_level() - cell.level);
+    for (int j = 0; j < side; ++j) {
+      for (int i = 0; i < side; ++i) {
+        const std::optional<ScatterCandidate> candidate =
+            generator.candidate({cell.face, generator.slot_level(), cell.i * side + i, cell.j * side + j}, ranks);
+        if (const auto instance = candidate ? generator.instantiate(*candidate) : std::nullopt)
+          instances.push_back(*instance);
+      }
     }
   }
   keep_only(instances, filter_by_height(ground, instances));

@@ -24,6 +24,13 @@ struct ScatterSolid {
   double center_z = 0.0;  ///< The offset of the solid's center along the instance's z axis.
 };
 
+/// Returns the shapes that sweeps and rigid bodies collide with: one for a rock or a bush, and a trunk and a crown for
+/// a tree.
+std::vector<ScatterSolid> scatter_solids(ScatterKind kind, const glm::dvec3& scale);
+
+/// Returns the number that identifies a rock or a plant of a body in every sensor and list.
+std::uint64_t scatter_id(std::size_t body, int rule, const Cell& slot);
+
 /// A rock or a plant.
 struct ScatterInstance {
   int rule = 0;
@@ -41,11 +48,12 @@ struct ScatterInstance {
   glm::vec3 color{0.5F};  ///< sRGB.
 
   [[nodiscard]] glm::dquat rotation(const Shape& body) const;
-  /// Returns the shapes that rays and rigid bodies collide with: one for a rock or a bush, and a trunk and a crown for
-  /// a tree.
-  [[nodiscard]] std::vector<ScatterSolid> solids() const;
-  /// The whole instance is within this distance of the vertical line through its site.
+  /// Returns the height of a plant, or the length of a rock.
+  [[nodiscard]] double size() const { return kind == ScatterKind::rock ? 2.0 * scale.x : scale.z; }
+  /// An edit that comes within this distance of the site clears the instance.
   [[nodiscard]] double footprint_radius() const;
+  /// The whole drawn model is within this distance of the vertical line through the site.
+  [[nodiscard]] double drawn_radius() const;
 };
 
 /// What a slot's hash gives at little cost. It is enough for a search to reject most candidates before it builds their
@@ -69,8 +77,10 @@ class ScatterGenerator {
 
   [[nodiscard]] int slot_level() const { return level_; }
   [[nodiscard]] double largest() const { return rule_.size.high; }
-  /// Returns a bound on the `footprint_radius` of every instance.
-  [[nodiscard]] double footprint_radius() const;
+  /// Returns a bound on the `drawn_radius` of every instance of this rank or a higher one.
+  [[nodiscard]] double drawn_radius(double rank = 0.0) const;
+  /// Returns the size of an instance, which falls as its rank rises.
+  [[nodiscard]] double size(double rank) const;
   /// The solids of an instance of this rank or a higher one are within this distance of the vertical line through its
   /// site.
   [[nodiscard]] double solid_radius(double rank) const;
@@ -82,7 +92,6 @@ class ScatterGenerator {
   [[nodiscard]] std::optional<ScatterInstance> instantiate(const ScatterCandidate& candidate) const;
 
  private:
-  [[nodiscard]] double size(double rank) const;
   [[nodiscard]] double clump_noise(const Site& site) const;
 
   const Shape& shape_;
@@ -106,8 +115,9 @@ void keep_only(std::vector<T>& elements, const std::vector<std::size_t>& indices
   elements.resize(indices.size());
 }
 
-/// Returns the instances of a rule in a cell, in row-major order of their slots. The cell must be no finer than a slot.
-std::vector<ScatterInstance> scatter_in(const Ground& ground, int rule, const Cell& cell,
+/// Returns the instances of some rules in a cell, by rule and then in row-major order of their slots. The cell must be
+/// no finer than a slot.
+std::vector<ScatterInstance> scatter_in(const Ground& ground, std::span<const int> rules, const Cell& cell,
                                         const Range& ranks = {0.0, 1.0});
 
 }  // namespace stillpoint::engine

@@ -5,7 +5,7 @@
 
 #include "base/errors.h"
 #include "base/space/trigonometry.h"
-#include "ground/query/ray_march.h"
+#include "ground/query/ray_cast.h"
 #include "ground/scatter/slot_track.h"
 
 namespace stillpoint::engine {
@@ -28,7 +28,7 @@ std::optional<SweepHit> nearest_contact(const Shape& shape, const ScatterInstanc
       glm::conjugate(rotation) * (probe.ray.origin - shape.point({instance.site, instance.height}));
   const glm::dvec3 direction = glm::conjugate(rotation) * probe.ray.direction;
   std::optional<SweepHit> nearest;
-  for (const ScatterSolid& part : instance.solids()) {
+  for (const ScatterSolid& part : scatter_solids(instance.kind, instance.scale)) {
     const auto gap_at = [&](double distance) {
       return part.solid.gap(start + direction * distance - glm::dvec3(0.0, 0.0, part.center_z))
           .for_sphere(probe.radius);
@@ -45,19 +45,20 @@ std::optional<SweepHit> nearest_contact(const Shape& shape, const ScatterInstanc
 /// and then runs the tests from the cheapest to the most costly, so that the ground is queried in batches.
 class Search {
  public:
-  Search(const Ground& ground, std::span<Probe> probes) : ground_(ground), shape_(ground.shape()), probes_(probes) {
+  /// With `touches`, the search is for the drawn shapes.
+  Search(const Ground& ground, std::span<Probe> probes, ScatterTest touches = {})
+      : ground_(ground), shape_(ground.shape()), probes_(probes), touches_(std::move(touches)) {
     for (int rule = 0; rule < std::ssize(ground.definition().scatter); ++rule) {
       const ScatterGenerator& generator = generators_.emplace_back(ground, rule);
-      canopy_ = std::max(canopy_, 1.1 * generator.largest() + 2.0 * generator.footprint_radius());
-      widest_ = std::max(widest_, generator.solid_radius(0.0));
+      canopy_ = std::max(canopy_, 1.1 * generator.largest() + 2.0 * generator.drawn_radius());
+      widest_ = std::max(widest_, radius_of(generator, 0.0));
     }
     for (std::size_t k = 0; k < probes.size(); ++k) {
       if (const auto span = shell_span(ground, probes[k].ray, canopy_ + probes[k].radius)) open_.push_back({k, *span});
     }
   }
 
-  void run(const std::function<void(std::size_t, const ScatterInstance&)>& found) {
-    std::set<std::tuple<std::size_t, int, Cell>> reported;
+  void run(const ScatterCallback& found) {
     while (!open_.empty()) {
       skip_open_air();
       instances_.clear();
@@ -66,14 +67,12 @@ class Search {
       keep(filter_by_height(ground_, instances_));
       std::vector<std::size_t> touched;
       for (std::size_t k = 0; k < instances_.size(); ++k) {
-        if (intersects(instances_[k], probes_[owners_[k]])) touched.push_back(k);
+        if (touches_ ? touches_(owners_[k], instances_[k]) : intersects(instances_[k], probes_[owners_[k]]))
+          touched.push_back(k);
       }
       keep(touched);
       keep(filter_by_surface(ground_, instances_));
-      for (std::size_t k = 0; k < instances_.size(); ++k) {
-        if (reported.emplace(owners_[k], instances_[k].rule, instances_[k].slot).second)
-          found(owners_[k], instances_[k]);
-      }
+      for (std::size_t k = 0; k < instances_.size(); ++k) found(owners_[k], instances_[k]);
       std::erase_if(open_, [&](Cursor& cursor) {
         cursor.remaining.high = std::min(cursor.remaining.high, probes_[cursor.probe].ray.range);
         return cursor.remaining.span() <= 0.0;
@@ -87,6 +86,9 @@ class Search {
     Range remaining;  ///< The distances along the probe that remain to be searched.
   };
 
+  [[nodiscard]] double radius_of(const ScatterGenerator& generator, double rank) const {
+    return touches_ ? generator.drawn_radius(rank) : generator.solid_radius(rank);
+  }
   [[nodiscard]] Site site_at(const Cursor& cursor, double distance) const {
     return shape_.locate(probes_[cursor.probe].ray.at(distance)).site;
   }
@@ -110,14 +112,16 @@ class Search {
     }
     std::vector<std::optional<GroundHit>> hits(lowered.size());
     cast_rays(ground_, lowered, hits);
+    // Where the copy hits a cliff, an instance on its top may reach out toward the ray.
     for (std::size_t k = 0; k < lowered.size(); ++k)
-      owners[k]->remaining.low += hits[k].value_or(GroundHit{lowered[k].range}).distance;
+      owners[k]->remaining.low += hits[k] ? std::max(hits[k]->distance - widest_, 0.0) : lowered[k].range;
   }
 
   /// Collects the candidates that the cursor's next segment passes over or under, and advances the cursor.
   void gather(Cursor& cursor) {
     const Probe& probe = probes_[cursor.probe];
     const Location from = shape_.locate(probe.ray.at(cursor.remaining.low));
+    const double tolerance = touches_ ? probe.ray.tolerance_at(cursor.remaining.low) : 0.0;
     const double level = glm::length(glm::cross(probe.ray.direction, shape_.up(from.site)));
     const double longest = std::min(1.5 * segment_length, 0.04 * shape_.radius()) / (level + 1e-9);
     cursor.remaining.low =
@@ -130,13 +134,13 @@ class Search {
     const auto search_radius = [&](double solid_radius) { return (probe.radius + solid_radius) * spread + sag; };
     const SlotTrack track(shape_, from.site, to.site, search_radius(widest_));
     for (const ScatterGenerator& generator : generators_) {
-      if (probe.radius > max_radius_ratio * generator.largest()) continue;
+      if (probe.radius > max_radius_ratio * generator.largest() || tolerance >= generator.largest()) continue;
       track.for_each_slot_near(
-          generator.slot_level(), search_radius(generator.solid_radius(0.0)),
+          generator.slot_level(), search_radius(radius_of(generator, 0.0)),
           [&](const Cell& slot, const SlotLine& line) {
             const std::optional<ScatterCandidate> candidate = generator.candidate(slot);
             if (!candidate) return;
-            const double meters = search_radius(generator.solid_radius(candidate->rank));
+            const double meters = search_radius(radius_of(generator, candidate->rank));
             if (!line.passes_within(slot, candidate->within, meters) ||
                 squared_distance_to_line(generator.site(*candidate).at, from.site.at, delta) > meters * meters)
               return;
@@ -149,7 +153,7 @@ class Search {
   }
 
   [[nodiscard]] bool intersects(const ScatterInstance& instance, const Probe& probe) const {
-    const double size = instance.scale.z + instance.footprint_radius();
+    const double size = instance.scale.z + instance.drawn_radius();
     const glm::dvec3 offset = shape_.point({instance.site, instance.height}) - probe.ray.origin;
     const double along = glm::clamp(glm::dot(offset, probe.ray.direction), 0.0, probe.ray.range);
     return glm::distance(probe.ray.direction * along, offset) <= size + probe.radius &&
@@ -164,32 +168,43 @@ class Search {
   const Ground& ground_;
   const Shape& shape_;
   std::span<Probe> probes_;
+  ScatterTest touches_;
   std::vector<ScatterGenerator> generators_;
   double canopy_ = 0.0;  ///< No instance extends higher than this above the ground beneath any part of it.
-  double widest_ = 0.0;  ///< The largest `solid_radius` of any rule.
+  double widest_ = 0.0;  ///< The largest `radius_of` any rule.
   std::vector<Cursor> open_;
   std::vector<ScatterInstance> instances_;
   std::vector<std::size_t> owners_;  ///< The index of the probe that found each instance.
 };
 
+/// The candidates of this many probes fit in the processor's cache.
+constexpr std::size_t probes_per_search = 256;
+
 }  // namespace
 
-void search_scatter(const Ground& ground, std::span<Probe> probes,
-                    const std::function<void(std::size_t, const ScatterInstance&)>& found) {
-  if (ground.definition().scatter.empty()) return;
-  // The candidates of a few hundred probes fit in the processor's cache.
-  constexpr std::size_t batch = 256;
-  for (std::size_t start = 0; start < probes.size(); start += batch) {
-    Search(ground, probes.subspan(start, std::min(batch, probes.size() - start)))
+void search_scatter(const Ground& ground, std::span<Probe> probes, const ScatterCallback& found) {
+  for (std::size_t start = 0; start < probes.size() && !ground.definition().scatter.empty();
+       start += probes_per_search) {
+    std::set<std::tuple<std::size_t, int, Cell>> reported;
+    Search(ground, probes.subspan(start, std::min(probes_per_search, probes.size() - start)))
+        .run([&](std::size_t k, const ScatterInstance& instance) {
+          if (reported.emplace(k, instance.rule, instance.slot).second) found(start + k, instance);
+        });
+  }
+}
+
+void search_drawn_scatter(const Ground& ground, std::span<Probe> probes, const ScatterTest& touches,
+                          const ScatterCallback& found) {
+  for (std::size_t start = 0; start < probes.size(); start += probes_per_search) {
+    Search(ground, probes.subspan(start, std::min(probes_per_search, probes.size() - start)),
+           [&](std::size_t k, const ScatterInstance& instance) { return touches(start + k, instance); })
         .run([&](std::size_t k, const ScatterInstance& instance) { found(start + k, instance); });
   }
 }
 
-std::optional<SweepHit> sweep_instance(const Shape& shape, const ScatterInstance& instance, const Probe& probe,
-                                       bool line_of_sight) {
+std::optional<SweepHit> sweep_instance(const Shape& shape, const ScatterInstance& instance, const Probe& probe) {
   return nearest_contact(shape, instance, probe, [&](const auto& gap_at, double leaving) {
-    return leaving < 0.0 && gap_at(0.0).distance >= -probe.radius &&
-           !(line_of_sight && gap_at(probe.ray.range).distance <= 0.0);
+    return leaving < 0.0 && gap_at(0.0).distance >= -probe.radius;
   });
 }
 

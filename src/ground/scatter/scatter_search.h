@@ -14,15 +14,21 @@ struct Probe {
   double radius = 0.0;
 };
 
-/// Calls `found(k, instance)` once for each instance that intersects probe k. A probe is searched in segments, nearest
-/// first. The callback may shorten the probe's range, which ends the search sooner.
-void search_scatter(const Ground& ground, std::span<Probe> probes,
-                    const std::function<void(std::size_t, const ScatterInstance&)>& found);
+using ScatterCallback = std::function<void(std::size_t, const ScatterInstance&)>;
+using ScatterTest = std::function<bool(std::size_t, const ScatterInstance&)>;
 
-/// Returns where a sphere that moves along the probe first touches an instance. The sphere passes through a solid that
-/// contains its start. With `line_of_sight`, it also passes through a solid that contains its end.
-std::optional<SweepHit> sweep_instance(const Shape& shape, const ScatterInstance& instance, const Probe& probe,
-                                       bool line_of_sight);
+/// Calls `found(k, instance)` once for each instance whose collision shapes intersect probe k. A probe is searched in
+/// segments, nearest first. The callback may shorten the probe's range, which ends the search sooner.
+void search_scatter(const Ground& ground, std::span<Probe> probes, const ScatterCallback& found);
+
+/// Does the same for the drawn shapes, which `touches(k, instance)` tests. It may report an instance twice, and may
+/// leave out those that are no larger than the tolerance of the probe's ray.
+void search_drawn_scatter(const Ground& ground, std::span<Probe> probes, const ScatterTest& touches,
+                          const ScatterCallback& found);
+
+/// Returns where a sphere that moves along the probe first touches an instance's collision shapes. The sphere passes
+/// through a shape that contains its start.
+std::optional<SweepHit> sweep_instance(const Shape& shape, const ScatterInstance& instance, const Probe& probe);
 
 /// Returns the instances whose sites are within `radius` of `center`. Throws an `Error` if the rules' spacing allows
 /// more than 4,194,304.

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "base/space/trigonometry.h"
-#include "ground/query/ray_march.h"
+#include "ground/query/ray_cast.h"
 #include "world/physics/character_controller.h"
 #include "world/physics/integrator.h"
 

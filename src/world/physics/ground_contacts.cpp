@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "ground/query/ray_march.h"
+#include "ground/query/ray_cast.h"
 
 namespace stillpoint::engine::physics {
 namespace {
 
 constexpr std::size_t max_contacts = 12;
-/// The tolerance doubles each time that this many tiles have been visited, which bounds the cost of a huge shape.
-constexpr int tiles_per_doubling = 2000;
+/// The tolerance doubles each time that this many nodes have been visited, which bounds the cost of a huge shape.
+constexpr int nodes_per_doubling = 2000;
 
 /// Returns the greatest error of the ground collider under a shape, in meters.
 double ground_tolerance(const RoundedBox& solid) {
@@ -33,8 +33,9 @@ class GroundContactSearch {
         max_quad_width_(solid_.radius > 0.0 ? 1.0 : std::max(1.0, solid_.outer_radius() / 4)) {}
 
   std::vector<ContactPoint> run() {
-    for (const Collider::Key& key : collider_.tiles_under(center_, center_, solid_.outer_radius() + speculative_margin))
-      visit_tile(key);
+    for (const Collider::Key& key :
+         collider_.nodes_under(center_, center_, solid_.outer_radius() + speculative_margin, tolerance_))
+      visit_node(key);
     std::vector<ContactPoint> chosen;
     if (solid_.radius == 0.0 && box_is_close_) add_corners(chosen);
     reduce(chosen);
@@ -51,8 +52,8 @@ class GroundContactSearch {
     bool on_edge = false;
   };
 
-  void visit_tile(const Collider::Key& key) {
-    if (++visited_ % tiles_per_doubling == 0) {
+  void visit_node(const Collider::Key& key) {
+    if (++visited_ % nodes_per_doubling == 0) {
       tolerance_ *= 2.0;
       max_quad_width_ *= 2.0;
     }
@@ -66,7 +67,7 @@ class GroundContactSearch {
       if (surface.distance + nearest - quad.margin > speculative_margin) continue;
       const double slack = std::max(-surface.distance, 0.0) / 8;
       if (quad.width > max_quad_width_ + slack || !quad.is_accurate_to(tolerance_ + slack)) {
-        visit_tile(quad.finer);
+        visit_node(quad.finer);
       } else if (solid_.radius == 0.0) {
         collide_box(quad);
       } else {
@@ -173,14 +174,16 @@ class GroundContactSearch {
 }  // namespace
 
 bool is_clear_of_ground(Collider& collider, const glm::dvec3& center, double radius) {
-  std::vector<Collider::Key> keys = collider.tiles_under(center, center, radius);
-  // Beyond a few tiles, the search would cost more than it saves.
+  std::vector<Collider::Key> keys = collider.nodes_under(center, center, radius, collider_tolerance);
+  // Beyond a few nodes, the search would cost more than it saves.
   for (std::size_t next = 0; next < keys.size() && keys.size() <= 12; ++next) {
     for (const Collider::Quad& quad : collider.quads(keys[next])) {
       const auto is_near = [&](const Triangle& triangle) {
         return triangle.gap(center).distance < radius + quad.margin;
       };
-      if (std::ranges::any_of(quad.triangles(), is_near)) keys.push_back(quad.finer);
+      if (!std::ranges::any_of(quad.triangles(), is_near)) continue;
+      if (quad.width == 0.0) return false;
+      keys.push_back(quad.finer);
     }
   }
   return keys.size() <= 12;

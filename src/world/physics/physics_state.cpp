@@ -9,7 +9,7 @@ constexpr double max_coordinate = 1.4e14;
 }  // namespace
 
 PhysicsState::PhysicsState(World& own) : world(own) {
-  for (const Body& body : own.bodies) colliders.emplace_back(body.ground, collider_tolerance);
+  for (const Body& body : own.bodies) colliders.emplace_back(body.ground);
 }
 
 std::vector<RigidBody*> PhysicsState::neighbors(const Object& object, double distance) {

@@ -30,7 +30,7 @@ bool region_covers_step(const RigidBody& rigid_body) {
 void add_colliders(const Shape& shape, const ScatterInstance& instance, RigidBody& rigid_body) {
   const glm::dquat rotation = instance.rotation(shape);
   std::uint64_t issuer = 2 * static_cast<std::uint64_t>(instance.rule);
-  for (const auto& [solid, center_height] : instance.solids()) {
+  for (const auto& [solid, center_height] : scatter_solids(instance.kind, instance.scale)) {
     const Position center =
         shape.position({instance.site, instance.height}) + rotation * glm::dvec3(0.0, 0.0, center_height);
     rigid_body.scatter_colliders.push_back(std::make_shared<ScatterCollider>(Object{

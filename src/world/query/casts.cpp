@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "base/checks.h"
-#include "ground/query/ray_march.h"
+#include "ground/query/ray_cast.h"
 #include "ground/query/sweep.h"
 #include "ground/scatter/scatter_search.h"
+#include "world/query/scatter_rays.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -31,6 +32,22 @@ void set_hit_point(const Ephemeris& ephemeris, const Cast& cast, Frame frame, co
   hit.normal = motion.rotation * normal;
 }
 
+/// Returns where a ray meets an object's model. `offset` is the object's position relative to the ray's origin.
+std::optional<SweepHit> meet_model(const Object& object, const glm::dvec3& offset, const glm::dvec3& direction,
+                                   double range, double reach) {
+  const ObjectAppearance& look = object.appearance;
+  const glm::dquat to_own = glm::conjugate(object.motion.rotation);
+  // The ray restarts beside the object, where floats are precise enough.
+  const double start = std::max(glm::dot(offset, direction) - 1.01 * reach, 0.0);
+  ModelBvh::Query query{.origin = (to_own * (direction * start - offset) - look.origin) / look.scale,
+                        .direction = to_own * direction / look.scale,
+                        .range = static_cast<float>(3.0 * reach)};
+  const std::optional<ModelBvh::Hit> hit = look.model->bvh().cast(query);
+  if (!hit || start + query.range > range) return std::nullopt;
+  return SweepHit{start + query.range,
+                  object.motion.rotation * glm::normalize(glm::dvec3(look.model->bvh().face_normal(*hit)))};
+}
+
 void cast_in_frame(const Ephemeris& ephemeris, const Objects& objects, Frame frame, const ObjectIndex& index,
                    const Cast& cast, CastHit& hit) {
   const ConvertedCast converted(ephemeris, cast, frame);
@@ -48,9 +65,15 @@ void cast_in_frame(const Ephemeris& ephemeris, const Objects& objects, Frame fra
     const auto separation_at = [&](double distance) {
       return object.signed_distance(converted.direction * distance - offset, cast.radius);
     };
-    if (separation_at(0.0).distance < -cast.radius || (cast.is_sight_line && separation_at(cast.range).distance <= 0.0))
+    const bool is_mesh = object.appearance.model && cast.radius == 0.0;
+    // The box around a building's model also holds what stands in its yard, so a ray from there must still meet it.
+    const bool hollow = is_mesh && !cast.is_sight_line && (cast.is_sensor || object.mobility == Mobility::fixed);
+    if ((!hollow && separation_at(0.0).distance < -cast.radius) ||
+        (cast.is_sight_line && separation_at(cast.range).distance <= 0.0))
       return;
-    const std::optional<SweepHit> impact = first_contact(converted.direction, range(), separation_at);
+    const std::optional<SweepHit> impact = is_mesh
+                                               ? meet_model(object, offset, converted.direction, range(), entry.reach)
+                                               : first_contact(converted.direction, range(), separation_at);
     if (!impact || impact->distance >= hit.distance || glm::dot(impact->normal, converted.direction) >= 0.0) return;
 
     const Position position =
@@ -59,7 +82,8 @@ void cast_in_frame(const Ephemeris& ephemeris, const Objects& objects, Frame fra
            .distance = impact->distance,
            .body = frame.body,
            .object = object.id,
-           .tag = object.tag};
+           .tag = object.tag,
+           .id = object.id.serial};
     set_hit_point(ephemeris, cast, frame, position, impact->normal, hit);
     if (frame.body == Frame::no_body) return;
     const Shape& shape = ephemeris.bodies[frame.body].ground.shape();
@@ -69,68 +93,123 @@ void cast_in_frame(const Ephemeris& ephemeris, const Objects& objects, Frame fra
   });
 }
 
-/// Tests the sea, the ground and the scatter of one body. Rays and scatter searches are gathered and run in batches.
-void cast_at_body(const Ephemeris& ephemeris, int body, std::span<const Cast> casts, std::span<CastHit> hits) {
-  const Ground& ground = ephemeris.bodies[body].ground;
-  const Shape& shape = ground.shape();
-  const Frame frame{body, true};
-  const auto keep = [&](std::size_t k, CastHit::What what, const GroundHit& found) {
-    if (found.distance >= hits[k].distance) return false;
-    hits[k] = {.what = what,
-               .distance = found.distance,
-               .body = body,
-               .where = shape.coordinates(found.location.site),
-               .height = found.location.height};
-    set_hit_point(ephemeris, casts[k], frame, shape.position(found.location), found.normal, hits[k]);
-    return true;
-  };
+/// Tests the sea, the ground and the scatter of one body, for a batch of casts.
+class BodyCasts {
+ public:
+  BodyCasts(const Ephemeris& ephemeris, int body, std::span<const Cast> casts, std::span<CastHit> hits)
+      : ephemeris_(ephemeris), frame_{body, true}, ground_(ephemeris.bodies[body].ground), casts_(casts), hits_(hits) {}
 
-  std::vector<Ray> rays;
-  std::vector<std::size_t> ray_casts;
-  std::vector<Probe> probes;
-  std::vector<std::size_t> probe_casts;
-  for (std::size_t k = 0; k < casts.size(); ++k) {
-    const Cast& cast = casts[k];
-    if (cast.range < 0.0 || !ephemeris.share_space(cast.frame, frame)) continue;
-    const ConvertedCast converted(ephemeris, cast, frame);
-    Ray ray{converted.motion.position - Position{}, converted.direction, std::min(cast.range, hits[k].distance)};
-    if (const std::optional<double> distance = cast.sea ? sea_distance(ground, ray, cast.radius) : std::nullopt) {
-      const Location center = shape.locate(ray.at(*distance));
-      keep(k, CastHit::What::sea, {*distance, {center.site, center.height - cast.radius}, shape.up(center.site)});
+  void run() {
+    for (std::size_t k = 0; k < casts_.size(); ++k) {
+      if (casts_[k].range >= 0.0 && ephemeris_.share_space(casts_[k].frame, frame_)) add(k);
+    }
+    cast_thin_rays();
+    sweep_spheres();
+  }
+
+ private:
+  /// Tests the sea, and leaves the rest of a cast for its batch.
+  void add(std::size_t k) {
+    const Cast& cast = casts_[k];
+    const ConvertedCast converted(ephemeris_, cast, frame_);
+    Ray ray{converted.motion.position - Position{}, converted.direction, std::min(cast.range, hits_[k].distance)};
+    if (const std::optional<double> distance = cast.sea ? sea_distance(ground_, ray, cast.radius) : std::nullopt) {
+      const glm::dvec3 up = ground_.shape().up(ground_.shape().locate(ray.at(*distance)).site);
+      keep(k, CastHit::What::sea, *distance, ray.at(*distance) - up * cast.radius, up);
       ray.range = *distance;
     }
-    if (cast.scatter && !ground.definition().scatter.empty()) {
-      probes.push_back({ray, cast.radius});
-      probe_casts.push_back(k);
+    if (cast.radius > 0.0) {
+      spheres_.push_back({ray, cast.radius});
+      sphere_casts_.push_back(k);
+      return;
     }
-    if (cast.radius == 0.0) {
-      rays.push_back(ray);
-      ray_casts.push_back(k);
-      continue;
-    }
-    const double tolerance = cast.tolerance > 0.0 ? cast.tolerance : sweep_tolerance(cast.radius);
-    Collider collider(ground, tolerance);
-    if (const auto found = sweep_sphere(collider, ray, cast.radius, tolerance)) keep(k, CastHit::What::ground, *found);
-  }
-  std::vector<std::optional<GroundHit>> found(rays.size());
-  cast_rays(ground, rays, found);
-  for (std::size_t k = 0; k < rays.size(); ++k) {
-    if (const auto& hit = found[k]) keep(ray_casts[k], CastHit::What::ground, *hit);
+    ray.tolerance = cast.tolerance;
+    ray.spread = cast.spread;
+    rays_.push_back(ray);
+    ray_casts_.push_back(k);
   }
 
-  for (std::size_t k = 0; k < probes.size(); ++k)
-    probes[k].ray.range = std::min(probes[k].ray.range, hits[probe_casts[k]].distance);
-  search_scatter(ground, probes, [&](std::size_t k, const ScatterInstance& instance) {
-    Probe& probe = probes[k];
-    const std::optional<SweepHit> impact = sweep_instance(shape, instance, probe, casts[probe_casts[k]].is_sight_line);
-    if (!impact) return;
-    const Location point = shape.locate(probe.ray.at(impact->distance) - impact->normal * probe.radius);
-    if (keep(probe_casts[k], CastHit::What::scatter, {impact->distance, point, impact->normal}))
-      hits[probe_casts[k]].kind = instance.kind;
-    // A line of sight keeps its length, because its end decides which shapes it ignores.
-    if (!casts[probe_casts[k]].is_sight_line) probe.ray.range = impact->distance;
-  });
-}
+  /// Records a hit at a point if it is the nearest so far, and returns whether it is.
+  bool keep(std::size_t k, CastHit::What what, double distance, const glm::dvec3& point, const glm::dvec3& normal,
+            const GroundHit* on_ground = nullptr) {
+    if (distance >= hits_[k].distance) return false;
+    const auto [where, height] = coordinates_of(
+        ground_, on_ground != nullptr ? *on_ground : GroundHit{.location = ground_.shape().locate(point)});
+    hits_[k] = {.what = what, .distance = distance, .body = frame_.body, .where = where, .height = height};
+    set_hit_point(ephemeris_, casts_[k], frame_, Position{} + point, normal, hits_[k]);
+    return true;
+  }
+
+  void name_scatter(std::size_t k, ScatterKind kind, int rule, const Cell& slot) {
+    CastHit& hit = hits_[k];
+    std::tie(hit.id, hit.kind, hit.rule, hit.key) =
+        std::tuple(scatter_id(frame_.body, rule, slot), kind, rule, slot.id());
+  }
+
+  void cast_thin_rays() {
+    std::vector<std::optional<GroundHit>> found(rays_.size());
+    cast_rays(ground_, rays_, found);
+    for (std::size_t n = 0; n < rays_.size(); ++n) {
+      if (const auto& hit = found[n])
+        keep(ray_casts_[n], CastHit::What::ground, hit->distance, hit->point(ground_.shape(), rays_[n]), hit->normal,
+             &*hit);
+    }
+    if (ground_.definition().scatter.empty()) return;
+    for (const bool sight_lines : {false, true}) {
+      std::vector<Ray> rays;
+      std::vector<std::size_t> owners;
+      for (std::size_t n = 0; n < rays_.size(); ++n) {
+        const std::size_t k = ray_casts_[n];
+        if (!casts_[k].scatter || casts_[k].is_sight_line != sight_lines) continue;
+        rays.emplace_back(rays_[n]).range = std::min(rays_[n].range, hits_[k].distance);
+        owners.push_back(k);
+      }
+      std::vector<std::optional<ScatterHit>> met(rays.size());
+      cast_at_scatter(ground_, rays, met, sight_lines ? ScatterQuery::sight_line : ScatterQuery::nearest);
+      for (std::size_t n = 0; n < rays.size(); ++n) {
+        const std::optional<ScatterHit>& hit = met[n];
+        if (hit && keep(owners[n], CastHit::What::scatter, hit->distance, rays[n].at(hit->distance), hit->normal()))
+          name_scatter(owners[n], hit->instance.kind, hit->instance.rule, hit->instance.slot);
+      }
+    }
+  }
+
+  void sweep_spheres() {
+    if (spheres_.empty()) return;
+    Collider collider(ground_, sweep_tile_threshold);
+    std::vector<Probe> probes;
+    std::vector<std::size_t> owners;
+    for (std::size_t n = 0; n < spheres_.size(); ++n) {
+      const std::size_t k = sphere_casts_[n];
+      const auto& [ray, radius] = spheres_[n];
+      const double tolerance = casts_[k].tolerance > 0.0 ? casts_[k].tolerance : sweep_tolerance(radius);
+      if (const std::optional<GroundHit> hit = sweep_sphere(collider, ray, radius, tolerance))
+        keep(k, CastHit::What::ground, hit->distance, ground_.shape().point(hit->location), hit->normal, &*hit);
+      if (!casts_[k].scatter) continue;
+      probes.emplace_back(spheres_[n]).ray.range = std::min(ray.range, hits_[k].distance);
+      owners.push_back(k);
+    }
+    search_scatter(ground_, probes, [&](std::size_t n, const ScatterInstance& instance) {
+      Probe& probe = probes[n];
+      const std::optional<SweepHit> hit = sweep_instance(ground_.shape(), instance, probe);
+      if (!hit) return;
+      const glm::dvec3 point = probe.ray.at(hit->distance) - hit->normal * probe.radius;
+      if (keep(owners[n], CastHit::What::scatter, hit->distance, point, hit->normal))
+        name_scatter(owners[n], instance.kind, instance.rule, instance.slot);
+      probe.ray.range = hit->distance;
+    });
+  }
+
+  const Ephemeris& ephemeris_;
+  Frame frame_;
+  const Ground& ground_;
+  std::span<const Cast> casts_;
+  std::span<CastHit> hits_;
+  std::vector<Ray> rays_;
+  std::vector<std::size_t> ray_casts_;  ///< The index of each ray's cast.
+  std::vector<Probe> spheres_;
+  std::vector<std::size_t> sphere_casts_;
+};
 
 }  // namespace
 
@@ -144,7 +223,8 @@ void check_cast(Cast& cast, std::size_t bodies) {
   cast.direction = check_direction("the direction", cast.direction);
   check_range("the range", cast.range, 0.0, HUGE_VAL);
   check_range("the radius", cast.radius, 0.0, ColliderShape::max_size);
-  if (cast.tolerance != 0.0)
+  check_tolerance(cast.tolerance, cast.spread);
+  if (cast.radius > 0.0 && cast.tolerance != 0.0)
     check_range("the tolerance", cast.tolerance, sweep_tolerance(cast.radius) / 10, ColliderShape::max_size);
 }
 
@@ -170,7 +250,7 @@ void cast_at_objects(const Ephemeris& ephemeris, const Objects& objects, std::sp
 }
 
 void cast_at_ground(const Ephemeris& ephemeris, std::span<const Cast> casts, std::span<CastHit> hits) {
-  for (int body = 0; body < std::ssize(ephemeris.bodies); ++body) cast_at_body(ephemeris, body, casts, hits);
+  for (int body = 0; body < std::ssize(ephemeris.bodies); ++body) BodyCasts(ephemeris, body, casts, hits).run();
 }
 
 }  // namespace stillpoint::engine

@@ -16,8 +16,11 @@ struct Cast {
   ObjectId ignore;
   bool objects = true;
   bool sea = false;
-  double tolerance = 0.0;  ///< The error allowed in a sphere cast against the ground, or zero for the default.
+  /// The error allowed against the ground. Zero makes a ray exact, and gives a sphere its default.
+  double tolerance = 0.0;
   bool scatter = true;
+  double spread = 0.0;         ///< What each meter adds to a ray's tolerance.
+  bool is_sensor = false;      ///< Whether it meets every model, even one whose collision shape contains its start.
   bool is_sight_line = false;  ///< Whether it also ignores shapes that contain its end, and not only its start.
 };
 
@@ -34,7 +37,11 @@ struct CastHit {
   double height = 0.0;  ///< The height of the point above that body's datum.
   ObjectId object;
   std::uint64_t tag = 0;
-  ScatterKind kind = ScatterKind::rock;  ///< It is valid only for a hit on scatter.
+  std::uint64_t id = 0;  ///< The `scatter_id` of a rock or a plant, or the serial number of an object.
+  // These are valid only for a hit on scatter.
+  ScatterKind kind = ScatterKind::rock;
+  int rule = -1;
+  std::uint64_t key = 0;
 };
 inline constexpr std::array<std::string_view, 5> hit_names{"nothing", "ground", "sea", "object", "scatter"};
 

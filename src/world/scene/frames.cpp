@@ -138,6 +138,12 @@ glm::dvec3 Ephemeris::to_sun(Frame frame, const Position& position) const {
   return seen && seen->position != Position{} ? -(seen->position - Position{}) : default_sun;
 }
 
+double Ephemeris::sun_radius(Frame frame, const Position& position) const {
+  const Body& body = bodies[frame.body];
+  if (!body.sun || body.ground.shape().flat()) return default_sun_radius;
+  return std::min(body.sun->radius / glm::length(to_sun(frame, position)), 1.0);
+}
+
 glm::dvec3 Ephemeris::acceleration(Frame frame, const glm::dvec3& point, const glm::dvec3& velocity) const {
   if (frame.body != Frame::no_body) {
     const Body& body = bodies[frame.body];

@@ -19,6 +19,9 @@ struct Frame {
   friend auto operator<=>(const Frame&, const Frame&) = default;
 };
 
+/// The angular radius in radians of the sun of a world that has no `Sun`, which is that of ours from the Earth.
+inline constexpr double default_sun_radius = 0.0047;
+
 /// The bodies at one moment, from which it converts between frames and computes gravity and the sun's direction. It is
 /// a cheap view that does not own the bodies.
 struct Ephemeris {
@@ -54,6 +57,8 @@ struct Ephemeris {
   [[nodiscard]] glm::dvec3 sun(Frame frame, const Position& position) const {
     return glm::normalize(to_sun(frame, position)) * stars_from(frame);
   }
+  /// Returns the sun's angular radius in radians, as seen from a position.
+  [[nodiscard]] double sun_radius(Frame frame, const Position& position) const;
 
   /// Returns the acceleration of a free object at `point`, which is in meters from the frame's origin. It is gravity
   /// plus, in a spinning frame, the centrifugal and Coriolis terms.

@@ -1,8 +1,8 @@
 // How both renderers draw a model's materials.
 
-#include "graphics/cpu/ray_caster.h"
 #include "graphics/gl/scenes.h"
 #include "support/models.h"
+#include "support/ray_caster.h"
 
 namespace stillpoint::engine::test {
 namespace {
@@ -24,7 +24,7 @@ struct Materials : RenderTest, testing::WithParamInterface<bool> {
     display.set_sun(world.ephemeris().stars_from({}) * glm::normalize(sun));
     const DrawList list = display.still({28, side, side});
     if (GetParam()) {
-      picture = RayCaster(pool).picture(list, {.samples = 1, .shadows = false}, &depth);
+      picture = cast_picture(pool, list, {.samples = 1, .shadows = false}, &depth);
     } else {
       picture = renderer.picture(list, {.shadows = false});
       depth = renderer.depth(list);

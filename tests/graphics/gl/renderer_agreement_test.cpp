@@ -1,8 +1,8 @@
 // Compares the OpenGL renderer, with each kind of mesh, against the ray caster.
 
-#include "graphics/cpu/ray_caster.h"
 #include "graphics/gl/scenes.h"
 #include "graphics/scene/framing.h"
+#include "support/ray_caster.h"
 
 namespace stillpoint::engine::test {
 namespace {
@@ -33,12 +33,44 @@ struct RendererAgreement : RenderTest {
     Display display(world, pool, options);
     display.transform().center_on(world.bodies[viewpoint.body].ground.shape(), viewpoint);
     display.set_origin(origin);
+    display.set_for_sensors(true);
     DrawList list = display.still(test_lens);
     list.body.appearance.clouds.reset();
     list.sun = glm::normalize(list.eye.body_from_eye * glm::dvec3(0.6, 0.7, 0.4));
     return list;
   }
 };
+
+TEST_F(RendererAgreement, OverAForestTheDepthForSensorsIsThatOfTheRayCaster) {
+  const World world = open_world("earthlike");
+  for (const auto& [altitude, fov] : {std::pair(120.0, 60.0), {4000.0, 2.0}}) {
+    const Eye eye = eye_at(world.bodies[0], {50.085, -122.3066}, altitude, {0, -90, 0}, {fov, 160, 120});
+    Display display(world, pool);
+    display.set_for_sensors(true);
+    display.transform().center_on({0, true}, eye.position, eye.body_from_eye);
+    const DrawList list = display.still(eye.lens);
+    const DepthPicture drawn = renderer.depth(list);
+    const DepthPicture cast = cast_depth(pool, list);
+    int agreed = 0;
+    for (std::size_t k = 0; k < cast.meters.size(); ++k)
+      agreed += std::abs(drawn.meters[k] - cast.meters[k]) < cast.meters[k] / eye.lens.focal_length() ? 1 : 0;
+    EXPECT_GT(agreed, 0.95 * 160 * 120) << altitude;
+  }
+}
+
+TEST_F(RendererAgreement, GroundUnderALowSunIsEquallyBright) {
+  const World world =
+      world_from("format = 1\n[[body]]\nsize = 1e5\natmosphere = false\nsurface = [{ color = '#c0c0c0' }]");
+  const Eye eye = eye_at(world.bodies[0], {0, 0}, 4000, {0, -90, 0}, {30, 32, 32});
+  Display display(world, pool);
+  display.set_for_sensors(true);
+  display.transform().center_on({0, true}, eye.position, eye.body_from_eye);
+  DrawList list = display.still(eye.lens);
+  list.sun = local_direction(270, 1.5);
+  const Picture drawn = renderer.picture(list);
+  EXPECT_GT(drawn.rgb[drawn.index(16, 16)], 40);
+  EXPECT_LT(difference(drawn, cast_picture(pool, list, {.samples = 1})), 1.0);
+}
 
 TEST_F(RendererAgreement, DepthsAgreeWithinThePixelErrorAndColorsAreAlike) {
   for (const auto& [preset, viewpoint] : {std::pair("earthlike", "valley"),
@@ -49,8 +81,8 @@ TEST_F(RendererAgreement, DepthsAgreeWithinThePixelErrorAndColorsAreAlike) {
                                           {"flat", "lake"}}) {
     const World world = open_world(preset);
     DepthPicture cast;
-    const Picture plain = RayCaster(pool).picture(still_at(world, viewpoint, {.rule = LodOptions::Rule::implicit}),
-                                                  {.samples = 1}, &cast);
+    const Picture plain =
+        cast_picture(pool, still_at(world, viewpoint, {.rule = LodOptions::Rule::implicit}), {.samples = 1}, &cast);
     ASSERT_LT(std::ranges::count(cast.meters, HUGE_VALF), 0.95 * test_lens.width * test_lens.height);
     for (const LodOptions& options :
          {LodOptions{}, LodOptions{.rule = LodOptions::Rule::bintree, .triangles = 60000}}) {
@@ -85,7 +117,6 @@ TEST_F(Bands, SomeRowsOfAPictureAreThoseOfTheWholeInBothRenderers) {
   };
   const DrawList patches = list_for({});
   const DrawList implicit = list_for({.rule = LodOptions::Rule::implicit});
-  RayCaster caster(pool);
   const auto expect_part = [](const Picture& whole, const Picture& band, const DepthPicture& depth,
                               const DepthPicture& band_depth) {
     ASSERT_EQ(std::pair(band.height, band_depth.height), std::pair(48, 48));
@@ -97,8 +128,8 @@ TEST_F(Bands, SomeRowsOfAPictureAreThoseOfTheWholeInBothRenderers) {
   const Rows rows{48, 48};
   expect_part(renderer.picture(patches), renderer.picture(patches, {}, rows), renderer.depth(patches),
               renderer.depth(patches, rows));
-  expect_part(caster.picture(implicit, {.samples = 2}), caster.picture(implicit, {.samples = 2}, nullptr, rows),
-              caster.depth(implicit), caster.depth(implicit, rows));
+  expect_part(cast_picture(pool, implicit, {.samples = 2}), cast_picture(pool, implicit, {.samples = 2}, nullptr, rows),
+              cast_depth(pool, implicit), cast_depth(pool, implicit, rows));
 }
 
 }  // namespace

@@ -174,8 +174,9 @@ TEST(EveryKind, StaysWithinTheSegmentBound) {
         std::vector<double> heights(sites.size());
         std::vector<float> readings;
         sampler.read(sites, heights, readings);
-        sampler.segment_bounds().add(ground.program(), {readings.data(), &readings[14 * ground.program().readings]},
-                                     {ground.shape().point({sites[7], 0}), length / 2}, length / 2);
+        sampler.segment_bounds().add(
+            ground.program(), std::array<const float*, 2>{readings.data(), &readings[14 * ground.program().readings]},
+            {ground.shape().point({sites[7], 0}), length / 2}, length / 2);
         // The millimeter is for the rounding of float octaves.
         const double margin = sampler.margins()[0] + 1e-3;
         for (int k = 1; k < 14; ++k) {

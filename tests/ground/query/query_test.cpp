@@ -2,6 +2,7 @@
 
 #include "ground/layers/segment_bounds.h"
 #include "ground/mesh/collision_mesh.h"
+#include "ground/query/ray_cast.h"
 #include "ground/query/ray_march.h"
 #include "ground/query/sampler.h"
 #include "ground/query/sweep.h"
@@ -101,8 +102,9 @@ TEST(SegmentBounds, TheMarginBoundsTheGroundBetweenTwoSamplesAtEveryLength) {
       std::array<double, 16> heights{};
       std::vector<float> readings;
       sampler.read(sites, heights, readings);
-      sampler.segment_bounds().add(ground.program(), {readings.data(), &readings[15 * ground.program().readings]},
-                                   {shape.point({shape.site(where), 0}), length / 2}, length / 2);
+      sampler.segment_bounds().add(
+          ground.program(), std::array<const float*, 2>{readings.data(), &readings[15 * ground.program().readings]},
+          {shape.point({shape.site(where), 0}), length / 2}, length / 2);
       const double margin = sampler.margins()[0];
       // The tolerance allows for the rounding of float octaves, which the steepest curve here multiplies by ten.
       for (int k = 1; k < 15; ++k) {
@@ -216,7 +218,7 @@ TEST(Sweeps, TouchTheGroundAtTheirEndAndNowhereBefore) {
       const Ray ray = sample.ray(random, 1 + 6 * radius, k % 3 == 0 ? -90 : random.between(-40, -3), 200 * radius);
       if (distance_to_ground(ground, ray.origin, radius, 10) < radius) continue;
       const double tolerance = sweep_tolerance(radius);
-      Collider collider(ground, tolerance);
+      Collider collider(ground);
       const std::optional<GroundHit> hit = sweep_sphere(collider, ray, radius, tolerance);
       const double end = hit ? hit->distance : ray.range;
       for (int step = 0; step <= 30; ++step) {
@@ -234,7 +236,7 @@ TEST(Sweeps, TouchTheGroundAtTheirEndAndNowhereBefore) {
 }
 
 TEST(Sweeps, WorkFromOrbitAndAcrossCubeEdgesAndMayLeaveWhatTheyTouch) {
-  Collider globe(body_from("radius = 6371000").ground, 0.01);
+  Collider globe(body_from("radius = 6371000").ground);
   for (const glm::dvec3& out : {glm::dvec3(1, 1, 1), glm::dvec3(-1, 1, 0), glm::dvec3(0, 0, -1)}) {
     for (const double radius : {0.01, 1000.0}) {
       const Ray ray{glm::normalize(out) * 4e7, -glm::normalize(out)};
@@ -242,7 +244,7 @@ TEST(Sweeps, WorkFromOrbitAndAcrossCubeEdgesAndMayLeaveWhatTheyTouch) {
       EXPECT_NEAR(sweep_sphere(globe, ray, radius, tolerance).value().distance, 4e7 - 6371000 - radius, tolerance);
     }
   }
-  Collider plane(body_from("size = 100").ground, 0.001);
+  Collider plane(body_from("size = 100").ground);
   EXPECT_FALSE(sweep_sphere(plane, {{0.3, 0, 0.5}, {0.6, 0.8, 0}, 40}, 0.5, 0.001));
   EXPECT_FALSE(sweep_sphere(plane, {{0, 0, 0.99}, {0.8, 0, 0.6}}, 1, 0.001));
   EXPECT_EQ(sweep_sphere(plane, {{0, 0, 0.99}, {0.8, 0, -0.6}}, 1, 0.001).value().distance, 0);

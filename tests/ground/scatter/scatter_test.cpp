@@ -7,6 +7,7 @@
 #include "support/errors.h"
 #include "support/worlds.h"
 #include "world/query/casts.h"
+#include "world/query/scatter_cells.h"
 
 namespace stillpoint::engine::test {
 namespace {
@@ -41,7 +42,7 @@ TEST(ScatterRule, ASearchFindsWhatTheCellsHoldAcrossACubesCorner) {
   const Site corner = ground.shape().site({35.26, 45});
   std::vector<ScatterInstance> nearby;
   for (int face = 0; face < 12; ++face) {
-    for (const ScatterInstance& instance : scatter_in(ground, face / 6, Cell{face % 6})) {
+    for (const ScatterInstance& instance : scatter_in(ground, std::array{face / 6}, Cell{face % 6})) {
       if (glm::distance(instance.site.at, corner.at) <= 90) nearby.push_back(instance);
     }
   }
@@ -86,7 +87,7 @@ TEST(ScatterRule, AddingARuleLeavesTheExistingInstances) {
                                     first + "{ kind = 'bush' }]")
                               .ground;
     std::vector<glm::dvec3> places;
-    for (const ScatterInstance& instance : scatter_in(ground, static_cast<int>(!first.empty()), {}))
+    for (const ScatterInstance& instance : scatter_in(ground, std::array{static_cast<int>(!first.empty())}, {}))
       places.push_back(instance.site.at);
     return places;
   };
@@ -109,19 +110,30 @@ TEST(ScatterRule, RaysAndSpheresMeetTheNearestAsBruteForceDoes) {
                 .direction = -eye.body_from_eye[2],
                 .range = 380,
                 .radius = round % 6 == 0 ? 0.4 : 0.0,
-                .tolerance = 0.1,
+                .tolerance = round % 6 == 0 ? 0.1 : 0.0,
                 .scatter = false};
       CastHit bare;
       cast_at_ground(world.ephemeris(), {&cast, 1}, {&bare, 1});
       double nearest = bare.distance;
       for (const ScatterInstance& instance : all) {
         const Probe probe{{cast.origin - Position{}, cast.direction, cast.range}, cast.radius};
-        if (const auto touch = sweep_instance(shape, instance, probe, false))
+        if (const auto touch = cast.radius > 0 ? sweep_instance(shape, instance, probe) : std::nullopt)
           nearest = std::min(nearest, touch->distance);
+        const PlacedInstance placed(shape, instance);
+        ModelBvh::Query query{placed.model_from_body * glm::vec3(probe.ray.origin - placed.position),
+                              placed.model_from_body * glm::vec3(cast.direction), 380};
+        if (cast.radius == 0 && placed.bvh->cast(query)) nearest = std::min<double>(nearest, query.range);
       }
       cast.scatter = true;
-      CastHit hit;
-      cast_at_ground(world.ephemeris(), {&cast, 1}, {&hit, 1});
+      // Many copies of a ray make its cells worth caching, so the last takes another path than the first.
+      const std::vector<Cast> copies(cast.radius > 0 ? 1 : 40, cast);
+      std::vector<CastHit> found(copies.size());
+      for (int repeat = 0; repeat < 3; ++repeat) {
+        found.assign(copies.size(), {});
+        cast_at_ground(world.ephemeris(), copies, found);
+        ASSERT_EQ(found.front().distance, found.back().distance);
+      }
+      const CastHit& hit = found.back();
       ASSERT_NEAR(std::min(hit.distance, 1e3), std::min(nearest, 1e3), 1e-3) << size << " " << round;
       ASSERT_EQ(hit.what == CastHit::What::scatter, nearest < bare.distance);
       hits += nearest < bare.distance ? 1 : 0;
@@ -142,7 +154,7 @@ TEST(ScatterRule, NoSolidExtendsPastItsRulesSolidRadius) {
       const auto candidate = generator.candidate({0, generator.slot_level(), k % side, k / side});
       const auto instance = candidate ? generator.instantiate(*candidate) : std::nullopt;
       if (!instance) continue;
-      for (const ScatterSolid& part : instance->solids()) {
+      for (const ScatterSolid& part : scatter_solids(instance->kind, instance->scale)) {
         for (int corner = 0; corner < 8; ++corner) {
           const glm::dvec3 signs = glm::dvec3(corner & 1, corner >> 1 & 1, corner >> 2) * 2.0 - 1.0;
           const glm::dvec3 at =
@@ -189,7 +201,7 @@ TEST(ScatterRule, ARayFromOrbitMeetsATreesCrown) {
   const World world = wood_on("radius = 6371000");
   const Ground& ground = world.bodies[0].ground;
   const ScatterInstance tree = scatter_around(ground, ground.shape().site({1, 2}), 60).front();
-  const glm::dvec3 top = ground.shape().point({tree.site, tree.height + 0.8 * tree.scale.z});
+  const glm::dvec3 top = ground.shape().point({tree.site, tree.height + 0.6 * tree.scale.z});
   const glm::dvec3 back = axes_around(ground.shape().up(tree.site)) * glm::dvec3(0.6, 0, 0.8);
   const Cast cast{.origin = Position{} + (top + back * 5e5), .direction = -back};
   CastHit hit;

@@ -14,14 +14,9 @@ uniform float cloud_samples;  // The number of samples along each side of a clou
 uniform bool nearest_body;
 uniform bool has_backdrop;
 uniform float exposure;
+uniform float regolith;
 
 layout(location = 0) out vec4 pixel;
-
-// The ground is seen through only this fraction of the atmosphere. A human eye sees through haze better than a picture
-// suggests, and photographs from orbit are dehazed too.
-const float ground_haze = 0.45;
-// This faint light stands in for dark adaptation, and shows the nearby land when the eye is on the night side.
-const vec3 night_vision = vec3(0.011, 0.017, 0.036);
 
 // Above the atmosphere, sunlight either misses it or takes the same path through it as from a point on its top.
 Daylight daylight_at(vec3 offset, vec3 up, float height) {
@@ -31,7 +26,7 @@ Daylight daylight_at(vec3 offset, vec3 up, float height) {
   if (radii > 1.0 && sea_shell.x > 0.0)
     sun_cosine = sun_cosine > 0.0 || closest_approach >= 1.0 ? max(sun_cosine, 0.05)
                                                              : -sqrt(1.0 - closest_approach * closest_approach);
-  return Daylight(up, transmittance_at(height, sun_cosine), skylight_at(height, sun_cosine), 1.0);
+  return Daylight(up, sun, transmittance_at(height, sun_cosine), skylight_at(height, sun_cosine), 1.0);
 }
 
 // Returns a sample's radiance, and the fraction of the starlight that shows through. `shade` caches the cloud shadow
@@ -71,8 +66,7 @@ vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade,
     bool stone = model && abs(packed_normal.a - 0.8) < 0.1;
     vec3 albedo = pow(color.rgb, vec3(2.2));
     float footprint = distance * ray_grid.z;
-    // Slopes averaged over kilometers are too gentle to show the relief of real ridges, so they are steepened.
-    float relief = max(min(pow(footprint * float(samples) / 80.0, 0.35), mix(4.0, 1.0, sqrt(regolith))), 1.0);
+    float relief = relief_factor(footprint * float(samples), regolith);
     vec3 normal = (packed_normal.xyz * 255.0 - 128.0) / 127.0;
     normal = normalize(model ? normal : up + relief * normal);
 
@@ -80,7 +74,7 @@ vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade,
       shade = cloud_layer.y > 0.0 ? cloud_shadow(sphere_ray * distance, up, level, footprint * float(samples)) : 1.0;
     // A cloud scatters some of the sunlight that it blocks down to the ground.
     light.sky += light.sun * (0.2 * (1.0 - shade) * max(dot(up, sun), 0.0));
-    light.sky += night_vision * ((1.0 - smoothstep(-0.1, 0.02, dot(eye_up, sun))) / (1.0 + distance / 1e5));
+    light.sky += night_vision_at(distance, dot(eye_up, sun));
     light.visibility = shade * sun_visibility(offset, water ? up : normal, model ? 0.0 : footprint * float(samples),
                                               vec2(noise_at(vec2(at)), noise_at(vec2(at.yx + 17))));
     if (solid && footprint < 40.0 && (stone || !model)) {
@@ -94,7 +88,7 @@ vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade,
     } else {
       // The shore is wet, which darkens it.
       if (sea_shell.z > 0.0) albedo *= 0.7 + 0.3 * smoothstep(0.05, 0.35, height);
-      radiance = ground_radiance(albedo, normal, color.a, -ray, light);
+      radiance = ground_radiance(albedo, normal, color.a, regolith, -ray, light);
     }
   }
   transmittance = vec3(0.0);
@@ -115,14 +109,6 @@ vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade,
   radiance = (radiance * aerial.transmittance + aerial.inscatter) * clear + cloud.rgb;
   // A bright sky hides the stars.
   return vec4(radiance * exposure, transmittance.g * exp(-300.0 * aerial.inscatter.b));
-}
-
-// A filmic curve with a toe, a linear middle and a long shoulder, on which bright colors desaturate toward white.
-vec3 tone_map(vec3 radiance) {
-  vec3 x = max(radiance * 2.7, 0.0);
-  x = mix(x, vec3(dot(x, vec3(0.3, 0.5, 0.2))), 0.25 * smoothstep(1.0, 6.0, max(x.r, max(x.g, x.b))));
-  x = x * (x + 0.02) / (x + 0.055);
-  return x / sqrt(1.0 + x * (x + 0.45));
 }
 
 void main() {

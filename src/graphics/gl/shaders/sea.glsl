@@ -7,9 +7,6 @@ uniform vec3 sea_shell;
 uniform vec3 sea_color;
 uniform vec3 wave_phases;  // The phases of the ripples, the swell and the breakers, from 0 to 1.
 
-// The extinction of red, green and blue light per meter of water.
-const vec3 water_extinction = vec3(0.30, 0.062, 0.045);
-
 // Returns the distance to the sea along a ray from above it, or a negative number for a miss.
 float sea_distance(vec3 ray) {
   float down = -dot(ray, eye_up);
@@ -56,7 +53,7 @@ vec3 sea_radiance(vec3 offset, float footprint, float depth, vec3 floor_albedo, 
   vec3 sky = mix(sky_radiance(mirrored), skylight * (1.0 + 3.0 * pow(1.0 - toward, 4.0)),
                  smoothstep(0.01, 0.08, atmosphere_levels.z * atmosphere_levels.y));
 
-  vec3 halfway = halfway_to_sun(view);
+  vec3 halfway = halfway_between(view, sun);
   float aligned = max(dot(halfway, normal), 0.01);
   float facets = exp((1.0 - 1.0 / (aligned * aligned)) / variance) / (variance * pow(aligned, 4.0));
   float glint = facets * (0.02 + 0.98 * pow(grazing(halfway, view), 5.0)) / (4.0 * toward);

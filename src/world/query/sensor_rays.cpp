@@ -1,0 +1,62 @@
+#include "world/query/sensor_rays.h"
+
+#include "ground/query/ray_cast.h"
+
+namespace stillpoint::engine {
+
+SensorHit sensor_hit(int body, const ScatterHit& hit) {
+  const PlacedInstance& instance = hit.instance;
+  return {hit.distance, hit.normal(), scatter_id(body, instance.rule, instance.slot), CastHit::What::scatter,
+          instance.kind};
+}
+
+std::optional<SensorHit> sea_hit(const Ground& ground, const Ray& ray) {
+  const std::optional<double> distance = sea_distance(ground, ray, 0.0);
+  if (!distance) return std::nullopt;
+  return SensorHit{*distance, ground.shape().up(ground.shape().locate(ray.at(*distance)).site), 0, CastHit::What::sea};
+}
+
+void sense_objects(const Ephemeris& ephemeris, const Objects& objects, const SensorTargets& targets,
+                   std::span<const Ray> rays, std::span<SensorHit> hits) {
+  if (!targets.objects || objects.indexes().empty()) return;
+  std::vector<Cast> casts;
+  casts.reserve(rays.size());
+  for (const Ray& ray : rays) {
+    casts.push_back({.frame = {targets.body, true},
+                     .origin = Position{} + ray.origin,
+                     .direction = ray.direction,
+                     .range = ray.range,
+                     .ignore = targets.ignore,
+                     .is_sensor = true});
+  }
+  std::vector<CastHit> found(rays.size());
+  cast_at_objects(ephemeris, objects, casts, found);
+  for (std::size_t k = 0; k < rays.size(); ++k) {
+    if (found[k].distance < hits[k].distance)
+      hits[k] = {found[k].distance, found[k].normal, found[k].id, found[k].what};
+  }
+}
+
+void sense_ground(const Ground& ground, const SensorTargets& targets, std::span<Ray> rays, std::span<SensorHit> hits) {
+  const auto keep = [&](std::size_t k, const SensorHit& hit) {
+    if (hit.distance >= hits[k].distance) return;
+    hits[k] = hit;
+    rays[k].range = hit.distance;
+  };
+  for (std::size_t k = 0; k < rays.size(); ++k) rays[k].range = std::min(rays[k].range, hits[k].distance);
+  std::vector<std::optional<GroundHit>> on_ground(rays.size());
+  cast_rays(ground, rays, on_ground);
+  for (std::size_t k = 0; k < rays.size(); ++k) {
+    if (const std::optional<GroundHit>& hit = on_ground[k])
+      keep(k, {hit->distance, hit->normal, 0, CastHit::What::ground});
+    if (const std::optional<SensorHit> hit = targets.sea ? sea_hit(ground, rays[k]) : std::nullopt) keep(k, *hit);
+  }
+  if (!targets.scatter || ground.definition().scatter.empty()) return;
+  std::vector<std::optional<ScatterHit>> on_scatter(rays.size());
+  cast_at_scatter(ground, rays, on_scatter);
+  for (std::size_t k = 0; k < rays.size(); ++k) {
+    if (const std::optional<ScatterHit>& hit = on_scatter[k]) keep(k, sensor_hit(targets.body, *hit));
+  }
+}
+
+}  // namespace stillpoint::engine
