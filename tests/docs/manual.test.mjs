@@ -26,7 +26,8 @@ await run("cmake", ["--install", dirname(program), "--prefix", prefix]);
 const env = {
   ...process.env,
   HOME: home,
-  PATH: `${prefix}/bin:${process.env.PATH}`,
+  // The manual's Python needs the system's packages, which another interpreter on the path would not see.
+  PATH: `${prefix}/bin:/usr/bin:${process.env.PATH}`,
   CMAKE_PREFIX_PATH: prefix,
   PKG_CONFIG_PATH: `${prefix}/lib/pkgconfig`,
   LD_LIBRARY_PATH: `${prefix}/lib`,
