@@ -66,7 +66,7 @@ std::vector<Collider::Key> Collider::nodes_under(const glm::dvec3& from, const g
   return keys;
 }
 
-Collider::Node Collider::make(const Key& key) {
+void Collider::make(const Key& key, Node& node) {
   const Shape& shape = ground_->shape();
   const Cell tile{key.face, key.level, static_cast<int>(key.i / 4), static_cast<int>(key.j / 4)};
   const glm::ivec2 first(key.i % 4, key.j % 4);
@@ -75,8 +75,11 @@ Collider::Node Collider::make(const Key& key) {
     return shape.site(key.face, tile_sample(tile, 4 * first.x + i, 4 * first.y + j));
   };
   const Site middle = site(2, 2);
-  Node node{.area = {shape.point({middle, 0.0}), 1.1 * shape.cell_width(key.level) / 4}};
-  const double width = shape.cell_width(key.level) / HeightTile::quads;
+  const double node_width = shape.cell_width(key.level) / HeightTile::nodes_per_side;
+  const double width = node_width / HeightNode::quads;
+  node.key = key;
+  node.width = key.level + 2 > Cell::max_level ? 0.0 : width;
+  node.area = {shape.point({middle, 0.0}), 1.1 * node_width};
   // Over a small node, the datum and its normal are linear to within a fifth of a micrometer, and stepping costs far
   // less than projecting.
   const bool linear = width * width * shape.curvature() < 1e-8;
@@ -99,28 +102,18 @@ Collider::Node Collider::make(const Key& key) {
   const double angle = diagonal * shape.curvature();
   const double sag = angle * (0.2 * (diagonal + std::abs(range.high) * angle) + 0.5 * range.span());
   node.margin = heights.margin + sag;
-  node.likely_margin = heights.likely_margin + sag;
-  return node;
+  node.likely_margin = std::min(2.0F * heights.likely_margin, heights.margin) + sag;
 }
 
-std::array<Collider::Quad, 16> Collider::quads(const Key& key) {
+const Collider::Node& Collider::node(const Key& key) {
   auto found = nodes_.find(key);
-  if (found == nodes_.end()) found = nodes_.emplace(key, make(key)).first;
-  Node& node = found->second;
-  node.used = true;
-  constexpr int side = HeightNode::side;
-  const double width =
-      key.level + 2 > Cell::max_level ? 0.0 : ground_->shape().cell_width(key.level) / HeightTile::quads;
-  std::array<Quad, 16> quads;
-  for (int quad = 0; quad < 16; ++quad) {
-    const glm::dvec3* corner = &node.points[quad / 4 * side + quad % 4];
-    quads[quad] = {{corner[0], corner[1], corner[side + 1], corner[side]},
-                   node.margin,
-                   node.likely_margin,
-                   width,
-                   {key.face, key.level + 2, 4 * key.i + quad % 4, 4 * key.j + quad / 4}};
+  if (found == nodes_.end()) {
+    make(key, last_);
+    if (threshold_ > 0) return last_;
+    found = nodes_.emplace(key, last_).first;
   }
-  return quads;
+  found->second.used = true;
+  return found->second;
 }
 
 void Collider::drop_idle() {

@@ -7,8 +7,8 @@
 
 namespace stillpoint::engine {
 
-/// Turns the nodes of the height tiles into triangles in the body's frame, for sweeps and contacts. It keeps the nodes
-/// that it has converted until `drop_idle`, and is not thread-safe.
+/// Turns the nodes of the height tiles into triangles in the body's frame, for sweeps and contacts. It is not
+/// thread-safe.
 ///
 /// Each quad has a bound on its distance from the ground, and subdivides into a finer node. A search therefore descends
 /// only into the quads that might touch its shape, and stops at those that are accurate enough. The results do not
@@ -32,10 +32,9 @@ class Collider {
   /// The corners are in meters from the body's center, and run counter-clockwise from above.
   struct Quad {
     std::array<glm::dvec3, 4> corners;
-    double margin = 0.0;         ///< All of the quad's ground is within this distance of its triangles.
-    double likely_margin = 0.0;  ///< See `HeightNode::likely_margin`.
-    double width = 0.0;          ///< It is zero if there is no finer node.
-    Key finer;                   ///< The node that subdivides this quad.
+    double margin = 0.0;  ///< All of the quad's ground is within this distance of its triangles.
+    double width = 0.0;   ///< It is zero if there is no finer node.
+    Key finer;            ///< The node that subdivides this quad.
 
     [[nodiscard]] glm::dvec3 center() const { return (corners[0] + corners[2]) * 0.5; }
     [[nodiscard]] std::array<Triangle, 2> triangles() const {
@@ -46,8 +45,28 @@ class Collider {
     }
   };
 
-  /// `threshold` is as for `HeightTiles::find`. By default the collider uses the tiles that are cached, and builds
-  /// none.
+  struct Node {
+    Key key;
+    std::array<glm::dvec3, std::size_t{HeightNode::side} * HeightNode::side> points;
+    double margin;  ///< This and `width` are those of each quad.
+    /// Twice `HeightNode::likely_margin`, because a large shape touches the highest of many stones. It is at most
+    /// `margin`.
+    double likely_margin;
+    double width;
+    terrain::Area area;
+    bool used;
+
+    [[nodiscard]] Quad quad(int i, int j) const {
+      const glm::dvec3* corner = &points[j * HeightNode::side + i];
+      return {{corner[0], corner[1], corner[HeightNode::side + 1], corner[HeightNode::side]},
+              margin,
+              width,
+              {key.face, key.level + 2, 4 * key.i + i, 4 * key.j + j}};
+    }
+  };
+
+  /// `threshold` is as for `HeightTiles::find`. By default the collider builds no tiles, and keeps its own nodes until
+  /// `drop_idle`, which suits the physics. With a threshold, it keeps none.
   explicit Collider(Ground ground, int threshold = 0);
 
   [[nodiscard]] const Ground& ground() const { return *ground_; }
@@ -60,31 +79,26 @@ class Collider {
   [[nodiscard]] std::vector<Key> nodes_under(const glm::dvec3& from, const glm::dvec3& to, double radius,
                                              double tolerance) const;
 
-  std::array<Quad, 16> quads(const Key& key);
+  /// Returns a node, which is valid until the next call.
+  const Node& node(const Key& key);
 
   /// Drops the nodes that have not been used since the last call.
   void drop_idle();
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
 
  private:
-  struct Node {
-    std::array<glm::dvec3, std::size_t{HeightNode::side} * HeightNode::side> points;
-    double margin;
-    double likely_margin;
-    terrain::Area area;
-    bool used;
-  };
   struct KeyHash {
     std::size_t operator()(const Key& key) const;
   };
 
-  Node make(const Key& key);
+  void make(const Key& key, Node& node);
 
   // These are pointers so that a collider can be moved, although the tiles refer to the ground.
   std::unique_ptr<const Ground> ground_;
   std::unique_ptr<HeightTiles> tiles_;
   int threshold_;
   std::unordered_map<Key, Node, KeyHash> nodes_;
+  Node last_{};
 };
 
 }  // namespace stillpoint::engine

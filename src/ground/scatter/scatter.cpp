@@ -10,11 +10,11 @@
 namespace stillpoint::engine {
 namespace {
 
-/// The largest ratio of an instance's footprint radius to its size, indexed by `ScatterKind`.
+/// The ratio of an instance's footprint radius to its size, indexed by `ScatterKind`.
 constexpr std::array<double, 4> footprint_ratios{0.75, 0.3, 0.55, 0.9};
-/// The tips of some models reach up to 7% beyond the footprint.
-constexpr double drawn_share = 1.15;
-/// The same ratio as `footprint_ratios` for the collision solids alone, at their widest and with the most lean.
+/// The same ratio for the drawn model, at its widest and with the most lean.
+constexpr std::array<double, 4> drawn_ratios{0.62, 0.345, 0.54, 0.99};
+/// The same ratio for the collision solids alone, at their widest and with the most lean.
 constexpr std::array<double, 4> solid_ratios{0.53, 0.16, 0.365, 0.6};
 /// Plants grow at least this many meters above the sea.
 constexpr double shore_clearance = 0.5;
@@ -116,7 +116,7 @@ std::vector<ScatterSolid> scatter_solids(ScatterKind kind, const glm::dvec3& sca
 
 double ScatterInstance::footprint_radius() const { return footprint_ratios.at(static_cast<int>(kind)) * size(); }
 
-double ScatterInstance::drawn_radius() const { return drawn_share * footprint_radius(); }
+double ScatterInstance::drawn_radius() const { return drawn_ratios.at(static_cast<int>(kind)) * size(); }
 
 std::uint64_t scatter_seed(const GroundDefinition& definition, const ScatterRule& rule) {
   Hasher digest;
@@ -145,7 +145,7 @@ ScatterGenerator::ScatterGenerator(const Ground& ground, int rule)
 }
 
 double ScatterGenerator::drawn_radius(double rank) const {
-  return drawn_share * footprint_ratios.at(static_cast<int>(rule_.kind)) * size(rank);
+  return drawn_ratios.at(static_cast<int>(rule_.kind)) * size(rank);
 }
 
 double ScatterGenerator::size(double rank) const {

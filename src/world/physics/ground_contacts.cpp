@@ -57,14 +57,16 @@ class GroundContactSearch {
       tolerance_ *= 2.0;
       max_quad_width_ *= 2.0;
     }
-    for (Collider::Quad& quad : collider_.quads(key)) {
-      for (glm::dvec3& corner : quad.corners) corner = (corner - center_) * axes_;
+    Collider::Node node = collider_.node(key);
+    for (glm::dvec3& point : node.points) point = (point - center_) * axes_;
+    for (int k = 0; k < 16; ++k) {
+      const Collider::Quad quad = node.quad(k % 4, k / 4);
       // The shape is convex, so it lies wholly behind its tangent plane that faces the quad's center.
       const SurfaceDistance surface = solid_.gap(quad.center());
       double nearest = HUGE_VAL;
       for (const glm::dvec3& corner : quad.corners)
         nearest = std::min(nearest, glm::dot(corner - quad.center(), surface.normal));
-      if (surface.distance + nearest - quad.margin > speculative_margin) continue;
+      if (surface.distance + nearest - node.likely_margin > speculative_margin) continue;
       const double slack = std::max(-surface.distance, 0.0) / 8;
       if (quad.width > max_quad_width_ + slack || !quad.is_accurate_to(tolerance_ + slack)) {
         visit_node(quad.finer);
@@ -177,7 +179,9 @@ bool is_clear_of_ground(Collider& collider, const glm::dvec3& center, double rad
   std::vector<Collider::Key> keys = collider.nodes_under(center, center, radius, collider_tolerance);
   // Beyond a few nodes, the search would cost more than it saves.
   for (std::size_t next = 0; next < keys.size() && keys.size() <= 12; ++next) {
-    for (const Collider::Quad& quad : collider.quads(keys[next])) {
+    const Collider::Node& node = collider.node(keys[next]);
+    for (int k = 0; k < 16; ++k) {
+      const Collider::Quad quad = node.quad(k % 4, k / 4);
       const auto is_near = [&](const Triangle& triangle) {
         return triangle.gap(center).distance < radius + quad.margin;
       };

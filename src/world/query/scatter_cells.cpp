@@ -46,7 +46,7 @@ ScatterCell::ScatterCell(const Ground& ground, const ScatterGroup& group, const 
     : area(terrain::Area::around(ground.shape(), cell)) {
   const Shape& shape = ground.shape();
   // An edit clears the instances that reach onto it, and changes the slope that decides their surface.
-  area.radius += group.drawn_radius + 1.0;
+  area.radius += group.largest + group.drawn_radius + 1.0;
   const std::vector<ScatterInstance> found = scatter_in(ground, group.rules, cell);
   if (found.empty()) return;
   origin = shape.point({found.front().site, found.front().height});

@@ -33,7 +33,7 @@ scatter = [{ kind = "rock", on = "grass" }, { kind = "conifer", on = "grass" }, 
            { kind = "bush", on = "grass" }])")
                             .ground;
   std::array<double, 4> widest{};
-  for (const ScatterInstance& instance : scatter_around(ground, {}, 60)) {
+  for (const ScatterInstance& instance : scatter_around(ground, {}, 150)) {
     const PlacedInstance placed(ground.shape(), instance);
     const glm::mat3 body_from_model = glm::inverse(placed.model_from_body);
     for (const ModelPart& part : placed.model->parts) {
@@ -45,7 +45,7 @@ scatter = [{ kind = "rock", on = "grass" }, { kind = "conifer", on = "grass" }, 
       }
     }
   }
-  for (const double share : widest) EXPECT_TRUE(share > 0.5 && share < 1.0) << share;
+  for (const double share : widest) EXPECT_TRUE(share > 0.85 && share < 0.98) << share;
 }
 
 }  // namespace
