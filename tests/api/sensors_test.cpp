@@ -122,6 +122,7 @@ TEST(Sensors, APicturesDepthAndIdsAreThoseOfExactRaysOverForestAndRocks) {
     const Pose pose = Pose::of_camera(eye, {20, shot.pitch});
     const stillpoint::Picture picture = site.render(camera, pose, {.color = false});
     std::vector<Vec3> sights;
+    sights.reserve(picture.depth.size());
     for (int k = 0; k < 64 * 48; ++k) sights.push_back(sight_of(camera, pose, k % 64, std::floor(k / 64.0)));
     const Returns rays = site.cast({&eye, 1}, sights);
     int depths = 0;

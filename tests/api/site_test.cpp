@@ -41,6 +41,7 @@ TEST(Site, ItsHeightsAndConversionsAgreeWithTheGround) {
     EXPECT_NEAR(site.height(0, 0), 0, 1e-4);
     EXPECT_EQ(site.origin().height, world.ground().height(where));
     std::vector<Vec3> points;
+    points.reserve(200);
     for (int k = 0; k < 200; ++k)
       points.push_back({17.0 * k - 1000, 800 - 9.0 * k, site.height(17.0 * k - 1000, 800 - 9.0 * k)});
     const std::vector<stillpoint::Location> locations = site.locations(points);

@@ -57,7 +57,7 @@ class SensedWorld {
 
   /// Casts `count` rays that `make(k)` gives, and calls `adjust(k, ray, hit)` before it stores each hit.
   template <class Make, class Adjust>
-  Returns returns(std::size_t count, const Make& make, const Adjust& adjust) const {
+  [[nodiscard]] Returns returns(std::size_t count, const Make& make, const Adjust& adjust) const {
     Returns all{std::vector<double>(count), std::vector<Vec3>(count), std::vector<What>(count),
                 std::vector<std::uint64_t>(count), std::vector<ScatterKind>(count)};
     site_.world->workers.for_each_part(count, [&](std::size_t start, std::size_t size) {

@@ -1,6 +1,7 @@
 #include "formats/models/bvh.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "ground/batches.h"
 

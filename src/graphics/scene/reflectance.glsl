@@ -24,7 +24,8 @@ vec3 night_vision_at(float distance, float sun_cosine) {
   return night_vision * ((1.0F - smoothstep(-0.1F, 0.02F, sun_cosine)) / (1.0F + distance / 100000.0F));
 }
 
-// Slopes averaged over kilometers are too gentle to show the relief of real ridges, so they are steepened by this factor.
+// Slopes averaged over kilometers are too gentle to show the relief of real ridges, so they are steepened by this
+// factor.
 float relief_factor(float pixel_width, float regolith) {
   return max(min(pow(pixel_width / 80.0F, 0.35F), mix(4.0F, 1.0F, sqrt(regolith))), 1.0F);
 }
@@ -55,8 +56,8 @@ vec3 ground_radiance(vec3 albedo, vec3 normal, float occlusion, float regolith, 
                  (0.5F + 0.5F * occlusion) * light.visibility;
   float skyward = 0.5F + 0.5F * dot(normal, light.up);
   // Light bounced from the sunlit ground and the clouds keeps shadows from going black.
-  vec3 bounce =
-      (albedo * 0.8F + 0.05F) * light.sun * max(sun_cosine, 0.0F) * (1.12F - skyward + 0.45F * (1.0F - light.visibility));
+  vec3 bounce = (albedo * 0.8F + 0.05F) * light.sun * max(sun_cosine, 0.0F) *
+                (1.12F - skyward + 0.45F * (1.0F - light.visibility));
   return albedo * (light.sun * direct + (light.sky * skyward * 1.6F + bounce) * occlusion + night_light);
 }
 

@@ -25,7 +25,7 @@ struct GridLine {
   /// Calls `visit(i, j, span)` for each square of a 4 by 4 grid that the line crosses within `span`, in order, until a
   /// call returns true. Returns whether one did. This is Amanatides and Woo's "A Fast Voxel Traversal Algorithm".
   template <class Visit>
-  STILLPOINT_INLINE bool cross_squares(const Range span, const Visit& visit) const {
+  [[nodiscard]] STILLPOINT_INLINE bool cross_squares(const Range span, const Visit& visit) const {
     int i = std::clamp(static_cast<int>(origin.x + rate.x * span.low), 0, 3);
     int j = std::clamp(static_cast<int>(origin.y + rate.y * span.low), 0, 3);
     double exit_i = (i + ahead.x - origin.x) * inverse.x;

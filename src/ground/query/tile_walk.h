@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <tuple>
 
 #include "ground/query/chord.h"
 #include "ground/query/height_tiles.h"
@@ -43,14 +44,14 @@ struct NodeCrossing {
   [[nodiscard]] std::optional<Touch> first_touch(Range span, double above) const {
     std::optional<Touch> touch;
     if (!clip(span, above + node.thickness)) return touch;
-    line.cross_squares(span, [&](int i, int j, const Range& part) {
+    std::ignore = line.cross_squares(span, [&](int i, int j, const Range& part) {
       const float* const corner = &node.residuals[j * HeightNode::side + i];
       const double first = corner[0];
       const double along_i = corner[1];
       const double along_j = corner[HeightNode::side];
       const double last = corner[HeightNode::side + 1];
       const double lowest = gap - above + std::min(gap_rate * part.low, gap_rate * part.high);
-      if (lowest > std::max(std::max(first, last), std::max(along_i, along_j))) return false;
+      if (lowest > std::max({first, last, along_i, along_j})) return false;
 
       const glm::dvec2 origin = line.origin - glm::dvec2(i, j);
       const auto meets = [&](bool lower_triangle, double from, double to) {
@@ -95,7 +96,7 @@ class TileWalk {
   bool run() {
     tiles_.release();
     // The chord is no longer than a root tile is wide, so it lies within 2 by 2 of them.
-    const int level = chord_.covering_level(visitor_.finest_root);
+    const int level = std::max(chord_.covering_level(visitor_.finest_root), 0);
     const double side = 1 << level;
     const glm::dvec2 least = glm::min(chord_.line.origin, chord_.line.at(chord_.length)) * side;
     const glm::ivec2 first(glm::clamp(least, 0.0, side - 1.0));

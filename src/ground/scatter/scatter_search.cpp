@@ -113,8 +113,10 @@ class Search {
     std::vector<std::optional<GroundHit>> hits(lowered.size());
     cast_rays(ground_, lowered, hits);
     // Where the copy hits a cliff, an instance on its top may reach out toward the ray.
-    for (std::size_t k = 0; k < lowered.size(); ++k)
-      owners[k]->remaining.low += hits[k] ? std::max(hits[k]->distance - widest_, 0.0) : lowered[k].range;
+    for (std::size_t k = 0; k < lowered.size(); ++k) {
+      const std::optional<GroundHit>& hit = hits[k];
+      owners[k]->remaining.low += hit ? std::max(hit->distance - widest_, 0.0) : lowered[k].range;
+    }
   }
 
   /// Collects the candidates that the cursor's next segment passes over or under, and advances the cursor.

@@ -12,7 +12,8 @@ namespace stillpoint::engine {
 
 Lidar spinning_lidar(int channels, int columns, double lowest, double highest) {
   check_range("the number of channels", channels, 1, 4096);
-  check_range("the number of columns", columns, 1, static_cast<int>(max_beams) / channels);
+  const int max_columns = static_cast<int>(max_beams) / channels;
+  check_range("the number of columns", columns, 1, max_columns);
   check_range("the lowest elevation", lowest, -90.0, 90.0);
   check_range("the highest elevation", highest, lowest, 90.0);
   std::vector<SinCos> elevations;

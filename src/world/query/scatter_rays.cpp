@@ -54,8 +54,9 @@ struct Strips {
   template <class Visit>
   STILLPOINT_INLINE void for_each(const Range span, const Visit& visit) const {
     double entry = first_entry;
-    for (int k = 0; k < 4 && entry <= span.high; ++k, entry += step) {
+    for (int k = 0; k < 4 && entry <= span.high; ++k) {
       if (entry + length >= span.low) visit(k ^ flip, span.clipped_to({entry, entry + length}));
+      entry += step;
     }
   }
 
@@ -240,7 +241,8 @@ void cast_at_scatter(const Ground& ground, std::span<const Ray> rays, std::span<
     std::vector<Probe> probes;
     for (const auto& [k, span] : searches) {
       Ray& part = probes.emplace_back(Probe{rays[k].from(span.low)}).ray;
-      part.range = std::min(span.high, hits[k] ? hits[k]->distance : HUGE_VAL) - span.low;
+      const std::optional<ScatterHit>& hit = hits[k];
+      part.range = std::min(span.high, hit ? hit->distance : HUGE_VAL) - span.low;
     }
     search_drawn_scatter(
         ground, probes,
