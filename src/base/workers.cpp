@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/checks.h"
+
 namespace stillpoint::engine {
 namespace {
 
@@ -19,6 +21,8 @@ class HostExecutor : public Executor {
 };
 
 }  // namespace
+
+int check_threads(int threads) { return static_cast<int>(check_range("the number of threads", threads, 0, 256)); }
 
 std::unique_ptr<Executor> Workers::executor(std::size_t jobs) const {
   const auto count = static_cast<int>(std::clamp<std::size_t>(jobs, 1, threads > 0 ? threads : usable_cores()));

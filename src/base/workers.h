@@ -6,6 +6,9 @@
 
 namespace stillpoint::engine {
 
+/// Returns a number of threads that a host asked for. Throws an `Error` if it is out of range.
+int check_threads(int threads);
+
 /// Says which threads may share a large batch of queries: some of the library's own, or those of the host's job system.
 /// The library's threads last only for one batch, so an idle world has none.
 struct Workers {

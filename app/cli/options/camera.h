@@ -56,7 +56,7 @@ struct CameraOptions {
 
 /// Returns a level viewpoint at a place or, from high up, one that looks at the body. The options override its angles.
 Viewpoint viewpoint_at(const CameraOptions& options, const World& world, std::size_t body, const Place& place);
-/// Returns the camera of a viewpoint, and prints a note if it is under the ground.
+/// Returns the camera of a viewpoint, with its size and its sun.
 Camera camera_at(const CameraOptions& options, const World& world, const Viewpoint& viewpoint);
 /// Whether a viewpoint is on or under the ground.
 bool is_buried(const World& world, const Viewpoint& viewpoint);

@@ -9,6 +9,7 @@
 
 #include "base/paths.h"
 #include "cli/options/point_file.h"
+#include "graphics/sky/default_sun.h"
 
 namespace stillpoint::engine::app {
 namespace {
@@ -113,10 +114,8 @@ class PoseReader {
   void read_light(const glm::dmat3& body_from_row, Camera& camera) {
     // One sun over a site is the same for every row.
     if (site_ && camera.sun && !options_.time) {
-      const glm::dvec2 angles =
-          options_.sun.value_or({first_heading_.value_or(camera.viewpoint.attitude.heading) - 100.0, 28.0});
-      first_heading_ = first_heading_.value_or(camera.viewpoint.attitude.heading);
-      camera.sun = body_from_row * local_direction(angles.x, angles.y);
+      if (!site_sun_) site_sun_ = viewpoint_sun_angles(camera.viewpoint);
+      camera.sun = body_from_row * local_direction(site_sun_->azimuth, site_sun_->elevation);
     }
     if (options_.sun) return;
     if (const std::optional<double> seconds = list_.number(time_)) {
@@ -167,7 +166,7 @@ class PoseReader {
   ColumnGroup sun_angles_{
       list_, "sun_azimuth and sun_elevation", {angle({"sunazimuth", "sunaz"}), angle({"sunelevation", "sunel"})}};
   ColumnGroup sun_vector_{list_, "sun_x, sun_y and sun_z", {plain({"sunx"}), plain({"suny"}), plain({"sunz"})}};
-  std::optional<double> first_heading_;
+  std::optional<SunAngles> site_sun_;
 };
 
 }  // namespace

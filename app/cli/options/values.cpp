@@ -29,6 +29,18 @@ std::int64_t parse_integer(std::string_view name, std::string_view text, std::in
   return value;
 }
 
+/// Parses comma-separated numbers. The result is empty if any of them is invalid.
+std::vector<double> parse_numbers(std::string_view text) {
+  std::vector<double> values;
+  for (std::size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
+    end = std::min(text.find(',', start), text.size());
+    const std::optional<double> value = typed_number(text.substr(start, end - start));
+    if (!value) return {};
+    values.push_back(*value);
+  }
+  return values;
+}
+
 }  // namespace
 
 ValueParser<double> number(double example, double low, double high) {
@@ -54,31 +66,21 @@ std::size_t parse_choice(const OptionBase& option, std::span<const std::string_v
 
 glm::dvec4 numbers(const OptionBase& option) {
   const auto count = 1 + std::ranges::count(std::string_view(option.placeholder), ',');
+  const std::vector<double> list = parse_numbers(option.text);
+  if (std::ssize(list) != count)
+    throw_error("{} is '{}': give {}, as {} finite numbers parted by commas", option.name, option.text,
+                option.placeholder, count);
   glm::dvec4 values(0.0);
-  std::string_view rest = option.text;
-  for (int k = 0; k < count; ++k) {
-    const std::size_t comma = rest.find(',');
-    const std::optional<double> value = typed_number(rest.substr(0, comma));
-    if (!value || (comma == std::string_view::npos) != (k == count - 1))
-      throw_error("{} is '{}': give {}, as {} finite numbers parted by commas", option.name, option.text,
-                  option.placeholder, count);
-    values[k] = *value;
-    rest.remove_prefix(comma + 1);
-  }
+  for (int k = 0; k < count; ++k) values[k] = list[k];
   return values;
 }
 
 std::vector<double> number_list(const OptionBase& option) {
-  std::vector<double> values;
-  for (std::size_t start = 0, end = 0; start <= option.text.size(); start = end + 1) {
-    end = std::min(option.text.find(',', start), option.text.size());
-    const std::optional<double> value = typed_number(std::string_view(option.text).substr(start, end - start));
-    if (!value)
-      throw_error("{} is '{}': give {}, as finite numbers parted by commas", option.name, option.text,
-                  option.placeholder);
-    values.push_back(*value);
-  }
-  return values;
+  std::vector<double> list = parse_numbers(option.text);
+  if (list.empty())
+    throw_error("{} is '{}': give {}, as finite numbers parted by commas", option.name, option.text,
+                option.placeholder);
+  return list;
 }
 
 Coordinates lat_lon(const OptionBase& option) {

@@ -3,7 +3,6 @@
 #include <sstream>
 
 #include "api/ground/state.h"
-#include "base/checks.h"
 #include "base/errors.h"
 #include "base/find_named.h"
 #include "ground/elevation/stored_pyramid.h"
@@ -28,7 +27,7 @@ std::shared_ptr<const engine::elevation::Pyramid> open_elevation(const std::file
 }  // namespace
 
 engine::Workers apply_options(const QueryOptions& options, const engine::Ground& ground) {
-  engine::check_range("the number of threads", options.threads, 0, 256);
+  engine::check_threads(options.threads);
   ground.cache().set_budget(options.cache_budget);
   return {options.threads, options.post_task};
 }

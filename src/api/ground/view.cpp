@@ -149,8 +149,7 @@ class HostResources {
 };
 
 std::unique_ptr<engine::Executor> executor_for(const ViewOptions& options) {
-  const double threads = options.post_task ? 0.0 : check_range("the number of threads", options.threads, 0, 256);
-  return engine::Workers{static_cast<int>(threads), options.post_task}.executor();
+  return engine::Workers{options.post_task ? 0 : engine::check_threads(options.threads), options.post_task}.executor();
 }
 
 engine::LodOptions lod_options(const ViewOptions& options) {

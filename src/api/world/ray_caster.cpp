@@ -8,8 +8,7 @@ namespace stillpoint {
 
 struct RayCaster::State {
   State(std::shared_ptr<WorldState> source, int threads)
-      : world(std::move(source)),
-        pool(static_cast<int>(engine::check_range("the number of threads", threads, 0, 256))) {}
+      : world(std::move(source)), pool(engine::check_threads(threads)) {}
 
   std::shared_ptr<WorldState> world;
   engine::ThreadPool pool;

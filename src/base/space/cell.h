@@ -72,6 +72,13 @@ struct FaceAxes {
 };
 const FaceAxes& face_axes(int face);
 
+/// Returns the face that a direction points at. On an edge, x comes before y, and y before z.
+inline int face_toward(const glm::dvec3& direction) {
+  const glm::dvec3 size = glm::abs(direction);
+  const int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+  return direction[axis] < 0.0 ? axis + 3 : axis;
+}
+
 /// Returns the cell of the same level across an edge, which may be on another face.
 Cell cube_neighbor(const Cell& cell, Edge edge);
 

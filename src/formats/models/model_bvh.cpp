@@ -191,10 +191,7 @@ std::optional<ModelBvh::Hit> ModelBvh::cast(Query& query) const {
       const Hit hit{4 * index + k, {found.u[k], found.v[k]}, found.facing[k] < 0.0F};
       const Material& material = triangles_[hit.triangle].part->material;
       if (hit.back_face && !material.double_sided && !query.shadow) continue;
-      if (material.alpha != Material::Alpha::opaque) {
-        query.hit_dithered = query.hit_dithered || material.is_dithered();
-        if (!passes_alpha_test(hit, query, found.distance[k])) continue;
-      }
+      if (material.alpha != Material::Alpha::opaque && !passes_alpha_test(hit, query, found.distance[k])) continue;
       nearest = hit;
       query.range = found.distance[k];
       range = query.shadow ? -1.0F : query.range;
@@ -203,10 +200,11 @@ std::optional<ModelBvh::Hit> ModelBvh::cast(Query& query) const {
   return nearest;
 }
 
-glm::vec3 ModelBvh::face_normal(const Hit& hit) const {
+glm::dvec3 ModelBvh::face_normal(const Hit& hit, const glm::mat3& model_from_frame) const {
   const Leaf& leaf = leaves_[hit.triangle / 4];
   const auto lane = [k = hit.triangle % 4](const auto& axes) { return glm::vec3(axes[0][k], axes[1][k], axes[2][k]); };
-  return glm::cross(lane(leaf.first_edge), lane(leaf.second_edge)) * (hit.back_face ? -1.0F : 1.0F);
+  const glm::vec3 own = glm::cross(lane(leaf.first_edge), lane(leaf.second_edge)) * (hit.back_face ? -1.0F : 1.0F);
+  return glm::normalize(glm::dvec3(own * model_from_frame));
 }
 
 ModelBvh::Surface ModelBvh::surface(const Hit& hit, float footprint) const {

@@ -26,7 +26,6 @@ class ModelBvh {
     float noise = 0.0F;  ///< The dither value, from 0 to 1.
     float width = 0.0F;  ///< The footprint is `width` plus `spread` for each unit of distance.
     float spread = 0.0F;
-    bool hit_dithered = false;  ///< Set when the ray meets a surface for which `dithers` makes a difference.
   };
   struct Hit {
     int triangle = 0;
@@ -36,8 +35,9 @@ class ModelBvh {
   /// Returns the nearest hit, and shortens the query's range to it.
   [[nodiscard]] std::optional<Hit> cast(Query& query) const;
 
-  /// Returns the normal of the triangle that was hit, on the ray's side of it. It is not normalized.
-  [[nodiscard]] glm::vec3 face_normal(const Hit& hit) const;
+  /// Returns the normal of the triangle that was hit, on the ray's side of it. It is a unit vector in the frame
+  /// that `model_from_frame` converts from.
+  [[nodiscard]] glm::dvec3 face_normal(const Hit& hit, const glm::mat3& model_from_frame = glm::mat3(1.0F)) const;
 
   /// The material's values at a hit. Colors are linear.
   struct Surface {

@@ -17,10 +17,6 @@ float apparent_depth(double depth, double footprint) {
   return static_cast<float>(std::max(depth, 0.0) + 0.003 * footprint);
 }
 
-glm::dvec3 normal_of(const ModelBvh& model, const ModelBvh::Hit& hit, const glm::mat3& model_from_body) {
-  return glm::normalize(glm::dvec3(model.face_normal(hit) * model_from_body));
-}
-
 /// Fills a sample with the material of a model. `footprint` is in meters, and `tint` is sRGB.
 void set_model_surface(const ModelBvh& model, const ModelBvh::Hit& hit, const glm::mat3& model_from_body,
                        const glm::vec3& scale, double footprint, const glm::vec3& tint, GBufferSample& sample) {
@@ -32,7 +28,7 @@ void set_model_surface(const ModelBvh& model, const ModelBvh::Hit& hit, const gl
                                  : GBufferSample::Kind::model;
   sample.normal = surface.normal * model_from_body;
   sample.normal /= glm::length(sample.normal) + 1e-20F;
-  sample.face_normal = normal_of(model, hit, model_from_body);
+  sample.face_normal = model.face_normal(hit, model_from_body);
   // As in the OpenGL renderer, there is one color for both reflection and emission, and the brighter of the two wins.
   const auto brightest = [](const glm::vec3& color) { return std::max({color.r, color.g, color.b}); };
   const float emitted = brightest(surface.emission);
@@ -115,7 +111,7 @@ SensorHit TileTrace::hit(int sample, bool sea) const {
   ModelBvh::Query query{glm::vec3(0.0F), ray.direction, static_cast<float>(ray.range)};
   if (const std::optional<ObjectBvh::Hit> hit = objects_.empty() ? std::nullopt : objects_.cast(query)) {
     const ObjectBvh::Entry& entry = *hit->entry;
-    nearest = {query.range, normal_of(*entry.model_bvh, hit->on_model, entry.model_from_body), entry.placed->id.serial,
+    nearest = {query.range, entry.model_bvh->face_normal(hit->on_model, entry.model_from_body), entry.placed->id.serial,
                CastHit::What::object};
     ray.range = query.range;
   }

@@ -40,7 +40,6 @@ std::optional<ObjectBvh::Hit> ObjectBvh::cast(ModelBvh::Query& query) const {
                         glm::fract(query.noise + 0.754878F * static_cast<float>(index & 1023)),
                         query.width * inverse_scale, query.spread * inverse_scale};
     const std::optional<ModelBvh::Hit> hit = entry.model_bvh->cast(own);
-    query.hit_dithered = query.hit_dithered || own.hit_dithered;
     if (!hit) return;
     nearest = {&entry, *hit};
     query.range = query.shadow ? -1.0F : own.range;

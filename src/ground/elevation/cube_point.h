@@ -19,14 +19,12 @@ struct CubePoint {
   std::int64_t j = 0;
 
   /// Takes a site on a globe. Only its direction matters.
-  explicit CubePoint(const Site& site) {
+  explicit CubePoint(const Site& site) : face(face_toward(site.at)) {
     const glm::dvec3& at = site.at;
-    const glm::dvec3 size = glm::abs(at);
-    const int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
-    face = axis + (at[axis] < 0.0 ? 3 : 0);
+    const double outward = std::abs(at[face % 3]);
     const FaceAxes& axes = face_axes(face);
-    i = steps_of(face_from_cube(glm::dot(at, glm::dvec3(axes.i)) / size[axis]));
-    j = steps_of(face_from_cube(glm::dot(at, glm::dvec3(axes.j)) / size[axis]));
+    i = steps_of(face_from_cube(glm::dot(at, glm::dvec3(axes.i)) / outward));
+    j = steps_of(face_from_cube(glm::dot(at, glm::dvec3(axes.j)) / outward));
   }
   /// Takes coordinates on face 0, and clamps them to the range from -1 to 1.
   explicit CubePoint(const glm::dvec2& face_point)

@@ -27,12 +27,6 @@ glm::dvec3 on_face(const glm::dvec3& v, int face) {
   }
 }
 
-int face_of(const glm::dvec3& v) {
-  const glm::dvec3 size = glm::abs(v);
-  const int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
-  return v[axis] < 0.0 ? axis + 3 : axis;
-}
-
 }  // namespace
 
 int Chord::covering_level(int finest, double least_width) const {
@@ -52,7 +46,7 @@ ChordCutter::FacePoint ChordCutter::project(const glm::dvec3& point, int face) c
   // A point of a sphere is in the direction of its site, so it need not be scaled.
   const bool round = shape_.kind() == Shape::Kind::sphere && point != glm::dvec3(0.0);
   const Location location = round ? Location{{point}, glm::length(point) - shape_.radius()} : shape_.locate(point);
-  if (face < 0) face = face_of(location.site.at);
+  if (face < 0) face = face_toward(location.site.at);
   const glm::dvec3 seen = on_face(location.site.at, face);
   return {point, face, {face_from_cube(glm::dvec2(seen) / seen.z) * 0.5 + 0.5, location.height}};
 }

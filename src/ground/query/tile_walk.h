@@ -79,8 +79,7 @@ struct NodeCrossing {
 /// - `finest_root` is the finest level at which the walk may begin.
 /// - `threshold` is passed to `HeightTiles::find`.
 /// - `makes_nodes` says what happens at an absent tile. If it is true, the nodes that the chord crosses are computed
-/// one
-///   by one, and the walk is the same as with the tile. If it is false, the node above the tile is a leaf, and
+///   one by one, and the walk is the same as with the tile. If it is false, the node above the tile is a leaf, and
 ///   `absent(span)` is called if there is none.
 /// - `margin(node, level)` is added to the thickness of a node's slab.
 /// - `descent(node, level, distance)` returns by how many levels to descend, 1 or 2, or 0 for a leaf.

@@ -44,8 +44,7 @@ std::optional<SweepHit> meet_model(const Object& object, const glm::dvec3& offse
                         .range = static_cast<float>(3.0 * reach)};
   const std::optional<ModelBvh::Hit> hit = look.model->bvh().cast(query);
   if (!hit || start + query.range > range) return std::nullopt;
-  return SweepHit{start + query.range,
-                  object.motion.rotation * glm::normalize(glm::dvec3(look.model->bvh().face_normal(*hit)))};
+  return SweepHit{start + query.range, object.motion.rotation * look.model->bvh().face_normal(*hit)};
 }
 
 void cast_in_frame(const Ephemeris& ephemeris, const Objects& objects, Frame frame, const ObjectIndex& index,

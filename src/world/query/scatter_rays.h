@@ -11,9 +11,7 @@ struct ScatterHit {
   PlacedInstance instance;
 
   /// Returns the normal of the triangle that was hit, in the body's frame.
-  [[nodiscard]] glm::dvec3 normal() const {
-    return glm::normalize(glm::dvec3(instance.bvh->face_normal(on_model) * instance.model_from_body));
-  }
+  [[nodiscard]] glm::dvec3 normal() const { return instance.bvh->face_normal(on_model, instance.model_from_body); }
 };
 
 enum class ScatterQuery : std::uint8_t {
