@@ -11,7 +11,7 @@ if(STILLPOINT_RENDER AND STILLPOINT_VIEWER)
   endif()
 endif()
 
-stillpoint_module(commands OBJECT FOLDERS cli cli/commands cli/options USES cpu_renderer exports jitter NEEDS cli11)
+stillpoint_module(commands OBJECT FOLDERS cli cli/commands cli/options USES cpu_renderer exports jitter site NEEDS cli11)
 target_compile_definitions(stillpoint_commands PRIVATE STILLPOINT_VERSION="${PROJECT_VERSION}")
 
 # stillpoint_optional_commands(PART MODULE pattern...) adds sources and defines STILLPOINT_PART if the module is built.

@@ -93,6 +93,28 @@ install_node_modules() {
     npm ci --prefix "$root" --ignore-scripts --no-audit --no-fund >&2 </dev/null
 }
 
+python_env=$root/build/python-env
+
+# install_python_tools: makes the environment of bindings/python/environment.yml. Debian 12's Python is too old for the
+# stable ABI that nanobind needs.
+install_python_tools() {
+  local list=$root/bindings/python/environment.yml
+  ! cmp -s "$list" "$python_env/environment.yml" || return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "This needs micromamba, to install Python and its tools from conda-forge: see docs/building.md." >&2
+    exit 1
+  fi
+  rm -rf "$python_env"
+  micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$python_env" --file "$list" >&2 </dev/null
+  cp "$list" "$python_env/environment.yml"
+}
+
+# prepare_python TARGET [OPTION=VALUE...]: builds in the release folder, whose `python` is then an importable package.
+prepare_python() {
+  install_python_tools
+  prepare release "$1" all STILLPOINT_PYTHON=ON "Python_EXECUTABLE=$python_env/bin/python" "${@:2}"
+}
+
 # build PRESET TARGET [OPTION=VALUE...]: all that it prints goes to standard error.
 build() {
   local preset=$1 target=$2 folder=$root/build/$1 option stale=false log

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
+#include <system_error>
 
 #include "stillpoint/export.h"
 
@@ -16,6 +18,17 @@ class STILLPOINT_CLASS Error : public std::runtime_error {
 class STILLPOINT_CLASS NotFound : public Error {
  public:
   using Error::Error;
+};
+
+/// Reports that a file that the caller named cannot be opened, created or replaced.
+class STILLPOINT_CLASS FileError : public Error {
+ public:
+  FileError(const std::string& message, std::errc cause) : Error(message), cause_(cause) {}
+
+  [[nodiscard]] std::errc cause() const { return cause_; }
+
+ private:
+  std::errc cause_;
 };
 
 /// Reports that a query on a client needs edits or elevation data that have not arrived from the server. The client has

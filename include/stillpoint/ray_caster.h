@@ -28,7 +28,8 @@ struct Shot {
   std::vector<float> depth{};
 };
 
-/// Renders images of a world, which it keeps alive. Use it from one thread at a time. It starts its own worker threads.
+/// Renders images of a world, which it keeps alive. Use it from one thread at a time. Its worker threads last only for
+/// one image, so it also works in a forked process.
 class STILLPOINT_CLASS RayCaster {
  public:
   STILLPOINT_API explicit RayCaster(const World& world, const RayCasterOptions& options = {});

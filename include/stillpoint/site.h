@@ -1,6 +1,7 @@
 #pragma once
 
 #include "stillpoint/sensors.h"
+#include "stillpoint/site_terrain.h"
 
 // A Cartesian frame at any place on a body, and the sensors that work in it. See docs/sensors.md.
 namespace stillpoint {
@@ -12,20 +13,6 @@ struct SiteState;
 struct SiteOptions {
   int body = 0;
   std::optional<double> height{};  ///< The origin's height above the datum. The default is the ground's.
-};
-
-/// A horizontal position in a site. This struct is closed.
-struct EastNorth {
-  double east = 0.0;
-  double north = 0.0;
-};
-
-/// Evenly spaced points in a site's horizontal plane, in rows from the southwest corner.
-struct SiteGrid {
-  EastNorth corner{};
-  double spacing = 1.0;
-  int columns = 0;
-  int rows = 0;
 };
 
 /// A rock or a plant, in a site's frame. `scatter_model` gives its shape.
@@ -45,6 +32,8 @@ struct Targets {
   bool scatter = true;
   bool objects = true;
   ObjectId ignore{};  ///< An object to pass through.
+  /// Whether a hit on a stone of a `stones` layer has that boulder's id, which takes longer. Its class is still ground.
+  bool stone_ids = false;
 };
 
 struct CastOptions {
@@ -59,7 +48,7 @@ struct Returns {
   std::vector<double> distance{};  ///< It is infinite for a miss.
   std::vector<Vec3> normal{};      ///< It is zero for a miss.
   std::vector<What> what{};
-  /// The `id` of a rock or a plant, or the `serial` of an object's id. It is 0 for anything else.
+  /// The `id` of a rock or a plant, or the `serial` of an object's id. It is 0 for anything else, but see `stone_ids`.
   std::vector<std::uint64_t> id{};
   std::vector<ScatterKind> kind{};  ///< It has a meaning only where `what` is `scatter`.
   std::vector<Vec3> point{};        ///< Only `scan` fills this. The coordinates of a miss are NaN.
@@ -84,6 +73,7 @@ struct PictureOptions {
   std::optional<Vec3> sun{};  ///< The direction toward the sun. By default, the world's clock determines it.
   bool sea = true;            ///< Whether the depth, the normals and the labels stop at the sea.
   ObjectId unseen{};          ///< An object to leave out, with its shadow.
+  bool stone_ids = false;     ///< As in `Targets`.
 };
 
 /// What a camera recorded. The pixels are in rows, starting with the top row.
@@ -147,6 +137,20 @@ class STILLPOINT_CLASS Site {
   /// Returns the rocks and plants whose x and y are within `radius` of `center`.
   [[nodiscard]] STILLPOINT_API std::vector<SiteInstance> scatter(double radius, const EastNorth& center = {}) const;
 
+  // Catalogs, maps and other simulators. See docs/site-terrain.md.
+
+  /// These return the craters or the boulders whose centers are within `radius` of `center` along the ground, and whose
+  /// diameters are at least `min_diameter`, largest first. They throw `Error` if there are too many to list.
+  [[nodiscard]] STILLPOINT_API std::vector<Crater> craters(double radius, double min_diameter,
+                                                           const EastNorth& center = {}) const;
+  [[nodiscard]] STILLPOINT_API std::vector<Boulder> boulders(double radius, double min_diameter,
+                                                             const EastNorth& center = {}) const;
+  /// Returns maps of height, slope and roughness. They may have up to 67,108,864 points.
+  [[nodiscard]] STILLPOINT_API SiteMap map(const MapOptions& options) const;
+  /// Writes a world for MuJoCo if the path ends in .xml, or for Gazebo if it ends in .sdf. What that file refers to
+  /// goes in a folder beside it. Throws `FileError` if that would replace anything but an earlier export.
+  STILLPOINT_API void export_to(const std::string& path, const ExportOptions& options) const;
+
   // Sensors.
 
   /// Casts a ray for each direction. Give an origin for each, or one for all.
@@ -172,6 +176,8 @@ class STILLPOINT_CLASS Site {
                                                             const SunlightOptions& options = {}) const;
 
  private:
+  friend struct detail::SiteState;
+
   std::shared_ptr<const detail::SiteState> state_;
 };
 

@@ -137,6 +137,14 @@ STILLPOINT_API stillpoint_status stillpoint_world_open(const char* file_or_prese
 STILLPOINT_API stillpoint_status stillpoint_world_from_memory(const void* bytes, size_t length, const char* name,
                                                               const stillpoint_world_options* options,
                                                               stillpoint_world** world);
+/* Passes the world's checkpoint to `on_bytes`. The bytes last only for that call. `World::checkpoint` in world.h says
+ * what they hold. */
+STILLPOINT_API stillpoint_status stillpoint_world_checkpoint(
+    const stillpoint_world* world, void (*on_bytes)(void* user, const void* bytes, size_t length), void* user);
+/* Makes a separate world from a checkpoint. `options` may be null. */
+STILLPOINT_API stillpoint_status stillpoint_world_restore(const void* bytes, size_t length,
+                                                          const stillpoint_world_options* options,
+                                                          stillpoint_world** world);
 /* Frees the handle. Like every function that frees, this does nothing with a null pointer. */
 STILLPOINT_API void stillpoint_world_close(stillpoint_world* world);
 /* Gets one line for each loaded model in which something was ignored, such as a glTF extension. It copies up to

@@ -97,6 +97,7 @@ STILLPOINT_API stillpoint_status stillpoint_scatter_hull(int32_t kind, int32_t v
 typedef struct stillpoint_targets {
   size_t size;
   bool no_sea, no_scatter, no_objects;
+  bool stone_ids; /* Whether a hit on a stone of a `stones` layer has that boulder's id. */
   stillpoint_id ignore;
 } stillpoint_targets;
 
@@ -161,7 +162,7 @@ typedef struct stillpoint_picture {
   uint8_t* kind;
   double exposure; /* If this is not zero, the color is the radiance times this factor. */
   int32_t samples; /* From 1 to 4. The default is 1. */
-  bool no_shadows, no_sea;
+  bool no_shadows, no_sea, stone_ids;
   stillpoint_vec3 sun; /* The direction toward the sun. If it is zero, the world's clock determines it. */
   stillpoint_id unseen;
 } stillpoint_picture;

@@ -101,6 +101,11 @@ class STILLPOINT_CLASS World {
   STILLPOINT_API static World from_memory(std::string_view bytes, const std::string& name = "world",
                                           const WorldOptions& options = {});
 
+  /// Makes a separate world from what `checkpoint` returned, in any process. It reads the elevation files and the
+  /// models again, from the same paths, and it has the checkpoint's step rate. Throws `Error` if the bytes are damaged,
+  /// or if the ground would be different.
+  STILLPOINT_API static World restore(std::string_view checkpoint, const WorldOptions& options = {});
+
   // Moving a `World` copies the handle, so an instance is never empty.
   World(const World&) = default;
   World& operator=(const World&) = default;
@@ -108,6 +113,11 @@ class STILLPOINT_CLASS World {
 
   /// Returns a message for each loaded model in which something was ignored, such as a glTF extension.
   [[nodiscard]] STILLPOINT_API std::vector<std::string> warnings() const;
+
+  /// Returns the world file, the clock, the edits and the objects, with their ids. It leaves out which objects are
+  /// touching or asleep, so objects in contact may go on slightly differently in the copy. Throws `Error` for the world
+  /// of a client or a server.
+  [[nodiscard]] STILLPOINT_API std::string checkpoint() const;
 
   // Bodies and frames.
 

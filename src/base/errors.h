@@ -14,4 +14,10 @@ template <class Exception = Error, class... Arguments>
   throw Exception(fmt::format(format, std::forward<Arguments>(arguments)...));
 }
 
+/// Throws a `FileError` with a formatted message.
+template <class... Arguments>
+[[noreturn]] void throw_file_error(std::errc cause, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+  throw FileError(fmt::format(format, std::forward<Arguments>(arguments)...), cause);
+}
+
 }  // namespace stillpoint::engine

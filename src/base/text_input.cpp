@@ -42,9 +42,11 @@ std::size_t utf8_length(std::string_view text) {
 std::ifstream open_input(const std::filesystem::path& path) {
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored))
-    throw_error("cannot read '{}': it is a folder; give a file", utf8(path));
+    throw_file_error(std::errc::is_a_directory, "cannot read '{}': it is a folder; give a file", utf8(path));
   std::ifstream stream(path, std::ios::binary);
-  if (!stream) throw_error("cannot read '{}': {}; check the path", utf8(path), std::generic_category().message(errno));
+  if (const int cause = errno; !stream)
+    throw_file_error(std::errc{cause}, "cannot read '{}': {}; check the path", utf8(path),
+                     std::generic_category().message(cause));
   return stream;
 }
 

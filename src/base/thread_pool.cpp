@@ -8,6 +8,8 @@
 #include <sched.h>
 #endif
 
+#include "base/interrupts.h"
+
 namespace stillpoint::engine {
 namespace {
 
@@ -20,6 +22,7 @@ struct ParallelLoop {
       const int index = next++;
       lock.unlock();
       try {
+        if (thread == 0) check_interrupt();
         (*work)(index, thread);
         lock.lock();
       } catch (...) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/checks.h"
+#include "base/interrupts.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -35,7 +36,10 @@ void Workers::for_each_part(std::size_t count, const std::function<void(std::siz
   const std::size_t parts = (count + part_size - 1) / part_size;
   const auto run = [&](std::size_t part) { work(part * part_size, std::min(part_size, count - part * part_size)); };
   if (parts < 2 || threads == 1) {
-    for (std::size_t part = 0; part < parts; ++part) run(part);
+    for (std::size_t part = 0; part < parts; ++part) {
+      check_interrupt();
+      run(part);
+    }
     return;
   }
   std::vector<std::exception_ptr> failures(parts);

@@ -1,4 +1,4 @@
-stillpoint_module(ground FOLDERS . edits elevation file layers layers/kinds lod materials mesh noise query scatter
+stillpoint_module(ground FOLDERS . edits elevation features file layers layers/kinds lod materials mesh noise query scatter
   USES base NEEDS highway)
 
 # Highway includes its file several times over, and the layer kinds use the same private names for the same roles.

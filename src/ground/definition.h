@@ -152,8 +152,14 @@ struct Flatten {
 /// The names are in the order of `ScatterKind`.
 inline constexpr std::array<std::string_view, 4> scatter_kind_names{"rock", "conifer", "broadleaf", "bush"};
 
-/// A rule that scatters one kind of rock or plant over the ground.
+/// A rule that scatters one kind of rock or plant over the ground. An entry of the world file may become several rules,
+/// each for one class of sizes (ground/scatter/size_classes.h).
 struct ScatterRule {
+  int entry = 0;       ///< The index of the entry in the world file.
+  int size_class = 0;  ///< The rule's index among those of its entry, from the largest sizes down.
+  /// For a size class, this maps an instance's rank to its size. It is empty for a rule that is a whole entry.
+  std::vector<Knot> sizes;
+  bool sized_by_diameter = false;  ///< Whether `sizes` has the rocks' diameters instead of their lengths.
   ScatterKind kind = ScatterKind::rock;
   std::string name;
   std::optional<std::int64_t> seed;

@@ -5,6 +5,7 @@
 
 #include "base/errors.h"
 #include "ground/layers/bounds.h"
+#include "ground/layers/kinds/balls.h"
 #include "ground/query/query_cache.h"
 #include "ground/query/workspace.h"
 
@@ -57,6 +58,37 @@ std::shared_ptr<const Edit> Ground::resolve(const Flatten& flatten) const {
 std::shared_ptr<const Edit> Ground::accept(Flatten flatten) const {
   flatten.grading.after = static_cast<int>(definition_->layers.size());
   return resolve(flatten);
+}
+
+std::shared_ptr<const Edit> Ground::accept(const Grading& grading, std::span<const Edit::Node> nodes) const {
+  Flatten flatten{.grading = grading};
+  for (const Edit::Node& node : nodes) {
+    Site site = shape().locate(node.center).site;
+    if (shape().flat()) site.at = glm::clamp(site.at, -shape().radius(), shape().radius());
+    flatten.path.push_back({shape().coordinates(site), node.height});
+  }
+  Edit edit = *accept(flatten);
+  // The exact centers replace the recomputed ones, unless the body has since been given another size.
+  for (std::size_t k = 0; k < nodes.size(); ++k) {
+    if (glm::length(nodes[k].center - edit.nodes[k].center) < 0.001) edit.nodes[k].center = nodes[k].center;
+  }
+  return std::make_shared<Edit>(std::move(edit));
+}
+
+Ground Ground::without_stones() const {
+  const auto program = std::make_shared<terrain::Program>(*program_);
+  for (std::size_t index = 0; index < program->layers.size(); ++index) {
+    terrain::CompiledLayer& layer = program->layers[index];
+    if (terrain::plain_kind<terrain::StoneKind>(layer) == nullptr) continue;
+    // The layer's bounds still hold, because they always allow for no stone.
+    for (terrain::Octave& octave : layer.octaves) octave.amplitude = 0.0;
+    program->exact.steps[index].end = 0;
+  }
+  Ground next = *this;
+  next.program_ = program;
+  next.workspaces_ = std::make_shared<terrain::WorkspacePool>();
+  next.source_id_ = unique_id();
+  return next;
 }
 
 Ground Ground::with_edits(terrain::EditIndex edits) const {

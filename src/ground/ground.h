@@ -37,9 +37,13 @@ class Ground {
   /// Turns a pad or a road into an edit that applies after all layers, taking any missing heights from this ground.
   /// Pass the result to `with`. Throws an `Error` if the flatten is past its limits.
   [[nodiscard]] std::shared_ptr<const Edit> accept(Flatten flatten) const;
+  /// Does the same for an edit that was accepted before, and has since been stored or sent as its grading and nodes.
+  [[nodiscard]] std::shared_ptr<const Edit> accept(const Grading& grading, std::span<const Edit::Node> nodes) const;
   [[nodiscard]] Ground with(const std::shared_ptr<const Edit>& edit) const;
   [[nodiscard]] Ground without(const std::shared_ptr<const Edit>& edit) const;
   [[nodiscard]] Ground without_edits() const;
+  /// Returns the ground that the stones of its `stones` layers lie on. Its `definition` and its hash are of no use.
+  [[nodiscard]] Ground without_stones() const;
   [[nodiscard]] const terrain::EditIndex& edits() const { return edits_; }
 
   /// The elevation data of each layer that has any, by the layer's index.

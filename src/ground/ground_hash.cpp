@@ -95,6 +95,7 @@ void add_scatter(Hasher& hasher, const GroundDefinition& definition) {
     add(hasher, {rule.spacing, rule.size.low, rule.size.high, rule.max_slope, rule.clumping});
     for (const double share : rule.on) hasher.add_number(share);
     add(hasher, rule.masks);
+    if (!rule.sizes.empty()) add(hasher, rule.sizes);
   }
   for (const MaterialLayer& material : definition.surface) {
     if (!material.type || definition.scatter.empty()) continue;

@@ -10,6 +10,11 @@ if(STILLPOINT_INSTALL)
 endif()
 
 stillpoint_module(client FOLDERS client USES protocol)
+# The Python package needs only the client.
+if(NOT STILLPOINT_NET)
+  return()
+endif()
+
 stillpoint_module(storage FOLDERS storage USES formats transport)
 
 stillpoint_module(server

@@ -51,7 +51,8 @@ class Reader {
   #supplied = new Set();
   #fragments = { c: [], cpp: [] };
 
-  constructor(context) {
+  constructor(context, name) {
+    this.name = name;
     this.context = context;
     this.folder = mkdtempSync(join(home, "page-"));
     copyFileSync(join(root, "examples/heights.c"), join(this.folder, "main.c"));
@@ -83,6 +84,8 @@ class Reader {
     else if (language === "cmake") await this.cmake(text);
     else if (language === "glsl") await this.check("glslangValidator -S vert", text);
     else if (language === "js") await this.check("node --check", text, "block.mjs");
+    // The tests in tests/python/ run the blocks that use the Python package.
+    else if (language === "python") assert.match(this.name, /^(README|docs\/python)\.md$/);
     else assert.equal(language, "text", "a block needs a language that this test knows");
   }
 
@@ -154,12 +157,12 @@ for (const { name, prose, blocks } of pages) {
       assert(existsSync(join(root, target)), `there is no ${target}`);
       if (anchor) assert(pages.find((page) => page.name === target).anchors.includes(anchor), `no ${target}#${anchor}`);
     }
-    for (const [, path] of prose.matchAll(/`((?:app|bench|cmake|examples|fuzz|include|scripts|src|tests)\/[\w./-]*)`/g))
+    for (const [, path] of prose.matchAll(/`((?:app|bench|bindings|cmake|examples|fuzz|include|scripts|src|tests)\/[\w./-]*)`/g))
       assert(existsSync(join(root, path)), `there is no ${path}`);
   });
 
   test(`the code of ${name} works`, async (context) => {
-    const reader = new Reader(context);
+    const reader = new Reader(context, name);
     for (const block of blocks) await reader.follow(block);
   });
 }

@@ -31,7 +31,7 @@ const std::set<std::string> unhashed_keys{
 
 /// Values of every type that a key can have. Numbers within a key's own limits are added to them.
 constexpr const char* sample_values = R"(values = [
-  true, false, 1, 2, 3, 0.25, 0.5, 'height', 'latitude', 'hybrid', 'ridged', 'rock', 'bush', 'sand', 'moon', 'desert',
+  true, false, 1, 2, 3, 0.05, 0.1, 0.25, 0.5, 'height', 'latitude', 'hybrid', 'ridged', 'rock', 'bush', 'sand', 'moon', 'desert',
   'sphere', 'wgs84', [1, 2], [1, 3], [[0, 0], [1, 5]], [[0, 0], [1, 7]], [[1, 1], [1.1, 1]], [[1, 1], [1.1, 1.1]],
   { height = 2 }, { height = 3 }])";
 
@@ -154,6 +154,15 @@ TEST(GroundHash, ChangesWithEveryKeyOfEveryLayerKind) {
                               "warp = { wavelength = 100, amplitude = 1, octaves = 1 }\n") +
                       sample_mask);
   }
+  // These keys need others, or conflict with those that are pinned above.
+  const std::string data =
+      "{ kind = 'elevation', name = 'moon', file = 'height' }, { kind = 'elevation', name = 'sand', file = 'b' }";
+  changer.check(
+      fmt::format("radius = 200000\nlayer = [{}, {{ kind = 'craters', abundance = 1e-6 }}, {}]", data, covering_pads()),
+      ".layer[2]", "layer",
+      std::string("largest = 100\nsmallest = 0.1\nterrace = { step = 5 }\nwarp = { wavelength = 100, amplitude = 1, "
+                  "octaves = 1 }\n") +
+          sample_mask);
 }
 
 TEST(GroundHash, ChangesWithEveryKeyOfAPadAndARoad) {
@@ -175,6 +184,9 @@ TEST(GroundHash, ChangesWithEveryKeyOfABodyItsSurfaceAndItsScatter) {
   changer.check("preset = 'moon'\n" + lists, "", "body");
   changer.check("radius = 1000\n" + lists, ".surface[0]", "surface", sample_mask);
   changer.check("radius = 1000\n" + lists, ".scatter[0]", "scatter", sample_mask);
+  for (const char* rocks : {"size = [1, 2]", "coverage = 0.1"})
+    changer.check(fmt::format("radius = 1000\nscatter = [{{ kind = 'rock', name = 'a', {} }}]", rocks), ".scatter[0]",
+                  "scatter", sample_mask);
   // Two shapes of one radius differ too, although no single key changes one into the other.
   EXPECT_NE(body_from("shape = 'wgs84'").ground.hash(), body_from("radius = 6378137").ground.hash());
 }

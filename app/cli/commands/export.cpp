@@ -1,4 +1,5 @@
-// The `export` commands: three that write one file for a region, and two that write a folder of tiles.
+// The `export` commands for the bare ground: three that write one file for a region, and two that write a folder of
+// tiles.
 
 #include <iostream>
 
@@ -6,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/random.h"
+#include "cli/commands/export_site.h"
 #include "cli/gis/gis_functions.h"
 #include "cli/options/output.h"
 #include "cli/options/region.h"
@@ -257,10 +259,11 @@ struct TilesetExport : TiledExport {
 }  // namespace
 
 void add_export_commands(const Parser& program) {
-  const Parser group = program.add_command_group(
-      "export", "Write the ground as geotiff, heightmap, gltf, terrain or 3dtiles",
-      "An export that is interrupted resumes when its command is repeated.\n\nExample:\n  stillpoint export heightmap "
-      "earthlike --center 42.5,-60.7 --extent 2048 --resolution 1 -o land.raw");
+  const Parser group =
+      program.add_command_group("export", "Write the ground as a raster, a mesh, tiles, a simulator's world or a list",
+                                "A raster, a mesh or tiles that are interrupted resume when the command is "
+                                "repeated.\n\nExample:\n  stillpoint export heightmap "
+                                "earthlike --center 42.5,-60.7 --extent 2048 --resolution 1 -o land.raw");
   group.add_command<GeoTiffExport>("geotiff", "Georeferenced float heights",
                                    "earthlike --bbox 8,46,8.5,46.5 --resolution 30 -o land.tif");
   group.add_command<HeightmapExport>("heightmap", "For Unity, Unreal or Godot, with the scale to enter",
@@ -271,6 +274,7 @@ void add_export_commands(const Parser& program) {
                                    "moon --max-level 5 -o moon-terrain");
   group.add_command<TilesetExport>("3dtiles", "3D Tiles 1.1, with textures",
                                    "earthlike --center 42.5,-60.7 --extent 20000 --max-level 12 -o tiles");
+  add_site_exports(group);
 }
 
 }  // namespace stillpoint::engine::app

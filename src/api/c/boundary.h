@@ -5,12 +5,17 @@
 
 #include "api/c/sized.h"
 #include "api/ground/conversions.h"
+#include "stillpoint/site.h"
 #include "stillpoint/view.h"
 
 // Helpers that every C function uses to check its pointers, convert its values, and turn exceptions into statuses.
 
 struct stillpoint_world {  // NOLINT(readability-identifier-naming)
   stillpoint::World world;
+};
+
+struct stillpoint_site {  // NOLINT(readability-identifier-naming)
+  stillpoint::Site site;
 };
 
 namespace stillpoint::c {
@@ -90,6 +95,7 @@ T read_options(const T* options) {
 
 inline World& world_of(stillpoint_world* handle) { return non_null(handle, "world")->world; }
 inline const World& world_of(const stillpoint_world* handle) { return non_null(handle, "world")->world; }
+inline const Site& site_of(const stillpoint_site* handle) { return non_null(handle, "site")->site; }
 
 inline std::string text_or_empty(const char* text) { return text == nullptr ? "" : text; }
 

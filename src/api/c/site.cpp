@@ -11,13 +11,7 @@
 using namespace stillpoint;
 using namespace stillpoint::c;
 
-struct stillpoint_site {  // NOLINT(readability-identifier-naming)
-  Site site;
-};
-
 namespace {
-
-const Site& site_of(const stillpoint_site* handle) { return non_null(handle, "site")->site; }
 
 Pose pose_of(const stillpoint_pose* pose) { return std::bit_cast<Pose>(*non_null(pose, "pose")); }
 
@@ -39,7 +33,7 @@ void copy_out(const std::vector<From>& values, To* target) {
 
 Targets targets_of(const stillpoint_targets* targets) {
   const stillpoint_targets given = read_options(targets);
-  return {!given.no_sea, !given.no_scatter, !given.no_objects, from_c(given.ignore)};
+  return {!given.no_sea, !given.no_scatter, !given.no_objects, from_c(given.ignore), given.stone_ids};
 }
 
 std::optional<Vec3> sun_of(const stillpoint_vec3& sun) {
@@ -266,15 +260,16 @@ stillpoint_status stillpoint_site_render(const stillpoint_site* site, const stil
   return guarded([&] {
     const stillpoint_pinhole lens = Sized(camera, "camera").get();
     const stillpoint_picture target = Sized(picture, "picture").get();
-    const Picture taken = site_of(site).render(
-        {std::to_array(lens.intrinsics),
-         lens.width,
-         lens.height,
-         {std::begin(lens.distortion), std::end(lens.distortion)}},
-        pose_of(pose),
-        {target.color != nullptr, target.radiance != nullptr,
-         target.exposure != 0.0 ? std::optional(target.exposure) : std::nullopt, !target.no_shadows,
-         target.samples == 0 ? 1 : target.samples, sun_of(target.sun), !target.no_sea, from_c(target.unseen)});
+    const Picture taken =
+        site_of(site).render({std::to_array(lens.intrinsics),
+                              lens.width,
+                              lens.height,
+                              {std::begin(lens.distortion), std::end(lens.distortion)}},
+                             pose_of(pose),
+                             {target.color != nullptr, target.radiance != nullptr,
+                              target.exposure != 0.0 ? std::optional(target.exposure) : std::nullopt,
+                              !target.no_shadows, target.samples == 0 ? 1 : target.samples, sun_of(target.sun),
+                              !target.no_sea, from_c(target.unseen), target.stone_ids});
     copy_out(taken.color, target.color);
     copy_out(taken.radiance, target.radiance);
     copy_out(taken.depth, target.depth);

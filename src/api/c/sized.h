@@ -8,7 +8,7 @@
 
 #include "base/errors.h"
 #include "stillpoint/stillpoint_net.h"
-#include "stillpoint/stillpoint_site.h"
+#include "stillpoint/stillpoint_terrain.h"
 
 // Gives checked access to a C caller's pointers and structs. The caller may have been compiled with an earlier or a
 // later release of the header, so its structs may be smaller or larger than the library's.
@@ -79,6 +79,10 @@ STILLPOINT_FIRST_ENDED_WITH(stillpoint_returns, point);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_lidar, initialized);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_pinhole, distortion);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_picture, unseen);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_crater, age);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_boulder, height);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_map_options, baseline);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_terrain_options, min_size);
 #undef STILLPOINT_FIRST_ENDED_WITH
 
 /// Returns a struct's default values. They also stand in for the fields that an earlier header lacks.

@@ -89,6 +89,22 @@ stillpoint_status stillpoint_world_from_memory(const void* bytes, size_t length,
   });
 }
 
+stillpoint_status stillpoint_world_checkpoint(const stillpoint_world* world,
+                                              void (*on_bytes)(void* user, const void* bytes, size_t length),
+                                              void* user) {
+  return guarded([&] {
+    const std::string bytes = world_of(world).checkpoint();
+    non_null(on_bytes, "on_bytes")(user, bytes.data(), bytes.size());
+  });
+}
+
+stillpoint_status stillpoint_world_restore(const void* bytes, size_t length, const stillpoint_world_options* options,
+                                           stillpoint_world** world) {
+  return guarded(world, [&] {
+    return new stillpoint_world{World::restore(bytes_of(bytes, length, "bytes"), options_of(options))};
+  });
+}
+
 void stillpoint_world_close(stillpoint_world* world) { delete world; }
 
 stillpoint_status stillpoint_world_warnings(const stillpoint_world* world, char* text, size_t capacity,

@@ -85,8 +85,9 @@ std::vector<ScatterInstance> Ground::scatter(const Coordinates& center, double r
   state_->require_edits({&site, 1}, radius);
   found.reserve(instances.size());
   for (const engine::ScatterInstance& instance : instances) {
-    found.push_back({instance.rule,
-                     instance.slot.id(),
+    const auto [rule, key] = public_key(ground.definition(), instance.rule, instance.slot);
+    found.push_back({rule,
+                     key,
                      instance.kind,
                      instance.variant,
                      to_public(shape.position({instance.site, instance.height})),

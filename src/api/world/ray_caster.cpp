@@ -8,10 +8,10 @@ namespace stillpoint {
 
 struct RayCaster::State {
   State(std::shared_ptr<WorldState> source, int threads)
-      : world(std::move(source)), pool(engine::check_threads(threads)) {}
+      : world(std::move(source)), workers{engine::check_threads(threads)} {}
 
   std::shared_ptr<WorldState> world;
-  engine::ThreadPool pool;
+  engine::Workers workers;
 };
 
 RayCaster::RayCaster(const World& world, const RayCasterOptions& options)
@@ -31,7 +31,7 @@ Shot RayCaster::shoot(const Camera& camera, const ShotOptions& options) {
   const engine::DrawList list = shared.compose(frame, eye, sun, to_engine(options.unseen));
   lock.unlock();
   engine::CameraImage image =
-      shared.caster.render(state_->pool, list, {.samples = options.samples, .shadows = options.shadows},
+      shared.caster.render(*state_->workers.executor(), list, {.samples = options.samples, .shadows = options.shadows},
                            {.color = options.color, .depth = true});
   return {std::move(image.color.rgb), std::move(image.depth.meters)};
 }

@@ -4,6 +4,7 @@
 #include "base/checks.h"
 #include "base/errors.h"
 #include "ground/scatter/scatter_search.h"
+#include "world/site/site_ground.h"
 
 namespace stillpoint {
 namespace {
@@ -107,10 +108,8 @@ std::vector<double> Site::heights(const SiteGrid& grid) const {
   engine::check_range("the spacing", grid.spacing, 1e-6, 1e9);
   const double columns = engine::check_range("the number of columns", grid.columns, 1.0, max_grid_points);
   const double rows = engine::check_range("the number of rows", grid.rows, 1.0, std::floor(max_grid_points / columns));
-  return heights_at(*state_, static_cast<std::size_t>(columns * rows), [&](std::size_t k) {
-    return glm::dvec2(grid.corner.east, grid.corner.north) +
-           glm::dvec2(k % grid.columns, k / grid.columns) * grid.spacing;
-  });
+  return heights_at(*state_, static_cast<std::size_t>(columns * rows),
+                    [&](std::size_t k) { return engine::grid_point(grid, k); });
 }
 
 std::vector<SiteInstance> Site::scatter(double radius, const EastNorth& center) const {
@@ -118,18 +117,16 @@ std::vector<SiteInstance> Site::scatter(double radius, const EastNorth& center) 
   const std::shared_ptr<const GroundState> state = state_->ground();
   const engine::Shape& shape = state->body.ground.shape();
   const engine::SiteFrame& frame = state_->frame;
-  const glm::dvec3 middle(center.east, center.north, height(center.east, center.north));
-  const engine::Site site = shape.locate(frame.to_body(middle)).site;
-  // The search measures along the datum, where distances differ a little from the site's.
-  const double lean = std::min((glm::length(middle) + radius + engine::max_height) * shape.curvature(), 0.5);
-  const double reach = radius * (1.0 + 2.0 * lean);
+  const glm::dvec2 middle(center.east, center.north);
+  const auto [site, reach] =
+      engine::SiteGround{state->body.ground, state->index, frame, state->workers}.disc_around(center, radius);
   const std::vector<engine::ScatterInstance> all = scatter_around(state->body.ground, site, reach);
   state->require_edits({&site, 1}, reach);
   std::vector<SiteInstance> found;
   for (const engine::ScatterInstance& instance : all) {
     const engine::SensorPose pose =
         frame.from_body(engine::SensorPose{shape.point({instance.site, instance.height}), instance.rotation(shape)});
-    if (glm::distance(glm::dvec2(pose.position), glm::dvec2(middle)) > radius) continue;
+    if (glm::distance(glm::dvec2(pose.position), middle) > radius) continue;
     found.push_back({scatter_id(state_->body, instance.rule, instance.slot),
                      instance.kind,
                      instance.variant,

@@ -28,8 +28,12 @@ class SensedWorld {
  public:
   SensedWorld(const SiteState& site, const Targets& targets) : site_(site), lock_(site.world->read()) {
     ground_ = site.ground();
-    targets_ = {site.body, targets.sea, targets.scatter,
-                targets.objects && !site.world->world.objects.indexes().empty(), to_engine(targets.ignore)};
+    targets_ = {site.body,
+                targets.sea,
+                targets.scatter,
+                targets.objects && !site.world->world.objects.indexes().empty(),
+                to_engine(targets.ignore),
+                targets.stone_ids};
   }
 
   /// Passes through the pose's carrier, if it has one.
@@ -196,7 +200,8 @@ Picture Site::render(const Pinhole& camera, const Pose& pose, const PictureOptio
 
   engine::CameraImage image = state.caster.render(
       *world.workers.executor(), list, {.samples = options.samples, .shadows = options.shadows},
-      {options.color, options.radiance, true, true, true, options.sea, options.exposure}, {}, camera);
+      {options.color, options.radiance, true, true, true, options.sea, options.exposure, options.stone_ids}, {},
+      camera);
   return {std::move(image.color.rgb),
           flattened(image.radiance, std::identity()),
           std::move(image.depth.meters),

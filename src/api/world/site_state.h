@@ -8,6 +8,8 @@ namespace stillpoint {
 
 /// The data behind a public `Site`. It is not nested in that class, because the libraries would then export it.
 struct detail::SiteState {
+  static const std::shared_ptr<const SiteState>& of(const Site& handle) { return handle.state_; }
+
   std::shared_ptr<WorldState> world;
   int body = 0;
   engine::SiteFrame frame;

@@ -49,6 +49,14 @@ struct detail::WorldState {
   [[nodiscard]] std::size_t checked(int body) const;
   [[nodiscard]] engine::Frame checked(Frame frame) const;
 
+  /// What a world was opened from. A name on disk is absolute, so that another process can find the files beside it.
+  struct Source {
+    std::string name;
+    std::string text;
+    int step_rate = 0;
+  };
+
+  std::optional<Source> source;  ///< A client's or a server's world has none.
   engine::World world;
   engine::Simulation simulation;
   engine::Workers workers;
@@ -78,6 +86,9 @@ inline Motion to_public(engine::Frame frame, const engine::Motion& motion) {
   return {to_public(frame), to_public(motion.position), to_public(motion.rotation), to_public(motion.velocity),
           to_public(motion.spin / engine::radians_per_degree)};
 }
+
+/// Reads a world file's text, and the files that it refers to in the way that the options say.
+engine::World read_source(std::string_view text, const std::string& name, const WorldOptions& options);
 
 /// Converts an object, and resolves its automatic fields. The caller must load the model.
 engine::Object to_engine(const Object& object);

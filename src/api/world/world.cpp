@@ -43,21 +43,27 @@ engine::Frame WorldState::checked(Frame frame) const {
 }
 
 World World::open(const std::string& file_or_preset, const WorldOptions& options) {
-  if (!options.read_file)
-    return World(std::make_shared<WorldState>(engine::open_world(file_or_preset), options.step_rate, options.queries));
+  if (!options.read_file) return from_memory(engine::world_text(file_or_preset), file_or_preset, options);
   const std::optional<std::string> bytes = options.read_file(file_or_preset);
   return from_memory(bytes ? *bytes : engine::preset_text(file_or_preset), file_or_preset, options);
 }
 
-World World::from_memory(std::string_view bytes, const std::string& name, const WorldOptions& options) {
-  std::istringstream stream{std::string(bytes)};
+engine::World read_source(std::string_view text, const std::string& name, const WorldOptions& options) {
+  std::istringstream stream{std::string(text)};
   const auto read_from_host = [read_file = options.read_file](const std::filesystem::path& path) {
     if (std::optional<std::string> file = read_file(engine::utf8(path))) return std::move(*file);
     engine::throw_error("cannot read '{}': the host has no such file", engine::utf8(path));
   };
-  return World(std::make_shared<WorldState>(
-      options.read_file ? engine::read_hosted_world(stream, name, read_from_host) : engine::read_world(stream, name),
-      options.step_rate, options.queries));
+  return options.read_file ? engine::read_hosted_world(stream, name, read_from_host) : engine::read_world(stream, name);
+}
+
+World World::from_memory(std::string_view bytes, const std::string& name, const WorldOptions& options) {
+  const auto state =
+      std::make_shared<WorldState>(read_source(bytes, name, options), options.step_rate, options.queries);
+  std::error_code no_folder;
+  const std::filesystem::path folder = options.read_file ? "" : std::filesystem::current_path(no_folder);
+  state->source = {engine::utf8(folder / engine::path_from_utf8(name)), std::string(bytes), options.step_rate};
+  return World(state);
 }
 
 View::View(const World& world, const ViewOptions& options)

@@ -39,7 +39,7 @@ void OutputFile::give_name() {
 OutputFile::OutputFile(const fs::path& path) : path_(path) {
   std::error_code ignored;
   if (!path.has_filename() || fs::is_directory(path, ignored))
-    throw_error("cannot write '{}': it is a folder; give a file's name", utf8(path));
+    throw_file_error(std::errc::is_a_directory, "cannot write '{}': it is a folder; give a file's name", utf8(path));
   if (!fs::is_other(path, ignored)) {
     if (fs::is_symlink(path, ignored) && fs::exists(path, ignored)) path_ = fs::canonical(path);
     partial_ = path_.parent_path() / fmt::format(".stillpoint-{:08x}.partial", std::random_device()());
@@ -49,9 +49,9 @@ OutputFile::OutputFile(const fs::path& path) : path_(path) {
     close_unnamed();
   }
   stream_.open(partial_.empty() ? path_ : partial_, std::ios::binary);
-  if (!stream_) {
-    throw_error("cannot write '{}': {}; choose a folder that exists and that you may write to", utf8(path),
-                std::generic_category().message(errno));
+  if (const int cause = errno; !stream_) {
+    throw_file_error(std::errc{cause}, "cannot write '{}': {}; choose a folder that exists and that you may write to",
+                     utf8(path), std::generic_category().message(cause));
   }
 }
 

@@ -38,7 +38,8 @@ void write_png_rows(int width, int height, PngPixel pixel, std::ostream& stream,
   };
   png_set_write_fn(png, &stream, write, [](png_structp) {});
   const bool gray = pixel == PngPixel::gray16;
-  constexpr std::array types{PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGBA, PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY};
+  constexpr std::array types{PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGBA, PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY,
+                             PNG_COLOR_TYPE_RGB};
   const int type = types[static_cast<int>(pixel)];
   png_set_IHDR(png, writer.info, width, height, gray ? 16 : 8, type, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
                PNG_FILTER_TYPE_DEFAULT);

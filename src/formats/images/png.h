@@ -7,8 +7,9 @@
 
 namespace stillpoint::engine {
 
-/// The pixel formats. `rgb` and `rgba` are 8-bit sRGB, and `gray16` is in the machine's byte order.
-enum class PngPixel : std::uint8_t { rgb, rgba, gray16, gray8 };
+/// The pixel formats. `rgb` and `rgba` are 8-bit sRGB, and `gray16` is in the machine's byte order. `untagged_rgb` is
+/// like `rgb`, but the file does not say that it is sRGB.
+enum class PngPixel : std::uint8_t { rgb, rgba, gray16, gray8, untagged_rgb };
 
 /// Encodes a PNG. `row(y)` is called for each row from the top, and returns its pixels. A nonempty `maker` is recorded
 /// in the file, for `is_png_from`.

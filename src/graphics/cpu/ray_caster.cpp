@@ -85,9 +85,15 @@ class BandRenderer {
   }
 
   void measure(const ImageTile& tile, const TileTrace& trace) {
+    std::vector<SensorHit> hits(tile.count());
+    for (int k = 0; k < tile.count(); ++k) hits[k] = trace.hit(k, channels_.sea);
+    if (const DrawList& list = passes_.back().list; channels_.stone_ids)
+      add_stone_ids(
+          list.ground.value(), list.body_index,
+          [&](std::size_t k) -> const Ray& { return trace.ray(static_cast<int>(k)); }, hits);
     for (int k = 0; k < tile.count(); ++k) {
       const std::size_t pixel = pixel_of(tile, k);
-      const SensorHit hit = trace.hit(k, channels_.sea);
+      const SensorHit& hit = hits[k];
       if (channels_.depth)
         image_.depth.meters[pixel] = static_cast<float>(hit.distance * tile.depth_factor(trace.ray(k).direction));
       if (channels_.normals) image_.normals[pixel] = hit.normal;

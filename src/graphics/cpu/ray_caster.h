@@ -20,6 +20,7 @@ struct Channels {
   bool sea = false;     ///< Whether the depth, the normals and the labels stop at the sea.
   /// If this is set, the color is the physical radiance times this factor, with no tone mapping.
   std::optional<double> exposure{};
+  bool stone_ids = false;  ///< Whether the labels have the ids of the stones in the ground.
 
   [[nodiscard]] bool is_for_sensor() const { return radiance || depth || normals || labels || exposure; }
 };

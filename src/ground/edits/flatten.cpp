@@ -149,6 +149,16 @@ void apply_flattening(const Program& program, int after, Wanted wanted, Block& b
   for_each_edited(program.shape, *block.edits, block.used, site_at, apply);
 }
 
+double unedited_share(const EditIndex& edits, int layer, const glm::dvec3& point) {
+  std::vector<const Piece*> pieces;
+  edits.find({point, 0.0}, pieces);
+  double share = 1.0;
+  for_each_edit(pieces, [&](const Grading& grading, Run run) {
+    if (grading.after > layer) share *= 1.0 - weight_at(grading, nearest_of(run, point));
+  });
+  return share;
+}
+
 void blend_edit_materials(const Ground& ground, const Grid& grid, int start, int count, MaterialBlend& blend) {
   const auto site_at = [&](int i) { return grid.site_at(start + i); };
   const auto apply = [&](int i, const glm::dvec3& point, const Grading& grading, Run run) {

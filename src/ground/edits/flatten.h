@@ -11,6 +11,9 @@ namespace stillpoint::engine::terrain {
 /// Applies the edits that come after the first `after` layers to a block's heights.
 void apply_flattening(const Program& program, int after, Wanted wanted, Block& block);
 
+/// Returns the share of a layer's output that the edits after that layer leave at a point of the datum.
+double unedited_share(const EditIndex& edits, int layer, const glm::dvec3& point);
+
 /// Blends the edits' own surface types and colors into `count` samples from `start` on.
 void blend_edit_materials(const Ground& ground, const Grid& grid, int start, int count, MaterialBlend& blend);
 

@@ -47,8 +47,10 @@ Ground read_ground(const Document& document, const Table& table, std::uint64_t& 
   });
   for (const Value& material : table.tables("surface", max_material_layers))
     definition.surface.push_back(read_material_layer(material, definition.layers));
-  for (const Value& rule : table.tables("scatter", max_scatter))
-    definition.scatter.push_back(read_scatter(rule, definition));
+  for (const Value& entry : table.tables("scatter", max_scatter)) {
+    const std::vector<ScatterRule> rules = read_scatter(entry, definition);
+    definition.scatter.insert(definition.scatter.end(), rules.begin(), rules.end());
+  }
   return table.value().with_location([&] { return Ground(std::move(definition), simd); });
 }
 

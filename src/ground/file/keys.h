@@ -38,7 +38,8 @@ Layer read_layer(const Value& value, const GroundDefinition& so_far, const OpenE
 bool is_flatten(const Value& layer);
 Flatten read_flatten(const Value& value, const GroundDefinition& so_far);
 MaterialLayer read_material_layer(const Value& value, const std::vector<Layer>& layers);
-ScatterRule read_scatter(const Value& value, const GroundDefinition& so_far);
+/// Returns one rule for each size class of the entry.
+std::vector<ScatterRule> read_scatter(const Value& value, const GroundDefinition& so_far);
 /// Reads a color such as "#c2b280", and returns it as sRGB from 0 to 1.
 glm::vec3 read_color(const Value& value);
 

@@ -9,8 +9,6 @@ namespace stillpoint::engine::world_file {
 namespace {
 
 constexpr Limits wavelength_limits{min_wavelength, 1e9};
-/// A layer without `octaves` goes down to about this wavelength, in meters.
-constexpr double default_finest = 0.04;
 constexpr std::size_t max_knots = 32;
 
 using terrain::KindKey;
@@ -18,9 +16,9 @@ using terrain::LayerKind;
 using terrain::OverlayKind;
 
 /// The keys that kinds share. An overlay has only the first three.
-constexpr std::array<std::string_view, 15> shared_keys{"kind",    "name",  "seed",    "wavelength", "amplitude",
-                                                       "octaves", "gain",  "bands",   "warp",       "input",
-                                                       "offset",  "curve", "terrace", "mask",       "field"};
+constexpr std::array<std::string_view, 16> shared_keys{
+    "kind", "name",  "seed",   "wavelength", "amplitude", "octaves", "gain",  "bands",
+    "warp", "input", "offset", "curve",      "terrace",   "mask",    "field", "below"};
 
 std::vector<std::string_view> keys_of(const LayerKind& kind) {
   std::vector<std::string_view> names(shared_keys.begin(),
@@ -43,11 +41,11 @@ std::vector<std::string_view> keys_of_octave_kinds() {
   return names;
 }
 
-/// Reads the key `octaves`, which may be up to `limit`. The default is `fallback`, or fewer for a short wavelength.
-int read_octaves(const Table& table, double wavelength, int fallback, int limit) {
+/// Reads the key `octaves`, which may be up to `limit`.
+int read_octaves(const Table& table, double wavelength, const terrain::LayerDefaults& defaults, int limit) {
   const auto down_to = [&](double finest) { return 1 + std::ilogb(std::max(wavelength / finest, 1.0)); };
   const std::optional<Value> value = table.find("octaves");
-  if (!value) return std::min(fallback, down_to(default_finest));
+  if (!value) return std::min(defaults.octaves, down_to(defaults.finest));
   const auto octaves = static_cast<int>(value->integer(1, limit));
   if (octaves > down_to(min_wavelength)) {
     value->fail("{} octaves from {} m go below the limit of 4 mm on the finest wavelength: give {} at most", octaves,
@@ -67,13 +65,40 @@ std::vector<Knot> read_knots(const Value& value, std::size_t min_size, Limits y_
   return knots;
 }
 
-void read_octave_keys(const Table& table, const Shape& shape, Layer& layer) {
+/// Returns the index of the elevation layer that the key `below` names, if the table has that key.
+std::optional<int> read_below(const Table& table, const std::vector<Layer>& earlier) {
+  const std::optional<Value> value = table.find("below");
+  if (!value) return std::nullopt;
+  const std::string name = value->text();
+  const auto found = std::ranges::find(earlier, name, &Layer::name);
+  if (name.empty() || found == earlier.end() || !found->data)
+    value->fail(R"(no earlier elevation layer is named '{}': put one before this layer, with name = "{}")",
+                name.substr(0, 64), name.substr(0, 64));
+  return static_cast<int>(found - earlier.begin());
+}
+
+/// Drops a layer's octaves that are longer than `longest`.
+void drop_long_octaves(const Table& table, double longest, Layer& layer) {
+  for (; layer.wavelength > longest; layer.wavelength /= 2) {
+    layer.amplitude *= layer.gain;
+    if (--layer.octaves == 0) {
+      table.require("below", "")
+          .fail(
+              "the elevation data is fine enough to show all of this layer: remove the layer, or let it go on to "
+              "smaller sizes");
+    }
+  }
+}
+
+/// `pixel` is the pixel size of the elevation data that the layer is below, or infinity.
+void read_octave_keys(const Table& table, const Shape& shape, double pixel, Layer& layer) {
   const terrain::LayerDefaults defaults = layer.kind->defaults(shape);
-  layer.wavelength = defaults.wavelength;
+  const double longest = defaults.pixels * pixel;
+  layer.wavelength = std::clamp(longest, std::min(min_wavelength, defaults.wavelength), defaults.wavelength);
   table.read("wavelength", layer.wavelength, wavelength_limits);
   layer.amplitude = layer.field ? 1.0 : std::min(layer.wavelength * defaults.amplitude_ratio, 3000.0);
   table.read("amplitude", layer.amplitude, height_limits);
-  layer.octaves = read_octaves(table, layer.wavelength, defaults.octaves, max_octaves);
+  layer.octaves = read_octaves(table, layer.wavelength, defaults, max_octaves);
   table.read("gain", layer.gain, share_limits);
   if (const auto bands = table.find("bands"))
     layer.bands = read_knots(*bands, 1, {0.0, 100.0}, "[[100, 1], [5000, 0.5]]");
@@ -83,9 +108,10 @@ void read_octave_keys(const Table& table, const Shape& shape, Layer& layer) {
     keys.read("wavelength", warp.wavelength, wavelength_limits);
     warp.amplitude = 0.2 * warp.wavelength;
     keys.read("amplitude", warp.amplitude, {0.0, 2.0 * warp.wavelength});
-    warp.octaves = read_octaves(keys, warp.wavelength, 2, 8);
+    warp.octaves = read_octaves(keys, warp.wavelength, {.octaves = 2}, 8);
     layer.warp = warp;
   }
+  drop_long_octaves(table, longest, layer);
 }
 
 void read_shaping_keys(const Table& table, const std::vector<Layer>& earlier, Layer& layer) {
@@ -113,6 +139,8 @@ void read_kind_keys(const Table& table, const std::vector<std::string_view>& kno
     if (auto* text = key.value_in<std::string>(kind)) *text = table.require(key.name, key.example).text();
     if (auto* number = key.value_in<double>(kind)) table.read(key.name, *number, {key.limits.low, key.limits.high});
     const std::optional<Value> value = table.find(key.name);
+    if (value && !key.replaces.empty() && table.find(key.replaces))
+      value->fail("'{}' replaces '{}': keep one or the other", key.name, key.replaces);
     if (auto* sum = key.value_in<Sum>(kind); sum != nullptr && value) *sum = read_sum(*value, earlier);
   }
 }
@@ -163,13 +191,18 @@ Layer read_layer(const Value& value, const GroundDefinition& so_far, const OpenE
       name->fail("the name '{}' is taken: choose another", layer.name);
   }
   read_seed(table, layer.seed, layer.seed_text);
-  if (overlay == nullptr) {
-    table.read("field", layer.field);
-    read_octave_keys(table, so_far.shape, layer);
-    read_shaping_keys(table, so_far.layers, layer);
-  }
   read_kind_keys(table, known, so_far.layers, *kind);
-  if (overlay != nullptr) overlay->prepare(table, so_far.shape, open, layer);
+  if (overlay != nullptr) {
+    overlay->prepare(table, so_far.shape, open, layer);
+    return layer;
+  }
+  table.read("field", layer.field);
+  // An elevation layer's wavelength is the size of its data's pixels.
+  const std::optional<int> below = read_below(table, so_far.layers);
+  read_octave_keys(table, so_far.shape, below ? so_far.layers[*below].wavelength : HUGE_VAL, layer);
+  read_shaping_keys(table, so_far.layers, layer);
+  if (below) layer.masks.push_back({.of = {{{Signal::Source::mark, *below}}}});
+  kind->complete(table, layer);
   return layer;
 }
 

@@ -8,6 +8,7 @@
 
 #include "ground/file/keys.h"
 #include "ground/file/presets.h"
+#include "ground/layers/kind.h"
 
 namespace stillpoint::engine::world_file {
 namespace {
@@ -48,6 +49,12 @@ void change_layer(toml::table& own, toml::table& given, std::string_view preset)
     const auto kind = read_layer_kind(Value(own, "layer"));
     for (auto key = given.begin(); key != given.end();)
       key = layer_has_key(*kind, key->first.str()) ? std::next(key) : given.erase(key);
+  }
+  for (const terrain::KindKey& key : read_layer_kind(Value(own.contains("kind") ? own : given, "layer"))->keys()) {
+    if (!own.contains(key.name)) continue;
+    given.erase(key.replaces);
+    // The preset's amplitude suits only its own wavelength.
+    if (key.replaces == "wavelength") given.erase("amplitude");
   }
   add_missing_keys(own, given);
   given = std::move(own);

@@ -256,6 +256,14 @@ void evaluate_sum(const Sum& sum, const Block& block, Plane& total) {
   }
 }
 
+glm::dvec3 warped_site(const Program& program, int layer, const Site& site, Block& block) {
+  block.used = block.count = 1;
+  for (int axis = 0; axis < 3; ++axis) block.site[axis][0] = site.at[axis];
+  describe_sites(program, block);
+  warp_sites(program.layers[layer], block);
+  return {block.warped[0][0], block.warped[1][0], block.warped[2][0]};
+}
+
 void evaluate(const Program& program, const Pass& pass, int count, Block& block,
               const std::function<void(int)>& resume) {
   block.used = count;

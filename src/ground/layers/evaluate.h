@@ -10,6 +10,9 @@ namespace stillpoint::engine::terrain {
 /// Sets `total` to a weighted sum of signals.
 void evaluate_sum(const Sum& sum, const Block& block, Plane& total);
 
+/// Returns a site as a layer's warp displaces it. It uses the block as working memory.
+glm::dvec3 warped_site(const Program& program, int layer, const Site& site, Block& block);
+
 /// Runs a pass over the first `count` sites in `block.site`, and leaves the results in the block. A pass with fewer
 /// steps than there are layers stops early.
 ///

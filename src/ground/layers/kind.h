@@ -5,6 +5,10 @@
 #include "ground/definition.h"
 #include "ground/noise/lanes.h"
 
+namespace stillpoint::engine::world_file {
+class Table;
+}
+
 // The interface between a kind of layer, such as `dunes`, and the code that all kinds share. Each kind is a class in
 // one file of kinds/, and is named once in kind_list.cpp. docs/layer-kinds.md shows how to add a kind.
 namespace stillpoint::engine::terrain {
@@ -36,18 +40,29 @@ struct KindKey {
     return *this;
   }
 
+  /// Marks a key that says in other terms what the key `other` says, so that a layer may have only one of them. Its
+  /// default may be outside its limits, to show that it is absent.
+  KindKey& instead_of(std::string_view other) {
+    replaces = other;
+    return *this;
+  }
+
   std::string_view name;
   std::variant<double LayerKind::*, Sum LayerKind::*, std::string LayerKind::*> member;
   Range limits;
   std::string_view example;
   bool hashed = true;
+  std::string_view replaces;
 };
 
 /// The size of a layer whose entry in the world file gives none.
 struct LayerDefaults {
   double wavelength = 0.0;
   double amplitude_ratio = 0.0;  ///< The amplitude divided by the wavelength.
-  int octaves = max_octaves;     ///< The reader lowers this so that no octave is under 4 cm.
+  int octaves = max_octaves;     ///< The reader lowers this so that no octave is shorter than `finest`.
+  double finest = 0.04;
+  /// With the key `below`, the longest wavelength is this many pixels of the elevation data. The data shows the rest.
+  double pixels = 1.0;
 };
 
 /// The measured worst case of one octave, with a safety margin, in units of its amplitude and its wavelength. The
@@ -104,6 +119,13 @@ class LayerKind {
   [[nodiscard]] virtual std::vector<KindKey> keys() const { return {}; }
   [[nodiscard]] virtual LayerDefaults defaults(const Shape& shape) const { return {shape.radius() / 16, 0.02}; }
   [[nodiscard]] virtual KindTraits traits() const = 0;
+
+  /// Is called once all of a layer's keys are read, to check them against each other and to derive values from them.
+  /// Reports a mistake through `table`, which throws an `Error` with the line.
+  virtual void complete(const world_file::Table& /*table*/, Layer& /*layer*/) {}
+
+  /// Works out anything that is constant for an octave, once its wavelength and amplitude are set.
+  virtual void plan_octave(Octave& /*octave*/) const {}
 
   /// Sets the state before the first octave, if zeros and a weight of 1 will not do. It may read the earlier layers
   /// only if the kind has `reads_slope` or a key of signals.

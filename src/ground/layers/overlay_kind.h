@@ -6,10 +6,6 @@
 #include "ground/layers/block.h"
 #include "ground/layers/bounds.h"
 
-namespace stillpoint::engine::world_file {
-class Table;
-}
-
 namespace stillpoint::engine::terrain {
 
 /// What is known about an area before an overlay is applied to it.

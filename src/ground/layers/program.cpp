@@ -55,6 +55,7 @@ void plan_octaves(CompiledLayer& layer) {
     if (octave.warped) octave.warp_compression = compression;
     octave.dragged = layer.traits.drag != 0.0 && index > 0 && index < dragged_octaves;
     if (wavelength >= landform_wavelength) ++layer.landform_octaves;
+    definition.kind->plan_octave(octave);
     layer.octave_table.set(index, octave.grids[0]);
     layer.octaves.push_back(octave);
     wavelength *= 0.5;

@@ -13,7 +13,7 @@ class OverlayKind;
 inline constexpr double landform_wavelength = 6.0;
 
 /// The number of independent grids that each octave has. Craters and stones use one for each unit of density.
-inline constexpr int max_grids = 4;
+inline constexpr int max_grids = 8;
 
 /// The arithmetic of an octave. Floats and doubles give the same noise but for rounding. `fine` is the 16-bit noise of
 /// noise/fine.h, which has another pattern and no slope.
@@ -31,6 +31,7 @@ struct Octave {
   /// The end of the run that starts here. A run's octaves agree in the four fields above, and a dragged octave is
   /// alone.
   int run_end = 0;
+  double density = 0.0;           ///< A kind may set this in `plan_octave`, for its own use.
   double warp_compression = 1.0;  ///< The largest factor by which the warp shortens the wavelength.
 
   [[nodiscard]] bool in_doubles() const { return precision == Precision::doubles; }

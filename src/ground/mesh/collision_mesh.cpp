@@ -4,6 +4,7 @@
 
 #include "base/checks.h"
 #include "base/errors.h"
+#include "base/interrupts.h"
 #include "ground/layers/segment_bounds.h"
 #include "ground/query/sampler.h"
 
@@ -85,6 +86,7 @@ RegionMesh collision_mesh(const Ground& ground, const Region& region, double spa
   std::array<Row, 3> rows;
   double farthest = 0.0;
   for (int row = 0; row < mesh.rows; ++row) {
+    check_interrupt();
     std::swap(rows[0], rows[2]);
     rows[2].sample(sampler, region, 2 * mesh.columns - 1, row / (counts.y - 1));
     for (int column = 0; column < mesh.columns; ++column) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 
+#include "ground/edits/flatten.h"
 #include "ground/layers/evaluate.h"
 #include "ground/layers/lane_vector.h"
 #include "ground/query/workspace.h"
@@ -144,6 +145,35 @@ void Sampler::heights_after(int layers, std::span<const Site> sites, std::span<d
   Pass pass = ground_.program().exact;
   pass.steps.resize(layers);
   run(pass, sites, heights);
+}
+
+std::vector<Sampler::LayerSample> Sampler::layer_samples(int layer, std::span<const Site> sites) {
+  const Program& program = ground_.program();
+  const int coverage = program.layers[layer].readings.coverage;
+  std::vector<LayerSample> samples;
+  std::vector<float> readings;
+  std::array<double, noise::block_size> found{};
+  while (!sites.empty()) {
+    // The block must still hold every site of a part once the part is done.
+    const std::span part = sites.first(sites.size() <= max_single_sites ? 1 : std::min(sites.size(), found.size()));
+    sites = sites.subspan(part.size());
+    read(part, std::span(found).first(part.size()), readings);
+    for (std::size_t i = 0; i < part.size(); ++i) {
+      double weight = coverage < 0 ? 1.0 : readings[i * program.readings + coverage];
+      const double sum = weight > 0.0 ? block().layers[layer].state.value[i] : 0.0;
+      for (std::size_t later = layer + 1; later < program.layers.size(); ++later) {
+        if (program.layers[later].overlay != nullptr) weight *= 1.0 - block().layers[later].output_mark[i];
+      }
+      if (!ground_.edits().empty())
+        weight *= unedited_share(ground_.edits(), layer, program.shape.point({part[i], 0.0}));
+      samples.push_back({found[i], sum, weight});
+    }
+  }
+  return samples;
+}
+
+glm::dvec3 Sampler::warped(int layer, const Site& site) {
+  return warped_site(ground_.program(), layer, site, memory_->block);
 }
 
 std::vector<double> Sampler::coarse_heights(std::span<const Site> sites, double spacing) {

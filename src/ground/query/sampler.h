@@ -57,6 +57,17 @@ class Sampler {
   /// Computes the heights of the first `layers` layers alone, with the edits among and directly after them.
   void heights_after(int layers, std::span<const Site> sites, std::span<double> heights);
 
+  /// The exact ground at a site, and one layer's part in it.
+  struct LayerSample {
+    double height = 0.0;
+    double sum = 0.0;     ///< The sum of the layer's octaves.
+    double weight = 0.0;  ///< The share of that sum that masks, later overlays and edits leave in the height.
+  };
+  /// The layer must not be a field or an overlay.
+  std::vector<LayerSample> layer_samples(int layer, std::span<const Site> sites);
+  /// Returns a site as the warp of a layer displaces it. The layer must have a warp.
+  glm::dvec3 warped(int layer, const Site& site);
+
   /// Computes heights without the octaves that samples `spacing` meters apart cannot show.
   std::vector<double> coarse_heights(std::span<const Site> sites, double spacing);
   /// Fills a grid whose sites are already set, without the octaves that `spacing` cannot show.

@@ -6,6 +6,7 @@
 #include "base/space/trigonometry.h"
 #include "ground/layers/bounds.h"
 #include "ground/noise/lattice.h"
+#include "ground/scatter/size_classes.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -18,6 +19,16 @@ constexpr std::array<double, 4> drawn_ratios{0.62, 0.345, 0.54, 0.99};
 constexpr std::array<double, 4> solid_ratios{0.53, 0.16, 0.365, 0.6};
 /// Plants grow at least this many meters above the sea.
 constexpr double shore_clearance = 0.5;
+/// For each built-in rock, the radius of a circle with the area of its outline, and the height of its top.
+constexpr std::array<double, scatter_variants> rock_radii{0.927, 0.914, 0.936, 0.897};
+constexpr std::array<double, scatter_variants> rock_tops{0.987, 1.038, 0.978, 0.906};
+/// A rock's width is at least this share of its length.
+constexpr double narrowest_rock = 0.65;
+/// A slot of a size class is at most this many times as wide as its largest rock, however rare that is. The cells that
+/// rays visit then stay small beside the body.
+constexpr double widest_slot = 64.0;
+/// No cell of a globe has more than this many times the area of a square of its level's `cell_width`.
+constexpr double largest_globe_cell = 1.24;
 /// A clump is this many times as wide as the rule's spacing.
 constexpr double clump_spacings = 9.0;
 
@@ -80,6 +91,18 @@ bool is_on_edit(const Ground& ground, const ScatterInstance& instance) {
   });
 }
 
+/// Returns a slot's area divided by that of the largest slot of its level. On a globe, it goes down to about a half.
+double relative_area(const Shape& shape, const Cell& slot) {
+  if (shape.flat()) return 1.0;
+  const glm::dvec2 at = glm::abs(slot.face_point(0.5, 0.5));
+  const glm::dvec3 cube(cube_from_face(at.x), cube_from_face(at.y), 1.0);
+  const double squared = glm::dot(cube, cube);
+  // This is the area on the unit sphere for each unit of area in face coordinates, which span 2 on each axis.
+  const double stretch = 4.0 / 9 * (1.0 + at.x) * (1.0 + at.y) / (squared * std::sqrt(squared));
+  const double mean_width = shape.cell_width(0) / (2.0 * shape.radius());
+  return stretch / (largest_globe_cell * mean_width * mean_width);
+}
+
 std::vector<Site> sites_of(std::span<const ScatterInstance> instances) {
   std::vector<Site> sites(instances.size());
   std::ranges::transform(instances, sites.begin(), &ScatterInstance::site);
@@ -102,6 +125,24 @@ std::uint64_t scatter_id(std::size_t body, int rule, const Cell& slot) {
          std::uint64_t{1} << 62;
 }
 
+std::pair<int, std::uint64_t> public_key(const GroundDefinition& definition, int rule, const Cell& slot) {
+  const ScatterRule& own = definition.scatter[rule];
+  // Two size classes may have the same slots.
+  return {own.entry, own.size_class == 0 ? slot.id() : Hasher().add_bits(own.size_class).add_bits(slot.id()).value()};
+}
+
+double largest_scatter(const GroundDefinition& definition) {
+  double largest = 0.0;
+  for (const ScatterRule& rule : definition.scatter) largest = std::max(largest, rule.size.high);
+  return largest;
+}
+
+double max_length_per_diameter() { return 1.0 / (std::ranges::min(rock_radii) * std::sqrt(narrowest_rock)); }
+
+double ScatterInstance::rock_diameter() const { return 2.0 * rock_radii.at(variant) * std::sqrt(scale.x * scale.y); }
+
+double ScatterInstance::rock_height() const { return rock_tops.at(variant) * scale.z; }
+
 std::vector<ScatterSolid> scatter_solids(ScatterKind kind, const glm::dvec3& scale) {
   const auto upright = [&](double from, double to, double radius) {
     const double half = std::max((to - from) / 2 * scale.z - radius * scale.x, 0.0);
@@ -121,6 +162,7 @@ double ScatterInstance::drawn_radius() const { return drawn_ratios.at(static_cas
 std::uint64_t scatter_seed(const GroundDefinition& definition, const ScatterRule& rule) {
   Hasher digest;
   digest.add_bits(~static_cast<std::uint64_t>(definition.seed));
+  if (rule.size_class > 0) digest.add_bits(rule.size_class);
   if (rule.seed) return digest.add_bits(*rule.seed).value();
   if (!rule.seed_text.empty()) return digest.add_text(rule.seed_text).value();
   if (!rule.name.empty()) return digest.add_text(rule.name).value();
@@ -139,8 +181,11 @@ ScatterGenerator::ScatterGenerator(const Ground& ground, int rule)
       rule_(ground.definition().scatter[rule]),
       index_(rule),
       seed_(scatter_seed(ground.definition(), rule_)) {
-  while (level_ < Cell::max_level && shape_.cell_width(level_) > rule_.spacing) ++level_;
-  const double ratio = shape_.cell_width(level_) / rule_.spacing;
+  const double spacing =
+      is_size_class() && !shape_.flat() ? rule_.spacing / std::sqrt(largest_globe_cell) : rule_.spacing;
+  const double widest = is_size_class() ? std::min(spacing, widest_slot * largest()) : spacing;
+  while (level_ < Cell::max_level && shape_.cell_width(level_) > widest) ++level_;
+  const double ratio = shape_.cell_width(level_) / spacing;
   fill_ = ratio * ratio;
 }
 
@@ -150,6 +195,7 @@ double ScatterGenerator::drawn_radius(double rank) const {
 
 double ScatterGenerator::size(double rank) const {
   const Range& size = rule_.size;
+  if (is_size_class()) return size_at_rank(rule_, rank) * (rule_.sized_by_diameter ? max_length_per_diameter() : 1.0);
   if (rule_.kind != ScatterKind::rock) return size.high - size.span() * std::sqrt(rank);
   // Sizes follow a power law: the number of rocks above a size falls with the square of that size.
   return size.high / std::sqrt(1.0 + rank * (size.high * size.high / (size.low * size.low) - 1.0));
@@ -180,7 +226,9 @@ double ScatterGenerator::clump_noise(const Site& site) const {
 
 std::optional<ScatterCandidate> ScatterGenerator::candidate(const Cell& slot, const Range& ranks) const {
   const std::uint64_t hash = hash_of(seed_, slot);
-  const double rank = unit(hash) / fill_;
+  double rank = unit(hash) / fill_;
+  // A size class follows its law everywhere, although the slots of a globe differ in area.
+  if (is_size_class() && rank < ranks.high) rank /= relative_area(shape_, slot);
   if (rank < ranks.low || rank >= ranks.high) return std::nullopt;
   return ScatterCandidate{slot, hash, rank,
                           0.1 + 0.8 * glm::dvec2(random_unit(hash, Draw::east), random_unit(hash, Draw::north))};
@@ -209,8 +257,11 @@ std::optional<ScatterInstance> ScatterGenerator::instantiate(const ScatterCandid
                            .lean = {between(Draw::lean_east, -1.0, 1.0), between(Draw::lean_north, -1.0, 1.0)},
                            .rank = candidate.rank};
   if (rule_.kind == ScatterKind::rock) {
-    instance.scale =
-        glm::dvec3(1.0, between(Draw::width, 0.65, 1.0), between(Draw::depth, 0.55, 0.85)) * (size(candidate.rank) / 2);
+    const double width = between(Draw::width, narrowest_rock, 1.0);
+    const double length = rule_.sized_by_diameter ? size_at_rank(rule_, candidate.rank) /
+                                                        (rock_radii.at(instance.variant) * std::sqrt(width))
+                                                  : size(candidate.rank);
+    instance.scale = glm::dvec3(1.0, width, between(Draw::depth, 0.55, 0.85)) * (length / 2);
     instance.lean *= 0.25;
   } else {
     const double width = between(Draw::width, 0.85, 1.15);

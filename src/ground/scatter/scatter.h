@@ -31,6 +31,17 @@ std::vector<ScatterSolid> scatter_solids(ScatterKind kind, const glm::dvec3& sca
 /// Returns the number that identifies a rock or a plant of a body in every sensor and list.
 std::uint64_t scatter_id(std::size_t body, int rule, const Cell& slot);
 
+/// Returns what the public API calls the `rule` and the `key` of an instance. That `rule` counts the entries of the
+/// world file, which may each be several rules here.
+std::pair<int, std::uint64_t> public_key(const GroundDefinition& definition, int rule, const Cell& slot);
+
+/// Returns the size of the largest rock or plant that a ground can have, or zero.
+double largest_scatter(const GroundDefinition& definition);
+
+/// A rock's diameter is that of a circle with the area of its outline from above. A rock of a given diameter is at most
+/// this many times as long.
+double max_length_per_diameter();
+
 /// A rock or a plant.
 struct ScatterInstance {
   int rule = 0;
@@ -50,6 +61,9 @@ struct ScatterInstance {
   [[nodiscard]] glm::dquat rotation(const Shape& body) const;
   /// Returns the height of a plant, or the length of a rock.
   [[nodiscard]] double size() const { return kind == ScatterKind::rock ? 2.0 * scale.x : scale.z; }
+  /// Returns the diameter of a rock, and the height of its top above its site.
+  [[nodiscard]] double rock_diameter() const;
+  [[nodiscard]] double rock_height() const;
   /// An edit that comes within this distance of the site clears the instance.
   [[nodiscard]] double footprint_radius() const;
   /// The whole drawn model is within this distance of the vertical line through the site.
@@ -76,10 +90,12 @@ class ScatterGenerator {
   ScatterGenerator(const Ground& ground, int rule);
 
   [[nodiscard]] int slot_level() const { return level_; }
+  [[nodiscard]] bool is_size_class() const { return !rule_.sizes.empty(); }
   [[nodiscard]] double largest() const { return rule_.size.high; }
   /// Returns a bound on the `drawn_radius` of every instance of this rank or a higher one.
   [[nodiscard]] double drawn_radius(double rank = 0.0) const;
-  /// Returns the size of an instance, which falls as its rank rises.
+  /// Returns the size of an instance, which falls as its rank rises. For a rule that is sized by diameter, it is an
+  /// upper bound.
   [[nodiscard]] double size(double rank) const;
   /// The solids of an instance of this rank or a higher one are within this distance of the vertical line through its
   /// site.
@@ -99,7 +115,7 @@ class ScatterGenerator {
   int index_;
   std::uint64_t seed_;
   int level_ = 0;
-  double fill_;  ///< The fraction of slots that have a candidate.
+  double fill_;  ///< The fraction of slots that have a candidate. For a size class, it is that of the largest slots.
 };
 
 /// These are the two acceptance tests, to be run in this order. The first sets each instance's height, and rejects by

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/errors.h"
+#include "base/interrupts.h"
 #include "base/space/trigonometry.h"
 #include "ground/query/ray_cast.h"
 #include "ground/scatter/slot_track.h"
@@ -16,7 +17,11 @@ constexpr double segment_length = 100.0;
 /// A probe ignores a rule if its radius is over this many times the rule's largest size. It would otherwise find
 /// millions of instances.
 constexpr double max_radius_ratio = 5.0;
+/// A size class is ignored only by a much wider probe, because it is not the largest of its entry, and a small object
+/// must still meet small rocks.
+constexpr double max_class_radius_ratio = 25.0;
 constexpr double max_found = 1 << 22;
+constexpr int instances_per_part = 4096;
 
 /// Returns the nearest contact with any of an instance's solids that `accepts` allows. `accepts` receives the solid's
 /// distance function, and the dot product of the contact's normal with the direction.
@@ -136,7 +141,8 @@ class Search {
     const auto search_radius = [&](double solid_radius) { return (probe.radius + solid_radius) * spread + sag; };
     const SlotTrack track(shape_, from.site, to.site, search_radius(widest_));
     for (const ScatterGenerator& generator : generators_) {
-      if (probe.radius > max_radius_ratio * generator.largest() || tolerance >= generator.largest()) continue;
+      const double ratio = generator.is_size_class() ? max_class_radius_ratio : max_radius_ratio;
+      if (probe.radius > ratio * generator.largest() || tolerance >= generator.largest()) continue;
       track.for_each_slot_near(
           generator.slot_level(), search_radius(radius_of(generator, 0.0)),
           [&](const Cell& slot, const SlotLine& line) {
@@ -210,11 +216,17 @@ std::optional<SweepHit> sweep_instance(const Shape& shape, const ScatterInstance
   });
 }
 
-std::vector<ScatterInstance> scatter_around(const Ground& ground, const Site& center, double radius) {
+std::vector<ScatterInstance> scatter_around(const Ground& ground, const Site& center, double radius,
+                                            const ScatterFilter& filter) {
   const std::vector<ScatterRule>& rules = ground.definition().scatter;
   radius = std::min(radius, 3.0 * ground.shape().radius());
+  const auto is_wanted = [&](const ScatterRule& rule) {
+    return rule.kind == ScatterKind::rock ? rule.size.high >= filter.min_size : !filter.only_rocks;
+  };
   double expected = 0.0;
-  for (const ScatterRule& rule : rules) expected += pi * radius * radius / (rule.spacing * rule.spacing);
+  for (const ScatterRule& rule : rules) {
+    if (is_wanted(rule)) expected += pi * radius * radius / (rule.spacing * rule.spacing);
+  }
   if (expected > max_found) {
     throw_error("a radius of {} m could hold {:.0f} rocks and plants, past the limit of {}: ask for less", radius,
                 expected, max_found);
@@ -222,17 +234,29 @@ std::vector<ScatterInstance> scatter_around(const Ground& ground, const Site& ce
   std::vector<ScatterInstance> instances;
   const SlotTrack track(ground.shape(), center, center, radius);
   for (int rule = 0; rule < std::ssize(rules); ++rule) {
+    if (!is_wanted(rules[rule])) continue;
     const ScatterGenerator generator(ground, rule);
+    const double min_size = rules[rule].kind == ScatterKind::rock ? filter.min_size : 0.0;
     track.for_each_slot_near(generator.slot_level(), radius, [&](const Cell& slot, const SlotLine& /*line*/) {
       const std::optional<ScatterCandidate> candidate = generator.candidate(slot);
-      if (!candidate || glm::distance(generator.site(*candidate).at, center.at) > radius) return;
+      if (!candidate || generator.size(candidate->rank) < min_size ||
+          glm::distance(generator.site(*candidate).at, center.at) > radius)
+        return;
       if (const std::optional<ScatterInstance> instance = generator.instantiate(*candidate))
         instances.push_back(*instance);
     });
   }
-  keep_only(instances, filter_by_height(ground, instances));
-  keep_only(instances, filter_by_surface(ground, instances));
-  return instances;
+  std::vector<ScatterInstance> accepted;
+  for (std::size_t start = 0; start < instances.size(); start += instances_per_part) {
+    check_interrupt();
+    const auto rest = std::span(instances).subspan(start);
+    std::vector<ScatterInstance> part(rest.begin(),
+                                      rest.begin() + std::min<std::ptrdiff_t>(std::ssize(rest), instances_per_part));
+    keep_only(part, filter_by_height(ground, part));
+    keep_only(part, filter_by_surface(ground, part));
+    accepted.insert(accepted.end(), part.begin(), part.end());
+  }
+  return accepted;
 }
 
 }  // namespace stillpoint::engine

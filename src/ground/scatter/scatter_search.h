@@ -30,8 +30,15 @@ void search_drawn_scatter(const Ground& ground, std::span<Probe> probes, const S
 /// through a shape that contains its start.
 std::optional<SweepHit> sweep_instance(const Shape& shape, const ScatterInstance& instance, const Probe& probe);
 
+/// Narrows a search for instances.
+struct ScatterFilter {
+  double min_size = 0.0;  ///< The search may leave out rocks that are smaller than this.
+  bool only_rocks = false;
+};
+
 /// Returns the instances whose sites are within `radius` of `center`. Throws an `Error` if the rules' spacing allows
 /// more than 4,194,304.
-std::vector<ScatterInstance> scatter_around(const Ground& ground, const Site& center, double radius);
+std::vector<ScatterInstance> scatter_around(const Ground& ground, const Site& center, double radius,
+                                            const ScatterFilter& filter = {});
 
 }  // namespace stillpoint::engine

@@ -269,21 +269,11 @@ void encode(const World::BodyEdit& edit, wire::Edit& message) {
 
 World::BodyEdit decode(const wire::Edit& message, const World& world) {
   const Ground& ground = ground_of(world, message.body());
-  const Shape& shape = ground.shape();
-  Flatten flatten{.grading = decode(message.grading())};
-  flatten.grading.sequence = message.id();
-  for (const wire::Edit::Node& node : message.nodes()) {
-    Site site = shape.locate(decode(node.center())).site;
-    if (shape.flat()) site.at = glm::clamp(site.at, -shape.radius(), shape.radius());
-    flatten.path.push_back({shape.coordinates(site), node.height()});
-  }
-  Edit edit = *ground.accept(flatten);
-  // The message's exact centers replace the recomputed ones, unless the body has since been given another size.
-  for (int k = 0; k < message.nodes_size(); ++k) {
-    const Position center = decode(message.nodes(k).center());
-    if (glm::length(center - edit.nodes[k].center) < 0.001) edit.nodes[k].center = center;
-  }
-  return {message.body(), std::make_shared<Edit>(std::move(edit)), message.owner()};
+  Grading grading = decode(message.grading());
+  grading.sequence = message.id();
+  std::vector<Edit::Node> nodes;
+  for (const wire::Edit::Node& node : message.nodes()) nodes.push_back({decode(node.center()), node.height()});
+  return {message.body(), ground.accept(grading, nodes), message.owner()};
 }
 
 }  // namespace stillpoint::engine::protocol

@@ -9,6 +9,10 @@ ModelPart convex_hull(const Model& model) {
   for (const ModelPart& part : model.parts) {
     for (const std::uint32_t index : part.levels.front()) points.push_back(part.vertices[index].position);
   }
+  return convex_hull(points);
+}
+
+ModelPart convex_hull(std::span<const glm::vec3> points) {
   btConvexHullComputer computer;
   computer.compute(&points.front().x, sizeof(glm::vec3), static_cast<int>(points.size()), 0.0, 0.0);
   ModelPart hull{.levels = {{}}};

@@ -4,7 +4,8 @@
 
 namespace stillpoint::engine {
 
-/// Returns the convex hull of a model's finest level, as one part with positions only.
+/// These return the convex hull of some points or of a model's finest level, as one part with positions only.
+ModelPart convex_hull(std::span<const glm::vec3> points);
 ModelPart convex_hull(const Model& model);
 
 }  // namespace stillpoint::engine

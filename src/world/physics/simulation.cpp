@@ -5,6 +5,7 @@
 
 #include "base/checks.h"
 #include "base/errors.h"
+#include "base/interrupts.h"
 #include "base/space/trigonometry.h"
 #include "world/physics/integrator.h"
 #include "world/physics/time_step.h"
@@ -210,7 +211,10 @@ int Simulation::advance(double seconds) {
   const auto steps = static_cast<int>(pending_steps_ + 1e-3);
   pending_steps_ -= steps;
   state_.contact_cache.events.clear();
-  for (int step = 0; step < steps; ++step) take_step();
+  for (int step = 0; step < steps; ++step) {
+    check_interrupt();
+    take_step();
+  }
   return steps;
 }
 
@@ -222,6 +226,11 @@ bool Simulation::is_asleep(const ObjectId& id) const {
 Footing Simulation::ground_state(const ObjectId& id) const {
   const auto found = state_.rigid_bodies.find(id);
   return found == state_.rigid_bodies.end() ? Footing::none : found->second.ground_state;
+}
+
+std::optional<RigidBody::KinematicTarget> Simulation::target_of(const ObjectId& id) const {
+  const auto found = state_.rigid_bodies.find(id);
+  return found == state_.rigid_bodies.end() ? std::nullopt : found->second.target;
 }
 
 std::size_t Simulation::collider_tiles() const {

@@ -43,6 +43,8 @@ class Simulation {
 
   [[nodiscard]] bool is_asleep(const ObjectId& id) const;
   [[nodiscard]] Footing ground_state(const ObjectId& id) const;
+  /// Returns where `move_to` has sent an object that has not yet stopped there.
+  [[nodiscard]] std::optional<physics::RigidBody::KinematicTarget> target_of(const ObjectId& id) const;
   [[nodiscard]] std::size_t collider_tiles() const;
 
  private:

@@ -141,8 +141,9 @@ class BodyCasts {
 
   void name_scatter(std::size_t k, ScatterKind kind, int rule, const Cell& slot) {
     CastHit& hit = hits_[k];
-    std::tie(hit.id, hit.kind, hit.rule, hit.key) =
-        std::tuple(scatter_id(frame_.body, rule, slot), kind, rule, slot.id());
+    hit.id = scatter_id(frame_.body, rule, slot);
+    hit.kind = kind;
+    std::tie(hit.rule, hit.key) = public_key(ground_.definition(), rule, slot);
   }
 
   void cast_thin_rays() {

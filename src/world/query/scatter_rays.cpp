@@ -23,6 +23,7 @@ bool has_inside_solids(const PlacedInstance& instance, const glm::dvec3& point) 
 /// Tests one instance, and replaces `nearest` if it finds a nearer hit. The distance depends only on the ray and the
 /// instance, so it does not matter how the instance was found.
 bool meet(const Ray& ray, const PlacedInstance& instance, ScatterQuery kind, std::optional<ScatterHit>& nearest) {
+  if (kind == ScatterQuery::nearest_rock && instance.kind != ScatterKind::rock) return false;
   const double limit = nearest ? nearest->distance : ray.range;
   // The ray restarts beside the instance, where floats are precise enough.
   const double start = std::max(glm::dot(instance.position - ray.origin, ray.direction) - instance.radius, 0.0);
@@ -110,7 +111,7 @@ class CellWalk {
   [[nodiscard]] double reach_of(double size) const {
     return size <= ray_->tolerance ? -1.0 : ray_->spread > 0.0 ? (size - ray_->tolerance) / ray_->spread : HUGE_VAL;
   }
-  [[nodiscard]] bool is_done() const { return *hit_ && kind_ != ScatterQuery::nearest; }
+  [[nodiscard]] bool is_done() const { return *hit_ && kind_ > ScatterQuery::nearest_rock; }
   /// Nothing beyond this distance matters to the current walk.
   [[nodiscard]] double limit() const {
     return is_done() ? -1.0 : std::min(*hit_ ? (*hit_)->distance : ray_->range, uncached_.low);

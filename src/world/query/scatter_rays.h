@@ -16,8 +16,9 @@ struct ScatterHit {
 
 enum class ScatterQuery : std::uint8_t {
   nearest,
-  sight_line,  ///< Finds any hit, but ignores an instance whose collision shapes contain either end of the ray.
-  shadow,      ///< Finds any hit, including on back faces.
+  nearest_rock,  ///< Passes through plants.
+  sight_line,    ///< Finds any hit, but ignores an instance whose collision shapes contain either end of the ray.
+  shadow,        ///< Finds any hit, including on back faces.
 };
 
 /// Finds where each ray first meets the drawn shape of a rock or a plant. It does not test the ground, so a ray's range

@@ -1,5 +1,6 @@
 #include "world/query/sensor_rays.h"
 
+#include "ground/features/stones.h"
 #include "ground/query/ray_cast.h"
 
 namespace stillpoint::engine {
@@ -14,6 +15,20 @@ std::optional<SensorHit> sea_hit(const Ground& ground, const Ray& ray) {
   const std::optional<double> distance = sea_distance(ground, ray, 0.0);
   if (!distance) return std::nullopt;
   return SensorHit{*distance, ground.shape().up(ground.shape().locate(ray.at(*distance)).site), 0, CastHit::What::sea};
+}
+
+void add_stone_ids(const Ground& ground, int body, const std::function<const Ray&(std::size_t)>& ray,
+                   std::span<SensorHit> hits) {
+  std::vector<SensorHit*> on_ground;
+  std::vector<Site> sites;
+  std::vector<double> tolerances;
+  for (std::size_t k = 0; k < hits.size(); ++k) {
+    if (hits[k].what != CastHit::What::ground) continue;
+    on_ground.push_back(&hits[k]);
+    sites.push_back(ground.shape().locate(ray(k).at(hits[k].distance)).site);
+    tolerances.push_back(ray(k).tolerance_at(hits[k].distance));
+  }
+  for (std::size_t k = 0; const std::uint64_t id : stone_ids(ground, body, sites, tolerances)) on_ground[k++]->id = id;
 }
 
 void sense_objects(const Ephemeris& ephemeris, const Objects& objects, const SensorTargets& targets,
@@ -51,6 +66,8 @@ void sense_ground(const Ground& ground, const SensorTargets& targets, std::span<
       keep(k, {hit->distance, hit->normal, 0, CastHit::What::ground});
     if (const std::optional<SensorHit> hit = targets.sea ? sea_hit(ground, rays[k]) : std::nullopt) keep(k, *hit);
   }
+  if (targets.stone_ids)
+    add_stone_ids(ground, targets.body, [&](std::size_t k) -> const Ray& { return rays[k]; }, hits);
   if (!targets.scatter || ground.definition().scatter.empty()) return;
   std::vector<std::optional<ScatterHit>> on_scatter(rays.size());
   cast_at_scatter(ground, rays, on_scatter);

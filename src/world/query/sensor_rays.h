@@ -32,7 +32,12 @@ struct SensorTargets {
   bool scatter = true;
   bool objects = true;
   ObjectId ignore;
+  bool stone_ids = false;
 };
+
+/// Gives each hit on the ground the id of the stone that it is on, if any. `ray(k)` returns the ray of hit k.
+void add_stone_ids(const Ground& ground, int body, const std::function<const Ray&(std::size_t)>& ray,
+                   std::span<SensorHit> hits);
 
 /// Replaces each hit that an object is nearer than.
 void sense_objects(const Ephemeris& ephemeris, const Objects& objects, const SensorTargets& targets,

@@ -16,6 +16,10 @@ class Objects {
   /// Sets the issuer of the ids that `add` assigns from now on.
   void set_issuer(std::uint64_t issuer) { last_.issuer = std::max(issuer, ObjectId::first_issuer); }
 
+  /// The id that `add` assigns next has this issuer, and the serial after this one.
+  [[nodiscard]] const ObjectId& last_id() const { return last_; }
+  void continue_from(const ObjectId& last) { last_ = last; }
+
   enum class Change : std::uint8_t { added, moved, changed, removed };
   /// The observer is called after each change, or just before a removal. It must not change the objects.
   std::function<void(const Object&, Change)> observer;

@@ -45,11 +45,12 @@ KindCase kind_case(const LayerKind& kind, int octaves, const std::string& own_ke
 }
 
 std::vector<KindCase> kind_cases(int octaves) {
-  std::vector<KindCase> cases;
+  std::vector<KindCase> cases{kind_case(*terrain::make_layer_kind("craters"), octaves, ", abundance = 0.21")};
   for (const auto& kind : terrain::make_layer_kinds()) {
     cases.push_back(kind_case(*kind, octaves, ""));
     for (const KindKey& key : kind->keys()) {
-      if (key.value_in<double>(*kind) == nullptr) continue;
+      // The keys of the craters' law work only together, and have their case below.
+      if (key.value_in<double>(*kind) == nullptr || !key.replaces.empty() || key.name == "exponent") continue;
       for (const double limit : {key.limits.low, key.limits.high}) {
         try {
           const KindCase test = kind_case(*kind, octaves, fmt::format(", {} = {}", key.name, limit));
@@ -96,7 +97,8 @@ TEST(EveryKind, HasANameOfItsOwnAndDefaultsWithinItsLimits) {
     EXPECT_TRUE(names.insert(kind->name()).second) << kind->name();
     for (const KindKey& key : kind->keys()) {
       const double* value = key.value_in<double>(*kind);
-      EXPECT_TRUE(value == nullptr || (*value >= key.limits.low && *value <= key.limits.high)) << key.name;
+      EXPECT_TRUE(value == nullptr || !key.replaces.empty() || (*value >= key.limits.low && *value <= key.limits.high))
+          << key.name;
     }
   }
 }

@@ -33,12 +33,31 @@ STILLPOINT_INLINE Vector<T> random_vector(std::uint32_t hash) {
   return {noise::signed_unit<T>(hash), noise::signed_unit<T>(hash << 10), noise::signed_unit<T>(hash << 20)};
 }
 
+/// The mean number of balls in a cell of an octave, counting all of its grids. It may depend on the ball's radius r, as
+/// `smallest + x * (linear + x * quadratic)`, where x is 1 - (the smallest radius) / r. It must not grow with r.
+struct BallDensity {
+  double smallest = 0.0;
+  double linear = 0.0;
+  double quadratic = 0.0;
+
+  [[nodiscard]] int grids() const { return std::min(static_cast<int>(std::ceil(smallest)), max_grids); }
+};
+
 /// One grid of balls.
 template <class T>
 struct Balls {
+  Balls(const CompiledLayer& layer, const Octave& octave, const BallDensity& density, int grid)
+      : lattice(layer.lattice.lattice_from_body()),
+        half_curvature(static_cast<T>(0.5 * layer.curvature * octave.wavelength)),
+        share(static_cast<T>(density.smallest - grid)),
+        linear(static_cast<T>(density.linear)),
+        quadratic(static_cast<T>(density.quadratic)) {}
+
   Rotation<T> lattice;
   T half_curvature;  ///< Half the curvature of the datum, per cell.
-  T share;           ///< The share of cells that hold a ball.
+  T share;           ///< The share of cells that hold a ball. This and the next two are as in `BallDensity`.
+  T linear;
+  T quadratic;
 
   struct Ball {
     Vector<T> offset;  ///< The offset of the site from the ball's center.
@@ -48,18 +67,31 @@ struct Balls {
   };
 
   [[nodiscard]] STILLPOINT_INLINE Ball ball(const noise::Cells<T>& cells, int i) const {
-    const std::uint32_t first = noise::rehash(noise::corner_hash(cells.key[0][i], cells.key[1][i], cells.key[2][i]));
+    return ball(noise::corner_hash(cells.key[0][i], cells.key[1][i], cells.key[2][i]),
+                Vector<T>::at(cells.fraction, i));
+  }
+
+  /// Returns the ball of the cell with this hash, as seen from a point within the cell.
+  [[nodiscard]] STILLPOINT_INLINE Ball ball(std::uint32_t cell_hash, const Vector<T>& fraction) const {
+    const std::uint32_t first = noise::rehash(cell_hash);
     const std::uint32_t second = noise::rehash(first);
     // The number of balls above a given size falls with its inverse square, within an octave as it does between
     // octaves.
-    const T radius = T(max_ball_radius / 2) / std::sqrt(T(1) - T(0.75) * unit_interval<T>(first));
+    const T smallness = std::sqrt(T(1) - T(0.75) * unit_interval<T>(first));
+    const T radius = T(max_ball_radius / 2) / smallness;
+    const T x = T(1) - smallness;
     const Vector<T> center = Vector<T>{T(0.5), T(0.5), T(0.5)} + random_vector<T>(second) * (T(0.495) - radius);
-    return {Vector<T>::at(cells.fraction, i) - center, radius, unit_interval<T>(first << 16) < share, second};
+    return {fraction - center, radius, unit_interval<T>(first << 16) < share + x * (linear + x * quadratic), second};
   }
 
   [[nodiscard]] STILLPOINT_INLINE Disc<T> disc(const Block& block, const noise::Cells<T>& cells, int i) const {
-    const auto [offset, radius, present, hash] = ball(cells, i);
-    const Vector<T> up = lattice.apply(Vector<T>::at(block.up, i));
+    return disc(ball(cells, i), Vector<T>::at(block.up, i));
+  }
+
+  /// `body_up` is the up vector at the site from which the ball is seen.
+  [[nodiscard]] STILLPOINT_INLINE Disc<T> disc(const Ball& seen, const Vector<T>& body_up) const {
+    const auto& [offset, radius, present, hash] = seen;
+    const Vector<T> up = lattice.apply(body_up);
     const T squared = offset.dot(offset);
     // The center's height above the datum is the same from every point, however much the body curves across the cell.
     const T height = squared * half_curvature - offset.dot(up);
@@ -98,14 +130,51 @@ struct Balls {
 
 /// Calls `add(balls, cells)` for each grid that the layer's density asks for.
 template <class T, class Add>
-void for_each_grid(const CompiledLayer& layer, const Octave& octave, double density, Block& block, const Add& add) {
+void for_each_grid(const CompiledLayer& layer, const Octave& octave, const BallDensity& density, Block& block,
+                   const Add& add) {
   auto& cells = block.scratch<T>().cells;
-  for (int variant = 0; variant < max_grids && variant < density; ++variant) {
+  for (int variant = 0; variant < density.grids(); ++variant) {
     noise::find_cells(block.simd, block.count, block.points, octave.grids[variant], cells);
-    add(Balls<T>{Rotation<T>(layer.lattice.lattice_from_body()),
-                 static_cast<T>(0.5 * layer.curvature * octave.wavelength), static_cast<T>(density - variant)},
-        cells);
+    add(Balls<T>(layer, octave, density, variant), cells);
   }
+}
+
+/// The size of a crater, in meters.
+struct CraterSize {
+  double diameter = 0.0;
+  double depth = 0.0;  ///< From the crest of the rim to the lowest part of the floor.
+  double age = 0.0;    ///< From 0 for a fresh crater to 1 for the most worn.
+};
+
+/// A kind whose features stand on discs, so that they can be listed. See ground/features/.
+class DiscKind : public LayerKind {
+ public:
+  /// The largest value of the key `density`.
+  static constexpr double max_density = 4.0;
+
+  [[nodiscard]] virtual BallDensity density(const Octave& octave) const = 0;
+  /// Returns a feature's diameter divided by its disc's, at most.
+  [[nodiscard]] virtual double diameter_ratio() const = 0;
+};
+
+class CraterKind : public DiscKind {
+ public:
+  [[nodiscard]] virtual CraterSize measure(const Octave& octave, const Disc<double>& disc) const = 0;
+};
+
+class StoneKind : public DiscKind {
+ public:
+  /// Returns the height of a stone at a point of its disc, in meters.
+  [[nodiscard]] virtual double rise(const Octave& octave, const Disc<double>& disc) const = 0;
+};
+
+/// Returns a layer's kind if the layer adds features of that kind to the height in their own shape, and otherwise null.
+/// A field, a curve, terraces or a negative amplitude make something else of them.
+template <class Kind>
+const Kind* plain_kind(const CompiledLayer& layer) {
+  const Layer& keys = layer.definition;
+  const bool plain = !keys.field && keys.curve.empty() && !keys.terrace && keys.amplitude > 0.0;
+  return plain ? dynamic_cast<const Kind*>(keys.kind.get()) : nullptr;
 }
 
 /// Returns the minimum of two values, with the corner between them rounded over `width`.

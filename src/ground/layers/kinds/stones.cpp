@@ -12,12 +12,24 @@ STILLPOINT_INLINE T facet(const Disc<T>& disc, std::uint32_t hash) {
          T(2.1) * std::abs(disc.outward.dot(random_vector<T>(hash)) + noise::signed_unit<T>(hash << 27) * T(0.22));
 }
 
-class Stones final : public LayerKind {
+/// Returns the height of a stone from 0 to 1. Where it is above 0, it is a concave function, so a stone is convex.
+template <class T>
+STILLPOINT_INLINE T stone_shape(const Disc<T>& disc) {
+  const std::uint32_t second = noise::rehash(disc.hash);
+  const std::uint32_t third = noise::rehash(second);
+  const T top = T(0.62) + T(0.22) * disc.outward.dot(random_vector<T>(noise::rehash(third)));
+  const T sides =
+      smooth_lesser(smooth_lesser(facet(disc, disc.hash), facet(disc, second), T(0.08)), facet(disc, third), T(0.08));
+  const T dome = T(1.5) * (T(1) - disc.distance * disc.distance);
+  return noise::saturate(smooth_lesser(smooth_lesser(sides + T(0.55), dome, T(0.2)), top, T(0.12)));
+}
+
+class Stones final : public StoneKind {
  public:
   [[nodiscard]] std::string_view name() const override { return "stones"; }
 
   [[nodiscard]] std::vector<KindKey> keys() const override {
-    return {{"density", &Stones::density_, {0.0, max_grids}}};
+    return {{"density", &Stones::density_, {0.0, max_density}}};
   }
 
   [[nodiscard]] LayerDefaults defaults(const Shape& /*shape*/) const override { return {2.0, 0.3}; }
@@ -40,20 +52,19 @@ class Stones final : public LayerKind {
     octave.in_doubles() ? add<double>(layer, octave, block, state) : add<float>(layer, octave, block, state);
   }
 
+  [[nodiscard]] BallDensity density(const Octave& /*octave*/) const override { return {density_}; }
+  [[nodiscard]] double diameter_ratio() const override { return 1.0; }
+  [[nodiscard]] double rise(const Octave& octave, const Disc<double>& disc) const override {
+    return stone_shape(disc) * disc.size * octave.amplitude;
+  }
+
  private:
   template <class T>
   void add(const CompiledLayer& layer, const Octave& octave, Block& block, LayerState& state) const {
-    for_each_grid<T>(layer, octave, density_, block, [&](const Balls<T>& balls, const noise::Cells<T>& cells) {
+    for_each_grid<T>(layer, octave, density(octave), block, [&](const Balls<T>& balls, const noise::Cells<T>& cells) {
       balls.each(block, cells, [amplitude = octave.amplitude, &state](int i, const Disc<T>& disc) {
-        const std::uint32_t second = noise::rehash(disc.hash);
-        const std::uint32_t third = noise::rehash(second);
-        const std::uint32_t fourth = noise::rehash(third);
-        const T top = T(0.62) + T(0.22) * disc.outward.dot(random_vector<T>(fourth));
-        const T sides = smooth_lesser(smooth_lesser(facet(disc, disc.hash), facet(disc, second), T(0.08)),
-                                      facet(disc, third), T(0.08));
-        const T dome = T(1.5) * (T(1) - disc.distance * disc.distance);
-        const T shape = noise::saturate(smooth_lesser(smooth_lesser(sides + T(0.55), dome, T(0.2)), top, T(0.12)));
-        const double height = shape * disc.size * std::abs(amplitude);
+        const std::uint32_t fourth = noise::rehash(noise::rehash(noise::rehash(disc.hash)));
+        const double height = stone_shape(disc) * disc.size * std::abs(amplitude);
 
         const double clearance = height - std::abs(state.value[i]);
         const double cover = noise::saturate(clearance / (0.08 * std::abs(amplitude) + 1e-9));

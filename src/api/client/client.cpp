@@ -5,6 +5,7 @@
 #include "base/errors.h"
 #include "net/client/mirror.h"
 #include "net/protocol/model_files.h"
+#include "stillpoint/interrupt.h"
 
 namespace stillpoint {
 
@@ -44,6 +45,8 @@ struct Client::State {
 
   /// Runs one frame. The caller must hold the world's write lock.
   std::vector<ClientEvent> update(double seconds) {
+    // Abandoning a frame halfway would lose its events.
+    const InterruptScope uninterrupted({});
     engine::World& world = shared->world;
     std::vector<ClientEvent> events = std::exchange(first_events, {});
     loop.poll();

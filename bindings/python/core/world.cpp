@@ -1,0 +1,157 @@
+// `World` and `Ground`.
+
+#include "base/interrupts.h"
+#include "core/calls.h"
+
+namespace stillpoint::python {
+namespace {
+
+/// Returns `count` results, which `fill(start, part)` computes a part at a time so that the call can be interrupted.
+template <class Result, class Fill>
+std::vector<Result> in_parts(std::size_t count, const Fill& fill) {
+  constexpr std::size_t part_size = 8192;
+  std::vector<Result> results(count);
+  for (std::size_t start = 0; start < count; start += part_size) {
+    engine::check_interrupt();
+    fill(start, std::span(results).subspan(start, std::min(part_size, count - start)));
+  }
+  return results;
+}
+
+template <class Result, class Input, class Query>
+std::vector<Result> for_each_of(std::span<const Input> inputs, const Query& query) {
+  return in_parts<Result>(inputs.size(), [&](std::size_t start, std::span<Result> part) {
+    query(inputs.subspan(start, part.size()), part);
+  });
+}
+
+/// Casts a copy of `ray` from each origin, in the direction that has the same index.
+template <class Caster, class AnyRay, class AnyHit>
+Columns<AnyHit> cast_copies(const Caster& caster, std::span<const Vec3> origins, std::span<const Vec3> directions,
+                            const AnyRay& ray) {
+  if (origins.size() != directions.size()) throw Error("give as many origins as directions");
+  std::vector<AnyRay> rays(origins.size(), ray);
+  for (std::size_t k = 0; k < rays.size(); ++k) {
+    rays[k].origin = Position{} + origins[k];
+    rays[k].direction = directions[k];
+  }
+  std::vector<AnyHit> hits(rays.size());
+  caster.cast(rays, hits);
+  return {std::move(hits)};
+}
+
+void define_ground(nb::module_& module) {
+  using Places = std::span<const Coordinates>;
+  nb::class_<Ground> ground(module, "Ground");
+  define(ground, "body", &Ground::body);
+  define(ground, "hash", &Ground::hash);
+  define(
+      ground, "height", +[](const Ground& self, double lat, double lon) { return self.height({lat, lon}); }, "lat",
+      "lon");
+  define(
+      ground, "heights",
+      +[](const Ground& self, Places places) {
+        return for_each_of<double>(places, [&](Places part, std::span<double> found) { self.heights(part, found); });
+      },
+      "places");
+  define(
+      ground, "normals",
+      +[](const Ground& self, Places places, double scale) {
+        return for_each_of<Vec3>(places, [&](Places part, std::span<Vec3> found) { self.normals(part, scale, found); });
+      },
+      "places", "scale");
+  define(
+      ground, "surfaces",
+      +[](const Ground& self, Places places) {
+        return Columns<Surface>{
+            for_each_of<Surface>(places, [&](Places part, std::span<Surface> found) { self.surfaces(part, found); })};
+      },
+      "places");
+  define(
+      ground, "positions",
+      +[](const Ground& self, std::span<const Location> places, Above above) {
+        return for_each_of<Vec3>(places, [&](std::span<const Location> part, std::span<Vec3> found) {
+          for (std::size_t k = 0; k < part.size(); ++k)
+            found[k] = self.position(part[k].where, part[k].height, above) - Position{};
+        });
+      },
+      "places", "above");
+  define(
+      ground, "locations",
+      +[](const Ground& self, std::span<const Vec3> positions) {
+        return for_each_of<Location>(positions, [&](std::span<const Vec3> part, std::span<Location> found) {
+          for (std::size_t k = 0; k < part.size(); ++k) found[k] = self.locate(Position{} + part[k]);
+        });
+      },
+      "positions");
+  define(
+      ground, "scatter",
+      +[](const Ground& self, const Coordinates& center, double radius) {
+        return Columns<ScatterInstance>{self.scatter(center, radius)};
+      },
+      "lat, lon", "radius");
+  define(ground, "cast", cast_copies<Ground, GroundRay, GroundHit>, "origins", "directions", "options");
+  define(
+      ground, "collision_mesh",
+      +[](const Ground& self, const Coordinates& center, double extent, double spacing) {
+        return self.collision_mesh(Square{center, extent}, spacing);
+      },
+      "lat, lon", "extent", "spacing");
+  define(ground, "motion", &Ground::motion, "lat, lon", "altitude", "heading, pitch, roll", "above");
+  define(ground, "attitude", &Ground::attitude, "lat, lon", "rotation");
+}
+
+void define_objects(nb::class_<World>& world) {
+  define(world, "add", &World::add, "object");
+  define(world, "remove", &World::remove, "id");
+  define(world, "contains", &World::contains, "id");
+  define(world, "object", &World::object, "id");
+  define(world, "state", &World::state, "id");
+  define(world, "set_data", &World::set_data, "id", "data");
+  define(world, "objects", &World::objects);
+  define(world, "find_object", &World::find_object, "name");
+  define(world, "nearest", &World::nearest, "center", "count", "radius", "frame");
+  define(world, "set_motion", &World::set_motion, "id", "motion");
+  define(world, "move_to", &World::move_to, "id", "position", "rotation", "seconds");
+  define(world, "set_control", &World::set_control, "id", "control");
+  define(world, "set_thrust", &World::set_thrust, "id", "thrust");
+  define(world, "apply_impulse", &World::apply_impulse, "id", "impulse");
+  define(world, "advance", &World::advance, "seconds");
+  define(world, "time", &World::time);
+  define(world, "set_time", &World::set_time, "time");
+}
+
+}  // namespace
+
+void define_world(nb::module_& module) {
+  define_ground(module);
+  nb::class_<World> world(module, "World");
+  define(module, "open_world", World::open, "file_or_preset", "options");
+  define(module, "world_from_text", World::from_memory, "text", "name", "options");
+  define(module, "restore_world", World::restore, "checkpoint", "options");
+  define(world, "checkpoint", +[](const World& self) { return Bytes{self.checkpoint()}; });
+  define(world, "warnings", &World::warnings);
+  define(world, "body_count", &World::body_count);
+  define(world, "find_body", &World::find_body, "body");
+  define(world, "ground", &World::ground, "body");
+  define(world, "sun", &World::sun, "body");
+  define(world, "viewpoint", &World::viewpoint, "name");
+  define(world, "convert", &World::convert, "motion", "frame");
+  define(world, "flatten", &World::flatten, "edit");
+  define(world, "undo", &World::undo, "edit");
+  define(world, "cast", cast_copies<World, Ray, Hit>, "origins", "directions", "options");
+  define(
+      world, "lines_of_sight",
+      +[](const World& self, std::span<const std::array<double, 6>> ends, Frame frame) {
+        std::vector<SightLine> lines;
+        for (const auto& end : ends)
+          lines.push_back({Position{} + Vec3{end[0], end[1], end[2]}, Position{} + Vec3{end[3], end[4], end[5]}});
+        const std::vector<bool> clear = self.lines_of_sight(lines, frame);
+        return std::vector<std::uint8_t>(clear.begin(), clear.end());
+      },
+      "ends", "frame");
+  define_objects(world);
+  define_site(module, world);
+}
+
+}  // namespace stillpoint::python

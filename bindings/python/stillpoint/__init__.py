@@ -1,0 +1,78 @@
+"""Real-size planets for simulation: terrain, sensors and physics, with the same ground on every machine.
+
+    >>> import stillpoint as sp
+    >>> world = sp.World.open("moon")
+    >>> site = world.site(-89.45, -137.3)
+    >>> sweep = site.scan(sp.Lidar.spinning(), sp.pose_at([0, 0, 2]))
+
+Lengths are in meters, times in seconds, masses in kilograms and angles in degrees. Latitude comes before longitude, and
+a quaternion is x, y, z, w.
+"""
+
+from . import _core
+from ._client import Client, ClientEvent
+from ._enums import Above, ClientEventKind, Footing, Form, Mobility, Rocks, ScatterKind, SurfaceType, What
+from ._errors import NotFoundError, PendingError
+from ._ground import Body, Ground
+from ._models import CollisionMesh, ModelPart, ScatterModel, scatter_model
+from ._objects import Contact, Frame, Motion, Neighbor, Object, ObjectId, ObjectState
+from ._results import Boulders, Craters, GroundHits, Hits, Location, Picture, Scan, Scatter, Surface, WorldHits
+from ._sensors import Lidar, Pinhole, camera_pose, pose_at
+from ._site import Site
+from ._terrain import Hull, SiteMap, Tile, TileStream
+from ._world import World
+
+__version__: str = _core.version
+
+__all__ = [
+    "Above",
+    "Body",
+    "Boulders",
+    "Client",
+    "ClientEvent",
+    "ClientEventKind",
+    "CollisionMesh",
+    "Contact",
+    "Craters",
+    "Footing",
+    "Form",
+    "Frame",
+    "Ground",
+    "GroundHits",
+    "Hits",
+    "Hull",
+    "Lidar",
+    "Location",
+    "Mobility",
+    "ModelPart",
+    "Motion",
+    "Neighbor",
+    "NotFoundError",
+    "Object",
+    "ObjectId",
+    "ObjectState",
+    "PendingError",
+    "Picture",
+    "Pinhole",
+    "Rocks",
+    "Scan",
+    "Scatter",
+    "ScatterKind",
+    "ScatterModel",
+    "Site",
+    "SiteMap",
+    "Surface",
+    "SurfaceType",
+    "Tile",
+    "TileStream",
+    "What",
+    "World",
+    "WorldHits",
+    "camera_pose",
+    "pose_at",
+    "scatter_model",
+]
+
+# Pickles and tracebacks then use the public names, whichever file a class is in.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

@@ -1,0 +1,166 @@
+"""Joins a server's world."""
+
+import ssl
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from numpy.typing import ArrayLike
+
+from . import _core
+from ._arrays import FilePath, path_bytes
+from ._enums import ClientEventKind, SurfaceType
+from ._objects import Contact, Motion, Object, ObjectId
+from ._world import World, flatten_fields
+
+
+@dataclass(frozen=True)
+class ClientEvent:
+    """A change in the connection, or a message from the server.
+
+    Attributes:
+        data: A message's bytes, the reason for a disconnection, or the error of a failed request.
+        request: In an `ANSWERED` event, the number that the request returned.
+        status: Its HTTP status: 200 once the change is saved, 503 if the client was not connected, or 0 if the
+            connection was lost and the change may or may not have been made.
+        object: The object that `add` created.
+        edit: The edit that `flatten` created.
+    """
+
+    kind: ClientEventKind
+    data: bytes
+    request: int
+    status: int
+    object: ObjectId | None
+    edit: int
+
+    @property
+    def text(self) -> str:
+        """The `data` as text."""
+        return self.data.decode(errors="replace")
+
+
+class Client:
+    """Joins a server's world as a player, and keeps a replica of that world. Close it, or use it in a `with` block.
+
+    The client receives only during `update`. Each request returns a number, and `update` later returns one `ANSWERED`
+    event that has it.
+
+    Args:
+        url: The server's URL, or those of several servers of one world, separated by commas.
+        token: The access token, if the server needs one.
+        name: The player's name. The default is the token's, or a guest's.
+        flies: Whether the player is a flyer instead of a walker.
+        authorities: A PEM file of the certificate authorities to trust. The default is that of the `ssl` module.
+        cache: A folder that keeps up to 1 GiB of the server's files between runs.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        *,
+        token: str = "",
+        name: str = "",
+        flies: bool = False,
+        authorities: FilePath | None = None,
+        cache: FilePath | None = None,
+    ) -> None:
+        # The wheel's own OpenSSL would look for authorities where the system that built it keeps them.
+        trusted = authorities or ssl.get_default_verify_paths().cafile or ""
+        files = {"authorities": path_bytes(trusted), "cache": path_bytes(cache or "")}
+        self._url = url
+        self._core = _core.connect(url, {"token": token, "name": name, "flies": flies, **files})
+        self._world = World(self._core.world(), url)
+        self._closed = False
+
+    def close(self) -> None:
+        """Leaves the server. The replica stays as it is."""
+        self._closed = True
+        self._core.close()
+
+    def __enter__(self) -> "Client":
+        return self
+
+    def __exit__(self, *exception: Any) -> None:
+        self.close()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Client cannot be pickled: make one in each process")
+
+    def __repr__(self) -> str:
+        return f"<stillpoint.Client of {self._url!r}, {'connected' if self.connected else 'not connected'}>"
+
+    @property
+    def world(self) -> World:
+        """The replica, which has the server's ground and clock, and the objects near the player.
+
+        A query raises `PendingError` until the edits and the elevation data that it needs have arrived. Only the
+        player's own motion goes from the replica to the server: make other changes with the client's requests.
+        """
+        return self._world
+
+    @property
+    def player(self) -> ObjectId:
+        """The player's object. Move it with the replica's `set_control` or `set_motion`."""
+        return self._core.player()
+
+    @property
+    def connected(self) -> bool:
+        """False while the client is reconnecting, and after the connection has ended."""
+        return not self._closed and self._core.is_connected()
+
+    def update(self, seconds: float) -> list[ClientEvent]:
+        """Exchanges messages with the server, and advances the replica. Returns the events since the previous call.
+
+        It never waits for the network. Call it in place of `World.advance`, and at least every few seconds.
+        """
+        return self._core.update(seconds)
+
+    def contacts(self) -> list[Contact]:
+        """Returns the contacts that began or ended in the most recent `update`."""
+        return self._core.contacts()
+
+    def go_to(self, place: str | Motion) -> int:
+        """Asks the server to move the player to a viewpoint of this name, or to a motion's position and rotation."""
+        return self._core.go_to_viewpoint(place) if isinstance(place, str) else self._core.go_to(place)
+
+    def add(self, object: Object) -> int:
+        """Asks the server to add an object. The answer may come before the object is in the replica."""
+        return self._core.add(object)
+
+    def remove(self, id: ObjectId) -> int:
+        """Asks the server to remove an object."""
+        return self._core.remove(id)
+
+    def set_motion(self, id: ObjectId, motion: Motion) -> int:
+        """Asks the server to teleport an object."""
+        return self._core.set_motion(id, motion)
+
+    def set_data(self, id: ObjectId, data: bytes) -> int:
+        """Asks the server to replace an object's `data`."""
+        return self._core.set_data(id, data)
+
+    def flatten(
+        self,
+        at: ArrayLike,
+        radius: float,
+        *,
+        falloff: float | None = None,
+        height: ArrayLike | None = None,
+        surface: SurfaceType | str | None = None,
+        color: ArrayLike | None = None,
+        body: int | str = 0,
+    ) -> int:
+        """Asks the server to level a pad or a road. The arguments are those of `World.flatten`."""
+        return self._core.flatten(flatten_fields(at, radius, falloff, height, surface, color, self._world._index(body)))
+
+    def undo(self, edit: int) -> int:
+        """Asks the server to revert an edit."""
+        return self._core.undo(edit)
+
+    def send(self, data: bytes) -> None:
+        """Sends up to 1 MiB to the server's game. It is dropped if the client is not connected."""
+        self._core.send(data)
+
+    def model_file(self, model: str, name: str = "") -> bytes | None:
+        """Returns the glTF file of an object's `model`, or a file that it refers to. It is None until it arrives."""
+        return self._core.model_file(model, name)

@@ -1,0 +1,102 @@
+"""Named values. An argument may give one by its name, such as "walker", and an array holds their numbers."""
+
+from enum import IntEnum
+
+
+class _Named(IntEnum):
+    @classmethod
+    def _missing_(cls, value: object) -> "_Named":
+        if isinstance(value, str) and value.upper() in cls.__members__:
+            return cls[value.upper()]
+        names = ", ".join(repr(name.lower()) for name in cls.__members__)
+        raise ValueError(f"{value!r} is not a {cls.__name__}: give one of {names}")
+
+
+class What(_Named):
+    """What a ray, a beam or a pixel met."""
+
+    NOTHING = 0
+    GROUND = 1
+    WATER = 2
+    OBJECT = 3
+    SCATTER = 4
+
+
+class ScatterKind(_Named):
+    """The kind of a rock or a plant."""
+
+    ROCK = 0
+    CONIFER = 1
+    BROADLEAF = 2
+    BUSH = 3
+
+
+class SurfaceType(_Named):
+    """What the ground is covered with."""
+
+    SAND = 0
+    GRASS = 1
+    FOREST = 2
+    SNOW = 3
+    SOIL = 4
+    ROCK = 5
+
+
+class Above(_Named):
+    """What an altitude is measured from. The surface is the ground, or the sea where that is higher."""
+
+    SURFACE = 0
+    SEA = 1
+    DATUM = 2
+    GROUND = 3
+
+
+class Rocks(_Named):
+    """How boulders go into another simulator: the larger ones as convex hulls, all baked into the heights, or none."""
+
+    HULLS = 0
+    BAKED = 1
+    NONE = 2
+
+
+class Mobility(_Named):
+    """What moves an object: nothing, its velocity alone, forces and contacts, or a walker's or a flyer's control."""
+
+    FIXED = 0
+    KINEMATIC = 1
+    DYNAMIC = 2
+    WALKER = 3
+    FLYER = 4
+
+
+class Form(_Named):
+    """An object's collision shape."""
+
+    SPHERE = 0
+    BOX = 1
+    CAPSULE = 2
+
+
+class Footing(_Named):
+    """Whether a walker is off the ground, standing, or sliding down a slope that is too steep."""
+
+    NONE = 0
+    STANDING = 1
+    SLIDING = 2
+
+
+class ClientEventKind(_Named):
+    """What a `ClientEvent` reports.
+
+    The client has joined or rejoined (CONNECTED), lost its connection and is trying again (INTERRUPTED), or given up
+    (ENDED). The server has put the player somewhere (PLACED), moved it back (CORRECTED), finished a request (ANSWERED)
+    or sent bytes from its game (MESSAGE).
+    """
+
+    CONNECTED = 0
+    INTERRUPTED = 1
+    ENDED = 2
+    PLACED = 3
+    CORRECTED = 4
+    ANSWERED = 5
+    MESSAGE = 6

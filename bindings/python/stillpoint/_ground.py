@@ -1,0 +1,152 @@
+"""One body's terrain, by latitude and longitude."""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, overload
+
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from ._arrays import Floats, all_shaped, paired, shaped, stacked, vectors
+from ._enums import Above
+from ._models import CollisionMesh
+from ._objects import Motion
+from ._results import GroundHits, Location, Scatter, Surface, location_of, with_coordinates
+
+if TYPE_CHECKING:
+    from ._world import World
+
+
+@dataclass(frozen=True)
+class Body:
+    """Describes a planet, a moon or a plane.
+
+    Attributes:
+        parent: The index of the parent body, or -1.
+        flat: Whether it is a plane, whose `radius` is half of its side.
+        gravity: At the datum, in m/s².
+        sea_level: The sea's height, or None.
+    """
+
+    name: str
+    parent: int
+    flat: bool
+    radius: float
+    polar_radius: float
+    gravity: float
+    sea_level: float | None
+
+
+class Ground:
+    """A snapshot of one body's terrain, from `World.ground`. Later edits do not change it.
+
+    Latitudes and longitudes are numbers or arrays that broadcast. On a plane, they are meters east and north of its
+    center. Positions and vectors are in the body's spinning frame, in meters from its center.
+    """
+
+    def __init__(self, world: "World", index: int) -> None:
+        self._world = world
+        self._index = index
+        self._core: _core.Ground = world._core.ground(index)
+
+    @property
+    def body(self) -> Body:
+        """The body's name, size, gravity and sea level."""
+        return self._core.body()
+
+    @property
+    def hash(self) -> int:
+        """A hash of the ground and its edits. Two machines that get the same hash compute the same ground."""
+        return self._core.hash()
+
+    @overload
+    def height(self, lat: float, lon: float) -> float: ...
+    @overload
+    def height(self, lat: ArrayLike, lon: ArrayLike) -> Floats: ...
+    def height(self, lat: ArrayLike, lon: ArrayLike) -> Any:
+        """Returns the exact height of the ground above the datum."""
+        if isinstance(lat, float | int) and isinstance(lon, float | int):
+            return self._core.height(lat, lon)
+        places, shape = stacked(lat=lat, lon=lon)
+        return shaped(self._core.heights(places), shape)
+
+    def normal(self, lat: ArrayLike, lon: ArrayLike, scale: float) -> NDArray[Any]:
+        """Returns the ground's unit normal, measured between points that are `scale` meters apart."""
+        places, shape = stacked(lat=lat, lon=lon)
+        return self._core.normals(places, scale).reshape(*shape, 3)
+
+    def surface(self, lat: ArrayLike, lon: ArrayLike) -> Surface:
+        """Returns the ground's surface type and color."""
+        places, shape = stacked(lat=lat, lon=lon)
+        return Surface(**all_shaped(self._core.surfaces(places), shape))
+
+    def scatter(self, lat: float, lon: float, radius: float) -> Scatter:
+        """Returns the rocks and plants within `radius` meters of a place."""
+        return Scatter(**self._core.scatter((lat, lon), radius))
+
+    def position(
+        self, lat: ArrayLike, lon: ArrayLike, altitude: ArrayLike = 0, *, above: Above | str = "surface"
+    ) -> Floats:
+        """Returns the position that is `altitude` meters above a place."""
+        places, shape = stacked(lat=lat, lon=lon, altitude=altitude)
+        return self._core.positions(places, above).reshape(*shape, 3)
+
+    def locate(self, positions: ArrayLike) -> Location:
+        """Returns the coordinates of positions, and their heights above the datum."""
+        points = vectors(positions, "positions")
+        return location_of(self._core.locations(points).reshape(points.shape))
+
+    def motion(
+        self,
+        lat: float,
+        lon: float,
+        altitude: float = 0,
+        *,
+        heading: float = 0,
+        pitch: float = 0,
+        roll: float = 0,
+        above: Above | str = "surface",
+    ) -> Motion:
+        """Returns the motion of an object at rest over a place. By default, it is upright and faces north."""
+        return self._core.motion((lat, lon), altitude, (heading, pitch, roll), above)
+
+    def attitude(self, lat: float, lon: float, rotation: ArrayLike) -> tuple[float, float, float]:
+        """Returns the heading, the pitch and the roll that a quaternion in the body's frame has at a place."""
+        heading, pitch, roll = self._core.attitude((lat, lon), rotation).tolist()
+        return heading, pitch, roll
+
+    def cast(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        range: float = math.inf,
+        *,
+        sea: bool = False,
+        tolerance: float = 0,
+        spread: float = 0,
+    ) -> GroundHits:
+        """Finds where rays first meet the ground, or with `sea` the sea's surface. They pass through all else.
+
+        The origins and the directions broadcast. `tolerance` and `spread` are as in `Site.cast`.
+        """
+        starts, ways, shape = paired(origins=origins, directions=directions)
+        hits = self._core.cast(starts, ways, {"range": range, "sea": sea, "tolerance": tolerance, "spread": spread})
+        return GroundHits(**with_coordinates(all_shaped(hits, shape)))
+
+    def collision_mesh(self, lat: float, lon: float, extent: float, spacing: float) -> CollisionMesh:
+        """Triangulates a square of `extent` meters around a place, with vertices at most `spacing` meters apart."""
+        mesh = self._core.collision_mesh((lat, lon), extent, spacing)
+        mesh.update(vertices=mesh["vertices"].reshape(-1, 3), triangles=mesh.pop("indices").reshape(-1, 3))
+        return CollisionMesh(**mesh)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._world.ground(self._index).hash != self.hash:
+            raise ValueError(
+                "this ground is from before an edit of its world: pickle the world, or a new world.ground()"
+            )
+        return Ground, (self._world, self._index)
+
+    def __repr__(self) -> str:
+        body = self.body
+        size = f"a plane {2 * body.radius:.0f} m wide" if body.flat else f"a globe with a radius of {body.radius:.0f} m"
+        return f"<stillpoint.Ground of {body.name!r}, {size}, hash {self.hash:016x}>"

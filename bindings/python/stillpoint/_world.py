@@ -1,0 +1,308 @@
+"""Worlds: their bodies, edits, objects and physics."""
+
+import math
+import os
+import sys
+import warnings
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from ._arrays import FilePath, Floats, all_shaped, paired, path_bytes, real
+from ._enums import SurfaceType
+from ._ground import Body, Ground
+from ._objects import Contact, Frame, Motion, Neighbor, Object, ObjectId, ObjectState
+from ._results import WorldHits, with_coordinates
+from ._site import Site
+
+_FIRST_BODY = Frame()
+
+
+def flatten_fields(
+    at: ArrayLike,
+    radius: float,
+    falloff: float | None,
+    height: ArrayLike | None,
+    surface: object,
+    color: object,
+    body: int,
+) -> dict[str, Any]:
+    """Returns a pad or a road as the extension module takes it."""
+    places = np.atleast_2d(real(at, "at"))
+    if places.ndim != 2 or places.shape[1] != 2:
+        raise ValueError(f"'at' has the shape {np.shape(at)}: give a latitude and a longitude, or a list of such pairs")
+    heights = [None] * len(places) if height is None else np.broadcast_to(real(height, "height"), len(places)).tolist()
+    path = [{"where": where, "height": own} for where, own in zip(places, heights, strict=True)]
+    return {
+        "path": path,
+        "radius": radius,
+        "falloff": radius if falloff is None else falloff,
+        "surface": surface,
+        "color": color,
+        "body": body,
+    }
+
+
+class World:
+    """A set of bodies, the objects on and around them, and the physics that moves those objects.
+
+    Make one with `World.open` or `World.from_text`. Threads may share a world. A pickle, a copy or a forked process has
+    a separate world, with the edits, the objects and the clock that this one had at that moment.
+
+    A `body` is a body's index or its name.
+    """
+
+    def __init__(self, core: _core.World, name: str = "", queries: dict[str, Any] | None = None) -> None:
+        if not isinstance(core, _core.World):
+            raise TypeError("make a world with World.open or World.from_text")
+        self._core = core
+        self._name = name
+        self._queries = queries or {}
+        self._warned: set[str] = set()
+        self._warn(stacklevel=4)
+
+    @classmethod
+    def open(
+        cls, file_or_preset: FilePath, *, threads: int = 0, cache_budget: int | None = None, step_rate: int = 60
+    ) -> "World":
+        """Opens a world file, or one of the presets "earthlike", "moon", "desert", "flat" and "system".
+
+        Args:
+            file_or_preset: A file comes before a preset of the same name.
+            threads: How many threads share a large query. Zero means one for each core. Give 1 in worker processes.
+            cache_budget: The bytes for cached ground and scatter. The default is 256 MiB.
+            step_rate: Physics steps per second.
+        """
+        queries = {"threads": threads, "cache_budget": cache_budget}
+        core = _core.open_world(path_bytes(file_or_preset), {"step_rate": step_rate, "queries": queries})
+        return cls(core, os.fsdecode(file_or_preset), queries)
+
+    @classmethod
+    def from_text(
+        cls,
+        text: str | bytes,
+        name: FilePath = "world",
+        *,
+        threads: int = 0,
+        cache_budget: int | None = None,
+        step_rate: int = 60,
+    ) -> "World":
+        """Opens the text of a world file. `name` serves as its path, in errors and for the files that it refers to.
+
+        The other arguments are those of `World.open`.
+        """
+        queries = {"threads": threads, "cache_budget": cache_budget}
+        core = _core.world_from_text(text, path_bytes(name), {"step_rate": step_rate, "queries": queries})
+        return cls(core, os.fsdecode(name), queries)
+
+    @classmethod
+    def _restore(cls, checkpoint: bytes, name: str, queries: dict[str, Any]) -> "World":
+        # Stored pickles call this by name.
+        return cls(_core.restore_world(checkpoint, {"queries": queries}), name, queries)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return World._restore, (self._core.checkpoint(), self._name, self._queries)
+
+    def __repr__(self) -> str:
+        names = ", ".join(body.name for body in self.bodies)
+        return f"<stillpoint.World {self._name!r}: bodies [{names}], {len(self.objects())} objects, at {self.time:g} s>"
+
+    def _warn(self, stacklevel: int) -> None:
+        for message in self._core.warnings():
+            if message not in self._warned:
+                self._warned.add(message)
+                warnings.warn(message, stacklevel=stacklevel)
+
+    def _index(self, body: int | str) -> int:
+        return self._core.find_body(body) if isinstance(body, str) else body
+
+    # Bodies and frames.
+
+    @property
+    def bodies(self) -> list[Body]:
+        """The planets, moons and planes, in the order of their indices."""
+        return [self._core.ground(index).body() for index in range(self._core.body_count())]
+
+    @property
+    def time(self) -> float:
+        """The clock, in seconds. Setting it moves the bodies and the sun, and objects keep their places on them."""
+        return self._core.time()
+
+    @time.setter
+    def time(self, seconds: float) -> None:
+        self._core.set_time(seconds)
+
+    def ground(self, body: int | str = 0) -> Ground:
+        """Returns a snapshot of a body's terrain. Call this again after an edit."""
+        return Ground(self, self._index(body))
+
+    def site(self, lat: float, lon: float, *, body: int | str = 0, height: float | None = None) -> Site:
+        """Returns a Cartesian frame whose origin is on the ground at a place, or at a `height` above the datum."""
+        return Site(self, lat, lon, self._index(body), height)
+
+    def sun(self, body: int | str = 0) -> Floats:
+        """Returns the unit vector from a body's center toward the sun, in the body's spinning frame."""
+        return self._core.sun(self._index(body))
+
+    def viewpoint(self, name: str) -> Motion:
+        """Returns the position and the rotation of one of the world file's viewpoints."""
+        return self._core.viewpoint(name)
+
+    def convert(self, motion: Motion, frame: Frame) -> Motion:
+        """Expresses a motion in another frame, at the present time."""
+        return self._core.convert(motion, frame)
+
+    # Rays.
+
+    def cast(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        range: float = math.inf,
+        *,
+        radius: float = 0,
+        frame: Frame = _FIRST_BODY,
+        tolerance: float = 0,
+        spread: float = 0,
+        sea: bool = False,
+        scatter: bool = True,
+        objects: bool = True,
+        ignore: ObjectId | None = None,
+    ) -> WorldHits:
+        """Casts rays in a body's frame or, with a `radius`, sweeps spheres. They can meet any body.
+
+        The other arguments are as in `Site.cast`, which is simpler near one place.
+        """
+        starts, ways, shape = paired(origins=origins, directions=directions)
+        ray = {"range": range, "radius": radius, "frame": frame, "tolerance": tolerance, "spread": spread}
+        targets = {"sea": sea, "scatter": scatter, "objects": objects, "ignore": ignore}
+        return WorldHits(**with_coordinates(all_shaped(self._core.cast(starts, ways, ray | targets), shape)))
+
+    def line_of_sight(self, starts: ArrayLike, ends: ArrayLike, *, frame: Frame = _FIRST_BODY) -> NDArray[np.bool_]:
+        """Returns whether nothing lies between pairs of positions, which may be on the ground or inside objects."""
+        first, second, shape = paired(starts=starts, ends=ends)
+        clear = self._core.lines_of_sight(np.concatenate([first, second], axis=-1), frame)
+        return clear.view(np.bool_).reshape(shape)[()]
+
+    # Edits.
+
+    def flatten(
+        self,
+        at: ArrayLike,
+        radius: float,
+        *,
+        falloff: float | None = None,
+        height: ArrayLike | None = None,
+        surface: SurfaceType | str | None = None,
+        color: ArrayLike | None = None,
+        body: int | str = 0,
+    ) -> int:
+        """Levels a pad around one place, or a road through several. Returns an id for `undo`.
+
+        Args:
+            at: A latitude and a longitude, or a list of such pairs.
+            radius: The radius of a pad, or half the width of a road.
+            falloff: The distance over which the edit blends into the ground. The default is the radius.
+            height: The height above the datum, for all places or for each. The default is the ground's.
+            surface: A surface type for the level part.
+            color: Its sRGB color, from 0 to 1.
+            body: The body to edit.
+        """
+        return self._core.flatten(flatten_fields(at, radius, falloff, height, surface, color, self._index(body)))
+
+    def undo(self, edit: int) -> None:
+        """Reverts an edit."""
+        self._core.undo(edit)
+
+    # Objects.
+
+    def add(self, object: Object) -> ObjectId:
+        """Adds an object. One that can move is lifted out of the ground if it is placed under it."""
+        added = self._core.add(object)
+        if object.model:
+            self._warn(stacklevel=3)
+        return added
+
+    def remove(self, id: ObjectId) -> None:
+        """Removes an object."""
+        self._core.remove(id)
+
+    def __contains__(self, id: ObjectId) -> bool:
+        return self._core.contains(id)
+
+    def objects(self) -> list[ObjectId]:
+        """Returns the ids of all objects, oldest first."""
+        return self._core.objects()
+
+    def find_object(self, name: str) -> ObjectId:
+        """Returns the oldest object that has this name."""
+        return self._core.find_object(name)
+
+    def object(self, id: ObjectId) -> Object:
+        """Returns a copy of an object's description, with its present motion and with its defaults filled in."""
+        return self._core.object(id)
+
+    def state(self, id: ObjectId) -> ObjectState:
+        """Returns the part of an object that the physics changes."""
+        return self._core.state(id)
+
+    def set_data(self, id: ObjectId, data: bytes) -> None:
+        """Replaces an object's `data`."""
+        self._core.set_data(id, data)
+
+    def nearest(
+        self, center: ArrayLike, count: int | None = None, *, radius: float = math.inf, frame: Frame = _FIRST_BODY
+    ) -> list[Neighbor]:
+        """Returns the objects within `radius` of a position in a frame, nearest first, and up to `count` of them."""
+        return self._core.nearest(center, sys.maxsize if count is None else count, radius, frame)
+
+    # Physics.
+
+    def advance(self, seconds: float) -> list[Contact]:
+        """Runs as many physics steps as fit in `seconds`, and returns the contacts that began or ended.
+
+        The rest of the time is carried over to the next call.
+        """
+        return self._core.advance(seconds)
+
+    def set_motion(self, id: ObjectId, motion: Motion) -> None:
+        """Teleports an object, and sets its velocities."""
+        self._core.set_motion(id, motion)
+
+    def move_to(self, id: ObjectId, motion: Motion, seconds: float) -> None:
+        """Moves a kinematic object so that it stops at a motion's position and rotation after `seconds`."""
+        target = self.convert(motion, self.state(id).motion.frame)
+        self._core.move_to(id, target.position, target.rotation, seconds)
+
+    def set_control(self, id: ObjectId, velocity: ArrayLike = (0, 0, 0), *, turn: float = 0, jump: float = 0) -> None:
+        """Sets the input of a walker or a flyer, which lasts until you change it.
+
+        Args:
+            id: The walker or the flyer.
+            velocity: The velocity to reach, on the object's axes: right, forward and, for a flyer, up.
+            turn: Degrees per second, clockwise.
+            jump: The takeoff speed of one jump, if the walker is standing.
+        """
+        self._core.set_control(id, {"velocity": velocity, "turn": turn, "jump": jump})
+
+    def set_thrust(
+        self, id: ObjectId, force: ArrayLike = (0, 0, 0), torque: ArrayLike = (0, 0, 0), *, own_axes: bool = False
+    ) -> None:
+        """Sets the lasting force and torque on a dynamic object.
+
+        They are on the axes of the object's frame or, with `own_axes`, on the object's own, like an engine's thrust.
+        """
+        self._core.set_thrust(id, {"force": force, "torque": torque, "own_axes": own_axes})
+
+    def apply_impulse(
+        self,
+        id: ObjectId,
+        linear: ArrayLike = (0, 0, 0),
+        *,
+        offset: ArrayLike = (0, 0, 0),
+        angular: ArrayLike = (0, 0, 0),
+    ) -> None:
+        """Gives an object a sudden push, which acts at `offset` from its center. All are on the axes of its frame."""
+        self._core.apply_impulse(id, {"linear": linear, "offset": offset, "angular": angular})

@@ -1,0 +1,16 @@
+#pragma once
+
+// Like those of trigonometry.h, these functions use only operations that IEEE 754 defines exactly, so that they give
+// the same bits on every machine. They are accurate to a few units in the last place.
+namespace stillpoint::engine {
+
+/// Returns e to the power of a finite `x`.
+double exponential(double x);
+
+/// Returns the natural logarithm of a positive, finite `x`.
+double logarithm(double x);
+
+/// The base must be positive and finite.
+inline double power(double base, double exponent) { return exponential(exponent * logarithm(base)); }
+
+}  // namespace stillpoint::engine
