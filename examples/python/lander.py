@@ -28,9 +28,8 @@ class LanderEnv(gym.Env[Values, Values]):
     def __init__(self, world: str = "moon", render_mode: str | None = None) -> None:
         self.world = sp.World.open(world, threads=1)
         self.render_mode = render_mode
-        self.lidar = sp.Lidar(
-            [[0, 0, -1], [0.4, 0, -1], [-0.4, 0, -1], [0, 0.4, -1], [0, -0.4, -1]], 200, tolerance=0, spread=0
-        )
+        beams = np.array([[0, 0, -1], [0.4, 0, -1], [-0.4, 0, -1], [0, 0.4, -1], [0, -0.4, -1]])
+        self.lidar = sp.Lidar(beams, 200, tolerance=0, spread=0)
         self.action_space = gym.spaces.Box(-1, 1, (3,))
         self.observation_space = gym.spaces.Box(
             np.array([-50] * 3 + [0] * 5, "f4"), np.array([50] * 3 + [200] * 5, "f4")

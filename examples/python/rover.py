@@ -11,7 +11,7 @@ import stillpoint as sp
 from numpy.typing import NDArray
 
 SPEED = 1.8  # meters per second
-WHEEL = 0.45  # the radius of a wheel
+WHEEL = 0.5  # the radius of a wheel
 RELIEF = 40.0  # the most that the ground may rise within one tile
 BEARINGS = np.radians(np.arange(-75, 76, 5))  # from straight ahead, counterclockwise
 
@@ -23,18 +23,18 @@ def make_model(site: sp.Site, tiles: sp.TileStream) -> mujoco.MjModel:
     for slot in range(tiles.slots):
         fields += f'<hfield name="tile{slot}" nrow="{samples}" ncol="{samples}" size="{half} {half} {RELIEF} 1"/>'
         ground += f'<body mocap="true"><geom type="hfield" hfield="tile{slot}"/></body>'
-    for index, (x, y) in enumerate([(1.1, 1), (-1.1, 1), (1.1, -1), (-1.1, -1)]):
+    for index, (x, y) in enumerate([(1.3, 1.3), (-1.3, 1.3), (1.3, -1.3), (-1.3, -1.3)]):
         wheels += f"""<body pos="{x} {y} -0.1">
-            <joint type="slide" axis="0 0 1" stiffness="900" damping="350"/>
+            <joint type="slide" axis="0 0 1" stiffness="500" damping="350"/>
             <joint name="wheel{index}" axis="0 1 0" armature="2"/>
-            <geom size="{WHEEL}" mass="25"/></body>"""
-        motors += f'<velocity joint="wheel{index}" kv="150" forcerange="-90 90"/>'
+            <geom size="{WHEEL}" mass="40" friction="1.2"/></body>"""
+        motors += f'<velocity joint="wheel{index}" kv="150" forcerange="-130 130"/>'
     return mujoco.MjModel.from_xml_string(f"""<mujoco>
         <option timestep="0.01" integrator="implicitfast"/>
         <asset>{fields}</asset>
         <worldbody>{ground}
           <body name="rover" pos="0 0 {site.height(0, 0) + 1.2}"><freejoint/>
-            <geom type="box" size="1.1 0.6 0.1" mass="150"/>{wheels}</body>
+            <geom type="box" size="1.1 0.7 0.1" pos="0 0 0.3" mass="80"/>{wheels}</body>
         </worldbody>
         <actuator>{motors}</actuator></mujoco>""")
 
@@ -66,6 +66,7 @@ def drive(site: sp.Site, distance: float) -> NDArray[np.float64]:
     beams = np.broadcast_arrays(np.cos(BEARINGS)[:, None], np.sin(BEARINGS)[:, None], -2.5 / np.linspace(3, 10, 8))
     lidar = sp.Lidar(np.stack(beams, axis=-1), range=25, noise=0.01)
     path: list[NDArray[np.float64]] = []
+    reverse_until = 0
     while rover.xpos[0] < distance:
         for tile in tiles.update(*rover.xpos[:2]):
             load(model, data, tile)
@@ -76,7 +77,10 @@ def drive(site: sp.Site, distance: float) -> NDArray[np.float64]:
         pose = sp.pose_at(rover.xpos + 2 * axes[:, 2], np.roll(rover.xquat, -1))  # MuJoCo's quaternions have w first
         scan = site.scan(lidar, pose, seed=len(path))
         turn = 1.5 * choose_bearing(scan, rover.xpos, np.arctan2(axes[1, 0], axes[0, 0]))
-        data.ctrl = (SPEED + turn * np.array([-1, -1, 1, 1])) / WHEEL
+        if len(path) > reverse_until + 20 and np.linalg.norm(path[-1] - path[-20]) < 2:
+            reverse_until = len(path) + 8  # it is stuck, so it backs away
+        speed, turn = (-SPEED, 0.7) if len(path) < reverse_until else (SPEED * axes[2, 2] ** 4, turn)
+        data.ctrl = (speed + turn * np.array([-1, -1, 1, 1])) / WHEEL
         mujoco.mj_step(model, data, nstep=50)
         path.append(rover.xpos.copy())
     return np.array(path)

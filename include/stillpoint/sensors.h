@@ -38,6 +38,11 @@ struct Pinhole {
 
   /// Returns a camera with square pixels and no distortion, whose vertical field of view is `fov` degrees.
   STILLPOINT_API static Pinhole with_fov(double fov, int width, int height);
+
+  /// Returns where each point appears to a camera with this pose, as its column, its row and its depth. The points are
+  /// on the axes that the pose leads to. The column and the row are NaN for a point that is behind the camera, or
+  /// beyond what its distortion can show. They are not limited to the picture.
+  [[nodiscard]] STILLPOINT_API std::vector<Vec3> project(const Pose& pose, std::span<const Vec3> points) const;
 };
 
 /// A range sensor with any pattern of beams.

@@ -150,6 +150,11 @@ typedef struct stillpoint_pinhole {
   double distortion[14];
 } stillpoint_pinhole;
 
+/* Gets the column, the row and the depth at which each point appears, as `Pinhole::project` does. */
+STILLPOINT_API stillpoint_status stillpoint_project(const stillpoint_pinhole* camera, const stillpoint_pose* pose,
+                                                    const stillpoint_vec3* points, size_t count,
+                                                    stillpoint_vec3* pixels);
+
 /* The settings of a picture, and the caller's arrays for its channels. A channel whose array is null is left out. */
 typedef struct stillpoint_picture {
   size_t size;

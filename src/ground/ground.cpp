@@ -43,7 +43,9 @@ Ground::Ground(GroundDefinition definition, Simd simd)
   const Range sampled = sampled_range(16);
   if (sampled.low <= -max_height || sampled.high >= max_height)
     throw_error("the layers reach past the height limit of ±{} m: lower their amplitudes", max_height);
-  if (sampled.low <= core) throw Error("the layers dig down to the body's center: lower their amplitudes");
+  if (sampled.low <= core)
+    throw_error("the layers dig down to the body's center: lower their amplitudes, or check its radius of {} m",
+                shape().radius());
 }
 
 std::shared_ptr<const Edit> Ground::resolve(const Flatten& flatten) const {

@@ -221,6 +221,9 @@ TEST(Tiles, AlwaysCoverTheRadiusAndFollowEdits) {
   world.flatten({.path = {{{0, 0}}}, .radius = 5});
   EXPECT_TRUE(stream.update({-29.5, -500}).empty());
   world.flatten(
+      {.path = {{site.locations(std::array{Vec3{-30, -502, site.height(-30, -502)}})[0].where}}, .radius = 0.6});
+  EXPECT_EQ(stream.update({-29.5, -500}).size(), 1U);
+  world.flatten(
       {.path = {{site.locations(std::array{Vec3{-29.5, -500, 0}})[0].where, site.origin().height + 7}}, .radius = 50});
   const std::vector<Tile> changed = stream.update({-29.5, -500});
   ASSERT_EQ(std::ssize(changed), stream.slots());
@@ -260,6 +263,12 @@ TEST(CTerrain, HasTheCatalogsMapsAndTilesOfASite) {
   stillpoint_boulder boulder{sizeof boulder};
   EXPECT_EQ(stillpoint_site_boulders(site, 5, 6, 9, 0.2, &boulder, 1, &count), STILLPOINT_OK);
   EXPECT_EQ(boulder.height, same.boulders(9, 0.2, {5, 6})[0].height);
+
+  const stillpoint_pinhole camera{sizeof camera, {100, 0, 50, 0, 100, 40, 0, 0, 1}, 100, 80};
+  const stillpoint_pose pose{{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, -2, 0, 0, 0, 1}};
+  stillpoint_vec3 point{1, -1, 2};
+  EXPECT_EQ(stillpoint_project(&camera, &pose, &point, 1, &point), STILLPOINT_OK);
+  EXPECT_EQ((Vec3{point.x, point.y, point.z}), (Vec3{75, 15, 4}));
 
   const stillpoint_map_options options{sizeof options, true, 1, 2, 6, 4, 0.5, 2};
   stillpoint_map* map = nullptr;

@@ -30,7 +30,7 @@ def test_the_rover_drives_two_kilometers_on_the_ground(moon):
     path = rover.drive(site, 2000)
     assert path[-1, 0] >= 2000
     clearance = path[:, 2] - site.height(path[:, 0], path[:, 1])
-    assert 0.4 < np.median(clearance) < 0.6
+    assert 0.4 < np.median(clearance) < 0.7
     assert np.percentile(clearance, 1) > 0
 
 

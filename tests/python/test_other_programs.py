@@ -41,7 +41,7 @@ def test_mujoco_has_the_same_ground_and_rocks_within_a_centimeter(tmp_path):
 
 
 def test_stones_need_a_finer_grid(landing, tmp_path):
-    landing.export(tmp_path / "a.xml", extent=20, resolution=0.04)
+    landing.export(tmp_path / "a.xml", extent=20, resolution=0.03)
     assert np.percentile(errors(landing, tmp_path / "a.xml", (-10, -10), (10, 10)), 99) < 0.01
 
 
@@ -56,7 +56,9 @@ def test_rocks_without_hulls_are_baked_and_not_lost(tmp_path):
 
 def test_level_ground_loads_and_holds_a_ball(tmp_path):
     sp.World.from_text("format = 1\n[[body]]\nsize = 1000\ngravity = 3").site(0, 0).export(tmp_path / "a.xml", 4, 1)
-    ball = '<worldbody><body pos="0.3 0.2 1"><freejoint/><geom size="0.2"/></body></worldbody>'
+    ball = '<worldbody><body pos="0.3 0.2 1"><freejoint/><geom size="0.2" contype="1"/></body></worldbody>'
+    # Published robots often have these.
+    ball += '<compiler meshdir="assets"/><default><geom contype="0" conaffinity="0"/></default>'
     (tmp_path / "scene.xml").write_text(f'<mujoco><include file="a.xml"/>{ball}</mujoco>')
     model, data = load(tmp_path / "scene.xml")
     mujoco.mj_step(model, data, nstep=1500)

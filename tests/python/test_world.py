@@ -97,6 +97,31 @@ def test_sensors_agree_with_each_other_and_with_the_lists(landing):
     assert model.parts[0].triangles.max() == len(model.parts[0].positions) - 1
 
 
+@pytest.mark.parametrize(
+    "distortion", [None, [-0.2, 0.05, 0.01, -0.02], [0.1, 0, 0, 0, 0, 0.2, 0, 0, 0.01, 0, 0.02, 0, 0.05, -0.1]]
+)
+def test_a_point_is_projected_to_the_pixel_that_sees_it(plain, distortion):
+    camera = sp.Pinhole([[200, 3, 70], [0, 190, 65], [0, 0, 1]], (160, 120), distortion)
+    pose = sp.camera_pose([1, 2, 20], heading=30, pitch=-70, roll=10)
+    points = np.array([[7.0, 7, 5], [-1, 9, 4], [1, 2, 30]])
+    balls = [plain.world.add(sp.Object(plain.motion(point), radius=0.25)) for point in points]
+    shot, pixels = plain.render(camera, pose, color=False), camera.project(points, pose)
+    for ball, (column, row, depth) in zip(balls[:2], pixels, strict=False):
+        assert_allclose(np.argwhere(shot.id == ball.serial).mean(axis=0), [row, column], atol=0.3)
+        assert shot.depth[round(row), round(column)] == pytest.approx(depth - 0.24, abs=0.02)
+    assert np.isnan(pixels[2, :2]).all()
+
+
+def test_a_catalog_has_flat_columns_and_a_site_a_usual_longitude(moon):
+    site = moon.site(10, 350)
+    craters = site.craters(50, 3)
+    assert_array_equal(craters.columns()["position_y"], craters.position[:, 1])
+    assert {name: column.shape for name, column in craters[:0].columns().items()}["id"] == (0,)
+    assert site.origin.lon == -10
+    moon.flatten(site.locate([[0, 0, 9], [20, 0, 9]]), 3)
+    assert site.height(0, 2) == pytest.approx(0, abs=1e-3)
+
+
 def test_the_sea_is_water():
     site = sp.World.from_text("format = 1\n[[body]]\nsize = 1000\nsea_level = 3").site(0, 0)
     assert site.cast([0, 0, 9], [0, 0, -1]).what == sp.What.WATER

@@ -89,6 +89,12 @@ void define_site(nb::module_& module, nb::class_<World>& world) {
   define(module, "pose_at", Pose::at, "position", "rotation");
   define(module, "camera_pose", Pose::of_camera, "position", "heading, pitch, roll");
   define(module, "pinhole_with_fov", Pinhole::with_fov, "fov", "width", "height");
+  define(
+      module, "project",
+      +[](const Pinhole& camera, const Pose& pose, std::span<const Vec3> points) {
+        return camera.project(pose, points);
+      },
+      "camera", "pose", "points");
   define(module, "spinning_lidar", Lidar::spinning, "channels", "columns", "lowest", "highest");
   define(module, "named_lidar", Lidar::named, "name");
   define(module, "altimeter", Lidar::altimeter);

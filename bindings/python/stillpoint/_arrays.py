@@ -2,11 +2,15 @@
 
 import math
 import os
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+import numpy.typing as npt
+from numpy.typing import NDArray
 
+# A type checker takes nested lists that mix integers and floats for lists of objects, which NumPy's own type refuses.
+ArrayLike: TypeAlias = npt.ArrayLike | Sequence[object]
 Floats: TypeAlias = NDArray[np.float64]
 Shape: TypeAlias = tuple[int, ...]
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -14,7 +18,7 @@ FilePath: TypeAlias = str | os.PathLike[str]
 
 def real(value: ArrayLike, name: str) -> NDArray[Any]:
     """Returns an array of real numbers, without a copy if the value is one already."""
-    if np.ma.isMaskedArray(value) and np.ma.is_masked(value):
+    if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
         raise ValueError(f"'{name}' has masked elements: fill them, or leave them out")
     array = np.asarray(value)
     if array.dtype == object and value is not None:

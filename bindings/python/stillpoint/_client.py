@@ -4,10 +4,8 @@ import ssl
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
-from numpy.typing import ArrayLike
-
 from . import _core
-from ._arrays import FilePath, path_bytes
+from ._arrays import ArrayLike, FilePath, path_bytes
 from ._enums import ClientEventKind, SurfaceType
 from ._objects import Contact, Motion, Object, ObjectId
 from ._world import World, flatten_fields

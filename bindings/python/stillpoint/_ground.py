@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, overload
 
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from . import _core
-from ._arrays import Floats, all_shaped, paired, shaped, stacked, vectors
+from ._arrays import ArrayLike, Floats, all_shaped, paired, shaped, stacked, vectors
 from ._enums import Above
 from ._models import CollisionMesh
 from ._objects import Motion

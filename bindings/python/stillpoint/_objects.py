@@ -4,9 +4,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ._arrays import Floats
+from ._arrays import ArrayLike, Floats
 from ._enums import Footing, Form, Mobility
 
 

@@ -56,7 +56,10 @@ class Rows(Arrays):
     """A result whose fields share their leading axes. Index it with anything that indexes those axes."""
 
     def __len__(self) -> int:
-        return len(getattr(self, dataclasses.fields(self)[0].name))
+        first = getattr(self, dataclasses.fields(self)[0].name)
+        if np.ndim(first) == 0:
+            raise TypeError(f"this {type(self).__name__} is a single row, which has no length")
+        return len(first)
 
     def __getitem__(self: _Rows, index: Any) -> _Rows:
         if isinstance(index, str):
@@ -67,8 +70,22 @@ class Rows(Arrays):
         axes = np.ndim(columns[0])
         return type(self)(*(column[index + (slice(None),) * (column.ndim - axes)] for column in columns))
 
-    def __iter__(self: _Rows) -> Iterator[_Rows]:
+    def __iter__(self) -> Iterator[Any]:
+        # A row is of this same class, but its fields may be numbers, which their annotations do not allow for.
         return (self[index] for index in range(len(self)))
+
+    def columns(self) -> dict[str, NDArray[Any]]:
+        """Returns one flat array for each number of a row, such as `position_x`, for `pandas.DataFrame`."""
+        fields = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+        axes = np.ndim(next(iter(fields.values())))
+        flat = {}
+        for name, values in fields.items():
+            if values.ndim == axes:
+                flat[name] = values.ravel()
+            else:
+                parts = zip("rgb" if name == "color" else "xyzw", np.moveaxis(values, -1, 0), strict=False)
+                flat.update({f"{name}_{letter}": part.ravel() for letter, part in parts})
+        return flat
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -224,8 +241,9 @@ class Picture(Arrays):
     what: NDArray[np.uint8]
     id: NDArray[np.uint64]
     kind: NDArray[np.uint8]
-    color: NDArray[np.uint8] | None = None
-    radiance: NDArray[np.float32] | None = None
+    # With `Any` in place of `None`, a type checker does not make every user of a channel test for its absence.
+    color: NDArray[np.uint8] | Any = None
+    radiance: NDArray[np.float32] | Any = None
 
     def save(self, path: FilePath) -> None:
         """Writes the color as a PNG file. Without color, it writes the depth as shades of gray, with near as light."""

@@ -1,17 +1,17 @@
 """Descriptions of sensors, and their poses. A `Site` runs them."""
 
-from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import Floats, real, vectors
+from ._arrays import ArrayLike, Floats, contiguous, real, vectors
 
 
 def pose_at(position: ArrayLike, rotation: ArrayLike = (0, 0, 0, 1)) -> Floats:
     """Returns the 4 by 4 pose with this position and this quaternion, which is x, y, z, w."""
+    if np.shape(real(rotation, "rotation")) != (4,):
+        raise ValueError("the rotation must be a quaternion, as x, y, z, w: put a 3 by 3 matrix in the pose's [:3, :3]")
     return _core.pose_at(position, rotation)["matrix"].reshape(4, 4)
 
 
@@ -31,7 +31,6 @@ def pose_fields(pose: ArrayLike, carrier: object = None) -> dict[str, Any]:
     return {"matrix": matrix, "carrier": carrier}
 
 
-@dataclass(eq=False, repr=False)
 class Pinhole:
     """A calibrated camera, with OpenCV's conventions.
 
@@ -40,28 +39,37 @@ class Pinhole:
     Attributes:
         K: The 3 by 3 intrinsic matrix.
         size: The width and the height in pixels.
-        distortion: None, or the first 4, 5, 8, 12 or 14 of OpenCV's coefficients.
+        distortion: Nothing, or the first 4, 5, 8, 12 or 14 of OpenCV's coefficients.
     """
 
-    K: ArrayLike
-    size: tuple[int, int]
-    distortion: ArrayLike | None = None
+    def __init__(self, K: ArrayLike, size: tuple[int, int], distortion: ArrayLike | None = None) -> None:  # noqa: N803
+        self.K: Floats = contiguous(K, "K").copy()
+        self.size = size
+        self.distortion: Floats = np.zeros(0) if distortion is None else contiguous(distortion, "distortion").flatten()
 
     @classmethod
     def with_fov(cls, fov: float, size: tuple[int, int]) -> "Pinhole":
         """Returns a camera with square pixels and no distortion, whose vertical field of view is `fov` degrees."""
         return cls(_core.pinhole_with_fov(fov, *size)["intrinsics"].reshape(3, 3), size)
 
+    def project(self, points: ArrayLike, pose: ArrayLike) -> Floats:
+        """Returns where points of the site appear from a pose, with the column, the row and the depth as the last axis.
+
+        The column and the row may be outside the picture. They are NaN for a point that is behind the camera. A point
+        is hidden if its depth is greater than the picture's there.
+        """
+        given = vectors(points, "points")
+        return _core.project(self._fields(), pose_fields(pose), given).reshape(given.shape)
+
     def _fields(self) -> dict[str, Any]:
         width, height = self.size
         return {"intrinsics": self.K, "width": width, "height": height, "distortion": self.distortion}
 
     def __repr__(self) -> str:
-        distortion = "" if self.distortion is None else f", distortion={np.ravel(self.distortion).tolist()}"
+        distortion = f", distortion={np.ravel(self.distortion).tolist()}" if np.size(self.distortion) else ""
         return f"Pinhole({np.asarray(self.K).tolist()}, size={self.size}{distortion})"
 
 
-@dataclass(eq=False, repr=False)
 class Lidar:
     """A range sensor with any pattern of beams.
 
@@ -77,16 +85,28 @@ class Lidar:
         dropout: The probability that a beam gives no return.
     """
 
-    directions: ArrayLike
-    range: float = 100.0
-    _: KW_ONLY
-    min_range: float = 0.0
-    times: ArrayLike | None = None
-    period: float = 0.1
-    tolerance: float = 0.02
-    spread: float = 0.001
-    noise: float = 0.0
-    dropout: float = 0.0
+    def __init__(
+        self,
+        directions: ArrayLike,
+        range: float = 100.0,
+        *,
+        min_range: float = 0.0,
+        times: ArrayLike | None = None,
+        period: float = 0.1,
+        tolerance: float = 0.02,
+        spread: float = 0.001,
+        noise: float = 0.0,
+        dropout: float = 0.0,
+    ) -> None:
+        self.directions: Floats = vectors(directions, "directions").astype(np.float64, order="C")
+        self.range = range
+        self.min_range = min_range
+        self.times: Floats | None = None if times is None else contiguous(times, "times").copy()
+        self.period = period
+        self.tolerance = tolerance
+        self.spread = spread
+        self.noise = noise
+        self.dropout = dropout
 
     @classmethod
     def spinning(

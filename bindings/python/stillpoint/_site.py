@@ -4,10 +4,22 @@ import math
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import FilePath, Floats, all_shaped, contiguous, extent_pair, paired, path_bytes, shaped, stacked, vectors
+from ._arrays import (
+    ArrayLike,
+    FilePath,
+    Floats,
+    all_shaped,
+    contiguous,
+    extent_pair,
+    paired,
+    path_bytes,
+    real,
+    shaped,
+    stacked,
+    vectors,
+)
 from ._enums import Rocks
 from ._objects import Frame, Motion, ObjectId
 from ._results import Boulders, Craters, Hits, Location, Picture, Scan, Scatter, location_of, with_coordinates
@@ -72,7 +84,7 @@ class Site:
         self, pose: ArrayLike, velocity: ArrayLike = (0, 0, 0), angular_velocity: ArrayLike = (0, 0, 0)
     ) -> Motion:
         """Returns the motion of an object at a pose, or upright at a point. The velocities are on the site's axes."""
-        motion = self._core.motion(pose_fields(pose_at(pose) if np.ndim(pose) == 1 else pose))
+        motion = self._core.motion(pose_fields(pose_at(pose) if real(pose, "pose").ndim == 1 else pose))
         motion.velocity = self._axes @ vectors(velocity, "velocity")
         motion.angular_velocity = self._axes @ vectors(angular_velocity, "angular_velocity")
         return motion
@@ -226,7 +238,7 @@ class Site:
             stone_ids: Whether a hit on a stone of a `stones` layer has its id from `boulders`. It is still `GROUND`.
         """
         starts, ways, shape = paired(origins=origins, directions=directions)
-        if np.size(origins) == 3:
+        if real(origins, "origins").size == 3:
             starts = np.asarray(origins)
         targets = {"sea": sea, "scatter": scatter, "objects": objects, "ignore": ignore, "stone_ids": stone_ids}
         hits = self._core.cast(

@@ -7,14 +7,14 @@ import warnings
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from . import _core
-from ._arrays import FilePath, Floats, all_shaped, paired, path_bytes, real
+from ._arrays import ArrayLike, FilePath, Floats, all_shaped, paired, path_bytes, real
 from ._enums import SurfaceType
 from ._ground import Body, Ground
 from ._objects import Contact, Frame, Motion, Neighbor, Object, ObjectId, ObjectState
-from ._results import WorldHits, with_coordinates
+from ._results import Location, WorldHits, with_coordinates
 from ._site import Site
 
 _FIRST_BODY = Frame()
@@ -30,9 +30,11 @@ def flatten_fields(
     body: int,
 ) -> dict[str, Any]:
     """Returns a pad or a road as the extension module takes it."""
+    if isinstance(at, Location):
+        at = np.stack([at.lat, at.lon], axis=-1)
     places = np.atleast_2d(real(at, "at"))
     if places.ndim != 2 or places.shape[1] != 2:
-        raise ValueError(f"'at' has the shape {np.shape(at)}: give a latitude and a longitude, or a list of such pairs")
+        raise ValueError(f"'at' has the shape {places.shape}: give a latitude and a longitude, or a list of such pairs")
     heights = [None] * len(places) if height is None else np.broadcast_to(real(height, "height"), len(places)).tolist()
     path = [{"where": where, "height": own} for where, own in zip(places, heights, strict=True)]
     return {
@@ -202,7 +204,7 @@ class World:
         """Levels a pad around one place, or a road through several. Returns an id for `undo`.
 
         Args:
-            at: A latitude and a longitude, or a list of such pairs.
+            at: A latitude and a longitude, a list of such pairs, or what `Site.locate` returns, less its heights.
             radius: The radius of a pad, or half the width of a road.
             falloff: The distance over which the edit blends into the ground. The default is the radius.
             height: The height above the datum, for all places or for each. The default is the ground's.

@@ -36,6 +36,14 @@ Targets targets_of(const stillpoint_targets* targets) {
   return {!given.no_sea, !given.no_scatter, !given.no_objects, from_c(given.ignore), given.stone_ids};
 }
 
+Pinhole pinhole_of(const stillpoint_pinhole* camera) {
+  const stillpoint_pinhole lens = Sized(camera, "camera").get();
+  return {std::to_array(lens.intrinsics),
+          lens.width,
+          lens.height,
+          {std::begin(lens.distortion), std::end(lens.distortion)}};
+}
+
 std::optional<Vec3> sun_of(const stillpoint_vec3& sun) {
   return from_c(sun) == Vec3{} ? std::nullopt : std::optional(from_c(sun));
 }
@@ -255,17 +263,20 @@ stillpoint_status stillpoint_site_scan(const stillpoint_site* site, const stillp
   });
 }
 
+stillpoint_status stillpoint_project(const stillpoint_pinhole* camera, const stillpoint_pose* pose,
+                                     const stillpoint_vec3* points, size_t count, stillpoint_vec3* pixels) {
+  return guarded([&] {
+    copy_out(pinhole_of(camera).project(pose_of(pose), copied<Vec3>(points, count, "points")),
+             span_of(pixels, count, "pixels").data());
+  });
+}
+
 stillpoint_status stillpoint_site_render(const stillpoint_site* site, const stillpoint_pinhole* camera,
                                          const stillpoint_pose* pose, const stillpoint_picture* picture) {
   return guarded([&] {
-    const stillpoint_pinhole lens = Sized(camera, "camera").get();
     const stillpoint_picture target = Sized(picture, "picture").get();
     const Picture taken =
-        site_of(site).render({std::to_array(lens.intrinsics),
-                              lens.width,
-                              lens.height,
-                              {std::begin(lens.distortion), std::end(lens.distortion)}},
-                             pose_of(pose),
+        site_of(site).render(pinhole_of(camera), pose_of(pose),
                              {target.color != nullptr, target.radiance != nullptr,
                               target.exposure != 0.0 ? std::optional(target.exposure) : std::nullopt,
                               !target.no_shadows, target.samples == 0 ? 1 : target.samples, sun_of(target.sun),

@@ -55,7 +55,11 @@ engine::SensorPose SiteState::pose_in_body(const Pose& pose, double seconds) con
 Site::Site(const World& world, const Coordinates& where, const SiteOptions& options)
     : state_(make_site(world, where, options)) {}
 
-Location Site::origin() const { return {state_->frame.where, state_->frame.height}; }
+Location Site::origin() const {
+  Coordinates where = state_->frame.where;
+  if (!state_->ground()->body.ground.shape().flat()) where.lon = std::remainder(where.lon, 360.0);
+  return {where, state_->frame.height};
+}
 
 Motion Site::motion(const Pose& pose) const {
   const auto lock = state_->world->read();

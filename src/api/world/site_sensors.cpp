@@ -130,6 +130,18 @@ Pinhole Pinhole::with_fov(double fov, int width, int height) {
       {engine::check_range("the field of view", fov, engine::min_fov, engine::max_fov), width, height});
 }
 
+std::vector<Vec3> Pinhole::project(const Pose& pose, std::span<const Vec3> points) const {
+  const engine::PinholeModel model(*this);
+  const engine::SensorPose placed = engine::pose_of_matrix(pose.matrix);
+  std::vector<Vec3> pixels;
+  pixels.reserve(points.size());
+  for (const Vec3& point : points) {
+    const glm::dvec3 own = glm::conjugate(placed.rotation) * (to_engine(point) - placed.position);
+    pixels.push_back(to_public(glm::dvec3(model.project(own).value_or(glm::dvec2(NAN)), own.z)));
+  }
+  return pixels;
+}
+
 Lidar Lidar::spinning(int channels, int columns, double lowest, double highest) {
   return engine::spinning_lidar(channels, columns, lowest, highest);
 }

@@ -3,6 +3,7 @@
 #include "api/world/site_state.h"
 #include "base/checks.h"
 #include "base/errors.h"
+#include "base/random.h"
 #include "ground/scatter/scatter.h"
 #include "stillpoint/tile_stream.h"
 #include "world/site/catalogs.h"
@@ -13,6 +14,14 @@ namespace stillpoint {
 namespace {
 
 constexpr int max_tiles_across = 64;
+
+std::uint64_t digest_of(const Terrain& terrain) {
+  engine::Hasher hasher;
+  for (const double height : terrain.heights) hasher.add_number(height);
+  for (const std::uint8_t level : terrain.colors) hasher.add_bits(level);
+  for (const Hull& hull : terrain.hulls) hasher.add_bits(hull.id).add_number(hull.position.z);
+  return hasher.value();
+}
 
 /// A site's world at one moment. It needs no lock, so a long export does not hold up the physics.
 class SiteSnapshot {
@@ -94,6 +103,7 @@ struct TileStream::State {
   int steps = 0;
   int across = 0;
   std::optional<glm::ivec2> first;       ///< The southwest tile of the window, once there is one.
+  std::vector<std::uint64_t> digests;    ///< The `digest_of` the tile in each slot.
   std::optional<engine::Ground> ground;  ///< The ground that the host's tiles show.
 };
 
@@ -130,6 +140,8 @@ std::vector<Tile> TileStream::update(const EastNorth& point) {
       edited ? std::optional(ground.differences(state.ground.value_or(ground))) : std::nullopt;
   const double size = state.options.size;
   std::vector<Tile> tiles;
+  std::vector<std::uint64_t> digests = state.digests;
+  digests.resize(slots());
   for (int k = 0; k < slots(); ++k) {
     const glm::ivec2 tile = first + glm::ivec2(k % state.across, k / state.across);
     const SiteGrid grid{{tile.x * size, tile.y * size}, size / state.steps, samples(), samples()};
@@ -140,10 +152,14 @@ std::vector<Tile> TileStream::update(const EastNorth& point) {
     };
     if (state.has(tile) && !(changes && is_changed())) continue;
     const glm::ivec2 slot = (tile % state.across + state.across) % state.across;
-    tiles.push_back({slot.y * state.across + slot.x, tile.x, tile.y,
-                     make_terrain(now.ground_around(engine::grid_center(grid), size), now.ephemeris(), grid,
-                                  state.options.terrain, engine::HullOwner::tile)});
+    Tile made{slot.y * state.across + slot.x, tile.x, tile.y,
+              make_terrain(now.ground_around(engine::grid_center(grid), size), now.ephemeris(), grid,
+                           state.options.terrain, engine::HullOwner::tile)};
+    // An edit nearby may have left the tile as it was.
+    const std::uint64_t digest = digest_of(made.terrain);
+    if (std::exchange(digests[made.slot], digest) != digest || !state.has(tile)) tiles.push_back(std::move(made));
   }
+  state.digests = std::move(digests);
   state.first = first;
   state.ground = ground;
   return tiles;

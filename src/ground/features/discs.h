@@ -94,7 +94,7 @@ void check_search_size(const Ground& ground, double radius, double min_diameter,
   });
   if (cells > max_cells) {
     throw_error(
-        "listing these {} would take {:.2g} times the limit on one search: ask for a smaller radius, or a larger least "
+        "listing these {} would take {:.1f} times the limit on one search: ask for a smaller radius, or a larger least "
         "diameter",
         what, cells / max_cells);
   }

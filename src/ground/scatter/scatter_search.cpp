@@ -224,8 +224,12 @@ std::vector<ScatterInstance> scatter_around(const Ground& ground, const Site& ce
     return rule.kind == ScatterKind::rock ? rule.size.high >= filter.min_size : !filter.only_rocks;
   };
   double expected = 0.0;
-  for (const ScatterRule& rule : rules) {
-    if (is_wanted(rule)) expected += pi * radius * radius / (rule.spacing * rule.spacing);
+  for (int index = 0; index < std::ssize(rules); ++index) {
+    // The slots of a class of rare rocks are mostly empty, and must be visited all the same.
+    const ScatterGenerator generator(ground, index);
+    const double slots = generator.is_size_class() ? 2.0 * ground.shape().cell_width(generator.slot_level()) : HUGE_VAL;
+    const double spacing = std::min(rules[index].spacing, slots);
+    if (is_wanted(rules[index])) expected += pi * radius * radius / (spacing * spacing);
   }
   if (expected > max_found) {
     throw_error("a radius of {} m could hold {:.0f} rocks and plants, past the limit of {}: ask for less", radius,

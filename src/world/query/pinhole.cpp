@@ -107,6 +107,14 @@ std::optional<glm::dvec2> PinholeModel::unproject(const glm::dvec2& pixel) const
   return std::nullopt;
 }
 
+std::optional<glm::dvec2> PinholeModel::project(const glm::dvec3& point) const {
+  const glm::dvec2 tangent = glm::dvec2(point) / point.z;
+  if (!(point.z > 0.0 && glm::dot(tangent, tangent) < fold_)) return std::nullopt;
+  const glm::dvec3 tilted = glm::inverse(untilt_) * glm::dvec3(distorted(tangent), 1.0);
+  const glm::dvec2 image = glm::dvec2(tilted) / tilted.z;
+  return center_ + focal_ * image + glm::dvec2(skew_ * image.y, 0.0);
+}
+
 Lens PinholeModel::covering_lens() const {
   constexpr int steps = 16;
   glm::dvec2 half(1.0 / focal_length());

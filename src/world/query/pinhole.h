@@ -22,6 +22,10 @@ class PinholeModel {
   /// distortion has folded over, as a fitted polynomial may in the corners, so that no direction comes there.
   [[nodiscard]] std::optional<glm::dvec2> unproject(const glm::dvec2& pixel) const;
 
+  /// Returns the point of the picture that sees a point on the camera's axes, even if that is beyond the picture's
+  /// edge. Returns nothing for a point that is behind the camera, or beyond where the distortion folds over.
+  [[nodiscard]] std::optional<glm::dvec2> project(const glm::dvec3& point) const;
+
   /// Returns a lens with the same focal length whose picture contains this camera's.
   [[nodiscard]] Lens covering_lens() const;
 

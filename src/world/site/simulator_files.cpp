@@ -48,9 +48,10 @@ SimulatorFiles::SimulatorFiles(const fs::path& path, bool overwrite)
   if (overwrite || is_earlier_export(path)) return;
   for (const fs::path& taken : {path, folder_}) {
     if (fs::exists(taken, ignored) && !fs::is_empty(taken, ignored)) {
-      throw_file_error(std::errc::file_exists,
-                       "'{}' exists, and is not from an earlier export: choose another name, or allow overwriting",
-                       utf8(taken));
+      throw_file_error(
+          std::errc::file_exists,
+          "'{}' exists, and is not from an earlier export: choose another name, or set the option overwrite",
+          utf8(taken));
     }
   }
 }

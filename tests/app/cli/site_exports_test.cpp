@@ -9,7 +9,7 @@ using SiteExports = ProgramTest;
 TEST_F(SiteExports, WriteAWorldForEachSimulator) {
   ASSERT_EQ(run("export mjcf moon --center -89.45,-137.3 --extent 60 --resolution 0.5 -o a.xml"), 0) << err;
   EXPECT_THAT(out, HasSubstr("121 by 121 heights, 0.5 m apart, and 20 hulls"));
-  EXPECT_EQ(folder.read("a_xml_assets/heights.bin").size(), 8U + 4 * 121 * 121);
+  EXPECT_THAT(folder.read("a.xml"), HasSubstr(R"(nrow="121" ncol="121" size="30 30 )"));
   ASSERT_EQ(run("export sdf flat --bbox 0,0,30,20 --resolution 0.5 --rocks none -o a.sdf"), 0) << err;
   EXPECT_THAT(out, HasSubstr("65 by 65 heights, 0.46875 m apart, and 0 hulls"));
   for (const auto& [words, message] :

@@ -80,6 +80,13 @@ TEST(Abundance, DenseRocksMayBeLargeAndHaveAnyExponent) {
   }
 }
 
+TEST(Abundance, ASearchOfTheWholeMoonForRareRocksIsRefused) {
+  const Ground ground = moon_with("scatter = [{ kind = 'rock', coverage = 0.01, size = [5, 9] }]");
+  EXPECT_TRUE(scatter_around(ground, ground.shape().site({0, 0}), 1e4).empty());
+  EXPECT_THAT(error_of([&] { return scatter_around(ground, ground.shape().site({0, 0}), 1e7); }),
+              HasSubstr("ask for less"));
+}
+
 TEST(Abundance, GivesOneGround) {
   for (const Simd simd : available_simd()) {
     const Ground ground = moon_with(

@@ -102,7 +102,7 @@ class Craters final : public CraterKind {
       if (density_ <= max_grids) continue;
       table.require("abundance", "")
           .fail(
-              "this law gives {:.2g} times as many craters of {:.3g} m as fit on the ground: lower it or narrow the "
+              "this law gives {:.1f} times as many craters of {:.3g} m as fit on the ground: lower it or narrow the "
               "range of sizes, and remember that D is in meters and the count is per square meter",
               density_ / max_grids, widest * wavelength);
     }
