@@ -157,7 +157,9 @@ for (const { name, prose, blocks } of pages) {
       assert(existsSync(join(root, target)), `there is no ${target}`);
       if (anchor) assert(pages.find((page) => page.name === target).anchors.includes(anchor), `no ${target}#${anchor}`);
     }
-    for (const [, path] of prose.matchAll(/`((?:app|bench|bindings|cmake|examples|fuzz|include|scripts|src|tests)\/[\w./-]*)`/g))
+    for (const [, path] of prose.matchAll(
+      /`((?:app|bench|bindings|cmake|examples|fuzz|include|scripts|src|tests)\/[\w./-]*)`/g,
+    ))
       assert(existsSync(join(root, path)), `there is no ${path}`);
   });
 
