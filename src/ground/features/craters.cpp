@@ -8,7 +8,7 @@ std::vector<ListedCrater> craters_around(const Ground& ground, const Site& cente
   for_each_layer<terrain::CraterKind>(ground, [&](DiscFinder& finder, const terrain::CraterKind& kind) {
     for (const LayerDisc& disc : finder.around(center, radius, min_diameter)) {
       craters.push_back({disc, kind.measure(finder.octave_of(disc), finder.place_on(disc, disc.site))});
-      craters.back().size.depth *= disc.weight;
+      craters.back().profile.depth *= disc.weight;
     }
   });
   return craters;

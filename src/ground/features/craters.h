@@ -6,7 +6,7 @@ namespace stillpoint::engine {
 
 struct ListedCrater {
   LayerDisc disc;
-  terrain::CraterSize size;  ///< The depth includes the layer's masks.
+  terrain::CraterProfile profile;  ///< The depth includes the layer's masks.
 };
 
 /// Returns the craters whose centers are within `radius` of a site, and whose diameters are at least `min_diameter`.

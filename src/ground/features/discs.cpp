@@ -95,6 +95,18 @@ terrain::Disc<double> DiscFinder::place_on(const LayerDisc& disc, const Site& si
       .disc({lane_vector(offset), disc.ball_radius, true, disc.ball_hash}, lane_vector(up_at(shape_, site.at)));
 }
 
+double DiscFinder::feature_radius(const LayerDisc& disc, const terrain::Disc<double>& middle) const {
+  const double nominal = middle.size * max_ball_radius * octave_of(disc).wavelength * kind_.diameter_ratio();
+  if (shape_.flat()) return nominal;
+  // `Balls::disc` approximates the height of a ball's center over a globe, which stretches or shrinks a feature that is
+  // large beside its body. The squared distance that it finds is that on the ground times `spread`, plus `excess`.
+  const double height = glm::length(disc.ball_center) - shape_.radius();
+  const double approximate = height * (1.0 + height * shape_.curvature() / 2);
+  const double excess = height * height - approximate * approximate;
+  const double spread = 1.0 + height * shape_.curvature();
+  return std::sqrt(std::max(nominal * nominal - excess, 0.0) / spread);
+}
+
 void DiscFinder::add_balls(int octave_index, int grid, const Site& center, double reach, double min_radius,
                            std::vector<LayerDisc>& discs) const {
   const Octave& octave = layer_.octaves[octave_index];
@@ -148,9 +160,9 @@ std::vector<LayerDisc> DiscFinder::around(const Site& center, double radius, dou
     check_interrupt();
     disc.site = center_of(octave_of(disc), disc.ball_center);
     const terrain::Disc<double> middle = place_on(disc, disc.site);
-    disc.radius = middle.size * max_ball_radius * octave_of(disc).wavelength;
-    if (middle.distance >= 1.0 || disc.radius < min_radius || !shape_.contains(disc.site) ||
-        glm::distance(disc.site.at, center.at) > radius)
+    disc.radius = feature_radius(disc, middle);
+    if (middle.distance >= 1.0 || disc.radius <= 0.0 || 2.0 * disc.radius < min_diameter ||
+        !shape_.contains(disc.site) || glm::distance(disc.site.at, center.at) > radius)
       continue;
     sites.push_back(disc.site);
     discs[kept++] = disc;

@@ -17,7 +17,7 @@ struct LayerDisc {
   double ball_radius = 0.0;  ///< In cells.
   std::uint32_t ball_hash = 0;
   Site site;               ///< The disc's center, where the layer's warp has put it.
-  double radius = 0.0;     ///< In meters.
+  double radius = 0.0;     ///< That of the crater, or of a circle that holds the stone, in meters.
   double weight = 0.0;     ///< `Sampler::LayerSample::weight` at the center.
   double ground = 0.0;     ///< The ground's height at the center.
   double layer_sum = 0.0;  ///< The sum of the layer's octaves at the center.
@@ -62,6 +62,8 @@ class DiscFinder {
   [[nodiscard]] glm::dvec3 warped(const terrain::Octave& octave, const Site& site);
   /// Returns the site that the layer's warp takes to the point under or over a ball's center.
   [[nodiscard]] Site center_of(const terrain::Octave& octave, const glm::dvec3& ball_center);
+  /// Returns `LayerDisc::radius`, given the place of the disc's own center.
+  [[nodiscard]] double feature_radius(const LayerDisc& disc, const terrain::Disc<double>& middle) const;
   /// Adds the discs of one grid whose balls are within `reach` of a site, without their centers and radii.
   void add_balls(int octave, int grid, const Site& center, double reach, double min_radius,
                  std::vector<LayerDisc>& discs) const;

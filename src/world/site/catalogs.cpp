@@ -36,9 +36,9 @@ std::vector<Feature> largest_first(std::vector<Feature> features) {
 std::vector<Crater> list_craters(const SiteGround& site, const EastNorth& center, double radius, double min_diameter) {
   const double reach = checked_reach(site, radius, min_diameter);
   std::vector<Crater> craters;
-  for (const auto& [disc, size] : craters_around(site.ground, site.site_at(center), reach, min_diameter)) {
+  for (const auto& [disc, profile] : craters_around(site.ground, site.site_at(center), reach, min_diameter)) {
     Crater& crater = craters.emplace_back(feature_at<Crater>(site, disc.id(site.body), {disc.site, disc.ground}));
-    std::tie(crater.diameter, crater.depth, crater.age) = std::tie(size.diameter, size.depth, size.age);
+    std::tie(crater.diameter, crater.depth, crater.age) = std::tuple(2.0 * disc.radius, profile.depth, profile.age);
   }
   return largest_first(std::move(craters));
 }

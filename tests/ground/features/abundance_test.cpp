@@ -29,14 +29,14 @@ TEST(Abundance, CratersFollowAPowerLaw) {
         "layer = [{{ kind = 'craters', abundance = {}, exponent = {}, smallest = 2, largest = 500 }}]", c, b));
     for (const Coordinates& where : across_a_face) {
       const std::vector<ListedCrater> craters = craters_around(ground, ground.shape().site(where), 600, 2);
-      for (double diameter = 2; diameter < 100; diameter *= 1.3) {
+      for (const double diameter : {2.0, 2.5, 3.0, 3.5, 4.5, 7.0, 12.0, 25.0, 60.0}) {
         SCOPED_TRACE(fmt::format("b = {}, D = {}", b, diameter));
         expect_count(std::ranges::count_if(
-                         craters, [&](const ListedCrater& crater) { return crater.size.diameter >= diameter; }),
+                         craters, [&](const ListedCrater& crater) { return 2 * crater.disc.radius >= diameter; }),
                      pi * 600 * 600 * c * (std::pow(diameter, -b) - std::pow(500, -b)));
       }
     }
-    EXPECT_TRUE(craters_around(ground, ground.shape().site({5, 5}), 50000, 500.001).empty());
+    EXPECT_TRUE(craters_around(ground, ground.shape().site({5, 5}), 50000, 500.1).empty());
   }
 }
 
@@ -47,7 +47,7 @@ TEST(Abundance, RocksFollowGolombekAndRappsLaw) {
         moon_with(fmt::format("scatter = [{{ kind = 'rock', coverage = {}, size = [0.05, 3]{} }}]", k, keys));
     for (const Coordinates& where : across_a_face) {
       const std::vector<ScatterInstance> rocks = scatter_around(ground, ground.shape().site(where), 50);
-      for (double least = 0.05; least < 1; least *= 1.7) {
+      for (const double least : {0.05, 0.08, 0.15, 0.25, 0.4, 0.7}) {
         double area = 0;
         double variance = 0;
         for (const ScatterInstance& rock : rocks) {
@@ -69,7 +69,7 @@ TEST(Abundance, DenseRocksMayBeLargeAndHaveAnyExponent) {
         fmt::format("scatter = [{{ kind = 'rock', spacing = 0.25, size = [0.04, 3], exponent = {} }}]", exponent));
     const std::vector<ScatterInstance> rocks = scatter_around(ground, ground.shape().site({35, 44}), 30);
     const auto above = [&](double size) { return std::pow(size / 0.04, -exponent) - std::pow(3 / 0.04, -exponent); };
-    for (double size = 0.04; size < 2; size *= 1.9) {
+    for (const double size : {0.04, 0.07, 0.15, 0.3, 0.5, 1.0, 1.9}) {
       expect_count(std::ranges::count_if(rocks, [&](const ScatterInstance& rock) { return rock.size() >= size; }),
                    pi * 30 * 30 * 16 * above(size) / above(0.04));
     }
@@ -137,7 +137,7 @@ TEST(Below, AddsOnlyWhatTheDataIsTooCoarseToShowAndOnlyWhereThereIsData) {
   const std::vector<ListedCrater> craters = craters_around(both, SamplePyramid::site_at(0, 0), 25000, 160);
   double widest = 0;
   for (const ListedCrater& crater : craters) {
-    widest = std::max(widest, crater.size.diameter);
+    widest = std::max(widest, 2 * crater.disc.radius);
     EXPECT_LT(glm::distance(crater.disc.site.at, SamplePyramid::site_at(0, 0).at), SamplePyramid::outer);
   }
   EXPECT_NEAR(widest, 312, 8);

@@ -139,10 +139,8 @@ void for_each_grid(const CompiledLayer& layer, const Octave& octave, const BallD
   }
 }
 
-/// The size of a crater, in meters.
-struct CraterSize {
-  double diameter = 0.0;
-  double depth = 0.0;  ///< From the crest of the rim to the lowest part of the floor.
+struct CraterProfile {
+  double depth = 0.0;  ///< The meters from the crest of the rim to the lowest part of the floor.
   double age = 0.0;    ///< From 0 for a fresh crater to 1 for the most worn.
 };
 
@@ -159,7 +157,8 @@ class DiscKind : public LayerKind {
 
 class CraterKind : public DiscKind {
  public:
-  [[nodiscard]] virtual CraterSize measure(const Octave& octave, const Disc<double>& disc) const = 0;
+  /// `disc` is the place of the crater's center.
+  [[nodiscard]] virtual CraterProfile measure(const Octave& octave, const Disc<double>& disc) const = 0;
 };
 
 class StoneKind : public DiscKind {

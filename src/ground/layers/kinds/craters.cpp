@@ -125,12 +125,12 @@ class Craters final : public CraterKind {
   }
   [[nodiscard]] double diameter_ratio() const override { return 1.0 / blanket; }
 
-  [[nodiscard]] CraterSize measure(const Octave& octave, const Disc<double>& disc) const override {
+  [[nodiscard]] CraterProfile measure(const Octave& octave, const Disc<double>& disc) const override {
     const Wear<double> wear(disc, age_, widest * octave.wavelength / complex_diameter_);
     Range heights = Range::none();
-    for (int step = 0; step <= 38; ++step) heights.include(profile(step * blanket / 38, wear.fresh, wear.complexity));
-    return {widest * octave.wavelength * disc.size, heights.span() * wear.depth * disc.size * octave.amplitude,
-            1.0 - wear.fresh};
+    for (int step = 0; step <= 38; ++step)
+      heights.include(profile(glm::mix(disc.distance, 1.0, step / 38.0) * blanket, wear.fresh, wear.complexity));
+    return {heights.span() * wear.depth * disc.size * octave.amplitude, 1.0 - wear.fresh};
   }
 
   [[nodiscard]] KindTraits traits() const override {
