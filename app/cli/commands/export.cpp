@@ -91,8 +91,7 @@ struct FileExport : ExportCommand {
 
   /// Checks that a region and a resolution were given, and that the output may be written.
   void check_options() const {
-    if (!region.bbox && !region.center)
-      throw Error("give a region: --bbox W,S,E,N, or --center LAT,LON with --extent METERS");
+    region.require();
     if (!resolution) throw Error("give --resolution METERS: how far apart the samples are");
     check_new(*output, force);
   }

@@ -29,8 +29,7 @@ struct SiteExport : Command {
   template <class Write>
   void with_site(const Write& write) const {
     const World world = source.open();
-    if (!region.bbox && !region.center)
-      throw Error("give a region: --bbox W,S,E,N, or --center LAT,LON with --extent METERS");
+    region.require();
     const Ground& ground = ground_of(world);
     const Region area = region.resolve(ground.shape());
     check_new(*output, force);

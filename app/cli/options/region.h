@@ -15,6 +15,11 @@ struct RegionOptions {
     return bbox ? Region::box(shape, bbox->x, bbox->y, bbox->z, bbox->w) : Region::whole(shape);
   }
 
+  /// Throws an `Error` if no region was given, for a command that cannot work on the whole body.
+  void require() const {
+    if (!bbox && !center) throw Error("give a region: --bbox W,S,E,N, or --center LAT,LON with --extent METERS");
+  }
+
   Parser parser;
   bool defaults_to_body = true;  ///< Whether the help offers the whole body as the default.
   Option<glm::dvec4> bbox{

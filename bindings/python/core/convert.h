@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstring>
-
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 

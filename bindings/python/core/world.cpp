@@ -1,28 +1,23 @@
 // `World` and `Ground`.
 
-#include "base/interrupts.h"
+#include "base/workers.h"
 #include "core/calls.h"
 
 namespace stillpoint::python {
 namespace {
 
-/// Returns `count` results, which `fill(start, part)` computes a part at a time so that the call can be interrupted.
-template <class Result, class Fill>
-std::vector<Result> in_parts(std::size_t count, const Fill& fill) {
-  constexpr std::size_t part_size = 8192;
-  std::vector<Result> results(count);
-  for (std::size_t start = 0; start < count; start += part_size) {
-    engine::check_interrupt();
-    fill(start, std::span(results).subspan(start, std::min(part_size, count - start)));
-  }
-  return results;
-}
-
+/// Returns a result for each input. `query(inputs, results)` takes a part at a time, so the call can be interrupted.
 template <class Result, class Input, class Query>
 std::vector<Result> for_each_of(std::span<const Input> inputs, const Query& query) {
-  return in_parts<Result>(inputs.size(), [&](std::size_t start, std::span<Result> part) {
-    query(inputs.subspan(start, part.size()), part);
-  });
+  constexpr std::size_t part_size = 8192;
+  std::vector<Result> results(inputs.size());
+  engine::Workers{.threads = 1}.for_each_part(
+      inputs.size(),
+      [&](std::size_t start, std::size_t size) {
+        query(inputs.subspan(start, size), std::span(results).subspan(start, size));
+      },
+      part_size);
+  return results;
 }
 
 /// Casts a copy of `ray` from each origin, in the direction that has the same index.

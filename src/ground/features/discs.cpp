@@ -141,7 +141,7 @@ void DiscFinder::add_balls(int octave_index, int grid, const Site& center, doubl
             balls.ball(noise::corner_hash(keys[0], keys[1], keys[2]), {0.0, 0.0, 0.0});
         const glm::dvec3 point = point_of(glm::dvec3(cell) - glm::dvec3(offset.x, offset.y, offset.z));
         if (present && radius * octave.wavelength >= min_radius && cells_off_datum(point) < radius + lift)
-          discs.push_back({index_, octave_index, disc_key(index_, octave_index, grid, keys), point, radius, hash});
+          discs.push_back({octave_index, disc_key(index_, octave_index, grid, keys), point, radius, hash});
       });
 }
 
@@ -198,7 +198,7 @@ void DiscFinder::for_each_at(
           const Balls<double>::Ball ball = balls.ball(cells, i);
           if (!ball.present || ball.offset.dot(ball.offset) >= ball.radius * ball.radius) continue;
           const Keys keys{cells.key[0][i], cells.key[1][i], cells.key[2][i]};
-          visit(start + i, {index_, index, disc_key(index_, index, grid, keys)},
+          visit(start + i, {index, disc_key(index_, index, grid, keys)},
                 balls.disc(ball, lane_vector(up_at(shape_, sites[start + i].at))));
         }
       }

@@ -10,7 +10,6 @@ namespace stillpoint::engine {
 
 /// The disc of one crater or stone.
 struct LayerDisc {
-  int layer = 0;
   int octave = 0;
   std::uint64_t key = 0;  ///< Tells the disc from all others of its body.
   glm::dvec3 ball_center{0.0};
@@ -44,8 +43,8 @@ class DiscFinder {
   /// Returns the discs whose centers are within `radius` of a site, and whose features may be as wide as
   /// `min_diameter`. It leaves out those that masks, elevation data or edits have erased.
   [[nodiscard]] std::vector<LayerDisc> around(const Site& center, double radius, double min_diameter);
-  /// Calls `visit(index, disc, place)` for each site and each disc that it is on. Only the disc's layer, octave and
-  /// key are set.
+  /// Calls `visit(index, disc, place)` for each site and each disc that it is on. Only the disc's octave and key
+  /// are set.
   void for_each_at(std::span<const Site> sites,
                    const std::function<void(std::size_t, const LayerDisc&, const terrain::Disc<double>&)>& visit);
 

@@ -6,6 +6,7 @@
 
 #include "base/random.h"
 #include "ground/elevation/pyramid.h"
+#include "ground/knots.h"
 #include "ground/layers/overlay_kind.h"
 #include "ground/layers/plan.h"
 
@@ -33,12 +34,7 @@ std::uint64_t seed_of(const GroundDefinition& ground, const Layer& definition) {
 
 /// Returns the factor that the key `bands` gives to an octave of this wavelength.
 double band_factor(const std::vector<Knot>& knots, double wavelength) {
-  if (knots.empty()) return 1.0;
-  const auto above = std::ranges::find_if(knots, [&](const Knot& knot) { return knot.x > wavelength; });
-  if (above == knots.begin()) return above->y;
-  const Knot& below = *(above - 1);
-  if (above == knots.end()) return below.y;
-  return below.y + (above->y - below.y) * (wavelength - below.x) / (above->x - below.x);
+  return knots.empty() ? 1.0 : interpolate(knots, wavelength);
 }
 
 void plan_octaves(CompiledLayer& layer) {

@@ -4,9 +4,9 @@
 
 #include "base/random.h"
 #include "base/space/trigonometry.h"
+#include "ground/knots.h"
 #include "ground/layers/bounds.h"
 #include "ground/noise/lattice.h"
-#include "ground/scatter/size_classes.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -195,7 +195,8 @@ double ScatterGenerator::drawn_radius(double rank) const {
 
 double ScatterGenerator::size(double rank) const {
   const Range& size = rule_.size;
-  if (is_size_class()) return size_at_rank(rule_, rank) * (rule_.sized_by_diameter ? max_length_per_diameter() : 1.0);
+  if (is_size_class())
+    return interpolate(rule_.sizes, rank) * (rule_.sized_by_diameter ? max_length_per_diameter() : 1.0);
   if (rule_.kind != ScatterKind::rock) return size.high - size.span() * std::sqrt(rank);
   // Sizes follow a power law: the number of rocks above a size falls with the square of that size.
   return size.high / std::sqrt(1.0 + rank * (size.high * size.high / (size.low * size.low) - 1.0));
@@ -258,7 +259,7 @@ std::optional<ScatterInstance> ScatterGenerator::instantiate(const ScatterCandid
                            .rank = candidate.rank};
   if (rule_.kind == ScatterKind::rock) {
     const double width = between(Draw::width, narrowest_rock, 1.0);
-    const double length = rule_.sized_by_diameter ? size_at_rank(rule_, candidate.rank) /
+    const double length = rule_.sized_by_diameter ? interpolate(rule_.sizes, candidate.rank) /
                                                         (rock_radii.at(instance.variant) * std::sqrt(width))
                                                   : size(candidate.rank);
     instance.scale = glm::dvec3(1.0, width, between(Draw::depth, 0.55, 0.85)) * (length / 2);

@@ -59,11 +59,4 @@ std::vector<ScatterRule> classes_by_area(const ScatterRule& rule, double coverag
   return rules;
 }
 
-double size_at_rank(const ScatterRule& rule, double rank) {
-  const auto above = std::ranges::upper_bound(rule.sizes, rank, {}, &Knot::x);
-  if (above == rule.sizes.end()) return rule.sizes.back().y;
-  const Knot& below = *(above - 1);
-  return below.y + (above->y - below.y) * (rank - below.x) / (above->x - below.x);
-}
-
 }  // namespace stillpoint::engine

@@ -20,7 +20,4 @@ std::vector<ScatterRule> classes_by_area(const ScatterRule& rule, double coverag
 /// Returns the decay per meter that Golombek and Rapp fitted to a coverage.
 inline double standard_decay(double coverage) { return 1.79 + 0.152 / coverage; }
 
-/// Looks up a rank from 0 to 1 in the `sizes` of a size class.
-double size_at_rank(const ScatterRule& rule, double rank);
-
 }  // namespace stillpoint::engine

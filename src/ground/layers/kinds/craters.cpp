@@ -95,6 +95,7 @@ class Craters final : public CraterKind {
     const double middle = power(0.75, exponent_ - 1.0) - 1.0;
     const double end = power(0.5, exponent_ - 1.0) - 1.0;
     thinning_ = {8.0 * middle - 2.0 * end, 8.0 * end - 16.0 * middle};
+    cut_integral_ = cut_integral(exponent_);
     density_ = 0.0;
     for (int index = 0; index < layer.octaves; ++index) {
       const double wavelength = std::ldexp(layer.wavelength, -index);
@@ -157,14 +158,20 @@ class Craters final : public CraterKind {
   /// Returns the `BallDensity::smallest` that gives an octave its part of `abundance * D^-exponent` craters per square
   /// meter. docs/layer-kinds.md, "Counting craters", derives it.
   [[nodiscard]] double density_for_law(double wavelength) const {
+    return abundance_ * wavelength * wavelength * power(widest / 2 * wavelength, -exponent_) /
+           (8.0 / 3 * max_ball_radius * cut_integral_);
+  }
+
+  /// Returns the integral of `s^(exponent - 1) * sqrt(1 - s^2)` from 0 to 1, which accounts for the datum cutting most
+  /// balls off center.
+  static double cut_integral(double exponent) {
     constexpr int steps = 256;
     double integral = 0.0;
     for (int step = 0; step < steps; ++step) {
       const double s = (step + 0.5) / steps;
-      integral += power(s, exponent_ - 1.0) * std::sqrt(1.0 - s * s) / steps;
+      integral += power(s, exponent - 1.0) * std::sqrt(1.0 - s * s) / steps;
     }
-    return abundance_ * wavelength * wavelength * power(widest / 2 * wavelength, -exponent_) /
-           (8.0 / 3 * max_ball_radius * integral);
+    return integral;
   }
 
   template <class T, bool WithSlope>
@@ -207,6 +214,7 @@ class Craters final : public CraterKind {
   double largest_ = 0.0;
   double smallest_ = 0.0;
   std::array<double, 2> thinning_{};  ///< `BallDensity::linear` and `quadratic`, divided by `smallest`.
+  double cut_integral_ = 0.0;
 };
 
 }  // namespace
