@@ -22,7 +22,7 @@ struct GroundState;
 /// A range or a radius that has no limit.
 inline constexpr double unlimited = std::numeric_limits<double>::infinity();
 
-/// The level that an altitude is measured from. `surface` is the ground, or the sea where the sea is higher. `datum` is
+/// The level that an altitude is measured from. `surface` is the ground, or the water where there is any. `datum` is
 /// the body's smooth reference shape, which has a height of 0.
 enum class Above : std::uint8_t { surface, sea, datum, ground };
 
@@ -38,6 +38,29 @@ enum class SurfaceType : std::uint8_t { sand, grass, forest, snow, soil, rock };
 struct Surface {
   SurfaceType type = SurfaceType::rock;
   std::array<float, 3> color{};  ///< sRGB, from 0 to 1.
+};
+
+enum class WaterKind : std::uint8_t { none, sea, lake, river };
+
+/// The water at a location. It converts to false where the ground is dry.
+struct Water {
+  WaterKind kind = WaterKind::none;
+  double level = std::numeric_limits<double>::quiet_NaN();  ///< Meters above the datum, or NaN on dry ground.
+  double depth = 0.0;                                       ///< Meters from the level down to the ground.
+  double flow_east = 0.0;                                   ///< The current at the surface, in m/s.
+  double flow_north = 0.0;
+  Vec3 flow{};  ///< The same current, as a vector in the body's frame.
+
+  explicit operator bool() const { return kind != WaterKind::none; }
+};
+
+/// A stretch of river with no confluence in it.
+struct Reach {
+  /// The center line, from upstream to downstream. Each height is the water's level, which never rises.
+  std::vector<Location> points{};
+  double width = 0.0;      ///< The typical width, in meters.
+  double catchment = 0.0;  ///< The area that drains to it, in square meters.
+  double discharge = 0.0;  ///< In cubic meters per second.
 };
 
 enum class ScatterKind : std::uint8_t { rock, conifer, broadleaf, bush };
@@ -71,7 +94,7 @@ struct Bounds {
   double north = 0.0;
 };
 
-/// The area that a collision mesh covers. A later release may add alternatives.
+/// The area that a collision mesh or a list of rivers covers. A later release may add alternatives.
 using Region = std::variant<Square, Bounds>;
 
 /// A grid of triangles for use in another physics engine. Every vertex is on the exact ground.
@@ -102,7 +125,7 @@ struct GroundRay {
   Position origin{};
   Vec3 direction{};          ///< The direction may have any length except zero.
   double range = unlimited;  ///< The greatest distance at which to report a hit.
-  bool sea = false;          ///< Whether the ray stops at the sea's surface. Otherwise, it continues to the sea floor.
+  bool sea = false;          ///< Whether the ray stops at the sea, a lake or a river, instead of going on to the bed.
   /// The ray may take the ground to be up to `tolerance` meters from where it is, plus `spread` for each meter
   /// traveled. That makes many rays near one place much faster. If both are 0, the ray is exact.
   double tolerance = 0.0;
@@ -112,7 +135,7 @@ struct GroundRay {
 /// The result of casting a `GroundRay`. It converts to false if the ray hit nothing.
 struct GroundHit {
   double distance = unlimited;
-  bool sea = false;  ///< Whether the ray hit the sea's surface instead of the ground.
+  bool sea = false;  ///< Whether the ray hit water instead of the ground. `Ground::water` says which kind.
   Position position{};
   Vec3 normal{};
   Location location{};
@@ -186,6 +209,14 @@ class STILLPOINT_CLASS Ground {
   /// Returns the ground's surface type and color.
   [[nodiscard]] STILLPOINT_API Surface surface(const Coordinates& where) const;
   STILLPOINT_API void surfaces(std::span<const Coordinates> places, std::span<Surface> surfaces) const;
+
+  /// Returns the sea, the lake or the river at a location.
+  [[nodiscard]] STILLPOINT_API Water water(const Coordinates& where) const;
+  STILLPOINT_API void waters(std::span<const Coordinates> places, std::span<Water> waters) const;
+
+  /// Returns the rivers of a `drainage` layer in a region, if their catchment is at least `min_catchment` square meters.
+  /// They run on through lakes. Throws `Error` if they are more than about 130,000 km long in all.
+  [[nodiscard]] STILLPOINT_API std::vector<Reach> rivers(const Region& region, double min_catchment = 0.0) const;
 
   /// Returns the rocks and plants within `radius` meters of a location, measured along the datum. Throws `Error` if the
   /// scatter rules could produce more than 4,194,304 instances within that radius.

@@ -23,7 +23,7 @@ struct ShotOptions {
 /// A rendered image. The pixels are in rows, starting with the top row.
 struct Shot {
   std::vector<std::uint8_t> color{};  ///< sRGB, with three bytes per pixel. It is empty if only depth was rendered.
-  /// The distance in meters along the view axis to the nearest body's ground, an object, a rock or a plant. The sea is
+  /// The distance in meters along the view axis to the nearest body's ground, an object, a rock or a plant. Water is
   /// ignored. The depth of the sky is infinite.
   std::vector<float> depth{};
 };

@@ -28,7 +28,7 @@ struct SiteInstance {
 
 /// Chooses what a sensor can meet besides the ground of its site's body.
 struct Targets {
-  bool sea = true;
+  bool sea = true;  ///< Whether rays stop at water: the sea, a lake or a river.
   bool scatter = true;
   bool objects = true;
   ObjectId ignore{};  ///< An object to pass through.
@@ -71,7 +71,7 @@ struct PictureOptions {
   bool shadows = true;
   int samples = 1;            ///< The number of samples of color and radiance along each side of a pixel, from 1 to 4.
   std::optional<Vec3> sun{};  ///< The direction toward the sun. By default, the world's clock determines it.
-  bool sea = true;            ///< Whether the depth, the normals and the labels stop at the sea.
+  bool sea = true;            ///< Whether the depth, the normals and the labels stop at water.
   ObjectId unseen{};          ///< An object to leave out, with its shadow.
   bool stone_ids = false;     ///< As in `Targets`.
 };

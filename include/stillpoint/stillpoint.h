@@ -169,8 +169,8 @@ STILLPOINT_API stillpoint_status stillpoint_convert(const stillpoint_world* worl
 
 /* ---- The ground. Positions and vectors are in the body's spinning frame. Batches are several times faster. ---- */
 
-/* The values of `above`, which is the level that an altitude is measured from. The surface is the ground, or the sea
- * where the sea is higher. */
+/* The values of `above`, which is the level that an altitude is measured from. The surface is the ground, or the
+ * water where there is any. */
 enum {
   STILLPOINT_ABOVE_SURFACE = 0,
   STILLPOINT_ABOVE_SEA = 1,
@@ -193,6 +193,18 @@ typedef struct stillpoint_surface {
   float color[3]; /* sRGB, from 0 to 1. */
 } stillpoint_surface;
 
+/* Kinds of water. */
+enum { STILLPOINT_DRY = 0, STILLPOINT_SEA = 1, STILLPOINT_LAKE = 2, STILLPOINT_RIVER = 3 };
+
+typedef struct stillpoint_water {
+  size_t size;
+  int32_t kind;                 /* A kind of water, such as STILLPOINT_RIVER. */
+  double level;                 /* Meters above the datum, or NaN on dry ground. */
+  double depth;                 /* Meters from the level down to the ground. */
+  double flow_east, flow_north; /* The current at the surface, in m/s. */
+  stillpoint_vec3 flow;         /* The same current, as a vector. */
+} stillpoint_water;
+
 /* These get the exact height of the ground, in meters above the datum. */
 STILLPOINT_API stillpoint_status stillpoint_height(const stillpoint_world* world, int32_t body,
                                                    stillpoint_coordinates where, double* height);
@@ -207,6 +219,10 @@ STILLPOINT_API stillpoint_status stillpoint_normals(const stillpoint_world* worl
 STILLPOINT_API stillpoint_status stillpoint_surfaces(const stillpoint_world* world, int32_t body,
                                                      const stillpoint_coordinates* places, size_t count,
                                                      stillpoint_surface* surfaces);
+/* Gets the sea, the lake or the river at each place. */
+STILLPOINT_API stillpoint_status stillpoint_waters(const stillpoint_world* world, int32_t body,
+                                                   const stillpoint_coordinates* places, size_t count,
+                                                   stillpoint_water* waters);
 /* Gets a hash of the ground and its edits. Two machines that get the same hash compute the same ground. */
 STILLPOINT_API stillpoint_status stillpoint_ground_hash(const stillpoint_world* world, int32_t body, uint64_t* hash);
 
@@ -277,6 +293,21 @@ STILLPOINT_API stillpoint_status stillpoint_make_collision_mesh(const stillpoint
                                                                 const stillpoint_collision_mesh** mesh);
 STILLPOINT_API void stillpoint_free_collision_mesh(const stillpoint_collision_mesh* mesh);
 
+/* A stretch of river with no confluence in it. `Reach` in ground.h describes its fields. */
+typedef struct stillpoint_reach {
+  size_t size;
+  const stillpoint_location* points;
+  size_t point_count;
+  double width, catchment, discharge;
+} stillpoint_reach;
+
+/* Calls `on_reach` for each reach in a region whose catchment is at least `min_catchment` square meters. The reach
+ * lasts only for that call. */
+STILLPOINT_API stillpoint_status stillpoint_rivers(const stillpoint_world* world, int32_t body,
+                                                   const stillpoint_region* region, double min_catchment,
+                                                   void (*on_reach)(void* user, const stillpoint_reach* reach),
+                                                   void* user);
+
 /* ---- Rays ---- */
 
 /* The values of a hit's `what`. */
@@ -298,7 +329,7 @@ typedef struct stillpoint_ray {
   stillpoint_frame frame;
   stillpoint_id ignore; /* An object for the ray to pass through. */
   bool objects;         /* Whether the ray hits objects. The default is true. */
-  bool sea;             /* Whether the ray stops at the sea's surface. */
+  bool sea;             /* Whether the ray stops at the sea, a lake or a river. */
   bool scatter;         /* Whether the ray hits rocks and plants. The default is true. */
   double tolerance; /* The accuracy against the ground. By default a ray is exact, and a sweep has 2 mm plus 1% of its
                        radius. */
@@ -654,6 +685,8 @@ typedef struct stillpoint_tile_data {
   const uint8_t* color;
   const int16_t* normals;
   const uint8_t* weights[2];
+  const float* water_depths; /* One channel. It is null if the tile has no water. */
+  const float* water_flows;  /* It is null if the tile has no river. */
 } stillpoint_tile_data;
 
 /* `options` may be null. The view keeps the world alive. */

@@ -93,7 +93,7 @@ STILLPOINT_API stillpoint_status stillpoint_scatter_hull(int32_t kind, int32_t v
 
 /* ---- Sensors ---- */
 
-/* What a sensor passes through. By default it meets the sea, scatter and objects. */
+/* What a sensor passes through. By default it meets water, scatter and objects. */
 typedef struct stillpoint_targets {
   size_t size;
   bool no_sea, no_scatter, no_objects;

@@ -50,13 +50,19 @@ struct MeshData {
   std::vector<Float3> low{};
 };
 
-/// The textures of a patch. Each has four channels per texel.
+/// The textures of a patch. Each has four channels per texel, unless it says otherwise.
 struct TileData {
   std::vector<std::uint8_t> color{};    ///< sRGB, and how open the ground is to the sky.
   std::vector<std::int16_t> normals{};  ///< Normals on the mesh's axes, times 32,767. The fourth channel is zero.
   /// The proportion of each `SurfaceType`, times 255. The first texture has sand, grass, forest and snow. The second
   /// has soil, rock and two zeros.
   std::array<std::vector<std::uint8_t>, 2> weights{};
+  /// One number per texel: the depth of the water in meters, which is negative on dry ground. The shore is where its
+  /// interpolation is zero. It is empty if the tile has no water.
+  std::vector<float> water_depths{};
+  /// The current on the mesh's axes, in m/s, and the share of the texel that rivers too narrow for `water_depths`
+  /// cover. It is empty if the tile has no river.
+  std::vector<float> water_flows{};
 };
 
 /// Maps a mesh onto a tile. The vertex in column i and row j has the texture coordinates (u, v) + scale * (i, j). This

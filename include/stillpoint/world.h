@@ -32,7 +32,7 @@ struct Ray {
   /// its origin, except for the model of a fixed object.
   ObjectId ignore{};
   bool objects = true;  ///< Whether the ray hits objects.
-  bool sea = false;     ///< Whether the ray stops at the sea's surface. Otherwise, it continues to the sea floor.
+  bool sea = false;     ///< Whether the ray stops at the sea, a lake or a river, instead of going on to the bed.
   /// How far from its true place the ground may be taken to be, in meters. A larger tolerance is much faster. Zero
   /// makes a ray exact, and gives a sweep 2 mm plus 1% of its radius.
   double tolerance = 0.0;
@@ -42,6 +42,7 @@ struct Ray {
 
 /// The result of casting a `Ray`. It converts to false if the ray hit nothing.
 struct Hit {
+  /// `sea` stands for a lake or a river too.
   enum class What : std::uint8_t { nothing, ground, sea, object, scatter };
 
   What what = What::nothing;

@@ -3,11 +3,16 @@
 #include <algorithm>
 
 #include "base/errors.h"
+#include "ground/water/water.h"
+#include "ground/layers/program.h"
 
 namespace stillpoint::engine {
 
 double Body::base_height(const Location& on_ground, Above above) const {
-  if (above == Above::surface) return std::max(on_ground.height, ground.sea_at(on_ground.site));
+  if (above == Above::surface) {
+    const Water water = ground.program().drainage ? ground.water(on_ground.site) : water_over(ground, on_ground.site, on_ground.height);
+    return std::max(on_ground.height, water.level);
+  }
   if (above != Above::sea) return above == Above::ground ? on_ground.height : 0.0;
   const std::optional<double>& sea = ground.definition().sea_level;
   if (sea || ground.max_geoid_offset() > 0.0) return sea.value_or(0.0) + ground.geoid_at(on_ground.site);

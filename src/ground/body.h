@@ -53,7 +53,7 @@ struct Body {
   /// Throws an `Error` for coordinates off the body, an altitude that is not finite, or the sea of a dry body.
   [[nodiscard]] Place place(const Coordinates& where, double altitude, Above above = Above::surface) const;
   [[nodiscard]] Place place(const Position& position) const;
-  /// Returns the altitude above the ground, or above the sea where that is higher.
+  /// Returns the altitude above the ground, or above the water where there is any.
   [[nodiscard]] double altitude(const Position& position) const;
 };
 

@@ -10,6 +10,7 @@
 
 #include "base/range.h"
 #include "base/space/shape.h"
+#include "ground/water/water_area.h"
 #include "stillpoint/ground.h"
 
 // The definition of a body's ground, as plain data. docs/world-file.md says what each field does, and the world file's
@@ -182,6 +183,7 @@ struct GroundDefinition {
   std::vector<MaterialLayer> surface;  ///< If this is empty, the default materials are used.
   std::vector<Flatten> flattens;
   std::vector<ScatterRule> scatter;
+  std::vector<WaterArea> water;
 };
 
 /// Returns the surface of a body whose world file gives none. It varies with height, latitude and slope.

@@ -8,6 +8,8 @@
 #include "ground/layers/kinds/balls.h"
 #include "ground/query/query_cache.h"
 #include "ground/query/workspace.h"
+#include "ground/water/pits.h"
+#include "ground/layers/overlay_kind.h"
 
 namespace stillpoint::engine {
 
@@ -26,6 +28,9 @@ Ground::Ground(GroundDefinition definition, Simd simd)
     if (const auto& data = definition_->layers[index].data) pyramids[index] = data;
   }
   pyramids_ = std::make_shared<Pyramids>(std::move(pyramids));
+  for (int index = 0; index < std::ssize(program->layers); ++index) {
+    if (const auto* overlay = program->layers[index].overlay) overlay->build(*this, index, *program);
+  }
   for (const Flatten& flatten : flattens) {
     const std::shared_ptr<const Edit> edit = resolve(flatten);
     edits_ = edits_.with(edit);
@@ -102,6 +107,7 @@ Ground Ground::with_edits(terrain::EditIndex edits) const {
 void Ground::set_edits(terrain::EditIndex edits) {
   edits_ = std::move(edits);
   edits_id_ = unique_id();
+  pits_ = std::make_shared<Pits>();
   height_bounds_ = layer_bounds_;
   height_bounds_.include(edits_.heights());
 }
@@ -113,6 +119,7 @@ Ground Ground::without(const std::shared_ptr<const Edit>& edit) const { return w
 Ground Ground::with(Pyramids pyramids) const {
   Ground next = *this;
   next.pyramids_ = std::make_shared<Pyramids>(std::move(pyramids));
+  next.pits_ = std::make_shared<Pits>();
   next.source_id_ = unique_id();
   return next;
 }
@@ -127,6 +134,16 @@ Ground Ground::requiring_tiles() const {
 
 terrain::EditIndex Ground::differences(const Ground& other) const {
   terrain::EditIndex changes = edits_.differences(other.edits_);
+  // An edit may let the sea into the pits that it is joined to, or shut it out.
+  for (const Ground* ground : {this, &other}) {
+    if (changes.empty() || !may_have_pits(*ground)) continue;
+    const std::vector changed = changes.edits();
+    const std::vector joined = joined_pits(*ground, changed);
+    for (const auto& pit : std::span(joined).subspan(changed.size())) {
+      const auto is_dry = [&](const Ground& one) { return may_have_pits(one) && !one.pits().is_flooded(one, pit); };
+      if (is_dry(*this) != is_dry(other)) changes = changes.with(pit);
+    }
+  }
   for (const auto& [index, pyramid] : pyramids()) {
     const auto& twin = other.pyramids().at(index);
     for (const Cell& cell : pyramid == twin ? std::vector<Cell>() : pyramid->differences(*twin)) {

@@ -8,6 +8,7 @@
 
 namespace stillpoint::engine {
 
+class Pits;
 class QueryCache;
 namespace noise {
 struct GradientKernels;
@@ -22,6 +23,21 @@ struct Surface {
   SurfaceType type = SurfaceType::rock;
   glm::vec3 color{0.0F};  ///< In sRGB.
   double slope = 0.0;     ///< The slope of the landform, as rise over run.
+};
+
+/// The water at a site, and the ground under it.
+struct Water {
+  double ground = 0.0;
+  /// On dry ground, this is the level of the water nearby, which is lower than the ground, or minus infinity.
+  double level = -HUGE_VAL;
+  glm::vec3 flow{0.0F};  ///< In m/s, on the body's axes.
+  float cover = 0.0F;    ///< As in `InlandWater`. It is zero for an exact query.
+  WaterKind kind = WaterKind::none;
+
+  [[nodiscard]] bool is_wet() const { return kind != WaterKind::none; }
+  [[nodiscard]] double depth() const { return level - ground; }
+  /// Returns the height of the water, or of the ground where that is dry.
+  [[nodiscard]] double surface() const { return std::max(level, ground); }
 };
 
 /// A body's ground: a pure function of the site, with the same bits on every machine. Heights are in meters above the
@@ -74,10 +90,14 @@ class Ground {
   [[nodiscard]] double geoid_at(const Site& site) const;
   /// Returns the largest distance between the geoid and the datum.
   [[nodiscard]] double max_geoid_offset() const;
-  /// Returns the height of the sea above the datum, or minus infinity on a body without a sea.
+  /// Returns sea level above the datum, or minus infinity on a body without a sea. `water` says where the sea is.
   [[nodiscard]] double sea_at(const Site& site) const {
     return definition_->sea_level ? *definition_->sea_level + geoid_at(site) : -HUGE_VAL;
   }
+
+  /// Returns whether the water is anything but a sea that covers all ground below its level.
+  [[nodiscard]] bool has_inland_water() const;
+  [[nodiscard]] Pits& pits() const { return *pits_; }
 
   /// The definition has no `flattens`, because they have become edits.
   [[nodiscard]] const GroundDefinition& definition() const { return *definition_; }
@@ -93,11 +113,13 @@ class Ground {
   /// Returns the normal in the body's frame, from the heights of points that are `scale` meters apart.
   [[nodiscard]] glm::dvec3 normal(const Site& site, double scale) const;
   [[nodiscard]] Surface surface(const Site& site) const;
+  [[nodiscard]] Water water(const Site& site) const;
   /// The batch forms give the same bits as the single forms, and are many times faster for each site.
   void heights(std::span<const Site> sites, std::span<double> heights) const;
   [[nodiscard]] std::vector<double> heights(std::span<const Site> sites) const;
   void normals(std::span<const Site> sites, double scale, std::span<glm::dvec3> normals) const;
   void surfaces(std::span<const Site> sites, std::span<Surface> surfaces) const;  ///< Defined in shading.cpp.
+  void waters(std::span<const Site> sites, std::span<Water> waters) const;  ///< Defined in water.cpp.
 
   /// Returns a range that holds every height. It is what the layers could reach, which is often twice what they do.
   [[nodiscard]] const Range& height_bounds() const { return height_bounds_; }
@@ -106,7 +128,7 @@ class Ground {
   /// Returns the lowest and highest of `side` by `side` evenly spread heights on each face.
   [[nodiscard]] Range sampled_range(int side) const;
 
-  /// Returns the ground hash, which covers the shape, the sea level, the layers and their data, the scatter, the edits
+  /// Returns the ground hash, which covers the shape, the water, the layers and their data, the scatter, the edits
   /// and some probe heights. Two grounds with the same hash have the same heights and scatter.
   [[nodiscard]] std::uint64_t hash() const;
 
@@ -119,6 +141,7 @@ class Ground {
   std::shared_ptr<const terrain::Program> program_;
   std::shared_ptr<terrain::WorkspacePool> workspaces_;
   std::shared_ptr<QueryCache> cache_;
+  std::shared_ptr<Pits> pits_;
   terrain::EditIndex edits_;
   std::uint64_t source_id_ = unique_id();
   std::uint64_t edits_id_ = 0;

@@ -120,7 +120,7 @@ TEST(OneGround, Format1KeepsItsGoldenHashes) {
 }
 
 TEST(OneGround, Format1KeepsItsRocksAndPlants) {
-  constexpr std::array<std::uint64_t, one_body_presets> golden{0x9eae8caec32782cb, 0x8cab97f37d5e3ad4,
+  constexpr std::array<std::uint64_t, body_presets> golden{0x9eae8caec32782cb, 0x8cab97f37d5e3ad4,
                                                                0x796a5280b4d614da, 0x8e1293f0d66afe34};
   for (std::size_t k = 0; k < golden.size(); ++k) {
     for (const Simd simd : available_simd()) {

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/random.h"
+#include "cli/commands/export_rivers.h"
 #include "cli/commands/export_site.h"
 #include "cli/gis/gis_functions.h"
 #include "cli/options/output.h"
@@ -30,7 +31,7 @@ struct ExportCommand : Command {
   WorldOptions source{*this};
   Text output;
   RegionOptions region;
-  Flag sea{parser, "--sea", "Export the sea's surface in place of its floor"};
+  Flag sea{parser, "--sea", "Export the surface of the sea, lakes and rivers in place of their beds"};
   Flag force{parser, "--force", "Overwrite the output"};
 };
 
@@ -273,6 +274,7 @@ void add_export_commands(const Parser& program) {
                                    "moon --max-level 5 -o moon-terrain");
   group.add_command<TilesetExport>("3dtiles", "3D Tiles 1.1, with textures",
                                    "earthlike --center 42.5,-60.7 --extent 20000 --max-level 12 -o tiles");
+  add_rivers_export(group);
   add_site_exports(group);
 }
 

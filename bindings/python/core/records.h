@@ -51,6 +51,7 @@ template <> inline constexpr const char* python_class<ObjectState> = "ObjectStat
 template <> inline constexpr const char* python_class<Rocks> = "Rocks";
 template <> inline constexpr const char* python_class<ScatterKind> = "ScatterKind";
 template <> inline constexpr const char* python_class<SurfaceType> = "SurfaceType";
+template <> inline constexpr const char* python_class<WaterKind> = "WaterKind";
 // clang-format on
 
 template <class Struct, class Value>
@@ -78,6 +79,8 @@ RECORD(QueryOptions, F(cache_budget), F(threads));
 RECORD(WorldOptions, F(step_rate), F(queries));
 RECORD(BodyInfo, F(name), F(parent), F(flat), F(radius), F(polar_radius), F(gravity), F(sea_level));
 RECORD(Surface, F(type), F(color));
+RECORD(Water, F(kind), F(level), F(depth), F(flow_east), F(flow_north), F(flow));
+RECORD(Reach, F(points), F(width), F(catchment), F(discharge));
 RECORD(ScatterInstance, F(id), F(kind), F(variant), F(position), F(rotation), F(scale), F(color));
 RECORD(CollisionMesh, F(origin), F(rotation), F(columns), F(rows), F(vertices), F(indices), F(error));
 RECORD(GroundRay, F(range), F(sea), F(tolerance), F(spread));

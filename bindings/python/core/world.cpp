@@ -63,6 +63,18 @@ void define_ground(nb::module_& module) {
       },
       "places");
   define(
+      ground, "waters",
+      +[](const Ground& self, Places places) {
+        return Columns<Water>{for_each_of<Water>(places, [&](Places part, std::span<Water> found) { self.waters(part, found); })};
+      },
+      "places");
+  define(
+      ground, "rivers",
+      +[](const Ground& self, const Coordinates& center, double extent, double min_catchment) {
+        return self.rivers(Square{center, extent}, min_catchment);
+      },
+      "lat, lon", "extent", "min_catchment");
+  define(
       ground, "positions",
       +[](const Ground& self, std::span<const Location> places, Above above) {
         return for_each_of<Vec3>(places, [&](std::span<const Location> part, std::span<Vec3> found) {

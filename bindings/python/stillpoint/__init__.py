@@ -11,12 +11,12 @@ a quaternion is x, y, z, w.
 
 from . import _core
 from ._client import Client, ClientEvent
-from ._enums import Above, ClientEventKind, Footing, Form, Mobility, Rocks, ScatterKind, SurfaceType, What
+from ._enums import Above, ClientEventKind, Footing, Form, Mobility, Rocks, ScatterKind, SurfaceType, WaterKind, What
 from ._errors import NotFoundError, PendingError
 from ._ground import Body, Ground
 from ._models import CollisionMesh, ModelPart, ScatterModel, scatter_model
 from ._objects import Contact, Frame, Motion, Neighbor, Object, ObjectId, ObjectState
-from ._results import Boulders, Craters, GroundHits, Hits, Location, Picture, Scan, Scatter, Surface, WorldHits
+from ._results import Boulders, Craters, GroundHits, Hits, Location, Picture, Reach, Scan, Scatter, Surface, Water, WorldHits
 from ._sensors import Lidar, Pinhole, camera_pose, pose_at
 from ._site import Site
 from ._terrain import Hull, SiteMap, Tile, TileStream
@@ -62,6 +62,9 @@ __all__ = [
     "Site",
     "SiteMap",
     "Surface",
+    "Reach",
+    "Water",
+    "WaterKind",
     "SurfaceType",
     "Tile",
     "TileStream",

@@ -42,6 +42,15 @@ class SurfaceType(_Named):
     ROCK = 5
 
 
+class WaterKind(_Named):
+    """What water there is at a place."""
+
+    NONE = 0
+    SEA = 1
+    LAKE = 2
+    RIVER = 3
+
+
 class Above(_Named):
     """What an altitude is measured from. The surface is the ground, or the sea where that is higher."""
 

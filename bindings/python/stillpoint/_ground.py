@@ -11,7 +11,7 @@ from ._arrays import ArrayLike, Floats, all_shaped, paired, shaped, stacked, vec
 from ._enums import Above
 from ._models import CollisionMesh
 from ._objects import Motion
-from ._results import GroundHits, Location, Scatter, Surface, location_of, with_coordinates
+from ._results import GroundHits, Location, Reach, Scatter, Surface, Water, location_of, with_coordinates
 
 if TYPE_CHECKING:
     from ._world import World
@@ -80,6 +80,15 @@ class Ground:
         places, shape = stacked(lat=lat, lon=lon)
         return Surface(**all_shaped(self._core.surfaces(places), shape))
 
+    def water(self, lat: ArrayLike, lon: ArrayLike) -> Water:
+        """Returns the kind, the level, the depth and the current of the water at a place."""
+        places, shape = stacked(lat=lat, lon=lon)
+        return Water(**all_shaped(self._core.waters(places), shape))
+
+    def rivers(self, lat: float, lon: float, extent: float, *, min_catchment: float = 0) -> list[Reach]:
+        """Returns the rivers in a square of `extent` meters around a place. `min_catchment` is in m²."""
+        return [Reach(**reach) for reach in self._core.rivers((lat, lon), extent, min_catchment)]
+
     def scatter(self, lat: float, lon: float, radius: float) -> Scatter:
         """Returns the rocks and plants within `radius` meters of a place."""
         return Scatter(**self._core.scatter((lat, lon), radius))
@@ -125,7 +134,7 @@ class Ground:
         tolerance: float = 0,
         spread: float = 0,
     ) -> GroundHits:
-        """Finds where rays first meet the ground, or with `sea` the sea's surface. They pass through all else.
+        """Finds where rays first meet the ground, or with `sea` any water. They pass through all else.
 
         The origins and the directions broadcast. `tolerance` and `spread` are as in `Site.cast`.
         """

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -94,6 +94,42 @@ class Surface(Rows):
 
     type: NDArray[np.uint8]
     color: NDArray[np.float32]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Water(Rows):
+    """The sea, a lake or a river at some places.
+
+    Attributes:
+        kind: Values of `WaterKind`.
+        level: The height of the water above the datum, which is NaN on dry ground.
+        depth: From the level down to the ground.
+        flow_east: The current at the surface, in m/s.
+        flow: The same current, as a vector in the body's frame.
+    """
+
+    kind: NDArray[np.uint8]
+    level: Floats
+    depth: Floats
+    flow_east: Floats
+    flow_north: Floats
+    flow: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Reach:
+    """A stretch of river with no confluence in it.
+
+    Attributes:
+        points: The center line from upstream to downstream, in rows of latitude, longitude and the water's level.
+        catchment: The area that drains to it, in m².
+        discharge: In m³/s.
+    """
+
+    points: Floats = field(repr=False)
+    width: float
+    catchment: float
+    discharge: float
 
 
 @dataclass(frozen=True, repr=False, eq=False)

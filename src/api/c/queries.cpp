@@ -18,8 +18,18 @@ std::vector<Coordinates> places_of(const stillpoint_coordinates* places, std::si
   return converted;
 }
 
+Region region_of(const stillpoint_region* region) {
+  const stillpoint_region given = Sized(region, "region").get();
+  if (given.extent == 0.0) return Bounds{given.west, given.south, given.east, given.north};
+  return Square{from_c(given.center), given.extent};
+}
+
 stillpoint_surface to_c_struct(const Surface& surface) {
   return {.type = static_cast<int>(surface.type), .color = {surface.color[0], surface.color[1], surface.color[2]}};
+}
+
+stillpoint_water to_c_struct(const Water& water) {
+  return {0, static_cast<int>(water.kind), water.level, water.depth, water.flow_east, water.flow_north, to_c(water.flow)};
 }
 
 stillpoint_scatter_instance to_c_struct(const ScatterInstance& instance) {
@@ -87,6 +97,30 @@ stillpoint_status stillpoint_surfaces(const stillpoint_world* world, int32_t bod
   });
 }
 
+stillpoint_status stillpoint_waters(const stillpoint_world* world, int32_t body, const stillpoint_coordinates* places,
+                                    size_t count, stillpoint_water* waters) {
+  return guarded([&] {
+    const Sized results(waters, "waters", count);
+    std::vector<Water> found(count);
+    ground_of(world, body).waters(places_of(places, count), found);
+    for (std::size_t k = 0; k < count; ++k) results.set(to_c_struct(found[k]), k);
+  });
+}
+
+stillpoint_status stillpoint_rivers(const stillpoint_world* world, int32_t body, const stillpoint_region* region,
+                                    double min_catchment, void (*on_reach)(void* user, const stillpoint_reach* reach),
+                                    void* user) {
+  return guarded([&] {
+    non_null(on_reach, "on_reach");
+    for (const Reach& reach : ground_of(world, body).rivers(region_of(region), min_catchment)) {
+      std::vector<stillpoint_location> points(reach.points.size());
+      copy_to_c(reach.points, std::span(points));
+      const stillpoint_reach result{sizeof(stillpoint_reach), points.data(), points.size(), reach.width, reach.catchment, reach.discharge};
+      on_reach(user, &result);
+    }
+  });
+}
+
 stillpoint_status stillpoint_scatter(const stillpoint_world* world, int32_t body, stillpoint_coordinates center,
                                      double radius, stillpoint_scatter_instance* found, size_t capacity,
                                      size_t* count) {
@@ -138,10 +172,7 @@ stillpoint_status stillpoint_make_collision_mesh(const stillpoint_world* world, 
                                                  const stillpoint_region* region, double spacing,
                                                  const stillpoint_collision_mesh** mesh) {
   return guarded(mesh, [&] {
-    const stillpoint_region given = Sized(region, "region").get();
-    const Region area = given.extent == 0.0 ? Region(Bounds{given.west, given.south, given.east, given.north})
-                                            : Square{from_c(given.center), given.extent};
-    CollisionMesh data = ground_of(world, body).collision_mesh(area, spacing);
+    CollisionMesh data = ground_of(world, body).collision_mesh(region_of(region), spacing);
     // Moving a vector does not move its elements, so these pointers stay valid.
     const stillpoint_collision_mesh header{sizeof(stillpoint_collision_mesh),
                                            to_c(data.origin),

@@ -51,6 +51,7 @@ inline constexpr std::size_t first_size = 0;
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_world_options, user);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_body_info, sea_level);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_surface, color);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_water, flow);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_scatter_instance, scale);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_region, north);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_ray, tolerance);

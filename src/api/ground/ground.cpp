@@ -5,6 +5,8 @@
 #include "base/space/attitude.h"
 #include "ground/mesh/collision_mesh.h"
 #include "ground/scatter/scatter_search.h"
+#include "ground/water/rivers.h"
+#include "ground/water/water.h"
 
 namespace stillpoint {
 namespace {
@@ -73,6 +75,34 @@ void Ground::surfaces(std::span<const Coordinates> places, std::span<Surface> su
   std::ranges::transform(found, surfaces.begin(), [](const engine::Surface& surface) {
     return Surface{surface.type, {surface.color.r, surface.color.g, surface.color.b}};
   });
+}
+
+Water Ground::water(const Coordinates& where) const {
+  Water result;
+  waters({&where, 1}, {&result, 1});
+  return result;
+}
+
+void Ground::waters(std::span<const Coordinates> places, std::span<Water> waters) const {
+  const engine::Ground& ground = state_->body.ground;
+  std::vector<engine::Water> found(places.size());
+  ground.waters(checked_sites(*state_, places, waters.size()), found);
+  for (std::size_t k = 0; k < found.size(); ++k) {
+    const engine::Water& water = found[k];
+    const glm::dvec2 local = local_flow(ground.shape(), places[k], water);
+    waters[k] = water.is_wet() ? Water{water.kind, water.level, water.depth(), local.x, local.y, to_public(glm::dvec3(water.flow))} : Water{};
+  }
+}
+
+std::vector<Reach> Ground::rivers(const Region& region, double min_catchment) const {
+  const engine::Ground& ground = state_->body.ground;
+  engine::check_range("the least catchment", min_catchment, 0.0, unlimited);
+  std::vector<Reach> reaches;
+  for (const engine::RiverLine& line : rivers_in(ground, engine_region(ground.shape(), region), min_catchment)) {
+    Reach& reach = reaches.emplace_back(Reach{{}, line.width, line.catchment, line.discharge});
+    for (const auto& [site, level] : line.points) reach.points.push_back({ground.shape().coordinates(site), level});
+  }
+  return reaches;
 }
 
 std::vector<ScatterInstance> Ground::scatter(const Coordinates& center, double radius) const {

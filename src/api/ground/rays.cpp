@@ -2,6 +2,7 @@
 #include "base/checks.h"
 #include "base/errors.h"
 #include "ground/query/ray_cast.h"
+#include "ground/water/water_rays.h"
 
 namespace stillpoint {
 namespace {
@@ -12,7 +13,6 @@ void cast_part(const GroundState& state, std::size_t first, std::span<const Grou
   const engine::Ground& ground = state.body.ground;
   const engine::Shape& shape = ground.shape();
   std::vector<engine::Ray> casts(rays.size());
-  std::vector<std::optional<double>> to_sea(rays.size());
   for (std::size_t k = 0; k < rays.size(); ++k) {
     try {
       casts[k] = {to_engine(rays[k].origin) - engine::Position{},
@@ -22,8 +22,7 @@ void cast_part(const GroundState& state, std::size_t first, std::span<const Grou
     } catch (const Error& error) {
       engine::throw_error("ray {}: {}", first + k, error.what());
     }
-    if (rays[k].sea) to_sea[k] = sea_distance(ground, casts[k], 0.0);
-    casts[k].range = to_sea[k].value_or(casts[k].range);
+    if (rays[k].sea) casts[k].range = certain_sea_distance(ground, casts[k], 0.0).value_or(casts[k].range);
   }
   std::vector<std::optional<engine::GroundHit>> found(rays.size());
   cast_rays(ground, casts, found);
@@ -31,17 +30,15 @@ void cast_part(const GroundState& state, std::size_t first, std::span<const Grou
   bool complete = true;
   for (std::size_t k = 0; k < rays.size(); ++k) {
     std::optional<engine::GroundHit>& hit = found[k];
-    const bool sea = to_sea[k] && (!hit || hit->distance >= casts[k].range);
-    if (sea) {
-      const engine::Location location = shape.locate(casts[k].at(casts[k].range));
-      hit = {casts[k].range, location, shape.up(location.site)};
-    }
+    if (hit) casts[k].range = hit->distance;
+    const std::optional<engine::WaterHit> water = rays[k].sea ? cast_at_water(ground, casts[k], 0.0) : std::nullopt;
+    if (water) hit = {water->distance, shape.locate(casts[k].at(water->distance)), shape.up(water->site)};
     hits[k] = {};
     if (hit) {
       casts[k].range = hit->distance;
       const auto [where, height] = coordinates_of(ground, *hit);
       hits[k] = {hit->distance,
-                 sea,
+water.has_value(),
                  to_public(engine::Position{} + hit->point(shape, casts[k])),
                  to_public(hit->normal),
                  {where, height}};

@@ -17,16 +17,19 @@ struct Job {
   /// A hash of everything that the result depends on. An interrupted export resumes only if its key is the same.
   std::uint64_t key = 0;
   bool force = false;  ///< Whether an earlier export in the output folder may be replaced.
-  bool sea = false;    ///< Whether the sea's surface is exported in place of the sea floor.
+  bool sea = false;    ///< Whether the surface of any water is exported in place of its bed.
   /// The largest distance in meters between a simplified mesh and its samples. For tiles, it applies to the finest
   /// level.
   std::optional<double> error;
 };
 
-/// Computes the exact heights of the ground. With `sea`, the sea's surface is used wherever it is higher.
+/// Computes the exact heights of the ground. With `sea`, the level of the water is used wherever there is any.
 inline std::vector<double> surface_heights(const Ground& ground, bool sea, std::span<const Site> sites) {
-  std::vector<double> heights = ground.heights(sites);
-  for (std::size_t k = 0; sea && k < sites.size(); ++k) heights[k] = std::max(heights[k], ground.sea_at(sites[k]));
+  if (!sea) return ground.heights(sites);
+  std::vector<Water> waters(sites.size());
+  ground.waters(sites, waters);
+  std::vector<double> heights(sites.size());
+  std::ranges::transform(waters, heights.begin(), &Water::surface);
   return heights;
 }
 

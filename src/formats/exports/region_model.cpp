@@ -69,13 +69,13 @@ void shade_vertices(const Job& job, const TileFrame& frame, double spacing, std:
   std::vector<glm::dvec3> normals(sites.size());
   ground.normals(sites, 2.0 * spacing, normals);
   const Shading shading = shade_sites(ground, sites, spacing);
-  const std::vector<double> floors = job.sea ? ground.heights(sites) : std::vector<double>();
+  std::vector<Water> waters(sites.size());
+  if (job.sea) ground.waters(sites, waters);
   for (std::size_t k = 0; k < sites.size(); ++k) {
-    const double depth = job.sea ? ground.sea_at(sites[k]) - floors[k] : 0.0;
     vertices[k] = {frame.local_from_body(ground.shape().point(places[k])),
-                   (depth > 0.0 ? ground.shape().up(sites[k]) : normals[k]) * frame.axes,
+                   (waters[k].is_wet() ? ground.shape().up(sites[k]) : normals[k]) * frame.axes,
                    {},
-                   linear_color(depth > 0.0 ? glm::vec3(map_sea_color(depth)) : glm::vec3(shading.color[k]) / 255.0F)};
+                   linear_color(glm::vec3(map_color(waters[k], glm::dvec3(shading.color[k]) / 255.0)))};
   }
 }
 

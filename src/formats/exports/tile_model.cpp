@@ -12,7 +12,7 @@ namespace {
 
 constexpr int steps = TileMesh::steps;
 
-/// Builds a cell's color texture, whose outermost texels lie on the cell's edges. Ground under the sea gets the sea's
+/// Builds a cell's color texture, whose outermost texels lie on the cell's edges. Ground under water gets the water's
 /// color.
 Image build_texture(const Ground& ground, const Cell& cell) {
   Sampler sampler(ground);
@@ -21,9 +21,8 @@ Image build_texture(const Ground& ground, const Cell& cell) {
   Shading shading = shade(ground, grid);
   for (int k = 0; k < std::ssize(shading.color); ++k) {
     const int sample = (k / shading.columns + 1) * grid.columns + k % shading.columns + 1;
-    const double depth = ground.sea_at(grid.site_at(sample)) - grid.height[sample];
     Texel& texel = shading.color[k];
-    texel = {depth > 0.0 ? map_sea_color(depth) * 255.0 : glm::dvec3(texel) * (0.5 + texel.a / 510.0), 255};
+    texel = {map_color(grid.water_at(ground, sample), glm::dvec3(texel) / 255.0 * (0.5 + texel.a / 510.0)) * 255.0 + 1e-6, 255};
   }
   return {shading.columns, shading.rows, std::move(shading.color)};
 }

@@ -12,11 +12,6 @@ constexpr float opaque_depth = 150.0F;
 /// A penumbra has 2 to this power levels of light.
 constexpr int penumbra_rounds = 6;
 
-/// A wide sample is never entirely shallow water. From orbit, such samples would be bright specks along coasts.
-float apparent_depth(double depth, double footprint) {
-  return static_cast<float>(std::max(depth, 0.0) + 0.003 * footprint);
-}
-
 /// Fills a sample with the material of a model. `footprint` is in meters, and `tint` is sRGB.
 void set_model_surface(const ModelBvh& model, const ModelBvh::Hit& hit, const glm::mat3& model_from_body,
                        const glm::vec3& scale, double footprint, const glm::vec3& tint, GBufferSample& sample) {
@@ -84,7 +79,7 @@ void TileTrace::settle_shores() {
     const double tolerance = hit ? rays_[k].tolerance_at(hit->distance) : 0.0;
     if (!hit || tolerance < 10.0 || std::abs(hit->location.height - ground_.sea_at(hit->location.site)) > tolerance)
       continue;
-    const std::optional<double> distance = sea_distance(ground_, rays_[k], 0.0);
+    const std::optional<double> distance = certain_sea_distance(ground_, rays_[k], 0.0);
     if (!distance || glm::dot(rays_[k].direction, ground_.shape().up(hit->location.site)) > -0.15) continue;
     crossings.emplace_back(k, *distance);
     sites.push_back(ground_.shape().locate(rays_[k].at(*distance)).site);
@@ -99,23 +94,33 @@ void TileTrace::settle_shores() {
   }
 }
 
-SensorHit TileTrace::hit(int sample, bool sea) const {
-  Ray ray = rays_[sample];
-  SensorHit nearest;
-  if (ray.range < 0.0) return nearest;
-  if (const std::optional<GroundHit>& hit = on_ground_[sample])
-    nearest = {hit->distance, hit->normal, 0, CastHit::What::ground};
-  if (with_scatter_) {
-    if (const std::optional<ScatterHit>& hit = on_scatter_[sample]) nearest = sensor_hit(list_.body_index, *hit);
+std::vector<SensorHit> TileTrace::hits(bool water) const {
+  std::vector<Ray> rays = rays_;
+  std::vector<SensorHit> found(rays.size());
+  for (std::size_t k = 0; k < rays.size(); ++k) {
+    if (rays[k].range < 0.0) continue;
+    if (const std::optional<GroundHit>& hit = on_ground_[k]) found[k] = {hit->distance, hit->normal, 0, CastHit::What::ground};
+    if (with_scatter_) {
+      if (const std::optional<ScatterHit>& hit = on_scatter_[k]) found[k] = sensor_hit(list_.body_index, *hit);
+    }
+    ModelBvh::Query query{glm::vec3(0.0F), rays[k].direction, static_cast<float>(rays[k].range)};
+    if (const std::optional<ObjectBvh::Hit> hit = objects_.empty() ? std::nullopt : objects_.cast(query)) {
+      const ObjectBvh::Entry& entry = *hit->entry;
+      found[k] = {query.range, entry.model_bvh->face_normal(hit->on_model, entry.model_from_body), entry.placed->id.serial, CastHit::What::object};
+      rays[k].range = query.range;
+    }
   }
-  ModelBvh::Query query{glm::vec3(0.0F), ray.direction, static_cast<float>(ray.range)};
-  if (const std::optional<ObjectBvh::Hit> hit = objects_.empty() ? std::nullopt : objects_.cast(query)) {
-    const ObjectBvh::Entry& entry = *hit->entry;
-    nearest = {query.range, entry.model_bvh->face_normal(hit->on_model, entry.model_from_body), entry.placed->id.serial,
-               CastHit::What::object};
-    ray.range = query.range;
+  std::vector<std::optional<WaterHit>> on_water(rays.size());
+  if (water) cast_at_water(ground_, rays, 0.0, on_water);
+  for (std::size_t k = 0; k < rays.size(); ++k) {
+    if (const std::optional<WaterHit>& hit = on_water[k]) found[k] = sensor_hit(ground_.shape(), *hit);
   }
-  return (sea ? sea_hit(ground_, ray) : std::nullopt).value_or(nearest);
+  return found;
+}
+
+void TileTrace::set_scatter_surface(const ScatterHit& hit, double footprint, GBufferSample& sample) {
+  const PlacedInstance& instance = hit.instance;
+  set_model_surface(*instance.bvh, hit.on_model, instance.model_from_body, instance.scale, footprint, instance.color, sample);
 }
 
 void TileTrace::add_model_surface(int index, GBufferSample& sample) const {
@@ -130,11 +135,7 @@ void TileTrace::add_model_surface(int index, GBufferSample& sample) const {
     set_model_surface(*entry.model_bvh, hit->on_model, entry.model_from_body, instance.scale, sample.solid * spread,
                       glm::vec3(instance.tint) / 255.0F, sample);
   } else if (with_scatter_) {
-    if (const std::optional<ScatterHit>& met = on_scatter_[index]) {
-      const PlacedInstance& instance = met->instance;
-      set_model_surface(*instance.bvh, met->on_model, instance.model_from_body, instance.scale, sample.solid * spread,
-                        instance.color, sample);
-    }
+    if (const std::optional<ScatterHit>& met = on_scatter_[index]) set_scatter_surface(*met, sample.solid * spread, sample);
   }
 }
 
@@ -142,7 +143,7 @@ void TileTrace::add_ground_surfaces(bool physical, std::span<GBufferSample> gbuf
   std::vector<int> shown = all_indices(gbuffer.size());
   std::erase_if(shown, [&](int k) {
     return gbuffer[k].kind != GBufferSample::Kind::ground ||
-           (gbuffer[k].sea < HUGE_VAL && gbuffer[k].water_depth > opaque_depth);
+           (gbuffer[k].water < HUGE_VAL && gbuffer[k].water_depth > opaque_depth);
   });
   // Samples are shaded together if their footprints round down to the same power of two. The rounding is dithered.
   // Otherwise, each change of level would show as an arc across the picture.
@@ -161,18 +162,12 @@ void TileTrace::add_ground_surfaces(bool physical, std::span<GBufferSample> gbuf
           glm::normalize(ground_.shape().up(sites[n]) + relief * (glm::dvec3(shading.tilt[n]) - 128.0) / 127.0);
       sample.albedo = decode_gamma(glm::vec3(shading.color[n]) / 255.0F);
       sample.occlusion = static_cast<float>(shading.color[n].a) / 255.0F;
-      if (sample.sea < HUGE_VAL || sample.footprint < 30.0 || !ground_.definition().sea_level) continue;
-      // A wide sample can hit a speck of land in what is mostly sea, and would then have the sea floor's bright color.
-      if (const double sea = ground_.sea_at(sites[n]); shading.height[n] < sea && sample.location.height > sea - 1.0) {
-        sample.sea = sample.solid;
-        sample.water_depth = apparent_depth(sea - shading.height[n], sample.footprint);
-      }
+      add_shaded_water(shading.water[n], sample);
     }
   });
 }
 
-std::vector<GBufferSample> TileTrace::gbuffer(double sea_range, bool physical) const {
-  const Shape& shape = ground_.shape();
+std::vector<GBufferSample> TileTrace::gbuffer(const Lighting& lighting, bool physical) const {
   std::vector<GBufferSample> gbuffer(rays_.size());
   for (int k = 0; k < tile_.count(); ++k) {
     GBufferSample& sample = gbuffer[k];
@@ -184,20 +179,10 @@ std::vector<GBufferSample> TileTrace::gbuffer(double sea_range, bool physical) c
       sample.face_normal = hit->normal;
     }
     add_model_surface(k, sample);
-    const Ray ray{rays_[k].origin, sample.direction, std::min(sample.solid, sea_range)};
-    sample.sea = sea_distance(ground_, ray, 0.0).value_or(HUGE_VAL);
-    if (sample.distance() == HUGE_VAL) continue;
-    sample.location = shape.locate(ray.at(sample.distance()));
-    sample.footprint = sample.distance() * tile_.spread();
-    if (sample.sea == HUGE_VAL) continue;
-    sample.face_normal = shape.up(sample.location.site);
-    if (sample.solid == HUGE_VAL) continue;
-    // A ray can dip under the sea and come out again before it hits dry land, which is then not the sea floor.
-    const Location floor = shape.locate(ray.at(sample.solid));
-    if (glm::dot(sample.direction, shape.up(floor.site)) >= 0.0) continue;
-    sample.water_depth = apparent_depth(sample.location.height - floor.height, sample.footprint);
   }
+  add_water(lighting.sea_range(), gbuffer);
   add_ground_surfaces(physical, gbuffer);
+  add_reflections(lighting, gbuffer);
   return gbuffer;
 }
 
@@ -207,9 +192,9 @@ void TileTrace::add_shadows(std::span<GBufferSample> gbuffer) const {
   std::vector<GBufferSample*> receivers;
   for (GBufferSample& sample : gbuffer) {
     if (sample.distance() == HUGE_VAL) continue;
-    const bool is_sea = sample.sea < HUGE_VAL;
-    const bool leaf = sample.kind == GBufferSample::Kind::foliage && !is_sea;
-    if (!leaf && glm::dot(is_sea ? sample.face_normal : glm::dvec3(sample.normal), list_.sun) <= 0.0) {
+    const bool is_water = sample.water < HUGE_VAL;
+    const bool leaf = sample.kind == GBufferSample::Kind::foliage && !is_water;
+    if (!leaf && glm::dot(is_water ? sample.face_normal : glm::dvec3(sample.normal), list_.sun) <= 0.0) {
       sample.sun_visibility = 0.0F;
       continue;
     }

@@ -16,11 +16,11 @@ class TileTrace {
 
   /// Returns a sample's ray, whose range is negative if no ray comes to the sample.
   [[nodiscard]] const Ray& ray(int sample) const { return rays_[sample]; }
-  /// Returns the nearest solid surface of a sample, or the sea if that is wanted and nearer.
-  [[nodiscard]] SensorHit hit(int sample, bool sea) const;
+  /// Returns the nearest solid surface of each sample, or the `water` if that is wanted and nearer.
+  [[nodiscard]] std::vector<SensorHit> hits(bool water) const;
 
-  /// Returns the unlit surfaces, with the sea up to `sea_range`. With `physical`, distant relief is not exaggerated.
-  [[nodiscard]] std::vector<GBufferSample> gbuffer(double sea_range, bool physical) const;
+  /// Returns the unlit surfaces. With `physical`, distant relief is not exaggerated.
+  [[nodiscard]] std::vector<GBufferSample> gbuffer(const Lighting& lighting, bool physical) const;
   /// Sets each sample's `sun_visibility` from the shadows of the ground, scatter and objects.
   void add_shadows(std::span<GBufferSample> gbuffer) const;
 
@@ -28,6 +28,14 @@ class TileTrace {
   void settle_shores();
   void add_model_surface(int index, GBufferSample& sample) const;
   void add_ground_surfaces(bool physical, std::span<GBufferSample> gbuffer) const;
+  static void set_scatter_surface(const ScatterHit& hit, double footprint, GBufferSample& sample);
+
+  // These are in gbuffer_water.cpp.
+  /// Finds the sea up to `sea_range`, and any water in front of models. It also sets each sample's location.
+  void add_water(double sea_range, std::span<GBufferSample> gbuffer) const;
+  /// Adds the water that comes with the shading of a sample's ground.
+  void add_shaded_water(const Water& water, GBufferSample& sample) const;
+  void add_reflections(const Lighting& lighting, std::span<GBufferSample> gbuffer) const;
 
   const DrawList& list_;
   const Ground& ground_;

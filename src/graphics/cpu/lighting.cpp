@@ -4,22 +4,22 @@
 
 #include <glm/exponential.hpp>
 
+#include "graphics/scene/ripples.h"
+
 namespace stillpoint::engine::raycast {
 namespace {
 
 // NOLINTBEGIN: the names and the parameters are those of GLSL.
 namespace shared {
 using glm::clamp, glm::dot, glm::inversesqrt, glm::max, glm::min, glm::mix, glm::reflect, glm::smoothstep, glm::vec3;
-using std::pow, std::sqrt, glm::sqrt;
+using glm::abs, glm::floor, glm::fract, glm::length, glm::mod, glm::normalize, glm::vec2, glm::vec4;
+using std::pow, std::sqrt, glm::sqrt, std::exp, glm::exp;
 #include "graphics/scene/reflectance.glsl"
+#include "graphics/scene/water.glsl"
 }  // namespace shared
 // NOLINTEND
 
-using shared::water_extinction;
-
 float positive(float value) { return std::max(value, 0.0F); }
-
-float schlick(float cosine) { return 0.98F * std::pow(1.0F - std::min(cosine, 1.0F), 5.0F); }
 
 glm::vec3 deep_water(const DrawList& list) { return decode_gamma(list.body.appearance.sea_color); }
 
@@ -69,36 +69,40 @@ glm::vec3 physical_surface(const DrawList& list, const GBufferSample& sample, co
                   sample.material.z);
 }
 
-glm::vec3 sea_radiance(const DrawList& list, const AtmosphereSampler& sampler, const GBufferSample& sample,
-                       const Light& light) {
-  // The variance of the wave slopes. The ray caster draws no individual waves.
-  constexpr float variance = 0.01F;
-  const float facing = positive(glm::dot(light.view, light.up));
-  const float toward = std::max(facing, 0.07F);
-  const float fresnel = 0.02F + schlick(toward) / (1.0F + 12.0F * variance);
+shared::WaterSurface water_surface(const DrawList& list, const GBufferSample& sample) {
+  const glm::vec3 up = list.body.shape.up(sample.location.site);
+  // The sea has no individual waves here, only their roughness.
+  if (!sample.is_fresh) return {up, 0.01F, sample.water_depth, 0.0F, 0.0F};
+  const glm::dvec4 phases = ripple_phases(list.eye.position, list.time);
+  const double facing = std::max(-glm::dot(sample.direction, glm::dvec3(up)), 0.03);
+  return shared::fresh_surface(glm::dvec3(phases) + sample.direction * sample.distance(), up, sample.flow,
+                               sample.water < HUGE_VAL ? sample.water_depth : shared::narrow_river_depth,
+                               static_cast<float>(phases.w), static_cast<float>(sample.footprint / std::sqrt(facing)));
+}
+
+/// Returns the radiance of a sample that has the radiance `dry` where it shows no water.
+glm::vec3 with_water(const DrawList& list, const AtmosphereSampler& sampler, const GBufferSample& sample,
+                     const Light& light, const glm::vec3& dry) {
+  const float cover = sample.water < HUGE_VAL ? 1.0F : sample.water_cover;
+  if (cover == 0.0F) return dry;
+  const shared::WaterSurface surface = water_surface(list, sample);
   const SphericalEye& eye = sampler.eye();
-  const glm::dvec3 mirrored = glm::reflect(sample.direction, glm::dvec3(light.up));
-  const glm::dvec3 lifted =
-      glm::normalize(mirrored + eye.up * (std::max(0.03 - glm::dot(mirrored, eye.up), 0.0) + 0.1));
-  // From high up, the sky that the sea reflects is not the sky around the eye.
-  const double aloft = glm::smoothstep(
-      0.01, 0.08, (eye.height - sample.location.height) / (sampler.model().top() - sampler.model().bottom()));
-  const glm::vec3 sky = glm::mix(sampler.aerial_perspective(lifted, HUGE_VAL, 1.0F).inscatter,
-                                 light.sky * (1.0F + 3.0F * std::pow(1.0F - toward, 4.0F)), static_cast<float>(aloft));
-
-  const glm::vec3 halfway = glm::normalize(light.view + light.toward_sun + 1e-6F * light.up);
-  const float aligned = std::pow(std::max(glm::dot(halfway, light.up), 0.01F), 2.0F);
-  const float glint = std::exp((1.0F - 1.0F / aligned) / variance) / (variance * aligned * aligned) *
-                      (0.02F + schlick(positive(glm::dot(halfway, light.view)))) / (4.0F * toward);
-
-  const float path_length = sample.water_depth * (2.6F - 0.6F * facing);
-  const glm::vec3 water =
-      deep_water(list) * glm::mix(glm::vec3(1.0F), {4.0F, 10.0F, 4.0F}, std::exp(-path_length / 330.0F));
-  const glm::vec3 arriving =
-      light.sun * glm::mix(sample.sun_visibility, 1.0F, 0.25F) * positive(light.sun_cosine) + light.sky;
-  return glm::mix(water, sample.albedo * 0.7F, glm::exp(-water_extinction * path_length)) * arriving *
-             (1.0F - fresnel) +
-         sky * fresnel + light.sun * (sample.sun_visibility * glint * glm::smoothstep(0.0F, 0.03F, light.sun_cosine));
+  const glm::vec3 mirrored = shared::mirrored_ray(surface, light.view, eye.up);
+  const auto& [distance, normal, albedo, is_foliage] = sample.reflection;
+  const auto aerial = sampler.aerial_perspective(mirrored, distance, distance < HUGE_VAL ? shared::ground_haze : 1.0F);
+  glm::vec3 reflection = aerial.inscatter;
+  if (distance < HUGE_VAL) {
+    // No shadows are traced in a reflection. About half of a crown is in its own shade.
+    shared::Daylight there = light;
+    there.visibility = is_foliage ? 0.5F : 1.0F;
+    reflection += aerial.transmittance *
+                  (is_foliage ? shared::model_radiance(albedo, normal, 1.0F, {}, true, -mirrored, there)
+                              : shared::ground_radiance(albedo, normal, 1.0F, 0.0F, -mirrored, there));
+  } else {
+    const double aloft = (eye.height - sample.location.height) / (sampler.model().top() - sampler.model().bottom());
+    reflection = shared::reflected_sky(reflection, static_cast<float>(aloft), surface.normal, light.view, light);
+  }
+  return glm::mix(dry, shared::water_radiance(surface, sample.albedo, deep_water(list), reflection, light.view, light), cover);
 }
 
 }  // namespace
@@ -106,6 +110,10 @@ glm::vec3 sea_radiance(const DrawList& list, const AtmosphereSampler& sampler, c
 Lighting::Lighting(const DrawList& list, const AtmosphereLuts& luts) : list_(list), atmosphere_(list, luts) {
   const double above = std::max(atmosphere_.eye().height - list.body.sea_level.value_or(0.0), 0.0);
   if (list.body.shape.flat()) sea_range_ = std::sqrt(above * atmosphere_.model().radius() / 2) + above;
+}
+
+glm::dvec3 Lighting::mirrored(const GBufferSample& sample) const {
+  return glm::normalize(glm::dvec3(shared::mirrored_ray(water_surface(list_, sample), -sample.direction, atmosphere_.eye().up)));
 }
 
 glm::vec3 Lighting::radiance(const GBufferSample& sample, const glm::vec3& behind) const {
@@ -116,14 +124,13 @@ glm::vec3 Lighting::radiance(const GBufferSample& sample, const glm::vec3& behin
     light.sky +=
         shared::night_vision_at(static_cast<float>(sample.distance()), static_cast<float>(glm::dot(eye.up, list_.sun)));
     const bool foliage = sample.kind == GBufferSample::Kind::foliage;
-    if (sample.sea < HUGE_VAL) {
-      surface = sea_radiance(list_, atmosphere_, sample, light);
-    } else if (foliage || sample.kind == GBufferSample::Kind::model) {
+    if (foliage || sample.kind == GBufferSample::Kind::model) {
       surface = shared::model_radiance(sample.albedo, sample.normal, 1.0F, sample.material, foliage, light.view, light);
     } else {
       surface = shared::ground_radiance(sample.albedo, sample.normal, sample.occlusion, list_.body.appearance.regolith,
                                         light.view, light);
     }
+    surface = with_water(list_, atmosphere_, sample, light, surface);
   }
   return seen(sample, surface, behind, shared::ground_haze, static_cast<float>(eye.exposure));
 }
@@ -132,8 +139,7 @@ glm::vec3 Lighting::physical_radiance(const GBufferSample& sample, const glm::ve
   glm::vec3 surface(0.0F);
   if (sample.distance() < HUGE_VAL) {
     const Light light = light_on(list_, atmosphere_, sample);
-    surface = sample.sea < HUGE_VAL ? sea_radiance(list_, atmosphere_, sample, light)
-                                    : physical_surface(list_, sample, light);
+    surface = with_water(list_, atmosphere_, sample, light, physical_surface(list_, sample, light));
   }
   return seen(sample, surface, behind, 1.0F, 1.0F);
 }
@@ -142,18 +148,15 @@ glm::vec3 Lighting::physical_radiance(const GBufferSample& sample, const glm::ve
 glm::vec3 Lighting::seen(const GBufferSample& sample, const glm::vec3& surface, const glm::vec3& behind, float haze,
                          float exposure) const {
   const SphericalEye& eye = atmosphere_.eye();
-  const bool is_sea = sample.sea < HUGE_VAL;
+  const bool is_sea = sample.water < HUGE_VAL && !sample.is_fresh;
   const bool is_sky = sample.distance() == HUGE_VAL;
-  if (const auto depth = static_cast<float>(list_.body.sea_level.value_or(-HUGE_VAL) - eye.height); depth > 0.0F) {
-    const double path_length = std::min(sample.solid, depth / std::max(glm::dot(sample.direction, eye.up), 1e-6));
-    const glm::vec3 light = glm::exp(water_extinction * (-0.5F * depth)) *
-                            (positive(static_cast<float>(glm::dot(eye.up, list_.sun))) + 0.02F);
-    return glm::mix(deep_water(list_) * 5.0F, path_length < sample.solid ? glm::vec3(0.3F, 0.45F, 0.6F) : surface,
-                    glm::exp(-water_extinction * static_cast<float>(path_length))) *
-           light * exposure;
+  if (list_.body.eye_depth > 0.0) {
+    return exposure * shared::seen_under_water(surface, static_cast<float>(sample.solid), static_cast<float>(glm::dot(sample.direction, eye.up)),
+                                    static_cast<float>(list_.body.eye_depth), list_.body.eye_in_fresh_water ? 1.0F : 0.0F,
+                                    deep_water(list_), static_cast<float>(glm::dot(eye.up, list_.sun)));
   }
   // A plane's sea must merge into the sky, so toward its horizon it gets the full aerial perspective.
-  const double into_sky = is_sea && list_.body.shape.flat() ? glm::smoothstep(0.3, 1.0, sample.sea / sea_range_) : 0.0;
+  const double into_sky = is_sea && list_.body.shape.flat() ? glm::smoothstep(0.3, 1.0, sample.water / sea_range_) : 0.0;
   const AtmosphereSampler::AerialPerspective aerial =
       atmosphere_.aerial_perspective(sample.direction, sample.distance() * (1.0 + into_sky),
                                      is_sky ? 1.0F : glm::mix(haze, 1.0F, static_cast<float>(into_sky)));

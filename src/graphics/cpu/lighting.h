@@ -10,11 +10,21 @@ struct GBufferSample {
 
   glm::dvec3 direction{0.0};
   Kind kind = Kind::sky;
-  double solid = HUGE_VAL;  ///< The distance to the ground or a model, through any sea.
-  double sea = HUGE_VAL;    ///< The distance to the sea's surface, if that is nearer than `solid`.
+  double solid = HUGE_VAL;  ///< The distance to the ground or a model, through any water.
+  double water = HUGE_VAL;  ///< The distance to the water's surface, if that is nearer than `solid`.
   float water_depth = 1e4F;
+  float water_cover = 0.0F;  ///< The share of dry ground that narrow rivers cover.
+  bool is_fresh = false;     ///< Whether the water is a river or a lake.
+  glm::vec3 flow{0.0F};
+  /// What the water reflects, unless that is the sky.
+  struct {
+    double distance = HUGE_VAL;
+    glm::vec3 normal{0.0F};
+    glm::vec3 albedo{0.0F};
+    bool is_foliage = false;
+  } reflection;
 
-  // These describe the sea's surface or the solid surface, whichever is nearer.
+  // These describe the water's surface or the solid surface, whichever is nearer.
   Location location;
   glm::dvec3 face_normal{0.0};  ///< The normal of the triangle, where `normal` is that of the shading.
   double footprint = 0.0;
@@ -26,11 +36,11 @@ struct GBufferSample {
   glm::vec3 material{0.0F};  ///< A model's roughness and metalness, and the fraction of its color that is emitted.
   float occlusion = 1.0F;    ///< The ambient occlusion, where 1 is fully open to the sky.
 
-  [[nodiscard]] double distance() const { return std::min(solid, sea); }
+  [[nodiscard]] double distance() const { return std::min(solid, water); }
 };
 
-/// Lights G-buffer samples of one body for one eye, with the functions of `reflectance.glsl` that the OpenGL renderer
-/// uses too. It has no clouds, waves or detail textures.
+/// Lights G-buffer samples of one body for one eye, with the functions of `reflectance.glsl` and `water.glsl` that the
+/// OpenGL renderer uses too. It has no clouds, waves on the sea or detail textures.
 class Lighting {
  public:
   /// Both arguments must outlive this object.
@@ -38,6 +48,9 @@ class Lighting {
 
   /// Returns how far the sea is drawn. A plane's sea is endless, and is drawn up to the horizon of its atmosphere.
   [[nodiscard]] double sea_range() const { return sea_range_; }
+
+  /// Returns the direction from which a sample's water reflects light to the eye.
+  [[nodiscard]] glm::dvec3 mirrored(const GBufferSample& sample) const;
 
   /// Returns the exposed radiance that reaches the eye, given the radiance `behind` the body.
   [[nodiscard]] glm::vec3 radiance(const GBufferSample& sample, const glm::vec3& behind) const;

@@ -85,8 +85,7 @@ class BandRenderer {
   }
 
   void measure(const ImageTile& tile, const TileTrace& trace) {
-    std::vector<SensorHit> hits(tile.count());
-    for (int k = 0; k < tile.count(); ++k) hits[k] = trace.hit(k, channels_.sea);
+    std::vector<SensorHit> hits = trace.hits(channels_.sea);
     if (const DrawList& list = passes_.back().list; channels_.stone_ids)
       add_stone_ids(
           list.ground.value(), list.body_index,
@@ -123,7 +122,7 @@ class BandRenderer {
       if (nearest && also_measure) measure(body_tile, trace);
       for (std::vector<glm::vec3>* const radiances : {&drawn, &physical}) {
         if (radiances->empty()) continue;
-        std::vector<GBufferSample> gbuffer = trace.gbuffer(lighting.sea_range(), radiances == &physical);
+        std::vector<GBufferSample> gbuffer = trace.gbuffer(lighting, radiances == &physical);
         if (shadows) trace.add_shadows(gbuffer);
         for (int k = 0; k < tile.count(); ++k) {
           if (trace.ray(k).range < 0.0) continue;

@@ -17,7 +17,7 @@ struct Channels {
   bool depth = false;
   bool normals = false;
   bool labels = false;  ///< What the pixel shows, with its id and its kind.
-  bool sea = false;     ///< Whether the depth, the normals and the labels stop at the sea.
+  bool sea = false;     ///< Whether the depth, the normals and the labels stop at water.
   /// If this is set, the color is the physical radiance times this factor, with no tone mapping.
   std::optional<double> exposure{};
   bool stone_ids = false;  ///< Whether the labels have the ids of the stones in the ground.

@@ -16,7 +16,7 @@ void draw_triangles(std::size_t count) {
 }  // namespace
 
 BintreePass::BintreePass()
-    : program_({origin_source, bintree_vertex_source}, {bintree_fragment_source}),
+    : program_({origin_source, bintree_vertex_source}, {inland_water_source, bintree_fragment_source}),
       shadow_program_({origin_source, bintree_vertex_source}, {"void main() {}"}),
       vertex_array_(make_vertex_array({{2, GL_UNSIGNED_INT, offsetof(Position, x)},
                                        {2, GL_UNSIGNED_INT, offsetof(Position, y)},
@@ -25,7 +25,8 @@ BintreePass::BintreePass()
                                        {4, GL_UNSIGNED_BYTE, offsetof(BintreeVertex, color)},
                                        {4, GL_UNSIGNED_BYTE, offsetof(BintreeVertex, tilt)},
                                        {4, GL_UNSIGNED_BYTE, offsetof(BintreeVertex, cover)},
-                                       {1, GL_INT, offsetof(BintreeVertex, detail)}})) {
+                                       {1, GL_INT, offsetof(BintreeVertex, detail)},
+{2, GL_FLOAT, offsetof(BintreeVertex, water)}})) {
   std::array<glm::vec4, 50> colors{};
   for (int grade = 0; grade < std::ssize(colors); ++grade) colors[grade] = level_color(grade);
   program_.use();
@@ -46,6 +47,7 @@ void BintreePass::bind(const Program& program, const DrawList& list, const glm::
 void BintreePass::draw(const DrawList& list, const Viewport& viewport, const RenderOptions& options) {
   bind(program_, list, viewport.projection(list.eye));
   program_.set("sea_level", list.body.sea_level ? *list.body.sea_level - list.body.geoid : 0.0);
+  program_.set("eye_up", glm::vec3(list.body.shape.up(list.body.shape.locate(list.eye.position).site)));
   program_.set("levels", static_cast<int>(options.levels));
   program_.set("lines", 0);
   draw_triangles(list.terrain.triangles);

@@ -32,6 +32,23 @@ inline void use_with_origin(const Program& program, const Handle& vertex_array, 
   program.set("eye_remainder", glm::vec3(list.eye_from_origin - glm::dvec3(rounded)));
 }
 
+/// A program in two variants, each of which is compiled when it is first needed. The one for a body with inland water
+/// has `INLAND_WATER` defined, so other bodies do not pay for that water on a software renderer.
+class WaterVariants {
+ public:
+  /// `make(prefix)` compiles a program with `prefix` before the source of each stage.
+  explicit WaterVariants(Program (*make)(std::string_view prefix)) : make_(make) {}
+
+  const Program& for_body(const BodyParameters& body) {
+    std::optional<Program>& variant = variants_[body.has_inland_water ? 1 : 0];
+    return variant ? *variant : variant.emplace(make_(body.has_inland_water ? "#define INLAND_WATER\n" : "\n"));
+  }
+
+ private:
+  Program (*make_)(std::string_view);
+  std::array<std::optional<Program>, 2> variants_;
+};
+
 /// Returns the debug tint for a level of detail, with its blend weight in alpha. Adjacent levels differ widely in hue.
 inline glm::vec4 level_color(int level) {
   const glm::vec3 hue =

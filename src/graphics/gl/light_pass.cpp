@@ -10,6 +10,7 @@
 #include "graphics/scene/detail_textures.h"
 #include "graphics/sky/cloud_maps.h"
 #include "shaders.inc"
+#include "graphics/scene/ripples.h"
 
 namespace stillpoint::engine::render {
 namespace {
@@ -23,6 +24,7 @@ constexpr glm::dvec2 wave_speeds{0.45, 3.4};
 constexpr double breaker_seconds = 6.0;
 
 constexpr GLuint weather_unit = 11;
+constexpr GLuint reflection_unit = 16;
 constexpr std::size_t max_skies = 32;
 
 /// Returns 1 - (radius of `level` / radius of the eye)^2, in a form that avoids cancellation.
@@ -45,6 +47,17 @@ void set_patterns(const Program& program, const DrawList& list) {
   const auto phase = [&](double seconds) { return phase_of(list.time, world_time(seconds)) / 360.0; };
   program.set("wave_phases", glm::vec3(phase(detail_periods[1] / wave_speeds.x),
                                        phase(detail_periods[2] / wave_speeds.y), phase(breaker_seconds)));
+}
+
+void set_water(const Program& program, const DrawList& list, const SphericalEye& eye, const Handle* reflections) {
+  program.set("eye_water", glm::vec2(list.body.eye_depth, list.body.eye_in_fresh_water ? 1.0 : 0.0));
+  if (!list.body.has_inland_water) return;
+  program.set("max_flow", max_texel_flow);
+  program.set("ripple_phases", glm::vec4(ripple_phases(list.eye.position, list.time)));
+  const Lens& lens = list.eye.lens;
+  const glm::vec3 scales(lens.focal_length() / glm::dvec2(lens.width, lens.height), 1.0 / eye.exposure);
+  program.set("reflection_scales", reflections != nullptr ? scales : glm::vec3(0.0F));
+  glBindTextureUnit(reflection_unit, reflections != nullptr ? reflections->name() : 0);
 }
 
 void set_atmosphere(const Program& program, const DrawList& list, const SphericalEye& eye,
@@ -83,10 +96,8 @@ void set_stars(const Program& program, const DrawList& list, const SphericalEye&
 }  // namespace
 
 LightPass::LightPass()
-    : program_({fullscreen_vertex_source}, {rays_source, atmosphere_source, detail_source, reflectance_source,
-                                            sea_source, clouds_source, shadow_source, stars_source, light_source}),
-      cloud_program_({fullscreen_vertex_source}, {rays_source, atmosphere_source, detail_source, reflectance_source,
-                                                  sea_source, clouds_source, cloud_march_source}),
+    : programs_([](std::string_view prefix) { return Program({fullscreen_vertex_source}, {prefix, rays_source, atmosphere_source, detail_source, reflectance_source, water_source, sea_source, reflections_source, clouds_source, shadow_source, stars_source, light_source}); }),
+      cloud_program_({fullscreen_vertex_source}, {rays_source, atmosphere_source, detail_source, reflectance_source, water_source, sea_source, clouds_source, cloud_march_source}),
       vertex_array_(make_vertex_array({})),
       details_(make_texture(GL_TEXTURE_2D_ARRAY, GL_RGBA8, {detail_side, detail_side, detail_count}, GL_LINEAR,
                             std::bit_width(unsigned{detail_side}))),
@@ -206,29 +217,33 @@ void LightPass::draw_clouds(const DrawList& list, const Viewport& viewport) {
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-void LightPass::draw(const DrawList& list, const Viewport& viewport, bool nearest,
-                     std::span<const ShadowCascade> cascades) {
+void LightPass::draw(const DrawList& list, const Viewport& viewport, Output output,
+                     std::span<const ShadowCascade> cascades, const Handle* reflections) {
+  const Program& program = programs_.for_body(list.body);
+  const bool nearest = output == Output::picture;
   const Appearance& appearance = list.body.appearance;
   const SphericalEye eye(list);
-  begin(program_, list, viewport, nearest ? viewport.samples : 1);
-  program_.set("nearest_body", static_cast<int>(nearest));
-  program_.set("sea_color", decode_gamma(appearance.sea_color));
-  program_.set("regolith", appearance.regolith);
-  program_.set("exposure", eye.exposure);
-  set_patterns(program_, list);
-  set_stars(program_, list, eye, sky_of(list.body).atmosphere());
+  begin(program, list, viewport, nearest ? viewport.samples : 1);
+  program.set("nearest_body", static_cast<int>(nearest));
+  program.set("sea_color", decode_gamma(appearance.sea_color));
+  program.set("regolith", appearance.regolith);
+  program.set("exposure", eye.exposure);
+  program.set("for_reflections", static_cast<int>(output == Output::reflections));
+  set_patterns(program, list);
+  set_water(program, list, eye, reflections);
+  set_stars(program, list, eye, sky_of(list.body).atmosphere());
 
   std::vector<glm::vec4> boxes;
   for (const ShadowCascade& cascade : cascades) boxes.emplace_back(cascade.center, 1.0 / cascade.half_width);
-  program_.set("cascade_count", static_cast<int>(boxes.size()));
+  program.set("cascade_count", static_cast<int>(boxes.size()));
   if (!boxes.empty()) {
-    program_.set("cascades", boxes);
-    program_.set("light_from_body", glm::mat3(glm::transpose(cascades.front().body_from_light)));
-    program_.set("shadow_texel", cascades.front().texel / cascades.front().half_width);
+    program.set("cascades", boxes);
+    program.set("light_from_body", glm::mat3(glm::transpose(cascades.front().body_from_light)));
+    program.set("shadow_texel", cascades.front().texel / cascades.front().half_width);
   }
 
-  program_.set("has_backdrop", static_cast<int>(!list.distant_bodies.empty()));
-  program_.set("cloud_samples", 1.0 * clouds_.samples);
+  program.set("has_backdrop", static_cast<int>(!list.distant_bodies.empty()));
+  program.set("cloud_samples", 1.0 * clouds_.samples);
   glBindTextureUnit(backdrop_unit + 1, clouds_.radiance.name());
   glBindTextureUnit(backdrop_unit + 2, clouds_.distance.name());
   glDrawArrays(GL_TRIANGLES, 0, 3);

@@ -2,13 +2,14 @@
 
 #include <list>
 
+#include "graphics/gl/geometry.h"
 #include "graphics/gl/shadow_maps.h"
 #include "graphics/gl/sky_textures.h"
 #include "graphics/gl/viewport.h"
 
 namespace stillpoint::engine::render {
 
-/// The deferred lighting pass. It turns the G-buffer into pixels, adding detail textures, sunlight, shadows, the sea,
+/// The deferred lighting pass. It turns the G-buffer into pixels, adding detail textures, sunlight, shadows, water,
 /// the atmosphere, clouds and stars.
 class LightPass {
  public:
@@ -18,15 +19,23 @@ class LightPass {
   static constexpr GLuint shadow_unit = 10;
   static constexpr GLuint backdrop_unit = 13;
 
+  /// What `draw` writes.
+  enum class Output : std::uint8_t {
+    picture,      ///< Finished pixels, for the nearest body.
+    backdrop,     ///< The radiance of each sample and, in alpha, the fraction of the background that shows through.
+    reflections,  ///< The radiance of each sample and, in alpha, its distance in kilometers.
+  };
+
   LightPass();
 
   /// Updates the atmosphere LUTs of a list's body and of its distant bodies. Call it once per frame, before drawing.
   void upload(const DrawList& list);
   /// Ray-marches the clouds. Call it after filling the G-buffer and before `draw`. It changes the bound framebuffer.
   void draw_clouds(const DrawList& list, const Viewport& viewport);
-  /// Lights the G-buffer into the bound framebuffer. The `nearest` body gives finished pixels. A distant body gives the
-  /// radiance of each sample and, in alpha, the fraction of the background that shows through.
-  void draw(const DrawList& list, const Viewport& viewport, bool nearest, std::span<const ShadowCascade> cascades = {});
+  /// Lights the G-buffer into the bound framebuffer. Water reflects what is in the texture `reflections`, if there is
+  /// one, which must be the output of that name for the whole of the same view.
+  void draw(const DrawList& list, const Viewport& viewport, Output output, std::span<const ShadowCascade> cascades = {},
+            const Handle* reflections = nullptr);
 
  private:
   struct CloudTarget {
@@ -43,7 +52,7 @@ class LightPass {
   void begin(const Program& program, const DrawList& list, const Viewport& viewport, int samples);
   void set_clouds(const Program& program, const DrawList& list, const SphericalEye& eye, SkyTextures& sky);
 
-  Program program_;
+  WaterVariants programs_;
   Program cloud_program_;
   CloudTarget clouds_;
   Handle vertex_array_;

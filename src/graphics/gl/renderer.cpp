@@ -18,6 +18,10 @@ namespace {
 
 /// The largest viewport, in samples. It limits the framebuffers to 40 MB for a picture of any size.
 constexpr glm::ivec2 max_viewport{2560, 720};
+/// The largest picture that water reflects, in pixels. Ripples blur it, so it can be small.
+constexpr glm::ivec2 max_reflections{640, 360};
+/// Water that is farther away than this many meters reflects only the sky, unless nearer water is in view too.
+constexpr double reflection_range = 30000.0;
 
 std::vector<Viewport> viewports_of(const Lens& lens, const Rows& rows, int samples) {
   // Viewports count from the bottom, and rows from the top.
@@ -50,8 +54,8 @@ Handle target(GLenum format, const glm::ivec2& pixels) { return render::make_tar
 /// A color texture and a framebuffer that draws into it.
 struct ColorTarget {
   ColorTarget() = default;
-  ColorTarget(GLenum format, const glm::ivec2& pixels)
-      : size(pixels), texture(target(format, pixels)), framebuffer(render::make_framebuffer({&texture}, nullptr)) {}
+  ColorTarget(GLenum format, const glm::ivec2& pixels, GLint filter = GL_NEAREST)
+      : size(pixels), texture(render::make_target(format, pixels, filter)), framebuffer(render::make_framebuffer({&texture}, nullptr)) {}
 
   glm::ivec2 size{0};
   Handle texture;
@@ -79,8 +83,8 @@ glm::ivec4 scissor_of(const DrawList& list, const Viewport& viewport) {
 /// The textures that one viewport is drawn through. The G-buffer holds color, normal, surface weights, height above the
 /// sea, and depth.
 struct RenderTargets {
-  explicit RenderTargets(const Viewport& viewport) : size(viewport.size), samples(viewport.samples) {
-    constexpr std::array<GLenum, 5> formats{GL_RGBA8, GL_RGBA8, GL_RGBA8, GL_R32F, GL_DEPTH_COMPONENT32F};
+  RenderTargets(const Viewport& viewport, bool with_water) : size(viewport.size), samples(viewport.samples), has_water(with_water) {
+    const std::array<GLenum, 5> formats{GL_RGBA8, GL_RGBA8, GL_RGBA8, static_cast<GLenum>(has_water ? GL_RGBA32F : GL_R32F), GL_DEPTH_COMPONENT32F};
     for (std::size_t k = 0; k < formats.size(); ++k) gbuffer[k] = target(formats[k], size * samples);
     lit = {GL_RGBA8, size};
     const auto& [color, normal, weights, height, depth] = gbuffer;
@@ -89,6 +93,7 @@ struct RenderTargets {
 
   glm::ivec2 size{0};
   int samples = 0;
+  bool has_water = false;  ///< Whether the height has the further channels of inland_water.glsl.
   std::array<Handle, render::LightPass::gbuffer_units> gbuffer;
   Handle gbuffer_framebuffer;
   ColorTarget lit;
@@ -108,10 +113,11 @@ struct Renderer::State {
   std::optional<render::BintreePass> bintree_pass;
   render::ModelPass models{throttle};
   render::LightPass light;
-  RenderTargets targets{{{0, 0}, {3, 3}}};
+  RenderTargets targets{{{0, 0}, {3, 3}}, false};
   render::ShadowMaps shadows;
   ColorTarget no_backdrop{GL_RGBA16F, {3, 3}};
   ColorTarget last_picture;
+  ColorTarget reflections;
 
   /// Creates the bintree pass on first use, so that its shaders are compiled only if they are needed.
   render::BintreePass& bintree() { return bintree_pass ? *bintree_pass : bintree_pass.emplace(); }
@@ -136,9 +142,11 @@ struct Renderer::State {
     models.end_frame(list.realtime);
   }
 
-  void fit_targets(const Viewport& viewport) {
-    if (viewport.size.x > targets.size.x || viewport.size.y > targets.size.y || viewport.samples > targets.samples)
-      targets = RenderTargets(viewport);
+  void fit_targets(const DrawList& list, const Viewport& viewport) {
+    const auto has_water = [](const DrawList& one) { return one.body.has_inland_water; };
+    const bool with_water = targets.has_water || has_water(list) || std::ranges::any_of(list.distant_bodies, has_water);
+    if (viewport.size.x > targets.size.x || viewport.size.y > targets.size.y || viewport.samples > targets.samples || with_water != targets.has_water)
+      targets = RenderTargets(viewport, with_water);
   }
 
   void draw_gbuffer(const DrawList& list, const Viewport& viewport, const RenderOptions& options,
@@ -152,7 +160,10 @@ struct Renderer::State {
     glDisable(GL_CULL_FACE);
     list.terrain.bintree ? bintree().draw(list, viewport, options) : terrain.draw(list, viewport, options);
     glEnable(GL_CULL_FACE);
+    // Models leave the water of the ground behind them in the G-buffer.
+    if (targets.has_water) glColorMaski(3, GL_TRUE, GL_FALSE, GL_FALSE, GL_FALSE);
     models.draw(list, viewport, purpose, options.wireframe);
+    glColorMaski(3, GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     glDisable(GL_DEPTH_TEST);
     for (GLuint unit = 0; unit < targets.gbuffer.size(); ++unit) glBindTextureUnit(unit, targets.gbuffer[unit].name());
     glBindTextureUnit(render::LightPass::shadow_unit, shadows.texture());
@@ -178,10 +189,35 @@ struct Renderer::State {
       glViewport(0, 0, viewport.size.x * viewport.samples, viewport.size.y * viewport.samples);
       glEnable(GL_BLEND);
       glBlendFuncSeparate(GL_ONE, GL_SRC_ALPHA, GL_ZERO, GL_SRC_ALPHA);
-      light.draw(other, viewport, /*nearest=*/false);
+      light.draw(other, viewport, render::LightPass::Output::backdrop);
       glDisable(GL_BLEND);
     }
     glDisable(GL_SCISSOR_TEST);
+  }
+
+  /// Draws a small picture of the whole view for water to reflect, so that no viewport or band of rows has a seam.
+  /// Returns null if the view needs none.
+  const Handle* draw_reflections(const DrawList& list, std::span<const render::ShadowCascade> cascades) {
+    const auto reflects = [&](const DrawnPatch& patch) {
+      return patch.tile->has_shore && glm::length(patch.box.center - list.eye.position) < reflection_range;
+    };
+    if (!list.body.has_inland_water || list.body.eye_depth > 0.0 || std::ranges::none_of(list.terrain.patches, reflects))
+      return nullptr;
+    DrawList small = list;
+    small.distant_bodies.clear();
+    Lens& lens = small.eye.lens;
+    const double scale = std::min({0.5, 1.0 * max_reflections.x / lens.width, 1.0 * max_reflections.y / lens.height});
+    const Viewport viewport{{0, 0}, glm::max(glm::ivec2(glm::round(glm::dvec2(lens.width, lens.height) * scale)), 1)};
+    std::tie(lens.width, lens.height) = std::pair(viewport.size.x, viewport.size.y);
+    if (reflections.size != viewport.size) reflections = {GL_RGBA16F, viewport.size, GL_LINEAR};
+    fit_targets(small, viewport);
+    draw_gbuffer(small, viewport, {});
+    light.draw_clouds(small, viewport);
+    glBindFramebuffer(GL_FRAMEBUFFER, reflections.framebuffer.name());
+    glViewport(0, 0, viewport.size.x, viewport.size.y);
+    glBindTextureUnit(render::LightPass::backdrop_unit, no_backdrop.texture.name());
+    light.draw(small, viewport, render::LightPass::Output::reflections, cascades);
+    return &reflections.texture;
   }
 
   /// Renders each viewport, and calls `consume(viewport)` while its pixels are in the bound framebuffer.
@@ -194,8 +230,9 @@ struct Renderer::State {
       list.terrain.bintree ? bintree().draw_shadows(list, cascade) : terrain.draw_shadows(list, cascade);
       models.draw_shadows(list, cascade);
     });
+    const Handle* const reflected = draw_reflections(list, cascades);
     for (const Viewport& viewport : viewports_of(list.eye.lens, rows, options.samples)) {
-      fit_targets(viewport);
+      fit_targets(list, viewport);
       if (!list.distant_bodies.empty()) draw_backdrop(list, viewport, options);
       draw_gbuffer(list, viewport, options);
       light.draw_clouds(list, viewport);
@@ -205,7 +242,7 @@ struct Renderer::State {
                         (list.distant_bodies.empty() ? no_backdrop : targets.backdrop).texture.name());
       // Mesa's software renderer compiles a shader twice if it writes every channel.
       glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
-      light.draw(list, viewport, /*nearest=*/true, cascades);
+      light.draw(list, viewport, render::LightPass::Output::picture, cascades, reflected);
       glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
       consume(viewport);
     }
@@ -277,7 +314,7 @@ DepthPicture Renderer::depth(const DrawList& list, const Rows& rows) {
   state_->begin();
   DepthPicture depth = blank_depth(lens.width, rows.count_in(lens.height));
   for (const Viewport& viewport : viewports_of(lens, rows, 1)) {
-    state_->fit_targets(viewport);
+    state_->fit_targets(list, viewport);
     state_->draw_gbuffer(list, viewport, {}, render::ModelPass::Target::depth);
     read_viewport(lens, rows, viewport, GL_DEPTH_COMPONENT, GL_FLOAT, 1, depth.meters);
   }

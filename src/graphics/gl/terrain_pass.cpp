@@ -84,13 +84,14 @@ glm::vec4 tile_transform(const Shape& shape, const Cell& cell, const PatchTile& 
 }  // namespace
 
 TerrainPass::TerrainPass(DrawThrottle& throttle)
-    : program_({origin_source, terrain_vertex_source}, {terrain_fragment_source}),
+    : programs_([](std::string_view prefix) { return Program({prefix, origin_source, terrain_vertex_source}, {prefix, inland_water_source, terrain_fragment_source}); }),
       shadow_program_({origin_source, terrain_vertex_source}, {"void main() {}"}),
       vertex_array_(make_vertex_array({{3, GL_UNSIGNED_INT, offsetof(SplitPosition, low)},
                                        {3, GL_UNSIGNED_INT, offsetof(SplitPosition, high)},
                                        {4, GL_FLOAT, offsetof(PatchVertex, to_parent)},
                                        {1, GL_FLOAT, offsetof(PatchVertex, height)}})),
       throttle_(throttle) {
+  glClearTexImage(no_flow_.name(), 0, GL_RGBA, GL_UNSIGNED_BYTE, &still_water);
   const auto make_indices = [](const std::vector<std::uint16_t>& indices) {
     return Indices{make_buffer(std::as_bytes(std::span(indices))), static_cast<GLsizei>(indices.size())};
   };
@@ -115,9 +116,14 @@ const TerrainPass::TileTextures& TerrainPass::uploaded(const std::shared_ptr<con
     fill(own.color, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, tile->shading.color.data());
     fill(own.normals, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, tile->shading.tilt.data());
     fill(own.weights, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, tile->shading.cover.data());
-    if (tile->shore_heights.empty()) return own;
-    own.shore = take_spare(spare_shores_);
-    fill(own.shore, GL_R32F, GL_RED, GL_FLOAT, tile->shore_heights.data());
+    if (tile->has_shore) {
+      own.shore = take_spare(spare_shores_);
+      fill(own.shore, GL_R32F, GL_RED, GL_FLOAT, tile->water_depths.data());
+    }
+    if (!tile->water_flows.empty()) {
+      own.flow = take_spare(spare_flows_);
+      fill(own.flow, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, tile->water_flows.data());
+    }
     return own;
   });
 }
@@ -150,24 +156,26 @@ void TerrainPass::evict(std::uint64_t frames, std::size_t min_count) {
   if (tiles_.size() < min_count) return;
   tiles_.evict(frames, [&](TileTextures tile) {
     if (tile.has_shore()) keep_spare(spare_shores_, std::exchange(tile.shore, {}));
+    if (tile.flow.name() != 0) keep_spare(spare_flows_, std::exchange(tile.flow, {}));
     keep_spare(spare_tiles_, std::move(tile));
   });
 }
 
 void TerrainPass::end_frame(bool realtime) { evict(idle_limit(realtime), 0); }
 
-void TerrainPass::bind_tiles(const DrawnPatch& patch, const Shape& shape) {
+void TerrainPass::bind_tiles(const Program& program, const DrawnPatch& patch, const Shape& shape) {
   const TileTextures& own = uploaded(patch.tile);
   const TileTextures& coarser = uploaded(patch.coarser_tile);
   const auto shore = [&](const TileTextures& tile) { return (tile.has_shore() ? tile.shore : no_shore_).name(); };
-  const std::array<GLuint, 8> textures{
+  const auto flow = [&](const TileTextures& tile) { return (tile.flow.name() != 0 ? tile.flow : no_flow_).name(); };
+  const std::array<GLuint, 10> textures{
       own.color.name(),     own.normals.name(),     own.weights.name(),     shore(own),
-      coarser.color.name(), coarser.normals.name(), coarser.weights.name(), shore(coarser)};
+      coarser.color.name(), coarser.normals.name(), coarser.weights.name(), shore(coarser), flow(own), flow(coarser)};
   glBindTextures(0, textures.size(), textures.data());
-  program_.set("own_transform", tile_transform(shape, patch.mesh->cell, *patch.tile));
-  program_.set("coarser_transform", tile_transform(shape, patch.mesh->cell, *patch.coarser_tile));
-  program_.set("shores", static_cast<int>(own.has_shore()) + 2 * static_cast<int>(coarser.has_shore()));
-  program_.set("tile_morph", patch.tile_morph);
+  program.set("own_transform", tile_transform(shape, patch.mesh->cell, *patch.tile));
+  program.set("coarser_transform", tile_transform(shape, patch.mesh->cell, *patch.coarser_tile));
+  program.set("shores", static_cast<int>(own.has_shore()) + 2 * static_cast<int>(coarser.has_shore()));
+  program.set("tile_morph", patch.tile_morph);
 }
 
 void TerrainPass::draw_mesh(const DrawList& list, const std::shared_ptr<const PatchMesh>& mesh,
@@ -179,19 +187,22 @@ void TerrainPass::draw_mesh(const DrawList& list, const std::shared_ptr<const Pa
 }
 
 void TerrainPass::draw(const DrawList& list, const Viewport& viewport, const RenderOptions& options) {
-  use_with_origin(program_, vertex_array_, list, viewport.projection(list.eye));
+  const Program& program = programs_.for_body(list.body);
+  use_with_origin(program, vertex_array_, list, viewport.projection(list.eye));
   const std::optional<double>& sea = list.body.sea_level;
-  program_.set("sea_level", sea.value_or(0.0));
-  program_.set("samples", 1.0 * viewport.samples);
-  program_.set("wireframe", static_cast<int>(options.wireframe));
-  program_.set("level_color", glm::vec4(0.0F));
+  program.set("sea_level", sea.value_or(0.0));
+  program.set("has_sea", static_cast<int>(sea.has_value()));
+  program.set("samples", 1.0 * viewport.samples);
+  program.set("wireframe", static_cast<int>(options.wireframe));
+  program.set("level_color", glm::vec4(0.0F));
   const Frustum frustum = viewport.frustum(list.eye);
   for (const DrawnPatch& patch : list.terrain.patches) {
     if (!viewport.is_whole_picture(list.eye.lens) && frustum.excludes(patch.box)) continue;
-    set_morph(program_, patch.stitch);
-    if (sea && list.body.geoid != 0.0) program_.set("sea_level", *sea - list.body.geoid + patch.mesh->geoid);
-    if (options.levels) program_.set("level_color", level_color(patch.mesh->cell.level));
-    bind_tiles(patch, list.body.shape);
+    set_morph(program, patch.stitch);
+    if (sea && list.body.geoid != 0.0) program.set("sea_level", *sea - list.body.geoid + patch.mesh->geoid);
+    if (options.levels) program.set("level_color", level_color(patch.mesh->cell.level));
+    if (list.body.has_inland_water) program.set("patch_up", glm::vec3(patch.box.axes[2]));
+    bind_tiles(program, patch, list.body.shape);
     draw_mesh(list, patch.mesh, indices_[patch.stitch.coarser_edges]);
   }
 }

@@ -28,6 +28,7 @@ class TerrainPass {
     Handle normals;
     Handle weights;
     Handle shore;
+    Handle flow;
 
     [[nodiscard]] bool has_shore() const { return shore.name() != 0; }
   };
@@ -41,16 +42,17 @@ class TerrainPass {
   const TileTextures& uploaded(const std::shared_ptr<const PatchTile>& tile);
   /// Evicts the meshes and tiles that have been idle for `frames`, from each cache that has at least `min_count`.
   void evict(std::uint64_t frames, std::size_t min_count);
-  void bind_tiles(const DrawnPatch& patch, const Shape& shape);
+  void bind_tiles(const Program& program, const DrawnPatch& patch, const Shape& shape);
   void draw_mesh(const DrawList& list, const std::shared_ptr<const PatchMesh>& mesh, const Indices& indices);
 
-  Program program_;
+  WaterVariants programs_;
   Program shadow_program_;
   Handle vertex_array_;
   DrawThrottle& throttle_;
   /// Like the real tiles, this placeholder is R32F and not a power of two in size, so a software renderer compiles the
   /// shader only once.
   Handle no_shore_ = make_target(GL_R32F, {3, 3}, GL_LINEAR);
+  Handle no_flow_ = make_target(GL_RGBA8, {3, 3}, GL_LINEAR);
   std::array<Indices, 16> indices_;  ///< Indexed by the mask of stitched edges.
   std::array<Indices, 6> sparse_;    ///< Coarser index lists for shadows. Entry k uses every 2^k-th vertex.
   ResourceCache<Handle> meshes_;
@@ -59,6 +61,7 @@ class TerrainPass {
   std::vector<Handle> spare_meshes_;
   std::vector<TileTextures> spare_tiles_;
   std::vector<Handle> spare_shores_;
+  std::vector<Handle> spare_flows_;
   bool has_spares_ = false;
 };
 

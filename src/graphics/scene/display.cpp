@@ -42,7 +42,7 @@ Position lift_for_exaggeration(const Ground& ground, const Position& eye, double
   if (exaggeration == 1.0) return eye;
   const Location location = ground.shape().locate(eye);
   if (!ground.shape().contains(location.site)) return eye;
-  const double surface = std::max(ground.height(location.site), ground.sea_at(location.site));
+  const double surface = ground.water(location.site).surface();
   const double highest = ground.height_bounds().high * exaggeration;
   const double weight = 1.0 - glm::smoothstep(0.0, 4.0 * std::abs(highest) + 1.0, location.height - surface);
   return eye + ground.shape().up(location.site) * (surface * (exaggeration - 1.0) * weight);
@@ -98,8 +98,17 @@ DrawList Display::draw_body(int body, const Eye& eye, std::optional<double> seco
                 .time = world_.time,
                 .realtime = seconds.has_value()};
   const Ground& ground = world_.bodies[body].ground;
-  list.body.geoid = ground.geoid_at(ground.shape().locate(eye.position).site) * options_.exaggeration;
+  const auto [site, height] = ground.shape().locate(eye.position);
+  list.body.geoid = ground.geoid_at(site) * options_.exaggeration;
   if (list.body.sea_level) *list.body.sea_level += list.body.geoid;
+  list.body.has_inland_water = ground.has_inland_water();
+  double level = list.body.sea_level.value_or(-HUGE_VAL);
+  if (list.body.has_inland_water && ground.shape().contains(site) && height < max_height * options_.exaggeration) {
+    const Water water = ground.water(site);
+    level = water.is_wet() ? water.level * options_.exaggeration : -HUGE_VAL;
+    list.body.eye_in_fresh_water = water.kind != WaterKind::sea;
+  }
+  list.body.eye_depth = std::max(level - height, 0.0);
   state.streamer.update({ground, eye, seconds, nearest, frozen_, cutting_, for_sensors_ && !seconds}, list);
   return list;
 }

@@ -50,7 +50,7 @@ Candidate rate_site(const Ground& ground, const Site& site) {
   const std::vector<double> heights = ground.heights(sites);
 
   const double height = heights.back();
-  double penalty = height < sea + 1.0 ? 100.0 : 0.0;
+  double penalty = height < ground.water(site).level + 1.0 ? 100.0 : 0.0;
   if (!shape.flat()) penalty += std::max(std::abs(where.lat) - 50.0, 0.0) / 10.0;
   for (int turn = 0; turn < headings; ++turn) penalty += std::abs(heights[turn * ranges] - height) / nearest / 3.0;
   Candidate best{site};

@@ -16,8 +16,6 @@ const vec3 night_vision = vec3(0.011F, 0.017F, 0.036F);
 // The ground is seen through only this fraction of the atmosphere. A human eye sees through haze better than a picture
 // suggests, and photographs from orbit are dehazed too.
 const float ground_haze = 0.45F;
-// The extinction of red, green and blue light per meter of water.
-const vec3 water_extinction = vec3(0.30F, 0.062F, 0.045F);
 
 // Returns the night vision at a distance from an eye that has the sun at this cosine from its zenith.
 vec3 night_vision_at(float distance, float sun_cosine) {

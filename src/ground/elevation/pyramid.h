@@ -21,6 +21,8 @@ class Pyramid {
   /// Returns the cell's tile, or its nearest ancestor's if that tile has not arrived. Returns null where there is no
   /// data.
   [[nodiscard]] TilePointer find(const Cell& cell) const;
+  /// Returns whether every tile can be read at any time.
+  [[nodiscard]] virtual bool is_complete() const { return false; }
   /// A reader calls this when an exact query lacked this cell's tile. `urgent` means that the query will be retried.
   virtual void report_missing(const Cell& /*cell*/, bool /*urgent*/) const {}
   /// Returns the cells whose tiles only one of the two pyramids has. Both must be of the same data.

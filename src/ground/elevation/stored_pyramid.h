@@ -22,6 +22,7 @@ class StoredPyramid : public Pyramid {
 
   /// Reads every tile and verifies its checksum.
   void verify() const;
+  [[nodiscard]] bool is_complete() const final { return true; }
 
  private:
   void verify_subtree(const Cell& cell, std::uint64_t digest) const;

@@ -11,6 +11,7 @@ namespace stillpoint::engine::world_file {
 namespace {
 
 constexpr std::size_t max_material_layers = 64;
+constexpr std::size_t max_water_areas = 256;
 
 /// Without the key `shape`, a body with only a `size` is a plane, and any other is a sphere.
 Shape read_shape(const Table& table) {
@@ -51,7 +52,11 @@ Ground read_ground(const Document& document, const Table& table, std::uint64_t& 
     const std::vector<ScatterRule> rules = read_scatter(entry, definition);
     definition.scatter.insert(definition.scatter.end(), rules.begin(), rules.end());
   }
-  return table.value().with_location([&] { return Ground(std::move(definition), simd); });
+  const std::vector<Value> areas = table.tables("water", max_water_areas);
+  for (const Value& area : areas) definition.water.push_back(read_water(area, definition));
+  Ground ground = table.value().with_location([&] { return Ground(std::move(definition), simd); });
+  for (std::size_t k = 0; k < areas.size(); ++k) check_water(areas[k], ground, ground.definition().water[k]);
+  return ground;
 }
 
 /// `attraction` is the parent's mass times the constant of gravitation, which gives the default period.
@@ -175,7 +180,7 @@ Body read_body(const Document& document, const Value& value, const std::vector<B
   const Table table(value,
                     {"radius",   "name",     "shape",   "size",   "seed",   "sea_level", "gravity",    "position",
                      "parent",   "day",      "tilt",    "orbit",  "layer",  "surface",   "atmosphere", "sea_color",
-                     "regolith", "exposure", "scatter", "clouds", "preset", "extend"});
+                     "regolith", "exposure", "scatter", "clouds", "preset", "extend", "water"});
   const std::optional<Value> name = table.find("name");
   Body body{.name = name ? name->text() : fmt::format("body{}", earlier.size() + 1),
             .ground = read_ground(document, table, last_edit, simd, open),

@@ -37,6 +37,9 @@ Layer read_layer(const Value& value, const GroundDefinition& so_far, const OpenE
 /// Returns whether an entry of `layer` is a pad or a road, or a `Document`'s placeholder for some.
 bool is_flatten(const Value& layer);
 Flatten read_flatten(const Value& value, const GroundDefinition& so_far);
+WaterArea read_water(const Value& value, const GroundDefinition& so_far);
+/// Throws an `Error` if the water of one of the ground's areas would stand as a wall at the area's edge.
+void check_water(const Value& value, const Ground& ground, const WaterArea& area);
 MaterialLayer read_material_layer(const Value& value, const std::vector<Layer>& layers);
 /// Returns one rule for each size class of the entry.
 std::vector<ScatterRule> read_scatter(const Value& value, const GroundDefinition& so_far);

@@ -145,6 +145,21 @@ void read_kind_keys(const Table& table, const std::vector<std::string_view>& kno
   }
 }
 
+/// A kind that replaces the ground must be a body's only overlay, and would wipe out an earlier pad or road.
+void check_overlay(const Value& value, const LayerKind& kind, const GroundDefinition& so_far) {
+  const bool replaces = kind.traits().replaces_ground;
+  for (const Layer& earlier : so_far.layers) {
+    if (!is_overlay(earlier.kind.get()) || !(replaces || earlier.kind->traits().replaces_ground)) continue;
+    if (earlier.kind->name() == kind.name())
+      value.fail("this body already has a {} layer{}: change that one's keys instead", kind.name(),
+                 earlier.name.empty() ? "" : ", with name = \"" + earlier.name + "\"");
+    value.fail("a body cannot have both {} and {} layers, because the rivers would not fit the data: remove one",
+               earlier.kind->name(), kind.name());
+  }
+  if (replaces && !so_far.flattens.empty())
+    value.fail("a {} layer replaces the ground before it: move the flatten layers after it", kind.name());
+}
+
 }  // namespace
 
 void read_seed(const Table& table, std::optional<std::int64_t>& number, std::string& text) {
@@ -193,6 +208,7 @@ Layer read_layer(const Value& value, const GroundDefinition& so_far, const OpenE
   read_seed(table, layer.seed, layer.seed_text);
   read_kind_keys(table, known, so_far.layers, *kind);
   if (overlay != nullptr) {
+    check_overlay(value, *kind, so_far);
     overlay->prepare(table, so_far.shape, open, layer);
     return layer;
   }
@@ -203,6 +219,12 @@ Layer read_layer(const Value& value, const GroundDefinition& so_far, const OpenE
   read_shaping_keys(table, so_far.layers, layer);
   if (below) layer.masks.push_back({.of = {{{Signal::Source::mark, *below}}}});
   kind->complete(table, layer);
+  for (int index = 0; index < std::ssize(so_far.layers) && !layer.field; ++index) {
+    const Layer& earlier = so_far.layers[index];
+    const auto* other = dynamic_cast<const OverlayKind*>(earlier.kind.get());
+    if (const auto mask = other != nullptr ? other->mask_for_later(earlier, index, layer) : std::nullopt)
+      layer.masks.push_back(*mask);
+  }
   return layer;
 }
 

@@ -143,7 +143,7 @@ void fill_from_preset(toml::node& body) {
     return;
   }
   const Value named(*own.get("preset"), "preset");
-  const std::string_view preset = preset_names.at(named.choice(std::span(preset_names).first(one_body_presets)));
+  const std::string_view preset = preset_names.at(named.choice(std::span(preset_names).first(body_presets)));
   toml::table document = toml::parse(preset_text(preset));
   toml::table& given = *document["body"][0].as_table();
   attribute_to(given, named, "a key from", preset);
@@ -152,7 +152,7 @@ void fill_from_preset(toml::node& body) {
   drop_conflicts(own, given);
 
   if (extend) {
-    for (const std::string_view key : {"layer", "surface", "scatter"})
+    for (const std::string_view key : {"layer", "surface", "scatter", "water"})
       extend_list(own, given, key, key == "layer", preset);
     for (auto&& [key, value] : own) {
       if (value.is_table() && given[key].is_table()) add_missing_keys(*value.as_table(), *given[key].as_table());

@@ -22,6 +22,8 @@ constexpr std::array<std::string_view, preset_names.size()> texts{
     ,
 #include "flat.toml.inc"
     ,
+#include "terra.toml.inc"
+    ,
 #include "system.toml.inc"
 };
 

@@ -12,9 +12,9 @@ namespace stillpoint::engine {
 
 struct Body;
 
-inline constexpr std::array<std::string_view, 5> preset_names{"earthlike", "moon", "desert", "flat", "system"};
-/// This many presets, from the start of `preset_names`, have a single body.
-inline constexpr std::size_t one_body_presets = 4;
+inline constexpr std::array<std::string_view, 6> preset_names{"earthlike", "moon", "desert", "flat", "terra", "system"};
+/// The key `preset` of a body may name this many presets, from the start of `preset_names`. It takes their first body.
+inline constexpr std::size_t body_presets = 5;
 
 /// Returns a preset's world file. For an unknown name, it throws an `Error` that lists the presets.
 std::string_view preset_text(std::string_view name);

@@ -8,6 +8,11 @@
 #include "ground/layers/survey.h"
 #include "ground/noise/gradient.h"
 #include "ground/noise/stripes.h"
+#include "ground/water/inland_water.h"
+
+namespace stillpoint::engine::drainage {
+class Valleys;
+}
 
 namespace stillpoint::engine::terrain {
 
@@ -74,6 +79,11 @@ struct Block : noise::ActiveLanes {
     noise::Plane<float> sum;
     noise::Plane<float> weight;
   } fine;
+
+  // These are in use only if the ground has a drainage layer.
+  drainage::Valleys* valleys = nullptr;
+  std::array<InlandWater, noise::block_size> water;
+  bool wants_flow = false;
 
   std::vector<LayerPlanes> layers;
   Survey* survey = nullptr;  ///< If not null, it collects the ranges of the layers' values.

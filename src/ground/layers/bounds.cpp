@@ -72,9 +72,9 @@ Range prepare_ranges(Program& program) {
     CompiledLayer& layer = program.layers[k];
     height.include(program.edit_heights[k]);
     if (layer.overlay != nullptr) {
-      const Range target = layer.overlay->target_range(layer.definition, octave_range(layer));
-      layer.output_range = with_zero(target + height * -1.0);
-      height.include(target);
+      const OverlayRanges ranges = layer.overlay->ranges(program, static_cast<int>(k), octave_range(layer), height);
+      layer.output_range = ranges.output;
+      height = ranges.heights;
     } else {
       layer.output_range = output_range(program, layer, height);
       if (!layer.definition.field) height = height + layer.output_range;

@@ -99,6 +99,8 @@ struct KindTraits {
   bool reads_slope = false;  ///< `start` reads the slope of the earlier layers.
   bool has_runs = false;     ///< The kind implements `add_run`, and needs `Block::up` only for slopes.
   bool has_fine = false;     ///< `add_run` also takes octaves of `Precision::fine`.
+  /// The kind is an overlay that leaves nothing of the earlier layers, and reads none of them at a site.
+  bool replaces_ground = false;
 
   [[nodiscard]] bool has_mark() const { return mark_range.span() > 0.0; }
 };

@@ -11,7 +11,8 @@
   KIND(craters) \
   KIND(dunes) \
   KIND(stones) \
-  KIND(elevation)
+  KIND(elevation) \
+  KIND(drainage)
 // clang-format on
 
 namespace stillpoint::engine::terrain {

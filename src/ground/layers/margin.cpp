@@ -99,6 +99,7 @@ class CellBounds {
         layer.overlay->bound(program_, index, block,
                              {area, radius_, spacing_, heights, height_, slope_.change, shaped(layer), layer.steepest});
     outputs_.emplace_back(height_).add(after.height, 1.0);
+    if (after.output) outputs_.back() = *after.output;
     marks_.push_back({after.mark, after.mark});
     height_ = after.height;
     slope_ = {after.slope, after.slope};

@@ -6,6 +6,10 @@
 #include "ground/layers/block.h"
 #include "ground/layers/bounds.h"
 
+namespace stillpoint::engine {
+class Ground;
+}
+
 namespace stillpoint::engine::terrain {
 
 /// What is known about an area before an overlay is applied to it.
@@ -25,6 +29,13 @@ struct OverlayBounds {
   ErrorBound height;
   double mark = 0.0;
   double slope = 0.0;
+  std::optional<ErrorBound> output{};  ///< Without this, the output is taken to be the change in height.
+};
+
+/// Ranges that hold every height after an overlay, and every value of its output.
+struct OverlayRanges {
+  Range heights;
+  Range output;
 };
 
 /// A kind that rewrites the height of the earlier layers, instead of adding a sum of octaves to it, as `elevation`
@@ -42,14 +53,22 @@ class OverlayKind : public LayerKind {
   virtual void prepare(const world_file::Table& table, const Shape& shape, const OpenData& open,
                        Layer& layer) const = 0;
 
+  /// Returns a mask that a later layer gets, unless that is a field or an overlay. `own` is this kind's layer.
+  [[nodiscard]] virtual std::optional<Mask> mask_for_later(const Layer& /*own*/, int /*index*/, const Layer& /*later*/) const {
+    return std::nullopt;
+  }
+
+  /// Computes what the layer needs from the earlier layers as a whole, while the ground is being constructed.
+  virtual void build(const Ground& /*ground*/, int /*index*/, Program& /*program*/) const {}
+
   /// Sets `block.coverage`, and returns false if the layer leaves all of the block's sites unchanged.
   virtual bool find_coverage(const Program& program, int index, double spacing, Block& block) const = 0;
 
   /// Updates the block's `height`, `landform_height` and `slope`, and sets the layer's `output` and `output_mark`.
   virtual void apply(const Program& program, int index, const Pass& pass, Block& block) const = 0;
 
-  /// Returns the heights that the layer can pull the ground toward, given the range of the sum of its octaves.
-  [[nodiscard]] virtual Range target_range(const Layer& layer, const Range& octaves) const = 0;
+  /// `octaves` holds the sum of the layer's octaves, and `before` the height of the earlier layers.
+  [[nodiscard]] virtual OverlayRanges ranges(const Program& program, int index, const Range& octaves, const Range& before) const = 0;
 
   /// Carries the error bounds of an area through the layer (docs/layer-kinds.md, "Overlays").
   [[nodiscard]] virtual OverlayBounds bound(const Program& program, int index, const Block& block,

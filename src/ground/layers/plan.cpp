@@ -119,19 +119,29 @@ int visible_octaves(const CompiledLayer& layer, double spacing) {
 }  // namespace
 
 Pass single_pass(const Program& program, double spacing, Wanted wanted) {
-  Pass pass{.steps = std::vector<Step>(program.layers.size()), .wanted = wanted, .spacing = spacing};
-  for (const Signal& signal : program.material_signals) {
-    if (signal.is_of_layer() && wanted == Wanted::heights_and_surface) pass.steps[signal.layer].finish = true;
+  const std::span<const Signal> signals = program.material_signals;
+  Pass pass = partial_pass(program, static_cast<int>(program.layers.size()), spacing,
+                           wanted == Wanted::heights ? signals.first(0) : signals);
+  pass.wanted = wanted;
+  return pass;
+}
+
+Pass partial_pass(const Program& program, int layers, double spacing, std::span<const Signal> signals) {
+  Pass pass{.steps = std::vector<Step>(layers), .spacing = spacing};
+  for (const Signal& signal : signals) {
+    if (signal.is_of_layer()) pass.steps[signal.layer].finish = true;
   }
+  const int first_visible = layers > program.first_visible ? program.first_visible : 0;
   bool slope_read = false;
-  for (auto k = std::ssize(program.layers) - 1; k >= 0; --k) {
+  for (int k = layers - 1; k >= 0; --k) {
     const CompiledLayer& layer = program.layers[k];
     Step& step = pass.steps[k];
-    step.finish |= !layer.definition.field;
+    // A replaced layer still counts toward the slope that another replaced layer reads.
+    step.finish |= !layer.definition.field && (k >= first_visible || slope_read);
     if (!step.finish) continue;
     step.end = std::max(visible_octaves(layer, spacing), slope_read ? layer.slope_octaves : 0);
     for (const int source : layer.sources) pass.steps[source].finish = true;
-    slope_read |= layer.reads_slope && step.end > 0;
+    slope_read = (slope_read && k != first_visible) || (layer.reads_slope && step.end > 0);
   }
   return pass;
 }

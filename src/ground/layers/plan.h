@@ -3,12 +3,16 @@
 #include <array>
 
 #include "ground/layers/program.h"
+#include <span>
 
 // Chooses which octaves to evaluate on a grid of samples, and on which of several coarser grids, called *tiers*.
 namespace stillpoint::engine::terrain {
 
 /// Returns one pass with the octaves that a grid of this spacing can show. A spacing of zero gives the exact ground.
 Pass single_pass(const Program& program, double spacing, Wanted wanted);
+
+/// Returns such a pass for the height of the first `layers` layers, which computes some `signals` too.
+Pass partial_pass(const Program& program, int layers, double spacing, std::span<const Signal> signals);
 
 inline constexpr int tier_count = 3;
 /// The samples of each tier are this many times closer together than those of the tier before.

@@ -109,6 +109,11 @@ void find_sources(CompiledLayer& layer, Program& program) {
   for (const KindKey& key : definition.kind->keys()) {
     if (const Sum* sum = key.value_in<Sum>(*definition.kind)) layer.kind_signals.push_back(sum);
   }
+  if (layer.traits.replaces_ground) {
+    for_each_term({}, std::exchange(layer.kind_signals, {}), [&](const Term& term) { require_signal(program, term.signal); });
+    program.first_visible = static_cast<int>(program.layers.size());
+    return;
+  }
   layer.reads_slope = layer.traits.reads_slope;
   layer.starts_from_ground = layer.traits.reads_slope || !layer.kind_signals.empty();
 
@@ -119,7 +124,7 @@ void find_sources(CompiledLayer& layer, Program& program) {
     require_signal(program, term.signal);
     if (term.signal.source == Signal::Source::slope) layer.reads_slope = true;
     if (term.signal.is_of_layer()) layer.sources.push_back(term.signal.layer);
-    for (int k = 0; term.signal.source == Signal::Source::height && k < std::ssize(program.layers); ++k) {
+    for (int k = program.first_visible; term.signal.source == Signal::Source::height && k < std::ssize(program.layers); ++k) {
       if (!program.layers[k].definition.field) layer.sources.push_back(k);
     }
   });
@@ -138,6 +143,7 @@ void choose_exported_slopes(std::vector<CompiledLayer>& layers) {
     if (layer->overlay != nullptr && reader_wavelength < HUGE_VAL)
       layer->slope_step =
           std::min(std::max(reader_wavelength / 2, layer->definition.wavelength), 0.1 / layer->curvature);
+    if (layer->traits.replaces_ground) reader_wavelength = HUGE_VAL;
     if (layer->reads_slope) reader_wavelength = layer->definition.wavelength;
   }
 }
@@ -161,7 +167,7 @@ Program::Program(const GroundDefinition& ground)
   for (const Layer& definition : ground.layers) {
     const std::uint64_t seed = seed_of(ground, definition);
     CompiledLayer layer{
-        .definition = definition, .traits = definition.kind->traits(), .lattice = {seed, definition.wavelength}};
+        .definition = definition, .traits = definition.kind->traits(), .seed = seed, .lattice = {seed, definition.wavelength}};
     layer.overlay = dynamic_cast<const OverlayKind*>(definition.kind.get());
     layer.curvature = shape.curvature();
     if (const auto warp = definition.warp) {

@@ -3,6 +3,10 @@
 #include "ground/layers/kind.h"
 #include "ground/noise/lattice.h"
 
+namespace stillpoint::engine::drainage {
+class Network;
+}
+
 // A ground's definition, compiled for evaluation. All of it is constant once the `Ground` is constructed.
 namespace stillpoint::engine::terrain {
 
@@ -75,6 +79,7 @@ struct Readings {
 struct CompiledLayer {
   Layer definition;
   KindTraits traits;
+  std::uint64_t seed = 0;
   noise::Lattice lattice;
   const OverlayKind* overlay = nullptr;  ///< The layer's kind if that is an overlay, and otherwise null.
   std::optional<noise::Lattice> warp_lattice;
@@ -118,6 +123,8 @@ struct Program {
   bool reads_slope = false;
   /// The geoid of the first layer whose data has one. The sea follows it, and materials measure heights from it.
   std::shared_ptr<const elevation::Geoid> geoid;
+  std::shared_ptr<const drainage::Network> drainage;  ///< Null unless a layer is of the kind `drainage`.
+  int first_visible = 0;  ///< The layers before this one are replaced, and count only where a later one reads them.
   Pass exact;  ///< The pass that gives exact heights.
   /// The target heights of the edits just before each layer. Edits after the last layer change at run time, so they are
   /// not part of a program.

@@ -107,6 +107,8 @@ void BintreeGround::shade(const Bintree& tree) {
     for (std::size_t k = 0; k < batch.size(); ++k) {
       BintreeMesh::Vertex& vertex = vertices_[batch[k]];
       std::tie(vertex.color, vertex.tilt, vertex.cover) = std::tie(shading.color[k], shading.tilt[k], shading.cover[k]);
+      const Water& water = shading.water[k];
+      vertex.water = {std::max(water.depth(), -tree.base_length(detail)) * exaggeration_, water.cover};
     }
   });
 }

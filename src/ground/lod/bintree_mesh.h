@@ -17,6 +17,7 @@ struct BintreeMesh {
     Texel tilt{0};
     Texel cover{0};
     std::int32_t detail = 0;
+    glm::vec2 water{0.0F};  ///< `Water::depth`, which is finite, and `Water::cover`.
   };
 
   std::vector<Vertex> vertices;

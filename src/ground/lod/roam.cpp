@@ -5,6 +5,7 @@
 
 #include "base/checks.h"
 #include "ground/batches.h"
+#include "ground/water/water.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -273,8 +274,7 @@ void Roam::measure_new() {
 Roam::Work Roam::update(const Eye& eye, int max_splits) {
   const Ground& ground = ground_.ground();
   const double focal_length = eye.lens.focal_length();
-  const std::optional<double>& level = ground.definition().sea_level;
-  const double sea = level ? (*level - ground.max_geoid_offset()) * ground_.exaggeration() : -HUGE_VAL;
+  const double sea = flooded_below(ground) * ground_.exaggeration();
   const bool over_sea = options_.for_picture && ground.shape().locate(eye.position).height > sea;
   const double unseen_below = over_sea ? sea - dim_depth : -HUGE_VAL;
   const bool all = view_ && (view_->eye.lens != eye.lens || view_->unseen_below != unseen_below);

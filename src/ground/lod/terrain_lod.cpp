@@ -7,6 +7,7 @@
 #include "ground/lod/distance_rule.h"
 #include "ground/lod/frustum.h"
 #include "ground/lod/horizon.h"
+#include "ground/water/water.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -275,8 +276,7 @@ class TerrainLod::Frame : public Refiner {
                                     : std::min<double>(focal_length_, eye_.lens.height) / lod_.offscreen_scale_;
     double pixels = node.error * focal_length / node.distance;
     if (node.distance < underfoot) pixels = std::max(pixels, node.patch->tile->vertical_error / underfoot_error);
-    if (options.for_picture && node.sampled.high - node.patch->mesh->geoid >
-                                   lod_.cache_.ground().definition().sea_level.value_or(-HUGE_VAL) - opaque_depth) {
+    if (options.for_picture && node.sampled.high > flooded_below(lod_.cache_.ground()) - opaque_depth) {
       // Ground seen at a slant may have longer texels, because it covers few rows of pixels.
       const double above = std::abs(glm::dot(eye_.position - node.box.center, node.box.axes[2]));
       const double slant =

@@ -147,7 +147,8 @@ Shading shade_sites(const Ground& ground, std::span<const Site> sites, double sp
   layout.exaggeration = exaggeration;
   sampler.sample(grid, spacing);
   Shading shading = shade(ground, grid, layout, grid.columns, 1);
-  shading.height.assign(&grid.height[layout.first], &grid.height[layout.first] + grid.columns);
+  shading.water.reserve(sites.size());
+  for (int k = 0; k < grid.columns; ++k) shading.water.push_back(grid.water_at(ground, layout.first + k));
   return shading;
 }
 

@@ -26,8 +26,8 @@ struct Shading {
   std::vector<Texel> tilt;
   /// The shares of sand, grass, forest and snow. Rock has what they and soil leave.
   std::vector<Texel> cover;
-  /// The heights, without the octaves that the spacing hides. Only `shade_sites` fills this.
-  std::vector<double> height;
+  /// The ground and the water, without what the spacing hides. Only `shade_sites` fills this.
+  std::vector<Water> water;
 
   [[nodiscard]] glm::dvec3 normal(int index, const glm::dvec3& up) const { return tilted(up, tilt[index]); }
   /// Returns the surface type with the largest share.

@@ -79,6 +79,31 @@ void measure_errors(const Shape& shape, const PatchMesh& mesh, const Grid& grid,
   tile.vertical_error = worst + left_out + sag;
 }
 
+Texel encode_flow(const Water& water) {
+  const glm::vec3 root = glm::sign(water.flow) * glm::sqrt(glm::min(glm::abs(water.flow) / max_texel_flow, 1.0F));
+  return glm::vec4(root * 127.0F + 128.5F, water.cover * 255.0F + 0.5F);
+}
+
+void add_water(const Ground& ground, const Grid& grid, double spacing, PatchTile& tile) {
+  constexpr int texels = tile_side * tile_side;
+  std::vector<float> depths(texels);
+  bool has_water = false;
+  const bool only_sea = !ground.has_inland_water();
+  for (int k = 0; k < texels; ++k) {
+    const int index = (k / tile_side + 1) * grid.columns + k % tile_side + 1;
+    const double below_sea = ground.sea_at(grid.site_at(index)) - grid.height[index];
+    const Water water = only_sea ? Water{.ground = -below_sea, .level = 0.0} : grid.water_at(ground, index);
+    // Dry ground gets a finite depth, from which interpolation can find the shore.
+    depths[k] = static_cast<float>(water.level > -HUGE_VAL ? water.depth() : -spacing - 1.0);
+    has_water |= water.depth() > -spacing || below_sea > 0.0;
+    tile.has_shore |= water.depth() > -spacing ? water.depth() < shallows : below_sea > 0.0;
+    if (water.cover == 0.0F && water.flow == glm::vec3(0.0F)) continue;
+    tile.water_flows.resize(texels, still_water);
+    tile.water_flows[k] = encode_flow(water);
+  }
+  if (has_water) tile.water_depths = std::move(depths);
+}
+
 }  // namespace
 
 int finest_level(const Shape& shape) {
@@ -142,16 +167,8 @@ PatchTile build_patch_tile(const Ground& ground, const PatchMesh& mesh) {
   }
 
   // The geoid changes by less than the spacing across a patch.
-  const std::optional<double>& sea = ground.definition().sea_level;
-  if (sea && sampled.low < *sea + mesh.geoid + spacing && sampled.high > *sea + mesh.geoid - shallows) {
-    tile.shore_heights.reserve(tile.shading.color.size());
-    for (int j = 0; j < tile_side; ++j) {
-      for (int i = 0; i < tile_side; ++i) {
-        const int index = (j + 1) * grid.columns + i + 1;
-        tile.shore_heights.push_back(static_cast<float>(grid.height[index] - ground.sea_at(grid.site_at(index))));
-      }
-    }
-  }
+  const double sea = ground.definition().sea_level.value_or(-HUGE_VAL) + mesh.geoid;
+  if (ground.has_inland_water() || sampled.low < sea + spacing) add_water(ground, grid, spacing, tile);
   return tile;
 }
 

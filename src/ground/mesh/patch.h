@@ -34,8 +34,12 @@ struct PatchMesh {
 struct PatchTile {
   Cell cell;
   Shading shading;
-  /// Each texel's height above the sea. It is empty if the patch has no shore or shallow water.
-  std::vector<float> shore_heights;
+  /// The depth of the water at each texel, which is negative on dry ground. It is empty if the patch has no water.
+  std::vector<float> water_depths;
+  /// The current at each texel, as `decode_flow` reads it, with `Water::cover` in alpha. It is empty without a river.
+  std::vector<Texel> water_flows;
+  /// Whether the depths show more than the mesh's heights under sea level do.
+  bool has_shore = false;
   std::array<Range, 4> bounds;  ///< Bounds on the height of all the ground in each child cell.
   /// The distance in meters from the mesh to the ground, perpendicular to the ground. It is measured at every texel,
   /// and includes the mean of the octaves that the tile omits. Nineteen quads in twenty are wholly within this error,
@@ -45,9 +49,21 @@ struct PatchTile {
   double vertical_error = 0.0;  ///< The largest vertical error at any texel.
 
   [[nodiscard]] std::size_t bytes() const {
-    return 3 * shading.color.size() * sizeof(Texel) + shore_heights.size() * sizeof(float);
+    return (3 * shading.color.size() + water_flows.size()) * sizeof(Texel) + water_depths.size() * sizeof(float);
   }
 };
+
+/// The greatest speed that a texel of `PatchTile::water_flows` holds, in m/s.
+inline constexpr float max_texel_flow = 6.0F;
+
+/// The texel of a place with no current.
+inline constexpr Texel still_water(128, 128, 128, 0);
+
+/// Returns the current, on the body's axes. Each channel holds a signed square root, so slow water is precise too.
+inline glm::dvec3 decode_flow(const Texel& texel) {
+  const glm::dvec3 root = (glm::dvec3(texel) - 128.0) / 127.0;
+  return root * glm::abs(root) * double{max_texel_flow};
+}
 
 /// Returns whether the diagonal of the quad at (i, j) runs from (i, j) to (i + 1, j + 1). The diagonals alternate, so
 /// that dropping every other vertex of an edge, or of the whole mesh, only merges triangles.

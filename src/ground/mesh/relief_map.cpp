@@ -8,7 +8,11 @@
 
 namespace stillpoint::engine {
 
-glm::dvec3 map_sea_color(double depth) {
+glm::dvec3 map_color(const Water& water, const glm::dvec3& land) {
+  const glm::dvec3 river(0.2, 0.43, 0.66);
+  if (!water.is_wet()) return glm::mix(land, river, static_cast<double>(water.cover));
+  if (water.kind != WaterKind::sea) return river;
+  const double depth = water.depth();
   const glm::dvec3 shallow(0.42, 0.68, 0.74);
   const glm::dvec3 shelf(0.16, 0.38, 0.58);
   const glm::dvec3 deep(0.05, 0.14, 0.32);
@@ -41,9 +45,9 @@ void ReliefMap::draw_rows(Sampler& sampler, int first_row, std::span<std::uint8_
     };
     const glm::dvec3 normal = glm::normalize(glm::dvec3(-slope(1), -slope(-grid.columns), 1.0 / exaggeration));
     const double lit = std::pow(0.15 + 0.85 * std::max(glm::dot(normal, light), 0.0) / light.z, 0.6);
-    const double depth = ground.sea_at(grid.site_at(k)) - grid.height[k];
-    const glm::dvec3 color =
-        depth > 0.0 ? map_sea_color(depth) * (0.7 + 0.3 * lit) : glm::dvec3(shading.color[index]) / 255.0 * 1.1 * lit;
+    const Water water = grid.water_at(ground, k);
+    const glm::dvec3 color = map_color(water, glm::dvec3(shading.color[index]) / 255.0 * 1.1 * lit) *
+                             (water.kind == WaterKind::sea ? 0.7 + 0.3 * lit : 1.0);
     for (int channel = 0; channel < 3; ++channel) {
       rgb[3 * index + channel] = static_cast<std::uint8_t>(std::lround(std::min(color[channel], 1.0) * 255.0));
     }

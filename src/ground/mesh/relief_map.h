@@ -8,10 +8,10 @@
 
 namespace stillpoint::engine {
 
-/// Returns the sRGB color of water of this depth in meters.
-glm::dvec3 map_sea_color(double depth);
+/// Returns the sRGB color that a map gives to a place whose dry ground has the color `land`. Water is colored by depth.
+glm::dvec3 map_color(const Water& water, const glm::dvec3& land);
 
-/// A shaded relief map: the surface's colors, lit from the north-west, with the sea colored by depth.
+/// A shaded relief map: the surface's colors, lit from the north-west, with water colored by depth.
 struct ReliefMap {
   Region region;
   int width = 0;

@@ -7,6 +7,7 @@
 #include "ground/layers/evaluate.h"
 #include "ground/layers/lane_vector.h"
 #include "ground/query/workspace.h"
+#include "ground/water/water.h"
 
 namespace stillpoint::engine {
 
@@ -48,6 +49,8 @@ void store(const Program& program, const Block& block, Wanted wanted, int start,
   std::copy_n(block.height.begin(), count, &grid.height[start]);
   if (wanted == Wanted::heights) return;
   std::copy_n(block.landform_height.begin(), count, &grid.landform_height[start]);
+  grid.inland_water.resize(program.drainage ? grid.height.size() : 0);
+  if (program.drainage) std::copy_n(block.water.begin(), count, &grid.inland_water[start]);
   grid.signals.resize(program.material_signals.size());
   for (std::size_t k = 0; k < grid.signals.size(); ++k) {
     grid.signals[k].resize(grid.height.size());
@@ -76,6 +79,10 @@ void Grid::set_site(int column, int row, const Site& value) {
   for (int axis = 0; axis < 3; ++axis) site[axis][row * columns + column] = value.at[axis];
 }
 
+Water Grid::water_at(const Ground& ground, int index) const {
+  return water_over(ground, site_at(index), height[index], inland_water.empty() ? InlandWater() : inland_water[index]);
+}
+
 Sampler::Sampler(const Ground& ground) : ground_(ground), memory_(ground.workspaces().take()) {
   Block& block = memory_->block;
   block.simd = ground.simd();
@@ -84,6 +91,9 @@ Sampler::Sampler(const Ground& ground) : ground_(ground), memory_(ground.workspa
   block.edits = &ground.edits();
   block.survey = nullptr;
   block.readings = nullptr;
+  block.wants_flow = false;
+  if (const auto& network = ground.program().drainage; network && !memory_->valleys)
+    block.valleys = &memory_->valleys.emplace(network, ground.simd());
   block.requires_tiles = ground.requires_tiles();
   for (const auto& [index, pyramid] : ground.pyramids()) {
     auto& reader = block.layers[index].reader;
@@ -111,8 +121,8 @@ void Sampler::check_exact() {
     throw Pending("the elevation data there has yet to come from the server: update the client, and ask again");
 }
 
-void Sampler::run(const Pass& pass, std::span<const Site> sites, std::span<double> heights) {
-  assert(sites.size() == heights.size());
+template <class Consume>
+void Sampler::run_blocks(const Pass& pass, std::span<const Site> sites, const Consume& consume) {
   Block& block = memory_->block;
   const std::size_t stride = sites.size() <= max_single_sites ? 1 : noise::block_size;
   for (std::size_t start = 0; start < sites.size(); start += stride) {
@@ -121,12 +131,41 @@ void Sampler::run(const Pass& pass, std::span<const Site> sites, std::span<doubl
       for (int axis = 0; axis < 3; ++axis) block.site[axis][i] = sites[start + i].at[axis];
     }
     evaluate(ground_.program(), pass, count, block);
-    std::copy_n(block.height.begin(), count, &heights[start]);
+    consume(start, count);
     if (block.readings != nullptr) block.readings += count * block.reading_count;
   }
   block.survey = nullptr;
   block.readings = nullptr;
+  block.wants_flow = false;
   check_exact();
+}
+
+void Sampler::run(const Pass& pass, std::span<const Site> sites, std::span<double> heights) {
+  assert(sites.size() == heights.size());
+  run_blocks(pass, sites, [&](std::size_t start, int count) { std::copy_n(block().height.begin(), count, &heights[start]); });
+}
+
+void Sampler::waters(std::span<const Site> sites, std::span<Water> waters) {
+  memory_->block.wants_flow = true;
+  run_blocks(ground_.program().exact, sites, [&](std::size_t start, int count) {
+    for (int i = 0; i < count; ++i)
+      waters[start + i] = water_over(ground_, sites[start + i], block().height[i], block().water[i]);
+  });
+}
+
+std::vector<double> Sampler::sums_before(int layer, std::span<const Sum* const> sums, std::span<const Site> sites, double spacing) {
+  std::vector<Signal> signals;
+  for (const Sum* sum : sums) {
+    for (const Term& term : *sum) signals.push_back(term.signal);
+  }
+  std::vector<double> values(sums.size() * sites.size());
+  run_blocks(terrain::partial_pass(ground_.program(), layer, spacing, signals), sites, [&](std::size_t start, int count) {
+    for (std::size_t k = 0; k < sums.size(); ++k) {
+      evaluate_sum(*sums[k], block(), memory_->block.sum);
+      for (int i = 0; i < count; ++i) values[(start + i) * sums.size() + k] = block().sum[i];
+    }
+  });
+  return values;
 }
 
 void Sampler::heights(std::span<const Site> sites, std::span<double> heights, terrain::Survey* survey) {
@@ -159,7 +198,7 @@ std::vector<Sampler::LayerSample> Sampler::layer_samples(int layer, std::span<co
     sites = sites.subspan(part.size());
     read(part, std::span(found).first(part.size()), readings);
     for (std::size_t i = 0; i < part.size(); ++i) {
-      double weight = coverage < 0 ? 1.0 : readings[i * program.readings + coverage];
+      double weight = layer < program.first_visible ? 0.0 : coverage < 0 ? 1.0 : readings[i * program.readings + coverage];
       const double sum = weight > 0.0 ? block().layers[layer].state.value[i] : 0.0;
       for (std::size_t later = layer + 1; later < program.layers.size(); ++later) {
         if (program.layers[later].overlay != nullptr) weight *= 1.0 - block().layers[later].output_mark[i];
@@ -192,6 +231,7 @@ void Sampler::sample(Grid& grid, double spacing) {
   Block& block = memory_->block;
   const Pass pass = terrain::single_pass(ground_.program(), spacing, Wanted::heights_and_surface);
   const int total = grid.columns * grid.rows;
+  block.wants_flow = true;
   for (int start = 0; start < total; start += noise::block_size) {
     const int count = std::min(noise::block_size, total - start);
     for (int axis = 0; axis < 3; ++axis) std::copy_n(&grid.site[axis][start], count, block.site[axis].begin());
@@ -233,6 +273,7 @@ void Sampler::sample(const Cell& cell, int steps, Wanted wanted, Grid& grid) {
                   r * extent.size);
       }
       const auto resume = [&](int index) { memory_->tiers[tier - 1].resume(index, extent, row, rows, block); };
+      block.wants_flow = pass.last && wanted != Wanted::heights;
       evaluate(program, pass, count, block, std::ref(resume));
       if (!pass.last) {
         memory_->tiers[tier].keep(row, rows);

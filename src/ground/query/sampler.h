@@ -8,6 +8,7 @@
 #include "ground/ground.h"
 #include "ground/layers/plan.h"
 #include "ground/layers/survey.h"
+#include "ground/water/inland_water.h"
 
 namespace stillpoint::engine {
 
@@ -25,10 +26,12 @@ struct Grid {
   std::vector<double> height;
   std::vector<double> landform_height;      ///< The height of the landform octaves alone.
   std::vector<std::vector<float>> signals;  ///< One array for each of `Program::material_signals`.
+  std::vector<InlandWater> inland_water;    ///< It is empty unless the ground has a drainage layer.
 
   void resize(int new_columns, int new_rows);
   void set_site(int column, int row, const Site& value);
   [[nodiscard]] Site site_at(int index) const { return {{site[0][index], site[1][index], site[2][index]}}; }
+  [[nodiscard]] Water water_at(const Ground& ground, int index) const;
 };
 
 /// Evaluates a ground at many sites. A sampler is for one thread, and must not outlive its ground. It borrows its
@@ -57,6 +60,11 @@ class Sampler {
   /// Computes the heights of the first `layers` layers alone, with the edits among and directly after them.
   void heights_after(int layers, std::span<const Site> sites, std::span<double> heights);
 
+  void waters(std::span<const Site> sites, std::span<Water> waters);
+  /// Returns the value of each of the `sums`, for one site after another, as they are before layer `layer`. It leaves
+  /// out the octaves that samples `spacing` meters apart cannot show.
+  std::vector<double> sums_before(int layer, std::span<const Sum* const> sums, std::span<const Site> sites, double spacing);
+
   /// The exact ground at a site, and one layer's part in it.
   struct LayerSample {
     double height = 0.0;
@@ -82,6 +90,9 @@ class Sampler {
   /// Throws `Pending` if the ground requires its tiles and one was missing.
   void check_exact();
   void run(const terrain::Pass& pass, std::span<const Site> sites, std::span<double> heights);
+  /// Calls `consume(start, count)` while the block holds the results for each part of the sites.
+  template <class Consume>
+  void run_blocks(const terrain::Pass& pass, std::span<const Site> sites, const Consume& consume);
 
   const Ground& ground_;
   std::unique_ptr<terrain::Workspace> memory_;

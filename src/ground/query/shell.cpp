@@ -15,15 +15,13 @@ Range inside_sphere(const glm::dvec3& origin, const glm::dvec3& direction, doubl
   return squared < 0.0 ? Range::none() : Range{nearest, nearest}.widened(std::sqrt(squared));
 }
 
-/// Returns the distance at which a ray descends to the height `level`. It is negative or infinite if the ray never
-/// does.
+}  // namespace
+
 double distance_to_level(const Shape& shape, const Ray& ray, double level) {
   if (shape.flat()) return ray.direction.z < 0.0 ? (level - ray.origin.z) / ray.direction.z : -1.0;
   const glm::dvec3 rounding(1.0, 1.0, (shape.radius() + level) / (shape.polar_radius() + level));
   return inside_sphere(ray.origin * rounding, ray.direction * rounding, shape.radius() + level).low;
 }
-
-}  // namespace
 
 GroundHit rim_hit(const Shape& plane, const glm::dvec3& point, double distance) {
   const int axis = std::abs(point.x) > std::abs(point.y) ? 0 : 1;

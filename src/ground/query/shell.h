@@ -51,8 +51,12 @@ Range box_span(const Ray& ray, const glm::dvec3& low, const glm::dvec3& high);
 /// has left the shell.
 std::optional<Range> shell_span(const Ground& ground, const Ray& ray, double radius);
 
-/// Returns the distance at which a sphere that moves along a ray descends to the sea. Returns nothing if the sphere
-/// misses the sea or starts below it, or if the body is dry.
+/// Returns the distance at which a ray descends to the height `level`. It is negative or infinite if the ray never
+/// does.
+double distance_to_level(const Shape& shape, const Ray& ray, double level);
+
+/// Returns the distance at which a sphere that moves along a ray descends to sea level. Returns nothing if the sphere
+/// misses that or starts below it, or if the body has no sea. ground/water/water_rays.h finds the water itself.
 std::optional<double> sea_distance(const Ground& ground, const Ray& ray, double radius);
 
 }  // namespace stillpoint::engine

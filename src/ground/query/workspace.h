@@ -6,6 +6,7 @@
 #include "ground/layers/segment_bounds.h"
 #include "ground/layers/tier.h"
 #include "ground/query/sampler.h"
+#include "ground/drainage/valleys.h"
 
 namespace stillpoint::engine::terrain {
 
@@ -16,6 +17,7 @@ struct Workspace {
   std::array<Tier, tier_count - 1> tiers;
   std::vector<double> along;
   Grid grid;
+  std::optional<drainage::Valleys> valleys;
 };
 
 /// The workspaces of a ground that no sampler is using. It is thread-safe and lock-free. `take` allocates a workspace

@@ -7,6 +7,7 @@
 #include "ground/knots.h"
 #include "ground/layers/bounds.h"
 #include "ground/noise/lattice.h"
+#include "ground/water/water.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -17,7 +18,7 @@ constexpr std::array<double, 4> footprint_ratios{0.75, 0.3, 0.55, 0.9};
 constexpr std::array<double, 4> drawn_ratios{0.62, 0.345, 0.54, 0.99};
 /// The same ratio for the collision solids alone, at their widest and with the most lean.
 constexpr std::array<double, 4> solid_ratios{0.53, 0.16, 0.365, 0.6};
-/// Plants grow at least this many meters above the sea.
+/// Plants grow at least this many meters above the water.
 constexpr double shore_clearance = 0.5;
 /// For each built-in rock, the radius of a circle with the area of its outline, and the height of its top.
 constexpr std::array<double, scatter_variants> rock_radii{0.927, 0.914, 0.936, 0.897};
@@ -273,14 +274,16 @@ std::optional<ScatterInstance> ScatterGenerator::instantiate(const ScatterCandid
 }
 
 std::vector<std::size_t> filter_by_height(const Ground& ground, std::span<ScatterInstance> candidates) {
-  const std::vector<double> heights = ground.heights(sites_of(candidates));
+  std::vector<Water> waters(candidates.size());
+  ground.waters(sites_of(candidates), waters);
   std::vector<std::size_t> passed;
   for (std::size_t k = 0; k < candidates.size(); ++k) {
     ScatterInstance& instance = candidates[k];
     const ScatterRule& rule = ground.definition().scatter[instance.rule];
-    instance.height = heights[k];
-    if (instance.height <
-        ground.sea_at(instance.site) + (instance.kind == ScatterKind::rock ? -instance.scale.z / 2 : shore_clearance))
+    instance.height = waters[k].ground;
+    // Nothing stands below sea level in a pit, even a dry one, so digging elsewhere never changes what does.
+    const double level = std::max(waters[k].level, is_in_dry_basin(ground, instance.site) ? -HUGE_VAL : ground.sea_at(instance.site));
+    if (instance.height < level + (instance.kind == ScatterKind::rock ? -instance.scale.z / 2 : shore_clearance))
       continue;
     if (!rule.masks.empty() && random_unit(ground, instance, Draw::mask) >= mask_probability(ground, rule, instance))
       continue;

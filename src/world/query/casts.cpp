@@ -7,6 +7,7 @@
 #include "ground/query/sweep.h"
 #include "ground/scatter/scatter_search.h"
 #include "world/query/scatter_rays.h"
+#include "ground/water/water_rays.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -92,7 +93,7 @@ void cast_in_frame(const Ephemeris& ephemeris, const Objects& objects, Frame fra
   });
 }
 
-/// Tests the sea, the ground and the scatter of one body, for a batch of casts.
+/// Tests the water, the ground and the scatter of one body, for a batch of casts.
 class BodyCasts {
  public:
   BodyCasts(const Ephemeris& ephemeris, int body, std::span<const Cast> casts, std::span<CastHit> hits)
@@ -107,16 +108,12 @@ class BodyCasts {
   }
 
  private:
-  /// Tests the sea, and leaves the rest of a cast for its batch.
+  /// Puts a cast in its batch.
   void add(std::size_t k) {
     const Cast& cast = casts_[k];
     const ConvertedCast converted(ephemeris_, cast, frame_);
     Ray ray{converted.motion.position - Position{}, converted.direction, std::min(cast.range, hits_[k].distance)};
-    if (const std::optional<double> distance = cast.sea ? sea_distance(ground_, ray, cast.radius) : std::nullopt) {
-      const glm::dvec3 up = ground_.shape().up(ground_.shape().locate(ray.at(*distance)).site);
-      keep(k, CastHit::What::sea, *distance, ray.at(*distance) - up * cast.radius, up);
-      ray.range = *distance;
-    }
+    if (cast.sea) ray.range = certain_sea_distance(ground_, ray, cast.radius).value_or(ray.range);
     if (cast.radius > 0.0) {
       spheres_.push_back({ray, cast.radius});
       sphere_casts_.push_back(k);
@@ -139,6 +136,16 @@ class BodyCasts {
     return true;
   }
 
+  /// Tests the water along a cast's ray, as far as what the cast has hit so far.
+  void meet_water(std::size_t k, Ray ray, double radius) {
+    if (!casts_[k].sea) return;
+    ray.range = std::min(ray.range, hits_[k].distance);
+    const std::optional<WaterHit> hit = cast_at_water(ground_, ray, radius);
+    if (!hit) return;
+    const glm::dvec3 up = ground_.shape().up(hit->site);
+    keep(k, CastHit::What::sea, hit->distance, ray.at(hit->distance) - up * radius, up);
+  }
+
   void name_scatter(std::size_t k, ScatterKind kind, int rule, const Cell& slot) {
     CastHit& hit = hits_[k];
     hit.id = scatter_id(frame_.body, rule, slot);
@@ -153,6 +160,7 @@ class BodyCasts {
       if (const auto& hit = found[n])
         keep(ray_casts_[n], CastHit::What::ground, hit->distance, hit->point(ground_.shape(), rays_[n]), hit->normal,
              &*hit);
+      meet_water(ray_casts_[n], rays_[n], 0.0);
     }
     if (ground_.definition().scatter.empty()) return;
     for (const bool sight_lines : {false, true}) {
@@ -185,6 +193,7 @@ class BodyCasts {
       const double tolerance = casts_[k].tolerance > 0.0 ? casts_[k].tolerance : sweep_tolerance(radius);
       if (const std::optional<GroundHit> hit = sweep_sphere(collider, ray, radius, tolerance))
         keep(k, CastHit::What::ground, hit->distance, ground_.shape().point(hit->location), hit->normal, &*hit);
+      meet_water(k, ray, radius);
       if (!casts_[k].scatter) continue;
       probes.emplace_back(spheres_[n]).ray.range = std::min(ray.range, hits_[k].distance);
       owners.push_back(k);

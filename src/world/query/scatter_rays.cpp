@@ -6,6 +6,7 @@
 #include "ground/query/ray_cast.h"
 #include "ground/query/tile_walk.h"
 #include "ground/scatter/scatter_search.h"
+#include "ground/water/water.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -207,7 +208,7 @@ class CellWalk {
   std::vector<CacheReader<ScatterCell>> readers_;  ///< There is one for each group.
   HeightTiles tiles_;
   ChordCutter cutter_;
-  double lowest_sea_ = ground_.definition().sea_level.value_or(-HUGE_VAL) - ground_.max_geoid_offset();
+  double lowest_sea_ = flooded_below(ground_);
   double largest_ = 0.0;
   double chord_error_ = HUGE_VAL;
 

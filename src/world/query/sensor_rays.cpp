@@ -11,10 +11,8 @@ SensorHit sensor_hit(int body, const ScatterHit& hit) {
           instance.kind};
 }
 
-std::optional<SensorHit> sea_hit(const Ground& ground, const Ray& ray) {
-  const std::optional<double> distance = sea_distance(ground, ray, 0.0);
-  if (!distance) return std::nullopt;
-  return SensorHit{*distance, ground.shape().up(ground.shape().locate(ray.at(*distance)).site), 0, CastHit::What::sea};
+SensorHit sensor_hit(const Shape& shape, const WaterHit& hit) {
+  return {hit.distance, shape.up(hit.site), 0, CastHit::What::sea};
 }
 
 void add_stone_ids(const Ground& ground, int body, const std::function<const Ray&(std::size_t)>& ray,
@@ -64,7 +62,11 @@ void sense_ground(const Ground& ground, const SensorTargets& targets, std::span<
   for (std::size_t k = 0; k < rays.size(); ++k) {
     if (const std::optional<GroundHit>& hit = on_ground[k])
       keep(k, {hit->distance, hit->normal, 0, CastHit::What::ground});
-    if (const std::optional<SensorHit> hit = targets.sea ? sea_hit(ground, rays[k]) : std::nullopt) keep(k, *hit);
+  }
+  std::vector<std::optional<WaterHit>> on_water(targets.sea ? rays.size() : 0);
+  cast_at_water(ground, rays.first(on_water.size()), 0.0, on_water);
+  for (std::size_t k = 0; k < on_water.size(); ++k) {
+    if (const std::optional<WaterHit>& hit = on_water[k]) keep(k, sensor_hit(ground.shape(), *hit));
   }
   if (targets.stone_ids)
     add_stone_ids(ground, targets.body, [&](std::size_t k) -> const Ray& { return rays[k]; }, hits);

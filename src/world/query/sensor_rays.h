@@ -2,6 +2,7 @@
 
 #include "world/query/casts.h"
 #include "world/query/scatter_rays.h"
+#include "ground/water/water_rays.h"
 
 // Casts the rays of sensors, which all lie in one body's spinning frame. It finds the same hits as casts.h does, in the
 // same two passes, but faster, because it converts no frames and computes no coordinates.
@@ -22,8 +23,7 @@ inline std::uint8_t label_number(CastHit::What what, ScatterKind kind) {
 }
 
 SensorHit sensor_hit(int body, const ScatterHit& hit);
-/// Returns where a ray comes down to the sea, if it does within its range.
-std::optional<SensorHit> sea_hit(const Ground& ground, const Ray& ray);
+SensorHit sensor_hit(const Shape& shape, const WaterHit& hit);
 
 /// What a sensor's rays can hit besides the ground of their body.
 struct SensorTargets {

@@ -14,7 +14,7 @@ std::string ramp(double rise, double run) {
 }
 
 TEST(Walker, KeepsItsFeetWithinACentimeterOfTheGroundOnThePresets) {
-  for (const std::string_view name : std::span(preset_names).first(one_body_presets)) {
+  for (const std::string_view name : std::span(preset_names).first(body_presets)) {
     // The scatter is removed, so that there are no rocks to step on and no trees in the way.
     std::string text(preset_text(name));
     const std::size_t scatter = text.find("[[body.scatter]]");

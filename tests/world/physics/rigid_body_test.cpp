@@ -5,7 +5,7 @@ namespace stillpoint::engine::test {
 namespace {
 
 TEST(RigidBodies, RestWithinFiveCentimetersOfTheTrueGroundAllOverThePresets) {
-  for (const std::string_view name : std::span(preset_names).first(one_body_presets)) {
+  for (const std::string_view name : std::span(preset_names).first(body_presets)) {
     Scene scene(open_world(std::string(name)));
     Random random(4);
     std::vector<ObjectId> ids;

@@ -15,6 +15,10 @@ uniform bool nearest_body;
 uniform bool has_backdrop;
 uniform float exposure;
 uniform float regolith;
+uniform float max_flow;
+uniform vec2 eye_water;     // The eye's depth under water, and whether that is fresh water.
+uniform vec4 ripple_phases;  // The eye's position within `ripple_period`, and the time in units of `ripple_seconds`.
+uniform bool for_reflections;  // Whether the output's alpha is the distance in kilometers.
 
 layout(location = 0) out vec4 pixel;
 
@@ -29,6 +33,53 @@ Daylight daylight_at(vec3 offset, vec3 up, float height) {
   return Daylight(up, sun, transmittance_at(height, sun_cosine), skylight_at(height, sun_cosine), 1.0);
 }
 
+// The water in front of a sample's solid surface.
+struct SampleWater {
+  float distance;
+  float depth;
+  float cover;  // The share of the sample that shows water.
+  float shore;  // The height of dry ground above the water beside it.
+  bool fresh;
+  vec3 flow;
+};
+
+// `texel` is the sample of `gbuffer_height`, as inland_water.glsl describes it. `to_sea` is the distance to the sea, and
+// `behind_sea` says that the ray dips under it whatever the ground at its end.
+SampleWater find_water(vec4 texel, bool solid, float distance, float to_sea, bool behind_sea, float footprint) {
+  bool under_sea = sea_shell.z > 0.0 && (behind_sea || (solid && texel.r < 0.0));
+  SampleWater water = SampleWater(under_sea && to_sea > 0.0 ? min(distance, to_sea) : distance, behind_sea ? 1e4 : -texel.r,
+                                  float(under_sea), sea_shell.z > 0.0 ? texel.r : 1e4, false, vec3(0.0));
+#ifdef INLAND_WATER
+  if (solid && !behind_sea) {
+    bool wet = texel.g > 0.0 && (texel.g <= distance || (under_sea && to_sea > 0.0));
+    water.depth = max(texel.a, 0.0);
+    water.shore = -texel.a;
+    water.fresh = !wet || sea_shell.z == 0.0 || abs(texel.r + texel.a) > 0.3 + 6.0 * footprint;
+    water.cover = wet ? 1.0 : max(-texel.g, 0.0);
+    water.distance = !wet ? distance : water.fresh || to_sea <= 0.0 ? min(texel.g, distance) : min(to_sea, distance);
+    vec3 root = (vec3(uvec3(uint(texel.b)) >> uvec3(0, 8, 16) & 255u) - 128.0) / 127.0;
+    water.flow = root * abs(root) * max_flow;
+  }
+#endif
+  if (eye_water.x > 0.0) water = SampleWater(distance, 0.0, 0.0, water.shore, false, vec3(0.0));
+  return water;
+}
+
+// `footprint` is a sample's width at `offset`, and `height` the water's height above the sea.
+vec3 water_radiance_at(SampleWater water, vec3 offset, float footprint, float height, vec3 floor_albedo, Daylight light) {
+  vec3 view = -normalize(offset);
+  WaterSurface surface = sea_surface(offset, light.up, footprint, water.depth);
+#ifdef INLAND_WATER
+  if (water.fresh) {
+    surface = fresh_surface(ripple_phases.xyz + offset, light.up, water.flow, water.cover < 1.0 ? narrow_river_depth : water.depth,
+                            ripple_phases.w, footprint / sqrt(max(dot(view, light.up), 0.03)));
+  }
+#endif
+  vec3 mirrored = mirrored_ray(surface, view, eye_up);
+  vec3 sky = reflected_sky(sky_radiance(mirrored), (atmosphere_levels.z - height) * atmosphere_levels.y, surface.normal, view, light);
+  return water_radiance(surface, floor_albedo, sea_color, reflection_at(offset, mirrored, sky), view, light);
+}
+
 // Returns a sample's radiance, and the fraction of the starlight that shows through. `shade` caches the cloud shadow
 // for a pixel, and is negative until it has been computed.
 vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade, out vec3 transmittance) {
@@ -41,28 +92,38 @@ vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade,
   float depth = texelFetch(gbuffer_depth, at, 0).r;
   bool solid = depth > 0.0;
   float distance = solid ? near_distance / depth * length(eye_ray) : far_away;
-  float height = solid ? texelFetch(gbuffer_height, at, 0).r : -1e4;
+  vec4 heights = texelFetch(gbuffer_height, at, 0);
+  float height = solid ? heights.r : -1e4;
 
   // Dry land is also behind the sea where the ray has dipped under the surface and come out again.
-  bool submerged = sea_shell.z > 0.0 && sea_shell.y < 0.0;
-  float to_sea = sea_distance(sphere_ray) / sphere_scale;
+  float to_sea = sea_shell.z > 0.0 ? sea_distance(sphere_ray) / sphere_scale : -1.0;
   // A plane's sea is endless, and is drawn up to the horizon of its atmosphere.
   float down = -dot(sphere_ray, eye_up);
   bool behind_sea = to_sea > 0.0 && (solid ? distance * sea_shell.x > down
                                            : sea_shell.x > 0.0 || down * down >= atmosphere_shell.x * 0.999);
-  bool water = sea_shell.z > 0.0 && !submerged && (behind_sea || (solid && height < 0.0));
-  if (water && to_sea > 0.0) distance = min(distance, to_sea);
+  vec4 weights = texelFetch(gbuffer_weights, at, 0);
+  vec4 packed_normal = texelFetch(gbuffer_normal, at, 0);
+  bool model = weights.a + packed_normal.a > 1.5;
+  SampleWater found = find_water(heights, solid, distance, to_sea, behind_sea, distance * ray_grid.z * float(samples));
+#ifdef INLAND_WATER
+  // The water is that of the ground behind a model, which may stand in it or in front of it.
+  if (model && !behind_sea) {
+    found.depth = (distance - found.distance) * max(down, 0.02);
+    found.cover = floor(found.cover);
+    found.shore = 1e4;
+    if (height < 0.0 && to_sea > 0.0) found.fresh = false;
+  }
+#endif
+  bool water = found.cover == 1.0;
+  float level = water && !found.fresh ? 0.0 : height;
+  distance = found.distance;
 
   vec3 radiance = vec3(0.0);
   if (solid || water) {
     vec3 offset = ray * distance;
     vec3 up = normalize((eye_up + sphere_ray * (distance * sea_shell.x)) * vec3(1.0, 1.0, z_scale));
-    float level = water ? 0.0 : height;
     Daylight light = daylight_at(sphere_ray * distance, up, level);
     vec4 color = texelFetch(gbuffer_color, at, 0);
-    vec4 packed_normal = texelFetch(gbuffer_normal, at, 0);
-    vec4 weights = texelFetch(gbuffer_weights, at, 0);
-    bool model = weights.a + packed_normal.a > 1.5;
     bool stone = model && abs(packed_normal.a - 0.8) < 0.1;
     vec3 albedo = pow(color.rgb, vec3(2.2));
     float footprint = distance * ray_grid.z;
@@ -81,25 +142,21 @@ vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade,
       add_detail(stone ? vec4(0.0) : weights, stone ? 0.0 : packed_normal.a, offset,
                  footprint / sqrt(max(abs(dot(normal, ray)), 0.08)), albedo, normal);
     }
-    if (water) {
-      radiance = sea_radiance(offset, footprint, behind_sea ? 1e4 : -height, albedo, light);
-    } else if (model && !stone) {
+    if (!water && model && !stone) {
       radiance = model_radiance(albedo, normal, color.a, weights.rgb, packed_normal.a < 0.7, -ray, light);
-    } else {
+    } else if (!water) {
       // The shore is wet, which darkens it.
-      if (sea_shell.z > 0.0) albedo *= 0.7 + 0.3 * smoothstep(0.05, 0.35, height);
-      radiance = ground_radiance(albedo, normal, color.a, regolith, -ray, light);
+      radiance = ground_radiance(albedo * (0.7 + 0.3 * smoothstep(0.05, 0.35, found.shore)), normal, color.a, regolith, -ray, light);
     }
+    if (found.cover > 0.0)
+      radiance = mix(radiance, water_radiance_at(found, offset, footprint, level, albedo, light), found.cover);
   }
   transmittance = vec3(0.0);
-  if (submerged) {
-    vec3 light = exp(water_extinction * atmosphere_levels.z * 0.5) * (max(dot(eye_up, sun), 0.0) + 0.02);
-    float path_length = min(distance, -atmosphere_levels.z / max(dot(ray, eye_up), 1e-6));
-    vec3 beyond = path_length < distance ? vec3(0.3, 0.45, 0.6) : radiance;
-    return vec4(mix(sea_color * 5.0, beyond, exp(-water_extinction * path_length)) * light * exposure, 0.0);
+  if (eye_water.x > 0.0) {
+    return vec4(seen_under_water(radiance, distance, dot(ray, eye_up), eye_water.x, eye_water.y, sea_color, dot(eye_up, sun)) * exposure, 0.0);
   }
   // A plane's sea must merge into the sky, so toward its horizon it gets the full aerial perspective.
-  float into_sky = water && sea_shell.x == 0.0 ? smoothstep(0.3, 1.0, sqrt(atmosphere_shell.x) / max(down, 1e-6)) : 0.0;
+  float into_sky = water && !found.fresh && sea_shell.x == 0.0 ? smoothstep(0.3, 1.0, sqrt(atmosphere_shell.x) / max(down, 1e-6)) : 0.0;
   AerialPerspective aerial = aerial_perspective(sphere_ray, distance * (1.0 + into_sky),
                                                 solid || water ? mix(ground_haze, 1.0, into_sky) : 1.0);
   // The cloud was marched up to the farthest nearby sample, and this sample may be in front of it.
@@ -107,6 +164,7 @@ vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade,
   float clear = 1.0 - cloud.a;
   if (!solid && !water) transmittance = aerial.transmittance * clear;
   radiance = (radiance * aerial.transmittance + aerial.inscatter) * clear + cloud.rgb;
+  if (for_reflections) return vec4(radiance * exposure, min(distance / 1000.0, 6e4));
   // A bright sky hides the stars.
   return vec4(radiance * exposure, transmittance.g * exp(-300.0 * aerial.inscatter.b));
 }

@@ -14,21 +14,9 @@ float sea_distance(vec3 ray) {
   return down > 0.0 && chord_squared > 0.0 ? sea_shell.y / (down + sqrt(chord_squared)) : -1.0;
 }
 
-// Returns the apparent albedo of the sea floor through `path_length` meters of water, counted down and up again.
-vec3 through_water(vec3 floor_albedo, float path_length) {
-  // Sediment keeps shelves paler than the open ocean, long after their floor is out of sight.
-  vec3 water = sea_color * mix(vec3(1.0), vec3(4.0, 10.0, 4.0), exp(-path_length / 330.0));
-  return mix(water, floor_albedo * 0.7, exp(-water_extinction * path_length));
-}
-
-// `footprint` is a sample's width at `offset`.
-vec3 sea_radiance(vec3 offset, float footprint, float depth, vec3 floor_albedo, Daylight daylight) {
-  vec3 up = daylight.up;
-  vec3 sunlight = daylight.sun * daylight.visibility;
-  vec3 skylight = daylight.sky;
-  vec3 view = -normalize(offset);
-  float facing = max(dot(view, up), 0.0);
-  Projection plane = project(up, offset, footprint / sqrt(max(facing, 0.03)));
+// Returns the sea's waves and breakers. `footprint` is a sample's width at `offset`.
+WaterSurface sea_surface(vec3 offset, vec3 up, float footprint, float depth) {
+  Projection plane = project(up, offset, footprint / sqrt(max(-dot(normalize(offset), up), 0.03)));
   bool distant = footprint > 0.35;
   // The swell runs one way and the ripples another. Each bends the other, so that the waves change as they go.
   vec4 swell = pattern(plane, waves, detail_scales[2] + vec4(plane.along * wave_phases.y, 0.0));
@@ -45,27 +33,8 @@ vec3 sea_radiance(vec3 offset, float footprint, float depth, vec3 floor_albedo, 
   // to those of a whole ocean's weather.
   float variance =
       mix(0.003, 0.006, smoothstep(-6.0, 5.0, log2(plane.footprint))) + 0.005 * smoothstep(100.0, 4000.0, footprint);
-  float toward = clamp(dot(view, normal), 0.5 * sqrt(variance) + 0.02, 1.0);
-  float fresnel = 0.02 + 0.98 * pow(1.0 - toward, 5.0) / (1.0 + 12.0 * variance);
-  vec3 mirrored = reflect(-view, normal);
-  mirrored = normalize(mirrored + eye_up * (max(0.03 - dot(mirrored, eye_up), 0.0) + sqrt(variance)));
-  // From high up, the sky that the sea reflects is not the sky around the eye.
-  vec3 sky = mix(sky_radiance(mirrored), skylight * (1.0 + 3.0 * pow(1.0 - toward, 4.0)),
-                 smoothstep(0.01, 0.08, atmosphere_levels.z * atmosphere_levels.y));
-
-  vec3 halfway = halfway_between(view, sun);
-  float aligned = max(dot(halfway, normal), 0.01);
-  float facets = exp((1.0 - 1.0 / (aligned * aligned)) / variance) / (variance * pow(aligned, 4.0));
-  float glint = facets * (0.02 + 0.98 * pow(grazing(halfway, view), 5.0)) / (4.0 * toward);
-
-  float sun_cosine = max(dot(sun, up), 0.0);
-  vec3 light = mix(sunlight, daylight.sun, 0.25) * sun_cosine + skylight;
-  vec3 radiance = through_water(floor_albedo, depth * (2.6 - 0.6 * facing)) * light * (1.0 - fresnel);
-  // Reflections fade out over the last 4 cm of depth, so that the shore has no hard edge.
-  radiance += (sky * fresnel + sunlight * glint * smoothstep(0.0, 0.03, sun_cosine)) * smoothstep(0.0, 0.04, depth);
-
   float breaker = smoothstep(0.55, 1.0,
                              sin(sqrt(depth) * 13.0 + 1.0 + 2.0 * pi * wave_phases.z + 4.0 * swell.x) +
                                  1.2 * ripples.x * float(!distant) - 0.7 * depth);
-  return mix(radiance, 0.7 * light, 0.7 * breaker * (1.0 - smoothstep(1.0, 8.0, footprint)));
+  return WaterSurface(normal, variance, depth, 0.0, 0.7 * breaker * (1.0 - smoothstep(1.0, 8.0, footprint)));
 }

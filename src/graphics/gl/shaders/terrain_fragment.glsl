@@ -9,10 +9,17 @@ layout(binding = 4) uniform sampler2D coarser_color;
 layout(binding = 5) uniform sampler2D coarser_normals;
 layout(binding = 6) uniform sampler2D coarser_weights;
 layout(binding = 7) uniform sampler2D coarser_shore;
+#ifdef INLAND_WATER
+layout(binding = 8) uniform sampler2D own_flow;
+layout(binding = 9) uniform sampler2D coarser_flow;
+uniform vec3 patch_up;
+uniform bool has_sea;
+in vec3 from_camera;
+#endif
 
 uniform vec4 own_transform;
 uniform vec4 coarser_transform;
-uniform int shores;  // Bit 0 is set if the patch's own tile has shore heights, and bit 1 if the coarser tile has.
+uniform int shores;  // Bit 0 is set if the patch's own tile has water depths, and bit 1 if the coarser tile has.
 uniform float tile_morph;
 uniform float samples;
 uniform bool wireframe;
@@ -23,7 +30,7 @@ in vec3 patch_coords;
 layout(location = 0) out vec4 color;
 layout(location = 1) out vec4 packed_normal;
 layout(location = 2) out vec4 weights;
-layout(location = 3) out float height;
+layout(location = 3) out vec4 heights;
 
 // Returns how much of a sample lies on an edge of the mesh: a row, a column or a quad's diagonal.
 float wire(vec2 quads, vec2 across, vec2 down) {
@@ -48,17 +55,29 @@ void main() {
   color = mix(textureLod(coarser_color, coarser, 0.0), textureLod(own_color, own, 0.0), weight);
   packed_normal = mix(textureLod(coarser_normals, coarser, 0.0), textureLod(own_normals, own, 0.0), weight);
   weights = mix(textureLod(coarser_weights, coarser, 0.0), textureLod(own_weights, own, 0.0), weight);
-  height = patch_coords.z;
-  if (shores != 0) {
-    height = mix((shores & 2) != 0 ? textureLod(coarser_shore, coarser, 0.0).r : patch_coords.z,
-                 (shores & 1) != 0 ? textureLod(own_shore, own, 0.0).r : patch_coords.z, weight);
-  }
+  vec2 depths = vec2(-patch_coords.z);
+#ifdef INLAND_WATER
+  depths = max(depths, -vec2(coarser_transform.w, own_transform.w) - 1.0);
+  if (!has_sea) depths = min(depths, -1.0);
+#endif
+  if ((shores & 2) != 0) depths.x = textureLod(coarser_shore, coarser, 0.0).r;
+  if ((shores & 1) != 0) depths.y = textureLod(own_shore, own, 0.0).r;
+  float depth = mix(depths.x, depths.y, weight);
   color.rgb = mix(color.rgb, level_color.rgb, level_color.a);
-  if (level_color.a > 0.0) height = abs(height);
+  if (level_color.a > 0.0) depth = -abs(depth);
   if (wireframe) {
     float line = wire(patch_coords.xy * 32.0, across * 32.0, down * 32.0);
     color.rgb *= 1.0 - 0.85 * line;
     // The lines are lifted out of the sea, so that the mesh of the sea floor shows too.
-    if (line > 0.3) height = abs(height);
+    if (line > 0.3) depth = -abs(depth);
   }
+#ifdef INLAND_WATER
+  // A river that only the finer tile resolves fades into the coarser tile's line.
+  vec4 flow = textureLod(own_flow, own, 0.0);
+  if (depths.y > 0.0) flow.a = 1.0;
+  flow = mix(textureLod(coarser_flow, coarser, 0.0), flow, weight);
+  heights = height_texel(patch_coords.z, from_camera, patch_up, depth, flow);
+#else
+  heights = vec4(-depth);
+#endif
 }

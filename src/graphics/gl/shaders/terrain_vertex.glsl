@@ -10,6 +10,9 @@ uniform float morph;
 uniform vec4 edge_morph;  // Bottom, right, top, left.
 
 out vec3 patch_coords;  // The position across the patch from 0 to 1, and the height above the sea.
+#ifdef INLAND_WATER
+out vec3 from_camera;
+#endif
 invariant gl_Position;
 
 const int steps = 32;
@@ -25,5 +28,8 @@ void main() {
 
   precise vec3 offset = from_eye(low, high) + to_parent.xyz * (1.0 - own);
   gl_Position = projected(offset);
+#ifdef INLAND_WATER
+  from_camera = offset;
+#endif
   patch_coords = vec3(vec2(i, j) / steps, own_height + to_parent.w * (1.0 - own) - sea_level);
 }

@@ -179,9 +179,13 @@ class Elevation final : public OverlayKind {
     });
   }
 
-  [[nodiscard]] Range target_range(const Layer& layer, const Range& octaves) const override {
+  [[nodiscard]] OverlayRanges ranges(const Program& program, int index, const Range& octaves, const Range& before) const override {
+    const Layer& layer = program.layers[index].definition;
     const elevation::DataBounds outline = data_bounds(layer.data->summary(), layer.data->extremes());
-    return on_body(layer, outline).widened(outline.roughness * octaves.high);
+    const Range target = on_body(layer, outline).widened(outline.roughness * octaves.high);
+    OverlayRanges result{before, {std::min(target.low - before.high, 0.0), std::max(target.high - before.low, 0.0)}};
+    result.heights.include(target);
+    return result;
   }
 
   /// The formulas are in docs/layer-kinds.md, "Overlays".

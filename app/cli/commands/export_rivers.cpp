@@ -1,0 +1,48 @@
+#include "cli/commands/export_rivers.h"
+
+#include <iostream>
+
+#include <fmt/ostream.h>
+
+#include "cli/options/output.h"
+#include "cli/options/region.h"
+#include "formats/exports/geojson.h"
+#include "formats/files/output_file.h"
+#include "ground/layers/program.h"
+
+namespace stillpoint::engine::app {
+namespace {
+
+struct RiversExport : Command {
+  using Command::Command;
+
+  WorldOptions source{*this};
+  Text output{parser.required(), "-o,--output", "FILE.geojson", "The rivers, as lines that run downstream"};
+  RegionOptions region{parser};
+  Option<double> min_catchment{parser, "--min-catchment", "M2", number(0.0, 0.0, 1e18),
+                               "Leave out rivers that drain fewer square meters, such as 1e9 for 1,000 km²"};
+  Flag force{parser, "--force", "Overwrite the output"};
+
+  void run() const {
+    check_output("-o", *output, {".geojson", ".json"});
+    check_new(*output, force);
+    const World world = source.open();
+    const Ground& ground = ground_of(world);
+    if (!ground.program().drainage)
+      throw Error(R"(this body has no rivers: give it a layer with kind = "drainage", or use the preset terra)");
+    const std::vector<RiverLine> rivers = rivers_in(ground, region.resolve(ground.shape()), min_catchment.value_or(0.0));
+    OutputFile file(*output);
+    const std::size_t count = write_geojson(ground.shape(), rivers, file.stream());
+    file.commit();
+    fmt::print(std::cout, "{}: {} reaches\n", *output, count);
+  }
+};
+
+}  // namespace
+
+void add_rivers_export(const Parser& group) {
+  group.add_command<RiversExport>("rivers", "Lines along the rivers, with their levels, widths and catchments",
+                                  "terra --center 40,20 --extent 50000 -o rivers.geojson");
+}
+
+}  // namespace stillpoint::engine::app

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "ground/drainage/network.h"
+
+// The finer levels of a drainage network. A node depends only on one or three nodes of the level above, so any node can
+// be computed alone, from about seven ancestors on each level.
+namespace stillpoint::engine::drainage {
+
+/// No ground is higher than its ancestors on a level by more than this factor times `Network::rise_after`.
+inline constexpr float max_rise_factor = 1.0F;
+
+/// Returns how far the ground can be below its nodes, given the greatest depth of their lakes.
+inline float deepest_cut(float lake_depth) { return 20.0F + std::max(lake_depth, 60.0F); }
+
+/// Returns the flow from one cell of a level.
+inline Flow runoff(const Level& level, float rain) {
+  return {level.cell_area, level.cell_area * rain * (1.0F / seconds_per_year)};
+}
+
+/// Returns the distance from the river through a node to the edge of its flood plain.
+inline float flood_plain_of(const Node& node) {
+  const float flatness = 1.0F - 0.6F * node.relief;
+  return 0.022F * std::sqrt(node.flow.area) * flatness * flatness + (node.flow.is_wet() ? node.flow.width() : 0.0F);
+}
+
+/// Computes the nodes of a network for one thread, and remembers recent ones. No result depends on what it remembers.
+class NodeCache {
+ public:
+  /// The network must outlive the cache.
+  explicit NodeCache(const Network& network);
+
+  /// Returns a node, with its directions in the address's chart. The result is valid until the next call.
+  const Node& at(int level, const Address& address) {
+    const Table& table = tables_[level];
+    Entry& entry = entries_[table.first + ((address.at.a + 91 * address.at.b + 407 * address.face) & table.mask)];
+    if (entry.address != address) load(level, address, entry);
+    return entry.node;
+  }
+
+ private:
+  struct Entry {
+    Address address{-1};
+    Node node;
+  };
+  struct Table {
+    int first = 0;
+    int mask = 0;
+  };
+
+  void load(int level, const Address& address, Entry& entry);
+  [[nodiscard]] Node make_middle(int level, const Address& address);
+
+  const Network& network_;
+  std::vector<Table> tables_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace stillpoint::engine::drainage
