@@ -1,4 +1,4 @@
-// Measures the display system during flights over `earthlike`, at 1280 by 720. Nothing is rasterized.
+// Measures the display system during flights over the presets, at 1280 by 720. Nothing is rasterized.
 
 #include <algorithm>
 #include <ctime>
@@ -116,8 +116,8 @@ void among_objects(benchmark::State& state) {
 }
 
 /// The camera descends from 20,000 km to 2 m, in real time.
-void descent(benchmark::State& state) {
-  Flight flight;
+void descent(benchmark::State& state, const char* preset) {
+  Flight flight(open_world(preset));
   Renderer renderer;
   const std::vector<TourStop> stops =
       plan_tour(flight.body, flight.world.viewpoints.front(), static_cast<int>(state.max_iterations));
@@ -160,7 +160,8 @@ void long_flight(benchmark::State& state) {
   }
 }
 
-BENCHMARK(descent)->Name("flight/descent")->Iterations(1200)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(descent, , "earthlike")->Name("flight/descent")->Iterations(1200)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(descent, , "terra")->Name("flight/descent_terra")->Iterations(1200)->Unit(benchmark::kMillisecond);
 BENCHMARK(long_flight)->Name("flight/10000_km")->Iterations(8400)->Unit(benchmark::kMillisecond);
 BENCHMARK(among_objects)->Name("flight/among_objects")->Iterations(600)->Unit(benchmark::kMillisecond);
 

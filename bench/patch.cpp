@@ -2,6 +2,9 @@
 
 #include <benchmark/benchmark.h>
 
+#include "base/random.h"
+#include "base/space/region.h"
+#include "base/space/trigonometry.h"
 #include "ridges.h"
 #include "world/file/world_file.h"
 
@@ -25,6 +28,11 @@ const Ground& ridged() {
 
 const Ground& earthlike() {
   static const Ground ground = open_world("earthlike").bodies.front().ground;
+  return ground;
+}
+
+const Ground& terra() {
+  static const Ground ground = open_world("terra").bodies.front().ground;
   return ground;
 }
 
@@ -81,6 +89,58 @@ void whole_earthlike_patch(benchmark::State& state) {
   state.SetItemsProcessed(state.iterations());
 }
 
+/// Returns the same random sites on land for each call.
+std::vector<Site> land_sites(const Ground& ground, std::size_t count) {
+  Random random(1);
+  std::vector<Site> sites;
+  while (sites.size() < count) {
+    const Site site =
+        ground.shape().site({std::asin(random.between(-1, 1)) / radians_per_degree, random.between(-180, 180)});
+    if (ground.height(site) > 0.0) sites.push_back(site);
+  }
+  return sites;
+}
+
+/// Builds a whole patch of each level in turn, each at a new place on land.
+void patches_on_land(benchmark::State& state, const Ground& (*open)()) {
+  const Ground& ground = open();
+  const std::vector<Site> sites = land_sites(ground, 500);
+  std::size_t index = 0;
+  while (state.KeepRunningBatch(25)) {
+    for (int level = 0; level < 25; ++level) {
+      const Cell cell = ground.shape().cell(sites[index++ % sites.size()], level);
+      benchmark::DoNotOptimize(build_patch_tile(ground, build_patch_mesh(ground, cell)));
+    }
+  }
+  state.SetItemsProcessed(state.iterations());
+}
+
+/// Computes exact heights on grids of 256 by 256 on land. The argument is their spacing in meters.
+void grids_on_land(benchmark::State& state, const Ground& (*open)()) {
+  constexpr int side = 256;
+  const Ground& ground = open();
+  std::vector<std::vector<Site>> grids;
+  for (const Site& middle : land_sites(ground, 24)) {
+    const Region region =
+        Region::square(ground.shape(), ground.shape().coordinates(middle), side * static_cast<double>(state.range(0)));
+    grids.emplace_back();
+    for (int k = 0; k < side * side; ++k)
+      grids.back().push_back(region.site(1.0 * (k % side) / side, 1.0 * (k - k % side) / (side * side)));
+  }
+  std::vector<double> heights(grids.front().size());
+  while (state.KeepRunning()) {
+    for (const std::vector<Site>& grid : grids) ground.heights(grid, heights);
+  }
+  state.SetItemsProcessed(state.iterations() * std::ssize(grids) * side * side);
+}
+
+/// Computes exact heights at sites that are scattered over all of the land.
+void points_on_land(benchmark::State& state, const Ground& (*open)()) {
+  const std::vector<Site> sites = land_sites(open(), 50000);
+  while (state.KeepRunning()) benchmark::DoNotOptimize(open().heights(sites));
+  state.SetItemsProcessed(state.iterations() * std::ssize(sites));
+}
+
 [[maybe_unused]] const bool patch_registered = [] {
   const Simd best = available_simd().back();
   benchmark::RegisterBenchmark("patch/stillpoint", patch_stillpoint, best);
@@ -95,6 +155,12 @@ void whole_earthlike_patch(benchmark::State& state) {
   benchmark::RegisterBenchmark("threads/points", exact_points, earthlike)->Threads(1)->Threads(2)->UseRealTime();
   benchmark::RegisterBenchmark("threads/whole_patch", whole_earthlike_patch)->Threads(1)->Threads(2)->UseRealTime();
   benchmark::RegisterBenchmark("earthlike/whole_patch", whole_earthlike_patch);
+  for (const auto& [name, open] :
+       {std::pair(std::string("earthlike"), &earthlike), std::pair(std::string("terra"), &terra)}) {
+    benchmark::RegisterBenchmark(("land/patch/" + name).c_str(), patches_on_land, open);
+    benchmark::RegisterBenchmark(("land/grid/" + name).c_str(), grids_on_land, open)->Arg(1)->Arg(10)->Arg(30)->Arg(90);
+    benchmark::RegisterBenchmark(("land/points/" + name).c_str(), points_on_land, open);
+  }
   return true;
 }();
 

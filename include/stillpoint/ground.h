@@ -214,8 +214,8 @@ class STILLPOINT_CLASS Ground {
   [[nodiscard]] STILLPOINT_API Water water(const Coordinates& where) const;
   STILLPOINT_API void waters(std::span<const Coordinates> places, std::span<Water> waters) const;
 
-  /// Returns the rivers of a `drainage` layer in a region, if their catchment is at least `min_catchment` square meters.
-  /// They run on through lakes. Throws `Error` if they are more than about 130,000 km long in all.
+  /// Returns the rivers of a `drainage` layer in a region, if their catchment is at least `min_catchment` square
+  /// meters. They run on through lakes. Throws `Error` if they are more than about 130,000 km long in all.
   [[nodiscard]] STILLPOINT_API std::vector<Reach> rivers(const Region& region, double min_catchment = 0.0) const;
 
   /// Returns the rocks and plants within `radius` meters of a location, measured along the datum. Throws `Error` if the

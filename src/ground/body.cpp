@@ -3,14 +3,15 @@
 #include <algorithm>
 
 #include "base/errors.h"
-#include "ground/water/water.h"
 #include "ground/layers/program.h"
+#include "ground/water/water.h"
 
 namespace stillpoint::engine {
 
 double Body::base_height(const Location& on_ground, Above above) const {
   if (above == Above::surface) {
-    const Water water = ground.program().drainage ? ground.water(on_ground.site) : water_over(ground, on_ground.site, on_ground.height);
+    const Water water =
+        ground.program().drainage ? ground.water(on_ground.site) : water_over(ground, on_ground.site, on_ground.height);
     return std::max(on_ground.height, water.level);
   }
   if (above != Above::sea) return above == Above::ground ? on_ground.height : 0.0;

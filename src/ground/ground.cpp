@@ -6,10 +6,10 @@
 #include "base/errors.h"
 #include "ground/layers/bounds.h"
 #include "ground/layers/kinds/balls.h"
+#include "ground/layers/overlay_kind.h"
 #include "ground/query/query_cache.h"
 #include "ground/query/workspace.h"
 #include "ground/water/pits.h"
-#include "ground/layers/overlay_kind.h"
 
 namespace stillpoint::engine {
 

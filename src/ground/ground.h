@@ -119,7 +119,7 @@ class Ground {
   [[nodiscard]] std::vector<double> heights(std::span<const Site> sites) const;
   void normals(std::span<const Site> sites, double scale, std::span<glm::dvec3> normals) const;
   void surfaces(std::span<const Site> sites, std::span<Surface> surfaces) const;  ///< Defined in shading.cpp.
-  void waters(std::span<const Site> sites, std::span<Water> waters) const;  ///< Defined in water.cpp.
+  void waters(std::span<const Site> sites, std::span<Water> waters) const;        ///< Defined in water.cpp.
 
   /// Returns a range that holds every height. It is what the layers could reach, which is often twice what they do.
   [[nodiscard]] const Range& height_bounds() const { return height_bounds_; }

@@ -113,7 +113,8 @@ std::uint64_t Ground::hash() const {
   for (const Layer& layer : definition_->layers) add(hasher, layer);
   add_scatter(hasher, *definition_);
   for (const WaterArea& area : definition_->water) {
-    add(hasher, {area.level.value_or(2 * max_height), area.center.at.x, area.center.at.y, area.center.at.z, area.reach});
+    add(hasher,
+        {area.level.value_or(2 * max_height), area.center.at.x, area.center.at.y, area.center.at.z, area.reach});
     for (const glm::dvec2& corner : area.corners) add(hasher, {corner.x, corner.y});
   }
   for (const auto& edit : edits_.edits()) {

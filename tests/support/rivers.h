@@ -38,7 +38,8 @@ inline Site random_land(const Ground& ground, Random& random) {
 
 /// Returns the site that is `distance` from another in a random direction.
 inline Site site_near(const Shape& shape, const Site& site, double distance, Random& random) {
-  return shape.moved(site, shape.body_from_local(shape.coordinates(site)) * local_direction(random.between(0, 360), 0) * distance);
+  return shape.moved(
+      site, shape.body_from_local(shape.coordinates(site)) * local_direction(random.between(0, 360), 0) * distance);
 }
 
 /// Returns a site in the middle of a random river, in a square of this `extent` around random land.

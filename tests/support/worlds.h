@@ -45,7 +45,8 @@ layer = [
 inline Body sample_body(std::string_view name, Simd simd = available_simd().back()) {
   return name == "every kind" ? body_from(every_kind, simd) : preset_body(name, simd);
 }
-inline constexpr std::array<std::string_view, 5> sample_names{"earthlike", "moon", "desert", "flat", "every kind"};
+inline constexpr std::array<std::string_view, 6> sample_names{"earthlike", "moon",       "desert",
+                                                              "flat",      "every kind", "terra"};
 
 inline Coordinates random_coordinates(const Shape& shape, Random& random) {
   if (shape.flat()) return {random.between(-1, 1) * shape.radius(), random.between(-1, 1) * shape.radius()};

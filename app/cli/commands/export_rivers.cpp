@@ -30,7 +30,8 @@ struct RiversExport : Command {
     const Ground& ground = ground_of(world);
     if (!ground.program().drainage)
       throw Error(R"(this body has no rivers: give it a layer with kind = "drainage", or use the preset terra)");
-    const std::vector<RiverLine> rivers = rivers_in(ground, region.resolve(ground.shape()), min_catchment.value_or(0.0));
+    const std::vector<RiverLine> rivers =
+        rivers_in(ground, region.resolve(ground.shape()), min_catchment.value_or(0.0));
     OutputFile file(*output);
     const std::size_t count = write_geojson(ground.shape(), rivers, file.stream());
     file.commit();
@@ -42,7 +43,7 @@ struct RiversExport : Command {
 
 void add_rivers_export(const Parser& group) {
   group.add_command<RiversExport>("rivers", "Lines along the rivers, with their levels, widths and catchments",
-                                  "terra --center 40,20 --extent 50000 -o rivers.geojson");
+                                  "terra --center 44.15,-136.05 --extent 20000 -o rivers.geojson");
 }
 
 }  // namespace stillpoint::engine::app

@@ -12,7 +12,8 @@ struct HeightCommand : Command {
   WorldOptions source{*this};
   Option<Coordinates> at{parser, "--at", "LAT,LON", lat_lon, "One place; on a plane, meters east and north"};
   Text points{parser, "--points", "FILE", "A CSV file with latitude and longitude columns; - for standard input"};
-  Flag water{parser, "--water", "Add the water's level, which is empty where it is dry, and its flow to the east and north"};
+  Flag water{parser, "--water",
+             "Add the water's level, which is empty where it is dry, and its flow to the east and north"};
 
   void run() const {
     allow_one({&at, &points});
@@ -20,7 +21,8 @@ struct HeightCommand : Command {
     const Ground& ground = ground_of(world);
     if (at) {
       const Site site = ground.shape().site(*at);
-      std::cout << (water ? water_text(ground.shape(), *at, ground.water(site)) : height_text(ground.height(site))) << '\n';
+      std::cout << (water ? water_text(ground.shape(), *at, ground.water(site)) : height_text(ground.height(site)))
+                << '\n';
       return;
     }
     if (!points) throw Error("give a place with --at LAT,LON, or a list of them with --points FILE");

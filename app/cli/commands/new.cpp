@@ -14,7 +14,7 @@ namespace {
 struct NewCommand : Command {
   using Command::Command;
 
-  Text preset{parser.required(), "PRESET", "", "earthlike, moon, desert, flat or system"};
+  Text preset{parser.required(), "PRESET", "", "earthlike, moon, desert, flat, terra or system"};
   Text output{parser.required(), "-o,--output", "FILE", "The world file"};
   Option<std::int64_t> seed{parser, "--seed", "N", integer(INT64_MIN, INT64_MAX),
                             "Another seed gives another planet of the same kind"};

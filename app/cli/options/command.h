@@ -42,7 +42,7 @@ struct WorldOptions {
 
   const Command& command;
   Parser parser = command.parser.required();
-  const char* help = "A world file, or a preset: earthlike, moon, desert, flat or system";
+  const char* help = "A world file, or a preset: earthlike, moon, desert, flat, terra or system";
   Text name{parser, "WORLD", "", help};
 };
 

@@ -28,8 +28,8 @@ struct SensorOptions {
   Option<glm::dvec4> intrinsics{parser, "--intrinsics", "FX,FY,CX,CY", numbers,
                                 "In pixels, as OpenCV has them; replaces --fov"};
   Text distortion{parser, "--distortion", "K1,K2,P1,P2,...", "4, 5, 8, 12 or 14 of OpenCV's coefficients"};
-  Flag sea{parser, "--sea", "Depth stops at the sea (default with --labels, --ids or --normals)"};
-  Flag no_sea{parser, "--no-sea", "Depth, labels and normals are those of the sea's floor"};
+  Flag sea{parser, "--sea", "Depth stops at water (default with --labels, --ids or --normals)"};
+  Flag no_sea{parser, "--no-sea", "Depth, labels and normals are those of the bed under any water"};
 };
 
 /// Returns the JSON text that describes how a picture was taken. `sun` is in the body's frame.

@@ -65,7 +65,8 @@ void define_ground(nb::module_& module) {
   define(
       ground, "waters",
       +[](const Ground& self, Places places) {
-        return Columns<Water>{for_each_of<Water>(places, [&](Places part, std::span<Water> found) { self.waters(part, found); })};
+        return Columns<Water>{
+            for_each_of<Water>(places, [&](Places part, std::span<Water> found) { self.waters(part, found); })};
       },
       "places");
   define(

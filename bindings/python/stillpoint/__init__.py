@@ -16,7 +16,20 @@ from ._errors import NotFoundError, PendingError
 from ._ground import Body, Ground
 from ._models import CollisionMesh, ModelPart, ScatterModel, scatter_model
 from ._objects import Contact, Frame, Motion, Neighbor, Object, ObjectId, ObjectState
-from ._results import Boulders, Craters, GroundHits, Hits, Location, Picture, Reach, Scan, Scatter, Surface, Water, WorldHits
+from ._results import (
+    Boulders,
+    Craters,
+    GroundHits,
+    Hits,
+    Location,
+    Picture,
+    Reach,
+    Scan,
+    Scatter,
+    Surface,
+    Water,
+    WorldHits,
+)
 from ._sensors import Lidar, Pinhole, camera_pose, pose_at
 from ._site import Site
 from ._terrain import Hull, SiteMap, Tile, TileStream
@@ -54,6 +67,7 @@ __all__ = [
     "PendingError",
     "Picture",
     "Pinhole",
+    "Reach",
     "Rocks",
     "Scan",
     "Scatter",
@@ -62,12 +76,11 @@ __all__ = [
     "Site",
     "SiteMap",
     "Surface",
-    "Reach",
-    "Water",
-    "WaterKind",
     "SurfaceType",
     "Tile",
     "TileStream",
+    "Water",
+    "WaterKind",
     "What",
     "World",
     "WorldHits",

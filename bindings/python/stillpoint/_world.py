@@ -69,7 +69,7 @@ class World:
     def open(
         cls, file_or_preset: FilePath, *, threads: int = 0, cache_budget: int | None = None, step_rate: int = 60
     ) -> "World":
-        """Opens a world file, or one of the presets "earthlike", "moon", "desert", "flat" and "system".
+        """Opens a world file, or one of the presets "terra", "earthlike", "moon", "desert", "flat" and "system".
 
         Args:
             file_or_preset: A file comes before a preset of the same name.

@@ -29,7 +29,8 @@ stillpoint_surface to_c_struct(const Surface& surface) {
 }
 
 stillpoint_water to_c_struct(const Water& water) {
-  return {0, static_cast<int>(water.kind), water.level, water.depth, water.flow_east, water.flow_north, to_c(water.flow)};
+  return {
+      0, static_cast<int>(water.kind), water.level, water.depth, water.flow_east, water.flow_north, to_c(water.flow)};
 }
 
 stillpoint_scatter_instance to_c_struct(const ScatterInstance& instance) {
@@ -115,7 +116,8 @@ stillpoint_status stillpoint_rivers(const stillpoint_world* world, int32_t body,
     for (const Reach& reach : ground_of(world, body).rivers(region_of(region), min_catchment)) {
       std::vector<stillpoint_location> points(reach.points.size());
       copy_to_c(reach.points, std::span(points));
-      const stillpoint_reach result{sizeof(stillpoint_reach), points.data(), points.size(), reach.width, reach.catchment, reach.discharge};
+      const stillpoint_reach result{sizeof(stillpoint_reach), points.data(),  points.size(), reach.width,
+                                    reach.catchment,          reach.discharge};
       on_reach(user, &result);
     }
   });

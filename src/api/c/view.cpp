@@ -130,8 +130,12 @@ stillpoint_status stillpoint_view_tile(stillpoint_view* view, uint64_t id, still
   return guarded(tile, [&] {
     TileData& data = non_null(view, "view")->tile;
     data = view->view.tile(id);
-    return stillpoint_tile_data{
-        0, data.color.data(), data.normals.data(), {data.weights[0].data(), data.weights[1].data()}, data.water_depths.empty() ? nullptr : data.water_depths.data(), data.water_flows.empty() ? nullptr : data.water_flows.data()};
+    return stillpoint_tile_data{0,
+                                data.color.data(),
+                                data.normals.data(),
+                                {data.weights[0].data(), data.weights[1].data()},
+                                data.water_depths.empty() ? nullptr : data.water_depths.data(),
+                                data.water_flows.empty() ? nullptr : data.water_flows.data()};
   });
 }
 

@@ -90,7 +90,9 @@ void Ground::waters(std::span<const Coordinates> places, std::span<Water> waters
   for (std::size_t k = 0; k < found.size(); ++k) {
     const engine::Water& water = found[k];
     const glm::dvec2 local = local_flow(ground.shape(), places[k], water);
-    waters[k] = water.is_wet() ? Water{water.kind, water.level, water.depth(), local.x, local.y, to_public(glm::dvec3(water.flow))} : Water{};
+    waters[k] = water.is_wet()
+                    ? Water{water.kind, water.level, water.depth(), local.x, local.y, to_public(glm::dvec3(water.flow))}
+                    : Water{};
   }
 }
 

@@ -38,7 +38,7 @@ void cast_part(const GroundState& state, std::size_t first, std::span<const Grou
       casts[k].range = hit->distance;
       const auto [where, height] = coordinates_of(ground, *hit);
       hits[k] = {hit->distance,
-water.has_value(),
+                 water.has_value(),
                  to_public(engine::Position{} + hit->point(shape, casts[k])),
                  to_public(hit->normal),
                  {where, height}};

@@ -87,7 +87,8 @@ TileData tile_data(const engine::Shape& shape, const engine::PatchTile& tile, co
   data.water_depths = tile.water_depths;
   for (std::size_t k = 0; k < tile.water_flows.size(); ++k) {
     const glm::vec3 flow = space.host_from_local * engine::decode_flow(tile.water_flows[k]);
-    data.water_flows.insert(data.water_flows.end(), {flow.x, flow.y, flow.z, static_cast<float>(tile.water_flows[k].a) / 255.0F});
+    data.water_flows.insert(data.water_flows.end(),
+                            {flow.x, flow.y, flow.z, static_cast<float>(tile.water_flows[k].a) / 255.0F});
   }
   return data;
 }

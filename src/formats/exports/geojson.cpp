@@ -10,7 +10,8 @@ std::vector<std::vector<glm::dvec3>> parts_of(const Shape& shape, const RiverLin
   std::vector<std::vector<glm::dvec3>> parts(1);
   for (const auto& [site, level] : river.points) {
     const Coordinates where = shape.coordinates(site);
-    const glm::dvec3 position = shape.flat() ? glm::dvec3(site.at.x, site.at.y, level) : glm::dvec3(where.lon, where.lat, level);
+    const glm::dvec3 position =
+        shape.flat() ? glm::dvec3(site.at.x, site.at.y, level) : glm::dvec3(where.lon, where.lat, level);
     if (!shape.flat() && !parts.back().empty() && std::abs(position.x - parts.back().back().x) > 180.0) {
       const glm::dvec3 last = parts.back().back();
       const double edge = std::copysign(180.0, last.x);
@@ -37,7 +38,8 @@ std::size_t write_geojson(const Shape& shape, std::span<const RiverLine> rivers,
                  R"("geometry":{{"type":"LineString","coordinates":[)",
                  count++ == 0 ? "\n" : ",\n", river.width, river.catchment, river.discharge);
       for (const glm::dvec3& position : part)
-        fmt::print(output, "{}[{:.{}f},{:.{}f},{:.4f}]", &position == part.data() ? "" : ",", position.x, digits, position.y, digits, position.z);
+        fmt::print(output, "{}[{:.{}f},{:.{}f},{:.4f}]", &position == part.data() ? "" : ",", position.x, digits,
+                   position.y, digits, position.z);
       output << "]}}";
     }
   }

@@ -22,7 +22,9 @@ Image build_texture(const Ground& ground, const Cell& cell) {
   for (int k = 0; k < std::ssize(shading.color); ++k) {
     const int sample = (k / shading.columns + 1) * grid.columns + k % shading.columns + 1;
     Texel& texel = shading.color[k];
-    texel = {map_color(grid.water_at(ground, sample), glm::dvec3(texel) / 255.0 * (0.5 + texel.a / 510.0)) * 255.0 + 1e-6, 255};
+    texel = {
+        map_color(grid.water_at(ground, sample), glm::dvec3(texel) / 255.0 * (0.5 + texel.a / 510.0)) * 255.0 + 1e-6,
+        255};
   }
   return {shading.columns, shading.rows, std::move(shading.color)};
 }

@@ -99,14 +99,16 @@ std::vector<SensorHit> TileTrace::hits(bool water) const {
   std::vector<SensorHit> found(rays.size());
   for (std::size_t k = 0; k < rays.size(); ++k) {
     if (rays[k].range < 0.0) continue;
-    if (const std::optional<GroundHit>& hit = on_ground_[k]) found[k] = {hit->distance, hit->normal, 0, CastHit::What::ground};
+    if (const std::optional<GroundHit>& hit = on_ground_[k])
+      found[k] = {hit->distance, hit->normal, 0, CastHit::What::ground};
     if (with_scatter_) {
       if (const std::optional<ScatterHit>& hit = on_scatter_[k]) found[k] = sensor_hit(list_.body_index, *hit);
     }
     ModelBvh::Query query{glm::vec3(0.0F), rays[k].direction, static_cast<float>(rays[k].range)};
     if (const std::optional<ObjectBvh::Hit> hit = objects_.empty() ? std::nullopt : objects_.cast(query)) {
       const ObjectBvh::Entry& entry = *hit->entry;
-      found[k] = {query.range, entry.model_bvh->face_normal(hit->on_model, entry.model_from_body), entry.placed->id.serial, CastHit::What::object};
+      found[k] = {query.range, entry.model_bvh->face_normal(hit->on_model, entry.model_from_body),
+                  entry.placed->id.serial, CastHit::What::object};
       rays[k].range = query.range;
     }
   }
@@ -120,7 +122,8 @@ std::vector<SensorHit> TileTrace::hits(bool water) const {
 
 void TileTrace::set_scatter_surface(const ScatterHit& hit, double footprint, GBufferSample& sample) {
   const PlacedInstance& instance = hit.instance;
-  set_model_surface(*instance.bvh, hit.on_model, instance.model_from_body, instance.scale, footprint, instance.color, sample);
+  set_model_surface(*instance.bvh, hit.on_model, instance.model_from_body, instance.scale, footprint, instance.color,
+                    sample);
 }
 
 void TileTrace::add_model_surface(int index, GBufferSample& sample) const {
@@ -135,7 +138,8 @@ void TileTrace::add_model_surface(int index, GBufferSample& sample) const {
     set_model_surface(*entry.model_bvh, hit->on_model, entry.model_from_body, instance.scale, sample.solid * spread,
                       glm::vec3(instance.tint) / 255.0F, sample);
   } else if (with_scatter_) {
-    if (const std::optional<ScatterHit>& met = on_scatter_[index]) set_scatter_surface(*met, sample.solid * spread, sample);
+    if (const std::optional<ScatterHit>& met = on_scatter_[index])
+      set_scatter_surface(*met, sample.solid * spread, sample);
   }
 }
 

@@ -66,7 +66,9 @@ void TileTrace::add_shaded_water(const Water& water, GBufferSample& sample) cons
   sample.water_cover = water.cover;
   if (!water.is_wet()) return;
   sample.face_normal = ground_.shape().up(sample.location.site);
-  const double descent = std::max(-glm::dot(sample.direction, sample.face_normal), 0.02);
+  // Fast water slopes, so a level ray goes through less of it. inland_water.glsl has the same formula.
+  const double descent = std::hypot(std::max(-glm::dot(sample.direction, sample.face_normal), 0.0),
+                                    0.02 + 0.04 * glm::dot(water.flow, water.flow));
   sample.water = std::max(sample.solid - water.depth() / descent, 0.0);
   sample.water_depth = static_cast<float>(water.depth());
   sample.location = ground_.shape().locate((tile_.eye.position - Position{}) + sample.direction * sample.water);

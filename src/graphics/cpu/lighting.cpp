@@ -11,8 +11,8 @@ namespace {
 
 // NOLINTBEGIN: the names and the parameters are those of GLSL.
 namespace shared {
-using glm::clamp, glm::dot, glm::inversesqrt, glm::max, glm::min, glm::mix, glm::reflect, glm::smoothstep, glm::vec3;
 using glm::abs, glm::floor, glm::fract, glm::length, glm::mod, glm::normalize, glm::vec2, glm::vec4;
+using glm::clamp, glm::dot, glm::inversesqrt, glm::max, glm::min, glm::mix, glm::reflect, glm::smoothstep, glm::vec3;
 using std::pow, std::sqrt, glm::sqrt, std::exp, glm::exp;
 #include "graphics/scene/reflectance.glsl"
 #include "graphics/scene/water.glsl"
@@ -72,7 +72,7 @@ glm::vec3 physical_surface(const DrawList& list, const GBufferSample& sample, co
 shared::WaterSurface water_surface(const DrawList& list, const GBufferSample& sample) {
   const glm::vec3 up = list.body.shape.up(sample.location.site);
   // The sea has no individual waves here, only their roughness.
-  if (!sample.is_fresh) return {up, 0.01F, sample.water_depth, 0.0F, 0.0F};
+  if (!sample.is_fresh) return {up, 0.01F, sample.water_depth, 0.0F, 0.0F, 0.0F};
   const glm::dvec4 phases = ripple_phases(list.eye.position, list.time);
   const double facing = std::max(-glm::dot(sample.direction, glm::dvec3(up)), 0.03);
   return shared::fresh_surface(glm::dvec3(phases) + sample.direction * sample.distance(), up, sample.flow,
@@ -95,14 +95,15 @@ glm::vec3 with_water(const DrawList& list, const AtmosphereSampler& sampler, con
     // No shadows are traced in a reflection. About half of a crown is in its own shade.
     shared::Daylight there = light;
     there.visibility = is_foliage ? 0.5F : 1.0F;
-    reflection += aerial.transmittance *
-                  (is_foliage ? shared::model_radiance(albedo, normal, 1.0F, {}, true, -mirrored, there)
-                              : shared::ground_radiance(albedo, normal, 1.0F, 0.0F, -mirrored, there));
+    reflection +=
+        aerial.transmittance * (is_foliage ? shared::model_radiance(albedo, normal, 1.0F, {}, true, -mirrored, there)
+                                           : shared::ground_radiance(albedo, normal, 1.0F, 0.0F, -mirrored, there));
   } else {
     const double aloft = (eye.height - sample.location.height) / (sampler.model().top() - sampler.model().bottom());
     reflection = shared::reflected_sky(reflection, static_cast<float>(aloft), surface.normal, light.view, light);
   }
-  return glm::mix(dry, shared::water_radiance(surface, sample.albedo, deep_water(list), reflection, light.view, light), cover);
+  return glm::mix(dry, shared::water_radiance(surface, sample.albedo, deep_water(list), reflection, light.view, light),
+                  cover);
 }
 
 }  // namespace
@@ -113,7 +114,8 @@ Lighting::Lighting(const DrawList& list, const AtmosphereLuts& luts) : list_(lis
 }
 
 glm::dvec3 Lighting::mirrored(const GBufferSample& sample) const {
-  return glm::normalize(glm::dvec3(shared::mirrored_ray(water_surface(list_, sample), -sample.direction, atmosphere_.eye().up)));
+  return glm::normalize(
+      glm::dvec3(shared::mirrored_ray(water_surface(list_, sample), -sample.direction, atmosphere_.eye().up)));
 }
 
 glm::vec3 Lighting::radiance(const GBufferSample& sample, const glm::vec3& behind) const {
@@ -151,12 +153,15 @@ glm::vec3 Lighting::seen(const GBufferSample& sample, const glm::vec3& surface, 
   const bool is_sea = sample.water < HUGE_VAL && !sample.is_fresh;
   const bool is_sky = sample.distance() == HUGE_VAL;
   if (list_.body.eye_depth > 0.0) {
-    return exposure * shared::seen_under_water(surface, static_cast<float>(sample.solid), static_cast<float>(glm::dot(sample.direction, eye.up)),
-                                    static_cast<float>(list_.body.eye_depth), list_.body.eye_in_fresh_water ? 1.0F : 0.0F,
-                                    deep_water(list_), static_cast<float>(glm::dot(eye.up, list_.sun)));
+    return exposure * shared::seen_under_water(surface, static_cast<float>(sample.solid),
+                                               static_cast<float>(glm::dot(sample.direction, eye.up)),
+                                               static_cast<float>(list_.body.eye_depth),
+                                               list_.body.eye_in_fresh_water ? 1.0F : 0.0F, deep_water(list_),
+                                               static_cast<float>(glm::dot(eye.up, list_.sun)));
   }
   // A plane's sea must merge into the sky, so toward its horizon it gets the full aerial perspective.
-  const double into_sky = is_sea && list_.body.shape.flat() ? glm::smoothstep(0.3, 1.0, sample.water / sea_range_) : 0.0;
+  const double into_sky =
+      is_sea && list_.body.shape.flat() ? glm::smoothstep(0.3, 1.0, sample.water / sea_range_) : 0.0;
   const AtmosphereSampler::AerialPerspective aerial =
       atmosphere_.aerial_perspective(sample.direction, sample.distance() * (1.0 + into_sky),
                                      is_sky ? 1.0F : glm::mix(haze, 1.0F, static_cast<float>(into_sky)));

@@ -26,7 +26,7 @@ BintreePass::BintreePass()
                                        {4, GL_UNSIGNED_BYTE, offsetof(BintreeVertex, tilt)},
                                        {4, GL_UNSIGNED_BYTE, offsetof(BintreeVertex, cover)},
                                        {1, GL_INT, offsetof(BintreeVertex, detail)},
-{2, GL_FLOAT, offsetof(BintreeVertex, water)}})) {
+                                       {2, GL_FLOAT, offsetof(BintreeVertex, water)}})) {
   std::array<glm::vec4, 50> colors{};
   for (int grade = 0; grade < std::ssize(colors); ++grade) colors[grade] = level_color(grade);
   program_.use();

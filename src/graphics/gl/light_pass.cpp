@@ -8,9 +8,9 @@
 #include <glm/exponential.hpp>
 
 #include "graphics/scene/detail_textures.h"
+#include "graphics/scene/ripples.h"
 #include "graphics/sky/cloud_maps.h"
 #include "shaders.inc"
-#include "graphics/scene/ripples.h"
 
 namespace stillpoint::engine::render {
 namespace {
@@ -52,7 +52,6 @@ void set_patterns(const Program& program, const DrawList& list) {
 void set_water(const Program& program, const DrawList& list, const SphericalEye& eye, const Handle* reflections) {
   program.set("eye_water", glm::vec2(list.body.eye_depth, list.body.eye_in_fresh_water ? 1.0 : 0.0));
   if (!list.body.has_inland_water) return;
-  program.set("max_flow", max_texel_flow);
   program.set("ripple_phases", glm::vec4(ripple_phases(list.eye.position, list.time)));
   const Lens& lens = list.eye.lens;
   const glm::vec3 scales(lens.focal_length() / glm::dvec2(lens.width, lens.height), 1.0 / eye.exposure);
@@ -96,8 +95,14 @@ void set_stars(const Program& program, const DrawList& list, const SphericalEye&
 }  // namespace
 
 LightPass::LightPass()
-    : programs_([](std::string_view prefix) { return Program({fullscreen_vertex_source}, {prefix, rays_source, atmosphere_source, detail_source, reflectance_source, water_source, sea_source, reflections_source, clouds_source, shadow_source, stars_source, light_source}); }),
-      cloud_program_({fullscreen_vertex_source}, {rays_source, atmosphere_source, detail_source, reflectance_source, water_source, sea_source, clouds_source, cloud_march_source}),
+    : programs_([](std::string_view prefix) {
+        return Program(
+            {fullscreen_vertex_source},
+            {prefix, rays_source, atmosphere_source, detail_source, reflectance_source, water_source, sea_source,
+             inland_water_source, reflections_source, clouds_source, shadow_source, stars_source, light_source});
+      }),
+      cloud_program_({fullscreen_vertex_source}, {rays_source, atmosphere_source, detail_source, reflectance_source,
+                                                  water_source, sea_source, clouds_source, cloud_march_source}),
       vertex_array_(make_vertex_array({})),
       details_(make_texture(GL_TEXTURE_2D_ARRAY, GL_RGBA8, {detail_side, detail_side, detail_count}, GL_LINEAR,
                             std::bit_width(unsigned{detail_side}))),

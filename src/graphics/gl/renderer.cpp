@@ -55,7 +55,9 @@ Handle target(GLenum format, const glm::ivec2& pixels) { return render::make_tar
 struct ColorTarget {
   ColorTarget() = default;
   ColorTarget(GLenum format, const glm::ivec2& pixels, GLint filter = GL_NEAREST)
-      : size(pixels), texture(render::make_target(format, pixels, filter)), framebuffer(render::make_framebuffer({&texture}, nullptr)) {}
+      : size(pixels),
+        texture(render::make_target(format, pixels, filter)),
+        framebuffer(render::make_framebuffer({&texture}, nullptr)) {}
 
   glm::ivec2 size{0};
   Handle texture;
@@ -83,8 +85,10 @@ glm::ivec4 scissor_of(const DrawList& list, const Viewport& viewport) {
 /// The textures that one viewport is drawn through. The G-buffer holds color, normal, surface weights, height above the
 /// sea, and depth.
 struct RenderTargets {
-  RenderTargets(const Viewport& viewport, bool with_water) : size(viewport.size), samples(viewport.samples), has_water(with_water) {
-    const std::array<GLenum, 5> formats{GL_RGBA8, GL_RGBA8, GL_RGBA8, static_cast<GLenum>(has_water ? GL_RGBA32F : GL_R32F), GL_DEPTH_COMPONENT32F};
+  RenderTargets(const Viewport& viewport, bool with_water)
+      : size(viewport.size), samples(viewport.samples), has_water(with_water) {
+    const std::array<GLenum, 5> formats{GL_RGBA8, GL_RGBA8, GL_RGBA8,
+                                        static_cast<GLenum>(has_water ? GL_RGBA32F : GL_R32F), GL_DEPTH_COMPONENT32F};
     for (std::size_t k = 0; k < formats.size(); ++k) gbuffer[k] = target(formats[k], size * samples);
     lit = {GL_RGBA8, size};
     const auto& [color, normal, weights, height, depth] = gbuffer;
@@ -145,7 +149,8 @@ struct Renderer::State {
   void fit_targets(const DrawList& list, const Viewport& viewport) {
     const auto has_water = [](const DrawList& one) { return one.body.has_inland_water; };
     const bool with_water = targets.has_water || has_water(list) || std::ranges::any_of(list.distant_bodies, has_water);
-    if (viewport.size.x > targets.size.x || viewport.size.y > targets.size.y || viewport.samples > targets.samples || with_water != targets.has_water)
+    if (viewport.size.x > targets.size.x || viewport.size.y > targets.size.y || viewport.samples > targets.samples ||
+        with_water != targets.has_water)
       targets = RenderTargets(viewport, with_water);
   }
 
@@ -201,7 +206,8 @@ struct Renderer::State {
     const auto reflects = [&](const DrawnPatch& patch) {
       return patch.tile->has_shore && glm::length(patch.box.center - list.eye.position) < reflection_range;
     };
-    if (!list.body.has_inland_water || list.body.eye_depth > 0.0 || std::ranges::none_of(list.terrain.patches, reflects))
+    if (!list.body.has_inland_water || list.body.eye_depth > 0.0 ||
+        std::ranges::none_of(list.terrain.patches, reflects))
       return nullptr;
     DrawList small = list;
     small.distant_bodies.clear();

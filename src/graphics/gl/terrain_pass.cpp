@@ -84,7 +84,10 @@ glm::vec4 tile_transform(const Shape& shape, const Cell& cell, const PatchTile& 
 }  // namespace
 
 TerrainPass::TerrainPass(DrawThrottle& throttle)
-    : programs_([](std::string_view prefix) { return Program({prefix, origin_source, terrain_vertex_source}, {prefix, inland_water_source, terrain_fragment_source}); }),
+    : programs_([](std::string_view prefix) {
+        return Program({prefix, origin_source, terrain_vertex_source},
+                       {prefix, inland_water_source, terrain_fragment_source});
+      }),
       shadow_program_({origin_source, terrain_vertex_source}, {"void main() {}"}),
       vertex_array_(make_vertex_array({{3, GL_UNSIGNED_INT, offsetof(SplitPosition, low)},
                                        {3, GL_UNSIGNED_INT, offsetof(SplitPosition, high)},
@@ -169,8 +172,8 @@ void TerrainPass::bind_tiles(const Program& program, const DrawnPatch& patch, co
   const auto shore = [&](const TileTextures& tile) { return (tile.has_shore() ? tile.shore : no_shore_).name(); };
   const auto flow = [&](const TileTextures& tile) { return (tile.flow.name() != 0 ? tile.flow : no_flow_).name(); };
   const std::array<GLuint, 10> textures{
-      own.color.name(),     own.normals.name(),     own.weights.name(),     shore(own),
-      coarser.color.name(), coarser.normals.name(), coarser.weights.name(), shore(coarser), flow(own), flow(coarser)};
+      own.color.name(),       own.normals.name(),     own.weights.name(), shore(own), coarser.color.name(),
+      coarser.normals.name(), coarser.weights.name(), shore(coarser),     flow(own),  flow(coarser)};
   glBindTextures(0, textures.size(), textures.data());
   program.set("own_transform", tile_transform(shape, patch.mesh->cell, *patch.tile));
   program.set("coarser_transform", tile_transform(shape, patch.mesh->cell, *patch.coarser_tile));

@@ -19,7 +19,7 @@ struct BodyParameters {
   double floor = 0.0;
   Appearance appearance;
   std::int64_t seed = 0;
-  double geoid = 0.0;  ///< The geoid height under the eye. `sea_level` includes it.
+  double geoid = 0.0;             ///< The geoid height under the eye. `sea_level` includes it.
   bool has_inland_water = false;  ///< As in `Ground`.
   double eye_depth = 0.0;         ///< How far the eye is under water, or zero.
   bool eye_in_fresh_water = false;

@@ -4,6 +4,8 @@
 const vec3 sea_extinction = vec3(0.30F, 0.062F, 0.045F);
 const vec3 fresh_extinction = vec3(0.75F, 0.40F, 0.42F);
 const vec3 fresh_color = vec3(0.010F, 0.032F, 0.042F);
+// From the air, rivers are paler, so that they show against a forest.
+const vec3 remote_fresh_color = vec3(0.028F, 0.07F, 0.11F);
 // The pattern of ripples repeats after this many meters, and is renewed after this many seconds.
 const float ripple_period = 289.0F * 1.5F;
 const float ripple_seconds = 1.6F;
@@ -16,6 +18,7 @@ struct WaterSurface {
   float depth;
   float fresh;  // 1 for a river or a lake, and 0 for the sea.
   float foam;
+  float remoteness;  // From 0 where ripples can be seen to 1 where they cannot.
 };
 
 // This is the permutation polynomial of McEwan and others, "Efficient Computational Noise in GLSL".
@@ -38,7 +41,7 @@ vec3 ripple_noise(vec2 at) {
 // Returns three sizes of noise, without what a sample of this width cannot show. They are turned, to hide their grids.
 vec3 ripples_at(vec2 at, float footprint) {
   vec3 middle = ripple_noise(vec2(4.0F * at.x + 3.0F * at.y, 4.0F * at.y - 3.0F * at.x) / 1.5F);
-  vec3 fine = ripple_noise(vec2(5.0F * at.x - 12.0F * at.y, 5.0F * at.y + 12.0F * at.x) / 1.5F * 2.0F);
+  vec3 fine = ripple_noise(vec2(5.0F * at.x - 12.0F * at.y, 5.0F * at.y + 12.0F * at.x) / 0.75F + vec2(middle));
   return ripple_noise(at / 1.5F) * (0.6F - 0.6F * smoothstep(0.5F, 2.5F, footprint)) +
          vec3(0.8F * middle.x - 0.6F * middle.y, 0.6F * middle.x + 0.8F * middle.y, middle.z) *
              (0.8F - 0.8F * smoothstep(0.1F, 0.5F, footprint)) +
@@ -70,12 +73,12 @@ WaterSurface fresh_surface(vec3 point, vec3 up, vec3 flow, float depth, float ph
   // still, as it does over ledges, and the current draws the foam out into streaks.
   float ledges = ripple_noise(at / 1.5F).z + ripple_noise((at + 0.8F * normalize(drift + 1e-4F)) / 1.5F).z;
   float rapids = smoothstep(1.6F, 4.2F, speed - 0.25F * depth);
-  float froth = ripples.z + 0.7F * ledges * (1.0F - smoothstep(0.5F, 2.5F, footprint)) + 0.8F * rapids - 0.45F;
+  float froth = ripples.z + 0.7F * ledges * (1.0F - smoothstep(0.5F, 2.5F, footprint)) + 0.55F * rapids - 0.4F;
   float blur = smoothstep(0.2F, 2.0F, footprint);
-  float foam = mix(0.85F * smoothstep(-0.1F, 0.8F, froth) * min(5.0F * rapids, 1.0F), 0.35F * rapids * rapids, blur);
+  float foam = mix(0.9F * smoothstep(-0.15F, 0.9F, froth) * min(5.0F * rapids, 1.0F), 0.25F * rapids * rapids, blur);
   // A wide sample of a stream would be mostly its pale shallows.
   return WaterSurface(normalize(up - slope + up * dot(slope, up)), 0.0012F + (0.003F + 0.001F * speed) * blur,
-                      depth * (1.0F + 3.0F * blur), 1.0F, foam);
+                      depth * (1.0F + 3.0F * blur), 1.0F, foam, blur);
 }
 
 // Returns the direction that water reflects toward `view`. It stays above the horizon of `eye_up`.
@@ -103,7 +106,7 @@ vec3 water_radiance(WaterSurface water, vec3 floor_albedo, vec3 sea_color, vec3 
   // Light goes down to the floor and up again. Sediment keeps shelves paler than the open ocean, long after their floor
   // is out of sight.
   float path_length = water.depth * (2.6F - 0.6F * max(dot(view, light.up), 0.0F));
-  vec3 deep = mix(sea_color * mix(vec3(1.0F), vec3(4.0F, 10.0F, 4.0F), exp(-path_length / 330.0F)), fresh_color, water.fresh);
+  vec3 deep = mix(sea_color * mix(vec3(1.0F), vec3(4.0F, 10.0F, 4.0F), exp(-path_length / 330.0F)), mix(fresh_color, remote_fresh_color, water.remoteness), water.fresh);
   vec3 albedo = mix(deep, floor_albedo * (0.7F - 0.2F * water.fresh), exp(mix(sea_extinction, fresh_extinction, water.fresh) * -path_length));
   float sun_cosine = max(dot(light.toward_sun, light.up), 0.0F);
   vec3 arriving = light.sun * (mix(light.visibility, 1.0F, 0.25F) * sun_cosine) + light.sky;

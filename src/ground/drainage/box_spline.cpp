@@ -20,7 +20,8 @@ struct Quartic {
     for (int k = 0; k < 25; ++k) {
       if (p.factors[k / 5][k % 5] == 0.0) continue;
       for (int j = k / 5; j < 5; ++j) {
-        for (int i = k % 5; i + j < 5; ++i) product.factors[j][i] += p.factors[k / 5][k % 5] * q.factors[j - k / 5][i - k % 5];
+        for (int i = k % 5; i + j < 5; ++i)
+          product.factors[j][i] += p.factors[k / 5][k % 5] * q.factors[j - k / 5][i - k % 5];
       }
     }
     return product;

@@ -19,11 +19,6 @@ double dot_product(const glm::dvec3& p, const glm::dvec3& q) { return p.x * q.x 
 
 glm::dvec3 unit_vector(const glm::dvec3& vector) { return vector / std::sqrt(dot_product(vector, vector)); }
 
-/// Returns a number that is positive if `point` is to the left of the line from `from` to `to`.
-std::int64_t left_of(Hex from, Hex to, Hex point) {
-  return std::int64_t{to.a - from.a} * (point.b - from.b) - std::int64_t{to.b - from.b} * (point.a - from.a);
-}
-
 /// The icosahedron is turned so that none of its edges follows the equator, a meridian or an edge of the cube.
 std::vector<glm::dvec3> icosahedron_corners() {
   const glm::dvec3 x = glm::dvec3(2.0, 3.0, 6.0) / 7.0;
@@ -50,12 +45,14 @@ Lattice::Lattice(const Shape& shape, double spacing, int levels)
   if (flat_) {
     side_ = static_cast<int>(radius_ / spacing / half_root_3) + plane_margin;
     row_ = 2 * side_ + 1;
+    corners_.resize(factors_.size());
     return;
   }
   const double side = std::sqrt(count_nodes(shape, spacing) / 10.0);
   side_ = static_cast<int>(std::lround(side));
   spacing_ *= side / side_;
   row_ = side_ + 1;
+  for (const Hex factor : factors_) corners_.push_back({Hex{}, factor * Hex{side_, 0}, factor * Hex{0, side_}});
   build_faces();
 }
 
@@ -164,14 +161,9 @@ std::array<glm::dvec3, 2> Lattice::gradients(const Site& site, int face) const {
   return {(rates[1] - total * values[1]) * (side_ * inverse), (rates[2] - total * values[2]) * (side_ * inverse)};
 }
 
-std::array<Hex, 3> Lattice::corners(int level) const {
-  const Hex edge = factors_[level] * Hex{side_, 0};
-  return {Hex{}, edge, edge * step(1)};
-}
-
 Lattice::Owner Lattice::owner(int level, Address address) const {
   if (flat_) return {address};
-  const std::array<Hex, 3> ends = corners(level);
+  const std::array<Hex, 3>& ends = corners_[level];
   int turns = 0;
   for (int edge = 0; edge < 3; ++edge) {
     const Face& face = faces_[address.face];
@@ -188,16 +180,6 @@ Lattice::Owner Lattice::owner(int level, Address address) const {
     edge = -1;
   }
   return {address, turns};
-}
-
-std::optional<Address> Lattice::corner_beside(int level, const Address& address) const {
-  if (flat_) return std::nullopt;
-  for (const Hex corner : corners(level)) {
-    const Hex offset = address.at - corner;
-    if (std::abs(offset.a) <= 1 && std::abs(offset.b) <= 1 && std::abs(offset.a + offset.b) <= 1)
-      return Address{address.face, corner};
-  }
-  return std::nullopt;
 }
 
 int Lattice::index(const Address& owner) const {

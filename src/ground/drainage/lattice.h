@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <numbers>
@@ -32,12 +33,11 @@ struct Hex {
   [[nodiscard]] constexpr Hex coarser() const { return {(2 * a + b) / 3, (b - a) / 3}; }
 };
 
-/// Returns the step to a neighbor. Directions count sixths of a turn counter-clockwise, and may be from 0 to 11. On the
+inline constexpr std::array<Hex, 6> unit_steps{{{1, 0}, {0, 1}, {-1, 1}, {-1, 0}, {0, -1}, {1, -1}}};
+
+/// Returns the step to a neighbor. Directions count sixths of a turn counter-clockwise. On the
 /// next finer lattice, the direction k lies between the directions k and k + 1.
-constexpr Hex step(int direction) {
-  constexpr std::array<Hex, 6> steps{{{1, 0}, {0, 1}, {-1, 1}, {-1, 0}, {0, -1}, {1, -1}}};
-  return steps[direction < 6 ? direction : direction - 6];
-}
+constexpr Hex step(int direction) { return unit_steps[direction]; }
 
 inline constexpr double half_root_3 = std::numbers::sqrt3 / 2;
 
@@ -100,10 +100,22 @@ class Lattice {
     int turns = 0;
   };
   [[nodiscard]] Owner owner(int level, Address address) const;
+  /// Returns whether a point is strictly inside its face, where it is its own owner.
+  [[nodiscard]] bool is_inside(int level, Hex at) const {
+    const auto& [first, second, third] = corners_[level];
+    return flat_ || std::min({left_of(first, second, at), left_of(second, third, at), left_of(third, first, at)}) > 0;
+  }
 
   /// Twelve nodes of a globe are at the corners of the icosahedron, and have only five neighbors. Returns the address
-  /// of the corner that is at most one step from `address`, if there is one.
-  [[nodiscard]] std::optional<Address> corner_beside(int level, const Address& address) const;
+  /// of the corner that is at most `distance` steps from `address`, if there is one.
+  [[nodiscard]] std::optional<Address> corner_within(int distance, int level, const Address& address) const {
+    for (const Hex corner : corners_[level]) {
+      const Hex offset = address.at - corner;
+      if (std::max({std::abs(offset.a), std::abs(offset.b), std::abs(offset.a + offset.b)}) <= distance && !flat_)
+        return Address{address.face, corner};
+    }
+    return std::nullopt;
+  }
 
   /// The nodes of level 0 are numbered. Some numbers belong to no node, because faces share their edges.
   [[nodiscard]] int size() const { return flat_ ? row_ * row_ : 20 * row_ * (row_ + 1) / 2; }
@@ -125,14 +137,18 @@ class Lattice {
   };
 
   void build_faces();
-  [[nodiscard]] std::array<Hex, 3> corners(int level) const;
+  /// Returns a number that is positive if `point` is to the left of the line from `from` to `to`.
+  static std::int64_t left_of(Hex from, Hex to, Hex point) {
+    return std::int64_t{to.a - from.a} * (point.b - from.b) - std::int64_t{to.b - from.b} * (point.a - from.a);
+  }
 
   bool flat_;
   double radius_;
   int side_ = 0;  ///< The steps of level 0 along a face's edge, or from the center of a plane to its margin.
   int row_ = 0;
   double spacing_;
-  std::vector<Hex> factors_;  ///< The first axis of level 0, on each level's lattice.
+  std::vector<Hex> factors_;                 ///< The first axis of level 0, on each level's lattice.
+  std::vector<std::array<Hex, 3>> corners_;  ///< Those of a face, on each level's lattice.
   std::array<Face, 20> faces_{};
 };
 

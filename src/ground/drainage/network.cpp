@@ -31,12 +31,14 @@ Level describe_level(double spacing, bool below_rivers, double lakes) {
   Level level{.spacing = static_cast<float>(spacing),
               .cell_area = static_cast<float>(area),
               .flint = static_cast<float>(power(area, -0.45)),
+              .variety = static_cast<float>(0.2 + 0.7 * spacing / (spacing + 6000.0)),
               .smoothing = static_cast<float>(finest_spacing / (finest_spacing + spacing))};
   // Below the level of rivers, a channel must keep to its reach.
   if (below_rivers) return level;
   level.lake_chance = static_cast<float>(0.02 * lakes);
+  level.hardness = spacing > 1200.0 ? 0.9F : 0.0F;
   level.wander = spacing > 5000.0 ? 0.36F : 0.19F;
-  level.meander = spacing < 5000.0 ? 0.22F : 0.0F;
+  level.meander = spacing < 5000.0 ? 0.2F : 0.0F;
   return level;
 }
 
@@ -88,7 +90,7 @@ class Network::Builder {
         node.rain = static_cast<float>(std::clamp(found[k].rain, 0.0, 10.0));
         node.flow = node.side_flow = runoff(level_, node.rain);
         node.seed = scrambled(scrambled(static_cast<std::uint32_t>(start + k)) + seed);
-        node.is_corner = lattice_.corner_beside(0, address) == address;
+        node.is_corner = lattice_.corner_within(0, 0, address).has_value();
         if (!node.is_corner && lattice_.owner(0, address).address == address)
           members_.push_back(static_cast<int>(start + k));
       }
@@ -181,9 +183,11 @@ class Network::Builder {
   void finish() {
     for (const int index : upstream_order_) {
       Node& node = nodes_[index];
-      node.base = std::max(nodes_[neighbor(index, node.out).first].base_upstream(), network_.sea_);
+      const Node& receiver = nodes_[neighbor(index, node.out).first];
+      node.base =
+          std::max(receiver.flow.is_wet() || receiver.is_lake() ? receiver.height : receiver.base, network_.sea_);
       if (node.flow.is_wet()) node.base = node.height;
-      node.flood_plain = flood_plain_of(node);
+      node.flood_plain = flood_plain_of(std::sqrt(node.flow.area), node.relief) + node.flow.width();
     }
     // A node's descendants lie between the lowest of the nodes around it, and the highest plus all later hillsides.
     for (const int index : members_) {
@@ -191,7 +195,7 @@ class Network::Builder {
       float relief = node.relief;
       for_neighbors(index, [&](int other, int, int) { relief = std::max(relief, nodes_[other].relief); });
       network_.heights_.include({node.height - deepest_cut(node.lake_depth),
-                                 std::max(node.height, node.upland) + max_rise_factor * network_.rise_after(0, relief)});
+                                 std::max(node.height, node.upland) + network_.rise_after(0, relief)});
     }
   }
 
@@ -199,7 +203,8 @@ class Network::Builder {
   /// Returns the number of a node's neighbor, which is negative if there is none, and the direction back from it.
   [[nodiscard]] std::pair<int, int> neighbor(int index, int direction) const {
     const Address& from = addresses_[index];
-    const Lattice::Owner owner = lattice_.owner(0, {from.face, from.at + step(direction)});
+    const Address to{from.face, from.at + step(direction)};
+    const Lattice::Owner owner = lattice_.is_inside(0, to.at) ? Lattice::Owner{to} : lattice_.owner(0, to);
     return {lattice_.index(owner.address), (direction + 3 + owner.turns) % 6};
   }
 
@@ -225,8 +230,8 @@ class Network::Builder {
       bool is_outlet = !lattice_.flat();
       for (int direction = 0; direction < 6; ++direction) {
         const int other = neighbor(index, direction).first;
-        is_outlet = lattice_.flat() ? is_outlet || other < 0
-                                    : is_outlet && (nodes_[other].is_corner || lower(index, other));
+        is_outlet =
+            lattice_.flat() ? is_outlet || other < 0 : is_outlet && (nodes_[other].is_corner || lower(index, other));
       }
       if (is_outlet) outlets.push_back(index);
     }
@@ -287,7 +292,7 @@ Network::Network(const Shape& shape, const Scale& scale, const Options& options,
       unit_(lattice_.spacing() / scale.spacing(0)),
       sea_(options.sea_level ? static_cast<float>(*options.sea_level / unit_) : -HUGE_VALF),
       rises_after_(scale.levels + 1),
- mean_rises_(scale.levels + 1) {
+      mean_rises_(scale.levels + 1) {
   for (int index = 0; index <= scale.levels; ++index)
     levels_.push_back(describe_level(scale.spacing(index), index > scale.levels - levels_below_rivers, options.lakes));
   for (int index = scale.levels - 1; index >= 0; --index) {
@@ -298,8 +303,8 @@ Network::Network(const Shape& shape, const Scale& scale, const Options& options,
       // This is fitted to measurements. Hillsides that are as steep as those above them add little to the mean.
       const float steepness = slope / steepest_slope(relief);
       rises_after_[index][k] = rises_after_[index + 1][k] + rise;
-      mean_rises_[index][k] =
-          mean_rises_[index + 1][k] + rise * (0.02F + 0.16F * std::sqrt(1.0F - steepness * steepness));
+      mean_rises_[index][k] = mean_rises_[index + 1][k] + rise * (1.15F - 0.5F * levels_[index + 1].variety) *
+                                                              (0.02F + 0.16F * std::sqrt(1.0F - steepness * steepness));
     }
   }
   Builder builder(*this, options);

@@ -38,8 +38,10 @@ struct Level {
   float cell_area = 0.0F;
   float flint = 0.0F;  ///< The cell's area to the power of -0.45, as in Flint's law.
   float lake_chance = 0.0F;
-  float wander = 0.0F;   ///< The chance that a channel strays from its line.
-  float meander = 0.0F;  ///< What a plain adds to that chance.
+  float wander = 0.0F;     ///< The chance that a channel strays from its line.
+  float meander = 0.0F;    ///< What a plain adds to that chance. A flood plain with room for the bend adds more.
+  float variety = 0.0F;    ///< The share of its slope that a hillside may lose at random.
+  float hardness = 0.0F;   ///< The range of the random factor on a new node's relief.
   float smoothing = 0.0F;  ///< How far a new hillside is lowered toward the mean of its parents.
 };
 
@@ -70,7 +72,7 @@ class Network {
 
   /// Returns the slope of the hillsides that a level adds, and the slope that none of them should exceed.
   [[nodiscard]] float hillside_slope(int level, float relief) const {
-    const float free = (3.0F + 500.0F * relief * relief) * levels_[level].flint;
+    const float free = (3.0F + 580.0F * relief * relief) * levels_[level].flint;
     const float limit = steepest_slope(relief);
     return free * limit / std::sqrt(free * free + limit * limit);
   }

@@ -47,7 +47,7 @@ struct Node {
   float relief = 0.0F;  ///< From 0 on a plain to 1 in the steepest range.
   float rain = 0.0F;    ///< The runoff, in meters a year.
   Flow flow;
-  Flow side_flow;           ///< What joins here from the side. No inflow but the main one is larger.
+  Flow side_flow;            ///< What joins here from the side. No inflow but the main one is larger.
   float flood_plain = 0.0F;  ///< How much farther the flood plain of a river extends from here.
   /// Above zero for a node in a lake. All nodes of a lake have one height, and none of their neighbors is lower.
   float lake_depth = 0.0F;
@@ -71,12 +71,11 @@ struct Node {
   /// No main channel turns by more than 60 degrees, so an inflow that would is counted as a tributary. The node must
   /// drain.
   void avoid_hairpin() {
-    if (const int angle = (in + 6 - out) % 6; in != nowhere && angle != 1 && angle != 5) return;
+    constexpr unsigned hairpins = 1U << 1 | 1U << 5 | 1U << 7 | 1U << 11;
+    if (in != nowhere && ((hairpins >> (in + 6 - out)) & 1U) == 0) return;
     in = (out + 3) % 6;
     side_flow = flow;
   }
-  /// Returns the `base` of a node that drains to this one.
-  [[nodiscard]] float base_upstream() const { return flow.is_wet() || is_lake() ? height : base; }
 };
 
 /// Scrambles bits. This is the "lowbias32" function of Wellons, "Prospecting for Hash Functions".

@@ -50,24 +50,32 @@ Reach::Reach(const Node& from, const Node& to, bool is_source)
   // Where rivers meet, all of them are level for about the width of the largest, so that none spills into another.
   const float pool = (is_main ? 0.6F : 1.0F) * to.flow.width() / reach_spacing + 0.06F;
   const float foot = !is_main || to.side_flow.is_wet() ? 1.0F - pool : 1.0F;
-  const float brink = from.side_flow.is_wet() ? std::min(0.04F + 1.2F * half_width_ / reach_spacing, foot - 0.15F) : 0.0F;
+  const float brink =
+      from.side_flow.is_wet() ? std::min(0.04F + 1.2F * half_width_ / reach_spacing, foot - 0.15F) : 0.0F;
   const float falling = foot - brink;
   spill_slope_ = std::max(bank_slope, 2.0F * fall / (falling * reach_spacing));
-  const float first = is_source ? 0.3F : half_width_;
+  const float first = is_source ? 0.5F : half_width_;
   const float last = is_main ? std::min(0.5F * to.flow.width(), half_width_ + 0.1F * reach_spacing) : half_width_;
-  const glm::vec2 chord = heading(from.out);
+  const float chord_x = heading(from.out).x;
+  const float chord_y = heading(from.out).y;
+  const float phase = 2.0F * random_share(from.seed, 1);
+  Floats deviations{};
   for (int k = 0; k <= pieces; ++k) {
-    const float along = static_cast<float>(k) / pieces;
+    const float along = static_cast<float>(k) * (1.0F / pieces);
     rise_[k] = fall * saturate((foot - along) / falling);
     const float half_width = first + (last - first) * along;
-    const float roughness = k % pieces == 0 ? 0.0F : random_share(scrambled(from.seed + 16 + k), 0) - 0.5F;
-    half_widths_[k] = half_width + roughness * std::min(0.5F * half_width, 4.0F);
-    deviation_ =
-        std::max(deviation_, distance_to_step(point(k) / reach_spacing, chord) * reach_spacing + half_widths_[k]);
+    const float swelling = wave(7.0F * along) * wave(phase + 11.3F * along);
+    half_widths_[k] = half_width + swelling * lesser(0.25F * half_width, 7.0F);
+    const float on_chord = lesser(noise::greater(x_[k] * chord_x + y_[k] * chord_y, 0.0F), reach_spacing);
+    const float x = x_[k] - chord_x * on_chord;
+    const float y = y_[k] - chord_y * on_chord;
+    deviations[k] = std::sqrt(x * x + y * y) + half_widths_[k];
   }
+  deviation_ = std::ranges::max(deviations);
   for (int k = 0; k < pieces; ++k) {
-    const glm::vec2 piece = point(k + 1) - point(k);
-    inverse_squares_[k] = 1.0F / (piece.x * piece.x + piece.y * piece.y + 1e-6F);
+    const float x = x_[k + 1] - x_[k];
+    const float y = y_[k + 1] - y_[k];
+    inverse_squares_[k] = 1.0F / (x * x + y * y + 1e-6F);
   }
 }
 
@@ -82,7 +90,8 @@ void Reach::trace(const Node& from, const Node& to, bool is_main, float gradient
 
   // A meander is about twelve times as long as its river is wide, and it grows only where the river falls gently.
   const std::uint32_t bits = scrambled(from.seed + 4);
-  const float bends = std::clamp(reach_spacing / (12.0F * half_width_), 1.6F, 5.0F) * (0.65F + 0.6F * random_share(bits, 0));
+  const float bends =
+      std::clamp(reach_spacing / (12.0F * half_width_), 1.6F, 5.0F) * (0.65F + 0.6F * random_share(bits, 0));
   const float phase = 2.0F * random_share(bits, 1);
   const float drift = 1.2F * random_share(bits, 2) - 0.6F;
   const float freedom = 0.2F + 0.8F / (1.0F + gradient / 0.012F);
@@ -116,6 +125,10 @@ void Reach::find_nearest(Simd simd, const glm::vec2& point, Nearest& nearest) co
   });
   nearest.from_bank = least_of(nearest.from_banks);
   nearest.level = end_level_ + std::max(least_of(cones) - spill_slope_ * nearest.from_bank, 0.0F);
+}
+
+float Reach::authority(const glm::vec2& point) const {
+  return std::clamp(length_of(point - this->point(pieces)) / half_width_ - 1.0F, 0.02F, 1.0F);
 }
 
 glm::vec2 Reach::velocity(const glm::vec2& point, const Nearest& nearest) const {

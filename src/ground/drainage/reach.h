@@ -40,7 +40,7 @@ inline float wave(float x) {
 
 class Reach {
  public:
-  static constexpr int pieces = 32;
+  static constexpr int pieces = 64;
   using Floats = std::array<float, pieces + 1>;
 
   Reach() = default;
@@ -69,6 +69,9 @@ class Reach {
     std::array<float, pieces> from_banks{};  ///< The distance from each piece's bank.
   };
   void find_nearest(Simd simd, const glm::vec2& point, Nearest& nearest) const;
+  /// Returns how much this reach has to say about the current at a point. It falls to almost 0 at the reach's end,
+  /// where the next one takes over.
+  [[nodiscard]] float authority(const glm::vec2& point) const;
   /// Returns the velocity of the water at a point in the channel, in m/s.
   [[nodiscard]] glm::vec2 velocity(const glm::vec2& point, const Nearest& nearest) const;
 
@@ -88,10 +91,10 @@ class Reach {
   bool is_wet_ = false;
 };
 
-/// Returns the distance from a point to the line segment from the origin to `end`, which is 1 long.
-inline float distance_to_step(const glm::vec2& point, const glm::vec2& end) {
+/// Returns the squared distance from a point to the line segment from the origin to `end`, which is 1 long.
+inline float squared_distance_to_step(const glm::vec2& point, const glm::vec2& end) {
   const glm::vec2 offset = point - end * noise::saturate(point.x * end.x + point.y * end.y);
-  return std::sqrt(offset.x * offset.x + offset.y * offset.y);
+  return offset.x * offset.x + offset.y * offset.y;
 }
 
 /// Returns a direction as a Cartesian unit vector.

@@ -6,9 +6,6 @@
 // be computed alone, from about seven ancestors on each level.
 namespace stillpoint::engine::drainage {
 
-/// No ground is higher than its ancestors on a level by more than this factor times `Network::rise_after`.
-inline constexpr float max_rise_factor = 1.0F;
-
 /// Returns how far the ground can be below its nodes, given the greatest depth of their lakes.
 inline float deepest_cut(float lake_depth) { return 20.0F + std::max(lake_depth, 60.0F); }
 
@@ -17,10 +14,10 @@ inline Flow runoff(const Level& level, float rain) {
   return {level.cell_area, level.cell_area * rain * (1.0F / seconds_per_year)};
 }
 
-/// Returns the distance from the river through a node to the edge of its flood plain.
-inline float flood_plain_of(const Node& node) {
-  const float flatness = 1.0F - 0.6F * node.relief;
-  return 0.022F * std::sqrt(node.flow.area) * flatness * flatness + (node.flow.is_wet() ? node.flow.width() : 0.0F);
+/// Returns the distance from a river to the edge of its flood plain, given the square root of its catchment.
+inline float flood_plain_of(float root_of_area, float relief) {
+  const float flatness = 1.0F - 0.6F * relief;
+  return 0.022F * root_of_area * flatness * flatness;
 }
 
 /// Computes the nodes of a network for one thread, and remembers recent ones. No result depends on what it remembers.
@@ -29,18 +26,21 @@ class NodeCache {
   /// The network must outlive the cache.
   explicit NodeCache(const Network& network);
 
-  /// Returns a node, with its directions in the address's chart. The result is valid until the next call.
+  /// Returns a node, with its directions in the address's chart. The result is valid until a call for a finer level,
+  /// or for a node of the same level that is more than a few steps away.
   const Node& at(int level, const Address& address) {
     const Table& table = tables_[level];
     Entry& entry = entries_[table.first + ((address.at.a + 91 * address.at.b + 407 * address.face) & table.mask)];
-    if (entry.address != address) load(level, address, entry);
+    if (entry.at != address.at || entry.face != address.face) load(level, address, entry);
     return entry.node;
   }
 
  private:
-  struct Entry {
-    Address address{-1};
-    Node node;
+  /// An entry fills one cache line.
+  struct alignas(64) Entry {
+    Hex at;
+    [[no_unique_address]] Node node;
+    std::int8_t face = -1;
   };
   struct Table {
     int first = 0;
@@ -48,7 +48,6 @@ class NodeCache {
   };
 
   void load(int level, const Address& address, Entry& entry);
-  [[nodiscard]] Node make_middle(int level, const Address& address);
 
   const Network& network_;
   std::vector<Table> tables_;

@@ -20,13 +20,13 @@ struct Surroundings {
   float discharge = 0.0F;
   double bend = 0.0;  ///< The largest difference between the sums on the two diagonals of a rhombus.
 
-  explicit Surroundings(const std::array<Node, stencil.size()>& nodes) {
-    for (const Node& node : nodes) {
-      heights.include(node.height);
-      upland = std::max<double>(upland, node.upland);
-      relief = std::max(relief, node.relief);
-      lake_depth = std::max(lake_depth, node.lake_depth);
-      discharge = std::max(discharge, node.flow.discharge);
+  explicit Surroundings(const std::array<const Node*, stencil.size()>& nodes) {
+    for (const Node* node : nodes) {
+      heights.include(node->height);
+      upland = std::max<double>(upland, node->upland);
+      relief = std::max(relief, node->relief);
+      lake_depth = std::max(lake_depth, node->lake_depth);
+      discharge = std::max(discharge, node->flow.discharge);
     }
     // Each entry has an edge, and then the two nodes opposite it.
     constexpr std::array<std::array<int, 4>, 15> rhombi{{{1, 2, 0, 3},
@@ -45,7 +45,8 @@ struct Surroundings {
                                                          {2, 11, 8, 3},
                                                          {2, 3, 11, 1}}};
     for (const auto& [p, q, r, s] : rhombi)
-      bend = std::max(bend, std::abs(double{nodes[p].height} + nodes[q].height - nodes[r].height - nodes[s].height));
+      bend =
+          std::max(bend, std::abs(double{nodes[p]->height} + nodes[q]->height - nodes[r]->height - nodes[s]->height));
   }
 };
 
@@ -57,12 +58,13 @@ ValleyBounds Valleys::bound(const Site& site, double area_radius, double radius,
   const int sampled = level_for(spacing / unit);
   const double area = area_radius / unit;
   // The samples of a coarse level are averages over about one of its steps.
-  const double reach = radius / unit + (sampled < finest ? std::max<double>(network_->level(sampled).spacing, spacing / unit) : 0.0);
+  const double reach =
+      radius / unit + (sampled < finest ? std::max<double>(network_->level(sampled).spacing, spacing / unit) : 0.0);
   if (2.0 * area > network_->level(0).spacing) {
     const double change = std::min(network_->heights().span(), steepest_anywhere * reach) * unit;
     return {{change, change}, 1.0, 2.0 * steepest_anywhere};
   }
-  const int level = std::min(level_for(2.0 * area / 0.87), sampled);
+  const int level = std::min(level_for(2.0 * area / 0.95), sampled);
   const Lattice::Point point = lattice_.locate(site, face_);
   const Surroundings around(stencil_nodes(place(point, level).triangle));
   const double step_length = network_->level(level).spacing;
@@ -72,13 +74,17 @@ ValleyBounds Valleys::bound(const Site& site, double area_radius, double radius,
   if (level < finest) {
     const int shown = level_for(reach);
     const double gorge = std::max(around.upland - around.heights.low, 0.0);
-    const double beds = 2.0 + river_depth({.discharge = around.discharge}) +
-                        std::max<double>(around.lake_depth, level < network_->river_level() ? 0.5 * std::sqrt(step_length) : 0.0);
-    const double hillsides = slope + 2.0 * network_->hillside_slope(shown, around.relief) + std::min(gorge / 500.0, 1.5);
+    const double beds =
+        2.0 + river_depth({.discharge = around.discharge}) +
+        std::max<double>(around.lake_depth, level < network_->river_level() ? 0.5 * std::sqrt(step_length) : 0.0);
+    const double hillsides =
+        slope + 2.0 * network_->hillside_slope(shown, around.relief) + std::min(gorge / 500.0, 1.5);
     const double span = std::max(around.heights.span(), gorge) + network_->rise_after(level, around.relief);
     const double change =
-        (std::min(span, hillsides * reach + 0.5 * network_->rise_after(shown, around.relief)) + std::min(beds, reach)) * unit;
-    return {{change, change}, std::min(2.0 * reach / bank_range, 1.0),
+        (std::min(span, hillsides * reach + 0.5 * network_->rise_after(shown, around.relief)) + std::min(beds, reach)) *
+        unit;
+    return {{change, change},
+            std::min(2.0 * reach / bank_range, 1.0),
             (hillsides + steepest) * std::min(2.0, 2.0 * reach / finest_spacing)};
   }
 
@@ -102,7 +108,8 @@ ValleyBounds Valleys::bound(const Site& site, double area_radius, double radius,
     const double farthest = (gap + 6.0) / bank_slope;
     if (stretched(static_cast<float>(banks.from_bank - 1.2 * area)) < farthest) {
       const double stretch =
-          1.0 + std::clamp<double>(stretched(static_cast<float>(banks.from_bank + 1.2 * area)), 0.0, farthest) / bank_range;
+          1.0 +
+          std::clamp<double>(stretched(static_cast<float>(banks.from_bank + 1.2 * area)), 0.0, farthest) / bank_range;
       crease += 1.3 * ragged * bank_slope * stretch * stretch + 0.5 * slope;
     }
   }

@@ -41,7 +41,8 @@ float ragged_noise(const glm::dvec3& at) {
 
 /// Returns the share of a sample of this `radius` that a strip covers.
 float strip_share(float distance, float half_width, float radius) {
-  return saturate((std::min(distance + radius, half_width) - std::max(distance - radius, -half_width)) / (2.0F * radius));
+  return saturate((std::min(distance + radius, half_width) - std::max(distance - radius, -half_width)) /
+                  (2.0F * radius));
 }
 
 /// A narrow river is drawn up to four times as wide as it is, as on a map, so that it stays visible from the air.
@@ -60,7 +61,7 @@ Valleys::Valleys(std::shared_ptr<const Network> network, Simd simd)
 
 int Valleys::level_for(double spacing) const {
   int level = network_->finest_level();
-  while (level > 0 && network_->level(level).spacing < 0.87 * spacing) --level;
+  while (level > 0 && network_->level(level).spacing < 0.95 * spacing) --level;
   return level;
 }
 
@@ -72,23 +73,22 @@ Valleys::Place Valleys::place(const Lattice::Point& point, int level) const {
   return {{level, {point.face, corner + Hex{1, 1}}, -1}, 1.0 - within};
 }
 
-std::array<Node, stencil.size()> Valleys::stencil_nodes(const Triangle& triangle) {
-  std::array<Node, stencil.size()> nodes;
-  bool has_corner = false;
-  for (int k = 0; k < std::ssize(nodes); ++k) nodes[k] = nodes_.at(triangle.level, triangle.node(k));
-  for (const Hex offset : {Hex{}, Hex{2, 0}, Hex{0, 2}, Hex{-2, 2}, Hex{-2, 0}, Hex{0, -2}, Hex{2, -2}})
-    has_corner |= lattice_.corner_beside(triangle.level, {triangle.origin.face, triangle.origin.at + offset}).has_value();
-  for (int k = 0; has_corner && k < std::ssize(nodes); ++k) {
-    // The faces around a corner disagree on where its five neighbors are, so the corner and they are all made alike.
-    const std::optional<Address> corner = lattice_.corner_beside(triangle.level, triangle.node(k));
-    if (!corner) continue;
+Valleys::StencilNodes Valleys::stencil_nodes(const Triangle& triangle) {
+  // The faces around a corner disagree on where its five neighbors are, so the corner and they are all made alike.
+  const std::optional<Address> corner = lattice_.corner_within(3, triangle.level, triangle.origin);
+  if (corner) {
     const Address own = lattice_.owner(triangle.level, *corner).address;
-    nodes[k] = nodes_.at(triangle.level, {own.face, own.at + step(0)});
-    for (int direction = 1; direction < 6; ++direction) {
+    for (int direction = 0; direction < 6; ++direction) {
       const Node& other = nodes_.at(triangle.level, {own.face, own.at + step(direction)});
-      if (std::tie(other.height, other.seed) > std::tie(nodes[k].height, nodes[k].seed)) nodes[k] = other;
+      if (direction == 0 || std::tie(other.height, other.seed) > std::tie(corner_.height, corner_.seed))
+        corner_ = other;
     }
-    nodes[k].out = Node::nowhere;
+    corner_.out = Node::nowhere;
+  }
+  StencilNodes nodes{};
+  for (int k = 0; k < std::ssize(nodes); ++k) {
+    const bool at_corner = corner && lattice_.corner_within(1, triangle.level, triangle.node(k));
+    nodes[k] = at_corner ? &corner_ : &nodes_.at(triangle.level, triangle.node(k));
   }
   return nodes;
 }
@@ -98,28 +98,34 @@ const Valleys::Surface& Valleys::surface(const Triangle& triangle) {
   const std::array nodes = stencil_nodes(triangle);
   const auto spline = [&](const auto& value) {
     std::array<float, stencil.size()> values{};
-    std::ranges::transform(nodes, values.begin(), value);
+    for (std::size_t k = 0; k < values.size(); ++k) values[k] = value(*nodes[k]);
     return BoxSpline(values);
   };
   const bool finest = triangle.level == network_->finest_level();
   surface_.triangle = triangle;
   surface_.height = spline([&](const Node& node) {
-    return finest || node.is_lake() ? node.height : node.height + network_->mean_rise_after(triangle.level, node.relief);
+    return finest || node.is_lake() ? node.height
+                                    : node.height + network_->mean_rise_after(triangle.level, node.relief);
   });
-  surface_.bases = {nodes[0].base, nodes[1].base, nodes[2].base};
-  const auto* const lake = std::ranges::find_if(nodes, &Node::is_lake);
-  surface_.has_lake = lake != nodes.end();
+  surface_.bases = {nodes[0]->base, nodes[1]->base, nodes[2]->base};
+  const auto* const found = std::ranges::find_if(nodes, &Node::is_lake);
+  surface_.has_lake = found != nodes.end();
   if (surface_.has_lake) {
+    const Node* const lake = *found;
     surface_.lake_level = lake->height;
     surface_.lake_share = spline([](const Node& node) { return node.is_lake() ? 1.0F : 0.0F; });
     surface_.lake_depth = spline([](const Node& node) { return node.lake_depth; });
-    surface_.other_levels = spline([&](const Node& node) { return node.is_lake() ? node.height - lake->height : 0.0F; });
+    surface_.other_levels =
+        spline([&](const Node& node) { return node.is_lake() ? node.height - lake->height : 0.0F; });
   }
   if (finest) return surface_;
+  // A river that covers under about a fiftieth of a sample is not seen.
+  const float narrowest = network_->level(triangle.level).spacing / 1400.0F;
+  const float least = std::max(least_discharge, narrowest * narrowest);
   rivers_near_.count = 0;
   for (int k = 0; k < std::ssize(nodes); ++k) {
-    const Node& node = nodes[k];
-    if (!node.drains() || !node.flow.is_wet() || node.height < network_->sea()) continue;
+    const Node& node = *nodes[k];
+    if (node.flow.discharge < least || !node.drains() || node.height < network_->sea()) continue;
     rivers_near_.list[rivers_near_.count++] = {
         {}, cartesian(stencil[k] * Hex{triangle.sign, 0}), heading(node.out), 0.5F * node.flow.width()};
   }
@@ -132,8 +138,8 @@ const Reach& Valleys::reach(const Address& from) {
   const int level = network_->river_level();
   const Node node = nodes_.at(level, from);
   const Node& upstream = nodes_.at(level, {from.face, from.at + step(node.in)});
-  const bool is_source = !node.is_lake() && !node.side_flow.is_wet() &&
-                         (upstream.out != (node.in + 3) % 6 || !upstream.flow.is_wet());
+  const bool is_source =
+      !node.is_lake() && !node.side_flow.is_wet() && (upstream.out != (node.in + 3) % 6 || !upstream.flow.is_wet());
   reach = Reach(node, nodes_.at(level, {from.face, from.at + step(node.out)}), is_source && node.flow.is_wet());
   address = from;
   return reach;
@@ -147,32 +153,38 @@ Valleys::Banks Valleys::find_banks(const Site& site, const Lattice::Point& point
     for (int k = 0; k < std::ssize(stencil); ++k) {
       const Node& node = nodes_.at(at.triangle.level, at.triangle.node(k));
       if (!has_reach(node, network_->sea())) continue;
-      reaches_near_.list[reaches_near_.count++] = {at.triangle.node(k), cartesian(stencil[k] * Hex{at.triangle.sign, 0}),
-                                                   heading(node.out), Reach::max_deviation(node)};
+      reaches_near_.list[reaches_near_.count++] = {at.triangle.node(k),
+                                                   cartesian(stencil[k] * Hex{at.triangle.sign, 0}), heading(node.out),
+                                                   Reach::max_deviation(node)};
     }
   }
   Banks banks;
   Reach::Nearest nearest;
   std::optional<float> raggedness;
   const glm::dvec2 from_origin = cartesian(at.within) * static_cast<double>(at.triangle.sign);
-  for (const Channel& channel : std::span(reaches_near_.list).first(reaches_near_.count)) {
+  for (Channel& channel : std::span(reaches_near_.list).first(reaches_near_.count)) {
     const glm::vec2 offset = from_origin - glm::dvec2(channel.start);
-    const float past_range = distance_to_step(offset, channel.heading) * reach_spacing - bank_range - margin;
-    if (past_range > channel.size) continue;
+    const float squared_distance = squared_distance_to_step(offset, channel.heading) * (reach_spacing * reach_spacing);
+    const auto is_beyond = [&](float size) {
+      return squared_distance > (size + bank_range + margin) * (size + bank_range + margin);
+    };
+    if (is_beyond(channel.size)) continue;
     const Reach& found = reach(channel.from);
-    if (past_range > found.deviation()) continue;
+    channel.size = found.deviation();
+    if (is_beyond(channel.size)) continue;
     found.find_nearest(simd_, offset * reach_spacing, nearest);
     float from_bank = nearest.from_bank;
     if (from_bank >= bank_range + margin) continue;
-    if (const float near = 1.0F - std::abs(from_bank) / ragged_range; near > 0.0F) {
+    if (const float nearby = 1.0F - std::abs(from_bank) / ragged_range; nearby > 0.0F) {
       if (!raggedness) raggedness = ragged_noise(site.at / network_->unit());
       // The middle of the channel stays as it is, so a spring that starts narrow is never closed.
       const float size = std::min({1.1F, 0.55F * std::max(from_bank + 0.75F * found.least_half_width(), 0.0F)});
-      from_bank += *raggedness * size * near;
+      from_bank += *raggedness * size * nearby;
     }
     // A dry bed is flat, and nearly as high as the ground beside a river is.
-    const double cone = found.is_wet() ? nearest.level + bank_slope * double{stretched(from_bank)}
-                                       : nearest.level + 0.3 + bank_slope * double{stretched(std::max(from_bank, 0.0F))};
+    const double cone = found.is_wet()
+                            ? nearest.level + bank_slope * double{stretched(from_bank)}
+                            : nearest.level + 0.3 + bank_slope * double{stretched(std::max(from_bank, 0.0F))};
     banks.cone = std::min(banks.cone, cone);
     banks.from_bank = std::min(banks.from_bank, from_bank);
     if (!found.is_wet()) continue;
@@ -182,8 +194,9 @@ Valleys::Banks Valleys::find_banks(const Site& site, const Lattice::Point& point
     const float inward = saturate(-from_bank / found.half_width());
     banks.bed = std::max(banks.bed, found.depth() * inward * (2.0F - inward));
     if (const float weight = 3.0F * bank_margin - from_bank; wants_flow && weight > 0.0F) {
-      banks.flow += found.velocity(offset * reach_spacing, nearest) * (weight * weight);
-      banks.flow_weight += weight * weight;
+      const float share = weight * weight * found.authority(offset * reach_spacing);
+      banks.flow += found.velocity(offset * reach_spacing, nearest) * share;
+      banks.flow_weight += share;
     }
   }
   return banks;
@@ -247,9 +260,11 @@ void Valleys::add_distant_rivers(const Place& at, float spacing, ValleySample& r
   const float step_length = network_->level(at.triangle.level).spacing;
   const glm::vec2 from_origin = cartesian(at.within) * static_cast<double>(at.triangle.sign);
   for (const Channel& river : std::span(rivers_near_.list).first(rivers_near_.count)) {
-    const float distance = distance_to_step(from_origin - river.start, river.heading) * step_length;
+    const float distance = std::sqrt(squared_distance_to_step(from_origin - river.start, river.heading)) * step_length;
+    if (distance > 0.9F * step_length + 0.5F * bank_range + river.size) continue;
     const float radius = std::min(0.8F * spacing, 0.7F * step_length);
-    result.water.cover = std::max(result.water.cover, strip_share(distance, drawn_half_width(river.size, spacing), radius));
+    result.water.cover =
+        std::max(result.water.cover, strip_share(distance, drawn_half_width(river.size, spacing), radius));
     result.mark = std::max<double>(result.mark, strip_share(distance, river.size + 0.5F * bank_range, radius));
   }
 }

@@ -38,7 +38,8 @@ class Valleys {
  public:
   Valleys(std::shared_ptr<const Network> network, Simd simd);
 
-  /// Leaves out what samples `spacing` meters apart cannot show. The slope and the flow are zero unless they are wanted.
+  /// Leaves out what samples `spacing` meters apart cannot show. The slope and the flow are zero unless they are
+  /// wanted.
   void sample(const Site& site, double spacing, bool wants_slope, bool wants_flow, ValleySample& result);
 
   /// Bounds the ground within `area_radius` of a site, where no point is more than `radius` from a sample.
@@ -50,6 +51,8 @@ class Valleys {
   NodeCache& nodes() { return nodes_; }
 
  private:
+  using StencilNodes = std::array<const Node*, stencil.size()>;
+
   /// A triangle of a level. It is the mirror image of the one in `stencil` if `sign` is -1.
   struct Triangle {
     int level = -1;
@@ -68,7 +71,7 @@ class Valleys {
     Address from;
     glm::vec2 start;
     glm::vec2 heading;
-    float size;  ///< For a reach, `Reach::max_deviation`. On a coarse level, half the width of the river.
+    float size;  ///< For a reach, a bound on its deviation. On a coarse level, half the width of the river.
   };
   struct Channels {
     Triangle triangle;
@@ -100,7 +103,7 @@ class Valleys {
 
   [[nodiscard]] int level_for(double spacing) const;
   [[nodiscard]] Place place(const Lattice::Point& point, int level) const;
-  [[nodiscard]] std::array<Node, stencil.size()> stencil_nodes(const Triangle& triangle);
+  [[nodiscard]] StencilNodes stencil_nodes(const Triangle& triangle);
   const Surface& surface(const Triangle& triangle);
   /// `margin` widens the search beyond `bank_range`.
   Banks find_banks(const Site& site, const Lattice::Point& point, float margin, bool wants_flow);
@@ -115,6 +118,7 @@ class Valleys {
   Simd simd_;
   NodeCache nodes_;
   int face_ = 0;
+  Node corner_;  ///< Stands in for the nodes at a corner of the icosahedron.
   Surface surface_;
   Channels reaches_near_;
   Channels rivers_near_;

@@ -180,7 +180,7 @@ Body read_body(const Document& document, const Value& value, const std::vector<B
   const Table table(value,
                     {"radius",   "name",     "shape",   "size",   "seed",   "sea_level", "gravity",    "position",
                      "parent",   "day",      "tilt",    "orbit",  "layer",  "surface",   "atmosphere", "sea_color",
-                     "regolith", "exposure", "scatter", "clouds", "preset", "extend", "water"});
+                     "regolith", "exposure", "scatter", "clouds", "preset", "extend",    "water"});
   const std::optional<Value> name = table.find("name");
   Body body{.name = name ? name->text() : fmt::format("body{}", earlier.size() + 1),
             .ground = read_ground(document, table, last_edit, simd, open),

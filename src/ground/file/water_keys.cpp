@@ -27,7 +27,8 @@ WaterArea read_area(const Table& table, const Shape& shape) {
   }
   constexpr std::string_view example = "[[46.5, 8.0], [46.5, 8.02], [46.51, 8.01]]";
   std::vector<Coordinates> corners;
-  for (const Value& corner : outline->list(3, max_corners, example)) corners.push_back(read_coordinates(corner, example, shape));
+  for (const Value& corner : outline->list(3, max_corners, example))
+    corners.push_back(read_coordinates(corner, example, shape));
   return outline->with_location([&] { return WaterArea(shape, corners); });
 }
 
@@ -39,7 +40,8 @@ WaterArea read_water(const Value& value, const GroundDefinition& so_far) {
   bool dry = false;
   table.read("dry", dry);
   if (const auto name = table.find("name")) std::ignore = name->text();
-  if (const auto level = table.find("level"); level && dry) level->fail("a dry basin has no 'level': keep one or the other");
+  if (const auto level = table.find("level"); level && dry)
+    level->fail("a dry basin has no 'level': keep one or the other");
   if (!dry) area.level = table.require("level", "120, or dry = true").number(height_limits);
   return area;
 }
@@ -58,7 +60,8 @@ void check_water(const Value& value, const Ground& ground, const WaterArea& area
     const auto continues = [&](const WaterArea& other) {
       return &other != &area && other.level == area.level && other.contains(edge[k]);
     };
-    if (height(k) < (worst ? height(*worst) : level) && std::ranges::none_of(ground.definition().water, continues)) worst = k;
+    if (height(k) < (worst ? height(*worst) : level) && std::ranges::none_of(ground.definition().water, continues))
+      worst = k;
   }
   if (!worst) return;
   const Coordinates where = ground.shape().coordinates(edge[*worst]);

@@ -54,7 +54,8 @@ class OverlayKind : public LayerKind {
                        Layer& layer) const = 0;
 
   /// Returns a mask that a later layer gets, unless that is a field or an overlay. `own` is this kind's layer.
-  [[nodiscard]] virtual std::optional<Mask> mask_for_later(const Layer& /*own*/, int /*index*/, const Layer& /*later*/) const {
+  [[nodiscard]] virtual std::optional<Mask> mask_for_later(const Layer& /*own*/, int /*index*/,
+                                                           const Layer& /*later*/) const {
     return std::nullopt;
   }
 
@@ -68,7 +69,8 @@ class OverlayKind : public LayerKind {
   virtual void apply(const Program& program, int index, const Pass& pass, Block& block) const = 0;
 
   /// `octaves` holds the sum of the layer's octaves, and `before` the height of the earlier layers.
-  [[nodiscard]] virtual OverlayRanges ranges(const Program& program, int index, const Range& octaves, const Range& before) const = 0;
+  [[nodiscard]] virtual OverlayRanges ranges(const Program& program, int index, const Range& octaves,
+                                             const Range& before) const = 0;
 
   /// Carries the error bounds of an area through the layer (docs/layer-kinds.md, "Overlays").
   [[nodiscard]] virtual OverlayBounds bound(const Program& program, int index, const Block& block,

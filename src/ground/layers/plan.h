@@ -1,9 +1,9 @@
 #pragma once
 
 #include <array>
+#include <span>
 
 #include "ground/layers/program.h"
-#include <span>
 
 // Chooses which octaves to evaluate on a grid of samples, and on which of several coarser grids, called *tiers*.
 namespace stillpoint::engine::terrain {

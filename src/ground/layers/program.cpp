@@ -110,7 +110,8 @@ void find_sources(CompiledLayer& layer, Program& program) {
     if (const Sum* sum = key.value_in<Sum>(*definition.kind)) layer.kind_signals.push_back(sum);
   }
   if (layer.traits.replaces_ground) {
-    for_each_term({}, std::exchange(layer.kind_signals, {}), [&](const Term& term) { require_signal(program, term.signal); });
+    for_each_term({}, std::exchange(layer.kind_signals, {}),
+                  [&](const Term& term) { require_signal(program, term.signal); });
     program.first_visible = static_cast<int>(program.layers.size());
     return;
   }
@@ -124,7 +125,8 @@ void find_sources(CompiledLayer& layer, Program& program) {
     require_signal(program, term.signal);
     if (term.signal.source == Signal::Source::slope) layer.reads_slope = true;
     if (term.signal.is_of_layer()) layer.sources.push_back(term.signal.layer);
-    for (int k = program.first_visible; term.signal.source == Signal::Source::height && k < std::ssize(program.layers); ++k) {
+    for (int k = program.first_visible; term.signal.source == Signal::Source::height && k < std::ssize(program.layers);
+         ++k) {
       if (!program.layers[k].definition.field) layer.sources.push_back(k);
     }
   });
@@ -166,8 +168,10 @@ Program::Program(const GroundDefinition& ground)
     : shape(ground.shape), materials(ground.surface.empty() ? default_materials(ground) : ground.surface) {
   for (const Layer& definition : ground.layers) {
     const std::uint64_t seed = seed_of(ground, definition);
-    CompiledLayer layer{
-        .definition = definition, .traits = definition.kind->traits(), .seed = seed, .lattice = {seed, definition.wavelength}};
+    CompiledLayer layer{.definition = definition,
+                        .traits = definition.kind->traits(),
+                        .seed = seed,
+                        .lattice = {seed, definition.wavelength}};
     layer.overlay = dynamic_cast<const OverlayKind*>(definition.kind.get());
     layer.curvature = shape.curvature();
     if (const auto warp = definition.warp) {

@@ -125,7 +125,7 @@ struct Program {
   std::shared_ptr<const elevation::Geoid> geoid;
   std::shared_ptr<const drainage::Network> drainage;  ///< Null unless a layer is of the kind `drainage`.
   int first_visible = 0;  ///< The layers before this one are replaced, and count only where a later one reads them.
-  Pass exact;  ///< The pass that gives exact heights.
+  Pass exact;             ///< The pass that gives exact heights.
   /// The target heights of the edits just before each layer. Edits after the last layer change at run time, so they are
   /// not part of a program.
   std::vector<Range> edit_heights;

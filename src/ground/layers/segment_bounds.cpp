@@ -128,7 +128,8 @@ class SegmentBounds::Pass : private noise::ActiveLanes {
                                                         .octaves = {.error = layer.errors[row_[i]]},
                                                         .octave_slope = layer.slope_errors[row_[i]]});
       batch_.margins_[i] = static_cast<float>(after.height.error);
-      batch_.output_errors_[k][i] = after.output ? static_cast<float>(after.output->error) : before + batch_.margins_[i];
+      batch_.output_errors_[k][i] =
+          after.output ? static_cast<float>(after.output->error) : before + batch_.margins_[i];
       batch_.mark_errors_[k][i] = static_cast<float>(after.mark);
       slope_error_[i] = static_cast<float>(after.slope);
     }

@@ -142,7 +142,8 @@ void Sampler::run_blocks(const Pass& pass, std::span<const Site> sites, const Co
 
 void Sampler::run(const Pass& pass, std::span<const Site> sites, std::span<double> heights) {
   assert(sites.size() == heights.size());
-  run_blocks(pass, sites, [&](std::size_t start, int count) { std::copy_n(block().height.begin(), count, &heights[start]); });
+  run_blocks(pass, sites,
+             [&](std::size_t start, int count) { std::copy_n(block().height.begin(), count, &heights[start]); });
 }
 
 void Sampler::waters(std::span<const Site> sites, std::span<Water> waters) {
@@ -153,18 +154,20 @@ void Sampler::waters(std::span<const Site> sites, std::span<Water> waters) {
   });
 }
 
-std::vector<double> Sampler::sums_before(int layer, std::span<const Sum* const> sums, std::span<const Site> sites, double spacing) {
+std::vector<double> Sampler::sums_before(int layer, std::span<const Sum* const> sums, std::span<const Site> sites,
+                                         double spacing) {
   std::vector<Signal> signals;
   for (const Sum* sum : sums) {
     for (const Term& term : *sum) signals.push_back(term.signal);
   }
   std::vector<double> values(sums.size() * sites.size());
-  run_blocks(terrain::partial_pass(ground_.program(), layer, spacing, signals), sites, [&](std::size_t start, int count) {
-    for (std::size_t k = 0; k < sums.size(); ++k) {
-      evaluate_sum(*sums[k], block(), memory_->block.sum);
-      for (int i = 0; i < count; ++i) values[(start + i) * sums.size() + k] = block().sum[i];
-    }
-  });
+  run_blocks(terrain::partial_pass(ground_.program(), layer, spacing, signals), sites,
+             [&](std::size_t start, int count) {
+               for (std::size_t k = 0; k < sums.size(); ++k) {
+                 evaluate_sum(*sums[k], block(), memory_->block.sum);
+                 for (int i = 0; i < count; ++i) values[(start + i) * sums.size() + k] = block().sum[i];
+               }
+             });
   return values;
 }
 
@@ -198,7 +201,9 @@ std::vector<Sampler::LayerSample> Sampler::layer_samples(int layer, std::span<co
     sites = sites.subspan(part.size());
     read(part, std::span(found).first(part.size()), readings);
     for (std::size_t i = 0; i < part.size(); ++i) {
-      double weight = layer < program.first_visible ? 0.0 : coverage < 0 ? 1.0 : readings[i * program.readings + coverage];
+      double weight = layer < program.first_visible ? 0.0
+                      : coverage < 0                ? 1.0
+                                                    : readings[i * program.readings + coverage];
       const double sum = weight > 0.0 ? block().layers[layer].state.value[i] : 0.0;
       for (std::size_t later = layer + 1; later < program.layers.size(); ++later) {
         if (program.layers[later].overlay != nullptr) weight *= 1.0 - block().layers[later].output_mark[i];

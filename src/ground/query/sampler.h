@@ -63,7 +63,8 @@ class Sampler {
   void waters(std::span<const Site> sites, std::span<Water> waters);
   /// Returns the value of each of the `sums`, for one site after another, as they are before layer `layer`. It leaves
   /// out the octaves that samples `spacing` meters apart cannot show.
-  std::vector<double> sums_before(int layer, std::span<const Sum* const> sums, std::span<const Site> sites, double spacing);
+  std::vector<double> sums_before(int layer, std::span<const Sum* const> sums, std::span<const Site> sites,
+                                  double spacing);
 
   /// The exact ground at a site, and one layer's part in it.
   struct LayerSample {

@@ -3,10 +3,10 @@
 #include <atomic>
 #include <memory>
 
+#include "ground/drainage/valleys.h"
 #include "ground/layers/segment_bounds.h"
 #include "ground/layers/tier.h"
 #include "ground/query/sampler.h"
-#include "ground/drainage/valleys.h"
 
 namespace stillpoint::engine::terrain {
 

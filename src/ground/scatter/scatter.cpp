@@ -282,7 +282,8 @@ std::vector<std::size_t> filter_by_height(const Ground& ground, std::span<Scatte
     const ScatterRule& rule = ground.definition().scatter[instance.rule];
     instance.height = waters[k].ground;
     // Nothing stands below sea level in a pit, even a dry one, so digging elsewhere never changes what does.
-    const double level = std::max(waters[k].level, is_in_dry_basin(ground, instance.site) ? -HUGE_VAL : ground.sea_at(instance.site));
+    const double level =
+        std::max(waters[k].level, is_in_dry_basin(ground, instance.site) ? -HUGE_VAL : ground.sea_at(instance.site));
     if (instance.height < level + (instance.kind == ScatterKind::rock ? -instance.scale.z / 2 : shore_clearance))
       continue;
     if (!rule.masks.empty() && random_unit(ground, instance, Draw::mask) >= mask_probability(ground, rule, instance))

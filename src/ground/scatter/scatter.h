@@ -119,8 +119,8 @@ class ScatterGenerator {
 };
 
 /// These are the two acceptance tests, to be run in this order. The first sets each instance's height, and rejects by
-/// the water, the masks and the edits. The second rejects by surface type and slope, and sets the color. Each returns the
-/// indices of the instances that pass.
+/// the water, the masks and the edits. The second rejects by surface type and slope, and sets the color. Each returns
+/// the indices of the instances that pass.
 std::vector<std::size_t> filter_by_height(const Ground& ground, std::span<ScatterInstance> candidates);
 std::vector<std::size_t> filter_by_surface(const Ground& ground, std::span<ScatterInstance> candidates);
 

@@ -45,7 +45,8 @@ bool touches_sea(const Ground& ground, const Ground& unedited, const std::shared
     const glm::dmat3 axes = axes_around(shape.up(sites[0]));
     for (int k = 0; k < circles * circle_points; ++k) {
       const SinCos angle = sin_cos(360.0 * k / (circles * circle_points));
-      sites.push_back(shape.moved(sites[0], axes * glm::dvec3(angle.cos, angle.sin, 0.0) * (radius * (k % circles + 1) / circles)));
+      sites.push_back(
+          shape.moved(sites[0], axes * glm::dvec3(angle.cos, angle.sin, 0.0) * (radius * (k % circles + 1) / circles)));
     }
     const std::vector<double> before = unedited.heights(sites);
     for (std::size_t k = 0; k < sites.size() && !touches; ++k) {
@@ -63,7 +64,8 @@ bool may_have_pits(const Ground& ground) {
   return sea && ground.edits().heights().low < *sea + ground.max_geoid_offset();
 }
 
-std::vector<std::shared_ptr<const Edit>> joined_pits(const Ground& ground, std::vector<std::shared_ptr<const Edit>> edits) {
+std::vector<std::shared_ptr<const Edit>> joined_pits(const Ground& ground,
+                                                     std::vector<std::shared_ptr<const Edit>> edits) {
   std::unordered_set<std::uint64_t> seen;
   for (const auto& edit : edits) seen.insert(edit->id);
   std::vector<const Piece*> pieces;
@@ -100,7 +102,8 @@ bool Pits::is_dry(const Ground& ground, const Site& site) {
   std::vector<const Piece*> pieces;
   ground.edits().find({point, 0.0}, pieces);
   const auto pit = std::ranges::find_if(pieces, [&](const Piece* piece) {
-    return is_pit(ground, *piece) && piece->distance_to(point) < piece->edit->grading.radius + piece->edit->grading.falloff;
+    return is_pit(ground, *piece) &&
+           piece->distance_to(point) < piece->edit->grading.radius + piece->edit->grading.falloff;
   });
   return pit != pieces.end() && !is_flooded(ground, (*pit)->edit);
 }

@@ -25,6 +25,7 @@ class Pits {
 };
 
 /// Returns the given pits of a ground, and all others that they are joined to.
-std::vector<std::shared_ptr<const Edit>> joined_pits(const Ground& ground, std::vector<std::shared_ptr<const Edit>> edits);
+std::vector<std::shared_ptr<const Edit>> joined_pits(const Ground& ground,
+                                                     std::vector<std::shared_ptr<const Edit>> edits);
 
 }  // namespace stillpoint::engine

@@ -30,7 +30,8 @@ class ReachSearch {
         min_area_(min_catchment / (network_.unit() * network_.unit())),
         sea_level_(ground.definition().sea_level.value_or(-HUGE_VAL)),
         middle_(region.site(0.5, 0.5)) {
-    for (int k = 0; k < 81; ++k) radius_ = std::max(radius_, glm::distance(region.site(k % 9 / 8.0, (k - k % 9) / 72.0).at, middle_.at));
+    for (int k = 0; k < 81; ++k)
+      radius_ = std::max(radius_, glm::distance(region.site(k % 9 / 8.0, (k - k % 9) / 72.0).at, middle_.at));
   }
 
   std::vector<RiverLine> run() {
@@ -41,24 +42,30 @@ class ReachSearch {
       std::ranges::sort(nodes);
       nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
       std::erase_if(nodes, [&](const Address& address) { return !may_lead_to_river(level, address); });
-      const auto rivers = std::ranges::count_if(nodes, [&](const Address& address) { return is_river(valleys_.nodes().at(level, address)); });
+      const auto rivers = std::ranges::count_if(
+          nodes, [&](const Address& address) { return is_river(valleys_.nodes().at(level, address)); });
       if (static_cast<std::size_t>(rivers) > 2 * max_reaches) refuse();
       if (level == network_.river_level()) return join(nodes);
       // A new node drains to a neighbor that has at least its flow.
       for (const Address& address : std::exchange(nodes, {})) {
         nodes.push_back({address.face, address.at.finer()});
-        for (int direction = 0; direction < 6; ++direction) nodes.push_back({address.face, address.at.finer() + drainage::step(direction)});
+        for (int direction = 0; direction < 6; ++direction)
+          nodes.push_back({address.face, address.at.finer() + drainage::step(direction)});
       }
     }
   }
 
  private:
-  [[noreturn]] static void refuse() {
-    throw_error("this region has more than {} reaches of river: choose a smaller one, or a larger least catchment", max_reaches);
+  [[noreturn]] void refuse() const {
+    throw_error(
+        "this region has more than about {:.0f} km of rivers: choose a smaller one, or a larger minimum catchment",
+        1e-3 * max_reaches * drainage::reach_spacing * network_.unit());
   }
 
   [[nodiscard]] bool is_large(const Node& node) const { return node.flow.is_wet() && node.flow.area >= min_area_; }
-  [[nodiscard]] bool is_river(const Node& node) const { return is_large(node) && drainage::has_reach(node, network_.sea()); }
+  [[nodiscard]] bool is_river(const Node& node) const {
+    return is_large(node) && drainage::has_reach(node, network_.sea());
+  }
 
   /// Returns the nodes of the coarsest level that are near the region, and maybe more.
   [[nodiscard]] std::vector<Address> first_nodes() const {
@@ -79,7 +86,8 @@ class ReachSearch {
     const Site site = lattice_.site(level, address.face, {address.at.a, address.at.b}, 3);
     // No descendant of a node is more than three of its steps from it. The site itself is approximate.
     const double margin = 3.0 * spacing + 1e-3 * shape_.radius() * (shape_.flat() || level > 0 ? 0.0 : 1.0);
-    if (glm::distance((level == 0 ? site : lattice_.site(level, address.face, {address.at.a, address.at.b})).at, middle_.at) > 1.05 * radius_ + margin)
+    if (glm::distance((level == 0 ? site : lattice_.site(level, address.face, {address.at.a, address.at.b})).at,
+                      middle_.at) > 1.05 * radius_ + margin)
       return false;
     const Node& node = valleys_.nodes().at(level, address);
     return is_large(node) && node.height + network_.rise_after(level, node.relief) >= network_.sea();
@@ -88,9 +96,12 @@ class ReachSearch {
   /// Returns a reach's points down to the sea.
   std::vector<Location> points_of(const Address& from) {
     const Reach& reach = valleys_.reach(from);
+    // The line between two points must stay in the channel.
+    const int stride = reach.least_half_width() < 3.0F ? 1 : reach.least_half_width() < 12.0F ? 2 : 4;
     std::vector<Location> points;
-    for (int k = 0; k <= Reach::pieces; ++k) {
-      const glm::dvec2 at = glm::dvec2(from.at.a, from.at.b) + drainage::oblique(reach.point(k) / drainage::reach_spacing);
+    for (int k = 0; k <= Reach::pieces; k += stride) {
+      const glm::dvec2 at =
+          glm::dvec2(from.at.a, from.at.b) + drainage::oblique(reach.point(k) / drainage::reach_spacing);
       points.push_back({lattice_.site(network_.river_level(), from.face, at)});
       if (reach.level(k) <= network_.sea()) break;
     }
@@ -118,9 +129,11 @@ class ReachSearch {
       const Node node = valleys_.nodes().at(level, address);
       if (!is_river(node)) continue;
       std::vector<Location> points = points_of(address);
-      if (points.size() < 2 || std::ranges::none_of(points, [&](const Location& point) { return region_.contains(point.site); }))
+      if (points.size() < 2 ||
+          std::ranges::none_of(points, [&](const Location& point) { return region_.contains(point.site); }))
         continue;
-      links[address] = {lattice_.owner(level, {address.face, address.at + drainage::step(node.out)}).address, node.flow, std::move(points)};
+      links[address] = {lattice_.owner(level, {address.face, address.at + drainage::step(node.out)}).address, node.flow,
+                        std::move(points)};
       if (links.size() > max_reaches) refuse();
     }
     for (const auto& [address, link] : links) {
@@ -128,18 +141,22 @@ class ReachSearch {
       if (next == links.end()) continue;
       next->second.continues = ++next->second.inflows == 1 && next->second.flow.area == link.flow.area;
       // The two ends are computed from different nodes, and are made the same to the last bit.
-      if (link.points.size() > Reach::pieces) links.at(address).points.back() = next->second.points.front();
+      if (link.points.back().height > sea_level_) links.at(address).points.back() = next->second.points.front();
     }
     const double unit = network_.unit();
     std::vector<RiverLine> lines;
     for (const auto& [address, first] : links) {
       if (first.continues) continue;
-      lines.push_back({first.points, first.flow.width() * unit, first.flow.area * unit * unit, first.flow.discharge * unit * unit});
-      for (auto link = links.find(first.next); link != links.end() && link->second.continues; link = links.find(link->second.next))
-        lines.back().points.insert(lines.back().points.end(), link->second.points.begin() + 1, link->second.points.end());
+      lines.push_back(
+          {first.points, first.flow.width() * unit, first.flow.area * unit * unit, first.flow.discharge * unit * unit});
+      for (auto link = links.find(first.next); link != links.end() && link->second.continues;
+           link = links.find(link->second.next))
+        lines.back().points.insert(lines.back().points.end(), link->second.points.begin() + 1,
+                                   link->second.points.end());
       // Rounding must not make level water seem to rise.
       std::vector<Location>& points = lines.back().points;
-      for (std::size_t k = points.size() - 1; k > 0; --k) points[k - 1].height = std::max(points[k - 1].height, points[k].height);
+      for (std::size_t k = points.size() - 1; k > 0; --k)
+        points[k - 1].height = std::max(points[k - 1].height, points[k].height);
     }
     return lines;
   }

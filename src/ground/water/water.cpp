@@ -26,11 +26,13 @@ Water water_over(const Ground& ground, const Site& site, double height, const In
 }
 
 glm::dvec2 local_flow(const Shape& shape, const Coordinates& where, const Water& water) {
-  return water.flow == glm::vec3(0.0F) ? glm::dvec2(0.0) : glm::dvec2(glm::dvec3(water.flow) * shape.body_from_local(where));
+  return water.flow == glm::vec3(0.0F) ? glm::dvec2(0.0)
+                                       : glm::dvec2(glm::dvec3(water.flow) * shape.body_from_local(where));
 }
 
 bool is_in_dry_basin(const Ground& ground, const Site& site) {
-  return std::ranges::any_of(ground.definition().water, [&](const WaterArea& area) { return !area.level && area.contains(site); });
+  return std::ranges::any_of(ground.definition().water,
+                             [&](const WaterArea& area) { return !area.level && area.contains(site); });
 }
 
 double flooded_below(const Ground& ground) {
@@ -44,7 +46,9 @@ bool Ground::has_inland_water() const {
   return program_->drainage || !definition_->water.empty() || may_have_pits(*this);
 }
 
-void Ground::waters(std::span<const Site> sites, std::span<Water> waters) const { Sampler(*this).waters(sites, waters); }
+void Ground::waters(std::span<const Site> sites, std::span<Water> waters) const {
+  Sampler(*this).waters(sites, waters);
+}
 
 Water Ground::water(const Site& site) const {
   Water result;

@@ -24,7 +24,8 @@ WaterArea::WaterArea(const Shape& shape, const std::vector<Coordinates>& outline
   for (const Coordinates& corner : outline) center.at += shape.site(corner).at / static_cast<double>(outline.size());
   if (!shape.flat()) center.at *= shape.radius() / std::max(glm::length(center.at), 1e-9);
   for (const Coordinates& corner : outline) reach = std::max(reach, glm::distance(shape.site(corner).at, center.at));
-  if (reach * curvature_ >= 0.999) throw_error("this outline is more than 120 degrees across: split it into smaller ones");
+  if (reach * curvature_ >= 0.999)
+    throw_error("this outline is more than 120 degrees across: split it into smaller ones");
   axes_ = axes_around(shape.up(center));
   for (const Coordinates& corner : outline) corners.push_back(projected(shape.site(corner)));
 }
@@ -54,7 +55,8 @@ std::vector<Site> WaterArea::edge(const Shape& shape) const {
     sites.push_back(shape.moved(center, axes_ * glm::dvec3(angle.cos, angle.sin, 0.0) * radius_));
   }
   double length = 1e-9;
-  for (std::size_t k = 0; k < corners.size(); ++k) length += glm::distance(corners[k], corners[(k + 1) % corners.size()]);
+  for (std::size_t k = 0; k < corners.size(); ++k)
+    length += glm::distance(corners[k], corners[(k + 1) % corners.size()]);
   for (std::size_t k = 0; k < corners.size(); ++k) {
     const glm::dvec2 side = corners[(k + 1) % corners.size()] - corners[k];
     const int steps = 1 + static_cast<int>(edge_samples * glm::length(side) / length);

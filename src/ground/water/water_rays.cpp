@@ -14,11 +14,11 @@ constexpr int max_rounds = 60;
 /// The search along one ray for the point at which it goes under the level of the water.
 struct Search {
   std::size_t ray = 0;
-  double next = 0.0;          ///< The distance to try.
-  double under = HUGE_VAL;    ///< The nearest distance that is known to be under the level,
-  double depth = 0.0;         ///< and by how much.
-  double over = -HUGE_VAL;    ///< The farthest distance before that which is known to be over the level,
-  double clearance = 0.0;     ///< and by how much.
+  double next = 0.0;        ///< The distance to try.
+  double under = HUGE_VAL;  ///< The nearest distance that is known to be under the level,
+  double depth = 0.0;       ///< and by how much.
+  double over = -HUGE_VAL;  ///< The farthest distance before that which is known to be over the level,
+  double clearance = 0.0;   ///< and by how much.
 };
 
 /// Returns the distance at which a ray is lowest. A ray that skims a large lake is under water there, and may come out
@@ -46,7 +46,8 @@ bool advance(const Shape& shape, const Ray& ray, const Location& location, doubl
     search.next = std::max(search.under - back * (round < 2 ? 1.0 : std::ldexp(1.0, round - 1)), 0.0);
     return true;
   }
-  const double share = round % 3 == 2 || search.clearance == HUGE_VAL ? 0.5 : search.clearance / (search.clearance + search.depth);
+  const double share =
+      round % 3 == 2 || search.clearance == HUGE_VAL ? 0.5 : search.clearance / (search.clearance + search.depth);
   search.next = search.over + (search.under - search.over) * share;
   return true;
 }
@@ -61,7 +62,8 @@ std::optional<double> certain_sea_distance(const Ground& ground, const Ray& ray,
   return is_wet ? distance : std::nullopt;
 }
 
-void cast_at_water(const Ground& ground, std::span<const Ray> rays, double radius, std::span<std::optional<WaterHit>> hits) {
+void cast_at_water(const Ground& ground, std::span<const Ray> rays, double radius,
+                   std::span<std::optional<WaterHit>> hits) {
   const Shape& shape = ground.shape();
   std::vector<Search> searches;
   for (std::size_t k = 0; k < rays.size(); ++k) {

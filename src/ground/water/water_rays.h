@@ -18,7 +18,8 @@ std::optional<double> certain_sea_distance(const Ground& ground, const Ray& ray,
 /// Finds where each ray, or a sphere of this `radius` on it, comes down to water. A ray that starts under water has no
 /// hit. Each ray's range must already end at the ground, or at anything nearer: the level of a river or a lake is known
 /// only beside it, so the search goes back from there.
-void cast_at_water(const Ground& ground, std::span<const Ray> rays, double radius, std::span<std::optional<WaterHit>> hits);
+void cast_at_water(const Ground& ground, std::span<const Ray> rays, double radius,
+                   std::span<std::optional<WaterHit>> hits);
 std::optional<WaterHit> cast_at_water(const Ground& ground, const Ray& ray, double radius);
 
 }  // namespace stillpoint::engine

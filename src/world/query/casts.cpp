@@ -6,8 +6,8 @@
 #include "ground/query/ray_cast.h"
 #include "ground/query/sweep.h"
 #include "ground/scatter/scatter_search.h"
-#include "world/query/scatter_rays.h"
 #include "ground/water/water_rays.h"
+#include "world/query/scatter_rays.h"
 
 namespace stillpoint::engine {
 namespace {

@@ -4,8 +4,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "world/query/row_batches.h"
 #include "ground/water/water.h"
+#include "world/query/row_batches.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -24,7 +24,8 @@ std::string height_text(double height) {
 std::string water_text(const Shape& shape, const Coordinates& where, const Water& water) {
   if (!water.is_wet()) return height_text(water.ground) + ",,,";
   const glm::dvec2 flow = local_flow(shape, where, water);
-  return height_text(water.ground) + ',' + height_text(water.level) + ',' + height_text(flow.x) + ',' + height_text(flow.y);
+  return height_text(water.ground) + ',' + height_text(water.level) + ',' + height_text(flow.x) + ',' +
+         height_text(flow.y);
 }
 
 void write_height_table(const Ground& ground, PointList& list, ThreadPool& pool, std::ostream& output) {
@@ -52,7 +53,8 @@ void write_water_table(const Ground& ground, PointList& list, ThreadPool& pool, 
       batch.text.append(water_text(ground.shape(), batch.rows[row].first, waters[row])) += '\n';
     }
   };
-  row_batches::write<Row>(list, water_columns, height_rows, pool, output, [&] { return Row(list.coordinates(), list.site()); }, add_waters);
+  row_batches::write<Row>(
+      list, water_columns, height_rows, pool, output, [&] { return Row(list.coordinates(), list.site()); }, add_waters);
 }
 
 }  // namespace stillpoint::engine

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "ground/water/water_rays.h"
 #include "world/query/casts.h"
 #include "world/query/scatter_rays.h"
-#include "ground/water/water_rays.h"
 
 // Casts the rays of sensors, which all lie in one body's spinning frame. It finds the same hits as casts.h does, in the
 // same two passes, but faster, because it converts no frames and computes no coordinates.

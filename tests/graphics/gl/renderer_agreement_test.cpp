@@ -78,7 +78,9 @@ TEST_F(RendererAgreement, DepthsAgreeWithinThePixelErrorAndColorsAreAlike) {
                                           {"earthlike", "orbit"},
                                           {"moon", "crater"},
                                           {"desert", "mesas"},
-                                          {"flat", "lake"}}) {
+                                          {"flat", "lake"},
+                                          {"terra", "valley"},
+                                          {"terra", "gorge"}}) {
     const World world = open_world(preset);
     DepthPicture cast;
     const Picture plain =

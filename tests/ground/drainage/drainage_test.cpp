@@ -26,7 +26,8 @@ struct SquareSurvey {
     constexpr int side = 1201;
     const Region region = Region::square(ground.shape(), ground.shape().coordinates(middle), 108000.0);
     std::vector<Site> sites;
-    for (int k = 0; k < side * side; ++k) sites.push_back(region.site(k % side / 1200.0, (k - k % side) / (side * 1200.0)));
+    for (int k = 0; k < side * side; ++k)
+      sites.push_back(region.site(k % side / 1200.0, (k - k % side) / (side * 1200.0)));
     std::vector<Water> waters(sites.size());
     ground.waters(sites, waters);
 
@@ -43,7 +44,8 @@ struct SquareSurvey {
       queue.pop();
       if (!waters[k].is_wet() && k < side * (side - 1) && k % side < side - 1) {
         pits += level > waters[k].ground + 10.0 ? 1 : 0;
-        slopes.push_back(std::hypot(waters[k + 1].ground - waters[k].ground, waters[k + side].ground - waters[k].ground) / 90);
+        slopes.push_back(
+            std::hypot(waters[k + 1].ground - waters[k].ground, waters[k + side].ground - waters[k].ground) / 90);
       }
       for (const int step : {-side - 1, -side, -side + 1, -1, 1, side - 1, side, side + 1}) {
         if (k + step < 0 || k + step >= side * side || seen[k + step]) continue;
@@ -65,27 +67,28 @@ Site random_mountains(const Ground& ground, Random& random) {
   for (;;) {
     const Site site = random_land(ground, random);
     std::vector<Site> around(12);
-    for (Site& near : around) near = site_near(ground.shape(), site, random.between(0, 10000), random);
+    for (Site& other : around) other = site_near(ground.shape(), site, random.between(0, 10000), random);
     const auto [low, high] = std::ranges::minmax(ground.heights(around));
     if (low > 0.0 && high - low > 1500.0) return site;
   }
 }
 
 class TerraSeeds : public testing::TestWithParam<int> {};
-INSTANTIATE_TEST_SUITE_P(Drainage, TerraSeeds, testing::Values(0, 2, 3));
+INSTANTIATE_TEST_SUITE_P(Drainage, TerraSeeds, testing::Values(0, 1, 2));
 
 // Seed 0 stands for the preset's own.
 TEST_P(TerraSeeds, LandHasNoPitsAndMountainsAreSteep) {
   const Ground ground = GetParam() == 0 ? terra() : reseeded_terra(GetParam());
   Random random(GetParam());
-  for (int square = 0; square < (GetParam() == 0 ? 10 : 3); ++square) {
+  for (int square = 0; square < 10; ++square) {
     const Site site = square < 2 ? random_mountains(ground, random) : random_land(ground, random);
     const SquareSurvey survey(ground, site);
     const Coordinates where = ground.shape().coordinates(site);
     SCOPED_TRACE(fmt::format("at {}, {}", where.lat, where.lon));
     EXPECT_LT(survey.pit_share, 0.02);
     EXPECT_GT(survey.median_slope, square < 2 ? 15.0 : 0.0);
-    RecordProperty(fmt::format("square_{}", square), fmt::format("{:.3f}% in pits, {:.1f} degrees", 100 * survey.pit_share, survey.median_slope));
+    RecordProperty(fmt::format("square_{}", square),
+                   fmt::format("{:.3f}% in pits, {:.1f} degrees", 100 * survey.pit_share, survey.median_slope));
   }
 }
 
@@ -96,7 +99,11 @@ TEST(Drainage, TheSurveyFindsThePitsOfPlainNoise) {
 
 std::vector<Ground> drained_grounds() {
   std::vector<Ground> grounds{terra()};
-  for (const auto& [shape, size] : {std::pair("radius = 100", 200.0), {"radius = 30000", 6e4}, {"radius = 1e8", 2e7}, {"size = 100", 100.0}, {"size = 200000", 2e5}})
+  for (const auto& [shape, size] : {std::pair("radius = 100", 200.0),
+                                    {"radius = 30000", 6e4},
+                                    {"radius = 1e8", 2e7},
+                                    {"size = 100", 100.0},
+                                    {"size = 200000", 2e5}})
     grounds.push_back(body_from(drained_keys(shape, size)).ground);
   return grounds;
 }
@@ -108,7 +115,8 @@ TEST(Drainage, GivesTheSameBitsInAnyOrder) {
     for (int place = 0; place < 40; ++place) {
       const Site middle = random_land(ground, random);
       for (int k = 0; k < 100; ++k)
-        sites.push_back(site_near(ground.shape(), middle, random.between(0, 3000) * ground.program().drainage->unit(), random));
+        sites.push_back(
+            site_near(ground.shape(), middle, random.between(0, 3000) * ground.program().drainage->unit(), random));
     }
     const std::vector<double> heights = ground.heights(sites);
     // A new ground starts with empty caches.
@@ -125,7 +133,8 @@ double largest_step(const Ground& ground, Site from, Site to, double (*value)(co
   const auto at = [&](const Site& site) { return value(ground.water(site)); };
   for (int halving = 0; halving < 30; ++halving) {
     const Site middle = ground.shape().locate((from.at + to.at) / 2.0).site;
-    const Site& sphere_middle = ground.shape().flat() ? middle : Site{glm::normalize(from.at + to.at) * ground.shape().radius()};
+    const Site& sphere_middle =
+        ground.shape().flat() ? middle : Site{glm::normalize(from.at + to.at) * ground.shape().radius()};
     (std::abs(at(sphere_middle) - at(from)) > std::abs(at(sphere_middle) - at(to)) ? to : from) = sphere_middle;
   }
   return std::abs(at(from) - at(to));
@@ -145,8 +154,10 @@ TEST(Drainage, HasNoStepAtTheEdgesAndCornersOfItsCharts) {
     Random random(seed);
     for (int round = 0; round < 1500; ++round) {
       // Two sites in three are within a few reaches of a corner.
-      const double along = round % 3 == 0 ? random.between(0, side) : random.between(0, 1200) * random.between(0, 1) / lattice.spacing();
-      const Site site = lattice.site(0, round % 20, round % 2 == 0 ? glm::dvec2(along, 0.0) : glm::dvec2(side - along, along));
+      const double along =
+          round % 3 == 0 ? random.between(0, side) : random.between(0, 1200) * random.between(0, 1) / lattice.spacing();
+      const Site site =
+          lattice.site(0, round % 20, round % 2 == 0 ? glm::dvec2(along, 0.0) : glm::dvec2(side - along, along));
       ASSERT_LT(lattice.locate(site).inset, 1e-9);
       const Site from = site_near(ground.shape(), site, 0.01, random);
       EXPECT_LT(largest_step(ground, from, {2.0 * site.at - from.at}, ground_of), 1e-3) << along * lattice.spacing();
@@ -188,25 +199,30 @@ TEST(Drainage, StaysWithinItsBoundsBetweenSamples) {
     std::string place;
     for (int round = 0; round < 100; ++round) {
       const bool in_mountains = &ground.program() == &terra().program() && round % 4 == 1;
-      const Site middle = in_mountains ? random_mountains(ground, random) : round % 2 == 0 ? random_river(ground, random, 4000.0 * unit) : random_land(ground, random);
+      const Site middle = in_mountains     ? random_mountains(ground, random)
+                          : round % 2 == 0 ? random_river(ground, random, 4000.0 * unit)
+                                           : random_land(ground, random);
       for (int line = 0; line < 100; ++line) {
         const double length = 0.1 * std::pow(std::min(1e6, shape.radius() / unit), random.between(0, 1)) * unit;
         const Site start = site_near(shape, middle, 500.0 * unit * std::pow(random.between(0, 1), 3), random);
         const glm::dvec3 way = site_near(shape, start, length, random).at - start.at;
         std::vector<Site> sites(15);
-        for (int k = 0; k < 15; ++k) sites[k] = shape.moved(start, (way - shape.up(start) * glm::dot(way, shape.up(start))) * (k / 14.0));
+        for (int k = 0; k < 15; ++k)
+          sites[k] = shape.moved(start, (way - shape.up(start) * glm::dot(way, shape.up(start))) * (k / 14.0));
         std::vector<double> heights(sites.size());
         std::vector<float> readings;
         sampler.read(sites, heights, readings);
-        sampler.segment_bounds().add(ground.program(), std::array<const float*, 2>{readings.data(), &readings[14 * ground.program().readings]},
-                                     {shape.point({sites[7], 0}), length / 2}, length / 2);
+        sampler.segment_bounds().add(
+            ground.program(), std::array<const float*, 2>{readings.data(), &readings[14 * ground.program().readings]},
+            {shape.point({sites[7], 0}), length / 2}, length / 2);
         const double margin = sampler.margins()[0] + 1e-3 * std::sqrt(unit);
         for (int k = 0; k < 15; ++k) {
           ASSERT_TRUE(heights[k] >= ground.height_bounds().low && heights[k] <= ground.height_bounds().high);
           const double share = std::abs(heights[k] - glm::mix(heights[0], heights[14], k / 14.0)) / margin;
           if (share <= worst) continue;
           worst = share;
-          place = fmt::format("over {} m at {}, {}", length / unit, shape.coordinates(sites[7]).lat, shape.coordinates(sites[7]).lon);
+          place = fmt::format("over {} m at {}, {}", length / unit, shape.coordinates(sites[7]).lat,
+                              shape.coordinates(sites[7]).lon);
         }
       }
     }
@@ -236,17 +252,24 @@ TEST(Drainage, CoarseGridsHaveTheMeanHeightOfTheGround) {
   const Site middle = random_mountains(terra(), random);
   std::vector<Site> sites(4000);
   for (Site& site : sites) site = site_near(terra().shape(), middle, 1e5 * std::sqrt(random.between(0, 1)), random);
-  const auto mean = [](const std::vector<double>& heights) { return std::reduce(heights.begin(), heights.end()) / std::ssize(heights); };
+  const auto mean = [](const std::vector<double>& heights) {
+    return std::reduce(heights.begin(), heights.end()) / std::ssize(heights);
+  };
   for (const double spacing : {300.0, 3000.0, 30000.0})
     EXPECT_NEAR(mean(Sampler(terra()).coarse_heights(sites, spacing)), mean(terra().heights(sites)), 150.0) << spacing;
 }
 
 TEST(Drainage, EarlierLayersSteerIt) {
   const auto body_with = [](const std::string& keys) {
-    return body_from("size = 2e5\nsea_level = 0\nlayer = [{ name = 'one', field = true, amplitude = 0, offset = 1 },"
-                     "{ amplitude = 0, offset = 900, input = { distance = -0.01 } }, { kind = 'drainage', " + keys + " }]").ground;
+    return body_from(
+               "size = 2e5\nsea_level = 0\nlayer = [{ name = 'one', field = true, amplitude = 0, offset = 1 },"
+               "{ amplitude = 0, offset = 900, input = { distance = -0.01 } }, { kind = 'drainage', " +
+               keys + " }]")
+        .ground;
   };
-  const auto count_rivers = [](const Ground& ground) { return rivers_in(ground, Region::square(ground.shape(), {0, 0}, 5e4), 0.0).size(); };
+  const auto count_rivers = [](const Ground& ground) {
+    return rivers_in(ground, Region::square(ground.shape(), {0, 0}, 5e4), 0.0).size();
+  };
   const Ground plain = body_with("relief = { one = 0.05 }, rain = { one = 0.1 }");
   const Ground range = body_with("relief = 'one', rain = 'one'");
   const Ground desert = body_with("relief = 'one', rain = 'one', runoff = 0");
@@ -260,7 +283,9 @@ TEST(Drainage, EarlierLayersSteerIt) {
 }
 
 TEST(Drainage, ALaterLayerLeavesTheRiversAlone) {
-  const std::string start = "radius = 2e5\nsea_level = 0\nlayer = [{ wavelength = 2e5, amplitude = 2000, octaves = 2 }, { kind = 'drainage' }";
+  const std::string start =
+      "radius = 2e5\nsea_level = 0\nlayer = [{ wavelength = 2e5, amplitude = 2000, octaves = 2 }, { kind = 'drainage' "
+      "}";
   const Ground bare = body_from(start + "]").ground;
   const Ground rough = body_from(start + ", { wavelength = 300, amplitude = 40, offset = 30 }]").ground;
   Random random(6);
@@ -275,12 +300,15 @@ TEST(Drainage, ALaterLayerLeavesTheRiversAlone) {
 }
 
 TEST(Drainage, RefusesLayersThatItWouldWipeOutOrContradict) {
-  const auto error_for = [](const std::string& layers) { return error_of([&] { body_from("radius = 200000\nlayer = [" + layers + "]"); }); };
+  const auto error_for = [](const std::string& layers) {
+    return error_of([&] { body_from("radius = 200000\nlayer = [" + layers + "]"); });
+  };
   const std::string data = fmt::format("{{ kind = 'elevation', file = '{}' }}", sample_pyramid());
   EXPECT_THAT(error_for("{ kind = 'drainage' }, { kind = 'drainage' }"), HasSubstr("already has a drainage layer"));
   EXPECT_THAT(error_for("{ kind = 'drainage' }, " + data), HasSubstr("cannot have both"));
   EXPECT_THAT(error_for(data + ", { kind = 'drainage' }"), HasSubstr("cannot have both"));
-  EXPECT_THAT(error_for("{ kind = 'flatten', at = [0, 0], radius = 5 }, { kind = 'drainage' }"), HasSubstr("move the flatten layers after it"));
+  EXPECT_THAT(error_for("{ kind = 'flatten', at = [0, 0], radius = 5 }, { kind = 'drainage' }"),
+              HasSubstr("move the flatten layers after it"));
 }
 
 }  // namespace

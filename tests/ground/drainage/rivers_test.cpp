@@ -1,5 +1,7 @@
 // The rivers and lakes of a drainage layer.
 
+#include "support/rivers.h"
+
 #include <map>
 #include <set>
 
@@ -8,7 +10,6 @@
 #include "ground/drainage/valleys.h"
 #include "ground/layers/program.h"
 #include "support/errors.h"
-#include "support/rivers.h"
 
 namespace stillpoint::engine::test {
 namespace {
@@ -36,8 +37,9 @@ class RiverWalker {
     std::vector<Site> sites;
     for (;;) {
       const drainage::Node node = valleys_.nodes().at(network_.river_level(), address);
-      const glm::vec2 offset = node.drains() ? valleys_.reach(address).point(address.at.a & 31) : glm::vec2(0.0F);
-      const glm::dvec2 at = glm::dvec2(address.at.a, address.at.b) + drainage::oblique(offset / drainage::reach_spacing);
+      const glm::vec2 offset = node.drains() ? valleys_.reach(address).point(address.at.a & 63) : glm::vec2(0.0F);
+      const glm::dvec2 at =
+          glm::dvec2(address.at.a, address.at.b) + drainage::oblique(offset / drainage::reach_spacing);
       sites.push_back(network_.lattice().site(network_.river_level(), address.face, at, 14));
       if (!has_reach(node, network_.sea()) || ends_.contains(address)) break;
       path.push_back(address);
@@ -51,13 +53,17 @@ class RiverWalker {
       EXPECT_TRUE(waters[k - 1].is_wet()) << where.lat << "," << where.lon;
       EXPECT_LE(waters[k].level, waters[k - 1].level + 1e-3) << std::setprecision(10) << where.lat << "," << where.lon;
     }
-    const WaterKind end = ends_.contains(address) ? ends_[address] : waters.back().level == ground_.sea_at(sites.back()) ? WaterKind::sea : waters.back().kind;
+    const WaterKind end = ends_.contains(address)                               ? ends_[address]
+                          : waters.back().level == ground_.sea_at(sites.back()) ? WaterKind::sea
+                                                                                : waters.back().kind;
     for (const Address& passed : path) ends_[passed] = end;
     return end;
   }
 
  private:
-  [[nodiscard]] Address owner(const Address& address) const { return network_.lattice().owner(network_.river_level(), address).address; }
+  [[nodiscard]] Address owner(const Address& address) const {
+    return network_.lattice().owner(network_.river_level(), address).address;
+  }
 
   const Ground& ground_;
   const drainage::Network& network_;
@@ -77,7 +83,9 @@ TEST(Rivers, AThousandRunDownToTheSea) {
 }
 
 TEST(Rivers, EndInLakesOnAGlobeWithNoSea) {
-  const Ground ground = body_from("radius = 2e5\nlayer = [{ wavelength = 2e5, amplitude = 900, octaves = 3 }, { kind = 'drainage' }]").ground;
+  const Ground ground =
+      body_from("radius = 2e5\nlayer = [{ wavelength = 2e5, amplitude = 900, octaves = 3 }, { kind = 'drainage' }]")
+          .ground;
   RiverWalker walker(ground);
   Random random(2);
   for (int found = 0; found < 200 && !HasFailure();) {
@@ -96,16 +104,17 @@ TEST(Rivers, WhatDriftsWithTheCurrentStaysAfloatAndNeverRises) {
   double worst = 0.0;
   for (Site site : sites) {
     double lowest = HUGE_VAL;
-    for (int step = 0; step < 600; ++step) {
+    for (int step = 0; step < 800; ++step) {
       const Water water = ground.water(site);
       const Coordinates where = ground.shape().coordinates(site);
       ASSERT_TRUE(water.is_wet()) << std::setprecision(10) << where.lat << "," << where.lon;
       if (water.kind == WaterKind::sea) break;
       ASSERT_GT(glm::length(water.flow), 0.0F) << std::setprecision(10) << where.lat << "," << where.lon;
-      ASSERT_LE(water.level, lowest + 1e-3) << std::setprecision(10) << where.lat << "," << where.lon;
+      // Beside a steep stretch of a wide river, the water by the bank is a few millimeters lower than in the middle.
+      ASSERT_LE(water.level, lowest + 0.01) << std::setprecision(10) << where.lat << "," << where.lon;
       worst = std::max(worst, water.level - lowest);
       lowest = std::min(lowest, water.level);
-      site = ground.shape().moved(site, glm::normalize(glm::dvec3(water.flow)) * 0.8);
+      site = ground.shape().moved(site, glm::normalize(glm::dvec3(water.flow)) * 0.5);
     }
   }
   RecordProperty("largest_rise", fmt::format("{}", worst));
@@ -116,10 +125,12 @@ TEST(Rivers, AreListedAsTheGroundHasThem) {
   Random random(4);
   std::vector<RiverLine> all;
   for (int square = 0; square < 12; ++square) {
-    const Region region = Region::square(ground.shape(), ground.shape().coordinates(random_river(ground, random)), 20000);
+    const Region region =
+        Region::square(ground.shape(), ground.shape().coordinates(random_river(ground, random)), 20000);
     const std::vector<RiverLine> rivers = rivers_in(ground, region, 0.0);
     std::map<std::array<double, 3>, const RiverLine*> starts;
-    for (const RiverLine& river : rivers) starts[{river.points[0].site.at.x, river.points[0].site.at.y, river.points[0].site.at.z}] = &river;
+    for (const RiverLine& river : rivers)
+      starts[{river.points[0].site.at.x, river.points[0].site.at.y, river.points[0].site.at.z}] = &river;
     for (const RiverLine& river : rivers) {
       EXPECT_TRUE(std::ranges::is_sorted(river.points, std::greater(), &Location::height));
       for (const auto& [site, level] : river.points) {
@@ -141,7 +152,8 @@ TEST(Rivers, AreListedAsTheGroundHasThem) {
     EXPECT_TRUE(std::ranges::all_of(rivers_in(ground, region, 1e8), is_large));
     EXPECT_EQ(rivers_in(ground, region, 1e8).empty(), std::ranges::none_of(rivers, is_large));
   }
-  EXPECT_THAT(error_of([&] { rivers_in(ground, Region::whole(ground.shape()), 0.0); }), HasSubstr("a larger least catchment"));
+  EXPECT_THAT(error_of([&] { rivers_in(ground, Region::whole(ground.shape()), 0.0); }),
+              HasSubstr("a larger least catchment"));
 }
 
 TEST(Lakes, AreLevelAndOfManySizes) {

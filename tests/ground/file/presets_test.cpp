@@ -109,9 +109,10 @@ TEST(Seeds, WrittenOutTheyGiveThePresetsGroundUnderAnyNames) {
 
       // The new names sort in another order, as the terms of sums would then do.
       char prefix = 'z';
-      for (const Layer& layer : world.bodies.back().ground.definition().layers) {
+      const std::size_t own = preset == "system" ? world.bodies.size() - 1 : 0;
+      for (const Layer& layer : world.bodies[own].ground.definition().layers) {
         const std::string name = prefix-- + std::string("_") + layer.name;
-        for (const std::string before : {"name = \"", "of = \"", "over = \"", "input = \"", "relief = \""})
+        for (const std::string before : {"name = \"", "of = \"", "over = \"", "input = \"", "relief = \"", "rain = \""})
           seeded = replaced(seeded, before + layer.name + '"', before + name + '"');
         seeded = replaced(seeded, '"' + layer.name + ".mark", '"' + name + ".mark");
         for (const std::string before : {"{ ", ", "})
@@ -121,8 +122,8 @@ TEST(Seeds, WrittenOutTheyGiveThePresetsGroundUnderAnyNames) {
         seeded.insert(at, "\nname = 'rule'");
       const World renamed = world_from(seeded);
       EXPECT_EQ(renamed.ground_hash(), world.ground_hash()) << preset;
-      EXPECT_THAT(renamed.bodies.back().ground.definition().layers.front().name, testing::StartsWith("z_"));
-      EXPECT_EQ(renamed.bodies.back().ground.definition().scatter.back().name, "rule");
+      EXPECT_THAT(renamed.bodies[own].ground.definition().layers.front().name, testing::StartsWith("z_"));
+      EXPECT_EQ(renamed.bodies[own].ground.definition().scatter.back().name, "rule");
     }
   }
 }

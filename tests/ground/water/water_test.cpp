@@ -21,7 +21,9 @@ std::string island(bool bowl) {
       bowl ? -30 : 50);
 }
 
-Water water_at(const Ground& ground, double east, double north) { return ground.water(ground.shape().site({east, north})); }
+Water water_at(const Ground& ground, double east, double north) {
+  return ground.water(ground.shape().site({east, north}));
+}
 
 std::shared_ptr<const Edit> pit(const Ground& ground, double east, double radius) {
   return ground.accept({{{{east, 0}, -10.0}}, {.radius = radius, .falloff = 20}});
@@ -53,9 +55,14 @@ TEST(Water, APlacedLakeFillsItsHollow) {
 }
 
 TEST(Water, ALakeMayLieAcrossAPoleOrTheAntimeridian) {
-  for (const char* area : {"outline = [[89, 0], [89, 120], [89, -120]]", "outline = [[89.9, 0], [80, 170], [80, -170]]", "at = [89.9, 0], radius = 1e5"}) {
-    const Ground ground = body_from(fmt::format("radius = 6e6\nlayer = [{{ kind = 'flatten', at = [89.9, 180], radius = 50, height = -9 }}]\n"
-                                                "water = [{{ {}, level = -1 }}]", area)).ground;
+  for (const char* area : {"outline = [[89, 0], [89, 120], [89, -120]]", "outline = [[89.9, 0], [80, 170], [80, -170]]",
+                           "at = [89.9, 0], radius = 1e5"}) {
+    const Ground ground =
+        body_from(
+            fmt::format("radius = 6e6\nlayer = [{{ kind = 'flatten', at = [89.9, 180], radius = 50, height = -9 }}]\n"
+                        "water = [{{ {}, level = -1 }}]",
+                        area))
+            .ground;
     EXPECT_EQ(ground.water(ground.shape().site({89.9, 180})).depth(), 8.0) << area;
   }
 }
@@ -66,14 +73,18 @@ TEST(Water, ADryBasinHasPlantsAndNoSea) {
   EXPECT_TRUE(water_at(ground, 4900, 0).is_wet());
   EXPECT_FALSE(scatter_around(ground, ground.shape().site({0, 0}), 50).empty());
   EXPECT_FALSE(cast_at_water(ground, {{0, 0, 100}, {0, 0, -1}, 130}, 0.0));
-  const PatchTile tile = build_patch_tile(ground, build_patch_mesh(ground, ground.shape().cell(ground.shape().site({0, 0}), 7)));
+  const PatchTile tile =
+      build_patch_tile(ground, build_patch_mesh(ground, ground.shape().cell(ground.shape().site({0, 0}), 7)));
   ASSERT_TRUE(tile.has_shore);
   EXPECT_LT(std::ranges::max(tile.water_depths), 0.0F);
 }
 
 TEST(Water, AnAreaWhoseWaterWouldStandAsAWallIsRefused) {
-  const auto error_for = [](const std::string& keys) { return error_of([&] { body_from(island(true) + "water = [{ " + keys + " }]"); }); };
-  EXPECT_THAT(error_for("at = [0, 0], radius = 1500, level = 60"), AllOf(HasSubstr("would spill"), HasSubstr("at 49.99 m")));
+  const auto error_for = [](const std::string& keys) {
+    return error_of([&] { body_from(island(true) + "water = [{ " + keys + " }]"); });
+  };
+  EXPECT_THAT(error_for("at = [0, 0], radius = 1500, level = 60"),
+              AllOf(HasSubstr("would spill"), HasSubstr("at 49.99 m")));
   EXPECT_THAT(error_for("at = [0, 0], radius = 200, dry = true"), HasSubstr("stand as a wall"));
   EXPECT_THAT(error_for("at = [0, 0], radius = 1500"), HasSubstr("level"));
   EXPECT_THAT(error_for("at = [0, 0], radius = 1500, level = 3, dry = true"), HasSubstr("keep one"));
@@ -87,7 +98,8 @@ TEST(Water, APitStaysDryUntilItIsJoinedToTheSea) {
   EXPECT_EQ(water_at(ground, 3000, 0).ground, -10.0);
   EXPECT_FALSE(water_at(ground, 3000, 0).is_wet());
 
-  const std::shared_ptr<const Edit> canal = ground.accept({{{{3300, 0}, -5.0}, {{3700, 0}, -5.0}}, {.radius = 5, .falloff = 5}});
+  const std::shared_ptr<const Edit> canal =
+      ground.accept({{{{3300, 0}, -5.0}, {{3700, 0}, -5.0}}, {.radius = 5, .falloff = 5}});
   const Ground joined = ground.with(canal);
   EXPECT_EQ(water_at(joined, 3000, 0).kind, WaterKind::sea);
   EXPECT_FALSE(water_at(joined.without(canal), 3000, 0).is_wet());
@@ -104,7 +116,8 @@ TEST(Water, RaysStopAtRiversAndLakes) {
   for (int round = 0; round < 400; ++round) {
     const Site target = random_river(ground, random);
     const glm::dvec3 aim = shape.point({target, ground.water(target).level});
-    const glm::dvec3 back = shape.body_from_local(shape.coordinates(target)) * local_direction(random.between(0, 360), random.between(5, 90));
+    const glm::dvec3 back = shape.body_from_local(shape.coordinates(target)) *
+                            local_direction(random.between(0, 360), random.between(5, 90));
     const double distance = random.between(1, 300);
     Ray ray{aim + back * distance, -back};
     std::optional<GroundHit> on_ground;
@@ -117,17 +130,23 @@ TEST(Water, RaysStopAtRiversAndLakes) {
     ++hits;
     ray.range = distance - 0.01;
     EXPECT_FALSE(cast_at_water(ground, ray, 0.0));
-    EXPECT_FALSE(cast_at_water(ground, {aim - shape.up(target) * 0.01, -shape.up(target), 0.01}, 0.0)) << "from under water";
-    EXPECT_NEAR(cast_at_water(ground, {aim + shape.up(target) * 5.0, -shape.up(target), 5.0}, 0.25).value().distance, 4.75, 1e-3);
+    EXPECT_FALSE(cast_at_water(ground, {aim - shape.up(target) * 0.01, -shape.up(target), 0.01}, 0.0))
+        << "from under water";
+    EXPECT_NEAR(cast_at_water(ground, {aim + shape.up(target) * 5.0, -shape.up(target), 5.0}, 0.25).value().distance,
+                4.75, 1e-3);
   }
   EXPECT_GT(hits, 250);
 }
 
 TEST(Water, ARayThatSkimsALargeLakeMeetsIt) {
-  const Ground ground = body_from("radius = 6e6\nlayer = [{ kind = 'flatten', at = [0, 0], radius = 2e5, falloff = 1000, height = -500 }]\n"
-                                  "water = [{ at = [0, 0], radius = 3e5, level = -1 }]").ground;
+  const Ground ground =
+      body_from(
+          "radius = 6e6\nlayer = [{ kind = 'flatten', at = [0, 0], radius = 2e5, falloff = 1000, height = -500 }]\n"
+          "water = [{ at = [0, 0], radius = 3e5, level = -1 }]")
+          .ground;
   // From 2 m above the water, the horizon dips by 0.8 mrad, and this ray would come out again far above the bed.
-  const std::optional<WaterHit> hit = cast_at_water(ground, {{6e6 + 1, 0, 0}, glm::normalize(glm::dvec3(-0.002, 1, 0))}, 0.0);
+  const std::optional<WaterHit> hit =
+      cast_at_water(ground, {{6e6 + 1, 0, 0}, glm::normalize(glm::dvec3(-0.002, 1, 0))}, 0.0);
   EXPECT_NEAR(hit.value().distance, 1045.5, 1.0);
 }
 

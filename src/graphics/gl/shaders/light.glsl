@@ -15,7 +15,6 @@ uniform bool nearest_body;
 uniform bool has_backdrop;
 uniform float exposure;
 uniform float regolith;
-uniform float max_flow;
 uniform vec2 eye_water;     // The eye's depth under water, and whether that is fresh water.
 uniform vec4 ripple_phases;  // The eye's position within `ripple_period`, and the time in units of `ripple_seconds`.
 uniform bool for_reflections;  // Whether the output's alpha is the distance in kilometers.
@@ -54,7 +53,7 @@ SampleWater find_water(vec4 texel, bool solid, float distance, float to_sea, boo
     bool wet = texel.g > 0.0 && (texel.g <= distance || (under_sea && to_sea > 0.0));
     water.depth = max(texel.a, 0.0);
     water.shore = -texel.a;
-    water.fresh = !wet || sea_shell.z == 0.0 || abs(texel.r + texel.a) > 0.3 + 6.0 * footprint;
+    water.fresh = !wet || sea_shell.z == 0.0 || abs(texel.r + texel.a) > 0.3 + 3.0 * footprint;
     water.cover = wet ? 1.0 : max(-texel.g, 0.0);
     water.distance = !wet ? distance : water.fresh || to_sea <= 0.0 ? min(texel.g, distance) : min(to_sea, distance);
     vec3 root = (vec3(uvec3(uint(texel.b)) >> uvec3(0, 8, 16) & 255u) - 128.0) / 127.0;

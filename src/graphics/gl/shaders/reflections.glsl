@@ -12,10 +12,11 @@ vec2 source_uv(vec3 point) { return point.xy / max(-point.z, 1e-6) * reflection_
 // Returns the radiance that arrives at `offset` along `ray`. It is `sky` where the picture does not show that.
 vec3 reflection_at(vec3 offset, vec3 ray, vec3 sky) {
   if (reflection_scales.z == 0.0) return sky;
-  vec3 start = offset * body_from_eye;
+  // The ray starts a few texels above the water, or it would soon find the water itself.
+  vec2 size = vec2(textureSize(reflection_source, 0));
+  vec3 start = (offset + eye_up * (2.5 * length(offset) / (reflection_scales.y * size.y))) * body_from_eye;
   vec3 way = ray * body_from_eye;
   float from = length(start);
-  vec2 size = vec2(textureSize(reflection_source, 0));
   float before = 0.0;
   float after = 0.004 * from;
   bool found = false;

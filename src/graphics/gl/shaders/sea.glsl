@@ -36,5 +36,5 @@ WaterSurface sea_surface(vec3 offset, vec3 up, float footprint, float depth) {
   float breaker = smoothstep(0.55, 1.0,
                              sin(sqrt(depth) * 13.0 + 1.0 + 2.0 * pi * wave_phases.z + 4.0 * swell.x) +
                                  1.2 * ripples.x * float(!distant) - 0.7 * depth);
-  return WaterSurface(normal, variance, depth, 0.0, 0.7 * breaker * (1.0 - smoothstep(1.0, 8.0, footprint)));
+  return WaterSurface(normal, variance, depth, 0.0, 0.7 * breaker * (1.0 - smoothstep(1.0, 8.0, footprint)), 0.0);
 }

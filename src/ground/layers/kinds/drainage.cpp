@@ -44,7 +44,8 @@ class Drainage final : public OverlayKind {
     const double unit = own.wavelength / (3.0 * drainage::finest_spacing);
     double size = 0.0;
     for (const Knot& knot : later.curve) size = std::max(size, std::abs(knot.y));
-    if (later.curve.empty()) size = std::abs(later.amplitude) + std::abs(later.offset) + (later.input.empty() ? 0.0 : 1e4);
+    if (later.curve.empty())
+      size = std::abs(later.amplitude) + std::abs(later.offset) + (later.input.empty() ? 0.0 : 1e4);
     const double start = 1.5 * drainage::bank_margin;
     const double end = std::min(start + std::max(5.0 * size / unit, 3.0), 0.98 * range);
     return Mask{.of = {{{Signal::Source::mark, index}}}, .from = 1.0 - start / range, .to = 1.0 - end / range};

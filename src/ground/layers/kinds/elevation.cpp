@@ -179,7 +179,8 @@ class Elevation final : public OverlayKind {
     });
   }
 
-  [[nodiscard]] OverlayRanges ranges(const Program& program, int index, const Range& octaves, const Range& before) const override {
+  [[nodiscard]] OverlayRanges ranges(const Program& program, int index, const Range& octaves,
+                                     const Range& before) const override {
     const Layer& layer = program.layers[index].definition;
     const elevation::DataBounds outline = data_bounds(layer.data->summary(), layer.data->extremes());
     const Range target = on_body(layer, outline).widened(outline.roughness * octaves.high);
