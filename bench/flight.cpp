@@ -125,15 +125,19 @@ void descent(benchmark::State& state, const char* preset) {
   flight.settle();
   renderer.upload(flight.display.frame({}, frame_seconds));
   std::vector<double> frames;
+  std::vector<double> coarseness;
   for (auto stop = stops.begin(); state.KeepRunning(); ++stop) {
     frames.push_back(milliseconds_of([&] {
       flight.go_to(stop->viewpoint);
-      renderer.upload(flight.display.frame({}, frame_seconds));
+      const DrawList list = flight.display.frame({}, frame_seconds);
+      coarseness.push_back(list.terrain.coarseness);
+      renderer.upload(list);
     }));
     flight.await_frame();
   }
   state.counters["median_ms"] = percentile(frames, 0.5);
   state.counters["p99_ms"] = percentile(frames, 0.99);
+  state.counters["p75_coarseness"] = percentile(coarseness, 0.75);
   state.counters["worst_ms"] = percentile(frames, 1.0);
 }
 

@@ -36,6 +36,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 /// Returns advice on how to fix an unknown key.
 std::string unknown_key_advice(std::string_view word, std::span<const std::string_view> known) {
   if (word == "viewpoint" || word == "object") return fmt::format("write [[{}]], with no dot before it", word);
+  const bool has_water = std::ranges::count(known, "water") > 0;
+  if (has_water ? word.starts_with("lake") : word == "water") return "write [[body.water]]";
   const std::string_view nearest = nearest_word(word, known);
   if (2 * edit_distance(word, nearest) <= std::max(word.size(), nearest.size()))
     return fmt::format("did you mean '{}'?", nearest);

@@ -10,6 +10,7 @@
 #include "ground/query/query_cache.h"
 #include "ground/query/workspace.h"
 #include "ground/water/pits.h"
+#include "ground/water/ponds.h"
 
 namespace stillpoint::engine {
 
@@ -108,6 +109,7 @@ void Ground::set_edits(terrain::EditIndex edits) {
   edits_ = std::move(edits);
   edits_id_ = unique_id();
   pits_ = std::make_shared<Pits>();
+  ponds_ = std::make_shared<Ponds>();
   height_bounds_ = layer_bounds_;
   height_bounds_.include(edits_.heights());
 }
@@ -120,6 +122,7 @@ Ground Ground::with(Pyramids pyramids) const {
   Ground next = *this;
   next.pyramids_ = std::make_shared<Pyramids>(std::move(pyramids));
   next.pits_ = std::make_shared<Pits>();
+  next.ponds_ = std::make_shared<Ponds>();
   next.source_id_ = unique_id();
   return next;
 }
@@ -134,6 +137,15 @@ Ground Ground::requiring_tiles() const {
 
 terrain::EditIndex Ground::differences(const Ground& other) const {
   terrain::EditIndex changes = edits_.differences(other.edits_);
+  // An edit may fill or drain the ponds beside it.
+  const auto edited = program_->drainage ? changes.edits() : std::vector<std::shared_ptr<const Edit>>();
+  for (const Ground* ground : {this, &other}) {
+    for (const auto& pad : pads_around(*ground, edited)) {
+      if (std::ranges::find(edited, pad) == edited.end() &&
+          ponds().level_of(*this, pad) != other.ponds().level_of(other, pad))
+        changes = changes.without(pad).with(pad);
+    }
+  }
   // An edit may let the sea into the pits that it is joined to, or shut it out.
   for (const Ground* ground : {this, &other}) {
     if (changes.empty() || !may_have_pits(*ground)) continue;

@@ -9,6 +9,7 @@
 namespace stillpoint::engine {
 
 class Pits;
+class Ponds;
 class QueryCache;
 namespace noise {
 struct GradientKernels;
@@ -98,6 +99,7 @@ class Ground {
   /// Returns whether the water is anything but a sea that covers all ground below its level.
   [[nodiscard]] bool has_inland_water() const;
   [[nodiscard]] Pits& pits() const { return *pits_; }
+  [[nodiscard]] Ponds& ponds() const { return *ponds_; }
 
   /// The definition has no `flattens`, because they have become edits.
   [[nodiscard]] const GroundDefinition& definition() const { return *definition_; }
@@ -142,6 +144,7 @@ class Ground {
   std::shared_ptr<terrain::WorkspacePool> workspaces_;
   std::shared_ptr<QueryCache> cache_;
   std::shared_ptr<Pits> pits_;
+  std::shared_ptr<Ponds> ponds_;
   terrain::EditIndex edits_;
   std::uint64_t source_id_ = unique_id();
   std::uint64_t edits_id_ = 0;

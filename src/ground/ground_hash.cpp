@@ -59,6 +59,7 @@ void add_by_name(Hasher& hasher, const std::vector<KindKey>& keys, const LayerKi
       hasher.add_text(key.name).add_number(*number);
     if (const auto* sum = key.value_in<Sum>(kind); sum != nullptr && !sum->empty())
       add(hasher.add_text(key.name), *sum);
+    if (key.constant != nullptr && kind.*key.constant >= 0.0) hasher.add_text(key.name).add_number(kind.*key.constant);
     if (const auto* text = key.value_in<std::string>(kind)) hasher.add_text(key.name).add_text(*text);
   }
 }

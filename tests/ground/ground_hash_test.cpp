@@ -27,7 +27,9 @@ const std::set<std::string> unhashed_keys{
     // Scatter keeps off pads and roads, so their surface type does not affect it.
     "flatten.name", "flatten.surface", "flatten.color",
     // This has one value for a flatten.
-    "flatten.kind"};
+    "flatten.kind",
+    // The first is a label, and the others replace keys that the entry has, so water_test.cpp checks them.
+    "water.name", "water.dry", "water.outline"};
 
 /// Values of every type that a key can have. Numbers within a key's own limits are added to them.
 constexpr const char* sample_values = R"(values = [
@@ -98,7 +100,8 @@ class KeyChanger {
     for (const std::string& key : keys) {
       const std::string name = label + "." + key;
       // The entries of these lists are checked by their own calls.
-      const bool is_list = name == "body.layer" || name == "body.surface" || name == "body.scatter";
+      const bool is_list =
+          name == "body.layer" || name == "body.surface" || name == "body.scatter" || name == "body.water";
       if (is_list || unhashed_keys.contains(name)) continue;
       if (table[key].is_table()) {
         check(*table[key].as_table(), name);
@@ -187,6 +190,9 @@ TEST(GroundHash, ChangesWithEveryKeyOfABodyItsSurfaceAndItsScatter) {
   for (const char* rocks : {"size = [1, 2]", "coverage = 0.1"})
     changer.check(fmt::format("radius = 1000\nscatter = [{{ kind = 'rock', name = 'a', {} }}]", rocks), ".scatter[0]",
                   "scatter", sample_mask);
+  changer.check(
+      "radius = 1000\nlayer = [{ amplitude = 0, offset = 50 }]\nwater = [{ at = [0, 0], radius = 9, level = 4 }]",
+      ".water[0]", "water");
   // Two shapes of one radius differ too, although no single key changes one into the other.
   EXPECT_NE(body_from("shape = 'wgs84'").ground.hash(), body_from("radius = 6378137").ground.hash());
 }

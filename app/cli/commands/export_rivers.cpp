@@ -35,7 +35,7 @@ struct RiversExport : Command {
     OutputFile file(*output);
     const std::size_t count = write_geojson(ground.shape(), rivers, file.stream());
     file.commit();
-    fmt::print(std::cout, "{}: {} reaches\n", *output, count);
+    fmt::print(std::cout, "{}: {} {}\n", *output, count, count == 1 ? "reach" : "reaches");
   }
 };
 

@@ -153,11 +153,10 @@ glm::vec3 Lighting::seen(const GBufferSample& sample, const glm::vec3& surface, 
   const bool is_sea = sample.water < HUGE_VAL && !sample.is_fresh;
   const bool is_sky = sample.distance() == HUGE_VAL;
   if (list_.body.eye_depth > 0.0) {
-    return exposure * shared::seen_under_water(surface, static_cast<float>(sample.solid),
-                                               static_cast<float>(glm::dot(sample.direction, eye.up)),
-                                               static_cast<float>(list_.body.eye_depth),
-                                               list_.body.eye_in_fresh_water ? 1.0F : 0.0F, deep_water(list_),
-                                               static_cast<float>(glm::dot(eye.up, list_.sun)));
+    const glm::vec2 eye_water(list_.body.eye_depth, list_.body.eye_in_fresh_water ? 1.0 : 0.0);
+    return exposure * shared::seen_under_water(surface, static_cast<float>(sample.solid), sample.direction, eye.up,
+                                               list_.sun, eye_water, ripple_phases(list_.eye.position, list_.time),
+                                               deep_water(list_));
   }
   // A plane's sea must merge into the sky, so toward its horizon it gets the full aerial perspective.
   const double into_sky =

@@ -207,22 +207,22 @@ struct Renderer::State {
       return patch.tile->has_shore && glm::length(patch.box.center - list.eye.position) < reflection_range;
     };
     if (!list.body.has_inland_water || list.body.eye_depth > 0.0 ||
-        std::ranges::none_of(list.terrain.patches, reflects))
+        (!list.terrain.bintree && std::ranges::none_of(list.terrain.patches, reflects)))
       return nullptr;
-    DrawList small = list;
-    small.distant_bodies.clear();
-    Lens& lens = small.eye.lens;
+    DrawList reduced = list;
+    reduced.distant_bodies.clear();
+    Lens& lens = reduced.eye.lens;
     const double scale = std::min({0.5, 1.0 * max_reflections.x / lens.width, 1.0 * max_reflections.y / lens.height});
     const Viewport viewport{{0, 0}, glm::max(glm::ivec2(glm::round(glm::dvec2(lens.width, lens.height) * scale)), 1)};
     std::tie(lens.width, lens.height) = std::pair(viewport.size.x, viewport.size.y);
     if (reflections.size != viewport.size) reflections = {GL_RGBA16F, viewport.size, GL_LINEAR};
-    fit_targets(small, viewport);
-    draw_gbuffer(small, viewport, {});
-    light.draw_clouds(small, viewport);
+    fit_targets(reduced, viewport);
+    draw_gbuffer(reduced, viewport, {});
+    light.draw_clouds(reduced, viewport);
     glBindFramebuffer(GL_FRAMEBUFFER, reflections.framebuffer.name());
     glViewport(0, 0, viewport.size.x, viewport.size.y);
     glBindTextureUnit(render::LightPass::backdrop_unit, no_backdrop.texture.name());
-    light.draw(small, viewport, render::LightPass::Output::reflections, cascades);
+    light.draw(reduced, viewport, render::LightPass::Output::reflections, cascades);
     return &reflections.texture;
   }
 

@@ -117,11 +117,31 @@ vec3 water_radiance(WaterSurface water, vec3 floor_albedo, vec3 sea_color, vec3 
   return mix(radiance, 0.7F * arriving, water.foam);
 }
 
-// Returns what an eye `depth` meters under water sees of a surface at `distance`, along a ray that rises at this sine.
-vec3 seen_under_water(vec3 radiance, float distance, float rise, float depth, float fresh, vec3 sea_color, float sun_cosine) {
-  vec3 extinction = mix(sea_extinction, 0.35F * fresh_extinction, fresh);
-  float path_length = min(distance, depth / max(rise, 1e-6F));
-  vec3 beyond = path_length < distance ? vec3(0.3F, 0.45F, 0.6F) : radiance;
-  return mix(mix(sea_color * 5.0F, fresh_color * 2.0F, fresh), beyond, exp(extinction * -path_length)) *
-         exp(extinction * (-0.5F * depth)) * (max(sun_cosine, 0.0F) + 0.02F);
+// Returns what the underside of the surface shows at `point`. The sky is seen only within 49 degrees of the normal, and
+// beyond that, the surface mirrors the water under it.
+vec3 underside_radiance(vec3 point, vec3 ray, vec3 up, vec3 toward_sun, float phase, vec3 murk) {
+  vec3 size = abs(up);
+  vec2 at = size.x > max(size.y, size.z) ? vec2(point.y, point.z) : vec2(point.x, size.z > size.y ? point.y : point.z);
+  float angle = 6.2831853F * phase;
+  vec3 broad = ripple_noise(at / 1.5F + 0.15F * vec2(cos(angle), sin(angle)));
+  vec3 fine = ripple_noise(vec2(4.0F * at.x + 3.0F * at.y, 4.0F * at.y - 3.0F * at.x) / 1.5F + 1.5F * vec2(broad) +
+                           0.3F * vec2(sin(angle), cos(angle)));
+  float rise = dot(ray, up);
+  float tilt = (0.1F * (broad.x + broad.y) + 0.07F * (fine.x - fine.y)) * smoothstep(0.0F, 0.15F, rise);
+  vec3 sun = normalize(0.75F * toward_sun + up * (1.0F - 0.75F * dot(toward_sun, up)) * 0.85F);
+  vec3 sky = vec3(0.3F, 0.45F, 0.6F) + 2.0F * pow(max(dot(ray, sun) - 0.1F * abs(tilt), 0.0F), 60.0F);
+  vec3 mirrored = murk * (1.6F + 5.0F * tilt) + vec3(0.1F, 0.14F, 0.15F) * smoothstep(0.0F, 0.7F, 0.5F * rise + 2.0F * tilt);
+  return mix(mirrored, sky, smoothstep(0.62F, 0.72F, rise + tilt));
+}
+
+// Returns what an eye sees under water of a surface at `distance` along a ray. `eye_water` has the eye's depth, and 1 if
+// the water is fresh. `ripples` has the eye's position and the time, as for `fresh_surface`.
+vec3 seen_under_water(vec3 radiance, float distance, vec3 ray, vec3 up, vec3 toward_sun, vec2 eye_water, vec4 ripples, vec3 sea_color) {
+  vec3 extinction = mix(sea_extinction, 0.35F * fresh_extinction, eye_water.y);
+  vec3 murk = mix(sea_color * 5.0F, fresh_color * 2.0F, eye_water.y);
+  float path_length = min(distance, eye_water.x / max(dot(ray, up), 1e-6F));
+  if (path_length < distance)
+    radiance = underside_radiance(vec3(ripples) + ray * min(path_length, 1e3F), ray, up, toward_sun, ripples.w, murk);
+  return mix(murk, radiance, exp(extinction * -path_length)) * exp(extinction * (-0.5F * eye_water.x)) *
+         (max(dot(toward_sun, up), 0.0F) + 0.02F);
 }

@@ -141,7 +141,11 @@ void read_kind_keys(const Table& table, const std::vector<std::string_view>& kno
     const std::optional<Value> value = table.find(key.name);
     if (value && !key.replaces.empty() && table.find(key.replaces))
       value->fail("'{}' replaces '{}': keep one or the other", key.name, key.replaces);
-    if (auto* sum = key.value_in<Sum>(kind); sum != nullptr && value) *sum = read_sum(*value, earlier);
+    if (key.constant != nullptr && value && value->node().is_number()) {
+      kind.*key.constant = value->number({key.limits.low, key.limits.high});
+    } else if (auto* sum = key.value_in<Sum>(kind); sum != nullptr && value) {
+      *sum = read_sum(*value, earlier);
+    }
   }
 }
 

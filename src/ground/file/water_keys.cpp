@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "ground/file/keys.h"
+#include "ground/water/pits.h"
 
 namespace stillpoint::engine::world_file {
 namespace {
@@ -60,7 +61,9 @@ void check_water(const Value& value, const Ground& ground, const WaterArea& area
     const auto continues = [&](const WaterArea& other) {
       return &other != &area && other.level == area.level && other.contains(edge[k]);
     };
-    if (height(k) < (worst ? height(*worst) : level) && std::ranges::none_of(ground.definition().water, continues))
+    const bool is_in_dry_pit = !area.level && height(k) < level && ground.pits().is_dry(ground, edge[k]);
+    if (height(k) < (worst ? height(*worst) : level) && !is_in_dry_pit &&
+        std::ranges::none_of(ground.definition().water, continues))
       worst = k;
   }
   if (!worst) return;

@@ -47,12 +47,20 @@ struct KindKey {
     return *this;
   }
 
+  /// Lets a key of signals be a plain number within `limits` instead. The member's default must be negative.
+  template <class Kind>
+  KindKey& or_number(double Kind::* field) {
+    constant = static_cast<double LayerKind::*>(field);
+    return *this;
+  }
+
   std::string_view name;
   std::variant<double LayerKind::*, Sum LayerKind::*, std::string LayerKind::*> member;
   Range limits;
   std::string_view example;
   bool hashed = true;
   std::string_view replaces;
+  double LayerKind::* constant = nullptr;
 };
 
 /// The size of a layer whose entry in the world file gives none.

@@ -141,6 +141,7 @@ void PatchCache::begin_frame() {
     if (job.ground == next_ && !early) store(job.cell, job.patch);
     builds_->started.erase(job.cell);
   }
+  overdue_ = static_cast<int>(std::ranges::count_if(builds_->queue, [](const Job& job) { return job.priority > 0.0; }));
   begin_change();
   if (next_ != shown_) finish_change();
   ++frame_;

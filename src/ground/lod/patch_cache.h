@@ -68,6 +68,8 @@ class PatchCache {
   [[nodiscard]] double pressure() const { return pressure_; }
   /// Returns how many patches the last frame lacked, plus one while the ground is changing.
   [[nodiscard]] int missing() const { return missing_; }
+  /// Returns how many builds with a positive priority were still waiting for a thread when the frame began.
+  [[nodiscard]] int overdue() const { return overdue_; }
 
  private:
   struct Entry {
@@ -114,6 +116,7 @@ class PatchCache {
   std::uint64_t frame_ = 1;
   double pressure_ = 0.0;
   int missing_ = 0;
+  int overdue_ = 0;
 };
 
 }  // namespace stillpoint::engine

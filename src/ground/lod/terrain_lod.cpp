@@ -55,6 +55,12 @@ constexpr double caught_up = 2.0;
 /// Meshes go first, because a split waits for the meshes of all four children, in view or not, and a mesh is quick to
 /// build.
 constexpr double mesh_priority = 1e30;
+/// While more than this many builds are overdue, a new split needs a larger error, up to `max_haste` times the allowed
+/// one. Otherwise the builds for splits that barely matter would starve those that a large error is waiting for.
+constexpr int max_overdue = 8;
+constexpr double max_haste = 4.0;
+/// That factor changes by this fraction of itself in a second.
+constexpr double haste_rate = 1.0;
 
 DistanceRule distance_rule(const Shape& shape, double view_distance) {
   DistanceRule rule{view_distance};
@@ -203,7 +209,10 @@ class TerrainLod::Frame : public Refiner {
 
   [[nodiscard]] bool is_too_coarse(const Cell& cell, const Node& node) const {
     if (cell.level >= finest_level_) return false;
-    const double leeway = (moving_ && lod_.tree_.is_split(cell) ? hysteresis : 1.0) / lod_.error_scale_;
+    const double leeway = (!moving_                    ? 1.0
+                           : lod_.tree_.is_split(cell) ? hysteresis
+                                                       : 1.0 / lod_.haste_) /
+                          lod_.error_scale_;
     const LodOptions& options = lod_.options_;
     if (options.rule == LodOptions::Rule::distance) return rule_.splits(cell.level, node.distance / leeway);
     return node.error_ratio * leeway > 1.0;
@@ -332,7 +341,7 @@ Selection TerrainLod::step(const Eye& eye, const Pace& pace, bool moving) {
     const auto& [cell, node] = nodes_.begin()[static_cast<std::ptrdiff_t>(k)];
     if (node->frame != frame_) nodes_.erase(cell);
   }
-  selection.settled = as_wanted && cache_.missing() == 0 && tile_morphs_.empty();
+  selection.settled = as_wanted && haste_ == 1.0 && cache_.missing() == 0 && tile_morphs_.empty();
   selection.relaxed = error_scale_;
   catching_up_ &= !selection.settled;
   return selection;
@@ -360,6 +369,12 @@ Selection TerrainLod::update(const Eye& eye, double seconds, double uncertainty)
   const bool at_once = catching_up_ || options_.morph_seconds == 0.0;
   const Pace gradual{morph_step, morph_pixels * std::max(seconds / slow_frame, 1.0),
                      std::max(seconds * splits_per_second, 1.0), uncertainty};
+  const double change = 1.0 + haste_rate * seconds;
+  haste_ = std::clamp(cache_.overdue() > max_overdue ? haste_ * change
+                      : cache_.overdue() > 0         ? haste_
+                                                     : haste_ / change,
+                      1.0, max_haste);
+  if (at_once) haste_ = 1.0;
   Selection selection = step(eye, at_once ? Pace() : gradual, true);
   fit_budget(at_once ? std::max(morph_step, 0.25) : morph_step);
   return selection;
@@ -375,6 +390,7 @@ Selection TerrainLod::build(const Eye& eye, bool moving) {
     cache_.wait();
   }
   tree_ = Quadtree(shape_);
+  haste_ = 1.0;
   error_scale_ = initial_error_scale(shape_, options_);
   offscreen_scale_ = min_offscreen_scale;
   jumps_.jumped_to(eye.position, clearance_);

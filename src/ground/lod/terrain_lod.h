@@ -92,6 +92,7 @@ class TerrainLod {
   std::uint64_t frame_ = 0;
   double error_scale_ = 1.0;      ///< The factor by which the memory budget has raised the allowed error.
   double offscreen_scale_ = 1.0;  ///< An additional factor on the allowed error of ground that is out of view.
+  double haste_ = 1.0;  ///< The factor on the error at which a cell splits, which is above 1 while builds are overdue.
   bool catching_up_ = true;
   JumpDetector jumps_;
   Position last_position_;

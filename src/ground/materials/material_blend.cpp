@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "ground/edits/flatten.h"
+#include "ground/water/water.h"
 
 namespace stillpoint::engine::terrain {
 namespace {
@@ -94,6 +95,25 @@ class MaterialBlender : private noise::ActiveLanes {
   int samples_;
 };
 
+/// Turns grass, forest and snow into silt under a placed lake or a pond, which the world's own materials cannot see.
+void blend_lake_beds(const Ground& ground, const Grid& grid, int start, int count, MaterialBlend& blend) {
+  constexpr glm::vec3 silt{0.44F, 0.40F, 0.30F};
+  constexpr double fading_depth = 0.15;
+  auto& [sand, grass, forest, snow, soil] = blend.share;
+  for (int i = 0; i < count; ++i) {
+    const Water water = grid.water_at(ground, start + i);
+    if (water.kind != WaterKind::lake) continue;
+    const auto kept = static_cast<float>(1.0 - noise::smooth_step(water.depth() / fading_depth));
+    const float covered = (grass[i] + forest[i] + snow[i]) * (1.0F - kept);
+    const bool is_natural = !grid.inland_water.empty() && grid.inland_water[start + i].level == water.level;
+    if (is_natural) continue;
+    for (Floats* share : {&grass, &forest, &snow}) (*share)[i] *= kept;
+    soil[i] += covered;
+    for (int channel = 0; channel < 3; ++channel)
+      blend.color[channel][i] += (silt[channel] - blend.color[channel][i]) * covered;
+  }
+}
+
 }  // namespace
 
 void blend_materials(const Ground& ground, const Grid& grid, int start, int count, const Floats& slope,
@@ -102,6 +122,8 @@ void blend_materials(const Ground& ground, const Grid& grid, int start, int coun
   for (Floats& share : blend.share) share.fill(0.0F);
   MaterialBlender blender(ground, grid, start, count, slope);
   for (const MaterialLayer& material : ground.program().materials) blender.add(material, blend);
+  if (!ground.definition().water.empty() || (ground.program().drainage && !ground.edits().empty()))
+    blend_lake_beds(ground, grid, start, count, blend);
   if (!ground.edits().empty()) blend_edit_materials(ground, grid, start, count, blend);
 }
 

@@ -6,6 +6,7 @@
 #include "base/errors.h"
 #include "base/interrupts.h"
 #include "ground/drainage/valleys.h"
+#include "ground/water/water.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -22,7 +23,8 @@ constexpr std::size_t max_reaches = 250000;
 class ReachSearch {
  public:
   ReachSearch(const Ground& ground, const Region& region, double min_catchment)
-      : shape_(ground.shape()),
+      : ground_(ground),
+        shape_(ground.shape()),
         region_(region),
         network_(*ground.program().drainage),
         lattice_(network_.lattice()),
@@ -58,8 +60,9 @@ class ReachSearch {
  private:
   [[noreturn]] void refuse() const {
     throw_error(
-        "this region has more than about {:.0f} km of rivers: choose a smaller one, or a larger minimum catchment",
-        1e-3 * max_reaches * drainage::reach_spacing * network_.unit());
+        "this region has more than about {:.0f} km of rivers: choose a smaller one, or leave out small rivers with "
+        "--min-catchment (`min_catchment` in the library)",
+        1e-3 * max_reaches * std::round(drainage::reach_spacing / 10.0) * 10.0 * network_.unit());
   }
 
   [[nodiscard]] bool is_large(const Node& node) const { return node.flow.is_wet() && node.flow.area >= min_area_; }
@@ -103,13 +106,13 @@ class ReachSearch {
       const glm::dvec2 at =
           glm::dvec2(from.at.a, from.at.b) + drainage::oblique(reach.point(k) / drainage::reach_spacing);
       points.push_back({lattice_.site(network_.river_level(), from.face, at)});
-      if (reach.level(k) <= network_.sea()) break;
+      if (reach.level(k) <= network_.sea() && !is_in_dry_basin(ground_, points.back().site)) break;
     }
-    // Another river may lower this one where they meet, so the levels are the ground's own.
+    // Another river may lower this one where they meet, and so may a pond, so the levels are the ground's own.
     for (Location& point : points) {
       drainage::ValleySample sample;
       valleys_.sample(point.site, 0.0, false, false, sample);
-      point.height = std::max(sample.water.level, sea_level_);
+      point.height = water_over(ground_, point.site, sample.height, sample.water).level;
     }
     return points;
   }
@@ -161,6 +164,7 @@ class ReachSearch {
     return lines;
   }
 
+  const Ground& ground_;
   const Shape& shape_;
   const Region& region_;
   const Network& network_;

@@ -2,10 +2,12 @@
 
 #include "ground/query/sampler.h"
 #include "ground/water/pits.h"
+#include "ground/water/ponds.h"
 
 namespace stillpoint::engine {
 
-Water water_over(const Ground& ground, const Site& site, double height, const InlandWater& inland) {
+Water water_over(const Ground& ground, const Site& site, double height, InlandWater inland) {
+  if (ground.program().drainage && !ground.edits().empty()) inland = ground.ponds().apply(ground, site, inland);
   Water water{.ground = height, .level = ground.sea_at(site), .kind = WaterKind::sea};
   if (is_in_dry_basin(ground, site) || (height < water.level && ground.pits().is_dry(ground, site)))
     water.level = -HUGE_VAL;

@@ -7,7 +7,7 @@
 namespace stillpoint::engine {
 
 /// Returns the water at a site whose ground has this `height`. `inland` is what the drainage layer says there.
-Water water_over(const Ground& ground, const Site& site, double height, const InlandWater& inland = {});
+Water water_over(const Ground& ground, const Site& site, double height, InlandWater inland = {});
 
 /// Returns the current's speed to the east and to the north, at the coordinates of its site.
 glm::dvec2 local_flow(const Shape& shape, const Coordinates& where, const Water& water);

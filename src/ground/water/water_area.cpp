@@ -28,6 +28,18 @@ WaterArea::WaterArea(const Shape& shape, const std::vector<Coordinates>& outline
     throw_error("this outline is more than 120 degrees across: split it into smaller ones");
   axes_ = axes_around(shape.up(center));
   for (const Coordinates& corner : outline) corners.push_back(projected(shape.site(corner)));
+  const auto side = [&](std::size_t k) { return std::pair(corners[k], corners[(k + 1) % corners.size()]); };
+  const auto separates = [](const auto& line, const auto& ends) {
+    const glm::dvec2 across(line.first.y - line.second.y, line.second.x - line.first.x);
+    return glm::dot(across, ends.first - line.first) * glm::dot(across, ends.second - line.first) < 0.0;
+  };
+  for (std::size_t k = 0; k < corners.size(); ++k) {
+    for (std::size_t other = k + 2; other < corners.size() - (k == 0 ? 1 : 0); ++other) {
+      if (separates(side(k), side(other)) && separates(side(other), side(k)))
+        throw_error("this outline crosses itself after corners {} and {}: list the corners in order around the edge",
+                    k + 1, other + 1);
+    }
+  }
 }
 
 glm::dvec2 WaterArea::projected(const Site& site) const {

@@ -16,6 +16,7 @@ struct SensorCommands : ProgramTest {
     folder.write("w.toml",
                  "format = 1\n[[body]]\nsize = 1e4\nsea_level = -1\natmosphere = false\n"
                  "layer = [{ kind = 'flatten', at = [-40, 0], radius = 20, falloff = 0, height = -5 }]\n"
+                 "water = [{ at = [-40, 0], radius = 30, level = -1 }]\n"
                  "[[object]]\nat = [0, 0, 1]\nsize = [8, 36, 2]\n");
   }
 

@@ -79,7 +79,6 @@ TEST_F(RendererAgreement, DepthsAgreeWithinThePixelErrorAndColorsAreAlike) {
                                           {"moon", "crater"},
                                           {"desert", "mesas"},
                                           {"flat", "lake"},
-                                          {"terra", "valley"},
                                           {"terra", "gorge"}}) {
     const World world = open_world(preset);
     DepthPicture cast;

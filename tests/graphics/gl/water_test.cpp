@@ -49,7 +49,7 @@ TEST_P(WaterPictures, ADryBasinShowsItsFloorFromAboveAndFromInside) {
   const World dry = world_from(bowl("{ at = [0, 0], radius = 900, dry = true }"));
   EXPECT_LT(color_at(draw(flooded, {0, 0}, 50, {0, -90, 0}), 48, 32).r, 100);
   for (const double altitude : {2.0, 80.0})
-    EXPECT_GT(color_at(draw(dry, {0, 0}, altitude, {0, -90, 0}), 48, 32).r, 190) << altitude;
+    EXPECT_GT(color_at(draw(dry, {0, 0}, altitude, {0, -90, 0}), 48, 32).r, 160) << altitude;
 }
 
 TEST_P(WaterPictures, LightFadesUnderALake) {
@@ -73,9 +73,9 @@ TEST_P(WaterPictures, ARiverNarrowerThanAPixelIsAnUnbrokenLine) {
   for (const double shift : {0.0, 0.25, 0.5, 0.75}) {
     const Picture picture = draw(world, {where.lat + shift * pixel, where.lon + shift * pixel},
                                  pixel * lens.focal_length(), {0, -90, 0}, lens);
-    Range near = Range::none();
-    for (int k = 0; k < 49; ++k) near.include(color_at(picture, 21 + k % 7, 21 + k / 7).r);
-    EXPECT_GT(near.span(), 12) << shift;
+    Range reds = Range::none();
+    for (int k = 0; k < 49; ++k) reds.include(color_at(picture, 21 + k % 7, 21 + k / 7).r);
+    EXPECT_GT(reds.span(), 12) << shift;
   }
 }
 

@@ -168,6 +168,8 @@ TEST(Drainage, HasNoStepAtTheEdgesAndCornersOfItsCharts) {
 TEST(Drainage, NoWatersEdgeHangsInTheAir) {
   for (const Ground& ground : drained_grounds()) {
     const double unit = ground.program().drainage->unit();
+    // The finest octaves of the layer of detail are rounded to 0.07 mm, however small the body is.
+    const double tolerance = std::max(1e-3 * unit, 7e-5);
     Random random(2);
     for (int round = 0; round < 300; ++round) {
       // Every third walk starts in a lake, if one is near.
@@ -177,14 +179,14 @@ TEST(Drainage, NoWatersEdgeHangsInTheAir) {
         if (ground.water(site).kind == WaterKind::lake) std::tie(wet, tries) = std::pair(site, 300);
       }
       Site dry = site_near(ground.shape(), wet, random.between(20, 600) * unit, random);
-      EXPECT_LT(largest_step(ground, wet, dry, ground_of), 1e-3 * unit);
-      EXPECT_LT(largest_step(ground, wet, dry, surface_of), 1e-3 * unit);
+      EXPECT_LT(largest_step(ground, wet, dry, ground_of), tolerance);
+      EXPECT_LT(largest_step(ground, wet, dry, surface_of), tolerance);
       if (ground.water(dry).is_wet()) continue;
       for (int halving = 0; halving < 26; ++halving) {
         const Site middle = ground.shape().moved(wet, (dry.at - wet.at) / 2.0);
         (ground.water(middle).is_wet() ? wet : dry) = middle;
       }
-      EXPECT_LT(ground.water(wet).depth(), 1e-3 * unit);
+      EXPECT_LT(ground.water(wet).depth(), tolerance);
     }
   }
 }
@@ -256,7 +258,9 @@ TEST(Drainage, CoarseGridsHaveTheMeanHeightOfTheGround) {
     return std::reduce(heights.begin(), heights.end()) / std::ssize(heights);
   };
   for (const double spacing : {300.0, 3000.0, 30000.0})
-    EXPECT_NEAR(mean(Sampler(terra()).coarse_heights(sites, spacing)), mean(terra().heights(sites)), 150.0) << spacing;
+    EXPECT_NEAR(mean(Sampler(terra()).coarse_heights(sites, spacing)), mean(terra().heights(sites)),
+                0.1 * mean(terra().heights(sites)))
+        << spacing;
 }
 
 TEST(Drainage, EarlierLayersSteerIt) {
@@ -274,12 +278,15 @@ TEST(Drainage, EarlierLayersSteerIt) {
   const Ground range = body_with("relief = 'one', rain = 'one'");
   const Ground desert = body_with("relief = 'one', rain = 'one', runoff = 0");
   EXPECT_LT(plain.sampled_range(30).high, 1000.0);
-  EXPECT_GT(range.sampled_range(30).high, 2000.0);
+  EXPECT_GT(range.sampled_range(30).high, 1.5 * plain.sampled_range(30).high);
   EXPECT_EQ(plain.water(plain.shape().site({99000, 99000})).kind, WaterKind::sea);
   EXPECT_GT(count_rivers(range), 3 * count_rivers(plain));
   EXPECT_GT(count_rivers(plain), 0U);
   EXPECT_EQ(count_rivers(desert), 0U);
-  EXPECT_GT(desert.sampled_range(30).high, 2000.0);
+  EXPECT_EQ(body_with("relief = 1, rain = 1").height(plain.shape().site({9, 9})),
+            range.height(plain.shape().site({9, 9})));
+  EXPECT_NE(body_with("relief = 1, rain = 0").hash(), body_with("relief = 1").hash());
+  EXPECT_GT(desert.sampled_range(30).high, 1.5 * plain.sampled_range(30).high);
 }
 
 TEST(Drainage, ALaterLayerLeavesTheRiversAlone) {

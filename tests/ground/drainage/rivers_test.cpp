@@ -153,7 +153,7 @@ TEST(Rivers, AreListedAsTheGroundHasThem) {
     EXPECT_EQ(rivers_in(ground, region, 1e8).empty(), std::ranges::none_of(rivers, is_large));
   }
   EXPECT_THAT(error_of([&] { rivers_in(ground, Region::whole(ground.shape()), 0.0); }),
-              HasSubstr("a larger least catchment"));
+              HasSubstr("leave out small rivers"));
 }
 
 TEST(Lakes, AreLevelAndOfManySizes) {

@@ -52,6 +52,27 @@ TEST(TerrainLod, ItIsWatertightOverACubesCornerAndAtThePoles) {
   }
 }
 
+TEST(TerrainLod, ADescentWithTooFewBuildsGetsALittleCoarserAndDoesNotStall) {
+  const Body body = preset_body("earthlike");
+  ManualExecutor executor;
+  TerrainLod lod(body.ground, executor, {});
+  const auto frame_at = [&](double altitude) {
+    return lod.update(eye_at(body, {42.5 - 1.5 * altitude / 111e3, -60.7}, altitude, {0, -30}, {60, 1280, 720}),
+                      1.0 / 60);
+  };
+  double altitude = 4e5;
+  while (!frame_at(altitude).settled) executor.run();
+  double coarseness = 0.0;
+  for (int frame = 0; frame < 400; ++frame) {
+    executor.run(2);
+    coarseness = std::max(coarseness, frame_at(altitude *= 0.988).coarseness);
+  }
+  EXPECT_LT(coarseness, 4.0);
+  int frames = 0;
+  while (!frame_at(altitude).settled && ++frames < 1000) executor.run();
+  EXPECT_LT(frames, 1000);
+}
+
 TEST(TerrainLod, ItIsWatertightInFlightWhilePatchesComeLateAndMorph) {
   ManualExecutor executor;
   const Body body =

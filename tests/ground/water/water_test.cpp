@@ -1,5 +1,7 @@
 // The water at a place: placed lakes, dry basins, pits, and the rays that meet water.
 
+#include <set>
+
 #include <gtest/gtest.h>
 
 #include "ground/mesh/patch.h"
@@ -48,6 +50,7 @@ TEST(Water, APlacedLakeFillsItsHollow) {
     EXPECT_FALSE(water_at(body.ground, 3400, 0).is_wet()) << "the lake has spread to the island's outer slope";
     EXPECT_NEAR(body.altitude(Position{} + glm::dvec3(0, 500, 32)), 2.0, 1e-4);
     EXPECT_TRUE(scatter_around(body.ground, body.ground.shape().site({0, 550}), 50).empty());
+    EXPECT_EQ(body.ground.surface(body.ground.shape().site({0, 550})).type, SurfaceType::soil);
     EXPECT_NE(body.ground.hash(), body_from(island(true)).ground.hash());
   }
   const Ground dry = body_from(island(true)).ground;
@@ -79,6 +82,16 @@ TEST(Water, ADryBasinHasPlantsAndNoSea) {
   EXPECT_LT(std::ranges::max(tile.water_depths), 0.0F);
 }
 
+TEST(Water, TheGroundHashHasEachAreasOutlineAndWhetherItIsDry) {
+  std::set<std::uint64_t> hashes;
+  for (const char* keys : {"2800]], level = 0", "2801]], level = 0", "2800]], dry = true"}) {
+    hashes.insert(
+        body_from(island(true) + fmt::format("water = [{{ outline = [[-1500, -1500], [1500, -1500], [0, {} }}]", keys))
+            .ground.hash());
+  }
+  EXPECT_EQ(hashes.size(), 3U);
+}
+
 TEST(Water, AnAreaWhoseWaterWouldStandAsAWallIsRefused) {
   const auto error_for = [](const std::string& keys) {
     return error_of([&] { body_from(island(true) + "water = [{ " + keys + " }]"); });
@@ -88,6 +101,7 @@ TEST(Water, AnAreaWhoseWaterWouldStandAsAWallIsRefused) {
   EXPECT_THAT(error_for("at = [0, 0], radius = 200, dry = true"), HasSubstr("stand as a wall"));
   EXPECT_THAT(error_for("at = [0, 0], radius = 1500"), HasSubstr("level"));
   EXPECT_THAT(error_for("at = [0, 0], radius = 1500, level = 3, dry = true"), HasSubstr("keep one"));
+  EXPECT_THAT(error_for("outline = [[0, 0], [9, 9], [9, 0], [0, 9]], level = 3"), HasSubstr("crosses itself"));
   EXPECT_THAT(error_for("outline = [[0, 0], [1, 1]], level = 3"), HasSubstr("outline"));
 }
 
@@ -106,6 +120,67 @@ TEST(Water, APitStaysDryUntilItIsJoinedToTheSea) {
   // A view must rebuild the first pit, although the canal does not reach it.
   EXPECT_TRUE(joined.differences(ground).meets({{2950, 0, 0}, 1.0}));
   EXPECT_TRUE(ground.differences(joined).meets({{2950, 0, 0}, 1.0}));
+}
+
+TEST(Water, APadThatIsDugInARiverIsALevelPondWithNoWallOfWater) {
+  const Shape& shape = terra().shape();
+  Random random(3);
+  int full = 0;
+  for (int round = 0; round < 30; ++round) {
+    const Site middle = random_river(terra(), random);
+    const double floor = terra().water(middle).level - random.between(0, 12);
+    const Ground dug =
+        terra().with(terra().accept({{{shape.coordinates(middle), floor}}, {.radius = 30, .falloff = 25}}));
+    const Water pond = dug.water(middle);
+    full += pond.kind == WaterKind::lake ? 1 : 0;
+    EXPECT_LE(pond.surface(), terra().water(middle).level + 0.01);
+    for (int k = 0; k < 100; ++k) {
+      EXPECT_NEAR(dug.water(site_near(shape, middle, random.between(0, 29.9), random)).surface(), pond.surface(), 1e-9);
+      const Site outside = site_near(shape, middle, 55.01, random);
+      const Site inside = shape.moved(outside, (middle.at - outside.at) * 4e-4);
+      EXPECT_NEAR(dug.water(inside).surface(), terra().water(outside).surface(), 0.1);
+    }
+  }
+  EXPECT_GT(full, 15) << "only a pad in a steep stream is above its own outlet";
+}
+
+TEST(Water, APondSpreadsToThePadsThatItIsJoinedTo) {
+  const Shape& shape = terra().shape();
+  const Coordinates river{44.152782, -136.055504};
+  const double floor = terra().water(shape.site(river)).level - 5.0;
+  int dry = 0;
+  for (int heading = 0; heading < 360; heading += 30) {
+    const auto away = [&](double meters) {
+      return shape.moved(shape.site(river), shape.body_from_local(river) * local_direction(heading, 0) * meters);
+    };
+    const auto with_pad = [&](const Ground& ground, double meters) {
+      return ground.with(ground.accept({{{shape.coordinates(away(meters)), floor}}, {.radius = 60, .falloff = 10}}));
+    };
+    const Ground apart = with_pad(terra(), 160);
+    // In some directions the farther pad meets a stream of its own.
+    if (apart.water(away(200)).is_wet()) continue;
+    ++dry;
+    const Ground joined = with_pad(apart, 60);
+    EXPECT_EQ(joined.water(away(200)).kind, WaterKind::lake);
+    EXPECT_TRUE(joined.differences(apart).meets({shape.point({away(200), 0.0}), 1.0}));
+    EXPECT_TRUE(apart.differences(joined).meets({shape.point({away(200), 0.0}), 1.0}));
+  }
+  EXPECT_GT(dry, 2);
+}
+
+TEST(Water, InADryBasinTheListedRiversEndWhereTheWaterDoes) {
+  const Ground ground =
+      body_from(
+          "size = 1e5\nsea_level = 0\nwater = [{ at = [0, 0], radius = 30000, dry = true }]\n"
+          "layer = [{ amplitude = 0, offset = -200, input = { distance = 0.02 } }, { kind = 'drainage' }]")
+          .ground;
+  int below_sea = 0;
+  for (const RiverLine& river : rivers_in(ground, Region::square(ground.shape(), {0, 0}, 3e4), 0.0)) {
+    const Location& end = river.points.back();
+    EXPECT_NEAR(end.height, ground.water(end.site).level, 0.01);
+    below_sea += end.height < -0.1 ? 1 : 0;
+  }
+  EXPECT_GT(below_sea, 5);
 }
 
 TEST(Water, RaysStopAtRiversAndLakes) {

@@ -22,6 +22,7 @@ const char* const yard = R"(format = 1
 size = 1000
 sea_level = -2
 layer = [{ kind = "flatten", at = [0, 100], radius = 10, height = -9 }, { kind = "flatten", at = [0, -100], radius = 10, height = 9 }]
+water = [{ at = [0, 100], radius = 90, level = -2 }]
 [[object]]
 radius = 2
 at = [10, 0, 5]

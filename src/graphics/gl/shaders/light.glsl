@@ -152,7 +152,7 @@ vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade,
   }
   transmittance = vec3(0.0);
   if (eye_water.x > 0.0) {
-    return vec4(seen_under_water(radiance, distance, dot(ray, eye_up), eye_water.x, eye_water.y, sea_color, dot(eye_up, sun)) * exposure, 0.0);
+    return vec4(seen_under_water(radiance, distance, ray, eye_up, sun, eye_water, ripple_phases, sea_color) * exposure, 0.0);
   }
   // A plane's sea must merge into the sky, so toward its horizon it gets the full aerial perspective.
   float into_sky = water && !found.fresh && sea_shell.x == 0.0 ? smoothstep(0.3, 1.0, sqrt(atmosphere_shell.x) / max(down, 1e-6)) : 0.0;

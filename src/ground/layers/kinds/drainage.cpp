@@ -21,8 +21,8 @@ class Drainage final : public OverlayKind {
   [[nodiscard]] std::string_view name() const override { return "drainage"; }
 
   [[nodiscard]] std::vector<KindKey> keys() const override {
-    return {{"relief", &Drainage::relief_},
-            {"rain", &Drainage::rain_},
+    return {KindKey("relief", &Drainage::relief_, {0.0, 1.0}).or_number(&Drainage::even_relief_),
+            KindKey("rain", &Drainage::rain_, {0.0, 10.0}).or_number(&Drainage::even_rain_),
             {"runoff", &Drainage::runoff_, {0.0, 10.0}},
             {"lakes", &Drainage::lakes_, {0.0, 10.0}},
             {"spacing", &Drainage::spacing_, {0.0, 1e7}}};
@@ -62,8 +62,9 @@ class Drainage final : public OverlayKind {
       for (std::size_t k = 0; k < sites.size(); ++k) {
         const double* own = &values[sums.size() * k];
         const double above_sea = (own[0] - sea.value_or(0.0)) / scale.unit;
-        found[k] = {own[0], relief_.empty() ? lowland_relief + above_sea / height_of_ranges : own[1],
-                    (rain_.empty() ? temperate_rain : own[2]) * runoff_};
+        const double relief = even_relief_ >= 0.0 ? even_relief_ : lowland_relief + above_sea / height_of_ranges;
+        const double rain = even_rain_ >= 0.0 ? even_rain_ : temperate_rain;
+        found[k] = {own[0], relief_.empty() ? relief : own[1], (rain_.empty() ? rain : own[2]) * runoff_};
       }
     };
     program.drainage = std::make_shared<drainage::Network>(
@@ -109,6 +110,8 @@ class Drainage final : public OverlayKind {
  private:
   Sum relief_;
   Sum rain_;
+  double even_relief_ = -1.0;
+  double even_rain_ = -1.0;
   double runoff_ = 1.0;
   double lakes_ = 1.0;
   double spacing_ = 0.0;
