@@ -106,14 +106,17 @@ vec3 water_radiance(WaterSurface water, vec3 floor_albedo, vec3 sea_color, vec3 
   // Light goes down to the floor and up again. Sediment keeps shelves paler than the open ocean, long after their floor
   // is out of sight.
   float path_length = water.depth * (2.6F - 0.6F * max(dot(view, light.up), 0.0F));
-  vec3 deep = mix(sea_color * mix(vec3(1.0F), vec3(4.0F, 10.0F, 4.0F), exp(-path_length / 330.0F)), mix(fresh_color, remote_fresh_color, water.remoteness), water.fresh);
-  vec3 albedo = mix(deep, floor_albedo * (0.7F - 0.2F * water.fresh), exp(mix(sea_extinction, fresh_extinction, water.fresh) * -path_length));
+  vec3 deep = mix(sea_color * mix(vec3(1.0F), vec3(4.0F, 10.0F, 4.0F), exp(-path_length / 330.0F)),
+                  mix(fresh_color, remote_fresh_color, water.remoteness), water.fresh);
+  vec3 albedo = mix(deep, floor_albedo * (0.7F - 0.2F * water.fresh),
+                    exp(mix(sea_extinction, fresh_extinction, water.fresh) * -path_length));
   float sun_cosine = max(dot(light.toward_sun, light.up), 0.0F);
   vec3 arriving = light.sun * (mix(light.visibility, 1.0F, 0.25F) * sun_cosine) + light.sky;
   // Reflections fade out over the last 4 cm of depth, so that the shore has no hard edge.
-  vec3 radiance = albedo * arriving * (1.0F - fresnel) +
-                  (reflection * fresnel + light.sun * (light.visibility * glint * smoothstep(0.0F, 0.03F, sun_cosine))) *
-                      smoothstep(0.0F, 0.04F, water.depth);
+  vec3 radiance =
+      albedo * arriving * (1.0F - fresnel) +
+      (reflection * fresnel + light.sun * (light.visibility * glint * smoothstep(0.0F, 0.03F, sun_cosine))) *
+          smoothstep(0.0F, 0.04F, water.depth);
   return mix(radiance, 0.7F * arriving, water.foam);
 }
 
@@ -130,13 +133,15 @@ vec3 underside_radiance(vec3 point, vec3 ray, vec3 up, vec3 toward_sun, float ph
   float tilt = (0.1F * (broad.x + broad.y) + 0.07F * (fine.x - fine.y)) * smoothstep(0.0F, 0.15F, rise);
   vec3 sun = normalize(0.75F * toward_sun + up * (1.0F - 0.75F * dot(toward_sun, up)) * 0.85F);
   vec3 sky = vec3(0.3F, 0.45F, 0.6F) + 2.0F * pow(max(dot(ray, sun) - 0.1F * abs(tilt), 0.0F), 60.0F);
-  vec3 mirrored = murk * (1.6F + 5.0F * tilt) + vec3(0.1F, 0.14F, 0.15F) * smoothstep(0.0F, 0.7F, 0.5F * rise + 2.0F * tilt);
+  vec3 mirrored =
+      murk * (1.6F + 5.0F * tilt) + vec3(0.1F, 0.14F, 0.15F) * smoothstep(0.0F, 0.7F, 0.5F * rise + 2.0F * tilt);
   return mix(mirrored, sky, smoothstep(0.62F, 0.72F, rise + tilt));
 }
 
-// Returns what an eye sees under water of a surface at `distance` along a ray. `eye_water` has the eye's depth, and 1 if
-// the water is fresh. `ripples` has the eye's position and the time, as for `fresh_surface`.
-vec3 seen_under_water(vec3 radiance, float distance, vec3 ray, vec3 up, vec3 toward_sun, vec2 eye_water, vec4 ripples, vec3 sea_color) {
+// Returns what an eye sees under water of a surface at `distance` along a ray. `eye_water` has the eye's depth, and 1
+// if the water is fresh. `ripples` has the eye's position and the time, as for `fresh_surface`.
+vec3 seen_under_water(vec3 radiance, float distance, vec3 ray, vec3 up, vec3 toward_sun, vec2 eye_water, vec4 ripples,
+                      vec3 sea_color) {
   vec3 extinction = mix(sea_extinction, 0.35F * fresh_extinction, eye_water.y);
   vec3 murk = mix(sea_color * 5.0F, fresh_color * 2.0F, eye_water.y);
   float path_length = min(distance, eye_water.x / max(dot(ray, up), 1e-6F));

@@ -96,7 +96,8 @@ class Middle {
       inflows_ |= (turned(parent(k).out + parent(k).out_side) == toward_middle(k) ? 1 : 0) << k;
     inflows_ != 0 ? continue_channel() : start_channel();
     const Node& receiver = parent(receiver_);
-    const float base = receiver.flow.is_wet() | receiver.is_lake() ? receiver.height : receiver.base;
+    const int waters = (receiver.flow.is_wet() ? 1 : 0) | (receiver.is_lake() ? 1 : 0);
+    const float base = waters != 0 ? receiver.height : receiver.base;
     node.base = lesser(node.flow.is_wet() ? HUGE_VALF : base, node.height);
   }
 
@@ -286,8 +287,8 @@ void NodeCache::load(int level, const Address& address, Entry& entry) {
   const Lattice& lattice = network_.lattice();
   const Lattice::Owner owner =
       lattice.is_inside(level, address.at) ? Lattice::Owner{address} : lattice.owner(level, address);
-  const auto [face, own] = owner.address;
-  const auto coarse = [&, face = face](Hex at) { return &this->at(level - 1, {face, at}); };
+  const Hex own = owner.address.at;
+  const auto coarse = [&](Hex at) { return &this->at(level - 1, {owner.address.face, at}); };
   entry.at = address.at;
   entry.face = static_cast<std::int8_t>(address.face);
   if (level == 0) {

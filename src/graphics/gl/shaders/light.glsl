@@ -15,8 +15,8 @@ uniform bool nearest_body;
 uniform bool has_backdrop;
 uniform float exposure;
 uniform float regolith;
-uniform vec2 eye_water;     // The eye's depth under water, and whether that is fresh water.
-uniform vec4 ripple_phases;  // The eye's position within `ripple_period`, and the time in units of `ripple_seconds`.
+uniform vec2 eye_water;        // The eye's depth under water, and whether that is fresh water.
+uniform vec4 ripple_phases;    // The eye's position within `ripple_period`, and the time in units of `ripple_seconds`.
 uniform bool for_reflections;  // Whether the output's alpha is the distance in kilometers.
 
 layout(location = 0) out vec4 pixel;
@@ -42,12 +42,13 @@ struct SampleWater {
   vec3 flow;
 };
 
-// `texel` is the sample of `gbuffer_height`, as inland_water.glsl describes it. `to_sea` is the distance to the sea, and
-// `behind_sea` says that the ray dips under it whatever the ground at its end.
+// `texel` is the sample of `gbuffer_height`, as inland_water.glsl describes it. `to_sea` is the distance to the sea,
+// and `behind_sea` says that the ray dips under it whatever the ground at its end.
 SampleWater find_water(vec4 texel, bool solid, float distance, float to_sea, bool behind_sea, float footprint) {
   bool under_sea = sea_shell.z > 0.0 && (behind_sea || (solid && texel.r < 0.0));
-  SampleWater water = SampleWater(under_sea && to_sea > 0.0 ? min(distance, to_sea) : distance, behind_sea ? 1e4 : -texel.r,
-                                  float(under_sea), sea_shell.z > 0.0 ? texel.r : 1e4, false, vec3(0.0));
+  SampleWater water =
+      SampleWater(under_sea && to_sea > 0.0 ? min(distance, to_sea) : distance, behind_sea ? 1e4 : -texel.r,
+                  float(under_sea), sea_shell.z > 0.0 ? texel.r : 1e4, false, vec3(0.0));
 #ifdef INLAND_WATER
   if (solid && !behind_sea) {
     bool wet = texel.g > 0.0 && (texel.g <= distance || (under_sea && to_sea > 0.0));
@@ -65,17 +66,20 @@ SampleWater find_water(vec4 texel, bool solid, float distance, float to_sea, boo
 }
 
 // `footprint` is a sample's width at `offset`, and `height` the water's height above the sea.
-vec3 water_radiance_at(SampleWater water, vec3 offset, float footprint, float height, vec3 floor_albedo, Daylight light) {
+vec3 water_radiance_at(SampleWater water, vec3 offset, float footprint, float height, vec3 floor_albedo,
+                       Daylight light) {
   vec3 view = -normalize(offset);
   WaterSurface surface = sea_surface(offset, light.up, footprint, water.depth);
 #ifdef INLAND_WATER
   if (water.fresh) {
-    surface = fresh_surface(ripple_phases.xyz + offset, light.up, water.flow, water.cover < 1.0 ? narrow_river_depth : water.depth,
-                            ripple_phases.w, footprint / sqrt(max(dot(view, light.up), 0.03)));
+    surface = fresh_surface(ripple_phases.xyz + offset, light.up, water.flow,
+                            water.cover < 1.0 ? narrow_river_depth : water.depth, ripple_phases.w,
+                            footprint / sqrt(max(dot(view, light.up), 0.03)));
   }
 #endif
   vec3 mirrored = mirrored_ray(surface, view, eye_up);
-  vec3 sky = reflected_sky(sky_radiance(mirrored), (atmosphere_levels.z - height) * atmosphere_levels.y, surface.normal, view, light);
+  vec3 sky = reflected_sky(sky_radiance(mirrored), (atmosphere_levels.z - height) * atmosphere_levels.y, surface.normal,
+                           view, light);
   return water_radiance(surface, floor_albedo, sea_color, reflection_at(offset, mirrored, sky), view, light);
 }
 
@@ -145,17 +149,21 @@ vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade,
       radiance = model_radiance(albedo, normal, color.a, weights.rgb, packed_normal.a < 0.7, -ray, light);
     } else if (!water) {
       // The shore is wet, which darkens it.
-      radiance = ground_radiance(albedo * (0.7 + 0.3 * smoothstep(0.05, 0.35, found.shore)), normal, color.a, regolith, -ray, light);
+      radiance = ground_radiance(albedo * (0.7 + 0.3 * smoothstep(0.05, 0.35, found.shore)), normal, color.a, regolith,
+                                 -ray, light);
     }
     if (found.cover > 0.0)
       radiance = mix(radiance, water_radiance_at(found, offset, footprint, level, albedo, light), found.cover);
   }
   transmittance = vec3(0.0);
   if (eye_water.x > 0.0) {
-    return vec4(seen_under_water(radiance, distance, ray, eye_up, sun, eye_water, ripple_phases, sea_color) * exposure, 0.0);
+    return vec4(seen_under_water(radiance, distance, ray, eye_up, sun, eye_water, ripple_phases, sea_color) * exposure,
+                0.0);
   }
   // A plane's sea must merge into the sky, so toward its horizon it gets the full aerial perspective.
-  float into_sky = water && !found.fresh && sea_shell.x == 0.0 ? smoothstep(0.3, 1.0, sqrt(atmosphere_shell.x) / max(down, 1e-6)) : 0.0;
+  float into_sky = water && !found.fresh && sea_shell.x == 0.0
+                       ? smoothstep(0.3, 1.0, sqrt(atmosphere_shell.x) / max(down, 1e-6))
+                       : 0.0;
   AerialPerspective aerial = aerial_perspective(sphere_ray, distance * (1.0 + into_sky),
                                                 solid || water ? mix(ground_haze, 1.0, into_sky) : 1.0);
   // The cloud was marched up to the farthest nearby sample, and this sample may be in front of it.
