@@ -85,10 +85,9 @@ TileData tile_data(const engine::Shape& shape, const engine::PatchTile& tile, co
     data.weights[1][4 * k + 1] = static_cast<std::uint8_t>(std::max(rock, 0));
   }
   data.water_depths = tile.water_depths;
-  for (std::size_t k = 0; k < tile.water_flows.size(); ++k) {
-    const glm::vec3 flow = space.host_from_local * engine::decode_flow(tile.water_flows[k]);
-    data.water_flows.insert(data.water_flows.end(),
-                            {flow.x, flow.y, flow.z, static_cast<float>(tile.water_flows[k].a) / 255.0F});
+  for (const engine::Texel& texel : tile.water_flows) {
+    const glm::vec3 flow = space.host_from_local * engine::decode_flow(texel);
+    data.water_flows.insert(data.water_flows.end(), {flow.x, flow.y, flow.z, static_cast<float>(texel.a) / 255.0F});
   }
   return data;
 }

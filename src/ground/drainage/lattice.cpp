@@ -25,6 +25,7 @@ std::vector<glm::dvec3> icosahedron_corners() {
   const glm::dvec3 y = glm::dvec3(3.0, -6.0, 2.0) / 7.0;
   const std::array axes{x, y, glm::cross(x, y)};
   std::vector<glm::dvec3> corners;
+  corners.reserve(12);
   for (int k = 0; k < 12; ++k) {
     corners.push_back(unit_vector(axes[k % 3] * (k / 3 % 2 == 0 ? 1.0 : -1.0) +
                                   axes[(k + 1) % 3] * (k < 6 ? std::numbers::phi : -std::numbers::phi)));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <queue>
+#include <utility>
 
 #include "base/space/exponentials.h"
 #include "ground/drainage/refinement.h"
@@ -149,7 +150,7 @@ class Network::Builder {
       node.avoid_hairpin();
       node.out_side = node.seed >> 31;
       const auto [below, back] = neighbor(index, node.out);
-      if (nodes_[below].in == back) nodes_[below].in_side = 1 - node.out_side;
+      if (std::cmp_equal(nodes_[below].in, back)) nodes_[below].in_side = 1 - node.out_side;
     }
   }
 
@@ -265,7 +266,8 @@ class Network::Builder {
     if (closed && !can_flood(outlet)) return;
     for (std::size_t next = 0; next < lake.size(); ++next) {
       for_neighbors(lake[next], [&](int other, int, int back) {
-        if (std::ssize(lake) <= size && nodes_[other].out == back && can_flood(other)) lake.push_back(other);
+        if (std::ssize(lake) <= size && std::cmp_equal(nodes_[other].out, back) && can_flood(other))
+          lake.push_back(other);
       });
     }
     for (const int index : std::span(lake).subspan(first)) {

@@ -18,8 +18,8 @@ struct Scale {
   double unit = 1.0;  ///< The length on the body of one full-size meter. A body under 10 km in radius is a miniature.
   int levels = 0;     ///< The number of levels below the coarsest.
 
-  /// `spacing` is the wanted distance between the coarsest nodes, or zero for the default.
-  Scale(const Shape& shape, double spacing);
+  /// `wanted` is the wanted distance between the coarsest nodes, or zero for the default.
+  Scale(const Shape& shape, double wanted);
 
   /// Returns the distance between the nodes of a level, in full-size meters.
   [[nodiscard]] double spacing(int level) const;

@@ -12,7 +12,6 @@ namespace stillpoint::engine {
 namespace {
 
 using drainage::Address;
-using drainage::Hex;
 using drainage::Network;
 using drainage::Node;
 using drainage::Reach;

@@ -74,7 +74,9 @@ TEST_P(WaterPictures, ARiverNarrowerThanAPixelIsAnUnbrokenLine) {
     const Picture picture = draw(world, {where.lat + shift * pixel, where.lon + shift * pixel},
                                  pixel * lens.focal_length(), {0, -90, 0}, lens);
     Range reds = Range::none();
-    for (int k = 0; k < 49; ++k) reds.include(color_at(picture, 21 + k % 7, 21 + k / 7).r);
+    for (int y = 21; y < 28; ++y) {
+      for (int x = 21; x < 28; ++x) reds.include(color_at(picture, x, y).r);
+    }
     EXPECT_GT(reds.span(), 12) << shift;
   }
 }

@@ -25,9 +25,8 @@ struct SquareSurvey {
   SquareSurvey(const Ground& ground, const Site& middle) {
     constexpr int side = 1201;
     const Region region = Region::square(ground.shape(), ground.shape().coordinates(middle), 108000.0);
-    std::vector<Site> sites;
-    for (int k = 0; k < side * side; ++k)
-      sites.push_back(region.site(k % side / 1200.0, (k - k % side) / (side * 1200.0)));
+    std::vector<Site> sites(std::size_t{side} * side);
+    for (int k = 0; k < side * side; ++k) sites[k] = region.site(k % side / 1200.0, (k - k % side) / (side * 1200.0));
     std::vector<Water> waters(sites.size());
     ground.waters(sites, waters);
 
