@@ -1,33 +1,15 @@
-// Measures queries and physics on `earthlike`, on one thread, through the public API. The locations are all on land,
+// Measures queries on `earthlike`, on one thread, through the public API. The locations are all on land,
 // because rays over the sea are far from any ground and so are many times faster.
 
 #include <algorithm>
 #include <chrono>
-#include <numbers>
-#include <random>
 
 #include <benchmark/benchmark.h>
 
-#include "stillpoint/world.h"
+#include "spots.h"
 
 namespace stillpoint {
 namespace {
-
-struct Spot {
-  Coordinates where;
-  double heading;
-};
-
-std::vector<Spot> spots_on_land(const Ground& ground, std::size_t count, std::uint64_t seed) {
-  std::mt19937_64 random(seed);
-  std::uniform_real_distribution<double> unit(-1, 1);
-  std::vector<Spot> spots;
-  while (spots.size() < count) {
-    const Spot spot{{std::asin(unit(random)) * 180 / std::numbers::pi, unit(random) * 180}, unit(random) * 180};
-    if (ground.height(spot.where) > 0) spots.push_back(spot);
-  }
-  return spots;
-}
 
 struct Rays {
   std::size_t count;
@@ -63,29 +45,6 @@ void rays(benchmark::State& state, const Rays& kind) {
   state.SetItemsProcessed(state.iterations() * std::ssize(batch));
   state.counters["share_hit"] =
       1.0 - static_cast<double>(std::ranges::count(hits, Hit::What::nothing, &Hit::what)) / std::ssize(hits);
-}
-
-/// An item is one step of all the objects, so real time is 60 items per second.
-void crowd_steps(benchmark::State& state, const Object& kind, std::size_t count) {
-  World world = World::open("earthlike");
-  const Ground ground = world.ground();
-  std::vector<std::pair<ObjectId, Position>> starts;
-  for (const auto& [where, heading] : spots_on_land(ground, count, 2)) {
-    Object object = kind;
-    object.motion = {.position = ground.position(where, kind.mobility == Mobility::walker ? 0 : 2),
-                     .rotation = ground.rotation(where, {heading})};
-    const ObjectId id = world.add(object);
-    if (kind.mobility == Mobility::walker) world.set_control(id, {.velocity = {0, 1.5, 0}});
-    starts.emplace_back(id, object.motion.position);
-  }
-  while (state.KeepRunning()) world.advance(1.0 / 60);
-  state.SetItemsProcessed(state.iterations());
-  double covered = 0;
-  for (const auto& [id, start] : starts) {
-    const Vec3 way = world.state(id).motion.position - start;
-    covered += std::hypot(way.x, way.y, way.z);
-  }
-  state.counters["mean_speed"] = covered / static_cast<double>(count) / world.time();
 }
 
 /// Measures heights with no edits, and with 10,000 edits elsewhere. The two alternate, so that a busy machine slows
@@ -129,12 +88,6 @@ void heights_among_edits(benchmark::State& state, std::size_t batch) {
       "rays/level_100m_with_tolerance", rays,
       Rays{.count = 1000, .altitude = 2, .pitch = 0, .range = 100, .scatter = false, .tolerance = 0.02});
   benchmark::RegisterBenchmark("rays/sphere_dropped", rays, Rays{200, 3, -90, unlimited, 0.5});
-  benchmark::RegisterBenchmark("physics/1000_walkers", crowd_steps, Object{.mobility = Mobility::walker, .radius = 0.3},
-                               1000)
-      ->Iterations(600);
-  benchmark::RegisterBenchmark("physics/100_falling_boxes", crowd_steps,
-                               Object{.mobility = Mobility::dynamic, .mass = 50, .form = Form::box}, 100)
-      ->Iterations(120);
   benchmark::RegisterBenchmark("edits/heights_in_batches", heights_among_edits, 8192);
   benchmark::RegisterBenchmark("edits/heights_singly", heights_among_edits, 1);
   return true;

@@ -36,7 +36,7 @@ target_sources(test_ground PRIVATE ground/layers/example_kind.cpp)
 stillpoint_tests(lod FOLDERS ground/lod LINK stillpoint_world)
 stillpoint_tests(formats FOLDERS formats/elev formats/exports formats/files formats/gltf formats/text
   LINK stillpoint::stillpoint stillpoint_exports stillpoint_world)
-stillpoint_tests(world FOLDERS world/file world/query world/scene LINK stillpoint_world)
+stillpoint_tests(world FOLDERS world/collision world/file world/query world/scene LINK stillpoint_world)
 stillpoint_tests(physics FOLDERS world/physics LINK stillpoint_physics)
 stillpoint_tests(graphics FOLDERS graphics/cpu graphics/scene LINK stillpoint_cpu_renderer)
 stillpoint_tests(api FOLDERS api LINK stillpoint::stillpoint dependency::fmt)
@@ -46,6 +46,8 @@ target_compile_definitions(test_api PRIVATE
   STILLPOINT_RELEASED="${CMAKE_CURRENT_SOURCE_DIR}/compatibility/released"
   STILLPOINT_HEADERS="${PROJECT_SOURCE_DIR}/include/stillpoint")
 add_dependencies(test_api heights props real_heights streaming walker)
+stillpoint_tests(api_physics FOLDERS api/physics LINK stillpoint::stillpoint dependency::fmt)
+target_compile_definitions(test_api_physics PRIVATE STILLPOINT_SOURCE="${PROJECT_SOURCE_DIR}")
 stillpoint_tests(ground_library FOLDERS api/ground LINK stillpoint::ground)
 target_compile_definitions(test_ground_library PRIVATE STILLPOINT_EXAMPLES="$<TARGET_FILE_DIR:ground>")
 add_dependencies(test_ground_library ground)
@@ -59,6 +61,7 @@ if(STILLPOINT_RENDER AND STILLPOINT_PROGRAM)
   if(TARGET stillpoint_viewer)
     stillpoint_program_tests(viewer FOLDERS app/viewer LINK stillpoint_viewer)
     target_compile_definitions(test_viewer PRIVATE STILLPOINT_WAYLAND_GLFW="${PROJECT_SOURCE_DIR}/build/wayland-glfw"
+      STILLPOINT_SOURCE="${PROJECT_SOURCE_DIR}"
       $<$<BOOL:${STILLPOINT_NET}>:STILLPOINT_NET>)
   endif()
 endif()

@@ -21,11 +21,14 @@ struct Binding {
   int button = -1;
 };
 
-constexpr std::array<Binding, 26> bindings{{
+constexpr std::array<Binding, 29> bindings{{
     {Action::orbit, GLFW_KEY_1},
     {Action::fly, GLFW_KEY_2},
     {Action::walk, GLFW_KEY_3},
     {Action::next_mode, GLFW_KEY_M, GLFW_GAMEPAD_BUTTON_Y},
+    {Action::drive, GLFW_KEY_ENTER},
+    {Action::right_vehicle, GLFW_KEY_T},
+    {Action::retrograde, GLFW_KEY_R},
     {Action::next_viewpoint, GLFW_KEY_N, GLFW_GAMEPAD_BUTTON_RIGHT_BUMPER},
     {Action::previous_viewpoint, GLFW_KEY_B, GLFW_GAMEPAD_BUTTON_LEFT_BUMPER},
     {Action::go_to, GLFW_KEY_G},
@@ -50,7 +53,11 @@ constexpr std::array<Binding, 26> bindings{{
     {Action::help, GLFW_KEY_F1},
 }};
 
-constexpr std::array<HelpLine, 22> help{{
+constexpr std::array<std::pair<int, Action>, 3> vehicle_buttons{{{GLFW_GAMEPAD_BUTTON_X, Action::drive},
+                                                                 {GLFW_GAMEPAD_BUTTON_B, Action::right_vehicle},
+                                                                 {GLFW_GAMEPAD_BUTTON_DPAD_DOWN, Action::retrograde}}};
+
+constexpr std::array<HelpLine, 27> help{{
     {"1  2  3  M", "Y", "orbit, fly, walk; the next of them"},
     {"W  A  S  D", "left stick", "move; speed follows altitude"},
     {"Space  C", "triggers, A", "up and down; jump"},
@@ -58,6 +65,11 @@ constexpr std::array<HelpLine, 22> help{{
     {"drag, arrows", "right stick", "look, or orbit"},
     {"Q  E", "", "roll"},
     {"wheel", "", "speed; in orbit, zoom"},
+    {"Enter", "X", "get into a vehicle, or out"},
+    {"W  S  Space", "triggers, A", "in it: throttle; brake or cut the engine"},
+    {"A  D", "a stick sideways", "in it: steer"},
+    {"arrows", "left stick", "in it: pitch and roll, if it flies"},
+    {"T  R", "B, pad down", "in it: set upright; hold retrograde"},
     {"F", "right stick in", "face the next body"},
     {"N  B", "bumpers", "next and last viewpoint"},
     {"G", "", "go to a name or to coordinates"},
@@ -88,24 +100,32 @@ bool has_control(const Input& input) { return input.held[GLFW_KEY_LEFT_CONTROL] 
 
 std::span<const HelpLine> help_lines() { return help; }
 
-CameraInput steering_of(const Input& input, CameraController::Mode mode, double fov, double seconds) {
+CameraInput steering_of(const Input& input, CameraController::Mode mode, double fov, double seconds, bool flies) {
   const auto keys = [&](int less, int more) { return (input.held[more] ? 1.0 : 0.0) - (input.held[less] ? 1.0 : 0.0); };
   const glm::dvec3 by_keys(keys(GLFW_KEY_A, GLFW_KEY_D), keys(GLFW_KEY_S, GLFW_KEY_W),
                            keys(GLFW_KEY_C, GLFW_KEY_SPACE));
   const double lift = (input.axes[GLFW_GAMEPAD_AXIS_RIGHT_TRIGGER] - input.axes[GLFW_GAMEPAD_AXIS_LEFT_TRIGGER]) / 2.0;
-  const glm::dvec2 turn = glm::dvec2(keys(GLFW_KEY_LEFT, GLFW_KEY_RIGHT), keys(GLFW_KEY_DOWN, GLFW_KEY_UP)) +
-                          stick(input, GLFW_GAMEPAD_AXIS_RIGHT_X);
+  const glm::dvec2 arrows(keys(GLFW_KEY_LEFT, GLFW_KEY_RIGHT), keys(GLFW_KEY_DOWN, GLFW_KEY_UP));
+  const glm::dvec2 left = stick(input, GLFW_GAMEPAD_AXIS_LEFT_X);
+  const glm::dvec2 right = stick(input, GLFW_GAMEPAD_AXIS_RIGHT_X);
+  const bool drives = mode == CameraController::Mode::drive;
+  const bool pilots = drives && flies;
+  const glm::dvec2 turn = pilots ? glm::dvec2(0.0) : arrows + right;
+  const glm::dvec3 move = drives ? glm::dvec3(by_keys.x + (pilots ? right.x : left.x), by_keys.y + lift, 0.0)
+                                 : by_keys + glm::dvec3(left, lift);
   const bool orbits = mode == CameraController::Mode::orbit;
   // A longer lens turns more slowly.
   const double zoom = orbits ? 1.0 : std::min(fov / 60.0, 1.0);
   return {
-      .move = glm::clamp(by_keys + glm::dvec3(stick(input, GLFW_GAMEPAD_AXIS_LEFT_X), lift), -1.0, 1.0),
+      .move = glm::clamp(move, -1.0, 1.0),
       .look = (input.drag * glm::dvec2(1.0, -1.0) * (orbits ? orbit_drag : 90.0) + turn * (turn_rate * seconds)) * zoom,
       .roll = has_control(input) ? 0.0 : keys(GLFW_KEY_Q, GLFW_KEY_E) * roll_rate * seconds,
       .zoom = input.wheel,
       .sprint = input.held[GLFW_KEY_LEFT_SHIFT] || input.held[GLFW_KEY_RIGHT_SHIFT] ||
                 input.buttons_held[GLFW_GAMEPAD_BUTTON_LEFT_THUMB],
-      .jump = input.held[GLFW_KEY_SPACE] || input.buttons_held[GLFW_GAMEPAD_BUTTON_A]};
+      .jump = input.held[GLFW_KEY_SPACE] || input.buttons_held[GLFW_GAMEPAD_BUTTON_A],
+      // Pulling the stick back raises the nose.
+      .tilt = pilots ? glm::clamp((arrows + left) * glm::dvec2(1.0, -1.0), -1.0, 1.0) : glm::dvec2(0.0)};
 }
 
 bool is_idle(const Input& input) {
@@ -114,7 +134,7 @@ bool is_idle(const Input& input) {
          glm::length(steering.move) + glm::length(steering.look) < 0.01;
 }
 
-std::vector<Action> actions_of(const Input& input) {
+std::vector<Action> actions_of(const Input& input, bool in_vehicle) {
   std::vector<Action> actions;
   for (const int key : input.pressed) {
     if (key == GLFW_KEY_Q && has_control(input)) actions.push_back(Action::quit);
@@ -122,8 +142,14 @@ std::vector<Action> actions_of(const Input& input) {
       if (binding.key == key) actions.push_back(binding.action);
     }
   }
+  std::bitset<16> pressed = input.buttons_pressed;
+  for (const auto& [button, action] : vehicle_buttons) {
+    if (!in_vehicle || !pressed[button]) continue;
+    actions.push_back(action);
+    pressed.reset(button);
+  }
   for (const Binding& binding : bindings) {
-    if (binding.button >= 0 && input.buttons_pressed[binding.button]) actions.push_back(binding.action);
+    if (binding.button >= 0 && pressed[binding.button]) actions.push_back(binding.action);
   }
   return actions;
 }

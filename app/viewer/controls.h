@@ -30,6 +30,9 @@ enum class Action : std::uint8_t {
   fly,
   walk,
   next_mode,
+  drive,
+  right_vehicle,
+  retrograde,
   next_viewpoint,
   previous_viewpoint,
   go_to,
@@ -62,9 +65,12 @@ struct HelpLine {
 };
 std::span<const HelpLine> help_lines();
 
-/// Returns the movement and turning for a frame of `seconds`. `fov` is in degrees.
-CameraInput steering_of(const Input& input, CameraController::Mode mode, double fov, double seconds);
-std::vector<Action> actions_of(const Input& input);
+/// Returns the movement and turning for a frame of `seconds`. `fov` is in degrees. `flies` says whether the vehicle of
+/// drive mode has inputs for pitch and roll.
+CameraInput steering_of(const Input& input, CameraController::Mode mode, double fov, double seconds,
+                        bool flies = false);
+/// In a vehicle, the gamepad's buttons for picking and building have other uses.
+std::vector<Action> actions_of(const Input& input, bool in_vehicle = false);
 /// Whether the user is touching none of the controls.
 bool is_idle(const Input& input);
 

@@ -91,7 +91,7 @@ class ClientLink : public ServerLink {
   void add(const Object& object) override {
     connection_.request([&](wire::Request& request) {
       protocol::encode(object, object.appearance.path, *request.mutable_add());
-      // The server fits a box to the model.
+      // The server fits a shape to the model.
       if (!object.appearance.path.empty()) request.mutable_add()->clear_form();
     });
   }

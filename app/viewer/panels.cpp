@@ -4,6 +4,7 @@
 #include <imgui.h>
 
 #include "stillpoint/error.h"
+#include "world/scene/orbits.h"
 
 namespace stillpoint::engine::viewer {
 namespace {
@@ -99,7 +100,8 @@ std::optional<std::pair<ImVec2, double>> on_screen(Session& session, const Lens&
 void draw_player_names(Session& session, const Lens& lens) {
   for (const auto& [id, object] : session.world().objects.all()) {
     if (!object.network.player || id == session.camera_controller().walker()) continue;
-    const auto head = on_screen(session, lens, object.frame, object.motion.position + 2.1 * object.center_offset());
+    const auto head = on_screen(session, lens, object.frame,
+                                object.motion.position + object.motion.rotation * object.shape_offset() * 2.1);
     if (!head) continue;
     const ImVec2 size = ImGui::CalcTextSize(object.name.c_str());
     const ImVec2 corner(std::round(head->first.x - size.x / 2), std::round(head->first.y - 1.4F * size.y));
@@ -130,6 +132,34 @@ void draw_markers(Session& session, const Lens& lens) {
   const bool in_space = status.altitude > 0.02 * world.bodies[status.viewpoint.body].ground.shape().radius();
   for (int body = 0; in_space && body < std::min<int>(std::ssize(world.bodies), 32); ++body)
     mark({body, false}, {}, world.bodies[body].ground.shape().radius(), world.bodies[body].name);
+}
+
+/// Shows the instruments of the vehicle that the user is in.
+void draw_instruments(const Session& session, const Object& vehicle) {
+  const World& world = session.world();
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({screen.x - lines(0.8F), screen.y - lines(0.8F)}, ImGuiCond_Always, {1.0F, 1.0F});
+  ImGui::Begin("instruments", nullptr, fixed | ImGuiWindowFlags_NoInputs);
+  text(session.pilot().holds_retrograde ? vehicle.name + ", holding retrograde" : vehicle.name);
+  const Motion& motion = vehicle.motion;
+  row("Speed", fmt::format("{:.1f} m/s", glm::length(motion.velocity)));
+  row("Throttle", fmt::format("{:.0f}%{}", 100.0 * vehicle.control.throttle,
+                              vehicle.control.brake > 0.0 && !vehicle.wheels.empty() ? ", braking" : ""));
+  if (std::ranges::any_of(vehicle.vehicle->engines, [](const Engine& engine) { return engine.exhaust_speed > 0.0; }))
+    row("Fuel", fmt::format("{:.0f} kg", vehicle.fuel));
+  if (can_fly(vehicle) && vehicle.frame.spinning) {
+    const Body& body = world.bodies[vehicle.frame.body];
+    const Shape& shape = body.ground.shape();
+    row("Altitude", meters_text(body.altitude(motion.position)));
+    row("Climb", fmt::format("{:+.1f} m/s", glm::dot(motion.velocity, shape.up(shape.locate(motion.position).site))));
+  }
+  if (vehicle.vehicle->torque > 0.0 && world.ephemeris().attraction(vehicle.frame).value_or(0.0) > 0.0 &&
+      glm::length(motion.velocity) > 100.0) {
+    const stillpoint::Orbit orbit = orbit_of(world.ephemeris(), vehicle.frame, motion);
+    row("Apoapsis", std::isfinite(orbit.apoapsis_altitude) ? meters_text(orbit.apoapsis_altitude) : "escaping");
+    row("Periapsis", fmt::format("{}, in {:.0f} s", meters_text(orbit.periapsis_altitude), orbit.time_to_periapsis));
+  }
+  ImGui::End();
 }
 
 }  // namespace
@@ -216,6 +246,12 @@ void Panels::draw_travel(Session& session, Settings& settings) {
   if (world.bodies.size() > 1 && ImGui::BeginCombo("##bodies", "Face a body (F)")) {
     for (int k = 0; k < std::ssize(world.bodies); ++k) {
       if (list_item(k, world.bodies[k].name)) session.camera_controller().face(k);
+    }
+    ImGui::EndCombo();
+  }
+  if (session.server() == nullptr && ImGui::BeginCombo("##vehicles", "Vehicles (Enter)")) {
+    for (int k = 0; const Object* vehicle : session.vehicles()) {
+      if (list_item(k++, vehicle->name)) session.drive(*vehicle);
     }
     ImGui::EndCombo();
   }
@@ -336,6 +372,7 @@ std::vector<Action> Panels::draw(Session& session, Settings& settings, const Fra
     ImGui::PopItemWidth();
     ImGui::End();
   }
+  if (const Object* const vehicle = session.vehicle()) draw_instruments(session, *vehicle);
   if (settings.help) draw_help(settings.help);
   draw_messages(session, settings);
   return std::exchange(actions_, {});

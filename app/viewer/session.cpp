@@ -66,8 +66,12 @@ void Session::advance(const CameraInput& steering, double seconds) {
   if (server_) sync_with_server(seconds);
   const WorldTime until = world().time + world_time(seconds * time_rate);
   camera_controller().steer(steering, seconds);
-  scene_->simulation.advance(seconds);
-  set_time(until);
+  if (vehicle() != nullptr) {
+    advance_driving(steering, seconds);
+  } else {
+    scene_->simulation.advance(seconds);
+    set_time(until);
+  }
   camera_controller().follow(seconds);
   display().set_hidden_object(camera_controller().walker());
 }
@@ -134,6 +138,9 @@ void Session::go_to(std::string_view text) {
   text = trimmed(text);
   if (const auto index = index_named(world().viewpoints, text)) return go_to(world().viewpoints[*index]);
   if (const auto index = index_named(world().bodies, text)) return go_to(default_viewpoint(world(), *index));
+  for (const Object* object : vehicles()) {
+    if (object->name == text) return drive(*object);
+  }
   std::vector<std::string> fields;
   const auto has = [&](char mark) { return text.find(mark) != std::string_view::npos; };
   split_record(text, has(';') ? ';' : has(',') ? ',' : ' ', fields);
@@ -146,7 +153,8 @@ void Session::go_to(std::string_view text) {
       spelled = k == 2 || body.ground.shape().flat() ? normalize_number_text(fields[k])
                                                      : normalize_angle_text(fields[k], k == 0 ? "NS" : "EW");
     const std::optional<double> number = parse_plain_number(spelled.value_or(""));
-    if (!number) throw_error("'{}' is no viewpoint, body or place: type a name, or LAT, LON or LAT, LON, ALT", text);
+    if (!number)
+      throw_error("'{}' is no viewpoint, body, vehicle or place: type a name, or LAT, LON or LAT, LON, ALT", text);
     at[k] = *number;
   }
   viewpoint.place = body.place({at.x, at.y}, check_range("the altitude", at.z, -max_height, 1e13));
@@ -211,7 +219,7 @@ void Session::place(const Prototype& prototype) {
     if (const auto warning = model_warning(*object.appearance.model, prototype.path))
       messages_.push_back("Warning: " + *warning);
     object.motion.position = hit.position + axes[2] * (-object.appearance.model->low.z * prototype.size);
-    fit_to_model(object);
+    fit_to_model(object, Form::mesh);
   } else {
     const bool ball = prototype.kind == Prototype::Kind::ball;
     object.motion.position = hit.position + axes[2] * check_range("the size", prototype.size, 0.01, 1000.0);
@@ -219,9 +227,8 @@ void Session::place(const Prototype& prototype) {
     if (ball) object.shape.radius = prototype.size / 2;
     if (!ball) object.shape.size = glm::dvec3(prototype.size);
     object.appearance.color = ball ? glm::vec3(0.8F, 0.2F, 0.15F) : glm::vec3(0.85F, 0.6F, 0.2F);
-    // Nothing floats, so an object that is placed on the sea is fixed.
-    object.mobility = hit.what == CastHit::What::sea ? Mobility::fixed : Mobility::dynamic;
-    object.mass = object.is_pushable() ? density * prototype.size * prototype.size * prototype.size : 0.0;
+    object.mobility = Mobility::dynamic;
+    object.mass = density * prototype.size * prototype.size * prototype.size;
   }
   if (server_) return server_->add(object);
   placed_.push_back(scene_->simulation.add(object));
@@ -230,7 +237,8 @@ void Session::place(const Prototype& prototype) {
 
 void Session::remove_picked() {
   if (!picked_ || !picked_->hit.object) throw Error("click on an object first");
-  server_ ? server_->remove(picked_->hit.object) : scene_->simulation.remove(picked_->hit.object);
+  if (picked_->hit.object == camera_controller().vehicle()) throw Error("get out of the vehicle first");
+  server_ ? server_->remove(picked_->hit.object) : scene_->simulation.destroy(picked_->hit.object);
   picked_.reset();
 }
 

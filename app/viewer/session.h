@@ -7,6 +7,7 @@
 #include "graphics/scene/camera_controller.h"
 #include "graphics/scene/display.h"
 #include "viewer/file_watch.h"
+#include "viewer/pilot.h"
 #include "viewer/server_link.h"
 #include "world/query/casts.h"
 
@@ -63,8 +64,8 @@ class Session {
 
   void set_mode(CameraController::Mode mode);
   void go_to(const Viewpoint& viewpoint);
-  /// Goes to a viewpoint or a body by its name, or to a latitude, a longitude and an optional altitude on the nearest
-  /// body.
+  /// Goes to a viewpoint, a body or a vehicle by its name, or to a latitude, a longitude and an optional altitude on
+  /// the nearest body.
   void go_to(std::string_view text);
   /// Moves `step` places through the world's viewpoints, wrapping around, and goes there.
   const Viewpoint& next_viewpoint(int step);
@@ -81,6 +82,19 @@ class Session {
   void flatten(double radius);
   void undo_flatten();
 
+  /// Returns the vehicle that the user is in, or null.
+  [[nodiscard]] const Object* vehicle() const;
+  /// Returns the objects that can be driven.
+  [[nodiscard]] std::vector<const Object*> vehicles() const;
+  [[nodiscard]] bool has_picked_vehicle() const;
+  void drive(const Object& vehicle);
+  /// Gets out of the vehicle, or into the picked one, or else into the nearest.
+  void toggle_driving();
+  /// Sets the vehicle back on its wheels.
+  void right_vehicle();
+  void toggle_retrograde();
+  [[nodiscard]] const Pilot& pilot() const { return pilot_; }
+
   void set_time(WorldTime time);
   /// Stops the clock, or lets it run on as fast as it did.
   void toggle_pause();
@@ -89,7 +103,7 @@ class Session {
   void set_daylight();
 
   double fov;              ///< The vertical field of view, in degrees.
-  double time_rate = 1.0;  ///< The world clock's speed. The physics always runs in real time.
+  double time_rate = 1.0;  ///< The world clock's speed. The physics keeps to real time, except in a vehicle.
 
  private:
   /// The part of a session that is rebuilt when the world file changes. Its members refer to each other, so it must not
@@ -101,6 +115,7 @@ class Session {
           display(world, executor, options),
           camera_controller(world, simulation, display.transform()) {
       display.prepare();
+      display.set_shown_motion([this](const ObjectId& id) { return simulation.interpolated(id); });
     }
 
     World world;
@@ -118,6 +133,7 @@ class Session {
   [[nodiscard]] Viewpoint current_viewpoint();
   void mark_teleport();
   void arrive(const Viewpoint& viewpoint);
+  void advance_driving(const CameraInput& steering, double seconds);
   void sync_with_server(double seconds);
   void restart_watch();
   void reload();
@@ -137,6 +153,7 @@ class Session {
   bool teleported_ = false;
   std::size_t viewpoint_ = 0;  ///< The index that `next_viewpoint` steps from.
   std::optional<Pick> picked_;
+  Pilot pilot_;
   // The user's additions, which a reload carries over into the new world.
   std::vector<ObjectId> placed_;
   std::vector<Pad> pads_;

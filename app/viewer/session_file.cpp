@@ -164,11 +164,20 @@ void Session::reload() {
 
   const std::optional<Viewpoint> eye = carried_over(world(), fresh, current_viewpoint());
   const CameraController::Mode mode = camera_controller().mode();
+  const std::optional<Object> driven = vehicle() != nullptr ? std::optional(*vehicle()) : std::nullopt;
+  const bool same_bodies = fresh.bodies.size() == world().bodies.size();
   scene_ = std::move(next);
   picked_.reset();
   viewpoint_ = 0;
   go_to(eye ? *eye : default_viewpoint(world(), 0));
-  set_mode(mode);
+  set_mode(driven ? CameraController::Mode::fly : mode);
+  // The vehicle goes on from where it was with its new description, so that it can be tuned while it is driven.
+  for (const Object* object : vehicles()) {
+    if (!driven || object->name != driven->name) continue;
+    if (same_bodies) scene_->simulation.place(object->id, driven->frame, driven->motion);
+    camera_controller().drive(object->id);
+    break;
+  }
   restart_watch();
 }
 

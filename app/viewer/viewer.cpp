@@ -62,14 +62,17 @@ class Viewer {
       stats_.frame_seconds = glm::mix(stats_.frame_seconds, seconds, std::min(4.0 * seconds + 0.05, 1.0));
       resolution_.record_frame(seconds);
     }
-    resolution_.track_idle(is_idle(input) && !loading_.is_waiting() && session_.time_rate * session_.time_rate <= 1.0,
-                           seconds);
+    const bool is_carried = session_.vehicle() != nullptr && stats_.status.speed > 0.1;
+    resolution_.track_idle(
+        is_idle(input) && !is_carried && !loading_.is_waiting() && session_.time_rate * session_.time_rate <= 1.0,
+        seconds);
     const Lens whole = window_lens();
     if (input.click) session_.pick(whole, *input.click * glm::dvec2(whole.width, whole.height));
-    for (const Action action : actions_of(input)) panels_.attempt([&] { act(action); });
+    for (const Action action : actions_of(input, session_.vehicle() != nullptr)) panels_.attempt([&] { act(action); });
     check_teleport();
+    const bool flies = session_.vehicle() != nullptr && can_fly(*session_.vehicle());
     const CameraInput steering =
-        steering_of(input, session_.camera_controller().mode(), session_.fov, std::min(seconds, 0.25));
+        steering_of(input, session_.camera_controller().mode(), session_.fov, std::min(seconds, 0.25), flies);
     // Steering is ignored while the picture still shows the place before a teleport.
     session_.advance(loading_.shows_old_place() ? CameraInput() : steering, seconds);
     for (std::string& message : session_.take_messages()) panels_.show_message(std::move(message));
@@ -84,10 +87,12 @@ class Viewer {
     const Body& body = session_.world().bodies[eye.body];
     if (loading_.shows_old_place() || Clock::now() < title_due_) return;
     title_due_ = Clock::now() + std::chrono::milliseconds(200);
-    window_.set_title(fmt::format("Stillpoint | {} | {} | {} | {}", body.name,
+    const std::string speed =
+        session_.vehicle() != nullptr ? fmt::format(" | {}/s", meters_text(stats_.status.speed)) : "";
+    window_.set_title(fmt::format("Stillpoint | {} | {} | {} | {}{}", body.name,
                                   mode_names.at(static_cast<int>(session_.camera_controller().mode())),
                                   place_text(body.ground.shape(), eye.place.where),
-                                  meters_text(body.altitude(eye.place.position))));
+                                  meters_text(body.altitude(eye.place.position)), speed));
   }
 
   void draw(const Lens& whole, double seconds) {
@@ -161,6 +166,12 @@ class Viewer {
       case Action::next_mode:
         return session_.set_mode(
             static_cast<CameraController::Mode>((static_cast<int>(session_.camera_controller().mode()) + 1) % 3));
+      case Action::drive:
+        return session_.toggle_driving();
+      case Action::right_vehicle:
+        return session_.right_vehicle();
+      case Action::retrograde:
+        return session_.toggle_retrograde();
       case Action::next_viewpoint:
       case Action::previous_viewpoint:
         return panels_.show_message(session_.next_viewpoint(action == Action::next_viewpoint ? 1 : -1).name);
@@ -173,7 +184,9 @@ class Viewer {
       case Action::face_body:
         return face_next_body();
       case Action::pick_middle:
-        return session_.pick(whole, glm::dvec2(whole.width, whole.height) / 2.0);
+        session_.pick(whole, glm::dvec2(whole.width, whole.height) / 2.0);
+        if (session_.has_picked_vehicle() && session_.vehicle() == nullptr) session_.toggle_driving();
+        return;
       case Action::place:
         return session_.place(settings_.prototype);
       case Action::remove:

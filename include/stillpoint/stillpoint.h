@@ -334,7 +334,8 @@ typedef struct stillpoint_ray {
   double tolerance; /* The accuracy against the ground. By default a ray is exact, and a sweep has 2 mm plus 1% of its
                        radius. */
   uint64_t initialized;
-  double spread; /* What each meter traveled adds to the tolerance of a ray. */
+  double spread;           /* What each meter traveled adds to the tolerance of a ray. */
+  uint64_t ignored_layers; /* A bit for each layer whose objects the ray passes through. */
 } stillpoint_ray;
 STILLPOINT_API stillpoint_status stillpoint_ray_init(stillpoint_ray* ray, size_t size);
 
@@ -398,8 +399,17 @@ enum {
   STILLPOINT_FLYER = 4,
   STILLPOINT_AUTOMATIC_MOBILITY = 5
 };
-enum { STILLPOINT_SPHERE = 0, STILLPOINT_BOX = 1, STILLPOINT_CAPSULE = 2, STILLPOINT_AUTOMATIC_FORM = 3 };
-enum { STILLPOINT_FOOTING_NONE = 0, STILLPOINT_STANDING = 1, STILLPOINT_SLIDING = 2 };
+enum {
+  STILLPOINT_SPHERE = 0,
+  STILLPOINT_BOX = 1,
+  STILLPOINT_CAPSULE = 2,
+  STILLPOINT_AUTOMATIC_FORM = 3,
+  STILLPOINT_CYLINDER = 4,
+  STILLPOINT_HULL = 5,
+  STILLPOINT_MESH = 6,
+  STILLPOINT_COMPOUND = 7
+};
+enum { STILLPOINT_FOOTING_NONE = 0, STILLPOINT_STANDING = 1, STILLPOINT_SLIDING = 2, STILLPOINT_SWIMMING = 3 };
 
 /* Describes an object. object.h explains the fields. The library copies any strings and arrays that you pass in.
  * Those that it returns are valid until this thread's next call to stillpoint_get_object. */
@@ -423,6 +433,23 @@ typedef struct stillpoint_object {
   bool player;        /* A server sets `player` and `owner`. They are ignored when you add an object. */
   const char* owner;
   uint64_t initialized;
+  const stillpoint_vec3* points; /* The points of a hull, or the vertices of a mesh. */
+  size_t point_count;
+  const uint32_t* triangles; /* Three indices of points for each triangle of a mesh. */
+  size_t triangle_count;
+  const stillpoint_vec3* center_of_mass; /* If this or `drag` is null, it follows from the shape. */
+  const double* drag;
+  int32_t layer;
+  uint32_t ignored_layers; /* A bit for each layer that the object does not collide with. */
+  bool trigger, interior;
+  stillpoint_id parent;
+  double gravity, jetpack, fuel, torque;
+  /* stillpoint_physics.h defines these. Step through an array that the library returns by its first element's size. */
+  const struct stillpoint_part* parts;
+  const struct stillpoint_wheel* wheels;
+  const struct stillpoint_wing* wings;
+  const struct stillpoint_engine* engines;
+  size_t part_count, wheel_count, wing_count, engine_count;
 } stillpoint_object;
 STILLPOINT_API stillpoint_status stillpoint_object_init(stillpoint_object* object, size_t size);
 
@@ -432,6 +459,9 @@ typedef struct stillpoint_object_state {
   int32_t footing;
   bool asleep;
   stillpoint_motion motion;
+  bool on_rails;
+  stillpoint_id parent;
+  double mass, fuel, submerged;
 } stillpoint_object_state;
 
 /* An object that a search found, and its distance from the center of the search. This struct is closed. */
@@ -456,8 +486,8 @@ STILLPOINT_API stillpoint_status stillpoint_find_object(const stillpoint_world* 
 /* Lists all objects, oldest first. It fills up to `capacity` elements, and sets `count` to the total number. */
 STILLPOINT_API stillpoint_status stillpoint_list_objects(const stillpoint_world* world, stillpoint_id* ids,
                                                          size_t capacity, size_t* count);
-/* Finds the objects within `radius` meters, nearest first. It fills up to `capacity` elements, and sets `count` to
- * the total number. */
+/* Finds the objects whose shapes are within `radius` meters, nearest first. It fills up to `capacity` elements, and
+ * sets `count` to the total number. */
 STILLPOINT_API stillpoint_status stillpoint_within(const stillpoint_world* world, stillpoint_frame frame,
                                                    stillpoint_position center, double radius,
                                                    stillpoint_neighbor* found, size_t capacity, size_t* count);
@@ -468,11 +498,13 @@ STILLPOINT_API stillpoint_status stillpoint_nearest(const stillpoint_world* worl
 
 /* ---- Physics ---- */
 
-/* The input for a walker or a flyer. It stays in effect until you change it. */
+/* The input for a walker, a flyer or a vehicle. It stays in effect until you change it. */
 typedef struct stillpoint_control {
   size_t size;
   stillpoint_vec3 velocity; /* The target velocity: right, forward and, for a flyer, up. */
   double turn, jump;        /* Degrees per second clockwise, and the takeoff speed for a single jump. */
+  stillpoint_vec3 jet;      /* The share of a walker's jetpack to use on each of its axes. */
+  double throttle, brake, steer, pitch, roll;
 } stillpoint_control;
 
 /* Reports that an object has started or stopped touching something. */
@@ -486,6 +518,7 @@ typedef struct stillpoint_contact {
   stillpoint_position position;
   stillpoint_vec3 normal; /* The normal points toward `first`. */
   double impulse;
+  uint64_t trigger; /* It is 1 if `second` is a trigger, and otherwise 0. */
 } stillpoint_contact;
 
 /* Teleports an object, and sets its velocities. */
@@ -500,7 +533,7 @@ STILLPOINT_API stillpoint_status stillpoint_set_control(stillpoint_world* world,
 /* Sets a lasting force and torque on a dynamic object. If `own_axes` is true, they turn with the object. */
 STILLPOINT_API stillpoint_status stillpoint_set_thrust(stillpoint_world* world, stillpoint_id id, stillpoint_vec3 force,
                                                        stillpoint_vec3 torque, bool own_axes);
-/* Applies an impulse at `offset` from the object's center. The vectors are on the axes of the object's frame. */
+/* Applies an impulse at `offset` from the object's position. The vectors are on the axes of the object's frame. */
 STILLPOINT_API stillpoint_status stillpoint_apply_impulse(stillpoint_world* world, stillpoint_id id,
                                                           stillpoint_vec3 linear, stillpoint_vec3 offset,
                                                           stillpoint_vec3 angular);

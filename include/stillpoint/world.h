@@ -5,7 +5,8 @@
 #include <string_view>
 
 #include "stillpoint/ground.h"
-#include "stillpoint/object.h"
+#include "stillpoint/joint.h"
+#include "stillpoint/orbit.h"
 
 namespace stillpoint {
 
@@ -36,8 +37,9 @@ struct Ray {
   /// How far from its true place the ground may be taken to be, in meters. A larger tolerance is much faster. Zero
   /// makes a ray exact, and gives a sweep 2 mm plus 1% of its radius.
   double tolerance = 0.0;
-  bool scatter = true;  ///< Whether the ray hits rocks and plants.
-  double spread = 0.0;  ///< What each meter traveled adds to the tolerance of a ray. A sweep ignores it.
+  bool scatter = true;                ///< Whether the ray hits rocks and plants.
+  double spread = 0.0;                ///< What each meter traveled adds to the tolerance of a ray. A sweep ignores it.
+  std::uint32_t layers = all_layers;  ///< The ray hits an object only if this has the bit of the object's layer.
 };
 
 /// The result of casting a `Ray`. It converts to false if the ray hit nothing.
@@ -160,7 +162,18 @@ class STILLPOINT_CLASS World {
   /// Adds an object, and loads its model if it has one. A dynamic object, a walker or a flyer that is placed
   /// underground is moved up to the surface.
   STILLPOINT_API ObjectId add(const Object& object);
+  /// Removes an object with its joints and whatever is attached to it. Its passengers stay, and lose their parent.
   STILLPOINT_API void remove(ObjectId id);
+  /// Gives an object a new description, except for its `motion`. It keeps its id, its input and its joints.
+  STILLPOINT_API void change(ObjectId id, const Object& object);
+  /// Sets the mass of a dynamic object, a walker or a flyer, and how much of it is fuel.
+  STILLPOINT_API void set_mass(ObjectId id, double mass, double fuel = 0.0);
+  /// Adds a part to the end of an object's `parts`, and its mass to the object's. An object that is not yet a compound
+  /// becomes one, with its present shape as the first part. Returns the new part's index.
+  STILLPOINT_API std::size_t add_part(ObjectId id, const Part& part);
+  /// Takes a part out of a compound, with its share of the mass. Later parts move up by one. Returns the part as an
+  /// object, with the motion that it had, which `add` accepts.
+  STILLPOINT_API Object remove_part(ObjectId id, std::size_t index);
   [[nodiscard]] STILLPOINT_API bool contains(ObjectId id) const;
   /// Returns a copy of an object's description, with its current motion and with its defaults resolved.
   [[nodiscard]] STILLPOINT_API Object object(ObjectId id) const;
@@ -176,10 +189,13 @@ class STILLPOINT_CLASS World {
   /// `frame`, but the search covers the objects of all frames.
   [[nodiscard]] STILLPOINT_API std::vector<Neighbor> nearest(const Position& center, std::size_t count,
                                                              double radius = unlimited, Frame frame = {}) const;
-  /// Works like `nearest`, but returns every object within the radius.
-  [[nodiscard]] std::vector<Neighbor> within(const Position& center, double radius, Frame frame = {}) const {
-    return nearest(center, std::numeric_limits<std::size_t>::max(), radius, frame);
-  }
+  /// Returns every object whose position, or any part of whose shape, is within `radius` of `center`. The distances
+  /// are to the objects' positions, and the nearest comes first.
+  [[nodiscard]] STILLPOINT_API std::vector<Neighbor> within(const Position& center, double radius,
+                                                            Frame frame = {}) const;
+  /// Returns the objects that `probe` would overlap if it were added, oldest first. Only its motion, its shape and its
+  /// `collides_with` matter, and it cannot be a mesh.
+  [[nodiscard]] STILLPOINT_API std::vector<ObjectId> overlapping(const Object& probe) const;
 
   // Physics. See docs/physics.md.
 
@@ -187,20 +203,68 @@ class STILLPOINT_CLASS World {
   STILLPOINT_API void set_motion(ObjectId id, const Motion& motion);
   /// Moves a kinematic object so that it arrives after `seconds`, and then stops.
   STILLPOINT_API void move_to(ObjectId id, const Position& position, const Quat& rotation, double seconds);
-  /// Sets the input of a walker or a flyer.
+  /// Sets the input of a walker, a flyer or a vehicle.
   STILLPOINT_API void set_control(ObjectId id, const Control& control);
   /// Sets the lasting force and torque on a dynamic object.
   STILLPOINT_API void set_thrust(ObjectId id, const Thrust& thrust);
   /// Gives an object an instantaneous push.
   STILLPOINT_API void apply_impulse(ObjectId id, const Impulse& impulse);
-  /// Runs as many fixed physics steps as fit in `seconds`, which may be up to an hour, and carries the remainder over
-  /// to the next call. Returns the contacts that began or ended during those steps.
+  /// Adds a force to a dynamic object or a walker for the next step.
+  STILLPOINT_API void apply_force(ObjectId id, const Force& force);
+  /// Runs as many fixed physics steps as fit in `seconds`, which may be up to a day, and carries the remainder over to
+  /// the next call. Returns the contacts that began or ended during those steps.
   STILLPOINT_API std::vector<ContactEvent> advance(double seconds);
+  /// Does the same, and calls `before_step` with the length of each step just before it. The callback may use any
+  /// function of the world except `advance`. If it throws, the steps that are left are dropped.
+  STILLPOINT_API std::vector<ContactEvent> advance(double seconds, const std::function<void(double)>& before_step);
+  /// Returns an object's motion for drawing: between its last two steps, by the remainder that `advance` has carried
+  /// over. It is therefore up to one step behind `state`, and smooth at any frame rate.
+  [[nodiscard]] STILLPOINT_API Motion interpolated(ObjectId id) const;
+  /// Returns the state of each of a vehicle's wheels.
+  [[nodiscard]] STILLPOINT_API std::vector<WheelState> wheels(ObjectId id) const;
+  /// Returns the density of the air at a position, in kg/m^3.
+  [[nodiscard]] STILLPOINT_API double air_density(const Position& position, Frame frame = {}) const;
   /// Returns the world's clock, in seconds.
   [[nodiscard]] STILLPOINT_API double time() const;
   /// Sets the clock forward or back, which moves the bodies and the sun. Objects keep their state relative to their
   /// frames.
   STILLPOINT_API void set_time(double seconds);
+
+  // Joints. At least one of a joint's two objects must be dynamic.
+
+  STILLPOINT_API JointId add_joint(const Joint& joint);
+  STILLPOINT_API void remove_joint(JointId id);
+  /// Returns all joints, in the order of their ids.
+  [[nodiscard]] STILLPOINT_API std::vector<JointId> joints() const;
+  /// Returns the first joint that has this name.
+  [[nodiscard]] STILLPOINT_API JointId find_joint(std::string_view name) const;
+  [[nodiscard]] STILLPOINT_API Joint joint(JointId id) const;
+  [[nodiscard]] STILLPOINT_API JointState joint_state(JointId id) const;
+  /// Sets a joint's `motor_speed`, `motor_force` and `motor_target`.
+  STILLPOINT_API void set_motor(JointId id, double speed, double force, std::optional<double> target = {});
+  /// Returns the joints that broke during the last call of `advance`.
+  [[nodiscard]] STILLPOINT_API std::vector<JointId> broken_joints() const;
+
+  // Objects aboard others.
+
+  /// Sets an object's `parent`, or clears it for the default id. The object stays where it is.
+  STILLPOINT_API void set_parent(ObjectId id, ObjectId parent);
+  /// Converts a motion on an object's own axes to its frame, and back. The `frame` of a motion on an object's axes is
+  /// ignored. A motion with no velocity is at rest relative to the object.
+  [[nodiscard]] STILLPOINT_API Motion motion_on(ObjectId id, const Motion& relative) const;
+  [[nodiscard]] STILLPOINT_API Motion relative_to(ObjectId id, const Motion& motion) const;
+
+  // Orbits. These throw `Error` on a plane, and where nothing attracts.
+
+  /// Returns the orbit that a motion would follow around the body of its frame, if it coasted in a vacuum.
+  [[nodiscard]] STILLPOINT_API Orbit orbit(const Motion& motion) const;
+  /// Returns the motion of an object on an orbit. It faces forward along the orbit, with its z axis outward.
+  [[nodiscard]] STILLPOINT_API Motion orbit_motion(const Orbit& orbit) const;
+  /// Returns `count` points, evenly spaced over the next `seconds`, of the path that a motion would coast along. The
+  /// path passes from one body's attraction to the next, and ignores air. If it meets the ground or the water, it ends
+  /// early, with a point there.
+  [[nodiscard]] STILLPOINT_API std::vector<PathPoint> predict(const Motion& motion, double seconds,
+                                                              std::size_t count = 256) const;
 
  private:
   friend struct detail::WorldState;

@@ -20,7 +20,8 @@ struct Atmosphere {
   double haze_height = 1500.0;
   /// The fraction of that extinction that is scattered rather than absorbed, as sRGB.
   glm::vec3 haze_color{0.96F};
-  double ozone = 1.0;  ///< The amount of ozone, relative to Earth's.
+  double ozone = 1.0;      ///< The amount of ozone, relative to Earth's.
+  double density = 1.225;  ///< In kg/m³ at the datum. It sets drag and lift, and does not affect the picture.
 
   friend bool operator==(const Atmosphere&, const Atmosphere&) = default;
 };

@@ -1,3 +1,3 @@
-stillpoint_module(world FOLDERS file query scene USES formats)
-stillpoint_module(physics FOLDERS physics USES world NEEDS bullet)
+stillpoint_module(world FOLDERS collision file query scene USES formats NEEDS bullet)
+stillpoint_module(physics FOLDERS physics USES world)
 stillpoint_module(site FOLDERS site USES physics)

@@ -5,7 +5,7 @@
 
 #include <gmock/gmock.h>
 
-#include "stillpoint/stillpoint.h"
+#include "stillpoint/stillpoint_physics.h"
 
 namespace {
 
@@ -372,6 +372,67 @@ TEST_F(CApi, NullOptionsMeanTheDefaults) {
   stillpoint_stepped_destroy(origin);
   stillpoint_bintree_destroy(bintree);
   stillpoint_view_destroy(view);
+}
+
+TEST_F(CApi, AVehicleOfPartsIsDrivenFromZeroedStructsAndReadBack) {
+  std::array<stillpoint_wheel, 4> wheels{};
+  for (int k = 0; k < 4; ++k)
+    wheels[k] = {.size = sizeof wheels[k], .position = {k < 2 ? -1.0 : 1.0, k % 2 * 2.0 - 1, -0.5}, .drive = 35};
+  const std::array<stillpoint_part, 2> parts{{{.size = sizeof(stillpoint_part), .box_size = {1.5, 3, 0.5}},
+                                              {.size = sizeof(stillpoint_part), .radius = 0.2, .mass = 10}}};
+  const stillpoint_object car{.size = sizeof car,
+                              .motion = {.position = at(0, 0, 1)},
+                              .mass = 400,
+                              .parts = parts.data(),
+                              .wheels = wheels.data(),
+                              .part_count = parts.size(),
+                              .wheel_count = wheels.size()};
+  stillpoint_id id{};
+  ok(stillpoint_add_object(world, &car, &id));
+  ok(stillpoint_advance(world, 2, nullptr, nullptr));
+  const stillpoint_control control{.size = sizeof control, .throttle = 1};
+  ok(stillpoint_set_control(world, id, &control));
+  int steps = 0;
+  ok(stillpoint_advance_steps(
+      world, 4, [](void* count, double /*seconds*/) { ++*static_cast<int*>(count); }, nullptr, &steps));
+  EXPECT_EQ(steps, 240);
+  EXPECT_NEAR(state_of(id).motion.velocity.y, 4 * (1 - 0.03 * 9.81), 0.7);
+
+  std::array<stillpoint_wheel_state, 1> states{{{sizeof states[0]}}};
+  size_t count = 0;
+  ok(stillpoint_get_wheels(world, id, states.data(), states.size(), &count));
+  EXPECT_EQ(count, 4U);
+  EXPECT_NEAR(states[0].load, 981, 100);
+  stillpoint_object read{sizeof read};
+  ok(stillpoint_get_object(world, id, &read));
+  ASSERT_EQ(std::pair(read.part_count, read.wheel_count), std::pair(parts.size(), wheels.size()));
+  EXPECT_EQ(read.parts[0].form, STILLPOINT_BOX);
+  EXPECT_EQ(read.wheels[3].radius, 0.35);
+  ok(stillpoint_remove_part(world, id, 1, &read));
+  EXPECT_EQ(std::pair(read.mass, state_of(id).mass), std::pair(10.0, 390.0));
+}
+
+TEST_F(CApi, ARopeHoldsAWeightAndReportsItsLoad) {
+  const double length = 6;
+  const stillpoint_joint rope{.size = sizeof rope,
+                              .kind = STILLPOINT_SPRING,
+                              .first = add(STILLPOINT_FIXED, at(0, 0, 20)),
+                              .second = add(STILLPOINT_DYNAMIC, at(0, 0, 15)),
+                              .max = &length,
+                              .name = "rope"};
+  stillpoint_joint_id id{};
+  ok(stillpoint_add_joint(world, &rope, &id));
+  ok(stillpoint_advance(world, 1, nullptr, nullptr));
+  ok(stillpoint_find_joint(world, "rope", &id));
+  stillpoint_joint_state state{sizeof state};
+  ok(stillpoint_get_joint_state(world, id, &state));
+  EXPECT_NEAR(state.position, 6, 0.001);
+  EXPECT_NEAR(state.force, 2 * 9.81, 0.01);
+  stillpoint_joint read{sizeof read};
+  ok(stillpoint_get_joint(world, id, &read));
+  EXPECT_TRUE(read.min == nullptr && read.max != nullptr && *read.max == 6);
+  ok(stillpoint_remove_joint(world, id));
+  EXPECT_NE(stillpoint_remove_joint(world, id), STILLPOINT_OK);
 }
 
 }  // namespace

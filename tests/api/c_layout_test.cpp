@@ -63,6 +63,11 @@ TEST(CLayout, EveryFieldWithADefaultIsListed) {
   expect_zero_is_the_default(stillpoint_bintree_options_init);
   expect_zero_is_the_default(stillpoint_shot_options_init);
   expect_zero_is_the_default(stillpoint_lidar_init);
+  expect_zero_is_the_default(stillpoint_part_init);
+  expect_zero_is_the_default(stillpoint_wheel_init);
+  expect_zero_is_the_default(stillpoint_wing_init);
+  expect_zero_is_the_default(stillpoint_engine_init);
+  expect_zero_is_the_default(stillpoint_joint_init);
 }
 
 #if __has_builtin(__builtin_clear_padding) && defined(__LP64__)
@@ -110,6 +115,8 @@ TEST(CLayout, ClosedStructsAreAsFirstReleased) {
   expect_closed<stillpoint_pose>(144, 0);
   expect_closed<stillpoint_ids>(16, 0);
   expect_closed<stillpoint_tile_window>(24, 4);
+  expect_closed<stillpoint_joint_id>(24, 0);
+  expect_closed<stillpoint_path_point>(120, 3);
 }
 
 TEST(CLayout, OtherStructsHaveGrownOnlyAtTheirEnds) {
@@ -154,6 +161,14 @@ TEST(CLayout, OtherStructsHaveGrownOnlyAtTheirEnds) {
   expect_growing<stillpoint_shot_options>(64, 7);
   expect_growing<stillpoint_client_options>(48, 7);
   expect_growing<stillpoint_client_event>(64, 4);
+  expect_growing<stillpoint_part>(152, 4);
+  expect_growing<stillpoint_wheel>(120, 0);
+  expect_growing<stillpoint_wing>(112, 0);
+  expect_growing<stillpoint_engine>(104, 4);
+  expect_growing<stillpoint_wheel_state>(64, 0);
+  expect_growing<stillpoint_joint>(224, 4);
+  expect_growing<stillpoint_joint_state>(32, 0);
+  expect_growing<stillpoint_orbit>(96, 4);
 }
 
 #endif

@@ -28,16 +28,17 @@ struct SimulateCommand : Command {
     const std::int64_t steps = std::llround(*seconds * rate);
     Progress progress(*this, static_cast<std::size_t>(steps));
     std::cout << track_header;
-    std::int64_t printed = 0;
-    for (std::int64_t step = 0; step <= steps && std::cout; ++step) {
-      if (step > 0) {
-        simulation.step();
-        progress.advance();
-      }
+    write_tracks(world, std::cout);
+    for (std::int64_t step = 0, printed = 1; step < steps && std::cout; ++printed) {
       // Print at the step nearest to each multiple of --every, and at the last step.
-      if (step < steps && static_cast<double>(step) + 0.5 <= static_cast<double>(printed) * steps_per_print) continue;
+      const std::int64_t next =
+          std::min<std::int64_t>(std::llround(static_cast<double>(printed) * steps_per_print), steps);
+      for (std::int64_t count = 0; step < next; step += count) {
+        count = std::min<std::int64_t>(next - step, rate);
+        simulation.step(count);
+        progress.advance(count);
+      }
       write_tracks(world, std::cout);
-      ++printed;
     }
   }
 };

@@ -72,6 +72,21 @@ LibraryCall::~LibraryCall() {
   --running_calls;
 }
 
+void LibraryCall::call_back(const std::function<void()>& function) {
+  struct Pause {
+    Pause() {
+      take_gil(PyGILState_GetThisThreadState());
+      --running_calls;
+    }
+    ~Pause() {
+      while (pending_forks > 0) let_other_threads_run();
+      ++running_calls;
+      PyEval_SaveThread();
+    }
+  } const pause;
+  function();
+}
+
 void LibraryCall::check_signals() {
   const auto now = std::chrono::steady_clock::now();
   if (last_check_.time_since_epoch().count() == 0) last_check_ = now;

@@ -20,6 +20,10 @@ class LibraryCall {
   LibraryCall(const LibraryCall&) = delete;
   LibraryCall& operator=(const LibraryCall&) = delete;
 
+  /// Runs a callback of the library with the GIL. Meanwhile the call does not count as running, so the callback can
+  /// make calls of its own, and can fork.
+  static void call_back(const std::function<void()>& function);
+
   /// Installs the handlers for `os.fork`.
   static void initialize();
 

@@ -82,6 +82,9 @@ void read(nb::handle value, const char* name, T& target) {
       if (!given.is_none()) read(given, field.name, target.*field.member);
     };
     std::apply([&](const auto&... each) { (read_one(each), ...); }, fields<T>);
+  } else if constexpr (std::is_same_v<T, std::vector<std::uint32_t>>) {
+    for (const nb::handle element : from_package("_arrays").attr("flat_list")(value))
+      read(element, name, target.emplace_back());
   } else if constexpr (PlainNumbers<typename T::value_type>) {
     const DoubleArray array = read_doubles(value, name, Numbers<typename T::value_type>::width, true);
     const std::span elements = span_of<typename T::value_type>(array);

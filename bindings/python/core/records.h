@@ -48,6 +48,18 @@ template <> inline constexpr const char* python_class<Neighbor> = "Neighbor";
 template <> inline constexpr const char* python_class<Object> = "Object";
 template <> inline constexpr const char* python_class<ObjectId> = "ObjectId";
 template <> inline constexpr const char* python_class<ObjectState> = "ObjectState";
+template <> inline constexpr const char* python_class<Engine> = "Engine";
+template <> inline constexpr const char* python_class<Joint> = "Joint";
+template <> inline constexpr const char* python_class<JointId> = "JointId";
+template <> inline constexpr const char* python_class<JointKind> = "JointKind";
+template <> inline constexpr const char* python_class<JointState> = "JointState";
+template <> inline constexpr const char* python_class<Medium> = "Medium";
+template <> inline constexpr const char* python_class<Orbit> = "Orbit";
+template <> inline constexpr const char* python_class<Part> = "Part";
+template <> inline constexpr const char* python_class<PathPoint> = "PathPoint";
+template <> inline constexpr const char* python_class<Wheel> = "Wheel";
+template <> inline constexpr const char* python_class<WheelState> = "WheelState";
+template <> inline constexpr const char* python_class<Wing> = "Wing";
 template <> inline constexpr const char* python_class<Rocks> = "Rocks";
 template <> inline constexpr const char* python_class<ScatterKind> = "ScatterKind";
 template <> inline constexpr const char* python_class<SurfaceType> = "SurfaceType";
@@ -85,21 +97,41 @@ RECORD(ScatterInstance, F(id), F(kind), F(variant), F(position), F(rotation), F(
 RECORD(CollisionMesh, F(origin), F(rotation), F(columns), F(rows), F(vertices), F(indices), F(error));
 RECORD(GroundRay, F(range), F(sea), F(tolerance), F(spread));
 RECORD(GroundHit, F(distance), F(sea), F(position), F(normal), F(location));
-RECORD(Ray, F(range), F(radius), F(frame), F(ignore), F(objects), F(sea), F(tolerance), F(scatter), F(spread));
+RECORD(Ray, F(range), F(radius), F(frame), F(ignore), F(objects), F(sea), F(tolerance), F(scatter), F(spread),
+       F(layers));
 RECORD(Hit, F(distance), F(normal), F(what), F(id), F(kind), F(position), F(location), F(body), F(tag));
 RECORD(Flatten::Point, F(where), F(height));
 RECORD(Flatten, F(path), F(radius), F(falloff), F(surface), F(color), F(body));
 
 RECORD(ObjectId, F(issuer), F(serial));
+RECORD(Part, F(position), F(attitude), F(form), F(radius), F(height), F(size), F(points), F(mass), F(name), F(color));
+RECORD(Wheel, F(position), F(radius), F(width), F(travel), F(stiffness), F(damping), F(friction), F(steer), F(drive),
+       F(power), F(brake));
+RECORD(Wing, F(position), F(area), F(aspect_ratio), F(incidence), F(roll), F(drag), F(stall), F(elevator), F(aileron),
+       F(rudder));
+RECORD(Engine, F(position), F(direction), F(force), F(power), F(exhaust_speed), F(gimbal), F(medium));
 RECORD(Object, F(motion), F(mobility), F(mass), F(form), F(radius), F(height), F(size), F(friction), F(restitution),
        F(rolling_resistance), F(max_slope), F(step_height), F(acceleration), F(tag), F(name), BYTES(data), F(model),
-       F(scale), F(model_origin), F(color), F(owner), F(player));
-RECORD(ObjectState, F(motion), F(footing), F(asleep));
-RECORD(Control, F(velocity), F(turn), F(jump));
+       F(scale), F(model_origin), F(color), F(owner), F(player), F(points), F(triangles), F(parts), F(center_of_mass),
+       F(drag), F(layer), F(collides_with), F(trigger), F(parent), F(interior), F(gravity), F(jetpack), F(wheels),
+       F(wings), F(engines), F(fuel), F(torque));
+RECORD(ObjectState, F(motion), F(footing), F(asleep), F(on_rails), F(parent), F(mass), F(fuel), F(submerged));
+RECORD(Control, F(velocity), F(turn), F(jump), F(jet), F(throttle), F(brake), F(steer), F(pitch), F(roll));
+RECORD(Force, F(linear), F(offset), F(torque));
 RECORD(Thrust, F(force), F(torque), F(own_axes));
 RECORD(Impulse, F(linear), F(offset), F(angular));
-RECORD(ContactEvent, F(began), F(time), F(first), F(second), F(frame), F(position), F(normal), F(impulse), F(scatter));
+RECORD(ContactEvent, F(began), F(time), F(first), F(second), F(frame), F(position), F(normal), F(impulse), F(scatter),
+       F(trigger));
 RECORD(Neighbor, F(id), F(distance));
+RECORD(WheelState, F(position), F(steer), F(angle), F(load), F(slip));
+RECORD(JointId, F(object), F(number));
+RECORD(Joint, F(kind), F(first), F(second), F(anchor), F(axis), F(second_anchor), F(min), F(max), F(stiffness),
+       F(damping), F(rest), F(motor_force), F(motor_speed), F(motor_target), F(break_force), F(break_torque),
+       F(collide), F(name));
+RECORD(JointState, F(position), F(force), F(torque));
+RECORD(Orbit, F(body), F(semi_major_axis), F(eccentricity), F(inclination), F(ascending_node), F(periapsis),
+       F(true_anomaly), F(periapsis_altitude), F(apoapsis_altitude), F(period), F(time_to_periapsis));
+RECORD(PathPoint, F(time), F(motion));
 
 RECORD(SiteOptions, F(body), F(height));
 RECORD(SiteInstance, F(id), F(kind), F(variant), F(position), F(rotation), F(scale), F(color));

@@ -124,9 +124,49 @@ void define_objects(nb::class_<World>& world) {
   define(world, "set_control", &World::set_control, "id", "control");
   define(world, "set_thrust", &World::set_thrust, "id", "thrust");
   define(world, "apply_impulse", &World::apply_impulse, "id", "impulse");
-  define(world, "advance", &World::advance, "seconds");
+  define(world, "advance", +[](World& self, double seconds) { return self.advance(seconds); }, "seconds");
+  world.def("advance_steps", [](World& self, nb::handle seconds, nb::handle before_step) {
+    const double given = read_number(seconds, "seconds");
+    const auto callback = [&](double step) { LibraryCall::call_back([&] { before_step(step); }); };
+    return to_python([&] {
+      const LibraryCall released;
+      return self.advance(given, callback);
+    }());
+  });
   define(world, "time", &World::time);
   define(world, "set_time", &World::set_time, "time");
+  define(world, "change", &World::change, "id", "object");
+  define(world, "set_mass", &World::set_mass, "id", "mass", "fuel");
+  define(world, "add_part", &World::add_part, "id", "part");
+  define(world, "remove_part", &World::remove_part, "id", "index");
+  define(world, "within", &World::within, "center", "radius", "frame");
+  define(world, "overlapping", &World::overlapping, "probe");
+  define(world, "apply_force", &World::apply_force, "id", "force");
+  define(world, "interpolated", &World::interpolated, "id");
+  define(world, "wheels", &World::wheels, "id");
+  define(world, "air_density", &World::air_density, "position", "frame");
+  define(
+      world, "set_parent",
+      +[](World& self, ObjectId id, std::optional<ObjectId> parent) {
+        self.set_parent(id, parent.value_or(ObjectId{}));
+      },
+      "id", "parent");
+  define(world, "motion_on", &World::motion_on, "id", "relative");
+  define(world, "relative_to", &World::relative_to, "id", "motion");
+}
+
+void define_joints_and_orbits(nb::class_<World>& world) {
+  define(world, "add_joint", &World::add_joint, "joint");
+  define(world, "remove_joint", &World::remove_joint, "id");
+  define(world, "joints", &World::joints);
+  define(world, "find_joint", &World::find_joint, "name");
+  define(world, "joint", &World::joint, "id");
+  define(world, "joint_state", &World::joint_state, "id");
+  define(world, "set_motor", &World::set_motor, "id", "speed", "force", "target");
+  define(world, "broken_joints", &World::broken_joints);
+  define(world, "orbit", &World::orbit, "motion");
+  define(world, "orbit_motion", &World::orbit_motion, "orbit");
+  define(world, "predict", &World::predict, "motion", "seconds", "count");
 }
 
 }  // namespace
@@ -159,6 +199,7 @@ void define_world(nb::module_& module) {
       },
       "ends", "frame");
   define_objects(world);
+  define_joints_and_orbits(world);
   define_site(module, world);
 }
 

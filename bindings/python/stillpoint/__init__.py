@@ -11,11 +11,26 @@ a quaternion is x, y, z, w.
 
 from . import _core
 from ._client import Client, ClientEvent
-from ._enums import Above, ClientEventKind, Footing, Form, Mobility, Rocks, ScatterKind, SurfaceType, WaterKind, What
+from ._enums import (
+    Above,
+    ClientEventKind,
+    Footing,
+    Form,
+    JointKind,
+    Medium,
+    Mobility,
+    Rocks,
+    ScatterKind,
+    SurfaceType,
+    WaterKind,
+    What,
+)
 from ._errors import NotFoundError, PendingError
 from ._ground import Body, Ground
 from ._models import CollisionMesh, ModelPart, ScatterModel, scatter_model
 from ._objects import Contact, Frame, Motion, Neighbor, Object, ObjectId, ObjectState
+from ._parts import Engine, Part, Wheel, Wing
+from ._physics import Joint, JointId, JointState, Orbit, PathPoint, WheelState
 from ._results import (
     Boulders,
     Craters,
@@ -47,6 +62,7 @@ __all__ = [
     "CollisionMesh",
     "Contact",
     "Craters",
+    "Engine",
     "Footing",
     "Form",
     "Frame",
@@ -54,8 +70,13 @@ __all__ = [
     "GroundHits",
     "Hits",
     "Hull",
+    "Joint",
+    "JointId",
+    "JointKind",
+    "JointState",
     "Lidar",
     "Location",
+    "Medium",
     "Mobility",
     "ModelPart",
     "Motion",
@@ -64,6 +85,9 @@ __all__ = [
     "Object",
     "ObjectId",
     "ObjectState",
+    "Orbit",
+    "Part",
+    "PathPoint",
     "PendingError",
     "Picture",
     "Pinhole",
@@ -82,6 +106,9 @@ __all__ = [
     "Water",
     "WaterKind",
     "What",
+    "Wheel",
+    "WheelState",
+    "Wing",
     "World",
     "WorldHits",
     "camera_pose",

@@ -90,3 +90,8 @@ def path_bytes(path: FilePath) -> bytes:
     if b"\0" in encoded:
         raise ValueError("the path has a null character")
     return encoded
+
+
+def flat_list(values: ArrayLike) -> list[Any]:
+    """Returns the elements of an array of any shape, with their types unchanged."""
+    return list(np.asarray(values).ravel().tolist())

@@ -84,14 +84,37 @@ class Form(_Named):
     SPHERE = 0
     BOX = 1
     CAPSULE = 2
+    CYLINDER = 4
+    HULL = 5
+    MESH = 6
+    COMPOUND = 7
+
+
+class Medium(_Named):
+    """Where an engine works."""
+
+    ANY = 0
+    AIR = 1
+    WATER = 2
+
+
+class JointKind(_Named):
+    """How a joint lets its second object move."""
+
+    FIXED = 0
+    HINGE = 1
+    BALL = 2
+    SLIDER = 3
+    SPRING = 4
 
 
 class Footing(_Named):
-    """Whether a walker is off the ground, standing, or sliding down a slope that is too steep."""
+    """Whether a walker is off the ground, standing, sliding down a slope that is too steep, or swimming."""
 
     NONE = 0
     STANDING = 1
     SLIDING = 2
+    SWIMMING = 3
 
 
 class ClientEventKind(_Named):

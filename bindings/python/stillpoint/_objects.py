@@ -1,5 +1,6 @@
 """Objects, and their places and motions."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from ._arrays import ArrayLike, Floats
 from ._enums import Footing, Form, Mobility
+from ._parts import Engine, Part, Wheel, Wing
 
 
 class ObjectId(NamedTuple):
@@ -49,8 +51,9 @@ class Motion:
 class Object:
     """Describes an object for `World.add`. A field that is None takes the default of a world file's `[[object]]`.
 
-    A `mass` makes the object dynamic, and otherwise it is fixed. It is a box if it has a `size`, a capsule if it has a
-    `height`, and otherwise a sphere, or the bounding box of its `model`.
+    A `mass` makes the object dynamic, and otherwise it is fixed. It is a compound if it has `parts`, a mesh if it has
+    `triangles`, a hull if it has `points`, a box if it has a `size`, a capsule if it has a `height`, and otherwise a
+    sphere. With a `model` and no dimensions, a fixed object is the model's mesh, and a dynamic one its bounding box.
 
     Attributes:
         max_slope: This, `step_height` and `acceleration` are for walkers.
@@ -59,6 +62,15 @@ class Object:
         model: The path of a glTF file, from the world file's folder. `scale` and `model_origin` place it.
         color: sRGB, from 0 to 1.
         owner: A server sets this and `player`.
+        triangles: Three indices into `points` for each triangle.
+        drag: The drag coefficient in air and water. Zero turns drag off.
+        layer: From 0 to 31. Two objects collide if each has the bit of the other's layer in `collides_with`.
+        trigger: Whether objects pass through it, and cause a `Contact` as they enter and leave.
+        parent: The object that it is attached to or, if it has a mass, a passenger of. See `World.motion_on`.
+        interior: Whether what is inside it becomes its passenger. `gravity` pulls its passengers down its z axis.
+        jetpack: The acceleration of a walker's jetpack.
+        fuel: How much of the mass its engines can burn.
+        torque: The torque of its attitude control.
     """
 
     motion: Motion
@@ -84,15 +96,43 @@ class Object:
     color: ArrayLike | None = None
     owner: str = ""
     player: bool = False
+    points: ArrayLike | None = None
+    triangles: ArrayLike | None = None
+    parts: Sequence[Part] = ()
+    center_of_mass: ArrayLike | None = None
+    drag: float | None = None
+    layer: int = 0
+    collides_with: int | None = None
+    trigger: bool = False
+    parent: ObjectId | None = None
+    interior: bool = False
+    gravity: float = 0
+    jetpack: float = 0
+    wheels: Sequence[Wheel] = ()
+    wings: Sequence[Wing] = ()
+    engines: Sequence[Engine] = ()
+    fuel: float = 0
+    torque: float = 0
 
 
 @dataclass(frozen=True, eq=False)
 class ObjectState:
-    """The part of an object that the physics changes. An object that is `asleep` rests until something disturbs it."""
+    """The part of an object that the physics changes.
+
+    Attributes:
+        asleep: Whether it rests until something disturbs it.
+        on_rails: Whether it follows its orbit in closed form.
+        submerged: The share of its volume that is under water.
+    """
 
     motion: Motion
     footing: Footing
     asleep: bool
+    on_rails: bool
+    parent: ObjectId | None
+    mass: float
+    fuel: float
+    submerged: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +144,7 @@ class Contact:
         normal: It points toward `first`. This and `position` are in `frame`.
         impulse: The impulse along the normal that stopped the approach, including any bounce.
         scatter: Whether `first` touched a rock or a plant.
+        trigger: Whether `second` is a trigger, which `first` has entered or left.
     """
 
     began: bool
@@ -115,10 +156,11 @@ class Contact:
     normal: Floats
     impulse: float
     scatter: bool
+    trigger: bool
 
 
 class Neighbor(NamedTuple):
-    """An object that `World.nearest` found, and its distance."""
+    """An object that `World.nearest` or `World.within` found, and the distance to its position."""
 
     id: ObjectId
     distance: float

@@ -4,6 +4,7 @@ import math
 import os
 import sys
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ from ._arrays import ArrayLike, FilePath, Floats, all_shaped, paired, path_bytes
 from ._enums import SurfaceType
 from ._ground import Body, Ground
 from ._objects import Contact, Frame, Motion, Neighbor, Object, ObjectId, ObjectState
+from ._parts import Part
+from ._physics import Joint, JointId, JointState, Orbit, PathPoint, WheelState
 from ._results import Location, WorldHits, with_coordinates
 from ._site import Site
 
@@ -172,14 +175,15 @@ class World:
         scatter: bool = True,
         objects: bool = True,
         ignore: ObjectId | None = None,
+        layers: int | None = None,
     ) -> WorldHits:
         """Casts rays in a body's frame or, with a `radius`, sweeps spheres. They can meet any body.
 
-        The other arguments are as in `Site.cast`, which is simpler near one place.
+        `layers` has a bit for each layer whose objects they can hit. The other arguments are as in `Site.cast`, which is simpler near one place.
         """
         starts, ways, shape = paired(origins=origins, directions=directions)
         ray = {"range": range, "radius": radius, "frame": frame, "tolerance": tolerance, "spread": spread}
-        targets = {"sea": sea, "scatter": scatter, "objects": objects, "ignore": ignore}
+        targets = {"sea": sea, "scatter": scatter, "objects": objects, "ignore": ignore, "layers": layers}
         return WorldHits(**with_coordinates(all_shaped(self._core.cast(starts, ways, ray | targets), shape)))
 
     def line_of_sight(self, starts: ArrayLike, ends: ArrayLike, *, frame: Frame = _FIRST_BODY) -> NDArray[np.bool_]:
@@ -228,8 +232,24 @@ class World:
         return added
 
     def remove(self, id: ObjectId) -> None:
-        """Removes an object."""
+        """Removes an object, with its joints and whatever is attached to it."""
         self._core.remove(id)
+
+    def change(self, id: ObjectId, object: Object) -> None:
+        """Gives an object a new description, except for its motion. It keeps its id, its input and its joints."""
+        self._core.change(id, object)
+
+    def set_mass(self, id: ObjectId, mass: float, fuel: float = 0) -> None:
+        """Sets an object's mass, and how much of it is fuel."""
+        self._core.set_mass(id, mass, fuel)
+
+    def add_part(self, id: ObjectId, part: Part) -> int:
+        """Adds a part and its mass to an object, which becomes a compound if it is none. Returns the part's index."""
+        return self._core.add_part(id, part)
+
+    def remove_part(self, id: ObjectId, index: int) -> Object:
+        """Takes a part out of a compound. Returns it as an object with its mass and its motion, ready for `add`."""
+        return self._core.remove_part(id, index)
 
     def __contains__(self, id: ObjectId) -> bool:
         return self._core.contains(id)
@@ -260,14 +280,35 @@ class World:
         """Returns the objects within `radius` of a position in a frame, nearest first, and up to `count` of them."""
         return self._core.nearest(center, sys.maxsize if count is None else count, radius, frame)
 
+    def within(self, center: ArrayLike, radius: float, *, frame: Frame = _FIRST_BODY) -> list[Neighbor]:
+        """Returns the objects that have any part of their shapes within `radius` of a position."""
+        return self._core.within(center, radius, frame)
+
+    def overlapping(self, probe: Object) -> list[ObjectId]:
+        """Returns the objects that `probe` would overlap if it were added."""
+        return self._core.overlapping(probe)
+
     # Physics.
 
-    def advance(self, seconds: float) -> list[Contact]:
+    def advance(self, seconds: float, before_step: Callable[[float], Any] | None = None) -> list[Contact]:
         """Runs as many physics steps as fit in `seconds`, and returns the contacts that began or ended.
 
-        The rest of the time is carried over to the next call.
+        The rest of the time is carried over to the next call. `before_step` is called with the length of each step
+        just before it, and may use anything of the world except `advance`.
         """
-        return self._core.advance(seconds)
+        return self._core.advance(seconds) if before_step is None else self._core.advance_steps(seconds, before_step)
+
+    def interpolated(self, id: ObjectId) -> Motion:
+        """Returns an object's motion for drawing: between its last two steps, by the time that was carried over."""
+        return self._core.interpolated(id)
+
+    def wheels(self, id: ObjectId) -> list[WheelState]:
+        """Returns the state of each of a vehicle's wheels."""
+        return self._core.wheels(id)
+
+    def air_density(self, position: ArrayLike, *, frame: Frame = _FIRST_BODY) -> float:
+        """Returns the density of the air at a position, in kilograms per cubic meter."""
+        return self._core.air_density(position, frame)
 
     def set_motion(self, id: ObjectId, motion: Motion) -> None:
         """Teleports an object, and sets its velocities."""
@@ -278,16 +319,37 @@ class World:
         target = self.convert(motion, self.state(id).motion.frame)
         self._core.move_to(id, target.position, target.rotation, seconds)
 
-    def set_control(self, id: ObjectId, velocity: ArrayLike = (0, 0, 0), *, turn: float = 0, jump: float = 0) -> None:
-        """Sets the input of a walker or a flyer, which lasts until you change it.
+    def set_control(
+        self,
+        id: ObjectId,
+        velocity: ArrayLike = (0, 0, 0),
+        *,
+        turn: float = 0,
+        jump: float = 0,
+        jet: ArrayLike = (0, 0, 0),
+        throttle: float = 0,
+        brake: float = 0,
+        steer: float = 0,
+        pitch: float = 0,
+        roll: float = 0,
+    ) -> None:
+        """Sets the input of a walker, a flyer or a vehicle, which lasts until you change it.
 
         Args:
-            id: The walker or the flyer.
-            velocity: The velocity to reach, on the object's axes: right, forward and, for a flyer, up.
+            id: The object.
+            velocity: The velocity to reach, on the object's axes: right, forward and, to fly or swim, up.
             turn: Degrees per second, clockwise.
             jump: The takeoff speed of one jump, if the walker is standing.
+            jet: The share of a walker's jetpack to use on each of its axes.
+            throttle: A vehicle's throttle, from -1 to 1.
+            brake: From 0 to 1.
+            steer: From -1 to 1. Positive turns right.
+            pitch: From -1 to 1. Positive raises the nose.
+            roll: From -1 to 1. Positive lowers the right side.
         """
-        self._core.set_control(id, {"velocity": velocity, "turn": turn, "jump": jump})
+        on_foot = {"velocity": velocity, "turn": turn, "jump": jump, "jet": jet}
+        driving = {"throttle": throttle, "brake": brake, "steer": steer, "pitch": pitch, "roll": roll}
+        self._core.set_control(id, on_foot | driving)
 
     def set_thrust(
         self, id: ObjectId, force: ArrayLike = (0, 0, 0), torque: ArrayLike = (0, 0, 0), *, own_axes: bool = False
@@ -306,5 +368,78 @@ class World:
         offset: ArrayLike = (0, 0, 0),
         angular: ArrayLike = (0, 0, 0),
     ) -> None:
-        """Gives an object a sudden push, which acts at `offset` from its center. All are on the axes of its frame."""
+        """Gives an object a sudden push, which acts at `offset` from its position. All are on its frame's axes."""
         self._core.apply_impulse(id, {"linear": linear, "offset": offset, "angular": angular})
+
+    def apply_force(
+        self,
+        id: ObjectId,
+        linear: ArrayLike = (0, 0, 0),
+        *,
+        offset: ArrayLike = (0, 0, 0),
+        torque: ArrayLike = (0, 0, 0),
+    ) -> None:
+        """Adds a force for the next step alone. The vectors are as in `apply_impulse`."""
+        self._core.apply_force(id, {"linear": linear, "offset": offset, "torque": torque})
+
+    # Joints.
+
+    def add_joint(self, joint: Joint) -> JointId:
+        """Joins two objects as they stand. At least one must be dynamic."""
+        return self._core.add_joint(joint)
+
+    def remove_joint(self, id: JointId) -> None:
+        """Removes a joint."""
+        self._core.remove_joint(id)
+
+    def joints(self) -> list[JointId]:
+        """Returns the ids of all joints."""
+        return self._core.joints()
+
+    def find_joint(self, name: str) -> JointId:
+        """Returns the first joint that has this name."""
+        return self._core.find_joint(name)
+
+    def joint(self, id: JointId) -> Joint:
+        """Returns a copy of a joint's description."""
+        return self._core.joint(id)
+
+    def joint_state(self, id: JointId) -> JointState:
+        """Returns a joint's position and its load."""
+        return self._core.joint_state(id)
+
+    def set_motor(self, id: JointId, speed: float, force: float, *, target: float | None = None) -> None:
+        """Sets a joint's `motor_speed`, `motor_force` and `motor_target`."""
+        self._core.set_motor(id, speed, force, target)
+
+    def broken_joints(self) -> list[JointId]:
+        """Returns the joints that broke during the last call of `advance`."""
+        return self._core.broken_joints()
+
+    # Objects aboard others.
+
+    def set_parent(self, id: ObjectId, parent: ObjectId | None) -> None:
+        """Sets or clears an object's parent. The object stays where it is."""
+        self._core.set_parent(id, parent)
+
+    def motion_on(self, id: ObjectId, relative: Motion) -> Motion:
+        """Converts a motion on an object's own axes to its frame."""
+        return self._core.motion_on(id, relative)
+
+    def relative_to(self, id: ObjectId, motion: Motion) -> Motion:
+        """Converts a motion to an object's own axes."""
+        return self._core.relative_to(id, motion)
+
+    # Orbits.
+
+    def orbit(self, motion: Motion) -> Orbit:
+        """Returns the orbit that a motion would follow around the body of its frame, if it coasted in a vacuum."""
+        return self._core.orbit(motion)
+
+    def orbit_motion(self, orbit: Orbit) -> Motion:
+        """Returns the motion of an object on an orbit. It faces forward, with its z axis outward."""
+        return self._core.orbit_motion(orbit)
+
+    def predict(self, motion: Motion, seconds: float, count: int = 256) -> list[PathPoint]:
+        """Returns evenly spaced points of the path that a motion would coast along. It ends early at the ground."""
+        return self._core.predict(motion, seconds, count)

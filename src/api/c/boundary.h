@@ -26,6 +26,7 @@ inline Quat from_c(const stillpoint_quat& value) { return std::bit_cast<Quat>(va
 inline Position from_c(const stillpoint_position& value) { return std::bit_cast<Position>(value); }
 inline Coordinates from_c(const stillpoint_coordinates& value) { return std::bit_cast<Coordinates>(value); }
 inline ObjectId from_c(const stillpoint_id& value) { return std::bit_cast<ObjectId>(value); }
+inline JointId from_c(const stillpoint_joint_id& value) { return std::bit_cast<JointId>(value); }
 inline Attitude from_c(const stillpoint_attitude& value) { return std::bit_cast<Attitude>(value); }
 inline Frame from_c(const stillpoint_frame& frame) { return {frame.body, !frame.non_rotating}; }
 inline Motion from_c(const stillpoint_motion& motion) {
@@ -39,12 +40,14 @@ inline stillpoint_position to_c(const Position& value) { return std::bit_cast<st
 inline stillpoint_attitude to_c(const Attitude& value) { return std::bit_cast<stillpoint_attitude>(value); }
 inline stillpoint_location to_c(const Location& value) { return std::bit_cast<stillpoint_location>(value); }
 inline stillpoint_id to_c(const ObjectId& value) { return std::bit_cast<stillpoint_id>(value); }
+inline stillpoint_joint_id to_c(const JointId& value) { return std::bit_cast<stillpoint_joint_id>(value); }
 inline stillpoint_neighbor to_c(const Neighbor& value) { return std::bit_cast<stillpoint_neighbor>(value); }
 inline stillpoint_frame to_c(const Frame& frame) { return {frame.body, !frame.spinning}; }
 inline stillpoint_motion to_c(const Motion& motion) {
   return {to_c(motion.frame), to_c(motion.position), to_c(motion.rotation), to_c(motion.velocity),
           to_c(motion.angular_velocity)};
 }
+inline stillpoint_path_point to_c(const PathPoint& point) { return {point.time, to_c(point.motion)}; }
 
 /// Returns the status for the exception that is being handled, and saves its message for `stillpoint_last_error`. Call
 /// this only from a catch block.

@@ -37,14 +37,27 @@ static_assert(all_have_number(STILLPOINT_WALKER, Mobility::walker, engine::Mobil
 static_assert(all_have_number(STILLPOINT_FLYER, Mobility::flyer, engine::Mobility::flyer));
 static_assert(all_have_number(STILLPOINT_AUTOMATIC_MOBILITY, Mobility::automatic));
 
-static_assert(all_have_number(STILLPOINT_SPHERE, Form::sphere, engine::Form::sphere));
-static_assert(all_have_number(STILLPOINT_BOX, Form::box, engine::Form::box));
-static_assert(all_have_number(STILLPOINT_CAPSULE, Form::capsule, engine::Form::capsule));
+static_assert(all_have_number(STILLPOINT_SPHERE, Form::sphere));
+static_assert(all_have_number(STILLPOINT_BOX, Form::box));
+static_assert(all_have_number(STILLPOINT_CAPSULE, Form::capsule));
 static_assert(all_have_number(STILLPOINT_AUTOMATIC_FORM, Form::automatic));
+static_assert(all_have_number(STILLPOINT_CYLINDER, Form::cylinder));
+static_assert(all_have_number(STILLPOINT_HULL, Form::hull));
+static_assert(all_have_number(STILLPOINT_MESH, Form::mesh));
+static_assert(all_have_number(STILLPOINT_COMPOUND, Form::compound));
+static_assert(all_have_number(STILLPOINT_ANY_MEDIUM, Medium::any));
+static_assert(all_have_number(STILLPOINT_IN_AIR, Medium::air));
+static_assert(all_have_number(STILLPOINT_IN_WATER, Medium::water));
+static_assert(all_have_number(STILLPOINT_FIXED_JOINT, JointKind::fixed));
+static_assert(all_have_number(STILLPOINT_HINGE, JointKind::hinge));
+static_assert(all_have_number(STILLPOINT_BALL_JOINT, JointKind::ball));
+static_assert(all_have_number(STILLPOINT_SLIDER, JointKind::slider));
+static_assert(all_have_number(STILLPOINT_SPRING, JointKind::spring));
 
 static_assert(all_have_number(STILLPOINT_FOOTING_NONE, Footing::none));
 static_assert(all_have_number(STILLPOINT_STANDING, Footing::standing));
 static_assert(all_have_number(STILLPOINT_SLIDING, Footing::sliding));
+static_assert(all_have_number(STILLPOINT_SWIMMING, Footing::swimming));
 
 static_assert(all_have_number(STILLPOINT_Z_UP_RIGHT_HANDED, HostAxes::Layout::z_up_right_handed));
 static_assert(all_have_number(STILLPOINT_Y_UP_RIGHT_HANDED, HostAxes::Layout::y_up_right_handed));

@@ -1,6 +1,6 @@
 // The C API's objects and physics.
 
-#include "api/c/boundary.h"
+#include "api/c/records.h"
 #include "world/scene/object.h"
 
 using namespace stillpoint;
@@ -8,7 +8,46 @@ using namespace stillpoint::c;
 
 namespace {
 
-/// The result points into `object`.
+template <class T>
+const T* data_or_null(const std::vector<T>& values) {
+  return values.empty() ? nullptr : values.data();
+}
+
+const stillpoint_vec3* to_c_points(const Vec3* points) { return reinterpret_cast<const stillpoint_vec3*>(points); }
+
+std::vector<Vec3> points_of(const stillpoint_vec3* points, std::size_t count) {
+  std::vector<Vec3> converted;
+  for (const stillpoint_vec3& point : span_of(points, count, "points")) converted.push_back(from_c(point));
+  return converted;
+}
+
+/// Converts each struct of a caller's array.
+template <class Struct, class Convert>
+auto list_of(const Struct* first, std::size_t count, std::string_view name, const Convert& convert) {
+  const Sized given(first, name, count);
+  std::vector<decltype(convert(Struct{}))> values;
+  for (std::size_t k = 0; k < count; ++k) values.push_back(convert(given.get(k)));
+  return values;
+}
+
+/// The result points into `part`.
+stillpoint_part to_c_part(const Part& part) {
+  return {sizeof(stillpoint_part),
+          to_c(part.position),
+          to_c(part.attitude),
+          static_cast<int>(part.form),
+          part.radius,
+          part.height,
+          to_c(part.size),
+          to_c_points(data_or_null(part.points)),
+          part.points.size(),
+          part.mass,
+          part.name.c_str(),
+          part.color ? part.color->data() : nullptr,
+          1};
+}
+
+/// The result points into `object`, and has no parts, wheels, wings or engines.
 stillpoint_object to_c_object(const Object& object) {
   return {0,
           to_c(object.motion),
@@ -34,10 +73,67 @@ stillpoint_object to_c_object(const Object& object) {
           object.color ? object.color->data() : nullptr,
           object.player,
           object.owner.c_str(),
-          1};
+          1,
+          to_c_points(data_or_null(object.points)),
+          object.points.size(),
+          data_or_null(object.triangles),
+          object.triangles.size() / 3,
+          object.center_of_mass ? to_c_points(&*object.center_of_mass) : nullptr,
+          object.drag ? &*object.drag : nullptr,
+          object.layer,
+          ~object.collides_with,
+          object.trigger,
+          object.interior,
+          to_c(object.parent),
+          object.gravity,
+          object.jetpack,
+          object.fuel,
+          object.torque};
+}
+
+/// Converts records to C structs that last until this thread's next call for the same type.
+template <class Struct, class Record, class Convert>
+void keep(const std::vector<Record>& records, const Convert& convert, const Struct*& first, std::size_t& count) {
+  thread_local std::vector<Struct> kept;
+  kept.clear();
+  for (const Record& record : records) kept.push_back(convert(record));
+  first = data_or_null(kept);
+  count = kept.size();
 }
 
 }  // namespace
+
+stillpoint_object stillpoint::c::kept_object(Object object) {
+  thread_local Object last;
+  last = std::move(object);
+  stillpoint_object result = to_c_object(last);
+  keep(last.parts, to_c_part, result.parts, result.part_count);
+  keep(last.wheels, struct_of<stillpoint_wheel, Wheel>, result.wheels, result.wheel_count);
+  keep(last.wings, struct_of<stillpoint_wing, Wing>, result.wings, result.wing_count);
+  keep(last.engines, struct_of<stillpoint_engine, Engine>, result.engines, result.engine_count);
+  return result;
+}
+
+Part stillpoint::c::part_of(const stillpoint_part& given) {
+  return {from_c(given.position),
+          from_c(given.attitude),
+          checked_enum("the form", given.form, Form::compound),
+          given.radius,
+          given.height,
+          from_c(given.box_size),
+          points_of(given.points, given.point_count),
+          given.mass,
+          text_or_empty(given.name),
+          color_of(given.color)};
+}
+
+template <>
+stillpoint_part stillpoint::c::defaults() {
+  stillpoint_part part = to_c_part({});
+  // This pointed into the temporary above.
+  part.name = nullptr;
+  return part;
+}
 
 std::string_view stillpoint::c::checked_data(const void* data, std::size_t length) {
   const std::string_view bytes = bytes_of(data, length, "data");
@@ -47,10 +143,12 @@ std::string_view stillpoint::c::checked_data(const void* data, std::size_t lengt
 
 Object stillpoint::c::object_of(const stillpoint_object* object) {
   const stillpoint_object given = Sized(object, "object").get();
+  const std::span triangles = span_of(
+      given.triangles, 3 * std::min(given.triangle_count, engine::ColliderShape::max_triangles + 1), "triangles");
   return {from_c(given.motion),
           checked_enum("the mobility", given.mobility, Mobility::automatic),
           given.mass,
-          checked_enum("the form", given.form, Form::automatic),
+          checked_enum("the form", given.form, Form::compound),
           given.radius,
           given.height,
           from_c(given.box_size),
@@ -66,7 +164,26 @@ Object stillpoint::c::object_of(const stillpoint_object* object) {
           text_or_empty(given.model),
           given.scale,
           from_c(given.model_origin),
-          color_of(given.color)};
+          color_of(given.color),
+          {},
+          false,
+          points_of(given.points, given.point_count),
+          {triangles.begin(), triangles.end()},
+          list_of(given.parts, given.part_count, "parts", part_of),
+          given.center_of_mass != nullptr ? std::optional(from_c(*given.center_of_mass)) : std::nullopt,
+          given.drag != nullptr ? std::optional(*given.drag) : std::nullopt,
+          given.layer,
+          ~given.ignored_layers,
+          given.trigger,
+          from_c(given.parent),
+          given.interior,
+          given.gravity,
+          given.jetpack,
+          list_of(given.wheels, given.wheel_count, "wheels", record_of<Wheel, stillpoint_wheel>),
+          list_of(given.wings, given.wing_count, "wings", record_of<Wing, stillpoint_wing>),
+          list_of(given.engines, given.engine_count, "engines", record_of<Engine, stillpoint_engine>),
+          given.fuel,
+          given.torque};
 }
 
 void stillpoint::c::report_contacts(const std::vector<ContactEvent>& events,
@@ -81,7 +198,8 @@ void stillpoint::c::report_contacts(const std::vector<ContactEvent>& events,
                                      .frame = to_c(event.frame),
                                      .position = to_c(event.position),
                                      .normal = to_c(event.normal),
-                                     .impulse = event.impulse};
+                                     .impulse = event.impulse,
+                                     .trigger = event.trigger ? 1U : 0U};
     if (on_contact != nullptr) on_contact(user, &contact);
   }
 }
@@ -106,19 +224,22 @@ stillpoint_status stillpoint_remove_object(stillpoint_world* world, stillpoint_i
 }
 
 stillpoint_status stillpoint_get_object(const stillpoint_world* world, stillpoint_id id, stillpoint_object* object) {
-  return guarded(object, [&] {
-    // The strings in the result point into this copy.
-    thread_local Object last;
-    last = world_of(world).object(from_c(id));
-    return to_c_object(last);
-  });
+  return guarded(object, [&] { return kept_object(world_of(world).object(from_c(id))); });
 }
 
 stillpoint_status stillpoint_get_state(const stillpoint_world* world, stillpoint_id id,
                                        stillpoint_object_state* state) {
   return guarded(state, [&] {
     const ObjectState current = world_of(world).state(from_c(id));
-    return stillpoint_object_state{0, static_cast<int>(current.footing), current.asleep, to_c(current.motion)};
+    return stillpoint_object_state{0,
+                                   static_cast<int>(current.footing),
+                                   current.asleep,
+                                   to_c(current.motion),
+                                   current.on_rails,
+                                   to_c(current.parent),
+                                   current.mass,
+                                   current.fuel,
+                                   current.submerged};
   });
 }
 
@@ -162,7 +283,8 @@ stillpoint_status stillpoint_move_to(stillpoint_world* world, stillpoint_id id, 
 stillpoint_status stillpoint_set_control(stillpoint_world* world, stillpoint_id id, const stillpoint_control* control) {
   return guarded([&] {
     const stillpoint_control given = Sized(control, "control").get();
-    world_of(world).set_control(from_c(id), {from_c(given.velocity), given.turn, given.jump});
+    world_of(world).set_control(from_c(id), {from_c(given.velocity), given.turn, given.jump, from_c(given.jet),
+                                             given.throttle, given.brake, given.steer, given.pitch, given.roll});
   });
 }
 

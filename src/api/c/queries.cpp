@@ -208,9 +208,10 @@ stillpoint_status stillpoint_cast(const stillpoint_world* world, const stillpoin
     std::vector<Ray> converted(count);
     for (std::size_t k = 0; k < count; ++k) {
       const stillpoint_ray ray = given.get(k);
-      converted[k] = {from_c(ray.origin), from_c(ray.direction), ray.range,   ray.radius,
-                      from_c(ray.frame),  from_c(ray.ignore),    ray.objects, ray.sea,
-                      ray.tolerance,      ray.scatter,           ray.spread};
+      converted[k] = {
+          from_c(ray.origin), from_c(ray.direction), ray.range,   ray.radius,
+          from_c(ray.frame),  from_c(ray.ignore),    ray.objects, ray.sea,
+          ray.tolerance,      ray.scatter,           ray.spread,  static_cast<std::uint32_t>(~ray.ignored_layers)};
     }
     std::vector<Hit> found(count);
     world_of(world).cast(converted, found);

@@ -8,6 +8,7 @@
 
 #include "base/errors.h"
 #include "stillpoint/stillpoint_net.h"
+#include "stillpoint/stillpoint_physics.h"
 #include "stillpoint/stillpoint_terrain.h"
 
 // Gives checked access to a C caller's pointers and structs. The caller may have been compiled with an earlier or a
@@ -84,6 +85,14 @@ STILLPOINT_FIRST_ENDED_WITH(stillpoint_crater, age);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_boulder, height);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_map_options, baseline);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_terrain_options, min_size);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_part, initialized);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_wheel, initialized);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_wing, initialized);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_engine, initialized);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_wheel_state, slip);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_joint, initialized);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_joint_state, torque);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_orbit, time_to_periapsis);
 #undef STILLPOINT_FIRST_ENDED_WITH
 
 /// Returns a struct's default values. They also stand in for the fields that an earlier header lacks.
@@ -116,6 +125,11 @@ STILLPOINT_NONZERO_FIELDS(stillpoint_bintree_options, &T::units_per_meter, &T::f
                           &T::max_splits, &T::exaggeration);
 STILLPOINT_NONZERO_FIELDS(stillpoint_shot_options, &T::samples, &T::shadows);
 STILLPOINT_NONZERO_FIELDS(stillpoint_lidar, &T::range, &T::period, &T::tolerance, &T::spread);
+STILLPOINT_NONZERO_FIELDS(stillpoint_part, &T::form, &T::radius, &T::height, &T::box_size);
+STILLPOINT_NONZERO_FIELDS(stillpoint_wheel, &T::radius, &T::width, &T::travel, &T::damping, &T::friction, &T::brake);
+STILLPOINT_NONZERO_FIELDS(stillpoint_wing, &T::area, &T::aspect_ratio, &T::drag, &T::stall);
+STILLPOINT_NONZERO_FIELDS(stillpoint_engine, &T::direction);
+STILLPOINT_NONZERO_FIELDS(stillpoint_joint, &T::axis);
 #undef STILLPOINT_NONZERO_FIELDS
 
 /// Returns the value that an _init function stores.

@@ -137,10 +137,14 @@ RequestId Client::go_to(const Motion& motion) {
 
 RequestId Client::add(const Object& object) {
   engine::Object converted = to_engine(object);
+  if (object.parent) throw Error("a client cannot give an object a parent: the server's game can");
+  const bool is_hull_of_model = takes_shape_of_model(object) && object.form == Form::hull;
+  if (is_hull_of_model) converted.shape = {};
   engine::check_object(converted, state_->shared->world.bodies.size());
   return state_->connection.request([&](wire::Request& request) {
     protocol::encode(converted, object.model, *request.mutable_add());
-    // The server has the model, so it fits the box.
+    // The server has the model, so it fits the shape.
+    if (is_hull_of_model) request.mutable_add()->mutable_collider()->set_form(static_cast<std::uint32_t>(Form::hull));
     if (takes_shape_of_model(object)) request.mutable_add()->clear_form();
   });
 }

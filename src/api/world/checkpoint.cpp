@@ -6,6 +6,7 @@
 #include "base/little_endian.h"
 #include "base/random.h"
 #include "world/file/world_file.h"
+#include "world/scene/fields.h"
 
 namespace stillpoint {
 namespace {
@@ -91,12 +92,49 @@ class Archive {
     engine::Grading& grading = edit.grading;
     (*this)(edit.body, grading.sequence, grading.radius, grading.falloff, grading.surface, grading.color, edit.nodes);
   }
+  void transfer(Vec3& vector) { (*this)(vector.x, vector.y, vector.z); }
+  void transfer(std::array<float, 3>& color) { (*this)(color[0], color[1], color[2]); }
+  template <class Record>
+    requires requires { engine::Fields<Record>::name; }
+  void transfer(Record& record) {
+    engine::Fields<Record>::each(
+        [this](std::string_view /*name*/, engine::Range /*limits*/, auto& field) { transfer(field); }, record);
+  }
+  void transfer(WheelState& wheel) { (*this)(wheel.position, wheel.steer, wheel.angle, wheel.load, wheel.slip); }
+  void transfer(engine::Joint& joint) {
+    (*this)(joint.number, joint.first, joint.settings, joint.settings.name, joint.first_from_second, joint.position);
+  }
+  void transfer(Part& part) {
+    (*this)(part.position, part.attitude.heading, part.attitude.pitch, part.attitude.roll, part.form, part.radius,
+            part.height, part.size, part.points, part.mass, part.name, part.color);
+  }
+  void transfer(engine::ColliderShape& shape) {
+    engine::Geometry own;
+    if (shape.geometry)
+      std::tie(own.points, own.triangles, own.parts) =
+          std::tie(shape.geometry->points, shape.geometry->triangles, shape.geometry->parts);
+    (*this)(shape.form, shape.radius, shape.height, shape.size, own.points, own.triangles, own.parts);
+    if (!Reads) return;
+    if (shape.form == Form::hull) shape = engine::ColliderShape::hull(own.points);
+    if (shape.form == Form::mesh && !own.points.empty()) shape = engine::ColliderShape::mesh(own.points, own.triangles);
+    if (shape.form == Form::compound) shape = engine::ColliderShape::compound(own.parts);
+  }
+  void transfer(std::shared_ptr<const engine::Vehicle>& vehicle) {
+    engine::Vehicle own = vehicle ? *vehicle : engine::Vehicle();
+    (*this)(own.wheels, own.wings, own.engines, own.torque);
+    if (Reads && !own.empty()) vehicle = std::make_shared<engine::Vehicle>(std::move(own));
+  }
   void transfer(SavedObject& saved) {
     engine::Object& object = saved.object;
     engine::Motion& motion = object.motion;
     (*this)(object.id, object.name, object.data, object.tag, object.stands, object.mobility, object.mass);
     (*this)(object.frame.body, object.frame.spinning, motion.position, motion.rotation, motion.velocity, motion.spin);
-    (*this)(object.shape.form, object.shape.radius, object.shape.height, object.shape.size);
+    (*this)(object.shape, object.center_of_mass, object.drag, object.filter.layer, object.filter.collides_with,
+            object.filter.trigger);
+    (*this)(object.parent.id, object.parent.position, object.parent.rotation, object.interior, object.gravity);
+    (*this)(object.vehicle, object.fuel, object.wheels, object.joints, object.walker_settings.jetpack);
+    engine::Control& control = object.control;
+    (*this)(control.jet, control.throttle, control.brake, control.steer, control.pitch, control.roll);
     (*this)(object.material.friction, object.material.restitution, object.material.rolling_resistance);
     (*this)(object.walker_settings.max_slope, object.walker_settings.step_height, object.walker_settings.acceleration);
     (*this)(object.control.velocity, object.control.turn, object.control.jump);

@@ -1,89 +1,122 @@
-// The functions of `World` for objects and physics.
+// The functions of `World` that add, change and find objects.
 
 #include "api/world/state.h"
 #include "base/checks.h"
 #include "base/errors.h"
+#include "base/space/attitude.h"
+#include "world/scene/mass_properties.h"
 
 namespace stillpoint {
-
 namespace {
 
-const Object default_object;
-
-engine::Mobility mobility_of(const Object& object) {
-  if (object.mobility != Mobility::automatic)
-    return checked_enum("the mobility", object.mobility, engine::Mobility::flyer);
-  return object.mass != 0.0 ? engine::Mobility::dynamic : engine::Mobility::fixed;
+/// Converts an object, loads its model, and fits its shape to that if it has none of its own.
+engine::Object with_model(const Object& object, engine::World& world, const engine::Geometry* known = nullptr) {
+  engine::Object result = to_engine(object, known);
+  if (object.model.empty()) return result;
+  result.parent.id = to_engine(object.parent);
+  result.appearance.path = object.model;
+  result.appearance.model = world.models.appearance_of(object.model, object.scale).model;
+  if (takes_shape_of_model(object)) {
+    engine::check_rotation("the rotation", result.motion.rotation);
+    engine::fit_to_model(result, object.form == Form::automatic ? engine::model_form(result) : object.form);
+  }
+  return result;
 }
 
-engine::Form form_of(const Object& object) {
-  if (object.form != Form::automatic) return checked_enum("the form", object.form, engine::Form::capsule);
-  if (object.mobility == Mobility::walker) return engine::Form::capsule;
-  if (object.size != default_object.size) return engine::Form::box;
-  return object.height != default_object.height ? engine::Form::capsule : engine::Form::sphere;
+std::vector<Neighbor> neighbors_of(const std::vector<engine::Objects::Neighbor>& neighbors) {
+  std::vector<Neighbor> found;
+  found.reserve(neighbors.size());
+  for (const auto& [distance, id] : neighbors) found.push_back({to_public(id), distance});
+  return found;
 }
 
 }  // namespace
 
-bool takes_shape_of_model(const Object& object) {
-  return !object.model.empty() && object.form == Form::automatic && object.radius == default_object.radius &&
-         object.height == default_object.height && object.size == default_object.size &&
-         object.model_origin == Vec3{} && mobility_of(object) <= engine::Mobility::dynamic;
-}
-
-engine::Object to_engine(const Object& object) {
-  const auto given_or = [](double value, double unset, double otherwise) { return value == unset ? otherwise : value; };
-  const auto side = [&](double value) { return given_or(value, default_object.size.x, 1.0); };
-  const bool capsule = form_of(object) == engine::Form::capsule || object.mobility == Mobility::walker;
-  engine::Object result{.name = object.name,
-                        .data = object.data,
-                        .tag = object.tag,
-                        .frame = to_engine(object.motion.frame),
-                        .motion = to_engine(object.motion),
-                        .shape = {.form = form_of(object),
-                                  .radius = given_or(object.radius, default_object.radius, capsule ? 0.3 : 0.5),
-                                  .height = given_or(object.height, default_object.height, 1.8),
-                                  .size = {side(object.size.x), side(object.size.y), side(object.size.z)}},
-                        .material = {object.friction, object.restitution, object.rolling_resistance},
-                        .mobility = mobility_of(object),
-                        .mass = object.mass,
-                        .walker_settings = {object.max_slope, object.step_height, object.acceleration}};
-  result.appearance = {.scale = object.scale,
-                       .origin = engine::check_length("the model's origin", to_engine(object.model_origin),
-                                                      engine::ColliderShape::max_size),
-                       .color = to_engine(object.color)};
-  return result;
-}
-
-std::vector<ContactEvent> to_public(const std::vector<engine::ContactEvent>& contacts) {
-  std::vector<ContactEvent> events;
-  events.reserve(contacts.size());
-  for (const engine::ContactEvent& event : contacts) {
-    const bool scatter = event.second.is_scatter();
-    events.push_back({event.began, engine::seconds_of(event.time), to_public(event.first),
-                      scatter ? ObjectId{} : to_public(event.second), to_public(event.frame), to_public(event.position),
-                      to_public(event.normal), event.impulse, scatter});
-  }
-  return events;
-}
-
 ObjectId World::add(const Object& object) {
-  engine::Object result = to_engine(object);
   const auto lock = state_->write();
-  if (!object.model.empty()) {
-    result.appearance.path = object.model;
-    result.appearance.model = state_->world.models.appearance_of(object.model, object.scale).model;
-    if (takes_shape_of_model(object)) {
-      engine::check_rotation("the rotation", result.motion.rotation);
-      engine::fit_to_model(result);
-    }
+  engine::World& world = state_->world;
+  engine::Object result = with_model(object, world);
+  if (object.parent) {
+    engine::check_object(result, world.bodies.size());
+    engine::put_on_parent(world.ephemeris(), world.objects.at(to_engine(object.parent)), result);
   }
   return to_public(state_->simulation.add(std::move(result)));
 }
 
 void World::remove(ObjectId id) {
   const auto lock = state_->write();
-  state_->simulation.remove(to_engine(id));
+  state_->simulation.destroy(to_engine(id));
+}
+
+void World::change(ObjectId id, const Object& object) {
+  const auto lock = state_->write();
+  engine::Simulation& simulation = state_->simulation;
+  const engine::Object& old = state_->world.objects.at(to_engine(id));
+  Object placed = object;
+  placed.motion = to_public(old.frame, old.motion);
+  engine::Object next = with_model(placed, state_->world, old.shape.geometry.get());
+  next.motion.spin = old.motion.spin;
+  if (next.mobility == engine::Mobility::fixed) next.motion = {next.motion.position, next.motion.rotation};
+  std::tie(next.id, next.network, next.stands, next.control, next.thrust, next.joints, next.wheels) =
+      std::tie(old.id, old.network, old.stands, old.control, old.thrust, old.joints, old.wheels);
+  if (object.parent) {
+    simulation.check_parent(old.id, to_engine(object.parent));
+    engine::put_on_parent(state_->world.ephemeris(), state_->world.objects.at(to_engine(object.parent)), next);
+  }
+  simulation.change(std::move(next));
+}
+
+void World::set_mass(ObjectId id, double mass, double fuel) {
+  const auto lock = state_->write();
+  state_->simulation.set_mass(to_engine(id), mass, fuel);
+}
+
+std::size_t World::add_part(ObjectId id, const Part& part) {
+  const auto lock = state_->write();
+  engine::Object object = state_->world.objects.at(to_engine(id));
+  const engine::Geometry* const known = object.shape.geometry.get();
+  std::vector<Part> parts = object.shape.form == Form::compound ? known->parts : std::vector{object.shape.as_part()};
+  parts.push_back(part);
+  const std::size_t index = parts.size() - 1;
+  object.shape = engine::ColliderShape::compound(std::move(parts), known);
+  if (object.has_mass()) object.mass += part.mass;
+  state_->simulation.change(std::move(object));
+  return index;
+}
+
+Object World::remove_part(ObjectId id, std::size_t index) {
+  const auto lock = state_->write();
+  engine::Object object = state_->world.objects.at(to_engine(id));
+  if (object.shape.form != Form::compound) throw Error("the object is no compound, so it has no part to remove");
+  const std::shared_ptr<const engine::Geometry> geometry = object.shape.geometry;
+  std::vector<Part> parts = geometry->parts;
+  if (index >= parts.size())
+    engine::throw_error<NotFound>("the object has no part {}: it has {}, counted from 0", index, parts.size());
+  if (parts.size() == 1) throw Error("that is the object's last part: remove the object instead");
+  const Part part = parts[index];
+  parts.erase(parts.begin() + static_cast<std::ptrdiff_t>(index));
+
+  const engine::Motion on_object{engine::Position{} + to_engine(part.position),
+                                 glm::quat_cast(engine::local_from_object(part.attitude))};
+  engine::Object piece{.name = part.name,
+                       .frame = object.frame,
+                       .motion = engine::motion_on(object.motion, state_->simulation.center_of(object.id), on_object),
+                       .shape = {part.form, part.radius, part.height, to_engine(part.size), geometry->hulls[index]},
+                       .material = object.material,
+                       .mobility = object.mobility,
+                       .appearance = {.color = part.color ? to_engine(part.color) : object.appearance.color},
+                       .filter = object.filter};
+  if (object.has_mass()) {
+    const double share = engine::part_masses(*geometry, object.mass)[index];
+    piece.mass = std::max(share, 1e-6);
+    object.mass = std::max(object.mass - share, 1e-6);
+    object.fuel = std::min(object.fuel, object.mass - 1e-6);
+    piece.motion.velocity +=
+        glm::cross(piece.motion.spin, piece.motion.rotation * engine::mass_properties(piece).center);
+  }
+  object.shape = engine::ColliderShape::compound(std::move(parts), geometry.get());
+  state_->simulation.change(std::move(object));
+  return to_public(piece);
 }
 
 bool World::contains(ObjectId id) const {
@@ -93,37 +126,7 @@ bool World::contains(ObjectId id) const {
 
 Object World::object(ObjectId id) const {
   const auto lock = state_->read();
-  const engine::Object& stored = state_->world.objects.at(to_engine(id));
-  const std::optional<glm::vec3>& color = stored.appearance.color;
-  return {to_public(stored.frame, stored.motion),
-          static_cast<Mobility>(stored.mobility),
-          stored.mass,
-          static_cast<Form>(stored.shape.form),
-          stored.shape.radius,
-          stored.shape.height,
-          to_public(stored.shape.size),
-          stored.material.friction,
-          stored.material.restitution,
-          stored.material.rolling_resistance,
-          stored.walker_settings.max_slope,
-          stored.walker_settings.step_height,
-          stored.walker_settings.acceleration,
-          stored.tag,
-          stored.name,
-          stored.data,
-          stored.appearance.path,
-          stored.appearance.scale,
-          to_public(stored.appearance.origin),
-          color ? std::optional(std::array{color->r, color->g, color->b}) : std::nullopt,
-          stored.network.owner,
-          stored.network.player};
-}
-
-ObjectState World::state(ObjectId id) const {
-  const auto lock = state_->read();
-  const engine::Object& stored = state_->world.objects.at(to_engine(id));
-  return {to_public(stored.frame, stored.motion), state_->simulation.ground_state(stored.id),
-          state_->simulation.is_asleep(stored.id)};
+  return to_public(state_->world.objects.at(to_engine(id)));
 }
 
 void World::set_data(ObjectId id, std::string_view data) {
@@ -150,55 +153,30 @@ std::vector<Neighbor> World::nearest(const Position& center, std::size_t count, 
   engine::check_range("the radius", radius, 0.0, unlimited);
   const auto lock = state_->read();
   const engine::World& world = state_->world;
-  std::vector<Neighbor> found;
-  for (const auto& [distance, id] :
-       world.objects.nearest(world.ephemeris(), state_->checked(frame), to_engine(center), radius, count)) {
-    found.push_back({to_public(id), distance});
-  }
-  return found;
+  return neighbors_of(
+      world.objects.nearest(world.ephemeris(), state_->checked(frame), to_engine(center), radius, count));
 }
 
-void World::set_motion(ObjectId id, const Motion& motion) {
-  const auto lock = state_->write();
-  state_->simulation.place(to_engine(id), to_engine(motion.frame), to_engine(motion));
-}
-
-void World::move_to(ObjectId id, const Position& position, const Quat& rotation, double seconds) {
-  const auto lock = state_->write();
-  state_->simulation.move_to(to_engine(id), to_engine(position), to_engine(rotation), seconds);
-}
-
-void World::set_control(ObjectId id, const Control& control) {
-  const auto lock = state_->write();
-  state_->simulation.set_control(
-      to_engine(id), {to_engine(control.velocity), control.turn * engine::radians_per_degree, control.jump});
-}
-
-void World::set_thrust(ObjectId id, const Thrust& thrust) {
-  const auto lock = state_->write();
-  state_->simulation.set_thrust(to_engine(id), {to_engine(thrust.force), to_engine(thrust.torque), thrust.own_axes});
-}
-
-void World::apply_impulse(ObjectId id, const Impulse& impulse) {
-  const auto lock = state_->write();
-  state_->simulation.apply_impulse(to_engine(id), to_engine(impulse.linear), to_engine(impulse.offset),
-                                   to_engine(impulse.angular));
-}
-
-std::vector<ContactEvent> World::advance(double seconds) {
-  const auto lock = state_->write();
-  state_->simulation.advance(seconds);
-  return to_public(state_->simulation.events());
-}
-
-void World::set_time(double seconds) {
-  const auto lock = state_->write();
-  state_->simulation.set_time(engine::world_time(seconds));
-}
-
-double World::time() const {
+std::vector<Neighbor> World::within(const Position& center, double radius, Frame frame) const {
+  engine::check_range("the radius", radius, 0.0, unlimited);
   const auto lock = state_->read();
-  return engine::seconds_of(state_->world.time);
+  const engine::World& world = state_->world;
+  return neighbors_of(world.objects.within(world.ephemeris(), state_->checked(frame), to_engine(center), radius));
+}
+
+std::vector<ObjectId> World::overlapping(const Object& probe) const {
+  if (takes_shape_of_model(probe))
+    throw Error("a probe cannot take its shape from a model: give its dimensions or its points");
+  engine::Object converted = to_engine(probe);
+  if (converted.shape.form == Form::mesh) throw Error("a probe cannot be a mesh: make it a hull or a compound");
+  if (converted.mobility == engine::Mobility::fixed) converted.mobility = engine::Mobility::kinematic;
+  const auto lock = state_->read();
+  const engine::World& world = state_->world;
+  engine::check_object(converted, world.bodies.size());
+  std::vector<ObjectId> ids;
+  for (const engine::ObjectId& id : world.objects.overlapping(world.ephemeris(), std::move(converted)))
+    ids.push_back(to_public(id));
+  return ids;
 }
 
 }  // namespace stillpoint

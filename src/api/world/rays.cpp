@@ -69,6 +69,7 @@ void World::cast(std::span<const Ray> rays, std::span<Hit> hits) const {
                       ray.tolerance,
                       ray.scatter,
                       ray.spread};
+    cast.layers = ray.layers;
     try {
       check_cast(cast, state_->world.bodies.size());
     } catch (const Error& error) {

@@ -4,7 +4,7 @@
 #include "base/checks.h"
 #include "formats/models/builtin_models.h"
 #include "ground/scatter/scatter.h"
-#include "world/physics/convex_hull.h"
+#include "world/collision/convex_hull.h"
 
 namespace stillpoint {
 namespace {

@@ -90,9 +90,11 @@ inline Motion to_public(engine::Frame frame, const engine::Motion& motion) {
 /// Reads a world file's text, and the files that it refers to in the way that the options say.
 engine::World read_source(std::string_view text, const std::string& name, const WorldOptions& options);
 
-/// Converts an object, and resolves its automatic fields. The caller must load the model.
-engine::Object to_engine(const Object& object);
-/// Returns whether the object's shape should be its model's bounding box, because it specifies no shape of its own.
+/// Converts an object, and resolves its automatic fields. The caller must load the model and set the parent. `known` is
+/// a compound whose hulls may be reused.
+engine::Object to_engine(const Object& object, const engine::Geometry* known = nullptr);
+Object to_public(const engine::Object& stored);
+/// Returns whether the object's shape should come from its model, because it specifies no shape of its own.
 bool takes_shape_of_model(const Object& object);
 engine::Flatten to_engine(const Flatten& flatten);
 std::optional<glm::vec3> to_engine(const std::optional<std::array<float, 3>>& color);

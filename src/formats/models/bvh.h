@@ -66,6 +66,32 @@ class Bvh {
     }
   }
 
+  /// Calls `visit(leaf)` for each leaf that a box may meet, as its center moves from `from` by `travel`.
+  template <class Visit>
+  void sweep(const glm::vec3& from, const glm::vec3& travel, const glm::vec3& half_size, const Visit& visit) const {
+    if (nodes_.empty()) return;
+    const glm::vec3 inverse = glm::clamp(1.0F / travel, -1e20F, 1e20F);
+    const glm::ivec3 facing(glm::lessThan(inverse, glm::vec3(0.0F)));
+    std::array<int, 3 * max_depth + 4> stack;  // NOLINT(*-member-init): only what is pushed is read.
+    stack[0] = 0;
+    for (int count = 1; count > 0;) {
+      const int next = stack[--count];
+      if (next < 0) {
+        visit(~next);
+        continue;
+      }
+      Node node = nodes_[next];
+      for (int axis = 0; axis < 3; ++axis) {
+        for (float& low : node.corners[0][axis]) low -= half_size[axis];
+        for (float& high : node.corners[1][axis]) high += half_size[axis];
+      }
+      const Float4 entries = entries_into(node, from, inverse, facing, 1.0F);
+      for (int k = 0; k < 4; ++k) {
+        if (entries[k] < HUGE_VALF) stack[count++] = node.children[k];
+      }
+    }
+  }
+
  private:
   static constexpr int max_depth = 48;
 

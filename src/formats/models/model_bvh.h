@@ -39,6 +39,19 @@ class ModelBvh {
   /// that `model_from_frame` converts from.
   [[nodiscard]] glm::dvec3 face_normal(const Hit& hit, const glm::mat3& model_from_frame = glm::mat3(1.0F)) const;
 
+  /// Calls `visit(a, b, c)` with the corners of each triangle that a box may meet, as its center moves from `from` by
+  /// `travel`.
+  template <class Visit>
+  void sweep(const glm::vec3& from, const glm::vec3& travel, const glm::vec3& half_size, const Visit& visit) const {
+    bvh_.sweep(from, travel, half_size, [&](int leaf) {
+      for (const Triangle& triangle :
+           std::span(triangles_).subspan(std::size_t{4} * leaf, bvh_.primitives(leaf).size())) {
+        const auto corner = [&](int k) { return triangle.part->vertices[triangle.indices[k]].position; };
+        visit(corner(0), corner(1), corner(2));
+      }
+    });
+  }
+
   /// The material's values at a hit. Colors are linear.
   struct Surface {
     const Material* material = nullptr;

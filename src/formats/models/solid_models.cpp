@@ -58,7 +58,7 @@ Model box_model() {
   return glossy_model(std::move(part));
 }
 
-Model tube_model() {
+Model cylinder_model() {
   constexpr std::uint32_t sides = 48;
   ModelPart part{.levels = {{}}};
   for (std::uint32_t side = 0; side < sides; ++side) {
@@ -67,6 +67,29 @@ Model tube_model() {
       part.vertices.push_back({{angle.cos, angle.sin, z}, {angle.cos, angle.sin, 0.0}});
     const std::uint32_t next = (side + 1) % sides;
     add_quad(part, {2 * side, 2 * next, 2 * next + 1, 2 * side + 1});
+  }
+  for (std::uint32_t top = 0; top < 2; ++top) {
+    const auto first = static_cast<std::uint32_t>(part.vertices.size());
+    for (std::uint32_t side = 0; side < sides; ++side) {
+      const glm::vec3 rim = part.vertices[top == 1 ? 2 * side + 1 : 2 * (sides - 1 - side)].position;
+      part.vertices.push_back({rim, {0.0F, 0.0F, rim.z}});
+      if (side < 2) continue;
+      for (const auto corner : {first, first + side - 1, first + side}) part.levels.front().push_back(corner);
+    }
+  }
+  return glossy_model(std::move(part));
+}
+
+Model faceted_model(std::span<const glm::dvec3> points, std::span<const std::uint32_t> triangles) {
+  ModelPart part{.material = {.double_sided = true}, .levels = {{}}};
+  for (std::size_t k = 0; k < triangles.size(); k += 3) {
+    const std::array corners{points[triangles[k]], points[triangles[k + 1]], points[triangles[k + 2]]};
+    const glm::dvec3 front = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
+    if (!(glm::length(front) > 0.0)) continue;
+    for (const glm::dvec3& corner : corners) {
+      part.levels.front().push_back(static_cast<std::uint32_t>(part.vertices.size()));
+      part.vertices.push_back({corner, glm::normalize(front)});
+    }
   }
   return glossy_model(std::move(part));
 }

@@ -70,13 +70,22 @@ CameraController::Status CameraController::status() const {
   return {{.body = static_cast<std::size_t>(now.body), .place = place, .attitude = attitude}, now.altitude, speed_};
 }
 
-void CameraController::remove_walker() {
+void CameraController::release_object() {
   if (walker_) simulation_.remove(walker_);
-  walker_ = {};
+  if (world_.objects.find(vehicle_) != nullptr) simulation_.set_control(vehicle_, {.brake = 1.0});
+  walker_ = vehicle_ = {};
+}
+
+void CameraController::drive(const ObjectId& vehicle) {
+  release_object();
+  mode_ = Mode::drive;
+  vehicle_ = vehicle;
+  chase_ = {};
+  follow(0.0);
 }
 
 bool CameraController::set_mode(Mode mode) {
-  remove_walker();
+  release_object();
   mode_ = mode;
   thrust_ = glm::dvec3(0.0);
   if (mode == Mode::fly) return false;
@@ -100,8 +109,9 @@ bool CameraController::set_mode(Mode mode) {
   Site site = now.location.site;
   if (shape.flat()) site.at = glm::clamp(site.at, -0.999 * shape.radius(), 0.999 * shape.radius());
   const double ground = world_.bodies[now.body].ground.height(site);
-  const bool teleports = now.clearance > max_fall || !shape.contains(now.location.site);
-  const Position feet = shape.position({site, teleports ? ground : std::max(now.location.height - eye_height, ground)});
+  const double afloat = std::max(world_.bodies[now.body].ground.water(site).level - 0.8 * eye_height, ground);
+  const bool teleports = now.altitude > max_fall || !shape.contains(now.location.site);
+  const Position feet = shape.position({site, teleports ? afloat : std::max(now.location.height - eye_height, ground)});
   walker_ = simulation_.add({.network = {.player = true},
                              .frame = frame,
                              .motion = {feet},
@@ -117,13 +127,13 @@ bool CameraController::set_mode(Mode mode) {
 
 void CameraController::go_to(const Viewpoint& viewpoint) {
   transform_.center_on(world_.bodies[viewpoint.body].ground.shape(), viewpoint);
-  set_mode(mode_ == Mode::walk && surroundings().clearance > max_fall ? Mode::fly : mode_);
+  set_mode(mode_ == Mode::drive || (mode_ == Mode::walk && surroundings().altitude > max_fall) ? Mode::fly : mode_);
 }
 
 void CameraController::orbit_around(Frame frame, const Position& pivot) {
   const std::optional<Eye> eye = transform_.eye_in(world_.ephemeris(), frame);
   if (!eye) return;
-  remove_walker();
+  release_object();
   mode_ = Mode::orbit;
   transform_.center_on(frame, eye->position, eye->body_from_eye);
   pivot_ = pivot;
@@ -132,7 +142,7 @@ void CameraController::orbit_around(Frame frame, const Position& pivot) {
 void CameraController::face(int body) {
   const std::optional<Eye> seen = transform_.eye_in(world_.ephemeris(), {body, true});
   if (!seen || seen->position == Position{}) return;
-  if (mode_ == Mode::orbit) set_mode(Mode::fly);
+  if (mode_ == Mode::orbit || mode_ == Mode::drive) set_mode(Mode::fly);
   const glm::dmat3 axes = transform_.eye().body_from_eye;
   const glm::dvec3 back = axes * (glm::normalize(seen->position - Position{}) * seen->body_from_eye);
   const Surroundings now = surroundings();
@@ -231,20 +241,27 @@ void CameraController::walk(const CameraInput& input) {
   const glm::dvec3 up = motion.rotation * glm::dvec3(0.0, 0.0, 1.0);
   const glm::dvec3 forward = glm::normalize(glm::cross(up, transform_.eye().body_from_eye[0]) + 1e-9);
   const glm::dvec2 move = glm::dvec2(input.move) / std::max(glm::length(glm::dvec2(input.move)), 1.0);
-  const glm::dvec3 velocity =
-      (glm::cross(forward, up) * move.x + forward * move.y) * (walking_speed * (input.sprint ? sprint_factor : 1.0));
+  // A swimmer dives with the input for going down.
+  const glm::dvec3 velocity = (glm::cross(forward, up) * move.x + forward * move.y + up * std::min(input.move.z, 0.0)) *
+                              (walking_speed * (input.sprint ? sprint_factor : 1.0));
   simulation_.set_control(walker_, {glm::conjugate(motion.rotation) * velocity, 0.0, input.jump ? jump_speed : 0.0});
 }
 
 void CameraController::steer(const CameraInput& input, double seconds) {
   if (mode_ == Mode::fly) fly(input, seconds);
   if (mode_ == Mode::orbit) orbit(input, seconds);
+  if (mode_ == Mode::drive) chase_.adjust(input.look, input.zoom);
   if (mode_ != Mode::walk) return;
   look(surroundings(), {.look = input.look}, 4.0 * seconds);
   walk(input);
 }
 
 void CameraController::follow(double seconds) {
+  if (vehicle_) {
+    const Object& vehicle = world_.objects.at(vehicle_);
+    chase_.follow(world_, vehicle, simulation_.interpolated(vehicle_), seconds, transform_);
+    speed_ = glm::length(vehicle.motion.velocity);
+  }
   if (!walker_) return;
   const Object& walker = world_.objects.at(walker_);
   // The walker has jumped off a small moon, or walked off the edge of a plane.

@@ -35,6 +35,10 @@ class Display {
   [[nodiscard]] const std::optional<glm::dvec3>& sun() const { return sun_; }
   /// Hides one object, usually the object that carries the eye.
   void set_hidden_object(const ObjectId& id) { hidden_ = id; }
+  /// Draws each object that is not fixed at the motion that a function gives, instead of its own.
+  void set_shown_motion(std::function<Motion(const ObjectId&)> motion_of) {
+    placement_.shown_motion = std::move(motion_of);
+  }
   /// Makes stills hold every rock and plant that is a pixel wide, and what the ray caster needs for labels. Their depth
   /// pictures then agree with the other sensors.
   void set_for_sensors(bool for_sensors) { for_sensors_ = for_sensors; }

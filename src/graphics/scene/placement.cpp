@@ -1,5 +1,6 @@
 #include "graphics/scene/placement.h"
 
+#include "base/space/trigonometry.h"
 #include "formats/models/builtin_models.h"
 #include "graphics/scene/instance_batcher.h"
 #include "ground/lod/frustum.h"
@@ -12,13 +13,62 @@ constexpr double min_pixels = 0.35;
 /// An object out of view is kept for its shadow if its radius is at least this many pixels.
 constexpr double shadow_pixels = 2.0;
 constexpr glm::vec3 plain_color{0.78F, 0.76F, 0.72F};
+constexpr glm::vec3 tire_color{0.13F};
+constexpr glm::vec3 hub_color{0.62F};
 
 }  // namespace
 
 Placement::Placement()
     : sphere_(std::make_shared<Model>(sphere_model())),
       box_(std::make_shared<Model>(box_model())),
-      tube_(std::make_shared<Model>(tube_model())) {}
+      cylinder_(std::make_shared<Model>(cylinder_model())) {}
+
+template <class Visit>
+void Placement::for_each_model(const Object& object, const Visit& visit) const {
+  const ObjectAppearance& look = object.appearance;
+  if (look.model)
+    return visit({look.model, look.origin, no_rotation, glm::dvec3(look.scale), look.color.value_or(glm::vec3(1.0F))});
+  // A trigger is invisible unless it is given a color or a model.
+  if (object.filter.trigger && !look.color) return;
+  const auto add_convex = [&](const Convex& piece, const glm::vec3& color) {
+    const glm::dquat rotation = glm::quat_cast(piece.axes);
+    if (piece.kind == Convex::Kind::hull)
+      return visit({piece.hull->model, piece.center, rotation, glm::dvec3(1.0), color});
+    if (piece.radius == 0.0)
+      return visit(
+          {piece.kind == Convex::Kind::box ? box_ : cylinder_, piece.center, rotation, piece.half_size, color});
+    // A capsule is two spheres and a cylinder.
+    visit({sphere_, piece.center + piece.axes * piece.half_size, rotation, glm::dvec3(piece.radius), color});
+    if (piece.is_sphere()) return;
+    visit({sphere_, piece.center - piece.axes * piece.half_size, rotation, glm::dvec3(piece.radius), color});
+    visit({cylinder_, piece.center, rotation, {piece.radius, piece.radius, piece.half_size.z}, color});
+  };
+  const glm::vec3 color = look.color.value_or(plain_color);
+  const Geometry* const geometry = object.shape.geometry.get();
+  if (geometry == nullptr) {
+    add_convex(object.shape.convex().moved(object.shape_offset()), color);
+  } else if (geometry->mesh) {
+    visit({geometry->mesh, {}, no_rotation, glm::dvec3(1.0), color});
+  }
+  for (std::size_t k = 0; geometry != nullptr && k < geometry->pieces.size(); ++k) {
+    const auto own = geometry->parts.empty() ? std::nullopt : geometry->parts[k].color;
+    add_convex(geometry->pieces[k], own ? glm::vec3((*own)[0], (*own)[1], (*own)[2]) : color);
+  }
+  for (std::size_t k = 0; k < object.wheels.size(); ++k) {
+    const Wheel& wheel = object.vehicle->wheels[k];
+    const WheelState& state = object.wheels[k];
+    const glm::dquat rotation = rotation_by({0.0, 0.0, -state.steer * radians_per_degree}) *
+                                rotation_by({-state.angle * radians_per_degree, 0.0, 0.0}) *
+                                rotation_by({0.0, pi / 2, 0.0});
+    visit({cylinder_, vector_of(state.position), rotation, {wheel.radius, wheel.radius, wheel.width / 2}, tire_color});
+    // A square hub shows that the wheel turns.
+    visit({box_,
+           vector_of(state.position),
+           rotation,
+           {0.35 * wheel.radius, 0.35 * wheel.radius, 0.53 * wheel.width},
+           hub_color});
+  }
+}
 
 void Placement::place(const World& world, const WorldTransform& transform, const ObjectId& hidden,
                       DrawList& list) const {
@@ -30,30 +80,16 @@ void Placement::place(const World& world, const WorldTransform& transform, const
 
   const auto add_object = [&](const Object& object, const glm::dvec3& offset, const glm::dquat& rotation,
                               bool in_view) {
-    const ObjectAppearance& look = object.appearance;
-    const auto add = [&](const std::shared_ptr<const Model>& model, const glm::dvec3& center, const glm::dvec3& scale) {
-      const auto [found, is_new] = batcher_indices.try_emplace(model.get(), batchers.size());
-      if (is_new) batchers.emplace_back(model, focal_length);
-      const Instance instance{.offset = offset + rotation * center,
-                              .rotation = vector_of(rotation),
-                              .scale = scale,
-                              .tint = texel_of(look.color.value_or(look.model ? glm::vec3(1.0F) : plain_color))};
+    for_each_model(object, [&](const Piece& piece) {
+      const auto [found, is_new] = batcher_indices.try_emplace(piece.model.get(), batchers.size());
+      if (is_new) batchers.emplace_back(piece.model, focal_length);
+      const Instance instance{.offset = offset + rotation * piece.center,
+                              .rotation = vector_of(rotation * piece.rotation),
+                              .scale = piece.scale,
+                              .tint = texel_of(piece.color)};
       batchers[found->second].add(instance, glm::length(instance.offset), in_view);
-      if (list.ground) list.object_models.push_back({model, instance, object.id});
-    };
-    const RoundedBox solid = object.shape.solid();
-    const glm::dvec3 middle(0.0, 0.0, object.has_feet() ? object.shape.height / 2 : 0.0);
-    if (look.model) {
-      add(look.model, look.origin, glm::dvec3(look.scale));
-    } else if (object.shape.form == Form::box) {
-      add(box_, middle, solid.half_size);
-    } else {
-      // A capsule is two spheres and a tube.
-      add(sphere_, middle + solid.half_size, glm::dvec3(solid.radius));
-      if (solid.half_size.z == 0.0) return;
-      add(sphere_, middle - solid.half_size, glm::dvec3(solid.radius));
-      add(tube_, middle, {solid.radius, solid.radius, solid.half_size.z});
-    }
+      if (list.ground) list.object_models.push_back({piece.model, instance, object.id});
+    });
   };
 
   for (const auto& [frame, index] : world.objects.indexes()) {
@@ -68,11 +104,13 @@ void Placement::place(const World& world, const WorldTransform& transform, const
         [&](const ObjectIndex::Entry& entry, const glm::dvec3& own_offset) {
           const double distance = glm::length(own_offset);
           if (distance > entry.reach * range || entry.id == hidden) return;
-          const glm::dvec3 offset = body_from_frame * own_offset;
+          const std::optional<Motion> shown =
+              shown_motion && !entry.fixed ? std::optional(shown_motion(entry.id)) : std::nullopt;
+          const glm::dvec3 offset = body_from_frame * (shown ? shown->position - eye->position : own_offset);
           const bool in_view = !frustum.excludes(offset, entry.reach);
           if (!in_view && distance * shadow_pixels > entry.reach * focal_length) return;
           const Object& object = world.objects.at(entry.id);
-          add_object(object, offset, body_from_frame * object.motion.rotation, in_view);
+          add_object(object, offset, body_from_frame * (shown ? shown->rotation : object.motion.rotation), in_view);
           list.objects += in_view ? 1 : 0;
         });
   }

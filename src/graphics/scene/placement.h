@@ -12,13 +12,28 @@ class Placement {
  public:
   Placement();
 
+  /// Gives the motion at which to draw an object that is not fixed.
+  std::function<Motion(const ObjectId&)> shown_motion;
+
   /// Adds batches for the objects in range of `list.eye`, except for the object `hidden`.
   void place(const World& world, const WorldTransform& transform, const ObjectId& hidden, DrawList& list) const;
 
  private:
+  /// A model that is drawn for an object, placed on the object's axes.
+  struct Piece {
+    const std::shared_ptr<const Model>& model;
+    glm::dvec3 center;
+    glm::dquat rotation;
+    glm::dvec3 scale;
+    glm::vec3 color;
+  };
+  /// Calls `visit(piece)` with an object's own model, or else with one for each piece of its shape and for its wheels.
+  template <class Visit>
+  void for_each_model(const Object& object, const Visit& visit) const;
+
   std::shared_ptr<const Model> sphere_;
   std::shared_ptr<const Model> box_;
-  std::shared_ptr<const Model> tube_;
+  std::shared_ptr<const Model> cylinder_;
 };
 
 }  // namespace stillpoint::engine

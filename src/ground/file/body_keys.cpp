@@ -114,12 +114,13 @@ std::optional<Atmosphere> read_atmosphere(const Table& body, const GroundDefinit
   if (!value || value->node().is_boolean()) {
     return (value ? value->boolean() : definition.sea_level.has_value()) ? std::optional(air) : std::nullopt;
   }
-  const Table table(*value, {"rayleigh", "scale_height", "haze", "haze_height", "haze_color", "ozone"});
+  const Table table(*value, {"rayleigh", "scale_height", "haze", "haze_height", "haze_color", "ozone", "density"});
   constexpr Limits density_limits{0.0, 1e6};
   constexpr Limits thickness_limits{1.0, 1e6};
   if (const auto rayleigh = table.find("rayleigh"))
     air.rayleigh = read_vector(*rayleigh, density_limits, "[5.6, 13, 29]");
   table.read("scale_height", air.scale_height, thickness_limits);
+  table.read("density", air.density, {0.0, 1000.0});
   table.read("haze", air.haze, density_limits);
   table.read("haze_height", air.haze_height, thickness_limits);
   if (const auto color = table.find("haze_color")) air.haze_color = read_color(*color);

@@ -55,11 +55,12 @@ void Document::for_each(const Table& parent, std::string_view key,
       visit(value);
       continue;
     }
-    // A header such as [object.part] may have added a table to the placeholder. No object, pad or road contains a
-    // table, so that is an error.
+    // A header such as [[object.part]] that is apart from its object has added a table to the placeholder.
     for (const auto& [other, node] : *value.node().as_table()) {
       if (other != placeholder_key)
-        Value(node, other.str()).fail(fmt::format("unknown key '{}' in {}: remove it", other.str().substr(0, 64), key));
+        Value(node, other.str())
+            .fail(fmt::format("'{}' does not directly follow a [[{}]] that can have it: move or remove it",
+                              other.str().substr(0, 64), key));
     }
     const DeferredEntries& entries = deferred_[index];
     const std::string text = text_.substr(entries.begin, entries.end - entries.begin);

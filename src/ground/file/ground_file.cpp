@@ -38,7 +38,7 @@ std::optional<Sun> read_sun(const Table& file) {
 
 Table top_table(Document& document) {
   check_format(document.root(), document.name());
-  return {Value(document.root(), "the file"), {"format", "body", "viewpoint", "object", "sun", "server"}};
+  return {Value(document.root(), "the file"), {"format", "body", "viewpoint", "object", "joint", "sun", "server"}};
 }
 
 std::vector<Body> read_bodies(const Document& document, const Table& file, Simd simd, const OpenElevation& open) {

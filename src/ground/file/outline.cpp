@@ -106,9 +106,11 @@ class OutlineScanner {
 
   void open(char bracket) {
     if (bracket == '[' && lists_.empty() && previous_ == '\n') {
-      end_entry(at_);
       std::string header(text_.substr(at_, 64));
       std::erase_if(header, [](char letter) { return letter == ' ' || letter == '\t'; });
+      const bool is_within_object = entry_ && entry_->list == List::objects &&
+                                    (header.starts_with("[[object.") || header.starts_with("[object."));
+      if (!is_within_object) end_entry(at_);
       if (header.starts_with("[[object]]")) entry_ = {{at_, 0, line_, false}, List::objects};
       if (header.starts_with("[[body.layer]]")) entry_ = {{at_, 0, line_, false}, List::layers};
     } else if (bracket == '{' && !entry_ && !lists_.empty() && lists_.back() != List::other) {

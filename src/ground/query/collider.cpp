@@ -103,6 +103,7 @@ void Collider::make(const Key& key, Node& node) {
   const double sag = angle * (0.2 * (diagonal + std::abs(range.high) * angle) + 0.5 * range.span());
   node.margin = heights.margin + sag;
   node.likely_margin = std::min(2.0F * heights.likely_margin, heights.margin) + sag;
+  node.error = heights.error + sag;
 }
 
 const Collider::Node& Collider::node(const Key& key) {

@@ -52,6 +52,7 @@ class Collider {
     /// Twice `HeightNode::likely_margin`, because a large shape touches the highest of many stones. It is at most
     /// `margin`.
     double likely_margin;
+    double error;  ///< An estimate of the ground's greatest distance from the triangles.
     double width;
     terrain::Area area;
     bool used;

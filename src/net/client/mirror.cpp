@@ -77,7 +77,10 @@ void Mirror::sync_objects(double seconds) {
     Object object = source;
     object.stands = source.has_feet();
     object.mobility = std::min(source.mobility, Mobility::kinematic);
-    object.mass = 0.0;
+    object.mass = object.fuel = 0.0;
+    // The server moves each object by itself.
+    object.parent = {};
+    object.joints.clear();
     object.motion = {shown.position, shown.rotation};
     object.appearance.model = model;
     if (object.network.player && !object.appearance.color) object.appearance.color = glm::vec3(1.0F, 0.62F, 0.15F);

@@ -7,33 +7,14 @@
 #include "base/checks.h"
 #include "base/errors.h"
 #include "base/text_input.h"
+#include "net/protocol/numbers.h"
+#include "net/protocol/object_details.h"
 #include "net/transport/crypto.h"
 
 namespace stillpoint::engine::protocol {
 namespace {
 
-template <class T>
-using Numbers = google::protobuf::RepeatedField<T>;
-
 constexpr int cell_bits = 26;
-
-template <int Size, class T>
-glm::vec<Size, T> read_vector(const Numbers<T>& numbers, std::string_view what, glm::vec<Size, T> absent = {}) {
-  if (numbers.empty()) return absent;
-  if (numbers.size() != Size) throw_error("{} has {} numbers: give {}", what, numbers.size(), Size);
-  for (int k = 0; k < Size; ++k) absent[k] = numbers[k];
-  return absent;
-}
-
-template <int Size, class T>
-void write_vector(const glm::vec<Size, T>& vector, Numbers<T>* numbers) {
-  for (int k = 0; k < Size; ++k) numbers->Add(vector[k]);
-}
-
-std::optional<glm::vec3> read_color(const Numbers<float>& numbers) {
-  if (numbers.empty()) return std::nullopt;
-  return check_color(read_vector<3>(numbers, "the color"));
-}
 
 void encode(const Position& position, wire::Point& message) {
   for (const std::int64_t units : {position.x, position.y, position.z}) {
@@ -156,7 +137,8 @@ void encode(const Object& object, const std::string& model, wire::Thing& message
   if (!object.name.empty()) message.set_name(valid_text(object.name));
   if (!object.data.empty()) message.set_data(object.data);
   if (object.tag != 0) message.set_tag(object.tag);
-  message.set_form(static_cast<wire::Thing::Form>(object.shape.form));
+  if (object.shape.form <= Form::capsule) message.set_form(static_cast<wire::Thing::Form>(object.shape.form));
+  encode_details(object, message);
   if (object.shape.form == Form::box) write_vector(object.shape.size, message.mutable_size());
   message.set_mobility(static_cast<wire::Thing::Mobility>(object.mobility));
   const ContactMaterial& material = object.material;
@@ -196,12 +178,19 @@ void apply_fields(Object& object, const wire::Thing& message) {
   if (message.has_tag()) object.tag = message.tag();
   if (!wire::Thing::Form_IsValid(message.form()) || !wire::Thing::Mobility_IsValid(message.mobility()))
     throw Error("the form or the mobility is none of its named values");
-  if (message.has_form()) object.shape.form = static_cast<Form>(message.form());
+  if (message.has_form()) {
+    object.shape.form = static_cast<Form>(message.form());
+    object.shape.geometry = nullptr;
+  }
+  // A size makes a model's mesh the box that a client which does not know `collider` takes it for.
+  if (object.shape.form == Form::mesh && !object.shape.geometry && !message.size().empty())
+    object.shape.form = Form::box;
+  const bool has_size = object.shape.form == Form::box || object.shape.form == Form::mesh;
   if (message.has_mobility()) object.mobility = static_cast<Mobility>(message.mobility());
-  object.shape.size = read_vector<3>(message.size(), "the size",
-                                     object.shape.form == Form::box ? object.shape.size : Object().shape.size);
+  object.shape.size = read_vector<3>(message.size(), "the size", has_size ? object.shape.size : Object().shape.size);
   if (message.has_radius()) object.shape.radius = message.radius();
   if (message.has_height()) object.shape.height = message.height();
+  apply_details(object, message);
   if (message.has_mass()) object.mass = message.mass();
   if (message.has_scale()) object.appearance.scale = message.scale();
   if (message.has_friction()) object.material.friction = message.friction();
@@ -229,6 +218,7 @@ Object decode(const wire::Thing& message) {
                 .stands = message.player()};
   apply_fields(object, message);
   object.control = decode_control(message);
+  apply_assembly(object, message);
   if (const Numbers<double>& thrust = message.thrust(); thrust.size() == 7) {
     for (const double part : thrust) check_range("a part of the thrust", part, -1e24, 1e24);
     object.thrust = {{thrust[0], thrust[1], thrust[2]}, {thrust[3], thrust[4], thrust[5]}, thrust[6] != 0.0};

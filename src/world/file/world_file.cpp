@@ -21,6 +21,7 @@ using world_file::Table;
 using world_file::Value;
 
 constexpr std::size_t max_viewpoints = 10000;
+constexpr std::size_t max_joints = 100000;
 
 Viewpoint read_viewpoint(const Value& value, const World& world) {
   const Table table(value,
@@ -49,8 +50,23 @@ void read_objects(const Document& document, const Table& table, World& world) {
   const auto find_appearance = [&](const std::string& path, double scale) {
     return world.models.appearance_of(path, scale);
   };
-  document.for_each(table, "object",
-                    [&](const Value& value) { world.objects.add(read_object(value, world, find_appearance)); });
+  // The names are indexed only as far as they are needed, because most files never refer to one.
+  std::multimap<std::string_view, const Object*> names;
+  ObjectId indexed;
+  const auto find_object = [&](const Value& value) -> const Object& {
+    const std::map<ObjectId, Object>& all = world.objects.all();
+    for (auto next = all.upper_bound(indexed); next != all.end(); indexed = next++->first)
+      names.emplace(next->second.name, &next->second);
+    const std::string name = value.text();
+    const auto [first, last] = names.equal_range(name);
+    if (first == last) value.fail("no object is named '{}' (a parent comes before its child)", name.substr(0, 256));
+    if (std::next(first) != last) value.fail("several objects are named '{}': rename all but one", name);
+    return *first->second;
+  };
+  document.for_each(table, "object", [&](const Value& value) {
+    world.objects.add(read_object(value, world, find_appearance, find_object));
+  });
+  for (const Value& value : table.tables("joint", max_joints)) read_joint(value, world, find_object);
   std::random_device entropy;
   world.objects.set_issuer(std::uint64_t{entropy()} << 32 | entropy());
 }
@@ -113,6 +129,7 @@ World read_hosted_world(std::istream& stream, const std::string& name, const Rea
 World read_world_without_objects(std::istream& stream, const std::string& name, const OpenElevation& open) {
   Document document(stream, name);
   document.root().erase("object");
+  document.root().erase("joint");
   return read_document(
       document, available_simd().back(),
       [](const std::filesystem::path& path) -> std::string {

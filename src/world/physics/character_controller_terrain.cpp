@@ -18,20 +18,25 @@ constexpr double sin_60 = 0.8660254037844386;
 constexpr std::array<glm::dvec2, ring_size> ring_directions{
     {{1.0, 0.0}, {0.5, sin_60}, {-0.5, sin_60}, {-1.0, 0.0}, {-0.5, -sin_60}, {0.5, -sin_60}}};
 
+/// On gentle ground, a walker goes this share of the ring's radius to either side of a point without looking around.
+/// The probes for the next such stretch are at the second share.
+constexpr double gentle_share = 0.36;
+constexpr double probe_share = 1.36;
+
 /// One walker's attempted move in this step.
 struct Move {
-  Move(const Shape& shape, RigidBody& rigid_body) : walker(&rigid_body), from(rigid_body.point()) {
+  explicit Move(RigidBody& rigid_body) : walker(&rigid_body), from(rigid_body.point()) {
     const WalkerSettings& walker_settings = rigid_body.object->walker_settings;
     const SinCos limit = sin_cos(walker_settings.max_slope);
     max_gradient = limit.sin / limit.cos;
     // At this radius, the steepest walkable slope rises by one step height.
     ring_radius = std::clamp(walker_settings.step_height / max_gradient, 0.1, 2.0);
     max_rise = std::max(walker_settings.step_height, ring_radius * max_gradient);
-    const Location start = shape.locate(from);
-    height = start.height;
-    const glm::dvec3 up = shape.up(start.site);
+    height = rigid_body.location.height;
+    const glm::dvec3& up = rigid_body.zenith;
     const glm::dvec3 forward = rigid_body.motion().rotation * glm::dvec3(0.0, 1.0, 0.0);
-    const glm::dvec3 right = glm::normalize(glm::cross(forward, up));
+    const glm::dvec3 side = glm::cross(forward, up);
+    const glm::dvec3 right = glm::dot(side, side) > 1e-12 ? glm::normalize(side) : axes_around(up)[0];
     axes = {glm::cross(up, right), -right, up};
   }
 
@@ -124,12 +129,60 @@ void clip_long_moves(const Ground& ground, std::span<const Move> moves) {
   }
 }
 
+/// Moves the walkers that are on gentle ground, and returns the moves of the others. Most steps need only the height at
+/// the feet. A walker that has left its `gentle_area` gets a new one ahead of it, if three probes there find no slope
+/// or ledge that is near its limits.
+std::vector<Move> follow_gentle_ground(const Ground& ground, std::span<RigidBody* const> walkers) {
+  struct Stride {
+    RigidBody* walker;
+    double height;
+    std::optional<terrain::Area> renewal;
+  };
+  const Shape& shape = ground.shape();
+  std::vector<Move> moves;
+  std::vector<Stride> strides;
+  std::vector<Site> sites;
+  for (RigidBody* walker : walkers) {
+    const glm::dvec3 end = walker->point() + walker->travel;
+    const terrain::Area& gentle = walker->gentle_area;
+    const Location location = shape.locate(end);
+    const double run = glm::length(walker->travel);
+    if (walker->ground_state != Footing::standing || walker->support || gentle.radius <= run ||
+        !shape.contains(location.site)) {
+      moves.emplace_back(*walker);
+      continue;
+    }
+    Stride& stride = strides.emplace_back(Stride{walker, location.height, {}});
+    sites.push_back(location.site);
+    if (glm::distance(gentle.center, end) < gentle.radius) continue;
+    const glm::dvec3 ahead = run > 1e-9 ? walker->travel / run : axes_around(walker->zenith)[0];
+    const glm::dvec3 aside = glm::cross(ahead, walker->zenith) * sin_60;
+    stride.renewal = {end + ahead * (0.99 * gentle.radius), gentle.radius};
+    for (const glm::dvec3& direction : {ahead, ahead / 2.0 + aside, ahead / 2.0 - aside})
+      sites.push_back({location.site.at + direction * (gentle.radius * probe_share / gentle_share)});
+  }
+  const std::vector<double> heights = ground.heights(sites);
+  for (const double* height = heights.data(); const auto& [walker, end_height, renewal] : strides) {
+    const double feet = *height++;
+    const double step = walker->object->walker_settings.step_height;
+    bool is_gentle = std::abs(end_height - feet) <= step / 2;
+    for (int probe = 0; renewal && probe < 3; ++probe) is_gentle &= std::abs(*height++ - feet) < 0.9 * step;
+    if (!is_gentle) {
+      moves.emplace_back(*walker);
+      continue;
+    }
+    if (renewal) walker->gentle_area = *renewal;
+    walker->travel -= walker->zenith * (end_height - feet);
+    walker->motion().velocity -= walker->zenith * glm::dot(walker->motion().velocity, walker->zenith);
+  }
+  return moves;
+}
+
 }  // namespace
 
 void follow_ground(const Ground& ground, std::span<RigidBody* const> walkers) {
   const Shape& shape = ground.shape();
-  std::vector<Move> moves;
-  for (RigidBody* walker : walkers) moves.emplace_back(shape, *walker);
+  std::vector<Move> moves = follow_gentle_ground(ground, walkers);
   clip_long_moves(ground, moves);
 
   // A blocked move slides along the obstacle. If it is blocked again, the walker stays where it is.
@@ -160,6 +213,8 @@ void follow_ground(const Ground& ground, std::span<RigidBody* const> walkers) {
       const auto into = round < 2 && glm::length(offset) > 1e-9 ? find_obstacle(move, ring, offset) : std::nullopt;
       if (!into || (round == 1 && glm::dot(*into, offset) < 0.2 * glm::length(offset))) {
         snap_to_ground(move, ring, glm::length(offset));
+        const bool gentle = !ring.steep && ring.range.high - ring.ground < 0.8 * move.max_rise;
+        walker.gentle_area = {move.from + walker.travel, gentle ? gentle_share * move.ring_radius : 0.0};
         continue;
       }
       const glm::dvec3 direction = move.axes * glm::dvec3(round == 0 ? *into : glm::normalize(offset), 0.0);

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <set>
+#include <unordered_map>
 #include <utility>
 
-#include "world/physics/rigid_body.h"
+#include "world/physics/constraints.h"
 
 namespace stillpoint::engine {
 
@@ -19,6 +19,7 @@ struct ContactEvent {
   Position position;
   glm::dvec3 normal{0.0};  ///< It points toward the first object.
   double impulse = 0.0;    ///< Along the normal, in newton seconds.
+  bool trigger = false;    ///< Whether the second object is a trigger.
 };
 
 namespace physics {
@@ -32,20 +33,24 @@ class ContactCache {
 
   /// Stores a solved manifold. Call it before the rigid bodies are moved.
   void record(const ContactManifold& manifold, WorldTime time);
-  /// Records that a walker stands on its support, which is a contact that the solver does not see.
-  void record_support(const RigidBody& walker, double impulse, WorldTime time);
+  /// Records a contact that has no manifold: a walker's feet, a wheel, or an overlap with a trigger.
+  void record(const ContactEvent& event);
 
   /// Ends every contact that was not recorded at `time`, unless `is_asleep` is true for both of its sides. Those
   /// contacts are set aside, and cost nothing until `reactivate` is called for either side.
   void end_step(WorldTime time, const std::function<bool(const ObjectId&)>& is_asleep);
   /// Restores the contacts that were set aside for an object. Call it when the object wakes, moves or is removed.
-  void reactivate(const ObjectId& id);
+  /// Returns whether there were any.
+  bool reactivate(const ObjectId& id);
 
   /// Events accumulate here until the owner clears them.
   std::vector<ContactEvent> events;
 
  private:
   using Key = std::pair<ObjectId, ObjectId>;
+  struct KeyHash {
+    std::size_t operator()(const Key& key) const { return key.first.serial * 0x9e3779b97f4a7c15 + key.second.serial; }
+  };
   struct Entry {
     std::vector<ContactPoint> contacts;
     WorldTime seen{};                   ///< The last step in which the contact was recorded.
@@ -54,8 +59,8 @@ class ContactCache {
 
   void report(Entry& entry, const ContactEvent& event);
 
-  std::map<Key, Entry> entries_;
-  std::map<Key, Entry> sleeping_;
+  std::unordered_map<Key, Entry, KeyHash> entries_;
+  std::unordered_map<Key, Entry, KeyHash> sleeping_;
   std::set<Key> sleeping_keys_;  ///< The keys of `sleeping_` in both orders, to find them by either id.
 };
 

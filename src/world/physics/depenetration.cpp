@@ -4,25 +4,39 @@
 #include <algorithm>
 
 #include "world/physics/ground_contacts.h"
-#include "world/physics/narrow_phase.h"
+#include "world/physics/links.h"
 #include "world/physics/time_step.h"
 
 namespace stillpoint::engine::physics {
 namespace {
 
-/// Returns the distance from a rigid body's position down to its lowest point.
-double depth_of(const RigidBody& rigid_body, const glm::dvec3& up) {
-  if (rigid_body.is(Mobility::walker)) return 0.0;
-  return rigid_body.solid.extent_along(glm::conjugate(rigid_body.motion().rotation) * up);
+/// Returns the point whose height is tested: a walker's feet, or the center of any other rigid body's core.
+glm::dvec3 probe_of(const RigidBody& rigid_body) {
+  return rigid_body.is(Mobility::walker) ? rigid_body.point() : rigid_body.point() + rigid_body.core_offset();
 }
 
-/// Depenetrates one rigid body, whose position is `above` meters over the ground.
+/// Returns the distance from a rigid body's probe down to its lowest point. A wheel counts as it stands under a load.
+double depth_of(const RigidBody& rigid_body, const glm::dvec3& up) {
+  if (rigid_body.is(Mobility::walker)) return 0.0;
+  const Object& object = *rigid_body.object;
+  double depth = -HUGE_VAL;
+  object.for_each_convex({}, {}, {}, HUGE_VAL,
+                         [&](const Convex& piece) { depth = std::max(depth, piece.extent(-up)); });
+  for (std::size_t k = 0; k < object.wheels.size(); ++k) {
+    const Wheel& wheel = object.vehicle->wheels[k];
+    depth = std::max(
+        depth, wheel.radius - wheel.travel / 3 - glm::dot(object.motion.rotation * vector_of(wheel.position), up));
+  }
+  return depth + glm::dot(rigid_body.core_offset(), up);
+}
+
+/// Depenetrates one rigid body, whose probe is `above` meters over the ground.
 void depenetrate(PhysicsState& state, RigidBody& rigid_body, const glm::dvec3& up, double above) {
   Motion& motion = rigid_body.motion();
   const std::optional<glm::dvec2> outside = std::exchange(rigid_body.beyond_rim, std::nullopt);
   const bool walks = rigid_body.is(Mobility::walker);
-  if (above >= (walks ? 1e-4 : rigid_body.solid.inner_radius() * (rigid_body.is(Mobility::flyer) ? 0.99 : 0.25))) {
-    const double needed = rigid_body.solid.outer_radius() + glm::length(rigid_body.travel);
+  if (above >= (walks ? 1e-4 : rigid_body.core.inner_radius() * (rigid_body.is(Mobility::flyer) ? 0.99 : 0.25))) {
+    const double needed = rigid_body.reach + glm::length(rigid_body.travel);
     const double radius = std::min(above / 3, 60.0 * needed);
     const bool worth_testing = !walks && radius > 4.0 * needed;
     if (worth_testing && is_clear_of_ground(state.colliders[rigid_body.frame().body], rigid_body.point(), radius))
@@ -37,6 +51,7 @@ void depenetrate(PhysicsState& state, RigidBody& rigid_body, const glm::dvec3& u
     return;
   }
   state.move_by(rigid_body, up * (depth_of(rigid_body, up) - above));
+  carry_children(state, rigid_body, true);
   motion.velocity -= up * std::min(glm::dot(motion.velocity, up), 0.0);
   if (walks && glm::dot(motion.velocity, up) < 0.01) rigid_body.ground_state = Footing::standing;
 }
@@ -49,7 +64,7 @@ void raise_with_ground(PhysicsState& state, const Ground& before, const Ground& 
   std::map<ObjectId, glm::dvec3> rises;
   std::vector<std::pair<RigidBody*, glm::dvec3>> raised;
   for (RigidBody* rigid_body : affected) {
-    const Location location = shape.locate(rigid_body->point());
+    const Location location = shape.locate(probe_of(*rigid_body));
     const glm::dvec3 up = shape.up(location.site);
     const double height = after.height(location.site);
     const double rise = height - before.height(location.site);
@@ -62,13 +77,17 @@ void raise_with_ground(PhysicsState& state, const Ground& before, const Ground& 
     }
   }
   for (std::size_t next = 0; next < raised.size(); ++next) {
-    const RigidBody& under = *raised[next].first;
-    for (RigidBody* other : state.neighbors(*under.object, speculative_margin)) {
-      if (rises.contains(other->id()) && !find_contacts(under, *other, {}).empty())
+    RigidBody& under = *raised[next].first;
+    state.narrow_phase.start(under, 0.0);
+    for (RigidBody* other : state.broad_phase.movable_near(*under.object, speculative_margin)) {
+      if (rises.contains(other->id()) && state.narrow_phase.add(*other))
         raised.emplace_back(other, rises.extract(other->id()).mapped());
     }
   }
-  for (const auto& [rigid_body, rise] : raised) state.move_by(*rigid_body, rise);
+  for (const auto& [rigid_body, rise] : raised) {
+    state.move_by(*rigid_body, rise);
+    carry_children(state, *rigid_body, false);
+  }
 }
 
 }  // namespace
@@ -84,10 +103,10 @@ void depenetrate_from_ground(PhysicsState& state, std::span<RigidBody* const> ri
     std::vector<Site> sites;
     std::vector<std::pair<RigidBody*, double>> low;
     for (RigidBody* rigid_body : group) {
-      const Location location = ground.shape().locate(rigid_body->point());
+      const Location location = ground.shape().locate(probe_of(*rigid_body));
       if (!ground.shape().contains(location.site)) {
         rigid_body->beyond_rim = glm::dvec2(location.site.at);
-      } else if (location.height > ground.height_bounds().high + rigid_body->solid.inner_radius()) {
+      } else if (location.height > ground.height_bounds().high + rigid_body->core.inner_radius()) {
         rigid_body->beyond_rim.reset();
       } else {
         sites.push_back(location.site);
@@ -110,9 +129,8 @@ void apply_ground_edits(PhysicsState& state) {
     const terrain::EditIndex changes = collider.follow(ground);
     std::vector<RigidBody*> affected;
     for (auto& [id, rigid_body] : state.rigid_bodies) {
-      if (!rigid_body.is_pushable() || rigid_body.frame() != Frame{body, true}) continue;
-      rigid_body.ground_free_sphere = {};
-      rigid_body.scatter_region.radius = -1.0;
+      if (!rigid_body.is_pushable() || rigid_body.coast != nullptr || rigid_body.frame() != Frame{body, true}) continue;
+      rigid_body.forget_surroundings();
       const Site site = ground.shape().locate(rigid_body.point()).site;
       if (changes.meets({ground.shape().point({site, 0.0}), 2.0 * rigid_body.object->bounding_radius()}))
         affected.push_back(&rigid_body);

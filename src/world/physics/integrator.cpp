@@ -8,11 +8,13 @@ void integrate_velocity(const Ephemeris& ephemeris, RigidBody& rigid_body, doubl
   const Object& object = *rigid_body.object;
   Motion& motion = rigid_body.motion();
   const glm::dquat axes = object.thrust.own_axes ? motion.rotation : no_rotation;
-  const glm::dvec3 thrust = clamp_length(axes * object.thrust.force * rigid_body.inverse_mass, Object::max_speed);
-  motion.spin = clamp_length(motion.spin + rigid_body.apply_inverse_inertia(axes * object.thrust.torque * seconds),
-                             Object::max_spin);
+  glm::dvec3 thrust =
+      clamp_length((axes * object.thrust.force + rigid_body.force) * rigid_body.inverse_mass, Object::max_speed);
+  if (rigid_body.parent != nullptr) thrust -= rigid_body.parent->up() * rigid_body.parent->object->gravity;
+  if (const glm::dvec3 torque = axes * object.thrust.torque + rigid_body.torque; torque != glm::dvec3(0.0))
+    motion.spin = clamp_length(motion.spin + rigid_body.apply_inverse_inertia(torque * seconds), Object::max_spin);
 
-  const glm::dvec3 point = rigid_body.point();
+  const glm::dvec3 point = rigid_body.point() + rigid_body.center_offset();
   const glm::dvec3 velocity = motion.velocity;
   const auto acceleration_at = [&](double time, const glm::dvec3& mean_change, const glm::dvec3& change) {
     return ephemeris.acceleration(object.frame, point + (velocity + mean_change) * time, velocity + change * time) +
@@ -20,7 +22,7 @@ void integrate_velocity(const Ephemeris& ephemeris, RigidBody& rigid_body, doubl
   };
   const double half = seconds / 2;
   const glm::dvec3 first = acceleration_at(0.0, {}, {});
-  if (rigid_body.supported) {
+  if (rigid_body.supported && rigid_body.parent == nullptr) {
     // A supported object will not gain the speed of a fall, so it must not feel that speed's Coriolis acceleration.
     rigid_body.acceleration = first;
     motion.velocity += first * seconds;
@@ -43,7 +45,7 @@ void integrate_rotation(const Ephemeris& ephemeris, RigidBody& rigid_body, doubl
   }
   const Frame frame = rigid_body.frame();
   const glm::dvec3 frame_spin = frame.spinning ? ephemeris.bodies[frame.body].frame.spin() : glm::dvec3(0.0);
-  const glm::dquat start = motion.rotation;
+  const glm::dquat start = motion.rotation * rigid_body.own_from_principal;
   glm::dvec3 spin = motion.spin + frame_spin;
   const glm::dvec3 momentum = start * (rigid_body.inertia * (glm::conjugate(start) * spin));
   const auto spin_at = [&](const glm::dquat& rotation) {
@@ -61,7 +63,7 @@ void integrate_rotation(const Ephemeris& ephemeris, RigidBody& rigid_body, doubl
   }
   const glm::dquat frame_turn = rotation_by(-frame_spin * seconds);
   motion.spin = frame_turn * spin_at(rotation) - frame_spin;
-  motion.rotation = glm::normalize(frame_turn * rotation);
+  motion.rotation = glm::normalize(frame_turn * rotation * glm::conjugate(rigid_body.own_from_principal));
 }
 
 void steer_to_target(RigidBody& rigid_body, double seconds) {

@@ -2,7 +2,7 @@
 
 #include "world/physics/rigid_body.h"
 
-// Integrates motion under gravity, thrust and the rotation of the frame, ignoring contacts.
+// Integrates motion under gravity, forces and the rotation of the frame, ignoring contacts.
 namespace stillpoint::engine::physics {
 
 /// Sets the velocity at the end of a step, by the classic fourth-order Runge-Kutta method. The position is not changed:
@@ -18,12 +18,5 @@ void steer_to_target(RigidBody& rigid_body, double seconds);
 
 /// Returns the datum's normal in a spinning frame, and the object's own z axis in any other frame.
 glm::dvec3 up_of(const Ephemeris& ephemeris, const RigidBody& rigid_body);
-
-/// Shortens a vector to at most `limit`. Returns zero for a vector that is not finite.
-inline glm::dvec3 clamp_length(const glm::dvec3& vector, double limit) {
-  const double length = glm::length(vector);
-  // The result is slightly short, because a value rounded past the limit could be saved but not loaded again.
-  return length <= limit ? vector : length < HUGE_VAL ? vector * (limit / length * (1.0 - 1e-12)) : glm::dvec3(0.0);
-}
 
 }  // namespace stillpoint::engine::physics

@@ -8,37 +8,50 @@ constexpr double max_coordinate = 1.4e14;
 
 }  // namespace
 
-PhysicsState::PhysicsState(World& own) : world(own) {
+PhysicsState::PhysicsState(World& own)
+    : world(own), rigid_bodies(own.objects), broad_phase(own.objects, rigid_bodies), rails(*this) {
   for (const Body& body : own.bodies) colliders.emplace_back(body.ground);
 }
 
-std::vector<RigidBody*> PhysicsState::neighbors(const Object& object, double distance) {
-  std::vector<RigidBody*> found;
-  const double radius = object.bounding_radius() + distance;
-  world.objects.for_each_overlapping(object.frame, object.motion.position, radius, [&](const ObjectId& id) {
-    if (object.collides_with(world.objects.at(id))) found.push_back(&rigid_body(id));
-  });
-  sort_by_id(found);
-  return found;
-}
-
-std::vector<RigidBody*> PhysicsState::neighbors(const RigidBody& rigid_body, double distance) {
-  const Object& object = *rigid_body.object;
-  std::vector<RigidBody*> found = neighbors(object, distance);
-  for (const std::shared_ptr<ScatterCollider>& scatter : rigid_body.scatter_colliders) {
-    const glm::dvec3 offset = object.motion.position - scatter->object.motion.position;
-    if (scatter->object.signed_distance(offset).distance <= object.bounding_radius() + distance)
-      found.push_back(&scatter->rigid_body);
-  }
-  return found;
-}
-
 void PhysicsState::wake(RigidBody& sleeper) {
-  contact_cache.reactivate(sleeper.id());
-  if (sleeper.awake || sleeper.is(Mobility::fixed)) return;
-  sleeper.awake = true;
-  sleeper.sleep_time = 0.0;
-  awake.push_back(&sleeper);
+  const auto add = [&](RigidBody& rigid_body) {
+    if (rigid_body.awake || rigid_body.is(Mobility::fixed)) return;
+    contact_cache.reactivate(rigid_body.id());
+    rigid_body.awake = true;
+    rigid_body.sleep_time = rigid_body.free_time = 0.0;
+    rigid_body.searched = rigid_body.can_sleep = false;
+    rigid_body.travel = rigid_body.moved = glm::dvec3(0.0);
+    rigid_body.turned = no_rotation;
+    rigid_body.order = awake.size();
+    awake.push_back(&rigid_body);
+  };
+  std::size_t next = awake.size();
+  add(sleeper);
+  for (; next < awake.size(); ++next) {
+    RigidBody& rigid_body = *awake[next];
+    if (rigid_body.coast != nullptr) {
+      for (RigidBody* member : rails.release(*rigid_body.coast)) add(*member);
+    }
+    add(*rigid_body.root);
+    for (RigidBody* child : rigid_body.children) add(*child);
+    for (const JointLink* link : rigid_body.joints) {
+      for (RigidBody* end : {link->first, link->second}) {
+        if (end->root->is_pushable()) add(*end);
+      }
+    }
+  }
+}
+
+void PhysicsState::wake_around(const Object& object) {
+  contact_cache.reactivate(object.id);
+  for (RigidBody* other : broad_phase.movable_near(object, speculative_margin)) {
+    other->proxy.stale = true;
+    other->proxy.fixed.clear();
+    const double distance = glm::distance(other->point(), object.motion.position - Position{});
+    const bool is_affected = other->responds() || object.filter.trigger || other->object->filter.trigger;
+    if (is_affected && other->coast == nullptr && distance <= influence_of(*other) + object.bounding_radius())
+      wake(*other);
+  }
 }
 
 void PhysicsState::move_by(RigidBody& mover, const glm::dvec3& meters) {
@@ -49,6 +62,12 @@ void PhysicsState::move_by(RigidBody& mover, const glm::dvec3& meters) {
     return;
   }
   world.objects.move(object, object.frame, moved_by(object.motion.position, meters, mover.remainder));
+  mover.moved += meters;
+}
+
+void PhysicsState::set_motion(RigidBody& mover, Frame frame, const Motion& motion) {
+  world.objects.move(*mover.object, frame, motion.position);
+  mover.object->motion = motion;
 }
 
 }  // namespace stillpoint::engine::physics

@@ -1,36 +1,69 @@
 #include "world/physics/rigid_body.h"
 
-namespace stillpoint::engine::physics {
-namespace {
+#include <algorithm>
 
-/// Returns the principal moments of inertia, per kilogram, of a uniform box, sphere or capsule.
-glm::dvec3 unit_inertia(const RoundedBox& solid) {
-  const glm::dvec3 squared = solid.half_size * solid.half_size;
-  if (solid.radius == 0.0) return glm::dvec3(squared.y + squared.z, squared.x + squared.z, squared.x + squared.y) / 3.0;
-  const double radius = solid.radius;
-  const double half = solid.half_size.z;
-  const double ends = 2.0 * radius / (2.0 * radius + 3.0 * half);
-  const double across =
-      glm::mix(radius * radius / 4 + half * half / 3, 0.4 * radius * radius + half * (half + 0.75 * radius), ends);
-  return {across, across, radius * radius * glm::mix(0.5, 0.4, ends)};
+#include "world/collision/bullet_vectors.h"
+#include "world/physics/constraints.h"
+#include "world/scene/mass_properties.h"
+
+namespace stillpoint::engine::physics {
+
+std::pair<glm::dvec3, glm::dquat> principal_axes(const glm::dmat3& inertia) {
+  btMatrix3x3 tensor(to_bullet(inertia[0]), to_bullet(inertia[1]), to_bullet(inertia[2]));
+  btMatrix3x3 axes;
+  tensor.diagonalize(axes, 1e-12, 20);
+  btQuaternion rotation;
+  axes.getRotation(rotation);
+  return {{tensor[0][0], tensor[1][1], tensor[2][2]}, from_bullet(rotation)};
 }
 
-}  // namespace
-
-RigidBody::RigidBody(Object& own) : object(&own), solid(own.shape.solid()) {
-  if (own.is_pushable()) inverse_mass = 1.0 / own.mass;
-  if (is(Mobility::dynamic)) inertia = unit_inertia(solid) * own.mass;
+RigidBody::RigidBody(Object& own) : object(&own) {
+  measure();
   if (is(Mobility::walker) && !own.frame.spinning) support_velocity = own.motion.velocity;
 }
 
-glm::dvec3 RigidBody::offset_to(const RigidBody& other) const {
-  return (other.motion().position - motion().position) + (other.remainder - remainder) +
-         (other.object->center_offset() - object->center_offset());
+void RigidBody::measure() {
+  const ColliderShape& shape = object->shape;
+  reach = object->bounding_radius();
+  core = shape.geometry ? Convex() : shape.convex().moved(object->shape_offset());
+  if (shape.geometry && !shape.geometry->pieces.empty())
+    core = *std::ranges::max_element(shape.geometry->pieces, {}, &Convex::inner_radius);
+  tires.resize(object->wheels.size());
+  inverse_mass = volume = 0.0;
+  center = inertia = glm::dvec3(0.0);
+  if (!object->is_pushable()) return;
+  const MassProperties properties = mass_properties(*object);
+  inverse_mass = 1.0 / object->mass;
+  center = properties.center;
+  volume = properties.volume;
+  if (is(Mobility::dynamic)) std::tie(inertia, own_from_principal) = principal_axes(properties.inertia);
+}
+
+bool RigidBody::collides_with(const RigidBody& other) const {
+  if (root == other.root || !object->collides_with(*other.object)) return false;
+  const auto excludes = [&](const JointLink* link) {
+    return (link->first == &other || link->second == &other) && link->joint().settings.collide == false;
+  };
+  return std::ranges::none_of(joints, excludes);
+}
+
+void RigidBody::forget_surroundings() {
+  ground_free_sphere = {};
+  scatter_region.radius = -1.0;
+  water_point.reset();
+  gentle_area = {};
+  for (Tire& tire : tires) tire.surface_point.reset();
 }
 
 glm::dvec3 RigidBody::apply_inverse_inertia(const glm::dvec3& angular_impulse) const {
   if (inertia.x == 0.0) return glm::dvec3(0.0);
-  return motion().rotation * ((glm::conjugate(motion().rotation) * angular_impulse) / inertia);
+  const glm::dquat axes = motion().rotation * own_from_principal;
+  return axes * ((glm::conjugate(axes) * angular_impulse) / inertia);
+}
+
+double RigidBody::inverse_mass_at(const glm::dvec3& arm, const glm::dvec3& direction) const {
+  const glm::dvec3 lever = glm::cross(arm, direction);
+  return inverse_mass + glm::dot(lever, apply_inverse_inertia(lever));
 }
 
 void RigidBody::apply_impulse(const glm::dvec3& impulse, const glm::dvec3& arm) const {

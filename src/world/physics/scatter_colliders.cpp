@@ -6,16 +6,16 @@
 namespace stillpoint::engine::physics {
 namespace {
 
-/// A search covers the path of this many steps, widened by `search_margin` meters.
+/// A search covers the path of this many steps, widened by `search_margin` meters. A slow rigid body looks ahead by
+/// five times as many, up to `slow_search_length` meters.
 constexpr double steps_ahead = 30.0;
+constexpr double slow_search_length = 4.0;
 constexpr double search_margin = 1.0;
 /// A search looks at most this many meters ahead, unless a single step is longer.
 constexpr double max_search_length = 200.0;
 
 /// Returns the distance from a rigid body's position within which scatter can affect it.
-double clearance(const RigidBody& rigid_body) {
-  return rigid_body.object->bounding_radius() + rigid_body.object->walker_settings.step_height + 3 * speculative_margin;
-}
+double clearance(const RigidBody& rigid_body) { return influence_of(rigid_body) + 2 * speculative_margin; }
 
 /// Returns whether the cached region, a capsule, contains both ends of this step and therefore all of it.
 bool region_covers_step(const RigidBody& rigid_body) {
@@ -28,16 +28,12 @@ bool region_covers_step(const RigidBody& rigid_body) {
 }
 
 void add_colliders(const Shape& shape, const ScatterInstance& instance, RigidBody& rigid_body) {
-  const glm::dquat rotation = instance.rotation(shape);
+  const glm::dmat3 rotation(instance.rotation(shape));
   std::uint64_t issuer = 2 * static_cast<std::uint64_t>(instance.rule);
   for (const auto& [solid, center_height] : scatter_solids(instance.kind, instance.scale)) {
-    const Position center =
-        shape.position({instance.site, instance.height}) + rotation * glm::dvec3(0.0, 0.0, center_height);
-    rigid_body.scatter_colliders.push_back(std::make_shared<ScatterCollider>(Object{
-        .id = {++issuer, instance.slot.id()},
-        .frame = rigid_body.frame(),
-        .motion = {center, rotation},
-        .shape = {.form = Form::box, .size = 2.0 * (solid.half_size + solid.radius), .rounding = solid.radius}}));
+    const Convex piece = Convex::of(solid).moved({0.0, 0.0, center_height});
+    rigid_body.scatter_colliders.push_back(
+        {{++issuer, instance.slot.id()}, piece.placed(rotation, shape.point({instance.site, instance.height}))});
   }
 }
 
@@ -45,12 +41,12 @@ void add_colliders(const Shape& shape, const ScatterInstance& instance, RigidBod
 
 void update_scatter_colliders(PhysicsState& state, std::span<RigidBody* const> rigid_bodies) {
   for (RigidBody* rigid_body : rigid_bodies) {
-    if (rigid_body->frame().spinning) continue;
+    if (rigid_body->low) continue;
     rigid_body->scatter_colliders.clear();
     rigid_body->scatter_region.radius = -1.0;
   }
   const auto needs_search = [&](const RigidBody& rigid_body) {
-    return rigid_body.is_pushable() &&
+    return rigid_body.responds() && rigid_body.low &&
            !state.world.bodies[rigid_body.frame().body].ground.definition().scatter.empty() &&
            !region_covers_step(rigid_body);
   };
@@ -60,8 +56,9 @@ void update_scatter_colliders(PhysicsState& state, std::span<RigidBody* const> r
     for (RigidBody* rigid_body : group) {
       const double step = glm::length(rigid_body->travel);
       const glm::dvec3 direction = step > 1e-9 ? rigid_body->travel / step : Ray().direction;
+      const double ahead = std::clamp(slow_search_length, steps_ahead * step, 5.0 * steps_ahead * step);
       rigid_body->scatter_region = {
-          {rigid_body->point(), direction, std::max(step, std::min(steps_ahead * step, max_search_length))},
+          {rigid_body->point(), direction, std::max(step, std::min(ahead, max_search_length))},
           clearance(*rigid_body) + search_margin};
       rigid_body->scatter_colliders.clear();
       probes.push_back(rigid_body->scatter_region);
@@ -71,13 +68,6 @@ void update_scatter_colliders(PhysicsState& state, std::span<RigidBody* const> r
       add_colliders(ground.shape(), instance, *group[k]);
     });
   }
-}
-
-const Object* support_of(const Objects& objects, const RigidBody& walker) {
-  for (const std::shared_ptr<ScatterCollider>& scatter : walker.scatter_colliders) {
-    if (scatter->object.id == walker.support) return &scatter->object;
-  }
-  return objects.find(walker.support);
 }
 
 }  // namespace stillpoint::engine::physics

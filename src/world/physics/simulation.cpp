@@ -6,8 +6,10 @@
 #include "base/checks.h"
 #include "base/errors.h"
 #include "base/interrupts.h"
+#include "base/scoped_flag.h"
 #include "base/space/trigonometry.h"
-#include "world/physics/integrator.h"
+#include "world/physics/character_controller.h"
+#include "world/physics/links.h"
 #include "world/physics/time_step.h"
 
 namespace stillpoint::engine {
@@ -21,88 +23,161 @@ constexpr double max_force = 1e24;
 /// far or a second has passed.
 constexpr double clear_meters = 4.0;
 
+/// Wakes what is around a rigid body that was teleported, and around all that it carries.
+void settle_after_teleport(physics::PhysicsState& state, RigidBody& rigid_body) {
+  rigid_body.moved = glm::dvec3(0.0);
+  rigid_body.turned = no_rotation;
+  state.wake(rigid_body);
+  state.wake_around(*rigid_body.object);
+  if (!rigid_body.is_pushable()) state.rails.note_obstacle(*rigid_body.object);
+  for (const physics::JointLink* link : rigid_body.joints) {
+    for (RigidBody* end : {link->first, link->second}) state.wake(*end);
+  }
+  for (RigidBody* child : rigid_body.children) settle_after_teleport(state, *child);
+}
+
 }  // namespace
 
 Simulation::Simulation(World& world, int rate)
     : state_(world), rate_(static_cast<int>(check_range("the step rate", rate, 10, 10000))), start_(world.time) {
   for (const auto& [id, object] : world.objects.all()) {
-    if (object.mobility != Mobility::fixed) activate(state_.rigid_body(id));
+    physics::link(state_, object);
+    if (object.mobility != Mobility::fixed) activate(state_.rigid_bodies.at(id));
+    if (!object.is_pushable()) state_.rails.note_obstacle(object);
   }
 }
 
 void Simulation::activate(RigidBody& rigid_body) {
   state_.wake(rigid_body);
   rigid_body.sleep_time = 0.0;
+  const Ephemeris ephemeris = state_.world.ephemeris();
+  rigid_body.low = rigid_body.frame().spinning && ephemeris.is_low(rigid_body.motion(), rigid_body.frame(), 0.0);
   if (rigid_body.is(Mobility::walker)) {
-    const glm::dvec3 up = physics::up_of(state_.world.ephemeris(), rigid_body);
+    const glm::dvec3 up = physics::upright_of(ephemeris, rigid_body, nullptr);
     rigid_body.motion().rotation = rotation_between(rigid_body.up(), up) * rigid_body.motion().rotation;
   }
   physics::depenetrate_from_ground(state_, std::array{&rigid_body});
+  rigid_body.moved = glm::dvec3(0.0);
+  rigid_body.turned = no_rotation;
 }
 
-void Simulation::wake_around(const Object& object) {
-  state_.contact_cache.reactivate(object.id);
-  for (RigidBody* other : state_.neighbors(object, physics::speculative_margin)) {
-    if (other->is_pushable()) state_.wake(*other);
+void Simulation::enter(const Object& object) {
+  physics::link(state_, object);
+  if (object.mobility != Mobility::fixed) {
+    RigidBody& rigid_body = state_.rigid_bodies.at(object.id);
+    object.network.ghost ? state_.broad_phase.update(rigid_body, {}) : activate(rigid_body);
   }
+  if (object.is_pushable()) return;
+  state_.wake_around(object);
+  state_.rails.note_obstacle(object);
+}
+
+void Simulation::leave(const Object& object) {
+  physics::unlink(state_, object);
+  state_.wake_around(object);
+  state_.rails.forget_obstacle(object.id);
+  RigidBody* const rigid_body = state_.rigid_bodies.find(object.id);
+  if (rigid_body == nullptr) return;
+  state_.broad_phase.remove(*rigid_body);
+  if (std::exchange(rigid_body->awake, false)) std::erase(state_.awake, rigid_body);
 }
 
 ObjectId Simulation::add(Object object) {
   check_object(object, state_.world.bodies.size());
   const Object& added = state_.world.objects.add(std::move(object));
-  if (added.mobility != Mobility::fixed && !added.network.ghost) activate(state_.rigid_body(added.id));
-  if (!added.is_pushable()) wake_around(added);
+  enter(added);
   return added.id;
-}
-
-void Simulation::drop_rigid_body(const ObjectId& id) {
-  const auto found = state_.rigid_bodies.find(id);
-  if (found == state_.rigid_bodies.end()) return;
-  if (found->second.awake) std::erase(state_.awake, &found->second);
-  state_.rigid_bodies.erase(found);
 }
 
 void Simulation::remove(const ObjectId& id) {
   // `id` may refer to the object's own member, so it is copied.
   const ObjectId removed = id;
-  wake_around(state_.world.objects.at(removed));
-  drop_rigid_body(removed);
+  leave(state_.world.objects.at(removed));
+  state_.rigid_bodies.erase(removed);
   state_.world.objects.remove(removed);
 }
 
+void Simulation::destroy(const ObjectId& id) {
+  RigidBody& rigid_body = state_.rigid_bodies.at(id);
+  while (!rigid_body.joints.empty()) {
+    const physics::JointLink& link = *rigid_body.joints.back();
+    physics::remove_joint(state_, {link.second->id(), link.number});
+  }
+  while (!rigid_body.children.empty()) {
+    RigidBody& child = *rigid_body.children.back();
+    child.is_attached() ? destroy(child.id()) : physics::set_parent(state_, child, nullptr);
+  }
+  remove(id);
+}
+
+void Simulation::change(Object object) {
+  check_object(object, state_.world.bodies.size());
+  RigidBody& rigid_body = state_.rigid_bodies.at(object.id);
+  const Object& stored = *rigid_body.object;
+  const bool same_mobility = object.mobility == stored.mobility;
+  leave(stored);
+  const glm::dvec3 center = rigid_body.center_offset();
+  state_.world.objects.replace(std::move(object));
+  rigid_body.measure();
+  rigid_body.forget_surroundings();
+  rigid_body.motion().velocity = rigid_body.velocity_at(rigid_body.center_offset() - center);
+  if (!same_mobility) {
+    rigid_body.ground_state = Footing::none;
+    rigid_body.support = {};
+    rigid_body.target.reset();
+    rigid_body.submerged = 0.0;
+  }
+  enter(stored);
+}
+
 void Simulation::set_ghost(const ObjectId& id, bool ghost) {
-  if (std::exchange(state_.world.objects.at(id).network.ghost, ghost) == ghost) return;
-  drop_rigid_body(id);
-  if (!ghost) activate(state_.rigid_body(id));
+  Object& object = state_.world.objects.at(id);
+  if (object.network.ghost == ghost) return;
+  leave(object);
+  state_.rigid_bodies.erase(id);
+  object.network.ghost = ghost;
+  enter(object);
 }
 
 void Simulation::place(const ObjectId& id, Frame frame, Motion motion) {
-  RigidBody& rigid_body = state_.rigid_body(id);
+  RigidBody& rigid_body = state_.rigid_bodies.at(id);
   Object& object = *rigid_body.object;
   check_frame(frame, state_.world.bodies.size());
   check_motion(motion, object.mobility);
-  wake_around(object);
+  if (rigid_body.parent != nullptr && !state_.world.ephemeris().share_space(frame, object.frame)) set_parent(id, {});
+  if (rigid_body.parent != nullptr) {
+    motion = state_.world.ephemeris().convert(motion, frame, object.frame);
+    frame = object.frame;
+  }
+  state_.wake(rigid_body);
   const bool same_place = frame == object.frame && motion.position == object.motion.position;
+  const bool same_pose = same_place && glm::length(motion.rotation - object.motion.rotation) < 1e-12;
+  if (!same_pose) state_.wake_around(object);
   if (!same_place || glm::dot(motion.velocity - object.motion.velocity, rigid_body.up()) > 0.01)
     rigid_body.ground_state = Footing::none;
   if (!same_place) {
     rigid_body.remainder = glm::dvec3(0.0);
     rigid_body.support_velocity = frame.spinning ? glm::dvec3(0.0) : motion.velocity;
     rigid_body.support = {};
-    rigid_body.ground_free_sphere = {};
-    rigid_body.scatter_region.radius = -1.0;
+    rigid_body.forget_surroundings();
     rigid_body.beyond_rim.reset();
   }
   rigid_body.target.reset();
-  state_.world.objects.move(object, frame, motion.position);
-  object.motion = motion;
+  state_.set_motion(rigid_body, frame, motion);
+  if (rigid_body.parent != nullptr) physics::record_place_on_parent(rigid_body);
+  if (rigid_body.is_passenger()) physics::update_passenger(state_, rigid_body);
+  const glm::dvec3 moved = rigid_body.moved;
+  const glm::dquat turned = rigid_body.turned;
   activate(rigid_body);
-  wake_around(object);
+  // A host that sets only the velocity in each frame must not lose the interpolation.
+  if (same_pose) std::tie(rigid_body.moved, rigid_body.turned) = std::pair(moved, turned);
+  physics::carry_children(state_, rigid_body, !same_pose);
+  if (!same_pose) settle_after_teleport(state_, rigid_body);
 }
 
 RigidBody& Simulation::rigid_body_of_type(const ObjectId& id, std::initializer_list<Mobility> allowed,
                                           std::string_view needed) {
-  RigidBody& rigid_body = state_.rigid_body(id);
+  RigidBody& rigid_body = state_.rigid_bodies.at(id);
   if (std::ranges::find(allowed, rigid_body.object->mobility) == allowed.end()) {
     throw_error("object {} is {}: this is only for {}", text_of(id),
                 mobility_names.at(static_cast<int>(rigid_body.object->mobility)), needed);
@@ -112,6 +187,8 @@ RigidBody& Simulation::rigid_body_of_type(const ObjectId& id, std::initializer_l
 
 void Simulation::move_to(const ObjectId& id, const Position& position, const glm::dquat& rotation, double seconds) {
   RigidBody& rigid_body = rigid_body_of_type(id, {Mobility::kinematic}, "a kinematic object");
+  if (rigid_body.is_attached())
+    throw_error("object {} is attached: move it on its parent with `set_motion`", text_of(id));
   check_length("the way there", position - rigid_body.motion().position, 1e13);
   rigid_body.target = {position, check_rotation("the rotation", rotation), check_range("the time", seconds, 0.0, 1e9)};
   state_.wake(rigid_body);
@@ -119,9 +196,9 @@ void Simulation::move_to(const ObjectId& id, const Position& position, const glm
 
 void Simulation::guide(const ObjectId& id, Frame frame, const Motion& motion, double seconds) {
   Objects& objects = state_.world.objects;
-  RigidBody& rigid_body = state_.rigid_body(id);
+  RigidBody& rigid_body = state_.rigid_bodies.at(id);
   Object& object = *rigid_body.object;
-  if (!rigid_body.is(Mobility::kinematic)) return place(id, frame, motion);
+  if (!rigid_body.is(Mobility::kinematic) || rigid_body.is_attached()) return place(id, frame, motion);
   check_frame(frame, state_.world.bodies.size());
   const double length = glm::distance(motion.position - Position{}, object.motion.position - Position{});
   // A longer move is a teleport, because gliding would fling whatever lies between.
@@ -129,9 +206,10 @@ void Simulation::guide(const ObjectId& id, Frame frame, const Motion& motion, do
       frame == object.frame && seconds > 0.0 && length < 2.0 * object.bounding_radius() + 100.0 * seconds;
   const auto pushable_within = [&](double distance) {
     bool found = false;
-    const double radius = object.bounding_radius() + distance + physics::speculative_margin;
-    objects.for_each_overlapping(frame, object.motion.position, radius, [&](const ObjectId& other) {
-      found = found || (objects.at(other).is_pushable() && object.collides_with(objects.at(other)));
+    const double radius = rigid_body.reach + distance + physics::speculative_margin;
+    objects.for_each_overlapping(frame, object.motion.position, radius, [&](const ObjectId& other_id) {
+      const Object& other = objects.at(other_id);
+      found = found || ((other.is_pushable() || other.filter.trigger) && object.collides_with(other));
     });
     return found;
   };
@@ -143,19 +221,31 @@ void Simulation::guide(const ObjectId& id, Frame frame, const Motion& motion, do
   if (pushes) return move_to(id, motion.position, motion.rotation, seconds);
   rigid_body.target.reset();
   rigid_body.remainder = glm::dvec3(0.0);
+  rigid_body.moved = glm::dvec3(0.0);
+  rigid_body.turned = no_rotation;
+  state_.set_motion(rigid_body, frame, motion);
+  state_.broad_phase.update(rigid_body, {});
+  state_.rails.note_obstacle(object);
+  physics::carry_children(state_, rigid_body, false);
   if (std::exchange(rigid_body.awake, false)) std::erase(state_.awake, &rigid_body);
-  objects.move(object, frame, motion.position);
-  object.motion = motion;
+  // If it has left a trigger or a sleeping object, the next step must see that.
+  if (state_.contact_cache.reactivate(id) && !glides) move_to(id, motion.position, motion.rotation, 0.0);
 }
 
 void Simulation::set_control(const ObjectId& id, const Control& control) {
-  RigidBody& rigid_body = rigid_body_of_type(id, {Mobility::walker, Mobility::flyer}, "a walker or a flyer");
-  Control& own = rigid_body.object->control;
-  check_length("the velocity", control.velocity, Object::max_speed);
+  RigidBody& rigid_body = state_.rigid_bodies.at(id);
+  if (!rigid_body.object->vehicle)
+    rigid_body_of_type(id, {Mobility::walker, Mobility::flyer},
+                       "a walker or a flyer, or a vehicle with wheels, wings, engines or a torque");
+  check_control(control);
   check_range("the rate of turn", control.turn / radians_per_degree, -1e5, 1e5);
+  Control& own = rigid_body.object->control;
+  Control next = control;
   // A jump is kept until a step uses it, because a host may set the control several times between steps.
-  own = {control.velocity, control.turn, std::max(own.jump, check_range("the jump's speed", control.jump, 0.0, 1e4))};
-  if (own.velocity != glm::dvec3(0.0) || own.turn != 0.0 || own.jump != 0.0) state_.wake(rigid_body);
+  next.jump = std::max(own.jump, control.jump);
+  if (std::exchange(own, next) == next) return;
+  rigid_body.sleep_time = 0.0;
+  state_.wake(rigid_body);
 }
 
 void Simulation::set_thrust(const ObjectId& id, const Thrust& thrust) {
@@ -169,68 +259,220 @@ void Simulation::set_thrust(const ObjectId& id, const Thrust& thrust) {
   state_.wake(rigid_body);
 }
 
-void Simulation::apply_impulse(const ObjectId& id, const glm::dvec3& impulse, const glm::dvec3& arm,
+void Simulation::apply_impulse(const ObjectId& id, const glm::dvec3& impulse, const glm::dvec3& offset,
                                const glm::dvec3& angular_impulse) {
   RigidBody& rigid_body = rigid_body_of_type(id, {Mobility::dynamic, Mobility::walker}, "a dynamic object or a walker");
   check_length("the impulse", impulse, max_force);
-  check_length("the offset", arm, ColliderShape::max_size);
+  check_length("the offset", offset, ColliderShape::max_size);
   check_length("the angular impulse", angular_impulse, max_force);
+  state_.wake(rigid_body);
+  rigid_body.sleep_time = rigid_body.free_time = 0.0;
   Motion& motion = rigid_body.motion();
-  rigid_body.apply_impulse(impulse, arm);
+  rigid_body.apply_impulse(impulse, rigid_body.arm_to(offset));
   motion.velocity = physics::clamp_length(motion.velocity, Object::max_speed);
   motion.spin =
       physics::clamp_length(motion.spin + rigid_body.apply_inverse_inertia(angular_impulse), Object::max_spin);
   if (glm::dot(impulse * rigid_body.inverse_mass, rigid_body.up()) > 0.01) rigid_body.ground_state = Footing::none;
-  rigid_body.sleep_time = 0.0;
+}
+
+void Simulation::apply_force(const ObjectId& id, const glm::dvec3& force, const glm::dvec3& offset,
+                             const glm::dvec3& torque) {
+  RigidBody& rigid_body = rigid_body_of_type(id, {Mobility::dynamic, Mobility::walker}, "a dynamic object or a walker");
+  check_length("the force", force, max_force);
+  check_length("the offset", offset, ColliderShape::max_size);
+  check_length("the torque", torque, max_force);
+  if (force == glm::dvec3(0.0) && torque == glm::dvec3(0.0)) return;
   state_.wake(rigid_body);
+  rigid_body.sleep_time = rigid_body.free_time = 0.0;
+  rigid_body.force += force;
+  rigid_body.torque += torque + glm::cross(rigid_body.arm_to(offset), force);
 }
 
-void Simulation::take_step() {
-  // Collider tiles are dropped between a quarter and half a second after their last use.
-  if (steps_ % (rate_ / 4) == 0) {
-    for (Collider& collider : state_.colliders) collider.drop_idle();
+void Simulation::set_mass(const ObjectId& id, double mass, double fuel) {
+  RigidBody& rigid_body =
+      rigid_body_of_type(id, {Mobility::dynamic, Mobility::walker, Mobility::flyer}, "an object that has a mass");
+  check_mass(mass, fuel);
+  state_.wake(rigid_body);
+  const glm::dvec3 center = rigid_body.center_offset();
+  rigid_body.object->mass = mass;
+  rigid_body.object->fuel = fuel;
+  rigid_body.measure();
+  rigid_body.motion().velocity = rigid_body.velocity_at(rigid_body.center_offset() - center);
+  rigid_body.sleep_time = 0.0;
+  state_.world.objects.notify_changed(*rigid_body.object);
+}
+
+void Simulation::check_parent(const ObjectId& id, const ObjectId& parent) {
+  physics::check_parent(state_, state_.rigid_bodies.at(id), state_.rigid_bodies.at(parent));
+}
+
+void Simulation::set_parent(const ObjectId& id, const ObjectId& parent) {
+  RigidBody& rigid_body = state_.rigid_bodies.at(id);
+  RigidBody* const carrier = parent ? &state_.rigid_bodies.at(parent) : nullptr;
+  if (carrier != nullptr) check_parent(id, parent);
+  if (carrier != nullptr && rigid_body.is(Mobility::fixed)) {
+    Object movable = *rigid_body.object;
+    movable.mobility = Mobility::kinematic;
+    change(std::move(movable));
   }
-  physics::apply_ground_edits(state_);
-  ++steps_;
-  physics::take_step(state_, start_ + WorldTime(steps_ / rate_ * 1000000 + steps_ % rate_ * 1000000 / rate_));
+  physics::set_parent(state_, rigid_body, carrier);
 }
 
-void Simulation::step() {
+JointKey Simulation::add_joint(const ObjectId& first, const ObjectId& second, const stillpoint::Joint& settings) {
+  Objects& objects = state_.world.objects;
+  Object& owner = objects.at(second);
+  Joint joint = make_joint(state_.world.ephemeris(), settings, objects.at(first), owner);
+  do {
+    joint.number = objects.take_number();
+  } while (std::ranges::count(owner.joints, joint.number, &Joint::number) > 0);
+  owner.joints.push_back(joint);
+  physics::link(state_, owner);
+  objects.notify_changed(owner);
+  return {second, joint.number};
+}
+
+const physics::JointLink& Simulation::joint(const JointKey& key) const {
+  const auto found = state_.joints.find(key);
+  if (found == state_.joints.end())
+    throw NotFound("there is no such joint: it was removed, has broken, or is of another world");
+  return found->second;
+}
+
+void Simulation::remove_joint(const JointKey& key) {
+  physics::remove_joint(state_, {joint(key).second->id(), key.second});
+}
+
+void Simulation::set_motor(const JointKey& key, double speed, double force, std::optional<double> target) {
+  const physics::JointLink& link = joint(key);
+  stillpoint::Joint settings = link.joint().settings;
+  auto motor = std::tie(settings.motor_speed, settings.motor_force, settings.motor_target);
+  if (motor == std::tie(speed, force, target)) return;
+  motor = std::tie(speed, force, target);
+  check_joint(settings);
+  link.joint().settings = settings;
+  for (RigidBody* end : {link.first, link.second}) {
+    state_.wake(*end);
+    end->sleep_time = 0.0;
+  }
+  state_.world.objects.notify_changed(*link.second->object);
+}
+
+WorldTime Simulation::time_of(std::int64_t step) const {
+  return start_ + WorldTime(step / rate_ * 1000000 + step % rate_ * 1000000 / rate_);
+}
+
+void Simulation::run(std::int64_t steps) {
+  const std::int64_t last = steps_ + steps;
+  // The first step is always taken, because it ends the contacts of objects that have gone.
+  for (bool is_first = true; steps_ < last; is_first = false) {
+    physics::apply_ground_edits(state_);
+    state_.rails.wake_due(time_of(steps_ + 1));
+    const std::int64_t before = steps_++;
+    if (is_first || !state_.awake.empty()) {
+      physics::take_step(state_, time_of(steps_));
+    } else {
+      const WorldTime until = std::min(state_.rails.safe_until(), time_of(last));
+      steps_ =
+          std::max(steps_, before + static_cast<std::int64_t>(seconds_of(until - state_.world.time) * rate_ + 1e-3));
+      state_.world.time = time_of(steps_);
+    }
+    // Collider tiles are dropped between a quarter and half a second after their last use.
+    const std::int64_t quarters = steps_ / (rate_ / 4) - before / (rate_ / 4);
+    for (std::int64_t round = 0; round < std::min<std::int64_t>(quarters, 2); ++round) {
+      for (Collider& collider : state_.colliders) collider.drop_idle();
+    }
+    if (steps_ == last) break;
+    try {
+      check_interrupt();
+    } catch (...) {
+      state_.rails.update_objects();
+      throw;
+    }
+  }
+  state_.rails.update_objects();
+}
+
+void Simulation::clear_events() {
+  if (advancing_) throw Error("the world is advancing already: do not advance it from the callback of a step");
   state_.contact_cache.events.clear();
-  take_step();
+  state_.broken_joints.clear();
+}
+
+void Simulation::step(std::int64_t count) {
+  clear_events();
+  run(count);
 }
 
 void Simulation::set_time(WorldTime time) {
+  if (time == state_.world.time) return;
+  state_.rails.release_all();
   start_ += time - state_.world.time;
   state_.world.time = time;
 }
 
-int Simulation::advance(double seconds) {
-  pending_steps_ += check_range("the time to advance by", seconds, 0.0, max_advance) * rate_;
+int Simulation::advance(double seconds, const std::function<void(double)>& before_step) {
+  check_range("the time to advance by", seconds, 0.0, max_advance);
+  clear_events();
+  pending_steps_ += seconds * rate_;
   // The tolerance lets a sixtieth of a second count as one step even if it was rounded down.
   const auto steps = static_cast<int>(pending_steps_ + 1e-3);
   pending_steps_ -= steps;
-  state_.contact_cache.events.clear();
+  if (!before_step) {
+    run(steps);
+    return steps;
+  }
+  const ScopedFlag advancing(advancing_);
   for (int step = 0; step < steps; ++step) {
     check_interrupt();
-    take_step();
+    before_step(seconds_of(time_of(steps_ + 1) - state_.world.time));
+    run(1);
   }
   return steps;
 }
 
+Motion Simulation::interpolated(const ObjectId& id) const {
+  Motion motion = state_.world.objects.at(id).motion;
+  const RigidBody* const rigid_body = state_.rigid_bodies.find(id);
+  if (rigid_body == nullptr || is_asleep(id)) return motion;
+  const double behind = std::clamp(1.0 - pending_steps_, 0.0, 1.0);
+  const bool coasts = rigid_body->coast != nullptr;
+  const glm::dvec3 moved =
+      coasts ? rigid_body->velocity_at(-rigid_body->center_offset()) / static_cast<double>(rate_) : rigid_body->moved;
+  const glm::dvec3 turned = coasts ? motion.spin / static_cast<double>(rate_) : rotation_vector(rigid_body->turned);
+  motion.position = motion.position + (rigid_body->remainder - moved * behind);
+  motion.rotation = rotation_by(turned * -behind) * motion.rotation;
+  return motion;
+}
+
+glm::dvec3 Simulation::center_of(const ObjectId& id) const {
+  const RigidBody* const rigid_body = state_.rigid_bodies.find(id);
+  return rigid_body == nullptr ? glm::dvec3(0.0) : rigid_body->center;
+}
+
+bool Simulation::is_on_rails(const ObjectId& id) const {
+  const RigidBody* const rigid_body = state_.rigid_bodies.find(id);
+  return rigid_body != nullptr && rigid_body->coast != nullptr;
+}
+
+double Simulation::submerged(const ObjectId& id) const {
+  const RigidBody* const rigid_body = state_.rigid_bodies.find(id);
+  return rigid_body == nullptr ? 0.0 : rigid_body->submerged;
+}
+
 bool Simulation::is_asleep(const ObjectId& id) const {
-  const auto found = state_.rigid_bodies.find(id);
-  return found == state_.rigid_bodies.end() || !found->second.awake;
+  const RigidBody* const rigid_body = state_.rigid_bodies.find(id);
+  return rigid_body == nullptr || (!rigid_body->awake && rigid_body->coast == nullptr);
 }
 
 Footing Simulation::ground_state(const ObjectId& id) const {
-  const auto found = state_.rigid_bodies.find(id);
-  return found == state_.rigid_bodies.end() ? Footing::none : found->second.ground_state;
+  const RigidBody* const rigid_body = state_.rigid_bodies.find(id);
+  if (rigid_body == nullptr) return Footing::none;
+  return rigid_body->is(Mobility::walker) && rigid_body->submerged > 0.0 ? Footing::swimming : rigid_body->ground_state;
 }
 
 std::optional<RigidBody::KinematicTarget> Simulation::target_of(const ObjectId& id) const {
-  const auto found = state_.rigid_bodies.find(id);
-  return found == state_.rigid_bodies.end() ? std::nullopt : found->second.target;
+  const RigidBody* const rigid_body = state_.rigid_bodies.find(id);
+  return rigid_body == nullptr ? std::nullopt : rigid_body->target;
 }
 
 std::size_t Simulation::collider_tiles() const {

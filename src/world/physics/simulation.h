@@ -10,13 +10,18 @@ namespace stillpoint::engine {
 class Simulation {
  public:
   static constexpr int default_rate = 60;
-  static constexpr double max_advance = 3600.0;
+  static constexpr double max_advance = 86400.0;
 
   /// `rate` is in steps per second.
   explicit Simulation(World& world, int rate = default_rate);
 
   ObjectId add(Object object);
+  /// Removes one object. The objects that refer to it keep its id, and are linked again if it comes back.
   void remove(const ObjectId& id);
+  /// Removes an object for good, with its attachments and its joints. Its passengers lose their parent.
+  void destroy(const ObjectId& id);
+  /// Gives an object a new description, with the same id and pose. Its points keep their velocities.
+  void change(Object object);
   /// Teleports an object, ignoring whatever lies between.
   void place(const ObjectId& id, Frame frame, Motion motion);
   /// Makes a kinematic object arrive at a pose in `seconds` and stop there, pushing objects out of its way.
@@ -29,18 +34,45 @@ class Simulation {
 
   void set_control(const ObjectId& id, const Control& control);
   void set_thrust(const ObjectId& id, const Thrust& thrust);
-  /// `arm` runs from the object's center to the point at which `impulse` acts.
-  void apply_impulse(const ObjectId& id, const glm::dvec3& impulse, const glm::dvec3& arm,
+  /// In these two, `offset` runs from the object's position to the point at which the first vector acts. A force lasts
+  /// for the next step.
+  void apply_impulse(const ObjectId& id, const glm::dvec3& impulse, const glm::dvec3& offset,
                      const glm::dvec3& angular_impulse);
+  void apply_force(const ObjectId& id, const glm::dvec3& force, const glm::dvec3& offset, const glm::dvec3& torque);
 
-  /// Takes as many steps as fit in `seconds` plus the time left over from earlier calls, and returns their number.
-  int advance(double seconds);
-  void step();
+  /// Sets the mass of an object that has one, and how much of it is fuel.
+  void set_mass(const ObjectId& id, double mass, double fuel);
+
+  /// Throws an `Error` if one object cannot become the parent of another.
+  void check_parent(const ObjectId& id, const ObjectId& parent);
+  /// Sets an object's parent, or clears it for an empty id. The object stays where it is.
+  void set_parent(const ObjectId& id, const ObjectId& parent);
+  JointKey add_joint(const ObjectId& first, const ObjectId& second, const stillpoint::Joint& settings);
+  void remove_joint(const JointKey& key);
+  void set_motor(const JointKey& key, double speed, double force, std::optional<double> target);
+  /// Returns the joints whose two objects exist.
+  [[nodiscard]] const std::map<JointKey, physics::JointLink>& joints() const { return state_.joints; }
+  /// Throws `NotFound` for a joint that is not among those.
+  [[nodiscard]] const physics::JointLink& joint(const JointKey& key) const;
+
+  /// Takes as many steps as fit in `seconds` plus the time left over from earlier calls, and returns their number. If
+  /// there is a `before_step`, it is called with the length of each step, and may change the objects.
+  int advance(double seconds, const std::function<void(double)>& before_step = {});
+  /// Takes a number of steps. Those in which nothing is awake cost nothing.
+  void step(std::int64_t count = 1);
   /// Sets the clock, which moves the bodies. Objects keep their motion relative to their frames.
   void set_time(WorldTime time);
   /// Returns the contact events of the last call of `advance` or `step`.
   [[nodiscard]] const std::vector<ContactEvent>& events() const { return state_.contact_cache.events; }
+  /// Returns the joints that broke in that call.
+  [[nodiscard]] const std::vector<JointKey>& broken_joints() const { return state_.broken_joints; }
 
+  /// Returns an object's motion between its last two steps, by the time that `advance` has left over.
+  [[nodiscard]] Motion interpolated(const ObjectId& id) const;
+  /// Returns the center of mass whose velocity an object has, on its own axes.
+  [[nodiscard]] glm::dvec3 center_of(const ObjectId& id) const;
+  [[nodiscard]] bool is_on_rails(const ObjectId& id) const;
+  [[nodiscard]] double submerged(const ObjectId& id) const;
   [[nodiscard]] bool is_asleep(const ObjectId& id) const;
   [[nodiscard]] Footing ground_state(const ObjectId& id) const;
   /// Returns where `move_to` has sent an object that has not yet stopped there.
@@ -54,15 +86,19 @@ class Simulation {
   /// Wakes a rigid body that is new or was teleported, stands it upright if it is a walker, and lifts it out of the
   /// ground.
   void activate(physics::RigidBody& rigid_body);
-  void drop_rigid_body(const ObjectId& id);
-  void wake_around(const Object& object);
-  void take_step();
+  /// These make an object that is in the world known to the simulation, and undo that.
+  void enter(const Object& object);
+  void leave(const Object& object);
+  [[nodiscard]] WorldTime time_of(std::int64_t step) const;
+  void clear_events();
+  void run(std::int64_t steps);
 
   physics::PhysicsState state_;
   int rate_;
   WorldTime start_;
   std::int64_t steps_ = 0;
   double pending_steps_ = 0.0;  ///< The fraction of a step that `advance` has not yet simulated.
+  bool advancing_ = false;
 };
 
 }  // namespace stillpoint::engine

@@ -3,7 +3,7 @@
 #include "world/physics/physics_state.h"
 
 // A step of the simulation, followed by the phases that work on the whole `PhysicsState`. They are defined in
-// `frame_change.cpp`, `scatter_colliders.cpp`, `islands.cpp` and `depenetration.cpp`.
+// `frame_change.cpp`, `scatter_colliders.cpp`, `islands.cpp`, `movement.cpp`, `sleep.cpp` and `depenetration.cpp`.
 namespace stillpoint::engine::physics {
 
 /// A rigid body must have been at rest for this many seconds before it can sleep.
@@ -18,21 +18,30 @@ void take_step(PhysicsState& state, WorldTime until);
 /// among its neighbors: one that is not pushable, or else the oldest. A ship and its cargo then change frames together.
 void change_frames(PhysicsState& state, double seconds);
 
-/// Ensures that each pushable rigid body has the colliders of all scatter that its `travel` could bring it to.
+/// Ensures that each rigid body that responds to contacts has the colliders of all scatter that its `travel` could
+/// bring it to.
 void update_scatter_colliders(PhysicsState& state, std::span<RigidBody* const> rigid_bodies);
 
-/// Returns the object or the scatter collider that a walker stands on, or null if there is none.
-const Object* support_of(const Objects& objects, const RigidBody& walker);
+/// The constraints of one step.
+struct Constraints {
+  std::vector<ContactManifold> manifolds;
+  std::vector<WheelContact> wheels;
+  std::vector<JointLink*> joints;
+};
 
-/// Groups a step's manifolds into islands by union-find, solves each island, and records its contacts at `until`. It
-/// also marks the rigid bodies whose islands are supported, and those whose islands can sleep.
-///
-/// An island is a set of pushable rigid bodies that are connected by contacts. A rigid body that is not pushable
-/// connects nothing, and may appear in several islands.
-void solve_islands(PhysicsState& state, std::vector<ContactManifold>& manifolds, WorldTime until, double seconds);
+/// Groups a step's constraints into islands by union-find, solves each island, and records its contacts at `until`.
+/// Passengers are solved after what carries them. It also marks the rigid bodies whose islands are supported, and those
+/// whose islands can sleep.
+void solve_islands(PhysicsState& state, Constraints& constraints, WorldTime until, double seconds);
 
-/// Moves each pushable rigid body whose center is under the ground, or nearly so, up onto the surface. For those that
-/// are high above the ground, it updates `ground_free_sphere`.
+/// Moves the awake rigid bodies by their solved velocities, with continuous collision detection against the ground.
+void move_rigid_bodies(PhysicsState& state, WorldTime until, double seconds);
+
+/// Puts the rigid bodies that have come to rest to sleep, and those that coast above the air on rails.
+void update_sleep(PhysicsState& state, double seconds);
+
+/// Moves each pushable rigid body whose core is under the ground, or nearly so, up onto the surface. For those that are
+/// high above the ground, it updates `ground_free_sphere`.
 void depenetrate_from_ground(PhysicsState& state, std::span<RigidBody* const> rigid_bodies);
 
 /// Updates the ground colliders to the world's latest edits, and wakes the rigid bodies in the changed areas. A resting

@@ -62,18 +62,17 @@ void cast_in_frame(const Ephemeris& ephemeris, const Objects& objects, Frame fra
     if (entry.id == cast.ignore || glm::distance(converted.direction * nearest, offset) > entry.reach + cast.radius)
       return;
     const Object& object = objects.at(entry.id);
-    const auto separation_at = [&](double distance) {
-      return object.signed_distance(converted.direction * distance - offset, cast.radius);
+    if (object.filter.trigger || !object.filter.is_in(cast.layers)) return;
+    const auto depth_at = [&](double distance) {
+      return -object.signed_distance(converted.direction * distance - offset, cast.radius).distance;
     };
     const bool is_mesh = object.appearance.model && cast.radius == 0.0;
     // The box around a building's model also holds what stands in its yard, so a ray from there must still meet it.
     const bool hollow = is_mesh && !cast.is_sight_line && (cast.is_sensor || object.mobility == Mobility::fixed);
-    if ((!hollow && separation_at(0.0).distance < -cast.radius) ||
-        (cast.is_sight_line && separation_at(cast.range).distance <= 0.0))
-      return;
+    if ((!hollow && depth_at(0.0) > 0.0) || (cast.is_sight_line && depth_at(cast.range) >= 0.0)) return;
     const std::optional<SweepHit> impact = is_mesh
                                                ? meet_model(object, offset, converted.direction, range(), entry.reach)
-                                               : first_contact(converted.direction, range(), separation_at);
+                                               : object.sweep(-offset, converted.direction, range(), cast.radius);
     if (!impact || impact->distance >= hit.distance || glm::dot(impact->normal, converted.direction) >= 0.0) return;
 
     const Position position =

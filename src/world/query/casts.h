@@ -22,6 +22,7 @@ struct Cast {
   double spread = 0.0;         ///< What each meter adds to a ray's tolerance.
   bool is_sensor = false;      ///< Whether it meets every model, even one whose collision shape contains its start.
   bool is_sight_line = false;  ///< Whether it also ignores shapes that contain its end, and not only its start.
+  std::uint32_t layers = all_layers;
 };
 
 /// The nearest hit of a cast so far.

@@ -8,10 +8,9 @@
 namespace stillpoint::engine {
 namespace {
 
-/// An object leaves a frame at this multiple of the distance at which it enters.
-constexpr double hysteresis = 1.02;
+/// The air ends this many scale heights above the datum, where it has a ten-millionth of its density.
+constexpr double air_scale_heights = 16.0;
 
-int parent_of(const Body& body) { return body.parent ? static_cast<int>(*body.parent) : Frame::no_body; }
 bool is_flat(const Body& body) { return body.ground.shape().flat(); }
 
 /// Returns the height up to which gravity is along the datum's normal. From three times that height upward it points to
@@ -24,8 +23,6 @@ double spinning_radius(const Body& body) {
   const double radius = body.ground.shape().radius();
   return radius + std::max(0.25 * radius, 4.0 * level_height(body));
 }
-
-double influence_radius(const Body& body) { return std::max(body.influence, 1.25 * spinning_radius(body)); }
 
 /// Subtracts in doubles, because bodies may be far enough apart to overflow a difference of positions.
 double distance_between(const Position& a, const Position& b) { return glm::distance(a - Position{}, b - Position{}); }
@@ -72,6 +69,21 @@ glm::dvec3 spinning_acceleration(const Body& body, const glm::dvec3& point, cons
 
 }  // namespace
 
+double influence_radius(const Body& body) { return std::max(body.influence, 1.25 * spinning_radius(body)); }
+
+double coasting_radius(const Body& body) {
+  const std::optional<Atmosphere>& air = body.appearance.atmosphere;
+  const double air_height = air && air->density > 0.0 ? air_scale_heights * air->scale_height : 0.0;
+  return body.ground.shape().radius() + std::max(3.0 * level_height(body), air_height);
+}
+
+double air_density(const Body& body, double height) {
+  const std::optional<Atmosphere>& air = body.appearance.atmosphere;
+  if (!air || height > air_scale_heights * air->scale_height) return 0.0;
+  // The limit is for what falls past the rim of a plane.
+  return air->density * std::exp(std::min(-height / air->scale_height, 4.0));
+}
+
 Motion Ephemeris::convert(Motion motion, Frame from, Frame to) const {
   if (from == to) return motion;
   if (from.spinning) return convert(bodies[from.body].frame.to_inertial(motion, time), {from.body, false}, to);
@@ -110,8 +122,8 @@ Frame Ephemeris::next_frame(const Motion& motion, Frame frame, double seconds) c
   if (frame.body == Frame::no_body) return frame;
   const Body& body = bodies[frame.body];
   const double distance = closest_approach(inertial, {}, seconds);
-  if (distance < spinning_radius(body) * (frame.spinning ? hysteresis : 1.0)) return {frame.body, true};
-  return {distance > influence_radius(body) * hysteresis ? parent_of(body) : frame.body, false};
+  if (distance < spinning_radius(body) * (frame.spinning ? frame_hysteresis : 1.0)) return {frame.body, true};
+  return {distance > influence_radius(body) * frame_hysteresis ? parent_of(body) : frame.body, false};
 }
 
 bool Ephemeris::share_space(Frame a, Frame b) const {
@@ -142,6 +154,13 @@ double Ephemeris::sun_radius(Frame frame, const Position& position) const {
   const Body& body = bodies[frame.body];
   if (!body.sun || body.ground.shape().flat()) return default_sun_radius;
   return std::min(body.sun->radius / glm::length(to_sun(frame, position)), 1.0);
+}
+
+std::optional<double> Ephemeris::attraction(Frame frame) const {
+  if (frame.body != Frame::no_body)
+    return is_flat(bodies[frame.body]) ? std::nullopt : std::optional(bodies[frame.body].attraction());
+  const std::optional<Sun>& sun = bodies.front().sun;
+  return sun ? std::optional(sun->attraction()) : std::nullopt;
 }
 
 glm::dvec3 Ephemeris::acceleration(Frame frame, const glm::dvec3& point, const glm::dvec3& velocity) const {

@@ -60,10 +60,25 @@ struct Ephemeris {
   /// Returns the sun's angular radius in radians, as seen from a position.
   [[nodiscard]] double sun_radius(Frame frame, const Position& position) const;
 
+  /// Returns the gravitational parameter GM of the one body or sun that attracts the objects in a frame. There is none
+  /// on a plane, or in the system's frame of a world that has no sun.
+  [[nodiscard]] std::optional<double> attraction(Frame frame) const;
   /// Returns the acceleration of a free object at `point`, which is in meters from the frame's origin. It is gravity
   /// plus, in a spinning frame, the centrifugal and Coriolis terms.
   [[nodiscard]] glm::dvec3 acceleration(Frame frame, const glm::dvec3& point, const glm::dvec3& velocity) const;
 };
+
+/// An object leaves a frame at this multiple of the distance at which it enters.
+inline constexpr double frame_hysteresis = 1.02;
+
+/// Returns the index of a body's parent, or `Frame::no_body`.
+inline int parent_of(const Body& body) { return body.parent ? static_cast<int>(*body.parent) : Frame::no_body; }
+/// Returns the distance from a globe's center at which an object enters its frames.
+double influence_radius(const Body& body);
+/// Returns the distance from a globe's center beyond which there is no air, and gravity is that of a point mass.
+double coasting_radius(const Body& body);
+/// Returns the density of a body's air at a height above its datum, in kg/m³.
+double air_density(const Body& body, double height);
 
 /// Sets each body's `influence`, the radius within which objects belong in that body's frames.
 void compute_spheres_of_influence(std::span<Body> bodies);

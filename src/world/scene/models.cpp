@@ -5,6 +5,7 @@
 
 #include "base/checks.h"
 #include "base/paths.h"
+#include "world/collision/convex_hull.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -59,13 +60,31 @@ ObjectAppearance scaled_appearance(const std::string& path, const std::shared_pt
   return {.path = path, .model = model, .scale = scale};
 }
 
-void fit_to_model(Object& object) {
+void fit_to_model(Object& object, Form form) {
   ObjectAppearance& appearance = object.appearance;
   const glm::dvec3 low(appearance.model->low);
   const glm::dvec3 high(appearance.model->high);
   appearance.origin = (low + high) * (-0.5 * appearance.scale);
-  object.shape.form = Form::box;
-  object.shape.size = glm::max((high - low) * appearance.scale, ColliderShape::min_size);
+  object.shape = {.form = form, .size = glm::max((high - low) * appearance.scale, ColliderShape::min_size)};
+  if (form == Form::hull) {
+    if (appearance.model->parts.empty()) throw Error("the model's triangles cannot be read: try again");
+    const ModelPart hull = convex_hull(*appearance.model);
+    std::vector<glm::dvec3> points;
+    for (std::size_t k = 0; k < hull.vertices.size(); k += 1 + hull.vertices.size() / ColliderShape::max_points)
+      points.push_back(appearance.origin + glm::dvec3(hull.vertices[k].position) * appearance.scale);
+    object.shape = ColliderShape::hull(points);
+  }
+  if (object.center_of_mass) *object.center_of_mass += appearance.origin;
+  if (object.vehicle) {
+    Vehicle vehicle = *object.vehicle;
+    const auto shift = [&](auto& records) {
+      for (auto& record : records) record.position = vec3_of(vector_of(record.position) + appearance.origin);
+    };
+    shift(vehicle.wheels);
+    shift(vehicle.wings);
+    shift(vehicle.engines);
+    object.vehicle = std::make_shared<Vehicle>(std::move(vehicle));
+  }
   object.motion.position = object.motion.position + glm::normalize(object.motion.rotation) * -appearance.origin;
 }
 

@@ -38,8 +38,17 @@ class Models {
 /// Returns an appearance with a model that is already loaded. Throws if the scale or the scaled size is out of range.
 ObjectAppearance scaled_appearance(const std::string& path, const std::shared_ptr<const Model>& model, double scale);
 
-/// Sets an object's shape to the bounding box of its model. The object's position moves from the model's origin to the
-/// center of that box, so the model stays where it was.
-void fit_to_model(Object& object);
+/// Returns the form that an object takes from its model if it names none: a mesh if it is fixed or attached, and
+/// otherwise a box.
+inline Form model_form(const Object& object) {
+  return (object.mobility == Mobility::fixed || (object.parent.id && !object.has_mass())) && !object.filter.trigger
+             ? Form::mesh
+             : Form::box;
+}
+
+/// Sets an object's shape to the box around its model, or to the model's hull or mesh. The object's position moves from
+/// the model's origin to the center of that box, so the model stays where it was, and so do the object's center of
+/// mass, wheels, wings and engines.
+void fit_to_model(Object& object, Form form);
 
 }  // namespace stillpoint::engine

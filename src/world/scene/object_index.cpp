@@ -7,12 +7,15 @@ namespace stillpoint::engine {
 namespace {
 
 constexpr std::size_t max_leaf_entries = 12;
-/// Nodes that are a meter wide do not split.
-constexpr int min_split_bit = 16;
+/// Nodes that are 4 mm wide split by the entries' ids, so that many objects on one spot make no long list.
+constexpr int min_position_bit = 8;
+constexpr int min_split_bit = min_position_bit - 20;
 
 }  // namespace
 
-int ObjectIndex::octant_of(const Position& position, int bit) const {
+int ObjectIndex::octant_of(const Entry& entry, int bit) const {
+  if (bit < min_position_bit) return static_cast<int>(entry.id.serial >> 3 * (min_position_bit - 1 - bit) & 7);
+  const Position& position = entry.position;
   const auto side = [&](std::int64_t units) {
     return static_cast<int>(((static_cast<std::uint64_t>(units) + (std::uint64_t{1} << level_)) >> bit) & 1);
   };
@@ -38,12 +41,13 @@ void ObjectIndex::insert(int index, int bit, const Entry& entry) {
     return;
   }
   ++node.count;
+  node.fixed_count += entry.fixed ? 1 : 0;
   node.max_radius = std::max(node.max_radius, entry.reach);
   if (!node.split) {
     node.entries.push_back(entry);
     return;
   }
-  const int octant = octant_of(entry.position, bit);
+  const int octant = octant_of(entry, bit);
   if (node.children[octant] == 0) {
     if (free_nodes_.empty()) {
       free_nodes_.push_back(static_cast<int>(nodes_.size()));
@@ -60,8 +64,9 @@ void ObjectIndex::erase(const Entry& entry) { erase(0, level_, entry); }
 void ObjectIndex::erase(int index, int bit, const Entry& entry) {
   Node& node = nodes_[index];
   const std::size_t count = node.count - 1;
+  const std::size_t fixed_count = node.fixed_count - (entry.fixed ? 1 : 0);
   if (node.split && count > max_leaf_entries / 2) {
-    erase(node.children[octant_of(entry.position, bit)], bit - 1, entry);
+    erase(node.children[octant_of(entry, bit)], bit - 1, entry);
     node.max_radius = 0.0;
     for (const int child : node.children)
       node.max_radius = std::max(node.max_radius, child == 0 ? 0.0 : nodes_[child].max_radius);
@@ -73,6 +78,7 @@ void ObjectIndex::erase(int index, int bit, const Entry& entry) {
     node.entries = std::move(entries);
   }
   node.count = count;
+  node.fixed_count = fixed_count;
 }
 
 void ObjectIndex::collapse(int index, std::vector<Entry>& entries) {
@@ -86,18 +92,19 @@ void ObjectIndex::collapse(int index, std::vector<Entry>& entries) {
 }
 
 void ObjectIndex::move(const Entry& entry, const Position& to) {
+  const Entry moved{entry.id, to, entry.reach, entry.fixed};
   int index = 0;
   bool stays = fits(to, level_);
   for (int bit = level_; stays && nodes_[index].split; --bit) {
-    const int octant = octant_of(entry.position, bit);
-    stays = octant == octant_of(to, bit);
+    const int octant = octant_of(entry, bit);
+    stays = octant == octant_of(moved, bit);
     index = nodes_[index].children[octant];
   }
   if (stays) {
     std::ranges::find(nodes_[index].entries, entry.id, &Entry::id)->position = to;
   } else {
     erase(entry);
-    insert({entry.id, to, entry.reach});
+    insert(moved);
   }
 }
 

@@ -18,6 +18,7 @@ class ObjectIndex {
     ObjectId id;
     Position position;
     double reach = 0.0;  ///< The bounding radius, in meters.
+    bool fixed = false;
   };
 
   [[nodiscard]] bool empty() const { return nodes_.front().count == 0; }
@@ -30,8 +31,29 @@ class ObjectIndex {
   /// entries of the leaves. Closer nodes mostly come first. `low` and `high` are the node's corners and `radius` is the
   /// greatest bounding radius in it. Corners and offsets are in meters from `origin`.
   template <class Enter, class Visit>
-  void search(const Position& origin, const Enter& enter, const Visit& visit) const {
-    descend(0, -(origin - Position{}), std::ldexp(1.0 / Position::units_per_meter, level_), origin, enter, visit);
+  void search(const Position& origin, const Enter& enter, const Visit& visit, bool only_fixed = false) const {
+    const glm::dvec3 center = -(origin - Position{});
+    const double half = std::ldexp(1.0 / Position::units_per_meter, level_);
+    // Corners are padded for rounding, and because the entries of the smallest nodes are not sorted by position.
+    const double padding = 0.01 + 4e-15 * (half + std::abs(center.x) + std::abs(center.y) + std::abs(center.z));
+    descend(0, center, half, {origin, padding, only_fixed}, enter, visit);
+  }
+
+  /// Calls `visit(entry, offset)` for each entry that overlaps a sphere, until that returns false.
+  template <class Visit>
+  void for_each_overlapping(const Position& center, double radius, const Visit& visit, bool only_fixed = false) const {
+    bool goes_on = true;
+    const auto enter = [&](const glm::dvec3& low, const glm::dvec3& high, double max_radius) {
+      const glm::dvec3 nearest = glm::clamp(glm::dvec3(0.0), low, high);
+      return goes_on && glm::dot(nearest, nearest) <= (radius + max_radius) * (radius + max_radius);
+    };
+    search(
+        center, enter,
+        [&](const Entry& entry, const glm::dvec3& offset) {
+          if (goes_on && glm::dot(offset, offset) <= (radius + entry.reach) * (radius + entry.reach))
+            goes_on = visit(entry, offset);
+        },
+        only_fixed);
   }
 
  private:
@@ -39,24 +61,32 @@ class ObjectIndex {
     std::vector<Entry> entries;     ///< Only a leaf has entries.
     std::array<int, 8> children{};  ///< Indexes into `nodes_`, or zero for no child.
     std::size_t count = 0;
+    std::size_t fixed_count = 0;
     double max_radius = 0.0;
     bool split = false;
   };
 
+  struct Search {
+    Position origin;
+    double padding;
+    bool only_fixed;
+  };
+
   template <class Enter, class Visit>
-  void descend(int index, const glm::dvec3& center, double half, const Position& origin, const Enter& enter,
+  void descend(int index, const glm::dvec3& center, double half, const Search& query, const Enter& enter,
                const Visit& visit) const {
     const Node& node = nodes_[index];
-    // This pads the corners, because adjacent doubles are up to 3 cm apart in the outermost nodes.
-    constexpr double rounding = 0.25;
-    if (!enter(center - (half + rounding), center + (half + rounding), node.max_radius)) return;
-    for (const Entry& entry : node.entries) visit(entry, offset(entry.position, origin));
+    if (query.only_fixed && node.fixed_count == 0) return;
+    if (!enter(center - (half + query.padding), center + (half + query.padding), node.max_radius)) return;
+    for (const Entry& entry : node.entries) {
+      if (entry.fixed || !query.only_fixed) visit(entry, offset(entry.position, query.origin));
+    }
     const int nearest = (center.x < 0.0 ? 1 : 0) | (center.y < 0.0 ? 2 : 0) | (center.z < 0.0 ? 4 : 0);
     for (int k = 0; node.split && k < 8; ++k) {
       const int octant = k ^ nearest;
       if (node.children[octant] == 0) continue;
       const glm::dvec3 side(octant & 1, (octant >> 1) & 1, octant >> 2);
-      descend(node.children[octant], center + (side - 0.5) * half, half / 2, origin, enter, visit);
+      descend(node.children[octant], center + (side - 0.5) * half, half / 2, query, enter, visit);
     }
   }
 
@@ -74,7 +104,7 @@ class ObjectIndex {
     return inside(position.x) && inside(position.y) && inside(position.z);
   }
 
-  [[nodiscard]] int octant_of(const Position& position, int bit) const;
+  [[nodiscard]] int octant_of(const Entry& entry, int bit) const;
   void insert(int index, int bit, const Entry& entry);
   void erase(int index, int bit, const Entry& entry);
   /// Moves all entries under a node into `entries`, and frees the node's descendants.

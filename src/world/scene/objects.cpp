@@ -4,15 +4,26 @@
 
 #include "base/errors.h"
 #include "base/keep_least.h"
+#include "world/collision/convex_pair.h"
 
 namespace stillpoint::engine {
 namespace {
 
 ObjectIndex::Entry entry_of(const Object& object) {
-  return {object.id, object.motion.position, object.bounding_radius()};
+  return {object.id, object.motion.position, object.bounding_radius(), object.mobility == Mobility::fixed};
 }
 
 }  // namespace
+
+bool overlap(const Object& first, const Object& second, const glm::dvec3& offset) {
+  bool found = false;
+  first.for_each_convex({}, offset, {}, second.bounding_radius(), [&](const Convex& own) {
+    if (found) return;
+    second.for_each_convex(offset, own.center, {}, own.outer_radius(),
+                           [&](const Convex& other) { found = found || closest_points(own, other).separation < 0.0; });
+  });
+  return found;
+}
 
 Object& Objects::add(Object object) {
   if (object.id && objects_.contains(object.id)) throw_error("there is an object {} already", text_of(object.id));
@@ -52,17 +63,63 @@ void Objects::move(Object& object, Frame frame, const Position& position) {
     indexes_.at(frame).move(entry_of(object), position);
   } else {
     remove_from_index(object);
-    indexes_[frame].insert({object.id, position, object.bounding_radius()});
+    ObjectIndex::Entry entry = entry_of(object);
+    entry.position = position;
+    indexes_[frame].insert(entry);
   }
   object.frame = frame;
   object.motion.position = position;
   if (observer) observer(object, Change::moved);
 }
 
+void Objects::replace(Object object) {
+  Object& old = at(object.id);
+  // An observer keeps accounts of objects by their properties, so it sees one go and the other come.
+  if (observer) observer(old, Change::removed);
+  remove_from_index(old);
+  old = std::move(object);
+  indexes_[old.frame].insert(entry_of(old));
+  if (observer) observer(old, Change::added);
+}
+
 void Objects::set_data(const ObjectId& id, std::string_view data) {
   check_data(data);
   at(id).data = data;
-  if (observer) observer(at(id), Change::changed);
+  notify_changed(at(id));
+}
+
+std::vector<Objects::Neighbor> Objects::within(const Ephemeris& ephemeris, Frame frame, const Position& center,
+                                               double radius) const {
+  std::vector<Neighbor> found;
+  for (const auto& [other, index] : indexes_) {
+    if (!ephemeris.share_space(frame, other)) continue;
+    const Position seen = ephemeris.convert({center}, frame, other).position;
+    index.for_each_overlapping(seen, radius, [&](const ObjectIndex::Entry& entry, const glm::dvec3& offset) {
+      if (glm::length(offset) <= radius || at(entry.id).signed_distance(-offset, radius).distance <= radius)
+        found.push_back({glm::length(offset), entry.id});
+      return true;
+    });
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+std::vector<ObjectId> Objects::overlapping(const Ephemeris& ephemeris, Object probe) const {
+  const Frame frame = probe.frame;
+  const Motion motion = probe.motion;
+  std::vector<ObjectId> found;
+  for (const auto& [other_frame, index] : indexes_) {
+    if (!ephemeris.share_space(frame, other_frame)) continue;
+    probe.motion = ephemeris.convert(motion, frame, other_frame);
+    const auto visit = [&](const ObjectIndex::Entry& entry, const glm::dvec3& offset) {
+      const Object& other = at(entry.id);
+      if (other.filter.is_in(probe.filter.collides_with) && overlap(probe, other, offset)) found.push_back(entry.id);
+      return true;
+    };
+    index.for_each_overlapping(probe.motion.position, probe.bounding_radius(), visit);
+  }
+  std::ranges::sort(found);
+  return found;
 }
 
 std::vector<Objects::Neighbor> Objects::nearest(const Ephemeris& ephemeris, Frame frame, const Position& center,

@@ -9,6 +9,9 @@
 
 namespace stillpoint::engine {
 
+/// Returns whether the shapes of two objects overlap. `offset` leads from the first one's position to the second one's.
+bool overlap(const Object& first, const Object& second, const glm::dvec3& offset);
+
 /// Owns a world's objects, and keeps a spatial index of them for each frame. An object stays at one address for as long
 /// as it exists. Const functions may be called concurrently, but not during a change.
 class Objects {
@@ -18,6 +21,8 @@ class Objects {
 
   /// The id that `add` assigns next has this issuer, and the serial after this one.
   [[nodiscard]] const ObjectId& last_id() const { return last_; }
+  /// Returns a number for a joint, which no joint or object has had.
+  std::uint64_t take_number() { return ++last_.serial; }
   void continue_from(const ObjectId& last) { last_ = last; }
 
   enum class Change : std::uint8_t { added, moved, changed, removed };
@@ -30,11 +35,17 @@ class Objects {
   void remove(const ObjectId& id);
 
   /// For an unknown id, `find` returns null and `at` throws `NotFound`. To keep the index valid, change an object's
-  /// position and frame only through `move`, and never change its bounding radius.
+  /// position and frame only through `move`, and its bounding radius and its mobility only through `replace`.
   [[nodiscard]] const Object* find(const ObjectId& id) const;
   [[nodiscard]] const Object& at(const ObjectId& id) const;
   Object& at(const ObjectId& id) { return const_cast<Object&>(std::as_const(*this).at(id)); }
   void move(Object& object, Frame frame, const Position& position);
+  /// Replaces the object that has the same id with one that has passed `check_object`.
+  void replace(Object object);
+  /// Tells the observer that an object has changed in place.
+  void notify_changed(const Object& object) const {
+    if (observer) observer(object, Change::changed);
+  }
   void set_data(const ObjectId& id, std::string_view data);
 
   /// Returns all objects, oldest first.
@@ -47,14 +58,11 @@ class Objects {
   void for_each_overlapping(Frame frame, const Position& center, double radius, const Visit& visit) const {
     const auto index = indexes_.find(frame);
     if (index == indexes_.end()) return;
-    index->second.search(
-        center,
-        [&](const glm::dvec3& low, const glm::dvec3& high, double max_radius) {
-          return distance_to_box(low, high) <= radius + max_radius;
-        },
-        [&](const ObjectIndex::Entry& entry, const glm::dvec3& offset) {
-          if (glm::length(offset) <= radius + entry.reach) visit(entry.id);
-        });
+    index->second.for_each_overlapping(center, radius,
+                                       [&](const ObjectIndex::Entry& entry, const glm::dvec3& /*offset*/) {
+                                         visit(entry.id);
+                                         return true;
+                                       });
   }
 
   struct Neighbor {
@@ -67,6 +75,11 @@ class Objects {
   /// that shares space with `frame`.
   [[nodiscard]] std::vector<Neighbor> nearest(const Ephemeris& ephemeris, Frame frame, const Position& center,
                                               double radius, std::size_t count) const;
+  /// Does the same for all objects whose positions or shapes are within `radius`.
+  [[nodiscard]] std::vector<Neighbor> within(const Ephemeris& ephemeris, Frame frame, const Position& center,
+                                             double radius) const;
+  /// Returns the objects that overlap one that is not in the world, and are in the layers that it collides with.
+  [[nodiscard]] std::vector<ObjectId> overlapping(const Ephemeris& ephemeris, Object probe) const;
 
  private:
   static double distance_to_box(const glm::dvec3& low, const glm::dvec3& high) {

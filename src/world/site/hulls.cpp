@@ -5,7 +5,7 @@
 #include "base/space/trigonometry.h"
 #include "formats/models/builtin_models.h"
 #include "ground/scatter/scatter_search.h"
-#include "world/physics/convex_hull.h"
+#include "world/collision/convex_hull.h"
 
 namespace stillpoint::engine {
 namespace {

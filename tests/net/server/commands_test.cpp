@@ -24,7 +24,7 @@ struct Commands : testing::Test {
     EXPECT_EQ(result.status, 200);
     return result;
   }
-  Object object_from(const server::Json& json) const { return server::object_from(json, world, authority.assets); }
+  Object object_from(const server::Json& json) { return server::object_from(json, world, authority.assets); }
   server::Json json_without_id(const ObjectId& id) {
     server::Json json = server::json_of(world.objects.at(id), world, authority.assets);
     json.erase("id");
@@ -52,6 +52,20 @@ TEST_F(Commands, AParsedObjectIsAddedJustAsItsMessageIsWithEveryOptionalNumber) 
   const server::Json added = json_without_id(execute({ada, object}).object);
   EXPECT_EQ(added.dump(), json_without_id(execute({ada, request}).object).dump());
   for (const auto& [key, value] : numbers.items()) EXPECT_EQ(added.at(key).get<double>(), value.get<double>()) << key;
+}
+
+TEST_F(Commands, APlayerMayAddAHullButNothingThatMovesItselfOrOthers) {
+  const server::Json corners = server::Json::parse("[[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]");
+  const ObjectId hull = execute({ada, object_from({{"at", {10, 20, 3}}, {"points", corners}})}).object;
+  EXPECT_EQ(json_without_id(hull).at("shape"), "hull");
+  for (const server::Json& json : {server::Json{{"at", {10, 20, 3}}, {"mass", 1}, {"torque", 5}},
+                                   {{"at", {10, 20, 3}}, {"interior", true}},
+                                   {{"parent", text_of(hull)}}}) {
+    int status = 0;
+    authority.submit({ada, object_from(json)}, [&](const server::Outcome& outcome) { status = outcome.status; });
+    authority.storage->flush();
+    EXPECT_EQ(status, 403) << json;
+  }
 }
 
 TEST_F(Commands, HoldingsFollowChangesWhoeverMakesThem) {

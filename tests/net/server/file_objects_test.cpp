@@ -62,6 +62,40 @@ TEST_F(FileObjects, EntriesMayBeInsertedAndReorderedWithoutNamesOrWithOneName) {
   }
 }
 
+TEST_F(FileObjects, ShapesVehiclesParentsAndJointsSurviveARestartAndAPatch) {
+  const std::string entries = entry("a", 1, "name = 'post'\nshape = 'cylinder'\nlayer = 3\ncollides_with = [0, 3]") +
+                              entry("b", 1, R"(name = 'cart'
+mass = 90
+fuel = 5
+drag = 0.25
+part = [{ size = [1, 2, 1], color = '#ff0000' }, { points = [[0, 0, 1], [1, 0, 1], [0, 1, 1], [0, 0, 2]], mass = 3 }]
+wheel = [{ position = [1, 0, -1], drive = 20 }]
+wing = [{ area = 2, rudder = 4 }]
+engine = [{ force = 7, medium = 'air' }])") +
+                              "[[object]]\ndata = 'c'\nparent = 'cart'\nposition = [0, 0, 3]\ntrigger = true\n"
+                              "[[joint]]\nobjects = ['post', 'cart']\n";
+  serve(entries);
+  const auto before = objects;
+  EXPECT_EQ(objects["a"]["collides_with"], nlohmann::json({0, 3}));
+  EXPECT_EQ(objects["b"]["engine"][0]["medium"], "air");
+  EXPECT_EQ(objects["c"]["parent"], id("b"));
+  for (const char* data : {"a", "b", "c"}) play("PATCH", data, R"({"friction": 0.25})");
+  serve(entries);
+  // The joint still holds the cart in the air.
+  std::this_thread::sleep_for(std::chrono::milliseconds(500));
+  look();
+  EXPECT_NEAR(objects["b"]["at"][2].get<double>(), 5, 0.01);
+  for (const auto& [data, old] : before) {
+    EXPECT_EQ(objects[data]["friction"], 0.25);
+    for (const char* key : {"id", "shape", "part", "wheel", "wing", "engine", "fuel", "drag", "layer", "collides_with",
+                            "trigger", "parent"})
+      EXPECT_EQ(objects[data].value(key, nlohmann::json()), old.value(key, nlohmann::json())) << data << key;
+  }
+  play("DELETE", "b");
+  look();
+  EXPECT_EQ(all(), "a");
+}
+
 TEST_F(FileObjects, AChangedEntryChangesOnlyThoseKeysOfItsObject) {
   serve(entry("a", 1, "name = 'gate'") + entry("b", 2) + entry("c", 3) + entry("d", 4) + entry("e", 5, "name = 'x'"));
   const auto before = objects;

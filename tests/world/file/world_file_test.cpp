@@ -162,7 +162,7 @@ TEST(WorldFile, ALargeFileIsParsedInPartsAndGivesTheSameWorld) {
       EXPECT_THAT(error_in(mebibyte_comment + wrong), AllOf(HasSubstr("test.toml, line "), error_in("\n" + wrong)));
     }
   }
-  EXPECT_THAT(error_in(mebibyte_comment + many_entries(false, 3) + "[object.part]\n"), HasSubstr("unknown key 'part'"));
+  EXPECT_THAT(error_in(mebibyte_comment + many_entries(false, 3) + "[object.sail]\n"), HasSubstr("unknown key 'sail'"));
 }
 
 TEST(WorldFile, TooManyValuesAreRejectedBeforeParsing) {

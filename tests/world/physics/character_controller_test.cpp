@@ -22,8 +22,7 @@ TEST(Walker, KeepsItsFeetWithinACentimeterOfTheGroundOnThePresets) {
     Random random(2);
     std::map<ObjectId, glm::dvec3> starts;
     for (int k = 0; k < 20; ++k) {
-      const Coordinates where =
-          k == 0 ? scene.world.viewpoints.front().place.where : random_coordinates(scene.shape(), random);
+      const Coordinates where = k == 0 ? scene.world.viewpoints.front().place.where : scene.random_land(random);
       const ObjectId id = scene.add(where, 0, walker(1.5), {random.between(0, 360)});
       starts[id] = scene.point(id);
     }
@@ -204,11 +203,10 @@ TEST(Walker, IsPushedByWhatMovesIntoItAndPushesWhatIsLight) {
     const ObjectId train = scene.add({80, -50}, 1, box({3, 0.1, 2}, Mobility::kinematic, {0, 100, 0}));
     scene.run(4, [&] {
       ASSERT_GT(scene.point(people[0]).y, scene.point(door).y + 0.33);
-      ASSERT_GT(
-          scene.at(boulder)
-              .signed_distance(scene.point(people[1]) + scene.at(people[1]).center_offset() - scene.point(boulder))
-              .distance,
-          0.28);
+      ASSERT_GT(scene.at(boulder)
+                    .signed_distance(scene.point(people[1]) + scene.at(people[1]).shape_offset() - scene.point(boulder))
+                    .distance,
+                0.28);
       ASSERT_GT(scene.point(people[4]).y, scene.point(train).y + 0.3);
     });
     EXPECT_GT(scene.point(people[1]).y, 3);

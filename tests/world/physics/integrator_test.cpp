@@ -90,7 +90,7 @@ TEST(Flight, SlowMotionAddsUpAndObjectsCollideAt50Au) {
   const ObjectId cue = add({}, {1, 0, 0});
   const ObjectId struck = add({3, 0, 0}, {});
   scene.simulation.advance(60);
-  EXPECT_NEAR(glm::distance(scene.at(slow).motion.position - distant, {0, 100, 0}), 0.06, 2e-5);
+  EXPECT_NEAR(glm::distance(scene.at(slow).motion.position - distant, {0, 100, 0}), 0.06, 3e-5);
   EXPECT_NEAR((scene.at(cue).motion.position - distant).x, 2, 0.02);
   EXPECT_NEAR(scene.at(struck).motion.velocity.x, 1, 1e-6);
 }

@@ -54,6 +54,12 @@ struct Scene {
     return least;
   }
 
+  /// Returns a random place that is not under water.
+  [[nodiscard]] Coordinates random_land(Random& random) const {
+    const Coordinates where = random_coordinates(shape(), random);
+    return body().ground.water(shape().site(where)).depth() > -5 ? random_land(random) : where;
+  }
+
   /// Calls `check()` after each step.
   template <class Check>
   void run(double seconds, const Check& check) {

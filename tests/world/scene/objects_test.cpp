@@ -78,7 +78,7 @@ TEST(Objects, ComeFromTheFileInLocalAxes) {
   EXPECT_EQ(cart.motion.velocity, glm::dvec3(-1, 3, 2));
   EXPECT_NEAR(cart.signed_distance({-5, 0, 0}).distance, 3, 1e-12);
   EXPECT_NEAR(cart.signed_distance({0, 5, 0}).distance, 4, 1e-12);
-  EXPECT_NEAR(cart.signed_distance({0, 5, 0}, 1.5).distance, 2.5, 1e-12);
+  EXPECT_NEAR(cart.signed_distance({0, 5, 0}).distance, 4.0, 1e-12);
   const Object& walker = world.objects.all().rbegin()->second;
   EXPECT_EQ(walker.name, "object2");
   EXPECT_LT(glm::distance(walker.control.velocity, {0, 2, 0}), 1e-12);

@@ -109,6 +109,31 @@ wire::Thing AssetStore::encode(const Object& object) {
   return message;
 }
 
+std::shared_ptr<const Model> AssetStore::decoded(const std::string& hash) {
+  Entry& entry = entries_.at(hash);
+  if (std::shared_ptr<const Model> known = entry.decoded.lock()) return known;
+  std::shared_ptr<const Model> model;
+  try {
+    // A model of the world file may not have been saved yet.
+    const auto named = std::ranges::find(hashes_, hash, &decltype(hashes_)::value_type::second);
+    std::string bytes;
+    for (std::uint32_t index = 0; named == hashes_.end() && index <= entry.bytes / protocol::part_bytes; ++index)
+      bytes += part(hash, index).value_or("");
+    model = named != hashes_.end() ? models_.appearance_of(named->first, 1e-6).model
+                                   : std::make_shared<Model>(protocol::unpack_model(bytes));
+  } catch (const Error&) {
+    return entry.bounds;
+  }
+  entry.decoded = model;
+  return model;
+}
+
+void AssetStore::load_triangles(Object& object) {
+  const bool is_of_model =
+      (object.shape.form == Form::mesh || object.shape.form == Form::hull) && !object.shape.geometry;
+  if (is_of_model && has_model(object.appearance.path)) object.appearance.model = decoded(object.appearance.path);
+}
+
 std::string AssetStore::hash_of_path(const std::string& path) const {
   const auto named = hashes_.find(path);
   return named == hashes_.end() ? path : named->second;

@@ -8,14 +8,15 @@ namespace stillpoint::engine::server {
 
 /// The files that clients fetch by SHA-256 hash: the world file, the summaries of elevation files, and models.
 ///
-/// A model's bytes stay in the saved world, and only its bounding box is kept in memory. Each change of the models is
-/// passed to the `Storage`, except where a function says otherwise.
+/// A model's bytes stay in the saved world, and only its bounding box is kept in memory, unless an object collides as
+/// its triangles. Each change of the models is passed to the `Storage`, except where a function says otherwise.
 class AssetStore {
  public:
   struct Entry {
     std::shared_ptr<const Model> bounds;  ///< A model that has a bounding box and no meshes.
     std::uint64_t bytes = 0;
     std::string owner;
+    std::weak_ptr<const Model> decoded{};
   };
 
   AssetStore(Storage& storage, Models& models) : storage_(storage), models_(models) {}
@@ -51,6 +52,10 @@ class AssetStore {
   /// Looks a model up by its hash, or by its path in the world file, and throws an `Error` if there is none. It never
   /// opens a file, so `name` may come from a client.
   [[nodiscard]] ObjectAppearance appearance_of(const std::string& name, double scale) const;
+  /// Replaces an object's model, which has only bounds, with the whole model if the object's shape comes from that.
+  void load_triangles(Object& object);
+  /// Returns the whole of a model, or its bounds if its bytes cannot be read.
+  std::shared_ptr<const Model> decoded(const std::string& hash);
   /// Returns an object as a message that names its model by hash, which is the form that is saved.
   wire::Thing encode(const Object& object);
 

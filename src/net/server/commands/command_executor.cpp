@@ -1,6 +1,7 @@
 #include "net/server/commands/command_executor.h"
 
 #include "base/errors.h"
+#include "net/protocol/object_details.h"
 #include "net/server/commands/json_entries.h"
 #include "net/server/local_world.h"
 #include "net/server/persistence/file_objects.h"
@@ -14,18 +15,23 @@ void CommandExecutor::replace_object(ObjectId id, std::optional<Object> object) 
 
 Object CommandExecutor::with_fields(Object object, const wire::Thing& message) const {
   protocol::apply_fields(object, message);
+  protocol::apply_assembly(object, message);
   ObjectAppearance& look = object.appearance;
   if (look.path.empty()) return object;
   const ObjectAppearance known = local_.assets.appearance_of(look.path, look.scale);
   std::tie(look.path, look.model) = std::tie(known.path, known.model);
-  if (message.has_model() && !message.has_form() && object.mobility <= Mobility::dynamic) fit_to_model(object);
+  if (message.has_model() && !message.has_form() && object.mobility <= Mobility::dynamic) {
+    const Form form = message.has_collider() ? object.shape.form : model_form(object);
+    object.shape = {.form = form};
+    local_.assets.load_triangles(object);
+    fit_to_model(object, form);
+  }
+  local_.assets.load_triangles(object);
   return object;
 }
 
 Object CommandExecutor::new_object(const wire::Thing& message) const {
-  Object object = with_fields({}, message);
-  object.control = protocol::decode_control(message);
-  return object;
+  return with_fields({.control = protocol::decode_control(message)}, message);
 }
 
 wire::Request CommandExecutor::encode(const Command& command) {
@@ -40,13 +46,14 @@ wire::Request CommandExecutor::encode(const Command& command) {
 
 CommandExecutor::Change CommandExecutor::execute(const Command& command) {
   const auto& [account, action, patch, file_parts] = command;
-  if (const auto* const object = std::get_if<Object>(&action)) return add_object(account, *object);
+  if (const auto* const object = std::get_if<Object>(&action)) return add_object(account, *object, {});
   if (const auto* const edit = std::get_if<NewEdit>(&action)) return add_edit(account, *edit);
   const auto& request = std::get<wire::Request>(action);
   switch (request.kind_case()) {
     case wire::Request::kAdd:
       if (!request.add().has_pose()) throw Error("the object has no pose");
-      return add_object(account, new_object(request.add()));
+      return add_object(account, new_object(request.add()),
+                        file_parts != 0 ? protocol::decode_id(request.add().id()) : ObjectId{});
     case wire::Request::kChange: {
       const Object& old = local_.permissions.changeable_object(account, protocol::decode_id(request.change().id()));
       if (file_parts != 0)
@@ -69,7 +76,8 @@ CommandExecutor::Change CommandExecutor::execute(const Command& command) {
   }
 }
 
-CommandExecutor::Change CommandExecutor::add_object(const Account& account, Object object) {
+CommandExecutor::Change CommandExecutor::add_object(const Account& account, Object object, const ObjectId& wanted) {
+  object.id = wanted;
   check_object(object, local_.world.bodies.size());
   local_.permissions.check_object_quota(account, object, nullptr);
   object.network.owner = account.name;

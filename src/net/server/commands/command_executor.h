@@ -28,7 +28,8 @@ class CommandExecutor {
  private:
   [[nodiscard]] Object with_fields(Object object, const wire::Thing& message) const;
   [[nodiscard]] Object new_object(const wire::Thing& message) const;
-  Change add_object(const Account& account, Object object);
+  /// `wanted` is empty, except for an object of the world file that others refer to.
+  Change add_object(const Account& account, Object object, const ObjectId& wanted);
   Change change_object(const Account& account, const Object& old, Object object);
   Change add_edit(const Account& account, NewEdit new_edit);
   Change undo_edit(const Account& account, std::uint64_t edit);

@@ -12,7 +12,7 @@ namespace stillpoint::engine::server {
 namespace {
 
 constexpr int max_nesting = 32;
-constexpr std::size_t max_keys = 256;
+constexpr std::size_t max_keys = 1024;
 
 /// Returns the same tree of values in the form that the world file's readers take. A key that is null is left out.
 std::unique_ptr<toml::node> tree_of(const Json& json) {
@@ -32,17 +32,15 @@ std::unique_ptr<toml::node> tree_of(const Json& json) {
   return table;
 }
 
-/// Adding zero turns a negative zero into a positive one.
-Json list_of(const glm::dvec3& vector) { return {vector.x + 0.0, vector.y + 0.0, vector.z + 0.0}; }
 double rounded(double value, double steps) { return std::round(value * steps) / steps + 0.0; }
 
-/// Returns whether an object's collision shape is the box that `fit_to_model` would give it.
+/// Returns whether an object's collision shape is the box or the mesh that `fit_to_model` would give it.
 bool is_fitted(const Object& object) {
-  if (!object.appearance.model || object.mobility > Mobility::dynamic) return false;
+  if (!object.appearance.model || object.mobility > Mobility::dynamic || object.shape.geometry) return false;
+  if (object.shape.form != Form::mesh && object.shape.form != Form::box) return false;
   Object twin{.appearance = object.appearance};
-  fit_to_model(twin);
-  return object.shape.form == Form::box && twin.shape.size == object.shape.size &&
-         twin.appearance.origin == object.appearance.origin;
+  fit_to_model(twin, object.shape.form);
+  return twin.shape.size == object.shape.size && twin.appearance.origin == object.appearance.origin;
 }
 
 bool has_any(const Json& json, std::initializer_list<const char*> keys) {
@@ -78,27 +76,35 @@ Json parse_json(std::string_view text) {
 
 std::string json_text(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'; }
 
-Object object_from(Json json, const World& world, const AssetStore& assets) {
+Object object_from(Json json, const World& world, AssetStore& assets) {
   // These keys are ignored so that a client can post an object exactly as it has read it.
   erase(json, {"id", "owner"});
-  if (!json.contains("at") && !json.contains("position"))
+  if (!has_any(json, {"at", "position", "orbit", "parent"}))
     throw Error("the object has no place: add \"at\": [LAT, LON, ALT]");
-  return world_file::read_object({*tree_of(json), "the object"}, world, [&](const std::string& name, double scale) {
-    return assets.appearance_of(name, scale);
-  });
+  const auto find_appearance = [&](const std::string& name, double scale) {
+    ObjectAppearance look = assets.appearance_of(name, scale);
+    if (json.contains("shape") && json["shape"] == "hull") look.model = assets.decoded(look.path);
+    return look;
+  };
+  const auto find_object = [&](const world_file::Value& id) -> const Object& {
+    return world.objects.at(protocol::decode_id(id.text()));
+  };
+  Object object = world_file::read_object({*tree_of(json), "the object"}, world, find_appearance, find_object);
+  assets.load_triangles(object);
+  return object;
 }
 
 Json json_of(const Object& object, const World& world, AssetStore& assets) {
   const Frame frame{std::max(object.frame.body, 0), true};
   const Body& body = world.bodies[frame.body];
   const bool fitted = is_fitted(object);
+  const glm::dvec3 origin = fitted ? object.appearance.origin : glm::dvec3(0.0);
   Json json{{"id", text_of(object.id)}, {"name", object.name}};
   if (!object.network.owner.empty()) json["owner"] = object.network.owner;
   if (object.name.empty()) json.erase("name");
   json["body"] = body.name;
   if (const std::optional<Motion> motion = world.ephemeris().try_convert(object.motion, object.frame, frame)) {
-    const Place place =
-        body.place(motion->position + motion->rotation * (fitted ? object.appearance.origin : glm::dvec3(0.0)));
+    const Place place = body.place(motion->position + motion->rotation * origin);
     const glm::dmat3 axes = body.ground.shape().body_from_local(place.where);
     if (body.ground.shape().contains(body.ground.shape().locate(place.position).site)) {
       const double steps = body.ground.shape().flat() ? 1e4 : 1e9;
@@ -115,12 +121,18 @@ Json json_of(const Object& object, const World& world, AssetStore& assets) {
       json.update({{"velocity", list_of(motion->velocity * axes)},
                    {"angular_velocity", list_of(motion->spin * axes / radians_per_degree)}});
   }
-  if (!fitted) {
-    json["shape"] = form_names.at(static_cast<int>(object.shape.form));
-    json[object.shape.form == Form::box ? "size" : "radius"] =
-        object.shape.form == Form::box ? list_of(object.shape.size) : Json(object.shape.radius);
-    if (object.shape.form == Form::capsule) json["height"] = object.shape.height;
+  if (const Object* const parent = world.objects.find(object.parent.id)) {
+    erase(json, {"body", "at", "velocity", "angular_velocity"});
+    const Attitude attitude = attitude_of(glm::mat3_cast(object.parent.rotation));
+    json.update(
+        {{"parent", text_of(parent->id)},
+         {"position", list_of(object.parent.position + object.parent.rotation * origin - parent->appearance.origin)},
+         {"heading", std::fmod(rounded(attitude.heading, 1e6), 360.0)},
+         {"pitch", rounded(attitude.pitch, 1e6)},
+         {"roll", rounded(attitude.roll, 1e6)}});
   }
+  if (!fitted) add_shape_keys(object.shape, json);
+  add_physics_keys(object, origin, json);
   json["motion"] = mobility_names.at(static_cast<int>(object.mobility));
   if (object.has_mass()) json["mass"] = object.mass;
   json["friction"] = object.material.friction;
@@ -151,14 +163,18 @@ Object patched(const Object& object, Json patch, const World& world, AssetStore&
   const auto changes = [&](const char* key) {
     return patch.contains(key) && (!json.contains(key) || patch[key] != json[key]);
   };
-  if (has_any(patch, {"at", "position"})) erase(json, {"at", "position"});
+  if (has_any(patch, {"at", "position"})) erase(json, {"at", "position", "parent"});
+  if (!patch.contains("at") && object.parent.id && world.objects.find(object.parent.id) != nullptr)
+    json["parent"] = text_of(object.parent.id);
+  if (changes("parent") && !patch["parent"].is_null()) erase(json, {"body", "at", "velocity", "angular_velocity"});
+  if (patch.contains("orbit")) erase(json, {"at", "position", "velocity", "parent"});
   if (patch.contains("above") && !patch.contains("at")) throw Error("'above' goes with 'at': give both");
-  if (changes("shape")) erase(json, {"radius", "size", "height"});
+  if (changes("shape")) erase(json, {"radius", "size", "height", "points", "triangles", "part"});
   if (changes("model")) json.erase("scale");
   if (changes("mass") && !patch.contains("motion") && object.mobility <= Mobility::dynamic)
     erase(json, {"motion", "velocity", "angular_velocity"});
   if (changes("motion"))
-    erase(json, {"mass", "velocity", "angular_velocity", "max_slope", "step_height", "acceleration"});
+    erase(json, {"mass", "velocity", "angular_velocity", "max_slope", "step_height", "acceleration", "jetpack"});
   const bool same_model = !changes("model") && !changes("scale");
   json.update(patch);
   Object next = object_from(json, world, assets);
@@ -166,15 +182,22 @@ Object patched(const Object& object, Json patch, const World& world, AssetStore&
   next.network.owner = object.network.owner;
   next.tag = object.tag;
   next.thrust = object.thrust;
+  next.joints = object.joints;
+  if (!has_any(patch, {"wheel", "wing", "engine", "torque"}) && same_model) next.vehicle = object.vehicle;
+  // A model's box in a saved world stays a box, although a new fixed model would be a mesh.
+  if (is_fitted(object) && is_fitted(next) && !has_any(patch, {"shape", "mass", "motion", "trigger"}))
+    next.shape.form = object.shape.form;
   if (!patch.contains("name")) next.name = object.name;
   if (!patch.contains("data")) next.data = object.data;
   if (!patch.contains("color")) next.appearance.color = object.appearance.color;
   if (!patch.contains("velocity")) next.control = object.control;
   if (same_model && !is_fitted(object) && !is_fitted(next)) next.appearance.origin = object.appearance.origin;
   // A pose that the patch does not touch keeps its exact value.
-  if (!has_any(patch, {"at", "position", "body", "heading", "pitch", "roll", "velocity", "angular_velocity"}) &&
+  if (!has_any(patch, {"at", "position", "body", "heading", "pitch", "roll", "velocity", "angular_velocity", "parent",
+                       "orbit"}) &&
       next.appearance.origin == object.appearance.origin) {
     next.frame = object.frame;
+    next.parent = object.parent;
     next.motion =
         next.mobility == Mobility::fixed ? Motion{object.motion.position, object.motion.rotation} : object.motion;
   }

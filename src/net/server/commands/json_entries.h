@@ -17,12 +17,18 @@ using Json = nlohmann::ordered_json;
 Json parse_json(std::string_view text);
 std::string json_text(const Json& json);
 
-Object object_from(Json json, const World& world, const AssetStore& assets);
+Object object_from(Json json, const World& world, AssetStore& assets);
 /// Returns `object` with the keys of `patch` changed. A key that is null returns to its default.
 Object patched(const Object& object, Json patch, const World& world, AssetStore& assets);
 Json json_of(const Object& object, const World& world, AssetStore& assets);
 
 NewEdit edit_from(Json json, const World& world);
 Json json_of(const World::BodyEdit& edit, const World& world);
+
+/// Adding zero turns a negative zero into a positive one.
+inline Json list_of(const glm::dvec3& vector) { return {vector.x + 0.0, vector.y + 0.0, vector.z + 0.0}; }
+/// These add a part of an object's keys. `origin` is where the axes of its keys start, relative to its position.
+void add_shape_keys(const ColliderShape& shape, Json& json);
+void add_physics_keys(const Object& object, const glm::dvec3& origin, Json& json);
 
 }  // namespace stillpoint::engine::server

@@ -11,6 +11,7 @@ namespace {
 constexpr double max_object_radius = 100.0;
 constexpr double max_speed = 1000.0;
 constexpr std::size_t max_data = 16384;
+constexpr std::size_t max_shape_points = 512;
 constexpr std::size_t max_movable = 32;
 constexpr double max_edit_radius = 200.0;
 constexpr double max_edit_depth = 100.0;
@@ -61,6 +62,19 @@ void Permissions::check_object_quota(const Account& account, const Object& objec
   require_quota(object.bounding_radius() <= max_object_radius,
                 fmt::format("{} m from an object's center to its corner", max_object_radius));
   require_quota(object.data.size() <= max_data, "16 KiB of data in an object");
+  const Geometry* const geometry = object.shape.geometry.get();
+  std::size_t points = geometry != nullptr ? geometry->points.size() + geometry->triangles.size() / 3 : 0;
+  for (std::size_t k = 0; geometry != nullptr && k < geometry->parts.size(); ++k)
+    points += 8 + geometry->parts[k].points.size();
+  require_quota(points <= max_shape_points, fmt::format("{} points and triangles in a shape", max_shape_points));
+  // These let an object move others or itself, so they are for the game to give.
+  const auto assembly = [](const Object& own) {
+    return std::tuple(own.parent.id, own.interior, own.gravity, own.vehicle != nullptr, own.joints.size(),
+                      own.walker_settings.jetpack);
+  };
+  require_quota(assembly(object) == assembly(old != nullptr ? *old : Object()) &&
+                    (!object.vehicle || object.vehicle == old->vehicle),
+                "no parents, interiors, joints, jetpacks or vehicles");
   const bool same_speed = old != nullptr && old->motion.velocity == object.motion.velocity;
   require_quota(same_speed || glm::length(object.motion.velocity) <= max_speed, fmt::format("{} m/s", max_speed));
   const bool same_control = old != nullptr && old->control.velocity == object.control.velocity;

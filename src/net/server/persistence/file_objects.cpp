@@ -6,6 +6,7 @@
 
 #include "base/random.h"
 #include "net/server/toml_tables.h"
+#include "world/scene/field_numbers.h"
 
 namespace stillpoint::engine::server {
 namespace {
@@ -39,7 +40,8 @@ EntryPart part_of(std::string_view key) {
       {"velocity", attitude_part}, {"angular_velocity", attitude_part},
       {"friction", friction_part}, {"restitution", restitution_part},
       {"data", data_part},         {"rolling_resistance", rolling_part},
-      {"color", color_part}};
+      {"color", color_part},       {"parent", place_part},
+      {"orbit", place_part}};
   const auto found = parts.find(key);
   return found == parts.end() ? solid_part : found->second;
 }
@@ -48,6 +50,10 @@ EntryPart part_of(std::string_view key) {
 void add_value(Hasher& digest, const toml::node& node) {
   if (const toml::array* const list = node.as_array()) {
     for (const toml::node& element : *list) add_value(digest, element);
+  } else if (const toml::table* const table = node.as_table()) {
+    for (const auto& [key, value] : *table) add_value(digest.add_text(key.str()), value);
+  } else if (node.is_boolean()) {
+    digest.add_bits(node.value_or(false) ? 1 : 0);
   } else if (node.is_number()) {
     digest.add_number(node.value_or(0.0));
   } else {
@@ -57,7 +63,7 @@ void add_value(Hasher& digest, const toml::node& node) {
 
 /// Returns a digest of each group of an entry's keys. A model counts by its contents, so that a new file under the old
 /// name is a change.
-PartDigests digests_of(const toml::table& entry, const AssetStore& assets) {
+PartDigests digests_of(const toml::table& entry, const AssetStore& assets, std::span<const Joint> joints = {}) {
   std::array<Hasher, part_count> digests;
   for (const auto& [key, node] : entry) {
     Hasher& digest = digests.at(part_of(key.str())).add_text(key.str());
@@ -66,6 +72,10 @@ PartDigests digests_of(const toml::table& entry, const AssetStore& assets) {
     } else {
       add_value(digest, node);
     }
+  }
+  for (const Joint& joint : joints) {
+    for (const double number : numbers_of(joint.settings))
+      digests[solid_part].add_number(std::isnan(number) ? HUGE_VAL : std::round(number * 1e3));
   }
   PartDigests values{};
   std::ranges::transform(digests, values.begin(), [](const Hasher& digest) { return digest.value(); });
@@ -80,6 +90,7 @@ std::uint64_t digest_of(AssetStore& assets, const Object& object) {
   message.clear_name();
   message.mutable_pose()->clear_rotation();
   if (object.mobility != Mobility::fixed) message.clear_pose();
+  message.clear_assembly();
   return Hasher().add_text(message.SerializeAsString()).value();
 }
 
@@ -112,13 +123,15 @@ class FileComparison {
       Object& object = objects.at(entries_.size());
       // This also lets requests name the file's models by their paths.
       local.assets.hash_of(object.appearance);
-      entries_.push_back({std::move(object), digests_of(table, local.assets), table.contains("name")});
+      const PartDigests parts = digests_of(table, local.assets, object.joints);
+      entries_.push_back({std::move(object), parts, table.contains("name")});
     });
     read_rows();
   }
 
   std::vector<Storage::SeedChange> run() && {
     pair_entries();
+    resolve_references();
     for (FileEntry& entry : entries_) entry.row == nullptr ? add(entry) : change(entry, *entry.row);
     for (const SeedRow& row : rows_) {
       if (!row.paired) unlist(row);
@@ -206,6 +219,27 @@ class FileComparison {
     pair_by(every_part & ~part_bit(name_part), is_alive);
   }
 
+  /// Gives the entries that others refer to the ids that they have, or will have, in the saved world. A new one gets an
+  /// id from its contents, which every node of a cluster derives alike.
+  void resolve_references() {
+    std::map<ObjectId, ObjectId> ids;
+    const auto for_each_reference = [&](const auto& visit) {
+      for (FileEntry& entry : entries_) {
+        if (entry.object.parent.id) visit(entry.object.parent.id);
+        for (Joint& joint : entry.object.joints) visit(joint.first);
+      }
+    };
+    for_each_reference([&](const ObjectId& id) { ids[id] = {}; });
+    for (FileEntry& entry : entries_) {
+      const auto found = ids.find(entry.object.id);
+      Hasher issuer;
+      for (const std::uint64_t part : entry.parts) issuer.add_bits(part);
+      const ObjectId fresh{issuer.value() | ObjectId::first_issuer, entry.object.id.serial};
+      entry.object.id = found == ids.end() ? ObjectId{} : found->second = entry.row != nullptr ? entry.row->id : fresh;
+    }
+    for_each_reference([&](ObjectId& id) { id = ids.at(id); });
+  }
+
   static std::string record_of(std::span<const std::uint64_t> parts, std::uint64_t object, bool unlisted) {
     wire::SavedSeed saved;
     saved.mutable_parts()->Add(parts.begin(), parts.end());
@@ -233,9 +267,10 @@ class FileComparison {
     do {
       key = fmt::format("{}/{}", name, ++last_numbers_[name]);
     } while (keys_.contains(key));
-    entry.object.id = {};
+    const std::uint32_t parts = entry.object.id ? every_part : 0;
     std::string record = record_of(entry.parts, digest_of(local_.assets, entry.object), false);
-    seeds_.push_back({Storage::SeedChange::Kind::add, std::move(key), std::move(record), std::move(entry.object)});
+    seeds_.push_back(
+        {Storage::SeedChange::Kind::add, std::move(key), std::move(record), std::move(entry.object), parts});
   }
 
   void change(FileEntry& entry, const SeedRow& row) {
@@ -300,15 +335,19 @@ Object with_file_changes(Object saved, const Object& listed, std::uint32_t parts
     saved.motion.position = saved.motion.position + saved.motion.rotation * (origin - saved.appearance.origin);
   };
   if (has(solid_part)) {
-    std::tie(saved.shape.form, saved.shape.radius, saved.shape.height, saved.shape.size, saved.mobility, saved.mass,
-             saved.walker_settings) = std::tie(listed.shape.form, listed.shape.radius, listed.shape.height,
-                                               listed.shape.size, listed.mobility, listed.mass, listed.walker_settings);
+    const auto solid = [](auto& object) {
+      return std::tie(object.shape, object.mobility, object.mass, object.walker_settings, object.filter,
+                      object.center_of_mass, object.drag, object.interior, object.gravity, object.vehicle, object.fuel,
+                      object.joints);
+    };
+    solid(saved) = solid(listed);
     const ObjectAppearance before = std::exchange(saved.appearance, listed.appearance);
     saved.appearance.color = before.color;
     keep_origin(before.origin);
   }
   if ((parts & motion_parts) != 0) {
-    std::tie(saved.frame, saved.motion, saved.control) = std::tie(listed.frame, listed.motion, listed.control);
+    std::tie(saved.frame, saved.motion, saved.control, saved.parent) =
+        std::tie(listed.frame, listed.motion, listed.control, listed.parent);
     keep_origin(listed.appearance.origin);
   }
   if (saved.mobility == Mobility::fixed) saved.motion = {saved.motion.position, saved.motion.rotation};

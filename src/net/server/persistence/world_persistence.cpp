@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/errors.h"
+#include "base/scoped_flag.h"
 #include "net/server/assets/client_world_file.h"
 #include "net/server/local_world.h"
 #include "net/server/persistence/file_objects.h"
@@ -20,19 +21,6 @@ using store::Table;
 constexpr std::uint64_t reserved_file_edits = 10'000'000;
 
 std::string body_key(std::size_t index) { return fmt::format("body/{}", index); }
-
-/// Sets a flag for as long as it lives.
-class ScopedFlag {
- public:
-  explicit ScopedFlag(bool& flag) : flag_(flag), before_(std::exchange(flag, true)) {}
-  ~ScopedFlag() { flag_ = before_; }
-  ScopedFlag(const ScopedFlag&) = delete;
-  ScopedFlag& operator=(const ScopedFlag&) = delete;
-
- private:
-  bool& flag_;
-  bool before_;
-};
 
 }  // namespace
 
@@ -71,6 +59,7 @@ void WorldPersistence::restore(const wire::Thing& message, bool ghost) {
   object.network.ghost = ghost && object.mobility != Mobility::fixed;
   if (local_.assets.has_model(object.appearance.path))
     object.appearance.model = local_.assets.appearance_of(object.appearance.path, object.appearance.scale).model;
+  local_.assets.load_triangles(object);
   const ObjectId id = object.id;
   local_.executor.replace_object(id, std::move(object));
 }

@@ -1,4 +1,4 @@
-#include "world/physics/convex_hull.h"
+#include "world/collision/convex_hull.h"
 
 #include <LinearMath/btConvexHullComputer.h>
 
