@@ -21,6 +21,7 @@ const order = [
   ["src/formats"],
   ["src/formats/exports"],
   ["src/formats/gis"],
+  ["src/world/collision"],
   ["src/world/scene"],
   ["src/world/file"],
   ["src/world/query"],

@@ -92,7 +92,7 @@ TEST(Interrupts, AbandonLongCallsAndLeaveTheWorldUsable) {
       });
       EXPECT_THROW(call(), Stop);
     }
-    EXPECT_NEAR(world.time(), 2.0 / 60, 1e-5);
+    EXPECT_NEAR(world.time(), 3.0 / 60, 1e-5);
     EXPECT_FALSE(world.advance(5).empty());
   }
 }

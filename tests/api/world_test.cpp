@@ -91,7 +91,8 @@ TEST(World, KeepsTheHostsDataAndFindsObjects) {
   EXPECT_EQ(world.object(id).data, bytes);
   EXPECT_EQ(world.nearest(top, 1).at(0).id, world.find_object("mast"));
   EXPECT_EQ(world.within(top, 5).at(1).distance, 5);
-  EXPECT_EQ(world.within(top, 4.9).size(), 1);
+  EXPECT_EQ(world.within(top, 4.6).size(), 2);
+  EXPECT_EQ(world.within(top, 4.4).size(), 1);
   EXPECT_FALSE(world.line_of_sight({top + Vec3{-3, -4, 0}, top + Vec3{3, 4, 0}}));
   EXPECT_NEAR(world.convert({.position = Position{} + Vec3{1e6, 0, 0}}, {0, false}).velocity.y, 72.722, 1e-3);
   world.remove(id);

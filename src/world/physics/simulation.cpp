@@ -178,7 +178,9 @@ void Simulation::place(const ObjectId& id, Frame frame, Motion motion) {
 RigidBody& Simulation::rigid_body_of_type(const ObjectId& id, std::initializer_list<Mobility> allowed,
                                           std::string_view needed) {
   RigidBody& rigid_body = state_.rigid_bodies.at(id);
-  if (std::ranges::find(allowed, rigid_body.object->mobility) == allowed.end()) {
+  // A ghost counts both as its own type and as kinematic.
+  const auto fits = [&](Mobility type) { return rigid_body.object->mobility == type || rigid_body.is(type); };
+  if (std::ranges::none_of(allowed, fits)) {
     throw_error("object {} is {}: this is only for {}", text_of(id),
                 mobility_names.at(static_cast<int>(rigid_body.object->mobility)), needed);
   }

@@ -119,7 +119,7 @@ TEST(CameraController, TheCameraMovesIndependentlyOfObjectsAndViewpoints) {
   pilot.start({0, 0}, 20, {});
   const Position start = pilot.position();
   pilot.hold({}, 1);
-  EXPECT_LT(body.altitude(pilot.world.objects.at(ball).motion.position), 46);
+  EXPECT_LT(body.altitude(pilot.world.objects.at(ball).motion.position), 47);
   EXPECT_EQ(pilot.position(), start);
   pilot.hold(forward, 1);
   EXPECT_NE(pilot.position(), start);

@@ -100,7 +100,7 @@ struct Sight {
   Position inertial;
 };
 
-TEST_F(Clients, TwoAtAntipodesBothStandAndAgreeWhenTheyMeet) {
+TEST_F(Clients, TwoAtAntipodesStandAndSwimAndAgreeWhenTheyMeet) {
   const Folder folder;
   Process server(folder, "'" STILLPOINT_PROGRAM "' serve earthlike --listen 127.0.0.1:0");
   Player& ada = join(server.url(), {.name = "ada"});
@@ -111,12 +111,11 @@ TEST_F(Clients, TwoAtAntipodesBothStandAndAgreeWhenTheyMeet) {
   Process bob(folder, "'" STILLPOINT_VISITOR "' " + server.url() + " bob landing");
   walk(ada, {0, 2, 0}, 60);
   const Sight own(bob, 0);
-  for (const auto& [footing, place] :
-       {std::pair(own.footing, own.place), {static_cast<int>(ada.world().state(ada.self()).footing), ada.place()}}) {
-    const Location location = ground.locate(place);
-    EXPECT_EQ(footing, static_cast<int>(Footing::standing));
-    EXPECT_NEAR(location.height, ground.height(location.where), 0.001);
-  }
+  const Location location = ground.locate(own.place);
+  EXPECT_EQ(own.footing, static_cast<int>(Footing::standing));
+  EXPECT_NEAR(location.height, ground.height(location.where), 0.001);
+  // The antipode is in the ocean.
+  EXPECT_EQ(ada.world().state(ada.self()).footing, Footing::swimming);
   EXPECT_GT(distance(ada.place(), own.place), 12e6);
   EXPECT_EQ(ada.world().objects().size(), 1);
 

@@ -6,6 +6,7 @@
 
 #include "net/server/authoritative_world.h"
 #include "net/server/commands/json_entries.h"
+#include "support/errors.h"
 #include "support/served.h"
 #include "world/file/world_file.h"
 
@@ -61,10 +62,7 @@ TEST_F(Commands, APlayerMayAddAHullButNothingThatMovesItselfOrOthers) {
   for (const server::Json& json : {server::Json{{"at", {10, 20, 3}}, {"mass", 1}, {"torque", 5}},
                                    {{"at", {10, 20, 3}}, {"interior", true}},
                                    {{"parent", text_of(hull)}}}) {
-    int status = 0;
-    authority.submit({ada, object_from(json)}, [&](const server::Outcome& outcome) { status = outcome.status; });
-    authority.storage->flush();
-    EXPECT_EQ(status, 403) << json;
+    EXPECT_THAT(error_of([&] { execute({ada, object_from(json)}); }), HasSubstr("player's quota")) << json;
   }
 }
 

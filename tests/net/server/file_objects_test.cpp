@@ -93,7 +93,8 @@ engine = [{ force = 7, medium = 'air' }])") +
   }
   play("DELETE", "b");
   look();
-  EXPECT_EQ(all(), "a");
+  EXPECT_FALSE(objects["c"].contains("parent"));
+  EXPECT_NEAR(objects["c"]["at"][2].get<double>(), 8, 0.01);
 }
 
 TEST_F(FileObjects, AChangedEntryChangesOnlyThoseKeysOfItsObject) {
