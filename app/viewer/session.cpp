@@ -237,8 +237,9 @@ void Session::place(const Prototype& prototype) {
 
 void Session::remove_picked() {
   if (!picked_ || !picked_->hit.object) throw Error("click on an object first");
-  if (picked_->hit.object == camera_controller().vehicle()) throw Error("get out of the vehicle first");
-  server_ ? server_->remove(picked_->hit.object) : scene_->simulation.destroy(picked_->hit.object);
+  const ObjectId id = picked_->hit.object;
+  if (id == camera_controller().vehicle()) throw Error("get out of the vehicle first");
+  server_ ? server_->remove(id) : scene_->simulation.destroy(id);
   picked_.reset();
 }
 

@@ -63,6 +63,8 @@ struct Part {
   std::vector<Vec3> points{};
   /// Kilograms. The parts that have none share what is left of the object's mass, in proportion to their volumes.
   double mass = 0.0;
+  /// Makes the part a tank: this much of its `mass` is fuel when it is full. The last tank in the list empties first.
+  double fuel = 0.0;
   std::string name{};
   std::optional<std::array<float, 3>> color{};  ///< The default is the object's color.
 };
@@ -72,7 +74,7 @@ inline constexpr std::uint32_t all_layers = 0xFFFFFFFF;
 
 /// Describes an object. The defaults are the same as in a world file: a `mass` makes the object dynamic, and a `size`
 /// makes it a box.
-struct Object {
+struct Object {  // NOLINT(clang-analyzer-optin.performance.Padding): initializers depend on the order.
   Motion motion{};
   Mobility mobility = Mobility::automatic;
   double mass = 0.0;  ///< Kilograms. A walker or a flyer that is given no mass has 80.

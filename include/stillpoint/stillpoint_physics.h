@@ -23,7 +23,7 @@ typedef struct stillpoint_part {
   stillpoint_vec3 box_size;
   const stillpoint_vec3* points;
   size_t point_count;
-  double mass;
+  double mass, fuel;
   const char* name;
   const float* color; /* Points to three sRGB values from 0 to 1, or is null. */
   uint64_t initialized;

@@ -168,11 +168,11 @@ class STILLPOINT_CLASS World {
   STILLPOINT_API void change(ObjectId id, const Object& object);
   /// Sets the mass of a dynamic object, a walker or a flyer, and how much of it is fuel.
   STILLPOINT_API void set_mass(ObjectId id, double mass, double fuel = 0.0);
-  /// Adds a part to the end of an object's `parts`, and its mass to the object's. An object that is not yet a compound
-  /// becomes one, with its present shape as the first part. Returns the new part's index.
+  /// Adds a part to the end of an object's `parts`, and its mass and fuel to the object's. An object that is not yet a
+  /// compound becomes one, with its present shape as the first part. Returns the new part's index.
   STILLPOINT_API std::size_t add_part(ObjectId id, const Part& part);
-  /// Takes a part out of a compound, with its share of the mass. Later parts move up by one. Returns the part as an
-  /// object, with the motion that it had, which `add` accepts.
+  /// Takes a part out of a compound, with its share of the mass and the fuel. Later parts move up by one. Returns the
+  /// part as an object, with the motion that it had, which `add` accepts.
   STILLPOINT_API Object remove_part(ObjectId id, std::size_t index);
   [[nodiscard]] STILLPOINT_API bool contains(ObjectId id) const;
   /// Returns a copy of an object's description, with its current motion and with its defaults resolved.

@@ -12,7 +12,8 @@ namespace {
 using testing::HasSubstr;
 
 constexpr std::string_view text =
-    "format = 1\n[[body]]\nname = 'yard'\nsize = 1000\nsea_level = -5\natmosphere = false\n[[viewpoint]]\nname = 'gate'\nat = [1, 2, 3]";
+    "format = 1\n[[body]]\nname = 'yard'\nsize = 1000\nsea_level = -5\natmosphere = false\n[[viewpoint]]\nname = "
+    "'gate'\nat = [1, 2, 3]";
 constexpr stillpoint_quat no_rotation{0, 0, 0, 1};
 constexpr stillpoint_position at(std::int64_t x, std::int64_t y, std::int64_t z) {
   return {x * 65536, y * 65536, z * 65536};

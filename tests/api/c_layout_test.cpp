@@ -161,7 +161,7 @@ TEST(CLayout, OtherStructsHaveGrownOnlyAtTheirEnds) {
   expect_growing<stillpoint_shot_options>(64, 7);
   expect_growing<stillpoint_client_options>(48, 7);
   expect_growing<stillpoint_client_event>(64, 4);
-  expect_growing<stillpoint_part>(152, 4);
+  expect_growing<stillpoint_part>(160, 4);
   expect_growing<stillpoint_wheel>(120, 0);
   expect_growing<stillpoint_wing>(112, 0);
   expect_growing<stillpoint_engine>(104, 4);

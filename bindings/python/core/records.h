@@ -104,7 +104,8 @@ RECORD(Flatten::Point, F(where), F(height));
 RECORD(Flatten, F(path), F(radius), F(falloff), F(surface), F(color), F(body));
 
 RECORD(ObjectId, F(issuer), F(serial));
-RECORD(Part, F(position), F(attitude), F(form), F(radius), F(height), F(size), F(points), F(mass), F(name), F(color));
+RECORD(Part, F(position), F(attitude), F(form), F(radius), F(height), F(size), F(points), F(mass), F(fuel), F(name),
+       F(color));
 RECORD(Wheel, F(position), F(radius), F(width), F(travel), F(stiffness), F(damping), F(friction), F(steer), F(drive),
        F(power), F(brake));
 RECORD(Wing, F(position), F(area), F(aspect_ratio), F(incidence), F(roll), F(drag), F(stall), F(elevator), F(aileron),

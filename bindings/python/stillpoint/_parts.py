@@ -13,6 +13,7 @@ class Part:
     Attributes:
         attitude: The heading, the pitch and the roll.
         mass: The parts that have none share what is left of the object's mass, by their volumes.
+        fuel: Makes it a tank. This much of its mass is fuel when it is full. The last tank empties first.
     """
 
     position: ArrayLike = (0, 0, 0)
@@ -24,6 +25,7 @@ class Part:
     size: ArrayLike | None = None
     points: ArrayLike | None = None
     mass: float = 0
+    fuel: float = 0
     name: str = ""
     color: ArrayLike | None = None
 

@@ -38,8 +38,8 @@ class JointId(NamedTuple):
 class Joint:
     """Describes a joint for `World.add_joint`. The two objects are joined as they stand.
 
-    The limits, the spring and the motor refer to the joint's position: the angle of a hinge, the offset of a slider, the
-    angle between the axes of a ball, or the length of a spring.
+    The limits, the spring and the motor refer to the joint's position: the angle of a hinge, the offset of a slider,
+    the angle between the axes of a ball, or the length of a spring.
 
     Attributes:
         anchor: This and `axis` are on the first object's axes.

@@ -179,7 +179,8 @@ class World:
     ) -> WorldHits:
         """Casts rays in a body's frame or, with a `radius`, sweeps spheres. They can meet any body.
 
-        `layers` has a bit for each layer whose objects they can hit. The other arguments are as in `Site.cast`, which is simpler near one place.
+        `layers` has a bit for each layer whose objects they can hit. The other arguments are as in `Site.cast`,
+        which is simpler near one place.
         """
         starts, ways, shape = paired(origins=origins, directions=directions)
         ray = {"range": range, "radius": radius, "frame": frame, "tolerance": tolerance, "spread": spread}

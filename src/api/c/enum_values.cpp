@@ -2,7 +2,7 @@
 
 #include "api/world/state.h"
 #include "stillpoint/origin.h"
-#include "stillpoint/stillpoint.h"
+#include "stillpoint/stillpoint_physics.h"
 #include "world/query/casts.h"
 
 namespace stillpoint {

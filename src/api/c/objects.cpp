@@ -42,6 +42,7 @@ stillpoint_part to_c_part(const Part& part) {
           to_c_points(data_or_null(part.points)),
           part.points.size(),
           part.mass,
+          part.fuel,
           part.name.c_str(),
           part.color ? part.color->data() : nullptr,
           1};
@@ -123,6 +124,7 @@ Part stillpoint::c::part_of(const stillpoint_part& given) {
           from_c(given.box_size),
           points_of(given.points, given.point_count),
           given.mass,
+          given.fuel,
           text_or_empty(given.name),
           color_of(given.color)};
 }

@@ -2,6 +2,7 @@
 // the file was read. Its fields are little-endian, in the order of `transfer`, and a hash of them comes last.
 
 #include "api/world/state.h"
+#include "base/checks.h"
 #include "base/errors.h"
 #include "base/little_endian.h"
 #include "base/random.h"
@@ -106,7 +107,7 @@ class Archive {
   }
   void transfer(Part& part) {
     (*this)(part.position, part.attitude.heading, part.attitude.pitch, part.attitude.roll, part.form, part.radius,
-            part.height, part.size, part.points, part.mass, part.name, part.color);
+            part.height, part.size, part.points, part.mass, part.fuel, part.name, part.color);
   }
   void transfer(engine::ColliderShape& shape) {
     engine::Geometry own;

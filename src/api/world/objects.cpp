@@ -79,7 +79,10 @@ std::size_t World::add_part(ObjectId id, const Part& part) {
   parts.push_back(part);
   const std::size_t index = parts.size() - 1;
   object.shape = engine::ColliderShape::compound(std::move(parts), known);
-  if (object.has_mass()) object.mass += part.mass;
+  if (object.has_mass()) {
+    object.mass += part.mass;
+    object.fuel += part.fuel;
+  }
   state_->simulation.change(std::move(object));
   return index;
 }
@@ -107,10 +110,11 @@ Object World::remove_part(ObjectId id, std::size_t index) {
                        .appearance = {.color = part.color ? to_engine(part.color) : object.appearance.color},
                        .filter = object.filter};
   if (object.has_mass()) {
-    const double share = engine::part_masses(*geometry, object.mass)[index];
+    const double share = engine::part_masses(object)[index];
+    piece.fuel = engine::part_fuels(object)[index];
     piece.mass = std::max(share, 1e-6);
     object.mass = std::max(object.mass - share, 1e-6);
-    object.fuel = std::min(object.fuel, object.mass - 1e-6);
+    object.fuel = std::clamp(object.fuel - piece.fuel, 0.0, object.mass - 1e-6);
     piece.motion.velocity +=
         glm::cross(piece.motion.spin, piece.motion.rotation * engine::mass_properties(piece).center);
   }

@@ -37,6 +37,7 @@ void encode_part(const Part& part, wire::Collider::Part& message) {
   write_vector(vector_of(part.position), message.mutable_position());
   write_vector(glm::dvec3(part.attitude.heading, part.attitude.pitch, part.attitude.roll), message.mutable_attitude());
   message.set_mass(part.mass);
+  message.set_fuel(part.fuel);
   message.set_name(valid_text(part.name));
   if (part.color) message.mutable_color()->Add(part.color->begin(), part.color->end());
 }
@@ -50,6 +51,7 @@ Part decode_part(const wire::Collider::Part& message) {
             .height = message.height(),
             .size = vec3_of(read_vector<3>(message.size(), "the size", glm::dvec3(1.0))),
             .mass = message.mass(),
+            .fuel = message.fuel(),
             .name = message.name()};
   for (const glm::dvec3& point : read_points(message.points())) part.points.push_back(vec3_of(point));
   if (const auto color = read_color(message.color())) part.color = {color->r, color->g, color->b};

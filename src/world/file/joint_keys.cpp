@@ -10,6 +10,8 @@ void read_joint(const Value& value, World& world, const FindObject& find_object)
     if (const auto anchor = table.find("second_anchor"))
       anchor->fail("'second_anchor' is for a spring: remove it, or change the kind");
   }
+  if (!table.find("motor_force") && (table.find("motor_speed") || table.find("motor_target")))
+    value.fail("the joint's motor has no strength: add 'motor_force'");
   constexpr std::string_view example = R"(["post", "arm"])";
   const std::vector<Value> names = table.require("objects", example).list(2, 2, example);
   const Object& first = find_object(names[0]);

@@ -24,7 +24,7 @@ std::vector<std::uint32_t> read_triangles(const Value& value, std::size_t points
 
 Part read_part(const Value& value) {
   const Table table(value, {"position", "heading", "pitch", "roll", "shape", "radius", "size", "height", "points",
-                            "mass", "name", "color"});
+                            "mass", "fuel", "name", "color"});
   const Form form = read_form(table, false);
   if (form == Form::mesh || form == Form::compound)
     value.fail("a part cannot be a {}: make it a hull or a simple shape", name_of(form));
@@ -33,6 +33,7 @@ Part read_part(const Value& value) {
     part.position = vec3_of(read_vector(*position, offset_limits, "[0, 1, 0]"));
   part.attitude = read_attitude(table);
   table.read("mass", part.mass, {0.0, 1e15});
+  table.read("fuel", part.fuel, {0.0, 1e15});
   if (const auto name = table.find("name")) part.name = name->text();
   if (const auto color = table.find("color")) {
     const glm::vec3 own = read_color(*color);

@@ -59,7 +59,8 @@ void read_objects(const Document& document, const Table& table, World& world) {
       names.emplace(next->second.name, &next->second);
     const std::string name = value.text();
     const auto [first, last] = names.equal_range(name);
-    if (first == last) value.fail("no object is named '{}' (a parent comes before its child)", name.substr(0, 256));
+    if (first == last)
+      value.fail("no object is named '{}': check the name, and put a parent before its child", name.substr(0, 256));
     if (std::next(first) != last) value.fail("several objects are named '{}': rename all but one", name);
     return *first->second;
   };

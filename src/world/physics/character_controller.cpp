@@ -121,7 +121,7 @@ void steer_walker(const Ephemeris& ephemeris, RigidBody& walker, RigidBody* supp
     turn += glm::dot(moving.spin, up);
   }
   // The heading is parallel-transported and never refers to north, so a pole is like any other place.
-  motion.rotation = rotation_between(walker.up(), up) * motion.rotation;
+  if (glm::distance(walker.up(), up) > 1e-7) motion.rotation = rotation_between(walker.up(), up) * motion.rotation;
   if (turn != 0.0) motion.rotation = rotation_by(up * (turn * seconds)) * motion.rotation;
   if (floats && !standing)
     motion.rotation *=

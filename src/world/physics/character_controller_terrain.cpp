@@ -171,7 +171,7 @@ std::vector<Move> follow_gentle_ground(const Ground& ground, std::span<RigidBody
       moves.emplace_back(*walker);
       continue;
     }
-    if (renewal) walker->gentle_area = *renewal;
+    walker->gentle_area = renewal.value_or(walker->gentle_area);
     walker->travel -= walker->zenith * (end_height - feet);
     walker->motion().velocity -= walker->zenith * glm::dot(walker->motion().velocity, walker->zenith);
   }

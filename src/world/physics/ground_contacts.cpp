@@ -38,8 +38,8 @@ class GroundContactSearch {
     bounds_ = {piece.half_size + glm::abs(way) / 2.0, piece.radius};
     bounds_center_ = way / -2.0;
     if (piece.radius == 0.0) std::tie(polyhedron_, scale_) = piece.polyhedron();
-    candidates_.clear();
-    quads_.clear();
+    candidates.clear();
+    near_quads.clear();
   }
 
   /// Appends the contacts on the frame's axes, with arms that run from the piece's center to its surface.
@@ -50,11 +50,11 @@ class GroundContactSearch {
       visit_node(key);
     if (polyhedron_ == nullptr) {
       drop_internal_edges();
-    } else if (!quads_.empty()) {
+    } else if (!near_quads.empty()) {
       add_corners();
     }
-    reduce_contacts(candidates_, max_piece_contacts, piece_.outer_radius());
-    for (const ContactPoint& contact : candidates_) {
+    reduce_contacts(candidates, max_piece_contacts, piece_.outer_radius());
+    for (const ContactPoint& contact : candidates) {
       contacts.push_back({.arm = piece_.axes * (contact.arm + contact.normal * contact.separation),
                           .normal = piece_.axes * contact.normal,
                           .separation = contact.separation});
@@ -98,7 +98,7 @@ class GroundContactSearch {
       } else if (surface.distance + nearest > margin_) {
         continue;
       } else if (polyhedron_ != nullptr) {
-        quads_.push_back(quad.corners);
+        near_quads.push_back(quad.corners);
         const glm::dvec3 front = front_of(quad.corners);
         // Each sample is one of these two corners in some quad.
         for (const int corner : {0, 2}) add_sample(quad.corners[corner], front);
@@ -112,21 +112,21 @@ class GroundContactSearch {
     return glm::normalize(glm::cross(quad[2] - quad[0], quad[3] - quad[1]));
   }
 
-  void collide_round(const Triangle& triangle) {
+  void collide_round(const Triangle& triangle) const {
     const glm::dvec3 front = triangle.normal();
     const auto collide_sphere = [&](double along) {
       const glm::dvec3 center(0.0, 0.0, along);
       const SurfaceDistance surface = triangle.gap(center);
       const double facing = glm::dot(surface.normal, front);
       if (facing < -1.0 + 1e-9) {
-        candidates_.push_back({.arm = center + front * surface.distance,
-                               .normal = front,
-                               .separation = -surface.distance - piece_.radius});
+        candidates.push_back({.arm = center + front * surface.distance,
+                              .normal = front,
+                              .separation = -surface.distance - piece_.radius});
       } else if (facing > 0.0 && surface.distance - piece_.radius <= margin_) {
-        candidates_.push_back({.arm = center - surface.normal * surface.distance,
-                               .normal = surface.normal,
-                               .separation = surface.distance - piece_.radius,
-                               .swept = facing < 1.0 - 1e-12});
+        candidates.push_back({.arm = center - surface.normal * surface.distance,
+                              .normal = surface.normal,
+                              .separation = surface.distance - piece_.radius,
+                              .swept = facing < 1.0 - 1e-12});
       }
     };
     const double half = piece_.half_size.z;
@@ -139,16 +139,16 @@ class GroundContactSearch {
   /// An edge that does not rise above a deeper contact's plane is an internal edge, and its tilted normal is false.
   /// `swept` marks the contacts that are on an edge.
   static void drop_internal_edges() {
-    std::ranges::stable_sort(candidates_, {}, &ContactPoint::separation);
+    std::ranges::stable_sort(candidates, {}, &ContactPoint::separation);
     std::size_t kept = 0;
-    for (const ContactPoint& contact : candidates_) {
+    for (const ContactPoint& contact : candidates) {
       const auto hides = [&](const ContactPoint& other) {
         return glm::dot(contact.arm - other.arm, other.normal) < 1e-3;
       };
-      if (!contact.swept || std::ranges::none_of(std::span(candidates_).first(kept), hides))
-        candidates_[kept++] = contact;
+      if (!contact.swept || std::ranges::none_of(std::span(candidates).first(kept), hides))
+        candidates[kept++] = contact;
     }
-    candidates_.resize(kept);
+    candidates.resize(kept);
   }
 
   /// Tests a sample of the ground against the face through which the ground's normal enters the piece. Using the
@@ -176,7 +176,7 @@ class GroundContactSearch {
       entered = {across - scale_.x, glm::dvec3(glm::dvec2(sample) / -across, 0.0)};
     if (glm::dot(entered.normal, front) < 0.7) entered = {inside.low, front};
     if (entered.distance <= margin_ && entered.distance >= outside - margin_ - glm::length(bounds_center_) * 2.0)
-      candidates_.push_back({.arm = sample, .normal = entered.normal, .separation = entered.distance});
+      candidates.push_back({.arm = sample, .normal = entered.normal, .separation = entered.distance});
   }
 
   /// Tests the piece's vertices against the quads that are near it.
@@ -187,7 +187,7 @@ class GroundContactSearch {
     }
     // A cylinder's vertices begin at the lowest point of each rim, so that it rolls smoothly.
     glm::dvec3 front(0.0);
-    for (const Corners& quad : quads_) front += front_of(quad);
+    for (const Corners& quad : near_quads) front += front_of(quad);
     const glm::dvec2 down = -glm::dvec2(front);
     glm::dvec2 spoke =
         (glm::length(down) > 0.01 * glm::length(front) ? glm::normalize(down) : glm::dvec2(1.0, 0.0)) * scale_.x;
@@ -203,7 +203,7 @@ class GroundContactSearch {
       const glm::dvec3 offset = (quad[0] + quad[2]) * 0.5 - corner;
       return glm::dot(offset, offset);
     };
-    const Corners& first = *std::ranges::min_element(quads_, {}, to_center);
+    const Corners& first = *std::ranges::min_element(near_quads, {}, to_center);
     SurfaceDistance nearest{HUGE_VAL};
     glm::dvec3 front(0.0);
     const auto try_quad = [&](const Corners& quad) {
@@ -214,7 +214,7 @@ class GroundContactSearch {
     };
     try_quad(first);
     if (glm::dot(nearest.normal, front) > 0.0 && nearest.distance > margin_ + glm::distance(first[0], first[2])) return;
-    for (const Corners& quad : quads_) {
+    for (const Corners& quad : near_quads) {
       const glm::dvec3 diagonals = glm::max(glm::abs(quad[2] - quad[0]), glm::abs(quad[3] - quad[1]));
       const double bound = nearest.distance + 0.75 * glm::length(diagonals);
       if (&quad != &first && to_center(quad) < bound * bound) try_quad(quad);
@@ -224,11 +224,11 @@ class GroundContactSearch {
     if (facing > 0.0 ? nearest.distance > margin_ : facing > -0.7 && nearest.distance > 1e-6) return;
     if (facing > 0.0 && facing < 0.7 && nearest.distance > 1e-6) return;
     const double separation = nearest.distance * facing;
-    candidates_.push_back({.arm = corner - front * separation, .normal = front, .separation = separation});
+    candidates.push_back({.arm = corner - front * separation, .normal = front, .separation = separation});
   }
 
-  static inline thread_local std::vector<ContactPoint> candidates_;
-  static inline thread_local std::vector<Corners> quads_;  ///< The quads that may touch a polyhedron.
+  static inline thread_local std::vector<ContactPoint> candidates;
+  static inline thread_local std::vector<Corners> near_quads;  ///< The quads that may touch a polyhedron.
 
   Collider& collider_;
   Convex piece_;

@@ -7,6 +7,8 @@ namespace {
 
 /// The share of a joint's error that is corrected in each step.
 constexpr double error_reduction = 0.3;
+/// A larger error, as after a teleport, is corrected at no more than this many meters or radians per second.
+constexpr double max_correction_speed = 2.0;
 /// Bullet's rows use the slots before these.
 enum Slot : std::uint8_t { min_slot = 6, max_slot, motor_slot, spring_slot };
 
@@ -56,13 +58,15 @@ JointRows::JointRows(JointLink& link, RowSolver& solver, double seconds)
   btGeneric6DofSpring2Constraint& bullet =
       constraint_.emplace(solver.add(along_.first), solver.add(along_.second), to_bullet(second_frame, along_.arm),
                           to_bullet(first_frame, along_.other_arm));
+  const double gap = glm::length(settings.kind == JointKind::slider ? between - along_.axis * joint.position : between);
+  const double linear_reduction = std::min(error_reduction, max_correction_speed * seconds / (gap + 1e-9));
   // The first three of Bullet's axes are linear and the others angular. A lower limit above the upper frees an axis.
   for (int axis = 0; axis < 6; ++axis) {
     const bool is_free = settings.kind == JointKind::spring || (settings.kind == JointKind::ball && axis >= 3) ||
                          (settings.kind == JointKind::hinge && axis == 5) ||
                          (settings.kind == JointKind::slider && axis == 2);
     bullet.setLimit(axis, is_free ? 1.0 : 0.0, is_free ? -1.0 : 0.0);
-    bullet.setParam(BT_CONSTRAINT_STOP_ERP, error_reduction, axis);
+    bullet.setParam(BT_CONSTRAINT_STOP_ERP, axis < 3 ? linear_reduction : error_reduction, axis);
   }
 }
 
@@ -111,7 +115,8 @@ void JointRows::add_rows(int first_row, int count) {
   const auto add_limit = [&](double limit, double side, Slot slot) {
     const double gap = (joint.position - limit) * unit_;
     RowSolver::Row row = along_;
-    row.speed = -((gap * side > 0.0 ? gap : gap * error_reduction) + drift) / seconds_;
+    const double most = max_correction_speed * seconds_;
+    row.speed = -((gap * side > 0.0 ? gap : std::clamp(gap * error_reduction, -most, most)) + drift) / seconds_;
     row.impulses = side > 0.0 ? Range{0.0, HUGE_VAL} : Range{-HUGE_VAL, 0.0};
     add(row, slot);
   };
@@ -123,6 +128,8 @@ void JointRows::add_rows(int first_row, int count) {
                      ? std::clamp((*settings.motor_target - joint.position) * error_reduction / seconds_, -most, most)
                      : settings.motor_speed);
     row.impulses = Range().widened(settings.motor_force * seconds_);
+    // A winch cannot push its rope.
+    if (settings.kind == JointKind::spring && !settings.min) row.impulses.high = 0.0;
     add(row, motor_slot);
   }
   if (settings.kind == JointKind::ball && settings.damping > 0.0) {

@@ -15,6 +15,7 @@ class JointRows {
   JointRows(const JointRows&) = delete;
   JointRows& operator=(const JointRows&) = delete;
 
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the constructor makes it.
   btTypedConstraint& constraint() { return *constraint_; }
   /// Call this after `RowSolver::begin_rows`, with the rows that Bullet has made for `constraint`.
   void add_rows(int first_row, int count);

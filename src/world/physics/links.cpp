@@ -1,5 +1,7 @@
 #include "world/physics/links.h"
 
+#include <set>
+
 #include "base/checks.h"
 #include "base/errors.h"
 
@@ -170,6 +172,32 @@ void remove_joint(PhysicsState& state, const JointKey& key) {
   std::erase_if(owner.joints, [&](const Joint& joint) { return joint.number == key.second; });
   note_references(state, owner, true);
   state.world.objects.notify_changed(owner);
+}
+
+std::vector<const RigidBody*> dragged_by_teleport(const RigidBody& rigid_body, Frame frame, const Motion& motion) {
+  const Motion& old = rigid_body.motion();
+  const auto is_torn = [&](const JointLink* link) {
+    const stillpoint::Joint& settings = link->joint().settings;
+    const glm::dvec3 anchor = vector_of(link->first == &rigid_body ? settings.anchor : settings.second_anchor);
+    const double moved = glm::distance((motion.position - Position{}) + motion.rotation * anchor,
+                                       (old.position - Position{}) + old.rotation * anchor);
+    const bool stretches = settings.kind == JointKind::spring || settings.kind == JointKind::slider;
+    return frame != rigid_body.frame() || moved > 0.05 + (stretches ? 2.0 * rigid_body.reach : 0.0);
+  };
+  if (std::ranges::none_of(rigid_body.joints, is_torn)) return {};
+  std::vector<const RigidBody*> group{&rigid_body};
+  std::set<const RigidBody*> seen{&rigid_body};
+  // The list grows during the loop.
+  for (std::size_t next = 0; next < group.size();) {
+    const RigidBody* const member = group[next++];
+    for (const JointLink* link : member->joints) {
+      const RigidBody* const other = link->first == member ? link->second : link->first;
+      if (!seen.insert(other).second) continue;
+      if (!other->is_pushable()) return {};
+      group.push_back(other);
+    }
+  }
+  return {group.begin() + 1, group.end()};
 }
 
 void record_place_on_parent(const RigidBody& child) {

@@ -19,6 +19,10 @@ void check_parent(const PhysicsState& state, const RigidBody& child, const Rigid
 void set_parent(PhysicsState& state, RigidBody& child, RigidBody* parent);
 void remove_joint(PhysicsState& state, const JointKey& key);
 
+/// Returns the rigid bodies that must go along if one is teleported to `motion`: all that are joined to it, directly or
+/// not. It returns none if the joints can stay whole, or if they tie it to something that cannot be pushed.
+std::vector<const RigidBody*> dragged_by_teleport(const RigidBody& rigid_body, Frame frame, const Motion& motion);
+
 /// Stores where a child is on its parent.
 void record_place_on_parent(const RigidBody& child);
 /// Moves a rigid body's attachments to their places on it, and its passengers too if `with_passengers` is set.

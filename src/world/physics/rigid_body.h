@@ -21,7 +21,7 @@ struct ScatterCollider {
 
 /// An object together with the state that the simulation keeps for it. It points to the object, and must not outlive
 /// it. All vectors are on the axes of the object's frame, unless stated otherwise.
-struct RigidBody {
+struct RigidBody {  // NOLINT(clang-analyzer-optin.performance.Padding): the fields are grouped by topic.
   explicit RigidBody(Object& own);
   RigidBody(const RigidBody&) = delete;
   RigidBody& operator=(const RigidBody&) = delete;

@@ -140,6 +140,21 @@ void Simulation::set_ghost(const ObjectId& id, bool ghost) {
 }
 
 void Simulation::place(const ObjectId& id, Frame frame, Motion motion) {
+  const RigidBody& moved = state_.rigid_bodies.at(id);
+  check_frame(frame, state_.world.bodies.size());
+  check_motion(motion, moved.object->mobility);
+  std::vector<std::pair<ObjectId, Motion>> followers;
+  for (const RigidBody* other : physics::dragged_by_teleport(moved, frame, motion)) {
+    const Motion seen = state_.world.ephemeris().convert(other->motion(), other->frame(), moved.frame());
+    Motion relative = relative_to(moved.motion(), moved.center, seen);
+    relative.velocity = relative.spin = glm::dvec3(0.0);
+    followers.emplace_back(other->id(), motion_on(motion, moved.center, relative));
+  }
+  place_alone(id, frame, motion);
+  for (const auto& [other, place] : followers) place_alone(other, frame, place);
+}
+
+void Simulation::place_alone(const ObjectId& id, Frame frame, Motion motion) {
   RigidBody& rigid_body = state_.rigid_bodies.at(id);
   Object& object = *rigid_body.object;
   check_frame(frame, state_.world.bodies.size());

@@ -22,7 +22,7 @@ class Simulation {
   void destroy(const ObjectId& id);
   /// Gives an object a new description, with the same id and pose. Its points keep their velocities.
   void change(Object object);
-  /// Teleports an object, ignoring whatever lies between.
+  /// Teleports an object, ignoring whatever lies between. If that would tear a joint, the joined objects go along.
   void place(const ObjectId& id, Frame frame, Motion motion);
   /// Makes a kinematic object arrive at a pose in `seconds` and stop there, pushing objects out of its way.
   void move_to(const ObjectId& id, const Position& position, const glm::dquat& rotation, double seconds);
@@ -83,6 +83,7 @@ class Simulation {
   /// Returns an object's rigid body. Throws unless its motion type is one of `allowed`, which `needed` puts in words.
   physics::RigidBody& rigid_body_of_type(const ObjectId& id, std::initializer_list<Mobility> allowed,
                                          std::string_view needed);
+  void place_alone(const ObjectId& id, Frame frame, Motion motion);
   /// Wakes a rigid body that is new or was teleported, stands it upright if it is a walker, and lifts it out of the
   /// ground.
   void activate(physics::RigidBody& rigid_body);

@@ -29,7 +29,9 @@ void time_rest(RigidBody& rigid_body, double seconds) {
   // A running engine burns fuel, and a motor turns, however slowly.
   const auto is_driven = [](const JointLink* link) {
     const stillpoint::Joint& settings = link->joint().settings;
-    return settings.motor_force > 0.0 && settings.motor_speed != 0.0 && !settings.motor_target;
+    const std::optional<double> limit = settings.motor_speed > 0.0 ? settings.max : settings.min;
+    const bool is_at_limit = limit && std::abs(*limit - link->joint().position) < 0.01;
+    return settings.motor_force > 0.0 && settings.motor_speed != 0.0 && !settings.motor_target && !is_at_limit;
   };
   const bool is_powered =
       rigid_body.object->control.throttle != 0.0 || std::ranges::any_of(rigid_body.joints, is_driven);

@@ -189,6 +189,7 @@ void Solver::solve(const Island& island, double seconds) {
   thread_local std::deque<JointRows> joints;
   joints.clear();
   std::vector<btTypedConstraint*> constraints;
+  constraints.reserve(island.joints.size());
   for (JointLink* link : island.joints)
     constraints.push_back(&joints.emplace_back(*link, solver, seconds).constraint());
   solver.begin_rows(constraints);

@@ -25,9 +25,9 @@ class Step {
     change_frames(state_, seconds_);
     for (std::size_t order = 0; RigidBody * rigid_body : state_.awake) rigid_body->order = order++;
     // The list grows during the loop, as contacts wake sleeping rigid bodies.
-    for (std::size_t next = 0; next < state_.awake.size(); ++next) {
+    for (std::size_t next = 0; next < state_.awake.size();) {
       predict_newcomers();
-      collide(*state_.awake[next]);
+      collide(*state_.awake[next++]);
     }
     solve_islands(state_, constraints_, until_, seconds_);
     for (const WheelContact& wheel : constraints_.wheels) finish_wheel_contact(wheel);

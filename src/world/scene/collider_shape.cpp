@@ -78,6 +78,9 @@ ColliderShape ColliderShape::compound(std::vector<Part> parts, const Geometry* k
       check_range("an angle of a part", angle, -1e9, 1e9);
     part.attitude = given.attitude;
     part.mass = check_range("a part's mass", given.mass, 0.0, 1e15);
+    part.fuel = check_range("a part's fuel", given.fuel, 0.0, 1e15);
+    if (part.fuel > 0.0 && part.fuel >= part.mass)
+      throw_error("a part's {} kg of fuel count toward its mass of {} kg: give it more mass", part.fuel, part.mass);
     if (given.name.size() > 256) throw Error("a part's name is past the limit of 256 bytes: shorten it");
     part.name = std::move(given.name);
     part.color = given.color;
@@ -111,6 +114,7 @@ ColliderShape ColliderShape::of(const Part& part) {
   if (std::ranges::count(all_forms, form) == 0) throw Error("the form is none of its named values");
   if (form == Form::hull) {
     std::vector<glm::dvec3> points;
+    points.reserve(part.points.size());
     for (const Vec3& point : part.points) points.push_back(vector_of(point));
     return hull(points);
   }

@@ -41,10 +41,10 @@ Joint make_joint(const Ephemeris& ephemeris, const stillpoint::Joint& settings, 
     throw Error("the joint's objects are on bodies that cannot meet");
   const Motion seen = ephemeris.convert(second.motion, second.frame, first.frame);
   const glm::dquat second_from_frame = glm::conjugate(seen.rotation);
-  const glm::dvec3 anchor = check_length(
-      "the way from the joint's anchor to its second object",
-      second_from_frame * (first.motion.position - seen.position + first.motion.rotation * vector_of(settings.anchor)),
-      ColliderShape::max_size);
+  const glm::dvec3 anchor =
+      second_from_frame * (first.motion.position - seen.position + first.motion.rotation * vector_of(settings.anchor));
+  if (glm::length(anchor) > ColliderShape::max_size)
+    throw Error("the joint's second object is over 100 km from its anchor: bring them together");
   Joint joint{.first = first.id,
               .settings = settings,
               .first_from_second = glm::conjugate(first.motion.rotation) * seen.rotation};

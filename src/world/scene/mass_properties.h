@@ -14,8 +14,10 @@ struct MassProperties {
 /// The object must not be a mesh.
 MassProperties mass_properties(const Object& object);
 
-/// Returns the mass of each part of a compound. They add up to `total`.
-std::vector<double> part_masses(const Geometry& compound, double total);
+/// These return each part's share of a compound's mass, and of its fuel. Fuel for which the tanks have no room is
+/// spread like the mass.
+std::vector<double> part_masses(const Object& compound);
+std::vector<double> part_fuels(const Object& compound);
 
 /// Returns the inertia tensor of one kilogram at `arm`.
 inline glm::dmat3 point_inertia(const glm::dvec3& arm) {

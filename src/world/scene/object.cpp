@@ -128,7 +128,13 @@ void put_on_parent(const Ephemeris& ephemeris, const Object& parent, Object& chi
 
 void apply_defaults(Object& object) {
   if (object.mass == 0.0 && object.mobility == Mobility::dynamic && object.shape.geometry) {
-    for (const Part& part : object.shape.geometry->parts) object.mass += part.mass;
+    double capacity = 0.0;
+    for (const Part& part : object.shape.geometry->parts) {
+      object.mass += part.mass;
+      capacity += part.fuel;
+    }
+    if (object.fuel == 0.0) object.fuel = capacity;
+    if (capacity > 0.0) object.mass += object.fuel - capacity;
   }
   if (object.vehicle && !object.vehicle->wheels.empty() && object.motion.velocity == glm::dvec3(0.0))
     object.control.brake = 1.0;

@@ -214,8 +214,8 @@ Motion relative_to(const Motion& carrier, const glm::dvec3& center, const Motion
 /// Makes a checked object the child of another, and converts its motion to that one's frame.
 void put_on_parent(const Ephemeris& ephemeris, const Object& parent, Object& child);
 
-/// Gives a newly described object the defaults that follow from its other values: a compound with no mass has that of
-/// its parts, and a vehicle at rest has its brake on.
+/// Gives a newly described object the defaults that follow from its other values: a compound with no mass has the mass
+/// and the fuel of its parts, and a vehicle at rest has its brake on.
 void apply_defaults(Object& object);
 
 /// Each of these throws an `Error` if a value is out of range. `check_motion` also normalizes the rotation, and

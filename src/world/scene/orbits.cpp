@@ -89,6 +89,14 @@ std::pair<Frame, Motion> motion_on_orbit(const Ephemeris& ephemeris, const still
   Frame frame{orbit.body, false};
   if (orbit.body != Frame::no_body) check_body(orbit.body, ephemeris.bodies.size());
   const auto [point, velocity] = state_on(attraction_in(ephemeris, frame), orbit);
+  if (orbit.body != Frame::no_body) {
+    const double radius = ephemeris.bodies[orbit.body].ground.shape().radius();
+    if (glm::length(point) < radius - std::min(2.0 * max_height, radius / 2))
+      throw_error(
+          "that place on the orbit is inside the body: the semi-major axis is in meters, and includes the "
+          "radius of {:.0f} m",
+          radius);
+  }
   const glm::dmat3 axes = inertial_from_equator(ephemeris, orbit.body);
   const glm::dvec3 up = axes * glm::normalize(point);
   const glm::dvec3 right = glm::normalize(glm::cross(axes * velocity, up));

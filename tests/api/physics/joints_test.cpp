@@ -136,6 +136,55 @@ TEST(Joints, JoinedObjectsKeepTheirMomentumAndGoWithEitherObject) {
   EXPECT_NEAR(lab.velocity(barge).y, 10, 1e-3);
 }
 
+TEST(Joints, AWinchLiftsAndItsRopeGoesSlackOnceTheLoadHasLanded) {
+  Lab lab(plane);
+  const ObjectId hook = lab.world.add({.motion = at({0, 0, 10})});
+  const ObjectId crate = lab.world.add({.motion = at({0, 0, 0.5}), .mass = 100, .size = {1, 1, 1}});
+  const JointId rope = lab.world.add_joint(
+      {.kind = JointKind::spring, .first = hook, .second = crate, .motor_force = 15000, .motor_speed = -1});
+  lab.world.advance(3);
+  EXPECT_NEAR(lab.point(crate).z, 3.5, 0.05);
+  lab.world.set_motor(rope, 1, 15000);
+  lab.world.advance(6);
+  EXPECT_NEAR(lab.point(crate).z, 0.5, 0.005);
+  EXPECT_EQ(lab.world.joint_state(rope).force, 0);
+}
+
+TEST(Joints, ATeleportTakesJoinedObjectsAlongOrIsUndoneGently) {
+  Lab lab(plane);
+  const auto add_box = [&](const Vec3& point, double mass) {
+    return lab.world.add({.motion = at(point), .mass = mass, .size = {1, 1, 1}});
+  };
+  const ObjectId truck = add_box({0, 0, 0.5}, 100);
+  const ObjectId trailer = add_box({0, -2, 0.5}, 100);
+  lab.world.add_joint({.kind = JointKind::ball, .first = truck, .second = trailer, .anchor = {0, -1, 0}});
+  lab.world.set_motion(truck, {.position = Position{} + Vec3{100, 0, 0.5}, .rotation = {0, 0, 1, 0}});
+  lab.world.advance(1);
+  EXPECT_THAT(lab.point(trailer), IsNear(Vec3{100, 2, 0.5}, 0.01));
+
+  const ObjectId door = add_box({2, 0, 5}, 10);
+  lab.world.add_joint({.first = add_box({0, 0, 5}, 0), .second = door});
+  lab.world.set_motion(door, at({12, 0, 5}));
+  lab.run(7, [&] { ASSERT_LT(length(lab.velocity(door)), 3); });
+  EXPECT_THAT(lab.point(door), IsNear(Vec3{2, 0, 5}, 0.01));
+}
+
+TEST(Joints, AMotorThatHasReachedItsLimitSleeps) {
+  Lab lab(plane);
+  const ObjectId post = lab.world.add({.motion = at({0, 0, 2})});
+  const ObjectId gate = lab.world.add({.motion = at({2, 0, 2}), .mass = 30, .size = {2, 0.1, 1}});
+  lab.world.add_joint({.kind = JointKind::hinge,
+                       .first = post,
+                       .second = gate,
+                       .axis = {0, 0, 1},
+                       .max = 90,
+                       .motor_force = 200,
+                       .motor_speed = 20});
+  lab.world.advance(8);
+  EXPECT_THAT(lab.point(gate), IsNear(Vec3{0, 2, 2}, 0.01));
+  EXPECT_TRUE(lab.world.state(gate).asleep);
+}
+
 TEST(Joints, BadOnesAreRefused) {
   Rig rig;
   const ObjectId ball = rig.world.add({.motion = at({0, 0, 49}), .mass = 1});

@@ -32,6 +32,7 @@ inline Motion at(const Vec3& point, const Vec3& velocity = {}) {
   return {.position = Position{} + point, .velocity = velocity};
 }
 
+// NOLINTNEXTLINE(readability-identifier-naming): it is named like gMock's own matchers.
 MATCHER_P2(IsNear, expected, tolerance,
            fmt::format("is within {} of ({}, {}, {})", tolerance, expected.x, expected.y, expected.z)) {
   return length(arg - expected) <= tolerance;

@@ -10,7 +10,7 @@ const std::string earth_and_moon = "name = 'earth'\n" + earth +
                                    "= { semi_major_axis = 384400000 }\n";
 
 void advance_long(World& world, double seconds) {
-  for (; seconds > 0; seconds -= 86400) world.advance(std::min(seconds, 86400.0));
+  for (int day = 0; day * 86400.0 < seconds; ++day) world.advance(std::min(seconds - day * 86400.0, 86400.0));
 }
 
 Motion inertial(const Lab& lab, ObjectId id, int body = 0) { return lab.world.convert(lab.motion(id), {body, false}); }
@@ -117,6 +117,30 @@ TEST(Orbits, ARocketGainsTheSpeedOfTheRocketEquation) {
   lab.world.advance(40);
   EXPECT_NEAR(lab.world.state(id).mass, 200, 1e-6);
   EXPECT_NEAR(lab.velocity(id).z, 3000 * std::log(5), 1e-6);
+}
+
+TEST(Orbits, AStageTakesItsOwnMassAndFuelWithIt) {
+  for (const double burned : {3000.0, 8000.0, 8200.0}) {
+    Lab lab(earth);
+    const ObjectId id =
+        lab.world.add({.motion = lab.world.orbit_motion({.semi_major_axis = 2e7}),
+                       .parts = {{.position = {0, 2, 0}, .mass = 1000, .fuel = 700}, {.mass = 9000, .fuel = 8000}},
+                       .engines = {{.force = 3e5, .exhaust_speed = 3000}}});
+    lab.world.set_control(id, {.throttle = 1});
+    lab.world.advance(burned / 100);
+    const Object booster = lab.world.remove_part(id, 1);
+    const double from_booster = std::min(burned, 8000.0);
+    EXPECT_NEAR(booster.mass, 9000 - from_booster, 1e-3);
+    EXPECT_NEAR(booster.fuel, 8000 - from_booster, 1e-3);
+    EXPECT_NEAR(lab.world.state(id).mass, 1000 - (burned - from_booster), 1e-3);
+    EXPECT_NEAR(lab.world.state(id).fuel, 700 - (burned - from_booster), 1e-3);
+  }
+  Lab lab(earth);
+  EXPECT_THAT(refusal_of([&] { std::ignore = lab.world.orbit_motion({.semi_major_axis = 4e5}); }), HasSubstr("inside"));
+  // Fuel that is in no tank is spread like the mass.
+  const ObjectId id =
+      lab.world.add({.motion = at({2e7, 0, 0}), .parts = {{.mass = 1000}, {.mass = 9000}}, .fuel = 8000});
+  EXPECT_NEAR(lab.world.remove_part(id, 1).fuel, 7200, 1e-6);
 }
 
 /// A ship in orbit with a cabin 6 m long, which is open at the back, and a walker in it.

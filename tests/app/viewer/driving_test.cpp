@@ -189,8 +189,9 @@ TEST_F(Driving, TheLanderCoastsInFastTimeAndThenLandsFromOrbit) {
   session.go_to("lander");
   session.time_rate = 1000;
   const WorldTime before = session.world().time;
-  ASSERT_TRUE(play_until(60, [&] { return session.world().time - before > world_time(6600); }, [] { return Input(); }));
-  EXPECT_NEAR(height(), 25000, 1);
+  ASSERT_TRUE(play_until(60, [&] { return session.world().time - before > world_time(7200); }, [] { return Input(); }));
+  EXPECT_NEAR(height(), 110000, 1);
+  EXPECT_EQ(session.time_rate, 1000);
   session.time_rate = 1;
   session.toggle_retrograde();
   hold(15, {});
@@ -202,7 +203,7 @@ TEST_F(Driving, TheLanderCoastsInFastTimeAndThenLandsFromOrbit) {
     correct(input, throttle - own().control.throttle, 0.01, GLFW_KEY_S, GLFW_KEY_W);
     return input;
   };
-  ASSERT_TRUE(play_until(900, [&] { return altitude() < 3.2; }, burn)) << altitude();
+  ASSERT_TRUE(play_until(1500, [&] { return altitude() < 3.2; }, burn)) << altitude();
   EXPECT_LT(speed(), 2.5);
   session.toggle_retrograde();
   hold(10, keys({GLFW_KEY_SPACE}));

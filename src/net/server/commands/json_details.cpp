@@ -47,7 +47,8 @@ void add_shape_keys(const ColliderShape& shape, Json& json) {
     for (const auto& [key, number] : {std::pair("heading", part.attitude.heading),
                                       {"pitch", part.attitude.pitch},
                                       {"roll", part.attitude.roll},
-                                      {"mass", part.mass}}) {
+                                      {"mass", part.mass},
+                                      {"fuel", part.fuel}}) {
       if (number != 0.0) own[key] = number;
     }
     if (!part.name.empty()) own["name"] = part.name;
