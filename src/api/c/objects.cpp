@@ -26,6 +26,7 @@ template <class Struct, class Convert>
 auto list_of(const Struct* first, std::size_t count, std::string_view name, const Convert& convert) {
   const Sized given(first, name, count);
   std::vector<decltype(convert(Struct{}))> values;
+  values.reserve(count);
   for (std::size_t k = 0; k < count; ++k) values.push_back(convert(given.get(k)));
   return values;
 }
@@ -131,8 +132,8 @@ Part stillpoint::c::part_of(const stillpoint_part& given) {
 
 template <>
 stillpoint_part stillpoint::c::defaults() {
-  stillpoint_part part = to_c_part({});
-  // This pointed into the temporary above.
+  static const Part standard;
+  stillpoint_part part = to_c_part(standard);
   part.name = nullptr;
   return part;
 }
@@ -208,8 +209,8 @@ void stillpoint::c::report_contacts(const std::vector<ContactEvent>& events,
 
 template <>
 stillpoint_object stillpoint::c::defaults() {
-  stillpoint_object object = to_c_object({});
-  // These pointed into the temporary above.
+  static const Object standard;
+  stillpoint_object object = to_c_object(standard);
   object.name = object.model = object.owner = nullptr;
   object.data = nullptr;
   return object;

@@ -25,7 +25,8 @@ stillpoint_engine stillpoint::c::defaults() {
 }
 template <>
 stillpoint_joint stillpoint::c::defaults() {
-  return struct_of<stillpoint_joint>(Joint());
+  static const Joint standard;
+  return struct_of<stillpoint_joint>(standard);
 }
 
 stillpoint_status stillpoint_part_init(stillpoint_part* part, size_t size) { return initialize(part, size); }

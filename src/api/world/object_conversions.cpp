@@ -29,6 +29,7 @@ engine::ColliderShape shape_of(const Object& object, const engine::Geometry* kno
   if (form == Form::hull && is_of_model) return {.form = form};
   if (form == Form::mesh && !is_of_model) {
     std::vector<glm::dvec3> points;
+    points.reserve(object.points.size());
     for (const Vec3& point : object.points) points.push_back(to_engine(point));
     return engine::ColliderShape::mesh(std::move(points), object.triangles);
   }

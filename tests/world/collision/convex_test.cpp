@@ -22,10 +22,10 @@ TEST(Polyhedron, TheHullOfALatticeOfPointsIsItsBoxHoweverItIsTurned) {
   Random random(1);
   for (const int side : {2, 4, 9}) {
     const glm::dmat3 axes = random_axes(random);
-    std::vector<glm::dvec3> points;
-    for (int k = 0; k < side * side * side; ++k)
-      points.push_back(axes *
-                       (glm::dvec3(k % side, k / side % side, k / side / side) / (side - 1.0) * glm::dvec3(1, 2, 3)));
+    const int count = side * side * side;
+    std::vector<glm::dvec3> points(count);
+    for (int k = 0; k < count; ++k)
+      points[k] = axes * (glm::dvec3(k % side, k / side % side, k / side / side) / (side - 1.0) * glm::dvec3(1, 2, 3));
     const Polyhedron hull(points);
     EXPECT_EQ(hull.faces.size(), 6) << side;
     EXPECT_NEAR(hull.volume, 6, 1e-5);
