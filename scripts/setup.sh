@@ -93,20 +93,39 @@ install_node_modules() {
     npm ci --prefix "$root" --ignore-scripts --no-audit --no-fund >&2 </dev/null
 }
 
-python_env=$root/build/python-env
+# copy_licenses FOLDER PACKAGE...: copies the copyright files of Debian packages, and the license that many refer to.
+copy_licenses() {
+  local package
+  for package in "${@:2}"; do cp "/usr/share/doc/$package/copyright" "$1/$package.txt"; done
+  cp /usr/share/common-licenses/Apache-2.0 "$1"
+}
 
-# install_python_tools: makes the environment of bindings/python/environment.yml. Debian 12's Python is too old for the
-# stable ABI that nanobind needs.
-install_python_tools() {
-  local list=$root/bindings/python/environment.yml
-  ! cmp -s "$list" "$python_env/environment.yml" || return 0
+# install_chromium: for the tests in a browser. Ubuntu has it only as a snap, which a package of another name installs.
+install_chromium() {
+  ! command -v chromium >/dev/null || return 0
+  if [[ $(os_field ID) == ubuntu ]]; then install_packages chromium-browser; else install_packages chromium; fi
+}
+
+# conda_environment NAME ARGUMENT...: makes build/NAME with packages from conda-forge, unless it was made with the same
+# arguments. An argument is a package, or --file and the path of a list of them.
+conda_environment() {
+  local prefix=$root/build/$1 wanted=${*:2}
+  [[ $2 != --file ]] || wanted=$(<"$3")
+  [[ ! -f $prefix/wanted || $(<"$prefix/wanted") != "$wanted" ]] || return 0
   if ! command -v micromamba >/dev/null; then
-    echo "This needs micromamba, to install Python and its tools from conda-forge: see docs/building.md." >&2
+    echo "This needs micromamba, to install tools from conda-forge: see docs/building.md." >&2
     exit 1
   fi
-  rm -rf "$python_env"
-  micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$python_env" --file "$list" >&2 </dev/null
-  cp "$list" "$python_env/environment.yml"
+  rm -rf "$prefix"
+  micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$prefix" "${@:2}" >&2 </dev/null
+  echo "$wanted" >"$prefix/wanted"
+}
+
+python_env=$root/build/python-env
+
+# Debian 12's Python is too old for the stable ABI that nanobind needs.
+install_python_tools() {
+  conda_environment python-env --file "$root/bindings/python/environment.yml"
 }
 
 # prepare_python TARGET [OPTION=VALUE...]: builds in the release folder, whose `python` is then an importable package.

@@ -30,7 +30,7 @@ function(stillpoint_program_tests name)
 endfunction()
 
 stillpoint_tests(base FOLDERS base base/space LINK stillpoint_base)
-stillpoint_tests(ground FOLDERS ground ground/drainage ground/edits ground/elevation ground/features ground/file ground/layers ground/mesh ground/noise
+stillpoint_tests(ground FOLDERS ground ground/drainage ground/drawing ground/edits ground/elevation ground/features ground/file ground/layers ground/mesh ground/noise
   ground/query ground/scatter ground/water LINK stillpoint_world)
 target_sources(test_ground PRIVATE ground/layers/example_kind.cpp)
 stillpoint_tests(lod FOLDERS ground/lod LINK stillpoint_world)

@@ -8,8 +8,8 @@
 #include "base/errors.h"
 #include "formats/text/csv.h"
 #include "formats/text/numbers.h"
+#include "graphics/scene/default_sun.h"
 #include "graphics/scene/framing.h"
-#include "graphics/sky/default_sun.h"
 #include "world/file/entries.h"
 
 namespace stillpoint::engine::viewer {

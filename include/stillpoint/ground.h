@@ -11,6 +11,7 @@
 #include <variant>
 #include <vector>
 
+#include "stillpoint/appearance.h"
 #include "stillpoint/types.h"
 
 namespace stillpoint {
@@ -109,6 +110,26 @@ struct CollisionMesh {
   double error = 0.0;                    ///< No part of the ground is farther from the triangles than this many meters.
 };
 
+/// An edit that levels a pad around one point, or a road through several points. A road has a constant grade between
+/// consecutive points.
+struct Flatten {
+  struct Point {
+    Coordinates where{};
+    std::optional<double> height{};  ///< Meters above the datum. The default is the ground's present height.
+  };
+
+  std::vector<Point> path{};
+  double radius = 0.0;  ///< The radius of a pad, or half the width of a road.
+  /// The distance beyond `radius` over which the edit blends into the ground. Zero makes a wall.
+  double falloff = 0.0;
+  std::optional<SurfaceType> surface{};         ///< If set, this replaces the ground's surface type.
+  std::optional<std::array<float, 3>> color{};  ///< If set, this replaces the ground's color. It is sRGB, from 0 to 1.
+  int body = 0;                                 ///< The index of the body that `World::flatten` edits.
+};
+
+/// Identifies an edit. Ids count up from 1, starting with the world file's own pads and roads.
+using EditId = std::uint64_t;
+
 /// Describes a planet, a moon or a plane.
 struct BodyInfo {
   std::string name{};
@@ -118,6 +139,9 @@ struct BodyInfo {
   double polar_radius = 0.0;
   double gravity = 0.0;               ///< The acceleration of gravity at the surface, in m/s^2.
   std::optional<double> sea_level{};  ///< The sea's height in meters, if the body has a sea.
+  /// The seconds that one turn takes, eastward if positive, or zero if the body does not spin. A plane stands still,
+  /// and its sun circles it in this time.
+  double day = 0.0;
 };
 
 /// A ray that is tested only against the ground. To hit rocks, plants and objects too, use `World::cast`.
@@ -196,6 +220,8 @@ class STILLPOINT_CLASS Ground {
 
   /// Returns the name, size and sea level of this ground's body.
   [[nodiscard]] STILLPOINT_API BodyInfo body() const;
+  /// Returns what a renderer needs to draw the body's air, clouds and water.
+  [[nodiscard]] STILLPOINT_API Appearance appearance() const;
 
   /// Returns the exact height of the ground, in meters above the datum.
   [[nodiscard]] STILLPOINT_API double height(const Coordinates& where) const;
@@ -219,8 +245,10 @@ class STILLPOINT_CLASS Ground {
   [[nodiscard]] STILLPOINT_API std::vector<Reach> rivers(const Region& region, double min_catchment = 0.0) const;
 
   /// Returns the rocks and plants within `radius` meters of a location, measured along the datum. Throws `Error` if the
-  /// scatter rules could produce more than 4,194,304 instances within that radius.
-  [[nodiscard]] STILLPOINT_API std::vector<ScatterInstance> scatter(const Coordinates& center, double radius) const;
+  /// scatter rules could produce more than 4,194,304 instances within that radius. It leaves out plants that are less
+  /// than `min_size` meters high and rocks that are less long, which is much faster than discarding them afterward.
+  [[nodiscard]] STILLPOINT_API std::vector<ScatterInstance> scatter(const Coordinates& center, double radius,
+                                                                    double min_size = 0.0) const;
 
   /// Finds where a ray first meets the ground, exactly as `World::cast` does. A ray that starts underground hits at
   /// distance 0.
@@ -245,6 +273,14 @@ class STILLPOINT_CLASS Ground {
   [[nodiscard]] STILLPOINT_API Quat rotation(const Coordinates& where, const Attitude& attitude = {}) const;
   /// Converts a rotation in the body's frame to an attitude at a location. This is the inverse of `rotation`.
   [[nodiscard]] STILLPOINT_API Attitude attitude(const Coordinates& where, const Quat& rotation) const;
+
+  /// Returns a new snapshot that has one more pad or road, whose id is the last of its `edits`. This snapshot, and any
+  /// world that it came from, stay as they are. The two share nearly all of their memory.
+  [[nodiscard]] STILLPOINT_API Ground with(const Flatten& flatten) const;
+  /// Returns a new snapshot that lacks an edit. Throws `NotFound` if this one does not have it.
+  [[nodiscard]] STILLPOINT_API Ground without(EditId edit) const;
+  /// Returns the ids of the pads and roads, oldest first.
+  [[nodiscard]] STILLPOINT_API std::vector<EditId> edits() const;
 
   /// Returns a hash of the ground, including its edits. Two machines that get the same hash compute the same ground. On
   /// a client, the hash covers only the edits that have arrived.

@@ -127,6 +127,7 @@ typedef struct stillpoint_body_info {
   bool flat;      /* Whether the body is a plane instead of a globe. */
   bool has_sea;   /* Whether `sea_level` applies. */
   double radius, polar_radius, gravity, sea_level;
+  double day; /* The seconds that one turn takes, or zero if the body does not spin. */
 } stillpoint_body_info;
 
 /* Opens a world file or, if there is no such file, the preset with that name. `options` may be null. */
@@ -266,6 +267,12 @@ typedef struct stillpoint_scatter_instance {
 STILLPOINT_API stillpoint_status stillpoint_scatter(const stillpoint_world* world, int32_t body,
                                                     stillpoint_coordinates center, double radius,
                                                     stillpoint_scatter_instance* found, size_t capacity, size_t* count);
+
+/* Does the same for those that are at least `min_size` meters high, or long for a rock, and takes much less time. */
+STILLPOINT_API stillpoint_status stillpoint_scatter_by_size(const stillpoint_world* world, int32_t body,
+                                                            stillpoint_coordinates center, double radius,
+                                                            double min_size, stillpoint_scatter_instance* found,
+                                                            size_t capacity, size_t* count);
 
 /* A square around `center` with sides of `extent` meters or, if `extent` is zero, the area within the four bounds. */
 typedef struct stillpoint_region {
@@ -651,6 +658,7 @@ typedef struct stillpoint_view_options {
   void (*post_task)(void* user, void (*run)(void* task), void* task);
   void* user;
   uint64_t initialized;
+  double scatter_range; /* With the default of zero, frames have no rocks and plants. See stillpoint_scenery.h. */
 } stillpoint_view_options;
 STILLPOINT_API stillpoint_status stillpoint_view_options_init(stillpoint_view_options* options, size_t size);
 
@@ -681,6 +689,7 @@ typedef struct stillpoint_view_frame {
   float eye_high[3], eye_low[3], rotation[9];
   stillpoint_quat camera_rotation;
   double coarseness, allowed_error;
+  size_t scatter_count; /* The number of draws that stillpoint_view_scatter has. */
 } stillpoint_view_frame;
 
 /* Maps a mesh onto a tile. The vertex in column i and row j has the texture coordinates (u, v) + scale * (i, j).

@@ -1,11 +1,16 @@
 #pragma once
 
 #include "stillpoint/origin.h"
+#include "stillpoint/scatter_model.h"
 #include "stillpoint/world.h"
 
 // Streams terrain patches to a host (an application or engine) that draws them with its own renderer. docs/drawing.md
 // has the vertex shaders, and explains how to use each field.
 namespace stillpoint {
+
+namespace detail {
+struct JobRunners;
+}
 
 /// The number of vertices along a side of a mesh, and of texels along a side of a tile. Both are stored in rows.
 inline constexpr int patch_vertices = 33;
@@ -23,6 +28,9 @@ struct ViewOptions {
   /// If this is set, the view starts no threads. The host must run each task exactly once, soon, on any thread that is
   /// not blocked in `settle`.
   std::function<void(std::function<void()> task)> post_task{};
+  /// A factor from 0 to 4 on the distances to which rocks and plants are listed. At 1, they are the built-in
+  /// renderer's, and at 0 there are none.
+  double scatter_range = 0.0;
 };
 
 /// A perspective camera in the body's spinning frame. It looks along its own y axis, with z up.
@@ -87,6 +95,25 @@ struct PatchDraw {
   float tile_morph = 1.0F;  ///< Blends the shading from `coarser_tile`, at 0, to `tile`, at 1.
 };
 
+/// One rock or plant in the host's scene, in which the camera is at the origin. This struct is closed.
+struct ScatterPlacement {
+  Float3 position{};
+  std::array<float, 4> rotation{};  ///< A quaternion's x, y, z and w.
+  Float3 scale{};                   ///< It falls to zero toward the end of the instance's range, so that nothing pops.
+  Float3 color{};                   ///< sRGB, from 0 to 1.
+  /// Draw only the pixels where a dither pattern from 0 to 1 is at least the first number and below the second. An
+  /// instance that is between two levels of detail is in both, with ranges that add up to the whole.
+  std::array<float, 2> dissolve{};
+};
+
+/// The instances of one model at one level of detail, for one instanced draw of each part of `View::scatter_mesh`.
+struct ScatterDraw {
+  ScatterKind kind = ScatterKind::rock;
+  int variant = 0;
+  int level = 0;  ///< From 0, which is the finest, to 3.
+  std::vector<ScatterPlacement> instances{};
+};
+
 /// Says what the host must upload, free and draw in one frame.
 struct ViewFrame {
   // Before the next frame, fetch and upload the added meshes and tiles, and free the dropped ones.
@@ -109,6 +136,8 @@ struct ViewFrame {
   /// The error in pixels that the view is aiming for. It equals `pixel_error` unless `memory_budget` is too small for
   /// that, in which case `settled` and `coarseness` refer to this larger error.
   double allowed_error = 0.0;
+  /// The rocks and plants in view, and those just outside it that may cast a shadow in. See `scatter_range`.
+  std::vector<ScatterDraw> scatter{};
 };
 
 /// Selects and generates the terrain patches of one body that one camera needs. Use it from one thread at a time. Its
@@ -117,7 +146,7 @@ class STILLPOINT_CLASS View {
  public:
   /// Creates a view of one of a world's bodies. The view picks up edits to the ground, and keeps the world alive.
   STILLPOINT_API explicit View(const World& world, const ViewOptions& options = {});
-  /// Creates a view of a ground that never changes. The ground library has only this constructor.
+  /// Creates a view of a ground, which changes only through `follow`. The ground library has only this constructor.
   STILLPOINT_API explicit View(const Ground& ground, const ViewOptions& options = {});
   STILLPOINT_API ~View();
   View(const View&) = delete;
@@ -130,6 +159,9 @@ class STILLPOINT_CLASS View {
   /// Works like `update`, but blocks until all the patches that the camera needs are ready. Later calls to `update`
   /// continue from the result.
   STILLPOINT_API const ViewFrame& settle(const Camera& camera);
+  /// Shows another snapshot of the same terrain from now on, such as one from `Ground::with`. Only the patches that
+  /// differ are rebuilt. Throws `Error` if the snapshot does not descend from the same call to `open`.
+  STILLPOINT_API void follow(const Ground& ground);
 
   /// These return a mesh or a tile that the most recent frame draws. They throw `NotFound` for an unknown or dropped
   /// id.
@@ -137,10 +169,13 @@ class STILLPOINT_CLASS View {
   [[nodiscard]] STILLPOINT_API TileData tile(PatchId id) const;
   /// Returns the triangle indices for a `stitch` from 0 to 15. The lists never change, and all meshes share them.
   [[nodiscard]] STILLPOINT_API std::span<const std::uint16_t> indices(int stitch) const;
+  /// Returns the triangles for a `ScatterDraw`, in the host's layout and winding. They never change.
+  [[nodiscard]] STILLPOINT_API std::vector<ModelPart> scatter_mesh(ScatterKind kind, int variant, int level) const;
 
  private:
+  friend struct detail::JobRunners;
   struct State;
-  View(const ViewOptions& options, std::function<Ground()> latest);
+  View(const ViewOptions& options, std::function<Ground()> latest, const detail::JobRunners& runners);
 
   std::unique_ptr<State> state_;
 };

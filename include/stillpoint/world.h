@@ -69,26 +69,6 @@ struct SightLine {
   Position to{};
 };
 
-/// An edit that levels a pad around one point, or a road through several points. A road has a constant grade between
-/// consecutive points.
-struct Flatten {
-  struct Point {
-    Coordinates where{};
-    std::optional<double> height{};  ///< Meters above the datum. The default is the ground's present height.
-  };
-
-  std::vector<Point> path{};
-  double radius = 0.0;  ///< The radius of a pad, or half the width of a road.
-  /// The distance beyond `radius` over which the edit blends into the ground. Zero makes a wall.
-  double falloff = 0.0;
-  std::optional<SurfaceType> surface{};         ///< If set, this replaces the ground's surface type.
-  std::optional<std::array<float, 3>> color{};  ///< If set, this replaces the ground's color. It is sRGB, from 0 to 1.
-  int body = 0;                                 ///< The index of the body to edit.
-};
-
-/// Identifies an edit. Ids count up from 1, starting with the world file's own pads and roads.
-using EditId = std::uint64_t;
-
 /// A set of bodies, the objects on and around them, and the physics that moves those objects. A world needs no camera.
 /// Copying a `World` makes another handle to the same world.
 ///

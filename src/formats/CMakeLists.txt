@@ -1,5 +1,12 @@
+if(NOT WIN32)
+  set(iconv iconv)
+endif()
 stillpoint_module(formats FOLDERS elev files gltf images models sqlite text
-  USES ground NEEDS draco fast_float iconv json meshoptimizer png sqlite stb tinygltf webp zstd)
+  USES ground NEEDS draco fast_float ${iconv} json meshoptimizer png sqlite stb tinygltf webp zstd)
+if(WIN32)
+  set_source_files_properties(text/encoding.cpp PROPERTIES HEADER_FILE_ONLY ON)
+  target_sources(stillpoint_formats PRIVATE text/windows/encoding.cpp)
+endif()
 
 # Many distributors ship only the headers of tinygltf and stb. They are compiled here even where there are libraries:
 # Debian's libdraco exports other versions of both under the same names, and calls would go to whichever loaded first.

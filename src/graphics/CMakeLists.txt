@@ -1,11 +1,7 @@
-stillpoint_module(graphics FOLDERS scene sky USES physics)
+stillpoint_module(graphics FOLDERS scene USES physics)
 stillpoint_module(cpu_renderer FOLDERS cpu USES graphics)
 if(STILLPOINT_RENDER)
   stillpoint_module(gl_renderer FOLDERS gl USES graphics NEEDS epoxy robin_map)
   target_link_libraries(stillpoint_gl_renderer PRIVATE ${CMAKE_DL_LIBS})
-  file(GLOB shaders CONFIGURE_DEPENDS gl/shaders/*.glsl scene/*.glsl)
-  stillpoint_embed(stillpoint_gl_renderer ${shaders})
-  # shaders.inc gives each shader NAME.glsl a constant NAME_source.
-  list(TRANSFORM shaders REPLACE ".*/(.*)\\.glsl" "inline constexpr std::string_view \\1_source{\n#include \"\\1.glsl.inc\"\n}")
-  file(CONFIGURE OUTPUT embedded/shaders.inc CONTENT "#pragma once\nnamespace stillpoint::engine::render {\n@shaders@;\n}\n" @ONLY)
+  stillpoint_shaders(stillpoint_gl_renderer gl/shaders/*.glsl ../ground/drawing/shaders/*.glsl)
 endif()

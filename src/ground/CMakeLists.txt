@@ -1,5 +1,5 @@
-stillpoint_module(ground FOLDERS . drainage edits elevation features file layers layers/kinds lod materials mesh noise query
-  scatter water USES base NEEDS highway)
+stillpoint_module(ground FOLDERS . drainage drawing edits elevation features file layers layers/kinds lod materials mesh models
+  noise query scatter water USES base NEEDS highway)
 
 # Highway includes its file several times over, and the layer kinds use the same private names for the same roles.
 file(GLOB compiled_alone noise/*.cpp layers/kinds/*.cpp)

@@ -28,6 +28,9 @@ struct Sun {
   [[nodiscard]] double attraction() const { return gravity * radius * radius; }
 };
 
+/// The angular radius in radians of the sun of a world that has no `Sun`, which is that of ours from the Earth.
+inline constexpr double default_sun_radius = 0.0047;
+
 /// A planet or a moon: its ground, its motion, its gravity and its appearance.
 struct Body {
   std::string name;

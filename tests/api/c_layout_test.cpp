@@ -68,6 +68,8 @@ TEST(CLayout, EveryFieldWithADefaultIsListed) {
   expect_zero_is_the_default(stillpoint_wing_init);
   expect_zero_is_the_default(stillpoint_engine_init);
   expect_zero_is_the_default(stillpoint_joint_init);
+  expect_zero_is_the_default(stillpoint_scenery_options_init);
+  expect_zero_is_the_default(stillpoint_collider_options_init);
 }
 
 #if __has_builtin(__builtin_clear_padding) && defined(__LP64__)
@@ -117,6 +119,14 @@ TEST(CLayout, ClosedStructsAreAsFirstReleased) {
   expect_closed<stillpoint_tile_window>(24, 4);
   expect_closed<stillpoint_joint_id>(24, 0);
   expect_closed<stillpoint_path_point>(120, 3);
+  expect_closed<stillpoint_scatter_placement>(60, 0);
+  expect_closed<stillpoint_sky_state>(32, 0);
+  expect_closed<stillpoint_texture_info>(32, 2);
+  expect_closed<stillpoint_texture_upload>(48, 0);
+  expect_closed<stillpoint_uniform>(24, 0);
+  expect_closed<stillpoint_scenery_draw>(32, 0);
+  expect_closed<stillpoint_collider_range>(32, 0);
+  expect_closed<stillpoint_collider_solid>(96, 0);
 }
 
 TEST(CLayout, OtherStructsHaveGrownOnlyAtTheirEnds) {
@@ -169,6 +179,14 @@ TEST(CLayout, OtherStructsHaveGrownOnlyAtTheirEnds) {
   expect_growing<stillpoint_joint>(224, 4);
   expect_growing<stillpoint_joint_state>(32, 0);
   expect_growing<stillpoint_orbit>(96, 4);
+  expect_growing<stillpoint_appearance>(200, 6);
+  expect_growing<stillpoint_scatter_draw>(40, 4);
+  expect_growing<stillpoint_scenery_options>(72, 0);
+  expect_growing<stillpoint_scenery_frame>(120, 7);
+  expect_growing<stillpoint_scenery_mesh>(40, 0);
+  expect_growing<stillpoint_collider_options>(40, 4);
+  expect_growing<stillpoint_collider_changes>(40, 0);
+  expect_growing<stillpoint_object_changes>(72, 0);
 }
 
 #endif

@@ -7,7 +7,7 @@
 
 #include "formats/images/picture.h"
 #include "formats/images/png.h"
-#include "formats/models/model.h"
+#include "ground/models/model.h"
 #include "support/folder.h"
 
 namespace stillpoint::engine::test {

@@ -16,8 +16,8 @@ export function launchBrowser() {
 }
 
 /** Opens a page. `faults` gathers its errors, its dialogs, and what it asks of any but the given origins. */
-export async function openPage(browser, viewport, url, origins) {
-  const page = await browser.newPage({ viewport });
+export async function openPage(browser, viewport, url, origins, options = {}) {
+  const page = await browser.newPage({ viewport, ...options });
   page.setDefaultTimeout(PATIENCE_MILLISECONDS);
   const faults = [];
   await page.route(

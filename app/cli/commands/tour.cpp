@@ -12,7 +12,7 @@
 #include "cli/progress.h"
 #include "formats/files/output_file.h"
 #include "formats/images/png.h"
-#include "graphics/sky/default_sun.h"
+#include "graphics/scene/default_sun.h"
 
 namespace stillpoint::engine::app {
 namespace {

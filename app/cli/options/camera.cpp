@@ -1,8 +1,8 @@
 #include "cli/options/camera.h"
 
 #include "base/errors.h"
+#include "graphics/scene/default_sun.h"
 #include "graphics/scene/framing.h"
-#include "graphics/sky/default_sun.h"
 #include "world/query/pinhole.h"
 
 namespace stillpoint::engine::app {

@@ -9,7 +9,7 @@
 
 #include "base/paths.h"
 #include "cli/options/point_file.h"
-#include "graphics/sky/default_sun.h"
+#include "graphics/scene/default_sun.h"
 
 namespace stillpoint::engine::app {
 namespace {

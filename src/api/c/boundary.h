@@ -5,6 +5,7 @@
 
 #include "api/c/sized.h"
 #include "api/ground/conversions.h"
+#include "stillpoint/colliders.h"
 #include "stillpoint/site.h"
 #include "stillpoint/view.h"
 
@@ -48,6 +49,35 @@ inline stillpoint_motion to_c(const Motion& motion) {
           to_c(motion.angular_velocity)};
 }
 inline stillpoint_path_point to_c(const PathPoint& point) { return {point.time, to_c(point.motion)}; }
+inline stillpoint_collider_solid to_c(const ColliderSolid& solid) {
+  return std::bit_cast<stillpoint_collider_solid>(solid);
+}
+
+// These point into their arguments.
+inline stillpoint_ids ids_of(const std::vector<std::uint64_t>& ids) { return {ids.data(), ids.size()}; }
+inline stillpoint_collision_mesh struct_of_mesh(const CollisionMesh& mesh) {
+  return {sizeof(stillpoint_collision_mesh),
+          to_c(mesh.origin),
+          to_c(mesh.rotation),
+          mesh.columns,
+          mesh.rows,
+          mesh.vertices.data(),
+          mesh.indices.data(),
+          mesh.indices.size(),
+          mesh.error};
+}
+/// Fills in as many parts as fit, and returns the total number.
+inline std::size_t store_parts(const std::vector<ModelPart>& all, stillpoint_model_part* parts, std::size_t capacity) {
+  const Sized results(parts, "parts", capacity);
+  for (std::size_t k = 0; k < std::min(all.size(), capacity); ++k) {
+    const ModelPart& part = all[k];
+    results.set({0, part.positions.size() / 3, part.indices.size(), part.positions.data(), part.normals.data(),
+                 part.uvs.data(), part.colors.data(), part.indices.data(), part.texture_side, part.cutoff,
+                 part.double_sided, part.tinted, part.texture.data()},
+                k);
+  }
+  return all.size();
+}
 
 /// Returns the status for the exception that is being handled, and saves its message for `stillpoint_last_error`. Call
 /// this only from a catch block.

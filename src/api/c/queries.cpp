@@ -126,9 +126,15 @@ stillpoint_status stillpoint_rivers(const stillpoint_world* world, int32_t body,
 stillpoint_status stillpoint_scatter(const stillpoint_world* world, int32_t body, stillpoint_coordinates center,
                                      double radius, stillpoint_scatter_instance* found, size_t capacity,
                                      size_t* count) {
+  return stillpoint_scatter_by_size(world, body, center, radius, 0.0, found, capacity, count);
+}
+
+stillpoint_status stillpoint_scatter_by_size(const stillpoint_world* world, int32_t body, stillpoint_coordinates center,
+                                             double radius, double min_size, stillpoint_scatter_instance* found,
+                                             size_t capacity, size_t* count) {
   return guarded(count, [&] {
     const Sized results(found, "found", capacity);
-    const std::vector<ScatterInstance> all = ground_of(world, body).scatter(from_c(center), radius);
+    const std::vector<ScatterInstance> all = ground_of(world, body).scatter(from_c(center), radius, min_size);
     for (std::size_t k = 0; k < std::min(all.size(), capacity); ++k) results.set(to_c_struct(all[k]), k);
     return all.size();
   });
@@ -176,15 +182,7 @@ stillpoint_status stillpoint_make_collision_mesh(const stillpoint_world* world, 
   return guarded(mesh, [&] {
     CollisionMesh data = ground_of(world, body).collision_mesh(region_of(region), spacing);
     // Moving a vector does not move its elements, so these pointers stay valid.
-    const stillpoint_collision_mesh header{sizeof(stillpoint_collision_mesh),
-                                           to_c(data.origin),
-                                           to_c(data.rotation),
-                                           data.columns,
-                                           data.rows,
-                                           data.vertices.data(),
-                                           data.indices.data(),
-                                           data.indices.size(),
-                                           data.error};
+    const stillpoint_collision_mesh header = struct_of_mesh(data);
     return new OwnedMesh{header, std::move(data)};
   });
 }

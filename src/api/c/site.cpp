@@ -189,18 +189,7 @@ stillpoint_status stillpoint_site_scatter(const stillpoint_site* site, double ea
 
 stillpoint_status stillpoint_scatter_model(int32_t kind, int32_t variant, stillpoint_model_part* parts, size_t capacity,
                                            size_t* count) {
-  return guarded(count, [&] {
-    const Sized results(parts, "parts", capacity);
-    const std::vector<ModelPart>& all = kept_model(kind, variant).parts;
-    for (std::size_t k = 0; k < std::min(all.size(), capacity); ++k) {
-      const ModelPart& part = all[k];
-      results.set({0, part.positions.size() / 3, part.indices.size(), part.positions.data(), part.normals.data(),
-                   part.uvs.data(), part.colors.data(), part.indices.data(), part.texture_side, part.cutoff,
-                   part.double_sided, part.tinted, part.texture.data()},
-                  k);
-    }
-    return all.size();
-  });
+  return guarded(count, [&] { return store_parts(kept_model(kind, variant).parts, parts, capacity); });
 }
 
 stillpoint_status stillpoint_scatter_hull(int32_t kind, int32_t variant, stillpoint_model_part* hull) {

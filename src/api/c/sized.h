@@ -9,6 +9,7 @@
 #include "base/errors.h"
 #include "stillpoint/stillpoint_net.h"
 #include "stillpoint/stillpoint_physics.h"
+#include "stillpoint/stillpoint_scenery.h"
 #include "stillpoint/stillpoint_terrain.h"
 
 // Gives checked access to a C caller's pointers and structs. The caller may have been compiled with an earlier or a
@@ -93,6 +94,15 @@ STILLPOINT_FIRST_ENDED_WITH(stillpoint_wheel_state, slip);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_joint, initialized);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_joint_state, torque);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_orbit, time_to_periapsis);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_collision_mesh, error);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_appearance, exposure);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_scatter_draw, count);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_scenery_options, initialized);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_scenery_frame, allowed_error);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_scenery_mesh, index_count);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_collider_options, initialized);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_collider_changes, dropped);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_object_changes, removed_count);
 #undef STILLPOINT_FIRST_ENDED_WITH
 
 /// Returns a struct's default values. They also stand in for the fields that an earlier header lacks.
@@ -130,6 +140,9 @@ STILLPOINT_NONZERO_FIELDS(stillpoint_wheel, &T::radius, &T::width, &T::travel, &
 STILLPOINT_NONZERO_FIELDS(stillpoint_wing, &T::area, &T::aspect_ratio, &T::drag, &T::stall);
 STILLPOINT_NONZERO_FIELDS(stillpoint_engine, &T::direction);
 STILLPOINT_NONZERO_FIELDS(stillpoint_joint, &T::axis);
+STILLPOINT_NONZERO_FIELDS(stillpoint_scenery_options, &T::pixel_error, &T::morph_seconds, &T::scatter_range,
+                          &T::memory_budget);
+STILLPOINT_NONZERO_FIELDS(stillpoint_collider_options, &T::spacing, &T::min_scatter_size);
 #undef STILLPOINT_NONZERO_FIELDS
 
 /// Returns the value that an _init function stores.

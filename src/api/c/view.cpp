@@ -14,6 +14,7 @@ struct stillpoint_view {
   const ViewFrame* frame = nullptr;  ///< The most recent frame, which `view` owns.
   MeshData mesh;                     ///< The most recently fetched mesh, which the caller's pointers refer to.
   TileData tile;                     ///< The most recently fetched tile, likewise.
+  std::vector<ModelPart> parts;      ///< The most recently fetched model, likewise.
 };
 // NOLINTEND(readability-identifier-naming)
 
@@ -26,22 +27,23 @@ ViewOptions options_of(const stillpoint_view_options* pointer) {
                       given.pixel_error,   given.cull,   given.morph_seconds,
                       given.memory_budget, given.threads};
   options.post_task = poster_of(given.post_task, given.user);
+  options.scatter_range = given.scatter_range;
   return options;
 }
 
 /// Converts a frame, and remembers it in the handle for `stillpoint_view_draw`.
 stillpoint_view_frame publish_frame(stillpoint_view& view, const ViewFrame& frame) {
   view.frame = &frame;
-  const auto list = [](const std::vector<PatchId>& ids) { return stillpoint_ids{ids.data(), ids.size()}; };
-  stillpoint_view_frame result{.added_meshes = list(frame.added_meshes),
-                               .added_tiles = list(frame.added_tiles),
-                               .dropped_meshes = list(frame.dropped_meshes),
-                               .dropped_tiles = list(frame.dropped_tiles),
+  stillpoint_view_frame result{.added_meshes = ids_of(frame.added_meshes),
+                               .added_tiles = ids_of(frame.added_tiles),
+                               .dropped_meshes = ids_of(frame.dropped_meshes),
+                               .dropped_tiles = ids_of(frame.dropped_tiles),
                                .draw_count = frame.draws.size(),
                                .settled = frame.settled,
                                .camera_rotation = to_c(frame.camera_rotation),
                                .coarseness = frame.coarseness,
-                               .allowed_error = frame.allowed_error};
+                               .allowed_error = frame.allowed_error,
+                               .scatter_count = frame.scatter.size()};
   std::ranges::copy(frame.eye_high, result.eye_high);
   std::ranges::copy(frame.eye_low, result.eye_low);
   std::ranges::copy(frame.rotation, result.rotation);
@@ -145,5 +147,33 @@ stillpoint_status stillpoint_view_indices(const stillpoint_view* view, int32_t s
     const std::span<const std::uint16_t> list = non_null(view, "view")->view.indices(stitch);
     *non_null(indices, "indices") = list.data();
     return list.size();
+  });
+}
+
+stillpoint_status stillpoint_view_scatter(const stillpoint_view* view, size_t index, stillpoint_scatter_draw* draw) {
+  static_assert(sizeof(stillpoint_scatter_placement) == sizeof(ScatterPlacement));
+  return guarded(draw, [&] {
+    const ViewFrame* const frame = non_null(view, "view")->frame;
+    if (frame == nullptr || index >= frame->scatter.size())
+      engine::throw_error("the last frame has no scatter draw {}: keep below its scatter_count", index);
+    const ScatterDraw& found = frame->scatter[index];
+    return stillpoint_scatter_draw{0,
+                                   static_cast<int>(found.kind),
+                                   found.variant,
+                                   found.level,
+                                   reinterpret_cast<const stillpoint_scatter_placement*>(found.instances.data()),
+                                   found.instances.size()};
+  });
+}
+
+stillpoint_status stillpoint_view_scatter_mesh(stillpoint_view* view, int32_t kind, int32_t variant, int32_t level,
+                                               stillpoint_model_part* parts, size_t capacity, size_t* count) {
+  return guarded(count, [&] {
+    std::vector<ModelPart> found =
+        non_null(view, "view")->view.scatter_mesh(checked_enum("the kind", kind, ScatterKind::bush), variant, level);
+    store_parts(found, parts, capacity);
+    // Moving the vector does not move the arrays that `parts` now points to.
+    view->parts = std::move(found);
+    return view->parts.size();
   });
 }

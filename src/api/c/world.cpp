@@ -134,7 +134,8 @@ stillpoint_status stillpoint_get_body(const stillpoint_world* world, int32_t bod
                                 .radius = found.radius,
                                 .polar_radius = found.polar_radius,
                                 .gravity = found.gravity,
-                                .sea_level = found.sea_level.value_or(0.0)};
+                                .sea_level = found.sea_level.value_or(0.0),
+                                .day = found.day};
     copy_text(found.name, std::span(result.name));
     return result;
   });

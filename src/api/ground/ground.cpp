@@ -107,16 +107,18 @@ std::vector<Reach> Ground::rivers(const Region& region, double min_catchment) co
   return reaches;
 }
 
-std::vector<ScatterInstance> Ground::scatter(const Coordinates& center, double radius) const {
+std::vector<ScatterInstance> Ground::scatter(const Coordinates& center, double radius, double min_size) const {
   const engine::Ground& ground = state_->body.ground;
   const engine::Shape& shape = ground.shape();
   engine::check_range("the radius", radius, 0.0, unlimited);
+  engine::check_range("the least size", min_size, 0.0, unlimited);
   std::vector<ScatterInstance> found;
   const engine::Site site = shape.site(center);
-  const std::vector<engine::ScatterInstance> instances = scatter_around(ground, site, radius);
+  const std::vector<engine::ScatterInstance> instances = scatter_around(ground, site, radius, {min_size, min_size});
   state_->require_edits({&site, 1}, radius);
   found.reserve(instances.size());
   for (const engine::ScatterInstance& instance : instances) {
+    if (instance.size() < min_size) continue;
     const auto [rule, key] = public_key(ground.definition(), instance.rule, instance.slot);
     found.push_back({rule,
                      key,
@@ -131,14 +133,7 @@ std::vector<ScatterInstance> Ground::scatter(const Coordinates& center, double r
   return found;
 }
 
-CollisionMesh Ground::collision_mesh(const Region& region, double spacing) const {
-  const engine::Ground& ground = state_->body.ground;
-  const engine::Region area = engine_region(ground.shape(), region);
-  const engine::Site middle = area.site(0.5, 0.5);
-  // Every point can be reached along the middle row and then along a column, so it is within about half the width plus
-  // half the height of the middle.
-  state_->require_edits({&middle, 1}, 0.51 * (area.meters().x + area.meters().y));
-  engine::RegionMesh grid = engine::collision_mesh(ground, area, spacing);
+CollisionMesh to_public(engine::RegionMesh grid) {
   CollisionMesh mesh{to_public(grid.origin),
                      to_public(glm::quat_cast(grid.body_from_local)),
                      grid.columns,
@@ -150,6 +145,16 @@ CollisionMesh Ground::collision_mesh(const Region& region, double spacing) const
   for (const glm::vec3& vertex : grid.vertices)
     mesh.vertices.insert(mesh.vertices.end(), {vertex.x, vertex.y, vertex.z});
   return mesh;
+}
+
+CollisionMesh Ground::collision_mesh(const Region& region, double spacing) const {
+  const engine::Ground& ground = state_->body.ground;
+  const engine::Region area = engine_region(ground.shape(), region);
+  const engine::Site middle = area.site(0.5, 0.5);
+  // Every point can be reached along the middle row and then along a column, so it is within about half the width plus
+  // half the height of the middle.
+  state_->require_edits({&middle, 1}, 0.51 * (area.meters().x + area.meters().y));
+  return to_public(engine::collision_mesh(ground, area, spacing));
 }
 
 Motion Ground::motion(const Coordinates& where, double altitude, const Attitude& attitude, Above above) const {

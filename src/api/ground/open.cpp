@@ -62,7 +62,8 @@ BodyInfo Ground::body() const {
           shape.radius(),
           shape.polar_radius(),
           body.gravity,
-          body.ground.definition().sea_level};
+          body.ground.definition().sea_level,
+          engine::seconds_of(body.day)};
 }
 
 }  // namespace stillpoint

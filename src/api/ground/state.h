@@ -5,6 +5,7 @@
 #include "base/paths.h"
 #include "base/workers.h"
 #include "ground/body.h"
+#include "ground/mesh/collision_mesh.h"
 #include "stillpoint/ground.h"
 
 namespace stillpoint {
@@ -26,8 +27,33 @@ struct detail::GroundState {
   std::size_t index = 0;
   engine::Workers workers;
   std::shared_ptr<const EditCheck> edit_check;  ///< Null unless this is a client's ground that lacks some edits.
+  EditId last_edit = 0;                         ///< No id up to this one is given out again, even if its edit is gone.
+
+  /// Returns a `Ground` like this one, with other edits.
+  [[nodiscard]] Ground edited(engine::Ground ground, EditId newest) const;
 };
 using detail::GroundState;
+
+/// Follows a ground through its edits, for the classes that stream it.
+class GroundSource {
+ public:
+  explicit GroundSource(std::function<Ground()> latest)
+      : latest_(std::move(latest)), current_(GroundState::of(latest_())) {}
+
+  [[nodiscard]] const GroundState& current() const { return *current_; }
+  /// Takes the latest snapshot, and returns whether it is a new one.
+  bool refresh();
+  /// Makes a snapshot the latest. Throws `Error` if it is of another terrain.
+  void follow(const Ground& ground);
+
+ private:
+  std::function<Ground()> latest_;
+  std::shared_ptr<const GroundState> current_;
+};
+
+CollisionMesh to_public(engine::RegionMesh grid);
+engine::Flatten to_engine(const Flatten& flatten);
+std::optional<glm::vec3> to_engine(const std::optional<std::array<float, 3>>& color);
 
 /// Checks the options, sets the budget of a ground's cache, and returns the threads for its batches.
 engine::Workers apply_options(const QueryOptions& options, const engine::Ground& ground);

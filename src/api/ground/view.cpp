@@ -5,11 +5,11 @@
 #include <tuple>
 
 #include "api/ground/host_space.h"
-#include "api/ground/state.h"
+#include "api/ground/model_parts.h"
+#include "api/ground/streaming.h"
 #include "base/checks.h"
 #include "base/errors.h"
-#include "base/workers.h"
-#include "ground/lod/terrain_lod.h"
+#include "ground/drawing/scatter_groups.h"
 #include "ground/lod/weld.h"
 #include "stillpoint/stillpoint.h"
 
@@ -109,6 +109,32 @@ PatchDraw patch_draw(const engine::DrawnPatch& patch, const engine::Position& ey
   return draw;
 }
 
+ScatterDraw scatter_draw(const engine::ScatterGroup& group, const HostSpace& space) {
+  ScatterDraw draw{group.mesh.kind(), group.mesh.variant(), group.mesh.level()};
+  draw.instances.reserve(group.most);
+  // These are `HostSpace::to_host`, in floats and without its checks, because a frame may have 100,000 instances.
+  const glm::mat3 host_from_frame = space.host_from_frame * space.scale;
+  const glm::mat3 host_from_local = space.host_from_local;
+  const glm::quat scene_from_frame = glm::quat_cast(glm::transpose(space.host_from_local) * space.host_from_frame);
+  const float handedness = glm::determinant(host_from_local);
+  group.for_each([&](const engine::Instance& instance) {
+    const glm::vec4& own = instance.rotation;
+    const glm::quat turn = scene_from_frame * glm::quat(own.w, own.x, own.y, own.z);
+    const glm::vec3 axis = host_from_local * glm::vec3(turn.x, turn.y, turn.z) * handedness;
+    draw.instances.push_back({to_floats(host_from_frame * instance.offset),
+                              {axis.x, axis.y, axis.z, turn.w},
+                              to_floats(glm::abs(host_from_local * instance.scale) * static_cast<float>(space.scale)),
+                              to_floats(glm::vec3(instance.tint) / 255.0F),
+                              {instance.dissolve.x, instance.dissolve.y}});
+  });
+  return draw;
+}
+
+template <class Index>
+void reverse_winding(std::vector<Index>& indices) {
+  for (std::size_t k = 0; k < indices.size(); k += 3) std::swap(indices[k + 1], indices[k + 2]);
+}
+
 /// Sets the frame's eye position and its two rotations.
 void place_eye(const Camera& camera, const HostSpace& space, ViewFrame& frame) {
   frame.camera_rotation = space.to_host(camera.rotation);
@@ -153,31 +179,14 @@ class HostResources {
   std::map<PatchId, std::weak_ptr<const Resource>> resources_;
 };
 
-std::unique_ptr<engine::Executor> executor_for(const ViewOptions& options) {
-  return engine::Workers{options.post_task ? 0 : engine::check_threads(options.threads), options.post_task}.executor();
-}
-
-engine::LodOptions lod_options(const ViewOptions& options) {
-  check_range("the memory budget", static_cast<double>(options.memory_budget), 16 << 20, 0x1p40);
-  return {.pixel_error = check_range("the pixel error", options.pixel_error, 0.1, 1000.0),
-          .cull = options.cull,
-          .morph_seconds = check_range("the time of a morph", options.morph_seconds, 0.0, 60.0),
-          .memory_budget = options.memory_budget};
-}
-
 }  // namespace
 
 struct View::State {
-  State(std::function<Ground()> source, ViewOptions given)
-      : latest_ground(std::move(source)),
-        current(GroundState::of(latest_ground())),
-        options(std::move(given)),
-        space(options.axes),
-        executor(executor_for(options)),
-        lod(current->drawn, *executor, lod_options(options)) {
+  State(std::function<Ground()> latest, ViewOptions given, const detail::JobRunners& runners)
+      : options(std::move(given)), space(options.axes), streaming(GroundSource(std::move(latest)), options, runners) {
     for (int stitch = 0; stitch < std::ssize(indices); ++stitch) {
-      std::vector<std::uint16_t>& list = indices[stitch] = engine::stitched_indices(stitch);
-      for (std::size_t k = 0; options.clockwise && k < list.size(); k += 3) std::swap(list[k + 1], list[k + 2]);
+      indices[stitch] = engine::stitched_indices(stitch);
+      if (options.clockwise) reverse_winding(indices[stitch]);
     }
   }
 
@@ -185,35 +194,28 @@ struct View::State {
   const ViewFrame& next_frame(const Camera& camera, std::optional<double> seconds) {
     const engine::Eye eye = eye_of(camera);
     space = HostSpace(options.axes, camera.scene);
-    if (auto now = GroundState::of(latest_ground()); now != current) {
-      current = std::move(now);
-      lod.follow(current->drawn);
-    }
-    selection = seconds ? lod.update(eye, *seconds) : lod.start_at(eye);
-    frame = {.settled = selection.settled,
-             .coarseness = selection.coarseness,
-             .allowed_error = options.pixel_error * selection.relaxed};
+    streaming.update(eye, seconds);
+    frame = {};
+    streaming.report(frame);
     place_eye(camera, space, frame);
-    for (const engine::DrawnPatch& patch : selection.patches) {
+    for (const engine::DrawnPatch& patch : streaming.terrain().patches) {
       PatchDraw& draw = frame.draws.emplace_back(patch_draw(patch, eye.position, space));
       draw.mesh = meshes.id_of(patch.mesh, last_id, frame.added_meshes);
       draw.tile.tile = tiles.id_of(patch.tile, last_id, frame.added_tiles);
       draw.coarser_tile.tile = tiles.id_of(patch.coarser_tile, last_id, frame.added_tiles);
     }
+    for (const engine::ScatterGroup& group : group_scatter(streaming.scatter()))
+      frame.scatter.push_back(scatter_draw(group, space));
     meshes.drop_expired(frame.dropped_meshes);
     tiles.drop_expired(frame.dropped_tiles);
     return frame;
   }
 
-  std::function<Ground()> latest_ground;       ///< Returns the current ground, which changes after an edit.
-  std::shared_ptr<const GroundState> current;  ///< The ground that `lod` is using.
   ViewOptions options;
   HostSpace space;
-  std::unique_ptr<engine::Executor> executor;
-  engine::TerrainLod lod;
+  Streaming streaming;
   std::array<std::vector<std::uint16_t>, 16> indices;
 
-  engine::Selection selection;
   ViewFrame frame;
   HostResources<engine::PatchMesh> meshes;
   HostResources<engine::PatchTile> tiles;
@@ -229,27 +231,43 @@ engine::Eye eye_of(const Camera& camera) {
   return {to_engine(camera.position), {axes[0], axes[2], -axes[1]}, {fov, camera.width, camera.height}};
 }
 
-View::View(const ViewOptions& options, std::function<Ground()> latest_ground)
-    : state_(std::make_unique<State>(std::move(latest_ground), options)) {}
+View::View(const ViewOptions& options, std::function<Ground()> latest, const detail::JobRunners& runners)
+    : state_(std::make_unique<State>(std::move(latest), options, runners)) {}
 
-View::View(const Ground& ground, const ViewOptions& options) : View(options, [ground] { return ground; }) {}
+View::View(const Ground& ground, const ViewOptions& options) : View(options, [ground] { return ground; }, {}) {}
 
 View::~View() = default;
 
 const ViewFrame& View::update(const Camera& camera, double seconds) {
-  return state_->next_frame(camera, check_range("the time since the last frame", seconds, 0.0, 1e9));
+  return state_->next_frame(camera, checked_frame_time(seconds));
 }
 
 const ViewFrame& View::settle(const Camera& camera) { return state_->next_frame(camera, std::nullopt); }
 
+void View::follow(const Ground& ground) { state_->streaming.source().follow(ground); }
+
 MeshData View::mesh(PatchId id) const { return mesh_data(*state_->meshes.at(id, "mesh"), state_->space); }
 
 TileData View::tile(PatchId id) const {
-  return tile_data(state_->current->drawn.shape(), *state_->tiles.at(id, "tile"), state_->space);
+  return tile_data(state_->streaming.ground().drawn.shape(), *state_->tiles.at(id, "tile"), state_->space);
 }
 
 std::span<const std::uint16_t> View::indices(int stitch) const {
   return state_->indices[static_cast<std::size_t>(check_range("the stitch", stitch, 0, 15))];
+}
+
+std::vector<ModelPart> View::scatter_mesh(ScatterKind kind, int variant, int level) const {
+  check_range("the level", level, 0, engine::scatter_levels - 1);
+  std::vector<ModelPart> parts = public_parts(checked_scatter_model(kind, variant), level);
+  const glm::mat3 host_from_local = state_->space.host_from_local;
+  for (ModelPart& part : parts) {
+    for (std::vector<float>* vectors : {&part.positions, &part.normals}) {
+      for (auto first = vectors->begin(); first != vectors->end(); first += 3)
+        std::ranges::copy(to_floats(host_from_local * glm::vec3(first[0], first[1], first[2])), first);
+    }
+    if (state_->options.clockwise) reverse_winding(part.indices);
+  }
+  return parts;
 }
 
 }  // namespace stillpoint

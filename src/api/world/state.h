@@ -96,8 +96,6 @@ engine::Object to_engine(const Object& object, const engine::Geometry* known = n
 Object to_public(const engine::Object& stored);
 /// Returns whether the object's shape should come from its model, because it specifies no shape of its own.
 bool takes_shape_of_model(const Object& object);
-engine::Flatten to_engine(const Flatten& flatten);
-std::optional<glm::vec3> to_engine(const std::optional<std::array<float, 3>>& color);
 std::vector<ContactEvent> to_public(const std::vector<engine::ContactEvent>& contacts);
 
 }  // namespace stillpoint

@@ -2,16 +2,25 @@
 
 #include <sstream>
 
+#include "api/ground/streaming.h"
 #include "api/world/state.h"
 #include "base/checks.h"
 #include "base/errors.h"
 #include "base/paths.h"
 #include "base/space/attitude.h"
 #include "ground/file/presets.h"
-#include "stillpoint/view.h"
+#include "stillpoint/colliders.h"
+#include "stillpoint/scenery.h"
 #include "world/file/world_file.h"
 
 namespace stillpoint {
+namespace {
+
+std::function<Ground()> latest_ground(const World& world, int body) {
+  return [world, body] { return world.ground(body); };
+}
+
+}  // namespace
 
 WorldState::WorldState(engine::World opened, int step_rate, const QueryOptions& queries)
     : world(std::move(opened)),
@@ -66,8 +75,13 @@ World World::from_memory(std::string_view bytes, const std::string& name, const 
   return World(state);
 }
 
-View::View(const World& world, const ViewOptions& options)
-    : View(options, [world, body = options.body] { return world.ground(body); }) {}
+View::View(const World& world, const ViewOptions& options) : View(options, latest_ground(world, options.body), {}) {}
+
+Scenery::Scenery(const World& world, const SceneryOptions& options)
+    : Scenery(options, latest_ground(world, options.body), {}) {}
+
+ColliderPager::ColliderPager(const World& world, const ColliderOptions& options)
+    : ColliderPager(options, latest_ground(world, options.body)) {}
 
 std::vector<std::string> World::warnings() const {
   const auto lock = state_->read();
@@ -101,19 +115,6 @@ Motion World::convert(const Motion& motion, Frame to) const {
   const auto lock = state_->read();
   return to_public(state_->checked(to),
                    state_->world.ephemeris().convert(converted, state_->checked(motion.frame), state_->checked(to)));
-}
-
-std::optional<glm::vec3> to_engine(const std::optional<std::array<float, 3>>& color) {
-  if (!color) return std::nullopt;
-  return engine::check_color({(*color)[0], (*color)[1], (*color)[2]});
-}
-
-engine::Flatten to_engine(const Flatten& flatten) {
-  engine::Flatten converted{
-      .grading = {.radius = flatten.radius, .falloff = flatten.falloff, .color = to_engine(flatten.color)}};
-  for (const Flatten::Point& point : flatten.path) converted.path.push_back({point.where, point.height});
-  if (flatten.surface) converted.grading.surface = checked_enum("the surface", *flatten.surface, SurfaceType::rock);
-  return converted;
 }
 
 EditId World::flatten(const Flatten& flatten) {

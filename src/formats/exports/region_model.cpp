@@ -6,8 +6,8 @@
 #include "formats/exports/tile_model.h"
 #include "formats/files/output_file.h"
 #include "formats/gltf/glb.h"
-#include "formats/models/builtin_models.h"
 #include "ground/mesh/relief_map.h"
+#include "ground/models/scatter_models.h"
 #include "ground/scatter/scatter_search.h"
 
 namespace stillpoint::engine::tiles {

@@ -13,6 +13,7 @@
 #include "base/text_input.h"
 #include "formats/gltf/gltf_mesh.h"
 #include "formats/gltf/gltf_nodes.h"
+#include "formats/models/simplify.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -176,7 +177,7 @@ Model read_gltf(const std::filesystem::path& path, const ReadFile& read_file) {
   try {
     Model model = SceneFlattener(gltf::parse(std::move(bytes), path.parent_path(), read_file)).flatten();
     model.compute_bounds();
-    model.generate_lods();
+    generate_lods(model);
     return model;
   } catch (const Error& error) {
     throw_error("cannot use the model '{}': {}. Copy it whole, or export it again as plain glTF 2.0", utf8(path),

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "base/paths.h"
-#include "formats/models/model.h"
+#include "ground/models/model.h"
 
 namespace stillpoint::engine {
 

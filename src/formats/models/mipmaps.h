@@ -2,7 +2,7 @@
 
 #include <compare>
 
-#include "formats/models/model.h"
+#include "ground/models/model.h"
 
 namespace stillpoint::engine {
 

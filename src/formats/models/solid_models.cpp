@@ -1,7 +1,8 @@
-#include <map>
+#include "formats/models/solid_models.h"
 
 #include "base/space/trigonometry.h"
-#include "formats/models/builtin_models.h"
+#include "formats/models/simplify.h"
+#include "ground/models/scatter_models.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -22,28 +23,9 @@ constexpr std::array<glm::ivec2, 4> square{{{0, 0}, {1, 0}, {1, 1}, {0, 1}}};
 
 }  // namespace
 
-ModelPart unit_sphere(int steps) {
-  ModelPart part{.levels = {{}}};
-  std::map<std::array<int, 3>, std::uint32_t> numbers;
-  for (int quad = 0; quad < 6 * steps * steps; ++quad) {
-    const FaceAxes& axes = face_axes(quad / (steps * steps));
-    std::array<std::uint32_t, 4> corners{};
-    for (int k = 0; k < 4; ++k) {
-      const glm::ivec2 at = 2 * (glm::ivec2(quad % steps, quad / steps % steps) + square[k]) - steps;
-      const glm::ivec3 point = axes.normal * steps + axes.i * at.x + axes.j * at.y;
-      const auto [number, added] = numbers.try_emplace({point.x, point.y, point.z}, part.vertices.size());
-      const glm::vec3 direction = glm::normalize(glm::vec3(point));
-      if (added) part.vertices.push_back({direction, direction});
-      corners[k] = number->second;
-    }
-    add_quad(part, corners);
-  }
-  return part;
-}
-
 Model sphere_model() {
   Model model = glossy_model(unit_sphere(20));
-  model.generate_lods();
+  generate_lods(model);
   return model;
 }
 

@@ -17,7 +17,7 @@ glm::vec3 interpolate(double position, int count, const Value& value) {
 }  // namespace
 
 AtmosphereSampler::AtmosphereSampler(const DrawList& list, const AtmosphereLuts& luts)
-    : eye_(list), sun_(list.sun), luts_(luts) {
+    : eye_(list.body_view()), sun_(list.sun), luts_(luts) {
   if (list.body.appearance.atmosphere) aerial_lut_.emplace(luts, eye_.height, glm::dot(sun_, eye_.up));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "graphics/sky/aerial_lut.h"
+#include "graphics/scene/draw_list.h"
+#include "ground/drawing/aerial_lut.h"
 
 namespace stillpoint::engine::raycast {
 

@@ -4,7 +4,7 @@
 
 #include <glm/exponential.hpp>
 
-#include "graphics/scene/ripples.h"
+#include "ground/drawing/ripples.h"
 
 namespace stillpoint::engine::raycast {
 namespace {
@@ -14,8 +14,10 @@ namespace shared {
 using glm::abs, glm::floor, glm::fract, glm::length, glm::mod, glm::normalize, glm::vec2, glm::vec4;
 using glm::clamp, glm::dot, glm::inversesqrt, glm::max, glm::min, glm::mix, glm::reflect, glm::smoothstep, glm::vec3;
 using std::pow, std::sqrt, glm::sqrt, std::exp, glm::exp;
-#include "graphics/scene/reflectance.glsl"
-#include "graphics/scene/water.glsl"
+#include "ground/drawing/shaders/reflectance.glsl"
+#include "ground/drawing/shaders/water_optics.glsl"
+// The next file needs the two before it.
+#include "ground/drawing/shaders/water.glsl"
 }  // namespace shared
 // NOLINTEND
 

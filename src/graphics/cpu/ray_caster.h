@@ -5,7 +5,8 @@
 
 #include "base/thread_pool.h"
 #include "formats/images/picture.h"
-#include "graphics/sky/atmosphere_luts.h"
+#include "graphics/scene/draw_list.h"
+#include "ground/drawing/atmosphere_luts.h"
 #include "stillpoint/sensors.h"
 
 namespace stillpoint::engine {

@@ -21,7 +21,7 @@ void check_built(const char* kind, const Handle& object, GLenum status, const au
 }
 
 void attach(GLuint program, GLenum stage, std::initializer_list<std::string_view> parts) {
-  std::string source = "#version 450 core\n";
+  std::string source = "#version 450 core\n#define BINDING(unit) layout(binding = unit)\n";
   for (const std::string_view part : parts) source += part;
   const Handle shader(glCreateShader(stage), [](GLuint name) { glDeleteShader(name); });
   const char* text = source.c_str();
@@ -95,6 +95,13 @@ Program::Program(std::initializer_list<std::string_view> vertex, std::initialize
   attach(program_.name(), GL_FRAGMENT_SHADER, fragment);
   glLinkProgram(program_.name());
   check_built("program", program_, GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog);
+}
+
+void Program::set(const Uniform& uniform) const {
+  const auto count = static_cast<GLsizei>(uniform.values.size()) / uniform.components;
+  if (uniform.components == 9) return glUniformMatrix3fv(find(uniform.name), count, GL_FALSE, uniform.values.data());
+  const std::array setters{glUniform1fv, glUniform2fv, glUniform3fv, glUniform4fv};
+  setters.at(uniform.components - 1)(find(uniform.name), count, uniform.values.data());
 }
 
 void check_errors() {

@@ -11,6 +11,8 @@
 #include "base/space/vectors.h"
 
 // Thin wrappers that own OpenGL objects. They all need a current context.
+#include "stillpoint/shaders.h"
+
 namespace stillpoint::engine::render {
 
 /// Owns one OpenGL object of any type, and deletes it on destruction. The name 0 means that it is empty.
@@ -75,6 +77,7 @@ class Program {
   void set(const char* name, std::span<const glm::vec4> values) const {
     glUniform4fv(find(name), static_cast<GLsizei>(values.size()), &values.front().x);
   }
+  void set(const Uniform& uniform) const;
 
  private:
   [[nodiscard]] GLint find(const char* name) const { return glGetUniformLocation(program_.name(), name); }

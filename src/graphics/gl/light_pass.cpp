@@ -5,84 +5,29 @@
 #include <bit>
 #include <cmath>
 
-#include <glm/exponential.hpp>
-
-#include "graphics/scene/detail_textures.h"
-#include "graphics/scene/ripples.h"
-#include "graphics/sky/cloud_maps.h"
+#include "ground/drawing/cloud_maps.h"
+#include "ground/drawing/detail_textures.h"
+#include "ground/drawing/uniforms.h"
 #include "shaders.inc"
 
 namespace stillpoint::engine::render {
 namespace {
 
-/// The period of each scale of `detail.glsl`, in meters. No period is a small multiple of another.
-constexpr std::array<double, 4> detail_periods{1.63, 17.9, 331.0, 4730.0};
-/// The period of each scale of `clouds.glsl`, in multiples of the cloud layer's depth.
-constexpr std::array<double, 5> cloud_periods{830.0, 157.0, 31.0, 6.7, 1.13};
-/// The speeds of ripples and of swell, in meters per second.
-constexpr glm::dvec2 wave_speeds{0.45, 3.4};
-constexpr double breaker_seconds = 6.0;
-
 constexpr GLuint weather_unit = 11;
 constexpr GLuint reflection_unit = 16;
 constexpr std::size_t max_skies = 32;
 
-/// Returns 1 - (radius of `level` / radius of the eye)^2, in a form that avoids cancellation.
-double below_eye(const AtmosphereModel& atmosphere, double eye_height, double level) {
-  const double radius = atmosphere.radius() + eye_height;
-  return (eye_height - level) * (radius + atmosphere.radius() + level) / radius / radius;
-}
-
-void set_patterns(const Program& program, const DrawList& list) {
-  // The eye's phase within each period is exact, and the shader adds only small offsets to it. A detail texture is
-  // therefore as steady far from the origin as at it.
-  const Position& eye = list.eye.position;
-  std::array<glm::vec4, detail_periods.size()> scales{};
-  for (std::size_t k = 0; k < scales.size(); ++k) {
-    const std::int64_t period = std::llround(detail_periods[k] * Position::units_per_meter);
-    const glm::dvec3 phase(eye.x % period, eye.y % period, eye.z % period);
-    scales[k] = glm::dvec4(phase, Position::units_per_meter) / static_cast<double>(period);
-  }
-  program.set("detail_scales", scales);
-  const auto phase = [&](double seconds) { return phase_of(list.time, world_time(seconds)) / 360.0; };
-  program.set("wave_phases", glm::vec3(phase(detail_periods[1] / wave_speeds.x),
-                                       phase(detail_periods[2] / wave_speeds.y), phase(breaker_seconds)));
-}
-
-void set_water(const Program& program, const DrawList& list, const SphericalEye& eye, const Handle* reflections) {
-  program.set("eye_water", glm::vec2(list.body.eye_depth, list.body.eye_in_fresh_water ? 1.0 : 0.0));
+void set_reflections(const Program& program, const DrawList& list, const SphericalEye& eye, const Handle* reflections) {
   if (!list.body.has_inland_water) return;
-  program.set("ripple_phases", glm::vec4(ripple_phases(list.eye.position, list.time)));
   const Lens& lens = list.eye.lens;
   const glm::vec3 scales(lens.focal_length() / glm::dvec2(lens.width, lens.height), 1.0 / eye.exposure);
   program.set("reflection_scales", reflections != nullptr ? scales : glm::vec3(0.0F));
   glBindTextureUnit(reflection_unit, reflections != nullptr ? reflections->name() : 0);
 }
 
-void set_atmosphere(const Program& program, const DrawList& list, const SphericalEye& eye,
-                    const AtmosphereModel& atmosphere) {
-  const AerialLutLayout layout(atmosphere, eye.height);
-  const double radius = atmosphere.radius() + eye.height;
-  const auto shell = [&](double level) { return below_eye(atmosphere, eye.height, level); };
-  const double sea = list.body.sea_level.value_or(0.0);
-  program.set("atmosphere_shell", glm::vec4(shell(layout.floor), shell(atmosphere.top()), radius, layout.far_bias));
-  program.set("radius_ratios",
-              glm::vec3((atmosphere.radius() + glm::dvec3(layout.floor, atmosphere.top(), sea)) / radius));
-  program.set("atmosphere_angles", glm::vec3(layout.horizon_angle, layout.limb_angle, 0.0));
-  program.set("atmosphere_levels",
-              glm::vec3(atmosphere.bottom() - sea, 1.0 / (atmosphere.top() - atmosphere.bottom()), eye.height - sea));
-  // A plane's sea is flat, although its atmosphere is spherical.
-  const bool flat = list.body.shape.flat();
-  program.set("sea_shell", glm::vec3(flat ? 0.0 : 1.0 / radius, flat ? 2.0 * (eye.height - sea) : shell(sea) * radius,
-                                     list.body.sea_level ? 1.0 : 0.0));
-}
-
-void set_stars(const Program& program, const DrawList& list, const SphericalEye& eye,
-               const AtmosphereModel& atmosphere) {
-  const bool in_air = list.body.appearance.atmosphere && eye.height < atmosphere.top();
-  const bool by_day = in_air && eye.height < 0.2 * atmosphere.top() && glm::dot(list.sun, eye.up) > 0.1;
+void set_stars(const Program& program, const DrawList& list, const AtmosphereModel& atmosphere) {
   program.set("sun_radius", list.sun_radius);
-  program.set("starlight", list.background && !by_day ? 1.0 : 0.0);
+  program.set("starlight", list.background && shows_stars(list.body_view(), atmosphere) ? 1.0 : 0.0);
   if (!list.background) return;
   std::vector<glm::vec4> point_lights;
   for (const PointLight& point_light : list.background->point_lights)
@@ -96,13 +41,14 @@ void set_stars(const Program& program, const DrawList& list, const SphericalEye&
 
 LightPass::LightPass()
     : programs_([](std::string_view prefix) {
-        return Program(
-            {fullscreen_vertex_source},
-            {prefix, rays_source, atmosphere_source, detail_source, reflectance_source, water_source, sea_source,
-             inland_water_source, reflections_source, clouds_source, shadow_source, stars_source, light_source});
+        return Program({fullscreen_vertex_source},
+                       {prefix, rays_source, atmosphere_source, detail_source, reflectance_source, water_optics_source,
+                        water_source, sea_source, daylight_source, inland_water_source, reflections_source,
+                        clouds_source, shadow_source, stars_source, light_source});
       }),
-      cloud_program_({fullscreen_vertex_source}, {rays_source, atmosphere_source, detail_source, reflectance_source,
-                                                  water_source, sea_source, clouds_source, cloud_march_source}),
+      cloud_program_({fullscreen_vertex_source},
+                     {rays_source, atmosphere_source, detail_source, reflectance_source, water_optics_source,
+                      water_source, sea_source, clouds_source, cloud_march_source}),
       vertex_array_(make_vertex_array({})),
       details_(make_texture(GL_TEXTURE_2D_ARRAY, GL_RGBA8, {detail_side, detail_side, detail_count}, GL_LINEAR,
                             std::bit_width(unsigned{detail_side}))),
@@ -123,41 +69,16 @@ LightPass::LightPass()
   }
 }
 
-void LightPass::set_clouds(const Program& program, const DrawList& list, const SphericalEye& eye, SkyTextures& sky) {
+void LightPass::bind_clouds(const DrawList& list, SkyTextures& sky) {
   const std::optional<Clouds>& clouds = list.body.appearance.clouds;
   glBindTextureUnit(weather_unit + 1, cloud_noise_.name());
   const bool flat = list.body.shape.flat();
   glBindTextureUnit(weather_unit, clouds && !flat ? sky.weather() : no_weather_.name());
-  program.set("cloud_layer", glm::vec4(0.0F));
   if (!clouds || clouds->cover == 0.0) return;
   if (!std::exchange(has_cloud_noise_, true)) {
     glTextureSubImage3D(cloud_noise_.name(), 0, 0, 0, 0, cloud_noise_side, cloud_noise_side, cloud_noise_side, GL_RGBA,
                         GL_UNSIGNED_BYTE, make_cloud_noise().data());
   }
-
-  const AtmosphereModel& atmosphere = sky.atmosphere();
-  const double drift = clouds->wind * seconds_of(list.time);
-  const glm::dmat3 rotation = flat ? glm::dmat3(1.0) : about_z(-drift / atmosphere.radius() / radians_per_degree);
-  const glm::dvec3 position = flat ? (list.eye.position - Position{}) - glm::dvec3(drift, 0.0, 0.0)
-                                   : rotation * eye.up * (atmosphere.radius() + eye.height);
-  std::array<glm::vec4, cloud_periods.size()> scales{};
-  for (std::size_t k = 0; k < scales.size(); ++k) {
-    const double period = cloud_periods[k] * clouds->depth;
-    scales[k] = glm::dvec4(glm::fract(position / period), 1.0 / period);
-  }
-  const double base = list.body.sea_level.value_or(0.0) + clouds->base;
-  const glm::dvec2 levels(base, base + clouds->depth);
-  // The thickness is roughly normally distributed, and a logistic curve approximates the fraction above a threshold.
-  const double coverage = glm::clamp(clouds->cover, 0.002, 0.998);
-  const double bias = 0.3 + (flat ? 0.5 : 0.72) * std::log(coverage / (1.0 - coverage));
-  program.set("cloud_from_body", glm::mat3(rotation));
-  program.set("cloud_scales", scales);
-  program.set("cloud_shell",
-              glm::vec4(below_eye(atmosphere, eye.height, levels.x), below_eye(atmosphere, eye.height, levels.y),
-                        (atmosphere.radius() + levels) / (atmosphere.radius() + eye.height)));
-  program.set("cloud_layer", glm::vec4(eye.height - base, clouds->depth, clouds->base, bias));
-  program.set("cloud_color", decode_gamma(clouds->color));
-  program.set("weather_weight", flat ? 0.0 : 1.0);
 }
 
 SkyTextures& LightPass::sky_of(const BodyParameters& body) {
@@ -173,23 +94,19 @@ SkyTextures& LightPass::sky_of(const BodyParameters& body) {
 
 void LightPass::upload(const DrawList& list) {
   for (const DrawList& other : list.distant_bodies) upload(other);
-  const SphericalEye eye(list);
+  const SphericalEye eye(list.body_view());
   // Without an atmosphere the LUTs are almost zero from any position, so they never need recomputing.
   const bool airless = !list.body.appearance.atmosphere;
   sky_of(list.body).update(airless ? 0.0 : eye.height, airless ? 0.0 : glm::dot(list.sun, eye.up), list.realtime);
 }
 
 void LightPass::begin(const Program& program, const DrawList& list, const Viewport& viewport, int samples) {
-  const SphericalEye eye(list);
   SkyTextures& sky = sky_of(list.body);
   program.use();
   program.set("body_from_eye", glm::mat3(list.eye.body_from_eye));
-  program.set("eye_up", glm::vec3(eye.up));
-  program.set("z_scale", eye.z_scale);
-  program.set("sun", glm::vec3(list.sun));
   program.set("near_distance", near_distance);
-  set_atmosphere(program, list, eye, sky.atmosphere());
-  set_clouds(program, list, eye, sky);
+  for (const Uniform& uniform : sky_uniforms(list.body_view(), sky.atmosphere()).list) program.set(uniform);
+  bind_clouds(list, sky);
 
   // `ray_grid` maps a sample's coordinates to the eye's x and y at a depth of 1.
   const Lens& lens = list.eye.lens;
@@ -213,7 +130,8 @@ void LightPass::draw_clouds(const DrawList& list, const Viewport& viewport) {
   const std::optional<Clouds>& clouds = list.body.appearance.clouds;
   if (!clouds || clouds->cover == 0.0) return;
   // Nearby clouds are soft and take many steps, so they get half the resolution. Distant clouds are sharp and cheap.
-  const bool distant = SphericalEye(list).height > clouds->base + 0.25 * clouds->depth * list.eye.lens.focal_length();
+  const bool distant =
+      SphericalEye(list.body_view()).height > clouds->base + 0.25 * clouds->depth * list.eye.lens.focal_length();
   const int pixels = distant ? 1 : 2;
   clouds_.samples = pixels * viewport.samples;
   glBindFramebuffer(GL_FRAMEBUFFER, clouds_.framebuffer.name());
@@ -226,17 +144,13 @@ void LightPass::draw(const DrawList& list, const Viewport& viewport, Output outp
                      std::span<const ShadowCascade> cascades, const Handle* reflections) {
   const Program& program = programs_.for_body(list.body);
   const bool nearest = output == Output::picture;
-  const Appearance& appearance = list.body.appearance;
-  const SphericalEye eye(list);
+  const SphericalEye eye(list.body_view());
   begin(program, list, viewport, nearest ? viewport.samples : 1);
   program.set("nearest_body", static_cast<int>(nearest));
-  program.set("sea_color", decode_gamma(appearance.sea_color));
-  program.set("regolith", appearance.regolith);
-  program.set("exposure", eye.exposure);
   program.set("for_reflections", static_cast<int>(output == Output::reflections));
-  set_patterns(program, list);
-  set_water(program, list, eye, reflections);
-  set_stars(program, list, eye, sky_of(list.body).atmosphere());
+  for (const Uniform& uniform : surface_uniforms(list.body_view()).list) program.set(uniform);
+  set_reflections(program, list, eye, reflections);
+  set_stars(program, list, sky_of(list.body).atmosphere());
 
   std::vector<glm::vec4> boxes;
   for (const ShadowCascade& cascade : cascades) boxes.emplace_back(cascade.center, 1.0 / cascade.half_width);

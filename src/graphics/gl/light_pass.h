@@ -50,7 +50,7 @@ class LightPass {
   SkyTextures& sky_of(const BodyParameters& body);
   /// Makes `program` current, and sets the uniforms and textures that the lighting and cloud programs share.
   void begin(const Program& program, const DrawList& list, const Viewport& viewport, int samples);
-  void set_clouds(const Program& program, const DrawList& list, const SphericalEye& eye, SkyTextures& sky);
+  void bind_clouds(const DrawList& list, SkyTextures& sky);
 
   WaterVariants programs_;
   Program cloud_program_;

@@ -2,13 +2,11 @@
 
 #include <algorithm>
 
-#include "graphics/sky/cloud_maps.h"
+#include "ground/drawing/cloud_maps.h"
 
 namespace stillpoint::engine::render {
 namespace {
 
-/// A mismatch above this means that the eye has teleported, so the frame waits for a new LUT.
-constexpr double jump_mismatch = 150.0;
 /// A new LUT is 2.6 MB, so its upload is spread over the frames of this many seconds.
 constexpr std::chrono::duration<double> upload_time(0.2);
 
@@ -46,11 +44,6 @@ std::array<GLuint, 4> SkyTextures::luts() const {
   return {transmittance_.name(), skylight_.name(), radiance_.name(), optical_depth_.name()};
 }
 
-double SkyTextures::mismatch(const glm::dvec2& made, const glm::dvec2& wanted) const {
-  const auto above = [&](double height) { return std::max(height - atmosphere().bottom(), 0.0) + 1.0; };
-  return std::max(std::abs(std::log(above(made.x) / above(wanted.x))) / 0.01, std::abs(made.y - wanted.y) / 0.001);
-}
-
 void SkyTextures::upload(int rows) {
   if (!uploading_) return;
   rows = std::min(rows, AerialLut::rows - uploaded_rows_);
@@ -69,7 +62,8 @@ void SkyTextures::update(double eye_height, double sun_cosine, bool realtime) {
   const glm::dvec2 wanted(eye_height, sun_cosine);
   const auto now = std::chrono::steady_clock::now();
   const double fraction = realtime ? std::min((now - std::exchange(last_update_, now)) / upload_time, 1.0) : 1.0;
-  if (!computed_for_ || mismatch(*computed_for_, wanted) > (realtime ? jump_mismatch : 0.0) ||
+  if (!computed_for_ ||
+      AerialLut::mismatch(atmosphere(), *computed_for_, wanted) > (realtime ? AerialLut::jump_mismatch : 0.0) ||
       (!realtime && pending_.valid())) {
     pending_ = {};
     computed_for_ = wanted;
@@ -80,7 +74,7 @@ void SkyTextures::update(double eye_height, double sun_cosine, bool realtime) {
   if (!uploading_ && pending_.valid() && pending_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
     uploading_ = pending_.get();
   upload(std::max(static_cast<int>(fraction * AerialLut::rows), 1));
-  if (pending_.valid() || mismatch(computed_for_.value(), wanted) <= 1.0) return;
+  if (pending_.valid() || AerialLut::mismatch(atmosphere(), computed_for_.value(), wanted) <= 1.0) return;
   computed_for_ = wanted;
   pending_ = std::async(std::launch::async, [this, wanted] { return AerialLut(luts_, wanted.x, wanted.y); });
 }

@@ -3,7 +3,7 @@
 #include <future>
 
 #include "graphics/gl/gl.h"
-#include "graphics/sky/aerial_lut.h"
+#include "ground/drawing/aerial_lut.h"
 
 namespace stillpoint::engine::render {
 
@@ -27,8 +27,6 @@ class SkyTextures {
   GLuint weather();
 
  private:
-  /// Measures the difference between two pairs of eye height and sun cosine. Below 1, their LUTs look the same.
-  [[nodiscard]] double mismatch(const glm::dvec2& made, const glm::dvec2& wanted) const;
   /// Uploads more rows of `uploading_`, and switches to the new texture once it is complete.
   void upload(int rows);
 

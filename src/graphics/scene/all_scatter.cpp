@@ -5,10 +5,10 @@
 #include <queue>
 #include <utility>
 
-#include "formats/models/builtin_models.h"
-#include "graphics/scene/instance_batcher.h"
+#include "ground/drawing/instance_batcher.h"
 #include "ground/lod/cell_bounds.h"
 #include "ground/lod/frustum.h"
+#include "ground/models/scatter_models.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -29,16 +29,6 @@ struct VisibleCell {
   }
 };
 
-/// Returns the rank above which a rule's instances are smaller than `size`.
-double rank_of_size(const ScatterGenerator& generator, double size) {
-  Range ranks{0.0, 1.0};
-  for (int round = 0; round < 20; ++round) {
-    const double middle = (ranks.low + ranks.high) / 2;
-    (generator.size(middle) >= size ? ranks.low : ranks.high) = middle;
-  }
-  return ranks.high;
-}
-
 std::vector<VisibleCell> visible_cells(const Ground& ground, const Eye& eye) {
   const Frustum frustum(eye);
   HeightTiles tiles(ground, 1024);
@@ -54,7 +44,7 @@ std::vector<VisibleCell> visible_cells(const Ground& ground, const Eye& eye) {
     open.pop();
     const ScatterGenerator& generator = generators[next.rule];
     if (next.cell.level >= generator.slot_level() - 5) {
-      next.max_rank = rank_of_size(generator, next.distance / eye.lens.focal_length());
+      next.max_rank = generator.rank_of_size(next.distance / eye.lens.focal_length());
       const double spacings =
           ground.shape().cell_width(next.cell.level) / ground.definition().scatter[next.rule].spacing;
       // Even an empty slot costs a little.

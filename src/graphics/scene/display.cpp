@@ -30,14 +30,6 @@ double tangent_distance_squared(const Body& body, const Eye& eye) {
 
 }  // namespace
 
-BodyParameters body_parameters(const Body& body) {
-  const GroundDefinition& definition = body.ground.definition();
-  return {
-      definition.shape, definition.sea_level,
-      definition.sea_level ? *definition.sea_level - body.ground.max_geoid_offset() : body.ground.sampled_range(32).low,
-      body.appearance, definition.seed};
-}
-
 Position lift_for_exaggeration(const Ground& ground, const Position& eye, double exaggeration) {
   if (exaggeration == 1.0) return eye;
   const Location location = ground.shape().locate(eye);
@@ -91,24 +83,13 @@ glm::dvec3 Display::sun_at(int body, const Position& position) const {
 
 DrawList Display::draw_body(int body, const Eye& eye, std::optional<double> seconds, bool nearest) {
   BodyState& state = state_of(body);
-  DrawList list{.body = state.parameters,
+  const Ground& ground = world_.bodies[body].ground;
+  DrawList list{.body = seen_from(state.parameters, ground, eye.position, options_.exaggeration),
                 .eye = eye,
                 .sun = sun_at(body, {}),
                 .body_index = body,
                 .time = world_.time,
                 .realtime = seconds.has_value()};
-  const Ground& ground = world_.bodies[body].ground;
-  const auto [site, height] = ground.shape().locate(eye.position);
-  list.body.geoid = ground.geoid_at(site) * options_.exaggeration;
-  if (list.body.sea_level) *list.body.sea_level += list.body.geoid;
-  list.body.has_inland_water = ground.has_inland_water();
-  double level = list.body.sea_level.value_or(-HUGE_VAL);
-  if (list.body.has_inland_water && ground.shape().contains(site) && height < max_height * options_.exaggeration) {
-    const Water water = ground.water(site);
-    level = water.is_wet() ? water.level * options_.exaggeration : -HUGE_VAL;
-    list.body.eye_in_fresh_water = water.kind != WaterKind::sea;
-  }
-  list.body.eye_depth = std::max(level - height, 0.0);
   state.streamer.update({ground, eye, seconds, nearest, frozen_, cutting_, for_sensors_ && !seconds}, list);
   return list;
 }

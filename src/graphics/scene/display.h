@@ -6,9 +6,6 @@
 
 namespace stillpoint::engine {
 
-/// Extracts what a renderer needs to know about a body.
-BodyParameters body_parameters(const Body& body);
-
 /// Raises an eye along with the surface under it when heights are exaggerated. The effect fades out with altitude.
 Position lift_for_exaggeration(const Ground& ground, const Position& eye, double exaggeration);
 

@@ -1,70 +1,14 @@
 #pragma once
 
 #include "base/space/orbit.h"
-#include "formats/models/model.h"
-#include "ground/appearance.h"
+#include "ground/drawing/body_parameters.h"
+#include "ground/drawing/instances.h"
 #include "ground/lod/eye.h"
 #include "ground/lod/selection.h"
 #include "world/scene/frames.h"
 #include "world/scene/object_id.h"
 
 namespace stillpoint::engine {
-
-/// What a renderer needs to know about a body, besides its patches.
-struct BodyParameters {
-  Shape shape = Shape::sphere(6371000.0);
-  /// The sea level under the eye. The whole sea is drawn at this level, except for its shores.
-  std::optional<double> sea_level;
-  /// The height of the bottom of the atmosphere: the sea's, or roughly that of the lowest ground.
-  double floor = 0.0;
-  Appearance appearance;
-  std::int64_t seed = 0;
-  double geoid = 0.0;             ///< The geoid height under the eye. `sea_level` includes it.
-  bool has_inland_water = false;  ///< As in `Ground`.
-  double eye_depth = 0.0;         ///< How far the eye is under water, or zero.
-  bool eye_in_fresh_water = false;
-};
-
-/// One placed copy of a model. The vertex shader reads this struct directly.
-struct Instance {
-  glm::vec3 offset{0.0F};  ///< Relative to the batch's anchor.
-  /// The distance at which the instance has shrunk to nothing, in multiples of the batch's range.
-  float range = 1.0F;
-  glm::vec4 rotation{0.0F, 0.0F, 0.0F, 1.0F};
-  glm::vec3 scale{1.0F};
-  Texel tint{255};  ///< An sRGB color.
-  /// The instance covers only the samples whose dither noise is in this range. Two levels of detail of one instance
-  /// have complementary ranges, so the transition does not pop.
-  glm::vec2 dissolve{0.0F, 1.0F};
-};
-
-/// A depth picture draws up to this many triangles of objects at their finest level, and as many of rocks and plants.
-inline constexpr std::size_t max_depth_triangles = 40'000'000;
-
-/// Instances that share a model and a level of detail. Offsets and rotations are on the body's axes.
-struct InstanceBatch {
-  std::shared_ptr<const Model> model;
-  int level = 0;
-  /// A renderer may cache its copy of the instances for as long as another owner holds them.
-  std::shared_ptr<const std::vector<Instance>> instances;
-  int count = 0;           ///< Only the first `count` instances are drawn.
-  glm::vec3 anchor{0.0F};  ///< Relative to the eye.
-  float radius = 0.0F;     ///< The radius of a bounding sphere around the anchor.
-  float nearest = 0.0F;    ///< A lower bound on the distance from the eye to any instance.
-  float largest = 0.0F;    ///< The largest scale of any instance.
-  float range = 1e30F;
-  float growth = 1.0F;  ///< Multiplies the scales, so that newly loaded instances grow in.
-  bool in_view = true;  ///< False for a batch that is listed only for its shadows.
-  /// Whether a depth picture draws the finest level instead of `level`. That is the shape that rays meet.
-  bool finest_in_depth = false;
-
-  /// Returns the factor on an instance's scale, which falls to zero over the last fifth of its range. It must match
-  /// `model_vertex.glsl`.
-  [[nodiscard]] float visible_scale(const Instance& instance) const {
-    return growth *
-           glm::clamp(5.0F - 5.0F * glm::length(anchor + instance.offset) / (range * instance.range), 0.0F, 1.0F);
-  }
-};
 
 /// A model of an object, for the ray caster. A capsule has three.
 struct PlacedModel {
@@ -111,6 +55,8 @@ struct DrawList {
   std::optional<Background> background;
   /// The other bodies in view, each in its own frame, sorted from back to front.
   std::vector<DrawList> distant_bodies;
+
+  [[nodiscard]] BodyView body_view() const { return {body, eye, sun, time}; }
 };
 
 /// Settings that affect how a draw list is rendered, but not what it contains.

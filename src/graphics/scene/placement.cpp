@@ -1,8 +1,8 @@
 #include "graphics/scene/placement.h"
 
 #include "base/space/trigonometry.h"
-#include "formats/models/builtin_models.h"
-#include "graphics/scene/instance_batcher.h"
+#include "formats/models/solid_models.h"
+#include "ground/drawing/instance_batcher.h"
 #include "ground/lod/frustum.h"
 
 namespace stillpoint::engine {

@@ -84,7 +84,10 @@ TerrainStreamer::Plan TerrainStreamer::make_plan(const Request& request, const E
     if (!scatter_) scatter_.emplace(request.ground, executor_);
     const glm::dvec2 corner(uncertainty ? frustum_margin : 1.0);
     const double seconds = request.cutting ? 1.0 : request.seconds.value_or(0.0);
-    list.settled &= scatter_->update(request.ground, Frustum(list.eye, -corner, corner), seconds, list);
+    ScatterList scatter{list.eye, list.terrain, list.realtime};
+    list.settled &= scatter_->update(request.ground, Frustum(list.eye, -corner, corner), seconds, scatter);
+    list.batches = std::move(scatter.batches);
+    list.scattered = scatter.scattered;
   }
   return {std::move(list)};
 }

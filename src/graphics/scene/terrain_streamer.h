@@ -2,7 +2,8 @@
 
 #include <future>
 
-#include "graphics/scene/scatter_streamer.h"
+#include "graphics/scene/draw_list.h"
+#include "ground/drawing/scatter_streamer.h"
 #include "ground/lod/roam.h"
 #include "ground/lod/terrain_lod.h"
 

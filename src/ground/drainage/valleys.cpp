@@ -108,7 +108,7 @@ const Valleys::Surface& Valleys::surface(const Triangle& triangle) {
                                     : node.height + network_->mean_rise_after(triangle.level, node.relief);
   });
   surface_.bases = {nodes[0]->base, nodes[1]->base, nodes[2]->base};
-  const auto* const found = std::ranges::find_if(nodes, &Node::is_lake);
+  const auto found = std::ranges::find_if(nodes, &Node::is_lake);
   surface_.has_lake = found != nodes.end();
   if (surface_.has_lake) {
     const Node* const lake = *found;

@@ -7,8 +7,8 @@
 #include "base/text_input.h"
 #include "ground/body.h"
 
-// Reads the part of a world file that the ground depends on: the format, the sun and the bodies. Viewpoints, objects
-// and the server's rules are read by `world/file/`.
+// Reads the part of a world file that the ground depends on: the format, the sun and the bodies. Objects and the
+// server's rules are read by `world/file/`.
 namespace stillpoint::engine {
 
 /// The value of a world file's `format` key. It also versions the terrain generator, so a file always gives the same

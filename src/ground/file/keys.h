@@ -3,10 +3,11 @@
 #include "base/toml_table.h"
 #include "ground/file/document.h"
 #include "ground/file/ground_file.h"
+#include "ground/viewpoint.h"
 
-// The readers of the parts of a world file that describe bodies. docs/world-file.md lists the keys. Each reader checks
-// what it reads, and throws an `Error` with the file, the line and how to fix the mistake. A parameter named `so_far`
-// or `earlier` holds what the file has defined up to that point.
+// The readers of the parts of a world file that describe bodies and places. docs/world-file.md lists the keys. Each
+// reader checks what it reads, and throws an `Error` with the file, the line and how to fix the mistake. A parameter
+// named `so_far` or `earlier` holds what the file has defined up to that point.
 namespace stillpoint::engine::world_file {
 
 inline constexpr Limits height_limits{-max_height, max_height};
@@ -54,5 +55,11 @@ Body read_body(const Document& document, const Value& value, const std::vector<B
 
 /// Returns the index of the body that a value names.
 std::size_t read_body_name(const Value& value, const std::vector<Body>& bodies);
+
+/// Reads the keys `at` and `above`, or `position`. The default is 2 m above the surface at latitude and longitude 0.
+Place read_place(const Table& table, const Body& body);
+/// Reads the keys `heading`, `pitch` and `roll`.
+Attitude read_attitude(const Table& table);
+std::vector<Viewpoint> read_viewpoints(const Table& file, const std::vector<Body>& bodies);
 
 }  // namespace stillpoint::engine::world_file

@@ -33,7 +33,7 @@ constexpr std::string_view viewpoint_header = "\n[[viewpoint]]";
 }  // namespace
 
 std::string_view preset_text(std::string_view name) {
-  const auto* const found = std::find(preset_names.begin(), preset_names.end(), name);
+  const auto found = std::find(preset_names.begin(), preset_names.end(), name);
   if (found == preset_names.end())
     throw_file_error(std::errc::no_such_file_or_directory, "'{}' is no world file and no preset: the presets are {}",
                      name, fmt::join(preset_names, ", "));

@@ -25,7 +25,7 @@ std::string kinds_with_marks() {
 }
 
 Signal find_signal(std::string_view name, const Value& place, const std::vector<Layer>& earlier) {
-  const auto* const found = std::find(built_in.begin(), built_in.end(), name);
+  const auto found = std::find(built_in.begin(), built_in.end(), name);
   if (found != built_in.end()) return {static_cast<Signal::Source>(found - built_in.begin())};
 
   const bool mark = name.ends_with(mark_suffix);

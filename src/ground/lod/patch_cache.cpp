@@ -17,31 +17,42 @@ std::size_t bytes_of(const Patch& patch) {
 
 }  // namespace
 
+Patch PatchJob::run() const {
+  Patch built = patch;
+  if (!built.mesh) built.mesh = std::make_shared<PatchMesh>(build_patch_mesh(*ground, cell));
+  if (!built.morph_extent) built.morph_extent = std::make_shared<MorphExtent>(*built.mesh);
+  if (with_tile) built.tile = std::make_shared<PatchTile>(build_patch_tile(*ground, *built.mesh));
+  return built;
+}
+
 /// The state that the cache shares with its tasks. `mutex` guards all of it.
-struct PatchCache::BuildQueue {
+struct PatchCache::BuildQueue : std::enable_shared_from_this<BuildQueue> {
   /// Runs one task, which builds whichever patch has the highest priority by the time that the task starts.
   void work() {
     std::unique_lock lock(mutex);
     --posted;
     if (queue.empty()) return;
-    Job job = std::move(queue.back());
+    const Job job = std::move(queue.back());
     queue.pop_back();
     started.emplace(job.cell, job.with_tile);
     ++running;
     lock.unlock();
-    try {
-      if (!job.patch.mesh) job.patch.mesh = std::make_shared<PatchMesh>(build_patch_mesh(*job.ground, job.cell));
-      if (!job.patch.morph_extent) job.patch.morph_extent = std::make_shared<MorphExtent>(*job.patch.mesh);
-      if (job.with_tile) job.patch.tile = std::make_shared<PatchTile>(build_patch_tile(*job.ground, *job.patch.mesh));
-      lock.lock();
+    runner(job, [self = shared_from_this(), job](Patch patch, const std::exception_ptr& error) {
+      self->finish({job.cell, std::move(patch), job.with_tile, job.priority, job.ground}, error);
+    });
+  }
+
+  void finish(Job job, const std::exception_ptr& error) {
+    const std::scoped_lock lock(mutex);
+    if (error) {
+      failure = error;
+    } else {
       finished.push_back(std::move(job));
-    } catch (...) {
-      if (!lock.owns_lock()) lock.lock();
-      failure = std::current_exception();
     }
     if (--running == 0 && queue.empty()) idle.notify_all();
   }
 
+  JobRunner<PatchJob> runner;
   std::mutex mutex;
   std::condition_variable idle;
   std::vector<Job> queue;  ///< The job with the highest priority is last.
@@ -53,13 +64,14 @@ struct PatchCache::BuildQueue {
   int running = 0;
 };
 
-PatchCache::PatchCache(const Ground& ground, Executor& executor, std::size_t budget)
+PatchCache::PatchCache(const Ground& ground, Executor& executor, std::size_t budget, JobRunner<PatchJob> runner)
     : builds_(std::make_shared<BuildQueue>()),
       executor_(executor),
       shown_(std::make_shared<Ground>(ground)),
       next_(shown_),
       changed_(ground.shape()),
       budget_(budget) {
+  builds_->runner = std::move(runner);
   for (int face = 0; face < ground.shape().faces(); ++face) {
     const auto mesh = std::make_shared<const PatchMesh>(build_patch_mesh(ground, Cell{face}));
     store(mesh->cell, {mesh, std::make_shared<PatchTile>(build_patch_tile(ground, *mesh))});

@@ -5,6 +5,7 @@
 #include <memory>
 #include <unordered_map>
 
+#include "base/job_runner.h"
 #include "base/thread_pool.h"
 #include "ground/lod/morph_extent.h"
 #include "ground/mesh/patch.h"
@@ -16,6 +17,19 @@ struct Patch {
   std::shared_ptr<const PatchMesh> mesh;
   std::shared_ptr<const PatchTile> tile;
   std::shared_ptr<const MorphExtent> morph_extent;  ///< A root never morphs, and has no extent.
+};
+
+/// Builds the parts that a patch lacks.
+struct PatchJob {
+  using Result = Patch;
+
+  Cell cell;
+  Patch patch;  ///< The parts that already exist.
+  bool with_tile = false;
+  double priority = -HUGE_VAL;  ///< The highest priority of this frame's requests, which may be negative.
+  std::shared_ptr<const Ground> ground;
+
+  [[nodiscard]] Patch run() const;
 };
 
 /// Builds patches on worker threads in order of priority, and caches them within a memory budget. The root patches are
@@ -34,7 +48,8 @@ class PatchCache {
     std::uint64_t frame_ = 0;
   };
 
-  PatchCache(const Ground& ground, Executor& executor, std::size_t budget);
+  PatchCache(const Ground& ground, Executor& executor, std::size_t budget,
+             JobRunner<PatchJob> runner = run_here<PatchJob>);
   ~PatchCache();
   PatchCache(const PatchCache&) = delete;
   PatchCache& operator=(const PatchCache&) = delete;
@@ -81,13 +96,7 @@ class PatchCache {
     Cell cell;
     Patch replacement;  ///< The patch that will replace a stale one.
   };
-  struct Job {
-    Cell cell;
-    Patch patch;  ///< The parts that already exist.
-    bool with_tile = false;
-    double priority = -HUGE_VAL;  ///< The highest priority of this frame's requests, which may be negative.
-    std::shared_ptr<const Ground> ground;
-  };
+  using Job = PatchJob;
   struct BuildQueue;
 
   void store(const Cell& cell, const Patch& patch);

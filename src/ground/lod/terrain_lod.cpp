@@ -320,10 +320,10 @@ class TerrainLod::Frame : public Refiner {
   double worst_lag_ = 0.0;  ///< The largest lag, as a multiple of the allowed error.
 };
 
-TerrainLod::TerrainLod(const Ground& ground, Executor& executor, const LodOptions& options)
+TerrainLod::TerrainLod(const Ground& ground, Executor& executor, const LodOptions& options, JobRunner<PatchJob> runner)
     : shape_(ground.shape()),
       options_(options),
-      cache_(ground, executor, options.memory_budget),
+      cache_(ground, executor, options.memory_budget, std::move(runner)),
       tree_(ground.shape()),
       offscreen_scale_(min_offscreen_scale) {}
 

@@ -19,7 +19,8 @@ namespace stillpoint::engine {
 /// patch is shown as soon as it is built.
 class TerrainLod {
  public:
-  TerrainLod(const Ground& ground, Executor& executor, const LodOptions& options = {});
+  TerrainLod(const Ground& ground, Executor& executor, const LodOptions& options = {},
+             JobRunner<PatchJob> runner = run_here<PatchJob>);
 
   /// Switches to another snapshot of the same ground. Frames show it once all the patches that it changes have been
   /// rebuilt.

@@ -1,6 +1,7 @@
 #include "ground/mesh/collision_mesh.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "base/checks.h"
 #include "base/errors.h"
@@ -11,6 +12,9 @@
 namespace stillpoint::engine {
 namespace {
 
+/// Returns the site at two fractions of the way across a grid.
+using SiteAt = std::function<Site(double, double)>;
+
 /// One row of the grid on which the error is measured, which is twice as fine as the mesh.
 struct Row {
   std::vector<Site> sites;
@@ -18,11 +22,11 @@ struct Row {
   std::vector<float> readings;
   std::vector<glm::dvec3> points;
 
-  void sample(Sampler& sampler, const Region& region, int count, double north) {
+  void sample(Sampler& sampler, const SiteAt& site_at, int count, double north) {
     sites.resize(count);
     heights.resize(count);
     points.resize(count);
-    for (int k = 0; k < count; ++k) sites[k] = region.site(k / (count - 1.0), north);
+    for (int k = 0; k < count; ++k) sites[k] = site_at(k / (count - 1.0), north);
     sampler.read(sites, heights, readings);
     for (int k = 0; k < count; ++k) points[k] = sampler.ground().shape().point({sites[k], heights[k]});
   }
@@ -64,19 +68,9 @@ double strip_error(Sampler& sampler, const std::array<Row, 3>& rows) {
   return worst;
 }
 
-}  // namespace
-
-RegionMesh collision_mesh(const Ground& ground, const Region& region, double spacing) {
+RegionMesh grid_mesh(const Ground& ground, const SiteAt& site_at, const glm::dvec2& counts) {
   const Shape& shape = ground.shape();
-  check_range("the spacing", spacing, 0.001, 1e9);
-  const glm::dvec2 counts = glm::max(glm::ceil(region.meters() / spacing - 1e-9), 1.0) + 1.0;
-  if (counts.x * counts.y > RegionMesh::max_vertices) {
-    throw_error(
-        "the mesh would have {} by {} vertices, past the limit of {}: raise the spacing, or ask for "
-        "the region in parts",
-        counts.x, counts.y, RegionMesh::max_vertices);
-  }
-  const Site middle = region.site(0.5, 0.5);
+  const Site middle = site_at(0.5, 0.5);
   RegionMesh mesh{.origin = shape.position({middle, ground.height(middle)}),
                   .body_from_local = shape.body_from_local(shape.coordinates(middle)),
                   .columns = static_cast<int>(counts.x),
@@ -88,7 +82,7 @@ RegionMesh collision_mesh(const Ground& ground, const Region& region, double spa
   for (int row = 0; row < mesh.rows; ++row) {
     check_interrupt();
     std::swap(rows[0], rows[2]);
-    rows[2].sample(sampler, region, 2 * mesh.columns - 1, row / (counts.y - 1));
+    rows[2].sample(sampler, site_at, 2 * mesh.columns - 1, row / (counts.y - 1));
     for (int column = 0; column < mesh.columns; ++column) {
       const glm::dvec3 offset = rows[2].points[2 * column] - (mesh.origin - Position{});
       mesh.vertices.emplace_back(offset * mesh.body_from_local);
@@ -99,12 +93,31 @@ RegionMesh collision_mesh(const Ground& ground, const Region& region, double spa
       mesh.indices.insert(mesh.indices.end(), {first, first + 1, last, first, last, last - 1});
     }
     if (row == 0) continue;
-    rows[1].sample(sampler, region, 2 * mesh.columns - 1, (row - 0.5) / (counts.y - 1));
+    rows[1].sample(sampler, site_at, 2 * mesh.columns - 1, (row - 0.5) / (counts.y - 1));
     mesh.error = std::max(mesh.error, strip_error(sampler, rows));
   }
   // This allows for rounding the vertices to floats, and for the rounding in the ground's single-precision octaves.
   mesh.error += farthest * 0x1p-24 + 3e-4;
   return mesh;
+}
+
+}  // namespace
+
+RegionMesh collision_mesh(const Ground& ground, const Region& region, double spacing) {
+  check_range("the spacing", spacing, 0.001, 1e9);
+  const glm::dvec2 counts = glm::max(glm::ceil(region.meters() / spacing - 1e-9), 1.0) + 1.0;
+  if (counts.x * counts.y > RegionMesh::max_vertices) {
+    throw_error(
+        "the mesh would have {} by {} vertices, past the limit of {}: raise the spacing, or ask for "
+        "the region in parts",
+        counts.x, counts.y, RegionMesh::max_vertices);
+  }
+  return grid_mesh(ground, [&](double east, double north) { return region.site(east, north); }, counts);
+}
+
+RegionMesh collision_mesh(const Ground& ground, const Cell& cell, int steps) {
+  const auto site_at = [&](double i, double j) { return ground.shape().site(cell.face, cell.face_point(i, j)); };
+  return grid_mesh(ground, site_at, glm::dvec2(steps + 1));
 }
 
 }  // namespace stillpoint::engine

@@ -23,5 +23,7 @@ struct RegionMesh {
 ///
 /// The error is measured on a grid twice as fine, plus a bound on how far the ground can deviate between those samples.
 RegionMesh collision_mesh(const Ground& ground, const Region& region, double spacing);
+/// Builds the mesh of a cell, with `steps` quads along each side. Its rows run along the cell's i instead of east.
+RegionMesh collision_mesh(const Ground& ground, const Cell& cell, int steps);
 
 }  // namespace stillpoint::engine

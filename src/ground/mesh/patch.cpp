@@ -71,7 +71,7 @@ void measure_errors(const Shape& shape, const PatchMesh& mesh, const Grid& grid,
       left_out += std::abs(corner[0] - height_at(grid, i * texels_per_quad, j * texels_per_quad)) / quads;
     }
   }
-  auto* const most = errors.begin() + quads * 19 / 20;
+  const auto most = errors.begin() + quads * 19 / 20;
   std::nth_element(errors.begin(), most, errors.end());
   // A flat quad sags below a globe. This is the sag of the longest diagonal, which is at a corner of the cube.
   const double sag = 0.4 * spacing * spacing * shape.curvature();

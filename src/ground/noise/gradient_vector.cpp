@@ -18,6 +18,16 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+#if HWY_TARGET == HWY_WASM && !HWY_HAVE_FLOAT64
+// In WebAssembly, Highway 1.0 can load, store and convert doubles, but has no arithmetic for them.
+using Doubles = hn::Vec128<double, 2>;
+HWY_INLINE Doubles operator+(Doubles a, Doubles b) { return {wasm_f64x2_add(a.raw, b.raw)}; }
+HWY_INLINE Doubles operator-(Doubles a, Doubles b) { return {wasm_f64x2_sub(a.raw, b.raw)}; }
+HWY_INLINE Doubles operator*(Doubles a, Doubles b) { return {wasm_f64x2_mul(a.raw, b.raw)}; }
+// NOLINTNEXTLINE(readability-identifier-naming): it overloads Highway's function.
+HWY_INLINE Doubles Set(hn::Full128<double> /*tag*/, double value) { return {wasm_f64x2_splat(value)}; }
+#endif
+
 using Hashes = std::array<Plane<std::uint32_t>, 8>;
 
 /// Hashes the eight corners of each point's cell. This is a separate pass so that it runs at full width for doubles
@@ -55,7 +65,7 @@ struct Kernel {
     Real value, x, y, z;
   };
 
-  static HWY_INLINE Real all(double number) { return hn::Set(Reals(), static_cast<T>(number)); }
+  static HWY_INLINE Real all(double number) { return Set(Reals(), static_cast<T>(number)); }
 
   static HWY_INLINE Real to_real(Word bits) {
     if constexpr (sizeof(T) == 4) {
@@ -264,11 +274,12 @@ namespace stillpoint::engine::noise {
 
 // Highway's own dispatch makes one choice for the whole process, but here each ground has its own.
 const GradientKernels* vector_kernels(Simd simd) {
-  const std::int64_t supported = hwy::SupportedTargets();
+  const std::int64_t supported = HWY_SUPPORTED_TARGETS;
   if (simd == Simd::sse4 && (supported & HWY_SSE4) != 0) return HWY_CHOOSE_SSE4(kernels);
   if (simd == Simd::avx2 && (supported & HWY_AVX2) != 0) return HWY_CHOOSE_AVX2(kernels);
   if (simd == Simd::avx512 && (supported & HWY_AVX3) != 0) return HWY_CHOOSE_AVX3(kernels);
   if (simd == Simd::neon && (supported & HWY_NEON) != 0) return HWY_CHOOSE_NEON(kernels);
+  if (simd == Simd::wasm && (supported & HWY_WASM) != 0) return HWY_CHOOSE_WASM(kernels);
   return nullptr;
 }
 

@@ -10,7 +10,12 @@
 
 #if defined(__clang__)
 #define STILLPOINT_INLINE [[gnu::always_inline]] inline
+#ifdef __wasm__
+// Left to itself, clang gives a loop of floats only two lanes if it reads any double.
+#define STILLPOINT_INDEPENDENT _Pragma("clang loop vectorize(assume_safety) vectorize_width(4)")
+#else
 #define STILLPOINT_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#endif
 #pragma clang diagnostic ignored "-Wpass-failed"
 #elif defined(__GNUC__)
 #define STILLPOINT_INLINE [[gnu::always_inline]] inline
@@ -18,6 +23,14 @@
 #else
 #define STILLPOINT_INLINE inline
 #define STILLPOINT_INDEPENDENT
+#endif
+
+// A loop becomes vector code only if all of its body is inlined. GCC's `flatten` does that, but clang's reaches only
+// one call deep, so this goes before each statement that calls a large lambda.
+#if defined(__clang__) && __clang_major__ >= 15
+#define STILLPOINT_INLINE_CALLS [[clang::always_inline]]
+#else
+#define STILLPOINT_INLINE_CALLS
 #endif
 
 namespace stillpoint::engine::noise {
@@ -45,7 +58,7 @@ namespace detail {
 template <class Body>
 STILLPOINT_INLINE void loop(int count, const Body& body) {
   STILLPOINT_INDEPENDENT
-  for (int i = 0; i < count; ++i) body(i);
+  for (int i = 0; i < count; ++i) STILLPOINT_INLINE_CALLS body(i);
 }
 
 #if defined(__GNUC__) && defined(__x86_64__)

@@ -12,14 +12,14 @@ namespace stillpoint::engine {
 
 std::vector<Simd> available_simd() {
   std::vector<Simd> available{Simd::scalar};
-  for (const Simd simd : {Simd::sse4, Simd::avx2, Simd::avx512, Simd::neon}) {
+  for (const Simd simd : {Simd::sse4, Simd::avx2, Simd::avx512, Simd::neon, Simd::wasm}) {
     if (noise::vector_kernels(simd) != nullptr) available.push_back(simd);
   }
   return available;
 }
 
 std::string_view name_of(Simd simd) {
-  constexpr std::array<std::string_view, 5> names{"scalar", "sse4", "avx2", "avx512", "neon"};
+  constexpr std::array<std::string_view, 6> names{"scalar", "sse4", "avx2", "avx512", "neon", "wasm"};
   return names.at(static_cast<std::size_t>(simd));
 }
 

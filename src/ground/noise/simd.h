@@ -7,7 +7,7 @@
 namespace stillpoint::engine {
 
 /// An instruction set. The choice changes only the speed, and never a bit of the ground.
-enum class Simd : std::uint8_t { scalar, sse4, avx2, avx512, neon };
+enum class Simd : std::uint8_t { scalar, sse4, avx2, avx512, neon, wasm };
 
 /// Returns the instruction sets that this build and this processor can run, slowest first.
 std::vector<Simd> available_simd();

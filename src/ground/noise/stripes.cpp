@@ -43,11 +43,12 @@ void stripe_noise(Simd simd, int count, const Cells<T>& cells, Stripes<T>& strip
                    wave(turns - dx, corner_hash(x + key_step[0], key_y, key_z)), along_x);
     };
     const auto side = [&](T turns, std::uint32_t key_z) {
-      return blend(edge(turns, y, key_z), edge(turns - dy, y + key_step[1], key_z), along_y);
+      STILLPOINT_INLINE_CALLS return blend(edge(turns, y, key_z), edge(turns - dy, y + key_step[1], key_z), along_y);
     };
     const T turns = cells.fraction[0][i] * dx + cells.fraction[1][i] * dy + cells.fraction[2][i] * dz;
-    const Wave<T> sum = blend(side(turns, cells.key[2][i]), side(turns - dz, cells.key[2][i] + key_step[2]),
-                              fade(cells.fraction[2][i]));
+    Wave<T> sum{};
+    STILLPOINT_INLINE_CALLS sum = blend(side(turns, cells.key[2][i]), side(turns - dz, cells.key[2][i] + key_step[2]),
+                                        fade(cells.fraction[2][i]));
     stripes.cos[i] = sum.cos;
     stripes.sin[i] = sum.sin;
   });

@@ -122,7 +122,10 @@ glm::dquat ScatterInstance::rotation(const Shape& body) const {
 
 std::uint64_t scatter_id(std::size_t body, int rule, const Cell& slot) {
   // The id fits a signed integer, and its bit 62 sets it apart from the ids of objects.
-  return Hasher().add_bits(body << 32 | static_cast<std::uint64_t>(rule)).add_bits(hash_of(0, slot)).value() >> 2 |
+  return Hasher().add_bits(std::uint64_t{body} << 32 | static_cast<std::uint64_t>(rule))
+                 .add_bits(hash_of(0, slot))
+                 .value() >>
+             2 |
          std::uint64_t{1} << 62;
 }
 
@@ -201,6 +204,15 @@ double ScatterGenerator::size(double rank) const {
   if (rule_.kind != ScatterKind::rock) return size.high - size.span() * std::sqrt(rank);
   // Sizes follow a power law: the number of rocks above a size falls with the square of that size.
   return size.high / std::sqrt(1.0 + rank * (size.high * size.high / (size.low * size.low) - 1.0));
+}
+
+double ScatterGenerator::rank_of_size(double least) const {
+  Range ranks{0.0, 1.0};
+  for (int round = 0; round < 20; ++round) {
+    const double middle = (ranks.low + ranks.high) / 2;
+    (size(middle) >= least ? ranks.low : ranks.high) = middle;
+  }
+  return ranks.high;
 }
 
 double ScatterGenerator::solid_radius(double rank) const {

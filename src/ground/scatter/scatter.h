@@ -97,6 +97,8 @@ class ScatterGenerator {
   /// Returns the size of an instance, which falls as its rank rises. For a rule that is sized by diameter, it is an
   /// upper bound.
   [[nodiscard]] double size(double rank) const;
+  /// Returns a rank above which all instances are smaller than `least`.
+  [[nodiscard]] double rank_of_size(double least) const;
   /// The solids of an instance of this rank or a higher one are within this distance of the vertical line through its
   /// site.
   [[nodiscard]] double solid_radius(double rank) const;

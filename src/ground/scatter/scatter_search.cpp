@@ -220,9 +220,10 @@ std::vector<ScatterInstance> scatter_around(const Ground& ground, const Site& ce
                                             const ScatterFilter& filter) {
   const std::vector<ScatterRule>& rules = ground.definition().scatter;
   radius = std::min(radius, 3.0 * ground.shape().radius());
-  const auto is_wanted = [&](const ScatterRule& rule) {
-    return rule.kind == ScatterKind::rock ? rule.size.high >= filter.min_size : !filter.only_rocks;
+  const auto least_size = [&](const ScatterRule& rule) {
+    return rule.kind == ScatterKind::rock ? filter.min_size : filter.min_plant_size;
   };
+  const auto is_wanted = [&](const ScatterRule& rule) { return rule.size.high >= least_size(rule); };
   double expected = 0.0;
   for (int index = 0; index < std::ssize(rules); ++index) {
     // The slots of a class of rare rocks are mostly empty, and must be visited all the same.
@@ -240,7 +241,7 @@ std::vector<ScatterInstance> scatter_around(const Ground& ground, const Site& ce
   for (int rule = 0; rule < std::ssize(rules); ++rule) {
     if (!is_wanted(rules[rule])) continue;
     const ScatterGenerator generator(ground, rule);
-    const double min_size = rules[rule].kind == ScatterKind::rock ? filter.min_size : 0.0;
+    const double min_size = least_size(rules[rule]);
     track.for_each_slot_near(generator.slot_level(), radius, [&](const Cell& slot, const SlotLine& /*line*/) {
       const std::optional<ScatterCandidate> candidate = generator.candidate(slot);
       if (!candidate || generator.size(candidate->rank) < min_size ||

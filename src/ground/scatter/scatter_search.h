@@ -32,8 +32,8 @@ std::optional<SweepHit> sweep_instance(const Shape& shape, const ScatterInstance
 
 /// Narrows a search for instances.
 struct ScatterFilter {
-  double min_size = 0.0;  ///< The search may leave out rocks that are smaller than this.
-  bool only_rocks = false;
+  double min_size = 0.0;        ///< The search may leave out rocks that are smaller than this.
+  double min_plant_size = 0.0;  ///< The same for plants.
 };
 
 /// Returns the instances whose sites are within `radius` of `center`. Throws an `Error` if the rules' spacing allows

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/models/model.h"
+#include "ground/models/model.h"
 
 namespace stillpoint::engine {
 

@@ -6,7 +6,7 @@
 #include "base/range.h"
 #include "base/space/rotation.h"
 #include "base/space/trigonometry.h"
-#include "formats/models/builtin_models.h"
+#include "formats/models/solid_models.h"
 #include "world/collision/convex_hull.h"
 
 namespace stillpoint::engine {

@@ -6,11 +6,6 @@
 // The readers of the parts of a world file that the ground does not depend on.
 namespace stillpoint::engine::world_file {
 
-/// Reads the keys `at` and `above`, or `position`. The default is 2 m above the surface at latitude and longitude 0.
-Place read_place(const Table& table, const Body& body);
-/// Reads the keys `heading`, `pitch` and `roll`.
-Attitude read_attitude(const Table& table);
-
 /// Throws if the table has a key that is only for `owner`, which is a phrase such as "a box".
 void forbid(const Table& table, std::string_view key, std::string_view owner);
 /// Returns the form that the key `shape` names, or else the one that the other keys imply.

@@ -1,7 +1,6 @@
 #include "world/file/world_file.h"
 
 #include <random>
-#include <set>
 #include <sstream>
 
 #include <fmt/format.h>
@@ -20,28 +19,7 @@ using world_file::Document;
 using world_file::Table;
 using world_file::Value;
 
-constexpr std::size_t max_viewpoints = 10000;
 constexpr std::size_t max_joints = 100000;
-
-Viewpoint read_viewpoint(const Value& value, const World& world) {
-  const Table table(value,
-                    {"at", "name", "body", "position", "above", "heading", "pitch", "roll", "fov", "sun", "time"});
-  const std::optional<Value> name = table.find("name");
-  Viewpoint viewpoint{.name = name ? name->text() : fmt::format("viewpoint{}", world.viewpoints.size() + 1)};
-  if (const auto body = table.find("body")) viewpoint.body = world_file::read_body_name(*body, world.bodies);
-  viewpoint.place = read_place(table, world.bodies[viewpoint.body]);
-  viewpoint.attitude = read_attitude(table);
-  table.read("fov", viewpoint.fov, {min_fov, max_fov});
-  if (const auto sun = table.find("sun")) {
-    const std::vector<Value> angles = sun->list(2, 2, "[135, 30]");
-    viewpoint.sun = {angles[0].number(), angles[1].number({-90.0, 90.0})};
-  }
-  if (const auto time = table.find("time")) {
-    if (viewpoint.sun) time->fail("'time' places the sun: keep it or 'sun'");
-    viewpoint.time = world_time(time->number({-max_seconds, max_seconds}));
-  }
-  return viewpoint;
-}
 
 /// The file's objects get the ground's hash as their issuer, so their ids are the same in every run. Objects that are
 /// added later get a random issuer.
@@ -97,11 +75,7 @@ World read_document(Document& document, Simd simd, const ReadFile& read_file, co
     }
   }
   compute_spheres_of_influence(world.bodies);
-  std::set<std::string> names;
-  for (const Value& value : table.tables("viewpoint", max_viewpoints)) {
-    const Viewpoint& viewpoint = world.viewpoints.emplace_back(read_viewpoint(value, world));
-    if (!names.insert(viewpoint.name).second) value.fail("two viewpoints are named '{}': rename one", viewpoint.name);
-  }
+  world.viewpoints = read_viewpoints(table, world.bodies);
   read_objects(document, table, world);
   return world;
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "formats/models/builtin_models.h"
+#include "ground/models/scatter_models.h"
 
 namespace stillpoint::engine {
 

@@ -5,7 +5,7 @@
 #include "base/checks.h"
 #include "base/errors.h"
 #include "base/space/attitude.h"
-#include "formats/models/builtin_models.h"
+#include "formats/models/solid_models.h"
 
 namespace stillpoint::engine {
 namespace {

@@ -19,9 +19,6 @@ struct Frame {
   friend auto operator<=>(const Frame&, const Frame&) = default;
 };
 
-/// The angular radius in radians of the sun of a world that has no `Sun`, which is that of ours from the Earth.
-inline constexpr double default_sun_radius = 0.0047;
-
 /// The bodies at one moment, from which it converts between frames and computes gravity and the sun's direction. It is
 /// a cheap view that does not own the bodies.
 struct Ephemeris {

@@ -32,8 +32,13 @@ Object& Objects::add(Object object) {
   indexes_[object.frame].insert(entry_of(object));
   const ObjectId id = object.id;
   Object& added = objects_.emplace_hint(objects_.end(), id, std::move(object))->second;
-  if (observer) observer(added, Change::added);
+  notify(added, Change::added);
   return added;
+}
+
+void Objects::notify(const Object& object, Change change) const {
+  for (ObjectLog* log : logs) log->record(object.id, change);
+  if (observer) observer(object, change);
 }
 
 void Objects::remove_from_index(const Object& object) {
@@ -43,7 +48,7 @@ void Objects::remove_from_index(const Object& object) {
 }
 
 void Objects::remove(const ObjectId& id) {
-  if (observer) observer(at(id), Change::removed);
+  notify(at(id), Change::removed);
   remove_from_index(at(id));
   objects_.erase(objects_.find(id));
 }
@@ -69,17 +74,17 @@ void Objects::move(Object& object, Frame frame, const Position& position) {
   }
   object.frame = frame;
   object.motion.position = position;
-  if (observer) observer(object, Change::moved);
+  notify(object, Change::moved);
 }
 
 void Objects::replace(Object object) {
   Object& old = at(object.id);
   // An observer keeps accounts of objects by their properties, so it sees one go and the other come.
-  if (observer) observer(old, Change::removed);
+  notify(old, Change::removed);
   remove_from_index(old);
   old = std::move(object);
   indexes_[old.frame].insert(entry_of(old));
-  if (observer) observer(old, Change::added);
+  notify(old, Change::added);
 }
 
 void Objects::set_data(const ObjectId& id, std::string_view data) {

@@ -6,6 +6,7 @@
 
 #include "world/scene/object.h"
 #include "world/scene/object_index.h"
+#include "world/scene/object_log.h"
 
 namespace stillpoint::engine {
 
@@ -25,9 +26,11 @@ class Objects {
   std::uint64_t take_number() { return ++last_.serial; }
   void continue_from(const ObjectId& last) { last_ = last; }
 
-  enum class Change : std::uint8_t { added, moved, changed, removed };
+  using Change = ObjectChange;
   /// The observer is called after each change, or just before a removal. It must not change the objects.
   std::function<void(const Object&, Change)> observer;
+  /// Each change is recorded in these logs too.
+  std::vector<ObjectLog*> logs;
 
   /// Adds an object that has passed `check_object`. It assigns an id if the object has none, and throws if the object's
   /// id is taken.
@@ -42,10 +45,8 @@ class Objects {
   void move(Object& object, Frame frame, const Position& position);
   /// Replaces the object that has the same id with one that has passed `check_object`.
   void replace(Object object);
-  /// Tells the observer that an object has changed in place.
-  void notify_changed(const Object& object) const {
-    if (observer) observer(object, Change::changed);
-  }
+  /// Tells the observer and the logs that an object has changed in place.
+  void notify_changed(const Object& object) const { notify(object, Change::changed); }
   void set_data(const ObjectId& id, std::string_view data);
 
   /// Returns all objects, oldest first.
@@ -85,6 +86,7 @@ class Objects {
   static double distance_to_box(const glm::dvec3& low, const glm::dvec3& high) {
     return glm::length(glm::clamp(glm::dvec3(0.0), low, high));
   }
+  void notify(const Object& object, Change change) const;
   void remove_from_index(const Object& object);
 
   std::map<ObjectId, Object> objects_;

@@ -54,7 +54,7 @@ std::vector<Boulder> list_boulders(const SiteGround& site, const EastNorth& cent
   };
   for (const ListedStone& stone : stones_around(site.ground, middle, reach, min_diameter))
     add(stone.disc.id(site.body), {stone.disc.site, stone.base}, stone.diameter, stone.height, false);
-  for (const ScatterInstance& rock : scatter_around(site.ground, middle, reach, {min_diameter, true})) {
+  for (const ScatterInstance& rock : scatter_around(site.ground, middle, reach, {min_diameter, HUGE_VAL})) {
     if (rock.rock_diameter() >= min_diameter)
       add(scatter_id(site.body, rock.rule, rock.slot), {rock.site, rock.height}, rock.rock_diameter(),
           rock.rock_height(), true);

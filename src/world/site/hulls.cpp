@@ -3,7 +3,7 @@
 #include "base/errors.h"
 #include "base/interrupts.h"
 #include "base/space/trigonometry.h"
-#include "formats/models/builtin_models.h"
+#include "ground/models/scatter_models.h"
 #include "ground/scatter/scatter_search.h"
 #include "world/collision/convex_hull.h"
 

@@ -3,7 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "base/random.h"
-#include "formats/models/builtin_models.h"
+#include "formats/models/simplify.h"
+#include "formats/models/solid_models.h"
 #include "support/encodings.h"
 #include "support/errors.h"
 #include "support/models.h"
@@ -219,7 +220,7 @@ TEST(Model, EachLevelHasFewerTrianglesAndMoreError) {
   Model model = sphere_model();
   for (ModelPart& part : model.parts) part.levels.resize(1);
   model.errors.resize(1);
-  model.generate_lods();
+  generate_lods(model);
   expect_sound(model);
   ASSERT_GE(model.errors.size(), 3);
   for (std::size_t level = 1; level < model.errors.size(); ++level) {

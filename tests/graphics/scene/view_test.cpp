@@ -1,11 +1,11 @@
 #include <gtest/gtest.h>
 
 #include "graphics/scene/camera_controller.h"
+#include "graphics/scene/default_sun.h"
 #include "graphics/scene/display.h"
 #include "graphics/scene/framing.h"
 #include "graphics/scene/tour.h"
-#include "graphics/sky/aerial_lut.h"
-#include "graphics/sky/default_sun.h"
+#include "ground/drawing/aerial_lut.h"
 #include "support/executors.h"
 #include "support/worlds.h"
 

@@ -1,6 +1,7 @@
+#include "ground/models/scatter_models.h"
+
 #include <gtest/gtest.h>
 
-#include "formats/models/builtin_models.h"
 #include "ground/scatter/scatter_search.h"
 #include "support/worlds.h"
 #include "world/query/scatter_cells.h"
@@ -24,6 +25,26 @@ TEST(ScatterModels, GivesOneGroundToSensors) {
     }
   }
   EXPECT_EQ(hasher.value(), 13931042439249237310U);
+}
+
+TEST(ScatterModels, ARocksCoarserLevelsAreMostlyWithinTheirErrors) {
+  for (int variant = 0; variant < scatter_variants; ++variant) {
+    const Model& rock = *scatter_model(ScatterKind::rock, variant);
+    const ModelPart& part = rock.parts.front();
+    for (int level = 1; level < scatter_levels; ++level) {
+      const std::vector<std::uint32_t>& indices = part.levels[level];
+      std::vector<double> gaps;
+      for (const std::uint32_t fine : part.levels.front()) {
+        double& gap = gaps.emplace_back(HUGE_VAL);
+        for (std::size_t k = 0; k < indices.size(); k += 3) {
+          const auto corner = [&](int which) { return glm::dvec3(part.vertices[indices[k + which]].position); };
+          gap = std::min(gap, Triangle{corner(0), corner(1), corner(2)}.gap(part.vertices[fine].position).distance);
+        }
+      }
+      std::ranges::sort(gaps);
+      EXPECT_LT(gaps[gaps.size() * 9 / 10], rock.errors[level]) << "level " << level;
+    }
+  }
 }
 
 TEST(ScatterModels, StayWithinTheRadiusAndTheHeightThatSearchesAssume) {

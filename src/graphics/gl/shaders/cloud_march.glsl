@@ -1,20 +1,7 @@
 // Ray-marches the cloud layer of `clouds.glsl` up to the G-buffer's depth. Each texel covers one pixel, or two by two.
 
-// With r as the eye's radius, this holds 1 - (base / r)^2, 1 - (top / r)^2, base / r and top / r.
-uniform vec4 cloud_shell;
-uniform vec3 cloud_color;
-
 layout(location = 0) out vec4 cloud;            // The radiance after aerial perspective, and the opacity.
 layout(location = 1) out float cloud_distance;  // The mean distance, multiplied by the opacity.
-
-// Returns where a ray enters and leaves a sphere, in multiples of the eye's radius. Both are negative for a miss.
-vec2 intersect_sphere(vec3 ray, float shell, float ratio) {
-  float closest = -dot(ray, eye_up);
-  float chord_squared = half_chord_squared(ray, shell, ratio);
-  if (chord_squared <= 0.0) return vec2(-1.0);
-  float root = closest + (closest < 0.0 ? -1.0 : 1.0) * sqrt(chord_squared);
-  return vec2(min(root, shell / root), max(root, shell / root));
-}
 
 // Returns the distance to the farthest surface in or next to this texel, so that no edge gets a fringe of clear sky.
 float farthest_drawn(vec2 center, vec3 eye_ray) {
@@ -97,28 +84,17 @@ void main() {
   float footprint = span.x * ray_grid.z * float(samples);
   vec3 resolvable = resolved(footprint);
   vec3 up = normalize(eye_up + ray * (span.x / atmosphere_shell.z));
-  float sun_cosine = dot(up, sun);
   vec3 point = cloud_from_body * ray * span.x;
   vec4 broad = broad_cloud(point, resolvable);
   // From far away, the layer is drawn as a flat sheet instead of being marched.
   float bulk = 1.0 - smoothstep(0.12, 0.25, footprint / depth);
   vec4 sums = vec4(0.0);
-  if (bulk < 1.0) {
-    vec4 thickness = cloud_thickness(point, broad, resolvable);
-    float slant = 1.0 - abs(dot(up, ray));
-    float lit = (0.2 + 0.42 * max(sun_cosine, 0.0)) * (0.82 + 0.18 * smoothstep(0.0, 2.2, thickness.x)) *
-                (1.0 - clamp(0.16 * dot(thickness.yzw, cloud_from_body * sun), -0.3, 0.3));
-    float coverage = cloud_coverage(thickness.x + 0.45 * slant * slant, resolvable);
-    // Thin cloud is made fainter, because tone mapping would turn it white.
-    sums = (1.0 - bulk) * coverage * (0.35 + 0.65 * coverage) * vec4(1.0, lit, 1.0, span.x);
-  }
+  if (bulk < 1.0)
+    sums = (1.0 - bulk) * cloud_sheet(ray, span.x, up, cloud_thickness(point, broad, resolvable), resolvable);
   if (bulk > 0.0)
     sums += bulk * march(ray, span, up, broad, resolvable, 1.0 - smoothstep(0.02, 0.07, footprint / depth));
   if (sums.x < 1e-4) return;
 
-  float height = cloud_layer.z + 0.5 * depth;
-  vec3 light = transmittance_at(height, sun_cosine) * sums.y + skylight_at(height, sun_cosine) * (sums.z * 1.4);
-  AerialPerspective aerial = aerial_perspective(ray, sums.w / sums.x, cloud_layer.x < 0.0 ? 1.0 : 0.6);
-  cloud = vec4(light * cloud_color * aerial.transmittance + aerial.inscatter * sums.x, sums.x);
+  cloud = lit_cloud(ray, sums, dot(up, sun));
   cloud_distance = sums.w;
 }

@@ -123,8 +123,9 @@ struct Balls {
       begin &= -noise::lane_multiple;
       end = std::min(noise::whole_lanes(end), block.count);
     }
-    noise::for_lanes(block.simd, end - begin,
-                     [*this, body, begin, &block, &cells](int i) { body(begin + i, disc(block, cells, begin + i)); });
+    noise::for_lanes(block.simd, end - begin, [*this, body, begin, &block, &cells](int i) {
+      STILLPOINT_INLINE_CALLS body(begin + i, disc(block, cells, begin + i));
+    });
   }
 };
 

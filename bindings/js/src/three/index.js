@@ -1,0 +1,4 @@
+// The entry of "stillpoint/three".
+
+export * from "./controls.js";
+export * from "./planet.js";

@@ -1,0 +1,28 @@
+# For a cross build, this defines the dependencies that need only their headers, from this machine's own copies. Links
+# to them go in a folder of their own, because the system's folder also has the headers of the wrong C library.
+function(stillpoint_header_only name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HEADERS;DEFINES")
+  set(folder ${PROJECT_BINARY_DIR}/headers)
+  file(MAKE_DIRECTORY ${folder})
+  foreach(header ${arg_HEADERS})
+    find_file(STILLPOINT_HOST_${header} ${header} PATHS /usr/include PATH_SUFFIXES stb NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+    file(CREATE_LINK ${STILLPOINT_HOST_${header}} ${folder}/${header} SYMBOLIC)
+  endforeach()
+  add_library(dependency::${name} INTERFACE IMPORTED GLOBAL)
+  target_include_directories(dependency::${name} INTERFACE ${folder})
+  target_compile_definitions(dependency::${name} INTERFACE ${arg_DEFINES})
+endfunction()
+
+stillpoint_header_only(fmt HEADERS fmt DEFINES FMT_HEADER_ONLY)
+stillpoint_header_only(glm HEADERS glm)
+stillpoint_header_only(toml HEADERS toml++)
+if(WIN32)
+  stillpoint_header_only(cli11 HEADERS CLI)
+  stillpoint_header_only(fast_float HEADERS fast_float)
+  stillpoint_header_only(json HEADERS nlohmann)
+  stillpoint_header_only(stb HEADERS stb_image.h stb_image_write.h)
+  stillpoint_header_only(tinygltf HEADERS tiny_gltf.h)
+else()
+  # WebAssembly and Apple's processors each have one instruction set, so nothing is chosen at run time.
+  stillpoint_header_only(highway HEADERS hwy DEFINES HWY_COMPILE_ONLY_STATIC)
+endif()
