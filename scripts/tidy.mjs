@@ -60,7 +60,7 @@ function origin({ sources, texts }, line) {
  */
 function check(job) {
   return new Promise((done, fail) => {
-    const child = spawn("clang-tidy-22", ["-p", folder, "--quiet", job.entry.file]);
+    const child = spawn("clang-tidy-22", ["-p", folder, "--quiet", "--experimental-custom-checks", job.entry.file]);
     let output = "";
     for (const stream of [child.stdout, child.stderr]) stream.on("data", (bytes) => (output += bytes));
     child.on("error", fail).on("close", (status) => {

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "base/paths.h"
+
 namespace CLI {
 class App;
 }
@@ -82,6 +84,7 @@ struct Text : OptionBase {
       : OptionBase(parser, option_name, value_name, help, [] {}) {}
 
   const std::string& operator*() const { return text; }
+  [[nodiscard]] std::filesystem::path file() const { return path_from_utf8(text); }
   [[nodiscard]] std::optional<std::string> value() const { return given ? std::optional(text) : std::nullopt; }
   [[nodiscard]] std::string value_or(const std::string& fallback) const { return given ? text : fallback; }
 };

@@ -82,7 +82,8 @@ class Reader {
     else if (language === "toml") await this.worldFile(text);
     else if (language === "c" || language === "cpp") await this.code(language, text);
     else if (language === "cmake") await this.cmake(text);
-    else if (language === "glsl") await this.check("glslangValidator -S vert", text);
+    else if (language === "glsl")
+      await this.check(`glslangValidator -S ${text.includes("gl_FragDepth") ? "frag" : "vert"}`, text);
     else if (language === "js") await this.check("node --check", text, "block.mjs");
     // The tests in tests/python/ run the blocks that use the Python package.
     else if (language === "python") assert.match(this.name, /^(README|docs\/python)\.md$/);

@@ -46,7 +46,8 @@ function status(page) {
   return page.evaluate(() => {
     const { planet, controls } = stage.shown;
     const pose = planet.poseOf(stage.camera);
-    const clearance = pose.altitude - planet.ground.height(pose.lat, pose.lon);
+    const clearance =
+      planet.ground.locate(stage.camera.position.toArray()).height - planet.ground.height(pose.lat, pose.lon);
     return {
       ...pose,
       clearance,
@@ -164,6 +165,10 @@ test("an edit changes the world, a mistake shows at its line, and a link brings 
   await untilHashIsNot(page, start.hash);
   assert(await page.locator("#problem").isHidden());
   const edited = await status(page);
+  assert(
+    await page.evaluate(() => stage.shown.planet.coarseness <= 2),
+    "the new ground was shown before it had loaded",
+  );
   assert(Math.abs(edited.lat - 10) < 1e-6 && edited.mode === "fly");
 
   await button(page, "Copy link").click();
@@ -181,8 +186,16 @@ test("an edit changes the world, a mistake shows at its line, and a link brings 
   assert.match(await other.locator("#text").inputValue(), /^seed = 99$[^]*Луна|Луна[^]*^seed = 99$/m);
   await other.getByLabel("World", { exact: true }).selectOption("flat");
   await other.waitForFunction(() => stage.shown.planet.ground.body.flat, null, { polling: 100 });
+  await other.getByLabel("World", { exact: true }).selectOption("moon");
+  await other.waitForFunction(() => stage.shown.planet.ground.body.radius === 1500000, null, { polling: 100 });
   await other.goto(site.url + fragment.slice(0, -200));
   await other.getByText("This link is damaged").waitFor();
+});
+
+test("each body of a system can be chosen", async (t) => {
+  const page = await openDemo(t, "#preset=system");
+  await page.getByLabel("Body").selectOption("moon");
+  await page.waitForFunction(() => stage.shown.planet.ground.body.name === "moon", null, { polling: 100 });
 });
 
 test("on a phone, everything fits, and fingers zoom and walk", async (t) => {
@@ -191,6 +204,9 @@ test("on a phone, everything fits, and fingers zoom and walk", async (t) => {
     const { x, y, width, height } = await control.boundingBox();
     assert(x >= 0 && y >= 0 && x + width <= PHONE.width && y + height <= PHONE.height && height >= 40);
   }
+  await button(page, "Edit").tap();
+  await button(page, "Copy link").tap({ trial: true });
+  await button(page, "Edit").tap();
   const session = await page.context().newCDPSession(page);
   const touch = (type, ...points) =>
     session.send("Input.dispatchTouchEvent", { type, touchPoints: points.map(([x, y], id) => ({ x, y, id })) });

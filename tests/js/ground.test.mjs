@@ -225,6 +225,9 @@ test("bad input gets a clear error, and the module goes on working", async (t) =
       ]),
     /flat array/,
   );
+  assert.throws(() => ground.heights([1, 2], [3, 4]), /give one array/);
+  ground.flatten({ path: [[1, 2]], radius: 9, color: "#ff0080" });
+  near(ground.surface(1, 2).color[2], 0.5, 0.01);
   assert.throws(() => ground.position(0, 0, 0, "floor"), /give one of surface/);
   assert.throws(() => ground.locate([NaN, 0, 0]), StillpointError);
   assert.throws(() => ground.undo(7), NotFoundError);

@@ -139,8 +139,7 @@ test("a mesh stands on the ground, steadily, in light and with a shadow, and the
     const moved = shoot().filter((color, k) => isRed(color) !== isRed(first[k])).length;
     const raycaster = new THREE.Raycaster();
     raycaster.setFromCamera(new THREE.Vector2(0.8, -0.5), camera);
-    const hit = planet.poseOf(new THREE.Object3D().translateOnAxis(raycaster.intersectObject(scene)[0].point, 1));
-    const hitHeight = hit.altitude - planet.ground.height(hit.lat, hit.lon);
+    const hitHeight = planet.poseOf(raycaster.intersectObject(scene)[0].point).altitude;
 
     box.geometry.dispose();
     box.material.dispose();
@@ -181,4 +180,38 @@ test("a mesh stands on the ground, steadily, in light and with a shadow, and the
   assert.deepEqual(found.twice, found.once);
   assert.equal(found.once.geometries, 0);
   assert.equal(found.changed, 0, "the picture differs after the context was lost");
+});
+
+test("poses mean what they say, and the night leaves some light on a mesh", async (t) => {
+  const page = await openProgram(t);
+  const found = await page.evaluate(() => {
+    const { THREE, planet, camera } = probe;
+    const { ground } = planet;
+    const [lat, lon] = [44.16, -136.07];
+    const placed = (pose) => planet.place(new THREE.Object3D(), pose);
+    const failure = (action) => {
+      try {
+        action();
+      } catch (error) {
+        return error.message;
+      }
+    };
+    const high = placed(ground.locate(ground.position(lat, lon, 100)));
+    const leaning = new THREE.Vector3(0, 1, 0).applyQuaternion(placed({ lat, lon, heading: 70, slope: 2 }).quaternion);
+    planet.place(camera, ground.viewpoints[0]);
+    planet.sun = { azimuth: 270, elevation: -40 };
+    planet.update(camera, 0);
+    return {
+      altitudes: [high, placed({ ...planet.poseOf(high), altitude: 0 }), camera].map((one) =>
+        Math.abs(+planet.poseOf(one).altitude.toFixed(3)),
+      ),
+      lean: leaning.angleTo(new THREE.Vector3(...ground.normal(lat, lon, 2))),
+      misspelled: failure(() => placed({ lat, lon, alt: 50 })),
+      night: planet.skyLight.color.b,
+    };
+  });
+  assert.deepEqual(found.altitudes, [100, 0, 2]);
+  assert(found.lean < 1e-6);
+  assert.match(found.misspelled, /no option "alt"/);
+  assert(found.night > 0.05);
 });

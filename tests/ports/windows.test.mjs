@@ -90,6 +90,8 @@ test("commands read and write files whose names are in other scripts", () => {
     [`export mjcf WORLD --center 42.5,-60.7 --extent 20 --resolution 1`, "сцена.xml"],
     ["mesh WORLD --at 42.5,-60.7,2000 --size 160x90", "網.glb"],
     ["scan WORLD --at 42.5,-60.7,2", "점.las"],
+    ["export craters moon --center 1,2 --extent 99 --min-diameter 5", "кратеры.csv", true],
+    ["jitter", "график.svg"],
     ["map WORLD --size 128x64", "карта.png"],
     ["render WORLD --at 42.5,-60.7,500 --size 96x54", "görüntü.png"],
   ]) {
@@ -102,6 +104,9 @@ test("commands read and write files whose names are in other scripts", () => {
     // The other program may draw with OpenGL, and neither promises the bits of a picture or of a simplified mesh.
     assert(written.subarray(0, 4).equals(expected.subarray(0, 4)) && written.length > expected.length / 2, command);
   }
+  assert.match(tryWindows(["new", "moon", "-o", "мир 一.toml"]).stderr, /exists/);
+  onWindows("tour flat --size 32x18 --frames 2 -o полёт".split(" "));
+  assert(readdirSync(join(folders.windows, "полёт")).includes("sheet.png"));
   // This one replaces a file, by an absolute path with backslashes.
   onWindows(["map", "moon", "--size", "16x8", "-o", `Z:${join(folders.windows, "карта.png").replaceAll("/", "\\")}`]);
   assert.equal(readFileSync(join(folders.windows, "карта.png")).readUInt32BE(16), 16);
@@ -152,6 +157,8 @@ test("point lists come through a pipe, and in other encodings", () => {
     Buffer.from(",1,2\n"),
   ]);
   assert.match(succeeded(height(japanese, "--encoding", "CP932")), /東京/);
+  writeBoth("точки.csv", text);
+  assert.equal(onWindows(["height", "moon", "--points", "точки.csv"]), expected);
   assert.match(height(cyrillic).stderr, /line 2.*--encoding/);
   assert.match(height(cyrillic, "--encoding", "klingon").stderr, /no encoding named 'klingon'/);
 });

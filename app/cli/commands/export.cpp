@@ -50,7 +50,7 @@ std::uint64_t resume_key(const ExportCommand& command, const Ground& ground, std
   digest.add_text(STILLPOINT_VERSION).add_text(format).add_bits(ground.hash()).add_bits(command.sea ? 1 : 0);
   // The ground's hash leaves out its colors, which the world file's text has.
   const std::string& name = *command.source.name;
-  if (std::error_code ignored; is_preset_name(name) || std::filesystem::is_regular_file(name, ignored))
+  if (std::error_code ignored; is_preset_name(name) || std::filesystem::is_regular_file(path_from_utf8(name), ignored))
     digest.add_text(world_text(name, command.text_encoding()));
   const RegionOptions& region = command.region;
   for (const std::string_view text : std::initializer_list<std::string_view>{
@@ -69,7 +69,7 @@ struct ExportJob {
         progress(command),
         job{ground,
             command.region.resolve(ground.shape()),
-            *command.output,
+            command.output.file(),
             progress.workers,
             resume_key(command, ground, format, own),
             command.force,
@@ -103,7 +103,7 @@ struct GeoTiffExport : FileExport {
 
   void run() const {
     const GisFunctions functions = require_gis(parser.argv);
-    check_output("-o", *output, {".tif", ".tiff"});
+    check_output("-o", output.file(), {".tif", ".tiff"});
     ExportJob work(*this, "geotiff", {resolution.text});
     check_options();
     const gis::GeoTiffReport report = functions.export_geotiff(work.job, *resolution);
@@ -178,7 +178,7 @@ struct HeightmapExport : FileExport {
   }
 
   void run() const {
-    const std::size_t extension = check_output("-o", *output, {".png", ".raw", ".exr", ".r16"});
+    const std::size_t extension = check_output("-o", output.file(), {".png", ".raw", ".exr", ".r16"});
     const auto format = extension == 3 ? tiles::HeightFormat::raw : static_cast<tiles::HeightFormat>(extension);
     if (engine.value == tiles::Engine::godot && format == tiles::HeightFormat::png)
       throw Error("Godot reads a PNG at 8 bits: give a name that ends in .exr or .raw");
@@ -202,7 +202,7 @@ struct GltfExport : FileExport {
   Flag scatter{parser, "--scatter", "Include rocks and plants"};
 
   void run() const {
-    check_output("-o", *output, {".glb"});
+    check_output("-o", output.file(), {".glb"});
     ExportJob work(*this, "gltf", {.resolution = resolution.text, .error = error.text}, error.value);
     check_options();
     const tiles::ModelReport report = export_model(work.job, *resolution, origin.value, scatter);

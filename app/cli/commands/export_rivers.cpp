@@ -24,7 +24,7 @@ struct RiversExport : Command {
   Flag force{parser, "--force", "Overwrite the output"};
 
   void run() const {
-    check_output("-o", *output, {".geojson", ".json"});
+    check_output("-o", output.file(), {".geojson", ".json"});
     check_new(*output, force);
     const World world = source.open();
     const Ground& ground = ground_of(world);
@@ -32,7 +32,7 @@ struct RiversExport : Command {
       throw Error(R"(this body has no rivers: give it a layer with kind = "drainage", or use the preset terra)");
     const std::vector<RiverLine> rivers =
         rivers_in(ground, region.resolve(ground.shape()), min_catchment.value_or(0.0));
-    OutputFile file(*output);
+    OutputFile file(output.file());
     const std::size_t count = write_geojson(ground.shape(), rivers, file.stream());
     file.commit();
     fmt::print(std::cout, "{}: {} {}\n", *output, count, count == 1 ? "reach" : "reaches");

@@ -55,11 +55,11 @@ struct SimulatorExport : SiteExport {
                           "Bake smaller rocks (default: enough to leave 4,000 hulls at most)"};
 
   void run() const {
-    if (simulator_of(*output) != Target) check_output("-o", *output, {for_mujoco ? ".xml" : ".sdf"});
+    if (simulator_of(output.file()) != Target) check_output("-o", output.file(), {for_mujoco ? ".xml" : ".sdf"});
     with_site([&](const World& world, const SiteGround& site, const Region& area) {
       const glm::dvec2 meters = region.extent ? glm::dvec2(*region.extent) : area.meters();
       const auto [grid, hulls] = export_for_simulator(
-          site, world.ephemeris(), Target, *output,
+          site, world.ephemeris(), Target, output.file(),
           {{meters.x, meters.y}, {}, {*resolution, rocks.value_or(Rocks::hulls), min_size.value}, force});
       fmt::print(std::cout,
                  "{}: {} by {} heights, {:.6g} m apart, and {} hulls\nIts x is east, y north and z up from "
@@ -93,9 +93,9 @@ struct CatalogExport : SiteExport {
   }
 
   void run() const {
-    check_output("-o", *output, {".csv"});
+    check_output("-o", output.file(), {".csv"});
     with_site([&](const World& /*world*/, const SiteGround& site, const Region& area) {
-      OutputFile file(*output);
+      OutputFile file(output.file());
       const Shape& shape = site.ground.shape();
       std::vector<Feature> features;
       if constexpr (of_craters) {

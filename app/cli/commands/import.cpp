@@ -113,19 +113,19 @@ struct ImportCommand : Command {
   void run() const {
     const GisFunctions functions = require_gis(parser.argv);
     const gis::ImportOptions options = resolve();
-    check_output("-o", *output, {".elev"});
+    check_output("-o", output.file(), {".elev"});
     check_new(*output, force);
     ProgressWorkers progress(*this);
     const auto notify = [&](const std::string& text, bool warning) { warning ? warn(text) : note(text); };
     const gis::ImportReport report =
-        functions.import_rasters(rasters.values, *output, options, progress.workers, notify);
+        functions.import_rasters(rasters.values, output.file(), options, progress.workers, notify);
     progress.finish();
     std::cout << fmt::format(
         "{}: {} tiles, {} of them finest, with nodes {:.4g} m apart; {}\n"
         "Heights go from {:.1f} to {:.1f} m{}.\n",
         *output, report.tiles, report.finest_tiles, report.spacing,
-        format_byte_size(static_cast<double>(std::filesystem::file_size(*output))), report.heights.low,
-        report.heights.high, high_ground_clause(*output, plane));
+        format_byte_size(static_cast<double>(std::filesystem::file_size(output.file()))), report.heights.low,
+        report.heights.high, high_ground_clause(output.file(), plane));
     note(fmt::format("Give a body with {} a [[body.layer]] with kind = \"elevation\" and this file.",
                      plane          ? fmt::format("size = {} or more", report.plane_size)
                      : report.earth ? "shape = \"wgs84\""

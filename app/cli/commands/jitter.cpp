@@ -60,8 +60,8 @@ struct JitterCommand : Command {
 
   void run() const {
     if (!output.path.text.empty()) {
-      check_output("-o", *output.path, {".svg"});
-      OutputGuard(output).check(*output.path, {"plot", is_jitter_plot});
+      check_output("-o", output.path.file(), {".svg"});
+      OutputGuard(output).check(output.path.file(), {"plot", is_jitter_plot});
     }
     std::vector<JitterRow> rows;
     for (Progress progress(*this, origin_strategy_names.size()); const std::string_view name : origin_strategy_names) {
@@ -72,7 +72,7 @@ struct JitterCommand : Command {
       progress.advance();
     }
     if (!output.path.text.empty()) {
-      OutputFile file(*output.path);
+      OutputFile file(output.path.file());
       file.stream() << jitter_plot(rows);
       file.commit();
     }

@@ -35,8 +35,8 @@ struct MapCommand : Command {
     const glm::dvec2 meters = region.meters();
     const glm::dvec2 fitting = glm::round(meters * std::sqrt(default_pixels / (meters.x * meters.y)));
     const glm::ivec2 size = size_option.value_or(glm::clamp(fitting, 1.0, double{Lens::max_side}));
-    check_output("-o", *output.path, {".png"});
-    OutputGuard(output, source, world).check(*output.path, map_output);
+    check_output("-o", output.path.file(), {".png"});
+    OutputGuard(output, source, world).check(output.path.file(), map_output);
 
     const ReliefMap map{region, size.x, size.y};
     Progress progress(*this, size.y);
@@ -54,7 +54,7 @@ struct MapCommand : Command {
       });
       return band;
     };
-    write_png(size.x, size.y, draw, *output.path, map_signature);
+    write_png(size.x, size.y, draw, output.path.file(), map_signature);
   }
 };
 

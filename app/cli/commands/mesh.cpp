@@ -58,10 +58,10 @@ struct MeshCommand : Command {
     const World world = source.open();
     LodOptions options = detail.resolve(level.given);
     options.for_picture = false;
-    const bool as_obj = check_output("-o", *output.path, {".obj", ".glb"}) == 0;
-    OutputGuard(output, source, world).check(*output.path, {"mesh", as_obj ? is_terrain_obj : is_terrain_glb});
+    const bool as_obj = check_output("-o", output.path.file(), {".obj", ".glb"}) == 0;
+    OutputGuard(output, source, world).check(output.path.file(), {"mesh", as_obj ? is_terrain_obj : is_terrain_glb});
     const auto [mesh, origin] = level ? mesh_whole_body(world, options) : mesh_view(world, options);
-    as_obj ? write_obj(mesh, *output.path) : write_glb(mesh, origin, *output.path);
+    as_obj ? write_obj(mesh, output.path.file()) : write_glb(mesh, origin, output.path.file());
   }
 };
 

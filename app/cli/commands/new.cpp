@@ -24,7 +24,7 @@ struct NewCommand : Command {
     std::string text(preset_text(*preset));
     if (seed) text = reseeded_preset(*preset, *seed);
     check_new(*output, force);
-    OutputFile file(*output);
+    OutputFile file(output.file());
 
     std::istringstream stream(text);
     const World world = read_world(stream, *preset, instruction_set());

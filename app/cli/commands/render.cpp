@@ -52,9 +52,9 @@ struct RenderCommand : Command {
 
   /// Returns the path of a pose's JSON description, if it has one.
   [[nodiscard]] std::optional<std::filesystem::path> description_path(std::size_t pose) const {
-    if (sensor.json) return poses.numbered(*sensor.json, pose);
+    if (sensor.json) return poses.numbered(sensor.json.file(), pose);
     if (!poses.file) return std::nullopt;
-    return poses.numbered(*output.path, pose).replace_extension(".camera.json");
+    return poses.numbered(output.path.file(), pose).replace_extension(".camera.json");
   }
 
   /// Writes one camera's outputs. Each is drawn and written in bands of rows, so a huge picture is never in memory
@@ -96,7 +96,7 @@ struct RenderCommand : Command {
       return normals;
     };
     const auto [width, height] = std::pair(camera.size.x, camera.size.y);
-    const auto path = [&](const Text& option) { return poses.numbered(*option, pose); };
+    const auto path = [&](const Text& option) { return poses.numbered(option.file(), pose); };
     write_png(
         width, height, [&](const Rows& rows) { return band(rows, &Channels::color).color; }, path(output.path),
         render_signature);
@@ -149,14 +149,14 @@ struct RenderCommand : Command {
          {sensor.normals, ".pfm", {"picture of normals", is_color_pfm}},
          {sensor.radiance, ".pfm", {"picture of radiance", is_color_pfm}}}};
     for (const auto& [option, extension, kind] : outputs) {
-      if (option) check_output(&option == &output.path ? "-o" : option.name, *option, {extension});
+      if (option) check_output(&option == &output.path ? "-o" : option.name, option.file(), {extension});
     }
-    if (sensor.json) check_output("--json", *sensor.json, {".json"});
+    if (sensor.json) check_output("--json", sensor.json.file(), {".json"});
     OutputGuard guard(output, source, world);
     if (poses.file) guard.add_input(*poses.file);
     for (std::size_t pose = 0; pose < count; ++pose) {
       for (const auto& [option, extension, kind] : outputs) {
-        if (option) guard.check(poses.numbered(*option, pose), kind);
+        if (option) guard.check(poses.numbered(option.file(), pose), kind);
       }
       if (const auto description = description_path(pose))
         guard.check(*description, {"description of a camera", is_camera_description});
@@ -178,7 +178,7 @@ struct RenderCommand : Command {
     const SiteFrame site = poses.site_frame(world, cameras.front());
     check_outputs(world, cameras.size());
 
-    poses.note_leftovers(*this, *output.path, cameras.size());
+    poses.note_leftovers(*this, output.path.file(), cameras.size());
     if (sensor.intrinsics &&
         (sensor.intrinsics->z > cameras.front().size.x || sensor.intrinsics->w > cameras.front().size.y))
       note("the principal point of --intrinsics is outside the picture: is --size the camera's?");

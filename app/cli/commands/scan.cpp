@@ -86,12 +86,12 @@ struct ScanCommand : Command {
     const Lidar lidar = make_lidar();
     const std::vector<Camera> cameras = poses.cameras(camera, world, glm::dmat3(1.0));
     const SiteFrame site = poses.site_frame(world, cameras.front());
-    check_output("-o", *output.path, {".las"});
+    check_output("-o", output.path.file(), {".las"});
     OutputGuard guard(output, source, world);
     if (poses.file) guard.add_input(*poses.file);
     for (std::size_t pose = 0; pose < cameras.size(); ++pose)
-      guard.check(poses.numbered(*output.path, pose), {"scan", is_own_las});
-    poses.note_leftovers(*this, *output.path, cameras.size());
+      guard.check(poses.numbered(output.path.file(), pose), {"scan", is_own_las});
+    poses.note_leftovers(*this, output.path.file(), cameras.size());
 
     const std::string frame =
         fmt::format("Stillpoint site at {}, {}, height {}", site.where.lat, site.where.lon, site.height);
@@ -100,7 +100,7 @@ struct ScanCommand : Command {
       world.time = cameras[pose].viewpoint.time.value_or(WorldTime{});
       const std::vector<LasPoint> points = sweep_from(world, lidar, cameras[pose], site, pose);
       if (points.empty()) note(fmt::format("no beam returned from between {} and {} m", lidar.min_range, lidar.range));
-      write_las(points, frame, poses.numbered(*output.path, pose));
+      write_las(points, frame, poses.numbered(output.path.file(), pose));
       progress.advance();
     }
   }

@@ -25,7 +25,7 @@ constexpr std::string_view tour_signature = "stillpoint tour";
 constexpr OutputKind tour_output{"picture", [](std::string_view start) { return is_png_from(start, tour_signature); }};
 
 std::filesystem::path frame_path(const std::filesystem::path& folder, int index) {
-  return folder / fmt::format("frame-{:04}.png", index);
+  return folder / path_from_utf8(fmt::format("frame-{:04}.png", index));
 }
 
 std::string altitude_text(double meters) {
@@ -48,7 +48,7 @@ struct TourCommand : Command {
     const std::vector<TourStop> stops = plan_tour(body, camera.viewpoint, frames);
     OffscreenRenderer renderer(options, world);
 
-    const std::filesystem::path folder(*output.path);
+    const std::filesystem::path folder(output.path.file());
     std::error_code error;
     std::filesystem::create_directories(folder, error);
     if (error) throw_error("cannot make the folder '{}': {}; choose another", *output.path, error.message());

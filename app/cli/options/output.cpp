@@ -37,7 +37,7 @@ std::size_t check_output(std::string_view option, const std::filesystem::path& p
 }
 
 void check_new(const std::string& path, bool force) {
-  if (std::error_code ignored; !force && std::filesystem::is_regular_file(path, ignored))
+  if (std::error_code ignored; !force && std::filesystem::is_regular_file(path_from_utf8(path), ignored))
     throw_error("'{}' exists: choose another name, or add --force to overwrite it", path);
 }
 

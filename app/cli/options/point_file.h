@@ -14,7 +14,7 @@ struct PointFile {
   /// that ends with `more_columns`.
   PointFile(const Command& command, const std::string& path, const Shape& shape, const OptionBase* above = nullptr,
             std::string_view more_columns = "")
-      : file(path == "-" ? std::ifstream() : open_input(path)),
+      : file(path == "-" ? std::ifstream() : open_input(path_from_utf8(path))),
         list(path == "-" ? std::cin : file, path == "-" ? "standard input" : path, shape,
              above != nullptr ? ",alt" : more_columns, command.text_encoding()) {
     if (above == nullptr || above->given) return;

@@ -204,7 +204,8 @@ SiteFrame PoseOptions::site_frame(const World& world, const Camera& first) const
 
 std::filesystem::path PoseOptions::numbered(const std::filesystem::path& path, std::size_t pose) const {
   if (!file) return path;
-  return path.parent_path() / fmt::format("{}-{:04}{}", utf8(path.stem()), pose, utf8(path.extension()));
+  return path.parent_path() /
+         path_from_utf8(fmt::format("{}-{:04}{}", utf8(path.stem()), pose, utf8(path.extension())));
 }
 
 void PoseOptions::note_leftovers(const Command& command, const std::filesystem::path& path, std::size_t count) const {

@@ -30,7 +30,10 @@ val open_terrain(const std::string& text, const std::string& name, const std::st
   if (with_viewpoints) viewpoints = engine::world_file::read_viewpoints(file, bodies);
   std::erase_if(viewpoints, [&](const engine::Viewpoint& viewpoint) { return viewpoint.body != index; });
   const engine::Workers workers = apply_options({.threads = 1}, bodies[index].ground);
-  return val(std::make_shared<Terrain>(GroundState::handle(bodies[index], index, workers), std::move(viewpoints)));
+  const auto terrain =
+      std::make_shared<Terrain>(GroundState::handle(bodies[index], index, workers), std::move(viewpoints));
+  for (const engine::Body& other : bodies) terrain->body_names.push_back(other.name);
+  return val(terrain);
 }
 
 val preset(const std::string& name, const val& seed) {
@@ -49,6 +52,8 @@ val body_info(Terrain& terrain) {
                  {"day", body.day},
                  {"seed", static_cast<double>(GroundState::of(terrain.ground)->drawn.definition().seed)}});
 }
+
+val body_names(Terrain& terrain) { return list(terrain.body_names, std::identity()); }
 
 val appearance(Terrain& terrain) {
   const auto [air, clouds, sea, fresh_water, regolith, exposure] = terrain.ground.appearance();
@@ -86,8 +91,7 @@ val viewpoints(Terrain& terrain) {
     return object({{"name", viewpoint.name},
                    {"lat", viewpoint.place.where.lat},
                    {"lon", viewpoint.place.where.lon},
-                   {"altitude", terrain.ground.locate(to_public(viewpoint.place.position)).height},
-                   {"above", val("datum")},
+                   {"altitude", GroundState::of(terrain.ground)->body.altitude(viewpoint.place.position)},
                    {"heading", viewpoint.attitude.heading},
                    {"pitch", viewpoint.attitude.pitch},
                    {"roll", viewpoint.attitude.roll},
@@ -123,6 +127,7 @@ EMSCRIPTEN_BINDINGS(open) {
   function("open", guarded<open_terrain>);
   function("preset", guarded<preset>);
   function("body", guarded<body_info>);
+  function("bodyNames", guarded<body_names>);
   function("appearance", guarded<appearance>);
   function("viewpoints", guarded<viewpoints>);
   function("runTask", guarded<run_task>);

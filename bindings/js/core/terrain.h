@@ -16,6 +16,7 @@ struct Terrain {
 
   Ground ground;
   std::vector<engine::Viewpoint> viewpoints;
+  std::vector<std::string> body_names;  ///< Those of all the world's bodies.
   JobQueue jobs;
   engine::Ground worker_ground;  ///< In a worker, this has the edits of the latest job.
 };

@@ -43,7 +43,7 @@ function riverBank(ground, lat, lon) {
  * @returns {Pose & { sun?: { azimuth: number, elevation: number } | null }}
  */
 export function landingPlace(ground, from) {
-  const onFoot = ground.viewpoints.find(({ lat, lon, altitude }) => altitude - ground.height(lat, lon) < 5);
+  const onFoot = ground.viewpoints.find(({ altitude }) => altitude < 5);
   if (onFoot) return onFoot;
   const { flat, radius } = ground.body;
   const dry = [];

@@ -6,6 +6,7 @@ const MAX_FILE_BYTES = 2 ** 18;
 /**
  * @typedef {object} Link
  * @property {string} preset
+ * @property {string} [body]
  * @property {number} [seed]
  * @property {string} [text] The world file, if it has been edited.
  * @property {import("../src/three/planet.js").Pose} [pose]
@@ -39,10 +40,11 @@ async function unpack(packed) {
 }
 
 /** @param {Link} link */
-export async function fragmentOf({ preset, seed, text, pose, mode, sun }) {
+export async function fragmentOf({ preset, body, seed, text, pose, mode, sun }) {
   const rounded = (/** @type {number} */ digits, /** @type {(number | undefined)[]} */ ...values) =>
     values.map((value) => Number(value?.toFixed(digits))).join(",");
   const fields = [`preset=${preset}`];
+  if (body !== undefined) fields.push(`body=${encodeURIComponent(body)}`);
   if (seed !== undefined) fields.push(`seed=${seed}`);
   if (pose)
     fields.push(
@@ -75,12 +77,13 @@ export async function readFragment(fragment) {
   const file = fields.get("file");
   return {
     preset: fields.get("preset") ?? "terra",
+    body: fields.get("body") ?? undefined,
     seed: numbers("seed", 1)?.[0],
     text:
       file === null
         ? undefined
         : await unpack(file).catch(() => Promise.reject(new Error("its world file is cut short, or is over 256 KiB"))),
-    pose: at && { lat: at[0], lon: at[1], altitude: at[2], above: "datum", heading: look[0], pitch: look[1] },
+    pose: at && { lat: at[0], lon: at[1], altitude: at[2], heading: look[0], pitch: look[1] },
     mode: /** @type {const} */ (["orbit", "fly", "walk"]).find((mode) => mode === fields.get("mode")),
     sun: sun && { azimuth: sun[0], elevation: sun[1] },
   };

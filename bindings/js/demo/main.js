@@ -23,6 +23,7 @@ const HINTS = matchMedia("(pointer: coarse)").matches
     };
 
 const presetList = element("preset", HTMLSelectElement);
+const bodyList = element("body", HTMLSelectElement);
 const seedField = element("seed", HTMLInputElement);
 const placeList = element("places", HTMLSelectElement);
 const progress = element("progress", HTMLProgressElement);
@@ -32,6 +33,8 @@ const editor = new Editor((text) => load({ ...currentLink(), text }));
 let stage;
 /** The world that is shown, or that the editor has if that has a mistake. @type {Link} */
 let world = { preset: "terra" };
+/** The last world of each preset, so that edits are still there after a look at another. @type {Map<string, Link>} */
+const visited = new Map();
 /** Counts the loads, so that one that has been overtaken gives up. */
 let loads = 0;
 
@@ -49,40 +52,35 @@ function setMode(mode) {
 }
 
 /**
- * Returns a pose if it is on a ground, lifted to stand on that if it is under it.
- * @param {import("../src/web.js").Ground} ground
- * @param {Link["pose"]} pose
- * @returns {Link["pose"]}
+ * Returns whether a pose, which may come from a link or from another world, is on a body or near it.
+ * @param {import("../src/web.js").Body} body
+ * @param {import("../src/three/planet.js").Pose} pose
  */
-function poseOn(ground, pose) {
-  try {
-    if (!pose || Math.abs(pose.altitude ?? 0) > 1000 * ground.body.radius) return undefined;
-    return (pose.altitude ?? 0) < ground.height(pose.lat, pose.lon) + 0.2
-      ? { ...pose, altitude: 1.7, above: "surface" }
-      : pose;
-  } catch (error) {
-    if (error instanceof StillpointError) return undefined;
-    throw error;
-  }
+function isNear({ flat, radius }, { lat, lon, altitude = 0 }) {
+  const isOnBody = flat
+    ? Math.max(Math.abs(lat), Math.abs(lon)) <= radius
+    : Math.abs(lat) <= 90 && Math.abs(lon) <= 360;
+  return isOnBody && altitude > -1 && altitude < 200 * radius;
 }
 
 /**
  * Shows a world. If its file has a mistake, the editor says so, and the picture stays as it was.
  * @param {Link} link
  */
-async function load({ preset, seed, text, pose, mode, sun }) {
+async function load({ preset, body, seed, text, pose, mode, sun }) {
   const ticket = ++loads;
   say("Making the planet…");
   const original = await presetText(preset, { seed });
   await painted();
   if (ticket !== loads) return;
-  world = { preset, seed, text: text === original ? undefined : text };
+  world = { preset, body, seed, text: text === original ? undefined : text };
+  visited.set(preset, world);
   presetList.value = preset;
   if (text === undefined || !stage.shown || document.activeElement !== element("text"))
     editor.setText(text ?? original);
   let planet;
   try {
-    planet = await stage.open(text ?? original);
+    planet = await stage.open(text ?? original, body);
   } catch (error) {
     if (!(error instanceof StillpointError)) throw error;
     if (!stage.shown) stage.show(await stage.open(original));
@@ -90,12 +88,17 @@ async function load({ preset, seed, text, pose, mode, sun }) {
     editor.show(true);
     return say("");
   }
+  const start = pose && isNear(planet.ground.body, pose) ? pose : undefined;
+  if (start) await stage.prepare(planet, start);
   if (ticket !== loads) return planet.dispose();
   editor.mark();
   if (sun) planet.sun = sun;
-  const start = poseOn(planet.ground, pose);
   stage.show(planet, start);
   setMode((start && mode) ?? "orbit");
+  bodyList.replaceChildren(...planet.ground.bodyNames.map((name) => new Option(name)));
+  Object.assign(bodyList, { value: planet.ground.body.name, hidden: bodyList.length < 2 });
+  // The seed is that of the first body.
+  seedField.disabled = bodyList.selectedIndex > 0;
   seedField.value = String(planet.ground.body.seed);
   placeList.replaceChildren(
     new Option("Go to…", ""),
@@ -113,9 +116,8 @@ async function flyTo(place) {
   const { planet, controls } = stage.shown;
   if (place.sun) planet.sun = place.sun;
   if (!(await controls.flyTo(place))) return;
-  const { lat, lon, altitude } = planet.poseOf(stage.camera);
-  const clearance = altitude - planet.ground.height(lat, lon);
-  setMode(clearance < 5 ? "walk" : clearance < 50000 ? "fly" : "orbit");
+  const { altitude } = planet.poseOf(stage.camera);
+  setMode(altitude < 5 ? "walk" : altitude < 50000 ? "fly" : "orbit");
 }
 
 async function followLink() {
@@ -144,8 +146,7 @@ async function share() {
 function showStatus() {
   if (!stage.shown) return;
   const { planet, controls } = stage.shown;
-  const { lat, lon, altitude } = planet.poseOf(stage.camera);
-  const above = altitude > 1e5 ? altitude : altitude - planet.ground.height(lat, lon);
+  const { lat, lon, altitude: above } = planet.poseOf(stage.camera);
   const height =
     above < 10000 ? `${above.toFixed(above < 100 ? 1 : 0)} m` : `${Math.round(above / 1000).toLocaleString("en")} km`;
   const place = planet.ground.body.flat
@@ -169,7 +170,8 @@ function fail(error) {
 
 function listen() {
   presetList.append(...presets.map((name) => new Option(name)));
-  presetList.addEventListener("change", () => load({ preset: presetList.value }));
+  presetList.addEventListener("change", () => load(visited.get(presetList.value) ?? { preset: presetList.value }));
+  bodyList.addEventListener("change", () => load({ ...world, body: bodyList.value }));
   seedField.addEventListener("change", () => {
     const seed = seedField.valueAsNumber;
     if (!Number.isSafeInteger(seed)) return void (seedField.value = String(stage.shown?.planet.ground.body.seed));
@@ -197,6 +199,10 @@ function listen() {
     "pointerup",
     (event) => event.target instanceof HTMLButtonElement && event.target.blur(),
   );
+  // The bar wraps on a narrow screen, and the editor stays below it.
+  new ResizeObserver(
+    () => (element("editor").style.top = `${element("top").getBoundingClientRect().bottom + 8}px`),
+  ).observe(element("top"));
   element("share").addEventListener("click", share);
   addEventListener("hashchange", followLink);
 }

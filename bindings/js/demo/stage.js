@@ -1,5 +1,6 @@
 import * as THREE from "three";
 import { Planet, PlanetControls } from "../src/three/index.js";
+import { NotFoundError } from "../src/web.js";
 import { Resolution } from "./resolution.js";
 
 /** The canvas, with the planet that it shows and the controls that move its camera. */
@@ -35,9 +36,26 @@ export class Stage {
   /**
    * Opens a world. The planet is not shown until it is passed to `show`.
    * @param {string} text
+   * @param {string} [body] If the world has no body of this name, its first is opened.
+   * @returns {Promise<Planet>}
    */
-  open(text) {
-    return Planet.open(text, this.renderer, this.#options);
+  open(text, body) {
+    return Planet.open(text, this.renderer, { ...this.#options, body }).catch((error) => {
+      if (body !== undefined && error instanceof NotFoundError) return this.open(text);
+      throw error;
+    });
+  }
+
+  /**
+   * Resolves when a planet's ground is fit to show from a pose.
+   * @param {Planet} planet
+   * @param {import("../src/three/planet.js").Pose} pose
+   */
+  async prepare(planet, pose) {
+    this.#fit(0);
+    const standIn = planet.place(this.camera.clone(), pose);
+    await planet.settle(standIn, 2);
+    standIn.removeFromParent();
   }
 
   /**
@@ -59,8 +77,7 @@ export class Stage {
   }
 
   /** @param {number} seconds The time since the previous frame. */
-  draw(seconds) {
-    if (!this.shown) return;
+  #fit(seconds) {
     const ratio = this.#resolution.ratioAfter(seconds);
     const size = `${innerWidth} ${innerHeight} ${ratio}`;
     if (size !== this.#size) {
@@ -69,6 +86,12 @@ export class Stage {
       this.camera.aspect = innerWidth / innerHeight;
       this.camera.updateProjectionMatrix();
     }
+  }
+
+  /** @param {number} seconds The time since the previous frame. */
+  draw(seconds) {
+    if (!this.shown) return;
+    this.#fit(seconds);
     this.shown.controls.update(seconds);
     this.shown.planet.update(this.camera, seconds);
     this.renderer.render(this.scene, this.camera);

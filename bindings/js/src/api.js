@@ -50,6 +50,7 @@ export async function presetText(name, options = {}) {
  * @returns {Promise<Ground>}
  */
 export async function openGround(source, options = {}) {
+  if (Object(source) instanceof Promise) throw new TypeError("the world is a promise: await it first");
   if (typeof source !== "string") throw new TypeError("give a preset's name or a world file's text, as a string");
   const { body, seed, name, workers } = withDefaults(options, {
     body: "",
@@ -62,7 +63,7 @@ export async function openGround(source, options = {}) {
   if (/^[^\n=]+\.toml$/i.test(source))
     throw new StillpointError(`"${source}" is a file's name: read or fetch the file, and give its text`);
   if (seed !== undefined && !isPreset)
-    throw new TypeError("the option seed is for a preset: a world file has its own key");
+    throw new TypeError("the option seed is for a preset: in a world file, write seed = 7 under [[body]]");
   const module = await load();
   const text = isPreset ? await presetText(source, { seed }) : source;
   try {

@@ -38,8 +38,8 @@ import { WorkerPool } from "./worker_pool.js";
  */
 
 /**
- * One of the world file's viewpoints. Its altitude is above the datum.
- * @typedef {Attitude & { name: string, lat: number, lon: number, altitude: number, above: "datum", fov: number, sun: { azimuth: number, elevation: number } | null }} Viewpoint
+ * One of the world file's viewpoints. Its altitude is above the ground, or above the water on it.
+ * @typedef {Attitude & { name: string, lat: number, lon: number, altitude: number, fov: number, sun: { azimuth: number, elevation: number } | null }} Viewpoint
  */
 
 /**
@@ -70,6 +70,14 @@ const ABOVE = ["surface", "sea", "datum", "ground"];
  */
 const place = (lat, lon) => [number("the latitude", lat), number("the longitude", lon)];
 
+/** @param {string | Vec3} color */
+function checkedColor(color) {
+  if (typeof color === "object") return vector("the color", color);
+  if (!/^#[0-9a-f]{6}$/i.test(color))
+    throw new TypeError(`the color is ${color}: write it as "#c2b280", or as three numbers from 0 to 1`);
+  return [1, 3, 5].map((at) => Number.parseInt(color.slice(at, at + 2), 16) / 255);
+}
+
 /** @param {Region} region */
 function checkedRegion(region) {
   const keys = Object.hasOwn(Object(region), "extent") ? ["lat", "lon", "extent"] : ["west", "south", "east", "north"];
@@ -97,6 +105,8 @@ export class Ground extends Resource {
     this.#pool = new WorkerPool(terrain, source, workers);
     /** @type {Body} */
     this.body = this.#call("body");
+    /** The names of all the world's bodies, for the option `body`. @type {string[]} */
+    this.bodyNames = this.#call("bodyNames");
     /** @type {Appearance} */
     this.appearance = this.#call("appearance");
     /** @type {Viewpoint[]} */
@@ -134,6 +144,7 @@ export class Ground extends Resource {
    * @returns {Float64Array}
    */
   heights(places) {
+    if (arguments.length > 1) throw new TypeError("give one array, of pairs of a latitude and a longitude");
     return this.#call("heights", packed("places", places, 2));
   }
 
@@ -315,7 +326,7 @@ export class Ground extends Resource {
    * @param {number} edit.radius The radius of a pad, or half the width of a road.
    * @param {number} [edit.falloff] The distance over which the edit blends into the ground. The default is the radius.
    * @param {SurfaceType} [edit.surface]
-   * @param {Vec3} [edit.color] sRGB, from 0 to 1.
+   * @param {string | Vec3} [edit.color] Such as "#c2b280", or sRGB from 0 to 1. Without it, the ground keeps its color.
    * @returns {number}
    */
   flatten(edit) {
@@ -327,14 +338,15 @@ export class Ground extends Resource {
       surface: unset,
       color: unset,
     });
-    if (!Array.isArray(path)) throw new TypeError("give the path as an array of [lat, lon] or [lat, lon, height]");
+    if (!Array.isArray(path) || !path.every((point) => typeof point === "object"))
+      throw new TypeError("give the path as an array of points, as in [[lat, lon]] or [[lat, lon, height], ...]");
     return this.#call(
       "flatten",
       Array.from(path, (point) => vector("a point of the path", point, point?.length === 3 ? 3 : 2)),
       number("the radius", radius),
       number("the falloff", falloff ?? radius),
       surface === undefined ? -1 : choice("the surface", surface, surfaceTypes),
-      color === undefined ? null : vector("the color", color),
+      color === undefined ? null : checkedColor(color),
     );
   }
 

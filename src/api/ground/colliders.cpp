@@ -38,6 +38,16 @@ std::vector<engine::ScatterInstance> rooted_in(const engine::Ground& ground, int
   return instances;
 }
 
+/// Returns how far the solids of a rock or a plant can reach from where it is rooted.
+double widest_solid(const engine::Ground& ground, double min_size) {
+  double widest = 0.0;
+  for (int rule = 0; rule < std::ssize(ground.definition().scatter); ++rule) {
+    const engine::ScatterGenerator generator(ground, rule);
+    if (generator.largest() >= min_size) widest = std::max(widest, generator.solid_radius(0.0));
+  }
+  return widest;
+}
+
 Collider build_collider(const GroundState& state, const engine::Cell& cell, double min_size) {
   const engine::Ground& ground = state.body.ground;
   const engine::Shape& shape = ground.shape();
@@ -110,9 +120,8 @@ ColliderChanges ColliderPager::update(std::span<const ColliderRange> ranges) {
   state.source.refresh();
   const engine::Ground& ground = state.source.current().drawn;
   const double slack = ground.shape().cell_width(state.level) / 2;
-  // A rock or a plant that is rooted out of range may still reach into it.
   const double largest = largest_scatter(ground.definition());
-  const double overhang = largest >= state.min_scatter_size ? 0.7 * largest : 0.0;
+  const double overhang = widest_solid(ground, state.min_scatter_size);
   std::set<engine::Cell> needed;
   std::set<engine::Cell> kept;
   for (const ColliderRange& range : ranges) {

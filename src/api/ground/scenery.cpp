@@ -8,6 +8,13 @@
 #include "ground/drawing/patch_atlas.h"
 
 namespace stillpoint {
+
+namespace lighting {
+using glm::clamp, glm::dot, glm::inversesqrt, glm::max, glm::min, glm::mix, glm::reflect, glm::smoothstep, glm::vec3;
+using std::pow, std::sqrt, glm::sqrt;
+#include "ground/drawing/shaders/reflectance.glsl"
+}  // namespace lighting
+
 namespace {
 
 /// The vertex shader has 32 bits for the eye's distance in steps of 256 m.
@@ -99,7 +106,8 @@ struct Scenery::State {
     if (const double closest = radii * glm::length(glm::cross(eye.up, view.sun)); radii > 1.0 && !body.shape.flat())
       cosine = cosine > 0.0 || closest >= 1.0 ? std::max(cosine, 0.05) : -std::sqrt(1.0 - closest * closest);
     frame.sunlight = to_floats(luts.transmittance.at(level, static_cast<float>(cosine)) * exposure);
-    frame.skylight = to_floats(luts.skylight.at(level, static_cast<float>(cosine)) * exposure);
+    const glm::vec3 night = lighting::night_vision_at(0.0F, static_cast<float>(glm::dot(view.sun, eye.up)));
+    frame.skylight = to_floats((luts.skylight.at(level, static_cast<float>(cosine)) + night) * exposure);
   }
 
   Streaming streaming;

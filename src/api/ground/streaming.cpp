@@ -10,7 +10,7 @@ std::unique_ptr<engine::Executor> executor_for(const ViewOptions& options) {
 }
 
 engine::LodOptions lod_options(const ViewOptions& options) {
-  engine::check_range("the memory budget", static_cast<double>(options.memory_budget), 16 << 20, 0x1p40);
+  engine::check_range("the memory budget in bytes", static_cast<double>(options.memory_budget), 16 << 20, 0x1p40);
   return {.pixel_error = engine::check_range("the pixel error", options.pixel_error, 0.1, 1000.0),
           .cull = options.cull,
           .morph_seconds = engine::check_range("the time of a morph", options.morph_seconds, 0.0, 60.0),

@@ -13,20 +13,21 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view work_name = ".stillpoint-export";
-constexpr std::array<std::string_view, 3> export_markers{"layer.json", "tileset.json", work_name};
+constexpr std::u8string_view work_name = u8".stillpoint-export";
+constexpr std::array<std::u8string_view, 3> export_markers{u8"layer.json", u8"tileset.json", work_name};
 
 fs::path journal_in(const fs::path& folder) { return folder / work_name / "journal"; }
 
 /// Removes an earlier export from a folder, and leaves all other files. The index goes first, so that no client opens a
 /// half-deleted export.
 void remove_export(const fs::path& folder) {
-  if (std::ranges::none_of(export_markers, [&](std::string_view name) { return fs::exists(folder / name); })) return;
+  if (std::ranges::none_of(export_markers, [&](std::u8string_view name) { return fs::exists(folder / name); })) return;
   fs::create_directories(folder / work_name);
   for (const fs::path& path : {folder / export_markers[0], folder / export_markers[1], journal_in(folder)})
     fs::remove(path);
   for (int level = 0; level <= Cell::max_level + 3; ++level) {
-    if (fs::is_directory(folder / std::to_string(level))) fs::remove_all(folder / std::to_string(level));
+    if (fs::is_directory(folder / path_from_utf8(std::to_string(level))))
+      fs::remove_all(folder / path_from_utf8(std::to_string(level)));
   }
   fs::remove_all(folder / work_name);
 }
@@ -74,7 +75,7 @@ void TileFolder::make_tiles(std::size_t count, const std::function<std::string(s
 }
 
 void TileFolder::write(const std::string& name, std::string_view bytes, int thread) const {
-  const fs::path partial = job_.output / work_name / std::to_string(thread);
+  const fs::path partial = job_.output / work_name / path_from_utf8(std::to_string(thread));
   const fs::path path = job_.output / path_from_utf8(name);
   if (!(std::ofstream(partial, std::ios::binary) << bytes << std::flush)) throw write_error(path, errno, resume_advice);
   fs::create_directories(path.parent_path());

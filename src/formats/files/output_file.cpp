@@ -42,9 +42,9 @@ OutputFile::OutputFile(const fs::path& path) : path_(path) {
     throw_file_error(std::errc::is_a_directory, "cannot write '{}': it is a folder; give a file's name", utf8(path));
   if (!fs::is_other(path, ignored)) {
     if (fs::is_symlink(path, ignored) && fs::exists(path, ignored)) path_ = fs::canonical(path);
-    partial_ = path_.parent_path() / fmt::format(".stillpoint-{:08x}.partial", std::random_device()());
+    partial_ = path_.parent_path() / path_from_utf8(fmt::format(".stillpoint-{:08x}.partial", std::random_device()()));
     unnamed_ = open_unnamed_file(fs::absolute(path_).parent_path());
-    if (unnamed_ >= 0) stream_.open(descriptor_path(unnamed_), std::ios::binary);
+    if (unnamed_ >= 0) stream_.open(path_from_utf8(descriptor_path(unnamed_)), std::ios::binary);
     if (stream_.is_open()) return;
     close_unnamed();
   }

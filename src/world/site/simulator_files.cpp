@@ -58,12 +58,12 @@ SimulatorFiles::SimulatorFiles(const fs::path& path, bool overwrite)
 
 std::ostream& SimulatorFiles::asset(std::string_view name) {
   fs::create_directory(folder_);
-  return files_.emplace_back(folder_ / name).stream();
+  return files_.emplace_back(folder_ / path_from_utf8(name)).stream();
 }
 
 std::string SimulatorFiles::reference(std::string_view name) const {
   std::string escaped;
-  for (const char letter : utf8(folder_.filename() / name)) {
+  for (const char letter : utf8(folder_.filename() / path_from_utf8(name))) {
     const bool special = std::string_view("&<>\"'").find(letter) != std::string_view::npos;
     escaped += special ? fmt::format("&#{};", static_cast<int>(letter)) : std::string(1, letter);
   }

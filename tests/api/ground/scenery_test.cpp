@@ -177,6 +177,8 @@ TEST(Scenery, SuppliesEveryInputOfTheShadersInAFewDraws) {
   MemoryHost host;
   host.apply(restored);
   EXPECT_LT(worst_vertex(ground, host, restored), 1e-3);
+  const Float3 at_midnight = scenery.update(camera, {{-noon.sun.x, -noon.sun.y, -noon.sun.z}}, 0.02).skylight;
+  EXPECT_GT(at_midnight[2], 0.03F) << "the ground has a faint light at night, and so must the host's objects";
 }
 
 TEST(Scenery, FollowsAnEditedGroundAndRefusesAnother) {

@@ -18,6 +18,18 @@ const JUMP_SPEED = 4.5;
 const FAST = 3;
 
 /**
+ * Returns a pose over the first viewpoint. From it, a globe fits the narrower side of the picture.
+ * @param {import("../ground.js").Ground} ground
+ * @param {THREE.PerspectiveCamera} camera
+ */
+function overview({ body, viewpoints }, camera) {
+  const { lat, lon, heading } = viewpoints[0] ?? { lat: body.flat ? 0 : 20, lon: 0, heading: 0 };
+  if (body.flat) return { lat, lon, altitude: Math.min(body.radius / 2, 1500), heading, pitch: -20 };
+  const tangent = Math.tan(degToRad(camera.getEffectiveFOV() / 2)) * Math.min(camera.aspect, 1) * 0.8;
+  return { lat, lon, altitude: body.radius / Math.sin(Math.atan(tangent)) - body.radius, pitch: -90 };
+}
+
+/**
  * Moves a camera around a planet with a mouse, keys and touch. It makes the camera a child of the planet, and takes its pose
  * anew in each frame, so `planet.place(camera, pose)` is a teleport.
  */
@@ -44,7 +56,7 @@ export class PlanetControls {
   #clearance = 0;
 
   /**
-   * A camera that is not yet the planet's child starts high above it.
+   * A camera that is not yet the planet's child starts high above it, unless the planet is centered, and then it stays.
    * @param {import("./planet.js").Planet} planet
    * @param {THREE.PerspectiveCamera} camera
    * @param {HTMLElement} element The element that takes the pointer's input, which is usually the canvas.
@@ -54,12 +66,8 @@ export class PlanetControls {
     this.#camera = camera;
     this.#input = new Input(element);
     if (camera.parent === planet) return;
-    const { flat, radius } = planet.ground.body;
-    const { lat, lon } = planet.ground.viewpoints[0] ?? { lat: flat ? 0 : 20, lon: 0 };
-    // The whole body fits the narrower side of the picture.
-    const tangent = Math.tan(degToRad(camera.getEffectiveFOV() / 2)) * Math.min(camera.aspect, 1) * 0.85;
-    const altitude = flat ? radius / tangent : radius / Math.sin(Math.atan(tangent)) - radius;
-    planet.place(camera, { lat, lon, altitude, above: "datum", pitch: -90 });
+    if (planet.isCentered) planet.attach(camera);
+    else planet.place(camera, overview(planet.ground, camera));
   }
 
   get mode() {

@@ -1,5 +1,6 @@
 import * as THREE from "three";
 import { placeUnder, toThree } from "./axes.js";
+import { checkedPose } from "./pose.js";
 
 const { clamp, lerp, smoothstep } = THREE.MathUtils;
 /** No ground is higher than this, so above it there is no need to ask. */
@@ -36,7 +37,7 @@ export class Flight {
    */
   constructor(ground, from, to) {
     this.#ground = ground;
-    this.#ends = [from, to].map(({ lat, lon, altitude, above, heading = 0, pitch = 0 }) => {
+    this.#ends = [from, to].map(checkedPose).map(({ lat, lon, altitude, above, heading, pitch }) => {
       const location = ground.locate(ground.position(lat, lon, altitude, above));
       const surface = surfaceUnder(ground, location);
       const foot = new THREE.Vector3(...ground.position(lat, lon, 0, "datum"));

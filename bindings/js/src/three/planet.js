@@ -5,21 +5,11 @@ import { STREAMING_DEFAULTS } from "../streaming.js";
 import { openGround, StillpointError } from "../web.js";
 import { fromThree, placeUnder, toThree } from "./axes.js";
 import { FrameTimer } from "./frame_timer.js";
+import { checkedPose } from "./pose.js";
 import { SceneryGroup } from "./scenery_group.js";
 
 /** @import { Ground } from "../ground.js" */
-
-/**
- * Where something stands, and how it is turned. A viewpoint of the ground is one of these.
- * @typedef {object} Pose
- * @property {number} lat
- * @property {number} lon
- * @property {number} [altitude] The default is 0.
- * @property {import("../ground.js").Above} [above] What the altitude is measured from. The default is the surface.
- * @property {number} [heading] Degrees clockwise from north, of the object's -z axis.
- * @property {number} [pitch]
- * @property {number} [roll]
- */
+/** @typedef {import("./pose.js").Pose} Pose */
 
 /** The scene's origin moves to the camera when that gets this many meters from it. */
 const ORIGIN_STEP = 1000;
@@ -90,7 +80,8 @@ export class Planet extends THREE.Group {
    */
   constructor(ground, renderer, options = {}) {
     super();
-    if (!renderer?.capabilities?.logarithmicDepthBuffer) {
+    if (!renderer?.capabilities) throw new TypeError("give a planet its THREE.WebGLRenderer, as the second argument");
+    if (!renderer.capabilities.logarithmicDepthBuffer) {
       throw new StillpointError(
         "a planet is seen from centimeters to thousands of kilometers: give it a renderer from new THREE.WebGLRenderer({ logarithmicDepthBuffer: true })",
       );
@@ -120,22 +111,43 @@ export class Planet extends THREE.Group {
    * @param {T} object
    * @param {Pose} pose
    */
-  place(object, { lat, lon, altitude, above, heading, pitch, roll }) {
+  place(object, pose) {
+    if (!object?.isObject3D) throw new TypeError("give the object first, and then its pose");
+    const { lat, lon, altitude, above, heading, pitch, roll, slope } = checkedPose(pose);
+    const rotation = toThree(this.ground.rotation(lat, lon, { heading, pitch, roll }));
+    if (slope > 0) {
+      const up = new THREE.Vector3(0, 1, 0).applyQuaternion(toThree(this.ground.rotation(lat, lon)));
+      rotation.premultiply(
+        new THREE.Quaternion().setFromUnitVectors(up, new THREE.Vector3(...this.ground.normal(lat, lon, slope))),
+      );
+    }
     object.position.fromArray(this.ground.position(lat, lon, altitude, above));
-    object.quaternion.copy(toThree(this.ground.rotation(lat, lon, { heading, pitch, roll })));
+    object.quaternion.copy(rotation);
     if (object.parent !== this) this.add(object);
     return object;
   }
 
   /**
-   * Returns the pose of an object that is anywhere in the scene. Its altitude is above the datum.
-   * @param {THREE.Object3D} object
-   * @returns {Required<Pose>}
+   * Returns the pose of an object that is anywhere in the scene, or of a point on the scene's axes, which is upright. The
+   * altitude is above the ground, or above the water on it.
+   * @param {THREE.Object3D | THREE.Vector3} object
    */
   poseOf(object) {
-    const { position, quaternion } = this.#onOwnAxes(object);
-    const { lat, lon, height } = placeUnder(this.ground, position);
-    return { lat, lon, altitude: height, above: "datum", ...this.ground.attitude(lat, lon, fromThree(quaternion)) };
+    const isPoint = object instanceof THREE.Vector3;
+    const own = isPoint ? undefined : this.#onOwnAxes(object);
+    const { lat, lon, height } = placeUnder(
+      this.ground,
+      own?.position ?? this.worldToLocal(/** @type {THREE.Vector3} */ (object).clone()),
+    );
+    const attitude = own
+      ? this.ground.attitude(lat, lon, fromThree(own.quaternion))
+      : { heading: 0, pitch: 0, roll: 0 };
+    return { lat, lon, altitude: height - this.ground.locate(this.ground.position(lat, lon)).height, ...attitude };
+  }
+
+  /** Whether the scene's origin has been put somewhere on the planet, by `centerOn` or by `update`. */
+  get isCentered() {
+    return this.#centered;
   }
 
   /**
@@ -143,7 +155,8 @@ export class Planet extends THREE.Group {
    * is not on the planet. If the camera is the planet's descendant, `update` keeps the origin near it instead.
    * @param {Pose} pose
    */
-  centerOn({ lat, lon, altitude, above }) {
+  centerOn(pose) {
+    const { lat, lon, altitude, above } = checkedPose(pose);
     this.#moveOrigin(new THREE.Vector3(...this.ground.position(lat, lon, altitude, above)));
   }
 
@@ -160,11 +173,15 @@ export class Planet extends THREE.Group {
   /**
    * Resolves when all that the camera needs has loaded, as for a screenshot or the end of a loading screen.
    * @param {THREE.PerspectiveCamera} camera
+   * @param {number} [coarseness] If this is given, it resolves as soon as the ground is no coarser than this.
    */
-  async settle(camera) {
-    // A long frame time finishes each morph at once.
-    for (this.#stream(camera, 10, this.time); !this.settled; this.#stream(camera, 10, this.time))
+  async settle(camera, coarseness = 0) {
+    for (;;) {
+      // A long frame time finishes each morph at once.
+      this.#stream(camera, 10, this.time);
+      if (this.settled || this.coarseness <= coarseness) return;
       await this.ground.idle();
+    }
   }
 
   /**
@@ -227,6 +244,8 @@ export class Planet extends THREE.Group {
    */
   #towardSun(eye) {
     if (this.sun instanceof THREE.Vector3) return this.sun.clone().normalize();
+    if (typeof this.sun?.azimuth !== "number" || typeof this.sun.elevation !== "number")
+      throw new TypeError("give the sun as { azimuth, elevation }, or as a THREE.Vector3");
     const { degToRad, smoothstep } = THREE.MathUtils;
     const sun = new THREE.Vector3().setFromSphericalCoords(
       1,

@@ -106,5 +106,7 @@ void main() {
   // Far away, flat triangles sag below the sea's curve, and water at its true depth would cover the land in front of
   // it.
   float nearer = footprint < 20.0 ? distance / solid : 1.0;
+  // All the pieces of the floor along one ray have the same surface. This makes the nearest one win the depth test.
+  nearer *= 1.0 + 0.002 * (1.0 - nearer);
   write_radiance(seen_through(sight, radiance, distance, ground_haze, clear), nearer);
 }
