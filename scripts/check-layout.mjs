@@ -1,5 +1,5 @@
-// Checks that includes point the right way, and that the source avoids what would not build on Windows or in
-// WebAssembly. With an argument, it checks the tree in that folder.
+// Checks that includes point the right way, that no two types have one name, and that the source avoids what would not
+// build on Windows or in WebAssembly. With an argument, it checks the tree in that folder.
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -104,9 +104,39 @@ function problemIn(file, line) {
   return unportable.find(([pattern]) => pattern.test(code))?.[1];
 }
 
+/** @type {Map<string, string>} The file that defines each type, by the type's qualified name. */
+const definitions = new Map();
+
+/**
+ * Returns, for each line of a file, the conflict of the type that it defines with an earlier one. The linker merges the
+ * inline functions and template instances of two types with one name, and reports nothing.
+ * @param {string} file
+ * @param {string[]} lines
+ */
+function conflictsIn(file, lines) {
+  /** @type {string[]} */
+  const namespaces = [];
+  return lines.map((line) => {
+    const opened = /^namespace ?([\w:]*) \{$/.exec(line);
+    if (opened) namespaces.push(opened[1]);
+    if (line.startsWith("}  // namespace")) namespaces.pop();
+    const [, type] =
+      /^(?:struct|class|union|enum(?: class)?) (?:STILLPOINT_\w+ )?([\w:]+) (?:final )?[:{]/.exec(line) ?? [];
+    if (!type || namespaces.includes("") || file.endsWith(".glsl")) return undefined;
+    const name = [...namespaces, type].join("::");
+    const other = definitions.get(name);
+    definitions.set(name, file);
+    return other && other !== file ? `${other} defines ${name} too` : undefined;
+  });
+}
+
 for (const file of files) {
   const lines = readFileSync(join(root, file), "utf8").split("\n");
-  const problems = rankOf(file) < 0 ? ["its folder is not in the order"] : lines.map((line) => problemIn(file, line));
+  const conflicts = conflictsIn(file, lines);
+  const problems =
+    rankOf(file) < 0
+      ? ["its folder is not in the order"]
+      : lines.map((line, index) => problemIn(file, line) ?? conflicts[index]);
   problems.forEach((problem, index) => {
     if (!problem) return;
     console.error(`${file}:${index + 1}: ${problem} (see scripts/check-layout.mjs)`);

@@ -20,13 +20,14 @@ for (const [file, line, message] of [
   ["src/misc/a.cpp", "", /not in the order/],
   ["src/world/scene/a.cpp", "int far = 0;", /Windows/],
   ["src/world/scene/a.cpp", "return path.string();", /UTF-8/],
+  ["src/ground/a.h", "struct Group {};", /defines Group too/],
 ]) {
   test(`${file} is refused with: ${line}`, (context) => {
     const tree = mkdtempSync(join(tmpdir(), "stillpoint-"));
     context.after(() => rmSync(tree, { recursive: true }));
     for (const name of ["include/a.h", "app/cli/a.h", "src/world/scene/b.h", file]) {
       mkdirSync(dirname(join(tree, name)), { recursive: true });
-      writeFileSync(join(tree, name), name === file ? line : "");
+      writeFileSync(join(tree, name), name === file ? line : name.endsWith("b.h") ? "class Group {};" : "");
     }
     const { status, stderr } = check(tree);
     assert.equal(status, 1);

@@ -71,7 +71,7 @@ struct Scenery::State {
 
   void add_draws() {
     if (patterns.has(engine::PatternJob::Pattern::foliage)) {
-      for (const engine::ScatterGroup& group : group_scatter(streaming.scatter()))
+      for (const engine::ScatterMeshGroup& group : group_scatter(streaming.scatter()))
         frame.draws.push_back(scenery_draw(group));
     }
     frame.draws.push_back({ShaderProgram::terrain, patch_mesh, engine::PatchAtlas::instance_attributes,

@@ -56,7 +56,7 @@ SceneryMesh scenery_mesh(int mesh) {
   return mesh == patch_mesh ? patch_grid() : mesh == sky_mesh ? sky_box() : merged_model({mesh});
 }
 
-SceneryDraw scenery_draw(const engine::ScatterGroup& group) {
+SceneryDraw scenery_draw(const engine::ScatterMeshGroup& group) {
   SceneryDraw draw{ShaderProgram::scatter, group.mesh.number, 3, std::vector<float>(12 * group.most),
                    group.batches.front()->nearest};
   auto next = draw.instances.begin();

@@ -10,6 +10,6 @@ inline constexpr int patch_mesh = engine::ScatterMeshId::count;
 inline constexpr int sky_mesh = patch_mesh + 1;
 
 /// Packs a group's instances as scatter_vertex.glsl reads them.
-SceneryDraw scenery_draw(const engine::ScatterGroup& group);
+SceneryDraw scenery_draw(const engine::ScatterMeshGroup& group);
 
 }  // namespace stillpoint

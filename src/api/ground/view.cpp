@@ -109,7 +109,7 @@ PatchDraw patch_draw(const engine::DrawnPatch& patch, const engine::Position& ey
   return draw;
 }
 
-ScatterDraw scatter_draw(const engine::ScatterGroup& group, const HostSpace& space) {
+ScatterDraw scatter_draw(const engine::ScatterMeshGroup& group, const HostSpace& space) {
   ScatterDraw draw{group.mesh.kind(), group.mesh.variant(), group.mesh.level()};
   draw.instances.reserve(group.most);
   // These are `HostSpace::to_host`, in floats and without its checks, because a frame may have 100,000 instances.
@@ -204,7 +204,7 @@ struct View::State {
       draw.tile.tile = tiles.id_of(patch.tile, last_id, frame.added_tiles);
       draw.coarser_tile.tile = tiles.id_of(patch.coarser_tile, last_id, frame.added_tiles);
     }
-    for (const engine::ScatterGroup& group : group_scatter(streaming.scatter()))
+    for (const engine::ScatterMeshGroup& group : group_scatter(streaming.scatter()))
       frame.scatter.push_back(scatter_draw(group, space));
     meshes.drop_expired(frame.dropped_meshes);
     tiles.drop_expired(frame.dropped_tiles);

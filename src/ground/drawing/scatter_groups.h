@@ -23,7 +23,7 @@ struct ScatterMeshId {
 };
 
 /// The batches that share a mesh, nearest first.
-struct ScatterGroup {
+struct ScatterMeshGroup {
   ScatterMeshId mesh;
   std::vector<const InstanceBatch*> batches;
   std::size_t most = 0;  ///< `for_each` visits no more instances than this.
@@ -44,16 +44,16 @@ struct ScatterGroup {
 };
 
 /// The groups point into the list. The finest levels come first, because they are the nearest and hide the most.
-inline std::vector<ScatterGroup> group_scatter(const ScatterList& list) {
-  std::map<std::pair<int, int>, ScatterGroup> by_level;
+inline std::vector<ScatterMeshGroup> group_scatter(const ScatterList& list) {
+  std::map<std::pair<int, int>, ScatterMeshGroup> by_level;
   for (std::size_t k = 0; k < list.batches.size(); ++k) {
     const InstanceBatch& batch = list.batches[k];
-    ScatterGroup& group = by_level[{batch.level, list.models[k]}];
+    ScatterMeshGroup& group = by_level[{batch.level, list.models[k]}];
     group.mesh = {list.models[k] * scatter_levels + batch.level};
     group.batches.push_back(&batch);
     group.most += batch.count;
   }
-  std::vector<ScatterGroup> groups;
+  std::vector<ScatterMeshGroup> groups;
   groups.reserve(by_level.size());
   for (auto& [key, group] : by_level) {
     std::ranges::stable_sort(group.batches, {}, &InstanceBatch::nearest);
