@@ -358,6 +358,8 @@ std::vector<Action> Panels::draw(Session& session, Settings& settings, const Fra
     ImGui::SetNextWindowPos({lines(0.8F), lines(0.8F)});
     ImGui::SetNextWindowSizeConstraints({lines(21.0F), 0.0F},
                                         {lines(21.0F), ImGui::GetIO().DisplaySize.y - lines(1.6F)});
+    // ImGui 1.90.1 gives the keyboard only to a field of the focused window.
+    if (settings.focus_destination) ImGui::SetNextWindowFocus();
     ImGui::Begin("panel", nullptr, fixed & ~ImGuiWindowFlags_NoScrollbar);
     ImGui::PushItemWidth(-1.0F);
     draw_status(session, stats);

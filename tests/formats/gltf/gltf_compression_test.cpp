@@ -56,7 +56,11 @@ struct GltfCompression : SignTest {
     };
     std::array<float, 20> vertices{};
     std::memcpy(vertices.data(), sign.buffer.data(), sizeof vertices);
+#if MESHOPTIMIZER_VERSION >= 200
+    meshopt_encodeFilterExp(vertices.data(), 4, 20, 16, std::array(vertices).data(), meshopt_EncodeExpSharedVector);
+#else
     meshopt_encodeFilterExp(vertices.data(), 4, 20, 16, std::array(vertices).data());
+#endif
     compress(0, meshopt_encodeVertexBuffer(bytes.data(), bytes.size(), vertices.data(), 4, 20), "ATTRIBUTES", 4, 20);
     meshopt(0)["filter"] = "EXPONENTIAL";
     const std::array<unsigned, 6> indices{0, 1, 2, 0, 2, 3};

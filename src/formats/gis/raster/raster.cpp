@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <rawdataset.h>
 
 #include "base/errors.h"
 #include "formats/gis/geotiff.h"
@@ -54,16 +55,17 @@ int choose_band(GDALDataset& dataset, const std::string& path, const ImportOptio
   return band.GetBand();
 }
 
-/// Rejects a truncated ENVI file, for which GDAL would silently read zeros.
-void check_length(GDALDataset& dataset, const std::string& path) {
-  VSIStatBufL status{};
-  if (std::string_view(dataset.GetDriverName()) != "ENVI" ||
-      dataset.GetMetadataItem("file_compression", "ENVI") != nullptr || VSIStatL(path.c_str(), &status) != 0)
-    return;
-  const double needed = 1.0 * dataset.GetRasterXSize() * dataset.GetRasterYSize() * dataset.GetRasterCount() *
-                        GDALGetDataTypeSizeBytes(dataset.GetRasterBand(1)->GetRasterDataType());
-  if (static_cast<double>(status.st_size) < needed)
-    throw_error("'{}' is truncated, at {} bytes of {}: copy it again", path, status.st_size, needed);
+/// Rejects a truncated file of raw samples, such as ENVI or BIL, for which GDAL can silently read zeros.
+void check_length(GDALRasterBand& band, const std::string& path) {
+  const auto* const raw = dynamic_cast<const RawRasterBand*>(&band);
+  if (raw == nullptr || VSIFSeekL(raw->GetFPL(), 0, SEEK_END) != 0) return;
+  // A stride is negative if the file has the rows or the columns in reverse.
+  const auto extent = [](int count, int stride) { return vsi_l_offset{count - 1U} * std::max(stride, 0); };
+  const vsi_l_offset needed = raw->GetImgOffset() + extent(band.GetYSize(), raw->GetLineOffset()) +
+                              extent(band.GetXSize(), raw->GetPixelOffset()) +
+                              GDALGetDataTypeSizeBytes(band.GetRasterDataType());
+  if (const vsi_l_offset length = VSIFTellL(raw->GetFPL()); length < needed)
+    throw_error("'{}' is truncated, at {} bytes of {}: copy it again", path, length, needed);
 }
 
 }  // namespace
@@ -94,7 +96,7 @@ Raster::Raster(std::string name, const ImportOptions& options, SampleStore& stor
   const GDALDatasetUniquePtr dataset = is_own_format_ ? open() : open_with_gdal(path);
   size = {dataset->GetRasterXSize(), dataset->GetRasterYSize()};
   band = choose_band(*dataset, path, options_, notify);
-  check_length(*dataset, path);
+  check_length(*dataset->GetRasterBand(band), path);
   const PlanetaryLabel label(*dataset);
   options_.is_heightmap() ? georeference_heightmap() : georeference(*dataset, label, notify);
   choose_datum(*dataset, notify);
