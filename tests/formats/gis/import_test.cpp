@@ -385,6 +385,9 @@ TEST_F(Import, BadInputIsReportedAndLeavesNothing) {
     write(name, {.driver = driver}, noise);
     std::filesystem::resize_file(folder / name, std::filesystem::file_size(folder / name) / 2);
   }
+  // Only the second band is cut short.
+  write("pair.img", {.bands = 2, .driver = "ENVI"}, noise);
+  std::filesystem::resize_file(folder / "pair.img", std::filesystem::file_size(folder / "pair.img") - 1);
   folder.write("N10E010.hgt", std::string(100000, 'x'));
   folder.write("notes.txt", "hello");
   folder.write("huge.vrt", R"(<VRTDataset rasterXSize="2000000" rasterYSize="1000000"><SRS>EPSG:4326</SRS>
@@ -408,6 +411,7 @@ TEST_F(Import, BadInputIsReportedAndLeavesNothing) {
                                                         {"good.tif cut.tif", "truncated"},
                                                         {"cut.bil", "truncated"},
                                                         {"flat.img", "truncated"},
+                                                        {"pair.img", "truncated"},
                                                         {"cut.asc", "truncated"},
                                                         {"N10E010.hgt", "truncated"},
                                                         {"notes.txt", "no raster"},

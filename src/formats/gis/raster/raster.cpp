@@ -96,7 +96,7 @@ Raster::Raster(std::string name, const ImportOptions& options, SampleStore& stor
   const GDALDatasetUniquePtr dataset = is_own_format_ ? open() : open_with_gdal(path);
   size = {dataset->GetRasterXSize(), dataset->GetRasterYSize()};
   band = choose_band(*dataset, path, options_, notify);
-  check_length(*dataset->GetRasterBand(band), path);
+  for (GDALRasterBand* const each : dataset->GetBands()) check_length(*each, path);
   const PlanetaryLabel label(*dataset);
   options_.is_heightmap() ? georeference_heightmap() : georeference(*dataset, label, notify);
   choose_datum(*dataset, notify);
