@@ -59,8 +59,12 @@ std::vector<std::string> seeds() {
             .appearance = {.color = glm::vec3(0.5F)}};
   protocol::encode(object, "", *messages[4].mutable_request()->mutable_change());
   messages[5].mutable_request()->set_remove(text_of(Harness::known));
-  protocol::encode(0, {{{{10.0, 20.0}, 5.0}, {{10.1, 20.0}}}, {4.0, 2.0, SurfaceType::sand}},
-                   *messages[6].mutable_request()->mutable_flatten());
+  protocol::encode({0, Flatten{{{{10.0, 20.0}, 5.0}, {{10.1, 20.0}}}, {4.0, 2.0, SurfaceType::sand}}},
+                   *messages[6].mutable_request());
+  for (const EditRequest& edit :
+       {EditRequest(Brush{{10.0, 20.0}, {.radius = 2.0, .surface = SurfaceType::soil}, -0.5, 0.5}),
+        EditRequest(Clearing{{10.0, 20.0}, {.radius = 9.0}})})
+    protocol::encode({0, edit}, *messages.emplace_back().mutable_request());
   messages[7].mutable_request()->set_undo(own.world.fixed_edits + 1);
   messages[8].mutable_fetch()->set_hash(own.authority.persistence.client_file_hash());
   messages[9].set_game("c");

@@ -39,7 +39,7 @@ const order = [
   ["src/net/server"],
   ["src/net/cluster"],
   ["src/api/world"],
-  ["src/api/c"],
+  ["src/api/c", "src/api/saves", "src/api/no_saves"],
   ["src/api/client", "src/api/server"],
   ["app/jitter"],
   ["app/viewer"],

@@ -21,7 +21,7 @@ struct Binding {
   int button = -1;
 };
 
-constexpr std::array<Binding, 29> bindings{{
+constexpr std::array<Binding, 32> bindings{{
     {Action::orbit, GLFW_KEY_1},
     {Action::fly, GLFW_KEY_2},
     {Action::walk, GLFW_KEY_3},
@@ -39,6 +39,9 @@ constexpr std::array<Binding, 29> bindings{{
     {Action::remove, GLFW_KEY_DELETE},
     {Action::flatten, GLFW_KEY_P, GLFW_GAMEPAD_BUTTON_DPAD_DOWN},
     {Action::undo, GLFW_KEY_U},
+    {Action::next_tool, GLFW_KEY_J},
+    {Action::smaller_brush, GLFW_KEY_LEFT_BRACKET},
+    {Action::larger_brush, GLFW_KEY_RIGHT_BRACKET},
     {Action::slower, GLFW_KEY_COMMA, GLFW_GAMEPAD_BUTTON_DPAD_LEFT},
     {Action::faster, GLFW_KEY_PERIOD, GLFW_GAMEPAD_BUTTON_DPAD_RIGHT},
     {Action::pause, GLFW_KEY_K},
@@ -57,7 +60,7 @@ constexpr std::array<std::pair<int, Action>, 3> vehicle_buttons{{{GLFW_GAMEPAD_B
                                                                  {GLFW_GAMEPAD_BUTTON_B, Action::right_vehicle},
                                                                  {GLFW_GAMEPAD_BUTTON_DPAD_DOWN, Action::retrograde}}};
 
-constexpr std::array<HelpLine, 27> help{{
+constexpr std::array<HelpLine, 30> help{{
     {"1  2  3  M", "Y", "orbit, fly, walk; the next of them"},
     {"W  A  S  D", "left stick", "move; speed follows altitude"},
     {"Space  C", "triggers, A", "up and down; jump"},
@@ -75,8 +78,11 @@ constexpr std::array<HelpLine, 27> help{{
     {"G", "", "go to a name or to coordinates"},
     {"V", "", "save this viewpoint"},
     {"click  X", "X", "pick; pick the middle"},
-    {"O  Delete", "B", "place an object there; remove it"},
-    {"P  U", "pad down", "flatten a pad there; undo that"},
+    {"O  Delete", "B", "place an object there; remove what is picked"},
+    {"P", "pad down", "flatten a pad there"},
+    {"J", "", "the left button's tool: dig, heap, paint..."},
+    {"[  ]", "", "its radius; look with the right button"},
+    {"U  Ctrl+Z", "", "undo"},
     {",  .  K", "pad sideways", "time slower, faster, paused"},
     {"L", "pad up", "daylight here"},
     {"F2  F3  F4", "", "wireframe, levels, frozen culling"},
@@ -130,14 +136,15 @@ CameraInput steering_of(const Input& input, CameraController::Mode mode, double 
 
 bool is_idle(const Input& input) {
   const CameraInput steering = steering_of(input, CameraController::Mode::fly, 60.0, 1.0);
-  return !input.mouse_used && input.held.none() && input.buttons_held.none() && steering.zoom == 0.0 &&
-         glm::length(steering.move) + glm::length(steering.look) < 0.01;
+  return !input.mouse_used && !input.left_held && input.held.none() && input.buttons_held.none() &&
+         steering.zoom == 0.0 && glm::length(steering.move) + glm::length(steering.look) < 0.01;
 }
 
 std::vector<Action> actions_of(const Input& input, bool in_vehicle) {
   std::vector<Action> actions;
   for (const int key : input.pressed) {
     if (key == GLFW_KEY_Q && has_control(input)) actions.push_back(Action::quit);
+    if (key == GLFW_KEY_Z && has_control(input)) actions.push_back(Action::undo);
     for (const Binding& binding : bindings) {
       if (binding.key == key) actions.push_back(binding.action);
     }

@@ -14,8 +14,10 @@ struct Input {
   std::vector<int> pressed;
   glm::dvec2 drag{0.0};  ///< The mouse's drag to the right and down, in window heights.
   double wheel = 0.0;
-  std::optional<glm::dvec2> click;  ///< The position of a click, from 0 to 1 from the top left.
-  bool mouse_used = false;          ///< Whether the mouse moved or clicked, even over the panels.
+  bool left_held = false;  ///< Whether the left button was down at any time in the frame, outside the panels.
+  std::optional<glm::dvec2> pointer;  ///< Where the pointer is, as for `click`, unless it is over a panel.
+  std::optional<glm::dvec2> click;    ///< The position of a click, from 0 to 1 from the top left.
+  bool mouse_used = false;            ///< Whether the mouse moved or clicked, even over the panels.
 
   /// The gamepad's two sticks, and then its two triggers, which rest at -1.
   std::array<float, 6> axes{0.0F, 0.0F, 0.0F, 0.0F, -1.0F, -1.0F};
@@ -43,6 +45,9 @@ enum class Action : std::uint8_t {
   remove,
   flatten,
   undo,
+  next_tool,
+  smaller_brush,
+  larger_brush,
   slower,
   faster,
   pause,

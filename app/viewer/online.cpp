@@ -1,5 +1,7 @@
 #include "viewer/online.h"
 
+#include <ranges>
+
 #include <fmt/format.h>
 
 #include "net/client/mirror.h"
@@ -89,7 +91,7 @@ class ClientLink : public ServerLink {
     });
   }
   void add(const Object& object) override {
-    connection_.request([&](wire::Request& request) {
+    request_change([&](wire::Request& request) {
       protocol::encode(object, object.appearance.path, *request.mutable_add());
       // The server fits a shape to the model.
       if (!object.appearance.path.empty()) request.mutable_add()->clear_form();
@@ -98,25 +100,57 @@ class ClientLink : public ServerLink {
   void remove(const ObjectId& id) override {
     connection_.request([&](wire::Request& request) { request.set_remove(text_of(id)); });
   }
-  void flatten(std::size_t body, const Flatten& flatten) override {
-    pending_flattens_.insert(connection_.request(
-        [&](wire::Request& request) { protocol::encode(body, flatten, *request.mutable_flatten()); }));
+  void edit(std::size_t body, const EditRequest& edit) override {
+    request_change([&](wire::Request& request) { protocol::encode(protocol::NewEdit{body, edit}, request); });
   }
+
+  void end_step() override { open_step_.reset(); }
+
   void undo() override {
-    if (edits_.empty()) throw Error("no pad has been flattened");
-    connection_.request([&](wire::Request& request) { request.set_undo(edits_.back()); });
-    edits_.pop_back();
+    end_step();
+    // A step whose requests were all refused has nothing to undo.
+    while (!steps_.empty() && steps_.back()->answers.empty() && steps_.back().use_count() == 1) steps_.pop_back();
+    if (steps_.empty()) throw Error("there is nothing to undo");
+    steps_.back()->is_undone = true;
+    revert(*steps_.back());
+    steps_.pop_back();
   }
 
  private:
+  /// The changes that one undo reverts.
+  struct Step {
+    std::vector<ClientEvent> answers;
+    bool is_undone = false;  ///< If so, an answer that is still to come is reverted when it does.
+  };
+
+  void request_change(const std::function<void(wire::Request&)>& fill) {
+    if (!open_step_) open_step_ = steps_.emplace_back(std::make_shared<Step>());
+    pending_[connection_.request(fill)] = open_step_;
+  }
+
+  void revert(Step& step) {
+    for (const ClientEvent& answer : std::exchange(step.answers, {}) | std::views::reverse) {
+      connection_.request([&](wire::Request& request) {
+        answer.edit != 0 ? request.set_undo(answer.edit)
+                         : request.set_remove(text_of(ObjectId{answer.object.issuer, answer.object.serial}));
+      });
+    }
+  }
+
+  void handle_answer(const ClientEvent& answer) {
+    const auto pending = pending_.extract(answer.request);
+    if (!pending || answer.status != 200) return;
+    pending.mapped()->answers.push_back(answer);
+    if (pending.mapped()->is_undone) revert(*pending.mapped());
+  }
+
   void handle_event(const Event& event, Update& update) {
     ended_ |= event.kind == Event::Kind::ended;
     if (event.kind == Event::Kind::connected) update.messages.emplace_back("Connected again");
     if (event.kind == Event::Kind::interrupted) update.messages.push_back("The connection was lost: " + event.text);
     if (event.kind == Event::Kind::ended) update.messages.push_back("Disconnected: " + event.text);
     if (event.kind == Event::Kind::answered && event.status != 200) update.messages.push_back(event.text);
-    if (event.kind == Event::Kind::answered && pending_flattens_.erase(event.request) > 0 && event.status == 200)
-      edits_.push_back(event.edit);
+    if (event.kind == Event::Kind::answered) handle_answer(event);
     if (!event.moves_player()) return;
     try {
       update.place = viewpoint_at(*world_, event);
@@ -131,8 +165,9 @@ class ClientLink : public ServerLink {
   std::vector<Viewpoint> viewpoints_;
   World* world_ = nullptr;
   std::optional<client::Mirror> mirror_;
-  std::set<std::uint32_t> pending_flattens_;  ///< The flatten requests that await an answer.
-  std::vector<std::uint64_t> edits_;          ///< The ids of this session's edits, oldest first.
+  std::vector<std::shared_ptr<Step>> steps_;  ///< Oldest first.
+  std::shared_ptr<Step> open_step_;
+  std::map<std::uint32_t, std::shared_ptr<Step>> pending_;  ///< The requests that await an answer.
   bool ended_ = false;
 };
 

@@ -134,6 +134,52 @@ void draw_markers(Session& session, const Lens& lens) {
     mark({body, false}, {}, world.bodies[body].ground.shape().radius(), world.bodies[body].name);
 }
 
+/// Draws the edge of a brush on the ground.
+void draw_brush(Session& session, const Lens& lens, const CastHit& target, double radius) {
+  const Ground& ground = session.world().bodies[target.body].ground;
+  const Shape& shape = ground.shape();
+  std::vector<Site> sites;
+  for (int degrees = 0; degrees < 360; degrees += 8) {
+    const Site site = shape.moved(shape.site(target.where),
+                                  shape.body_from_local(target.where) * local_direction(degrees, 0.0) * radius);
+    if (shape.contains(site)) sites.push_back(site);
+  }
+  const std::vector<double> heights = ground.heights(sites);
+  std::vector<ImVec2> points;
+  for (std::size_t k = 0; k < sites.size(); ++k) {
+    if (const auto seen = on_screen(session, lens, {target.body, true}, shape.position({sites[k], heights[k]})))
+      points.push_back(seen->first);
+  }
+  for (const auto& [color, width] : {std::pair(IM_COL32(0, 0, 0, 120), 4.0F), {IM_COL32(255, 220, 90, 255), 1.5F}})
+    ImGui::GetBackgroundDrawList()->AddPolyline(points.data(), static_cast<int>(points.size()), color,
+                                                points.size() == sites.size() ? ImDrawFlags_Closed : 0, width);
+}
+
+void draw_tools(Session& session, ToolSettings& settings) {
+  faint("Mouse (J)");
+  ImGui::SameLine(lines(7.5F));
+  auto tool = static_cast<int>(settings.tool);
+  ImGui::Combo("##tool", &tool, tool_names.data(), tool_names.size());
+  settings.tool = static_cast<Tool>(tool);
+  if (!settings.is_brush()) return;
+  slider("##brush", settings.radius, 0.1, 1000.0, "radius %.1f m ([ and ])");
+  if (settings.tool == Tool::clear) return;
+  if (settings.tool != Tool::paint) return slider("##strength", settings.strength, 0.02, 2.0, "strength %.2f");
+  const Materials& materials =
+      *session.world().bodies[session.camera_controller().status().viewpoint.body].ground.definition().materials;
+  const std::size_t chosen = std::min(static_cast<std::size_t>(settings.material), materials.size() - 1);
+  settings.material = static_cast<SurfaceType>(chosen);
+  if (!materials[chosen].color) {
+    ImGui::ColorEdit3("##color", &settings.color.r, ImGuiColorEditFlags_NoInputs);
+    ImGui::SameLine();
+  }
+  if (!ImGui::BeginCombo("##material", materials[chosen].name.c_str())) return;
+  for (int k = 0; k < std::ssize(materials); ++k) {
+    if (list_item(k, materials[k].name)) settings.material = static_cast<SurfaceType>(k);
+  }
+  ImGui::EndCombo();
+}
+
 /// Shows the instruments of the vehicle that the user is in.
 void draw_instruments(const Session& session, const Object& vehicle) {
   const World& world = session.world();
@@ -290,14 +336,15 @@ void Panels::draw_pick(Session& session, Settings& settings) {
       row("Height", meters_text(hit.height));
     }
     if (ImGui::Button("Orbit it")) attempt([&] { session.orbit_picked(); });
-    if (hit.object) {
+    if (hit.object || hit.what == CastHit::What::scatter) {
       ImGui::SameLine();
       button("Remove", Action::remove);
     }
   } else {
     faint("Click on the ground or an object.");
   }
-  Prototype& prototype = settings.prototype;
+  draw_tools(session, settings.tools);
+  Prototype& prototype = settings.tools.prototype;
   button("Place (O)", Action::place);
   ImGui::SameLine(lines(7.5F));
   auto kind = static_cast<int>(prototype.kind);
@@ -353,6 +400,8 @@ void Panels::draw_messages(const Session& session, const Settings& settings) {
 
 std::vector<Action> Panels::draw(Session& session, Settings& settings, const FrameStats& stats) {
   if (session.server() != nullptr && !stats.shows_old_place) draw_player_names(session, stats.lens);
+  if (stats.brush_target && !stats.shows_old_place)
+    draw_brush(session, stats.lens, stats.brush_target->hit, settings.tools.radius);
   if (settings.panel) {
     if (!stats.shows_old_place) draw_markers(session, stats.lens);
     ImGui::SetNextWindowPos({lines(0.8F), lines(0.8F)});

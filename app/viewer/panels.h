@@ -5,6 +5,7 @@
 #include "graphics/gl/renderer.h"
 #include "viewer/controls.h"
 #include "viewer/session.h"
+#include "viewer/tools.h"
 
 namespace stillpoint::engine::viewer {
 
@@ -20,7 +21,7 @@ struct Settings {
   bool panel = true;
   bool help = false;
   bool focus_destination = false;  ///< Whether the destination field should take the keyboard focus.
-  Prototype prototype;
+  ToolSettings tools;
   double pad_radius = 10.0;
   std::string viewpoint_name;
 };
@@ -31,6 +32,7 @@ struct FrameStats {
   double frame_seconds = 0.0;
   Lens lens;
   DrawList list;
+  std::optional<Pick> brush_target;
   bool shows_old_place = false;  ///< Whether the picture is still that of the place before a teleport.
 };
 

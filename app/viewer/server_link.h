@@ -29,8 +29,10 @@ class ServerLink {
   /// If the object has a model, only the model's path is sent, and the server loads it.
   virtual void add(const Object& object) = 0;
   virtual void remove(const ObjectId& id) = 0;
-  virtual void flatten(std::size_t body, const Flatten& flatten) = 0;
-  /// Undoes this session's latest remaining pad. Throws `Error` if there is none.
+  virtual void edit(std::size_t body, const EditRequest& request) = 0;
+  /// Ends the group of changes that one `undo` reverts.
+  virtual void end_step() = 0;
+  /// Undoes this session's latest remaining group of edits and added objects. Throws `Error` if there is none.
   virtual void undo() = 0;
 };
 

@@ -1,7 +1,5 @@
 #include "viewer/session.h"
 
-#include <ostream>
-
 #include <fmt/format.h>
 
 #include "base/checks.h"
@@ -10,7 +8,6 @@
 #include "formats/text/numbers.h"
 #include "graphics/scene/default_sun.h"
 #include "graphics/scene/framing.h"
-#include "world/file/entries.h"
 
 namespace stillpoint::engine::viewer {
 namespace {
@@ -18,8 +15,6 @@ namespace {
 constexpr double poll_seconds = 0.15;
 /// A longer frame advances the world by only this many seconds. Catching up would make the next frame slower still.
 constexpr double longest_frame = 0.25;
-/// A placed object's mass is this many kilograms times the cube of its size.
-constexpr double density = 300.0;
 
 }  // namespace
 
@@ -29,8 +24,9 @@ Session::Session(Start start, std::ostream& output)
       encoding_(std::move(start.encoding)),
       lod_(start.lod),
       output_(output),
+      work_(std::move(start.work)),
       pool_(start.threads),
-      scene_(std::make_unique<Scene>(std::move(start.world), pool_, lod_)),
+      scene_(std::make_unique<Scene>(with_saved_work(start), pool_, lod_)),
       server_(std::move(start.server)) {
   restart_watch();
   if (server_) server_->attach(scene_->world, scene_->simulation);
@@ -62,6 +58,7 @@ void Session::advance(const CameraInput& steering, double seconds) {
     since_poll_ = 0.0;
     if (watch_.poll()) reload();
   }
+  autosave(seconds);
   seconds = std::min(seconds, longest_frame);
   if (server_) sync_with_server(seconds);
   const WorldTime until = world().time + world_time(seconds * time_rate);
@@ -170,22 +167,23 @@ const Viewpoint& Session::next_viewpoint(int step) {
   return all[viewpoint_];
 }
 
-void Session::pick(const Lens& lens, const glm::dvec2& pixel) {
+std::optional<Pick> Session::cast(const Lens& lens, const glm::dvec2& pixel, bool ground_only) {
   const Eye eye = display().transform().eye(lens);
   const glm::dvec2 aim = (pixel - glm::dvec2(lens.width, lens.height) / 2.0) / lens.focal_length();
   const Cast cast{.frame = display().transform().frame(),
                   .origin = eye.position,
                   .direction = glm::normalize(eye.body_from_eye * glm::dvec3(aim.x, -aim.y, -1.0)),
                   .ignore = camera_controller().walker(),
-                  .sea = true};
+                  .objects = !ground_only,
+                  .sea = !ground_only,
+                  .scatter = !ground_only};
   const Ephemeris ephemeris = world().ephemeris();
   CastHit hit;
   cast_at_objects(ephemeris, world().objects, {&cast, 1}, {&hit, 1});
   cast_at_ground(ephemeris, {&cast, 1}, {&hit, 1});
-  picked_.reset();
-  if (hit.what == CastHit::What::nothing) return;
+  if (hit.what == CastHit::What::nothing) return std::nullopt;
   hit.position = ephemeris.convert({hit.position}, cast.frame, {hit.body, hit.body != Frame::no_body}).position;
-  picked_ = {hit, name_of(hit, ephemeris, world().objects)};
+  return Pick{hit, name_of(hit, ephemeris, world().objects)};
 }
 
 const Pick& Session::picked_on_body() const {
@@ -195,71 +193,6 @@ const Pick& Session::picked_on_body() const {
 
 void Session::orbit_picked() {
   camera_controller().orbit_around({picked_on_body().hit.body, true}, picked_on_body().hit.position);
-}
-
-void Session::place(const Prototype& prototype) {
-  const CastHit& hit = picked_on_body().hit;
-  const glm::dmat3 axes = world().bodies[hit.body].ground.shape().body_from_local(hit.where);
-  const Attitude facing_eye{camera_controller().status().viewpoint.attitude.heading + 180.0};
-  constexpr std::array<std::string_view, 3> names{"crate", "ball", "model"};
-  std::string name;
-  for (std::size_t number = placed_.size() + 1; name.empty() || has_object(world(), name); ++number)
-    name = fmt::format("{}{}", names.at(static_cast<int>(prototype.kind)), number);
-  Object object{.name = name,
-                .frame = {hit.body, true},
-                .motion = {hit.position, glm::quat_cast(axes * local_from_object(facing_eye))}};
-  if (prototype.kind == Prototype::Kind::model) {
-    if (prototype.path.empty()) throw Error("type the path of a .glb or .gltf file, from the world's folder");
-    if (server_)
-      return server_->add({.name = name,
-                           .frame = object.frame,
-                           .motion = object.motion,
-                           .appearance = {.path = prototype.path, .scale = prototype.size}});
-    object.appearance = scene_->world.models.appearance_of(prototype.path, prototype.size);
-    if (const auto warning = model_warning(*object.appearance.model, prototype.path))
-      messages_.push_back("Warning: " + *warning);
-    object.motion.position = hit.position + axes[2] * (-object.appearance.model->low.z * prototype.size);
-    fit_to_model(object, Form::mesh);
-  } else {
-    const bool ball = prototype.kind == Prototype::Kind::ball;
-    object.motion.position = hit.position + axes[2] * check_range("the size", prototype.size, 0.01, 1000.0);
-    object.shape.form = ball ? Form::sphere : Form::box;
-    if (ball) object.shape.radius = prototype.size / 2;
-    if (!ball) object.shape.size = glm::dvec3(prototype.size);
-    object.appearance.color = ball ? glm::vec3(0.8F, 0.2F, 0.15F) : glm::vec3(0.85F, 0.6F, 0.2F);
-    object.mobility = Mobility::dynamic;
-    object.mass = density * prototype.size * prototype.size * prototype.size;
-  }
-  if (server_) return server_->add(object);
-  placed_.push_back(scene_->simulation.add(object));
-  output_ << object_entry(world(), object) << std::flush;
-}
-
-void Session::remove_picked() {
-  if (!picked_ || !picked_->hit.object) throw Error("click on an object first");
-  const ObjectId id = picked_->hit.object;
-  if (id == camera_controller().vehicle()) throw Error("get out of the vehicle first");
-  server_ ? server_->remove(id) : scene_->simulation.destroy(id);
-  picked_.reset();
-}
-
-void Session::flatten(double radius) {
-  const CastHit& hit = picked_on_body().hit;
-  const Body& body = world().bodies[hit.body];
-  Flatten pad{.path = {{hit.where}}, .grading = {.radius = radius, .falloff = radius}};
-  if (hit.what == CastHit::What::sea) pad.path.front().height = hit.height + 1.0;
-  if (server_) return server_->flatten(hit.body, pad);
-  const Edit& edit = *world().edits.at(scene_->world.flatten(hit.body, pad)).edit;
-  pad.path.front().height = edit.nodes.front().height;
-  pads_.push_back({body.name, pad});
-  output_ << pad_entry(edit, hit.where) << std::flush;
-}
-
-void Session::undo_flatten() {
-  if (server_) return server_->undo();
-  if (pads_.empty()) throw Error("no pad has been flattened");
-  scene_->world.undo(world().edits.rbegin()->first);
-  pads_.pop_back();
 }
 
 }  // namespace stillpoint::engine::viewer

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <iosfwd>
+#include <set>
+#include <variant>
 
 #include "base/text_input.h"
 #include "graphics/scene/camera_controller.h"
@@ -9,6 +11,7 @@
 #include "viewer/file_watch.h"
 #include "viewer/pilot.h"
 #include "viewer/server_link.h"
+#include "viewer/work_store.h"
 #include "world/query/casts.h"
 
 namespace stillpoint::engine::viewer {
@@ -41,6 +44,8 @@ class Session {
     std::unique_ptr<ServerLink> server;    ///< Null unless the world is a server's.
     std::optional<Viewpoint> destination;  ///< Where to ask the server to travel to after joining.
     Encoding encoding;                     ///< The world file's encoding.
+    std::unique_ptr<WorkStore> work;       ///< Null if the user's work is not to be saved.
+    std::string text;                      ///< The text of the world file or the preset, which `work` needs.
   };
 
   /// The objects, pads and unsaved viewpoints that the user creates are written to `output` as world file entries.
@@ -74,13 +79,22 @@ class Session {
   std::string save_viewpoint(std::string name);
 
   /// Casts a ray through a point of the picture, in pixels from its top left. The methods below act on what it hits.
-  void pick(const Lens& lens, const glm::dvec2& pixel);
+  void pick(const Lens& lens, const glm::dvec2& pixel) { picked_ = cast(lens, pixel, false); }
+  /// Casts that ray without picking anything. With `ground_only`, it passes through water, scatter and objects.
+  [[nodiscard]] std::optional<Pick> cast(const Lens& lens, const glm::dvec2& pixel, bool ground_only);
   [[nodiscard]] const std::optional<Pick>& picked() const { return picked_; }
   void orbit_picked();
   void place(const Prototype& prototype);
+  /// Removes an object, or a rock or a plant.
   void remove_picked();
   void flatten(double radius);
-  void undo_flatten();
+  /// Makes one edit of a drag. One `undo` reverts all of those until `end_step`.
+  void edit(std::size_t body, const EditRequest& request);
+  void end_step();
+  /// Reverts the latest drag, pad, placed object or removal.
+  void undo();
+  /// Saves the work if it has changed, which `advance` also does soon after each change. Throws if it cannot.
+  void save_work();
 
   /// Returns the vehicle that the user is in, or null.
   [[nodiscard]] const Object* vehicle() const;
@@ -124,11 +138,15 @@ class Session {
     CameraController camera_controller;
   };
 
-  struct Pad {
-    std::string body;
-    Flatten flatten;
-  };
+  /// A change that can be undone: an edit's sequence number, an object that was placed, or one that was removed.
+  using Change = std::variant<std::uint64_t, ObjectId, Object>;
 
+  /// Returns the starting world, with any saved work.
+  World with_saved_work(Start& start);
+  void record(Change change);
+  void autosave(double seconds);
+  /// Adds the user's edits and objects to a world that has been read again.
+  void carry_work_over(Scene& next);
   [[nodiscard]] const Pick& picked_on_body() const;
   [[nodiscard]] Viewpoint current_viewpoint();
   void mark_teleport();
@@ -142,10 +160,15 @@ class Session {
   Encoding encoding_;
   LodOptions lod_;
   std::ostream& output_;
+  std::vector<std::string> messages_;
+  std::unique_ptr<WorkStore> work_;
+  std::uint64_t file_edits_ = 0;  ///< The edits up to this sequence number are the world file's.
+  /// The objects that the user has placed, which a reload carries over into the new world.
+  std::set<ObjectId> placed_;
+  std::vector<std::vector<Change>> history_;  ///< Each entry is what one undo reverts, oldest first.
   ThreadPool pool_;
   std::unique_ptr<Scene> scene_;
   std::unique_ptr<ServerLink> server_;
-  std::vector<std::string> messages_;
   FileWatch watch_;
   double paused_rate_ = 1.0;
   double since_poll_ = 0.0;
@@ -154,9 +177,9 @@ class Session {
   std::size_t viewpoint_ = 0;  ///< The index that `next_viewpoint` steps from.
   std::optional<Pick> picked_;
   Pilot pilot_;
-  // The user's additions, which a reload carries over into the new world.
-  std::vector<ObjectId> placed_;
-  std::vector<Pad> pads_;
+  bool is_in_step_ = false;            ///< Whether the next change joins the last entry of `history_`.
+  std::optional<double> unsaved_for_;  ///< The seconds since the oldest change that has not been saved.
+  std::string saved_to_;               ///< The path that the user has been told of.
   std::vector<std::string> unsaved_viewpoints_;
 };
 

@@ -34,13 +34,12 @@ std::optional<Viewpoint> carried_over(const World& from, const World& to, Viewpo
 }
 
 /// Whether the ground already has this pad, to within 2 cm, as it does once the user has pasted the pad into the file.
-bool has_pad(const Ground& ground, const Flatten& pad) {
-  const std::shared_ptr<const Edit> own = ground.accept(pad);
-  const Edit::Node& wanted = own->nodes.front();
+bool has_pad(const Ground& ground, const Edit& pad) {
+  const Edit::Node& wanted = pad.nodes.front();
   return std::ranges::any_of(ground.edits().edits(), [&](const auto& edit) {
     const Edit::Node& node = edit->nodes.front();
     const double offset = glm::length(node.center - wanted.center) + std::abs(node.height - wanted.height);
-    return offset + std::abs(edit->grading.radius - own->grading.radius) < 0.02;
+    return offset + std::abs(edit->grading.radius - pad.grading.radius) < 0.02;
   });
 }
 
@@ -106,18 +105,73 @@ void Session::restart_watch() {
   if (!file_.empty()) watch_ = FileWatch(std::move(paths));
 }
 
+void Session::carry_work_over(Scene& next) {
+  World& fresh = next.world;
+  const std::vector<Body> file_bodies = fresh.bodies;
+  const std::uint64_t old_file_edits = std::exchange(file_edits_, fresh.last_edit);
+  std::size_t lost = 0;
+  std::map<std::uint64_t, std::uint64_t> numbers;
+  for (auto entry = world().edits.upper_bound(old_file_edits); entry != world().edits.end(); ++entry) {
+    const std::optional<std::size_t> body = matching_body(world(), fresh, world().bodies[entry->second.body].name);
+    Edit edit = *entry->second.edit;
+    if (body && edit.kind == EditKind::flatten && has_pad(file_bodies[*body].ground, edit)) continue;
+    edit.grading.sequence = fresh.last_edit + 1;
+    try {
+      if (!body ||
+          fresh.bodies[*body].ground.shape().flat() != world().bodies[entry->second.body].ground.shape().flat())
+        throw Error("its body is gone");
+      fresh.restore({*body, fresh.bodies[*body].ground.accept_again(std::move(edit))});
+      numbers[entry->first] = fresh.last_edit;
+    } catch (const Error&) {
+      ++lost;
+    }
+  }
+  std::map<ObjectId, ObjectId> ids;
+  for (const ObjectId& id : std::exchange(placed_, {})) {
+    const Object* const old = world().objects.find(id);
+    // If the user has pasted the object into the file, the new world already has it.
+    if (old == nullptr || (!old->name.empty() && has_object(fresh, old->name))) continue;
+    const std::optional<std::size_t> body =
+        old->frame.body < 0 ? std::nullopt : matching_body(world(), fresh, world().bodies[old->frame.body].name);
+    lost += body ? 0 : 1;
+    if (!body) continue;
+    Object object = *old;
+    object.id = {};
+    object.frame.body = static_cast<int>(*body);
+    if (std::error_code ignored;
+        object.appearance.model && !std::filesystem::exists(fresh.models.file_of(object.appearance.path), ignored))
+      fresh.models.keep(object.appearance.path, object.appearance.model);
+    placed_.insert(ids[id] = next.simulation.add(std::move(object)));
+  }
+  for (std::vector<Change>& step : history_) {
+    std::vector<Change> kept;
+    for (const Change& change : step) {
+      if (const auto* const edit = std::get_if<std::uint64_t>(&change); edit != nullptr && numbers.contains(*edit))
+        kept.emplace_back(numbers[*edit]);
+      if (const auto* const id = std::get_if<ObjectId>(&change); id != nullptr && ids.contains(*id))
+        kept.emplace_back(ids[*id]);
+    }
+    step = std::move(kept);
+  }
+  std::erase_if(history_, [](const auto& step) { return step.empty(); });
+  is_in_step_ = false;
+  if (lost == 0) return;
+  messages_.push_back(fmt::format("{} of your edits and objects do not fit the new world.", lost));
+  if (work_) work_->keep_last_save();
+}
+
 void Session::reload() {
   std::unique_ptr<Scene> next;
+  std::string text;
   const auto requested = std::make_shared<std::vector<std::filesystem::path>>(1, file_);
   try {
-    std::ifstream stream = open_input(file_);
-    World fresh = read_world(
-        stream, file_, world().bodies.front().ground.simd(),
-        [paths = requested](const std::filesystem::path& path) {
-          paths->push_back(path);
-          return read_model_file(path);
-        },
-        encoding_);
+    text = world_text(file_, encoding_);
+    std::istringstream stream(text);
+    World fresh = read_world(stream, file_, world().bodies.front().ground.simd(),
+                             [paths = requested](const std::filesystem::path& path) {
+                               paths->push_back(path);
+                               return read_model_file(path);
+                             });
     fresh.time = world().time;
     next = std::make_unique<Scene>(std::move(fresh), pool_, lod_);
   } catch (const Error& error) {
@@ -127,34 +181,15 @@ void Session::reload() {
     return;
   }
   reload_error_.clear();
+  // This saves any work that the new world has no place for.
+  autosave(HUGE_VAL);
   World& fresh = next->world;
   const std::vector<std::string>& known = world().models.warnings();
   for (const std::string& warning : fresh.models.warnings()) {
     if (std::ranges::find(known, warning) == known.end()) messages_.push_back("Warning: " + warning);
   }
-  std::erase_if(pads_, [&](Pad& pad) {
-    const std::optional<std::size_t> body = matching_body(world(), fresh, pad.body);
-    try {
-      if (!body || has_pad(fresh.bodies[*body].ground, pad.flatten)) return true;
-      fresh.flatten(*body, pad.flatten);
-      pad.body = fresh.bodies[*body].name;
-      return false;
-    } catch (const Error&) {
-      return true;
-    }
-  });
-  std::erase_if(placed_, [&](ObjectId& id) {
-    const Object* const old = world().objects.find(id);
-    if (old == nullptr || !old->frame.spinning) return true;
-    const std::optional<std::size_t> body = matching_body(world(), fresh, world().bodies[old->frame.body].name);
-    // If the user has pasted the object into the file, the new world already has it.
-    if (!body || has_object(fresh, old->name)) return true;
-    Object object = *old;
-    object.id = {};
-    object.frame.body = static_cast<int>(*body);
-    id = next->simulation.add(std::move(object));
-    return false;
-  });
+  if (work_) work_->rebase(fresh, std::move(text));
+  carry_work_over(*next);
   std::erase_if(unsaved_viewpoints_, [&](const std::string& name) {
     const std::optional<Viewpoint> kept = carried_over(world(), fresh, world().find_viewpoint(name));
     if (!kept || index_named(fresh.viewpoints, name)) return true;

@@ -40,11 +40,12 @@ class Viewer {
   void run() {
     Clock::time_point last = Clock::now();
     while (window_.is_open() && !done_) {
-      const Input input = window_.begin_frame();
+      Input input = window_.begin_frame();
       const Clock::time_point now = Clock::now();
-      frame(input, std::chrono::duration<double>(now - std::exchange(last, now)).count());
+      frame(std::move(input), std::chrono::duration<double>(now - std::exchange(last, now)).count());
       window_.end_frame();
     }
+    session_.save_work();
   }
 
  private:
@@ -57,7 +58,7 @@ class Viewer {
     if (session_.take_teleport()) loading_.on_teleport(seconds_now());
   }
 
-  void frame(const Input& input, double seconds) {
+  void frame(Input input, double seconds) {
     if (std::exchange(drew_, false)) {
       stats_.frame_seconds = glm::mix(stats_.frame_seconds, seconds, std::min(4.0 * seconds + 0.05, 1.0));
       resolution_.record_frame(seconds);
@@ -67,7 +68,8 @@ class Viewer {
         is_idle(input) && !is_carried && !loading_.is_waiting() && session_.time_rate * session_.time_rate <= 1.0,
         seconds);
     const Lens whole = window_lens();
-    if (input.click) session_.pick(whole, *input.click * glm::dvec2(whole.width, whole.height));
+    panels_.attempt([&] { mouse_.use(session_, settings_.tools, input, whole, std::min(seconds, 0.25)); });
+    if (input.left_held && settings_.tools.is_brush()) input.drag = glm::dvec2(0.0);
     for (const Action action : actions_of(input, session_.vehicle() != nullptr)) panels_.attempt([&] { act(action); });
     check_teleport();
     const bool flies = session_.vehicle() != nullptr && can_fly(*session_.vehicle());
@@ -77,6 +79,10 @@ class Viewer {
     session_.advance(loading_.shows_old_place() ? CameraInput() : steering, seconds);
     for (std::string& message : session_.take_messages()) panels_.show_message(std::move(message));
     stats_.status = session_.camera_controller().status();
+    // A reload may have taken the target's body away.
+    stats_.brush_target = mouse_.target() && mouse_.target()->hit.body < std::ssize(session_.world().bodies)
+                              ? mouse_.target()
+                              : std::nullopt;
     stats_.shows_old_place = loading_.shows_old_place();
     for (const Action action : panels_.draw(session_, settings_, stats_)) panels_.attempt([&] { act(action); });
     if (window_.size().x * window_.size().y > 0) draw(window_lens(), seconds);
@@ -146,6 +152,12 @@ class Viewer {
     panels_.show_message(std::string("Drawing with ") + origin_names.at(next));
   }
 
+  void next_tool() {
+    const std::size_t next = (static_cast<std::size_t>(settings_.tools.tool) + 1) % tool_names.size();
+    settings_.tools.tool = static_cast<Tool>(next);
+    panels_.show_message(std::string("Left button: ") + tool_names.at(next));
+  }
+
   void face_next_body() {
     const std::vector<Body>& bodies = session_.world().bodies;
     faced_ = (faced_ + 1) % bodies.size();
@@ -188,13 +200,20 @@ class Viewer {
         if (session_.has_picked_vehicle() && session_.vehicle() == nullptr) session_.toggle_driving();
         return;
       case Action::place:
-        return session_.place(settings_.prototype);
+        return session_.place(settings_.tools.prototype);
       case Action::remove:
         return session_.remove_picked();
       case Action::flatten:
         return session_.flatten(settings_.pad_radius);
       case Action::undo:
-        return session_.undo_flatten();
+        return session_.undo();
+      case Action::next_tool:
+        return next_tool();
+      case Action::smaller_brush:
+      case Action::larger_brush:
+        settings_.tools.radius =
+            std::clamp(settings_.tools.radius * (action == Action::larger_brush ? 1.25 : 0.8), 0.1, 1000.0);
+        return;
       case Action::slower:
       case Action::faster:
         return change_rate(action == Action::faster ? 1 : -1);
@@ -228,6 +247,7 @@ class Viewer {
   Session session_;
   Settings settings_;
   Panels panels_;
+  MouseTool mouse_;
   FrameStats stats_;
   DynamicResolution resolution_;
   LoadingScreen loading_;

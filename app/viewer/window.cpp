@@ -219,6 +219,8 @@ void Window::on_button(int button, int action) {
   if (action == GLFW_RELEASE && button == GLFW_MOUSE_BUTTON_LEFT && dragged_.value_or(HUGE_VAL) < click_pixels)
     input_.click = pointer_ / glm::dvec2(size);
   dragged_ = action == GLFW_PRESS && !is_over_panels(pointer_) ? std::optional(0.0) : std::nullopt;
+  if (button == GLFW_MOUSE_BUTTON_LEFT) left_down_ = dragged_.has_value();
+  input_.left_held |= left_down_;
 }
 
 void Window::on_move(const glm::dvec2& pointer) {
@@ -261,9 +263,12 @@ void Window::read_gamepad() {
 }
 
 Input Window::begin_frame() {
-  input_ = {.held = down_, .buttons_held = input_.buttons_held};
+  input_ = {.held = down_, .left_held = left_down_, .buttons_held = input_.buttons_held};
   if (size().x * size().y == 0) glfwWaitEventsTimeout(0.1);
   glfwPollEvents();
+  glm::ivec2 extent(1);
+  glfwGetWindowSize(window_, &extent.x, &extent.y);
+  if (!is_over_panels(pointer_)) input_.pointer = pointer_ / glm::dvec2(glm::max(extent, 1));
   read_gamepad();
   feed_panels();
   ImGui_ImplOpenGL3_NewFrame();

@@ -62,6 +62,7 @@ class Window {
   int frames_to_field_ = 0;
   bool takes_letters_ = false;  ///< Whether the characters of the last key go to a text field.
   glm::dvec2 pointer_{0.0};
+  bool left_down_ = false;
   std::optional<double> dragged_;  ///< How far the pointer has moved since a button went down outside the panels.
 };
 

@@ -37,7 +37,10 @@ struct ClientEvent {
   /// It is 0 if the connection was lost before the answer came, in which case the change may or may not have been made.
   int status = 0;
   ObjectId object{};  ///< The object that `add` created.
-  EditId edit = 0;    ///< The edit that `flatten` created.
+  EditId edit = 0;    ///< The edit that `flatten`, `brush` or `clear` created.
+  /// What that brush moved, as in `Stroke`.
+  std::vector<double> removed{};
+  std::vector<double> added{};
 };
 
 /// Joins a server's world as a player, and keeps a local replica of that world. Use it from one thread at a time. It
@@ -94,6 +97,10 @@ class STILLPOINT_CLASS Client {
   STILLPOINT_API RequestId set_data(ObjectId id, std::string_view data);
   /// Asks the server to level a pad or a road.
   STILLPOINT_API RequestId flatten(const Flatten& flatten);
+  /// Asks the server to dig, heap, smooth or paint.
+  STILLPOINT_API RequestId brush(const Brush& brush);
+  /// Asks the server to remove rocks or plants.
+  STILLPOINT_API RequestId clear(const Clearing& clearing);
   /// Asks the server to revert an edit.
   STILLPOINT_API RequestId undo(EditId edit);
 

@@ -33,7 +33,20 @@ struct Location {
   double height = 0.0;  ///< Meters above the datum.
 };
 
+/// The materials of a world file's own are numbered on from `rock`, in the file's order. See `Ground::materials`.
 enum class SurfaceType : std::uint8_t { sand, grass, forest, snow, soil, rock };
+
+/// Describes one of the built-in materials, or a `[[material]]` of the world file.
+struct MaterialInfo {
+  std::string name{};
+  SurfaceType type = SurfaceType::rock;
+  SurfaceType pattern = SurfaceType::rock;  ///< The built-in material whose fine pattern it is drawn with.
+  double friction = 0.7;                    ///< The coefficient between it and an object of the default friction.
+  std::string texture{};                    ///< This and `normal_map` are paths as the file gives them, or empty.
+  std::string normal_map{};
+  double texture_size = 2.0;  ///< The width of one repeat of the textures, in meters.
+  std::string data{};         ///< The text that the world file gives for the application's own use.
+};
 
 /// The material and the color of the ground at a location.
 struct Surface {
@@ -64,14 +77,37 @@ struct Reach {
   double discharge = 0.0;  ///< In cubic meters per second.
 };
 
-enum class ScatterKind : std::uint8_t { rock, conifer, broadleaf, bush };
+/// Every kind but `model` has four built-in shapes. `model` stands for the glTF files that a world file names.
+enum class ScatterKind : std::uint8_t {
+  rock,
+  conifer,
+  broadleaf,
+  bush,
+  palm,
+  scrub,
+  cactus,
+  acacia,
+  birch,
+  kapok,
+  model
+};
+
+/// Describes a `[[body.scatter]]` entry of the world file.
+struct ScatterRuleInfo {
+  std::string name{};
+  ScatterKind kind = ScatterKind::rock;
+  std::vector<std::string> models{};  ///< For the kind `model`, the path of each variant as the file gives it.
+  /// Whether an instance's scale is for its model once that is scaled to a height of 1. Otherwise it is for the model
+  /// as its file has it.
+  bool unit_height = true;
+};
 
 /// A rock or a plant. It is the same on every visit and on every machine.
 struct ScatterInstance {
   int rule = 0;           ///< The index of the `[[body.scatter]]` rule that placed the instance.
   std::uint64_t key = 0;  ///< Together with `rule`, this identifies the instance permanently.
   ScatterKind kind = ScatterKind::rock;
-  int variant = 0;      ///< A number from 0 to 3, for choosing among several models.
+  int variant = 0;      ///< Chooses among the four shapes of a built-in kind, or among the rule's `models`.
   Position position{};  ///< A plant's foot or a rock's center, which is on the exact ground.
   Quat rotation{};
   Vec3 scale{};  ///< The scale for a plant's model that is 1 unit high, or a rock's that extends from -1 to 1.
@@ -127,8 +163,55 @@ struct Flatten {
   int body = 0;                                 ///< The index of the body that `World::flatten` edits.
 };
 
-/// Identifies an edit. Ids count up from 1, starting with the world file's own pads and roads.
+/// An edit that digs, heaps, smooths or paints the ground as it is, within a circle. One stroke may do several of
+/// these.
+struct Brush {
+  Coordinates where{};
+  double radius = 1.0;  ///< From 0.1 to 1,000 meters, and at most a twentieth of a globe's radius.
+  /// The meters to raise the center by, or to lower it by if negative. The change fades to zero at the radius.
+  double amount = 0.0;
+  double smooth = 0.0;                          ///< How much of the bumps to take away, from 0 to 1.
+  std::optional<SurfaceType> surface{};         ///< If set, the circle is painted with this material.
+  std::optional<std::array<float, 3>> color{};  ///< If set, the circle is painted with this sRGB color.
+  int body = 0;                                 ///< The index of the body that `World::brush` edits.
+};
+
+/// An edit that removes rocks and plants: all that stand within a circle, or one of them.
+struct Clearing {
+  Coordinates where{};
+  double radius = 0.0;  ///< Up to 10,000 meters.
+  /// If this is not zero, only the instance with this `id` is removed. `where` may then be any place on it, such as a
+  /// ray's hit, and `radius` is ignored.
+  std::uint64_t instance = 0;
+  int body = 0;  ///< The index of the body that `World::clear` edits.
+};
+
+/// Identifies an edit. Ids count up from 1, starting with the world file's own edits.
 using EditId = std::uint64_t;
+
+enum class EditKind : std::uint8_t { flatten, brush, clearing };
+
+/// Describes an edit that has been made. A field has the meaning that it has in `Flatten`, `Brush` or `Clearing`.
+struct EditInfo {
+  EditId id = 0;
+  EditKind kind = EditKind::flatten;
+  std::vector<Location> path{};  ///< Only a road has more than one point, and only a pad's or a road's have heights.
+  double radius = 0.0;
+  double falloff = 0.0;
+  double amount = 0.0;
+  double smooth = 0.0;
+  std::optional<SurfaceType> surface{};
+  std::optional<std::array<float, 3>> color{};
+};
+
+/// What a stroke of a brush does. Each list has cubic meters for each material, indexed by its `SurfaceType`. Ground
+/// counts as the material that covered it before the stroke, except that heaped ground has the brush's, if that has
+/// one.
+struct Stroke {
+  EditId edit = 0;
+  std::vector<double> removed{};
+  std::vector<double> added{};
+};
 
 /// Describes a planet, a moon or a plane.
 struct BodyInfo {
@@ -178,6 +261,14 @@ struct ElevationSource {
   std::function<std::size_t(std::string_view frame, std::span<std::uint8_t> plain)> decompress{};
 };
 
+/// A decoded picture, for applications that link only the ground library, which has no decoder. Rows start at the top.
+struct ImageSource {
+  int width = 0;
+  int height = 0;
+  std::vector<std::uint16_t> gray{};  ///< For a stamp: one sample for each pixel, with 65,535 for white.
+  std::vector<std::uint8_t> rgba{};   ///< For imagery: four bytes for each pixel.
+};
+
 /// The memory and the threads that rays and sensors may use. Neither changes any result.
 struct QueryOptions {
   /// Bytes for the cached height tiles and scatter of all bodies. It may be as low as 0.
@@ -193,6 +284,9 @@ struct GroundOptions {
   /// set, the full library reads the file from disk, and the ground library rejects a world that has such a layer.
   std::function<ElevationSource(const std::string& path)> open_elevation{};
   QueryOptions queries{};
+  /// Decodes the picture of a stamp or of imagery, in the same way. The ground library needs neither models nor
+  /// textures, and never asks for them.
+  std::function<ImageSource(const std::string& path)> open_image{};
 };
 
 /// An immutable snapshot of one body's terrain, from `Ground::open` or `World::ground`. Later edits to a world do not
@@ -236,6 +330,20 @@ class STILLPOINT_CLASS Ground {
   [[nodiscard]] STILLPOINT_API Surface surface(const Coordinates& where) const;
   STILLPOINT_API void surfaces(std::span<const Coordinates> places, std::span<Surface> surfaces) const;
 
+  /// Returns the six built-in materials and then the world file's own, so that a `SurfaceType` is an index.
+  [[nodiscard]] STILLPOINT_API std::vector<MaterialInfo> materials() const;
+  /// Returns the material that has this name, or throws `NotFound`.
+  [[nodiscard]] STILLPOINT_API SurfaceType find_material(std::string_view name) const;
+
+  /// Returns the names that `signal` accepts: `height`, `latitude`, `slope`, `distance`, each named layer or field, and
+  /// `NAME.mark` for each of those that has a mark.
+  [[nodiscard]] STILLPOINT_API std::vector<std::string> signal_names() const;
+  /// Returns the value that a surface's mask would read, with the same bits on every machine. Throws `NotFound` for an
+  /// unknown name.
+  [[nodiscard]] STILLPOINT_API double signal(std::string_view name, const Coordinates& where) const;
+  STILLPOINT_API void signals(std::string_view name, std::span<const Coordinates> places,
+                              std::span<double> values) const;
+
   /// Returns the sea, the lake or the river at a location.
   [[nodiscard]] STILLPOINT_API Water water(const Coordinates& where) const;
   STILLPOINT_API void waters(std::span<const Coordinates> places, std::span<Water> waters) const;
@@ -249,6 +357,9 @@ class STILLPOINT_CLASS Ground {
   /// than `min_size` meters high and rocks that are less long, which is much faster than discarding them afterward.
   [[nodiscard]] STILLPOINT_API std::vector<ScatterInstance> scatter(const Coordinates& center, double radius,
                                                                     double min_size = 0.0) const;
+
+  /// Returns the body's scatter rules, so that a `ScatterInstance::rule` is an index.
+  [[nodiscard]] STILLPOINT_API std::vector<ScatterRuleInfo> scatter_rules() const;
 
   /// Finds where a ray first meets the ground, exactly as `World::cast` does. A ray that starts underground hits at
   /// distance 0.
@@ -274,13 +385,20 @@ class STILLPOINT_CLASS Ground {
   /// Converts a rotation in the body's frame to an attitude at a location. This is the inverse of `rotation`.
   [[nodiscard]] STILLPOINT_API Attitude attitude(const Coordinates& where, const Quat& rotation) const;
 
-  /// Returns a new snapshot that has one more pad or road, whose id is the last of its `edits`. This snapshot, and any
+  /// Returns a new snapshot that has one more edit, whose id is the last of its `edits`. This snapshot, and any
   /// world that it came from, stay as they are. The two share nearly all of their memory.
   [[nodiscard]] STILLPOINT_API Ground with(const Flatten& flatten) const;
+  [[nodiscard]] STILLPOINT_API Ground with(const Brush& brush) const;
+  /// Throws `NotFound` if the clearing is for an instance that does not stand there.
+  [[nodiscard]] STILLPOINT_API Ground with(const Clearing& clearing) const;
+  /// Returns what a brush would move, without changing anything. The result's `edit` is zero.
+  [[nodiscard]] STILLPOINT_API Stroke measure(const Brush& brush) const;
   /// Returns a new snapshot that lacks an edit. Throws `NotFound` if this one does not have it.
   [[nodiscard]] STILLPOINT_API Ground without(EditId edit) const;
-  /// Returns the ids of the pads and roads, oldest first.
+  /// Returns the ids of the edits, oldest first.
   [[nodiscard]] STILLPOINT_API std::vector<EditId> edits() const;
+  /// Describes an edit, or throws `NotFound`.
+  [[nodiscard]] STILLPOINT_API EditInfo edit(EditId id) const;
 
   /// Returns a hash of the ground, including its edits. Two machines that get the same hash compute the same ground. On
   /// a client, the hash covers only the edits that have arrived.

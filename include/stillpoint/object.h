@@ -69,6 +69,17 @@ struct Part {
   std::optional<std::array<float, 3>> color{};  ///< The default is the object's color.
 };
 
+/// A lamp on an object. It lights pictures, and casts no shadows.
+struct Light {
+  Vec3 position{};                               ///< This and the direction are on the object's axes.
+  Vec3 direction{0.0, 1.0, 0.0};                 ///< Where a spotlight points.
+  std::array<float, 3> color{1.0F, 1.0F, 1.0F};  ///< sRGB, from 0 to 1.
+  /// How bright it is at one meter, as a multiple of full sunlight. That falls with the square of the distance.
+  double intensity = 10.0;
+  double range = 30.0;  ///< It has faded to nothing at this many meters.
+  double cone = 360.0;  ///< The full angle that it shines into, in degrees. A smaller one makes a spotlight.
+};
+
 /// The value of `Object::collides_with` and `Ray::layers` that selects all 32 layers.
 inline constexpr std::uint32_t all_layers = 0xFFFFFFFF;
 
@@ -141,6 +152,8 @@ struct Object {  // NOLINT(clang-analyzer-optin.performance.Padding): initialize
   double fuel = 0.0;  ///< How many kilograms of the `mass` the engines can burn.
   /// The torque of the attitude control, in N m. It turns the vehicle by the control input, and stops it turning.
   double torque = 0.0;
+
+  std::vector<Light> lights{};  ///< An object can have 16.
 };
 
 /// Says whether a walker is off the ground, standing on a surface, sliding down one that is too steep, or swimming.

@@ -11,7 +11,7 @@ struct ModelPart {
   std::vector<float> uvs{};        ///< Two numbers per vertex, from the texture's top left corner.
   std::vector<float> colors{};     ///< Linear red, green and blue for each vertex, which multiply the texture.
   std::vector<std::uint32_t> indices{};
-  int texture_side = 0;                 ///< The texture's width and height, or 0 if there is none.
+  int texture_side = 0;                 ///< The texture's width, or 0 if there is none. A built-in one is square.
   std::vector<std::uint8_t> texture{};  ///< sRGB and alpha, with four bytes per texel, from the top row.
   float cutoff = 0.0F;                  ///< The triangles have holes where the texture's alpha is below this.
   bool double_sided = false;
@@ -28,5 +28,7 @@ struct ScatterModel {
 
 /// Returns the built-in model for an instance's `kind` and `variant`. It is not in the ground library.
 STILLPOINT_API ScatterModel scatter_model(ScatterKind kind, int variant);
+/// Returns the model for an instance's `rule` and `variant`, which may be one of the world's own.
+STILLPOINT_API ScatterModel scatter_model(const Ground& ground, int rule, int variant);
 
 }  // namespace stillpoint

@@ -24,6 +24,7 @@ struct SiteInstance {
   Quat rotation{};
   Vec3 scale{};
   std::array<float, 3> color{};  ///< sRGB, from 0 to 1.
+  int rule = 0;
 };
 
 /// Chooses what a sensor can meet besides the ground of its site's body.

@@ -116,8 +116,9 @@ typedef struct stillpoint_world_options {
   const size_t* cache_budget; /* Points to the bytes for cached height tiles and scatter. Null means 256 MiB. */
   /* If set, a large batch of rays starts no threads. The host must call run(task) exactly once, on any thread. */
   void (*post_task)(void* user, void (*run)(void* task), void* task);
-  int32_t threads; /* How many threads share a large batch of rays. Zero means one per core. */
-  int32_t unused;
+  int32_t threads;        /* How many threads share a large batch of rays. Zero means one per core. */
+  bool accept_new_ground; /* Lets stillpoint_world_load go on if the ground has changed since the save. */
+  uint8_t unused[3];
 } stillpoint_world_options;
 
 typedef struct stillpoint_body_info {
@@ -178,7 +179,7 @@ enum {
   STILLPOINT_ABOVE_DATUM = 2,
   STILLPOINT_ABOVE_GROUND = 3
 };
-/* Surface types. */
+/* Surface types. A world's own materials follow these: see stillpoint_content.h. */
 enum {
   STILLPOINT_SAND = 0,
   STILLPOINT_GRASS = 1,
@@ -247,7 +248,19 @@ STILLPOINT_API stillpoint_status stillpoint_attitude_at(const stillpoint_world* 
                                                         stillpoint_attitude* attitude);
 
 /* Kinds of scatter. STILLPOINT_BOULDER is the kind that world files call "rock". */
-enum { STILLPOINT_BOULDER = 0, STILLPOINT_CONIFER = 1, STILLPOINT_BROADLEAF = 2, STILLPOINT_BUSH = 3 };
+enum {
+  STILLPOINT_BOULDER = 0,
+  STILLPOINT_CONIFER = 1,
+  STILLPOINT_BROADLEAF = 2,
+  STILLPOINT_BUSH = 3,
+  STILLPOINT_PALM = 4,
+  STILLPOINT_SCRUB = 5,
+  STILLPOINT_CACTUS = 6,
+  STILLPOINT_ACACIA = 7,
+  STILLPOINT_BIRCH = 8,
+  STILLPOINT_KAPOK = 9,
+  STILLPOINT_MODEL = 10
+};
 
 /* A rock or a plant. Its `rule` and `key` together identify it permanently. */
 typedef struct stillpoint_scatter_instance {
@@ -457,6 +470,8 @@ typedef struct stillpoint_object {
   const struct stillpoint_wing* wings;
   const struct stillpoint_engine* engines;
   size_t part_count, wheel_count, wing_count, engine_count;
+  const struct stillpoint_light* lights;
+  size_t light_count;
 } stillpoint_object;
 STILLPOINT_API stillpoint_status stillpoint_object_init(stillpoint_object* object, size_t size);
 
@@ -729,6 +744,9 @@ typedef struct stillpoint_tile_data {
   const uint8_t* weights[2];
   const float* water_depths; /* One channel. It is null if the tile has no water. */
   const float* water_flows;  /* It is null if the tile has no river. */
+  /* In a world with materials of its own, each surface type's proportion in one channel, or null where it has none. */
+  const uint8_t* const* materials;
+  size_t material_count;
 } stillpoint_tile_data;
 
 /* `options` may be null. The view keeps the world alive. */

@@ -4,7 +4,7 @@
 #define STILLPOINT_NET_H
 
 /* NOLINTBEGIN(modernize-*, performance-enum-size, readability-identifier-naming): this is C. */
-#include "stillpoint.h"
+#include "stillpoint_content.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -42,6 +42,9 @@ typedef struct stillpoint_client_event {
   int32_t status;   /* An HTTP status code, or 0 if the connection was lost before the answer came. */
   stillpoint_id object;
   uint64_t edit;
+  const double* removed; /* What a stroke moved, as in stillpoint_stroke. They are valid only during the callback. */
+  const double* added;
+  size_t material_count;
 } stillpoint_client_event;
 
 /* Connects to a server, and blocks until the player has joined. `options` may be null. Returns STILLPOINT_BAD_INPUT
@@ -77,6 +80,10 @@ STILLPOINT_API stillpoint_status stillpoint_client_set_data(stillpoint_client* c
                                                             const void* data, size_t length, uint32_t* request);
 STILLPOINT_API stillpoint_status stillpoint_client_add_edit(stillpoint_client* client,
                                                             const stillpoint_flatten* flatten, uint32_t* request);
+STILLPOINT_API stillpoint_status stillpoint_client_add_stroke(stillpoint_client* client, const stillpoint_brush* brush,
+                                                              uint32_t* request);
+STILLPOINT_API stillpoint_status stillpoint_client_add_clearing(stillpoint_client* client,
+                                                                const stillpoint_clearing* clearing, uint32_t* request);
 STILLPOINT_API stillpoint_status stillpoint_client_undo_edit(stillpoint_client* client, uint64_t edit,
                                                              uint32_t* request);
 

@@ -30,6 +30,15 @@ typedef struct stillpoint_part {
 } stillpoint_part;
 STILLPOINT_API stillpoint_status stillpoint_part_init(stillpoint_part* part, size_t size);
 
+typedef struct stillpoint_light {
+  size_t size;
+  stillpoint_vec3 position, direction;
+  float color[3];
+  double intensity, range, cone;
+  uint64_t initialized;
+} stillpoint_light;
+STILLPOINT_API stillpoint_status stillpoint_light_init(stillpoint_light* light, size_t size);
+
 /* Gives an object a new description, except for its motion. */
 STILLPOINT_API stillpoint_status stillpoint_change_object(stillpoint_world* world, stillpoint_id id,
                                                           const stillpoint_object* object);

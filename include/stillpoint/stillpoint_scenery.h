@@ -49,6 +49,8 @@ typedef struct stillpoint_scatter_draw {
   int32_t kind, variant, level;
   const stillpoint_scatter_placement* instances; /* They are valid until the view's next frame. */
   size_t count;
+  int32_t rule; /* For STILLPOINT_MODEL, the rule whose variant it is. */
+  int32_t unused;
 } stillpoint_scatter_draw;
 
 /* Gets one draw of the most recent frame. `index` must be less than that frame's `scatter_count`. */
@@ -59,6 +61,10 @@ STILLPOINT_API stillpoint_status stillpoint_view_scatter(const stillpoint_view* 
 STILLPOINT_API stillpoint_status stillpoint_view_scatter_mesh(stillpoint_view* view, int32_t kind, int32_t variant,
                                                               int32_t level, stillpoint_model_part* parts,
                                                               size_t capacity, size_t* count);
+/* Does the same for a draw whose kind is STILLPOINT_MODEL. */
+STILLPOINT_API stillpoint_status stillpoint_view_rule_mesh(stillpoint_view* view, int32_t rule, int32_t variant,
+                                                           int32_t level, stillpoint_model_part* parts, size_t capacity,
+                                                           size_t* count);
 
 /* ---- The reference shaders, and the scenery that feeds them. See docs/scenery.md. ---- */
 

@@ -66,6 +66,8 @@ typedef struct stillpoint_site_instance {
   stillpoint_vec3 position;
   stillpoint_quat rotation;
   stillpoint_vec3 scale;
+  int32_t rule;
+  int32_t unused;
 } stillpoint_site_instance;
 
 /* Finds the rocks and plants within `radius` of a place. It fills up to `capacity` elements, and sets `count` to the

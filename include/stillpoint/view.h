@@ -71,6 +71,10 @@ struct TileData {
   /// The current on the mesh's axes, in m/s, and the share of the texel that rivers too narrow for `water_depths`
   /// cover. It is empty if the tile has no river.
   std::vector<float> water_flows{};
+  /// In a world that has a `[[material]]`, there is a list for each of `Ground::materials`. It has one number per
+  /// texel, the material's proportion times 255, or it is empty if the tile has none of that material. In `weights`,
+  /// such a material counts as its `pattern`.
+  std::vector<std::vector<std::uint8_t>> materials{};
 };
 
 /// Maps a mesh onto a tile. The vertex in column i and row j has the texture coordinates (u, v) + scale * (i, j). This
@@ -110,8 +114,9 @@ struct ScatterPlacement {
 struct ScatterDraw {
   ScatterKind kind = ScatterKind::rock;
   int variant = 0;
-  int level = 0;  ///< From 0, which is the finest, to 3.
+  int level = 0;  ///< The finest is 0. A built-in model has four.
   std::vector<ScatterPlacement> instances{};
+  int rule = -1;  ///< For the kind `model`, the rule whose variant it is.
 };
 
 /// Says what the host must upload, free and draw in one frame.
@@ -171,6 +176,8 @@ class STILLPOINT_CLASS View {
   [[nodiscard]] STILLPOINT_API std::span<const std::uint16_t> indices(int stitch) const;
   /// Returns the triangles for a `ScatterDraw`, in the host's layout and winding. They never change.
   [[nodiscard]] STILLPOINT_API std::vector<ModelPart> scatter_mesh(ScatterKind kind, int variant, int level) const;
+  /// Does the same for a draw of the kind `model`. The ground library reads no models, and throws `Error`.
+  [[nodiscard]] STILLPOINT_API std::vector<ModelPart> scatter_mesh(int rule, int variant, int level) const;
 
  private:
   friend struct detail::JobRunners;

@@ -20,6 +20,8 @@ struct WorldOptions {
   std::function<std::optional<std::string>(const std::string& path)> read_file{};
   int step_rate = 60;  ///< Physics steps per second, from 10 to 10,000.
   QueryOptions queries{};
+  /// Lets `World::load` go on if the world file's ground has changed since the save. Objects then stay where they were.
+  bool accept_new_ground = false;
 };
 
 /// A ray to cast or, if it has a radius, a sphere to sweep.
@@ -89,6 +91,12 @@ class STILLPOINT_CLASS World {
   /// or if the ground would be different.
   STILLPOINT_API static World restore(std::string_view checkpoint, const WorldOptions& options = {});
 
+  /// Opens a saved world, which `save` or a server wrote, with the ids that its objects and edits had. It is applied to
+  /// `file_or_preset` as that is now or, if that is empty, to the world file that it was saved from. Throws `Error` if
+  /// the save is damaged, or was made for another ground.
+  STILLPOINT_API static World load(const std::string& saved, const std::string& file_or_preset = {},
+                                   const WorldOptions& options = {});
+
   // Moving a `World` copies the handle, so an instance is never empty.
   World(const World&) = default;
   World& operator=(const World&) = default;
@@ -101,6 +109,11 @@ class STILLPOINT_CLASS World {
   /// touching or asleep, so objects in contact may go on slightly differently in the copy. Throws `Error` for the world
   /// of a client or a server.
   [[nodiscard]] STILLPOINT_API std::string checkpoint() const;
+
+  /// Writes the clock, the edits and the objects to a saved world, which `load` or a server can open. If this fails, or
+  /// the process dies meanwhile, the file keeps all that it had. Throws `Error` for the world of a client or a server,
+  /// and for a file that is not a saved world or that a server is using.
+  STILLPOINT_API void save(const std::string& path) const;
 
   // Bodies and frames.
 
@@ -134,7 +147,11 @@ class STILLPOINT_CLASS World {
 
   /// Levels a pad or a road. Objects on the edited ground wake up, and either rise with the ground or fall.
   STILLPOINT_API EditId flatten(const Flatten& flatten);
-  /// Reverts an edit.
+  /// Digs, heaps, smooths or paints, and returns what that moved. Objects follow the ground as they do for a pad.
+  STILLPOINT_API Stroke brush(const Brush& brush);
+  /// Removes rocks and plants. Throws `NotFound` if the clearing is for an instance that does not stand there.
+  STILLPOINT_API EditId clear(const Clearing& clearing);
+  /// Reverts an edit of any kind, whatever has come after it. `Ground::edits` lists them.
   STILLPOINT_API void undo(EditId edit);
 
   // Objects.

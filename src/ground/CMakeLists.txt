@@ -1,4 +1,4 @@
-stillpoint_module(ground FOLDERS . drainage drawing edits elevation features file layers layers/kinds lod materials mesh models
+stillpoint_module(ground FOLDERS . drainage drawing edits elevation features file landforms layers layers/kinds lod materials mesh models
   noise query scatter water USES base NEEDS highway)
 
 # Highway includes its file several times over, and the layer kinds use the same private names for the same roles.

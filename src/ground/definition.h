@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "base/range.h"
@@ -21,6 +22,11 @@ namespace elevation {
 class Geoid;
 class Pyramid;
 }  // namespace elevation
+class Imagery;
+class ImagePyramid;
+class Landform;
+class PathDistance;
+struct ScatterModels;
 namespace terrain {
 class LayerKind;
 /// Returns a new object of the kind with this name, with its keys at their defaults, or null if there is no such kind.
@@ -30,16 +36,19 @@ std::shared_ptr<LayerKind> make_layer_kind(std::string_view name);
 /// No height is farther than this from the datum.
 inline constexpr double max_height = 32000.0;
 inline constexpr int max_layers = 64;
-inline constexpr int max_scatter = 16;
+inline constexpr int max_scatter = 64;
+inline constexpr int built_in_materials = 6;
+inline constexpr int max_materials = built_in_materials + 16;
 inline constexpr int max_octaves = 32;
 inline constexpr double min_wavelength = 0.004;
 
 /// A value that is known at every site, which masks, inputs and ramps can read.
 struct Signal {
-  enum class Source : std::uint8_t { height, latitude, slope, distance, layer, mark };
+  enum class Source : std::uint8_t { height, latitude, slope, distance, layer, mark, path };
 
   Source source = Source::height;
-  int layer = 0;  ///< The index of an earlier layer, if the source is `layer` or `mark`.
+  int layer = 0;                               ///< The index of an earlier layer, if the source is `layer` or `mark`.
+  std::shared_ptr<const PathDistance> path{};  ///< The place or path that the source `path` is the distance to.
 
   [[nodiscard]] bool is_of_layer() const { return source == Source::layer || source == Source::mark; }
   friend bool operator==(const Signal&, const Signal&) = default;
@@ -109,10 +118,34 @@ struct Layer {
   std::string file;  ///< The path as the world file gives it.
   std::shared_ptr<const elevation::Pyramid> data;
   double scale = 1.0;  ///< The factor on the data's heights.
+
+  std::shared_ptr<const Landform> landform;  ///< Null unless the layer is a placed landform or a stamp.
 };
 
-/// The names are in the order of `SurfaceType`.
-inline constexpr std::array<std::string_view, 6> surface_type_names{"sand", "grass", "forest", "snow", "soil", "rock"};
+/// What a `SurfaceType` stands for.
+struct SurfaceMaterial {
+  /// A body slides on the built-in materials as it would on one with this friction.
+  static constexpr double usual_friction = 0.7;
+
+  std::string name;
+  SurfaceType pattern = SurfaceType::sand;
+  double friction = usual_friction;
+  double tire_grip = 1.0;  ///< As a share of the grip on rock.
+  double rolling_resistance = 0.015;
+  std::optional<glm::vec3> color;  ///< The color of a surface or a brush that names the material and no color.
+  std::string data;
+  std::string texture_file;
+  std::string normal_file;
+  double texture_size = 2.0;
+  bool shuffle = true;  ///< Whether the textures are shifted at random from place to place, which hides their repeats.
+  std::shared_ptr<const ImagePyramid> texture;  ///< The ground library leaves this and `normal_map` null.
+  std::shared_ptr<const ImagePyramid> normal_map;
+};
+
+/// The materials of a world, indexed by `SurfaceType`.
+using Materials = std::vector<SurfaceMaterial>;
+/// Returns the six that every world has.
+const std::shared_ptr<const Materials>& standard_materials();
 
 struct RampStop {
   double at = 0.0;
@@ -126,7 +159,8 @@ struct MaterialLayer {
   std::vector<RampStop> ramp;
   std::vector<Mask> masks;
   double opacity = 1.0;
-  bool tint = false;  ///< If true, the color beneath is multiplied by twice the ramp's color.
+  bool tint = false;                         ///< If true, the color beneath is multiplied by twice the ramp's color.
+  std::shared_ptr<const Imagery> imagery{};  ///< If this is set, it gives the colors, and there is no ramp.
 };
 
 /// How a pad or a road meets the ground.
@@ -150,8 +184,34 @@ struct Flatten {
   Grading grading;
 };
 
+/// A stroke of a brush. Its grading has no falloff.
+struct Brush {
+  Coordinates where;
+  Grading grading;
+  double amount = 0.0;
+  double smooth = 0.0;
+};
+
+/// Removes the scatter within the grading's radius, or else one instance.
+struct Clearing {
+  Coordinates where;
+  Grading grading;
+  std::uint64_t instance = 0;  ///< A `scatter_id`, or zero.
+  std::size_t body = 0;        ///< The index of the body, which that id depends on.
+};
+
+/// An edit as someone asks for it, before a ground has accepted it. The alternatives are in the order of `EditKind`.
+using EditRequest = std::variant<Flatten, Brush, Clearing>;
+inline constexpr std::array<std::string_view, 3> edit_kind_names{"flatten", "brush", "clearing"};
+
+inline Grading& grading_of(EditRequest& request) {
+  return std::visit([](auto& own) -> Grading& { return own.grading; }, request);
+}
+
 /// The names are in the order of `ScatterKind`.
-inline constexpr std::array<std::string_view, 4> scatter_kind_names{"rock", "conifer", "broadleaf", "bush"};
+inline constexpr std::array<std::string_view, 11> scatter_kind_names{
+    "rock", "conifer", "broadleaf", "bush", "palm", "scrub", "cactus", "acacia", "birch", "kapok", "model"};
+inline constexpr int built_in_scatter_kinds = static_cast<int>(ScatterKind::model);
 
 /// A rule that scatters one kind of rock or plant over the ground. An entry of the world file may become several rules,
 /// each for one class of sizes (ground/scatter/size_classes.h).
@@ -164,14 +224,17 @@ struct ScatterRule {
   ScatterKind kind = ScatterKind::rock;
   std::string name;
   std::optional<std::int64_t> seed;
-  std::string seed_text;           ///< If this is not empty, it seeds the rule in place of the name.
-  double spacing = 10.0;           ///< A fully suitable surface has one instance in each square this wide.
-  Range size{0.3, 2.0};            ///< The height of a plant, or the length of a rock.
-  std::array<double, 6> on{};      ///< How well each `SurfaceType` suits the rule, from 0 to 1.
-  std::vector<Mask> masks;         ///< These may read only the height and the latitude.
+  std::string seed_text;                   ///< If this is not empty, it seeds the rule in place of the name.
+  double spacing = 10.0;                   ///< A fully suitable surface has one instance in each square this wide.
+  Range size{0.3, 2.0};                    ///< The height of a plant, or the length of a rock.
+  std::array<double, max_materials> on{};  ///< How well each `SurfaceType` suits the rule, from 0 to 1.
+  std::vector<Mask> masks;
   double max_slope = 40.0;         ///< The steepest landform that has instances, in degrees.
   double clumping = 0.0;           ///< From 0 for an even spread to 1 for groves and clearings.
   std::optional<glm::vec3> color;  ///< In sRGB. Without a color, an instance takes the ground's.
+  double align = 0.0;              ///< From 0, where instances stand upright, to 1, where they are square to the slope.
+  double sink = 0.0;               ///< The share of its size by which an instance is lowered into the ground.
+  std::shared_ptr<const ScatterModels> models{};  ///< Null unless the kind is `model`.
 };
 
 /// Everything that a `Ground` is built from. The heights are a pure function of it.
@@ -181,9 +244,10 @@ struct GroundDefinition {
   std::optional<double> sea_level;
   std::vector<Layer> layers;
   std::vector<MaterialLayer> surface;  ///< If this is empty, the default materials are used.
-  std::vector<Flatten> flattens;
+  std::vector<EditRequest> edits;
   std::vector<ScatterRule> scatter;
   std::vector<WaterArea> water;
+  std::shared_ptr<const Materials> materials = standard_materials();
 };
 
 /// Returns the surface of a body whose world file gives none. It varies with height, latitude and slope.

@@ -18,9 +18,11 @@ Ground::Ground(GroundDefinition definition, Simd simd)
     : workspaces_(std::make_shared<terrain::WorkspacePool>()),
       cache_(std::make_shared<QueryCache>()),
       edits_(definition.shape),
+      brushes_(definition.shape),
+      clearings_(definition.shape),
       simd_(simd),
       kernels_(&noise::gradient_kernels(simd)) {
-  const std::vector<Flatten> flattens = std::exchange(definition.flattens, {});
+  const std::vector<EditRequest> requests = std::exchange(definition.edits, {});
   const auto program = std::make_shared<terrain::Program>(definition);
   program_ = program;
   definition_ = std::make_shared<GroundDefinition>(std::move(definition));
@@ -32,15 +34,16 @@ Ground::Ground(GroundDefinition definition, Simd simd)
   for (int index = 0; index < std::ssize(program->layers); ++index) {
     if (const auto* overlay = program->layers[index].overlay) overlay->build(*this, index, *program);
   }
-  for (const Flatten& flatten : flattens) {
-    const std::shared_ptr<const Edit> edit = resolve(flatten);
-    edits_ = edits_.with(edit);
-    if (flatten.grading.after == std::ssize(program->layers)) continue;
-    for (const Edit::Node& node : edit->nodes) program->edit_heights[flatten.grading.after].include(node.height);
+  for (const EditRequest& request : requests) {
+    const auto* const flatten = std::get_if<Flatten>(&request);
+    const std::shared_ptr<const Edit> edit = flatten != nullptr ? resolve(*flatten) : accept_request(request);
+    insert(edit);
+    if (edit->grading.after == std::ssize(program->layers)) continue;
+    for (const Edit::Node& node : edit->nodes) program->edit_heights[edit->grading.after].include(node.height);
   }
   layer_bounds_ = terrain::prepare_ranges(*program);
   terrain::prepare_segment_bounds(*program);
-  set_edits(edits_);
+  note_edits();
 
   // The bounds alone would reject worlds that never come near the limit, so samples decide when the bounds are past it.
   // A rare peak that the samples miss is clamped to `max_height`.
@@ -52,35 +55,6 @@ Ground::Ground(GroundDefinition definition, Simd simd)
   if (sampled.low <= core)
     throw_error("the layers dig down to the body's center: lower their amplitudes, or check its radius of {} m",
                 shape().radius());
-}
-
-std::shared_ptr<const Edit> Ground::resolve(const Flatten& flatten) const {
-  const std::vector<Site> sites = checked_sites(shape(), flatten);
-  std::vector<double> natural(sites.size());
-  if (std::ranges::any_of(flatten.path, [](const Flatten::Point& point) { return !point.height; })) {
-    Sampler(*this).heights_after(flatten.grading.after, sites, natural);
-  }
-  return std::make_shared<Edit>(shape(), flatten, natural);
-}
-
-std::shared_ptr<const Edit> Ground::accept(Flatten flatten) const {
-  flatten.grading.after = static_cast<int>(definition_->layers.size());
-  return resolve(flatten);
-}
-
-std::shared_ptr<const Edit> Ground::accept(const Grading& grading, std::span<const Edit::Node> nodes) const {
-  Flatten flatten{.grading = grading};
-  for (const Edit::Node& node : nodes) {
-    Site site = shape().locate(node.center).site;
-    if (shape().flat()) site.at = glm::clamp(site.at, -shape().radius(), shape().radius());
-    flatten.path.push_back({shape().coordinates(site), node.height});
-  }
-  Edit edit = *accept(flatten);
-  // The exact centers replace the recomputed ones, unless the body has since been given another size.
-  for (std::size_t k = 0; k < nodes.size(); ++k) {
-    if (glm::length(nodes[k].center - edit.nodes[k].center) < 0.001) edit.nodes[k].center = nodes[k].center;
-  }
-  return std::make_shared<Edit>(std::move(edit));
 }
 
 Ground Ground::without_stones() const {
@@ -99,25 +73,6 @@ Ground Ground::without_stones() const {
   return next;
 }
 
-Ground Ground::with_edits(terrain::EditIndex edits) const {
-  Ground next = *this;
-  next.set_edits(std::move(edits));
-  return next;
-}
-
-void Ground::set_edits(terrain::EditIndex edits) {
-  edits_ = std::move(edits);
-  edits_id_ = unique_id();
-  pits_ = std::make_shared<Pits>();
-  ponds_ = std::make_shared<Ponds>();
-  height_bounds_ = layer_bounds_;
-  height_bounds_.include(edits_.heights());
-}
-
-Ground Ground::with(const std::shared_ptr<const Edit>& edit) const { return with_edits(edits_.with(edit)); }
-
-Ground Ground::without(const std::shared_ptr<const Edit>& edit) const { return with_edits(edits_.without(edit)); }
-
 Ground Ground::with(Pyramids pyramids) const {
   Ground next = *this;
   next.pyramids_ = std::make_shared<Pyramids>(std::move(pyramids));
@@ -127,48 +82,10 @@ Ground Ground::with(Pyramids pyramids) const {
   return next;
 }
 
-Ground Ground::without_edits() const { return with_edits(terrain::EditIndex(shape())); }
-
 Ground Ground::requiring_tiles() const {
   Ground next = *this;
   next.requires_tiles_ = true;
   return next;
-}
-
-terrain::EditIndex Ground::differences(const Ground& other) const {
-  terrain::EditIndex changes = edits_.differences(other.edits_);
-  // An edit may fill or drain the ponds beside it.
-  const auto edited = program_->drainage ? changes.edits() : std::vector<std::shared_ptr<const Edit>>();
-  for (const Ground* ground : {this, &other}) {
-    for (const auto& pad : pads_around(*ground, edited)) {
-      if (std::ranges::find(edited, pad) == edited.end() &&
-          ponds().level_of(*this, pad) != other.ponds().level_of(other, pad))
-        changes = changes.without(pad).with(pad);
-    }
-  }
-  // An edit may let the sea into the pits that it is joined to, or shut it out.
-  for (const Ground* ground : {this, &other}) {
-    if (changes.empty() || !may_have_pits(*ground)) continue;
-    const std::vector changed = changes.edits();
-    const std::vector joined = joined_pits(*ground, changed);
-    for (const auto& pit : std::span(joined).subspan(changed.size())) {
-      const auto is_dry = [&](const Ground& one) { return may_have_pits(one) && !one.pits().is_flooded(one, pit); };
-      if (is_dry(*this) != is_dry(other)) changes = changes.with(pit);
-    }
-  }
-  for (const auto& [index, pyramid] : pyramids()) {
-    const auto& twin = other.pyramids().at(index);
-    for (const Cell& cell : pyramid == twin ? std::vector<Cell>() : pyramid->differences(*twin)) {
-      const elevation::Layout layout = pyramid->summary().layout(shape());
-      Site middle = layout.middle(cell);
-      // A tile may reach past the rim of a plane.
-      if (shape().flat()) middle.at = glm::clamp(middle.at, -shape().radius(), shape().radius());
-      const double radius = layout.cell_width(cell.level) + 2.0 * program_->layers[index].slope_step;
-      const Flatten pad{{{shape().coordinates(middle)}}, {.radius = radius}};
-      changes = changes.with(std::make_shared<Edit>(shape(), pad, std::array{0.0}));
-    }
-  }
-  return changes;
 }
 
 double Ground::geoid_at(const Site& site) const { return program_->geoid ? program_->geoid->at(site) : 0.0; }

@@ -3,7 +3,7 @@
 #include <map>
 #include <memory>
 
-#include "ground/edits/edit_index.h"
+#include "ground/edits/brush_tiles.h"
 #include "ground/noise/simd.h"
 
 namespace stillpoint::engine {
@@ -48,20 +48,35 @@ struct Water {
 /// its memory with the old one, and a copy is cheap.
 class Ground {
  public:
-  /// Throws an `Error` if the layers reach past `max_height`, or if a pad or a road is past its limits.
+  /// Throws an `Error` if the layers reach past `max_height`, or if an edit is past its limits.
   explicit Ground(GroundDefinition definition, Simd simd = available_simd().back());
 
   /// Turns a pad or a road into an edit that applies after all layers, taking any missing heights from this ground.
   /// Pass the result to `with`. Throws an `Error` if the flatten is past its limits.
   [[nodiscard]] std::shared_ptr<const Edit> accept(Flatten flatten) const;
-  /// Does the same for an edit that was accepted before, and has since been stored or sent as its grading and nodes.
-  [[nodiscard]] std::shared_ptr<const Edit> accept(const Grading& grading, std::span<const Edit::Node> nodes) const;
+  /// Does the same for any kind of edit. A stroke or a clearing must have a sequence number that is its own.
+  [[nodiscard]] std::shared_ptr<const Edit> accept_request(EditRequest request) const;
+  /// Checks an edit that was accepted before, perhaps by another version of the ground, and has since been stored or
+  /// sent.
+  [[nodiscard]] std::shared_ptr<const Edit> accept_again(Edit edit) const;
   [[nodiscard]] Ground with(const std::shared_ptr<const Edit>& edit) const;
   [[nodiscard]] Ground without(const std::shared_ptr<const Edit>& edit) const;
   [[nodiscard]] Ground without_edits() const;
   /// Returns the ground that the stones of its `stones` layers lie on. Its `definition` and its hash are of no use.
   [[nodiscard]] Ground without_stones() const;
+  /// Returns the ground with the clearings of more fixed objects.
+  [[nodiscard]] Ground with_clearings(std::span<const std::shared_ptr<const Edit>> clearings) const;
+
+  /// These three have the pads and roads, the strokes, and the clearings.
   [[nodiscard]] const terrain::EditIndex& edits() const { return edits_; }
+  [[nodiscard]] const terrain::BrushTiles& brushes() const { return brushes_; }
+  [[nodiscard]] const terrain::EditIndex& clearings() const { return clearings_; }
+  /// Returns the edits of all three kinds in their order, without the clearings of fixed objects.
+  [[nodiscard]] std::vector<std::shared_ptr<const Edit>> all_edits() const;
+  /// Returns the highest sequence number among them, or zero.
+  [[nodiscard]] std::uint64_t last_sequence() const { return std::max(others_.last(), brushes_.strokes().last()); }
+  /// Returns the one of those that has this sequence number, or null.
+  [[nodiscard]] std::shared_ptr<const Edit> find_edit(std::uint64_t sequence) const;
 
   /// The elevation data of each layer that has any, by the layer's index.
   using Pyramids = std::map<std::size_t, std::shared_ptr<const elevation::Pyramid>>;
@@ -74,9 +89,12 @@ class Ground {
 
   /// Returns whether this is a copy of `other`, in constant time. Both must have the same definition. Grounds that got
   /// equal edits or tiles separately do not count as copies.
-  [[nodiscard]] bool is(const Ground& other) const { return edits_.is(other.edits_) && pyramids_ == other.pyramids_; }
-  /// Returns the places where two grounds of one definition differ: the pieces of edits that only one of them has, and
-  /// a pad that covers each tile that only one of them has.
+  [[nodiscard]] bool is(const Ground& other) const {
+    return edits_.is(other.edits_) && brushes_.is(other.brushes_) && clearings_.is(other.clearings_) &&
+           pyramids_ == other.pyramids_;
+  }
+  /// Returns the places where two grounds of one definition differ: the pads, roads and clearings that only one of them
+  /// has, a stroke over each change in the baked strokes, and a pad over each elevation tile that only one of them has.
   [[nodiscard]] terrain::EditIndex differences(const Ground& other) const;
 
   /// Returns the cache of height tiles and scatter, which all snapshots of this ground share.
@@ -101,7 +119,7 @@ class Ground {
   [[nodiscard]] Pits& pits() const { return *pits_; }
   [[nodiscard]] Ponds& ponds() const { return *ponds_; }
 
-  /// The definition has no `flattens`, because they have become edits.
+  /// The definition has no `edits`, because they have been accepted.
   [[nodiscard]] const GroundDefinition& definition() const { return *definition_; }
   [[nodiscard]] const Shape& shape() const { return definition_->shape; }
   [[nodiscard]] terrain::WorkspacePool& workspaces() const { return *workspaces_; }
@@ -136,8 +154,10 @@ class Ground {
 
  private:
   [[nodiscard]] std::shared_ptr<const Edit> resolve(const Flatten& flatten) const;
-  void set_edits(terrain::EditIndex edits);
-  [[nodiscard]] Ground with_edits(terrain::EditIndex edits) const;
+  void check_surface(const Grading& grading) const;
+  void insert(const std::shared_ptr<const Edit>& edit);
+  /// Drops whatever was derived from the earlier edits.
+  void note_edits();
 
   std::shared_ptr<const GroundDefinition> definition_;
   std::shared_ptr<const terrain::Program> program_;
@@ -146,6 +166,9 @@ class Ground {
   std::shared_ptr<Pits> pits_;
   std::shared_ptr<Ponds> ponds_;
   terrain::EditIndex edits_;
+  terrain::BrushTiles brushes_;
+  terrain::EditIndex clearings_;
+  terrain::EditLog others_;  ///< The pads, roads and clearings that have sequence numbers.
   std::uint64_t source_id_ = unique_id();
   std::uint64_t edits_id_ = 0;
   std::shared_ptr<const Pyramids> pyramids_;

@@ -6,7 +6,10 @@
 #include "base/random.h"
 #include "ground/elevation/pyramid.h"
 #include "ground/ground.h"
+#include "ground/landforms/landform.h"
+#include "ground/landforms/path_distance.h"
 #include "ground/layers/kind.h"
+#include "ground/materials/imagery.h"
 #include "ground/scatter/scatter.h"
 
 namespace stillpoint::engine {
@@ -23,6 +26,8 @@ void add(Hasher& hasher, const Sum& sum) {
   hasher.add_bits(sum.size());
   for (const Term& term : sum) {
     hasher.add_bits(static_cast<std::uint64_t>(term.signal.source)).add_bits(term.signal.layer).add_number(term.weight);
+    if (!term.signal.path) continue;
+    for (const Site& point : term.signal.path->points()) add(hasher, {point.at.x, point.at.y, point.at.z});
   }
 }
 
@@ -86,6 +91,7 @@ void add(Hasher& hasher, const Layer& layer) {
   add(hasher, {warp.wavelength, warp.amplitude, 1.0 * warp.octaves, terrace.step, terrace.cliff, terrace.strength});
   add(hasher, layer.masks);
   if (layer.data) hasher.add_bits(layer.data->digest()).add_number(layer.scale);
+  if (layer.landform) hasher.add_bits(layer.landform->digest);
   add_by_name(hasher, keys, kind);
 }
 
@@ -93,8 +99,15 @@ void add(Hasher& hasher, const Layer& layer) {
 void add_scatter(Hasher& hasher, const GroundDefinition& definition) {
   for (const ScatterRule& rule : definition.scatter) {
     hasher.add_bits(scatter_seed(definition, rule)).add_bits(static_cast<std::uint64_t>(rule.kind));
-    add(hasher, {rule.spacing, rule.size.low, rule.size.high, rule.max_slope, rule.clumping});
-    for (const double share : rule.on) hasher.add_number(share);
+    // The ground library reads no model, so nothing that comes from a model's file counts.
+    const Range& size = rule.models ? rule.models->factors : rule.size;
+    add(hasher, {rule.spacing, size.low, size.high, rule.max_slope, rule.clumping});
+    for (const double share : std::span(rule.on).first(definition.materials->size())) hasher.add_number(share);
+    if (rule.align != 0.0 || rule.sink != 0.0) add(hasher, {rule.align, rule.sink});
+    if (rule.models)
+      hasher.add_bits(rule.models->variants.size())
+          .add_bits(rule.models->collider)
+          .add_bits(rule.models->unit_height ? 1 : 0);
     add(hasher, rule.masks);
     if (!rule.sizes.empty()) add(hasher, rule.sizes);
   }
@@ -102,6 +115,7 @@ void add_scatter(Hasher& hasher, const GroundDefinition& definition) {
     if (!material.type || definition.scatter.empty()) continue;
     hasher.add_bits(static_cast<std::uint64_t>(*material.type)).add_number(material.opacity);
     add(hasher, material.masks);
+    if (material.imagery) hasher.add_bits(material.imagery->coverage_digest());
   }
 }
 
@@ -118,7 +132,12 @@ std::uint64_t Ground::hash() const {
         {area.level.value_or(2 * max_height), area.center.at.x, area.center.at.y, area.center.at.z, area.reach});
     for (const glm::dvec2& corner : area.corners) add(hasher, {corner.x, corner.y});
   }
-  for (const auto& edit : edits_.edits()) {
+  for (const auto& edit : all_edits()) {
+    if (edit->kind != EditKind::flatten) {
+      const double surface = edit->grading.surface ? static_cast<int>(*edit->grading.surface) : -1.0;
+      add(hasher.add_bits(static_cast<std::uint64_t>(edit->kind)).add_bits(edit->instance), {edit->amount, surface});
+      for (const std::int32_t offset : edit->smoothing) hasher.add_bits(offset);
+    }
     add(hasher, {edit->grading.radius, edit->grading.falloff, 1.0 * edit->grading.after});
     for (const auto& [center, height] : edit->nodes) {
       hasher.add_bits(center.x).add_bits(center.y).add_bits(center.z).add_number(height);

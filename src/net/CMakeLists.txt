@@ -10,12 +10,11 @@ if(STILLPOINT_INSTALL)
 endif()
 
 stillpoint_module(client FOLDERS client USES protocol)
-# The Python package needs only the client.
+stillpoint_module(storage FOLDERS storage USES protocol)
+# The Python package needs no server.
 if(NOT STILLPOINT_NET)
   return()
 endif()
-
-stillpoint_module(storage FOLDERS storage USES formats transport)
 
 stillpoint_module(server
   FOLDERS server server/assets server/commands server/http server/persistence server/replication server/sessions

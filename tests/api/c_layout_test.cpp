@@ -67,6 +67,7 @@ TEST(CLayout, EveryFieldWithADefaultIsListed) {
   expect_zero_is_the_default(stillpoint_wheel_init);
   expect_zero_is_the_default(stillpoint_wing_init);
   expect_zero_is_the_default(stillpoint_engine_init);
+  expect_zero_is_the_default(stillpoint_light_init);
   expect_zero_is_the_default(stillpoint_joint_init);
   expect_zero_is_the_default(stillpoint_scenery_options_init);
   expect_zero_is_the_default(stillpoint_collider_options_init);
@@ -187,6 +188,13 @@ TEST(CLayout, OtherStructsHaveGrownOnlyAtTheirEnds) {
   expect_growing<stillpoint_collider_options>(40, 4);
   expect_growing<stillpoint_collider_changes>(40, 0);
   expect_growing<stillpoint_object_changes>(72, 0);
+  expect_growing<stillpoint_light>(104, 4);
+  expect_growing<stillpoint_material>(72, 0);
+  expect_growing<stillpoint_scatter_rule>(40, 3);
+  expect_growing<stillpoint_brush>(72, 4);
+  expect_growing<stillpoint_stroke>(40, 0);
+  expect_growing<stillpoint_clearing>(48, 4);
+  expect_growing<stillpoint_edit>(88, 4);
 }
 
 #endif

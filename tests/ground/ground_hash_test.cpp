@@ -8,7 +8,9 @@
 
 #include "base/toml_table.h"
 #include "ground/file/ground_file.h"
+#include "ground/landforms/landform.h"
 #include "ground/layers/kind.h"
+#include "ground/materials/image.h"
 #include "support/errors.h"
 #include "support/pyramids.h"
 
@@ -78,7 +80,13 @@ class KeyChanger {
     std::stringstream text;
     text << file_;
     const auto open = [](const std::string& name) { return name == "height" ? first : second; };
-    return read_bodies(text, "test.toml", open).front().ground.hash();
+    const auto heightmap = [](const std::string& name) {
+      return std::make_shared<GrayImage>(GrayImage{2, 2, {0, 0, 0, static_cast<std::uint16_t>(name.size())}});
+    };
+    const auto imagery = [](const std::string& name) {
+      return ImageFile{std::make_shared<ImagePyramid>(Image{1, 1, {Texel(name.size())}}), ""};
+    };
+    return read_bodies(text, "test.toml", {open, heightmap, imagery}).front().ground.hash();
   }
 
   /// Returns the keys that the reader accepts in a table, which it lists when it meets a key that resembles none.

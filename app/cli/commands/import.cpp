@@ -23,12 +23,6 @@ char parse_decimal_mark(const OptionBase& option) {
   return parse_choice(option, std::array<std::string_view, 2>{"point", "comma"}) == 0 ? '.' : ',';
 }
 
-Range parse_height_range(const OptionBase& option) {
-  const glm::dvec2 range = numbers(option);
-  if (range.x >= range.y) throw_error("{} is '{}': give the lower first", option.name, option.text);
-  return {range.x, range.y};
-}
-
 /// Returns a clause that names a high place in an elevation file, so that the user knows where to look.
 std::string high_ground_clause(const std::filesystem::path& path, bool plane) {
   const std::vector<Location> nodes = elevation::File(path).sample_locations();
@@ -44,7 +38,8 @@ struct ImportCommand : Command {
 
   TextList rasters{parser.required(), "RASTER", "",
                    "Any raster that GDAL reads, a text grid or a heightmap; a later one covers an earlier one"};
-  Text output{parser.required(), "-o,--output", "FILE.elev", "For a layer of kind elevation"};
+  Text output{parser.required(), "-o,--output", "FILE",
+              "An .elev file, for a layer of kind elevation; or a .png, for a surface's image"};
   Text crs{parser, "--crs", "CRS", "Such as EPSG:4326, in place of the rasters' own"};
   Option<std::optional<double>> nodata{parser, "--nodata", "VALUE", parse_nodata,
                                        "A value that marks voids, besides the rasters' own"};
@@ -69,7 +64,7 @@ struct ImportCommand : Command {
                         "A heightmap's longer side, between its outermost samples"};
   Option<glm::dvec4> bbox{parser, "--bbox", "W,S,E,N", numbers,
                           "In place of --center and --extent: degrees; on a plane, meters"};
-  Option<Range> height_range{parser, "--height-range", "LOW,HIGH", parse_height_range,
+  Option<Range> height_range{parser, "--height-range", "LOW,HIGH", rising_pair,
                              "The meters that a heightmap's 0 and 65535 stand for"};
   Flag flip{parser, "--flip", "The heightmap's southern row comes first, as in Unity's RAW files"};
   Option<glm::ivec2> size{parser, "--size", "WxH", dimensions("1025x513", 2, 1 << 20),
@@ -110,13 +105,34 @@ struct ImportCommand : Command {
     return options;
   }
 
+  void check_imagery_options() const {
+    for (const OptionBase* const option : std::initializer_list<const OptionBase*>{
+             &nodata, &vertical, &unit, &band, &blend, &sea_depth, &decimal, &height_range, &size, &byte_order}) {
+      if (option->given)
+        throw_error("{} is for heights, and a .png is for imagery: leave it out, or write an .elev file", option->name);
+    }
+    for (const std::string& raster : rasters.values) {
+      if (std::error_code ignored; std::filesystem::equivalent(path_from_utf8(raster), output.file(), ignored))
+        throw_error("'{}' is both a raster and the output: choose another name for the output", raster);
+    }
+  }
+
   void run() const {
     const GisFunctions functions = require_gis(parser.argv);
-    const gis::ImportOptions options = resolve();
-    check_output("-o", output.file(), {".elev"});
+    gis::ImportOptions options = resolve();
+    options.colors = check_output("-o", output.file(), {".elev", ".png"}) == 1;
     check_new(*output, force);
     ProgressWorkers progress(*this);
     const auto notify = [&](const std::string& text, bool warning) { warning ? warn(text) : note(text); };
+    if (options.colors) {
+      check_imagery_options();
+      const gis::ImageryReport made =
+          functions.import_imagery(rasters.values, output.file(), options, progress.workers, notify);
+      progress.finish();
+      std::cout << fmt::format("{}: {} by {} pixels of {:.4g} m\n{}", *output, made.size.x, made.size.y, made.spacing,
+                               made.placement);
+      return note("Give the body a [[body.surface]] with this file as its image. The file records where it lies.");
+    }
     const gis::ImportReport report =
         functions.import_rasters(rasters.values, output.file(), options, progress.workers, notify);
     progress.finish();
@@ -136,7 +152,7 @@ struct ImportCommand : Command {
 }  // namespace
 
 void add_import_command(const Parser& program) {
-  program.add_command<ImportCommand>("import", "Make an elevation file from rasters",
+  program.add_command<ImportCommand>("import", "Make an elevation file, or imagery, from rasters",
                                      "N46E007.hgt N46E008.hgt -o alps.elev");
 }
 

@@ -1,6 +1,9 @@
 #include <algorithm>
 #include <cmath>
+#include <iostream>
 #include <mutex>
+
+#include <fmt/format.h>
 
 #include "cli/options/output.h"
 #include "cli/options/region.h"
@@ -8,6 +11,8 @@
 #include "formats/images/picture.h"
 #include "formats/images/png.h"
 #include "ground/mesh/relief_map.h"
+#include "ground/mesh/signal_map.h"
+#include "ground/query/signals.h"
 
 namespace stillpoint::engine::app {
 namespace {
@@ -27,6 +32,10 @@ struct MapCommand : Command {
   RegionOptions region_options{parser};
   Option<glm::ivec2> size_option{parser, "--size", "WxH", picture_size(),
                                  "Pixels (default: about two million, in the region's proportions)"};
+  Text signal{parser, "--signal", "NAME",
+              "Show a named layer or field, or height, slope or latitude, in place of the relief"};
+  Option<Range> range{parser, "--range", "LOW,HIGH", rising_pair,
+                      "The signal's values for the darkest and the lightest color (default: its range on the map)"};
 
   void run() const {
     const World world = source.open();
@@ -38,7 +47,14 @@ struct MapCommand : Command {
     check_output("-o", output.path.file(), {".png"});
     OutputGuard(output, source, world).check(output.path.file(), map_output);
 
+    if (range && !signal) throw Error("--range is for a signal: add --signal NAME");
+
     const ReliefMap map{region, size.x, size.y};
+    std::optional<SignalMap> signal_map;
+    if (signal) {
+      signal_map = SignalMap{region, size.x, size.y, signal_named(ground, *signal)};
+      signal_map->range = range ? *range : signal_map->sampled_range(ground);
+    }
     Progress progress(*this, size.y);
     std::mutex progress_mutex;
     ThreadPool pool(thread_count());
@@ -48,20 +64,24 @@ struct MapCommand : Command {
         const int row = task * rows_per_task;
         const int count = std::min(rows_per_task, band.height - row);
         Sampler sampler(ground);
-        map.draw_rows(sampler, rows.top + row, {&band.rgb[band.index(0, row)], band.index(0, count)});
+        const std::span rgb(&band.rgb[band.index(0, row)], band.index(0, count));
+        signal_map ? signal_map->draw_rows(ground, rows.top + row, rgb) : map.draw_rows(sampler, rows.top + row, rgb);
         const std::scoped_lock lock(progress_mutex);
         progress.advance(count);
       });
       return band;
     };
     write_png(size.x, size.y, draw, output.path.file(), map_signature);
+    if (signal_map)
+      std::cout << fmt::format("Dark purple is {:.4g}, and yellow is {:.4g}.\n", signal_map->range.low,
+                               signal_map->range.high);
   }
 };
 
 }  // namespace
 
 void add_map_command(const Parser& program) {
-  program.add_command<MapCommand>("map", "Draw a shaded relief map",
+  program.add_command<MapCommand>("map", "Draw a shaded relief map, or a map of a signal",
                                   "earthlike --center 46.5,8 --extent 50000 -o map.png");
 }
 

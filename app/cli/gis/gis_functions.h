@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/gis/geotiff.h"
+#include "formats/gis/imagery.h"
 #include "formats/gis/import.h"
 
 namespace stillpoint::engine::app {
@@ -9,6 +10,7 @@ namespace stillpoint::engine::app {
 /// a second program, stillpoint-gis, links it. The two programs differ only in how they define `require_gis`.
 struct GisFunctions {
   decltype(&gis::import_rasters) import_rasters;
+  decltype(&gis::import_imagery) import_imagery;
   decltype(&gis::export_geotiff) export_geotiff;
 };
 

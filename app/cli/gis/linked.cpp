@@ -2,6 +2,8 @@
 
 namespace stillpoint::engine::app {
 
-GisFunctions require_gis(const char* const* /*argv*/) { return {gis::import_rasters, gis::export_geotiff}; }
+GisFunctions require_gis(const char* const* /*argv*/) {
+  return {gis::import_rasters, gis::import_imagery, gis::export_geotiff};
+}
 
 }  // namespace stillpoint::engine::app

@@ -38,12 +38,15 @@ struct Command {
 struct WorldOptions {
   /// Reads the world, checks --body and prints any warnings about models. If the command reads a point list, --encoding
   /// is for that list alone: on the world file, it would change the layers' names and so their noise.
-  [[nodiscard]] World open(bool has_point_list = false) const;
+  /// It applies --saved, unless `with_saved` is false.
+  [[nodiscard]] World open(bool has_point_list = false, bool with_saved = true) const;
 
   const Command& command;
   Parser parser = command.parser.required();
   const char* help = "A world file, or a preset: earthlike, moon, desert, flat, terra or system";
+  const char* saved_help = "A saved world, whose edits, objects and clock are applied to WORLD";
   Text name{parser, "WORLD", "", help};
+  Text saved{command.parser, "--saved", "FILE", saved_help};
 };
 
 }  // namespace stillpoint::engine::app

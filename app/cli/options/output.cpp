@@ -49,6 +49,7 @@ bool is_earlier_output(const std::filesystem::path& path, const OutputKind& kind
 OutputGuard::OutputGuard(const OutputOptions& output, const WorldOptions& source, const World& world)
     : force_(output.force), inputs_(world.files()) {
   if (!is_preset_name(*source.name)) add_input(*source.name);
+  if (source.saved) add_input(*source.saved);
 }
 
 void OutputGuard::check(const std::filesystem::path& path, const OutputKind& kind) {

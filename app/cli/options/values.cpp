@@ -108,4 +108,10 @@ void allow_one(std::initializer_list<const OptionBase*> options) {
   if (given.size() > 1) throw_error("{} exclude each other: give one", fmt::join(given, " and "));
 }
 
+Range rising_pair(const OptionBase& option) {
+  const glm::dvec2 range = numbers(option);
+  if (range.x >= range.y) throw_error("{} is '{}': give the lower first", option.name, option.text);
+  return {range.x, range.y};
+}
+
 }  // namespace stillpoint::engine::app

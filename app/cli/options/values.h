@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <span>
 
+#include "base/range.h"
 #include "base/space/shape.h"
 #include "cli/command_line.h"
 
@@ -41,5 +42,8 @@ ValueParser<glm::ivec2> picture_size();
 
 /// Throws an `Error` if more than one of the options was given.
 void allow_one(std::initializer_list<const OptionBase*> options);
+
+/// Parses two numbers, of which the first is the lower.
+Range rising_pair(const OptionBase& option);
 
 }  // namespace stillpoint::engine::app

@@ -1,7 +1,6 @@
 #include "jobs.h"
 
 #include <cstring>
-#include <set>
 
 namespace stillpoint::js {
 namespace {
@@ -20,6 +19,11 @@ struct Writer {
   void one(const std::vector<T>& values) {
     one(values.size());
     write(std::span(values));
+  }
+  template <class T>
+  void one(const std::vector<std::vector<T>>& lists) {
+    one(lists.size());
+    for (const std::vector<T>& values : lists) one(values);
   }
   void operator()(const auto&... values) { (one(values), ...); }
 
@@ -43,6 +47,11 @@ struct Reader {
     values.resize(next<std::size_t>());
     read(std::span(values));
   }
+  template <class T>
+  void one(std::vector<std::vector<T>>& lists) {
+    lists.resize(next<std::size_t>());
+    for (std::vector<T>& values : lists) one(values);
+  }
   void operator()(auto&... values) { (one(values), ...); }
 
   template <class T>
@@ -65,8 +74,15 @@ void transfer_mesh(auto& archive, auto& mesh) {
 }
 void transfer_tile(auto& archive, auto& tile) {
   auto& [cell, shading, depths, flows, has_shore, bounds, error, vertical_error] = tile;
-  auto& [columns, rows, color, tilt, cover, water] = shading;
-  archive(cell, columns, rows, color, tilt, cover, water, depths, flows, has_shore, bounds, error, vertical_error);
+  // The materials' textures are drawn only by the project's own renderers.
+  auto& [columns, rows, color, tilt, cover, shares, materials, water] = shading;
+  archive(cell, columns, rows, color, tilt, cover, shares, water, depths, flows, has_shore, bounds, error,
+          vertical_error);
+}
+void transfer_edit(auto& archive, auto& edit) {
+  // Each side gives an edit its own `id`, and only a world's objects make obstacles.
+  auto& [nodes, grading, id, kind, amount, smooth, smoothing, instance, obstacles] = edit;
+  archive(nodes, grading, kind, amount, smooth, smoothing, instance);
 }
 void transfer_chunk(auto& archive, auto& chunk) {
   auto& [anchor, radius, largest, instances, variants] = chunk;
@@ -114,32 +130,23 @@ const engine::Ground* ground_of(const PatternJob& /*job*/) { return nullptr; }
 /// Writes the edits that `to` lacks, and then those that it adds.
 void write_edits(Writer& writer, const engine::Ground& from, const engine::Ground& to) {
   const auto only_in = [&](const engine::Ground& first, const engine::Ground& second) {
-    if (from.is(to)) return std::vector<std::shared_ptr<const engine::Edit>>();
-    const auto others = second.edits().edits();
-    const std::set known(others.begin(), others.end());
-    auto edits = first.edits().edits();
-    std::erase_if(edits, [&](const auto& edit) { return known.contains(edit); });
+    auto edits = from.is(to) ? std::vector<std::shared_ptr<const engine::Edit>>() : first.all_edits();
+    std::erase_if(edits, [&](const auto& edit) { return second.find_edit(edit->grading.sequence) == edit; });
     return edits;
   };
   std::vector<EditId> removed;
   for (const auto& edit : only_in(from, to)) removed.push_back(edit->grading.sequence);
   const auto added = only_in(to, from);
   writer(removed, added.size());
-  for (const auto& edit : added) writer(edit->grading, edit->nodes);
+  for (const auto& edit : added) transfer_edit(writer, *edit);
 }
 
 void read_edits(Reader& reader, engine::Ground& ground) {
-  if (const auto removed = reader.next<std::vector<EditId>>(); !removed.empty()) {
-    for (const auto& edit : ground.edits().edits()) {
-      if (std::ranges::count(removed, edit->grading.sequence) > 0) ground = ground.without(edit);
-    }
-  }
+  for (const EditId id : reader.next<std::vector<EditId>>()) ground = ground.without(ground.find_edit(id));
   for (auto left = reader.next<std::size_t>(); left > 0; --left) {
-    const auto grading = reader.next<engine::Grading>();
-    // An edit of the world file may apply between two layers, which `accept` does not keep.
-    engine::Edit edit = *ground.accept(grading, reader.next<std::vector<engine::Edit::Node>>());
-    edit.grading = grading;
-    ground = ground.with(std::make_shared<engine::Edit>(std::move(edit)));
+    const auto edit = std::make_shared<engine::Edit>(EditKind::flatten, engine::Position{}, engine::Grading{});
+    transfer_edit(reader, *edit);
+    ground = ground.with(edit);
   }
 }
 

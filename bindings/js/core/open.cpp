@@ -12,8 +12,11 @@
 
 namespace stillpoint {
 
-std::shared_ptr<const engine::elevation::Pyramid> open_elevation_file(const std::filesystem::path& path) {
-  engine::throw_error("cannot read '{}': the JavaScript package has no elevation layers", engine::utf8(path));
+engine::GroundFiles files_beside(const std::string& /*name*/) {
+  return engine::refused_files([](const std::string& path, bool is_picture) {
+    return fmt::format("cannot read '{}': the JavaScript package has no {}", path,
+                       is_picture ? "stamps or imagery" : "elevation layers");
+  });
 }
 
 namespace js {
@@ -23,8 +26,8 @@ val open_terrain(const std::string& text, const std::string& name, const std::st
   std::istringstream stream(text);
   engine::world_file::Document document(stream, name);
   const auto file = top_table(document);
-  const std::vector<engine::Body> bodies = engine::world_file::read_bodies(
-      document, file, engine::available_simd().back(), engine::caching_elevation_opener(name, open_elevation_file));
+  const std::vector<engine::Body> bodies =
+      engine::world_file::read_bodies(document, file, engine::available_simd().back(), files_beside(name));
   const std::size_t index = body.empty() ? 0 : engine::find_named(bodies, body, "body");
   std::vector<engine::Viewpoint> viewpoints;
   if (with_viewpoints) viewpoints = engine::world_file::read_viewpoints(file, bodies);

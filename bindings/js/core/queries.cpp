@@ -50,6 +50,35 @@ val waters(Terrain& terrain, const val& array) {
                  {"flowNorth", column<double>(all, &Water::flow_north)}});
 }
 
+val signals(Terrain& terrain, const std::string& name, const val& array) {
+  return typed_array<double>(
+      batch<double>(array, [&](const auto& places, auto& found) { terrain.ground.signals(name, places, found); }));
+}
+
+val signal_names(Terrain& terrain) { return list(terrain.ground.signal_names(), std::identity()); }
+
+val materials(Terrain& terrain) {
+  const std::vector<MaterialInfo> all = terrain.ground.materials();
+  return list(all, [&](const MaterialInfo& material) {
+    return object({{"name", material.name},
+                   {"pattern", all[static_cast<std::size_t>(material.pattern)].name},
+                   {"friction", material.friction},
+                   {"texture", material.texture},
+                   {"normalMap", material.normal_map},
+                   {"textureSize", material.texture_size},
+                   {"data", material.data}});
+  });
+}
+
+val scatter_rules(Terrain& terrain) {
+  return list(terrain.ground.scatter_rules(), [](const ScatterRuleInfo& rule) {
+    return object({{"name", rule.name},
+                   {"kind", static_cast<int>(rule.kind)},
+                   {"models", list(rule.models, std::identity())},
+                   {"unitHeight", rule.unit_height}});
+  });
+}
+
 val rivers(Terrain& terrain, const val& region, double min_catchment) {
   return list(terrain.ground.rivers(region_of(region), min_catchment), [](const Reach& reach) {
     return object({{"points", typed_array<double>(reach.points)},
@@ -65,6 +94,7 @@ val scatter(Terrain& terrain, double lat, double lon, double radius, double min_
   return object(
       {{"count", all.size()},
        {"id", column<std::uint64_t>(all, &One::id)},
+       {"rule", column<std::int32_t>(all, &One::rule)},
        {"kind", column<std::uint8_t>(all, &One::kind)},
        {"variant", column<std::uint8_t>(all, [](const One& one) { return static_cast<std::uint8_t>(one.variant); })},
        {"position", column<double>(all, [](const One& one) { return meters(one.position); })},
@@ -120,16 +150,39 @@ val attitude(Terrain& terrain, double lat, double lon, const val& turn) {
 
 val hash(Terrain& terrain) { return val(terrain.ground.hash()); }
 
+/// Gives a pad, a road or a brush its material and its color, if it has them.
+void paint(auto& edit, int surface, const val& color) {
+  if (surface >= 0) edit.surface = static_cast<SurfaceType>(surface);
+  if (!color.isNull()) edit.color = {color[0].as<float>(), color[1].as<float>(), color[2].as<float>()};
+}
+
+/// Returns the edit's id.
+val apply(Terrain& terrain, const auto& edit) {
+  terrain.ground = terrain.ground.with(edit);
+  return val(static_cast<double>(GroundState::of(terrain.ground)->last_edit));
+}
+
 val flatten(Terrain& terrain, const val& path, double radius, double falloff, int surface, const val& color) {
   Flatten edit{.radius = radius, .falloff = falloff};
   for (const val& point : emscripten::vecFromJSArray<val>(path)) {
     edit.path.push_back({{point[0].as<double>(), point[1].as<double>()}});
     if (!point[2].isUndefined()) edit.path.back().height = point[2].as<double>();
   }
-  if (surface >= 0) edit.surface = static_cast<SurfaceType>(surface);
-  if (!color.isNull()) edit.color = {color[0].as<float>(), color[1].as<float>(), color[2].as<float>()};
-  terrain.ground = terrain.ground.with(edit);
-  return val(static_cast<double>(GroundState::of(terrain.ground)->last_edit));
+  paint(edit, surface, color);
+  return apply(terrain, edit);
+}
+
+val brush(Terrain& terrain, double lat, double lon, double radius, double amount, double smooth, int surface,
+          const val& color) {
+  Brush edit{{lat, lon}, radius, amount, smooth};
+  paint(edit, surface, color);
+  const Stroke stroke = terrain.ground.measure(edit);
+  return object(
+      {{"edit", apply(terrain, edit)}, {"removed", numbers(stroke.removed)}, {"added", numbers(stroke.added)}});
+}
+
+val clear(Terrain& terrain, double lat, double lon, double radius, std::uint64_t instance) {
+  return apply(terrain, Clearing{{lat, lon}, radius, instance});
 }
 
 val undo(Terrain& terrain, double edit) {
@@ -158,6 +211,12 @@ EMSCRIPTEN_BINDINGS(queries) {
   function("attitude", guarded<attitude>);
   function("hash", guarded<hash>);
   function("flatten", guarded<flatten>);
+  function("brush", guarded<brush>);
+  function("clear", guarded<clear>);
+  function("signals", guarded<signals>);
+  function("signalNames", guarded<signal_names>);
+  function("materials", guarded<materials>);
+  function("scatterRules", guarded<scatter_rules>);
   function("undo", guarded<undo>);
   function("edits", guarded<edits>);
 }

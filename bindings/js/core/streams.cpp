@@ -42,6 +42,7 @@ val patch_draw(const PatchDraw& draw) {
 
 val scatter_draw(const ScatterDraw& draw) {
   return object({{"kind", static_cast<int>(draw.kind)},
+                 {"rule", draw.rule},
                  {"variant", draw.variant},
                  {"level", draw.level},
                  {"instances", typed_array<float>(draw.instances)}});

@@ -1,14 +1,14 @@
 import { choice, number, packed, vector, whole, withDefaults } from "./checks.js";
 import { ColliderPager } from "./colliders.js";
 import { call, Resource } from "./module.js";
-import { surfaceTypes, waterKinds } from "./names.js";
+import { scatterKinds, waterKinds } from "./names.js";
 import { Scenery } from "./scenery.js";
 import { View } from "./view.js";
 import { WorkerPool } from "./worker_pool.js";
 
 /** @import { Vec3 } from "./checks.js" */
 /** @import { Quat } from "./checks.js" */
-/** @import { SurfaceType } from "./names.js" */
+/** @import { ScatterKind, SurfaceType } from "./names.js" */
 /** @typedef {"surface" | "sea" | "datum" | "ground"} Above What an altitude is measured from. The surface is the ground, or the water where there is any. */
 /** @typedef {{ lat: number, lon: number, height: number }} Location The height is above the datum. */
 /** @typedef {{ heading: number, pitch: number, roll: number }} Attitude */
@@ -62,6 +62,7 @@ import { WorkerPool } from "./worker_pool.js";
  * @property {number} error No part of the ground is farther from the triangles than this.
  */
 
+const UNSET = /** @type {any} */ (undefined);
 const ABOVE = ["surface", "sea", "datum", "ground"];
 
 /**
@@ -111,6 +112,31 @@ export class Ground extends Resource {
     this.appearance = this.#call("appearance");
     /** @type {Viewpoint[]} */
     this.viewpoints = this.#call("viewpoints");
+    /**
+     * The six built-in materials, and then the world file's own.
+     * @type {{ name: string, pattern: SurfaceType, friction: number, texture: string, normalMap: string, textureSize: number, data: string }[]}
+     */
+    this.materials = this.#call("materials");
+    /** The names that `signal` accepts. @type {string[]} */
+    this.signalNames = this.#call("signalNames");
+    /** @type {{ name: string, kind: ScatterKind, models: string[], unitHeight: boolean }[]} */
+    this.scatterRules = this.#call("scatterRules").map((/** @type {{ kind: number }} */ rule) => ({
+      ...rule,
+      kind: scatterKinds[rule.kind],
+    }));
+  }
+
+  /**
+   * Returns an edit's material and color as WebAssembly takes them.
+   * @param {string | undefined} surface
+   * @param {string | Vec3 | undefined} color
+   */
+  #paint(surface, color) {
+    const names = this.materials.map(({ name }) => name);
+    return [
+      surface === undefined ? -1 : choice("the surface", surface, names),
+      color === undefined ? null : checkedColor(color),
+    ];
   }
 
   /**
@@ -172,15 +198,35 @@ export class Ground extends Resource {
    */
   surface(lat, lon) {
     const { type, color } = this.surfaces(place(lat, lon));
-    return { type: surfaceTypes[type[0]], color: /** @type {Vec3} */ ([...color]) };
+    return { type: this.materials[type[0]].name, color: /** @type {Vec3} */ ([...color]) };
   }
 
   /**
    * @param {ArrayLike<number>} places
-   * @returns {{ type: Uint8Array, color: Float32Array }} Each type is an index into `surfaceTypes`.
+   * @returns {{ type: Uint8Array, color: Float32Array }} Each type is an index into `materials`.
    */
   surfaces(places) {
     return this.#call("surfaces", packed("places", places, 2));
+  }
+
+  /**
+   * Returns the value of a named layer or field, or of a built-in signal such as "slope".
+   * @param {string} name
+   * @param {number} lat
+   * @param {number} lon
+   */
+  signal(name, lat, lon) {
+    return this.signals(name, place(lat, lon))[0];
+  }
+
+  /**
+   * @param {string} name
+   * @param {ArrayLike<number>} places
+   * @returns {Float64Array}
+   */
+  signals(name, places) {
+    choice("the signal", name, this.signalNames);
+    return this.#call("signals", name, packed("places", places, 2));
   }
 
   /**
@@ -224,8 +270,8 @@ export class Ground extends Resource {
    * @param {number} lat
    * @param {number} lon
    * @param {number} radius
-   * @returns {{ count: number, id: BigUint64Array, kind: Uint8Array, variant: Uint8Array, position: Float64Array, rotation: Float64Array, scale: Float64Array, color: Float32Array }}
-   *   Each kind is an index into `scatterKinds`.
+   * @returns {{ count: number, id: BigUint64Array, rule: Int32Array, kind: Uint8Array, variant: Uint8Array, position: Float64Array, rotation: Float64Array, scale: Float64Array, color: Float32Array }}
+   *   Each kind is an index into `scatterKinds`, and each rule into `scatterRules`.
    */
   scatter(lat, lon, radius, minSize = 0) {
     return this.#call("scatter", ...place(lat, lon), number("the radius", radius), number("the least size", minSize));
@@ -325,18 +371,17 @@ export class Ground extends Resource {
    * @param {([number, number] | Vec3)[]} edit.path Each point is a latitude, a longitude and, unless it is to keep the ground's, a height.
    * @param {number} edit.radius The radius of a pad, or half the width of a road.
    * @param {number} [edit.falloff] The distance over which the edit blends into the ground. The default is the radius.
-   * @param {SurfaceType} [edit.surface]
+   * @param {string} [edit.surface] The name of one of the `materials`.
    * @param {string | Vec3} [edit.color] Such as "#c2b280", or sRGB from 0 to 1. Without it, the ground keeps its color.
    * @returns {number}
    */
   flatten(edit) {
-    const unset = /** @type {any} */ (undefined);
     const { path, radius, falloff, surface, color } = withDefaults(edit, {
-      path: unset,
-      radius: unset,
-      falloff: unset,
-      surface: unset,
-      color: unset,
+      path: UNSET,
+      radius: UNSET,
+      falloff: UNSET,
+      surface: UNSET,
+      color: UNSET,
     });
     if (!Array.isArray(path) || !path.every((point) => typeof point === "object"))
       throw new TypeError("give the path as an array of points, as in [[lat, lon]] or [[lat, lon, height], ...]");
@@ -345,9 +390,48 @@ export class Ground extends Resource {
       Array.from(path, (point) => vector("a point of the path", point, point?.length === 3 ? 3 : 2)),
       number("the radius", radius),
       number("the falloff", falloff ?? radius),
-      surface === undefined ? -1 : choice("the surface", surface, surfaceTypes),
-      color === undefined ? null : checkedColor(color),
+      ...this.#paint(surface, color),
     );
+  }
+
+  /**
+   * Digs, heaps, smooths or paints within a circle.
+   * @param {object} edit
+   * @param {[number, number]} edit.at A latitude and a longitude.
+   * @param {number} edit.radius
+   * @param {number} [edit.amount] The meters to raise the center by, or to lower it by if negative.
+   * @param {number} [edit.smooth] How much of the bumps to take away, from 0 to 1.
+   * @param {string} [edit.surface] The material to paint with.
+   * @param {string | Vec3} [edit.color]
+   * @returns {{ edit: number, removed: number[], added: number[] }} The edit's id, and cubic meters for each of the `materials`.
+   */
+  brush(edit) {
+    const { at, radius, amount, smooth, surface, color } = withDefaults(edit, {
+      at: UNSET,
+      radius: UNSET,
+      amount: 0,
+      smooth: 0,
+      surface: UNSET,
+      color: UNSET,
+    });
+    return this.#call(
+      "brush",
+      ...Array.from(vector("the place", at, 2)),
+      number("the radius", radius),
+      amount,
+      smooth,
+      ...this.#paint(surface, color),
+    );
+  }
+
+  /**
+   * Removes the rocks and plants within a circle, or the one whose id is `instance`, which `at` must be on.
+   * @param {{ at: [number, number], radius?: number, instance?: bigint }} edit
+   * @returns {number} The edit's id.
+   */
+  clear(edit) {
+    const { at, radius, instance } = withDefaults(edit, { at: UNSET, radius: 0, instance: 0n });
+    return this.#call("clear", ...Array.from(vector("the place", at, 2)), radius, instance);
   }
 
   /**
@@ -359,7 +443,7 @@ export class Ground extends Resource {
   }
 
   /**
-   * Returns the ids of the pads and roads, with the world file's first.
+   * Returns the ids of the edits, with the world file's first.
    * @returns {number[]}
    */
   edits() {

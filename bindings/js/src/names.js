@@ -3,7 +3,19 @@
 export const presets = /** @type {const} */ (["terra", "earthlike", "moon", "desert", "flat", "system"]);
 export const surfaceTypes = /** @type {const} */ (["sand", "grass", "forest", "snow", "soil", "rock"]);
 export const waterKinds = /** @type {const} */ (["none", "sea", "lake", "river"]);
-export const scatterKinds = /** @type {const} */ (["rock", "conifer", "broadleaf", "bush"]);
+export const scatterKinds = /** @type {const} */ ([
+  "rock",
+  "conifer",
+  "broadleaf",
+  "bush",
+  "palm",
+  "scrub",
+  "cactus",
+  "acacia",
+  "birch",
+  "kapok",
+  "model",
+]);
 
 /** @typedef {(typeof surfaceTypes)[number]} SurfaceType */
 /** @typedef {(typeof scatterKinds)[number]} ScatterKind */

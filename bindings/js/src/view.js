@@ -26,6 +26,7 @@ const LAYOUTS = /** @type {const} */ ([
 /**
  * @typedef {object} ScatterDraw
  * @property {ScatterKind} kind
+ * @property {number} rule For the kind "model", the index into `scatterRules`. You load and draw its models.
  * @property {number} variant
  * @property {number} level
  * @property {Float32Array} instances Each has 15 numbers: a position, a quaternion, a scale, an sRGB color and a dissolve range.

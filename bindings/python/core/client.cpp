@@ -87,6 +87,8 @@ void define_client(nb::module_& module) {
   forward_to<RequestId, ObjectId, Motion>(client, "set_motion", &Client::set_motion, "id", "motion");
   forward_to<RequestId, ObjectId, std::string>(client, "set_data", &Client::set_data, "id", "data");
   forward_to<RequestId, Flatten>(client, "flatten", &Client::flatten, "edit");
+  forward_to<RequestId, Brush>(client, "brush", &Client::brush, "brush");
+  forward_to<RequestId, Clearing>(client, "clear", &Client::clear, "clearing");
   forward_to<RequestId, EditId>(client, "undo", &Client::undo, "edit");
   forward_to<void, std::string>(client, "send", &Client::send, "data");
   forward_to<std::optional<Bytes>, std::string, std::string>(

@@ -48,6 +48,11 @@ template <> inline constexpr const char* python_class<Neighbor> = "Neighbor";
 template <> inline constexpr const char* python_class<Object> = "Object";
 template <> inline constexpr const char* python_class<ObjectId> = "ObjectId";
 template <> inline constexpr const char* python_class<ObjectState> = "ObjectState";
+template <> inline constexpr const char* python_class<EditInfo> = "Edit";
+template <> inline constexpr const char* python_class<EditKind> = "EditKind";
+template <> inline constexpr const char* python_class<Light> = "Light";
+template <> inline constexpr const char* python_class<MaterialInfo> = "Material";
+template <> inline constexpr const char* python_class<ScatterRuleInfo> = "ScatterRule";
 template <> inline constexpr const char* python_class<Engine> = "Engine";
 template <> inline constexpr const char* python_class<Joint> = "Joint";
 template <> inline constexpr const char* python_class<JointId> = "JointId";
@@ -88,12 +93,14 @@ inline constexpr std::nullptr_t fields = nullptr;
 RECORD(Frame, F(body), F(spinning));
 RECORD(Motion, F(frame), F(position), F(rotation), F(velocity), F(angular_velocity));
 RECORD(QueryOptions, F(cache_budget), F(threads));
-RECORD(WorldOptions, F(step_rate), F(queries));
+RECORD(WorldOptions, F(step_rate), F(queries), F(accept_new_ground));
 RECORD(BodyInfo, F(name), F(parent), F(flat), F(radius), F(polar_radius), F(gravity), F(sea_level));
 RECORD(Surface, F(type), F(color));
 RECORD(Water, F(kind), F(level), F(depth), F(flow_east), F(flow_north), F(flow));
 RECORD(Reach, F(points), F(width), F(catchment), F(discharge));
-RECORD(ScatterInstance, F(id), F(kind), F(variant), F(position), F(rotation), F(scale), F(color));
+RECORD(MaterialInfo, F(name), F(type), F(pattern), F(friction), F(texture), F(normal_map), F(texture_size), F(data));
+RECORD(ScatterRuleInfo, F(name), F(kind), F(models), F(unit_height));
+RECORD(ScatterInstance, F(id), F(kind), F(variant), F(position), F(rotation), F(scale), F(color), F(rule));
 RECORD(CollisionMesh, F(origin), F(rotation), F(columns), F(rows), F(vertices), F(indices), F(error));
 RECORD(GroundRay, F(range), F(sea), F(tolerance), F(spread));
 RECORD(GroundHit, F(distance), F(sea), F(position), F(normal), F(location));
@@ -103,6 +110,11 @@ RECORD(Hit, F(distance), F(normal), F(what), F(id), F(kind), F(position), F(loca
 RECORD(Flatten::Point, F(where), F(height));
 RECORD(Flatten, F(path), F(radius), F(falloff), F(surface), F(color), F(body));
 
+RECORD(Brush, F(where), F(radius), F(amount), F(smooth), F(surface), F(color), F(body));
+RECORD(Clearing, F(where), F(radius), F(instance), F(body));
+RECORD(Stroke, F(edit), F(removed), F(added));
+RECORD(EditInfo, F(id), F(kind), F(path), F(radius), F(falloff), F(amount), F(smooth), F(surface), F(color));
+RECORD(Light, F(position), F(direction), F(color), F(intensity), F(range), F(cone));
 RECORD(ObjectId, F(issuer), F(serial));
 RECORD(Part, F(position), F(attitude), F(form), F(radius), F(height), F(size), F(points), F(mass), F(fuel), F(name),
        F(color));
@@ -115,7 +127,7 @@ RECORD(Object, F(motion), F(mobility), F(mass), F(form), F(radius), F(height), F
        F(rolling_resistance), F(max_slope), F(step_height), F(acceleration), F(tag), F(name), BYTES(data), F(model),
        F(scale), F(model_origin), F(color), F(owner), F(player), F(points), F(triangles), F(parts), F(center_of_mass),
        F(drag), F(layer), F(collides_with), F(trigger), F(parent), F(interior), F(gravity), F(jetpack), F(wheels),
-       F(wings), F(engines), F(fuel), F(torque));
+       F(wings), F(engines), F(fuel), F(torque), F(lights));
 RECORD(ObjectState, F(motion), F(footing), F(asleep), F(on_rails), F(parent), F(mass), F(fuel), F(submerged));
 RECORD(Control, F(velocity), F(turn), F(jump), F(jet), F(throttle), F(brake), F(steer), F(pitch), F(roll));
 RECORD(Force, F(linear), F(offset), F(torque));
@@ -135,7 +147,7 @@ RECORD(Orbit, F(body), F(semi_major_axis), F(eccentricity), F(inclination), F(as
 RECORD(PathPoint, F(time), F(motion));
 
 RECORD(SiteOptions, F(body), F(height));
-RECORD(SiteInstance, F(id), F(kind), F(variant), F(position), F(rotation), F(scale), F(color));
+RECORD(SiteInstance, F(id), F(kind), F(variant), F(position), F(rotation), F(scale), F(color), F(rule));
 RECORD(Pose, F(matrix), F(carrier));
 RECORD(Pinhole, F(intrinsics), F(width), F(height), F(distortion));
 RECORD(Lidar, F(directions), F(range), F(min_range), F(times), F(period), F(tolerance), F(spread), F(noise),
@@ -166,7 +178,8 @@ RECORD(Terrain, F(grid), F(heights), F(colors), F(hulls), F(gravity));
 RECORD(Tile, F(slot), F(column), F(row), F(terrain));
 
 RECORD(ClientOptions, F(token), F(name), F(authorities), F(cache), F(flies));
-RECORD(ClientEvent, F(kind), Field<T, std::string>("data", &T::text, true), F(request), F(status), F(object), F(edit));
+RECORD(ClientEvent, F(kind), Field<T, std::string>("data", &T::text, true), F(request), F(status), F(object), F(edit),
+       F(removed), F(added));
 
 #undef RECORD
 #undef F

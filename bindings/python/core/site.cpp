@@ -98,7 +98,9 @@ void define_site(nb::module_& module, nb::class_<World>& world) {
   define(module, "spinning_lidar", Lidar::spinning, "channels", "columns", "lowest", "highest");
   define(module, "named_lidar", Lidar::named, "name");
   define(module, "altimeter", Lidar::altimeter);
-  define(module, "scatter_model", scatter_model, "kind", "variant");
+  define(
+      module, "scatter_model", +[](ScatterKind kind, int variant) { return scatter_model(kind, variant); }, "kind",
+      "variant");
 }
 
 }  // namespace stillpoint::python

@@ -35,9 +35,34 @@ Columns<AnyHit> cast_copies(const Caster& caster, std::span<const Vec3> origins,
   return {std::move(hits)};
 }
 
+using Places = std::span<const Coordinates>;
+
+void define_content(nb::class_<Ground>& ground) {
+  define(ground, "materials", &Ground::materials);
+  define(ground, "signal_names", &Ground::signal_names);
+  define(
+      ground, "signals",
+      +[](const Ground& self, const std::string& name, Places places) {
+        return for_each_of<double>(places,
+                                   [&](Places part, std::span<double> found) { self.signals(name, part, found); });
+      },
+      "name", "places");
+  define(ground, "scatter_rules", &Ground::scatter_rules);
+  define(
+      ground, "scatter_model",
+      +[](const Ground& self, int rule, int variant) { return scatter_model(self, rule, variant); }, "rule", "variant");
+  define(ground, "measure", &Ground::measure, "brush");
+  define(
+      ground, "edits", +[](const Ground& self) {
+        std::vector<EditInfo> edits;
+        for (const EditId id : self.edits()) edits.push_back(self.edit(id));
+        return edits;
+      });
+}
+
 void define_ground(nb::module_& module) {
-  using Places = std::span<const Coordinates>;
   nb::class_<Ground> ground(module, "Ground");
+  define_content(ground);
   define(ground, "body", &Ground::body);
   define(ground, "hash", &Ground::hash);
   define(
@@ -178,6 +203,8 @@ void define_world(nb::module_& module) {
   define(module, "world_from_text", World::from_memory, "text", "name", "options");
   define(module, "restore_world", World::restore, "checkpoint", "options");
   define(world, "checkpoint", +[](const World& self) { return Bytes{self.checkpoint()}; });
+  define(module, "load_world", World::load, "saved", "file_or_preset", "options");
+  define(world, "save", &World::save, "path");
   define(world, "warnings", &World::warnings);
   define(world, "body_count", &World::body_count);
   define(world, "find_body", &World::find_body, "body");
@@ -186,6 +213,8 @@ void define_world(nb::module_& module) {
   define(world, "viewpoint", &World::viewpoint, "name");
   define(world, "convert", &World::convert, "motion", "frame");
   define(world, "flatten", &World::flatten, "edit");
+  define(world, "brush", &World::brush, "brush");
+  define(world, "clear", &World::clear, "clearing");
   define(world, "undo", &World::undo, "edit");
   define(world, "cast", cast_copies<World, Ray, Hit>, "origins", "directions", "options");
   define(

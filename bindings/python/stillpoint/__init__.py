@@ -11,9 +11,12 @@ a quaternion is x, y, z, w.
 
 from . import _core
 from ._client import Client, ClientEvent
+from ._content import Material, ScatterRule
+from ._edits import Edit, Stroke
 from ._enums import (
     Above,
     ClientEventKind,
+    EditKind,
     Footing,
     Form,
     JointKind,
@@ -29,7 +32,7 @@ from ._errors import NotFoundError, PendingError
 from ._ground import Body, Ground
 from ._models import CollisionMesh, ModelPart, ScatterModel, scatter_model
 from ._objects import Contact, Frame, Motion, Neighbor, Object, ObjectId, ObjectState
-from ._parts import Engine, Part, Wheel, Wing
+from ._parts import Engine, Light, Part, Wheel, Wing
 from ._physics import Joint, JointId, JointState, Orbit, PathPoint, WheelState
 from ._results import (
     Boulders,
@@ -62,6 +65,8 @@ __all__ = [
     "CollisionMesh",
     "Contact",
     "Craters",
+    "Edit",
+    "EditKind",
     "Engine",
     "Footing",
     "Form",
@@ -75,7 +80,9 @@ __all__ = [
     "JointKind",
     "JointState",
     "Lidar",
+    "Light",
     "Location",
+    "Material",
     "Medium",
     "Mobility",
     "ModelPart",
@@ -97,8 +104,10 @@ __all__ = [
     "Scatter",
     "ScatterKind",
     "ScatterModel",
+    "ScatterRule",
     "Site",
     "SiteMap",
+    "Stroke",
     "Surface",
     "SurfaceType",
     "Tile",

@@ -1,14 +1,15 @@
 """Joins a server's world."""
 
 import ssl
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 from . import _core
-from ._arrays import ArrayLike, FilePath, path_bytes
+from ._arrays import ArrayLike, FilePath, Floats, path_bytes
+from ._edits import brush_fields, clearing_fields, flatten_fields
 from ._enums import ClientEventKind, SurfaceType
 from ._objects import Contact, Motion, Object, ObjectId
-from ._world import World, flatten_fields
+from ._world import World
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,8 @@ class ClientEvent:
         status: Its HTTP status: 200 once the change is saved, 503 if the client was not connected, or 0 if the
             connection was lost and the change may or may not have been made.
         object: The object that `add` created.
-        edit: The edit that `flatten` created.
+        edit: The edit that `flatten`, `brush` or `clear` created.
+        removed: The cubic meters that the brush dug, for each of `Ground.materials`. `added` is what it heaped.
     """
 
     kind: ClientEventKind
@@ -30,6 +32,8 @@ class ClientEvent:
     status: int
     object: ObjectId | None
     edit: int
+    removed: Floats = field(compare=False)
+    added: Floats = field(compare=False)
 
     @property
     def text(self) -> str:
@@ -149,7 +153,31 @@ class Client:
         body: int | str = 0,
     ) -> int:
         """Asks the server to level a pad or a road. The arguments are those of `World.flatten`."""
-        return self._core.flatten(flatten_fields(at, radius, falloff, height, surface, color, self._world._index(body)))
+        ground = self._world.ground(body)
+        return self._core.flatten(
+            {**flatten_fields(ground._core, at, radius, falloff, height, surface, color), "body": ground._index}
+        )
+
+    def brush(
+        self,
+        at: ArrayLike,
+        radius: float,
+        amount: float = 0,
+        *,
+        smooth: float = 0,
+        surface: SurfaceType | str | None = None,
+        color: ArrayLike | None = None,
+        body: int | str = 0,
+    ) -> int:
+        """Asks the server to dig, heap, smooth or paint. The arguments are those of `World.brush`."""
+        ground = self._world.ground(body)
+        return self._core.brush(
+            {**brush_fields(ground._core, at, radius, amount, smooth, surface, color), "body": ground._index}
+        )
+
+    def clear(self, at: ArrayLike, radius: float = 0, *, instance: int = 0, body: int | str = 0) -> int:
+        """Asks the server to remove rocks or plants. The arguments are those of `World.clear`."""
+        return self._core.clear({**clearing_fields(at, radius, instance), "body": self._world._index(body)})
 
     def undo(self, edit: int) -> int:
         """Asks the server to revert an edit."""

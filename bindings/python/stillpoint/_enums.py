@@ -1,6 +1,7 @@
 """Named values. An argument may give one by its name, such as "walker", and an array holds their numbers."""
 
 from enum import IntEnum
+from numbers import Integral
 
 
 class _Named(IntEnum):
@@ -29,10 +30,17 @@ class ScatterKind(_Named):
     CONIFER = 1
     BROADLEAF = 2
     BUSH = 3
+    PALM = 4
+    SCRUB = 5
+    CACTUS = 6
+    ACACIA = 7
+    BIRCH = 8
+    KAPOK = 9
+    MODEL = 10
 
 
 class SurfaceType(_Named):
-    """What the ground is covered with."""
+    """What the ground is covered with. A world's own materials are numbered on from these: see `Ground.materials`."""
 
     SAND = 0
     GRASS = 1
@@ -40,6 +48,25 @@ class SurfaceType(_Named):
     SNOW = 3
     SOIL = 4
     ROCK = 5
+
+    @classmethod
+    def _missing_(cls, value: object) -> _Named:
+        if not isinstance(value, Integral) or not len(cls) <= int(value) < 256:
+            return super()._missing_(value)
+        member = int.__new__(cls, int(value))
+        member._name_, member._value_ = f"MATERIAL_{value}", int(value)
+        return member
+
+    def __reduce_ex__(self, protocol: object) -> tuple[type, tuple[int]]:
+        return SurfaceType, (int(self),)
+
+
+class EditKind(_Named):
+    """Whether an edit is a pad or a road, a stroke of a brush, or a removal of rocks and plants."""
+
+    FLATTEN = 0
+    BRUSH = 1
+    CLEARING = 2
 
 
 class WaterKind(_Named):

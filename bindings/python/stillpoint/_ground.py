@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arrays import ArrayLike, Floats, all_shaped, paired, shaped, stacked, vectors
-from ._enums import Above
-from ._models import CollisionMesh
+from ._content import Material, ScatterRule
+from ._edits import Edit, Stroke, brush_fields, stroke_of
+from ._enums import Above, SurfaceType
+from ._models import CollisionMesh, ScatterModel, model_of
 from ._objects import Motion
 from ._results import GroundHits, Location, Reach, Scatter, Surface, Water, location_of, with_coordinates
 
@@ -59,6 +61,26 @@ class Ground:
         """A hash of the ground and its edits. Two machines that get the same hash compute the same ground."""
         return self._core.hash()
 
+    @property
+    def materials(self) -> list[Material]:
+        """The six built-in materials and then the world file's own, so that a surface's `type` is an index."""
+        return self._core.materials()
+
+    @property
+    def signal_names(self) -> list[str]:
+        """The names that `signal` accepts."""
+        return self._core.signal_names()
+
+    @property
+    def scatter_rules(self) -> list[ScatterRule]:
+        """The world file's scatter rules, so that an instance's `rule` is an index."""
+        return self._core.scatter_rules()
+
+    @property
+    def edits(self) -> list[Edit]:
+        """The pads, roads, strokes and clearings, oldest first."""
+        return self._core.edits()
+
     @overload
     def height(self, lat: float, lon: float) -> float: ...
     @overload
@@ -80,6 +102,11 @@ class Ground:
         places, shape = stacked(lat=lat, lon=lon)
         return Surface(**all_shaped(self._core.surfaces(places), shape))
 
+    def signal(self, name: str, lat: ArrayLike, lon: ArrayLike) -> Any:
+        """Returns the value of a named layer or field, or of a built-in signal such as "slope"."""
+        places, shape = stacked(lat=lat, lon=lon)
+        return shaped(self._core.signals(name, places), shape)
+
     def water(self, lat: ArrayLike, lon: ArrayLike) -> Water:
         """Returns the kind, the level, the depth and the current of the water at a place."""
         places, shape = stacked(lat=lat, lon=lon)
@@ -92,6 +119,25 @@ class Ground:
     def scatter(self, lat: float, lon: float, radius: float) -> Scatter:
         """Returns the rocks and plants within `radius` meters of a place."""
         return Scatter(**self._core.scatter((lat, lon), radius))
+
+    def scatter_model(self, rule: int, variant: int) -> ScatterModel:
+        """Returns the model of an instance of `Scatter`, which may be one of the world's own."""
+        return model_of(self._core.scatter_model(rule, variant))
+
+    def measure(
+        self,
+        at: ArrayLike,
+        radius: float,
+        amount: float = 0,
+        *,
+        smooth: float = 0,
+        surface: SurfaceType | str | None = None,
+        color: ArrayLike | None = None,
+    ) -> Stroke:
+        """Returns what `World.brush` would move, without changing anything."""
+        return stroke_of(
+            self._core, self._core.measure(brush_fields(self._core, at, radius, amount, smooth, surface, color))
+        )
 
     def position(
         self, lat: ArrayLike, lon: ArrayLike, altitude: ArrayLike = 0, *, above: Above | str = "surface"

@@ -65,15 +65,22 @@ class ScatterModel(Arrays):
 
 def _part_of(fields: dict[str, Any]) -> ModelPart:
     side = fields.pop("texture_side")
-    fields["texture"] = fields["texture"].reshape(side, side, 4) if side else None
+    fields["texture"] = fields["texture"].reshape(-1, side, 4) if side else None
     fields["triangles"] = fields.pop("indices")
     for name, width in {"positions": 3, "normals": 3, "uvs": 2, "colors": 3, "triangles": 3}.items():
         fields[name] = fields[name].reshape(-1, width)
     return ModelPart(**fields)
 
 
-def scatter_model(kind: ScatterKind | str | int, variant: int) -> ScatterModel:
-    """Returns the model that pictures draw and rays meet for an instance of `Scatter`. Its z axis points up."""
-    model = _core.scatter_model(kind, variant)
+def model_of(model: dict[str, Any]) -> ScatterModel:
+    """Converts a model of the extension module."""
     parts = [_part_of(part) for part in model["parts"]]
     return ScatterModel(parts, model["hull_positions"].reshape(-1, 3), model["hull_indices"].reshape(-1, 3))
+
+
+def scatter_model(kind: ScatterKind | str | int, variant: int) -> ScatterModel:
+    """Returns the built-in model that pictures draw and rays meet for an instance of `Scatter`. Its z axis points up.
+
+    `Ground.scatter_model` also has a world's own.
+    """
+    return model_of(_core.scatter_model(kind, variant))

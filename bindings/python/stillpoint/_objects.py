@@ -8,7 +8,7 @@ import numpy as np
 
 from ._arrays import ArrayLike, Floats
 from ._enums import Footing, Form, Mobility
-from ._parts import Engine, Part, Wheel, Wing
+from ._parts import Engine, Light, Part, Wheel, Wing
 
 
 class ObjectId(NamedTuple):
@@ -113,6 +113,7 @@ class Object:
     engines: Sequence[Engine] = ()
     fuel: float = 0
     torque: float = 0
+    lights: Sequence[Light] = ()
 
 
 @dataclass(frozen=True, eq=False)

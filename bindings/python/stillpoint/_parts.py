@@ -99,3 +99,23 @@ class Engine:
     exhaust_speed: float | None = None
     gimbal: float | None = None
     medium: Medium | str | None = None
+
+
+@dataclass(eq=False)
+class Light:
+    """A lamp. It lights pictures, and casts no shadows.
+
+    Attributes:
+        direction: Where a spotlight points.
+        intensity: How bright it is at one meter, as a multiple of full sunlight.
+        range: It has faded to nothing at this distance.
+        cone: The full angle that it shines into. One below 360 makes a spotlight.
+    """
+
+    position: ArrayLike = (0, 0, 0)
+    _: KW_ONLY
+    direction: ArrayLike | None = None
+    color: ArrayLike | None = None
+    intensity: float | None = None
+    range: float | None = None
+    cone: float | None = None

@@ -199,6 +199,7 @@ class Scatter(Rows):
         rotation: Quaternions as x, y, z, w.
         scale: The factors on the model's x, y and z.
         color: sRGB, from 0 to 1.
+        rule: An index into `Ground.scatter_rules`.
     """
 
     id: NDArray[np.uint64]
@@ -208,6 +209,7 @@ class Scatter(Rows):
     rotation: Floats
     scale: Floats
     color: NDArray[np.float32]
+    rule: NDArray[np.int32]
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -12,42 +12,16 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arrays import ArrayLike, FilePath, Floats, all_shaped, paired, path_bytes, real
+from ._edits import Stroke, brush_fields, clearing_fields, flatten_fields, stroke_of
 from ._enums import SurfaceType
 from ._ground import Body, Ground
 from ._objects import Contact, Frame, Motion, Neighbor, Object, ObjectId, ObjectState
 from ._parts import Part
 from ._physics import Joint, JointId, JointState, Orbit, PathPoint, WheelState
-from ._results import Location, WorldHits, with_coordinates
+from ._results import WorldHits, with_coordinates
 from ._site import Site
 
 _FIRST_BODY = Frame()
-
-
-def flatten_fields(
-    at: ArrayLike,
-    radius: float,
-    falloff: float | None,
-    height: ArrayLike | None,
-    surface: object,
-    color: object,
-    body: int,
-) -> dict[str, Any]:
-    """Returns a pad or a road as the extension module takes it."""
-    if isinstance(at, Location):
-        at = np.stack([at.lat, at.lon], axis=-1)
-    places = np.atleast_2d(real(at, "at"))
-    if places.ndim != 2 or places.shape[1] != 2:
-        raise ValueError(f"'at' has the shape {places.shape}: give a latitude and a longitude, or a list of such pairs")
-    heights = [None] * len(places) if height is None else np.broadcast_to(real(height, "height"), len(places)).tolist()
-    path = [{"where": where, "height": own} for where, own in zip(places, heights, strict=True)]
-    return {
-        "path": path,
-        "radius": radius,
-        "falloff": radius if falloff is None else falloff,
-        "surface": surface,
-        "color": color,
-        "body": body,
-    }
 
 
 class World:
@@ -101,6 +75,31 @@ class World:
         queries = {"threads": threads, "cache_budget": cache_budget}
         core = _core.world_from_text(text, path_bytes(name), {"step_rate": step_rate, "queries": queries})
         return cls(core, os.fsdecode(name), queries)
+
+    @classmethod
+    def load(
+        cls,
+        saved: FilePath,
+        file_or_preset: FilePath | None = None,
+        *,
+        accept_new_ground: bool = False,
+        threads: int = 0,
+        cache_budget: int | None = None,
+        step_rate: int = 60,
+    ) -> "World":
+        """Opens what `save` or a server wrote, with the ids that its objects and edits had.
+
+        It is applied to `file_or_preset` or, by default, to the world file that it was saved from. That must still have
+        the same ground, unless you set `accept_new_ground`. The other arguments are those of `World.open`.
+        """
+        queries = {"threads": threads, "cache_budget": cache_budget}
+        options = {"step_rate": step_rate, "queries": queries, "accept_new_ground": accept_new_ground}
+        core = _core.load_world(path_bytes(saved), path_bytes(file_or_preset or ""), options)
+        return cls(core, os.fsdecode(file_or_preset or saved), queries)
+
+    def save(self, path: FilePath) -> None:
+        """Writes the clock, the edits and the objects. If it fails, or the process dies, the file keeps what it had."""
+        self._core.save(path_bytes(path))
 
     @classmethod
     def _restore(cls, checkpoint: bytes, name: str, queries: dict[str, Any]) -> "World":
@@ -217,10 +216,49 @@ class World:
             color: Its sRGB color, from 0 to 1.
             body: The body to edit.
         """
-        return self._core.flatten(flatten_fields(at, radius, falloff, height, surface, color, self._index(body)))
+        index = self._index(body)
+        return self._core.flatten(
+            {**flatten_fields(self._core.ground(index), at, radius, falloff, height, surface, color), "body": index}
+        )
+
+    def brush(
+        self,
+        at: ArrayLike,
+        radius: float,
+        amount: float = 0,
+        *,
+        smooth: float = 0,
+        surface: SurfaceType | str | None = None,
+        color: ArrayLike | None = None,
+        body: int | str = 0,
+    ) -> Stroke:
+        """Digs, heaps, smooths or paints within a circle. Returns how much of each material that moved.
+
+        Args:
+            at: A latitude and a longitude.
+            radius: From 0.1 to 1,000 meters.
+            amount: The meters to raise the center by, or to lower it by if negative. It fades to zero at the radius.
+            smooth: How much of the bumps to take away, from 0 to 1.
+            surface: The material to paint with.
+            color: The sRGB color to paint with, from 0 to 1.
+            body: The body to edit.
+        """
+        index = self._index(body)
+        ground = self._core.ground(index)
+        return stroke_of(
+            ground,
+            self._core.brush({**brush_fields(ground, at, radius, amount, smooth, surface, color), "body": index}),
+        )
+
+    def clear(self, at: ArrayLike, radius: float = 0, *, instance: int = 0, body: int | str = 0) -> int:
+        """Removes the rocks and plants within a circle, or the one whose id is `instance`, which `at` must be on.
+
+        Returns an id for `undo`.
+        """
+        return self._core.clear({**clearing_fields(at, radius, instance), "body": self._index(body)})
 
     def undo(self, edit: int) -> None:
-        """Reverts an edit."""
+        """Reverts an edit of any kind, whatever has come after it. `Ground.edits` lists them."""
         self._core.undo(edit)
 
     # Objects.

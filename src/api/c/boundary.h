@@ -79,6 +79,22 @@ inline std::size_t store_parts(const std::vector<ModelPart>& all, stillpoint_mod
   return all.size();
 }
 
+/// Does the same, and moves the parts to `kept`, which does not move the arrays that `parts` then points to.
+inline std::size_t keep_parts(std::vector<ModelPart> all, std::vector<ModelPart>& kept, stillpoint_model_part* parts,
+                              std::size_t capacity) {
+  store_parts(all, parts, capacity);
+  kept = std::move(all);
+  return kept.size();
+}
+
+/// The result points into `model`.
+inline stillpoint_model_part hull_of(const ScatterModel& model) {
+  return {.vertex_count = model.hull_positions.size() / 3,
+          .index_count = model.hull_indices.size(),
+          .positions = model.hull_positions.data(),
+          .indices = model.hull_indices.data()};
+}
+
 /// Returns the status for the exception that is being handled, and saves its message for `stillpoint_last_error`. Call
 /// this only from a catch block.
 stillpoint_status status_of_current_exception() noexcept;
@@ -144,6 +160,11 @@ inline std::optional<std::array<float, 3>> color_of(const float* color) {
   return color == nullptr ? std::nullopt : std::optional(std::array{color[0], color[1], color[2]});
 }
 
+/// The ground checks that it has such a material.
+inline SurfaceType surface_of(std::int32_t number) {
+  return checked_enum("the surface", number, static_cast<SurfaceType>(255));
+}
+
 using Task = std::function<void()>;
 
 /// Wraps a host's `post_task` callback, or returns an empty function if it is null.
@@ -164,6 +185,9 @@ inline Camera camera_of(const stillpoint_camera* camera) {
 std::string_view checked_data(const void* data, std::size_t length);
 Object object_of(const stillpoint_object* object);
 Flatten flatten_of(const stillpoint_flatten* flatten);
+Brush brush_of(const stillpoint_brush* brush);
+Clearing clearing_of(const stillpoint_clearing* clearing);
+std::vector<Coordinates> places_of(const stillpoint_coordinates* places, std::size_t count);
 
 /// Calls `on_contact` for each event, unless it is null.
 void report_contacts(const std::vector<ContactEvent>& events, void (*on_contact)(void*, const stillpoint_contact*),

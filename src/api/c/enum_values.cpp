@@ -2,6 +2,7 @@
 
 #include "api/world/state.h"
 #include "stillpoint/origin.h"
+#include "stillpoint/stillpoint_content.h"
 #include "stillpoint/stillpoint_physics.h"
 #include "world/query/casts.h"
 
@@ -23,6 +24,17 @@ static_assert(all_have_number(STILLPOINT_BOULDER, ScatterKind::rock));
 static_assert(all_have_number(STILLPOINT_CONIFER, ScatterKind::conifer));
 static_assert(all_have_number(STILLPOINT_BROADLEAF, ScatterKind::broadleaf));
 static_assert(all_have_number(STILLPOINT_BUSH, ScatterKind::bush));
+static_assert(all_have_number(STILLPOINT_PALM, ScatterKind::palm));
+static_assert(all_have_number(STILLPOINT_SCRUB, ScatterKind::scrub));
+static_assert(all_have_number(STILLPOINT_CACTUS, ScatterKind::cactus));
+static_assert(all_have_number(STILLPOINT_ACACIA, ScatterKind::acacia));
+static_assert(all_have_number(STILLPOINT_BIRCH, ScatterKind::birch));
+static_assert(all_have_number(STILLPOINT_KAPOK, ScatterKind::kapok));
+static_assert(all_have_number(STILLPOINT_MODEL, ScatterKind::model));
+
+static_assert(all_have_number(STILLPOINT_EDIT_FLATTEN, EditKind::flatten));
+static_assert(all_have_number(STILLPOINT_EDIT_BRUSH, EditKind::brush));
+static_assert(all_have_number(STILLPOINT_EDIT_CLEARING, EditKind::clearing));
 
 static_assert(all_have_number(STILLPOINT_HIT_NOTHING, Hit::What::nothing, engine::CastHit::What::nothing));
 static_assert(all_have_number(STILLPOINT_HIT_GROUND, Hit::What::ground, engine::CastHit::What::ground));

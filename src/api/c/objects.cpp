@@ -49,7 +49,7 @@ stillpoint_part to_c_part(const Part& part) {
           1};
 }
 
-/// The result points into `object`, and has no parts, wheels, wings or engines.
+/// The result points into `object`, and has no parts, wheels, wings, engines or lights.
 stillpoint_object to_c_object(const Object& object) {
   return {0,
           to_c(object.motion),
@@ -113,6 +113,7 @@ stillpoint_object stillpoint::c::kept_object(Object object) {
   keep(last.wheels, struct_of<stillpoint_wheel, Wheel>, result.wheels, result.wheel_count);
   keep(last.wings, struct_of<stillpoint_wing, Wing>, result.wings, result.wing_count);
   keep(last.engines, struct_of<stillpoint_engine, Engine>, result.engines, result.engine_count);
+  keep(last.lights, struct_of<stillpoint_light, Light>, result.lights, result.light_count);
   return result;
 }
 
@@ -186,7 +187,8 @@ Object stillpoint::c::object_of(const stillpoint_object* object) {
           list_of(given.wings, given.wing_count, "wings", record_of<Wing, stillpoint_wing>),
           list_of(given.engines, given.engine_count, "engines", record_of<Engine, stillpoint_engine>),
           given.fuel,
-          given.torque};
+          given.torque,
+          list_of(given.lights, given.light_count, "lights", record_of<Light, stillpoint_light>)};
 }
 
 void stillpoint::c::report_contacts(const std::vector<ContactEvent>& events,

@@ -24,6 +24,10 @@ stillpoint_engine stillpoint::c::defaults() {
   return struct_of<stillpoint_engine>(Engine());
 }
 template <>
+stillpoint_light stillpoint::c::defaults() {
+  return struct_of<stillpoint_light>(Light());
+}
+template <>
 stillpoint_joint stillpoint::c::defaults() {
   static const Joint standard;
   return struct_of<stillpoint_joint>(standard);
@@ -32,6 +36,7 @@ stillpoint_joint stillpoint::c::defaults() {
 stillpoint_status stillpoint_part_init(stillpoint_part* part, size_t size) { return initialize(part, size); }
 stillpoint_status stillpoint_wheel_init(stillpoint_wheel* wheel, size_t size) { return initialize(wheel, size); }
 stillpoint_status stillpoint_wing_init(stillpoint_wing* wing, size_t size) { return initialize(wing, size); }
+stillpoint_status stillpoint_light_init(stillpoint_light* light, size_t size) { return initialize(light, size); }
 stillpoint_status stillpoint_engine_init(stillpoint_engine* engine, size_t size) { return initialize(engine, size); }
 stillpoint_status stillpoint_joint_init(stillpoint_joint* joint, size_t size) { return initialize(joint, size); }
 

@@ -11,13 +11,6 @@ Ground ground_of(const stillpoint_world* world, int body) { return world_of(worl
 
 Above above_of(int above) { return checked_enum("'above'", above, Above::ground); }
 
-std::vector<Coordinates> places_of(const stillpoint_coordinates* places, std::size_t count) {
-  const auto given = span_of(places, count, "places");
-  std::vector<Coordinates> converted(count);
-  std::ranges::transform(given, converted.begin(), [](const stillpoint_coordinates& where) { return from_c(where); });
-  return converted;
-}
-
 Region region_of(const stillpoint_region* region) {
   const stillpoint_region given = Sized(region, "region").get();
   if (given.extent == 0.0) return Bounds{given.west, given.south, given.east, given.north};
@@ -67,6 +60,13 @@ struct OwnedMesh : stillpoint_collision_mesh {
 };
 
 }  // namespace
+
+std::vector<Coordinates> stillpoint::c::places_of(const stillpoint_coordinates* places, std::size_t count) {
+  const auto given = span_of(places, count, "places");
+  std::vector<Coordinates> converted(count);
+  std::ranges::transform(given, converted.begin(), [](const stillpoint_coordinates& where) { return from_c(where); });
+  return converted;
+}
 
 stillpoint_status stillpoint_height(const stillpoint_world* world, int32_t body, stillpoint_coordinates where,
                                     double* height) {

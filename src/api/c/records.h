@@ -3,7 +3,7 @@
 #include "api/c/boundary.h"
 #include "world/scene/field_numbers.h"
 
-// Converts parts, wheels, wings, engines and joints between C and C++.
+// Converts parts, wheels, wings, engines, lights and joints between C and C++.
 namespace stillpoint::c {
 
 /// Returns the C++ twin of a C struct. An absent value is a null pointer in C.
@@ -15,6 +15,8 @@ Record record_of(const Struct& given) {
         using T = std::remove_cvref_t<decltype(field)>;
         if constexpr (std::is_same_v<T, Vec3>) {
           field = from_c(own);
+        } else if constexpr (engine::is_color<T>) {
+          std::ranges::copy(own, field.begin());
         } else if constexpr (std::is_enum_v<T>) {
           field = checked_enum(name, own, static_cast<T>(static_cast<int>(limits.high)));
         } else if constexpr (engine::is_optional<T>) {
@@ -36,6 +38,8 @@ Struct struct_of(const Record& record) {
         using T = std::remove_cvref_t<decltype(field)>;
         if constexpr (std::is_same_v<T, Vec3>) {
           own = to_c(field);
+        } else if constexpr (engine::is_color<T>) {
+          std::ranges::copy(field, std::begin(own));
         } else if constexpr (engine::is_optional<T>) {
           own = field ? &*field : nullptr;
         } else {

@@ -92,7 +92,7 @@ const ScatterModel& kept_model(int kind, int variant) {
   const std::scoped_lock lock(mutex);
   const auto found = models.find({kind, variant});
   if (found != models.end()) return found->second;
-  ScatterModel model = scatter_model(checked_enum("the kind", kind, ScatterKind::bush), variant);
+  ScatterModel model = scatter_model(checked_enum("the kind", kind, ScatterKind::kapok), variant);
   return models[{kind, variant}] = std::move(model);
 }
 
@@ -180,7 +180,8 @@ stillpoint_status stillpoint_site_scatter(const stillpoint_site* site, double ea
                    {one.color[0], one.color[1], one.color[2]},
                    to_c(one.position),
                    to_c(one.rotation),
-                   to_c(one.scale)},
+                   to_c(one.scale),
+                   one.rule},
                   k);
     }
     return all.size();
@@ -193,13 +194,7 @@ stillpoint_status stillpoint_scatter_model(int32_t kind, int32_t variant, stillp
 }
 
 stillpoint_status stillpoint_scatter_hull(int32_t kind, int32_t variant, stillpoint_model_part* hull) {
-  return guarded(hull, [&] {
-    const ScatterModel& model = kept_model(kind, variant);
-    return stillpoint_model_part{.vertex_count = model.hull_positions.size() / 3,
-                                 .index_count = model.hull_indices.size(),
-                                 .positions = model.hull_positions.data(),
-                                 .indices = model.hull_indices.data()};
-  });
+  return guarded(hull, [&] { return hull_of(kept_model(kind, variant)); });
 }
 
 stillpoint_status stillpoint_site_cast(const stillpoint_site* site, const stillpoint_vec3* origins, size_t origin_count,

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "base/errors.h"
+#include "stillpoint/stillpoint_content.h"
 #include "stillpoint/stillpoint_net.h"
 #include "stillpoint/stillpoint_physics.h"
 #include "stillpoint/stillpoint_scenery.h"
@@ -103,6 +104,10 @@ STILLPOINT_FIRST_ENDED_WITH(stillpoint_scenery_mesh, index_count);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_collider_options, initialized);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_collider_changes, dropped);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_object_changes, removed_count);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_light, initialized);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_brush, color);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_stroke, material_count);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_clearing, instance);
 #undef STILLPOINT_FIRST_ENDED_WITH
 
 /// Returns a struct's default values. They also stand in for the fields that an earlier header lacks.
@@ -139,6 +144,7 @@ STILLPOINT_NONZERO_FIELDS(stillpoint_part, &T::form, &T::radius, &T::height, &T:
 STILLPOINT_NONZERO_FIELDS(stillpoint_wheel, &T::radius, &T::width, &T::travel, &T::damping, &T::friction, &T::brake);
 STILLPOINT_NONZERO_FIELDS(stillpoint_wing, &T::area, &T::aspect_ratio, &T::drag, &T::stall);
 STILLPOINT_NONZERO_FIELDS(stillpoint_engine, &T::direction);
+STILLPOINT_NONZERO_FIELDS(stillpoint_light, &T::direction, &T::color, &T::intensity, &T::range, &T::cone);
 STILLPOINT_NONZERO_FIELDS(stillpoint_joint, &T::axis);
 STILLPOINT_NONZERO_FIELDS(stillpoint_scenery_options, &T::pixel_error, &T::morph_seconds, &T::scatter_range,
                           &T::memory_budget);
@@ -158,7 +164,7 @@ template <class T>
 void fill_zeros(T& value, const T& standard) {
   const auto fill = [](auto& field, const auto& fallback) {
     if (std::ranges::all_of(std::as_bytes(std::span(&field, 1)), [](std::byte part) { return part == std::byte{}; }))
-      field = fallback;
+      std::memcpy(&field, &fallback, sizeof field);
   };
   std::apply([&](auto... fields) { (fill(value.*fields, standard.*fields), ...); }, nonzero_fields<T>);
   if constexpr (requires { value.motion; }) fill(value.motion.rotation, standard.motion.rotation);

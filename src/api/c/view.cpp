@@ -14,7 +14,8 @@ struct stillpoint_view {
   const ViewFrame* frame = nullptr;  ///< The most recent frame, which `view` owns.
   MeshData mesh;                     ///< The most recently fetched mesh, which the caller's pointers refer to.
   TileData tile;                     ///< The most recently fetched tile, likewise.
-  std::vector<ModelPart> parts;      ///< The most recently fetched model, likewise.
+  std::vector<const std::uint8_t*> materials;
+  std::vector<ModelPart> parts;  ///< The most recently fetched model, likewise.
 };
 // NOLINTEND(readability-identifier-naming)
 
@@ -132,12 +133,16 @@ stillpoint_status stillpoint_view_tile(stillpoint_view* view, uint64_t id, still
   return guarded(tile, [&] {
     TileData& data = non_null(view, "view")->tile;
     data = view->view.tile(id);
+    view->materials.clear();
+    for (const auto& share : data.materials) view->materials.push_back(share.empty() ? nullptr : share.data());
     return stillpoint_tile_data{0,
                                 data.color.data(),
                                 data.normals.data(),
                                 {data.weights[0].data(), data.weights[1].data()},
                                 data.water_depths.empty() ? nullptr : data.water_depths.data(),
-                                data.water_flows.empty() ? nullptr : data.water_flows.data()};
+                                data.water_flows.empty() ? nullptr : data.water_flows.data(),
+                                view->materials.data(),
+                                view->materials.size()};
   });
 }
 
@@ -162,18 +167,24 @@ stillpoint_status stillpoint_view_scatter(const stillpoint_view* view, size_t in
                                    found.variant,
                                    found.level,
                                    reinterpret_cast<const stillpoint_scatter_placement*>(found.instances.data()),
-                                   found.instances.size()};
+                                   found.instances.size(),
+                                   found.rule};
   });
 }
 
 stillpoint_status stillpoint_view_scatter_mesh(stillpoint_view* view, int32_t kind, int32_t variant, int32_t level,
                                                stillpoint_model_part* parts, size_t capacity, size_t* count) {
   return guarded(count, [&] {
-    std::vector<ModelPart> found =
-        non_null(view, "view")->view.scatter_mesh(checked_enum("the kind", kind, ScatterKind::bush), variant, level);
-    store_parts(found, parts, capacity);
-    // Moving the vector does not move the arrays that `parts` now points to.
-    view->parts = std::move(found);
-    return view->parts.size();
+    stillpoint_view& handle = *non_null(view, "view");
+    return keep_parts(handle.view.scatter_mesh(checked_enum("the kind", kind, ScatterKind::kapok), variant, level),
+                      handle.parts, parts, capacity);
+  });
+}
+
+stillpoint_status stillpoint_view_rule_mesh(stillpoint_view* view, int32_t rule, int32_t variant, int32_t level,
+                                            stillpoint_model_part* parts, size_t capacity, size_t* count) {
+  return guarded(count, [&] {
+    stillpoint_view& handle = *non_null(view, "view");
+    return keep_parts(handle.view.scatter_mesh(rule, variant, level), handle.parts, parts, capacity);
   });
 }

@@ -1,4 +1,4 @@
-// The C API's errors, values, worlds and edits.
+// The C API's errors, values and worlds.
 
 #include "api/c/boundary.h"
 
@@ -18,7 +18,7 @@ void copy_text(std::string_view text, std::span<char, Size> target) {
 
 WorldOptions options_of(const stillpoint_world_options* pointer) {
   const stillpoint_world_options given = read_options(pointer);
-  WorldOptions options;
+  WorldOptions options{.accept_new_ground = given.accept_new_ground};
   if (given.step_rate != 0) options.step_rate = given.step_rate;
   options.queries = {given.cache_budget != nullptr ? *given.cache_budget : options.queries.cache_budget, given.threads,
                      poster_of(given.post_task, given.user)};
@@ -105,6 +105,18 @@ stillpoint_status stillpoint_world_restore(const void* bytes, size_t length, con
   });
 }
 
+stillpoint_status stillpoint_world_save(const stillpoint_world* world, const char* path) {
+  return guarded([&] { world_of(world).save(non_null(path, "path")); });
+}
+
+stillpoint_status stillpoint_world_load(const char* saved, const char* file_or_preset,
+                                        const stillpoint_world_options* options, stillpoint_world** world) {
+  return guarded(world, [&] {
+    return new stillpoint_world{
+        World::load(non_null(saved, "saved"), text_or_empty(file_or_preset), options_of(options))};
+  });
+}
+
 void stillpoint_world_close(stillpoint_world* world) { delete world; }
 
 stillpoint_status stillpoint_world_warnings(const stillpoint_world* world, char* text, size_t capacity,
@@ -148,23 +160,4 @@ stillpoint_status stillpoint_viewpoint(const stillpoint_world* world, const char
 stillpoint_status stillpoint_convert(const stillpoint_world* world, const stillpoint_motion* motion,
                                      stillpoint_frame to, stillpoint_motion* converted) {
   return guarded(converted, [&] { return world_of(world).convert(from_c(*non_null(motion, "motion")), from_c(to)); });
-}
-
-Flatten stillpoint::c::flatten_of(const stillpoint_flatten* flatten) {
-  const stillpoint_flatten given = Sized(flatten, "flatten").get();
-  Flatten edit{.radius = given.radius, .falloff = given.falloff, .color = color_of(given.color), .body = given.body};
-  for (const stillpoint_coordinates& where : span_of(given.path, given.count, "path")) {
-    Flatten::Point& point = edit.path.emplace_back(Flatten::Point{from_c(where)});
-    if (given.heights != nullptr) point.height = given.heights[edit.path.size() - 1];
-  }
-  if (given.surface != nullptr) edit.surface = checked_enum("the surface", *given.surface, SurfaceType::rock);
-  return edit;
-}
-
-stillpoint_status stillpoint_add_edit(stillpoint_world* world, const stillpoint_flatten* flatten, uint64_t* edit) {
-  return guarded(edit, [&] { return world_of(world).flatten(flatten_of(flatten)); });
-}
-
-stillpoint_status stillpoint_undo_edit(stillpoint_world* world, uint64_t edit) {
-  return guarded([&] { world_of(world).undo(edit); });
 }

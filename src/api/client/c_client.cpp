@@ -55,9 +55,17 @@ stillpoint_status stillpoint_client_update(stillpoint_client* client, double sec
                                            void* user) {
   return guarded([&] {
     for (const ClientEvent& event : client_of(client).update(seconds)) {
-      const stillpoint_client_event converted{
-          sizeof converted, static_cast<int>(event.kind), event.text.c_str(), event.text.size(), event.request,
-          event.status,     to_c(event.object),           event.edit};
+      const stillpoint_client_event converted{sizeof converted,
+                                              static_cast<int>(event.kind),
+                                              event.text.c_str(),
+                                              event.text.size(),
+                                              event.request,
+                                              event.status,
+                                              to_c(event.object),
+                                              event.edit,
+                                              event.removed.data(),
+                                              event.added.data(),
+                                              std::min(event.removed.size(), event.added.size())};
       if (on_event != nullptr) on_event(user, &converted);
     }
     report_contacts(client_of(client).contacts(), on_contact, user);
@@ -96,6 +104,16 @@ stillpoint_status stillpoint_client_set_data(stillpoint_client* client, stillpoi
 stillpoint_status stillpoint_client_add_edit(stillpoint_client* client, const stillpoint_flatten* flatten,
                                              uint32_t* request) {
   return guarded(request, [&] { return client_of(client).flatten(flatten_of(flatten)); });
+}
+
+stillpoint_status stillpoint_client_add_stroke(stillpoint_client* client, const stillpoint_brush* brush,
+                                               uint32_t* request) {
+  return guarded(request, [&] { return client_of(client).brush(brush_of(brush)); });
+}
+
+stillpoint_status stillpoint_client_add_clearing(stillpoint_client* client, const stillpoint_clearing* clearing,
+                                                 uint32_t* request) {
+  return guarded(request, [&] { return client_of(client).clear(clearing_of(clearing)); });
 }
 
 stillpoint_status stillpoint_client_undo_edit(stillpoint_client* client, uint64_t edit, uint32_t* request) {

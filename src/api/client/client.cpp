@@ -61,13 +61,19 @@ struct Client::State {
     shared->simulation.advance(seconds);
     if (const auto& latest = connection.replica().coverage(); std::exchange(coverage, latest) != latest)
       shared->edit_check = latest->is_complete() ? nullptr : coverage_check(connection);
-    shared->publish_edits();
     if (const engine::Object* const player = world.objects.find(self.id)) {
       std::tie(self.frame, self.motion) = std::tie(player->frame, player->motion);
       connection.move({self.frame, self.motion});
     }
     for (const Event& event : connection.update()) events.push_back(event);
     return events;
+  }
+
+  template <class Edit>
+  RequestId request_edit(const Edit& edit) {
+    return connection.request([&](wire::Request& request) {
+      protocol::encode(protocol::NewEdit{shared->checked(edit.body), to_engine(edit)}, request);
+    });
   }
 
   /// Applies the changes that the server's game has made to the player, except for its motion, which the client owns.
@@ -105,6 +111,7 @@ struct Client::State {
 };
 
 Client::Client(const std::string& url, const ClientOptions& options) : state_(std::make_unique<State>(url, options)) {
+  const auto lock = state_->shared->write();
   state_->first_events = state_->update(0.0);
 }
 
@@ -167,11 +174,9 @@ RequestId Client::set_data(ObjectId id, std::string_view data) {
   });
 }
 
-RequestId Client::flatten(const Flatten& flatten) {
-  return state_->connection.request([&](wire::Request& request) {
-    protocol::encode(state_->shared->checked(flatten.body), to_engine(flatten), *request.mutable_flatten());
-  });
-}
+RequestId Client::flatten(const Flatten& flatten) { return state_->request_edit(flatten); }
+RequestId Client::brush(const Brush& brush) { return state_->request_edit(brush); }
+RequestId Client::clear(const Clearing& clearing) { return state_->request_edit(clearing); }
 
 RequestId Client::undo(EditId edit) {
   return state_->connection.request([&](wire::Request& request) { request.set_undo(edit); });

@@ -59,10 +59,10 @@ Collider build_collider(const GroundState& state, const engine::Cell& cell, doub
       const glm::dquat rotation = local_from_body * instance.rotation(shape);
       const glm::dvec3 root =
           local_from_body * (shape.position({instance.site, instance.height}) - to_engine(collider.mesh.origin));
-      for (const engine::ScatterSolid& part : engine::scatter_solids(instance.kind, instance.scale)) {
+      for (const engine::ScatterSolid& part : instance.solids()) {
         collider.solids.push_back({scatter_id(state.index, rule, instance.slot),
-                                   to_public(root + rotation * glm::dvec3(0.0, 0.0, part.center_z)),
-                                   to_public(rotation), to_public(part.solid.half_size), part.solid.radius});
+                                   to_public(root + rotation * part.center), to_public(rotation),
+                                   to_public(part.solid.half_size), part.solid.radius});
       }
     }
   }

@@ -2,8 +2,10 @@
 
 #include "api/ground/state.h"
 #include "base/checks.h"
+#include "base/find_named.h"
 #include "base/space/attitude.h"
 #include "ground/mesh/collision_mesh.h"
+#include "ground/query/signals.h"
 #include "ground/scatter/scatter_search.h"
 #include "ground/water/rivers.h"
 #include "ground/water/water.h"
@@ -77,6 +79,50 @@ void Ground::surfaces(std::span<const Coordinates> places, std::span<Surface> su
   });
 }
 
+std::vector<MaterialInfo> Ground::materials() const {
+  std::vector<MaterialInfo> all;
+  for (const engine::SurfaceMaterial& own : *state_->drawn.definition().materials) {
+    all.push_back({own.name, static_cast<SurfaceType>(all.size()), own.pattern, own.friction, own.texture_file,
+                   own.normal_file, own.texture_size, own.data});
+  }
+  return all;
+}
+
+SurfaceType Ground::find_material(std::string_view name) const {
+  return static_cast<SurfaceType>(engine::find_named(*state_->drawn.definition().materials, name, "material"));
+}
+
+std::vector<std::string> Ground::signal_names() const {
+  std::vector<std::string> names;
+  for (engine::NamedSignal& signal : named_signals(state_->drawn.definition().layers))
+    names.push_back(std::move(signal.name));
+  return names;
+}
+
+double Ground::signal(std::string_view name, const Coordinates& where) const {
+  double result = 0.0;
+  signals(name, {&where, 1}, {&result, 1});
+  return result;
+}
+
+void Ground::signals(std::string_view name, std::span<const Coordinates> places, std::span<double> values) const {
+  const engine::Ground& ground = state_->body.ground;
+  std::ranges::copy(signal_values(ground, signal_named(ground, name), checked_sites(*state_, places, values.size())),
+                    values.begin());
+}
+
+std::vector<ScatterRuleInfo> Ground::scatter_rules() const {
+  std::vector<ScatterRuleInfo> all;
+  for (const engine::ScatterRule& rule : state_->drawn.definition().scatter) {
+    if (rule.size_class > 0) continue;
+    ScatterRuleInfo& info = all.emplace_back(ScatterRuleInfo{
+        rule.name, rule.kind, {}, rule.models ? rule.models->unit_height : rule.kind != ScatterKind::rock});
+    for (std::size_t k = 0; rule.models && k < rule.models->variants.size(); ++k)
+      info.models.push_back(rule.models->variants[k].file);
+  }
+  return all;
+}
+
 Water Ground::water(const Coordinates& where) const {
   Water result;
   waters({&where, 1}, {&result, 1});
@@ -126,7 +172,7 @@ std::vector<ScatterInstance> Ground::scatter(const Coordinates& center, double r
                      instance.variant,
                      to_public(shape.position({instance.site, instance.height})),
                      to_public(instance.rotation(shape)),
-                     to_public(instance.scale),
+                     to_public(instance.public_scale()),
                      {instance.color.r, instance.color.g, instance.color.b},
                      scatter_id(state_->index, instance.rule, instance.slot)});
   }

@@ -43,7 +43,25 @@ std::vector<ModelPart> public_parts(const engine::Model& model, int level) {
 
 const engine::Model& checked_scatter_model(ScatterKind kind, int variant) {
   engine::check_range("the variant", variant, 0, engine::scatter_variants - 1);
-  return *engine::scatter_model(checked_enum("the kind", kind, ScatterKind::bush), variant);
+  return *engine::scatter_model(checked_enum("the kind", kind, ScatterKind::kapok), variant);
+}
+
+RuleModel checked_rule_model(const engine::Ground& ground, int rule, int variant) {
+  const std::vector<engine::ScatterRule>& rules = ground.definition().scatter;
+  const auto found = std::ranges::find(rules, rule, &engine::ScatterRule::entry);
+  if (found == rules.end())
+    engine::throw_error<NotFound>("the body has no scatter rule {}: give an instance's `rule`", rule);
+  engine::check_range("the variant", variant, 0, variants_of(*found) - 1);
+  if (!found->models) return {*engine::scatter_model(*found, variant)};
+  const engine::ScatterModels::Variant& own = found->models->variants[variant];
+  if (!own.model) engine::throw_error("the ground library reads no models: load '{}' yourself", own.file);
+  return {*own.model, static_cast<float>(own.unit)};
+}
+
+void scale_parts(std::span<ModelPart> parts, float factor) {
+  for (ModelPart& part : parts) {
+    for (float& coordinate : part.positions) coordinate *= factor;
+  }
 }
 
 }  // namespace stillpoint

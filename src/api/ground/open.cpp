@@ -7,6 +7,8 @@
 #include "base/find_named.h"
 #include "ground/elevation/stored_pyramid.h"
 #include "ground/file/ground_file.h"
+#include "ground/landforms/landform.h"
+#include "ground/materials/image.h"
 #include "ground/query/query_cache.h"
 
 namespace stillpoint {
@@ -14,7 +16,6 @@ namespace {
 
 std::shared_ptr<const engine::elevation::Pyramid> open_elevation(const std::filesystem::path& path,
                                                                  const GroundOptions& options) {
-  if (!options.open_elevation) return open_elevation_file(path);
   const ElevationSource source = options.open_elevation(engine::utf8(path));
   if (!source.tile || !source.decompress)
     engine::throw_error("the source for '{}' is incomplete: set its tile and its decompress", engine::utf8(path));
@@ -22,6 +23,39 @@ std::shared_ptr<const engine::elevation::Pyramid> open_elevation(const std::file
       engine::utf8(path), source.summary,
       [tile = source.tile](const engine::Cell& cell) { return tile(static_cast<std::int64_t>(cell.id())); },
       source.decompress);
+}
+
+/// Asks the host for a picture, and checks that it has `channels` samples for each pixel in the member `samples`.
+template <class Samples>
+ImageSource host_image(const std::filesystem::path& path, const GroundOptions& options, Samples ImageSource::* samples,
+                       std::size_t channels) {
+  ImageSource image = options.open_image(engine::utf8(path));
+  const bool fits = std::min(image.width, image.height) >= 2 && std::max(image.width, image.height) <= 16384;
+  if (!fits || (image.*samples).size() != channels * image.width * image.height)
+    engine::throw_error("the picture '{}' is incomplete: give 2 to 16,384 pixels a side, and fill its {}",
+                        engine::utf8(path), channels == 1 ? "gray" : "rgba");
+  return image;
+}
+
+engine::GroundFiles files_for(const std::string& name, const GroundOptions& options) {
+  using Path = std::filesystem::path;
+  engine::GroundFiles files = files_beside(name);
+  if (options.open_elevation)
+    files.elevation = engine::opened_once(name, [&](const Path& path) { return open_elevation(path, options); });
+  if (!options.open_image) return files;
+  files.heightmap = engine::opened_once(name, [&](const Path& path) {
+    ImageSource image = host_image(path, options, &ImageSource::gray, 1);
+    return std::make_shared<const engine::GrayImage>(
+        engine::GrayImage{image.width, image.height, std::move(image.gray)});
+  });
+  files.imagery = engine::opened_once(name, [&](const Path& path) {
+    const ImageSource source = host_image(path, options, &ImageSource::rgba, 4);
+    engine::Image image{source.width, source.height, {}};
+    for (auto byte = source.rgba.begin(); byte != source.rgba.end(); byte += 4)
+      image.texels.emplace_back(byte[0], byte[1], byte[2], byte[3]);
+    return engine::ImageFile{std::make_shared<engine::ImagePyramid>(std::move(image)), {}};
+  });
+  return files;
 }
 
 }  // namespace
@@ -46,9 +80,7 @@ Ground Ground::open(const std::string& file_or_preset, const GroundOptions& opti
 
 Ground Ground::from_memory(std::string_view bytes, const std::string& name, const GroundOptions& options) {
   std::istringstream stream{std::string(bytes)};
-  const auto open = [&](const std::filesystem::path& path) { return open_elevation(path, options); };
-  const std::vector<engine::Body> bodies =
-      engine::read_bodies(stream, name, engine::caching_elevation_opener(name, open));
+  const std::vector<engine::Body> bodies = engine::read_bodies(stream, name, files_for(name, options));
   const std::size_t index = options.body.empty() ? 0 : engine::find_named(bodies, options.body, "body");
   return GroundState::handle(bodies[index], index, apply_options(options.queries, bodies[index].ground));
 }

@@ -71,8 +71,9 @@ struct Scenery::State {
 
   void add_draws() {
     if (patterns.has(engine::PatternJob::Pattern::foliage)) {
-      for (const engine::ScatterMeshGroup& group : group_scatter(streaming.scatter()))
-        frame.draws.push_back(scenery_draw(group));
+      for (const engine::ScatterMeshGroup& group : group_scatter(streaming.scatter())) {
+        if (group.model.kind != ScatterKind::model) frame.draws.push_back(scenery_draw(group));
+      }
     }
     frame.draws.push_back({ShaderProgram::terrain, patch_mesh, engine::PatchAtlas::instance_attributes,
                            atlas.place(streaming.terrain().patches, changes)});

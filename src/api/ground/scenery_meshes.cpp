@@ -57,8 +57,8 @@ SceneryMesh scenery_mesh(int mesh) {
 }
 
 SceneryDraw scenery_draw(const engine::ScatterMeshGroup& group) {
-  SceneryDraw draw{ShaderProgram::scatter, group.mesh.number, 3, std::vector<float>(12 * group.most),
-                   group.batches.front()->nearest};
+  SceneryDraw draw{ShaderProgram::scatter, engine::ScatterMeshId::of(group.model, group.level).number, 3,
+                   std::vector<float>(12 * group.most), group.batches.front()->nearest};
   auto next = draw.instances.begin();
   group.for_each([&](const engine::Instance& instance) {
     // A dissolve range either starts at 0 or ends at 1, so one signed number holds it.

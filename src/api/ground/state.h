@@ -5,6 +5,7 @@
 #include "base/paths.h"
 #include "base/workers.h"
 #include "ground/body.h"
+#include "ground/files.h"
 #include "ground/mesh/collision_mesh.h"
 #include "stillpoint/ground.h"
 
@@ -29,6 +30,10 @@ struct detail::GroundState {
   std::shared_ptr<const EditCheck> edit_check;  ///< Null unless this is a client's ground that lacks some edits.
   EditId last_edit = 0;                         ///< No id up to this one is given out again, even if its edit is gone.
 
+  /// Throws `Pending` if a client lacks the edits that the result of a request depends on.
+  void require_edits_for(const engine::EditRequest& request) const;
+  /// Returns a `Ground` like this one, with one more edit.
+  [[nodiscard]] Ground with(engine::EditRequest request) const;
   /// Returns a `Ground` like this one, with other edits.
   [[nodiscard]] Ground edited(engine::Ground ground, EditId newest) const;
 };
@@ -53,13 +58,15 @@ class GroundSource {
 
 CollisionMesh to_public(engine::RegionMesh grid);
 engine::Flatten to_engine(const Flatten& flatten);
+engine::Brush to_engine(const Brush& brush);
+engine::Clearing to_engine(const Clearing& clearing);
 std::optional<glm::vec3> to_engine(const std::optional<std::array<float, 3>>& color);
 
 /// Checks the options, sets the budget of a ground's cache, and returns the threads for its batches.
 engine::Workers apply_options(const QueryOptions& options, const engine::Ground& ground);
 
-/// Opens a `.elev` file for a `Ground::open` that was given no `open_elevation`. The ground library and the full
-/// libraries each have their own definition.
-std::shared_ptr<const engine::elevation::Pyramid> open_elevation_file(const std::filesystem::path& path);
+/// Returns how a `Ground::open` reads the files that its options do not supply. `name` is the world file's path. The
+/// ground library and the full libraries each have their own definition.
+engine::GroundFiles files_beside(const std::string& name);
 
 }  // namespace stillpoint

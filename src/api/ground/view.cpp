@@ -66,7 +66,7 @@ MeshData mesh_data(const engine::PatchMesh& mesh, const HostSpace& space) {
 TileData tile_data(const engine::Shape& shape, const engine::PatchTile& tile, const HostSpace& space) {
   constexpr int texels = tile_side * tile_side;
   const engine::Shading& shading = tile.shading;
-  TileData data;
+  TileData data{.materials = shading.shares};
   for (auto* bytes : {&data.color, &data.weights[0], &data.weights[1]}) bytes->resize(4 * texels);
   data.normals.resize(4 * texels);
   for (int k = 0; k < texels; ++k) {
@@ -109,8 +109,14 @@ PatchDraw patch_draw(const engine::DrawnPatch& patch, const engine::Position& ey
   return draw;
 }
 
-ScatterDraw scatter_draw(const engine::ScatterMeshGroup& group, const HostSpace& space) {
-  ScatterDraw draw{group.mesh.kind(), group.mesh.variant(), group.mesh.level()};
+ScatterDraw scatter_draw(const engine::ScatterMeshGroup& group, const engine::Ground& ground, const HostSpace& space) {
+  ScatterDraw draw{group.model.kind, group.model.variant, group.level};
+  double scale = space.scale;
+  if (group.model.rule >= 0) {
+    const engine::ScatterRule& rule = ground.definition().scatter[group.model.rule];
+    draw.rule = rule.entry;
+    scale /= rule.models->variants[draw.variant].unit;
+  }
   draw.instances.reserve(group.most);
   // These are `HostSpace::to_host`, in floats and without its checks, because a frame may have 100,000 instances.
   const glm::mat3 host_from_frame = space.host_from_frame * space.scale;
@@ -123,7 +129,7 @@ ScatterDraw scatter_draw(const engine::ScatterMeshGroup& group, const HostSpace&
     const glm::vec3 axis = host_from_local * glm::vec3(turn.x, turn.y, turn.z) * handedness;
     draw.instances.push_back({to_floats(host_from_frame * instance.offset),
                               {axis.x, axis.y, axis.z, turn.w},
-                              to_floats(glm::abs(host_from_local * instance.scale) * static_cast<float>(space.scale)),
+                              to_floats(glm::abs(host_from_local * instance.scale) * static_cast<float>(scale)),
                               to_floats(glm::vec3(instance.tint) / 255.0F),
                               {instance.dissolve.x, instance.dissolve.y}});
   });
@@ -179,6 +185,21 @@ class HostResources {
   std::map<PatchId, std::weak_ptr<const Resource>> resources_;
 };
 
+std::vector<ModelPart> host_parts(const RuleModel& own, int level, const HostSpace& space, bool clockwise) {
+  check_range("the level", level, 0, static_cast<int>(own.model.errors.size()) - 1);
+  std::vector<ModelPart> parts = public_parts(own.model, level);
+  scale_parts(parts, own.unit);
+  const glm::mat3 host_from_local = space.host_from_local;
+  for (ModelPart& part : parts) {
+    for (std::vector<float>* vectors : {&part.positions, &part.normals}) {
+      for (auto first = vectors->begin(); first != vectors->end(); first += 3)
+        std::ranges::copy(to_floats(host_from_local * glm::vec3(first[0], first[1], first[2])), first);
+    }
+    if (clockwise) reverse_winding(part.indices);
+  }
+  return parts;
+}
+
 }  // namespace
 
 struct View::State {
@@ -205,7 +226,7 @@ struct View::State {
       draw.coarser_tile.tile = tiles.id_of(patch.coarser_tile, last_id, frame.added_tiles);
     }
     for (const engine::ScatterMeshGroup& group : group_scatter(streaming.scatter()))
-      frame.scatter.push_back(scatter_draw(group, space));
+      frame.scatter.push_back(scatter_draw(group, streaming.ground().drawn, space));
     meshes.drop_expired(frame.dropped_meshes);
     tiles.drop_expired(frame.dropped_tiles);
     return frame;
@@ -257,17 +278,12 @@ std::span<const std::uint16_t> View::indices(int stitch) const {
 }
 
 std::vector<ModelPart> View::scatter_mesh(ScatterKind kind, int variant, int level) const {
-  check_range("the level", level, 0, engine::scatter_levels - 1);
-  std::vector<ModelPart> parts = public_parts(checked_scatter_model(kind, variant), level);
-  const glm::mat3 host_from_local = state_->space.host_from_local;
-  for (ModelPart& part : parts) {
-    for (std::vector<float>* vectors : {&part.positions, &part.normals}) {
-      for (auto first = vectors->begin(); first != vectors->end(); first += 3)
-        std::ranges::copy(to_floats(host_from_local * glm::vec3(first[0], first[1], first[2])), first);
-    }
-    if (state_->options.clockwise) reverse_winding(part.indices);
-  }
-  return parts;
+  return host_parts({checked_scatter_model(kind, variant)}, level, state_->space, state_->options.clockwise);
+}
+
+std::vector<ModelPart> View::scatter_mesh(int rule, int variant, int level) const {
+  return host_parts(checked_rule_model(state_->streaming.ground().drawn, rule, variant), level, state_->space,
+                    state_->options.clockwise);
 }
 
 }  // namespace stillpoint

@@ -16,7 +16,6 @@ struct Server::State {
     settings.exclusively = [this](const std::function<void()>& work) {
       const auto lock = shared->write();
       work();
-      shared->publish_edits();
     };
     server = std::make_unique<engine::server::Server>(shared->world, shared->simulation, std::move(settings));
     shared->publish_edits();

@@ -17,8 +17,7 @@ constexpr std::uint32_t checkpoint_format = 1;
 
 struct SavedEdit {
   std::uint64_t body = 0;
-  engine::Grading grading;
-  std::vector<engine::Edit::Node> nodes;
+  engine::Edit edit{EditKind::flatten, {}, {}};
 };
 
 struct SavedObject {
@@ -89,9 +88,12 @@ class Archive {
   void transfer(engine::physics::RigidBody::KinematicTarget& target) {
     (*this)(target.position, target.rotation, target.seconds);
   }
-  void transfer(SavedEdit& edit) {
+  void transfer(SavedEdit& saved) {
+    engine::Edit& edit = saved.edit;
     engine::Grading& grading = edit.grading;
-    (*this)(edit.body, grading.sequence, grading.radius, grading.falloff, grading.surface, grading.color, edit.nodes);
+    if (Reads) edit.nodes.clear();
+    (*this)(saved.body, grading.sequence, grading.radius, grading.falloff, grading.surface, grading.color, edit.nodes);
+    (*this)(edit.kind, edit.amount, edit.smooth, edit.smoothing, edit.instance);
   }
   void transfer(Vec3& vector) { (*this)(vector.x, vector.y, vector.z); }
   void transfer(std::array<float, 3>& color) { (*this)(color[0], color[1], color[2]); }
@@ -133,7 +135,7 @@ class Archive {
     (*this)(object.shape, object.center_of_mass, object.drag, object.filter.layer, object.filter.collides_with,
             object.filter.trigger);
     (*this)(object.parent.id, object.parent.position, object.parent.rotation, object.interior, object.gravity);
-    (*this)(object.vehicle, object.fuel, object.wheels, object.joints, object.walker_settings.jetpack);
+    (*this)(object.vehicle, object.fuel, object.wheels, object.joints, object.walker_settings.jetpack, object.lights);
     engine::Control& control = object.control;
     (*this)(control.jet, control.throttle, control.brake, control.steer, control.pitch, control.roll);
     (*this)(object.material.friction, object.material.restitution, object.material.rolling_resistance);
@@ -172,9 +174,9 @@ Checkpoint decode_checkpoint(std::string_view bytes) {
 void restore_edits(const Checkpoint& checkpoint, engine::World& world) {
   std::map<std::uint64_t, engine::World::BodyEdit> undone = world.edits;
   for (const SavedEdit& edit : checkpoint.edits) {
-    if (undone.erase(edit.grading.sequence) > 0) continue;
+    if (undone.erase(edit.edit.grading.sequence) > 0) continue;
     const std::size_t body = engine::check_body(static_cast<int>(edit.body), world.bodies.size());
-    world.restore({body, world.bodies[body].ground.accept(edit.grading, edit.nodes)});
+    world.restore({body, world.bodies[body].ground.accept_again(edit.edit)});
   }
   for (const auto& [number, edit] : undone) world.undo(number);
   world.last_edit = checkpoint.last_edit;
@@ -192,6 +194,7 @@ void restore_objects(const Checkpoint& checkpoint, engine::World& world) {
     world.objects.add(std::move(object));
   }
   world.objects.continue_from(checkpoint.last_id);
+  world.clear_scatter_under_objects();
 }
 
 }  // namespace
@@ -205,8 +208,7 @@ std::string World::checkpoint() const {
   checkpoint.microseconds = world.time.count();
   checkpoint.last_edit = world.last_edit;
   checkpoint.last_id = world.objects.last_id();
-  for (const auto& [number, edit] : world.edits)
-    checkpoint.edits.push_back({edit.body, edit.edit->grading, edit.edit->nodes});
+  for (const auto& [number, edit] : world.edits) checkpoint.edits.push_back({edit.body, *edit.edit});
   for (const auto& [id, object] : world.objects.all())
     checkpoint.objects.push_back({object, state_->simulation.target_of(id)});
   lock.unlock();
@@ -223,19 +225,21 @@ std::string World::checkpoint() const {
 World World::restore(std::string_view bytes, const WorldOptions& options) {
   const Checkpoint checkpoint = decode_checkpoint(bytes);
   engine::World world = read_source(checkpoint.source.text, checkpoint.source.name, options);
+  std::vector<engine::Body> bodies = world.bodies;
   world.time = engine::WorldTime(checkpoint.microseconds);
   restore_edits(checkpoint, world);
   if (world.ground_hash() != checkpoint.ground_hash)
-    engine::throw_error("the elevation files of '{}' have changed since the checkpoint: put the same files back",
+    engine::throw_error("the files of the ground of '{}' have changed since the checkpoint: put the same files back",
                         checkpoint.source.name);
   restore_objects(checkpoint, world);
-  const auto state = std::make_shared<WorldState>(std::move(world), checkpoint.source.step_rate, options.queries);
-  state->source = checkpoint.source;
+  const World restored =
+      world_from(std::move(world), std::move(bodies), checkpoint.source, checkpoint.source.name, options);
   for (const auto& [object, target] : checkpoint.objects) {
     if (target)
-      state->simulation.move_to(object.id, target->position, target->rotation, std::max(target->seconds, 0.0));
+      restored.state_->simulation.move_to(object.id, target->position, target->rotation,
+                                          std::max(target->seconds, 0.0));
   }
-  return World(state);
+  return restored;
 }
 
 }  // namespace stillpoint

@@ -64,7 +64,8 @@ engine::Object to_engine(const Object& object, const engine::Geometry* known) {
                         .drag = object.drag,
                         .interior = object.interior,
                         .gravity = object.gravity,
-                        .fuel = object.fuel};
+                        .fuel = object.fuel,
+                        .lights = object.lights};
   result.appearance = {.scale = object.scale,
                        .origin = engine::check_length("the model's origin", to_engine(object.model_origin),
                                                       engine::ColliderShape::max_size),
@@ -109,7 +110,8 @@ Object to_public(const engine::Object& stored) {
                 .interior = stored.interior,
                 .gravity = stored.gravity,
                 .jetpack = stored.walker_settings.jetpack,
-                .fuel = stored.fuel};
+                .fuel = stored.fuel,
+                .lights = stored.lights};
   if (const engine::Geometry* const geometry = stored.shape.geometry.get())
     std::tie(object.triangles, object.parts) = std::tie(geometry->triangles, geometry->parts);
   if (stored.center_of_mass) object.center_of_mass = to_public(*stored.center_of_mass);

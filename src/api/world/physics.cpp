@@ -104,10 +104,10 @@ std::vector<ContactEvent> World::advance(double seconds, const std::function<voi
     try {
       before_step(step);
     } catch (...) {
-      lock = state_->write();
+      lock.lock();
       throw;
     }
-    lock = state_->write();
+    lock.lock();
   };
   state_->simulation.advance(seconds, before_step ? unlocked : std::function<void(double)>());
   return to_public(state_->simulation.events());

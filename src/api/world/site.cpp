@@ -136,8 +136,9 @@ std::vector<SiteInstance> Site::scatter(double radius, const EastNorth& center) 
                      instance.variant,
                      to_public(pose.position),
                      to_public(pose.rotation),
-                     to_public(instance.scale),
-                     {instance.color.r, instance.color.g, instance.color.b}});
+                     to_public(instance.public_scale()),
+                     {instance.color.r, instance.color.g, instance.color.b},
+                     instance.rule});
   }
   return found;
 }

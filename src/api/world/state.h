@@ -12,6 +12,9 @@ namespace stillpoint {
 namespace detail {
 struct CameraState;
 }
+namespace engine::store {
+struct LoadedRows;
+}
 
 /// The data behind a public `World`. It is not nested in that class, because the libraries would then export it.
 struct detail::WorldState {
@@ -20,16 +23,27 @@ struct detail::WorldState {
   static const std::shared_ptr<WorldState>& of(const World& handle) { return handle.state_; }
   static World handle(std::shared_ptr<WorldState> state) { return World(std::move(state)); }
 
+  struct Writer {
+    void lock() {
+      const std::scoped_lock turn(state.turnstile);
+      state.mutex.lock();
+    }
+    void unlock() {
+      state.publish_edits();
+      state.mutex.unlock();
+    }
+
+    WorldState& state;
+  };
+
   /// These lock the world for a query or for a change. A writer holds the turnstile while it waits, which blocks new
   /// readers, so a stream of queries cannot starve it.
   [[nodiscard]] std::shared_lock<std::shared_mutex> read() {
     const std::scoped_lock turn(turnstile);
     return std::shared_lock(mutex);
   }
-  [[nodiscard]] std::unique_lock<std::shared_mutex> write() {
-    const std::scoped_lock turn(turnstile);
-    return std::unique_lock(mutex);
-  }
+  /// Releasing the write lock publishes any change to a ground.
+  [[nodiscard]] std::unique_lock<Writer> write() { return std::unique_lock(writer); }
 
   /// Immutable copies of the bodies, for queries that take a long time or must not wait for a physics step.
   struct Snapshot {
@@ -41,8 +55,8 @@ struct detail::WorldState {
     const std::scoped_lock lock(snapshot_mutex);
     return latest;
   }
-  /// Replaces the snapshot if a ground or `edit_check` has changed. Call this with the write lock held, after anything
-  /// that may have edited a ground. Unchanged grounds are reused, so that views do not mistake them for edited ones.
+  /// Replaces the snapshot if a ground or `edit_check` has changed. The write lock must be
+  /// held. Unchanged grounds are reused, so that views do not mistake them for edited ones.
   void publish_edits();
 
   /// These validate a body's index or a frame, and throw `Error` if the world has no such body.
@@ -56,7 +70,11 @@ struct detail::WorldState {
     int step_rate = 0;
   };
 
-  std::optional<Source> source;  ///< A client's or a server's world has none.
+  std::optional<Source> source;           ///< A client's or a server's world has none.
+  std::string given_name;                 ///< The world file's name, as the application gave it.
+  std::vector<engine::Body> file_bodies;  ///< The bodies as the world file has them, without later edits.
+  /// The rows of the saved world that this one was loaded from, which only a later save needs.
+  std::shared_ptr<const engine::store::LoadedRows> loaded_rows;
   engine::World world;
   engine::Simulation simulation;
   engine::Workers workers;
@@ -65,6 +83,7 @@ struct detail::WorldState {
   std::shared_ptr<const EditCheck> edit_check;  ///< Null unless this is a client's world that lacks edits.
   std::mutex turnstile;
   std::shared_mutex mutex;
+  Writer writer{*this};
   std::mutex snapshot_mutex;  ///< Guards `latest`.
   std::shared_ptr<const Snapshot> latest;
   std::uint64_t published = 0;  ///< The value of `world.edit_changes` when `latest` was made.
@@ -89,6 +108,14 @@ inline Motion to_public(engine::Frame frame, const engine::Motion& motion) {
 
 /// Reads a world file's text, and the files that it refers to in the way that the options say.
 engine::World read_source(std::string_view text, const std::string& name, const WorldOptions& options);
+
+/// Makes a world that can be saved. `file_bodies` are those that its world file describes.
+World world_from(engine::World world, std::vector<engine::Body> file_bodies, WorldState::Source source,
+                 std::string given_name, const WorldOptions& options);
+/// Returns the bytes of a world file or a preset.
+std::string source_text(const std::string& file_or_preset, const WorldOptions& options);
+/// Returns where a world file is, for `WorldState::Source`.
+std::string source_name(const std::string& name, const WorldOptions& options);
 
 /// Converts an object, and resolves its automatic fields. The caller must load the model and set the parent. `known` is
 /// a compound whose hulls may be reused.

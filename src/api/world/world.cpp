@@ -20,6 +20,13 @@ std::function<Ground()> latest_ground(const World& world, int body) {
   return [world, body] { return world.ground(body); };
 }
 
+Stroke add_edit(WorldState& state, int body, engine::EditRequest request) {
+  const std::size_t index = state.checked(body);
+  const auto lock = state.write();
+  GroundState::of(state.snapshot()->grounds[index])->require_edits_for(request);
+  return state.world.edit(index, std::move(request));
+}
+
 }  // namespace
 
 WorldState::WorldState(engine::World opened, int step_rate, const QueryOptions& queries)
@@ -51,10 +58,14 @@ engine::Frame WorldState::checked(Frame frame) const {
   return converted;
 }
 
+std::string source_text(const std::string& file_or_preset, const WorldOptions& options) {
+  if (!options.read_file) return engine::world_text(file_or_preset);
+  std::optional<std::string> bytes = options.read_file(file_or_preset);
+  return bytes ? std::move(*bytes) : std::string(engine::preset_text(file_or_preset));
+}
+
 World World::open(const std::string& file_or_preset, const WorldOptions& options) {
-  if (!options.read_file) return from_memory(engine::world_text(file_or_preset), file_or_preset, options);
-  const std::optional<std::string> bytes = options.read_file(file_or_preset);
-  return from_memory(bytes ? *bytes : engine::preset_text(file_or_preset), file_or_preset, options);
+  return from_memory(source_text(file_or_preset, options), file_or_preset, options);
 }
 
 engine::World read_source(std::string_view text, const std::string& name, const WorldOptions& options) {
@@ -66,13 +77,26 @@ engine::World read_source(std::string_view text, const std::string& name, const 
   return options.read_file ? engine::read_hosted_world(stream, name, read_from_host) : engine::read_world(stream, name);
 }
 
-World World::from_memory(std::string_view bytes, const std::string& name, const WorldOptions& options) {
-  const auto state =
-      std::make_shared<WorldState>(read_source(bytes, name, options), options.step_rate, options.queries);
+std::string source_name(const std::string& name, const WorldOptions& options) {
   std::error_code no_folder;
   const std::filesystem::path folder = options.read_file ? "" : std::filesystem::current_path(no_folder);
-  state->source = {engine::utf8(folder / engine::path_from_utf8(name)), std::string(bytes), options.step_rate};
-  return World(state);
+  return engine::utf8(folder / engine::path_from_utf8(name));
+}
+
+World world_from(engine::World world, std::vector<engine::Body> file_bodies, WorldState::Source source,
+                 std::string given_name, const WorldOptions& options) {
+  const auto state = std::make_shared<WorldState>(std::move(world), source.step_rate, options.queries);
+  state->source = std::move(source);
+  state->given_name = std::move(given_name);
+  state->file_bodies = std::move(file_bodies);
+  return WorldState::handle(state);
+}
+
+World World::from_memory(std::string_view bytes, const std::string& name, const WorldOptions& options) {
+  engine::World world = read_source(bytes, name, options);
+  std::vector<engine::Body> bodies = world.bodies;
+  return world_from(std::move(world), std::move(bodies),
+                    {source_name(name, options), std::string(bytes), options.step_rate}, name, options);
 }
 
 View::View(const World& world, const ViewOptions& options) : View(options, latest_ground(world, options.body), {}) {}
@@ -117,22 +141,15 @@ Motion World::convert(const Motion& motion, Frame to) const {
                    state_->world.ephemeris().convert(converted, state_->checked(motion.frame), state_->checked(to)));
 }
 
-EditId World::flatten(const Flatten& flatten) {
-  const std::size_t body = state_->checked(flatten.body);
-  const auto lock = state_->write();
-  for (const Flatten::Point& point : flatten.path) {
-    // A point without a height takes the ground's height. On a client, this query throws if that height is pending.
-    if (!point.height && state_->edit_check) std::ignore = ground(flatten.body).height(point.where);
-  }
-  const EditId edit = state_->world.flatten(body, to_engine(flatten));
-  state_->publish_edits();
-  return edit;
-}
+EditId World::flatten(const Flatten& flatten) { return add_edit(*state_, flatten.body, to_engine(flatten)).edit; }
+
+Stroke World::brush(const Brush& brush) { return add_edit(*state_, brush.body, to_engine(brush)); }
+
+EditId World::clear(const Clearing& clearing) { return add_edit(*state_, clearing.body, to_engine(clearing)).edit; }
 
 void World::undo(EditId edit) {
   const auto lock = state_->write();
   state_->world.undo(edit);
-  state_->publish_edits();
 }
 
 }  // namespace stillpoint

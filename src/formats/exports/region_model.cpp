@@ -55,7 +55,7 @@ void add_scatter(const Ground& ground, const std::vector<ScatterInstance>& insta
                              frame.local_from_body(ground.shape().point({instance->site, instance->height})),
                              glm::normalize(local_from_body * instance->rotation(ground.shape())), instance->scale});
     }
-    for (ModelPart& part : scene.meshes.emplace_back(scatter_model(rule.kind, key.second)->parts)) {
+    for (ModelPart& part : scene.meshes.emplace_back(scatter_model(rule, key.second)->parts)) {
       if (part.material.tinted) part.material.color *= linear_color(color);
     }
   }

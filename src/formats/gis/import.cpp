@@ -41,16 +41,7 @@ void check_pixels(const std::deque<Raster>& rasters, const std::filesystem::path
 std::deque<Raster> read_rasters(const std::vector<std::string>& names, const std::filesystem::path& output,
                                 const ImportOptions& options, SampleStore& store, const tiles::WorkerPool& workers,
                                 const Notifier& notify) {
-  std::deque<Raster> rasters;
-  for (const std::string& name : names) {
-    const Raster& raster = rasters.emplace_back(name, options, store, notify);
-    if (raster.placement != rasters.front().placement)
-      throw_error("only one of '{}' and '{}' has a CRS: name it for both with --crs", names.front(), name);
-    if (std::abs(raster.radius / rasters.front().radius - 1.0) > 0.01) {
-      throw_error("'{}' and '{}' are of different bodies, with radii of {} and {} m: import them apart", names.front(),
-                  name, rasters.front().radius, raster.radius);
-    }
-  }
+  std::deque<Raster> rasters = open_rasters(names, options, store, notify);
   check_pixels(rasters, output);
   if (options.plane && !options.is_heightmap()) move_to_plane(rasters, options.center);
   // The rasters are scanned in parallel, and their messages are then sent in order.

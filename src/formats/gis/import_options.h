@@ -46,6 +46,8 @@ struct ImportOptions {
   std::optional<ByteOrder> byte_order;
   bool flip = false;
 
+  bool colors = false;  ///< Whether the rasters are imagery, of which only the places are to be read.
+
   [[nodiscard]] bool is_heightmap() const { return extent || box; }
 };
 

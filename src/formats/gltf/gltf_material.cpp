@@ -2,15 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <map>
 #include <set>
 
-#include <stb_image.h>
-#include <webp/decode.h>
-
 #include "formats/gltf/gltf_document.h"
 #include "formats/gltf/specular_glossiness.h"
+#include "formats/images/decode.h"
 #include "formats/models/mipmaps.h"
 #include "stillpoint/error.h"
 
@@ -20,32 +17,13 @@ namespace {
 /// The limit on the texels of all of a model's images. A small compressed file could otherwise expand to any size.
 constexpr std::int64_t max_texels = std::int64_t{1} << 28;
 
-/// Decodes a PNG, JPEG or WebP image. It first adds the image's size to `total_texels`, which must stay within the
-/// limit.
-Image decode_image(const Storage::StoredImage& stored, std::int64_t& total_texels) {
-  constexpr int max_image_side = 16384;
-  const auto* const bytes = reinterpret_cast<const unsigned char*>(stored.bytes.data());
-  const auto size = static_cast<int>(stored.bytes.size());
-  const bool webp = stored.bytes.starts_with("RIFF");
-  // stb can read other formats too, but its decoders for them are less robust against bad input.
-  const bool png_or_jpeg = stored.bytes.starts_with("\x89PNG") || stored.bytes.starts_with("\xFF\xD8");
-  Image image;
-  const bool known = webp
-                         ? WebPGetInfo(bytes, size, &image.width, &image.height) != 0
-                         : png_or_jpeg && stbi_info_from_memory(bytes, size, &image.width, &image.height, nullptr) != 0;
-  if (!known) throw Error(stored.name + " is no PNG or JPEG picture, nor a WebP one");
-  total_texels += std::int64_t{image.width} * image.height;
-  if (std::max(image.width, image.height) > max_image_side || total_texels > max_texels)
+/// Decodes an image. It first adds the image's size to `total_texels`, which must stay within the limit.
+Image decode_stored_image(const Storage::StoredImage& stored, std::int64_t& total_texels) {
+  const glm::ivec2 size = image_size(stored.bytes, stored.name);
+  total_texels += std::int64_t{size.x} * size.y;
+  if (std::max(size.x, size.y) > max_image_side || total_texels > max_texels)
     throw Error(stored.name + " is past the limit of 16,384 pixels a side, or of one such picture in all");
-
-  const std::unique_ptr<unsigned char, void (*)(void*)> pixels(
-      webp ? WebPDecodeRGBA(bytes, size, &image.width, &image.height)
-           : stbi_load_from_memory(bytes, size, &image.width, &image.height, nullptr, 4),
-      webp ? WebPFree : stbi_image_free);
-  if (!pixels) throw Error(stored.name + " is damaged or cut short");
-  image.texels.resize(static_cast<std::size_t>(image.width) * image.height);
-  std::memcpy(static_cast<void*>(image.texels.data()), pixels.get(), image.texels.size() * sizeof(Texel));
-  return image;
+  return decode_image(stored.bytes, stored.name);
 }
 
 float saturate(double value) { return static_cast<float>(glm::clamp(value, 0.0, 1.0)); }
@@ -131,7 +109,7 @@ class MaterialReader {
     if (webp < 0 && source.source < 0) return {};
     const int image = webp < 0 ? source.source : webp;
     if (!images_[image])
-      images_[image] = std::make_shared<Image>(decode_image(document_.storage.images[image], texels_));
+      images_[image] = std::make_shared<Image>(decode_stored_image(document_.storage.images[image], texels_));
     Texture texture{images_[image]};
     if (source.sampler >= 0) {
       const tinygltf::Sampler& sampler = document_.samplers[source.sampler];

@@ -57,10 +57,13 @@ void write_png_rows(int width, int height, PngPixel pixel, std::ostream& stream,
   png_write_end(png, writer.info);
 }
 
-bool is_png_from(std::string_view start, std::string_view maker) {
-  const std::string chunk =
-      std::string(3, '\0').append(1, static_cast<char>(maker.size())).append(maker_chunk).append(maker);
-  return start.starts_with("\x89PNG") && start.substr(0, start.find("IDAT")).find(chunk) != std::string_view::npos;
+bool is_png_from(std::string_view start, std::string_view maker) { return png_maker(start) == maker; }
+
+std::string_view png_maker(std::string_view start) {
+  const std::size_t at = start.substr(0, start.find("IDAT")).find(maker_chunk);
+  if (!start.starts_with("\x89PNG") || at == std::string_view::npos) return {};
+  // A maker has fewer than 256 bytes, so only the last byte of the chunk's length counts.
+  return start.substr(at + maker_chunk.size(), static_cast<unsigned char>(start[at - 1]));
 }
 
 }  // namespace stillpoint::engine

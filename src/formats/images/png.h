@@ -19,4 +19,7 @@ void write_png_rows(int width, int height, PngPixel pixel, std::ostream& stream,
 /// Whether a file that begins with these bytes was written with this `maker`, and has not been edited since.
 bool is_png_from(std::string_view start, std::string_view maker);
 
+/// Returns the maker that a file records, or nothing.
+std::string_view png_maker(std::string_view start);
+
 }  // namespace stillpoint::engine

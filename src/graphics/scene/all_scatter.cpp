@@ -71,7 +71,7 @@ void add_all_scatter(const Ground& ground, Executor& executor, DrawList& list) {
   const Frustum frustum(list.eye);
   const double focal_length = list.eye.lens.focal_length();
   // Instances are grouped by their size in pixels, so that the largest are the ones that get their finest level.
-  using Group = std::tuple<int, ScatterKind, int>;
+  using Group = std::tuple<int, ScatterKind, int, int>;
   std::vector<std::vector<std::pair<Group, Instance>>> found(cells.size());
   executor.for_each(static_cast<int>(cells.size()), [&](int index, int /*thread*/) {
     const VisibleCell& visible = cells[index];
@@ -82,13 +82,17 @@ void add_all_scatter(const Ground& ground, Executor& executor, DrawList& list) {
       if (pixels < 1.0 ||
           (focal_length > shadow_reach * pixels && frustum.excludes(instance.offset, 1.2 * source.size())))
         continue;
-      found[index].emplace_back(Group(-std::ilogb(pixels * pixels), source.kind, source.variant), instance);
+      found[index].emplace_back(
+          Group(-std::ilogb(pixels * pixels), source.kind, source.variant, source.model != nullptr ? source.rule : -1),
+          instance);
     }
   });
   std::map<Group, InstanceBatcher> batchers;
   for (auto& instances : found) {
     for (const auto& [group, instance] : std::exchange(instances, {})) {
-      const auto& model = scatter_model(std::get<1>(group), std::get<2>(group));
+      const auto& [size, kind, variant, rule] = group;
+      const auto& model =
+          rule < 0 ? scatter_model(kind, variant) : scatter_model(ground.definition().scatter[rule], variant);
       batchers.try_emplace(group, model, focal_length).first->second.add(instance, glm::length(instance.offset), true);
       ++list.scattered;
     }

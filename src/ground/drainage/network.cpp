@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/space/exponentials.h"
+#include "ground/drainage/local_network.h"
 #include "ground/drainage/refinement.h"
 
 namespace stillpoint::engine::drainage {
@@ -15,17 +16,9 @@ namespace {
 constexpr double default_nodes = 400000.0;
 /// A small body has about this many, and finer levels do the rest.
 constexpr double few_nodes = 4000.0;
-/// The steepness index of Flint's law for the steepest river. One that would have to be steeper cuts a gorge.
-constexpr float gorge_steepness = 140.0F;
 /// No river falls less than this for each meter.
 constexpr float least_gradient = 2e-5F;
 constexpr float deepest_lake = 120.0F;
-
-/// Returns about `area` to the power of -0.45, from square roots alone.
-float flint_factor(float area) {
-  const float root = std::sqrt(area);
-  return 0.78F * std::sqrt(std::sqrt(std::sqrt(root))) / root;
-}
 
 Level describe_level(double spacing, bool below_rivers, double lakes) {
   const double area = half_root_3 * spacing * spacing;
@@ -316,6 +309,17 @@ Network::Network(const Shape& shape, const Scale& scale, const Options& options,
   builder.raise();
   builder.add_lakes();
   builder.finish();
+  if (options.landforms.empty()) return;
+  LocalNetwork local = drain_landforms(shape, *this, options.landforms);
+  for (const auto& [address, node] : local.nodes)
+    heights_.include({node.height - deepest_cut(node.lake_depth),
+                      std::max(node.height, node.upland) + rise_after(local.level, 1.0F)});
+  // A coarser level has the landforms added to it.
+  for (const auto& landform : options.landforms)
+    heights_ = {heights_.low + landform->heights.low / unit_, heights_.high + landform->heights.high / unit_};
+  landforms_ = options.landforms;
+  landform_level_ = local.level;
+  replaced_ = std::move(local.nodes);
 }
 
 Node Network::node(const Address& owner) const {

@@ -1,13 +1,18 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
+#include <unordered_map>
 
 #include "base/range.h"
 #include "ground/drainage/lattice.h"
 #include "ground/drainage/node.h"
 
-// The coarsest level of a drainage network, which is computed once for the whole body. docs/drainage.md has the method.
+namespace stillpoint::engine {
+class Landform;
+}
+
 namespace stillpoint::engine::drainage {
 
 /// How a body is divided into levels.
@@ -45,13 +50,21 @@ struct Level {
   float smoothing = 0.0F;  ///< How far a new hillside is lowered toward the mean of its parents.
 };
 
-/// It is immutable, and all threads share it.
+struct AddressHash {
+  std::size_t operator()(const Address& address) const {
+    return scrambled(scrambled(static_cast<std::uint32_t>(address.at.a) * 20U + address.face) + address.at.b);
+  }
+};
+
+/// The coarsest level of a drainage network, which is computed once for the whole body. docs/drainage.md has the
+/// method. It is immutable, and all threads share it.
 class Network {
  public:
   struct Options {
     std::uint64_t seed = 0;
     std::optional<double> sea_level;
     double lakes = 1.0;  ///< A factor on the number of lakes.
+    std::vector<std::shared_ptr<const Landform>> landforms{};
   };
 
   /// `steer` is called for batches of sites that are about `Lattice::spacing` apart.
@@ -67,6 +80,16 @@ class Network {
   [[nodiscard]] float sea() const { return sea_; }
   /// Returns a node of level 0. The address must be its owner's.
   [[nodiscard]] Node node(const Address& owner) const;
+  /// Placed landforms are far smaller than the cells of level 0, so they replace the nodes around them on one finer
+  /// level (local_network.h). Coarser levels do not show them.
+  [[nodiscard]] const std::vector<std::shared_ptr<const Landform>>& landforms() const { return landforms_; }
+  /// Returns that level, which is negative if there are no landforms.
+  [[nodiscard]] int landform_level() const { return landform_level_; }
+  /// Returns the node of that level that replaces an owner's, or null.
+  [[nodiscard]] const Node* replaced(const Address& owner) const {
+    const auto found = replaced_.find(owner);
+    return found == replaced_.end() ? nullptr : &found->second;
+  }
   /// Returns a range that holds every height of the ground, in full-size meters.
   [[nodiscard]] const Range& heights() const { return heights_; }
 
@@ -101,6 +124,9 @@ class Network {
   std::vector<ByRelief> mean_rises_;
   std::vector<Node> nodes_;
   Range heights_ = Range::none();
+  std::vector<std::shared_ptr<const Landform>> landforms_;
+  int landform_level_ = -1;
+  std::unordered_map<Address, Node, AddressHash> replaced_;
 };
 
 }  // namespace stillpoint::engine::drainage

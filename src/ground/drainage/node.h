@@ -17,6 +17,15 @@ inline constexpr float freeboard = 0.8F;
 inline constexpr float least_discharge = 0.05F;
 inline constexpr float seconds_per_year = 3.15e7F;
 
+/// The steepness index of Flint's law for the steepest river. One that would have to be steeper cuts a gorge.
+inline constexpr float gorge_steepness = 140.0F;
+
+/// Returns about `area` to the power of -0.45, from square roots alone.
+inline float flint_factor(float area) {
+  const float root = std::sqrt(area);
+  return 0.78F * std::sqrt(std::sqrt(std::sqrt(root))) / root;
+}
+
 /// What flows through a node.
 struct Flow {
   float area = 0.0F;       ///< The catchment, in m².

@@ -291,7 +291,9 @@ void NodeCache::load(int level, const Address& address, Entry& entry) {
   const auto coarse = [&](Hex at) { return &this->at(level - 1, {owner.address.face, at}); };
   entry.at = address.at;
   entry.face = static_cast<std::int8_t>(address.face);
-  if (level == 0) {
+  if (const Node* const replaced = level == network_.landform_level() ? network_.replaced(owner.address) : nullptr) {
+    entry.node = *replaced;
+  } else if (level == 0) {
     entry.node = network_.node(owner.address);
   } else if (const int remainder = own.remainder(); remainder == 0) {
     carry_down(*coarse(own.coarser()), network_.level(level), entry.node);

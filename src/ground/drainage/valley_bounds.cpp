@@ -3,7 +3,9 @@
 
 #include <algorithm>
 
+#include "ground/drainage/local_network.h"
 #include "ground/drainage/valleys.h"
+#include "ground/landforms/landform.h"
 
 namespace stillpoint::engine::drainage {
 namespace {
@@ -66,7 +68,16 @@ ValleyBounds Valleys::bound(const Site& site, double area_radius, double radius,
   }
   const int level = std::min(level_for(2.0 * area / 0.95), sampled);
   const Lattice::Point point = lattice_.locate(site, face_);
-  const Surroundings around(stencil_nodes(place(point, level).triangle));
+  Surroundings around(stencil_nodes(place(point, level).triangle));
+  // The nodes of a coarse level know nothing of the landforms, which count as steep land with a gorge of their height.
+  for (std::size_t k = 0; level < network_->landform_level() && k < network_->landforms().size(); ++k) {
+    const Landform& landform = *network_->landforms()[k];
+    if (!landform.is_near(
+            site, area_radius + landform_margin(landform, network_->level(network_->landform_level()).spacing * unit)))
+      continue;
+    around.relief = 1.0F;
+    around.upland = std::max(around.upland, around.heights.high) + landform.heights.span() / unit;
+  }
   const double step_length = network_->level(level).spacing;
   const double slope = around.heights.span() / step_length;
   const double steepest = Network::steepest_slope(around.relief);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ground/landforms/landform.h"
+
 namespace stillpoint::engine::drainage {
 namespace {
 
@@ -312,6 +314,13 @@ void Valleys::sample(const Site& site, double spacing, bool wants_slope, bool wa
   }
   result.height = (result.height - excavation) * unit;
   result.water.level *= unit;
+  if (at.triangle.level < network_->landform_level()) {
+    for (const auto& landform : network_->landforms()) {
+      const Landform::Sample placed = landform->at(site);
+      result.height += placed.height;
+      if (placed.mark > 0.0) result.water = {};
+    }
+  }
   if (wants_slope) result.slope = slope_at(site, point, at);
 }
 

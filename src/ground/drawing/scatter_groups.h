@@ -11,10 +11,13 @@ namespace stillpoint::engine {
 
 /// Names one level of one built-in model.
 struct ScatterMeshId {
-  static constexpr int count = static_cast<int>(scatter_kind_names.size()) * scatter_variants * scatter_levels;
+  static constexpr int count = built_in_scatter_kinds * scatter_variants * scatter_levels;
 
   int number = 0;
 
+  static ScatterMeshId of(const ScatterModelId& model, int level) {
+    return {(static_cast<int>(model.kind) * scatter_variants + model.variant) * scatter_levels + level};
+  }
   [[nodiscard]] ScatterKind kind() const {
     return static_cast<ScatterKind>(number / scatter_levels / scatter_variants);
   }
@@ -24,7 +27,8 @@ struct ScatterMeshId {
 
 /// The batches that share a mesh, nearest first.
 struct ScatterMeshGroup {
-  ScatterMeshId mesh;
+  ScatterModelId model;
+  int level = 0;
   std::vector<const InstanceBatch*> batches;
   std::size_t most = 0;  ///< `for_each` visits no more instances than this.
 
@@ -45,11 +49,12 @@ struct ScatterMeshGroup {
 
 /// The groups point into the list. The finest levels come first, because they are the nearest and hide the most.
 inline std::vector<ScatterMeshGroup> group_scatter(const ScatterList& list) {
-  std::map<std::pair<int, int>, ScatterMeshGroup> by_level;
+  std::map<std::pair<int, ScatterModelId>, ScatterMeshGroup> by_level;
   for (std::size_t k = 0; k < list.batches.size(); ++k) {
     const InstanceBatch& batch = list.batches[k];
     ScatterMeshGroup& group = by_level[{batch.level, list.models[k]}];
-    group.mesh = {list.models[k] * scatter_levels + batch.level};
+    group.model = list.models[k];
+    group.level = batch.level;
     group.batches.push_back(&batch);
     group.most += batch.count;
   }

@@ -48,13 +48,12 @@ ScatterStreamer::ScatterStreamer(Ground ground, Executor& executor, double range
   for (int index = 0; index < std::ssize(rules_); ++index) {
     const ScatterRule& rule = ground_.definition().scatter[index];
     RuleState& state = rules_[index];
-    for (int variant = 0; variant < scatter_variants; ++variant)
-      state.models.push_back(scatter_model(rule.kind, variant));
+    for (int variant = 0; variant < variants_of(rule); ++variant) state.models.push_back(scatter_model(rule, variant));
     // The smallest rocks disappear at three pixels, and plants begin to thin out at nine.
     const bool rock = rule.kind == ScatterKind::rock;
     const double range = reference_focal_length * (rock ? rule.size.low / 3 : (rule.size.low + rule.size.high) / 18);
     state.range = range_factor * std::min(range, full_spacings * rule.spacing);
-    state.kind = rule.kind;
+    state.id = {rule.kind, rule.models ? index : -1};
     state.largest = rule.size.high;
     state.level = ScatterGenerator(ground_, index).slot_level();
     while (state.level > 0 && shape.cell_width(state.level) < state.range / 3) --state.level;
@@ -196,6 +195,8 @@ bool ScatterStreamer::request_chunks(const Frustum& frustum, double seconds, con
 void ScatterStreamer::add_batches(RuleState& state, const Frustum& frustum, float growth_step,
                                   std::span<const DrawnPatch* const> lagging, ScatterList& list) const {
   const auto range = static_cast<float>(std::min(state.range * range_scale_, state.max_range));
+  // A world's own variants may look nothing alike.
+  const bool are_alike = state.id.rule < 0 || state.models.size() == 1;
   std::vector<InstanceBatcher> batchers;
   batchers.reserve(state.models.size());
   for (const auto& model : state.models) batchers.emplace_back(model, list.eye.lens.focal_length(), range);
@@ -214,13 +215,14 @@ void ScatterStreamer::add_batches(RuleState& state, const Frustum& frustum, floa
     for (const DrawnPatch* patch : lagging) {
       if (overlap(patch->mesh->cell, cell)) lagging_here.push_back(patch);
     }
-    if (count > 0 && lagging_here.empty() && nearest > batchers.front().coarsest_from() * data.largest) {
+    if (are_alike && count > 0 && lagging_here.empty() && nearest > batchers.front().coarsest_from() * data.largest) {
       // At this distance, the coarsest level of one variant serves for all, so the chunk needs no per-instance work.
       const auto& model = state.models.front();
       const auto coarsest = static_cast<int>(model->errors.size()) - 1;
       const std::shared_ptr<const std::vector<Instance>> instances(chunk.data, &data.instances);
       list.batches.push_back(
           {model, coarsest, instances, count, anchor, data.radius, nearest, data.largest, range, chunk.growth});
+      list.models.push_back(state.id);
       list.scattered += count;
       continue;
     }
@@ -238,15 +240,14 @@ void ScatterStreamer::add_batches(RuleState& state, const Frustum& frustum, floa
       };
       if (std::ranges::any_of(lagging_here, is_off_ground)) continue;
       instance.scale *= chunk.growth;
-      const bool is_distant = distance > batchers.front().coarsest_from() * size;
+      const bool is_distant = are_alike && distance > batchers.front().coarsest_from() * size;
       batchers[is_distant ? 0 : data.variants[k]].add(instance, distance, in_view);
       list.scattered += in_view ? 1 : 0;
     }
   }
-  for (InstanceBatcher& batcher : batchers) batcher.finish(list.batches);
-  for (const InstanceBatch& batch : std::span(list.batches).subspan(list.models.size())) {
-    const auto variant = static_cast<int>(std::ranges::find(state.models, batch.model) - state.models.begin());
-    list.models.push_back(static_cast<int>(state.kind) * scatter_variants + variant);
+  for (int variant = 0; variant < std::ssize(batchers); ++variant) {
+    batchers[variant].finish(list.batches);
+    list.models.resize(list.batches.size(), {state.id.kind, state.id.rule, variant});
   }
 }
 

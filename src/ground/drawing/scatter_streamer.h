@@ -34,14 +34,23 @@ struct ScatterJob {
   [[nodiscard]] ScatterChunk run() const;
 };
 
+/// Names a built-in model by its kind, or a world's own by its rule.
+struct ScatterModelId {
+  ScatterKind kind = ScatterKind::rock;
+  int rule = -1;  ///< It is negative unless the kind is `model`.
+  int variant = 0;
+
+  friend auto operator<=>(const ScatterModelId&, const ScatterModelId&) = default;
+};
+
 /// One frame of scatter: what it is chosen for, and what was chosen.
 struct ScatterList {
   const Eye& eye;
   const Selection& terrain;
   bool realtime = false;  ///< Whether more frames follow, so that this one must not wait.
   std::vector<InstanceBatch> batches{};
-  std::vector<int> models{};  ///< For each batch, its kind times `scatter_variants`, plus its variant.
-  int scattered = 0;          ///< The number of instances in view.
+  std::vector<ScatterModelId> models{};  ///< The model of each batch.
+  int scattered = 0;                     ///< The number of instances in view.
 };
 
 /// Streams the rocks and plants around one eye on one body. The executor generates them one chunk at a time.
@@ -76,7 +85,7 @@ class ScatterStreamer {
   };
   struct RuleState {
     std::vector<std::shared_ptr<const Model>> models;
-    ScatterKind kind = ScatterKind::rock;
+    ScatterModelId id;  ///< That of the first variant.
     double largest = 0.0;
     int tiers = 0;
     int level = 0;       ///< The cell level of the first tier.

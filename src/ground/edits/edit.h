@@ -5,13 +5,14 @@
 #include <vector>
 
 #include "base/range.h"
+#include "base/space/convex.h"
 #include "base/unique_id.h"
 #include "ground/definition.h"
 #include "ground/noise/lanes.h"
 
 namespace stillpoint::engine {
 
-/// A pad or a road that has been accepted. Its points and heights are resolved to numbers that give the same ground on
+/// An edit that has been accepted. Its points and heights are resolved to numbers that give the same ground on
 /// every machine that it is sent to.
 struct Edit {
   struct Node {
@@ -23,7 +24,29 @@ struct Edit {
   Grading grading;
   std::uint64_t id = unique_id();  ///< Tells caches which edit this is. It differs from run to run.
 
-  /// Each point without a height takes the height that `natural` has at its index.
+  // A stroke of a brush and a clearing have one node, whose height means nothing.
+  EditKind kind = EditKind::flatten;
+  double amount = 0.0;
+  double smooth = 0.0;
+  /// What smoothing adds at each node of the stroke's lattice (stroke.h). It is resolved on the ground that accepts the
+  /// stroke, so that strokes can be applied and undone in any order.
+  std::vector<std::int32_t> smoothing;
+  std::uint64_t instance = 0;  ///< The `clearing_key` of the only instance that a clearing removes, or zero.
+
+  /// A piece of a fixed object, in meters in the body's frame.
+  struct Obstacle {
+    RoundedBox box;
+    glm::dvec3 center{0.0};
+    glm::dmat3 axes{1.0};
+  };
+  /// If there are any, the clearing removes only what would grow through them. It then follows from an object, so it
+  /// has no sequence number, and is neither listed, saved nor sent.
+  std::vector<Obstacle> obstacles;
+
+  /// Makes a stroke or a clearing.
+  Edit(EditKind own_kind, const Position& center, const Grading& own_grading)
+      : nodes{{center}}, grading(own_grading), kind(own_kind) {}
+  /// Makes a pad or a road. Each point without a height takes the height that `natural` has at its index.
   Edit(const Shape& shape, const Flatten& flatten, std::span<const double> natural);
 };
 

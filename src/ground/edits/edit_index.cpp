@@ -160,12 +160,14 @@ Area Area::around(const Shape& shape, const Cell& cell) {
   return {shape.point({shape.site(cell.face, cell.face_point(0.5, 0.5)), 0.0}), shape.cell_width(cell.level)};
 }
 
-EditIndex EditIndex::with(const std::shared_ptr<const Edit>& edit) const {
+EditIndex EditIndex::with(std::span<const std::shared_ptr<const Edit>> edits) const {
   Pieces added;
-  for (Piece& piece : pieces_of(shape_, edit)) added.push_back(std::make_shared<Piece>(std::move(piece)));
   EditIndex next = *this;
-  next.root_ = inserted(root_, Cube::root(shape_), added);
-  for (const Edit::Node& node : edit->nodes) next.heights_.include(node.height);
+  for (const auto& edit : edits) {
+    for (Piece& piece : pieces_of(shape_, edit)) added.push_back(std::make_shared<Piece>(std::move(piece)));
+    for (const Edit::Node& node : edit->nodes) next.heights_.include(node.height);
+  }
+  if (!added.empty()) next.root_ = inserted(root_, Cube::root(shape_), added);
   return next;
 }
 

@@ -22,14 +22,15 @@ struct Area {
 
 using Pieces = std::vector<std::shared_ptr<const Piece>>;
 
-/// A ground's edits, in a persistent octree. Adding or removing an edit returns a new index, which copies the nodes on
-/// the path to the edit and shares the rest. The cost is logarithmic in the number of edits, older grounds stay as they
-/// were, and queries need no lock.
+/// Pads and roads, or clearings, in a persistent octree. Adding or removing an edit returns a new index, which copies
+/// the nodes on the path to the edit and shares the rest. The cost is logarithmic in the number of edits, older grounds
+/// stay as they were, and queries need no lock.
 class EditIndex {
  public:
   explicit EditIndex(const Shape& shape) : shape_(shape) {}
 
-  [[nodiscard]] EditIndex with(const std::shared_ptr<const Edit>& edit) const;
+  [[nodiscard]] EditIndex with(const std::shared_ptr<const Edit>& edit) const { return with(std::span(&edit, 1)); }
+  [[nodiscard]] EditIndex with(std::span<const std::shared_ptr<const Edit>> edits) const;
   [[nodiscard]] EditIndex without(const std::shared_ptr<const Edit>& edit) const;
 
   [[nodiscard]] bool empty() const { return root_ == nullptr; }

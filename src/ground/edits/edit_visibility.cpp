@@ -12,11 +12,17 @@ double half_width(const Piece& piece) { return piece.edit->grading.radius + piec
 
 }  // namespace
 
-UnsampledEdits unsampled_edits(const EditIndex& edits, const Area& area, double spacing) {
+UnsampledEdits unsampled_edits(const Ground& ground, const Area& area, double spacing) {
+  UnsampledEdits unsampled;
+  if (const OffsetBounds strokes = ground.brushes().bounds(area); strokes.radii.low < 2.0 * spacing) {
+    unsampled.size = std::min({strokes.magnitude(), strokes.radii.high, spacing});
+    unsampled.offsets = strokes.offsets;
+  }
+  const EditIndex& edits = ground.edits();
   std::vector<const Piece*> pieces;
   // Edits on one spot never separate at a finer spacing, so the limit is lifted when the spacing is small.
-  if (!edits.find(area, pieces, spacing > 0.1 ? max_inspected_pieces : SIZE_MAX)) return {spacing, edits.heights()};
-  UnsampledEdits unsampled;
+  if (!edits.find(area, pieces, spacing > 0.1 ? max_inspected_pieces : SIZE_MAX))
+    return {spacing, edits.heights(), unsampled.offsets};
   for (const Piece* piece : pieces) {
     if (half_width(*piece) >= 2.0 * spacing) continue;
     unsampled.size = std::max(unsampled.size, std::min(half_width(*piece), spacing));

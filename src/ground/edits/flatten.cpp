@@ -1,6 +1,9 @@
 #include "ground/edits/flatten.h"
 
 #include <algorithm>
+#include <utility>
+
+#include "ground/edits/brush_reader.h"
 
 namespace stillpoint::engine::terrain {
 namespace {
@@ -114,11 +117,18 @@ HeightBounds target_of(Run run, const Area& area, double nearest, double radius)
   return {heights, std::min(heights.span(), steepness * radius)};
 }
 
+template <class SiteAt>
+Aabb<glm::dvec3> box_around(int count, const SiteAt& site_at) {
+  Aabb<glm::dvec3> bounds;
+  for (int i = 0; i < count; ++i) bounds.include(site_at(i).at);
+  return bounds;
+}
+
 /// Calls `visit(i, point, grading, run)` for each of `count` sites, with each edit that may reach it in turn.
 template <class SiteAt, class Visit>
 void for_each_edited(const Shape& shape, const EditIndex& edits, int count, const SiteAt& site_at, const Visit& visit) {
-  Aabb<glm::dvec3> bounds;
-  for (int i = 0; i < count; ++i) bounds.include(site_at(i).at);
+  if (edits.empty()) return;
+  const Aabb<glm::dvec3> bounds = box_around(count, site_at);
   // Sites that lie close together mostly have no edit nearby, and one search shows that.
   std::vector<const Piece*> pieces;
   if (edits.find({shape.point({site_at(0), 0.0}), 1.02 * glm::length(bounds.size())}, pieces, 0)) return;
@@ -134,11 +144,24 @@ void for_each_edited(const Shape& shape, const EditIndex& edits, int count, cons
 
 void apply_flattening(const Program& program, int after, Wanted wanted, Block& block) {
   const auto site_at = [&](int i) { return block.site_at(i); };
+  std::optional<BrushReader> brushes;
+  if (after == std::ssize(program.layers) && !block.brushes->empty())
+    brushes.emplace(program.shape, *block.brushes, box_around(block.used, site_at));
+  if (brushes && brushes->empty()) brushes.reset();
+  // For each site, the sequence number of the last pad or road that has been applied to it.
+  std::vector<std::uint64_t> applied(brushes ? block.used : 0);
+  const auto add_strokes = [&](int i, std::uint64_t until) {
+    if (!brushes) return;
+    const BrushReader::Offset offset = brushes->offset(site_at(i), std::exchange(applied[i], until), until);
+    block.height[i] = std::clamp(block.height[i] + offset.height, -max_height, max_height);
+    block.landform_height[i] += offset.landform;
+  };
   const auto apply = [&](int i, const glm::dvec3& point, const Grading& grading, Run run) {
     if (grading.after != after) return;
     const double nearest = nearest_of(run, point);
     const double kept = 1.0 - weight_at(grading, nearest);
     if (kept == 1.0) return;
+    add_strokes(i, grading.sequence);
     const double target = height_of(run, point, nearest);
     block.height[i] = target + (block.height[i] - target) * kept;
     block.landform_height[i] = target + (block.landform_height[i] - target) * kept;
@@ -147,6 +170,7 @@ void apply_flattening(const Program& program, int after, Wanted wanted, Block& b
     for (LayerPlanes& planes : block.layers) planes.output_mark[i] *= kept;
   };
   for_each_edited(program.shape, *block.edits, block.used, site_at, apply);
+  for (int i = 0; i < std::ssize(applied); ++i) add_strokes(i, UINT64_MAX);
 }
 
 double unedited_share(const EditIndex& edits, int layer, const glm::dvec3& point) {
@@ -161,27 +185,47 @@ double unedited_share(const EditIndex& edits, int layer, const glm::dvec3& point
 
 void blend_edit_materials(const Ground& ground, const Grid& grid, int start, int count, MaterialBlend& blend) {
   const auto site_at = [&](int i) { return grid.site_at(start + i); };
+  BrushReader brushes(ground.shape(), ground.brushes(), box_around(count, site_at));
+  std::vector<BrushReader::Coat> coats;
+  // For each sample, the sequence number up to which its paint has been applied.
+  std::vector<std::uint64_t> applied(brushes.empty() ? 0 : count);
+  const auto add_paint = [&](int i, std::uint64_t until) {
+    if (applied.empty()) return;
+    coats.clear();
+    brushes.paint(site_at(i), coats);
+    std::ranges::sort(coats, {}, &BrushReader::Coat::sequence);
+    for (const BrushReader::Coat& coat : coats) {
+      if (coat.sequence > applied[i] && coat.sequence < until) blend.cover(i, coat.surface, coat.color, coat.opacity);
+    }
+    applied[i] = until;
+  };
   const auto apply = [&](int i, const glm::dvec3& point, const Grading& grading, Run run) {
     if (!grading.color && !grading.surface) return;
     const double nearest = nearest_of(run, point);
     if (nearest > run.front()->influence) return;
-    const auto cover = static_cast<float>(smooth_step((grading.radius + edge_width - nearest) / edge_width));
-    for (int channel = 0; grading.color && channel < 3; ++channel) {
-      blend.color[channel][i] += ((*grading.color)[channel] - blend.color[channel][i]) * cover;
-    }
-    for (int type = 0; grading.surface && type < std::ssize(blend.share); ++type) {
-      const float own = static_cast<int>(*grading.surface) == type ? 1.0F : 0.0F;
-      blend.share[type][i] += (own - blend.share[type][i]) * cover;
-    }
+    add_paint(i, grading.sequence);
+    blend.cover(i, grading.surface, grading.color,
+                static_cast<float>(smooth_step((grading.radius + edge_width - nearest) / edge_width)));
   };
   for_each_edited(ground.shape(), ground.edits(), count, site_at, apply);
+  for (int i = 0; i < std::ssize(applied); ++i) add_paint(i, UINT64_MAX);
 }
 
-HeightBounds bound_flattening(const EditIndex& edits, int after, const Area& area, double radius, HeightBounds ground) {
+HeightBounds bound_edits(const Program& program, const Block& block, int after, const Area& area, double radius,
+                         HeightBounds ground) {
+  const EditIndex& edits = *block.edits;
+  const OffsetBounds strokes = after == std::ssize(program.layers) ? block.brushes->bounds(area) : OffsetBounds();
+  // Any of the strokes may come before the first pad or after any of them, so all are counted at each of those turns.
+  const auto add_strokes = [&] {
+    ground.heights = {ground.heights.low + strokes.offsets.low, ground.heights.high + strokes.offsets.high};
+    ground.error += std::min({strokes.offsets.span(), strokes.slope * radius, 0.5 * strokes.bend * radius * radius});
+  };
+  add_strokes();
   std::vector<const Piece*> pieces;
   // Edits on one spot never separate in a smaller area, so the limit is lifted when the area is small.
   if (!edits.find(area, pieces, area.radius > 1.0 ? max_bounded_pieces : SIZE_MAX)) {
     ground.heights.include(edits.heights());
+    add_strokes();
     return {ground.heights, ground.heights.span()};
   }
   for_each_edit(pieces, [&](const Grading& grading, Run run) {
@@ -205,6 +249,7 @@ HeightBounds bound_flattening(const EditIndex& edits, int after, const Area& are
       heights.include(glm::mix(ground.heights.high, target.heights.high, weight));
     }
     ground = {heights, std::min(error, heights.span())};
+    add_strokes();
   });
   return ground;
 }

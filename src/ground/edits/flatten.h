@@ -5,7 +5,7 @@
 #include "ground/materials/material_blend.h"
 
 // What pads and roads do to the ground. Each pulls the height toward its target: fully within its radius, and less and
-// less over its falloff.
+// less over its falloff. Strokes of brushes come after all layers, and take their turns with the pads and roads there.
 namespace stillpoint::engine::terrain {
 
 /// Applies the edits that come after the first `after` layers to a block's heights.
@@ -25,6 +25,7 @@ struct HeightBounds {
 
 /// Carries the bounds through the edits that come after the first `after` layers. No point of the area is more than
 /// `radius` from a sample. docs/layer-kinds.md, "Pads and roads", has the formulas.
-HeightBounds bound_flattening(const EditIndex& edits, int after, const Area& area, double radius, HeightBounds ground);
+HeightBounds bound_edits(const Program& program, const Block& block, int after, const Area& area, double radius,
+                         HeightBounds ground);
 
 }  // namespace stillpoint::engine::terrain

@@ -29,27 +29,36 @@ Shape read_shape(const Table& table) {
   return Shape::wgs84();
 }
 
-Ground read_ground(const Document& document, const Table& table, std::uint64_t& last_edit, Simd simd,
-                   const OpenElevation& open) {
-  GroundDefinition definition{.shape = read_shape(table)};
+Ground read_ground(const Document& document, const Table& table, std::uint64_t& last_edit,
+                   const std::shared_ptr<const Materials>& materials, Simd simd, const GroundFiles& files) {
+  GroundDefinition definition{.shape = read_shape(table), .materials = materials};
   if (const auto seed = table.find("seed")) definition.seed = seed->integer();
   if (const auto sea = table.find("sea_level")) {
     const double deepest = definition.shape.flat() ? max_height : std::min(max_height, 0.9 * definition.shape.radius());
     definition.sea_level = sea->number({-deepest, max_height});
   }
+  bool has_stroke = false;
+  bool has_pad_on_stroke = false;
   document.for_each(table, "layer", [&](const Value& layer) {
-    if (is_flatten(layer)) {
-      definition.flattens.emplace_back(read_flatten(layer, definition)).grading.sequence = ++last_edit;
+    if (is_edit(layer)) {
+      EditRequest& edit = definition.edits.emplace_back(read_edit(layer, definition));
+      grading_of(edit).sequence = ++last_edit;
+      has_stroke |= std::holds_alternative<Brush>(edit);
+      has_pad_on_stroke |= has_stroke && std::holds_alternative<Flatten>(edit);
+    } else if (has_pad_on_stroke) {
+      layer.fail(
+          "a brush applies after all layers, and so must a pad or a road that follows one: move this layer before the "
+          "first brush");
     } else if (definition.layers.size() == max_layers) {
-      layer.fail("one 'layer' too many: the limit is {}, flatten layers aside", max_layers);
+      layer.fail("one 'layer' too many: the limit is {}, edits aside", max_layers);
     } else {
-      definition.layers.push_back(read_layer(layer, definition, open));
+      definition.layers.push_back(read_layer(layer, definition, files));
     }
   });
   for (const Value& material : table.tables("surface", max_material_layers))
-    definition.surface.push_back(read_material_layer(material, definition.layers));
+    definition.surface.push_back(read_material_layer(material, definition, files));
   for (const Value& entry : table.tables("scatter", max_scatter)) {
-    const std::vector<ScatterRule> rules = read_scatter(entry, definition);
+    const std::vector<ScatterRule> rules = read_scatter(entry, definition, files);
     definition.scatter.insert(definition.scatter.end(), rules.begin(), rules.end());
   }
   const std::vector<Value> areas = table.tables("water", max_water_areas);
@@ -177,14 +186,15 @@ std::size_t read_body_name(const Value& value, const std::vector<Body>& bodies) 
 }
 
 Body read_body(const Document& document, const Value& value, const std::vector<Body>& earlier, std::uint64_t& last_edit,
-               const std::optional<Sun>& sun, Simd simd, const OpenElevation& open) {
+               const std::optional<Sun>& sun, const std::shared_ptr<const Materials>& materials, Simd simd,
+               const GroundFiles& files) {
   const Table table(value,
                     {"radius",   "name",     "shape",   "size",   "seed",   "sea_level", "gravity",    "position",
                      "parent",   "day",      "tilt",    "orbit",  "layer",  "surface",   "atmosphere", "sea_color",
                      "regolith", "exposure", "scatter", "clouds", "preset", "extend",    "water"});
   const std::optional<Value> name = table.find("name");
   Body body{.name = name ? name->text() : fmt::format("body{}", earlier.size() + 1),
-            .ground = read_ground(document, table, last_edit, simd, open),
+            .ground = read_ground(document, table, last_edit, materials, simd, files),
             .sun = sun};
   if (std::ranges::count(earlier, body.name, &Body::name) > 0)
     name.value_or(value).fail("two bodies are named '{}': rename one", body.name);

@@ -1,7 +1,5 @@
 #include "ground/file/ground_file.h"
 
-#include <map>
-
 #include "base/errors.h"
 #include "ground/file/keys.h"
 #include "ground/file/presets.h"
@@ -38,16 +36,18 @@ std::optional<Sun> read_sun(const Table& file) {
 
 Table top_table(Document& document) {
   check_format(document.root(), document.name());
-  return {Value(document.root(), "the file"), {"format", "body", "viewpoint", "object", "joint", "sun", "server"}};
+  return {Value(document.root(), "the file"),
+          {"format", "body", "viewpoint", "object", "joint", "sun", "server", "material"}};
 }
 
-std::vector<Body> read_bodies(const Document& document, const Table& file, Simd simd, const OpenElevation& open) {
+std::vector<Body> read_bodies(const Document& document, const Table& file, Simd simd, const GroundFiles& files) {
   const std::optional<Sun> sun = read_sun(file);
+  const std::shared_ptr<const Materials> materials = read_materials(file, files);
   std::vector<Body> bodies;
   std::uint64_t last_edit = 0;
   for (const Value& body : file.tables("body", max_bodies)) {
     fill_from_preset(const_cast<toml::node&>(body.node()));
-    bodies.push_back(read_body(document, body, bodies, last_edit, sun, simd, open));
+    bodies.push_back(read_body(document, body, bodies, last_edit, sun, materials, simd, files));
     bodies.back().ground.share_cache_of(bodies.front().ground);
   }
   if (bodies.empty()) file.value().fail("the world has no body: add [[body]], and under it radius = 6371000");
@@ -56,22 +56,9 @@ std::vector<Body> read_bodies(const Document& document, const Table& file, Simd 
 
 }  // namespace world_file
 
-OpenElevation caching_elevation_opener(
-    const std::string& name,
-    std::function<std::shared_ptr<const elevation::Pyramid>(const std::filesystem::path&)> open) {
-  using Opened = std::map<std::filesystem::path, std::shared_ptr<const elevation::Pyramid>>;
-  return [folder = path_from_utf8(name).parent_path(), open = std::move(open),
-          opened = Opened()](const std::string& path) mutable {
-    const std::filesystem::path file = file_in(folder, path);
-    auto& pyramid = opened[file];
-    if (!pyramid) pyramid = open(file);
-    return pyramid;
-  };
-}
-
-std::vector<Body> read_bodies(std::istream& stream, const std::string& name, const OpenElevation& open) {
+std::vector<Body> read_bodies(std::istream& stream, const std::string& name, const GroundFiles& files) {
   world_file::Document document(stream, name);
-  return read_bodies(document, top_table(document), available_simd().back(), open);
+  return read_bodies(document, top_table(document), available_simd().back(), files);
 }
 
 std::string world_text(const std::string& file_or_preset, const Encoding& encoding) {

@@ -9,7 +9,6 @@ namespace stillpoint::engine::world_file {
 namespace {
 
 constexpr Limits wavelength_limits{min_wavelength, 1e9};
-constexpr std::size_t max_knots = 32;
 
 using terrain::KindKey;
 using terrain::LayerKind;
@@ -24,6 +23,8 @@ std::vector<std::string_view> keys_of(const LayerKind& kind) {
   std::vector<std::string_view> names(shared_keys.begin(),
                                       is_overlay(&kind) ? shared_keys.begin() + 3 : shared_keys.end());
   for (const KindKey& key : kind.keys()) names.push_back(key.name);
+  if (const auto* overlay = dynamic_cast<const OverlayKind*>(&kind))
+    std::ranges::copy(overlay->prepared_keys(), std::back_inserter(names));
   return names;
 }
 
@@ -52,17 +53,6 @@ int read_octaves(const Table& table, double wavelength, const terrain::LayerDefa
                 wavelength, down_to(min_wavelength));
   }
   return octaves;
-}
-
-std::vector<Knot> read_knots(const Value& value, std::size_t min_size, Limits y_limits, std::string_view example) {
-  std::vector<Knot> knots;
-  for (const Value& entry : value.list(min_size, max_knots, example)) {
-    const std::vector<Value> pair = entry.list(2, 2, example);
-    knots.push_back({pair[0].number(), pair[1].number(y_limits)});
-    if (knots.size() > 1 && knots.back().x < knots[knots.size() - 2].x + 1e-6)
-      entry.fail("the first numbers of '{}' must rise, as in {}", value.key(), example);
-  }
-  return knots;
 }
 
 /// Returns the index of the elevation layer that the key `below` names, if the table has that key.
@@ -114,8 +104,8 @@ void read_octave_keys(const Table& table, const Shape& shape, double pixel, Laye
   drop_long_octaves(table, longest, layer);
 }
 
-void read_shaping_keys(const Table& table, const std::vector<Layer>& earlier, Layer& layer) {
-  if (const auto input = table.find("input")) layer.input = read_sum(*input, earlier);
+void read_shaping_keys(const Table& table, const GroundDefinition& so_far, Layer& layer) {
+  if (const auto input = table.find("input")) layer.input = read_sum(*input, so_far.layers);
   table.read("offset", layer.offset, height_limits);
   if (const auto curve = table.find("curve")) layer.curve = read_knots(*curve, 2, height_limits, "[[0, 0], [1, 500]]");
   if (const auto value = table.find("terrace")) {
@@ -125,7 +115,7 @@ void read_shaping_keys(const Table& table, const std::vector<Layer>& earlier, La
     keys.read("strength", terrace.strength, share_limits);
     layer.terrace = terrace;
   }
-  layer.masks = read_masks(table, earlier);
+  layer.masks = read_masks(table, so_far);
 }
 
 /// Reads a kind's own keys into it. `known` has all keys that the table may have.
@@ -151,17 +141,19 @@ void read_kind_keys(const Table& table, const std::vector<std::string_view>& kno
 
 /// A kind that replaces the ground must be a body's only overlay, and would wipe out an earlier pad or road.
 void check_overlay(const Value& value, const LayerKind& kind, const GroundDefinition& so_far) {
+  if (kind.traits().is_placed) return;
   const bool replaces = kind.traits().replaces_ground;
   for (const Layer& earlier : so_far.layers) {
-    if (!is_overlay(earlier.kind.get()) || !(replaces || earlier.kind->traits().replaces_ground)) continue;
+    if (!is_overlay(earlier.kind.get()) || earlier.landform || !(replaces || earlier.kind->traits().replaces_ground))
+      continue;
     if (earlier.kind->name() == kind.name())
       value.fail("this body already has a {} layer{}: change that one's keys instead", kind.name(),
                  earlier.name.empty() ? "" : ", with name = \"" + earlier.name + "\"");
     value.fail("a body cannot have both {} and {} layers, because the rivers would not fit the data: remove one",
                earlier.kind->name(), kind.name());
   }
-  if (replaces && !so_far.flattens.empty())
-    value.fail("a {} layer replaces the ground before it: move the flatten layers after it", kind.name());
+  if (replaces && !so_far.edits.empty())
+    value.fail("a {} layer replaces the ground before it: move the flatten layers and brushes after it", kind.name());
 }
 
 }  // namespace
@@ -188,7 +180,8 @@ std::shared_ptr<LayerKind> read_layer_kind(const Value& layer) {
     }
   }
   if (named == nullptr) return terrain::make_layer_kind("fbm");
-  names.emplace_back("flatten");  // It is not a layer kind, but a misspelled name may be nearest to it.
+  // Edits are not kinds of layer, but a misspelled name may be nearest to one.
+  names.insert(names.end(), edit_kind_names.begin(), edit_kind_names.end());
   return kinds.at(Value(*named, "kind").choice(names));
 }
 
@@ -196,7 +189,7 @@ bool is_overlay(const LayerKind* kind) { return dynamic_cast<const OverlayKind*>
 
 bool layer_has_key(const LayerKind& kind, std::string_view key) { return std::ranges::count(keys_of(kind), key) > 0; }
 
-Layer read_layer(const Value& value, const GroundDefinition& so_far, const OpenElevation& open) {
+Layer read_layer(const Value& value, const GroundDefinition& so_far, const GroundFiles& files) {
   // The kind is read first, because the keys of a kind that this version lacks would be reported as unknown.
   const std::shared_ptr<LayerKind> kind = read_layer_kind(value);
   const auto* overlay = dynamic_cast<const OverlayKind*>(kind.get());
@@ -213,14 +206,14 @@ Layer read_layer(const Value& value, const GroundDefinition& so_far, const OpenE
   read_kind_keys(table, known, so_far.layers, *kind);
   if (overlay != nullptr) {
     check_overlay(value, *kind, so_far);
-    overlay->prepare(table, so_far.shape, open, layer);
+    overlay->prepare(table, so_far, files, layer);
     return layer;
   }
   table.read("field", layer.field);
   // An elevation layer's wavelength is the size of its data's pixels.
   const std::optional<int> below = read_below(table, so_far.layers);
   read_octave_keys(table, so_far.shape, below ? so_far.layers[*below].wavelength : HUGE_VAL, layer);
-  read_shaping_keys(table, so_far.layers, layer);
+  read_shaping_keys(table, so_far, layer);
   if (below) layer.masks.push_back({.of = {{{Signal::Source::mark, *below}}}});
   kind->complete(table, layer);
   for (int index = 0; index < std::ssize(so_far.layers) && !layer.field; ++index) {

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/errors.h"
+#include "ground/definition.h"
 
 namespace stillpoint::engine::world_file {
 namespace {
@@ -47,7 +48,7 @@ class OutlineScanner {
     List list = List::other;
     std::size_t depth = 0;  ///< The number of open brackets around its keys.
     std::size_t values = 0;
-    bool flatten = false;  ///< Whether it is a pad or a road.
+    bool is_edit = false;  ///< Whether it is a pad or a road.
   };
 
   void take(char letter) {
@@ -101,7 +102,7 @@ class OutlineScanner {
     // A multi-line string may end with quotes that belong to its content.
     if (closing.size() == 3) at_ = std::min(text_.find_first_not_of(mark, at_), text_.size()) - 1;
     if (entry_ && entry_->depth == lists_.size() && key_ == "kind")
-      entry_->flatten |= text_.substr(start + 1, at_ - start - 1) == "flatten";
+      entry_->is_edit |= std::ranges::count(edit_kind_names, text_.substr(start + 1, at_ - start - 1)) > 0;
   }
 
   void open(char bracket) {
@@ -132,7 +133,7 @@ class OutlineScanner {
     span.end = end;
     // A placeholder under a header needs a line for its key.
     const bool has_room = span.in_braces || line_ > span.line + 1;
-    const bool deferrable = span.begin >= never_deferred_bytes && (entry.list == List::objects || entry.flatten);
+    const bool deferrable = span.begin >= never_deferred_bytes && (entry.list == List::objects || entry.is_edit);
     if (deferrable && continues_last(entry)) {
       if (span.in_braces && values_ > 0) --values_;  // The comma between the two entries is deferred too.
       deferred_.back().end = end;
@@ -157,7 +158,7 @@ class OutlineScanner {
     if (values <= max_values) return;
     if (entry_)
       fail(entry_->span.line, "this entry is past the limit of 2,000,000 values: split it, or close its brackets");
-    fail(line_, "the file is past the limit of 2,000,000 values, apart from those of objects, pads and roads");
+    fail(line_, "the file is past the limit of 2,000,000 values, apart from those of objects and edits");
   }
 
   void check_nesting(std::size_t depth) const {

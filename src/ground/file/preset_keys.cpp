@@ -60,20 +60,53 @@ void change_layer(toml::table& own, toml::table& given, std::string_view preset)
   given = std::move(own);
 }
 
+bool is_landform(const Value& layer) {
+  const auto kind = terrain::make_layer_kind(text_at(layer.node(), "kind"));
+  return kind && kind->traits().is_placed;
+}
+
+/// Returns where an entry that the body adds goes in the preset's list, and takes its key `before` away. A landform
+/// goes before the first erosion or drainage, so that those shape it. Anything else goes at the end.
+toml::array::iterator place_for(toml::table& entry, toml::array& list) {
+  const toml::node* const before = entry.get("before");
+  if (before == nullptr) {
+    if (!is_landform(Value(entry, "layer"))) return list.end();
+    return std::find_if(list.begin(), list.end(), [](const toml::node& other) {
+      return text_at(other, "kind") == "erosion" || text_at(other, "kind") == "drainage";
+    });
+  }
+  std::vector<std::string_view> names;
+  for (const toml::node& other : list) {
+    if (!text_at(other, "name").empty()) names.push_back(text_at(other, "name"));
+  }
+  const std::string_view name = names.at(Value(*before, "before").choice(names));
+  const auto place =
+      std::find_if(list.begin(), list.end(), [&](const toml::node& other) { return text_at(other, "name") == name; });
+  entry.erase("before");
+  return place;
+}
+
 /// Replaces the body's list with the preset's list, followed by the body's own entries. With `by_name`, an entry that
 /// has the name of a preset's entry changes that entry in place.
 void extend_list(toml::table& own, toml::table& given, std::string_view key, bool by_name, std::string_view preset) {
   toml::array* const list = given[key].as_array();
   if (list == nullptr || !own.contains(key)) return;
-  const auto preset_size = std::ssize(*list);
+  std::vector<const toml::node*> own_entries;
   std::set<std::string, std::less<>> changed;
   const auto add = [&](toml::node& entry) {
     const Value value(entry, key);
     if (!entry.is_table()) value.wrong_type("a table");
-    const std::string_view name = by_name && !is_flatten(value) ? text_at(entry, "name") : "";
-    const auto same = std::find_if(list->begin(), list->begin() + preset_size,
-                                   [&](const toml::node& other) { return text_at(other, "name") == name; });
-    if (name.empty() || same == list->begin() + preset_size) return list->push_back(std::move(*entry.as_table()));
+    const std::string_view name = by_name && !is_edit(value) ? text_at(entry, "name") : "";
+    const auto same =
+        name.empty() ? list->end() : std::find_if(list->begin(), list->end(), [&](const toml::node& other) {
+          return text_at(other, "name") == name && std::ranges::find(own_entries, &other) == own_entries.end();
+        });
+    if (same == list->end()) {
+      const auto place = key == "layer" && !is_edit(value) ? place_for(*entry.as_table(), *list) : list->end();
+      const toml::node& added = *list->insert(place, std::move(*entry.as_table()));
+      if (!name.empty()) own_entries.push_back(&added);
+      return;
+    }
     if (!changed.emplace(name).second) value.fail("two entries change the preset's '{}': join them", name);
     change_layer(*entry.as_table(), *same->as_table(), preset);
   };
@@ -99,7 +132,7 @@ void fit_surface(toml::table& given, const std::vector<Value>& layers, const Val
   std::set<std::string_view> names;
   for (const Value& layer : layers) names.insert(text_at(layer.node(), "name"));
   const bool has_overlay = std::ranges::any_of(layers, [](const Value& layer) {
-    return is_overlay(terrain::make_layer_kind(text_at(layer.node(), "kind")).get());
+    return is_overlay(terrain::make_layer_kind(text_at(layer.node(), "kind")).get()) && !is_landform(layer);
   });
   const auto is_missing = [&](std::string_view signal) {
     signal = signal.substr(0, signal.find('.'));
@@ -159,7 +192,8 @@ void fill_from_preset(toml::node& body) {
     }
   } else if (const toml::node* const list = own.get("layer")) {
     const std::vector<Value> layers = entries_of(own, "layer");
-    if (list->is_array() && !layers.empty() && std::ranges::all_of(layers, is_flatten)) {
+    if (list->is_array() && !layers.empty() &&
+        std::ranges::all_of(layers, [](const Value& layer) { return is_edit(layer) || is_landform(layer); })) {
       extend_list(own, given, "layer", false, preset);
     } else if (!own.contains("surface")) {
       fit_surface(given, layers, layers.empty() ? Value(*list, "layer") : layers.front());

@@ -2,6 +2,7 @@
 
 #include "ground/file/keys.h"
 #include "ground/scatter/scatter.h"
+#include "ground/scatter/scatter_kinds.h"
 #include "ground/scatter/size_classes.h"
 
 namespace stillpoint::engine::world_file {
@@ -14,27 +15,41 @@ constexpr double max_crowding = 8.0;
 constexpr Range covering_sizes{0.1, 3.0};
 
 ScatterRule default_rule(ScatterKind kind) {
-  const auto rgb = [](int red, int green, int blue) { return glm::vec3(red, green, blue) / 255.0F; };
-  // The shares are of sand, grass, forest, snow, soil and rock.
-  ScatterRule rule{.kind = kind, .spacing = 8.0, .on = {0, 0, 1, 0, 0, 0}};
-  if (kind == ScatterKind::rock) return {.on = {0, 0, 0, 0, 1, 1}};
-  if (kind == ScatterKind::bush) return {.kind = kind, .size = {0.6, 2.0}, .on = {0, 1, 1}, .color = rgb(70, 88, 44)};
-  rule.size = kind == ScatterKind::conifer ? Range{9.0, 22.0} : Range{8.0, 17.0};
-  rule.color = kind == ScatterKind::conifer ? rgb(48, 68, 40) : rgb(64, 88, 40);
+  const ScatterKindTraits& traits = traits_of(kind);
+  ScatterRule rule{.kind = kind, .spacing = traits.spacing, .size = traits.size};
+  for (const SurfaceType type : traits.on) rule.on.at(static_cast<int>(type)) = 1.0;
+  if (traits.color) rule.color = glm::vec3(*traits.color) / 255.0F;
+  if (kind != ScatterKind::model) return rule;
+  rule.on.fill(1.0);
+  rule.color = glm::vec3(1.0F);
   return rule;
 }
 
-/// Reads the key `on`, which is a surface type, a list of types, or a table of types and shares.
-void read_surfaces(const Value& value, ScatterRule& rule) {
+ScatterKind read_scatter_kind(const Table& table) {
+  if (!table.find("model")) {
+    for (const std::string_view key : {"scale", "collider"}) {
+      if (const auto stray = table.find(key)) stray->fail("'{}' is for scatter with a 'model': remove it", key);
+    }
+    return static_cast<ScatterKind>(
+        table.require("kind", "\"conifer\"").choice(std::span(scatter_kind_names).first(built_in_scatter_kinds)));
+  }
+  if (const auto kind = table.find("kind")) kind->fail("'model' replaces 'kind': keep one or the other");
+  return ScatterKind::model;
+}
+
+/// Reads the key `on`, which is a material, a list of materials, or a table of materials and shares.
+void read_surfaces(const Value& value, const Materials& materials, ScatterRule& rule) {
   rule.on = {};
   if (value.node().is_table()) {
-    const Table shares(value, {surface_type_names.begin(), surface_type_names.end()});
-    for (std::size_t type = 0; type < rule.on.size(); ++type)
-      shares.read(surface_type_names[type], rule.on[type], share_limits);
+    std::vector<std::string_view> names;
+    for (const SurfaceMaterial& material : materials) names.emplace_back(material.name);
+    const Table shares(value, names);
+    for (std::size_t type = 0; type < names.size(); ++type) shares.read(names[type], rule.on.at(type), share_limits);
     return;
   }
-  for (const Value& type : value.node().is_array() ? value.list(1, 6, R"(["grass", "soil"])") : std::vector{value})
-    rule.on.at(type.choice(surface_type_names)) = 1.0;
+  for (const Value& type :
+       value.node().is_array() ? value.list(1, materials.size(), R"(["grass", "soil"])") : std::vector{value})
+    rule.on.at(static_cast<int>(read_surface_type(type, materials))) = 1.0;
 }
 
 /// Checks that the keys for the abundance of rocks go together.
@@ -80,11 +95,16 @@ std::vector<ScatterRule> read_size_classes(const Table& table, const ScatterRule
 
 }  // namespace
 
-std::vector<ScatterRule> read_scatter(const Value& value, const GroundDefinition& so_far) {
+Range read_range(const Value& value, Limits limits, std::string_view example) {
+  const std::vector<Value> ends = value.node().is_array() ? value.list(2, 2, example) : std::vector{value, value};
+  const double low = ends[0].number(limits);
+  return {low, ends[1].number({low, limits.high})};
+}
+
+std::vector<ScatterRule> read_scatter(const Value& value, const GroundDefinition& so_far, const GroundFiles& files) {
   const Table table(value, {"kind", "name", "seed", "spacing", "size", "on", "mask", "max_slope", "clumping", "color",
-                            "coverage", "decay", "exponent"});
-  ScatterRule rule =
-      default_rule(static_cast<ScatterKind>(table.require("kind", "\"conifer\"").choice(scatter_kind_names)));
+                            "coverage", "decay", "exponent", "model", "scale", "collider", "align", "sink"});
+  ScatterRule rule = default_rule(read_scatter_kind(table));
   rule.entry = so_far.scatter.empty() ? 0 : so_far.scatter.back().entry + 1;
   check_law_keys(table, rule.kind);
   if (table.find("coverage")) {
@@ -94,19 +114,12 @@ std::vector<ScatterRule> read_scatter(const Value& value, const GroundDefinition
   if (const auto name = table.find("name")) rule.name = name->text();
   read_seed(table, rule.seed, rule.seed_text);
   table.read("spacing", rule.spacing, {0.25, 1e5});
-  if (const auto size = table.find("size")) {
-    const std::vector<Value> ends = size->node().is_array() ? size->list(2, 2, "[0.3, 2]") : std::vector{*size, *size};
-    rule.size.low = ends[0].number({0.02, 200.0});
-    rule.size.high = ends[1].number({rule.size.low, 200.0});
-  }
-  if (const auto on = table.find("on")) read_surfaces(*on, rule);
-  rule.masks = read_masks(table, so_far.layers);
-  for (const Mask& mask : rule.masks) {
-    if (std::ranges::any_of(mask.of, [](const Term& term) { return term.signal.source > Signal::Source::latitude; }))
-      table.value().fail(
-          "a scatter's mask reads only 'height' and 'latitude': put other signals in a surface, and name its type in "
-          "'on'");
-  }
+  if (const auto size = table.find("size")) rule.size = read_range(*size, {0.02, 200.0}, "[0.3, 2]");
+  if (rule.kind == ScatterKind::model) read_scatter_models(table, files, rule);
+  if (const auto on = table.find("on")) read_surfaces(*on, *so_far.materials, rule);
+  rule.masks = read_masks(table, so_far);
+  table.read("align", rule.align, share_limits);
+  table.read("sink", rule.sink, {0.0, 0.9});
   table.read("max_slope", rule.max_slope, {0.0, 90.0});
   table.read("clumping", rule.clumping, share_limits);
   if (const auto color = table.find("color")) rule.color = read_color(*color);

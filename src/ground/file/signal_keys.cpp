@@ -4,16 +4,16 @@
 #include <fmt/ranges.h>
 
 #include "ground/file/keys.h"
+#include "ground/landforms/path_distance.h"
 #include "ground/layers/kind.h"
+#include "ground/query/signals.h"
 
 namespace stillpoint::engine::world_file {
 namespace {
 
-/// The names of the built-in signals, in the order of `Signal::Source`.
-constexpr std::array<std::string_view, 4> built_in{"height", "latitude", "slope", "distance"};
-constexpr std::string_view mark_suffix = ".mark";
 constexpr std::size_t max_masks = 8;
 constexpr std::size_t max_terms = 16;
+constexpr std::size_t max_mask_points = 1024;
 
 /// Lists the kinds that have a mark, as in "erosion, dunes and stones".
 std::string kinds_with_marks() {
@@ -25,12 +25,12 @@ std::string kinds_with_marks() {
 }
 
 Signal find_signal(std::string_view name, const Value& place, const std::vector<Layer>& earlier) {
-  const auto found = std::find(built_in.begin(), built_in.end(), name);
-  if (found != built_in.end()) return {static_cast<Signal::Source>(found - built_in.begin())};
+  const auto found = std::find(built_in_signals.begin(), built_in_signals.end(), name);
+  if (found != built_in_signals.end()) return {static_cast<Signal::Source>(found - built_in_signals.begin())};
 
   const bool mark = name.ends_with(mark_suffix);
   if (mark) name.remove_suffix(mark_suffix.size());
-  std::vector<std::string_view> known(built_in.begin(), built_in.end());
+  std::vector<std::string_view> known(built_in_signals.begin(), built_in_signals.end());
   for (int index = 0; index < std::ssize(earlier); ++index) {
     const Layer& layer = earlier[index];
     if (layer.name.empty()) continue;
@@ -40,13 +40,13 @@ Signal find_signal(std::string_view name, const Value& place, const std::vector<
     return {mark ? Signal::Source::mark : Signal::Source::layer, index};
   }
   place.fail("no earlier layer is named '{}': did you mean '{}'? The other signals are {}", name.substr(0, 64),
-             nearest_word(name, known), fmt::join(built_in, ", "));
+             nearest_word(name, known), fmt::join(built_in_signals, ", "));
 }
 
 }  // namespace
 
 bool is_signal_name(std::string_view name) {
-  return std::ranges::count(built_in, name) > 0 || name.ends_with(mark_suffix);
+  return std::ranges::count(built_in_signals, name) > 0 || name.ends_with(mark_suffix);
 }
 
 Sum read_sum(const Value& value, const std::vector<Layer>& earlier) {
@@ -66,7 +66,7 @@ Sum read_sum(const Value& value, const std::vector<Layer>& earlier) {
   // nor on the name of a layer that has a text for its seed, because such a layer may be renamed.
   const auto sort_key = [&](const Term& term) {
     const auto source = static_cast<std::size_t>(term.signal.source);
-    if (source < built_in.size()) return std::string(built_in.at(source));
+    if (source < built_in_signals.size()) return std::string(built_in_signals.at(source));
     const Layer& layer = earlier[term.signal.layer];
     return (layer.seed_text.empty() ? layer.name : layer.seed_text) +
            std::string(term.signal.source == Signal::Source::mark ? mark_suffix : "");
@@ -75,15 +75,26 @@ Sum read_sum(const Value& value, const std::vector<Layer>& earlier) {
   return sum;
 }
 
-std::vector<Mask> read_masks(const Table& table, const std::vector<Layer>& earlier) {
+std::vector<Mask> read_masks(const Table& table, const GroundDefinition& so_far) {
   std::vector<Mask> masks;
   for (const Value& value : table.tables("mask", max_masks)) {
-    const Table keys(value, {"of", "from", "to", "floor"});
-    Mask mask{.of = read_sum(keys.require("of", "\"height\""), earlier)};
+    const Table keys(value, {"of", "from", "to", "floor", "at", "path"});
+    const bool is_placed = keys.find("at") || keys.find("path");
+    Mask mask;
+    if (!is_placed || keys.find("of")) mask.of = read_sum(keys.require("of", "\"height\""), so_far.layers);
+    if (is_placed) std::ignore = std::pair(keys.require("from", "20000"), keys.require("to", "5000"));
     keys.read("from", mask.from);
     keys.read("to", mask.to);
     keys.read("floor", mask.floor, share_limits);
     if (std::abs(mask.to - mask.from) < 1e-6) keys.value().fail("a mask's 'from' and 'to' are equal: set them apart");
+    if (is_placed) {
+      // Without other signals, a distance past both ends of the step makes no difference.
+      const double limit = mask.of.empty() ? 2.0 * std::max({mask.from, mask.to, 1.0}) : 3.0 * so_far.shape.radius();
+      const std::vector<Site> points = read_place_or_path(keys, so_far.shape, max_mask_points);
+      const auto path =
+          value.with_location([&] { return std::make_shared<PathDistance>(so_far.shape, points, limit); });
+      mask.of.push_back({{.source = Signal::Source::path, .path = path}});
+    }
     masks.push_back(std::move(mask));
   }
   return masks;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "ground/elevation/pyramid.h"
 #include "ground/file/keys.h"
 #include "ground/water/pits.h"
 

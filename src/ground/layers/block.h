@@ -16,6 +16,7 @@ class Valleys;
 
 namespace stillpoint::engine::terrain {
 
+class BrushTiles;
 class EditIndex;
 
 using Plane = noise::Plane<double>;
@@ -56,6 +57,7 @@ struct Block : noise::ActiveLanes {
   Planes3 up;
   Plane latitude;
   Plane distance;
+  std::vector<std::pair<const PathDistance*, Plane>> paths;  ///< The distance to each of `Program::paths`.
 
   // The result of the layers so far. `steepness` is the length of `slope`.
   Plane height;
@@ -89,6 +91,7 @@ struct Block : noise::ActiveLanes {
   Survey* survey = nullptr;  ///< If not null, it collects the ranges of the layers' values.
   const noise::GradientKernels* gradient = nullptr;
   const EditIndex* edits = nullptr;
+  const BrushTiles* brushes = nullptr;
   float* readings = nullptr;  ///< If not null, it receives `reading_count` readings for each site.
   int reading_count = 0;
   int used = 0;                 ///< How many sites were asked for.
@@ -137,6 +140,8 @@ struct Block : noise::ActiveLanes {
         return distance;
       case Signal::Source::layer:
         return layers[signal.layer].output;
+      case Signal::Source::path:
+        return std::ranges::find(paths, signal.path.get(), &decltype(paths)::value_type::first)->second;
       default:
         return layers[signal.layer].output_mark;
     }

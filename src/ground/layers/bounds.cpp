@@ -30,6 +30,8 @@ Range signal_range(const Program& program, const Signal& signal, Range height) {
       return {0.0, max_slope};
     case Signal::Source::distance:
       return {0.0, 2.0 * program.shape.radius()};
+    case Signal::Source::path:
+      return {0.0, 3.0 * program.shape.radius()};
     case Signal::Source::layer:
       return program.layers[signal.layer].output_range;
     default:

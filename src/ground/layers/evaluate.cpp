@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ground/edits/flatten.h"
+#include "ground/landforms/path_distance.h"
 #include "ground/layers/lane_vector.h"
 #include "ground/layers/overlay_kind.h"
 
@@ -34,6 +35,12 @@ void describe_sites(const Program& program, Block& block) {
       const Vector<double> offset = Vector<double>::at(block.site, i) - origin;
       block.distance[i] = std::sqrt(offset.dot(offset));
     });
+  }
+  block.paths.resize(program.paths.size());
+  for (std::size_t k = 0; k < program.paths.size(); ++k) {
+    auto& [path, distances] = block.paths[k];
+    path = program.paths[k].get();
+    for (int i = 0; i < block.count; ++i) distances[i] = path->at(block.site_at(i));
   }
 }
 
@@ -232,7 +239,7 @@ bool find_layer_coverage(const Program& program, int index, double spacing, Bloc
 }
 
 void apply_edits(const Program& program, int after, Wanted wanted, Block& block) {
-  if (block.edits->empty()) return;
+  if (block.edits->empty() && block.brushes->empty()) return;
   if (after < std::ssize(program.layers) && program.edit_heights[after].span() < 0.0) return;
   // `edit_readings` is still empty while the constructor of a ground samples it to resolve the file's edits.
   if (block.readings != nullptr) block.record(program.edit_readings[after], block.height);

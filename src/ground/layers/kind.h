@@ -109,6 +109,8 @@ struct KindTraits {
   bool has_fine = false;     ///< `add_run` also takes octaves of `Precision::fine`.
   /// The kind is an overlay that leaves nothing of the earlier layers, and reads none of them at a site.
   bool replaces_ground = false;
+  /// The kind is an overlay that adds a `Layer::landform`, and reads none of the earlier layers.
+  bool is_placed = false;
 
   [[nodiscard]] bool has_mark() const { return mark_range.span() > 0.0; }
 };

@@ -12,7 +12,9 @@
   KIND(dunes) \
   KIND(stones) \
   KIND(elevation) \
-  KIND(drainage)
+  KIND(drainage) \
+  KIND(landform) \
+  KIND(stamp)
 // clang-format on
 
 namespace stillpoint::engine::terrain {

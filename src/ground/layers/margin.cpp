@@ -32,8 +32,8 @@ class CellBounds {
   [[nodiscard]] double height_error() const { return height_.error; }
 
   /// Applies the edits that come after the first `after` layers ("Pads and roads").
-  void add_edits(const EditIndex& edits, int after, const Area& area, const Range& heights) {
-    const HeightBounds ground = bound_flattening(edits, after, area, radius_, {heights, height_.error});
+  void add_edits(const Block& block, int after, const Area& area, const Range& heights) {
+    const HeightBounds ground = bound_edits(program_, block, after, area, radius_, {heights, height_.error});
     const bool untouched =
         ground.heights.low == heights.low && ground.heights.high == heights.high && ground.error == height_.error;
     if (!untouched) height_ = {ground.heights.span(), ground.error};
@@ -124,6 +124,7 @@ class CellBounds {
       case Signal::Source::slope:
         return slope_;
       case Signal::Source::distance:
+      case Signal::Source::path:
         return {radius_, radius_};
       case Signal::Source::layer:
         return outputs_[signal.layer];
@@ -163,7 +164,7 @@ double sampling_margin(Sampler& sampler, const Cell& cell, const Survey& survey,
     if (survey.unedited[after].span() < 0.0) return;
     const Range heights = survey.unedited[after].widened(surveyed.height_error() + sampled.height_error());
     for (CellBounds* bounds : {&surveyed, &sampled}) {
-      bounds->add_edits(ground.edits(), static_cast<int>(after), area, heights);
+      bounds->add_edits(sampler.block(), static_cast<int>(after), area, heights);
     }
   };
   for (std::size_t k = 0; k < program.layers.size(); ++k) {

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <functional>
-
 #include "ground/edits/edit_index.h"
+#include "ground/files.h"
 #include "ground/layers/block.h"
 #include "ground/layers/bounds.h"
 
@@ -46,11 +45,12 @@ struct OverlayRanges {
 /// In each function, `index` is the layer's index in the program and in the block.
 class OverlayKind : public LayerKind {
  public:
-  using OpenData = std::function<std::shared_ptr<const elevation::Pyramid>(const std::string&)>;
+  /// Returns the keys that `prepare` reads by itself. They must reach the ground hash through the fields of `Layer`.
+  [[nodiscard]] virtual std::vector<std::string_view> prepared_keys() const { return {}; }
 
   /// Completes the layer once the kind's keys are read: opens its data, and chooses its wavelength and octaves. Reports
   /// a mistake through `table`, which throws an `Error` with the line.
-  virtual void prepare(const world_file::Table& table, const Shape& shape, const OpenData& open,
+  virtual void prepare(const world_file::Table& table, const GroundDefinition& so_far, const GroundFiles& files,
                        Layer& layer) const = 0;
 
   /// Returns a mask that a later layer gets, unless that is a field or an overlay. `own` is this kind's layer.

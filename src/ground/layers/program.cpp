@@ -101,6 +101,8 @@ void for_each_term(const std::vector<Mask>& masks, const std::vector<const Sum*>
 void require_signal(Program& program, const Signal& signal) {
   program.reads_latitude |= signal.source == Signal::Source::latitude;
   program.reads_distance |= signal.source == Signal::Source::distance;
+  if (signal.path && std::ranges::find(program.paths, signal.path) == program.paths.end())
+    program.paths.push_back(signal.path);
 }
 
 /// Finds what a layer reads. `program` has the layers before it.
@@ -115,6 +117,7 @@ void find_sources(CompiledLayer& layer, Program& program) {
     program.first_visible = static_cast<int>(program.layers.size());
     return;
   }
+  if (layer.traits.is_placed) return;
   layer.reads_slope = layer.traits.reads_slope;
   layer.starts_from_ground = layer.traits.reads_slope || !layer.kind_signals.empty();
 

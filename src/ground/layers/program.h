@@ -121,6 +121,7 @@ struct Program {
   bool reads_distance = false;
   bool reads_up = false;
   bool reads_slope = false;
+  std::vector<std::shared_ptr<const PathDistance>> paths;
   /// The geoid of the first layer whose data has one. The sea follows it, and materials measure heights from it.
   std::shared_ptr<const elevation::Geoid> geoid;
   std::shared_ptr<const drainage::Network> drainage;  ///< Null unless a layer is of the kind `drainage`.

@@ -136,12 +136,14 @@ class SegmentBounds::Pass : private noise::ActiveLanes {
   }
 
   /// Applies the edits that come after the first `after` layers ("Pads and roads").
-  void add_edits(const EditIndex& edits, int after) {
+  void add_edits(const Block& block, int after) {
+    if (block.edits->empty() && block.brushes->empty()) return;
     const int reading = program_.edit_readings[after];
-    for (int i = 0; reading >= 0 && !edits.empty() && i < batch_.count_; ++i) {
+    for (int i = 0; reading >= 0 && i < batch_.count_; ++i) {
       float& margin = batch_.margins_[i];
       margin = static_cast<float>(
-          bound_flattening(edits, after, batch_.areas_[i], batch_.radius_[i], {heights_at(reading, i), margin}).error);
+          bound_edits(program_, block, after, batch_.areas_[i], batch_.radius_[i], {heights_at(reading, i), margin})
+              .error);
     }
   }
 
@@ -151,7 +153,7 @@ class SegmentBounds::Pass : private noise::ActiveLanes {
     return Range{batch_.low_[reading][i], batch_.high_[reading][i]}.widened(batch_.margins_[i]);
   }
 
-  /// Adds the error of a sum of signals, times `factor`. The error of `distance` is taken to be the radius.
+  /// Adds the error of a sum of signals, times `factor`. The error of a distance is taken to be the radius.
   void add_signals(const Sum& sum, double factor, Floats& error) const {
     for (const auto& [signal, weight] : sum) {
       const Floats* own = &batch_.radius_;
@@ -321,14 +323,11 @@ std::span<const float> SegmentBounds::finish(const Program& program, const Block
   mark_errors_.resize(layers);
   Pass pass(*this, program, {block.simd, noise::whole_lanes(count_)});
   for (int k = 0; k < layers; ++k) {
-    pass.add_edits(*block.edits, k);
-    if (program.layers[k].overlay != nullptr) {
-      pass.add_overlay(k, block);
-    } else if (program.exact.steps[k].finish) {
-      pass.add_layer(k);
-    }
+    pass.add_edits(block, k);
+    if (!program.exact.steps[k].finish) continue;
+    program.layers[k].overlay != nullptr ? pass.add_overlay(k, block) : pass.add_layer(k);
   }
-  pass.add_edits(*block.edits, layers);
+  pass.add_edits(block, layers);
   return std::span(margins_).first(std::exchange(count_, 0));
 }
 

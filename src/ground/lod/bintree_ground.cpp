@@ -79,11 +79,12 @@ std::vector<Wedgie> BintreeGround::measure(const Bintree& tree, std::span<const 
         seen.include(height);
         seen.include(vertices_[corners[edge]].height);
       }
-      if (!ground_.edits().empty()) {
+      if (!ground_.edits().empty() || !ground_.brushes().empty()) {
         const terrain::Area area{ground_.shape().point({ground_.shape().locate(center).site, 0.0}), radius};
-        const terrain::UnsampledEdits edits = terrain::unsampled_edits(ground_.edits(), area, radius);
+        const terrain::UnsampledEdits edits = terrain::unsampled_edits(ground_, area, radius);
         thickness = std::max(thickness, edits.size);
         if (edits.size > 0.0) seen.include({edits.heights.low * exaggeration_, edits.heights.high * exaggeration_});
+        seen = {seen.low + edits.offsets.low * exaggeration_, seen.high + edits.offsets.high * exaggeration_};
       }
       wedgies[k] = {center, static_cast<float>(radius), static_cast<float>(thickness), static_cast<float>(seen.low),
                     static_cast<float>(seen.high)};

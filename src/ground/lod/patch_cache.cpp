@@ -5,6 +5,8 @@
 #include <mutex>
 #include <utility>
 
+#include "ground/lod/patch_reuse.h"
+
 namespace stillpoint::engine {
 namespace {
 
@@ -110,7 +112,7 @@ void PatchCache::drop(Cell cell) {
 void PatchCache::follow(const Ground& ground) { queued_ground_ = ground; }
 
 bool PatchCache::is_changed(const Cell& cell) const {
-  return !changed_.empty() && changed_.meets(terrain::Area::around(shown_->shape(), cell));
+  return !changed_.empty() && alters_patch(shown_->shape(), changed_, cell);
 }
 
 void PatchCache::begin_change() {
@@ -118,7 +120,11 @@ void PatchCache::begin_change() {
   changed_ = queued_ground_->differences(*shown_);
   if (!changed_.empty()) {
     next_ = std::make_shared<Ground>(std::move(*queued_ground_));
-    for (auto& [cell, entry] : entries_) entry.stale = is_changed(cell);
+    for (auto& [cell, entry] : entries_) {
+      if (!changed_.meets(terrain::Area::around(shown_->shape(), cell))) continue;
+      entry.stale = is_changed(cell);
+      if (!entry.stale && entry.patch.tile) entry.patch.tile = with_edit_error(*next_, entry.patch.tile);
+    }
   }
   queued_ground_.reset();
 }

@@ -3,9 +3,9 @@
 namespace stillpoint::engine {
 namespace {
 
-constexpr Signal by_height{Signal::Source::height};
-constexpr Signal by_latitude{Signal::Source::latitude};
-constexpr Signal by_slope{Signal::Source::slope};
+const Signal by_height{Signal::Source::height};
+const Signal by_latitude{Signal::Source::latitude};
+const Signal by_slope{Signal::Source::slope};
 
 glm::vec3 rgb(int red, int green, int blue) { return glm::vec3(red, green, blue) / 255.0F; }
 
@@ -31,6 +31,18 @@ std::vector<MaterialLayer> default_materials(const GroundDefinition& definition)
           {.type = SurfaceType::snow,
            .ramp = {{0, rgb(236, 240, 245)}},
            .masks = {{cold, sea + 4900, sea + 5200}, {{{by_slope}}, 1.1, 0.8}}}};
+}
+
+const std::shared_ptr<const Materials>& standard_materials() {
+  const auto material = [](std::string name, SurfaceType type, double grip, double rolling_resistance) {
+    return SurfaceMaterial{
+        .name = std::move(name), .pattern = type, .tire_grip = grip, .rolling_resistance = rolling_resistance};
+  };
+  static const auto materials = std::make_shared<const Materials>(
+      Materials{material("sand", SurfaceType::sand, 0.6, 0.08), material("grass", SurfaceType::grass, 0.7, 0.04),
+                material("forest", SurfaceType::forest, 0.65, 0.05), material("snow", SurfaceType::snow, 0.3, 0.05),
+                material("soil", SurfaceType::soil, 0.8, 0.03), material("rock", SurfaceType::rock, 1.0, 0.015)});
+  return materials;
 }
 
 }  // namespace stillpoint::engine

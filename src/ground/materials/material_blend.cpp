@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "ground/edits/flatten.h"
+#include "ground/materials/imagery.h"
 #include "ground/water/water.h"
 
 namespace stillpoint::engine::terrain {
@@ -25,14 +26,14 @@ class MaterialBlender : private noise::ActiveLanes {
 
   void add(const MaterialLayer& material, MaterialBlend& blend) {
     if (!find_opacity(material)) return;
-    follow_ramp(material);
+    material.imagery ? drape(*material.imagery) : follow_ramp(material);
     for (int channel = 0; channel < 3; ++channel) {
       Floats& color = blend.color[channel];
       Floats& own = color_[channel];
       if (material.tint) each([&](int i) { own[i] *= 2.0F * color[i]; });
       each([&color, &own, &cover = opacity_](int i) { color[i] += (own[i] - color[i]) * cover[i]; });
     }
-    for (int type = 0; material.type && type < std::ssize(blend.share); ++type) {
+    for (int type = 0; material.type && type < blend.types; ++type) {
       each([own = static_cast<int>(*material.type) == type ? 1.0F : 0.0F, &share = blend.share[type],
             &cover = opacity_](int i) { share[i] += (own - share[i]) * cover[i]; });
     }
@@ -69,6 +70,15 @@ class MaterialBlender : private noise::ActiveLanes {
     return true;
   }
 
+  void drape(const Imagery& imagery) {
+    for (int i = 0; i < count; ++i) {
+      const glm::vec4 own =
+          i < samples_ && opacity_[i] > 0.0F ? imagery.at(grid_.site_at(start_ + i), grid_.spacing) : glm::vec4(0.0F);
+      for (int channel = 0; channel < 3; ++channel) color_[channel][i] = own[channel];
+      opacity_[i] *= own.a;
+    }
+  }
+
   void follow_ramp(const MaterialLayer& material) {
     for (int channel = 0; channel < 3; ++channel) fill(color_[channel], material.ramp.front().color[channel]);
     if (material.ramp.size() > 1) evaluate_sum(material.over);
@@ -99,7 +109,7 @@ class MaterialBlender : private noise::ActiveLanes {
 void blend_lake_beds(const Ground& ground, const Grid& grid, int start, int count, MaterialBlend& blend) {
   constexpr glm::vec3 silt{0.44F, 0.40F, 0.30F};
   constexpr double fading_depth = 0.15;
-  auto& [sand, grass, forest, snow, soil] = blend.share;
+  auto [grass, forest, snow, soil] = std::tie(blend.share[1], blend.share[2], blend.share[3], blend.share[4]);
   for (int i = 0; i < count; ++i) {
     const Water water = grid.water_at(ground, start + i);
     if (water.kind != WaterKind::lake) continue;
@@ -119,12 +129,13 @@ void blend_lake_beds(const Ground& ground, const Grid& grid, int start, int coun
 void blend_materials(const Ground& ground, const Grid& grid, int start, int count, const Floats& slope,
                      MaterialBlend& blend) {
   for (Floats& channel : blend.color) channel.fill(0.5F);
-  for (Floats& share : blend.share) share.fill(0.0F);
+  for (int type = 0; type < blend.types; ++type)
+    blend.share[type].fill(type == static_cast<int>(SurfaceType::rock) ? 1.0F : 0.0F);
   MaterialBlender blender(ground, grid, start, count, slope);
   for (const MaterialLayer& material : ground.program().materials) blender.add(material, blend);
   if (!ground.definition().water.empty() || (ground.program().drainage && !ground.edits().empty()))
     blend_lake_beds(ground, grid, start, count, blend);
-  if (!ground.edits().empty()) blend_edit_materials(ground, grid, start, count, blend);
+  if (!ground.edits().empty() || !ground.brushes().empty()) blend_edit_materials(ground, grid, start, count, blend);
 }
 
 }  // namespace stillpoint::engine::terrain

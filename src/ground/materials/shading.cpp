@@ -84,6 +84,24 @@ void pack(Simd simd, int count, const std::array<const Floats*, 4>& channels, Te
   std::memcpy(static_cast<void*>(texels), words.data(), count * sizeof(Texel));
 }
 
+/// Keeps the shares of `count` samples from `target` on, and then counts each material as the one whose pattern it has.
+void keep_shares(terrain::MaterialBlend& blend, int target, int count, Shading& shading) {
+  for (int type = 0; type < blend.types; ++type) {
+    const Floats& share = blend.share[type];
+    std::vector<std::uint8_t>& kept = shading.shares[type];
+    for (int i = 0; i < count; ++i) {
+      const auto value = static_cast<std::uint8_t>(noise::saturate(share[i]) * 255.0F + 0.5F);
+      if (value == 0) continue;
+      kept.resize(shading.color.size());
+      kept[target + i] = value;
+    }
+  }
+  for (int type = built_in_materials; type < blend.types; ++type) {
+    Floats& pattern = blend.share[static_cast<int>((*shading.materials)[type].pattern)];
+    for (int i = 0; i < count; ++i) pattern[i] += blend.share[type][i];
+  }
+}
+
 /// Shades `columns` by `rows` samples. Unless `slopes` is empty, it receives the slope of the landform at each sample.
 Shading shade(const Ground& ground, const Grid& grid, const Layout& layout, int columns, int rows,
               std::span<float> slopes = {}) {
@@ -94,7 +112,13 @@ Shading shade(const Ground& ground, const Grid& grid, const Layout& layout, int 
   Relief relief;
   terrain::MaterialBlend blend;
   const auto& [red, green, blue] = blend.color;
-  const auto& [sand, grass, forest, snow, soil] = blend.share;
+  const auto& [sand, grass, forest, snow, soil] =
+      std::tie(blend.share[0], blend.share[1], blend.share[2], blend.share[3], blend.share[4]);
+  shading.materials = ground.definition().materials;
+  if (shading.materials != standard_materials()) {
+    blend.types = static_cast<int>(shading.materials->size());
+    shading.shares.resize(blend.types);
+  }
   const auto& [x, y, z] = relief.tilt;
   for (int row = 0; row < shading.rows; ++row) {
     for (int column = 0; column < shading.columns; column += noise::block_size) {
@@ -104,6 +128,7 @@ Shading shade(const Ground& ground, const Grid& grid, const Layout& layout, int 
       measure(ground, grid, layout, start, count, relief);
       if (!slopes.empty()) std::copy_n(relief.slope.data(), count, &slopes[target]);
       terrain::blend_materials(ground, grid, start, count, relief.slope, blend);
+      if (!shading.shares.empty()) keep_shares(blend, target, count, shading);
       pack(ground.simd(), count, {&red, &green, &blue, &relief.openness}, &shading.color[target]);
       pack(ground.simd(), count, {&x, &y, &z, &soil}, &shading.tilt[target]);
       pack(ground.simd(), count, {&sand, &grass, &forest, &snow}, &shading.cover[target]);
@@ -130,8 +155,12 @@ Layout place_stencils(const Shape& shape, std::span<const Site> sites, double sp
 }  // namespace
 
 SurfaceType Shading::type(int index) const {
-  const Texel& shares = cover[index];
-  std::array<int, 6> all{shares[0], shares[1], shares[2], shares[3], tilt[index].a, 0};
+  if (shares.size() > built_in_materials) {
+    const auto share_of = [index](const std::vector<std::uint8_t>& own) { return own.empty() ? 0 : own[index]; };
+    return static_cast<SurfaceType>(std::ranges::max_element(shares, {}, share_of) - shares.begin());
+  }
+  const Texel& four = cover[index];
+  std::array<int, 6> all{four[0], four[1], four[2], four[3], tilt[index].a, 0};
   all.back() = 255 - std::accumulate(all.begin(), all.end(), 0);
   return static_cast<SurfaceType>(std::max_element(all.begin(), all.end()) - all.begin());
 }

@@ -3,12 +3,11 @@
 #include <cstdint>
 #include <vector>
 
+#include "ground/materials/image.h"
 #include "ground/query/sampler.h"
 
 // Turns samples of the ground into the texels of a tile: colors, normals and surface types.
 namespace stillpoint::engine {
-
-using Texel = glm::vec<4, std::uint8_t>;
 
 /// Decodes a normal from a texel of `Shading::tilt`.
 inline glm::dvec3 tilted(const glm::dvec3& up, const Texel& tilt) {
@@ -24,8 +23,13 @@ struct Shading {
   /// The normal minus up, in the body's frame, encoded as 128 + 127 x. Alpha is the share of soil. A smooth globe is
   /// exactly 128, so eight bits leave no bands on it.
   std::vector<Texel> tilt;
-  /// The shares of sand, grass, forest and snow. Rock has what they and soil leave.
+  /// The shares of sand, grass, forest and snow. Rock has what they and soil leave. A material of the world's own
+  /// counts as the one whose pattern it has.
   std::vector<Texel> cover;
+  /// The share of each material by itself, times 255. A list is empty if its material is absent. There are none at all
+  /// unless the world has materials or textures of its own.
+  std::vector<std::vector<std::uint8_t>> shares;
+  std::shared_ptr<const Materials> materials;
   /// The ground and the water, without what the spacing hides. Only `shade_sites` fills this.
   std::vector<Water> water;
 

@@ -158,7 +158,7 @@ PatchTile build_patch_tile(const Ground& ground, const PatchMesh& mesh) {
 
   const double spacing = ground.shape().cell_width(mesh.cell.level) / tile_steps;
   const terrain::Area area = terrain::Area::around(ground.shape(), mesh.cell);
-  tile.error = std::max(tile.error, terrain::unsampled_edits(ground.edits(), area, spacing).size);
+  tile.error = std::max(tile.error, terrain::unsampled_edits(ground, area, spacing).size);
   Range sampled = mesh.sampled;
   for (int quadrant = 0; quadrant < 4; ++quadrant) {
     const Range range = quadrant_range(grid, quadrant);

@@ -49,7 +49,10 @@ struct PatchTile {
   double vertical_error = 0.0;  ///< The largest vertical error at any texel.
 
   [[nodiscard]] std::size_t bytes() const {
-    return (3 * shading.color.size() + water_flows.size()) * sizeof(Texel) + water_depths.size() * sizeof(float);
+    std::size_t total =
+        (3 * shading.color.size() + water_flows.size()) * sizeof(Texel) + water_depths.size() * sizeof(float);
+    for (const std::vector<std::uint8_t>& share : shading.shares) total += share.size();
+    return total;
   }
 };
 

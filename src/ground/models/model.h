@@ -11,13 +11,6 @@ namespace stillpoint::engine {
 
 class ModelBvh;
 
-/// An RGBA image with 8 bits per channel. The top row comes first.
-struct Image {
-  int width = 0;
-  int height = 0;
-  std::vector<Texel> texels;
-};
-
 /// An image, and how it is sampled.
 struct Texture {
   enum class Wrap : std::uint8_t { repeat, clamp, mirror };

@@ -121,7 +121,7 @@ void HeightTiles::make_nodes(const Cell& tile, const glm::ivec2& first, int coun
     node.margin += margin;
     estimate_error(static_cast<float>(width), node);
     // An edit that is narrower than the quads may lie wholly between the samples.
-    if (!ground_.edits().empty() && terrain::unsampled_edits(ground_.edits(), areas[index], width).size > 0.0)
+    if (terrain::unsampled_edits(ground_, areas[index], width).size > 0.0)
       node.error = node.likely_margin = node.margin;
     ++index;
   }

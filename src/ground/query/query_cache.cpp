@@ -11,11 +11,15 @@ constexpr std::size_t miss_counts_per_shard = 4096;
 /// An entry that more pieces of edits meet than this serves only snapshots with the same edits everywhere.
 constexpr std::size_t max_hashed_pieces = 64;
 
-std::uint64_t hash_edits_in(const Ground& ground, const terrain::Area& area) {
+std::uint64_t hash_edits_in(const Ground& ground, const terrain::Area& area, const QueryCache::Key& key) {
   std::vector<const terrain::Piece*> pieces;
-  if (!ground.edits().find(area, pieces, max_hashed_pieces)) return ground.edits_id();
   Hasher hasher;
-  for (const terrain::Piece* piece : pieces) hasher.add_bits(piece->edit->id).add_bits(piece->index);
+  hasher.add_bits(ground.brushes().version(area));
+  for (const terrain::EditIndex* index : {&ground.edits(), &ground.clearings()}) {
+    if (index == &ground.clearings() && key.kind == 0) continue;
+    if (!index->find(area, pieces, max_hashed_pieces)) return ground.edits_id();
+    for (const terrain::Piece* piece : pieces) hasher.add_bits(piece->edit->id).add_bits(piece->index);
+  }
   return hasher.value();
 }
 
@@ -47,7 +51,7 @@ std::shared_ptr<const void> QueryCache::find(const Ground& ground, const Key& ke
   if (found == shard.index.end()) return nullptr;
   Entry& entry = *found->second;
   if (entry.edits_id != ground.edits_id()) {
-    if (entry.edits_hash != hash_edits_in(ground, entry.area)) return nullptr;
+    if (entry.edits_hash != hash_edits_in(ground, entry.area, key)) return nullptr;
     entry.edits_id = ground.edits_id();
   }
   shard.entries.splice(shard.entries.begin(), shard.entries, found->second);
@@ -56,7 +60,7 @@ std::shared_ptr<const void> QueryCache::find(const Ground& ground, const Key& ke
 
 void QueryCache::insert(const Ground& ground, const Key& key, const terrain::Area& area,
                         std::shared_ptr<const void> value, std::size_t bytes) {
-  Entry entry{key, std::move(value), bytes + entry_overhead, area, hash_edits_in(ground, area), ground.edits_id()};
+  Entry entry{key, std::move(value), bytes + entry_overhead, area, hash_edits_in(ground, area, key), ground.edits_id()};
   Shard& shard = shard_of(key);
   const std::scoped_lock lock(shard.mutex);
   if (const auto old = shard.index.find(key); old != shard.index.end()) shard.erase(old->second);

@@ -4,6 +4,7 @@
 #include <cassert>
 
 #include "ground/edits/flatten.h"
+#include "ground/landforms/path_distance.h"
 #include "ground/layers/evaluate.h"
 #include "ground/layers/lane_vector.h"
 #include "ground/query/workspace.h"
@@ -89,6 +90,7 @@ Sampler::Sampler(const Ground& ground) : ground_(ground), memory_(ground.workspa
   block.gradient = &ground.kernels();
   block.layers.resize(ground.program().layers.size());
   block.edits = &ground.edits();
+  block.brushes = &ground.brushes();
   block.survey = nullptr;
   block.readings = nullptr;
   block.wants_flow = false;
@@ -154,6 +156,38 @@ void Sampler::waters(std::span<const Site> sites, std::span<Water> waters) {
   });
 }
 
+std::vector<double> Sampler::signals(std::span<const Signal> signals, std::span<const Site> sites, double spacing,
+                                     std::span<Water> waters) {
+  const Program& program = ground_.program();
+  const Shape& shape = program.shape;
+  const auto value_of = [&](const Signal& signal, const Site& site, int i) {
+    switch (signal.source) {
+      case Signal::Source::height:
+        return block().height[i] - ground_.geoid_at(site);
+      case Signal::Source::latitude:
+        return shape.flat() ? 0.0 : std::abs(shape.coordinates(site).lat);
+      case Signal::Source::distance:
+        return glm::distance(site.at, glm::dvec3(shape.flat() ? 0.0 : shape.radius(), 0.0, 0.0));
+      case Signal::Source::path:
+        return signal.path->at(site);
+      default:
+        return block().plane(signal)[i];
+    }
+  };
+  std::vector<double> values;
+  values.reserve(signals.size() * sites.size());
+  memory_->block.wants_flow = !waters.empty();
+  const Pass pass = terrain::partial_pass(program, static_cast<int>(program.layers.size()), spacing, signals);
+  run_blocks(pass, sites, [&](std::size_t start, int count) {
+    for (int i = 0; i < count; ++i) {
+      for (const Signal& signal : signals) values.push_back(value_of(signal, sites[start + i], i));
+      if (!waters.empty())
+        waters[start + i] = water_over(ground_, sites[start + i], block().height[i], block().water[i]);
+    }
+  });
+  return values;
+}
+
 std::vector<double> Sampler::sums_before(int layer, std::span<const Sum* const> sums, std::span<const Site> sites,
                                          double spacing) {
   std::vector<Signal> signals;
@@ -206,7 +240,8 @@ std::vector<Sampler::LayerSample> Sampler::layer_samples(int layer, std::span<co
                                                     : readings[i * program.readings + coverage];
       const double sum = weight > 0.0 ? block().layers[layer].state.value[i] : 0.0;
       for (std::size_t later = layer + 1; later < program.layers.size(); ++later) {
-        if (program.layers[later].overlay != nullptr) weight *= 1.0 - block().layers[later].output_mark[i];
+        if (program.layers[later].overlay != nullptr && !program.layers[later].traits.is_placed)
+          weight *= 1.0 - block().layers[later].output_mark[i];
       }
       if (!ground_.edits().empty())
         weight *= unedited_share(ground_.edits(), layer, program.shape.point({part[i], 0.0}));
@@ -236,6 +271,7 @@ void Sampler::sample(Grid& grid, double spacing) {
   Block& block = memory_->block;
   const Pass pass = terrain::single_pass(ground_.program(), spacing, Wanted::heights_and_surface);
   const int total = grid.columns * grid.rows;
+  grid.spacing = spacing;
   block.wants_flow = true;
   for (int start = 0; start < total; start += noise::block_size) {
     const int count = std::min(noise::block_size, total - start);
@@ -251,7 +287,8 @@ void Sampler::sample(const Cell& cell, int steps, Wanted wanted, Grid& grid) {
   const Program& program = ground_.program();
   const Shape& shape = program.shape;
   Block& block = memory_->block;
-  const auto passes = terrain::tiered_passes(program, shape.cell_width(cell.level) / steps, wanted);
+  grid.spacing = shape.cell_width(cell.level) / steps;
+  const auto passes = terrain::tiered_passes(program, grid.spacing, wanted);
   std::array<Extent, tier_count> extents;
   extents.back() = {-1, steps + 3};
   for (int tier = tier_count - 2; tier >= 0; --tier) extents[tier] = extents[tier + 1].coarser();

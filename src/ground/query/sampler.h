@@ -22,6 +22,7 @@ struct Workspace;
 struct Grid {
   int columns = 0;
   int rows = 0;
+  double spacing = 0.0;  ///< The distance between the samples in meters, or zero if they are of the exact ground.
   std::array<std::vector<double>, 3> site;
   std::vector<double> height;
   std::vector<double> landform_height;      ///< The height of the landform octaves alone.
@@ -61,6 +62,11 @@ class Sampler {
   void heights_after(int layers, std::span<const Site> sites, std::span<double> heights);
 
   void waters(std::span<const Site> sites, std::span<Water> waters);
+  /// Returns the value of each signal for one site after another, as the materials read it, without the octaves that
+  /// samples `spacing` meters apart cannot show. No signal may be the slope. Unless `waters` is empty, it is filled
+  /// too.
+  std::vector<double> signals(std::span<const Signal> signals, std::span<const Site> sites, double spacing,
+                              std::span<Water> waters = {});
   /// Returns the value of each of the `sums`, for one site after another, as they are before layer `layer`. It leaves
   /// out the octaves that samples `spacing` meters apart cannot show.
   std::vector<double> sums_before(int layer, std::span<const Sum* const> sums, std::span<const Site> sites,

@@ -1,23 +1,21 @@
 #include "ground/scatter/scatter.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/random.h"
 #include "base/space/trigonometry.h"
+#include "ground/edits/clearing.h"
 #include "ground/knots.h"
 #include "ground/layers/bounds.h"
 #include "ground/noise/lattice.h"
+#include "ground/query/sampler.h"
+#include "ground/scatter/scatter_kinds.h"
 #include "ground/water/water.h"
 
 namespace stillpoint::engine {
 namespace {
 
-/// The ratio of an instance's footprint radius to its size, indexed by `ScatterKind`.
-constexpr std::array<double, 4> footprint_ratios{0.75, 0.3, 0.55, 0.9};
-/// The same ratio for the drawn model, at its widest and with the most lean.
-constexpr std::array<double, 4> drawn_ratios{0.62, 0.345, 0.54, 0.99};
-/// The same ratio for the collision solids alone, at their widest and with the most lean.
-constexpr std::array<double, 4> solid_ratios{0.53, 0.16, 0.365, 0.6};
 /// Plants grow at least this many meters above the water.
 constexpr double shore_clearance = 0.5;
 /// For each built-in rock, the radius of a circle with the area of its outline, and the height of its top.
@@ -32,6 +30,8 @@ constexpr double widest_slot = 64.0;
 constexpr double largest_globe_cell = 1.24;
 /// A clump is this many times as wide as the rule's spacing.
 constexpr double clump_spacings = 9.0;
+/// An aligned instance tilts by at most this, as run over rise.
+constexpr double max_tilt = 1.5;
 
 /// The random numbers of a slot, each from 0 to 1. An enumerator's value goes into the hash, so the order must not
 /// change.
@@ -47,7 +47,8 @@ enum class Draw : std::uint8_t {
   clump,
   surface,
   mask,
-  shade
+  shade,
+  slope_mask
 };
 
 std::uint64_t hash_of(std::uint64_t seed, const Cell& slot) {
@@ -65,31 +66,86 @@ double random_unit(const Ground& ground, const ScatterInstance& instance, Draw d
   return random_unit(hash_of(scatter_seed(definition, definition.scatter[instance.rule]), instance.slot), draw);
 }
 
-/// Returns the probability that the rule's masks let an instance stand.
-double mask_probability(const Ground& ground, const ScatterRule& rule, const ScatterInstance& instance) {
-  const Shape& body = ground.shape();
-  double product = 1.0;
-  for (const Mask& mask : rule.masks) {
-    double sum = 0.0;
-    for (const Term& term : mask.of) {
-      const bool by_height = term.signal.source == Signal::Source::height;
-      sum += term.weight * (by_height     ? instance.height - ground.geoid_at(instance.site)
-                            : body.flat() ? 0.0
-                                          : std::abs(body.coordinates(instance.site).lat));
-    }
-    product *= terrain::mask_factor(mask, sum);
-  }
-  return product;
+bool reads_slope(const Mask& mask) {
+  return std::ranges::any_of(mask.of, [](const Term& term) { return term.signal.source == Signal::Source::slope; });
 }
 
-bool is_on_edit(const Ground& ground, const ScatterInstance& instance) {
-  if (ground.edits().empty()) return false;
-  const terrain::Area area{ground.shape().point({instance.site, 0.0}), instance.footprint_radius()};
-  std::vector<const terrain::Piece*> pieces;
-  ground.edits().find(area, pieces);
-  return std::ranges::any_of(pieces, [&](const terrain::Piece* piece) {
-    return piece->distance_to(area.center) < piece->edit->grading.radius + area.radius;
-  });
+/// Evaluates masks for a batch of instances. The masks that read the slope wait for the surface query, which measures
+/// it, and the others go with the height query. Each of the two groups has its own random number.
+class MaskTest {
+ public:
+  MaskTest(const Ground& ground, std::span<const ScatterInstance> instances, bool by_slope)
+      : ground_(ground), by_slope_(by_slope) {
+    int last_rule = -1;
+    for (const ScatterInstance& instance : instances) {
+      if (std::exchange(last_rule, instance.rule) == instance.rule) continue;
+      for (const Mask& mask : ground.definition().scatter[instance.rule].masks) {
+        for (const Term& term : mask.of) {
+          if (reads_slope(mask) == by_slope && term.signal.source != Signal::Source::slope &&
+              index_of(term.signal) == signals_.size())
+            signals_.push_back(term.signal);
+        }
+      }
+    }
+  }
+
+  /// Reads the signals at the instances' sites. Unless `waters` is empty, it is filled too.
+  void sample(std::span<const Site> sites, std::span<Water> waters = {}) {
+    if (!signals_.empty()) {
+      values_ = Sampler(ground_).signals(signals_, sites, 0.0, waters);
+    } else if (!waters.empty()) {
+      ground_.waters(sites, waters);
+    }
+  }
+
+  /// Returns whether the masks let instance `k` of the batch stand.
+  [[nodiscard]] bool passes(std::size_t k, const ScatterInstance& instance, double slope = 0.0) const {
+    double product = 1.0;
+    for (const Mask& mask : ground_.definition().scatter[instance.rule].masks) {
+      if (reads_slope(mask) != by_slope_) continue;
+      double sum = 0.0;
+      for (const auto& [signal, weight] : mask.of)
+        sum +=
+            weight * (signal.source == Signal::Source::slope ? slope : values_[k * signals_.size() + index_of(signal)]);
+      product *= terrain::mask_factor(mask, sum);
+    }
+    return product == 1.0 || random_unit(ground_, instance, by_slope_ ? Draw::slope_mask : Draw::mask) < product;
+  }
+
+ private:
+  [[nodiscard]] std::size_t index_of(const Signal& signal) const {
+    return std::ranges::find(signals_, signal) - signals_.begin();
+  }
+
+  const Ground& ground_;
+  bool by_slope_;
+  std::vector<Signal> signals_;
+  std::vector<double> values_;
+};
+
+/// Tilts the instances whose rules ask for it toward the ground's normal, which is measured across each one's size.
+void align_to_ground(const Ground& ground, std::span<ScatterInstance> candidates,
+                     const std::vector<std::size_t>& indices) {
+  const Shape& shape = ground.shape();
+  std::vector<ScatterInstance*> aligned;
+  std::vector<Site> sites;
+  for (const std::size_t k : indices) {
+    ScatterInstance& instance = candidates[k];
+    if (ground.definition().scatter[instance.rule].align == 0.0) continue;
+    aligned.push_back(&instance);
+    const glm::dmat3 steps = axes_around(shape.up(instance.site)) * (instance.factor / 2);
+    for (const glm::dvec3& step : {-steps[0], steps[0], -steps[1], steps[1]})
+      sites.push_back(shape.moved(instance.site, step));
+  }
+  if (aligned.empty()) return;
+  const std::vector<double> heights = ground.heights(sites);
+  for (std::size_t k = 0; k < aligned.size(); ++k) {
+    ScatterInstance& instance = *aligned[k];
+    const glm::dvec2 fall =
+        glm::dvec2(heights[4 * k] - heights[4 * k + 1], heights[4 * k + 2] - heights[4 * k + 3]) / instance.factor;
+    instance.lean +=
+        fall * (ground.definition().scatter[instance.rule].align * max_tilt / std::max(glm::length(fall), max_tilt));
+  }
 }
 
 /// Returns a slot's area divided by that of the largest slot of its level. On a globe, it goes down to about a half.
@@ -147,21 +203,34 @@ double ScatterInstance::rock_diameter() const { return 2.0 * rock_radii.at(varia
 
 double ScatterInstance::rock_height() const { return rock_tops.at(variant) * scale.z; }
 
-std::vector<ScatterSolid> scatter_solids(ScatterKind kind, const glm::dvec3& scale) {
-  const auto upright = [&](double from, double to, double radius) {
-    const double half = std::max((to - from) / 2 * scale.z - radius * scale.x, 0.0);
-    return ScatterSolid{{{0.0, 0.0, half}, radius * scale.x}, (from + to) / 2 * scale.z};
-  };
-  if (kind == ScatterKind::conifer) return {upright(-0.1, 0.9, 0.016), upright(0.24, 0.85, 0.11)};
-  if (kind == ScatterKind::broadleaf) return {upright(-0.1, 0.6, 0.025), upright(0.34, 0.96, 0.29)};
-  if (kind == ScatterKind::bush) return {upright(-0.2, 0.9, 0.5)};
-  const double rounding = 0.7 * std::min({scale.x, scale.y, scale.z});
-  return {{{scale * 0.85 - rounding, rounding}}};
+std::vector<ScatterSolid> scatter_solids(ScatterKind kind, const ScatterModels::Variant* model,
+                                         const glm::dvec3& scale) {
+  if (kind == ScatterKind::rock) {
+    const double rounding = 0.7 * std::min({scale.x, scale.y, scale.z});
+    return {{{scale * 0.85 - rounding, rounding}}};
+  }
+  std::vector<ScatterSolid> solids;
+  for (const auto& [bottom, top, radius] : traits_of(kind).solids) {
+    const double half = std::max((top - bottom) / 2 * scale.z - radius * scale.x, 0.0);
+    solids.push_back({{{0.0, 0.0, half}, radius * scale.x}, {0.0, 0.0, (bottom + top) / 2 * scale.z}});
+  }
+  if (model == nullptr) return solids;
+  for (const auto& [solid, center] : model->solids)
+    solids.push_back({{solid.half_size * scale.z, solid.radius * scale.z}, center * scale.z});
+  return solids;
 }
 
-double ScatterInstance::footprint_radius() const { return footprint_ratios.at(static_cast<int>(kind)) * size(); }
+double ScatterInstance::footprint_radius() const { return traits_of(kind).footprint * size(); }
 
-double ScatterInstance::drawn_radius() const { return drawn_ratios.at(static_cast<int>(kind)) * size(); }
+double ScatterInstance::drawn_radius() const {
+  const bool is_tilted =
+      model == nullptr && std::max(std::abs(lean.x), std::abs(lean.y)) > (kind == ScatterKind::rock ? 0.25 : 0.03);
+  return (traits_of(kind).drawn + (is_tilted ? 1.0 : 0.0)) * size();
+}
+
+std::uint64_t clearing_key(const GroundDefinition& definition, const ScatterInstance& instance) {
+  return hash_of(scatter_seed(definition, definition.scatter[instance.rule]), instance.slot) | 1U;
+}
 
 std::uint64_t scatter_seed(const GroundDefinition& definition, const ScatterRule& rule) {
   Hasher digest;
@@ -193,9 +262,11 @@ ScatterGenerator::ScatterGenerator(const Ground& ground, int rule)
   fill_ = ratio * ratio;
 }
 
-double ScatterGenerator::drawn_radius(double rank) const {
-  return drawn_ratios.at(static_cast<int>(rule_.kind)) * size(rank);
+double ScatterGenerator::with_tilt(double ratio) const {
+  return rule_.align > 0.0 && !rule_.models ? ratio + 1.0 : ratio;
 }
+
+double ScatterGenerator::drawn_radius(double rank) const { return with_tilt(traits_of(rule_.kind).drawn) * size(rank); }
 
 double ScatterGenerator::size(double rank) const {
   const Range& size = rule_.size;
@@ -215,9 +286,7 @@ double ScatterGenerator::rank_of_size(double least) const {
   return ranks.high;
 }
 
-double ScatterGenerator::solid_radius(double rank) const {
-  return solid_ratios.at(static_cast<int>(rule_.kind)) * size(rank);
-}
+double ScatterGenerator::solid_radius(double rank) const { return with_tilt(traits_of(rule_.kind).solid) * size(rank); }
 
 /// Returns value noise from 0 to 1. The noise is three-dimensional, so that it has no seam on a globe.
 double ScatterGenerator::clump_noise(const Site& site) const {
@@ -265,7 +334,7 @@ std::optional<ScatterInstance> ScatterGenerator::instantiate(const ScatterCandid
   ScatterInstance instance{.rule = index_,
                            .slot = candidate.slot,
                            .kind = rule_.kind,
-                           .variant = static_cast<int>(between(Draw::shape, 0.0, scatter_variants)),
+                           .variant = static_cast<int>(between(Draw::shape, 0.0, variants_of(rule_))),
                            .site = place,
                            .heading = between(Draw::turn, 0.0, 360.0),
                            .lean = {between(Draw::lean_east, -1.0, 1.0), between(Draw::lean_north, -1.0, 1.0)},
@@ -277,17 +346,26 @@ std::optional<ScatterInstance> ScatterGenerator::instantiate(const ScatterCandid
                                                   : size(candidate.rank);
     instance.scale = glm::dvec3(1.0, width, between(Draw::depth, 0.55, 0.85)) * (length / 2);
     instance.lean *= 0.25;
+    instance.factor = length;
+  } else if (rule_.models) {
+    const Range& factors = rule_.models->factors;
+    instance.model = &rule_.models->variants[instance.variant];
+    instance.factor = factors.high - factors.span() * std::sqrt(candidate.rank);
+    instance.scale = glm::dvec3(instance.factor * instance.model->unit);
+    instance.lean = glm::dvec2(0.0);
   } else {
     const double width = between(Draw::width, 0.85, 1.15);
     instance.scale = glm::dvec3(width, width, 1.0) * size(candidate.rank);
     instance.lean *= 0.03;
+    instance.factor = instance.scale.z;
   }
   return instance;
 }
 
 std::vector<std::size_t> filter_by_height(const Ground& ground, std::span<ScatterInstance> candidates) {
   std::vector<Water> waters(candidates.size());
-  ground.waters(sites_of(candidates), waters);
+  MaskTest masks(ground, candidates, false);
+  masks.sample(sites_of(candidates), waters);
   std::vector<std::size_t> passed;
   for (std::size_t k = 0; k < candidates.size(); ++k) {
     ScatterInstance& instance = candidates[k];
@@ -298,24 +376,31 @@ std::vector<std::size_t> filter_by_height(const Ground& ground, std::span<Scatte
         std::max(waters[k].level, is_in_dry_basin(ground, instance.site) ? -HUGE_VAL : ground.sea_at(instance.site));
     if (instance.height < level + (instance.kind == ScatterKind::rock ? -instance.scale.z / 2 : shore_clearance))
       continue;
-    if (!rule.masks.empty() && random_unit(ground, instance, Draw::mask) >= mask_probability(ground, rule, instance))
-      continue;
-    if (!is_on_edit(ground, instance)) passed.push_back(k);
+    if (masks.passes(k, instance)) passed.push_back(k);
+    if (rule.sink != 0.0) instance.height -= rule.sink * (rule.models ? instance.factor : instance.size());
   }
+  align_to_ground(ground, candidates, passed);
+  std::erase_if(passed, [&](std::size_t k) { return is_cleared(ground, candidates[k]); });
   return passed;
 }
 
 std::vector<std::size_t> filter_by_surface(const Ground& ground, std::span<ScatterInstance> candidates) {
   std::vector<Surface> surfaces(candidates.size());
-  ground.surfaces(sites_of(candidates), surfaces);
+  const std::vector<Site> sites = sites_of(candidates);
+  ground.surfaces(sites, surfaces);
+  MaskTest masks(ground, candidates, true);
+  masks.sample(sites);
   std::vector<std::size_t> passed;
   for (std::size_t k = 0; k < candidates.size(); ++k) {
     ScatterInstance& instance = candidates[k];
     const ScatterRule& rule = ground.definition().scatter[instance.rule];
     if (random_unit(ground, instance, Draw::surface) >= rule.on.at(static_cast<int>(surfaces[k].type))) continue;
     if (const SinCos limit = sin_cos(rule.max_slope); surfaces[k].slope * limit.cos > limit.sin) continue;
+    if (!masks.passes(k, instance, surfaces[k].slope)) continue;
     const auto tone = static_cast<float>(random_unit(ground, instance, Draw::shade)) - 0.5F;
-    const glm::vec3 spread = instance.kind == ScatterKind::rock ? glm::vec3(0.3F) : glm::vec3(0.5F, 0.34F, 0.2F);
+    const glm::vec3 spread = instance.kind == ScatterKind::rock ? glm::vec3(0.3F)
+                             : rule.models                      ? glm::vec3(0.15F)
+                                                                : glm::vec3(0.5F, 0.34F, 0.2F);
     instance.color = glm::min(rule.color.value_or(surfaces[k].color) * (1.0F + tone * spread), 1.0F);
     passed.push_back(k);
   }

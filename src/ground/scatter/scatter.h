@@ -6,6 +6,7 @@
 #include "base/space/convex.h"
 #include "base/space/rotation.h"
 #include "ground/ground.h"
+#include "ground/scatter/user_models.h"
 
 // Scatter is the rocks and plants on the ground. Like a height, each instance is a pure function of the ground's
 // definition, the edits and the location, so nothing is stored.
@@ -15,18 +16,18 @@
 // in its path.
 namespace stillpoint::engine {
 
-/// Each kind of scatter has this many models.
+/// Each built-in kind of scatter has this many models.
 inline constexpr int scatter_variants = 4;
 
-/// One collision shape of a rock or a plant.
-struct ScatterSolid {
-  RoundedBox solid;
-  double center_z = 0.0;  ///< The offset of the solid's center along the instance's z axis.
-};
+/// Returns how many models a rule chooses among.
+inline int variants_of(const ScatterRule& rule) {
+  return rule.models ? static_cast<int>(rule.models->variants.size()) : scatter_variants;
+}
 
 /// Returns the shapes that sweeps and rigid bodies collide with: one for a rock or a bush, and a trunk and a crown for
-/// a tree.
-std::vector<ScatterSolid> scatter_solids(ScatterKind kind, const glm::dvec3& scale);
+/// a tree. `model` is null for a built-in kind.
+std::vector<ScatterSolid> scatter_solids(ScatterKind kind, const ScatterModels::Variant* model,
+                                         const glm::dvec3& scale);
 
 /// Returns the number that identifies a rock or a plant of a body in every sensor and list.
 std::uint64_t scatter_id(std::size_t body, int rule, const Cell& slot);
@@ -49,15 +50,20 @@ struct ScatterInstance {
   ScatterKind kind = ScatterKind::rock;
   int variant = 0;
   Site site;
-  double height = 0.0;   ///< The ground's height at the site, where the instance has its origin.
+  double height = 0.0;   ///< The height of the instance's origin, which is the ground's unless the rule sinks it.
   double heading = 0.0;  ///< In degrees.
   glm::dvec2 lean{0.0};  ///< The tilt of the z axis, as run over rise.
   /// Before scaling, a plant is 1 high, and a rock roughly fills a cube from -1 to 1, with its lower part underground.
   glm::dvec3 scale{1.0};
   /// The rank is from 0 to 1, and lower for larger instances. Only the lowest ranks are drawn in the distance.
   double rank = 0.0;
-  glm::vec3 color{0.5F};  ///< sRGB.
+  glm::vec3 color{0.5F};                          ///< sRGB.
+  const ScatterModels::Variant* model = nullptr;  ///< It is null for a built-in kind.
+  double factor = 1.0;  ///< The size or, for a model, the `size` or `scale` that its rule gave it.
 
+  [[nodiscard]] std::vector<ScatterSolid> solids() const { return scatter_solids(kind, model, scale); }
+  /// Returns the scale as the public API reports it.
+  [[nodiscard]] glm::dvec3 public_scale() const { return model != nullptr ? glm::dvec3(factor) : scale; }
   [[nodiscard]] glm::dquat rotation(const Shape& body) const;
   /// Returns the height of a plant, or the length of a rock.
   [[nodiscard]] double size() const { return kind == ScatterKind::rock ? 2.0 * scale.x : scale.z; }
@@ -81,6 +87,8 @@ struct ScatterCandidate {
 
 /// Returns a rule's seed. It never depends on the rule's index, so reordering the rules does not move their instances.
 std::uint64_t scatter_seed(const GroundDefinition& definition, const ScatterRule& rule);
+/// Returns what an edit knows an instance by. Unlike its id, that stays the same if the rules are reordered.
+std::uint64_t clearing_key(const GroundDefinition& definition, const ScatterInstance& instance);
 /// Returns the value of the `seed` key that places a rule's instances where they are when it has no seed and no name.
 std::int64_t implied_scatter_seed(const GroundDefinition& definition, const ScatterRule& rule);
 
@@ -111,6 +119,8 @@ class ScatterGenerator {
 
  private:
   [[nodiscard]] double clump_noise(const Site& site) const;
+  /// Returns the ratio of a radius to an instance's size, given the ratio for one that stands upright.
+  [[nodiscard]] double with_tilt(double ratio) const;
 
   const Shape& shape_;
   const ScatterRule& rule_;

@@ -33,10 +33,9 @@ std::optional<SweepHit> nearest_contact(const Shape& shape, const ScatterInstanc
       glm::conjugate(rotation) * (probe.ray.origin - shape.point({instance.site, instance.height}));
   const glm::dvec3 direction = glm::conjugate(rotation) * probe.ray.direction;
   std::optional<SweepHit> nearest;
-  for (const ScatterSolid& part : scatter_solids(instance.kind, instance.scale)) {
+  for (const ScatterSolid& part : instance.solids()) {
     const auto gap_at = [&](double distance) {
-      return part.solid.gap(start + direction * distance - glm::dvec3(0.0, 0.0, part.center_z))
-          .for_sphere(probe.radius);
+      return part.solid.gap(start + direction * distance - part.center).for_sphere(probe.radius);
     };
     const std::optional<SweepHit> contact =
         first_contact(direction, nearest ? nearest->distance : probe.ray.range, gap_at);
@@ -262,6 +261,23 @@ std::vector<ScatterInstance> scatter_around(const Ground& ground, const Site& ce
     accepted.insert(accepted.end(), part.begin(), part.end());
   }
   return accepted;
+}
+
+std::optional<ScatterInstance> find_instance(const Ground& ground, std::size_t body, std::uint64_t id,
+                                             const Site& site) {
+  std::vector<ScatterInstance> found;
+  for (int rule = 0; rule < std::ssize(ground.definition().scatter) && found.empty(); ++rule) {
+    const ScatterGenerator generator(ground, rule);
+    const double radius = 1.1 * generator.drawn_radius() + 0.1;
+    SlotTrack(ground.shape(), site, site, radius)
+        .for_each_slot_near(generator.slot_level(), radius, [&](const Cell& slot, const SlotLine& /*line*/) {
+          const auto candidate = scatter_id(body, rule, slot) == id ? generator.candidate(slot) : std::nullopt;
+          if (const auto instance = candidate ? generator.instantiate(*candidate) : std::nullopt) found = {*instance};
+        });
+  }
+  keep_only(found, filter_by_height(ground, found));
+  keep_only(found, filter_by_surface(ground, found));
+  return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
 }  // namespace stillpoint::engine

@@ -41,4 +41,8 @@ struct ScatterFilter {
 std::vector<ScatterInstance> scatter_around(const Ground& ground, const Site& center, double radius,
                                             const ScatterFilter& filter = {});
 
+/// Returns the instance of a body that has this `scatter_id`, if it stands so near a site that it may reach over it.
+std::optional<ScatterInstance> find_instance(const Ground& ground, std::size_t body, std::uint64_t id,
+                                             const Site& site);
+
 }  // namespace stillpoint::engine

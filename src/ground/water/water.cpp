@@ -41,7 +41,8 @@ double flooded_below(const Ground& ground) {
   const GroundDefinition& definition = ground.definition();
   const bool has_dry_basin = std::ranges::any_of(definition.water, [](const WaterArea& area) { return !area.level; });
   if (!definition.sea_level || has_dry_basin) return -HUGE_VAL;
-  return std::min(*definition.sea_level - ground.max_geoid_offset(), ground.edits().heights().low);
+  return std::min(*definition.sea_level - ground.max_geoid_offset(),
+                  ground.edits().heights().low + ground.brushes().bounds().offsets.low);
 }
 
 bool Ground::has_inland_water() const {

@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 
 #include "base/errors.h"
+#include "formats/files/ground_files.h"
+#include "net/protocol/model_files.h"
 #include "net/transport/crypto.h"
 #include "world/file/world_file.h"
 
@@ -188,8 +190,15 @@ void Connection::receive(const wire::Answer& answer) {
   if (!requests_.contains(answer.id())) throw Error("an answer has come to no request");
   const ObjectId id = answer.object().empty() ? ObjectId() : protocol::decode_id(answer.object());
   const auto status = static_cast<int>(answer.status());
-  events_.push_back(
-      {{Event::Kind::answered, sanitized(answer.error()), answer.id(), status, {id.issuer, id.serial}, answer.edit()}});
+  const Stroke moved = protocol::decode(answer.volumes());
+  events_.push_back({{Event::Kind::answered,
+                      sanitized(answer.error()),
+                      answer.id(),
+                      status,
+                      {id.issuer, id.serial},
+                      answer.edit(),
+                      moved.removed,
+                      moved.added}});
   requests_.erase(answer.id());
 }
 
@@ -296,12 +305,22 @@ World Connection::join() {
   const std::shared_ptr<const std::string> text = fetch(welcome_.world_file());
   for (const wire::Welcome::Elevation& source : welcome_.elevations()) tiles_.add(source, *fetch(source.hash()));
 
+  // The file names its pictures and its scatter's models by their hashes.
+  const auto fetch_named = [&](const std::filesystem::path& name) {
+    if (!net::is_sha256(utf8(name))) throw Error("the server did not name it by its hash");
+    return *fetch(utf8(name));
+  };
+  GroundFiles files{[&](const std::string& file) { return tiles_.open(file); }};
+  open_pictures_with(files, "", fetch_named);
+  files.model = opened_once("", [&](const std::filesystem::path& name) {
+    return std::make_shared<const Model>(protocol::unpack_model(fetch_named(name)));
+  });
+
   // Pads and viewpoints take their heights from the ground, so the file is read repeatedly until no tile is missing.
   const auto read = [&] {
     wait_until([&] { return tiles_.plan({}); }, kept);
     std::istringstream stream(*text);
-    return read_world_without_objects(stream, "the server's world file",
-                                      [&](const std::string& file) { return tiles_.open(file); });
+    return read_world_without_objects(stream, "the server's world file", files);
   };
   World world = read();
   while (!tiles_.plan({})) world = read();

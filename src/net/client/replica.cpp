@@ -80,10 +80,12 @@ void Replica::apply(const wire::Update& update, Clock::time_point now) {
   check_range("the time", seconds_of(server_time), -max_seconds, max_seconds);
   sync_clock(server_time, now);
   for (const std::uint64_t id : update.undone()) remove_edit(id);
-  for (const wire::Edit& edit : update.edits()) {
-    remove_edit(edit.id());
-    edits_[edit.id()] = std::make_shared<wire::Edit>(edit);
-    bytes_ += sizeof(RemoteObject) + 8 * edit.ByteSizeLong();
+  for (const auto* edits : {&update.edits(), &update.strokes()}) {
+    for (const wire::Edit& edit : *edits) {
+      remove_edit(edit.id());
+      edits_[edit.id()] = std::make_shared<wire::Edit>(edit);
+      bytes_ += sizeof(RemoteObject) + 8 * edit.ByteSizeLong();
+    }
   }
   if (update.has_coverage()) coverage_ = std::make_shared<EditCoverage>(coverage_->with(update.coverage()));
   if (update.has_self()) {

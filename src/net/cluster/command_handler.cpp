@@ -56,6 +56,7 @@ std::optional<LogWriter::Entry> CommandHandler::execute(const wire::ForwardedCom
   }
   entry.rollbacks.push_back(std::move(change.roll_back));
   receipt.set_edit(change.outcome.edit);
+  if (!change.outcome.moved.added.empty()) protocol::encode(change.outcome.moved, *receipt.mutable_volumes());
   if (!id) return entry;
   receipt.set_object(text_of(id));
   local_.ownership.add_command_row(region, id, entry);

@@ -49,7 +49,8 @@ void CommandRouter::renumber(std::uint64_t number) {
 void CommandRouter::handle(const wire::Receipt& receipt) {
   if (receipt.node() != local_.id) return;
   finish(receipt.command(), {.object = receipt.object().empty() ? ObjectId() : protocol::decode_id(receipt.object()),
-                             .edit = receipt.edit()});
+                             .edit = receipt.edit(),
+                             .moved = protocol::decode(receipt.volumes())});
 }
 
 void CommandRouter::handle(const wire::Rejection& rejection) {

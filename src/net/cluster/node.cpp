@@ -43,10 +43,10 @@ void Node::open(const server::LocalWorld& local) {
   initialize_archive();
   load();
   loading_ = true;
-  const std::vector<SeedChange> seeds = local.persistence.reconcile_world_file();
+  const std::vector<store::SeedChange> seeds = local.persistence.reconcile_world_file();
   const std::uint64_t last = shared_rows_.append();
   loading_ = false;
-  for (const SeedChange& seed : seeds) {
+  for (const store::SeedChange& seed : seeds) {
     wire::ForwardedCommand& command = seeds_.emplace_back();
     command.set_admin(true);
     command.set_seed(seed.key);

@@ -58,7 +58,7 @@ void Zones::on_object_changed(const Object& object, Objects::Change change) {
 
 void Zones::count_interest(const Area& interest_cell, int step) {
   const std::size_t before = interest_cells_.size();
-  server::add_to_count(interest_cells_, interest_cell, step);
+  store::add_to_count(interest_cells_, interest_cell, step);
   interest_changed_ |= interest_cells_.size() != before;
 }
 

@@ -44,7 +44,7 @@ void encode(const Grading& grading, wire::Grading& message) {
 
 Grading decode(const wire::Grading& message) {
   Grading grading{.radius = message.radius(), .falloff = message.falloff(), .color = read_color(message.color())};
-  check_range("the surface", message.surface(), 0, surface_type_names.size() - 1);
+  check_range("the surface", message.surface(), 0, max_materials - 1);
   if (message.has_surface()) grading.surface = static_cast<SurfaceType>(message.surface());
   return grading;
 }
@@ -226,23 +226,61 @@ Object decode(const wire::Thing& message) {
   return object;
 }
 
-void encode(std::size_t body, const Flatten& flatten, wire::Flatten& message) {
-  message.set_body(static_cast<std::uint32_t>(body));
-  encode(flatten.grading, *message.mutable_grading());
-  for (const Flatten::Point& point : flatten.path) {
-    wire::Flatten::Stop& stop = *message.add_path();
-    stop.set_lat(point.where.lat);
-    stop.set_lon(point.where.lon);
-    if (point.height) stop.set_height(*point.height);
+void encode(const NewEdit& edit, wire::Request& message) {
+  const auto place = [&](const Coordinates& where, auto& own) {
+    own.set_lat(where.lat);
+    own.set_lon(where.lon);
+    return &own;
+  };
+  const auto body = static_cast<std::uint32_t>(edit.body);
+  if (const auto* const flatten = std::get_if<Flatten>(&edit.request)) {
+    wire::Flatten& own = *message.mutable_flatten();
+    own.set_body(body);
+    encode(flatten->grading, *own.mutable_grading());
+    for (const Flatten::Point& point : flatten->path) {
+      wire::Flatten::Stop* const stop = place(point.where, *own.add_path());
+      if (point.height) stop->set_height(*point.height);
+    }
+  } else if (const auto* const brush = std::get_if<Brush>(&edit.request)) {
+    wire::Brush& own = *place(brush->where, *message.mutable_brush());
+    own.set_body(body);
+    encode(brush->grading, *own.mutable_grading());
+    own.set_amount(brush->amount);
+    own.set_smooth(brush->smooth);
+  } else {
+    const auto& clearing = std::get<Clearing>(edit.request);
+    wire::Clearing& own = *place(clearing.where, *message.mutable_clear());
+    own.set_body(body);
+    own.set_radius(clearing.grading.radius);
+    own.set_instance(clearing.instance);
   }
 }
 
-Flatten decode(const wire::Flatten& message, const World& world) {
-  Flatten flatten{.grading = decode(message.grading())};
-  for (const wire::Flatten::Stop& stop : message.path())
+NewEdit decode_edit(const wire::Request& message, const World& world) {
+  const wire::Brush& brush = message.brush();
+  const wire::Clearing& clearing = message.clear();
+  const std::uint32_t body = message.has_brush()   ? brush.body()
+                             : message.has_clear() ? clearing.body()
+                                                   : message.flatten().body();
+  const Shape& shape = ground_of(world, body).shape();
+  if (message.has_brush())
+    return {body, Brush{{brush.lat(), brush.lon()}, decode(brush.grading()), brush.amount(), brush.smooth()}};
+  if (message.has_clear())
+    return {body, Clearing{{clearing.lat(), clearing.lon()}, {.radius = clearing.radius()}, clearing.instance()}};
+  Flatten flatten{.grading = decode(message.flatten().grading())};
+  for (const wire::Flatten::Stop& stop : message.flatten().path())
     flatten.path.push_back({{stop.lat(), stop.lon()}, stop.has_height() ? std::optional(stop.height()) : std::nullopt});
-  checked_sites(ground_of(world, message.body()).shape(), flatten);
-  return flatten;
+  checked_sites(shape, flatten);
+  return {body, std::move(flatten)};
+}
+
+void encode(const Stroke& stroke, wire::Volumes& message) {
+  message.mutable_removed()->Add(stroke.removed.begin(), stroke.removed.end());
+  message.mutable_added()->Add(stroke.added.begin(), stroke.added.end());
+}
+
+Stroke decode(const wire::Volumes& message) {
+  return {0, {message.removed().begin(), message.removed().end()}, {message.added().begin(), message.added().end()}};
 }
 
 void encode(const World::BodyEdit& edit, wire::Edit& message) {
@@ -250,6 +288,17 @@ void encode(const World::BodyEdit& edit, wire::Edit& message) {
   message.set_body(static_cast<std::uint32_t>(edit.body));
   message.set_owner(valid_text(edit.owner));
   encode(edit.edit->grading, *message.mutable_grading());
+  if (edit.edit->kind == EditKind::brush) {
+    wire::Edit::Stroke& stroke = *message.mutable_stroke();
+    stroke.set_amount(edit.edit->amount);
+    stroke.set_smooth(edit.edit->smooth);
+    stroke.mutable_smoothing()->Add(edit.edit->smoothing.begin(), edit.edit->smoothing.end());
+    return encode(edit.edit->nodes.front().center, *stroke.mutable_center());
+  }
+  if (edit.edit->kind == EditKind::clearing) {
+    message.mutable_cleared()->set_instance(edit.edit->instance);
+    return encode(edit.edit->nodes.front().center, *message.mutable_cleared()->mutable_center());
+  }
   for (const Edit::Node& node : edit.edit->nodes) {
     wire::Edit::Node& own = *message.add_nodes();
     encode(node.center, *own.mutable_center());
@@ -259,11 +308,24 @@ void encode(const World::BodyEdit& edit, wire::Edit& message) {
 
 World::BodyEdit decode(const wire::Edit& message, const World& world) {
   const Ground& ground = ground_of(world, message.body());
-  Grading grading = decode(message.grading());
-  grading.sequence = message.id();
-  std::vector<Edit::Node> nodes;
-  for (const wire::Edit::Node& node : message.nodes()) nodes.push_back({decode(node.center()), node.height()});
-  return {message.body(), ground.accept(grading, nodes), message.owner()};
+  Edit edit(EditKind::flatten, {}, decode(message.grading()));
+  edit.grading.sequence = message.id();
+  if (message.has_stroke()) {
+    const wire::Edit::Stroke& stroke = message.stroke();
+    edit.kind = EditKind::brush;
+    edit.nodes = {{decode(stroke.center())}};
+    edit.amount = stroke.amount();
+    edit.smooth = stroke.smooth();
+    edit.smoothing.assign(stroke.smoothing().begin(), stroke.smoothing().end());
+  } else if (message.has_cleared()) {
+    edit.kind = EditKind::clearing;
+    edit.nodes = {{decode(message.cleared().center())}};
+    edit.instance = message.cleared().instance();
+  } else {
+    edit.nodes.clear();
+    for (const wire::Edit::Node& node : message.nodes()) edit.nodes.push_back({decode(node.center()), node.height()});
+  }
+  return {message.body(), ground.accept_again(std::move(edit)), message.owner()};
 }
 
 }  // namespace stillpoint::engine::protocol

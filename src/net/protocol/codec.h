@@ -62,8 +62,18 @@ void apply_fields(Object& object, const wire::Thing& message);
 Object decode(const wire::Thing& message);
 Control decode_control(const wire::Thing& message);
 
-void encode(std::size_t body, const Flatten& flatten, wire::Flatten& message);
-Flatten decode(const wire::Flatten& message, const World& world);
+/// An edit that is to be added to the ground of a body.
+struct NewEdit {
+  std::size_t body = 0;
+  EditRequest request;
+};
+void encode(const NewEdit& edit, wire::Request& message);
+/// The request must be for a pad, a road, a stroke or a clearing.
+NewEdit decode_edit(const wire::Request& message, const World& world);
+
+/// These convert what a stroke has moved, without the edit's id.
+void encode(const Stroke& stroke, wire::Volumes& message);
+Stroke decode(const wire::Volumes& message);
 
 void encode(const World::BodyEdit& edit, wire::Edit& message);
 World::BodyEdit decode(const wire::Edit& message, const World& world);

@@ -143,12 +143,15 @@ void encode_details(const Object& object, wire::Thing& message) {
     if (object.drag) interaction.set_drag(*object.drag);
     if (object.center_of_mass) write_vector(*object.center_of_mass, interaction.mutable_center_of_mass());
   }
+  for (const Light& light : object.lights) write_record(light, *message.mutable_lights()->add_lights());
   if (wire::Assembly assembly = assembly_of(object); assembly.ByteSizeLong() > 0)
     *message.mutable_assembly() = std::move(assembly);
 }
 
 void apply_details(Object& object, const wire::Thing& message) {
   if (message.has_collider()) object.shape = decode_collider(message.collider(), object.shape);
+  if (message.has_lights()) object.lights.clear();
+  for (const auto& light : message.lights().lights()) object.lights.push_back(read_record<Light>(light));
   if (!message.has_interaction()) return;
   const wire::Interaction& interaction = message.interaction();
   object.filter = {static_cast<int>(check_range("the layer", interaction.layer(), 0, 31)), ~interaction.ignores(),

@@ -47,7 +47,7 @@ Database open(const std::filesystem::path& path, bool create, std::string_view s
   std::error_code ignored;
   if (path.empty()) throw Error("the saved world has no name: give a file");
   if (!create && !std::filesystem::exists(path, ignored))
-    throw_error("there is no saved world '{}': give the file that `serve` saves to", utf8(path));
+    throw_error("there is no saved world '{}': give a file that a server or a world was saved to", utf8(path));
   try {
     // Links are resolved so that every path to a saved world has the same lock file.
     return {suffix.empty() ? path : resolve_links(path) += suffix,

@@ -5,7 +5,7 @@
 
 #include "formats/sqlite/database.h"
 
-// The SQLite file in which a server saves its world. docs/server.md describes the format.
+// The SQLite file in which a world is saved. docs/saves.md describes the format.
 namespace stillpoint::engine::store {
 
 /// The tables of a saved world. A row refers only to rows of earlier tables. A cluster's log stores these numbers, so
@@ -51,6 +51,17 @@ class Store {
   void write_token(const std::string& hash, std::string_view lines);
 
   Database database_;
+};
+
+/// Where the changes to a saved world go, and where what it already has can be read.
+class RowWriter {
+ public:
+  virtual ~RowWriter() = default;
+
+  /// Returns the store from which facts, tokens, models and seeds can be read.
+  virtual Store& store() = 0;
+  /// Queues a row to be written, or to be deleted if there is no value.
+  virtual void put(Table table, std::string key, std::optional<std::string> value) = 0;
 };
 
 /// Ensures that only one server uses a saved world. It is a file lock, so the operating system releases it however the

@@ -25,6 +25,9 @@ Record read_record(const Table& table) {
         if (!value) return;
         if constexpr (std::is_same_v<T, Vec3>) {
           field = vec3_of(read_vector(*value, {limits.low, limits.high}, "[0, 1, 0]"));
+        } else if constexpr (is_color<T>) {
+          const glm::vec3 color = read_color(*value);
+          field = {color.r, color.g, color.b};
         } else if constexpr (std::is_enum_v<T>) {
           field = static_cast<T>(value->choice(names_of(T{})));
         } else if constexpr (std::is_same_v<T, std::optional<bool>>) {

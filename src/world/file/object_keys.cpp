@@ -124,7 +124,7 @@ Object read_object(const Value& value, const World& world, const FindAppearance&
                             "restitution", "rolling_resistance", "max_slope", "step_height", "acceleration", "data",
                             "model", "scale", "color", "points", "triangles", "part", "center_of_mass", "drag", "layer",
                             "collides_with", "trigger", "parent", "interior", "gravity", "jetpack", "orbit", "wheel",
-                            "wing", "engine", "fuel", "torque"});
+                            "wing", "engine", "fuel", "torque", "light"});
   // clang-format on
   const std::optional<Value> name = table.find("name");
   Object object{.name = name ? name->text() : fmt::format("object{}", world.objects.all().size() + 1)};
@@ -151,6 +151,8 @@ Object read_object(const Value& value, const World& world, const FindAppearance&
   if (const auto drag = table.find("drag")) object.drag = drag->number({0.0, 1e3});
   read_filter(table, object.filter);
   read_vehicle(table, object);
+  for (const Value& light : table.tables("light", Object::max_lights))
+    object.lights.push_back(read_record<Light>(record_table<Light>(light)));
   table.read("interior", object.interior);
   table.read("gravity", object.gravity, {0.0, 1e3});
   const Object* const parent = table.find("parent") ? &find_object(table.require("parent", "")) : nullptr;

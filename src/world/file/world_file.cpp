@@ -9,6 +9,7 @@
 #include "base/paths.h"
 #include "base/text_input.h"
 #include "formats/elev/file.h"
+#include "formats/files/ground_files.h"
 #include "ground/file/presets.h"
 #include "world/file/keys.h"
 
@@ -54,22 +55,25 @@ Rules read_rules(const Table& file) {
   Rules rules;
   const std::optional<Value> value = file.find("server");
   if (!value) return rules;
-  const Table table(*value, {"speed_limit", "free_travel", "sight", "max_objects", "max_edits"});
+  const Table table(*value, {"speed_limit", "free_travel", "sight", "max_objects", "max_edits", "max_strokes"});
   if (const auto limit = table.find("speed_limit")) rules.speed_limit = limit->number({0.1, Object::max_speed});
   rules.free_travel = !rules.speed_limit;
   table.read("free_travel", rules.free_travel);
   table.read("sight", rules.sight, {10.0, 1e5});
   if (const auto limit = table.find("max_objects")) rules.max_objects = limit->integer(0, 1'000'000'000);
   if (const auto limit = table.find("max_edits")) rules.max_edits = limit->integer(0, 1'000'000'000);
+  if (const auto limit = table.find("max_strokes")) rules.max_strokes = limit->integer(0, 1'000'000'000);
   return rules;
 }
 
-World read_document(Document& document, Simd simd, const ReadFile& read_file, const OpenElevation& open) {
+/// `files` may read through the world's `models`.
+World read_document(Document& document, Simd simd, const ReadFile& read_file,
+                    const std::function<GroundFiles(Models&)>& files) {
   const Table table = world_file::top_table(document);
   World world{.models = {path_from_utf8(document.name()).parent_path(), read_file}, .rules = read_rules(table)};
-  world.bodies = read_bodies(document, table, simd, open);
+  world.bodies = read_bodies(document, table, simd, files(world.models));
   for (std::size_t body = 0; body < world.bodies.size(); ++body) {
-    for (const auto& edit : world.bodies[body].ground.edits().edits()) {
+    for (const auto& edit : world.bodies[body].ground.all_edits()) {
       world.last_edit = edit->grading.sequence;
       world.edits[world.last_edit] = {body, edit};
     }
@@ -77,14 +81,22 @@ World read_document(Document& document, Simd simd, const ReadFile& read_file, co
   compute_spheres_of_influence(world.bodies);
   world.viewpoints = read_viewpoints(table, world.bodies);
   read_objects(document, table, world);
+  world.clear_scatter_under_objects();
   return world;
 }
 
-/// Returns an opener that gets elevation files from `read_file`, or from the disk if that is empty.
-OpenElevation elevation_opener(const std::string& name, const ReadFile& read_file = {}) {
-  return caching_elevation_opener(name, [read_file](const std::filesystem::path& file) {
-    return read_file ? std::make_shared<elevation::File>(file, read_file(file))
-                     : std::make_shared<elevation::File>(file);
+/// Reads a world whose files are beside it. Elevation files come from `read_elevation`, or from the disk if that is
+/// empty.
+World read_with_files(Document& document, Simd simd, const ReadFile& read_file, const ReadFile& read_elevation) {
+  return read_document(document, simd, read_file, [&](Models& models) {
+    GroundFiles files{opened_once(document.name(), [&](const std::filesystem::path& file) {
+      return read_elevation ? std::make_shared<elevation::File>(file, read_elevation(file))
+                            : std::make_shared<elevation::File>(file);
+    })};
+    open_pictures_with(files, document.name(),
+                       [&models](const std::filesystem::path& file) { return models.read(file); });
+    files.model = [&models](const std::string& path) { return models.model_of(path); };
+    return files;
   });
 }
 
@@ -93,15 +105,15 @@ OpenElevation elevation_opener(const std::string& name, const ReadFile& read_fil
 World read_world(std::istream& stream, const std::string& name, Simd simd, const ReadFile& read_file,
                  const Encoding& encoding) {
   Document document(stream, name, encoding);
-  return read_document(document, simd, read_file, elevation_opener(name));
+  return read_with_files(document, simd, read_file, {});
 }
 
 World read_hosted_world(std::istream& stream, const std::string& name, const ReadFile& read_file) {
   Document document(stream, name);
-  return read_document(document, available_simd().back(), read_file, elevation_opener(name, read_file));
+  return read_with_files(document, available_simd().back(), read_file, read_file);
 }
 
-World read_world_without_objects(std::istream& stream, const std::string& name, const OpenElevation& open) {
+World read_world_without_objects(std::istream& stream, const std::string& name, const GroundFiles& files) {
   Document document(stream, name);
   document.root().erase("object");
   document.root().erase("joint");
@@ -110,7 +122,15 @@ World read_world_without_objects(std::istream& stream, const std::string& name, 
       [](const std::filesystem::path& path) -> std::string {
         throw_error("cannot read '{}': a server's world has no files on this machine", utf8(path));
       },
-      open);
+      [&](Models& /*models*/) { return files; });
+}
+
+std::vector<Object> read_file_objects(Document& document, std::vector<Body> bodies, const Models& models) {
+  World world{.bodies = std::move(bodies), .models = models};
+  read_objects(document, world_file::top_table(document), world);
+  std::vector<Object> objects;
+  for (const auto& [id, object] : world.objects.all()) objects.push_back(object);
+  return objects;
 }
 
 World open_world(const std::string& file_or_preset, Simd simd, const Encoding& encoding) {

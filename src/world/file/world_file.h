@@ -3,6 +3,7 @@
 #include <iosfwd>
 #include <string>
 
+#include "ground/file/document.h"
 #include "ground/file/ground_file.h"
 #include "world/scene/world.h"
 
@@ -18,8 +19,12 @@ World read_world(std::istream& stream, const std::string& name, Simd simd = avai
 World read_hosted_world(std::istream& stream, const std::string& name, const ReadFile& read_file);
 
 /// Reads the world file that a server has sent. It skips the objects, which are replicated separately, and opens no
-/// local file: elevation data comes from `open`.
-World read_world_without_objects(std::istream& stream, const std::string& name, const OpenElevation& open);
+/// local file: all that it names comes from `files`.
+World read_world_without_objects(std::istream& stream, const std::string& name, const GroundFiles& files);
+
+/// Returns the objects that a world file describes, with the ids that `read_world` gives them. `bodies` must be that
+/// file's, without any later edits.
+std::vector<Object> read_file_objects(world_file::Document& document, std::vector<Body> bodies, const Models& models);
 
 /// Opens a world file, or a preset if `is_preset_name` is true of the argument.
 World open_world(const std::string& file_or_preset, Simd simd = available_simd().back(), const Encoding& encoding = {});

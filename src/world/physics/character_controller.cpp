@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/space/trigonometry.h"
+#include "world/physics/ground_friction.h"
 #include "world/physics/integrator.h"
 
 namespace stillpoint::engine::physics {
@@ -145,8 +146,13 @@ void steer_walker(const Ephemeris& ephemeris, RigidBody& walker, RigidBody* supp
     const glm::dvec3 push = walker.force * walker.inverse_mass;
     const bool lifts_off = jump > 0.0 || glm::dot(push, up) > std::max(weight + gravity, 0.0);
     const glm::dvec3 shove = lifts_off ? glm::dvec3(0.0) : (push - up * glm::dot(push, up)) * seconds;
-    motion.velocity += vertical + up * jump + shove +
-                       clamp_length(error - vertical - shove, object.walker_settings.acceleration * seconds);
+    double traction = object.walker_settings.acceleration;
+    // Feet slip on a material that is slicker than the built-in ones, and the more so the slicker it is.
+    if (support == nullptr && walker.low) {
+      const double grip = std::min(ground_friction_factor(ephemeris.bodies[object.frame.body].ground, walker), 1.0);
+      traction *= grip * std::sqrt(grip);
+    }
+    motion.velocity += vertical + up * jump + shove + clamp_length(error - vertical - shove, traction * seconds);
     if (support != nullptr && support->root->awake && support->root->is_pushable() && support->depth == walker.depth)
       support->root->apply_impulse(up * (-(weight + gravity) * object.mass * seconds),
                                    support->arm_to(support->offset_to(walker)));

@@ -48,6 +48,8 @@ bool RigidBody::collides_with(const RigidBody& other) const {
 }
 
 void RigidBody::forget_surroundings() {
+  surface_point.reset();
+  for (Tire& tire : tires) tire.surface_point.reset();
   ground_free_sphere = {};
   scatter_region.radius = -1.0;
   water_point.reset();

@@ -90,10 +90,14 @@ struct RigidBody {  // NOLINT(clang-analyzer-optin.performance.Padding): the fie
   glm::dvec3 support_velocity{0.0};  ///< The velocity of the surface that it last stood on.
   terrain::Area gentle_area;         ///< A sphere in which the ground is known not to block it.
 
+  /// The material of the ground under it, which is sampled only in a world that has materials of its own.
+  SurfaceType surface = SurfaceType::rock;
+  std::optional<glm::dvec3> surface_point;  ///< Where that was sampled.
+
   /// What each wheel keeps from step to step.
   struct Tire {
     std::array<double, 4> impulses{};
-    SurfaceType surface = SurfaceType::rock;
+    glm::dvec2 surface{1.0, 0.015};  ///< The grip and the rolling resistance of the ground. The defaults are rock's.
     std::optional<glm::dvec3> surface_point;  ///< Where `surface` was sampled.
   };
   std::vector<Tire> tires;

@@ -30,8 +30,8 @@ bool region_covers_step(const RigidBody& rigid_body) {
 void add_colliders(const Shape& shape, const ScatterInstance& instance, RigidBody& rigid_body) {
   const glm::dmat3 rotation(instance.rotation(shape));
   std::uint64_t issuer = 2 * static_cast<std::uint64_t>(instance.rule);
-  for (const auto& [solid, center_height] : scatter_solids(instance.kind, instance.scale)) {
-    const Convex piece = Convex::of(solid).moved({0.0, 0.0, center_height});
+  for (const auto& [solid, center] : instance.solids()) {
+    const Convex piece = Convex::of(solid).moved(center);
     rigid_body.scatter_colliders.push_back(
         {{++issuer, instance.slot.id()}, piece.placed(rotation, shape.point({instance.site, instance.height}))});
   }

@@ -67,6 +67,7 @@ void Simulation::enter(const Object& object) {
     RigidBody& rigid_body = state_.rigid_bodies.at(object.id);
     object.network.ghost ? state_.broad_phase.update(rigid_body, {}) : activate(rigid_body);
   }
+  state_.world.clear_scatter_under(object.id);
   if (object.is_pushable()) return;
   state_.wake_around(object);
   state_.rails.note_obstacle(object);
@@ -95,6 +96,7 @@ void Simulation::remove(const ObjectId& id) {
   leave(state_.world.objects.at(removed));
   state_.rigid_bodies.erase(removed);
   state_.world.objects.remove(removed);
+  state_.world.clear_scatter_under(removed);
 }
 
 void Simulation::destroy(const ObjectId& id) {
@@ -187,7 +189,9 @@ void Simulation::place_alone(const ObjectId& id, Frame frame, Motion motion) {
   // A host that sets only the velocity in each frame must not lose the interpolation.
   if (same_pose) std::tie(rigid_body.moved, rigid_body.turned) = std::pair(moved, turned);
   physics::carry_children(state_, rigid_body, !same_pose);
-  if (!same_pose) settle_after_teleport(state_, rigid_body);
+  if (same_pose) return;
+  settle_after_teleport(state_, rigid_body);
+  state_.world.clear_scatter_under(id);
 }
 
 RigidBody& Simulation::rigid_body_of_type(const ObjectId& id, std::initializer_list<Mobility> allowed,

@@ -4,6 +4,7 @@
 
 #include "world/physics/character_controller.h"
 #include "world/physics/ground_contacts.h"
+#include "world/physics/ground_friction.h"
 #include "world/physics/integrator.h"
 #include "world/physics/links.h"
 #include "world/physics/wheels.h"
@@ -153,7 +154,9 @@ class Step {
     manifolds.erase(std::remove_if(manifolds.begin() + first, manifolds.end(), is_behind_ground), manifolds.end());
     if (!on_ground.empty()) {
       rigid_body.root->on_ground = true;
-      manifolds.emplace_back(make_manifold(rigid_body, nullptr)).contacts = std::move(on_ground);
+      ContactManifold& manifold = manifolds.emplace_back(make_manifold(rigid_body, nullptr));
+      manifold.contacts = std::move(on_ground);
+      manifold.friction *= ground_friction_factor(state_.world.bodies[rigid_body.frame().body].ground, rigid_body);
     }
     if (rigid_body.is(Mobility::dynamic) && !rigid_body.tires.empty()) add_wheels(rigid_body);
   }

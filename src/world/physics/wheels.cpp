@@ -6,9 +6,6 @@
 namespace stillpoint::engine::physics {
 namespace {
 
-/// A tire's grip as a share of that on rock, and its rolling resistance, in the order of `SurfaceType`.
-constexpr std::array<glm::dvec2, 6> tire_on_surface{
-    {{0.6, 0.08}, {0.7, 0.04}, {0.65, 0.05}, {0.3, 0.05}, {0.8, 0.03}, {1.0, 0.015}}};
 /// The surface under a wheel is sampled again after it has moved this many meters.
 constexpr double surface_sample_distance = 2.0;
 /// The ground is sampled at these shares of the radius ahead of the hub, and then on both sides of it.
@@ -114,7 +111,10 @@ std::vector<Footprint> ground_footprints(const Ground& ground, RigidBody& vehicl
   }
   std::vector<Surface> surfaces(unknown.size());
   if (!unknown.empty()) ground.surfaces(unknown, surfaces);
-  for (std::size_t k = 0; k < tires.size(); ++k) tires[k]->surface = surfaces[k].type;
+  for (std::size_t k = 0; k < tires.size(); ++k) {
+    const SurfaceMaterial& material = (*ground.definition().materials)[static_cast<int>(surfaces[k].type)];
+    tires[k]->surface = {material.tire_grip, material.rolling_resistance};
+  }
   return footprints;
 }
 
@@ -139,8 +139,7 @@ WheelContact contact_of(RigidBody& vehicle, std::size_t index, const Hanging& ha
   // A damper has a relief valve, without which a stone would throw a fast vehicle into the air.
   contact.max_damping_force = contact.stiffness * wheel.travel;
 
-  glm::dvec2 surface =
-      tire_on_surface.at(static_cast<int>(footprint.obstacle.id ? SurfaceType::rock : vehicle.tires[index].surface));
+  glm::dvec2 surface = (footprint.obstacle.id ? RigidBody::Tire() : vehicle.tires[index]).surface;
   // An object with the default friction is as good as rock.
   if (other != nullptr) surface.x = std::min(other->object->material.friction / ContactMaterial().friction, 1.0);
   contact.friction = wheel.friction * surface.x;

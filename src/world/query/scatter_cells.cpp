@@ -8,8 +8,9 @@ namespace stillpoint::engine {
 
 PlacedInstance::PlacedInstance(const Shape& shape, const ScatterInstance& instance)
     : position(shape.point({instance.site, instance.height})),
-      model(scatter_model(instance.kind, instance.variant).get()),
+      model((instance.model != nullptr ? instance.model->model : scatter_model(instance.kind, instance.variant)).get()),
       bvh(&model->bvh()),
+      own_model(instance.model),
       scale(instance.scale),
       size(static_cast<float>(instance.size())),
       radius(1.001F * glm::length(scale * glm::max(-model->low, model->high))),

@@ -14,6 +14,7 @@ struct PlacedInstance {
   glm::dvec3 position;  ///< In meters from the body's center.
   const Model* model;
   const ModelBvh* bvh;
+  const ScatterModels::Variant* own_model;  ///< It is null for a built-in kind.
   glm::mat3 model_from_body{1.0F};
   glm::vec3 scale;
   float size;

@@ -16,9 +16,9 @@ constexpr double cells_per_search = 2.0;
 
 bool has_inside_solids(const PlacedInstance& instance, const glm::dvec3& point) {
   const glm::dvec3 own(instance.model_from_body * glm::vec3(point - instance.position) * instance.scale);
-  return std::ranges::any_of(scatter_solids(instance.kind, instance.scale), [&](const ScatterSolid& part) {
-    return part.solid.gap(own - glm::dvec3(0.0, 0.0, part.center_z)).distance <= 0.0;
-  });
+  return std::ranges::any_of(
+      scatter_solids(instance.kind, instance.own_model, instance.scale),
+      [&](const ScatterSolid& part) { return part.solid.gap(own - part.center).distance <= 0.0; });
 }
 
 /// Tests one instance, and replaces `nearest` if it finds a nearer hit. The distance depends only on the ray and the

@@ -29,6 +29,8 @@ void check_fields(const Record& record) {
         };
         if constexpr (std::is_same_v<T, Vec3>) {
           for (const double value : {field.x, field.y, field.z}) check(value);
+        } else if constexpr (is_color<T>) {
+          std::ranges::for_each(field, check);
         } else if constexpr (is_optional<T>) {
           if (field) check(*field);
         } else {
@@ -46,6 +48,8 @@ std::vector<double> numbers_of(const Record& record) {
         using T = std::remove_cvref_t<decltype(field)>;
         if constexpr (std::is_same_v<T, Vec3>) {
           for (const double number : {field.x, field.y, field.z}) numbers.push_back(number);
+        } else if constexpr (is_color<T>) {
+          for (const float channel : field) numbers.push_back(channel);
         } else if constexpr (is_optional<T>) {
           numbers.push_back(field ? static_cast<double>(*field) : std::nan(""));
         } else {
@@ -63,10 +67,13 @@ Record from_numbers(std::span<const double> numbers) {
   Fields<Record>::each(
       [&](std::string_view name, Range limits, auto& field) {
         using T = std::remove_cvref_t<decltype(field)>;
-        constexpr std::size_t count = std::is_same_v<T, Vec3> ? 3 : 1;
+        constexpr std::size_t count = std::is_same_v<T, Vec3> || is_color<T> ? 3 : 1;
         if (numbers.size() < count) return;
         if constexpr (std::is_same_v<T, Vec3>) {
           field = {numbers[0], numbers[1], numbers[2]};
+        } else if constexpr (is_color<T>) {
+          for (std::size_t k = 0; k < count; ++k)
+            field[k] = static_cast<float>(check_range(name, numbers[k], limits.low, limits.high));
         } else if constexpr (is_optional<T>) {
           if (!std::isnan(numbers[0])) field = static_cast<typename T::value_type>(numbers[0]);
         } else if constexpr (std::is_enum_v<T>) {

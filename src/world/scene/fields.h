@@ -6,9 +6,9 @@
 #include "base/range.h"
 #include "stillpoint/joint.h"
 
-// The one list of the fields of a wheel, a wing, an engine and a joint, with their names and limits. The checks, the
-// world file, JSON, checkpoints, the protocol and the bindings all work from it. Saved worlds hold the fields in this
-// order, so a new one goes at the end.
+// The one list of the fields of a wheel, a wing, an engine, a light and a joint, with their names and limits. The
+// checks, the world file, JSON, checkpoints, the protocol and the bindings all work from it. Saved worlds hold the
+// fields in this order, so a new one goes at the end.
 //
 // Each function calls `visit(name, limits, field...)` with the same field of every record that it is given. The records
 // may be of different types that name their fields alike, such as a C struct and its C++ twin.
@@ -21,6 +21,9 @@ inline constexpr auto names_of(JointKind /*kind*/) { return joint_kind_names; }
 
 inline constexpr Range any_offset{-1e5, 1e5};
 inline constexpr Range any_amount{0.0, 1e18};
+
+template <class T>
+inline constexpr bool is_color = std::is_same_v<T, std::array<float, 3>>;
 
 template <class Record>
 struct Fields;
@@ -71,6 +74,19 @@ struct Fields<Engine> {
     visit("exhaust_speed", Range{0.0, 3e8}, motor.exhaust_speed...);
     visit("gimbal", Range{0.0, 90.0}, motor.gimbal...);
     visit("medium", Range{0.0, 2.0}, motor.medium...);
+  }
+};
+
+template <>
+struct Fields<Light> {
+  static constexpr std::string_view name = "light";
+  static void each(const auto& visit, auto&... light) {
+    visit("position", any_offset, light.position...);
+    visit("direction", any_offset, light.direction...);
+    visit("color", Range{0.0, 1.0}, light.color...);
+    visit("intensity", Range{0.0, 1e9}, light.intensity...);
+    visit("range", Range{0.01, 10000.0}, light.range...);
+    visit("cone", Range{0.1, 360.0}, light.cone...);
   }
 };
 

@@ -38,19 +38,26 @@ void drop_unused(std::map<std::filesystem::path, std::shared_ptr<const Model>>& 
 
 }  // namespace
 
+std::string Models::read(const std::filesystem::path& file) {
+  if (std::ranges::find(files_, file) == files_.end()) files_.push_back(file);
+  return read_file_(file);
+}
+
 ObjectAppearance Models::appearance_of(const std::string& path, double scale) {
+  return scaled_appearance(path, model_of(path), scale);
+}
+
+std::shared_ptr<const Model> Models::model_of(const std::string& path) {
+  if (const auto kept = kept_.find(path); kept != kept_.end()) return kept->second;
   const std::filesystem::path file = file_of(path);
   if (!models_.contains(file)) drop_unused(models_);
   std::shared_ptr<const Model>& model = models_[file];
   if (!model) {
-    model = std::make_shared<Model>(read_gltf(file, [this](const std::filesystem::path& part) {
-      if (std::ranges::find(files_, part) == files_.end()) files_.push_back(part);
-      return read_file_(part);
-    }));
+    model = std::make_shared<Model>(read_gltf(file, [this](const std::filesystem::path& part) { return read(part); }));
     const std::optional<std::string> warning = model_warning(*model, utf8(file));
     if (warning && std::ranges::find(warnings_, *warning) == warnings_.end()) warnings_.push_back(*warning);
   }
-  return scaled_appearance(path, model, scale);
+  return model;
 }
 
 ObjectAppearance scaled_appearance(const std::string& path, const std::shared_ptr<const Model>& model, double scale) {
@@ -75,6 +82,7 @@ void fit_to_model(Object& object, Form form) {
     object.shape = ColliderShape::hull(points);
   }
   if (object.center_of_mass) *object.center_of_mass += appearance.origin;
+  for (Light& light : object.lights) light.position = vec3_of(vector_of(light.position) + appearance.origin);
   if (object.vehicle) {
     Vehicle vehicle = *object.vehicle;
     const auto shift = [&](auto& records) {

@@ -19,6 +19,13 @@ class Models {
   /// or invalid, or if the scale is out of range.
   ObjectAppearance appearance_of(const std::string& path, double scale);
 
+  /// Returns the model at `path`, in the same way.
+  std::shared_ptr<const Model> model_of(const std::string& path);
+  /// Makes `path` stand for a model that has no file, for as long as the world exists.
+  void keep(const std::string& path, std::shared_ptr<const Model> model) { kept_[path] = std::move(model); }
+  /// Reads a file, and lists it among `files`.
+  std::string read(const std::filesystem::path& file);
+
   [[nodiscard]] std::filesystem::path file_of(const std::string& path) const { return file_in(folder_, path); }
   [[nodiscard]] const ReadFile& reader() const { return read_file_; }
 
@@ -31,6 +38,7 @@ class Models {
   std::filesystem::path folder_;
   ReadFile read_file_ = read_model_file;
   std::map<std::filesystem::path, std::shared_ptr<const Model>> models_;
+  std::map<std::string, std::shared_ptr<const Model>> kept_;
   std::vector<std::filesystem::path> files_;
   std::vector<std::string> warnings_;
 };
@@ -48,7 +56,7 @@ inline Form model_form(const Object& object) {
 
 /// Sets an object's shape to the box around its model, or to the model's hull or mesh. The object's position moves from
 /// the model's origin to the center of that box, so the model stays where it was, and so do the object's center of
-/// mass, wheels, wings and engines.
+/// mass, lights, wheels, wings and engines.
 void fit_to_model(Object& object, Form form);
 
 }  // namespace stillpoint::engine

@@ -186,6 +186,12 @@ void check_object(Object& object, std::size_t bodies) {
   check_motion(object.motion, object.mobility);
   if (object.name.size() > 256) throw Error("the name is past the limit of 256 bytes: shorten it");
   check_data(object.data);
+  if (object.lights.size() > Object::max_lights)
+    throw_error("an object can have {} lights: use fewer", Object::max_lights);
+  for (const Light& light : object.lights) {
+    check_fields(light);
+    check_direction("the light's direction", vector_of(light.direction));
+  }
 
   if (object.has_feet() && object.shape.form > Form::capsule) throw Error("a walker is a capsule: make it one");
   if (object.has_feet()) object.shape.form = Form::capsule;

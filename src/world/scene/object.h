@@ -103,6 +103,7 @@ struct Object {
   static constexpr double max_speed = 1e8;
   static constexpr double max_spin = 1e4;
   static constexpr std::size_t max_data = 1 << 20;
+  static constexpr std::size_t max_lights = 16;
   static constexpr double player_radius = 0.3;
 
   ObjectId id;
@@ -136,6 +137,7 @@ struct Object {
   double fuel = 0.0;
   std::vector<WheelState> wheels{};  ///< `check_object` makes one for each of the vehicle's wheels.
   std::vector<Joint> joints{};       ///< The joints of which it is the second object.
+  std::vector<Light> lights{};
 
   /// Players pass through one another, because each sees the other with a delay, and a flying player would fling a
   /// walking one.

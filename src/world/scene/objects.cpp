@@ -32,6 +32,7 @@ Object& Objects::add(Object object) {
   indexes_[object.frame].insert(entry_of(object));
   const ObjectId id = object.id;
   Object& added = objects_.emplace_hint(objects_.end(), id, std::move(object))->second;
+  if (!added.lights.empty()) lit_.insert(id);
   notify(added, Change::added);
   return added;
 }
@@ -50,6 +51,7 @@ void Objects::remove_from_index(const Object& object) {
 void Objects::remove(const ObjectId& id) {
   notify(at(id), Change::removed);
   remove_from_index(at(id));
+  lit_.erase(id);
   objects_.erase(objects_.find(id));
 }
 
@@ -78,6 +80,8 @@ void Objects::move(Object& object, Frame frame, const Position& position) {
 }
 
 void Objects::replace(Object object) {
+  lit_.erase(at(object.id).id);
+  if (!object.lights.empty()) lit_.insert(object.id);
   Object& old = at(object.id);
   // An observer keeps accounts of objects by their properties, so it sees one go and the other come.
   notify(old, Change::removed);

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "world/scene/object.h"
@@ -38,7 +39,8 @@ class Objects {
   void remove(const ObjectId& id);
 
   /// For an unknown id, `find` returns null and `at` throws `NotFound`. To keep the index valid, change an object's
-  /// position and frame only through `move`, and its bounding radius and its mobility only through `replace`.
+  /// position and frame only through `move`, and its bounding radius, its mobility and its lights only through
+  /// `replace`.
   [[nodiscard]] const Object* find(const ObjectId& id) const;
   [[nodiscard]] const Object& at(const ObjectId& id) const;
   Object& at(const ObjectId& id) { return const_cast<Object&>(std::as_const(*this).at(id)); }
@@ -51,6 +53,8 @@ class Objects {
 
   /// Returns all objects, oldest first.
   [[nodiscard]] const std::map<ObjectId, Object>& all() const { return objects_; }
+  /// Returns the objects that have lights, which may show from much farther away than the objects do.
+  [[nodiscard]] const std::set<ObjectId>& lit() const { return lit_; }
   /// Returns the spatial index of each frame that has objects.
   [[nodiscard]] const std::map<Frame, ObjectIndex>& indexes() const { return indexes_; }
 
@@ -91,6 +95,7 @@ class Objects {
 
   std::map<ObjectId, Object> objects_;
   std::map<Frame, ObjectIndex> indexes_;
+  std::set<ObjectId> lit_;
   ObjectId last_;
 };
 

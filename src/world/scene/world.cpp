@@ -3,14 +3,79 @@
 #include "base/errors.h"
 #include "base/find_named.h"
 #include "base/random.h"
+#include "ground/edits/brush.h"
+#include "ground/edits/clearing.h"
 #include "ground/file/ground_file.h"
 
 namespace stillpoint::engine {
+namespace {
+
+/// Returns the clearing that an object makes, or null. Each convex piece counts as the box around it, and so does a
+/// mesh.
+std::shared_ptr<const Edit> clearing_of(const Object& object, const std::vector<Body>& bodies) {
+  if (object.mobility != Mobility::fixed || !object.frame.spinning || object.filter.trigger) return nullptr;
+  const Ground& ground = bodies[object.frame.body].ground;
+  if (ground.definition().scatter.empty()) return nullptr;
+  const glm::dvec3 place = object.motion.position - Position{};
+  std::vector<Edit::Obstacle> pieces;
+  if (object.shape.form == Form::mesh) {
+    const Geometry* const own = object.shape.geometry.get();
+    const glm::dmat3 axes = glm::mat3_cast(object.motion.rotation);
+    pieces.push_back({{(own != nullptr ? own->bounds.size() : object.shape.size) / 2.0},
+                      own != nullptr ? place + axes * own->bounds.center() : place,
+                      axes});
+  } else {
+    object.for_each_convex(place, place, {}, HUGE_VAL, [&](const Convex& piece) {
+      pieces.push_back({{piece.half_size, piece.radius}, piece.center, piece.axes});
+    });
+  }
+  return clearing_around(ground, std::move(pieces));
+}
+
+}  // namespace
 
 std::uint64_t World::flatten(std::size_t body, Flatten flatten, std::string owner) {
-  flatten.grading.sequence = last_edit + 1;
-  restore({body, bodies[body].ground.accept(std::move(flatten)), std::move(owner)});
-  return last_edit;
+  return edit(body, std::move(flatten), std::move(owner)).edit;
+}
+
+Stroke World::edit(std::size_t body, EditRequest request, std::string owner) {
+  grading_of(request).sequence = last_edit + 1;
+  if (auto* const clearing = std::get_if<Clearing>(&request)) clearing->body = body;
+  const Ground& ground = bodies[body].ground;
+  const std::shared_ptr<const Edit> accepted = ground.accept_request(std::move(request));
+  Stroke stroke = accepted->kind == EditKind::brush ? measure_stroke(ground, *accepted) : Stroke{last_edit + 1};
+  restore({body, accepted, std::move(owner)});
+  return stroke;
+}
+
+void World::clear_scatter_under(const ObjectId& id) {
+  if (const auto old = object_clearings.extract(id)) {
+    Ground& ground = bodies[old.mapped().body].ground;
+    ground = ground.without(old.mapped().edit);
+    ++edit_changes;
+  }
+  const Object* const object = objects.find(id);
+  const std::shared_ptr<const Edit> clearing = object != nullptr ? clearing_of(*object, bodies) : nullptr;
+  if (!clearing) return;
+  const auto body = static_cast<std::size_t>(object->frame.body);
+  object_clearings[id] = {body, clearing};
+  bodies[body].ground = bodies[body].ground.with_clearings({&clearing, 1});
+  ++edit_changes;
+}
+
+void World::clear_scatter_under_objects() {
+  for (const auto& [id, old] : std::exchange(object_clearings, {}))
+    bodies[old.body].ground = bodies[old.body].ground.without(old.edit);
+  std::map<std::size_t, std::vector<std::shared_ptr<const Edit>>> by_body;
+  for (const auto& [id, object] : objects.all()) {
+    const std::shared_ptr<const Edit> clearing = clearing_of(object, bodies);
+    if (!clearing) continue;
+    const auto body = static_cast<std::size_t>(object.frame.body);
+    object_clearings.emplace_hint(object_clearings.end(), id, BodyEdit{body, clearing});
+    by_body[body].push_back(clearing);
+  }
+  for (const auto& [body, clearings] : by_body) bodies[body].ground = bodies[body].ground.with_clearings(clearings);
+  edit_changes += by_body.size();
 }
 
 void World::restore(const BodyEdit& edit) {

@@ -43,9 +43,9 @@ class HullPoints {
       for (glm::dvec3& point : parts.emplace_back(outermost(instance.variant, edges))) point *= instance.scale;
       return parts;
     }
-    for (const auto& [solid, center_z] : scatter_solids(instance.kind, instance.scale)) {
+    for (const auto& [solid, center] : instance.solids()) {
       for (glm::dvec3& point : parts.emplace_back(spread_directions(32)))
-        point = glm::sign(point) * solid.half_size + point * solid.radius + glm::dvec3(0.0, 0.0, center_z);
+        point = glm::sign(point) * solid.half_size + point * solid.radius + center;
     }
     return parts;
   }

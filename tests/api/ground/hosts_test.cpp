@@ -54,7 +54,7 @@ TEST(Hosts, EditAGroundIntoNewSnapshots) {
   EXPECT_EQ(plain.without(1).with({.path = {{{9, 9}}}, .radius = 2}).edits(), std::vector<EditId>{2})
       << "an id was reused";
   EXPECT_THROW(std::ignore = second.without(3), NotFound);
-  EXPECT_THROW(std::ignore = plain.with({.radius = 2}), Error);
+  EXPECT_THROW(std::ignore = plain.with(Flatten{.radius = 2}), Error);
 }
 
 TEST(Hosts, ScatterBySizeIsThePartOfAllScatterThatIsThatLarge) {

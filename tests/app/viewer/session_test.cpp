@@ -101,9 +101,9 @@ TEST_F(ViewerSession, APadIsLevelCanBeUndoneAndIsPrintedAsTheFileWouldHaveIt) {
   session.flatten(30);
   EXPECT_NEAR(beside(session.world()), hit.height, 0.002);
   EXPECT_NEAR(beside(world_from(hills(1) + "\n" + output.str())), hit.height, 0.002);
-  session.undo_flatten();
+  session.undo();
   EXPECT_EQ(beside(session.world()), before);
-  EXPECT_THAT(error_of([&] { session.undo_flatten(); }), HasSubstr("no pad"));
+  EXPECT_THAT(error_of([&] { session.undo(); }), HasSubstr("nothing to undo"));
 }
 
 TEST_F(ViewerSession, WhatIsPastedIntoTheFileIsThereOnceAndWhatIsPlacedLaterStays) {

@@ -77,13 +77,13 @@ TEST(Realism, EarthlikeHasOceansShelvesPlainsAndEveryKindOfSurface) {
     const double share = 1.0 / static_cast<double>(sites.size());
     shares[height > 0 ? "land" : height > -200 ? "shelf" : "ocean"] += share;
     if (height <= 0) continue;
-    shares[surface_type_names.at(static_cast<int>(ground.surface(site).type))] += share;
+    shares[ground.definition().materials->at(static_cast<int>(ground.surface(site).type)).name] += share;
     if (glm::dot(ground.normal(site, 200), ground.shape().up(site)) > 0.999) shares["plain"] += share;
   }
   EXPECT_NEAR(shares["land"], 0.35, 0.1);
   EXPECT_GT(shares["shelf"], 0.03);
   EXPECT_GT(shares["plain"], 0.1);
-  for (const std::string_view type : surface_type_names) EXPECT_GT(shares[type], 0.002) << type;
+  for (const auto& material : *ground.definition().materials) EXPECT_GT(shares[material.name], 0.002) << material.name;
 }
 
 }  // namespace

@@ -154,11 +154,10 @@ TEST(ScatterRule, NoSolidExtendsPastItsRulesSolidRadius) {
       const auto candidate = generator.candidate({0, generator.slot_level(), k % side, k / side});
       const auto instance = candidate ? generator.instantiate(*candidate) : std::nullopt;
       if (!instance) continue;
-      for (const ScatterSolid& part : scatter_solids(instance->kind, instance->scale)) {
+      for (const ScatterSolid& part : instance->solids()) {
         for (int corner = 0; corner < 8; ++corner) {
           const glm::dvec3 signs = glm::dvec3(corner & 1, corner >> 1 & 1, corner >> 2) * 2.0 - 1.0;
-          const glm::dvec3 at =
-              instance->rotation(ground.shape()) * (part.solid.half_size * signs + glm::dvec3(0, 0, part.center_z));
+          const glm::dvec3 at = instance->rotation(ground.shape()) * (part.solid.half_size * signs + part.center);
           most = std::max(most, (std::hypot(at.x, at.y) + part.solid.radius) / generator.solid_radius(instance->rank));
         }
       }

@@ -19,8 +19,8 @@ struct LoneInstance {
   [[nodiscard]] double distance_to(const glm::dvec3& point) const {
     const glm::dvec3 own = (point - instance.site.at) * instance.rotation(scene.shape());
     double least = HUGE_VAL;
-    for (const ScatterSolid& limb : scatter_solids(instance.kind, instance.scale))
-      least = std::min(least, limb.solid.gap(own - glm::dvec3(0, 0, limb.center_z)).distance);
+    for (const ScatterSolid& limb : instance.solids())
+      least = std::min(least, limb.solid.gap(own - limb.center).distance);
     return least;
   }
 

@@ -9,6 +9,7 @@
 #ifdef STILLPOINT_NET
 #include "cli/options/net/connection.h"
 #include "viewer/online.h"
+#include "viewer/saved_work.h"
 #endif
 
 namespace stillpoint::engine::app {
@@ -18,7 +19,9 @@ struct ViewCommand : Command {
   using Command::Command;
 
   WorldOptions source{*this, parser,
-                      "A world file, which is read again when it is saved, or a preset (default: system)"};
+                      "A world file, which is read again when it is saved, or a preset (default: system)",
+                      "The saved world that keeps your work (default: the world's name plus .work.db)"};
+  Flag no_save{parser, "--no-save", "Neither load nor save any work"};
   Text screenshots{parser, "--screenshots", "DIR", "The folder for screenshots (default: the current one)"};
 #ifdef STILLPOINT_NET
   ConnectionOptions connection{parser};
@@ -38,9 +41,19 @@ struct ViewCommand : Command {
     if (connection.url) start = viewer::join(connection.resolve());
 #endif
     if (name.empty()) name = "system";
-    if (!start.server) start.world = source.open();
+    allow_one({&source.saved, &no_save});
+    if (start.server && source.saved) throw Error("the server saves its world: give --saved or --connect, not both");
+    if (!start.server) start.world = source.open(false, false);
+#ifdef STILLPOINT_NET
+    if (!start.server && !no_save)
+      start.work = viewer::saved_work(
+          source.saved ? source.saved.file() : path_from_utf8(name).replace_extension(".work.db"), name);
+#else
+    if (source.saved) throw Error("this build cannot read saved worlds: build with -DSTILLPOINT_NET=ON");
+#endif
     start.file = is_preset_name(name) ? "" : name;
     start.encoding = text_encoding();
+    if (start.work) start.text = world_text(name, start.encoding);
     start.lod = detail.resolve();
     start.threads = thread_count();
     const Camera camera = camera_options.resolve(start.world);

@@ -27,7 +27,7 @@ void on_signal(int signal) {
 struct ServeCommand : Command {
   using Command::Command;
 
-  WorldOptions source{*this};
+  WorldOptions source{.command = *this, .saved_help = "The same as --db"};
   Text db{parser, "--db", "FILE", "The saved world (default: the world's name plus .db)"};
   Text listen{parser, "--listen", "HOST:PORT",
               "Any address but loopback needs tokens and TLS; port 0 picks one (default: 127.0.0.1:7420)"};
@@ -51,7 +51,8 @@ struct ServeCommand : Command {
   void run() const {
     prepare_for_sockets();
     server::Settings settings = server::settings_for(*source.name, {}, text_encoding());
-    if (db) settings.database = *db;
+    allow_one({&db, &source.saved});
+    if (db || source.saved) settings.database = db.value_or(*source.saved);
     settings.accept_new_ground = accept_new_ground;
     settings.listen = listen.value_or(settings.listen);
     settings.public_url = *public_url;

@@ -38,13 +38,15 @@ int choose_band(GDALDataset& dataset, const std::string& path, const ImportOptio
             ? fmt::format("'{}' has no raster in it", path)
             : fmt::format("'{}' holds several rasters: name one as gdalinfo lists them, such as {}", path, first));
   }
+  if (options.colors) return 1;
   if (options.band && *options.band > count) throw_error("'{}' has no band {}: it has {}", path, *options.band, count);
   GDALRasterBand& band = *dataset.GetRasterBand(options.band.value_or(1));
   const bool bytes = band.GetRasterDataType() == GDT_Byte;
   const GDALColorInterp color = band.GetColorInterpretation();
   if (!options.band && (color == GCI_RedBand || (bytes && (count >= 3 || color == GCI_PaletteIndex)))) {
     throw_error(
-        "'{}' is a picture, with colors in place of heights: give an elevation model. If one of "
+        "'{}' is a picture, with colors in place of heights: give an elevation model, or write imagery with -o "
+        "FILE.png. If one of "
         "its bands does hold heights, name that with --band",
         path);
   }
@@ -79,6 +81,8 @@ GDALDatasetUniquePtr Raster::open() const {
 
 Raster::Raster(std::string name, const ImportOptions& options, SampleStore& store, const Notifier& notify)
     : path(std::move(name)), options_(options), store_(store) {
+  if (options_.colors && (is_raw_heightmap(path) || is_text_grid(path)))
+    throw_error("'{}' has heights, and no colors: write an elevation file, with -o FILE.elev", path);
   if (is_raw_heightmap(path)) {
     if (!options_.is_heightmap()) {
       throw_error(
@@ -99,6 +103,7 @@ Raster::Raster(std::string name, const ImportOptions& options, SampleStore& stor
   for (GDALRasterBand* const each : dataset->GetBands()) check_length(*each, path);
   const PlanetaryLabel label(*dataset);
   options_.is_heightmap() ? georeference_heightmap() : georeference(*dataset, label, notify);
+  if (options_.colors) return;
   choose_datum(*dataset, notify);
   GDALRasterBand& raster_band = *dataset->GetRasterBand(band);
   const GDALDataType type = decoded_ ? decoded_->type : raster_band.GetRasterDataType();
@@ -228,6 +233,21 @@ void Raster::choose_unit(GDALRasterBand& raster_band, const PlanetaryLabel& labe
   }
   scale = raster_band.GetScale() * *meters;
   offset = raster_band.GetOffset() * std::copysign(meters_in(label.offset_unit).value_or(*meters), *meters);
+}
+
+std::deque<Raster> open_rasters(const std::vector<std::string>& names, const ImportOptions& options, SampleStore& store,
+                                const Notifier& notify) {
+  std::deque<Raster> rasters;
+  for (const std::string& name : names) {
+    const Raster& raster = rasters.emplace_back(name, options, store, notify);
+    if (raster.placement != rasters.front().placement)
+      throw_error("only one of '{}' and '{}' has a CRS: name it for both with --crs", names.front(), name);
+    if (std::abs(raster.radius / rasters.front().radius - 1.0) > 0.01) {
+      throw_error("'{}' and '{}' are of different bodies, with radii of {} and {} m: import them apart", names.front(),
+                  name, rasters.front().radius, raster.radius);
+    }
+  }
+  return rasters;
 }
 
 }  // namespace stillpoint::engine::gis

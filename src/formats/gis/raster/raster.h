@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include <gdal_priv.h>
 
 #include "base/range.h"
@@ -101,5 +103,9 @@ struct Raster {
   std::optional<DecodedGrid> decoded_;
   bool is_own_format_ = false;  ///< Whether it is a text grid or a RAW file, which is read without GDAL's drivers.
 };
+
+/// Throws an `Error` unless all are placed in the same way, on the same body.
+std::deque<Raster> open_rasters(const std::vector<std::string>& names, const ImportOptions& options, SampleStore& store,
+                                const Notifier& notify);
 
 }  // namespace stillpoint::engine::gis

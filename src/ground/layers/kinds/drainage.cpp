@@ -30,10 +30,10 @@ class Drainage final : public OverlayKind {
 
   [[nodiscard]] KindTraits traits() const override { return {.mark_range = {0.0, 1.0}, .replaces_ground = true}; }
 
-  void prepare(const world_file::Table& /*table*/, const Shape& shape, const OpenData& /*open*/,
+  void prepare(const world_file::Table& /*table*/, const GroundDefinition& so_far, const GroundFiles& /*files*/,
                Layer& layer) const override {
     // The smooth surface has no shorter wavelength than this.
-    layer.wavelength = 3.0 * drainage::finest_spacing * drainage::Scale(shape, spacing_).unit;
+    layer.wavelength = 3.0 * drainage::finest_spacing * drainage::Scale(so_far.shape, spacing_).unit;
     layer.amplitude = 0.0;
     layer.octaves = 0;
   }
@@ -67,8 +67,11 @@ class Drainage final : public OverlayKind {
         found[k] = {own[0], relief_.empty() ? relief : own[1], (rain_.empty() ? rain : own[2]) * runoff_};
       }
     };
-    program.drainage = std::make_shared<drainage::Network>(
-        program.shape, scale, drainage::Network::Options{program.layers[index].seed, sea, lakes_}, steer);
+    drainage::Network::Options options{program.layers[index].seed, sea, lakes_};
+    for (const CompiledLayer& earlier : std::span(program.layers).first(index)) {
+      if (earlier.definition.landform) options.landforms.push_back(earlier.definition.landform);
+    }
+    program.drainage = std::make_shared<drainage::Network>(program.shape, scale, options, steer);
   }
 
   void add_octave(const CompiledLayer& /*layer*/, const Octave& /*octave*/, Block& /*block*/,

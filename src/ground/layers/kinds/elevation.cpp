@@ -100,12 +100,14 @@ class Elevation final : public OverlayKind {
     return traits;
   }
 
-  void prepare(const world_file::Table& table, const Shape& shape, const OpenData& open, Layer& layer) const override {
+  void prepare(const world_file::Table& table, const GroundDefinition& so_far, const GroundFiles& files,
+               Layer& layer) const override {
+    const Shape& shape = so_far.shape;
     const world_file::Value file = table.require("file", "");
     layer.file = file_;
     layer.scale = scale_;
     layer.offset = offset_;
-    layer.data = file.with_location([&] { return open(file_); });
+    layer.data = file.with_location([&] { return files.elevation(file_); });
     const elevation::Summary& summary = layer.data->summary();
     if (shape.flat() != summary.plane_center.has_value()) {
       file.fail("'{}' was imported for a {}, and this body is a {}: import it again {} --plane", file_,

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "ground/file/ground_file.h"
-#include "net/server/toml_tables.h"
+#include "net/storage/toml_tables.h"
 
 namespace stillpoint::engine::server {
 namespace {
@@ -49,35 +49,54 @@ std::string toml_section(std::string_view header, const toml::table& table,
   return text;
 }
 
-std::string layer_section(toml::table layer, const std::map<std::string, std::string>& elevation_hashes) {
-  // The name of a pad or a road is only a label. That of any other layer is the default of its seed.
+/// Replaces the paths under some keys of an entry with hashes.
+void name_by_hashes(toml::table& entry, std::initializer_list<std::string_view> keys, const FileHash& hash_of) {
+  for (const std::string_view key : keys) {
+    const auto replace = [&](toml::node& node) {
+      if (auto* const path = node.as_string()) *path = hash_of(key, path->get());
+    };
+    toml::node* const node = entry.get(key);
+    if (node != nullptr && node->is_array()) std::for_each(node->as_array()->begin(), node->as_array()->end(), replace);
+    if (node != nullptr) replace(*node);
+  }
+}
+
+std::string layer_section(toml::table layer, const FileHash& hash_of) {
+  // The name of an edit is only a label. That of any other layer is the default of its seed.
   const std::optional<std::string> seed = layer["seed"].value_exact<std::string>();
   if (seed && seed == layer["name"].value<std::string>()) layer.erase("seed");
-  if (layer["kind"].value<std::string_view>() == "flatten") layer.erase("name");
-  if (const std::optional<std::string> file = layer["file"].value<std::string>())
-    layer.insert_or_assign("file", elevation_hashes.at(*file));
+  if (world_file::is_edit({layer, "layer"})) layer.erase("name");
+  name_by_hashes(layer, {"file", "heightmap"}, hash_of);
   return toml_section("[[body.layer]]", layer);
 }
 
 }  // namespace
 
-std::string client_world_file(world_file::Document& document,
-                              const std::map<std::string, std::string>& elevation_hashes) {
+std::string client_world_file(world_file::Document& document, const FileHash& hash_of) {
   // Each part is asked for by name, so one that a later format adds stays on the server until it is listed here.
   const toml::table& root = document.root();
   std::string text = fmt::format("format = {}\n", root["format"].value_or(world_format));
-  for_each_table(document, root, "sun", [&](const toml::table& sun) { text += toml_section("[sun]", sun); });
+  store::for_each_table(document, root, "sun", [&](const toml::table& sun) { text += toml_section("[sun]", sun); });
   // The viewer keeps its flight within the speed limit.
   if (const toml::node* const limit = root["server"]["speed_limit"].node())
     text += "[server]\n" + toml_pair("speed_limit", *limit) + '\n';
-  for_each_table(document, root, "body", [&](toml::table body) {
+  const auto add_entries = [&](const toml::table& parent, std::string_view key, std::string_view header) {
+    store::for_each_table(document, parent, key, [&](toml::table entry) {
+      name_by_hashes(entry, {"texture", "normal_map", "image", "model"}, hash_of);
+      text += toml_section(header, entry);
+    });
+  };
+  add_entries(root, "material", "[[material]]");
+  store::for_each_table(document, root, "body", [&](toml::table body) {
     world_file::fill_from_preset(body);
-    text += toml_section("[[body]]", body, {"preset", "extend", "layer"});
-    for_each_table(document, body, "layer",
-                   [&](const toml::table& layer) { text += layer_section(layer, elevation_hashes); });
+    text += toml_section("[[body]]", body, {"preset", "extend", "layer", "surface", "scatter"});
+    add_entries(body, "surface", "[[body.surface]]");
+    add_entries(body, "scatter", "[[body.scatter]]");
+    store::for_each_table(document, body, "layer",
+                          [&](const toml::table& layer) { text += layer_section(layer, hash_of); });
   });
-  for_each_table(document, root, "viewpoint",
-                 [&](const toml::table& viewpoint) { text += toml_section("[[viewpoint]]", viewpoint); });
+  store::for_each_table(document, root, "viewpoint",
+                        [&](const toml::table& viewpoint) { text += toml_section("[[viewpoint]]", viewpoint); });
   return text;
 }
 

@@ -2,7 +2,7 @@
 
 #include "formats/elev/file.h"
 #include "net/protocol/codec.h"
-#include "net/server/assets/asset_store.h"
+#include "net/server/persistence/storage.h"
 
 namespace stillpoint::engine::server {
 

@@ -7,13 +7,8 @@
 
 namespace stillpoint::engine::server {
 
+using protocol::NewEdit;
 using store::Account;
-
-/// A pad or a road that is to be added to the ground of a body.
-struct NewEdit {
-  std::size_t body = 0;
-  Flatten flatten;
-};
 
 /// An account's request to change an object or the ground.
 struct Command {
@@ -32,6 +27,7 @@ struct Outcome {
   ObjectId object;
   std::uint64_t edit = 0;
   std::optional<Object> changed;  ///< The object after a change, for the reply to a PATCH.
+  Stroke moved{};                 ///< What a brush has moved.
 };
 using Completion = std::function<void(const Outcome&)>;
 

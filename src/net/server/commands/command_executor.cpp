@@ -4,7 +4,7 @@
 #include "net/protocol/object_details.h"
 #include "net/server/commands/json_entries.h"
 #include "net/server/local_world.h"
-#include "net/server/persistence/file_objects.h"
+#include "net/storage/file_objects.h"
 
 namespace stillpoint::engine::server {
 
@@ -39,8 +39,7 @@ wire::Request CommandExecutor::encode(const Command& command) {
   wire::Request request;
   if (const auto* const object = std::get_if<Object>(&command.action))
     *request.mutable_add() = local_.assets.encode(*object);
-  if (const auto* const edit = std::get_if<NewEdit>(&command.action))
-    protocol::encode(edit->body, edit->flatten, *request.mutable_flatten());
+  if (const auto* const edit = std::get_if<NewEdit>(&command.action)) protocol::encode(*edit, request);
   return request;
 }
 
@@ -57,7 +56,7 @@ CommandExecutor::Change CommandExecutor::execute(const Command& command) {
     case wire::Request::kChange: {
       const Object& old = local_.permissions.changeable_object(account, protocol::decode_id(request.change().id()));
       if (file_parts != 0)
-        return change_object(account, old, with_file_changes(old, new_object(request.change()), file_parts));
+        return change_object(account, old, store::with_file_changes(old, new_object(request.change()), file_parts));
       return change_object(account, old,
                            patch.empty() ? with_fields(old, request.change())
                                          : patched(old, parse_json(patch), local_.world, local_.assets));
@@ -68,7 +67,9 @@ CommandExecutor::Change CommandExecutor::execute(const Command& command) {
       return {{.object = old.id}, [this, old] { replace_object(old.id, old); }};
     }
     case wire::Request::kFlatten:
-      return add_edit(account, {request.flatten().body(), protocol::decode(request.flatten(), local_.world)});
+    case wire::Request::kBrush:
+    case wire::Request::kClear:
+      return add_edit(account, protocol::decode_edit(request, local_.world));
     case wire::Request::kUndo:
       return undo_edit(account, request.undo());
     default:
@@ -95,9 +96,10 @@ CommandExecutor::Change CommandExecutor::change_object(const Account& account, c
 
 CommandExecutor::Change CommandExecutor::add_edit(const Account& account, NewEdit new_edit) {
   local_.permissions.check_edit_quota(account, new_edit);
-  const std::uint64_t edit = local_.world.flatten(new_edit.body, std::move(new_edit.flatten), account.name);
+  Stroke moved = local_.world.edit(new_edit.body, std::move(new_edit.request), account.name);
+  const std::uint64_t edit = moved.edit;
   local_.telemetry.log(Telemetry::Level::info, "edit_made", {{"by", account.name}, {"edit", std::to_string(edit)}});
-  return {{.edit = edit}, [this, edit] {
+  return {{.edit = edit, .moved = std::move(moved)}, [this, edit] {
             if (local_.world.edits.contains(edit)) local_.world.undo(edit);
           }};
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "net/server/assets/asset_store.h"
 #include "net/server/commands/permissions.h"
+#include "net/server/persistence/storage.h"
 #include "world/physics/simulation.h"
 
 namespace stillpoint::engine::server {

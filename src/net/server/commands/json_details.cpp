@@ -17,6 +17,8 @@ void add_records(const std::vector<Record>& records, const glm::dvec3& origin, J
           using T = std::remove_cvref_t<decltype(field)>;
           if constexpr (std::is_same_v<T, Vec3>) {
             own[name] = list_of(vector_of(field));
+          } else if constexpr (is_color<T>) {
+            own[name] = color_text({field[0], field[1], field[2]});
           } else if constexpr (std::is_enum_v<T>) {
             own[name] = names_of(field).at(static_cast<int>(field));
           } else {
@@ -74,6 +76,7 @@ void add_physics_keys(const Object& object, const glm::dvec3& origin, Json& json
                                     {"torque", torque}}) {
     if (number != 0.0) json[key] = number;
   }
+  add_records(object.lights, origin, json);
   if (!object.vehicle) return;
   add_records(object.vehicle->wheels, origin, json);
   add_records(object.vehicle->wings, origin, json);

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "net/server/assets/asset_store.h"
+#include "net/server/persistence/storage.h"
 
 // Converts objects and edits to and from the JSON of the HTTP routes.
 //

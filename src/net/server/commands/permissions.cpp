@@ -14,12 +14,29 @@ constexpr std::size_t max_data = 16384;
 constexpr std::size_t max_shape_points = 512;
 constexpr std::size_t max_movable = 32;
 constexpr double max_edit_radius = 200.0;
+constexpr double max_stroke_radius = 50.0;
+constexpr double max_light_range = 200.0;
 constexpr double max_edit_depth = 100.0;
 constexpr double max_road_length = 2000.0;
 constexpr std::size_t max_road_points = 64;
 
 void require_quota(bool within, std::string_view limit) {
   if (!within) throw HttpError(403, fmt::format("that is past a player's quota of {}: ask an admin", limit));
+}
+
+/// Checks the size of a stroke or a clearing.
+template <class Request>
+void check_stroke_quota(const Ground& ground, const Request& request) {
+  require_quota(!(request.grading.radius > max_stroke_radius),
+                fmt::format("{} m for the radius of a brush or a clearing", max_stroke_radius));
+  if constexpr (std::is_same_v<Request, Brush>) {
+    // Strokes must not stack past the limit, but a player may always move the ground back toward its natural height.
+    const Site site = ground.shape().site(request.where);
+    const double offset = ground.height(site) - ground.without_edits().height(site);
+    require_quota(!(std::abs(request.amount) > max_edit_depth) &&
+                      !(std::abs(offset + request.amount) > std::max(max_edit_depth, std::abs(offset))),
+                  fmt::format("{} m above or below the ground", max_edit_depth));
+  }
 }
 
 template <class Id>
@@ -61,6 +78,9 @@ void Permissions::check_object_quota(const Account& account, const Object& objec
                 fmt::format("{} objects that can move", max_movable));
   require_quota(object.bounding_radius() <= max_object_radius,
                 fmt::format("{} m from an object's center to its corner", max_object_radius));
+  for (const Light& light : object.lights)
+    require_quota(light.range + glm::length(vector_of(light.position)) <= max_light_range,
+                  fmt::format("{} m for the reach of a light", max_light_range));
   require_quota(object.data.size() <= max_data, "16 KiB of data in an object");
   const Geometry* const geometry = object.shape.geometry.get();
   std::size_t points = geometry != nullptr ? geometry->points.size() + geometry->triangles.size() / 3 : 0;
@@ -82,11 +102,18 @@ void Permissions::check_object_quota(const Account& account, const Object& objec
 }
 
 void Permissions::check_edit_quota(const Account& account, const NewEdit& edit) const {
-  const Flatten& flatten = edit.flatten;
   const Ground& ground = world_.bodies[edit.body].ground;
+  const Holdings& held = holdings_of(account.name);
+  if (!std::holds_alternative<Flatten>(edit.request)) {
+    if (account.admin) return;
+    require_quota(held.stroke_count < world_.rules.max_strokes,
+                  fmt::format("{} strokes and clearings", world_.rules.max_strokes));
+    return std::visit([&](const auto& own) { check_stroke_quota(ground, own); }, edit.request);
+  }
+  const auto& flatten = std::get<Flatten>(edit.request);
   const std::vector<Site> sites = checked_sites(ground.shape(), flatten);
   if (account.admin) return;
-  require_quota(holdings_of(account.name).edits.size() < world_.rules.max_edits,
+  require_quota(held.edits.size() - held.stroke_count < world_.rules.max_edits,
                 fmt::format("{} edits", world_.rules.max_edits));
   require_quota(flatten.grading.radius + flatten.grading.falloff <= max_edit_radius,
                 fmt::format("{} m for the radius and the falloff together", max_edit_radius));
@@ -124,7 +151,9 @@ void Permissions::count(const Object& object, bool added) {
 }
 
 void Permissions::count(const World::BodyEdit& edit, bool added) {
-  set_membership(holdings_[edit.owner].edits, edit.edit->grading.sequence, added);
+  Holdings& held = holdings_[edit.owner];
+  set_membership(held.edits, edit.edit->grading.sequence, added);
+  if (edit.edit->kind != EditKind::flatten) held.stroke_count += added ? 1 : -1;
 }
 
 }  // namespace stillpoint::engine::server

@@ -19,6 +19,7 @@ class Permissions {
     std::set<ObjectId> objects;
     std::size_t movable_count = 0;
     std::set<std::uint64_t> edits;
+    std::size_t stroke_count = 0;  ///< How many of those are strokes or clearings.
     RateLimiter change_rate{20.0, 200.0};
   };
 
@@ -31,7 +32,7 @@ class Permissions {
   [[nodiscard]] const Object& changeable_object(const Account& account, const ObjectId& id) const;
   /// Checks an object that replaces `old`, or a new object if `old` is null.
   void check_object_quota(const Account& account, const Object& object, const Object* old) const;
-  /// Also throws an `Error` for an edit that is invalid, whoever makes it.
+  /// Also throws an `Error` for a pad or a road that is invalid, whoever makes it.
   void check_edit_quota(const Account& account, const NewEdit& edit) const;
   /// `bytes` is the total size of the account's models, including the new one.
   static void check_model_quota(const Account& account, std::uint64_t bytes);

@@ -12,9 +12,10 @@ inline net::Response json_response(int status, const Json& json) {
 }
 
 /// Returns the 201 response for a new resource at `path` + `id`.
-inline net::Response created(const std::string& path, const std::string& id,
-                             const std::optional<std::string>& warning = {}) {
-  net::Response response = json_response(201, warning ? Json{{"id", id}, {"warning", *warning}} : Json{{"id", id}});
+inline net::Response created(const std::string& path, const std::string& id, const Json& more = Json::object()) {
+  Json body{{"id", id}};
+  body.update(more);
+  net::Response response = json_response(201, body);
   response.headers.emplace_back("Location", path + id);
   return response;
 }

@@ -32,8 +32,16 @@ void list_edits(const Call& call) {
 
 void add_edit(const Call& call) {
   NewEdit edit = edit_from(parse_json(call.request.body), call.authority.world);
-  call.authority.submit({call.account, std::move(edit)}, call.reply_when_durable([](const Outcome& outcome) {
-    return created("/api/v1/edits/", std::to_string(outcome.edit));
+  const auto materials = call.authority.world.bodies[edit.body].ground.definition().materials;
+  call.authority.submit({call.account, std::move(edit)}, call.reply_when_durable([materials](const Outcome& outcome) {
+    Json more = Json::object();
+    for (const auto& [key, volumes] : {std::pair("removed", &outcome.moved.removed), {"added", &outcome.moved.added}}) {
+      if (!volumes->empty()) more[key] = Json::object();
+      for (std::size_t type = 0; type < std::min(volumes->size(), materials->size()); ++type) {
+        if ((*volumes)[type] > 0.0) more[key][(*materials)[type].name] = (*volumes)[type];
+      }
+    }
+    return created("/api/v1/edits/", std::to_string(outcome.edit), more);
   }));
 }
 

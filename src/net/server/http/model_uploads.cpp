@@ -46,7 +46,8 @@ void ModelUploads::process_next() {
     return [call, packed, hash = net::sha256(packed->bytes)] {
       call.authority.add_model(call.account, hash, *packed,
                                call.reply_when_durable([hash, warning = packed->warning](const Outcome& /*outcome*/) {
-                                 return created("/api/v1/models/", hash, warning);
+                                 return created("/api/v1/models/", hash,
+                                                warning ? Json{{"warning", *warning}} : Json::object());
                                }));
     };
   };

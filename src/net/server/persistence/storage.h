@@ -2,8 +2,12 @@
 
 #include "net/server/commands/command.h"
 #include "net/server/telemetry.h"
+#include "net/storage/file_objects.h"
 
 namespace stillpoint::engine::server {
+
+using store::AssetStore;
+using store::SeedChange;
 
 struct LocalWorld;
 
@@ -11,26 +15,10 @@ struct LocalWorld;
 /// server, and `cluster::Node` for a cluster.
 ///
 /// All calls, and all completions, are on the loop's thread.
-class Storage {
+class Storage : public store::RowWriter {
  public:
-  /// A difference between the world file's objects and the saved ones. It is saved together with its row of the table
-  /// `seeds`, which file_objects.h describes.
-  struct SeedChange {
-    enum class Kind : std::uint8_t { add, change, remove };
-
-    Kind kind = Kind::add;
-    std::string key;          ///< The key of the row.
-    std::string record;       ///< The row's value is the object's id and then this. A removal deletes the row.
-    Object object;            ///< The object as the file has it, with the id of the saved object if there is one.
-    std::uint32_t parts = 0;  ///< For a change, this has a bit for each group of keys that differs.
-  };
-
-  virtual ~Storage() = default;
-
   /// Returns what to call the storage in error messages.
   [[nodiscard]] virtual std::string name() const = 0;
-  /// Returns the store from which facts, tokens, models and seeds can be read.
-  virtual store::Store& store() = 0;
   /// Restores the saved world into `local`, and then reconciles it with the world file. `local` stays valid for
   /// all later calls.
   virtual void open(const LocalWorld& local) = 0;
@@ -38,8 +26,6 @@ class Storage {
   virtual void start(const std::string& /*url*/) {}
 
   virtual void on_object_changed(const Object& object, Objects::Change change) = 0;
-  /// Queues a row to be written, or to be deleted if there is no value.
-  virtual void put(store::Table table, std::string key, std::optional<std::string> value) = 0;
   /// Has a command executed, and calls `done` once the result is durable or has failed. It may instead reject the
   /// command at once by throwing an `Error`.
   virtual void submit(const Command& command, const Completion& done) = 0;

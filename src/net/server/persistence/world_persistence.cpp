@@ -8,19 +8,14 @@
 #include "base/scoped_flag.h"
 #include "net/server/assets/client_world_file.h"
 #include "net/server/local_world.h"
-#include "net/server/persistence/file_objects.h"
+#include "net/storage/file_objects.h"
+#include "net/storage/saved_world.h"
 
 namespace stillpoint::engine::server {
 namespace {
 
 using protocol::parsed;
 using store::Table;
-
-/// The numbers up to this are for the pads and roads of the world file. No file has so many, so a saved edit keeps its
-/// number however the file changes.
-constexpr std::uint64_t reserved_file_edits = 10'000'000;
-
-std::string body_key(std::size_t index) { return fmt::format("body/{}", index); }
 
 }  // namespace
 
@@ -29,7 +24,7 @@ WorldPersistence::WorldPersistence(const LocalWorld& local)
   World& world = local.world;
   for (const auto& [id, object] : world.objects.all()) file_objects_.push_back(object);
   for (const Object& object : file_objects_) local.simulation.remove(object.id);
-  world.last_edit = world.fixed_edits = reserved_file_edits;
+  world.last_edit = world.fixed_edits = store::reserved_file_edits;
   if (!world.viewpoints.empty()) local.simulation.set_time(world.viewpoints.front().time.value_or(world.time));
 }
 
@@ -44,13 +39,11 @@ void WorldPersistence::check_ground() const {
         local_.storage.name(), store.read(Table::facts, "world_name").value_or(""), *saved, local_.settings.world_name,
         ground_hash_, local_.settings.storage ? "--cluster" : "--db");
   }
-  for (std::size_t body = 0; const auto name = store.read(Table::facts, body_key(body)); ++body) {
-    const std::vector<Body>& bodies = local_.world.bodies;
-    const auto found = std::ranges::find(bodies, *name, &Body::name);
-    if (body >= bodies.size() || (found != bodies.end() && &*found != &bodies[body]))
-      throw_error("{} has '{}' as body {}: keep the bodies in their order, and add new ones after them",
-                  local_.storage.name(), *name, body + 1);
-  }
+  store::check_body_order(store, local_.world, local_.storage.name());
+  if (store.read(Table::facts, store::undone_edits_fact))
+    throw_error(
+        "{} was saved with some of its world file's edits undone, which a server cannot do: take them out of the file",
+        local_.storage.name());
 }
 
 void WorldPersistence::restore(const wire::Thing& message, bool ghost) {
@@ -94,22 +87,34 @@ void WorldPersistence::restore(Table table, std::string_view key, std::optional<
   }
 }
 
-std::vector<Storage::SeedChange> WorldPersistence::reconcile_world_file() {
+std::vector<SeedChange> WorldPersistence::reconcile_world_file() {
   std::istringstream text(local_.settings.world_text);
   world_file::Document document(text, local_.settings.world_name);
-  client_file_hash_ = local_.assets.add_file(client_world_file(document, local_.elevations.hashes()));
+  const auto publish = [&](std::string_view key, const std::string& path) {
+    if (key == "file") return local_.elevations.hashes().at(path);
+    const Models& models = local_.world.models;
+    return local_.assets.add_file(key == "model" ? protocol::pack_model(models.file_of(path), models.reader()).bytes
+                                                 : models.reader()(models.file_of(path)));
+  };
+  client_file_hash_ = local_.assets.add_file(client_world_file(document, publish));
   local_.elevations.publish_summaries(local_.assets);
   const bool same_file = local_.storage.store().read(Table::facts, "world_name") == local_.settings.world_name &&
                          local_.storage.store().read(Table::facts, "ground_hash") == ground_hash_;
-  local_.storage.put(Table::facts, "world_name", local_.settings.world_name);
-  local_.storage.put(Table::facts, "ground_hash", ground_hash_);
-  for (std::size_t body = 0; body < local_.world.bodies.size(); ++body)
-    local_.storage.put(Table::facts, body_key(body), local_.world.bodies[body].name);
-  return compare_file_objects(local_, same_file, document, std::exchange(file_objects_, {}));
+  store::put_world_facts(local_.storage, local_.world, local_.settings.world_name, ground_hash_);
+  // The text that `World::save` left is out of date once the file may have changed.
+  if (local_.storage.store().read(Table::facts, store::world_text_fact))
+    local_.storage.put(Table::facts, std::string(store::world_text_fact), std::nullopt);
+  const auto report = [&](bool is_warning, std::string_view event, const std::string& name, const ObjectId& id,
+                          std::string_view reason) {
+    local_.telemetry.log(is_warning ? Telemetry::Level::warning : Telemetry::Level::info, event,
+                         {{"name", name}, {"id", text_of(id)}, {"reason", reason}});
+  };
+  return store::compare_file_objects({local_.world, local_.storage, local_.assets, report}, same_file, document,
+                                     std::exchange(file_objects_, {}));
 }
 
-Command WorldPersistence::command_for(const Storage::SeedChange& seed) {
-  using Kind = Storage::SeedChange::Kind;
+Command WorldPersistence::command_for(const SeedChange& seed) {
+  using Kind = SeedChange::Kind;
   wire::Request request;
   if (seed.kind == Kind::add) *request.mutable_add() = local_.assets.encode(seed.object);
   if (seed.kind == Kind::change) *request.mutable_change() = local_.assets.encode(seed.object);

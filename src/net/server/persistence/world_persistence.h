@@ -24,9 +24,9 @@ class WorldPersistence {
   void restore(const wire::Thing& message, bool ghost);
   /// Saves the world file's facts, publishes the files that clients fetch, and returns how the file's objects differ
   /// from the saved ones. Call it once, after the saved rows are restored.
-  std::vector<Storage::SeedChange> reconcile_world_file();
+  std::vector<SeedChange> reconcile_world_file();
   /// Returns the command that applies one of those differences.
-  Command command_for(const Storage::SeedChange& seed);
+  Command command_for(const SeedChange& seed);
 
   void on_object_changed(const Object& object, Objects::Change change);
   void on_edit_changed(const World::BodyEdit& edit, bool added);

@@ -4,7 +4,7 @@
 
 #include "base/checks.h"
 #include "base/errors.h"
-#include "net/server/counts.h"
+#include "net/storage/counts.h"
 
 namespace stillpoint::engine::server {
 namespace {
@@ -42,7 +42,7 @@ void EditReplication::watch(const wire::Watch& message) {
 void EditReplication::count(const std::vector<std::uint32_t>& blocks, int step) {
   for (const std::uint32_t block : blocks) {
     changed_blocks_.insert(block);
-    add_to_count(sent_in_block_, block, step);
+    store::add_to_count(sent_in_block_, block, step);
   }
 }
 
@@ -61,7 +61,7 @@ void EditReplication::follow_changes(bool rescan) {
 void EditReplication::send(std::uint64_t number, bool with_owner, double& budget, wire::Update& update) {
   const auto edit = world_.edits.find(number);
   if (edit == world_.edits.end() || !sent_.insert(number).second) return;
-  wire::Edit& message = *update.add_edits();
+  wire::Edit& message = edit->second.edit->kind == EditKind::flatten ? *update.add_edits() : *update.add_strokes();
   protocol::encode(edit->second, message);
   if (!with_owner) message.clear_owner();
   budget -= static_cast<double>(message.ByteSizeLong());

@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "net/protocol/edit_blocks.h"
-#include "net/server/counts.h"
+#include "net/storage/counts.h"
 
 namespace stillpoint::engine::server {
 
@@ -65,7 +65,7 @@ class Interest {
     const ObjectIndex::Entry entry = bounding_sphere(*edit.edit);
     added ? edits[edit.body].insert(entry) : edits[edit.body].erase(entry);
     for (const std::uint32_t block : edit_changes.emplace_back(world, edit, added).blocks)
-      add_to_count(edits_in_block, block, added ? 1 : -1);
+      store::add_to_count(edits_in_block, block, added ? 1 : -1);
   }
 
   void end_tick() {

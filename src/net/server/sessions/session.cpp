@@ -216,6 +216,7 @@ void Session::handle(const wire::Request& request) {
     own.set_error(protocol::valid_text(outcome.failure));
     if (outcome.object && status == 200) own.set_object(text_of(outcome.object));
     if (status == 200) own.set_edit(outcome.edit);
+    if (status == 200 && !outcome.moved.added.empty()) protocol::encode(outcome.moved, *own.mutable_volumes());
     link->send(message);
   };
   try {

@@ -2,7 +2,7 @@
 
 #include "world/file/keys.h"
 
-namespace stillpoint::engine::server {
+namespace stillpoint::engine::store {
 
 /// Calls `visit` for each table under a key of `parent`, which is a table of the document. Entries that the document
 /// keeps as text are parsed a few at a time, so a table lasts only for its call.
@@ -16,4 +16,4 @@ void for_each_table(const world_file::Document& document, const toml::table& par
   });
 }
 
-}  // namespace stillpoint::engine::server
+}  // namespace stillpoint::engine::store

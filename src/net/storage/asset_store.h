@@ -1,15 +1,17 @@
 #pragma once
 
+#include "net/protocol/codec.h"
 #include "net/protocol/model_files.h"
-#include "net/server/persistence/storage.h"
+#include "net/storage/store.h"
 #include "world/scene/models.h"
 
-namespace stillpoint::engine::server {
+namespace stillpoint::engine::store {
 
-/// The files that clients fetch by SHA-256 hash: the world file, the summaries of elevation files, and models.
+/// The files that clients fetch by SHA-256 hash: the world file, its pictures, the summaries of elevation files, and
+/// models.
 ///
 /// A model's bytes stay in the saved world, and only its bounding box is kept in memory, unless an object collides as
-/// its triangles. Each change of the models is passed to the `Storage`, except where a function says otherwise.
+/// its triangles. Each change of the models is passed to the `RowWriter`, except where a function says otherwise.
 class AssetStore {
  public:
   struct Entry {
@@ -19,7 +21,7 @@ class AssetStore {
     std::weak_ptr<const Model> decoded{};
   };
 
-  AssetStore(Storage& storage, Models& models) : storage_(storage), models_(models) {}
+  AssetStore(RowWriter& storage, Models& models) : storage_(storage), models_(models) {}
 
   /// Offers a file for as long as the server runs, without saving it. Returns its hash.
   std::string add_file(std::string_view bytes);
@@ -49,6 +51,8 @@ class AssetStore {
   std::string hash_of(const ObjectAppearance& look);
   /// Returns the hash of the model that `hash_of` has added under this path, or else the path itself.
   [[nodiscard]] std::string hash_of_path(const std::string& path) const;
+  /// Returns the hashes of the models that were read from files, by their paths.
+  [[nodiscard]] const std::map<std::string, std::string>& paths() const { return hashes_; }
   /// Looks a model up by its hash, or by its path in the world file, and throws an `Error` if there is none. It never
   /// opens a file, so `name` may come from a client.
   [[nodiscard]] ObjectAppearance appearance_of(const std::string& name, double scale) const;
@@ -60,7 +64,7 @@ class AssetStore {
   wire::Thing encode(const Object& object);
 
  private:
-  Storage& storage_;
+  RowWriter& storage_;
   Models& models_;
   std::map<std::string, std::string> files_;
   std::map<std::string, Entry> entries_;
@@ -68,4 +72,4 @@ class AssetStore {
   std::map<std::string, std::string> hashes_;  ///< The hashes of the models that were read from files, by path.
 };
 
-}  // namespace stillpoint::engine::server
+}  // namespace stillpoint::engine::store

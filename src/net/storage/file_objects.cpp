@@ -1,14 +1,16 @@
-#include "net/server/persistence/file_objects.h"
+#include "net/storage/file_objects.h"
 
+#include <set>
 #include <sstream>
 
 #include <fmt/format.h>
 
 #include "base/random.h"
-#include "net/server/toml_tables.h"
+#include "net/protocol/codec.h"
+#include "net/storage/toml_tables.h"
 #include "world/scene/field_numbers.h"
 
-namespace stillpoint::engine::server {
+namespace stillpoint::engine::store {
 namespace {
 
 /// The groups of an entry's keys. Saved worlds hold their digests in this order, so it never changes.
@@ -116,7 +118,7 @@ struct FileEntry {
 
 class FileComparison {
  public:
-  FileComparison(const LocalWorld& local, bool same_file, world_file::Document& document, std::vector<Object> objects)
+  FileComparison(const OpenedWorld& local, bool same_file, world_file::Document& document, std::vector<Object> objects)
       : local_(local), same_file_(same_file) {
     entries_.reserve(objects.size());
     for_each_table(document, document.root(), "object", [&](const toml::table& table) {
@@ -129,7 +131,7 @@ class FileComparison {
     read_rows();
   }
 
-  std::vector<Storage::SeedChange> run() && {
+  std::vector<SeedChange> run() && {
     pair_entries();
     resolve_references();
     for (FileEntry& entry : entries_) entry.row == nullptr ? add(entry) : change(entry, *entry.row);
@@ -141,7 +143,7 @@ class FileComparison {
 
  private:
   void read_rows() {
-    local_.storage.store().read_all(store::Table::seeds, [&](std::string_view key, std::string_view value) {
+    local_.storage.store().read_all(Table::seeds, [&](std::string_view key, std::string_view value) {
       keys_.emplace(key);
       SeedRow& row = rows_.emplace_back(SeedRow{std::string(key), protocol::decode_id(value.substr(0, id_digits)),
                                                 std::string(value.substr(id_digits))});
@@ -158,10 +160,10 @@ class FileComparison {
   /// A row that has only an id was keyed by its entry's name or place in the file. The saved world then has the text of
   /// the file that it was last served from, which says what that entry was.
   void complete_bare_rows() {
-    store::Store& store = local_.storage.store();
-    const std::string hash = store.read(store::Table::facts, "world_file").value_or("");
+    Store& store = local_.storage.store();
+    const std::string hash = store.read(Table::facts, "world_file").value_or("");
     std::stringstream text;
-    for (int index = 0; const auto part = store.read(store::Table::parts, fmt::format("{}/{}", hash, index)); ++index)
+    for (int index = 0; const auto part = store.read(Table::parts, fmt::format("{}/{}", hash, index)); ++index)
       text << *part;
     world_file::Document document(text, "the saved world's copy of its world file");
     std::map<std::string, PartDigests> former;
@@ -249,12 +251,7 @@ class FileComparison {
   }
 
   void save(const SeedRow& row, const std::string& record) const {
-    if (record != row.record) local_.storage.put(store::Table::seeds, row.key, text_of(row.id) + record);
-  }
-
-  void log(Telemetry::Level level, std::string_view event, const SeedRow& row, const std::string& name,
-           std::string_view reason) const {
-    local_.telemetry.log(level, event, {{"name", name}, {"id", text_of(row.id)}, {"reason", reason}});
+    if (record != row.record) local_.storage.put(Table::seeds, row.key, text_of(row.id) + record);
   }
 
   /// Keys are chosen in the same way by each node of a cluster, so an entry is added once however many start together.
@@ -269,8 +266,7 @@ class FileComparison {
     } while (keys_.contains(key));
     const std::uint32_t parts = entry.object.id ? every_part : 0;
     std::string record = record_of(entry.parts, digest_of(local_.assets, entry.object), false);
-    seeds_.push_back(
-        {Storage::SeedChange::Kind::add, std::move(key), std::move(record), std::move(entry.object), parts});
+    seeds_.push_back({SeedChange::Kind::add, std::move(key), std::move(record), std::move(entry.object), parts});
   }
 
   void change(FileEntry& entry, const SeedRow& row) {
@@ -282,43 +278,43 @@ class FileComparison {
     std::string record = record_of(entry.parts, object, false);
     if (parts == 0) return save(row, record);
     if (object_of(row) == nullptr) {
-      log(Telemetry::Level::warning, "file_object_skipped", row, entry.object.name,
-          "its entry has changed, but it was removed in play: give the entry a new name to add it again");
+      local_.report(true, "file_object_skipped", entry.object.name, row.id,
+                    "its entry has changed, but it was removed in play: give the entry a new name to add it again");
       return save(row, record);
     }
-    log(Telemetry::Level::info, "file_object_changed", row, entry.object.name, "its entry has changed");
+    local_.report(false, "file_object_changed", entry.object.name, row.id, "its entry has changed");
     entry.object.id = row.id;
-    seeds_.push_back({Storage::SeedChange::Kind::change, row.key, std::move(record), std::move(entry.object), parts});
+    seeds_.push_back({SeedChange::Kind::change, row.key, std::move(record), std::move(entry.object), parts});
   }
 
   /// The row of an object that stays, or that was removed in play, is kept in case its entry comes back.
   void unlist(const SeedRow& row) {
     if (const Object* const object = row.unlisted ? nullptr : object_of(row)) {
       if (same_file_ && digest_of(local_.assets, *object) == row.object) {
-        log(Telemetry::Level::info, "file_object_removed", row, object->name, "its entry has left the world file");
-        seeds_.push_back({Storage::SeedChange::Kind::remove, row.key, {}, {.id = row.id}});
+        local_.report(false, "file_object_removed", object->name, row.id, "its entry has left the world file");
+        seeds_.push_back({SeedChange::Kind::remove, row.key, {}, {.id = row.id}});
         return;
       }
-      log(Telemetry::Level::warning, "file_object_kept", row, object->name,
-          "the world file has no entry for it, but it may still be wanted: if not, delete it by its id");
+      local_.report(true, "file_object_kept", object->name, row.id,
+                    "the world file has no entry for it, but it may still be wanted: if not, delete it by its id");
     }
     save(row, record_of(std::span(row.parts).first(row.parts_known ? part_count : 1), row.object, true));
   }
 
-  const LocalWorld& local_;
+  const OpenedWorld& local_;
   bool same_file_;
   std::vector<FileEntry> entries_;
   std::vector<SeedRow> rows_;
   std::set<std::string, std::less<>> keys_;
   std::map<std::string, int> last_numbers_;
   std::size_t spare_names_ = 0;
-  std::vector<Storage::SeedChange> seeds_;
+  std::vector<SeedChange> seeds_;
 };
 
 }  // namespace
 
-std::vector<Storage::SeedChange> compare_file_objects(const LocalWorld& local, bool same_file,
-                                                      world_file::Document& document, std::vector<Object> objects) {
+std::vector<SeedChange> compare_file_objects(const OpenedWorld& local, bool same_file, world_file::Document& document,
+                                             std::vector<Object> objects) {
   return FileComparison(local, same_file, document, std::move(objects)).run();
 }
 
@@ -338,7 +334,7 @@ Object with_file_changes(Object saved, const Object& listed, std::uint32_t parts
     const auto solid = [](auto& object) {
       return std::tie(object.shape, object.mobility, object.mass, object.walker_settings, object.filter,
                       object.center_of_mass, object.drag, object.interior, object.gravity, object.vehicle, object.fuel,
-                      object.joints);
+                      object.joints, object.lights);
     };
     solid(saved) = solid(listed);
     const ObjectAppearance before = std::exchange(saved.appearance, listed.appearance);
@@ -354,4 +350,4 @@ Object with_file_changes(Object saved, const Object& listed, std::uint32_t parts
   return saved;
 }
 
-}  // namespace stillpoint::engine::server
+}  // namespace stillpoint::engine::store

@@ -2,7 +2,7 @@
 
 #include <map>
 
-namespace stillpoint::engine::server {
+namespace stillpoint::engine::store {
 
 /// Adds `step` to a key's count. A key whose count reaches zero leaves the map.
 template <class Key>
@@ -11,4 +11,4 @@ void add_to_count(std::map<Key, int>& counts, const Key& key, int step) {
   if (count == 0) counts.erase(key);
 }
 
-}  // namespace stillpoint::engine::server
+}  // namespace stillpoint::engine::store

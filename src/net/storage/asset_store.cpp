@@ -1,15 +1,13 @@
-#include "net/server/assets/asset_store.h"
+#include "net/storage/asset_store.h"
 
 #include <fmt/format.h>
 
 #include "base/errors.h"
-#include "net/server/counts.h"
+#include "net/storage/counts.h"
 #include "net/transport/crypto.h"
 
-namespace stillpoint::engine::server {
+namespace stillpoint::engine::store {
 namespace {
-
-using store::Table;
 
 std::string part_key(const std::string& hash, std::size_t index) { return fmt::format("{}/{}", hash, index); }
 
@@ -147,4 +145,4 @@ ObjectAppearance AssetStore::appearance_of(const std::string& name, double scale
   return scaled_appearance(found->first, found->second.bounds, scale);
 }
 
-}  // namespace stillpoint::engine::server
+}  // namespace stillpoint::engine::store

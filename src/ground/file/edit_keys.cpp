@@ -1,3 +1,5 @@
+#include "ground/edits/brush.h"
+#include "ground/edits/clearing.h"
 #include "ground/file/keys.h"
 #include "stillpoint/error.h"
 
@@ -13,10 +15,26 @@ Flatten::Point read_point(const Value& value, std::size_t max_size, std::string_
   return point;
 }
 
-}  // namespace
+void read_paint(const Table& table, const Materials& materials, Grading& grading) {
+  if (const auto surface = table.find("surface")) grading.surface = read_surface_type(*surface, materials);
+  if (const auto color = table.find("color")) grading.color = read_color(*color);
+}
 
-bool is_flatten(const Value& layer) {
-  return layer.node().at_path("kind").value<std::string_view>() == "flatten" || layer.node().at_path(placeholder_key);
+Brush read_brush(const Value& value, const GroundDefinition& so_far) {
+  const Table table(value, {"at", "kind", "name", "radius", "amount", "smooth", "surface", "color"});
+  Brush brush{read_coordinates(table.require("at", "[46.5, 8.0]"), so_far.shape),
+              {.radius = table.require("radius", "2").number()}};
+  table.read("amount", brush.amount);
+  table.read("smooth", brush.smooth, share_limits);
+  read_paint(table, *so_far.materials, brush.grading);
+  value.with_location([&] { check_brush(so_far.shape, brush.grading, brush.amount, brush.smooth); });
+  return brush;
+}
+
+Clearing read_clearing(const Value& value, const GroundDefinition& so_far) {
+  const Table table(value, {"at", "kind", "name", "radius"});
+  return {read_coordinates(table.require("at", "[46.5, 8.0]"), so_far.shape),
+          {.radius = table.require("radius", "30").number({0.01, max_clearing_radius})}};
 }
 
 Flatten read_flatten(const Value& value, const GroundDefinition& so_far) {
@@ -43,11 +61,25 @@ Flatten read_flatten(const Value& value, const GroundDefinition& so_far) {
   if (const auto height = table.find("height")) {
     for (Flatten::Point& point : flatten.path) point.height = point.height.value_or(height->number(height_limits));
   }
-  if (const auto surface = table.find("surface"))
-    grading.surface = static_cast<SurfaceType>(surface->choice(surface_type_names));
-  if (const auto color = table.find("color")) grading.color = read_color(*color);
+  read_paint(table, *so_far.materials, grading);
   value.with_location([&] { return checked_sites(so_far.shape, flatten); });
   return flatten;
+}
+
+}  // namespace
+
+bool is_edit(const Value& layer) {
+  const std::string_view kind = layer.node().at_path("kind").value<std::string_view>().value_or("");
+  return std::ranges::count(edit_kind_names, kind) > 0 || layer.node().at_path(placeholder_key);
+}
+
+EditRequest read_edit(const Value& value, const GroundDefinition& so_far) {
+  const toml::node* const named = value.node().at_path("kind").node();
+  const auto kind =
+      named == nullptr ? EditKind::flatten : static_cast<EditKind>(Value(*named, "kind").choice(edit_kind_names));
+  if (kind == EditKind::brush) return read_brush(value, so_far);
+  if (kind == EditKind::clearing) return read_clearing(value, so_far);
+  return read_flatten(value, so_far);
 }
 
 }  // namespace stillpoint::engine::world_file
