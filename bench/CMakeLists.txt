@@ -4,7 +4,7 @@ find_library(STILLPOINT_EMBREE NAMES embree4 embree3 REQUIRED)
 find_package(FastNoise2 QUIET CONFIG)
 
 # Commands run first, because a child's peak memory includes what this process held when it started the child.
-add_executable(stillpoint_bench commands.cpp exchange.cpp batches.cpp bintree.cpp cluster.cpp flight.cpp hosts.cpp library.cpp patch.cpp
+add_executable(stillpoint_bench commands.cpp exchange.cpp batches.cpp bintree.cpp cluster.cpp edits.cpp flight.cpp hosts.cpp library.cpp patch.cpp
   peers.cpp physics.cpp sensors.cpp server.cpp)
 target_include_directories(stillpoint_bench PRIVATE ../tests)
 set_target_properties(stillpoint_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

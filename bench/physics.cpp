@@ -8,6 +8,7 @@
 #include <malloc.h>
 
 #include "spots.h"
+#include "timing.h"
 
 namespace stillpoint {
 namespace {
@@ -19,12 +20,6 @@ constexpr Coordinates per_meter{1 / 111195.0, 1 / 81890.0};
 
 Coordinates on_mountainside(double east, double north) {
   return {mountainside.lat + north * per_meter.lat, mountainside.lon + east * per_meter.lon};
-}
-
-double seconds_for(const auto& work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 void crowd_steps(benchmark::State& state, const Object& kind, std::size_t count) {

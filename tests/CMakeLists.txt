@@ -79,6 +79,7 @@ if(STILLPOINT_NET AND STILLPOINT_PROGRAM)
   target_compile_definitions(test_client PRIVATE STILLPOINT_FAKETIME="${STILLPOINT_FAKETIME}"
     STILLPOINT_TREASURE="$<TARGET_FILE:treasure>" STILLPOINT_VISITOR="$<TARGET_FILE:visitor>")
   add_dependencies(test_client treasure visitor)
+  stillpoint_program_tests(content FOLDERS api/content LINK stillpoint::net stillpoint_world)
   add_executable(released_heights compatibility/released/heights.c)
   target_include_directories(released_heights BEFORE PRIVATE compatibility/released)
   target_link_libraries(released_heights PRIVATE stillpoint::c)

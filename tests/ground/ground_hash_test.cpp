@@ -25,11 +25,13 @@ const std::set<std::string> unhashed_keys{
     // This only says how a preset's keys are merged.
     "body.extend",
     // These only color the ground and its scatter.
-    "surface.color", "surface.ramp", "surface.over", "surface.tint", "scatter.color",
+    "surface.color", "surface.ramp", "surface.over", "surface.tint", "scatter.color", "edit.color", "edit.name",
     // Scatter keeps off pads and roads, so their surface type does not affect it.
     "flatten.name", "flatten.surface", "flatten.color",
-    // This has one value for a flatten.
-    "flatten.kind",
+    // Each kind of edit has other keys.
+    "flatten.kind", "edit.kind",
+    // These draw a model or collide with it, and the ground library never reads its file.
+    "scatter.collider", "scatter.model",
     // The first is a label, and the others replace keys that the entry has, so water_test.cpp checks them.
     "water.name", "water.dry", "water.outline"};
 
@@ -37,7 +39,7 @@ const std::set<std::string> unhashed_keys{
 constexpr const char* sample_values = R"(values = [
   true, false, 1, 2, 3, 0.05, 0.1, 0.25, 0.5, 'height', 'latitude', 'hybrid', 'ridged', 'rock', 'bush', 'sand', 'moon', 'desert',
   'sphere', 'wgs84', [1, 2], [1, 3], [[0, 0], [1, 5]], [[0, 0], [1, 7]], [[1, 1], [1.1, 1]], [[1, 1], [1.1, 1.1]],
-  { height = 2 }, { height = 3 }])";
+  [[0, 5], [9, 0]], [[0, 7], [9, 0]], [1, 2, 3, 4], [1, 2, 3, 5], { height = 2 }, { height = 3 }])";
 
 /// The hash includes the heights at some probes, which would hide a key that it forgot. Pads that cover a whole globe
 /// of 200 km make those heights zero.
@@ -160,6 +162,11 @@ TEST(GroundHash, ChangesWithEveryKeyOfEveryLayerKind) {
     for (const terrain::KindKey& key : kind->keys()) {
       if (key.value_in<std::string>(*kind) != nullptr) keys += fmt::format(", {} = {}", key.name, key.example);
     }
+    if (kind->name() == "stamp") keys += ", at = [5, 5], extent = 100";
+    if (kind->name() == "landform") {
+      changer.check(fmt::format("radius = 200000\nlayer = [{{ {}, path = [[5, 5], [5, 6]], profile = [[0, 9], [99, 0]] }}, {}]", keys, covering_pads()), ".layer[0]", "layer");
+      keys += ", at = [5, 5], profile = [[0, 9], [99, 0]]";
+    }
     changer.check(fmt::format("radius = 200000\nlayer = [{{ {} }}, {}]", keys, covering_pads()), ".layer[0]", "layer",
                   std::string("wavelength = 100\namplitude = 1\noctaves = 1\nterrace = { step = 5 }\n"
                               "warp = { wavelength = 100, amplitude = 1, octaves = 1 }\n") +
@@ -184,6 +191,12 @@ TEST(GroundHash, ChangesWithEveryKeyOfAPadAndARoad) {
   }
 }
 
+TEST(GroundHash, ChangesWithEveryKeyOfAStrokeAndAClearing) {
+  KeyChanger changer;
+  for (const char* keys : {"kind = 'brush', amount = 1", "kind = 'clearing'"})
+    changer.check(fmt::format("radius = 200000\nlayer = [{{ wavelength = 9 }}, {{ {}, at = [5, 5], radius = 9 }}, {}]", keys, covering_pads()), ".layer[1]", "edit");
+}
+
 TEST(GroundHash, ChangesWithEveryKeyOfABodyItsSurfaceAndItsScatter) {
   const std::string layer = "layer = [{ wavelength = 9, amplitude = 0 }]\n";
   const std::string lists =
@@ -195,6 +208,9 @@ TEST(GroundHash, ChangesWithEveryKeyOfABodyItsSurfaceAndItsScatter) {
   changer.check("preset = 'moon'\n" + lists, "", "body");
   changer.check("radius = 1000\n" + lists, ".surface[0]", "surface", sample_mask);
   changer.check("radius = 1000\n" + lists, ".scatter[0]", "scatter", sample_mask);
+  for (const char* place : {"at = [1, 1], extent = 50, falloff = 1", "bbox = [0, 0, 9, 9]"})
+    changer.check(fmt::format("radius = 1000\nscatter = [{{ kind = 'rock' }}]\nsurface = [{{ type = 'soil', image = 'a', {} }}]", place), ".surface[0]", "surface", sample_mask);
+  changer.check("radius = 1000\nscatter = [{ name = 'a', model = 'a' }]", ".scatter[0]", "scatter", "mask = { path = [[1, 1], [2, 2]], from = 9, to = 1 }");
   for (const char* rocks : {"size = [1, 2]", "coverage = 0.1"})
     changer.check(fmt::format("radius = 1000\nscatter = [{{ kind = 'rock', name = 'a', {} }}]", rocks), ".scatter[0]",
                   "scatter", sample_mask);

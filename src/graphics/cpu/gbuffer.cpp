@@ -3,6 +3,7 @@
 #include "ground/batches.h"
 #include "ground/query/ray_cast.h"
 #include "world/query/horizon_search.h"
+#include "graphics/cpu/material_textures.h"
 
 namespace stillpoint::engine::raycast {
 namespace {
@@ -164,7 +165,8 @@ void TileTrace::add_ground_surfaces(bool physical, std::span<GBufferSample> gbuf
       const double relief = physical ? 1.0 : drawn_relief(list_, sample.solid / tile_.camera.focal_length());
       sample.normal =
           glm::normalize(ground_.shape().up(sites[n]) + relief * (glm::dvec3(shading.tilt[n]) - 128.0) / 127.0);
-      sample.albedo = decode_gamma(glm::vec3(shading.color[n]) / 255.0F);
+      const double facing = std::max(std::abs(glm::dot(sample.direction, sample.face_normal)), 0.01);
+      set_ground_color(ground_.shape(), shading, n, rays_[batch[n]].at(sample.solid), sample.solid * tile_.spread() / std::sqrt(facing), sample);
       sample.occlusion = static_cast<float>(shading.color[n].a) / 255.0F;
       add_shaded_water(shading.water[n], sample);
     }

@@ -81,13 +81,16 @@ glm::vec4 tile_transform(const Shape& shape, const Cell& cell, const PatchTile& 
   return {(region + glm::dvec3(0.5, 0.5, 0.0)) / double{tile_side}, shape.cell_width(tile.cell.level) / tile_steps};
 }
 
+template <bool Textured>
+Program terrain_program(std::string_view prefix) {
+  const std::string_view defines = Textured ? "#define TEXTURED\n" : "\n";
+  return Program({prefix, defines, origin_source, terrain_vertex_source}, {prefix, defines, inland_water_source, material_textures_source, terrain_fragment_source});
+}
+
 }  // namespace
 
 TerrainPass::TerrainPass(DrawThrottle& throttle)
-    : programs_([](std::string_view prefix) {
-        return Program({prefix, origin_source, terrain_vertex_source},
-                       {prefix, inland_water_source, terrain_fragment_source});
-      }),
+    : programs_(terrain_program<false>), textured_programs_(terrain_program<true>),
       shadow_program_({origin_source, terrain_vertex_source}, {"void main() {}"}),
       vertex_array_(make_vertex_array({{3, GL_UNSIGNED_INT, offsetof(SplitPosition, low)},
                                        {3, GL_UNSIGNED_INT, offsetof(SplitPosition, high)},
@@ -119,6 +122,7 @@ const TerrainPass::TileTextures& TerrainPass::uploaded(const std::shared_ptr<con
     fill(own.color, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, tile->shading.color.data());
     fill(own.normals, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, tile->shading.tilt.data());
     fill(own.weights, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, tile->shading.cover.data());
+    own.shares = MaterialImages::upload_shares(tile->shading);
     if (tile->has_shore) {
       own.shore = take_spare(spare_shores_);
       fill(own.shore, GL_R32F, GL_RED, GL_FLOAT, tile->water_depths.data());
@@ -175,6 +179,12 @@ void TerrainPass::bind_tiles(const Program& program, const DrawnPatch& patch, co
       own.color.name(),       own.normals.name(),     own.weights.name(), shore(own), coarser.color.name(),
       coarser.normals.name(), coarser.weights.name(), shore(coarser),     flow(own),  flow(coarser)};
   glBindTextures(0, textures.size(), textures.data());
+  if (!patch.tile->shading.shares.empty()) {
+    glBindTextureUnit(11, own.shares.texture.name());
+    glBindTextureUnit(12, coarser.shares.texture.name());
+    program.set("own_materials", own.shares.present);
+    program.set("coarser_materials", coarser.shares.present);
+  }
   program.set("own_transform", tile_transform(shape, patch.mesh->cell, *patch.tile));
   program.set("coarser_transform", tile_transform(shape, patch.mesh->cell, *patch.coarser_tile));
   program.set("shores", static_cast<int>(own.has_shore()) + 2 * static_cast<int>(coarser.has_shore()));
@@ -190,8 +200,10 @@ void TerrainPass::draw_mesh(const DrawList& list, const std::shared_ptr<const Pa
 }
 
 void TerrainPass::draw(const DrawList& list, const Viewport& viewport, const RenderOptions& options) {
-  const Program& program = programs_.for_body(list.body);
+  const bool textured = !list.terrain.patches.empty() && material_images_.prepare(list.terrain.patches.front().tile->shading.materials);
+  const Program& program = (textured ? textured_programs_ : programs_).for_body(list.body);
   use_with_origin(program, vertex_array_, list, viewport.projection(list.eye));
+  if (textured) material_images_.bind(program, list.body.shape, list.eye.position);
   const std::optional<double>& sea = list.body.sea_level;
   program.set("sea_level", sea.value_or(0.0));
   program.set("has_sea", static_cast<int>(sea.has_value()));

@@ -6,6 +6,7 @@
 #include "graphics/gl/resource_cache.h"
 #include "graphics/gl/shadow_maps.h"
 #include "graphics/gl/viewport.h"
+#include "graphics/gl/material_images.h"
 
 namespace stillpoint::engine::render {
 
@@ -29,6 +30,7 @@ class TerrainPass {
     Handle weights;
     Handle shore;
     Handle flow;
+    MaterialImages::Shares shares;
 
     [[nodiscard]] bool has_shore() const { return shore.name() != 0; }
   };
@@ -46,6 +48,8 @@ class TerrainPass {
   void draw_mesh(const DrawList& list, const std::shared_ptr<const PatchMesh>& mesh, const Indices& indices);
 
   WaterVariants programs_;
+  WaterVariants textured_programs_;
+  MaterialImages material_images_;
   Program shadow_program_;
   Handle vertex_array_;
   DrawThrottle& throttle_;

@@ -113,6 +113,12 @@ TEST_F(PictureCommands, AMapHasNorthUpEastRightAndTheSeaWhereTheGroundIsBelowIt)
     }
   }
   EXPECT_LT(wrong, 150);
+  ASSERT_EQ(run("map earthlike --signal latitude --range 0,90 --size 4x90 -o latitude.png"), 0) << err;
+  const Picture latitude = load("latitude.png");
+  EXPECT_GT(latitude.rgb[latitude.index(0, 0) + 1], 220);
+  EXPECT_LT(latitude.rgb[latitude.index(0, 45) + 1], 10);
+  EXPECT_EQ(run("map earthlike --signal ore -o latitude.png"), 2);
+  EXPECT_THAT(err, testing::HasSubstr("mountains"));
   ASSERT_EQ(run("map moon --center -90,0 --extent 50000 --size 64x64 -o pole.png"), 0) << err;
   EXPECT_GT(tones("pole.png").y, 5);
 }

@@ -10,7 +10,7 @@
 #include "ground/layers/segment_bounds.h"
 #include "ground/mesh/patch.h"
 #include "support/errors.h"
-#include "support/pyramids.h"
+#include "support/layer_kinds.h"
 
 namespace stillpoint::engine::terrain {
 /// The manual's example, from example_kind.cpp. It is not part of the library.
@@ -37,9 +37,7 @@ KindCase kind_case(const LayerKind& kind, int octaves, const std::string& own_ke
   if (dynamic_cast<const terrain::OverlayKind*>(&kind) == nullptr)
     keys += fmt::format(", wavelength = 1000, amplitude = 100, octaves = {}", octaves);
   const std::string label = keys;
-  for (const KindKey& key : kind.keys()) {
-    if (key.value_in<std::string>(kind) != nullptr) keys += fmt::format(", {} = '{}'", key.name, sample_pyramid());
-  }
+  keys += required_keys(kind);
   const std::string hill = "{ wavelength = 8000, amplitude = 1500, octaves = 1 }";
   return {label, body_from(fmt::format("radius = 200000\nlayer = [{}, {{ {} }}]", hill, keys)).ground.definition()};
 }

@@ -14,6 +14,8 @@ layout(binding = 8) uniform sampler2D own_flow;
 layout(binding = 9) uniform sampler2D coarser_flow;
 uniform vec3 patch_up;
 uniform bool has_sea;
+#endif
+#if defined(INLAND_WATER) || defined(TEXTURED)
 in vec3 from_camera;
 #endif
 
@@ -55,6 +57,10 @@ void main() {
   color = mix(textureLod(coarser_color, coarser, 0.0), textureLod(own_color, own, 0.0), weight);
   packed_normal = mix(textureLod(coarser_normals, coarser, 0.0), textureLod(own_normals, own, 0.0), weight);
   weights = mix(textureLod(coarser_weights, coarser, 0.0), textureLod(own_weights, own, 0.0), weight);
+#ifdef TEXTURED
+  float footprint = sqrt(length(cross(dFdx(from_camera), dFdy(from_camera))));
+  add_material_textures(own, coarser, weight, from_camera, footprint, color.rgb, packed_normal.xyz);
+#endif
   vec2 depths = vec2(-patch_coords.z);
 #ifdef INLAND_WATER
   depths = max(depths, -vec2(coarser_transform.w, own_transform.w) - 1.0);

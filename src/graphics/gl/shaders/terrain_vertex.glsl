@@ -10,7 +10,7 @@ uniform float morph;
 uniform vec4 edge_morph;  // Bottom, right, top, left.
 
 out vec3 patch_coords;  // The position across the patch from 0 to 1, and the height above the sea.
-#ifdef INLAND_WATER
+#if defined(INLAND_WATER) || defined(TEXTURED)
 out vec3 from_camera;
 #endif
 invariant gl_Position;
@@ -28,7 +28,7 @@ void main() {
 
   precise vec3 offset = from_eye(low, high) + to_parent.xyz * (1.0 - own);
   gl_Position = projected(offset);
-#ifdef INLAND_WATER
+#if defined(INLAND_WATER) || defined(TEXTURED)
   from_camera = offset;
 #endif
   patch_coords = vec3(vec2(i, j) / steps, own_height + to_parent.w * (1.0 - own) - sea_level);
