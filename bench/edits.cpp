@@ -33,10 +33,14 @@ void stroke_history(benchmark::State& state, const std::string& preset) {
   std::vector<Coordinates> places(20000);
   for (Coordinates& place : places) place = beside(spot, random);
   std::vector<double> heights(places.size());
-  const auto best_of = [](const auto& work) { return std::min({seconds_for(work), seconds_for(work), seconds_for(work), seconds_for(work)}); };
+  const auto best_of = [](const auto& work) {
+    return std::min({seconds_for(work), seconds_for(work), seconds_for(work), seconds_for(work)});
+  };
   const auto batch = [&](const Ground& ground) { return best_of([&] { ground.heights(places, heights); }); };
   const auto single = [&](const Ground& ground) {
-    return best_of([&] { for (const Coordinates& place : places) benchmark::DoNotOptimize(ground.height(place)); });
+    return best_of([&] {
+      for (const Coordinates& place : places) benchmark::DoNotOptimize(ground.height(place));
+    });
   };
   state.counters["batch_ratio"] = batch(world.ground()) / batch(natural);
   state.counters["single_ratio"] = single(world.ground()) / single(natural);
@@ -51,7 +55,8 @@ void stroke_latency(benchmark::State& state, const std::string& preset) {
   World world = World::open(preset);
   const Ground natural = world.ground();
   const Coordinates spot = natural.locate(world.viewpoint("valley").position).where;
-  const Camera camera{natural.position({spot.lat - 5.4e-5, spot.lon}, 2), natural.rotation(spot, {.pitch = -15}), 60, 1280, 720};
+  const Camera camera{natural.position({spot.lat - 5.4e-5, spot.lon}, 2), natural.rotation(spot, {.pitch = -15}), 60,
+                      1280, 720};
   View view(world, {.morph_seconds = 0});
   std::ignore = view.settle(camera);
   std::mt19937_64 random(1);
@@ -74,7 +79,12 @@ void stroke_latency(benchmark::State& state, const std::string& preset) {
   state.counters["first_mesh_ms"] = 1e3 * first / static_cast<double>(state.iterations());
 }
 
-BENCHMARK_CAPTURE(stroke_history, earthlike, "earthlike")->Arg(20)->Arg(1)->Iterations(1)->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(stroke_history, earthlike, "earthlike")
+    ->Arg(20)
+    ->Arg(1)
+    ->Iterations(1)
+    ->UseRealTime()
+    ->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(stroke_history, terra, "terra")->Arg(20)->Iterations(1)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(stroke_latency, earthlike, "earthlike")->Iterations(20)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(stroke_latency, terra, "terra")->Iterations(20)->UseRealTime()->Unit(benchmark::kMillisecond);

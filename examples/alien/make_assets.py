@@ -26,7 +26,9 @@ class Part(NamedTuple):
     smooth: bool = True
 
 
-def lathe(profile: list[tuple[float, float]], colors: list[tuple[float, float, float]], sides: int, **material: Any) -> Part:
+def lathe(
+    profile: list[tuple[float, float]], colors: list[tuple[float, float, float]], sides: int, **material: Any
+) -> Part:
     """Turns pairs of a radius and a height around the y axis. The colors are spread along the profile."""
     radius, height = np.array(profile).T[:, :, None]
     angle = np.arange(sides) * 2 * np.pi / sides
@@ -43,7 +45,10 @@ def lathe(profile: list[tuple[float, float]], colors: list[tuple[float, float, f
 def bent(parts: list[Part], lean: float, heading: float, size: float, foot: float = 0) -> list[Part]:
     """Bends parts toward a heading, scales them, and moves their foot that way."""
     way = np.array([np.cos(heading), 0, np.sin(heading)])
-    return [part._replace(points=(part.points + way * lean * part.points[:, 1:2] ** 2) * size + way * foot) for part in parts]
+    return [
+        part._replace(points=(part.points + way * lean * part.points[:, 1:2] ** 2) * size + way * foot)
+        for part in parts
+    ]
 
 
 def normals_of(part: Part) -> Floats:
@@ -66,7 +71,13 @@ def write_glb(name: str, parts: list[Part]) -> None:
         index = len(file["accessors"])
         file["bufferViews"].append({"buffer": 0, "byteOffset": len(buffer), "byteLength": values.nbytes})
         kind = {"type": "VEC3", "componentType": 5126, "min": values.min(0).tolist(), "max": values.max(0).tolist()}
-        file["accessors"].append({"bufferView": index, "count": len(values), **(kind if vectors else {"type": "SCALAR", "componentType": 5125})})
+        file["accessors"].append(
+            {
+                "bufferView": index,
+                "count": len(values),
+                **(kind if vectors else {"type": "SCALAR", "componentType": 5125}),
+            }
+        )
         buffer.extend(values.tobytes())
         return index
 
@@ -75,11 +86,21 @@ def write_glb(name: str, parts: list[Part]) -> None:
         starts = np.cumsum([0] + [len(part.points) for part in same[:-1]])
         triangles = np.concatenate([part.triangles + start for part, start in zip(same, starts, strict=True)])
         joined = same[0]._replace(points=np.concatenate([part.points for part in same]), triangles=triangles)
-        attributes = {"POSITION": accessor(joined.points), "COLOR_0": accessor(np.concatenate([part.colors for part in same]).clip(0, 1))}
+        attributes = {
+            "POSITION": accessor(joined.points),
+            "COLOR_0": accessor(np.concatenate([part.colors for part in same]).clip(0, 1)),
+        }
         if joined.smooth:
             attributes["NORMAL"] = accessor(normals_of(joined))
-        file["meshes"][0]["primitives"].append({"attributes": attributes, "indices": accessor(triangles.ravel()), "material": len(file["materials"])})
-        file["materials"].append({"pbrMetallicRoughness": {"metallicFactor": 0, "roughnessFactor": joined.roughness}, "emissiveFactor": joined.glow})
+        file["meshes"][0]["primitives"].append(
+            {"attributes": attributes, "indices": accessor(triangles.ravel()), "material": len(file["materials"])}
+        )
+        file["materials"].append(
+            {
+                "pbrMetallicRoughness": {"metallicFactor": 0, "roughnessFactor": joined.roughness},
+                "emissiveFactor": joined.glow,
+            }
+        )
     file["buffers"] = [{"byteLength": len(buffer)}]
     text = json.dumps(file, separators=(",", ":")).encode()
     text += b" " * (-len(text) % 4)
@@ -93,35 +114,45 @@ def parasol(width: float, dome: float, color: tuple[float, float, float]) -> lis
     stem = [(0.075, -0.05), (0.045, 0.04), (0.028, 0.2), (0.02, 0.4), (0.018, 0.6), (0.022, rim - 0.06), (0.05, rim)]
     cap = [(width * np.cos(angle) ** 0.8, rim + dome * np.sin(angle)) for angle in np.linspace(0, 1.57, 7)]
     gills = [(0.02, rim - 0.04), (0.5 * width, rim + 0.01), (width, rim)]
+    underside = lathe(gills, [(0.25, 0.1, 0.08), (0.7, 0.45, 0.25)], 44, glow=(0.1, 0.035, 0.01), smooth=False)
+    ribs = np.repeat([1, 1, 0], 44)
     return [
         lathe(stem, [(0.07, 0.04, 0.08), (0.32, 0.27, 0.3), (0.5, 0.42, 0.36)], 10),
         lathe(cap, [(0.75, 0.45, 0.2), color, color, (0.1, 0.02, 0.06)], 22),
-        lathe(gills, [(0.5, 0.3, 0.2), (0.7, 0.5, 0.25)], 22, glow=(0.16, 0.06, 0.015)),
+        underside._replace(
+            points=underside.points - np.outer(np.arange(len(underside.points)) % 2 * ribs, [0, 0.02, 0])
+        ),
     ]
 
 
 def cluster(one: list[Part], count: int, lean: float, spread: float) -> list[Part]:
     """Returns a part, and smaller copies of it that lean away from it."""
-    others = [bent(one, lean * random.uniform(0.4, 1), 2.4 * k, random.uniform(0.35, 0.8), spread) for k in range(count - 1)]
+    others = [
+        bent(one, lean * random.uniform(0.4, 1), 2.4 * k, random.uniform(0.35, 0.8), spread) for k in range(count - 1)
+    ]
     return sum(others, bent(one, 0.15 * lean, 1, 1))
 
 
 def noise(falloff: float, side: int = SIDE) -> Floats:
     """Returns noise that tiles, with a deviation of 1. A larger `falloff` makes it smoother."""
     frequency = np.hypot(*np.meshgrid(np.fft.fftfreq(side), np.fft.fftfreq(side))) * side
-    values = np.fft.ifft2(np.fft.fft2(random.normal(size=(side, side))) * (frequency > 2) / (frequency + 1) ** falloff).real
+    values = np.fft.ifft2(
+        np.fft.fft2(random.normal(size=(side, side))) * (frequency > 2) / (frequency + 1) ** falloff
+    ).real
     return np.asarray(values / values.std())
 
 
 def cells(count: int) -> tuple[Floats, Floats, Floats]:
-    """Returns cells that tile: the distances to the nearest center and to the cell's border, and a shade for each cell."""
-    pixels = np.stack(np.mgrid[:SIDE, :SIDE], axis=-1) / SIDE + 0.004 * np.stack([noise(1.6), noise(1.6)], axis=-1)
+    """Returns cells that tile: the distances to a cell's center and to its border, and a shade for each cell."""
+    pixels = np.indices((SIDE, SIDE)).transpose(1, 2, 0) / SIDE + 0.004 * np.stack([noise(1.6), noise(1.6)], axis=-1)
     distances = np.linalg.norm((pixels[:, :, None] - random.random((count, 2)) + 0.5) % 1 - 0.5, axis=-1) * count**0.5
     nearest = np.sort(distances, axis=-1)
     return nearest[..., 0], nearest[..., 1] - nearest[..., 0], random.normal(size=count)[distances.argmin(axis=-1)]
 
 
-def write_material(name: str, relief: Floats, low: tuple[int, int, int], high: tuple[int, int, int], depth: float) -> None:
+def write_material(
+    name: str, relief: Floats, low: tuple[int, int, int], high: tuple[int, int, int], depth: float
+) -> None:
     """Writes a texture whose color follows a relief from 0 to 1, and the relief's normal map."""
     color = np.array(low) + relief.clip(0, 1)[..., None] * (np.array(high) - low)
     Image.fromarray(color.astype(np.uint8)).save(HERE / f"{name}.jpg", quality=90)
@@ -137,15 +168,28 @@ def main() -> None:
     write_glb("parasol1.glb", bent(parasol(0.4, 0.13, (0.5, 0.07, 0.04)), 0.08, 0, 1))
     write_glb("parasol2.glb", cluster(parasol(0.2, 0.2, (0.3, 0.04, 0.2)), 3, 0.4, 0.04))
     write_glb("parasol3.glb", cluster(parasol(0.3, 0.07, (0.6, 0.2, 0.03)), 2, 0.5, 0.05))
-    tube = lathe([(0.04, -0.05), (0.025, 0.3), (0.03, 0.6), (0.06, 0.85), (0.05, 0.95), (0, 1)], [(0.02, 0.08, 0.1), (0.05, 0.3, 0.3), (0.5, 0.75, 0.4)], 6)
+    tube = lathe(
+        [(0.04, -0.05), (0.025, 0.3), (0.03, 0.6), (0.06, 0.85), (0.05, 0.95), (0, 1)],
+        [(0.02, 0.08, 0.1), (0.05, 0.3, 0.3), (0.5, 0.75, 0.4)],
+        6,
+    )
     write_glb("tubes.glb", cluster([tube], 9, 0.8, 0.08))
-    prism = lathe([(0.1, -0.2), (0.13, 0.75), (0, 1)], [(0.02, 0.1, 0.35), (0.35, 0.8, 0.95)], 6, glow=(0.01, 0.12, 0.22), roughness=0.15, smooth=False)
+    prism = lathe(
+        [(0.1, -0.2), (0.13, 0.75), (0, 1)],
+        [(0.02, 0.1, 0.35), (0.35, 0.8, 0.95)],
+        6,
+        glow=(0.01, 0.12, 0.22),
+        roughness=0.15,
+        smooth=False,
+    )
     write_glb("crystal.glb", cluster([prism], 7, 0.9, 0.12))
 
     distance, border, shade = cells(220)
-    write_material("moss", 0.75 - 0.7 * distance**2 + 0.09 * shade + 0.1 * noise(0.7), (38, 40, 72), (84, 138, 128), 3)
+    write_material("moss", 0.75 - 0.7 * distance**2 + 0.09 * shade + 0.1 * noise(0.7), (56, 72, 88), (84, 128, 122), 3)
     distance, border, shade = cells(28)
-    write_material("basalt", np.minimum(border * 9, 1) * (0.65 + 0.09 * shade + 0.07 * noise(1)), (34, 26, 30), (104, 92, 100), 3)
+    write_material(
+        "basalt", np.minimum(border * 9, 1) * (0.65 + 0.09 * shade + 0.07 * noise(1)), (34, 26, 30), (104, 92, 100), 3
+    )
 
     # A crater with a central peak. The level of its corners is 0.6.
     radius = np.hypot(*(np.mgrid[:128, :128] / 63.5 - 1)) * (1 + 0.025 * noise(2.2, 128))

@@ -164,7 +164,10 @@ TEST(GroundHash, ChangesWithEveryKeyOfEveryLayerKind) {
     }
     if (kind->name() == "stamp") keys += ", at = [5, 5], extent = 100";
     if (kind->name() == "landform") {
-      changer.check(fmt::format("radius = 200000\nlayer = [{{ {}, path = [[5, 5], [5, 6]], profile = [[0, 9], [99, 0]] }}, {}]", keys, covering_pads()), ".layer[0]", "layer");
+      changer.check(
+          fmt::format("radius = 200000\nlayer = [{{ {}, path = [[5, 5], [5, 6]], profile = [[0, 9], [99, 0]] }}, {}]",
+                      keys, covering_pads()),
+          ".layer[0]", "layer");
       keys += ", at = [5, 5], profile = [[0, 9], [99, 0]]";
     }
     changer.check(fmt::format("radius = 200000\nlayer = [{{ {} }}, {}]", keys, covering_pads()), ".layer[0]", "layer",
@@ -194,7 +197,9 @@ TEST(GroundHash, ChangesWithEveryKeyOfAPadAndARoad) {
 TEST(GroundHash, ChangesWithEveryKeyOfAStrokeAndAClearing) {
   KeyChanger changer;
   for (const char* keys : {"kind = 'brush', amount = 1", "kind = 'clearing'"})
-    changer.check(fmt::format("radius = 200000\nlayer = [{{ wavelength = 9 }}, {{ {}, at = [5, 5], radius = 9 }}, {}]", keys, covering_pads()), ".layer[1]", "edit");
+    changer.check(fmt::format("radius = 200000\nlayer = [{{ wavelength = 9 }}, {{ {}, at = [5, 5], radius = 9 }}, {}]",
+                              keys, covering_pads()),
+                  ".layer[1]", "edit");
 }
 
 TEST(GroundHash, ChangesWithEveryKeyOfABodyItsSurfaceAndItsScatter) {
@@ -209,8 +214,12 @@ TEST(GroundHash, ChangesWithEveryKeyOfABodyItsSurfaceAndItsScatter) {
   changer.check("radius = 1000\n" + lists, ".surface[0]", "surface", sample_mask);
   changer.check("radius = 1000\n" + lists, ".scatter[0]", "scatter", sample_mask);
   for (const char* place : {"at = [1, 1], extent = 50, falloff = 1", "bbox = [0, 0, 9, 9]"})
-    changer.check(fmt::format("radius = 1000\nscatter = [{{ kind = 'rock' }}]\nsurface = [{{ type = 'soil', image = 'a', {} }}]", place), ".surface[0]", "surface", sample_mask);
-  changer.check("radius = 1000\nscatter = [{ name = 'a', model = 'a' }]", ".scatter[0]", "scatter", "mask = { path = [[1, 1], [2, 2]], from = 9, to = 1 }");
+    changer.check(
+        fmt::format("radius = 1000\nscatter = [{{ kind = 'rock' }}]\nsurface = [{{ type = 'soil', image = 'a', {} }}]",
+                    place),
+        ".surface[0]", "surface", sample_mask);
+  changer.check("radius = 1000\nscatter = [{ name = 'a', model = 'a' }]", ".scatter[0]", "scatter",
+                "mask = { path = [[1, 1], [2, 2]], from = 9, to = 1 }");
   for (const char* rocks : {"size = [1, 2]", "coverage = 0.1"})
     changer.check(fmt::format("radius = 1000\nscatter = [{{ kind = 'rock', name = 'a', {} }}]", rocks), ".scatter[0]",
                   "scatter", sample_mask);

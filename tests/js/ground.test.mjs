@@ -145,6 +145,8 @@ test("workers build the patches that this thread would, through edits and undos"
     };
     await snap();
     const pad = ground.flatten({ path: [[0, 40, ground.height(0, 40) - 4]], radius: 15, surface: "sand" });
+    ground.brush({ at: [0, 15], radius: 8, amount: 2, smooth: 0.5, surface: "snow" });
+    ground.clear({ at: [0, 60], radius: 30 });
     await snap();
     // These come while jobs for the earlier grounds are still running.
     for (let k = 0; k < 6; k++) {
@@ -165,6 +167,29 @@ test("workers build the patches that this thread would, through edits and undos"
     results.push(snapshots);
   }
   assert.deepEqual(results[1], results[0]);
+});
+
+test("a world's own materials, signals and models are listed, and brushes give the native ground", async (t) => {
+  const text = `format = 1
+    material = [{ name = "ice", color = "#c0e0ff", friction = 0.05, texture = "ice.png" }]
+    [[body]]
+    radius = 1e6
+    scatter = [{ model = "tree.glb" }]
+    layer = [{ name = "ore", wavelength = 90 }, { kind = "landform", at = [1, 2], profile = [[0, 90], [900, 0]] }`;
+  const ground = await open(t, `${text}]`);
+  assert.equal(ground.signal("height", 1, 2), ground.height(1, 2));
+  assert.deepEqual(ground.scatterRules[0].models, ["tree.glb"]);
+  const { added } = ground.brush({ at: [1, 2], radius: 3, amount: 1, smooth: 0.5, surface: "ice" });
+  assert(added[6] > 5);
+  assert.equal(ground.surface(1, 2).type, "ice");
+  const stroke = `{ kind = "brush", at = [1, 2], radius = 3, amount = 1, smooth = 0.5, surface = "ice" }`;
+  const file = join(project, "dug.toml");
+  writeFileSync(file, `${text.replace(', texture = "ice.png"', "").replace(/scatter.*/, "")}, ${stroke}]`);
+  assert.equal(Number(native(["height", file, "--at", "1,2"])), ground.height(1, 2));
+  const { id, position, count } = ground.scatter(1.1, 2, 40);
+  const { lat, lon } = ground.locate(position.subarray(0, 3));
+  ground.clear({ at: [lat, lon], instance: id[0] });
+  assert.equal(ground.scatter(1.1, 2, 40).count, count - 1);
 });
 
 test("a long flight reaches a level use of memory, and freeing returns all of it", async () => {

@@ -24,7 +24,8 @@ inline std::string gray_png(int width, int height, const std::function<double(in
   std::ostringstream png;
   std::vector<std::uint16_t> samples(width);
   write_png_rows(width, height, PngPixel::gray16, png, [&](int row) {
-    for (int column = 0; column < width; ++column) samples[column] = static_cast<std::uint16_t>(65535 * level(column, row));
+    for (int column = 0; column < width; ++column)
+      samples[column] = static_cast<std::uint16_t>(65535 * level(column, row));
     return samples.data();
   });
   return png.str();

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arrays import ArrayLike, FilePath, Floats, all_shaped, paired, path_bytes, real
+from ._arrays import ArrayLike, FilePath, Floats, all_shaped, paired, path_bytes
 from ._edits import Stroke, brush_fields, clearing_fields, flatten_fields, stroke_of
 from ._enums import SurfaceType
 from ._ground import Body, Ground

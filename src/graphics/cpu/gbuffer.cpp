@@ -1,9 +1,9 @@
 #include "graphics/cpu/gbuffer.h"
 
+#include "graphics/cpu/material_textures.h"
 #include "ground/batches.h"
 #include "ground/query/ray_cast.h"
 #include "world/query/horizon_search.h"
-#include "graphics/cpu/material_textures.h"
 
 namespace stillpoint::engine::raycast {
 namespace {
@@ -166,7 +166,8 @@ void TileTrace::add_ground_surfaces(bool physical, std::span<GBufferSample> gbuf
       sample.normal =
           glm::normalize(ground_.shape().up(sites[n]) + relief * (glm::dvec3(shading.tilt[n]) - 128.0) / 127.0);
       const double facing = std::max(std::abs(glm::dot(sample.direction, sample.face_normal)), 0.01);
-      set_ground_color(ground_.shape(), shading, n, rays_[batch[n]].at(sample.solid), sample.solid * tile_.spread() / std::sqrt(facing), sample);
+      set_ground_color(ground_.shape(), shading, n, rays_[batch[n]].at(sample.solid),
+                       sample.solid * tile_.spread() / std::sqrt(facing), sample);
       sample.occlusion = static_cast<float>(shading.color[n].a) / 255.0F;
       add_shaded_water(shading.water[n], sample);
     }

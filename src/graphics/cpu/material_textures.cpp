@@ -1,8 +1,8 @@
-// A texture is laid on the ground in overlapping pieces, one around each vertex of a lattice of tetrahedra in the body's
-// frame. Each piece starts at a random place in the texture, so nothing repeats, and the blend keeps the texture's
-// contrast (Heitz and Neyret, "High-Performance By-Example Noise using a Histogram-Preserving Blending Operator"). A
-// piece is small, so it can use the local east, north and up without being stretched anywhere on a globe. The lattice
-// is fixed to the body, so nothing swims. gl/shaders/material_textures.glsl does the same.
+// A texture is laid on the ground in overlapping pieces, one around each vertex of a lattice of tetrahedra in the
+// body's frame. Each piece starts at a random place in the texture, so nothing repeats, and the blend keeps the
+// texture's contrast (Heitz and Neyret, "High-Performance By-Example Noise using a Histogram-Preserving Blending
+// Operator"). A piece is small, so it can use the local east, north and up without being stretched anywhere on a globe.
+// The lattice is fixed to the body, so nothing swims. gl/shaders/material_textures.glsl does the same.
 
 #include "graphics/cpu/material_textures.h"
 
@@ -27,7 +27,8 @@ struct TextureTaps {
   double squares = 0.0;  ///< The sum of the squares of the weights.
 
   [[nodiscard]] glm::dvec3 look_up(const ImagePyramid& image, const glm::dvec2& at) const {
-    const glm::vec4 texel = image.sample(glm::fract(at), width * std::max(image.image().width, image.image().height), {true, true});
+    const glm::vec4 texel =
+        image.sample(glm::fract(at), width * std::max(image.image().width, image.image().height), {true, true});
     return texel + image.mean() * (1.0F - texel.a);
   }
 
@@ -49,10 +50,13 @@ struct TextureTaps {
   }
 };
 
-TextureTaps material_taps(const SurfaceMaterial& material, const glm::dvec3& meters, const glm::dvec3& up, const glm::dvec3& normal, double footprint) {
+TextureTaps material_taps(const SurfaceMaterial& material, const glm::dvec3& meters, const glm::dvec3& up,
+                          const glm::dvec3& normal, double footprint) {
   const glm::dvec3 point = meters / material.texture_size;
-  const glm::dvec3 east = up.x != 0.0 || up.y != 0.0 ? glm::normalize(glm::dvec3(-up.y, up.x, 0.0)) : glm::dvec3(1.0, 0.0, 0.0);
-  TextureTaps taps{material, footprint / material.texture_size, material.shuffle ? glm::dmat3(east, glm::cross(up, east), up) : glm::dmat3(1.0)};
+  const glm::dvec3 east =
+      up.x != 0.0 || up.y != 0.0 ? glm::normalize(glm::dvec3(-up.y, up.x, 0.0)) : glm::dvec3(1.0, 0.0, 0.0);
+  TextureTaps taps{material, footprint / material.texture_size,
+                   material.shuffle ? glm::dmat3(east, glm::cross(up, east), up) : glm::dmat3(1.0)};
   glm::dvec3 planes = glm::abs(normal * taps.axes);
   planes = glm::max(planes / std::max({planes.x, planes.y, planes.z}) - 0.75, 0.0) * 4.0;
   if (!material.shuffle) {
@@ -75,15 +79,19 @@ TextureTaps material_taps(const SurfaceMaterial& material, const glm::dvec3& met
 
 }  // namespace
 
-void set_ground_color(const Shape& shape, const Shading& shading, std::size_t index, const glm::dvec3& point, double footprint, GBufferSample& sample) {
+void set_ground_color(const Shape& shape, const Shading& shading, std::size_t index, const glm::dvec3& point,
+                      double footprint, GBufferSample& sample) {
   const glm::dvec3 normal = sample.normal;
   glm::dvec3 factor(1.0);
   glm::dvec3 bump(0.0);
   for (std::size_t type = 0; type < shading.shares.size(); ++type) {
     const SurfaceMaterial& material = (*shading.materials)[type];
     const std::vector<std::uint8_t>& shares = shading.shares[type];
-    if (shares.empty() || shares[index] == 0 || (!material.texture && !material.normal_map) || footprint > material.texture_size) continue;
-    const TextureTaps taps = material_taps(material, point, shape.flat() ? glm::dvec3(0.0, 0.0, 1.0) : glm::normalize(point), normal, footprint);
+    if (shares.empty() || shares[index] == 0 || (!material.texture && !material.normal_map) ||
+        footprint > material.texture_size)
+      continue;
+    const TextureTaps taps = material_taps(
+        material, point, shape.flat() ? glm::dvec3(0.0, 0.0, 1.0) : glm::normalize(point), normal, footprint);
     const double share = shares[index] / 255.0 / std::sqrt(taps.squares);
     if (material.texture) factor += share * taps.color / glm::max(glm::dvec3(material.texture->mean()), 0.02);
     bump += share * taps.bump;

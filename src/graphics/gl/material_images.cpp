@@ -25,7 +25,8 @@ std::vector<Texel> scaled_to(int side, const ImagePyramid* source, const Texel& 
   if (source == nullptr) return texels;
   const double width = 1.0 * std::max(source->image().width, source->image().height) / side;
   for (std::size_t k = 0; k < texels.size(); ++k) {
-    const glm::vec4 color = source->sample((glm::dvec2(k % side, k / side) + 0.5) / static_cast<double>(side), width, {true, true});
+    const glm::vec4 color =
+        source->sample((glm::dvec2(k % side, k / side) + 0.5) / static_cast<double>(side), width, {true, true});
     texels[k] = glm::round((color + source->mean() * (1.0F - color.a)) * 255.0F);
   }
   return texels;
@@ -48,7 +49,8 @@ MaterialImages::Shares MaterialImages::upload_shares(const Shading& shading) {
   if (shares.present == 0) return shares;
   const glm::ivec3 size(shading.columns, shading.rows, layers);
   shares.texture = make_texture(GL_TEXTURE_2D_ARRAY, GL_RGBA8, size, GL_LINEAR);
-  glTextureSubImage3D(shares.texture.name(), 0, 0, 0, 0, size.x, size.y, size.z, GL_RGBA, GL_UNSIGNED_BYTE, texels.data());
+  glTextureSubImage3D(shares.texture.name(), 0, 0, 0, 0, size.x, size.y, size.z, GL_RGBA, GL_UNSIGNED_BYTE,
+                      texels.data());
   return shares;
 }
 
@@ -80,13 +82,15 @@ bool MaterialImages::prepare(const std::shared_ptr<const Materials>& materials) 
 void MaterialImages::bind(const Program& program, const Shape& shape, const Position& eye) const {
   glBindTextureUnit(10, images_.name());
   const glm::dvec3 meters = eye - Position{};
-  program.set("eye_up", glm::vec4(shape.flat() ? glm::dvec3(0.0, 0.0, 1.0) : meters * shape.curvature(), shape.curvature()));
+  program.set("eye_up",
+              glm::vec4(shape.flat() ? glm::dvec3(0.0, 0.0, 1.0) : meters * shape.curvature(), shape.curvature()));
   std::vector<glm::vec4> means;
   std::vector<glm::vec4> phases;
   for (const std::size_t index : textured_) {
     const SurfaceMaterial& material = (*materials_)[index];
     const glm::dvec3 cells = meters / material.texture_size;
-    program.set(fmt::format("material_cells[{}]", means.size()).c_str(), glm::uvec3(glm::vec<3, std::int64_t>(glm::floor(cells))));
+    program.set(fmt::format("material_cells[{}]", means.size()).c_str(),
+                glm::uvec3(glm::vec<3, std::int64_t>(glm::floor(cells))));
     means.emplace_back(material.texture ? glm::vec3(material.texture->mean()) : glm::vec3(1.0F), material.shuffle);
     phases.emplace_back(glm::fract(cells), 1.0 / material.texture_size);
   }

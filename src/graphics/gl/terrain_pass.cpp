@@ -84,13 +84,15 @@ glm::vec4 tile_transform(const Shape& shape, const Cell& cell, const PatchTile& 
 template <bool Textured>
 Program terrain_program(std::string_view prefix) {
   const std::string_view defines = Textured ? "#define TEXTURED\n" : "\n";
-  return Program({prefix, defines, origin_source, terrain_vertex_source}, {prefix, defines, inland_water_source, material_textures_source, terrain_fragment_source});
+  return Program({prefix, defines, origin_source, terrain_vertex_source},
+                 {prefix, defines, inland_water_source, material_textures_source, terrain_fragment_source});
 }
 
 }  // namespace
 
 TerrainPass::TerrainPass(DrawThrottle& throttle)
-    : programs_(terrain_program<false>), textured_programs_(terrain_program<true>),
+    : programs_(terrain_program<false>),
+      textured_programs_(terrain_program<true>),
       shadow_program_({origin_source, terrain_vertex_source}, {"void main() {}"}),
       vertex_array_(make_vertex_array({{3, GL_UNSIGNED_INT, offsetof(SplitPosition, low)},
                                        {3, GL_UNSIGNED_INT, offsetof(SplitPosition, high)},
@@ -200,7 +202,8 @@ void TerrainPass::draw_mesh(const DrawList& list, const std::shared_ptr<const Pa
 }
 
 void TerrainPass::draw(const DrawList& list, const Viewport& viewport, const RenderOptions& options) {
-  const bool textured = !list.terrain.patches.empty() && material_images_.prepare(list.terrain.patches.front().tile->shading.materials);
+  const bool textured =
+      !list.terrain.patches.empty() && material_images_.prepare(list.terrain.patches.front().tile->shading.materials);
   const Program& program = (textured ? textured_programs_ : programs_).for_body(list.body);
   use_with_origin(program, vertex_array_, list, viewport.projection(list.eye));
   if (textured) material_images_.bind(program, list.body.shape, list.eye.position);

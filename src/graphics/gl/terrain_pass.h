@@ -3,10 +3,10 @@
 #include <array>
 
 #include "graphics/gl/geometry.h"
+#include "graphics/gl/material_images.h"
 #include "graphics/gl/resource_cache.h"
 #include "graphics/gl/shadow_maps.h"
 #include "graphics/gl/viewport.h"
-#include "graphics/gl/material_images.h"
 
 namespace stillpoint::engine::render {
 

@@ -28,7 +28,9 @@ struct Content : testing::Test {
 };
 
 TEST_F(Content, AMaterialHasItsNameDataAndFriction) {
-  Lab lab(open("size = 10000\nsurface = [{ type = 'ice' }]\n[[material]]\nname = 'ice'\nfriction = 0.05\ncolor = '#c0e0ff'\ndata = 'slick'"));
+  Lab lab(
+      open("size = 10000\nsurface = [{ type = 'ice' }]\n[[material]]\nname = 'ice'\nfriction = 0.05\ncolor = "
+           "'#c0e0ff'\ndata = 'slick'"));
   const Ground ground = lab.world.ground();
   const SurfaceType ice = ground.find_material("ice");
   EXPECT_EQ(ground.surface({3, 4}).type, ice);
@@ -40,9 +42,12 @@ TEST_F(Content, AMaterialHasItsNameDataAndFriction) {
 }
 
 TEST_F(Content, ASignalIsWhatTheMasksRead) {
-  const Ground ground = open("size = 2000\nlayer = [{ name = 'ore', field = true, wavelength = 200, octaves = 3 }]\n"
-                             "surface = [{ type = 'grass', color = '#00ff00' }, { type = 'sand', color = '#ff0000', mask = { of = 'ore', from = 0.2, to = 0.2001 } }]\n"
-                             "scatter = [{ model = 'sign.gltf', mask = { of = 'ore', from = 0.2, to = 0.2001 } }]").ground();
+  const Ground ground = open(
+                            "size = 2000\nlayer = [{ name = 'ore', field = true, wavelength = 200, octaves = 3 }]\n"
+                            "surface = [{ type = 'grass', color = '#00ff00' }, { type = 'sand', color = '#ff0000', "
+                            "mask = { of = 'ore', from = 0.2, to = 0.2001 } }]\n"
+                            "scatter = [{ model = 'sign.gltf', mask = { of = 'ore', from = 0.2, to = 0.2001 } }]")
+                            .ground();
   EXPECT_THAT(ground.signal_names(), testing::Contains("ore"));
   for (int k = 0; k < 300; ++k) {
     const Coordinates where{k * 3.1, k * -1.7};
@@ -56,8 +61,11 @@ TEST_F(Content, ASignalIsWhatTheMasksRead) {
 }
 
 TEST_F(Content, ImageryLiesInItsBoxAcrossTheAntimeridianAndShowsWhatIsUnderItsHoles) {
-  folder.write("a.png", color_png(40, 20, [](int column, int row) { return row >= 10 ? Texel(0) : column < 20 ? Texel(255, 0, 0, 255) : Texel(0, 0, 255, 255); }));
-  const Ground ground = open("radius = 1e6\nsurface = [{ color = '#00ff00' }, { image = 'a.png', bbox = [170, 0, -170, 10] }]").ground();
+  folder.write("a.png", color_png(40, 20, [](int column, int row) {
+                 return row >= 10 ? Texel(0) : column < 20 ? Texel(255, 0, 0, 255) : Texel(0, 0, 255, 255);
+               }));
+  const Ground ground =
+      open("radius = 1e6\nsurface = [{ color = '#00ff00' }, { image = 'a.png', bbox = [170, 0, -170, 10] }]").ground();
   using Color = std::array<float, 3>;
   EXPECT_EQ(ground.surface({7, 175}).color, (Color{1, 0, 0}));
   EXPECT_EQ(ground.surface({7, -175}).color, (Color{0, 0, 1}));
@@ -66,7 +74,9 @@ TEST_F(Content, ImageryLiesInItsBoxAcrossTheAntimeridianAndShowsWhatIsUnderItsHo
 }
 
 TEST_F(Content, AScatteredModelIsListedDrawnHitAndCollidedWith) {
-  Lab lab(open("size = 2000\nscatter = [{ name = 'signs', model = ['sign.gltf', 'sign.gltf'], size = 4, spacing = 40, collider = 'box' }]"));
+  Lab lab(
+      open("size = 2000\nscatter = [{ name = 'signs', model = ['sign.gltf', 'sign.gltf'], size = 4, spacing = 40, "
+           "collider = 'box' }]"));
   const Ground ground = lab.world.ground();
   EXPECT_EQ(ground.scatter_rules().at(0).models.size(), 2);
   const std::vector<ScatterInstance> all = ground.scatter({0, 0}, 300);
@@ -81,16 +91,22 @@ TEST_F(Content, AScatteredModelIsListedDrawnHitAndCollidedWith) {
   const Hit hit = lab.world.cast({.origin = start, .direction = ahead * -1});
   EXPECT_EQ(hit.id, sign.id);
   EXPECT_NEAR(hit.distance, 3, 0.01);
-  const Camera camera{start, ground.rotation({}, {.heading = ground.attitude({}, sign.rotation).heading + 180}), 60, 9, 9};
+  const Camera camera{start, ground.rotation({}, {.heading = ground.attitude({}, sign.rotation).heading + 180}), 60, 9,
+                      9};
   EXPECT_NEAR(RayCaster(lab.world).shoot(camera).depth.at(40), 3, 0.01);
-  const ObjectId ball = lab.world.add({.motion = {.position = start, .velocity = ahead * -6}, .mass = 1, .radius = 0.3});
+  const ObjectId ball =
+      lab.world.add({.motion = {.position = start, .velocity = ahead * -6}, .mass = 1, .radius = 0.3});
   lab.world.advance(2);
   EXPECT_GT(dot(lab.motion(ball).position - sign.position, ahead), 0.29);
 }
 
 TEST_F(Content, AlignTiltsAModelWithTheSlope) {
   const auto tilt = [&](double align) {
-    const Ground ground = open(fmt::format("size = 2000\nlayer = [{{ kind = 'landform', at = [0, 0], irregularity = 0, profile = [[0, 400], [400, 200], [800, 0]] }}]\nscatter = [{{ model = 'sign.gltf', align = {} }}]", align)).ground();
+    const Ground ground =
+        open(fmt::format("size = 2000\nlayer = [{{ kind = 'landform', at = [0, 0], irregularity = 0, profile = [[0, "
+                         "400], [400, 200], [800, 0]] }}]\nscatter = [{{ model = 'sign.gltf', align = {} }}]",
+                         align))
+            .ground();
     const ScatterInstance one = ground.scatter({300, 0}, 30).at(0);
     return std::pair((one.rotation * Vec3{0, 0, 1}).z, ground.normal(ground.locate(one.position).where, 1).z);
   };
@@ -106,15 +122,25 @@ TEST_F(Content, BadModelsAndTexturesAreNamedWithTheirLineAndLimit) {
   std::string many;
   for (int k = 0; k < 17; ++k) many += fmt::format("[[material]]\nname = 'm{}'\n", k);
   for (const auto& [keys, message] : std::initializer_list<std::pair<std::string, std::string>>{
-           {"scatter = [{ model = 'none.glb' }]", "none.glb"}, {"scatter = [{ model = 'bad.glb' }]", "bad.glb"}, {"scatter = [{ model = 'sign.gltf', scale = 500 }]", "limit of 200 m"},
-           {"scatter = [{ model = 'sign.gltf', kind = 'rock' }]", "replaces 'kind'"}, {"scatter = [{ model = 'sign.gltf', collider = 'bx' }]", "'box'"},
-           {"[[material]]\nname = 'a'\ntexture = 'cut.png'", "cut short"}, {"[[material]]\nname = 'a'\ntexture = 'sign.bin'", "no PNG or JPEG"}, {"[[material]]\nname = 'a'\nnormal_map = 'wide.png'", "limit of 4096"},
-           {"[[material]]\nname = 'a'\ntexture = 'red.png'", "#ff0000"}, {many, "the limit is 16"}, {"surface = [{ image = 'red.png' }]", "where it lies"}, {"[[object]]\nlight = [{ range = 1e6 }]", "range"}}) {
-    EXPECT_THAT(refusal_of([&, &text = keys] { return open("size = 2000\n" + text); }), AllOf(HasSubstr("w.toml, line"), HasSubstr(message)));
+           {"scatter = [{ model = 'none.glb' }]", "none.glb"},
+           {"scatter = [{ model = 'bad.glb' }]", "bad.glb"},
+           {"scatter = [{ model = 'sign.gltf', scale = 500 }]", "limit of 200 m"},
+           {"scatter = [{ model = 'sign.gltf', kind = 'rock' }]", "replaces 'kind'"},
+           {"scatter = [{ model = 'sign.gltf', collider = 'bx' }]", "'box'"},
+           {"[[material]]\nname = 'a'\ntexture = 'cut.png'", "cut short"},
+           {"[[material]]\nname = 'a'\ntexture = 'sign.bin'", "no PNG or JPEG"},
+           {"[[material]]\nname = 'a'\nnormal_map = 'wide.png'", "limit of 4096"},
+           {"[[material]]\nname = 'a'\ntexture = 'red.png'", "#ff0000"},
+           {many, "the limit is 16"},
+           {"surface = [{ image = 'red.png' }]", "where it lies"},
+           {"[[object]]\nlight = [{ range = 1e6 }]", "range"}}) {
+    EXPECT_THAT(refusal_of([&, &text = keys] { return open("size = 2000\n" + text); }),
+                AllOf(HasSubstr("w.toml, line"), HasSubstr(message)));
   }
 }
 
-const std::string forest = "size = 2000\nsurface = [{ type = 'forest', color = '#405828' }]\nscatter = [{ kind = 'conifer' }]\n";
+const std::string forest =
+    "size = 2000\nsurface = [{ type = 'forest', color = '#405828' }]\nscatter = [{ kind = 'conifer' }]\n";
 
 TEST_F(Content, AClearingRemovesOneTreeOrAnAreaUntilItIsUndone) {
   World world = open(forest);
@@ -179,9 +205,19 @@ TEST_F(Content, CReachesMaterialsSignalsEditsLightsAndSaves) {
   EXPECT_NEAR(height, 1, 0.01);
   EXPECT_EQ(stillpoint_signals(world, 0, "ore", &center, 1, &height), STILLPOINT_NOT_FOUND);
   std::string seen;
-  stillpoint_edits(world, 0, [](void* text, const stillpoint_edit* one) { *static_cast<std::string*>(text) += fmt::format("{}:{} ", one->id, one->kind); }, &seen);
-  stillpoint_materials(world, 0, [](void* text, const stillpoint_material* one) { *static_cast<std::string*>(text) += one->name[0]; }, &seen);
-  stillpoint_scatter_rules(world, 0, [](void* text, const stillpoint_scatter_rule* one) { *static_cast<std::string*>(text) += one->models[0]; }, &seen);
+  stillpoint_edits(
+      world, 0,
+      [](void* text, const stillpoint_edit* one) {
+        *static_cast<std::string*>(text) += fmt::format("{}:{} ", one->id, one->kind);
+      },
+      &seen);
+  stillpoint_materials(
+      world, 0, [](void* text, const stillpoint_material* one) { *static_cast<std::string*>(text) += one->name[0]; },
+      &seen);
+  stillpoint_scatter_rules(
+      world, 0,
+      [](void* text, const stillpoint_scatter_rule* one) { *static_cast<std::string*>(text) += one->models[0]; },
+      &seen);
   EXPECT_EQ(seen, "1:1 2:2 sgfssrisign.gltf");
   stillpoint_model_part part{sizeof part};
   std::size_t parts = 0;

@@ -40,7 +40,8 @@ TEST_F(Saves, ATrenchAndAFelledTreeAreTheSameInThePictureTheRaysThePhysicsAndASe
   world.clear({north(15), 25});
   double dug = 0;
   for (int meters = 8; meters <= 40; ++meters)
-    dug += world.brush({north(meters), 5, -0.4 * std::min((meters - 7) / 12.0, 1.0)}).removed[static_cast<int>(SurfaceType::forest)];
+    dug += world.brush({north(meters), 5, -0.4 * std::min((meters - 7) / 12.0, 1.0)})
+               .removed[static_cast<int>(SurfaceType::forest)];
   const double floor = world.ground().height(end);
   ASSERT_LT(floor, natural.height(end) - 1.5);
   EXPECT_GT(dug, 200);
@@ -75,7 +76,9 @@ TEST_F(Saves, ATrenchAndAFelledTreeAreTheSameInThePictureTheRaysThePhysicsAndASe
     EXPECT_NEAR(other.cast({.origin = above, .direction = up * -1}).distance, depth, 0.003);
     EXPECT_NEAR(other.cast(at_tree).distance, 60, 0.01);
     RayCaster caster(other);
-    const auto depth_below = [&](const Position& eye) { return caster.shoot({eye, natural.rotation(end, {.pitch = -90}), 10, 9, 9}).depth.at(40); };
+    const auto depth_below = [&](const Position& eye) {
+      return caster.shoot({eye, natural.rotation(end, {.pitch = -90}), 10, 9, 9}).depth.at(40);
+    };
     EXPECT_NEAR(depth_below(above), depth, 0.05);
     EXPECT_NEAR(depth_below(at_tree.origin), 60, 0.1);
     EXPECT_LT(distance(other.state(car).motion.position, world.state(car).motion.position), 0.02);
@@ -97,7 +100,9 @@ TEST_F(Saves, ATrenchAndAFelledTreeAreTheSameInThePictureTheRaysThePhysicsAndASe
   frames(30);
   EXPECT_EQ(second.world().ground().height(end), floor);
   EXPECT_NEAR(second.world().cast(at_tree).distance, 60, 0.01);
-  EXPECT_NEAR(RayCaster(second.world()).shoot({at_tree.origin, natural.rotation(end, {.pitch = -90}), 10, 9, 9}).depth.at(40), 60, 0.1);
+  EXPECT_NEAR(
+      RayCaster(second.world()).shoot({at_tree.origin, natural.rotation(end, {.pitch = -90}), 10, 9, 9}).depth.at(40),
+      60, 0.1);
   EXPECT_LT(distance(second.place(car), world.state(car).motion.position), 0.02);
 
   const Brush more{north(36), 2, -0.5, 0.5, SurfaceType::sand};
@@ -115,7 +120,8 @@ TEST_F(Saves, KeepModelsJointsLightsAndWhatWasRemovedAndTakeInNewEntriesOfTheFil
   World world = World::open(file);
   world.remove(world.find_object("hut"));
   world.undo(1);
-  const ObjectId sign = world.add({.motion = world.ground().motion(north(3)), .data = "mine", .model = "sign.gltf", .lights = {{.range = 12}}});
+  const ObjectId sign = world.add(
+      {.motion = world.ground().motion(north(3)), .data = "mine", .model = "sign.gltf", .lights = {{.range = 12}}});
   const ObjectId ball = world.add({.motion = world.ground().motion(north(3), 3), .mass = 1});
   const JointId joint = world.add_joint({.first = sign, .second = ball});
   world.save(saved);
@@ -163,23 +169,29 @@ TEST_F(Saves, AProcessThatIsKilledWhileItSavesLeavesAWholeSave) {
     waitpid(child, nullptr, 0);
     const World loaded = World::load(saved);
     ASSERT_EQ(loaded.objects().size(), 31);
-    for (const ObjectId& id : loaded.objects()) ASSERT_TRUE(loaded.object(id).data == loaded.object(loaded.objects()[0]).data);
+    for (const ObjectId& id : loaded.objects())
+      ASSERT_TRUE(loaded.object(id).data == loaded.object(loaded.objects()[0]).data);
   }
 }
 
 TEST_F(Saves, AClientGetsTheServersMaterialsStampsAndModels) {
   engine::test::Sign().save(folder);
   folder.write("hill.png", engine::test::gray_png(8, 8, [](int column, int row) { return column * row / 49.0; }));
-  folder.write("w.toml", "format = 1\nviewpoint = [{ at = [0, 0, 0] }]\nmaterial = [{ name = 'moss', color = '#406060', texture = 'my face.png' }]\n[[body]]\nsize = 2000\nsurface = [{ type = 'moss' }]\n"
-                         "layer = [{ kind = 'stamp', heightmap = 'hill.png', at = [0, 0], extent = 300, amplitude = 40 }]\nscatter = [{ model = 'sign.gltf' }]");
+  folder.write("w.toml",
+               "format = 1\nviewpoint = [{ at = [0, 0, 0] }]\nmaterial = [{ name = 'moss', color = '#406060', texture "
+               "= 'my face.png' }]\n[[body]]\nsize = 2000\nsurface = [{ type = 'moss' }]\n"
+               "layer = [{ kind = 'stamp', heightmap = 'hill.png', at = [0, 0], extent = 300, amplitude = 40 "
+               "}]\nscatter = [{ model = 'sign.gltf' }]");
   engine::test::Process server(folder, "'" STILLPOINT_PROGRAM "' serve w.toml --listen 127.0.0.1:0");
   const World own = World::open(file);
   const Player& player = join(server.url(), {});
   EXPECT_EQ(player.world().ground().hash(), own.ground().hash());
-  const Camera camera{own.ground().position({40, 0}, 4), own.ground().rotation({}, {.heading = 90, .pitch = -10}), 60, 32, 32};
+  const Camera camera{own.ground().position({40, 0}, 4), own.ground().rotation({}, {.heading = 90, .pitch = -10}), 60,
+                      32, 32};
   const ShotOptions options{.sun = Vec3{0, 0.6, 0.8}};
   EXPECT_EQ(RayCaster(player.world()).shoot(camera, options).color, RayCaster(own).shoot(camera, options).color);
-  const engine::test::Reply reply = engine::test::http(server.url(), "POST /api/v1/edits", R"({"kind": "brush", "at": [5, 5], "radius": 2, "amount": -0.5})");
+  const engine::test::Reply reply = engine::test::http(
+      server.url(), "POST /api/v1/edits", R"({"kind": "brush", "at": [5, 5], "radius": 2, "amount": -0.5})");
   EXPECT_EQ(reply.status, 201) << reply.body;
   EXPECT_THAT(reply.body, HasSubstr(R"("removed":{"moss":)"));
   EXPECT_THAT(engine::test::http(server.url(), "GET /api/v1/edits").body, HasSubstr(R"("amount":-0.5)"));
@@ -188,7 +200,9 @@ TEST_F(Saves, AClientGetsTheServersMaterialsStampsAndModels) {
 TEST(SharedStrokes, APlayerHasQuotasAndTheStrokesOutliveAKill) {
   engine::test::Served served("[server]\nmax_strokes = 2\n");
   const std::string token = served.token("ada");
-  const auto brush = [&](const std::string& keys) { return served.ask("POST /api/v1/edits", R"({"kind": "brush", "at": [10, 20], )" + keys + "}", token).status; };
+  const auto brush = [&](const std::string& keys) {
+    return served.ask("POST /api/v1/edits", R"({"kind": "brush", "at": [10, 20], )" + keys + "}", token).status;
+  };
   EXPECT_EQ(brush(R"("radius": 51, "amount": 1)"), 403);
   EXPECT_EQ(brush(R"("radius": 9, "amount": 60)"), 201);
   EXPECT_EQ(brush(R"("radius": 9, "amount": 60)"), 403);

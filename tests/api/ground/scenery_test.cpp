@@ -198,7 +198,7 @@ TEST(Scenery, FollowsAnEditedGroundAndRefusesAnother) {
   EXPECT_THAT(error_of([&] { scenery.update(camera, {{0, 0, 0}}, 0); }), HasSubstr("the sun has no direction"));
   EXPECT_THAT(error_of([&] { scenery.update({.position = Position{} + Vec3{2e11, 0, 0}}, {}, 0); }),
               HasSubstr("position"));
-  EXPECT_THAT(error_of([] { scenery_mesh(66); }), HasSubstr("the mesh"));
+  EXPECT_THAT(error_of([] { scenery_mesh(999); }), HasSubstr("the mesh"));
 }
 
 struct ReferenceShaders : engine::test::ShellTest {};

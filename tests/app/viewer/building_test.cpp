@@ -10,8 +10,9 @@ namespace {
 
 using viewer::Tool;
 
-const std::string woods = "format = 1\nviewpoint = [{ at = [0, 0, 60], pitch = -90 }]\n[[body]]\nsize = 2000\n"
-                          "surface = [{ type = 'forest', color = '#405828' }]\nscatter = [{ kind = 'conifer' }]\n";
+const std::string woods =
+    "format = 1\nviewpoint = [{ at = [0, 0, 60], pitch = -90 }]\n[[body]]\nsize = 2000\n"
+    "surface = [{ type = 'forest', color = '#405828' }]\nscatter = [{ kind = 'conifer' }]\n";
 
 struct Building : testing::Test {
   Building() {
@@ -22,7 +23,10 @@ struct Building : testing::Test {
 
   std::unique_ptr<viewer::Session> opened() {
     const std::string file = folder / "w.toml";
-    viewer::Session::Start start{.world = open_world(file), .file = file, .work = viewer::saved_work(folder / "w.work.db", file), .text = world_text(file)};
+    viewer::Session::Start start{.world = open_world(file),
+                                 .file = file,
+                                 .work = viewer::saved_work(folder / "w.work.db", file),
+                                 .text = world_text(file)};
     start.viewpoint = start.world.viewpoints.front();
     return std::make_unique<viewer::Session>(std::move(start), output);
   }
@@ -30,10 +34,12 @@ struct Building : testing::Test {
   /// Holds the left button for a second, while the pointer moves from the middle to the right by `sweep` of the width.
   void drag(Tool tool, double sweep = 0) {
     for (int k = 0; k <= 11; ++k)
-      mouse.use(*session, {.tool = tool, .material = SurfaceType::snow}, {.left_held = k <= 10, .pointer = glm::dvec2(0.5 + sweep * k / 10, 0.5)}, {}, 0.101);
+      mouse.use(*session, {.tool = tool, .material = SurfaceType::snow},
+                {.left_held = k <= 10, .pointer = glm::dvec2(0.5 + sweep * k / 10, 0.5)}, {}, 0.101);
   }
   void place_sign() {
-    mouse.use(*session, {.tool = Tool::place, .prototype = {viewer::Prototype::Kind::model, 1, "sign.gltf"}}, {.click = glm::dvec2(0.5)}, {}, 0.1);
+    mouse.use(*session, {.tool = Tool::place, .prototype = {viewer::Prototype::Kind::model, 1, "sign.gltf"}},
+              {.click = glm::dvec2(0.5)}, {}, 0.1);
   }
   void wait(double seconds) {
     for (int k = 0; k < seconds * 10; ++k) session->advance({}, 0.1);

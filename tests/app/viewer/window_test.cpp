@@ -120,6 +120,20 @@ at = [-30, 40, 50]
   EXPECT_EQ(folder.read("status"), "0\n") << folder.read("errors");
 }
 
+#ifdef STILLPOINT_NET
+TEST_F(Window, AHoleThatIsDugWithTheMouseIsThereAfterClosing) {
+  folder.write("w.toml", "format = 1\nviewpoint = [{ at = [0, 0, 20], pitch = -90 }]\n[[body]]\nsize = 1000");
+  ASSERT_NO_FATAL_FAILURE(open("w.toml --size 800x600"));
+  ASSERT_TRUE(shows("| 20.0 m")) << out;
+  xdo("key j mousemove 400 300 mousedown 1");
+  EXPECT_TRUE(eventually([&] { return title().find("| 20.") == std::string::npos; }));
+  xdo("mouseup 1 key ctrl+q");
+  ASSERT_TRUE(eventually([&] { return has_ended(); }));
+  ASSERT_EQ(run("height w.toml --saved w.work.db --at 0,0"), 0) << err;
+  EXPECT_LT(std::stod(out), -0.9);
+}
+#endif
+
 TEST_F(Window, ABintreeIsWalkedOnAndTheOriginIsSwitched) {
   ASSERT_NO_FATAL_FAILURE(open("moon --size 320x240 --lod bintree --triangles 20000"));
   std::vector<std::string> pictures;

@@ -6,24 +6,32 @@ namespace {
 
 struct ImageryImport : RasterTest {
   /// Imports a gray raster, and expects the ground's color to be the raster's value at each of some places.
-  void expect_draped(RasterFile file, const std::string& body, const std::vector<Coordinates>& places, const std::string& flags = "") {
+  void expect_draped(RasterFile file, const std::string& body, const std::vector<Coordinates>& places,
+                     const std::string& flags = "") {
     file.type = GDT_Byte;
-    const auto value = [](double column, double row) { return 128 + 60 * std::sin(column / 5) + 60 * std::cos(row / 7); };
+    const auto value = [](double column, double row) {
+      return 128 + 60 * std::sin(column / 5) + 60 * std::cos(row / 7);
+    };
     write("a.tif", file, [&](int column, int row, double /*x*/, double /*y*/) { return value(column, row); });
     ASSERT_EQ(run("import a.tif -o a.png --force " + flags), 0) << err;
     const Ground ground = draped(body);
     for (const Coordinates& where : places) {
       std::array point{glm::dvec3(where.lon, where.lat, 0)};
       if (ground.shape().flat()) point[0] = {where.lat, where.lon, 0};
-      if (!ground.shape().flat()) gis::CoordinateTransform(gis::crs_from("EPSG:4326"), gis::crs_from(file.crs)).apply(point);
-      const double column = std::fmod((point[0].x - file.geotransform[0]) / file.geotransform[1] + file.size.x, file.size.x) - 0.5;
+      if (!ground.shape().flat())
+        gis::CoordinateTransform(gis::crs_from("EPSG:4326"), gis::crs_from(file.crs)).apply(point);
+      const double column =
+          std::fmod((point[0].x - file.geotransform[0]) / file.geotransform[1] + file.size.x, file.size.x) - 0.5;
       const double row = (point[0].y - file.geotransform[3]) / file.geotransform[5] - 0.5;
-      EXPECT_NEAR(255 * ground.surface(ground.shape().site(where)).color.g, value(column, row), 3) << where.lat << ", " << where.lon << ": " << out;
+      EXPECT_NEAR(255 * ground.surface(ground.shape().site(where)).color.g, value(column, row), 3)
+          << where.lat << ", " << where.lon << ": " << out;
     }
   }
 
   [[nodiscard]] Ground draped(const std::string& body) const {
-    return body_from(body + "\nsurface = [{ color = '#0000ff' }, { image = '" + (folder / "a.png").string() + "', falloff = 0 }]").ground;
+    return body_from(body + "\nsurface = [{ color = '#0000ff' }, { image = '" + (folder / "a.png").string() +
+                     "', falloff = 0 }]")
+        .ground;
   }
 };
 
@@ -40,7 +48,8 @@ TEST_F(ImageryImport, PutsEachPixelAtItsPlaceInAnyProjection) {
 }
 
 TEST_F(ImageryImport, KeepsColorsAndHolesAndRefusesWhatIsNoPicture) {
-  const std::string png = color_png(64, 64, [](int column, int row) { return Texel(0, 200, column * row % 7, column < 32 ? 255 : 0); });
+  const std::string png =
+      color_png(64, 64, [](int column, int row) { return Texel(0, 200, column * row % 7, column < 32 ? 255 : 0); });
   folder.write("b.png", png);
   ASSERT_EQ(run("import b.png --bbox 0,0,1,1 -o a.png"), 0) << err;
   const Ground ground = draped("shape = 'wgs84'");
@@ -50,7 +59,10 @@ TEST_F(ImageryImport, KeepsColorsAndHolesAndRefusesWhatIsNoPicture) {
   write("heights.tif", {}, 100);
   folder.write("cut.png", png.substr(0, png.size() / 2));
   for (const auto& [words, message] : std::initializer_list<std::pair<std::string, std::string>>{
-           {"heights.tif", "FILE.elev"}, {"cut.png --bbox 0,0,1,1", "cut short"}, {"b.png --bbox 0,0,1,1 --unit ft", "is for heights"}, {"a.png --bbox 0,0,1,1", "both a raster and the output"}}) {
+           {"heights.tif", "FILE.elev"},
+           {"cut.png --bbox 0,0,1,1", "cut short"},
+           {"b.png --bbox 0,0,1,1 --unit ft", "is for heights"},
+           {"a.png --bbox 0,0,1,1", "both a raster and the output"}}) {
     EXPECT_NE(run("import " + words + " -o a.png --force"), 0);
     EXPECT_THAT(err, HasSubstr(message));
     EXPECT_TRUE(folder.read("a.png") == good);

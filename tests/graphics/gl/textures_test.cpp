@@ -13,11 +13,15 @@ struct Textures : RenderTest {
     Random random(1);
     std::array<int, 64> levels{};
     for (int& level : levels) level = 40 + static_cast<int>(random.bits() % 180);
-    folder.write("a.png", color_png(64, 64, [&](int column, int row) { return Texel(glm::ivec3(levels.at(row / 8 * 8 + column / 8)), 255); }));
+    folder.write("a.png", color_png(64, 64, [&](int column, int row) {
+                   return Texel(glm::ivec3(levels.at(row / 8 * 8 + column / 8)), 255);
+                 }));
   }
 
   [[nodiscard]] World textured(const std::string& keys = "") const {
-    return world_from("format = 1\nmaterial = [{ name = 'tiles', color = '#808080', texture_size = 4, texture = '" + (folder / "a.png").string() + "'" + keys + " }]\n[[body]]\nradius = 6371000\nsurface = [{ type = 'tiles' }]");
+    return world_from("format = 1\nmaterial = [{ name = 'tiles', color = '#808080', texture_size = 4, texture = '" +
+                      (folder / "a.png").string() + "'" + keys +
+                      " }]\n[[body]]\nradius = 6371000\nsurface = [{ type = 'tiles' }]");
   }
 
   /// Looks down on 16 m of ground at 8 pixels a meter, from some meters east of a place, with the sun overhead.

@@ -314,7 +314,7 @@ TEST(Drainage, RefusesLayersThatItWouldWipeOutOrContradict) {
   EXPECT_THAT(error_for("{ kind = 'drainage' }, " + data), HasSubstr("cannot have both"));
   EXPECT_THAT(error_for(data + ", { kind = 'drainage' }"), HasSubstr("cannot have both"));
   EXPECT_THAT(error_for("{ kind = 'flatten', at = [0, 0], radius = 5 }, { kind = 'drainage' }"),
-              HasSubstr("move the flatten layers after it"));
+              HasSubstr("move the flatten layers and brushes after it"));
 }
 
 }  // namespace

@@ -11,15 +11,24 @@ namespace stillpoint::engine::test {
 namespace {
 
 World rolling_world(const std::string& shape, Simd simd = available_simd().back()) {
-  return world_from("format = 1\n[[body]]\n" + shape + "\nlayer = [{ wavelength = 300, amplitude = 20 }]\n"
-                    "surface = [{ type = 'grass', color = '#00ff00' }]", simd);
+  return world_from("format = 1\n[[body]]\n" + shape +
+                        "\nlayer = [{ wavelength = 300, amplitude = 20 }]\n"
+                        "surface = [{ type = 'grass', color = '#00ff00' }]",
+                    simd);
 }
 
 /// These include a pole, the antimeridian, an edge of the cube and a corner.
-const std::array<std::pair<std::string, Coordinates>, 6> brush_places{{{"radius = 6371000", {90, 0}}, {"radius = 6371000", {0, 45}}, {"shape = 'wgs84'", {35.26439, 45}}, {"shape = 'wgs84'", {-20, 180}}, {"radius = 2000", {-35.26439, -135}}, {"size = 5000", {0, 0}}}};
+const std::array<std::pair<std::string, Coordinates>, 6> brush_places{{{"radius = 6371000", {90, 0}},
+                                                                       {"radius = 6371000", {0, 45}},
+                                                                       {"shape = 'wgs84'", {35.26439, 45}},
+                                                                       {"shape = 'wgs84'", {-20, 180}},
+                                                                       {"radius = 2000", {-35.26439, -135}},
+                                                                       {"size = 5000", {0, 0}}}};
 
 Brush random_brush(const Shape& shape, const Coordinates& center, Random& random) {
-  Brush brush{shape.coordinates(site_near(shape, shape.site(center), random.between(0, 12), random)), {.radius = 0.2 * std::pow(100, random.between(0, 1))}, random.between(-1, 1)};
+  Brush brush{shape.coordinates(site_near(shape, shape.site(center), random.between(0, 12), random)),
+              {.radius = 0.2 * std::pow(100, random.between(0, 1))},
+              random.between(-1, 1)};
   if (random.bits() % 3 == 0) brush.grading.surface = static_cast<SurfaceType>(random.bits() % 6);
   return brush;
 }
@@ -49,7 +58,8 @@ TEST(Brush, MovesItsCenterByItsAmountEndsAtItsRadiusAndReportsTheVolume) {
       const std::vector<Site> sites = sites_around(ground.shape(), at, radius, 20000);
       const std::vector<double> after = ground.heights(sites);
       const std::vector<double> before = natural.heights(sites);
-      const double volume = (std::reduce(before.begin(), before.end()) - std::reduce(after.begin(), after.end())) / 20000 * pi * radius * radius;
+      const double volume = (std::reduce(before.begin(), before.end()) - std::reduce(after.begin(), after.end())) /
+                            20000 * pi * radius * radius;
       EXPECT_NEAR(stroke.removed[static_cast<int>(SurfaceType::grass)], volume, 0.04 * volume);
       EXPECT_THAT(stroke.added, testing::Each(0.0));
     }
@@ -77,11 +87,13 @@ TEST(Brush, UndoingAnyStrokesGivesTheGroundOfTheOthersAlone) {
       Brush brush = random_brush(natural.shape(), at, random);
       if (k % 7 == 0) brush.smooth = 0.8;
       world.edit(0, k % 20 == 10 ? EditRequest(Flatten{{{brush.where}}, {3, 3}}) : brush);
-      if (k % 3 == 2) world.undo(std::next(world.edits.begin(), static_cast<int>(random.bits() % world.edits.size()))->first);
+      if (k % 3 == 2)
+        world.undo(std::next(world.edits.begin(), static_cast<int>(random.bits() % world.edits.size()))->first);
     }
     // A client gets its edits in any order.
     Ground rebuilt = natural;
-    for (auto edit = world.edits.rbegin(); edit != world.edits.rend(); ++edit) rebuilt = rebuilt.with(edit->second.edit);
+    for (auto edit = world.edits.rbegin(); edit != world.edits.rend(); ++edit)
+      rebuilt = rebuilt.with(edit->second.edit);
     const Ground edited = world.bodies[0].ground;
     const std::vector<Site> sites = sites_around(natural.shape(), at, 25, 500);
     EXPECT_TRUE(edited.heights(sites) == rebuilt.heights(sites)) << keys;
@@ -126,13 +138,18 @@ TEST(Brush, TheTilesAtAPlaceDoNotGrowWithItsHistory) {
 TEST(Brush, GivesOneGroundFromAFileAndAtRunTimeOnEveryInstructionSet) {
   for (const Simd simd : available_simd()) {
     const std::string start = "shape = 'wgs84'\nlayer = [{ wavelength = 300, amplitude = 20 }";
-    const Ground ground = body_from(start + ", { kind = 'brush', at = [1, 2], radius = 9, amount = -2 }, { kind = 'brush', at = [1, 2], radius = 20, smooth = 0.5 }]", simd).ground;
+    const Ground ground = body_from(start +
+                                        ", { kind = 'brush', at = [1, 2], radius = 9, amount = -2 }, { kind = 'brush', "
+                                        "at = [1, 2], radius = 20, smooth = 0.5 }]",
+                                    simd)
+                              .ground;
     World world = world_from("format = 1\n[[body]]\n" + start + "]", simd);
     world.edit(0, Brush{{1, 2}, {.radius = 9}, -2});
     world.edit(0, Brush{{1, 2}, {.radius = 20}, 0, 0.5});
     EXPECT_EQ(world.bodies[0].ground.hash(), ground.hash());
     Hasher heights;
-    for (int k = 0; k < 400; ++k) heights.add_number(ground.height(ground.shape().site({1 + (k % 20 - 10) * 1e-5, 2 + (k - 200) * 1e-6})));
+    for (int k = 0; k < 400; ++k)
+      heights.add_number(ground.height(ground.shape().site({1 + (k % 20 - 10) * 1e-5, 2 + (k - 200) * 1e-6})));
     EXPECT_EQ(heights.value(), 0x861a89895fa6fd77) << name_of(simd);
   }
 }
@@ -152,10 +169,12 @@ TEST(Brush, RaysAndPatchBoundsHoldTheSculptedGround) {
     for (int k = 0; k < std::ssize(sites); ++k) {
       const double height = ground.height(sites[k]);
       if (const int level = 3 + k % 22; k < 22 && shape.cell_width(level) > 1) {
-        const Range bounds = build_patch_tile(ground, build_patch_mesh(ground, shape.cell(sites[k], level))).bounds[shape.cell(sites[k], level + 1).quadrant()];
+        const Range bounds = build_patch_tile(ground, build_patch_mesh(ground, shape.cell(sites[k], level)))
+                                 .bounds[shape.cell(sites[k], level + 1).quadrant()];
         ASSERT_THAT(height, AllOf(testing::Ge(bounds.low), testing::Le(bounds.high))) << keys << ", level " << level;
       }
-      const glm::dvec3 way = shape.body_from_local(at) * local_direction(random.between(0, 360), -random.between(15, 60));
+      const glm::dvec3 way =
+          shape.body_from_local(at) * local_direction(random.between(0, 360), -random.between(15, 60));
       const std::array rays{Ray{shape.point({sites[k], height}) - way * 100.0, way, 101.0}};
       std::array<std::optional<GroundHit>, 1> hits;
       cast_rays(ground, rays, hits);
@@ -172,12 +191,22 @@ TEST(Brush, RaysAndPatchBoundsHoldTheSculptedGround) {
 TEST(Brush, MistakesAndLimitsAreRefusedAndChangeNothing) {
   World world = rolling_world("radius = 6371000");
   for (const auto& [brush, message] : std::initializer_list<std::pair<Brush, std::string>>{
-           {{{0, 0}, {.radius = 0.01}, 1}, "radius"}, {{{0, 0}, {.radius = 1001}, 1}, "radius"}, {{{0, 0}, {.radius = 1}, NAN}, "amount"}, {{{0, 0}, {.radius = 1}, 0, 2}, "smoothing"}, {{{91, 0}, {.radius = 1}, 1}, "latitude"}, {{{0, 0}, {.radius = 1}}, "does nothing"}, {{{0, 0}, {.radius = 1, .surface = static_cast<SurfaceType>(6)}}, "materials"}}) {
+           {{{0, 0}, {.radius = 0.01}, 1}, "radius"},
+           {{{0, 0}, {.radius = 1001}, 1}, "radius"},
+           {{{0, 0}, {.radius = 1}, NAN}, "amount"},
+           {{{0, 0}, {.radius = 1}, 0, 2}, "smoothing"},
+           {{{91, 0}, {.radius = 1}, 1}, "latitude"},
+           {{{0, 0}, {.radius = 1}}, "does nothing"},
+           {{{0, 0}, {.radius = 1, .surface = static_cast<SurfaceType>(6)}}, "materials"}}) {
     EXPECT_THAT(error_of([&, &given = brush] { world.edit(0, given); }), HasSubstr(message));
   }
   EXPECT_TRUE(world.edits.empty());
-  EXPECT_THAT(error_of([&] { for (int k = 0; k < 9; ++k) world.edit(0, Brush{{0, 0}, {.radius = 100}, 1000}); }), HasSubstr("limit of 8000 m"));
-  EXPECT_THAT(error_of([] { body_from("size = 999\n[[body.layer]]\nkind = 'brush'\nat = [0, 0]\nradius = 2"); }), AllOf(HasSubstr("test.toml, line"), HasSubstr("does nothing")));
+  EXPECT_THAT(error_of([&] {
+                for (int k = 0; k < 9; ++k) world.edit(0, Brush{{0, 0}, {.radius = 100}, 1000});
+              }),
+              HasSubstr("limit of 8000 m"));
+  EXPECT_THAT(error_of([] { body_from("size = 999\n[[body.layer]]\nkind = 'brush'\nat = [0, 0]\nradius = 2"); }),
+              AllOf(HasSubstr("test.toml, line"), HasSubstr("does nothing")));
 }
 
 }  // namespace

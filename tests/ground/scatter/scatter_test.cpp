@@ -215,7 +215,7 @@ TEST(ScatterRule, AMistakeInARuleSaysHowToFixIt) {
   };
   EXPECT_THAT(error("{ kind = 'tree' }"), HasSubstr("conifer"));
   EXPECT_THAT(error("{ kind = 'conifer', spacing = 1 }"), HasSubstr("a 'spacing' of at least 2.75"));
-  EXPECT_THAT(error("{ kind = 'rock', mask = { of = 'slope' } }"), HasSubstr("only 'height' and 'latitude'"));
+  EXPECT_THAT(error("{ kind = 'rock', mask = { of = 'ore' } }"), HasSubstr("no earlier layer is named 'ore'"));
   EXPECT_THAT(error("{ kind = 'rock' }, { kind = 'rock' }"), HasSubstr("a 'name' or a 'seed'"));
 }
 

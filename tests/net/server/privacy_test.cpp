@@ -34,9 +34,9 @@ TEST(ClientWorldFile, HasNoCommentObjectQuotaLabelOrPath) {
   std::istringstream stream(text);
   const World truth = open_world((folder / "w.toml").string());
   const World world = read_world_without_objects(stream, "sent", {[&](const std::string& file) {
-    EXPECT_EQ(file, client.welcome.elevations(0).file());
-    return truth.bodies[0].ground.pyramids().at(0);
-  }});
+                                                   EXPECT_EQ(file, client.welcome.elevations(0).file());
+                                                   return truth.bodies[0].ground.pyramids().at(0);
+                                                 }});
   EXPECT_EQ(world.ground_hash(), truth.ground_hash());
   EXPECT_EQ(world.find_viewpoint("start").place.position, truth.find_viewpoint("start").place.position);
   EXPECT_EQ(world.rules.speed_limit, 12);

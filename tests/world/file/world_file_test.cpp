@@ -208,7 +208,7 @@ TEST(WorldFile, MistakesInScatterCloudsAndModelsNameTheLineAndTheFix) {
            {"scatter = [{ kind = 'conifir' }]", "conifer"},
            {"scatter = [{ kind = 'rock', spacing = 1, size = 20 }]", "'spacing' of at least 2.5"},
            {"scatter = [{ kind = 'rock' }, { kind = 'rock' }]", "a 'name' or a 'seed'"},
-           {"scatter = [{ kind = 'rock', mask = { of = 'slope', from = 0, to = 1 } }]", "only 'height' and 'latitude'"},
+           {"scatter = [{ kind = 'rock', mask = { of = 'ore', from = 0, to = 1 } }]", "no earlier layer is named 'ore'"},
            {"clouds = {}", "atmosphere"},
            {"preset = 'mars'", "earthlike"},
            {"[[object]]\nat = [0, 0]\nmodel = 'lost.glb'", "lost.glb"},

@@ -8,7 +8,7 @@ layout(binding = 11) uniform sampler2DArray own_shares;
 layout(binding = 12) uniform sampler2DArray coarser_shares;
 uniform int own_materials;  // A bit for each material that the tile has.
 uniform int coarser_materials;
-uniform vec4 material_means[max_textured];  // The mean color. Alpha is 1 if the material is shuffled.
+uniform vec4 material_means[max_textured];   // The mean color. Alpha is 1 if the material is shuffled.
 uniform vec4 material_phases[max_textured];  // The eye's place within its cell of the lattice, and cells per meter.
 uniform uvec3 material_cells[max_textured];
 uniform vec4 eye_up;  // The eye's position in radii, or the z axis on a plane, and the curvature.
@@ -34,7 +34,8 @@ void add_taps(int material, vec3 point, vec2 offset, mat3 axes, vec3 planes, flo
     vec3 right = plane == 0 ? axes[1] : axes[0];
     vec3 top = plane == 2 ? axes[1] : axes[2];
     vec2 at = offset + vec2(dot(point, right), -dot(point, top));
-    taps.color += weight * (textureLod(material_images, vec3(at, 2 * material), level).rgb - material_means[material].rgb);
+    taps.color +=
+        weight * (textureLod(material_images, vec3(at, 2 * material), level).rgb - material_means[material].rgb);
     vec2 bump = textureLod(material_images, vec3(at, 2 * material + 1), level).rg * (255.0 / 127.0) - 128.0 / 127.0;
     taps.bump += weight * (right * bump.x + top * bump.y);
     taps.squares += weight * weight;
@@ -60,7 +61,8 @@ Taps material_taps(int material, vec3 from_eye, vec3 up, vec3 normal, float foot
   for (int corner = 0; corner < 4; ++corner) {
     int axis = within.x >= max(within.y, within.z) ? 0 : within.y >= within.z ? 1 : 2;
     float share = before - max(within[axis], 0.0);
-    add_taps(material, point - vertex, lattice_offset(material_cells[material] + uvec3(ivec3(vertex))), axes, planes * share * share, level, taps);
+    add_taps(material, point - vertex, lattice_offset(material_cells[material] + uvec3(ivec3(vertex))), axes,
+             planes * share * share, level, taps);
     before = within[axis];
     within[axis] = -1.0;
     vertex[axis] += 1.0;
@@ -69,7 +71,8 @@ Taps material_taps(int material, vec3 from_eye, vec3 up, vec3 normal, float foot
 }
 
 // `own`, `coarser` and `weight` are as for the tiles' other textures. `footprint` is a sample's width on the ground.
-void add_material_textures(vec2 own, vec2 coarser, float weight, vec3 from_eye, float footprint, inout vec3 color, inout vec3 tilt) {
+void add_material_textures(vec2 own, vec2 coarser, float weight, vec3 from_eye, float footprint, inout vec3 color,
+                           inout vec3 tilt) {
   vec3 up = normalize(eye_up.xyz + from_eye * eye_up.w);
   vec3 normal = normalize(up + (tilt * 255.0 - 128.0) / 127.0);
   vec3 factor = vec3(1.0);
@@ -78,8 +81,10 @@ void add_material_textures(vec2 own, vec2 coarser, float weight, vec3 from_eye, 
     int material = findLSB(left);
     if (footprint * material_phases[material].w > 1.0) continue;
     vec2 shares = vec2(0.0);
-    if ((coarser_materials >> material & 1) != 0) shares.x = textureLod(coarser_shares, vec3(coarser, material / 4), 0.0)[material % 4];
-    if ((own_materials >> material & 1) != 0) shares.y = textureLod(own_shares, vec3(own, material / 4), 0.0)[material % 4];
+    if ((coarser_materials >> material & 1) != 0)
+      shares.x = textureLod(coarser_shares, vec3(coarser, material / 4), 0.0)[material % 4];
+    if ((own_materials >> material & 1) != 0)
+      shares.y = textureLod(own_shares, vec3(own, material / 4), 0.0)[material % 4];
     float share = mix(shares.x, shares.y, weight);
     if (share < 0.004) continue;
     Taps taps = material_taps(material, from_eye, up, normal, footprint);
