@@ -51,10 +51,10 @@ void stroke_history(benchmark::State& state, const std::string& preset) {
 }
 
 /// Times a stroke of 2 m, 6 m before the eye, until a 720p view draws a new mesh there and until it has settled.
-void stroke_latency(benchmark::State& state, const std::string& preset) {
+void stroke_latency(benchmark::State& state, const std::string& preset, const char* viewpoint) {
   World world = World::open(preset);
   const Ground natural = world.ground();
-  const Coordinates spot = natural.locate(world.viewpoint("valley").position).where;
+  const Coordinates spot = natural.locate(world.viewpoint(viewpoint).position).where;
   const Camera camera{natural.position({spot.lat - 5.4e-5, spot.lon}, 2), natural.rotation(spot, {.pitch = -15}), 60,
                       1280, 720};
   View view(world, {.morph_seconds = 0});
@@ -64,8 +64,8 @@ void stroke_latency(benchmark::State& state, const std::string& preset) {
   while (state.KeepRunning()) {
     bool settled = false;
     const auto update = [&] {
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
-      const ViewFrame& frame = view.update(camera, 0.001);
+      std::this_thread::sleep_for(std::chrono::milliseconds(4));
+      const ViewFrame& frame = view.update(camera, 0.004);
       settled = frame.settled;
       return !frame.added_meshes.empty();
     };
@@ -86,8 +86,18 @@ BENCHMARK_CAPTURE(stroke_history, earthlike, "earthlike")
     ->UseRealTime()
     ->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(stroke_history, terra, "terra")->Arg(20)->Iterations(1)->UseRealTime()->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(stroke_latency, earthlike, "earthlike")->Iterations(20)->UseRealTime()->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(stroke_latency, terra, "terra")->Iterations(20)->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(stroke_latency, earthlike, "earthlike", "valley")
+    ->Iterations(20)
+    ->UseRealTime()
+    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(stroke_latency, terra, "terra", "landing")
+    ->Iterations(20)
+    ->UseRealTime()
+    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(stroke_latency, terra_river, "terra", "valley")
+    ->Iterations(20)
+    ->UseRealTime()
+    ->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace stillpoint

@@ -1,15 +1,12 @@
 #include "ground/edits/brush_reader.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "ground/landforms/quadratic_spline.h"
 
 namespace stillpoint::engine::terrain {
 namespace {
 
-/// With more tiles near a batch than this, a search for each site is faster than testing them all.
-constexpr std::size_t max_shared_tiles = 48;
 /// Lattices from this level on are those of brushes over about 10 m in radius. The surface does not see the slopes that
 /// smaller ones make, so the walls of a hole keep the material that it was dug in.
 constexpr int landform_level = -1;
@@ -41,19 +38,17 @@ void add_coats(const Nodes& nodes, int first, const glm::dvec2& within, const Fi
 }  // namespace
 
 BrushReader::BrushReader(const Shape& shape, const BrushTiles& tiles, const Aabb<glm::dvec3>& sites)
-    : shape_(shape),
-      tiles_(tiles),
-      is_shared_(tiles.find({sites.center()}, 0.501 * glm::length(sites.size()), found_, max_shared_tiles)) {}
+    : shape_(shape), branches_(tiles.branches({sites.center()}, 0.501 * glm::length(sites.size()))) {}
 
 template <class Visit>
 void BrushReader::for_each_tile(const Site& site, const Visit& visit) {
-  if (!is_shared_) tiles_.find(site, 0.0, found_);
-  int face = -1;
-  glm::dvec3 point(0.0);
-  for (const BrushTile* tile : found_) {
-    if (std::exchange(face, tile->face) != tile->face) point = on_face_plane(shape_, face, site);
-    if (const auto place = point.z > 0.0 ? tile->locate(point) : std::nullopt)
-      visit(*tile, place->first, place->second);
+  for (const BrushTiles::Branch& branch : branches_) {
+    const glm::dvec3 point = on_face_plane(shape_, branch.face, site);
+    if (point.z <= 0.0) continue;
+    branch.find(point, found_);
+    for (const BrushTile* tile : found_) {
+      if (const auto place = tile->locate(point)) visit(*tile, place->first, place->second);
+    }
   }
 }
 

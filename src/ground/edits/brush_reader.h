@@ -11,7 +11,7 @@ class BrushReader {
   BrushReader(const Shape& shape, const BrushTiles& tiles, const Aabb<glm::dvec3>& sites);
 
   /// Returns whether no stroke is near the sites.
-  [[nodiscard]] bool empty() const { return is_shared_ && found_.empty(); }
+  [[nodiscard]] bool empty() const { return branches_.empty(); }
 
   struct Offset {
     double height = 0.0;
@@ -36,9 +36,8 @@ class BrushReader {
   void for_each_tile(const Site& site, const Visit& visit);
 
   const Shape& shape_;
-  const BrushTiles& tiles_;
+  std::vector<BrushTiles::Branch> branches_;
   std::vector<const BrushTile*> found_;
-  bool is_shared_;  ///< Whether `found_` serves all the sites. Otherwise, each has its own search.
 };
 
 }  // namespace stillpoint::engine::terrain

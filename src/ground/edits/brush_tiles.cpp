@@ -69,16 +69,6 @@ std::shared_ptr<const TileNode> changed_subtree(const std::shared_ptr<const Tile
   return std::make_shared<TileNode>(std::move(node));
 }
 
-bool collect_tiles(const TileNode& node, const TileSquare& square, const Rectangle& rectangle, std::size_t limit,
-                   std::vector<const BrushTile*>& found) {
-  if (node.tile) found.push_back(node.tile.get());
-  for (int quadrant = 0; quadrant < 4 && found.size() <= limit; ++quadrant) {
-    if (node.children[quadrant] && square.child(quadrant).meets(rectangle))
-      collect_tiles(*node.children[quadrant], square.child(quadrant), rectangle, limit, found);
-  }
-  return found.size() <= limit;
-}
-
 /// A node that is small beside a rectangle stands for its whole subtree, which keeps a search short.
 bool stands_for_subtree(const TileSquare& square, const Rectangle& rectangle) {
   return 4.0 * square.side < rectangle.size().x;
@@ -209,12 +199,42 @@ BrushTiles BrushTiles::reordered(const Edit& flatten, const EditIndex& before, c
   return next;
 }
 
-bool BrushTiles::find(const Site& site, double radius, std::vector<const BrushTile*>& found, std::size_t limit) const {
-  found.clear();
+void BrushTiles::Branch::find(const glm::dvec2& point, std::vector<const BrushTile*>& found) const {
+  found = above;
+  TileSquare square{low, side};
+  for (const Node* next = node; next != nullptr;) {
+    if (next->tile) found.push_back(next->tile.get());
+    const glm::dvec2 middle = square.low + square.side / 2;
+    const int quadrant = (point.x >= middle.x ? 1 : 0) + (point.y >= middle.y ? 2 : 0);
+    square = square.child(quadrant);
+    next = next->children[quadrant].get();
+  }
+}
+
+std::vector<BrushTiles::Branch> BrushTiles::branches(const Site& site, double radius) const {
+  std::vector<Branch> all;
   for_each_face(site, radius, [&](const Node& root, const Rectangle& rectangle) {
-    collect_tiles(root, {}, rectangle, limit, found);
+    const auto is_root = [&](const auto& own) { return own.get() == &root; };
+    Branch branch{.face = static_cast<int>(std::ranges::find_if(roots_, is_root) - roots_.begin()), .node = &root};
+    TileSquare square;
+    while (branch.node != nullptr) {
+      int count = 0;
+      int only = 0;
+      for (int quadrant = 0; quadrant < 4; ++quadrant) {
+        if (!branch.node->children[quadrant] || !square.child(quadrant).meets(rectangle)) continue;
+        ++count;
+        only = quadrant;
+      }
+      if (count > 1) break;
+      if (branch.node->tile) branch.above.push_back(branch.node->tile.get());
+      branch.node = count == 1 ? branch.node->children[only].get() : nullptr;
+      square = square.child(only);
+    }
+    branch.low = square.low;
+    branch.side = square.side;
+    if (branch.node != nullptr || !branch.above.empty()) all.push_back(std::move(branch));
   });
-  return found.size() <= limit;
+  return all;
 }
 
 OffsetBounds BrushTiles::bounds() const {

@@ -27,17 +27,27 @@ class BrushTiles {
   /// Returns whether this is a copy of `other`, in constant time.
   [[nodiscard]] bool is(const BrushTiles& other) const { return roots_ == other.roots_ && strokes_.is(other.strokes_); }
 
-  /// Finds the tiles within `radius` of a site, in an order that is the same on every machine. Gives up and returns
-  /// false if there are more than `limit`.
-  bool find(const Site& site, double radius, std::vector<const BrushTile*>& found, std::size_t limit = SIZE_MAX) const;
+  struct Node;
+  /// The part of a face's tree that a batch of sites needs, from which each site's own search is short.
+  struct Branch {
+    int face = 0;
+    std::vector<const BrushTile*> above{};  ///< The tiles on the way down to `node`.
+    const Node* node = nullptr;             ///< It is null if no finer tile is near the sites.
+    glm::dvec2 low{0.0};                    ///< This and `side` are the node's square on the face's plane.
+    double side = 0.0;
+
+    /// Lists the tiles that may hold a point of the face's plane, coarsest first.
+    void find(const glm::dvec2& point, std::vector<const BrushTile*>& found) const;
+  };
+  /// Returns a branch for each face that has tiles within about `radius` of a site, in the order of the faces.
+  [[nodiscard]] std::vector<Branch> branches(const Site& site, double radius) const;
+
   [[nodiscard]] OffsetBounds bounds() const;
   [[nodiscard]] OffsetBounds bounds(const Area& area) const;
   /// Returns a number that is the same for two versions only if their tiles in an area are the same.
   [[nodiscard]] std::uint64_t version(const Area& area) const;
   /// Returns strokes that cover all places where two versions differ. The cost is proportional to the difference.
   [[nodiscard]] std::vector<Shared> differences(const BrushTiles& other) const;
-
-  struct Node;
 
  private:
   /// Calls `change(tile)` on a copy of each tile that a lattice reaches, and replaces the tile with that copy.

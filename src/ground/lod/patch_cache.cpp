@@ -13,6 +13,9 @@ namespace {
 constexpr std::size_t mesh_bytes = (sizeof(Position) + sizeof(float)) * mesh_side * mesh_side;
 constexpr std::size_t max_tile_bytes = (3 * sizeof(Texel) + sizeof(float)) * tile_side * tile_side;
 
+/// An outdated tile comes after the meshes, and before any new tile. The finest and the longest outdated go first.
+constexpr double outdated_priority = 1e12;
+
 std::size_t bytes_of(const Patch& patch) {
   return (patch.mesh ? patch.mesh->bytes() : 0) + (patch.tile ? patch.tile->bytes() : 0);
 }
@@ -90,9 +93,23 @@ void PatchCache::store(const Cell& cell, const Patch& patch) {
   Patch& kept = entry.stale ? entry.replacement : entry.patch;
   bytes_ += bytes_of(patch) - bytes_of(kept);
   kept = patch;
+  if (!entry.stale) entry.outdated_since = 0;
   entry.cell = cell;
   entry.bytes = bytes_of(entry.patch);
   use(entry);
+}
+
+/// During a drag, a tile may be overtaken by the next stroke before it is done. It is still better than an older one.
+void PatchCache::store_superseded(const Job& job) {
+  const auto found = entries_.find(job.cell);
+  if (found == entries_.end() || found->second.outdated_since == 0 || !job.patch.tile) return;
+  Entry& entry = found->second;
+  const auto tile = std::make_shared<PatchTile>(*job.patch.tile);
+  for (int quadrant = 0; quadrant < 4; ++quadrant) tile->bounds[quadrant].include(entry.patch.tile->bounds[quadrant]);
+  entry.patch.tile = tile;
+  bytes_ += bytes_of(entry.patch) - entry.bytes;
+  entry.bytes = bytes_of(entry.patch);
+  entry.outdated_since = frame_;
 }
 
 void PatchCache::use(Entry& entry) {
@@ -120,6 +137,8 @@ void PatchCache::begin_change() {
   changed_ = queued_ground_->differences(*shown_);
   if (!changed_.empty()) {
     next_ = std::make_shared<Ground>(std::move(*queued_ground_));
+    tiles_follow_ =
+        std::ranges::none_of(changed_.edits(), [](const auto& edit) { return edit->kind == EditKind::flatten; });
     for (auto& [cell, entry] : entries_) {
       if (!changed_.meets(terrain::Area::around(shown_->shape(), cell))) continue;
       entry.stale = is_changed(cell);
@@ -131,8 +150,8 @@ void PatchCache::begin_change() {
 
 /// Swaps in all of the replacements at once, if every stale patch that is in use has one.
 void PatchCache::finish_change() {
-  const auto replaced = [](const Entry& entry) {
-    return entry.replacement.mesh && (entry.replacement.tile || !entry.patch.tile);
+  const auto replaced = [this](const Entry& entry) {
+    return entry.replacement.mesh && (entry.replacement.tile || !entry.patch.tile || tiles_follow_);
   };
   for (const auto& [cell, entry] : entries_) {
     if (entry.stale && (entry.last_frame == frame_ || cell.level == 0) && !replaced(entry)) return;
@@ -141,6 +160,13 @@ void PatchCache::finish_change() {
   for (auto& [cell, entry] : entries_) {
     if (!std::exchange(entry.stale, false)) continue;
     bytes_ -= entry.bytes;
+    if (entry.replacement.mesh && !entry.replacement.tile && entry.patch.tile) {
+      entry.replacement.tile = with_room_for(shown_->shape(), changed_, *entry.patch.tile);
+      bytes_ += entry.replacement.tile->bytes();
+      if (entry.outdated_since == 0) entry.outdated_since = frame_;
+    } else {
+      entry.outdated_since = 0;
+    }
     entry.patch = std::exchange(entry.replacement, {});
     entry.bytes = bytes_of(entry.patch);
     if (!entry.patch.mesh) emptied.push_back(cell);
@@ -157,6 +183,7 @@ void PatchCache::begin_frame() {
     // If the stale patch was evicted meanwhile, its replacement would appear among old patches, so it is discarded.
     const bool early = !entries_.contains(job.cell) && is_changed(job.cell);
     if (job.ground == next_ && !early) store(job.cell, job.patch);
+    if (job.ground != next_) store_superseded(job);
     builds_->started.erase(job.cell);
   }
   overdue_ = static_cast<int>(std::ranges::count_if(builds_->queue, [](const Job& job) { return job.priority > 0.0; }));
@@ -183,7 +210,12 @@ const Patch& PatchCache::find(const Cell& cell, Bookmark& bookmark) {
   if (entry.last_frame != frame_) frame_bytes_ += entry.bytes;
   use(entry);
   if (entry.stale && !entry.replacement.mesh)
-    requests_[cell] = {cell, {}, entry.patch.tile != nullptr, HUGE_VAL, next_};
+    requests_[cell] = {cell, {}, entry.patch.tile != nullptr && !tiles_follow_, HUGE_VAL, next_, true};
+  // No tile is begun during a change, because its meshes would have to wait for it.
+  if (entry.outdated_since != 0 && next_ == shown_) {
+    const double priority = outdated_priority + cell.level + 0.1 * static_cast<double>(frame_ - entry.outdated_since);
+    requests_[cell] = {cell, {entry.patch.mesh, nullptr, entry.patch.morph_extent}, true, priority, next_, true};
+  }
   return entry.patch;
 }
 
@@ -223,9 +255,8 @@ void PatchCache::end_frame() {
       const std::size_t cost = (job.patch.mesh ? 0 : mesh_bytes) + (job.with_tile ? max_tile_bytes : 0);
       // A replacement frees as much memory as it takes, and a change cannot finish without it, so it ignores the
       // budget.
-      const bool replaces = job.priority == HUGE_VAL;
-      const bool fits = replaces || (deferred == 0 && frame_bytes_ + reserved + cost <= budget_);
-      if (!replaces) (fits ? reserved : deferred) += cost;
+      const bool fits = job.replaces || (deferred == 0 && frame_bytes_ + reserved + cost <= budget_);
+      if (!job.replaces) (fits ? reserved : deferred) += cost;
       if (fits) builds.queue.push_back(std::move(job));
     }
     std::reverse(builds.queue.begin(), builds.queue.end());

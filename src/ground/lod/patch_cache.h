@@ -28,6 +28,7 @@ struct PatchJob {
   bool with_tile = false;
   double priority = -HUGE_VAL;  ///< The highest priority of this frame's requests, which may be negative.
   std::shared_ptr<const Ground> ground;
+  bool replaces = false;  ///< Whether the result takes the place of parts that are out of date.
 
   [[nodiscard]] Patch run() const;
 };
@@ -56,7 +57,7 @@ class PatchCache {
 
   /// Switches to another snapshot of the same ground, and rebuilds only the patches that the changes touch. The old
   /// patches stay until all that are in use can be replaced in one frame, because a mix of old and new would have
-  /// cracks.
+  /// cracks. After strokes of a brush, only the meshes are awaited, and the far costlier tiles follow one by one.
   void follow(const Ground& ground);
   [[nodiscard]] bool changing() const { return next_ != shown_ || queued_ground_; }
   /// Returns the snapshot that the current patches were built from.
@@ -90,8 +91,9 @@ class PatchCache {
   struct Entry {
     Patch patch;
     std::uint64_t last_frame = 0;
-    std::size_t bytes = 0;  ///< The size of `patch`.
-    bool stale = false;     ///< Whether `patch` is out of date in the next snapshot.
+    std::size_t bytes = 0;             ///< The size of `patch`.
+    bool stale = false;                ///< Whether `patch` is out of date in the next snapshot.
+    std::uint64_t outdated_since = 0;  ///< The frame from which the tile has lagged behind the mesh, or zero.
     std::optional<std::list<Cell>::iterator> in_idle;
     Cell cell;
     Patch replacement;  ///< The patch that will replace a stale one.
@@ -100,6 +102,7 @@ class PatchCache {
   struct BuildQueue;
 
   void store(const Cell& cell, const Patch& patch);
+  void store_superseded(const Job& job);
   void use(Entry& entry);
   void drop(Cell cell);
   [[nodiscard]] bool is_changed(const Cell& cell) const;
@@ -114,6 +117,7 @@ class PatchCache {
   /// The snapshot for the next change. A change never restarts, or a stream of edits would starve it.
   std::optional<Ground> queued_ground_;
   terrain::EditIndex changed_;  ///< Where `next_` differs from `shown_`.
+  bool tiles_follow_ = false;   ///< Whether all of those are strokes.
   std::unordered_map<Cell, Entry, CellHash> entries_;
   std::vector<Entry*> used_;         ///< The entries used in this frame.
   std::vector<Entry*> used_before_;  ///< The entries used in the previous frame.

@@ -59,4 +59,15 @@ std::shared_ptr<const PatchTile> with_edit_error(const Ground& ground, std::shar
   return next;
 }
 
+std::shared_ptr<const PatchTile> with_room_for(const Shape& shape, const terrain::EditIndex& changes,
+                                               const PatchTile& tile) {
+  std::vector<const terrain::Piece*> pieces;
+  changes.find(terrain::Area::around(shape, tile.cell), pieces);
+  double lift = 0.0;
+  for (const terrain::Piece* piece : pieces) lift += piece->edit->amount;
+  const auto next = std::make_shared<PatchTile>(tile);
+  for (Range& bounds : next->bounds) bounds = bounds.widened(lift);
+  return next;
+}
+
 }  // namespace stillpoint::engine

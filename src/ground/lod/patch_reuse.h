@@ -13,4 +13,8 @@ bool alters_patch(const Shape& shape, const terrain::EditIndex& changes, const C
 /// Returns a tile that the changes did not alter, with an error that allows for the edits between its samples.
 std::shared_ptr<const PatchTile> with_edit_error(const Ground& ground, std::shared_ptr<const PatchTile> tile);
 
+/// Returns a copy of a tile that strokes have outdated, with bounds that hold the new ground too.
+std::shared_ptr<const PatchTile> with_room_for(const Shape& shape, const terrain::EditIndex& changes,
+                                               const PatchTile& tile);
+
 }  // namespace stillpoint::engine

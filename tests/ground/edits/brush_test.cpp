@@ -127,7 +127,9 @@ TEST(Brush, TheTilesAtAPlaceDoNotGrowWithItsHistory) {
     for (int k = 0; k < strokes; ++k) world.edit(0, Brush{{10, 20}, {.radius = 2}, k % 2 == 0 ? -0.011 : 0.01});
     const Ground& ground = world.bodies[0].ground;
     std::vector<const terrain::BrushTile*> tiles;
-    ground.brushes().find(ground.shape().site({10, 20}), 5, tiles);
+    const Site site = ground.shape().site({10, 20});
+    for (const auto& branch : ground.brushes().branches(site, 5))
+      branch.find(terrain::on_face_plane(ground.shape(), branch.face, site), tiles);
     return tiles.size();
   };
   const std::size_t first = tiles_after(1);

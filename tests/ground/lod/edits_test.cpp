@@ -55,6 +55,34 @@ TEST(Edits, OnlyThePatchesTouchedAreMadeAgainAndNoFrameHasACrack) {
   EXPECT_GT(kept, selection.patches.size() / 3);
 }
 
+TEST(Edits, ADragOfABrushHasNoCrackAndEndsWithTheMeshesAndTilesOfItsGround) {
+  World world = world_from(planet);
+  const Body& body = world.bodies[0];
+  const Eye eye = eye_at(body, {10, 10}, 10, {0, -60});
+  ManualExecutor executor;
+  TerrainLod lod(body.ground, executor, coarse);
+  Selection selection;
+  while (!(selection = lod.update(eye, 1)).settled) executor.run();
+  for (int frame = 0; frame < 60 || !selection.settled; ++frame) {
+    ASSERT_LT(frame, 2000);
+    if (frame < 60 && frame % 4 == 0)
+      world.edit(0, Brush{{10 + frame * 2e-4, 10}, {.radius = 3, .surface = SurfaceType::snow}, -0.4});
+    lod.follow(body.ground);
+    selection = lod.update(eye, 0.1);
+    executor.run(8);
+    if (frame % 5 != 0) continue;
+    const WeldedMesh mesh = weld(body.ground.shape(), selection);
+    ASSERT_EQ(topology_of(mesh.positions.size(), mesh.indices).open_edges, 0) << frame;
+  }
+  for (const DrawnPatch& patch : selection.patches) {
+    const PatchMesh fresh = build_patch_mesh(body.ground, patch.mesh->cell);
+    ASSERT_EQ(patch.mesh->vertices, fresh.vertices);
+    if (patch.tile->cell != fresh.cell) continue;
+    const Shading shading = build_patch_tile(body.ground, fresh).shading;
+    ASSERT_TRUE(patch.tile->shading.tilt == shading.tilt && patch.tile->shading.cover == shading.cover);
+  }
+}
+
 TEST(Edits, AStillShowsThemAtOnceAndTheirUndoingToo) {
   World world = world_from(planet);
   const Body& body = world.bodies[0];
