@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/space/vectors.h"
+#include "graphics/scene/draw_list.h"
 
 namespace stillpoint::engine::viewer {
 
-/// Scales the rendering resolution below the window's, to keep the frame time close to `target_seconds`.
+/// Scales the rendering resolution below the window's, to keep the frame time close to `target_seconds`. If the
+/// lowest resolution is still too slow, it leaves out the ground cover, and then the shadows.
 class DynamicResolution {
  public:
   static constexpr double target_seconds = 0.1;
@@ -22,8 +23,14 @@ class DynamicResolution {
     // Each change of resolution needs new patches, so a small error is left alone. The time is taken to grow with the
     // pixel count, which is the square of the scale.
     const double ratio = target_seconds * frames_ / sum_;
-    if (ratio < 0.8 || ratio > 1.3)
+    // An effect returns only when there is time for three times the fewest pixels, so that it does not come and go.
+    if (ratio < 0.8 && scale_ <= min_scale_) {
+      omitted_effects_ = std::min(omitted_effects_ + 1, 2);
+    } else if (omitted_effects_ > 0 && scale_ * scale_ * ratio > 3.0 * min_scale_ * min_scale_) {
+      --omitted_effects_;
+    } else if (ratio < 0.8 || ratio > 1.3) {
       scale_ = std::clamp(scale_ * std::clamp(std::sqrt(ratio), 0.6, 1.15), min_scale_, 1.0);
+    }
     sum_ = frames_ = 0;
   }
 
@@ -38,6 +45,13 @@ class DynamicResolution {
     return glm::max(glm::ivec2(glm::dvec2(window) * scale + 0.5), 1);
   }
 
+  /// Returns the options without the effects that there is no time for. While the user is idle, all are kept.
+  [[nodiscard]] RenderOptions affordable(RenderOptions options) const {
+    options.ground_cover &= is_idle() || omitted_effects_ < 1;
+    options.shadows &= is_idle() || omitted_effects_ < 2;
+    return options;
+  }
+
  private:
   [[nodiscard]] bool is_idle() const { return idle_seconds_ > 3.0; }
 
@@ -46,6 +60,7 @@ class DynamicResolution {
   double min_scale_ = 0.0;
   double sum_ = 0.0;
   int frames_ = 0;
+  int omitted_effects_ = 0;
 };
 
 }  // namespace stillpoint::engine::viewer

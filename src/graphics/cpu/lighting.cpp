@@ -127,6 +127,7 @@ glm::vec3 Lighting::radiance(const GBufferSample& sample, const glm::vec3& behin
     Light light = light_on(list_, atmosphere_, sample);
     light.sky +=
         shared::night_vision_at(static_cast<float>(sample.distance()), static_cast<float>(glm::dot(eye.up, list_.sun)));
+    light.sky += shared::canopy_light(light, static_cast<float>(list_.body.canopy), static_cast<float>(sample.distance()));
     const bool foliage = sample.kind == GBufferSample::Kind::foliage;
     if (foliage || sample.kind == GBufferSample::Kind::model) {
       surface = shared::model_radiance(sample.albedo, sample.normal, 1.0F, sample.material, foliage, light.view, light);

@@ -12,7 +12,15 @@ namespace stillpoint::engine::render {
 namespace {
 
 /// The bits that select a shader variant. Each becomes a preprocessor switch in the model shaders.
-enum Feature : std::uint8_t { shadow_only = 1, textured = 2, mapped = 4, clipped = 8, cut_out = 16, for_depth = 32 };
+enum Feature : std::uint8_t { shadow_only = 1, textured = 2, mapped = 4, clipped = 8, cut_out = 16, for_depth = 32, sways = 64 };
+
+/// The wind's pattern repeats after this many meters, and after this many seconds.
+constexpr double wind_period = 256.0;
+constexpr double wind_seconds = 60.0;
+/// Instances that spread become at most this many times as wide.
+constexpr double max_spread = 3.0;
+/// Ground cover casts shadows only into cascades of up to this half width, in meters.
+constexpr double max_cover_cascade = 30.0;
 
 Handle upload_texture(const Texture& texture, const MipmapRule& rule) {
   const Image& image = *texture.image;
@@ -62,6 +70,17 @@ void set_material(const Program& program, const Material& material) {
   program.set("material_flags", glm::vec3(material.foliage, material.stone, material.tinted));
 }
 
+/// The wind blows toward the east, as the clouds drift.
+void set_wind(const Program& program, const DrawList& list, const glm::dvec3& up, double flexibility) {
+  const glm::dvec3 east = glm::cross(glm::dvec3(0.0, 1e-3, 1.0), up);
+  const Position& eye = list.eye.position;
+  constexpr auto period = static_cast<std::int64_t>(wind_period * Position::units_per_meter);
+  program.set("wind", glm::vec3(east * (flexibility / (glm::length(east) + 1e-9))));
+  program.set("wind_period", wind_period);
+  program.set("wind_phases", glm::vec4(glm::dvec3(eye.x % period, eye.y % period, eye.z % period) / double{period},
+                                       phase_of(list.time, world_time(wind_seconds)) / 360.0));
+}
+
 }  // namespace
 
 ModelPass::ModelPass(DrawThrottle& throttle)
@@ -84,10 +103,10 @@ const Program& ModelPass::program(int features) {
   if (const auto found = programs_.find(features); found != programs_.end()) return found->second;
   const std::string switches = fmt::format(
       "#define SHADOW {}\n#define TEXTURED {}\n#define MAPPED {}\n#define CLIPPED {}\n"
-      "#define CUT_OUT {}\n#define FOR_DEPTH {}\n",
+      "#define CUT_OUT {}\n#define FOR_DEPTH {}\n#define SWAYS {}\n",
       features & shadow_only, features & textured, features & mapped, features & clipped, features & cut_out,
-      features & for_depth);
-  Program variant({switches, origin_source, model_vertex_source}, {switches, model_fragment_source});
+      features & for_depth, features & sways);
+  Program variant({switches, origin_source, wind_source, model_vertex_source}, {switches, model_fragment_source});
   return programs_.emplace(features, std::move(variant)).first->second;
 }
 
@@ -123,9 +142,11 @@ const Handle& ModelPass::uploaded(const InstanceBatch& batch) {
 }
 
 void ModelPass::upload(const DrawList& list) {
-  for (const InstanceBatch& batch : list.batches) {
-    uploaded(batch.model);
-    uploaded(batch);
+  for (const std::vector<InstanceBatch>* batches : {&list.batches, &list.ground_cover}) {
+    for (const InstanceBatch& batch : *batches) {
+      uploaded(batch.model);
+      uploaded(batch);
+    }
   }
 }
 
@@ -141,13 +162,19 @@ void ModelPass::draw_batch(const InstanceBatch& batch, std::size_t level, Target
   glVertexArrayVertexBuffer(array, 1, uploaded(batch).name(), 0, sizeof(Instance));
   const Shape& shape = list.body.shape;
   const Location eye = shape.locate(list.eye.position);
+  // A batch stands still where its motion would be under a pixel.
+  const bool swaying = list.windy && target != Target::depth && batch.flexibility > 0.0F &&
+                       batch.flexibility * batch.largest * list.eye.lens.focal_length() > batch.nearest;
   for (std::size_t k = 0; k < parts.size(); ++k) {
     const ModelPart& source = batch.model->parts[k];
     if (source.levels[level].empty()) continue;
-    const Program& shader = program(features_of(source.material, batch.model->errors.size() > 1, target));
+    const Program& shader = program(features_of(source.material, batch.model->errors.size() > 1, target) | (swaying ? sways : 0));
     use_with_origin(shader, vertex_array_, list, projection);
     shader.set("anchor", glm::vec4(batch.anchor, batch.range));
     shader.set("growth", batch.growth);
+    shader.set("max_spread", batch.spreads && target != Target::depth ? max_spread : 1.0);
+    shader.set("upright", batch.upright ? 1.0 : 0.0);
+    if (swaying) set_wind(shader, list, shape.up(eye.site), batch.flexibility);
     shader.set("pixel_samples", static_cast<double>(samples));
     shader.set("eye_up",
                glm::vec4(shape.up(eye.site), shape.flat() ? 0.0 : 1.0 / std::max(shape.radius() + eye.height, 1.0)));
@@ -176,6 +203,22 @@ void ModelPass::draw(const DrawList& list, const Viewport& viewport, Target targ
                  projection, list);
   }
   glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+}
+
+void ModelPass::draw_ground_cover(const DrawList& list, const Viewport& viewport) {
+  for (const InstanceBatch& batch : list.ground_cover)
+    draw_batch(batch, batch.level, Target::picture, viewport.samples, viewport.projection(list.eye), list);
+}
+
+void ModelPass::draw_ground_cover_shadows(const DrawList& list, const ShadowCascade& cascade) {
+  if (cascade.half_width > max_cover_cascade) return;
+  for (const InstanceBatch& batch : list.ground_cover) {
+    // Distant tufts hide their own shadows.
+    const int coarsest = static_cast<int>(batch.model->errors.size()) - 1;
+    const bool first = cascade.half_width < max_cover_cascade / 2;
+    if (batch.level == coarsest || (batch.spreads && batch.level > 0)) continue;
+    draw_batch(batch, first ? 1 : coarsest, Target::shadow, 1, cascade.projection(), list);
+  }
 }
 
 void ModelPass::draw_shadows(const DrawList& list, const ShadowCascade& cascade) {

@@ -10,7 +10,7 @@ namespace stillpoint::engine::render {
 /// Draws instance batches into the G-buffer and the shadow maps.
 class ModelPass {
  public:
-  /// The kind of image being drawn. Transparent surfaces are not dithered in a depth image.
+  /// The kind of image being drawn. In a depth image, transparent surfaces are not dithered and plants do not sway.
   enum class Target : std::uint8_t { picture, depth, shadow };
 
   explicit ModelPass(DrawThrottle& throttle);
@@ -18,7 +18,9 @@ class ModelPass {
   /// Uploads new models and instances ahead of time. Otherwise they are uploaded when first drawn.
   void upload(const DrawList& list);
   void draw(const DrawList& list, const Viewport& viewport, Target target, bool wireframe);
+  void draw_ground_cover(const DrawList& list, const Viewport& viewport);
   void draw_shadows(const DrawList& list, const ShadowCascade& cascade);
+  void draw_ground_cover_shadows(const DrawList& list, const ShadowCascade& cascade);
   void end_frame(bool realtime);
 
  private:

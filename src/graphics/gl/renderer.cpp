@@ -167,6 +167,7 @@ struct Renderer::State {
     glEnable(GL_CULL_FACE);
     // Models leave the water of the ground behind them in the G-buffer.
     if (targets.has_water) glColorMaski(3, GL_TRUE, GL_FALSE, GL_FALSE, GL_FALSE);
+    if (options.shows_ground_cover()) models.draw_ground_cover(list, viewport);
     models.draw(list, viewport, purpose, options.wireframe);
     glColorMaski(3, GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     glDisable(GL_DEPTH_TEST);
@@ -217,7 +218,7 @@ struct Renderer::State {
     std::tie(lens.width, lens.height) = std::pair(viewport.size.x, viewport.size.y);
     if (reflections.size != viewport.size) reflections = {GL_RGBA16F, viewport.size, GL_LINEAR};
     fit_targets(reduced, viewport);
-    draw_gbuffer(reduced, viewport, {});
+    draw_gbuffer(reduced, viewport, {.ground_cover = false});
     light.draw_clouds(reduced, viewport);
     glBindFramebuffer(GL_FRAMEBUFFER, reflections.framebuffer.name());
     glViewport(0, 0, viewport.size.x, viewport.size.y);
@@ -235,6 +236,7 @@ struct Renderer::State {
     shadows.draw(list.eye.lens, cascades, [&](const render::ShadowCascade& cascade) {
       list.terrain.bintree ? bintree().draw_shadows(list, cascade) : terrain.draw_shadows(list, cascade);
       models.draw_shadows(list, cascade);
+      if (options.shows_ground_cover()) models.draw_ground_cover_shadows(list, cascade);
     });
     const Handle* const reflected = draw_reflections(list, cascades);
     for (const Viewport& viewport : viewports_of(list.eye.lens, rows, options.samples)) {
@@ -321,7 +323,7 @@ DepthPicture Renderer::depth(const DrawList& list, const Rows& rows) {
   DepthPicture depth = blank_depth(lens.width, rows.count_in(lens.height));
   for (const Viewport& viewport : viewports_of(lens, rows, 1)) {
     state_->fit_targets(list, viewport);
-    state_->draw_gbuffer(list, viewport, {}, render::ModelPass::Target::depth);
+    state_->draw_gbuffer(list, viewport, {.ground_cover = false}, render::ModelPass::Target::depth);
     read_viewport(lens, rows, viewport, GL_DEPTH_COMPONENT, GL_FLOAT, 1, depth.meters);
   }
   state_->end(list);

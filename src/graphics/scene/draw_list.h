@@ -45,6 +45,9 @@ struct DrawList {
   bool realtime = false;  ///< Whether more frames follow. A renderer then keeps its caches, and must not block.
 
   std::vector<InstanceBatch> batches;
+  /// The grass, flowers, undergrowth and pebbles, which only a color picture shows. A list for sensors has none.
+  std::vector<InstanceBatch> ground_cover;
+  bool windy = false;  ///< Whether plants sway in a color picture. They never do in a list for sensors.
   std::vector<PlacedModel> object_models;  ///< It is filled only if `ground` is set.
   int objects = 0;                         ///< The number of objects in view.
   int scattered = 0;                       ///< The number of rocks and plants in the batches that are in view.
@@ -67,6 +70,10 @@ struct RenderOptions {
   bool wireframe = false;
   bool levels = false;  ///< Whether to tint each level of detail with its own color.
   bool shadows = true;
+  bool ground_cover = true;
+
+  /// The cover is left out of the debugging views, because it would hide the mesh.
+  [[nodiscard]] bool shows_ground_cover() const { return ground_cover && !wireframe && !levels; }
 };
 
 }  // namespace stillpoint::engine

@@ -38,6 +38,7 @@ TerrainStreamer::TerrainStreamer(const Ground& ground, Executor& executor, const
     unculled.cull = false;
     patches_.emplace(ground, executor, unculled);
   }
+  if (has_ground_cover(ground.definition())) cover_.emplace(ground, executor);
 }
 
 void TerrainStreamer::prepare(const Ground& ground) {
@@ -80,12 +81,16 @@ TerrainStreamer::Plan TerrainStreamer::make_plan(const Request& request, const E
     return {std::move(list)};
   if (request.for_sensors) {
     add_all_scatter(request.ground, executor_, list);
-  } else if (!request.ground.definition().scatter.empty()) {
+    return {std::move(list)};
+  }
+  const glm::dvec2 corner(uncertainty ? frustum_margin : 1.0);
+  const Frustum frustum(list.eye, -corner, corner);
+  const double seconds = request.cutting ? 1.0 : request.seconds.value_or(0.0);
+  if (cover_) list.settled &= cover_->update(request.ground, frustum, seconds, list);
+  if (!request.ground.definition().scatter.empty()) {
     if (!scatter_) scatter_.emplace(request.ground, executor_);
-    const glm::dvec2 corner(uncertainty ? frustum_margin : 1.0);
-    const double seconds = request.cutting ? 1.0 : request.seconds.value_or(0.0);
     ScatterList scatter{list.eye, list.terrain, list.realtime};
-    list.settled &= scatter_->update(request.ground, Frustum(list.eye, -corner, corner), seconds, scatter);
+    list.settled &= scatter_->update(request.ground, frustum, seconds, scatter);
     list.batches = std::move(scatter.batches);
     list.scattered = scatter.scattered;
   }
@@ -171,6 +176,8 @@ void TerrainStreamer::update(const Request& request, DrawList& list) {
   list.scattered = plan_.list.scattered;
   const glm::vec3 shift = plan_.list.eye.position - request.eye.position;
   for (const InstanceBatch& batch : plan_.list.batches) list.batches.emplace_back(batch).anchor += shift;
+  for (const InstanceBatch& batch : plan_.list.ground_cover) list.ground_cover.emplace_back(batch).anchor += shift;
+  list.windy = !list.ground && list.body.appearance.atmosphere;
   if (predict && !pending_.valid()) plan_ahead(request, last, std::move(old_plan));
 }
 

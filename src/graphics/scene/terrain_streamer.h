@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "graphics/scene/cover_streamer.h"
 #include "graphics/scene/draw_list.h"
 #include "ground/drawing/scatter_streamer.h"
 #include "ground/lod/roam.h"
@@ -9,7 +10,7 @@
 
 namespace stillpoint::engine {
 
-/// Streams one body's terrain (patches or a bintree) and its scatter for one eye.
+/// Streams one body's terrain (patches or a bintree), its scatter and its ground cover for one eye.
 ///
 /// A plan is the terrain and scatter selected for an eye position. While the frame rate is high, a background thread
 /// makes the next frame's plan for the predicted eye. A plan has patches for the whole body, so the frame only has to
@@ -29,7 +30,7 @@ class TerrainStreamer {
     bool cutting = false;      ///< Whether new patches appear without morphing, as after a teleport.
     bool for_sensors = false;  ///< See `Display::set_for_sensors`.
   };
-  /// Fills in the terrain and the scatter of `list`, and whether they have settled.
+  /// Fills in the terrain, the scatter and the ground cover of `list`, and whether they have settled.
   void update(const Request& request, DrawList& list);
 
   /// Builds the scatter's models ahead of the first frame.
@@ -55,11 +56,12 @@ class TerrainStreamer {
 
   Executor& executor_;
   LodOptions options_;
-  // The planning thread owns these four members while it runs.
+  // The planning thread owns these five members while it runs.
   Ground ground_;
   std::optional<TerrainLod> patches_;
   std::optional<Roam> bintree_;
   std::optional<ScatterStreamer> scatter_;
+  std::optional<CoverStreamer> cover_;
 
   std::optional<Eye> lod_eye_;  ///< The eye for which the level of detail was last selected.
   glm::dvec3 step_{0.0};        ///< The eye's movement in the previous frame.

@@ -18,11 +18,13 @@ struct BodyParameters {
   bool has_inland_water = false;  ///< As in `Ground`.
   double eye_depth = 0.0;         ///< How far the eye is under water, or zero.
   bool eye_in_fresh_water = false;
+  /// The share of forest around the eye, from 0 to 1. It falls to zero as the eye rises above the trees.
+  double canopy = 0.0;
 };
 
 /// Returns the parameters that do not depend on the eye.
 BodyParameters body_parameters(const Body& body);
-/// Returns those parameters with the water at an eye filled in. The heights are multiplied by `exaggeration`.
+/// Returns those parameters with the water and the canopy at an eye filled in. The heights are multiplied by `exaggeration`.
 BodyParameters seen_from(BodyParameters body, const Ground& ground, const Position& eye, double exaggeration = 1.0);
 
 /// A body as one eye sees it at one moment, which is all that its lighting depends on.

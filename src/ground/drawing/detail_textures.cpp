@@ -180,11 +180,82 @@ void draw_waves(Canvas& canvas) {
     canvas.add_value_noise(cells, {0.25F, 0.0F, 70.0F / static_cast<float>(cells)}, cells > 20 && cells % 2 == 1);
 }
 
+/// Fallen leaves and twigs.
+void draw_litter(Canvas& canvas) {
+  constexpr int count = 3600;
+  for (int k = 0; k < count; ++k) {
+    const float layer = static_cast<float>(k) / count;
+    const Canvas::Pixel tone{1.1F * layer - 0.8F + canvas.between(-0.4F, 0.4F), canvas.between(-0.8F, 1.0F),
+                             canvas.between(-2.0F, 2.0F)};
+    const bool twig = k % 40 == 0;
+    const float length = twig ? canvas.between(25.0F, 70.0F) : canvas.between(7.0F, 14.0F);
+    canvas.stamp(length, twig ? 1.6F : 0.55F * length, [&](Canvas::Pixel& pixel, float along, float across) {
+      const float inside = twig ? 1.0F : 1.0F - along * along - std::abs(across);
+      if (inside > 0.0F) pixel = {tone.brightness + 0.3F * std::min(3.0F * inside, 1.0F), tone.warmth, tone.height * across};
+    });
+  }
+  canvas.add_value_noise(9, {0.15F, 0.2F, 0.0F});
+}
+
+/// Sastrugi: ridges that the wind has carved along the rows, with steps where one crust of snow ends on another.
+void draw_drifts(Canvas& canvas) {
+  for (int k = 0; k < 900; ++k) {
+    const glm::ivec2 start{canvas.between(0.0F, detail_side), canvas.between(0.0F, detail_side)};
+    const float chance = canvas.between(0.0F, 1.0F);
+    const float half_width = 2.5F + 13.0F * chance * chance * chance;
+    const auto length = static_cast<int>(half_width * canvas.between(5.0F, 11.0F));
+    const float skew = canvas.between(-0.3F, 0.3F);
+    for (int x = 0; x < length; ++x) {
+      // A ridge is blunt toward the wind, and trails off behind.
+      const float along = static_cast<float>(x) / static_cast<float>(length);
+      const float size = half_width * std::sqrt(std::min(7.0F * along, 1.0F)) * (1.0F - along);
+      const float middle = skew * static_cast<float>(x) + 0.4F * half_width * std::sin(7.0F * along + 9.0F * chance);
+      for (auto y = static_cast<int>(middle - size) - 1; static_cast<float>(y) < middle + size; ++y) {
+        Canvas::Pixel& pixel = canvas.at(start.x + x, start.y + y);
+        pixel.height = std::max(pixel.height, 0.55F * (size - std::abs(static_cast<float>(y) - middle)));
+      }
+    }
+  }
+  for (int k = 0; k < detail_side * detail_side; ++k) {
+    Canvas::Pixel& pixel = canvas.at(k, k / detail_side);
+    pixel.brightness = 0.09F * std::min(pixel.height, 2.5F);
+    pixel.warmth = 2.5F * pixel.brightness;
+  }
+  for (const int cells : {7, 19, 53}) canvas.add_value_noise(cells, {0.03F, 0.05F, 25.0F / static_cast<float>(cells)});
+}
+
+/// Sedimentary beds, which run along the rows. Each has its own tone, is undercut at its base, and is broken into
+/// blocks by vertical joints.
+void draw_beds(Canvas& canvas) {
+  for (int base = 0; base < detail_side;) {
+    const float chance = canvas.between(0.0F, 1.0F);
+    const int thickness = std::min(4 + static_cast<int>(26.0F * chance * chance), detail_side - base);
+    const Canvas::Pixel bed{canvas.between(-0.4F, 0.4F), canvas.between(-0.7F, 0.7F), canvas.between(0.0F, 3.0F)};
+    Canvas::Pixel block;
+    for (int x = 0, joint = 0; x < detail_side; ++x) {
+      const bool at_joint = x == joint;
+      if (at_joint) {
+        joint += 3 + static_cast<int>(canvas.between(0.5F, 3.5F) * static_cast<float>(thickness));
+        block = {canvas.between(-0.13F, 0.13F), canvas.between(-0.15F, 0.15F), canvas.between(-0.7F, 0.7F)};
+      }
+      const float turn = static_cast<float>(2.0 * pi) * static_cast<float>(x) / detail_side;
+      const auto fold = static_cast<int>(5.0F * std::sin(turn) + 2.0F * std::sin(3.0F * turn + 1.0F) + 8.0F);
+      for (int y = 0; y < thickness; ++y) {
+        const float recess = std::max(1.0F - static_cast<float>(y) / 2.5F, at_joint ? 0.45F : 0.0F);
+        canvas.at(x, base + y + fold) = {bed.brightness + block.brightness - 0.8F * recess, bed.warmth + block.warmth,
+                                         (bed.height + block.height) * (1.0F - recess)};
+      }
+    }
+    base += thickness;
+  }
+  for (const int cells : {11, 47, 130}) canvas.add_value_noise(cells, {0.08F, 0.08F, 20.0F / static_cast<float>(cells)});
+}
+
 }  // namespace
 
 std::vector<std::vector<Texel>> make_detail_texture(Detail detail) {
   constexpr std::array<void (*)(Canvas&), detail_count> drawings{draw_grain, draw_gravel, draw_blades, draw_cracks,
-                                                                 draw_tufts, draw_crowns, draw_waves};
+                                                                 draw_tufts, draw_crowns, draw_waves, draw_litter, draw_drifts, draw_beds};
   Canvas canvas(detail);
   drawings.at(static_cast<int>(detail))(canvas);
   std::vector<glm::vec4> values = canvas.finish();

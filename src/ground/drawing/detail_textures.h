@@ -9,8 +9,8 @@ namespace stillpoint::engine {
 
 /// The tiling detail textures, which add patterns finer than any patch. They affect only the shading, and are not part
 /// of the ground. `detail.glsl` lists them in the same order.
-enum class Detail : std::uint8_t { grain, gravel, blades, cracks, tufts, crowns, waves };
-inline constexpr int detail_count = 7;
+enum class Detail : std::uint8_t { grain, gravel, blades, cracks, tufts, crowns, waves, litter, drifts, beds };
+inline constexpr int detail_count = 10;
 inline constexpr int detail_side = 512;
 
 /// Generates a detail texture and its mipmaps, down to one texel. A texel holds brightness, warmth, and the slopes

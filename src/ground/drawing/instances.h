@@ -33,6 +33,12 @@ struct InstanceBatch {
   float largest = 0.0F;    ///< The largest scale of any instance.
   float range = 1e30F;
   float growth = 1.0F;  ///< Multiplies the scales, so that newly loaded instances grow in.
+  /// How far the strongest gust moves the top of a plant, as a fraction of its height.
+  float flexibility = 0.0F;
+  /// Whether the instances widen beyond `range`, where they thin out, so that those that remain still hide the ground.
+  bool spreads = false;
+  /// Whether the model's z axis points up, so that an instance's rotation only lays its base on a slope.
+  bool upright = false;
   bool in_view = true;  ///< False for a batch that is listed only for its shadows.
   /// Whether a depth picture draws the finest level instead of `level`. That is the shape that rays meet.
   bool finest_in_depth = false;

@@ -98,6 +98,7 @@ Uniforms surface_uniforms(const BodyView& view) {
   Uniforms uniforms;
   uniforms.set("sea_color", decode_gamma(view.body.appearance.sea_color));
   uniforms.set("regolith", view.body.appearance.regolith);
+  uniforms.set("canopy", view.body.canopy);
   uniforms.set("exposure", SphericalEye(view).exposure);
   uniforms.set("eye_water", glm::vec2(view.body.eye_depth, view.body.eye_in_fresh_water ? 1.0 : 0.0));
   uniforms.set("ripple_phases", glm::vec4(ripple_phases(view.eye.position, view.time)));

@@ -127,6 +127,8 @@ vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade,
     light.visibility = shade * sun_visibility(offset, water ? up : normal, model ? 0.0 : footprint * float(samples),
                                               vec2(noise_at(vec2(at)), noise_at(vec2(at.yx + 17))));
     if (solid && footprint < 40.0 && (stone || !model)) {
+      float rock = stone ? 0.0 : 1.0 - packed_normal.a - dot(weights, vec4(1.0));
+      add_beds(rock * (1.0 - regolith), offset, up, height, footprint, albedo, normal);
       add_detail(stone ? vec4(0.0) : weights, stone ? 0.0 : packed_normal.a, offset,
                  footprint / sqrt(max(abs(dot(normal, ray)), 0.08)), albedo, normal);
     }

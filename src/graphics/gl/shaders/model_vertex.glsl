@@ -13,6 +13,8 @@ layout(location = 9) in vec2 second_uv;
 
 uniform vec4 anchor;  // The batch's anchor relative to the eye, and its range.
 uniform float growth;
+uniform float max_spread;
+uniform float upright;  // If it is 1, the model's z axis points up, and only its base follows the instance's rotation.
 uniform vec4 eye_up;  // w is the reciprocal of the eye's distance from the body's center.
 uniform float eye_height;
 uniform vec4 base_color;
@@ -50,7 +52,14 @@ vec3 rotated(vec3 v) { return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, 
 void main() {
   vec3 origin = anchor.xyz + center.xyz;
   float visible_scale = growth * clamp(5.0 - 5.0 * length(origin) / (anchor.w * center.w), 0.0, 1.0);
-  vec3 point = origin + rotated(position * scale * visible_scale);
+  // Beyond the batch's range, the number of instances on an area falls with the square of the distance.
+  float spread = clamp(length(origin) / anchor.w, 1.0, max_spread);
+  vec3 local = position * scale * vec3(spread, spread, 1.0);
+  vec3 from_root = mix(rotated(local), rotated(vec3(local.xy, 0.0)) + eye_up.xyz * local.z, upright);
+#if SWAYS
+  from_root += wind_displacement(origin, position, eye_up.xyz, material_flags.x) * scale.z;
+#endif
+  vec3 point = origin + from_root * visible_scale;
   gl_Position = projected(point);
   uv = map_uv(0);
   color = own_color * base_color * vec4(mix(vec3(1.0), pow(tint.rgb, vec3(2.2)), material_flags.z), 1.0);

@@ -2,6 +2,7 @@
 
 uniform float exposure;
 uniform float regolith;
+uniform float canopy;
 uniform vec2 eye_water;      // The eye's depth under water, and whether that is fresh water.
 uniform vec4 ripple_phases;  // The eye's position within `ripple_period`, and the time in units of `ripple_seconds`.
 
@@ -13,5 +14,7 @@ Daylight daylight_at(vec3 offset, vec3 up, float height) {
   if (radii > 1.0 && sea_shell.x > 0.0)
     sun_cosine = sun_cosine > 0.0 || closest_approach >= 1.0 ? max(sun_cosine, 0.05)
                                                              : -sqrt(1.0 - closest_approach * closest_approach);
-  return Daylight(up, sun, transmittance_at(height, sun_cosine), skylight_at(height, sun_cosine), 1.0);
+  Daylight light = Daylight(up, sun, transmittance_at(height, sun_cosine), skylight_at(height, sun_cosine), 1.0);
+  light.sky += canopy_light(light, canopy, length(offset));
+  return light;
 }

@@ -6,7 +6,7 @@ BINDING(5) uniform sampler2DArray details;
 uniform vec4 detail_scales[4];
 
 // The layers of the texture array, in the order of `Detail` in detail_textures.h.
-const float grain = 0.0, gravel = 1.0, blades = 2.0, cracks = 3.0, tufts = 4.0, crowns = 5.0, waves = 6.0;
+const float grain = 0.0, gravel = 1.0, blades = 2.0, cracks = 3.0, tufts = 4.0, crowns = 5.0, waves = 6.0, litter = 7.0, drifts = 8.0, beds = 9.0;
 
 struct Projection {
   vec3 along;
@@ -42,26 +42,53 @@ void add_detail(vec4 weights, float soil, vec3 offset, float footprint, inout ve
   float green = weights.y + weights.z;
   float most = max(max(rock, soil), max(fine, green));
   // `choice` holds the near texture, the mid-range texture, and the strength of each.
-  vec4 choice = most == green  ? vec4(blades, tufts, 1.0, 0.8)
-                : most == fine ? vec4(grain, tufts, 0.75 - 0.45 * weights.w, 0.1)
+  vec4 choice = most == green  ? vec4(weights.z > weights.y ? litter : blades, tufts, 1.0, 0.8)
+                : most == fine ? vec4(grain, drifts, 0.75 - 0.5 * weights.w, 0.15 + 0.4 * weights.w)
                 : most == soil ? vec4(gravel, gravel, 0.9, 0.5)
                                : vec4(cracks, cracks, 0.9, 0.9);
-  // Painted stones and tufts would look flat from close by. Painted trees would too, and also at grazing angles.
+  // Painted stones and tufts would look flat from close by. Painted trees would too.
   float distance = length(offset);
-  choice.w *= most == soil ? smoothstep(6.0, 30.0, distance) : 0.4 + 0.6 * smoothstep(3.0, 15.0, distance);
-  float facing = abs(dot(normal, offset)) / distance;
-  float trees = weights.z * smoothstep(150.0, 900.0, distance) * (0.3 + 0.45 * smoothstep(0.15, 0.7, facing));
+  choice.w *= most == soil ? smoothstep(6.0, 30.0, distance) : most == fine ? 1.0 : 0.4 + 0.6 * smoothstep(3.0, 15.0, distance);
+  float trees = weights.z * smoothstep(150.0, 900.0, distance);
+  bool wooded = trees > 0.15;
 
-  // Far away, the near texture is too fine to see, so its lookup is used for the largest scale instead.
   Projection plane = project(normal, offset, footprint);
+  // Crowns stand up from the ground, so a grazing view does not blur them as it does a flat pattern.
+  float facing = abs(dot(normal, offset)) / distance;
+  if (wooded) plane.footprint *= sqrt(max(facing, 0.08));
+  // Far away, the near texture is too fine to see, so its lookup is used for the largest scale instead. Likewise, a
+  // forest's second lookup is used for whole stands of trees.
   bool distant = distance > 60.0;
-  vec4 first = pattern(plane, distant ? (trees > 0.15 ? crowns : choice.y) : choice.x,
-                       distant ? detail_scales[2] : detail_scales[0]);
-  float strength =
-      distant ? (trees > 0.15 ? trees - 0.15 : (0.5 - 3.3 * trees) * choice.w * smoothstep(60.0, 200.0, distance))
-              : choice.z * (1.0 - smoothstep(30.0, 60.0, distance));
-  vec4 sum = (first * strength + pattern(plane, choice.y, detail_scales[1]) * choice.w) * smoothstep(0.2, 0.65, most) *
-             (1.0 - smoothstep(8.0, 30.0, footprint));
+  vec4 first = pattern(plane, distant ? (wooded ? crowns : choice.y) : choice.x, distant ? detail_scales[2] : detail_scales[0]);
+  vec4 second = pattern(plane, wooded ? crowns : choice.y, wooded ? detail_scales[3] * 3.0 : detail_scales[1]);
+  float crown_strength = 1.18 * (trees - 0.15);
+  float open = 1.0 - trees / 0.15;
+  vec2 strengths = wooded ? crown_strength * vec2(0.95, 0.5 * smoothstep(1.0, 5.0, footprint))
+                   : distant ? open * choice.w * vec2(0.5 * smoothstep(60.0, 200.0, distance), 1.0)
+                             : vec2(choice.z * (1.0 - smoothstep(30.0, 60.0, distance)), choice.w);
+  vec4 sum = (first * strengths.x + second * strengths.y) * smoothstep(0.2, 0.65, most) *
+             (1.0 - smoothstep(wooded ? 20.0 : 8.0, wooded ? 40.0 : 30.0, footprint));
+
+  // A forest's color is that of its canopy. The floor that shows between nearby trees is lighter: litter, and moss.
+  vec3 forest_floor = mix(albedo * 1.7, dot(albedo, vec3(0.3, 0.6, 0.1)) * vec3(1.9, 1.45, 0.85), smoothstep(-0.45, 0.1, second.y));
+  albedo = mix(albedo, forest_floor, smoothstep(0.4, 0.9, weights.z) * (1.0 - smoothstep(40.0, 200.0, distance)));
   albedo *= exp2(sum.x * 1.3 + sum.y * vec3(0.4, 0.08, 0.02));
   normal = perturb_normal(normal, plane, sum.zw);
+}
+
+// Draws level beds on steep rock, at two scales. `rock` is its share of the surface, and `height` is above the sea.
+void add_beds(float rock, vec3 offset, vec3 up, float height, float footprint, inout vec3 albedo, inout vec3 normal) {
+  float strength = smoothstep(0.3, 0.8, rock) * (1.0 - smoothstep(0.72, 0.9, dot(normal, up)));
+  if (strength == 0.0) return;
+  // The texture runs along the axis of the body's frame that is closest to the cliff's contour lines.
+  vec3 contour = abs(cross(up, normal));
+  vec3 along = contour.x > max(contour.y, contour.z) ? vec3(1, 0, 0) : contour.y > contour.z ? vec3(0, 1, 0) : vec3(0, 0, 1);
+  vec4 scale = detail_scales[2];
+  vec2 at = vec2(dot(scale.xyz + offset * scale.w, along), height * scale.w);
+  float level = log2(footprint * scale.w * 512.0) - 0.5;
+  vec4 thick = textureLod(details, vec3(at, beds), level) * 2.0 - 1.0;
+  vec4 thin = textureLod(details, vec3(at * 9.0, beds), level + 3.17) * 2.0 - 1.0;
+  vec4 sum = (0.8 * thick * vec4(1.0, 1.0, vec2(smoothstep(-3.0, 0.0, level))) + 0.8 * thin) * strength;
+  albedo *= exp2(sum.x * 1.1 + sum.y * vec3(0.3, 0.06, -0.12));
+  normal = perturb_normal(normal, Projection(along, up, offset, footprint), sum.zw);
 }

@@ -22,6 +22,13 @@ vec3 night_vision_at(float distance, float sun_cosine) {
   return night_vision * ((1.0F - smoothstep(-0.1F, 0.02F, sun_cosine)) / (1.0F + distance / 100000.0F));
 }
 
+// Returns the sunlight that leaves scatter down into a forest, at a distance from an eye that has this share of forest
+// around it. It is brighter than in nature, because an eye under trees adapts to their shade.
+vec3 canopy_light(Daylight light, float canopy, float distance) {
+  float sunlit = smoothstep(0.0F, 0.5F, dot(light.up, light.toward_sun));
+  return light.sun * vec3(0.11F, 0.12F, 0.09F) * (canopy * sunlit / (1.0F + distance * distance / 40000.0F));
+}
+
 // Slopes averaged over kilometers are too gentle to show the relief of real ridges, so they are steepened by this
 // factor.
 float relief_factor(float pixel_width, float regolith) {

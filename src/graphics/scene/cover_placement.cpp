@@ -1,0 +1,169 @@
+#include "graphics/scene/cover_placement.h"
+
+#include <algorithm>
+
+#include "base/random.h"
+#include "ground/drawing/instance_batcher.h"
+
+namespace stillpoint::engine {
+namespace {
+
+/// The ground is sampled without the relief that is finer than this many meters.
+constexpr double cover_spacing = 0.06;
+/// Cover grows at least this many meters above the water.
+constexpr double cover_clearance = 0.08;
+
+/// How well each group of trees would grow at a place, from 0 to 1. It stands for the climate, which a world file has
+/// no key for.
+struct Flora {
+  float tropical = 0.0F;
+  float boreal = 0.0F;
+  float savanna = 0.0F;
+  float treeless = 0.0F;
+};
+
+Flora flora_at(const Ground& ground, const Site& site) {
+  (void)ground;
+  (void)site;
+  return {};
+}
+
+/// Returns value noise from 0 to 1, whose features are about `size` meters wide.
+float patchiness(const Site& site, double size) {
+  const glm::dvec3 corner = glm::floor(site.at / size);
+  const glm::dvec3 weight = glm::smoothstep(0.0, 1.0, site.at / size - corner);
+  double sum = 0.0;
+  for (int k = 0; k < 8; ++k) {
+    const glm::dvec3 side(k & 1, k >> 1 & 1, k >> 2);
+    const glm::dvec3 share = glm::mix(1.0 - weight, weight, side);
+    const std::uint64_t bits = Hasher().add_number(glm::dot(corner + side, glm::dvec3(1.0, 1031.0, 1062961.0)) + size).value();
+    sum += share.x * share.y * share.z * static_cast<double>(bits >> 11) * 0x1p-53;
+  }
+  return static_cast<float>(sum);
+}
+
+/// What the ground is like under one slot.
+struct Habitat {
+  float grass;
+  float forest;
+  float soil;
+  float dryness;  ///< It is 0 for green ground and 1 for the color of straw.
+  float vigor;    ///< Noise, which makes some patches taller and denser than others.
+};
+
+/// Returns the probability of each kind in a slot. The sum may be under 1, which leaves slots empty.
+std::array<float, cover_kinds> chances_in(const Habitat& habitat, const Flora& flora, const Site& site) {
+  std::array<float, cover_kinds> chances{};
+  const auto chance = [&](CoverKind kind) -> float& { return chances.at(static_cast<int>(kind)); };
+  const float grass = habitat.grass * habitat.grass;
+  const float mild = grass * (1.0F - flora.treeless);
+  const float hot = std::max(flora.savanna, flora.tropical);
+  const float steppe = habitat.dryness * (1.0F - hot);
+  const float thicket = habitat.forest * glm::smoothstep(0.25F, 0.7F, habitat.vigor);
+
+  // Each kind of flower grows in drifts of its own.
+  const float drift = patchiness(site, 7.3);
+  const CoverKind flower = drift < 0.36F   ? CoverKind::daisy
+                           : drift > 0.64F ? CoverKind::buttercup
+                           : steppe > 0.4F ? CoverKind::poppy
+                                           : CoverKind::lupine;
+  const float bloom = glm::smoothstep(0.5F, 0.8F, patchiness(site, 3.1)) + 0.04F;
+  chance(flower) = bloom * (0.2F * grass * (1.0F - hot) * (1.0F - 0.85F * habitat.dryness) +
+                            0.02F * habitat.forest * (1.0F - flora.tropical) * (1.0F - flora.boreal));
+
+  chance(CoverKind::fern) = thicket * (0.085F - 0.04F * flora.boreal);
+  chance(CoverKind::broad_herb) = habitat.forest * flora.tropical * (0.02F + 0.06F * habitat.vigor);
+  chance(CoverKind::heath) = 0.3F * (habitat.forest - thicket) * (0.25F + flora.boreal) + 0.3F * grass * flora.treeless * habitat.vigor;
+  chance(CoverKind::pebbles) = 0.12F * habitat.soil * (1.2F - habitat.vigor) + 0.02F * grass * flora.treeless;
+  chance(CoverKind::bunch_grass) = mild * steppe * 0.35F * (0.4F + habitat.vigor) + 0.1F * grass * flora.treeless +
+                                   0.25F * habitat.grass * (1.0F - habitat.grass) + 0.008F * habitat.soil * habitat.vigor;
+  chance(CoverKind::tall_grass) = mild * (hot * (0.3F + 0.7F * habitat.vigor) + 0.12F * glm::smoothstep(0.55F, 0.8F, habitat.vigor));
+  chance(CoverKind::meadow_grass) = mild * (1.0F - 0.7F * hot) * (1.0F - 0.6F * steppe) + 0.45F * grass * flora.treeless +
+                                    0.3F * habitat.forest * (1.0F - flora.tropical) * (1.0F - drift);
+  return chances;
+}
+
+/// Picks a kind by a roll from 0 to 1. The rarer kinds come last in `CoverKind`, and have the first claim.
+std::optional<CoverKind> pick_cover(const std::array<float, cover_kinds>& chances, float roll) {
+  for (int kind = cover_kinds - 1; kind >= 0; --kind) {
+    roll -= chances.at(kind);
+    if (roll < 0.0F) return static_cast<CoverKind>(kind);
+  }
+  return std::nullopt;
+}
+
+bool is_graded(const Ground& ground, const Site& site) {
+  if (ground.edits().empty()) return false;
+  const terrain::Area area{ground.shape().point({site, 0.0}), 0.5};
+  std::vector<const terrain::Piece*> pieces;
+  ground.edits().find(area, pieces);
+  return std::ranges::any_of(pieces, [&](const terrain::Piece* piece) {
+    return piece->distance_to(area.center) < piece->edit->grading.radius + area.radius;
+  });
+}
+
+}  // namespace
+
+bool has_ground_cover(const GroundDefinition& definition) {
+  const auto is_green = [](const MaterialLayer& layer) {
+    return layer.type == SurfaceType::grass || layer.type == SurfaceType::forest;
+  };
+  return std::ranges::any_of(definition.surface.empty() ? default_materials(definition) : definition.surface, is_green);
+}
+
+CoverChunk place_cover(const Ground& ground, const Cell& cell, int side) {
+  const Shape& shape = ground.shape();
+  Random random(cell.id());
+  const auto between = [&](double low, double high) { return static_cast<float>(random.between(low, high)); };
+  std::vector<Site> sites;
+  for (int j = 0; j < side; ++j) {
+    for (int i = 0; i < side; ++i) {
+      const glm::dvec2 within = glm::dvec2{i + random.between(0, 1), j + random.between(0, 1)} / (1.0 * side);
+      sites.push_back(shape.site(cell.face, cell.face_point(within.x, within.y)));
+    }
+  }
+  const Shading shading = shade_sites(ground, sites, cover_spacing);
+  const Site middle = shape.site(cell.face, cell.face_point(0.5, 0.5));
+  const Flora flora = flora_at(ground, middle);
+  const glm::dvec3 up = shape.up(middle);
+
+  CoverChunk chunk{shape.position({middle, ground.height(middle)})};
+  for (int k = 0; k < std::ssize(sites); ++k) {
+    // Every slot draws the same numbers whether it is filled or not, so an edit leaves the other slots as they were.
+    const std::array<float, 5> rolls{between(0, 1), between(0, 1), between(0, 1), between(0, 1), between(0, 1)};
+    const auto [kind_roll, size_roll, turn_roll, tone_roll, range_roll] = rolls;
+    const Water& water = shading.water[k];
+    const glm::dvec3 normal = shading.normal(k, up);
+    if (water.depth() > -cover_clearance || glm::dot(normal, up) < 0.62) continue;
+    const glm::vec4 shares = glm::vec4(shading.cover[k]) / 255.0F;
+    const glm::vec3 color = glm::vec3(shading.color[k]) / 255.0F;
+    const float soil = static_cast<float>(shading.tilt[k].a) / 255.0F;
+    const Habitat habitat{shares.y,
+                          shares.z,
+                          soil,
+                          glm::smoothstep(0.9F, 1.06F, color.r / (color.g + 1e-3F)),
+                          patchiness(sites[k], 2.3)};
+    const std::optional<CoverKind> kind = pick_cover(chances_in(habitat, flora, sites[k]), kind_roll);
+    if (!kind || (shading.type(k) != SurfaceType::grass && is_graded(ground, sites[k]))) continue;
+
+    const bool stone = kind == CoverKind::pebbles;
+    const float size = stone ? 0.5F + 1.8F * size_roll * size_roll * size_roll
+                             : (0.6F + 0.45F * size_roll + 0.4F * habitat.vigor) * (1.0F + 0.35F * flora.tropical * habitat.forest);
+    const float stunting = stone ? 1.0F : 1.0F - 0.5F * flora.treeless;
+    // A forest has the color of its canopy from above, which includes the shadows between the crowns.
+    const glm::vec3 tint = color * (1.0F + habitat.forest * glm::vec3(0.2F, 0.24F, 0.25F)) *
+                           (1.0F + (tone_roll + habitat.vigor - 1.0F) * glm::vec3(-0.2F, -0.08F, -0.12F));
+    const glm::dquat rotation = glm::quat_cast(axes_around(normal)) * rotation_by({0.0, 0.0, 2.0 * pi * turn_roll});
+    const Instance& instance = chunk.instances.emplace_back(
+        Instance{.offset = shape.position({sites[k], water.ground}) - chunk.anchor,
+                 .range = 1.0F / std::sqrt(0.25F + 0.75F * range_roll),
+                 .rotation = vector_of(rotation),
+                 .scale = glm::vec3(1.0F, 1.0F, stunting) * size,
+                 .tint = texel_of(glm::min(tint, 1.0F))});
+    chunk.kinds.push_back(*kind);
+    chunk.radius = std::max(chunk.radius, glm::length(instance.offset));
+  }
+  return chunk;
+}
+
+}  // namespace stillpoint::engine

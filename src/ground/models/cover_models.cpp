@@ -1,0 +1,270 @@
+// Every blade, petal and leaflet is made of opaque triangles. Unlike alpha-tested cards, these keep their shape at the
+// eye's feet, and no sample is shaded only to be discarded. A coarser level keeps the first few blades, and widens them
+// to cover the same area.
+
+#include "ground/models/cover_models.h"
+
+#include "ground/models/plant_geometry.h"
+
+namespace stillpoint::engine {
+namespace {
+
+using namespace plants;
+
+struct GrassShape {
+  std::array<int, 3> blades;  ///< For each level.
+  float radius;               ///< The roots lie within this distance of the tuft's center.
+  float height;
+  float splay;  ///< How far a tip may lean, as a fraction of the height.
+  float half_width;
+  glm::vec3 tip_color;
+};
+
+constexpr GrassShape meadow_shape{{20, 14, 7}, 0.2F, 0.34F, 0.75F, 0.0055F, {1.55F, 1.5F, 1.05F}};
+constexpr GrassShape tall_shape{{22, 14, 8}, 0.19F, 0.72F, 0.5F, 0.0045F, {1.6F, 1.5F, 1.2F}};
+constexpr GrassShape bunch_shape{{40, 22, 10}, 0.05F, 0.42F, 0.95F, 0.0035F, {1.65F, 1.55F, 1.3F}};
+constexpr GrassShape rosette_shape{{7, 5, 3}, 0.1F, 0.22F, 0.9F, 0.009F, {1.1F, 1.3F, 0.9F}};
+
+class CoverGenerator {
+ public:
+  explicit CoverGenerator(CoverKind kind) {
+    body_.material = kind == CoverKind::pebbles ? Material{.stone = true} : Material{.double_sided = true, .foliage = true};
+    petals_.material = {.double_sided = true, .foliage = true, .tinted = false};
+    for (level_ = 0; level_ < 3; ++level_) {
+      body_.levels.emplace_back();
+      petals_.levels.emplace_back();
+      random_ = PlantRandom(static_cast<int>(kind));
+      grow(kind);
+    }
+  }
+
+  Model model() && {
+    Model model{{std::move(body_), std::move(petals_)}, {0.0F, 1.0F / 90, 1.0F / 36}};
+    model.compute_bounds();
+    return model;
+  }
+
+ private:
+  void grow(CoverKind kind) {
+    switch (kind) {
+      case CoverKind::meadow_grass: return grow_grass(meadow_shape);
+      case CoverKind::tall_grass: return grow_tall_grass();
+      case CoverKind::bunch_grass: return grow_grass(bunch_shape);
+      case CoverKind::daisy: return grow_flowers(0.026F, 0.15F, {0.85F, 0.85F, 0.8F}, {0.8F, 0.5F, 0.02F});
+      case CoverKind::buttercup: return grow_flowers(0.019F, 0.5F, {0.85F, 0.6F, 0.015F}, {0.7F, 0.4F, 0.01F});
+      case CoverKind::poppy: return grow_flowers(0.028F, 0.8F, {0.7F, 0.035F, 0.015F}, {0.1F, 0.01F, 0.01F});
+      case CoverKind::lupine: return grow_spikes();
+      case CoverKind::fern: return grow_fern();
+      case CoverKind::broad_herb: return grow_broad_herb();
+      case CoverKind::heath: return grow_heath();
+      case CoverKind::pebbles: return lay_pebbles();
+    }
+  }
+
+  /// Adds a strip that tapers to a point. It is dark at the root, where its neighbors shade it.
+  void add_blade(const Arch& arch, const glm::vec3& across, const glm::vec3& tip_color, int segments) {
+    const glm::vec3 normal = upward + 0.55F * glm::normalize(glm::cross(upward, across));
+    const auto at = [&](int side, int segment) {
+      const float along = fraction_of(segment, segments);
+      const glm::vec3 edge = across * (static_cast<float>(2 * side - 1) * (1.0F - 0.6F * along * along));
+      return shaded(arch.at(along) + (segment < segments ? edge : glm::vec3(0.0F)), normal, {},
+                    tip_color * glm::mix(level_ == 2 ? 0.55F : 0.36F, 1.0F, along));
+    };
+    if (segments > 1) add_grid(body_, 1, segments - 1, at);
+    add_fan(body_, {at(0, segments - 1), at(1, segments - 1), at(0, segments)});
+  }
+
+  Arch random_stem(float radius, float height, float splay) {
+    const glm::vec3 outward = random_.horizontal();
+    const glm::vec3 root = outward * (radius * std::sqrt(random_.between(0.0F, 1.0F))) - 0.03F * upward;
+    const glm::vec3 way = glm::normalize(outward + 0.9F * random_.horizontal());
+    const float lean = splay * random_.between(0.1F, 1.0F);
+    return {root, root + (upward * 0.75F + way * (0.2F * lean)) * height,
+            root + (upward * (1.0F - 0.45F * lean * lean) + way * lean) * height};
+  }
+
+  void grow_grass(const GrassShape& shape) {
+    const int blades = shape.blades.at(level_);
+    const float half_width = shape.half_width * fraction_of(shape.blades[0], blades) * (level_ == 0 ? 1.0F : 1.25F);
+    for (int k = 0; k < blades; ++k) {
+      const Arch arch = random_stem(shape.radius, shape.height * random_.between(0.5F, 1.1F), shape.splay);
+      const glm::vec3 across = glm::normalize(glm::cross(arch.end - arch.start, upward)) + 0.7F * random_.horizontal();
+      // Every seventh blade has dried.
+      const glm::vec3 color = shape.tip_color * (k % 7 == 6 ? glm::vec3(1.55F, 1.2F, 1.2F) : glm::vec3(1.0F));
+      add_blade(arch, glm::normalize(across) * half_width, color * random_.between(0.8F, 1.2F), level_ == 0 ? 3 : 1);
+    }
+  }
+
+  /// Adds a diamond from `base` to `base + axis`.
+  static void add_leaf(ModelPart& part, const glm::vec3& base, const glm::vec3& axis, const glm::vec3& across,
+                       const glm::vec3& color) {
+    glm::vec3 normal = glm::normalize(glm::cross(across, axis));
+    normal = (normal.z < 0.0F ? -normal : normal) + 0.8F * upward;
+    add_fan(part, {shaded(base, normal, {}, 0.8F * color), shaded(base + 0.45F * axis + across, normal, {}, color),
+                   shaded(base + axis, normal, {}, 1.1F * color), shaded(base + 0.45F * axis - across, normal, {}, color)});
+  }
+
+  /// Adds a thin stem, and returns it.
+  Arch add_stalk(float height, const glm::vec3& color) {
+    const Arch stalk = random_stem(0.17F, height * random_.between(0.7F, 1.1F), 0.3F);
+    const glm::vec3 across = random_.horizontal() * 0.003F;
+    if (level_ < 2) add_blade(stalk, across, color, 2 - level_);
+    return stalk;
+  }
+
+  void grow_tall_grass() {
+    for (int k = 0; k < 3; ++k) {
+      const Arch stalk = add_stalk(0.95F, tall_shape.tip_color);
+      const glm::vec3 across = random_.horizontal() * 0.008F;
+      if (level_ < 2) add_leaf(body_, stalk.at(0.93F), stalk.tangent(1.0F) * 0.14F, across, {1.9F, 1.65F, 1.5F});
+    }
+    grow_grass(tall_shape);
+  }
+
+  /// `cup` is the slope of the petals.
+  void grow_flowers(float radius, float cup, const glm::vec3& petal_color, const glm::vec3& heart_color) {
+    for (int k = 0; k < 5; ++k) {
+      const glm::vec3 center = add_stalk(0.46F, rosette_shape.tip_color).end;
+      const glm::vec3 facing = glm::normalize(upward + 0.8F * random_.horizontal());
+      const glm::vec3 first = glm::normalize(glm::cross(facing, glm::vec3(1.0F, 0.0F, 0.0F)));
+      const auto at = [&](double degrees, float out, const glm::vec3& color) {
+        const glm::vec3 turn = horizontal_direction(degrees);
+        const glm::vec3 offset = first * turn.x + glm::cross(facing, first) * turn.y + facing * cup;
+        return shaded(center + offset * (radius * out), facing + upward, {}, color);
+      };
+      if (level_ > 0) {
+        add_fan(petals_, {at(0, 1.0F, petal_color), at(90, 0.9F, petal_color), at(180, 1.0F, petal_color),
+                          at(270, 0.9F, petal_color)});
+        continue;
+      }
+      for (int petal = 0; petal < 6; ++petal) {
+        const double angle = 60.0 * petal;
+        add_fan(petals_, {at(angle - 30, 0.3F, petal_color), at(angle - 19, 1.0F, petal_color),
+                          at(angle + 19, 1.0F, petal_color), at(angle + 30, 0.3F, petal_color)});
+        add_fan(petals_, {at(0, 0.0F, heart_color), at(angle - 30, 0.3F, heart_color), at(angle + 30, 0.3F, heart_color)});
+      }
+    }
+    grow_grass(rosette_shape);
+  }
+
+  void grow_spikes() {
+    constexpr glm::vec3 violet{0.24F, 0.13F, 0.55F};
+    for (int k = 0; k < 3; ++k) {
+      const Arch stalk = add_stalk(0.62F, rosette_shape.tip_color);
+      for (int side = 0; level_ > 0 && side < 2; ++side)
+        add_leaf(petals_, stalk.at(0.55F), stalk.end - stalk.at(0.55F), horizontal_direction(90 * side) * 0.016F, violet);
+      for (int floret = 0; level_ == 0 && floret < 16; ++floret) {
+        const float up = fraction_of(floret, 16);
+        const glm::vec3 outward = horizontal_direction(golden_angle * floret);
+        add_leaf(petals_, stalk.at(0.55F + 0.45F * up), (outward + upward) * (0.03F - 0.017F * up),
+                 glm::cross(outward, upward) * 0.011F, violet * (0.8F + 0.8F * up));
+      }
+    }
+    grow_grass(rosette_shape);
+  }
+
+  void grow_fern() {
+    const int leaflets = std::array{17, 7, 0}.at(level_);
+    for (int k = 0; k < 8; ++k) {
+      const glm::vec3 outward = horizontal_direction(golden_angle * k + random_.between(-20.0F, 20.0F));
+      const glm::vec3 across = glm::cross(outward, upward);
+      const float reach = random_.between(0.35F, 0.7F);
+      const Arch arch{-0.03F * upward, outward * (0.3F * reach) + upward * (0.85F - 0.45F * reach),
+                      outward * reach + upward * (0.85F - 0.85F * reach)};
+      const glm::vec3 color = glm::vec3(1.2F, 1.3F, 0.8F) * random_.between(0.8F, 1.2F);
+      if (leaflets == 0) add_leaf(body_, arch.at(0.2F), arch.end - arch.at(0.2F), across * 0.085F, color);
+      for (int leaflet = 0; leaflet < leaflets; ++leaflet) {
+        const float from = 0.15F + 0.85F * fraction_of(leaflet, leaflets);
+        const float to = from + 0.85F / static_cast<float>(leaflets);
+        const float length = std::min(0.04F + 0.3F * from, 0.19F * (1.04F - from));
+        for (const float side : {-1.0F, 1.0F}) {
+          const glm::vec3 normal = upward + 0.5F * outward + 0.35F * side * across;
+          const glm::vec3 tip = arch.at(to) + (across * side - 0.25F * upward) * length;
+          add_fan(body_, {shaded(arch.at(from), normal, {}, color * (0.4F + 0.6F * from)),
+                          shaded(arch.at(to), normal, {}, color * (0.4F + 0.6F * to)),
+                          shaded(tip, normal, {}, color * (0.65F + 0.6F * to))});
+        }
+      }
+    }
+  }
+
+  void grow_broad_herb() {
+    constexpr std::array<float, 7> outline{0.1F, 0.8F, 1.0F, 0.95F, 0.75F, 0.42F, 0.0F};
+    const int rows = std::array{6, 3, 2}.at(level_);
+    for (int k = 0; k < 8; ++k) {
+      const glm::vec3 outward = horizontal_direction(golden_angle * k + random_.between(-20.0F, 20.0F));
+      const glm::vec3 across = glm::normalize(glm::cross(outward, upward) + random_.between(-0.4F, 0.4F) * upward);
+      const float height = random_.between(0.2F, 0.75F);
+      const float length = random_.between(0.28F, 0.45F);
+      const glm::vec3 base = outward * (0.25F - 0.2F * height) + upward * height;
+      const Arch midrib{base, base + (outward * 0.5F + upward * (0.8F * height)) * length,
+                        base + (outward + upward * (height - 0.6F)) * length};
+      const glm::vec3 color = glm::vec3(random_.between(0.75F, 1.25F), 1.15F, 0.9F) * (0.65F + 0.8F * height);
+      if (level_ < 2) add_blade({-0.03F * upward, upward * (0.7F * height), midrib.at(0.2F)}, across * 0.008F, color, 3 - level_);
+      add_grid(body_, 2, rows, [&](int column, int row) {
+        const auto side = static_cast<float>(column - 1);
+        const float along = fraction_of(row, rows);
+        const glm::vec3 edge = (across * side + upward * (0.35F * side * side)) * (0.2F * length);
+        return shaded(midrib.at(along) + edge * outline.at(row * 6 / rows),
+                      upward + outward * (1.4F * along - 0.5F) - across * (0.6F * side), {},
+                      color * (column == 1 ? glm::vec3(1.45F, 1.25F, 1.0F) : glm::vec3(0.85F)));
+      });
+    }
+  }
+
+  void grow_heath() {
+    const int leaves = std::array{80, 26, 9}.at(level_);
+    const float length = 0.05F * std::sqrt(fraction_of(80, leaves));
+    for (int k = 0; k < leaves; ++k) {
+      const float up = random_.between(0.0F, 1.0F);
+      const glm::vec3 outward = horizontal_direction(golden_angle * k);
+      const glm::vec3 base = (outward * (0.22F * std::sqrt(1.0F - up)) + upward * (0.17F * up)) * random_.between(0.6F, 1.1F);
+      const glm::vec3 axis = glm::normalize(outward + 0.7F * upward + 0.6F * random_.direction());
+      const glm::vec3 color = k % 6 == 5 ? glm::vec3(1.8F, 1.0F, 0.8F) : glm::vec3(1.05F, 1.25F, 0.85F);
+      add_leaf(body_, base, axis * length, glm::cross(axis, upward) * (0.33F * length), color * (0.6F + 0.7F * up));
+    }
+  }
+
+  void lay_pebbles() {
+    for (int k = 0; k < std::array{6, 3, 1}.at(level_); ++k) {
+      const float radius = 0.075F / (1.0F + 0.55F * static_cast<float>(k));
+      const glm::vec3 center = horizontal_direction(golden_angle * k) * (0.13F * std::sqrt(static_cast<float>(k)));
+      const float tone = random_.between(0.7F, 1.2F);
+      // Each pebble is a ring in the ground, a smaller ring above it, and a flat top.
+      std::array<glm::vec3, 10> corners{};
+      for (int corner = 0; corner < 10; ++corner) {
+        const bool top = corner >= 5;
+        const glm::vec3 outward = horizontal_direction(72.0 * corner + 50.0 * k + random_.between(-20.0F, 20.0F));
+        const glm::vec3 jitter = random_.direction() * 0.22F;
+        corners.at(corner) = center + (outward * (top ? 0.62F : 1.1F) + upward * (top ? 0.65F : -0.25F) + jitter) * radius;
+      }
+      const auto add_face = [&](int a, int b, int c) {
+        const glm::vec3 normal = glm::cross(corners.at(b) - corners.at(a), corners.at(c) - corners.at(a));
+        const auto at = [&](int corner) { return shaded(corners.at(corner), normal, {}, corner < 5 ? 0.5F * tone : tone); };
+        add_fan(body_, {at(a), at(b), at(c)});
+      };
+      for (int side = 0; side < 5; ++side) {
+        add_face(side, (side + 1) % 5, (side + 1) % 5 + 5);
+        add_face(side, (side + 1) % 5 + 5, side + 5);
+        if (side > 1) add_face(5, side + 4, side + 5);
+      }
+    }
+  }
+
+  PlantRandom random_{0};
+  int level_ = 0;
+  ModelPart body_;
+  ModelPart petals_;
+};
+
+}  // namespace
+
+const std::shared_ptr<const Model>& cover_model(CoverKind kind) {
+  using Shared = std::shared_ptr<const Model>;
+  static const std::array<Lazy<Shared>, cover_kinds> models;
+  return models.at(static_cast<int>(kind)).get([&] {
+    return std::make_shared<Shared>(std::make_shared<Model>(CoverGenerator(kind).model()));
+  });
+}
+
+}  // namespace stillpoint::engine
