@@ -1,4 +1,4 @@
-// Measures the display system during flights over the presets, at 1280 by 720. Nothing is rasterized.
+// Measures the display system during flights over the presets, at 1280 by 720. Only `on_foot` rasterizes.
 
 #include <algorithm>
 #include <ctime>
@@ -22,12 +22,12 @@ namespace {
 
 constexpr double frame_seconds = 1.0 / 60;
 
-/// This uses the thread's own processor time, because with few cores the workers preempt the thread.
+/// By default this uses the thread's own processor time, because with few cores the workers preempt the thread.
 template <class Work>
-double milliseconds_of(const Work& work) {
-  const auto now = [] {
+double milliseconds_of(const Work& work, clockid_t clock = CLOCK_THREAD_CPUTIME_ID) {
+  const auto now = [clock] {
     timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    clock_gettime(clock, &time);
     return 1e3 * static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_nsec);
   };
   const double start = now();
@@ -164,6 +164,47 @@ void long_flight(benchmark::State& state) {
   }
 }
 
+/// The eye walks north on `terra`. `median_ms` is the main thread's time, as in a descent. `display_ms` is the
+/// processor time of every thread for a frame that is not rasterized. `drawn_ms` is the same for a finished picture
+/// with one sample for each pixel, which is the whole cost of a frame on a software renderer.
+void on_foot(benchmark::State& state, Coordinates start) {
+  Flight flight(open_world("terra"));
+  Renderer renderer;
+  const Shape& shape = flight.body.ground.shape();
+  const glm::dmat3 axes = shape.body_from_local(start);
+  flight.display.set_sun(flight.world.ephemeris().stars_from({0, true}) * axes * local_direction(120, 42));
+  double walked = 0.0;
+  const auto step = [&] {
+    const Site site = shape.moved(shape.site(start), axes[1] * (walked += 1.5 * frame_seconds));
+    flight.go_to({.place = flight.body.place(shape.coordinates(site), 1.7), .attitude = {0, -5}});
+    return flight.display.frame({}, frame_seconds);
+  };
+  step();
+  flight.settle();
+  renderer.picture(step(), {.samples = 1});
+  std::vector<double> frames;
+  const double walk = milliseconds_of(
+      [&] {
+        while (state.KeepRunning()) {
+          frames.push_back(milliseconds_of([&] { renderer.upload(step()); }));
+          flight.await_frame();
+        }
+      },
+      CLOCK_PROCESS_CPUTIME_ID);
+  std::vector<double> pictures(5);
+  for (double& picture : pictures)
+    picture = milliseconds_of([&] { renderer.picture(step(), {.samples = 1}); }, CLOCK_PROCESS_CPUTIME_ID);
+  state.counters["median_ms"] = percentile(frames, 0.5);
+  state.counters["display_ms"] = walk / static_cast<double>(frames.size());
+  state.counters["drawn_ms"] = percentile(pictures, 0.5);
+}
+
+void walk_settings(benchmark::internal::Benchmark* walk) { walk->Iterations(240)->Unit(benchmark::kMillisecond); }
+
+BENCHMARK_CAPTURE(on_foot, , Coordinates{38.003, 4.484})->Name("flight/on_foot/meadow")->Apply(walk_settings);
+BENCHMARK_CAPTURE(on_foot, , Coordinates{-42.075, 68.316})->Name("flight/on_foot/woods")->Apply(walk_settings);
+BENCHMARK_CAPTURE(on_foot, , Coordinates{15.664, -7.524})->Name("flight/on_foot/tropics")->Apply(walk_settings);
+BENCHMARK_CAPTURE(on_foot, , Coordinates{-83.534, -46.423})->Name("flight/on_foot/ice")->Apply(walk_settings);
 BENCHMARK_CAPTURE(descent, , "earthlike")->Name("flight/descent")->Iterations(1200)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(descent, , "terra")->Name("flight/descent_terra")->Iterations(1200)->Unit(benchmark::kMillisecond);
 BENCHMARK(long_flight)->Name("flight/10000_km")->Iterations(8400)->Unit(benchmark::kMillisecond);

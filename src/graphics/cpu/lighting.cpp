@@ -125,9 +125,10 @@ glm::vec3 Lighting::radiance(const GBufferSample& sample, const glm::vec3& behin
   glm::vec3 surface(0.0F);
   if (sample.distance() < HUGE_VAL) {
     Light light = light_on(list_, atmosphere_, sample);
-    light.sky +=
-        shared::night_vision_at(static_cast<float>(sample.distance()), static_cast<float>(glm::dot(eye.up, list_.sun)));
-    light.sky += shared::canopy_light(light, static_cast<float>(list_.body.canopy), static_cast<float>(sample.distance()));
+    const auto distance = static_cast<float>(sample.distance());
+    const auto canopy = static_cast<float>(list_.body.canopy);
+    light.sky += shared::night_vision_at(distance, static_cast<float>(glm::dot(eye.up, list_.sun)));
+    static_cast<shared::Daylight&>(light) = shared::under_canopy(light, canopy, distance);
     const bool foliage = sample.kind == GBufferSample::Kind::foliage;
     if (foliage || sample.kind == GBufferSample::Kind::model) {
       surface = shared::model_radiance(sample.albedo, sample.normal, 1.0F, sample.material, foliage, light.view, light);
@@ -135,7 +136,8 @@ glm::vec3 Lighting::radiance(const GBufferSample& sample, const glm::vec3& behin
       surface = shared::ground_radiance(sample.albedo, sample.normal, sample.occlusion, list_.body.appearance.regolith,
                                         light.view, light);
     }
-    surface = with_water(list_, atmosphere_, sample, light, surface);
+    surface =
+        shared::through_forest_haze(with_water(list_, atmosphere_, sample, light, surface), light, canopy, distance);
   }
   return seen(sample, surface, behind, shared::ground_haze, static_cast<float>(eye.exposure));
 }

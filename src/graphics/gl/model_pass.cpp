@@ -12,7 +12,15 @@ namespace stillpoint::engine::render {
 namespace {
 
 /// The bits that select a shader variant. Each becomes a preprocessor switch in the model shaders.
-enum Feature : std::uint8_t { shadow_only = 1, textured = 2, mapped = 4, clipped = 8, cut_out = 16, for_depth = 32, sways = 64 };
+enum Feature : std::uint8_t {
+  shadow_only = 1,
+  textured = 2,
+  mapped = 4,
+  clipped = 8,
+  cut_out = 16,
+  for_depth = 32,
+  sways = 64
+};
 
 /// The wind's pattern repeats after this many meters, and after this many seconds.
 constexpr double wind_period = 256.0;
@@ -168,7 +176,8 @@ void ModelPass::draw_batch(const InstanceBatch& batch, std::size_t level, Target
   for (std::size_t k = 0; k < parts.size(); ++k) {
     const ModelPart& source = batch.model->parts[k];
     if (source.levels[level].empty()) continue;
-    const Program& shader = program(features_of(source.material, batch.model->errors.size() > 1, target) | (swaying ? sways : 0));
+    const Program& shader =
+        program(features_of(source.material, batch.model->errors.size() > 1, target) | (swaying ? sways : 0));
     use_with_origin(shader, vertex_array_, list, projection);
     shader.set("anchor", glm::vec4(batch.anchor, batch.range));
     shader.set("growth", batch.growth);

@@ -36,7 +36,8 @@ float patchiness(const Site& site, double size) {
   for (int k = 0; k < 8; ++k) {
     const glm::dvec3 side(k & 1, k >> 1 & 1, k >> 2);
     const glm::dvec3 share = glm::mix(1.0 - weight, weight, side);
-    const std::uint64_t bits = Hasher().add_number(glm::dot(corner + side, glm::dvec3(1.0, 1031.0, 1062961.0)) + size).value();
+    const std::uint64_t bits =
+        Hasher().add_number(glm::dot(corner + side, glm::dvec3(1.0, 1031.0, 1062961.0)) + size).value();
     sum += share.x * share.y * share.z * static_cast<double>(bits >> 11) * 0x1p-53;
   }
   return static_cast<float>(sum);
@@ -73,12 +74,16 @@ std::array<float, cover_kinds> chances_in(const Habitat& habitat, const Flora& f
 
   chance(CoverKind::fern) = thicket * (0.085F - 0.04F * flora.boreal);
   chance(CoverKind::broad_herb) = habitat.forest * flora.tropical * (0.02F + 0.06F * habitat.vigor);
-  chance(CoverKind::heath) = 0.3F * (habitat.forest - thicket) * (0.25F + flora.boreal) + 0.3F * grass * flora.treeless * habitat.vigor;
+  chance(CoverKind::heath) =
+      0.3F * (habitat.forest - thicket) * (0.25F + flora.boreal) + 0.3F * grass * flora.treeless * habitat.vigor;
   chance(CoverKind::pebbles) = 0.12F * habitat.soil * (1.2F - habitat.vigor) + 0.02F * grass * flora.treeless;
   chance(CoverKind::bunch_grass) = mild * steppe * 0.35F * (0.4F + habitat.vigor) + 0.1F * grass * flora.treeless +
-                                   0.25F * habitat.grass * (1.0F - habitat.grass) + 0.008F * habitat.soil * habitat.vigor;
-  chance(CoverKind::tall_grass) = mild * (hot * (0.3F + 0.7F * habitat.vigor) + 0.12F * glm::smoothstep(0.55F, 0.8F, habitat.vigor));
-  chance(CoverKind::meadow_grass) = mild * (1.0F - 0.7F * hot) * (1.0F - 0.6F * steppe) + 0.45F * grass * flora.treeless +
+                                   0.25F * habitat.grass * (1.0F - habitat.grass) +
+                                   0.008F * habitat.soil * habitat.vigor;
+  chance(CoverKind::tall_grass) =
+      mild * (hot * (0.3F + 0.7F * habitat.vigor) + 0.12F * glm::smoothstep(0.55F, 0.8F, habitat.vigor));
+  chance(CoverKind::meadow_grass) = mild * (1.0F - 0.7F * hot) * (1.0F - 0.6F * steppe) +
+                                    0.45F * grass * flora.treeless +
                                     0.3F * habitat.forest * (1.0F - flora.tropical) * (1.0F - drift);
   return chances;
 }
@@ -138,28 +143,27 @@ CoverChunk place_cover(const Ground& ground, const Cell& cell, int side) {
     const glm::vec4 shares = glm::vec4(shading.cover[k]) / 255.0F;
     const glm::vec3 color = glm::vec3(shading.color[k]) / 255.0F;
     const float soil = static_cast<float>(shading.tilt[k].a) / 255.0F;
-    const Habitat habitat{shares.y,
-                          shares.z,
-                          soil,
-                          glm::smoothstep(0.9F, 1.06F, color.r / (color.g + 1e-3F)),
+    const Habitat habitat{shares.y, shares.z, soil, glm::smoothstep(0.9F, 1.06F, color.r / (color.g + 1e-3F)),
                           patchiness(sites[k], 2.3)};
     const std::optional<CoverKind> kind = pick_cover(chances_in(habitat, flora, sites[k]), kind_roll);
     if (!kind || (shading.type(k) != SurfaceType::grass && is_graded(ground, sites[k]))) continue;
 
     const bool stone = kind == CoverKind::pebbles;
-    const float size = stone ? 0.5F + 1.8F * size_roll * size_roll * size_roll
-                             : (0.6F + 0.45F * size_roll + 0.4F * habitat.vigor) * (1.0F + 0.35F * flora.tropical * habitat.forest);
+    const float size =
+        stone ? 0.5F + 1.8F * size_roll * size_roll * size_roll
+              : (0.45F + 0.45F * size_roll + 0.75F * habitat.vigor) * (1.0F + 0.35F * flora.tropical * habitat.forest);
     const float stunting = stone ? 1.0F : 1.0F - 0.5F * flora.treeless;
     // A forest has the color of its canopy from above, which includes the shadows between the crowns.
-    const glm::vec3 tint = color * (1.0F + habitat.forest * glm::vec3(0.2F, 0.24F, 0.25F)) *
-                           (1.0F + (tone_roll + habitat.vigor - 1.0F) * glm::vec3(-0.2F, -0.08F, -0.12F));
+    const glm::vec3 tint =
+        color * (1.0F + habitat.forest * glm::vec3(0.2F, 0.24F, 0.25F)) *
+        (1.0F - (0.7F * tone_roll + habitat.vigor + patchiness(sites[k], 9.7) - 1.35F) * glm::vec3(0.3F, 0.16F, 0.18F));
     const glm::dquat rotation = glm::quat_cast(axes_around(normal)) * rotation_by({0.0, 0.0, 2.0 * pi * turn_roll});
-    const Instance& instance = chunk.instances.emplace_back(
-        Instance{.offset = shape.position({sites[k], water.ground}) - chunk.anchor,
-                 .range = 1.0F / std::sqrt(0.25F + 0.75F * range_roll),
-                 .rotation = vector_of(rotation),
-                 .scale = glm::vec3(1.0F, 1.0F, stunting) * size,
-                 .tint = texel_of(glm::min(tint, 1.0F))});
+    const Instance& instance =
+        chunk.instances.emplace_back(Instance{.offset = shape.position({sites[k], water.ground}) - chunk.anchor,
+                                              .range = 1.0F / std::sqrt(0.25F + 0.75F * range_roll),
+                                              .rotation = vector_of(rotation),
+                                              .scale = glm::vec3(1.0F, 1.0F, stunting) * size,
+                                              .tint = texel_of(glm::min(tint, 1.0F))});
     chunk.kinds.push_back(*kind);
     chunk.radius = std::max(chunk.radius, glm::length(instance.offset));
   }

@@ -10,7 +10,8 @@ namespace {
 double canopy_at(const Ground& ground, const Site& site, double height) {
   const glm::dmat3 axes = axes_around(ground.shape().up(site));
   std::vector<Site> sites{site};
-  for (const glm::dvec3& way : {axes[0], axes[1], -axes[0], -axes[1]}) sites.push_back(ground.shape().moved(site, 20.0 * way));
+  for (const glm::dvec3& way : {axes[0], axes[1], -axes[0], -axes[1]})
+    sites.push_back(ground.shape().moved(site, 20.0 * way));
   const Shading shading = shade_sites(ground, sites, 16.0);
   double forest = 0.0;
   for (const Texel& shares : shading.cover) forest += shares.z / (255.0 * static_cast<double>(sites.size()));

@@ -24,7 +24,8 @@ struct BodyParameters {
 
 /// Returns the parameters that do not depend on the eye.
 BodyParameters body_parameters(const Body& body);
-/// Returns those parameters with the water and the canopy at an eye filled in. The heights are multiplied by `exaggeration`.
+/// Returns those parameters with the water and the canopy at an eye filled in. The heights are multiplied by
+/// `exaggeration`.
 BodyParameters seen_from(BodyParameters body, const Ground& ground, const Position& eye, double exaggeration = 1.0);
 
 /// A body as one eye sees it at one moment, which is all that its lighting depends on.

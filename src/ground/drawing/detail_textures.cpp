@@ -191,7 +191,8 @@ void draw_litter(Canvas& canvas) {
     const float length = twig ? canvas.between(25.0F, 70.0F) : canvas.between(7.0F, 14.0F);
     canvas.stamp(length, twig ? 1.6F : 0.55F * length, [&](Canvas::Pixel& pixel, float along, float across) {
       const float inside = twig ? 1.0F : 1.0F - along * along - std::abs(across);
-      if (inside > 0.0F) pixel = {tone.brightness + 0.3F * std::min(3.0F * inside, 1.0F), tone.warmth, tone.height * across};
+      if (inside > 0.0F)
+        pixel = {tone.brightness + 0.3F * std::min(3.0F * inside, 1.0F), tone.warmth, tone.height * across};
     });
   }
   canvas.add_value_noise(9, {0.15F, 0.2F, 0.0F});
@@ -248,14 +249,16 @@ void draw_beds(Canvas& canvas) {
     }
     base += thickness;
   }
-  for (const int cells : {11, 47, 130}) canvas.add_value_noise(cells, {0.08F, 0.08F, 20.0F / static_cast<float>(cells)});
+  for (const int cells : {11, 47, 130})
+    canvas.add_value_noise(cells, {0.08F, 0.08F, 20.0F / static_cast<float>(cells)});
 }
 
 }  // namespace
 
 std::vector<std::vector<Texel>> make_detail_texture(Detail detail) {
-  constexpr std::array<void (*)(Canvas&), detail_count> drawings{draw_grain, draw_gravel, draw_blades, draw_cracks,
-                                                                 draw_tufts, draw_crowns, draw_waves, draw_litter, draw_drifts, draw_beds};
+  constexpr std::array<void (*)(Canvas&), detail_count> drawings{draw_grain,  draw_gravel, draw_blades, draw_cracks,
+                                                                 draw_tufts,  draw_crowns, draw_waves,  draw_litter,
+                                                                 draw_drifts, draw_beds};
   Canvas canvas(detail);
   drawings.at(static_cast<int>(detail))(canvas);
   std::vector<glm::vec4> values = canvas.finish();

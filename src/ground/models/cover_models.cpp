@@ -20,7 +20,7 @@ struct GrassShape {
   glm::vec3 tip_color;
 };
 
-constexpr GrassShape meadow_shape{{20, 14, 7}, 0.2F, 0.34F, 0.75F, 0.0055F, {1.55F, 1.5F, 1.05F}};
+constexpr GrassShape meadow_shape{{20, 14, 7}, 0.2F, 0.34F, 0.75F, 0.0055F, {1.5F, 1.6F, 1.3F}};
 constexpr GrassShape tall_shape{{22, 14, 8}, 0.19F, 0.72F, 0.5F, 0.0045F, {1.6F, 1.5F, 1.2F}};
 constexpr GrassShape bunch_shape{{40, 22, 10}, 0.05F, 0.42F, 0.95F, 0.0035F, {1.65F, 1.55F, 1.3F}};
 constexpr GrassShape rosette_shape{{7, 5, 3}, 0.1F, 0.22F, 0.9F, 0.009F, {1.1F, 1.3F, 0.9F}};
@@ -28,7 +28,8 @@ constexpr GrassShape rosette_shape{{7, 5, 3}, 0.1F, 0.22F, 0.9F, 0.009F, {1.1F, 
 class CoverGenerator {
  public:
   explicit CoverGenerator(CoverKind kind) {
-    body_.material = kind == CoverKind::pebbles ? Material{.stone = true} : Material{.double_sided = true, .foliage = true};
+    body_.material =
+        kind == CoverKind::pebbles ? Material{.stone = true} : Material{.double_sided = true, .foliage = true};
     petals_.material = {.double_sided = true, .foliage = true, .tinted = false};
     for (level_ = 0; level_ < 3; ++level_) {
       body_.levels.emplace_back();
@@ -47,28 +48,39 @@ class CoverGenerator {
  private:
   void grow(CoverKind kind) {
     switch (kind) {
-      case CoverKind::meadow_grass: return grow_grass(meadow_shape);
-      case CoverKind::tall_grass: return grow_tall_grass();
-      case CoverKind::bunch_grass: return grow_grass(bunch_shape);
-      case CoverKind::daisy: return grow_flowers(0.026F, 0.15F, {0.85F, 0.85F, 0.8F}, {0.8F, 0.5F, 0.02F});
-      case CoverKind::buttercup: return grow_flowers(0.019F, 0.5F, {0.85F, 0.6F, 0.015F}, {0.7F, 0.4F, 0.01F});
-      case CoverKind::poppy: return grow_flowers(0.028F, 0.8F, {0.7F, 0.035F, 0.015F}, {0.1F, 0.01F, 0.01F});
-      case CoverKind::lupine: return grow_spikes();
-      case CoverKind::fern: return grow_fern();
-      case CoverKind::broad_herb: return grow_broad_herb();
-      case CoverKind::heath: return grow_heath();
-      case CoverKind::pebbles: return lay_pebbles();
+      case CoverKind::meadow_grass:
+        return grow_grass(meadow_shape);
+      case CoverKind::tall_grass:
+        return grow_tall_grass();
+      case CoverKind::bunch_grass:
+        return grow_grass(bunch_shape);
+      case CoverKind::daisy:
+        return grow_flowers(0.026F, 0.15F, {0.85F, 0.85F, 0.8F}, {0.8F, 0.5F, 0.02F});
+      case CoverKind::buttercup:
+        return grow_flowers(0.019F, 0.5F, {0.85F, 0.6F, 0.015F}, {0.7F, 0.4F, 0.01F});
+      case CoverKind::poppy:
+        return grow_flowers(0.028F, 0.8F, {0.7F, 0.035F, 0.015F}, {0.1F, 0.01F, 0.01F});
+      case CoverKind::lupine:
+        return grow_spikes();
+      case CoverKind::fern:
+        return grow_fern();
+      case CoverKind::broad_herb:
+        return grow_broad_herb();
+      case CoverKind::heath:
+        return grow_heath();
+      case CoverKind::pebbles:
+        return lay_pebbles();
     }
   }
 
   /// Adds a strip that tapers to a point. It is dark at the root, where its neighbors shade it.
   void add_blade(const Arch& arch, const glm::vec3& across, const glm::vec3& tip_color, int segments) {
-    const glm::vec3 normal = upward + 0.55F * glm::normalize(glm::cross(upward, across));
+    const glm::vec3 normal = upward + 0.9F * glm::normalize(glm::cross(upward, across));
     const auto at = [&](int side, int segment) {
       const float along = fraction_of(segment, segments);
       const glm::vec3 edge = across * (static_cast<float>(2 * side - 1) * (1.0F - 0.6F * along * along));
       return shaded(arch.at(along) + (segment < segments ? edge : glm::vec3(0.0F)), normal, {},
-                    tip_color * glm::mix(level_ == 2 ? 0.55F : 0.36F, 1.0F, along));
+                    tip_color * glm::mix(std::array{0.12F, 0.2F, 0.45F}.at(level_), 1.0F, along));
     };
     if (segments > 1) add_grid(body_, 1, segments - 1, at);
     add_fan(body_, {at(0, segments - 1), at(1, segments - 1), at(0, segments)});
@@ -91,7 +103,7 @@ class CoverGenerator {
       const glm::vec3 across = glm::normalize(glm::cross(arch.end - arch.start, upward)) + 0.7F * random_.horizontal();
       // Every seventh blade has dried.
       const glm::vec3 color = shape.tip_color * (k % 7 == 6 ? glm::vec3(1.55F, 1.2F, 1.2F) : glm::vec3(1.0F));
-      add_blade(arch, glm::normalize(across) * half_width, color * random_.between(0.8F, 1.2F), level_ == 0 ? 3 : 1);
+      add_blade(arch, glm::normalize(across) * half_width, color * random_.between(0.65F, 1.3F), level_ == 0 ? 3 : 1);
     }
   }
 
@@ -100,8 +112,9 @@ class CoverGenerator {
                        const glm::vec3& color) {
     glm::vec3 normal = glm::normalize(glm::cross(across, axis));
     normal = (normal.z < 0.0F ? -normal : normal) + 0.8F * upward;
-    add_fan(part, {shaded(base, normal, {}, 0.8F * color), shaded(base + 0.45F * axis + across, normal, {}, color),
-                   shaded(base + axis, normal, {}, 1.1F * color), shaded(base + 0.45F * axis - across, normal, {}, color)});
+    add_fan(part,
+            {shaded(base, normal, {}, 0.8F * color), shaded(base + 0.45F * axis + across, normal, {}, color),
+             shaded(base + axis, normal, {}, 1.1F * color), shaded(base + 0.45F * axis - across, normal, {}, color)});
   }
 
   /// Adds a thin stem, and returns it.
@@ -141,7 +154,8 @@ class CoverGenerator {
         const double angle = 60.0 * petal;
         add_fan(petals_, {at(angle - 30, 0.3F, petal_color), at(angle - 19, 1.0F, petal_color),
                           at(angle + 19, 1.0F, petal_color), at(angle + 30, 0.3F, petal_color)});
-        add_fan(petals_, {at(0, 0.0F, heart_color), at(angle - 30, 0.3F, heart_color), at(angle + 30, 0.3F, heart_color)});
+        add_fan(petals_,
+                {at(0, 0.0F, heart_color), at(angle - 30, 0.3F, heart_color), at(angle + 30, 0.3F, heart_color)});
       }
     }
     grow_grass(rosette_shape);
@@ -152,7 +166,8 @@ class CoverGenerator {
     for (int k = 0; k < 3; ++k) {
       const Arch stalk = add_stalk(0.62F, rosette_shape.tip_color);
       for (int side = 0; level_ > 0 && side < 2; ++side)
-        add_leaf(petals_, stalk.at(0.55F), stalk.end - stalk.at(0.55F), horizontal_direction(90 * side) * 0.016F, violet);
+        add_leaf(petals_, stalk.at(0.55F), stalk.end - stalk.at(0.55F), horizontal_direction(90 * side) * 0.016F,
+                 violet);
       for (int floret = 0; level_ == 0 && floret < 16; ++floret) {
         const float up = fraction_of(floret, 16);
         const glm::vec3 outward = horizontal_direction(golden_angle * floret);
@@ -171,7 +186,7 @@ class CoverGenerator {
       const float reach = random_.between(0.35F, 0.7F);
       const Arch arch{-0.03F * upward, outward * (0.3F * reach) + upward * (0.85F - 0.45F * reach),
                       outward * reach + upward * (0.85F - 0.85F * reach)};
-      const glm::vec3 color = glm::vec3(1.2F, 1.3F, 0.8F) * random_.between(0.8F, 1.2F);
+      const glm::vec3 color = glm::vec3(1.35F, 1.35F, 1.0F) * random_.between(0.55F, 1.3F);
       if (leaflets == 0) add_leaf(body_, arch.at(0.2F), arch.end - arch.at(0.2F), across * 0.085F, color);
       for (int leaflet = 0; leaflet < leaflets; ++leaflet) {
         const float from = 0.15F + 0.85F * fraction_of(leaflet, leaflets);
@@ -180,9 +195,9 @@ class CoverGenerator {
         for (const float side : {-1.0F, 1.0F}) {
           const glm::vec3 normal = upward + 0.5F * outward + 0.35F * side * across;
           const glm::vec3 tip = arch.at(to) + (across * side - 0.25F * upward) * length;
-          add_fan(body_, {shaded(arch.at(from), normal, {}, color * (0.4F + 0.6F * from)),
-                          shaded(arch.at(to), normal, {}, color * (0.4F + 0.6F * to)),
-                          shaded(tip, normal, {}, color * (0.65F + 0.6F * to))});
+          add_fan(body_, {shaded(arch.at(from), normal, {}, color * (0.1F + 0.9F * from)),
+                          shaded(arch.at(to), normal, {}, color * (0.1F + 0.9F * to)),
+                          shaded(tip, normal, {}, color * (0.35F + 0.95F * to))});
         }
       }
     }
@@ -200,7 +215,8 @@ class CoverGenerator {
       const Arch midrib{base, base + (outward * 0.5F + upward * (0.8F * height)) * length,
                         base + (outward + upward * (height - 0.6F)) * length};
       const glm::vec3 color = glm::vec3(random_.between(0.75F, 1.25F), 1.15F, 0.9F) * (0.65F + 0.8F * height);
-      if (level_ < 2) add_blade({-0.03F * upward, upward * (0.7F * height), midrib.at(0.2F)}, across * 0.008F, color, 3 - level_);
+      if (level_ < 2)
+        add_blade({-0.03F * upward, upward * (0.7F * height), midrib.at(0.2F)}, across * 0.008F, color, 3 - level_);
       add_grid(body_, 2, rows, [&](int column, int row) {
         const auto side = static_cast<float>(column - 1);
         const float along = fraction_of(row, rows);
@@ -218,7 +234,8 @@ class CoverGenerator {
     for (int k = 0; k < leaves; ++k) {
       const float up = random_.between(0.0F, 1.0F);
       const glm::vec3 outward = horizontal_direction(golden_angle * k);
-      const glm::vec3 base = (outward * (0.22F * std::sqrt(1.0F - up)) + upward * (0.17F * up)) * random_.between(0.6F, 1.1F);
+      const glm::vec3 base =
+          (outward * (0.22F * std::sqrt(1.0F - up)) + upward * (0.17F * up)) * random_.between(0.6F, 1.1F);
       const glm::vec3 axis = glm::normalize(outward + 0.7F * upward + 0.6F * random_.direction());
       const glm::vec3 color = k % 6 == 5 ? glm::vec3(1.8F, 1.0F, 0.8F) : glm::vec3(1.05F, 1.25F, 0.85F);
       add_leaf(body_, base, axis * length, glm::cross(axis, upward) * (0.33F * length), color * (0.6F + 0.7F * up));
@@ -236,11 +253,14 @@ class CoverGenerator {
         const bool top = corner >= 5;
         const glm::vec3 outward = horizontal_direction(72.0 * corner + 50.0 * k + random_.between(-20.0F, 20.0F));
         const glm::vec3 jitter = random_.direction() * 0.22F;
-        corners.at(corner) = center + (outward * (top ? 0.62F : 1.1F) + upward * (top ? 0.65F : -0.25F) + jitter) * radius;
+        corners.at(corner) =
+            center + (outward * (top ? 0.62F : 1.1F) + upward * (top ? 0.65F : -0.25F) + jitter) * radius;
       }
       const auto add_face = [&](int a, int b, int c) {
         const glm::vec3 normal = glm::cross(corners.at(b) - corners.at(a), corners.at(c) - corners.at(a));
-        const auto at = [&](int corner) { return shaded(corners.at(corner), normal, {}, corner < 5 ? 0.5F * tone : tone); };
+        const auto at = [&](int corner) {
+          return shaded(corners.at(corner), normal, {}, corner < 5 ? 0.5F * tone : tone);
+        };
         add_fan(body_, {at(a), at(b), at(c)});
       };
       for (int side = 0; side < 5; ++side) {

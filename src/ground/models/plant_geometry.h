@@ -82,4 +82,12 @@ void add_grid(ModelPart& part, int columns, int rows, const VertexAt& vertex_at)
   }
 }
 
+/// Makes a tree or a shrub from parts that have four levels of detail.
+template <class... Parts>
+Model plant_of(Parts... parts) {
+  Model model{{std::move(parts)...}, {0.0F, 1.0F / 150, 1.0F / 48, 1.0F / 18}};
+  model.compute_bounds();
+  return model;
+}
+
 }  // namespace stillpoint::engine::plants

@@ -126,11 +126,10 @@ vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade,
     light.sky += night_vision_at(distance, dot(eye_up, sun));
     light.visibility = shade * sun_visibility(offset, water ? up : normal, model ? 0.0 : footprint * float(samples),
                                               vec2(noise_at(vec2(at)), noise_at(vec2(at.yx + 17))));
+    light = under_canopy(light, canopy, distance);
     if (solid && footprint < 40.0 && (stone || !model)) {
-      float rock = stone ? 0.0 : 1.0 - packed_normal.a - dot(weights, vec4(1.0));
-      add_beds(rock * (1.0 - regolith), offset, up, height, footprint, albedo, normal);
-      add_detail(stone ? vec4(0.0) : weights, stone ? 0.0 : packed_normal.a, offset,
-                 footprint / sqrt(max(abs(dot(normal, ray)), 0.08)), albedo, normal);
+      add_ground_detail(stone ? vec4(0.0) : weights, stone ? 0.0 : packed_normal.a, stone ? 0.0 : 1.0 - regolith,
+                        offset, up, height, footprint, albedo, normal);
     }
     if (!water && model && !stone) {
       radiance = model_radiance(albedo, normal, color.a, weights.rgb, packed_normal.a < 0.7, -ray, light);
@@ -141,6 +140,7 @@ vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade,
     }
     if (found.cover > 0.0)
       radiance = mix(radiance, water_radiance_at(found, offset, footprint, level, albedo, light), found.cover);
+    radiance = through_forest_haze(radiance, light, canopy, distance);
   }
   transmittance = vec3(0.0);
   if (eye_water.x > 0.0) {

@@ -15,7 +15,7 @@ uniform vec4 anchor;  // The batch's anchor relative to the eye, and its range.
 uniform float growth;
 uniform float max_spread;
 uniform float upright;  // If it is 1, the model's z axis points up, and only its base follows the instance's rotation.
-uniform vec4 eye_up;  // w is the reciprocal of the eye's distance from the body's center.
+uniform vec4 eye_up;    // w is the reciprocal of the eye's distance from the body's center.
 uniform float eye_height;
 uniform vec4 base_color;
 uniform vec3 material_flags;  // Whether the material is foliage, stone, and tinted.

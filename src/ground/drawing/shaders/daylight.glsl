@@ -14,7 +14,5 @@ Daylight daylight_at(vec3 offset, vec3 up, float height) {
   if (radii > 1.0 && sea_shell.x > 0.0)
     sun_cosine = sun_cosine > 0.0 || closest_approach >= 1.0 ? max(sun_cosine, 0.05)
                                                              : -sqrt(1.0 - closest_approach * closest_approach);
-  Daylight light = Daylight(up, sun, transmittance_at(height, sun_cosine), skylight_at(height, sun_cosine), 1.0);
-  light.sky += canopy_light(light, canopy, length(offset));
-  return light;
+  return Daylight(up, sun, transmittance_at(height, sun_cosine), skylight_at(height, sun_cosine), 1.0);
 }

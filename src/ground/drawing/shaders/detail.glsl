@@ -6,7 +6,8 @@ BINDING(5) uniform sampler2DArray details;
 uniform vec4 detail_scales[4];
 
 // The layers of the texture array, in the order of `Detail` in detail_textures.h.
-const float grain = 0.0, gravel = 1.0, blades = 2.0, cracks = 3.0, tufts = 4.0, crowns = 5.0, waves = 6.0, litter = 7.0, drifts = 8.0, beds = 9.0;
+const float grain = 0.0, gravel = 1.0, blades = 2.0, cracks = 3.0, tufts = 4.0, crowns = 5.0, waves = 6.0, litter = 7.0,
+            drifts = 8.0, beds = 9.0;
 
 struct Projection {
   vec3 along;
@@ -48,7 +49,9 @@ void add_detail(vec4 weights, float soil, vec3 offset, float footprint, inout ve
                                : vec4(cracks, cracks, 0.9, 0.9);
   // Painted stones and tufts would look flat from close by. Painted trees would too.
   float distance = length(offset);
-  choice.w *= most == soil ? smoothstep(6.0, 30.0, distance) : most == fine ? 1.0 : 0.4 + 0.6 * smoothstep(3.0, 15.0, distance);
+  choice.w *= most == soil   ? smoothstep(6.0, 30.0, distance)
+              : most == fine ? 1.0
+                             : 0.4 + 0.6 * smoothstep(3.0, 15.0, distance);
   float trees = weights.z * smoothstep(150.0, 900.0, distance);
   bool wooded = trees > 0.15;
 
@@ -59,30 +62,34 @@ void add_detail(vec4 weights, float soil, vec3 offset, float footprint, inout ve
   // Far away, the near texture is too fine to see, so its lookup is used for the largest scale instead. Likewise, a
   // forest's second lookup is used for whole stands of trees.
   bool distant = distance > 60.0;
-  vec4 first = pattern(plane, distant ? (wooded ? crowns : choice.y) : choice.x, distant ? detail_scales[2] : detail_scales[0]);
+  vec4 first =
+      pattern(plane, distant ? (wooded ? crowns : choice.y) : choice.x, distant ? detail_scales[2] : detail_scales[0]);
   vec4 second = pattern(plane, wooded ? crowns : choice.y, wooded ? detail_scales[3] * 3.0 : detail_scales[1]);
   float crown_strength = 1.18 * (trees - 0.15);
   float open = 1.0 - trees / 0.15;
-  vec2 strengths = wooded ? crown_strength * vec2(0.95, 0.5 * smoothstep(1.0, 5.0, footprint))
+  vec2 strengths = wooded    ? crown_strength * vec2(0.95, 0.5 * smoothstep(1.0, 5.0, footprint))
                    : distant ? open * choice.w * vec2(0.5 * smoothstep(60.0, 200.0, distance), 1.0)
                              : vec2(choice.z * (1.0 - smoothstep(30.0, 60.0, distance)), choice.w);
   vec4 sum = (first * strengths.x + second * strengths.y) * smoothstep(0.2, 0.65, most) *
              (1.0 - smoothstep(wooded ? 20.0 : 8.0, wooded ? 40.0 : 30.0, footprint));
 
   // A forest's color is that of its canopy. The floor that shows between nearby trees is lighter: litter, and moss.
-  vec3 forest_floor = mix(albedo * 1.7, dot(albedo, vec3(0.3, 0.6, 0.1)) * vec3(1.9, 1.45, 0.85), smoothstep(-0.45, 0.1, second.y));
+  vec3 forest_floor = mix(albedo * vec3(1.6, 1.55, 1.0), dot(albedo, vec3(0.3, 0.6, 0.1)) * vec3(1.55, 1.2, 0.7),
+                          smoothstep(-0.25, 0.2, second.y));
   albedo = mix(albedo, forest_floor, smoothstep(0.4, 0.9, weights.z) * (1.0 - smoothstep(40.0, 200.0, distance)));
   albedo *= exp2(sum.x * 1.3 + sum.y * vec3(0.4, 0.08, 0.02));
   normal = perturb_normal(normal, plane, sum.zw);
 }
 
-// Draws level beds on steep rock, at two scales. `rock` is its share of the surface, and `height` is above the sea.
-void add_beds(float rock, vec3 offset, vec3 up, float height, float footprint, inout vec3 albedo, inout vec3 normal) {
-  float strength = smoothstep(0.3, 0.8, rock) * (1.0 - smoothstep(0.72, 0.9, dot(normal, up)));
+// Draws level beds on a cliff, at two scales. `height` is above the sea.
+void add_beds(float strength, vec3 offset, vec3 up, float height, float footprint, inout vec3 albedo,
+              inout vec3 normal) {
   if (strength == 0.0) return;
   // The texture runs along the axis of the body's frame that is closest to the cliff's contour lines.
   vec3 contour = abs(cross(up, normal));
-  vec3 along = contour.x > max(contour.y, contour.z) ? vec3(1, 0, 0) : contour.y > contour.z ? vec3(0, 1, 0) : vec3(0, 0, 1);
+  vec3 along = contour.x > max(contour.y, contour.z) ? vec3(1, 0, 0)
+               : contour.y > contour.z               ? vec3(0, 1, 0)
+                                                     : vec3(0, 0, 1);
   vec4 scale = detail_scales[2];
   vec2 at = vec2(dot(scale.xyz + offset * scale.w, along), height * scale.w);
   float level = log2(footprint * scale.w * 512.0) - 0.5;
@@ -91,4 +98,17 @@ void add_beds(float rock, vec3 offset, vec3 up, float height, float footprint, i
   vec4 sum = (0.8 * thick * vec4(1.0, 1.0, vec2(smoothstep(-3.0, 0.0, level))) + 0.8 * thin) * strength;
   albedo *= exp2(sum.x * 1.1 + sum.y * vec3(0.3, 0.06, -0.12));
   normal = perturb_normal(normal, Projection(along, up, offset, footprint), sum.zw);
+}
+
+// Applies all of the ground's detail. `bedding` is 0 on a body whose cliffs have no beds. `footprint` is a sample's
+// width across the ray.
+void add_ground_detail(vec4 weights, float soil, float bedding, vec3 offset, vec3 up, float height, float footprint,
+                       inout vec3 albedo, inout vec3 normal) {
+  float steepness = 1.0 - smoothstep(0.72, 0.9, dot(normal, up));
+  // Steep snow is ice, which has cracks and layers as rock does.
+  weights.w *= 1.0 - 0.65 * steepness;
+  float rock = smoothstep(0.3, 1.0, 1.0 - soil - dot(weights, vec4(1.0)));
+  float along_ground = footprint / sqrt(max(abs(dot(normal, normalize(offset))), 0.08));
+  add_beds(bedding * steepness * rock, offset, up, height, footprint, albedo, normal);
+  add_detail(weights, soil, offset, along_ground, albedo, normal);
 }

@@ -22,11 +22,22 @@ vec3 night_vision_at(float distance, float sun_cosine) {
   return night_vision * ((1.0F - smoothstep(-0.1F, 0.02F, sun_cosine)) / (1.0F + distance / 100000.0F));
 }
 
-// Returns the sunlight that leaves scatter down into a forest, at a distance from an eye that has this share of forest
-// around it. It is brighter than in nature, because an eye under trees adapts to their shade.
-vec3 canopy_light(Daylight light, float canopy, float distance) {
-  float sunlit = smoothstep(0.0F, 0.5F, dot(light.up, light.toward_sun));
-  return light.sun * vec3(0.11F, 0.12F, 0.09F) * (canopy * sunlit / (1.0F + distance * distance / 40000.0F));
+// Adds the sunlight that leaves let through and scatter down into a forest, at a distance from an eye that has the
+// share `canopy` of forest around it. It is brighter than in nature, because an eye under trees adapts to their shade.
+Daylight under_canopy(Daylight light, float canopy, float distance) {
+  float strength =
+      canopy * smoothstep(0.0F, 0.5F, dot(light.up, light.toward_sun)) / (1.0F + distance * distance / 40000.0F);
+  light.sky += light.sun * vec3(0.07F, 0.08F, 0.06F) * strength;
+  light.visibility = mix(light.visibility, 1.0F, 0.14F * strength);
+  light.sun *= 1.0F + 0.35F * strength;
+  return light;
+}
+
+// Adds the haze that hangs in a forest, which sets its nearer trunks apart from the farther ones.
+vec3 through_forest_haze(vec3 radiance, Daylight light, float canopy, float distance) {
+  vec3 haze = light.sky * 0.5F + light.sun * vec3(0.1F, 0.115F, 0.07F) * max(dot(light.up, light.toward_sun), 0.0F);
+  return mix(radiance, haze,
+             canopy * 0.36F * distance * distance / (distance * distance + 12000.0F) / (1.0F + distance / 1500.0F));
 }
 
 // Slopes averaged over kilometers are too gentle to show the relief of real ridges, so they are steepened by this

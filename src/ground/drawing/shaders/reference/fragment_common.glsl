@@ -40,7 +40,7 @@ Daylight light_at(Sight sight, float distance, float height) {
   // A cloud scatters some of the sunlight that it blocks down to the ground.
   light.sky += light.sun * (0.2 * (1.0 - shade) * max(dot(up, sun), 0.0)) + night_vision_at(distance, dot(eye_up, sun));
   light.visibility = shade * host_shadow();
-  return light;
+  return under_canopy(light, canopy, distance);
 }
 
 vec3 lit_water(WaterSurface surface, Sight sight, float height, vec3 floor_albedo, Daylight light) {

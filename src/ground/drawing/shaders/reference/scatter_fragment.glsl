@@ -33,6 +33,7 @@ void main() {
   } else {
     radiance = model_radiance(albedo, normal, 1.0, vec3(1.0, 0.0, 0.0), layer != bark_layer, -sight.ray, light);
   }
+  radiance = through_forest_haze(radiance, light, canopy, distance);
   vec4 clear;
   write_radiance(seen_through(sight, radiance, distance, ground_haze, clear), 1.0);
 #endif

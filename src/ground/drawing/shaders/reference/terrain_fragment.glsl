@@ -85,11 +85,8 @@ void main() {
   vec3 albedo = pow(color.rgb, vec3(2.2));
   vec3 normal = normalize(light.up + relief_factor(footprint, regolith) * (tilt.xyz * 255.0 - 128.0) / 127.0);
   if (has_details > 0.0 && footprint < 40.0) {
-    vec4 weights = blended(patch_weights, at, weight, 49.0);
-    float rock = 1.0 - tilt.a - dot(weights, vec4(1.0));
-    add_beds(rock * (1.0 - regolith), sight.ray * distance, light.up, height, 0.7 * footprint, albedo, normal);
-    add_detail(weights, tilt.a, sight.ray * distance,
-               0.7 * footprint / sqrt(max(abs(dot(normal, sight.ray)), 0.08)), albedo, normal);
+    add_ground_detail(blended(patch_weights, at, weight, 49.0), tilt.a, 1.0 - regolith, sight.ray * distance, light.up,
+                      height, 0.7 * footprint, albedo, normal);
   }
   // The shore is wet, which darkens it.
   float dampness = water_slots.x >= 0.0 ? 1.0 - smoothstep(0.05, 0.35, -depth) : 0.0;
@@ -105,6 +102,7 @@ void main() {
     }
     radiance = mix(radiance, lit_water(surface, sight, height, albedo, light), cover);
   }
+  radiance = through_forest_haze(radiance, light, canopy, distance);
   vec4 clear;
   // Far away, flat triangles sag below the sea's curve, and water at its true depth would cover the land in front of
   // it.
