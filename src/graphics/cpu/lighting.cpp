@@ -14,6 +14,7 @@ namespace shared {
 using glm::abs, glm::floor, glm::fract, glm::length, glm::mod, glm::normalize, glm::vec2, glm::vec4;
 using glm::clamp, glm::dot, glm::inversesqrt, glm::max, glm::min, glm::mix, glm::reflect, glm::smoothstep, glm::vec3;
 using std::pow, std::sqrt, glm::sqrt, std::exp, glm::exp;
+#include "ground/drawing/shaders/lamps.glsl"
 #include "ground/drawing/shaders/reflectance.glsl"
 #include "ground/drawing/shaders/water_optics.glsl"
 // The next file needs the two before it.
@@ -45,6 +46,20 @@ Light light_on(const DrawList& list, const AtmosphereSampler& sampler, const GBu
                                       : -std::sqrt(1.0 - closest_approach * closest_approach);
   const auto [sun, sky] = sampler.daylight(sample.location.height, effective_cosine);
   return {{up, list.sun, sun, sky, sample.sun_visibility}, -sample.direction, static_cast<float>(sun_cosine)};
+}
+
+shared::LampTerms terms_of(const Lamp& lamp) {
+  return {lamp.offset, lamp.range, lamp.axis, lamp.cone_cosine, lamp.intensity};
+}
+
+/// Returns the radiance that a solid surface reflects from the lamps.
+glm::vec3 lamplight(const DrawList& list, const GBufferSample& sample) {
+  glm::vec3 sum(0.0F);
+  if (sample.solid == HUGE_VAL) return sum;
+  for (const Lamp& lamp : list.lamps)
+    sum += shared::lamp_irradiance(terms_of(lamp), sample.direction * sample.solid, sample.normal,
+                                   sample.kind == GBufferSample::Kind::foliage);
+  return sample.albedo * sum;
 }
 
 /// Returns the radiance that leaves a solid surface from the sun, the sky and one bounce off level ground of its own
@@ -136,17 +151,23 @@ glm::vec3 Lighting::radiance(const GBufferSample& sample, const glm::vec3& behin
       surface = shared::ground_radiance(sample.albedo, sample.normal, sample.occlusion, list_.body.appearance.regolith,
                                         light.view, light);
     }
-    surface =
-        shared::through_forest_haze(with_water(list_, atmosphere_, sample, light, surface), light, canopy, distance);
+    surface = shared::through_forest_haze(
+        with_water(list_, atmosphere_, sample, light, surface + lamplight(list_, sample)), light, canopy, distance);
   }
-  return seen(sample, surface, behind, shared::ground_haze, static_cast<float>(eye.exposure));
+  const auto exposure = static_cast<float>(eye.exposure);
+  glm::vec3 glare(0.0F);
+  for (const Lamp& lamp : list_.lamps)
+    glare += shared::lamp_glare(terms_of(lamp), sample.direction, static_cast<float>(sample.distance()),
+                                static_cast<float>(1.0 / list_.eye.lens.focal_length()));
+  return seen(sample, surface, behind, shared::ground_haze, exposure) + glare * exposure;
 }
 
 glm::vec3 Lighting::physical_radiance(const GBufferSample& sample, const glm::vec3& behind) const {
   glm::vec3 surface(0.0F);
   if (sample.distance() < HUGE_VAL) {
     const Light light = light_on(list_, atmosphere_, sample);
-    surface = with_water(list_, atmosphere_, sample, light, physical_surface(list_, sample, light));
+    surface = with_water(list_, atmosphere_, sample, light,
+                         physical_surface(list_, sample, light) + lamplight(list_, sample));
   }
   return seen(sample, surface, behind, 1.0F, 1.0F);
 }

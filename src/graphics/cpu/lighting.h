@@ -54,8 +54,8 @@ class Lighting {
 
   /// Returns the exposed radiance that reaches the eye, given the radiance `behind` the body.
   [[nodiscard]] glm::vec3 radiance(const GBufferSample& sample, const glm::vec3& behind) const;
-  /// Does the same with no exposure, and only the light of the sun and the sky. A white matte surface that faces the
-  /// sun in space has a radiance of 1.
+  /// Does the same with no exposure, and only the light of the sun, the sky and the lamps. A white matte surface that
+  /// faces the sun in space has a radiance of 1.
   [[nodiscard]] glm::vec3 physical_radiance(const GBufferSample& sample, const glm::vec3& behind) const;
 
  private:

@@ -25,6 +25,14 @@ void set_reflections(const Program& program, const DrawList& list, const Spheric
   glBindTextureUnit(reflection_unit, reflections != nullptr ? reflections->name() : 0);
 }
 
+void set_lamps(const Program& program, const DrawList& list) {
+  std::vector<glm::vec4> terms;
+  for (const Lamp& lamp : list.lamps)
+    terms.insert(terms.end(), {{lamp.offset, lamp.range}, {lamp.axis, lamp.cone_cosine}, {lamp.intensity, 0.0F}});
+  program.set("lamp_count", static_cast<int>(list.lamps.size()));
+  if (!terms.empty()) program.set("lamps", terms);
+}
+
 void set_stars(const Program& program, const DrawList& list, const AtmosphereModel& atmosphere) {
   program.set("sun_radius", list.sun_radius);
   program.set("starlight", list.background && shows_stars(list.body_view(), atmosphere) ? 1.0 : 0.0);
@@ -44,7 +52,7 @@ LightPass::LightPass()
         return Program({fullscreen_vertex_source},
                        {prefix, rays_source, atmosphere_source, detail_source, reflectance_source, water_optics_source,
                         water_source, sea_source, daylight_source, inland_water_source, reflections_source,
-                        clouds_source, shadow_source, stars_source, light_source});
+                        clouds_source, shadow_source, lamps_source, stars_source, light_source});
       }),
       cloud_program_({fullscreen_vertex_source},
                      {rays_source, atmosphere_source, detail_source, reflectance_source, water_optics_source,
@@ -150,6 +158,7 @@ void LightPass::draw(const DrawList& list, const Viewport& viewport, Output outp
   program.set("for_reflections", static_cast<int>(output == Output::reflections));
   for (const Uniform& uniform : surface_uniforms(list.body_view()).list) program.set(uniform);
   set_reflections(program, list, eye, reflections);
+  set_lamps(program, list);
   set_stars(program, list, sky_of(list.body).atmosphere());
 
   std::vector<glm::vec4> boxes;

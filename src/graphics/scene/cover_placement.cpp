@@ -12,6 +12,8 @@ namespace {
 constexpr double cover_spacing = 0.06;
 /// Cover grows at least this many meters above the water.
 constexpr double cover_clearance = 0.08;
+/// Nothing grows on ground that is steeper than about 50 degrees.
+constexpr double min_cover_cosine = 0.64;
 
 /// How well each group of trees would grow at a place, from 0 to 1. It stands for the climate, which a world file has
 /// no key for.
@@ -97,6 +99,20 @@ std::optional<CoverKind> pick_cover(const std::array<float, cover_kinds>& chance
   return std::nullopt;
 }
 
+/// Whether a few samples find only snow, sand, rock and water in a cell, which saves sampling every slot.
+bool is_barren(const Ground& ground, const Cell& cell) {
+  std::vector<Site> sites;
+  for (const double j : {0.0, 0.25, 0.5, 0.75, 1.0}) {
+    for (const double i : {0.0, 0.25, 0.5, 0.75, 1.0})
+      sites.push_back(ground.shape().site(cell.face, cell.face_point(i, j)));
+  }
+  const Shading shading = shade_sites(ground, sites, cover_spacing);
+  for (std::size_t k = 0; k < sites.size(); ++k) {
+    if (shading.cover[k].y + shading.cover[k].z + shading.tilt[k].a > 0 && shading.water[k].depth() < 1.0) return false;
+  }
+  return true;
+}
+
 bool is_graded(const Ground& ground, const Site& site) {
   if (ground.edits().empty()) return false;
   const terrain::Area area{ground.shape().point({site, 0.0}), 0.5};
@@ -120,11 +136,14 @@ CoverChunk place_cover(const Ground& ground, const Cell& cell, int side) {
   const Shape& shape = ground.shape();
   Random random(cell.id());
   const auto between = [&](double low, double high) { return static_cast<float>(random.between(low, high)); };
+  if (is_barren(ground, cell)) return {};
+  // The slots are shuffled, and those that come first get the longest ranges.
   std::vector<Site> sites;
   for (int j = 0; j < side; ++j) {
     for (int i = 0; i < side; ++i) {
       const glm::dvec2 within = glm::dvec2{i + random.between(0, 1), j + random.between(0, 1)} / (1.0 * side);
       sites.push_back(shape.site(cell.face, cell.face_point(within.x, within.y)));
+      std::swap(sites.back(), sites[random.bits() % sites.size()]);
     }
   }
   const Shading shading = shade_sites(ground, sites, cover_spacing);
@@ -135,11 +154,11 @@ CoverChunk place_cover(const Ground& ground, const Cell& cell, int side) {
   CoverChunk chunk{shape.position({middle, ground.height(middle)})};
   for (int k = 0; k < std::ssize(sites); ++k) {
     // Every slot draws the same numbers whether it is filled or not, so an edit leaves the other slots as they were.
-    const std::array<float, 5> rolls{between(0, 1), between(0, 1), between(0, 1), between(0, 1), between(0, 1)};
-    const auto [kind_roll, size_roll, turn_roll, tone_roll, range_roll] = rolls;
+    const std::array<float, 4> rolls{between(0, 1), between(0, 1), between(0, 1), between(0, 1)};
+    const auto [kind_roll, size_roll, turn_roll, tone_roll] = rolls;
     const Water& water = shading.water[k];
     const glm::dvec3 normal = shading.normal(k, up);
-    if (water.depth() > -cover_clearance || glm::dot(normal, up) < 0.62) continue;
+    if (water.depth() > -cover_clearance || glm::dot(normal, up) < min_cover_cosine) continue;
     const glm::vec4 shares = glm::vec4(shading.cover[k]) / 255.0F;
     const glm::vec3 color = glm::vec3(shading.color[k]) / 255.0F;
     const float soil = static_cast<float>(shading.tilt[k].a) / 255.0F;
@@ -158,12 +177,12 @@ CoverChunk place_cover(const Ground& ground, const Cell& cell, int side) {
         color * (1.0F + habitat.forest * glm::vec3(0.2F, 0.24F, 0.25F)) *
         (1.0F - (0.7F * tone_roll + habitat.vigor + patchiness(sites[k], 9.7) - 1.35F) * glm::vec3(0.3F, 0.16F, 0.18F));
     const glm::dquat rotation = glm::quat_cast(axes_around(normal)) * rotation_by({0.0, 0.0, 2.0 * pi * turn_roll});
-    const Instance& instance =
-        chunk.instances.emplace_back(Instance{.offset = shape.position({sites[k], water.ground}) - chunk.anchor,
-                                              .range = 1.0F / std::sqrt(0.25F + 0.75F * range_roll),
-                                              .rotation = vector_of(rotation),
-                                              .scale = glm::vec3(1.0F, 1.0F, stunting) * size,
-                                              .tint = texel_of(glm::min(tint, 1.0F))});
+    const Instance& instance = chunk.instances.emplace_back(
+        Instance{.offset = shape.position({sites[k], water.ground}) - chunk.anchor,
+                 .range = 1.0F / std::sqrt(0.25F + 0.75F * static_cast<float>(k) / static_cast<float>(sites.size())),
+                 .rotation = vector_of(rotation),
+                 .scale = glm::vec3(1.0F, 1.0F, stunting) * size,
+                 .tint = texel_of(glm::min(tint, 1.0F))});
     chunk.kinds.push_back(*kind);
     chunk.radius = std::max(chunk.radius, glm::length(instance.offset));
   }

@@ -12,7 +12,7 @@ namespace stillpoint::engine {
 struct CoverChunk {
   Position anchor;
   float radius = 0.0F;  ///< Every root is within this distance of the anchor.
-  /// An instance's z axis is the ground's normal, and its range is from 1 to 2.
+  /// An instance's z axis is the ground's normal, and its range is from 1 to 2. The longest ranges come first.
   std::vector<Instance> instances;
   std::vector<CoverKind> kinds;
 };

@@ -122,9 +122,10 @@ void CoverStreamer::add_batches(const Frustum& frustum, double range, float grow
     chunk.growth = std::min(chunk.growth + growth_step, 1.0F);
     const CoverChunk& data = *chunk.data;
     const glm::vec3 anchor = data.anchor - list.eye.position;
-    if (frustum.excludes(anchor, data.radius + 4.0F * tuft_reach)) continue;
+    if (data.instances.empty() || frustum.excludes(anchor, data.radius + 4.0F * tuft_reach)) continue;
     const auto tier_factor = static_cast<float>(1 << (level_ - cell.level));
-    for (std::size_t k = 0; k < data.instances.size(); ++k) {
+    const float least_range = (glm::length(anchor) - data.radius) / (first_range * tier_factor);
+    for (std::size_t k = 0; k < data.instances.size() && data.instances[k].range > least_range; ++k) {
       Instance instance = data.instances[k];
       instance.offset += anchor;
       instance.range *= tier_factor;

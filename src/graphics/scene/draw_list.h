@@ -24,6 +24,17 @@ struct PointLight {
   float radiance = 0.0F;  ///< The radiance that one pixel would have if it received all of the body's light.
 };
 
+/// A light that an object carries.
+struct Lamp {
+  glm::vec3 offset{0.0F};  ///< Relative to the eye.
+  float range = 0.0F;
+  glm::vec3 axis{0.0F, 0.0F, 1.0F};
+  float cone_cosine = -1.0F;  ///< Of the angle between the axis and the edge of the beam. It is -1 for a point light.
+  glm::vec3 intensity{0.0F};  ///< The linear irradiance at one meter, where full sunlight is 1.
+};
+/// A frame has at most this many lamps. It is the size of the array in `light.glsl`.
+inline constexpr std::size_t max_lamps = 32;
+
 /// The star field, and the bodies that are drawn as points.
 struct Background {
   glm::dmat3 stars_from_body{1.0};
@@ -55,6 +66,7 @@ struct DrawList {
   /// Whether the patches lag so far behind that the eye is under them. Such a frame should not be shown.
   bool eye_buried = false;
 
+  std::vector<Lamp> lamps;
   std::optional<Background> background;
   /// The other bodies in view, each in its own frame, sorted from back to front.
   std::vector<DrawList> distant_bodies;

@@ -2,18 +2,18 @@
 
 #include "ground/drawing/cloud_maps.h"
 #include "ground/drawing/detail_textures.h"
-#include "ground/models/scatter_models.h"
+#include "ground/models/plant_textures.h"
 
 namespace stillpoint::engine {
 namespace {
 
 using Pattern = PatternJob::Pattern;
 
-constexpr int foliage_side = 256;
 /// These are in the order of `Pattern`.
 constexpr std::array<TextureInfo, 4> pattern_textures{{
     {"details", TextureShape::array, TextureFormat::rgba8, detail_side, detail_side, detail_count, true, true},
-    {"foliage", TextureShape::array, TextureFormat::srgba8, foliage_side, foliage_side, 3, true, true},
+    {"foliage", TextureShape::array, TextureFormat::srgba8, plant_texture_side, plant_texture_side, plant_textures,
+     true, true},
     {"cloud_noise", TextureShape::volume, TextureFormat::rgba8, cloud_noise_side, cloud_noise_side, cloud_noise_side,
      true},
     {"weather_map", TextureShape::cube, TextureFormat::r8, weather_side, weather_side, 6},
@@ -25,20 +25,6 @@ constexpr double detail_footprint = 500.0;
 void append_texels(std::span<const Texel> texels, std::vector<std::uint8_t>& bytes) {
   const std::uint8_t* const first = &texels.front().x;
   bytes.insert(bytes.end(), first, first + texels.size_bytes());
-}
-
-/// Returns the layers of leaves, of needles and of bark, each enlarged to the same size.
-std::vector<Texel> foliage_layers() {
-  const std::vector<ModelPart>& broadleaf = scatter_model(ScatterKind::broadleaf, 0)->parts;
-  std::vector<Texel> texels;
-  for (const ModelPart* part :
-       {&broadleaf.front(), &scatter_model(ScatterKind::conifer, 0)->parts.front(), &broadleaf.back()}) {
-    const Image& image = *part->material.textures[Material::color_map].image;
-    const int factor = foliage_side / image.width;
-    for (int k = 0; k < foliage_side * foliage_side; ++k)
-      texels.push_back(image.texels[k / foliage_side / factor * image.width + k % foliage_side / factor]);
-  }
-  return texels;
 }
 
 bool is_needed(Pattern pattern, const BodyView& view) {
@@ -55,7 +41,8 @@ PatternJob::Result PatternJob::run() const {
   if (pattern == Pattern::weather) return make_weather_map(seed);
   Result bytes;
   if (pattern == Pattern::cloud_noise) append_texels(make_cloud_noise(), bytes);
-  if (pattern == Pattern::foliage) append_texels(foliage_layers(), bytes);
+  for (int layer = 0; pattern == Pattern::foliage && layer < plant_textures; ++layer)
+    append_texels(plant_texture(static_cast<PlantTexture>(layer)).image->texels, bytes);
   for (int layer = 0; pattern == Pattern::details && layer < detail_count; ++layer)
     append_texels(make_detail_texture(static_cast<Detail>(layer)).front(), bytes);
   return bytes;

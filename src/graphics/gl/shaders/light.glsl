@@ -14,8 +14,15 @@ uniform float cloud_samples;  // The number of samples along each side of a clou
 uniform bool nearest_body;
 uniform bool has_backdrop;
 uniform bool for_reflections;  // Whether the output's alpha is the distance in kilometers.
+uniform vec4 lamps[3 * 32];
+uniform int lamp_count;
 
 layout(location = 0) out vec4 pixel;
+
+LampTerms lamp_at(int index) {
+  return LampTerms(lamps[3 * index].xyz, lamps[3 * index].w, lamps[3 * index + 1].xyz, lamps[3 * index + 1].w,
+                   lamps[3 * index + 2].rgb);
+}
 
 // The water in front of a sample's solid surface.
 struct SampleWater {
@@ -131,13 +138,15 @@ vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade,
       add_ground_detail(stone ? vec4(0.0) : weights, stone ? 0.0 : packed_normal.a, stone ? 0.0 : 1.0 - regolith,
                         offset, up, height, footprint, albedo, normal);
     }
+    bool foliage = model && packed_normal.a < 0.7;
     if (!water && model && !stone) {
-      radiance = model_radiance(albedo, normal, color.a, weights.rgb, packed_normal.a < 0.7, -ray, light);
+      radiance = model_radiance(albedo, normal, color.a, weights.rgb, foliage, -ray, light);
     } else if (!water) {
       // The shore is wet, which darkens it.
       radiance = ground_radiance(albedo * (0.7 + 0.3 * smoothstep(0.05, 0.35, found.shore)), normal, color.a, regolith,
                                  -ray, light);
     }
+    for (int k = 0; k < lamp_count; ++k) radiance += albedo * lamp_irradiance(lamp_at(k), offset, normal, foliage);
     if (found.cover > 0.0)
       radiance = mix(radiance, water_radiance_at(found, offset, footprint, level, albedo, light), found.cover);
     radiance = through_forest_haze(radiance, light, canopy, distance);
@@ -158,6 +167,7 @@ vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade,
   float clear = 1.0 - cloud.a;
   if (!solid && !water) transmittance = aerial.transmittance * clear;
   radiance = (radiance * aerial.transmittance + aerial.inscatter) * clear + cloud.rgb;
+  for (int k = 0; k < lamp_count; ++k) radiance += lamp_glare(lamp_at(k), ray, distance, ray_grid.z * float(samples));
   if (for_reflections) return vec4(radiance * exposure, min(distance / 1000.0, 6e4));
   // A bright sky hides the stars.
   return vec4(radiance * exposure, transmittance.g * exp(-300.0 * aerial.inscatter.b));
