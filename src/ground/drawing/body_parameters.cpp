@@ -6,6 +6,9 @@
 namespace stillpoint::engine {
 namespace {
 
+/// An eye that is this many meters above the ground is clear of any trees.
+constexpr double max_canopy_height = 60.0;
+
 /// Averages the forest over about 50 m, so that the light changes gradually on a walk into it.
 double canopy_at(const Ground& ground, const Site& site, double height) {
   const glm::dmat3 axes = axes_around(ground.shape().up(site));
@@ -15,7 +18,7 @@ double canopy_at(const Ground& ground, const Site& site, double height) {
   const Shading shading = shade_sites(ground, sites, 16.0);
   double forest = 0.0;
   for (const Texel& shares : shading.cover) forest += shares.z / (255.0 * static_cast<double>(sites.size()));
-  return forest * (1.0 - glm::smoothstep(10.0, 60.0, height - shading.water.front().ground));
+  return forest * (1.0 - glm::smoothstep(10.0, max_canopy_height, height - shading.water.front().ground));
 }
 
 }  // namespace
@@ -41,7 +44,7 @@ BodyParameters seen_from(BodyParameters body, const Ground& ground, const Positi
   }
   body.eye_depth = std::max(level - height, 0.0);
   if (body.appearance.atmosphere && exaggeration == 1.0 && ground.shape().contains(site) &&
-      height < ground.height_bounds().high)
+      height < ground.height_bounds().high + max_canopy_height)
     body.canopy = canopy_at(ground, site, height);
   return body;
 }

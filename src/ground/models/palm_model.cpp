@@ -23,7 +23,7 @@ struct PalmShape {
 constexpr std::array<PalmShape, scatter_variants> palm_shapes{{{0.77F, 0.014F, 0.07F, 0.36F, 22},
                                                                {0.79F, 0.012F, 0.13F, 0.33F, 19},
                                                                {0.72F, 0.024F, 0.01F, 0.36F, 36},
-                                                               {0.4F, 0.022F, 0.03F, 0.62F, 16}}};
+                                                               {0.52F, 0.022F, 0.03F, 0.62F, 16}}};
 
 /// `age` runs from 0 for the upright frond in the middle to 1 for the lowest, which hangs and has turned yellow.
 void add_palm_frond(ModelPart& leaves, const glm::vec3& root, const glm::vec3& outward, float length, float age,
