@@ -61,6 +61,25 @@ TEST(DynamicResolution, ItSettlesWhereFramesAreQuickEnoughWithinItsLimits) {
   EXPECT_EQ(rows(100), DynamicResolution::min_rows);
 }
 
+TEST(DynamicResolution, EffectsGoOnlyWhenTheFewestRowsAreTooSlowAndReturnWhenThereIsTime) {
+  DynamicResolution resolution;
+  const auto settle = [&](double plain, double cover, double shadows) {
+    int changes = 0;
+    for (int frame = 0; frame < 600; ++frame) {
+      const RenderOptions before = resolution.affordable({});
+      const double seconds = plain + (before.ground_cover ? cover : 0.0) + (before.shadows ? shadows : 0.0);
+      resolution.record_frame(seconds * std::pow(resolution.size_in({1280, 720}).y / 180.0, 2));
+      changes += frame > 300 && resolution.affordable({}).ground_cover != before.ground_cover ? 1 : 0;
+    }
+    EXPECT_EQ(changes, 0);
+    return std::pair(resolution.affordable({}).ground_cover, resolution.affordable({}).shadows);
+  };
+  EXPECT_EQ(settle(0.04, 0.02, 0.02), std::pair(true, true));
+  EXPECT_EQ(settle(0.05, 0.08, 0.04), std::pair(false, true));
+  EXPECT_EQ(settle(0.2, 0.1, 0.1), std::pair(false, false));
+  EXPECT_EQ(settle(0.004, 0.002, 0.002), std::pair(true, true));
+}
+
 TEST(DynamicResolution, ItIsSharperWhileTheUserIsIdle) {
   DynamicResolution resolution;
   const int moving = resolution.size_in({1280, 720}).y;
