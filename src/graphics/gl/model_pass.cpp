@@ -25,8 +25,6 @@ enum Feature : std::uint8_t {
 /// The wind's pattern repeats after this many meters, and after this many seconds.
 constexpr double wind_period = 256.0;
 constexpr double wind_seconds = 60.0;
-/// Instances that spread become at most this many times as wide.
-constexpr double max_spread = 3.0;
 /// Ground cover casts shadows only into cascades of up to this half width, in meters.
 constexpr double max_cover_cascade = 30.0;
 
@@ -181,7 +179,7 @@ void ModelPass::draw_batch(const InstanceBatch& batch, std::size_t level, Target
     use_with_origin(shader, vertex_array_, list, projection);
     shader.set("anchor", glm::vec4(batch.anchor, batch.range));
     shader.set("growth", batch.growth);
-    shader.set("max_spread", batch.spreads && target != Target::depth ? max_spread : 1.0);
+    shader.set("max_spread", target == Target::depth ? 1.0 : batch.max_spread);
     shader.set("upright", batch.upright ? 1.0 : 0.0);
     if (swaying) set_wind(shader, list, shape.up(eye.site), batch.flexibility);
     shader.set("pixel_samples", static_cast<double>(samples));
@@ -222,10 +220,10 @@ void ModelPass::draw_ground_cover(const DrawList& list, const Viewport& viewport
 void ModelPass::draw_ground_cover_shadows(const DrawList& list, const ShadowCascade& cascade) {
   if (cascade.half_width > max_cover_cascade) return;
   for (const InstanceBatch& batch : list.ground_cover) {
-    // Distant tufts hide their own shadows.
+    // Distant tufts hide their own shadows, and those of grass, which is what spreads, are too thin to show.
     const int coarsest = static_cast<int>(batch.model->errors.size()) - 1;
     const bool first = cascade.half_width < max_cover_cascade / 2;
-    if (batch.level == coarsest || (batch.spreads && batch.level > 0)) continue;
+    if (batch.level == coarsest || (batch.max_spread > 1.0F && batch.level > 0)) continue;
     draw_batch(batch, first ? 1 : coarsest, Target::shadow, 1, cascade.projection(), list);
   }
 }

@@ -142,7 +142,7 @@ void CoverStreamer::add_batches(const Frustum& frustum, double range, float grow
     for (InstanceBatch& batch : std::span(list.ground_cover).subspan(first)) {
       batch.upright = static_cast<CoverKind>(kind) != CoverKind::pebbles;
       batch.flexibility = batch.upright ? 0.3F : 0.0F;
-      batch.spreads = is_grass(static_cast<CoverKind>(kind));
+      batch.max_spread = is_grass(static_cast<CoverKind>(kind)) ? 3.0F : 1.0F;
     }
   }
   std::ranges::stable_sort(list.ground_cover, {}, &InstanceBatch::nearest);

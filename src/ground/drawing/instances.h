@@ -35,8 +35,8 @@ struct InstanceBatch {
   float growth = 1.0F;  ///< Multiplies the scales, so that newly loaded instances grow in.
   /// How far the strongest gust moves the top of a plant, as a fraction of its height.
   float flexibility = 0.0F;
-  /// Whether the instances widen beyond `range`, where they thin out, so that those that remain still hide the ground.
-  bool spreads = false;
+  /// Beyond `range`, where the instances thin out, they widen by up to this factor so that they still hide the ground.
+  float max_spread = 1.0F;
   /// Whether the model's z axis points up, so that an instance's rotation only lays its base on a slope.
   bool upright = false;
   bool in_view = true;  ///< False for a batch that is listed only for its shadows.

@@ -73,6 +73,9 @@ void add_detail(vec4 weights, float soil, vec3 offset, float footprint, inout ve
   vec4 sum = (first * strengths.x + second * strengths.y) * smoothstep(0.2, 0.65, most) *
              (1.0 - smoothstep(wooded ? 20.0 : 8.0, wooded ? 40.0 : 30.0, footprint));
 
+  // Crowns shade one another, which makes a forest darker from the side than from above.
+  if (wooded)
+    sum.xy = 0.75 * sum.xy - vec2(0.45 * strengths.x * (1.0 - facing) * (1.0 - smoothstep(10.0, 40.0, footprint)), 0.0);
   // A forest's color is that of its canopy. The floor that shows between nearby trees is lighter: litter, and moss.
   vec3 forest_floor = mix(albedo * vec3(1.6, 1.55, 1.0), dot(albedo, vec3(0.3, 0.6, 0.1)) * vec3(1.55, 1.2, 0.7),
                           smoothstep(-0.25, 0.2, second.y));
