@@ -3,6 +3,7 @@
 #include "api/ground/model_parts.h"
 #include "base/checks.h"
 #include "ground/lod/stitch.h"
+#include "ground/models/plant_textures.h"
 
 namespace stillpoint {
 namespace {
@@ -29,12 +30,21 @@ SceneryMesh sky_box() {
   return mesh;
 }
 
+float foliage_layer(const engine::Material& material) {
+  const auto& image = material.textures[engine::Material::color_map].image;
+  for (int layer = 0; image && layer < engine::plant_textures; ++layer) {
+    if (engine::plant_texture(static_cast<engine::PlantTexture>(layer)).image == image)
+      return static_cast<float>(layer);
+  }
+  return -1.0F;
+}
+
 /// Merges a model's parts. Each vertex has its layer of the texture `foliage`, or -1 if it is of stone.
 SceneryMesh merged_model(engine::ScatterMeshId id) {
   SceneryMesh mesh{.attributes = 3};
-  for (const ModelPart& part : public_parts(*engine::scatter_model(id.kind(), id.variant()), id.level())) {
-    const float leaves = id.kind() == ScatterKind::conifer ? 1.0F : 0.0F;
-    const float layer = part.texture.empty() ? -1.0F : part.tinted ? leaves : 2.0F;
+  for (const engine::ModelPart& source : engine::scatter_model(id.kind(), id.variant())->parts) {
+    const ModelPart part = public_part(source, id.level());
+    const float layer = foliage_layer(source.material);
     const std::size_t first = mesh.vertices.size() / 12;
     for (const std::uint32_t index : part.indices) mesh.indices.push_back(static_cast<std::uint16_t>(first + index));
     for (std::size_t k = 0; 2 * k < part.uvs.size(); ++k) {

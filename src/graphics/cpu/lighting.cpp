@@ -27,12 +27,12 @@ float positive(float value) { return std::max(value, 0.0F); }
 glm::vec3 deep_water(const DrawList& list) { return decode_gamma(list.body.appearance.sea_color); }
 
 /// The light that arrives at a sample, and the direction to the eye.
-struct Light : shared::Daylight {
+struct IncidentLight : shared::Daylight {
   glm::vec3 view;
   float sun_cosine;
 };
 
-Light light_on(const DrawList& list, const AtmosphereSampler& sampler, const GBufferSample& sample) {
+IncidentLight light_on(const DrawList& list, const AtmosphereSampler& sampler, const GBufferSample& sample) {
   const Shape& shape = list.body.shape;
   const glm::dvec3 up = shape.up(sample.location.site);
   const double sun_cosine = glm::dot(up, list.sun);
@@ -64,7 +64,7 @@ glm::vec3 lamplight(const DrawList& list, const GBufferSample& sample) {
 
 /// Returns the radiance that leaves a solid surface from the sun, the sky and one bounce off level ground of its own
 /// color.
-glm::vec3 physical_surface(const DrawList& list, const GBufferSample& sample, const Light& light) {
+glm::vec3 physical_surface(const DrawList& list, const GBufferSample& sample, const IncidentLight& light) {
   const float skyward = (0.5F + 0.5F * glm::dot(sample.normal, light.up)) * sample.occlusion;
   // Ground in shadow is taken to be among ground in shadow.
   const glm::vec3 on_level = light.sun * (positive(light.sun_cosine) * light.visibility) + light.sky;
@@ -99,7 +99,7 @@ shared::WaterSurface water_surface(const DrawList& list, const GBufferSample& sa
 
 /// Returns the radiance of a sample that has the radiance `dry` where it shows no water.
 glm::vec3 with_water(const DrawList& list, const AtmosphereSampler& sampler, const GBufferSample& sample,
-                     const Light& light, const glm::vec3& dry) {
+                     const IncidentLight& light, const glm::vec3& dry) {
   const float cover = sample.water < HUGE_VAL ? 1.0F : sample.water_cover;
   if (cover == 0.0F) return dry;
   const shared::WaterSurface surface = water_surface(list, sample);
@@ -139,7 +139,7 @@ glm::vec3 Lighting::radiance(const GBufferSample& sample, const glm::vec3& behin
   const SphericalEye& eye = atmosphere_.eye();
   glm::vec3 surface(0.0F);
   if (sample.distance() < HUGE_VAL) {
-    Light light = light_on(list_, atmosphere_, sample);
+    IncidentLight light = light_on(list_, atmosphere_, sample);
     const auto distance = static_cast<float>(sample.distance());
     const auto canopy = static_cast<float>(list_.body.canopy);
     light.sky += shared::night_vision_at(distance, static_cast<float>(glm::dot(eye.up, list_.sun)));
@@ -165,7 +165,7 @@ glm::vec3 Lighting::radiance(const GBufferSample& sample, const glm::vec3& behin
 glm::vec3 Lighting::physical_radiance(const GBufferSample& sample, const glm::vec3& behind) const {
   glm::vec3 surface(0.0F);
   if (sample.distance() < HUGE_VAL) {
-    const Light light = light_on(list_, atmosphere_, sample);
+    const IncidentLight light = light_on(list_, atmosphere_, sample);
     surface = with_water(list_, atmosphere_, sample, light,
                          physical_surface(list_, sample, light) + lamplight(list_, sample));
   }

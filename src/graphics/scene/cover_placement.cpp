@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "ground/drawing/instance_batcher.h"
+#include "ground/layers/bounds.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -12,6 +13,8 @@ namespace {
 constexpr double cover_spacing = 0.06;
 /// Cover grows at least this many meters above the water.
 constexpr double cover_clearance = 0.08;
+/// Roots keep this many meters from a pad or an object.
+constexpr double cover_margin = 0.25;
 /// Nothing grows on ground that is steeper than about 50 degrees.
 constexpr double min_cover_cosine = 0.64;
 
@@ -24,10 +27,47 @@ struct Flora {
   float treeless = 0.0F;
 };
 
+/// Returns the product of a rule's masks, without those that read the slope, which says nothing of the climate.
+float climate_factor(const ScatterRule& rule, std::span<const Signal> signals, std::span<const double> values) {
+  double product = 1.0;
+  for (const Mask& mask : rule.masks) {
+    double sum = 0.0;
+    bool known = true;
+    for (const Term& term : mask.of) {
+      const auto found = std::ranges::find(signals, term.signal);
+      known &= found != signals.end();
+      if (known) sum += term.weight * values[found - signals.begin()];
+    }
+    if (known) product *= terrain::mask_factor(mask, sum);
+  }
+  return static_cast<float>(product);
+}
+
 Flora flora_at(const Ground& ground, const Site& site) {
-  (void)ground;
-  (void)site;
-  return {};
+  const std::vector<ScatterRule>& rules = ground.definition().scatter;
+  std::vector<Signal> signals{Signal{}};
+  for (const ScatterRule& rule : rules) {
+    for (const Mask& mask : rule.masks) {
+      for (const Term& term : mask.of) {
+        if (term.signal.source != Signal::Source::slope && std::ranges::count(signals, term.signal) == 0)
+          signals.push_back(term.signal);
+      }
+    }
+  }
+  const std::vector<double> values = Sampler(ground).signals(signals, {&site, 1}, cover_spacing);
+  Flora flora;
+  std::optional<float> any_plant;
+  for (const ScatterRule& rule : rules) {
+    if (rule.kind == ScatterKind::rock || rule.kind == ScatterKind::model) continue;
+    const float factor = climate_factor(rule, signals, values);
+    any_plant = std::max(any_plant.value_or(0.0F), factor);
+    if (rule.kind == ScatterKind::palm || rule.kind == ScatterKind::kapok)
+      flora.tropical = std::max(flora.tropical, factor);
+    if (rule.kind == ScatterKind::conifer) flora.boreal = std::max(flora.boreal, factor);
+    if (rule.kind == ScatterKind::acacia) flora.savanna = std::max(flora.savanna, factor);
+  }
+  flora.treeless = 1.0F - any_plant.value_or(1.0F);
+  return flora;
 }
 
 /// Returns value noise from 0 to 1, whose features are about `size` meters wide.
@@ -113,14 +153,22 @@ bool is_barren(const Ground& ground, const Cell& cell) {
   return true;
 }
 
-bool is_graded(const Ground& ground, const Site& site) {
-  if (ground.edits().empty()) return false;
-  const terrain::Area area{ground.shape().point({site, 0.0}), 0.5};
+/// Whether a tuft's root is in a fixed object or, unless the surface there is grass, on a pad or a road.
+bool is_built_over(const Ground& ground, const Location& root, bool on_grass) {
+  if (ground.edits().empty() && ground.clearings().empty()) return false;
+  const terrain::Area area{ground.shape().point({root.site, 0.0}), cover_margin};
+  const auto is_on = [&](const terrain::Piece* piece) {
+    return piece->distance_to(area.center) < piece->edit->grading.radius + area.radius;
+  };
   std::vector<const terrain::Piece*> pieces;
   ground.edits().find(area, pieces);
-  return std::ranges::any_of(pieces, [&](const terrain::Piece* piece) {
-    return piece->distance_to(area.center) < piece->edit->grading.radius + area.radius;
-  });
+  if (!on_grass && std::ranges::any_of(pieces, is_on)) return true;
+  const auto holds_root = [point = ground.shape().point(root)](const Edit::Obstacle& obstacle) {
+    return obstacle.box.gap((point - obstacle.center) * obstacle.axes).distance < cover_margin;
+  };
+  ground.clearings().find(area, pieces);
+  return std::ranges::any_of(
+      pieces, [&](const terrain::Piece* piece) { return std::ranges::any_of(piece->edit->obstacles, holds_root); });
 }
 
 }  // namespace
@@ -165,7 +213,7 @@ CoverChunk place_cover(const Ground& ground, const Cell& cell, int side) {
     const Habitat habitat{shares.y, shares.z, soil, glm::smoothstep(0.9F, 1.06F, color.r / (color.g + 1e-3F)),
                           patchiness(sites[k], 2.3)};
     const std::optional<CoverKind> kind = pick_cover(chances_in(habitat, flora, sites[k]), kind_roll);
-    if (!kind || (shading.type(k) != SurfaceType::grass && is_graded(ground, sites[k]))) continue;
+    if (!kind || is_built_over(ground, {sites[k], water.ground}, habitat.grass > 0.5F)) continue;
 
     const bool stone = kind == CoverKind::pebbles;
     const float size =

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "graphics/scene/lamps.h"
 #include "ground/lod/frustum.h"
 
 namespace stillpoint::engine {
@@ -140,6 +141,7 @@ DrawList Display::compose(const Lens& lens, std::optional<double> seconds) {
   list.sun_radius = ephemeris.sun_radius({nearest, true}, eye.position);
   add_other_bodies(nearest, seconds, list);
   placement_.place(world_, transform_, hidden_, list);
+  list.lamps = gather_lamps(world_, transform_, list.eye, placement_.shown_motion);
   if (origin_ == OriginKind::stepped) stepped_.follow(eye.position);
   if (origin_ != OriginKind::floating)
     list.eye_from_origin = eye.position - (origin_ == OriginKind::stepped ? stepped_.position() : Position{});

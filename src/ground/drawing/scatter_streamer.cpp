@@ -28,6 +28,15 @@ constexpr double chunks_per_second_while_loading = 190.0;
 /// An instance is hidden on a patch that may be off the ground by more than this fraction of the instance's size.
 constexpr double max_lag_fraction = 0.1;
 
+/// Plants that grow taller than this many meters form a canopy, which must stay closed as they thin out.
+constexpr double min_canopy_height = 15.0;
+
+float flexibility_of(ScatterKind kind) {
+  using enum ScatterKind;
+  if (kind == rock || kind == cactus || kind == model) return 0.0F;
+  return kind == bush || kind == scrub || kind == palm ? 0.05F : 0.022F;
+}
+
 bool overlap(const Cell& a, const Cell& b) {
   const int level = std::min(a.level, b.level);
   return a.ancestor(level) == b.ancestor(level);
@@ -197,6 +206,7 @@ void ScatterStreamer::add_batches(RuleState& state, const Frustum& frustum, floa
   const auto range = static_cast<float>(std::min(state.range * range_scale_, state.max_range));
   // A world's own variants may look nothing alike.
   const bool are_alike = state.id.rule < 0 || state.models.size() == 1;
+  const std::size_t first = list.batches.size();
   std::vector<InstanceBatcher> batchers;
   batchers.reserve(state.models.size());
   for (const auto& model : state.models) batchers.emplace_back(model, list.eye.lens.focal_length(), range);
@@ -248,6 +258,10 @@ void ScatterStreamer::add_batches(RuleState& state, const Frustum& frustum, floa
   for (int variant = 0; variant < std::ssize(batchers); ++variant) {
     batchers[variant].finish(list.batches);
     list.models.resize(list.batches.size(), {state.id.kind, state.id.rule, variant});
+  }
+  for (InstanceBatch& batch : std::span(list.batches).subspan(first)) {
+    batch.flexibility = flexibility_of(state.id.kind);
+    batch.max_spread = batch.flexibility > 0.0F && state.largest > min_canopy_height ? 2.0F : 1.0F;
   }
 }
 

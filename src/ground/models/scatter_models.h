@@ -15,8 +15,8 @@ inline constexpr int scatter_levels = 4;
 // color.
 Model rock_model(int variant);
 Model plant_model(ScatterKind kind, int variant);
-/// Returns one of those two, which is built once and then shared. Rays meet these models, so their finest level has the
-/// same bits on every machine.
+/// Returns the model of any built-in kind, which is built once and then shared. Rays meet these models, so their finest
+/// level has the same bits on every machine.
 const std::shared_ptr<const Model>& scatter_model(ScatterKind kind, int variant);
 /// Returns the model of a rule's variant. Where a rule's files were not read, a bush stands in for them.
 const std::shared_ptr<const Model>& scatter_model(const ScatterRule& rule, int variant);

@@ -9,22 +9,46 @@
 namespace stillpoint::engine::test {
 namespace {
 
-// Rays meet these triangles and their holes, so every compiler must give the same.
-TEST(ScatterModels, GivesOneGroundToSensors) {
+/// Hashes what rays meet of the kinds from `first` to `last`: the finest triangles, and the holes in their textures.
+std::uint64_t hash_of_models(ScatterKind first, ScatterKind last) {
   Hasher hasher;
-  for (int k = 0; k < 4 * scatter_variants; ++k) {
+  for (int k = static_cast<int>(first) * 4; k < (static_cast<int>(last) + 1) * 4; ++k) {
     for (const ModelPart& part : scatter_model(static_cast<ScatterKind>(k / 4), k % 4)->parts) {
       for (const std::uint32_t index : part.levels.front()) {
         const ModelVertex& vertex = part.vertices[index];
         for (const float value : {vertex.position.x, vertex.position.y, vertex.position.z, vertex.uv.x, vertex.uv.y})
           hasher.add_number(value);
       }
+      // An opaque texture has no holes, so its size does not matter, and it counts as 64 by 64 texels.
       if (const auto& image = part.material.textures[Material::color_map].image) {
-        for (const Texel& texel : image->texels) hasher.add_bits(texel.a);
+        const std::size_t count = part.material.alpha == Material::Alpha::opaque ? 4096 : image->texels.size();
+        for (const Texel& texel : std::span(image->texels).first(count)) hasher.add_bits(texel.a);
       }
     }
   }
-  EXPECT_EQ(hasher.value(), 13931042439249237310U);
+  return hasher.value();
+}
+
+// Every compiler must give the same models.
+TEST(ScatterModels, GivesOneGroundToSensors) {
+  EXPECT_EQ(hash_of_models(ScatterKind::rock, ScatterKind::bush), 13931042439249237310U);
+  EXPECT_EQ(hash_of_models(ScatterKind::palm, ScatterKind::kapok), 1U);
+}
+
+TEST(ScatterModels, EachLevelOfAPlantIsCheaperAndKeepsItsHeight) {
+  for (int k = 4; k < 4 * built_in_scatter_kinds; ++k) {
+    SCOPED_TRACE(testing::Message() << scatter_kind_names.at(k / 4) << " " << k % 4);
+    const Model& plant = *scatter_model(static_cast<ScatterKind>(k / 4), k % 4);
+    EXPECT_NEAR(plant.high.z, 1.0, 0.15);
+    for (int level = 1; level < scatter_levels; ++level) {
+      EXPECT_LE(plant.triangles(level), 0.55 * static_cast<double>(plant.triangles(level - 1)));
+      float top = 0.0F;
+      for (const ModelPart& part : plant.parts) {
+        for (const std::uint32_t index : part.levels[level]) top = std::max(top, part.vertices[index].position.z);
+      }
+      EXPECT_NEAR(top, plant.high.z, 0.25);
+    }
+  }
 }
 
 TEST(ScatterModels, ARocksCoarserLevelsAreMostlyWithinTheirErrors) {
@@ -48,12 +72,11 @@ TEST(ScatterModels, ARocksCoarserLevelsAreMostlyWithinTheirErrors) {
 }
 
 TEST(ScatterModels, StayWithinTheRadiusAndTheHeightThatSearchesAssume) {
-  const Ground ground = body_from(R"(size = 1000
-surface = [{ type = "grass", color = "#808080" }]
-scatter = [{ kind = "rock", on = "grass" }, { kind = "conifer", on = "grass" }, { kind = "broadleaf", on = "grass" },
-           { kind = "bush", on = "grass" }])")
-                            .ground;
-  std::array<double, 4> widest{};
+  std::string keys = "size = 1000\nsurface = [{ type = 'grass', color = '#808080' }]\n";
+  for (int kind = 0; kind < built_in_scatter_kinds; ++kind)
+    keys += "[[body.scatter]]\non = 'grass'\nspacing = 10\nkind = '" + std::string(scatter_kind_names.at(kind)) + "'\n";
+  const Ground ground = body_from(keys).ground;
+  std::array<double, built_in_scatter_kinds> widest{};
   for (const ScatterInstance& instance : scatter_around(ground, {}, 150)) {
     const PlacedInstance placed(ground.shape(), instance);
     const glm::mat3 body_from_model = glm::inverse(placed.model_from_body);
