@@ -217,13 +217,14 @@ CoverChunk place_cover(const Ground& ground, const Cell& cell, int side) {
 
     const bool stone = kind == CoverKind::pebbles;
     const float size =
-        stone ? 0.5F + 1.8F * size_roll * size_roll * size_roll
-              : (0.45F + 0.45F * size_roll + 0.75F * habitat.vigor) * (1.0F + 0.35F * flora.tropical * habitat.forest);
+        stone ? 0.5F + 1.8F * size_roll * size_roll * size_roll : (0.45F + 0.45F * size_roll + 0.75F * habitat.vigor);
     const float stunting = stone ? 1.0F : 1.0F - 0.5F * flora.treeless;
     // A forest has the color of its canopy from above, which includes the shadows between the crowns.
-    const glm::vec3 tint =
+    glm::vec3 tint =
         color * (1.0F + habitat.forest * glm::vec3(0.2F, 0.24F, 0.25F)) *
         (1.0F - (0.7F * tone_roll + habitat.vigor + patchiness(sites[k], 9.7) - 1.35F) * glm::vec3(0.3F, 0.16F, 0.18F));
+    // Where bare soil pales the ground's color, the plants on it are still green.
+    if (!stone) tint *= 1.0F - habitat.soil * glm::vec3(0.25F, 0.12F, 0.4F);
     const glm::dquat rotation = glm::quat_cast(axes_around(normal)) * rotation_by({0.0, 0.0, 2.0 * pi * turn_roll});
     const Instance& instance = chunk.instances.emplace_back(
         Instance{.offset = shape.position({sites[k], water.ground}) - chunk.anchor,

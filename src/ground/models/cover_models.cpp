@@ -128,7 +128,7 @@ class CoverGenerator {
   void grow_tall_grass() {
     for (int k = 0; k < 3; ++k) {
       const Arch stalk = add_stalk(0.95F, tall_shape.tip_color);
-      const glm::vec3 across = random_.horizontal() * 0.008F;
+      const glm::vec3 across = random_.horizontal() * 0.005F;
       if (level_ < 2) add_leaf(body_, stalk.at(0.93F), stalk.tangent(1.0F) * 0.14F, across, {1.9F, 1.65F, 1.5F});
     }
     grow_grass(tall_shape);
