@@ -191,7 +191,7 @@ void on_foot(benchmark::State& state, Coordinates start) {
         }
       },
       CLOCK_PROCESS_CPUTIME_ID);
-  std::vector<double> pictures(5);
+  std::vector<double> pictures(3);
   for (double& picture : pictures)
     picture = milliseconds_of([&] { renderer.picture(step(), {.samples = 1}); }, CLOCK_PROCESS_CPUTIME_ID);
   state.counters["median_ms"] = percentile(frames, 0.5);

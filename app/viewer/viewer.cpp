@@ -123,7 +123,8 @@ class Viewer {
       stats_.list = display.frame(stats_.lens, 0.0);
     }
     display.resume();
-    renderer_.draw(stats_.list, settings_.render);
+    renderer_.draw(stats_.list,
+                   settings_.dynamic_resolution ? resolution_.affordable(settings_.render) : settings_.render);
     drew_ = true;
   }
 

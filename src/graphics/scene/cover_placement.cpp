@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "ground/drawing/instance_batcher.h"
+#include "ground/edits/brush_reader.h"
 #include "ground/layers/bounds.h"
 
 namespace stillpoint::engine {
@@ -153,29 +154,43 @@ bool is_barren(const Ground& ground, const Cell& cell) {
   return true;
 }
 
-/// Whether a tuft's root is in a fixed object or, unless the surface there is grass, on a pad or a road.
-bool is_built_over(const Ground& ground, const Location& root, bool on_grass) {
-  if (ground.edits().empty() && ground.clearings().empty()) return false;
-  const terrain::Area area{ground.shape().point({root.site, 0.0}), cover_margin};
-  const auto is_on = [&](const terrain::Piece* piece) {
-    return piece->distance_to(area.center) < piece->edit->grading.radius + area.radius;
-  };
+/// Whether a site is on a pad, a road or a stroke that painted a material.
+bool is_worked(const Ground& ground, const Site& site) {
+  if (!ground.brushes().empty()) {
+    std::vector<terrain::BrushReader::Coat> coats;
+    terrain::BrushReader(ground.shape(), ground.brushes(), {site.at, site.at}).paint(site, coats);
+    if (std::ranges::any_of(coats, [](const auto& coat) { return coat.surface && coat.opacity > 0.3F; })) return true;
+  }
+  if (ground.edits().empty()) return false;
+  const terrain::Area area{ground.shape().point({site, 0.0}), cover_margin};
   std::vector<const terrain::Piece*> pieces;
   ground.edits().find(area, pieces);
-  if (!on_grass && std::ranges::any_of(pieces, is_on)) return true;
+  return std::ranges::any_of(pieces, [&](const terrain::Piece* piece) {
+    return piece->distance_to(area.center) < piece->edit->grading.radius + area.radius;
+  });
+}
+
+/// Whether a tuft's root is in a cleared area or in a fixed object. Felling one tree clears no cover.
+bool is_root_cleared(const Ground& ground, const Location& root) {
+  if (ground.clearings().empty()) return false;
   const auto holds_root = [point = ground.shape().point(root)](const Edit::Obstacle& obstacle) {
     return obstacle.box.gap((point - obstacle.center) * obstacle.axes).distance < cover_margin;
   };
-  ground.clearings().find(area, pieces);
-  return std::ranges::any_of(
-      pieces, [&](const terrain::Piece* piece) { return std::ranges::any_of(piece->edit->obstacles, holds_root); });
+  std::vector<const terrain::Piece*> pieces;
+  ground.clearings().find({ground.shape().point({root.site, 0.0}), 0.0}, pieces);
+  return std::ranges::any_of(pieces, [&](const terrain::Piece* piece) {
+    const Edit& edit = *piece->edit;
+    return edit.obstacles.empty() ? edit.instance == 0 : std::ranges::any_of(edit.obstacles, holds_root);
+  });
 }
 
 }  // namespace
 
 bool has_ground_cover(const GroundDefinition& definition) {
-  const auto is_green = [](const MaterialLayer& layer) {
-    return layer.type == SurfaceType::grass || layer.type == SurfaceType::forest;
+  const auto is_green = [&](const MaterialLayer& layer) {
+    if (!layer.type) return false;
+    const SurfaceType pattern = (*definition.materials)[static_cast<int>(*layer.type)].pattern;
+    return pattern == SurfaceType::grass || pattern == SurfaceType::forest;
   };
   return std::ranges::any_of(definition.surface.empty() ? default_materials(definition) : definition.surface, is_green);
 }
@@ -213,7 +228,9 @@ CoverChunk place_cover(const Ground& ground, const Cell& cell, int side) {
     const Habitat habitat{shares.y, shares.z, soil, glm::smoothstep(0.9F, 1.06F, color.r / (color.g + 1e-3F)),
                           patchiness(sites[k], 2.3)};
     const std::optional<CoverKind> kind = pick_cover(chances_in(habitat, flora, sites[k]), kind_roll);
-    if (!kind || is_built_over(ground, {sites[k], water.ground}, habitat.grass > 0.5F)) continue;
+    if (!kind || is_root_cleared(ground, {sites[k], water.ground}) ||
+        (habitat.grass < 0.5F && is_worked(ground, sites[k])))
+      continue;
 
     const bool stone = kind == CoverKind::pebbles;
     const float size =

@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "graphics/scene/display.h"
+#include "ground/edits/brush.h"
+#include "ground/edits/clearing.h"
 #include "support/worlds.h"
 
 namespace stillpoint::engine::test {
@@ -75,6 +77,23 @@ TEST(GroundCover, APadIsBareUnlessItsSurfaceIsGrass) {
   EXPECT_GT(count_on_pad(SurfaceType::grass), 600);
   EXPECT_EQ(count_on_pad(SurfaceType::soil), 0);
   EXPECT_EQ(count_on_pad(SurfaceType::forest), 0);
+}
+
+TEST(GroundCover, AClearingAStrokeOfSoilAndAFixedObjectRemoveIt) {
+  const Ground ground = body_from(land_of("grass", "scatter = [{ kind = 'bush' }]")).ground;
+  const auto count_within = [&](const std::shared_ptr<const Edit>& edit, const Range& distances) {
+    const CoverChunk chunk = cover_at_origin(ground.with(edit));
+    return std::ranges::count_if(chunk.instances, [&](const Instance& instance) {
+      const double distance = glm::distance(root_of(ground, chunk, instance).site.at, {16, 16, 0});
+      return distance >= distances.low && distance < distances.high;
+    });
+  };
+  for (const auto& edit : {accept_clearing(ground, {{16, 16}, {.radius = 6}}),
+                           accept_brush(ground, {{16, 16}, {.radius = 6, .surface = SurfaceType::soil}}),
+                           clearing_around(ground, {{{{5, 5, 9}, 0.0}, {16, 16, 0}}})}) {
+    EXPECT_EQ(count_within(edit, {0, 4}), 0);
+    EXPECT_GT(count_within(edit, {8, 10}), 350);
+  }
 }
 
 struct CoverInView : testing::Test {
