@@ -1,6 +1,7 @@
 #include "graphics/gl/model_pass.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <map>
 
@@ -25,6 +26,8 @@ enum Feature : std::uint8_t {
 /// The wind's pattern repeats after this many meters, and after this many seconds.
 constexpr double wind_period = 256.0;
 constexpr double wind_seconds = 60.0;
+/// The spare buffers of each size have room for at most this many instances, and number at most 64.
+constexpr std::size_t max_spare_instances = 1 << 17;
 /// Ground cover casts shadows only into cascades of up to this half width, in meters.
 constexpr double max_cover_cascade = 30.0;
 
@@ -144,7 +147,18 @@ const std::vector<ModelPass::Part>& ModelPass::uploaded(const std::shared_ptr<co
 }
 
 const Handle& ModelPass::uploaded(const InstanceBatch& batch) {
-  return instances_.get(batch.instances, [&] { return make_buffer(std::as_bytes(std::span(*batch.instances))); });
+  const auto make = [&]() -> InstanceBuffer {
+    const std::span bytes = std::as_bytes(std::span(*batch.instances));
+    const auto size_class = static_cast<std::size_t>(std::bit_width(batch.instances->size()));
+    if (size_class >= spare_buffers_.size()) return {make_buffer(bytes), size_class};
+    std::vector<Handle>& spares = spare_buffers_[size_class];
+    if (spares.empty()) spares.push_back(make_buffer(std::vector<std::byte>(sizeof(Instance) << size_class)));
+    InstanceBuffer filled{std::move(spares.back()), size_class};
+    spares.pop_back();
+    glNamedBufferSubData(filled.buffer.name(), 0, static_cast<GLsizeiptr>(bytes.size()), bytes.data());
+    return filled;
+  };
+  return instances_.get(batch.instances, make).buffer;
 }
 
 void ModelPass::upload(const DrawList& list) {
@@ -158,7 +172,12 @@ void ModelPass::upload(const DrawList& list) {
 
 void ModelPass::end_frame(bool realtime) {
   models_.evict(UINT64_MAX);
-  instances_.evict(idle_limit(realtime));
+  instances_.evict(idle_limit(realtime), [&](InstanceBuffer unused) {
+    if (!realtime || unused.size_class >= spare_buffers_.size()) return;
+    std::vector<Handle>& spares = spare_buffers_[unused.size_class];
+    if (spares.size() < max_spare_instances >> std::max<std::size_t>(unused.size_class, 11))
+      spares.push_back(std::move(unused.buffer));
+  });
 }
 
 void ModelPass::draw_batch(const InstanceBatch& batch, std::size_t level, Target target, int samples,

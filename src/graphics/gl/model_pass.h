@@ -31,6 +31,11 @@ class ModelPass {
     std::array<std::shared_ptr<const Handle>, Material::slots> textures;
   };
 
+  struct InstanceBuffer {
+    Handle buffer;
+    std::size_t size_class = 0;  ///< If the class has spares, the buffer has room for 2 to this power of instances.
+  };
+
   const std::vector<Part>& uploaded(const std::shared_ptr<const Model>& model);
   const Handle& uploaded(const InstanceBatch& batch);
   void draw_batch(const InstanceBatch& batch, std::size_t level, Target target, int samples,
@@ -44,7 +49,10 @@ class ModelPass {
   DrawThrottle& throttle_;
   std::shared_ptr<const Handle> white_;
   ResourceCache<std::vector<Part>> models_;
-  ResourceCache<Handle> instances_;
+  ResourceCache<InstanceBuffer> instances_;
+  /// Most batches last for one frame, and refilling a buffer is much faster than creating it. These are indexed by
+  /// `InstanceBuffer::size_class`.
+  std::array<std::vector<Handle>, 17> spare_buffers_;
 };
 
 }  // namespace stillpoint::engine::render

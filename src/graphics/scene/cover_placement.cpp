@@ -120,9 +120,10 @@ std::array<float, cover_kinds> chances_in(const Habitat& habitat, const Flora& f
   chance(CoverKind::heath) =
       0.3F * (habitat.forest - thicket) * (0.25F + flora.boreal) + 0.3F * grass * flora.treeless * habitat.vigor;
   chance(CoverKind::pebbles) = 0.12F * habitat.soil * (1.2F - habitat.vigor) + 0.02F * grass * flora.treeless;
-  chance(CoverKind::bunch_grass) = mild * steppe * 0.35F * (0.4F + habitat.vigor) + 0.1F * grass * flora.treeless +
-                                   0.25F * habitat.grass * (1.0F - habitat.grass) +
-                                   0.008F * habitat.soil * habitat.vigor;
+  chance(CoverKind::bunch_grass) =
+      mild * steppe * 0.35F * (0.4F + habitat.vigor) + 0.1F * grass * flora.treeless +
+      0.25F * habitat.grass * (1.0F - habitat.grass) +
+      (0.008F + 0.3F * flora.boreal * habitat.vigor * habitat.vigor) * habitat.soil * habitat.vigor;
   chance(CoverKind::tall_grass) =
       mild * (hot * (0.3F + 0.7F * habitat.vigor) + 0.12F * glm::smoothstep(0.55F, 0.8F, habitat.vigor));
   chance(CoverKind::meadow_grass) = mild * (1.0F - 0.7F * hot) * (1.0F - 0.6F * steppe) +
@@ -241,7 +242,9 @@ CoverChunk place_cover(const Ground& ground, const Cell& cell, int side) {
         color * (1.0F + habitat.forest * glm::vec3(0.2F, 0.24F, 0.25F)) *
         (1.0F - (0.7F * tone_roll + habitat.vigor + patchiness(sites[k], 9.7) - 1.35F) * glm::vec3(0.3F, 0.16F, 0.18F));
     // Where bare soil pales the ground's color, the plants on it are still green.
-    if (!stone) tint *= 1.0F - habitat.soil * glm::vec3(0.25F, 0.12F, 0.4F);
+    if (!stone) tint *= 1.0F - habitat.soil * glm::vec3(0.2F, 0.1F, 0.35F);
+    // Likewise, a pebble among plants is not green.
+    if (stone) tint.g = std::min(tint.g, 0.96F * tint.r);
     const glm::dquat rotation = glm::quat_cast(axes_around(normal)) * rotation_by({0.0, 0.0, 2.0 * pi * turn_roll});
     const Instance& instance = chunk.instances.emplace_back(
         Instance{.offset = shape.position({sites[k], water.ground}) - chunk.anchor,

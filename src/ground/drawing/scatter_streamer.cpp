@@ -214,10 +214,10 @@ void ScatterStreamer::add_batches(RuleState& state, const Frustum& frustum, floa
     if (!chunk.data) continue;
     chunk.growth = std::min(chunk.growth + growth_step, 1.0F);
     const ScatterChunk& data = *chunk.data;
+    if (data.instances.empty()) continue;
     const glm::vec3 anchor = data.anchor - list.eye.position;
     const float nearest = std::max(glm::length(anchor) - data.radius, 0.0F);
-    if (data.instances.empty() || (nearest > shadow_sizes * data.largest && frustum.excludes(anchor, data.radius)))
-      continue;
+    if (nearest > shadow_sizes * data.largest && frustum.excludes(anchor, data.radius)) continue;
     const auto count = static_cast<int>(
         std::ranges::partition_point(data.instances, [&](const Instance& one) { return one.range * range > nearest; }) -
         data.instances.begin());
@@ -236,13 +236,14 @@ void ScatterStreamer::add_batches(RuleState& state, const Frustum& frustum, floa
       list.scattered += count;
       continue;
     }
+    const bool all_in_view = frustum.depth_of(anchor) > data.radius;
     for (int k = 0; k < count; ++k) {
       Instance instance = data.instances[k];
       instance.offset += anchor;
       const float distance = glm::length(instance.offset);
       if (distance > instance.range * range) continue;
       const float size = std::max(instance.scale.x, instance.scale.z);
-      const bool in_view = !frustum.excludes(instance.offset, 1.2F * size);
+      const bool in_view = all_in_view || !frustum.excludes(instance.offset, 1.2F * size);
       if (!in_view && distance > shadow_sizes * size) continue;
       const auto is_off_ground = [&](const DrawnPatch* patch) {
         return patch->lag > max_lag_fraction * size &&

@@ -193,7 +193,7 @@ class SkeletonMesher {
     for (int side = 0; side < 3 && from.z < center_.z; ++side) {
       const auto corner = [&](int k) {
         const glm::vec3 outward = horizontal_direction(120.0 * k);
-        return shaded(from + outward * (1.5F * trunk.radius), outward, {}, 0.7F);
+        return shaded(from + outward * ((level == 2 ? 1.2F : 2.4F) * trunk.radius), outward, {}, 0.7F);
       };
       add_fan(wood_, {corner(side), corner(side + 1), shaded(center_, upward, {}, 0.7F)});
     }

@@ -214,7 +214,7 @@ class CoverGenerator {
       const glm::vec3 base = outward * (0.25F - 0.2F * height) + upward * height;
       const Arch midrib{base, base + (outward * 0.5F + upward * (0.8F * height)) * length,
                         base + (outward + upward * (height - 0.6F)) * length};
-      const glm::vec3 color = glm::vec3(random_.between(0.75F, 1.25F), 1.15F, 0.9F) * (0.65F + 0.8F * height);
+      const glm::vec3 color = glm::vec3(random_.between(1.0F, 1.7F), 1.05F, 1.0F) * (0.65F + 0.8F * height);
       if (level_ < 2)
         add_blade({-0.03F * upward, upward * (0.7F * height), midrib.at(0.2F)}, across * 0.008F, color, 3 - level_);
       add_grid(body_, 2, rows, [&](int column, int row) {
@@ -252,14 +252,14 @@ class CoverGenerator {
       for (int corner = 0; corner < 10; ++corner) {
         const bool top = corner >= 5;
         const glm::vec3 outward = horizontal_direction(72.0 * corner + 50.0 * k + random_.between(-20.0F, 20.0F));
-        const glm::vec3 jitter = random_.direction() * 0.22F;
+        const glm::vec3 jitter = random_.direction() * 0.14F;
         corners.at(corner) =
-            center + (outward * (top ? 0.62F : 1.1F) + upward * (top ? 0.65F : -0.25F) + jitter) * radius;
+            center + (outward * (top ? 0.72F : 1.1F) + upward * (top ? 0.45F : -0.25F) + jitter) * radius;
       }
       const auto add_face = [&](int a, int b, int c) {
         const glm::vec3 normal = glm::cross(corners.at(b) - corners.at(a), corners.at(c) - corners.at(a));
         const auto at = [&](int corner) {
-          return shaded(corners.at(corner), normal, {}, corner < 5 ? 0.5F * tone : tone);
+          return shaded(corners.at(corner), normal, {}, corner < 5 ? 0.7F * tone : 1.15F * tone);
         };
         add_fan(body_, {at(a), at(b), at(c)});
       };

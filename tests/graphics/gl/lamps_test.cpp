@@ -30,7 +30,7 @@ struct Lamps : RenderTest {
 };
 
 TEST_F(Lamps, OneOutOfViewLightsTheGroundInItsColorUpToItsRange) {
-  const auto pictures = pictures_of(night_with(lamp("-13, 0, 3", "color = [1, 0, 0], intensity = 20, range = 14")));
+  const auto pictures = pictures_of(night_with(lamp("-13, 0, 3", "color = '#ff0000', intensity = 20, range = 14")));
   const Picture dark = renderer.picture(night_with(""));
   for (const Picture& picture : pictures) {
     EXPECT_GT(color_at(picture, 2, 50).r, 120);

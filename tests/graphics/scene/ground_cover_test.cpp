@@ -89,7 +89,7 @@ TEST(GroundCover, AClearingAStrokeOfSoilAndAFixedObjectRemoveIt) {
     });
   };
   for (const auto& edit : {accept_clearing(ground, {{16, 16}, {.radius = 6}}),
-                           accept_brush(ground, {{16, 16}, {.radius = 6, .surface = SurfaceType::soil}}),
+                           accept_brush(ground, {{16, 16}, {.radius = 6, .surface = SurfaceType::soil, .sequence = 1}}),
                            clearing_around(ground, {{{{5, 5, 9}, 0.0}, {16, 16, 0}}})}) {
     EXPECT_EQ(count_within(edit, {0, 4}), 0);
     EXPECT_GT(count_within(edit, {8, 10}), 350);
