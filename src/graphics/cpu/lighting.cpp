@@ -14,6 +14,7 @@ namespace shared {
 using glm::abs, glm::floor, glm::fract, glm::length, glm::mod, glm::normalize, glm::vec2, glm::vec4;
 using glm::clamp, glm::dot, glm::inversesqrt, glm::max, glm::min, glm::mix, glm::reflect, glm::smoothstep, glm::vec3;
 using std::pow, std::sqrt, glm::sqrt, std::exp, glm::exp;
+#include "ground/drawing/shaders/lamps.glsl"
 #include "ground/drawing/shaders/reflectance.glsl"
 #include "ground/drawing/shaders/water_optics.glsl"
 // The next file needs the two before it.
@@ -26,12 +27,12 @@ float positive(float value) { return std::max(value, 0.0F); }
 glm::vec3 deep_water(const DrawList& list) { return decode_gamma(list.body.appearance.sea_color); }
 
 /// The light that arrives at a sample, and the direction to the eye.
-struct Light : shared::Daylight {
+struct IncidentLight : shared::Daylight {
   glm::vec3 view;
   float sun_cosine;
 };
 
-Light light_on(const DrawList& list, const AtmosphereSampler& sampler, const GBufferSample& sample) {
+IncidentLight light_on(const DrawList& list, const AtmosphereSampler& sampler, const GBufferSample& sample) {
   const Shape& shape = list.body.shape;
   const glm::dvec3 up = shape.up(sample.location.site);
   const double sun_cosine = glm::dot(up, list.sun);
@@ -47,9 +48,23 @@ Light light_on(const DrawList& list, const AtmosphereSampler& sampler, const GBu
   return {{up, list.sun, sun, sky, sample.sun_visibility}, -sample.direction, static_cast<float>(sun_cosine)};
 }
 
+shared::LampTerms terms_of(const Lamp& lamp) {
+  return {lamp.offset, lamp.range, lamp.axis, lamp.cone_cosine, lamp.intensity};
+}
+
+/// Returns the radiance that a solid surface reflects from the lamps.
+glm::vec3 lamplight(const DrawList& list, const GBufferSample& sample) {
+  glm::vec3 sum(0.0F);
+  if (sample.solid == HUGE_VAL) return sum;
+  for (const Lamp& lamp : list.lamps)
+    sum += shared::lamp_irradiance(terms_of(lamp), sample.direction * sample.solid, sample.normal,
+                                   sample.kind == GBufferSample::Kind::foliage);
+  return sample.albedo * sum;
+}
+
 /// Returns the radiance that leaves a solid surface from the sun, the sky and one bounce off level ground of its own
 /// color.
-glm::vec3 physical_surface(const DrawList& list, const GBufferSample& sample, const Light& light) {
+glm::vec3 physical_surface(const DrawList& list, const GBufferSample& sample, const IncidentLight& light) {
   const float skyward = (0.5F + 0.5F * glm::dot(sample.normal, light.up)) * sample.occlusion;
   // Ground in shadow is taken to be among ground in shadow.
   const glm::vec3 on_level = light.sun * (positive(light.sun_cosine) * light.visibility) + light.sky;
@@ -84,7 +99,7 @@ shared::WaterSurface water_surface(const DrawList& list, const GBufferSample& sa
 
 /// Returns the radiance of a sample that has the radiance `dry` where it shows no water.
 glm::vec3 with_water(const DrawList& list, const AtmosphereSampler& sampler, const GBufferSample& sample,
-                     const Light& light, const glm::vec3& dry) {
+                     const IncidentLight& light, const glm::vec3& dry) {
   const float cover = sample.water < HUGE_VAL ? 1.0F : sample.water_cover;
   if (cover == 0.0F) return dry;
   const shared::WaterSurface surface = water_surface(list, sample);
@@ -124,9 +139,11 @@ glm::vec3 Lighting::radiance(const GBufferSample& sample, const glm::vec3& behin
   const SphericalEye& eye = atmosphere_.eye();
   glm::vec3 surface(0.0F);
   if (sample.distance() < HUGE_VAL) {
-    Light light = light_on(list_, atmosphere_, sample);
-    light.sky +=
-        shared::night_vision_at(static_cast<float>(sample.distance()), static_cast<float>(glm::dot(eye.up, list_.sun)));
+    IncidentLight light = light_on(list_, atmosphere_, sample);
+    const auto distance = static_cast<float>(sample.distance());
+    const auto canopy = static_cast<float>(list_.body.canopy);
+    light.sky += shared::night_vision_at(distance, static_cast<float>(glm::dot(eye.up, list_.sun)));
+    static_cast<shared::Daylight&>(light) = shared::under_canopy(light, canopy, distance);
     const bool foliage = sample.kind == GBufferSample::Kind::foliage;
     if (foliage || sample.kind == GBufferSample::Kind::model) {
       surface = shared::model_radiance(sample.albedo, sample.normal, 1.0F, sample.material, foliage, light.view, light);
@@ -134,16 +151,23 @@ glm::vec3 Lighting::radiance(const GBufferSample& sample, const glm::vec3& behin
       surface = shared::ground_radiance(sample.albedo, sample.normal, sample.occlusion, list_.body.appearance.regolith,
                                         light.view, light);
     }
-    surface = with_water(list_, atmosphere_, sample, light, surface);
+    surface = shared::through_forest_haze(
+        with_water(list_, atmosphere_, sample, light, surface + lamplight(list_, sample)), light, canopy, distance);
   }
-  return seen(sample, surface, behind, shared::ground_haze, static_cast<float>(eye.exposure));
+  const auto exposure = static_cast<float>(eye.exposure);
+  glm::vec3 glare(0.0F);
+  for (const Lamp& lamp : list_.lamps)
+    glare += shared::lamp_glare(terms_of(lamp), sample.direction, static_cast<float>(sample.distance()),
+                                static_cast<float>(1.0 / list_.eye.lens.focal_length()));
+  return seen(sample, surface, behind, shared::ground_haze, exposure) + glare * exposure;
 }
 
 glm::vec3 Lighting::physical_radiance(const GBufferSample& sample, const glm::vec3& behind) const {
   glm::vec3 surface(0.0F);
   if (sample.distance() < HUGE_VAL) {
-    const Light light = light_on(list_, atmosphere_, sample);
-    surface = with_water(list_, atmosphere_, sample, light, physical_surface(list_, sample, light));
+    const IncidentLight light = light_on(list_, atmosphere_, sample);
+    surface = with_water(list_, atmosphere_, sample, light,
+                         physical_surface(list_, sample, light) + lamplight(list_, sample));
   }
   return seen(sample, surface, behind, 1.0F, 1.0F);
 }

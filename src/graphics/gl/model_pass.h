@@ -10,7 +10,7 @@ namespace stillpoint::engine::render {
 /// Draws instance batches into the G-buffer and the shadow maps.
 class ModelPass {
  public:
-  /// The kind of image being drawn. Transparent surfaces are not dithered in a depth image.
+  /// The kind of image being drawn. In a depth image, transparent surfaces are not dithered and plants do not sway.
   enum class Target : std::uint8_t { picture, depth, shadow };
 
   explicit ModelPass(DrawThrottle& throttle);
@@ -18,7 +18,9 @@ class ModelPass {
   /// Uploads new models and instances ahead of time. Otherwise they are uploaded when first drawn.
   void upload(const DrawList& list);
   void draw(const DrawList& list, const Viewport& viewport, Target target, bool wireframe);
+  void draw_ground_cover(const DrawList& list, const Viewport& viewport);
   void draw_shadows(const DrawList& list, const ShadowCascade& cascade);
+  void draw_ground_cover_shadows(const DrawList& list, const ShadowCascade& cascade);
   void end_frame(bool realtime);
 
  private:
@@ -27,6 +29,11 @@ class ModelPass {
     Handle indices;                   ///< The indices of all levels of detail, one level after another.
     std::vector<std::size_t> starts;  ///< The position of each level's first index.
     std::array<std::shared_ptr<const Handle>, Material::slots> textures;
+  };
+
+  struct InstanceBuffer {
+    Handle buffer;
+    std::size_t size_class = 0;  ///< If the class has spares, the buffer has room for 2 to this power of instances.
   };
 
   const std::vector<Part>& uploaded(const std::shared_ptr<const Model>& model);
@@ -42,7 +49,10 @@ class ModelPass {
   DrawThrottle& throttle_;
   std::shared_ptr<const Handle> white_;
   ResourceCache<std::vector<Part>> models_;
-  ResourceCache<Handle> instances_;
+  ResourceCache<InstanceBuffer> instances_;
+  /// Most batches last for one frame, and refilling a buffer is much faster than creating it. These are indexed by
+  /// `InstanceBuffer::size_class`.
+  std::array<std::vector<Handle>, 17> spare_buffers_;
 };
 
 }  // namespace stillpoint::engine::render

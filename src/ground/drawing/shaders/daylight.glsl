@@ -2,6 +2,7 @@
 
 uniform float exposure;
 uniform float regolith;
+uniform float canopy;
 uniform vec2 eye_water;      // The eye's depth under water, and whether that is fresh water.
 uniform vec4 ripple_phases;  // The eye's position within `ripple_period`, and the time in units of `ripple_seconds`.
 
