@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/random.h"
+#include "base/space/trigonometry.h"
 #include "ground/drawing/instance_batcher.h"
 #include "ground/edits/brush_reader.h"
 #include "ground/layers/bounds.h"
