@@ -169,13 +169,14 @@ void draw_tools(Session& session, ToolSettings& settings) {
       *session.world().bodies[session.camera_controller().status().viewpoint.body].ground.definition().materials;
   const std::size_t chosen = std::min(static_cast<std::size_t>(settings.material), materials.size() - 1);
   settings.material = static_cast<SurfaceType>(chosen);
-  if (!materials[chosen].color) {
-    ImGui::ColorEdit3("##color", &settings.color.r, ImGuiColorEditFlags_NoInputs);
-    ImGui::SameLine();
-  }
+  glm::vec3 color = settings.color.value_or(paint_color(materials[chosen]));
+  if (ImGui::ColorEdit3("##color", &color.r, ImGuiColorEditFlags_NoInputs)) settings.color = color;
+  ImGui::SameLine();
   if (!ImGui::BeginCombo("##material", materials[chosen].name.c_str())) return;
   for (int k = 0; k < std::ssize(materials); ++k) {
-    if (list_item(k, materials[k].name)) settings.material = static_cast<SurfaceType>(k);
+    if (!list_item(k, materials[k].name)) continue;
+    settings.material = static_cast<SurfaceType>(k);
+    settings.color.reset();
   }
   ImGui::EndCombo();
 }

@@ -17,9 +17,15 @@ EditRequest request_for(const ToolSettings& settings, const Ground& ground, cons
   if (settings.tool == Tool::heap) brush.amount = 0.5 * work * settings.radius;
   if (settings.tool == Tool::paint) {
     brush.grading.surface = settings.material;
-    const Materials& materials = *ground.definition().materials;
-    const auto index = static_cast<std::size_t>(settings.material);
-    if (index < materials.size() && !materials[index].color) brush.grading.color = settings.color;
+    brush.grading.color = settings.color;
+  } else if (brush.amount != 0.0) {
+    // Digging turns up the soil under plants, without which a shallow hole is hard to see.
+    const Site site = ground.shape().site(where);
+    Surface top;
+    ground.surfaces({&site, 1}, {&top, 1});
+    if (top.type == SurfaceType::soil) brush.grading.color = top.color;
+    if (brush.grading.color || top.type == SurfaceType::grass || top.type == SurfaceType::forest)
+      brush.grading.surface = SurfaceType::soil;
   }
   return brush;
 }

@@ -14,7 +14,7 @@ struct ToolSettings {
   double radius = 3.0;
   double strength = 0.5;  ///< How fast a brush works. At 1, it digs as deep as its radius in two seconds.
   SurfaceType material = SurfaceType::soil;
-  glm::vec3 color{0.45F, 0.35F, 0.25F};  ///< This is used unless the material has a color of its own.
+  std::optional<glm::vec3> color;  ///< If this is empty, the material decides.
   Prototype prototype;
 
   [[nodiscard]] bool is_brush() const { return tool != Tool::pick && tool != Tool::place; }

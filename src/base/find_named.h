@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/errors.h"
+#include "base/spelling.h"
 
 namespace stillpoint::engine {
 
@@ -16,6 +17,12 @@ std::size_t find_named(const std::vector<Named>& elements, std::string_view name
   for (std::size_t index = 0; index < elements.size(); ++index) {
     if (elements[index].name == name) return index;
     if (index < max_listed) known += (index == 0 ? "choose from " : ", ") + elements[index].name;
+  }
+  if (elements.size() > max_listed) {
+    std::vector<std::string_view> names;
+    for (const Named& element : elements) names.emplace_back(element.name);
+    known = "did you mean '" + std::string(nearest_word(name, names)) + "'? Or " + known + " and " +
+            std::to_string(elements.size() - max_listed) + " more";
   }
   throw_error<NotFound>("the world has no {} '{}': {}", what, name, elements.empty() ? "add one to its file" : known);
 }

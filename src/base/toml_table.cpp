@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
+#include "base/spelling.h"
 
 namespace stillpoint::engine::world_file {
 namespace {
@@ -16,21 +17,6 @@ std::string_view type_name(const toml::node& node) {
   if (node.is_boolean()) return "true or false";
   if (node.is_array()) return "a list";
   return node.is_table() ? "a table" : "a date or time";
-}
-
-/// Returns the Levenshtein distance, ignoring case.
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t k = 0; k < b.size(); ++k) {
-      const std::size_t replaced = diagonal + ((letter | 0x20) == (b[k] | 0x20) ? 0 : 1);
-      diagonal = row[k + 1];
-      row[k + 1] = std::min({replaced, row[k] + 1, diagonal + 1});
-    }
-  }
-  return row.back();
 }
 
 /// Returns advice on how to fix an unknown key.
@@ -45,13 +31,6 @@ std::string unknown_key_advice(std::string_view word, std::span<const std::strin
 }
 
 }  // namespace
-
-std::string_view nearest_word(std::string_view word, std::span<const std::string_view> candidates) {
-  word = word.substr(0, 64);
-  return *std::min_element(candidates.begin(), candidates.end(), [&](std::string_view a, std::string_view b) {
-    return edit_distance(word, a.substr(0, 64)) < edit_distance(word, b.substr(0, 64));
-  });
-}
 
 void for_each_source(toml::node& node, const std::function<void(toml::source_region&)>& change) {
   // toml++ has no setter for a node's source location.
@@ -118,13 +97,13 @@ std::string Value::text() const {
   return value;
 }
 
-std::size_t Value::choice(std::span<const std::string_view> names) const {
+std::size_t Value::choice(std::span<const std::string_view> names, std::string_view owner) const {
   const std::string name = text();
   const auto found = std::find(names.begin(), names.end(), name);
   if (found == names.end()) {
     const std::string_view nearest = nearest_word(name, names);
     const bool close = edit_distance(name, nearest) <= 2;
-    fail("this version has no {} '{}'{} The choices are {}", key_, name,
+    fail("{} has no {} '{}'{} The choices are {}", owner, key_, name,
          close ? fmt::format(": did you mean '{}'?", nearest) : ".", fmt::join(names, ", "));
   }
   return found - names.begin();

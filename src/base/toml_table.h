@@ -33,7 +33,8 @@ class Value {
   [[nodiscard]] bool boolean() const;
   [[nodiscard]] std::string text() const;
   /// Returns the index of this value among `names`.
-  [[nodiscard]] std::size_t choice(std::span<const std::string_view> names) const;
+  [[nodiscard]] std::size_t choice(std::span<const std::string_view> names,
+                                   std::string_view owner = "this version") const;
   /// Returns the elements of an array of `min_size` to `max_size` values. Messages show `example` as a valid array.
   [[nodiscard]] std::vector<Value> list(std::size_t min_size, std::size_t max_size, std::string_view example) const;
 
@@ -89,8 +90,5 @@ class Table {
 /// Calls `change` on the source location of a node and of each of its descendants. If a location's line is 0, messages
 /// give only its path.
 void for_each_source(toml::node& node, const std::function<void(toml::source_region&)>& change);
-
-/// Returns the candidate with the smallest edit distance from `word`. There must be at least one candidate.
-std::string_view nearest_word(std::string_view word, std::span<const std::string_view> candidates);
 
 }  // namespace stillpoint::engine::world_file

@@ -146,6 +146,8 @@ struct SurfaceMaterial {
 using Materials = std::vector<SurfaceMaterial>;
 /// Returns the six that every world has.
 const std::shared_ptr<const Materials>& standard_materials();
+/// Returns the color of a brush that names a material and no color: its own, or else the usual one of its pattern.
+glm::vec3 paint_color(const SurfaceMaterial& material);
 
 struct RampStop {
   double at = 0.0;

@@ -51,7 +51,8 @@ std::shared_ptr<const Edit> Ground::accept_request(EditRequest request) const {
   Grading& grading = grading_of(request);
   grading.after = static_cast<int>(definition_->layers.size());
   check_surface(grading);
-  grading = with_material_color(grading, *definition_->materials);
+  if (std::holds_alternative<Brush>(request) && grading.surface && !grading.color)
+    grading.color = paint_color((*definition_->materials)[static_cast<int>(*grading.surface)]);
   if (const auto* const brush = std::get_if<Brush>(&request)) return accept_brush(*this, *brush);
   if (const auto* const flatten = std::get_if<Flatten>(&request)) return resolve(*flatten);
   Edit edit = *accept_clearing(*this, std::get<Clearing>(request));

@@ -20,7 +20,7 @@ World WorldOptions::open(bool has_point_list, bool with_saved) const {
   World world = open_world(*name, command.instruction_set(), encoding);
   if (saved && with_saved) {
 #ifdef STILLPOINT_NET
-    store::SavedWorld(saved.file()).restore(world, {*name, *name, world_text(*name, encoding)}, false);
+    store::SavedWorld(saved.file()).restore(world, {*name, *name, world_text(*name, encoding)}, accept_new_ground);
 #else
     throw Error("this build cannot read saved worlds: build with -DSTILLPOINT_NET=ON");
 #endif

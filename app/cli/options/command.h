@@ -47,6 +47,7 @@ struct WorldOptions {
   const char* saved_help = "A saved world, whose edits, objects and clock are applied to WORLD";
   Text name{parser, "WORLD", "", help};
   Text saved{command.parser, "--saved", "FILE", saved_help};
+  Flag accept_new_ground{command.parser, "--accept-new-ground", "Use a saved world that was made for another ground"};
 };
 
 }  // namespace stillpoint::engine::app

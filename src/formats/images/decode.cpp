@@ -32,7 +32,7 @@ glm::ivec2 image_size(std::string_view bytes, const std::string& name) {
   const bool known = bytes.starts_with("RIFF") ? WebPGetInfo(unsigned_bytes(bytes), length, &size.x, &size.y) != 0
                                                : png_or_jpeg && stbi_info_from_memory(unsigned_bytes(bytes), length,
                                                                                       &size.x, &size.y, nullptr) != 0;
-  if (!known) throw Error(name + " is no PNG or JPEG picture, nor a WebP one");
+  if (!known) throw Error(name + " is no PNG or JPEG picture, nor a WebP one: save it in one of those formats");
   return size;
 }
 

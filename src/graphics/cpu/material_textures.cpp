@@ -6,6 +6,8 @@
 
 #include "graphics/cpu/material_textures.h"
 
+#include "ground/materials/texture_axes.h"
+
 namespace stillpoint::engine::raycast {
 namespace {
 
@@ -53,10 +55,7 @@ struct TextureTaps {
 TextureTaps material_taps(const SurfaceMaterial& material, const glm::dvec3& meters, const glm::dvec3& up,
                           const glm::dvec3& normal, double footprint) {
   const glm::dvec3 point = meters / material.texture_size;
-  const glm::dvec3 east =
-      up.x != 0.0 || up.y != 0.0 ? glm::normalize(glm::dvec3(-up.y, up.x, 0.0)) : glm::dvec3(1.0, 0.0, 0.0);
-  TextureTaps taps{material, footprint / material.texture_size,
-                   material.shuffle ? glm::dmat3(east, glm::cross(up, east), up) : glm::dmat3(1.0)};
+  TextureTaps taps{material, footprint / material.texture_size, texture_axes(up, material.shuffle)};
   glm::dvec3 planes = glm::abs(normal * taps.axes);
   planes = glm::max(planes / std::max({planes.x, planes.y, planes.z}) - 0.75, 0.0) * 4.0;
   if (!material.shuffle) {

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "ground/materials/texture_axes.h"
+
 namespace stillpoint::engine::render {
 namespace {
 
@@ -84,6 +86,8 @@ void MaterialImages::bind(const Program& program, const Shape& shape, const Posi
   const glm::dvec3 meters = eye - Position{};
   program.set("eye_up",
               glm::vec4(shape.flat() ? glm::dvec3(0.0, 0.0, 1.0) : meters * shape.curvature(), shape.curvature()));
+  const glm::dmat3 axes = texture_axes(shape.flat() ? glm::dvec3(0.0, 0.0, 1.0) : glm::normalize(meters), false);
+  program.set("region_up", glm::vec3(axes[2]));
   std::vector<glm::vec4> means;
   std::vector<glm::vec4> phases;
   for (const std::size_t index : textured_) {
@@ -92,7 +96,8 @@ void MaterialImages::bind(const Program& program, const Shape& shape, const Posi
     program.set(fmt::format("material_cells[{}]", means.size()).c_str(),
                 glm::uvec3(glm::vec<3, std::int64_t>(glm::floor(cells))));
     means.emplace_back(material.texture ? glm::vec3(material.texture->mean()) : glm::vec3(1.0F), material.shuffle);
-    phases.emplace_back(glm::fract(cells), 1.0 / material.texture_size);
+    phases.emplace_back(material.shuffle ? glm::fract(cells) : axes * glm::fract(cells * axes),
+                        1.0 / material.texture_size);
   }
   program.set("material_means", means);
   program.set("material_phases", phases);

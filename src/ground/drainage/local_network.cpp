@@ -292,12 +292,16 @@ class LocalBuilder {
 
   /// Going upstream, lowers each node to where a river of its size would have cut.
   void erode() {
+    const float spacing = level_.spacing;
     for (const int at : order_) {
       Member& member = members_[at];
       if (!member.is_changed || member.is_rim || member.receiver() == no_member) continue;
       const float below = std::max(members_[member.receiver()].node.height, network_.sea());
-      const float graded = below + local_steepness * flint_factor(member.node.flow.area) * level_.spacing;
-      member.node.height = std::min(member.node.height, std::max(graded, member.floor));
+      const float graded = below + local_steepness * flint_factor(member.node.flow.area) * spacing;
+      // Ridges and summits gather no water, and keep their height.
+      const float power = std::clamp((std::sqrt(member.node.flow.area) / spacing - 1.0F) / 4.0F, 0.0F, 1.0F);
+      const float top = member.old.height + member.lift;
+      member.node.height = std::min(member.node.height, std::max(graded, top + (member.floor - top) * power));
     }
   }
 

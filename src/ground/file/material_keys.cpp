@@ -60,7 +60,7 @@ SurfaceType read_surface_type(const Value& value, const Materials& materials) {
   std::vector<std::string_view> names(materials.size());
   std::ranges::transform(materials, names.begin(),
                          [](const SurfaceMaterial& own) -> std::string_view { return own.name; });
-  return static_cast<SurfaceType>(value.choice(names));
+  return static_cast<SurfaceType>(value.choice(names, "the world"));
 }
 
 std::shared_ptr<const Materials> read_materials(const Table& file, const GroundFiles& files) {

@@ -65,21 +65,36 @@ bool is_landform(const Value& layer) {
   return kind && kind->traits().is_placed;
 }
 
-/// Returns where an entry that the body adds goes in the preset's list, and takes its key `before` away. A landform
-/// goes before the first erosion or drainage, so that those shape it. Anything else goes at the end.
+/// Returns the width of a stamp, or that of a landform's profile. The layer's own reader reports bad values.
+double landform_width(const toml::table& entry) {
+  const toml::array* const profile = entry["profile"].as_array();
+  if (profile == nullptr || profile->empty()) return entry["extent"].value_or(0.0);
+  return 2.0 * entry["profile"][profile->size() - 1][0].value_or(0.0);
+}
+
+bool reshapes_relief(const toml::node& layer) {
+  return text_at(layer, "kind") == "erosion" || text_at(layer, "kind") == "drainage";
+}
+
+/// Returns where an entry that the body adds goes in the preset's list, and takes its key `before` away. A large
+/// landform goes before the first erosion or drainage, so that those shape it. They would wipe out a small one, so that
+/// goes after the last of them. Anything else goes at the end.
 toml::array::iterator place_for(toml::table& entry, toml::array& list) {
+  constexpr double least_eroded_width = 4000.0;
   const toml::node* const before = entry.get("before");
   if (before == nullptr) {
-    if (!is_landform(Value(entry, "layer"))) return list.end();
-    return std::find_if(list.begin(), list.end(), [](const toml::node& other) {
-      return text_at(other, "kind") == "erosion" || text_at(other, "kind") == "drainage";
-    });
+    const auto first = std::find_if(list.begin(), list.end(), reshapes_relief);
+    if (first == list.end() || !is_landform(Value(entry, "layer"))) return list.end();
+    if (landform_width(entry) >= least_eroded_width) return first;
+    auto place = list.end();
+    while (!reshapes_relief(*(place - 1))) --place;
+    return place;
   }
   std::vector<std::string_view> names;
   for (const toml::node& other : list) {
     if (!text_at(other, "name").empty()) names.push_back(text_at(other, "name"));
   }
-  const std::string_view name = names.at(Value(*before, "before").choice(names));
+  const std::string_view name = names.at(Value(*before, "layer").choice(names, "the preset"));
   const auto place =
       std::find_if(list.begin(), list.end(), [&](const toml::node& other) { return text_at(other, "name") == name; });
   entry.erase("before");

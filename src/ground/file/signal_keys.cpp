@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/spelling.h"
 #include "ground/file/keys.h"
 #include "ground/landforms/path_distance.h"
 #include "ground/layers/kind.h"

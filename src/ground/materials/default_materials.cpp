@@ -45,4 +45,10 @@ const std::shared_ptr<const Materials>& standard_materials() {
   return materials;
 }
 
+glm::vec3 paint_color(const SurfaceMaterial& material) {
+  static const std::array usual{rgb(194, 178, 140), rgb(80, 105, 50), rgb(56, 76, 40),
+                                rgb(236, 240, 245), rgb(112, 90, 68), rgb(112, 104, 96)};
+  return material.color.value_or(usual.at(static_cast<std::size_t>(material.pattern)));
+}
+
 }  // namespace stillpoint::engine

@@ -27,7 +27,9 @@ bool file_exists(const std::filesystem::path& path) {
 Settings settings_for(const std::string& file_or_preset, ServerOptions options, const Encoding& encoding) {
   const std::filesystem::path path(file_or_preset);
   if (options.database.empty()) options.database = utf8(std::filesystem::path(path).replace_extension(".db"));
-  return {std::move(options), utf8(path.stem()), world_text(file_or_preset, encoding)};
+  return {std::move(options), utf8(path.stem()),
+          is_preset_name(file_or_preset) ? file_or_preset : utf8(std::filesystem::absolute(path)),
+          world_text(file_or_preset, encoding)};
 }
 
 Server::Server(World& world, Simulation& simulation, Settings settings)

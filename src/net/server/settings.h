@@ -16,6 +16,7 @@ class Telemetry;
 /// A server's public options, with its world and with the hooks that a host or a cluster sets.
 struct Settings : ServerOptions {
   std::string world_name;
+  std::string world_path;  ///< The world file's absolute path, or the preset's name.
   std::string world_text;  ///< The text of the file that the world was read from.
   /// If set, creates the storage to use instead of the SQLite file `database`.
   std::function<std::unique_ptr<Storage>(net::Loop&, Telemetry&)> storage;

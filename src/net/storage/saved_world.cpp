@@ -14,7 +14,6 @@ namespace {
 
 /// A world with no server numbers its edits on from the file's. They are saved with this fact's number added.
 constexpr std::string_view edit_shift_fact = "edit_shift";
-constexpr std::string_view world_path_fact = "world_path";
 /// This and a model's hash make the key of the fact that has the model's path.
 constexpr std::string_view model_path_fact = "model_path/";
 
@@ -113,6 +112,13 @@ void apply_seed(SeedChange seed, World& world, RowCollector& kept) {
 
 }  // namespace
 
+bool names_same_file(const std::string& first, const std::string& second) {
+  const auto bare = [](const std::filesystem::path& path) {
+    return path.extension() == ".toml" ? path.stem() : path.filename();
+  };
+  return bare(path_from_utf8(first)) == bare(path_from_utf8(second));
+}
+
 void put_world_facts(RowWriter& storage, const World& world, const std::string& name, const std::string& ground_hash) {
   storage.put(Table::facts, "world_name", name);
   storage.put(Table::facts, "ground_hash", ground_hash);
@@ -195,7 +201,8 @@ SavedWorld::SavedWorld(const std::filesystem::path& path) : name_("'" + utf8(pat
 WorldOrigin SavedWorld::origin() {
   const std::string name = store_.read(Table::facts, "world_name").value_or("");
   const std::optional<std::string> text = store_.read(Table::facts, world_text_fact);
-  return {name, text ? store_.read(Table::facts, world_path_fact).value_or(name) : name, text.value_or("")};
+  const std::string path = store_.read(Table::facts, world_path_fact).value_or(name);
+  return {text ? name : path, path, text.value_or("")};
 }
 
 std::shared_ptr<const LoadedRows> SavedWorld::restore(World& world, const WorldOrigin& origin, bool accept_new_ground) {
@@ -252,8 +259,7 @@ std::shared_ptr<const LoadedRows> SavedWorld::restore(World& world, const WorldO
 
   std::istringstream text(origin.text);
   world_file::Document document(text, origin.path);
-  const bool same_file =
-      has_same_ground && path_from_utf8(saved_name).filename() == path_from_utf8(origin.name).filename();
+  const bool same_file = has_same_ground && names_same_file(saved_name, origin.name);
   for (SeedChange& seed :
        compare_file_objects({world, kept, assets, ignore_report}, same_file, document, std::move(file_objects)))
     apply_seed(std::move(seed), world, kept);

@@ -10,10 +10,13 @@ namespace stillpoint::engine::store {
 /// keeps its number however the file changes.
 inline constexpr std::uint64_t reserved_file_edits = 10'000'000;
 
+inline constexpr std::string_view world_path_fact = "world_path";
 // The keys of facts that only `save_world` writes.
 inline constexpr std::string_view world_text_fact = "world_text";
 inline constexpr std::string_view undone_edits_fact = "undone_file_edits";
 
+/// Compares two names of world files without their folders and ".toml", which a server leaves out.
+bool names_same_file(const std::string& first, const std::string& second);
 /// Records which world file, ground and bodies a saved world is for.
 void put_world_facts(RowWriter& storage, const World& world, const std::string& name, const std::string& ground_hash);
 /// Throws an `Error`, which calls the store `name`, if the world has the saved bodies in another order.
@@ -48,7 +51,7 @@ class SavedWorld {
  public:
   explicit SavedWorld(const std::filesystem::path& path);
 
-  /// Returns the world file that it was saved from. A server records only the name.
+  /// Returns the world file that it was saved from. A server records no text.
   [[nodiscard]] WorldOrigin origin();
   /// Applies the saved state to a world that has just been read from `origin`, and that has no `Simulation` yet.
   std::shared_ptr<const LoadedRows> restore(World& world, const WorldOrigin& origin, bool accept_new_ground);

@@ -112,7 +112,7 @@ TEST_F(Saves, ATrenchAndAFelledTreeAreTheSameInThePictureTheRaysThePhysicsAndASe
   EXPECT_TRUE(until([&] { return second.world().ground().height(north(36)) == world.ground().height(north(36)); }));
   EXPECT_EQ(second.world().ground().surface(north(36)).type, SurfaceType::sand);
   EXPECT_THAT(refusal_of([&] { world.save(saved); }), HasSubstr("server"));
-  EXPECT_EQ(World::load(saved, file).ground().height(north(36)), world.ground().height(north(36)));
+  EXPECT_EQ(World::load(saved).ground().height(north(36)), world.ground().height(north(36)));
 }
 
 TEST_F(Saves, KeepModelsJointsLightsAndWhatWasRemovedAndTakeInNewEntriesOfTheFile) {

@@ -64,8 +64,14 @@ TEST_F(Textures, StayOnTheGroundDoNotRepeatAndAreTheSameInBothRenderers) {
 }
 
 TEST_F(Textures, RepeatExactlyWithoutShuffling) {
-  const Picture picture = renderer.picture(from_above(textured(", shuffle = false"), {0, 0}, 0), {});
-  EXPECT_GT(correlation(picture, picture, 32), 0.95);
+  const World world = textured(", shuffle = false");
+  // The texture's top is due north at these places, and the second is as far as can be from all of the body's axes.
+  for (const Coordinates& where : {Coordinates{0, 0}, {35.26, 45}}) {
+    const Picture picture = renderer.picture(from_above(world, where, 0), {});
+    EXPECT_GT(correlation(picture, picture, 32), 0.95) << where.lat;
+    EXPECT_GT(correlation(picture, renderer.picture(from_above(world, where, 5), {}), 40), 0.98) << where.lat;
+    EXPECT_GT(correlation(picture, cast_picture(pool, from_above(world, where, 0), {}), 0), 0.93) << where.lat;
+  }
 }
 
 }  // namespace

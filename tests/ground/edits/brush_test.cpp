@@ -76,6 +76,7 @@ TEST(Brush, CountsWhatItDigsAsTheMaterialThatWasThere) {
   const Stroke heaped = world.edit(0, Brush{{0, 0}, {.radius = 4, .surface = SurfaceType::snow}, 1});
   EXPECT_NEAR(heaped.added[static_cast<int>(SurfaceType::snow)], sand + grass, 1e-6);
   EXPECT_EQ(world.bodies[0].ground.surface({{1, 1, 0}}).type, SurfaceType::snow);
+  EXPECT_GT(world.bodies[0].ground.surface({{1, 1, 0}}).color.b, 0.8);
 }
 
 TEST(Brush, UndoingAnyStrokesGivesTheGroundOfTheOthersAlone) {

@@ -48,6 +48,14 @@ TEST(Landform, HasItsProfileAndLeavesThePresetsGroundAloneFarFromIt) {
               height_toward(terra(), {-15.98, 127.41}, bearing, 1e5));
 }
 
+TEST(Landform, ASmallOneInAPresetKeepsItsShape) {
+  const Ground ground = body_from(
+                            "preset = 'terra'\nextend = true\nlayer = [{ kind = 'landform', at = [38.003, 4.484], "
+                            "profile = [[0, 60], [300, 0]], irregularity = 0 }]")
+                            .ground;
+  EXPECT_NEAR(height_toward(ground, {38.003, 4.484}, 0, 0) - height_toward(terra(), {38.003, 4.484}, 0, 0), 60, 3);
+}
+
 /// A wet plain that is 800 m high, with a landform before its drainage layer.
 Ground drained_around(const std::string& landform) {
   return body_from(

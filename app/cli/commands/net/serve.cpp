@@ -39,7 +39,6 @@ struct ServeCommand : Command {
   Flag no_tls{parser, "--no-tls", "Allow tokens to cross the network in the clear"};
   Option<double> bandwidth{parser, "--bandwidth", "BYTES", number(server::Settings().bandwidth, 1000.0, 1e6),
                            "Bytes per second for each client's updates (default: 64000)"};
-  Flag accept_new_ground{parser, "--accept-new-ground", "Go on with a saved world that was made for another ground"};
 #ifdef STILLPOINT_CLUSTER
   ClusterOptions cluster_options{*this};
   Option<std::size_t> region_size{cluster_options.parser, "--region-size", "N", integer(1, 1'000'000'000),
@@ -53,7 +52,7 @@ struct ServeCommand : Command {
     server::Settings settings = server::settings_for(*source.name, {}, text_encoding());
     allow_one({&db, &source.saved});
     if (db || source.saved) settings.database = db.value_or(*source.saved);
-    settings.accept_new_ground = accept_new_ground;
+    settings.accept_new_ground = source.accept_new_ground;
     settings.listen = listen.value_or(settings.listen);
     settings.public_url = *public_url;
     settings.allowed_origins = allowed_origins.values;

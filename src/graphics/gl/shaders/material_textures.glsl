@@ -11,7 +11,8 @@ uniform int coarser_materials;
 uniform vec4 material_means[max_textured];   // The mean color. Alpha is 1 if the material is shuffled.
 uniform vec4 material_phases[max_textured];  // The eye's place within its cell of the lattice, and cells per meter.
 uniform uvec3 material_cells[max_textured];
-uniform vec4 eye_up;  // The eye's position in radii, or the z axis on a plane, and the curvature.
+uniform vec4 eye_up;     // The eye's position in radii, or the z axis on a plane, and the curvature.
+uniform vec3 region_up;  // The vertical for textures that are not shuffled.
 
 struct Taps {
   vec3 color;  // The weighted sum of the differences from the mean.
@@ -46,8 +47,9 @@ Taps material_taps(int material, vec3 from_eye, vec3 up, vec3 normal, float foot
   vec3 point = material_phases[material].xyz + from_eye * material_phases[material].w;
   float level = log2(footprint * material_phases[material].w * float(textureSize(material_images, 0).x));
   bool shuffled = material_means[material].a > 0.0;
+  if (!shuffled) up = region_up;
   vec3 east = abs(up.x) + abs(up.y) > 0.0 ? normalize(vec3(-up.y, up.x, 0.0)) : vec3(1.0, 0.0, 0.0);
-  mat3 axes = shuffled ? mat3(east, cross(up, east), up) : mat3(1.0);
+  mat3 axes = mat3(east, cross(up, east), up);
   vec3 planes = abs(normal * axes);
   planes = max(planes / max(planes.x, max(planes.y, planes.z)) - 0.75, 0.0) * 4.0;
   Taps taps = Taps(vec3(0.0), vec3(0.0), 0.0);

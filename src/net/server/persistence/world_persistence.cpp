@@ -98,9 +98,11 @@ std::vector<SeedChange> WorldPersistence::reconcile_world_file() {
   };
   client_file_hash_ = local_.assets.add_file(client_world_file(document, publish));
   local_.elevations.publish_summaries(local_.assets);
-  const bool same_file = local_.storage.store().read(Table::facts, "world_name") == local_.settings.world_name &&
+  const bool same_file = store::names_same_file(local_.storage.store().read(Table::facts, "world_name").value_or(""),
+                                                local_.settings.world_name) &&
                          local_.storage.store().read(Table::facts, "ground_hash") == ground_hash_;
   store::put_world_facts(local_.storage, local_.world, local_.settings.world_name, ground_hash_);
+  local_.storage.put(Table::facts, std::string(store::world_path_fact), local_.settings.world_path);
   // The text that `World::save` left is out of date once the file may have changed.
   if (local_.storage.store().read(Table::facts, store::world_text_fact))
     local_.storage.put(Table::facts, std::string(store::world_text_fact), std::nullopt);
