@@ -25,7 +25,7 @@ void stroke_history(benchmark::State& state, const std::string& preset) {
   World world = World::open(preset);
   const Ground natural = world.ground();
   const Coordinates spot = natural.locate(world.viewpoint("valley").position).where;
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): the benchmark is repeatable.
   std::uniform_real_distribution<double> radius(0.1 * static_cast<double>(state.range(0)), 2.0);
   while (state.KeepRunning()) {
     for (int k = 0; k < 10000; ++k) world.brush({beside(spot, random), radius(random), k % 2 == 0 ? -0.02 : 0.019});
@@ -59,7 +59,7 @@ void stroke_latency(benchmark::State& state, const std::string& preset, const ch
                       1280, 720};
   View view(world, {.morph_seconds = 0});
   std::ignore = view.settle(camera);
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): the benchmark is repeatable.
   double first = 0.0;
   while (state.KeepRunning()) {
     bool settled = false;

@@ -168,7 +168,9 @@ void Session::save_work() {
 }
 
 void Session::autosave(double seconds) {
-  if (!unsaved_for_ || (*unsaved_for_ += seconds) < autosave_seconds * (is_in_step_ ? 5.0 : 1.0)) return;
+  if (!unsaved_for_) return;
+  *unsaved_for_ += seconds;
+  if (*unsaved_for_ < autosave_seconds * (is_in_step_ ? 5.0 : 1.0)) return;
   try {
     save_work();
   } catch (const std::runtime_error& error) {

@@ -20,6 +20,7 @@ std::size_t find_named(const std::vector<Named>& elements, std::string_view name
   }
   if (elements.size() > max_listed) {
     std::vector<std::string_view> names;
+    names.reserve(elements.size());
     for (const Named& element : elements) names.emplace_back(element.name);
     known = "did you mean '" + std::string(nearest_word(name, names)) + "'? Or " + known + " and " +
             std::to_string(elements.size() - max_listed) + " more";

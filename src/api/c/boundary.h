@@ -162,6 +162,7 @@ inline std::optional<std::array<float, 3>> color_of(const float* color) {
 
 /// The ground checks that it has such a material.
 inline SurfaceType surface_of(std::int32_t number) {
+  // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): a world's own materials have no enumerators.
   return checked_enum("the surface", number, static_cast<SurfaceType>(255));
 }
 

@@ -24,7 +24,7 @@ struct Footprint {
   [[nodiscard]] bool is_in_degrees() const { return globe && !tangent; }
 
   [[nodiscard]] glm::dvec2 meters() const {
-    if (!is_in_degrees()) return box.size();
+    if (!globe || tangent) return box.size();
     const double widest = sin_cos(std::clamp(0.0, box.low.y, box.high.y)).cos;
     return box.size() * glm::dvec2(widest, 1.0) * (radians_per_degree * globe->radius());
   }

@@ -62,14 +62,14 @@ bool MaterialImages::prepare(const std::shared_ptr<const Materials>& materials) 
   images_ = {};
   if (textured_.empty()) return false;
   std::vector<const ImagePyramid*> layers;
-  unsigned largest = 1;
+  int largest = 1;
   for (const std::size_t index : textured_) {
     for (const auto& image : {(*materials)[index].texture, (*materials)[index].normal_map}) {
       layers.push_back(image.get());
-      if (image) largest = std::max<unsigned>(largest, std::max(image->image().width, image->image().height));
+      if (image) largest = std::max({largest, image->image().width, image->image().height});
     }
   }
-  const int side = std::min(static_cast<int>(std::bit_ceil(largest)), max_layer_side);
+  const int side = std::min(static_cast<int>(std::bit_ceil(static_cast<unsigned>(largest))), max_layer_side);
   images_ = make_texture(GL_TEXTURE_2D_ARRAY, GL_RGBA8, {side, side, layers.size()}, GL_LINEAR, std::ilogb(side) + 1);
   glTextureParameteri(images_.name(), GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
   for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T}) glTextureParameteri(images_.name(), axis, GL_REPEAT);

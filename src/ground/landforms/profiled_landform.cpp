@@ -70,10 +70,13 @@ class ProfiledLandform final : public Landform {
         distance_(shape, subdivided(shape, subdivided(shape, PathDistance(shape, path, 0.0).points())), HUGE_VAL) {
     double shift = 0.0;
     double warp_slope = 0.0;
-    for (double octave = 0, amplitude = amplitude_, scale = 1.0 / (warp_wavelength * width_); octave < warp_octaves;
-         ++octave, amplitude *= warp_gain, scale *= 2.0) {
+    double amplitude = amplitude_;
+    double scale = 1.0 / (warp_wavelength * width_);
+    for (int octave = 0; octave < warp_octaves; ++octave) {
       shift += std::numbers::sqrt3 * amplitude;
       warp_slope += 3.0 * amplitude * scale;
+      amplitude *= warp_gain;
+      scale *= 2.0;
     }
     // A place is displaced less the nearer a site is to it, so that its summit stays where it was put.
     stretch_ = 1.0 + warp_slope + (is_place() ? shift / width_ : 0.0);

@@ -7,6 +7,7 @@ namespace stillpoint::engine {
 
 std::vector<NamedSignal> named_signals(const std::vector<Layer>& layers) {
   std::vector<NamedSignal> all;
+  all.reserve(built_in_signals.size() + 2 * layers.size());
   for (const std::string_view name : built_in_signals)
     all.push_back({std::string(name), {static_cast<Signal::Source>(all.size())}});
   for (int index = 0; index < std::ssize(layers); ++index) {

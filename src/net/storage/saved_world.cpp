@@ -177,8 +177,9 @@ Rows saved_rows(const World& world, const WorldOrigin& origin, const std::vector
 void write_saved_world(const std::filesystem::path& path, Rows rows) {
   std::error_code ignored;
   // Only a file that a server has used has a lock beside it, and saving must not leave one behind.
+  const std::filesystem::path lock_file = std::filesystem::weakly_canonical(path, ignored) += "-lock";
   std::optional<ServerLock> lock;
-  if (std::filesystem::exists(std::filesystem::weakly_canonical(path, ignored) += "-lock", ignored)) lock.emplace(path);
+  if (std::filesystem::exists(lock_file, ignored)) lock.emplace(path);
   Store store(path, true);
   const bool has_same_ground = store.read(Table::facts, "ground_hash") == rows.at({Table::facts, "ground_hash"});
   for (std::size_t number = 0; number < table_names.size(); ++number) {

@@ -163,7 +163,9 @@ TEST_F(Saves, AProcessThatIsKilledWhileItSavesLeavesAWholeSave) {
   save_round(0);
   for (int trial = 1; trial <= 8; ++trial) {
     const pid_t child = fork();
-    for (int round = 1; child == 0; ++round) save_round(round);
+    if (child == 0) {
+      for (int round = 1;; ++round) save_round(round);
+    }
     std::this_thread::sleep_for(std::chrono::milliseconds(23 * trial));
     kill(child, SIGKILL);
     waitpid(child, nullptr, 0);

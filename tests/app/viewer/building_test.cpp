@@ -41,7 +41,7 @@ struct Building : testing::Test {
     mouse.use(*session, {.tool = Tool::place, .prototype = {viewer::Prototype::Kind::model, 1, "sign.gltf"}},
               {.click = glm::dvec2(0.5)}, {}, 0.1);
   }
-  void wait(double seconds) {
+  void wait(double seconds) const {
     for (int k = 0; k < seconds * 10; ++k) session->advance({}, 0.1);
   }
   [[nodiscard]] const Ground& ground() const { return session->world().bodies[0].ground; }

@@ -183,8 +183,8 @@ TEST(Brush, RaysAndPatchBoundsHoldTheSculptedGround) {
       cast_rays(ground, rays, hits);
       const double distance = hits[0].value_or(GroundHit{HUGE_VAL}).distance;
       ASSERT_LT(distance, 100.01) << keys;
-      for (double along = 60; along < distance - 0.02; along += 0.05) {
-        const Location passed = shape.locate(rays[0].at(along));
+      for (int step = 1200; step * 0.05 < distance - 0.02; ++step) {
+        const Location passed = shape.locate(rays[0].at(step * 0.05));
         ASSERT_GT(passed.height, ground.height(passed.site) - 0.005) << keys;
       }
     }

@@ -217,7 +217,7 @@ NewEdit edit_from(Json json, const World& world) {
   if (instance.is_null()) return {body, std::move(request)};
   const std::optional<std::uint64_t> id =
       parse_integer<std::uint64_t>(instance.is_string() ? instance.get<std::string>() : "");
-  if (id.value_or(0) == 0) throw Error("'instance' is the id of a rock or a plant: give its decimal digits in quotes");
+  if (!id || *id == 0) throw Error("'instance' is the id of a rock or a plant: give its decimal digits in quotes");
   std::get<Clearing>(request).instance = *id;
   return {body, std::move(request)};
 }
