@@ -43,7 +43,7 @@ const inputs = {
   "import map.png": `stillpoint export heightmap ${region} -o a.png && mv a.png map.png`,
   "models/rover.glb": `mkdir models && stillpoint export gltf ${region} -o models/rover.glb`,
   ...Object.fromEntries(
-    ["basalt.jpg", "crater.png", "moss.jpg", "parasol1.glb"].map((name) => [name, `cp '${root}'/examples/alien/* .`]),
+    ["basalt.jpg", '"crater.png"', "moss.jpg", "parasol1.glb"].map((name) => [name, `cp '${root}'/examples/alien/* .`]),
   ),
   "examples/alien/": `mkdir examples && cp -r '${root}/examples/alien' examples`,
   "old.toml": "echo 'format = 1' > old.toml",
