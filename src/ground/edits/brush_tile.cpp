@@ -1,6 +1,7 @@
 #include "ground/edits/brush_tile.h"
 
 #include <algorithm>
+#include <numbers>
 
 namespace stillpoint::engine::terrain {
 namespace {

@@ -2,6 +2,7 @@
 // measured, which gives a cone its spurs and a canyon its bends and alcoves.
 
 #include <algorithm>
+#include <numbers>
 
 #include "base/random.h"
 #include "ground/landforms/landform.h"

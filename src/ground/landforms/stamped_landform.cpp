@@ -1,6 +1,7 @@
 // A landform that is a heightmap, interpolated by a quadratic spline and faded out at its border.
 
 #include <algorithm>
+#include <numbers>
 
 #include "base/random.h"
 #include "ground/landforms/landform.h"
