@@ -185,7 +185,7 @@ test("a world's own materials, signals and models are listed, and brushes give t
   const stroke = `{ kind = "brush", at = [1, 2], radius = 3, amount = 1, smooth = 0.5, surface = "ice" }`;
   const file = join(project, "dug.toml");
   writeFileSync(file, `${text.replace(', texture = "ice.png"', "").replace(/scatter.*/, "")}, ${stroke}]`);
-  assert.equal(Number(native(["height", file, "--at", "1,2"])), ground.height(1, 2));
+  assert.equal(native(["height", file, "--at", "1,2"]).trim(), ground.height(1, 2).toFixed(6));
   const { id, position, count } = ground.scatter(1.1, 2, 40);
   const { lat, lon } = ground.locate(position.subarray(0, 3));
   ground.clear({ at: [lat, lon], instance: id[0] });
