@@ -52,7 +52,7 @@ LightPass::LightPass()
         return Program({fullscreen_vertex_source},
                        {prefix, rays_source, atmosphere_source, detail_source, reflectance_source, water_optics_source,
                         water_source, sea_source, daylight_source, inland_water_source, reflections_source,
-                        clouds_source, shadow_source, lamps_source, stars_source, light_source});
+                        clouds_source, shadow_source, occlusion_source, lamps_source, stars_source, light_source});
       }),
       cloud_program_({fullscreen_vertex_source},
                      {rays_source, atmosphere_source, detail_source, reflectance_source, water_optics_source,
@@ -163,6 +163,7 @@ void LightPass::draw(const DrawList& list, const Viewport& viewport, Output outp
 
   std::vector<glm::vec4> boxes;
   for (const ShadowCascade& cascade : cascades) boxes.emplace_back(cascade.center, 1.0 / cascade.half_width);
+  program.set("occlusion_radius", nearest && !cascades.empty() ? 1.0 * occlusion_radius(list.eye.lens) * viewport.samples : 0.0);
   program.set("cascade_count", static_cast<int>(boxes.size()));
   if (!boxes.empty()) {
     program.set("cascades", boxes);

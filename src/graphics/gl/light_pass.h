@@ -6,6 +6,7 @@
 #include "graphics/gl/shadow_maps.h"
 #include "graphics/gl/sky_textures.h"
 #include "graphics/gl/viewport.h"
+#include <algorithm>
 
 namespace stillpoint::engine::render {
 
@@ -25,6 +26,9 @@ class LightPass {
     backdrop,     ///< The radiance of each sample and, in alpha, the fraction of the background that shows through.
     reflections,  ///< The radiance of each sample and, in alpha, its distance in kilometers.
   };
+
+  /// Returns how many pixels away ambient occlusion looks. A picture has it if it has shadows.
+  static int occlusion_radius(const Lens& lens) { return 2 * std::min(lens.height / 48, 20); }
 
   LightPass();
 

@@ -76,7 +76,7 @@ void set_material(const Program& program, const Material& material) {
   program.set("cutoff", material.alpha == Material::Alpha::mask    ? material.cutoff
                         : material.alpha == Material::Alpha::blend ? -1.0
                                                                    : 0.0);
-  program.set("material_flags", glm::vec3(material.foliage, material.stone, material.tinted));
+  program.set("material_flags", glm::vec4(material.foliage, material.stone, material.tinted, material.bark));
 }
 
 /// The wind blows toward the east, as the clouds drift.

@@ -16,7 +16,7 @@ using render::Viewport;
 
 namespace {
 
-/// The largest viewport, in samples. It limits the framebuffers to 40 MB for a picture of any size.
+/// The largest viewport without its margin, in samples. It limits the framebuffers' size for a picture of any size.
 constexpr glm::ivec2 max_viewport{2560, 720};
 /// The largest picture that water reflects, in pixels. Ripples blur it, so it can be small.
 constexpr glm::ivec2 max_reflections{640, 360};
@@ -35,13 +35,21 @@ std::vector<Viewport> viewports_of(const Lens& lens, const Rows& rows, int sampl
   return viewports;
 }
 
-/// Copies the bound framebuffer into a viewport's part of `picture`, which holds `rows` from the top down.
+/// Returns a viewport with up to `margin` more of the picture's pixels on each side.
+Viewport widened(const Viewport& viewport, const Lens& lens, int margin) {
+  const glm::ivec2 corner = glm::max(viewport.corner - margin, 0);
+  return {corner, glm::min(viewport.corner + viewport.size + margin, glm::ivec2(lens.width, lens.height)) - corner,
+          viewport.samples};
+}
+
+/// Copies the bound framebuffer, starting at `from`, into a viewport's part of `picture`, which holds `rows` from the
+/// top down.
 template <class Element>
-void read_viewport(const Lens& lens, const Rows& rows, const Viewport& viewport, GLenum layout, GLenum type,
+void read_viewport(const Lens& lens, const Rows& rows, const Viewport& viewport, const glm::ivec2& from, GLenum layout, GLenum type,
                    int channels, std::vector<Element>& picture) {
   const std::size_t row = static_cast<std::size_t>(viewport.size.x) * channels;
   std::vector<Element> pixels(row * viewport.size.y);
-  glReadPixels(0, 0, viewport.size.x, viewport.size.y, layout, type, pixels.data());
+  glReadPixels(from.x, from.y, viewport.size.x, viewport.size.y, layout, type, pixels.data());
   render::check_errors();
   for (int y = 0; y < viewport.size.y; ++y) {
     const std::size_t line = lens.height - 1 - viewport.corner.y - y - rows.top;
@@ -150,8 +158,11 @@ struct Renderer::State {
     const auto has_water = [](const DrawList& one) { return one.body.has_inland_water; };
     const bool with_water = targets.has_water || has_water(list) || std::ranges::any_of(list.distant_bodies, has_water);
     if (viewport.size.x > targets.size.x || viewport.size.y > targets.size.y || viewport.samples > targets.samples ||
-        with_water != targets.has_water)
-      targets = RenderTargets(viewport, with_water);
+        with_water != targets.has_water) {
+      // A picture's viewports differ in their margins, and all share the targets.
+      const glm::ivec2 size = viewport.samples == targets.samples ? glm::max(viewport.size, targets.size) : viewport.size;
+      targets = RenderTargets({{0, 0}, size, viewport.samples}, with_water);
+    }
   }
 
   void draw_gbuffer(const DrawList& list, const Viewport& viewport, const RenderOptions& options,
@@ -227,9 +238,9 @@ struct Renderer::State {
     return &reflections.texture;
   }
 
-  /// Renders each viewport, and calls `consume(viewport)` while its pixels are in the bound framebuffer.
+  /// Renders each viewport, and calls `consume(viewport, from)` while its pixels are in the bound framebuffer, with their corner at `from`.
   void draw(const DrawList& list, const RenderOptions& options, const Rows& rows,
-            const std::function<void(const Viewport&)>& consume) {
+            const std::function<void(const Viewport&, const glm::ivec2&)>& consume) {
     begin();
     light.upload(list);
     const auto cascades = options.shadows ? render::fit_cascades(list) : std::vector<render::ShadowCascade>();
@@ -239,20 +250,24 @@ struct Renderer::State {
       if (options.shows_ground_cover()) models.draw_ground_cover_shadows(list, cascade);
     });
     const Handle* const reflected = draw_reflections(list, cascades);
-    for (const Viewport& viewport : viewports_of(list.eye.lens, rows, options.samples)) {
+    // Ambient occlusion reads the G-buffer beyond a viewport's edge, and would leave a seam without this margin.
+    const int margin = cascades.empty() ? 0 : render::LightPass::occlusion_radius(list.eye.lens);
+    for (const Viewport& kept : viewports_of(list.eye.lens, rows, options.samples)) {
+      const Viewport viewport = widened(kept, list.eye.lens, margin);
+      const glm::ivec2 from = kept.corner - viewport.corner;
       fit_targets(list, viewport);
       if (!list.distant_bodies.empty()) draw_backdrop(list, viewport, options);
       draw_gbuffer(list, viewport, options);
       light.draw_clouds(list, viewport);
       glBindFramebuffer(GL_FRAMEBUFFER, targets.lit.framebuffer.name());
-      glViewport(0, 0, viewport.size.x, viewport.size.y);
+      glViewport(from.x, from.y, kept.size.x, kept.size.y);
       glBindTextureUnit(render::LightPass::backdrop_unit,
                         (list.distant_bodies.empty() ? no_backdrop : targets.backdrop).texture.name());
       // Mesa's software renderer compiles a shader twice if it writes every channel.
       glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
       light.draw(list, viewport, render::LightPass::Output::picture, cascades, reflected);
       glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-      consume(viewport);
+      consume(kept, from);
     }
     end(list);
   }
@@ -288,8 +303,8 @@ void Renderer::upload(const DrawList& list) {
 Picture Renderer::picture(const DrawList& list, const RenderOptions& options, const Rows& rows) {
   const Lens& lens = list.eye.lens;
   Picture picture(lens.width, rows.count_in(lens.height));
-  state_->draw(list, options, rows, [&](const Viewport& viewport) {
-    read_viewport(lens, rows, viewport, GL_RGB, GL_UNSIGNED_BYTE, 3, picture.rgb);
+  state_->draw(list, options, rows, [&](const Viewport& viewport, const glm::ivec2& from) {
+    read_viewport(lens, rows, viewport, from, GL_RGB, GL_UNSIGNED_BYTE, 3, picture.rgb);
   });
   return picture;
 }
@@ -297,9 +312,9 @@ Picture Renderer::picture(const DrawList& list, const RenderOptions& options, co
 void Renderer::draw(const DrawList& list, const RenderOptions& options) {
   ColorTarget& last_picture = state_->last_picture;
   const glm::ivec2 size(list.eye.lens.width, list.eye.lens.height);
-  state_->draw(list, options, {}, [&](const Viewport& viewport) {
+  state_->draw(list, options, {}, [&](const Viewport& viewport, const glm::ivec2& from) {
     if (last_picture.size != size) last_picture = {GL_RGBA8, size};
-    glCopyTextureSubImage2D(last_picture.texture.name(), 0, viewport.corner.x, viewport.corner.y, 0, 0, viewport.size.x,
+    glCopyTextureSubImage2D(last_picture.texture.name(), 0, viewport.corner.x, viewport.corner.y, from.x, from.y, viewport.size.x,
                             viewport.size.y);
   });
   render::check_errors();
@@ -324,7 +339,7 @@ DepthPicture Renderer::depth(const DrawList& list, const Rows& rows) {
   for (const Viewport& viewport : viewports_of(lens, rows, 1)) {
     state_->fit_targets(list, viewport);
     state_->draw_gbuffer(list, viewport, {.ground_cover = false}, render::ModelPass::Target::depth);
-    read_viewport(lens, rows, viewport, GL_DEPTH_COMPONENT, GL_FLOAT, 1, depth.meters);
+    read_viewport(lens, rows, viewport, {0, 0}, GL_DEPTH_COMPONENT, GL_FLOAT, 1, depth.meters);
   }
   state_->end(list);
   for (float& value : depth.meters)

@@ -25,6 +25,7 @@ constexpr double min_cover_cosine = 0.64;
 struct Flora {
   float tropical = 0.0F;
   float boreal = 0.0F;
+  float temperate = 0.0F;
   float savanna = 0.0F;
   float treeless = 0.0F;
 };
@@ -66,6 +67,7 @@ Flora flora_at(const Ground& ground, const Site& site) {
     if (rule.kind == ScatterKind::palm || rule.kind == ScatterKind::kapok)
       flora.tropical = std::max(flora.tropical, factor);
     if (rule.kind == ScatterKind::conifer) flora.boreal = std::max(flora.boreal, factor);
+    if (rule.kind == ScatterKind::broadleaf) flora.temperate = std::max(flora.temperate, factor);
     if (rule.kind == ScatterKind::acacia) flora.savanna = std::max(flora.savanna, factor);
   }
   flora.treeless = 1.0F - any_plant.value_or(1.0F);
@@ -104,7 +106,11 @@ std::array<float, cover_kinds> chances_in(const Habitat& habitat, const Flora& f
   const float mild = grass * (1.0F - flora.treeless);
   const float hot = std::max(flora.savanna, flora.tropical);
   const float steppe = habitat.dryness * (1.0F - hot);
-  const float thicket = habitat.forest * glm::smoothstep(0.25F, 0.7F, habitat.vigor);
+  const float taiga = habitat.forest * flora.boreal * (1.0F - flora.temperate);
+  // Dry woods are open and grassy.
+  const float open_woods = habitat.forest * habitat.dryness * (1.0F - flora.tropical);
+  const float thicket = std::max(habitat.forest - 0.85F * (taiga + open_woods), 0.0F) * glm::smoothstep(0.25F, 0.7F, habitat.vigor);
+  const float moor = taiga + (0.6F * habitat.grass + 0.3F * habitat.soil) * flora.treeless;
 
   // Each kind of flower grows in drifts of its own.
   const float drift = patchiness(site, 7.3);
@@ -116,13 +122,18 @@ std::array<float, cover_kinds> chances_in(const Habitat& habitat, const Flora& f
   chance(flower) = bloom * (0.2F * grass * (1.0F - hot) * (1.0F - 0.85F * habitat.dryness) +
                             0.02F * habitat.forest * (1.0F - flora.tropical) * (1.0F - flora.boreal));
 
+  chance(CoverKind::bluebell) = 0.5F * (habitat.forest - open_woods) * flora.temperate * (1.0F - flora.tropical) *
+                                glm::smoothstep(0.5F, 0.15F, flora.boreal) * glm::smoothstep(0.42F, 0.7F, drift);
+  chance(CoverKind::heather) = 0.45F * moor * bloom;
+  chance(CoverKind::lichen) = 0.6F * moor * glm::smoothstep(0.5F, 0.25F, habitat.vigor);
+  chance(CoverKind::fallen_branch) = 0.0022F * habitat.forest;
   chance(CoverKind::fern) = thicket * (0.085F - 0.04F * flora.boreal);
   chance(CoverKind::broad_herb) = habitat.forest * flora.tropical * (0.02F + 0.06F * habitat.vigor);
   chance(CoverKind::heath) =
-      0.3F * (habitat.forest - thicket) * (0.25F + flora.boreal) + 0.3F * grass * flora.treeless * habitat.vigor;
+      0.3F * (habitat.forest - thicket) * (0.25F + flora.boreal) + 0.3F * habitat.grass * flora.treeless * habitat.vigor;
   chance(CoverKind::pebbles) = 0.12F * habitat.soil * (1.2F - habitat.vigor) + 0.02F * grass * flora.treeless;
   chance(CoverKind::bunch_grass) =
-      mild * steppe * 0.35F * (0.4F + habitat.vigor) + 0.1F * grass * flora.treeless +
+      (mild * steppe + open_woods) * 0.35F * (0.4F + habitat.vigor) + 0.1F * grass * flora.treeless +
       0.25F * habitat.grass * (1.0F - habitat.grass) +
       (0.008F + 0.3F * flora.boreal * habitat.vigor * habitat.vigor) * habitat.soil * habitat.vigor;
   chance(CoverKind::tall_grass) =
@@ -227,7 +238,9 @@ CoverChunk place_cover(const Ground& ground, const Cell& cell, int side) {
     const glm::vec4 shares = glm::vec4(shading.cover[k]) / 255.0F;
     const glm::vec3 color = glm::vec3(shading.color[k]) / 255.0F;
     const float soil = static_cast<float>(shading.tilt[k].a) / 255.0F;
-    const Habitat habitat{shares.y, shares.z, soil, glm::smoothstep(0.9F, 1.06F, color.r / (color.g + 1e-3F)),
+    // A canopy is greener than grass that has as little rain.
+    const float redness = color.r / (color.g + 1e-3F) + 0.08F * shares.z;
+    const Habitat habitat{shares.y, shares.z, soil, glm::smoothstep(0.9F, 1.06F, redness),
                           patchiness(sites[k], 2.3)};
     const std::optional<CoverKind> kind = pick_cover(chances_in(habitat, flora, sites[k]), kind_roll);
     if (!kind || is_root_cleared(ground, {sites[k], water.ground}) ||

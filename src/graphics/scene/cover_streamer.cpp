@@ -140,7 +140,7 @@ void CoverStreamer::add_batches(const Frustum& frustum, double range, float grow
     const std::size_t first = list.ground_cover.size();
     batchers[kind].finish(list.ground_cover);
     for (InstanceBatch& batch : std::span(list.ground_cover).subspan(first)) {
-      batch.upright = static_cast<CoverKind>(kind) != CoverKind::pebbles;
+      batch.upright = !lies_flat(static_cast<CoverKind>(kind));
       batch.flexibility = batch.upright ? 0.3F : 0.0F;
       batch.max_spread = is_grass(static_cast<CoverKind>(kind)) ? 3.0F : 1.0F;
     }

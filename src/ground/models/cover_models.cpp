@@ -30,17 +30,17 @@ class CoverGenerator {
   explicit CoverGenerator(CoverKind kind) {
     body_.material =
         kind == CoverKind::pebbles ? Material{.stone = true} : Material{.double_sided = true, .foliage = true};
-    petals_.material = {.double_sided = true, .foliage = true, .tinted = false};
+    untinted_.material = {.double_sided = true, .foliage = true, .tinted = false};
     for (level_ = 0; level_ < 3; ++level_) {
       body_.levels.emplace_back();
-      petals_.levels.emplace_back();
+      untinted_.levels.emplace_back();
       random_ = PlantRandom(static_cast<int>(kind));
       grow(kind);
     }
   }
 
   Model model() && {
-    Model model{{std::move(body_), std::move(petals_)}, {0.0F, 1.0F / 90, 1.0F / 36}};
+    Model model{{std::move(body_), std::move(untinted_)}, {0.0F, 1.0F / 90, 1.0F / 36}};
     model.compute_bounds();
     return model;
   }
@@ -61,15 +61,23 @@ class CoverGenerator {
       case CoverKind::poppy:
         return grow_flowers(0.028F, 0.8F, {0.7F, 0.035F, 0.015F}, {0.1F, 0.01F, 0.01F});
       case CoverKind::lupine:
-        return grow_spikes();
+        return grow_spikes(3, 0.62F, 1.0F, {0.24F, 0.13F, 0.55F});
+      case CoverKind::bluebell:
+        return grow_spikes(6, 0.33F, 0.8F, {0.15F, 0.17F, 0.62F});
+      case CoverKind::heather:
+        return grow_spikes(9, 0.27F, 0.6F, {0.36F, 0.12F, 0.25F});
       case CoverKind::fern:
         return grow_fern();
       case CoverKind::broad_herb:
         return grow_broad_herb();
       case CoverKind::heath:
         return grow_heath();
+      case CoverKind::lichen:
+        return grow_lichen();
       case CoverKind::pebbles:
         return lay_pebbles();
+      case CoverKind::fallen_branch:
+        return lay_branch();
     }
   }
 
@@ -146,33 +154,34 @@ class CoverGenerator {
         return shaded(center + offset * (radius * out), facing + upward, {}, color);
       };
       if (level_ > 0) {
-        add_fan(petals_, {at(0, 1.0F, petal_color), at(90, 0.9F, petal_color), at(180, 1.0F, petal_color),
+        add_fan(untinted_, {at(0, 1.0F, petal_color), at(90, 0.9F, petal_color), at(180, 1.0F, petal_color),
                           at(270, 0.9F, petal_color)});
         continue;
       }
       for (int petal = 0; petal < 6; ++petal) {
         const double angle = 60.0 * petal;
-        add_fan(petals_, {at(angle - 30, 0.3F, petal_color), at(angle - 19, 1.0F, petal_color),
+        add_fan(untinted_, {at(angle - 30, 0.3F, petal_color), at(angle - 19, 1.0F, petal_color),
                           at(angle + 19, 1.0F, petal_color), at(angle + 30, 0.3F, petal_color)});
-        add_fan(petals_,
+        add_fan(untinted_,
                 {at(0, 0.0F, heart_color), at(angle - 30, 0.3F, heart_color), at(angle + 30, 0.3F, heart_color)});
       }
     }
     grow_grass(rosette_shape);
   }
 
-  void grow_spikes() {
-    constexpr glm::vec3 violet{0.24F, 0.13F, 0.55F};
-    for (int k = 0; k < 3; ++k) {
-      const Arch stalk = add_stalk(0.62F, rosette_shape.tip_color);
+  /// `girth` scales the florets.
+  void grow_spikes(int count, float height, float girth, const glm::vec3& color) {
+    const int florets = 4 + 36 / count;
+    for (int k = 0; k < count; ++k) {
+      const Arch stalk = add_stalk(height, rosette_shape.tip_color);
       for (int side = 0; level_ > 0 && side < 2; ++side)
-        add_leaf(petals_, stalk.at(0.55F), stalk.end - stalk.at(0.55F), horizontal_direction(90 * side) * 0.016F,
-                 violet);
-      for (int floret = 0; level_ == 0 && floret < 16; ++floret) {
-        const float up = fraction_of(floret, 16);
-        const glm::vec3 outward = horizontal_direction(golden_angle * floret);
-        add_leaf(petals_, stalk.at(0.55F + 0.45F * up), (outward + upward) * (0.03F - 0.017F * up),
-                 glm::cross(outward, upward) * 0.011F, violet * (0.8F + 0.8F * up));
+        add_leaf(untinted_, stalk.at(0.55F), stalk.end - stalk.at(0.55F), horizontal_direction(90 * side) * (0.016F * girth),
+                 color);
+      for (int floret = 0; level_ == 0 && floret < florets; ++floret) {
+        const float up = fraction_of(floret, florets);
+        const glm::vec3 outward = horizontal_direction(golden_angle * floret) * girth;
+        add_leaf(untinted_, stalk.at(0.55F + 0.45F * up), (outward + upward * girth) * (0.03F - 0.017F * up),
+                 glm::cross(outward, upward) * 0.011F, color * (0.8F + 0.8F * up));
       }
     }
     grow_grass(rosette_shape);
@@ -242,6 +251,47 @@ class CoverGenerator {
     }
   }
 
+  /// Reindeer lichen, which grows in pale cushions of short, forked stalks.
+  void grow_lichen() {
+    constexpr glm::vec3 pale{0.3F, 0.34F, 0.24F};
+    const int stalks = std::array{130, 40, 12}.at(level_);
+    const float length = 0.03F * std::sqrt(fraction_of(130, stalks));
+    for (int k = 0; k < stalks; ++k) {
+      const glm::vec3 cushion = horizontal_direction(golden_angle * (k % 5)) * (0.085F * std::sqrt(static_cast<float>(k % 5)));
+      const float up = random_.between(0.0F, 1.0F);
+      const glm::vec3 outward = random_.horizontal();
+      const glm::vec3 axis = glm::normalize(outward + upward * (0.3F + up));
+      add_leaf(untinted_, cushion + outward * (0.06F * std::sqrt(1.0F - up)) + upward * (0.035F * up), axis * length,
+               glm::cross(outward, upward) * (0.45F * length), pale * (0.6F + 0.6F * up));
+    }
+  }
+
+  /// Adds a limb that tapers from `radius`. It is mossy on top.
+  void add_limb(const Arch& arch, float radius) {
+    const int sides = std::array{6, 4, 3}.at(level_);
+    const int segments = std::array{7, 3, 1}.at(level_);
+    add_grid(untinted_, sides, segments, [&](int side, int segment) {
+      const float along = fraction_of(segment, segments);
+      const glm::vec3 across = glm::normalize(glm::cross(arch.tangent(along), upward));
+      const glm::vec3 turn = horizontal_direction(360.0 * side / sides);
+      const glm::vec3 normal = across * turn.x + glm::cross(across, arch.tangent(along)) * turn.y;
+      const float moss = std::max(normal.z, 0.0F) * random_.between(-0.5F, 1.0F);
+      const glm::vec3 color = glm::mix(glm::vec3(0.11F, 0.085F, 0.06F), {0.09F, 0.14F, 0.03F}, std::max(moss, 0.0F));
+      return shaded(arch.at(along) + normal * (radius * (1.0F - 0.75F * along * along)), normal, {},
+                    color * random_.between(0.6F, 1.3F));
+    });
+  }
+
+  void lay_branch() {
+    const Arch branch{{-0.95F, 0.0F, 0.01F}, {0.0F, 0.3F, 0.16F}, {1.0F, -0.05F, 0.1F}};
+    add_limb(branch, 0.045F);
+    for (int k = 0; k < std::array{5, 3, 0}.at(level_); ++k) {
+      const glm::vec3 fork = branch.at(0.2F + 0.13F * static_cast<float>(k));
+      const glm::vec3 way{0.3F, k % 2 == 0 ? 0.3F : -0.3F, 0.16F - 0.06F * static_cast<float>(k * 3 % 5)};
+      add_limb({fork, fork + way * glm::vec3(0.55F, 0.45F, 0.5F), fork + way}, 0.013F);
+    }
+  }
+
   void lay_pebbles() {
     for (int k = 0; k < std::array{6, 3, 1}.at(level_); ++k) {
       const float radius = 0.075F / (1.0F + 0.55F * static_cast<float>(k));
@@ -274,7 +324,7 @@ class CoverGenerator {
   PlantRandom random_{0};
   int level_ = 0;
   ModelPart body_;
-  ModelPart petals_;
+  ModelPart untinted_;  ///< What keeps its own color: petals, lichen and wood.
 };
 
 }  // namespace

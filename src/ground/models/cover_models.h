@@ -13,14 +13,20 @@ enum class CoverKind : std::uint8_t {
   buttercup,
   poppy,
   lupine,
+  bluebell,
+  heather,
   fern,
   broad_herb,
   heath,
-  pebbles
+  lichen,
+  pebbles,
+  fallen_branch
 };
-inline constexpr int cover_kinds = 11;
+inline constexpr int cover_kinds = 15;
 
 inline bool is_grass(CoverKind kind) { return kind <= CoverKind::bunch_grass; }
+/// Whether a kind follows the slope and ignores the wind.
+inline bool lies_flat(CoverKind kind) { return kind >= CoverKind::lichen; }
 
 /// Returns the model of one tuft, in meters, which is built once and then shared. It has no textures, and is meant to
 /// be tinted with the color of the ground. No ray meets it, so its bits may differ between machines.

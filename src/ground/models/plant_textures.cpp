@@ -235,7 +235,7 @@ Material foliage_material(PlantTexture texture) {
 }
 
 Material bark_material(PlantTexture texture, const glm::vec3& color) {
-  return {.color = {color, 1.0F}, .textures = {plant_texture(texture)}, .tinted = false};
+  return {.color = {color, 1.0F}, .textures = {plant_texture(texture)}, .bark = true, .tinted = false};
 }
 
 }  // namespace stillpoint::engine

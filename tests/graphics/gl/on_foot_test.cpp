@@ -71,6 +71,29 @@ TEST_F(OnFoot, AForestsFloorIsLitInBothRenderers) {
   EXPECT_GT(lit, 1.3 * mean_of(cast_picture(pool, list, {.samples = 1}), 30, 89));
 }
 
+TEST_F(OnFoot, AmbientOcclusionShadesBetweenPlantsAndLeavesOpenGroundAlone) {
+  open("surface = [{ type = 'grass', color = '#667240' }]");
+  DrawList list = view(1.7, -40);
+  // With the sun just below the horizon all light is ambient, so the shadow maps change nothing.
+  list.sun = local_direction(150, -1.5);
+  const auto darkening = [&](bool ground_cover) {
+    return mean_of(renderer.picture(list, {.ground_cover = ground_cover}), 0, 89) /
+           mean_of(renderer.picture(list, {.shadows = false, .ground_cover = ground_cover}), 0, 89);
+  };
+  EXPECT_LT(darkening(true), 0.93);
+  EXPECT_NEAR(darkening(false), 1.0, 0.005);
+}
+
+TEST_F(OnFoot, AmbientOcclusionLeavesNoSeamBetweenBandsOfRows) {
+  open("surface = [{ type = 'grass', color = '#667240' }]");
+  DrawList list = view(1.7, -40);
+  list.sun = local_direction(150, -1.5);
+  list.eye.lens = {60, 640, 480};
+  const Picture whole = renderer.picture(list, {.samples = 1});
+  const Picture band = renderer.picture(list, {.samples = 1}, {240, 2});
+  EXPECT_NEAR(mean_of(band, 0, 1) / mean_of(whole, 240, 241), 1.0, 0.015);
+}
+
 TEST_F(OnFoot, ACliffHasLevelBeds) {
   // The eye is in a round pit, and looks at its wall.
   open(

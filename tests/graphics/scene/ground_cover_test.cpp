@@ -58,6 +58,13 @@ TEST(GroundCover, TheTreesThatCouldGrowAtAPlaceDecideTheSpecies) {
   };
   EXPECT_GT(share_of(among("forest", "kind = 'kapok'"), CoverKind::broad_herb), 0.02);
   EXPECT_EQ(share_of(among("forest", "kind = 'conifer'"), CoverKind::broad_herb), 0.0);
+  const CoverChunk taiga = among("forest", "kind = 'conifer'");
+  const CoverChunk woods = among("forest", "kind = 'broadleaf'");
+  EXPECT_GT(share_of(taiga, CoverKind::lichen), 0.05);
+  EXPECT_EQ(share_of(taiga, CoverKind::bluebell), 0.0);
+  EXPECT_EQ(share_of(woods, CoverKind::lichen), 0.0);
+  EXPECT_GT(share_of(woods, CoverKind::bluebell), 0.02);
+  EXPECT_GT(share_of(woods, CoverKind::fern), 3 * share_of(taiga, CoverKind::fern));
   EXPECT_GT(share_of(among("grass", "kind = 'acacia'"), CoverKind::tall_grass), 0.5);
   const CoverChunk tundra = among("grass", "kind = 'acacia', mask = { of = 'height', from = -100, to = -200 }");
   EXPECT_EQ(share_of(tundra, CoverKind::tall_grass), 0.0);

@@ -134,6 +134,7 @@ vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade,
     light.visibility = shade * sun_visibility(offset, water ? up : normal, model ? 0.0 : footprint * float(samples),
                                               vec2(noise_at(vec2(at)), noise_at(vec2(at.yx + 17))));
     light = under_canopy(light, canopy, distance);
+    if (!water) color.a *= ambient_visibility(at, eye_ray * (near_distance / depth), normal * body_from_eye);
     if (solid && footprint < 40.0 && (stone || !model)) {
       add_ground_detail(stone ? vec4(0.0) : weights, stone ? 0.0 : packed_normal.a, stone ? 0.0 : 1.0 - regolith,
                         offset, up, height, footprint, albedo, normal);

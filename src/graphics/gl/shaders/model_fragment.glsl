@@ -10,7 +10,7 @@ layout(binding = 4) uniform sampler2D emissive_map;
 uniform vec4 emission;          // The emissive color, and whether the material is unlit.
 uniform vec4 material_factors;  // Roughness, metalness, the scale of the normal map, and the strength of occlusion.
 uniform float cutoff;
-uniform vec3 material_flags;
+uniform vec4 material_flags;
 
 in vec2 uv;
 in vec4 color;
@@ -73,6 +73,11 @@ void main() {
   vec4 base = color;
 #if TEXTURED
   base *= texture(color_map, uv);
+#endif
+#if TEXTURED && !CUT_OUT && !SHADOW
+  // The last mipmap is the mean color, so the finer copy fades out with distance by itself.
+  float fine = texture(color_map, uv * vec2(5.0, 9.0)).g / max(textureLod(color_map, uv, 16.0).g, 0.01);
+  base.rgb *= mix(1.0, fine, 0.7 * material_flags.w);
 #endif
 #if !SHADOW
   vec3 outward = normal.xyz * inversesqrt(dot(normal.xyz, normal.xyz) + 1e-12);

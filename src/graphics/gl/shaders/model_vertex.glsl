@@ -18,7 +18,7 @@ uniform float upright;  // If it is 1, the model's z axis points up, and only it
 uniform vec4 eye_up;    // w is the reciprocal of the eye's distance from the body's center.
 uniform float eye_height;
 uniform vec4 base_color;
-uniform vec3 material_flags;  // Whether the material is foliage, stone, and tinted.
+uniform vec4 material_flags;  // Whether the material is foliage, stone, tinted, and bark.
 // Each texture has two entries: the columns of its 2 by 2 matrix, and then its offset and whether it uses `second_uv`.
 uniform vec4 uv_transforms[10];
 

@@ -84,7 +84,7 @@ void add_detail(vec4 weights, float soil, vec3 offset, float footprint, inout ve
   normal = perturb_normal(normal, plane, sum.zw);
 }
 
-// Draws level beds on a cliff, at two scales. `height` is above the sea.
+// Draws level beds on a cliff, at three scales. `height` is above the sea.
 void add_beds(float strength, vec3 offset, vec3 up, float height, float footprint, inout vec3 albedo,
               inout vec3 normal) {
   if (strength == 0.0) return;
@@ -98,7 +98,10 @@ void add_beds(float strength, vec3 offset, vec3 up, float height, float footprin
   float level = log2(footprint * scale.w * 512.0) - 0.5;
   vec4 thick = textureLod(details, vec3(at, beds), level) * 2.0 - 1.0;
   vec4 thin = textureLod(details, vec3(at * 9.0, beds), level + 3.17) * 2.0 - 1.0;
-  vec4 sum = (0.8 * thick * vec4(1.0, 1.0, vec2(smoothstep(-3.0, 0.0, level))) + 0.8 * thin) * strength;
+  vec4 laminae = textureLod(details, vec3(at * 67.0, beds), level + 6.07) * 2.0 - 1.0;
+  // A scale that is magnified would be a blur, so it gives way to the finer ones.
+  vec4 sum = (0.8 * thick * vec4(1.0, 1.0, vec2(smoothstep(-3.0, 0.0, level))) +
+              thin * mix(0.35, 0.8, smoothstep(-7.0, -4.0, level)) + laminae * 0.55 * (1.0 - smoothstep(-6.0, -3.0, level))) * strength;
   albedo *= exp2(sum.x * 1.1 + sum.y * vec3(0.3, 0.06, -0.12));
   normal = perturb_normal(normal, Projection(along, up, offset, footprint), sum.zw);
 }
