@@ -25,11 +25,29 @@ constexpr GrassShape tall_shape{{22, 14, 8}, 0.19F, 0.72F, 0.5F, 0.0045F, {1.6F,
 constexpr GrassShape bunch_shape{{40, 22, 10}, 0.05F, 0.42F, 0.95F, 0.0035F, {1.65F, 1.55F, 1.3F}};
 constexpr GrassShape rosette_shape{{7, 5, 3}, 0.1F, 0.22F, 0.9F, 0.009F, {1.1F, 1.3F, 0.9F}};
 
+/// Paints half of a broad leaf, with its midrib on the left and its base at the top. The veins sweep toward the tip.
+Texture leaf_veins() {
+  constexpr glm::ivec2 size{64, 256};
+  Image image{size.x, size.y, std::vector<Texel>(std::size_t{size.x} * size.y)};
+  for (int y = 0; y < size.y; ++y) {
+    for (int x = 0; x < size.x; ++x) {
+      const float out = fraction_of(x, size.x);
+      const float between = glm::fract(11.0F * fraction_of(y, size.y) - 1.1F * out - 1.2F * out * out);
+      const float vein = std::max((1.0F - glm::smoothstep(0.03F, 0.13F, between)) * (0.75F - 0.5F * out),
+                                  1.0F - glm::smoothstep(0.03F, 0.09F, out));
+      const glm::vec3 blade = glm::vec3(150.0F, 168.0F, 165.0F) * (0.8F + 0.26F * between);
+      image.texels[y * size.x + x] = {glm::mix(blade, glm::vec3(250.0F, 235.0F, 205.0F), vein), 255};
+    }
+  }
+  return {std::make_shared<Image>(std::move(image)), {Texture::Wrap::mirror, Texture::Wrap::clamp}};
+}
+
 class CoverGenerator {
  public:
-  explicit CoverGenerator(CoverKind kind) {
+  explicit CoverGenerator(CoverKind kind) : is_leafy_(kind == CoverKind::fern || kind == CoverKind::broad_herb) {
     body_.material =
         kind == CoverKind::pebbles ? Material{.stone = true} : Material{.double_sided = true, .foliage = true};
+    if (kind == CoverKind::broad_herb) body_.material.textures[Material::color_map] = leaf_veins();
     untinted_.material = {.double_sided = true, .foliage = true, .tinted = false};
     for (level_ = 0; level_ < 3; ++level_) {
       body_.levels.emplace_back();
@@ -40,7 +58,7 @@ class CoverGenerator {
   }
 
   Model model() && {
-    Model model{{std::move(body_), std::move(untinted_)}, {0.0F, 1.0F / 90, 1.0F / 36}};
+    Model model{{std::move(body_), std::move(untinted_)}, {0.0F, 1.0F / (is_leafy_ ? 60.0F : 90.0F), 1.0F / (is_leafy_ ? 28.0F : 36.0F)}};
     model.compute_bounds();
     return model;
   }
@@ -188,7 +206,7 @@ class CoverGenerator {
   }
 
   void grow_fern() {
-    const int leaflets = std::array{17, 7, 0}.at(level_);
+    const int leaflets = std::array{24, 11, 0}.at(level_);
     for (int k = 0; k < 8; ++k) {
       const glm::vec3 outward = horizontal_direction(golden_angle * k + random_.between(-20.0F, 20.0F));
       const glm::vec3 across = glm::cross(outward, upward);
@@ -204,8 +222,8 @@ class CoverGenerator {
         for (const float side : {-1.0F, 1.0F}) {
           const glm::vec3 normal = upward + 0.5F * outward + 0.35F * side * across;
           const glm::vec3 tip = arch.at(to) + (across * side - 0.25F * upward) * length;
-          add_fan(body_, {shaded(arch.at(from), normal, {}, color * (0.1F + 0.9F * from)),
-                          shaded(arch.at(to), normal, {}, color * (0.1F + 0.9F * to)),
+          add_fan(body_, {shaded(arch.at(from), normal, {}, color * (0.1F + 0.6F * from)),
+                          shaded(arch.at(to), normal, {}, color * (0.1F + 1.1F * to)),
                           shaded(tip, normal, {}, color * (0.35F + 0.95F * to))});
         }
       }
@@ -213,26 +231,26 @@ class CoverGenerator {
   }
 
   void grow_broad_herb() {
-    constexpr std::array<float, 7> outline{0.1F, 0.8F, 1.0F, 0.95F, 0.75F, 0.42F, 0.0F};
-    const int rows = std::array{6, 3, 2}.at(level_);
+    const int rows = std::array{9, 5, 2}.at(level_);
     for (int k = 0; k < 8; ++k) {
       const glm::vec3 outward = horizontal_direction(golden_angle * k + random_.between(-20.0F, 20.0F));
       const glm::vec3 across = glm::normalize(glm::cross(outward, upward) + random_.between(-0.4F, 0.4F) * upward);
       const float height = random_.between(0.2F, 0.75F);
       const float length = random_.between(0.28F, 0.45F);
       const glm::vec3 base = outward * (0.25F - 0.2F * height) + upward * height;
-      const Arch midrib{base, base + (outward * 0.5F + upward * (0.8F * height)) * length,
-                        base + (outward + upward * (height - 0.6F)) * length};
-      const glm::vec3 color = glm::vec3(random_.between(1.0F, 1.7F), 1.05F, 1.0F) * (0.65F + 0.8F * height);
+      const Arch midrib{base, base + (outward * 0.5F + upward * (0.3F * height)) * length,
+                        base + (outward + upward * (0.5F * height - 0.55F)) * length};
+      const glm::vec3 color = glm::vec3(random_.between(1.9F, 2.9F), 2.2F, 2.3F) * (0.65F + 0.8F * height);
       if (level_ < 2)
-        add_blade({-0.03F * upward, upward * (0.7F * height), midrib.at(0.2F)}, across * 0.008F, color, 3 - level_);
+        add_blade({-0.03F * upward, upward * (0.7F * height), midrib.at(0.1F)}, across * 0.006F, 0.4F * color, 3 - level_);
       add_grid(body_, 2, rows, [&](int column, int row) {
         const auto side = static_cast<float>(column - 1);
-        const float along = fraction_of(row, rows);
-        const glm::vec3 edge = (across * side + upward * (0.35F * side * side)) * (0.2F * length);
-        return shaded(midrib.at(along) + edge * outline.at(row * 6 / rows),
-                      upward + outward * (1.4F * along - 0.5F) - across * (0.6F * side), {},
-                      color * (column == 1 ? glm::vec3(1.45F, 1.25F, 1.0F) : glm::vec3(0.85F)));
+        // The rows are closer together at the base, where the outline turns most.
+        const float along = fraction_of(row, rows) * (0.35F + 0.65F * fraction_of(row, rows));
+        const float width = 0.56F * length * std::sqrt(along) * (1.0F - along);
+        const float ripple = row % 2 == 0 ? 0.32F : 0.16F;
+        return shaded(midrib.at(along) + (across * side + upward * (ripple * side * side)) * width,
+                      upward + outward * (1.4F * along - 0.5F) - across * (0.8F * side), {side, along}, color);
       });
     }
   }
@@ -321,6 +339,7 @@ class CoverGenerator {
     }
   }
 
+  bool is_leafy_;  ///< Large leaves show a coarse outline from farther away than blades do.
   PlantRandom random_{0};
   int level_ = 0;
   ModelPart body_;

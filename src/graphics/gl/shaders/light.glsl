@@ -134,10 +134,20 @@ vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade,
     light.visibility = shade * sun_visibility(offset, water ? up : normal, model ? 0.0 : footprint * float(samples),
                                               vec2(noise_at(vec2(at)), noise_at(vec2(at.yx + 17))));
     light = under_canopy(light, canopy, distance);
-    if (!water) color.a *= ambient_visibility(at, eye_ray * (near_distance / depth), normal * body_from_eye);
+    if (!water) {
+      float open = ambient_visibility(at, eye_ray * (near_distance / depth), normal * body_from_eye);
+      // What hides the sky reflects light in its place, so the hollows in snow stay bright.
+      color.a *= open / (1.0 - 0.9 * albedo.g * (1.0 - open));
+    }
     if (solid && footprint < 40.0 && (stone || !model)) {
       add_ground_detail(stone ? vec4(0.0) : weights, stone ? 0.0 : packed_normal.a, stone ? 0.0 : 1.0 - regolith,
                         offset, up, height, footprint, albedo, normal);
+    }
+    if (!model) {
+      // Light passes through snow into its small hollows, and comes out blue.
+      float glow = weights.a * (1.0 - smoothstep(150.0, 900.0, distance));
+      albedo *= mix(vec3(1.0), vec3(0.2, 0.45, 0.7), glow * (1.0 - color.a));
+      color.a = mix(color.a, 1.0, 0.8 * glow);
     }
     bool foliage = model && packed_normal.a < 0.7;
     if (!water && model && !stone) {

@@ -111,10 +111,14 @@ void add_beds(float strength, vec3 offset, vec3 up, float height, float footprin
 void add_ground_detail(vec4 weights, float soil, float bedding, vec3 offset, vec3 up, float height, float footprint,
                        inout vec3 albedo, inout vec3 normal) {
   float steepness = 1.0 - smoothstep(0.72, 0.9, dot(normal, up));
+  vec3 plain = max(albedo, 1e-4);
+  float ice = weights.w * steepness;
   // Steep snow is ice, which has cracks and layers as rock does.
   weights.w *= 1.0 - 0.65 * steepness;
   float rock = smoothstep(0.3, 1.0, 1.0 - soil - dot(weights, vec4(1.0)));
   float along_ground = footprint / sqrt(max(abs(dot(normal, normalize(offset))), 0.08));
   add_beds(bedding * steepness * rock, offset, up, height, footprint, albedo, normal);
   add_detail(weights, soil, offset, along_ground, albedo, normal);
+  // Ice absorbs red light, so its cracks are blue rather than dark.
+  albedo = plain * pow(max(albedo, 1e-4) / plain, mix(vec3(1.0), vec3(1.1, 0.65, 0.3), ice));
 }
