@@ -185,14 +185,29 @@ Texture cactus_skin() {
   });
 }
 
-/// The furrows are the contour lines of a stretched noise, so they fork and join around plates of bark.
+/// The plates of bark are the cells of a stretched Voronoi diagram, and the furrows are its edges. Each plate is lighter
+/// on one side, as if it stood out.
 Texture furrowed_bark() {
-  return opaque_texture([](int x, int y) {
-    const float field = 0.75F * tiling_noise(x, y, {22, 4}) + 0.25F * tiling_noise(x, y, {47, 19});
-    const float plate = std::min(std::abs(field - 0.5F) * 7.0F, 1.0F);
+  constexpr glm::ivec2 cells{26, 7};
+  PlantRandom random(9);
+  std::vector<glm::vec3> plates(std::size_t{cells.x} * cells.y);  // An offset within the cell, and a tone.
+  for (glm::vec3& plate : plates) plate = 0.5F + 0.48F * random.direction();
+  return opaque_texture([&](int x, int y) {
+    const glm::vec2 at = glm::vec2(x, y) * glm::vec2(cells) / float{plant_texture_side} +
+                         glm::vec2(0.45F * tiling_noise(x, y, {31, 37}), 0.2F * tiling_noise(x, y, {61, 23})) + glm::vec2(cells);
+    glm::vec3 nearest{9.0F, 0.0F, 0.0F};  // The offset from the nearest plate's center, and its tone.
+    float second = 9.0F;
+    for (int k = 0; k < 9; ++k) {
+      const glm::ivec2 cell = glm::ivec2(at) + glm::ivec2(k % 3 - 1, k / 3 - 1);
+      const glm::vec3& plate = plates[cell.y % cells.y * cells.x + cell.x % cells.x];
+      const glm::vec2 offset = at - glm::vec2(cell) - glm::vec2(plate);
+      second = std::min(second, std::max(glm::length(offset), glm::length(glm::vec2(nearest))));
+      if (glm::length(offset) < glm::length(glm::vec2(nearest))) nearest = {offset, plate.z};
+    }
+    const float raised = glm::smoothstep(0.0F, 0.25F, second - glm::length(glm::vec2(nearest)));
     const float lichen = glm::smoothstep(0.55F, 0.8F, tiling_noise(x, y, {5, 3}));
     return glm::mix(glm::vec3(1.0F), glm::vec3(0.96F, 1.06F, 1.02F), lichen) *
-           (0.48F + 0.34F * plate + 0.2F * tiling_noise(x, y, {128, 64}));
+           (0.44F + raised * (0.3F + 0.16F * nearest.z + 0.16F * nearest.x) + 0.2F * tiling_noise(x, y, {128, 128}));
   });
 }
 

@@ -75,6 +75,13 @@ vec3 water_radiance_at(SampleWater water, vec3 offset, float footprint, float he
   return water_radiance(surface, floor_albedo, sea_color, reflection_at(offset, mirrored, sky), view, light);
 }
 
+// Returns the sun's highlight and the sky's reflection on snow that is steep enough to be ice.
+vec3 ice_gloss(vec3 normal, vec3 view, Daylight light) {
+  vec3 highlight = specular_reflectance(vec3(0.06), 0.3, normal, view, light.toward_sun) * light.sun *
+                   (light.visibility * max(dot(normal, light.toward_sun), 0.0));
+  return (highlight + light.sky * 2.0 * pow(grazing(normal, view), 4.0)) * (1.0 - smoothstep(0.72, 0.9, dot(normal, light.up)));
+}
+
 // Returns a sample's radiance, and the fraction of the starlight that shows through. `shade` caches the cloud shadow
 // for a pixel, and is negative until it has been computed.
 vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade, out vec3 transmittance) {
@@ -143,12 +150,10 @@ vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade,
       add_ground_detail(stone ? vec4(0.0) : weights, stone ? 0.0 : packed_normal.a, stone ? 0.0 : 1.0 - regolith,
                         offset, up, height, footprint, albedo, normal);
     }
-    if (!model) {
-      // Light passes through snow into its small hollows, and comes out blue.
-      float glow = weights.a * (1.0 - smoothstep(150.0, 900.0, distance));
-      albedo *= mix(vec3(1.0), vec3(0.2, 0.45, 0.7), glow * (1.0 - color.a));
-      color.a = mix(color.a, 1.0, 0.8 * glow);
-    }
+    // Light passes through snow into its small hollows, and comes out blue.
+    float near_snow = model ? 0.0 : weights.a * (1.0 - smoothstep(150.0, 900.0, distance));
+    albedo *= mix(vec3(1.0), vec3(0.2, 0.45, 0.7), near_snow * (1.0 - color.a));
+    color.a = mix(color.a, 1.0, 0.8 * near_snow);
     bool foliage = model && packed_normal.a < 0.7;
     if (!water && model && !stone) {
       radiance = model_radiance(albedo, normal, color.a, weights.rgb, foliage, -ray, light);
@@ -157,6 +162,7 @@ vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade,
       radiance = ground_radiance(albedo * (0.7 + 0.3 * smoothstep(0.05, 0.35, found.shore)), normal, color.a, regolith,
                                  -ray, light);
     }
+    radiance += ice_gloss(normal, -ray, light) * near_snow;
     for (int k = 0; k < lamp_count; ++k) radiance += albedo * lamp_irradiance(lamp_at(k), offset, normal, foliage);
     if (found.cover > 0.0)
       radiance = mix(radiance, water_radiance_at(found, offset, footprint, level, albedo, light), found.cover);
