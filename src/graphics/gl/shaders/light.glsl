@@ -75,11 +75,11 @@ vec3 water_radiance_at(SampleWater water, vec3 offset, float footprint, float he
   return water_radiance(surface, floor_albedo, sea_color, reflection_at(offset, mirrored, sky), view, light);
 }
 
-// Returns the sun's highlight and the sky's reflection on snow that is steep enough to be ice.
+// Returns the sun's highlight and the sky's reflection on ice.
 vec3 ice_gloss(vec3 normal, vec3 view, Daylight light) {
-  vec3 highlight = specular_reflectance(vec3(0.06), 0.3, normal, view, light.toward_sun) * light.sun *
-                   (light.visibility * max(dot(normal, light.toward_sun), 0.0));
-  return (highlight + light.sky * 2.0 * pow(grazing(normal, view), 4.0)) * (1.0 - smoothstep(0.72, 0.9, dot(normal, light.up)));
+  float sunlit = light.visibility * max(dot(normal, light.toward_sun), 0.0);
+  return specular_reflectance(vec3(0.025), 0.3, normal, view, light.toward_sun) * light.sun * sunlit +
+         light.sky * 2.0 * pow(grazing(normal, view), 4.0);
 }
 
 // Returns a sample's radiance, and the fraction of the starlight that shows through. `shade` caches the cloud shadow
@@ -162,7 +162,7 @@ vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade,
       radiance = ground_radiance(albedo * (0.7 + 0.3 * smoothstep(0.05, 0.35, found.shore)), normal, color.a, regolith,
                                  -ray, light);
     }
-    radiance += ice_gloss(normal, -ray, light) * near_snow;
+    radiance += ice_gloss(normal, -ray, light) * (near_snow * ice_share(albedo, normal, up));
     for (int k = 0; k < lamp_count; ++k) radiance += albedo * lamp_irradiance(lamp_at(k), offset, normal, foliage);
     if (found.cover > 0.0)
       radiance = mix(radiance, water_radiance_at(found, offset, footprint, level, albedo, light), found.cover);

@@ -44,7 +44,7 @@ void add_detail(vec4 weights, float soil, vec3 offset, float footprint, inout ve
   float most = max(max(rock, soil), max(fine, green));
   // `choice` holds the near texture, the mid-range texture, and the strength of each.
   vec4 choice = most == green  ? vec4(weights.z > weights.y ? litter : blades, tufts, 1.0, 0.8)
-                : most == fine ? vec4(grain, drifts, 0.75 - 0.5 * weights.w, 0.15 + 0.4 * weights.w)
+                : most == fine ? vec4(grain, drifts, 0.75 - 0.2 * weights.w, 0.15 + 0.4 * weights.w)
                 : most == soil ? vec4(gravel, gravel, 0.9, 0.5)
                                : vec4(cracks, cracks, 0.9, 0.9);
   // Painted stones and tufts would look flat from close by. Painted trees would too.
@@ -70,6 +70,9 @@ void add_detail(vec4 weights, float soil, vec3 offset, float footprint, inout ve
   vec2 strengths = wooded    ? crown_strength * vec2(0.95, 0.5 * smoothstep(1.0, 5.0, footprint))
                    : distant ? open * choice.w * vec2(0.5 * smoothstep(60.0, 200.0, distance), 1.0)
                              : vec2(choice.z * (1.0 - smoothstep(30.0, 60.0, distance)), choice.w);
+  // Nothing covers rock and snow underfoot, where their mid-range texture is a blur. A finer copy takes its place.
+  float close = (most == rock ? 0.9 : most == fine ? 0.6 * weights.w : 0.0) * (1.0 - smoothstep(4.0, 22.0, distance));
+  if (close > 0.0) second = second * (1.0 - close) + pattern(plane, choice.y, detail_scales[1] * 4.0) * (2.0 * close);
   vec4 sum = (first * strengths.x + second * strengths.y) * smoothstep(0.2, 0.65, most) *
              (1.0 - smoothstep(wooded ? 20.0 : 8.0, wooded ? 40.0 : 30.0, footprint));
 
@@ -106,19 +109,24 @@ void add_beds(float strength, vec3 offset, vec3 up, float height, float footprin
   normal = perturb_normal(normal, Projection(along, up, offset, footprint), sum.zw);
 }
 
+// Snow that is steep and blue is ice.
+float ice_share(vec3 albedo, vec3 normal, vec3 up) {
+  return (1.0 - smoothstep(0.72, 0.9, dot(normal, up))) * smoothstep(1.2, 1.7, albedo.b / (albedo.r + 1e-3));
+}
+
 // Applies all of the ground's detail. `bedding` is 0 on a body whose cliffs have no beds. `footprint` is a sample's
 // width across the ray.
 void add_ground_detail(vec4 weights, float soil, float bedding, vec3 offset, vec3 up, float height, float footprint,
                        inout vec3 albedo, inout vec3 normal) {
   float steepness = 1.0 - smoothstep(0.72, 0.9, dot(normal, up));
   vec3 plain = max(albedo, 1e-4);
-  float ice = weights.w * steepness;
-  // Steep snow is ice, which has cracks and layers as rock does.
-  weights.w *= 1.0 - 0.65 * steepness;
+  float ice = weights.w * ice_share(albedo, normal, up);
+  // Ice has cracks and layers as rock does.
+  weights.w -= 0.65 * ice;
   float rock = smoothstep(0.3, 1.0, 1.0 - soil - dot(weights, vec4(1.0)));
   float along_ground = footprint / sqrt(max(abs(dot(normal, normalize(offset))), 0.08));
   add_beds(bedding * steepness * rock, offset, up, height, footprint, albedo, normal);
   add_detail(weights, soil, offset, along_ground, albedo, normal);
   // Ice absorbs red light, so its cracks are blue rather than dark.
-  albedo = plain * pow(max(albedo, 1e-4) / plain, mix(vec3(1.0), vec3(1.1, 0.65, 0.3), ice));
+  albedo = mix(albedo, plain * pow(vec3(clamp(albedo.g / plain.g, 0.01, 1.1)), vec3(1.5, 0.9, 0.45)), ice);
 }
