@@ -89,6 +89,9 @@ enum class ScatterKind : std::uint8_t {
   acacia,
   birch,
   kapok,
+  oak,
+  pine,
+  spruce,
   model
 };
 

@@ -259,7 +259,10 @@ enum {
   STILLPOINT_ACACIA = 7,
   STILLPOINT_BIRCH = 8,
   STILLPOINT_KAPOK = 9,
-  STILLPOINT_MODEL = 10
+  STILLPOINT_OAK = 10,
+  STILLPOINT_PINE = 11,
+  STILLPOINT_SPRUCE = 12,
+  STILLPOINT_MODEL = 13
 };
 
 /* A rock or a plant. Its `rule` and `key` together identify it permanently. */

@@ -211,8 +211,9 @@ inline Grading& grading_of(EditRequest& request) {
 }
 
 /// The names are in the order of `ScatterKind`.
-inline constexpr std::array<std::string_view, 11> scatter_kind_names{
-    "rock", "conifer", "broadleaf", "bush", "palm", "scrub", "cactus", "acacia", "birch", "kapok", "model"};
+inline constexpr std::array<std::string_view, 14> scatter_kind_names{"rock",  "conifer", "broadleaf", "bush",  "palm",
+                                                                     "scrub", "cactus",  "acacia",    "birch", "kapok",
+                                                                     "oak",   "pine",    "spruce",    "model"};
 inline constexpr int built_in_scatter_kinds = static_cast<int>(ScatterKind::model);
 
 /// A rule that scatters one kind of rock or plant over the ground. An entry of the world file may become several rules,

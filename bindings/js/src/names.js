@@ -14,6 +14,9 @@ export const scatterKinds = /** @type {const} */ ([
   "acacia",
   "birch",
   "kapok",
+  "oak",
+  "pine",
+  "spruce",
   "model",
 ]);
 

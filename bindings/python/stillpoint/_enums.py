@@ -36,7 +36,10 @@ class ScatterKind(_Named):
     ACACIA = 7
     BIRCH = 8
     KAPOK = 9
-    MODEL = 10
+    OAK = 10
+    PINE = 11
+    SPRUCE = 12
+    MODEL = 13
 
 
 class SurfaceType(_Named):

@@ -30,6 +30,9 @@ static_assert(all_have_number(STILLPOINT_CACTUS, ScatterKind::cactus));
 static_assert(all_have_number(STILLPOINT_ACACIA, ScatterKind::acacia));
 static_assert(all_have_number(STILLPOINT_BIRCH, ScatterKind::birch));
 static_assert(all_have_number(STILLPOINT_KAPOK, ScatterKind::kapok));
+static_assert(all_have_number(STILLPOINT_OAK, ScatterKind::oak));
+static_assert(all_have_number(STILLPOINT_PINE, ScatterKind::pine));
+static_assert(all_have_number(STILLPOINT_SPRUCE, ScatterKind::spruce));
 static_assert(all_have_number(STILLPOINT_MODEL, ScatterKind::model));
 
 static_assert(all_have_number(STILLPOINT_EDIT_FLATTEN, EditKind::flatten));

@@ -92,7 +92,7 @@ const ScatterModel& kept_model(int kind, int variant) {
   const std::scoped_lock lock(mutex);
   const auto found = models.find({kind, variant});
   if (found != models.end()) return found->second;
-  ScatterModel model = scatter_model(checked_enum("the kind", kind, ScatterKind::kapok), variant);
+  ScatterModel model = scatter_model(checked_enum("the kind", kind, ScatterKind::spruce), variant);
   return models[{kind, variant}] = std::move(model);
 }
 

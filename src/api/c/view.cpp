@@ -176,7 +176,7 @@ stillpoint_status stillpoint_view_scatter_mesh(stillpoint_view* view, int32_t ki
                                                stillpoint_model_part* parts, size_t capacity, size_t* count) {
   return guarded(count, [&] {
     stillpoint_view& handle = *non_null(view, "view");
-    return keep_parts(handle.view.scatter_mesh(checked_enum("the kind", kind, ScatterKind::kapok), variant, level),
+    return keep_parts(handle.view.scatter_mesh(checked_enum("the kind", kind, ScatterKind::spruce), variant, level),
                       handle.parts, parts, capacity);
   });
 }

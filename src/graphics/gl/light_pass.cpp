@@ -163,7 +163,8 @@ void LightPass::draw(const DrawList& list, const Viewport& viewport, Output outp
 
   std::vector<glm::vec4> boxes;
   for (const ShadowCascade& cascade : cascades) boxes.emplace_back(cascade.center, 1.0 / cascade.half_width);
-  program.set("occlusion_radius", nearest && !cascades.empty() ? 1.0 * occlusion_radius(list.eye.lens) * viewport.samples : 0.0);
+  program.set("occlusion_radius",
+              nearest && !cascades.empty() ? 1.0 * occlusion_radius(list.eye.lens) * viewport.samples : 0.0);
   program.set("cascade_count", static_cast<int>(boxes.size()));
   if (!boxes.empty()) {
     program.set("cascades", boxes);

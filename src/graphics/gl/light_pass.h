@@ -1,12 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <list>
 
 #include "graphics/gl/geometry.h"
 #include "graphics/gl/shadow_maps.h"
 #include "graphics/gl/sky_textures.h"
 #include "graphics/gl/viewport.h"
-#include <algorithm>
 
 namespace stillpoint::engine::render {
 

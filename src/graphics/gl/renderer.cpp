@@ -45,8 +45,8 @@ Viewport widened(const Viewport& viewport, const Lens& lens, int margin) {
 /// Copies the bound framebuffer, starting at `from`, into a viewport's part of `picture`, which holds `rows` from the
 /// top down.
 template <class Element>
-void read_viewport(const Lens& lens, const Rows& rows, const Viewport& viewport, const glm::ivec2& from, GLenum layout, GLenum type,
-                   int channels, std::vector<Element>& picture) {
+void read_viewport(const Lens& lens, const Rows& rows, const Viewport& viewport, const glm::ivec2& from, GLenum layout,
+                   GLenum type, int channels, std::vector<Element>& picture) {
   const std::size_t row = static_cast<std::size_t>(viewport.size.x) * channels;
   std::vector<Element> pixels(row * viewport.size.y);
   glReadPixels(from.x, from.y, viewport.size.x, viewport.size.y, layout, type, pixels.data());
@@ -160,7 +160,8 @@ struct Renderer::State {
     if (viewport.size.x > targets.size.x || viewport.size.y > targets.size.y || viewport.samples > targets.samples ||
         with_water != targets.has_water) {
       // A picture's viewports differ in their margins, and all share the targets.
-      const glm::ivec2 size = viewport.samples == targets.samples ? glm::max(viewport.size, targets.size) : viewport.size;
+      const glm::ivec2 size =
+          viewport.samples == targets.samples ? glm::max(viewport.size, targets.size) : viewport.size;
       targets = RenderTargets({{0, 0}, size, viewport.samples}, with_water);
     }
   }
@@ -238,7 +239,8 @@ struct Renderer::State {
     return &reflections.texture;
   }
 
-  /// Renders each viewport, and calls `consume(viewport, from)` while its pixels are in the bound framebuffer, with their corner at `from`.
+  /// Renders each viewport, and calls `consume(viewport, from)` while its pixels are in the bound framebuffer, with
+  /// their corner at `from`.
   void draw(const DrawList& list, const RenderOptions& options, const Rows& rows,
             const std::function<void(const Viewport&, const glm::ivec2&)>& consume) {
     begin();
@@ -314,8 +316,8 @@ void Renderer::draw(const DrawList& list, const RenderOptions& options) {
   const glm::ivec2 size(list.eye.lens.width, list.eye.lens.height);
   state_->draw(list, options, {}, [&](const Viewport& viewport, const glm::ivec2& from) {
     if (last_picture.size != size) last_picture = {GL_RGBA8, size};
-    glCopyTextureSubImage2D(last_picture.texture.name(), 0, viewport.corner.x, viewport.corner.y, from.x, from.y, viewport.size.x,
-                            viewport.size.y);
+    glCopyTextureSubImage2D(last_picture.texture.name(), 0, viewport.corner.x, viewport.corner.y, from.x, from.y,
+                            viewport.size.x, viewport.size.y);
   });
   render::check_errors();
 }

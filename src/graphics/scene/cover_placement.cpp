@@ -66,8 +66,10 @@ Flora flora_at(const Ground& ground, const Site& site) {
     any_plant = std::max(any_plant.value_or(0.0F), factor);
     if (rule.kind == ScatterKind::palm || rule.kind == ScatterKind::kapok)
       flora.tropical = std::max(flora.tropical, factor);
-    if (rule.kind == ScatterKind::conifer) flora.boreal = std::max(flora.boreal, factor);
-    if (rule.kind == ScatterKind::broadleaf) flora.temperate = std::max(flora.temperate, factor);
+    if (rule.kind == ScatterKind::conifer || rule.kind == ScatterKind::spruce)
+      flora.boreal = std::max(flora.boreal, factor);
+    if (rule.kind == ScatterKind::broadleaf || rule.kind == ScatterKind::oak)
+      flora.temperate = std::max(flora.temperate, factor);
     if (rule.kind == ScatterKind::acacia) flora.savanna = std::max(flora.savanna, factor);
   }
   flora.treeless = 1.0F - any_plant.value_or(1.0F);
@@ -109,7 +111,8 @@ std::array<float, cover_kinds> chances_in(const Habitat& habitat, const Flora& f
   const float taiga = habitat.forest * flora.boreal * (1.0F - flora.temperate);
   // Dry woods are open and grassy.
   const float open_woods = habitat.forest * habitat.dryness * (1.0F - flora.tropical);
-  const float thicket = std::max(habitat.forest - 0.85F * (taiga + open_woods), 0.0F) * glm::smoothstep(0.25F, 0.7F, habitat.vigor);
+  const float thicket =
+      std::max(habitat.forest - 0.85F * (taiga + open_woods), 0.0F) * glm::smoothstep(0.25F, 0.7F, habitat.vigor);
   const float moor = taiga + (0.6F * habitat.grass + 0.3F * habitat.soil) * flora.treeless;
 
   // Each kind of flower grows in drifts of its own.
@@ -129,9 +132,9 @@ std::array<float, cover_kinds> chances_in(const Habitat& habitat, const Flora& f
   chance(CoverKind::fallen_branch) = 0.0022F * habitat.forest;
   chance(CoverKind::fern) = thicket * (0.085F - 0.04F * flora.boreal);
   chance(CoverKind::broad_herb) = habitat.forest * flora.tropical * (0.02F + 0.06F * habitat.vigor);
-  chance(CoverKind::heath) =
-      0.3F * (habitat.forest - thicket) * (0.25F + flora.boreal) + 0.3F * habitat.grass * flora.treeless * habitat.vigor;
-  chance(CoverKind::pebbles) = 0.12F * habitat.soil * (1.2F - habitat.vigor) + 0.02F * grass * flora.treeless;
+  chance(CoverKind::heath) = 0.3F * (habitat.forest - thicket) * (0.25F + flora.boreal) +
+                             0.3F * habitat.grass * flora.treeless * habitat.vigor;
+  chance(CoverKind::pebbles) = 0.12F * habitat.soil * (1.2F - habitat.vigor) + 0.06F * habitat.grass * flora.treeless;
   chance(CoverKind::bunch_grass) =
       (mild * steppe + open_woods) * 0.35F * (0.4F + habitat.vigor) + 0.1F * grass * flora.treeless +
       0.25F * habitat.grass * (1.0F - habitat.grass) +
@@ -240,8 +243,7 @@ CoverChunk place_cover(const Ground& ground, const Cell& cell, int side) {
     const float soil = static_cast<float>(shading.tilt[k].a) / 255.0F;
     // A canopy is greener than grass that has as little rain.
     const float redness = color.r / (color.g + 1e-3F) + 0.08F * shares.z;
-    const Habitat habitat{shares.y, shares.z, soil, glm::smoothstep(0.9F, 1.06F, redness),
-                          patchiness(sites[k], 2.3)};
+    const Habitat habitat{shares.y, shares.z, soil, glm::smoothstep(0.9F, 1.06F, redness), patchiness(sites[k], 2.3)};
     const std::optional<CoverKind> kind = pick_cover(chances_in(habitat, flora, sites[k]), kind_roll);
     if (!kind || is_root_cleared(ground, {sites[k], water.ground}) ||
         (habitat.grass < 0.5F && is_worked(ground, sites[k])))

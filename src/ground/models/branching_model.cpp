@@ -1,5 +1,5 @@
-// Birches, acacias, kapoks and dry scrub. Each species grows a skeleton of stems with clumps of leaves at their ends,
-// and every level of detail is meshed from that one skeleton, so the levels have the same outline.
+// Birches, acacias, kapoks, oaks, pines and dry scrub. Each species grows a skeleton of stems with clumps of leaves at
+// their ends, and every level of detail is meshed from that one skeleton, so the levels have the same outline.
 
 #include "base/space/rotation.h"
 #include "ground/models/plant_models.h"
@@ -135,6 +135,63 @@ Skeleton grow_kapok(int variant, PlantRandom& random) {
   return tree;
 }
 
+/// A stout, bent trunk. Its limbs leave it one above another, and the lowest spread almost level before they rise.
+Skeleton grow_oak(int variant, PlantRandom& random) {
+  Skeleton tree{.clump_radii = {0.075F, 0.075F, 0.08F},
+                .cards_per_clump = 7,
+                .card_radius = 0.064F,
+                .flatness = 0.3F,
+                .leaves = foliage_material(PlantTexture::leaf_cluster),
+                .bark = bark_material(PlantTexture::furrowed_bark, {0.18F, 0.15F, 0.105F}),
+                .bark_repeats = {2.0F, 9.0F}};
+  const glm::vec3 lean = random.horizontal() * 0.05F;
+  const Arch trunk = tree.add(0, -0.06F * upward, upward - 2.2F * lean, lean + 0.84F * upward, 0.023F, 0.004F);
+  tree.stems[0].back().flare = 0.9F;
+  // The higher variants grew among other trees, so they are narrower and branch higher up.
+  const float lowest = 0.27F + 0.05F * static_cast<float>(variant);
+  const float spread = 0.33F - 0.025F * static_cast<float>(variant);
+  constexpr int limbs = 13;
+  for (int k = 0; k < limbs; ++k) {
+    const float up = fraction_of(k, limbs - 1);
+    const glm::vec3 outward = horizontal_direction(golden_angle * k + random.between(-35.0F, 35.0F));
+    const glm::vec3 from = trunk.at(glm::mix(lowest, 0.95F, up));
+    const float reach = spread * std::sqrt(1.02F - up * up) * random.between(0.6F, 1.05F);
+    const float rise = random.between(0.1F, 0.24F) * (1.0F - 0.45F * up);
+    const glm::vec3 way = outward + 0.7F * random.horizontal() + upward * (0.4F + up);
+    add_plate(tree, from, way, from + outward * reach + upward * rise, 0.09F, 5, 0.011F - 0.0075F * up, random);
+  }
+  return tree;
+}
+
+/// A tall, bare trunk with a few dead stubs, under an uneven crown of flat tiers.
+Skeleton grow_pine(int variant, PlantRandom& random) {
+  Skeleton tree{.clump_radii = {0.04F, 0.04F, 0.022F},
+                .cards_per_clump = 5,
+                .card_radius = 0.046F,
+                .flatness = 0.8F,
+                .leaves = foliage_material(PlantTexture::needle_tufts),
+                .bark = bark_material(PlantTexture::furrowed_bark, {0.3F, 0.175F, 0.1F}),
+                .bark_repeats = {2.0F, 22.0F}};
+  const glm::vec3 lean = random.horizontal() * 0.035F;
+  const Arch trunk = tree.add(0, -0.05F * upward, upward - 1.5F * lean, lean + 0.95F * upward, 0.0155F, 0.003F);
+  tree.stems[0].back().flare = 0.6F;
+  const float lowest = 0.4F + 0.07F * static_cast<float>(variant);
+  const int limbs = 18 - variant;
+  for (int k = -6; k < limbs; ++k) {
+    const float up = fraction_of(k, limbs - 1);
+    const glm::vec3 outward = horizontal_direction(golden_angle * k + random.between(-40.0F, 40.0F));
+    const glm::vec3 from = trunk.at(glm::mix(lowest, 0.99F, up));
+    const float reach = 0.2F * std::sqrt(1.02F - std::abs(up)) * random.between(0.45F, 1.05F);
+    if (k < 0) {
+      tree.add(2, from, outward, from + (outward - 0.3F * upward) * (0.45F * reach), 0.002F, 0.0007F);
+    } else {
+      add_plate(tree, from, outward - 0.2F * upward, from + outward * reach + 0.035F * upward, 0.055F, 4, 0.0045F,
+                random);
+    }
+  }
+  return tree;
+}
+
 /// Many crooked stems from one root. The higher variants are more open.
 Skeleton grow_scrub(int variant, PlantRandom& random) {
   Skeleton bush{.clump_radii = glm::vec3(0.11F),
@@ -257,5 +314,7 @@ Model scrub_model(int variant) { return branching_model(grow_scrub, variant); }
 Model acacia_model(int variant) { return branching_model(grow_acacia, variant); }
 Model birch_model(int variant) { return branching_model(grow_birch, variant); }
 Model kapok_model(int variant) { return branching_model(grow_kapok, variant); }
+Model oak_model(int variant) { return branching_model(grow_oak, variant); }
+Model pine_model(int variant) { return branching_model(grow_pine, variant); }
 
 }  // namespace stillpoint::engine

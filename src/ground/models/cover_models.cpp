@@ -58,7 +58,8 @@ class CoverGenerator {
   }
 
   Model model() && {
-    Model model{{std::move(body_), std::move(untinted_)}, {0.0F, 1.0F / (is_leafy_ ? 60.0F : 90.0F), 1.0F / (is_leafy_ ? 28.0F : 36.0F)}};
+    Model model{{std::move(body_), std::move(untinted_)},
+                {0.0F, 1.0F / (is_leafy_ ? 60.0F : 90.0F), 1.0F / (is_leafy_ ? 28.0F : 36.0F)}};
     model.compute_bounds();
     return model;
   }
@@ -173,13 +174,13 @@ class CoverGenerator {
       };
       if (level_ > 0) {
         add_fan(untinted_, {at(0, 1.0F, petal_color), at(90, 0.9F, petal_color), at(180, 1.0F, petal_color),
-                          at(270, 0.9F, petal_color)});
+                            at(270, 0.9F, petal_color)});
         continue;
       }
       for (int petal = 0; petal < 6; ++petal) {
         const double angle = 60.0 * petal;
         add_fan(untinted_, {at(angle - 30, 0.3F, petal_color), at(angle - 19, 1.0F, petal_color),
-                          at(angle + 19, 1.0F, petal_color), at(angle + 30, 0.3F, petal_color)});
+                            at(angle + 19, 1.0F, petal_color), at(angle + 30, 0.3F, petal_color)});
         add_fan(untinted_,
                 {at(0, 0.0F, heart_color), at(angle - 30, 0.3F, heart_color), at(angle + 30, 0.3F, heart_color)});
       }
@@ -193,8 +194,8 @@ class CoverGenerator {
     for (int k = 0; k < count; ++k) {
       const Arch stalk = add_stalk(height, rosette_shape.tip_color);
       for (int side = 0; level_ > 0 && side < 2; ++side)
-        add_leaf(untinted_, stalk.at(0.55F), stalk.end - stalk.at(0.55F), horizontal_direction(90 * side) * (0.016F * girth),
-                 color);
+        add_leaf(untinted_, stalk.at(0.55F), stalk.end - stalk.at(0.55F),
+                 horizontal_direction(90 * side) * (0.016F * girth), color);
       for (int floret = 0; level_ == 0 && floret < florets; ++floret) {
         const float up = fraction_of(floret, florets);
         const glm::vec3 outward = horizontal_direction(golden_angle * floret) * girth;
@@ -242,7 +243,8 @@ class CoverGenerator {
                         base + (outward + upward * (0.5F * height - 0.55F)) * length};
       const glm::vec3 color = glm::vec3(random_.between(1.9F, 2.9F), 2.2F, 2.3F) * (0.65F + 0.8F * height);
       if (level_ < 2)
-        add_blade({-0.03F * upward, upward * (0.7F * height), midrib.at(0.1F)}, across * 0.006F, 0.4F * color, 3 - level_);
+        add_blade({-0.03F * upward, upward * (0.7F * height), midrib.at(0.1F)}, across * 0.006F, 0.4F * color,
+                  3 - level_);
       add_grid(body_, 2, rows, [&](int column, int row) {
         const auto side = static_cast<float>(column - 1);
         // The rows are closer together at the base, where the outline turns most.
@@ -275,7 +277,8 @@ class CoverGenerator {
     const int stalks = std::array{130, 40, 12}.at(level_);
     const float length = 0.03F * std::sqrt(fraction_of(130, stalks));
     for (int k = 0; k < stalks; ++k) {
-      const glm::vec3 cushion = horizontal_direction(golden_angle * (k % 5)) * (0.085F * std::sqrt(static_cast<float>(k % 5)));
+      const glm::vec3 cushion =
+          horizontal_direction(golden_angle * (k % 5)) * (0.085F * std::sqrt(static_cast<float>(k % 5)));
       const float up = random_.between(0.0F, 1.0F);
       const glm::vec3 outward = random_.horizontal();
       const glm::vec3 axis = glm::normalize(outward + upward * (0.3F + up));

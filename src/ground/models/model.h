@@ -41,7 +41,7 @@ struct Material {
   /// Whether it is foliage, which transmits light and uses the same normals, those of the whole crown, on both sides.
   bool foliage = false;
   bool stone = false;  ///< Whether it is drawn with the ground's rock pattern.
-  bool bark = false;  ///< Whether a finer copy of the color map is laid over it close up, where it would be blurred.
+  bool bark = false;   ///< Whether a finer copy of the color map is laid over it close up, where it would be blurred.
   bool tinted = true;  ///< Whether an instance's color multiplies the material's color.
   bool unlit = false;  ///< Whether its color is drawn without lighting.
 

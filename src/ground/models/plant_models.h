@@ -11,5 +11,8 @@ Model scrub_model(int variant);
 Model acacia_model(int variant);
 Model birch_model(int variant);
 Model kapok_model(int variant);
+Model oak_model(int variant);
+Model pine_model(int variant);
+Model spruce_model(int variant);
 
 }  // namespace stillpoint::engine

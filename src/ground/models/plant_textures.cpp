@@ -152,6 +152,56 @@ Texture palm_frond() {
   return foliage.texture();
 }
 
+/// Paints a pine's long needles, in brushes at the ends of twigs that spread from the middle.
+Texture needle_tufts() {
+  PlantRandom random(8);
+  FoliagePainter foliage;
+  constexpr int tufts = 40;
+  for (int tuft = tufts - 1; tuft >= 0; --tuft) {
+    const glm::vec2 outward(horizontal_direction(golden_angle * tuft));
+    const float reach = 0.37F * std::sqrt(fraction_of(tuft, tufts));
+    const glm::vec2 end = 0.5F + outward * reach + 0.03F * glm::vec2(random.direction());
+    const float light = random.between(0.8F, 1.2F);
+    foliage.paint_leaf(end - 0.16F * outward, 0.2F * outward, 0.004F, 0.55F);
+    for (int k = 0; k < 30; ++k) {
+      const glm::vec2 needle = glm::normalize(glm::vec2(random.horizontal()) + 0.7F * outward);
+      foliage.paint_leaf(end - outward * (0.002F * static_cast<float>(k)), needle * 0.07F, 0.0036F,
+                         light * random.between(0.85F, 1.15F));
+    }
+  }
+  return foliage.texture();
+}
+
+/// Paints an open spray of a spruce, with its stem at the top of the texture. The new growth at the tips is lighter.
+Texture needle_spray() {
+  PlantRandom random(10);
+  FoliagePainter foliage;
+  const auto paint_shoot = [&](const glm::vec2& from, const glm::vec2& axis) {
+    const int needles = static_cast<int>(190.0F * glm::length(axis)) + 4;
+    for (int k = 0; k < needles; ++k) {
+      const float out = fraction_of(k, needles);
+      const glm::vec2 needle = glm::normalize(glm::normalize(axis) + 0.9F * glm::vec2(random.horizontal()));
+      foliage.paint_leaf(from + axis * out, needle * 0.034F, 0.0045F,
+                         (0.78F + 0.45F * out * out) * random.between(0.88F, 1.1F));
+    }
+  };
+  foliage.paint_leaf({0.5F, -0.6F}, {0.0F, 1.5F}, 0.014F, 0.6F);
+  paint_shoot({0.5F, 0.15F}, {0.0F, 0.8F});
+  constexpr int twigs = 17;
+  for (int twig = 0; twig < twigs; ++twig) {
+    const float along = 0.06F + 0.8F * fraction_of(twig, twigs);
+    const float side = twig % 2 == 0 ? 1.0F : -1.0F;
+    const float length = std::min(0.3F + 0.9F * along, 0.8F * (0.98F - along)) * random.between(0.6F, 1.05F);
+    const glm::vec2 axis = glm::normalize(glm::vec2(side, random.between(0.55F, 0.95F))) * length;
+    paint_shoot({0.5F, along}, axis);
+    for (int k = 1; k < 5; ++k) {
+      const glm::vec2 way = k % 2 == 0 ? glm::vec2(side, -0.1F) : glm::vec2(0.1F * side, 1.0F);
+      paint_shoot(glm::vec2(0.5F, along) + axis * fraction_of(k, 6), way * (length * random.between(0.15F, 0.3F)));
+    }
+  }
+  return foliage.texture();
+}
+
 /// Returns value noise from 0 to 1 that tiles a texture with `cells` cells along each axis.
 float tiling_noise(int x, int y, const glm::ivec2& cells) {
   const glm::vec2 at = glm::vec2(glm::ivec2(x, y) * cells) / float{plant_texture_side};
@@ -185,8 +235,8 @@ Texture cactus_skin() {
   });
 }
 
-/// The plates of bark are the cells of a stretched Voronoi diagram, and the furrows are its edges. Each plate is lighter
-/// on one side, as if it stood out.
+/// The plates of bark are the cells of a stretched Voronoi diagram, and the furrows are its edges. Each plate is
+/// lighter on one side, as if it stood out.
 Texture furrowed_bark() {
   constexpr glm::ivec2 cells{26, 7};
   PlantRandom random(9);
@@ -194,7 +244,8 @@ Texture furrowed_bark() {
   for (glm::vec3& plate : plates) plate = 0.5F + 0.48F * random.direction();
   return opaque_texture([&](int x, int y) {
     const glm::vec2 at = glm::vec2(x, y) * glm::vec2(cells) / float{plant_texture_side} +
-                         glm::vec2(0.45F * tiling_noise(x, y, {31, 37}), 0.2F * tiling_noise(x, y, {61, 23})) + glm::vec2(cells);
+                         glm::vec2(0.45F * tiling_noise(x, y, {31, 37}), 0.2F * tiling_noise(x, y, {61, 23})) +
+                         glm::vec2(cells);
     glm::vec3 nearest{9.0F, 0.0F, 0.0F};  // The offset from the nearest plate's center, and its tone.
     float second = 9.0F;
     for (int k = 0; k < 9; ++k) {
@@ -233,8 +284,8 @@ Texture ringed_bark() {
 
 const Texture& plant_texture(PlantTexture texture) {
   static constexpr std::array<Texture (*)(), plant_textures> painters{
-      leaf_cluster, fir_bough,   hanging_twigs, fine_leaves, leaf_whorls,
-      palm_frond,   cactus_skin, furrowed_bark, birch_bark,  ringed_bark};
+      leaf_cluster, fir_bough,    hanging_twigs, fine_leaves,   leaf_whorls, palm_frond,
+      needle_tufts, needle_spray, cactus_skin,   furrowed_bark, birch_bark,  ringed_bark};
   static const std::array<Lazy<Texture>, plant_textures> textures;
   const auto index = static_cast<int>(texture);
   return textures.at(index).get([&] { return std::make_shared<Texture>(painters.at(index)()); });

@@ -13,12 +13,14 @@ enum class PlantTexture : std::uint8_t {
   fine_leaves,
   leaf_whorls,
   palm_frond,
+  needle_tufts,
+  needle_spray,
   cactus_skin,
   furrowed_bark,
   birch_bark,
   ringed_bark
 };
-inline constexpr int plant_textures = 10;
+inline constexpr int plant_textures = 12;
 inline constexpr int plant_texture_side = 256;
 
 /// Returns a texture, which is painted once and then shared. Its alpha has the same bits on every machine.

@@ -22,6 +22,12 @@ Model built_in_model(ScatterKind kind, int variant) {
       return birch_model(variant);
     case ScatterKind::kapok:
       return kapok_model(variant);
+    case ScatterKind::oak:
+      return oak_model(variant);
+    case ScatterKind::pine:
+      return pine_model(variant);
+    case ScatterKind::spruce:
+      return spruce_model(variant);
     default:
       return plant_model(kind, variant);
   }

@@ -32,7 +32,7 @@ std::uint64_t hash_of_models(ScatterKind first, ScatterKind last) {
 // Every compiler must give the same models.
 TEST(ScatterModels, GivesOneGroundToSensors) {
   EXPECT_EQ(hash_of_models(ScatterKind::rock, ScatterKind::bush), 13931042439249237310U);
-  EXPECT_EQ(hash_of_models(ScatterKind::palm, ScatterKind::kapok), 18218196401629296052U);
+  EXPECT_EQ(hash_of_models(ScatterKind::palm, ScatterKind::spruce), 4841402799245178371U);
 }
 
 TEST(ScatterModels, EachLevelOfAPlantIsCheaperAndKeepsItsHeight) {
@@ -89,7 +89,9 @@ TEST(ScatterModels, StayWithinTheRadiusAndTheHeightThatSearchesAssume) {
       }
     }
   }
-  for (const double share : widest) EXPECT_TRUE(share > 0.85 && share < 0.98) << share;
+  for (std::size_t kind = 0; kind < widest.size(); ++kind)
+    EXPECT_TRUE(widest.at(kind) > 0.85 && widest.at(kind) < 0.98)
+        << scatter_kind_names.at(kind) << " " << widest.at(kind);
 }
 
 }  // namespace

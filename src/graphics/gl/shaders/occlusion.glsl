@@ -1,5 +1,5 @@
-// Screen-space ambient occlusion, after McGuire and others, "The Alchemy Screen-Space Ambient Obscurance Algorithm". Its
-// radius is fixed in the picture, so it shades between blades of grass nearby and between crowns farther away.
+// Screen-space ambient occlusion, after McGuire and others, "The Alchemy Screen-Space Ambient Obscurance Algorithm".
+// Its radius is fixed in the picture, so it shades between blades of grass nearby and between crowns farther away.
 
 uniform float occlusion_radius;  // In samples. At 0 there is no occlusion.
 

@@ -103,8 +103,10 @@ void add_beds(float strength, vec3 offset, vec3 up, float height, float footprin
   vec4 thin = textureLod(details, vec3(at * 9.0, beds), level + 3.17) * 2.0 - 1.0;
   vec4 laminae = textureLod(details, vec3(at * 67.0, beds), level + 6.07) * 2.0 - 1.0;
   // A scale that is magnified would be a blur, so it gives way to the finer ones.
-  vec4 sum = (0.8 * thick * vec4(1.0, 1.0, vec2(smoothstep(-3.0, 0.0, level))) +
-              thin * mix(0.35, 0.8, smoothstep(-7.0, -4.0, level)) + laminae * 0.55 * (1.0 - smoothstep(-6.0, -3.0, level))) * strength;
+  vec4 sum =
+      (0.8 * thick * vec4(1.0, 1.0, vec2(smoothstep(-3.0, 0.0, level))) +
+       thin * mix(0.35, 0.8, smoothstep(-7.0, -4.0, level)) + laminae * 0.55 * (1.0 - smoothstep(-6.0, -3.0, level))) *
+      strength;
   albedo *= exp2(sum.x * 1.1 + sum.y * vec3(0.3, 0.06, -0.12));
   normal = perturb_normal(normal, Projection(along, up, offset, footprint), sum.zw);
 }

@@ -105,7 +105,8 @@ vec3 model_radiance(vec3 albedo, vec3 normal, float occlusion, vec3 material, bo
     // Leaves scatter light into the crown, and glow when they are backlit.
     float through = max(-dot(view, sun), 0.0F);
     float direct = clamp(0.3F + 0.55F * facing, 0.08F, 1.0F) + 0.5F * through * through * through;
-    return albedo * (light.sun * direct * mix(light.visibility, occlusion, 0.22F) * (0.75F + 0.25F * occlusion) + ambient * 1.15F);
+    return albedo * (light.sun * direct * mix(light.visibility, occlusion, 0.22F) * (0.75F + 0.25F * occlusion) +
+                     ambient * 1.15F);
   }
   float n_dot_l = max(facing, 0.0F);
   float n_dot_v = clamp(dot(normal, view), 0.02F, 1.0F);

@@ -8,7 +8,7 @@ in vec3 model_color;
 in vec2 model_uv;
 flat in vec2 layer_and_share;
 
-const float last_leaf_layer = 5.0;  // As in `PlantTexture`.
+const float last_leaf_layer = 7.0;  // As in `PlantTexture`.
 const float leaf_cutoff = 0.4;
 
 void main() {
