@@ -38,7 +38,7 @@ class SpruceGenerator {
              level_ == 0 ? 7 : 1, bark_repeats);
     // The boughs that the crown has shaded out stay on as bare sticks.
     for (int k = 0; level_ == 0 && k < 16; ++k) {
-      const glm::vec3 root = upward * glm::mix(0.09F, foot_ + 0.08F, fraction_of(k, 16));
+      const glm::vec3 root = upward * glm::mix(0.17F, foot_ + 0.08F, fraction_of(k, 16));
       const glm::vec3 way = horizontal_direction(golden_angle * k) * random_.between(0.03F, 0.1F);
       add_stem(wood_, {{root, root + 0.5F * way, root + way - 0.02F * upward}, 0.0014F, 0.0004F}, 3, 2, bark_repeats);
     }
