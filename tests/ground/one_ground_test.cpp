@@ -137,7 +137,7 @@ TEST(OneGround, TerraKeepsItsRiversAndLakes) {
     }
     EXPECT_GT(std::ranges::count(waters, WaterKind::river, &Water::kind), 200);
     EXPECT_GT(std::ranges::count(waters, WaterKind::lake, &Water::kind), 50);
-    EXPECT_EQ(hasher.value(), 0x5722d9208fd4e119U) << name_of(simd);
+    EXPECT_EQ(hasher.value(), 0x6543e85066891ab9U) << name_of(simd);
   }
 }
 

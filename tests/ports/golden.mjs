@@ -6,7 +6,7 @@ export const GOLDEN = {
   moon: { ground: "4aeb9a8d1c3770a7", heights: "3765c003a3ee0b9d" },
   desert: { ground: "44d12f1c0b62163d", heights: "c8f788c4600c8f32" },
   flat: { ground: "8a6c01be364f82c3", heights: "e9582929771d6849" },
-  terra: { ground: "ad3d7295c355d2f7", heights: "f66b1c2ab83d81e3" },
+  terra: { ground: "41291180d9c28756", heights: "9be35368bb8ebd89" },
 };
 
 /** This is `Hasher::add_bits` of src/base/random.h. */

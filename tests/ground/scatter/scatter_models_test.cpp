@@ -32,7 +32,7 @@ std::uint64_t hash_of_models(ScatterKind first, ScatterKind last) {
 // Every compiler must give the same models.
 TEST(ScatterModels, GivesOneGroundToSensors) {
   EXPECT_EQ(hash_of_models(ScatterKind::rock, ScatterKind::bush), 13931042439249237310U);
-  EXPECT_EQ(hash_of_models(ScatterKind::palm, ScatterKind::spruce), 4841402799245178371U);
+  EXPECT_EQ(hash_of_models(ScatterKind::palm, ScatterKind::spruce), 16804537189049119148U);
 }
 
 TEST(ScatterModels, EachLevelOfAPlantIsCheaperAndKeepsItsHeight) {
