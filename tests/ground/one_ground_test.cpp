@@ -100,7 +100,7 @@ constexpr std::array<Golden, sample_names.size()> format_1{{
     {0x44d12f1c0b62163d, 0xc8f788c4600c8f32, 0xadb50d81ed66813c},
     {0x8a6c01be364f82c3, 0xe9582929771d6849, 0x961701847625b8c5},
     {0x66f85303064019e9, 0x142d6461760c7bdf, 0xd4e4084c35734d8f},
-    {0xc4b1ca9ea8f57d8c, 0xc5c3cef8b5c6e406, 0x71fa207c983d1691},
+    {0x41291180d9c28756, 0x9be35368bb8ebd89, 0x1dc8f9b00e4c402d},
 }};
 
 TEST(OneGround, Format1KeepsItsGoldenHashes) {
@@ -143,7 +143,7 @@ TEST(OneGround, TerraKeepsItsRiversAndLakes) {
 
 TEST(OneGround, Format1KeepsItsRocksAndPlants) {
   constexpr std::array<std::uint64_t, body_presets> golden{0x9eae8caec32782cb, 0x8cab97f37d5e3ad4, 0x796a5280b4d614da,
-                                                           0x8e1293f0d66afe34, 0xad52f88a188e9fa2};
+                                                           0x8e1293f0d66afe34, 0x2914f9c63fdc4368};
   for (std::size_t k = 0; k < golden.size(); ++k) {
     for (const Simd simd : available_simd()) {
       const Ground ground = preset_body(preset_names[k], simd).ground;

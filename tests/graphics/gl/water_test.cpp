@@ -48,8 +48,13 @@ TEST_P(WaterPictures, ADryBasinShowsItsFloorFromAboveAndFromInside) {
   const World flooded = world_from(bowl(""));
   const World dry = world_from(bowl("{ at = [0, 0], radius = 900, dry = true }"));
   EXPECT_LT(color_at(draw(flooded, {0, 0}, 50, {0, -90, 0}), 48, 32).r, 100);
-  for (const double altitude : {2.0, 80.0})
-    EXPECT_GT(color_at(draw(dry, {0, 0}, altitude, {0, -90, 0}), 48, 32).r, 160) << altitude;
+  for (const double altitude : {2.0, 80.0}) {
+    // Any one pixel may show a crack in the floor's pattern.
+    const Picture picture = draw(dry, {0, 0}, altitude, {0, -90, 0});
+    int red = 0;
+    for (int x = 33; x < 63; ++x) red += color_at(picture, x, 32).r;
+    EXPECT_GT(red / 30, 160) << altitude;
+  }
 }
 
 TEST_P(WaterPictures, LightFadesUnderALake) {

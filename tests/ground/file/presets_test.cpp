@@ -108,10 +108,10 @@ TEST(Seeds, WrittenOutTheyGiveThePresetsGroundUnderAnyNames) {
       EXPECT_EQ(world_from(seeded).ground_hash(), world.ground_hash()) << preset;
 
       // The new names sort in another order, as the terms of sums would then do.
-      char prefix = 'z';
+      int prefix = 99;
       const std::size_t own = preset == "system" ? world.bodies.size() - 1 : 0;
       for (const Layer& layer : world.bodies[own].ground.definition().layers) {
-        const std::string name = prefix-- + std::string("_") + layer.name;
+        const std::string name = "z" + std::to_string(prefix--) + "_" + layer.name;
         for (const std::string before : {"name = \"", "of = \"", "over = \"", "input = \"", "relief = \"", "rain = \""})
           seeded = replaced(seeded, before + layer.name + '"', before + name + '"');
         seeded = replaced(seeded, '"' + layer.name + ".mark", '"' + name + ".mark");
@@ -122,7 +122,7 @@ TEST(Seeds, WrittenOutTheyGiveThePresetsGroundUnderAnyNames) {
         seeded.insert(at, "\nname = 'rule'");
       const World renamed = world_from(seeded);
       EXPECT_EQ(renamed.ground_hash(), world.ground_hash()) << preset;
-      EXPECT_THAT(renamed.bodies[own].ground.definition().layers.front().name, testing::StartsWith("z_"));
+      EXPECT_THAT(renamed.bodies[own].ground.definition().layers.front().name, testing::StartsWith("z99_"));
       EXPECT_EQ(renamed.bodies[own].ground.definition().scatter.back().name, "rule");
     }
   }
