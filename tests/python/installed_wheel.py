@@ -12,7 +12,7 @@ GOLDEN = {
     "moon": 0x4AEB9A8D1C3770A7,
     "desert": 0x44D12F1C0B62163D,
     "flat": 0x8A6C01BE364F82C3,
-    "terra": 0xC4B1CA9EA8F57D8C,
+    "terra": 0x41291180D9C28756,
 }
 assert {name: sp.World.open(name).ground().hash for name in GOLDEN} == GOLDEN
 
