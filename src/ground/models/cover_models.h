@@ -28,8 +28,8 @@ inline bool is_grass(CoverKind kind) { return kind <= CoverKind::bunch_grass; }
 /// Whether a kind follows the slope and ignores the wind.
 inline bool lies_flat(CoverKind kind) { return kind >= CoverKind::lichen; }
 
-/// Returns the model of one tuft, in meters, which is built once and then shared. It is meant to
-/// be tinted with the color of the ground. No ray meets it, so its bits may differ between machines.
+/// Returns the model of one tuft, in meters, which is built once and then shared. It is meant to be tinted with the
+/// color of the ground. No ray meets it, so its bits may differ between machines.
 const std::shared_ptr<const Model>& cover_model(CoverKind kind);
 
 }  // namespace stillpoint::engine

@@ -162,7 +162,7 @@ vec4 sample_radiance(ivec2 at, vec4 cloud, float cloud_start, inout float shade,
       radiance = ground_radiance(albedo * (0.7 + 0.3 * smoothstep(0.05, 0.35, found.shore)), normal, color.a, regolith,
                                  -ray, light);
     }
-    radiance += ice_gloss(normal, -ray, light) * (near_snow * ice_share(albedo, normal, up));
+    if (near_snow > 0.0) radiance += ice_gloss(normal, -ray, light) * (near_snow * ice_share(albedo, normal, up));
     for (int k = 0; k < lamp_count; ++k) radiance += albedo * lamp_irradiance(lamp_at(k), offset, normal, foliage);
     if (found.cover > 0.0)
       radiance = mix(radiance, water_radiance_at(found, offset, footprint, level, albedo, light), found.cover);

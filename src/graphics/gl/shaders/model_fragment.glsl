@@ -75,9 +75,11 @@ void main() {
   base *= texture(color_map, uv);
 #endif
 #if TEXTURED && !CUT_OUT && !SHADOW
-  // The last mipmap is the mean color, so the finer copy fades out with distance by itself.
-  float fine = texture(color_map, uv * vec2(5.0, 9.0)).g / max(textureLod(color_map, uv, 16.0).g, 0.01);
-  base.rgb *= mix(1.0, fine, 0.5 * material_flags.w);
+  if (material_flags.w > 0.0) {
+    // Bark gets a finer copy of its texture. The last mipmap is the mean color, so the copy fades out with distance.
+    float fine = texture(color_map, uv * vec2(5.0, 9.0)).g / max(textureLod(color_map, uv, 16.0).g, 0.01);
+    base.rgb *= mix(1.0, fine, 0.5);
+  }
 #endif
 #if !SHADOW
   vec3 outward = normal.xyz * inversesqrt(dot(normal.xyz, normal.xyz) + 1e-12);
