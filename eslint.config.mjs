@@ -13,7 +13,7 @@ export default [
   { files: ["bindings/js/**/*.js"], languageOptions: { globals: globals.browser } },
   // Playwright runs some of these files' functions in the page.
   {
-    files: ["tests/web/{globe,map}.test.mjs"],
+    files: ["tests/web/{globe,map,map_hosting}.test.mjs"],
     languageOptions: { globals: { document: "readonly", window: "readonly" } },
   },
   {

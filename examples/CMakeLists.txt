@@ -38,4 +38,7 @@ target_link_libraries(props PRIVATE stillpoint::stillpoint)
 if(TARGET stillpoint::net)
   add_executable(treasure treasure.cpp)
   target_link_libraries(treasure PRIVATE stillpoint::net)
+
+  add_executable(prospectors prospectors.cpp)
+  target_link_libraries(prospectors PRIVATE stillpoint::net)
 endif()

@@ -45,7 +45,7 @@ mass = 1
   }
 
   void tick() {
-    sessions.advance();
+    sessions.advance(false);
     sessions.update();
     loop.poll();
   }

@@ -29,8 +29,7 @@ protocol::Pose pose_under(const World& world, const WorldTransform& transform) {
 
 /// Converts a pose from the server to a viewpoint. After joining or traveling, the pose is the eye's; otherwise it is
 /// the feet's.
-Viewpoint viewpoint_at(const World& world, const Event& centered) {
-  protocol::Pose pose = centered.pose;
+Viewpoint viewpoint_at(const World& world, protocol::Pose pose, const Event& centered) {
   check_frame(pose.frame, world.bodies.size());
   const Frame frame{std::max(pose.frame.body, 0), true};
   Motion motion = world.ephemeris().convert(pose.motion, pose.frame, frame);
@@ -51,10 +50,11 @@ class ClientLink : public ServerLink {
 
   Session::Start join() {
     Session::Start start{.world = connection_.join()};
-    start.world.time = connection_.replica().time(net::Clock::now());
+    start.world.time = connection_.replica().shown_time(net::Clock::now());
+    start.world.rules.abilities = connection_.replica().own().abilities.value_or(Abilities{.speed_limit = start.world.rules.abilities.speed_limit, .flying = true});
     viewpoints_ = start.world.viewpoints;
     for (const Event& event : connection_.update()) {
-      if (event.moves_player()) start.viewpoint = viewpoint_at(start.world, event);
+      if (event.moves_player()) start.viewpoint = viewpoint_at(start.world, event.pose, event);
     }
     return start;
   }
@@ -64,14 +64,27 @@ class ClientLink : public ServerLink {
     mirror_.emplace(connection_, world, simulation, true);
   }
 
-  Update exchange(const WorldTransform& transform, double seconds) override {
-    const protocol::Pose pose = pose_under(*world_, transform);
-    connection_.move(pose);
+  Update exchange(const WorldTransform& transform, const ObjectId& walker, double seconds) override {
+    client::Mirror& mirror = mirror_.value();
+    const client::Replica::Own& own = connection_.replica().own();
+    const protocol::Pose pose = mirror.pose_on(own.seat).value_or(pose_under(*world_, transform));
+    connection_.move(pose, own.drives ? std::optional(world_->time) : std::nullopt, mirror.ride_of(walker));
     loop_.poll();
-    Update update;
-    for (const Event& event : connection_.update()) handle_event(event, update);
-    mirror_.value().sync(pose, seconds);
+    const std::vector<Event> events = connection_.update();
+    mirror.sync(pose, seconds, walker);
+    Update update{.vehicle = world_->objects.find(own.seat.carrier) != nullptr ? own.seat.carrier : ObjectId{}, .drives = own.drives};
+    for (const Event& event : events) handle_event(event, update);
     return update;
+  }
+
+  void finish_frame() override { mirror_.value().finish(); }
+
+  void take_seat(const ObjectId& vehicle) override {
+    wanted_seat_ = {connection_.request([&](wire::Request& request) { request.set_drive(text_of(vehicle)); }), vehicle};
+  }
+
+  void alight() override {
+    connection_.request([](wire::Request& request) { request.set_alight(true); });
   }
 
   [[nodiscard]] std::string status() const override {
@@ -149,11 +162,17 @@ class ClientLink : public ServerLink {
     if (event.kind == Event::Kind::connected) update.messages.emplace_back("Connected again");
     if (event.kind == Event::Kind::interrupted) update.messages.push_back("The connection was lost: " + event.text);
     if (event.kind == Event::Kind::ended) update.messages.push_back("Disconnected: " + event.text);
+    // If the driver's seat is taken, a passenger's will do.
+    if (event.kind == Event::Kind::answered && event.request == wanted_seat_.first && event.status == 409) {
+      connection_.request([&](wire::Request& request) { request.set_ride(text_of(wanted_seat_.second)); });
+      return;
+    }
+    if (event.kind == Event::Kind::corrected && !event.text.empty()) update.messages.push_back("Moved back: " + event.text);
     if (event.kind == Event::Kind::answered && event.status != 200) update.messages.push_back(event.text);
     if (event.kind == Event::Kind::answered) handle_answer(event);
     if (!event.moves_player()) return;
     try {
-      update.place = viewpoint_at(*world_, event);
+      update.place = viewpoint_at(*world_, mirror_.value().placement(event), event);
       update.corrected = event.reason == wire::Centered::CORRECTED;
     } catch (const Error& error) {
       connection_.end(error.what());
@@ -168,6 +187,7 @@ class ClientLink : public ServerLink {
   std::vector<std::shared_ptr<Step>> steps_;  ///< Oldest first.
   std::shared_ptr<Step> open_step_;
   std::map<std::uint32_t, std::shared_ptr<Step>> pending_;  ///< The requests that await an answer.
+  std::pair<std::uint32_t, ObjectId> wanted_seat_;  ///< The last request to drive, and its vehicle.
   bool ended_ = false;
 };
 

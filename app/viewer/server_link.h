@@ -14,6 +14,8 @@ class ServerLink {
   struct Update {
     std::optional<Viewpoint> place;  ///< Where the server has moved the eye to, if it has.
     bool corrected = false;          ///< Whether that is a small correction, and not a teleport.
+    ObjectId vehicle{};              ///< Where the player has a seat, if anywhere.
+    bool drives = false;
     std::vector<std::string> messages;
   };
 
@@ -21,7 +23,13 @@ class ServerLink {
   /// Gives the link the world to replicate into. The link must not outlive either argument.
   virtual void attach(World& world, Simulation& simulation) = 0;
   /// Sends the eye's position and brings the world up to date. Call it before each frame's physics.
-  virtual Update exchange(const WorldTransform& transform, double seconds) = 0;
+  virtual Update exchange(const WorldTransform& transform, const ObjectId& walker, double seconds) = 0;
+  /// Call it after each frame's physics.
+  virtual void finish_frame() = 0;
+
+  /// Asks for the driver's seat of a vehicle or, if that is taken, for a passenger's.
+  virtual void take_seat(const ObjectId& vehicle) = 0;
+  virtual void alight() = 0;
   /// Describes the connection, for the status panel.
   [[nodiscard]] virtual std::string status() const = 0;
 

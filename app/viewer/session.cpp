@@ -42,14 +42,22 @@ void Session::mark_teleport() {
 }
 
 void Session::sync_with_server(double seconds) {
-  ServerLink::Update update = server_->exchange(display().transform(), seconds);
+  ServerLink::Update update = server_->exchange(display().transform(), camera_controller().walker(), seconds);
   messages_.insert(messages_.end(), update.messages.begin(), update.messages.end());
   time_rate = 1.0;
-  if (!update.place) return;
-  update.place->fov = fov;
-  if (!update.corrected) return arrive(*update.place);
-  update.place->attitude = camera_controller().status().viewpoint.attitude;
-  camera_controller().go_to(*update.place);
+  drives_ = update.drives;
+  if (update.vehicle && update.vehicle != camera_controller().vehicle()) {
+    pilot_ = Pilot();
+    camera_controller().drive(update.vehicle);
+  }
+  if (update.place) {
+    update.place->fov = fov;
+    if (update.corrected) update.place->attitude = camera_controller().status().viewpoint.attitude;
+    update.corrected ? camera_controller().go_to(*update.place) : arrive(*update.place);
+  }
+  const CameraController::Mode mode = camera_controller().mode();
+  const bool is_off_foot = mode == CameraController::Mode::fly || mode == CameraController::Mode::orbit;
+  if (is_off_foot && !world().rules.abilities.flying) set_mode(CameraController::Mode::walk);
 }
 
 void Session::advance(const CameraInput& steering, double seconds) {
@@ -63,7 +71,12 @@ void Session::advance(const CameraInput& steering, double seconds) {
   if (server_) sync_with_server(seconds);
   const WorldTime until = world().time + world_time(seconds * time_rate);
   camera_controller().steer(steering, seconds);
-  if (vehicle() != nullptr) {
+  if (server_) {
+    if (const Object* const own = vehicle(); own != nullptr && drives_)
+      scene_->simulation.set_control(own->id, pilot_.steer(world(), *own, steering, seconds));
+    scene_->simulation.advance(seconds);
+    server_->finish_frame();
+  } else if (vehicle() != nullptr) {
     advance_driving(steering, seconds);
   } else {
     scene_->simulation.advance(seconds);
@@ -106,6 +119,11 @@ void Session::set_daylight() {
 }
 
 void Session::set_mode(CameraController::Mode mode) {
+  if (server_ && mode != CameraController::Mode::walk && !world().rules.abilities.flying) {
+    messages_.emplace_back("This server lets you walk and drive, but not fly");
+    return;
+  }
+  if (server_ && vehicle() != nullptr) return server_->alight();
   if (camera_controller().set_mode(mode)) mark_teleport();
 }
 

@@ -154,12 +154,13 @@ void Session::undo() {
 void Session::save_work() {
   if (!work_ || !unsaved_for_) return;
   // The user's own figure belongs to this run alone.
-  World kept{.bodies = world().bodies,
-             .objects = world().objects,
-             .models = world().models,
-             .time = world().time,
-             .edits = world().edits,
-             .last_edit = world().last_edit};
+  World kept;
+  kept.bodies = world().bodies;
+  kept.objects = world().objects;
+  kept.models = world().models;
+  kept.time = world().time;
+  kept.edits = world().edits;
+  kept.last_edit = world().last_edit;
   if (const ObjectId walker = camera_controller().walker(); kept.objects.find(walker) != nullptr)
     kept.objects.remove(walker);
   const std::string path = work_->save(kept);

@@ -16,7 +16,8 @@ constexpr std::chrono::milliseconds fast_time_budget(40);
 /// Time that runs faster than this drops to real time when the craft comes off its rails.
 constexpr double max_stepped_rate = 10.0;
 
-bool is_drivable(const Object& object) { return object.vehicle && object.mobility == Mobility::dynamic; }
+/// A client's copy of a server's vehicle is kinematic.
+bool is_drivable(const Object& object, bool online) { return object.vehicle && (online || object.mobility == Mobility::dynamic); }
 
 }  // namespace
 
@@ -25,14 +26,15 @@ const Object* Session::vehicle() const { return world().objects.find(scene_->cam
 std::vector<const Object*> Session::vehicles() const {
   std::vector<const Object*> found;
   for (const auto& [id, object] : world().objects.all()) {
-    if (is_drivable(object)) found.push_back(&object);
+    if (is_drivable(object, server_ != nullptr)) found.push_back(&object);
   }
   return found;
 }
 
 void Session::drive(const Object& vehicle) {
-  if (!is_drivable(vehicle))
+  if (!is_drivable(vehicle, server_ != nullptr))
     throw_error("'{}' is no vehicle: give it a mass, and wheels, wings or engines", vehicle.name);
+  if (server_) return server_->take_seat(vehicle.id);
   const std::optional<Eye> eye = display().transform().eye_in(world().ephemeris(), vehicle.frame);
   const bool is_far = !eye || glm::distance(eye->position - Position{}, vehicle.motion.position - Position{}) > 300.0;
   pilot_ = Pilot(vehicle.control);
@@ -46,10 +48,11 @@ void Session::drive(const Object& vehicle) {
 
 bool Session::has_picked_vehicle() const {
   const Object* const object = picked_ ? world().objects.find(picked_->hit.object) : nullptr;
-  return object != nullptr && is_drivable(*object);
+  return object != nullptr && is_drivable(*object, server_ != nullptr);
 }
 
 void Session::toggle_driving() {
+  if (vehicle() != nullptr && server_) return server_->alight();
   if (vehicle() != nullptr) {
     const Object& left = *vehicle();
     const bool is_down = left.frame.spinning &&
@@ -61,7 +64,6 @@ void Session::toggle_driving() {
     }
     return set_mode(is_down ? CameraController::Mode::walk : CameraController::Mode::fly);
   }
-  if (server_) throw Error("only the vehicles of a world file can be driven, and not a server's");
   if (const std::optional<Pick>& pick = picked_; pick && has_picked_vehicle()) {
     drive(world().objects.at(pick->hit.object));
     return picked_.reset();
@@ -78,6 +80,7 @@ void Session::toggle_driving() {
 void Session::right_vehicle() {
   const Object* const own = vehicle();
   if (own == nullptr) throw Error("get into a vehicle first");
+  if (server_) throw Error("only the server's game can set a vehicle upright");
   if (!own->frame.spinning || world().bodies[own->frame.body].altitude(own->motion.position) > 100.0)
     throw Error("the vehicle is too high to be set down");
   scene_->simulation.place(own->id, own->frame, righted(world(), *own));

@@ -16,7 +16,8 @@ endforeach()
 stillpoint_plain_flags(stillpoint_python)
 target_include_directories(stillpoint_python PRIVATE .)
 target_compile_definitions(stillpoint_python PRIVATE STILLPOINT_STATIC STILLPOINT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(stillpoint_python PRIVATE stillpoint_api_ground stillpoint_api_world stillpoint_api_client)
+target_link_libraries(stillpoint_python PRIVATE stillpoint_api_ground stillpoint_api_world stillpoint_api_client
+  stillpoint_api_server)
 set_target_properties(stillpoint_python PROPERTIES OUTPUT_NAME _core UNITY_BUILD ${STILLPOINT_UNITY}
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/python/stillpoint)
 if(UNIX AND NOT APPLE)

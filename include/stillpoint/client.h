@@ -1,6 +1,7 @@
 #pragma once
 
 #include "stillpoint/world.h"
+#include "stillpoint/abilities.h"
 
 // The game client. To use it, link the library stillpoint-net. See "A client and a server" in docs/library.md.
 namespace stillpoint {
@@ -23,7 +24,7 @@ struct ClientEvent {
     interrupted,  ///< The connection was lost. The client reconnects, and the player can move in the meantime.
     ended,        ///< The connection has ended, and the client will not reconnect.
     placed,       ///< The server has positioned the player: on joining, after `go_to`, or because the game moved it.
-    corrected,    ///< The server has moved the player back, because the player was underground or too fast.
+    corrected,    ///< The server has moved the player back, for the reason in `text`.
     answered,     ///< A request has finished. See `request` and `status`.
     message,      ///< The server's game has sent the bytes in `text`.
   };
@@ -41,6 +42,9 @@ struct ClientEvent {
   /// What that brush moved, as in `Stroke`.
   std::vector<double> removed{};
   std::vector<double> added{};
+  /// For a batch that has succeeded, the object and the edit of each of its changes, one of which is the default.
+  std::vector<ObjectId> objects{};
+  std::vector<EditId> edits{};
 };
 
 /// Joins a server's world as a player, and keeps a local replica of that world. Use it from one thread at a time. It
@@ -57,8 +61,8 @@ class STILLPOINT_CLASS Client {
   STILLPOINT_API Client(Client&& other) noexcept;
   STILLPOINT_API Client& operator=(Client&& other) noexcept;
 
-  /// Returns the replica, which has the server's ground and clock, and the objects near the player. Moving objects are
-  /// kinematic in it. A ground query is either exact, or throws `Pending` until the edits and the elevation data that
+  /// Returns the replica, which has the server's ground and clock, and the objects near the player. It shows them
+  /// all at one instant, a little in the past. Moving objects are kinematic in it, but for a vehicle that the player drives. A ground query is either exact, or throws `Pending` until the edits and the elevation data that
   /// it needs have arrived.
   ///
   /// Changes that you make directly to the replica are never sent to the server, except for the player's own motion. To
@@ -70,6 +74,10 @@ class STILLPOINT_CLASS Client {
   /// Returns the player's object, which has the same id in the replica, on the server and on every other client. Move
   /// it with the replica's `set_control` or `set_motion`.
   [[nodiscard]] STILLPOINT_API ObjectId self() const;
+  /// Returns the object in which the player has a seat, or the default id.
+  [[nodiscard]] STILLPOINT_API ObjectId vehicle() const;
+  /// Returns how the server lets the player move.
+  [[nodiscard]] STILLPOINT_API Abilities abilities() const;
   /// Returns false while the client is reconnecting, and after the connection has ended.
   [[nodiscard]] STILLPOINT_API bool is_connected() const;
 
@@ -103,6 +111,22 @@ class STILLPOINT_CLASS Client {
   STILLPOINT_API RequestId clear(const Clearing& clearing);
   /// Asks the server to revert an edit.
   STILLPOINT_API RequestId undo(EditId edit);
+
+  /// Makes the requests from `add` to `undo` join a batch, and return 0, until `end_batch`. That sends them as one
+  /// request, which succeeds or fails as a whole. `cancel_batch` drops them instead.
+  STILLPOINT_API void begin_batch();
+  STILLPOINT_API RequestId end_batch();
+  STILLPOINT_API void cancel_batch();
+
+  /// Asks for the driver's seat of a vehicle. Once `vehicle` returns it, steer it with the replica's `set_control`.
+  STILLPOINT_API RequestId drive(ObjectId vehicle);
+  /// Asks for a passenger's seat.
+  STILLPOINT_API RequestId ride(ObjectId vehicle);
+  /// Asks to leave the seat.
+  STILLPOINT_API RequestId alight();
+  /// Asks to join the vehicle that the player drives to an object that is within a meter of it, or to part them again.
+  STILLPOINT_API RequestId dock(ObjectId other);
+  STILLPOINT_API RequestId undock(ObjectId other);
 
   /// Sends a message to the server's game. The message is dropped if the client is not connected. Throws `Error` if the
   /// encoded message exceeds 1 MiB.

@@ -154,6 +154,9 @@ struct Object {  // NOLINT(clang-analyzer-optin.performance.Padding): initialize
   double torque = 0.0;
 
   std::vector<Light> lights{};  ///< An object can have 16.
+
+  /// Any bytes, up to 1 MiB, that are saved with the object. Unlike `data`, they never leave a server.
+  std::string secret{};
 };
 
 /// Says whether a walker is off the ground, standing on a surface, sliding down one that is too steep, or swimming.

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "stillpoint/world.h"
+#include "stillpoint/abilities.h"
+#include "stillpoint/game.h"
 
 // The game server. To use it, link the library stillpoint-net. See "A client and a server" in docs/library.md.
 namespace stillpoint {
@@ -21,22 +23,10 @@ struct ServerOptions {
   bool no_tls = false;
 };
 
-/// Reports that a player has joined, left, or sent a message to the game.
-struct PlayerEvent {
-  enum class Kind : std::uint8_t { joined, left, message };
-
-  Kind kind = Kind::joined;
-  ObjectId player{};    ///< The player's object. A name gets the same id each time that it joins.
-  std::string name{};   ///< The player's name.
-  std::string bytes{};  ///< For a `message`, the bytes that the client passed to `Client::send`.
-};
-
-/// The events since the previous tick.
-struct Tick {
-  double seconds = 0.0;  ///< The duration of the tick.
-  std::vector<PlayerEvent> events{};
-  std::vector<ContactEvent> contacts{};
-};
+/// These do what `stillpoint token add` and `stillpoint token revoke` do to a saved world, even while it is being
+/// served. `add_token` creates the file if there is none, and returns the token, which is not stored.
+[[nodiscard]] STILLPOINT_API std::string add_token(const std::string& database, const std::string& name, bool admin = false);
+STILLPOINT_API void revoke_token(const std::string& database, const std::string& name);
 
 /// Runs the same server as `stillpoint serve`, with a callback for the application's game logic.
 class STILLPOINT_CLASS Server {
@@ -59,12 +49,37 @@ class STILLPOINT_CLASS Server {
   /// physics. If it throws, the server shuts down cleanly and `run` rethrows the exception.
   STILLPOINT_API void run(const std::function<void(const Tick&)>& on_tick = {});
 
+  /// These two let the game decide on each request and on each move. Call them before `run`. The callbacks run on the
+  /// thread of `run`, may use the world, and may throw as `on_tick` may. The changes of a batch come one by one, and
+  /// the world has each before the next is asked about.
+  STILLPOINT_API void on_request(std::function<void(Request&)> decide);
+  STILLPOINT_API void on_move(std::function<void(PlayerMove&)> decide);
+
   /// Makes `run` return. You may call this from any thread, or from a signal handler.
   STILLPOINT_API void stop();
   /// Sends a message of up to 1 MiB to a player. It is dropped if the player is not connected. This is thread-safe.
   STILLPOINT_API void send(ObjectId player, std::string_view bytes);
   /// Sends a message to every player within `radius` meters of a position. This is thread-safe.
   STILLPOINT_API void send_near(const Position& center, double radius, std::string_view bytes, Frame frame = {});
+
+  // The remaining functions are thread-safe too. Those for a player throw `NotFound` unless it is connected.
+
+  /// Adds a velocity to a player's, on the axes of its frame, as a blast or a blow does.
+  STILLPOINT_API void push(ObjectId player, const Vec3& velocity);
+  [[nodiscard]] STILLPOINT_API Abilities abilities(ObjectId player) const;
+  /// Replaces the abilities that the world file gives a player, until it leaves.
+  STILLPOINT_API void set_abilities(ObjectId player, const Abilities& abilities);
+  /// Returns the player who drives a vehicle, or the default id.
+  [[nodiscard]] STILLPOINT_API ObjectId driver(ObjectId vehicle) const;
+  /// Returns the object in which a player has a seat, or on which it rides, or the default id.
+  [[nodiscard]] STILLPOINT_API ObjectId carrier(ObjectId player) const;
+
+  /// Puts an account in a team, or in none for an empty name. This is saved, and overrides the world file.
+  STILLPOINT_API void set_team(std::string_view account, std::string_view team);
+  /// Returns the name of an account's team, which is empty if it has none.
+  [[nodiscard]] STILLPOINT_API std::string team(std::string_view account) const;
+  /// Gives an object to an account, to a team as `team/NAME`, or to no one.
+  STILLPOINT_API void set_owner(ObjectId id, std::string_view owner);
 
  private:
   struct State;

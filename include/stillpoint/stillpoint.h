@@ -475,6 +475,9 @@ typedef struct stillpoint_object {
   size_t part_count, wheel_count, wing_count, engine_count;
   const struct stillpoint_light* lights;
   size_t light_count;
+
+  const void* secret; /* Like `data`, but it never leaves a server. */
+  size_t secret_length;
 } stillpoint_object;
 STILLPOINT_API stillpoint_status stillpoint_object_init(stillpoint_object* object, size_t size);
 
@@ -505,6 +508,8 @@ STILLPOINT_API stillpoint_status stillpoint_get_state(const stillpoint_world* wo
 /* Replaces an object's data, which may be up to 1 MiB. */
 STILLPOINT_API stillpoint_status stillpoint_set_data(stillpoint_world* world, stillpoint_id id, const void* data,
                                                      size_t length);
+STILLPOINT_API stillpoint_status stillpoint_set_secret(stillpoint_world* world, stillpoint_id id, const void* secret,
+                                                       size_t length);
 /* Finds the oldest object that has this name. */
 STILLPOINT_API stillpoint_status stillpoint_find_object(const stillpoint_world* world, const char* name,
                                                         stillpoint_id* id);

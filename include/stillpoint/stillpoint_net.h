@@ -45,7 +45,20 @@ typedef struct stillpoint_client_event {
   const double* removed; /* What a stroke moved, as in stillpoint_stroke. They are valid only during the callback. */
   const double* added;
   size_t material_count;
+  const stillpoint_id* objects; /* The object and the edit of each change of a batch that has succeeded. */
+  const uint64_t* edits;
+  size_t change_count;
 } stillpoint_client_event;
+
+/* How a server lets a player move. */
+typedef struct stillpoint_abilities {
+  size_t size;
+  bool flying;
+  bool no_clip;
+  double speed_limit; /* Zero stands for the default, which grows with the height. */
+  double jump_speed;
+  double jetpack;
+} stillpoint_abilities;
 
 /* Connects to a server, and blocks until the player has joined. `options` may be null. Returns STILLPOINT_BAD_INPUT
  * if the server rejects the client, and STILLPOINT_FAILED if the server cannot be reached. */
@@ -57,6 +70,9 @@ STILLPOINT_API void stillpoint_client_close(stillpoint_client* client);
 STILLPOINT_API stillpoint_status stillpoint_client_world(const stillpoint_client* client, stillpoint_world** world);
 /* Gets the id of the player's object. */
 STILLPOINT_API stillpoint_status stillpoint_client_self(const stillpoint_client* client, stillpoint_id* id);
+/* Gets the object in which the player has a seat, which is all zeros if there is none. */
+STILLPOINT_API stillpoint_status stillpoint_client_vehicle(const stillpoint_client* client, stillpoint_id* id);
+STILLPOINT_API stillpoint_status stillpoint_client_abilities(const stillpoint_client* client, stillpoint_abilities* abilities);
 STILLPOINT_API stillpoint_status stillpoint_client_is_connected(const stillpoint_client* client, bool* connected);
 
 /* Exchanges messages with the server, advances the replica by `seconds`, and reports each event to a callback. Call
@@ -86,6 +102,16 @@ STILLPOINT_API stillpoint_status stillpoint_client_add_clearing(stillpoint_clien
                                                                 const stillpoint_clearing* clearing, uint32_t* request);
 STILLPOINT_API stillpoint_status stillpoint_client_undo_edit(stillpoint_client* client, uint64_t edit,
                                                              uint32_t* request);
+STILLPOINT_API stillpoint_status stillpoint_client_drive(stillpoint_client* client, stillpoint_id vehicle, uint32_t* request);
+STILLPOINT_API stillpoint_status stillpoint_client_ride(stillpoint_client* client, stillpoint_id vehicle, uint32_t* request);
+STILLPOINT_API stillpoint_status stillpoint_client_dock(stillpoint_client* client, stillpoint_id other, uint32_t* request);
+STILLPOINT_API stillpoint_status stillpoint_client_undock(stillpoint_client* client, stillpoint_id other, uint32_t* request);
+STILLPOINT_API stillpoint_status stillpoint_client_alight(stillpoint_client* client, uint32_t* request);
+
+/* Between the first two of these, changes of objects and edits join one request, which succeeds or fails as a whole. */
+STILLPOINT_API stillpoint_status stillpoint_client_begin_batch(stillpoint_client* client);
+STILLPOINT_API stillpoint_status stillpoint_client_end_batch(stillpoint_client* client, uint32_t* request);
+STILLPOINT_API stillpoint_status stillpoint_client_cancel_batch(stillpoint_client* client);
 
 /* Sends a message to the server's game. The message is dropped if the client is not connected. */
 STILLPOINT_API stillpoint_status stillpoint_client_send(stillpoint_client* client, const void* bytes, size_t length);

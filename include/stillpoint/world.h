@@ -178,6 +178,8 @@ class STILLPOINT_CLASS World {
   [[nodiscard]] STILLPOINT_API ObjectState state(ObjectId id) const;
   /// Replaces an object's `data`, which may be up to 1 MiB.
   STILLPOINT_API void set_data(ObjectId id, std::string_view data);
+  /// Does the same for its `secret`.
+  STILLPOINT_API void set_secret(ObjectId id, std::string_view secret);
   /// Returns the ids of all objects, oldest first.
   [[nodiscard]] STILLPOINT_API std::vector<ObjectId> objects() const;
   /// Returns the oldest object that has this name. The search takes linear time.

@@ -11,19 +11,17 @@ endif()
 
 stillpoint_module(client FOLDERS client USES protocol)
 stillpoint_module(storage FOLDERS storage USES protocol)
-# The Python package needs no server.
-if(NOT STILLPOINT_NET)
-  return()
-endif()
 
 stillpoint_module(server
-  FOLDERS server server/assets server/commands server/http server/persistence server/replication server/sessions
+  FOLDERS server server/assets server/budget server/commands server/http server/movement server/persistence
+    server/replication server/sessions
   USES exports graphics protocol storage)
 stillpoint_find_leaflet(leaflet_files)
-stillpoint_embed(stillpoint_server server/map/index.html server/map/map.css server/map/map.js ${leaflet_files})
+stillpoint_embed(stillpoint_server server/map/index.html server/map/map.css server/map/api.js server/map/chart.js
+  server/map/map.js server/map/panel.js server/map/tiles.js ${leaflet_files})
 set_source_files_properties(server/http/map_page.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-Wno-overlength-strings>)
 
-if(STILLPOINT_CLUSTER)
-  stillpoint_module(cluster FOLDERS cluster USES server NEEDS nats)
+if(STILLPOINT_NET AND STILLPOINT_CLUSTER)
+  stillpoint_module(cluster FOLDERS cluster USES server NEEDS json nats)
   stillpoint_protobuf(stillpoint_cluster cluster/cluster.proto protocol/stillpoint.proto)
 endif()

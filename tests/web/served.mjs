@@ -37,22 +37,42 @@ export class Served {
   token = "";
   #endings = [];
 
-  static async start(test, world, { withToken = false, allowOrigin = "" } = {}) {
+  /** Makes one that has only its folder so far. */
+  static async prepare(test) {
     const served = new Served();
     test.after(() => served.#end());
-    const folder = await mkdtemp(join(tmpdir(), "stillpoint-web-"));
-    served.atEnd(() => rm(folder, { recursive: true }));
-    const db = join(folder, "w.db");
-    if (withToken) {
-      served.token = (await run(program, ["token", "add", "ada", "--db", db, "--role", "admin"])).stdout.trim();
-    }
-    const origins = allowOrigin ? ["--allow-origin", allowOrigin] : [];
-    const server = served.launch("serve", world, "--listen", "127.0.0.1:0", "--db", db, ...origins);
-    served.url = await until("the server listens", () => {
+    served.folder = await mkdtemp(join(tmpdir(), "stillpoint-web-"));
+    served.atEnd(() => rm(served.folder, { recursive: true }));
+    served.store = ["--db", join(served.folder, "w.db")];
+    return served;
+  }
+
+  static async start(test, world, { withToken = false, allowOrigin = "" } = {}) {
+    const served = await Served.prepare(test);
+    if (withToken) await served.addToken();
+    await served.serve(world, ...(allowOrigin ? ["--allow-origin", allowOrigin] : []));
+    return served;
+  }
+
+  async addToken() {
+    this.token = (await run(program, ["token", "add", "ada", ...this.store, "--role", "admin"])).stdout.trim();
+  }
+
+  /** Starts a server, which becomes the one of `url` and `process`. */
+  async serve(world, ...flags) {
+    const listen = flags.includes("--listen") ? [] : ["--listen", "127.0.0.1:0"];
+    const server = (this.process = this.launch("serve", world, ...listen, ...this.store, ...flags));
+    this.url = await until("the server listens", () => {
       assert(server.running, `the server ended: ${server.output}`);
       return /listening on (\S+)\n/.exec(server.output)?.[1];
     });
-    return served;
+    return server;
+  }
+
+  async post(path, body) {
+    const headers = this.token ? { Authorization: `Bearer ${this.token}` } : {};
+    const response = await fetch(`${this.url}/api/v1/${path}`, { method: "POST", headers, body: JSON.stringify(body) });
+    assert(response.ok, await response.text());
   }
 
   /** Has `ending` called at the test's end, before those that were given earlier. */
@@ -62,16 +82,22 @@ export class Served {
 
   /** Starts the program in the background. */
   launch(...words) {
-    const child = spawn(program, words, { stdio: ["ignore", "pipe", "pipe"] });
+    return this.launchOther(program, ...words);
+  }
+
+  launchOther(command, ...words) {
+    const child = spawn(command, words, { stdio: ["ignore", "pipe", "pipe"] });
     const state = { running: true, output: "" };
     for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (state.output += text));
     const closed = once(child, "close")
       .catch((error) => (state.output += error.message))
       .finally(() => (state.running = false));
-    this.atEnd(() => {
+    state.signal = (name) => child.kill(name);
+    state.kill = () => {
       child.kill("SIGKILL");
       return closed;
-    });
+    };
+    this.atEnd(state.kill);
     return state;
   }
 

@@ -110,5 +110,6 @@ void define(nb::module_& module, const char* name, Result (*function)(Parameters
 void define_world(nb::module_& module);
 void define_site(nb::module_& module, nb::class_<World>& world);
 void define_client(nb::module_& module);
+void define_server(nb::module_& module);
 
 }  // namespace stillpoint::python

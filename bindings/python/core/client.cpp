@@ -90,6 +90,16 @@ void define_client(nb::module_& module) {
   forward_to<RequestId, Brush>(client, "brush", &Client::brush, "brush");
   forward_to<RequestId, Clearing>(client, "clear", &Client::clear, "clearing");
   forward_to<RequestId, EditId>(client, "undo", &Client::undo, "edit");
+  forward_to<ObjectId>(client, "vehicle", &Client::vehicle);
+  forward_to<Abilities>(client, "abilities", &Client::abilities);
+  forward_to<void>(client, "begin_batch", &Client::begin_batch);
+  forward_to<RequestId>(client, "end_batch", &Client::end_batch);
+  forward_to<void>(client, "cancel_batch", &Client::cancel_batch);
+  forward_to<RequestId, ObjectId>(client, "drive", &Client::drive, "vehicle");
+  forward_to<RequestId, ObjectId>(client, "ride", &Client::ride, "vehicle");
+  forward_to<RequestId>(client, "alight", &Client::alight);
+  forward_to<RequestId, ObjectId>(client, "dock", &Client::dock, "other");
+  forward_to<RequestId, ObjectId>(client, "undock", &Client::undock, "other");
   forward_to<void, std::string>(client, "send", &Client::send, "data");
   forward_to<std::optional<Bytes>, std::string, std::string>(
       client, "model_file",

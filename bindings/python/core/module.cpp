@@ -61,4 +61,5 @@ NB_MODULE(_core, module) {
   define(module, "encode_png", encode_png, "rgb", "width", "height");
   define_world(module);
   define_client(module);
+  define_server(module);
 }

@@ -5,6 +5,7 @@
 #include "stillpoint/client.h"
 #include "stillpoint/scatter_model.h"
 #include "stillpoint/tile_stream.h"
+#include "stillpoint/server.h"
 
 // Describes the library's value types for convert.h. To give Python a new field of a struct, list it here and in the
 // struct's class in the package.
@@ -34,6 +35,11 @@ template <> struct Numbers<EastNorth> : NumbersOf<double, 2> {};
 
 /// The name of the package's class for an enum or a struct. A struct without one becomes a dict.
 template <class T> inline constexpr const char* python_class = nullptr;
+template <> inline constexpr const char* python_class<Abilities> = "Abilities";
+template <> inline constexpr const char* python_class<PlayerEvent> = "PlayerEvent";
+template <> inline constexpr const char* python_class<PlayerEvent::Kind> = "PlayerEventKind";
+template <> inline constexpr const char* python_class<PlayerMove> = "PlayerMove";
+template <> inline constexpr const char* python_class<Request::Kind> = "RequestKind";
 template <> inline constexpr const char* python_class<Above> = "Above";
 template <> inline constexpr const char* python_class<BodyInfo> = "Body";
 template <> inline constexpr const char* python_class<ClientEvent> = "ClientEvent";
@@ -127,7 +133,7 @@ RECORD(Object, F(motion), F(mobility), F(mass), F(form), F(radius), F(height), F
        F(rolling_resistance), F(max_slope), F(step_height), F(acceleration), F(tag), F(name), BYTES(data), F(model),
        F(scale), F(model_origin), F(color), F(owner), F(player), F(points), F(triangles), F(parts), F(center_of_mass),
        F(drag), F(layer), F(collides_with), F(trigger), F(parent), F(interior), F(gravity), F(jetpack), F(wheels),
-       F(wings), F(engines), F(fuel), F(torque), F(lights));
+       F(wings), F(engines), F(fuel), F(torque), F(lights), BYTES(secret));
 RECORD(ObjectState, F(motion), F(footing), F(asleep), F(on_rails), F(parent), F(mass), F(fuel), F(submerged));
 RECORD(Control, F(velocity), F(turn), F(jump), F(jet), F(throttle), F(brake), F(steer), F(pitch), F(roll));
 RECORD(Force, F(linear), F(offset), F(torque));
@@ -179,7 +185,14 @@ RECORD(Tile, F(slot), F(column), F(row), F(terrain));
 
 RECORD(ClientOptions, F(token), F(name), F(authorities), F(cache), F(flies));
 RECORD(ClientEvent, F(kind), Field<T, std::string>("data", &T::text, true), F(request), F(status), F(object), F(edit),
-       F(removed), F(added));
+       F(removed), F(added), F(objects), F(edits));
+RECORD(Abilities, F(speed_limit), F(jump_speed), F(jetpack), F(flying), F(no_clip));
+RECORD(ServerOptions, F(database), F(listen), F(public_url), F(allowed_origins), F(certificate), F(key), F(accept_new_ground), F(bandwidth), F(no_tls));
+RECORD(Request, F(kind), F(account), F(admin), F(player), F(target), F(object), F(flatten), F(brush), F(clearing), F(edit), F(motion), F(refusal));
+RECORD(RequestResult, F(request), F(status), F(object), F(stroke));
+RECORD(PlayerMove, F(player), Field<T, Motion>("start", &T::from), F(to), F(carrier), F(refusal));
+RECORD(PlayerEvent, F(kind), F(player), F(name), Field<T, std::string>("data", &T::bytes, true), F(height), F(object), F(water));
+RECORD(Tick, F(seconds), F(events), F(contacts), F(results));
 
 #undef RECORD
 #undef F

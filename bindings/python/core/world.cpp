@@ -141,6 +141,7 @@ void define_objects(nb::class_<World>& world) {
   define(world, "object", &World::object, "id");
   define(world, "state", &World::state, "id");
   define(world, "set_data", &World::set_data, "id", "data");
+  define(world, "set_secret", &World::set_secret, "id", "secret");
   define(world, "objects", &World::objects);
   define(world, "find_object", &World::find_object, "name");
   define(world, "nearest", &World::nearest, "center", "count", "radius", "frame");

@@ -10,7 +10,7 @@ a quaternion is x, y, z, w.
 """
 
 from . import _core
-from ._client import Client, ClientEvent
+from ._client import Batch, Client, ClientEvent
 from ._content import Material, ScatterRule
 from ._edits import Edit, Stroke
 from ._enums import (
@@ -22,6 +22,8 @@ from ._enums import (
     JointKind,
     Medium,
     Mobility,
+    PlayerEventKind,
+    RequestKind,
     Rocks,
     ScatterKind,
     SurfaceType,
@@ -29,6 +31,7 @@ from ._enums import (
     What,
 )
 from ._errors import NotFoundError, PendingError
+from ._game import Abilities, PlayerEvent, PlayerMove, Request, RequestResult, Tick
 from ._ground import Body, Ground
 from ._models import CollisionMesh, ModelPart, ScatterModel, scatter_model
 from ._objects import Contact, Frame, Motion, Neighbor, Object, ObjectId, ObjectState
@@ -49,6 +52,7 @@ from ._results import (
     WorldHits,
 )
 from ._sensors import Lidar, Pinhole, camera_pose, pose_at
+from ._server import Server, add_token, revoke_token
 from ._site import Site
 from ._terrain import Hull, SiteMap, Tile, TileStream
 from ._world import World
@@ -56,7 +60,9 @@ from ._world import World
 __version__: str = _core.version
 
 __all__ = [
+    "Abilities",
     "Above",
+    "Batch",
     "Body",
     "Boulders",
     "Client",
@@ -98,18 +104,26 @@ __all__ = [
     "PendingError",
     "Picture",
     "Pinhole",
+    "PlayerEvent",
+    "PlayerEventKind",
+    "PlayerMove",
     "Reach",
+    "Request",
+    "RequestKind",
+    "RequestResult",
     "Rocks",
     "Scan",
     "Scatter",
     "ScatterKind",
     "ScatterModel",
     "ScatterRule",
+    "Server",
     "Site",
     "SiteMap",
     "Stroke",
     "Surface",
     "SurfaceType",
+    "Tick",
     "Tile",
     "TileStream",
     "Water",
@@ -120,8 +134,10 @@ __all__ = [
     "Wing",
     "World",
     "WorldHits",
+    "add_token",
     "camera_pose",
     "pose_at",
+    "revoke_token",
     "scatter_model",
 ]
 

@@ -1,13 +1,19 @@
 """Joins a server's world."""
 
 import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
 
 from . import _core
 from ._arrays import ArrayLike, FilePath, Floats, path_bytes
 from ._edits import brush_fields, clearing_fields, flatten_fields
 from ._enums import ClientEventKind, SurfaceType
+from ._game import Abilities
 from ._objects import Contact, Motion, Object, ObjectId
 from ._world import World
 
@@ -24,6 +30,7 @@ class ClientEvent:
         object: The object that `add` created.
         edit: The edit that `flatten`, `brush` or `clear` created.
         removed: The cubic meters that the brush dug, for each of `Ground.materials`. `added` is what it heaped.
+        objects: For a batch that has succeeded, the object of each change. `edits` has its edit, or zero.
     """
 
     kind: ClientEventKind
@@ -34,11 +41,20 @@ class ClientEvent:
     edit: int
     removed: Floats = field(compare=False)
     added: Floats = field(compare=False)
+    objects: list[ObjectId | None] = field(compare=False)
+    edits: NDArray[np.uint64] = field(compare=False)
 
     @property
     def text(self) -> str:
         """The `data` as text."""
         return self.data.decode(errors="replace")
+
+
+@dataclass
+class Batch:
+    """What `Client.batch` gives. Once its block has ended, `request` is the number of the batch's request."""
+
+    request: int = 0
 
 
 class Client:
@@ -104,6 +120,16 @@ class Client:
     def player(self) -> ObjectId:
         """The player's object. Move it with the replica's `set_control` or `set_motion`."""
         return self._core.player()
+
+    @property
+    def vehicle(self) -> ObjectId | None:
+        """The object in which the player has a seat."""
+        return self._core.vehicle()
+
+    @property
+    def abilities(self) -> Abilities:
+        """How the server lets the player move."""
+        return self._core.abilities()
 
     @property
     def connected(self) -> bool:
@@ -182,6 +208,41 @@ class Client:
     def undo(self, edit: int) -> int:
         """Asks the server to revert an edit."""
         return self._core.undo(edit)
+
+    @contextmanager
+    def batch(self) -> Iterator[Batch]:
+        """Makes the changes in a `with` block one request, which succeeds or fails as a whole.
+
+        Nothing is sent if the block raises an exception.
+        """
+        batch = Batch()
+        self._core.begin_batch()
+        try:
+            yield batch
+        except BaseException:
+            self._core.cancel_batch()
+            raise
+        batch.request = self._core.end_batch()
+
+    def drive(self, vehicle: ObjectId) -> int:
+        """Asks for the driver's seat. Once it is the client's `vehicle`, steer it with the replica's `set_control`."""
+        return self._core.drive(vehicle)
+
+    def ride(self, vehicle: ObjectId) -> int:
+        """Asks for a passenger's seat."""
+        return self._core.ride(vehicle)
+
+    def alight(self) -> int:
+        """Asks to leave the seat."""
+        return self._core.alight()
+
+    def dock(self, other: ObjectId) -> int:
+        """Asks to join the vehicle that the player drives to an object that is within a meter of it."""
+        return self._core.dock(other)
+
+    def undock(self, other: ObjectId) -> int:
+        """Asks to part the vehicle that the player drives from an object."""
+        return self._core.undock(other)
 
     def send(self, data: bytes) -> None:
         """Sends up to 1 MiB to the server's game. It is dropped if the client is not connected."""

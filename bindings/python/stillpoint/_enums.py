@@ -162,3 +162,30 @@ class ClientEventKind(_Named):
     CORRECTED = 4
     ANSWERED = 5
     MESSAGE = 6
+
+
+class PlayerEventKind(_Named):
+    """What a `PlayerEvent` reports. LANDED ends a jump or a fall."""
+
+    JOINED = 0
+    LEFT = 1
+    MESSAGE = 2
+    LANDED = 3
+
+
+class RequestKind(_Named):
+    """What a `Request` asks for. Each is named for the method of `Client`, but TRAVEL is `go_to`."""
+
+    ADD = 0
+    CHANGE = 1
+    REMOVE = 2
+    FLATTEN = 3
+    BRUSH = 4
+    CLEAR = 5
+    UNDO = 6
+    TRAVEL = 7
+    DRIVE = 8
+    RIDE = 9
+    ALIGHT = 10
+    DOCK = 11
+    UNDOCK = 12

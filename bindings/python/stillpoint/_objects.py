@@ -114,6 +114,7 @@ class Object:
     fuel: float = 0
     torque: float = 0
     lights: Sequence[Light] = ()
+    secret: bytes = b""
 
 
 @dataclass(frozen=True, eq=False)

@@ -313,6 +313,10 @@ class World:
         """Replaces an object's `data`."""
         self._core.set_data(id, data)
 
+    def set_secret(self, id: ObjectId, secret: bytes) -> None:
+        """Replaces an object's `secret`, which is like its `data` but never leaves a server."""
+        self._core.set_secret(id, secret)
+
     def nearest(
         self, center: ArrayLike, count: int | None = None, *, radius: float = math.inf, frame: Frame = _FIRST_BODY
     ) -> list[Neighbor]:

@@ -8,6 +8,7 @@
 #include "stillpoint/colliders.h"
 #include "stillpoint/site.h"
 #include "stillpoint/view.h"
+#include "stillpoint/abilities.h"
 
 // Helpers that every C function uses to check its pointers, convert its values, and turn exceptions into statuses.
 
@@ -47,6 +48,9 @@ inline stillpoint_frame to_c(const Frame& frame) { return {frame.body, !frame.sp
 inline stillpoint_motion to_c(const Motion& motion) {
   return {to_c(motion.frame), to_c(motion.position), to_c(motion.rotation), to_c(motion.velocity),
           to_c(motion.angular_velocity)};
+}
+inline stillpoint_abilities to_c(const Abilities& own) {
+  return {0, own.flying, own.no_clip, own.speed_limit.value_or(0.0), own.jump_speed, own.jetpack};
 }
 inline stillpoint_path_point to_c(const PathPoint& point) { return {point.time, to_c(point.motion)}; }
 inline stillpoint_collider_solid to_c(const ColliderSolid& solid) {
@@ -118,7 +122,11 @@ stillpoint_status guarded(T* result, const Call& call) noexcept {
     T& target = *non_null(result, "the result");
     if constexpr (requires { target.size; }) {
       const Sized sized(result, "the result");
-      sized.set(call());
+      if constexpr (requires { to_c(call()); }) {
+        sized.set(to_c(call()));
+      } else {
+        sized.set(call());
+      }
     } else if constexpr (requires { to_c(call()); }) {
       target = to_c(call());
     } else {

@@ -93,10 +93,9 @@ stillpoint_object to_c_object(const Object& object) {
           object.torque};
 }
 
-/// Converts records to C structs that last until this thread's next call for the same type.
+/// Converts records to the C structs in `kept`.
 template <class Struct, class Record, class Convert>
-void keep(const std::vector<Record>& records, const Convert& convert, const Struct*& first, std::size_t& count) {
-  thread_local std::vector<Struct> kept;
+void keep_list(const std::vector<Record>& records, const Convert& convert, std::vector<Struct>& kept, const Struct*& first, std::size_t& count) {
   kept.clear();
   for (const Record& record : records) kept.push_back(convert(record));
   first = data_or_null(kept);
@@ -105,16 +104,23 @@ void keep(const std::vector<Record>& records, const Convert& convert, const Stru
 
 }  // namespace
 
-stillpoint_object stillpoint::c::kept_object(Object object) {
-  thread_local Object last;
-  last = std::move(object);
-  stillpoint_object result = to_c_object(last);
-  keep(last.parts, to_c_part, result.parts, result.part_count);
-  keep(last.wheels, struct_of<stillpoint_wheel, Wheel>, result.wheels, result.wheel_count);
-  keep(last.wings, struct_of<stillpoint_wing, Wing>, result.wings, result.wing_count);
-  keep(last.engines, struct_of<stillpoint_engine, Engine>, result.engines, result.engine_count);
-  keep(last.lights, struct_of<stillpoint_light, Light>, result.lights, result.light_count);
+stillpoint_object KeptObject::keep(Object object) {
+  object_ = std::move(object);
+  stillpoint_object result = to_c_object(object_);
+  result.size = sizeof result;
+  keep_list(object_.parts, to_c_part, parts_, result.parts, result.part_count);
+  keep_list(object_.wheels, struct_of<stillpoint_wheel, Wheel>, wheels_, result.wheels, result.wheel_count);
+  keep_list(object_.wings, struct_of<stillpoint_wing, Wing>, wings_, result.wings, result.wing_count);
+  keep_list(object_.engines, struct_of<stillpoint_engine, Engine>, engines_, result.engines, result.engine_count);
+  keep_list(object_.lights, struct_of<stillpoint_light, Light>, lights_, result.lights, result.light_count);
+  result.secret = object_.secret.data();
+  result.secret_length = object_.secret.size();
   return result;
+}
+
+stillpoint_object stillpoint::c::kept_object(Object object) {
+  thread_local KeptObject last;
+  return last.keep(std::move(object));
 }
 
 Part stillpoint::c::part_of(const stillpoint_part& given) {
@@ -188,7 +194,8 @@ Object stillpoint::c::object_of(const stillpoint_object* object) {
           list_of(given.engines, given.engine_count, "engines", record_of<Engine, stillpoint_engine>),
           given.fuel,
           given.torque,
-          list_of(given.lights, given.light_count, "lights", record_of<Light, stillpoint_light>)};
+          list_of(given.lights, given.light_count, "lights", record_of<Light, stillpoint_light>),
+std::string(checked_data(given.secret, given.secret_length))};
 }
 
 void stillpoint::c::report_contacts(const std::vector<ContactEvent>& events,
@@ -250,6 +257,10 @@ stillpoint_status stillpoint_get_state(const stillpoint_world* world, stillpoint
 
 stillpoint_status stillpoint_set_data(stillpoint_world* world, stillpoint_id id, const void* data, size_t length) {
   return guarded([&] { world_of(world).set_data(from_c(id), checked_data(data, length)); });
+}
+
+stillpoint_status stillpoint_set_secret(stillpoint_world* world, stillpoint_id id, const void* secret, size_t length) {
+  return guarded([&] { world_of(world).set_secret(from_c(id), checked_data(secret, length)); });
 }
 
 stillpoint_status stillpoint_find_object(const stillpoint_world* world, const char* name, stillpoint_id* id) {

@@ -51,6 +51,22 @@ Struct struct_of(const Record& record) {
 }
 
 Part part_of(const stillpoint_part& given);
+
+/// An object, and the C struct that points into it.
+class KeptObject {
+ public:
+  /// The result lasts until the next call.
+  stillpoint_object keep(Object object);
+
+ private:
+  Object object_;
+  std::vector<stillpoint_part> parts_;
+  std::vector<stillpoint_wheel> wheels_;
+  std::vector<stillpoint_wing> wings_;
+  std::vector<stillpoint_engine> engines_;
+  std::vector<stillpoint_light> lights_;
+};
+
 /// Returns an object whose strings and arrays last until this thread's next call.
 stillpoint_object kept_object(Object object);
 

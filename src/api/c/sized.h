@@ -12,6 +12,7 @@
 #include "stillpoint/stillpoint_physics.h"
 #include "stillpoint/stillpoint_scenery.h"
 #include "stillpoint/stillpoint_terrain.h"
+#include "stillpoint/stillpoint_server.h"
 
 // Gives checked access to a C caller's pointers and structs. The caller may have been compiled with an earlier or a
 // later release of the header, so its structs may be smaller or larger than the library's.
@@ -108,6 +109,9 @@ STILLPOINT_FIRST_ENDED_WITH(stillpoint_light, initialized);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_brush, color);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_stroke, material_count);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_clearing, instance);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_abilities, jetpack);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_server_options, user);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_game, user);
 #undef STILLPOINT_FIRST_ENDED_WITH
 
 /// Returns a struct's default values. They also stand in for the fields that an earlier header lacks.

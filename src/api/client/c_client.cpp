@@ -45,6 +45,14 @@ stillpoint_status stillpoint_client_self(const stillpoint_client* client, stillp
   return guarded(id, [&] { return client_of(client).self(); });
 }
 
+stillpoint_status stillpoint_client_vehicle(const stillpoint_client* client, stillpoint_id* id) {
+  return guarded(id, [&] { return client_of(client).vehicle(); });
+}
+
+stillpoint_status stillpoint_client_abilities(const stillpoint_client* client, stillpoint_abilities* abilities) {
+  return guarded(abilities, [&] { return client_of(client).abilities(); });
+}
+
 stillpoint_status stillpoint_client_is_connected(const stillpoint_client* client, bool* connected) {
   return guarded(connected, [&] { return client_of(client).is_connected(); });
 }
@@ -55,6 +63,8 @@ stillpoint_status stillpoint_client_update(stillpoint_client* client, double sec
                                            void* user) {
   return guarded([&] {
     for (const ClientEvent& event : client_of(client).update(seconds)) {
+      std::vector<stillpoint_id> objects(event.objects.size());
+      copy_to_c(event.objects, std::span(objects));
       const stillpoint_client_event converted{sizeof converted,
                                               static_cast<int>(event.kind),
                                               event.text.c_str(),
@@ -65,7 +75,7 @@ stillpoint_status stillpoint_client_update(stillpoint_client* client, double sec
                                               event.edit,
                                               event.removed.data(),
                                               event.added.data(),
-                                              std::min(event.removed.size(), event.added.size())};
+                                              std::min(event.removed.size(), event.added.size()), objects.data(), event.edits.data(), objects.size()};
       if (on_event != nullptr) on_event(user, &converted);
     }
     report_contacts(client_of(client).contacts(), on_contact, user);
@@ -118,6 +128,38 @@ stillpoint_status stillpoint_client_add_clearing(stillpoint_client* client, cons
 
 stillpoint_status stillpoint_client_undo_edit(stillpoint_client* client, uint64_t edit, uint32_t* request) {
   return guarded(request, [&] { return client_of(client).undo(edit); });
+}
+
+stillpoint_status stillpoint_client_drive(stillpoint_client* client, stillpoint_id vehicle, uint32_t* request) {
+  return guarded(request, [&] { return client_of(client).drive(from_c(vehicle)); });
+}
+
+stillpoint_status stillpoint_client_ride(stillpoint_client* client, stillpoint_id vehicle, uint32_t* request) {
+  return guarded(request, [&] { return client_of(client).ride(from_c(vehicle)); });
+}
+
+stillpoint_status stillpoint_client_dock(stillpoint_client* client, stillpoint_id other, uint32_t* request) {
+  return guarded(request, [&] { return client_of(client).dock(from_c(other)); });
+}
+
+stillpoint_status stillpoint_client_undock(stillpoint_client* client, stillpoint_id other, uint32_t* request) {
+  return guarded(request, [&] { return client_of(client).undock(from_c(other)); });
+}
+
+stillpoint_status stillpoint_client_alight(stillpoint_client* client, uint32_t* request) {
+  return guarded(request, [&] { return client_of(client).alight(); });
+}
+
+stillpoint_status stillpoint_client_end_batch(stillpoint_client* client, uint32_t* request) {
+  return guarded(request, [&] { return client_of(client).end_batch(); });
+}
+
+stillpoint_status stillpoint_client_begin_batch(stillpoint_client* client) {
+  return guarded([&] { client_of(client).begin_batch(); });
+}
+
+stillpoint_status stillpoint_client_cancel_batch(stillpoint_client* client) {
+  return guarded([&] { client_of(client).cancel_batch(); });
 }
 
 stillpoint_status stillpoint_client_send(stillpoint_client* client, const void* bytes, size_t length) {

@@ -3,6 +3,7 @@
 #include "api/world/state.h"
 #include "base/checks.h"
 #include "base/errors.h"
+#include "world/scene/models.h"
 
 namespace stillpoint {
 namespace {
@@ -65,7 +66,8 @@ engine::Object to_engine(const Object& object, const engine::Geometry* known) {
                         .interior = object.interior,
                         .gravity = object.gravity,
                         .fuel = object.fuel,
-                        .lights = object.lights};
+                        .lights = object.lights,
+.secret = object.secret};
   result.appearance = {.scale = object.scale,
                        .origin = engine::check_length("the model's origin", to_engine(object.model_origin),
                                                       engine::ColliderShape::max_size),
@@ -74,6 +76,19 @@ engine::Object to_engine(const Object& object, const engine::Geometry* known) {
   engine::Vehicle vehicle{object.wheels, object.wings, object.engines, object.torque};
   if (!vehicle.empty()) result.vehicle = std::make_shared<engine::Vehicle>(std::move(vehicle));
   engine::apply_defaults(result);
+  return result;
+}
+
+engine::Object with_model(const Object& object, engine::World& world, const engine::Geometry* known) {
+  engine::Object result = to_engine(object, known);
+  if (object.model.empty()) return result;
+  result.parent.id = to_engine(object.parent);
+  result.appearance.path = object.model;
+  result.appearance.model = world.models.appearance_of(object.model, object.scale).model;
+  if (takes_shape_of_model(object)) {
+    engine::check_rotation("the rotation", result.motion.rotation);
+    engine::fit_to_model(result, object.form == Form::automatic ? engine::model_form(result) : object.form);
+  }
   return result;
 }
 
@@ -111,7 +126,8 @@ Object to_public(const engine::Object& stored) {
                 .gravity = stored.gravity,
                 .jetpack = stored.walker_settings.jetpack,
                 .fuel = stored.fuel,
-                .lights = stored.lights};
+                .lights = stored.lights,
+.secret = stored.secret};
   if (const engine::Geometry* const geometry = stored.shape.geometry.get())
     std::tie(object.triangles, object.parts) = std::tie(geometry->triangles, geometry->parts);
   if (stored.center_of_mass) object.center_of_mass = to_public(*stored.center_of_mass);

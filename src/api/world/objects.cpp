@@ -9,20 +9,6 @@
 namespace stillpoint {
 namespace {
 
-/// Converts an object, loads its model, and fits its shape to that if it has none of its own.
-engine::Object with_model(const Object& object, engine::World& world, const engine::Geometry* known = nullptr) {
-  engine::Object result = to_engine(object, known);
-  if (object.model.empty()) return result;
-  result.parent.id = to_engine(object.parent);
-  result.appearance.path = object.model;
-  result.appearance.model = world.models.appearance_of(object.model, object.scale).model;
-  if (takes_shape_of_model(object)) {
-    engine::check_rotation("the rotation", result.motion.rotation);
-    engine::fit_to_model(result, object.form == Form::automatic ? engine::model_form(result) : object.form);
-  }
-  return result;
-}
-
 std::vector<Neighbor> neighbors_of(const std::vector<engine::Objects::Neighbor>& neighbors) {
   std::vector<Neighbor> found;
   found.reserve(neighbors.size());
@@ -136,6 +122,11 @@ Object World::object(ObjectId id) const {
 void World::set_data(ObjectId id, std::string_view data) {
   const auto lock = state_->write();
   state_->world.objects.set_data(to_engine(id), data);
+}
+
+void World::set_secret(ObjectId id, std::string_view secret) {
+  const auto lock = state_->write();
+  state_->world.objects.set_secret(to_engine(id), secret);
 }
 
 std::vector<ObjectId> World::objects() const {

@@ -120,6 +120,8 @@ std::string source_name(const std::string& name, const WorldOptions& options);
 /// Converts an object, and resolves its automatic fields. The caller must load the model and set the parent. `known` is
 /// a compound whose hulls may be reused.
 engine::Object to_engine(const Object& object, const engine::Geometry* known = nullptr);
+/// Converts an object, loads its model, and fits its shape to that if it has none of its own.
+engine::Object with_model(const Object& object, engine::World& world, const engine::Geometry* known = nullptr);
 Object to_public(const engine::Object& stored);
 /// Returns whether the object's shape should come from its model, because it specifies no shape of its own.
 bool takes_shape_of_model(const Object& object);

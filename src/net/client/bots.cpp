@@ -24,6 +24,7 @@ struct Bot {
   ObjectId walker;
   Position home;       ///< The center of the bot's crowd.
   bool ready = false;  ///< Whether the bot has reached its crowd, or has given up.
+  std::uint64_t object_changes = 0;
   double turn = 0.0;   ///< The rate of turn, in radians per second, which does a random walk.
 };
 
@@ -70,6 +71,7 @@ class BotSwarm {
   Connection& add_bot() {
     Options settings = options_.client;
     settings.first_url = bots_.size();
+    settings.shows = false;
     settings.name += std::to_string(bots_.size() + 1);
     return *bots_.emplace_back(Bot{std::make_unique<Connection>(loop_, settings)}).connection;
   }
@@ -143,6 +145,23 @@ class BotSwarm {
     edits_.sync(world_, all);
   }
 
+  /// Copies the fixed objects that any bot sees into the shared world, so that the bots walk around them. An admin's
+  /// bots may walk through them.
+  void sync_objects() {
+    if (bots_.front().connection->welcome().admin()) return;
+    // Each step looks at the replicas of a share of the bots.
+    const std::size_t phase = ++steps_ % (steps_per_second / 2);
+    for (std::size_t index = phase; index < bots_.size(); index += steps_per_second / 2) {
+      Bot& bot = bots_[index];
+      const Replica& replica = bot.connection->replica();
+      if (std::exchange(bot.object_changes, replica.object_changes()) == replica.object_changes()) continue;
+      for (const auto& [handle, remote] : replica.objects()) {
+        const Object& object = remote.object;
+        if (object.mobility == Mobility::fixed && world_.objects.find(object.id) == nullptr) simulation_.add(object);
+      }
+    }
+  }
+
   /// The first bot fetches the elevation tiles around every crowd.
   void sync_tiles() {
     Connection& first = *bots_.front().connection;
@@ -158,6 +177,7 @@ class BotSwarm {
   void step() {
     for (std::size_t count = 0; count < joins_per_step && std::ssize(bots_) < options_.count; ++count) add_bot();
     sync_edits();
+    sync_objects();
     sync_tiles();
     for (Bot& bot : bots_) {
       for (const Event& event : bot.connection->update()) handle_event(bot, event);
@@ -184,6 +204,7 @@ class BotSwarm {
   Simulation simulation_;
   EditMirror edits_;
   std::uint64_t edit_changes_ = 0;
+  std::uint64_t steps_ = 0;
   Random random_{1};
   Clock::time_point next_step_;
   BotReport report_;

@@ -25,8 +25,8 @@ struct BotReport {
 };
 
 /// Load-tests a server with walking players. Each bot has its own connection, and applies every update to its own
-/// replica. To save time, the bots' walkers share one world and one simulation, which have the ground, its scatter and
-/// its edits, but none of the server's objects.
+/// replica. To save time, the bots' walkers share one world and one simulation, which have the ground, its scatter, its
+/// edits and the fixed objects that they have seen.
 BotReport run_bots(const BotOptions& options);
 
 }  // namespace stillpoint::engine::client

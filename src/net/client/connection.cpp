@@ -22,6 +22,8 @@ constexpr double timeout_seconds = 8.0;
 constexpr double failover_timeout_seconds = 4.0;
 constexpr std::size_t max_addresses = 64;
 constexpr std::size_t max_message_bytes = std::size_t{1} << 20;
+constexpr double max_resumed_speed = 300.0;
+constexpr std::size_t max_inputs_per_move = 16;
 constexpr milliseconds move_period{50};
 constexpr milliseconds watch_period{100};
 
@@ -41,6 +43,7 @@ Connection::Connection(net::Loop& loop, Options options)
     addresses_.push_back(net::Address::parse("the server's URL", options_.url.substr(at, end - at)));
     at = end + 1;
   }
+  replica_.keeps_timelines = options_.shows;
   configured_count_ = addresses_.size();
   address_index_ = options_.first_url % configured_count_;
   if (protocol::valid_text(options_.name + " " + options_.token) != options_.name + " " + options_.token ||
@@ -61,6 +64,7 @@ void Connection::connect() {
   hello.set_token(options_.token);
   hello.set_name(options_.name);
   hello.set_coverage(options_.coverage);
+  hello.set_riding(true);
   send(message);
 }
 
@@ -70,6 +74,7 @@ void Connection::disconnect() {
   sequence_ = epoch_ = 0;
   sent_pose_.clear();
   pending_moves_.clear();
+  inputs_.clear();
   downloads_.interrupt();
   tiles_.interrupt();
   if (std::exchange(arriving_, false)) pose_.reset();
@@ -164,6 +169,9 @@ void Connection::receive(const wire::Welcome& welcome) {
 void Connection::receive(const wire::Update& update) {
   const bool first = !std::exchange(placed_, true);
   if (first && !update.has_centered()) throw Error("the first update has no place");
+  // A player who was riding or in orbit has not been where its own world had it.
+  if (first && pose_ && (ride_.carrier || replica_.own().seat.carrier || glm::length(pose_->motion.velocity) > max_resumed_speed))
+    pose_.reset();
   if (first) {
     replica_.clear();
     failures_ = 0;
@@ -182,23 +190,31 @@ void Connection::receive(const wire::Update& update) {
   const wire::Centered::Reason reason = update.centered().reason();
   assigned_pose_ = protocol::decode(update.centered().pose());
   events_.push_back(
-      {{reason == wire::Centered::CORRECTED ? Event::Kind::corrected : Event::Kind::placed}, *assigned_pose_, reason});
+      {{reason == wire::Centered::CORRECTED ? Event::Kind::corrected : Event::Kind::placed, sanitized(update.centered().why())},
+       *assigned_pose_, reason, replica_.latest_time(), protocol::decode(update.centered().ride())});
   arriving_ = true;
 }
 
 void Connection::receive(const wire::Answer& answer) {
   if (!requests_.contains(answer.id())) throw Error("an answer has come to no request");
-  const ObjectId id = answer.object().empty() ? ObjectId() : protocol::decode_id(answer.object());
+  const auto object_of = [](const wire::Answer& own) {
+    const ObjectId id = own.object().empty() ? ObjectId() : protocol::decode_id(own.object());
+    return stillpoint::ObjectId{id.issuer, id.serial};
+  };
   const auto status = static_cast<int>(answer.status());
   const Stroke moved = protocol::decode(answer.volumes());
   events_.push_back({{Event::Kind::answered,
                       sanitized(answer.error()),
                       answer.id(),
                       status,
-                      {id.issuer, id.serial},
+                      object_of(answer),
                       answer.edit(),
                       moved.removed,
                       moved.added}});
+  for (const wire::Answer& change : answer.changes()) {
+    events_.back().objects.push_back(object_of(change));
+    events_.back().edits.push_back(change.edit());
+  }
   requests_.erase(answer.id());
 }
 
@@ -224,13 +240,22 @@ void Connection::send_game_message(std::string_view bytes) {
   if (placed_) send(message);
 }
 
+void Connection::steer(const Control& control, WorldTime time) {
+  if (inputs_.size() == max_inputs_per_move || (!inputs_.empty() && inputs_.back().second == time)) inputs_.pop_back();
+  inputs_.emplace_back(control, time);
+}
+
 void Connection::send_move(Clock::time_point now) {
   // Only the latest pose matters, so a move is never queued behind another message.
   if (!placed_ || arriving_ || !pose_ || now < move_due_ || peer_->queued() > 0) return;
   wire::ClientMessage message;
   wire::Move& move = *message.mutable_move();
   protocol::encode(*pose_, *move.mutable_pose());
-  if (std::string bytes = move.pose().SerializeAsString(); std::exchange(sent_pose_, bytes) == bytes) return;
+  if (ride_.carrier) protocol::encode(ride_, *move.mutable_ride());
+  // A driver's moves also show the server that it is still there.
+  if (std::string bytes = move.SerializeAsString(); std::exchange(sent_pose_, bytes) == bytes && !replica_.own().drives) return;
+  if (pose_time_) move.set_time(pose_time_->count());
+  for (const auto& [control, time] : std::exchange(inputs_, {})) protocol::encode(control, time, *move.add_inputs());
   move_due_ = std::max(move_due_ + move_period, now + move_period / 2);
   move.set_sequence(++sequence_);
   move.set_epoch(epoch_);

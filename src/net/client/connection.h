@@ -12,6 +12,7 @@ namespace stillpoint::engine::client {
 struct Options : ClientOptions {
   std::string url;            ///< The server's URL, or several URLs of the same world separated by commas.
   std::size_t first_url = 0;  ///< The index of the URL to try first, modulo the number of URLs.
+  bool shows = true;          ///< Whether the client shows what it receives. A bot does not.
   bool coverage = false;      ///< Whether to ask the server to report where the replica lacks edits.
 };
 
@@ -19,6 +20,8 @@ struct Options : ClientOptions {
 struct Event : ClientEvent {
   protocol::Pose pose;  ///< The player's new pose, if the event moves the player.
   wire::Centered::Reason reason = wire::Centered::STARTED;
+  WorldTime time{};       ///< When the pose holds.
+  protocol::Ride ride{};  ///< Where it is on the object that carries the player, if one does.
 
   [[nodiscard]] bool moves_player() const { return kind == Kind::placed || kind == Kind::corrected; }
 };
@@ -46,7 +49,12 @@ class Connection : public net::Peer::Observer {
   void end(const std::string& reason);
 
   /// Sets the player's current pose, which is sent at most once per tick.
-  void move(const protocol::Pose& pose) { pose_ = pose; }
+  /// `time` is when it holds, which matters for a player in free fall and for a driver.
+  void move(const protocol::Pose& pose, std::optional<WorldTime> time = {}, const protocol::Ride& ride = {}) {
+    std::tie(pose_, pose_time_, ride_) = std::tie(pose, time, ride);
+  }
+  /// Queues a driver's input, which holds from a time on.
+  void steer(const Control& control, WorldTime time);
   /// Sends the request that `fill` builds, and returns its id. Each request gets exactly one `answered` event. A status
   /// of 0 means that the connection was lost, and the outcome is unknown. Throws `Error` if the request exceeds 1 MiB.
   std::uint32_t request(const std::function<void(wire::Request&)>& fill);
@@ -56,6 +64,7 @@ class Connection : public net::Peer::Observer {
   [[nodiscard]] bool is_connected() const { return placed_; }
   [[nodiscard]] const wire::Welcome& welcome() const { return welcome_; }
   [[nodiscard]] const Replica& replica() const { return replica_; }
+  glm::dvec3 take_push() { return replica_.take_push(); }
   Downloads& downloads() { return downloads_; }
   TileStreamer& tiles() { return tiles_; }
   /// The server sends the edits of the areas in this list, wherever the player is. This needs `Options::coverage`.
@@ -124,6 +133,9 @@ class Connection : public net::Peer::Observer {
   std::uint32_t last_request_ = 0;
 
   std::optional<protocol::Pose> pose_;
+  std::optional<WorldTime> pose_time_;
+  protocol::Ride ride_;
+  std::vector<std::pair<Control, WorldTime>> inputs_;
   std::string sent_pose_;  ///< The encoding of the last pose sent, to avoid repeating it.
   Clock::time_point move_due_;
   std::uint32_t sequence_ = 0;  ///< The number of the last move sent.

@@ -52,40 +52,50 @@ std::shared_ptr<const Model> Mirror::model_of(const Object& object) const {
   return model && model->bounding_radius() * object.appearance.scale <= ColliderShape::max_size ? model : nullptr;
 }
 
-void Mirror::sync_objects(double seconds) {
-  const Clock::time_point now = Clock::now();
+void Mirror::add_copy(const RemoteObject& remote, std::shared_ptr<const Model> model, bool predicted) {
+  const Object& source = remote.object;
+  Object object = source;
+  object.stands = source.has_feet();
+  object.network.yields = protocol::yields_to_players(source);
+  object.motion = motion_of(remote, world_.time);
+  if (!predicted) {
+    object.mobility = std::min(source.mobility, Mobility::kinematic);
+    object.mass = object.fuel = 0.0;
+    object.motion = {object.motion.position, object.motion.rotation};
+  }
+  // The server moves each object by itself.
+  object.parent = {};
+  object.joints.clear();
+  object.appearance.model = std::move(model);
+  if (object.network.player && !object.appearance.color) object.appearance.color = glm::vec3(1.0F, 0.62F, 0.15F);
+  if (const Object* const old = world_.objects.find(source.id)) {
+    const Replica::Own& own = connection_.replica().own();
+    if (own.drives && own.seat.carrier == source.id) object.control = old->control;
+    if (predicted && old->has_mass()) std::tie(object.frame, object.motion) = std::tie(old->frame, old->motion);
+    simulation_.remove(source.id);
+  }
+  simulation_.add(std::move(object));
+}
+
+void Mirror::sync_objects() {
   ++pass_;
+  aboard_.clear();
+  const ObjectId vehicle = prediction_.vehicle();
   for (const auto& [handle, remote] : connection_.replica().objects()) {
     const Object& source = remote.object;
-    const Object* const local = world_.objects.find(source.id);
+    const Object* local = world_.objects.find(source.id);
     if (local != nullptr && !copies_.contains(source.id)) throw Error("a thing has the id of one of this client's");
     LocalCopy& copy = copies_[source.id];
     copy.pass = pass_;
-    Motion shown = remote.interpolated(now);
-    if (source.mobility == Mobility::fixed) shown.velocity = {};
+    const bool predicted = source.id == vehicle && source.mobility == Mobility::dynamic;
     // An object that is already in the world only moves, unless it was sent again or its model has just loaded.
-    const std::shared_ptr<const Model> model =
-        copy.has_model && copy.revision == remote.revision ? nullptr : model_of(source);
-    if (local != nullptr && copy.revision == remote.revision && !model) {
-      const Motion& last = local->motion;
-      if (local->frame != source.frame || last.position != shown.position || last.rotation != shown.rotation ||
-          last.velocity != shown.velocity)
-        simulation_.guide(source.id, source.frame, shown, seconds);
-      continue;
+    const bool is_current = local != nullptr && copy.revision == remote.revision && copy.predicted == predicted;
+    if (const std::shared_ptr<const Model> model = is_current && copy.has_model ? nullptr : model_of(source); !is_current || model) {
+      add_copy(remote, model, predicted);
+      copy = {remote.revision, model != nullptr, predicted, pass_};
+      local = &world_.objects.at(source.id);
     }
-    if (local != nullptr) simulation_.remove(source.id);
-    Object object = source;
-    object.stands = source.has_feet();
-    object.mobility = std::min(source.mobility, Mobility::kinematic);
-    object.mass = object.fuel = 0.0;
-    // The server moves each object by itself.
-    object.parent = {};
-    object.joints.clear();
-    object.motion = {shown.position, shown.rotation};
-    object.appearance.model = model;
-    if (object.network.player && !object.appearance.color) object.appearance.color = glm::vec3(1.0F, 0.62F, 0.15F);
-    simulation_.add(std::move(object));
-    copy = {remote.revision, model != nullptr, pass_};
+    if (!predicted) move_copy(remote, *local);
   }
   std::erase_if(copies_, [&](const auto& entry) {
     if (entry.second.pass != pass_ && world_.objects.find(entry.first) != nullptr) simulation_.remove(entry.first);
@@ -120,15 +130,18 @@ void Mirror::sync_models(const protocol::Pose& eye) {
   }
 }
 
-void Mirror::sync(const protocol::Pose& eye, double seconds) {
+void Mirror::sync(const protocol::Pose& eye, double seconds, const ObjectId& walker) {
   const Replica& replica = connection_.replica();
   const Clock::time_point now = Clock::now();
-  simulation_.set_time(replica.time(now) - world_time(seconds));
+  const double clock_shift = sync_clock(seconds);
+  stepped_seconds_ = simulation_.stepped_seconds(seconds);
   connection_.tiles().sync(world_);
+  world_.rules.abilities = replica.own().abilities.value_or(world_.rules.abilities);
   try {
     if (std::exchange(edit_changes_, replica.edit_changes()) != replica.edit_changes())
       edits_.sync(world_, replica.edits());
-    sync_objects(seconds);
+    sync_around(walker, clock_shift);
+    prediction_.correct();
   } catch (const Error& error) {
     connection_.end(fmt::format("the server broke the protocol: {}", error.what()));
   }

@@ -2,38 +2,21 @@
 
 #include "base/checks.h"
 #include "stillpoint/error.h"
+#include "net/protocol/numbers.h"
 
 namespace stillpoint::engine::client {
 namespace {
 
 constexpr std::size_t max_bytes = std::size_t{512} << 20;
-/// A moving object is updated at least this often, in seconds.
-constexpr double longest_period = 0.5;
-/// A move that is this many meters longer than the object's speed explains is shown as a teleport.
-constexpr double teleport_distance = 200.0;
-
-/// Restarts an object's interpolation from where it is shown now. Returns the speed that it was shown with.
-double restart_interpolation(RemoteObject& remote, WorldTime server_time, Clock::time_point now) {
-  const Motion shown = remote.interpolated(now);
-  remote.from = shown.position;
-  remote.from_rotation = shown.rotation;
-  remote.start = now;
-  remote.seconds =
-      std::clamp(seconds_of(server_time - std::exchange(remote.server_time, server_time)), 0.0, longest_period) +
-      protocol::tick_seconds;
-  return glm::length(shown.velocity);
-}
+/// The instant that is shown is this many seconds behind the server's clock, plus the jitter up to the second number.
+constexpr double least_delay = 0.1;
+constexpr double max_jitter = 0.3;
 
 }  // namespace
 
-Motion RemoteObject::interpolated(Clock::time_point now) const {
-  const Motion& last = object.motion;
-  const double fraction = seconds > 0.0 ? net::seconds_between(start, now) / seconds : 1.0;
-  if (fraction >= 1.0) return {last.position, glm::normalize(last.rotation)};
-  const glm::dvec3 offset = last.position - from;
-  const glm::dquat end = glm::dot(last.rotation, from_rotation) < 0.0 ? -last.rotation : last.rotation;
-  return {from + offset * fraction, glm::normalize(from_rotation * (1.0 - fraction) + end * fraction),
-          offset / seconds};
+const RemoteObject* Replica::find(const ObjectId& id) const {
+  const auto found = by_id_.find(id);
+  return found == by_id_.end() ? nullptr : found->second;
 }
 
 RemoteObject& Replica::at(std::uint32_t handle) {
@@ -46,6 +29,7 @@ void Replica::remove_object(std::uint32_t handle) {
   if (!removed) return;
   bytes_ -= removed.mapped().bytes;
   by_handle_[handle] = nullptr;
+  if (find(removed.mapped().object.id) == &removed.mapped()) by_id_.erase(removed.mapped().object.id);
 }
 
 void Replica::remove_edit(std::uint64_t id) {
@@ -56,6 +40,8 @@ void Replica::remove_edit(std::uint64_t id) {
 void Replica::clear() {
   objects_.clear();
   by_handle_.clear();
+  by_id_.clear();
+  own_ = {};
   edits_.clear();
   coverage_ = std::make_shared<EditCoverage>();
   bytes_ = 0;
@@ -66,6 +52,8 @@ WorldTime Replica::time(Clock::time_point now) const {
   return time_ + std::chrono::duration_cast<WorldTime>(now - time_at_);
 }
 
+WorldTime Replica::shown_time(Clock::time_point now) const { return time(now) - world_time(least_delay + jitter_); }
+
 void Replica::sync_clock(WorldTime server_time, Clock::time_point now) {
   // Network delay only ever makes an update late, so the clock follows an early update quickly and a late one slowly. A
   // large difference means that the server's clock was set.
@@ -73,12 +61,13 @@ void Replica::sync_clock(WorldTime server_time, Clock::time_point now) {
   const bool was_set = std::chrono::abs(ahead) > std::chrono::seconds(2);
   time_ = was_set ? server_time : time(now) + ahead / (ahead.count() > 0 ? 4 : 50);
   time_at_ = now;
+  latest_ = server_time;
+  jitter_ = was_set ? 0.0 : std::clamp(-seconds_of(ahead) - least_delay / 4, 0.995 * jitter_, max_jitter);
 }
 
 void Replica::apply(const wire::Update& update, Clock::time_point now) {
-  const WorldTime server_time(update.time());
-  check_range("the time", seconds_of(server_time), -max_seconds, max_seconds);
-  sync_clock(server_time, now);
+  sync_clock(protocol::decode_time(update.time()), now);
+  apply_own(update);
   for (const std::uint64_t id : update.undone()) remove_edit(id);
   for (const auto* edits : {&update.edits(), &update.strokes()}) {
     for (const wire::Edit& edit : *edits) {
@@ -95,23 +84,43 @@ void Replica::apply(const wire::Update& update, Clock::time_point now) {
   for (const std::uint32_t handle : update.left()) remove_object(handle);
   for (const wire::Update::Entry& entry : update.entered()) {
     if (entry.handle() >= protocol::max_handles) throw Error("a handle is past its limit");
+    RemoteObject remote{.object = protocol::decode(entry.thing()), .revision = ++revisions_, .bytes = entry.ByteSizeLong()};
+    // An object that is sent again goes on from where it is shown.
+    if (const RemoteObject* const known = find(remote.object.id);
+        known != nullptr && known->object.frame == remote.object.frame && remote.object.mobility != Mobility::fixed)
+      remote.timeline = known->timeline;
+    remote.timeline.add(latest_, remote.object.motion, true);
     remove_object(entry.handle());
-    RemoteObject remote{.object = protocol::decode(entry.thing()),
-                        .revision = ++revisions_,
-                        .bytes = entry.ByteSizeLong(),
-                        .server_time = server_time};
     bytes_ += remote.bytes;
     by_handle_.resize(std::max<std::size_t>(by_handle_.size(), entry.handle() + 1));
-    by_handle_[entry.handle()] = &objects_.emplace(entry.handle(), std::move(remote)).first->second;
+    RemoteObject& stored = objects_.emplace(entry.handle(), std::move(remote)).first->second;
+    by_id_[stored.object.id] = by_handle_[entry.handle()] = &stored;
   }
   if (bytes_ > max_bytes) throw Error("what it has sent is past the limit of 512 MiB");
+  apply_poses(update);
+}
+
+void Replica::apply_own(const wire::Update& update) {
+  if (update.has_abilities()) own_.abilities = protocol::decode(update.abilities());
+  if (update.has_seat()) {
+    own_.seat = protocol::decode(update.seat().ride());
+    own_.drives = update.seat().drives();
+  }
+  own_.driven.reset();
+  if (update.has_driven()) {
+    const wire::Update::Driven& driven = update.driven();
+    own_.driven = {protocol::decode(driven.pose()), protocol::decode_time(driven.input_time()), driven.fuel(), driven.predictable()};
+  }
+  for (const wire::Update::Push& push : update.pushes())
+    push_ += check_length("a push", protocol::read_vector<3>(push.velocity(), "a push"), 1e4);
+}
+
+void Replica::apply_poses(const wire::Update& update) {
   for (const wire::Update::Placing& placing : update.placed()) {
     RemoteObject& remote = at(placing.handle());
     const protocol::Pose pose = protocol::decode(placing.pose());
-    restart_interpolation(remote, server_time, now);
-    if (pose.frame != remote.object.frame ||
-        glm::distance(pose.motion.position - Position{}, remote.from - Position{}) > teleport_distance)
-      remote.seconds = 0.0;
+    if (pose.frame != remote.object.frame) remote.timeline.clear();
+    remote.timeline.add(latest_, pose.motion, true);
     remote.object.frame = pose.frame;
     remote.object.motion = pose.motion;
   }
@@ -120,15 +129,20 @@ void Replica::apply(const wire::Update& update, Clock::time_point now) {
        numbers = numbers.subspan(protocol::move_numbers)) {
     RemoteObject& remote = at(numbers.front());
     Motion& motion = remote.object.motion;
-    const double speed =
-        restart_interpolation(remote, server_time, now) + glm::length(std::exchange(motion.velocity, {}));
     protocol::apply_move(numbers.first<protocol::move_numbers>(), motion.position, motion.rotation);
     if (glm::dot(motion.rotation, motion.rotation) < 0.25) throw Error("a rotation has shrunk to nothing");
-    if (const double meters = glm::length(motion.position - remote.from);
-        meters > teleport_distance + 3.0 * speed * remote.seconds) {
-      // This is shown as a teleport, but its speed is kept, so that another move as long is shown as fast motion.
-      motion.velocity = (motion.position - remote.from) / std::exchange(remote.seconds, 0.0);
-    }
+    if (keeps_timelines) remote.timeline.add(latest_, {motion.position, motion.rotation}, false);
+  }
+  for (const wire::Update::Rider& rider : update.riders()) {
+    RemoteObject& remote = at(rider.handle());
+    const Object& carrier = at(rider.carrier()).object;
+    const glm::vec4 parts = protocol::read_vector<4>(rider.rotation(), "the rotation");
+    const protocol::Ride ride{carrier.id,
+                              check_length("the position on the carrier", glm::dvec3(protocol::read_vector<3>(rider.position(), "the position")), 1e7),
+                              check_rotation("the rotation on the carrier", glm::dquat(parts.w, parts.x, parts.y, parts.z))};
+    remote.timeline.add(latest_, ride);
+    remote.object.frame = carrier.frame;
+    remote.object.motion = ride.on({carrier.motion.position, glm::normalize(carrier.motion.rotation)});
   }
 }
 

@@ -5,6 +5,7 @@
 #include "net/client/edit_coverage.h"
 #include "net/protocol/codec.h"
 #include "net/transport/websocket.h"
+#include "net/client/timeline.h"
 
 namespace stillpoint::engine::client {
 
@@ -18,16 +19,7 @@ struct RemoteObject {
   std::uint64_t revision = 0;  ///< Changes each time that the server sends the whole object.
   std::size_t bytes = 0;       ///< The size of the object's message, which counts toward the memory limit.
 
-  // The object is interpolated from where it was shown when its last move arrived. The interpolation lasts one tick
-  // longer than the interval between moves, so steady motion stays smooth even if the moves arrive unevenly.
-  Position from;
-  glm::dquat from_rotation = no_rotation;
-  Clock::time_point start;  ///< When the interpolation started.
-  double seconds = 0.0;     ///< The duration of the interpolation, which is zero for a teleport.
-  WorldTime server_time{};  ///< The world's time in the update that last moved the object.
-
-  /// Returns the motion to show at a given time.
-  [[nodiscard]] Motion interpolated(Clock::time_point now) const;
+  Timeline timeline;
 };
 
 /// The state that a server has sent to a client: the nearby objects, the edits and the clock. It needs no ground.
@@ -37,8 +29,13 @@ class Replica {
   void apply(const wire::Update& update, Clock::time_point now);
   void clear();
 
+  /// A client that shows nothing can turn this off. Its objects then have only their latest poses.
+  bool keeps_timelines = true;
+
   /// Returns the objects, keyed by their protocol handles.
   [[nodiscard]] const std::unordered_map<std::uint32_t, RemoteObject>& objects() const { return objects_; }
+  /// Returns a counter that increases whenever an object is sent whole.
+  [[nodiscard]] std::uint64_t object_changes() const { return revisions_; }
   [[nodiscard]] const Edits& edits() const { return edits_; }
   /// Returns a counter that increases whenever `edits` changes.
   [[nodiscard]] std::uint64_t edit_changes() const { return edit_changes_; }
@@ -49,21 +46,52 @@ class Replica {
   [[nodiscard]] const std::shared_ptr<const Object>& self() const { return self_; }
   /// Estimates the server's clock. It extrapolates with the steady clock, so this machine's date has no effect.
   [[nodiscard]] WorldTime time(Clock::time_point now) const;
+  /// Returns the instant to show, which is just so far behind that clock that the next update has nearly always come.
+  [[nodiscard]] WorldTime shown_time(Clock::time_point now) const;
+  /// Returns the time of the last update.
+  [[nodiscard]] WorldTime latest_time() const { return latest_; }
+  /// Returns null for an object that the client does not have.
+  [[nodiscard]] const RemoteObject* find(const ObjectId& id) const;
+
+  /// What the server says about the client's own player.
+  struct Own {
+    std::optional<Abilities> abilities;
+    protocol::Ride seat;
+    bool drives = false;
+    /// The state of the vehicle that it drives, as of the last update.
+    struct Driven {
+      protocol::Pose pose;
+      WorldTime input_time{};
+      double fuel = 0.0;
+      bool predictable = false;
+    };
+    std::optional<Driven> driven;
+  };
+  [[nodiscard]] const Own& own() const { return own_; }
+  /// Returns the sum of the pushes since the last call.
+  glm::dvec3 take_push() { return std::exchange(push_, glm::dvec3(0.0)); }
 
  private:
   RemoteObject& at(std::uint32_t handle);
   void remove_object(std::uint32_t handle);
   void remove_edit(std::uint64_t id);
+  void apply_own(const wire::Update& update);
+  void apply_poses(const wire::Update& update);
   void sync_clock(WorldTime server_time, Clock::time_point now);
 
   std::unordered_map<std::uint32_t, RemoteObject> objects_;
   std::vector<RemoteObject*> by_handle_;  ///< An index into `objects_`, because moves are looked up very often.
+  std::unordered_map<ObjectId, const RemoteObject*, ObjectIdHash> by_id_;
+  Own own_;
+  glm::dvec3 push_{0.0};
   Edits edits_;
   std::shared_ptr<const EditCoverage> coverage_ = std::make_shared<EditCoverage>();
   std::shared_ptr<const Object> self_;
   std::uint64_t revisions_ = 0;
   std::uint64_t edit_changes_ = 0;
   std::size_t bytes_ = 0;
+  WorldTime latest_{};
+  double jitter_ = 0.0;  ///< By how many seconds the latest of the recent updates was late.
   WorldTime time_{};
   Clock::time_point time_at_;
 };

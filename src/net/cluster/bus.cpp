@@ -138,10 +138,10 @@ void Bus::publish(const std::string& subject, std::string_view bytes, const std:
   // NOLINTEND(bugprone-suspicious-stringview-data-usage)
 }
 
-void Bus::publish_after(const std::string& subject, std::string_view bytes, std::uint64_t last) const {
+void Bus::publish_after(const std::string& subject, std::string_view bytes, std::uint64_t last, const std::string& reply) const {
   natsMsg* message = nullptr;
   // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage)
-  if (natsMsg_Create(&message, subject.c_str(), nullptr, bytes.data(), static_cast<int>(bytes.size())) != NATS_OK)
+  if (natsMsg_Create(&message, subject.c_str(), reply.empty() ? nullptr : reply.c_str(), bytes.data(), static_cast<int>(bytes.size())) != NATS_OK)
     return;
   const OwnedMessage own(message);
   if (natsMsgHeader_Set(message, "Nats-Expected-Last-Subject-Sequence", std::to_string(last).c_str()) == NATS_OK)
@@ -170,7 +170,7 @@ std::optional<Message> Bus::Subscription::take(std::chrono::milliseconds timeout
   if (status != NATS_OK) return std::nullopt;
   const char* sequence = "0";
   if (natsMsgHeader_Get(message, "Nats-Sequence", &sequence) != NATS_OK) sequence = "0";
-  return Message{bytes_of(message), std::strtoull(sequence, nullptr, 10)};
+  return Message{bytes_of(message), std::strtoull(sequence, nullptr, 10), natsMsg_GetSubject(message)};
 }
 
 }  // namespace stillpoint::engine::cluster

@@ -24,6 +24,7 @@ class Outage : public std::runtime_error {
 struct Message {
   std::string bytes;
   std::uint64_t sequence = 0;  ///< The message's sequence number in its stream, or zero.
+  std::string subject{};       ///< It is set only by a subscription.
 };
 
 /// A thread-safe connection to NATS. It reconnects automatically, and buffers at most one message while it is
@@ -43,8 +44,8 @@ class Bus {
 
   void publish(const std::string& subject, std::string_view bytes, const std::string& reply = {}) const;
   /// Publishes to a stream, which drops the message unless the subject's last message has the sequence number `last`.
-  /// There is no acknowledgement.
-  void publish_after(const std::string& subject, std::string_view bytes, std::uint64_t last) const;
+  /// If there is a `reply` subject, the stream answers there.
+  void publish_after(const std::string& subject, std::string_view bytes, std::uint64_t last, const std::string& reply = {}) const;
 
   /// Queues the messages of a subject until they are taken. It must not outlive its bus.
   class Subscription {

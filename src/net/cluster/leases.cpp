@@ -34,6 +34,12 @@ Clock::time_point Leases::until(const Area& region, const std::string& term) con
   return found != grants_.end() && found->second.term == term ? found->second.until : Clock::time_point();
 }
 
+std::uint64_t Leases::fence_of(const Area& region) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = grants_.find(region);
+  return found != grants_.end() ? found->second.fence : 0;
+}
+
 bool Leases::has_transfers() const {
   const std::scoped_lock lock(mutex_);
   return transferring_ || !plan_.transfers.empty();
@@ -74,13 +80,18 @@ void Leases::claim(const Area& region, bool first, const Plan& plan) {
   // The last record is read before the lease is taken, so that a delayed claim cannot land after a later one.
   const std::string topic = "region." + name;
   const std::uint64_t last = streams_.last(topic, false).value_or(Message()).sequence;
+  const std::uint64_t last_change = streams_.last(topic, false, Streams::Stream::changes).value_or(Message()).sequence;
   if (!write(region, node_)) return;
   wire::Record fence;
+  fence.set_previous(last_change);
+  const std::optional<std::uint64_t> fenced = streams_.append(topic, fence.SerializeAsString(), last_change, Streams::Stream::changes);
+  if (!fenced) return;
+  fence.Clear();
   const std::string term = net::random_hex(6);
   add_row(fence, store::Table::facts, Regions::holder_key(region), node_ + " " + term);
   {
     const std::scoped_lock lock(mutex_);
-    grants_[region] = {term, lease.since + lease_duration};
+    grants_[region] = {term, lease.since + lease_duration, *fenced};
   }
   if (streams_.append(topic, fence.SerializeAsString(), last)) lease.fenced = Clock::now();
 }

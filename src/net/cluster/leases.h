@@ -33,6 +33,8 @@ class Leases {
 
   /// Returns when this node's lease of a region expires. The time is in the past unless the lease is for this term.
   [[nodiscard]] net::Clock::time_point until(const Area& region, const std::string& term) const;
+  /// Returns the record of the changes with which this node's latest term of a region began.
+  [[nodiscard]] std::uint64_t fence_of(const Area& region) const;
   [[nodiscard]] bool has_transfers() const;
 
  private:
@@ -44,14 +46,15 @@ class Leases {
   struct Grant {
     std::string term;
     net::Clock::time_point until;
+    std::uint64_t fence = 0;
   };
 
   void run(const std::stop_token& stop);
   /// Returns false if another node has written the lease since this node read it.
   bool write(const Area& region, const std::string& value);
   void renew(const Area& region);
-  /// Takes a lease if it is free or has expired, and appends the record that announces the new term. That record is a
-  /// fence: it makes the previous holder's later writes fail their compare-and-set.
+  /// Takes a lease if it is free or has expired, appends an empty record to the region's changes, and then announces the
+  /// new term in the log. Both records are fences: they make the previous holder's later writes fail their compare-and-set.
   void claim(const Area& region, bool first, const Plan& plan);
 
   const Streams& streams_;

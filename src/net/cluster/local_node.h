@@ -1,24 +1,19 @@
 #pragma once
 
-#include "net/cluster/log_reader.h"
-#include "net/cluster/membership.h"
-#include "net/cluster/messenger.h"
+#include "net/cluster/copy_cache.h"
+#include "net/cluster/copy_feed.h"
 #include "net/cluster/object_ownership.h"
+#include "net/cluster/object_queries.h"
 
 namespace stillpoint::engine::cluster {
 
-/// What the upper parts of a node all work with: the server's world, the node's connection to the cluster, and who owns
-/// which region and object. Nothing in here refers to those upper parts. It must not be copied.
-struct LocalNode : server::LocalWorld {
-  const std::string& id;
-  const Bus& bus;
-  const Streams& streams;
-  Messenger& messenger;
-  const LogReader& reader;
-  LogWriter& writer;
-  Membership& membership;
-  Regions regions{world};
-  ObjectOwnership ownership{*this, regions, writer};
+/// What the upper parts of a node all work with: its link to the cluster, the objects that it holds, and the copies that
+/// it has and gives. Nothing in here refers to those upper parts. It must not be copied.
+struct LocalNode : ClusterLink {
+  CopyCache copies{*this};
+  ObjectOwnership holdings{*this, copies};
+  CopyFeed feed{*this, holdings};
+  ObjectQueries queries{*this, holdings};
 };
 
 }  // namespace stillpoint::engine::cluster

@@ -1,20 +1,33 @@
 #include "net/cluster/log_writer.h"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 namespace stillpoint::engine::cluster {
 
+LogWriter::LogWriter(const Streams& streams, net::Loop& loop, const std::string& node, std::function<std::uint64_t()> applied)
+    : streams_(streams),
+      applied_(std::move(applied)),
+      ack_prefix_(streams.bus().subject("acks." + node + ".")),
+      acks_(streams.bus(), ack_prefix_ + ">"),
+      ack_reader_([this, &loop](const std::stop_token& stop) {
+        while (!stop.stop_requested()) {
+          if (std::optional<Message> message = acks_.take(std::chrono::milliseconds(100)))
+            loop.post([this, ack = std::move(*message)] { acknowledge(ack); });
+        }
+      }) {}
+
 bool LogWriter::is_open(const Area& region) const {
   const auto found = terms_.find(region);
-  return found != terms_.end() && found->second.open;
+  return found != terms_.end() && found->second.open && found->second.loaded;
 }
 
 bool LogWriter::is_idle() const {
   return std::ranges::all_of(terms_, [](const auto& own) { return own.second.entries.empty(); });
 }
 
-void LogWriter::begin(const Area& region, const std::string& name, std::uint64_t sequence) {
-  terms_[region] = {name, sequence};
+void LogWriter::begin(const Area& region, const std::string& name, std::uint64_t sequence, std::uint64_t fence) {
+  terms_[region] = {name, sequence, fence};
 }
 
 void LogWriter::close(const Area& region, std::optional<std::string> successor) {
@@ -35,6 +48,7 @@ std::vector<ObjectId> LogWriter::end(const Area& region) {
 }
 
 void LogWriter::write(const Area& region, Entry entry) {
+  entry.is_public |= std::ranges::any_of(entry.record.rows(), [](const wire::Row& row) { return table_of(row) != store::Table::objects; });
   terms_.at(region).entries.push_back(std::move(entry));
   waiting_.insert(region);
 }
@@ -46,32 +60,54 @@ void LogWriter::send() {
     wire::Record head;
     head.set_region(region.name());
     head.set_term(term.name);
+    const bool is_public = term.entries.front().is_public;
+    if (!is_public) {
+      head.set_after(applied_());
+      head.set_previous(term.last_change);
+    }
     // Concatenated protobuf messages parse as one merged message.
     std::string bytes = head.SerializeAsString();
     const std::size_t most = streams_.bus().max_bytes();
     for (const Entry& entry : term.entries) {
-      if (term.in_flight > 0 && bytes.size() + entry.record.ByteSizeLong() > most) break;
+      if (term.in_flight > 0 && (entry.is_public != is_public || bytes.size() + entry.record.ByteSizeLong() > most)) break;
       entry.record.AppendToString(&bytes);
       ++term.in_flight;
     }
     term.sent = net::Clock::now();
-    streams_.bus().publish_after(streams_.log_subject("region." + head.region()), bytes, term.last);
+    const std::string topic = "region." + head.region();
+    is_public ? streams_.bus().publish_after(streams_.log_subject(topic), bytes, term.last)
+              : streams_.bus().publish_after(streams_.log_subject(topic, Streams::Stream::changes), bytes, term.last_change,
+                                             ack_prefix_ + head.region() + "." + term.name);
   }
 }
 
-std::optional<std::vector<ObjectId>> LogWriter::confirm(const wire::Record& record, std::uint64_t sequence) {
-  if (record.region().empty()) return std::nullopt;
-  const auto found = terms_.find(Area::named(record.region()).value_or(Area()));
-  if (found == terms_.end() || found->second.name != record.term()) return std::nullopt;
-  Term& term = found->second;
-  term.last = sequence;
-  std::vector<ObjectId> departures;
-  for (; term.in_flight > 0; --term.in_flight, term.entries.pop_front()) {
-    const std::vector<ObjectId>& own = term.entries.front().departures;
-    departures.insert(departures.end(), own.begin(), own.end());
+void LogWriter::finish_flight(const Area& region, Term& term) {
+  for (; term.in_flight > 0; --term.in_flight, ++term.written, term.entries.pop_front()) {
+    if (term.entries.front().on_written) term.entries.front().on_written();
   }
-  waiting_.insert(found->first);
-  return departures;
+  waiting_.insert(region);
+}
+
+bool LogWriter::confirm(const wire::Record& record, std::uint64_t sequence) {
+  if (record.region().empty()) return false;
+  const auto found = terms_.find(Area::named(record.region()).value_or(Area()));
+  if (found == terms_.end() || found->second.name != record.term()) return false;
+  found->second.last = sequence;
+  finish_flight(found->first, found->second);
+  return true;
+}
+
+void LogWriter::acknowledge(const Message& message) {
+  const std::size_t dot = message.subject.rfind('.');
+  if (!message.subject.starts_with(ack_prefix_) || dot < ack_prefix_.size()) return;
+  const auto found = terms_.find(Area::named(message.subject.substr(ack_prefix_.size(), dot - ack_prefix_.size())).value_or(Area()));
+  if (found == terms_.end() || found->second.name != message.subject.substr(dot + 1)) return;
+  // A refusal is left to the timeout, which ends the term.
+  const auto answer = nlohmann::json::parse(message.bytes, nullptr, false);
+  if (!answer.is_object() || answer.contains("error") || !answer.contains("seq") || !answer["seq"].is_number_unsigned()) return;
+  found->second.last_change = answer["seq"].get<std::uint64_t>();
+  finish_flight(found->first, found->second);
+  send();
 }
 
 }  // namespace stillpoint::engine::cluster

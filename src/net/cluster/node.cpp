@@ -40,8 +40,13 @@ std::string Node::name() const { return fmt::format("the cluster '{}'", bus_.opt
 
 void Node::open(const server::LocalWorld& local) {
   parts_ = std::make_unique<WorldParts>(*this, local);
+  parts_->local.holdings.on_holder_changed = [this](const Object& object) {
+    parts_->local.feed.on_object_changed(object, Objects::Change::changed);
+    parts_->counts.on_changed(object.network.owner);
+  };
   initialize_archive();
   load();
+  load_file_objects();
   loading_ = true;
   const std::vector<store::SeedChange> seeds = local.persistence.reconcile_world_file();
   const std::uint64_t last = shared_rows_.append();
@@ -53,7 +58,7 @@ void Node::open(const server::LocalWorld& local) {
     command.set_seed_record(seed.record);
     command.set_file_parts(seed.parts);
     command.set_after(last);
-    *command.mutable_request() = local.executor.encode(local.persistence.command_for(seed));
+    *command.add_actions()->mutable_request() = local.executor.encode(local.persistence.command_for(seed).actions.front());
   }
 }
 
@@ -67,6 +72,31 @@ void Node::initialize_archive() {
   persistence.check_ground();
   if (store_.read(Table::facts, "ground_hash") != persistence.ground_hash() && has_nodes(bus_))
     throw_error("{} is being served with another ground: stop all of its nodes first", name());
+  if (archive_.head().snapshot.version() == cluster_version) return;
+  // The new snapshot's version keeps older programs out, which would not read the stream of changes.
+  if (has_nodes(bus_, cluster_version))
+    throw_error("{} is being served by an older version of Stillpoint: stop all of its nodes first", name());
+  archive_.compact(parts_->geometry);
+  telemetry_.log(Level::info, "cluster_upgraded", {{"version", std::to_string(cluster_version)}});
+}
+
+void Node::load_file_objects() {
+  std::set<std::string> ids;
+  store_.read_all(Table::seeds, [&](std::string_view /*key*/, std::string_view value) { ids.emplace(value.substr(0, 32)); });
+  std::map<std::string, std::string> rows;
+  const auto visit = [&](const wire::Record& record, std::uint64_t /*sequence*/) {
+    for (const wire::Row& row : record.rows()) {
+      if (table_of(row) == Table::objects && ids.contains(row.key())) rows[row.key()] = row.value();
+    }
+  };
+  if (!ids.empty()) archive_.read(visit, {Table::objects});
+  LocalNode& local = parts_->local;
+  for (const auto& [id, value] : rows) {
+    if (value.empty()) continue;
+    const auto message = protocol::parsed<wire::Thing>(value);
+    local.persistence.restore(message, server::WorldPersistence::Role::copy);
+    local.copies.adopt(local.world.objects.at(protocol::decode_id(id)), Area::of(local.world, message), true);
+  }
 }
 
 void Node::start(const std::string& url) {
@@ -74,7 +104,10 @@ void Node::start(const std::string& url) {
   messenger_.start();
   for (const wire::ForwardedCommand& seed : std::exchange(seeds_, {})) submit_seed(seed);
   run_until(
-      [&] { return failure().empty() && pending_seeds_ == 0 && membership_.orphans(parts_->local.regions).empty(); },
+      [&] {
+        return failure().empty() && pending_seeds_ == 0 && membership_.orphans(parts_->local.regions).empty() &&
+               std::ranges::all_of(writer_.terms(), [](const auto& term) { return term.second.loaded; });
+      },
       start_timeout);
   telemetry_.log(Level::info, "joined_cluster", {{"node", id_}});
 }
@@ -107,16 +140,20 @@ void Node::begin_tick() {
 
 void Node::end_tick() {
   const std::uint64_t tick = parts_->local.interest.tick;
-  parts_->local.ownership.hand_over_moved();
+  parts_->local.holdings.update();
   parts_->zones.publish();
+  parts_->local.feed.update();
+  parts_->local.copies.update();
+  parts_->counts.update();
+  parts_->drivers.update();
   if (tick % ticks_between_checkpoints == 0) checkpoint(tick % server::WorldPersistence::ticks_between_saves == 0);
   if (tick % ticks_per_generation == 0) parts_->handler.start_generation();
-  compactor_.update(writer_.is_open({}));
+  parts_->compactor.update(writer_.is_open({}), parts_->geometry);
   update();
 }
 
 void Node::checkpoint(bool with_clock) {
-  parts_->local.ownership.checkpoint();
+  parts_->local.holdings.checkpoint();
   if (!with_clock || !writer_.is_open({})) return;
   LogWriter::Entry entry;
   add_row(entry.record, store::Table::facts, "time", std::to_string(parts_->local.world.time.count()));
@@ -131,6 +168,7 @@ void Node::update() {
   const std::string trouble = failure();
   parts_->coordinator.plan_leases(trouble.empty());
   parts_->presences.send();
+  parts_->local.queries.update();
   parts_->router.update();
   writer_.send();
 
@@ -144,8 +182,16 @@ void Node::update() {
 
 void Node::on_object_changed(const Object& object, Objects::Change change) {
   parts_->zones.on_object_changed(object, change);
+  parts_->local.feed.on_object_changed(object, change);
+  if (change != Objects::Change::moved && ObjectOwnership::holds(object)) parts_->counts.on_changed(object.network.owner);
   if (object.network.player && !object.network.ghost) parts_->presences.on_object_changed(object, change);
-  if (!object.network.player && change == Objects::Change::moved) parts_->local.ownership.on_object_moved(object);
+  if (!object.network.player && change == Objects::Change::moved) parts_->local.holdings.on_object_moved(object);
+}
+
+void Node::on_object_restored(const Object& object, Objects::Change change) {
+  // Moves that were sent before the object's new state are out of date.
+  if (change == Objects::Change::added && object.mobility != Mobility::fixed && parts_)
+    parts_->zones.on_logged_change(object.id, reader_.applied());
 }
 
 void Node::put(Table table, std::string key, std::optional<std::string> value) {
@@ -165,7 +211,7 @@ void Node::when_durable(Table table, std::function<void()> roll_back, const serv
   const std::string trouble = failure();
   // A full log would refuse every change, and also the snapshot that makes room in it.
   const std::uint64_t room = streams_.log_capacity() / 4;
-  if (!trouble.empty() || bytes > room || (bytes > 0 && compactor_.log_bytes() > room)) {
+  if (!trouble.empty() || bytes > room || (bytes > 0 && parts_->compactor.log_bytes() > room)) {
     roll_back();
     shared_rows_.clear();
     if (bytes > room)
@@ -189,14 +235,18 @@ void Node::submit(const server::Command& command, const server::Completion& done
   wire::ForwardedCommand forwarded;
   forwarded.set_account(command.account.name);
   forwarded.set_admin(command.account.admin);
-  *forwarded.mutable_request() = parts_->local.executor.encode(command);
-  forwarded.set_patch(command.patch);
+  forwarded.set_is_batch(command.is_batch);
+  for (const protocol::Pose& place : command.places) protocol::encode(place, *forwarded.add_places());
+  for (const server::Action& action : command.actions) {
+    wire::ForwardedCommand::Action& own = *forwarded.add_actions();
+    *own.mutable_request() = parts_->local.executor.encode(action);
+    // Only a region's holder gives an object its home.
+    if (own.request().has_add()) own.mutable_request()->mutable_add()->clear_home();
+    own.set_json(action.json);
+    if (action.vehicle) own.set_vehicle(text_of(action.vehicle));
+  }
   check_message_size(forwarded.ByteSizeLong(), bus_);
-  parts_->router.send(std::move(forwarded), [this, done, is_patch = !command.patch.empty()](server::Outcome outcome) {
-    if (const Object* const object = parts_->local.world.objects.find(outcome.object); is_patch && object != nullptr)
-      outcome.changed = *object;
-    done(outcome);
-  });
+  parts_->router.send(std::move(forwarded), done);
 }
 
 void Node::submit_seed(const wire::ForwardedCommand& seed) {
@@ -205,15 +255,30 @@ void Node::submit_seed(const wire::ForwardedCommand& seed) {
     --pending_seeds_;
     if (outcome.status > 500) return loop_.post([this, seed] { submit_seed(seed); });
     // Another node that started from the same file may have removed the object first.
-    if (!outcome.failure.empty() && !(seed.request().has_remove() && outcome.status == 404))
+    if (!outcome.failure.empty() && !(seed.actions(0).request().has_remove() && outcome.status == 404))
       telemetry_.log(Level::error, "object_refused", {{"seed", seed.seed()}, {"reason", outcome.failure}});
   });
 }
 
 void Node::receive(const wire::Envelope& envelope) {
-  if (envelope.has_rejection()) parts_->router.handle(envelope.rejection());
-  if (envelope.has_command())
-    reader_.after(envelope.command().after(), [this, envelope] { parts_->handler.handle(envelope.command()); });
+  LocalNode& local = parts_->local;
+  const std::string& sender = envelope.sender();
+  const std::uint64_t after = std::max({envelope.command().after(), envelope.copies().after(), envelope.query().after(), envelope.page().after()});
+  if (after > reader_.applied()) return reader_.after(after, [this, envelope] { receive(envelope); });
+  try {
+    if (envelope.has_command()) parts_->handler.handle(envelope.command());
+    if (envelope.has_rejection()) parts_->router.handle(envelope.rejection());
+    if (envelope.has_receipt()) parts_->router.handle(envelope.receipt());
+    if (envelope.has_interests()) local.feed.receive(sender, envelope.interests());
+    if (envelope.has_copies())
+      local.copies.receive(sender, envelope.copies(), [this](const ObjectId& id) { return parts_->zones.is_live(id); });
+    if (envelope.has_query()) local.queries.receive(sender, envelope.query());
+    if (envelope.has_page()) local.queries.receive(envelope.page());
+    if (envelope.has_holdings()) parts_->counts.receive(sender, envelope.holdings());
+    if (envelope.has_steering()) parts_->drivers.receive(sender, envelope.steering());
+  } catch (const Error& error) {
+    telemetry_.log(Level::warning, "bad_message", {{"node", sender}, {"reason", error.what()}});
+  }
 }
 
 // ---- Records, on their way out of the log ----
@@ -226,9 +291,6 @@ void Node::load() {
   parts_->router.abandon_all();
   // Whatever is in memory but in neither the snapshot nor the log was deleted while the node was behind.
   std::set<std::pair<Table, std::string>> unseen;
-  for (const auto& [id, object] : local.world.objects.all()) {
-    if (!object.network.player) unseen.emplace(Table::objects, text_of(id));
-  }
   for (const auto& [number, edit] : local.world.edits) {
     if (number > local.world.fixed_edits) unseen.emplace(Table::edits, std::to_string(number));
   }
@@ -236,14 +298,19 @@ void Node::load() {
   parts_->presences.clear();
   loading_ = true;
   try {
-    compactor_.on_snapshot(archive_.head().snapshot.bytes());
-    const std::uint64_t last = archive_.read([&](const wire::Record& record, std::uint64_t sequence) {
+    on_snapshot(archive_.head().snapshot);
+    const auto visit = [&](const wire::Record& record, std::uint64_t sequence) {
+      parts_->loader.index(record, sequence);
       for (const wire::Row& row : record.rows()) {
+        if (table_of(row) == Table::objects) continue;
         if (!unseen.empty()) unseen.erase({table_of(row), row.key()});
         apply_row(row, sequence, false);
       }
-      if (sequence > 0) compactor_.on_record(record.ByteSizeLong());
-    });
+      if (sequence > 0) parts_->compactor.on_record(record.ByteSizeLong());
+    };
+    // Objects are loaded region by region, as their terms begin.
+    const std::uint64_t last = archive_.read(visit, {Table::facts, Table::tokens, Table::parts, Table::models, Table::edits, Table::places, Table::seeds}).log;
+    for (const auto& [region, holder] : parts_->local.regions.all()) parts_->local.copies.doubt(region);
     wire::Record deletions;
     for (const auto& [table, key] : unseen) apply_row(add_row(deletions, table, key, std::nullopt), last, false);
     loading_ = false;
@@ -255,22 +322,26 @@ void Node::load() {
   }
 }
 
+void Node::on_snapshot(const wire::Snapshot& snapshot) {
+  parts_->compactor.on_snapshot(snapshot);
+  parts_->loader.on_snapshot(snapshot.through());
+}
+
 void Node::apply_record(const wire::Record& record, std::uint64_t sequence, std::size_t bytes) {
-  const std::optional<std::vector<ObjectId>> departures = writer_.confirm(record, sequence);
-  for (const wire::Row& row : record.rows()) apply_row(row, sequence, departures.has_value());
-  for (const ObjectId& id : departures.value_or(std::vector<ObjectId>())) {
-    parts_->local.ownership.arrive(id);
-    ++handovers_;
-  }
+  const bool own = writer_.confirm(record, sequence);
+  parts_->loader.index(record, sequence);
+  for (const wire::Row& row : record.rows()) apply_row(row, sequence, own);
   for (const wire::Receipt& receipt : record.receipts()) parts_->router.handle(receipt);
-  compactor_.on_record(bytes);
+  parts_->compactor.on_record(bytes);
   if (record.has_snapshot()) {
-    compactor_.on_snapshot(record.snapshot().bytes());
+    on_snapshot(record.snapshot());
     ++snapshots_;
     // The next snapshot deletes the records before this one. A subject that lost its last record would fail its
-    // holder's compare-and-set, so each region writes an empty record now.
+    // holder's compare-and-set, so each region writes an empty record to both of its subjects now.
     for (const auto& [region, term] : writer_.terms()) {
-      if (term.open) writer_.write(region, {});
+      if (!term.open) continue;
+      writer_.write(region, {.is_public = true});
+      writer_.write(region, {});
     }
   }
   writer_.send();
@@ -280,10 +351,7 @@ void Node::apply_row(const wire::Row& row, std::uint64_t sequence, bool own) {
   const Table table = table_of(row);
   const auto value = row.has_value() ? std::optional<std::string_view>(row.value()) : std::nullopt;
   if (table == Table::facts) return apply_fact(row, sequence);
-  if (table == Table::objects) {
-    if (!row.moved() && !loading_) parts_->zones.on_logged_change(protocol::decode_id(row.key()), sequence);
-    return parts_->local.ownership.apply(row, own, [this](const ObjectId& id) { return parts_->zones.is_live(id); });
-  }
+  if (table == Table::objects) return parts_->loader.apply(row, sequence, own);
   if (table == Table::seeds) parts_->handler.on_seed_logged(row.key());
   const bool only_stored = table == Table::tokens || table == Table::parts || table == Table::seeds;
   if (only_stored || table == Table::models) store_.write({{{table, row.key()}, std::optional<std::string>(value)}});
@@ -320,8 +388,9 @@ std::vector<server::Telemetry::Metric> Node::metrics() const {
       {"regions_taken_total", count(parts_->coordinator.regions_taken()), "Regions that this node has taken."},
       {"regions_lost_total", count(parts_->coordinator.regions_lost()),
        "Those that it has lost, and neither given nor split."},
-      {"resident_objects", count(parts_->local.ownership.resident_count()), "Movable objects that this node moves."},
-      {"handovers_total", count(handovers_), "Objects that it has handed to another region."},
+      {"resident_objects", count(parts_->local.holdings.resident_count()), "Movable objects that this node moves."},
+      {"handovers_total", count(parts_->local.holdings.handovers()), "Objects that it has handed to another region."},
+      {"copied_objects", count(parts_->local.copies.size()), "Objects of other nodes that it has copies of."},
       {"zones", count(parts_->zones.count()), "Zones whose moves it listens to."},
       {"log_lag_seconds", reader_.lag_seconds(), "How long a record takes to be stored and to come back."},
       {"log_sequence", count(reader_.applied()), "The last record of the log that it has read."},

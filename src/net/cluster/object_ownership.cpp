@@ -12,76 +12,131 @@ constexpr double contact_margin_meters = 1.0;
 constexpr double lookahead_seconds = 0.4;
 constexpr double max_lookahead_meters = 100.0;
 
+/// An object that is slower than this may rest on something across a border. It waits for at most this many ticks.
+constexpr double resting_speed = 1.0;
+constexpr std::uint64_t max_waiting_ticks = 100;
+constexpr std::uint64_t ticks_between_interests = 5;
+
 }  // namespace
 
 Area ObjectOwnership::home_of(const Object& object) const {
   if (const auto resident = residents_.find(object.id); resident != residents_.end()) return resident->second.home;
-  const auto found = homes_.find(object.id);
-  return found != homes_.end() ? found->second : Area::at(local_.world, object);
+  return copies_.home_of(object.id).value_or(Area::at(link_.world, object));
+}
+
+bool ObjectOwnership::is_in(const ObjectId& id, const Area& region) const {
+  const auto found = members_.find(region);
+  return found != members_.end() && found->second.contains(id);
+}
+
+bool ObjectOwnership::answers_for(const Object& object, std::uint64_t after) const {
+  const auto departure = departures_.find(object.id);
+  return holds(object) || (departure != departures_.end() && departure->second > after);
+}
+
+std::size_t ObjectOwnership::count_in(const Area& region) const {
+  const auto found = members_.find(region);
+  return found == members_.end() ? 0 : found->second.size();
 }
 
 void ObjectOwnership::add_homes(std::map<Area, std::vector<Area>>& by_region) const {
   for (const auto& [id, resident] : residents_) by_region[resident.region].push_back(resident.home);
 }
 
-void ObjectOwnership::arrive(const ObjectId& id) {
-  departing_.erase(id);
-  const auto home = homes_.find(id);
-  if (home == homes_.end()) return;
-  const Area region = regions_.region_containing(home->second);
-  if (!writer_.is_open(region)) return;
-  residents_[id] = {home->second, region, local_.interest.tick};
-  local_.simulation.set_ghost(id, false);
+void ObjectOwnership::add_sample(const Area& region, std::size_t stride, std::vector<Area>& homes) const {
+  if (count_in(region) == 0) return;
+  for (std::size_t index = 0; const ObjectId& id : members_.at(region)) {
+    if (++index % stride == 0) homes.push_back(home_of(link_.world.objects.at(id)));
+  }
 }
 
-void ObjectOwnership::acquire_region(const Area& region) {
-  for (const auto& [id, home] : homes_) {
-    if (region.holds(home)) arrive(id);
+void ObjectOwnership::take(const wire::Thing& message, const Area& home, const Area& region) {
+  using Role = server::WorldPersistence::Role;
+  const ObjectId id = protocol::decode_id(message.id());
+  copies_.forget(id);
+  departures_.erase(id);
+  link_.persistence.restore(message, Role::stored);
+  const Object& object = link_.world.objects.at(id);
+  on_holder_changed(object);
+  settle(object, home, region);
+}
+
+void ObjectOwnership::settle(const Object& object, const Area& home, const Area& region) {
+  members_[region].insert(object.id);
+  if (object.mobility == Mobility::fixed) return;
+  residents_[object.id] = {home, region, link_.interest.tick};
+  if (!link_.writer.is_open(region)) return;
+  const bool waits = !copies_.want_around(object) && object.has_mass() && glm::length(object.motion.velocity) <= resting_speed;
+  link_.simulation.set_ghost(object.id, waits);
+  if (waits) waiting_.insert(object.id);
+}
+
+void ObjectOwnership::start_region(const Area& region) {
+  for (const auto& [id, resident] : residents_) {
+    if (resident.region == region) settle(link_.world.objects.at(id), Area(resident.home), region);
   }
 }
 
 void ObjectOwnership::prepare_release(const Area& region) {
   checkpoint();
-  release_region(region, {});
+  std::erase_if(residents_, [&](const auto& entry) {
+    if (entry.second.region != region) return false;
+    give_up(link_.world.objects.at(entry.first), entry.second.home, false);
+    members_[region].erase(entry.first);
+    return true;
+  });
+}
+
+void ObjectOwnership::give_up(const Object& object, const Area& home, bool expires) {
+  copies_.adopt(object, home, expires);
+  on_holder_changed(object);
 }
 
 void ObjectOwnership::release_region(const Area& region, const std::vector<ObjectId>& restored) {
-  std::vector<ObjectId> ids = restored;
-  for (const auto& [id, resident] : residents_) {
-    if (resident.region == region) ids.push_back(id);
-  }
+  std::unordered_set<ObjectId, ObjectIdHash> ids = std::move(members_[region]);
+  members_.erase(region);
+  ids.insert(restored.begin(), restored.end());
   for (const ObjectId& id : ids) {
-    residents_.erase(id);
-    departing_.erase(id);
-    const Object* const object = local_.world.objects.find(id);
-    if (object != nullptr && object->mobility != Mobility::fixed) local_.simulation.set_ghost(id, true);
+    const Object* const object = link_.world.objects.find(id);
+    const auto resident = residents_.extract(id);
+    departures_.erase(id);
+    // The copies stay until the region has a new holder, so that players keep their surroundings meanwhile.
+    object != nullptr ? give_up(*object, resident ? resident.mapped().home : Area::at(link_.world, *object), false)
+                      : copies_.forget(id);
   }
 }
 
 void ObjectOwnership::add_object_row(const Object& object, const Area& home, bool moved, LogWriter::Entry& entry) {
-  wire::Thing message = local_.assets.encode(object);
+  wire::Thing message = link_.assets.encode(object);
   if (object.mobility != Mobility::fixed) message.set_home(home.bits());
   add_row(entry.record, store::Table::objects, message.id(), message.SerializeAsString()).set_moved(moved);
 }
 
-void ObjectOwnership::depart(const ObjectId& id, LogWriter::Entry& entry) {
-  entry.departures.push_back(id);
-  departing_.insert(id);
-  if (residents_.erase(id) > 0) local_.simulation.set_ghost(id, true);
+void ObjectOwnership::depart(const Object& object, const Area& region, const Area& home, LogWriter::Entry& entry) {
+  entry.is_public = true;
+  departures_[object.id] = UINT64_MAX;
+  members_[region].erase(object.id);
+  residents_.erase(object.id);
+  give_up(object, home, false);
+}
+
+void ObjectOwnership::on_logged(const ObjectId& id, std::uint64_t sequence) {
+  if (const auto departure = departures_.find(id); departure != departures_.end()) departure->second = sequence;
+  ++handovers_;
 }
 
 void ObjectOwnership::add_command_row(const Area& region, const ObjectId& id, LogWriter::Entry& entry) {
   entry.objects.push_back(id);
   residents_.erase(id);
-  const Object* const object = local_.world.objects.find(id);
+  const Object* const object = link_.world.objects.find(id);
   if (object == nullptr) {
+    members_[region].erase(id);
     add_row(entry.record, store::Table::objects, text_of(id), std::nullopt);
     return;
   }
-  const Area home = Area::at(local_.world, *object);
+  const Area home = Area::at(link_.world, *object);
   add_object_row(*object, home, false, entry);
-  if (object->mobility != Mobility::fixed) residents_[id] = {home, region, local_.interest.tick};
-  if (!region.holds(home)) depart(id, entry);
+  region.holds(home) ? settle(*object, home, region) : depart(*object, region, home, entry);
 }
 
 void ObjectOwnership::write_move(const Object& object, const Area& home) {
@@ -90,8 +145,25 @@ void ObjectOwnership::write_move(const Object& object, const Area& home) {
   resident.home = home;
   LogWriter::Entry entry{.objects = {object.id}};
   add_object_row(object, home, true, entry);
-  if (!region.holds(home)) depart(object.id, entry);
-  writer_.write(region, std::move(entry));
+  if (!region.holds(home)) depart(object, region, home, entry);
+  link_.writer.write(region, std::move(entry));
+}
+
+void ObjectOwnership::update() {
+  const Objects& objects = link_.world.objects;
+  const std::uint64_t tick = link_.interest.tick;
+  std::erase_if(waiting_, [&](const ObjectId& id) {
+    const auto resident = residents_.find(id);
+    if (resident == residents_.end() || !link_.writer.is_open(resident->second.region)) return true;
+    if (!copies_.want_around(objects.at(id)) && tick < resident->second.since + max_waiting_ticks) return false;
+    link_.simulation.set_ghost(id, false);
+    return true;
+  });
+  if (tick % ticks_between_interests == 0) {
+    for (const auto& [id, resident] : residents_) copies_.want_around(objects.at(id));
+    std::erase_if(departures_, [&](const auto& entry) { return objects.find(entry.first) == nullptr; });
+  }
+  hand_over_moved();
 }
 
 void ObjectOwnership::on_object_moved(const Object& object) {
@@ -102,7 +174,7 @@ std::vector<const Object*> ObjectOwnership::collision_candidates(const Object& o
   std::vector<const Object*> candidates;
   if (!object.has_mass()) return candidates;
   const double way = std::min(lookahead_seconds * glm::length(object.motion.velocity), max_lookahead_meters);
-  const Objects& objects = local_.world.objects;
+  const Objects& objects = link_.world.objects;
   objects.for_each_overlapping(object.frame, object.motion.position,
                                object.bounding_radius() + contact_margin_meters + way, [&](const ObjectId& id) {
                                  if (id != object.id && objects.at(id).has_mass())
@@ -115,27 +187,27 @@ std::vector<const Object*> ObjectOwnership::collision_candidates(const Object& o
 /// regions. This applies even if one node holds both regions, because either may be transferred at any moment.
 void ObjectOwnership::colocate(const Object& object, const Object& other) {
   const auto own = residents_.find(object.id);
-  if (own == residents_.end()) return;
-  own->second.since = local_.interest.tick;
+  if (own == residents_.end() || object.network.ghost) return;
+  own->second.since = link_.interest.tick;
   const Area home = home_of(other);
-  if (!is_departing(other.id) && regions_.region_containing(home) < own->second.region) write_move(object, home);
+  if ((holds(other) || link_.node_at(home) != link_.id) && link_.regions.region_containing(home) < own->second.region) write_move(object, home);
 }
 
 void ObjectOwnership::hand_over_moved() {
   std::ranges::sort(moved_this_tick_);
   moved_this_tick_.erase(std::unique(moved_this_tick_.begin(), moved_this_tick_.end()), moved_this_tick_.end());
   for (const ObjectId& id : std::exchange(moved_this_tick_, {})) {
-    const Object* const object = local_.world.objects.find(id);
+    const Object* const object = link_.world.objects.find(id);
     if (object == nullptr) continue;
     for (const Object* other : collision_candidates(*object)) {
       colocate(*object, *other);
       colocate(*other, *object);
     }
     const auto resident = residents_.find(id);
-    if (resident == residents_.end()) continue;
+    if (resident == residents_.end() || object->network.ghost) continue;
     moved_.insert(id);
-    const Area place = Area::at(local_.world, *object);
-    if (!resident->second.region.holds(place) && local_.interest.tick >= resident->second.since + min_residence_ticks)
+    const Area place = Area::at(link_.world, *object);
+    if (!resident->second.region.holds(place) && link_.interest.tick >= resident->second.since + min_residence_ticks)
       write_move(*object, place);
   }
 }
@@ -144,42 +216,10 @@ void ObjectOwnership::checkpoint() {
   for (const ObjectId& id : std::exchange(moved_, {})) {
     const auto resident = residents_.find(id);
     if (resident == residents_.end()) continue;
-    const Object& object = local_.world.objects.at(id);
-    const Area place = Area::at(local_.world, object);
+    const Object& object = link_.world.objects.at(id);
+    const Area place = Area::at(link_.world, object);
     write_move(object, resident->second.region.holds(place) ? place : Area(resident->second.home));
   }
-}
-
-void ObjectOwnership::apply(const wire::Row& row, bool own, const std::function<bool(const ObjectId&)>& stale) {
-  const ObjectId id = protocol::decode_id(row.key());
-  if (!row.has_value()) {
-    homes_.erase(id);
-    if (!own) local_.persistence.restore(store::Table::objects, row.key(), std::nullopt);
-    return;
-  }
-  const auto message = protocol::parsed<wire::Thing>(row.value());
-  bool crosses = false;
-  if (message.mobility() == wire::Thing::FIXED) {
-    homes_.erase(id);
-  } else {
-    std::optional<Area> home = message.has_home() ? Area::from_bits(local_.world, message.home()) : std::nullopt;
-    if (!home) {
-      protocol::Pose pose = protocol::decode(message.pose());
-      check_frame(pose.frame, local_.world.bodies.size());
-      home = Area::at(local_.world, pose.frame, pose.motion.position);
-    }
-    crosses = !regions_.region_containing(*home).holds(std::exchange(homes_[id], *home));
-  }
-  if (own) return;
-  const Object* const known = local_.world.objects.find(id);
-  if (!row.moved() || known == nullptr || !known->network.ghost) {
-    local_.persistence.restore(message, true);
-  } else if (crosses || !stale(id)) {
-    const Object moved = protocol::decode(message);
-    local_.simulation.guide(id, moved.frame, moved.motion, 0.0);
-    local_.world.objects.at(id).thrust = moved.thrust;
-  }
-  arrive(id);
 }
 
 }  // namespace stillpoint::engine::cluster

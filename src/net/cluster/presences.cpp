@@ -19,10 +19,10 @@ void Presences::on_object_changed(const Object& player, Objects::Change change) 
   if (joins) {
     joining_.insert(player.name);
     // A node catches up before it lets a player in, so a later join on any node has a later `since`.
-    since_[player.name] = local_.reader.failure().empty() ? local_.reader.applied() : 0;
+    presence.set_since(since_[player.name] = local_.reader.applied());
   } else {
     joining_.erase(player.name);
-    since_.erase(player.name);
+    if (const auto since = since_.extract(player.name)) presence.set_since(since.mapped());
   }
 }
 
@@ -57,16 +57,17 @@ void Presences::send() {
 void Presences::add_rows(const wire::ForwardedCommand& command, wire::Record& record) {
   for (const wire::Presence& presence : command.presences()) {
     const auto known = players_.find(presence.name());
-    const bool remote_players = known != players_.end() && known->second.node != command.node() &&
-                                local_.membership.is_alive(known->second.node);
     const auto arrival = writing_joins_.find(presence.name());
-    if (!presence.joined() && (arrival != writing_joins_.end() ? arrival->second != command.node() : remote_players))
+    const Player* const latest = arrival != writing_joins_.end() ? &arrival->second : known != players_.end() ? &known->second : nullptr;
+    // Nothing from an earlier session counts, however late it comes, even if the later session has ended too.
+    if (latest != nullptr && latest->node != command.node() &&
+        (presence.since() < latest->since || (presence.since() == latest->since && !presence.joined())))
       continue;
-    if (presence.joined()) writing_joins_[presence.name()] = command.node();
+    if (presence.joined()) writing_joins_[presence.name()] = {command.node(), presence.since()};
     if (presence.joined() || presence.left()) {
       add_row(
           record, store::Table::facts, std::string(prefix) + presence.name(),
-          presence.joined() ? std::optional(command.node() + " " + std::to_string(presence.since())) : std::nullopt);
+          fmt::format("{} {}", presence.joined() ? command.node() : "-", presence.since()));
     }
     if (presence.has_place()) add_row(record, store::Table::places, presence.name(), presence.place());
   }
@@ -82,14 +83,15 @@ void Presences::apply(std::string_view key, const std::string* value) {
   }
   const std::string node = value->substr(0, value->find(' '));
   const std::uint64_t since = std::strtoull(value->c_str() + node.size(), nullptr, 10);
-  players_[name].node = node;
+  std::tie(players_[name].node, players_[name].since) = std::tie(node, since);
   if (node == local_.id) joining_.erase(name);
-  if (node == local_.id || joining_.contains(name)) return;
-  if (const auto own = since_.find(name); own != since_.end() && since != 0 && since < own->second) {
-    joining_.insert(name);
-    pending_[name].set_joined(true);
+  if (node == local_.id) return;
+  if (const auto own = since_.find(name); own != since_.end() && (since < own->second || (since == own->second && joining_.contains(name)))) {
+    if (joining_.insert(name).second) pending_[name].set_joined(true);
     return;
   }
+  // A session that has ended here may still have news, unless another has come after it.
+  if (const auto own = pending_.find(name); !since_.contains(name) && own != pending_.end() && own->second.since() > since) return;
   if (local_.storage.on_player_displaced) local_.storage.on_player_displaced(name);
   pending_.erase(name);
 }

@@ -8,8 +8,8 @@ namespace stillpoint::engine::cluster {
 ///
 /// A player stays on the node that it connected to, wherever it goes. That node sends the player's joins, poses and
 /// departures to the holder of "world", which writes them to the log, so all nodes agree on which of two joins came
-/// last. A join may reach the log after a later one, so each carries how far its node had read. The later join is then
-/// written again.
+/// last. A join may reach the log after a later one, so each carries how far its node had read. That number stays in
+/// the log after the player has left, so a node that was cut off cannot overwrite a later session's pose.
 class Presences {
  public:
   Presences(const LocalNode& local, CommandRouter& router) : local_(local), router_(router) {}
@@ -24,8 +24,8 @@ class Presences {
   void send();
   [[nodiscard]] bool is_idle() const { return pending_.empty() && !in_flight_; }
 
-  /// On the holder of "world", turns the presences of a command into rows. It skips the poses and departures that a
-  /// node reports for a player who is now on another.
+  /// On the holder of "world", turns the presences of a command into rows. It skips whatever a node reports for a
+  /// player who has since joined another.
   void add_rows(const wire::ForwardedCommand& command, wire::Record& record);
 
   /// Applies a fact of the log, and ignores one of another kind. The value of a player's fact is its node, a space and
@@ -41,15 +41,16 @@ class Presences {
 
  private:
   struct Player {
-    std::string node;
+    std::string node;  ///< It is "-" once the player has left.
+    std::uint64_t since = 0;
     Area place;
   };
 
   const LocalNode& local_;
   CommandRouter& router_;
   std::map<std::string, Player> players_;
-  /// The node of each player whose join this node is writing.
-  std::map<std::string, std::string> writing_joins_;
+  /// The session of each player whose join this node is writing.
+  std::map<std::string, Player> writing_joins_;
   std::map<std::string, wire::Presence> pending_;
   std::map<std::string, std::uint64_t> since_;  ///< The `wire::Presence::since` of each of this node's players.
   std::set<std::string> joining_;               ///< This node's players whose joins the log has yet to show.

@@ -2,6 +2,7 @@
 
 #include "net/cluster/leases.h"
 #include "net/cluster/presences.h"
+#include "net/cluster/region_loader.h"
 
 namespace stillpoint::engine::cluster {
 
@@ -16,7 +17,10 @@ class RegionCoordinator {
   /// Whether a term ended by this node's choice, which is a transfer or a split.
   enum class Ending : std::uint8_t { planned, lost };
 
-  RegionCoordinator(LocalNode& local, const Presences& presences) : local_(local), presences_(presences) {}
+  RegionCoordinator(LocalNode& local, const Presences& presences, RegionLoader& loader)
+      : local_(local), presences_(presences), loader_(loader) {
+    loader.on_failure = [this](const Area& region, const std::string& reason) { end_term(region, reason, Ending::lost); };
+  }
 
   /// Sets the URL that this node advertises to clients.
   void set_url(std::string url) { url_ = std::move(url); }
@@ -49,11 +53,12 @@ class RegionCoordinator {
   void receive_heartbeats();
   void send_heartbeat();
   /// `homes` has an entry for each player and movable object in the region.
-  void split_if_crowded(const Area& region, const std::vector<Area>& homes);
+  void split_if_crowded(const Area& region, std::vector<Area> homes);
   void balance();
 
   LocalNode& local_;
   const Presences& presences_;
+  RegionLoader& loader_;
   Leases leases_{local_.streams, local_.id};
   Bus::Subscription heartbeats_{local_.bus, local_.bus.subject("beats")};
 
@@ -63,6 +68,8 @@ class RegionCoordinator {
   std::map<Area, std::string> transfers_;  ///< The successors of ended terms, for the next plan.
   net::Clock::time_point heartbeat_due_;
   net::Clock::time_point balance_due_;
+  /// For each term, how many entries it had written at the last heartbeat, and the smoothed number in a second.
+  std::map<Area, std::pair<std::uint64_t, double>> write_rates_;
   std::size_t taken_ = 0;
   std::size_t lost_ = 0;
 };

@@ -26,6 +26,23 @@ std::optional<Area> Area::from_bits(const World& world, std::uint64_t bits) {
   return area;
 }
 
+Area Area::of(const World& world, const wire::Thing& message) {
+  if (message.has_home() && message.mobility() != wire::Thing::FIXED) {
+    if (const std::optional<Area> home = from_bits(world, message.home())) return *home;
+  }
+  protocol::Pose pose = protocol::decode(message.pose());
+  check_frame(pose.frame, world.bodies.size());
+  return at(world, pose.frame, pose.motion.position);
+}
+
+std::uint64_t Area::key() const {
+  if (body < 0) return 0;
+  std::uint64_t curve = 0;
+  for (int bit = cell.level - 1; bit >= 0; --bit)
+    curve = curve << 2 | static_cast<std::uint64_t>((cell.i >> bit & 1) << 1 | (cell.j >> bit & 1));
+  return static_cast<std::uint64_t>(8 * (body + 1) + cell.face) << 2 * finest | curve << 2 * (finest - cell.level);
+}
+
 std::string Area::name() const {
   return body < 0 ? "world" : fmt::format("{}-{}-{}-{}-{}", body, cell.face, cell.level, cell.i, cell.j);
 }

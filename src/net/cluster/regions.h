@@ -25,6 +25,13 @@ struct Area {
   /// Returns nothing for bits that name no place in this world.
   static std::optional<Area> from_bits(const World& world, std::uint64_t bits);
 
+  /// Returns the home that an object's row names or implies. Throws an `Error` if the row is invalid.
+  static Area of(const World& world, const wire::Thing& message);
+
+  /// Keys order the areas of the finest level along a Z-curve. These return the least and the greatest in this area.
+  [[nodiscard]] std::uint64_t key() const;
+  [[nodiscard]] std::uint64_t last_key() const { return body < 0 ? 0 : key() + (std::uint64_t{1} << 2 * (finest - cell.level)) - 1; }
+
   /// Returns BODY-FACE-LEVEL-I-J, or "world".
   [[nodiscard]] std::string name() const;
   static std::optional<Area> named(std::string_view name);

@@ -57,8 +57,8 @@ std::optional<std::uint64_t> publish(jsCtx* context, const std::string& subject,
   return ack->Sequence;
 }
 
-/// The default size limit, lowered until the log and the snapshots together take four fifths of the account at most.
-std::int64_t stream_bytes_within_account(jsCtx* context, int replicas) {
+/// The default size limit, lowered to a share of the account's storage.
+std::int64_t stream_bytes_within_account(jsCtx* context, int replicas, double share) {
   jsAccountInfo* account = nullptr;
   check(js_GetAccountInfo(&account, context, nullptr, nullptr));
   const Owned<jsAccountInfo, jsAccountInfo_Destroy> own(account);
@@ -67,7 +67,7 @@ std::int64_t stream_bytes_within_account(jsCtx* context, int replicas) {
     if (tier->Name == fmt::format("R{}", replicas)) limits = tier->Limits;
   }
   std::int64_t bytes = default_stream_bytes;
-  if (limits.MaxStore > 0) bytes = std::min(bytes, limits.MaxStore / replicas / 5 * 2);
+  if (limits.MaxStore > 0) bytes = std::min(bytes, static_cast<std::int64_t>(share * static_cast<double>(limits.MaxStore) / replicas));
   if (limits.StoreMaxStreamBytes > 0) bytes = std::min(bytes, limits.StoreMaxStreamBytes);
   return bytes;
 }
@@ -86,14 +86,14 @@ void check_setup(natsStatus status, jsErrCode code) {
         reason_for(status));
   }
   if (code == JSMaximumStreamsLimitErr)
-    throw Error("the NATS account may have no more streams, and a cluster needs three: raise its limit");
+    throw Error("the NATS account may have no more streams, and a cluster needs four: raise its limit");
   // NATS servers that are still starting give the same answer as those that are missing.
   if (code == JSClusterNoPeersErr)
     throw Outage(fmt::format("NATS: {}. Each replica needs a NATS server with room for it", reason_for(status)));
   check(status);
 }
 
-StreamInfo find_or_add(jsCtx* context, jsStreamConfig config, const Options& options, bool create) {
+StreamInfo find_or_add(jsCtx* context, jsStreamConfig config, const Options& options, bool create, double share) {
   jsStreamInfo* info = nullptr;
   jsErrCode code = JSBadRequestErr;
   natsStatus status = js_GetStreamInfo(&info, context, config.Name, nullptr, &code);
@@ -103,8 +103,12 @@ StreamInfo find_or_add(jsCtx* context, jsStreamConfig config, const Options& opt
     if (options.stream_bytes > 0) config.MaxBytes = options.stream_bytes;
     status = js_AddStream(&info, context, &config, nullptr, &code);
     if (code == JSStreamMaxBytesRequiredErr) {
-      config.MaxBytes = stream_bytes_within_account(context, options.replicas);
-      status = js_AddStream(&info, context, &config, nullptr, &code);
+      // The streams of a cluster of version 1 leave less room for the one that it gains.
+      for (const double part : {share, share / 2}) {
+        config.MaxBytes = stream_bytes_within_account(context, options.replicas, part);
+        status = js_AddStream(&info, context, &config, nullptr, &code);
+        if (status == NATS_OK) break;
+      }
     }
   }
   StreamInfo own(info);
@@ -163,15 +167,15 @@ void Streams::check_replicas() const {
 }
 
 std::string Streams::name_of(Stream stream) const {
-  return fmt::format("stillpoint_{}_{}", bus_.options().name, stream == Stream::log ? "log" : "snapshots");
+  return fmt::format("stillpoint_{}_{}", bus_.options().name, std::array{"log", "snapshots", "changes"}.at(static_cast<int>(stream)));
 }
 
 std::string Streams::bucket() const { return fmt::format("stillpoint_{}_leases", bus_.options().name); }
 
 void Streams::open(bool create) {
-  for (const Stream stream : {Stream::log, Stream::snapshots}) {
+  for (const Stream stream : {Stream::log, Stream::snapshots, Stream::changes}) {
     const std::string name = name_of(stream);
-    const std::string subject = stream == Stream::log ? log_subject(">") : bus_.subject("snapshots");
+    const std::string subject = stream == Stream::snapshots ? bus_.subject("snapshots") : log_subject(">", stream);
     const std::string feed = feed_subject();
     const char* subjects = subject.c_str();
     jsRePublish again{subjects, feed.c_str(), false};
@@ -183,10 +187,16 @@ void Streams::open(bool create) {
     config.Discard = js_DiscardNew;
     config.AllowDirect = true;
     config.RePublish = stream == Stream::log ? &again : nullptr;
-    const StreamInfo info = find_or_add(state_->patient.get(), config, bus_.options(), create);
+    // A cluster of version 1 has no stream of changes yet.
+    Options options = bus_.options();
+    if (stream == Stream::changes) options.replicas = replicas_;
+    const StreamInfo info = find_or_add(state_->patient.get(), config, options, create || stream == Stream::changes,
+                                        stream == Stream::snapshots ? 0.4 : 0.25);
+    const std::uint64_t capacity = info->Config->MaxBytes > 0 ? static_cast<std::uint64_t>(info->Config->MaxBytes) : UINT64_MAX;
+    if (stream == Stream::changes) changes_capacity_ = capacity;
     if (stream != Stream::log) continue;
     replicas_ = static_cast<int>(info->Config->Replicas);
-    log_capacity_ = info->Config->MaxBytes > 0 ? static_cast<std::uint64_t>(info->Config->MaxBytes) : UINT64_MAX;
+    log_capacity_ = capacity;
   }
   const std::string name = bucket();
   kvStore* leases = nullptr;
@@ -202,21 +212,22 @@ void Streams::open(bool create) {
   check(status);
   state_->leases.reset(leases);
   // A new stream takes no record until it has a leader.
-  [[maybe_unused]] const auto sequence = append("probe", "");
+  std::ignore = append("probe", "");
+  std::ignore = span(Stream::changes);
 }
 
 std::optional<std::uint64_t> Streams::append(std::string_view topic, std::string_view bytes,
-                                             std::optional<std::uint64_t> last) const {
-  return publish(state_->quick.get(), log_subject(topic), bytes, last);
+                                             std::optional<std::uint64_t> last, Stream stream) const {
+  return publish(state_->quick.get(), log_subject(topic, stream), bytes, last);
 }
 
 std::uint64_t Streams::append_to_snapshots(std::string_view bytes) const {
   return publish(state_->patient.get(), bus_.subject("snapshots"), bytes, std::nullopt).value_or(0);
 }
 
-std::optional<Message> Streams::last(std::string_view topic, bool sure) const {
-  const std::string name = name_of(Stream::log);
-  const std::string subject = log_subject(topic);
+std::optional<Message> Streams::last(std::string_view topic, bool sure, Stream stream) const {
+  const std::string name = name_of(stream);
+  const std::string subject = log_subject(topic, stream);
   jsDirectGetMsgOptions which;
   jsDirectGetMsgOptions_Init(&which);
   which.LastBySubject = subject.c_str();
@@ -236,7 +247,7 @@ Streams::Span Streams::span(Stream stream) const {
   const Owned<jsStreamInfo, jsStreamInfo_Destroy> own(info);
   if (info->Cluster != nullptr && info->Cluster->ReplicasLen > 0 && info->Cluster->Leader == nullptr)
     throw Outage("NATS: the stream has no leader");
-  return {info->State.FirstSeq, info->State.LastSeq};
+  return {info->State.FirstSeq, info->State.LastSeq, info->State.Bytes};
 }
 
 std::vector<Message> Streams::fetch(Stream stream, std::span<const std::uint64_t> sequences) const {
@@ -267,7 +278,7 @@ void Streams::purge_before(Stream stream, std::uint64_t sequence) const {
 }
 
 void Streams::erase() const {
-  for (const Stream stream : {Stream::log, Stream::snapshots})
+  for (const Stream stream : {Stream::log, Stream::snapshots, Stream::changes})
     check(js_DeleteStream(state_->patient.get(), name_of(stream).c_str(), nullptr, nullptr));
   check(js_DeleteKeyValue(state_->patient.get(), bucket().c_str()));
 }

@@ -21,8 +21,13 @@ void check_stopped(const Bus& bus, std::string_view otherwise) {
 
 }  // namespace
 
-bool has_nodes(const Bus& bus) {
-  return Bus::Subscription(bus, bus.subject("beats")).take(std::chrono::milliseconds(1200)).has_value();
+bool has_nodes(const Bus& bus, std::uint32_t older_than) {
+  Bus::Subscription heartbeats(bus, bus.subject("beats"));
+  for (const net::Clock::time_point limit = net::Clock::now() + std::chrono::milliseconds(1200); net::Clock::now() < limit;) {
+    const std::optional<Message> message = heartbeats.take(std::chrono::milliseconds(100));
+    if (wire::Heartbeat heartbeat; message && heartbeat.ParseFromString(message->bytes) && heartbeat.version() < older_than) return true;
+  }
+  return false;
 }
 
 void move_in(const Options& options, const std::filesystem::path& database, bool force) {

@@ -7,7 +7,8 @@
 namespace stillpoint::engine::cluster {
 
 /// Returns whether any node is running. It waits for a heartbeat for a little over a second.
-bool has_nodes(const Bus& bus);
+/// With `older_than`, only a node of an earlier version counts.
+bool has_nodes(const Bus& bus, std::uint32_t older_than = UINT32_MAX);
 
 /// Copies a saved world into a cluster, atomically. It replaces an existing world only if `force` is set.
 void move_in(const Options& options, const std::filesystem::path& database, bool force);

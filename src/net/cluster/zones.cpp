@@ -2,6 +2,7 @@
 
 #include "net/server/sessions/player_body.h"
 #include "stillpoint/error.h"
+#include "world/scene/free_fall.h"
 
 namespace stillpoint::engine::cluster {
 namespace {
@@ -22,10 +23,16 @@ constexpr std::uint64_t live_ticks = 4;
 constexpr int integers = 6;
 constexpr int numbers = 10;
 constexpr int max_movers_per_message = 1000;
+/// An object that is faster than the first speed is carried forward to this node's time, and a player that is faster
+/// than the second. That goes on for so many seconds without a message, near the ground and in space.
+constexpr double reckoned_speed = 5.0;
+constexpr double coasting_speed = 100.0;
+constexpr double max_reckoned_seconds = 0.4;
+constexpr double max_coasted_seconds = 5.0;
 
 }  // namespace
 
-Zones::Zones(const LocalNode& local) : local_(local) {
+Zones::Zones(LocalNode& local) : local_(local) {
   for (const Body& body : local.world.bodies) {
     const auto level_for = [&](double range) {
       int level = 0;
@@ -75,6 +82,12 @@ void Zones::add(const Area& zone, const Object& object, bool introduce) {
     introduction.set_owner(object.network.owner);
     introduction.set_index(moves.integers_size() / integers);
   }
+  if (const Object* const carrier = object.network.carrier ? local_.world.objects.find(object.network.carrier) : nullptr) {
+    wire::Moves::Rider& rider = *moves.add_riders();
+    rider.set_index(moves.integers_size() / integers);
+    rider.set_seated(object.network.seated);
+    protocol::encode(protocol::Ride::of(carrier->id, carrier->motion, object.motion), *rider.mutable_ride());
+  }
   const std::array<std::int64_t, integers> whole{static_cast<std::int64_t>(object.id.issuer),
                                                  static_cast<std::int64_t>(object.id.serial),
                                                  2 * object.frame.body + (object.frame.spinning ? 1 : 0),
@@ -91,6 +104,7 @@ void Zones::add(const Area& zone, const Object& object, bool introduce) {
 void Zones::send(const Area& zone, wire::Moves& moves) const {
   moves.set_node(local_.id);
   moves.set_after(local_.reader.applied());
+  moves.set_time(local_.world.time.count());
   local_.bus.publish(subject_of(zone), moves.SerializeAsString());
   moves.Clear();
 }
@@ -117,13 +131,18 @@ void Zones::queue_move(const Object& object, bool introduce) {
   mover.zone = zone;
 }
 
-void Zones::on_logged_change(const ObjectId& id, std::uint64_t sequence) { changes_[0][id] = sequence; }
+void Zones::on_logged_change(const ObjectId& id, std::uint64_t sequence) {
+  changes_[0][id] = sequence;
+  reckoned_.erase(id);
+}
 
 void Zones::publish() {
   const Objects& objects = local_.world.objects;
   const std::uint64_t tick = local_.interest.tick;
   for (const ObjectId& id : players_) {
-    if ((tick + id.issuer) % introduction_ticks == 0) queue_move(objects.at(id), true);
+    if ((tick + id.issuer) % introduction_ticks != 0) continue;
+    queue_move(objects.at(id), true);
+    local_.copies.want_around(objects.at(id));
   }
   for (const ObjectId& id : moved_this_tick_) {
     if (const Object* const object = objects.find(id); object != nullptr && !object->network.ghost)
@@ -177,6 +196,7 @@ void Zones::take(const wire::Moves& moves) {
     if (player != nullptr && player->network.player && player->network.ghost) local_.simulation.remove(player->id);
   }
   auto introduction = moves.introductions().begin();
+  auto rider = moves.riders().begin();
   for (int k = 0; k < count; ++k) {
     const std::int64_t* const whole = &moves.integers().Get(k * integers);
     const double* const real = &moves.numbers().Get(k * numbers);
@@ -186,6 +206,7 @@ void Zones::take(const wire::Moves& moves) {
                                {real[0], real[1], real[2], real[3]},
                                {real[4], real[5], real[6]},
                                {real[7], real[8], real[9]}}};
+    const wire::Moves::Rider* const riding = rider != moves.riders().end() && std::cmp_equal(rider->index(), k) ? &*rider++ : nullptr;
     auto ghost = ghosts_.find(id);
     const Object* object = ghost != ghosts_.end() ? ghost->second.tracked->object : objects.find(id);
     if (introduction != moves.introductions().end() && std::cmp_equal(introduction->index(), k)) {
@@ -197,7 +218,7 @@ void Zones::take(const wire::Moves& moves) {
       ++introduction;
     }
     if (object == nullptr || !object->network.ghost ||
-        (!object->network.player && local_.ownership.node_of(*object) != moves.node()))
+        (!object->network.player && local_.node_at(local_.holdings.home_of(*object)) != moves.node()))
       continue;
     const auto is_later = [&](const auto& changes) {
       const auto change = changes.find(id);
@@ -206,11 +227,53 @@ void Zones::take(const wire::Moves& moves) {
     if (!object->network.player && std::ranges::any_of(changes_, is_later)) continue;
     if (ghost == ghosts_.end()) ghost = ghosts_.emplace(id, Ghost{local_.interest.track(*object)}).first;
     ghost->second.tick = local_.interest.tick;
+    if (riding != nullptr || object->network.carrier) {
+      NetworkRole& role = local_.world.objects.at(id).network;
+      riders_[id] = riding != nullptr ? protocol::decode(riding->ride()) : protocol::Ride();
+      std::tie(role.carrier, role.seated) = std::pair(riders_[id].carrier, riding != nullptr && riding->seated());
+      if (objects.find(role.carrier) != nullptr) continue;
+    }
+    const double speed = glm::length(pose.motion.velocity);
+    if (speed > (object->network.player ? coasting_speed : reckoned_speed)) {
+      reckoned_[id] = {pose, WorldTime(moves.time())};
+      continue;
+    }
+    reckoned_.erase(id);
     const Motion& own = object->motion;
     if (own.position != pose.motion.position || own.rotation != pose.motion.rotation ||
         own.velocity != pose.motion.velocity)
       local_.simulation.guide(id, pose.frame, pose.motion, protocol::tick_seconds);
   }
+}
+
+void Zones::reckon() {
+  const Ephemeris ephemeris = local_.world.ephemeris();
+  std::erase_if(reckoned_, [&](const auto& entry) {
+    const auto& [pose, time] = entry.second;
+    const Object* const object = local_.world.objects.find(entry.first);
+    const bool coasts = is_in_space(ephemeris, pose.frame, pose.motion);
+    const double seconds = seconds_of(ephemeris.time - time) + protocol::tick_seconds;
+    if (object == nullptr || !object->network.ghost || std::abs(seconds) > (coasts ? max_coasted_seconds : max_reckoned_seconds)) return true;
+    Motion motion = pose.motion;
+    motion.position = motion.position + motion.velocity * seconds;
+    motion.rotation = rotation_by(motion.spin * seconds) * motion.rotation;
+    local_.simulation.guide(entry.first, pose.frame, coasts ? after_free_fall(ephemeris, pose.frame, pose.motion, seconds) : motion,
+                            protocol::tick_seconds);
+    return false;
+  });
+}
+
+void Zones::place_riders() {
+  const Objects& objects = local_.world.objects;
+  std::erase_if(riders_, [&](const auto& entry) {
+    const Object* const rider = objects.find(entry.first);
+    const Object* const carrier = objects.find(entry.second.carrier);
+    if (rider == nullptr || !rider->network.ghost || carrier == nullptr) return true;
+    const Motion motion = entry.second.on(carrier->motion);
+    if (motion.position != rider->motion.position || motion.rotation != rider->motion.rotation)
+      local_.simulation.guide(rider->id, carrier->frame, motion, 0.0);
+    return false;
+  });
 }
 
 void Zones::receive() {
@@ -225,6 +288,7 @@ void Zones::receive() {
       }
     }
   }
+  reckon();
   if (local_.interest.tick % introduction_ticks != 0) return;
   std::erase_if(ghosts_, [&](const auto& entry) {
     if (local_.interest.tick < entry.second.tick + ghost_timeout_ticks) return false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "net/cluster/local_node.h"
+#include "net/protocol/riding.h"
 
 namespace stillpoint::engine::cluster {
 
@@ -12,11 +13,13 @@ namespace stillpoint::engine::cluster {
 /// bounding radius. A larger tier has larger zones, and the largest objects all share one zone.
 class Zones {
  public:
-  explicit Zones(const LocalNode& local);
+  explicit Zones(LocalNode& local);
 
   void on_object_changed(const Object& object, Objects::Change change);
   /// Applies the movement that has arrived. Call it before a tick's physics.
   void receive();
+  /// Puts other nodes' players on what carries them. Call it after the physics.
+  void place_riders();
   /// Sends this node's movement. Call it after the physics.
   void publish();
   /// Notes that a record has changed an object, so that moves which were sent before that record are ignored.
@@ -46,8 +49,9 @@ class Zones {
   void count_interest(const Area& interest_cell, int step);
   void subscribe();
   void take(const wire::Moves& moves);
+  void reckon();
 
-  const LocalNode& local_;
+  LocalNode& local_;
   /// For each body, `level_of` for both tiers and the level of an object's interest cell.
   std::vector<std::array<int, 3>> levels_;
 
@@ -66,6 +70,8 @@ class Zones {
   std::unordered_map<ObjectId, Ghost, ObjectIdHash> ghosts_;
   /// The record that last changed each object, in two generations, the newer first.
   std::array<std::unordered_map<ObjectId, std::uint64_t, ObjectIdHash>, 2> changes_;
+  std::map<ObjectId, std::pair<protocol::Pose, WorldTime>> reckoned_;  ///< The last poses of fast ghosts, and their times.
+  std::map<ObjectId, protocol::Ride> riders_;
   wire::Moves incoming_;
 };
 

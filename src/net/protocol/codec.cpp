@@ -175,6 +175,7 @@ void apply_fields(Object& object, const wire::Thing& message) {
   }
   if (message.has_name()) object.name = message.name();
   if (message.has_data()) object.data = message.data();
+  if (message.has_secret()) object.secret = message.secret();
   if (message.has_tag()) object.tag = message.tag();
   if (!wire::Thing::Form_IsValid(message.form()) || !wire::Thing::Mobility_IsValid(message.mobility()))
     throw Error("the form or the mobility is none of its named values");

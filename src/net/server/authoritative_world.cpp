@@ -4,17 +4,18 @@
 
 namespace stillpoint::engine::server {
 
-AuthoritativeWorld::AuthoritativeWorld(World& file_world, Simulation& physics, net::Loop& loop,
+AuthoritativeWorld::AuthoritativeWorld(World& file_world, Simulation& own_simulation, net::Loop& loop,
                                        const Settings& server_settings)
     : world(file_world),
-      simulation(physics),
+      simulation(own_simulation),
       settings(server_settings),
       storage(settings.storage ? settings.storage(loop, telemetry)
                                : std::make_unique<SqliteStorage>(loop, settings, telemetry)) {
   world.objects.observer = [this](const Object& object, Objects::Change change) { on_object_changed(object, change); };
   world.edit_observer = [this](const World::BodyEdit& edit, bool added) {
     interest.on_edit_changed(world, edit, added);
-    permissions.count(edit, added);
+    ownership.count(edit, added);
+    ground_history.on_edit_changed(edit, added);
     persistence.on_edit_changed(edit, added);
   };
   storage->open(local);
@@ -28,26 +29,57 @@ AuthoritativeWorld::~AuthoritativeWorld() {
 void AuthoritativeWorld::on_object_changed(const Object& object, Objects::Change change) {
   interest.on_object_changed(object, change);
   persistence.on_object_changed(object, change);
+  if (!object.network.player) {
+    assemblies.on_object_changed(object, change);
+    trails.on_object_changed(object, change);
+    physics.on_object_changed(object, change);
+  }
   const bool added = change == Objects::Change::added;
   if (!added && change != Objects::Change::removed) return;
   if (object.network.player) {
     player_count_ += added ? 1 : -1;
   } else {
     assets.count_use(object.appearance, added ? 1 : -1);
-    permissions.count(object, added);
+    ownership.count(object, added);
   }
 }
 
-void AuthoritativeWorld::submit(const Command& command, const Completion& done) {
-  permissions.check_rate(command.account);
-  storage->submit(command, done);
+void AuthoritativeWorld::report(std::uint64_t number, const Outcome& outcome) const {
+  if (settings.game.report) settings.game.report(number, outcome);
+}
+
+void AuthoritativeWorld::submit(Command command, const Completion& done) {
+  permissions.check_size(command);
+  const std::uint64_t number = command.number = ++last_command_;
+  try {
+    storage->submit(command, [this, number, done](const Outcome& outcome) {
+      report(number, outcome);
+      done(outcome);
+    });
+  } catch (const Error& error) {
+    report(number, {status_of(error), error.what()});
+    throw;
+  }
+}
+
+void AuthoritativeWorld::decide(const Account& account, const ObjectId& player, Proposal proposal,
+                                const std::function<void(const Proposal&)>& apply) {
+  const Command command{.account = account, .player = player, .number = ++last_command_};
+  try {
+    executor.decide(command, proposal);
+    apply(proposal);
+  } catch (const Error& error) {
+    report(command.number, {status_of(error), error.what()});
+    throw;
+  }
+  report(command.number, {});
 }
 
 void AuthoritativeWorld::add_model(const Account& account, const std::string& hash, const protocol::PackedModel& packed,
                                    const Completion& done) {
   permissions.check_rate(account);
   if (assets.has_model(hash)) return storage->when_durable(store::Table::models, [] {}, done);
-  Permissions::check_model_quota(account, assets.bytes_of(account.name) + packed.bytes.size());
+  permissions.check_model_quota(account, assets.bytes_of(account.name) + packed.bytes.size());
   assets.add_model(hash, packed, account.name);
   storage->when_durable(store::Table::models, [this, hash] { assets.remove_model(hash); }, done);
 }
@@ -55,11 +87,15 @@ void AuthoritativeWorld::add_model(const Account& account, const std::string& ha
 void AuthoritativeWorld::remove_model(const Account& account, const std::string& hash, const Completion& done) {
   permissions.check_rate(account);
   if (!assets.has_model(hash)) throw NotFound("there is no such model");
-  Permissions::check_owner(account, assets.models().at(hash).owner);
-  if (assets.is_in_use(hash))
-    throw HttpError(409, "an object, the world file or the game uses that model: remove what uses it first");
-  assets.remove_model(hash);
-  storage->when_durable(store::Table::models, [this, hash] { assets.reinstate_model(hash); }, done);
+  permissions.check_owner(account, assets.models().at(hash).owner);
+  storage->find_objects({.account = account, .model = hash}, [this, hash, done](const Outcome& outcome, const ObjectPage& page) {
+    if (!outcome.failure.empty()) return done(outcome);
+    if (!assets.has_model(hash)) return done({404, "there is no such model"});
+    if (page.uses_model)
+      return done({409, "an object, the world file or the game uses that model: remove what uses it first"});
+    assets.remove_model(hash);
+    storage->when_durable(store::Table::models, [this, hash] { assets.reinstate_model(hash); }, done);
+  });
 }
 
 }  // namespace stillpoint::engine::server

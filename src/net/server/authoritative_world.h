@@ -2,6 +2,9 @@
 
 #include "net/server/http_error.h"
 #include "net/server/local_world.h"
+#include "net/server/budget/physics_budget.h"
+#include "net/server/movement/trails.h"
+#include "net/server/replication/ground_history.h"
 
 namespace stillpoint::engine::server {
 
@@ -18,16 +21,21 @@ class AuthoritativeWorld {
  public:
   /// Loads the saved world into `file_world`, which must be as its world file describes it. The arguments must outlive
   /// this object. Throws an `Error` if the saved world was made for another ground.
-  AuthoritativeWorld(World& file_world, Simulation& physics, net::Loop& loop, const Settings& server_settings);
+  AuthoritativeWorld(World& file_world, Simulation& own_simulation, net::Loop& loop, const Settings& server_settings);
   ~AuthoritativeWorld();
   AuthoritativeWorld(const AuthoritativeWorld&) = delete;
   AuthoritativeWorld& operator=(const AuthoritativeWorld&) = delete;
 
   // Each of these three either throws an `Error` and changes nothing, or calls `done` exactly once.
-  void submit(const Command& command, const Completion& done);
+  void submit(Command command, const Completion& done);
   void add_model(const Account& account, const std::string& hash, const protocol::PackedModel& packed,
                  const Completion& done);
   void remove_model(const Account& account, const std::string& hash, const Completion& done);
+
+  /// Has the game review a request that is no command, such as a journey, and then calls `apply` with the result. Throws
+  /// an `Error` if it is refused.
+  void decide(const Account& account, const ObjectId& player, Proposal proposal,
+              const std::function<void(const Proposal&)>& apply);
 
   /// Returns the number of objects that are not players.
   [[nodiscard]] std::size_t object_count() const { return world.objects.all().size() - player_count_; }
@@ -41,16 +49,25 @@ class AuthoritativeWorld {
   AssetStore assets{*storage, world.models};
   Interest interest;
   Elevations elevations{world};
-  Permissions permissions{world};
+  Assemblies assemblies{world.objects};
+  Trails trails{world};
+  GroundHistory ground_history{world};
+  Ownership ownership{world.rules};
+  Permissions permissions{world, ownership};
+  TimeBudgets time_budgets;
+  PhysicsBudget physics{world, simulation, ownership, telemetry};
   const LocalWorld local{world,  simulation, settings,    telemetry, *storage,   interest,
-                         assets, elevations, permissions, executor,  persistence};
+                         assets, elevations, assemblies, ownership, permissions, time_budgets, executor,  persistence};
   CommandExecutor executor{local};
   WorldPersistence persistence{local};
 
  private:
   void on_object_changed(const Object& object, Objects::Change change);
 
+  void report(std::uint64_t number, const Outcome& outcome) const;
+
   std::size_t player_count_ = 0;
+  std::uint64_t last_command_ = 0;
 };
 
 }  // namespace stillpoint::engine::server

@@ -3,6 +3,9 @@
 #include "net/server/commands/command_executor.h"
 #include "net/server/persistence/world_persistence.h"
 #include "net/server/replication/interest.h"
+#include "net/server/replication/assemblies.h"
+#include "net/server/budget/time_budgets.h"
+#include "net/server/commands/permissions.h"
 
 namespace stillpoint::engine::server {
 
@@ -17,7 +20,10 @@ struct LocalWorld {
   Interest& interest;
   AssetStore& assets;
   const Elevations& elevations;
+  const Assemblies& assemblies;
+  Ownership& ownership;
   const Permissions& permissions;
+  TimeBudgets& time_budgets;
   CommandExecutor& executor;
   WorldPersistence& persistence;
 };

@@ -86,13 +86,9 @@ const Settings& Server::checked_settings() {
 
 void Server::tick(const Game& game) {
   const net::Clock::time_point start = net::Clock::now();
-  std::vector<PlayerEvent> events;
-  std::vector<ContactEvent> contacts;
-  settings_.exclusively([&] {
-    events = sessions_.advance();
-    if (game) contacts = authority_.simulation.events();
-  });
-  if (game) game(events, contacts);
+  Sessions::Events events;
+  settings_.exclusively([&] { events = sessions_.advance(static_cast<bool>(game)); });
+  if (game) game(events.players, events.contacts);
   settings_.exclusively([&] { sessions_.update(); });
   authority_.telemetry.record_tick(net::seconds_between(start, net::Clock::now()));
 }

@@ -28,6 +28,11 @@ class Server {
   void send(const ObjectId& player, std::string bytes);
   void send_near(Frame frame, const Position& center, double radius, std::string bytes);
 
+  // Use these three only within `Settings::exclusively`. Change the hooks only while the server is not running.
+  AuthoritativeWorld& authority() { return authority_; }
+  const Sessions& sessions() { return sessions_; }
+  GameHooks& hooks() { return settings_.game; }
+
  private:
   /// Returns whether other machines can reach the server, directly or through its public URL.
   [[nodiscard]] bool is_public() const;

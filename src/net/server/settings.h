@@ -7,6 +7,7 @@
 #include "base/text_input.h"
 #include "net/transport/websocket.h"
 #include "stillpoint/server.h"
+#include "net/server/game_hooks.h"
 
 namespace stillpoint::engine::server {
 
@@ -20,6 +21,7 @@ struct Settings : ServerOptions {
   std::string world_text;  ///< The text of the file that the world was read from.
   /// If set, creates the storage to use instead of the SQLite file `database`.
   std::function<std::unique_ptr<Storage>(net::Loop&, Telemetry&)> storage;
+  GameHooks game;
   /// Runs work that touches the world. A host whose other threads share the world takes its lock here.
   std::function<void(const std::function<void()>&)> exclusively = [](const auto& work) { work(); };
 };

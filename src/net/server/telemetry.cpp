@@ -11,6 +11,7 @@ namespace {
 
 /// The quantiles of the tick time cover half a minute.
 constexpr std::size_t kept_ticks = 600;
+constexpr std::size_t paced_ticks = 100;
 
 }  // namespace
 
@@ -32,6 +33,15 @@ void Telemetry::record_tick(double seconds) {
   tick_sum_ += seconds;
   last_ticks_.push_back(seconds);
   if (last_ticks_.size() > kept_ticks) last_ticks_.pop_front();
+  tick_ends_.push_back(net::Clock::now());
+  if (tick_ends_.size() > paced_ticks) tick_ends_.pop_front();
+}
+
+double Telemetry::pace() const {
+  if (tick_ends_.empty()) return 1.0;
+  // The second of slack keeps one slow tick after the start from counting.
+  const double seconds = net::seconds_between(tick_ends_.front(), net::Clock::now()) - (tick_ends_.size() < paced_ticks ? 1.0 : 0.0);
+  return std::min(static_cast<double>(tick_ends_.size()) * protocol::tick_seconds / std::max(seconds, 1e-9), 1.0);
 }
 
 std::string Telemetry::metrics(std::size_t players, std::size_t objects, std::size_t edits,
@@ -50,7 +60,10 @@ std::string Telemetry::metrics(std::size_t players, std::size_t objects, std::si
   add("sent_bytes_total", sent_bytes, "Payload sent to clients.");
   add("messages_total", messages, "Messages from clients.");
   add("requests_total", requests, "HTTP requests.");
-  add("corrections_total", corrections, "Moves that were too fast, or underground.");
+  add("corrections_total", corrections, "Moves that were refused.");
+  add("throttled_total", throttled, "Times that an account had to wait, having used up its share of the server's time.");
+  add("physics_seconds_total", physics_seconds, "Processor time of the physics on the server's own thread.");
+  add("pace", pace(), "The speed of the world's clock over the last 100 ticks, as a share of real time.");
   add("drops_total", drops, "Clients that were closed for a fault of theirs.");
   add("saves_total", saves, "Transactions that were made durable.");
   add("failed_saves_total", failed_saves, "Transactions that failed.");

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "net/server/settings.h"
+#include "net/transport/loop.h"
 
 namespace stillpoint::engine::server {
 
@@ -18,6 +19,8 @@ class Telemetry {
   /// Writes one line of JSON. Long values are truncated.
   void log(Level level, std::string_view event, Fields fields = {}) const;
   void record_tick(double seconds);
+  /// Returns how fast the world's clock has run over the last 100 ticks, as a share of real time.
+  [[nodiscard]] double pace() const;
 
   struct Metric {
     std::string_view name;  ///< A name that ends in _total is a counter, and any other is a gauge.
@@ -34,12 +37,15 @@ class Telemetry {
   std::uint64_t requests = 0;
   std::uint64_t corrections = 0;
   std::uint64_t drops = 0;
+  std::uint64_t throttled = 0;
+  double physics_seconds = 0.0;
   std::uint64_t saves = 0;
   std::uint64_t failed_saves = 0;
 
  private:
   std::function<void(std::string_view)> sink_;
   std::deque<double> last_ticks_;
+  std::deque<net::Clock::time_point> tick_ends_;
   std::uint64_t ticks_ = 0;
   double tick_sum_ = 0.0;
 };

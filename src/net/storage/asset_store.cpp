@@ -104,6 +104,12 @@ std::string AssetStore::hash_of(const ObjectAppearance& look) {
 wire::Thing AssetStore::encode(const Object& object) {
   wire::Thing message;
   protocol::encode(object, hash_of(object.appearance), message);
+  if (!object.secret.empty()) message.set_secret(object.secret);
+  // A vehicle must not drive off by itself when it is loaded.
+  if (object.network.driver) {
+    const std::array<double, 8> parked{0.0, 0.0, 0.0, 0.0, 1.0};
+    message.mutable_assembly()->mutable_inputs()->Assign(parked.begin(), parked.end());
+  }
   return message;
 }
 

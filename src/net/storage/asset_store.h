@@ -60,7 +60,8 @@ class AssetStore {
   void load_triangles(Object& object);
   /// Returns the whole of a model, or its bounds if its bytes cannot be read.
   std::shared_ptr<const Model> decoded(const std::string& hash);
-  /// Returns an object as a message that names its model by hash, which is the form that is saved.
+  /// Returns an object as a message that names its model by hash, which is the form that is saved. It has
+  /// the secret, so it must never go to a client.
   wire::Thing encode(const Object& object);
 
  private:

@@ -24,6 +24,7 @@ enum EntryPart : std::uint8_t {
   rolling_part,
   data_part,
   color_part,
+  secret_part,
   part_count
 };
 using PartDigests = std::array<std::uint64_t, part_count>;
@@ -43,7 +44,7 @@ EntryPart part_of(std::string_view key) {
       {"friction", friction_part}, {"restitution", restitution_part},
       {"data", data_part},         {"rolling_resistance", rolling_part},
       {"color", color_part},       {"parent", place_part},
-      {"orbit", place_part}};
+      {"orbit", place_part},       {"secret", secret_part}};
   const auto found = parts.find(key);
   return found == parts.end() ? solid_part : found->second;
 }
@@ -148,8 +149,10 @@ class FileComparison {
       SeedRow& row = rows_.emplace_back(SeedRow{std::string(key), protocol::decode_id(value.substr(0, id_digits)),
                                                 std::string(value.substr(id_digits))});
       const auto saved = protocol::parsed<wire::SavedSeed>(row.record);
+      // A row that is older than the key `secret` has no digest for it.
+      row.parts[secret_part] = Hasher().value();
       std::copy_n(saved.parts().begin(), std::min<int>(saved.parts_size(), part_count), row.parts.begin());
-      row.parts_known = saved.parts_size() >= part_count;
+      row.parts_known = saved.parts_size() >= secret_part;
       row.object = saved.object();
       row.unlisted = saved.unlisted();
     });
@@ -325,6 +328,7 @@ Object with_file_changes(Object saved, const Object& listed, std::uint32_t parts
   if (has(restitution_part)) saved.material.restitution = listed.material.restitution;
   if (has(rolling_part)) saved.material.rolling_resistance = listed.material.rolling_resistance;
   if (has(data_part)) saved.data = listed.data;
+  if (has(secret_part)) saved.secret = listed.secret;
   if (has(color_part)) saved.appearance.color = listed.appearance.color;
   // A model's origin stays where it is, though the center of the box around it may not.
   const auto keep_origin = [&](const glm::dvec3& origin) {

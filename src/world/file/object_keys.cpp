@@ -124,13 +124,14 @@ Object read_object(const Value& value, const World& world, const FindAppearance&
                             "restitution", "rolling_resistance", "max_slope", "step_height", "acceleration", "data",
                             "model", "scale", "color", "points", "triangles", "part", "center_of_mass", "drag", "layer",
                             "collides_with", "trigger", "parent", "interior", "gravity", "jetpack", "orbit", "wheel",
-                            "wing", "engine", "fuel", "torque", "light"});
+                            "wing", "engine", "fuel", "torque", "light", "secret"});
   // clang-format on
   const std::optional<Value> name = table.find("name");
   Object object{.name = name ? name->text() : fmt::format("object{}", world.objects.all().size() + 1)};
-  if (const auto data = table.find("data")) {
-    if (!data->node().is_string()) data->wrong_type("text in quotes");
-    object.data = data->node().as_string()->get();
+  for (const auto& [key, bytes] : {std::pair("data", &object.data), {"secret", &object.secret}}) {
+    const std::optional<Value> text = table.find(key);
+    if (text && !text->node().is_string()) text->wrong_type("text in quotes");
+    if (text) *bytes = text->node().as_string()->get();
   }
   if (const auto body = table.find("body")) object.frame.body = static_cast<int>(read_body_name(*body, world.bodies));
   table.read("mass", object.mass, {0.0, 1e15});

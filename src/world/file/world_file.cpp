@@ -12,6 +12,7 @@
 #include "formats/files/ground_files.h"
 #include "ground/file/presets.h"
 #include "world/file/keys.h"
+#include "world/file/rule_keys.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -51,26 +52,11 @@ void read_objects(const Document& document, const Table& table, World& world) {
   world.objects.set_issuer(std::uint64_t{entropy()} << 32 | entropy());
 }
 
-Rules read_rules(const Table& file) {
-  Rules rules;
-  const std::optional<Value> value = file.find("server");
-  if (!value) return rules;
-  const Table table(*value, {"speed_limit", "free_travel", "sight", "max_objects", "max_edits", "max_strokes"});
-  if (const auto limit = table.find("speed_limit")) rules.speed_limit = limit->number({0.1, Object::max_speed});
-  rules.free_travel = !rules.speed_limit;
-  table.read("free_travel", rules.free_travel);
-  table.read("sight", rules.sight, {10.0, 1e5});
-  if (const auto limit = table.find("max_objects")) rules.max_objects = limit->integer(0, 1'000'000'000);
-  if (const auto limit = table.find("max_edits")) rules.max_edits = limit->integer(0, 1'000'000'000);
-  if (const auto limit = table.find("max_strokes")) rules.max_strokes = limit->integer(0, 1'000'000'000);
-  return rules;
-}
-
 /// `files` may read through the world's `models`.
 World read_document(Document& document, Simd simd, const ReadFile& read_file,
                     const std::function<GroundFiles(Models&)>& files) {
   const Table table = world_file::top_table(document);
-  World world{.models = {path_from_utf8(document.name()).parent_path(), read_file}, .rules = read_rules(table)};
+  World world{.models = {path_from_utf8(document.name()).parent_path(), read_file}, .rules = world_file::read_rules(table)};
   world.bodies = read_bodies(document, table, simd, files(world.models));
   for (std::size_t body = 0; body < world.bodies.size(); ++body) {
     for (const auto& edit : world.bodies[body].ground.all_edits()) {

@@ -101,9 +101,12 @@ void solve_islands(PhysicsState& state, Constraints& constraints, WorldTime unti
       if (link.wheel != nullptr) island.wheels.push_back(link.wheel);
       if (link.joint != nullptr) island.joints.push_back(link.joint);
     }
+    const double start = state.now();
     state.solver.solve(island, seconds);
+    const double cost = (state.now() - start) / static_cast<double>(last - first);
     IslandBuilder::Group& group = builder.group(yielding(*first->first, first->second));
     for (const Link& link : std::span(first, last)) {
+      yielding(*link.first, link.second).cost += cost;
       if (link.manifold != nullptr) state.contact_cache.record(*link.manifold, until);
       for (const RigidBody* rigid_body : {link.first, link.second}) {
         if (island.moves(rigid_body)) continue;

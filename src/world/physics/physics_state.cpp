@@ -15,7 +15,7 @@ PhysicsState::PhysicsState(World& own)
 
 void PhysicsState::wake(RigidBody& sleeper) {
   const auto add = [&](RigidBody& rigid_body) {
-    if (rigid_body.awake || rigid_body.is(Mobility::fixed)) return;
+    if (rigid_body.awake || rigid_body.is(Mobility::fixed) || rigid_body.object->network.deferred) return;
     contact_cache.reactivate(rigid_body.id());
     rigid_body.awake = true;
     rigid_body.sleep_time = rigid_body.free_time = 0.0;

@@ -22,8 +22,8 @@ namespace physics {
 struct PhysicsState {
   explicit PhysicsState(World& own);
 
-  /// Wakes a rigid body and all that it carries or is joined to, and takes them off their rails. A fixed object stays
-  /// asleep.
+  /// Wakes a rigid body and all that it carries or is joined to, and takes them off their rails. A fixed or a
+  /// deferred object stays asleep.
   void wake(RigidBody& sleeper);
   /// Wakes the rigid bodies that an object may touch. Call it before and after the object is put somewhere else.
   void wake_around(const Object& object);
@@ -41,6 +41,12 @@ struct PhysicsState {
   /// For each id, the objects that name it as their parent or in a joint. The object of that id need not exist.
   std::map<ObjectId, std::set<ObjectId>> dependents;
   std::vector<JointKey> broken_joints;  ///< They accumulate here until the owner clears them.
+
+  /// If there is a clock, which returns seconds, each step appends what each of its rigid bodies has cost.
+  double (*clock)() = nullptr;
+  std::vector<std::pair<ObjectId, double>> costs;
+  [[nodiscard]] double now() const { return clock != nullptr ? clock() : 0.0; }
+
   NarrowPhase narrow_phase;
   ContactCache contact_cache;
   Solver solver;

@@ -105,6 +105,8 @@ struct RigidBody {  // NOLINT(clang-analyzer-optin.performance.Padding): the fie
   // These act in the next step alone.
   glm::dvec3 force{0.0};
   glm::dvec3 torque{0.0};
+  /// The linear and the angular impulse that a deferred object has been given, the second about its position.
+  std::pair<glm::dvec3, glm::dvec3> deferred_impulse{glm::dvec3(0.0), glm::dvec3(0.0)};
 
   // The values below are set anew in each step.
   bool low = false;   ///< Whether it is near enough to its body to meet the ground.
@@ -119,6 +121,7 @@ struct RigidBody {  // NOLINT(clang-analyzer-optin.performance.Padding): the fie
   glm::dvec3 rotation_correction{0.0};  ///< The same for the orientation, as a rotation vector.
   glm::dvec3 moved{0.0};                ///< How far its position moved in the step, and how far it turned.
   glm::dquat turned = no_rotation;
+  double cost = 0.0;  ///< The seconds that were spent on it, if the simulation has a clock.
   bool on_ground = false;
   bool searched = false;        ///< Whether it has looked for its contacts with everything that is near it.
   std::size_t order = 0;        ///< Its index among the awake rigid bodies.
@@ -140,9 +143,9 @@ struct RigidBody {  // NOLINT(clang-analyzer-optin.performance.Padding): the fie
   [[nodiscard]] bool is_sheltered() const { return parent != nullptr && parent->object->interior; }
   /// Returns whether contacts with it move something.
   [[nodiscard]] bool responds() const { return root->is_pushable() && !object->filter.trigger; }
-  /// Tests the motion type that the simulation uses, which for a ghost is kinematic.
+  /// Tests the motion type that the simulation uses, which is kinematic for what is simulated elsewhere.
   [[nodiscard]] bool is(Mobility mobility) const {
-    return (object->network.ghost ? Mobility::kinematic : object->mobility) == mobility;
+    return (object->network.is_simulated_elsewhere() ? Mobility::kinematic : object->mobility) == mobility;
   }
   [[nodiscard]] bool collides_with(const RigidBody& other) const;
   /// Returns the position in meters from the frame's origin.

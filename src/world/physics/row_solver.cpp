@@ -6,7 +6,7 @@ namespace stillpoint::engine::physics {
 namespace {
 
 /// The iterations end once no speed changes by more than this many meters per second.
-constexpr double converged_speed = 2e-5;
+constexpr double settled_speed = 2e-5;
 /// Each island gets this many sweeps. One that the direct method cannot take gets as many again, or up to this many
 /// rows.
 constexpr int first_sweeps = 10;
@@ -166,7 +166,7 @@ void RowSolver::push_apart(int row, double separation) {
 
 double RowSolver::sweep(int limit) {
   double residual = HUGE_VAL;
-  for (int iteration = 0; iteration < limit && residual > converged_speed; ++iteration) {
+  for (int iteration = 0; iteration < limit && residual > settled_speed; ++iteration) {
     residual = 0.0;
     for (std::size_t k = 0; k < rows_.size(); ++k) {
       btSolverConstraint& row = rows_[k];
@@ -247,7 +247,7 @@ void RowSolver::solve() {
   const auto count =
       std::ranges::count_if(rigid_bodies_, [&](const RigidBody* rigid_body) { return island_->moves(rigid_body); });
   // A small residual proves little in a tall stack, which leans by a little in each step.
-  const bool is_settled = sweep(first_sweeps) <= converged_speed && count < 6;
+  const bool is_settled = sweep(first_sweeps) <= settled_speed && count < 6;
   if (!is_settled && (count == 1 || !solve_directly()))
     sweep(std::max(count == 1 ? 0 : row_budget / static_cast<int>(rows_.size()), first_sweeps));
   for (int iteration = 0; penetrates_ && iteration < first_sweeps; ++iteration) {
@@ -258,7 +258,7 @@ void RowSolver::solve() {
           std::max(residual, std::abs(resolveSplitPenetrationImpulse(m_tmpSolverBodyPool[row.m_solverBodyIdA],
                                                                      m_tmpSolverBodyPool[row.m_solverBodyIdB], row)));
     }
-    if (residual < 50 * converged_speed) break;
+    if (residual < 50 * settled_speed) break;
   }
   solveGroupCacheFriendlyFinish(bodies_.data(), static_cast<int>(bodies_.size()), info_);
 

@@ -27,17 +27,17 @@ bool region_covers_step(const RigidBody& rigid_body) {
   return holds(rigid_body.point()) && holds(rigid_body.point() + rigid_body.travel);
 }
 
-void add_colliders(const Shape& shape, const ScatterInstance& instance, RigidBody& rigid_body) {
+}  // namespace
+
+void add_scatter_colliders(const Shape& shape, const ScatterInstance& instance, std::vector<ScatterCollider>& colliders) {
   const glm::dmat3 rotation(instance.rotation(shape));
   std::uint64_t issuer = 2 * static_cast<std::uint64_t>(instance.rule);
   for (const auto& [solid, center] : instance.solids()) {
     const Convex piece = Convex::of(solid).moved(center);
-    rigid_body.scatter_colliders.push_back(
+    colliders.push_back(
         {{++issuer, instance.slot.id()}, piece.placed(rotation, shape.point({instance.site, instance.height}))});
   }
 }
-
-}  // namespace
 
 void update_scatter_colliders(PhysicsState& state, std::span<RigidBody* const> rigid_bodies) {
   for (RigidBody* rigid_body : rigid_bodies) {
@@ -65,7 +65,7 @@ void update_scatter_colliders(PhysicsState& state, std::span<RigidBody* const> r
     }
     const Ground& ground = state.world.bodies[entry.first].ground;
     search_scatter(ground, probes, [&](std::size_t k, const ScatterInstance& instance) {
-      add_colliders(ground.shape(), instance, *group[k]);
+      add_scatter_colliders(ground.shape(), instance, group[k]->scatter_colliders);
     });
   }
 }

@@ -18,11 +18,6 @@ using physics::RigidBody;
 
 namespace {
 
-constexpr double max_force = 1e24;
-/// If `guide` finds no pushable object within this many meters, it does not look again until the object has moved that
-/// far or a second has passed.
-constexpr double clear_meters = 4.0;
-
 /// Wakes what is around a rigid body that was teleported, and around all that it carries.
 void settle_after_teleport(physics::PhysicsState& state, RigidBody& rigid_body) {
   rigid_body.moved = glm::dvec3(0.0);
@@ -65,7 +60,7 @@ void Simulation::enter(const Object& object) {
   physics::link(state_, object);
   if (object.mobility != Mobility::fixed) {
     RigidBody& rigid_body = state_.rigid_bodies.at(object.id);
-    object.network.ghost ? state_.broad_phase.update(rigid_body, {}) : activate(rigid_body);
+    object.network.is_simulated_elsewhere() ? state_.broad_phase.update(rigid_body, {}) : activate(rigid_body);
   }
   state_.world.clear_scatter_under(object.id);
   if (object.is_pushable()) return;
@@ -132,15 +127,6 @@ void Simulation::change(Object object) {
   enter(stored);
 }
 
-void Simulation::set_ghost(const ObjectId& id, bool ghost) {
-  Object& object = state_.world.objects.at(id);
-  if (object.network.ghost == ghost) return;
-  leave(object);
-  state_.rigid_bodies.erase(id);
-  object.network.ghost = ghost;
-  enter(object);
-}
-
 void Simulation::place(const ObjectId& id, Frame frame, Motion motion) {
   const RigidBody& moved = state_.rigid_bodies.at(id);
   check_frame(frame, state_.world.bodies.size());
@@ -197,7 +183,7 @@ void Simulation::place_alone(const ObjectId& id, Frame frame, Motion motion) {
 RigidBody& Simulation::rigid_body_of_type(const ObjectId& id, std::initializer_list<Mobility> allowed,
                                           std::string_view needed) {
   RigidBody& rigid_body = state_.rigid_bodies.at(id);
-  // A ghost counts both as its own type and as kinematic.
+  // What is simulated elsewhere counts both as its own type and as kinematic.
   const auto fits = [&](Mobility type) { return rigid_body.object->mobility == type || rigid_body.is(type); };
   if (std::ranges::none_of(allowed, fits)) {
     throw_error("object {} is {}: this is only for {}", text_of(id),
@@ -213,114 +199,6 @@ void Simulation::move_to(const ObjectId& id, const Position& position, const glm
   check_length("the way there", position - rigid_body.motion().position, 1e13);
   rigid_body.target = {position, check_rotation("the rotation", rotation), check_range("the time", seconds, 0.0, 1e9)};
   state_.wake(rigid_body);
-}
-
-void Simulation::guide(const ObjectId& id, Frame frame, const Motion& motion, double seconds) {
-  Objects& objects = state_.world.objects;
-  RigidBody& rigid_body = state_.rigid_bodies.at(id);
-  Object& object = *rigid_body.object;
-  if (!rigid_body.is(Mobility::kinematic) || rigid_body.is_attached()) return place(id, frame, motion);
-  check_frame(frame, state_.world.bodies.size());
-  const double length = glm::distance(motion.position - Position{}, object.motion.position - Position{});
-  // A longer move is a teleport, because gliding would fling whatever lies between.
-  const bool glides =
-      frame == object.frame && seconds > 0.0 && length < 2.0 * object.bounding_radius() + 100.0 * seconds;
-  const auto pushable_within = [&](double distance) {
-    bool found = false;
-    const double radius = rigid_body.reach + distance + physics::speculative_margin;
-    objects.for_each_overlapping(frame, object.motion.position, radius, [&](const ObjectId& other_id) {
-      const Object& other = objects.at(other_id);
-      found = found || ((other.is_pushable() || other.filter.trigger) && object.collides_with(other));
-    });
-    return found;
-  };
-  // An object that approaches in the meantime is awake, and finds this one by its own search.
-  rigid_body.clear_distance = glides ? rigid_body.clear_distance - length - clear_meters * seconds : 0.0;
-  if (glides && rigid_body.clear_distance <= 0.0 && !pushable_within(length + clear_meters))
-    rigid_body.clear_distance = clear_meters;
-  const bool pushes = glides && rigid_body.clear_distance <= 0.0 && pushable_within(length);
-  if (pushes) return move_to(id, motion.position, motion.rotation, seconds);
-  rigid_body.target.reset();
-  rigid_body.remainder = glm::dvec3(0.0);
-  rigid_body.moved = glm::dvec3(0.0);
-  rigid_body.turned = no_rotation;
-  state_.set_motion(rigid_body, frame, motion);
-  state_.broad_phase.update(rigid_body, {});
-  state_.rails.note_obstacle(object);
-  physics::carry_children(state_, rigid_body, false);
-  if (std::exchange(rigid_body.awake, false)) std::erase(state_.awake, &rigid_body);
-  // If it has left a trigger or a sleeping object, the next step must see that.
-  if (state_.contact_cache.reactivate(id) && !glides) move_to(id, motion.position, motion.rotation, 0.0);
-}
-
-void Simulation::set_control(const ObjectId& id, const Control& control) {
-  RigidBody& rigid_body = state_.rigid_bodies.at(id);
-  if (!rigid_body.object->vehicle)
-    rigid_body_of_type(id, {Mobility::walker, Mobility::flyer},
-                       "a walker or a flyer, or a vehicle with wheels, wings, engines or a torque");
-  check_control(control);
-  check_range("the rate of turn", control.turn / radians_per_degree, -1e5, 1e5);
-  Control& own = rigid_body.object->control;
-  Control next = control;
-  // A jump is kept until a step uses it, because a host may set the control several times between steps.
-  next.jump = std::max(own.jump, control.jump);
-  if (std::exchange(own, next) == next) return;
-  rigid_body.sleep_time = 0.0;
-  state_.wake(rigid_body);
-}
-
-void Simulation::set_thrust(const ObjectId& id, const Thrust& thrust) {
-  RigidBody& rigid_body = rigid_body_of_type(id, {Mobility::dynamic}, "a dynamic object");
-  check_length("the force", thrust.force, max_force);
-  check_length("the torque", thrust.torque, max_force);
-  Thrust& own = rigid_body.object->thrust;
-  if (own.force == thrust.force && own.torque == thrust.torque && own.own_axes == thrust.own_axes) return;
-  own = thrust;
-  rigid_body.sleep_time = 0.0;
-  state_.wake(rigid_body);
-}
-
-void Simulation::apply_impulse(const ObjectId& id, const glm::dvec3& impulse, const glm::dvec3& offset,
-                               const glm::dvec3& angular_impulse) {
-  RigidBody& rigid_body = rigid_body_of_type(id, {Mobility::dynamic, Mobility::walker}, "a dynamic object or a walker");
-  check_length("the impulse", impulse, max_force);
-  check_length("the offset", offset, ColliderShape::max_size);
-  check_length("the angular impulse", angular_impulse, max_force);
-  state_.wake(rigid_body);
-  rigid_body.sleep_time = rigid_body.free_time = 0.0;
-  Motion& motion = rigid_body.motion();
-  rigid_body.apply_impulse(impulse, rigid_body.arm_to(offset));
-  motion.velocity = physics::clamp_length(motion.velocity, Object::max_speed);
-  motion.spin =
-      physics::clamp_length(motion.spin + rigid_body.apply_inverse_inertia(angular_impulse), Object::max_spin);
-  if (glm::dot(impulse * rigid_body.inverse_mass, rigid_body.up()) > 0.01) rigid_body.ground_state = Footing::none;
-}
-
-void Simulation::apply_force(const ObjectId& id, const glm::dvec3& force, const glm::dvec3& offset,
-                             const glm::dvec3& torque) {
-  RigidBody& rigid_body = rigid_body_of_type(id, {Mobility::dynamic, Mobility::walker}, "a dynamic object or a walker");
-  check_length("the force", force, max_force);
-  check_length("the offset", offset, ColliderShape::max_size);
-  check_length("the torque", torque, max_force);
-  if (force == glm::dvec3(0.0) && torque == glm::dvec3(0.0)) return;
-  state_.wake(rigid_body);
-  rigid_body.sleep_time = rigid_body.free_time = 0.0;
-  rigid_body.force += force;
-  rigid_body.torque += torque + glm::cross(rigid_body.arm_to(offset), force);
-}
-
-void Simulation::set_mass(const ObjectId& id, double mass, double fuel) {
-  RigidBody& rigid_body =
-      rigid_body_of_type(id, {Mobility::dynamic, Mobility::walker, Mobility::flyer}, "an object that has a mass");
-  check_mass(mass, fuel);
-  state_.wake(rigid_body);
-  const glm::dvec3 center = rigid_body.center_offset();
-  rigid_body.object->mass = mass;
-  rigid_body.object->fuel = fuel;
-  rigid_body.measure();
-  rigid_body.motion().velocity = rigid_body.velocity_at(rigid_body.center_offset() - center);
-  rigid_body.sleep_time = 0.0;
-  state_.world.objects.notify_changed(*rigid_body.object);
 }
 
 void Simulation::check_parent(const ObjectId& id, const ObjectId& parent) {
@@ -378,93 +256,6 @@ void Simulation::set_motor(const JointKey& key, double speed, double force, std:
   state_.world.objects.notify_changed(*link.second->object);
 }
 
-WorldTime Simulation::time_of(std::int64_t step) const {
-  return start_ + WorldTime(step / rate_ * 1000000 + step % rate_ * 1000000 / rate_);
-}
-
-void Simulation::run(std::int64_t steps) {
-  const std::int64_t last = steps_ + steps;
-  // The first step is always taken, because it ends the contacts of objects that have gone.
-  for (bool is_first = true; steps_ < last; is_first = false) {
-    physics::apply_ground_edits(state_);
-    state_.rails.wake_due(time_of(steps_ + 1));
-    const std::int64_t before = steps_++;
-    if (is_first || !state_.awake.empty()) {
-      physics::take_step(state_, time_of(steps_));
-    } else {
-      const WorldTime until = std::min(state_.rails.safe_until(), time_of(last));
-      steps_ =
-          std::max(steps_, before + static_cast<std::int64_t>(seconds_of(until - state_.world.time) * rate_ + 1e-3));
-      state_.world.time = time_of(steps_);
-    }
-    // Collider tiles are dropped between a quarter and half a second after their last use.
-    const std::int64_t quarters = steps_ / (rate_ / 4) - before / (rate_ / 4);
-    for (std::int64_t round = 0; round < std::min<std::int64_t>(quarters, 2); ++round) {
-      for (Collider& collider : state_.colliders) collider.drop_idle();
-    }
-    if (steps_ == last) break;
-    try {
-      check_interrupt();
-    } catch (...) {
-      state_.rails.update_objects();
-      throw;
-    }
-  }
-  state_.rails.update_objects();
-}
-
-void Simulation::clear_events() {
-  if (advancing_) throw Error("the world is advancing already: do not advance it from the callback of a step");
-  state_.contact_cache.events.clear();
-  state_.broken_joints.clear();
-}
-
-void Simulation::step(std::int64_t count) {
-  clear_events();
-  run(count);
-}
-
-void Simulation::set_time(WorldTime time) {
-  if (time == state_.world.time) return;
-  state_.rails.release_all();
-  start_ += time - state_.world.time;
-  state_.world.time = time;
-}
-
-int Simulation::advance(double seconds, const std::function<void(double)>& before_step) {
-  check_range("the time to advance by", seconds, 0.0, max_advance);
-  clear_events();
-  pending_steps_ += seconds * rate_;
-  // The tolerance lets a sixtieth of a second count as one step even if it was rounded down.
-  const auto steps = static_cast<int>(pending_steps_ + 1e-3);
-  pending_steps_ -= steps;
-  if (!before_step) {
-    run(steps);
-    return steps;
-  }
-  const ScopedFlag advancing(advancing_);
-  for (int step = 0; step < steps; ++step) {
-    check_interrupt();
-    before_step(seconds_of(time_of(steps_ + 1) - state_.world.time));
-    run(1);
-  }
-  return steps;
-}
-
-Motion Simulation::interpolated(const ObjectId& id) const {
-  Motion motion = state_.world.objects.at(id).motion;
-  const RigidBody* const rigid_body = state_.rigid_bodies.find(id);
-  if (rigid_body == nullptr || is_asleep(id)) return motion;
-  const double behind = std::clamp(1.0 - pending_steps_, 0.0, 1.0);
-  const bool coasts = rigid_body->coast != nullptr;
-  const glm::dvec3 moved =
-      coasts ? rigid_body->velocity_at(-rigid_body->center_offset()) / static_cast<double>(rate_) : rigid_body->moved;
-  const glm::dvec3 turned = coasts ? motion.spin / static_cast<double>(rate_) : rotation_vector(rigid_body->turned);
-  motion.position = motion.position + (rigid_body->remainder - moved * behind);
-  motion.rotation = rotation_by(turned * -behind) * motion.rotation;
-  return motion;
-}
-
 glm::dvec3 Simulation::center_of(const ObjectId& id) const {
   const RigidBody* const rigid_body = state_.rigid_bodies.find(id);
   return rigid_body == nullptr ? glm::dvec3(0.0) : rigid_body->center;
@@ -489,6 +280,20 @@ Footing Simulation::ground_state(const ObjectId& id) const {
   const RigidBody* const rigid_body = state_.rigid_bodies.find(id);
   if (rigid_body == nullptr) return Footing::none;
   return rigid_body->is(Mobility::walker) && rigid_body->submerged > 0.0 ? Footing::swimming : rigid_body->ground_state;
+}
+
+ObjectId Simulation::carrier_of(const ObjectId& id) const {
+  const RigidBody* const own = state_.rigid_bodies.find(id);
+  if (own == nullptr) return {};
+  const RigidBody* const support = own->ground_state == Footing::standing ? state_.rigid_bodies.find(own->support) : nullptr;
+  const RigidBody* const carrier = support != nullptr ? support : own->parent;
+  return carrier != nullptr ? carrier->root->id() : ObjectId{};
+}
+
+const std::set<ObjectId>& Simulation::dependents_of(const ObjectId& id) const {
+  static const std::set<ObjectId> none;
+  const auto found = state_.dependents.find(id);
+  return found == state_.dependents.end() ? none : found->second;
 }
 
 std::optional<RigidBody::KinematicTarget> Simulation::target_of(const ObjectId& id) const {

@@ -30,7 +30,12 @@ class Simulation {
   /// moves as by `move_to`. Otherwise the object is teleported, and a kinematic one costs nothing in a step.
   void guide(const ObjectId& id, Frame frame, const Motion& motion, double seconds);
   /// Hands the simulation of an object over to another server, or takes it back. The object must not be fixed.
-  void set_ghost(const ObjectId& id, bool ghost);
+  void set_ghost(const ObjectId& id, bool ghost) { set_role(id, &NetworkRole::ghost, ghost); }
+  /// Does the same for another thread. The impulses and forces on a deferred object are kept for that thread to take.
+  void set_deferred(const ObjectId& id, bool deferred) { set_role(id, &NetworkRole::deferred, deferred); }
+  std::pair<glm::dvec3, glm::dvec3> take_deferred_impulse(const ObjectId& id);
+  /// Corrects an object's motion within its frame. Unlike `place`, it keeps the object's footing and its contacts.
+  void shift(const ObjectId& id, const Motion& motion);
 
   void set_control(const ObjectId& id, const Control& control);
   void set_thrust(const ObjectId& id, const Thrust& thrust);
@@ -58,6 +63,12 @@ class Simulation {
   /// Takes as many steps as fit in `seconds` plus the time left over from earlier calls, and returns their number. If
   /// there is a `before_step`, it is called with the length of each step, and may change the objects.
   int advance(double seconds, const std::function<void(double)>& before_step = {});
+  /// Returns by how much `advance` would move the clock, if it were called now with these seconds.
+  [[nodiscard]] double stepped_seconds(double seconds) const;
+  /// Makes the steps measure what they spend on each object, by a clock that returns seconds.
+  void set_clock(double (*clock)()) { state_.clock = clock; }
+  /// Has those costs for the current or the last call of `advance`, step after step.
+  [[nodiscard]] const std::vector<std::pair<ObjectId, double>>& costs() const { return state_.costs; }
   /// Takes a number of steps. Those in which nothing is awake cost nothing.
   void step(std::int64_t count = 1);
   /// Sets the clock, which moves the bodies. Objects keep their motion relative to their frames.
@@ -75,6 +86,10 @@ class Simulation {
   [[nodiscard]] double submerged(const ObjectId& id) const;
   [[nodiscard]] bool is_asleep(const ObjectId& id) const;
   [[nodiscard]] Footing ground_state(const ObjectId& id) const;
+  /// Returns the object that a walker stands on, or else its parent. An attachment counts as what it is attached to.
+  [[nodiscard]] ObjectId carrier_of(const ObjectId& id) const;
+  /// Returns the objects that name this one as their parent or in a joint.
+  [[nodiscard]] const std::set<ObjectId>& dependents_of(const ObjectId& id) const;
   /// Returns where `move_to` has sent an object that has not yet stopped there.
   [[nodiscard]] std::optional<physics::RigidBody::KinematicTarget> target_of(const ObjectId& id) const;
   [[nodiscard]] std::size_t collider_tiles() const;
@@ -83,6 +98,7 @@ class Simulation {
   /// Returns an object's rigid body. Throws unless its motion type is one of `allowed`, which `needed` puts in words.
   physics::RigidBody& rigid_body_of_type(const ObjectId& id, std::initializer_list<Mobility> allowed,
                                          std::string_view needed);
+  void set_role(const ObjectId& id, bool NetworkRole::* role, bool value);
   void place_alone(const ObjectId& id, Frame frame, Motion motion);
   /// Wakes a rigid body that is new or was teleported, stands it upright if it is a walker, and lifts it out of the
   /// ground.

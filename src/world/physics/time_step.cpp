@@ -23,19 +23,25 @@ class Step {
         seconds_(seconds_of(until - ephemeris_.time)) {}
 
   void run() {
+    const double start = state_.now();
     change_frames(state_, seconds_);
     for (std::size_t order = 0; RigidBody * rigid_body : state_.awake) rigid_body->order = order++;
     // The list grows during the loop, as contacts wake sleeping rigid bodies.
     for (std::size_t next = 0; next < state_.awake.size();) {
       predict_newcomers();
-      collide(*state_.awake[next++]);
+      RigidBody& rigid_body = *state_.awake[next++];
+      const double before = state_.now();
+      collide(rigid_body);
+      rigid_body.cost = state_.now() - before;
     }
+    push_by_players(state_, constraints_.manifolds, until_, seconds_);
     solve_islands(state_, constraints_, until_, seconds_);
     for (const WheelContact& wheel : constraints_.wheels) finish_wheel_contact(wheel);
     move_rigid_bodies(state_, until_, seconds_);
     state_.world.time = until_;
     break_joints();
     update_passengers();
+    if (state_.clock != nullptr) record_costs(state_.now() - start);
     update_sleep(state_, seconds_);
     state_.contact_cache.end_step(until_, [this](const ObjectId& id) {
       const RigidBody* const rigid_body = state_.rigid_bodies.find(id);
@@ -203,6 +209,23 @@ class Step {
       state_.contact_cache.record({true, until_, vehicle.id, wheel.second_id, vehicle.frame,
                                    vehicle.motion.position + (wheel.first->center_offset() + wheel.arm), wheel.normal,
                                    load * seconds_});
+    }
+  }
+
+  /// The phases that work in batches cannot be timed for each rigid body. Their time is mostly that of searching the
+  /// ground and the scatter, so it is shared out by the area that each rigid body sweeps.
+  void record_costs(double total) {
+    const auto area = [](const RigidBody& own) {
+      return own.is_pushable() ? (own.reach + 1.0) * (own.reach + std::min(30.0 * glm::length(own.travel), 200.0)) : 0.0;
+    };
+    double whole_area = 1e-9;
+    for (const RigidBody* rigid_body : state_.awake) {
+      total -= rigid_body->cost;
+      whole_area += area(*rigid_body);
+    }
+    for (RigidBody* rigid_body : state_.awake) {
+      const double cost = std::exchange(rigid_body->cost, 0.0) + total * area(*rigid_body) / whole_area;
+      if (rigid_body->root->is_pushable()) state_.costs.emplace_back(rigid_body->root->id(), cost);
     }
   }
 

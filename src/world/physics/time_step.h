@@ -1,9 +1,10 @@
 #pragma once
 
 #include "world/physics/physics_state.h"
+#include "ground/scatter/scatter_search.h"
 
 // A step of the simulation, followed by the phases that work on the whole `PhysicsState`. They are defined in
-// `frame_change.cpp`, `scatter_colliders.cpp`, `islands.cpp`, `movement.cpp`, `sleep.cpp` and `depenetration.cpp`.
+// `frame_change.cpp`, `scatter_colliders.cpp`, `player_pushes.cpp`, `islands.cpp`, `movement.cpp`, `sleep.cpp` and `depenetration.cpp`.
 namespace stillpoint::engine::physics {
 
 /// A rigid body must have been at rest for this many seconds before it can sleep.
@@ -21,6 +22,12 @@ void change_frames(PhysicsState& state, double seconds);
 /// Ensures that each rigid body that responds to contacts has the colliders of all scatter that its `travel` could
 /// bring it to.
 void update_scatter_colliders(PhysicsState& state, std::span<RigidBody* const> rigid_bodies);
+
+void add_scatter_colliders(const Shape& shape, const ScatterInstance& instance, std::vector<ScatterCollider>& colliders);
+
+/// Takes the contacts with kinematic players out of `manifolds`, and resolves them with no more force than a person
+/// has. To the solver, such a player would be infinitely heavy.
+void push_by_players(PhysicsState& state, std::vector<ContactManifold>& manifolds, WorldTime until, double seconds);
 
 /// The constraints of one step.
 struct Constraints {

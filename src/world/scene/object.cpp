@@ -186,6 +186,7 @@ void check_object(Object& object, std::size_t bodies) {
   check_motion(object.motion, object.mobility);
   if (object.name.size() > 256) throw Error("the name is past the limit of 256 bytes: shorten it");
   check_data(object.data);
+  check_data(object.secret);
   if (object.lights.size() > Object::max_lights)
     throw_error("an object can have {} lights: use fewer", Object::max_lights);
   for (const Light& light : object.lights) {
@@ -201,7 +202,7 @@ void check_object(Object& object, std::size_t bodies) {
   if (object.shape.form == Form::mesh && object.has_mass())
     throw Error("a mesh has no inside, so it cannot be dynamic: make it a hull or a compound");
 
-  if (object.mass == 0.0 && object.mobility > Mobility::dynamic) object.mass = 80.0;
+  if (object.mass == 0.0 && object.mobility > Mobility::dynamic) object.mass = Object::player_mass;
   if (object.has_mass()) {
     if (object.mass == 0.0) throw Error("a dynamic object needs a mass: give one, in kilograms");
     check_mass(object.mass, object.fuel);

@@ -95,6 +95,14 @@ struct NetworkRole {
   std::string owner;    ///< The account that may change the object.
   bool player = false;  ///< Whether a client moves it.
   bool ghost = false;   ///< Whether another server simulates it. Here it only follows, as if it were kinematic.
+  bool deferred = false;  ///< Whether another thread simulates it. Here it stays wherever it is put.
+  bool copy = false;      ///< Whether another server stores it.
+  bool yields = false;    ///< On a client, whether it is so light that the player walks on and the server moves it.
+  bool seated = false;    ///< Whether a player has a seat on its carrier.
+  ObjectId carrier{};     ///< The object whose moves it is made to follow, as a rider is. The two do not collide.
+  ObjectId driver{};      ///< The player whose input it follows.
+
+  [[nodiscard]] bool is_simulated_elsewhere() const { return ghost || deferred; }
 };
 
 /// Anything that is placed in a world and has an id: a building, a crate, a vehicle or a player. It is a plain value,
@@ -105,6 +113,7 @@ struct Object {
   static constexpr std::size_t max_data = 1 << 20;
   static constexpr std::size_t max_lights = 16;
   static constexpr double player_radius = 0.3;
+  static constexpr double player_mass = 80.0;
 
   ObjectId id;
   std::string name;
@@ -138,12 +147,16 @@ struct Object {
   std::vector<WheelState> wheels{};  ///< `check_object` makes one for each of the vehicle's wheels.
   std::vector<Joint> joints{};       ///< The joints of which it is the second object.
   std::vector<Light> lights{};
+  std::string secret{};  ///< Like `data`, but a server never sends it to anyone.
 
   /// Players pass through one another, because each sees the other with a delay, and a flying player would fling a
   /// walking one.
   [[nodiscard]] bool collides_with(const Object& other) const {
-    return id != other.id && !(network.player && other.network.player) && filter.is_in(other.filter.collides_with) &&
-           other.filter.is_in(filter.collides_with);
+    return id != other.id && !passes_through(other) && !other.passes_through(*this) &&
+           filter.is_in(other.filter.collides_with) && other.filter.is_in(filter.collides_with);
+  }
+  [[nodiscard]] bool passes_through(const Object& other) const {
+    return (network.player && (other.network.player || other.network.yields)) || (network.carrier && other.id == network.carrier);
   }
   [[nodiscard]] bool has_feet() const { return stands || mobility == Mobility::walker; }
   /// Returns the origin of the object's shape, on the object's own axes.
@@ -170,7 +183,7 @@ struct Object {
 
   [[nodiscard]] bool has_mass() const { return mobility >= Mobility::dynamic; }
   /// Returns whether the local simulation moves the object in response to forces and contacts.
-  [[nodiscard]] bool is_pushable() const { return has_mass() && !network.ghost; }
+  [[nodiscard]] bool is_pushable() const { return has_mass() && !network.is_simulated_elsewhere(); }
 };
 
 /// Returns the point of a segment that is nearest to `point`.

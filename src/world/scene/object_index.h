@@ -21,6 +21,9 @@ class ObjectIndex {
     bool fixed = false;
   };
 
+  /// Selects the entries that a search visits.
+  enum class Kind : std::uint8_t { any, fixed, movable };
+
   [[nodiscard]] bool empty() const { return nodes_.front().count == 0; }
   void insert(const Entry& entry);
   /// For these two, `entry` must be in the index, with the position that it has there.
@@ -31,17 +34,17 @@ class ObjectIndex {
   /// entries of the leaves. Closer nodes mostly come first. `low` and `high` are the node's corners and `radius` is the
   /// greatest bounding radius in it. Corners and offsets are in meters from `origin`.
   template <class Enter, class Visit>
-  void search(const Position& origin, const Enter& enter, const Visit& visit, bool only_fixed = false) const {
+  void search(const Position& origin, const Enter& enter, const Visit& visit, Kind kind = Kind::any) const {
     const glm::dvec3 center = -(origin - Position{});
     const double half = std::ldexp(1.0 / Position::units_per_meter, level_);
     // Corners are padded for rounding, and because the entries of the smallest nodes are not sorted by position.
     const double padding = 0.01 + 4e-15 * (half + std::abs(center.x) + std::abs(center.y) + std::abs(center.z));
-    descend(0, center, half, {origin, padding, only_fixed}, enter, visit);
+    descend(0, center, half, {origin, padding, kind}, enter, visit);
   }
 
   /// Calls `visit(entry, offset)` for each entry that overlaps a sphere, until that returns false.
   template <class Visit>
-  void for_each_overlapping(const Position& center, double radius, const Visit& visit, bool only_fixed = false) const {
+  void for_each_overlapping(const Position& center, double radius, const Visit& visit, Kind kind = Kind::any) const {
     bool goes_on = true;
     const auto enter = [&](const glm::dvec3& low, const glm::dvec3& high, double max_radius) {
       const glm::dvec3 nearest = glm::clamp(glm::dvec3(0.0), low, high);
@@ -53,7 +56,7 @@ class ObjectIndex {
           if (goes_on && glm::dot(offset, offset) <= (radius + entry.reach) * (radius + entry.reach))
             goes_on = visit(entry, offset);
         },
-        only_fixed);
+        kind);
   }
 
  private:
@@ -69,17 +72,17 @@ class ObjectIndex {
   struct Search {
     Position origin;
     double padding;
-    bool only_fixed;
+    Kind kind;
   };
 
   template <class Enter, class Visit>
   void descend(int index, const glm::dvec3& center, double half, const Search& query, const Enter& enter,
                const Visit& visit) const {
     const Node& node = nodes_[index];
-    if (query.only_fixed && node.fixed_count == 0) return;
+    if (query.kind != Kind::any && node.fixed_count == (query.kind == Kind::fixed ? 0 : node.count)) return;
     if (!enter(center - (half + query.padding), center + (half + query.padding), node.max_radius)) return;
     for (const Entry& entry : node.entries) {
-      if (entry.fixed || !query.only_fixed) visit(entry, offset(entry.position, query.origin));
+      if (query.kind == Kind::any || entry.fixed == (query.kind == Kind::fixed)) visit(entry, offset(entry.position, query.origin));
     }
     const int nearest = (center.x < 0.0 ? 1 : 0) | (center.y < 0.0 ? 2 : 0) | (center.z < 0.0 ? 4 : 0);
     for (int k = 0; node.split && k < 8; ++k) {

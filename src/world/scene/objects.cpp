@@ -15,12 +15,12 @@ ObjectIndex::Entry entry_of(const Object& object) {
 
 }  // namespace
 
-bool overlap(const Object& first, const Object& second, const glm::dvec3& offset) {
+bool overlap(const Object& first, const Object& second, const glm::dvec3& offset, double gap) {
   bool found = false;
-  first.for_each_convex({}, offset, {}, second.bounding_radius(), [&](const Convex& own) {
+  first.for_each_convex({}, offset, {}, second.bounding_radius() + gap, [&](const Convex& own) {
     if (found) return;
-    second.for_each_convex(offset, own.center, {}, own.outer_radius(),
-                           [&](const Convex& other) { found = found || closest_points(own, other).separation < 0.0; });
+    second.for_each_convex(offset, own.center, {}, own.outer_radius() + gap,
+                           [&](const Convex& other) { found = found || closest_points(own, other).separation < gap; });
   });
   return found;
 }
@@ -94,6 +94,12 @@ void Objects::replace(Object object) {
 void Objects::set_data(const ObjectId& id, std::string_view data) {
   check_data(data);
   at(id).data = data;
+  notify_changed(at(id));
+}
+
+void Objects::set_secret(const ObjectId& id, std::string_view secret) {
+  check_data(secret);
+  at(id).secret = secret;
   notify_changed(at(id));
 }
 

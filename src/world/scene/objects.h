@@ -11,8 +11,9 @@
 
 namespace stillpoint::engine {
 
-/// Returns whether the shapes of two objects overlap. `offset` leads from the first one's position to the second one's.
-bool overlap(const Object& first, const Object& second, const glm::dvec3& offset);
+/// Returns whether the shapes of two objects overlap, or are less than `gap` apart. `offset` leads from the first one's
+/// position to the second one's.
+bool overlap(const Object& first, const Object& second, const glm::dvec3& offset, double gap = 0.0);
 
 /// Owns a world's objects, and keeps a spatial index of them for each frame. An object stays at one address for as long
 /// as it exists. Const functions may be called concurrently, but not during a change.
@@ -50,6 +51,7 @@ class Objects {
   /// Tells the observer and the logs that an object has changed in place.
   void notify_changed(const Object& object) const { notify(object, Change::changed); }
   void set_data(const ObjectId& id, std::string_view data);
+  void set_secret(const ObjectId& id, std::string_view secret);
 
   /// Returns all objects, oldest first.
   [[nodiscard]] const std::map<ObjectId, Object>& all() const { return objects_; }

@@ -9,24 +9,9 @@
 #include "ground/viewpoint.h"
 #include "world/scene/models.h"
 #include "world/scene/objects.h"
+#include "world/scene/rules.h"
 
 namespace stillpoint::engine {
-
-/// The limits that a server enforces on its players, from the world file's `[server]` table.
-struct Rules {
-  std::optional<double> speed_limit;
-  bool free_travel = true;  ///< Whether players may teleport anywhere, or only to viewpoints.
-  double sight = 500.0;     ///< A client receives an object within this many times its bounding radius.
-  std::size_t max_objects = 1000;
-  std::size_t max_edits = 100;      ///< Pads and roads.
-  std::size_t max_strokes = 10000;  ///< Strokes of brushes, and clearings.
-
-  /// Returns the limit in meters per second. By default it grows with the height above the datum, as the viewer's
-  /// flying speed does.
-  [[nodiscard]] double speed_limit_at(double height) const {
-    return speed_limit.value_or(340.0 + 4.0 * std::max(height, 0.0));
-  }
-};
 
 /// The state of a world: its bodies, objects and edits at their true positions. It knows nothing of cameras or drawing,
 /// and does no locking.

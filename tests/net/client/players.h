@@ -26,6 +26,14 @@ struct Player : Client {
     return world().contains(id) && place(id) == position;
   }
   [[nodiscard]] auto count(Kind kind) const { return std::ranges::count(events, kind, &ClientEvent::kind); }
+  /// Returns why the server has corrected the player each time.
+  [[nodiscard]] std::vector<std::string> corrections() const {
+    std::vector<std::string> reasons;
+    for (const ClientEvent& event : events) {
+      if (event.kind == Kind::corrected) reasons.push_back(event.text);
+    }
+    return reasons;
+  }
   [[nodiscard]] double height() const { return world().ground().height(Coordinates{10, 20}); }
 
   std::vector<ClientEvent> events;
@@ -37,7 +45,10 @@ struct Clients : testing::Test {
   bool until(const std::function<bool()>& holds) {
     return engine::test::eventually(
         [&] {
-          for (Player& player : players) std::ranges::copy(player.update(1.0 / 60), std::back_inserter(player.events));
+          const auto now = std::chrono::steady_clock::now();
+          const std::chrono::duration<double> elapsed = now - std::exchange(last_frame, now);
+          for (Player& player : players)
+            std::ranges::copy(player.update(in_real_time ? std::min(elapsed.count(), 0.1) : 1.0 / 60), std::back_inserter(player.events));
           return holds();
         },
         std::chrono::milliseconds(16));
@@ -67,6 +78,8 @@ struct Clients : testing::Test {
   }
 
   std::list<Player> players;
+  bool in_real_time = false;  ///< Whether a frame advances the players by the time that it took, and not by 1/60 s.
+  std::chrono::steady_clock::time_point last_frame = std::chrono::steady_clock::now();
 };
 
 }  // namespace stillpoint

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <deque>
 #include <list>
+#include <random>
 
 #include <poll.h>
 
@@ -10,11 +11,12 @@
 
 namespace stillpoint::engine::test {
 
-/// A TCP proxy that simulates a bad network in front of a loopback port.
+/// A TCP proxy that simulates a bad network in front of a loopback port. In each direction, data takes `delay` plus up to
+/// `jitter`, and stays in order.
 class Relay {
  public:
-  Relay(const std::string& server, std::chrono::milliseconds delay)
-      : server_(port_of(server)), delay_(delay), thread_([this](const std::stop_token& stop) {
+  Relay(const std::string& server, std::chrono::milliseconds delay, std::chrono::milliseconds jitter = {})
+      : server_(port_of(server)), delay_(delay), jitter_(jitter), thread_([this](const std::stop_token& stop) {
           while (!stop.stop_requested()) step();
         }) {}
 
@@ -38,11 +40,11 @@ class Relay {
   }
 
   /// Forwards a link's data in both directions. Returns whether the link has ended.
-  bool carry(Link& link) const {
+  bool carry(Link& link) {
     for (int from = 0; from < 2; ++from) {
       auto& going = link.going[from];
       if ((going.empty() || !going.back().second.empty()) && is_ready(link.ends[from]))
-        going.emplace_back(Clock::now() + delay_, link.ends[from].read_some());
+        going.emplace_back(Clock::now() + delay_ + jitter_ * static_cast<int>(random_() % 101) / 100, link.ends[from].read_some());
       for (; !stalled && !going.empty() && going.front().first <= Clock::now(); going.pop_front()) {
         if (going.front().second.empty()) return true;
         link.ends[1 - from].write(going.front().second);
@@ -61,6 +63,8 @@ class Relay {
 
   int server_;
   std::chrono::milliseconds delay_;
+  std::chrono::milliseconds jitter_;
+  std::minstd_rand random_{1};  // NOLINT(cert-msc32-c,cert-msc51-cpp): the tests are seeded.
   Wire door_;
   int port_ = door_.open();
   std::list<Link> links_;

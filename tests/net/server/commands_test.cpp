@@ -18,12 +18,13 @@ struct Commands : testing::Test {
     std::istringstream text(small_world);
     return read_world(text, "w.toml");
   }
-  server::Outcome execute(const server::Command& command) {
+  server::Effect execute(decltype(server::Action::request) request) {
     server::Outcome result{.status = 0};
-    authority.submit(command, [&](const server::Outcome& outcome) { result = outcome; });
+    const protocol::Pose place{{}, {world.bodies[0].place({10, 20}, 0).position}};
+    authority.submit({.account = ada, .actions = {{std::move(request)}}, .places = {place}}, [&](const server::Outcome& outcome) { result = outcome; });
     authority.storage->flush();
     EXPECT_EQ(result.status, 200);
-    return result;
+    return result.effects.at(0);
   }
   Object object_from(const server::Json& json) { return server::object_from(json, world, authority.assets); }
   server::Json json_without_id(const ObjectId& id) {
@@ -50,31 +51,31 @@ TEST_F(Commands, AParsedObjectIsAddedJustAsItsMessageIsWithEveryOptionalNumber) 
   wire::Request request;
   *request.mutable_add() = authority.assets.encode(object);
 
-  const server::Json added = json_without_id(execute({ada, object}).object);
-  EXPECT_EQ(added.dump(), json_without_id(execute({ada, request}).object).dump());
+  const server::Json added = json_without_id(execute(object).object);
+  EXPECT_EQ(added.dump(), json_without_id(execute(request).object).dump());
   for (const auto& [key, value] : numbers.items()) EXPECT_EQ(added.at(key).get<double>(), value.get<double>()) << key;
 }
 
 TEST_F(Commands, APlayerMayAddAHullButNothingThatMovesItselfOrOthers) {
   const server::Json corners = server::Json::parse("[[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]");
-  const ObjectId hull = execute({ada, object_from({{"at", {10, 20, 3}}, {"points", corners}})}).object;
+  const ObjectId hull = execute(object_from({{"at", {10, 20, 3}}, {"points", corners}})).object;
   EXPECT_EQ(json_without_id(hull).at("shape"), "hull");
   for (const server::Json& json : {server::Json{{"at", {10, 20, 3}}, {"mass", 1}, {"torque", 5}},
                                    {{"at", {10, 20, 3}}, {"interior", true}},
                                    {{"parent", text_of(hull)}}}) {
-    EXPECT_THAT(error_of([&] { execute({ada, object_from(json)}); }), HasSubstr("player's quota")) << json;
+    EXPECT_THAT(error_of([&] { execute(object_from(json)); }), HasSubstr("player's quota")) << json;
   }
 }
 
 TEST_F(Commands, HoldingsFollowChangesWhoeverMakesThem) {
-  const ObjectId id = execute({ada, object_from({{"at", {10, 20, 3}}, {"mass", 1}})}).object;
-  const std::uint64_t edit = execute({ada, server::edit_from({{"at", {10, 20}}, {"radius", 5}}, world)}).edit;
-  const server::Permissions::Holdings& held = authority.permissions.holdings_of("ada");
-  EXPECT_TRUE(held.objects.contains(id) && held.edits.contains(edit) && held.movable_count == 1);
+  const ObjectId id = execute(object_from({{"at", {10, 20, 3}}, {"mass", 1}})).object;
+  const std::uint64_t edit = execute(server::edit_from({{"at", {10, 20}}, {"radius", 5}}, world)).stroke.edit;
+  const server::Ownership::Holdings& held = authority.ownership.holdings_of("ada");
+  EXPECT_TRUE(held.objects.contains(id) && held.edits.contains(edit) && held.movable.size() == 1);
 
   simulation.remove(id);
   world.undo(edit);
-  EXPECT_TRUE(held.objects.empty() && held.edits.empty() && held.movable_count == 0);
+  EXPECT_TRUE(held.objects.empty() && held.edits.empty() && held.movable.empty());
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ TEST(ClientWorldFile, HasNoCommentObjectQuotaLabelOrPath) {
                                                  }});
   EXPECT_EQ(world.ground_hash(), truth.ground_hash());
   EXPECT_EQ(world.find_viewpoint("start").place.position, truth.find_viewpoint("start").place.position);
-  EXPECT_EQ(world.rules.speed_limit, 12);
+  EXPECT_EQ(world.rules.abilities.speed_limit, 12);
 }
 
 TEST(ClientWorldFile, GivesEachPresetsGroundAndColorsToTheBit) {

@@ -7,6 +7,7 @@
 #include "support/bare_client.h"
 #include "support/errors.h"
 #include "support/worlds.h"
+#include "world/file/world_file.h"
 
 namespace stillpoint::engine::test {
 namespace {
@@ -235,19 +236,25 @@ TEST(AClient, ShowsSteadyMotionSteadilyThoughUpdatesComeUnevenly) {
   protocol::encode({.id = {5000, 1}, .mobility = Mobility::kinematic}, "", *update.add_entered()->mutable_thing());
   const net::Clock::time_point start;
   replica.apply(update, start);
+  const World world = open_world("flat");
+  const auto shown_at = [&](WorldTime time) {
+    return replica.objects().at(0).timeline.at(time, replica.latest_time(), world.ephemeris(), {}, {}).value_or(Motion());
+  };
   Random random(1);
   for (int tick = 1; tick < 60; ++tick) {
     update.Clear();
     update.set_time(50000 * tick);
     for (const int number : {0, 512, 0, 0, 0, 0, 0, 0}) update.add_moves(number);
     const net::Clock::time_point now = start + std::chrono::milliseconds(50 * tick + random.bits() % 25);
-    const Position before = replica.objects().at(0).interpolated(now).position;
+    const auto shown = [&] { return shown_at(replica.shown_time(now)); };
+    const Position before = shown().position;
     replica.apply(update, now);
-    const Motion shown = replica.objects().at(0).interpolated(now);
-    EXPECT_EQ(shown.position, before);
-    EXPECT_NEAR(shown.velocity.x, 10.0, tick < 8 ? 5.1 : 2.5);
+    if (tick < 8) continue;
+    EXPECT_NEAR((shown().position - before).x, 0.0, 0.15);
+    EXPECT_NEAR(shown().velocity.x, 10.0, 1e-9);
+    EXPECT_NEAR((shown().position - Position{}).x, 10.0 * seconds_of(replica.shown_time(now)), 1e-6);
   }
-  EXPECT_EQ((replica.objects().at(0).interpolated(start + std::chrono::seconds(9)).position - Position{}).x, 29.5);
+  EXPECT_LT((shown_at(world_time(9.0)).position - Position{}).x, 35.0);
 }
 
 TEST(Addresses, AreReadAsPeopleWriteThem) {

@@ -8,6 +8,7 @@
 #include "net/server/http/query.h"
 #include "world/file/entries.h"
 #include "world/file/keys.h"
+#include "net/server/commands/command.h"
 
 namespace stillpoint::engine::server {
 namespace {
@@ -54,12 +55,18 @@ void erase(Json& json, std::initializer_list<const char*> keys) {
 
 }  // namespace
 
-Json parse_json(std::string_view text) {
+Json parse_json(std::string_view text, bool is_batch) {
   Json json;
   std::size_t keys = 0;
+  std::size_t changes = 0;
   try {
     json = Json::parse(text, [&](int depth, Json::parse_event_t event, Json& /*value*/) {
       if (depth > max_nesting) throw_error("nesting is past the limit of {}", max_nesting);
+      // In a batch, the limit on keys is for each change.
+      if (is_batch && depth == 2 && event == Json::parse_event_t::object_start) {
+        keys = 0;
+        if (++changes > max_batch_changes) throw_error("a batch has at most {} changes", max_batch_changes);
+      }
       // The parser searches the earlier keys for each key, and the enclosing list for each object, so its time grows
       // with the square of their number.
       if ((event == Json::parse_event_t::key || event == Json::parse_event_t::object_start) && ++keys > max_keys)
@@ -180,7 +187,7 @@ Object patched(const Object& object, Json patch, const World& world, AssetStore&
   json.update(patch);
   Object next = object_from(json, world, assets);
   next.id = object.id;
-  next.network.owner = object.network.owner;
+  next.network = object.network;
   next.tag = object.tag;
   next.thrust = object.thrust;
   next.joints = object.joints;
@@ -190,6 +197,7 @@ Object patched(const Object& object, Json patch, const World& world, AssetStore&
     next.shape.form = object.shape.form;
   if (!patch.contains("name")) next.name = object.name;
   if (!patch.contains("data")) next.data = object.data;
+  if (!patch.contains("secret")) next.secret = object.secret;
   if (!patch.contains("color")) next.appearance.color = object.appearance.color;
   if (!patch.contains("velocity")) next.control = object.control;
   if (same_model && !is_fitted(object) && !is_fitted(next)) next.appearance.origin = object.appearance.origin;

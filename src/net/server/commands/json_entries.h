@@ -14,7 +14,7 @@ namespace stillpoint::engine::server {
 using Json = nlohmann::ordered_json;
 
 /// Parses a request's body, which must be a JSON object within the limits on nesting and on the number of keys.
-Json parse_json(std::string_view text);
+Json parse_json(std::string_view text, bool is_batch = false);
 std::string json_text(const Json& json);
 
 Object object_from(Json json, const World& world, AssetStore& assets);

@@ -20,10 +20,12 @@ class AccessControl {
   [[nodiscard]] store::Account account_of(const net::Request& request) const;
   /// Returns the value of a Set-Cookie header, for a request with a valid Authorization header.
   [[nodiscard]] std::string cookie_for(const net::Request& request) const;
+  /// Returns the value of `Set-Cookie` that deletes that cookie.
+  [[nodiscard]] std::string expired_cookie() const { return cookie_name() + "; Path=/; Max-Age=0"; }
 
  private:
   /// The name includes the port, because browsers keep one set of cookies for all ports of a host.
-  [[nodiscard]] std::string cookie_name() const { return "stillpoint_" + std::to_string(own_.port) + "="; }
+  [[nodiscard]] std::string cookie_name() const { return "stillpoint_" + std::to_string(public_.value_or(own_).port) + "="; }
 
   net::Address own_;
   std::optional<net::Address> public_;

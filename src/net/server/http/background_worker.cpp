@@ -1,11 +1,18 @@
 #include "net/server/http/background_worker.h"
+#include "net/server/budget/time_budgets.h"
 
 namespace stillpoint::engine::server {
 
-void BackgroundWorker::run(const net::Service::Reply& reply, std::function<std::function<void()>()> work) {
+void BackgroundWorker::run(const Account& account, const net::Service::Reply& reply,
+                           std::function<std::function<void()>()> work) {
   constexpr long max_tasks = 256;
-  if (tasks_.use_count() > max_tasks) throw HttpError(503, "the server has too many tiles to draw: try again");
-  workers_.post([this, ticket = tasks_, reply = reply, work = std::move(work)]() mutable {
+  constexpr long max_player_tasks = 32;
+  std::shared_ptr<int>& own = account_tasks_[account.name];
+  if (!own) own = std::make_shared<int>();
+  if (tasks_.use_count() > max_tasks || (!account.admin && own.use_count() > max_player_tasks))
+    throw HttpError(503, "the server has too many tiles to draw: try again");
+  workers_.post([this, tickets = std::pair(tasks_, own), reply = reply, work = std::move(work)]() mutable {
+    yield_to_ticks();
     std::function<void()> then;
     try {
       then = work();

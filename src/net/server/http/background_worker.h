@@ -13,13 +13,14 @@ class BackgroundWorker {
 
   /// Runs `work` on the worker's thread, and then the function that it returns on the loop's thread. If either throws,
   /// `reply` gets the error. Throws an `HttpError` if too many tasks are waiting.
-  void run(const net::Service::Reply& reply, std::function<std::function<void()>()> work);
+  void run(const Account& account, const net::Service::Reply& reply, std::function<std::function<void()>()> work);
 
  private:
   net::Loop& loop_;
   const Settings& settings_;
   const Telemetry& telemetry_;
   std::shared_ptr<int> tasks_ = std::make_shared<int>();  ///< Each task holds a copy, so `use_count` counts them.
+  std::map<std::string, std::shared_ptr<int>> account_tasks_;
   ThreadPool workers_{1};
 };
 

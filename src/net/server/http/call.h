@@ -2,8 +2,9 @@
 
 #include "net/server/commands/json_entries.h"
 #include "net/server/http/query.h"
-#include "net/server/sessions/visibility.h"
+#include "net/server/replication/visibility.h"
 #include "net/transport/listener.h"
+#include "net/server/sessions/sessions.h"
 
 namespace stillpoint::engine::server {
 
@@ -41,7 +42,13 @@ struct Call {
   Account account;
   net::Service::Reply reply;
 
-  [[nodiscard]] Visibility visibility() const { return {authority, sessions, account}; }
+  [[nodiscard]] std::vector<protocol::Pose> places() const { return sessions.places_of(account); }
+  [[nodiscard]] Visibility visibility() const { return {authority.local, account, places()}; }
+
+  /// Submits a command of the caller's, and replies as `reply_when_durable` does.
+  void submit(std::vector<Action> actions, bool is_batch, std::function<net::Response(const Outcome&)> make) const {
+    authority.submit({account, std::move(actions), is_batch, places()}, reply_when_durable(std::move(make)));
+  }
   void reply_json(const Json& json) const { reply(json_response(200, json)); }
   /// Returns a completion that replies with the result of `make` if the change is durable, and otherwise with the
   /// error.

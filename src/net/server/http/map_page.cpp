@@ -15,7 +15,7 @@ struct File {
   const char* text;
 };
 
-constexpr std::array<File, 5> files{{
+constexpr std::array<File, 9> files{{
     {
         "/",
         "text/html",
@@ -27,9 +27,29 @@ constexpr std::array<File, 5> files{{
 #include "map.css.inc"
     },
     {
+        "/map/api.js",
+        "text/javascript",
+#include "api.js.inc"
+    },
+    {
+        "/map/chart.js",
+        "text/javascript",
+#include "chart.js.inc"
+    },
+    {
         "/map/map.js",
         "text/javascript",
 #include "map.js.inc"
+    },
+    {
+        "/map/panel.js",
+        "text/javascript",
+#include "panel.js.inc"
+    },
+    {
+        "/map/tiles.js",
+        "text/javascript",
+#include "tiles.js.inc"
     },
     {
         "/map/leaflet.css",

@@ -10,7 +10,7 @@ namespace stillpoint::engine::server {
 /// that only one is ever in memory.
 class ModelUploads {
  public:
-  ModelUploads(const Settings& settings, BackgroundWorker& worker) : settings_(settings), worker_(worker) {}
+  ModelUploads(const Settings& settings, const Rules& rules, BackgroundWorker& worker) : settings_(settings), rules_(rules), worker_(worker) {}
 
   /// Decides, before the body is read, where it goes and how large it may be. Throws an `HttpError` if the account has
   /// too many uploads in progress.
@@ -22,6 +22,7 @@ class ModelUploads {
   void process_next();
 
   const Settings& settings_;
+  const Rules& rules_;
   BackgroundWorker& worker_;
   std::deque<Call> uploads_;
   /// Each upload in progress holds a copy of its account's pointer, so `use_count` counts them.

@@ -1,14 +1,11 @@
 #include <bit>
 
-#include "net/server/http/object_search.h"
+#include "net/server/http/json_actions.h"
 #include "net/server/http/routes.h"
 #include "net/transport/crypto.h"
 
 namespace stillpoint::engine::server {
 namespace {
-
-/// A page ends early once its objects have this much data.
-constexpr std::size_t max_page_bytes = std::size_t{4} << 20;
 
 /// Returns the cursor for the next page, which is the distance and the id of this page's last object.
 std::string cursor_of(const Objects::Neighbor& last) {
@@ -23,73 +20,66 @@ Objects::Neighbor parse_cursor(const Query& query) {
           protocol::decode_id(text->substr(16))};
 }
 
+/// Has a query answered, and replies with what `make` returns.
+void answer_query(const Call& call, const ObjectQuery& query, std::function<net::Response(const ObjectPage&)> make) {
+  call.authority.storage->find_objects(query, [reply = call.reply, make = std::move(make)](const Outcome& outcome, const ObjectPage& page) {
+    reply(outcome.failure.empty() ? make(page) : json_response(outcome.status, {{"error", outcome.failure}}));
+  });
+}
+
 void list_objects(const Call& call) {
   const World& world = call.authority.world;
-  const Query query(call.request.target, {"near", "radius", "body", "limit", "after"});
-  const std::size_t limit = query.limit();
-  const bool admin = call.account.admin;
-  const std::set<ObjectId> visible = admin ? std::set<ObjectId>() : call.visibility().objects();
-  std::vector<Objects::Neighbor> found;
+  const Query query(call.request.target, {"near", "radius", "body", "name", "limit", "after"});
+  ObjectQuery wanted{.account = call.account,
+                     .places = call.places(),
+                     .name = query.text("name").value_or(""),
+                     .after = parse_cursor(query),
+                     .limit = query.limit()};
   if (const std::optional<std::string> center = query.text("near")) {
     const std::size_t comma = center->find(',');
     if (comma == std::string::npos) throw Error("'near' must be LAT,LON");
-    const Coordinates where{Query::parse_number("near", trimmed(std::string_view(*center).substr(0, comma))),
-                            Query::parse_number("near", trimmed(std::string_view(*center).substr(comma + 1)))};
-    found = objects_around(world, queried_body(query, world), where,
-                           check_range("the radius", query.number("radius"), 0.0, 1e15), parse_cursor(query), limit + 1,
-                           admin ? nullptr : &visible);
+    if (!wanted.name.empty()) throw Error("give either 'near' or 'name'");
+    wanted.near = {queried_body(query, world),
+                   {Query::parse_number("near", trimmed(std::string_view(*center).substr(0, comma))),
+                    Query::parse_number("near", trimmed(std::string_view(*center).substr(comma + 1)))},
+                   check_range("the radius", query.number("radius"), 0.0, 1e15)};
+    std::ignore = world.bodies[wanted.near->body].ground.shape().site(wanted.near->where);
   } else if (query.text("radius") || query.text("body")) {
     throw Error("'radius' and 'body' go with 'near'");
-  } else if (!admin) {
-    for (auto next = visible.upper_bound(parse_cursor(query).id); next != visible.end() && found.size() <= limit;
-         ++next)
-      found.push_back({0.0, *next});
-  } else {
-    const auto& all = world.objects.all();
-    for (auto next = all.upper_bound(parse_cursor(query).id); next != all.end() && found.size() <= limit; ++next) {
-      if (!next->second.network.player) found.push_back({0.0, next->first});
-    }
   }
-  Json objects = Json::array();
-  for (std::size_t bytes = 0; objects.size() < std::min(limit, found.size()) && bytes < max_page_bytes;) {
-    const Object& object = world.objects.at(found[objects.size()].id);
-    objects.push_back(json_of(object, world, call.authority.assets));
-    bytes += object.data.size();
-  }
-  call.reply_json({{"objects", objects},
-                   {"next", objects.size() < found.size() ? Json(cursor_of(found[objects.size() - 1])) : Json()}});
+  answer_query(call, wanted, [](const ObjectPage& page) -> net::Response {
+    std::string objects;
+    for (const ObjectPage::Entry& entry : page.entries) objects += (objects.empty() ? "" : ",") + entry.json;
+    return {200, "application/json",
+            fmt::format("{{\"objects\":[{}],\"next\":{}}}\n", objects,
+                        page.next ? '"' + cursor_of(*page.next) + '"' : "null")};
+  });
 }
 
 void add_object(const Call& call) {
-  Object object = object_from(parse_json(call.request.body), call.authority.world, call.authority.assets);
-  call.authority.submit({call.account, std::move(object)}, call.reply_when_durable([](const Outcome& outcome) {
-    return created("/api/v1/objects/", text_of(outcome.object));
-  }));
+  call.submit({add_action(call, parse_json(call.request.body))}, false, [](const Outcome& outcome) {
+    return created("/api/v1/objects/", text_of(outcome.effects.at(0).object));
+  });
 }
 
-/// Returns the object whose id ends the path. Throws `NotFound` unless the caller may see it.
-const Object& requested_object(const Call& call) { return call.visibility().object(protocol::decode_id(call.rest)); }
-
 void get_object(const Call& call) {
-  call.reply_json(json_of(requested_object(call), call.authority.world, call.authority.assets));
+  const ObjectId id = protocol::decode_id(call.rest);
+  answer_query(call, {call.account, call.places(), id}, [id](const ObjectPage& page) {
+    return page.entries.empty() ? json_response(404, {{"error", no_such_object(id).what()}})
+                                : net::Response{200, "application/json", page.entries.front().json + '\n'};
+  });
 }
 
 void change_object(const Call& call) {
-  AuthoritativeWorld& authority = call.authority;
-  wire::Request request;
-  request.mutable_change()->set_id(text_of(requested_object(call).id));
-  const std::string patch = json_text(parse_json(call.request.body));
-  authority.submit({call.account, request, patch}, call.reply_when_durable([&authority](const Outcome& outcome) {
-    return json_response(200, outcome.changed ? json_of(*outcome.changed, authority.world, authority.assets)
-                                              : Json{{"id", text_of(outcome.object)}});
-  }));
+  call.submit({change_action(call.rest, parse_json(call.request.body))}, false, [](const Outcome& outcome) {
+    // In a cluster, the object's JSON is lost if the node that made the change then fails.
+    const Effect& effect = outcome.effects.at(0);
+    return effect.json.empty() ? json_response(200, {{"id", text_of(effect.object)}})
+                               : net::Response{200, "application/json", effect.json};
+  });
 }
 
-void remove_object(const Call& call) {
-  wire::Request request;
-  request.set_remove(text_of(requested_object(call).id));
-  call.authority.submit({call.account, request}, call.reply_when_durable(no_content));
-}
+void remove_object(const Call& call) { call.submit({remove_action(call.rest)}, false, no_content); }
 
 }  // namespace
 

@@ -10,7 +10,7 @@ bool is_read(const net::Request& request) { return request.method == "GET" || re
 
 /// Returns whether a request reveals nothing about the world.
 bool needs_no_token(const net::Request& request) {
-  return request.method == "OPTIONS" ||
+  return request.method == "OPTIONS" || (request.method == "POST" && request.path() == "/logout") ||
          (is_read(request) && (request.path() == "/healthz" || page_file(request.path())));
 }
 
@@ -31,10 +31,11 @@ Router::Router(AuthoritativeWorld& authority, Sessions& sessions, net::Loop& loo
       sessions_(sessions),
       access_(authority.settings, address, authority.tokens),
       worker_(loop, authority.settings, authority.telemetry),
-      uploads_(authority.settings, worker_),
-      routes_{{"POST", "/login", [this](const Call& call) { login(call); }}} {
+      uploads_(authority.settings, authority.world.rules, worker_),
+      routes_{{"POST", "/login", [this](const Call& call) { login(call); }},
+              {"POST", "/logout", [this](const Call& call) { call.reply({.status = 204, .headers = {{"Set-Cookie", access_.expired_cookie()}}}); }}} {
   for (const auto& group :
-       {world_routes(), map_routes(worker_), object_routes(), edit_routes(), model_routes(uploads_)})
+       {world_routes(), map_routes(worker_), object_routes(), edit_routes(), batch_routes(), model_routes(uploads_)})
     routes_.insert(routes_.end(), group.begin(), group.end());
 }
 
@@ -98,22 +99,36 @@ void Router::answer(net::Request request, const Reply& reply) {
                                    {"Access-Control-Max-Age", "600"}}});
   }
   if (std::optional<net::Response> file = page_file(call.request.path())) return call.reply(std::move(*file));
-  if (needs_no_token(call.request)) return dispatch(call);
+  if (needs_no_token(call.request)) {
+    dispatch(call);
+    return;
+  }
+  // Catching up costs every node of a cluster something, so a change does it only if it may have failed for lack of it.
+  if (authority_.settings.storage && !is_read(call.request) && !call.request.spool && dispatch(call, true)) return;
   authority_.storage->catch_up([this, pending = std::make_shared<Call>(std::move(call))] { dispatch(*pending); });
 }
 
-void Router::dispatch(Call& call) {
+bool Router::dispatch(Call& call, bool may_retry) {
+  bool is_done = true;
   authority_.settings.exclusively([&] {
     try {
       const Route& route = find_route(call.request);
       call.rest = call.request.path().substr(route.path.size());
       // The token is checked again, because it may have been revoked while a long body arrived.
       if (!needs_no_token(call.request)) call.account = access_.account_of(call.request);
+      if (!needs_no_token(call.request) && authority_.time_budgets.is_in_debt(call.account)) {
+        ++authority_.telemetry.throttled;
+        throw HttpError(429, "your requests have used up their share of the server's time: slow down");
+      }
+      const TimeBudgets::Meter meter(authority_.time_budgets, call.account);
       route.handler(call);
     } catch (const std::exception& error) {
-      call.reply(error_response(authority_.telemetry, call.request, error));
+      const int status = status_of(error);
+      is_done = !may_retry || (status != 400 && status != 401 && status != 404);
+      if (is_done) call.reply(error_response(authority_.telemetry, call.request, error));
     }
   });
+  return is_done;
 }
 
 }  // namespace stillpoint::engine::server

@@ -20,7 +20,8 @@ class Router : public net::Service {
  private:
   /// Throws `NotFound` for an unknown path, and an `HttpError` for a method that the path does not have.
   [[nodiscard]] const Route& find_route(const net::Request& request) const;
-  void dispatch(Call& call);
+  /// With `may_retry`, it returns false and does not reply if the request has failed on what may be stale knowledge.
+  bool dispatch(Call& call, bool may_retry = false);
   void login(const Call& call) const;
 
   AuthoritativeWorld& authority_;

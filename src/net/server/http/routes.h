@@ -11,6 +11,7 @@ std::vector<Route> world_routes();
 std::vector<Route> map_routes(BackgroundWorker& worker);
 std::vector<Route> object_routes();
 std::vector<Route> edit_routes();
+std::vector<Route> batch_routes();
 std::vector<Route> model_routes(ModelUploads& uploads);
 
 }  // namespace stillpoint::engine::server

@@ -5,9 +5,15 @@ namespace stillpoint::engine::server {
 namespace {
 
 void get_health(const Call& call) {
-  const std::string failure = call.authority.storage->failure();
-  call.reply(failure.empty() ? json_response(200, {{"status", "ok"}})
-                             : json_response(503, {{"status", "failing"}, {"error", failure}}));
+  constexpr double min_pace = 0.5;
+  const double pace = call.authority.telemetry.pace();
+  std::string failure = call.authority.storage->failure();
+  if (failure.empty() && pace < min_pace) failure = "the server is overloaded, and its world runs at less than half speed";
+  const std::size_t slowed = call.authority.physics.slowed_count();
+  Json health{{"status", !failure.empty() ? "failing" : slowed > 0 ? "degraded" : "ok"}};
+  if (!failure.empty()) health["error"] = failure;
+  health.update({{"pace", std::round(100.0 * pace) / 100.0}, {"slowed_objects", slowed}});
+  call.reply(json_response(failure.empty() ? 200 : 503, health));
 }
 
 void get_metrics(const Call& call) {
@@ -15,9 +21,14 @@ void get_metrics(const Call& call) {
   const World& world = call.authority.world;
   const auto edits =
       static_cast<std::size_t>(std::distance(world.edits.upper_bound(world.fixed_edits), world.edits.end()));
+  std::vector<Telemetry::Metric> more = call.authority.storage->metrics();
+  more.push_back({"background_objects", static_cast<double>(call.authority.physics.background_count()),
+                  "Costly objects that are simulated on other threads."});
+  more.push_back({"slowed_objects", static_cast<double>(call.authority.physics.slowed_count()),
+                  "Those of them that are slower than real time."});
   call.reply({200, "text/plain; version=0.0.4; charset=utf-8",
               call.authority.telemetry.metrics(call.sessions.joined().size(), call.authority.object_count(), edits,
-                                               call.authority.storage->metrics())});
+                                               more)});
 }
 
 void get_world(const Call& call) {
@@ -29,10 +40,13 @@ void get_world(const Call& call) {
                       {"radius", shape.radius()},
                       {"finest_level", MapTile::finest_level(shape)}});
   }
+  Json viewpoints = Json::array();
+  for (const Viewpoint& viewpoint : call.authority.world.viewpoints)
+    viewpoints.push_back({{"name", viewpoint.name}, {"body", viewpoint.body}, {"at", {viewpoint.place.where.lat, viewpoint.place.where.lon}}});
   call.reply_json({{"name", call.authority.settings.world_name},
                    {"ground_hash", call.authority.persistence.ground_hash()},
                    {"time", seconds_of(call.authority.world.time)},
-                   {"bodies", bodies}});
+                   {"bodies", bodies}, {"viewpoints", viewpoints}, {"has_tokens", !call.account.token_hash.empty()}});
 }
 
 void get_height(const Call& call) {

@@ -1,173 +1,296 @@
-// The live map. Names come from strangers, so they only ever become text nodes.
+// The live map: signing in, following the server, and keeping the view in the URL.
 
-/** @typedef {{name: string, flat: boolean, radius: number, finest_level: number}} Body */
-/** @typedef {{id: string, name: string, body: number, at: [number, number]}} Player */
+import { ask, askForList, Unauthorized } from "./api.js";
+import { Chart } from "./chart.js";
+import { counted, element, fillList, textIn } from "./panel.js";
+
+/** @typedef {import("./api.js").At} At */
+/** @typedef {import("./api.js").Thing} Thing */
 
 const POLL_MILLISECONDS = 500;
-/** Names past this many, and those within a label's room of another, show only under the pointer. */
-const MOST_LABELS = 60;
-const LABEL_ROOM = { x: 70, y: 20 };
+const LIST_MILLISECONDS = 2000;
+/** All tiles are drawn again no more often than this. */
+const REDRAW_MILLISECONDS = 5000;
+const MOST_OBJECTS = 500;
+const MOST_PADS = 500;
+const MOST_FOUND = 20;
 
-/** @param {string} id */
-const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-
-/** @param {string} tag @param {string} words */
-function textIn(tag, words) {
-  const made = document.createElement(tag);
-  made.textContent = words;
-  return made;
-}
-
-class Unauthorized extends Error {}
-
-/** @param {string} path @param {RequestInit} [options] */
-async function ask(path, options) {
-  const response = await fetch(path, options);
-  if (response.ok) return response.json();
-  const { error } = await response.json();
-  throw response.status === 401 ? new Unauthorized(error) : new Error(error);
-}
-
-/** One body's map, with its players. */
-class Chart {
-  /** @param {Body} body @param {number} index @param {string} ground */
-  constructor(body, index, ground) {
-    this.body = body;
-    this.index = index;
-    this.ground = ground;
-    /** @type {Map<string, L.CircleMarker>} */
-    this.markers = new Map();
-    const bounds = body.flat ? L.latLngBounds([-256, 0], [0, 256]) : L.latLngBounds([-90, -180], [90, 180]);
-    this.map = L.map("map", { crs: body.flat ? L.CRS.Simple : L.CRS.EPSG4326, maxBounds: bounds.pad(0.5) });
-    this.tiles = L.tileLayer(this.tileUrl(), { bounds, noWrap: true, maxZoom: body.finest_level }).addTo(this.map);
-    this.map.fitBounds(bounds);
-    this.map.on("mousemove", ({ latlng }) => (element("pointer").textContent = this.describe(latlng)));
-  }
-
-  tileUrl() {
-    return `map/tiles/${this.index}/{z}/{x}/{y}.png?ground=${encodeURIComponent(this.ground)}`;
-  }
-
-  /** A plane's one tile is 256 units wide. @param {[number, number]} at */
-  place([first, second]) {
-    const scale = 128 / this.body.radius;
-    return this.body.flat ? L.latLng(second * scale - 128, first * scale + 128) : L.latLng(first, second);
-  }
-
-  /** @param {L.LatLng} place */
-  describe({ lat, lng }) {
-    const scale = this.body.radius / 128;
-    if (!this.body.flat) return `${lat.toFixed(6)}, ${lng.toFixed(6)}`;
-    return `${((lng - 128) * scale).toFixed(1)} m east, ${((lat + 128) * scale).toFixed(1)} m north`;
-  }
-
-  /** @param {string} ground @param {Player[]} players */
-  show(ground, players) {
-    if (ground !== this.ground) {
-      this.ground = ground;
-      this.tiles.setUrl(this.tileUrl());
-    }
-    const here = new Map(players.filter(({ body }) => body === this.index).map((player) => [player.id, player]));
-    for (const [id, marker] of this.markers) {
-      if (here.has(id)) continue;
-      marker.remove();
-      this.markers.delete(id);
-    }
-    const view = this.map.getBounds();
-    /** @type {L.Point[]} */
-    const labels = [];
-    for (const { id, name, at } of here.values()) {
-      const place = this.place(at);
-      const style = { radius: 6, weight: 2, color: "#111a2b", fillColor: "#ffd166", fillOpacity: 1 };
-      const marker = this.markers.get(id) ?? L.circleMarker(place, style).addTo(this.map);
-      this.markers.set(id, marker.setLatLng(place));
-      const pixel = this.map.project(place);
-      const crowded = labels.some(
-        ({ x, y }) => Math.abs(x - pixel.x) < LABEL_ROOM.x && Math.abs(y - pixel.y) < LABEL_ROOM.y,
-      );
-      const wanted = view.contains(place) && !crowded && labels.length < MOST_LABELS;
-      if (wanted) labels.push(pixel);
-      if (marker.getTooltip()?.options.permanent === wanted) continue;
-      marker
-        .unbindTooltip()
-        .bindTooltip(textIn("span", name), { permanent: wanted, direction: "right", offset: [2, 0] });
-    }
-  }
-}
-
-/** @type {{name: string, bodies: Body[]} | undefined} */
-let world;
-/** @type {Chart | undefined} */
-let chart;
-/** @type {Player[]} */
-let players = [];
-let ground = "";
 const bodies = /** @type {HTMLSelectElement} */ (element("bodies"));
+const words = /** @type {HTMLInputElement} */ (element("words"));
 
-/** @param {number} index */
-function chooseBody(index) {
-  if (!world || chart?.index === index) return;
-  chart?.map.remove();
-  chart = new Chart(world.bodies[index], index, ground);
-  bodies.selectedIndex = index;
-}
+/** @param {unknown} error */
+const messageOf = (error) => /** @type {Error} */ (error).message;
 
-/** @param {string} id */
-function goTo(id) {
-  const player = players.find((other) => other.id === id);
-  if (!player) return;
-  chooseBody(player.body);
-  chart?.map.setView(chart.place(player.at), Math.max(chart.body.finest_level - 3, 0), { animate: false });
-}
+/** All that is shown of one world. */
+class View {
+  /** @type {import("./api.js").Player[]} */
+  players = [];
+  followed = "";
+  padsGround = "";
+  redrawn = -Infinity;
+  listed = -Infinity;
+  isListing = false;
+  isClosed = false;
 
-/** @param {Player[]} next */
-function listPlayers(next) {
-  const same = next.length === players.length && next.every(({ id }, index) => id === players[index].id);
-  players = next;
-  element("status").textContent = `${players.length} ${players.length === 1 ? "player" : "players"}`;
-  if (same) return;
-  const items = players.map(({ id, name }) => {
-    const item = document.createElement("li");
-    item.appendChild(textIn("button", name)).addEventListener("click", () => goTo(id));
-    return item;
-  });
-  element("players").replaceChildren(...items);
-}
-
-async function follow() {
-  try {
-    const news = await ask("api/v1/players");
-    ground = news.ground;
-    if (!world) {
-      const told = (world = /** @type {{name: string, bodies: Body[]}} */ (await ask("api/v1/world")));
-      document.title = element("title").textContent = told.name;
-      bodies.replaceChildren(...told.bodies.map(({ name }) => textIn("option", name)));
-      bodies.hidden = told.bodies.length < 2;
-      chooseBody(0);
-    }
-    listPlayers(news.players);
-    chart?.show(ground, players);
-  } catch (error) {
-    element("login").hidden = !(error instanceof Unauthorized);
-    element("status").textContent =
-      error instanceof Unauthorized ? "This world needs a token." : "The server is out of reach.";
-    if (error instanceof Unauthorized) return;
+  /** @param {import("./api.js").World} world @param {import("./api.js").News} news */
+  constructor(world, news) {
+    this.world = world;
+    this.name = news.world;
+    document.title = element("title").textContent = world.name;
+    bodies.replaceChildren(...world.bodies.map(({ name }) => textIn("option", name)));
+    bodies.hidden = world.bodies.length < 2;
+    element("world").hidden = false;
+    const hash = location.hash;
+    this.chart = this.makeChart(0, news.ground);
+    this.readUrl(hash);
   }
-  setTimeout(follow, POLL_MILLISECONDS);
+
+  close() {
+    this.isClosed = true;
+    this.chart.map.remove();
+    for (const id of ["players", "pads", "found", "bodies", "objects", "pointer"]) element(id).replaceChildren();
+    document.title = element("title").textContent = "Stillpoint";
+    element("world").hidden = true;
+    words.value = "";
+  }
+
+  /** @param {number} index @param {string} ground */
+  makeChart(index, ground) {
+    const chart = new Chart(this.world.bodies[index], index, ground);
+    bodies.selectedIndex = index;
+    chart.map.on("mousemove", ({ latlng }) => (element("pointer").textContent = chart.describe(chart.at(latlng))));
+    chart.map.on("dragstart", () => this.follow(""));
+    chart.map.on("moveend", () => {
+      if (!this.followed) this.listed = -Infinity;
+      this.writeUrl();
+    });
+    return chart;
+  }
+
+  /** @param {number} index */
+  chooseBody(index) {
+    if (this.chart.index === index) return;
+    this.chart.map.remove();
+    this.chart = this.makeChart(index, this.chart.ground);
+    this.listed = -Infinity;
+    this.writeUrl();
+  }
+
+  /** @param {string | null | undefined} name */
+  bodyNamed(name) {
+    return Math.max(this.world.bodies.findIndex((body) => body.name === name), 0);
+  }
+
+  writeUrl() {
+    const { body, map } = this.chart;
+    const at = this.chart.at(map.getCenter()).map((number) => number.toFixed(body.flat ? 2 : 7));
+    const state = new URLSearchParams({ body: body.name, at: at.join(), zoom: String(map.getZoom()) });
+    if (this.followed) state.set("follow", this.followed);
+    history.replaceState(null, "", `#${String(state).replace("%2C", ",")}`);
+  }
+
+  /** @param {string} hash */
+  readUrl(hash) {
+    const state = new URLSearchParams(hash.slice(1));
+    // The URL may be of another world.
+    if (!this.world.bodies.some(({ name }) => name === state.get("body"))) return;
+    this.chooseBody(this.bodyNamed(state.get("body")));
+    this.followed = state.get("follow") ?? "";
+    const at = this.coordinatesIn(state.get("at") ?? "");
+    if (at && this.chart.contains(at)) this.chart.map.setView(this.chart.place(at), Number(state.get("zoom")) || 0, { animate: false });
+  }
+
+  /** @param {string} text @returns {At | undefined} */
+  coordinatesIn(text) {
+    const numbers = text.trim().split(/\s*[,;\s]\s*/).map((word) => (word ? Number(word) : NaN));
+    return numbers.length === 2 && numbers.every(Number.isFinite) ? [numbers[0], numbers[1]] : undefined;
+  }
+
+  /** @param {number} body @param {At} at @param {number} [radius] */
+  goTo(body, at, radius) {
+    this.follow("");
+    this.chooseBody(body);
+    this.chart.map.setView(this.chart.place(at), this.chart.zoomFor(radius), { animate: false });
+    this.chart.pin.setLatLng(this.chart.place(at)).addTo(this.chart.map);
+  }
+
+  /** Keeps a player in the middle of the map, or none for an empty name. @param {string} name */
+  follow(name) {
+    const player = this.players.find((other) => other.name === name);
+    this.followed = name;
+    if (player) {
+      this.chooseBody(player.body);
+      this.chart.pin.remove();
+      this.chart.map.setView(this.chart.place(player.at), this.chart.zoomFor(), { animate: false });
+      this.listed = -Infinity;
+    }
+    this.writeUrl();
+    this.showPlayers();
+  }
+
+  showPlayers() {
+    const followed = this.players.find(({ name }) => name === this.followed);
+    if (followed) {
+      this.chooseBody(followed.body);
+      this.chart.map.panTo(this.chart.place(followed.at), { animate: false });
+    }
+    this.chart.showPlayers(this.players, this.followed, (name) => this.follow(name));
+    element("player-count").textContent = counted(this.players.length, "player", "players");
+    const entries = this.players.map(({ id, name, body }) => ({
+      key: id,
+      name,
+      detail: this.world.bodies.length > 1 ? this.world.bodies[body].name : "",
+      isChosen: name === this.followed,
+      choose: () => this.follow(name === this.followed ? "" : name),
+    }));
+    fillList("players", entries);
+  }
+
+  /** @param {import("./api.js").News} news */
+  show({ ground, changed, players }) {
+    const now = performance.now();
+    if (ground !== this.chart.ground && (changed || now > this.redrawn + REDRAW_MILLISECONDS)) {
+      if (!changed) this.redrawn = now;
+      this.chart.showGround(ground, changed ?? null);
+    }
+    this.players = players;
+    this.showPlayers();
+    if (this.isListing || now < this.listed + LIST_MILLISECONDS) return;
+    this.listed = now;
+    this.isListing = true;
+    Promise.all([this.listObjects(), this.listPads(ground)])
+      .catch((error) => this.isClosed || (element("objects").textContent = messageOf(error)))
+      .finally(() => (this.isListing = false));
+  }
+
+  async listObjects() {
+    const chart = this.chart;
+    const { at, radius } = chart.circleAround(chart.map.getBounds());
+    const query = { near: at.join(), radius: radius.toFixed(2), body: chart.body.name };
+    const { entries, hasMore } = await askForList("objects", query, MOST_OBJECTS);
+    if (this.isClosed || chart !== this.chart) return;
+    // An object that is attached to another has no place of its own.
+    const placed = /** @type {Thing[]} */ (entries).flatMap(({ id, name, owner, at }) =>
+      at ? [{ id, at, label: [name ?? "An object", owner].filter(Boolean).join(", of ") }] : [],
+    );
+    chart.showObjects(placed);
+    element("objects").textContent = hasMore ? `The ${placed.length} objects nearest the middle are shown.` : `${counted(placed.length, "object", "objects")} around here`;
+  }
+
+  /** @param {string} ground */
+  async listPads(ground) {
+    if (ground === this.padsGround) return;
+    const { entries, hasMore } = await askForList("edits", { kind: "flatten" }, MOST_PADS);
+    if (this.isClosed) return;
+    this.padsGround = ground;
+    element("pad-count").textContent = counted(entries.length, "pad or road", "pads and roads", hasMore);
+    const pads = /** @type {import("./api.js").Pad[]} */ (entries).map(({ id, owner, body, at, path, radius, width }) => ({
+      key: id,
+      name: `${path ? "Road" : "Pad"} ${id}`,
+      detail: [owner, this.world.bodies.length > 1 && body].filter(Boolean).join(", "),
+      choose: () => this.goTo(this.bodyNamed(body), at ?? path?.[0] ?? [0, 0], radius ?? width),
+    }));
+    fillList("pads", pads);
+  }
+
+  /** Goes to coordinates, or lists the players, viewpoints and objects whose names contain the text. @param {string} text */
+  async search(text) {
+    const say = (/** @type {string} */ message) => element("found").replaceChildren(textIn("li", message));
+    element("found").replaceChildren();
+    const at = this.coordinatesIn(text);
+    if (at) return this.chart.contains(at) ? this.goTo(this.chart.index, at) : say("That place is not on this body.");
+    if (!text) return;
+    const matches = (/** @type {{name: string}} */ { name }) => name.toLowerCase().includes(text.toLowerCase());
+    const found = [
+      ...this.players.filter(matches).map(({ id, name }) => ({ key: id, name, detail: "player", choose: () => this.follow(name) })),
+      ...this.world.viewpoints.filter(matches).map(({ name, body, at }) => ({ key: name, name, detail: "viewpoint", choose: () => this.goTo(body, at) })),
+    ].slice(0, MOST_FOUND);
+    try {
+      for (const { id, name = "", body, at } of /** @type {Thing[]} */ ((await askForList("objects", { name: text }, MOST_FOUND)).entries)) {
+        if (at) found.push({ key: id, name, detail: "object", choose: () => this.goTo(this.bodyNamed(body), at) });
+      }
+    } catch (error) {
+      return say(messageOf(error));
+    }
+    if (this.isClosed || words.value.trim() !== text) return;
+    if (found.length === 0) return say("Nothing has that name.");
+    fillList("found", found);
+    if (found.length === 1) found[0].choose();
+  }
 }
 
-bodies.addEventListener("change", () => chooseBody(bodies.selectedIndex));
+/** @type {View | undefined} */
+let view;
+/** Counts the sign-ins and sign-outs. An answer from before the latest is dropped. */
+let session = 0;
+let lastHeard = "";
+
+/** @param {string} message */
+function askForToken(message) {
+  session++;
+  view?.close();
+  view = undefined;
+  document.body.classList.remove("stale");
+  element("login").hidden = false;
+  element("logout").hidden = true;
+  element("status").textContent = message;
+}
+
+/** @param {number} own */
+async function poll(own) {
+  try {
+    /** @type {import("./api.js").News} */
+    const news = await ask(`api/v1/players${view ? `?since=${view.chart.ground}` : ""}`);
+    const world = view?.name === news.world ? undefined : await ask("api/v1/world");
+    if (own !== session) return;
+    if (world) {
+      view?.close();
+      view = new View(world, news);
+      element("logout").hidden = !world.has_tokens;
+    }
+    view?.show(news);
+    lastHeard = ` This is how it was at ${new Date().toLocaleTimeString()}.`;
+    document.body.classList.remove("stale");
+    element("status").textContent = news.trouble ? `The server says: ${news.trouble}.` : "";
+  } catch (error) {
+    if (own !== session) return;
+    if (error instanceof Unauthorized) return askForToken(view ? "The token is no longer valid." : "This world needs a token.");
+    document.body.classList.add("stale");
+    element("status").textContent = messageOf(error) + (view ? lastHeard : "");
+  }
+  setTimeout(() => poll(own), POLL_MILLISECONDS);
+}
+
+addEventListener("hashchange", () => view?.readUrl(location.hash));
+bodies.addEventListener("change", () => {
+  const index = bodies.selectedIndex;
+  view?.follow("");
+  view?.chooseBody(index);
+});
+element("search").addEventListener("submit", (event) => {
+  event.preventDefault();
+  view?.search(words.value.trim());
+});
 element("login").addEventListener("submit", async (event) => {
   event.preventDefault();
   const field = /** @type {HTMLInputElement} */ (element("token"));
   try {
-    await ask("login", { method: "POST", headers: { Authorization: `Bearer ${field.value.trim()}` } });
+    // A header cannot hold every character, and no token has those that are encoded here.
+    await ask("login", { method: "POST", headers: { Authorization: `Bearer ${encodeURI(field.value.trim())}` } });
     field.value = "";
     element("login").hidden = true;
-    follow();
+    poll(++session);
   } catch (error) {
-    element("status").textContent =
-      error instanceof Unauthorized ? "That token is unknown, or was revoked." : String(error);
+    element("status").textContent = messageOf(error);
   }
 });
-follow();
+element("logout").addEventListener("click", async () => {
+  try {
+    await ask("logout", { method: "POST" });
+    askForToken("You have signed out.");
+    history.replaceState(null, "", location.pathname);
+  } catch (error) {
+    element("status").textContent = `${messageOf(error)} You are still signed in.`;
+  }
+});
+poll(session);

@@ -29,7 +29,7 @@ void SqliteStorage::open(const LocalWorld& local) {
   for (SeedChange& seed : local.persistence.reconcile_world_file()) {
     const ObjectId id = seed.kind == SeedChange::Kind::add
                             ? local.simulation.add(std::move(seed.object))
-                            : local.executor.execute(local.persistence.command_for(seed)).outcome.object;
+                            : local.executor.execute(local.persistence.command_for(seed)).outcome.effects.at(0).object;
     put(Table::seeds, seed.key,
         seed.kind == SeedChange::Kind::remove ? std::nullopt : std::optional(text_of(id) + seed.record));
   }
@@ -51,6 +51,10 @@ void SqliteStorage::when_durable(Table /*table*/, std::function<void()> roll_bac
   save();
 }
 
+void SqliteStorage::find_objects(const ObjectQuery& query, const PageCompletion& done) {
+  done({}, server::find_objects(*local_, query, [](const Object& /*object*/) { return true; }));
+}
+
 void SqliteStorage::queue_periodic_rows() {
   changed_.merge(std::exchange(moved_, {}));
   put(Table::facts, "time", std::to_string(local_->world.time.count()));
@@ -59,8 +63,7 @@ void SqliteStorage::queue_periodic_rows() {
 void SqliteStorage::end_tick() {
   const bool all = local_->interest.tick % WorldPersistence::ticks_between_saves == 0;
   if (all) queue_periodic_rows();
-  const bool edited = std::exchange(saved_edits_, local_->world.edit_changes) != local_->world.edit_changes;
-  if (all || !changed_.empty() || edited || !failure_.empty()) save();
+  if (std::exchange(has_new_facts_, false) || !changed_.empty() || !failure_.empty()) save();
 }
 
 void SqliteStorage::save() {

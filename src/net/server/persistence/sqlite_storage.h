@@ -22,11 +22,13 @@ class SqliteStorage : public Storage {
 
   void on_object_changed(const Object& object, Objects::Change change) override;
   void put(store::Table table, std::string key, std::optional<std::string> value) override {
+    has_new_facts_ |= table == store::Table::facts;
     rows_[{table, std::move(key)}] = std::move(value);
   }
   void submit(const Command& command, const Completion& done) override;
   void when_durable(store::Table table, std::function<void()> roll_back, const Completion& done) override;
 
+  void find_objects(const ObjectQuery& query, const PageCompletion& done) override;
   void end_tick() override;
   /// Throws if the world cannot be saved.
   void flush() override;
@@ -58,7 +60,7 @@ class SqliteStorage : public Storage {
   const LocalWorld* local_ = nullptr;
   std::set<ObjectId> changed_;  ///< The objects to write in the next transaction.
   std::set<ObjectId> moved_;    ///< The objects to write in the next periodic save.
-  std::uint64_t saved_edits_ = 0;
+  bool has_new_facts_ = false;  ///< Every edit comes with one.
   store::Rows rows_;
   std::vector<Waiter> waiters_;
   store::Rows writing_rows_;

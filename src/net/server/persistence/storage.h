@@ -3,6 +3,7 @@
 #include "net/server/commands/command.h"
 #include "net/server/telemetry.h"
 #include "net/storage/file_objects.h"
+#include "net/server/replication/object_search.h"
 
 namespace stillpoint::engine::server {
 
@@ -25,7 +26,10 @@ class Storage : public store::RowWriter {
   /// Is called before the first tick, with the URL at which clients can reach the server, if that is known.
   virtual void start(const std::string& /*url*/) {}
 
+  /// Is called for each change that is to be saved.
   virtual void on_object_changed(const Object& object, Objects::Change change) = 0;
+  /// Is called for each change that `WorldPersistence::restore` makes.
+  virtual void on_object_restored(const Object& /*object*/, Objects::Change /*change*/) {}
   /// Has a command executed, and calls `done` once the result is durable or has failed. It may instead reject the
   /// command at once by throwing an `Error`.
   virtual void submit(const Command& command, const Completion& done) = 0;
@@ -34,7 +38,19 @@ class Storage : public store::RowWriter {
   /// Calls `then` once the world in memory has every change that any server has acknowledged, or as many as it can get.
   virtual void catch_up(const std::function<void()>& then) { then(); }
 
+  using PageCompletion = std::function<void(const Outcome&, const ObjectPage&)>;
+  /// Answers a query about all the world's objects, wherever they are.
+  virtual void find_objects(const ObjectQuery& query, const PageCompletion& done) = 0;
+
+  /// Returns whether the objects around a player are in memory. If not, they are on their way.
+  [[nodiscard]] virtual bool has_surroundings(const Object& /*player*/) const { return true; }
+  /// Returns why no player can join now, or an empty string.
+  [[nodiscard]] virtual std::string join_obstacle() const { return {}; }
+  /// Passes a driver's input on to the server that simulates a ghost. Call it in every tick for as long as it holds.
+  virtual void forward_control(const Object& /*vehicle*/, const Control& /*control*/) {}
+
   virtual void begin_tick() {}
+  virtual void after_physics() {}
   virtual void end_tick() = 0;
   /// Blocks until all changes are durable.
   virtual void flush() = 0;

@@ -46,10 +46,11 @@ void WorldPersistence::check_ground() const {
         local_.storage.name());
 }
 
-void WorldPersistence::restore(const wire::Thing& message, bool ghost) {
+void WorldPersistence::restore(const wire::Thing& message, Role role) {
   const ScopedFlag restoring(restoring_);
   Object object = protocol::decode(message);
-  object.network.ghost = ghost && object.mobility != Mobility::fixed;
+  object.network.copy = role == Role::copy;
+  object.network.ghost = role != Role::simulated && object.mobility != Mobility::fixed;
   if (local_.assets.has_model(object.appearance.path))
     object.appearance.model = local_.assets.appearance_of(object.appearance.path, object.appearance.scale).model;
   local_.assets.load_triangles(object);
@@ -59,7 +60,7 @@ void WorldPersistence::restore(const wire::Thing& message, bool ghost) {
 
 void WorldPersistence::restore_row(Table table, const std::string& key, std::optional<std::string_view> value) {
   const auto number = [](std::string_view text) { return std::strtoll(std::string(text).c_str(), nullptr, 10); };
-  if (table == Table::objects && value) return restore(parsed<wire::Thing>(*value), false);
+  if (table == Table::objects && value) return restore(parsed<wire::Thing>(*value), Role::simulated);
   if (table == Table::objects) return local_.executor.replace_object(protocol::decode_id(key), std::nullopt);
   if (table == Table::edits && value.has_value() != local_.world.edits.contains(number(key))) {
     if (value) return local_.world.restore(protocol::decode(parsed<wire::Edit>(*value), local_.world));
@@ -75,6 +76,8 @@ void WorldPersistence::restore_row(Table table, const std::string& key, std::opt
   }
   if (table != Table::facts) return;
   if (key == "time") local_.simulation.set_time(world_time(seconds_of(WorldTime(number(*value)))));
+  if (key.starts_with(Ownership::team_prefix))
+    local_.ownership.set_team(key.substr(Ownership::team_prefix.size()), std::string(*value));
   if (key == "last_edit") local_.world.last_edit = std::max<std::uint64_t>(local_.world.last_edit, number(*value));
 }
 
@@ -121,11 +124,11 @@ Command WorldPersistence::command_for(const SeedChange& seed) {
   if (seed.kind == Kind::add) *request.mutable_add() = local_.assets.encode(seed.object);
   if (seed.kind == Kind::change) *request.mutable_change() = local_.assets.encode(seed.object);
   if (seed.kind == Kind::remove) request.set_remove(text_of(seed.object.id));
-  return {.account = {.admin = true}, .action = std::move(request), .file_parts = seed.parts};
+  return {.account = {.admin = true}, .actions = {{std::move(request)}}, .file_parts = seed.parts};
 }
 
 void WorldPersistence::on_object_changed(const Object& object, Objects::Change change) {
-  if (!restoring_) local_.storage.on_object_changed(object, change);
+  restoring_ ? local_.storage.on_object_restored(object, change) : local_.storage.on_object_changed(object, change);
 }
 
 void WorldPersistence::on_edit_changed(const World::BodyEdit& edit, bool added) {
@@ -135,6 +138,11 @@ void WorldPersistence::on_edit_changed(const World::BodyEdit& edit, bool added) 
   local_.storage.put(Table::edits, std::to_string(edit.edit->grading.sequence),
                      added ? std::optional(message.SerializeAsString()) : std::nullopt);
   local_.storage.put(Table::facts, "last_edit", std::to_string(local_.world.last_edit));
+}
+
+void WorldPersistence::save_team(const std::string& account, const std::string& team) {
+  local_.ownership.set_team(account, team);
+  local_.storage.put(Table::facts, std::string(Ownership::team_prefix) + account, team);
 }
 
 void WorldPersistence::save_pose(const std::string& player, const protocol::Pose& pose) {

@@ -20,8 +20,10 @@ class WorldPersistence {
   /// Applies a saved row to the world, or its deletion if there is no value. The storage is not notified of the changes
   /// that result.
   void restore(store::Table table, std::string_view key, std::optional<std::string_view> value);
-  /// Adds or replaces a saved object. If `ghost` is set, another server simulates the object.
-  void restore(const wire::Thing& message, bool ghost);
+  /// Says whether this server simulates an object, only stores it, or has a copy of what another server stores.
+  enum class Role : std::uint8_t { simulated, stored, copy };
+  /// Adds or replaces a saved object.
+  void restore(const wire::Thing& message, Role role);
   /// Saves the world file's facts, publishes the files that clients fetch, and returns how the file's objects differ
   /// from the saved ones. Call it once, after the saved rows are restored.
   std::vector<SeedChange> reconcile_world_file();
@@ -30,6 +32,7 @@ class WorldPersistence {
 
   void on_object_changed(const Object& object, Objects::Change change);
   void on_edit_changed(const World::BodyEdit& edit, bool added);
+  void save_team(const std::string& account, const std::string& team);
   void save_pose(const std::string& player, const protocol::Pose& pose);
 
   /// Returns the last saved pose of each player, by name.

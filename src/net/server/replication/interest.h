@@ -53,6 +53,7 @@ class Interest {
   void on_object_changed(const Object& object, Objects::Change change) {
     if (change == Objects::Change::added && arrivals.size() < max_arrivals)
       arrivals.push_back({object.frame, object.motion.position, object.bounding_radius()});
+    if (object.mobility == Mobility::fixed && change != Objects::Change::changed) ++fixed_changes;
     const auto found = tracked_.find(object.id);
     if (found == tracked_.end()) return;
     TrackedObject& tracked = *found->second;
@@ -83,6 +84,7 @@ class Interest {
 
   std::uint64_t tick = 1;
   std::vector<Arrival> arrivals;
+  std::uint64_t fixed_changes = 0;  ///< Counts the fixed objects that were added, moved or removed.
   /// The edits' bounding spheres by body. An entry's serial is the edit's number.
   std::map<std::size_t, ObjectIndex> edits;
   std::map<std::uint32_t, int> edits_in_block;

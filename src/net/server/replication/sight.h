@@ -6,6 +6,8 @@
 // What a player can see from one place. The protocol and the HTTP routes both decide by these functions.
 namespace stillpoint::engine::server {
 
+struct LocalWorld;
+
 struct VisibleEntity {
   double range_fraction;  ///< The distance, as a fraction of the range from which the entity is visible.
   ObjectId id;            ///< For an edit, the serial is the edit's number.
@@ -16,10 +18,14 @@ struct VisibleEntity {
 /// Returns the distance in meters from which an object or a player with this bounding radius is visible.
 double sight_range(const World& world, double reach);
 
-/// Returns, in no order, the objects and players whose `range_fraction` is at most `limit`, without `self`. In a crowd,
-/// it keeps the 2,000 that are nearest for their size.
-std::vector<VisibleEntity> entities_in_sight(const World& world, const WorldTransform& transform, const ObjectId& self,
-                                             double limit);
+/// Returns the radius by which an object is seen. A fixed one is seen with its assembly, and an attachment with its
+/// parent.
+double seen_radius(const LocalWorld& local, const Object& object);
+
+/// Returns, in no order, the fixed or the other objects and players whose `range_fraction` is at most `limit`, without
+/// `self`. In a crowd, it keeps the 2,000 that are nearest for their size, and as many parts of assemblies.
+std::vector<VisibleEntity> entities_in_sight(const LocalWorld& local, const WorldTransform& transform,
+                                             ObjectIndex::Kind kind, const ObjectId& self, double limit);
 
 /// Returns, in no order, the nearest `most` edits in sight whose numbers are not in `known`.
 std::vector<VisibleEntity> edits_in_sight(const World& world, const Interest& interest, const WorldTransform& transform,

@@ -5,7 +5,6 @@
 #include "base/errors.h"
 #include "net/server/sessions/player_body.h"
 #include "net/server/sessions/sessions.h"
-#include "net/server/sessions/visibility.h"
 #include "net/transport/crypto.h"
 
 namespace stillpoint::engine::server {
@@ -15,7 +14,10 @@ constexpr double hello_timeout_seconds = 10.0;
 constexpr double stalled_seconds = 10.0;
 constexpr std::size_t max_queued = std::size_t{2} << 20;
 constexpr int max_waiting = 256;
-constexpr std::ptrdiff_t max_names_per_token = 16;
+/// The messages that wait to be handled may take this much memory.
+constexpr std::size_t max_waiting_bytes = std::size_t{8} << 20;
+constexpr std::size_t waiting_overhead = 1024;
+constexpr std::chrono::seconds max_hold{2};
 
 }  // namespace
 
@@ -50,9 +52,8 @@ void Session::leave(std::string_view reason) {
   if (!has_joined()) return;
   save_pose();
   replication_.reset();
-  claimed_.reset();
   sessions_.report(PlayerEvent::Kind::left, *this);
-  if (body_->object != nullptr) authority_.simulation.remove(id_);
+  player_.reset();
 }
 
 void Session::close(std::string_view reason, bool retry) {
@@ -79,16 +80,21 @@ void Session::on_message(std::string_view bytes) {
     const net::Clock::time_point now = net::Clock::now();
     if (!messages_.take(1.0, now) || !bytes_.take(static_cast<double>(bytes.size()), now))
       return drop("that is past the limit of 200 messages or 256 kB a second", true);
-    if (link_->may_join && early_.empty()) return handle(bytes);
-    early_.emplace_back(bytes);
+    guarded([&] {
+      wire::ClientMessage& message = sessions_.inbox();
+      protocol::parse(bytes, message);
+      // A move only joins a queue, so it never waits.
+      if ((message.has_move() && has_joined()) || (waiting_.empty() && !must_wait())) return handle(message);
+      if (waiting_.empty() && has_joined()) ++authority_.telemetry.throttled;
+      waiting_bytes_ += waiting_.emplace_back(bytes).size() + waiting_overhead;
+      if (waiting_bytes_ > max_waiting_bytes) drop("too many messages are waiting: wait for their answers", true);
+    });
   });
 }
 
-void Session::handle(std::string_view bytes) {
+void Session::guarded(const std::function<void()>& work) {
   try {
-    wire::ClientMessage message;
-    protocol::parse(bytes, message);
-    handle(message);
+    work();
   } catch (const Error& error) {
     drop(error.what(), false);
   } catch (const Database::Failure& failure) {
@@ -97,17 +103,25 @@ void Session::handle(std::string_view bytes) {
   }
 }
 
-void Session::handle_early_messages() {
-  if (!link_->may_join) return;
-  for (const std::string& bytes : std::exchange(early_, {})) {
-    if (!is_closed()) handle(bytes);
+bool Session::must_wait() { return !link_->may_join || (has_joined() && authority_.time_budgets.is_in_debt(account_)); }
+
+void Session::handle_waiting_messages() {
+  while (!waiting_.empty() && !is_closed() && !must_wait()) {
+    const std::string bytes = std::move(waiting_.front());
+    waiting_.pop_front();
+    waiting_bytes_ -= bytes.size() + waiting_overhead;
+    guarded([&] { handle(protocol::parsed<wire::ClientMessage>(bytes)); });
   }
 }
 
 void Session::handle(const wire::ClientMessage& message) {
   if (message.has_hello() == has_joined()) throw Error("Hello is the first message, and only the first");
+  if (message.has_move()) {
+    ++authority_.telemetry.moves;
+    return player().receive(message.move());
+  }
+  const TimeBudgets::Meter meter(authority_.time_budgets, account_);
   if (message.has_hello()) return join(message.hello());
-  if (message.has_move()) return handle(message.move());
   if (message.has_request()) return handle(message.request());
   if (message.has_fetch()) return handle(message.fetch());
   if (message.has_tiles()) return handle(message.tiles());
@@ -125,6 +139,9 @@ void Session::join(const wire::Hello& hello) {
     throw Error(hello.token().empty() ? "this server needs a token: ask its admin for one"
                                       : "the token is unknown, or was revoked");
   account_ = *account;
+  if (const std::string obstacle = authority_.storage->join_obstacle(); !obstacle.empty()) return close(obstacle, true);
+  if (authority_.time_budgets.is_in_debt(account_))
+    return drop("your requests have used up their share of the server's time", true);
   if (!hello.name().empty()) store::check_name(hello.name());
   if (account_.name.empty()) {
     name_ = account_.name = hello.name().empty() ? "guest-" + net::random_hex(4) : hello.name();
@@ -134,23 +151,17 @@ void Session::join(const wire::Hello& hello) {
   const auto& saved_poses = authority_.persistence.saved_poses();
   // The token's other names are TOKEN/NAME, and '0' is the character after '/'.
   if (!account_.admin && !saved_poses.contains(name_) && name_ != account_.name &&
-      std::distance(saved_poses.lower_bound(account_.name + "/"), saved_poses.lower_bound(account_.name + "0")) >=
-          max_names_per_token) {
+      std::cmp_greater_equal(std::distance(saved_poses.lower_bound(account_.name + "/"), saved_poses.lower_bound(account_.name + "0")),
+          authority_.world.rules.max_names)) {
     throw_error("that is past the limit of {} names for a player's token: use one of them, or an admin's token",
-                max_names_per_token);
+                authority_.world.rules.max_names);
   }
   sessions_.displace(name_);
 
   const auto saved = saved_poses.find(name_);
   const bool returns = saved != saved_poses.end();
-  pose_ = lifted_to_ground(authority_.world, returns ? saved->second : sessions_.start());
-  Object body = player_body(name_, account_.name, pose_);
-  // The player may still be here as a ghost from another server.
-  if (authority_.world.objects.find(body.id) != nullptr) authority_.simulation.remove(body.id);
-  id_ = authority_.simulation.add(std::move(body));
-  body_ = authority_.interest.track(authority_.world.objects.at(id_));
-  replication_.emplace(authority_, id_, id_.issuer, hello.coverage());
-  recenter(pose_, returns ? wire::Centered::RETURNED : wire::Centered::STARTED);
+  id_ = player_.emplace(authority_, account_, name_, lifted_to_ground(authority_.world, returns ? saved->second : sessions_.start()), returns, hello.riding()).id();
+  replication_.emplace(authority_, id_, id_.issuer, hello);
   save_pose();
   sessions_.report(PlayerEvent::Kind::joined, *this);
   authority_.telemetry.log(Telemetry::Level::info, "joined",
@@ -168,17 +179,6 @@ void Session::join(const wire::Hello& hello) {
   authority_.elevations.describe(welcome);
   for (const std::string& url : authority_.storage->other_servers()) welcome.add_others(url);
   send(message);
-}
-
-void Session::handle(const wire::Move& move) {
-  if (move.sequence() <= sequence_) throw Error("a Move is out of order: its sequence must rise");
-  if (move.epoch() > epoch_) throw Error("a Move has an epoch that no Centered has had");
-  protocol::Pose pose = protocol::decode(move.pose());
-  check_frame(pose.frame, authority_.world.bodies.size());
-  sequence_ = move.sequence();
-  ++authority_.telemetry.moves;
-  // A move of an earlier epoch was sent before the client learned its new pose, and is ignored.
-  if (move.epoch() == epoch_) claimed_ = pose;
 }
 
 void Session::check_queue() const {
@@ -206,17 +206,11 @@ void Session::handle(const wire::Fetch& fetch) {
 }
 
 void Session::handle(const wire::Request& request) {
-  const auto answer = [link = link_, id = request.id()](const Outcome& outcome) {
-    const int status = outcome.status;
+  const auto answer = [link = link_, id = request.id(), is_batch = request.has_batch()](const Outcome& outcome) {
     --link->waiting;
     wire::ServerMessage message;
-    wire::Answer& own = *message.mutable_answer();
-    own.set_id(id);
-    own.set_status(status);
-    own.set_error(protocol::valid_text(outcome.failure));
-    if (outcome.object && status == 200) own.set_object(text_of(outcome.object));
-    if (status == 200) own.set_edit(outcome.edit);
-    if (status == 200 && !outcome.moved.added.empty()) protocol::encode(outcome.moved, *own.mutable_volumes());
+    message.mutable_answer()->set_id(id);
+    encode(outcome, is_batch, *message.mutable_answer());
     link->send(message);
   };
   try {
@@ -229,80 +223,43 @@ void Session::handle(const wire::Request& request) {
 }
 
 void Session::execute(const wire::Request& request, const Completion& done) {
-  const World& world = authority_.world;
-  if (request.has_viewpoint()) {
-    travel(lifted_to_ground(world, protocol::pose_of(world, world.find_viewpoint(request.viewpoint().substr(0, 300)))));
-  } else if (request.has_travel()) {
-    if (!account_.admin && !world.rules.free_travel)
-      throw HttpError(403, "in this world, players travel only to its viewpoints");
-    MoveClaim claim{.to = protocol::decode(request.travel())};
-    validate_moves(world, {&claim, 1});
-    if (claim.violation == "out of reach") throw Error("that place is out of reach");
-    travel(lifted_to_ground(world, claim.to));
-  } else {
-    // An error must not reveal to a player what exists out of its sight, or who is online.
-    if (const std::optional<ObjectId> id = account_.admin ? std::nullopt : target_of(request))
-      Visibility(authority_, sessions_, account_).object(*id);
-    return authority_.submit({account_, request}, done);
+  if (request.has_viewpoint() || request.has_travel()) {
+    travel(request);
+    // The travel succeeds even if the new pose cannot be saved.
+    return authority_.storage->when_durable(store::Table::places, [] {}, [done](const Outcome& /*outcome*/) { done({}); });
   }
-  // The travel succeeds even if the new pose cannot be saved.
-  authority_.storage->when_durable(store::Table::places, [] {}, [done](const Outcome& /*outcome*/) { done({}); });
+  if (request.has_drive() || request.has_ride() || request.has_alight()) {
+    authority_.permissions.check_rate(account_);
+    request.has_alight() ? player().alight()
+                         : player().take_seat(protocol::decode_id(request.has_drive() ? request.drive() : request.ride()), request.has_drive());
+    return done({});
+  }
+  Command command{.account = account_, .is_batch = request.has_batch(), .places = {pose()}, .player = id_};
+  if (std::cmp_greater(request.batch().changes_size(), max_batch_changes))
+    throw_error("a batch has at most {} changes", max_batch_changes);
+  for (const wire::Request& change : request.batch().changes()) command.actions.push_back({change});
+  if (!command.is_batch) command.actions.push_back({request});
+  if (request.has_dock() || request.has_undock()) {
+    if (!player().seat() || !player().seat()->drives) throw HttpError(409, "only the driver of a vehicle can dock it");
+    command.actions.front().vehicle = player().seat()->ride.carrier;
+  }
+  authority_.submit(std::move(command), done);
 }
 
-void Session::travel(const protocol::Pose& pose) {
+void Session::travel(const wire::Request& request) {
+  const World& world = authority_.world;
+  const protocol::Pose destination = request.has_travel()
+                                         ? protocol::decode(request.travel())
+                                         : protocol::pose_of(world, world.find_viewpoint(request.viewpoint().substr(0, 300)));
+  const bool is_allowed = request.has_viewpoint() || account_.admin || world.rules.free_travel;
   if (!travels_.take(1.0)) throw HttpError(429, "that is past the limit of 2 journeys a second: slow down");
-  recenter(pose, wire::Centered::TRAVELED);
-  replication_.value().on_teleport();
+  player().travel(destination, request.has_time() ? std::optional(protocol::decode_time(request.time())) : std::nullopt,
+                  is_allowed ? "" : "in this world, players travel only to its viewpoints");
   save_pose();
 }
 
-void Session::recenter(const protocol::Pose& pose, wire::Centered::Reason reason) {
-  pose_ = pose;
-  moved_ = true;
-  claimed_.reset();
-  transform_.center_on(pose.frame, pose.motion.position, glm::mat3_cast(pose.motion.rotation));
-  if (body_->object != nullptr)
-    authority_.simulation.guide(id_, pose.frame, {pose.motion.position, protocol::upright(authority_.world, pose)},
-                                0.0);
-  recorded_position_ = pose.motion.position;
-  wire::Centered& centered = centered_.emplace();
-  centered.set_epoch(++epoch_);
-  centered.set_reason(reason);
-  protocol::encode(pose, *centered.mutable_pose());
-}
-
-std::optional<MoveClaim> Session::take_claim() {
-  validated_sequence_ = sequence_;
-  const std::optional<protocol::Pose> claimed = std::exchange(claimed_, std::nullopt);
-  return claimed ? std::optional(MoveClaim{pose_, *claimed, &seconds_}) : std::nullopt;
-}
-
-void Session::apply_validated_move(const MoveClaim& claim) {
-  if (!claim.violation.empty()) {
-    ++authority_.telemetry.corrections;
-    return recenter(lifted_to_ground(authority_.world, {pose_.frame, {pose_.motion.position, pose_.motion.rotation}}),
-                    wire::Centered::CORRECTED);
-  }
-  const Motion& motion = claim.to.motion;
-  if (claim.to.frame == pose_.frame && motion.position == pose_.motion.position &&
-      motion.rotation == pose_.motion.rotation && motion.velocity == pose_.motion.velocity)
-    return;
-  pose_ = claim.to;
-  moved_ = true;
-  transform_.center_on(pose_.frame, motion.position, glm::mat3_cast(motion.rotation));
-  authority_.simulation.guide(id_, pose_.frame, motion, protocol::tick_seconds);
-}
-
-void Session::record_position() { recorded_position_ = body_->object->motion.position; }
-
-void Session::apply_game_changes() {
-  const Object* const body = body_->object;
-  if (body == nullptr) return close("the game has removed this player", false);
-  if (body->frame == pose_.frame &&
-      glm::distance(body->motion.position - Position{}, recorded_position_ - Position{}) < 0.01)
-    return;
-  recenter(lifted_to_ground(authority_.world, {body->frame, body->motion}), wire::Centered::MOVED);
-  replication_.value().on_teleport();
+void Session::follow_game() {
+  player().object() == nullptr ? close("the game has removed this player", false) : player().follow_game();
 }
 
 void Session::update(wire::ServerMessage& scratch) {
@@ -316,19 +273,28 @@ void Session::update(wire::ServerMessage& scratch) {
   if (peer.queued() > max_queued ||
       (peer.busy() && net::seconds_between(peer.last_progress(), net::Clock::now()) > stalled_seconds))
     return drop("the client has stopped reading", true);
+  if (player().take_teleported()) {
+    replication_.value().on_teleport();
+    held_until_ = net::Clock::now() + max_hold;
+  }
+  // A player who arrived before the floor would fall through it.
+  if (held_until_ != net::Clock::time_point() &&
+      (net::Clock::now() > held_until_ || authority_.storage->has_surroundings(*player().object())))
+    held_until_ = {};
+  WorldTransform transform;
+  transform.center_on(pose().frame, pose().motion.position, glm::dmat3(1.0));
   // No updates are queued for a client that is behind. Its next update makes up for those that it missed.
-  if (peer.queued() > 0) return replication_.value().write_update(transform_, nullptr);
+  if (peer.queued() > 0 || held_until_ != net::Clock::time_point()) return replication_.value().write_update(transform, nullptr);
   wire::Update& update = *scratch.mutable_update();
   update.Clear();
   update.set_time(authority_.world.time.count());
-  update.set_moved(validated_sequence_);
-  if (auto centered = std::exchange(centered_, std::nullopt)) *update.mutable_centered() = std::move(*centered);
-  replication_.value().write_update(transform_, &update);
+  player().write_update(update);
+  replication_.value().write_update(transform, &update);
   send(scratch);
 }
 
 void Session::save_pose() {
-  if (std::exchange(moved_, false)) authority_.persistence.save_pose(name_, pose_);
+  if (player().take_moved()) authority_.persistence.save_pose(name_, pose());
 }
 
 }  // namespace stillpoint::engine::server

@@ -15,7 +15,11 @@ class Sessions {
 
   /// Runs the first half of a tick: it validates the players' moves and steps the physics. Returns the events since the
   /// previous call.
-  std::vector<PlayerEvent> advance();
+  struct Events {
+    std::vector<PlayerEvent> players;
+    std::vector<ContactEvent> contacts;
+  };
+  Events advance(bool has_game);
   /// Runs the second half of a tick: it sends each client its update, and ends the tick for the storage.
   void update();
   /// Closes every connection, and saves the players' poses.
@@ -28,6 +32,13 @@ class Sessions {
 
   /// Returns the pose at which a new player starts.
   [[nodiscard]] const protocol::Pose& start() const { return start_; }
+  /// Returns where an account sees and reaches from: wherever each of its players is, or would be on joining.
+  [[nodiscard]] std::vector<protocol::Pose> places_of(const Account& account) const;
+  /// Throws `NotFound` unless the player is connected to this server.
+  [[nodiscard]] Player& player(const ObjectId& id) const;
+  /// All sessions parse into this one message, which saves allocating one each time.
+  wire::ClientMessage& inbox() { return inbox_; }
+
   /// Closes the session of the player with this name, if there is one.
   void displace(const std::string& name);
   /// A session calls this when its player has joined, left or sent the game a message.
@@ -36,6 +47,9 @@ class Sessions {
  private:
   /// Closes the sessions whose tokens are no longer valid, if the tokens have changed.
   void check_tokens();
+  /// Checks the oldest waiting move of each of these players, and leaves in the list those that had one.
+  void check_moves(std::vector<Session*>& sessions);
+  void follow_game();
 
   AuthoritativeWorld& authority_;
   protocol::Pose start_;
@@ -44,6 +58,7 @@ class Sessions {
   std::vector<PlayerEvent> events_;
   std::string token_revision_;
   wire::ServerMessage scratch_;
+  wire::ClientMessage inbox_;
 };
 
 }  // namespace stillpoint::engine::server

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <ctime>
+#include <map>
+#include <string>
+
+#include "net/server/rate_limiter.h"
+#include "net/storage/tokens.h"
+#include "net/server/http_error.h"
+#include <cmath>
+#include <sys/resource.h>
+
+namespace stillpoint::engine::server {
+
+/// Returns the processor time that this thread has used. Unlike the wall clock, it ignores a busy machine.
+inline double thread_seconds() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
+/// Lowers the calling thread's priority, so that its work never takes a core from the server's own thread.
+inline void yield_to_ticks() {
+#ifdef __linux__
+  // On Linux, this affects the one thread.
+  setpriority(PRIO_PROCESS, 0, 19);
+#endif
+}
+
+/// A player's batch fails once reading it, or applying it, has taken this much processor time.
+inline constexpr double max_batch_seconds = 0.1;
+
+/// `deadline` is a value of `thread_seconds`, or infinite.
+inline void check_batch_time(double deadline) {
+  if (deadline != HUGE_VAL && thread_seconds() > deadline)
+    throw HttpError(413, "the batch takes the server too long: send its costly changes in smaller batches");
+}
+
+/// Limits the share of the server's thread that each account's requests can take, whatever makes them costly. The time
+/// is charged once it has been spent, and an account that is in debt must wait. Admins are exempt.
+class TimeBudgets {
+ public:
+  static constexpr double share = 0.05;
+  static constexpr double burst_seconds = 0.2;
+
+  [[nodiscard]] bool is_in_debt(const store::Account& account) {
+    const auto found = account.admin ? budgets_.end() : budgets_.find(account.name);
+    return found != budgets_.end() && found->second.available() < 0.0;
+  }
+
+  void charge(const store::Account& account, double seconds) {
+    if (account.admin) return;
+    RateLimiter& budget = budgets_.try_emplace(account.name, share, burst_seconds).first->second;
+    budget.available();
+    budget.overdraw(seconds);
+  }
+
+  /// Charges an account for the time that it lives. The account must outlive it.
+  class Meter {
+   public:
+    Meter(TimeBudgets& budgets, const store::Account& account) : budgets_(budgets), account_(account) {}
+    ~Meter() { budgets_.charge(account_, thread_seconds() - start_); }
+    Meter(const Meter&) = delete;
+    Meter& operator=(const Meter&) = delete;
+
+   private:
+    TimeBudgets& budgets_;
+    const store::Account& account_;
+    double start_ = thread_seconds();
+  };
+
+ private:
+  std::map<std::string, RateLimiter> budgets_;
+};
+
+}  // namespace stillpoint::engine::server

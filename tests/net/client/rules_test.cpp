@@ -1,0 +1,138 @@
+// What a server's rules and its game let players ask for.
+
+#include "net/client/hosted.h"
+
+namespace stillpoint {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+using Rules = Hosted;
+
+TEST_F(Rules, APlayerActsOnlyWithinReachAndSetsNoTag) {
+  host();
+  Player& ada = enter("ada");
+  EXPECT_EQ(answer(ada, ada.add({.motion = at({0, 90, 1})})).status, 200);
+  EXPECT_THAT(answer(ada, ada.add({.motion = at({0, 5, 1}), .tag = 7, .data = "gold=999999"})).text, HasSubstr("tag"));
+  const ObjectId own = answer(ada, ada.add({.motion = at({0, 5, 1})})).object;
+  for (const RequestId far : {ada.add({.motion = world().viewpoint("antipode")}), ada.set_motion(own, at({0, 200, 1})),
+                              ada.flatten({.path = {{{-10, -160}}}, .radius = 5}), ada.brush({.where = {-10, -160}, .radius = 2, .amount = -1}),
+                              ada.clear({.where = {-10, -160}, .radius = 2})})
+    EXPECT_THAT(answer(ada, far).text, HasSubstr("out of your reach"));
+  EXPECT_EQ(ask("ada", "POST /api/v1/objects", R"({"at": [-10, -160, 1]})").status, 403);
+  EXPECT_EQ(ask("root", "POST /api/v1/objects", R"({"at": [-10, -160, 1], "tag": 7})").status, 201);
+}
+
+TEST_F(Rules, ASecretIsSavedButNeverSent) {
+  host("[[object]]\nname = 'chest'\nat = [10, 20, 9]\nsecret = 'from the file'\n");
+  const ObjectId chest = world().find_object("chest");
+  EXPECT_EQ(world().object(chest).secret, "from the file");
+  Player& root = enter("root");
+  world().set_secret(chest, "open sesame");
+  EXPECT_EQ(answer(root, root.set_data(chest, "seen")).status, 200);
+  ASSERT_TRUE(until([&] { return root.world().object(chest).data == "seen"; }));
+  EXPECT_EQ(root.world().object(chest).secret, "");
+  EXPECT_THAT(ask("root", "GET /api/v1/objects").body, testing::AllOf(HasSubstr("chest"), Not(HasSubstr("secret"))));
+  players.clear();
+  server->stop();
+  thread.join();
+  server.reset();
+  EXPECT_EQ(Server(folder / "w.toml", {.database = folder / "w.db", .listen = "127.0.0.1:0"}).world().object(chest).secret, "open sesame");
+}
+
+TEST_F(Rules, TheGameAllowsChangesOrRefusesEachRequestAndHearsItsResult) {
+  host("", [](Request& request) {
+    if (request.kind == Request::Kind::brush) request.brush.amount /= 2;
+    if (request.kind == Request::Kind::travel) request.refusal = "walk";
+    if (request.object.name == "far") request.refusal.clear();
+    if (request.object.name == "chest") std::tie(request.object.data, request.object.tag, request.object.owner) = std::tuple("gold=1", 7, "bob");
+  });
+  Player& ada = enter("ada");
+  const Object chest = world().object(answer(ada, ada.add({.motion = at({0, 5, 1}), .name = "chest", .data = "gold=999999"})).object);
+  EXPECT_EQ(std::tie(chest.data, chest.tag, chest.owner), std::tuple("gold=1", 7U, "bob"));
+  EXPECT_EQ(answer(ada, ada.add({.motion = world().viewpoint("antipode"), .name = "far"})).status, 200);
+  const ClientEvent refused = answer(ada, ada.go_to("antipode"));
+  EXPECT_EQ(std::tie(refused.status, refused.text), std::tuple(403, "walk"));
+  EXPECT_EQ(ask("ada", "POST /api/v1/edits", R"({"kind": "brush", "at": [10, 20.001], "radius": 3, "amount": -2})").status, 201);
+  EXPECT_NEAR(world().ground().height(Coordinates{10, 20.001}), 4, 0.01);
+  ASSERT_TRUE(until([&] { return history().results.size() == 3; }));
+  const RequestResult dug = history().results.back();
+  EXPECT_TRUE(dug.status == 200 && dug.request.account == "ada" && !dug.request.player && dug.stroke.edit != 0);
+}
+
+TEST_F(Rules, ATeamSharesItsObjectsAndItsQuotas) {
+  host("max_objects = 1\n[[server.team]]\nname = 'red'\nmembers = ['ada', 'bob']\n");
+  Player& ada = enter("ada");
+  Player& bob = enter("bob");
+  Player& eve = enter("eve");
+  const Object post{.motion = at({0, 9, 1})};
+  const ObjectId first = answer(ada, ada.add(post)).object;
+  EXPECT_EQ(world().object(first).owner, "team/red");
+  EXPECT_EQ(answer(ada, ada.add(post)).status, 200);
+  EXPECT_THAT(answer(bob, bob.add(post)).text, HasSubstr("quota"));
+  EXPECT_EQ(answer(bob, bob.set_data(first, "ours")).status, 200);
+  EXPECT_EQ(answer(eve, eve.remove(first)).status, 403);
+  server->set_team("eve", "red");
+  EXPECT_EQ(answer(eve, eve.remove(first)).status, 200);
+}
+
+TEST_F(Rules, ABaseOfAThousandPartsIsOneRequestAndIsSeenFromAfar) {
+  host();
+  Player& ada = enter("ada");
+  const auto build = [&](double last_north) {
+    ada.begin_batch();
+    ada.flatten({.path = {{{10, 20.001}, 6}}, .radius = 2, .falloff = 1});
+    for (int k = 0; k < 999; ++k) {
+      const int row = k / 32;
+      ada.add({.motion = at({k % 32 - 16.0, k == 998 ? last_north : 10.0 + row, 0.5}), .size = {1, 1, 1}});
+    }
+    return answer(ada, ada.end_batch());
+  };
+  const ClientEvent refused = build(500);
+  EXPECT_THAT(refused.text, HasSubstr("reach"));
+  EXPECT_EQ(world().objects().size(), 1U);
+  EXPECT_NEAR(world().ground().height(Coordinates{10, 20.001}), 5, 1e-6);
+
+  frames(70);
+  const ClientEvent built = build(9);
+  ASSERT_EQ(built.objects.size(), 1000U) << built.text;
+  EXPECT_NE(built.edits[0], 0U);
+  Player& bob = enter("bob");
+  put(bob, at({0, -3000, 0}));
+  frames(60);
+  EXPECT_TRUE(until([&] { return std::all_of(built.objects.begin() + 1, built.objects.end(), [&](ObjectId id) { return bob.world().contains(id); }); }));
+}
+
+TEST_F(Rules, ABatchOverHttpSucceedsOrFailsAsOne) {
+  host();
+  const std::string add = R"({"changes": [{"add": {"at": [10, 20, 1]}}, )";
+  EXPECT_EQ(ask("root", "POST /api/v1/batch", add + R"({"undo": "99"}]})").status, 404);
+  EXPECT_TRUE(world().objects().empty());
+  EXPECT_THAT(ask("root", "POST /api/v1/batch", add + R"({"edit": {"at": [10, 20], "radius": 3}}]})").body, HasSubstr("results"));
+  EXPECT_EQ(world().objects().size(), 1U);
+}
+
+TEST_F(Rules, CostlyObjectsSlowDownAloneAndAreReported) {
+  host("reach = 1e7\n");
+  Player& ada = enter("ada");
+  Player& eve = enter("eve");
+  eve.begin_batch();
+  for (int k = 0; k < 32; ++k) {
+    const Coordinates where{-10 + 0.002 * k, -160};
+    eve.add({.motion = {.position = world().ground().position(where, 40 + 3 * k), .rotation = world().ground().rotation(where, {})}, .mass = 1e6, .size = {100, 100, 2}});
+  }
+  ASSERT_EQ(answer(eve, eve.end_batch()).status, 200);
+  const auto moved_out = [&] { return ask("root", "GET /metrics").body.find("stillpoint_background_objects 0\n") == std::string::npos; };
+  ASSERT_TRUE(until(moved_out));
+  // Another's ball still falls by the world's own clock.
+  const double start = world().time();
+  const ObjectId ball = answer(ada, ada.add({.motion = at({0, 9, 20}), .mass = 1})).object;
+  double height = HUGE_VAL;
+  until([&] { return world().time() > start + 4; });
+  in_tick([&] { height = offset_of(world().state(ball).motion.position).z; });
+  EXPECT_LT(height, 2);
+  EXPECT_THAT(ask("root", "GET /healthz").body, HasSubstr("slowed_objects"));
+}
+
+}  // namespace
+}  // namespace stillpoint
