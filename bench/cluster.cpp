@@ -1,4 +1,4 @@
-// Compares the processor time that a single server and a three-node cluster use under the same load. All the processes
+// Compares the processor time and the objects in memory that a single server and a four-node cluster use under the same load. All the processes
 // run on this machine.
 
 #include <benchmark/benchmark.h>
@@ -11,7 +11,7 @@ namespace {
 
 using Processes = std::vector<std::unique_ptr<test::Process>>;
 
-// The load is small enough that the bots and six processes do not saturate two cores. A starved cluster would do less
+// The load is small enough that the bots and seven processes do not saturate two cores. A starved cluster would do less
 // work.
 constexpr int players = 540;
 constexpr int flyers = 450;
@@ -43,7 +43,7 @@ std::vector<double> percents(const std::vector<const Processes*>& groups, const 
       for (int k = writer; k < rate * measured.count(); k += 30) {
         std::this_thread::sleep_until(start + std::chrono::microseconds(1'000'000LL * k / rate));
         test::http(urls[k % urls.size()], "POST /api/v1/objects",
-                   fmt::format(R"({{"at": [{}, {}, 1]}})", k % 120 - 60, k * 7));
+                   fmt::format(R"({{"at": [{}, {}, 1]}})", std::asin(k % 199 / 100.0 - 0.99) * 57.29, 137.5 * k));
       }
     });
   }
@@ -70,16 +70,31 @@ void add_flyers(const std::vector<std::string>& urls) {
   }
 }
 
+/// Adds 400 settlements of 100 fixed objects, evenly over the planet.
+void add_settlements(const std::vector<std::string>& urls) {
+  for (int k = 0; k < 400; ++k) {
+    std::string changes;
+    for (int part = 0; part < 100; ++part) {
+      changes += fmt::format(R"({}{{"add": {{"at": [{}, {}, 1]}}}})", part == 0 ? "" : ",",
+                             std::asin((k + 0.5) / 200 - 1.0) * 57.29 + 1e-4 * (part % 10), 137.5 * k + 1e-5 * part);
+    }
+    test::http(urls[k % urls.size()], "POST /api/v1/batch", R"({"changes": [)" + changes + "]}");
+  }
+}
+
 /// Measures five loads: none; the bots; the bots with moving objects and some writes; the objects alone; and the
 /// objects with many writes.
 std::map<std::string, std::vector<double>> measure(const test::Folder& folder,
                                                    const std::vector<const Processes*>& groups,
                                                    const std::vector<std::string>& urls, benchmark::State& state) {
   std::map<std::string, std::vector<double>> used;
+  add_settlements(urls);
+  // A cluster takes a while to spread its regions.
+  if (urls.size() > 1) std::this_thread::sleep_for(std::chrono::seconds(20));
   used["idle"] = percents(groups, urls, 0);
   std::string list;
   for (const std::string& url : urls) list += (list.empty() ? "" : ",") + url;
-  // The bots connect to the nodes in turn, so every crowd is on all three nodes, and each node receives every player.
+  // The bots connect to the nodes in turn, so every crowd is on all four nodes, and each node receives every player.
   test::Process bots(folder,
                      fmt::format("'{}' bots --count {} --seconds 40 --connect {}", STILLPOINT_PROGRAM, players, list));
   test::eventually(
@@ -90,6 +105,10 @@ std::map<std::string, std::vector<double>> measure(const test::Folder& folder,
   add_flyers(urls);
   std::this_thread::sleep_for(std::chrono::seconds(3));
   used["all"] = percents(groups, urls, writes_a_second);
+  double objects = 0.0;
+  for (const std::string& url : urls)
+    objects = std::max(objects, test::metric_of(url, "objects") + (urls.size() > 1 ? test::metric_of(url, "copied_objects") : 0.0));
+  state.counters[urls.size() == 1 ? "in_memory_lone" : "in_memory_node_most"] = objects;
   bots.end(0);
   used["objects"] = percents(groups, urls, 0);
   used["writes"] = percents(groups, urls, 500);
@@ -101,7 +120,7 @@ std::map<std::string, std::vector<double>> measure(const test::Folder& folder,
   return used;
 }
 
-void three_nodes(benchmark::State& state) {
+void four_nodes(benchmark::State& state) {
   while (state.KeepRunning()) {
     test::Clustered cluster(3);
     Processes lone;
@@ -112,19 +131,19 @@ void three_nodes(benchmark::State& state) {
     lone.clear();
 
     cluster.start_servers();
-    for (int k = 0; k < 3; ++k) cluster.add_node("", "earthlike");
+    for (int k = 0; k < 4; ++k) cluster.add_node("", "earthlike");
     if (!cluster.settle()) return state.SkipWithError("the cluster did not settle");
     for (const auto& [load, used] : measure(cluster.folder, {&cluster.nodes, &cluster.servers}, cluster.urls, state)) {
-      state.counters[load + "_node_most"] = std::max({used[0], used[1], used[2]});
-      state.counters[load + "_node_mean"] = (used[0] + used[1] + used[2]) / 3;
-      state.counters[load + "_nats_most"] = std::max({used[3], used[4], used[5]});
-      state.counters[load + "_busiest_over_lone"] = std::ranges::max(used) / state.counters[load + "_lone"].value;
+      const double most = *std::max_element(used.begin(), used.begin() + 4);
+      state.counters[load + "_node_most"] = most;
+      state.counters[load + "_nats_most"] = *std::max_element(used.begin() + 4, used.end());
+      state.counters[load + "_node_over_lone"] = most / state.counters[load + "_lone"].value;
     }
     state.counters["regions"] = test::metric_of(cluster.urls[0], "world_regions");
   }
 }
 
-BENCHMARK(three_nodes)->Name("cluster/three_nodes")->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);
+BENCHMARK(four_nodes)->Name("cluster/four_nodes")->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);
 
 }  // namespace
 }  // namespace stillpoint::engine

@@ -1,6 +1,6 @@
 stillpoint_module(transport FOLDERS transport USES base NEEDS boost openssl)
-# Its time is spent in the system, and at -O3 Beast takes twice as long to compile.
-target_compile_options(stillpoint_transport PRIVATE $<$<CONFIG:Release>:-O1>)
+# At -O3 Beast takes much longer to compile.
+target_compile_options(stillpoint_transport PRIVATE $<$<CONFIG:Release>:-O2>)
 
 stillpoint_module(protocol FOLDERS protocol USES physics transport NEEDS protobuf)
 stillpoint_protobuf(stillpoint_protocol protocol/stillpoint.proto)

@@ -144,7 +144,7 @@ test("it finds objects, pads and places on any body", OPTIONS, async (t) => {
   assert.equal(await page.locator(".leaflet-tooltip").textContent(), "<b>Old Mill</b>");
 
   await page.getByText("1 pad or road").click();
-  await listed(page, "Pad 1").click();
+  await page.getByRole("button", { name: /^Pad / }).click();
   assert.match(page.url(), /body=isle&at=-30\.0000000,100\.0000000/);
   await search(page, "12.5, -7");
   assert.match(page.url(), /at=12\.5000000,-7\.0000000/);

@@ -112,7 +112,7 @@ class BotSwarm {
     // A bot that is not allowed to travel stays near the start.
     if (event.kind == Event::Kind::answered && event.status != 200) bot.ready = true;
     if (!event.moves_player()) return;
-    report_.corrected += event.reason == wire::Centered::CORRECTED ? 1 : 0;
+    if (event.reason == wire::Centered::CORRECTED && report_.corrected++ == 0) report_.first_correction = event.text;
     bot.ready |= event.reason == wire::Centered::TRAVELED;
     const Motion motion{event.pose.motion.position, event.pose.motion.rotation};
     if (bot.walker) return simulation_.place(bot.walker, event.pose.frame, motion);
@@ -179,16 +179,14 @@ class BotSwarm {
     sync_edits();
     sync_objects();
     sync_tiles();
-    for (Bot& bot : bots_) {
-      for (const Event& event : bot.connection->update()) handle_event(bot, event);
-      if (bot.walker) steer(bot);
-    }
     simulation_.set_time(bots_.front().connection->replica().time(Clock::now()));
     simulation_.step();
     for (Bot& bot : bots_) {
-      if (!bot.walker) continue;
-      const Object& walker = world_.objects.at(bot.walker);
-      bot.connection->move({walker.frame, walker.motion});
+      if (bot.walker) {
+        const Object& walker = world_.objects.at(bot.walker);
+        bot.connection->move({walker.frame, walker.motion});
+        steer(bot);
+      }
       for (const Event& event : bot.connection->update()) handle_event(bot, event);
     }
     next_step_ = std::max(next_step_ + std::chrono::milliseconds(1000 / steps_per_second), Clock::now());

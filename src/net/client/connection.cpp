@@ -248,6 +248,8 @@ void Connection::steer(const Control& control, WorldTime time) {
 void Connection::send_move(Clock::time_point now) {
   // Only the latest pose matters, so a move is never queued behind another message.
   if (!placed_ || arriving_ || !pose_ || now < move_due_ || peer_->queued() > 0) return;
+  // The pose is out of date until the caller has heard that the server has moved the player.
+  if (std::ranges::any_of(events_, &Event::moves_player)) return;
   wire::ClientMessage message;
   wire::Move& move = *message.mutable_move();
   protocol::encode(*pose_, *move.mutable_pose());

@@ -120,10 +120,10 @@ void CopyCache::doubt(const Area& region) {
   must_publish_ = true;
 }
 
-void CopyCache::remove_within(const Area& region) {
+void CopyCache::remove_within(const Area& region, const std::function<bool(const ObjectId&)>& is_stale) {
   std::vector<ObjectId> ids;
   for (const auto& [id, copy] : copies_) {
-    if (region.holds(copy.home)) ids.push_back(id);
+    if (region.holds(copy.home) && is_stale(id)) ids.push_back(id);
   }
   for (const ObjectId& id : ids) remove(id);
 }

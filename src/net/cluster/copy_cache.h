@@ -34,7 +34,7 @@ class CopyCache {
   void forget(const ObjectId& id) { copies_.erase(id); }
   /// Puts the copies in a region in doubt, or removes them at once.
   void doubt(const Area& region);
-  void remove_within(const Area& region);
+  void remove_within(const Area& region, const std::function<bool(const ObjectId&)>& is_stale);
 
   [[nodiscard]] std::optional<Area> home_of(const ObjectId& id) const;
   [[nodiscard]] std::size_t size() const { return copies_.size(); }

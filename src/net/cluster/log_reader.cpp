@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "net/protocol/codec.h"
+#include "net/transport/crypto.h"
 
 namespace stillpoint::engine::cluster {
 namespace {
@@ -13,6 +14,8 @@ using std::chrono::milliseconds;
 constexpr milliseconds probe_period{500};
 constexpr milliseconds max_staleness{2000};
 constexpr std::uint64_t window = 64;
+
+void throw_lost_records() { throw std::runtime_error("NATS has lost records that this node has read: start the node again"); }
 
 }  // namespace
 
@@ -64,15 +67,20 @@ void LogReader::read(const std::stop_token& stop, std::uint64_t next) {
 }
 
 void LogReader::probe(const std::stop_token& stop) {
+  wire::Record record;
+  record.set_term(net::random_hex(8));
+  const std::string bytes = record.SerializeAsString();
+  std::optional<Clock::time_point> previous;
   for (std::unique_lock lock(mutex_); !stop.stop_requested();) {
     demanded_ = false;
     lock.unlock();
     const Clock::time_point sent = Clock::now();
     Clock::duration pause = probe_period;
     try {
-      const std::uint64_t sequence = streams_.append("probe", "").value_or(0);
-      loop_.post([this, sequence, sent, went_back = head_.exchange(sequence) >= sequence] {
-        if (went_back) throw std::runtime_error("NATS has lost records that this node has read: start the node again");
+      const std::uint64_t sequence = streams_.append("probe", bytes).value_or(0);
+      const std::uint64_t before = head_.exchange(sequence);
+      loop_.post([this, sequence, sent, went_back = before >= sequence] {
+        if (went_back) throw_lost_records();
         probe_failure_.clear();
         after(sequence, [this, sent] {
           synced_at_ = sent;
@@ -80,6 +88,12 @@ void LogReader::probe(const std::stop_token& stop) {
           release(sent);
         });
       });
+      // During a pause, a log that was lost can have grown past where it was.
+      const bool has_paused = previous && Clock::now() - *previous > probe_period / 5;
+      previous = sent;
+      for (const Message& last : has_paused ? streams_.fetch(Streams::Stream::log, {&before, 1}) : std::vector<Message>()) {
+        if (last.bytes != bytes) loop_.post(throw_lost_records);
+      }
     } catch (const Outage& outage) {
       loop_.post([this, reason = std::string(outage.what())] { probe_failure_ = reason; });
       std::this_thread::sleep_for(milliseconds(50));

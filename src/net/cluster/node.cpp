@@ -304,7 +304,7 @@ void Node::load() {
       for (const wire::Row& row : record.rows()) {
         if (table_of(row) == Table::objects) continue;
         if (!unseen.empty()) unseen.erase({table_of(row), row.key()});
-        apply_row(row, sequence, false);
+        apply_row(row, sequence, std::nullopt);
       }
       if (sequence > 0) parts_->compactor.on_record(record.ByteSizeLong());
     };
@@ -312,7 +312,7 @@ void Node::load() {
     const std::uint64_t last = archive_.read(visit, {Table::facts, Table::tokens, Table::parts, Table::models, Table::edits, Table::places, Table::seeds}).log;
     for (const auto& [region, holder] : parts_->local.regions.all()) parts_->local.copies.doubt(region);
     wire::Record deletions;
-    for (const auto& [table, key] : unseen) apply_row(add_row(deletions, table, key, std::nullopt), last, false);
+    for (const auto& [table, key] : unseen) apply_row(add_row(deletions, table, key, std::nullopt), last, std::nullopt);
     loading_ = false;
     if (reader_.is_lost()) check_ground();
     reader_.follow_from(last);
@@ -328,7 +328,7 @@ void Node::on_snapshot(const wire::Snapshot& snapshot) {
 }
 
 void Node::apply_record(const wire::Record& record, std::uint64_t sequence, std::size_t bytes) {
-  const bool own = writer_.confirm(record, sequence);
+  const std::optional<Area> own = writer_.confirm(record, sequence) ? Area::named(record.region()) : std::nullopt;
   parts_->loader.index(record, sequence);
   for (const wire::Row& row : record.rows()) apply_row(row, sequence, own);
   for (const wire::Receipt& receipt : record.receipts()) parts_->router.handle(receipt);
@@ -347,7 +347,7 @@ void Node::apply_record(const wire::Record& record, std::uint64_t sequence, std:
   writer_.send();
 }
 
-void Node::apply_row(const wire::Row& row, std::uint64_t sequence, bool own) {
+void Node::apply_row(const wire::Row& row, std::uint64_t sequence, const std::optional<Area>& own) {
   const Table table = table_of(row);
   const auto value = row.has_value() ? std::optional<std::string_view>(row.value()) : std::nullopt;
   if (table == Table::facts) return apply_fact(row, sequence);
@@ -381,7 +381,7 @@ std::vector<server::Telemetry::Metric> Node::metrics() const {
   const auto count = [](std::size_t size) { return static_cast<double>(size); };
   return {
       {"nodes", count(membership_.members().size()), "Nodes of the cluster that this one hears, itself included."},
-      {"regions", count(writer_.terms().size()), "Regions that this node holds."},
+      {"regions", count(std::ranges::count_if(writer_.terms(), [](const auto& term) { return term.second.loaded; })), "Regions that this node holds, and has loaded."},
       {"world_regions", count(parts_->local.regions.all().size()), "Regions of the whole world."},
       {"orphan_regions", count(membership_.orphans(parts_->local.regions).size()),
        "Regions that no living node holds."},

@@ -95,7 +95,7 @@ class Node : public server::Storage {
   void on_snapshot(const wire::Snapshot& snapshot);
   void apply_record(const wire::Record& record, std::uint64_t sequence, std::size_t bytes);
   /// A row that is this node's `own` is already in effect in memory.
-  void apply_row(const wire::Row& row, std::uint64_t sequence, bool own);
+  void apply_row(const wire::Row& row, std::uint64_t sequence, const std::optional<Area>& own);
   void apply_fact(const wire::Row& row, std::uint64_t sequence);
   void check_ground() const;
 

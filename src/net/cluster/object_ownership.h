@@ -27,6 +27,9 @@ class ObjectOwnership {
   /// Returns whether this node answers for an object to a node that has read the log up to a record.
   [[nodiscard]] bool answers_for(const Object& object, std::uint64_t after) const;
 
+  /// Returns whether an object's handover from a region of this node is yet to be written.
+  [[nodiscard]] bool is_departing(const ObjectId& id) const { return departures_.contains(id) && departures_.at(id) == UINT64_MAX; }
+
   [[nodiscard]] std::size_t resident_count() const { return residents_.size(); }
   [[nodiscard]] std::size_t handovers() const { return handovers_; }
   [[nodiscard]] std::size_t count_in(const Area& region) const;

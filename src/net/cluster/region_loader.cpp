@@ -26,18 +26,18 @@ void RegionLoader::on_snapshot(std::uint64_t through) {
   while (!logged_.empty() && logged_.front().sequence <= through) logged_.pop_front();
 }
 
-void RegionLoader::apply(const wire::Row& row, std::uint64_t sequence, bool own) {
+void RegionLoader::apply(const wire::Row& row, std::uint64_t sequence, const std::optional<Area>& own) {
   const ObjectId id = protocol::decode_id(row.key());
   const Object* const known = link_.world.objects.find(id);
-  // Of this node's own rows, only a handover is not yet in effect.
-  if (own && (known == nullptr || ObjectOwnership::holds(*known) || !row.has_value())) return;
   if (!row.has_value()) {
+    if (own) return;
     if (known != nullptr && copies_.home_of(id)) link_.persistence.restore(store::Table::objects, row.key(), std::nullopt);
     return copies_.forget(id);
   }
   const auto message = protocol::parsed<wire::Thing>(row.value());
   const Area home = Area::of(link_.world, message);
-  if (own && copies_.home_of(id) != home) return;
+  // Of this node's own rows, only a handover is not yet in effect.
+  if (own && own->holds(home)) return;
   if (own) holdings_.on_logged(id, sequence);
   const Area region = link_.regions.region_containing(home);
   if (link_.writer.is_open(region)) return holdings_.take(message, home, region);
@@ -79,8 +79,8 @@ void RegionLoader::take_slice(const Area& region, const std::weak_ptr<Load>& wea
     take(load->objects.extract(load->objects.begin()).mapped());
   if (!load->objects.empty()) return link_.loop.post([this, region, weak] { take_slice(region, weak); });
   std::ranges::for_each(load->arrivals, take);
-  // Any copy that is left was removed before this node heard of it.
-  copies_.remove_within(region);
+  // Any copy that is left was removed before this node heard of it, or is yet to be handed over.
+  copies_.remove_within(region, [this](const ObjectId& id) { return !holdings_.is_departing(id); });
   loads_.erase(region);
   link_.writer.set_loaded(region);
   holdings_.start_region(region);

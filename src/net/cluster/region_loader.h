@@ -17,8 +17,8 @@ class RegionLoader {
   /// Forgets the records that a snapshot includes.
   void on_snapshot(std::uint64_t through);
 
-  /// Applies an object's row of the log. `own` says whether this node has written it.
-  void apply(const wire::Row& row, std::uint64_t sequence, bool own);
+  /// Applies an object's row of the log. If this node has written it, `own` is the region that did.
+  void apply(const wire::Row& row, std::uint64_t sequence, const std::optional<Area>& own);
 
   /// Starts to load a region whose term has begun.
   void begin(const Area& region);

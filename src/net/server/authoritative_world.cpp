@@ -18,7 +18,7 @@ AuthoritativeWorld::AuthoritativeWorld(World& file_world, Simulation& own_simula
     ground_history.on_edit_changed(edit, added);
     persistence.on_edit_changed(edit, added);
   };
-  storage->open(local);
+  simulation.load([this] { storage->open(local); });
 }
 
 AuthoritativeWorld::~AuthoritativeWorld() {

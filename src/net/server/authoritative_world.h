@@ -5,6 +5,7 @@
 #include "net/server/budget/physics_budget.h"
 #include "net/server/movement/trails.h"
 #include "net/server/replication/ground_history.h"
+#include "net/server/budget/update_rate.h"
 
 namespace stillpoint::engine::server {
 
@@ -52,6 +53,7 @@ class AuthoritativeWorld {
   Assemblies assemblies{world.objects};
   Trails trails{world};
   GroundHistory ground_history{world};
+  UpdateRate update_rate;
   Ownership ownership{world.rules};
   Permissions permissions{world, ownership};
   TimeBudgets time_budgets;

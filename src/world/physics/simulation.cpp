@@ -62,7 +62,7 @@ void Simulation::enter(const Object& object) {
     RigidBody& rigid_body = state_.rigid_bodies.at(object.id);
     object.network.is_simulated_elsewhere() ? state_.broad_phase.update(rigid_body, {}) : activate(rigid_body);
   }
-  state_.world.clear_scatter_under(object.id);
+  if (!loading_) state_.world.clear_scatter_under(object.id);
   if (object.is_pushable()) return;
   state_.wake_around(object);
   state_.rails.note_obstacle(object);
@@ -91,7 +91,7 @@ void Simulation::remove(const ObjectId& id) {
   leave(state_.world.objects.at(removed));
   state_.rigid_bodies.erase(removed);
   state_.world.objects.remove(removed);
-  state_.world.clear_scatter_under(removed);
+  if (!loading_) state_.world.clear_scatter_under(removed);
 }
 
 void Simulation::destroy(const ObjectId& id) {
@@ -177,7 +177,7 @@ void Simulation::place_alone(const ObjectId& id, Frame frame, Motion motion) {
   physics::carry_children(state_, rigid_body, !same_pose);
   if (same_pose) return;
   settle_after_teleport(state_, rigid_body);
-  state_.world.clear_scatter_under(id);
+  if (!loading_) state_.world.clear_scatter_under(id);
 }
 
 RigidBody& Simulation::rigid_body_of_type(const ObjectId& id, std::initializer_list<Mobility> allowed,
@@ -305,6 +305,16 @@ std::size_t Simulation::collider_tiles() const {
   std::size_t tiles = 0;
   for (const Collider& collider : state_.colliders) tiles += collider.size();
   return tiles;
+}
+
+void Simulation::load(const std::function<void()>& add_objects) {
+  loading_ = true;
+  add_objects();
+  loading_ = false;
+  physics::apply_ground_edits(state_);
+  state_.world.clear_scatter_under_objects();
+  for (std::size_t body = 0; body < state_.colliders.size(); ++body) state_.colliders[body] = Collider(state_.world.bodies[body].ground);
+  for (auto& [id, rigid_body] : state_.rigid_bodies) rigid_body.forget_surroundings();
 }
 
 }  // namespace stillpoint::engine

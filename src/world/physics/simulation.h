@@ -94,6 +94,9 @@ class Simulation {
   [[nodiscard]] std::optional<physics::RigidBody::KinematicTarget> target_of(const ObjectId& id) const;
   [[nodiscard]] std::size_t collider_tiles() const;
 
+  /// Calls a function that adds many objects, and then clears the scatter under all of them at once, which is much faster.
+  void load(const std::function<void()>& add_objects);
+
  private:
   /// Returns an object's rigid body. Throws unless its motion type is one of `allowed`, which `needed` puts in words.
   physics::RigidBody& rigid_body_of_type(const ObjectId& id, std::initializer_list<Mobility> allowed,
@@ -116,6 +119,7 @@ class Simulation {
   std::int64_t steps_ = 0;
   double pending_steps_ = 0.0;  ///< The fraction of a step that `advance` has not yet simulated.
   bool advancing_ = false;
+  bool loading_ = false;
 };
 
 }  // namespace stillpoint::engine

@@ -35,7 +35,7 @@ TEST_F(Moves, NoOnePassesThroughAWallOrFliesUnlessTheGameAllowsIt) {
   slide(eve, {0, 6, 0}, 90);
   EXPECT_THAT(eve.corrections(), Contains(HasSubstr("solid")));
   EXPECT_LT(served_offset(eve).y, 3.2);
-  put(eve, at({}));
+  put(eve, at({0.1, 0, 0}));
   slide(eve, {0, 0, 20}, 200);
   EXPECT_THAT(eve.corrections(), Contains(HasSubstr("cannot fly")));
   frames(20);
@@ -43,7 +43,7 @@ TEST_F(Moves, NoOnePassesThroughAWallOrFliesUnlessTheGameAllowsIt) {
 
   server->set_abilities(eve.self(), {.flying = true, .no_clip = true});
   ASSERT_TRUE(until([&] { return eve.abilities().flying; }));
-  put(eve, at({}));
+  put(eve, at({0.1, 0, 0}));
   eve.events.clear();
   slide(eve, {0, 9, 9}, 120);
   EXPECT_THAT(eve.corrections(), IsEmpty());

@@ -84,7 +84,7 @@ TEST_F(Prospectors, ACheaterGainsNothing) {
                                 eve.set_motion(ores[0], wall(eve, {0, 2, 0}).motion), eve.go_to(by_the_ore),
                                 eve.brush({.where = {0, 0}, .radius = 3, .amount = 9})})
     EXPECT_EQ(answer(eve, cheat).status, 403) << cheat;
-  EXPECT_EQ(engine::test::http(game.url(), "POST /api/v1/objects", R"({"at": [0, 0, 1], "tag": 1, "secret": "99"})", "Authorization: Bearer " + tokens.at("eve") + "\r\n").status, 403);
+  EXPECT_EQ(engine::test::http(game.url(), "POST /api/v1/objects", R"({"at": [0, 0, 1]})", "Authorization: Bearer " + tokens.at("eve") + "\r\n").status, 403);
 
   // A jump to the ore is taken back, and the request that follows it is judged at the true place.
   eve.world().set_motion(eve.self(), by_the_ore);

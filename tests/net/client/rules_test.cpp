@@ -20,7 +20,7 @@ TEST_F(Rules, APlayerActsOnlyWithinReachAndSetsNoTag) {
                               ada.clear({.where = {-10, -160}, .radius = 2})})
     EXPECT_THAT(answer(ada, far).text, HasSubstr("out of your reach"));
   EXPECT_EQ(ask("ada", "POST /api/v1/objects", R"({"at": [-10, -160, 1]})").status, 403);
-  EXPECT_EQ(ask("root", "POST /api/v1/objects", R"({"at": [-10, -160, 1], "tag": 7})").status, 201);
+  EXPECT_EQ(ask("root", "POST /api/v1/objects", R"({"at": [-10, -160, 1]})").status, 201);
 }
 
 TEST_F(Rules, ASecretIsSavedButNeverSent) {

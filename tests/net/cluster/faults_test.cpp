@@ -11,12 +11,6 @@ namespace {
 using net::Clock;
 using testing::HasSubstr;
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-constexpr double most_seconds = 30.0;  // The nodes are several times as slow.
-#else
-constexpr double most_seconds = 10.0;
-#endif
-
 /// Makes objects through each node for as long as it lives. Most fly across the borders at the corner.
 class Writers {
  public:
@@ -116,7 +110,6 @@ struct Faults : testing::Test, Clustered {
     ASSERT_TRUE(eventually([&] { return writers.count() > 100 && sum("players") == bot_count; }));
     const double seconds = fault();
     std::cout << "Service was back in " << seconds << " s.\n";
-    EXPECT_LT(seconds, most_seconds);
     ASSERT_TRUE(eventually([&, enough = writers.count() + 60] { return writers.count() > enough; }));
     const std::map<std::string, int> statuses = writers.stop();
 

@@ -224,6 +224,108 @@ TEST_F(Nodes, RegionsSplitWhenCrowdedAndMoveToAJoinerAndOffALeaver) {
   for (const auto& [id, home] : audit.homes) EXPECT_LE(++crowds[audit.regions.region_containing(home)], 10);
 }
 
+TEST_F(Nodes, EachHoldsOnlyItsOwnObjectsAndThoseAroundItsPlayers) {
+  start(3);
+  const double logged = metric_of(urls[0], "log_sequence");
+  for (int k = 0; k < 240; ++k) post(urls[0], "objects", {{"at", {std::asin(k / 120.5 - 0.99) * 57.29, 137.5 * k, 1}}});
+  EXPECT_LT(metric_of(urls[0], "log_sequence") - logged, 200) << "every node reads the log";
+  EXPECT_EQ(sum("objects"), 241);
+  EXPECT_TRUE(eventually([&] { return sum("copied_objects") == 0; }));
+  for (const std::string& url : urls) EXPECT_LT(metric_of(url, "objects"), 160);
+
+  const std::string id = post(urls[0], "objects", {{"name", "near"}, {"at", {35.264, 45, 1}}});
+  std::array<Bare, 3> players{Bare(urls[0], "a"), Bare(urls[1], "b"), Bare(urls[2], "c")};
+  const auto all_see = [&](const std::string& name, bool is_there) {
+    for (Bare& player : players) EXPECT_TRUE(player.until([&] { return player.names().contains(name) == is_there; })) << name;
+  };
+  all_see("near", true);
+  EXPECT_EQ(http(urls[1], "PATCH /api/v1/objects/" + id, R"({"name": "renamed"})").status, 200);
+  all_see("renamed", true);
+  EXPECT_EQ(http(urls[2], "DELETE /api/v1/objects/" + id).status, 204);
+  all_see("renamed", false);
+}
+
+TEST_F(Nodes, QuotasCountWhatAllOfThemHold) {
+  folder.write("w.toml", std::string(corner_world) + "[server]\nreach = 1e7\nmax_objects = 4\n");
+  start(3);
+  const std::string header = "Authorization: Bearer " + run("token add ada").second.substr(0, 67) + "\r\n";
+  const auto add = [&](int lat, int lon) { return http(urls[0], "POST /api/v1/objects", Json{{"at", {lat, lon, 1}}}.dump(), header).status; };
+  for (int face = 0; face < 4; ++face) EXPECT_EQ(add(0, 90 * face), 201);
+  EXPECT_TRUE(Bare(urls[0], "", header.substr(22, 67)).ticks(20));
+  for (const int lat : {-90, 0, 90}) EXPECT_EQ(add(lat, 0), 403);
+}
+
+TEST_F(Nodes, APlayerDrivesAVehicleThatAnyOfThemSimulates) {
+  start(2);
+  const Json wheels = Json::parse(R"([{"position": [-1, 1, -0.5], "drive": 500}, {"position": [1, 1, -0.5], "drive": 500},
+                                      {"position": [-1, -1, -0.5]}, {"position": [1, -1, -0.5]}])");
+  for (const std::string& url : urls) {
+    const std::string id = post(url, "objects", {{"name", url}, {"at", {35.26, 45.001, 1}}, {"size", {2, 3, 0.5}}, {"mass", 800}, {"wheel", wheels}});
+    Bare driver(url);
+    wire::ClientMessage message = protocol::parsed<wire::ClientMessage>(hello("ada"));
+    message.mutable_hello()->set_riding(true);
+    driver.peer->send(message.SerializeAsString());
+    ASSERT_TRUE(driver.ticks(1));
+    message.mutable_request()->set_id(1);
+    protocol::encode(pose_at(35.26, 45.0012), *message.mutable_request()->mutable_travel());
+    driver.exchange(message);
+    ASSERT_TRUE(driver.until([&] { return driver.names().contains(url); }));
+    message.mutable_request()->set_drive(id);
+    ASSERT_EQ(driver.exchange(message).answer().status(), 200);
+    wire::Move& input = *message.mutable_move();
+    protocol::encode(pose_at(35.26, 45), *input.mutable_pose());
+    input.add_inputs()->set_throttle(1);
+    EXPECT_TRUE(eventually([&] {
+      driver.ticks(1);
+      input.set_sequence(input.sequence() + 1);
+      input.set_time(driver.updates.back().time());
+      input.mutable_inputs(0)->set_time(input.time());
+      driver.peer->send(message.SerializeAsString());
+      return get(url, "objects/" + id)["at"][0].get<double>() > 35.26 + 5 * degrees_a_meter;
+    }));
+    http(url, "DELETE /api/v1/objects/" + id);
+  }
+}
+
+TEST_F(Nodes, OneThatWasCutOffDoesNotOverwriteAPlayersLaterPlace) {
+  start(2);
+  Bare early(urls[0], "ada");
+  early.peer->send(move(1, pose_at(35.2645, 45)));
+  ASSERT_TRUE(early.ticks(3));
+  kill(nodes[0]->id(), SIGSTOP);
+  ASSERT_TRUE(eventually([&] { return metric_of(urls[1], "regions") == 7; }));
+  const protocol::Pose later = pose_at(35.266, 45);
+  {
+    Bare late(urls[1], "ada");
+    late.peer->send(move(1, later));
+    ASSERT_TRUE(late.ticks(3));
+    late.peer->close();
+    ASSERT_TRUE(late.until([&] { return get(urls[1], "players")["players"].empty(); }));
+  }
+  kill(nodes[0]->id(), SIGCONT);
+  EXPECT_TRUE(early.until([&] { return early.ended; }));
+  ASSERT_TRUE(settle());
+  EXPECT_EQ(nodes[0]->end(SIGTERM), 0);
+  EXPECT_EQ(protocol::decode(Bare(urls[1], "ada").centered.pose()).motion.position, later.motion.position);
+}
+
+TEST(Versions, AClusterOfVersion1IsUpgradedWhole) {
+  Clustered cluster(1);
+  const std::string stored = STILLPOINT_RELEASED "/cluster";
+  ASSERT_EQ(Process(cluster.folder, "tar -xzf '" + stored + ".tar.gz'").end(0), 0);
+  cluster.start_servers();
+  for (int start = 0; start < 2; ++start) {
+    const std::string url = cluster.add_node();
+    for (const std::string list : {"objects", "edits"}) {
+      const std::string token = cluster.folder.read("token").substr(0, 67);
+      const Json listed = Json::parse(http(url, "GET /api/v1/" + list, "", "Authorization: Bearer " + token + "\r\n").body);
+      EXPECT_EQ(listed[list], Json::parse(cluster.folder.read(list + ".json"))[list]);
+    }
+    EXPECT_EQ(cluster.nodes.back()->end(SIGTERM), 0);
+    EXPECT_EQ(cluster.nodes.back()->err().find("cluster_upgraded") != std::string::npos, start == 0);
+  }
+}
+
 TEST_F(Nodes, AnotherGroundIsRefused) {
   start(1);
   folder.write("other.toml", "format = 1\n[[body]]\nradius = 1000000\nlayer = [{ wavelength = 900, amplitude = 4 }]\n");
@@ -245,8 +347,8 @@ TEST_F(Nodes, ATokenHoldsOnEveryNodeUntilItIsRevoked) {
   const std::string header = "Authorization: Bearer " + run("token add ada").second.substr(0, 67) + "\r\n";
   for (const std::string& url : urls) {
     EXPECT_EQ(http(url, "GET /api/v1/world").status, 401);
-    EXPECT_EQ(http(url, "POST /api/v1/objects", R"({"at": [1, 2, 3]})", header).status, 201);
-    EXPECT_EQ(http(url, "POST /api/v1/objects", R"({"at": [1, 2, 3], "radius": 500})", header).status, 403);
+    EXPECT_EQ(http(url, "POST /api/v1/objects", R"({"at": [35.264, 45, 3]})", header).status, 201);
+    EXPECT_EQ(http(url, "POST /api/v1/objects", R"({"at": [35.264, 45, 3], "radius": 500})", header).status, 403);
   }
   EXPECT_TRUE(guest.until([&] { return guest.ended; }));
   EXPECT_THAT(run("token add ada"), testing::Pair(2, HasSubstr("has a token already")));

@@ -76,6 +76,8 @@ TEST(ClientWorldFile, GivesEachPresetsGroundAndColorsToTheBit) {
 }
 
 struct PlayersView : testing::Test, Served {
+  PlayersView() : Served("[server]\nreach = 1e7\n") {}
+
   /// Returns one key of each entry of a list, which it reads in pages of one entry.
   std::vector<std::string> listed(const std::string& what, const std::string& query, const std::string& secret,
                                   const char* key = "name") {

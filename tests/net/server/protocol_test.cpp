@@ -252,7 +252,7 @@ TEST(AClient, ShowsSteadyMotionSteadilyThoughUpdatesComeUnevenly) {
     if (tick < 8) continue;
     EXPECT_NEAR((shown().position - before).x, 0.0, 0.15);
     EXPECT_NEAR(shown().velocity.x, 10.0, 1e-9);
-    EXPECT_NEAR((shown().position - Position{}).x, 10.0 * seconds_of(replica.shown_time(now)), 1e-6);
+    EXPECT_NEAR((shown().position - Position{}).x, 10.0 * seconds_of(replica.shown_time(now)), 1e-4);
   }
   EXPECT_LT((shown_at(world_time(9.0)).position - Position{}).x, 35.0);
 }

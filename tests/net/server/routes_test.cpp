@@ -5,6 +5,7 @@
 #include "support/errors.h"
 #include "support/models.h"
 #include "support/served.h"
+#include "support/bare_client.h"
 
 namespace stillpoint::engine::test {
 namespace {
@@ -268,6 +269,8 @@ TEST_F(Routes, APlayersEditsDoNotStackPastTheHeightQuota) {
   EXPECT_EQ(raise_to(90, ada), 201);
   EXPECT_EQ(raise_to(180, ada), 403);
   EXPECT_EQ(raise_to(500, root), 201);
+  // The player stands on that pad.
+  Bare(url, "", ada).ticks(2);
   EXPECT_EQ(raise_to(510, ada), 403);
   EXPECT_EQ(raise_to(490, ada), 201);
 }

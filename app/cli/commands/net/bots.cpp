@@ -32,6 +32,7 @@ struct BotsCommand : Command {
     options.seconds = seconds.value_or(options.seconds);
     const client::BotReport report = client::run_bots(options);
     if (report.dropped > 0) note("the first to be dropped: " + report.first_reason);
+    if (report.corrected > 0) note("the first to be corrected: " + report.first_correction);
 
     const std::array<std::pair<const char*, double>, 8> metrics{
         {{"connected", report.connected},

@@ -235,7 +235,7 @@ void ClientReplication::write_update(const WorldTransform& transform, wire::Upda
   const double half = authority_.settings.bandwidth / 2;
   move_budget_ = std::min(move_budget_ + half * protocol::tick_seconds, 4.0 * half * protocol::tick_seconds);
   state_budget_ = std::min(state_budget_ + half * protocol::tick_seconds, half * burst_seconds);
-  const bool scan_due = (interest.tick + phase_) % ticks_between_scans == 0;
+  const bool scan_due = (interest.tick + phase_) % (ticks_between_scans * authority_.update_rate.period()) == 0;
   must_scan_ |= scan_due || has_nearby_arrival(transform);
   edits_.follow_changes(std::exchange(jumped_, false) || scan_due);
   if (update == nullptr) return;

@@ -284,7 +284,8 @@ void Session::update(wire::ServerMessage& scratch) {
   WorldTransform transform;
   transform.center_on(pose().frame, pose().motion.position, glm::dmat3(1.0));
   // No updates are queued for a client that is behind. Its next update makes up for those that it missed.
-  if (peer.queued() > 0 || held_until_ != net::Clock::time_point()) return replication_.value().write_update(transform, nullptr);
+  const bool is_due = authority_.update_rate.is_due(player().id().issuer) || player().seat();
+  if (!is_due || peer.queued() > 0 || held_until_ != net::Clock::time_point()) return replication_.value().write_update(transform, nullptr);
   wire::Update& update = *scratch.mutable_update();
   update.Clear();
   update.set_time(authority_.world.time.count());

@@ -158,6 +158,7 @@ Sessions::Events Sessions::advance(bool has_game) {
 void Sessions::update() {
   const std::uint64_t tick = authority_.interest.tick;
   follow_game();
+  authority_.update_rate.on_tick(joined_.size());
   for (Session& player : sessions_) {
     player.update(scratch_);
     if (player.has_joined() && (tick + player.id().issuer) % WorldPersistence::ticks_between_saves == 0)
