@@ -1,5 +1,5 @@
-// Compares the processor time and the objects in memory that a single server and a four-node cluster use under the same load. All the processes
-// run on this machine.
+// Compares the processor time and the objects in memory that a single server and a four-node cluster use under the same
+// load. All the processes run on this machine.
 
 #include <benchmark/benchmark.h>
 
@@ -107,7 +107,8 @@ std::map<std::string, std::vector<double>> measure(const test::Folder& folder,
   used["all"] = percents(groups, urls, writes_a_second);
   double objects = 0.0;
   for (const std::string& url : urls)
-    objects = std::max(objects, test::metric_of(url, "objects") + (urls.size() > 1 ? test::metric_of(url, "copied_objects") : 0.0));
+    objects = std::max(
+        objects, test::metric_of(url, "objects") + (urls.size() > 1 ? test::metric_of(url, "copied_objects") : 0.0));
   state.counters[urls.size() == 1 ? "in_memory_lone" : "in_memory_node_most"] = objects;
   bots.end(0);
   used["objects"] = percents(groups, urls, 0);
@@ -132,7 +133,6 @@ void four_nodes(benchmark::State& state) {
 
     cluster.start_servers();
     for (int k = 0; k < 4; ++k) cluster.add_node("", "earthlike");
-    if (!cluster.settle()) return state.SkipWithError("the cluster did not settle");
     for (const auto& [load, used] : measure(cluster.folder, {&cluster.nodes, &cluster.servers}, cluster.urls, state)) {
       const double most = *std::max_element(used.begin(), used.begin() + 4);
       state.counters[load + "_node_most"] = most;

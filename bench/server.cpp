@@ -50,11 +50,13 @@ void crowd(benchmark::State& state) {
     test::Process server(folder, "'" STILLPOINT_PROGRAM "' serve earthlike --listen 127.0.0.1:0 --quiet");
     const std::string url = server.url();
     state.counters["start_s"] = net::seconds_between(start, net::Clock::now());
-    test::Process bots(folder, "'" STILLPOINT_PROGRAM "' bots --count " + std::to_string(count) + " --seconds 45 --connect " + url);
+    test::Process bots(
+        folder, "'" STILLPOINT_PROGRAM "' bots --count " + std::to_string(count) + " --seconds 45 --connect " + url);
     // The metrics cover the last 600 ticks, so they are read 35 s after all the bots have joined, while they are still
     // walking.
     test::eventually(
-        [&] { return number_after(test::http(url, "GET /metrics").body, "\nstillpoint_players ") == count; }, std::chrono::milliseconds(200));
+        [&] { return number_after(test::http(url, "GET /metrics").body, "\nstillpoint_players ") == count; },
+        std::chrono::milliseconds(200));
     std::this_thread::sleep_for(std::chrono::seconds(35));
     const std::string metrics = test::http(url, "GET /metrics").body;
     if (bots.end(0) != 0) state.SkipWithError(("the bots failed: " + bots.err()).c_str());
@@ -72,8 +74,8 @@ void crowd(benchmark::State& state) {
   }
 }
 
-/// Applies a player's load to a server with 30 bots for 15 s, and measures the pace of the world and of the bots' updates.
-/// `load` gets a function that sends a request with the player's token.
+/// Applies a player's load to a server with 30 bots for 15 s, and measures the pace of the world and of the bots'
+/// updates. `load` gets a function that sends a request with the player's token.
 template <class Load>
 void endure(benchmark::State& state, const Load& load) {
   const test::Folder folder;
@@ -89,8 +91,11 @@ void endure(benchmark::State& state, const Load& load) {
   while (state.KeepRunning()) {
     test::Process server(folder, "'" STILLPOINT_PROGRAM "' serve w.toml --listen 127.0.0.1:0");
     const std::string url = server.url();
-    const auto read = [&](const std::string& path) { return test::http(url, "GET " + path, "", "Authorization: Bearer " + root + "\r\n").body; };
-    test::Process bots(folder, "'" STILLPOINT_PROGRAM "' bots --count 30 --seconds 17 --token-file token --connect " + url);
+    const auto read = [&](const std::string& path) {
+      return test::http(url, "GET " + path, "", "Authorization: Bearer " + root + "\r\n").body;
+    };
+    test::Process bots(folder,
+                       "'" STILLPOINT_PROGRAM "' bots --count 30 --seconds 17 --token-file token --connect " + url);
     std::this_thread::sleep_for(std::chrono::seconds(2));
     const net::Clock::time_point start = net::Clock::now();
     const double time = number_after(read("/api/v1/world"), "\"time\":");
@@ -105,14 +110,16 @@ void endure(benchmark::State& state, const Load& load) {
       }
     });
     std::this_thread::sleep_for(std::chrono::seconds(15));
-    state.counters["pace"] = (number_after(read("/api/v1/world"), "\"time\":") - time) / net::seconds_between(start, net::Clock::now());
+    state.counters["pace"] =
+        (number_after(read("/api/v1/world"), "\"time\":") - time) / net::seconds_between(start, net::Clock::now());
     const std::string metrics = read("/metrics");
     for (const auto& [name, quantile] : {std::pair("tick_p99_ms", "0.99"), {"tick_worst_ms", "1"}})
       state.counters[name] = 1000.0 * number_after(metrics, fmt::format("{{quantile=\"{}\"}}", quantile));
     state.counters["slowed"] = number_after(metrics, "\nstillpoint_slowed_objects ");
     state.counters["accepted"] = accepted.load();
     if (bots.end(0) != 0) state.SkipWithError("the bots failed");
-    for (const char* name : {"updates_per_second", "latency_p99_ms"}) state.counters[name] = number_after(bots.out(), name);
+    for (const char* name : {"updates_per_second", "latency_p99_ms"})
+      state.counters[name] = number_after(bots.out(), name);
   }
 }
 
@@ -121,7 +128,9 @@ enum class Abuse : std::uint8_t { none, slabs, pile, missiles, roads, batches, h
 /// The costliest things that a player can ask for within the default quotas, anywhere on the planet.
 void abuse(benchmark::State& state, Abuse kind) {
   const Coordinates peak = open_world("earthlike").find_viewpoint("summit").place.where;
-  const auto near = [&](double north, double east) { return fmt::format("{}, {}", peak.lat + north / 111e3, peak.lon + east / 111e3); };
+  const auto near = [&](double north, double east) {
+    return fmt::format("{}, {}", peak.lat + north / 111e3, peak.lon + east / 111e3);
+  };
   Random random(1);
   endure(state, [&](const auto& send, int k) {
     const auto add = [&](const std::string& keys) { k < 32 ? send("POST /api/v1/objects", "{" + keys + "}") : void(); };
@@ -129,32 +138,43 @@ void abuse(benchmark::State& state, Abuse kind) {
     const double lon = random.between(-170, 170);
     std::string list;
     switch (kind) {
-      case Abuse::none: return;
-      case Abuse::slabs: return add(fmt::format(R"("at": [{}, 60], "size": [100, 100, 2], "mass": 1e6)", near(150 * k, 0)));
+      case Abuse::none:
+        return;
+      case Abuse::slabs:
+        return add(fmt::format(R"("at": [{}, 60], "size": [100, 100, 2], "mass": 1e6)", near(150 * k, 0)));
       case Abuse::pile:
         for (int point = 0; point < 250; ++point) {
-          const glm::dvec3 way = 90.0 * glm::normalize(glm::dvec3(random.between(-1, 1), random.between(-1, 1), random.between(-1, 1)));
+          const glm::dvec3 way =
+              90.0 * glm::normalize(glm::dvec3(random.between(-1, 1), random.between(-1, 1), random.between(-1, 1)));
           list += fmt::format("{}[{}, {}, {}]", point == 0 ? "" : ",", way.x, way.y, way.z);
         }
         return add(fmt::format(R"("at": [{}, 100], "points": [{}], "mass": 1e6)", near(k, 0), list));
       case Abuse::missiles:
         return add(fmt::format(R"("at": [{}, {}, 99], "radius": 99, "mass": 1e9, "velocity": [999, 0, 0])", lat, lon));
       case Abuse::roads:
-        for (int point = 0; point < 64; ++point) list += fmt::format("{}[{}, {}]", point == 0 ? "" : ",", lat + 2.5e-4 * point, lon);
+        for (int point = 0; point < 64; ++point)
+          list += fmt::format("{}[{}, {}]", point == 0 ? "" : ",", lat + 2.5e-4 * point, lon);
         return send("POST /api/v1/edits", fmt::format(R"({{"path": [{}], "width": 200, "falloff": 99}})", list));
       case Abuse::batches:
         for (int part = 0; part < 1000; ++part)
-          list += fmt::format(R"({{"add": {{"at": [{}, {}, 1], "radius": 99}}}},)", random.between(-70, 70), random.between(-170, 170));
+          list += fmt::format(R"({{"add": {{"at": [{}, {}, 1], "radius": 99}}}},)", random.between(-70, 70),
+                              random.between(-170, 170));
         return send("POST /api/v1/batch", R"({"changes": [)" + list.substr(0, list.size() - 1) + "]}");
-      case Abuse::heights: return send(fmt::format("GET /api/v1/height?lat={}&lon={}", lat, lon), "");
-      case Abuse::tiles: return send(fmt::format("GET /map/tiles/0/10/{}/{}.png", k * 37 % 2048, k * 11 % 1024), "");
+      case Abuse::heights:
+        return send(fmt::format("GET /api/v1/height?lat={}&lon={}", lat, lon), "");
+      case Abuse::tiles:
+        return send(fmt::format("GET /map/tiles/0/10/{}/{}.png", k * 37 % 2048, k * 11 % 1024), "");
     }
   });
 }
 
 [[maybe_unused]] const bool abuses_registered = [] {
-  for (int kind = 0; const std::string name : {"none", "slabs", "pile", "missiles", "roads", "batches", "heights", "tiles"}) {
-    benchmark::RegisterBenchmark(("server/abuse/" + name).c_str(), abuse, static_cast<Abuse>(kind++))->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);
+  for (int kind = 0;
+       const std::string name : {"none", "slabs", "pile", "missiles", "roads", "batches", "heights", "tiles"}) {
+    benchmark::RegisterBenchmark(("server/abuse/" + name).c_str(), abuse, static_cast<Abuse>(kind++))
+        ->Iterations(1)
+        ->UseRealTime()
+        ->Unit(benchmark::kSecond);
   }
   return true;
 }();

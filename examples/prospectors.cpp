@@ -30,7 +30,11 @@ class Game {
     for (int k = 0; k < 12; ++k) {
       const Vec3 way{k % 2 == 0 ? 0.0 : 7.0, 30.0 + 4.0 * k, 0.2};
       world_.add({.motion = {.position = camp.position + camp.rotation * way, .rotation = camp.rotation},
-                  .radius = 0.6, .tag = ore_tag, .name = "ore", .color = {{0.85F, 0.7F, 0.2F}}, .secret = std::to_string(2 + k % 3)});
+                  .radius = 0.6,
+                  .tag = ore_tag,
+                  .name = "ore",
+                  .color = {{0.85F, 0.7F, 0.2F}},
+                  .secret = std::to_string(2 + k % 3)});
     }
     world_.set_data(depot_, "0");
   }
@@ -38,7 +42,8 @@ class Game {
   void decide(Request& request) {
     using Kind = Request::Kind;
     // The rules' own verdict stands for these.
-    if (request.admin || request.kind == Kind::drive || request.kind == Kind::ride || request.kind == Kind::alight) return;
+    if (request.admin || request.kind == Kind::drive || request.kind == Kind::ride || request.kind == Kind::alight)
+      return;
     if (request.kind == Kind::remove && request.object.tag == ore_tag) return mine(request);
     if (request.kind == Kind::add) return build(request);
     request.refusal = "you can only drive, mine and build";
@@ -73,7 +78,8 @@ class Game {
     if (request.refusal.empty()) rested = world_.time() + mining_seconds;
   }
 
-  /// Only the place is the player's to choose. The wall is paid for at once, so a batch cannot spend the same ore twice.
+  /// Only the place is the player's to choose. The wall is paid for at once, so a batch cannot spend the same ore
+  /// twice.
   void build(Request& request) {
     if (!request.refusal.empty()) return;
     if (stock() < 1) {
@@ -82,7 +88,11 @@ class Game {
     }
     add_to_stock(-1);
     const Motion& place = request.object.motion;
-    request.object = {.motion = {place.frame, place.position, place.rotation}, .size = {2.0, 0.3, 2.5}, .tag = wall_tag, .name = "wall", .owner = request.object.owner};
+    request.object = {.motion = {place.frame, place.position, place.rotation},
+                      .size = {2.0, 0.3, 2.5},
+                      .tag = wall_tag,
+                      .name = "wall",
+                      .owner = request.object.owner};
   }
 
   Server& server_;
@@ -96,7 +106,8 @@ Server* running = nullptr;
 }  // namespace
 
 int main(int count, char** words) try {
-  Server server(count > 1 ? words[1] : "prospectors.toml", {.database = count > 2 ? words[2] : "prospectors.db", .listen = count > 3 ? words[3] : "127.0.0.1:7420"});
+  Server server(count > 1 ? words[1] : "prospectors.toml", {.database = count > 2 ? words[2] : "prospectors.db",
+                                                            .listen = count > 3 ? words[3] : "127.0.0.1:7420"});
   Game game(server);
   server.on_request([&](Request& request) { game.decide(request); });
 

@@ -51,7 +51,8 @@ class ClientLink : public ServerLink {
   Session::Start join() {
     Session::Start start{.world = connection_.join()};
     start.world.time = connection_.replica().shown_time(net::Clock::now());
-    start.world.rules.abilities = connection_.replica().own().abilities.value_or(Abilities{.speed_limit = start.world.rules.abilities.speed_limit, .flying = true});
+    start.world.rules.abilities = connection_.replica().own().abilities.value_or(
+        Abilities{.speed_limit = start.world.rules.abilities.speed_limit, .flying = true});
     viewpoints_ = start.world.viewpoints;
     for (const Event& event : connection_.update()) {
       if (event.moves_player()) start.viewpoint = viewpoint_at(start.world, event.pose, event);
@@ -72,7 +73,8 @@ class ClientLink : public ServerLink {
     loop_.poll();
     const std::vector<Event> events = connection_.update();
     mirror.sync(pose, seconds, walker);
-    Update update{.vehicle = world_->objects.find(own.seat.carrier) != nullptr ? own.seat.carrier : ObjectId{}, .drives = own.drives};
+    Update update{.vehicle = world_->objects.find(own.seat.carrier) != nullptr ? own.seat.carrier : ObjectId{},
+                  .drives = own.drives};
     for (const Event& event : events) handle_event(event, update);
     return update;
   }
@@ -167,7 +169,8 @@ class ClientLink : public ServerLink {
       connection_.request([&](wire::Request& request) { request.set_ride(text_of(wanted_seat_.second)); });
       return;
     }
-    if (event.kind == Event::Kind::corrected && !event.text.empty()) update.messages.push_back("Moved back: " + event.text);
+    if (event.kind == Event::Kind::corrected && !event.text.empty())
+      update.messages.push_back("Moved back: " + event.text);
     if (event.kind == Event::Kind::answered && event.status != 200) update.messages.push_back(event.text);
     if (event.kind == Event::Kind::answered) handle_answer(event);
     if (!event.moves_player()) return;
@@ -187,7 +190,7 @@ class ClientLink : public ServerLink {
   std::vector<std::shared_ptr<Step>> steps_;  ///< Oldest first.
   std::shared_ptr<Step> open_step_;
   std::map<std::uint32_t, std::shared_ptr<Step>> pending_;  ///< The requests that await an answer.
-  std::pair<std::uint32_t, ObjectId> wanted_seat_;  ///< The last request to drive, and its vehicle.
+  std::pair<std::uint32_t, ObjectId> wanted_seat_;          ///< The last request to drive, and its vehicle.
   bool ended_ = false;
 };
 

@@ -177,7 +177,7 @@ class Session {
   std::size_t viewpoint_ = 0;  ///< The index that `next_viewpoint` steps from.
   std::optional<Pick> picked_;
   Pilot pilot_;
-  bool drives_ = false;  ///< On a server, whether the seat that the player has is the driver's.
+  bool drives_ = false;                ///< On a server, whether the seat that the player has is the driver's.
   bool is_in_step_ = false;            ///< Whether the next change joins the last entry of `history_`.
   std::optional<double> unsaved_for_;  ///< The seconds since the oldest change that has not been saved.
   std::string saved_to_;               ///< The path that the user has been told of.

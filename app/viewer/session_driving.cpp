@@ -17,7 +17,9 @@ constexpr std::chrono::milliseconds fast_time_budget(40);
 constexpr double max_stepped_rate = 10.0;
 
 /// A client's copy of a server's vehicle is kinematic.
-bool is_drivable(const Object& object, bool online) { return object.vehicle && (online || object.mobility == Mobility::dynamic); }
+bool is_drivable(const Object& object, bool online) {
+  return object.vehicle && (online || object.mobility == Mobility::dynamic);
+}
 
 }  // namespace
 

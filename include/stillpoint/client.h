@@ -1,7 +1,7 @@
 #pragma once
 
-#include "stillpoint/world.h"
 #include "stillpoint/abilities.h"
+#include "stillpoint/world.h"
 
 // The game client. To use it, link the library stillpoint-net. See "A client and a server" in docs/library.md.
 namespace stillpoint {
@@ -62,8 +62,9 @@ class STILLPOINT_CLASS Client {
   STILLPOINT_API Client& operator=(Client&& other) noexcept;
 
   /// Returns the replica, which has the server's ground and clock, and the objects near the player. It shows them
-  /// all at one instant, a little in the past. Moving objects are kinematic in it, but for a vehicle that the player drives. A ground query is either exact, or throws `Pending` until the edits and the elevation data that
-  /// it needs have arrived.
+  /// all at one instant, a little in the past. Moving objects are kinematic in it, but for a vehicle that the player
+  /// drives. A ground query is either exact, or throws `Pending` until the edits and the elevation data that it needs
+  /// have arrived.
   ///
   /// Changes that you make directly to the replica are never sent to the server, except for the player's own motion. To
   /// change the shared world, use the requests below. Some direct changes do not last:

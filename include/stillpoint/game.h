@@ -11,7 +11,8 @@
 
 namespace stillpoint {
 
-/// One thing that a client or an HTTP request asks for. A game may change it, refuse it, or allow what the rules refuse.
+/// One thing that a client or an HTTP request asks for. A game may change it, refuse it, or allow what the rules
+/// refuse.
 struct Request {
   enum class Kind : std::uint8_t {
     add,      ///< Adds `object`.

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "stillpoint/world.h"
 #include "stillpoint/abilities.h"
 #include "stillpoint/game.h"
+#include "stillpoint/world.h"
 
 // The game server. To use it, link the library stillpoint-net. See "A client and a server" in docs/library.md.
 namespace stillpoint {
@@ -25,7 +25,8 @@ struct ServerOptions {
 
 /// These do what `stillpoint token add` and `stillpoint token revoke` do to a saved world, even while it is being
 /// served. `add_token` creates the file if there is none, and returns the token, which is not stored.
-[[nodiscard]] STILLPOINT_API std::string add_token(const std::string& database, const std::string& name, bool admin = false);
+[[nodiscard]] STILLPOINT_API std::string add_token(const std::string& database, const std::string& name,
+                                                   bool admin = false);
 STILLPOINT_API void revoke_token(const std::string& database, const std::string& name);
 
 /// Runs the same server as `stillpoint serve`, with a callback for the application's game logic.

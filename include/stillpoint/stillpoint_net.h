@@ -72,7 +72,8 @@ STILLPOINT_API stillpoint_status stillpoint_client_world(const stillpoint_client
 STILLPOINT_API stillpoint_status stillpoint_client_self(const stillpoint_client* client, stillpoint_id* id);
 /* Gets the object in which the player has a seat, which is all zeros if there is none. */
 STILLPOINT_API stillpoint_status stillpoint_client_vehicle(const stillpoint_client* client, stillpoint_id* id);
-STILLPOINT_API stillpoint_status stillpoint_client_abilities(const stillpoint_client* client, stillpoint_abilities* abilities);
+STILLPOINT_API stillpoint_status stillpoint_client_abilities(const stillpoint_client* client,
+                                                             stillpoint_abilities* abilities);
 STILLPOINT_API stillpoint_status stillpoint_client_is_connected(const stillpoint_client* client, bool* connected);
 
 /* Exchanges messages with the server, advances the replica by `seconds`, and reports each event to a callback. Call
@@ -102,10 +103,14 @@ STILLPOINT_API stillpoint_status stillpoint_client_add_clearing(stillpoint_clien
                                                                 const stillpoint_clearing* clearing, uint32_t* request);
 STILLPOINT_API stillpoint_status stillpoint_client_undo_edit(stillpoint_client* client, uint64_t edit,
                                                              uint32_t* request);
-STILLPOINT_API stillpoint_status stillpoint_client_drive(stillpoint_client* client, stillpoint_id vehicle, uint32_t* request);
-STILLPOINT_API stillpoint_status stillpoint_client_ride(stillpoint_client* client, stillpoint_id vehicle, uint32_t* request);
-STILLPOINT_API stillpoint_status stillpoint_client_dock(stillpoint_client* client, stillpoint_id other, uint32_t* request);
-STILLPOINT_API stillpoint_status stillpoint_client_undock(stillpoint_client* client, stillpoint_id other, uint32_t* request);
+STILLPOINT_API stillpoint_status stillpoint_client_drive(stillpoint_client* client, stillpoint_id vehicle,
+                                                         uint32_t* request);
+STILLPOINT_API stillpoint_status stillpoint_client_ride(stillpoint_client* client, stillpoint_id vehicle,
+                                                        uint32_t* request);
+STILLPOINT_API stillpoint_status stillpoint_client_dock(stillpoint_client* client, stillpoint_id other,
+                                                        uint32_t* request);
+STILLPOINT_API stillpoint_status stillpoint_client_undock(stillpoint_client* client, stillpoint_id other,
+                                                          uint32_t* request);
 STILLPOINT_API stillpoint_status stillpoint_client_alight(stillpoint_client* client, uint32_t* request);
 
 /* Between the first two of these, changes of objects and edits join one request, which succeeds or fails as a whole. */

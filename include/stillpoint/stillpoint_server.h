@@ -1,5 +1,6 @@
 /* The server in Stillpoint's C API. To use it, link the library stillpoint-net. It mirrors server.h and game.h, which
- * have the details, and follows the rules in stillpoint.h. Whatever a callback gets is valid only during that callback. */
+ * have the details, and follows the rules in stillpoint.h. Whatever a callback gets is valid only during that callback.
+ */
 #ifndef STILLPOINT_SERVER_H
 #define STILLPOINT_SERVER_H
 
@@ -82,7 +83,12 @@ typedef struct stillpoint_player_move {
 } stillpoint_player_move;
 
 /* The values of a player event's `kind`. */
-enum { STILLPOINT_PLAYER_JOINED = 0, STILLPOINT_PLAYER_LEFT = 1, STILLPOINT_PLAYER_MESSAGE = 2, STILLPOINT_PLAYER_LANDED = 3 };
+enum {
+  STILLPOINT_PLAYER_JOINED = 0,
+  STILLPOINT_PLAYER_LEFT = 1,
+  STILLPOINT_PLAYER_MESSAGE = 2,
+  STILLPOINT_PLAYER_LANDED = 3
+};
 
 typedef struct stillpoint_player_event {
   size_t size;
@@ -109,11 +115,14 @@ typedef struct stillpoint_game {
 } stillpoint_game;
 
 /* Gets a new token of a saved world. The string is valid until this thread's next call of this function. */
-STILLPOINT_API stillpoint_status stillpoint_add_token(const char* database, const char* name, bool admin, const char** token);
+STILLPOINT_API stillpoint_status stillpoint_add_token(const char* database, const char* name, bool admin,
+                                                      const char** token);
 STILLPOINT_API stillpoint_status stillpoint_revoke_token(const char* database, const char* name);
 
 /* Opens the world and its saved state, and binds the port. `options` may be null. */
-STILLPOINT_API stillpoint_status stillpoint_server_open(const char* file_or_preset, const stillpoint_server_options* options, stillpoint_server** server);
+STILLPOINT_API stillpoint_status stillpoint_server_open(const char* file_or_preset,
+                                                        const stillpoint_server_options* options,
+                                                        stillpoint_server** server);
 /* Call this only after stillpoint_server_run has returned. */
 STILLPOINT_API void stillpoint_server_close(stillpoint_server* server);
 
@@ -133,25 +142,41 @@ STILLPOINT_API stillpoint_status stillpoint_verdict_refuse(stillpoint_verdict* v
 STILLPOINT_API stillpoint_status stillpoint_verdict_allow(stillpoint_verdict* verdict);
 /* These replace a part of a request with a copy of their argument. An object's `owner` counts here. The last also
  * replaces where a move goes to. */
-STILLPOINT_API stillpoint_status stillpoint_verdict_set_object(stillpoint_verdict* verdict, const stillpoint_object* object);
-STILLPOINT_API stillpoint_status stillpoint_verdict_set_flatten(stillpoint_verdict* verdict, const stillpoint_flatten* flatten);
-STILLPOINT_API stillpoint_status stillpoint_verdict_set_brush(stillpoint_verdict* verdict, const stillpoint_brush* brush);
-STILLPOINT_API stillpoint_status stillpoint_verdict_set_clearing(stillpoint_verdict* verdict, const stillpoint_clearing* clearing);
-STILLPOINT_API stillpoint_status stillpoint_verdict_set_motion(stillpoint_verdict* verdict, const stillpoint_motion* motion);
+STILLPOINT_API stillpoint_status stillpoint_verdict_set_object(stillpoint_verdict* verdict,
+                                                               const stillpoint_object* object);
+STILLPOINT_API stillpoint_status stillpoint_verdict_set_flatten(stillpoint_verdict* verdict,
+                                                                const stillpoint_flatten* flatten);
+STILLPOINT_API stillpoint_status stillpoint_verdict_set_brush(stillpoint_verdict* verdict,
+                                                              const stillpoint_brush* brush);
+STILLPOINT_API stillpoint_status stillpoint_verdict_set_clearing(stillpoint_verdict* verdict,
+                                                                 const stillpoint_clearing* clearing);
+STILLPOINT_API stillpoint_status stillpoint_verdict_set_motion(stillpoint_verdict* verdict,
+                                                               const stillpoint_motion* motion);
 
 /* The remaining functions are thread-safe. */
-STILLPOINT_API stillpoint_status stillpoint_server_send(stillpoint_server* server, stillpoint_id player, const void* bytes, size_t length);
-STILLPOINT_API stillpoint_status stillpoint_server_send_near(stillpoint_server* server, stillpoint_frame frame, stillpoint_position center, double radius, const void* bytes, size_t length);
-STILLPOINT_API stillpoint_status stillpoint_server_push(stillpoint_server* server, stillpoint_id player, stillpoint_vec3 velocity);
-STILLPOINT_API stillpoint_status stillpoint_server_abilities(const stillpoint_server* server, stillpoint_id player, stillpoint_abilities* abilities);
-STILLPOINT_API stillpoint_status stillpoint_server_set_abilities(stillpoint_server* server, stillpoint_id player, const stillpoint_abilities* abilities);
-STILLPOINT_API stillpoint_status stillpoint_server_driver(const stillpoint_server* server, stillpoint_id vehicle, stillpoint_id* player);
-STILLPOINT_API stillpoint_status stillpoint_server_carrier(const stillpoint_server* server, stillpoint_id player, stillpoint_id* carrier);
+STILLPOINT_API stillpoint_status stillpoint_server_send(stillpoint_server* server, stillpoint_id player,
+                                                        const void* bytes, size_t length);
+STILLPOINT_API stillpoint_status stillpoint_server_send_near(stillpoint_server* server, stillpoint_frame frame,
+                                                             stillpoint_position center, double radius,
+                                                             const void* bytes, size_t length);
+STILLPOINT_API stillpoint_status stillpoint_server_push(stillpoint_server* server, stillpoint_id player,
+                                                        stillpoint_vec3 velocity);
+STILLPOINT_API stillpoint_status stillpoint_server_abilities(const stillpoint_server* server, stillpoint_id player,
+                                                             stillpoint_abilities* abilities);
+STILLPOINT_API stillpoint_status stillpoint_server_set_abilities(stillpoint_server* server, stillpoint_id player,
+                                                                 const stillpoint_abilities* abilities);
+STILLPOINT_API stillpoint_status stillpoint_server_driver(const stillpoint_server* server, stillpoint_id vehicle,
+                                                          stillpoint_id* player);
+STILLPOINT_API stillpoint_status stillpoint_server_carrier(const stillpoint_server* server, stillpoint_id player,
+                                                           stillpoint_id* carrier);
 /* A team or an owner that is null or empty stands for none. */
-STILLPOINT_API stillpoint_status stillpoint_server_set_team(stillpoint_server* server, const char* account, const char* team);
-STILLPOINT_API stillpoint_status stillpoint_server_set_owner(stillpoint_server* server, stillpoint_id id, const char* owner);
+STILLPOINT_API stillpoint_status stillpoint_server_set_team(stillpoint_server* server, const char* account,
+                                                            const char* team);
+STILLPOINT_API stillpoint_status stillpoint_server_set_owner(stillpoint_server* server, stillpoint_id id,
+                                                             const char* owner);
 /* The string is valid until this thread's next call of this function. */
-STILLPOINT_API stillpoint_status stillpoint_server_team(const stillpoint_server* server, const char* account, const char** team);
+STILLPOINT_API stillpoint_status stillpoint_server_team(const stillpoint_server* server, const char* account,
+                                                        const char** team);
 
 #ifdef __cplusplus
 }

@@ -55,7 +55,10 @@ test("a click on a name zooms to the ground, where the marker follows the player
 
   // Along the planet's axis is north and up, so clear of the ground.
   ada.move({ ...ada.pose, position: shifted(ada.pose.position, [0, 0, 30]) });
-  await until("the marker has gone north", async () => 256 * (start[1] - (await markerAmong(page, await loadedTiles(page)))[1]) > 5);
+  await until(
+    "the marker has gone north",
+    async () => 256 * (start[1] - (await markerAmong(page, await loadedTiles(page)))[1]) > 5,
+  );
   await until("the map has followed", () => isCentered(page, `${MARKER}.chosen`));
   await page.reload();
   await until("the URL has kept the view", () => isCentered(page, `${MARKER}.chosen`));
@@ -158,7 +161,9 @@ test("an edit loads only its own tiles again, without a gap, and a failed tile i
   const { page } = await openMap(served, `${served.url}/#body=isle&at=10,20&zoom=9`);
   const tiles = await loadedTiles(page, 9);
   const asked = [];
-  await page.route("**/map/tiles/**", (route) => (asked.push(route.request().url()) === 1 ? route.abort() : route.continue()));
+  await page.route("**/map/tiles/**", (route) =>
+    asked.push(route.request().url()) === 1 ? route.abort() : route.continue(),
+  );
   await served.post("edits", { at: [-30, 100], radius: 20 });
   await page.getByText("1 pad or road").waitFor();
   assert.deepEqual(asked, []);
@@ -190,7 +195,11 @@ test("it shows that a server hangs, and follows a restart with another world", O
 test("on a phone with a dozen players, the one that was tapped is in plain sight", OPTIONS, async (t) => {
   const served = await serveTwoBodies(t);
   for (let k = 10; k < 22; k++) await served.join(`player ${k}`);
-  const { page, faults } = await openMap(served, served.url, { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true });
+  const { page, faults } = await openMap(served, served.url, {
+    viewport: { width: 360, height: 640 },
+    hasTouch: true,
+    isMobile: true,
+  });
   await listed(page, "player 21").tap();
   await until("the player is in the middle", () => isCentered(page, `${MARKER}.chosen`));
   assert.deepEqual(faults, []);

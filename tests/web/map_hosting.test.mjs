@@ -40,7 +40,15 @@ async function startProxy(served, port, urls) {
       }
     }`,
   );
-  const proxy = served.launchOther(process.env.STILLPOINT_NGINX, "-e", "stderr", "-p", served.folder, "-c", "nginx.conf");
+  const proxy = served.launchOther(
+    process.env.STILLPOINT_NGINX,
+    "-e",
+    "stderr",
+    "-p",
+    served.folder,
+    "-c",
+    "nginx.conf",
+  );
   await until("nginx has started", () => {
     assert(proxy.running, proxy.output);
     return proxy.output.includes("getrlimit");
@@ -51,7 +59,10 @@ async function openSignedIn(served, url) {
   const { page, faults } = await openMap(served, url, { ignoreHTTPSErrors: true });
   await signIn(page, served.token);
   await loadedTiles(page);
-  assert.deepEqual((await page.context().cookies()).map(({ secure }) => secure), [true]);
+  assert.deepEqual(
+    (await page.context().cookies()).map(({ secure }) => secure),
+    [true],
+  );
   return { page, faults };
 }
 
@@ -76,36 +87,61 @@ test("under a proxy's path it works, and says so plainly when the server is down
   await served.join("");
   const { page, faults } = await openSignedIn(served, url);
   await listed(page, "ada").waitFor();
-  assert.deepEqual(faults.filter((fault) => !fault.includes("status of 401")), []);
+  assert.deepEqual(
+    faults.filter((fault) => !fault.includes("status of 401")),
+    [],
+  );
   await served.process.kill();
   await page.getByText("The server is out of reach (502).").waitFor();
-  assert.deepEqual(faults.filter((fault) => /Error/.test(fault)), []);
+  assert.deepEqual(
+    faults.filter((fault) => /Error/.test(fault)),
+    [],
+  );
 });
 
-test("on a cluster, any node serves the same map, and it outlives a node", { ...OPTIONS, skip: !process.env.STILLPOINT_NATS }, async (t) => {
-  const served = await Served.prepare(t);
-  const [port, natsPort] = [await freePort(), await freePort()];
-  const url = `https://127.0.0.1:${port}/game/`;
-  const nats = served.launchOther(process.env.STILLPOINT_NATS, "-js", "-sd", served.folder, "-a", "127.0.0.1", "-p", String(natsPort));
-  await until("NATS has started", () => nats.output.includes("Server is ready"));
-  served.store = ["--nats", `nats://127.0.0.1:${natsPort}`, "--replicas", "1"];
-  await served.addToken();
-  const first = await served.serve("flat", "--public-url", url);
-  const urls = [served.url];
-  await served.post("edits", { at: [0, 0], radius: 20, height: 3 });
-  await served.serve("flat", "--public-url", url);
-  await startProxy(served, port, [...urls, served.url]);
-  await served.join("");
-  for (const at of [[-9e4, -9e4, 1], [9e4, -9e4, 1], [9e4, 9e4, 1]]) await served.post("objects", { at });
+test(
+  "on a cluster, any node serves the same map, and it outlives a node",
+  { ...OPTIONS, skip: !process.env.STILLPOINT_NATS },
+  async (t) => {
+    const served = await Served.prepare(t);
+    const [port, natsPort] = [await freePort(), await freePort()];
+    const url = `https://127.0.0.1:${port}/game/`;
+    const nats = served.launchOther(
+      process.env.STILLPOINT_NATS,
+      "-js",
+      "-sd",
+      served.folder,
+      "-a",
+      "127.0.0.1",
+      "-p",
+      String(natsPort),
+    );
+    await until("NATS has started", () => nats.output.includes("Server is ready"));
+    served.store = ["--nats", `nats://127.0.0.1:${natsPort}`, "--replicas", "1"];
+    await served.addToken();
+    const first = await served.serve("flat", "--public-url", url);
+    const urls = [served.url];
+    await served.post("edits", { at: [0, 0], radius: 20, height: 3 });
+    await served.serve("flat", "--public-url", url);
+    await startProxy(served, port, [...urls, served.url]);
+    await served.join("");
+    for (const at of [
+      [-9e4, -9e4, 1],
+      [9e4, -9e4, 1],
+      [9e4, 9e4, 1],
+    ])
+      await served.post("objects", { at });
 
-  const { page } = await openSignedIn(served, url);
-  await listed(page, "ada").waitFor();
-  await page.getByText("3 objects around here").waitFor();
-  const grounds = new Set();
-  for (let k = 0; k < 4; k++) grounds.add(await page.evaluate(async () => (await (await fetch("api/v1/players")).json()).ground));
-  assert.equal(grounds.size, 1);
-  first.signal("SIGTERM");
-  await until("the node has left", () => !first.running);
-  await served.post("objects", { at: [0, 0, 9] });
-  await page.getByText("4 objects around here").waitFor();
-});
+    const { page } = await openSignedIn(served, url);
+    await listed(page, "ada").waitFor();
+    await page.getByText("3 objects around here").waitFor();
+    const grounds = new Set();
+    for (let k = 0; k < 4; k++)
+      grounds.add(await page.evaluate(async () => (await (await fetch("api/v1/players")).json()).ground));
+    assert.equal(grounds.size, 1);
+    first.signal("SIGTERM");
+    await until("the node has left", () => !first.running);
+    await served.post("objects", { at: [0, 0, 9] });
+    await page.getByText("4 objects around here").waitFor();
+  },
+);

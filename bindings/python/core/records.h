@@ -4,8 +4,8 @@
 
 #include "stillpoint/client.h"
 #include "stillpoint/scatter_model.h"
-#include "stillpoint/tile_stream.h"
 #include "stillpoint/server.h"
+#include "stillpoint/tile_stream.h"
 
 // Describes the library's value types for convert.h. To give Python a new field of a struct, list it here and in the
 // struct's class in the package.
@@ -187,11 +187,14 @@ RECORD(ClientOptions, F(token), F(name), F(authorities), F(cache), F(flies));
 RECORD(ClientEvent, F(kind), Field<T, std::string>("data", &T::text, true), F(request), F(status), F(object), F(edit),
        F(removed), F(added), F(objects), F(edits));
 RECORD(Abilities, F(speed_limit), F(jump_speed), F(jetpack), F(flying), F(no_clip));
-RECORD(ServerOptions, F(database), F(listen), F(public_url), F(allowed_origins), F(certificate), F(key), F(accept_new_ground), F(bandwidth), F(no_tls));
-RECORD(Request, F(kind), F(account), F(admin), F(player), F(target), F(object), F(flatten), F(brush), F(clearing), F(edit), F(motion), F(refusal));
+RECORD(ServerOptions, F(database), F(listen), F(public_url), F(allowed_origins), F(certificate), F(key),
+       F(accept_new_ground), F(bandwidth), F(no_tls));
+RECORD(Request, F(kind), F(account), F(admin), F(player), F(target), F(object), F(flatten), F(brush), F(clearing),
+       F(edit), F(motion), F(refusal));
 RECORD(RequestResult, F(request), F(status), F(object), F(stroke));
 RECORD(PlayerMove, F(player), Field<T, Motion>("start", &T::from), F(to), F(carrier), F(refusal));
-RECORD(PlayerEvent, F(kind), F(player), F(name), Field<T, std::string>("data", &T::bytes, true), F(height), F(object), F(water));
+RECORD(PlayerEvent, F(kind), F(player), F(name), Field<T, std::string>("data", &T::bytes, true), F(height), F(object),
+       F(water));
 RECORD(Tick, F(seconds), F(events), F(contacts), F(results));
 
 #undef RECORD

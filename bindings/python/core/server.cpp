@@ -81,7 +81,9 @@ void run_server(const SharedServer& self, nb::handle on_tick, nb::handle on_requ
 
 template <class Result, class... Parameters, class Method, class... Names>
 void forward_to(nb::class_<SharedServer>& owner, const char* name, Method method, Names... names) {
-  const auto call = [method](const SharedServer& self, const auto&... values) { return std::invoke(method, *self.get(), values...); };
+  const auto call = [method](const SharedServer& self, const auto&... values) {
+    return std::invoke(method, *self.get(), values...);
+  };
   define_method<SharedServer, Result, Parameters...>(owner, name, call, names...);
 }
 
@@ -89,7 +91,10 @@ void forward_to(nb::class_<SharedServer>& owner, const char* name, Method method
 
 void define_server(nb::module_& module) {
   nb::class_<SharedServer> server(module, "Server");
-  define(module, "serve", +[](const std::string& world, const ServerOptions& options) { return SharedServer(world, options); }, "file_or_preset", "options");
+  define(
+      module, "serve",
+      +[](const std::string& world, const ServerOptions& options) { return SharedServer(world, options); },
+      "file_or_preset", "options");
   define(module, "add_token", add_token, "database", "name", "admin");
   define(module, "revoke_token", revoke_token, "database", "name");
   define(server, "close", &SharedServer::close);
@@ -99,7 +104,8 @@ void define_server(nb::module_& module) {
   forward_to<std::string>(server, "url", &Server::url);
   forward_to<void>(server, "stop", &Server::stop);
   forward_to<void, ObjectId, std::string>(server, "send", &Server::send, "player", "data");
-  forward_to<void, Position, double, std::string, Frame>(server, "send_near", &Server::send_near, "center", "radius", "data", "frame");
+  forward_to<void, Position, double, std::string, Frame>(server, "send_near", &Server::send_near, "center", "radius",
+                                                         "data", "frame");
   forward_to<void, ObjectId, Vec3>(server, "push", &Server::push, "player", "velocity");
   forward_to<Abilities, ObjectId>(server, "abilities", &Server::abilities, "player");
   forward_to<void, ObjectId, Abilities>(server, "set_abilities", &Server::set_abilities, "player", "abilities");

@@ -5,10 +5,10 @@
 
 #include "api/c/sized.h"
 #include "api/ground/conversions.h"
+#include "stillpoint/abilities.h"
 #include "stillpoint/colliders.h"
 #include "stillpoint/site.h"
 #include "stillpoint/view.h"
-#include "stillpoint/abilities.h"
 
 // Helpers that every C function uses to check its pointers, convert its values, and turn exceptions into statuses.
 

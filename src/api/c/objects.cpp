@@ -95,7 +95,8 @@ stillpoint_object to_c_object(const Object& object) {
 
 /// Converts records to the C structs in `kept`.
 template <class Struct, class Record, class Convert>
-void keep_list(const std::vector<Record>& records, const Convert& convert, std::vector<Struct>& kept, const Struct*& first, std::size_t& count) {
+void keep_list(const std::vector<Record>& records, const Convert& convert, std::vector<Struct>& kept,
+               const Struct*& first, std::size_t& count) {
   kept.clear();
   for (const Record& record : records) kept.push_back(convert(record));
   first = data_or_null(kept);
@@ -195,7 +196,7 @@ Object stillpoint::c::object_of(const stillpoint_object* object) {
           given.fuel,
           given.torque,
           list_of(given.lights, given.light_count, "lights", record_of<Light, stillpoint_light>),
-std::string(checked_data(given.secret, given.secret_length))};
+          std::string(checked_data(given.secret, given.secret_length))};
 }
 
 void stillpoint::c::report_contacts(const std::vector<ContactEvent>& events,

@@ -11,8 +11,8 @@
 #include "stillpoint/stillpoint_net.h"
 #include "stillpoint/stillpoint_physics.h"
 #include "stillpoint/stillpoint_scenery.h"
-#include "stillpoint/stillpoint_terrain.h"
 #include "stillpoint/stillpoint_server.h"
+#include "stillpoint/stillpoint_terrain.h"
 
 // Gives checked access to a C caller's pointers and structs. The caller may have been compiled with an earlier or a
 // later release of the header, so its structs may be smaller or larger than the library's.

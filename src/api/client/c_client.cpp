@@ -75,7 +75,10 @@ stillpoint_status stillpoint_client_update(stillpoint_client* client, double sec
                                               event.edit,
                                               event.removed.data(),
                                               event.added.data(),
-                                              std::min(event.removed.size(), event.added.size()), objects.data(), event.edits.data(), objects.size()};
+                                              std::min(event.removed.size(), event.added.size()),
+                                              objects.data(),
+                                              event.edits.data(),
+                                              objects.size()};
       if (on_event != nullptr) on_event(user, &converted);
     }
     report_contacts(client_of(client).contacts(), on_contact, user);

@@ -118,7 +118,8 @@ struct Client::State {
   void sync_self() {
     const std::shared_ptr<const engine::Object>& latest = connection.replica().self();
     engine::Objects& objects = shared->world.objects;
-    if (const double granted = shared->world.rules.abilities.jetpack; objects.find(self.id) != nullptr && std::exchange(jetpack, granted) != granted)
+    if (const double granted = shared->world.rules.abilities.jetpack;
+        objects.find(self.id) != nullptr && std::exchange(jetpack, granted) != granted)
       objects.at(self.id).walker_settings.jetpack = granted;
     if (latest == applied_self || objects.find(self.id) == nullptr) return;
     applied_self = latest;

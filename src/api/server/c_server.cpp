@@ -41,7 +41,8 @@ Server& server_of(stillpoint_server* handle) { return non_null(handle, "server")
 const Server& server_of(const stillpoint_server* handle) { return non_null(handle, "server")->server; }
 
 Request& request_of(stillpoint_verdict* verdict) {
-  if (non_null(verdict, "verdict")->request == nullptr) throw Error("this is the verdict on a move, which has only a motion");
+  if (non_null(verdict, "verdict")->request == nullptr)
+    throw Error("this is the verdict on a move, which has only a motion");
   return *verdict->request;
 }
 
@@ -62,44 +63,61 @@ void with_c_request(Request request, const Use& use) {
   const auto number = static_cast<std::int32_t>(surface.value_or(SurfaceType::rock));
   const std::int32_t* const surface_pointer = surface ? &number : nullptr;
   const float* const color_pointer = color ? color->data() : nullptr;
-  const stillpoint_flatten flatten{sizeof flatten, request.flatten.body, path.data(), heights.size() == path.size() ? heights.data() : nullptr,
-                                   path.size(), request.flatten.radius, request.flatten.falloff, surface_pointer, color_pointer};
+  const stillpoint_flatten flatten{sizeof flatten,
+                                   request.flatten.body,
+                                   path.data(),
+                                   heights.size() == path.size() ? heights.data() : nullptr,
+                                   path.size(),
+                                   request.flatten.radius,
+                                   request.flatten.falloff,
+                                   surface_pointer,
+                                   color_pointer};
   const Brush& stroke = request.brush;
-  const stillpoint_brush brush{sizeof brush, stroke.body, {stroke.where.lat, stroke.where.lon}, stroke.radius, stroke.amount, stroke.smooth, surface_pointer, color_pointer};
+  const stillpoint_brush brush{sizeof brush,    stroke.body,   {stroke.where.lat, stroke.where.lon},
+                               stroke.radius,   stroke.amount, stroke.smooth,
+                               surface_pointer, color_pointer};
   const Clearing& circle = request.clearing;
-  const stillpoint_clearing clearing{sizeof clearing, circle.body, {circle.where.lat, circle.where.lon}, circle.radius, circle.instance};
+  const stillpoint_clearing clearing{
+      sizeof clearing, circle.body, {circle.where.lat, circle.where.lon}, circle.radius, circle.instance};
   KeptObject kept;
   const stillpoint_object object = kept.keep(std::move(request.object));
-  use(stillpoint_request{sizeof(stillpoint_request), static_cast<int>(request.kind), request.admin, request.account.c_str(),
-                         to_c(request.player), to_c(request.target), request.kind <= Kind::remove ? &object : nullptr,
-                         request.kind == Kind::flatten ? &flatten : nullptr, request.kind == Kind::brush ? &brush : nullptr,
-                         request.kind == Kind::clear ? &clearing : nullptr, request.edit, to_c(request.motion), text_or_null(request.refusal)});
+  use(stillpoint_request{
+      sizeof(stillpoint_request), static_cast<int>(request.kind), request.admin, request.account.c_str(),
+      to_c(request.player), to_c(request.target), request.kind <= Kind::remove ? &object : nullptr,
+      request.kind == Kind::flatten ? &flatten : nullptr, request.kind == Kind::brush ? &brush : nullptr,
+      request.kind == Kind::clear ? &clearing : nullptr, request.edit, to_c(request.motion),
+      text_or_null(request.refusal)});
 }
 
 void ask_about_request(const stillpoint_game& game, Request& request) {
   stillpoint_verdict verdict{request.refusal, request.motion, &request};
-  with_c_request(request, [&](const stillpoint_request& converted) { game.on_request(game.user, &converted, &verdict); });
+  with_c_request(request,
+                 [&](const stillpoint_request& converted) { game.on_request(game.user, &converted, &verdict); });
 }
 
 void ask_about_move(const stillpoint_game& game, PlayerMove& move) {
   stillpoint_verdict verdict{move.refusal, move.to};
   const std::string refusal = move.refusal;
-  const stillpoint_player_move converted{sizeof converted, to_c(move.player), to_c(move.from), to_c(move.to), to_c(move.carrier), text_or_null(refusal)};
+  const stillpoint_player_move converted{sizeof converted, to_c(move.player),  to_c(move.from),
+                                         to_c(move.to),    to_c(move.carrier), text_or_null(refusal)};
   game.on_move(game.user, &converted, &verdict);
 }
 
 void report_tick(const stillpoint_game& game, const Tick& tick) {
   for (const PlayerEvent& event : tick.events) {
-    const stillpoint_player_event converted{sizeof converted, static_cast<int>(event.kind), event.water, to_c(event.player), event.name.c_str(),
-                                            event.bytes.c_str(), event.bytes.size(), event.height, to_c(event.object)};
+    const stillpoint_player_event converted{
+        sizeof converted,    static_cast<int>(event.kind), event.water,  to_c(event.player), event.name.c_str(),
+        event.bytes.c_str(), event.bytes.size(),           event.height, to_c(event.object)};
     if (game.on_event != nullptr) game.on_event(game.user, &converted);
   }
   report_contacts(tick.contacts, game.on_contact, game.user);
   for (const RequestResult& result : tick.results) {
     if (game.on_result == nullptr) break;
     with_c_request(result.request, [&](const stillpoint_request& request) {
-      const stillpoint_stroke stroke{sizeof stroke, result.stroke.edit, result.stroke.removed.data(), result.stroke.added.data(), result.stroke.removed.size()};
-      const stillpoint_request_result converted{sizeof converted, result.status, &request, to_c(result.object), &stroke};
+      const stillpoint_stroke stroke{sizeof stroke, result.stroke.edit, result.stroke.removed.data(),
+                                     result.stroke.added.data(), result.stroke.removed.size()};
+      const stillpoint_request_result converted{sizeof converted, result.status, &request, to_c(result.object),
+                                                &stroke};
       game.on_result(game.user, &converted);
     });
   }
@@ -110,24 +128,30 @@ void report_tick(const stillpoint_game& game, const Tick& tick) {
 
 stillpoint_status stillpoint_add_token(const char* database, const char* name, bool admin, const char** token) {
   thread_local std::string last;
-  return guarded(token, [&] { return (last = add_token(non_null(database, "database"), non_null(name, "name"), admin)).c_str(); });
+  return guarded(
+      token, [&] { return (last = add_token(non_null(database, "database"), non_null(name, "name"), admin)).c_str(); });
 }
 
 stillpoint_status stillpoint_revoke_token(const char* database, const char* name) {
   return guarded([&] { revoke_token(non_null(database, "database"), non_null(name, "name")); });
 }
 
-stillpoint_status stillpoint_server_open(const char* file_or_preset, const stillpoint_server_options* options, stillpoint_server** server) {
+stillpoint_status stillpoint_server_open(const char* file_or_preset, const stillpoint_server_options* options,
+                                         stillpoint_server** server) {
   return guarded(server, [&] {
     const stillpoint_server_options given = read_options(options);
-    ServerOptions settings{.database = text_or_empty(given.database), .public_url = text_or_empty(given.public_url),
-                           .certificate = text_or_empty(given.certificate), .key = text_or_empty(given.key),
-                           .accept_new_ground = given.accept_new_ground, .no_tls = given.no_tls};
+    ServerOptions settings{.database = text_or_empty(given.database),
+                           .public_url = text_or_empty(given.public_url),
+                           .certificate = text_or_empty(given.certificate),
+                           .key = text_or_empty(given.key),
+                           .accept_new_ground = given.accept_new_ground,
+                           .no_tls = given.no_tls};
     if (given.listen != nullptr) settings.listen = given.listen;
     if (given.bandwidth != 0.0) settings.bandwidth = given.bandwidth;
     for (const char* const origin : span_of(given.allowed_origins, given.allowed_origin_count, "allowed_origins"))
       settings.allowed_origins.emplace_back(non_null(origin, "an origin"));
-    if (given.log != nullptr) settings.log = [given](std::string_view line) { given.log(given.user, std::string(line).c_str()); };
+    if (given.log != nullptr)
+      settings.log = [given](std::string_view line) { given.log(given.user, std::string(line).c_str()); };
     return new stillpoint_server{Server(non_null(file_or_preset, "file_or_preset"), settings)};
   });
 }
@@ -160,7 +184,9 @@ void stillpoint_server_stop(stillpoint_server* server) {
 
 stillpoint_status stillpoint_verdict_refuse(stillpoint_verdict* verdict, const char* reason) {
   // A careless call must not let the request through.
-  return guarded([&] { non_null(verdict, "verdict")->refusal = text_or_empty(reason).empty() ? "the game refuses this" : reason; });
+  return guarded([&] {
+    non_null(verdict, "verdict")->refusal = text_or_empty(reason).empty() ? "the game refuses this" : reason;
+  });
 }
 
 stillpoint_status stillpoint_verdict_allow(stillpoint_verdict* verdict) {
@@ -191,35 +217,44 @@ stillpoint_status stillpoint_verdict_set_motion(stillpoint_verdict* verdict, con
   return guarded([&] { non_null(verdict, "verdict")->motion = from_c(*non_null(motion, "motion")); });
 }
 
-stillpoint_status stillpoint_server_send(stillpoint_server* server, stillpoint_id player, const void* bytes, size_t length) {
+stillpoint_status stillpoint_server_send(stillpoint_server* server, stillpoint_id player, const void* bytes,
+                                         size_t length) {
   return guarded([&] { server_of(server).send(from_c(player), checked_data(bytes, length)); });
 }
 
-stillpoint_status stillpoint_server_send_near(stillpoint_server* server, stillpoint_frame frame, stillpoint_position center, double radius, const void* bytes, size_t length) {
-  return guarded([&] { server_of(server).send_near(from_c(center), radius, checked_data(bytes, length), from_c(frame)); });
+stillpoint_status stillpoint_server_send_near(stillpoint_server* server, stillpoint_frame frame,
+                                              stillpoint_position center, double radius, const void* bytes,
+                                              size_t length) {
+  return guarded(
+      [&] { server_of(server).send_near(from_c(center), radius, checked_data(bytes, length), from_c(frame)); });
 }
 
 stillpoint_status stillpoint_server_push(stillpoint_server* server, stillpoint_id player, stillpoint_vec3 velocity) {
   return guarded([&] { server_of(server).push(from_c(player), from_c(velocity)); });
 }
 
-stillpoint_status stillpoint_server_abilities(const stillpoint_server* server, stillpoint_id player, stillpoint_abilities* abilities) {
+stillpoint_status stillpoint_server_abilities(const stillpoint_server* server, stillpoint_id player,
+                                              stillpoint_abilities* abilities) {
   return guarded(abilities, [&] { return server_of(server).abilities(from_c(player)); });
 }
 
-stillpoint_status stillpoint_server_set_abilities(stillpoint_server* server, stillpoint_id player, const stillpoint_abilities* abilities) {
+stillpoint_status stillpoint_server_set_abilities(stillpoint_server* server, stillpoint_id player,
+                                                  const stillpoint_abilities* abilities) {
   return guarded([&] {
     const stillpoint_abilities given = Sized(abilities, "abilities").get();
-    server_of(server).set_abilities(from_c(player), {given.speed_limit == 0.0 ? std::nullopt : std::optional(given.speed_limit),
-                                                     given.jump_speed, given.jetpack, given.flying, given.no_clip});
+    server_of(server).set_abilities(
+        from_c(player), {given.speed_limit == 0.0 ? std::nullopt : std::optional(given.speed_limit), given.jump_speed,
+                         given.jetpack, given.flying, given.no_clip});
   });
 }
 
-stillpoint_status stillpoint_server_driver(const stillpoint_server* server, stillpoint_id vehicle, stillpoint_id* player) {
+stillpoint_status stillpoint_server_driver(const stillpoint_server* server, stillpoint_id vehicle,
+                                           stillpoint_id* player) {
   return guarded(player, [&] { return server_of(server).driver(from_c(vehicle)); });
 }
 
-stillpoint_status stillpoint_server_carrier(const stillpoint_server* server, stillpoint_id player, stillpoint_id* carrier) {
+stillpoint_status stillpoint_server_carrier(const stillpoint_server* server, stillpoint_id player,
+                                            stillpoint_id* carrier) {
   return guarded(carrier, [&] { return server_of(server).carrier(from_c(player)); });
 }
 

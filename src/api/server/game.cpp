@@ -24,10 +24,12 @@ void describe_edit(const engine::protocol::NewEdit& edit, Request& request) {
     for (const auto& [where, height] : pad->path) request.flatten.path.push_back({{where.lat, where.lon}, height});
   } else if (const auto* const brush = std::get_if<engine::Brush>(&edit.request)) {
     request.brush = with_common_fields(
-        Brush{.where = {brush->where.lat, brush->where.lon}, .amount = brush->amount, .smooth = brush->smooth}, *brush, edit.body);
+        Brush{.where = {brush->where.lat, brush->where.lon}, .amount = brush->amount, .smooth = brush->smooth}, *brush,
+        edit.body);
   } else {
     const auto& own = std::get<engine::Clearing>(edit.request);
-    request.clearing = with_common_fields(Clearing{.where = {own.where.lat, own.where.lon}, .instance = own.instance}, own, edit.body);
+    request.clearing =
+        with_common_fields(Clearing{.where = {own.where.lat, own.where.lon}, .instance = own.instance}, own, edit.body);
   }
 }
 
@@ -45,7 +47,8 @@ void GameAdapter::on_request(std::function<void(Request&)> decide) {
 void GameAdapter::on_move(std::function<void(PlayerMove&)> decide) {
   decide_move_ = std::move(decide);
   server::GameHooks& hooks = server_.hooks();
-  hooks.review_moves = decide_move_ ? std::bind_front(&GameAdapter::review_moves, this) : decltype(hooks.review_moves)();
+  hooks.review_moves =
+      decide_move_ ? std::bind_front(&GameAdapter::review_moves, this) : decltype(hooks.review_moves)();
 }
 
 void GameAdapter::rethrow() {
@@ -70,7 +73,8 @@ engine::Object GameAdapter::revised(const engine::Object& original, const Object
   engine::Object next = same_model ? to_engine(object, original.shape.geometry.get())
                                    : with_model(object, shared_.world, original.shape.geometry.get());
   if (same_model)
-    std::tie(next.appearance.path, next.appearance.model) = std::tie(original.appearance.path, original.appearance.model);
+    std::tie(next.appearance.path, next.appearance.model) =
+        std::tie(original.appearance.path, original.appearance.model);
   std::tie(next.id, next.network, next.stands, next.thrust, next.joints, next.wheels) =
       std::tie(original.id, original.network, original.stands, original.thrust, original.joints, original.wheels);
   // A vehicle that the game has just made of the object keeps the brake that it has been given.
@@ -102,7 +106,9 @@ void GameAdapter::review(const server::Command& command, server::Proposal& propo
   if (!request.refusal.empty()) return;
   allowed_[command.number].push_back(request);
   if (proposal.object && proposal.kind != Kind::remove) proposal.object = revised(*proposal.object, request.object);
-  const auto edit_of = [&](const auto& edit) { return engine::protocol::NewEdit{shared_.checked(edit.body), to_engine(edit)}; };
+  const auto edit_of = [&](const auto& edit) {
+    return engine::protocol::NewEdit{shared_.checked(edit.body), to_engine(edit)};
+  };
   if (proposal.kind == Kind::flatten) proposal.edit = edit_of(request.flatten);
   if (proposal.kind == Kind::brush) proposal.edit = edit_of(request.brush);
   if (proposal.kind == Kind::clear) proposal.edit = edit_of(request.clearing);
@@ -128,7 +134,9 @@ void GameAdapter::report(std::uint64_t number, const server::Outcome& outcome) {
   auto entry = allowed_.extract(number);
   for (std::size_t k = 0; entry && k < entry.mapped().size(); ++k) {
     const server::Effect effect = k < outcome.effects.size() ? outcome.effects[k] : server::Effect();
-    results_.push_back({std::move(entry.mapped()[k]), outcome.status, to_public(effect.object),
+    results_.push_back({std::move(entry.mapped()[k]),
+                        outcome.status,
+                        to_public(effect.object),
                         {effect.stroke.edit, effect.stroke.removed, effect.stroke.added}});
   }
 }

@@ -35,7 +35,8 @@ class GameAdapter {
   engine::server::Server& server_;
   std::function<void(Request&)> decide_request_;
   std::function<void(PlayerMove&)> decide_move_;
-  std::map<std::uint64_t, std::vector<Request>> allowed_;  ///< By the number of the command, until its outcome is known.
+  std::map<std::uint64_t, std::vector<Request>>
+      allowed_;  ///< By the number of the command, until its outcome is known.
   std::vector<RequestResult> results_;
   std::exception_ptr failure_;
 };

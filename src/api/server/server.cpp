@@ -2,10 +2,10 @@
 
 #include <sstream>
 
+#include "api/server/game.h"
 #include "api/world/state.h"
 #include "net/server/server.h"
 #include "world/file/world_file.h"
-#include "api/server/game.h"
 
 namespace stillpoint {
 

@@ -130,7 +130,8 @@ class Archive {
   void transfer(SavedObject& saved) {
     engine::Object& object = saved.object;
     engine::Motion& motion = object.motion;
-    (*this)(object.id, object.name, object.data, object.secret, object.tag, object.stands, object.mobility, object.mass);
+    (*this)(object.id, object.name, object.data, object.secret, object.tag, object.stands, object.mobility,
+            object.mass);
     (*this)(object.frame.body, object.frame.spinning, motion.position, motion.rotation, motion.velocity, motion.spin);
     (*this)(object.shape, object.center_of_mass, object.drag, object.filter.layer, object.filter.collides_with,
             object.filter.trigger);

@@ -67,7 +67,7 @@ engine::Object to_engine(const Object& object, const engine::Geometry* known) {
                         .gravity = object.gravity,
                         .fuel = object.fuel,
                         .lights = object.lights,
-.secret = object.secret};
+                        .secret = object.secret};
   result.appearance = {.scale = object.scale,
                        .origin = engine::check_length("the model's origin", to_engine(object.model_origin),
                                                       engine::ColliderShape::max_size),
@@ -127,7 +127,7 @@ Object to_public(const engine::Object& stored) {
                 .jetpack = stored.walker_settings.jetpack,
                 .fuel = stored.fuel,
                 .lights = stored.lights,
-.secret = stored.secret};
+                .secret = stored.secret};
   if (const engine::Geometry* const geometry = stored.shape.geometry.get())
     std::tie(object.triangles, object.parts) = std::tie(geometry->triangles, geometry->parts);
   if (stored.center_of_mass) object.center_of_mass = to_public(*stored.center_of_mass);

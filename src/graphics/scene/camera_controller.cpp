@@ -194,7 +194,8 @@ void CameraController::fly(const CameraInput& input, double seconds) {
     const glm::dvec3 lift = now.proximity > 0.5 ? now.up : axes[1];
     double full_speed = std::max(std::abs(now.altitude) * altitudes_per_second, min_speed) * speed_factor_ *
                         (input.sprint ? sprint_factor : 1.0);
-    if (obeys_speed_limit) full_speed = std::min(full_speed, 0.7 * speed_limit_at(world_.rules.abilities, now.location.height));
+    if (obeys_speed_limit)
+      full_speed = std::min(full_speed, 0.7 * speed_limit_at(world_.rules.abilities, now.location.height));
     const double time = std::min(remaining, std::max(now.clearance * max_step_fraction, 2.0) / full_speed);
     const glm::dvec3 displacement =
         (axes[0] * thrust_.x - axes[2] * thrust_.y + lift * thrust_.z) * (full_speed * time);

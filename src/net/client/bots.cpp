@@ -25,7 +25,7 @@ struct Bot {
   Position home;       ///< The center of the bot's crowd.
   bool ready = false;  ///< Whether the bot has reached its crowd, or has given up.
   std::uint64_t object_changes = 0;
-  double turn = 0.0;   ///< The rate of turn, in radians per second, which does a random walk.
+  double turn = 0.0;  ///< The rate of turn, in radians per second, which does a random walk.
 };
 
 /// Runs all the bots on one thread, in real time.

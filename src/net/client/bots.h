@@ -13,11 +13,11 @@ struct BotOptions {
 
 /// Measurements from the period after all the bots have joined and reached their crowds.
 struct BotReport {
-  int connected = 0;         ///< The number of bots that were connected at the end.
-  int dropped = 0;           ///< The number of disconnections, including those before the measured period.
-  int corrected = 0;         ///< The number of moves that the server corrected.
+  int connected = 0;             ///< The number of bots that were connected at the end.
+  int dropped = 0;               ///< The number of disconnections, including those before the measured period.
+  int corrected = 0;             ///< The number of moves that the server corrected.
   std::string first_correction;  ///< Why the first bot was corrected.
-  std::string first_reason;  ///< The reason for the first disconnection.
+  std::string first_reason;      ///< The reason for the first disconnection.
   double updates_per_second = 0.0;
   double moves_per_second = 0.0;  ///< The number of object moves in those updates.
   double latency_p99_ms = 0.0;

@@ -170,7 +170,8 @@ void Connection::receive(const wire::Update& update) {
   const bool first = !std::exchange(placed_, true);
   if (first && !update.has_centered()) throw Error("the first update has no place");
   // A player who was riding or in orbit has not been where its own world had it.
-  if (first && pose_ && (ride_.carrier || replica_.own().seat.carrier || glm::length(pose_->motion.velocity) > max_resumed_speed))
+  if (first && pose_ &&
+      (ride_.carrier || replica_.own().seat.carrier || glm::length(pose_->motion.velocity) > max_resumed_speed))
     pose_.reset();
   if (first) {
     replica_.clear();
@@ -189,9 +190,12 @@ void Connection::receive(const wire::Update& update) {
   if (first && pose_) return;
   const wire::Centered::Reason reason = update.centered().reason();
   assigned_pose_ = protocol::decode(update.centered().pose());
-  events_.push_back(
-      {{reason == wire::Centered::CORRECTED ? Event::Kind::corrected : Event::Kind::placed, sanitized(update.centered().why())},
-       *assigned_pose_, reason, replica_.latest_time(), protocol::decode(update.centered().ride())});
+  events_.push_back({{reason == wire::Centered::CORRECTED ? Event::Kind::corrected : Event::Kind::placed,
+                      sanitized(update.centered().why())},
+                     *assigned_pose_,
+                     reason,
+                     replica_.latest_time(),
+                     protocol::decode(update.centered().ride())});
   arriving_ = true;
 }
 
@@ -203,14 +207,8 @@ void Connection::receive(const wire::Answer& answer) {
   };
   const auto status = static_cast<int>(answer.status());
   const Stroke moved = protocol::decode(answer.volumes());
-  events_.push_back({{Event::Kind::answered,
-                      sanitized(answer.error()),
-                      answer.id(),
-                      status,
-                      object_of(answer),
-                      answer.edit(),
-                      moved.removed,
-                      moved.added}});
+  events_.push_back({{Event::Kind::answered, sanitized(answer.error()), answer.id(), status, object_of(answer),
+                      answer.edit(), moved.removed, moved.added}});
   for (const wire::Answer& change : answer.changes()) {
     events_.back().objects.push_back(object_of(change));
     events_.back().edits.push_back(change.edit());
@@ -255,7 +253,8 @@ void Connection::send_move(Clock::time_point now) {
   protocol::encode(*pose_, *move.mutable_pose());
   if (ride_.carrier) protocol::encode(ride_, *move.mutable_ride());
   // A driver's moves also show the server that it is still there.
-  if (std::string bytes = move.SerializeAsString(); std::exchange(sent_pose_, bytes) == bytes && !replica_.own().drives) return;
+  if (std::string bytes = move.SerializeAsString(); std::exchange(sent_pose_, bytes) == bytes && !replica_.own().drives)
+    return;
   if (pose_time_) move.set_time(pose_time_->count());
   for (const auto& [control, time] : std::exchange(inputs_, {})) protocol::encode(control, time, *move.add_inputs());
   move_due_ = std::max(move_due_ + move_period, now + move_period / 2);

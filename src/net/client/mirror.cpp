@@ -90,7 +90,8 @@ void Mirror::sync_objects() {
     const bool predicted = source.id == vehicle && source.mobility == Mobility::dynamic;
     // An object that is already in the world only moves, unless it was sent again or its model has just loaded.
     const bool is_current = local != nullptr && copy.revision == remote.revision && copy.predicted == predicted;
-    if (const std::shared_ptr<const Model> model = is_current && copy.has_model ? nullptr : model_of(source); !is_current || model) {
+    if (const std::shared_ptr<const Model> model = is_current && copy.has_model ? nullptr : model_of(source);
+        !is_current || model) {
       add_copy(remote, model, predicted);
       copy = {remote.revision, model != nullptr, predicted, pass_};
       local = &world_.objects.at(source.id);

@@ -3,8 +3,8 @@
 #include <future>
 
 #include "net/client/connection.h"
-#include "world/physics/simulation.h"
 #include "net/client/prediction.h"
+#include "world/physics/simulation.h"
 
 namespace stillpoint::engine::client {
 
@@ -20,8 +20,8 @@ class EditMirror {
 
 /// Keeps a `World` in step with a connection: its edits, its elevation tiles, its clock, and the nearby objects and
 /// their models. Moving objects are kinematic in that world, so only the server's physics moves them, except for a
-/// vehicle that the client drives. The world's clock is the instant that is shown, a little behind the server's. The mirror must
-/// not outlive the connection, the world or the simulation.
+/// vehicle that the client drives. The world's clock is the instant that is shown, a little behind the server's. The
+/// mirror must not outlive the connection, the world or the simulation.
 class Mirror {
  public:
   /// If `decode_models` is true, an object gets its model once that has been downloaded and decoded. Otherwise, it has
@@ -70,8 +70,8 @@ class Mirror {
   Simulation& simulation_;
   bool decode_models_;
   Prediction prediction_{connection_, world_, simulation_};
-  double stepped_seconds_ = 0.0;  ///< The length of the coming steps.
-  ObjectId carrier_;              ///< What carries the walker.
+  double stepped_seconds_ = 0.0;                             ///< The length of the coming steps.
+  ObjectId carrier_;                                         ///< What carries the walker.
   std::vector<std::pair<ObjectId, protocol::Ride>> aboard_;  ///< What rides on the predicted vehicle.
   EditMirror edits_;
   std::uint64_t edit_changes_ = 0;

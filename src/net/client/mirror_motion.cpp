@@ -20,7 +20,8 @@ constexpr int max_carrier_depth = 32;
 double Mirror::sync_clock(double seconds) {
   const double error = seconds_of(connection_.replica().shown_time(Clock::now()) - world_.time) - seconds;
   const double excess = std::abs(error) > 1.0 ? error : error - std::clamp(error, -max_clock_error, max_clock_error);
-  const WorldTime shift = world_time(excess + std::clamp((error - excess) * seconds, -max_slew * seconds, max_slew * seconds));
+  const WorldTime shift =
+      world_time(excess + std::clamp((error - excess) * seconds, -max_slew * seconds, max_slew * seconds));
   simulation_.set_time(world_.time + shift);
   return seconds_of(shift);
 }
@@ -32,8 +33,9 @@ Motion Mirror::motion_of(const RemoteObject& remote, WorldTime time, int depth) 
   const Replica& replica = connection_.replica();
   const auto carriers = [&](const ObjectId& id, WorldTime then) {
     const RemoteObject* const carrier = replica.find(id);
-    return carrier != nullptr && carrier->object.frame == source.frame ? std::optional(motion_of(*carrier, then, depth + 1))
-                                                                       : std::nullopt;
+    return carrier != nullptr && carrier->object.frame == source.frame
+               ? std::optional(motion_of(*carrier, then, depth + 1))
+               : std::nullopt;
   };
   Frame frame = source.frame;
   check_frame(frame, world_.bodies.size());
@@ -47,7 +49,8 @@ Motion Mirror::gliding_motion(const RemoteObject& remote) const {
   Motion motion = motion_of(remote, world_.time);
   if (stepped_seconds_ == 0.0) return motion;
   const Motion end = motion_of(remote, world_.time + world_time(stepped_seconds_));
-  motion.velocity = physics::clamp_length(((end.position - Position{}) - (motion.position - Position{})) / stepped_seconds_, Object::max_speed);
+  motion.velocity = physics::clamp_length(
+      ((end.position - Position{}) - (motion.position - Position{})) / stepped_seconds_, Object::max_speed);
   motion.spin = rotation_vector(end.rotation * glm::conjugate(motion.rotation)) / stepped_seconds_;
   return motion;
 }
@@ -65,7 +68,9 @@ void Mirror::move_copy(const RemoteObject& remote, const Object& local) {
   const Motion shown = motion_of(remote, end);
   if (local.frame != source.frame) return simulation_.place(local.id, source.frame, gliding_motion(remote));
   const Motion& last = local.motion;
-  if (last.position == shown.position && glm::length(last.rotation - shown.rotation) < 1e-12 && last.velocity == shown.velocity) return;
+  if (last.position == shown.position && glm::length(last.rotation - shown.rotation) < 1e-12 &&
+      last.velocity == shown.velocity)
+    return;
   if (source.mobility != Mobility::fixed && shown.velocity != glm::dvec3(0.0) &&
       (local.id == carrier_ || glm::length(shown.velocity) > gliding_speed))
     return simulation_.shift(local.id, gliding_motion(remote));
@@ -77,8 +82,9 @@ void Mirror::sync_around(const ObjectId& walker, double clock_shift) {
   const bool walks = rider != nullptr && rider->mobility == Mobility::walker;
   const Object* carrier = walks && carrier_ ? world_.objects.find(carrier_) : nullptr;
   const Motion before = carrier != nullptr ? carrier->motion : Motion();
-  const std::optional<Motion> relative =
-      carrier != nullptr && carrier->frame == rider->frame ? std::optional(relative_to(before, {}, rider->motion)) : std::nullopt;
+  const std::optional<Motion> relative = carrier != nullptr && carrier->frame == rider->frame
+                                             ? std::optional(relative_to(before, {}, rider->motion))
+                                             : std::nullopt;
   // What is in free fall must move on along its orbit as the clock does.
   for (const Object* own : {walks && !relative ? rider : nullptr, world_.objects.find(prediction_.vehicle())}) {
     if (own == nullptr || !own->has_mass() || clock_shift == 0.0 || std::abs(clock_shift) > 60.0 ||
@@ -101,7 +107,8 @@ void Mirror::sync_around(const ObjectId& walker, double clock_shift) {
       simulation_.place(walker, carrier->frame, motion);
     } else if (carrier->motion.position != before.position || carrier->motion.velocity != before.velocity ||
                carrier->motion.spin != before.spin) {
-      if (glm::distance(motion.position - Position{}, rider->motion.position - Position{}) < 1e-4) motion.position = rider->motion.position;
+      if (glm::distance(motion.position - Position{}, rider->motion.position - Position{}) < 1e-4)
+        motion.position = rider->motion.position;
       simulation_.shift(walker, motion);
     }
   }
@@ -126,7 +133,8 @@ void Mirror::finish() {
 protocol::Pose Mirror::placement(const Event& event) {
   const RemoteObject* const remote = connection_.replica().find(event.ride.carrier);
   carrier_ = {};
-  if (remote != nullptr && remote->object.mobility != Mobility::fixed && world_.objects.find(event.ride.carrier) != nullptr) {
+  if (remote != nullptr && remote->object.mobility != Mobility::fixed &&
+      world_.objects.find(event.ride.carrier) != nullptr) {
     carrier_ = event.ride.carrier;
     simulation_.shift(carrier_, gliding_motion(*remote));
     protocol::Pose pose = pose_on(event.ride).value();
@@ -136,7 +144,8 @@ protocol::Pose Mirror::placement(const Event& event) {
   protocol::Pose pose = event.pose;
   check_frame(pose.frame, world_.bodies.size());
   if (pose.motion.velocity != glm::dvec3(0.0) && is_in_space(world_.ephemeris(), pose.frame, pose.motion))
-    pose.motion = after_free_fall(world_.ephemeris(), pose.frame, pose.motion, std::clamp(seconds_of(world_.time - event.time), -60.0, 60.0));
+    pose.motion = after_free_fall(world_.ephemeris(), pose.frame, pose.motion,
+                                  std::clamp(seconds_of(world_.time - event.time), -60.0, 60.0));
   return pose;
 }
 
@@ -146,7 +155,8 @@ protocol::Ride Mirror::ride_of(const ObjectId& walker) {
   const ObjectId under = simulation_.carrier_of(walker);
   if (under || simulation_.ground_state(walker) != Footing::none) carrier_ = under;
   const Object* const carrier = copies_.contains(carrier_) ? world_.objects.find(carrier_) : nullptr;
-  if (carrier == nullptr || carrier->mobility == Mobility::fixed || carrier->frame != rider->frame) return {carrier_ = {}};
+  if (carrier == nullptr || carrier->mobility == Mobility::fixed || carrier->frame != rider->frame)
+    return {carrier_ = {}};
   const glm::dvec3 offset = (rider->motion.position - Position{}) - (carrier->motion.position - Position{});
   // A jump on a deck is part of the ride, but in space there is no coming back.
   const double reach = is_in_space(world_.ephemeris(), rider->frame, rider->motion) ? 0.2 : carrier_reach;

@@ -16,7 +16,8 @@ constexpr double negligible_error = 0.001;
 
 ObjectId Prediction::vehicle() const {
   const Replica::Own& own = connection_.replica().own();
-  return connection_.is_connected() && own.drives && own.driven && own.driven->predictable ? own.seat.carrier : ObjectId{};
+  return connection_.is_connected() && own.drives && own.driven && own.driven->predictable ? own.seat.carrier
+                                                                                           : ObjectId{};
 }
 
 std::optional<Prediction::Past> Prediction::past_at(WorldTime time) const {
@@ -26,7 +27,8 @@ std::optional<Prediction::Past> Prediction::past_at(WorldTime time) const {
   if (last.frame != next->frame) return std::nullopt;
   const double share = seconds_of(time - last.time) / seconds_of(next->time - last.time);
   const Motion &from = last.motion, &to = next->motion;
-  return Past{time, last.frame,
+  return Past{time,
+              last.frame,
               {from.position + ((to.position - Position{}) - (from.position - Position{})) * share,
                glm::slerp(from.rotation, to.rotation, share), glm::mix(from.velocity, to.velocity, share),
                glm::mix(from.spin, to.spin, share)}};
@@ -44,7 +46,8 @@ void Prediction::reconcile(const Object& object, const Replica::Own::Driven& dri
   };
   const std::optional<Past> past = past_at(driven.input_time);
   const Motion truth = truth_at(driven.input_time);
-  const glm::dvec3 offset = past ? (truth.position - Position{}) - (past->motion.position - Position{}) : glm::dvec3(0.0);
+  const glm::dvec3 offset =
+      past ? (truth.position - Position{}) - (past->motion.position - Position{}) : glm::dvec3(0.0);
   if (history_.empty() || (past && (past->frame != frame || glm::length(offset) > max_smoothed_error))) {
     history_.clear();
     return simulation_.place(object.id, frame, truth_at(world_.time));
@@ -54,7 +57,8 @@ void Prediction::reconcile(const Object& object, const Replica::Own::Driven& dri
   const glm::dvec3 turn = rotation_vector(truth.rotation * glm::conjugate(past->motion.rotation));
   const glm::dvec3 velocity = truth.velocity - past->motion.velocity;
   const glm::dvec3 spin = truth.spin - past->motion.spin;
-  if (glm::length(offset) + glm::length(velocity) + glm::length(turn) * object.bounding_radius() < negligible_error) return;
+  if (glm::length(offset) + glm::length(velocity) + glm::length(turn) * object.bounding_radius() < negligible_error)
+    return;
   const auto corrected = [&](const Motion& motion, WorldTime time) -> Motion {
     const double later = std::max(seconds_of(time - driven.input_time), 0.0);
     return {motion.position + (offset + velocity * later / 2.0) * correction_share,
@@ -69,7 +73,8 @@ void Prediction::correct() {
   const Replica& replica = connection_.replica();
   const Replica::Own& own = replica.own();
   if (std::exchange(predicted_, vehicle()) != vehicle()) history_.clear();
-  const Object* const object = own.drives && connection_.is_connected() ? world_.objects.find(own.seat.carrier) : nullptr;
+  const Object* const object =
+      own.drives && connection_.is_connected() ? world_.objects.find(own.seat.carrier) : nullptr;
   if (object == nullptr) return sent_.reset();
   if (std::exchange(sent_, object->control) != object->control) connection_.steer(object->control, world_.time);
   if (!predicted_ || !own.driven || std::exchange(reconciled_, replica.latest_time()) == replica.latest_time()) return;

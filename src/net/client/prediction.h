@@ -7,9 +7,9 @@
 
 namespace stillpoint::engine::client {
 
-/// Predicts the vehicle that a client drives. The vehicle is a dynamic object in the client's own physics, so it follows
-/// the driver's input at once. The server's state is compared with what was predicted for the same input, and a share
-/// of the difference is corrected with each update.
+/// Predicts the vehicle that a client drives. The vehicle is a dynamic object in the client's own physics, so it
+/// follows the driver's input at once. The server's state is compared with what was predicted for the same input, and a
+/// share of the difference is corrected with each update.
 class Prediction {
  public:
   Prediction(Connection& connection, World& world, Simulation& simulation)

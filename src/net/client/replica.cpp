@@ -1,8 +1,8 @@
 #include "net/client/replica.h"
 
 #include "base/checks.h"
-#include "stillpoint/error.h"
 #include "net/protocol/numbers.h"
+#include "stillpoint/error.h"
 
 namespace stillpoint::engine::client {
 namespace {
@@ -84,7 +84,8 @@ void Replica::apply(const wire::Update& update, Clock::time_point now) {
   for (const std::uint32_t handle : update.left()) remove_object(handle);
   for (const wire::Update::Entry& entry : update.entered()) {
     if (entry.handle() >= protocol::max_handles) throw Error("a handle is past its limit");
-    RemoteObject remote{.object = protocol::decode(entry.thing()), .revision = ++revisions_, .bytes = entry.ByteSizeLong()};
+    RemoteObject remote{
+        .object = protocol::decode(entry.thing()), .revision = ++revisions_, .bytes = entry.ByteSizeLong()};
     // An object that is sent again goes on from where it is shown.
     if (const RemoteObject* const known = find(remote.object.id);
         known != nullptr && known->object.frame == remote.object.frame && remote.object.mobility != Mobility::fixed)
@@ -109,7 +110,8 @@ void Replica::apply_own(const wire::Update& update) {
   own_.driven.reset();
   if (update.has_driven()) {
     const wire::Update::Driven& driven = update.driven();
-    own_.driven = {protocol::decode(driven.pose()), protocol::decode_time(driven.input_time()), driven.fuel(), driven.predictable()};
+    own_.driven = {protocol::decode(driven.pose()), protocol::decode_time(driven.input_time()), driven.fuel(),
+                   driven.predictable()};
   }
   for (const wire::Update::Push& push : update.pushes())
     push_ += check_length("a push", protocol::read_vector<3>(push.velocity(), "a push"), 1e4);
@@ -137,9 +139,11 @@ void Replica::apply_poses(const wire::Update& update) {
     RemoteObject& remote = at(rider.handle());
     const Object& carrier = at(rider.carrier()).object;
     const glm::vec4 parts = protocol::read_vector<4>(rider.rotation(), "the rotation");
-    const protocol::Ride ride{carrier.id,
-                              check_length("the position on the carrier", glm::dvec3(protocol::read_vector<3>(rider.position(), "the position")), 1e7),
-                              check_rotation("the rotation on the carrier", glm::dquat(parts.w, parts.x, parts.y, parts.z))};
+    const protocol::Ride ride{
+        carrier.id,
+        check_length("the position on the carrier",
+                     glm::dvec3(protocol::read_vector<3>(rider.position(), "the position")), 1e7),
+        check_rotation("the rotation on the carrier", glm::dquat(parts.w, parts.x, parts.y, parts.z))};
     remote.timeline.add(latest_, ride);
     remote.object.frame = carrier.frame;
     remote.object.motion = ride.on({carrier.motion.position, glm::normalize(carrier.motion.rotation)});

@@ -3,9 +3,9 @@
 #include <unordered_map>
 
 #include "net/client/edit_coverage.h"
+#include "net/client/timeline.h"
 #include "net/protocol/codec.h"
 #include "net/transport/websocket.h"
-#include "net/client/timeline.h"
 
 namespace stillpoint::engine::client {
 

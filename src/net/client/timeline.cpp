@@ -58,8 +58,9 @@ void Timeline::add(WorldTime time, const Motion& motion, bool exact) {
     const glm::dvec3 way = way_between(sample(0).position, motion.position);
     if (!exact) velocity = way / seconds;
     const double square = glm::dot(way, way);
-    const bool is_teleport = square > teleport_distance * teleport_distance &&
-                             std::sqrt(square) > teleport_distance + 3.0 * seconds * (glm::length(velocity_) + jump_speed_);
+    const bool is_teleport =
+        square > teleport_distance * teleport_distance &&
+        std::sqrt(square) > teleport_distance + 3.0 * seconds * (glm::length(velocity_) + jump_speed_);
     jump_speed_ = is_teleport && !exact ? glm::length(velocity) : 0.0;
     if (is_teleport) clear();
     if (is_teleport && !exact) velocity = glm::dvec3(0.0);
@@ -109,7 +110,8 @@ std::optional<Motion> Timeline::at(WorldTime time, WorldTime latest, const Ephem
   if (!from || !to) return from ? from : to;
   const bool is_fast = glm::length(velocity_) > fast_speed;
   const bool coasts = is_fast && is_in_space(ephemeris, frame, *from);
-  const glm::dvec3 gravity = coasts ? ephemeris.acceleration(frame, from->position - Position{}, velocity_) : glm::dvec3(0.0);
+  const glm::dvec3 gravity =
+      coasts ? ephemeris.acceleration(frame, from->position - Position{}, velocity_) : glm::dvec3(0.0);
 
   if (&first != &second) {
     const double seconds = seconds_of(second.time - first.time);
@@ -120,12 +122,15 @@ std::optional<Motion> Timeline::at(WorldTime time, WorldTime latest, const Ephem
   }
   // An object that the last update did not move has stopped.
   const bool is_ahead = time >= first.time;
-  const bool goes_on = is_fast ? !is_ahead || coasts || latest - first.time <= 2 * tick : is_ahead && first.time == latest && !exact_;
+  const bool goes_on =
+      is_fast ? !is_ahead || coasts || latest - first.time <= 2 * tick : is_ahead && first.time == latest && !exact_;
   if (!goes_on) return from;
   Motion motion = *from;
-  motion.velocity = velocity_ + gravity * (seconds_of(first.time - sample(0).time) + (exact_ ? 0.0 : seconds_of(last_gap_) / 2));
+  motion.velocity =
+      velocity_ + gravity * (seconds_of(first.time - sample(0).time) + (exact_ ? 0.0 : seconds_of(last_gap_) / 2));
   const double seconds = seconds_of(time - first.time);
-  if (coasts) return after_free_fall(ephemeris, frame, motion, std::clamp(seconds, -max_coast_seconds, max_coast_seconds));
+  if (coasts)
+    return after_free_fall(ephemeris, frame, motion, std::clamp(seconds, -max_coast_seconds, max_coast_seconds));
   motion.position = motion.position + motion.velocity * std::clamp(seconds, -max_guess_seconds, max_guess_seconds);
   if (std::abs(seconds) > max_guess_seconds) motion.velocity = glm::dvec3(0.0);
   return motion;

@@ -43,7 +43,9 @@ class Timeline {
   };
 
   /// The newest has the index 0.
-  [[nodiscard]] const Sample& sample(std::size_t age) const { return samples_[(next_ + capacity - 1 - age) % capacity]; }
+  [[nodiscard]] const Sample& sample(std::size_t age) const {
+    return samples_[(next_ + capacity - 1 - age) % capacity];
+  }
   void append(const Sample& added);
   [[nodiscard]] Span span_at(WorldTime time) const;
 

@@ -1,5 +1,6 @@
 #include "net/cluster/archive.h"
 
+#include <deque>
 #include <numeric>
 #include <thread>
 
@@ -8,7 +9,6 @@
 #include "base/errors.h"
 #include "net/protocol/codec.h"
 #include "net/transport/websocket.h"
-#include <deque>
 
 namespace stillpoint::engine::cluster {
 namespace {
@@ -76,8 +76,9 @@ Archive::Head Archive::head() const {
     throw_error("the cluster is of version {}, and this program reads up to {}: update Stillpoint",
                 record.snapshot().version(), cluster_version);
   }
-  if (const wire::Snapshot& own = record.snapshot(); own.sequences_size() != own.tables_size() || own.first_keys_size() != own.last_keys_size() ||
- (!own.first_keys().empty() && own.first_keys_size() != own.sequences_size()))
+  if (const wire::Snapshot& own = record.snapshot();
+      own.sequences_size() != own.tables_size() || own.first_keys_size() != own.last_keys_size() ||
+      (!own.first_keys().empty() && own.first_keys_size() != own.sequences_size()))
     throw Error("the cluster's snapshot is damaged: restore a backup");
   return {record.snapshot(), message->sequence};
 }
@@ -117,7 +118,8 @@ Archive::Cut Archive::read(const Visit& visit, const std::set<Table>& tables) co
   const auto read_log_through = [&](std::uint64_t last) {
     for (; cut.log < last; ahead.pop_front()) {
       if (ahead.empty()) {
-        read_sequences(Stream::log, sequences_after(cut.log, std::min(std::max(last, log_end), cut.log + fetched_at_once)),
+        read_sequences(Stream::log,
+                       sequences_after(cut.log, std::min(std::max(last, log_end), cut.log + fetched_at_once)),
                        [&](const wire::Record& record, std::uint64_t /*sequence*/) { ahead.push_back(record); });
       }
       visit(ahead.front(), ++cut.log);
@@ -134,13 +136,15 @@ Archive::Cut Archive::read(const Visit& visit, const std::set<Table>& tables) co
 
 void Archive::walk_back(const Area& region, std::uint64_t through,
                         const std::function<bool(wire::Record&, std::uint64_t)>& visit) const {
-  const std::optional<Message> last = with_retries([&] { return streams_.last("region." + region.name(), true, Stream::changes); });
+  const std::optional<Message> last =
+      with_retries([&] { return streams_.last("region." + region.name(), true, Stream::changes); });
   if (!last) return;
   auto record = protocol::parsed<wire::Record>(last->bytes);
-  for (std::uint64_t sequence = last->sequence, previous = record.previous(); sequence > through && visit(record, sequence) && previous > through;
-       previous = record.previous()) {
+  for (std::uint64_t sequence = last->sequence, previous = record.previous();
+       sequence > through && visit(record, sequence) && previous > through; previous = record.previous()) {
     sequence = previous;
-    read_sequences(Stream::changes, {&sequence, 1}, [&](const wire::Record& earlier, std::uint64_t /*zero*/) { record = earlier; });
+    read_sequences(Stream::changes, {&sequence, 1},
+                   [&](const wire::Record& earlier, std::uint64_t /*zero*/) { record = earlier; });
   }
 }
 
@@ -162,7 +166,8 @@ std::map<std::string, wire::Thing> Archive::read_region(const World& world, cons
   std::vector<std::uint64_t> sequences;
   for (int k = 0; k < snapshot.sequences_size(); ++k) {
     if (static_cast<Table>(snapshot.tables(k)) == Table::objects &&
-        (snapshot.first_keys().empty() || (snapshot.first_keys(k) <= region.last_key() && snapshot.last_keys(k) >= region.key())))
+        (snapshot.first_keys().empty() ||
+         (snapshot.first_keys(k) <= region.last_key() && snapshot.last_keys(k) >= region.key())))
       sequences.push_back(snapshot.sequences(k));
   }
   read_sequences(Stream::snapshots, sequences, apply);
@@ -191,10 +196,11 @@ std::map<std::string, wire::Thing> Archive::read_region(const World& world, cons
 std::optional<std::vector<wire::Receipt>> Archive::receipts_since(const Area& region, std::uint64_t after) const {
   const auto first_of = [&](Stream stream) { return with_retries([&] { return streams_.span(stream); }).first; };
   std::vector<wire::Receipt> receipts;
-  walk_back(region, std::max<std::uint64_t>(first_of(Stream::changes), 1) - 1, [&](const wire::Record& record, std::uint64_t /*sequence*/) {
-    receipts.insert(receipts.end(), record.receipts().begin(), record.receipts().end());
-    return record.term().empty() || record.after() >= after;
-  });
+  walk_back(region, std::max<std::uint64_t>(first_of(Stream::changes), 1) - 1,
+            [&](const wire::Record& record, std::uint64_t /*sequence*/) {
+              receipts.insert(receipts.end(), record.receipts().begin(), record.receipts().end());
+              return record.term().empty() || record.after() >= after;
+            });
   // The log is cut first, at the same snapshot as the changes.
   return first_of(Stream::log) <= after ? std::optional(std::move(receipts)) : std::nullopt;
 }
@@ -240,17 +246,18 @@ bool Archive::write_snapshot(store::Store& store, const Cut& cut, std::uint64_t 
       snapshot.set_bytes(snapshot.bytes() + std::exchange(bytes, 0));
       chunk.Clear();
     };
-    read_by_place(store, static_cast<Table>(table), world, [&](std::string_view key, std::string_view value, std::uint64_t place) {
-      const std::size_t size = key.size() + value.size() + 16;
-      if (size > streams_.bus().max_bytes()) {
-        throw_error("'{}' of the {} has {} bytes, more than NATS takes: raise its max_payload to 4MB", key,
-                    store::table_names.at(table), size);
-      }
-      if (bytes + size > std::min(chunk_bytes, streams_.bus().max_bytes())) send();
-      places = {chunk.rows().empty() ? place : places.first, place};
-      add_row(chunk, static_cast<Table>(table), std::string(key), std::string(value));
-      bytes += size;
-    });
+    read_by_place(store, static_cast<Table>(table), world,
+                  [&](std::string_view key, std::string_view value, std::uint64_t place) {
+                    const std::size_t size = key.size() + value.size() + 16;
+                    if (size > streams_.bus().max_bytes()) {
+                      throw_error("'{}' of the {} has {} bytes, more than NATS takes: raise its max_payload to 4MB",
+                                  key, store::table_names.at(table), size);
+                    }
+                    if (bytes + size > std::min(chunk_bytes, streams_.bus().max_bytes())) send();
+                    places = {chunk.rows().empty() ? place : places.first, place};
+                    add_row(chunk, static_cast<Table>(table), std::string(key), std::string(value));
+                    bytes += size;
+                  });
     send();
   }
   const std::string bytes = head.SerializeAsString();
@@ -261,7 +268,9 @@ bool Archive::write_snapshot(store::Store& store, const Cut& cut, std::uint64_t 
   });
 }
 
-bool Archive::initialize(store::Store& store) const { return head().sequence == 0 && write_snapshot(store, {}, 0, nullptr); }
+bool Archive::initialize(store::Store& store) const {
+  return head().sequence == 0 && write_snapshot(store, {}, 0, nullptr);
+}
 
 void Archive::compact(const World& world) const {
   const Head before = head();

@@ -5,9 +5,9 @@
 
 #include <cluster.pb.h>
 
+#include "net/cluster/regions.h"
 #include "net/cluster/streams.h"
 #include "net/storage/store.h"
-#include "net/cluster/regions.h"
 
 namespace stillpoint::engine::cluster {
 
@@ -59,8 +59,8 @@ class Archive {
   /// the shapes of the world's bodies are used, to sort the objects.
   void compact(const World& world) const;
 
-  /// Returns the objects of one region, by their ids. No one may be writing to it. `logged` lists the records of the log
-  /// that may have its objects in them, in order.
+  /// Returns the objects of one region, by their ids. No one may be writing to it. `logged` lists the records of the
+  /// log that may have its objects in them, in order.
   [[nodiscard]] std::map<std::string, wire::Thing> read_region(const World& world, const Area& region,
                                                                std::span<const std::uint64_t> logged) const;
   /// Returns the receipts in a region's changes since a record of the log, or nothing if some have been deleted.

@@ -138,10 +138,12 @@ void Bus::publish(const std::string& subject, std::string_view bytes, const std:
   // NOLINTEND(bugprone-suspicious-stringview-data-usage)
 }
 
-void Bus::publish_after(const std::string& subject, std::string_view bytes, std::uint64_t last, const std::string& reply) const {
+void Bus::publish_after(const std::string& subject, std::string_view bytes, std::uint64_t last,
+                        const std::string& reply) const {
   natsMsg* message = nullptr;
   // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage)
-  if (natsMsg_Create(&message, subject.c_str(), reply.empty() ? nullptr : reply.c_str(), bytes.data(), static_cast<int>(bytes.size())) != NATS_OK)
+  if (natsMsg_Create(&message, subject.c_str(), reply.empty() ? nullptr : reply.c_str(), bytes.data(),
+                     static_cast<int>(bytes.size())) != NATS_OK)
     return;
   const OwnedMessage own(message);
   if (natsMsgHeader_Set(message, "Nats-Expected-Last-Subject-Sequence", std::to_string(last).c_str()) == NATS_OK)

@@ -45,7 +45,8 @@ class Bus {
   void publish(const std::string& subject, std::string_view bytes, const std::string& reply = {}) const;
   /// Publishes to a stream, which drops the message unless the subject's last message has the sequence number `last`.
   /// If there is a `reply` subject, the stream answers there.
-  void publish_after(const std::string& subject, std::string_view bytes, std::uint64_t last, const std::string& reply = {}) const;
+  void publish_after(const std::string& subject, std::string_view bytes, std::uint64_t last,
+                     const std::string& reply = {}) const;
 
   /// Queues the messages of a subject until they are taken. It must not outlive its bus.
   class Subscription {

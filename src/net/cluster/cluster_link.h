@@ -25,7 +25,9 @@ struct ClusterLink : server::LocalWorld {
   Regions regions{world};
 
   /// Returns the node that holds the region of a home.
-  [[nodiscard]] const std::string& node_at(const Area& home) const { return regions.holder(regions.region_containing(home)).node; }
+  [[nodiscard]] const std::string& node_at(const Area& home) const {
+    return regions.holder(regions.region_containing(home)).node;
+  }
 };
 
 }  // namespace stillpoint::engine::cluster

@@ -25,16 +25,20 @@ void check_message_size(std::size_t bytes, const Bus& bus) {
 namespace {
 
 server::Command decode_command(const wire::ForwardedCommand& message) {
-  server::Command command{.account = {message.account(), message.admin()}, .is_batch = message.is_batch(), .file_parts = message.file_parts()};
+  server::Command command{.account = {message.account(), message.admin()},
+                          .is_batch = message.is_batch(),
+                          .file_parts = message.file_parts()};
   for (const wire::ForwardedCommand::Action& action : message.actions())
-    command.actions.push_back({action.request(), action.json(), action.vehicle().empty() ? ObjectId() : protocol::decode_id(action.vehicle())});
+    command.actions.push_back({action.request(), action.json(),
+                               action.vehicle().empty() ? ObjectId() : protocol::decode_id(action.vehicle())});
   for (const wire::Pose& place : message.places()) command.places.push_back(protocol::decode(place));
   return command;
 }
 
 }  // namespace
 
-std::optional<LogWriter::Entry> CommandHandler::execute(const wire::ForwardedCommand& command, const Area& region, std::string& json) {
+std::optional<LogWriter::Entry> CommandHandler::execute(const wire::ForwardedCommand& command, const Area& region,
+                                                        std::string& json) {
   LogWriter::Entry entry;
   wire::Receipt& receipt = *entry.record.add_receipts();
   receipt.set_node(command.node());
@@ -46,7 +50,8 @@ std::optional<LogWriter::Entry> CommandHandler::execute(const wire::ForwardedCom
   if (!seed.empty()) {
     // Every node that starts from a changed file sends the same commands, and only the first is executed.
     const std::optional<std::string> row = local_.storage.store().read(Table::seeds, seed);
-    const bool is_done = first.has_change() ? row == first.change().id() + command.seed_record() : row.has_value() == first.has_add();
+    const bool is_done =
+        first.has_change() ? row == first.change().id() + command.seed_record() : row.has_value() == first.has_add();
     if (is_done || unlogged_seeds_.contains(seed)) return entry;
   }
   for (bool is_first = true; const wire::ForwardedCommand::Action& action : command.actions()) {
@@ -54,8 +59,10 @@ std::optional<LogWriter::Entry> CommandHandler::execute(const wire::ForwardedCom
     const bool is_here = id ? local_.holdings.is_in(*id, region) : !is_edit(action) || region == Area();
     if (id && std::exchange(is_first, false) && !is_here) return std::nullopt;
     if (is_here) continue;
-    throw server::HttpError(409, id ? "an object of the batch is gone, or is in another region of the cluster than the first: change it separately"
-                                    : "in a cluster, a batch cannot both edit the ground and change objects that exist: split it");
+    throw server::HttpError(
+        409, id ? "an object of the batch is gone, or is in another region of the cluster than the first: change it "
+                  "separately"
+                : "in a cluster, a batch cannot both edit the ground and change objects that exist: split it");
   }
 
   const server::Command decoded = decode_command(command);
@@ -72,7 +79,8 @@ std::optional<LogWriter::Entry> CommandHandler::execute(const wire::ForwardedCom
   std::set<ObjectId> ids;
   std::size_t bytes = entry.record.ByteSizeLong();
   for (const server::Effect& effect : change.outcome.effects) {
-    const Object* const object = effect.object && ids.insert(effect.object).second ? local_.world.objects.find(effect.object) : nullptr;
+    const Object* const object =
+        effect.object && ids.insert(effect.object).second ? local_.world.objects.find(effect.object) : nullptr;
     bytes += row_overhead + (object != nullptr ? local_.assets.encode(*object).ByteSizeLong() : 0);
   }
   try {
@@ -99,7 +107,8 @@ void CommandHandler::handle(const wire::ForwardedCommand& command) {
   const std::pair key(command.node(), command.number());
   for (const auto& [since, commands] : generations_) {
     const auto known = commands.find(key);
-    if (known != commands.end() && !known->second.empty()) local_.messenger.send(command.node(), protocol::parsed<wire::Envelope>(known->second));
+    if (known != commands.end() && !known->second.empty())
+      local_.messenger.send(command.node(), protocol::parsed<wire::Envelope>(known->second));
     if (known != commands.end()) return;
   }
   // A command this old may be a copy that a hung NATS server has delayed, of one that was executed and then forgotten.
@@ -128,7 +137,8 @@ void CommandHandler::handle(const wire::ForwardedCommand& command) {
 
 void CommandHandler::answer(const std::string& node, std::uint64_t number, wire::Envelope envelope) {
   for (auto& [since, commands] : generations_) {
-    if (const auto known = commands.find({node, number}); known != commands.end()) known->second = envelope.SerializeAsString();
+    if (const auto known = commands.find({node, number}); known != commands.end())
+      known->second = envelope.SerializeAsString();
   }
   local_.messenger.send(node, std::move(envelope));
 }

@@ -26,8 +26,10 @@ void CommandRouter::send(wire::ForwardedCommand command, server::Completion done
 }
 
 std::optional<ObjectId> object_of(const wire::ForwardedCommand::Action& action) {
-  if (action.request().has_add() && !action.json().empty()) return protocol::decode_id(action.request().add().assembly().parent());
-  return server::target_of(action.request(), action.vehicle().empty() ? ObjectId() : protocol::decode_id(action.vehicle()));
+  if (action.request().has_add() && !action.json().empty())
+    return protocol::decode_id(action.request().add().assembly().parent());
+  return server::target_of(action.request(),
+                           action.vehicle().empty() ? ObjectId() : protocol::decode_id(action.vehicle()));
 }
 
 bool is_edit(const wire::ForwardedCommand::Action& action) { return !action.request().has_add() && !object_of(action); }
@@ -62,7 +64,8 @@ void CommandRouter::remember(const ObjectId& id, const Area& home) {
 void CommandRouter::search_object(std::uint64_t number, const ObjectId& id) {
   pending_.at(number).is_waiting = true;
   // The holder decides what the sender may know of the object.
-  local_.queries.ask({.account = {.admin = true}, .id = id}, [this, number, id](const server::Outcome& outcome, const server::ObjectPage& page) {
+  local_.queries.ask({.account = {.admin = true}, .id = id}, [this, number, id](const server::Outcome& outcome,
+                                                                                const server::ObjectPage& page) {
     const auto found = pending_.find(number);
     if (found == pending_.end()) return;
     if (!outcome.failure.empty()) return finish(number, {503, outcome.failure + ", so it was not done"});
@@ -152,7 +155,10 @@ void CommandRouter::update(std::uint64_t number, Clock::time_point now) {
   if (command.term().empty()) {
     try {
       const std::optional<Area> found_region = region_for(pending);
-      if (!found_region) return search_object(number, *object_of(*std::ranges::find_if(command.actions(), [](const auto& action) { return object_of(action).has_value(); })));
+      if (!found_region)
+        return search_object(number, *object_of(*std::ranges::find_if(command.actions(), [](const auto& action) {
+                               return object_of(action).has_value();
+                             })));
       region = *found_region;
     } catch (const Error& error) {
       return finish(number, {server::status_of(error), error.what()});

@@ -33,14 +33,14 @@ class CommandRouter {
     net::Clock::time_point limit;  ///< When to give up.
     net::Clock::time_point due;    ///< When to send the command next.
     Area region;
-    bool is_waiting = false;  ///< Whether it waits for a search for its object or its receipt.
+    bool is_waiting = false;   ///< Whether it waits for a search for its object or its receipt.
     bool must_search = false;  ///< Whether its object was not where this node thought.
     std::optional<Area> home;  ///< What the search has found.
   };
 
   void update(std::uint64_t number, net::Clock::time_point now);
-  /// Returns the region whose holder must execute a command, or nothing if its object must be searched for first. Throws
-  /// an `Error` if the command is to be rejected.
+  /// Returns the region whose holder must execute a command, or nothing if its object must be searched for first.
+  /// Throws an `Error` if the command is to be rejected.
   [[nodiscard]] std::optional<Area> region_for(Pending& pending) const;
   void search_object(std::uint64_t number, const ObjectId& id);
   /// Finds out what has become of the commands that were sent to a region in a term that has ended.

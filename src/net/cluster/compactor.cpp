@@ -27,17 +27,19 @@ void Compactor::update(bool holds_world, const World& geometry) {
   const std::uint64_t due = std::min({std::max(streams_.bus().options().log_bytes, snapshot_bytes_),
                                       streams_.log_capacity() / 8, streams_.changes_capacity() / 8});
   if (!holds_world || net::Clock::now() < not_before_) return;
-  compaction_ = std::async(std::launch::async, [this, &geometry, due, grown = is_unsorted_ ? due : log_bytes_, through = changes_through_] {
-    // No node hears all the changes, so their growth is estimated from the stream's size.
-    Streams::Span span;
-    try {
-      span = streams_.span(Streams::Stream::changes);
-    } catch (const Outage&) {
-      return;
-    }
-    const std::uint64_t count = std::max<std::uint64_t>(span.last + 1 - span.first, 1);
-    if (grown + span.bytes / count * (span.last - std::min(through, span.last)) >= due) archive_.compact(geometry);
-  });
+  compaction_ = std::async(std::launch::async,
+                           [this, &geometry, due, grown = is_unsorted_ ? due : log_bytes_, through = changes_through_] {
+                             // No node hears all the changes, so their growth is estimated from the stream's size.
+                             Streams::Span span;
+                             try {
+                               span = streams_.span(Streams::Stream::changes);
+                             } catch (const Outage&) {
+                               return;
+                             }
+                             const std::uint64_t count = std::max<std::uint64_t>(span.last + 1 - span.first, 1);
+                             if (grown + span.bytes / count * (span.last - std::min(through, span.last)) >= due)
+                               archive_.compact(geometry);
+                           });
 }
 
 }  // namespace stillpoint::engine::cluster

@@ -7,7 +7,8 @@
 
 namespace stillpoint::engine::cluster {
 
-/// Keeps the log and the changes short: it watches their growth, and writes a snapshot on another thread when one is due.
+/// Keeps the log and the changes short: it watches their growth, and writes a snapshot on another thread when one is
+/// due.
 class Compactor {
  public:
   Compactor(const Streams& streams, const Archive& archive, const server::Telemetry& telemetry)

@@ -46,8 +46,8 @@ bool CopyCache::want_around(const Object& object) {
     const auto source = sources_.find(member.first);
     return member.first == link_.id || (source != sources_.end() && source->second.complete >= wanted.serial);
   };
-  return std::ranges::all_of(link_.membership.members(), has_answered) && link_.membership.orphans(link_.regions).empty() &&
-         std::ranges::all_of(link_.writer.terms(), is_loaded);
+  return std::ranges::all_of(link_.membership.members(), has_answered) &&
+         link_.membership.orphans(link_.regions).empty() && std::ranges::all_of(link_.writer.terms(), is_loaded);
 }
 
 void CopyCache::publish_interests() {
@@ -73,7 +73,9 @@ void CopyCache::update() {
   const std::uint64_t tick = link_.interest.tick;
   if (tick % ticks_between_interests == 0) {
     std::erase_if(foci_, [&](const auto& entry) { return tick > entry.second.tick + focus_ticks; });
-    std::erase_if(sources_, [&](const auto& entry) { return entry.second.epoch == 0 && !link_.membership.is_alive(entry.first); });
+    std::erase_if(sources_, [&](const auto& entry) {
+      return entry.second.epoch == 0 && !link_.membership.is_alive(entry.first);
+    });
     must_publish_ = true;
   }
   if (std::exchange(must_publish_, false)) publish_interests();
@@ -163,7 +165,8 @@ void CopyCache::receive(const std::string& sender, const wire::Copies& message,
     return;
   }
   source = {source.epoch, message.number(), message.complete()};
-  for (const wire::Row& row : message.rows()) apply(sender, row, message.after(), is_live(protocol::decode_id(row.key())));
+  for (const wire::Row& row : message.rows())
+    apply(sender, row, message.after(), is_live(protocol::decode_id(row.key())));
   for (const std::string& key : message.dropped()) {
     const auto copy = copies_.find(protocol::decode_id(key));
     if (copy != copies_.end() && link_.node_at(copy->second.home) == sender) remove(protocol::decode_id(key));

@@ -24,7 +24,8 @@ class CopyCache {
   bool want_around(const Object& object);
   /// Call it in every tick.
   void update();
-  void receive(const std::string& sender, const wire::Copies& message, const std::function<bool(const ObjectId&)>& is_live);
+  void receive(const std::string& sender, const wire::Copies& message,
+               const std::function<bool(const ObjectId&)>& is_live);
 
   /// Makes an object in memory a copy. If it `expires`, its new holder must confirm it.
   void adopt(const Object& object, const Area& home, bool expires);

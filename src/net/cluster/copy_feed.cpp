@@ -18,7 +18,9 @@ constexpr std::size_t max_objects_per_tick = 1000;
 }  // namespace
 
 double CopyFeed::range_of(const Focus& focus, double radius) const {
-  return focus.radius + (focus.sees ? sight_margin * server::sight_range(link_.world, radius) + server::Assemblies::max_radius : radius);
+  return focus.radius + (focus.sees
+                             ? sight_margin * server::sight_range(link_.world, radius) + server::Assemblies::max_radius
+                             : radius);
 }
 
 bool CopyFeed::wants(const Subscriber& subscriber, const Object& object) const {
@@ -51,8 +53,9 @@ void CopyFeed::scan(Subscriber& subscriber, const Focus& focus) const {
   const auto search = [&](const std::map<Frame, ObjectIndex>& indexes, double extent, double most, const auto& visit) {
     for (const auto& [frame, index] : indexes) {
       const Ephemeris ephemeris = world.ephemeris();
-      const std::optional<Motion> center =
-          ephemeris.share_space(focus.frame, frame) ? ephemeris.try_convert({focus.position()}, focus.frame, frame) : std::nullopt;
+      const std::optional<Motion> center = ephemeris.share_space(focus.frame, frame)
+                                               ? ephemeris.try_convert({focus.position()}, focus.frame, frame)
+                                               : std::nullopt;
       if (!center) continue;
       const auto range = [&](double reach) { return range_of(focus, std::min(reach, most)) + extent * reach; };
       index.search(
@@ -80,7 +83,10 @@ void CopyFeed::receive(const std::string& sender, const wire::Interests& message
   std::set<Focus> foci;
   for (const wire::Interests::Focus& own : message.foci()) {
     if (own.center_size() != 3 || own.frame() >> 1 >= std::ssize(link_.world.bodies)) continue;
-    const Focus focus{{own.frame() >> 1, (own.frame() & 1) != 0}, {own.center(0), own.center(1), own.center(2)}, own.radius(), own.sees()};
+    const Focus focus{{own.frame() >> 1, (own.frame() & 1) != 0},
+                      {own.center(0), own.center(1), own.center(2)},
+                      own.radius(),
+                      own.sees()};
     if (!subscriber.foci.contains(focus)) scan(subscriber, focus);
     foci.insert(focus);
   }
@@ -143,8 +149,9 @@ void CopyFeed::send(const std::string& node, Subscriber& subscriber) {
   for (auto id = moved_.begin(); sends_moves && id != moved_.end(); ++id) {
     if (!subscriber.due.contains(*id)) add_object(subscriber, *id, true, message);
   }
-  const bool is_complete =
-      subscriber.due.empty() && std::ranges::all_of(link_.writer.terms(), [](const auto& term) { return term.second.loaded; });
+  const bool is_complete = subscriber.due.empty() && std::ranges::all_of(link_.writer.terms(), [](const auto& term) {
+                             return term.second.loaded;
+                           });
   const bool is_news = is_complete && std::exchange(subscriber.complete, subscriber.serial) != subscriber.serial;
   // Each list of interests gets an answer, so the receiver soon notices if it has missed a message.
   if (!is_news && message.ByteSizeLong() == 0) return;
@@ -156,7 +163,8 @@ void CopyFeed::send(const std::string& node, Subscriber& subscriber) {
 }
 
 void CopyFeed::update() {
-  std::erase_if(subscribers_, [&](const auto& entry) { return link_.interest.tick > entry.second.heard + subscriber_timeout_ticks; });
+  std::erase_if(subscribers_,
+                [&](const auto& entry) { return link_.interest.tick > entry.second.heard + subscriber_timeout_ticks; });
   for (auto& [node, subscriber] : subscribers_) send(node, subscriber);
   if (link_.interest.tick % ticks_between_moves == 0) moved_.clear();
 }

@@ -84,7 +84,8 @@ void Leases::claim(const Area& region, bool first, const Plan& plan) {
   if (!write(region, node_)) return;
   wire::Record fence;
   fence.set_previous(last_change);
-  const std::optional<std::uint64_t> fenced = streams_.append(topic, fence.SerializeAsString(), last_change, Streams::Stream::changes);
+  const std::optional<std::uint64_t> fenced =
+      streams_.append(topic, fence.SerializeAsString(), last_change, Streams::Stream::changes);
   if (!fenced) return;
   fence.Clear();
   const std::string term = net::random_hex(6);

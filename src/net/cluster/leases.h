@@ -53,8 +53,9 @@ class Leases {
   /// Returns false if another node has written the lease since this node read it.
   bool write(const Area& region, const std::string& value);
   void renew(const Area& region);
-  /// Takes a lease if it is free or has expired, appends an empty record to the region's changes, and then announces the
-  /// new term in the log. Both records are fences: they make the previous holder's later writes fail their compare-and-set.
+  /// Takes a lease if it is free or has expired, appends an empty record to the region's changes, and then announces
+  /// the new term in the log. Both records are fences: they make the previous holder's later writes fail their
+  /// compare-and-set.
   void claim(const Area& region, bool first, const Plan& plan);
 
   const Streams& streams_;

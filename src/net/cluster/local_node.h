@@ -7,8 +7,8 @@
 
 namespace stillpoint::engine::cluster {
 
-/// What the upper parts of a node all work with: its link to the cluster, the objects that it holds, and the copies that
-/// it has and gives. Nothing in here refers to those upper parts. It must not be copied.
+/// What the upper parts of a node all work with: its link to the cluster, the objects that it holds, and the copies
+/// that it has and gives. Nothing in here refers to those upper parts. It must not be copied.
 struct LocalNode : ClusterLink {
   CopyCache copies{*this};
   ObjectOwnership holdings{*this, copies};

@@ -15,7 +15,9 @@ constexpr milliseconds probe_period{500};
 constexpr milliseconds max_staleness{2000};
 constexpr std::uint64_t window = 64;
 
-void throw_lost_records() { throw std::runtime_error("NATS has lost records that this node has read: start the node again"); }
+void throw_lost_records() {
+  throw std::runtime_error("NATS has lost records that this node has read: start the node again");
+}
 
 }  // namespace
 
@@ -91,7 +93,8 @@ void LogReader::probe(const std::stop_token& stop) {
       // During a pause, a log that was lost can have grown past where it was.
       const bool has_paused = previous && Clock::now() - *previous > probe_period / 5;
       previous = sent;
-      for (const Message& last : has_paused ? streams_.fetch(Streams::Stream::log, {&before, 1}) : std::vector<Message>()) {
+      for (const Message& last :
+           has_paused ? streams_.fetch(Streams::Stream::log, {&before, 1}) : std::vector<Message>()) {
         if (last.bytes != bytes) loop_.post(throw_lost_records);
       }
     } catch (const Outage& outage) {

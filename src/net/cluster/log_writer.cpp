@@ -1,11 +1,13 @@
 #include "net/cluster/log_writer.h"
 
 #include <algorithm>
+
 #include <nlohmann/json.hpp>
 
 namespace stillpoint::engine::cluster {
 
-LogWriter::LogWriter(const Streams& streams, net::Loop& loop, const std::string& node, std::function<std::uint64_t()> applied)
+LogWriter::LogWriter(const Streams& streams, net::Loop& loop, const std::string& node,
+                     std::function<std::uint64_t()> applied)
     : streams_(streams),
       applied_(std::move(applied)),
       ack_prefix_(streams.bus().subject("acks." + node + ".")),
@@ -48,7 +50,8 @@ std::vector<ObjectId> LogWriter::end(const Area& region) {
 }
 
 void LogWriter::write(const Area& region, Entry entry) {
-  entry.is_public |= std::ranges::any_of(entry.record.rows(), [](const wire::Row& row) { return table_of(row) != store::Table::objects; });
+  entry.is_public |= std::ranges::any_of(entry.record.rows(),
+                                         [](const wire::Row& row) { return table_of(row) != store::Table::objects; });
   terms_.at(region).entries.push_back(std::move(entry));
   waiting_.insert(region);
 }
@@ -69,15 +72,16 @@ void LogWriter::send() {
     std::string bytes = head.SerializeAsString();
     const std::size_t most = streams_.bus().max_bytes();
     for (const Entry& entry : term.entries) {
-      if (term.in_flight > 0 && (entry.is_public != is_public || bytes.size() + entry.record.ByteSizeLong() > most)) break;
+      if (term.in_flight > 0 && (entry.is_public != is_public || bytes.size() + entry.record.ByteSizeLong() > most))
+        break;
       entry.record.AppendToString(&bytes);
       ++term.in_flight;
     }
     term.sent = net::Clock::now();
     const std::string topic = "region." + head.region();
     is_public ? streams_.bus().publish_after(streams_.log_subject(topic), bytes, term.last)
-              : streams_.bus().publish_after(streams_.log_subject(topic, Streams::Stream::changes), bytes, term.last_change,
-                                             ack_prefix_ + head.region() + "." + term.name);
+              : streams_.bus().publish_after(streams_.log_subject(topic, Streams::Stream::changes), bytes,
+                                             term.last_change, ack_prefix_ + head.region() + "." + term.name);
   }
 }
 
@@ -100,11 +104,13 @@ bool LogWriter::confirm(const wire::Record& record, std::uint64_t sequence) {
 void LogWriter::acknowledge(const Message& message) {
   const std::size_t dot = message.subject.rfind('.');
   if (!message.subject.starts_with(ack_prefix_) || dot < ack_prefix_.size()) return;
-  const auto found = terms_.find(Area::named(message.subject.substr(ack_prefix_.size(), dot - ack_prefix_.size())).value_or(Area()));
+  const auto found =
+      terms_.find(Area::named(message.subject.substr(ack_prefix_.size(), dot - ack_prefix_.size())).value_or(Area()));
   if (found == terms_.end() || found->second.name != message.subject.substr(dot + 1)) return;
   // A refusal is left to the timeout, which ends the term.
   const auto answer = nlohmann::json::parse(message.bytes, nullptr, false);
-  if (!answer.is_object() || answer.contains("error") || !answer.contains("seq") || !answer["seq"].is_number_unsigned()) return;
+  if (!answer.is_object() || answer.contains("error") || !answer.contains("seq") || !answer["seq"].is_number_unsigned())
+    return;
   found->second.last_change = answer["seq"].get<std::uint64_t>();
   finish_flight(found->first, found->second);
   send();

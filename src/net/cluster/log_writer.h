@@ -11,8 +11,8 @@
 
 namespace stillpoint::engine::cluster {
 
-/// Writes for the regions that this node holds. Each region has its own queue, and its own subject in the log and in the
-/// stream of changes. What concerns only the region's own objects goes to the changes, which no other node hears.
+/// Writes for the regions that this node holds. Each region has its own queue, and its own subject in the log and in
+/// the stream of changes. What concerns only the region's own objects goes to the changes, which no other node hears.
 ///
 /// A region has at most one record in flight, and NATS stores that record only if the subject's last record is the one
 /// that the writer expects. A record counts as written once it has come back through the log, or once the stream of

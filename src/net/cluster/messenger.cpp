@@ -25,7 +25,8 @@ void Messenger::read(Bus::Subscription& inbox, const std::stop_token& stop) {
     ++count;
     bytes += fragment.bytes();
     if (count < fragment.count()) continue;
-    if (wire::Envelope whole; whole.ParseFromString(partial.extract(envelope.sender()).mapped().first)) deliver(std::move(whole));
+    if (wire::Envelope whole; whole.ParseFromString(partial.extract(envelope.sender()).mapped().first))
+      deliver(std::move(whole));
   }
 }
 

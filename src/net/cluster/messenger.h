@@ -5,6 +5,7 @@
 #include <thread>
 
 #include <cluster.pb.h>
+
 #include "net/cluster/bus.h"
 #include "net/transport/loop.h"
 
@@ -18,7 +19,10 @@ class Messenger {
 
   /// `receive` is called on the loop's thread.
   Messenger(const Bus& bus, net::Loop& loop, std::string node, Receive receive)
-      : bus_(bus), loop_(loop), node_(std::move(node)), receive_(std::move(receive)),
+      : bus_(bus),
+        loop_(loop),
+        node_(std::move(node)),
+        receive_(std::move(receive)),
         inboxes_{{{bus, subject_of(node_)}, {bus, subject_of(everyone)}}} {}
 
   /// Starts to deliver the messages from other nodes, including those that have arrived since construction.

@@ -58,7 +58,8 @@ void Node::open(const server::LocalWorld& local) {
     command.set_seed_record(seed.record);
     command.set_file_parts(seed.parts);
     command.set_after(last);
-    *command.add_actions()->mutable_request() = local.executor.encode(local.persistence.command_for(seed).actions.front());
+    *command.add_actions()->mutable_request() =
+        local.executor.encode(local.persistence.command_for(seed).actions.front());
   }
 }
 
@@ -82,7 +83,8 @@ void Node::initialize_archive() {
 
 void Node::load_file_objects() {
   std::set<std::string> ids;
-  store_.read_all(Table::seeds, [&](std::string_view /*key*/, std::string_view value) { ids.emplace(value.substr(0, 32)); });
+  store_.read_all(Table::seeds,
+                  [&](std::string_view /*key*/, std::string_view value) { ids.emplace(value.substr(0, 32)); });
   std::map<std::string, std::string> rows;
   const auto visit = [&](const wire::Record& record, std::uint64_t /*sequence*/) {
     for (const wire::Row& row : record.rows()) {
@@ -183,7 +185,8 @@ void Node::update() {
 void Node::on_object_changed(const Object& object, Objects::Change change) {
   parts_->zones.on_object_changed(object, change);
   parts_->local.feed.on_object_changed(object, change);
-  if (change != Objects::Change::moved && ObjectOwnership::holds(object)) parts_->counts.on_changed(object.network.owner);
+  if (change != Objects::Change::moved && ObjectOwnership::holds(object))
+    parts_->counts.on_changed(object.network.owner);
   if (object.network.player && !object.network.ghost) parts_->presences.on_object_changed(object, change);
   if (!object.network.player && change == Objects::Change::moved) parts_->local.holdings.on_object_moved(object);
 }
@@ -263,7 +266,8 @@ void Node::submit_seed(const wire::ForwardedCommand& seed) {
 void Node::receive(const wire::Envelope& envelope) {
   LocalNode& local = parts_->local;
   const std::string& sender = envelope.sender();
-  const std::uint64_t after = std::max({envelope.command().after(), envelope.copies().after(), envelope.query().after(), envelope.page().after()});
+  const std::uint64_t after = std::max(
+      {envelope.command().after(), envelope.copies().after(), envelope.query().after(), envelope.page().after()});
   if (after > reader_.applied()) return reader_.after(after, [this, envelope] { receive(envelope); });
   try {
     if (envelope.has_command()) parts_->handler.handle(envelope.command());
@@ -309,7 +313,10 @@ void Node::load() {
       if (sequence > 0) parts_->compactor.on_record(record.ByteSizeLong());
     };
     // Objects are loaded region by region, as their terms begin.
-    const std::uint64_t last = archive_.read(visit, {Table::facts, Table::tokens, Table::parts, Table::models, Table::edits, Table::places, Table::seeds}).log;
+    const std::uint64_t last = archive_
+                                   .read(visit, {Table::facts, Table::tokens, Table::parts, Table::models, Table::edits,
+                                                 Table::places, Table::seeds})
+                                   .log;
     for (const auto& [region, holder] : parts_->local.regions.all()) parts_->local.copies.doubt(region);
     wire::Record deletions;
     for (const auto& [table, key] : unseen) apply_row(add_row(deletions, table, key, std::nullopt), last, std::nullopt);
@@ -381,7 +388,8 @@ std::vector<server::Telemetry::Metric> Node::metrics() const {
   const auto count = [](std::size_t size) { return static_cast<double>(size); };
   return {
       {"nodes", count(membership_.members().size()), "Nodes of the cluster that this one hears, itself included."},
-      {"regions", count(std::ranges::count_if(writer_.terms(), [](const auto& term) { return term.second.loaded; })), "Regions that this node holds, and has loaded."},
+      {"regions", count(std::ranges::count_if(writer_.terms(), [](const auto& term) { return term.second.loaded; })),
+       "Regions that this node holds, and has loaded."},
       {"world_regions", count(parts_->local.regions.all().size()), "Regions of the whole world."},
       {"orphan_regions", count(membership_.orphans(parts_->local.regions).size()),
        "Regions that no living node holds."},

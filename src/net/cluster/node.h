@@ -2,11 +2,11 @@
 
 #include "net/cluster/command_handler.h"
 #include "net/cluster/compactor.h"
+#include "net/cluster/owner_counts.h"
 #include "net/cluster/region_coordinator.h"
+#include "net/cluster/remote_drivers.h"
 #include "net/cluster/shared_rows.h"
 #include "net/cluster/zones.h"
-#include "net/cluster/owner_counts.h"
-#include "net/cluster/remote_drivers.h"
 
 namespace stillpoint::engine::cluster {
 
@@ -41,11 +41,17 @@ class Node : public server::Storage {
   void when_durable(store::Table table, std::function<void()> roll_back, const server::Completion& done) override;
   void catch_up(const std::function<void()>& then) override { reader_.catch_up(then); }
 
-  void find_objects(const server::ObjectQuery& query, const PageCompletion& done) override { parts_->local.queries.ask(query, done); }
-  [[nodiscard]] bool has_surroundings(const Object& player) const override { return parts_->local.copies.want_around(player); }
+  void find_objects(const server::ObjectQuery& query, const PageCompletion& done) override {
+    parts_->local.queries.ask(query, done);
+  }
+  [[nodiscard]] bool has_surroundings(const Object& player) const override {
+    return parts_->local.copies.want_around(player);
+  }
   /// A node that is out of sync may not know where a player last was.
   [[nodiscard]] std::string join_obstacle() const override { return failure(); }
-  void forward_control(const Object& vehicle, const Control& control) override { parts_->drivers.send(vehicle, control); }
+  void forward_control(const Object& vehicle, const Control& control) override {
+    parts_->drivers.send(vehicle, control);
+  }
   void begin_tick() override;
   void after_physics() override { parts_->zones.place_riders(); }
   void end_tick() override;

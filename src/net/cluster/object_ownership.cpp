@@ -66,7 +66,8 @@ void ObjectOwnership::settle(const Object& object, const Area& home, const Area&
   if (object.mobility == Mobility::fixed) return;
   residents_[object.id] = {home, region, link_.interest.tick};
   if (!link_.writer.is_open(region)) return;
-  const bool waits = !copies_.want_around(object) && object.has_mass() && glm::length(object.motion.velocity) <= resting_speed;
+  const bool waits =
+      !copies_.want_around(object) && object.has_mass() && glm::length(object.motion.velocity) <= resting_speed;
   link_.simulation.set_ghost(object.id, waits);
   if (waits) waiting_.insert(object.id);
 }
@@ -190,7 +191,8 @@ void ObjectOwnership::colocate(const Object& object, const Object& other) {
   if (own == residents_.end() || object.network.ghost) return;
   own->second.since = link_.interest.tick;
   const Area home = home_of(other);
-  if ((holds(other) || link_.node_at(home) != link_.id) && link_.regions.region_containing(home) < own->second.region) write_move(object, home);
+  if ((holds(other) || link_.node_at(home) != link_.id) && link_.regions.region_containing(home) < own->second.region)
+    write_move(object, home);
 }
 
 void ObjectOwnership::hand_over_moved() {

@@ -28,7 +28,9 @@ class ObjectOwnership {
   [[nodiscard]] bool answers_for(const Object& object, std::uint64_t after) const;
 
   /// Returns whether an object's handover from a region of this node is yet to be written.
-  [[nodiscard]] bool is_departing(const ObjectId& id) const { return departures_.contains(id) && departures_.at(id) == UINT64_MAX; }
+  [[nodiscard]] bool is_departing(const ObjectId& id) const {
+    return departures_.contains(id) && departures_.at(id) == UINT64_MAX;
+  }
 
   [[nodiscard]] std::size_t resident_count() const { return residents_.size(); }
   [[nodiscard]] std::size_t handovers() const { return handovers_; }
@@ -82,7 +84,8 @@ class ObjectOwnership {
   std::map<Area, std::unordered_set<ObjectId, ObjectIdHash>> members_;
   std::unordered_map<ObjectId, Resident, ObjectIdHash> residents_;
   std::set<ObjectId> waiting_;  ///< The residents that stay ghosts until what they may rest on has been copied.
-  /// The objects that have left lately, each with the record of its handover, or the greatest number until that is written.
+  /// The objects that have left lately, each with the record of its handover, or the greatest number until that is
+  /// written.
   std::map<ObjectId, std::uint64_t> departures_;
   std::size_t handovers_ = 0;
   std::vector<ObjectId> moved_this_tick_;

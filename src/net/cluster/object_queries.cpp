@@ -25,7 +25,8 @@ void encode(const server::ObjectQuery& query, wire::Query& message) {
   for (const protocol::Pose& place : query.places) protocol::encode(place, *message.add_places());
   if (query.id) message.set_id(text_of(query.id));
   if (const auto& near = query.near) {
-    for (const double number : {static_cast<double>(near->body), near->where.lat, near->where.lon, near->radius}) message.add_circle(number);
+    for (const double number : {static_cast<double>(near->body), near->where.lat, near->where.lon, near->radius})
+      message.add_circle(number);
   }
   message.set_name(query.name);
   message.set_model(query.model);
@@ -42,7 +43,8 @@ server::ObjectQuery decode(const wire::Query& message) {
                             .limit = message.limit()};
   for (const wire::Pose& place : message.places()) query.places.push_back(protocol::decode(place));
   if (message.circle_size() == 4)
-    query.near = {static_cast<std::size_t>(message.circle(0)), {message.circle(1), message.circle(2)}, message.circle(3)};
+    query.near = {
+        static_cast<std::size_t>(message.circle(0)), {message.circle(1), message.circle(2)}, message.circle(3)};
   return query;
 }
 
@@ -67,7 +69,8 @@ std::vector<std::string> ObjectQueries::open_regions() const {
 }
 
 void ObjectQueries::ask(server::ObjectQuery query, Completion done) {
-  if (pending_.size() >= max_queries) return done({503, "too many requests are waiting for the cluster: try again"}, {});
+  if (pending_.size() >= max_queries)
+    return done({503, "too many requests are waiting for the cluster: try again"}, {});
   start({std::move(query), std::move(done), Clock::now() + query_timeout});
 }
 
@@ -75,7 +78,8 @@ void ObjectQueries::start(Pending pending) {
   if (const std::string trouble = link_.reader.failure(); !trouble.empty()) {
     // One object's last known state is still of use, but a part of a list would mislead.
     const server::ObjectPage page =
-        pending.query.id ? server::find_objects(link_, pending.query, [](const Object& /*any*/) { return true; }) : server::ObjectPage();
+        pending.query.id ? server::find_objects(link_, pending.query, [](const Object& /*any*/) { return true; })
+                         : server::ObjectPage();
     if (!page.entries.empty() || !link_.reader.reaches_nats())
       return pending.done(page.entries.empty() ? server::Outcome{503, trouble} : server::Outcome(), page);
   }
@@ -126,7 +130,8 @@ void ObjectQueries::receive(const wire::Page& message) {
   if (!entry) return;
   Pending& pending = entry.mapped();
   server::ObjectPage& page = pending.pages.emplace_back();
-  for (const wire::Page::Entry& own : message.entries()) page.entries.push_back({decode(own.key()), own.json(), own.home()});
+  for (const wire::Page::Entry& own : message.entries())
+    page.entries.push_back({decode(own.key()), own.json(), own.home()});
   if (message.has_next()) page.next = decode(message.next());
   page.uses_model = message.uses_model();
   pending.regions.insert(message.regions().begin(), message.regions().end());
@@ -143,7 +148,8 @@ void ObjectQueries::update() {
   }
   for (const std::uint64_t number : due) {
     Pending pending = std::move(pending_.extract(number).mapped());
-    now > pending.limit ? pending.done({503, "some regions have no node to answer for them: try again"}, {}) : start(std::move(pending));
+    now > pending.limit ? pending.done({503, "some regions have no node to answer for them: try again"}, {})
+                        : start(std::move(pending));
   }
 }
 

@@ -26,7 +26,8 @@ void OwnerCounts::receive(const std::string& sender, const wire::Holdings& messa
   report.heard = link_.interest.tick;
   if (message.all()) clear(report);
   for (const auto& entry : message.owners())
-    set(report, entry.first, {static_cast<std::int64_t>(entry.second.objects()), static_cast<std::int64_t>(entry.second.movable())});
+    set(report, entry.first,
+        {static_cast<std::int64_t>(entry.second.objects()), static_cast<std::int64_t>(entry.second.movable())});
 }
 
 void OwnerCounts::update() {

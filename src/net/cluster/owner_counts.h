@@ -7,8 +7,8 @@
 
 namespace stillpoint::engine::cluster {
 
-/// Tells the other nodes how many objects each owner has here, and adds up what they tell, so that quotas count the whole
-/// world. Changes that several nodes make within a tick or two of each other can together exceed a quota.
+/// Tells the other nodes how many objects each owner has here, and adds up what they tell, so that quotas count the
+/// whole world. Changes that several nodes make within a tick or two of each other can together exceed a quota.
 class OwnerCounts {
  public:
   explicit OwnerCounts(ClusterLink& link) : link_(link) {}

@@ -58,16 +58,17 @@ void Presences::add_rows(const wire::ForwardedCommand& command, wire::Record& re
   for (const wire::Presence& presence : command.presences()) {
     const auto known = players_.find(presence.name());
     const auto arrival = writing_joins_.find(presence.name());
-    const Player* const latest = arrival != writing_joins_.end() ? &arrival->second : known != players_.end() ? &known->second : nullptr;
+    const Player* const latest = arrival != writing_joins_.end() ? &arrival->second
+                                 : known != players_.end()       ? &known->second
+                                                                 : nullptr;
     // Nothing from an earlier session counts, however late it comes, even if the later session has ended too.
     if (latest != nullptr && latest->node != command.node() &&
         (presence.since() < latest->since || (presence.since() == latest->since && !presence.joined())))
       continue;
     if (presence.joined()) writing_joins_[presence.name()] = {command.node(), presence.since()};
     if (presence.joined() || presence.left()) {
-      add_row(
-          record, store::Table::facts, std::string(prefix) + presence.name(),
-          fmt::format("{} {}", presence.joined() ? command.node() : "-", presence.since()));
+      add_row(record, store::Table::facts, std::string(prefix) + presence.name(),
+              fmt::format("{} {}", presence.joined() ? command.node() : "-", presence.since()));
     }
     if (presence.has_place()) add_row(record, store::Table::places, presence.name(), presence.place());
   }
@@ -86,12 +87,15 @@ void Presences::apply(std::string_view key, const std::string* value) {
   std::tie(players_[name].node, players_[name].since) = std::tie(node, since);
   if (node == local_.id) joining_.erase(name);
   if (node == local_.id) return;
-  if (const auto own = since_.find(name); own != since_.end() && (since < own->second || (since == own->second && joining_.contains(name)))) {
+  if (const auto own = since_.find(name);
+      own != since_.end() && (since < own->second || (since == own->second && joining_.contains(name)))) {
     if (joining_.insert(name).second) pending_[name].set_joined(true);
     return;
   }
   // A session that has ended here may still have news, unless another has come after it.
-  if (const auto own = pending_.find(name); !since_.contains(name) && own != pending_.end() && own->second.since() > since) return;
+  if (const auto own = pending_.find(name);
+      !since_.contains(name) && own != pending_.end() && own->second.since() > since)
+    return;
   if (local_.storage.on_player_displaced) local_.storage.on_player_displaced(name);
   pending_.erase(name);
 }

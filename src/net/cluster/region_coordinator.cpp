@@ -29,7 +29,8 @@ void RegionCoordinator::exchange_heartbeats() {
 void RegionCoordinator::plan_leases(bool in_sync) {
   Leases::Plan plan{.orphans = local_.membership.orphans(local_.regions), .transfers = std::exchange(transfers_, {})};
   // The load of a region is not known until its objects are.
-  const bool is_loaded = std::ranges::all_of(local_.writer.terms(), [](const auto& term) { return term.second.loaded; });
+  const bool is_loaded =
+      std::ranges::all_of(local_.writer.terms(), [](const auto& term) { return term.second.loaded; });
   if (leaving_ || (plan.orphans.empty() && in_sync && is_loaded && Clock::now() >= balance_due_)) balance();
   if (leaving_ || !in_sync) plan.orphans.clear();
   for (const auto& [region, term] : local_.writer.terms()) {
@@ -67,9 +68,11 @@ void RegionCoordinator::send_heartbeat() {
   for (const auto& [region, homes] : homes_by_region) {
     auto& [written, rate] = write_rates_[region];
     const std::uint64_t now = local_.writer.terms().at(region).written;
-    rate = 0.9 * rate + 0.1 * static_cast<double>(now - std::exchange(written, now)) / std::chrono::duration<double>(heartbeat_period).count();
-    (*own.mutable_weights())[region.name()] = static_cast<std::uint32_t>(
-        homes.size() + 1 + local_.holdings.count_in(region) / objects_per_load + static_cast<std::size_t>(rate / writes_per_load));
+    rate = 0.9 * rate + 0.1 * static_cast<double>(now - std::exchange(written, now)) /
+                            std::chrono::duration<double>(heartbeat_period).count();
+    (*own.mutable_weights())[region.name()] =
+        static_cast<std::uint32_t>(homes.size() + 1 + local_.holdings.count_in(region) / objects_per_load +
+                                   static_cast<std::size_t>(rate / writes_per_load));
     split_if_crowded(region, homes);
   }
   local_.membership.on_heartbeat(own, Clock::now());
@@ -78,7 +81,9 @@ void RegionCoordinator::send_heartbeat() {
 
 void RegionCoordinator::split_if_crowded(const Area& region, std::vector<Area> homes) {
   const std::size_t most = local_.bus.options().region_size;
-  if (homes.size() + local_.holdings.count_in(region) / objects_per_load <= most || !local_.writer.is_open(region) || leaving_) return;
+  if (homes.size() + local_.holdings.count_in(region) / objects_per_load <= most || !local_.writer.is_open(region) ||
+      leaving_)
+    return;
   local_.holdings.add_sample(region, objects_per_load, homes);
   LogWriter::Entry entry;
   for (const Area& area : local_.regions.splits_for(local_.world, region, homes, most))

@@ -19,7 +19,9 @@ class RegionCoordinator {
 
   RegionCoordinator(LocalNode& local, const Presences& presences, RegionLoader& loader)
       : local_(local), presences_(presences), loader_(loader) {
-    loader.on_failure = [this](const Area& region, const std::string& reason) { end_term(region, reason, Ending::lost); };
+    loader.on_failure = [this](const Area& region, const std::string& reason) {
+      end_term(region, reason, Ending::lost);
+    };
   }
 
   /// Sets the URL that this node advertises to clients.

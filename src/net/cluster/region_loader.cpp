@@ -19,7 +19,8 @@ void RegionLoader::index(const wire::Record& record, std::uint64_t sequence) {
     const std::uint64_t key = Area::of(link_.world, protocol::parsed<wire::Thing>(row.value())).key();
     if (key < logged.keys.front().first || key > logged.keys.front().second) logged.keys.emplace_back(key, key);
   }
-  if (!logged.keys.empty() && (logged_.empty() || sequence > logged_.back().sequence)) logged_.push_back(std::move(logged));
+  if (!logged.keys.empty() && (logged_.empty() || sequence > logged_.back().sequence))
+    logged_.push_back(std::move(logged));
 }
 
 void RegionLoader::on_snapshot(std::uint64_t through) {
@@ -31,7 +32,8 @@ void RegionLoader::apply(const wire::Row& row, std::uint64_t sequence, const std
   const Object* const known = link_.world.objects.find(id);
   if (!row.has_value()) {
     if (own) return;
-    if (known != nullptr && copies_.home_of(id)) link_.persistence.restore(store::Table::objects, row.key(), std::nullopt);
+    if (known != nullptr && copies_.home_of(id))
+      link_.persistence.restore(store::Table::objects, row.key(), std::nullopt);
     return copies_.forget(id);
   }
   const auto message = protocol::parsed<wire::Thing>(row.value());
@@ -47,7 +49,9 @@ void RegionLoader::apply(const wire::Row& row, std::uint64_t sequence, const std
 
 void RegionLoader::begin(const Area& region) {
   std::vector<std::uint64_t> sequences;
-  const auto overlaps = [&](const auto& keys) { return keys.first <= region.last_key() && keys.second >= region.key(); };
+  const auto overlaps = [&](const auto& keys) {
+    return keys.first <= region.last_key() && keys.second >= region.key();
+  };
   for (const Logged& logged : logged_) {
     if (std::ranges::any_of(logged.keys, overlaps)) sequences.push_back(logged.sequence);
   }
@@ -74,7 +78,9 @@ void RegionLoader::begin(const Area& region) {
 void RegionLoader::take_slice(const Area& region, const std::weak_ptr<Load>& weak) {
   const std::shared_ptr<Load> load = weak.lock();
   if (!load) return;
-  const auto take = [&](const wire::Thing& message) { holdings_.take(message, Area::of(link_.world, message), region); };
+  const auto take = [&](const wire::Thing& message) {
+    holdings_.take(message, Area::of(link_.world, message), region);
+  };
   for (int count = 0; count < objects_per_slice && !load->objects.empty(); ++count)
     take(load->objects.extract(load->objects.begin()).mapped());
   if (!load->objects.empty()) return link_.loop.post([this, region, weak] { take_slice(region, weak); });

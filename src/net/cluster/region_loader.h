@@ -6,11 +6,12 @@
 
 namespace stillpoint::engine::cluster {
 
-/// Brings objects into the regions that this node holds: all of a region's when its term begins, and then those that the
-/// log hands over. A region is read on another thread, and is taken in a little at a time, so that no tick waits.
+/// Brings objects into the regions that this node holds: all of a region's when its term begins, and then those that
+/// the log hands over. A region is read on another thread, and is taken in a little at a time, so that no tick waits.
 class RegionLoader {
  public:
-  RegionLoader(ClusterLink& link, ObjectOwnership& holdings, CopyCache& copies) : link_(link), holdings_(holdings), copies_(copies) {}
+  RegionLoader(ClusterLink& link, ObjectOwnership& holdings, CopyCache& copies)
+      : link_(link), holdings_(holdings), copies_(copies) {}
 
   /// Notes which areas a record of the log has objects of. Call it for every record, even while the node starts.
   void index(const wire::Record& record, std::uint64_t sequence);

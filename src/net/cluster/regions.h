@@ -30,7 +30,9 @@ struct Area {
 
   /// Keys order the areas of the finest level along a Z-curve. These return the least and the greatest in this area.
   [[nodiscard]] std::uint64_t key() const;
-  [[nodiscard]] std::uint64_t last_key() const { return body < 0 ? 0 : key() + (std::uint64_t{1} << 2 * (finest - cell.level)) - 1; }
+  [[nodiscard]] std::uint64_t last_key() const {
+    return body < 0 ? 0 : key() + (std::uint64_t{1} << 2 * (finest - cell.level)) - 1;
+  }
 
   /// Returns BODY-FACE-LEVEL-I-J, or "world".
   [[nodiscard]] std::string name() const;

@@ -19,7 +19,8 @@ class RemoteDrivers {
     message.set_vehicle(text_of(vehicle.id));
     if (vehicle.network.driver) message.set_driver(text_of(vehicle.network.driver));
     protocol::encode(control, {}, *message.mutable_input());
-    if (vehicle.network.copy) local_.messenger.send(local_.node_at(local_.holdings.home_of(vehicle)), std::move(envelope));
+    if (vehicle.network.copy)
+      local_.messenger.send(local_.node_at(local_.holdings.home_of(vehicle)), std::move(envelope));
   }
 
   /// A message that names no driver says that the driver has left.

@@ -67,7 +67,8 @@ std::int64_t stream_bytes_within_account(jsCtx* context, int replicas, double sh
     if (tier->Name == fmt::format("R{}", replicas)) limits = tier->Limits;
   }
   std::int64_t bytes = default_stream_bytes;
-  if (limits.MaxStore > 0) bytes = std::min(bytes, static_cast<std::int64_t>(share * static_cast<double>(limits.MaxStore) / replicas));
+  if (limits.MaxStore > 0)
+    bytes = std::min(bytes, static_cast<std::int64_t>(share * static_cast<double>(limits.MaxStore) / replicas));
   if (limits.StoreMaxStreamBytes > 0) bytes = std::min(bytes, limits.StoreMaxStreamBytes);
   return bytes;
 }
@@ -167,7 +168,8 @@ void Streams::check_replicas() const {
 }
 
 std::string Streams::name_of(Stream stream) const {
-  return fmt::format("stillpoint_{}_{}", bus_.options().name, std::array{"log", "snapshots", "changes"}.at(static_cast<int>(stream)));
+  return fmt::format("stillpoint_{}_{}", bus_.options().name,
+                     std::array{"log", "snapshots", "changes"}.at(static_cast<int>(stream)));
 }
 
 std::string Streams::bucket() const { return fmt::format("stillpoint_{}_leases", bus_.options().name); }
@@ -192,7 +194,8 @@ void Streams::open(bool create) {
     if (stream == Stream::changes) options.replicas = replicas_;
     const StreamInfo info = find_or_add(state_->patient.get(), config, options, create || stream == Stream::changes,
                                         stream == Stream::snapshots ? 0.4 : 0.25);
-    const std::uint64_t capacity = info->Config->MaxBytes > 0 ? static_cast<std::uint64_t>(info->Config->MaxBytes) : UINT64_MAX;
+    const std::uint64_t capacity =
+        info->Config->MaxBytes > 0 ? static_cast<std::uint64_t>(info->Config->MaxBytes) : UINT64_MAX;
     if (stream == Stream::changes) changes_capacity_ = capacity;
     if (stream != Stream::log) continue;
     replicas_ = static_cast<int>(info->Config->Replicas);

@@ -7,8 +7,8 @@
 
 namespace stillpoint::engine::cluster {
 
-/// A cluster's data in JetStream: the log, the changes, the snapshots and the bucket of leases. It is thread-safe, and each call
-/// throws an `Outage` if NATS does not answer.
+/// A cluster's data in JetStream: the log, the changes, the snapshots and the bucket of leases. It is thread-safe, and
+/// each call throws an `Outage` if NATS does not answer.
 ///
 /// The log has no JetStream consumers, for which NATS would have to elect leaders and which would have to be recreated
 /// after a failure. Instead NATS republishes each record once it is stored, and a reader fetches the records that it
@@ -39,7 +39,8 @@ class Streams {
   /// Appends a record to the log, and returns its sequence number. With `last`, this is a compare-and-set that returns
   /// nothing unless the topic's last record has that sequence number.
   [[nodiscard]] std::optional<std::uint64_t> append(std::string_view topic, std::string_view bytes,
-                                                    std::optional<std::uint64_t> last = {}, Stream stream = Stream::log) const;
+                                                    std::optional<std::uint64_t> last = {},
+                                                    Stream stream = Stream::log) const;
   [[nodiscard]] std::uint64_t append_to_snapshots(std::string_view bytes) const;
 
   /// Returns a topic's last record. Unless `sure` is set, any replica may answer, and the answer may be stale.

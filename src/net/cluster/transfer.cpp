@@ -23,9 +23,12 @@ void check_stopped(const Bus& bus, std::string_view otherwise) {
 
 bool has_nodes(const Bus& bus, std::uint32_t older_than) {
   Bus::Subscription heartbeats(bus, bus.subject("beats"));
-  for (const net::Clock::time_point limit = net::Clock::now() + std::chrono::milliseconds(1200); net::Clock::now() < limit;) {
+  for (const net::Clock::time_point limit = net::Clock::now() + std::chrono::milliseconds(1200);
+       net::Clock::now() < limit;) {
     const std::optional<Message> message = heartbeats.take(std::chrono::milliseconds(100));
-    if (wire::Heartbeat heartbeat; message && heartbeat.ParseFromString(message->bytes) && heartbeat.version() < older_than) return true;
+    if (wire::Heartbeat heartbeat;
+        message && heartbeat.ParseFromString(message->bytes) && heartbeat.version() < older_than)
+      return true;
   }
   return false;
 }

@@ -82,7 +82,8 @@ void Zones::add(const Area& zone, const Object& object, bool introduce) {
     introduction.set_owner(object.network.owner);
     introduction.set_index(moves.integers_size() / integers);
   }
-  if (const Object* const carrier = object.network.carrier ? local_.world.objects.find(object.network.carrier) : nullptr) {
+  if (const Object* const carrier =
+          object.network.carrier ? local_.world.objects.find(object.network.carrier) : nullptr) {
     wire::Moves::Rider& rider = *moves.add_riders();
     rider.set_index(moves.integers_size() / integers);
     rider.set_seated(object.network.seated);
@@ -206,7 +207,8 @@ void Zones::take(const wire::Moves& moves) {
                                {real[0], real[1], real[2], real[3]},
                                {real[4], real[5], real[6]},
                                {real[7], real[8], real[9]}}};
-    const wire::Moves::Rider* const riding = rider != moves.riders().end() && std::cmp_equal(rider->index(), k) ? &*rider++ : nullptr;
+    const wire::Moves::Rider* const riding =
+        rider != moves.riders().end() && std::cmp_equal(rider->index(), k) ? &*rider++ : nullptr;
     auto ghost = ghosts_.find(id);
     const Object* object = ghost != ghosts_.end() ? ghost->second.tracked->object : objects.find(id);
     if (introduction != moves.introductions().end() && std::cmp_equal(introduction->index(), k)) {
@@ -253,11 +255,14 @@ void Zones::reckon() {
     const Object* const object = local_.world.objects.find(entry.first);
     const bool coasts = is_in_space(ephemeris, pose.frame, pose.motion);
     const double seconds = seconds_of(ephemeris.time - time) + protocol::tick_seconds;
-    if (object == nullptr || !object->network.ghost || std::abs(seconds) > (coasts ? max_coasted_seconds : max_reckoned_seconds)) return true;
+    if (object == nullptr || !object->network.ghost ||
+        std::abs(seconds) > (coasts ? max_coasted_seconds : max_reckoned_seconds))
+      return true;
     Motion motion = pose.motion;
     motion.position = motion.position + motion.velocity * seconds;
     motion.rotation = rotation_by(motion.spin * seconds) * motion.rotation;
-    local_.simulation.guide(entry.first, pose.frame, coasts ? after_free_fall(ephemeris, pose.frame, pose.motion, seconds) : motion,
+    local_.simulation.guide(entry.first, pose.frame,
+                            coasts ? after_free_fall(ephemeris, pose.frame, pose.motion, seconds) : motion,
                             protocol::tick_seconds);
     return false;
   });

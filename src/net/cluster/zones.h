@@ -70,7 +70,8 @@ class Zones {
   std::unordered_map<ObjectId, Ghost, ObjectIdHash> ghosts_;
   /// The record that last changed each object, in two generations, the newer first.
   std::array<std::unordered_map<ObjectId, std::uint64_t, ObjectIdHash>, 2> changes_;
-  std::map<ObjectId, std::pair<protocol::Pose, WorldTime>> reckoned_;  ///< The last poses of fast ghosts, and their times.
+  std::map<ObjectId, std::pair<protocol::Pose, WorldTime>>
+      reckoned_;  ///< The last poses of fast ghosts, and their times.
   std::map<ObjectId, protocol::Ride> riders_;
   wire::Moves incoming_;
 };

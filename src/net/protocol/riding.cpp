@@ -7,7 +7,8 @@ namespace stillpoint::engine::protocol {
 void encode(const Ride& ride, wire::Ride& message) {
   message.set_carrier(text_of(ride.carrier));
   write_vector(ride.position, message.mutable_position());
-  write_vector(glm::dvec4(ride.rotation.x, ride.rotation.y, ride.rotation.z, ride.rotation.w), message.mutable_rotation());
+  write_vector(glm::dvec4(ride.rotation.x, ride.rotation.y, ride.rotation.z, ride.rotation.w),
+               message.mutable_rotation());
 }
 
 Ride decode(const wire::Ride& message) {

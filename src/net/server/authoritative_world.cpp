@@ -88,14 +88,15 @@ void AuthoritativeWorld::remove_model(const Account& account, const std::string&
   permissions.check_rate(account);
   if (!assets.has_model(hash)) throw NotFound("there is no such model");
   permissions.check_owner(account, assets.models().at(hash).owner);
-  storage->find_objects({.account = account, .model = hash}, [this, hash, done](const Outcome& outcome, const ObjectPage& page) {
-    if (!outcome.failure.empty()) return done(outcome);
-    if (!assets.has_model(hash)) return done({404, "there is no such model"});
-    if (page.uses_model)
-      return done({409, "an object, the world file or the game uses that model: remove what uses it first"});
-    assets.remove_model(hash);
-    storage->when_durable(store::Table::models, [this, hash] { assets.reinstate_model(hash); }, done);
-  });
+  storage->find_objects(
+      {.account = account, .model = hash}, [this, hash, done](const Outcome& outcome, const ObjectPage& page) {
+        if (!outcome.failure.empty()) return done(outcome);
+        if (!assets.has_model(hash)) return done({404, "there is no such model"});
+        if (page.uses_model)
+          return done({409, "an object, the world file or the game uses that model: remove what uses it first"});
+        assets.remove_model(hash);
+        storage->when_durable(store::Table::models, [this, hash] { assets.reinstate_model(hash); }, done);
+      });
 }
 
 }  // namespace stillpoint::engine::server

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "net/server/budget/physics_budget.h"
+#include "net/server/budget/update_rate.h"
 #include "net/server/http_error.h"
 #include "net/server/local_world.h"
-#include "net/server/budget/physics_budget.h"
 #include "net/server/movement/trails.h"
 #include "net/server/replication/ground_history.h"
-#include "net/server/budget/update_rate.h"
 
 namespace stillpoint::engine::server {
 
@@ -33,8 +33,8 @@ class AuthoritativeWorld {
                  const Completion& done);
   void remove_model(const Account& account, const std::string& hash, const Completion& done);
 
-  /// Has the game review a request that is no command, such as a journey, and then calls `apply` with the result. Throws
-  /// an `Error` if it is refused.
+  /// Has the game review a request that is no command, such as a journey, and then calls `apply` with the result.
+  /// Throws an `Error` if it is refused.
   void decide(const Account& account, const ObjectId& player, Proposal proposal,
               const std::function<void(const Proposal&)>& apply);
 
@@ -58,8 +58,8 @@ class AuthoritativeWorld {
   Permissions permissions{world, ownership};
   TimeBudgets time_budgets;
   PhysicsBudget physics{world, simulation, ownership, telemetry};
-  const LocalWorld local{world,  simulation, settings,    telemetry, *storage,   interest,
-                         assets, elevations, assemblies, ownership, permissions, time_budgets, executor,  persistence};
+  const LocalWorld local{world,      simulation, settings,  telemetry,   *storage,     interest, assets,
+                         elevations, assemblies, ownership, permissions, time_budgets, executor, persistence};
   CommandExecutor executor{local};
   WorldPersistence persistence{local};
 

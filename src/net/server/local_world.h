@@ -1,11 +1,11 @@
 #pragma once
 
-#include "net/server/commands/command_executor.h"
-#include "net/server/persistence/world_persistence.h"
-#include "net/server/replication/interest.h"
-#include "net/server/replication/assemblies.h"
 #include "net/server/budget/time_budgets.h"
+#include "net/server/commands/command_executor.h"
 #include "net/server/commands/permissions.h"
+#include "net/server/persistence/world_persistence.h"
+#include "net/server/replication/assemblies.h"
+#include "net/server/replication/interest.h"
 
 namespace stillpoint::engine::server {
 

@@ -5,9 +5,9 @@
 #include <string>
 
 #include "base/text_input.h"
+#include "net/server/game_hooks.h"
 #include "net/transport/websocket.h"
 #include "stillpoint/server.h"
-#include "net/server/game_hooks.h"
 
 namespace stillpoint::engine::server {
 

@@ -40,7 +40,8 @@ void Telemetry::record_tick(double seconds) {
 double Telemetry::pace() const {
   if (tick_ends_.empty()) return 1.0;
   // The second of slack keeps one slow tick after the start from counting.
-  const double seconds = net::seconds_between(tick_ends_.front(), net::Clock::now()) - (tick_ends_.size() < paced_ticks ? 1.0 : 0.0);
+  const double seconds =
+      net::seconds_between(tick_ends_.front(), net::Clock::now()) - (tick_ends_.size() < paced_ticks ? 1.0 : 0.0);
   return std::min(static_cast<double>(tick_ends_.size()) * protocol::tick_seconds / std::max(seconds, 1e-9), 1.0);
 }
 
@@ -61,7 +62,8 @@ std::string Telemetry::metrics(std::size_t players, std::size_t objects, std::si
   add("messages_total", messages, "Messages from clients.");
   add("requests_total", requests, "HTTP requests.");
   add("corrections_total", corrections, "Moves that were refused.");
-  add("throttled_total", throttled, "Times that an account had to wait, having used up its share of the server's time.");
+  add("throttled_total", throttled,
+      "Times that an account had to wait, having used up its share of the server's time.");
   add("physics_seconds_total", physics_seconds, "Processor time of the physics on the server's own thread.");
   add("pace", pace(), "The speed of the world's clock over the last 100 ticks, as a share of real time.");
   add("drops_total", drops, "Clients that were closed for a fault of theirs.");

@@ -56,7 +56,8 @@ void read_objects(const Document& document, const Table& table, World& world) {
 World read_document(Document& document, Simd simd, const ReadFile& read_file,
                     const std::function<GroundFiles(Models&)>& files) {
   const Table table = world_file::top_table(document);
-  World world{.models = {path_from_utf8(document.name()).parent_path(), read_file}, .rules = world_file::read_rules(table)};
+  World world{.models = {path_from_utf8(document.name()).parent_path(), read_file},
+              .rules = world_file::read_rules(table)};
   world.bodies = read_bodies(document, table, simd, files(world.models));
   for (std::size_t body = 0; body < world.bodies.size(); ++body) {
     for (const auto& edit : world.bodies[body].ground.all_edits()) {

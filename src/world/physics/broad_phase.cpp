@@ -74,7 +74,9 @@ void BroadPhase::update(RigidBody& rigid_body, const glm::dvec3& travel) {
     if (!rigid_body.responds() && !objects_.at(entry.id).filter.trigger) return true;
     return fixed_overlaps.add(*proxy.fixed.emplace_back(&rigid_bodies_.at(entry.id)));
   };
-  objects_.indexes().at(proxy.frame).for_each_overlapping(proxy.anchor, proxy.radius, add_fixed, ObjectIndex::Kind::fixed);
+  objects_.indexes()
+      .at(proxy.frame)
+      .for_each_overlapping(proxy.anchor, proxy.radius, add_fixed, ObjectIndex::Kind::fixed);
   proxy.stale = fixed_overlaps.is_full();
 }
 

@@ -121,6 +121,8 @@ void depenetrate_from_ground(PhysicsState& state, std::span<RigidBody* const> ri
 }
 
 void apply_ground_edits(PhysicsState& state) {
+  // An edit can change the water beside it.
+  constexpr double water_margin = 2000.0;
   for (int body = 0; body < std::ssize(state.colliders); ++body) {
     const Ground& ground = state.world.bodies[body].ground;
     Collider& collider = state.colliders[body];
@@ -130,10 +132,10 @@ void apply_ground_edits(PhysicsState& state) {
     std::vector<RigidBody*> affected;
     for (auto& [id, rigid_body] : state.rigid_bodies) {
       if (!rigid_body.is_pushable() || rigid_body.coast != nullptr || rigid_body.frame() != Frame{body, true}) continue;
+      const glm::dvec3 below = ground.shape().point({ground.shape().locate(rigid_body.point()).site, 0.0});
+      if (!changes.meets({below, 2.0 * rigid_body.known_distance() + water_margin})) continue;
       rigid_body.forget_surroundings();
-      const Site site = ground.shape().locate(rigid_body.point()).site;
-      if (changes.meets({ground.shape().point({site, 0.0}), 2.0 * rigid_body.object->bounding_radius()}))
-        affected.push_back(&rigid_body);
+      if (changes.meets({below, 2.0 * rigid_body.object->bounding_radius()})) affected.push_back(&rigid_body);
     }
     sort_by_id(affected);
     for (RigidBody* rigid_body : affected) state.wake(*rigid_body);

@@ -67,7 +67,8 @@ void place_on_parent(PhysicsState& state, RigidBody& child) {
 void link_own(PhysicsState& state, const Object& object) {
   const Objects& objects = state.world.objects;
   RigidBody& own = state.rigid_bodies.at(object.id);
-  if (object.parent.id && own.parent == nullptr && !object.network.is_simulated_elsewhere() && objects.find(object.parent.id) != nullptr) {
+  if (object.parent.id && own.parent == nullptr && !object.network.is_simulated_elsewhere() &&
+      objects.find(object.parent.id) != nullptr) {
     RigidBody& parent = state.rigid_bodies.at(object.parent.id);
     if (can_carry(parent, own)) {
       state.wake(*parent.root);

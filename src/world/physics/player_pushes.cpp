@@ -15,7 +15,8 @@ double push(const RigidBody& player, RigidBody& pushed, const ContactPoint& cont
   const double approach = glm::dot(player.motion().velocity - pushed.velocity_at(contact.arm), contact.normal);
   const double wanted = approach - std::max(contact.separation / seconds, -max_parting_speed);
   // What flies into a player also meets the player's mass.
-  const double incoming = std::clamp(-glm::dot(pushed.velocity_at(contact.arm), contact.normal), 0.0, std::max(approach, 0.0));
+  const double incoming =
+      std::clamp(-glm::dot(pushed.velocity_at(contact.arm), contact.normal), 0.0, std::max(approach, 0.0));
   const double impulse = std::clamp(wanted / pushed.inverse_mass_at(contact.arm, contact.normal), 0.0,
                                     max_player_force * seconds + Object::player_mass * incoming);
   pushed.apply_impulse(contact.normal * impulse, contact.arm);

@@ -54,7 +54,16 @@ void RigidBody::forget_surroundings() {
   scatter_region.radius = -1.0;
   water_point.reset();
   gentle_area = {};
-  for (Tire& tire : tires) tire.surface_point.reset();
+}
+
+double RigidBody::known_distance() const {
+  double distance = object->bounding_radius();
+  for (const terrain::Area& area : {ground_free_sphere, gentle_area}) {
+    if (area.radius > 0.0) distance = std::max(distance, glm::distance(area.center, point()) + area.radius);
+  }
+  if (scatter_region.radius < 0.0) return distance;
+  return std::max(distance,
+                  glm::distance(scatter_region.ray.origin, point()) + scatter_region.ray.range + scatter_region.radius);
 }
 
 glm::dvec3 RigidBody::apply_inverse_inertia(const glm::dvec3& angular_impulse) const {

@@ -168,6 +168,8 @@ struct RigidBody {  // NOLINT(clang-analyzer-optin.performance.Padding): the fie
   }
   /// Discards what it has cached about the ground around it.
   void forget_surroundings();
+  /// Returns how far from it those surroundings extend.
+  [[nodiscard]] double known_distance() const;
 
   // In these functions, `arm` runs from the center of mass.
   [[nodiscard]] glm::dvec3 velocity_at(const glm::dvec3& arm) const {

@@ -29,7 +29,8 @@ bool region_covers_step(const RigidBody& rigid_body) {
 
 }  // namespace
 
-void add_scatter_colliders(const Shape& shape, const ScatterInstance& instance, std::vector<ScatterCollider>& colliders) {
+void add_scatter_colliders(const Shape& shape, const ScatterInstance& instance,
+                           std::vector<ScatterCollider>& colliders) {
   const glm::dmat3 rotation(instance.rotation(shape));
   std::uint64_t issuer = 2 * static_cast<std::uint64_t>(instance.rule);
   for (const auto& [solid, center] : instance.solids()) {

@@ -285,7 +285,8 @@ Footing Simulation::ground_state(const ObjectId& id) const {
 ObjectId Simulation::carrier_of(const ObjectId& id) const {
   const RigidBody* const own = state_.rigid_bodies.find(id);
   if (own == nullptr) return {};
-  const RigidBody* const support = own->ground_state == Footing::standing ? state_.rigid_bodies.find(own->support) : nullptr;
+  const RigidBody* const support =
+      own->ground_state == Footing::standing ? state_.rigid_bodies.find(own->support) : nullptr;
   const RigidBody* const carrier = support != nullptr ? support : own->parent;
   return carrier != nullptr ? carrier->root->id() : ObjectId{};
 }
@@ -313,7 +314,8 @@ void Simulation::load(const std::function<void()>& add_objects) {
   loading_ = false;
   physics::apply_ground_edits(state_);
   state_.world.clear_scatter_under_objects();
-  for (std::size_t body = 0; body < state_.colliders.size(); ++body) state_.colliders[body] = Collider(state_.world.bodies[body].ground);
+  for (std::size_t body = 0; body < state_.colliders.size(); ++body)
+    state_.colliders[body] = Collider(state_.world.bodies[body].ground);
   for (auto& [id, rigid_body] : state_.rigid_bodies) rigid_body.forget_surroundings();
 }
 

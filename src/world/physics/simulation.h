@@ -94,7 +94,8 @@ class Simulation {
   [[nodiscard]] std::optional<physics::RigidBody::KinematicTarget> target_of(const ObjectId& id) const;
   [[nodiscard]] std::size_t collider_tiles() const;
 
-  /// Calls a function that adds many objects, and then clears the scatter under all of them at once, which is much faster.
+  /// Calls a function that adds many objects, and then clears the scatter under all of them at once, which is much
+  /// faster.
   void load(const std::function<void()>& add_objects);
 
  private:

@@ -1,6 +1,5 @@
 // The functions of `Simulation` that give objects inputs, forces and masses.
 
-#include "world/physics/simulation.h"
 #include <algorithm>
 #include <utility>
 
@@ -11,6 +10,7 @@
 #include "base/space/trigonometry.h"
 #include "world/physics/character_controller.h"
 #include "world/physics/links.h"
+#include "world/physics/simulation.h"
 #include "world/physics/time_step.h"
 
 namespace stillpoint::engine {

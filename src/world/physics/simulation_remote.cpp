@@ -1,6 +1,5 @@
 // The functions of `Simulation` for objects whose motion comes from another machine or another thread.
 
-#include "world/physics/simulation.h"
 #include <algorithm>
 #include <utility>
 
@@ -11,6 +10,7 @@
 #include "base/space/trigonometry.h"
 #include "world/physics/character_controller.h"
 #include "world/physics/links.h"
+#include "world/physics/simulation.h"
 #include "world/physics/time_step.h"
 
 namespace stillpoint::engine {
@@ -55,8 +55,8 @@ void Simulation::guide(const ObjectId& id, Frame frame, const Motion& motion, do
   check_frame(frame, state_.world.bodies.size());
   const double length = glm::distance(motion.position - Position{}, object.motion.position - Position{});
   // A longer move is a teleport, because gliding would fling whatever lies between.
-  const bool glides =
-      frame == object.frame && seconds > 0.0 && length < 2.0 * object.bounding_radius() + (100.0 + 2.0 * glm::length(motion.velocity)) * seconds;
+  const bool glides = frame == object.frame && seconds > 0.0 &&
+                      length < 2.0 * object.bounding_radius() + (100.0 + 2.0 * glm::length(motion.velocity)) * seconds;
   const auto pushable_within = [&](double distance) {
     bool found = false;
     const double radius = rigid_body.reach + distance + physics::speculative_margin;

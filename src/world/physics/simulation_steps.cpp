@@ -1,6 +1,5 @@
 // The functions of `Simulation` that advance its time.
 
-#include "world/physics/simulation.h"
 #include <algorithm>
 #include <utility>
 
@@ -11,6 +10,7 @@
 #include "base/space/trigonometry.h"
 #include "world/physics/character_controller.h"
 #include "world/physics/links.h"
+#include "world/physics/simulation.h"
 #include "world/physics/time_step.h"
 
 namespace stillpoint::engine {
@@ -101,7 +101,8 @@ Motion Simulation::interpolated(const ObjectId& id) const {
   if (rigid_body == nullptr) return motion;
   // What `guide` moves is asleep, and has a velocity.
   const bool coasts = rigid_body->coast != nullptr || (is_asleep(id) && rigid_body->is(Mobility::kinematic));
-  if (is_asleep(id) && (!coasts || (motion.velocity == glm::dvec3(0.0) && motion.spin == glm::dvec3(0.0)))) return motion;
+  if (is_asleep(id) && (!coasts || (motion.velocity == glm::dvec3(0.0) && motion.spin == glm::dvec3(0.0))))
+    return motion;
   const double behind = std::clamp(1.0 - pending_steps_, 0.0, 1.0);
   const glm::dvec3 moved =
       coasts ? rigid_body->velocity_at(-rigid_body->center_offset()) / static_cast<double>(rate_) : rigid_body->moved;

@@ -216,7 +216,8 @@ class Step {
   /// ground and the scatter, so it is shared out by the area that each rigid body sweeps.
   void record_costs(double total) {
     const auto area = [](const RigidBody& own) {
-      return own.is_pushable() ? (own.reach + 1.0) * (own.reach + std::min(30.0 * glm::length(own.travel), 200.0)) : 0.0;
+      return own.is_pushable() ? (own.reach + 1.0) * (own.reach + std::min(30.0 * glm::length(own.travel), 200.0))
+                               : 0.0;
     };
     double whole_area = 1e-9;
     for (const RigidBody* rigid_body : state_.awake) {

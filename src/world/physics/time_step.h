@@ -1,10 +1,11 @@
 #pragma once
 
-#include "world/physics/physics_state.h"
 #include "ground/scatter/scatter_search.h"
+#include "world/physics/physics_state.h"
 
 // A step of the simulation, followed by the phases that work on the whole `PhysicsState`. They are defined in
-// `frame_change.cpp`, `scatter_colliders.cpp`, `player_pushes.cpp`, `islands.cpp`, `movement.cpp`, `sleep.cpp` and `depenetration.cpp`.
+// `frame_change.cpp`, `scatter_colliders.cpp`, `player_pushes.cpp`, `islands.cpp`, `movement.cpp`, `sleep.cpp` and
+// `depenetration.cpp`.
 namespace stillpoint::engine::physics {
 
 /// A rigid body must have been at rest for this many seconds before it can sleep.
@@ -23,7 +24,8 @@ void change_frames(PhysicsState& state, double seconds);
 /// bring it to.
 void update_scatter_colliders(PhysicsState& state, std::span<RigidBody* const> rigid_bodies);
 
-void add_scatter_colliders(const Shape& shape, const ScatterInstance& instance, std::vector<ScatterCollider>& colliders);
+void add_scatter_colliders(const Shape& shape, const ScatterInstance& instance,
+                           std::vector<ScatterCollider>& colliders);
 
 /// Takes the contacts with kinematic players out of `manifolds`, and resolves them with no more force than a person
 /// has. To the solver, such a player would be infinitely heavy.

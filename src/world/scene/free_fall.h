@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "world/scene/frames.h"
 #include "base/space/rotation.h"
+#include "world/scene/frames.h"
 
 namespace stillpoint::engine {
 

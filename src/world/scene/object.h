@@ -92,9 +92,9 @@ struct ObjectAppearance {
 
 /// Who controls an object in a shared world. The defaults are those of a world that has no server.
 struct NetworkRole {
-  std::string owner;    ///< The account that may change the object.
-  bool player = false;  ///< Whether a client moves it.
-  bool ghost = false;   ///< Whether another server simulates it. Here it only follows, as if it were kinematic.
+  std::string owner;      ///< The account that may change the object.
+  bool player = false;    ///< Whether a client moves it.
+  bool ghost = false;     ///< Whether another server simulates it. Here it only follows, as if it were kinematic.
   bool deferred = false;  ///< Whether another thread simulates it. Here it stays wherever it is put.
   bool copy = false;      ///< Whether another server stores it.
   bool yields = false;    ///< On a client, whether it is so light that the player walks on and the server moves it.
@@ -156,7 +156,8 @@ struct Object {
            filter.is_in(other.filter.collides_with) && other.filter.is_in(filter.collides_with);
   }
   [[nodiscard]] bool passes_through(const Object& other) const {
-    return (network.player && (other.network.player || other.network.yields)) || (network.carrier && other.id == network.carrier);
+    return (network.player && (other.network.player || other.network.yields)) ||
+           (network.carrier && other.id == network.carrier);
   }
   [[nodiscard]] bool has_feet() const { return stands || mobility == Mobility::walker; }
   /// Returns the origin of the object's shape, on the object's own axes.

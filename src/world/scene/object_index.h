@@ -82,7 +82,8 @@ class ObjectIndex {
     if (query.kind != Kind::any && node.fixed_count == (query.kind == Kind::fixed ? 0 : node.count)) return;
     if (!enter(center - (half + query.padding), center + (half + query.padding), node.max_radius)) return;
     for (const Entry& entry : node.entries) {
-      if (query.kind == Kind::any || entry.fixed == (query.kind == Kind::fixed)) visit(entry, offset(entry.position, query.origin));
+      if (query.kind == Kind::any || entry.fixed == (query.kind == Kind::fixed))
+        visit(entry, offset(entry.position, query.origin));
     }
     const int nearest = (center.x < 0.0 ? 1 : 0) | (center.y < 0.0 ? 2 : 0) | (center.z < 0.0 ? 4 : 0);
     for (int k = 0; node.split && k < 8; ++k) {

@@ -41,7 +41,8 @@ struct CGame {
     stillpoint_server_send(server, event->player, event->bytes, event->length);
   }
   static void on_result(void* user, const stillpoint_request_result* result) {
-    for (std::size_t k = 0; k < result->stroke->material_count; ++k) static_cast<CGame*>(user)->dug += result->stroke->removed[k];
+    for (std::size_t k = 0; k < result->stroke->material_count; ++k)
+      static_cast<CGame*>(user)->dug += result->stroke->removed[k];
   }
 };
 
@@ -52,12 +53,14 @@ TEST_F(Clients, AGameInCRulesItsServer) {
   const char* token = nullptr;
   ASSERT_EQ(stillpoint_add_token(database.c_str(), "ada", false, &token), STILLPOINT_OK);
   CGame own;
-  const stillpoint_server_options options{.size = sizeof options, .database = database.c_str(), .listen = "127.0.0.1:0"};
+  const stillpoint_server_options options{
+      .size = sizeof options, .database = database.c_str(), .listen = "127.0.0.1:0"};
   ASSERT_EQ(stillpoint_server_open(std::string(folder / "w.toml").c_str(), &options, &own.server), STILLPOINT_OK);
   const std::unique_ptr<stillpoint_server, void (*)(stillpoint_server*)> closer(own.server, stillpoint_server_close);
   const std::jthread thread([&](const std::stop_token& stop) {
     const std::stop_callback stopper(stop, [&] { stillpoint_server_stop(own.server); });
-    const stillpoint_game game{sizeof game, CGame::on_request, CGame::on_move, CGame::on_event, nullptr, CGame::on_result, nullptr, &own};
+    const stillpoint_game game{sizeof game, CGame::on_request, CGame::on_move, CGame::on_event,
+                               nullptr,     CGame::on_result,  nullptr,        &own};
     EXPECT_EQ(stillpoint_server_run(own.server, &game), STILLPOINT_OK);
   });
   const char* url = nullptr;
@@ -73,7 +76,8 @@ TEST_F(Clients, AGameInCRulesItsServer) {
   ada.brush({.where = {10, 20.001}, .radius = 2, .amount = 5});
   ada.send("echo");
   walk(ada, {1, 0, 0}, 10);
-  EXPECT_TRUE(until([&] { return own.dug > 1 && own.moves > 0 && ada.count(Kind::message) == 1 && ada.abilities().jetpack == 12; }));
+  EXPECT_TRUE(until(
+      [&] { return own.dug > 1 && own.moves > 0 && ada.count(Kind::message) == 1 && ada.abilities().jetpack == 12; }));
   EXPECT_EQ(stillpoint_revoke_token(database.c_str(), "ada"), STILLPOINT_OK);
   EXPECT_TRUE(until([&] { return ada.count(Kind::ended) == 1; }));
 }

@@ -18,7 +18,8 @@ struct Hosted : Clients {
   }
 
   /// `rules` are the keys of the world file's `[server]` table, and may go on with other tables.
-  void host(const std::string& rules = "", const std::function<void(Request&)>& on_request = {}, const std::function<void(PlayerMove&)>& on_move = {}) {
+  void host(const std::string& rules = "", const std::function<void(Request&)>& on_request = {},
+            const std::function<void(PlayerMove&)>& on_move = {}) {
     folder.write("w.toml", R"(format = 1
 [[body]]
 name = "isle"
@@ -36,7 +37,8 @@ at = [-10, -160, 0]
 )" + rules);
     for (const char* const name : {"ada", "bob", "eve"}) tokens[name] = add_token(folder / "w.db", name);
     tokens["root"] = add_token(folder / "w.db", "root", true);
-    server = std::make_unique<Server>(folder / "w.toml", ServerOptions{.database = folder / "w.db", .listen = "127.0.0.1:0"});
+    server = std::make_unique<Server>(folder / "w.toml",
+                                      ServerOptions{.database = folder / "w.db", .listen = "127.0.0.1:0"});
     server->on_request(on_request);
     server->on_move(on_move);
     thread = std::jthread([this] { server->run([this](const Tick& tick) { record(tick); }); });
@@ -50,7 +52,9 @@ at = [-10, -160, 0]
   /// Returns a place on the axes of the start: east, north and up.
   [[nodiscard]] Motion at(const Vec3& offset, const Vec3& velocity = {}) const {
     const Motion start = world().viewpoint("start");
-    return {.position = start.position + start.rotation * offset, .rotation = start.rotation, .velocity = start.rotation * velocity};
+    return {.position = start.position + start.rotation * offset,
+            .rotation = start.rotation,
+            .velocity = start.rotation * velocity};
   }
   [[nodiscard]] Vec3 offset_of(const Position& position) const {
     const Quat& axes = at({}).rotation;

@@ -18,7 +18,7 @@ struct Moves : Hosted {
     const auto before = player.count(Kind::corrected);
     for (int k = 0; k <= steps && player.count(Kind::corrected) == before; ++k) {
       const double share = static_cast<double>(k) / steps;
-const Motion motion = at({share * way.x, share * way.y, share * way.z});
+      const Motion motion = at({share * way.x, share * way.y, share * way.z});
       player.world().set_motion(player.self(), motion);
       std::ranges::copy(player.update(0.0), std::back_inserter(player.events));
       std::this_thread::sleep_for(milliseconds(16));
@@ -56,12 +56,16 @@ TEST_F(Moves, ALongFallIsNotCorrectedAndTheGameHearsOfIt) {
   Player& ada = enter("ada", relay.url());
   put(ada, at({0, 20, 150}));
   ada.world().set_control(ada.self(), {.velocity = {0, 3, 0}});
-  const auto is_fall = [](const PlayerEvent& event) { return event.kind == PlayerEvent::Kind::landed && event.height > 100; };
+  const auto is_fall = [](const PlayerEvent& event) {
+    return event.kind == PlayerEvent::Kind::landed && event.height > 100;
+  };
   ASSERT_TRUE(until([&] { return std::ranges::any_of(history().events, is_fall); }));
   const Tick heard = history();
   EXPECT_NEAR(std::ranges::find_if(heard.events, is_fall)->height, 150, 1);
   EXPECT_THAT(ada.corrections(), IsEmpty());
-  EXPECT_TRUE(std::ranges::any_of(heard.contacts, [&](const ContactEvent& contact) { return contact.first == ada.self() && contact.second == tower; }));
+  EXPECT_TRUE(std::ranges::any_of(heard.contacts, [&](const ContactEvent& contact) {
+    return contact.first == ada.self() && contact.second == tower;
+  }));
 }
 
 TEST_F(Moves, TheGamePushesAPlayerAndFencesItIn) {

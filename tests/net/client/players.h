@@ -48,7 +48,8 @@ struct Clients : testing::Test {
           const auto now = std::chrono::steady_clock::now();
           const std::chrono::duration<double> elapsed = now - std::exchange(last_frame, now);
           for (Player& player : players)
-            std::ranges::copy(player.update(in_real_time ? std::min(elapsed.count(), 0.1) : 1.0 / 60), std::back_inserter(player.events));
+            std::ranges::copy(player.update(in_real_time ? std::min(elapsed.count(), 0.1) : 1.0 / 60),
+                              std::back_inserter(player.events));
           return holds();
         },
         std::chrono::milliseconds(16));

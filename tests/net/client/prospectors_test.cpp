@@ -23,7 +23,9 @@ struct Prospectors : Clients {
     std::ranges::sort(ids, {}, [&](ObjectId id) { return distance(player.place(id), player.place()); });
     return ids;
   }
-  static std::string stock(const Player& player) { return player.world().object(player.world().find_object("depot")).data; }
+  static std::string stock(const Player& player) {
+    return player.world().object(player.world().find_object("depot")).data;
+  }
   static Object wall(const Player& player, const Vec3& offset) { return {.motion = crate(player, offset).motion}; }
   /// Walks up to an object.
   void approach(Player& player, ObjectId id) {
@@ -37,7 +39,9 @@ struct Prospectors : Clients {
   }
 
   engine::test::Folder folder;
-  std::map<std::string, std::string> tokens{{"ada", add_token(folder / "game.db", "ada")}, {"bob", add_token(folder / "game.db", "bob")}, {"eve", add_token(folder / "game.db", "eve")}};
+  std::map<std::string, std::string> tokens{{"ada", add_token(folder / "game.db", "ada")},
+                                            {"bob", add_token(folder / "game.db", "bob")},
+                                            {"eve", add_token(folder / "game.db", "eve")}};
   engine::test::Process game{folder, STILLPOINT_PROSPECTORS " game.db 127.0.0.1:0"};
 };
 
@@ -77,14 +81,19 @@ TEST_F(Prospectors, ACheaterGainsNothing) {
   const ObjectId depot = eve.world().find_object("depot");
   ASSERT_EQ(ores.size(), 12U);
   EXPECT_EQ(eve.world().object(ores[0]).secret, "");
-  const Motion by_the_ore{.position = eve.place(ores[11]) + eve.world().state(eve.self()).motion.rotation * Vec3{1.5, 0, 0}};
+  const Motion by_the_ore{.position =
+                              eve.place(ores[11]) + eve.world().state(eve.self()).motion.rotation * Vec3{1.5, 0, 0}};
   Object forged = wall(eve, {0, 2, 0});
   forged.tag = 1;
-  for (const RequestId cheat : {eve.remove(ores[0]), eve.set_data(depot, "999999"), eve.remove(depot), eve.add(wall(eve, {0, 3, 1})), eve.add(forged),
-                                eve.set_motion(ores[0], wall(eve, {0, 2, 0}).motion), eve.go_to(by_the_ore),
-                                eve.brush({.where = {0, 0}, .radius = 3, .amount = 9})})
+  for (const RequestId cheat :
+       {eve.remove(ores[0]), eve.set_data(depot, "999999"), eve.remove(depot), eve.add(wall(eve, {0, 3, 1})),
+        eve.add(forged), eve.set_motion(ores[0], wall(eve, {0, 2, 0}).motion), eve.go_to(by_the_ore),
+        eve.brush({.where = {0, 0}, .radius = 3, .amount = 9})})
     EXPECT_EQ(answer(eve, cheat).status, 403) << cheat;
-  EXPECT_EQ(engine::test::http(game.url(), "POST /api/v1/objects", R"({"at": [0, 0, 1]})", "Authorization: Bearer " + tokens.at("eve") + "\r\n").status, 403);
+  EXPECT_EQ(engine::test::http(game.url(), "POST /api/v1/objects", R"({"at": [0, 0, 1]})",
+                               "Authorization: Bearer " + tokens.at("eve") + "\r\n")
+                .status,
+            403);
 
   // A jump to the ore is taken back, and the request that follows it is judged at the true place.
   eve.world().set_motion(eve.self(), by_the_ore);
@@ -108,7 +117,9 @@ TEST_F(Prospectors, ACheaterGainsNothing) {
   for (int k = 0; k < 3; ++k) eve.add(wall(eve, {-3, 0, 1}));
   EXPECT_THAT(answer(eve, eve.end_batch()).text, HasSubstr("costs one ore"));
   frames(10);
-  const ObjectId built = answer(eve, eve.add({.motion = wall(eve, {-3, 0, 1}).motion, .size = {3, 3, 3}, .name = "ore", .data = "99"})).object;
+  const ObjectId built =
+      answer(eve, eve.add({.motion = wall(eve, {-3, 0, 1}).motion, .size = {3, 3, 3}, .name = "ore", .data = "99"}))
+          .object;
   ASSERT_TRUE(until([&] { return ada.world().contains(built) && stock(ada) == "1"; }));
   EXPECT_EQ(ada.world().object(built).name, "wall");
   EXPECT_EQ(answer(eve, eve.remove(built)).status, 403);

@@ -11,8 +11,8 @@
 
 namespace stillpoint::engine::test {
 
-/// A TCP proxy that simulates a bad network in front of a loopback port. In each direction, data takes `delay` plus up to
-/// `jitter`, and stays in order.
+/// A TCP proxy that simulates a bad network in front of a loopback port. In each direction, data takes `delay` plus up
+/// to `jitter`, and stays in order.
 class Relay {
  public:
   Relay(const std::string& server, std::chrono::milliseconds delay, std::chrono::milliseconds jitter = {})
@@ -44,7 +44,8 @@ class Relay {
     for (int from = 0; from < 2; ++from) {
       auto& going = link.going[from];
       if ((going.empty() || !going.back().second.empty()) && is_ready(link.ends[from]))
-        going.emplace_back(Clock::now() + delay_ + jitter_ * static_cast<int>(random_() % 101) / 100, link.ends[from].read_some());
+        going.emplace_back(Clock::now() + delay_ + jitter_ * static_cast<int>(random_() % 101) / 100,
+                           link.ends[from].read_some());
       for (; !stalled && !going.empty() && going.front().first <= Clock::now(); going.pop_front()) {
         if (going.front().second.empty()) return true;
         link.ends[1 - from].write(going.front().second);

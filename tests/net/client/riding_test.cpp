@@ -14,7 +14,8 @@ struct Riding : Hosted {
 
   void start(const std::string& rules) {
     host(rules);
-    relay = std::make_unique<engine::test::Relay>(server->url(), std::chrono::milliseconds(60), std::chrono::milliseconds(30));
+    relay = std::make_unique<engine::test::Relay>(server->url(), std::chrono::milliseconds(60),
+                                                  std::chrono::milliseconds(30));
     ada = &enter("ada", relay->url());
     bob = &enter("bob", relay->url());
   }
@@ -31,7 +32,8 @@ struct Riding : Hosted {
     for (int frame = 0; frame < 120; ++frame) {
       frames(1);
       for (const Player& viewer : players) {
-        for (const auto& [rider, place] : places) error = std::max(error, distance(place_on(viewer.world(), carrier, rider->self()), place));
+        for (const auto& [rider, place] : places)
+          error = std::max(error, distance(place_on(viewer.world(), carrier, rider->self()), place));
       }
     }
     RecordProperty("error", std::to_string(error));
@@ -54,7 +56,8 @@ struct Riding : Hosted {
 
 TEST_F(Riding, EveryoneSeesARiderAtItsPlaceOnAFastDeck) {
   start("speed_limit = 12\n");
-  const ObjectId deck = world().add({.motion = at({0, 30, 5}, {0, 30, 0}), .mobility = Mobility::kinematic, .size = {12, 30, 1}});
+  const ObjectId deck =
+      world().add({.motion = at({0, 30, 5}, {0, 30, 0}), .mobility = Mobility::kinematic, .size = {12, 30, 1}});
   put_on(*ada, deck, {-2, 0, 0.5});
   put_on(*bob, deck, {2, 0, 0.5});
   frames(60);
@@ -82,7 +85,8 @@ TEST_F(Riding, AVehicleAnswersItsDriverAtOnceAndCarriesAPassenger) {
   start("speed_limit = 5\n");
   Object car{.motion = at({3, 0, 1}), .mass = 800, .size = {1.5, 3.4, 0.5}};
   for (const double x : {-1, 1}) {
-    for (const double y : {-1.3, 1.3}) car.wheels.push_back({.position = {x, y, -0.5}, .radius = 0.45, .steer = y > 0 ? 30.0 : 0.0, .drive = 500});
+    for (const double y : {-1.3, 1.3})
+      car.wheels.push_back({.position = {x, y, -0.5}, .radius = 0.45, .steer = y > 0 ? 30.0 : 0.0, .drive = 500});
   }
   const ObjectId id = world().add(car);
   frames(90);
@@ -102,7 +106,9 @@ TEST_F(Riding, AVehicleAnswersItsDriverAtOnceAndCarriesAPassenger) {
   frames(60);
   EXPECT_LT(greatest_error(id), 0.05);
   ada->world().set_control(id, {.brake = 1});
-  EXPECT_TRUE(until([&] { return world().state(id).asleep || distance(Position{} + world().state(id).motion.velocity, Position{}) < 0.01; }));
+  EXPECT_TRUE(until([&] {
+    return world().state(id).asleep || distance(Position{} + world().state(id).motion.velocity, Position{}) < 0.01;
+  }));
   frames(90);
   EXPECT_GT(offset_of(bob->place()).y, 20);
   EXPECT_LT(distance(ada->place(id), world().state(id).motion.position), 0.05);

@@ -15,9 +15,10 @@ TEST_F(Rules, APlayerActsOnlyWithinReachAndSetsNoTag) {
   EXPECT_EQ(answer(ada, ada.add({.motion = at({0, 90, 1})})).status, 200);
   EXPECT_THAT(answer(ada, ada.add({.motion = at({0, 5, 1}), .tag = 7, .data = "gold=999999"})).text, HasSubstr("tag"));
   const ObjectId own = answer(ada, ada.add({.motion = at({0, 5, 1})})).object;
-  for (const RequestId far : {ada.add({.motion = world().viewpoint("antipode")}), ada.set_motion(own, at({0, 200, 1})),
-                              ada.flatten({.path = {{{-10, -160}}}, .radius = 5}), ada.brush({.where = {-10, -160}, .radius = 2, .amount = -1}),
-                              ada.clear({.where = {-10, -160}, .radius = 2})})
+  for (const RequestId far :
+       {ada.add({.motion = world().viewpoint("antipode")}), ada.set_motion(own, at({0, 200, 1})),
+        ada.flatten({.path = {{{-10, -160}}}, .radius = 5}),
+        ada.brush({.where = {-10, -160}, .radius = 2, .amount = -1}), ada.clear({.where = {-10, -160}, .radius = 2})})
     EXPECT_THAT(answer(ada, far).text, HasSubstr("out of your reach"));
   EXPECT_EQ(ask("ada", "POST /api/v1/objects", R"({"at": [-10, -160, 1]})").status, 403);
   EXPECT_EQ(ask("root", "POST /api/v1/objects", R"({"at": [-10, -160, 1]})").status, 201);
@@ -37,7 +38,9 @@ TEST_F(Rules, ASecretIsSavedButNeverSent) {
   server->stop();
   thread.join();
   server.reset();
-  EXPECT_EQ(Server(folder / "w.toml", {.database = folder / "w.db", .listen = "127.0.0.1:0"}).world().object(chest).secret, "open sesame");
+  EXPECT_EQ(
+      Server(folder / "w.toml", {.database = folder / "w.db", .listen = "127.0.0.1:0"}).world().object(chest).secret,
+      "open sesame");
 }
 
 TEST_F(Rules, TheGameAllowsChangesOrRefusesEachRequestAndHearsItsResult) {
@@ -45,15 +48,19 @@ TEST_F(Rules, TheGameAllowsChangesOrRefusesEachRequestAndHearsItsResult) {
     if (request.kind == Request::Kind::brush) request.brush.amount /= 2;
     if (request.kind == Request::Kind::travel) request.refusal = "walk";
     if (request.object.name == "far") request.refusal.clear();
-    if (request.object.name == "chest") std::tie(request.object.data, request.object.tag, request.object.owner) = std::tuple("gold=1", 7, "bob");
+    if (request.object.name == "chest")
+      std::tie(request.object.data, request.object.tag, request.object.owner) = std::tuple("gold=1", 7, "bob");
   });
   Player& ada = enter("ada");
-  const Object chest = world().object(answer(ada, ada.add({.motion = at({0, 5, 1}), .name = "chest", .data = "gold=999999"})).object);
+  const Object chest =
+      world().object(answer(ada, ada.add({.motion = at({0, 5, 1}), .name = "chest", .data = "gold=999999"})).object);
   EXPECT_EQ(std::tie(chest.data, chest.tag, chest.owner), std::tuple("gold=1", 7U, "bob"));
   EXPECT_EQ(answer(ada, ada.add({.motion = world().viewpoint("antipode"), .name = "far"})).status, 200);
   const ClientEvent refused = answer(ada, ada.go_to("antipode"));
   EXPECT_EQ(std::tie(refused.status, refused.text), std::tuple(403, "walk"));
-  EXPECT_EQ(ask("ada", "POST /api/v1/edits", R"({"kind": "brush", "at": [10, 20.001], "radius": 3, "amount": -2})").status, 201);
+  EXPECT_EQ(
+      ask("ada", "POST /api/v1/edits", R"({"kind": "brush", "at": [10, 20.001], "radius": 3, "amount": -2})").status,
+      201);
   EXPECT_NEAR(world().ground().height(Coordinates{10, 20.001}), 4, 0.01);
   ASSERT_TRUE(until([&] { return history().results.size() == 3; }));
   const RequestResult dug = history().results.back();
@@ -100,7 +107,10 @@ TEST_F(Rules, ABaseOfAThousandPartsIsOneRequestAndIsSeenFromAfar) {
   Player& bob = enter("bob");
   put(bob, at({0, -3000, 0}));
   frames(60);
-  EXPECT_TRUE(until([&] { return std::all_of(built.objects.begin() + 1, built.objects.end(), [&](ObjectId id) { return bob.world().contains(id); }); }));
+  EXPECT_TRUE(until([&] {
+    return std::all_of(built.objects.begin() + 1, built.objects.end(),
+                       [&](ObjectId id) { return bob.world().contains(id); });
+  }));
 }
 
 TEST_F(Rules, ABatchOverHttpSucceedsOrFailsAsOne) {
@@ -108,7 +118,8 @@ TEST_F(Rules, ABatchOverHttpSucceedsOrFailsAsOne) {
   const std::string add = R"({"changes": [{"add": {"at": [10, 20, 1]}}, )";
   EXPECT_EQ(ask("root", "POST /api/v1/batch", add + R"({"undo": "99"}]})").status, 404);
   EXPECT_TRUE(world().objects().empty());
-  EXPECT_THAT(ask("root", "POST /api/v1/batch", add + R"({"edit": {"at": [10, 20], "radius": 3}}]})").body, HasSubstr("results"));
+  EXPECT_THAT(ask("root", "POST /api/v1/batch", add + R"({"edit": {"at": [10, 20], "radius": 3}}]})").body,
+              HasSubstr("results"));
   EXPECT_EQ(world().objects().size(), 1U);
 }
 
@@ -119,10 +130,15 @@ TEST_F(Rules, CostlyObjectsSlowDownAloneAndAreReported) {
   eve.begin_batch();
   for (int k = 0; k < 32; ++k) {
     const Coordinates where{-10 + 0.002 * k, -160};
-    eve.add({.motion = {.position = world().ground().position(where, 40 + 3 * k), .rotation = world().ground().rotation(where, {})}, .mass = 1e6, .size = {100, 100, 2}});
+    eve.add({.motion = {.position = world().ground().position(where, 40 + 3 * k),
+                        .rotation = world().ground().rotation(where, {})},
+             .mass = 1e6,
+             .size = {100, 100, 2}});
   }
   ASSERT_EQ(answer(eve, eve.end_batch()).status, 200);
-  const auto moved_out = [&] { return ask("root", "GET /metrics").body.find("stillpoint_background_objects 0\n") == std::string::npos; };
+  const auto moved_out = [&] {
+    return ask("root", "GET /metrics").body.find("stillpoint_background_objects 0\n") == std::string::npos;
+  };
   ASSERT_TRUE(until(moved_out));
   // Another's ball still falls by the world's own clock.
   const double start = world().time();

@@ -236,7 +236,8 @@ TEST_F(Nodes, EachHoldsOnlyItsOwnObjectsAndThoseAroundItsPlayers) {
   const std::string id = post(urls[0], "objects", {{"name", "near"}, {"at", {35.264, 45, 1}}});
   std::array<Bare, 3> players{Bare(urls[0], "a"), Bare(urls[1], "b"), Bare(urls[2], "c")};
   const auto all_see = [&](const std::string& name, bool is_there) {
-    for (Bare& player : players) EXPECT_TRUE(player.until([&] { return player.names().contains(name) == is_there; })) << name;
+    for (Bare& player : players)
+      EXPECT_TRUE(player.until([&] { return player.names().contains(name) == is_there; })) << name;
   };
   all_see("near", true);
   EXPECT_EQ(http(urls[1], "PATCH /api/v1/objects/" + id, R"({"name": "renamed"})").status, 200);
@@ -249,7 +250,9 @@ TEST_F(Nodes, QuotasCountWhatAllOfThemHold) {
   folder.write("w.toml", std::string(corner_world) + "[server]\nreach = 1e7\nmax_objects = 4\n");
   start(3);
   const std::string header = "Authorization: Bearer " + run("token add ada").second.substr(0, 67) + "\r\n";
-  const auto add = [&](int lat, int lon) { return http(urls[0], "POST /api/v1/objects", Json{{"at", {lat, lon, 1}}}.dump(), header).status; };
+  const auto add = [&](int lat, int lon) {
+    return http(urls[0], "POST /api/v1/objects", Json{{"at", {lat, lon, 1}}}.dump(), header).status;
+  };
   for (int face = 0; face < 4; ++face) EXPECT_EQ(add(0, 90 * face), 201);
   EXPECT_TRUE(Bare(urls[0], "", header.substr(22, 67)).ticks(20));
   for (const int lat : {-90, 0, 90}) EXPECT_EQ(add(lat, 0), 403);
@@ -257,10 +260,13 @@ TEST_F(Nodes, QuotasCountWhatAllOfThemHold) {
 
 TEST_F(Nodes, APlayerDrivesAVehicleThatAnyOfThemSimulates) {
   start(2);
-  const Json wheels = Json::parse(R"([{"position": [-1, 1, -0.5], "drive": 500}, {"position": [1, 1, -0.5], "drive": 500},
+  const Json wheels =
+      Json::parse(R"([{"position": [-1, 1, -0.5], "drive": 500}, {"position": [1, 1, -0.5], "drive": 500},
                                       {"position": [-1, -1, -0.5]}, {"position": [1, -1, -0.5]}])");
   for (const std::string& url : urls) {
-    const std::string id = post(url, "objects", {{"name", url}, {"at", {35.26, 45.001, 1}}, {"size", {2, 3, 0.5}}, {"mass", 800}, {"wheel", wheels}});
+    const std::string id =
+        post(url, "objects",
+             {{"name", url}, {"at", {35.26, 45.001, 1}}, {"size", {2, 3, 0.5}}, {"mass", 800}, {"wheel", wheels}});
     Bare driver(url);
     wire::ClientMessage message = protocol::parsed<wire::ClientMessage>(hello("ada"));
     message.mutable_hello()->set_riding(true);
@@ -318,7 +324,8 @@ TEST(Versions, AClusterOfVersion1IsUpgradedWhole) {
     const std::string url = cluster.add_node();
     for (const std::string list : {"objects", "edits"}) {
       const std::string token = cluster.folder.read("token").substr(0, 67);
-      const Json listed = Json::parse(http(url, "GET /api/v1/" + list, "", "Authorization: Bearer " + token + "\r\n").body);
+      const Json listed =
+          Json::parse(http(url, "GET /api/v1/" + list, "", "Authorization: Bearer " + token + "\r\n").body);
       EXPECT_EQ(listed[list], Json::parse(cluster.folder.read(list + ".json"))[list]);
     }
     EXPECT_EQ(cluster.nodes.back()->end(SIGTERM), 0);

@@ -21,7 +21,8 @@ struct Commands : testing::Test {
   server::Effect execute(decltype(server::Action::request) request) {
     server::Outcome result{.status = 0};
     const protocol::Pose place{{}, {world.bodies[0].place({10, 20}, 0).position}};
-    authority.submit({.account = ada, .actions = {{std::move(request)}}, .places = {place}}, [&](const server::Outcome& outcome) { result = outcome; });
+    authority.submit({.account = ada, .actions = {{std::move(request)}}, .places = {place}},
+                     [&](const server::Outcome& outcome) { result = outcome; });
     authority.storage->flush();
     EXPECT_EQ(result.status, 200);
     return result.effects.at(0);

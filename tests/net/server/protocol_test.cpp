@@ -238,7 +238,10 @@ TEST(AClient, ShowsSteadyMotionSteadilyThoughUpdatesComeUnevenly) {
   replica.apply(update, start);
   const World world = open_world("flat");
   const auto shown_at = [&](WorldTime time) {
-    return replica.objects().at(0).timeline.at(time, replica.latest_time(), world.ephemeris(), {}, {}).value_or(Motion());
+    return replica.objects()
+        .at(0)
+        .timeline.at(time, replica.latest_time(), world.ephemeris(), {}, {})
+        .value_or(Motion());
   };
   Random random(1);
   for (int tick = 1; tick < 60; ++tick) {

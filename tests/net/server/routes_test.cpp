@@ -2,10 +2,10 @@
 
 #include <set>
 
+#include "support/bare_client.h"
 #include "support/errors.h"
 #include "support/models.h"
 #include "support/served.h"
-#include "support/bare_client.h"
 
 namespace stillpoint::engine::test {
 namespace {

@@ -56,12 +56,13 @@ std::set<ObjectId> BackgroundPhysics::surroundings() const {
     for (const Joint& joint : member.joints) ids.insert(joint.first);
     ids.merge(std::set(simulation_.dependents_of(id)));
     const double way = std::min(2.0 * protocol::tick_seconds * glm::length(member.motion.velocity), 1000.0);
-    world_.objects.indexes().at(member.frame).for_each_overlapping(
-        member.motion.position, member.bounding_radius() + way + 1.0,
-        [&](const ObjectIndex::Entry& entry, const glm::dvec3& /*offset*/) {
-          ids.insert(entry.id);
-          return ids.size() < members_.size() + max_obstacles;
-        });
+    world_.objects.indexes()
+        .at(member.frame)
+        .for_each_overlapping(member.motion.position, member.bounding_radius() + way + 1.0,
+                              [&](const ObjectIndex::Entry& entry, const glm::dvec3& /*offset*/) {
+                                ids.insert(entry.id);
+                                return ids.size() < members_.size() + max_obstacles;
+                              });
   }
   std::erase_if(ids, [&](const ObjectId& id) { return world_.objects.find(id) == nullptr; });
   return ids;

@@ -11,7 +11,8 @@ namespace stillpoint::engine::server {
 /// Simulates one group of costly objects on a thread of its own, as fast as that thread can and at most in real time.
 ///
 /// The members are deferred in the server's simulation, where they stay wherever this class puts them. The thread has a
-/// private world with copies of the members and of what is around them. To each side, the other's objects are immovable.
+/// private world with copies of the members and of what is around them. To each side, the other's objects are
+/// immovable.
 class BackgroundPhysics {
  public:
   /// The arguments are the server's, and must outlive this object.

@@ -1,13 +1,14 @@
 #include "net/server/budget/physics_budget.h"
 
+#include "base/errors.h"
 #include "net/protocol/codec.h"
 #include "net/server/budget/time_budgets.h"
-#include "base/errors.h"
 
 namespace stillpoint::engine::server {
 namespace {
 
-/// The steps may take this share of the server's thread, and may run this many seconds over that before anything is done.
+/// The steps may take this share of the server's thread, and may run this many seconds over that before anything is
+/// done.
 constexpr double physics_share = 0.4;
 constexpr double max_debt = 0.04;
 /// A group that has less than this share of the cost is not worth a thread.
@@ -25,7 +26,8 @@ double weight_of(const Object& object) {
   const auto area_weight = [](double radius) { return 1.0 + radius * radius / 4; };
   const Geometry* const geometry = object.shape.geometry.get();
   if (geometry == nullptr) return area_weight(object.bounding_radius());
-  double weight = static_cast<double>(geometry->points.size()) / 16 + object.bounding_radius() * object.bounding_radius() / 8;
+  double weight =
+      static_cast<double>(geometry->points.size()) / 16 + object.bounding_radius() * object.bounding_radius() / 8;
   for (const Convex& piece : geometry->pieces)
     weight += area_weight(piece.outer_radius()) + static_cast<double>(geometry->pieces.size()) / 8;
   return weight;
@@ -87,7 +89,8 @@ void PhysicsBudget::defer(const std::string& group, std::span<const ObjectId> id
 void PhysicsBudget::review_arrivals() {
   for (const ObjectId& id : std::exchange(readded_, {})) {
     const auto has_it = [&](const auto& group) { return group.second->members().contains(id); };
-    if (world_.objects.find(id) != nullptr && std::ranges::none_of(groups_, has_it)) simulation_.set_deferred(id, false);
+    if (world_.objects.find(id) != nullptr && std::ranges::none_of(groups_, has_it))
+      simulation_.set_deferred(id, false);
   }
   for (const std::string& owner : std::exchange(changed_owners_, {})) defer(owner, risky_objects(owner));
 }
@@ -126,8 +129,8 @@ std::vector<ContactEvent> PhysicsBudget::advance(const std::function<void()>& be
   std::erase_if(groups_, [&](const auto& entry) {
     BackgroundPhysics& group = *entry.second;
     group.finish(events);
-    const bool is_done = group.is_idle() && (group.members().empty() || (group.cheap_ticks() >= calm_ticks &&
-                                                                        risky_objects(entry.first).empty()));
+    const bool is_done = group.is_idle() && (group.members().empty() ||
+                                             (group.cheap_ticks() >= calm_ticks && risky_objects(entry.first).empty()));
     if (is_done) group.release();
     return is_done;
   });

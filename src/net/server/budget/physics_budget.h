@@ -45,7 +45,7 @@ class PhysicsBudget {
   std::set<std::string> changed_owners_;
   std::set<ObjectId> readded_;  ///< Objects that were added with their flag `deferred` set.
 
-  double debt_ = 0.0;                  ///< By how many seconds the recent steps have exceeded their budget.
+  double debt_ = 0.0;                 ///< By how many seconds the recent steps have exceeded their budget.
   std::map<ObjectId, double> costs_;  ///< What each object has cost since the debt began.
   std::size_t costs_read_ = 0;
 };

@@ -1,14 +1,15 @@
 #pragma once
 
+#include <cmath>
 #include <ctime>
 #include <map>
 #include <string>
 
+#include <sys/resource.h>
+
+#include "net/server/http_error.h"
 #include "net/server/rate_limiter.h"
 #include "net/storage/tokens.h"
-#include "net/server/http_error.h"
-#include <cmath>
-#include <sys/resource.h>
 
 namespace stillpoint::engine::server {
 

@@ -2,12 +2,12 @@
 
 #include "base/errors.h"
 #include "net/protocol/object_details.h"
-#include "net/server/commands/json_entries.h"
-#include "net/server/local_world.h"
-#include "net/storage/file_objects.h"
 #include "net/server/budget/time_budgets.h"
+#include "net/server/commands/json_entries.h"
 #include "net/server/http_error.h"
+#include "net/server/local_world.h"
 #include "net/server/replication/visibility.h"
+#include "net/storage/file_objects.h"
 
 namespace stillpoint::engine::server {
 
@@ -92,9 +92,10 @@ Proposal CommandExecutor::resolve(const Command& command, const wire::Request& r
   if (request.has_remove()) return {.kind = Request::Kind::remove, .target = old.id, .object = old};
   return {.kind = Request::Kind::change,
           .target = old.id,
-          .object = command.file_parts != 0 ? store::with_file_changes(old, new_object(request.change()), command.file_parts)
-                    : json.empty()          ? with_fields(old, request.change())
-                                            : patched(old, parse_json(json), local_.world, local_.assets)};
+          .object = command.file_parts != 0
+                        ? store::with_file_changes(old, new_object(request.change()), command.file_parts)
+                    : json.empty() ? with_fields(old, request.change())
+                                   : patched(old, parse_json(json), local_.world, local_.assets)};
 }
 
 void CommandExecutor::decide(const Command& command, Proposal& proposal) const {
@@ -162,7 +163,8 @@ Effect CommandExecutor::apply(const Command& command, Proposal proposal, Rollbac
     world.undo(stroke.edit);
     rollbacks.emplace_back([&world, old] { world.restore(old); });
   } else {
-    stroke = world.edit(proposal.edit.body, std::move(proposal.edit.request), local_.ownership.owner_for(command.account));
+    stroke =
+        world.edit(proposal.edit.body, std::move(proposal.edit.request), local_.ownership.owner_for(command.account));
     rollbacks.emplace_back([&world, edit = stroke.edit] {
       if (world.edits.contains(edit)) world.undo(edit);
     });

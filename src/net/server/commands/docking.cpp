@@ -32,7 +32,9 @@ Effect CommandExecutor::dock(const Command& command, const Action& action, Rollb
   if (other.id == action.vehicle) throw Error("a vehicle cannot dock with itself");
   const ObjectId holder = std::min(action.vehicle, other.id);
   const ObjectId first = std::max(action.vehicle, other.id);
-  const auto is_dock = [&](const Joint& joint) { return joint.first == first && joint.settings.name == dock_joint_name; };
+  const auto is_dock = [&](const Joint& joint) {
+    return joint.first == first && joint.settings.name == dock_joint_name;
+  };
   if (std::ranges::any_of(objects.at(holder).joints, is_dock) == request.has_dock())
     throw HttpError(409, request.has_dock() ? "the two are docked already" : "the two are not docked");
 

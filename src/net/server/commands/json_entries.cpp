@@ -5,10 +5,10 @@
 
 #include "base/errors.h"
 #include "base/space/trigonometry.h"
+#include "net/server/commands/command.h"
 #include "net/server/http/query.h"
 #include "world/file/entries.h"
 #include "world/file/keys.h"
-#include "net/server/commands/command.h"
 
 namespace stillpoint::engine::server {
 namespace {

@@ -21,7 +21,8 @@ Ownership::Ownership(const Rules& rules) {
 }
 
 void Ownership::set_team(const std::string& account, const std::string& team) {
-  if (const auto old = teams_.extract(account)) store::add_to_count(team_sizes_, std::string(team_prefix) + old.mapped(), -1);
+  if (const auto old = teams_.extract(account))
+    store::add_to_count(team_sizes_, std::string(team_prefix) + old.mapped(), -1);
   if (team.empty()) return;
   teams_[account] = team;
   store::add_to_count(team_sizes_, std::string(team_prefix) + team, 1);

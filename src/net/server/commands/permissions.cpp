@@ -82,7 +82,8 @@ void Permissions::check_size(const Command& command) {
                 world_.rules.max_batch);
   require_quota(edits <= max_batch_edits, "{} edits in a batch", max_batch_edits);
   check_rate(command.account, std::max(static_cast<double>(command.actions.size() - edits) / batched_per_change +
-                                           static_cast<double>(edits), 1.0));
+                                           static_cast<double>(edits),
+                                       1.0));
 }
 
 void Permissions::check_owner(const Account& account, const std::string& owner) const {
@@ -128,7 +129,8 @@ void Permissions::check_object(const Object& object, const Object* old) const {
   const Object& before = old != nullptr ? *old : blank;
   if (object.secret != before.secret) throw HttpError(403, "a secret is for the game to set: leave it out");
   if (!rules.tags && object.tag != before.tag) throw HttpError(403, "a tag is for the game to set: leave it out");
-  if (!rules.tags && before.tag != 0) throw HttpError(403, "the game has tagged that object, so only the game changes it");
+  if (!rules.tags && before.tag != 0)
+    throw HttpError(403, "the game has tagged that object, so only the game changes it");
 
   const Ownership::Counts counts = ownership_.counts_of(object.network.owner);
   const std::size_t members = ownership_.member_count(object.network.owner);
@@ -146,11 +148,11 @@ void Permissions::check_object(const Object& object, const Object* old) const {
   require_quota(point_count(object.shape) <= rules.max_shape_points, "{} points and triangles in a shape",
                 rules.max_shape_points);
   require_quota(assembly_of(object) == assembly_of(before), "no parents, interiors, joints, jetpacks or vehicles");
-  if (assembly_of(before) != assembly_of(blank) &&
-      (object.bounding_radius() > before.bounding_radius() + 1e-3 || point_count(object.shape) > point_count(before.shape)))
+  if (assembly_of(before) != assembly_of(blank) && (object.bounding_radius() > before.bounding_radius() + 1e-3 ||
+                                                    point_count(object.shape) > point_count(before.shape)))
     throw HttpError(403, "only the game can enlarge a vehicle, or what is attached or joined");
-  for (const auto& [now, then] : {std::pair(object.motion.velocity, before.motion.velocity),
-                                  {object.control.velocity, before.control.velocity}})
+  for (const auto& [now, then] :
+       {std::pair(object.motion.velocity, before.motion.velocity), {object.control.velocity, before.control.velocity}})
     require_quota(now == then || glm::length(now) <= rules.max_object_speed, "{} m/s", rules.max_object_speed);
 }
 

@@ -25,7 +25,9 @@ class AccessControl {
 
  private:
   /// The name includes the port, because browsers keep one set of cookies for all ports of a host.
-  [[nodiscard]] std::string cookie_name() const { return "stillpoint_" + std::to_string(public_.value_or(own_).port) + "="; }
+  [[nodiscard]] std::string cookie_name() const {
+    return "stillpoint_" + std::to_string(public_.value_or(own_).port) + "=";
+  }
 
   net::Address own_;
   std::optional<net::Address> public_;

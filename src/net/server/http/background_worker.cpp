@@ -1,4 +1,5 @@
 #include "net/server/http/background_worker.h"
+
 #include "net/server/budget/time_budgets.h"
 
 namespace stillpoint::engine::server {

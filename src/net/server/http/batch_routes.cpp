@@ -15,7 +15,8 @@ Action batch_action(const Call& call, Json change) {
   if (is("remove", Type::string)) return remove_action(change["remove"].get<std::string>());
   if (is("edit", Type::object)) return {edit_from(std::move(change["edit"]), call.authority.world)};
   if (is("undo", Type::string)) return undo_action(change["undo"].get<std::string>());
-  throw Error(R"(a change is {"add": OBJECT}, {"change": "ID", "to": PATCH}, {"remove": "ID"}, {"edit": EDIT} or {"undo": "ID"})");
+  throw Error(
+      R"(a change is {"add": OBJECT}, {"change": "ID", "to": PATCH}, {"remove": "ID"}, {"edit": EDIT} or {"undo": "ID"})");
 }
 
 void post_batch(const Call& call) {

@@ -3,8 +3,8 @@
 #include "net/server/commands/json_entries.h"
 #include "net/server/http/query.h"
 #include "net/server/replication/visibility.h"
-#include "net/transport/listener.h"
 #include "net/server/sessions/sessions.h"
+#include "net/transport/listener.h"
 
 namespace stillpoint::engine::server {
 

@@ -1,5 +1,5 @@
-#include "net/server/http/routes.h"
 #include "net/server/http/json_actions.h"
+#include "net/server/http/routes.h"
 
 namespace stillpoint::engine::server {
 namespace {
@@ -34,7 +34,8 @@ void list_edits(const Call& call) {
     }
   };
   if (call.account.admin) {
-    list(world.edits.upper_bound(std::max(*after, world.fixed_edits)), world.edits.end(), [](const auto& entry) { return entry.first; });
+    list(world.edits.upper_bound(std::max(*after, world.fixed_edits)), world.edits.end(),
+         [](const auto& entry) { return entry.first; });
   } else {
     const std::set<std::uint64_t> visible = call.visibility().edits();
     list(visible.upper_bound(*after), visible.end(), std::identity());

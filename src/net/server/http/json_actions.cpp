@@ -7,7 +7,8 @@ Action add_action(const Call& call, Json object) {
     return {object_from(std::move(object), call.authority.world, call.authority.assets)};
   // Only the server that has the parent can place the object on it.
   wire::Request request;
-  request.mutable_add()->mutable_assembly()->set_parent(text_of(protocol::decode_id(object["parent"].get<std::string>())));
+  request.mutable_add()->mutable_assembly()->set_parent(
+      text_of(protocol::decode_id(object["parent"].get<std::string>())));
   return {request, json_text(object)};
 }
 

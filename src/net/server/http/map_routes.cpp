@@ -58,7 +58,8 @@ void get_tile(const Call& call, BackgroundWorker& worker) {
   const std::vector<Body>& bodies = call.authority.world.bodies;
   if (numbers[0] >= std::ssize(bodies) || !tile.is_on(bodies[numbers[0]].ground.shape()))
     throw NotFound("there is no such tile");
-  reply_with_tile(call, worker, "image/png", Query(call.request.target, {"ground"}).text("ground") == ground_version(call),
+  reply_with_tile(call, worker, "image/png",
+                  Query(call.request.target, {"ground"}).text("ground") == ground_version(call),
                   [tile, ground = bodies[numbers[0]].ground] { return tile.draw(ground); });
 }
 
@@ -106,8 +107,11 @@ void get_players(const Call& call) {
     if (place != call.authority.persistence.saved_poses().end() && !call.sessions.joined().contains(name))
       add(name, place->second);
   }
-  Json reply{{"world", call.authority.settings.world_name + " " + call.authority.persistence.ground_hash()}, {"ground", ground_version(call)}, {"players", players}};
-  if (const auto since = Query(call.request.target, {"since"}).text("since")) reply["changed"] = changed_circles(call, *since);
+  Json reply{{"world", call.authority.settings.world_name + " " + call.authority.persistence.ground_hash()},
+             {"ground", ground_version(call)},
+             {"players", players}};
+  if (const auto since = Query(call.request.target, {"since"}).text("since"))
+    reply["changed"] = changed_circles(call, *since);
   if (const std::string failure = call.authority.storage->failure(); !failure.empty()) reply["trouble"] = failure;
   call.reply_json(reply);
 }

@@ -20,9 +20,10 @@ net::Service::Admission ModelUploads::admit(const Account& account) {
   // The temporary folder may be in memory, so a standalone server spools beside its saved world.
   const std::filesystem::path folder = settings_.storage ? std::filesystem::temp_directory_path()
                                                          : std::filesystem::path(settings_.database).parent_path();
-  return {.max_body = account.admin ? max_model_bytes : std::min<std::uint64_t>(rules_.max_model_bytes, max_model_bytes),
-          .ticket = ticket,
-          .spool = std::make_shared<net::SpoolFile>(folder)};
+  return {
+      .max_body = account.admin ? max_model_bytes : std::min<std::uint64_t>(rules_.max_model_bytes, max_model_bytes),
+      .ticket = ticket,
+      .spool = std::make_shared<net::SpoolFile>(folder)};
 }
 
 void ModelUploads::add(const Call& call) {

@@ -10,7 +10,8 @@ namespace stillpoint::engine::server {
 /// that only one is ever in memory.
 class ModelUploads {
  public:
-  ModelUploads(const Settings& settings, const Rules& rules, BackgroundWorker& worker) : settings_(settings), rules_(rules), worker_(worker) {}
+  ModelUploads(const Settings& settings, const Rules& rules, BackgroundWorker& worker)
+      : settings_(settings), rules_(rules), worker_(worker) {}
 
   /// Decides, before the body is read, where it goes and how large it may be. Throws an `HttpError` if the account has
   /// too many uploads in progress.

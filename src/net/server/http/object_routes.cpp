@@ -22,9 +22,10 @@ Objects::Neighbor parse_cursor(const Query& query) {
 
 /// Has a query answered, and replies with what `make` returns.
 void answer_query(const Call& call, const ObjectQuery& query, std::function<net::Response(const ObjectPage&)> make) {
-  call.authority.storage->find_objects(query, [reply = call.reply, make = std::move(make)](const Outcome& outcome, const ObjectPage& page) {
-    reply(outcome.failure.empty() ? make(page) : json_response(outcome.status, {{"error", outcome.failure}}));
-  });
+  call.authority.storage->find_objects(
+      query, [reply = call.reply, make = std::move(make)](const Outcome& outcome, const ObjectPage& page) {
+        reply(outcome.failure.empty() ? make(page) : json_response(outcome.status, {{"error", outcome.failure}}));
+      });
 }
 
 void list_objects(const Call& call) {

@@ -33,7 +33,9 @@ Router::Router(AuthoritativeWorld& authority, Sessions& sessions, net::Loop& loo
       worker_(loop, authority.settings, authority.telemetry),
       uploads_(authority.settings, authority.world.rules, worker_),
       routes_{{"POST", "/login", [this](const Call& call) { login(call); }},
-              {"POST", "/logout", [this](const Call& call) { call.reply({.status = 204, .headers = {{"Set-Cookie", access_.expired_cookie()}}}); }}} {
+              {"POST", "/logout", [this](const Call& call) {
+                 call.reply({.status = 204, .headers = {{"Set-Cookie", access_.expired_cookie()}}});
+               }}} {
   for (const auto& group :
        {world_routes(), map_routes(worker_), object_routes(), edit_routes(), batch_routes(), model_routes(uploads_)})
     routes_.insert(routes_.end(), group.begin(), group.end());

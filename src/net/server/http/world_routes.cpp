@@ -8,7 +8,8 @@ void get_health(const Call& call) {
   constexpr double min_pace = 0.5;
   const double pace = call.authority.telemetry.pace();
   std::string failure = call.authority.storage->failure();
-  if (failure.empty() && pace < min_pace) failure = "the server is overloaded, and its world runs at less than half speed";
+  if (failure.empty() && pace < min_pace)
+    failure = "the server is overloaded, and its world runs at less than half speed";
   const std::size_t slowed = call.authority.physics.slowed_count();
   Json health{{"status", !failure.empty() ? "failing" : slowed > 0 ? "degraded" : "ok"}};
   if (!failure.empty()) health["error"] = failure;
@@ -24,12 +25,13 @@ void get_metrics(const Call& call) {
   std::vector<Telemetry::Metric> more = call.authority.storage->metrics();
   more.push_back({"background_objects", static_cast<double>(call.authority.physics.background_count()),
                   "Costly objects that are simulated on other threads."});
-  more.push_back({"updates_per_second", 1.0 / (protocol::tick_seconds * call.authority.update_rate.period()), "The updates that each client gets."});
+  more.push_back({"updates_per_second", 1.0 / (protocol::tick_seconds * call.authority.update_rate.period()),
+                  "The updates that each client gets."});
   more.push_back({"slowed_objects", static_cast<double>(call.authority.physics.slowed_count()),
                   "Those of them that are slower than real time."});
-  call.reply({200, "text/plain; version=0.0.4; charset=utf-8",
-              call.authority.telemetry.metrics(call.sessions.joined().size(), call.authority.object_count(), edits,
-                                               more)});
+  call.reply(
+      {200, "text/plain; version=0.0.4; charset=utf-8",
+       call.authority.telemetry.metrics(call.sessions.joined().size(), call.authority.object_count(), edits, more)});
 }
 
 void get_world(const Call& call) {
@@ -43,11 +45,15 @@ void get_world(const Call& call) {
   }
   Json viewpoints = Json::array();
   for (const Viewpoint& viewpoint : call.authority.world.viewpoints)
-    viewpoints.push_back({{"name", viewpoint.name}, {"body", viewpoint.body}, {"at", {viewpoint.place.where.lat, viewpoint.place.where.lon}}});
+    viewpoints.push_back({{"name", viewpoint.name},
+                          {"body", viewpoint.body},
+                          {"at", {viewpoint.place.where.lat, viewpoint.place.where.lon}}});
   call.reply_json({{"name", call.authority.settings.world_name},
                    {"ground_hash", call.authority.persistence.ground_hash()},
                    {"time", seconds_of(call.authority.world.time)},
-                   {"bodies", bodies}, {"viewpoints", viewpoints}, {"has_tokens", !call.account.token_hash.empty()}});
+                   {"bodies", bodies},
+                   {"viewpoints", viewpoints},
+                   {"has_tokens", !call.account.token_hash.empty()}});
 }
 
 void get_height(const Call& call) {

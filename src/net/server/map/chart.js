@@ -70,7 +70,10 @@ export class Chart {
     const at = this.at(bounds.getCenter());
     const corners = [bounds.getNorthWest(), bounds.getNorthEast(), bounds.getSouthWest(), bounds.getSouthEast()];
     const isWide = !this.body.flat && bounds.getEast() - bounds.getWest() > 180;
-    return { at, radius: isWide ? 4 * this.body.radius : Math.max(...corners.map((corner) => this.distance(at, this.at(corner)))) };
+    return {
+      at,
+      radius: isWide ? 4 * this.body.radius : Math.max(...corners.map((corner) => this.distance(at, this.at(corner)))),
+    };
   }
 
   /** The zoom at which a thing of this radius is easy to see. @param {number} [radius] */
@@ -103,12 +106,15 @@ export class Chart {
       marker.remove();
       markers.delete(id);
     }
-    for (const { id, at } of list) markers.set(id, (markers.get(id) ?? make(id)).setLatLng(this.place(at)).addTo(this.map));
+    for (const { id, at } of list)
+      markers.set(id, (markers.get(id) ?? make(id)).setLatLng(this.place(at)).addTo(this.map));
   }
 
   /** @param {{id: string, at: At, label: string}[]} objects */
   showObjects(objects) {
-    this.updateMarkers(this.objects, objects, () => L.circleMarker([0, 0], { radius: 4, className: "object" }).bindTooltip(""));
+    this.updateMarkers(this.objects, objects, () =>
+      L.circleMarker([0, 0], { radius: 4, className: "object" }).bindTooltip(""),
+    );
     for (const { id, label } of objects) this.objects.get(id)?.setTooltipContent(textIn("span", label)).bringToBack();
   }
 
@@ -128,11 +134,15 @@ export class Chart {
       const marker = /** @type {L.CircleMarker} */ (this.players.get(id));
       if (marker.getElement()?.classList.toggle("chosen", name === chosen)) marker.bringToFront();
       const pixel = this.map.project(marker.getLatLng());
-      const crowded = labels.some(({ x, y }) => Math.abs(x - pixel.x) < LABEL_ROOM.x && Math.abs(y - pixel.y) < LABEL_ROOM.y);
+      const crowded = labels.some(
+        ({ x, y }) => Math.abs(x - pixel.x) < LABEL_ROOM.x && Math.abs(y - pixel.y) < LABEL_ROOM.y,
+      );
       const wanted = view.contains(marker.getLatLng()) && !crowded && labels.length < MOST_LABELS;
       if (wanted) labels.push(pixel);
       if (marker.getTooltip()?.options.permanent === wanted) continue;
-      marker.unbindTooltip().bindTooltip(textIn("span", name), { permanent: wanted, direction: "right", offset: [2, 0] });
+      marker
+        .unbindTooltip()
+        .bindTooltip(textIn("span", name), { permanent: wanted, direction: "right", offset: [2, 0] });
     }
   }
 }

@@ -78,7 +78,10 @@ class View {
 
   /** @param {string | null | undefined} name */
   bodyNamed(name) {
-    return Math.max(this.world.bodies.findIndex((body) => body.name === name), 0);
+    return Math.max(
+      this.world.bodies.findIndex((body) => body.name === name),
+      0,
+    );
   }
 
   writeUrl() {
@@ -97,12 +100,16 @@ class View {
     this.chooseBody(this.bodyNamed(state.get("body")));
     this.followed = state.get("follow") ?? "";
     const at = this.coordinatesIn(state.get("at") ?? "");
-    if (at && this.chart.contains(at)) this.chart.map.setView(this.chart.place(at), Number(state.get("zoom")) || 0, { animate: false });
+    if (at && this.chart.contains(at))
+      this.chart.map.setView(this.chart.place(at), Number(state.get("zoom")) || 0, { animate: false });
   }
 
   /** @param {string} text @returns {At | undefined} */
   coordinatesIn(text) {
-    const numbers = text.trim().split(/\s*[,;\s]\s*/).map((word) => (word ? Number(word) : NaN));
+    const numbers = text
+      .trim()
+      .split(/\s*[,;\s]\s*/)
+      .map((word) => (word ? Number(word) : NaN));
     return numbers.length === 2 && numbers.every(Number.isFinite) ? [numbers[0], numbers[1]] : undefined;
   }
 
@@ -174,7 +181,9 @@ class View {
       at ? [{ id, at, label: [name ?? "An object", owner].filter(Boolean).join(", of ") }] : [],
     );
     chart.showObjects(placed);
-    element("objects").textContent = hasMore ? `The ${placed.length} objects nearest the middle are shown.` : `${counted(placed.length, "object", "objects")} around here`;
+    element("objects").textContent = hasMore
+      ? `The ${placed.length} objects nearest the middle are shown.`
+      : `${counted(placed.length, "object", "objects")} around here`;
   }
 
   /** @param {string} ground */
@@ -184,12 +193,14 @@ class View {
     if (this.isClosed) return;
     this.padsGround = ground;
     element("pad-count").textContent = counted(entries.length, "pad or road", "pads and roads", hasMore);
-    const pads = /** @type {import("./api.js").Pad[]} */ (entries).map(({ id, owner, body, at, path, radius, width }) => ({
-      key: id,
-      name: `${path ? "Road" : "Pad"} ${id}`,
-      detail: [owner, this.world.bodies.length > 1 && body].filter(Boolean).join(", "),
-      choose: () => this.goTo(this.bodyNamed(body), at ?? path?.[0] ?? [0, 0], radius ?? width),
-    }));
+    const pads = /** @type {import("./api.js").Pad[]} */ (entries).map(
+      ({ id, owner, body, at, path, radius, width }) => ({
+        key: id,
+        name: `${path ? "Road" : "Pad"} ${id}`,
+        detail: [owner, this.world.bodies.length > 1 && body].filter(Boolean).join(", "),
+        choose: () => this.goTo(this.bodyNamed(body), at ?? path?.[0] ?? [0, 0], radius ?? width),
+      }),
+    );
     fillList("pads", pads);
   }
 
@@ -202,11 +213,17 @@ class View {
     if (!text) return;
     const matches = (/** @type {{name: string}} */ { name }) => name.toLowerCase().includes(text.toLowerCase());
     const found = [
-      ...this.players.filter(matches).map(({ id, name }) => ({ key: id, name, detail: "player", choose: () => this.follow(name) })),
-      ...this.world.viewpoints.filter(matches).map(({ name, body, at }) => ({ key: name, name, detail: "viewpoint", choose: () => this.goTo(body, at) })),
+      ...this.players
+        .filter(matches)
+        .map(({ id, name }) => ({ key: id, name, detail: "player", choose: () => this.follow(name) })),
+      ...this.world.viewpoints
+        .filter(matches)
+        .map(({ name, body, at }) => ({ key: name, name, detail: "viewpoint", choose: () => this.goTo(body, at) })),
     ].slice(0, MOST_FOUND);
     try {
-      for (const { id, name = "", body, at } of /** @type {Thing[]} */ ((await askForList("objects", { name: text }, MOST_FOUND)).entries)) {
+      for (const { id, name = "", body, at } of /** @type {Thing[]} */ (
+        (await askForList("objects", { name: text }, MOST_FOUND)).entries
+      )) {
         if (at) found.push({ key: id, name, detail: "object", choose: () => this.goTo(this.bodyNamed(body), at) });
       }
     } catch (error) {
@@ -254,7 +271,8 @@ async function poll(own) {
     element("status").textContent = news.trouble ? `The server says: ${news.trouble}.` : "";
   } catch (error) {
     if (own !== session) return;
-    if (error instanceof Unauthorized) return askForToken(view ? "The token is no longer valid." : "This world needs a token.");
+    if (error instanceof Unauthorized)
+      return askForToken(view ? "The token is no longer valid." : "This world needs a token.");
     document.body.classList.add("stale");
     element("status").textContent = messageOf(error) + (view ? lastHeard : "");
   }

@@ -78,7 +78,8 @@ class MoveCheck {
     if (state_.last.ride.carrier && !context_.trails.confirms(state_.last.ride, to_)) state_.last.ride = {};
 
     is_in_space(ephemeris, to_.frame, to_.motion) ? check_in_space() : check_near_ground();
-    if (verdict_.violation.empty() && !abilities_.no_clip && is_path_blocked(context_, to_.frame, from_, to_.motion.position))
+    if (verdict_.violation.empty() && !abilities_.no_clip &&
+        is_path_blocked(context_, to_.frame, from_, to_.motion.position))
       refuse("something solid is in the way");
     if (state_.last.ride.carrier) state_.coasts = false;
     const double most = speed_limit_at(abilities_, height_) + state_.momentum + fall_speed() + abilities_.jump_speed;
@@ -173,7 +174,8 @@ class MoveCheck {
     if (support.water) return braking / 10;
     if (support.object || ground().definition().materials == standard_materials() || ground_height_ == -HUGE_VAL)
       return braking;
-    const double friction = ground().definition().materials->at(static_cast<int>(ground().surface(site()).type)).friction;
+    const double friction =
+        ground().definition().materials->at(static_cast<int>(ground().surface(site()).type)).friction;
     return braking * std::pow(std::min(friction / SurfaceMaterial::usual_friction, 1.0), 1.5);
   }
 
@@ -201,7 +203,8 @@ class MoveCheck {
     const bool is_pushed = state_.at < state_.pushed_until;
     if (!support) return check_flight(gravity, is_pushed ? 0.0 : seconds);
 
-    if (before_.flight) verdict_.landing = {std::max(before_.flight->peak - height_, 0.0), support->object, support->water};
+    if (before_.flight)
+      verdict_.landing = {std::max(before_.flight->peak - height_, 0.0), support->object, support->water};
     state_.flight.reset();
     state_.momentum = support->water ? std::hypot(state_.momentum, fall_speed()) : state_.momentum;
     state_.fall_energy = 0.0;
@@ -250,7 +253,8 @@ class MoveCheck {
   void check_in_space() {
     state_.flight.reset();
     state_.fall_energy = state_.lift = 0.0;
-    const double own_speed = std::min(speed_limit_at(abilities_, height_), 10.0) + abilities_.jump_speed + abilities_.jetpack;
+    const double own_speed =
+        std::min(speed_limit_at(abilities_, height_), 10.0) + abilities_.jump_speed + abilities_.jetpack;
     const double seconds = coasting_seconds();
     const Motion expected = after_free_fall(world_.ephemeris(), to_.frame, from_, seconds);
     const double change = glm::distance(expected.velocity, to_.motion.velocity);
@@ -258,7 +262,8 @@ class MoveCheck {
     const double gained = std::max(seconds, 0.0);
     const bool is_pushed = state_.at < state_.pushed_until;
     state_.spare_velocity = std::min(state_.spare_velocity + (1.1 * abilities_.jetpack + 0.02) * gained,
-                                     is_pushed ? HUGE_VAL : own_speed + abilities_.jetpack * gained) - change;
+                                     is_pushed ? HUGE_VAL : own_speed + abilities_.jetpack * gained) -
+                            change;
     state_.spare_distance = std::min(state_.spare_distance + path_slack_rate * gained, path_slack) -
                             std::max(stray - change * std::abs(seconds), 0.0);
     const bool falls_freely = state_.spare_velocity >= 0.0 && state_.spare_distance >= 0.0;
@@ -274,7 +279,8 @@ class MoveCheck {
       if (!state_.last.time) state_.banked_seconds = std::max(state_.banked_seconds - seconds, 0.0);
       return;
     }
-    state_.momentum = std::max({state_.momentum, touch ? touch->speed : 0.0, changes_frame ? glm::length(expected.velocity) : 0.0});
+    state_.momentum =
+        std::max({state_.momentum, touch ? touch->speed : 0.0, changes_frame ? glm::length(expected.velocity) : 0.0});
     if (!changes_frame || stray > glm::length(to_.motion.position - Position{}) / 100)
       charge_for_speed(state_.momentum, state_.momentum + abilities_.jump_speed);
     if (is_held || abilities_.flying) return;
@@ -304,14 +310,16 @@ MoveVerdict check_move(const MoveContext& context, const MoveState& state, const
   return MoveCheck(context, state, move, ground_height).run();
 }
 
-MoveState placed_state(const World& world, const Abilities& abilities, const protocol::Pose& pose, const protocol::Ride& ride) {
+MoveState placed_state(const World& world, const Abilities& abilities, const protocol::Pose& pose,
+                       const protocol::Ride& ride) {
   const glm::dvec3& velocity = pose.motion.velocity;
   MoveState state{.last = {pose, world.time, ride},
                   .momentum = glm::length(velocity),
                   .lift = std::max(glm::dot(velocity, up_at(world, pose)), 0.0)};
   if (is_in_space(world.ephemeris(), pose.frame, pose.motion)) {
     state.coasts = !ride.carrier && velocity != glm::dvec3(0.0);
-  } else if (const double height = height_of(world, pose); height - ground_heights(world, {&pose, 1})[0] > standing_gap) {
+  } else if (const double height = height_of(world, pose);
+             height - ground_heights(world, {&pose, 1})[0] > standing_gap) {
     state.flight = take_off(height, abilities.jump_speed + state.lift, gravity_at(world, pose) - abilities.jetpack);
   }
   return state;
@@ -329,7 +337,8 @@ void allow_push(const World& world, MoveState& state, const glm::dvec3& velocity
   MoveState::Flight& flight = *state.flight;
   const double gravity = gravity_at(world, pose);
   const double height = std::max(height_of(world, pose), flight.ceiling);
-  const MoveState::Flight renewed = take_off(height, state.lift + std::sqrt(2.0 * gravity * (height - height_of(world, pose))), gravity);
+  const MoveState::Flight renewed =
+      take_off(height, state.lift + std::sqrt(2.0 * gravity * (height - height_of(world, pose))), gravity);
   flight = {flight.peak, renewed.ceiling, renewed.rising_seconds, 0.0, state.pushed_until};
 }
 

@@ -84,13 +84,15 @@ std::vector<double> ground_heights(const World& world, std::span<const protocol:
 MoveVerdict check_move(const MoveContext& context, const MoveState& state, const Move& move, double ground_height);
 
 /// Returns the state of a player whom the server has put somewhere.
-MoveState placed_state(const World& world, const Abilities& abilities, const protocol::Pose& pose, const protocol::Ride& ride);
+MoveState placed_state(const World& world, const Abilities& abilities, const protocol::Pose& pose,
+                       const protocol::Ride& ride);
 /// Allows for a change of the player's velocity.
 void allow_push(const World& world, MoveState& state, const glm::dvec3& velocity);
 
 /// Returns whether a settled object other than `except`, a rock or a plant lies between two places of a player's feet,
 /// with no short way around it.
-bool is_path_blocked(const MoveContext& context, Frame frame, const Motion& from, const Position& to, const ObjectId& except = {});
+bool is_path_blocked(const MoveContext& context, Frame frame, const Motion& from, const Position& to,
+                     const ObjectId& except = {});
 
 /// Returns a pose that is moved up to the ground if it was below it.
 protocol::Pose lifted_to_ground(const World& world, protocol::Pose pose);

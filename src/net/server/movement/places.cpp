@@ -8,8 +8,8 @@ namespace stillpoint::engine::server {
 namespace {
 
 constexpr double edge_of_space = 1.1e14;
-/// A path is tested with a sphere of this radius, at this height above the feet. It is half as wide as a player, so that
-/// the straight line between two honest moves clears a corner.
+/// A path is tested with a sphere of this radius, at this height above the feet. It is half as wide as a player, so
+/// that the straight line between two honest moves clears a corner.
 constexpr double probe_radius = 0.15;
 constexpr double probe_height = 0.9;
 /// A detour goes at most this many meters to a side.
@@ -73,7 +73,8 @@ protocol::Pose dropped_to_ground(const World& world, protocol::Pose pose) {
   const glm::dvec3 up = up_at(world, pose);
   pose.motion = {pose.motion.position, pose.motion.rotation};
   // The ray starts inside the player's own capsule, which it therefore passes through.
-  std::array<Cast, 1> cast{{{.frame = pose.frame, .origin = pose.motion.position + up * 0.3, .direction = -up, .sea = true}}};
+  std::array<Cast, 1> cast{
+      {{.frame = pose.frame, .origin = pose.motion.position + up * 0.3, .direction = -up, .sea = true}}};
   std::array<CastHit, 1> hit;
   cast_at_objects(world.ephemeris(), world.objects, cast, hit);
   cast_at_ground(world.ephemeris(), cast, hit);
@@ -81,7 +82,8 @@ protocol::Pose dropped_to_ground(const World& world, protocol::Pose pose) {
   return lifted_to_ground(world, pose);
 }
 
-bool is_path_blocked(const MoveContext& context, Frame frame, const Motion& from, const Position& to, const ObjectId& except) {
+bool is_path_blocked(const MoveContext& context, Frame frame, const Motion& from, const Position& to,
+                     const ObjectId& except) {
   const World& world = context.world;
   Surroundings& surroundings = context.surroundings;
   const glm::dvec3 way = (to - Position{}) - (from.position - Position{});
@@ -99,7 +101,8 @@ bool is_path_blocked(const MoveContext& context, Frame frame, const Motion& from
     surroundings.for_each_piece(
         world, from.position, first, last - first, probe_radius,
         [&](const Object& object) {
-          return !(except && (object.id == except || object.parent.id == except)) && context.trails.is_settled(object.id);
+          return !(except && (object.id == except || object.parent.id == except)) &&
+                 context.trails.is_settled(object.id);
         },
         [&](const Convex& piece, const ObjectId& id) {
           const std::optional<SweepHit> hit = piece.sweep(first, direction, range, probe_radius);
@@ -117,11 +120,13 @@ bool is_path_blocked(const MoveContext& context, Frame frame, const Motion& from
     const glm::dvec3 side = glm::length(across) > 1e-6 ? glm::normalize(across) : axes_around(up)[0];
     const double reach = std::min(length / 2, max_detour);
     for (const double along : {0.5, 0.25, 0.75}) {
-      for (const glm::dvec3& detour : {side * reach / 2.0, side * -reach / 2.0, side * reach, side * -reach,
-                                       up * std::min(reach, 1.0), glm::cross(side, way / length) * reach,
-                                       glm::cross(side, way / length) * -std::min(reach, probe_height - probe_radius)}) {
+      for (const glm::dvec3& detour :
+           {side * reach / 2.0, side * -reach / 2.0, side * reach, side * -reach, up * std::min(reach, 1.0),
+            glm::cross(side, way / length) * reach,
+            glm::cross(side, way / length) * -std::min(reach, probe_height - probe_radius)}) {
         const glm::dvec3 middle = start + way * along + detour;
-        if (glm::dot(middle - start - way * along, up) <= 1.0 && is_clear(start, middle) && is_clear(middle, start + way))
+        if (glm::dot(middle - start - way * along, up) <= 1.0 && is_clear(start, middle) &&
+            is_clear(middle, start + way))
           return true;
       }
     }
@@ -136,7 +141,8 @@ bool is_path_blocked(const MoveContext& context, Frame frame, const Motion& from
     surroundings.find_scatter(ground);
     return has_way();
   };
-  const bool is_open = has_way_on(world.bodies[frame.body].ground) || context.history.any_recent(frame.body, has_way_on);
+  const bool is_open =
+      has_way_on(world.bodies[frame.body].ground) || context.history.any_recent(frame.body, has_way_on);
   surroundings.forget();
   return !is_open;
 }

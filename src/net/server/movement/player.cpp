@@ -17,7 +17,11 @@ constexpr WorldTime max_move_lead = std::chrono::milliseconds(500);
 
 Player::Player(AuthoritativeWorld& authority, const Account& account, const std::string& name,
                const protocol::Pose& pose, bool returns, bool riding)
-    : authority_(authority), world_(authority.world), account_(account), riding_(riding), abilities_(world_.rules.abilities) {
+    : authority_(authority),
+      world_(authority.world),
+      account_(account),
+      riding_(riding),
+      abilities_(world_.rules.abilities) {
   abilities_.flying |= account.admin;
   abilities_.no_clip |= account.admin;
   Object body = player_body(name, account.name, pose);
@@ -25,7 +29,8 @@ Player::Player(AuthoritativeWorld& authority, const Account& account, const std:
   if (world_.objects.find(body.id) != nullptr) authority_.simulation.remove(body.id);
   id_ = authority_.simulation.add(std::move(body));
   body_ = authority_.interest.track(world_.objects.at(id_));
-  recenter(pose, authority_.trails.ride_at(pose, world_.time), returns ? wire::Centered::RETURNED : wire::Centered::STARTED);
+  recenter(pose, authority_.trails.ride_at(pose, world_.time),
+           returns ? wire::Centered::RETURNED : wire::Centered::STARTED);
 }
 
 Player::~Player() {
@@ -75,11 +80,13 @@ void Player::recenter(const protocol::Pose& pose, const protocol::Ride& ride, wi
   has_new_move_ = false;
   moves_.clear();
   pushes_.clear();
-  move_object({pose_.frame, {pose_.motion.position, is_in_space(world_.ephemeris(), pose_.frame, pose_.motion) || ride.carrier
-                                                        ? pose_.motion.rotation
-                                                        : protocol::upright(world_, pose_),
-                             state_.coasts || ride.carrier ? pose_.motion.velocity : glm::dvec3(0.0)}},
-              0.0);
+  move_object(
+      {pose_.frame,
+       {pose_.motion.position,
+        is_in_space(world_.ephemeris(), pose_.frame, pose_.motion) || ride.carrier ? pose_.motion.rotation
+                                                                                   : protocol::upright(world_, pose_),
+        state_.coasts || ride.carrier ? pose_.motion.velocity : glm::dvec3(0.0)}},
+      0.0);
   centered_.emplace().set_epoch(++epoch_);
   centered_->set_reason(reason);
 }
@@ -92,7 +99,8 @@ void Player::receive(const wire::Move& message) {
   Move move{protocol::decode(message.pose()), {}, protocol::decode(message.ride()), message.sequence()};
   check_frame(move.pose.frame, world_.bodies.size());
   if (message.has_time()) move.time = protocol::decode_time(message.time());
-  if (move.time && (*move.time < world_.time - max_move_age || *move.time > world_.time + max_move_lead)) move.time.reset();
+  if (move.time && (*move.time < world_.time - max_move_age || *move.time > world_.time + max_move_lead))
+    move.time.reset();
   sequence_ = message.sequence();
   if (seat_) return seat_->receive(message, world_.time);
   // A move of an earlier epoch was sent before the client learned its new pose, and is ignored.
@@ -107,16 +115,19 @@ void Player::travel(protocol::Pose pose, std::optional<WorldTime> time, std::str
   const bool in_space = is_in_space(world_.ephemeris(), pose.frame, pose.motion);
   // Arriving with any speed would be a way around the speed limit, except in an orbit.
   if (!account_.admin && !in_space)
-    pose.motion.velocity = physics::clamp_length(pose.motion.velocity, speed_limit_at(abilities_, height_of(world_, pose)));
-  authority_.decide(account_, id_, {.kind = Request::Kind::travel, .pose = pose, .refusal = std::move(refusal)}, [&](const Proposal& decided) {
-    protocol::Pose place = decided.pose;
-    settle_frame(world_, place);
-    const bool is_own = place.frame == pose.frame && place.motion.position == pose.motion.position;
-    const protocol::Ride ride = authority_.trails.ride_at(place, is_own ? then : world_.time);
-    if (is_own && in_space && place.motion.velocity != glm::dvec3(0.0))
-      place.motion = after_free_fall(world_.ephemeris(), place.frame, place.motion, seconds_of(world_.time - then));
-    recenter(lifted_to_ground(world_, place), ride, wire::Centered::TRAVELED);
-  });
+    pose.motion.velocity =
+        physics::clamp_length(pose.motion.velocity, speed_limit_at(abilities_, height_of(world_, pose)));
+  authority_.decide(account_, id_, {.kind = Request::Kind::travel, .pose = pose, .refusal = std::move(refusal)},
+                    [&](const Proposal& decided) {
+                      protocol::Pose place = decided.pose;
+                      settle_frame(world_, place);
+                      const bool is_own = place.frame == pose.frame && place.motion.position == pose.motion.position;
+                      const protocol::Ride ride = authority_.trails.ride_at(place, is_own ? then : world_.time);
+                      if (is_own && in_space && place.motion.velocity != glm::dvec3(0.0))
+                        place.motion = after_free_fall(world_.ephemeris(), place.frame, place.motion,
+                                                       seconds_of(world_.time - then));
+                      recenter(lifted_to_ground(world_, place), ride, wire::Centered::TRAVELED);
+                    });
 }
 
 // ---- What the game does ----
@@ -146,7 +157,8 @@ void Player::place(const protocol::Pose& pose) {
 void Player::follow_game() {
   const Object* const body = object();
   if (body == nullptr) return;
-  if (body->frame != pose_.frame || glm::distance(body->motion.position - Position{}, recorded_position_ - Position{}) >= 0.01)
+  if (body->frame != pose_.frame ||
+      glm::distance(body->motion.position - Position{}, recorded_position_ - Position{}) >= 0.01)
     return place({body->frame, body->motion});
   // The game may have moved the carrier too.
   if (seat_ || state_.last.ride.carrier) after_physics();
@@ -167,7 +179,9 @@ std::optional<Move> Player::take_move() {
   return move;
 }
 
-MoveVerdict Player::check(const Move& move, double ground_height) { return check_move(context(), state_, move, ground_height); }
+MoveVerdict Player::check(const Move& move, double ground_height) {
+  return check_move(context(), state_, move, ground_height);
+}
 
 void Player::accept(const MoveVerdict& verdict) {
   const Move before = state_.last;
@@ -176,7 +190,8 @@ void Player::accept(const MoveVerdict& verdict) {
   const protocol::Pose& now = state_.last.pose;
   const Motion& old = before.pose.motion;
   if (std::tie(now.frame, now.motion.position, now.motion.rotation, now.motion.velocity) ==
-          std::tie(pose_.frame, old.position, old.rotation, old.velocity) && !before.ride.carrier && !state_.last.ride.carrier && old.position == pose_.motion.position)
+          std::tie(pose_.frame, old.position, old.rotation, old.velocity) &&
+      !before.ride.carrier && !state_.last.ride.carrier && old.position == pose_.motion.position)
     return;
   pose_ = now;
   pose_time_ = state_.last.time.value_or(world_.time);
@@ -223,8 +238,8 @@ void Player::after_physics() {
   pose_ = present_pose();
   pose_time_ = world_.time;
   const Object& body = *object();
-  if (body.frame == pose_.frame && body.motion.position == pose_.motion.position && body.motion.rotation == pose_.motion.rotation &&
-      body.network.seated == seat_.has_value())
+  if (body.frame == pose_.frame && body.motion.position == pose_.motion.position &&
+      body.motion.rotation == pose_.motion.rotation && body.network.seated == seat_.has_value())
     return;
   moved_ = true;
   move_object(pose_, 0.0);
@@ -244,7 +259,8 @@ void Player::write_update(wire::Update& update) {
     update.mutable_seat()->set_drives(seat_ && seat_->drives);
     if (seat_) protocol::encode(seat_->ride, *update.mutable_seat()->mutable_ride());
   }
-  for (const glm::dvec3& velocity : std::exchange(pushes_, {})) protocol::write_vector(velocity, update.add_pushes()->mutable_velocity());
+  for (const glm::dvec3& velocity : std::exchange(pushes_, {}))
+    protocol::write_vector(velocity, update.add_pushes()->mutable_velocity());
 
   const Object* const vehicle = seat_ && seat_->drives ? carrier() : nullptr;
   if (vehicle == nullptr) return;

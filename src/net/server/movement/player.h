@@ -72,7 +72,9 @@ class Player {
   void write_update(wire::Update& update);
 
  private:
-  [[nodiscard]] MoveContext context() { return {world_, authority_.trails, authority_.ground_history, abilities_, surroundings_}; }
+  [[nodiscard]] MoveContext context() {
+    return {world_, authority_.trails, authority_.ground_history, abilities_, surroundings_};
+  }
   /// Returns the object that carries the player, or null.
   [[nodiscard]] const Object* carrier() const;
   /// Returns the pose that the player has at the world's present time, by its last move.

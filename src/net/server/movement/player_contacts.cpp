@@ -23,9 +23,11 @@ void Player::report_contacts(std::vector<ContactEvent>& events) {
       [&](const Convex& piece, const ObjectId& id) {
         for (const double above : {radius, height / 2, height - radius}) {
           const SurfaceDistance surface = piece.gap(up * above);
-          if (surface.distance > radius + contact_gap || std::ranges::count(touching, id, &ContactEvent::second) > 0) continue;
+          if (surface.distance > radius + contact_gap || std::ranges::count(touching, id, &ContactEvent::second) > 0)
+            continue;
           touching.push_back({true, world_.time, id_, id, pose_.frame,
-                              pose_.motion.position + (up * above - surface.normal * surface.distance), surface.normal});
+                              pose_.motion.position + (up * above - surface.normal * surface.distance),
+                              surface.normal});
         }
       });
   for (const ContactEvent& contact : touching) {

@@ -1,7 +1,7 @@
 // The functions of `Player` that take and leave seats, and steer.
 
-#include "net/server/movement/player.h"
 #include "net/server/http_error.h"
+#include "net/server/movement/player.h"
 #include "net/server/replication/visibility.h"
 
 namespace stillpoint::engine::server {
@@ -33,16 +33,18 @@ void Player::take_seat(const ObjectId& vehicle_id, bool drives) {
                     .pose = {vehicle.frame, {Position{} + free.position, free.rotation}}};
   if (!account_.admin) {
     const glm::dvec3 offset = (pose_.motion.position - Position{}) - (vehicle.motion.position - Position{});
-    const bool is_near = object()->network.carrier == vehicle_id ||
-                         (vehicle.frame == pose_.frame && vehicle.signed_distance(offset, boarding_reach).distance <= boarding_reach &&
-                          !is_path_blocked(context(), pose_.frame, pose_.motion, free.on(vehicle.motion).position, vehicle_id));
+    const bool is_near =
+        object()->network.carrier == vehicle_id ||
+        (vehicle.frame == pose_.frame && vehicle.signed_distance(offset, boarding_reach).distance <= boarding_reach &&
+         !is_path_blocked(context(), pose_.frame, pose_.motion, free.on(vehicle.motion).position, vehicle_id));
     if (!is_near) proposal.refusal = fmt::format("go within {} m of it, with nothing in between", boarding_reach);
     if (!vehicle.network.owner.empty() && !authority_.ownership.owns(account_, vehicle.network.owner))
       proposal.refusal = "that is not yours: only its owner may take a seat in it";
   }
   authority_.decide(account_, id_, std::move(proposal), [&](const Proposal& decided) {
     check_driver();
-    const protocol::Ride ride{vehicle_id, check_length("the seat's position", decided.pose.motion.position - Position{}, 1e6),
+    const protocol::Ride ride{vehicle_id,
+                              check_length("the seat's position", decided.pose.motion.position - Position{}, 1e6),
                               check_rotation("the seat's rotation", decided.pose.motion.rotation)};
     leave_seat();
     seat_.emplace(ride, drives);
@@ -59,15 +61,19 @@ void Player::alight() {
   if (!seat_) throw HttpError(409, "you have no seat");
   const protocol::Ride seat = seat_->ride;
   authority_.decide(account_, id_,
-                    {.kind = Request::Kind::alight, .target = seat.carrier, .pose = {pose_.frame, {Position{} + seat.position, seat.rotation}}},
+                    {.kind = Request::Kind::alight,
+                     .target = seat.carrier,
+                     .pose = {pose_.frame, {Position{} + seat.position, seat.rotation}}},
                     [&](const Proposal& decided) {
                       const Object& vehicle = world_.objects.at(seat.carrier);
-                      const protocol::Ride ride{vehicle.id, check_length("the position", decided.pose.motion.position - Position{}, 1e6),
-                                                check_rotation("the rotation", decided.pose.motion.rotation)};
+                      const protocol::Ride ride{
+                          vehicle.id, check_length("the position", decided.pose.motion.position - Position{}, 1e6),
+                          check_rotation("the rotation", decided.pose.motion.rotation)};
                       const protocol::Pose place{vehicle.frame, ride.on(vehicle.motion)};
                       // A seat of an overturned vehicle may be under the ground.
                       const protocol::Pose lifted = lifted_to_ground(world_, place);
-                      recenter(lifted, lifted.motion.position == place.motion.position ? ride : protocol::Ride(), wire::Centered::MOVED);
+                      recenter(lifted, lifted.motion.position == place.motion.position ? ride : protocol::Ride(),
+                               wire::Centered::MOVED);
                     });
 }
 

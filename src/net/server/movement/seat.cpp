@@ -15,7 +15,8 @@ constexpr double row_spacing = 0.8;
 
 protocol::Ride Seat::find_free(const World& world, const Object& vehicle, const Object& player, bool drives) {
   const Aabb<glm::dvec3> bounds = vehicle.shape.bounds();
-  if (vehicle.interior && player.network.carrier == vehicle.id) return protocol::Ride::of(vehicle.id, vehicle.motion, player.motion);
+  if (vehicle.interior && player.network.carrier == vehicle.id)
+    return protocol::Ride::of(vehicle.id, vehicle.motion, player.motion);
   const glm::dvec3 center = (bounds.low + bounds.high) / 2.0;
   const glm::dvec3 size = bounds.high - bounds.low;
   const int count = drives ? 1 : 2 * static_cast<int>(std::min(size.y / 2 / row_spacing + 1.0, 32.0));
@@ -39,7 +40,9 @@ protocol::Ride Seat::find_free(const World& world, const Object& vehicle, const 
 void Seat::receive(const wire::Move& move, WorldTime now) {
   if (move.inputs_size() > max_inputs_per_move) throw_error("a Move has at most {} inputs", max_inputs_per_move);
   if (!drives || !move.has_time()) return;
-  const auto bounded = [&](std::int64_t stamp) { return std::clamp(protocol::decode_time(stamp), now - 2 * max_delay, now); };
+  const auto bounded = [&](std::int64_t stamp) {
+    return std::clamp(protocol::decode_time(stamp), now - 2 * max_delay, now);
+  };
   const WorldTime stamp = bounded(move.time());
   // The inputs of this move may go back as far as the previous move.
   const WorldTime needed = std::min(now - last_stamp_.value_or(stamp - world_time(protocol::tick_seconds)), max_delay);

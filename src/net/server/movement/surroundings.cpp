@@ -39,7 +39,8 @@ void Surroundings::cover(const World& world, Frame frame, const Position& from, 
       Position{} + start_,
       [&](const glm::dvec3& low, const glm::dvec3& high, double reach) {
         const glm::dvec3 center = (low + high) / 2.0;
-        return glm::distance(nearest_on_segment({}, way_, center), center) <= glm::distance(low, center) + reach + radius_;
+        return glm::distance(nearest_on_segment({}, way_, center), center) <=
+               glm::distance(low, center) + reach + radius_;
       },
       [&](const ObjectIndex::Entry& entry, const glm::dvec3& offset) {
         if (glm::distance(nearest_on_segment({}, way_, offset), offset) > entry.reach + radius_) return;

@@ -17,8 +17,8 @@ class Surroundings {
 
   [[nodiscard]] bool is_empty() const { return objects_.empty() && scatter_.empty(); }
 
-  /// Calls `visit(piece, id)` for each piece that a sphere may touch as it moves from `from` by `travel`. Coordinates are
-  /// relative to `origin`. An object that `is_solid` rejects is left out.
+  /// Calls `visit(piece, id)` for each piece that a sphere may touch as it moves from `from` by `travel`. Coordinates
+  /// are relative to `origin`. An object that `is_solid` rejects is left out.
   template <class IsSolid, class Visit>
   void for_each_piece(const World& world, const Position& origin, const glm::dvec3& from, const glm::dvec3& travel,
                       double radius, const IsSolid& is_solid, const Visit& visit) const {

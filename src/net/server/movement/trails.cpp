@@ -65,7 +65,8 @@ void Trails::record() {
   moved_.clear();
   for (auto& [id, trail] : trails_) {
     auto& [frame, samples, length, radius] = trail;
-    for (; !samples.empty() && std::chrono::abs(world_.time - samples.front().time) > trail_duration; samples.pop_front())
+    for (; !samples.empty() && std::chrono::abs(world_.time - samples.front().time) > trail_duration;
+         samples.pop_front())
       length -= samples.size() > 1 ? distance(samples[0], samples[1]) : 0.0;
   }
   std::erase_if(trails_, [](const auto& entry) { return entry.second.samples.empty(); });
@@ -80,7 +81,8 @@ template <class Visit>
 void Trails::for_each_near(const protocol::Pose& pose, const Visit& visit) const {
   for (const auto& [id, trail] : trails_) {
     const double apart =
-        glm::distance(trail.samples.back().motion.position - Position{}, pose.motion.position - Position{}) - trail.length;
+        glm::distance(trail.samples.back().motion.position - Position{}, pose.motion.position - Position{}) -
+        trail.length;
     if (trail.frame != pose.frame || apart > trail.radius + boarding_height) continue;
     if (const Object* const object = world_.objects.find(id)) visit(*object, trail);
   }
@@ -105,9 +107,11 @@ std::optional<Trails::Touch> Trails::touch(const protocol::Pose& feet, const glm
       const glm::dvec3 way = (motion.position - Position{}) - (before.motion.position - Position{});
       const bool glides = time > before.time && glm::length(way) < object.bounding_radius() + 5.0;
       const double turning = glm::length(motion.spin) * std::min(glm::length(later), object.bounding_radius());
-      for (const glm::dvec3& velocity : {motion.velocity, glides ? way / seconds_of(time - before.time) : glm::dvec3(0.0)}) {
+      for (const glm::dvec3& velocity :
+           {motion.velocity, glides ? way / seconds_of(time - before.time) : glm::dvec3(0.0)}) {
         touch.speed = std::max(touch.speed, glm::length(velocity) + turning);
-        touch.lift = std::max(touch.lift, glm::dot(velocity, up) + glm::length(glm::cross(motion.spin, up)) * object.bounding_radius());
+        touch.lift = std::max(
+            touch.lift, glm::dot(velocity, up) + glm::length(glm::cross(motion.spin, up)) * object.bounding_radius());
       }
     }
   });
@@ -142,14 +146,15 @@ protocol::Ride Trails::ride_at(const protocol::Pose& pose, WorldTime time) const
     if (time < world_.time && next != trail.samples.end() && next != trail.samples.begin()) {
       const Sample& last = *std::prev(next);
       const double share = seconds_of(time - last.time) / seconds_of(next->time - last.time);
-      then = {last.motion.position + ((next->motion.position - Position{}) - (last.motion.position - Position{})) * share,
-              glm::slerp(last.motion.rotation, next->motion.rotation, share)};
+      then = {
+          last.motion.position + ((next->motion.position - Position{}) - (last.motion.position - Position{})) * share,
+          glm::slerp(last.motion.rotation, next->motion.rotation, share)};
     }
     const protocol::Ride ride = protocol::Ride::of(object.id, then, pose.motion);
     const glm::dquat& axes = object.motion.rotation;
     const glm::dvec3 up = axes * (ride.rotation * glm::dvec3(0.0, 0.0, 1.0));
-    if (is_inside(object, ride.position) ||
-        object.sweep(axes * ride.position + up * touch_height, -up, touch_height + (floats ? 0.1 : boarding_height), 0.1))
+    if (is_inside(object, ride.position) || object.sweep(axes * ride.position + up * touch_height, -up,
+                                                         touch_height + (floats ? 0.1 : boarding_height), 0.1))
       found = ride;
   });
   return found;

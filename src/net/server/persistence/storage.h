@@ -1,9 +1,9 @@
 #pragma once
 
 #include "net/server/commands/command.h"
+#include "net/server/replication/object_search.h"
 #include "net/server/telemetry.h"
 #include "net/storage/file_objects.h"
-#include "net/server/replication/object_search.h"
 
 namespace stillpoint::engine::server {
 

@@ -37,13 +37,15 @@ void Assemblies::join(const Object& object, const ObjectId& leaving) {
   const auto can_join = [](double radius) { return radius <= max_radius; };
   if (!can_join(object.bounding_radius())) return;
   std::vector<ObjectId> touched;
-  objects_.indexes().at(object.frame).for_each_overlapping(
-      object.motion.position, object.bounding_radius() + touching_gap,
-      [&](const ObjectIndex::Entry& entry, const glm::dvec3& /*offset*/) {
-        if (entry.id != object.id && entry.id != leaving && can_join(entry.reach)) touched.push_back(entry.id);
-        return touched.size() < max_neighbors;
-      },
-      ObjectIndex::Kind::fixed);
+  objects_.indexes()
+      .at(object.frame)
+      .for_each_overlapping(
+          object.motion.position, object.bounding_radius() + touching_gap,
+          [&](const ObjectIndex::Entry& entry, const glm::dvec3& /*offset*/) {
+            if (entry.id != object.id && entry.id != leaving && can_join(entry.reach)) touched.push_back(entry.id);
+            return touched.size() < max_neighbors;
+          },
+          ObjectIndex::Kind::fixed);
   if (touched.empty()) return;
   touched.push_back(object.id);
 
@@ -68,8 +70,8 @@ void Assemblies::join(const Object& object, const ObjectId& leaving) {
   }
   Assembly& assembly = *assemblies_.at(number);
   unindex(assembly);
-  assembly.indexed = {{0, number}, Position{} + (assembly.low + assembly.high) / 2.0,
-                      glm::distance(assembly.low, assembly.high) / 2};
+  assembly.indexed = {
+      {0, number}, Position{} + (assembly.low + assembly.high) / 2.0, glm::distance(assembly.low, assembly.high) / 2};
   indexes_[assembly.frame].insert(*assembly.indexed);
 }
 

@@ -9,8 +9,8 @@
 
 namespace stillpoint::engine::server {
 
-/// Finds the groups of fixed objects that touch, such as the parts of a base, so that each group can be seen from as far
-/// as one object of its size. Objects touch if their bounding spheres nearly do.
+/// Finds the groups of fixed objects that touch, such as the parts of a base, so that each group can be seen from as
+/// far as one object of its size. Objects touch if their bounding spheres nearly do.
 class Assemblies {
  public:
   /// A larger assembly is seen from no farther than one of this radius.

@@ -1,6 +1,7 @@
 #include "net/server/replication/client_replication.h"
 
 #include <algorithm>
+
 #include "net/protocol/numbers.h"
 
 namespace stillpoint::engine::server {
@@ -58,8 +59,9 @@ bool ClientReplication::has_nearby_arrival(const WorldTransform& transform) cons
 bool ClientReplication::is_fixed_scan_due(const WorldTransform& transform) const {
   if (!fixed_scan_) return true;
   const Interest& interest = authority_.interest;
-  const bool has_moved = transform.frame() != fixed_scan_->frame || !transform.frame().spinning ||
-                         glm::distance(transform.eye().position - Position{}, fixed_scan_->position - Position{}) > rescan_meters;
+  const bool has_moved =
+      transform.frame() != fixed_scan_->frame || !transform.frame().spinning ||
+      glm::distance(transform.eye().position - Position{}, fixed_scan_->position - Position{}) > rescan_meters;
   return (has_moved || interest.fixed_changes != fixed_scan_->changes) &&
          interest.tick >= fixed_scan_->tick + fixed_scan_->count / scanned_per_tick;
 }
@@ -68,7 +70,8 @@ void ClientReplication::update_visible_set(const WorldTransform& transform, bool
   std::vector<VisibleEntity> found = entities_in_sight(
       authority_.local, transform, fixed ? ObjectIndex::Kind::fixed : ObjectIndex::Kind::movable, self_, hysteresis);
   if (fixed)
-    fixed_scan_ = {authority_.interest.tick, authority_.interest.fixed_changes, transform.frame(), transform.eye().position, found.size()};
+    fixed_scan_ = {authority_.interest.tick, authority_.interest.fixed_changes, transform.frame(),
+                   transform.eye().position, found.size()};
   std::ranges::sort(found, {}, &VisibleEntity::id);
   for (Proxy& proxy : proxies_) {
     if (!proxy.tracked) continue;
@@ -87,7 +90,8 @@ void ClientReplication::update_visible_set(const WorldTransform& transform, bool
     std::vector<ObjectId> ids(found.size());
     std::ranges::transform(found, ids.begin(), &VisibleEntity::id);
     std::ranges::sort(ids);
-    std::erase_if(entering_.at(fixed ? 0 : 1), [&](const VisibleEntity& other) { return std::ranges::binary_search(ids, other.id); });
+    std::erase_if(entering_.at(fixed ? 0 : 1),
+                  [&](const VisibleEntity& other) { return std::ranges::binary_search(ids, other.id); });
   }
   entering_.at(fixed ? 1 : 0) = std::move(found);
 }
@@ -118,7 +122,9 @@ bool ClientReplication::write_ride(Proxy& proxy, wire::Update& update) {
   const Object& object = *proxy.tracked->object;
   const ObjectId& id = object.network.player ? object.network.carrier : object.parent.id;
   const auto carrier = id ? std::ranges::find(proxies_, id, &Proxy::id) : proxies_.end();
-  if (carrier == proxies_.end() || !carrier->tracked || carrier->tracked->object == nullptr || carrier->frame != object.frame) return false;
+  if (carrier == proxies_.end() || !carrier->tracked || carrier->tracked->object == nullptr ||
+      carrier->frame != object.frame)
+    return false;
   const protocol::Ride ride = protocol::Ride::of(id, carrier->tracked->object->motion, object.motion);
   proxy.last_sent = authority_.interest.tick;
   proxy.exact = true;
@@ -130,7 +136,8 @@ bool ClientReplication::write_ride(Proxy& proxy, wire::Update& update) {
   rider.set_handle(proxy.handle);
   rider.set_carrier(carrier->handle);
   protocol::write_vector(glm::vec3(ride.position), rider.mutable_position());
-  protocol::write_vector(glm::vec4(ride.rotation.x, ride.rotation.y, ride.rotation.z, ride.rotation.w), rider.mutable_rotation());
+  protocol::write_vector(glm::vec4(ride.rotation.x, ride.rotation.y, ride.rotation.z, ride.rotation.w),
+                         rider.mutable_rotation());
   move_budget_ -= static_cast<double>(rider.ByteSizeLong());
   return true;
 }
@@ -145,7 +152,8 @@ void ClientReplication::write_move(Proxy& proxy, wire::Update& update) {
   proxy.last_sent = authority_.interest.tick;
   const glm::dvec3 offset = (motion.position - Position{}) - (proxy.position - Position{});
   proxy.fast = riding_ && glm::dot(offset, offset) > fast_meters * fast_meters * ticks * ticks;
-  proxy.exact = rests || has_alighted || object.frame != proxy.frame || glm::dot(offset, offset) > longest_move * longest_move;
+  proxy.exact =
+      rests || has_alighted || object.frame != proxy.frame || glm::dot(offset, offset) > longest_move * longest_move;
   if (proxy.exact) {
     wire::Update::Placing& placing = *update.add_placed();
     placing.set_handle(proxy.handle);

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "net/protocol/riding.h"
 #include "net/server/authoritative_world.h"
 #include "net/server/replication/edit_replication.h"
-#include "net/protocol/riding.h"
 
 namespace stillpoint::engine::server {
 

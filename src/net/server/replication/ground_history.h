@@ -2,8 +2,8 @@
 
 #include <deque>
 
-#include "net/server/replication/interest.h"
 #include "base/random.h"
+#include "net/server/replication/interest.h"
 
 namespace stillpoint::engine::server {
 

@@ -1,10 +1,10 @@
 #include "net/server/replication/object_search.h"
 
+#include "base/keep_least.h"
 #include "net/server/commands/json_entries.h"
 #include "net/server/local_world.h"
 #include "net/server/replication/visibility.h"
 #include "net/transport/address.h"
-#include "base/keep_least.h"
 
 namespace stillpoint::engine::server {
 namespace {
@@ -55,7 +55,6 @@ std::vector<Objects::Neighbor> objects_around(const World& world, std::size_t bo
   std::sort_heap(heap.begin(), heap.end());
   return heap;
 }
-
 
 }  // namespace
 

@@ -98,8 +98,9 @@ std::vector<VisibleEntity> entities_in_sight(const LocalWorld& local, const Worl
   double nearest_limit = limit;
   for (const auto& [frame, index] : world.objects.indexes()) {
     if (const std::optional<Eye> eye = transform.eye_in(world.ephemeris(), frame))
-      find_in(index, eye->position, world.rules.sight, min_object_radius, max_entities, nearest_limit, found,
-              [&](const ObjectId& id) { return id != self; }, kind);
+      find_in(
+          index, eye->position, world.rules.sight, min_object_radius, max_entities, nearest_limit, found,
+          [&](const ObjectId& id) { return id != self; }, kind);
   }
   const std::size_t alone = found.size();
   if (kind != ObjectIndex::Kind::fixed) add_attachments(local, found);

@@ -151,7 +151,8 @@ void Session::join(const wire::Hello& hello) {
   const auto& saved_poses = authority_.persistence.saved_poses();
   // The token's other names are TOKEN/NAME, and '0' is the character after '/'.
   if (!account_.admin && !saved_poses.contains(name_) && name_ != account_.name &&
-      std::cmp_greater_equal(std::distance(saved_poses.lower_bound(account_.name + "/"), saved_poses.lower_bound(account_.name + "0")),
+      std::cmp_greater_equal(
+          std::distance(saved_poses.lower_bound(account_.name + "/"), saved_poses.lower_bound(account_.name + "0")),
           authority_.world.rules.max_names)) {
     throw_error("that is past the limit of {} names for a player's token: use one of them, or an admin's token",
                 authority_.world.rules.max_names);
@@ -160,7 +161,11 @@ void Session::join(const wire::Hello& hello) {
 
   const auto saved = saved_poses.find(name_);
   const bool returns = saved != saved_poses.end();
-  id_ = player_.emplace(authority_, account_, name_, lifted_to_ground(authority_.world, returns ? saved->second : sessions_.start()), returns, hello.riding()).id();
+  id_ = player_
+            .emplace(authority_, account_, name_,
+                     lifted_to_ground(authority_.world, returns ? saved->second : sessions_.start()), returns,
+                     hello.riding())
+            .id();
   replication_.emplace(authority_, id_, id_.issuer, hello);
   save_pose();
   sessions_.report(PlayerEvent::Kind::joined, *this);
@@ -226,12 +231,15 @@ void Session::execute(const wire::Request& request, const Completion& done) {
   if (request.has_viewpoint() || request.has_travel()) {
     travel(request);
     // The travel succeeds even if the new pose cannot be saved.
-    return authority_.storage->when_durable(store::Table::places, [] {}, [done](const Outcome& /*outcome*/) { done({}); });
+    return authority_.storage->when_durable(
+        store::Table::places, [] {}, [done](const Outcome& /*outcome*/) { done({}); });
   }
   if (request.has_drive() || request.has_ride() || request.has_alight()) {
     authority_.permissions.check_rate(account_);
-    request.has_alight() ? player().alight()
-                         : player().take_seat(protocol::decode_id(request.has_drive() ? request.drive() : request.ride()), request.has_drive());
+    request.has_alight()
+        ? player().alight()
+        : player().take_seat(protocol::decode_id(request.has_drive() ? request.drive() : request.ride()),
+                             request.has_drive());
     return done({});
   }
   Command command{.account = account_, .is_batch = request.has_batch(), .places = {pose()}, .player = id_};
@@ -248,9 +256,9 @@ void Session::execute(const wire::Request& request, const Completion& done) {
 
 void Session::travel(const wire::Request& request) {
   const World& world = authority_.world;
-  const protocol::Pose destination = request.has_travel()
-                                         ? protocol::decode(request.travel())
-                                         : protocol::pose_of(world, world.find_viewpoint(request.viewpoint().substr(0, 300)));
+  const protocol::Pose destination =
+      request.has_travel() ? protocol::decode(request.travel())
+                           : protocol::pose_of(world, world.find_viewpoint(request.viewpoint().substr(0, 300)));
   const bool is_allowed = request.has_viewpoint() || account_.admin || world.rules.free_travel;
   if (!travels_.take(1.0)) throw HttpError(429, "that is past the limit of 2 journeys a second: slow down");
   player().travel(destination, request.has_time() ? std::optional(protocol::decode_time(request.time())) : std::nullopt,
@@ -285,7 +293,8 @@ void Session::update(wire::ServerMessage& scratch) {
   transform.center_on(pose().frame, pose().motion.position, glm::dmat3(1.0));
   // No updates are queued for a client that is behind. Its next update makes up for those that it missed.
   const bool is_due = authority_.update_rate.is_due(player().id().issuer) || player().seat();
-  if (!is_due || peer.queued() > 0 || held_until_ != net::Clock::time_point()) return replication_.value().write_update(transform, nullptr);
+  if (!is_due || peer.queued() > 0 || held_until_ != net::Clock::time_point())
+    return replication_.value().write_update(transform, nullptr);
   wire::Update& update = *scratch.mutable_update();
   update.Clear();
   update.set_time(authority_.world.time.count());

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "net/server/replication/client_replication.h"
 #include "net/server/movement/player.h"
+#include "net/server/replication/client_replication.h"
 
 namespace stillpoint::engine::server {
 

@@ -148,8 +148,13 @@ Sessions::Events Sessions::advance(bool has_game) {
     player.after_physics();
     if (has_game) player.report_contacts(contacts);
     for (const auto& [height, object, water] : player.take_landings()) {
-      events_.push_back({PlayerEvent::Kind::landed, {player.id().issuer, player.id().serial}, session.name(), {}, height,
-                         {object.issuer, object.serial}, water});
+      events_.push_back({PlayerEvent::Kind::landed,
+                         {player.id().issuer, player.id().serial},
+                         session.name(),
+                         {},
+                         height,
+                         {object.issuer, object.serial},
+                         water});
     }
   }
   return {std::exchange(events_, {}), std::move(contacts)};
