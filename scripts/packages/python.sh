@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # Leaves a self-contained wheel and the source distribution in dist/. scripts/package sources it.
 
-read -ra client_packages <<<"${part_packages[NET]}"
-install_packages "${build_packages[@]}" "${client_packages[@]}" ccache
+read -ra net_packages <<<"${part_packages[NET]}"
+install_packages "${build_packages[@]}" "${net_packages[@]}" ccache
 install_python_tools
 python=$python_env/bin/python
 # The folder is the same each time, so that ccache knows its files.
@@ -24,7 +24,7 @@ PATH=$PATH:$python_env/bin "$python" -m auditwheel repair --wheel-dir "$work/rep
 "$python" -m wheel unpack --dest "$work/unpacked" "$work"/repaired/*.whl >&2
 licenses=$(echo "$work"/unpacked/*/*.dist-info/licenses)
 if command -v dpkg-query >/dev/null; then
-  packages=(libboost-dev libfast-float-dev libglm-dev libstb-dev libtinygltf-dev nlohmann-json3-dev)
+  packages=(libboost-dev libfast-float-dev libglm-dev libjs-leaflet libstb-dev libtinygltf-dev nlohmann-json3-dev)
   for library in "$work"/unpacked/*/stillpoint.libs/*; do
     name=$(basename "$library" | sed -E 's/-[0-9a-f]{8}\././')
     packages+=("$(dpkg-query --search "*/$(uname -m)*/$name" | sed -n '1s/:.*//p')")

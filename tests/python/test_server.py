@@ -8,7 +8,6 @@ import time
 from contextlib import contextmanager
 
 import pytest
-
 import stillpoint as sp
 
 WORLD = """

@@ -24,8 +24,8 @@ void encode(const server::ObjectQuery& query, wire::Query& message) {
   message.set_admin(query.account.admin);
   for (const protocol::Pose& place : query.places) protocol::encode(place, *message.add_places());
   if (query.id) message.set_id(text_of(query.id));
-  if (const auto& near = query.near) {
-    for (const double number : {static_cast<double>(near->body), near->where.lat, near->where.lon, near->radius})
+  if (const auto& circle = query.circle) {
+    for (const double number : {static_cast<double>(circle->body), circle->where.lat, circle->where.lon, circle->radius})
       message.add_circle(number);
   }
   message.set_name(query.name);
@@ -43,7 +43,7 @@ server::ObjectQuery decode(const wire::Query& message) {
                             .limit = message.limit()};
   for (const wire::Pose& place : message.places()) query.places.push_back(protocol::decode(place));
   if (message.circle_size() == 4)
-    query.near = {
+    query.circle = {
         static_cast<std::size_t>(message.circle(0)), {message.circle(1), message.circle(2)}, message.circle(3)};
   return query;
 }

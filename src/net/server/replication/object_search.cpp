@@ -82,8 +82,8 @@ ObjectPage find_objects(const LocalWorld& local, const ObjectQuery& query, const
     const Object* const object = world.objects.find(query.id);
     if (object != nullptr && (object->network.player || is_own(*object)) && visibility.shows(*object))
       found.push_back({0.0, query.id});
-  } else if (query.near) {
-    found = objects_around(world, query.near->body, query.near->where, query.near->radius, query.after, query.limit + 1,
+  } else if (query.circle) {
+    found = objects_around(world, query.circle->body, query.circle->where, query.circle->radius, query.after, query.limit + 1,
                            query.account.admin ? nullptr : &visible, is_wanted);
   } else if (query.account.admin) {
     const auto& all = world.objects.all();

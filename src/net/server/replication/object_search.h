@@ -19,9 +19,9 @@ struct ObjectQuery {
     Coordinates where;
     double radius = 0.0;
   };
-  std::optional<Circle> near{};
-  std::string
-      name{};  ///< If not empty, selects the objects whose names contain it, ignoring the case of ASCII letters.
+  std::optional<Circle> circle{};
+  /// If not empty, selects the objects whose names contain it, ignoring the case of ASCII letters.
+  std::string name{};
   std::string model{};  ///< If not empty, the query only asks whether the model with this hash is in use.
   Objects::Neighbor after{-1.0};
   std::size_t limit = 1;
