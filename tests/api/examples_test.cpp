@@ -58,11 +58,10 @@ TEST_F(Examples, PropsStaySteadyOverTheWholePlaneWithTheSteppedOrigin) {
 TEST_F(Examples, TheCLibraryExportsItsHeadersFunctionsAndNothingElse) {
   ASSERT_EQ(shell("nm -D --defined-only -j '" STILLPOINT_C_LIBRARY "' | sort"), 0) << err;
   const std::string exported = out;
-  // The functions of stillpoint_net.h are in a library of their own.
-  ASSERT_EQ(
-      shell("cd '" STILLPOINT_HEADERS "' && grep -ohE 'stillpoint_[a-z_]+\\(' --exclude stillpoint_net.h stillpoint*.h "
-            "| tr -d '(' | sort -u"),
-      0);
+  // The functions of stillpoint_net.h and stillpoint_server.h are in a library of their own.
+  ASSERT_EQ(shell("cd '" STILLPOINT_HEADERS "' && grep -ohE 'stillpoint_[a-z_]+\\(' --exclude stillpoint_net.h "
+                  "--exclude stillpoint_server.h stillpoint*.h | tr -d '(' | sort -u"),
+            0);
   EXPECT_EQ(exported, out);
   ASSERT_EQ(shell("ldd '" STILLPOINT_C_LIBRARY "'"), 0);
   EXPECT_THAT(out, testing::Not(testing::ContainsRegex("GL|epoxy|gdal|boost|nats")));

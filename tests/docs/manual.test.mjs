@@ -121,7 +121,8 @@ class Reader {
     const compiler = `${language === "c" ? "cc -std=c99" : "c++ -std=c++20"} -Werror $(pkg-config --cflags stillpoint)`;
     if (text.includes("int main(")) {
       this.write(`block.${language}`, text);
-      await this.shell(`${compiler} block.${language} $(pkg-config --libs stillpoint++) -o block && ./block`);
+      const library = text.includes("server.h>") ? "stillpoint-net" : "stillpoint++";
+      await this.shell(`${compiler} block.${language} $(pkg-config --libs ${library}) -o block && ./block`);
       return;
     }
     const fragments = this.#fragments[language];

@@ -153,6 +153,9 @@ nb::object record_to_python(T& value) {
 template <class T>
 nb::object to_python(T value) {  // NOLINT(performance-unnecessary-value-param): an array takes over a vector.
   if constexpr (std::is_enum_v<T>) {
+    if constexpr (requires { T::automatic; }) {
+      if (value == T::automatic) return nb::none();
+    }
     return from_package(python_class<T>)(static_cast<int>(value));
   } else if constexpr (std::is_same_v<T, std::string>) {
     return decoded(value);

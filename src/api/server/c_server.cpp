@@ -170,8 +170,6 @@ stillpoint_status stillpoint_server_run(stillpoint_server* server, const stillpo
   return guarded([&] {
     const stillpoint_game given = game == nullptr ? stillpoint_game{} : Sized(game, "game").get();
     Server& own = server_of(server);
-    // A result is reported only for a request that the game was asked about.
-    if (given.on_result != nullptr) own.on_request([](Request& /*request*/) {});
     if (given.on_request != nullptr) own.on_request(std::bind_front(ask_about_request, given));
     if (given.on_move != nullptr) own.on_move(std::bind_front(ask_about_move, given));
     own.run(std::bind_front(report_tick, given));

@@ -39,8 +39,12 @@ bool is_edit(Request::Kind kind) { return kind >= Request::Kind::flatten && kind
 
 void GameAdapter::on_request(std::function<void(Request&)> decide) {
   decide_request_ = std::move(decide);
+  if (decide_request_) follow_requests();
+}
+
+void GameAdapter::follow_requests() {
   server::GameHooks& hooks = server_.hooks();
-  hooks.review = decide_request_ ? std::bind_front(&GameAdapter::review, this) : decltype(hooks.review)();
+  hooks.review = std::bind_front(&GameAdapter::review, this);
   hooks.report = std::bind_front(&GameAdapter::report, this);
 }
 
@@ -100,11 +104,12 @@ void GameAdapter::review(const server::Command& command, server::Proposal& propo
   if (proposal.object) request.object = to_public(*proposal.object);
   if (is_edit(proposal.kind)) describe_edit(proposal.edit, request);
 
-  if (!call([&] { decide_request_(request); })) request.refusal = failure_refusal;
+  if (decide_request_ && !call([&] { decide_request_(request); })) request.refusal = failure_refusal;
   request.kind = proposal.kind;
   proposal.refusal = request.refusal;
   if (!request.refusal.empty()) return;
   allowed_[command.number].push_back(request);
+  if (!decide_request_) return;
   if (proposal.object && proposal.kind != Kind::remove) proposal.object = revised(*proposal.object, request.object);
   const auto edit_of = [&](const auto& edit) {
     return engine::protocol::NewEdit{shared_.checked(edit.body), to_engine(edit)};

@@ -16,6 +16,8 @@ class GameAdapter {
   GameAdapter(WorldState& shared, engine::server::Server& server) : shared_(shared), server_(server) {}
 
   void on_request(std::function<void(Request&)> decide);
+  /// Makes `take_results` report the requests, even if the game does not decide on them.
+  void follow_requests();
   void on_move(std::function<void(PlayerMove&)> decide);
 
   std::vector<RequestResult> take_results() { return std::exchange(results_, {}); }

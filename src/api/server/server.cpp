@@ -4,6 +4,7 @@
 
 #include "api/server/game.h"
 #include "api/world/state.h"
+#include "base/paths.h"
 #include "net/server/server.h"
 #include "world/file/world_file.h"
 
@@ -11,12 +12,12 @@ namespace stillpoint {
 
 std::string add_token(const std::string& database, const std::string& name, bool admin) {
   engine::store::check_name(name);
-  engine::store::Store saved(database, true);
+  engine::store::Store saved(engine::path_from_utf8(database), true);
   return engine::store::Tokens(saved).add(name, admin);
 }
 
 void revoke_token(const std::string& database, const std::string& name) {
-  engine::store::Store saved(database, false);
+  engine::store::Store saved(engine::path_from_utf8(database), false);
   engine::store::Tokens(saved).revoke(name);
 }
 
@@ -59,6 +60,7 @@ void Server::on_move(std::function<void(PlayerMove&)> decide) { state_->game.val
 
 void Server::run(const std::function<void(const Tick&)>& on_tick) {
   GameAdapter& game = state_->game.value();
+  if (on_tick) game.follow_requests();
   state_->server->run([&](const auto& events, const auto& contacts) {
     game.rethrow();
     std::vector<RequestResult> results = game.take_results();

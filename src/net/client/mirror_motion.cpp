@@ -63,7 +63,7 @@ void Mirror::move_copy(const RemoteObject& remote, const Object& local) {
     const bool is_aboard = ride.carrier && ride.carrier == prediction_.vehicle();
     if (local.network.carrier != (is_aboard ? ride.carrier : ObjectId{}))
       world_.objects.at(local.id).network.carrier = is_aboard ? ride.carrier : ObjectId{};
-    if (is_aboard) return aboard_.push_back({local.id, ride});
+    if (is_aboard) return void(aboard_.emplace_back(local.id, ride));
   }
   const Motion shown = motion_of(remote, end);
   if (local.frame != source.frame) return simulation_.place(local.id, source.frame, gliding_motion(remote));
@@ -97,7 +97,7 @@ void Mirror::sync_around(const ObjectId& walker, double clock_shift) {
   sync_objects();
 
   carrier = relative ? world_.objects.find(carrier_) : nullptr;
-  if (carrier != nullptr) {
+  if (relative && carrier != nullptr) {
     Motion motion = motion_on(carrier->motion, {}, *relative);
     motion.spin = glm::dvec3(0.0);
     // The carrier's velocity changes in steps, which the walker's feet could not follow. In the air it keeps its own.

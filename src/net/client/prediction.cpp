@@ -77,10 +77,12 @@ void Prediction::correct() {
       own.drives && connection_.is_connected() ? world_.objects.find(own.seat.carrier) : nullptr;
   if (object == nullptr) return sent_.reset();
   if (std::exchange(sent_, object->control) != object->control) connection_.steer(object->control, world_.time);
-  if (!predicted_ || !own.driven || std::exchange(reconciled_, replica.latest_time()) == replica.latest_time()) return;
-  reconcile(*object, *own.driven);
-  if (const double error = own.driven->fuel - object->fuel; std::abs(error) > 0.02 * own.driven->fuel + 1e-3)
-    simulation_.set_mass(object->id, object->mass + error, own.driven->fuel);
+  if (!predicted_ || !own.driven) return;
+  const Replica::Own::Driven driven = *own.driven;
+  if (std::exchange(reconciled_, replica.latest_time()) == replica.latest_time()) return;
+  reconcile(*object, driven);
+  if (const double error = driven.fuel - object->fuel; std::abs(error) > 0.02 * driven.fuel + 1e-3)
+    simulation_.set_mass(object->id, object->mass + error, driven.fuel);
 }
 
 void Prediction::record() {

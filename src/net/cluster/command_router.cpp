@@ -155,11 +155,11 @@ void CommandRouter::update(std::uint64_t number, Clock::time_point now) {
   if (command.term().empty()) {
     try {
       const std::optional<Area> found_region = region_for(pending);
-      if (!found_region)
-        return search_object(number, *object_of(*std::ranges::find_if(command.actions(), [](const auto& action) {
-                               return object_of(action).has_value();
-                             })));
-      region = *found_region;
+      for (const wire::ForwardedCommand::Action& action : command.actions()) {
+        if (const std::optional<ObjectId> id = object_of(action); id && !found_region)
+          return search_object(number, *id);
+      }
+      region = found_region.value_or(Area());
     } catch (const Error& error) {
       return finish(number, {server::status_of(error), error.what()});
     }

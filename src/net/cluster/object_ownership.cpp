@@ -202,6 +202,10 @@ void ObjectOwnership::hand_over_moved() {
     const Object* const object = link_.world.objects.find(id);
     if (object == nullptr) continue;
     for (const Object* other : collision_candidates(*object)) {
+      // An object that is about to be hit cannot wait for its surroundings, or it would act as a wall.
+      if (glm::length(object->motion.velocity) > resting_speed && residents_.contains(other->id) &&
+          waiting_.erase(other->id) > 0)
+        link_.simulation.set_ghost(other->id, false);
       colocate(*object, *other);
       colocate(*other, *object);
     }

@@ -42,6 +42,7 @@ void read_teams(const Table& table, Rules& rules) {
     const Value name = team.require("name", "\"red\"");
     if (name.text().empty() || name.text().size() > 64) name.fail("a team's name has 1 to 64 bytes");
     for (const Value& member : team.require("members", R"(["ada", "bob"])").list(0, max_teams, R"(["ada", "bob"])")) {
+      if (member.text().find(',') != std::string::npos) member.fail("put each name in quotes of its own");
       const auto [entry, is_new] = rules.teams.emplace(member.text(), name.text());
       if (!is_new) member.fail("'{}' is in the team '{}' already: list it once", entry->first, entry->second);
     }

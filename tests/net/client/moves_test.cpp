@@ -24,7 +24,9 @@ struct Moves : Hosted {
       std::this_thread::sleep_for(milliseconds(16));
     }
   }
-  Vec3 served_offset(const Player& player) const { return offset_of(world().state(player.self()).motion.position); }
+  [[nodiscard]] Vec3 served_offset(const Player& player) const {
+    return offset_of(world().state(player.self()).motion.position);
+  }
 };
 
 TEST_F(Moves, NoOnePassesThroughAWallOrFliesUnlessTheGameAllowsIt) {

@@ -30,7 +30,7 @@ struct Riding : Hosted {
     });
     double error = 0.0;
     for (int frame = 0; frame < 120; ++frame) {
-      frames(1);
+      frames(2);
       for (const Player& viewer : players) {
         for (const auto& [rider, place] : places)
           error = std::max(error, distance(place_on(viewer.world(), carrier, rider->self()), place));

@@ -121,6 +121,9 @@ TEST_F(Rules, ABatchOverHttpSucceedsOrFailsAsOne) {
   EXPECT_THAT(ask("root", "POST /api/v1/batch", add + R"({"edit": {"at": [10, 20], "radius": 3}}]})").body,
               HasSubstr("results"));
   EXPECT_EQ(world().objects().size(), 1U);
+  // The game hears the results even without `on_request`.
+  ASSERT_TRUE(until([&] { return history().results.size() == 3; }));
+  EXPECT_EQ(history().results.front().status, 404);
 }
 
 TEST_F(Rules, CostlyObjectsSlowDownAloneAndAreReported) {

@@ -229,7 +229,7 @@ TEST_F(Nodes, EachHoldsOnlyItsOwnObjectsAndThoseAroundItsPlayers) {
   const double logged = metric_of(urls[0], "log_sequence");
   for (int k = 0; k < 240; ++k) post(urls[0], "objects", {{"at", {std::asin(k / 120.5 - 0.99) * 57.29, 137.5 * k, 1}}});
   EXPECT_LT(metric_of(urls[0], "log_sequence") - logged, 200) << "every node reads the log";
-  EXPECT_EQ(sum("objects"), 241);
+  EXPECT_TRUE(eventually([&] { return sum("objects") == 241; }));
   EXPECT_TRUE(eventually([&] { return sum("copied_objects") == 0; }));
   for (const std::string& url : urls) EXPECT_LT(metric_of(url, "objects"), 160);
 

@@ -307,6 +307,7 @@ class MoveCheck {
 }  // namespace
 
 MoveVerdict check_move(const MoveContext& context, const MoveState& state, const Move& move, double ground_height) {
+  // NOLINTNEXTLINE(clang-analyzer-core.StackAddressEscape): the verdict refers to nothing but a literal.
   return MoveCheck(context, state, move, ground_height).run();
 }
 

@@ -180,6 +180,7 @@ std::optional<Move> Player::take_move() {
 }
 
 MoveVerdict Player::check(const Move& move, double ground_height) {
+  // NOLINTNEXTLINE(clang-analyzer-core.StackAddressEscape): the verdict refers to nothing but a literal.
   return check_move(context(), state_, move, ground_height);
 }
 
@@ -263,11 +264,12 @@ void Player::write_update(wire::Update& update) {
     protocol::write_vector(velocity, update.add_pushes()->mutable_velocity());
 
   const Object* const vehicle = seat_ && seat_->drives ? carrier() : nullptr;
-  if (vehicle == nullptr) return;
+  if (!seat_ || vehicle == nullptr) return;
+  const WorldTime input_time = seat_->input_time(world_.time);
   if (vehicle->network.ghost) authority_.storage->forward_control(*vehicle, vehicle->control);
   wire::Update::Driven& driven = *update.mutable_driven();
   protocol::encode({vehicle->frame, vehicle->motion}, *driven.mutable_pose());
-  driven.set_input_time(seat_->input_time(world_.time).count());
+  driven.set_input_time(input_time.count());
   driven.set_fuel(vehicle->fuel);
   const auto is_joined = [&](const ObjectId& id) { return !world_.objects.at(id).joints.empty(); };
   driven.set_predictable(!vehicle->network.deferred && !vehicle->parent.id && vehicle->joints.empty() &&

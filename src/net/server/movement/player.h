@@ -36,7 +36,7 @@ class Player {
 
   // ---- What the client asks for. Each throws an `Error` if it is invalid or refused. ----
 
-  void receive(const wire::Move& move);
+  void receive(const wire::Move& message);
   /// `time` is when the pose held in the client's world.
   void travel(protocol::Pose pose, std::optional<WorldTime> time, std::string refusal);
   void take_seat(const ObjectId& vehicle, bool drives);

@@ -91,9 +91,10 @@ void Player::leave_seat() {
 
 void Player::steer() {
   const Object* const vehicle = seat_ && seat_->drives ? carrier() : nullptr;
-  if (vehicle == nullptr || !vehicle->vehicle) return;
+  if (!seat_ || vehicle == nullptr || !vehicle->vehicle) return;
+  const Control control = seat_->control_at(world_.time);
   world_.objects.at(vehicle->id).network.driver = id_;
-  authority_.simulation.set_control(vehicle->id, seat_->control_at(world_.time));
+  authority_.simulation.set_control(vehicle->id, control);
 }
 
 }  // namespace stillpoint::engine::server

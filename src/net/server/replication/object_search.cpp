@@ -83,8 +83,8 @@ ObjectPage find_objects(const LocalWorld& local, const ObjectQuery& query, const
     if (object != nullptr && (object->network.player || is_own(*object)) && visibility.shows(*object))
       found.push_back({0.0, query.id});
   } else if (query.circle) {
-    found = objects_around(world, query.circle->body, query.circle->where, query.circle->radius, query.after, query.limit + 1,
-                           query.account.admin ? nullptr : &visible, is_wanted);
+    found = objects_around(world, query.circle->body, query.circle->where, query.circle->radius, query.after,
+                           query.limit + 1, query.account.admin ? nullptr : &visible, is_wanted);
   } else if (query.account.admin) {
     const auto& all = world.objects.all();
     list(all.upper_bound(query.after.id), all.end(), [](const auto& entry) -> const Object& { return entry.second; });
@@ -114,7 +114,7 @@ ObjectPage merged(std::vector<ObjectPage> pages, std::size_t limit) {
     for (ObjectPage::Entry& entry : page.entries) {
       if (ids.insert(entry.key.id).second) all.entries.push_back(std::move(entry));
     }
-    if (page.next) all.next = std::min(*page.next, all.next.value_or(*page.next));
+    if (const std::optional<Objects::Neighbor> next = page.next) all.next = std::min(*next, all.next.value_or(*next));
     all.uses_model |= page.uses_model;
   }
   std::ranges::sort(all.entries, {}, &ObjectPage::Entry::key);
