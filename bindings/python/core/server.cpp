@@ -42,7 +42,8 @@ class SharedServer {
 
     void close() {
       // A forked child has none of the server's threads, and must leave its parent's files alone.
-      if (process != getpid()) std::ignore = new std::shared_ptr<Server>(std::move(server));
+      static auto* const abandoned = new std::vector<std::shared_ptr<Server>>();
+      if (process != getpid()) abandoned->push_back(std::move(server));
       std::unique_lock lock(mutex);
       const std::shared_ptr<Server> closing = std::move(server);
       lock.unlock();

@@ -118,12 +118,19 @@ TEST_F(Nodes, ACollisionAcrossABorderIsAsOnOneServer) {
   std::vector<std::pair<std::string, std::string>> pairs;
   for (int edge = 0; edge < 12; ++edge) {
     Json target = beyond(edge, 0.4, 0.5, 0);
-    Json shot = beyond(edge, -6, 0.5, 4);
+    Json shot = beyond(edge, -6, 0.5, 0);
     target.update(puck);
     shot.update(puck);
     const std::string first = post(urls[0], "objects", target);
     pairs.emplace_back(first, post(urls[1], "objects", shot));
   }
+  // The new load moves some regions, whose objects are frozen meanwhile.
+  double taken = 0.0;
+  ASSERT_TRUE(eventually([&] { return std::exchange(taken, sum("regions_taken_total")) == sum("regions_taken_total"); },
+                         std::chrono::seconds(4)));
+  for (int edge = 0; edge < 12; ++edge)
+    http(urls[1], "PATCH /api/v1/objects/" + pairs[edge].second,
+         Json{{"velocity", beyond(edge, 0, 0, 4)["velocity"]}}.dump());
   for (int edge = 0; edge < 12; ++edge) {
     // Equal masses change velocities. Against a wall, the shot would come back and the target stay.
     ASSERT_TRUE(eventually([&] { return meters_beyond(edge, pairs[edge].first) > 6; })) << edge;

@@ -248,8 +248,9 @@ void Session::execute(const wire::Request& request, const Completion& done) {
   for (const wire::Request& change : request.batch().changes()) command.actions.push_back({change});
   if (!command.is_batch) command.actions.push_back({request});
   if (request.has_dock() || request.has_undock()) {
-    if (!player().seat() || !player().seat()->drives) throw HttpError(409, "only the driver of a vehicle can dock it");
-    command.actions.front().vehicle = player().seat()->ride.carrier;
+    const std::optional<Seat>& seat = player().seat();
+    if (!seat || !seat->drives) throw HttpError(409, "only the driver of a vehicle can dock it");
+    command.actions.front().vehicle = seat->ride.carrier;
   }
   authority_.submit(std::move(command), done);
 }
