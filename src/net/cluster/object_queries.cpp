@@ -25,7 +25,8 @@ void encode(const server::ObjectQuery& query, wire::Query& message) {
   for (const protocol::Pose& place : query.places) protocol::encode(place, *message.add_places());
   if (query.id) message.set_id(text_of(query.id));
   if (const auto& circle = query.circle) {
-    for (const double number : {static_cast<double>(circle->body), circle->where.lat, circle->where.lon, circle->radius})
+    for (const double number :
+         {static_cast<double>(circle->body), circle->where.lat, circle->where.lon, circle->radius})
       message.add_circle(number);
   }
   message.set_name(query.name);

@@ -41,9 +41,9 @@ void list_objects(const Call& call) {
     if (comma == std::string::npos) throw Error("'near' must be LAT,LON");
     if (!wanted.name.empty()) throw Error("give either 'near' or 'name'");
     wanted.circle = {queried_body(query, world),
-                   {Query::parse_number("near", trimmed(std::string_view(*center).substr(0, comma))),
-                    Query::parse_number("near", trimmed(std::string_view(*center).substr(comma + 1)))},
-                   check_range("the radius", query.number("radius"), 0.0, 1e15)};
+                     {Query::parse_number("near", trimmed(std::string_view(*center).substr(0, comma))),
+                      Query::parse_number("near", trimmed(std::string_view(*center).substr(comma + 1)))},
+                     check_range("the radius", query.number("radius"), 0.0, 1e15)};
     std::ignore = world.bodies[wanted.circle->body].ground.shape().site(wanted.circle->where);
   } else if (query.text("radius") || query.text("body")) {
     throw Error("'radius' and 'body' go with 'near'");
