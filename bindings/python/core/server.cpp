@@ -59,7 +59,7 @@ class SharedServer {
   std::shared_ptr<State> state_;
 };
 
-/// Returns a callback that replaces its argument with what a Python function makes of it, unless that is None.
+/// Returns a callback that replaces its argument with what a Python function returns. None gives no callback.
 template <class Value>
 std::function<void(Value&)> decider_of(nb::handle function, const char* name) {
   if (function.is_none()) return {};
