@@ -58,7 +58,9 @@ typedef struct stillpoint_abilities {
   double speed_limit; /* Zero stands for the default, which grows with the height. */
   double jump_speed;
   double jetpack;
+  uint64_t initialized;
 } stillpoint_abilities;
+STILLPOINT_API stillpoint_status stillpoint_abilities_init(stillpoint_abilities* abilities, size_t size);
 
 /* Connects to a server, and blocks until the player has joined. `options` may be null. Returns STILLPOINT_BAD_INPUT
  * if the server rejects the client, and STILLPOINT_FAILED if the server cannot be reached. */

@@ -50,7 +50,7 @@ inline stillpoint_motion to_c(const Motion& motion) {
           to_c(motion.angular_velocity)};
 }
 inline stillpoint_abilities to_c(const Abilities& own) {
-  return {0, own.flying, own.no_clip, own.speed_limit.value_or(0.0), own.jump_speed, own.jetpack};
+  return {0, own.flying, own.no_clip, own.speed_limit.value_or(0.0), own.jump_speed, own.jetpack, 1};
 }
 inline stillpoint_path_point to_c(const PathPoint& point) { return {point.time, to_c(point.motion)}; }
 inline stillpoint_collider_solid to_c(const ColliderSolid& solid) {
@@ -122,11 +122,7 @@ stillpoint_status guarded(T* result, const Call& call) noexcept {
     T& target = *non_null(result, "the result");
     if constexpr (requires { target.size; }) {
       const Sized sized(result, "the result");
-      if constexpr (requires { to_c(call()); }) {
-        sized.set(to_c(call()));
-      } else {
-        sized.set(call());
-      }
+      sized.set(call());
     } else if constexpr (requires { to_c(call()); }) {
       target = to_c(call());
     } else {

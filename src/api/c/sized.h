@@ -109,7 +109,7 @@ STILLPOINT_FIRST_ENDED_WITH(stillpoint_light, initialized);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_brush, color);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_stroke, material_count);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_clearing, instance);
-STILLPOINT_FIRST_ENDED_WITH(stillpoint_abilities, jetpack);
+STILLPOINT_FIRST_ENDED_WITH(stillpoint_abilities, initialized);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_server_options, user);
 STILLPOINT_FIRST_ENDED_WITH(stillpoint_game, user);
 #undef STILLPOINT_FIRST_ENDED_WITH
@@ -153,6 +153,7 @@ STILLPOINT_NONZERO_FIELDS(stillpoint_joint, &T::axis);
 STILLPOINT_NONZERO_FIELDS(stillpoint_scenery_options, &T::pixel_error, &T::morph_seconds, &T::scatter_range,
                           &T::memory_budget);
 STILLPOINT_NONZERO_FIELDS(stillpoint_collider_options, &T::spacing, &T::min_scatter_size);
+STILLPOINT_NONZERO_FIELDS(stillpoint_abilities, &T::jump_speed);
 #undef STILLPOINT_NONZERO_FIELDS
 
 /// Returns the value that an _init function stores.

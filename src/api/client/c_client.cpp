@@ -25,6 +25,15 @@ const Client& client_of(const stillpoint_client* handle) { return non_null(handl
 
 }  // namespace
 
+template <>
+stillpoint_abilities stillpoint::c::defaults() {
+  return to_c(Abilities());
+}
+
+stillpoint_status stillpoint_abilities_init(stillpoint_abilities* abilities, size_t size) {
+  return initialize(abilities, size);
+}
+
 stillpoint_status stillpoint_client_open(const char* url, const stillpoint_client_options* options,
                                          stillpoint_client** client) {
   return guarded(client, [&] {
@@ -50,7 +59,7 @@ stillpoint_status stillpoint_client_vehicle(const stillpoint_client* client, sti
 }
 
 stillpoint_status stillpoint_client_abilities(const stillpoint_client* client, stillpoint_abilities* abilities) {
-  return guarded(abilities, [&] { return client_of(client).abilities(); });
+  return guarded(abilities, [&] { return to_c(client_of(client).abilities()); });
 }
 
 stillpoint_status stillpoint_client_is_connected(const stillpoint_client* client, bool* connected) {

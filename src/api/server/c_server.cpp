@@ -233,7 +233,7 @@ stillpoint_status stillpoint_server_push(stillpoint_server* server, stillpoint_i
 
 stillpoint_status stillpoint_server_abilities(const stillpoint_server* server, stillpoint_id player,
                                               stillpoint_abilities* abilities) {
-  return guarded(abilities, [&] { return server_of(server).abilities(from_c(player)); });
+  return guarded(abilities, [&] { return to_c(server_of(server).abilities(from_c(player))); });
 }
 
 stillpoint_status stillpoint_server_set_abilities(stillpoint_server* server, stillpoint_id player,

@@ -79,7 +79,7 @@ void set_tls(natsOptions* settings, const Options& options) {
 
 }  // namespace
 
-Bus::Bus(const Options& options) : options_(options) {
+Bus::Bus(const Options& options, Sending sending) : options_(options) {
   if (options.name.empty() || options.name.size() > 32 ||
       options.name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") != std::string::npos)
     throw Error("a cluster's name is 1 to 32 small letters, digits and hyphens");
@@ -92,6 +92,7 @@ Bus::Bus(const Options& options) : options_(options) {
   natsOptions_SetServers(settings, urls.data(), static_cast<int>(urls.size()));
   natsOptions_SetName(settings, "stillpoint");
   natsOptions_SetNoEcho(settings, true);
+  natsOptions_SetSendAsap(settings, sending == Sending::immediate);
   natsOptions_SetMaxReconnect(settings, -1);
   natsOptions_SetReconnectWait(settings, 250);
   // The library abandons a server that hangs after three seconds.
@@ -128,6 +129,16 @@ void Bus::check_open() const {
 
 std::size_t Bus::max_bytes() const {
   return std::max<std::size_t>(natsConnection_GetMaxPayload(handle()), 2 * header_bytes) - header_bytes;
+}
+
+std::uint64_t Bus::arrivals() const {
+  natsStatistics* statistics = nullptr;
+  if (natsStatistics_Create(&statistics) != NATS_OK) throw std::bad_alloc();
+  const Owned<natsStatistics, natsStatistics_Destroy> own(statistics);
+  std::uint64_t count = 0;
+  natsConnection_GetStats(handle(), statistics);
+  natsStatistics_GetCounts(statistics, &count, nullptr, nullptr, nullptr, nullptr);
+  return count;
 }
 
 void Bus::publish(const std::string& subject, std::string_view bytes, const std::string& reply) const {

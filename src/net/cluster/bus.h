@@ -31,8 +31,13 @@ struct Message {
 /// disconnected. It does not receive its own messages.
 class Bus {
  public:
+  enum class Sending : std::uint8_t {
+    immediate,  ///< The publishing thread writes each message itself, which wakes no other thread.
+    buffered    ///< Another thread writes what has gathered, about once in a millisecond. This suits bursts.
+  };
+
   /// Throws an `Error` for a failure that a retry cannot fix, and an `Outage` for any other.
-  explicit Bus(const Options& options);
+  explicit Bus(const Options& options, Sending sending = Sending::immediate);
 
   [[nodiscard]] const Options& options() const { return options_; }
   /// Throws an `Outage` once the library has stopped reconnecting, as it does when NATS rejects its credentials.
@@ -41,6 +46,9 @@ class Bus {
   [[nodiscard]] std::string subject(std::string_view rest) const;
   /// Returns the largest payload that a message may have.
   [[nodiscard]] std::size_t max_bytes() const;
+
+  /// Returns how many messages have arrived for all subscriptions. The last may not be in its queue yet.
+  [[nodiscard]] std::uint64_t arrivals() const;
 
   void publish(const std::string& subject, std::string_view bytes, const std::string& reply = {}) const;
   /// Publishes to a stream, which drops the message unless the subject's last message has the sequence number `last`.

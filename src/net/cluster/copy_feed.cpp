@@ -5,8 +5,6 @@
 namespace stillpoint::engine::cluster {
 namespace {
 
-/// Replication keeps an object a little beyond its range.
-constexpr double sight_margin = 1.25;
 // The intervals, in ticks, at which moved objects are sent, unneeded ones are dropped, and all foci are scanned again.
 // The last finds what has come into sight without changing, such as the older parts of a growing base.
 constexpr std::uint64_t ticks_between_moves = 10;
@@ -18,9 +16,9 @@ constexpr std::size_t max_objects_per_tick = 1000;
 }  // namespace
 
 double CopyFeed::range_of(const Focus& focus, double radius) const {
-  return focus.radius + (focus.sees
-                             ? sight_margin * server::sight_range(link_.world, radius) + server::Assemblies::max_radius
-                             : radius);
+  return focus.radius +
+         (focus.sees ? server::sight_margin * server::sight_range(link_.world, radius) + server::Assemblies::max_radius
+                     : radius);
 }
 
 bool CopyFeed::wants(const Subscriber& subscriber, const Object& object) const {
@@ -32,9 +30,7 @@ bool CopyFeed::wants(const Subscriber& subscriber, const Object& object) const {
   std::pair<Frame, std::optional<Motion>> converted{object.frame, object.motion};
   return std::ranges::any_of(subscriber.foci, [&](const Focus& focus) {
     if (focus.frame != converted.first) {
-      converted = {focus.frame, ephemeris.share_space(object.frame, focus.frame)
-                                    ? ephemeris.try_convert({object.motion.position}, object.frame, focus.frame)
-                                    : std::nullopt};
+      converted = {focus.frame, ephemeris.convert_if_shared({object.motion.position}, object.frame, focus.frame)};
     }
     return converted.second && glm::distance(converted.second->position - Position{}, focus.position() - Position{}) <=
                                    range_of(focus, focus.sees ? seen : object.bounding_radius());
@@ -53,9 +49,7 @@ void CopyFeed::scan(Subscriber& subscriber, const Focus& focus) const {
   const auto search = [&](const std::map<Frame, ObjectIndex>& indexes, double extent, double most, const auto& visit) {
     for (const auto& [frame, index] : indexes) {
       const Ephemeris ephemeris = world.ephemeris();
-      const std::optional<Motion> center = ephemeris.share_space(focus.frame, frame)
-                                               ? ephemeris.try_convert({focus.position()}, focus.frame, frame)
-                                               : std::nullopt;
+      const std::optional<Motion> center = ephemeris.convert_if_shared({focus.position()}, focus.frame, frame);
       if (!center) continue;
       const auto range = [&](double reach) { return range_of(focus, std::min(reach, most)) + extent * reach; };
       index.search(
@@ -110,6 +104,11 @@ void CopyFeed::on_object_changed(const Object& object, Objects::Change change) {
   for (auto& [node, subscriber] : subscribers_) {
     if (subscriber.sent.contains(object.id) || (is_held && wants(subscriber, object))) subscriber.due.insert(object.id);
   }
+}
+
+bool CopyFeed::is_copied(const ObjectId& id) const {
+  return std::ranges::any_of(
+      subscribers_, [&](const auto& entry) { return entry.second.sent.contains(id) || entry.second.due.contains(id); });
 }
 
 void CopyFeed::add_object(Subscriber& subscriber, const ObjectId& id, bool moved, wire::Copies& message) {

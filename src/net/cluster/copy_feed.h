@@ -19,6 +19,9 @@ class CopyFeed {
   /// Call it in every tick.
   void update();
 
+  /// Returns whether another node has a copy of an object, or is about to get one.
+  [[nodiscard]] bool is_copied(const ObjectId& id) const;
+
  private:
   struct Focus {
     Frame frame;

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::chrono::milliseconds heartbeat_timeout{1600};
 /// Loads that differ by less than this fraction of the heavier load are not worth a transfer.
-constexpr double tolerance = 0.25;
+constexpr double tolerance = 0.125;
 
 }  // namespace
 

@@ -164,6 +164,7 @@ void Node::checkpoint(bool with_clock) {
 
 void Node::update() {
   bus_.check_open();
+  moves_bus_.check_open();
   if (reader_.is_lost() && reader_.reaches_nats() && !parts_->coordinator.is_leaving()) load();
   reader_.expire_waits();
   parts_->coordinator.exchange_heartbeats();

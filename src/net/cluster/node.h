@@ -69,12 +69,13 @@ class Node : public server::Storage {
     WorldParts(Node& node, const server::LocalWorld& world)
         : geometry{.bodies = world.world.bodies},
           local{{world, node.id_, node.bus_, node.streams_, node.archive_, node.messenger_, node.reader_, node.writer_,
-                 node.membership_, node.loop_, node.workers_, geometry}} {}
+                 node.membership_, node.loop_, node.workers_, geometry}},
+          zones(local, node.moves_bus_) {}
 
     const World geometry;
     LocalNode local;
     RegionLoader loader{local, local.holdings, local.copies};
-    Zones zones{local};
+    Zones zones;
     OwnerCounts counts{local};
     RemoteDrivers drivers{local};
     CommandRouter router{local};
@@ -109,6 +110,8 @@ class Node : public server::Storage {
   server::Telemetry& telemetry_;
   std::string id_;  ///< The node's name in the cluster, which is random for each run.
   Bus bus_;
+  /// Movement has a connection of its own, so that its bursts delay no change and no lease.
+  Bus moves_bus_{bus_.options(), Bus::Sending::buffered};
   Streams streams_{bus_, true};
   std::atomic<bool> stopping_ = false;
   Archive archive_{streams_, &stopping_};

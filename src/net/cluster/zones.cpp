@@ -1,5 +1,6 @@
 #include "net/cluster/zones.h"
 
+#include "net/server/replication/sight.h"
 #include "net/server/sessions/player_body.h"
 #include "stillpoint/error.h"
 #include "world/scene/free_fall.h"
@@ -9,8 +10,6 @@ namespace {
 
 /// The largest bounding radius of each tier, in meters.
 constexpr std::array tier_radii{2.0, 32.0};
-/// Replication keeps an entity a little beyond its range, and moving entities need some room too.
-constexpr double range_margin = 1.25;
 /// An object that is not a player only needs to know about what it may touch, within this many meters.
 constexpr double min_range = 200.0;
 /// The width of the narrowest cell of a level, as a fraction of the mean width.
@@ -32,7 +31,7 @@ constexpr double max_coasted_seconds = 5.0;
 
 }  // namespace
 
-Zones::Zones(LocalNode& local) : local_(local) {
+Zones::Zones(LocalNode& local, const Bus& bus) : local_(local), bus_(bus) {
   for (const Body& body : local.world.bodies) {
     const auto level_for = [&](double range) {
       int level = 0;
@@ -41,7 +40,7 @@ Zones::Zones(LocalNode& local) : local_(local) {
         ++level;
       return level;
     };
-    const double sight = range_margin * local.world.rules.sight;
+    const double sight = server::sight_margin * local.world.rules.sight;
     levels_.push_back({level_for(sight * tier_radii[0]), level_for(sight * tier_radii[1]), level_for(0.0)});
   }
 }
@@ -66,7 +65,11 @@ void Zones::on_object_changed(const Object& object, Objects::Change change) {
 void Zones::count_interest(const Area& interest_cell, int step) {
   const std::size_t before = interest_cells_.size();
   store::add_to_count(interest_cells_, interest_cell, step);
-  interest_changed_ |= interest_cells_.size() != before;
+  if (interest_cells_.size() == before) return;
+  for (const Area& zone : zones_around(interest_cell)) {
+    store::add_to_count(wanted_zones_, zone, step);
+    changed_zones_.insert(zone);
+  }
 }
 
 void Zones::forget(const ObjectId& id) {
@@ -106,7 +109,7 @@ void Zones::send(const Area& zone, wire::Moves& moves) const {
   moves.set_node(local_.id);
   moves.set_after(local_.reader.applied());
   moves.set_time(local_.world.time.count());
-  local_.bus.publish(subject_of(zone), moves.SerializeAsString());
+  bus_.publish(subject_of(zone), moves.SerializeAsString());
   moves.Clear();
 }
 
@@ -125,9 +128,11 @@ void Zones::queue_move(const Object& object, bool introduce) {
     count_interest(interest_cell, 1);
     if (!is_new) count_interest(mover.interest_cell, -1);
   }
-  // The old zone gets this move too, so that its subscribers see the object leave.
-  if (!is_new && zone != mover.zone) add(mover.zone, object, false);
-  add(zone, object, object.network.player && (introduce || is_new || zone != mover.zone));
+  if (object.network.player || local_.feed.is_copied(object.id)) {
+    // The old zone gets this move too, so that its subscribers see the object leave.
+    if (!is_new && zone != mover.zone) add(mover.zone, object, false);
+    add(zone, object, object.network.player && (introduce || is_new || zone != mover.zone));
+  }
   mover.interest_cell = interest_cell;
   mover.zone = zone;
 }
@@ -163,29 +168,35 @@ void Zones::publish() {
   for (const ObjectId& id : others) forget(id);
 }
 
-void Zones::subscribe() {
-  std::set<Area> zones{Area()};
-  for (const auto& [finest, count] : interest_cells_) {
-    for (std::size_t tier = 0; const std::optional<int> level = level_of(finest.body, tier); ++tier) {
-      const Shape& shape = local_.world.bodies[finest.body].ground.shape();
-      // Subscribe to the zones of this cell and its eight neighbors, however the cube's faces turn. The cell is a
-      // quarter of a zone for a player, and smaller for an object.
-      const Cell own = finest.cell.level > levels_[finest.body][0] ? finest.cell : finest.cell.ancestor(*level);
-      zones.insert({finest.body, own.ancestor(*level - 1)});
-      for (const Edge edge : all_edges) {
-        const Cell side = shape.neighbor(own, edge).value_or(own);
-        zones.insert({finest.body, side.ancestor(*level - 1)});
-        for (const Edge other : all_edges) {
-          const std::optional<Cell> next = shape.neighbor(side, other);
-          const bool turns = side.face != own.face || (static_cast<int>(edge) + static_cast<int>(other)) % 2 == 1;
-          if (next && turns) zones.insert({finest.body, next->ancestor(*level - 1)});
-        }
+std::set<Area> Zones::zones_around(const Area& interest_cell) const {
+  const auto& [body, finest] = interest_cell;
+  std::set<Area> zones;
+  for (std::size_t tier = 0; const std::optional<int> level = level_of(body, tier); ++tier) {
+    const Shape& shape = local_.world.bodies[body].ground.shape();
+    // These are the zones of this cell and its eight neighbors, however the cube's faces turn. The cell is a quarter of
+    // a zone for a player, and smaller for an object.
+    const Cell own = finest.level > levels_[body][0] ? finest : finest.ancestor(*level);
+    zones.insert({body, own.ancestor(*level - 1)});
+    for (const Edge edge : all_edges) {
+      const Cell side = shape.neighbor(own, edge).value_or(own);
+      zones.insert({body, side.ancestor(*level - 1)});
+      for (const Edge other : all_edges) {
+        const std::optional<Cell> next = shape.neighbor(side, other);
+        const bool turns = side.face != own.face || (static_cast<int>(edge) + static_cast<int>(other)) % 2 == 1;
+        if (next && turns) zones.insert({body, next->ancestor(*level - 1)});
       }
     }
   }
-  std::erase_if(subscriptions_, [&](const auto& entry) { return !zones.contains(entry.first); });
-  for (const Area& zone : zones) {
-    if (!subscriptions_.contains(zone)) subscriptions_.try_emplace(zone, local_.bus, subject_of(zone));
+  return zones;
+}
+
+void Zones::update_subscriptions() {
+  for (const Area& zone : std::exchange(changed_zones_, {})) {
+    if (!wanted_zones_.contains(zone)) {
+      subscriptions_.erase(zone);
+    } else if (!subscriptions_.contains(zone)) {
+      subscriptions_.try_emplace(zone, bus_, subject_of(zone));
+    }
   }
 }
 
@@ -281,8 +292,10 @@ void Zones::place_riders() {
   });
 }
 
-void Zones::receive() {
-  if (std::exchange(interest_changed_, false)) subscribe();
+void Zones::take_arrivals() {
+  // There may be hundreds of silent zones. A message that was counted in the last tick may have been queued since.
+  const std::uint64_t arrivals = bus_.arrivals();
+  if (std::exchange(arrivals_, {arrivals, arrivals_[0]})[1] == arrivals) return;
   for (auto& [zone, subscription] : subscriptions_) {
     while (const std::optional<Message> message = subscription.take()) {
       try {
@@ -293,6 +306,11 @@ void Zones::receive() {
       }
     }
   }
+}
+
+void Zones::receive() {
+  update_subscriptions();
+  take_arrivals();
   reckon();
   if (local_.interest.tick % introduction_ticks != 0) return;
   std::erase_if(ghosts_, [&](const auto& entry) {

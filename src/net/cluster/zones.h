@@ -8,12 +8,13 @@ namespace stillpoint::engine::cluster {
 /// Sends each tick's movement to the nodes that can see or touch it, and moves this node's ghosts. These messages are
 /// not stored, and the log corrects whatever is lost.
 ///
-/// A node publishes movement by zone, and subscribes to the zones around its own players and objects. A zone is a cell
-/// that is more than twice as wide as the distance from which its objects are visible. Objects are sorted into tiers by
-/// bounding radius. A larger tier has larger zones, and the largest objects all share one zone.
+/// A node publishes the movement of its players, and of the objects that another node has a copy of, by zone, and
+/// subscribes to the zones around its own players and objects. A zone is a cell that is more than twice as wide as the
+/// distance from which its objects are visible. Objects are sorted into tiers by bounding radius. A larger tier has
+/// larger zones, and the largest objects all share one zone.
 class Zones {
  public:
-  explicit Zones(LocalNode& local);
+  Zones(LocalNode& local, const Bus& bus);
 
   void on_object_changed(const Object& object, Objects::Change change);
   /// Applies the movement that has arrived. Call it before a tick's physics.
@@ -39,7 +40,7 @@ class Zones {
 
   /// Returns the level of the quarters of a tier's zones, or nothing if the tier has a single zone.
   [[nodiscard]] std::optional<int> level_of(int body, std::size_t tier) const;
-  [[nodiscard]] std::string subject_of(const Area& zone) const { return local_.bus.subject("moves." + zone.name()); }
+  [[nodiscard]] std::string subject_of(const Area& zone) const { return bus_.subject("moves." + zone.name()); }
   /// If `introduce` is set, a player's name is sent too, so that a node which does not know the player can create its
   /// ghost.
   void queue_move(const Object& object, bool introduce);
@@ -47,11 +48,14 @@ class Zones {
   void send(const Area& zone, wire::Moves& moves) const;
   void forget(const ObjectId& id);
   void count_interest(const Area& interest_cell, int step);
-  void subscribe();
+  [[nodiscard]] std::set<Area> zones_around(const Area& interest_cell) const;
+  void update_subscriptions();
+  void take_arrivals();
   void take(const wire::Moves& moves);
   void reckon();
 
   LocalNode& local_;
+  const Bus& bus_;
   /// For each body, `level_of` for both tiers and the level of an object's interest cell.
   std::vector<std::array<int, 3>> levels_;
 
@@ -60,9 +64,11 @@ class Zones {
   std::set<ObjectId> players_;
   std::map<Area, wire::Moves> outgoing_;
 
-  std::map<Area, int> interest_cells_;  ///< The number of movers in each interest cell.
-  bool interest_changed_ = true;
+  std::map<Area, int> interest_cells_;             ///< The number of movers in each interest cell.
+  std::map<Area, int> wanted_zones_{{Area(), 1}};  ///< The number of interest cells around each zone.
+  std::set<Area> changed_zones_{Area()};
   std::map<Area, Bus::Subscription> subscriptions_;
+  std::array<std::uint64_t, 2> arrivals_{};  ///< `Bus::arrivals` in the last two ticks, the later first.
   struct Ghost {
     std::shared_ptr<const server::TrackedObject> tracked;
     std::uint64_t tick = 0;

@@ -163,9 +163,7 @@ void Server::send_near(Frame frame, const Position& center, double radius, std::
   send_to(std::move(bytes), [this, frame, center, radius](const Session& player) {
     const Ephemeris ephemeris = authority_.world.ephemeris();
     const protocol::Pose& pose = player.pose();
-    const auto seen = ephemeris.share_space(pose.frame, frame)
-                          ? ephemeris.try_convert({pose.motion.position}, pose.frame, frame)
-                          : std::nullopt;
+    const auto seen = ephemeris.convert_if_shared({pose.motion.position}, pose.frame, frame);
     return seen && glm::distance(seen->position - Position{}, center - Position{}) <= radius;
   });
 }

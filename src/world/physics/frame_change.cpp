@@ -38,8 +38,7 @@ const Object& leader_of(PhysicsState& state, const RigidBody& rigid_body, double
   for (const JointLink* link : rigid_body.joints)
     consider(*(link->first == &rigid_body ? link->second : link->first)->root->object);
   for (const auto& [frame, index] : world.objects.indexes()) {
-    const auto seen =
-        ephemeris.share_space(own.frame, frame) ? ephemeris.try_convert(own.motion, own.frame, frame) : std::nullopt;
+    const auto seen = ephemeris.convert_if_shared(own.motion, own.frame, frame);
     if (!seen) continue;
     const double radius = own.bounding_radius() + neighbor_distance + 2.0 * glm::length(seen->velocity) * seconds;
     world.objects.for_each_overlapping(frame, seen->position, radius,

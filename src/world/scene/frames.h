@@ -31,6 +31,10 @@ struct Ephemeris {
 
   /// Does the same as `convert`, but returns nothing instead of throwing.
   [[nodiscard]] std::optional<Motion> try_convert(const Motion& motion, Frame from, Frame to) const;
+  /// Does the same, and also returns nothing if the frames do not `share_space`.
+  [[nodiscard]] std::optional<Motion> convert_if_shared(const Motion& motion, Frame from, Frame to) const {
+    return share_space(from, to) ? try_convert(motion, from, to) : std::nullopt;
+  }
 
   /// Returns whether a motion is, or within `seconds` will be, so close to its frame's body that it must be in that
   /// body's spinning frame.

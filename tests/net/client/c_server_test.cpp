@@ -2,6 +2,7 @@
 
 #include <stillpoint/stillpoint_server.h>
 
+#include "api/c/sized.h"
 #include "net/client/players.h"
 
 namespace stillpoint {
@@ -45,6 +46,15 @@ struct CGame {
       static_cast<CGame*>(user)->dug += result->stroke->removed[k];
   }
 };
+
+TEST(CAbilities, AZeroJumpSpeedIsTheDefaultUnlessTheStructWasInitialized) {
+  stillpoint_abilities abilities{.size = sizeof abilities};
+  EXPECT_EQ(c::Sized(&abilities, "abilities").get().jump_speed, 6.0);
+  ASSERT_EQ(stillpoint_abilities_init(&abilities, sizeof abilities), STILLPOINT_OK);
+  EXPECT_EQ(abilities.jump_speed, 6.0);
+  abilities.jump_speed = 0.0;
+  EXPECT_EQ(c::Sized(&abilities, "abilities").get().jump_speed, 0.0);
+}
 
 TEST_F(Clients, AGameInCRulesItsServer) {
   const engine::test::Folder folder;

@@ -94,8 +94,7 @@ void Permissions::check_owner(const Account& account, const std::string& owner) 
 void Permissions::check_reach(const Command& command, const Object& object) const {
   const Ephemeris ephemeris = world_.ephemeris();
   for (const protocol::Pose& place : command.places) {
-    if (!ephemeris.share_space(place.frame, object.frame)) continue;
-    const std::optional<Motion> seen = ephemeris.try_convert({place.motion.position}, place.frame, object.frame);
+    const std::optional<Motion> seen = ephemeris.convert_if_shared({place.motion.position}, place.frame, object.frame);
     if (seen && glm::distance(seen->position - Position{}, object.motion.position - Position{}) <=
                     world_.rules.reach + object.bounding_radius())
       return;
@@ -110,9 +109,7 @@ void Permissions::check_reach(const Command& command, std::size_t body, std::spa
   const Ephemeris ephemeris = world_.ephemeris();
   const double reach = world_.rules.reach + radius;
   for (const protocol::Pose& place : command.places) {
-    const std::optional<Motion> seen = ephemeris.share_space(place.frame, frame)
-                                           ? ephemeris.try_convert({place.motion.position}, place.frame, frame)
-                                           : std::nullopt;
+    const std::optional<Motion> seen = ephemeris.convert_if_shared({place.motion.position}, place.frame, frame);
     if (!seen) continue;
     const Location own = ground.shape().locate(seen->position);
     for (const Site& site : sites) {

@@ -66,9 +66,7 @@ class MoveCheck {
   MoveVerdict run() {
     const Ephemeris ephemeris = world_.ephemeris();
     const protocol::Pose& from = before_.last.pose;
-    const std::optional<Motion> start = ephemeris.share_space(from.frame, to_.frame)
-                                            ? ephemeris.try_convert(from.motion, from.frame, to_.frame)
-                                            : std::nullopt;
+    const std::optional<Motion> start = ephemeris.convert_if_shared(from.motion, from.frame, to_.frame);
     if (!start) return {"that place is out of reach", false, state_};
     from_ = *start;
     way_ = (to_.motion.position - Position{}) - (from_.position - Position{});

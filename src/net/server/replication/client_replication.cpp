@@ -8,8 +8,6 @@ namespace stillpoint::engine::server {
 namespace {
 
 constexpr std::uint64_t ticks_between_scans = 10;
-/// An entity is dropped at this multiple of the range at which it was first sent.
-constexpr double hysteresis = 1.15;
 /// The exact pose of an entity is sent once it has been still for this many ticks.
 constexpr std::uint64_t rest_ticks = 10;
 /// A move of more than this many meters is sent as an exact pose.
@@ -67,8 +65,9 @@ bool ClientReplication::is_fixed_scan_due(const WorldTransform& transform) const
 }
 
 void ClientReplication::update_visible_set(const WorldTransform& transform, bool fixed, wire::Update& update) {
-  std::vector<VisibleEntity> found = entities_in_sight(
-      authority_.local, transform, fixed ? ObjectIndex::Kind::fixed : ObjectIndex::Kind::movable, self_, hysteresis);
+  std::vector<VisibleEntity> found =
+      entities_in_sight(authority_.local, transform, fixed ? ObjectIndex::Kind::fixed : ObjectIndex::Kind::movable,
+                        self_, sight_hysteresis);
   if (fixed)
     fixed_scan_ = {authority_.interest.tick, authority_.interest.fixed_changes, transform.frame(),
                    transform.eye().position, found.size()};

@@ -8,6 +8,11 @@ namespace stillpoint::engine::server {
 
 struct LocalWorld;
 
+/// An entity that a client knows is kept until it is this many times as far away as its range.
+inline constexpr double sight_hysteresis = 1.15;
+/// A server needs to know of entities this much farther than their range, which leaves them room to move.
+inline constexpr double sight_margin = sight_hysteresis + 0.1;
+
 struct VisibleEntity {
   double range_fraction;  ///< The distance, as a fraction of the range from which the entity is visible.
   ObjectId id;            ///< For an edit, the serial is the edit's number.
