@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(stillpoint VERSION 0.1.0 DESCRIPTION "An engine for real-size worlds" LANGUAGES CXX)
+project(stillpoint VERSION 0.2.0 DESCRIPTION "An engine for real-size worlds" LANGUAGES CXX)
 
 option(STILLPOINT_GROUND_ONLY "Build stillpoint::ground alone, which needs only glm, fmt, Highway and toml++" OFF)
 # An application that adds this project to its own gets the libraries alone.

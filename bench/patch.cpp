@@ -1,11 +1,13 @@
 // Measures the speed of the ground's evaluation. `items_per_second` counts points.
 
 #include <benchmark/benchmark.h>
+#include <fmt/format.h>
 
 #include "base/random.h"
 #include "base/space/region.h"
 #include "base/space/trigonometry.h"
 #include "ridges.h"
+#include "stillpoint/ground.h"
 #include "world/file/world_file.h"
 
 namespace stillpoint::engine::ridges {
@@ -20,9 +22,17 @@ Ground ridged_planet(Simd simd = available_simd().back()) {
   return Ground({.shape = Shape::sphere(radius), .layers = {layer}}, simd);
 }
 
-/// The threads share one ground, as they do in the engine.
-const Ground& ridged() {
-  static const Ground ground = ridged_planet();
+/// Returns the same ground as `ridged_planet`, as an application has it.
+stillpoint::Ground public_ridges() {
+  return stillpoint::Ground::from_memory(
+      fmt::format("format = 1\n[[body]]\nname = 'ridges'\nradius = {}\n"
+                  "layer = [{{ kind = 'ridged', wavelength = {}, amplitude = {}, octaves = {}, gain = {} }}]\n",
+                  radius, wavelength, amplitude, octaves, gain));
+}
+
+/// Threads share this ground, as they do in an application.
+stillpoint::Ground public_earthlike() {
+  static const stillpoint::Ground ground = stillpoint::Ground::open("earthlike");
   return ground;
 }
 
@@ -58,22 +68,21 @@ void patch_stillpoint(benchmark::State& state, Simd simd) {
   state.counters["error_in_spacings"] = worst / (ground.shape().cell_width(deep_level) / tile_steps);
 }
 
-void exact_points(benchmark::State& state, const Ground& (*which)()) {
-  const Ground& ground = which();
-  const std::vector<Site> sites = scattered_sites(ground.shape());
-  std::vector<double> heights(sites.size());
+void exact_points(benchmark::State& state, stillpoint::Ground (*open)(), const std::vector<Coordinates>& places) {
+  const stillpoint::Ground ground = open();
+  std::vector<double> heights(places.size());
   while (state.KeepRunning()) {
-    ground.heights(sites, heights);
+    ground.heights(places, heights);
     benchmark::DoNotOptimize(heights.data());
   }
-  state.SetItemsProcessed(state.iterations() * std::ssize(sites));
+  state.SetItemsProcessed(state.iterations() * std::ssize(places));
 }
 
-void single_points(benchmark::State& state, const Ground& (*which)()) {
-  const Ground& ground = which();
-  const std::vector<Site> sites = scattered_sites(ground.shape());
-  for (std::size_t k = 0; state.KeepRunning(); k = k + 1 < sites.size() ? k + 1 : 0)
-    benchmark::DoNotOptimize(ground.height(sites[k]));
+void single_points(benchmark::State& state, stillpoint::Ground (*open)()) {
+  const stillpoint::Ground ground = open();
+  const std::vector<Coordinates> places = scattered_places();
+  for (std::size_t k = 0; state.KeepRunning(); k = k + 1 < places.size() ? k + 1 : 0)
+    benchmark::DoNotOptimize(ground.height(places[k]));
   state.SetItemsProcessed(state.iterations());
 }
 
@@ -148,11 +157,15 @@ void points_on_land(benchmark::State& state, const Ground& (*open)()) {
     if (simd != best)
       benchmark::RegisterBenchmark(("patch/on_" + std::string(name_of(simd))).c_str(), patch_stillpoint, simd);
   }
-  benchmark::RegisterBenchmark("points/stillpoint", exact_points, ridged);
-  benchmark::RegisterBenchmark("single/stillpoint", single_points, ridged);
-  benchmark::RegisterBenchmark("earthlike/points", exact_points, earthlike);
-  benchmark::RegisterBenchmark("earthlike/single", single_points, earthlike);
-  benchmark::RegisterBenchmark("threads/points", exact_points, earthlike)->Threads(1)->Threads(2)->UseRealTime();
+  benchmark::RegisterBenchmark("points/stillpoint", exact_points, public_ridges, scattered_places());
+  benchmark::RegisterBenchmark("grid/stillpoint", exact_points, public_ridges, grid_places());
+  benchmark::RegisterBenchmark("single/stillpoint", single_points, public_ridges);
+  benchmark::RegisterBenchmark("earthlike/points", exact_points, public_earthlike, scattered_places());
+  benchmark::RegisterBenchmark("earthlike/single", single_points, public_earthlike);
+  benchmark::RegisterBenchmark("threads/points", exact_points, public_earthlike, scattered_places())
+      ->Threads(1)
+      ->Threads(2)
+      ->UseRealTime();
   benchmark::RegisterBenchmark("threads/whole_patch", whole_earthlike_patch)->Threads(1)->Threads(2)->UseRealTime();
   benchmark::RegisterBenchmark("earthlike/whole_patch", whole_earthlike_patch);
   for (const auto& [name, open] :

@@ -75,9 +75,11 @@ void patch(benchmark::State& state, const Peer& peer) {
   state.SetItemsProcessed(state.iterations() * grid_points);
 }
 
-void points(benchmark::State& state, const Peer& peer) {
+/// Unlike Stillpoint, the other library is not charged for converting latitudes and longitudes.
+void points(benchmark::State& state, const Peer& peer, const std::vector<Coordinates>& places) {
   Positions at;
-  for (const Site& site : scattered_sites()) {
+  for (const Coordinates& place : places) {
+    const Site site = Shape::sphere(radius).site(place);
     for (int axis = 0; axis < 3; ++axis) at[axis].push_back(static_cast<float>(site.at[axis] / wavelength));
   }
   std::vector<float> heights(at[0].size());
@@ -93,7 +95,7 @@ void single_libnoise(benchmark::State& state) {
   ridged.SetFrequency(1.0 / wavelength);
   ridged.SetOctaveCount(octaves);
   ridged.SetNoiseQuality(::noise::QUALITY_BEST);
-  const std::vector<Site> sites = scattered_sites();
+  const std::vector<Site> sites = spread_sites(Shape::sphere(radius), 40);
   for (std::size_t k = 0; state.KeepRunning(); k = k + 1 < sites.size() ? k + 1 : 0)
     benchmark::DoNotOptimize(amplitude * ridged.GetValue(sites[k].at.x, sites[k].at.y, sites[k].at.z));
   state.SetItemsProcessed(state.iterations());
@@ -101,10 +103,12 @@ void single_libnoise(benchmark::State& state) {
 
 [[maybe_unused]] const bool peers_registered = [] {
   benchmark::RegisterBenchmark("patch/stb", patch, stb);
-  benchmark::RegisterBenchmark("points/stb", points, stb);
+  benchmark::RegisterBenchmark("points/stb", points, stb, scattered_places());
 #ifdef STILLPOINT_FASTNOISE2
   benchmark::RegisterBenchmark("patch/fastnoise2", [](auto& state) { patch(state, fastnoise2()); });
-  benchmark::RegisterBenchmark("points/fastnoise2", [](auto& state) { points(state, fastnoise2()); });
+  benchmark::RegisterBenchmark("points/fastnoise2",
+                               [](auto& state) { points(state, fastnoise2(), scattered_places()); });
+  benchmark::RegisterBenchmark("grid/fastnoise2", [](auto& state) { points(state, fastnoise2(), grid_places()); });
 #endif
   benchmark::RegisterBenchmark("single/libnoise", single_libnoise);
   return true;

@@ -3,7 +3,7 @@
 #include <sstream>
 
 #include "net/server/http/router.h"
-#include "net/transport/crypto.h"
+#include "scratch.h"
 #include "target.h"
 #include "world/file/world_file.h"
 
@@ -11,18 +11,6 @@ namespace stillpoint::engine::fuzz {
 
 /// A server without a listening port, on a saved world in a temporary folder.
 struct Harness {
-  struct Scratch {
-    Scratch() { std::filesystem::create_directories(path); }
-    ~Scratch() {
-      std::error_code ignored;
-      std::filesystem::remove_all(path, ignored);
-    }
-    Scratch(const Scratch&) = delete;
-    Scratch& operator=(const Scratch&) = delete;
-
-    std::filesystem::path path = std::filesystem::temp_directory_path() / ("stillpoint-fuzz-" + net::random_hex(8));
-  };
-
   static constexpr const char* text = R"(format = 1
 [[body]]
 name = "home"
@@ -39,8 +27,11 @@ at = [10, 20, 0]
 at = [10, 20, 3]
 mass = 1
 )";
-  static World read() {
-    std::istringstream stream(text);
+  /// `more` is added to the world file.
+  explicit Harness(const std::string& more = "") : world(read(more)) {}
+
+  static World read(const std::string& more = "") {
+    std::istringstream stream(text + more);
     return read_world(stream, "fuzz.toml");
   }
 
@@ -66,7 +57,7 @@ mass = 1
 
   Scratch scratch;
   server::Settings settings{{.database = (scratch.path / "fuzz.db").string()}, "fuzz", text};
-  World world = read();
+  World world;
   Simulation simulation{world};
   net::Loop loop;
   server::AuthoritativeWorld authority{world, simulation, loop, settings};
@@ -76,7 +67,8 @@ mass = 1
 
 /// Returns the harness, cleared for the next input. It is replaced every 500 inputs.
 inline Harness& harness() {
-  static std::unique_ptr<Harness> own;
+  // At exit, this ends the server's threads before any static that they use is destroyed.
+  thread_local std::unique_ptr<Harness> own;
   static int uses = 0;
   if (own && ++uses % 500 == 0) own.reset();
   if (!own) own = std::make_unique<Harness>();

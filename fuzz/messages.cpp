@@ -1,8 +1,9 @@
-// Fuzzes the server's WebSocket messages. An input is a series of messages from one client, each after a byte with its
-// length, and a zero length stands for a tick. A second client watches, and must be able to apply every update.
+// Fuzzes the server's WebSocket messages. An input is a series of messages from one client, each after two bytes with
+// its length, and a zero length stands for a tick. A second client watches, and must be able to apply every update.
 
 #include "harness.h"
 #include "net/client/replica.h"
+#include "objects_text.h"
 
 namespace stillpoint::engine::fuzz {
 namespace {
@@ -65,11 +66,28 @@ std::vector<std::string> seeds() {
        {EditRequest(Brush{{10.0, 20.0}, {.radius = 2.0, .surface = SurfaceType::soil}, -0.5, 0.5}),
         EditRequest(Clearing{{10.0, 20.0}, {.radius = 9.0}})})
     protocol::encode({0, edit}, *messages.emplace_back().mutable_request());
+  for (const char* objects : objects_texts) {
+    const World other = Harness::read(objects);
+    wire::Request& change = *messages.emplace_back().mutable_request()->mutable_batch()->add_changes();
+    protocol::encode(other.objects.all().rbegin()->second, "", *change.mutable_add());
+    change.mutable_add()->clear_id();
+  }
+  messages.emplace_back().mutable_request()->set_drive(text_of(Harness::known));
+  messages.emplace_back().mutable_request()->set_ride(text_of(Harness::known));
+  messages.emplace_back().mutable_request()->set_dock(text_of(Harness::known));
+  messages.emplace_back().mutable_request()->set_alight(true);
+  wire::Move& riding = *messages.emplace_back().mutable_move() = messages[0].move();
+  riding.set_time(1000);
+  riding.add_inputs()->set_throttle(1.0F);
+  protocol::encode(protocol::Ride{Harness::known, {0.0, 0.0, 1.0}}, *riding.mutable_ride());
+  wire::Ball& ball = *messages.emplace_back().mutable_watch()->add_balls();
+  for (const double coordinate : {9e4, 3e4, 2e4}) ball.add_center(coordinate);
+  ball.set_radius(500.0);
   messages[7].mutable_request()->set_undo(own.world.fixed_edits + 1);
   messages[8].mutable_fetch()->set_hash(own.authority.persistence.client_file_hash());
   messages[9].set_game("c");
   const auto framed = [](const wire::ClientMessage& message) {
-    return static_cast<char>(message.ByteSizeLong()) + message.SerializeAsString() + '\0';
+    return with_length(message.SerializeAsString()) + with_length("");
   };
   std::vector<std::string> inputs{framed(hello("all"))};
   for (const wire::ClientMessage& message : messages) {
@@ -92,8 +110,7 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   int ticks = 0;
   for (std::string_view rest(reinterpret_cast<const char*>(data), size);
        !rest.empty() && sender->observer != nullptr;) {
-    const std::string_view message = rest.substr(1, static_cast<unsigned char>(rest.front()));
-    rest.remove_prefix(1 + message.size());
+    const std::string_view message = take_message(rest);
     if (!message.empty()) sender->observer->on_message(message);
     if (message.empty() && ++ticks < 16) own.tick();
   }

@@ -35,7 +35,17 @@ std::vector<std::string> seeds() {
 {"buffer":0,"byteLength":24}],"buffers":[{"byteLength":92)";
   std::string json = start + "}]}";
   json.resize((json.size() + 3) / 4 * 4, ' ');
-  return {start + R"(,"uri":"a%20b.bin"}]})" + '\0' + buffer,
+  const std::string posed = R"({"asset":{"version":"2.0"},"scenes":[{"nodes":[0,1,2]}],
+"nodes":[{"mesh":0,"skin":0,"weights":[0.5]},{"translation":[1,2,3]},
+{"mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":0,"SCALE":0}}}}],"skins":[{"joints":[1]}],
+"meshes":[{"primitives":[{"attributes":{"POSITION":0,"JOINTS_0":1,"WEIGHTS_0":2},"targets":[{"POSITION":0}],"material":0}]}],
+"materials":[{"extensions":{"KHR_materials_pbrSpecularGlossiness":{"diffuseFactor":[1,0.5,1,1],"glossinessFactor":0.5}}}],
+"accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"},
+{"componentType":5121,"count":3,"type":"VEC4"},
+{"bufferView":0,"componentType":5121,"normalized":true,"count":3,"type":"VEC4"}],
+"bufferViews":[{"buffer":0,"byteLength":80,"byteStride":20}],
+"buffers":[{"byteLength":92,"uri":"a.bin"}]})";
+  return {start + R"(,"uri":"a%20b.bin"}]})" + '\0' + buffer, posed + '\0' + buffer,
           "glTF" + word(2) + word(28 + json.size() + buffer.size()) + word(json.size()) + "JSON" + json +
               word(buffer.size()) + "BIN" + '\0' + buffer};
 }
@@ -52,7 +62,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       return path == "fuzz.glb" ? input.substr(0, end) : input.substr(std::min(end + 1, size));
     }));
   } catch (const stillpoint::Error& error) {
-    fuzz::require(std::string_view(error.what()).find("fuzz.glb") != std::string_view::npos);
+    fuzz::refuse(error, "fuzz.glb");
     return 0;
   }
   const Model& model = *read;

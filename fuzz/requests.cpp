@@ -68,6 +68,19 @@ std::vector<std::string> seeds() {
       "POST /api/v1/edits\n\n"
       R"({"body":"plain","path":[[10,20],[90,20,5]],"width":4,"color":"#aabbcc"})" +
           edits,
+      "POST /api/v1/edits\n\n"
+      R"({"kind":"brush","at":[10,20],"radius":2,"falloff":1,"amount":-0.5,"smooth":0.5,"surface":"soil"})" +
+          edits,
+      "POST /api/v1/edits\n\n"
+      R"({"kind":"clearing","at":[10,20],"radius":9})" +
+          edits,
+      "POST /api/v1/batch\n\n"
+      R"({"changes":[{"add":{"at":[10,20,1],"mass":9,"part":[{"size":[1,2,3]},{"position":[0,0,2],"radius":0.5}],)"
+      R"("wheel":[{"position":[1,0,-1],"radius":0.4}],"light":[{"range":9}]}},{"remove":")" +
+          text_of(Harness::known) + "\"}]}" + list,
+      "POST /api/v1/objects\n\n"
+      R"({"position":[0,0,1],"points":[[0,0,0],[1,0,0],[0,2,0],[0,0,1]],"parent":")" +
+          text_of(Harness::known) + "\"}" + list,
       ("POST /api/v1/models\n\n"
        R"({"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],"nodes":[{"mesh":0,"scale":[1,2,3]}],)"
        R"("meshes":[{"primitives":[{"attributes":{"POSITION":0},"mode":4}]}],"accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"}],)"

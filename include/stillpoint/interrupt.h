@@ -6,9 +6,9 @@
 
 namespace stillpoint {
 
-/// Lets a host abandon a long call, such as a large batch, a picture, an export or `World::advance`. While this object
-/// lives, the long calls of the thread that made it call `check` between the parts of their work, which is typically
-/// every few milliseconds. An empty `check` suspends an outer scope.
+/// Lets a host abandon a long call, such as a large batch of heights or rays, a picture, an export or `World::advance`.
+/// While this object lives, the long calls of the thread that made it call `check` between the parts of their work,
+/// which is typically every few milliseconds. An empty `check` suspends an outer scope.
 ///
 /// To abandon the call, throw from `check`. The exception reaches the caller, and the world stays usable. `advance`
 /// keeps the steps that it has taken. `check` must not call the library, because the world may be locked.

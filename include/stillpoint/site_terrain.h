@@ -73,8 +73,8 @@ enum class Rocks : std::uint8_t {
 };
 
 struct TerrainOptions {
-  double resolution = 0.1;  ///< The distance between heights.
-  Rocks rocks = Rocks::hulls;
+  double resolution = 0.1;       ///< The distance between heights.
+  std::optional<Rocks> rocks{};  ///< The default is `hulls` in an export, and `baked` in a `TileStream`.
   /// The length of the smallest rock that gets a hull. The default is a quarter of the resolution or, in an export, as
   /// much more as keeps the rocks' hulls to 4,000.
   std::optional<double> min_size{};

@@ -65,7 +65,13 @@ STILLPOINT_API void stillpoint_free_map(stillpoint_map* map);
 
 /* ---- Other simulators ---- */
 
-enum { STILLPOINT_ROCKS_AS_HULLS = 0, STILLPOINT_ROCKS_BAKED = 1, STILLPOINT_NO_ROCKS = 2 };
+/* By default, an export has hulls, and tiles have their rocks baked. */
+enum {
+  STILLPOINT_DEFAULT_ROCKS = 0,
+  STILLPOINT_ROCKS_AS_HULLS = 1,
+  STILLPOINT_ROCKS_BAKED = 2,
+  STILLPOINT_NO_ROCKS = 3
+};
 
 typedef struct stillpoint_terrain_options {
   size_t size;

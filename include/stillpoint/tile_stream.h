@@ -6,9 +6,10 @@
 namespace stillpoint {
 
 struct TileOptions {
-  double size = 16.0;    ///< The side of a tile, which must be a whole number of steps of the resolution.
-  double radius = 16.0;  ///< The tiles cover at least this far east, west, north and south of the point.
-  TerrainOptions terrain{.rocks = Rocks::baked};
+  double size = 16.0;  ///< The side of a tile, which must be a whole number of steps of the resolution.
+  /// The tiles cover at least this far east, west, north and south of the point. The default is the size.
+  std::optional<double> radius{};
+  TerrainOptions terrain{};
 };
 
 /// One square of a site. Neighbors have the same heights along their shared edge, and a hull belongs to the tile that

@@ -215,6 +215,7 @@ inline constexpr std::array<std::string_view, 14> scatter_kind_names{"rock",  "c
                                                                      "scrub", "cactus",  "acacia",    "birch", "kapok",
                                                                      "oak",   "pine",    "spruce",    "model"};
 inline constexpr int built_in_scatter_kinds = static_cast<int>(ScatterKind::model);
+inline constexpr auto last_built_in_kind = static_cast<ScatterKind>(built_in_scatter_kinds - 1);
 
 /// A rule that scatters one kind of rock or plant over the ground. An entry of the world file may become several rules,
 /// each for one class of sizes (ground/scatter/size_classes.h).

@@ -187,6 +187,16 @@ TEST(Maps, SlopeAndRoughnessAreThoseOfThePlaneThatFitsADisc) {
   EXPECT_THAT(error_of([&] { return site.map({{1000, 1000}, 0.01}); }), HasSubstr("coarser"));
 }
 
+TEST(Tiles, BakeTheirRocksUnlessToldOtherwise) {
+  const Site site(world_of_keys("preset = 'moon'\nextend = true\nscatter = [{ kind = 'rock', coverage = 0.05 }]"),
+                  lunar_landing);
+  const auto hulls = [&](const TerrainOptions& terrain) {
+    return TileStream(site, {.radius = 0, .terrain = terrain}).update({}).at(0).terrain.hulls.size();
+  };
+  EXPECT_EQ(hulls({.resolution = 0.5}), 0U);
+  EXPECT_GT(hulls({.resolution = 0.5, .rocks = Rocks::hulls}), 0U);
+}
+
 TEST(Tiles, AlwaysCoverTheRadiusAndFollowEdits) {
   World world = world_of_keys("preset = 'moon'\nextend = true\nscatter = [{ kind = 'rock', coverage = 0.05 }]");
   const Site site(world, lunar_landing);
@@ -245,6 +255,8 @@ TEST(SimulatorExports, ReplaceOnlyTheirOwnFiles) {
   EXPECT_EQ(folder.read("rover.xml"), "<mujoco/>");
   EXPECT_EQ(folder.file_count(), 1);
   for (const char* name : {"a&b.sdf", "a&b.sdf", "a&b.xml"}) EXPECT_EQ(write(name), "(no error)");
+  EXPECT_EQ(write("world.sdf"), "(no error)");
+  EXPECT_THAT(folder.read("world.sdf"), HasSubstr("<world name=\"site_world\">"));
   EXPECT_THAT(folder.read("a&b.sdf"), HasSubstr("<uri>a&#38;b_sdf_assets/heights.png</uri><size>4.125 4.125 "));
   EXPECT_EQ(write("rover.xml", true), "(no error)");
 }
@@ -288,7 +300,7 @@ TEST(CTerrain, HasTheCatalogsMapsAndTilesOfASite) {
     static_cast<std::vector<double>*>(user)->push_back(sum);
   };
   EXPECT_EQ(stillpoint_tile_stream_update(stream, 0, 0, on_tile, &sums), STILLPOINT_OK);
-  for (std::size_t k = 0; const Tile& tile : TileStream(same, {40, 0, {1}}).update({})) {
+  for (std::size_t k = 0; const Tile& tile : TileStream(same, {40, 0, {1, Rocks::hulls}}).update({})) {
     double sum = tile.terrain.heights[7];
     for (const Hull& hull : tile.terrain.hulls) sum += hull.vertices[1];
     EXPECT_EQ(sums.at(k++), sum);

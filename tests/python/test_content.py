@@ -29,6 +29,13 @@ def test_a_worlds_own_content_is_listed_and_queried():
     assert np.ptp(ground.scatter_model(tree.rule, tree.variant).hull_vertices[:, 2]) == pytest.approx(1, abs=0.02)
 
 
+def test_a_missing_saved_world_is_a_missing_file(tmp_path):
+    with pytest.raises(FileNotFoundError):
+        sp.World.load(tmp_path / "missing.db")
+    with pytest.raises(FileNotFoundError):
+        sp.World.open("flat").save(tmp_path / "missing" / "game.db")
+
+
 def test_strokes_clearings_and_lights_are_saved(tmp_path):
     world = sp.World.open(ALIEN)
     planned = world.ground().measure(GROVE, 2, -0.5)

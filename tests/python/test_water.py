@@ -57,6 +57,7 @@ def test_exported_rivers_run_downstream_in_the_water(terra, tmp_path):
     command = ("export", "rivers", "terra", "--center", "44.15,-136.05", "--extent", 20000, "-o", path)
     assert run(*command).returncode == 0
     features = json.loads(path.read_text())["features"]
+    assert f"+R={terra.ground().body.radius:.0f} " in json.loads(path.read_text())["crs"]["properties"]["name"]
     reaches = terra.ground().rivers(44.15, -136.05, 20000)
     assert len(features) == len(reaches) > 50
     for feature, reach in zip(features, reaches, strict=True):

@@ -1,6 +1,6 @@
 // The package's exports, which are the same in a browser and in Node.
 
-import { choice, withDefaults, whole } from "./checks.js";
+import { choice, described, withDefaults, whole } from "./checks.js";
 import { StillpointError } from "./errors.js";
 import { Ground } from "./ground.js";
 import { call, load, platform } from "./module.js";
@@ -29,7 +29,7 @@ const DETAILS = /** @type {const} */ (["grain", "gravel", "blades", "cracks", "t
 export async function presetText(name, options = {}) {
   const { seed } = withDefaults(options, { seed: /** @type {number | undefined} */ (undefined) });
   if (seed !== undefined && !Number.isSafeInteger(seed))
-    throw new TypeError(`the seed is ${seed}: give a whole number`);
+    throw new TypeError(`the seed is ${described(seed)}: give a whole number`);
   await load();
   return call("preset", String(name), seed);
 }

@@ -5,7 +5,7 @@
 /** @typedef {[number, number, number, number]} Quat A quaternion's x, y, z and w. */
 
 /** @param {unknown} value */
-function described(value) {
+export function described(value) {
   if (typeof value === "string") return `"${value.slice(0, 40)}"`;
   if (Array.isArray(value)) return `an array of ${Array.isArray(value[0]) ? "arrays" : "values that do not fit"}`;
   return typeof value === "object" && value !== null ? `of type ${value.constructor?.name}` : String(value);

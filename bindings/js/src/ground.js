@@ -416,7 +416,7 @@ export class Ground extends Resource {
     });
     return this.#call(
       "brush",
-      ...Array.from(vector("the place", at, 2)),
+      ...Array.from(vector("the place, [lat, lon],", at, 2)),
       number("the radius", radius),
       amount,
       smooth,
@@ -431,7 +431,7 @@ export class Ground extends Resource {
    */
   clear(edit) {
     const { at, radius, instance } = withDefaults(edit, { at: UNSET, radius: 0, instance: 0n });
-    return this.#call("clear", ...Array.from(vector("the place", at, 2)), radius, instance);
+    return this.#call("clear", ...Array.from(vector("the place, [lat, lon],", at, 2)), radius, instance);
   }
 
   /**

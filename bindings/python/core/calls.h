@@ -112,4 +112,10 @@ void define_site(nb::module_& module, nb::class_<World>& world);
 void define_client(nb::module_& module);
 void define_server(nb::module_& module);
 
+/// Becomes a `ConnectionRefusedError`.
+class ConnectionRefused : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 }  // namespace stillpoint::python

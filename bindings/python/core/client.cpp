@@ -18,8 +18,7 @@ class SharedClient {
     } catch (const Error&) {
       throw;
     } catch (const std::runtime_error& error) {
-      // This becomes a `ConnectionRefusedError`.
-      throw FileError(error.what(), std::errc::connection_refused);
+      throw ConnectionRefused(error.what());
     }
   }
 
@@ -30,6 +29,11 @@ class SharedClient {
     if (state_->process != getpid())
       throw Error("the client belongs to the process that this one was forked from: make another");
     return function(*state_->client);
+  }
+
+  [[nodiscard]] bool is_connected() const {
+    const std::scoped_lock lock(state_->mutex);
+    return state_->client && state_->process == getpid() && state_->client->is_connected();
   }
 
   void close() const {
@@ -75,7 +79,7 @@ void define_client(nb::module_& module) {
   define(client, "close", &SharedClient::close);
   forward_to<World>(client, "world", &Client::world);
   forward_to<ObjectId>(client, "player", &Client::self);
-  forward_to<bool>(client, "is_connected", &Client::is_connected);
+  define(client, "is_connected", &SharedClient::is_connected);
   forward_to<std::vector<ClientEvent>, double>(client, "update", &Client::update, "seconds");
   forward_to<std::vector<ContactEvent>>(client, "contacts", &Client::contacts);
   forward_to<RequestId, std::string>(

@@ -30,6 +30,8 @@ void translate_error(const std::exception_ptr& thrown, void* /*payload*/) {
     raise_os_error(static_cast<int>(error.cause()), error);
   } catch (const Error& error) {
     raise_as(PyExc_ValueError, error);
+  } catch (const ConnectionRefused& error) {
+    raise_os_error(ECONNREFUSED, error);
   } catch (const std::system_error& error) {
     raise_os_error(error.code().value(), error);
   } catch (const std::runtime_error& error) {

@@ -100,7 +100,7 @@ RECORD(Frame, F(body), F(spinning));
 RECORD(Motion, F(frame), F(position), F(rotation), F(velocity), F(angular_velocity));
 RECORD(QueryOptions, F(cache_budget), F(threads));
 RECORD(WorldOptions, F(step_rate), F(queries), F(accept_new_ground));
-RECORD(BodyInfo, F(name), F(parent), F(flat), F(radius), F(polar_radius), F(gravity), F(sea_level));
+RECORD(BodyInfo, F(name), F(parent), F(flat), F(radius), F(polar_radius), F(gravity), F(sea_level), F(day));
 RECORD(Surface, F(type), F(color));
 RECORD(Water, F(kind), F(level), F(depth), F(flow_east), F(flow_north), F(flow));
 RECORD(Reach, F(points), F(width), F(catchment), F(discharge));

@@ -119,10 +119,10 @@ void define_ground(nb::module_& module) {
       "positions");
   define(
       ground, "scatter",
-      +[](const Ground& self, const Coordinates& center, double radius) {
-        return Columns<ScatterInstance>{self.scatter(center, radius)};
+      +[](const Ground& self, const Coordinates& center, double radius, double min_size) {
+        return Columns<ScatterInstance>{self.scatter(center, radius, min_size)};
       },
-      "lat, lon", "radius");
+      "lat, lon", "radius", "min_size");
   define(ground, "cast", cast_copies<Ground, GroundRay, GroundHit>, "origins", "directions", "options");
   define(
       ground, "collision_mesh",

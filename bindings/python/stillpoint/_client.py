@@ -88,11 +88,9 @@ class Client:
         self._url = url
         self._core = _core.connect(url, {"token": token, "name": name, "flies": flies, **files})
         self._world = World(self._core.world(), url)
-        self._closed = False
 
     def close(self) -> None:
         """Leaves the server. The replica stays as it is."""
-        self._closed = True
         self._core.close()
 
     def __enter__(self) -> "Client":
@@ -134,7 +132,7 @@ class Client:
     @property
     def connected(self) -> bool:
         """False while the client is reconnecting, and after the connection has ended."""
-        return not self._closed and self._core.is_connected()
+        return self._core.is_connected()
 
     def update(self, seconds: float) -> list[ClientEvent]:
         """Exchanges messages with the server, and advances the replica. Returns the events since the previous call.

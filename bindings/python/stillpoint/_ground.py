@@ -28,6 +28,7 @@ class Body:
         flat: Whether it is a plane, whose `radius` is half of its side.
         gravity: At the datum, in m/s².
         sea_level: The sea's height, or None.
+        day: The seconds that one turn takes, or zero if the body does not spin.
     """
 
     name: str
@@ -37,6 +38,7 @@ class Body:
     polar_radius: float
     gravity: float
     sea_level: float | None
+    day: float
 
 
 class Ground:
@@ -116,9 +118,9 @@ class Ground:
         """Returns the rivers in a square of `extent` meters around a place. `min_catchment` is in m²."""
         return [Reach(**reach) for reach in self._core.rivers((lat, lon), extent, min_catchment)]
 
-    def scatter(self, lat: float, lon: float, radius: float) -> Scatter:
-        """Returns the rocks and plants within `radius` meters of a place."""
-        return Scatter(**self._core.scatter((lat, lon), radius))
+    def scatter(self, lat: float, lon: float, radius: float, *, min_size: float = 0) -> Scatter:
+        """Returns the rocks and plants within `radius` meters of a place that are at least `min_size` meters large."""
+        return Scatter(**self._core.scatter((lat, lon), radius, min_size))
 
     def scatter_model(self, rule: int, variant: int) -> ScatterModel:
         """Returns the model of an instance of `Scatter`, which may be one of the world's own."""

@@ -203,7 +203,7 @@ class Site:
             min_size: As in `export`, but the default is a quarter of the resolution.
         """
         terrain = {"resolution": resolution, "rocks": rocks, "min_size": min_size}
-        core = self._core.tiles({"size": size, "radius": size if radius is None else radius, "terrain": terrain})
+        core = self._core.tiles({"size": size, "radius": radius, "terrain": terrain})
         return TileStream(core, size)
 
     # Sensors.
@@ -346,14 +346,15 @@ class Site:
         sea: bool = True,
         scatter: bool = False,
         objects: bool = False,
+        ignore: ObjectId | None = None,
     ) -> Any:
         """Returns the elevation of the horizon at each azimuth, as seen from one point.
 
         Azimuths are clockwise from north. `spread` is the greatest error in radians, and a larger one is faster.
         """
         angles = contiguous(azimuths, "azimuths")
-        options = {"spread": spread, "targets": {"sea": sea, "scatter": scatter, "objects": objects}}
-        return shaped(self._core.horizon(point, angles, options), angles.shape)
+        targets = {"sea": sea, "scatter": scatter, "objects": objects, "ignore": ignore}
+        return shaped(self._core.horizon(point, angles, {"spread": spread, "targets": targets}), angles.shape)
 
     def sunlight(
         self,

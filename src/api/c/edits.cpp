@@ -38,7 +38,7 @@ stillpoint_status stillpoint_undo_edit(stillpoint_world* world, uint64_t edit) {
 Brush stillpoint::c::brush_of(const stillpoint_brush* brush) {
   const stillpoint_brush given = Sized(brush, "brush").get();
   return {from_c(given.where),
-          given.radius,
+          given.radius != 0.0 ? given.radius : Brush().radius,
           given.amount,
           given.smooth,
           given.surface != nullptr ? std::optional(surface_of(*given.surface)) : std::nullopt,

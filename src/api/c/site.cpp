@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "api/c/boundary.h"
+#include "ground/definition.h"
 #include "stillpoint/scatter_model.h"
 
 using namespace stillpoint;
@@ -92,7 +93,7 @@ const ScatterModel& kept_model(int kind, int variant) {
   const std::scoped_lock lock(mutex);
   const auto found = models.find({kind, variant});
   if (found != models.end()) return found->second;
-  ScatterModel model = scatter_model(checked_enum("the kind", kind, ScatterKind::spruce), variant);
+  ScatterModel model = scatter_model(checked_enum("the kind", kind, engine::last_built_in_kind), variant);
   return models[{kind, variant}] = std::move(model);
 }
 

@@ -28,7 +28,9 @@ struct OwnedMap : stillpoint_map {
 
 TerrainOptions terrain_options_of(const stillpoint_terrain_options* options) {
   const stillpoint_terrain_options given = Sized(options, "options").get();
-  return {given.resolution, checked_enum("the treatment of rocks", given.rocks, Rocks::none),
+  constexpr std::array<std::optional<Rocks>, 4> rocks{std::nullopt, Rocks::hulls, Rocks::baked, Rocks::none};
+  return {given.resolution != 0.0 ? given.resolution : TerrainOptions().resolution,
+          rocks.at(checked_enum("the treatment of rocks", given.rocks, STILLPOINT_NO_ROCKS)),
           given.min_size != nullptr ? std::optional(*given.min_size) : std::nullopt};
 }
 
@@ -99,8 +101,11 @@ stillpoint_status stillpoint_site_make_map(const stillpoint_site* site, const st
                                            stillpoint_map** map) {
   return guarded(map, [&] {
     const stillpoint_map_options given = Sized(options, "options").get();
-    return new OwnedMap(site_of(site).map(
-        {{given.width, given.length}, given.resolution, {given.east, given.north}, !given.no_rocks, given.baseline}));
+    return new OwnedMap(site_of(site).map({{given.width, given.length},
+                                           given.resolution != 0.0 ? given.resolution : MapOptions().resolution,
+                                           {given.east, given.north},
+                                           !given.no_rocks,
+                                           given.baseline}));
   });
 }
 

@@ -4,6 +4,7 @@
 
 #include "api/c/boundary.h"
 #include "base/errors.h"
+#include "ground/definition.h"
 
 using namespace stillpoint;
 using namespace stillpoint::c;
@@ -176,8 +177,9 @@ stillpoint_status stillpoint_view_scatter_mesh(stillpoint_view* view, int32_t ki
                                                stillpoint_model_part* parts, size_t capacity, size_t* count) {
   return guarded(count, [&] {
     stillpoint_view& handle = *non_null(view, "view");
-    return keep_parts(handle.view.scatter_mesh(checked_enum("the kind", kind, ScatterKind::spruce), variant, level),
-                      handle.parts, parts, capacity);
+    return keep_parts(
+        handle.view.scatter_mesh(checked_enum("the kind", kind, engine::last_built_in_kind), variant, level),
+        handle.parts, parts, capacity);
   });
 }
 

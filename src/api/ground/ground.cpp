@@ -3,9 +3,12 @@
 #include "api/ground/state.h"
 #include "base/checks.h"
 #include "base/find_named.h"
+#include "base/interrupts.h"
 #include "base/space/attitude.h"
 #include "ground/mesh/collision_mesh.h"
+#include "ground/noise/lanes.h"
 #include "ground/query/signals.h"
+#include "ground/query/site_batch.h"
 #include "ground/scatter/scatter_search.h"
 #include "ground/water/rivers.h"
 #include "ground/water/water.h"
@@ -19,8 +22,7 @@ std::vector<engine::Site> checked_sites(const GroundState& state, std::span<cons
                                         std::size_t result_count, double radius = 0.0) {
   check_batch(places.size(), result_count);
   std::vector<engine::Site> sites(places.size());
-  std::ranges::transform(places, sites.begin(),
-                         [&](const Coordinates& where) { return state.body.ground.shape().site(where); });
+  find_sites(state.body.ground.shape(), state.body.ground.simd(), places, sites);
   state.require_edits(sites, radius);
   return sites;
 }
@@ -48,7 +50,15 @@ double Ground::height(const Coordinates& where) const {
 }
 
 void Ground::heights(std::span<const Coordinates> places, std::span<double> heights) const {
-  state_->body.ground.heights(checked_sites(*state_, places, heights.size()), heights);
+  check_batch(places.size(), heights.size());
+  // The sites of one part stay in the cache, and a batch of any size needs no more memory.
+  constexpr std::size_t part_size = 16 * engine::noise::block_size;
+  for (std::size_t start = 0; start < places.size(); start += part_size) {
+    if (start > 0) engine::check_interrupt();
+    const std::size_t count = std::min(part_size, places.size() - start);
+    state_->body.ground.heights(checked_sites(*state_, places.subspan(start, count), count),
+                                heights.subspan(start, count));
+  }
 }
 
 Vec3 Ground::normal(const Coordinates& where, double scale) const {

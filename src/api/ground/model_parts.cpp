@@ -43,7 +43,7 @@ std::vector<ModelPart> public_parts(const engine::Model& model, int level) {
 
 const engine::Model& checked_scatter_model(ScatterKind kind, int variant) {
   engine::check_range("the variant", variant, 0, engine::scatter_variants - 1);
-  return *engine::scatter_model(checked_enum("the kind", kind, ScatterKind::spruce), variant);
+  return *engine::scatter_model(checked_enum("the kind", kind, engine::last_built_in_kind), variant);
 }
 
 RuleModel checked_rule_model(const engine::Ground& ground, int rule, int variant) {

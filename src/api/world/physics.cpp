@@ -72,6 +72,9 @@ void World::move_to(ObjectId id, const Position& position, const Quat& rotation,
 
 void World::set_control(ObjectId id, const Control& control) {
   const auto lock = state_->write();
+  const bool walks = control.velocity != Vec3{} || control.turn != 0.0 || control.jump != 0.0 || control.jet != Vec3{};
+  if (walks && state_->world.objects.at(to_engine(id)).vehicle)
+    throw Error("a vehicle takes no velocity, turn, jump or jet: give it throttle, brake, steer, pitch or roll");
   state_->simulation.set_control(to_engine(id), {to_engine(control.velocity), control.turn * engine::radians_per_degree,
                                                  control.jump, to_engine(control.jet), control.throttle, control.brake,
                                                  control.steer, control.pitch, control.roll});

@@ -1,7 +1,7 @@
 #pragma once
 
 // Like those of trigonometry.h, these functions use only operations that IEEE 754 defines exactly, so that they give
-// the same bits on every machine. They are accurate to a few units in the last place.
+// the same bits on every machine. The relative error of `exponential` is under 2e-13.
 namespace stillpoint::engine {
 
 /// Returns e to the power of a finite `x`.

@@ -24,13 +24,21 @@ std::vector<std::vector<glm::dvec3>> parts_of(const Shape& shape, const RiverLin
   return parts;
 }
 
+/// RFC 7946 has only WGS84. For any other shape, this returns the member of the 2008 specification that GDAL reads.
+std::string crs_member(const Shape& shape) {
+  if (shape.kind() == Shape::Kind::wgs84) return "";
+  const std::string name = shape.flat() ? R"(LOCAL_CS[\"Plane\",UNIT[\"metre\",1]])"
+                                        : fmt::format("+proj=longlat +R={} +no_defs", shape.radius());
+  return fmt::format(R"("crs":{{"type":"name","properties":{{"name":"{}"}}}},)", name);
+}
+
 }  // namespace
 
 std::size_t write_geojson(const Shape& shape, std::span<const RiverLine> rivers, std::ostream& output) {
   // The digits resolve about a millimeter on Earth.
   const int digits = shape.flat() ? 3 : 8;
   std::size_t count = 0;
-  output << R"({"type":"FeatureCollection","features":[)";
+  fmt::print(output, R"({{"type":"FeatureCollection",{}"features":[)", crs_member(shape));
   for (const RiverLine& river : rivers) {
     for (const std::vector<glm::dvec3>& part : parts_of(shape, river)) {
       fmt::print(output,

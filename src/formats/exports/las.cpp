@@ -66,8 +66,10 @@ void write_las(std::span<const LasPoint> points, std::string_view frame_name, co
 
   const std::string records = variable_records(frame_name);
   std::string bytes = "LASF";
-  constexpr std::uint16_t has_wkt = 16;
-  put(bytes, std::uint16_t{0}, has_wkt, std::uint64_t{0}, std::uint64_t{0}, std::uint8_t{1}, std::uint8_t{4});
+  // The coordinate system is in WKT. The times are "adjusted standard" ones, because those of a GPS week end at 604,800
+  // s.
+  constexpr std::uint16_t global_encoding = 16 | 1;
+  put(bytes, std::uint16_t{0}, global_encoding, std::uint64_t{0}, std::uint64_t{0}, std::uint8_t{1}, std::uint8_t{4});
   put_padded(bytes, "OTHER", 32);
   put_padded(bytes, las_software, 32);
   // The date is left out, so that the same scan gives the same file.

@@ -117,7 +117,7 @@ std::optional<std::string> normalize_angle_text(std::string_view text, std::stri
     negative = hemisphere(angle.back()) == 1;
     angle.pop_back();
   }
-  replace_all(angle, {"°", "º", "'", "\"", "′", "″", "’", "”"}, " ");
+  replace_all(angle, {"°", "º", "'", "\"", "′", "″", "’", "”", ":"}, " ");
   const std::optional<double> degrees = parse_sexagesimal(angle);
   if (!degrees) return std::nullopt;
   return fmt::format("{}", negative ? -*degrees : *degrees);

@@ -3,6 +3,7 @@
 #include "base/interrupts.h"
 #include "base/random.h"
 #include "base/space/trigonometry.h"
+#include "ground/scatter/scatter.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -46,8 +47,7 @@ void walk_boxes(const glm::ivec3& low, const glm::ivec3& high, const Test& may_m
 }  // namespace
 
 std::uint64_t LayerDisc::id(std::size_t body) const {
-  // It is in the same range as the ids of scatter.
-  return Hasher().add_bits(body).add_bits(key).value() >> 2 | std::uint64_t{1} << 62;
+  return feature_id(Hasher().add_bits(body).add_bits(key).value());
 }
 
 DiscFinder::DiscFinder(const Ground& ground, int layer, const terrain::DiscKind& kind)

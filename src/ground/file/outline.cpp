@@ -48,7 +48,7 @@ class OutlineScanner {
     List list = List::other;
     std::size_t depth = 0;  ///< The number of open brackets around its keys.
     std::size_t values = 0;
-    bool is_edit = false;  ///< Whether it is a pad or a road.
+    bool is_edit = false;  ///< Whether it is an edit, such as a pad or a stroke.
   };
 
   void take(char letter) {

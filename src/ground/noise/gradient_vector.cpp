@@ -189,8 +189,9 @@ void gradient_noise(int count, const Cells<T>& cells, bool with_slope, Noise<T>&
 }
 
 /// Computes fine noise for two vectors of points at once: the first in the even lanes, and the second in the odd lanes.
+template <int MaxLanes>
 struct FineKernel {
-  using Words = hn::CappedTag<std::uint32_t, lane_multiple / 2>;
+  using Words = hn::CappedTag<std::uint32_t, MaxLanes>;
   using Ints = hn::Rebind<std::int32_t, Words>;
   using Reals = hn::Rebind<float, Words>;
   using Shorts = hn::Repartition<std::int16_t, Words>;
@@ -248,10 +249,10 @@ struct FineKernel {
     hn::Store(hn::ConvertTo(Reals(), hn::ShiftRight<16>(hn::BitCast(Ints(), pairs))) * scale, Reals(), values);
   }
 
-  static void run(int count, const FineCells& cells, Plane<float>& values) {
+  static HWY_INLINE void run(int first, int end, const FineCells& cells, Plane<float>& values) {
     const auto lanes = static_cast<int>(hn::Lanes(Words()));
     const Multipliers by{all(fine::multiplier[0]), all(fine::multiplier[1]), all(fine::multiplier[2])};
-    for (int i = 0; i < count; i += 2 * lanes) {
+    for (int i = first; i < end; i += 2 * lanes) {
       const Axis x = load(cells, 0, i);
       const Axis y = load(cells, 1, i);
       const Axis z = load(cells, 2, i);
@@ -262,7 +263,14 @@ struct FineKernel {
   }
 };
 
-[[maybe_unused]] constexpr GradientKernels kernels{gradient_noise<float>, gradient_noise<double>, FineKernel::run};
+/// Two of the widest vectors hold twice `lane_multiple` points, so narrower ones compute the end of a block.
+void fine_noise(int count, const FineCells& cells, Plane<float>& values) {
+  const int wide_end = whole_lanes(count) & -(2 * lane_multiple);
+  FineKernel<lane_multiple>::run(0, wide_end, cells, values);
+  FineKernel<lane_multiple / 2>::run(wide_end, count, cells, values);
+}
+
+[[maybe_unused]] constexpr GradientKernels kernels{gradient_noise<float>, gradient_noise<double>, fine_noise};
 
 }  // namespace
 }  // namespace stillpoint::engine::noise::HWY_NAMESPACE

@@ -177,12 +177,8 @@ glm::dquat ScatterInstance::rotation(const Shape& body) const {
 }
 
 std::uint64_t scatter_id(std::size_t body, int rule, const Cell& slot) {
-  // The id fits a signed integer, and its bit 62 sets it apart from the ids of objects.
-  return Hasher().add_bits(std::uint64_t{body} << 32 | static_cast<std::uint64_t>(rule))
-                 .add_bits(hash_of(0, slot))
-                 .value() >>
-             2 |
-         std::uint64_t{1} << 62;
+  const std::uint64_t body_and_rule = std::uint64_t{body} << 32 | static_cast<std::uint64_t>(rule);
+  return feature_id(Hasher().add_bits(body_and_rule).add_bits(hash_of(0, slot)).value());
 }
 
 std::pair<int, std::uint64_t> public_key(const GroundDefinition& definition, int rule, const Cell& slot) {

@@ -32,6 +32,10 @@ std::vector<ScatterSolid> scatter_solids(ScatterKind kind, const ScatterModels::
 /// Returns the number that identifies a rock or a plant of a body in every sensor and list.
 std::uint64_t scatter_id(std::size_t body, int rule, const Cell& slot);
 
+/// Makes a hash into the id of something on the ground. It fits a signed integer, and its bit 62 sets it apart from the
+/// ids of objects.
+constexpr std::uint64_t feature_id(std::uint64_t hash) { return hash >> 2 | std::uint64_t{1} << 62; }
+
 /// Returns what the public API calls the `rule` and the `key` of an instance. That `rule` counts the entries of the
 /// world file, which may each be several rules here.
 std::pair<int, std::uint64_t> public_key(const GroundDefinition& definition, int rule, const Cell& slot);

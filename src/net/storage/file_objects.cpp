@@ -25,6 +25,7 @@ enum EntryPart : std::uint8_t {
   data_part,
   color_part,
   secret_part,
+  tag_part,
   part_count
 };
 using PartDigests = std::array<std::uint64_t, part_count>;
@@ -35,16 +36,25 @@ constexpr std::uint32_t motion_parts = part_bit(place_part) | part_bit(attitude_
 constexpr std::size_t id_digits = 32;
 
 EntryPart part_of(std::string_view key) {
-  static const std::map<std::string_view, EntryPart> parts{
-      {"name", name_part},         {"at", place_part},
-      {"position", place_part},    {"above", place_part},
-      {"body", place_part},        {"heading", attitude_part},
-      {"pitch", attitude_part},    {"roll", attitude_part},
-      {"velocity", attitude_part}, {"angular_velocity", attitude_part},
-      {"friction", friction_part}, {"restitution", restitution_part},
-      {"data", data_part},         {"rolling_resistance", rolling_part},
-      {"color", color_part},       {"parent", place_part},
-      {"orbit", place_part},       {"secret", secret_part}};
+  static const std::map<std::string_view, EntryPart> parts{{"name", name_part},
+                                                           {"at", place_part},
+                                                           {"position", place_part},
+                                                           {"above", place_part},
+                                                           {"body", place_part},
+                                                           {"heading", attitude_part},
+                                                           {"pitch", attitude_part},
+                                                           {"roll", attitude_part},
+                                                           {"velocity", attitude_part},
+                                                           {"angular_velocity", attitude_part},
+                                                           {"friction", friction_part},
+                                                           {"restitution", restitution_part},
+                                                           {"data", data_part},
+                                                           {"rolling_resistance", rolling_part},
+                                                           {"color", color_part},
+                                                           {"parent", place_part},
+                                                           {"orbit", place_part},
+                                                           {"secret", secret_part},
+                                                           {"tag", tag_part}};
   const auto found = parts.find(key);
   return found == parts.end() ? solid_part : found->second;
 }
@@ -149,8 +159,8 @@ class FileComparison {
       SeedRow& row = rows_.emplace_back(SeedRow{std::string(key), protocol::decode_id(value.substr(0, id_digits)),
                                                 std::string(value.substr(id_digits))});
       const auto saved = protocol::parsed<wire::SavedSeed>(row.record);
-      // A row that is older than the key `secret` has no digest for it.
-      row.parts[secret_part] = Hasher().value();
+      // A row that is older than the keys `secret` and `tag` has no digests for them.
+      row.parts[secret_part] = row.parts[tag_part] = Hasher().value();
       std::copy_n(saved.parts().begin(), std::min<int>(saved.parts_size(), part_count), row.parts.begin());
       row.parts_known = saved.parts_size() >= secret_part;
       row.object = saved.object();
@@ -329,6 +339,7 @@ Object with_file_changes(Object saved, const Object& listed, std::uint32_t parts
   if (has(rolling_part)) saved.material.rolling_resistance = listed.material.rolling_resistance;
   if (has(data_part)) saved.data = listed.data;
   if (has(secret_part)) saved.secret = listed.secret;
+  if (has(tag_part)) saved.tag = listed.tag;
   if (has(color_part)) saved.appearance.color = listed.appearance.color;
   // A model's origin stays where it is, though the center of the box around it may not.
   const auto keep_origin = [&](const glm::dvec3& origin) {

@@ -254,16 +254,16 @@ std::shared_ptr<const LoadedRows> SavedWorld::restore(World& world, const WorldO
       world.objects.continue_from(last);
       world.objects.add(std::move(object));
     });
+    std::istringstream text(origin.text);
+    world_file::Document document(text, origin.path);
+    const bool same_file = has_same_ground && names_same_file(saved_name, origin.name);
+    for (SeedChange& seed :
+         compare_file_objects({world, kept, assets, ignore_report}, same_file, document, std::move(file_objects)))
+      apply_seed(std::move(seed), world, kept);
   } catch (const Error& error) {
     throw_error("{} cannot be loaded: {}", name_, error.what());
   }
 
-  std::istringstream text(origin.text);
-  world_file::Document document(text, origin.path);
-  const bool same_file = has_same_ground && names_same_file(saved_name, origin.name);
-  for (SeedChange& seed :
-       compare_file_objects({world, kept, assets, ignore_report}, same_file, document, std::move(file_objects)))
-    apply_seed(std::move(seed), world, kept);
   world.clear_scatter_under_objects();
   std::erase_if(kept.rows, [](const auto& row) { return !row.second; });
   return std::make_shared<LoadedRows>(LoadedRows{std::move(kept.rows)});

@@ -47,13 +47,16 @@ Database open(const std::filesystem::path& path, bool create, std::string_view s
   std::error_code ignored;
   if (path.empty()) throw Error("the saved world has no name: give a file");
   if (!create && !std::filesystem::exists(path, ignored))
-    throw_error("there is no saved world '{}': give a file that a server or a world was saved to", utf8(path));
+    throw_file_error(std::errc::no_such_file_or_directory,
+                     "there is no saved world '{}': give a file that a server or a world was saved to", utf8(path));
   try {
     // Links are resolved so that every path to a saved world has the same lock file.
     return {suffix.empty() ? path : resolve_links(path) += suffix,
             create ? Database::Access::create : Database::Access::write};
   } catch (const Database::Failure&) {
-    throw_error("cannot open '{}': give a file in a folder that exists and can be written", utf8(path));
+    const bool has_folder = std::filesystem::is_directory(std::filesystem::absolute(path).parent_path(), ignored);
+    throw_file_error(has_folder ? std::errc::permission_denied : std::errc::no_such_file_or_directory,
+                     "cannot open '{}': give a file in a folder that exists and can be written", utf8(path));
   }
 }
 

@@ -124,7 +124,7 @@ Object read_object(const Value& value, const World& world, const FindAppearance&
                             "restitution", "rolling_resistance", "max_slope", "step_height", "acceleration", "data",
                             "model", "scale", "color", "points", "triangles", "part", "center_of_mass", "drag", "layer",
                             "collides_with", "trigger", "parent", "interior", "gravity", "jetpack", "orbit", "wheel",
-                            "wing", "engine", "fuel", "torque", "light", "secret"});
+                            "wing", "engine", "fuel", "torque", "light", "secret", "tag"});
   // clang-format on
   const std::optional<Value> name = table.find("name");
   Object object{.name = name ? name->text() : fmt::format("object{}", world.objects.all().size() + 1)};
@@ -133,6 +133,7 @@ Object read_object(const Value& value, const World& world, const FindAppearance&
     if (text && !text->node().is_string()) text->wrong_type("text in quotes");
     if (text) *bytes = text->node().as_string()->get();
   }
+  if (const auto tag = table.find("tag")) object.tag = static_cast<std::uint64_t>(tag->integer(0));
   if (const auto body = table.find("body")) object.frame.body = static_cast<int>(read_body_name(*body, world.bodies));
   table.read("mass", object.mass, {0.0, 1e15});
   const std::optional<Value> motion = table.find("motion");

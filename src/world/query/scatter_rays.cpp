@@ -112,7 +112,9 @@ class CellWalk {
   [[nodiscard]] double reach_of(double size) const {
     return size <= ray_->tolerance ? -1.0 : ray_->spread > 0.0 ? (size - ray_->tolerance) / ray_->spread : HUGE_VAL;
   }
-  [[nodiscard]] bool is_done() const { return *hit_ && kind_ > ScatterQuery::nearest_rock; }
+  [[nodiscard]] bool is_done() const {
+    return *hit_ && (kind_ == ScatterQuery::sight_line || kind_ == ScatterQuery::shadow);
+  }
   /// Nothing beyond this distance matters to the current walk.
   [[nodiscard]] double limit() const {
     return is_done() ? -1.0 : std::min(*hit_ ? (*hit_)->distance : ray_->range, uncached_.low);

@@ -41,10 +41,11 @@ void write_mjcf(const SimulatorScene& scene, SimulatorFiles& files) {
   for (std::size_t k = 0; k < terrain.hulls.size(); ++k)
     fmt::print(xml, "    <mesh name=\"{}_{}\" scale=\"1 1 1\" vertex=\"{:.4g}\"/>\n", name, k,
                fmt::join(terrain.hulls[k].vertices, " "));
+  // Each geom states its rotation, because it would otherwise take the default of a model that includes this file.
   fmt::print(xml, R"(  </asset>
   <worldbody>
     <light name="{0}_sun" directional="true" dir="{1:.4f} {2:.4f} {3:.4f}" castshadow="false"/>
-    <geom name="{0}_ground" type="hfield" hfield="{0}_ground" material="{0}_ground" pos="{4} {5} {6}" contype="1" conaffinity="1"/>
+    <geom name="{0}_ground" type="hfield" hfield="{0}_ground" material="{0}_ground" pos="{4} {5} {6}" euler="0 0 0" contype="1" conaffinity="1"/>
 )",
              name, -scene.sun.x, -scene.sun.y, -scene.sun.z, center.east, center.north, scene.heights.low);
   for (std::size_t k = 0, part = 0; k < terrain.hulls.size(); ++k) {
@@ -52,7 +53,7 @@ void write_mjcf(const SimulatorScene& scene, SimulatorFiles& files) {
     part = k > 0 && terrain.hulls[k - 1].id == hull.id ? part + 1 : 0;
     fmt::print(xml,
                "    <geom name=\"{0}_{1}_{2}\" type=\"mesh\" mesh=\"{0}_{3}\" pos=\"{4:.4f} {5:.4f} {6:.4f}\" "
-               "rgba=\"{7:.3f} 1\" contype=\"1\" conaffinity=\"1\"/>\n",
+               "euler=\"0 0 0\" rgba=\"{7:.3f} 1\" contype=\"1\" conaffinity=\"1\"/>\n",
                name, hull.id, part, k, hull.position.x, hull.position.y, hull.position.z, fmt::join(hull.color, " "));
   }
   xml << "  </worldbody>\n</mujoco>\n";

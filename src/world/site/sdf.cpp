@@ -84,7 +84,7 @@ void write_sdf(const SimulatorScene& scene, SimulatorFiles& files) {
           <pose>{8} 0 0 0</pose>
           <geometry><heightmap>{12}</heightmap></geometry>
         </collision>
-        <visual name="ground">
+        <visual name="ground_visual">
           <geometry>
             <heightmap>
               {7}<pos>{8}</pos>
@@ -102,7 +102,7 @@ void write_sdf(const SimulatorScene& scene, SimulatorFiles& files) {
     fmt::print(files.asset("rocks.mtl"), "newmtl rocks\nKd {:.3f} {:.3f} {:.3f}\n", color.r, color.g, color.b);
     fmt::print(xml, R"(      <link name="rocks">
         <collision name="rocks"><geometry><mesh><uri>{0}</uri></mesh></geometry></collision>
-        <visual name="rocks"><geometry><mesh><uri>{0}</uri></mesh></geometry></visual>
+        <visual name="rocks_visual"><geometry><mesh><uri>{0}</uri></mesh></geometry></visual>
       </link>
 )",
                files.reference("rocks.obj"));

@@ -73,7 +73,8 @@ std::string SimulatorFiles::reference(std::string_view name) const {
 std::string SimulatorFiles::model_name() const {
   std::string name = utf8(path_.stem());
   std::ranges::replace_if(name, [](char letter) { return !std::isalnum(letter, std::locale::classic()); }, '_');
-  return name;
+  // SDF reserves these names.
+  return name == "world" || name.starts_with("__") ? "site_" + name : name;
 }
 
 void SimulatorFiles::commit() {

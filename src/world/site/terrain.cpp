@@ -7,19 +7,20 @@ namespace stillpoint::engine {
 
 void check_terrain_options(const TerrainOptions& options) {
   check_range("the resolution", options.resolution, 1e-3, 1e7);
-  check_range("the treatment of rocks", static_cast<int>(options.rocks), 0, static_cast<int>(Rocks::none));
+  check_range("the treatment of rocks", static_cast<int>(options.rocks.value_or(Rocks::none)), 0,
+              static_cast<int>(Rocks::none));
   check_range("the least size", options.min_size.value_or(0.0), 0.0, 1e6);
 }
 
 Terrain make_terrain(const SiteGround& site, const Ephemeris& ephemeris, const SiteGrid& grid,
                      const TerrainOptions& options, HullOwner owner) {
+  const Rocks rocks = options.rocks.value_or(owner == HullOwner::tile ? Rocks::baked : Rocks::hulls);
   Terrain terrain{grid};
-  HullSet set =
-      options.rocks == Rocks::hulls ? make_hulls(site, grid, options.min_size, owner) : HullSet{{}, HUGE_VALF};
+  HullSet set = rocks == Rocks::hulls ? make_hulls(site, grid, options.min_size, owner) : HullSet{{}, HUGE_VALF};
   terrain.hulls = std::move(set.hulls);
-  terrain.heights = site.heights(grid, options.rocks != Rocks::none, set.min_size);
+  terrain.heights = site.heights(grid, rocks != Rocks::none, set.min_size);
 
-  const Ground colored = options.rocks != Rocks::none ? site.ground : site.ground.without_stones();
+  const Ground colored = rocks != Rocks::none ? site.ground : site.ground.without_stones();
   terrain.colors.resize(3 * terrain.heights.size());
   site.workers.for_each_part(terrain.heights.size(), [&](std::size_t start, std::size_t size) {
     std::vector<Site> sites;

@@ -201,6 +201,27 @@ TEST(Scenery, FollowsAnEditedGroundAndRefusesAnother) {
   EXPECT_THAT(error_of([] { scenery_mesh(999); }), HasSubstr("the mesh"));
 }
 
+TEST(Scenery, TheShadersTintTheVerticesThatTheModelsDo) {
+  const std::string shader = reference_shader(ShaderProgram::scatter, ShaderStage::vertex);
+  const std::string_view name = "cactus_layer = ";
+  const float last_tinted = std::stof(shader.substr(shader.find(name) + name.size()));
+  EXPECT_THAT(shader, HasSubstr("vertex0.w > cactus_layer ? vec3(1.0)"));
+  std::set<std::vector<bool>> of_meshes;
+  for (int number = 0; scenery_mesh(number).attributes == 3; ++number) {
+    const std::vector<float> vertices = scenery_mesh(number).vertices;
+    std::vector<bool> tinted;
+    for (std::size_t k = 3; k < vertices.size(); k += 12) tinted.push_back(vertices[k] <= last_tinted);
+    of_meshes.insert(tinted);
+  }
+  const View view(Ground::open("flat"));
+  for (int kind = 0; kind < static_cast<int>(ScatterKind::model); ++kind) {
+    std::vector<bool> tinted;
+    for (const ModelPart& part : view.scatter_mesh(static_cast<ScatterKind>(kind), 0, 0))
+      tinted.insert(tinted.end(), part.uvs.size() / 2, part.tinted);
+    EXPECT_TRUE(of_meshes.contains(tinted)) << kind;
+  }
+}
+
 struct ReferenceShaders : engine::test::ShellTest {};
 
 TEST_F(ReferenceShaders, LinkAsDesktopAndAsEmbeddedGlsl) {

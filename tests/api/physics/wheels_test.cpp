@@ -94,6 +94,13 @@ TEST(Wheels, ACarDrivesUpARampOntoADeck) {
   EXPECT_GT(lab.point(id).y, 30);
 }
 
+TEST(Wheels, ACarRefusesAWalkersInputs) {
+  Lab lab(plane);
+  const ObjectId id = lab.world.add(car(at({0, 0, 1}), 300));
+  EXPECT_THROW(lab.world.set_control(id, {.velocity = {0, 1, 0}}), Error);
+  EXPECT_THROW(lab.world.set_control(id, {.turn = 30}), Error);
+}
+
 TEST(Wheels, ACarThatDrivesOnABargePushesItBack) {
   Lab lab(plane + "sea_level = 30\natmosphere = false");
   const ObjectId barge = lab.world.add({.motion = at({0, 0, 30.45}), .mass = 19000, .size = {8, 50, 1}, .drag = 0});

@@ -30,6 +30,21 @@ TEST(Trigonometry, WholeTurnsChangeNoBit) {
   }
 }
 
+TEST(Trigonometry, QuarterTurnsOnlySwapAndNegate) {
+  // The reduced angle is above -45 and at most 45, so the ground has always had these bits on either side of a tie.
+  for (const double rest : {45.0, 45.0 - 0x1p-44, -45.0 + 0x1p-44, 0.0, 10.25}) {
+    const SinCos first = sin_cos(rest);
+    const std::array<SinCos, 4> turned{
+        {first, {first.cos, -first.sin}, {-first.sin, -first.cos}, {-first.cos, first.sin}}};
+    for (int quarter = -3; quarter <= 3; ++quarter) {
+      const SinCos found = sin_cos(rest + 90.0 * quarter);
+      using Bits = std::array<std::uint64_t, 2>;
+      EXPECT_EQ(std::bit_cast<Bits>(found), std::bit_cast<Bits>(turned.at((quarter + 4) % 4)))
+          << rest << " " << quarter;
+    }
+  }
+}
+
 TEST(Shape, Wgs84HasItsKnownPoints) {
   const Shape earth = Shape::wgs84();
   const auto point = [&](double lat, double lon, double height) {

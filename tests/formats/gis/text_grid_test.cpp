@@ -79,6 +79,7 @@ TEST_F(TextGrid, AnAsciiGridIsReadHoweverItWasSaved) {
            european(replaced(esri, " ", ";") + rows(".0;", ";\n")),
            esri + replaced(rows("\t"), R"(1(\d\d\d))", "1,$1"),
            "NROWS 5\nNCOLS 6\nDX 0.01\nDY 0.01\nXLLCORNER 7.995\nYLLCORNER 45.995\n\n" + rows("  "),
+           "north: 46:02:42N\nsouth: 45:59:42N\neast: 8:03:18E\nwest: 7:59:42E\nrows: 5\ncols: 6\n" + rows(" "),
            "north: 46.045\nsouth: 45.995\neast: 8.055\nwest: 7.995\nrows: 5\ncols: 6\n" + rows(" "),
        })
     expect_the_grid("a.asc", text);

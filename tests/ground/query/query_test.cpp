@@ -5,6 +5,7 @@
 #include "ground/query/ray_cast.h"
 #include "ground/query/ray_march.h"
 #include "ground/query/sampler.h"
+#include "ground/query/site_batch.h"
 #include "ground/query/sweep.h"
 #include "support/errors.h"
 #include "support/pyramids.h"
@@ -68,6 +69,22 @@ std::optional<GroundHit> cast(const Ground& ground, const Ray& ray) {
   std::optional<GroundHit> hit;
   cast_rays(ground, {&ray, 1}, {&hit, 1});
   return hit;
+}
+
+TEST(SiteBatch, HasTheBitsAndTheErrorsOfSinglePlaces) {
+  Random random(1);
+  std::vector<Coordinates> places{{90, 360}, {-90, -0.0}, {45, 1e9}, {-45, -315}, {0, 135}};
+  while (places.size() < 1000) places.push_back({random.between(-90, 90), random.between(-400, 400)});
+  const Shape shape = Shape::wgs84();
+  std::vector<Site> sites(places.size());
+  for (const Simd simd : available_simd()) {
+    find_sites(shape, simd, places, sites);
+    for (std::size_t k = 0; k < places.size(); ++k) ASSERT_EQ(sites[k].at, shape.site(places[k]).at) << k;
+  }
+  for (const Coordinates& bad : {Coordinates{90.5, 0}, {NAN, 0}, {0, HUGE_VAL}}) {
+    places[500] = bad;
+    EXPECT_THROW(find_sites(shape, available_simd().back(), places, sites), Error);
+  }
 }
 
 TEST(SegmentBounds, TheMarginBoundsTheGroundBetweenTwoSamplesAtEveryLength) {

@@ -2,7 +2,6 @@
 
 #include <stillpoint/stillpoint_server.h>
 
-#include "api/c/sized.h"
 #include "net/client/players.h"
 
 namespace stillpoint {
@@ -36,7 +35,16 @@ struct CGame {
     stillpoint_server* const server = static_cast<CGame*>(user)->server;
     if (event->kind != STILLPOINT_PLAYER_MESSAGE) return;
     stillpoint_abilities abilities{.size = sizeof abilities};
-    EXPECT_EQ(stillpoint_server_abilities(server, event->player, &abilities), STILLPOINT_OK);
+    const auto jump_speed_once_set = [&] {
+      abilities.jump_speed = 0;
+      stillpoint_server_set_abilities(server, event->player, &abilities);
+      EXPECT_EQ(stillpoint_server_abilities(server, event->player, &abilities), STILLPOINT_OK);
+      return abilities.jump_speed;
+    };
+    // Zero is the default, unless the library has filled the struct.
+    EXPECT_EQ(jump_speed_once_set(), 6.0);
+    EXPECT_EQ(jump_speed_once_set(), 0.0);
+    EXPECT_EQ(stillpoint_abilities_init(&abilities, sizeof abilities), STILLPOINT_OK);
     abilities.jetpack = 12;
     stillpoint_server_set_abilities(server, event->player, &abilities);
     stillpoint_server_send(server, event->player, event->bytes, event->length);
@@ -46,15 +54,6 @@ struct CGame {
       static_cast<CGame*>(user)->dug += result->stroke->removed[k];
   }
 };
-
-TEST(CAbilities, AZeroJumpSpeedIsTheDefaultUnlessTheStructWasInitialized) {
-  stillpoint_abilities abilities{.size = sizeof abilities};
-  EXPECT_EQ(c::Sized(&abilities, "abilities").get().jump_speed, 6.0);
-  ASSERT_EQ(stillpoint_abilities_init(&abilities, sizeof abilities), STILLPOINT_OK);
-  EXPECT_EQ(abilities.jump_speed, 6.0);
-  abilities.jump_speed = 0.0;
-  EXPECT_EQ(c::Sized(&abilities, "abilities").get().jump_speed, 0.0);
-}
 
 TEST_F(Clients, AGameInCRulesItsServer) {
   const engine::test::Folder folder;

@@ -24,6 +24,17 @@ TEST_F(Rules, APlayerActsOnlyWithinReachAndSetsNoTag) {
   EXPECT_EQ(ask("root", "POST /api/v1/objects", R"({"at": [-10, -160, 1]})").status, 201);
 }
 
+TEST_F(Rules, TheWorldFileAndAnAdminSetATag) {
+  host("[[object]]\nname = 'chest'\nat = [10, 20, 9]\ntag = 7\n");
+  const ObjectId chest = world().find_object("chest");
+  const std::string path = " /api/v1/objects/" + engine::text_of({chest.issuer, chest.serial});
+  EXPECT_THAT(ask("root", "PATCH" + path, R"({"friction": 0.2})").body, HasSubstr(R"("tag":7)"));
+  EXPECT_THAT(ask("root", "PATCH" + path, R"({"tag": 8})").body, HasSubstr(R"("tag":8)"));
+  enter("ada");
+  EXPECT_THAT(ask("ada", "POST /api/v1/objects", R"({"at": [10, 20, 9], "tag": 7})").body,
+              HasSubstr("for the game to set"));
+}
+
 TEST_F(Rules, ASecretIsSavedButNeverSent) {
   host("[[object]]\nname = 'chest'\nat = [10, 20, 9]\nsecret = 'from the file'\n");
   const ObjectId chest = world().find_object("chest");

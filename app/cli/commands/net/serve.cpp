@@ -43,8 +43,9 @@ struct ServeCommand : Command {
   ClusterOptions cluster_options{*this};
   Option<std::size_t> region_size{cluster_options.parser, "--region-size", "N", integer(1, 1'000'000'000),
                                   "A region with more players and movable objects than this splits (default: 200)"};
-  Option<std::uint64_t> log_bytes{cluster_options.parser, "--log-bytes", "BYTES", integer(1000, 1'000'000'000'000),
-                                  "The least that the log grows between two snapshots (default: 16 MiB)"};
+  Option<std::uint64_t> log_bytes{
+      cluster_options.parser, "--log-bytes", "BYTES", integer(1000, 1'000'000'000'000),
+      "The least that the log and the changes grow between two snapshots (default: 16 MiB)"};
 #endif
 
   void run() const {

@@ -41,7 +41,7 @@ struct ClusterOptions {
                        "Copies of the cluster's data (default: 3; a single NATS server needs 1)"};
   Option<std::int64_t> stream_bytes{
       parser, "--stream-bytes", "BYTES", integer(1 << 20, 1'000'000'000'000'000),
-      "The size limit in NATS of the log, and of the snapshots (default: no limit, if NATS allows)"};
+      "The size limit in NATS of each of the three streams (default: no limit, if NATS allows)"};
 };
 
 }  // namespace stillpoint::engine::app

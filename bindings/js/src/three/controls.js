@@ -62,6 +62,7 @@ export class PlanetControls {
    * @param {HTMLElement} element The element that takes the pointer's input, which is usually the canvas.
    */
   constructor(planet, camera, element) {
+    if (!planet?.isObject3D) throw new TypeError("give a Planet first: await the promise that Planet.open returns");
     this.#planet = planet;
     this.#camera = camera;
     this.#input = new Input(element);

@@ -124,6 +124,8 @@ export class Planet extends THREE.Group {
     object.position.fromArray(this.ground.position(lat, lon, altitude, above));
     object.quaternion.copy(rotation);
     if (object.parent !== this) this.add(object);
+    // A raycaster reads the world matrix, which three.js would not update before the next frame.
+    object.updateWorldMatrix(true, true);
     return object;
   }
 
@@ -134,6 +136,7 @@ export class Planet extends THREE.Group {
    */
   poseOf(object) {
     const isPoint = object instanceof THREE.Vector3;
+    if (!isPoint && !object?.isObject3D) throw new TypeError("give an Object3D or a Vector3, such as a hit's point");
     const own = isPoint ? undefined : this.#onOwnAxes(object);
     const { lat, lon, height } = placeUnder(
       this.ground,

@@ -11,6 +11,7 @@
 
 #include "base/errors.h"
 #include "base/paths.h"
+#include "formats/text/numbers.h"
 #include "formats/text/units.h"
 
 namespace stillpoint::engine::gis {
@@ -57,10 +58,10 @@ class GridHeader {
 
   [[nodiscard]] std::array<double, 6> geotransform(const glm::ivec2& size) {
     if (has("north")) {
-      const double west = number("west");
-      const double width = (number("east") - west) / size.x;
-      const double north = number("north");
-      return {west, width, 0.0, north, 0.0, (number("south") - north) / size.y};
+      const double west = bound("west", "EW");
+      const double width = (bound("east", "EW") - west) / size.x;
+      const double north = bound("north", "NS");
+      return {west, width, 0.0, north, 0.0, (bound("south", "NS") - north) / size.y};
     }
     const double width = number(has("dx") ? "dx" : "cellsize");
     const double height = number(has("dy") ? "dy" : "cellsize");
@@ -87,6 +88,13 @@ class GridHeader {
   double number(const std::string& key) {
     if (!has(key)) throw_error("'{}' has no '{}' in its header: add that line", text_.path(), key);
     return text_.number(entries_.at(key).first, entries_.at(key).second);
+  }
+
+  /// In latitude and longitude, GRASS writes a bound as 47:30:15N.
+  double bound(const std::string& key, std::string_view hemispheres) {
+    const std::string text = has(key) ? entries_.at(key).first : "";
+    const auto angle = TextGridReader::is_number(text) ? std::nullopt : normalize_angle_text(text, hemispheres);
+    return angle ? parse_plain_number(*angle).value_or(NAN) : number(key);
   }
 
   TextGridReader& text_;

@@ -154,6 +154,7 @@ Json json_of(const Object& object, const World& world, AssetStore& assets) {
   if (object.appearance.model)
     json.update({{"model", assets.hash_of(object.appearance)}, {"scale", object.appearance.scale}});
   if (object.appearance.color) json["color"] = color_text(*object.appearance.color);
+  if (object.tag != 0) json["tag"] = object.tag;
   if (protocol::valid_text(object.data) != object.data) {
     json["data_hex"] =
         fmt::format("{:02x}", fmt::join(std::vector<unsigned char>(object.data.begin(), object.data.end()), ""));
@@ -167,7 +168,7 @@ Object patched(const Object& object, Json patch, const World& world, AssetStore&
   // The patch is merged into the object's JSON, less the keys that the patch makes invalid, and the result is read as a
   // new object. Whatever JSON cannot hold exactly is then copied from the original.
   Json json = json_of(object, world, assets);
-  erase(json, {"name", "data", "data_hex"});
+  erase(json, {"name", "data", "data_hex", "tag"});
   const auto changes = [&](const char* key) {
     return patch.contains(key) && (!json.contains(key) || patch[key] != json[key]);
   };
@@ -188,7 +189,7 @@ Object patched(const Object& object, Json patch, const World& world, AssetStore&
   Object next = object_from(json, world, assets);
   next.id = object.id;
   next.network = object.network;
-  next.tag = object.tag;
+  if (!patch.contains("tag")) next.tag = object.tag;
   next.thrust = object.thrust;
   next.joints = object.joints;
   if (!has_any(patch, {"wheel", "wing", "engine", "torque"}) && same_model) next.vehicle = object.vehicle;

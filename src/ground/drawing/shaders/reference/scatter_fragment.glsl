@@ -8,7 +8,6 @@ in vec3 model_color;
 in vec2 model_uv;
 flat in vec2 layer_and_share;
 
-const float last_leaf_layer = 7.0;  // As in `PlantTexture`.
 const float leaf_cutoff = 0.4;
 
 void main() {
@@ -31,7 +30,7 @@ void main() {
     if (has_details > 0.0) add_detail(vec4(0.0), 0.0, point.xyz, footprint, albedo, normal);
     radiance = ground_radiance(albedo, normal, 1.0, regolith, -sight.ray, light);
   } else {
-    radiance = model_radiance(albedo, normal, 1.0, vec3(1.0, 0.0, 0.0), layer <= last_leaf_layer, -sight.ray, light);
+    radiance = model_radiance(albedo, normal, 1.0, vec3(1.0, 0.0, 0.0), layer < cactus_layer, -sight.ray, light);
   }
   radiance = through_forest_haze(radiance, light, canopy, distance);
   vec4 clear;

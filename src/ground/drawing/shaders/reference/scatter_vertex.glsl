@@ -14,8 +14,6 @@ out vec3 model_color;
 out vec2 model_uv;
 flat out vec2 layer_and_share;
 
-const float first_bark_layer = 7.0;  // As in `PlantTexture`.
-
 vec3 rotated(vec3 v) { return v + 2.0 * cross(instance1.xyz, cross(instance1.xyz, v) + instance1.w * v); }
 
 void main() {
@@ -23,7 +21,7 @@ void main() {
   vec3 tint = vec3(uvec3(uint(instance2.w)) >> uvec3(0, 8, 16) & 255u) / 255.0;
   point = vec4(offset, height_at(offset));
   model_normal = rotated(normalize(vertex1.xyz / instance2.xyz));
-  model_color = vertex2.rgb * (vertex0.w >= first_bark_layer ? vec3(1.0) : pow(tint, vec3(2.2)));
+  model_color = vertex2.rgb * (vertex0.w > cactus_layer ? vec3(1.0) : pow(tint, vec3(2.2)));
   model_uv = vec2(vertex1.w, vertex2.w);
   layer_and_share = vec2(vertex0.w, instance0.w);
   gl_Position = host_project(vec4(offset, 1.0));
