@@ -11,8 +11,8 @@ constexpr milliseconds heartbeat_period{500};
 constexpr milliseconds balance_period{1500};
 /// A record that has not come back through the log by then was lost or rejected.
 constexpr milliseconds write_timeout{2000};
-/// A region's load counts its players and movable objects, and one for each of this many objects of any kind, and for
-/// each of this many writes in a second.
+/// A region's load counts its movable objects, and one for each of this many objects of any kind, and for each of this
+/// many writes in a second. Its players cost the nodes that they are connected to, and not its holder.
 constexpr std::size_t objects_per_load = 25;
 constexpr double writes_per_load = 2.0;
 /// A world clock that is further than this behind another node's jumps to half as far behind. No clock is set back.
@@ -58,7 +58,6 @@ void RegionCoordinator::send_heartbeat() {
   std::map<Area, std::vector<Area>> homes_by_region;
   for (const auto& [region, term] : local_.writer.terms()) homes_by_region[region];
   local_.holdings.add_homes(homes_by_region);
-  presences_.add_places(homes_by_region);
   wire::Heartbeat own;
   own.set_node(local_.id);
   own.set_url(url_);
@@ -73,8 +72,9 @@ void RegionCoordinator::send_heartbeat() {
     (*own.mutable_weights())[region.name()] =
         static_cast<std::uint32_t>(homes.size() + 1 + local_.holdings.count_in(region) / objects_per_load +
                                    static_cast<std::size_t>(rate / writes_per_load));
-    split_if_crowded(region, homes);
   }
+  presences_.add_places(homes_by_region);
+  for (const auto& [region, homes] : homes_by_region) split_if_crowded(region, homes);
   local_.membership.on_heartbeat(own, Clock::now());
   local_.bus.publish(local_.bus.subject("beats"), own.SerializeAsString());
 }
