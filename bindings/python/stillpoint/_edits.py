@@ -71,7 +71,9 @@ def _places(at: ArrayLike) -> Floats:
         at = np.stack([at.lat, at.lon], axis=-1)
     places = np.atleast_2d(real(at, "at"))
     if places.ndim != 2 or places.shape[1] != 2:
-        raise ValueError(f"'at' has the shape {places.shape}: give places as a latitude and a longitude, with no height")
+        raise ValueError(
+            f"'at' has the shape {places.shape}: give places as a latitude and a longitude, with no height"
+        )
     return places
 
 

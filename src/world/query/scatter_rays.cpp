@@ -1,6 +1,7 @@
 #include "world/query/scatter_rays.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "ground/batches.h"
 #include "ground/query/ray_cast.h"

@@ -1,5 +1,7 @@
 // What a server's rules and its game let players ask for.
 
+#include <fmt/format.h>
+
 #include "net/client/hosted.h"
 
 namespace stillpoint {
@@ -27,7 +29,7 @@ TEST_F(Rules, APlayerActsOnlyWithinReachAndSetsNoTag) {
 TEST_F(Rules, TheWorldFileAndAnAdminSetATag) {
   host("[[object]]\nname = 'chest'\nat = [10, 20, 9]\ntag = 7\n");
   const ObjectId chest = world().find_object("chest");
-  const std::string path = " /api/v1/objects/" + engine::text_of({chest.issuer, chest.serial});
+  const std::string path = fmt::format(" /api/v1/objects/{:016x}{:016x}", chest.issuer, chest.serial);
   EXPECT_THAT(ask("root", "PATCH" + path, R"({"friction": 0.2})").body, HasSubstr(R"("tag":7)"));
   EXPECT_THAT(ask("root", "PATCH" + path, R"({"tag": 8})").body, HasSubstr(R"("tag":8)"));
   enter("ada");
