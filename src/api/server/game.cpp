@@ -79,10 +79,7 @@ engine::Object GameAdapter::revised(const engine::Object& original, const Object
   if (same_model)
     std::tie(next.appearance.path, next.appearance.model) =
         std::tie(original.appearance.path, original.appearance.model);
-  std::tie(next.id, next.network, next.stands, next.thrust, next.joints, next.wheels) =
-      std::tie(original.id, original.network, original.stands, original.thrust, original.joints, original.wheels);
-  // A vehicle that the game has just made of the object keeps the brake that it has been given.
-  if (original.vehicle || !next.vehicle) next.control = original.control;
+  carry_state_over(original, next);
   next.network.owner = object.owner;
   if (object.parent) {
     engine::check_object(next, shared_.world.bodies.size());
@@ -117,8 +114,7 @@ void GameAdapter::review(const server::Command& command, server::Proposal& propo
   if (proposal.kind == Kind::flatten) proposal.edit = edit_of(request.flatten);
   if (proposal.kind == Kind::brush) proposal.edit = edit_of(request.brush);
   if (proposal.kind == Kind::clear) proposal.edit = edit_of(request.clearing);
-  proposal.pose = {shared_.checked(request.motion.frame), to_engine(request.motion)};
-  engine::check_motion(proposal.pose.motion, engine::Mobility::dynamic);
+  proposal.pose = {shared_.checked(request.motion.frame), checked_motion(request.motion)};
 }
 
 void GameAdapter::review_moves(std::span<server::ReviewedMove> moves) {
@@ -127,9 +123,7 @@ void GameAdapter::review_moves(std::span<server::ReviewedMove> moves) {
       PlayerMove asked{to_public(move.player), to_public(move.from.frame, move.from.motion),
                        to_public(move.to.frame, move.to.motion), to_public(move.carrier), move.refusal};
       decide_move_(asked);
-      engine::protocol::Pose to{shared_.checked(asked.to.frame), to_engine(asked.to)};
-      engine::check_motion(to.motion, engine::Mobility::dynamic);
-      move.to = to;
+      move.to = {shared_.checked(asked.to.frame), checked_motion(asked.to)};
       move.refusal = std::move(asked.refusal);
     }
   });

@@ -6,6 +6,7 @@
 #include "api/world/state.h"
 #include "base/paths.h"
 #include "net/server/server.h"
+#include "net/storage/saved_world.h"
 #include "world/file/world_file.h"
 
 namespace stillpoint {
@@ -114,7 +115,7 @@ std::string Server::team(std::string_view account) const {
 }
 
 void Server::set_owner(ObjectId id, std::string_view owner) {
-  constexpr std::string_view prefix = engine::server::Ownership::team_prefix;
+  constexpr std::string_view prefix = engine::store::team_prefix;
   if (!owner.empty()) engine::store::check_name(owner.substr(owner.starts_with(prefix) ? prefix.size() : 0));
   const auto lock = state_->shared->write();
   engine::Object object = state_->shared->world.objects.at(to_engine(id));

@@ -59,7 +59,7 @@ class Mirror {
   void add_copy(const RemoteObject& remote, std::shared_ptr<const Model> model, bool predicted);
   void move_copy(const RemoteObject& remote, const Object& local);
   void sync_objects();
-  /// Does that while the walker keeps its place on its carrier, or its orbit.
+  /// Calls `sync_objects` while the walker keeps its place on its carrier, or its orbit.
   void sync_around(const ObjectId& walker, double clock_shift);
   void sync_models(const protocol::Pose& eye);
   /// Returns null if the model is not decoded yet, is invalid, or is too large at the object's scale.

@@ -39,7 +39,7 @@ bool CopyFeed::wants(const Subscriber& subscriber, const Object& object) const {
 
 void CopyFeed::scan(Subscriber& subscriber, const Focus& focus) const {
   const World& world = link_.world;
-  const std::function<void(const ObjectId&)> add = [&](const ObjectId& id) {
+  const auto add = [&](const ObjectId& id) {
     const Object& object = world.objects.at(id);
     if (!subscriber.sent.contains(id) && ObjectOwnership::holds(object)) subscriber.due.insert(id);
     for (const ObjectId& other : link_.simulation.dependents_of(id)) {

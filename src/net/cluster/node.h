@@ -15,8 +15,8 @@ namespace stillpoint::engine::cluster {
 /// and executes all commands for those regions.
 /// docs/cluster.md describes the design.
 ///
-/// The node itself only connects its parts: it passes each tick, each record of the log and each call of the server to
-/// the parts that it concerns. A command takes this path:
+/// The node loads the stored world, and connects its parts: it passes each tick, each record of the log and each call
+/// of the server to the parts that it concerns. A command takes this path:
 ///
 /// 1. `CommandRouter` sends it to the node that holds its region, which may be this one.
 /// 2. There `CommandHandler` applies it in memory, and `LogWriter` stores its rows and a receipt.

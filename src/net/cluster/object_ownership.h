@@ -51,7 +51,7 @@ class ObjectOwnership {
 
   /// Adds to `entry` the row of an object that a command has added, changed or removed.
   void add_command_row(const Area& region, const ObjectId& id, LogWriter::Entry& entry);
-  /// Call it for each object's row of this node's own records of the log.
+  /// Call it when this node's handover of an object comes back through the log.
   void on_logged(const ObjectId& id, std::uint64_t sequence);
   void on_object_moved(const Object& object);
   /// Starts the residents whose surroundings have come, and hands over those that have crossed a border in this tick or

@@ -16,7 +16,7 @@ struct Options {
   std::string key;
 
   int replicas = 3;  ///< A new cluster's streams get this many, and a node refuses streams that have fewer.
-  std::int64_t stream_bytes = 0;  ///< The size limit of the log and of the snapshots. Zero leaves it to NATS.
+  std::int64_t stream_bytes = 0;  ///< The size limit of each of the three streams. Zero leaves it to NATS.
   std::size_t region_size = 200;  ///< A region with more players and movable objects splits.
   std::uint64_t log_bytes = std::uint64_t{16} << 20;  ///< The least that the log grows by between two snapshots.
 };

@@ -36,8 +36,8 @@ class Streams {
   /// Returns the subject on which NATS republishes the log's records.
   [[nodiscard]] std::string feed_subject() const { return bus_.subject("feed.>"); }
 
-  /// Appends a record to the log, and returns its sequence number. With `last`, this is a compare-and-set that returns
-  /// nothing unless the topic's last record has that sequence number.
+  /// Appends a record to the log or the changes, and returns its sequence number. With `last`, this is a
+  /// compare-and-set that returns nothing unless the topic's last record has that sequence number.
   [[nodiscard]] std::optional<std::uint64_t> append(std::string_view topic, std::string_view bytes,
                                                     std::optional<std::uint64_t> last = {},
                                                     Stream stream = Stream::log) const;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/errors.h"
+#include "base/spelling.h"
 #include "net/storage/counts.h"
 #include "net/transport/crypto.h"
 
@@ -147,7 +148,7 @@ ObjectAppearance AssetStore::appearance_of(const std::string& name, double scale
   const auto found = entries_.find(hash_of_path(name));
   if (found == entries_.end())
     throw_error("the server has no model '{}': upload it to /api/v1/models, and give the hash that comes back",
-                name.substr(0, 256));
+                shortened(name, 256));
   return scaled_appearance(found->first, found->second.bounds, scale);
 }
 

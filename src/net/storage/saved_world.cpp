@@ -232,6 +232,9 @@ std::shared_ptr<const LoadedRows> SavedWorld::restore(World& world, const WorldO
     store_.read_all(Table::seeds, [&](std::string_view key, std::string_view value) {
       kept.put(Table::seeds, std::string(key), std::string(value));
     });
+    store_.read_all(Table::facts, [&](std::string_view key, std::string_view value) {
+      if (key.starts_with(team_prefix)) kept.put(Table::facts, std::string(key), std::string(value));
+    });
     for (const Object& object : file_objects) assets.hash_of(object.appearance);
     const std::map<std::string, std::string> paths = model_paths(store_, assets, world.models);
     for (const auto& [hash, entry] : assets.models()) {

@@ -10,6 +10,8 @@ namespace stillpoint::engine::store {
 /// keeps its number however the file changes.
 inline constexpr std::uint64_t reserved_file_edits = 10'000'000;
 
+/// Starts the name of an owner that is a team, and the key of the fact that gives an account's team.
+inline constexpr std::string_view team_prefix = "team/";
 inline constexpr std::string_view world_path_fact = "world_path";
 // The keys of facts that only `save_world` writes.
 inline constexpr std::string_view world_text_fact = "world_text";
@@ -22,8 +24,8 @@ void put_world_facts(RowWriter& storage, const World& world, const std::string& 
 /// Throws an `Error`, which calls the store `name`, if the world has the saved bodies in another order.
 void check_body_order(Store& store, const World& world, const std::string& name);
 
-/// The rows of a loaded world that the world itself does not hold: the records of the file's objects, and the models
-/// that have no file.
+/// The rows of a loaded world that the world itself does not hold: the records of the file's objects, the teams, and
+/// the models that have no file.
 struct LoadedRows {
   Rows rows;
 

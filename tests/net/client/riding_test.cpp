@@ -137,5 +137,15 @@ TEST_F(Riding, TwoPlayersInOrbitDockOnceBothAsk) {
   EXPECT_TRUE(until([&] { return distance(ada->place(ships[0]), ada->place(ships[1])) > 5.5; }));
 }
 
+TEST_F(Riding, APlayerMayTakeASeatInTheTickInWhichItTravels) {
+  start("");
+  const ObjectId id = world().add({.motion = at({3, 0, 1}), .mass = 800, .torque = 1});
+  frames(30);
+  ada->go_to("start");
+  EXPECT_EQ(answer(*ada, ada->drive(id)).status, 200);
+  EXPECT_TRUE(until([&] { return ada->vehicle() == id || !ada->is_connected(); }));
+  EXPECT_TRUE(ada->is_connected());
+}
+
 }  // namespace
 }  // namespace stillpoint

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "net/client/hosted.h"
+#include "support/models.h"
 
 namespace stillpoint {
 namespace {
@@ -164,6 +165,32 @@ TEST_F(Rules, CostlyObjectsSlowDownAloneAndAreReported) {
   in_tick([&] { height = offset_of(world().state(ball).motion.position).z; });
   EXPECT_LT(height, 2);
   EXPECT_THAT(ask("root", "GET /healthz").body, HasSubstr("slowed_objects"));
+}
+
+TEST_F(Rules, TeamsOutliveALoadAndASaveWithoutTheServer) {
+  host();
+  server->set_team("ada", "red");
+  server->stop();
+  thread.join();
+  server.reset();
+  World::load(folder / "w.db").save(folder / "w.db");
+  server =
+      std::make_unique<Server>(folder / "w.toml", ServerOptions{.database = folder / "w.db", .listen = "127.0.0.1:0"});
+  thread = std::jthread([this] { server->run([](const Tick& /*tick*/) {}); });
+  Player& ada = enter("ada");
+  EXPECT_EQ(world().object(answer(ada, ada.add({.motion = at({0, 9, 1})})).object).owner, "team/red");
+}
+
+TEST_F(Rules, AGamesRayMeetsAnObjectWhoseModelTheServerHasNotDecoded) {
+  engine::test::Sign().save(folder);
+  host("[[object]]\nname = 'sign'\nat = [10, 20, 9]\nmodel = 'sign.gltf'\n");
+  const std::string model = nlohmann::json::parse(ask("root", "GET /api/v1/objects").body)["objects"][0]["model"];
+  ASSERT_EQ(ask("root", "POST /api/v1/objects",
+                R"({"name": "crate", "at": [10.01, 20, 9], "size": [2, 2, 2], "model": ")" + model + "\"}")
+                .status,
+            201);
+  const Motion above = world().ground().motion({10.01, 20}, 30);
+  EXPECT_EQ(world().cast({above.position, above.rotation * Vec3{0, 0, -1}}).object, world().find_object("crate"));
 }
 
 }  // namespace

@@ -381,9 +381,11 @@ TEST_F(Nodes, ASavedWorldMovesInAndBackWhole) {
     const Bare visitor(lone.url, "ada");
   }
   const std::string token = lone.token("ada --role admin");
+  const std::string player = lone.token("bob");
   const std::string file = " --db " + (lone.folder / "w.db").string();
   EXPECT_THAT(run("migrate --to nats" + file), testing::Pair(2, HasSubstr("another server is using")));
   ASSERT_EQ(lone.process->end(SIGTERM), 0);
+  store::Store(lone.folder / "w.db", false).write({{{store::Table::facts, "team/bob"}, "red"}});
   ASSERT_EQ(run("migrate --to nats" + file).first, 0);
   EXPECT_THAT(run("migrate --to nats" + file), testing::Pair(2, HasSubstr("--force")));
   ASSERT_EQ(run("migrate --to nats --force" + file).first, 0);
@@ -408,7 +410,10 @@ TEST_F(Nodes, ASavedWorldMovesInAndBackWhole) {
   EXPECT_EQ(http(url, "POST /api/v1/objects", Json{{"name", "new"}, {"at", {2, 2, 0}}, {"model", model}}.dump(), header)
                 .status,
             201);
+  const Bare bob(url, "bob", player);
+  http(url, "POST /api/v1/objects", R"({"at": [10, 20, 1]})", "Authorization: Bearer " + player + "\r\n");
   const std::string objects = http(url, "GET /api/v1/objects", "", header).body;
+  EXPECT_THAT(objects, HasSubstr("team/red"));
   EXPECT_THAT(run("migrate --to sqlite --force" + file), testing::Pair(2, HasSubstr("is being served")));
   EXPECT_EQ(run("backup -o copy.db").first, 0);
   ASSERT_EQ(nodes[0]->end(SIGTERM), 0);

@@ -186,5 +186,23 @@ TEST_F(FileObjects, RowsThatHaveOnlyAnIdAreMatchedThroughTheSavedCopyOfTheFile) 
   }
 }
 
+TEST_F(FileObjects, AnObjectThatLosesItsParentStaysWhereItIs) {
+  serve(entry("a", 1, "name = 'post'") + "[[object]]\ndata = 'b'\nparent = 'post'\nposition = [0, 0, 3]\n");
+  play("PATCH", "b", R"({"parent": null})");
+  look();
+  EXPECT_FALSE(objects["b"].contains("parent"));
+  EXPECT_NEAR(objects["b"]["at"][1].get<double>(), 1, 1e-6);
+  EXPECT_NEAR(objects["b"]["at"][2].get<double>(), 8, 0.01);
+}
+
+TEST_F(FileObjects, BinaryDataAndALargeTagArePostedAsTheyAreRead) {
+  const std::string added = post("objects", R"({"at": [1, 2, 3], "tag": 9007199254740993, "data_hex": "00ff"})");
+  auto made = nlohmann::json::parse(ask("GET /api/v1/objects/" + added).body);
+  EXPECT_EQ(made["tag"].dump(), "9007199254740993");
+  EXPECT_EQ(made["data_hex"], "00ff");
+  EXPECT_EQ(ask("POST /api/v1/objects", made.dump()).status, 201);
+  EXPECT_EQ(ask("POST /api/v1/objects", R"({"at": [1, 2, 3], "data_hex": "0g"})").status, 400);
+}
+
 }  // namespace
 }  // namespace stillpoint::engine::test

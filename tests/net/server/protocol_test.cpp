@@ -260,6 +260,21 @@ TEST(AClient, ShowsSteadyMotionSteadilyThoughUpdatesComeUnevenly) {
   EXPECT_LT((shown_at(world_time(9.0)).position - Position{}).x, 35.0);
 }
 
+TEST_F(Protocol, APlayerCannotRewriteTheLinksOfItsOwnObject) {
+  const Served served;
+  const std::string token = served.token("ada");
+  Bare player(served.url, "ada", token);
+  wire::ClientMessage add;
+  protocol::encode(at(3, 1), *add.mutable_request()->mutable_add()->mutable_pose());
+  const wire::Answer added = player.exchange(add).answer();
+  ASSERT_EQ(added.status(), 200) << added.error();
+  wire::ClientMessage change;
+  change.mutable_request()->mutable_change()->set_id(added.object());
+  EXPECT_EQ(player.exchange(change).answer().status(), 200);
+  change.mutable_request()->mutable_change()->mutable_assembly();
+  EXPECT_EQ(player.exchange(change).answer().status(), 403);
+}
+
 TEST(Addresses, AreReadAsPeopleWriteThem) {
   for (const auto& [text, url] :
        {std::pair("LocalHost:80/", "http://localhost:80"), {"wss://[::1]/game/ws", "https://[::1]:443/game"}})

@@ -90,6 +90,8 @@ Proposal CommandExecutor::resolve(const Command& command, const wire::Request& r
                                  : "the request is of no kind that this version knows");
   const Object& old = target(command, target_of(request).value());
   if (request.has_remove()) return {.kind = Request::Kind::remove, .target = old.id, .object = old};
+  if (!command.account.admin && json.empty() && request.change().has_assembly())
+    throw HttpError(403, "only an admin may change an object's parent or its joints");
   return {.kind = Request::Kind::change,
           .target = old.id,
           .object = command.file_parts != 0

@@ -1,5 +1,6 @@
 #include "net/server/commands/json_entries.h"
 
+#include <boost/algorithm/hex.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -21,6 +22,9 @@ std::unique_ptr<toml::node> tree_of(const Json& json) {
   if (json.is_null()) throw Error("a list has null in it: give a value");
   if (json.is_string()) return std::make_unique<toml::value<std::string>>(json.get<std::string>());
   if (json.is_boolean()) return std::make_unique<toml::value<bool>>(json.get<bool>());
+  // A double cannot hold every tag.
+  if (json.is_number_unsigned() && json.get<std::uint64_t>() <= INT64_MAX)
+    return std::make_unique<toml::value<std::int64_t>>(json.get<std::int64_t>());
   if (json.is_number()) return std::make_unique<toml::value<double>>(json.get<double>());
   if (json.is_array()) {
     auto list = std::make_unique<toml::array>();
@@ -51,6 +55,19 @@ bool has_any(const Json& json, std::initializer_list<const char*> keys) {
 
 void erase(Json& json, std::initializer_list<const char*> keys) {
   for (const char* key : keys) json.erase(key);
+}
+
+/// Takes `data_hex` out of an object's JSON, and returns its bytes. A world file has no such key.
+std::optional<std::string> take_hex_data(Json& json) {
+  const Json hex = json.value("data_hex", Json());
+  json.erase("data_hex");
+  if (hex.is_null()) return std::nullopt;
+  if (json.contains("data")) throw Error("give 'data' or 'data_hex', and not both");
+  try {
+    return boost::algorithm::unhex(hex.get<std::string>());
+  } catch (const std::exception&) {
+    throw Error("'data_hex' is not pairs of hexadecimal digits in quotes");
+  }
 }
 
 }  // namespace
@@ -97,7 +114,9 @@ Object object_from(Json json, const World& world, AssetStore& assets) {
   const auto find_object = [&](const world_file::Value& id) -> const Object& {
     return world.objects.at(protocol::decode_id(id.text()));
   };
+  const std::optional<std::string> data = take_hex_data(json);
   Object object = world_file::read_object({*tree_of(json), "the object"}, world, find_appearance, find_object);
+  if (data) object.data = *data;
   assets.load_triangles(object);
   return object;
 }
@@ -165,6 +184,13 @@ Json json_of(const Object& object, const World& world, AssetStore& assets) {
 }
 
 Object patched(const Object& object, Json patch, const World& world, AssetStore& assets) {
+  if (object.parent.id && patch.value("parent", Json(true)).is_null()) {
+    // The object stays where it is, so its place must first be given on the body instead of the parent.
+    Object detached = object;
+    detached.parent = {};
+    patch.erase("parent");
+    return patched(detached, std::move(patch), world, assets);
+  }
   // The patch is merged into the object's JSON, less the keys that the patch makes invalid, and the result is read as a
   // new object. Whatever JSON cannot hold exactly is then copied from the original.
   Json json = json_of(object, world, assets);
@@ -197,7 +223,7 @@ Object patched(const Object& object, Json patch, const World& world, AssetStore&
   if (is_fitted(object) && is_fitted(next) && !has_any(patch, {"shape", "mass", "motion", "trigger"}))
     next.shape.form = object.shape.form;
   if (!patch.contains("name")) next.name = object.name;
-  if (!patch.contains("data")) next.data = object.data;
+  if (!has_any(patch, {"data", "data_hex"})) next.data = object.data;
   if (!patch.contains("secret")) next.secret = object.secret;
   if (!patch.contains("color")) next.appearance.color = object.appearance.color;
   if (!patch.contains("velocity")) next.control = object.control;

@@ -1,6 +1,7 @@
 #include "net/server/commands/ownership.h"
 
 #include "net/storage/counts.h"
+#include "net/storage/saved_world.h"
 
 namespace stillpoint::engine::server {
 namespace {
@@ -22,10 +23,10 @@ Ownership::Ownership(const Rules& rules) {
 
 void Ownership::set_team(const std::string& account, const std::string& team) {
   if (const auto old = teams_.extract(account))
-    store::add_to_count(team_sizes_, std::string(team_prefix) + old.mapped(), -1);
+    store::add_to_count(team_sizes_, std::string(store::team_prefix) + old.mapped(), -1);
   if (team.empty()) return;
   teams_[account] = team;
-  store::add_to_count(team_sizes_, std::string(team_prefix) + team, 1);
+  store::add_to_count(team_sizes_, std::string(store::team_prefix) + team, 1);
 }
 
 std::string Ownership::team_of(const std::string& account) const {
@@ -35,11 +36,11 @@ std::string Ownership::team_of(const std::string& account) const {
 
 std::string Ownership::owner_for(const Account& account) const {
   const std::string team = team_of(account.name);
-  return team.empty() ? account.name : std::string(team_prefix) + team;
+  return team.empty() ? account.name : std::string(store::team_prefix) + team;
 }
 
 bool Ownership::owns(const Account& account, const std::string& owner) const {
-  return owner == account.name || (owner.starts_with(team_prefix) && owner == owner_for(account));
+  return owner == account.name || (owner.starts_with(store::team_prefix) && owner == owner_for(account));
 }
 
 std::size_t Ownership::member_count(const std::string& owner) const {

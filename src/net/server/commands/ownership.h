@@ -11,12 +11,9 @@ namespace stillpoint::engine::server {
 /// Knows who owns what, and which team each account is in. An owner is an account's name, or `team/` and a team's name.
 class Ownership {
  public:
-  static constexpr std::string_view team_prefix = "team/";
-
   struct Counts {
     std::int64_t objects = 0;
     std::int64_t movable = 0;
-    friend bool operator==(const Counts&, const Counts&) = default;
   };
   /// What one owner has on this server. The copies of other servers' objects are left out.
   struct Holdings {

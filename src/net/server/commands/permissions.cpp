@@ -31,8 +31,8 @@ auto assembly_of(const Object& own) {
 }
 
 void check_pad_quota(const Rules& rules, const Ground& ground, const Flatten& flatten, std::span<const Site> sites) {
-  require_quota(flatten.grading.radius + flatten.grading.falloff <= rules.max_edit_radius,
-                "{} m for the radius and the falloff together", rules.max_edit_radius);
+  require_quota(flatten.grading.reach() <= rules.max_edit_radius, "{} m for the radius and the falloff together",
+                rules.max_edit_radius);
   require_quota(sites.size() <= rules.max_road_points, "{} points in a road", rules.max_road_points);
   const Ground natural = ground.without_edits();
   double length = 0.0;

@@ -11,7 +11,7 @@ void BackgroundWorker::run(const Account& account, const net::Service::Reply& re
   std::shared_ptr<int>& own = account_tasks_[account.name];
   if (!own) own = std::make_shared<int>();
   if (tasks_.use_count() > max_tasks || (!account.admin && own.use_count() > max_player_tasks))
-    throw HttpError(503, "the server has too many tiles to draw: try again");
+    throw HttpError(503, "the server has too many tiles and uploads to work on: try again");
   workers_.post([this, tickets = std::pair(tasks_, own), reply = reply, work = std::move(work)]() mutable {
     yield_to_ticks();
     std::function<void()> then;

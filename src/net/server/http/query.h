@@ -6,6 +6,7 @@
 
 #include "base/checks.h"
 #include "base/errors.h"
+#include "base/spelling.h"
 #include "formats/text/numbers.h"
 
 namespace stillpoint::engine::server {
@@ -28,8 +29,7 @@ class Query {
       at = end;
       if (pair.empty()) continue;
       const std::string key = decoded(pair.substr(0, pair.find('=')));
-      if (std::ranges::find(known, key) == known.end())
-        throw_error("this route has no parameter '{}'", key.substr(0, 64));
+      if (std::ranges::find(known, key) == known.end()) throw_error("this route has no parameter '{}'", shortened(key));
       if (!values_.emplace(key, decoded(pair.substr(std::min(pair.find('='), pair.size() - 1) + 1))).second)
         throw_error("'{}' is given twice", key);
     }

@@ -28,7 +28,7 @@ void get_metrics(const Call& call) {
   more.push_back({"updates_per_second", 1.0 / (protocol::tick_seconds * call.authority.update_rate.period()),
                   "The updates that each client gets."});
   more.push_back({"slowed_objects", static_cast<double>(call.authority.physics.slowed_count()),
-                  "Those of them that are slower than real time."});
+                  "Background objects that run slower than real time."});
   call.reply(
       {200, "text/plain; version=0.0.4; charset=utf-8",
        call.authority.telemetry.metrics(call.sessions.joined().size(), call.authority.object_count(), edits, more)});

@@ -251,7 +251,8 @@ void Player::write_update(wire::Update& update) {
   if (centered_) {
     // The pose must be that of the update's time, which may be some ticks after the teleport.
     protocol::encode(pose_, *centered_->mutable_pose());
-    if (riding_ && carrier() != nullptr) protocol::encode(state_.last.ride, *centered_->mutable_ride());
+    if (riding_ && carrier() != nullptr && state_.last.ride.carrier)
+      protocol::encode(state_.last.ride, *centered_->mutable_ride());
     *update.mutable_centered() = std::move(*centered_);
     centered_.reset();
   }

@@ -76,8 +76,8 @@ void WorldPersistence::restore_row(Table table, const std::string& key, std::opt
   }
   if (table != Table::facts) return;
   if (key == "time") local_.simulation.set_time(world_time(seconds_of(WorldTime(number(*value)))));
-  if (key.starts_with(Ownership::team_prefix))
-    local_.ownership.set_team(key.substr(Ownership::team_prefix.size()), std::string(*value));
+  if (key.starts_with(store::team_prefix))
+    local_.ownership.set_team(key.substr(store::team_prefix.size()), std::string(*value));
   if (key == "last_edit") local_.world.last_edit = std::max<std::uint64_t>(local_.world.last_edit, number(*value));
 }
 
@@ -142,7 +142,7 @@ void WorldPersistence::on_edit_changed(const World::BodyEdit& edit, bool added) 
 
 void WorldPersistence::save_team(const std::string& account, const std::string& team) {
   local_.ownership.set_team(account, team);
-  local_.storage.put(Table::facts, std::string(Ownership::team_prefix) + account, team);
+  local_.storage.put(Table::facts, std::string(store::team_prefix) + account, team);
 }
 
 void WorldPersistence::save_pose(const std::string& player, const protocol::Pose& pose) {

@@ -69,9 +69,12 @@ class Interest {
       store::add_to_count(edits_in_block, block, added ? 1 : -1);
   }
 
-  void end_tick() {
+  /// Call this as soon as the clients have had their updates. What happens after that is for their next ones.
+  void forget_changes() {
     arrivals.clear();
     edit_changes.clear();
+  }
+  void end_tick() {
     if (++tick % 200 == 0) std::erase_if(tracked_, [](const auto& entry) { return entry.second.use_count() == 1; });
   }
 

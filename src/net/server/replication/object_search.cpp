@@ -9,6 +9,9 @@
 namespace stillpoint::engine::server {
 namespace {
 
+/// A page ends early once its JSON is this long.
+constexpr std::size_t max_page_bytes = std::size_t{4} << 20;
+
 /// One page looks at no more objects than this, so that a search for a rare name does not hold up a tick.
 constexpr std::size_t max_examined = 50000;
 
@@ -98,7 +101,7 @@ ObjectPage find_objects(const LocalWorld& local, const ObjectQuery& query, const
     std::string json = json_text(json_of(world.objects.at(key.id), world, local.assets));
     json.pop_back();
     bytes += json.size();
-    if (!page.entries.empty() && (page.entries.size() == query.limit || bytes > query.max_bytes)) {
+    if (!page.entries.empty() && (page.entries.size() == query.limit || bytes > max_page_bytes)) {
       page.next = page.entries.back().key;
       break;
     }

@@ -8,7 +8,7 @@ namespace stillpoint::engine::server {
 
 struct LocalWorld;
 
-/// A question about objects, as the HTTP routes ask it. Players are never among the answers.
+/// A question about objects, as the HTTP routes ask it. Only a query by id can return a player.
 struct ObjectQuery {
   Account account;
   std::vector<protocol::Pose> places;  ///< Where the account sees from.
@@ -25,7 +25,6 @@ struct ObjectQuery {
   std::string model{};  ///< If not empty, the query only asks whether the model with this hash is in use.
   Objects::Neighbor after{-1.0};
   std::size_t limit = 1;
-  std::size_t max_bytes = std::size_t{4} << 20;  ///< A page ends early once its JSON is this long.
 };
 
 struct ObjectPage {

@@ -103,7 +103,11 @@ void Session::guarded(const std::function<void()>& work) {
   }
 }
 
-bool Session::must_wait() { return !link_->may_join || (has_joined() && authority_.time_budgets.is_in_debt(account_)); }
+bool Session::must_wait() {
+  // An answer may be large, so it needs room in the queue.
+  if (!link_->may_join || link_->peer->queued() > max_queued / 2) return true;
+  return has_joined() && authority_.time_budgets.is_in_debt(account_);
+}
 
 void Session::handle_waiting_messages() {
   while (!waiting_.empty() && !is_closed() && !must_wait()) {
@@ -186,12 +190,7 @@ void Session::join(const wire::Hello& hello) {
   send(message);
 }
 
-void Session::check_queue() const {
-  if (link_->peer->queued() > max_queued / 2) throw Error("too many parts are asked for at once: wait for each");
-}
-
 void Session::handle(const wire::FetchTiles& fetch) {
-  check_queue();
   wire::ServerMessage message;
   authority_.elevations.fetch(fetch, *message.mutable_tiles());
   send(message);
@@ -199,7 +198,6 @@ void Session::handle(const wire::FetchTiles& fetch) {
 
 void Session::handle(const wire::Fetch& fetch) {
   if (!net::is_sha256(fetch.hash())) throw Error("a hash has 64 hexadecimal digits");
-  check_queue();
   wire::ServerMessage message;
   wire::Part& part = *message.mutable_part();
   part.set_hash(fetch.hash());
@@ -245,7 +243,10 @@ void Session::execute(const wire::Request& request, const Completion& done) {
   Command command{.account = account_, .is_batch = request.has_batch(), .places = {pose()}, .player = id_};
   if (std::cmp_greater(request.batch().changes_size(), max_batch_changes))
     throw_error("a batch has at most {} changes", max_batch_changes);
-  for (const wire::Request& change : request.batch().changes()) command.actions.push_back({change});
+  for (const wire::Request& change : request.batch().changes()) {
+    if (change.has_dock() || change.has_undock()) throw Error("a batch can only change objects and the ground");
+    command.actions.push_back({change});
+  }
   if (!command.is_batch) command.actions.push_back({request});
   if (request.has_dock() || request.has_undock()) {
     const std::optional<Seat>& seat = player().seat();

@@ -61,7 +61,6 @@ class Session : public net::Peer::Observer {
   void handle(const wire::Request& request);
   void handle(const wire::Fetch& fetch);
   void handle(const wire::FetchTiles& fetch);
-  void check_queue() const;
   void execute(const wire::Request& request, const Completion& done);
   void travel(const wire::Request& request);
   /// Closes the connection for a fault of the client's, and counts that in the metrics.

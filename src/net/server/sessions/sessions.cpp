@@ -170,6 +170,7 @@ void Sessions::update() {
       player.save_pose();
   }
   sessions_.remove_if([](const Session& player) { return player.is_closed(); });
+  authority_.interest.forget_changes();
   authority_.storage->end_tick();
   authority_.interest.end_tick();
 }

@@ -13,12 +13,12 @@ class Sessions {
 
   void add_connection(const std::shared_ptr<net::Peer>& peer) { sessions_.emplace_back(*this, authority_, peer); }
 
-  /// Runs the first half of a tick: it validates the players' moves and steps the physics. Returns the events since the
-  /// previous call.
   struct Events {
     std::vector<PlayerEvent> players;
     std::vector<ContactEvent> contacts;
   };
+  /// Runs the first half of a tick: it validates the players' moves and steps the physics. Returns the events since the
+  /// previous call.
   Events advance(bool has_game);
   /// Runs the second half of a tick: it sends each client its update, and ends the tick for the storage.
   void update();
