@@ -32,7 +32,8 @@ class OffscreenRenderer {
 
   /// Sets the world's time, and builds all that the camera sees at full detail. The first call opens OpenGL meanwhile.
   DrawList build_draw_list(const Camera& camera);
-  /// Draws a band of rows. With OpenGL, the ray caster still makes the channels other than color and depth.
+  /// Draws a band of rows. With OpenGL, the ray caster still makes the channels other than color and depth, and the
+  /// depth of water.
   CameraImage draw(const DrawList& list, const Channels& channels, const Rows& rows = {},
                    const std::optional<Pinhole>& calibration = std::nullopt);
   /// Describes what draws. For OpenGL, this is known after the first `build_draw_list`.

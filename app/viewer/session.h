@@ -138,12 +138,20 @@ class Session {
     CameraController camera_controller;
   };
 
-  /// A change that can be undone: an edit's sequence number, an object that was placed, or one that was removed.
-  using Change = std::variant<std::uint64_t, ObjectId, Object>;
+  /// The parent and the joints that an object had before another was removed.
+  struct Links {
+    ObjectId id;
+    ObjectId parent;
+    std::vector<Joint> joints;
+  };
+  /// A change that can be undone: an edit's sequence number, an object that was placed, one that was removed, or the
+  /// links that its removal cut.
+  using Change = std::variant<std::uint64_t, ObjectId, Object, Links>;
 
   /// Returns the starting world, with any saved work.
   World with_saved_work(Start& start);
   void record(Change change);
+  void destroy_and_record(const ObjectId& id);
   void autosave(double seconds);
   /// Adds the user's edits and objects to a world that has been read again.
   void carry_work_over(Scene& next);

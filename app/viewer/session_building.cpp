@@ -96,6 +96,23 @@ void Session::place(const Prototype& prototype) {
   output_ << object_entry(world(), object) << std::flush;
 }
 
+void Session::destroy_and_record(const ObjectId& id) {
+  std::vector<Object> before;
+  for (const auto& [other, object] : world().objects.all()) {
+    if (other == id || object.parent.id || !object.joints.empty()) before.push_back(object);
+  }
+  scene_->simulation.destroy(id);
+  // An undo runs backward. It adds the older objects first, attachments included, and restores the others' links last.
+  for (const Object& old : before) {
+    const Object* const now = world().objects.find(old.id);
+    if (now != nullptr && (now->parent.id != old.parent.id || now->joints.size() != old.joints.size()))
+      record(Links{old.id, old.parent.id, old.joints});
+  }
+  for (Object& old : before | std::views::reverse) {
+    if (world().objects.find(old.id) == nullptr) record(std::move(old));
+  }
+}
+
 void Session::remove_picked() {
   const CastHit hit = picked_.value_or(Pick()).hit;
   if (!hit.object && hit.what != CastHit::What::scatter) throw Error("click on an object, a rock or a plant first");
@@ -106,15 +123,7 @@ void Session::remove_picked() {
   } else if (server_) {
     server_->remove(hit.object);
   } else {
-    std::vector<Object> removed;
-    for (const auto& [id, object] : world().objects.all()) {
-      if (id == hit.object || object.parent.id) removed.push_back(object);
-    }
-    scene_->simulation.destroy(hit.object);
-    // Its attachments go with it. An undo runs backward, and so adds the older objects first.
-    for (Object& object : removed | std::views::reverse) {
-      if (world().objects.find(object.id) == nullptr) record(std::move(object));
-    }
+    destroy_and_record(hit.object);
   }
   picked_.reset();
 }
@@ -145,6 +154,12 @@ void Session::undo() {
       scene_->world.undo(*edit);
     } else if (const auto* const removed = std::get_if<Object>(&change)) {
       scene_->simulation.add(*removed);
+    } else if (const auto* const links = std::get_if<Links>(&change)) {
+      if (world().objects.find(links->id) == nullptr) continue;
+      Object linked = world().objects.at(links->id);
+      linked.joints = links->joints;
+      scene_->simulation.change(std::move(linked));
+      scene_->simulation.set_parent(links->id, links->parent);
     } else if (const ObjectId id = std::get<ObjectId>(change); world().objects.find(id) != nullptr) {
       scene_->simulation.destroy(id);
     }

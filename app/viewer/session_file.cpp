@@ -33,6 +33,18 @@ std::optional<Viewpoint> carried_over(const World& from, const World& to, Viewpo
   return viewpoint;
 }
 
+/// Returns an object's position on a reloaded body, by the same rule.
+std::optional<Position> carried_over(const Body& from, const Body& to, const Object& object) {
+  if (from.ground.shape().flat() != to.ground.shape().flat()) return std::nullopt;
+  const Position& position = object.motion.position;
+  const Location location = from.ground.shape().locate(position);
+  if (!object.frame.spinning || !from.ground.shape().contains(location.site) ||
+      !to.ground.shape().contains(location.site))
+    return position;
+  const double above_ground = location.height - from.ground.height(location.site);
+  return to.ground.shape().position({location.site, to.ground.height(location.site) + above_ground});
+}
+
 /// Whether the ground already has this pad, to within 2 cm, as it does once the user has pasted the pad into the file.
 bool has_pad(const Ground& ground, const Edit& pad) {
   const Edit::Node& wanted = pad.nodes.front();
@@ -45,14 +57,16 @@ bool has_pad(const Ground& ground, const Edit& pad) {
 
 /// Appends a viewpoint's entry to a world file, with the file's own line endings. Throws, and leaves the file alone,
 /// unless the result can be read and has that viewpoint.
-void append_entry(const std::string& file, const std::string& entry, const World& world, std::string_view viewpoint) {
+void append_entry(const std::string& file, const Encoding& encoding, const std::string& entry, const World& world,
+                  std::string_view viewpoint) {
   std::ostringstream bytes;
   bytes << open_input(file).rdbuf();
   const bool windows = bytes.view().find("\r\n") != std::string_view::npos;
   for (const char letter : bytes.view().ends_with('\n') ? entry : "\n" + entry)
     bytes << (windows && letter == '\n' ? "\r" : "") << letter;
   std::istringstream text(bytes.str());
-  std::ignore = read_world(text, file, world.bodies.front().ground.simd()).find_viewpoint(viewpoint);
+  std::ignore =
+      read_world(text, file, world.bodies.front().ground.simd(), read_model_file, encoding).find_viewpoint(viewpoint);
   OutputFile output(std::filesystem::canonical(file));
   output.stream() << bytes.view();
   output.commit();
@@ -88,7 +102,7 @@ std::string Session::save_viewpoint(std::string name) {
     // Restarting the watch keeps this write from causing a reload. But if the user has changed the file too, that
     // change must still be loaded.
     const bool current = !watch_.has_changed();
-    if (!file_.empty()) append_entry(file_, entry, world(), name);
+    if (!file_.empty()) append_entry(file_, encoding_, entry, world(), name);
     if (current) restart_watch();
     if (!file_.empty()) return fmt::format("Saved '{}' in {}", name, file_);
   } catch (const std::runtime_error& error) {
@@ -133,11 +147,14 @@ void Session::carry_work_over(Scene& next) {
     if (old == nullptr || (!old->name.empty() && has_object(fresh, old->name))) continue;
     const std::optional<std::size_t> body =
         old->frame.body < 0 ? std::nullopt : matching_body(world(), fresh, world().bodies[old->frame.body].name);
-    lost += body ? 0 : 1;
-    if (!body) continue;
+    const std::optional<Position> position =
+        body ? carried_over(world().bodies[old->frame.body], fresh.bodies[*body], *old) : std::nullopt;
+    lost += position ? 0 : 1;
+    if (!body || !position) continue;
     Object object = *old;
     object.id = {};
     object.frame.body = static_cast<int>(*body);
+    object.motion.position = *position;
     if (std::error_code ignored;
         object.appearance.model && !std::filesystem::exists(fresh.models.file_of(object.appearance.path), ignored))
       fresh.models.keep(object.appearance.path, object.appearance.model);

@@ -137,7 +137,12 @@ class Viewer {
     RenderOptions options = settings_.render;
     options.samples = options_.render.samples;
     session_.display().set_origin(settings_.origin);
-    write_png(renderer_.picture(session_.display().still(window_lens()), options), path);
+    const Picture picture = renderer_.picture(session_.display().still(window_lens()), options);
+    try {
+      write_png(picture, path);
+    } catch (const std::runtime_error& error) {
+      return panels_.show_message(error.what());
+    }
     output_ << "# " << utf8(path) << '\n' << std::flush;
     panels_.show_message("Saved " + utf8(path));
   }

@@ -87,6 +87,12 @@ def test_a_game_changes_and_refuses_requests_and_hears_their_results(server, tmp
     assert sum(results[1].stroke.removed.values()) > 1
 
 
+def test_a_game_that_changes_nothing_leaves_a_road_its_heights(server, tmp_path):
+    with playing(server, tmp_path, on_request=lambda _: None) as ada:
+        answer(ada, ada.flatten([[0, 20], [0, 40]], 2, height=[4, None]))
+    assert server.world.ground().height(0, [20, 40]) == pytest.approx([4, 0], abs=0.01)
+
+
 def test_a_game_messages_pushes_and_fences_in_a_player(server, tmp_path):
     landings = []
 

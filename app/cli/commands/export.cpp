@@ -44,14 +44,22 @@ struct ExportSettings {
 };
 
 /// Hashes all that an export's result depends on, so that only the same command resumes an interrupted export.
-std::uint64_t resume_key(const ExportCommand& command, const Ground& ground, std::string_view format,
-                         const ExportSettings& own) {
+std::uint64_t resume_key(const ExportCommand& command, const World& world, const Ground& ground,
+                         std::string_view format, const ExportSettings& own) {
   Hasher digest;
   digest.add_text(STILLPOINT_VERSION).add_text(format).add_bits(ground.hash()).add_bits(command.sea ? 1 : 0);
   // The ground's hash leaves out its colors, which the world file's text has.
   const std::string& name = *command.source.name;
   if (std::error_code ignored; is_preset_name(name) || std::filesystem::is_regular_file(path_from_utf8(name), ignored))
     digest.add_text(world_text(name, command.text_encoding()));
+  // Colors also come from imagery, and from a saved world's paint.
+  std::vector<std::filesystem::path> files = world.files();
+  if (command.source.saved) files.push_back(command.source.saved.file());
+  for (const std::filesystem::path& file : files) {
+    std::error_code ignored;
+    digest.add_bits(
+        static_cast<std::uint64_t>(std::filesystem::last_write_time(file, ignored).time_since_epoch().count()));
+  }
   const RegionOptions& region = command.region;
   for (const std::string_view text : std::initializer_list<std::string_view>{
            *command.body_name, region.bbox.text, region.center.text, region.extent.text, own.resolution, own.max_level,
@@ -71,7 +79,7 @@ struct ExportJob {
             command.region.resolve(ground.shape()),
             command.output.file(),
             progress.workers,
-            resume_key(command, ground, format, own),
+            resume_key(command, world, ground, format, own),
             command.force,
             command.sea,
             error} {}

@@ -21,13 +21,14 @@ Json describe_hit(const World& world, const CastHit& hit) {
   json["what"] = hit_names.at(static_cast<int>(hit.what));
   if (hit.what == CastHit::What::nothing) return json;
   json.update({{"distance", hit.distance},
-               {"lat", hit.where.lat},
-               {"lon", hit.where.lon},
-               {"height", hit.height},
                {"normal", json_array(hit.normal)},
                {"name", name_of(hit, world.ephemeris(), world.objects)},
-               {"body", world.bodies[hit.body].name},
                {"position", json_array(hit.position - Position{})}});
+  if (hit.body != Frame::no_body)
+    json.update({{"lat", hit.where.lat},
+                 {"lon", hit.where.lon},
+                 {"height", hit.height},
+                 {"body", world.bodies[hit.body].name}});
   if (hit.id != 0) json["id"] = hit.id;
   return json;
 }
@@ -43,7 +44,7 @@ struct RaycastCommand : Command {
   Option<double> tolerance{parser, "--tolerance", "METERS", number(0.02, 0.0, 1e5),
                            "How closely to follow the ground, for speed (default: a ray is exact)"};
   Option<double> spread{parser, "--spread", "RATIO", number(0.001, 0.0, 1.0), "What each meter adds to the tolerance"};
-  Flag sea{parser, "--sea", "Stop at the sea, and not at its floor"};
+  Flag sea{parser, "--sea", "Stop at water, and not at its bed"};
   Flag no_scatter{parser, "--no-scatter", "Pass through rocks and plants"};
   CameraOptions camera{*this};
 

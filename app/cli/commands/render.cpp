@@ -79,7 +79,7 @@ struct RenderCommand : Command {
     const auto band = [&](const Rows& rows, bool Channels::* wanted) -> const CameraImage& {
       const bool is_last = rows.top + rows.count >= camera.size.y;
       if (is_last && last_band) return *last_band;
-      Channels one{.sea = all.sea, .exposure = all.exposure};
+      Channels one{.sea = all.sea, .exposure = all.exposure, .measures = all.is_for_sensor()};
       one.*wanted = true;
       write_seconds += lap();
       (is_last ? last_band.emplace() : other_band) = renderer.draw(list, is_last ? all : one, rows, camera.calibration);

@@ -12,8 +12,20 @@ namespace {
 
 /// Returns the ASPRS class of a hit. Rocks and objects have none, and take the first two that are left to users.
 std::uint8_t las_class(const SensorHit& hit) {
-  constexpr std::array<std::uint8_t, 8> by_label{0, 2, 9, 65, 64, 5, 5, 4};
-  return by_label.at(label_number(hit.what, hit.kind));
+  constexpr std::array<std::uint8_t, 4> by_label{0, 2, 9, 65};
+  if (hit.what != CastHit::What::scatter) return by_label.at(label_number(hit.what, hit.kind));
+  switch (hit.kind) {
+    case ScatterKind::rock:
+      return 64;
+    case ScatterKind::model:
+      return 1;
+    case ScatterKind::bush:
+    case ScatterKind::scrub:
+    case ScatterKind::cactus:
+      return 4;
+    default:
+      return 5;
+  }
 }
 
 struct ScanCommand : Command {
@@ -69,7 +81,7 @@ struct ScanCommand : Command {
         SensorHit& hit = hits[k];
         sweep.measure(start + k, hit);
         points[start + k] = {site.from_body(rays[k].at(hit.distance)),
-                             std::chrono::duration<double>(world.time).count() + lidar.times[start + k] * lidar.period,
+                             seconds_of(world.time) + lidar.times[start + k] * lidar.period,
                              las_class(hit),
                              label_number(hit.what, hit.kind),
                              hit.distance,

@@ -20,7 +20,7 @@ struct SimulateCommand : Command {
   void run() const {
     if (!seconds) throw Error("give the time to simulate, as in --seconds 10");
     const int rate = step_rate.value_or(Simulation::default_rate);
-    const double steps_per_print = std::max(every.value_or(max_duration) * rate, 1.0);
+    const double steps_per_print = std::clamp(every.value_or(max_duration) * rate, 1.0, max_duration * rate);
     World world = source.open();
     if (world.objects.all().empty()) note("the world has no objects: add an [[object]] with a mass to its file");
 

@@ -17,7 +17,7 @@ struct SensorOptions {
 
   Parser parser;
   Text labels{parser, "--labels", "FILE.png",
-              "Each pixel's class: 0 nothing, 1 ground, 2 sea, 3 object, 4 rock, 5 conifer, 6 broadleaf, 7 bush, and "
+              "Each pixel's class: 0 nothing, 1 ground, 2 water, 3 object, 4 rock, 5 conifer, 6 broadleaf, 7 bush, and "
               "from 8 the other kinds of scatter"};
   Text ids{parser, "--ids", "FILE.npy", "The id of the rock, plant or object in each pixel"};
   Text normals{parser, "--normals", "FILE.pfm", "Normals, as east, north and up at the site"};

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arrays import ArrayLike, FilePath, Floats, path_bytes
-from ._edits import brush_fields, clearing_fields, flatten_fields
+from ._edits import Heights, brush_fields, clearing_fields, flatten_fields
 from ._enums import ClientEventKind, SurfaceType
 from ._game import Abilities
 from ._objects import Contact, Motion, Object, ObjectId
@@ -171,7 +171,7 @@ class Client:
         radius: float,
         *,
         falloff: float | None = None,
-        height: ArrayLike | None = None,
+        height: Heights = None,
         surface: SurfaceType | str | None = None,
         color: ArrayLike | None = None,
         body: int | str = 0,

@@ -1,7 +1,8 @@
 """Edits of the ground: their descriptions, and their arguments as the extension module takes them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,8 @@ from . import _core
 from ._arrays import ArrayLike, Floats, real
 from ._enums import EditKind, SurfaceType
 from ._results import Location
+
+Heights = ArrayLike | Sequence[float | None] | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,13 +92,17 @@ def flatten_fields(
     at: ArrayLike,
     radius: float,
     falloff: float | None,
-    height: ArrayLike | None,
+    height: Heights,
     surface: object,
     color: object,
 ) -> dict[str, Any]:
     """Returns a pad or a road, without its body."""
     places = _places(at)
-    heights = [None] * len(places) if height is None else np.broadcast_to(real(height, "height"), len(places)).tolist()
+    heights: list[float | None] = [None] * len(places)
+    if isinstance(height, list | tuple) and len(height) == len(places):
+        heights = [None if own is None else float(real(own, "height")) for own in height]
+    elif height is not None:
+        heights = np.broadcast_to(real(cast("ArrayLike", height), "height"), len(places)).tolist()
     return {
         "path": [{"where": where, "height": own} for where, own in zip(places, heights, strict=True)],
         "radius": radius,

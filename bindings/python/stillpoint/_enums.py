@@ -82,7 +82,7 @@ class WaterKind(_Named):
 
 
 class Above(_Named):
-    """What an altitude is measured from. The surface is the ground, or the sea where that is higher."""
+    """What an altitude is measured from. The surface is the ground, or any water above it."""
 
     SURFACE = 0
     SEA = 1

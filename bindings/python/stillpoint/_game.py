@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ._arrays import ArrayLike
-from ._edits import Stroke, brush_fields, clearing_fields, flatten_fields, stroke_of
+from ._edits import Heights, Stroke, brush_fields, clearing_fields, flatten_fields, stroke_of
 from ._enums import PlayerEventKind, RequestKind, SurfaceType
 from ._objects import Contact, Motion, Object, ObjectId
 from ._world import World
@@ -49,7 +49,7 @@ class Request:
     at: ArrayLike = ()
     radius: float = 0
     falloff: float = 0
-    height: ArrayLike | None = None
+    height: Heights = None
     amount: float = 0
     smooth: float = 0
     surface: SurfaceType | str | None = None
@@ -125,7 +125,7 @@ def request_of(fields: dict[str, Any]) -> Request:
     if "path" in edit:
         path = edit.pop("path")
         heights = [point["height"] for point in path]
-        edit.update(at=[point["where"] for point in path], height=None if None in heights else heights)
+        edit.update(at=[point["where"] for point in path], height=heights if set(heights) - {None} else None)
     return Request(**{key: value for key, value in fields.items() if key not in _EDIT_KEYS.values()}, **edit)
 
 

@@ -231,7 +231,7 @@ class Site:
             tolerance: How far from the true ground a hit may be, plus `spread` for each meter. With both at 0, the
                 rays are exact. Many rays near one place are far faster with a tolerance.
             spread: See `tolerance`.
-            sea: Whether the rays stop at the sea's surface.
+            sea: Whether the rays stop at the surface of water.
             scatter: Whether they meet rocks and plants.
             objects: Whether they meet objects.
             ignore: An object to pass through.
@@ -310,7 +310,7 @@ class Site:
             shadows: Whether to cast shadows.
             samples: The samples of color along each side of a pixel, from 1 to 4.
             sun: The direction toward the sun. By default, the world's clock determines it.
-            sea: Whether the depth, the normals and the labels stop at the sea.
+            sea: Whether the depth, the normals and the labels stop at water.
             ignore: An object to leave out, with its shadow.
             stone_ids: As in `cast`.
         """

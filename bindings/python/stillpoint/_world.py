@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arrays import ArrayLike, FilePath, Floats, all_shaped, paired, path_bytes
-from ._edits import Stroke, brush_fields, clearing_fields, flatten_fields, stroke_of
+from ._edits import Heights, Stroke, brush_fields, clearing_fields, flatten_fields, stroke_of
 from ._enums import SurfaceType
 from ._ground import Body, Ground
 from ._objects import Contact, Frame, Motion, Neighbor, Object, ObjectId, ObjectState
@@ -200,7 +200,7 @@ class World:
         radius: float,
         *,
         falloff: float | None = None,
-        height: ArrayLike | None = None,
+        height: Heights = None,
         surface: SurfaceType | str | None = None,
         color: ArrayLike | None = None,
         body: int | str = 0,
@@ -211,7 +211,7 @@ class World:
             at: A latitude and a longitude, a list of such pairs, or what `Site.locate` returns, less its heights.
             radius: The radius of a pad, or half the width of a road.
             falloff: The distance over which the edit blends into the ground. The default is the radius.
-            height: The height above the datum, for all places or for each. The default is the ground's.
+            height: The height above the datum, for all places or for each. None stands for the ground's.
             surface: A surface type for the level part.
             color: Its sRGB color, from 0 to 1.
             body: The body to edit.

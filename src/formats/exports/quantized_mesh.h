@@ -24,8 +24,8 @@ struct TerrainTile {
 
   [[nodiscard]] bool is_on(const Shape& shape) const;
   /// Returns the tile's bytes, with vertex normals. The mesh is within `error` of its regular samples, and gets more
-  /// vertices wherever the ground between them would otherwise exceed the assumed error. With `sea`, the sea's surface
-  /// replaces the sea floor.
+  /// vertices wherever the ground between them would otherwise exceed the assumed error. With `sea`, the surface of
+  /// water replaces its bed.
   [[nodiscard]] std::string encode(const Ground& ground, bool sea, double error) const;
 };
 

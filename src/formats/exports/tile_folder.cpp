@@ -18,6 +18,25 @@ constexpr std::array<std::u8string_view, 3> export_markers{u8"layer.json", u8"ti
 
 fs::path journal_in(const fs::path& folder) { return folder / work_name / "journal"; }
 
+bool is_numbered(const fs::path& name) {
+  return std::ranges::all_of(name.native(), [](auto letter) { return letter >= '0' && letter <= '9'; });
+}
+
+/// Removes the tiles under one of an export's numbered folders, and then the folder unless other files are in it.
+/// `depth` counts the numbered folders so far: a quantized-mesh tile is in the second, and a 3D tile in the third.
+void remove_tiles(const fs::path& folder, int depth) {
+  for (const fs::path& path : std::vector<fs::path>(fs::directory_iterator(folder), {})) {
+    const fs::path type = path.extension();
+    if (fs::is_directory(fs::symlink_status(path))) {
+      if (is_numbered(path.filename())) remove_tiles(path, depth + 1);
+    } else if (is_numbered(path.stem()) &&
+               (depth == 2 ? type == ".terrain" : depth == 3 && (type == ".glb" || type == ".json"))) {
+      fs::remove(path);
+    }
+  }
+  if (fs::is_empty(folder)) fs::remove(folder);
+}
+
 /// Removes an earlier export from a folder, and leaves all other files. The index goes first, so that no client opens a
 /// half-deleted export.
 void remove_export(const fs::path& folder) {
@@ -26,8 +45,8 @@ void remove_export(const fs::path& folder) {
   for (const fs::path& path : {folder / export_markers[0], folder / export_markers[1], journal_in(folder)})
     fs::remove(path);
   for (int level = 0; level <= Cell::max_level + 3; ++level) {
-    if (fs::is_directory(folder / path_from_utf8(std::to_string(level))))
-      fs::remove_all(folder / path_from_utf8(std::to_string(level)));
+    if (const fs::path tiles = folder / path_from_utf8(std::to_string(level)); fs::is_directory(tiles))
+      remove_tiles(tiles, 1);
   }
   fs::remove_all(folder / work_name);
 }

@@ -10,6 +10,7 @@
 #include <fmt/ranges.h>
 
 #include "base/errors.h"
+#include "base/spelling.h"
 #include "base/text_input.h"
 #include "formats/gltf/gltf_mesh.h"
 #include "formats/gltf/gltf_nodes.h"
@@ -71,7 +72,7 @@ void transform_mesh(gltf::Primitive& mesh, const TransformOf& transform_of) {
 
 /// Truncates a name from a file and replaces whatever is not printable ASCII, so that the name is safe in a message.
 std::string printable_name(const std::string& name) {
-  std::string shown = name.substr(0, 64);
+  std::string shown(shortened(name));
   std::ranges::replace_if(shown, [](unsigned char letter) { return letter < ' ' || letter > '~'; }, '?');
   return shown;
 }

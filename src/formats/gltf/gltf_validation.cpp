@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/errors.h"
+#include "base/spelling.h"
 #include "formats/gltf/gltf_document.h"
 
 namespace stillpoint::engine::gltf {
@@ -144,7 +145,7 @@ Json validate_json(std::string_view text) {
   for (const Json& needed : json.value("extensionsRequired", Json::array())) {
     const std::string name = needed.is_string() ? needed.get<std::string>() : "";
     if (!is_known_extension(name))
-      throw_error("it needs the extension '{}', which this program lacks", name.substr(0, 64));
+      throw_error("it needs the extension '{}', which this program lacks", shortened(name));
   }
   for (const auto& reference : references) {
     const auto list = json.find(reference[1]);

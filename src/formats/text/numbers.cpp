@@ -130,4 +130,12 @@ bool could_be_grouped(std::string_view text, char mark) {
   return at <= 3 && number.size() == at + 4 && number.front() != '0' && remove_grouping(number, mark);
 }
 
+char proven_mark(std::string_view number) {
+  const std::size_t last = number.find_last_of(".,");
+  if (last == std::string_view::npos || could_be_grouped(number, number[last])) return 0;
+  // A repeated mark is a thousands separator, so the other mark is the decimal one.
+  if (number.find(number[last]) == last) return number[last];
+  return number[last] == '.' ? ',' : '.';
+}
+
 }  // namespace stillpoint::engine

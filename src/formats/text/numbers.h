@@ -29,4 +29,8 @@ std::optional<std::string> normalize_angle_text(std::string_view text, std::stri
 /// Whether the number's only `mark` could be either a decimal mark or a thousands separator, as in 1,234.
 bool could_be_grouped(std::string_view text, char mark);
 
+/// Returns the decimal mark that a number's spelling proves, or zero. 1,234,567 proves a point, and 1,234 proves
+/// nothing.
+char proven_mark(std::string_view number);
+
 }  // namespace stillpoint::engine

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "base/spelling.h"
 #include "formats/text/column_name.h"
 #include "formats/text/csv.h"
 #include "formats/text/numbers.h"
@@ -37,7 +38,7 @@ void drop_empty_tail(std::vector<std::string>& fields) {
 }
 
 std::string excerpt(std::string_view text) {
-  return text.size() <= 40 ? std::string(text) : fmt::format("{}...", text.substr(0, 40));
+  return text.size() <= 40 ? std::string(text) : fmt::format("{}...", shortened(text, 40));
 }
 
 }  // namespace
@@ -287,13 +288,8 @@ double PointList::altitude(const Column& column) {
 double PointList::parse_field(std::size_t column) {
   std::string& field = fields_[column];
   if (const std::size_t last = field.find_last_of(".,"); last != std::string::npos) {
-    const char mark = field[last];
-    if (could_be_grouped(field, mark)) {
-      assume_decimal_mark({mark, line_, column, field});
-    } else {
-      // A repeated mark is a thousands separator, so the other mark is the decimal one.
-      note_decimal_mark(field.find(mark) == last ? mark : mark == '.' ? ',' : '.');
-    }
+    const char mark = proven_mark(field);
+    mark != 0 ? note_decimal_mark(mark) : assume_decimal_mark({field[last], line_, column, field});
   }
   if (const std::optional<double> plain = parse_plain_number(field)) return *plain;
   const std::optional<std::string> respelled = normalize_number_text(field);

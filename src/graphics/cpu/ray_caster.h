@@ -22,8 +22,9 @@ struct Channels {
   /// If this is set, the color is the physical radiance times this factor, with no tone mapping.
   std::optional<double> exposure{};
   bool stone_ids = false;  ///< Whether the labels have the ids of the stones in the ground.
+  bool measures = false;   ///< Whether even a color alone is cast as precisely as a sensor's channels are.
 
-  [[nodiscard]] bool is_for_sensor() const { return radiance || depth || normals || labels || exposure; }
+  [[nodiscard]] bool is_for_sensor() const { return measures || radiance || depth || normals || labels || exposure; }
 };
 
 /// The channels of a band of rows, from the top. Those that were not chosen are empty.

@@ -93,18 +93,16 @@ glm::ivec4 scissor_of(const DrawList& list, const Viewport& viewport) {
 /// The textures that one viewport is drawn through. The G-buffer holds color, normal, surface weights, height above the
 /// sea, and depth.
 struct RenderTargets {
-  RenderTargets(const Viewport& viewport, bool with_water)
-      : size(viewport.size), samples(viewport.samples), has_water(with_water) {
+  RenderTargets(const glm::ivec2& pixels, const glm::ivec2& samples, bool with_water)
+      : gbuffer_size(samples), has_water(with_water), lit(GL_RGBA8, pixels) {
     const std::array<GLenum, 5> formats{GL_RGBA8, GL_RGBA8, GL_RGBA8,
                                         static_cast<GLenum>(has_water ? GL_RGBA32F : GL_R32F), GL_DEPTH_COMPONENT32F};
-    for (std::size_t k = 0; k < formats.size(); ++k) gbuffer[k] = target(formats[k], size * samples);
-    lit = {GL_RGBA8, size};
+    for (std::size_t k = 0; k < formats.size(); ++k) gbuffer[k] = target(formats[k], samples);
     const auto& [color, normal, weights, height, depth] = gbuffer;
     gbuffer_framebuffer = render::make_framebuffer({&color, &normal, &weights, &height}, &depth);
   }
 
-  glm::ivec2 size{0};
-  int samples = 0;
+  glm::ivec2 gbuffer_size;
   bool has_water = false;  ///< Whether the height has the further channels of inland_water.glsl.
   std::array<Handle, render::LightPass::gbuffer_units> gbuffer;
   Handle gbuffer_framebuffer;
@@ -125,7 +123,7 @@ struct Renderer::State {
   std::optional<render::BintreePass> bintree_pass;
   render::ModelPass models{throttle};
   render::LightPass light;
-  RenderTargets targets{{{0, 0}, {3, 3}}, false};
+  RenderTargets targets{{3, 3}, {3, 3}, false};
   render::ShadowMaps shadows;
   ColorTarget no_backdrop{GL_RGBA16F, {3, 3}};
   ColorTarget last_picture;
@@ -157,13 +155,11 @@ struct Renderer::State {
   void fit_targets(const DrawList& list, const Viewport& viewport) {
     const auto has_water = [](const DrawList& one) { return one.body.has_inland_water; };
     const bool with_water = targets.has_water || has_water(list) || std::ranges::any_of(list.distant_bodies, has_water);
-    if (viewport.size.x > targets.size.x || viewport.size.y > targets.size.y || viewport.samples > targets.samples ||
-        with_water != targets.has_water) {
-      // A picture's viewports differ in their margins, and all share the targets.
-      const glm::ivec2 size =
-          viewport.samples == targets.samples ? glm::max(viewport.size, targets.size) : viewport.size;
-      targets = RenderTargets({{0, 0}, size, viewport.samples}, with_water);
-    }
+    // The reflections and a picture's viewports differ in size, and all share the targets.
+    const glm::ivec2 pixels = glm::max(viewport.size, targets.lit.size);
+    const glm::ivec2 samples = glm::max(viewport.size * viewport.samples, targets.gbuffer_size);
+    if (pixels != targets.lit.size || samples != targets.gbuffer_size || with_water != targets.has_water)
+      targets = RenderTargets(pixels, samples, with_water);
   }
 
   void draw_gbuffer(const DrawList& list, const Viewport& viewport, const RenderOptions& options,
@@ -189,8 +185,7 @@ struct Renderer::State {
 
   /// Lights the distant bodies from back to front, and blends them into the backdrop.
   void draw_backdrop(const DrawList& list, const Viewport& viewport, const RenderOptions& options) {
-    if (targets.backdrop.size != targets.size * targets.samples)
-      targets.backdrop = {GL_RGBA16F, targets.size * targets.samples};
+    if (targets.backdrop.size != targets.gbuffer_size) targets.backdrop = {GL_RGBA16F, targets.gbuffer_size};
     constexpr std::array<float, 4> empty{0.0F, 0.0F, 0.0F, 1.0F};
     glClearNamedFramebufferfv(targets.backdrop.framebuffer.name(), GL_COLOR, 0, empty.data());
     glBindTextureUnit(render::LightPass::backdrop_unit, no_backdrop.texture.name());

@@ -48,7 +48,7 @@ class CameraController {
   /// The eye's state, relative to the nearest body.
   struct Status {
     Viewpoint viewpoint;
-    double altitude = 0.0;  ///< Meters above the ground or the sea.
+    double altitude = 0.0;  ///< Meters above the ground or the water.
     double speed = 0.0;
   };
   [[nodiscard]] Status status() const;
@@ -68,7 +68,7 @@ class CameraController {
     Location location;
     /// The height above the ground. Beyond a plane's edge, the sea or the lowest height stands in for the ground.
     double clearance;
-    double altitude;  ///< The height above the ground or the sea, whichever is higher.
+    double altitude;  ///< The height above the ground or the water, whichever is higher.
     glm::dvec3 up;    ///< The local vertical, on the axes of the eye's own frame.
     /// Falls from 1 near the body, where the camera stays upright, to 0 in space.
     double proximity;

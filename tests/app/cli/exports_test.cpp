@@ -44,12 +44,15 @@ TEST_F(Exports, AKilledExportResumesToTheSameBytes) {
 
 TEST_F(Exports, ForceReplacesAnExportAndLeavesOtherFiles) {
   ASSERT_EQ(run("export terrain moon --max-level 1 -o out"), 0) << err;
-  folder.write("out/mine.txt", "mine");
+  fs::create_directories(folder / "out/12/3");
+  const std::array mine{"out/mine.txt", "out/0/notes.txt", "out/12/1.json", "out/12/3/4.png"};
+  for (const char* name : mine) folder.write(name, "mine");
   EXPECT_EQ(run("export terrain moon --max-level 0 -o out"), 2);
   EXPECT_THAT(err, HasSubstr("--force"));
-  ASSERT_EQ(run("export terrain moon --max-level 0 -o out --force"), 0) << err;
+  for (const std::string words : {"3dtiles moon --max-level 1", "terrain moon --max-level 0"})
+    ASSERT_EQ(run("export " + words + " -o out --force"), 0) << err;
   EXPECT_FALSE(fs::exists(folder / "out/1"));
-  EXPECT_EQ(folder.read("out/mine.txt"), "mine");
+  for (const char* name : mine) EXPECT_EQ(folder.read(name), "mine");
 }
 
 TEST_F(Exports, MistakesAreReportedAndLeaveNothing) {

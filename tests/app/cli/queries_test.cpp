@@ -77,6 +77,8 @@ TEST_F(QueryCommands, SimulatePrintsEachObjectAtEachTime) {
                              "000000,0.000000,-2.000000,"));
   EXPECT_THAT(out, HasSubstr("\n4.500000,scout,yard,4.5000000000,40.0000000000,0.000000,"));
   EXPECT_EQ(std::ranges::count(out, '\n'), 1 + 3 * 6);
+  ASSERT_EQ(run("simulate yard.toml --seconds 1 --every 1e18"), 0) << err;
+  EXPECT_EQ(std::ranges::count(out, '\n'), 1 + 3 * 2);
 }
 
 TEST_F(QueryCommands, MistakesExitWith2AndPrintNoResult) {

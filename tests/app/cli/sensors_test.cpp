@@ -128,6 +128,32 @@ TEST_F(SensorCommands, ScanWritesTheBeamsThatReturnAsLas) {
   EXPECT_EQ(run("scan w.toml --lidar vlp-16 --beams 2x2 -o t.las"), 2);
 }
 
+TEST_F(SensorCommands, ScanClassifiesEveryKindOfScatter) {
+  for (const auto& [kind, las_class] : {std::pair("rock", 64),
+                                        {"bush", 4},
+                                        {"scrub", 4},
+                                        {"cactus", 4},
+                                        {"conifer", 5},
+                                        {"broadleaf", 5},
+                                        {"palm", 5},
+                                        {"acacia", 5},
+                                        {"birch", 5},
+                                        {"kapok", 5},
+                                        {"oak", 5},
+                                        {"pine", 5},
+                                        {"spruce", 5}}) {
+    folder.write("k.toml", std::string("format = 1\n[[body]]\nsize = 1e4\nscatter = [{ kind = '") + kind +
+                               "', on = { snow = 1 } }]\nsurface = [{ type = 'snow', color = '#ffffff' }]\n");
+    ASSERT_EQ(run("scan k.toml --at 0,0,1 --beams 8x256 --elevations -3,0 -o k.las"), 0) << kind << err;
+    const std::string bytes = folder.read("k.las");
+    const std::size_t record = number_at<std::uint16_t>("k.las", 105);
+    std::set<int> classes;
+    for (std::size_t at = number_at<std::uint32_t>("k.las", 96); at < bytes.size(); at += record)
+      classes.insert(bytes[at + 16]);
+    EXPECT_THAT(classes, testing::ElementsAre(2, las_class)) << kind;
+  }
+}
+
 TEST_F(SensorCommands, BothRenderersDrawTheRockThatARayHitsThroughALongLens) {
   const std::string camera = " moon --at -89.45661295,-137.39314804,1000 --pitch -90 ";
   ASSERT_EQ(run("raycast" + camera), 0) << err;

@@ -91,6 +91,31 @@ TEST_F(Building, RemovingATreeOrAnObjectCanBeUndone) {
   EXPECT_TRUE(session->world().objects.all().empty());
 }
 
+TEST_F(Building, UndoingARemovalRestoresTheJointsOfOtherObjects) {
+  folder.write("w.toml", woods +
+                             "[[object]]\nname = 'post'\nat = [0, 0, 30]\nsize = [2, 2, 2]\n"
+                             "[[object]]\nname = 'gate'\nat = [3, 0, 30]\nmass = 5\n"
+                             "[[joint]]\nkind = 'hinge'\nobjects = ['post', 'gate']\naxis = [0, 0, 1]\n");
+  session = opened();
+  const Object& gate = session->world().objects.all().rbegin()->second;
+  session->pick({}, {640, 360});
+  session->remove_picked();
+  EXPECT_TRUE(gate.joints.empty());
+  session->undo();
+  EXPECT_EQ(gate.joints.size(), 1);
+  wait(1);
+  EXPECT_NEAR((gate.motion.position - Position{}).z, 30, 0.1);
+}
+
+TEST_F(Building, APlacedObjectKeepsItsHeightAboveAGroundThatChanges) {
+  place_sign();
+  const auto height = [&] { return (session->world().objects.all().begin()->second.motion.position - Position{}).z; };
+  const double before = height();
+  folder.write("w.toml", woods + "layer = [{ amplitude = 0, offset = 50 }]");
+  wait(1);
+  EXPECT_NEAR(height(), before + 50, 1e-4);
+}
+
 TEST_F(Building, TheWorkIsSavedByItselfAndOutlivesAChangeOfTheFile) {
   wait(3);
   session->save_work();

@@ -90,6 +90,8 @@ TEST_F(TextGrid, AMissingValueIsAVoid) {
     expect_the_grid("a.asc", esri + replaced(rows(","), "1006", word), "", 2);
     expect_the_grid("a.csv", replaced(table("x,y,z\n", "{x},{y},{z}\n"), "1006", word), "", 2);
   }
+  for (const char* separator : {",", " "})
+    expect_the_grid("a.asc", esri + replaced(rows(separator), "^992", "null"), "", 13);
   expect_the_grid("a.asc", esri + "NODATA_value 0\n" + replaced(rows(" "), "1006", "0.0"), "", 2);
   expect_the_grid("a.xyz", replaced(table("", "{x} {y} {z}\n"), "8.02 46.02 1006\n", ""), "", 2);
 }

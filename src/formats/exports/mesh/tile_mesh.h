@@ -13,8 +13,8 @@ struct TileMesh {
   /// The number of samples along a side, including a ring around the tile that the normals need.
   static constexpr int side = steps + 3;
 
-  /// `sites` holds `side` rows of `side` sites, starting at the ring's corner. With `sea`, the sea's surface replaces
-  /// the sea floor.
+  /// `sites` holds `side` rows of `side` sites, starting at the ring's corner. With `sea`, the surface of water
+  /// replaces its bed.
   TileMesh(const Ground& ground, std::span<const Site> sites, bool sea, double error);
 
   /// Adds vertices between the samples until the mesh is within `limit` meters of the ground there too. `site_at` takes

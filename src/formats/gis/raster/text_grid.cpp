@@ -33,8 +33,13 @@ class GridHeader {
       const std::size_t end = std::min(line.find_first_of(padding, start), line.size());
       const std::string word = line.substr(std::min(start, end), end - std::min(start, end));
       const std::size_t value = line.find_first_not_of(padding, end);
-      if (std::ranges::count(header_keys, alphanumeric_key(word)) > 0 && value != std::string::npos) {
-        numbers.push_back(line.substr(value, line.find_last_not_of(padding) + 1 - value));
+      const std::string rest =
+          value == std::string::npos ? "" : line.substr(value, line.find_last_not_of(padding) + 1 - value);
+      // The keys `null` and `nodata` also mark a void, with which the first row of heights may start.
+      const bool starts_row = TextGridReader::is_absent(word) && !TextGridReader::is_number(rest) &&
+                              rest.find_first_of(padding) != std::string::npos;
+      if (std::ranges::count(header_keys, alphanumeric_key(word)) > 0 && !rest.empty() && !starts_row) {
+        numbers.push_back(rest);
         entries_.try_emplace(alphanumeric_key(word), numbers.back(), number);
         return true;
       }

@@ -40,15 +40,6 @@ class VsiBuffer : public std::streambuf {
   std::vector<char> bytes_ = std::vector<char>(std::size_t{1} << 16);
 };
 
-/// Returns the decimal mark that a number's spelling proves, or zero. 1,234,567 proves a point, and 1,234 proves
-/// nothing.
-char proven_mark(const std::string& field) {
-  const std::size_t last = field.find_last_of(".,");
-  if (last == std::string::npos || could_be_grouped(field, field[last]) || !TextGridReader::is_number(field)) return 0;
-  if (field.find(field[last]) == last) return field[last];
-  return field[last] == '.' ? ',' : '.';
-}
-
 }  // namespace
 
 TextGridReader::TextGridReader(std::string path, const ImportOptions& options)
@@ -122,7 +113,8 @@ const std::string& TextGridReader::decimal_marks() {
     for (const std::string& field : fields) {
       const std::size_t last = field.find_last_of(".,");
       if (last == std::string::npos || marks.find(field[last]) != std::string::npos) continue;
-      if (const char mark = proven_mark(field); mark != 0 && marks.find(mark) == std::string::npos) marks += mark;
+      if (const char mark = proven_mark(field); mark != 0 && marks.find(mark) == std::string::npos && is_number(field))
+        marks += mark;
     }
   };
   collect(header_numbers_);
