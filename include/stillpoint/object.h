@@ -37,8 +37,8 @@ enum class Form : std::uint8_t {
   capsule,
   /// Lets `World::add` choose the shape. A walker is a capsule. Otherwise, an object with `parts` is a compound, one
   /// with `triangles` a mesh, one with `points` a hull, one with a `size` a box, and one with a `height` a capsule. An
-  /// object that has a `model`, but no dimensions and no `model_origin`, is the model's mesh if it is fixed, and
-  /// otherwise the model's bounding box. Any other object is a sphere.
+  /// object that has a `model`, but no dimensions and no `model_origin`, is the model's mesh if it is fixed or
+  /// attached and is no trigger, and otherwise the model's bounding box. Any other object is a sphere.
   automatic,
   cylinder,  ///< It has a `radius`, and a `height` along its z axis.
   hull,      ///< The convex hull of the object's `points`, or of its model.

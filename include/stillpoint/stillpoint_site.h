@@ -82,10 +82,11 @@ typedef struct stillpoint_model_part {
   size_t vertex_count, index_count;
   const float *positions, *normals, *uvs, *colors; /* A hull has only positions, and the others are null. */
   const uint32_t* indices;
-  int32_t texture_side;
+  int32_t texture_side; /* The texture's width, or 0 if there is none. */
   float cutoff;
   bool double_sided, tinted;
   const uint8_t* texture;
+  size_t texture_height;
 } stillpoint_model_part;
 
 /* Gets the parts of a built-in model. It fills up to `capacity` elements, and sets `count` to the total number. */

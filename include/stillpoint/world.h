@@ -229,7 +229,7 @@ class STILLPOINT_CLASS World {
   /// frames.
   STILLPOINT_API void set_time(double seconds);
 
-  // Joints. At least one of a joint's two objects must be dynamic.
+  // Joints. At least one of a joint's two objects must be dynamic or a walker.
 
   STILLPOINT_API JointId add_joint(const Joint& joint);
   STILLPOINT_API void remove_joint(JointId id);

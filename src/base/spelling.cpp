@@ -27,4 +27,9 @@ std::string_view nearest_word(std::string_view word, std::span<const std::string
   });
 }
 
+std::string_view shortened(std::string_view text, std::size_t bytes) {
+  while (bytes > 0 && bytes < text.size() && (static_cast<unsigned char>(text[bytes]) & 0xC0U) == 0x80U) --bytes;
+  return text.substr(0, bytes);
+}
+
 }  // namespace stillpoint::engine

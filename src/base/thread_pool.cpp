@@ -93,8 +93,14 @@ void ThreadPool::post(std::function<void()> task) {
 void Executor::for_each(int count, const std::function<void(int, int)>& work) {
   const auto loop = std::make_shared<ParallelLoop>();
   loop->count = count;
-  for (int thread = 1; thread < std::min(threads(), count); ++thread)
-    post([loop, work = &work, thread] { loop->run(work, thread); });
+  try {
+    for (int thread = 1; thread < std::min(threads(), count); ++thread)
+      post([loop, work = &work, thread] { loop->run(work, thread); });
+  } catch (...) {
+    // A host's job system may refuse a task. Those that it has taken must not outlive `work`.
+    const std::scoped_lock lock(loop->mutex);
+    loop->failure = std::current_exception();
+  }
   loop->run(&work, 0);
   std::unique_lock lock(loop->mutex);
   loop->finished.wait(lock, [&] { return loop->running == 0; });

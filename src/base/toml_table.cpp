@@ -128,7 +128,7 @@ Table::Table(const Value& value, const std::vector<std::string_view>& known,
   if (!value.node().is_table()) value.wrong_type(fmt::format("a table with keys such as '{}'", known.front()));
   for (const auto& [key, node] : *value.node().as_table()) {
     if (std::find(known.begin(), known.end(), key.str()) != known.end()) continue;
-    const std::string_view word = key.str().substr(0, 64);
+    const std::string_view word = shortened(key.str());
     Value(node, key.str())
         .fail("unknown key '{}' in {}: {}", word, value.key(),
               unknown_key_advice(word, suggested.empty() ? known : suggested));

@@ -173,6 +173,9 @@ struct Grading {
   std::optional<glm::vec3> color;
   int after = 0;               ///< How many of the body's layers are applied before the edit.
   std::uint64_t sequence = 0;  ///< The edit's number in the world. Later edits override earlier ones.
+
+  /// Returns the distance from the center, or from a road's middle, beyond which the edit has no effect.
+  [[nodiscard]] double reach() const { return radius + falloff; }
 };
 
 /// A pad around one point, or a road through several.

@@ -101,7 +101,8 @@ class Ground {
   [[nodiscard]] QueryCache& cache() const { return *cache_; }
   /// Uses another ground's cache from now on, so that both are under one memory budget.
   void share_cache_of(const Ground& other) { cache_ = other.cache_; }
-  /// Snapshots with the same `source_id` differ only in their edits, and those with the same `edits_id` have the same.
+  /// Snapshots with the same `source_id` differ only in their edits, and those with the same `edits_id` have the same
+  /// edits.
   [[nodiscard]] std::uint64_t source_id() const { return 2 * source_id_ + (requires_tiles_ && !pyramids_->empty()); }
   [[nodiscard]] std::uint64_t edits_id() const { return edits_id_; }
 

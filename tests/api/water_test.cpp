@@ -82,5 +82,30 @@ TEST(PublicWater, CGivesWhatCppDoes) {
   stillpoint_world_close(world);
 }
 
+TEST(PublicWater, ScansAgreeWithAFreshWorldsOnceAPondHasFilled) {
+  int flooded = 0;
+  for (int heading = 0; heading < 360; heading += 60) {
+    World warm = World::open("terra");
+    const Ground natural = warm.ground();
+    const double floor = natural.water(in_river).level - 5;
+    const auto away = [&](double meters) {
+      const Vec3 offset = natural.rotation(in_river, {1.0 * heading}) * Vec3{0, meters, 0};
+      return natural.locate(natural.position(in_river) + offset).where;
+    };
+    const auto ids = [&](const World& world) {
+      const Site site(world, away(450));
+      return site.scan(Lidar::spinning(), Pose::at({0, 0, 30}), {.targets = {.sea = false}}).id;
+    };
+    warm.flatten({.path = {{away(330), floor}}, .radius = 20, .falloff = 200});
+    if (warm.ground().water(away(330))) continue;
+    const auto dry = ids(warm);
+    warm.flatten({.path = {{away(60), floor}}, .radius = 70, .falloff = 10});
+    const auto wet = ids(World::restore(warm.checkpoint()));
+    flooded += wet != dry ? 1 : 0;
+    EXPECT_TRUE(ids(warm) == wet) << heading;
+  }
+  EXPECT_GT(flooded, 0);
+}
+
 }  // namespace
 }  // namespace stillpoint

@@ -49,5 +49,21 @@ TEST(ThreadPool, ALoopRethrowsAndLeavesThePoolUsable) {
   EXPECT_NO_THROW(pool.for_each(7, fail_at_seven));
 }
 
+TEST(ThreadPool, ALoopLeavesNoWorkToTasksThatOutliveARefusedPost) {
+  struct Full : Executor {
+    void post(std::function<void()> task) override {
+      if (kept) throw std::length_error("full");
+      kept = std::move(task);
+    }
+    [[nodiscard]] int threads() const override { return 3; }
+    std::function<void()> kept;
+  } executor;
+  int calls = 0;
+  const std::function<void(int, int)> work = [&](int /*index*/, int /*thread*/) { ++calls; };
+  EXPECT_THROW(executor.for_each(9, work), std::length_error);
+  executor.kept();
+  EXPECT_EQ(calls, 0);
+}
+
 }  // namespace
 }  // namespace stillpoint::engine

@@ -75,10 +75,11 @@ inline std::size_t store_parts(const std::vector<ModelPart>& all, stillpoint_mod
   const Sized results(parts, "parts", capacity);
   for (std::size_t k = 0; k < std::min(all.size(), capacity); ++k) {
     const ModelPart& part = all[k];
-    results.set({0, part.positions.size() / 3, part.indices.size(), part.positions.data(), part.normals.data(),
-                 part.uvs.data(), part.colors.data(), part.indices.data(), part.texture_side, part.cutoff,
-                 part.double_sided, part.tinted, part.texture.data()},
-                k);
+    results.set(
+        {0, part.positions.size() / 3, part.indices.size(), part.positions.data(), part.normals.data(), part.uvs.data(),
+         part.colors.data(), part.indices.data(), part.texture_side, part.cutoff, part.double_sided, part.tinted,
+         part.texture.data(), part.texture_side == 0 ? 0 : part.texture.size() / 4 / part.texture_side},
+        k);
   }
   return all.size();
 }

@@ -29,13 +29,6 @@ ViewOptions view_options(const SceneryOptions& options) {
           .scatter_range = options.scatter_range};
 }
 
-glm::dvec3 checked_sun(const Vec3& sun) {
-  const glm::dvec3 direction = glm::normalize(to_engine(sun));
-  if (!(glm::length(direction) > 0.5))
-    engine::throw_error("the sun has no direction: give a finite vector that is not zero");
-  return direction;
-}
-
 }  // namespace
 
 struct Scenery::State {
@@ -50,7 +43,7 @@ struct Scenery::State {
   const SceneryFrame& next_frame(const Camera& camera, const SkyState& sky, std::optional<double> seconds) {
     const engine::Eye eye = eye_of(camera);
     engine::check_length("the camera's position", eye.position - engine::Position{}, max_eye_distance);
-    const glm::dvec3 sun = checked_sun(sky.sun);
+    const glm::dvec3 sun = engine::check_direction("the sun's direction", to_engine(sky.sun));
     const engine::WorldTime time = engine::world_time(sky.time);
     streaming.update(eye, seconds);
     const engine::BodyParameters seen = seen_from(body, streaming.ground().drawn, eye.position);

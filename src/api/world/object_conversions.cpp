@@ -92,6 +92,19 @@ engine::Object with_model(const Object& object, engine::World& world, const engi
   return result;
 }
 
+void carry_state_over(const engine::Object& old, engine::Object& next) {
+  std::tie(next.id, next.network, next.stands, next.thrust, next.joints, next.wheels) =
+      std::tie(old.id, old.network, old.stands, old.thrust, old.joints, old.wheels);
+  // An object that has just become a vehicle keeps the brake that it has been given.
+  if (old.vehicle || !next.vehicle) next.control = old.control;
+}
+
+engine::Motion checked_motion(const Motion& motion) {
+  engine::Motion converted = to_engine(motion);
+  engine::check_motion(converted, engine::Mobility::dynamic);
+  return converted;
+}
+
 Object to_public(const engine::Object& stored) {
   const std::optional<glm::vec3>& color = stored.appearance.color;
   Object object{.motion = to_public(stored.frame, stored.motion),

@@ -24,6 +24,7 @@ ObjectId World::add(const Object& object) {
   engine::Object result = with_model(object, world);
   if (object.parent) {
     engine::check_object(result, world.bodies.size());
+    state_->simulation.check_room_on(to_engine(object.parent));
     engine::put_on_parent(world.ephemeris(), world.objects.at(to_engine(object.parent)), result);
   }
   return to_public(state_->simulation.add(std::move(result)));
@@ -40,11 +41,13 @@ void World::change(ObjectId id, const Object& object) {
   const engine::Object& old = state_->world.objects.at(to_engine(id));
   Object placed = object;
   placed.motion = to_public(old.frame, old.motion);
+  // A shape is fitted around the model, whose own origin must stay where it is.
+  if (takes_shape_of_model(object))
+    placed.motion.position = to_public(old.motion.position + old.motion.rotation * old.appearance.origin);
   engine::Object next = with_model(placed, state_->world, old.shape.geometry.get());
   next.motion.spin = old.motion.spin;
   if (next.mobility == engine::Mobility::fixed) next.motion = {next.motion.position, next.motion.rotation};
-  std::tie(next.id, next.network, next.stands, next.control, next.thrust, next.joints, next.wheels) =
-      std::tie(old.id, old.network, old.stands, old.control, old.thrust, old.joints, old.wheels);
+  carry_state_over(old, next);
   if (object.parent) {
     simulation.check_parent(old.id, to_engine(object.parent));
     engine::put_on_parent(state_->world.ephemeris(), state_->world.objects.at(to_engine(object.parent)), next);

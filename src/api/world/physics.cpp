@@ -4,15 +4,6 @@
 #include "world/scene/orbits.h"
 
 namespace stillpoint {
-namespace {
-
-engine::Motion checked_motion(const Motion& motion) {
-  engine::Motion converted = to_engine(motion);
-  engine::check_motion(converted, engine::Mobility::dynamic);
-  return converted;
-}
-
-}  // namespace
 
 std::vector<ContactEvent> to_public(const std::vector<engine::ContactEvent>& contacts) {
   std::vector<ContactEvent> events;

@@ -138,7 +138,7 @@ std::vector<SiteInstance> Site::scatter(double radius, const EastNorth& center) 
                      to_public(pose.rotation),
                      to_public(instance.public_scale()),
                      {instance.color.r, instance.color.g, instance.color.b},
-                     instance.rule});
+                     public_key(state->body.ground.definition(), instance.rule, instance.slot).first});
   }
   return found;
 }

@@ -122,6 +122,10 @@ std::string source_name(const std::string& name, const WorldOptions& options);
 engine::Object to_engine(const Object& object, const engine::Geometry* known = nullptr);
 /// Converts an object, loads its model, and fits its shape to that if it has none of its own.
 engine::Object with_model(const Object& object, engine::World& world, const engine::Geometry* known = nullptr);
+/// Gives an object's new description the id and the state that a description does not hold.
+void carry_state_over(const engine::Object& old, engine::Object& next);
+/// Converts a motion, and throws an `Error` unless a dynamic object may have it.
+engine::Motion checked_motion(const Motion& motion);
 Object to_public(const engine::Object& stored);
 /// Returns whether the object's shape should come from its model, because it specifies no shape of its own.
 bool takes_shape_of_model(const Object& object);

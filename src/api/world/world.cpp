@@ -134,8 +134,7 @@ Motion World::viewpoint(std::string_view name) const {
 }
 
 Motion World::convert(const Motion& motion, Frame to) const {
-  engine::Motion converted = to_engine(motion);
-  engine::check_motion(converted, engine::Mobility::dynamic);
+  const engine::Motion converted = checked_motion(motion);
   const auto lock = state_->read();
   return to_public(state_->checked(to),
                    state_->world.ephemeris().convert(converted, state_->checked(motion.frame), state_->checked(to)));

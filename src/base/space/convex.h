@@ -29,10 +29,6 @@ struct RoundedBox {
   [[nodiscard]] double inner_radius() const {
     return glm::min(half_size.x, glm::min(half_size.y, half_size.z)) + radius;
   }
-  /// Returns how far the solid extends from its center along a unit direction.
-  [[nodiscard]] double extent_along(const glm::dvec3& direction) const {
-    return glm::dot(glm::abs(direction), half_size) + radius;
-  }
 };
 
 /// A triangle whose corners run counter-clockwise when seen from the front.

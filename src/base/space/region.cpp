@@ -89,9 +89,14 @@ glm::dvec2 Region::meters() const {
 bool Region::contains(const Site& site) const {
   glm::dvec2 point(site.at);
   if (center_) {
-    // Fixed-point iteration inverts the grid's mapping. Little error remains after the first round.
-    point = glm::dvec2(0.0);
-    for (int round = 0; round < 3; ++round)
+    // This inverts the grid's mapping exactly on a sphere. Fixed-point iteration then removes an ellipsoid's error, but
+    // converges only well short of a right angle.
+    const glm::dvec3 offset = (site.at - center_site_.at) * center_axes_;
+    const double across = glm::length(glm::dvec2(offset));
+    const double angle = atan2_degrees(across, shape_.radius() + offset.z);
+    point = (across > 0.0 ? glm::dvec2(offset) / across : glm::dvec2(1.0, 0.0)) *
+            (angle * radians_per_degree * shape_.radius());
+    for (int round = 0; round < 3 && angle < 60.0; ++round)
       point +=
           glm::dvec2((site.at - shape_.moved(center_site_, center_axes_ * glm::dvec3(point, 0.0)).at) * center_axes_);
   } else if (!shape_.flat()) {

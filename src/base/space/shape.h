@@ -47,6 +47,10 @@ class Shape {
   [[nodiscard]] Site site(const Coordinates& where) const;
   /// Face coordinates past ±1 extend the face's own mapping.
   [[nodiscard]] Site site(int face, const glm::dvec2& face_point) const;
+  /// Returns the site under or over a point of the space that sites are in.
+  [[nodiscard]] Site site_under(const glm::dvec3& point) const {
+    return {flat() ? glm::dvec3(point.x, point.y, 0.0) : point * (radius_ / glm::length(point))};
+  }
   [[nodiscard]] Coordinates coordinates(const Site& site) const;
   [[nodiscard]] Cell cell(const Site& site, int level) const;
 

@@ -112,7 +112,7 @@ void compare_subtrees(const Shape& shape, const TileNode* first, const TileNode*
 /// Returns the sequence number of the last pad or road before a stroke that reaches it, or zero.
 std::uint64_t last_flatten_before(const Edit& stroke, const EditIndex& flattens) {
   std::vector<const Piece*> pieces;
-  flattens.find({stroke.nodes.front().center - Position{}, stroke.grading.radius + stroke.grading.falloff}, pieces);
+  flattens.find({stroke.nodes.front().center - Position{}, stroke.grading.reach()}, pieces);
   std::uint64_t last = 0;
   for (const Piece* piece : pieces) {
     if (piece->edit->grading.sequence < stroke.grading.sequence) last = piece->edit->grading.sequence;
@@ -161,7 +161,8 @@ BrushTiles BrushTiles::without(const Shared& stroke, const EditIndex& flattens) 
   });
   if (nodes.painted.empty()) return next;
 
-  // The paint under the stroke shows again. Going back in time, the search ends once every node has its paint.
+  // The paint under the stroke shows again. Going back in time, the search ends at a stroke with the same center
+  // that is at least as wide and paints everything that this one did.
   std::vector<const Edit*> beneath;
   next.strokes_.for_each(0, [&](const Shared& other) {
     const Grading& grading = other->grading;

@@ -137,7 +137,7 @@ Piece::Nearest Piece::nearest_to(const glm::dvec3& point, double limit) const {
 std::vector<Piece> pieces_of(const Shape& shape, const std::shared_ptr<const Edit>& edit) {
   const std::vector<Edit::Node>& nodes = edit->nodes;
   const double first = nodes.front().height;
-  const double influence = edit->grading.radius + edit->grading.falloff;
+  const double influence = edit->grading.reach();
   std::vector<Piece> pieces;
   if (nodes.size() == 1) {
     pieces.push_back({.edit = edit,
@@ -156,7 +156,7 @@ std::vector<Piece> pieces_of(const Shape& shape, const std::shared_ptr<const Edi
     const auto count = static_cast<int>(pieces_between(shape, from, to));
     const auto point = [&](int index) {
       const glm::dvec3 chord = from.at + (to.at - from.at) * (1.0 * index / count);
-      return shape.point({{shape.flat() ? chord : chord * (shape.radius() / glm::length(chord))}, 0.0});
+      return shape.point({shape.site_under(chord), 0.0});
     };
     const double rise = (nodes[k + 1].height - nodes[k].height) / count;
     for (int index = 0; index < count; ++index) {

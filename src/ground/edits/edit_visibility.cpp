@@ -8,8 +8,6 @@ namespace {
 /// With more pieces than this, a search gives up instead of inspecting each one.
 constexpr std::size_t max_inspected_pieces = 256;
 
-double half_width(const Piece& piece) { return piece.edit->grading.radius + piece.edit->grading.falloff; }
-
 }  // namespace
 
 UnsampledEdits unsampled_edits(const Ground& ground, const Area& area, double spacing) {
@@ -24,8 +22,8 @@ UnsampledEdits unsampled_edits(const Ground& ground, const Area& area, double sp
   if (!edits.find(area, pieces, spacing > 0.1 ? max_inspected_pieces : SIZE_MAX))
     return {spacing, edits.heights(), unsampled.offsets};
   for (const Piece* piece : pieces) {
-    if (half_width(*piece) >= 2.0 * spacing) continue;
-    unsampled.size = std::max(unsampled.size, std::min(half_width(*piece), spacing));
+    if (piece->edit->grading.reach() >= 2.0 * spacing) continue;
+    unsampled.size = std::max(unsampled.size, std::min(piece->edit->grading.reach(), spacing));
     unsampled.heights.include(piece->heights);
   }
   return unsampled;

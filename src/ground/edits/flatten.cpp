@@ -58,7 +58,7 @@ void for_each_within(std::span<const Piece> pieces, const glm::dvec3& point, dou
 }
 
 double weight_at(const Grading& grading, double distance) {
-  return smooth_step((grading.radius + grading.falloff - distance) / grading.falloff);
+  return smooth_step((grading.reach() - distance) / grading.falloff);
 }
 
 /// Returns an edit's target height at a point, as a weighted mean over the nearby pieces. The nearest piece alone would

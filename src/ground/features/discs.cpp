@@ -75,14 +75,14 @@ double DiscFinder::cells_around(double radius, double min_diameter) const {
 }
 
 Site DiscFinder::center_of(const Octave& octave, const glm::dvec3& ball_center) {
-  Site site = site_under(shape_, ball_center);
+  Site site = shape_.site_under(ball_center);
   // The steps are damped, so that they converge even where the warp nearly folds the ground over.
   for (int round = 0; octave.warped && round < 64; ++round) {
     const glm::dvec3 up = up_at(shape_, site.at);
     const glm::dvec3 offset = warped(octave, site) - ball_center;
     const glm::dvec3 level = offset - up * glm::dot(offset, up);
     if (glm::length(level) < 1e-4 * octave.wavelength) break;
-    site = site_under(shape_, site.at - 0.6 * level);
+    site = shape_.site_under(site.at - 0.6 * level);
   }
   return site;
 }

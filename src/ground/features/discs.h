@@ -25,11 +25,6 @@ struct LayerDisc {
   [[nodiscard]] std::uint64_t id(std::size_t body) const;
 };
 
-/// Returns the site under or over a point of the space that sites are in.
-inline Site site_under(const Shape& shape, const glm::dvec3& point) {
-  return {shape.flat() ? glm::dvec3(point.x, point.y, 0.0) : point * (shape.radius() / glm::length(point))};
-}
-
 /// A feature that masks, elevation data and edits have scaled below this is not listed.
 inline constexpr double least_feature_weight = 0.01;
 

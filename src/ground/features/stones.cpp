@@ -22,7 +22,7 @@ std::optional<ListedStone> measure_stone(const Shape& body, DiscFinder& finder, 
   for (int spoke = 0; spoke < outline_points; ++spoke) {
     const SinCos angle = sin_cos(360.0 * spoke / outline_points);
     const auto site_at = [&](double meters) {
-      return site_under(body, disc.site.at + axes * glm::dvec3(angle.cos, angle.sin, 0.0) * meters);
+      return body.site_under(disc.site.at + axes * glm::dvec3(angle.cos, angle.sin, 0.0) * meters);
     };
     // A stone is convex, so a spoke crosses its outline once.
     Range foot{0.0, disc.radius * octave.warp_compression};

@@ -88,7 +88,14 @@ Orbit read_orbit(const Value& value, double attraction) {
 
 void read_frame(const Table& table, const std::vector<Body>& earlier, Body& body) {
   if (const auto position = table.find("position")) body.frame.origin = read_position(*position);
-  if (const auto parent = table.find("parent")) body.parent = read_body_name(*parent, earlier);
+  if (const auto parent = table.find("parent")) {
+    const std::string name = parent->text();
+    try {
+      body.parent = find_named(earlier, name, "body");
+    } catch (const Error& error) {
+      parent->fail("{} (a parent comes before its child)", error.what());
+    }
+  }
   if (const auto orbit = table.find("orbit")) {
     if (table.find("position")) orbit->fail("'orbit' replaces 'position': keep one or the other");
     if (!body.parent && !body.sun)
@@ -109,62 +116,6 @@ void read_frame(const Table& table, const std::vector<Body>& earlier, Body& body
   table.read("tilt", body.frame.tilt, {-180.0, 180.0});
 }
 
-std::optional<Atmosphere> read_atmosphere(const Table& body, const GroundDefinition& definition) {
-  Atmosphere air;
-  // A small globe gets a thinner but denser atmosphere, so that the sky does not dwarf it.
-  const double thinning =
-      definition.shape.flat() ? 1.0 : std::min(1.0, definition.shape.radius() / (20.0 * air.scale_height));
-  air.scale_height *= thinning;
-  air.haze_height *= thinning;
-  air.rayleigh /= thinning;
-  air.haze /= thinning;
-
-  const std::optional<Value> value = body.find("atmosphere");
-  if (!value || value->node().is_boolean()) {
-    return (value ? value->boolean() : definition.sea_level.has_value()) ? std::optional(air) : std::nullopt;
-  }
-  const Table table(*value, {"rayleigh", "scale_height", "haze", "haze_height", "haze_color", "ozone", "density"});
-  constexpr Limits density_limits{0.0, 1e6};
-  constexpr Limits thickness_limits{1.0, 1e6};
-  if (const auto rayleigh = table.find("rayleigh"))
-    air.rayleigh = read_vector(*rayleigh, density_limits, "[5.6, 13, 29]");
-  table.read("scale_height", air.scale_height, thickness_limits);
-  table.read("density", air.density, {0.0, 1000.0});
-  table.read("haze", air.haze, density_limits);
-  table.read("haze_height", air.haze_height, thickness_limits);
-  if (const auto color = table.find("haze_color")) air.haze_color = read_color(*color);
-  table.read("ozone", air.ozone, {0.0, 100.0});
-  return air;
-}
-
-std::optional<Clouds> read_clouds(const Table& body, const Appearance& so_far) {
-  const std::optional<Value> value = body.find("clouds");
-  if (!value || (value->node().is_boolean() && !value->boolean())) return std::nullopt;
-  if (!so_far.atmosphere) value->fail("clouds need air: add atmosphere = true");
-  Clouds clouds;
-  const double thinning = std::min(so_far.atmosphere->scale_height / Atmosphere().scale_height, 1.0);
-  clouds.base *= thinning;
-  clouds.depth *= thinning;
-  if (value->node().is_boolean()) return clouds;
-  const Table table(*value, {"cover", "base", "depth", "wind", "color"});
-  table.read("cover", clouds.cover, share_limits);
-  table.read("base", clouds.base, {0.0, 1e5});
-  table.read("depth", clouds.depth, {1.0, 2e4});
-  table.read("wind", clouds.wind, {-1000.0, 1000.0});
-  if (const auto color = table.find("color")) clouds.color = read_color(*color);
-  return clouds;
-}
-
-Appearance read_appearance(const Table& table, const GroundDefinition& definition) {
-  Appearance appearance{.atmosphere = read_atmosphere(table, definition)};
-  appearance.clouds = read_clouds(table, appearance);
-  appearance.regolith = appearance.atmosphere ? 0.0 : 0.7;
-  if (const auto color = table.find("sea_color")) appearance.sea_color = read_color(*color);
-  table.read("regolith", appearance.regolith, share_limits);
-  table.read("exposure", appearance.exposure, {0.01, 100.0});
-  return appearance;
-}
-
 }  // namespace
 
 glm::dvec3 read_vector(const Value& value, Limits limits, std::string_view example) {
@@ -178,11 +129,7 @@ Position read_position(const Value& value) {
 
 std::size_t read_body_name(const Value& value, const std::vector<Body>& bodies) {
   const std::string name = value.text();
-  try {
-    return find_named(bodies, name, "body");
-  } catch (const Error& error) {
-    value.fail("{} (a parent comes before its child)", error.what());
-  }
+  return value.with_location([&] { return find_named(bodies, name, "body"); });
 }
 
 Body read_body(const Document& document, const Value& value, const std::vector<Body>& earlier, std::uint64_t& last_edit,

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/errors.h"
+#include "base/spelling.h"
 
 namespace stillpoint::engine::world_file {
 namespace {
@@ -60,7 +61,7 @@ void Document::for_each(const Table& parent, std::string_view key,
       if (other != placeholder_key)
         Value(node, other.str())
             .fail(fmt::format("'{}' does not directly follow a [[{}]] that can have it: move or remove it",
-                              other.str().substr(0, 64), key));
+                              shortened(other.str()), key));
     }
     const DeferredEntries& entries = deferred_[index];
     const std::string text = text_.substr(entries.begin, entries.end - entries.begin);

@@ -59,6 +59,7 @@ glm::vec3 read_color(const Value& value);
 
 glm::dvec3 read_vector(const Value& value, Limits limits, std::string_view example);
 Position read_position(const Value& value);
+Appearance read_appearance(const Table& table, const GroundDefinition& definition);
 /// Reads one body. Its edits take their sequence numbers from `last_edit`, which counts across all bodies.
 Body read_body(const Document& document, const Value& value, const std::vector<Body>& earlier, std::uint64_t& last_edit,
                const std::optional<Sun>& sun, const std::shared_ptr<const Materials>& materials, Simd simd,

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/spelling.h"
 #include "ground/file/keys.h"
 #include "ground/layers/overlay_kind.h"
 
@@ -61,9 +62,9 @@ std::optional<int> read_below(const Table& table, const std::vector<Layer>& earl
   if (!value) return std::nullopt;
   const std::string name = value->text();
   const auto found = std::ranges::find(earlier, name, &Layer::name);
-  if (name.empty() || found == earlier.end() || !found->data)
+  if (found == earlier.end() || !found->data)
     value->fail(R"(no earlier elevation layer is named '{}': put one before this layer, with name = "{}")",
-                name.substr(0, 64), name.substr(0, 64));
+                shortened(name), shortened(name));
   return static_cast<int>(found - earlier.begin());
 }
 

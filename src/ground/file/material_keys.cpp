@@ -72,7 +72,6 @@ std::shared_ptr<const Materials> read_materials(const Table& file, const GroundF
     const Table table(entry, {"name", "pattern", "friction", "rolling_resistance", "color", "data", "texture",
                               "normal_map", "texture_size", "shuffle"});
     const Value name = table.require("name", "\"ice\"");
-    if (name.text().empty()) name.fail("a material needs a name: give one, as in name = \"ice\"");
     if (std::ranges::count(names, name.text()) > 0) name.fail("two materials are named '{}': rename one", name.text());
     names.push_back(name.text());
     const auto known = std::ranges::find(materials, name.text(), &SurfaceMaterial::name);

@@ -40,7 +40,7 @@ Signal find_signal(std::string_view name, const Value& place, const std::vector<
     if (mark && !layer.kind->traits().has_mark()) place.fail("'{}' has no mark: only {} do", name, kinds_with_marks());
     return {mark ? Signal::Source::mark : Signal::Source::layer, index};
   }
-  place.fail("no earlier layer is named '{}': did you mean '{}'? The other signals are {}", name.substr(0, 64),
+  place.fail("no earlier layer is named '{}': did you mean '{}'? The other signals are {}", shortened(name),
              nearest_word(name, known), fmt::join(built_in_signals, ", "));
 }
 

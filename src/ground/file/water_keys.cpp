@@ -2,6 +2,7 @@
 
 #include "ground/elevation/pyramid.h"
 #include "ground/file/keys.h"
+#include "ground/landforms/place_keys.h"
 #include "ground/water/pits.h"
 
 namespace stillpoint::engine::world_file {
@@ -9,17 +10,10 @@ namespace {
 
 constexpr std::size_t max_corners = 1000;
 
-Coordinates read_coordinates(const Value& value, std::string_view example, const Shape& shape) {
-  const std::vector<Value> parts = value.list(2, 2, example);
-  const Coordinates where{parts[0].number(any_finite), parts[1].number(any_finite)};
-  value.with_location([&] { return shape.site(where); });
-  return where;
-}
-
 WaterArea read_area(const Table& table, const Shape& shape) {
   const std::optional<Value> outline = table.find("outline");
   if (!outline) {
-    const Coordinates middle = read_coordinates(table.require("at", "[46.5, 8.0]"), "[46.5, 8.0]", shape);
+    const Coordinates middle = read_coordinates(table.require("at", "[46.5, 8.0]"), shape);
     const Value radius = table.require("radius", "500");
     const double meters = radius.number({0.01, Shape::max_size});
     return radius.with_location([&] { return WaterArea(shape, middle, meters); });
@@ -29,8 +23,7 @@ WaterArea read_area(const Table& table, const Shape& shape) {
   }
   constexpr std::string_view example = "[[46.5, 8.0], [46.5, 8.02], [46.51, 8.01]]";
   std::vector<Coordinates> corners;
-  for (const Value& corner : outline->list(3, max_corners, example))
-    corners.push_back(read_coordinates(corner, example, shape));
+  for (const Value& corner : outline->list(3, max_corners, example)) corners.push_back(read_coordinates(corner, shape));
   return outline->with_location([&] { return WaterArea(shape, corners); });
 }
 

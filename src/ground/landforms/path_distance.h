@@ -16,7 +16,6 @@ class PathDistance {
 
   [[nodiscard]] double at(const Site& site) const;
   [[nodiscard]] const std::vector<Site>& points() const { return points_; }
-  [[nodiscard]] double limit() const { return limit_; }
 
  private:
   /// The arc from a point to the next. The tangents at its ends both point along the path.

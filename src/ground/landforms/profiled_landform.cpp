@@ -53,7 +53,7 @@ std::vector<Site> subdivided(const Shape& shape, const std::vector<Site>& path) 
     const glm::dvec3 before = k > 0 ? limited(path[k].at - path[k - 1].at) : step;
     const glm::dvec3 after = k + 2 < path.size() ? limited(path[k + 2].at - path[k + 1].at) : step;
     const glm::dvec3 middle = path[k].at + step / 2.0 + (before - after) / 16.0;
-    finer.push_back({shape.flat() ? middle : middle * (shape.radius() / glm::length(middle))});
+    finer.push_back(shape.site_under(middle));
     finer.push_back(path[k + 1]);
   }
   return finer;
@@ -140,7 +140,7 @@ class ProfiledLandform final : public Landform {
       shift += vector_noise(seed_ + octave, at) * amplitude;
     const glm::dvec3 up = shape_.up(site);
     const glm::dvec3 moved = site.at + shift - up * glm::dot(shift, up);
-    return {shape_.flat() ? moved : moved * (shape_.radius() / glm::length(moved))};
+    return shape_.site_under(moved);
   }
 
   [[nodiscard]] double height_at(double distance) const {

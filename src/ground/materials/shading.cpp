@@ -146,7 +146,7 @@ Layout place_stencils(const Shape& shape, std::span<const Site> sites, double sp
     grid.set_site(k, 2, sites[k]);
     for (const auto& [row, step] : {std::pair(0, -steps[1]), {1, -steps[0]}, {3, steps[0]}, {4, steps[1]}}) {
       const glm::dvec3 at = sites[k].at + step;
-      grid.set_site(k, row, {shape.flat() ? at : at * (shape.radius() / glm::length(at))});
+      grid.set_site(k, row, shape.site_under(at));
     }
   }
   return {2 * count, count, 2 * count};

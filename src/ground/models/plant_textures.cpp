@@ -271,7 +271,7 @@ Texture birch_bark() {
   });
 }
 
-/// Paints the rings that fallen fronds leave on a palm. Stretched along a trunk, it serves as smooth bark too.
+/// Paints the rings that fallen fronds leave on a palm.
 Texture ringed_bark() {
   return opaque_texture([](int x, int y) {
     const float ring = glm::fract(fraction_of(y, 32) + 0.5F * tiling_noise(x, y, {3, 8}));

@@ -1,6 +1,8 @@
 #include "ground/query/query_cache.h"
 
 #include "base/random.h"
+#include "ground/layers/program.h"
+#include "ground/water/ponds.h"
 
 namespace stillpoint::engine {
 namespace {
@@ -18,7 +20,12 @@ std::uint64_t hash_edits_in(const Ground& ground, const terrain::Area& area, con
   for (const terrain::EditIndex* index : {&ground.edits(), &ground.clearings()}) {
     if (index == &ground.clearings() && key.kind == 0) continue;
     if (!index->find(area, pieces, max_hashed_pieces)) return ground.edits_id();
-    for (const terrain::Piece* piece : pieces) hasher.add_bits(piece->edit->id).add_bits(piece->index);
+    for (const terrain::Piece* piece : pieces) {
+      hasher.add_bits(piece->edit->id).add_bits(piece->index);
+      // No plant stands in a pond, whose level depends on edits outside the area too.
+      if (key.kind != 0 && index == &ground.edits() && ground.program().drainage && is_pad(*piece))
+        hasher.add_number(ground.ponds().level_of(ground, piece->edit));
+    }
   }
   return hasher.value();
 }

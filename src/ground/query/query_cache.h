@@ -16,8 +16,8 @@ namespace stillpoint::engine {
 /// budget. It drops the least recently used entries first. It is thread-safe, and the bodies of a world and all their
 /// snapshots share one.
 ///
-/// An entry is immutable, and is a pure function of its key and of the edits that reach its area. It therefore serves
-/// any snapshot that has the same edits there, and dropping it changes no answer.
+/// An entry is immutable, and is a pure function of its key and of the edits and ponds that reach its area. It
+/// therefore serves any snapshot that has the same ones there, and dropping it changes no answer.
 class QueryCache {
  public:
   static constexpr std::size_t default_budget = std::size_t{256} << 20;

@@ -21,7 +21,8 @@ std::vector<NamedSignal> named_signals(const std::vector<Layer>& layers);
 /// Throws `NotFound` if the ground has no signal of that name.
 Signal signal_named(const Ground& ground, std::string_view name);
 
-/// Returns a signal at each site, without the octaves that samples `spacing` meters apart cannot show.
+/// Returns a signal at each site, without the octaves that samples `spacing` meters apart cannot show. The slope
+/// is always exact.
 std::vector<double> signal_values(const Ground& ground, const Signal& signal, std::span<const Site> sites,
                                   double spacing = 0.0);
 

@@ -27,7 +27,7 @@ void for_each_disc(const Ground& ground, const std::shared_ptr<const Edit>& edit
   const std::function<void(const Piece&)> walk = [&](const Piece& piece) {
     if (!is_pit(ground, piece)) return;
     std::ranges::for_each(piece.parts, walk);
-    const double radius = edit->grading.radius + edit->grading.falloff;
+    const double radius = edit->grading.reach();
     const int steps = static_cast<int>(std::min(std::ceil(piece.length / std::max(radius, 0.1)), 64.0));
     for (int k = 0; piece.parts.empty() && k <= steps; ++k)
       visit(piece.from + piece.direction * (piece.length * k / std::max(steps, 1)), radius);
@@ -88,11 +88,12 @@ std::vector<std::shared_ptr<const Edit>> joined_pits(const Ground& ground,
 
 bool Pits::is_flooded(const Ground& ground, const std::shared_ptr<const Edit>& edit) {
   const std::scoped_lock lock(mutex_);
-  if (const auto known = flooded_.find(edit->id); known != flooded_.end()) return known->second;
+  auto& answers = flooded_[ground.requires_tiles() ? 1 : 0];
+  if (const auto known = answers.find(edit->id); known != answers.end()) return known->second;
   const std::vector pits = joined_pits(ground, {edit});
   const Ground unedited = ground.without_edits();
   const bool flooded = std::ranges::any_of(pits, [&](const auto& pit) { return touches_sea(ground, unedited, pit); });
-  for (const auto& pit : pits) flooded_[pit->id] = flooded;
+  for (const auto& pit : pits) answers[pit->id] = flooded;
   return flooded;
 }
 
@@ -102,8 +103,7 @@ bool Pits::is_dry(const Ground& ground, const Site& site) {
   std::vector<const Piece*> pieces;
   ground.edits().find({point, 0.0}, pieces);
   const auto pit = std::ranges::find_if(pieces, [&](const Piece* piece) {
-    return is_pit(ground, *piece) &&
-           piece->distance_to(point) < piece->edit->grading.radius + piece->edit->grading.falloff;
+    return is_pit(ground, *piece) && piece->distance_to(point) < piece->edit->grading.reach();
   });
   return pit != pieces.end() && !is_flooded(ground, (*pit)->edit);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <mutex>
 #include <unordered_map>
 
@@ -21,7 +22,8 @@ class Pits {
 
  private:
   std::mutex mutex_;
-  std::unordered_map<std::uint64_t, bool> flooded_;  ///< By the edit's id.
+  /// By `Ground::requires_tiles`, and then by the edit's id. An answer from coarse tiles must not serve an exact query.
+  std::array<std::unordered_map<std::uint64_t, bool>, 2> flooded_;
 };
 
 /// Returns the given pits of a ground, and all others that they are joined to.

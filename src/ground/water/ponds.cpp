@@ -20,9 +20,7 @@ constexpr int max_rim_samples = 8192;
 /// Over the level part of a pad, a river's own surface lies this many meters under the ground.
 constexpr double sunken = 0.1;
 
-double extent_of(const Edit& edit) { return edit.grading.radius + edit.grading.falloff; }
 glm::dvec3 center_of(const Edit& pad) { return pad.nodes.front().center - Position{}; }
-bool is_pad(const Piece& piece) { return piece.edit->nodes.size() == 1; }
 
 /// Adds the pads that reach into an area, unless they are listed already or the list is longer than `limit`.
 void add_pads(const Ground& ground, const terrain::Area& area, std::size_t limit, Pads& pads) {
@@ -30,7 +28,7 @@ void add_pads(const Ground& ground, const terrain::Area& area, std::size_t limit
   ground.edits().find(area, pieces);
   for (const Piece* piece : pieces) {
     if (pads.size() <= limit && is_pad(*piece) &&
-        piece->distance_to(area.center) < area.radius + extent_of(*piece->edit) &&
+        piece->distance_to(area.center) < area.radius + piece->edit->grading.reach() &&
         std::ranges::find(pads, piece->edit) == pads.end())
       pads.push_back(piece->edit);
   }
@@ -40,7 +38,7 @@ void add_pads(const Ground& ground, const terrain::Area& area, std::size_t limit
 Pads joined_pads(const Ground& ground, const std::shared_ptr<const Edit>& pad) {
   Pads pads{pad};
   for (std::size_t next = 0; next < pads.size() && pads.size() <= max_joined_pads; ++next)
-    add_pads(ground, {center_of(*pads[next]), extent_of(*pads[next])}, max_joined_pads, pads);
+    add_pads(ground, {center_of(*pads[next]), pads[next]->grading.reach()}, max_joined_pads, pads);
   return pads;
 }
 
@@ -52,12 +50,12 @@ std::vector<Site> rim_of(const Ground& ground, const Pads& pads) {
   for (const auto& pad : pads) {
     const Site middle = shape.locate(center_of(*pad)).site;
     const glm::dmat3 axes = axes_around(shape.up(middle));
-    const int count = static_cast<int>(std::clamp(6.3 * extent_of(*pad) / spacing, 32.0, 1.0 * max_rim_samples));
+    const int count = static_cast<int>(std::clamp(6.3 * pad->grading.reach() / spacing, 32.0, 1.0 * max_rim_samples));
     for (int k = 0; k < count; ++k) {
       const SinCos angle = sin_cos(360.0 * k / count);
-      const Site site = shape.moved(middle, axes * glm::dvec3(angle.cos, angle.sin, 0.0) * extent_of(*pad));
+      const Site site = shape.moved(middle, axes * glm::dvec3(angle.cos, angle.sin, 0.0) * pad->grading.reach());
       const auto covers = [&, point = shape.point({site, 0.0})](const auto& other) {
-        return other != pad && glm::distance(point, center_of(*other)) < 0.999 * extent_of(*other);
+        return other != pad && glm::distance(point, center_of(*other)) < 0.999 * other->grading.reach();
       };
       if (shape.contains(site) && std::ranges::none_of(pads, covers)) sites.push_back(site);
     }
@@ -98,7 +96,7 @@ InlandWater Ponds::apply(const Ground& ground, const Site& site, InlandWater wat
   ground.edits().find({point, 0.0}, pieces);
   double pond = -HUGE_VAL;
   for (const Piece* piece : pieces) {
-    const double inside = extent_of(*piece->edit) - piece->distance_to(point);
+    const double inside = piece->edit->grading.reach() - piece->distance_to(point);
     if (!is_pad(*piece) || inside <= 0.0) continue;
     pond = level_of(ground, piece->edit);
     if (pond == -HUGE_VAL) return water;
@@ -118,7 +116,7 @@ Pads pads_around(const Ground& ground, std::span<const std::shared_ptr<const Edi
   for (const auto& edit : edits) {
     for (const Piece& piece : terrain::pieces_of(ground.shape(), edit)) {
       const glm::dvec3 middle = (piece.from + piece.to()) / 2.0;
-      add_pads(ground, {middle, piece.length / 2 + piece.deviation + extent_of(*edit)}, SIZE_MAX, touched);
+      add_pads(ground, {middle, piece.length / 2 + piece.deviation + edit->grading.reach()}, SIZE_MAX, touched);
     }
   }
   Pads all;

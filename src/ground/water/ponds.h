@@ -10,6 +10,8 @@
 // pond. Pads that overlap fill as one.
 namespace stillpoint::engine {
 
+inline bool is_pad(const terrain::Piece& piece) { return piece.edit->nodes.size() == 1; }
+
 /// Remembers the levels of the ponds of one snapshot. It is thread-safe.
 class Ponds {
  public:

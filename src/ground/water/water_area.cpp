@@ -74,7 +74,7 @@ std::vector<Site> WaterArea::edge(const Shape& shape) const {
     const int steps = 1 + static_cast<int>(edge_samples * glm::length(side) / length);
     for (int step = 0; step < steps; ++step) {
       const glm::dvec3 at = center.at + axes_ * glm::dvec3(corners[k] + side * (1.0 * step / steps), 0.0);
-      sites.push_back({shape.flat() ? at : at * (shape.radius() / glm::length(at))});
+      sites.push_back(shape.site_under(at));
     }
   }
   std::erase_if(sites, [&](const Site& site) { return !shape.contains(site); });

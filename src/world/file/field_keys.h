@@ -14,7 +14,7 @@ Table record_table(const Value& value, std::vector<std::string_view> others = {}
   return {value, others};
 }
 
-/// Reads a wheel, a wing, an engine or a joint from such a table.
+/// Reads a wheel, a wing, an engine, a light or a joint from such a table.
 template <class Record>
 Record read_record(const Table& table) {
   Record record;

@@ -40,7 +40,7 @@ void read_teams(const Table& table, Rules& rules) {
   for (const Value& value : table.tables("team", max_teams)) {
     const Table team(value, {"name", "members"});
     const Value name = team.require("name", "\"red\"");
-    if (name.text().empty() || name.text().size() > 64) name.fail("a team's name has 1 to 64 bytes");
+    if (name.text().size() > 64) name.fail("a team's name has 1 to 64 bytes");
     for (const Value& member : team.require("members", R"(["ada", "bob"])").list(0, max_teams, R"(["ada", "bob"])")) {
       if (member.text().find(',') != std::string::npos) member.fail("put each name in quotes of its own");
       const auto [entry, is_new] = rules.teams.emplace(member.text(), name.text());

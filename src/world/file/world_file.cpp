@@ -7,6 +7,7 @@
 
 #include "base/errors.h"
 #include "base/paths.h"
+#include "base/spelling.h"
 #include "base/text_input.h"
 #include "formats/elev/file.h"
 #include "formats/files/ground_files.h"
@@ -40,7 +41,7 @@ void read_objects(const Document& document, const Table& table, World& world) {
     const std::string name = value.text();
     const auto [first, last] = names.equal_range(name);
     if (first == last)
-      value.fail("no object is named '{}': check the name, and put a parent before its child", name.substr(0, 256));
+      value.fail("no object is named '{}': check the name, and put a parent before its child", shortened(name, 256));
     if (std::next(first) != last) value.fail("several objects are named '{}': rename all but one", name);
     return *first->second;
   };

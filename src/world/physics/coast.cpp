@@ -16,9 +16,9 @@ bool is_idle(const RigidBody& rigid_body) {
   const Object& object = *rigid_body.object;
   const Control idle{.brake = object.control.brake};
   const bool falls = rigid_body.is_passenger() && rigid_body.parent->object->gravity > 0.0 && !rigid_body.supported;
-  return (rigid_body.is(Mobility::dynamic) || rigid_body.is(Mobility::walker)) && object.control == idle && !falls &&
-         object.thrust.force == glm::dvec3(0.0) && object.thrust.torque == glm::dvec3(0.0) &&
-         (rigid_body.depth > 0 || !rigid_body.supported);
+  return (rigid_body.is(Mobility::dynamic) || rigid_body.is(Mobility::walker)) &&
+         (!object.is_controlled() || object.control == idle) && !falls && object.thrust.force == glm::dvec3(0.0) &&
+         object.thrust.torque == glm::dvec3(0.0) && (rigid_body.depth > 0 || !rigid_body.supported);
 }
 
 std::vector<RigidBody*> group_of(RigidBody& first) {

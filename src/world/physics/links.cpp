@@ -22,10 +22,11 @@ double distance_outside(const RigidBody& carrier, const RigidBody& rigid_body) {
   return glm::distance(own, glm::clamp(own, bounds.low, bounds.high));
 }
 
-bool can_carry(const RigidBody& parent, const RigidBody& child) {
+/// `child` is null for an object that is about to be added.
+bool can_carry(const RigidBody& parent, const RigidBody* child) {
   int generations = 0;
   for (const RigidBody* above = &parent; above != nullptr; above = above->parent) {
-    if (above == &child || ++generations > max_generations) return false;
+    if (above == child || ++generations > max_generations) return false;
   }
   return true;
 }
@@ -36,6 +37,7 @@ void update_roots(RigidBody& rigid_body) {
   rigid_body.root = attached ? parent->root : &rigid_body;
   rigid_body.depth = parent == nullptr ? 0 : parent->depth + (attached ? 0 : 1);
   rigid_body.proxy.stale = true;
+  if (attached) rigid_body.target.reset();
   for (RigidBody* child : rigid_body.children) update_roots(*child);
 }
 
@@ -70,7 +72,7 @@ void link_own(PhysicsState& state, const Object& object) {
   if (object.parent.id && own.parent == nullptr && !object.network.is_simulated_elsewhere() &&
       objects.find(object.parent.id) != nullptr) {
     RigidBody& parent = state.rigid_bodies.at(object.parent.id);
-    if (can_carry(parent, own)) {
+    if (can_carry(parent, &own)) {
       state.wake(*parent.root);
       point_to_parent(own, &parent);
       // A passenger that was saved at another moment than its parent is put back aboard.
@@ -140,15 +142,19 @@ void unlink(PhysicsState& state, const Object& object) {
   point_to_parent(*own, nullptr);
 }
 
+void check_room_on(const RigidBody& parent) {
+  if (!can_carry(parent, nullptr)) throw_error("the parent is nested more than {} deep", max_generations);
+}
+
 void check_parent(const PhysicsState& state, const RigidBody& child, const RigidBody& parent) {
-  if (!can_carry(parent, child))
+  if (!can_carry(parent, &child))
     throw_error("the parent is the object itself, is carried by it, or is nested more than {} deep", max_generations);
   const Ephemeris ephemeris = state.world.ephemeris();
   if (!ephemeris.share_space(child.frame(), parent.frame()))
     throw Error("the object and its parent are on bodies that cannot meet");
   check_length("the way to the parent",
                ephemeris.convert(child.motion(), child.frame(), parent.frame()).position - parent.motion().position,
-               1e7);
+               ParentLink::max_distance);
 }
 
 void set_parent(PhysicsState& state, RigidBody& child, RigidBody* parent) {
@@ -226,7 +232,7 @@ void try_boarding(PhysicsState& state, RigidBody& rigid_body, RigidBody& touched
   const auto joins_carrier = [&](const JointLink* joint) {
     return joint->first == carrier || joint->second == carrier;
   };
-  if (distance_outside(*carrier, rigid_body) < 0.05 && can_carry(*carrier, rigid_body) &&
+  if (distance_outside(*carrier, rigid_body) < 0.05 && can_carry(*carrier, &rigid_body) &&
       std::ranges::none_of(rigid_body.joints, joins_carrier))
     set_parent(state, rigid_body, carrier);
 }

@@ -13,6 +13,8 @@ void link(PhysicsState& state, const Object& object);
 /// Undoes `link`, and wakes the other ends. Call it before the object is changed or removed.
 void unlink(PhysicsState& state, const Object& object);
 
+/// Throws an `Error` if a rigid body is nested too deeply to become the parent of a new one.
+void check_room_on(const RigidBody& parent);
 /// Throws an `Error` if one rigid body cannot become the parent of another.
 void check_parent(const PhysicsState& state, const RigidBody& child, const RigidBody& parent);
 /// Changes the parent of a rigid body, which stays where it is. `parent` may be null.

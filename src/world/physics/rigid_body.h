@@ -26,7 +26,8 @@ struct RigidBody {  // NOLINT(clang-analyzer-optin.performance.Padding): the fie
   RigidBody(const RigidBody&) = delete;
   RigidBody& operator=(const RigidBody&) = delete;
 
-  /// Derives the values of the first group below. Call it after the object's shape, mass or mobility has changed.
+  /// Derives the mass properties, `reach` and `core`, and sizes `tires`. Call it after the object's shape, mass or
+  /// mobility has changed.
   void measure();
 
   Object* object;

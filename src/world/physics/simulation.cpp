@@ -151,6 +151,9 @@ void Simulation::place_alone(const ObjectId& id, Frame frame, Motion motion) {
   if (rigid_body.parent != nullptr) {
     motion = state_.world.ephemeris().convert(motion, frame, object.frame);
     frame = object.frame;
+    if (rigid_body.is_attached())
+      check_length("the way to the parent", motion.position - rigid_body.parent->motion().position,
+                   ParentLink::max_distance);
   }
   state_.wake(rigid_body);
   const bool same_place = frame == object.frame && motion.position == object.motion.position;
@@ -200,6 +203,8 @@ void Simulation::move_to(const ObjectId& id, const Position& position, const glm
   rigid_body.target = {position, check_rotation("the rotation", rotation), check_range("the time", seconds, 0.0, 1e9)};
   state_.wake(rigid_body);
 }
+
+void Simulation::check_room_on(const ObjectId& parent) { physics::check_room_on(state_.rigid_bodies.at(parent)); }
 
 void Simulation::check_parent(const ObjectId& id, const ObjectId& parent) {
   physics::check_parent(state_, state_.rigid_bodies.at(id), state_.rigid_bodies.at(parent));

@@ -48,6 +48,8 @@ class Simulation {
   /// Sets the mass of an object that has one, and how much of it is fuel.
   void set_mass(const ObjectId& id, double mass, double fuel);
 
+  /// Throws an `Error` if an object is nested too deeply to become the parent of a new one.
+  void check_room_on(const ObjectId& parent);
   /// Throws an `Error` if one object cannot become the parent of another.
   void check_parent(const ObjectId& id, const ObjectId& parent);
   /// Sets an object's parent, or clears it for an empty id. The object stays where it is.
@@ -92,6 +94,7 @@ class Simulation {
   [[nodiscard]] const std::set<ObjectId>& dependents_of(const ObjectId& id) const;
   /// Returns where `move_to` has sent an object that has not yet stopped there.
   [[nodiscard]] std::optional<physics::RigidBody::KinematicTarget> target_of(const ObjectId& id) const;
+  /// Returns how many tiles of ground are cached, so that tests can see that they are dropped.
   [[nodiscard]] std::size_t collider_tiles() const;
 
   /// Calls a function that adds many objects, and then clears the scatter under all of them at once, which is much

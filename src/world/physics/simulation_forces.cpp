@@ -25,7 +25,7 @@ constexpr double max_force = 1e24;
 
 void Simulation::set_control(const ObjectId& id, const Control& control) {
   RigidBody& rigid_body = state_.rigid_bodies.at(id);
-  if (!rigid_body.object->vehicle)
+  if (!rigid_body.object->is_controlled())
     rigid_body_of_type(id, {Mobility::walker, Mobility::flyer},
                        "a walker or a flyer, or a vehicle with wheels, wings, engines or a torque");
   check_control(control);

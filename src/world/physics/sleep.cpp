@@ -33,8 +33,8 @@ void time_rest(RigidBody& rigid_body, double seconds) {
     const bool is_at_limit = limit && std::abs(*limit - link->joint().position) < 0.01;
     return settings.motor_force > 0.0 && settings.motor_speed != 0.0 && !settings.motor_target && !is_at_limit;
   };
-  const bool is_powered =
-      rigid_body.object->control.throttle != 0.0 || std::ranges::any_of(rigid_body.joints, is_driven);
+  const bool is_powered = (rigid_body.object->is_controlled() && rigid_body.object->control.throttle != 0.0) ||
+                          std::ranges::any_of(rigid_body.joints, is_driven);
   if (!rigid_body.supported || is_powered || moved > sleep_distance) {
     std::tie(rigid_body.sleep_time, rigid_body.sleep_position, rigid_body.sleep_rotation) =
         std::tuple(0.0, motion.position, motion.rotation);

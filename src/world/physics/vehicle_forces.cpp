@@ -74,8 +74,15 @@ void run_engines(RigidBody& rigid_body, const Fluids& fluids, double seconds) {
   const double before = object.mass;
   object.fuel -= burned;
   object.mass = std::max(before - burned, object.fuel + 1e-6);
-  rigid_body.inverse_mass = 1.0 / object.mass;
-  rigid_body.inertia *= object.mass / before;
+  if (object.shape.form == Form::compound) {
+    // The tanks empty one after another, which moves the center of mass.
+    const glm::dvec3 center = rigid_body.center_offset();
+    rigid_body.measure();
+    rigid_body.motion().velocity = rigid_body.velocity_at(rigid_body.center_offset() - center);
+  } else {
+    rigid_body.inverse_mass = 1.0 / object.mass;
+    rigid_body.inertia *= object.mass / before;
+  }
   // The force acts on the final mass, so this scale gives the speed of the rocket equation.
   fueled.apply_to(rigid_body, object.mass * std::log1p(burned / object.mass) / (flow * seconds));
 }

@@ -66,7 +66,8 @@ void cast_in_frame(const Ephemeris& ephemeris, const Objects& objects, Frame fra
     const auto depth_at = [&](double distance) {
       return -object.signed_distance(converted.direction * distance - offset, cast.radius).distance;
     };
-    const bool is_mesh = object.appearance.model && cast.radius == 0.0;
+    // A server knows only the bounds of most models.
+    const bool is_mesh = object.appearance.model && !object.appearance.model->parts.empty() && cast.radius == 0.0;
     // The box around a building's model also holds what stands in its yard, so a ray from there must still meet it.
     const bool hollow = is_mesh && !cast.is_sight_line && (cast.is_sensor || object.mobility == Mobility::fixed);
     if ((!hollow && depth_at(0.0) > 0.0) || (cast.is_sight_line && depth_at(cast.range) >= 0.0)) return;

@@ -49,9 +49,11 @@ void cast_rows(const World& world, const RayDefaults& defaults, row_batches::Bat
       continue;
     }
     // Twelve decimals of a degree keep the hit within a millimeter of the height there, even on a cliff.
-    batch.text += fmt::format("true,{:.6f},{:.12f},{:.12f},{},{:.6f},{:.6f},{:.6f},{},", hit.distance, hit.where.lat,
-                              hit.where.lon, height_text(hit.height), hit.normal.x, hit.normal.y, hit.normal.z,
-                              hit_names.at(static_cast<int>(hit.what)));
+    const std::string place = hit.body == Frame::no_body ? ",,"
+                                                         : fmt::format("{:.12f},{:.12f},{}", hit.where.lat,
+                                                                       hit.where.lon, height_text(hit.height));
+    batch.text += fmt::format("true,{:.6f},{},{:.6f},{:.6f},{:.6f},{},", hit.distance, place, hit.normal.x,
+                              hit.normal.y, hit.normal.z, hit_names.at(static_cast<int>(hit.what)));
     append_field(batch.text, name_of(hit, world.ephemeris(), world.objects));
     batch.text += '\n';
   }

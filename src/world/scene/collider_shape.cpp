@@ -27,9 +27,9 @@ ColliderShape shape_of(const Part& part, const Geometry* known) {
     if (known->hulls[k] && known->parts[k].points == part.points)
       return {.form = Form::hull, .geometry = known->hulls[k]};
   }
+  if (part.form == Form::mesh || part.form == Form::compound)
+    throw_error("a part cannot be a {}: make it a hull or a simple form", name_of(part.form));
   ColliderShape shape = ColliderShape::of(part);
-  if (shape.form == Form::mesh || shape.form == Form::compound)
-    throw_error("a part cannot be a {}: make it a hull or a simple form", name_of(shape.form));
   shape.check();
   return shape;
 }

@@ -35,7 +35,7 @@ void check_links(Object& object) {
   check_range("the artificial gravity", object.gravity, 0.0, 1e3);
   if (object.parent.id) {
     if (object.parent.id == object.id) throw Error("an object cannot be its own parent");
-    check_length("the position on the parent", object.parent.position, 1e7);
+    check_length("the position on the parent", object.parent.position, ParentLink::max_distance);
     check_rotation("the rotation on the parent", object.parent.rotation);
   }
   if (object.joints.size() > Joint::max_per_object) throw Error("the object has too many joints");

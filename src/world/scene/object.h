@@ -66,6 +66,8 @@ struct CollisionFilter {
 
 /// Where an object is on the object that carries it.
 struct ParentLink {
+  static constexpr double max_distance = 1e7;
+
   ObjectId id;  ///< It is empty if there is no parent. A parent that does not exist, or not yet, has no effect.
   glm::dvec3 position{0.0};  ///< This and the rotation are on the parent's axes.
   glm::dquat rotation = no_rotation;
@@ -182,6 +184,8 @@ struct Object {
   [[nodiscard]] std::optional<SweepHit> sweep(const glm::dvec3& offset, const glm::dvec3& direction, double range,
                                               double radius) const;
 
+  /// Returns whether `control` has any effect. Another object may have one left over, which must be ignored.
+  [[nodiscard]] bool is_controlled() const { return vehicle || mobility > Mobility::dynamic; }
   [[nodiscard]] bool has_mass() const { return mobility >= Mobility::dynamic; }
   /// Returns whether the local simulation moves the object in response to forces and contacts.
   [[nodiscard]] bool is_pushable() const { return has_mass() && !network.is_simulated_elsewhere(); }

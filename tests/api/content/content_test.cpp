@@ -2,6 +2,7 @@
 
 #include <stillpoint/ray_caster.h>
 #include <stillpoint/scatter_model.h>
+#include <stillpoint/site.h>
 #include <stillpoint/stillpoint_content.h>
 #include <stillpoint/stillpoint_physics.h>
 
@@ -223,7 +224,30 @@ TEST_F(Content, CReachesMaterialsSignalsEditsLightsAndSaves) {
   std::size_t parts = 0;
   EXPECT_EQ(stillpoint_rule_model(world, 0, 0, 0, &part, 1, &parts, nullptr), STILLPOINT_OK);
   EXPECT_EQ(part.index_count, 6);
+  EXPECT_EQ(part.texture_height, 2);
   stillpoint_world_close(world);
+}
+
+TEST_F(Content, ASiteNumbersTheRulesOfScatterAsTheFileDoes) {
+  const World world =
+      open("size = 2000\nscatter = [{ kind = 'rock', size = [0.1, 3], exponent = 3 }, { model = 'sign.gltf' }]");
+  std::set<std::pair<ScatterKind, int>> seen;
+  for (const SiteInstance& one : Site(world, {0, 0}).scatter(80)) seen.emplace(one.kind, one.rule);
+  EXPECT_EQ(seen, (std::set<std::pair<ScatterKind, int>>{{ScatterKind::rock, 0}, {ScatterKind::model, 1}}));
+}
+
+TEST_F(Content, AChangeLeavesAModelWhereItIs) {
+  Lab lab(open("size = 2000"));
+  const Object sign{.motion = at({0, 0, 5}), .model = "sign.gltf"};
+  const ObjectId id = lab.world.add(sign);
+  const Vec3 before = lab.point(id);
+  lab.world.change(id, sign);
+  EXPECT_THAT(lab.point(id), IsNear(before, 1e-4));
+}
+
+TEST_F(Content, AMessageCutsALongNameBetweenCharacters) {
+  const std::string start(63, 'a');
+  EXPECT_THAT(refusal_of([&] { return open("size = 2000\n'" + start + "é' = 1"); }), HasSubstr(start + "'"));
 }
 
 }  // namespace

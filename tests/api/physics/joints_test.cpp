@@ -200,5 +200,26 @@ TEST(Joints, BadOnesAreRefused) {
   EXPECT_TRUE(rig.world.joints().empty());
 }
 
+TEST(Attachments, CannotMakeAWorldThatIsNotRestored) {
+  Lab lab(earth);
+  const Ground ground = lab.world.ground();
+  const ObjectId ship = lab.world.add({.motion = ground.motion({0, 0}, 9), .mobility = Mobility::kinematic});
+  const ObjectId lift = lab.world.add({.motion = ground.motion({0, 0}, 12), .mobility = Mobility::kinematic});
+  lab.world.move_to(lift, ground.position({0, 0}, 50), {}, 5);
+  lab.world.set_parent(lift, ship);
+  EXPECT_THAT(refusal_of([&] { lab.world.set_motion(lift, ground.motion({0, 180}, 9)); }), HasSubstr("the parent"));
+  EXPECT_EQ(World::restore(lab.world.checkpoint()).object(lift).parent, ship);
+}
+
+TEST(Attachments, ANewObjectIsNotNestedPastTheLimit) {
+  Lab lab(plane);
+  ObjectId last;
+  const auto add = [&] {
+    last = lab.world.add({.motion = at({0, 0, 5}), .mobility = Mobility::kinematic, .parent = last});
+  };
+  for (int k = 0; k < 33; ++k) add();
+  EXPECT_THAT(refusal_of(add), HasSubstr("32 deep"));
+}
+
 }  // namespace
 }  // namespace stillpoint::test

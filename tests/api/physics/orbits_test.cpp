@@ -287,5 +287,33 @@ TEST(Aboard, ACheckpointKeepsShapesJointsParentsAndInputs) {
   EXPECT_EQ(copy.world.object(probe).layer, 4);
 }
 
+TEST(Orbits, AnObjectCoastsWhateverInputItIsLeftWith) {
+  Lab lab("radius = 1e6\n[[object]]\nname = 'probe'\nat = [0, 0, 1e6]\nmass = 100\nvelocity = [2200, 0, 0]");
+  Object craft{.motion = lab.world.orbit_motion({.semi_major_axis = 3e6}), .mass = 9, .engines = {{.force = 1}}};
+  const ObjectId wreck = lab.world.add(craft);
+  lab.world.set_control(wreck, {.throttle = 1});
+  craft.engines.clear();
+  lab.world.change(wreck, craft);
+  lab.world.advance(10);
+  for (const ObjectId id : {lab["probe"], wreck}) EXPECT_TRUE(lab.world.state(id).on_rails);
+}
+
+TEST(Orbits, TheCenterOfMassMovesAsATankEmpties) {
+  Lab lab("radius = 1e6\ngravity = 0\n");
+  // The engine pushes sideways at the height of the empty craft's center, and so turns only a craft that has fuel.
+  const ObjectId id = lab.world.add({.motion = at({0, 0, 5e6}),
+                                     .parts = {{.position = {0, 0, 4}, .size = {2, 2, 2}, .mass = 100},
+                                               {.size = {2, 2, 2}, .mass = 900, .fuel = 800}},
+                                     .engines = {{.direction = {0, 0, 1}, .force = 8000, .exhaust_speed = 10},
+                                                 {.position = {0, 0, 2}, .direction = {1, 0, 0}, .force = 10}}});
+  lab.world.set_control(id, {.throttle = 1});
+  lab.world.advance(2);
+  ASSERT_EQ(lab.world.state(id).fuel, 0);
+  const Vec3 spin = lab.motion(id).angular_velocity;
+  EXPECT_GT(length(spin), 0.1);
+  lab.world.advance(5);
+  EXPECT_THAT(lab.motion(id).angular_velocity, IsNear(spin, 0.01));
+}
+
 }  // namespace
 }  // namespace stillpoint::test

@@ -88,6 +88,17 @@ TEST(Shape, MovesByTrueMetersInEveryDirection) {
   }
 }
 
+TEST(Region, ASquareContainsItsOwnPointsAloneHoweverLargeItIs) {
+  const Shape globe = Shape::sphere(100);
+  for (const double extent : {1.0, 100.0, 200.0, 300.0}) {
+    const Region square = Region::square(globe, {20, 30}, extent);
+    for (const double east : {-0.01, 0.01, 0.5, 0.99, 1.01}) {
+      for (const double north : {0.01, 0.5})
+        EXPECT_EQ(square.contains(square.site(east, north)), east > 0 && east < 1) << extent << ' ' << east;
+    }
+  }
+}
+
 TEST(Region, CrossesTheAntimeridianAndCoversAPole) {
   const Shape globe = Shape::sphere(6371000);
   const Coordinates middle = globe.coordinates(Region::box(globe, 170, -10, -160, 20).site(0.5, 0.5));

@@ -311,6 +311,7 @@ TEST(Drainage, RefusesLayersThatItWouldWipeOutOrContradict) {
   };
   const std::string data = fmt::format("{{ kind = 'elevation', file = '{}' }}", sample_pyramid());
   EXPECT_THAT(error_for("{ kind = 'drainage' }, { kind = 'drainage' }"), HasSubstr("already has a drainage layer"));
+  EXPECT_THAT(error_for("{ kind = 'drainage', rain = { slope = 2 } }"), HasSubstr("'rain' cannot read the slope"));
   EXPECT_THAT(error_for("{ kind = 'drainage' }, " + data), HasSubstr("cannot have both"));
   EXPECT_THAT(error_for(data + ", { kind = 'drainage' }"), HasSubstr("cannot have both"));
   EXPECT_THAT(error_for("{ kind = 'flatten', at = [0, 0], radius = 5 }, { kind = 'drainage' }"),

@@ -30,8 +30,13 @@ class Drainage final : public OverlayKind {
 
   [[nodiscard]] KindTraits traits() const override { return {.mark_range = {0.0, 1.0}, .replaces_ground = true}; }
 
-  void prepare(const world_file::Table& /*table*/, const GroundDefinition& so_far, const GroundFiles& /*files*/,
+  void prepare(const world_file::Table& table, const GroundDefinition& so_far, const GroundFiles& /*files*/,
                Layer& layer) const override {
+    for (const auto& [key, sum] : {std::pair("relief", &relief_), {"rain", &rain_}}) {
+      if (std::ranges::any_of(*sum, [](const Term& term) { return term.signal.source == Signal::Source::slope; }))
+        table.require(key, "").fail("'{}' cannot read the slope, which the drainage itself shapes: use another signal",
+                                    key);
+    }
     // The smooth surface has no shorter wavelength than this.
     layer.wavelength = 3.0 * drainage::finest_spacing * drainage::Scale(so_far.shape, spacing_).unit;
     layer.amplitude = 0.0;
