@@ -58,7 +58,7 @@ typedef struct stillpoint_request {
   stillpoint_id target;
   /* Each of these four is null unless the request's kind has one. */
   const stillpoint_object* object;
-  const stillpoint_flatten* flatten;
+  const stillpoint_flatten* flatten; /* Here and in a verdict, a height of NaN stands for the ground's. */
   const stillpoint_brush* brush;
   const stillpoint_clearing* clearing;
   uint64_t edit;

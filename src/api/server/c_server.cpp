@@ -54,9 +54,11 @@ void with_c_request(Request request, const Use& use) {
   using Kind = Request::Kind;
   std::vector<stillpoint_coordinates> path;
   std::vector<double> heights;
+  bool has_heights = false;
   for (const auto& [where, height] : request.flatten.path) {
     path.push_back({where.lat, where.lon});
-    if (height) heights.push_back(*height);
+    heights.push_back(height.value_or(NAN));
+    has_heights |= height.has_value();
   }
   const auto surface = request.kind == Kind::brush ? request.brush.surface : request.flatten.surface;
   const auto& color = request.kind == Kind::brush ? request.brush.color : request.flatten.color;
@@ -66,7 +68,7 @@ void with_c_request(Request request, const Use& use) {
   const stillpoint_flatten flatten{sizeof flatten,
                                    request.flatten.body,
                                    path.data(),
-                                   heights.size() == path.size() ? heights.data() : nullptr,
+                                   has_heights ? heights.data() : nullptr,
                                    path.size(),
                                    request.flatten.radius,
                                    request.flatten.falloff,
@@ -200,7 +202,13 @@ stillpoint_status stillpoint_verdict_set_object(stillpoint_verdict* verdict, con
 }
 
 stillpoint_status stillpoint_verdict_set_flatten(stillpoint_verdict* verdict, const stillpoint_flatten* flatten) {
-  return guarded([&] { request_of(verdict).flatten = flatten_of(flatten); });
+  return guarded([&] {
+    Flatten edit = flatten_of(flatten);
+    for (Flatten::Point& point : edit.path) {
+      if (point.height && std::isnan(*point.height)) point.height.reset();
+    }
+    request_of(verdict).flatten = std::move(edit);
+  });
 }
 
 stillpoint_status stillpoint_verdict_set_brush(stillpoint_verdict* verdict, const stillpoint_brush* brush) {

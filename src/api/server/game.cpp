@@ -81,7 +81,9 @@ engine::Object GameAdapter::revised(const engine::Object& original, const Object
         std::tie(original.appearance.path, original.appearance.model);
   carry_state_over(original, next);
   next.network.owner = object.owner;
-  if (object.parent) {
+  if (to_engine(object.parent) == original.parent.id && shared_.world.objects.find(original.parent.id) == nullptr) {
+    next.parent = original.parent;
+  } else if (object.parent) {
     engine::check_object(next, shared_.world.bodies.size());
     engine::put_on_parent(shared_.world.ephemeris(), shared_.world.objects.at(to_engine(object.parent)), next);
   }

@@ -29,6 +29,7 @@ Object& Objects::add(Object object) {
   if (object.id && objects_.contains(object.id)) throw_error("there is an object {} already", text_of(object.id));
   if (!object.id) object.id = {last_.issuer, last_.serial + 1};
   last_.serial = std::max(last_.serial, object.id.serial);
+  for (const Joint& joint : object.joints) last_.serial = std::max(last_.serial, joint.number);
   indexes_[object.frame].insert(entry_of(object));
   const ObjectId id = object.id;
   Object& added = objects_.emplace_hint(objects_.end(), id, std::move(object))->second;

@@ -86,6 +86,20 @@ TEST_F(Moves, TheGamePushesAPlayerAndFencesItIn) {
   EXPECT_GT(served_offset(ada).x, -2.01);
 }
 
+TEST_F(Moves, APushFromTheReviewOfAMoveIsAllowedFor) {
+  std::atomic<bool> is_armed = false;
+  host("speed_limit = 12\n", {}, [&](PlayerMove& move) {
+    if (is_armed.exchange(false)) server->push(move.player, at({}, {0, 0, 20}).velocity);
+  });
+  Player& ada = enter("ada");
+  is_armed = true;
+  walk(ada, {1, 0, 0}, 10);
+  ASSERT_TRUE(until([&] { return served_offset(ada).z > 15 || !ada.corrections().empty(); }));
+  EXPECT_THAT(ada.corrections(), IsEmpty());
+  server->stop();
+  thread.join();
+}
+
 TEST_F(Moves, APlayerPushesByMass) {
   host();
   const ObjectId ball = world().add({.motion = at({0, 2, 0.3}), .mass = 1, .radius = 0.3});

@@ -193,5 +193,45 @@ TEST_F(Rules, AGamesRayMeetsAnObjectWhoseModelTheServerHasNotDecoded) {
   EXPECT_EQ(world().cast({above.position, above.rotation * Vec3{0, 0, -1}}).object, world().find_object("crate"));
 }
 
+TEST_F(Rules, APlayerCannotGuessASecretOrRefuel) {
+  host("", [](Request& request) {
+    if (request.kind == Request::Kind::add)
+      std::tie(request.object.secret, request.object.torque) = std::pair("1234", 1);
+  });
+  Player& ada = enter("ada");
+  const ObjectId craft = answer(ada, ada.add({.motion = at({0, 5, 1}), .mass = 10})).object;
+  const std::string patch = fmt::format("PATCH /api/v1/objects/{:016x}{:016x}", craft.issuer, craft.serial);
+  EXPECT_EQ(ask("ada", patch, R"({"data": "mine"})").status, 200);
+  EXPECT_EQ(ask("ada", patch, R"({"secret": "1234"})").body, ask("ada", patch, R"({"secret": "0000"})").body);
+  EXPECT_THAT(ask("ada", patch, R"({"fuel": 5})").body, HasSubstr("refuel"));
+}
+
+TEST_F(Rules, AGameHearsOfChangesToAnObjectWhoseParentIsGone) {
+  host("", [](Request& /*request*/) {});
+  Player& root = enter("root");
+  const ObjectId mast = world().add({.motion = at({0, 5, 1})});
+  const ObjectId lamp = world().add({.motion = at({0, 5, 3}), .mobility = Mobility::kinematic, .parent = mast});
+  ASSERT_EQ(answer(root, root.remove(mast)).status, 200);
+  EXPECT_EQ(answer(root, root.set_data(lamp, "on")).status, 200);
+}
+
+TEST_F(Rules, AClientMovesAnAttachedObjectOnItsParent) {
+  host();
+  Player& root = enter("root");
+  const ObjectId mast = world().add({.motion = at({0, 5, 1})});
+  const ObjectId lamp = world().add({.motion = at({0, 5, 3}), .mobility = Mobility::kinematic, .parent = mast});
+  ASSERT_EQ(answer(root, root.set_motion(lamp, at({0, 5, 7}))).status, 200);
+  EXPECT_NEAR(offset_of(world().state(lamp).motion.position).z, 7, 1e-3);
+}
+
+TEST_F(Rules, AnUndoCannotPassTheLimitOnDepth) {
+  const engine::test::Served served("[server]\nmax_edit_depth = 3\n");
+  Player& ada = join(served.url, {.token = served.token("ada")});
+  const auto stroke = [&](double amount) { return answer(ada, ada.brush({{10, 20}, 2, amount})); };
+  const EditId heap = stroke(2).edit;
+  for (int k = 0; k < 2; ++k) ASSERT_EQ(stroke(-2).status, 200);
+  EXPECT_THAT(answer(ada, ada.undo(heap)).text, HasSubstr("3 m above or below"));
+}
+
 }  // namespace
 }  // namespace stillpoint

@@ -195,6 +195,14 @@ TEST_F(FileObjects, AnObjectThatLosesItsParentStaysWhereItIs) {
   EXPECT_NEAR(objects["b"]["at"][2].get<double>(), 8, 0.01);
 }
 
+TEST(Patches, AChildThatIsGivenAPlaceStaysOnItsBody) {
+  const Served served("[[body]]\nname = 'moon'\nradius = 1e5\nposition = [0, 0, 1e8]\n");
+  const std::string post = served.post("objects", R"({"body": "moon", "at": [0, 1, 5]})");
+  const std::string lamp = served.post("objects", R"({"position": [0, 0, 3], "parent": ")" + post + "\"}");
+  const Reply moved = served.ask("PATCH /api/v1/objects/" + lamp, R"({"at": [1, 2, 3]})");
+  EXPECT_EQ(nlohmann::json::parse(moved.body)["body"], "moon");
+}
+
 TEST_F(FileObjects, BinaryDataAndALargeTagArePostedAsTheyAreRead) {
   const std::string added = post("objects", R"({"at": [1, 2, 3], "tag": 9007199254740993, "data_hex": "00ff"})");
   auto made = nlohmann::json::parse(ask("GET /api/v1/objects/" + added).body);

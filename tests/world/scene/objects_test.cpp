@@ -45,6 +45,12 @@ TEST(Objects, NearestAndWithinMatchBruteForceThroughAddsMovesAndRemovals) {
   }
 }
 
+TEST(Objects, NeverIssueTheNumberOfARestoredJointAgain) {
+  Objects objects;
+  objects.add({.id = {1, 2}, .joints = {{.number = 9}}});
+  EXPECT_EQ(objects.take_number(), 10);
+}
+
 TEST(Objects, AreFoundAcrossFrames) {
   World world = world_from(start + "day = 400");
   world.time = world_time(100);

@@ -19,6 +19,11 @@ void CommandExecutor::replace_object(ObjectId id, std::optional<Object> object) 
 Object CommandExecutor::with_fields(Object object, const wire::Thing& message) const {
   protocol::apply_fields(object, message);
   protocol::apply_assembly(object, message);
+  if (const Object* const parent = local_.world.objects.find(object.parent.id);
+      parent != nullptr && message.has_pose() && !message.has_assembly()) {
+    check_object(object, local_.world.bodies.size());
+    put_on_parent(local_.world.ephemeris(), *parent, object);
+  }
   ObjectAppearance& look = object.appearance;
   if (look.path.empty()) return object;
   const ObjectAppearance known = local_.assets.appearance_of(look.path, look.scale);
@@ -90,14 +95,20 @@ Proposal CommandExecutor::resolve(const Command& command, const wire::Request& r
                                  : "the request is of no kind that this version knows");
   const Object& old = target(command, target_of(request).value());
   if (request.has_remove()) return {.kind = Request::Kind::remove, .target = old.id, .object = old};
+  const Json patch = json.empty() ? Json::object() : parse_json(json);
   if (!command.account.admin && json.empty() && request.change().has_assembly())
     throw HttpError(403, "only an admin may change an object's parent or its joints");
+  if (const Json parent = patch.value("parent", Json()); !command.account.admin && parent.is_string())
+    std::ignore = target(command, protocol::decode_id(parent.get<std::string>()));
+  // The refusal must not depend on the value, or a player could guess the secret.
+  const bool sets_secret = !command.account.admin && (request.change().has_secret() || patch.contains("secret"));
   return {.kind = Request::Kind::change,
           .target = old.id,
           .object = command.file_parts != 0
                         ? store::with_file_changes(old, new_object(request.change()), command.file_parts)
                     : json.empty() ? with_fields(old, request.change())
-                                   : patched(old, parse_json(json), local_.world, local_.assets)};
+                                   : patched(old, patch, local_.world, local_.assets),
+          .refusal = sets_secret ? Permissions::secret_refusal : ""};
 }
 
 void CommandExecutor::decide(const Command& command, Proposal& proposal) const {
@@ -130,7 +141,7 @@ Effect CommandExecutor::execute(const Command& command, const Action& action, Ro
   Proposal proposal = resolve(command, action);
   if (proposal.object) check_object(*proposal.object, local_.world.bodies.size());
   if (proposal.object && !proposal.target) proposal.object->network.owner = local_.ownership.owner_for(command.account);
-  proposal.refusal = refusal_of([&] { local_.permissions.check(command, proposal); });
+  if (proposal.refusal.empty()) proposal.refusal = refusal_of([&] { local_.permissions.check(command, proposal); });
   decide(command, proposal);
   const bool is_patch = proposal.kind == Request::Kind::change && !action.json.empty() && !command.is_batch;
   Effect effect = apply(command, std::move(proposal), rollbacks);

@@ -184,8 +184,8 @@ Json json_of(const Object& object, const World& world, AssetStore& assets) {
 }
 
 Object patched(const Object& object, Json patch, const World& world, AssetStore& assets) {
-  if (object.parent.id && patch.value("parent", Json(true)).is_null()) {
-    // The object stays where it is, so its place must first be given on the body instead of the parent.
+  if (object.parent.id && (patch.contains("parent") ? patch["parent"].is_null() : has_any(patch, {"at", "orbit"}))) {
+    // The object leaves its parent, so its place must first be given on its body.
     Object detached = object;
     detached.parent = {};
     patch.erase("parent");

@@ -30,6 +30,13 @@ auto assembly_of(const Object& own) {
                     own.walker_settings.jetpack);
 }
 
+/// Strokes must not stack past the limit, but a player may always move the ground back toward its natural height.
+void check_depth(const Rules& rules, const Ground& ground, const Site& site, double rise) {
+  const double offset = ground.height(site) - ground.without_edits().height(site);
+  require_quota(!(std::abs(offset + rise) > std::max(rules.max_edit_depth, std::abs(offset))),
+                "{} m above or below the ground", rules.max_edit_depth);
+}
+
 void check_pad_quota(const Rules& rules, const Ground& ground, const Flatten& flatten, std::span<const Site> sites) {
   require_quota(flatten.grading.reach() <= rules.max_edit_radius, "{} m for the radius and the falloff together",
                 rules.max_edit_radius);
@@ -124,7 +131,7 @@ void Permissions::check_object(const Object& object, const Object* old) const {
   const Rules& rules = world_.rules;
   static const Object blank;
   const Object& before = old != nullptr ? *old : blank;
-  if (object.secret != before.secret) throw HttpError(403, "a secret is for the game to set: leave it out");
+  if (object.secret != before.secret) throw HttpError(403, secret_refusal);
   if (!rules.tags && object.tag != before.tag) throw HttpError(403, "a tag is for the game to set: leave it out");
   if (!rules.tags && before.tag != 0)
     throw HttpError(403, "the game has tagged that object, so only the game changes it");
@@ -148,6 +155,8 @@ void Permissions::check_object(const Object& object, const Object* old) const {
   if (assembly_of(before) != assembly_of(blank) && (object.bounding_radius() > before.bounding_radius() + 1e-3 ||
                                                     point_count(object.shape) > point_count(before.shape)))
     throw HttpError(403, "only the game can enlarge a vehicle, or what is attached or joined");
+  if (before.vehicle && (object.fuel > before.fuel || object.mass != before.mass))
+    throw HttpError(403, "only the game can refuel a vehicle or change its mass");
   for (const auto& [now, then] :
        {std::pair(object.motion.velocity, before.motion.velocity), {object.control.velocity, before.control.velocity}})
     require_quota(now == then || glm::length(now) <= rules.max_object_speed, "{} m/s", rules.max_object_speed);
@@ -173,11 +182,9 @@ void Permissions::check_edit(const Command& command, const NewEdit& edit) const 
   const Site site = ground.shape().site(brush != nullptr ? brush->where : std::get<Clearing>(edit.request).where);
   check_reach(command, edit.body, {&site, 1}, radius > 0.0 ? radius : 0.0);
   if (brush == nullptr) return;
-  // Strokes must not stack past the limit, but a player may always move the ground back toward its natural height.
-  const double offset = ground.height(site) - ground.without_edits().height(site);
-  require_quota(!(std::abs(brush->amount) > rules.max_edit_depth) &&
-                    !(std::abs(offset + brush->amount) > std::max(rules.max_edit_depth, std::abs(offset))),
-                "{} m above or below the ground", rules.max_edit_depth);
+  require_quota(!(std::abs(brush->amount) > rules.max_edit_depth), "{} m above or below the ground",
+                rules.max_edit_depth);
+  check_depth(rules, ground, site, brush->amount);
 }
 
 void Permissions::check(const Command& command, const Proposal& proposal) const {
@@ -189,7 +196,10 @@ void Permissions::check(const Command& command, const Proposal& proposal) const 
     std::vector<Site> sites;
     for (const Edit::Node& node : edit.edit->nodes)
       sites.push_back(world_.bodies[edit.body].ground.shape().locate(node.center).site);
-    return check_reach(command, edit.body, sites, edit.edit->grading.radius);
+    check_reach(command, edit.body, sites, edit.edit->grading.radius);
+    if (edit.edit->amount != 0.0)
+      check_depth(world_.rules, world_.bodies[edit.body].ground, sites.front(), -edit.edit->amount);
+    return;
   }
   if (!proposal.object) return check_edit(command, proposal.edit);
   const Object* const old = proposal.target ? &world_.objects.at(proposal.target) : nullptr;

@@ -13,6 +13,8 @@ namespace stillpoint::engine::server {
 /// Each check throws an `HttpError` if it fails. Admins are exempt from all of them.
 class Permissions {
  public:
+  static constexpr const char* secret_refusal = "a secret is for the game to set: leave it out";
+
   /// A batch of a player has at most this many edits, because each may take milliseconds.
   static constexpr std::size_t max_batch_edits = 16;
 

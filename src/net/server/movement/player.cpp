@@ -180,6 +180,7 @@ std::optional<Move> Player::take_move() {
 }
 
 MoveVerdict Player::check(const Move& move, double ground_height) {
+  checked_pushes_ = pushes_.size();
   // NOLINTNEXTLINE(clang-analyzer-core.StackAddressEscape): the verdict refers to nothing but a literal.
   return check_move(context(), state_, move, ground_height);
 }
@@ -187,6 +188,8 @@ MoveVerdict Player::check(const Move& move, double ground_height) {
 void Player::accept(const MoveVerdict& verdict) {
   const Move before = state_.last;
   state_ = verdict.state;
+  // The game may have pushed the player while it reviewed this move.
+  for (std::size_t k = checked_pushes_; k < pushes_.size(); ++k) allow_push(world_, state_, pushes_[k]);
   if (verdict.landing) landings_.push_back(*verdict.landing);
   const protocol::Pose& now = state_.last.pose;
   const Motion& old = before.pose.motion;
@@ -272,8 +275,11 @@ void Player::write_update(wire::Update& update) {
   protocol::encode({vehicle->frame, vehicle->motion}, *driven.mutable_pose());
   driven.set_input_time(input_time.count());
   driven.set_fuel(vehicle->fuel);
-  const auto is_joined = [&](const ObjectId& id) { return !world_.objects.at(id).joints.empty(); };
-  driven.set_predictable(!vehicle->network.deferred && !vehicle->parent.id && vehicle->joints.empty() &&
+  const auto is_joined = [&](const ObjectId& id) {
+    return std::ranges::any_of(world_.objects.at(id).joints,
+                               [&](const Joint& joint) { return world_.objects.find(joint.first) != nullptr; });
+  };
+  driven.set_predictable(!vehicle->network.deferred && !vehicle->parent.id && !is_joined(vehicle->id) &&
                          std::ranges::none_of(authority_.simulation.dependents_of(vehicle->id), is_joined));
 }
 

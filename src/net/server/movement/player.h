@@ -112,6 +112,7 @@ class Player {
   // What the next update is to carry.
   std::optional<wire::Centered> centered_;
   std::vector<glm::dvec3> pushes_;
+  std::size_t checked_pushes_ = 0;  ///< How many of them the last verdict has allowed for.
   bool abilities_changed_ = true;
   bool seat_changed_ = false;
 };
