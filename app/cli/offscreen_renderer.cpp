@@ -41,7 +41,7 @@ OffscreenRenderer::OffscreenRenderer(const OffscreenOptions& options, World& wor
 }
 
 DrawList OffscreenRenderer::build_draw_list(const Camera& camera) {
-  world_.time = camera.viewpoint.time.value_or(WorldTime{});
+  world_.time = camera.viewpoint.time.value_or(opened_at_);
   display_.transform().center_on(world_.bodies[camera.viewpoint.body].ground.shape(), camera.viewpoint);
   display_.set_sun(std::nullopt);
   if (camera.sun) display_.set_sun(world_.ephemeris().stars_from(display_.transform().frame()) * *camera.sun);

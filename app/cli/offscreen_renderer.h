@@ -42,6 +42,7 @@ class OffscreenRenderer {
  private:
   const OffscreenOptions& options_;
   World& world_;
+  WorldTime opened_at_ = world_.time;  ///< It is zero, unless the world was saved.
   RenderOptions render_options_;
   ThreadPool pool_;
   Display display_;

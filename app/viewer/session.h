@@ -150,6 +150,9 @@ class Session {
 
   /// Returns the starting world, with any saved work.
   World with_saved_work(Start& start);
+  /// Tells the objects whose entries the viewer has printed from those that a program or a player added to a saved
+  /// world.
+  static bool was_placed_in_viewer(const Object& object);
   void record(Change change);
   void destroy_and_record(const ObjectId& id);
   void autosave(double seconds);

@@ -16,8 +16,16 @@ namespace {
 constexpr double autosave_seconds = 2.0;
 /// A placed object's mass is this many kilograms times the cube of its size.
 constexpr double density = 300.0;
+/// A placed object's name is one of these, by its `Prototype::Kind`, and a number.
+constexpr std::array<std::string_view, 3> placed_names{"crate", "ball", "model"};
 
 }  // namespace
+
+bool Session::was_placed_in_viewer(const Object& object) {
+  const std::size_t letters = object.name.find_last_not_of("0123456789") + 1;
+  return object.network.owner.empty() && letters < object.name.size() &&
+         std::ranges::count(placed_names, object.name.substr(0, letters)) > 0;
+}
 
 World Session::with_saved_work(Start& start) {
   World world = std::move(start.world);
@@ -35,8 +43,8 @@ World Session::with_saved_work(Start& start) {
   }
   // If the user has pasted an object into the file, the world has it twice.
   std::erase_if(placed_, [&](const ObjectId& id) {
-    const std::string name = world.objects.at(id).name;
-    if (name.empty() || !file_names.contains(name)) return false;
+    const Object& object = world.objects.at(id);
+    if (!was_placed_in_viewer(object) || !file_names.contains(object.name)) return false;
     world.objects.remove(id);
     return true;
   });
@@ -62,10 +70,9 @@ void Session::place(const Prototype& prototype) {
   end_step();
   const glm::dmat3 axes = world().bodies[hit.body].ground.shape().body_from_local(hit.where);
   const Attitude facing_eye{camera_controller().status().viewpoint.attitude.heading + 180.0};
-  constexpr std::array<std::string_view, 3> names{"crate", "ball", "model"};
   std::string name;
   for (std::size_t number = placed_.size() + 1; name.empty() || has_object(world(), name); ++number)
-    name = fmt::format("{}{}", names.at(static_cast<int>(prototype.kind)), number);
+    name = fmt::format("{}{}", placed_names.at(static_cast<int>(prototype.kind)), number);
   Object object{.name = name,
                 .frame = {hit.body, true},
                 .motion = {hit.position, glm::quat_cast(axes * local_from_object(facing_eye))}};

@@ -41,8 +41,25 @@ std::optional<Position> carried_over(const Body& from, const Body& to, const Obj
   if (!object.frame.spinning || !from.ground.shape().contains(location.site) ||
       !to.ground.shape().contains(location.site))
     return position;
-  const double above_ground = location.height - from.ground.height(location.site);
-  return to.ground.shape().position({location.site, to.ground.height(location.site) + above_ground});
+  const Shape& shape = to.ground.shape();
+  const Site site = shape.radius() == from.ground.shape().radius() ? location.site : shape.site_under(location.site.at);
+  return shape.position({site, to.ground.height(site) + (location.height - from.ground.height(location.site))});
+}
+
+/// Points an object's parent and joints at the same objects in a reloaded world, and drops the links to those that are
+/// gone. `ids` has the new ids of the objects that are carried over. Those of the file are known by their names.
+void renumber_links(Object& object, const std::map<ObjectId, ObjectId>& ids, const World& from, const World& to) {
+  const auto renumbered = [&](const ObjectId& id) {
+    if (const auto found = ids.find(id); found != ids.end()) return found->second;
+    const Object* const old = from.objects.find(id);
+    if (old == nullptr || old->name.empty()) return ObjectId{};
+    const auto& all = to.objects.all();
+    const auto same = std::ranges::find_if(all, [&](const auto& entry) { return entry.second.name == old->name; });
+    return same != all.end() ? same->first : ObjectId{};
+  };
+  object.parent.id = renumbered(object.parent.id);
+  for (Joint& joint : object.joints) joint.first = renumbered(joint.first);
+  std::erase_if(object.joints, [](const Joint& joint) { return !joint.first; });
 }
 
 /// Whether the ground already has this pad, to within 2 cm, as it does once the user has pasted the pad into the file.
@@ -121,6 +138,7 @@ void Session::restart_watch() {
 
 void Session::carry_work_over(Scene& next) {
   World& fresh = next.world;
+  const bool has_work = !placed_.empty() || world().last_edit > file_edits_;
   const std::vector<Body> file_bodies = fresh.bodies;
   const std::uint64_t old_file_edits = std::exchange(file_edits_, fresh.last_edit);
   std::size_t lost = 0;
@@ -141,10 +159,12 @@ void Session::carry_work_over(Scene& next) {
     }
   }
   std::map<ObjectId, ObjectId> ids;
+  std::vector<Object> objects;
+  const ObjectId last = fresh.objects.last_id();
   for (const ObjectId& id : std::exchange(placed_, {})) {
     const Object* const old = world().objects.find(id);
     // If the user has pasted the object into the file, the new world already has it.
-    if (old == nullptr || (!old->name.empty() && has_object(fresh, old->name))) continue;
+    if (old == nullptr || (was_placed_in_viewer(*old) && has_object(fresh, old->name))) continue;
     const std::optional<std::size_t> body =
         old->frame.body < 0 ? std::nullopt : matching_body(world(), fresh, world().bodies[old->frame.body].name);
     const std::optional<Position> position =
@@ -152,13 +172,17 @@ void Session::carry_work_over(Scene& next) {
     lost += position ? 0 : 1;
     if (!body || !position) continue;
     Object object = *old;
-    object.id = {};
+    object.id = ids[id] = {last.issuer, last.serial + objects.size() + 1};
     object.frame.body = static_cast<int>(*body);
     object.motion.position = *position;
     if (std::error_code ignored;
         object.appearance.model && !std::filesystem::exists(fresh.models.file_of(object.appearance.path), ignored))
       fresh.models.keep(object.appearance.path, object.appearance.model);
-    placed_.insert(ids[id] = next.simulation.add(std::move(object)));
+    objects.push_back(std::move(object));
+  }
+  for (Object& object : objects) {
+    renumber_links(object, ids, world(), fresh);
+    placed_.insert(next.simulation.add(std::move(object)));
   }
   for (std::vector<Change>& step : history_) {
     std::vector<Change> kept;
@@ -172,6 +196,7 @@ void Session::carry_work_over(Scene& next) {
   }
   std::erase_if(history_, [](const auto& step) { return step.empty(); });
   is_in_step_ = false;
+  if (lost == 0 && has_work) unsaved_for_ = 0.0;
   if (lost == 0) return;
   messages_.push_back(fmt::format("{} of your edits and objects do not fit the new world.", lost));
   if (work_) work_->keep_last_save();
@@ -217,7 +242,11 @@ void Session::reload() {
   const std::optional<Viewpoint> eye = carried_over(world(), fresh, current_viewpoint());
   const CameraController::Mode mode = camera_controller().mode();
   const std::optional<Object> driven = vehicle() != nullptr ? std::optional(*vehicle()) : std::nullopt;
-  const bool same_bodies = fresh.bodies.size() == world().bodies.size();
+  std::optional<Position> driven_to;
+  if (driven && fresh.bodies.size() == world().bodies.size()) {
+    const int body = driven->frame.body;
+    driven_to = body < 0 ? driven->motion.position : carried_over(world().bodies[body], fresh.bodies[body], *driven);
+  }
   scene_ = std::move(next);
   picked_.reset();
   viewpoint_ = 0;
@@ -226,7 +255,9 @@ void Session::reload() {
   // The vehicle goes on from where it was with its new description, so that it can be tuned while it is driven.
   for (const Object* object : vehicles()) {
     if (!driven || object->name != driven->name) continue;
-    if (same_bodies) scene_->simulation.place(object->id, driven->frame, driven->motion);
+    Motion motion = driven->motion;
+    motion.position = driven_to.value_or(motion.position);
+    if (driven_to) scene_->simulation.place(object->id, driven->frame, motion);
     camera_controller().drive(object->id);
     break;
   }

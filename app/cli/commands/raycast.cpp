@@ -51,7 +51,7 @@ struct RaycastCommand : Command {
   void run() const {
     camera.allow_one_place(rays);
     World world = source.open(rays.given);
-    world.time = world_time(camera.time.value_or(0.0));
+    if (camera.time) world.time = world_time(*camera.time);
     Cast cast{.frame = {static_cast<int>(body_index(world)), true},
               .range = max_range.value_or(HUGE_VAL),
               .radius = radius.value_or(0.0),

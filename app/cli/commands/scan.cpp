@@ -107,9 +107,10 @@ struct ScanCommand : Command {
 
     const std::string frame =
         fmt::format("Stillpoint site at {}, {}, height {}", site.where.lat, site.where.lon, site.height);
+    const WorldTime opened_at = world.time;
     Progress progress(*this, cameras.size());
     for (std::size_t pose = 0; pose < cameras.size(); ++pose) {
-      world.time = cameras[pose].viewpoint.time.value_or(WorldTime{});
+      world.time = cameras[pose].viewpoint.time.value_or(opened_at);
       const std::vector<LasPoint> points = sweep_from(world, lidar, cameras[pose], site, pose);
       if (points.empty()) note(fmt::format("no beam returned from between {} and {} m", lidar.min_range, lidar.range));
       write_las(points, frame, poses.numbered(output.path.file(), pose));

@@ -1,3 +1,4 @@
+#include "net/storage/saved_world.h"
 #include "support/errors.h"
 #include "support/models.h"
 #include "support/worlds.h"
@@ -114,6 +115,55 @@ TEST_F(Building, APlacedObjectKeepsItsHeightAboveAGroundThatChanges) {
   folder.write("w.toml", woods + "layer = [{ amplitude = 0, offset = 50 }]");
   wait(1);
   EXPECT_NEAR(height(), before + 50, 1e-4);
+  session->save_work();
+  session = opened();
+  EXPECT_NEAR(height(), before + 50, 1e-4);
+}
+
+TEST_F(Building, APlacedPassengerKeepsItsCarrierWhenTheFileGainsAnObject) {
+  const std::string ship =
+      "[[object]]\nname = 'ship'\nat = [0, 0, 30]\nmotion = 'kinematic'\ninterior = true\n"
+      "part = [{ size = [9, 9, 1] }, { position = [4, 4, 4], size = [1, 1, 8] }]\n";
+  folder.write("w.toml", woods + ship);
+  session = opened();
+  session->pick({}, {640, 360});
+  session->place({.size = 1});
+  wait(2);
+  const auto carrier = [&] {
+    const Objects& objects = session->world().objects;
+    return objects.at(objects.all().rbegin()->second.parent.id).name;
+  };
+  ASSERT_EQ(carrier(), "ship");
+  folder.write("w.toml", woods + "[[object]]\nname = 'mast'\nat = [500, 0, 30]\n" + ship);
+  wait(1);
+  EXPECT_EQ(carrier(), "ship");
+}
+
+TEST_F(Building, OnlyAnObjectThatTheViewerPlacedGivesWayToItsNamesakeInTheFile) {
+  folder.write("w.toml", woods + "[[object]]\nname = 'crate'\nat = [50, 0, 1]\n");
+  World world = open_world(folder / "w.toml");
+  const std::vector<Body> bodies = world.bodies;
+  world.objects.add({.name = "crate"});
+  world.objects.add({.name = "crate2"});
+  store::write_saved_world(
+      folder / "w.work.db",
+      store::saved_rows(world, {folder / "w.toml", folder / "w.toml", folder.read("w.toml")}, bodies, nullptr));
+  session = opened();
+  EXPECT_EQ(session->world().objects.all().size(), 3);
+  folder.write("w.toml", folder.read("w.toml") + "[[object]]\nname = 'crate2'\nat = [90, 0, 1]\n");
+  wait(1);
+  EXPECT_EQ(session->world().objects.all().size(), 3);
+}
+
+TEST_F(Building, APlacedObjectStaysOnAGlobeThatGrows) {
+  const std::string globe = "format = 1\nviewpoint = [{ at = [10, 20, 60], pitch = -90 }]\n[[body]]\nradius = ";
+  folder.write("w.toml", globe + "1e6");
+  session = opened();
+  place_sign();
+  folder.write("w.toml", globe + "1.5e6");
+  wait(1);
+  const Position position = session->world().objects.all().begin()->second.motion.position;
+  EXPECT_NEAR(glm::length(position - Position{}), 1.5e6 + 1, 0.01);
 }
 
 TEST_F(Building, TheWorkIsSavedByItselfAndOutlivesAChangeOfTheFile) {
