@@ -273,6 +273,20 @@ TEST(Camera, SeesTheShadowOfItsCarrierButNotTheCarrier) {
             0.5 * picture.radiance[0]);
 }
 
+TEST(Lidar, TurnsAboutItsCarriersCenterOfMassAndPassesThroughWhatItIgnoresToo) {
+  stillpoint::World world = level_world();
+  const stillpoint::Site site(world, {0, 0});
+  const Lidar lidar = Lidar::spinning(1, 4, -90, -90);
+  stillpoint::Object rover{.motion = site.motion(Pose::at({0, 0, 9})), .mass = 1};
+  rover.motion.angular_velocity = rover.motion.rotation * Vec3{0, 0, 600};
+  rover.center_of_mass = Vec3{0, 0.4, 0};
+  Pose mount = Pose::at({0, 0.4, 0});
+  mount.carrier = world.add(rover);
+  const stillpoint::ObjectId trailer = world.add({.motion = site.motion(Pose::at({0, 0, 4})), .size = {5, 5, 1}});
+  for (const Vec3& point : site.scan(lidar, mount, {.targets = {.ignore = trailer}}).point)
+    EXPECT_LT(std::hypot(point.x, point.y - 0.4, point.z), 1e-3);
+}
+
 TEST(Lidar, MovesDuringItsSweepAndRidesOnAnObjectThatItDoesNotSee) {
   stillpoint::World world = level_world();
   const stillpoint::Site site(world, {0, 0});

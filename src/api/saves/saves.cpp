@@ -29,4 +29,20 @@ World World::load(const std::string& saved, const std::string& file_or_preset, c
   return loaded;
 }
 
+std::vector<LoadedRow> list_rows(const engine::store::LoadedRows* loaded) {
+  std::vector<LoadedRow> rows;
+  if (loaded == nullptr) return rows;
+  for (const auto& [name, value] : loaded->rows)
+    rows.push_back({static_cast<std::uint8_t>(name.first), name.second, value.value_or("")});
+  return rows;
+}
+
+std::shared_ptr<const engine::store::LoadedRows> adopt_rows(const std::vector<LoadedRow>& rows, engine::World& world) {
+  if (rows.empty()) return nullptr;
+  auto loaded = std::make_shared<engine::store::LoadedRows>();
+  for (const auto& [table, key, value] : rows) loaded->rows[{static_cast<engine::store::Table>(table), key}] = value;
+  loaded->keep_models(world.models);
+  return loaded;
+}
+
 }  // namespace stillpoint

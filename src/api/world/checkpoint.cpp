@@ -18,6 +18,7 @@ constexpr std::uint32_t checkpoint_format = 1;
 struct SavedEdit {
   std::uint64_t body = 0;
   engine::Edit edit{EditKind::flatten, {}, {}};
+  std::string owner{};
 };
 
 struct SavedObject {
@@ -33,6 +34,7 @@ struct Checkpoint {
   engine::ObjectId last_id;
   std::vector<SavedEdit> edits;
   std::vector<SavedObject> objects;
+  std::vector<LoadedRow> loaded_rows;
 };
 
 /// Writes values to bytes or reads them back, so that one list of fields serves both ways.
@@ -93,8 +95,9 @@ class Archive {
     engine::Grading& grading = edit.grading;
     if (Reads) edit.nodes.clear();
     (*this)(saved.body, grading.sequence, grading.radius, grading.falloff, grading.surface, grading.color, edit.nodes);
-    (*this)(edit.kind, edit.amount, edit.smooth, edit.smoothing, edit.instance);
+    (*this)(edit.kind, edit.amount, edit.smooth, edit.smoothing, edit.instance, saved.owner);
   }
+  void transfer(LoadedRow& row) { (*this)(row.table, row.key, row.value); }
   void transfer(Vec3& vector) { (*this)(vector.x, vector.y, vector.z); }
   void transfer(std::array<float, 3>& color) { (*this)(color[0], color[1], color[2]); }
   template <class Record>
@@ -130,8 +133,8 @@ class Archive {
   void transfer(SavedObject& saved) {
     engine::Object& object = saved.object;
     engine::Motion& motion = object.motion;
-    (*this)(object.id, object.name, object.data, object.secret, object.tag, object.stands, object.mobility,
-            object.mass);
+    (*this)(object.id, object.name, object.data, object.secret, object.tag, object.stands, object.mobility, object.mass,
+            object.network.owner);
     (*this)(object.frame.body, object.frame.spinning, motion.position, motion.rotation, motion.velocity, motion.spin);
     (*this)(object.shape, object.center_of_mass, object.drag, object.filter.layer, object.filter.collides_with,
             object.filter.trigger);
@@ -147,7 +150,7 @@ class Archive {
   }
   void transfer(Checkpoint& all) {
     (*this)(all.source.name, all.source.text, all.source.step_rate, all.ground_hash, all.microseconds, all.last_edit,
-            all.last_id, all.edits, all.objects);
+            all.last_id, all.edits, all.objects, all.loaded_rows);
   }
 
   engine::ByteReader reader_;
@@ -177,7 +180,7 @@ void restore_edits(const Checkpoint& checkpoint, engine::World& world) {
   for (const SavedEdit& edit : checkpoint.edits) {
     if (undone.erase(edit.edit.grading.sequence) > 0) continue;
     const std::size_t body = engine::check_body(static_cast<int>(edit.body), world.bodies.size());
-    world.restore({body, world.bodies[body].ground.accept_again(edit.edit)});
+    world.restore({body, world.bodies[body].ground.accept_again(edit.edit), edit.owner});
   }
   for (const auto& [number, edit] : undone) world.undo(number);
   world.last_edit = checkpoint.last_edit;
@@ -209,10 +212,11 @@ std::string World::checkpoint() const {
   checkpoint.microseconds = world.time.count();
   checkpoint.last_edit = world.last_edit;
   checkpoint.last_id = world.objects.last_id();
-  for (const auto& [number, edit] : world.edits) checkpoint.edits.push_back({edit.body, *edit.edit});
+  for (const auto& [number, edit] : world.edits) checkpoint.edits.push_back({edit.body, *edit.edit, edit.owner});
   for (const auto& [id, object] : world.objects.all())
     checkpoint.objects.push_back({object, state_->simulation.target_of(id)});
   lock.unlock();
+  checkpoint.loaded_rows = list_rows(state_->loaded_rows.get());
 
   Archive<false> archive;
   archive(checkpoint);
@@ -232,9 +236,11 @@ World World::restore(std::string_view bytes, const WorldOptions& options) {
   if (world.ground_hash() != checkpoint.ground_hash)
     engine::throw_error("the files of the ground of '{}' have changed since the checkpoint: put the same files back",
                         checkpoint.source.name);
+  auto loaded_rows = adopt_rows(checkpoint.loaded_rows, world);
   restore_objects(checkpoint, world);
   const World restored =
       world_from(std::move(world), std::move(bodies), checkpoint.source, checkpoint.source.name, options);
+  restored.state_->loaded_rows = std::move(loaded_rows);
   for (const auto& [object, target] : checkpoint.objects) {
     if (target)
       restored.state_->simulation.move_to(object.id, target->position, target->rotation,

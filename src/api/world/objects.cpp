@@ -52,7 +52,9 @@ void World::change(ObjectId id, const Object& object) {
     simulation.check_parent(old.id, to_engine(object.parent));
     engine::put_on_parent(state_->world.ephemeris(), state_->world.objects.at(to_engine(object.parent)), next);
   }
-  simulation.change(std::move(next));
+  const glm::dvec3 shift =
+      takes_shape_of_model(object) ? next.appearance.origin - old.appearance.origin : glm::dvec3(0.0);
+  simulation.change(std::move(next), shift);
 }
 
 void World::set_mass(ObjectId id, double mass, double fuel) {

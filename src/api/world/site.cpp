@@ -48,7 +48,10 @@ engine::SensorPose SiteState::pose_in_body(const Pose& pose, double seconds) con
   const engine::Object& carrier = world->world.objects.at(to_engine(pose.carrier));
   const engine::Motion motion = world->world.ephemeris().convert(carrier.motion, carrier.frame, body_frame());
   const glm::dquat rotation = engine::rotation_by(motion.spin * seconds) * motion.rotation;
-  return {(motion.position - engine::Position{}) + motion.velocity * seconds + rotation * own.position,
+  // The velocity is that of the center of mass, about which the carrier turns.
+  const glm::dvec3 center = seconds == 0.0 ? glm::dvec3(0.0) : world->simulation.center_of(carrier.id);
+  return {(motion.position - engine::Position{}) + motion.velocity * seconds + motion.rotation * center +
+              rotation * (own.position - center),
           rotation * own.rotation};
 }
 

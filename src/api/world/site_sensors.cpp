@@ -37,9 +37,7 @@ class SensedWorld {
   }
 
   /// Passes through the pose's carrier, if it has one.
-  void ride(const Pose& pose) {
-    if (pose.carrier != ObjectId{}) targets_.ignore = to_engine(pose.carrier);
-  }
+  void ride(const Pose& pose) { targets_.carrier = to_engine(pose.carrier); }
   /// Call this once the poses and the time have been read.
   void unlock_unless_needed() {
     if (!targets_.objects) lock_.unlock();

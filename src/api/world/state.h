@@ -117,6 +117,16 @@ std::string source_text(const std::string& file_or_preset, const WorldOptions& o
 /// Returns where a world file is, for `WorldState::Source`.
 std::string source_name(const std::string& name, const WorldOptions& options);
 
+/// One of `WorldState::loaded_rows`, as a checkpoint holds it.
+struct LoadedRow {
+  std::uint8_t table = 0;
+  std::string key;
+  std::string value;
+};
+std::vector<LoadedRow> list_rows(const engine::store::LoadedRows* loaded);
+/// Undoes `list_rows`, and gives the world the models that exist only in those rows.
+std::shared_ptr<const engine::store::LoadedRows> adopt_rows(const std::vector<LoadedRow>& rows, engine::World& world);
+
 /// Converts an object, and resolves its automatic fields. The caller must load the model and set the parent. `known` is
 /// a compound whose hulls may be reused.
 engine::Object to_engine(const Object& object, const engine::Geometry* known = nullptr);

@@ -135,6 +135,19 @@ void check_body_order(Store& store, const World& world, const std::string& name)
   }
 }
 
+void LoadedRows::keep_models(Models& models) const {
+  if (std::ranges::none_of(rows, [](const auto& row) { return row.first.first == Table::models; })) return;
+  Store store;
+  store.write(rows);
+  RowCollector unused(store);
+  AssetStore assets(unused, models);
+  for (const auto& [name, value] : rows) {
+    if (name.first != Table::models || !value) continue;
+    assets.restore_model(name.second, *value);
+    models.keep(name.second, assets.decoded(name.second));
+  }
+}
+
 bool LoadedRows::has_seed(const ObjectId& id) const {
   return std::ranges::any_of(rows, [text = text_of(id)](const auto& row) {
     return row.first.first == Table::seeds && row.second.value_or("").starts_with(text);
@@ -252,9 +265,6 @@ std::shared_ptr<const LoadedRows> SavedWorld::restore(World& world, const WorldO
       check_object(object, world.bodies.size());
       // The check normalizes the rotation again, which may change its last bit.
       object.motion = motion;
-      ObjectId last = world.objects.last_id();
-      for (const Joint& joint : object.joints) last.serial = std::max(last.serial, joint.number);
-      world.objects.continue_from(last);
       world.objects.add(std::move(object));
     });
     std::istringstream text(origin.text);

@@ -29,6 +29,8 @@ void check_body_order(Store& store, const World& world, const std::string& name)
 struct LoadedRows {
   Rows rows;
 
+  /// Decodes the models in the rows, and makes their hashes stand for them.
+  void keep_models(Models& models) const;
   /// Returns whether an object was made from an entry of the world file.
   [[nodiscard]] bool has_seed(const ObjectId& id) const;
 };

@@ -96,6 +96,15 @@ void link_own(PhysicsState& state, const Object& object) {
   }
 }
 
+/// Calls `visit(end, link)` for each joint of a rigid body and of what is attached to it.
+template <class Visit>
+void for_each_joint(const RigidBody& rigid_body, const Visit& visit) {
+  for (const JointLink* link : rigid_body.joints) visit(rigid_body, *link);
+  for (const RigidBody* child : rigid_body.children) {
+    if (child->is_attached()) for_each_joint(*child, visit);
+  }
+}
+
 void drop_link(PhysicsState& state, JointLink& joint) {
   for (RigidBody* end : {joint.first, joint.second}) {
     state.wake(*end);
@@ -142,6 +151,21 @@ void unlink(PhysicsState& state, const Object& object) {
   point_to_parent(*own, nullptr);
 }
 
+void shift_links(PhysicsState& state, Object& object, const glm::dvec3& shift) {
+  const auto move = [&](Vec3& anchor) { anchor = vec3_of(vector_of(anchor) + shift); };
+  for (Joint& joint : object.joints) move(joint.settings.second_anchor);
+  const auto found = state.dependents.find(object.id);
+  if (found == state.dependents.end()) return;
+  for (const ObjectId& id : found->second) {
+    Object& other = state.world.objects.at(id);
+    if (other.parent.id == object.id) other.parent.position += shift;
+    for (Joint& joint : other.joints) {
+      if (joint.first == object.id) move(joint.settings.anchor);
+    }
+    state.world.objects.notify_changed(other);
+  }
+}
+
 void check_room_on(const RigidBody& parent) {
   if (!can_carry(parent, nullptr)) throw_error("the parent is nested more than {} deep", max_generations);
 }
@@ -183,26 +207,26 @@ void remove_joint(PhysicsState& state, const JointKey& key) {
 
 std::vector<const RigidBody*> dragged_by_teleport(const RigidBody& rigid_body, Frame frame, const Motion& motion) {
   const Motion& old = rigid_body.motion();
-  const auto is_torn = [&](const JointLink* link) {
-    const stillpoint::Joint& settings = link->joint().settings;
-    const glm::dvec3 anchor = vector_of(link->first == &rigid_body ? settings.anchor : settings.second_anchor);
-    const double moved = glm::distance((motion.position - Position{}) + motion.rotation * anchor,
-                                       (old.position - Position{}) + old.rotation * anchor);
+  bool is_torn = false;
+  for_each_joint(rigid_body, [&](const RigidBody& end, const JointLink& link) {
+    const stillpoint::Joint& settings = link.joint().settings;
+    const glm::dvec3 arm =
+        rigid_body.offset_to(end) +
+        end.motion().rotation * vector_of(link.first == &end ? settings.anchor : settings.second_anchor);
+    const double moved = glm::length((motion.position - old.position) + motion.rotation * (arm * old.rotation) - arm);
     const bool stretches = settings.kind == JointKind::spring || settings.kind == JointKind::slider;
-    return frame != rigid_body.frame() || moved > 0.05 + (stretches ? 2.0 * rigid_body.reach : 0.0);
-  };
-  if (std::ranges::none_of(rigid_body.joints, is_torn)) return {};
+    is_torn |= frame != rigid_body.frame() || moved > 0.05 + (stretches ? 2.0 * rigid_body.reach : 0.0);
+  });
+  if (!is_torn) return {};
   std::vector<const RigidBody*> group{&rigid_body};
-  std::set<const RigidBody*> seen{&rigid_body};
+  std::set<const RigidBody*> seen{rigid_body.root};
   // The list grows during the loop.
-  for (std::size_t next = 0; next < group.size();) {
-    const RigidBody* const member = group[next++];
-    for (const JointLink* link : member->joints) {
-      const RigidBody* const other = link->first == member ? link->second : link->first;
-      if (!seen.insert(other).second) continue;
-      if (!other->is_pushable()) return {};
-      group.push_back(other);
-    }
+  for (std::size_t next = 0; next < group.size(); ++next) {
+    for_each_joint(*group[next], [&](const RigidBody& end, const JointLink& link) {
+      const RigidBody* const other = (link.first == &end ? link.second : link.first)->root;
+      if (seen.insert(other).second) group.push_back(other);
+    });
+    if (next > 0 && !group[next]->is_pushable()) return {};
   }
   return {group.begin() + 1, group.end()};
 }

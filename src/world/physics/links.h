@@ -13,6 +13,9 @@ void link(PhysicsState& state, const Object& object);
 /// Undoes `link`, and wakes the other ends. Call it before the object is changed or removed.
 void unlink(PhysicsState& state, const Object& object);
 
+/// Adds `shift` to the anchors and the places of children that are given on the axes of an unlinked object.
+void shift_links(PhysicsState& state, Object& object, const glm::dvec3& shift);
+
 /// Throws an `Error` if a rigid body is nested too deeply to become the parent of a new one.
 void check_room_on(const RigidBody& parent);
 /// Throws an `Error` if one rigid body cannot become the parent of another.

@@ -107,13 +107,14 @@ void Simulation::destroy(const ObjectId& id) {
   remove(id);
 }
 
-void Simulation::change(Object object) {
+void Simulation::change(Object object, const glm::dvec3& shift) {
   check_object(object, state_.world.bodies.size());
   RigidBody& rigid_body = state_.rigid_bodies.at(object.id);
   const Object& stored = *rigid_body.object;
   const bool same_mobility = object.mobility == stored.mobility;
   leave(stored);
-  const glm::dvec3 center = rigid_body.center_offset();
+  if (shift != glm::dvec3(0.0)) physics::shift_links(state_, object, shift);
+  const glm::dvec3 center = rigid_body.center_offset() + object.motion.rotation * shift;
   state_.world.objects.replace(std::move(object));
   rigid_body.measure();
   rigid_body.forget_surroundings();

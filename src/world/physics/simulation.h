@@ -20,8 +20,10 @@ class Simulation {
   void remove(const ObjectId& id);
   /// Removes an object for good, with its attachments and its joints. Its passengers lose their parent.
   void destroy(const ObjectId& id);
-  /// Gives an object a new description, with the same id and pose. Its points keep their velocities.
-  void change(Object object);
+  /// Gives an object a new description, with the same id and pose. Its points keep their velocities. If its
+  /// position is now another point of it, `shift` is what that adds to coordinates on its axes, and its children and
+  /// its joints stay in place.
+  void change(Object object, const glm::dvec3& shift = glm::dvec3(0.0));
   /// Teleports an object, ignoring whatever lies between. If that would tear a joint, the joined objects go along.
   void place(const ObjectId& id, Frame frame, Motion motion);
   /// Makes a kinematic object arrive at a pose in `seconds` and stop there, pushing objects out of its way.

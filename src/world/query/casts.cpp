@@ -59,7 +59,8 @@ void cast_in_frame(const Ephemeris& ephemeris, const Objects& objects, Frame fra
   };
   index.search(converted.motion.position, enter, [&](const ObjectIndex::Entry& entry, const glm::dvec3& offset) {
     const double nearest = glm::clamp(glm::dot(offset, converted.direction), 0.0, range());
-    if (entry.id == cast.ignore || glm::distance(converted.direction * nearest, offset) > entry.reach + cast.radius)
+    if (entry.id == cast.ignore || entry.id == cast.carrier ||
+        glm::distance(converted.direction * nearest, offset) > entry.reach + cast.radius)
       return;
     const Object& object = objects.at(entry.id);
     if (object.filter.trigger || !object.filter.is_in(cast.layers)) return;

@@ -23,6 +23,7 @@ struct Cast {
   bool is_sensor = false;      ///< Whether it meets every model, even one whose collision shape contains its start.
   bool is_sight_line = false;  ///< Whether it also ignores shapes that contain its end, and not only its start.
   std::uint32_t layers = all_layers;
+  ObjectId carrier{};  ///< What a sensor is mounted on. It is passed through, as `ignore` is.
 };
 
 /// The nearest hit of a cast so far.

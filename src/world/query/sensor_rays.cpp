@@ -40,7 +40,8 @@ void sense_objects(const Ephemeris& ephemeris, const Objects& objects, const Sen
                      .direction = ray.direction,
                      .range = ray.range,
                      .ignore = targets.ignore,
-                     .is_sensor = true});
+                     .is_sensor = true,
+                     .carrier = targets.carrier});
   }
   std::vector<CastHit> found(rays.size());
   cast_at_objects(ephemeris, objects, casts, found);

@@ -33,6 +33,7 @@ struct SensorTargets {
   bool objects = true;
   ObjectId ignore;
   bool stone_ids = false;
+  ObjectId carrier{};  ///< As in `Cast`.
 };
 
 /// Gives each hit on the ground the id of the stone that it is on, if any. `ray(k)` returns the ray of hit k.

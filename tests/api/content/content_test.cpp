@@ -243,6 +243,12 @@ TEST_F(Content, AChangeLeavesAModelWhereItIs) {
   const Vec3 before = lab.point(id);
   lab.world.change(id, sign);
   EXPECT_THAT(lab.point(id), IsNear(before, 1e-4));
+  const ObjectId lamp = lab.world.add({.motion = at({0, 0, 20}), .mobility = Mobility::kinematic, .parent = id});
+  Object larger = sign;
+  larger.scale = 3;
+  lab.world.change(id, larger);
+  EXPECT_THAT(lab.point(id), IsNear(Vec3{0, 0, 8}, 1e-4));
+  EXPECT_THAT(lab.point(lamp), IsNear(Vec3{0, 0, 20}, 1e-4));
 }
 
 TEST_F(Content, AMessageCutsALongNameBetweenCharacters) {

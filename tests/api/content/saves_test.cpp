@@ -131,7 +131,7 @@ TEST_F(Saves, KeepModelsJointsLightsAndWhatWasRemovedAndTakeInNewEntriesOfTheFil
   EXPECT_EQ(loaded.ground().hash(), world.ground().hash());
   EXPECT_EQ(loaded.object(sign).lights.at(0).range, 12);
   EXPECT_EQ(loaded.object(sign).data, "mine");
-  EXPECT_EQ(loaded.joint(joint).first, sign);
+  EXPECT_EQ(World::restore(loaded.checkpoint()).joint(joint).first, sign);
   EXPECT_THROW(std::ignore = loaded.find_object("hut"), NotFound);
   EXPECT_GT(loaded.find_object("well").serial, ball.serial);
   loaded.save(saved);
@@ -215,6 +215,30 @@ TEST(SharedStrokes, APlayerHasQuotasAndTheStrokesOutliveAKill) {
   EXPECT_EQ(served.ask("GET /api/v1/height?lat=10&lon=20", "", token).body, height);
   EXPECT_EQ(served.ask("DELETE /api/v1/edits/10000001", "", token).status, 204);
   EXPECT_EQ(brush(R"("radius": 9, "amount": -1)"), 201);
+}
+
+TEST_F(Saves, ACheckpointOfAServersWorldKeepsItsOwnersAndItsUploadedModels) {
+  engine::test::Served served;
+  const std::string token = served.token("root --role admin");
+  ASSERT_EQ(engine::test::Process(folder, "'" STILLPOINT_PROGRAM "' mesh moon --at 0,0,1e7 -o ball.glb").end(0), 0);
+  const std::string model = served.post("models", folder.read("ball.glb"), token);
+  served.post("objects", R"({"name": "globe", "at": [10, 20, 30], "scale": 1e-6, "model": ")" + model + "\"}", token);
+  ASSERT_EQ(served.process->end(SIGTERM), 0);
+  World::restore(World::load(served.folder / "w.db").checkpoint()).save(saved);
+  const World again = World::load(saved);
+  const Object globe = again.object(again.find_object("globe"));
+  EXPECT_EQ(std::tie(globe.owner, globe.model), std::tuple("root", model));
+}
+
+TEST_F(Saves, ACommandTakesTheSavedClock) {
+  World world = World::open(file);
+  world.set_time(40000);
+  world.save(saved);
+  ASSERT_EQ(engine::test::Process(folder, "'" STILLPOINT_PROGRAM "' render w.toml --saved game.db --renderer raycast "
+                                          "--size 4x4 -o a.png --json a.json")
+                .end(0),
+            0);
+  EXPECT_EQ(nlohmann::json::parse(folder.read("a.json"))["time"], 40000);
 }
 
 }  // namespace

@@ -221,5 +221,17 @@ TEST(Attachments, ANewObjectIsNotNestedPastTheLimit) {
   EXPECT_THAT(refusal_of(add), HasSubstr("32 deep"));
 }
 
+TEST(Attachments, ATeleportTakesAlongWhatIsJoinedToOne) {
+  Lab lab(plane);
+  const ObjectId truck = lab.world.add({.motion = at({0, 0, 9}), .mass = 100});
+  const ObjectId hitch = lab.world.add({.motion = at({0, -2, 9}), .mobility = Mobility::kinematic, .parent = truck});
+  const ObjectId trailer = lab.world.add({.motion = at({0, -5, 9}), .mass = 100});
+  lab.world.add_joint({.kind = JointKind::ball, .first = hitch, .second = trailer});
+  lab.world.set_motion(truck, at({1000, 0, 9}));
+  EXPECT_THAT(lab.point(trailer), IsNear(Vec3{1000, -5, 9}, 1e-3));
+  lab.world.set_motion(trailer, at({0, 0, 9}));
+  EXPECT_THAT(lab.point(truck), IsNear(Vec3{0, 5, 9}, 1e-3));
+}
+
 }  // namespace
 }  // namespace stillpoint::test
