@@ -102,6 +102,7 @@ TEST_F(TextGrid, AmbiguousInputIsRejectedWithItsLine) {
            {whole + "987 1,234\n990 995\n", "line 6: '1,234' may be"},
            {whole + "987 1.234\n990 995\n", "line 6: '1.234' may be"},
            {whole + "987 12x\n990 995\n", "line 6: '12x' is no number"},
+           {whole + "987 988\n#DIV/0! 995\n990 995\n", "line 7: '#DIV/0!' is no number"},
            {whole + "1 2\n3 4\n5 6\n", "line 8: there are more heights"},
            {replaced(table("x,y,z\n", "{x},{y},{z}\n"), "980", "about 980"), "line 2: 'about 980' is no number"},
            {table("x,y,z\n", "{x},{y},{g}\n"), "line 4: there are 4 fields"},

@@ -185,7 +185,7 @@ void for_each_point(TextGridReader& text, const TableLayout& layout,
   text.for_each_line(layout.first_line, [&](const std::string& line, std::int64_t number) {
     text.split(line, fields);
     // Comments, footers and repeated headers are skipped.
-    const bool comment = line.starts_with('#') && !line.starts_with("#N/A");
+    const bool comment = TextGridReader::is_comment(line);
     if (comment || std::ranges::none_of(fields, is_coordinate)) return true;
     while (fields.size() > layout.width && fields.back().empty()) fields.pop_back();
     if (fields.size() > layout.width || fields.size() <= std::ranges::max(layout.columns)) {

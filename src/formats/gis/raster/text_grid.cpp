@@ -126,7 +126,7 @@ DecodedGrid read_header_grid(TextGridReader& text, GridHeader& header, SampleSto
   TextGridReader::Fields fields;
   std::vector<double> heights;
   text.for_each_line(header.first_data_line, [&](const std::string& line, std::int64_t number) {
-    if (line.starts_with('#') && !line.starts_with("#N/A")) return true;
+    if (TextGridReader::is_comment(line)) return true;
     text.split(line, fields);
     drop_padding(fields, grid.size.x);
     heights.clear();

@@ -94,6 +94,12 @@ bool TextGridReader::is_number(std::string_view field) {
   return parse_plain_number(field) || normalize_number_text(field);
 }
 
+bool TextGridReader::is_comment(std::string_view line) {
+  constexpr std::array<std::string_view, 7> errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"};
+  return line.starts_with('#') &&
+         std::ranges::none_of(errors, [&](std::string_view error) { return line.starts_with(error); });
+}
+
 bool TextGridReader::is_absent(std::string_view field) {
   constexpr std::array<std::string_view, 12> words{"na",      "nan",  "nanind", "1qnan", "1ind", "null",
                                                    "missing", "none", "nodata", "void",  "inf",  "infinity"};

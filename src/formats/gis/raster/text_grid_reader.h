@@ -32,6 +32,8 @@ class TextGridReader {
   static bool is_number(std::string_view field);
   /// Whether a field is empty, or one of the words that programs write for a missing value.
   static bool is_absent(std::string_view field);
+  /// A line that starts with '#' is a comment, unless that starts a spreadsheet's error value.
+  static bool is_comment(std::string_view line);
 
   /// Sets where to look for evidence of the decimal mark if a number such as 1,234 is ambiguous: in the lines from
   /// number `first` on, and in the header's numbers.
