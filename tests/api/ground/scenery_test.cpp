@@ -195,7 +195,7 @@ TEST(Scenery, FollowsAnEditedGroundAndRefusesAnother) {
   host.apply(after);
   EXPECT_LT(worst_vertex(edited, host, after), 1e-3);
   EXPECT_THAT(error_of([&] { scenery.follow(Ground::open("flat")); }), HasSubstr("another terrain"));
-  EXPECT_THAT(error_of([&] { scenery.update(camera, {{0, 0, 0}}, 0); }), HasSubstr("the sun has no direction"));
+  EXPECT_THAT(error_of([&] { scenery.update(camera, {{0, 0, 0}}, 0); }), HasSubstr("the sun's direction is (0, 0, 0)"));
   EXPECT_THAT(error_of([&] { scenery.update({.position = Position{} + Vec3{2e11, 0, 0}}, {}, 0); }),
               HasSubstr("position"));
   EXPECT_THAT(error_of([] { scenery_mesh(999); }), HasSubstr("the mesh"));
