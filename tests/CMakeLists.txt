@@ -98,14 +98,16 @@ if(STILLPOINT_NET AND STILLPOINT_PROGRAM)
     find_program(STILLPOINT_NATS nats-server PATHS /usr/sbin REQUIRED)
     list(APPEND web_environment STILLPOINT_NATS=${STILLPOINT_NATS})
   endif()
+  # A cost starts the long tests first, so that none of them runs alone at the end.
   foreach(name client formats globe map map_hosting)
     add_test(NAME web.${name} COMMAND node --test ${CMAKE_CURRENT_SOURCE_DIR}/web/${name}.test.mjs)
-    set_tests_properties(web.${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "${web_environment}")
+    set_tests_properties(web.${name} PROPERTIES TIMEOUT 900 COST 100 ENVIRONMENT "${web_environment}")
   endforeach()
   # The manual's programs are built as a reader would build them, which is without a sanitizer.
   if(STILLPOINT_GIS AND TARGET stillpoint_viewer AND TARGET stillpoint_cluster AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)
     add_test(NAME docs.manual COMMAND node --test ${CMAKE_CURRENT_SOURCE_DIR}/docs/manual.test.mjs)
-    set_tests_properties(docs.manual PROPERTIES TIMEOUT 900 ENVIRONMENT STILLPOINT_PROGRAM=$<TARGET_FILE:stillpoint_program>)
+    set_tests_properties(docs.manual PROPERTIES TIMEOUT 900 COST 200
+      ENVIRONMENT STILLPOINT_PROGRAM=$<TARGET_FILE:stillpoint_program>)
   endif()
 endif()
 add_test(NAME docs.layout COMMAND node --test ${CMAKE_CURRENT_SOURCE_DIR}/docs/layout.test.mjs)

@@ -3,6 +3,7 @@
 #include "graphics/gl/scenes.h"
 #include "graphics/scene/tour.h"
 #include "support/executors.h"
+#include "support/full_run.h"
 
 namespace stillpoint::engine::test {
 namespace {
@@ -85,8 +86,7 @@ int holes(const DepthPicture& depth, const Ground& ground, const Eye& eye) {
 
 struct Flight : RenderTest {
   void fly(const std::vector<Viewpoint>& path) {
-    // STILLPOINT_TEST_FULL selects a full-size picture, and checks every frame for holes.
-    const bool full = std::getenv("STILLPOINT_TEST_FULL") != nullptr;
+    const bool full = is_full_run();
     const Lens lens = full ? Lens{} : Lens{60, 384, 216};
     ManualExecutor executor;
     Display display(world, executor);
@@ -146,8 +146,9 @@ TEST_F(Flight, ADescentFromOrbitToEyeLevelHasNoHoleAndNoJump) {
 TEST_F(Flight, ALowPassOverMountainsAtAKilometerASecondHasNoHoleAndNoJump) {
   const Coordinates start = world.find_viewpoint("summit").place.where;
   std::vector<Viewpoint> path;
-  for (int frame = 0; frame < 600; ++frame) {
-    const double north = 1000.0 * (frame - 300) / 60;
+  const int frames = case_count(240, 600);
+  for (int frame = 0; frame < frames; ++frame) {
+    const double north = 1000.0 * (frame - frames / 2.0) / 60;
     path.push_back({.place = body.place({start.lat + north / 111195, start.lon}, 100), .attitude = {0, -10}});
   }
   fly(path);

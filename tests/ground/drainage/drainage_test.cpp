@@ -9,6 +9,7 @@
 #include "ground/layers/segment_bounds.h"
 #include "ground/mesh/patch.h"
 #include "support/errors.h"
+#include "support/full_run.h"
 #include "support/pyramids.h"
 #include "support/rivers.h"
 
@@ -79,7 +80,7 @@ INSTANTIATE_TEST_SUITE_P(Drainage, TerraSeeds, testing::Values(0, 1, 2));
 TEST_P(TerraSeeds, LandHasNoPitsAndMountainsAreSteep) {
   const Ground ground = GetParam() == 0 ? terra() : reseeded_terra(GetParam());
   Random random(GetParam());
-  for (int square = 0; square < 10; ++square) {
+  for (int square = 0; square < case_count(3, 10); ++square) {
     const Site site = square < 2 ? random_mountains(ground, random) : random_land(ground, random);
     const SquareSurvey survey(ground, site);
     const Coordinates where = ground.shape().coordinates(site);

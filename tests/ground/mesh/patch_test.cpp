@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include "support/full_run.h"
 #include "support/pyramids.h"
 
 namespace stillpoint::engine::test {
@@ -18,7 +19,8 @@ void for_sample_cells(const Check& check) {
     const Shape& shape = ground.shape();
     for (int level = 0; level <= finest_level(shape); ++level) {
       SCOPED_TRACE(std::string(name) + ", level " + std::to_string(level));
-      for (int k = 0; k < 3; ++k) check(ground, shape.cell(shape.site(random_coordinates(shape, random)), level));
+      for (int k = 0; k < case_count(1, 3); ++k)
+        check(ground, shape.cell(shape.site(random_coordinates(shape, random)), level));
       if (name == "every kind") continue;
       check(ground, shape.cell(shape.site(open_world(std::string(name)).viewpoints.front().place.where), level));
     }
@@ -28,7 +30,7 @@ void for_sample_cells(const Check& check) {
     const Ground real = body_from(keys).ground;
     for (int level = 0; level <= finest_level(real.shape()); ++level) {
       SCOPED_TRACE(keys + ", level " + std::to_string(level));
-      for (int k = 0; k < 2; ++k) {
+      for (int k = 0; k < case_count(1, 2); ++k) {
         const Shape& shape = real.shape();
         check(real,
               shape.cell(shape.site(shape.flat() ? random_coordinates(shape, random) : SamplePyramid::place(random)),

@@ -8,6 +8,7 @@
 #include "ground/query/site_batch.h"
 #include "ground/query/sweep.h"
 #include "support/errors.h"
+#include "support/full_run.h"
 #include "support/pyramids.h"
 
 namespace stillpoint::engine::test {
@@ -238,8 +239,9 @@ TEST(Sweeps, TouchTheGroundAtTheirEndAndNowhereBefore) {
       Collider collider(ground);
       const std::optional<GroundHit> hit = sweep_sphere(collider, ray, radius, tolerance);
       const double end = hit ? hit->distance : ray.range;
-      for (int step = 0; step <= 30; ++step) {
-        ASSERT_GT(distance_to_ground(ground, ray.at(end * (1 - std::pow(step / 30.0, 2))), radius, 12),
+      const int steps = case_count(10, 30);
+      for (int step = 0; step <= steps; ++step) {
+        ASSERT_GT(distance_to_ground(ground, ray.at(end * (1 - std::pow(1.0 * step / steps, 2))), radius, 12),
                   radius - 2 * tolerance)
             << sample.name << k;
       }
