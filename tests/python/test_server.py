@@ -118,6 +118,15 @@ def test_a_game_messages_pushes_and_fences_in_a_player(server, tmp_path):
         assert corrected.text == "keep out"
 
 
+@pytest.fixture
+def interruptible():
+    """A test that runs in the background inherits an ignored SIGINT."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)
+
+
+@pytest.mark.usefixtures("interruptible")
 def test_an_exception_or_ctrl_c_ends_the_run_and_the_world_is_saved(server, tmp_path, caplog):
     def tick(_):
         server.world.add(sp.Object(sp.Motion([0, 0, 1]), name="kept"))
