@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -102,7 +102,7 @@ def flatten_fields(
     if isinstance(height, list | tuple) and len(height) == len(places):
         heights = [None if own is None else float(real(own, "height")) for own in height]
     elif height is not None:
-        heights = np.broadcast_to(real(cast("ArrayLike", height), "height"), len(places)).tolist()
+        heights = np.broadcast_to(real(height, "height"), len(places)).tolist()
     return {
         "path": [{"where": where, "height": own} for where, own in zip(places, heights, strict=True)],
         "radius": radius,
