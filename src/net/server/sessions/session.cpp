@@ -190,7 +190,7 @@ void Session::join(const wire::Hello& hello) {
   send(message);
 }
 
-void Session::handle(const wire::FetchTiles& fetch) {
+void Session::handle(const wire::FetchTiles& fetch) const {
   wire::ServerMessage message;
   authority_.elevations.fetch(fetch, *message.mutable_tiles());
   send(message);

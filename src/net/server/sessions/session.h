@@ -60,7 +60,7 @@ class Session : public net::Peer::Observer {
   void join(const wire::Hello& hello);
   void handle(const wire::Request& request);
   void handle(const wire::Fetch& fetch);
-  void handle(const wire::FetchTiles& fetch);
+  void handle(const wire::FetchTiles& fetch) const;
   void execute(const wire::Request& request, const Completion& done);
   void travel(const wire::Request& request);
   /// Closes the connection for a fault of the client's, and counts that in the metrics.
