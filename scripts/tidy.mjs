@@ -36,9 +36,9 @@ function jobsOf(entry) {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, texts.join(""));
   }
-  // Clang cannot read g++'s precompiled headers, and lacks one of its warnings.
+  // Clang cannot read g++'s precompiled headers, and lacks some of its options.
   const command = entry.command
-    .replace(/ -include \S*cmake_pch\S*| -fpch-preprocess| -Wno-subobject-linkage/g, "")
+    .replace(/ -include \S*cmake_pch\S*| -fpch-preprocess| -fstack-reuse=none| -Wno-subobject-linkage/g, "")
     .replace(/ -c .*/, ` -iquote ${home} -c ${file}`);
   return [{ entry: { ...entry, file, command }, sources, texts }];
 }
