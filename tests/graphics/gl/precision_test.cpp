@@ -100,8 +100,7 @@ TEST_F(Precision, OneFrameHoldsAHugeTriangleUnderfootAndTwoPlanesAMeterApartFarA
 TEST_F(Precision, StraightDownFromTwoMetersTheDepthIsTwoMeters) {
   Random random(1);
   for (const Body& body : {preset_body("moon"), preset_body("desert"), sample_body("every kind")}) {
-    std::vector<Coordinates> places{{90, 0}, {0, 180}, {35.264389682754654, 45}};
-    if (is_full_run()) places.push_back({-90, 0});
+    std::vector<Coordinates> places{{90, 0}, {-90, 0}, {0, 180}, {35.264389682754654, 45}};
     for (int k = 0; k < case_count(1, 8); ++k) places.push_back(random_coordinates(body.ground.shape(), random));
     for (const Coordinates& where : places) {
       const DepthPicture depth = renderer.depth(still(body, eye_at(body, where, 2, {0, -90}, {60, 33, 33})));
