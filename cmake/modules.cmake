@@ -14,8 +14,8 @@ function(stillpoint_plain_flags target)
       -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math
       # At -O1, g++ 12 gives some loops' addresses a null base, then takes such a loop for unreachable and drops its calls.
       $<$<CXX_COMPILER_ID:GNU>:-fno-delete-null-pointer-checks>
-      # g++ 14 can give a temporary's place on the stack to another variable before it has read the temporary.
-      $<$<AND:$<CXX_COMPILER_ID:GNU>,$<VERSION_GREATER_EQUAL:$<CXX_COMPILER_VERSION>,13>>:-fstack-reuse=none>
+      # g++ can give a temporary's place on the stack to another variable before it has read the temporary.
+      $<$<CXX_COMPILER_ID:GNU>:-fstack-reuse=none>
       # A host that names no build type would otherwise get a ground twenty times as slow.
       $<$<CONFIG:>:-O3>
       -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers $<$<BOOL:${STILLPOINT_WERROR}>:-Werror>)

@@ -103,6 +103,8 @@ if(STILLPOINT_NET AND STILLPOINT_PROGRAM)
     add_test(NAME web.${name} COMMAND node --test ${CMAKE_CURRENT_SOURCE_DIR}/web/${name}.test.mjs)
     set_tests_properties(web.${name} PROPERTIES TIMEOUT 900 COST 100 ENVIRONMENT "${web_environment}")
   endforeach()
+  # A browser that draws in software takes every core.
+  set_tests_properties(web.globe web.map web.map_hosting PROPERTIES RESOURCE_LOCK browser)
   # The manual's programs are built as a reader would build them, which is without a sanitizer.
   if(STILLPOINT_GIS AND TARGET stillpoint_viewer AND TARGET stillpoint_cluster AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)
     add_test(NAME docs.manual COMMAND node --test ${CMAKE_CURRENT_SOURCE_DIR}/docs/manual.test.mjs)

@@ -116,7 +116,7 @@ BackgroundPhysics::Changes BackgroundPhysics::collect_changes() {
 }
 
 BackgroundPhysics::Result BackgroundPhysics::take_steps(Changes changes) {
-  yield_to_ticks();
+  yield_to_ticks(Priority::lowest);
   const double start = thread_seconds();
   Simulation& simulation = own_simulation_;
   for (std::size_t k = 0; k < changes.grounds.size(); ++k) own_world_.bodies[k].ground = changes.grounds[k];

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cmath>
+#include <cstdint>
 #include <ctime>
 #include <map>
 #include <string>
 
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "net/server/http_error.h"
 #include "net/server/rate_limiter.h"
@@ -20,11 +22,17 @@ inline double thread_seconds() {
   return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
 }
 
-/// Lowers the calling thread's priority, so that its work never takes a core from the server's own thread.
-inline void yield_to_ticks() {
+/// How far below the server's own thread another one runs, in steps of `nice`.
+enum class Priority : std::uint8_t {
+  low = 5,      ///< A quarter of a core that a normal thread also wants, so that a busy machine still answers requests.
+  lowest = 19,  ///< Next to nothing of such a core.
+};
+
+/// Lowers the calling thread's priority, so that the server's own thread goes first.
+inline void yield_to_ticks([[maybe_unused]] Priority priority) {
 #ifdef __linux__
-  // On Linux, this affects the one thread.
-  setpriority(PRIO_PROCESS, 0, 19);
+  // On Linux, each thread has its own priority, and the process's id names its first thread.
+  setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, getpid()) + static_cast<int>(priority));
 #endif
 }
 

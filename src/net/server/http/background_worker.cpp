@@ -13,7 +13,7 @@ void BackgroundWorker::run(const Account& account, const net::Service::Reply& re
   if (tasks_.use_count() > max_tasks || (!account.admin && own.use_count() > max_player_tasks))
     throw HttpError(503, "the server has too many tiles and uploads to work on: try again");
   workers_.post([this, tickets = std::pair(tasks_, own), reply = reply, work = std::move(work)]() mutable {
-    yield_to_ticks();
+    yield_to_ticks(Priority::low);
     std::function<void()> then;
     try {
       then = work();
